@@ -1,0 +1,19 @@
+import { Command, CommanderError } from 'commander';
+import { ExpectedError, UsageError } from '../measurement/errors';
+import { exitOnSignals } from '../system/cleanup';
+
+const program = new Command('gpu-timing-explainer')
+  .description('Measures a real GPU and turns the measurement into a video on how to time GPU code.')
+  .showHelpAfterError('Add --help to see the options.')
+  .exitOverride();
+
+exitOnSignals();
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else if (error instanceof ExpectedError) {
+    console.error(`Error: ${error.message}`);
+    process.exitCode = error instanceof UsageError ? 2 : 1;
+  } else throw error;
+}

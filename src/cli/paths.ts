@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { PACKAGE_ROOT } from '../system/package-root';
+
+function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+/** `npm run` moves to the package's root and leaves the user's folder in INIT_CWD, which can also be stale. */
+const startedByNpmRun =
+  process.env.npm_command?.startsWith('run') && process.env.npm_config_local_prefix === process.cwd();
+const userFolder = (startedByNpmRun ? process.env.INIT_CWD : undefined) ?? process.cwd();
+
+/** npm never packs the lockfile, so only a checkout has it. */
+export const inCheckout =
+  existsSync(join(PACKAGE_ROOT, 'package-lock.json')) &&
+  !PACKAGE_ROOT.split(sep).includes('node_modules') &&
+  isInside(PACKAGE_ROOT, process.cwd());
+
+const home = inCheckout ? PACKAGE_ROOT : userFolder;
+
+export const defaultPaths = {
+  timings: inCheckout ? join(home, 'public', 'timings.json') : join(home, 'timings.json'),
+  history: join(home, 'out', 'history'),
+  video: join(home, 'out', 'gpu-timing.mp4'),
+};
+
+/** A path that the user typed, made absolute. */
+export function typedPath(path: string): string {
+  return resolve(userFolder, path);
+}
+
+/** A path as the user would type it. */
+export function shownPath(path: string): string {
+  return isInside(userFolder, path) ? relative(userFolder, path) || '.' : path;
+}

@@ -1,0 +1,33 @@
+export interface Statistics {
+  min: number;
+  median: number;
+  p95: number;
+  max: number;
+}
+
+export function ascending(values: readonly number[]): Float64Array {
+  return Float64Array.from(values).sort();
+}
+
+/** Interpolates between neighbours, as NumPy does: the median of an even count is the mean of the middle two. */
+export function quantile(sorted: ArrayLike<number>, share: number): number {
+  const position = (sorted.length - 1) * share;
+  const below = sorted[Math.floor(position)];
+  const above = sorted[Math.ceil(position)];
+  if (below === undefined || above === undefined) throw new RangeError('A quantile needs at least one value');
+  return below + (above - below) * (position % 1);
+}
+
+export function median(values: readonly number[]): number {
+  return quantile(ascending(values), 0.5);
+}
+
+export function summarize(values: readonly number[]): Statistics {
+  const sorted = ascending(values);
+  return {
+    min: quantile(sorted, 0),
+    median: quantile(sorted, 0.5),
+    p95: quantile(sorted, 0.95),
+    max: quantile(sorted, 1),
+  };
+}

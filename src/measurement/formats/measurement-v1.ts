@@ -1,0 +1,80 @@
+import { z } from 'zod';
+
+const milliseconds = z.number().nonnegative();
+const count = z.number().int().nonnegative();
+const series = z.array(milliseconds).min(1);
+
+const samples = z
+  .object({ submitMs: series, eventMs: series, wallMs: series })
+  .refine((it) => it.submitMs.length === it.eventMs.length && it.wallMs.length === it.eventMs.length, {
+    error: 'submitMs, eventMs and wallMs must have one entry per run, but their lengths differ',
+  });
+
+/** One entry per reading; null where NVML gave none. */
+const readings = z.array(z.number().nullable()).optional();
+
+/** Format version 1. Fields may be added only as optional ones: every released file must open. */
+export const measurementV1 = z.object({
+  version: z.literal(1),
+  source: z.enum(['torch', 'driver']),
+  measuredAt: z.iso.datetime({ offset: true }),
+  device: z.object({
+    name: z.string().min(1),
+    driver: z.string().optional(),
+    powerLimitW: z.number().optional(),
+  }),
+  workload: z.object({
+    name: z.string().min(1),
+    size: z.number().optional(),
+    flops: z.number().positive().optional(),
+    items: z.number().positive().optional(),
+    fingerprint: z.string().optional(),
+    inputFingerprint: z.string().optional(),
+  }),
+  warmupRuns: count.optional(),
+  firstCallMs: milliseconds.optional(),
+  samples,
+  software: z
+    .object({
+      cuda: z.string(),
+      cudnn: z.string(),
+      torch: z.string(),
+      tf32Matmul: z.boolean(),
+      tf32Cudnn: z.boolean(),
+    })
+    .partial()
+    .optional(),
+  /** Many calls under one event pair; the times are per call. */
+  batch: z
+    .object({ calls: count.optional(), eventMs: milliseconds, wallMs: milliseconds.optional() })
+    .optional(),
+  phases: z
+    .object({ setupMs: milliseconds, uploadMs: milliseconds, readbackMs: milliseconds })
+    .partial()
+    .optional(),
+  output: z
+    .object({
+      check: z.enum(['matches', 'close', 'differs', 'unstable', 'none']),
+      sha256: z.string().optional(),
+    })
+    .optional(),
+  /** Per call, from a separate pass under torch.profiler. */
+  kernels: z.object({ count: z.number().nonnegative(), sumMs: milliseconds }).optional(),
+  telemetry: z
+    .object({
+      atMs: z.array(milliseconds),
+      smClockMHz: readings,
+      memoryClockMHz: readings,
+      powerW: readings,
+      loadPercent: readings,
+      memoryUsedMiB: readings,
+      slowdownMask: readings,
+    })
+    .optional(),
+  conditions: z
+    .object({ launchBlocking: z.boolean(), profiled: z.boolean(), otherProcesses: count })
+    .partial()
+    .optional(),
+});
+
+export type Measurement = z.infer<typeof measurementV1>;

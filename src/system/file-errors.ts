@@ -1,0 +1,24 @@
+import { ExpectedError, messageOf } from '../measurement/errors';
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file or folder',
+  EISDIR: 'it is a folder, not a file',
+  ENOTDIR: 'a part of that path is a file, not a folder',
+  EEXIST: 'a part of that path is a file, not a folder',
+  EACCES: 'permission denied',
+  EPERM: 'permission denied, or another program holds it open',
+  EBUSY: 'another program holds it open',
+  EROFS: 'the disk is read-only',
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+};
+
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+}
+
+export function fileError(action: 'read' | 'write', path: string, error: unknown): ExpectedError {
+  return new ExpectedError(
+    `Cannot ${action} ${path}: ${CAUSES[errorCode(error) ?? ''] ?? messageOf(error)}.`,
+  );
+}
