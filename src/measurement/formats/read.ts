@@ -42,3 +42,9 @@ export function chooseRun(document: unknown, name: string, choice: RunChoice = {
     wallMs: clockOf(samples.wallMs),
   };
 }
+
+/** Whether a document has the telltale keys of a format, be it valid or not. */
+export function looksLikeTimings(document: unknown): boolean {
+  const keys = ['version', 'samples', 'results', 'cuda_event_span', 'traceEvents'];
+  return typeof document === 'object' && document !== null && keys.some((key) => key in document);
+}
