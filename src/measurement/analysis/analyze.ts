@@ -1,17 +1,26 @@
 import type { Run } from '../run';
-import { type Lesson, lessonOf } from './lesson';
+import { clockFindings } from './findings/clocks';
+import { conditionFindings } from './findings/conditions';
+import type { Finding } from './findings/finding';
+import { seriesFindings } from './findings/series';
+import { coveringClock, type Lesson, lessonOf } from './lesson';
+import { type Throughput, throughputOf } from './throughput';
 
-export interface Finding {
-  code: string;
-  message: string;
-}
+export type { Finding };
 
 export interface Analysis {
   run: Run;
   lesson: Lesson;
   findings: Finding[];
+  throughput?: Throughput;
 }
 
 export function analyze(run: Run): Analysis {
-  return { run, lesson: lessonOf(run), findings: [] };
+  const lesson = lessonOf(run);
+  const findings = [
+    ...clockFindings(run, lesson),
+    ...seriesFindings(coveringClock(run, lesson), run.sampleCount),
+    ...conditionFindings(run),
+  ];
+  return { run, lesson, findings, throughput: throughputOf(run, lesson) };
 }

@@ -34,6 +34,8 @@ export const measurementV1 = z.object({
   warmupRuns: count.optional(),
   firstCallMs: milliseconds.optional(),
   samples,
+  /** The medians of the same timing around a call that does nothing. */
+  emptyCall: z.object({ eventMs: milliseconds, wallMs: milliseconds }).optional(),
   software: z
     .object({
       cuda: z.string(),
@@ -59,7 +61,14 @@ export const measurementV1 = z.object({
     })
     .optional(),
   /** Per call, from a separate pass under torch.profiler. */
-  kernels: z.object({ count: z.number().nonnegative(), sumMs: milliseconds }).optional(),
+  kernels: z
+    .object({
+      count: z.number().nonnegative(),
+      sumMs: milliseconds,
+      /** How long the CPU sat in CUDA calls that wait for the GPU. */
+      waitMs: milliseconds.optional(),
+    })
+    .optional(),
   telemetry: z
     .object({
       atMs: z.array(milliseconds),

@@ -1,0 +1,18 @@
+import type { Run } from '../run';
+import { coveringClock, type Lesson } from './lesson';
+
+export interface Throughput {
+  tflops?: number;
+  itemsPerSecond?: number;
+  callsPerSecond?: number;
+}
+
+/** Nothing for a median of zero: a rate that the clock could not resolve is unknown, not infinite. */
+export function throughputOf(run: Run, lesson: Lesson): Throughput | undefined {
+  const callsPerSecond = 1000 / coveringClock(run, lesson).median;
+  if (!Number.isFinite(callsPerSecond)) return undefined;
+  const perSecond = (perCall = NaN) =>
+    Number.isFinite(perCall * callsPerSecond) ? perCall * callsPerSecond : undefined;
+  const { flops, items } = run.workload;
+  return { tflops: perSecond(flops && flops / 1e12), itemsPerSecond: perSecond(items), callsPerSecond };
+}
