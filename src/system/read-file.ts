@@ -1,10 +1,24 @@
-import { readFile } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { readFile, stat } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import { MAX_FILE_BYTES, tooLarge } from '../measurement/formats/limits';
+import { plainText } from '../measurement/plain-text';
 import { fileError } from './file-errors';
 
-export async function readInputFile(path: string): Promise<Uint8Array> {
-  try {
-    return await readFile(path);
-  } catch (error) {
-    throw fileError('read', path, error);
-  }
+/** Nothing when the file is too large. A pipe has no size, so it is read up to one byte past the limit. */
+async function readWithinLimit(path: string): Promise<Uint8Array | undefined> {
+  const stats = await stat(path);
+  if (stats.size > MAX_FILE_BYTES) return undefined;
+  if (stats.isFile() || stats.isDirectory()) return readFile(path);
+  const bytes = await buffer(createReadStream(path, { end: MAX_FILE_BYTES }));
+  return bytes.length > MAX_FILE_BYTES ? undefined : bytes;
+}
+
+/** `name` is how messages call the file. */
+export async function readInputFile(path: string, name = path): Promise<Uint8Array> {
+  const bytes = await readWithinLimit(path).catch((error: unknown) => {
+    throw fileError('read', plainText(name), error);
+  });
+  if (!bytes) throw tooLarge(name);
+  return bytes;
 }

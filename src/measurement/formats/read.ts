@@ -1,7 +1,16 @@
-import { summarize } from '../analysis/statistics';
-import { ExpectedError, messageOf } from '../errors';
-import type { Clock, Run } from '../run';
-import { measurementV1 } from './measurement-v1';
+import { ExpectedError } from '../errors';
+import { plainText } from '../plain-text';
+import type { Run } from '../run';
+import type { Trace } from '../trace';
+import { formatDuration } from '../units';
+import { decodeText } from './bytes';
+import { badFile } from './faults';
+import { isFields, tidyName } from './fields';
+import { lineAndColumn, parseJson } from './json';
+import { isTrace, readTrace } from './profiler-trace';
+import { holdsRuns, readRuns } from './runs';
+
+export { MAX_FILE_BYTES } from './limits';
 
 export interface RunChoice {
   /** Which configuration of a summary file, counted from 1. */
@@ -11,40 +20,54 @@ export interface RunChoice {
 }
 
 /** A file's bytes as one JSON value. `name` is how messages call the file. */
-export function decodeDocument(bytes: Uint8Array, name: string): Promise<unknown> {
-  try {
-    return Promise.resolve(JSON.parse(new TextDecoder().decode(bytes)));
-  } catch (error) {
-    return Promise.reject(new ExpectedError(`${name} is not JSON: ${messageOf(error)}`));
+export async function decodeDocument(bytes: Uint8Array, name: string): Promise<unknown> {
+  const { text, lossy } = await decodeText(bytes, name);
+  const document = parseJson(text, name);
+  // The profiler itself writes stray bytes into names. Elsewhere they mean a code page, which cannot be guessed.
+  if (lossy && !isTrace(document)) {
+    const place = lineAndColumn(text, text.indexOf('\ufffd'));
+    throw badFile(name, `is not valid UTF-8 or UTF-16 at ${place}. Save it as UTF-8.`);
   }
-}
-
-function clockOf(samples: number[]): Clock {
-  return { ...summarize(samples), samples };
-}
-
-/** The one run of a document that a video can show. */
-export function chooseRun(document: unknown, name: string, choice: RunChoice = {}): Run {
-  const parsed = measurementV1.safeParse(document);
-  if (!parsed.success) {
-    const faults = parsed.error.issues.slice(0, 3).map((it) => `${it.path.join('.')}: ${it.message}`);
-    throw new ExpectedError(`${name}: ${faults.join('; ')}`);
-  }
-  if ((choice.entry ?? 1) !== 1) throw new ExpectedError(`${name} holds one measurement only`);
-  const { samples, ...facts } = parsed.data;
-  return {
-    ...facts,
-    kind: 'run',
-    measuredAt: new Date(facts.measuredAt).toISOString(),
-    sampleCount: samples.eventMs.length,
-    submitMs: clockOf(samples.submitMs),
-    eventMs: clockOf(samples.eventMs),
-    wallMs: clockOf(samples.wallMs),
-  };
+  // Python's json.dump(json.dumps(data)) wraps the whole document in a string.
+  return typeof document === 'string' && /^\s*[{[]/.test(document) ? parseJson(document, name) : document;
 }
 
 /** Whether a document has the telltale keys of a format, be it valid or not. */
 export function looksLikeTimings(document: unknown): boolean {
-  const keys = ['version', 'samples', 'results', 'cuda_event_span', 'traceEvents'];
-  return typeof document === 'object' && document !== null && keys.some((key) => key in document);
+  if (isFields(document) && ('samples' in document || 'results' in document)) return true;
+  return isTrace(document) || holdsRuns(document);
+}
+
+function withGpuName<T extends Run | Trace>(recording: T, gpuName = ''): T {
+  const name = recording.device.name ?? tidyName(gpuName);
+  return name ? { ...recording, device: { ...recording.device, name } } : recording;
+}
+
+/** All that a document holds: one trace, or one run or more. */
+export function readRecordings(document: unknown, name: string, gpuName?: string): (Run | Trace)[] {
+  const recordings = isTrace(document) ? [readTrace(document, name)] : readRuns(document, name);
+  return recordings.map((recording) => withGpuName(recording, gpuName));
+}
+
+/** The one run of a document that a video can show. */
+export function chooseRun(document: unknown, name: string, { entry, gpuName }: RunChoice = {}): Run {
+  if (isTrace(document)) {
+    throw badFile(
+      name,
+      'is a profiler trace. A trace holds no CUDA event timing, which is what the video shows, and the ' +
+        'profiler inflates its times. Read it with the report command; for a video, run measure.',
+    );
+  }
+  const runs = readRuns(document, name);
+  const chosen = entry === undefined && runs.length > 1 ? undefined : runs[(entry ?? 1) - 1];
+  if (chosen) return withGpuName(chosen, gpuName);
+  const holds = runs.length === 1 ? 'holds one measurement only' : `holds ${runs.length} measurements`;
+  const lines = [
+    `${name} ${holds}${entry === undefined ? '' : `, so there is no entry ${entry}`}. ` +
+      'Choose with --entry N, or with the prop "entry":',
+    ...runs.map(
+      (run, index) => `  ${index + 1}: ${run.workload.name}, ${formatDuration(run.eventMs.median)}`,
+    ),
+  ];
+  throw new ExpectedError(lines.map(plainText).join('\n'));
 }

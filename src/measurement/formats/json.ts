@@ -1,0 +1,180 @@
+import { badFile, placeOf, shortened } from './faults';
+
+// JSON.parse reads clean files. The scanner below runs only when that fails: it mends what has one
+// meaning, and otherwise names the line, the column and the field, which JSON.parse does not.
+
+/** White space of any kind, a comment, or a Markdown fence. */
+const FILLER = /\s+|\/\/.*|\/\*[^]*?\*\/|```\w*/y;
+const STRING = /"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*"/y;
+const LITERAL = /(?:-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)(?![\w.+-])/y;
+/** As Python and the profiler's C++ write them. */
+const NOT_FINITE = /-?(?:nan|inf(?:inity)?)\b/iy;
+/** The start of a string, a word or a number, with nothing after it. */
+const UNFINISHED_TOKEN = /(?:"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*\\?|[\w.+-]*)[\s\0]*$/y;
+
+const MAX_DEPTH = 200;
+
+const HINTS: [found: RegExp, hint: string][] = [
+  [/^</, 'This looks like a web page: download the raw file.'],
+  [/^\\rtf/, 'This is rich text: save it as plain text.'],
+  [/^version https:\/\/git-lfs/, 'This is a Git LFS pointer: run git lfs pull.'],
+  [/^('|True|False|None)/, 'This looks like a printed Python value: write it with json.dump.'],
+  [/^[“”„«]/, 'An editor has curled the quotes: JSON takes straight ones.'],
+];
+
+export function lineAndColumn(text: string, offset: number): string {
+  const lineEnd = /\r\n?|\n/g;
+  let line = 1;
+  let lineStart = 0;
+  while (lineEnd.test(text) && lineEnd.lastIndex <= offset) {
+    line += 1;
+    lineStart = lineEnd.lastIndex;
+  }
+  return `line ${line}, column ${offset - lineStart + 1}`;
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+class Scanner {
+  private offset = 0;
+  /** The text up to `copiedTo`, mended. */
+  private readonly pieces: string[] = [];
+  private copiedTo = 0;
+  private depth = 0;
+  /** A key for each open object and an index for each open list. */
+  private readonly path: (string | number)[] = [];
+
+  constructor(
+    private readonly text: string,
+    private readonly name: string,
+  ) {}
+
+  /** All the values of the text, as the source of one JSON list. */
+  mend(): string {
+    this.skipFiller();
+    while (this.offset < this.text.length) {
+      this.value();
+      this.skipFiller();
+      const end = this.offset;
+      this.take(',');
+      this.replaceFrom(end, '');
+      this.skipFiller();
+      if (this.offset < this.text.length) this.replaceFrom(this.offset, ',');
+    }
+    return `[${this.pieces.join('')}]`;
+  }
+
+  private value(): void {
+    const start = this.offset;
+    if (this.take('{')) this.members('}');
+    else if (this.take('[')) this.members(']');
+    else if (this.string() || this.match(LITERAL)) return;
+    else if (this.match(NOT_FINITE)) {
+      // As text it survives a trip through JSON, and is refused only where a time is wanted.
+      const word = this.text.slice(start, this.offset);
+      this.replaceFrom(start, /nan/i.test(word) ? '"NaN"' : `"${word.replace(/\w+/, 'Infinity')}"`);
+    } else this.fail('a value');
+  }
+
+  private members(closer: string): void {
+    this.depth += 1;
+    if (this.depth > MAX_DEPTH) this.fail(`at most ${MAX_DEPTH} levels of nesting`);
+    this.skipFiller();
+    for (let index = 0; !this.take(closer); index++) {
+      this.path.push(closer === '}' ? this.key() : index);
+      this.value();
+      this.path.pop();
+      this.skipFiller();
+      if (this.text[this.offset] !== closer) this.comma(closer);
+    }
+    this.depth -= 1;
+  }
+
+  private key(): string {
+    const start = this.offset;
+    if (!this.string()) this.fail('a key in double quotes');
+    const key = this.text.slice(start + 1, this.offset - 1);
+    this.skipFiller();
+    if (!this.take(':')) this.fail('a colon');
+    this.skipFiller();
+    return key;
+  }
+
+  private comma(closer: string): void {
+    const start = this.offset;
+    if (!this.take(',')) this.fail(`a comma or ${closer}`);
+    while (this.match(FILLER));
+    const isLast = this.text[this.offset] === closer;
+    if (isLast || !this.isBlankFrom(start + 1)) this.replaceFrom(start, isLast ? '' : ',');
+  }
+
+  /** The profiler leaves Windows paths and control characters in its strings unescaped. */
+  private string(): boolean {
+    const start = this.offset;
+    if (!this.match(STRING)) return false;
+    const written = this.text.slice(start, this.offset);
+    if (/[\\\p{Control}]/u.test(written) && !isJson(written)) {
+      this.replaceFrom(start, JSON.stringify(written.slice(1, -1)));
+    }
+    return true;
+  }
+
+  private skipFiller(): void {
+    const start = this.offset;
+    while (this.match(FILLER));
+    if (!this.isBlankFrom(start)) this.replaceFrom(start, '');
+  }
+
+  private isBlankFrom(start: number): boolean {
+    return start === this.offset || !/[^ \t\r\n]/.test(this.text.slice(start, this.offset));
+  }
+
+  private take(character: string): boolean {
+    const found = this.text[this.offset] === character;
+    if (found) this.offset += 1;
+    return found;
+  }
+
+  private match(pattern: RegExp): boolean {
+    pattern.lastIndex = this.offset;
+    const found = pattern.test(this.text);
+    if (found) this.offset = pattern.lastIndex;
+    return found;
+  }
+
+  private replaceFrom(start: number, replacement: string): void {
+    this.pieces.push(this.text.slice(this.copiedTo, start), replacement);
+    this.copiedTo = this.offset;
+  }
+
+  private fail(wanted: string): never {
+    const { text, offset, path, name } = this;
+    const place = lineAndColumn(text, offset) + (path.length > 0 ? `, in ${placeOf(path)}` : '');
+    if (/^[\s\0]*$/.test(text)) throw badFile(name, 'holds only zero bytes. Copy or export it again.');
+    if (this.depth > 0 && this.match(UNFINISHED_TOKEN)) {
+      throw badFile(name, `is cut off at ${place}. Copy or export it again.`);
+    }
+    const found = text.slice(offset, offset + 100).split(/[\r\n]/)[0] ?? '';
+    const hint = HINTS.find(([pattern]) => pattern.test(found))?.[1];
+    const fault = `expected ${wanted}, found "${shortened(found)}"`;
+    throw badFile(name, `is not valid JSON at ${place}: ${fault}.${hint ? ` ${hint}` : ''}`);
+  }
+}
+
+/** One value; several in a row, as in JSON lines, become a list. */
+export function parseJson(text: string, name: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    const values = JSON.parse(new Scanner(text, name).mend()) as unknown[];
+    if (values.length === 0) throw badFile(name, 'is empty.');
+    return values.length === 1 ? values[0] : values;
+  }
+}

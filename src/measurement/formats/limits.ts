@@ -1,0 +1,14 @@
+import { ExpectedError } from '../errors';
+import { plainText } from '../plain-text';
+
+/** Packed or unpacked. A JavaScript string, which the parser needs, ends at 537 million characters. */
+export const MAX_FILE_BYTES = 500_000_000;
+export const MAX_SAMPLES = 1_000_000;
+export const MAX_ENTRIES = 1000;
+
+export function tooLarge(name: string, unpacked = false): ExpectedError {
+  return new ExpectedError(
+    `${plainText(name)} ${unpacked ? 'unpacks to' : 'is'} more than the limit of ${MAX_FILE_BYTES / 1e6} MB. ` +
+      'If it is a trace, profile fewer steps.',
+  );
+}

@@ -1,0 +1,81 @@
+import type { Run } from '../run';
+import { badFile, describeValue, type Path, placeOf, shortened } from './faults';
+import { type Fields, isFields, isList } from './fields';
+import { MAX_ENTRIES } from './limits';
+import { isMeasurement, readMeasurement } from './measurement';
+import { isSummaryEntry, nameEntries, readSummaryEntry } from './summary';
+
+const KEYS_SHOWN = 6;
+
+interface Entry {
+  value: unknown;
+  /** How messages call the file, or the entry of a list: in JSON lines, a path would start with a bare index. */
+  name: string;
+  path: Path;
+}
+
+function isRun(value: unknown): value is Fields {
+  return isFields(value) && (isSummaryEntry(value) || isMeasurement(value));
+}
+
+/** A summary's `results`; a measurement with a stray field of that name is still a measurement. */
+function resultsOf(value: unknown): unknown[] | undefined {
+  if (!isFields(value) || !isList(value.results)) return undefined;
+  return isSummaryEntry(value) || isFields(value.samples) ? undefined : value.results;
+}
+
+/** A document is one run, a summary with `results`, or a list of either. */
+function entriesOf(document: unknown, fileName: string): Entry[] {
+  const listed = isList(document) ? document.slice(0, MAX_ENTRIES + 1) : [document];
+  return listed.flatMap((value, index) => {
+    const name = isList(document) ? `${fileName} (entry ${index + 1})` : fileName;
+    const results = resultsOf(value)?.slice(0, MAX_ENTRIES + 1);
+    return (
+      results?.map((it, at): Entry => ({ value: it, name, path: ['results', at] })) ?? {
+        value,
+        name,
+        path: [],
+      }
+    );
+  });
+}
+
+export function holdsRuns(document: unknown): boolean {
+  return entriesOf(document, '').some(({ value }) => isRun(value));
+}
+
+function describeStranger({ value, path }: Entry): string {
+  const place = placeOf(path) || 'it';
+  if (!isFields(value)) return `${place} is ${describeValue(value)}`;
+  const keys = Object.keys(value);
+  if (keys.length === 0) return `${place} is an empty object`;
+  const shown = keys.slice(0, KEYS_SHOWN).map(shortened).join(', ');
+  return `${place} has the keys ${shown}${keys.length > KEYS_SHOWN ? ' and others' : ''}`;
+}
+
+function fieldsOf(entry: Entry): Fields {
+  const { value, name } = entry;
+  if (isFields(value) && 'kind' in value && 'findings' in value) {
+    throw badFile(name, 'is the output of report --json. Name the file that the report was made from.');
+  }
+  if (isRun(value)) return value;
+  throw badFile(
+    name,
+    `is not a measurement, a summary or a profiler trace: ${describeStranger(entry)}. ` +
+      'A measurement has version and samples, a summary has cuda_event_span, a trace has traceEvents.',
+  );
+}
+
+/** Every run of a document that is not a trace. Never empty. */
+export function readRuns(document: unknown, fileName: string): Run[] {
+  const entries = entriesOf(document, fileName).map((entry) => ({ ...entry, fields: fieldsOf(entry) }));
+  if (entries.length === 0) throw badFile(fileName, 'holds an empty list, and so no measurement.');
+  if (entries.length > MAX_ENTRIES)
+    throw badFile(fileName, `has more than the limit of ${MAX_ENTRIES} entries.`);
+  const workloadNames = nameEntries(entries.map(({ fields }) => fields));
+  return entries.map(({ fields, name, path }, index) =>
+    isSummaryEntry(fields)
+      ? readSummaryEntry(fields, workloadNames[index] ?? '', name, path)
+      : readMeasurement(fields, name, path),
+  );
+}

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import type { Run } from '../run';
+import { type Path, validate } from './faults';
+import { type Fields, tidyName, withoutNulls } from './fields';
+
+const milliseconds = z.number().nonnegative();
+
+const clock = z
+  .object({ min_ms: milliseconds, median_ms: milliseconds, p95_ms: milliseconds, max_ms: milliseconds })
+  .refine((it) => it.min_ms <= it.median_ms && it.median_ms <= it.p95_ms && it.p95_ms <= it.max_ms, {
+    error: 'min_ms, median_ms, p95_ms and max_ms must ascend',
+    when: ({ issues }) => issues.length === 0,
+  })
+  .transform((it) => ({ min: it.min_ms, median: it.median_ms, p95: it.p95_ms, max: it.max_ms }));
+
+const summaryEntry = z.object({
+  width: z.number().positive().optional(),
+  height: z.number().positive().optional(),
+  samples: z.number().int().positive().optional(),
+  warmup: z.number().int().nonnegative().optional(),
+  host_submit: clock,
+  cuda_event_span: clock,
+  wall_completion: clock,
+  batch_cuda_ms_per_frame: milliseconds.optional(),
+  batch_wall_ms_per_frame: milliseconds.optional(),
+  output_matches_synchronous_reference: z.boolean().optional(),
+  output_sha256: z.string().optional(),
+});
+
+export function isSummaryEntry(fields: Fields): boolean {
+  return ['host_submit', 'cuda_event_span', 'wall_completion'].some((key) => key in fields);
+}
+
+function frameOf({ width, height }: Fields): string[] {
+  return typeof width === 'number' && typeof height === 'number' ? [`${width}×${height}`] : [];
+}
+
+function isScalar(value: unknown): boolean {
+  return ['string', 'number', 'boolean'].includes(typeof value);
+}
+
+/**
+ * The format has no names. An entry is called by its frame size and, only where those repeat, by the
+ * script's own settings that tell the entries apart, so that a stray extra field changes no name.
+ */
+export function nameEntries(entries: readonly Fields[]): string[] {
+  const distinct = (values: unknown[]): number => new Set(values).size;
+  const settings = Object.keys(entries[0] ?? {})
+    .filter((key) => !(key in summaryEntry.shape) && entries.every((entry) => isScalar(entry[key])))
+    .map((key) => ({ key, variety: distinct(entries.map((entry) => entry[key])) }))
+    .sort((a, b) => a.variety - b.variety || (a.key < b.key ? -1 : 1));
+  let names = entries.map(frameOf);
+  for (const { key } of settings) {
+    const longer = entries.map((entry, index) => [...(names[index] ?? []), `${key}=${String(entry[key])}`]);
+    if (distinct(longer.map(String)) > distinct(names.map(String))) names = longer;
+  }
+  return names.map((parts, index) => tidyName(parts.join(', ')) || `#${index + 1}`);
+}
+
+/** Reads one configuration of the summary format, which has statistics but no samples. */
+export function readSummaryEntry(fields: Fields, workloadName: string, name: string, path: Path): Run {
+  const entry = validate(summaryEntry, withoutNulls(fields), name, path);
+  const { width, height, batch_cuda_ms_per_frame: batchMs, output_sha256: sha256 } = entry;
+  const matches = entry.output_matches_synchronous_reference;
+  const check = matches === undefined ? 'none' : matches ? 'matches' : 'differs';
+  return {
+    kind: 'run',
+    source: 'summary',
+    device: {},
+    workload: { name: workloadName, size: width && height && width * height },
+    warmupRuns: entry.warmup,
+    sampleCount: entry.samples,
+    submitMs: entry.host_submit,
+    eventMs: entry.cuda_event_span,
+    wallMs: entry.wall_completion,
+    batch: batchMs === undefined ? undefined : { eventMs: batchMs, wallMs: entry.batch_wall_ms_per_frame },
+    output: matches === undefined && sha256 === undefined ? undefined : { check, sha256 },
+  };
+}
