@@ -1,11 +1,14 @@
 import { Command, CommanderError } from 'commander';
 import { ExpectedError, UsageError } from '../measurement/errors';
 import { exitOnSignals } from '../system/cleanup';
+import { addReportCommand } from './report';
 
 const program = new Command('gpu-timing-explainer')
   .description('Measures a real GPU and turns the measurement into a video on how to time GPU code.')
   .showHelpAfterError('Add --help to see the options.')
   .exitOverride();
+
+addReportCommand(program);
 
 exitOnSignals();
 try {

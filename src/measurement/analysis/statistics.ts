@@ -31,3 +31,19 @@ export function summarize(values: readonly number[]): Statistics {
     max: quantile(sorted, 1),
   };
 }
+
+/** Skips the gaps in a series. Nothing when no value is known. */
+export function summarizeKnown(values: readonly (number | null | undefined)[] = []): Statistics | undefined {
+  const known = values.filter((value) => typeof value === 'number');
+  return known.length > 0 ? summarize(known) : undefined;
+}
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+/** The range that is left when `share` of the values is cut from each end. */
+export function middleRange(values: readonly number[], share = 0.25): [low: number, high: number] {
+  const sorted = ascending(values);
+  return [quantile(sorted, share), quantile(sorted, 1 - share)];
+}

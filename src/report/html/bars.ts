@@ -1,0 +1,31 @@
+import type { Cell } from '../table';
+import { duration } from '../quantities';
+import { type Extent, extentOf } from './axis';
+import { along, type Markup, markup } from './markup';
+
+export interface Bar {
+  label: string;
+  detail?: string;
+  ms: number;
+  /** Drawn as a whisker over the bar. */
+  rangeMs?: Extent;
+  colour: string;
+  remark?: Cell;
+}
+
+/** Times as bars on one scale that starts at zero. */
+export function drawBars(bars: Bar[]): Markup {
+  const [, longest] = extentOf(bars.map((bar) => bar.rangeMs?.[1] ?? bar.ms));
+  const length = (ms: number): string => along(longest > 0 ? ms / longest : 0);
+  const rows = bars.map(({ label, detail, ms, rangeMs, colour, remark }) => {
+    const whisker =
+      rangeMs && markup`<u style="left:${length(rangeMs[0])};width:${length(rangeMs[1] - rangeMs[0])}"></u>`;
+    return markup`<li>
+<span><b>${label}</b> <small>${detail}</small></span>
+<strong style="color:${colour}">${duration(ms)}</strong>
+<div class="track">${ms > 0 && markup`<i style="width:${length(ms)};background:${colour}"></i>`}${whisker}</div>
+${remark && markup`<small class="remark ${remark.tone}">${remark.text}</small>`}
+</li>`;
+  });
+  return markup`<ul class="bars">${rows}</ul>`;
+}

@@ -1,0 +1,87 @@
+import type { Axis } from './axis';
+import { along, type Content, type Markup, markup } from './markup';
+
+// Positions are percentages, with no viewBox around the text, so labels keep their size at any width.
+
+const MOST_DOTS = 120;
+const LINE_BUCKETS = 400;
+
+export type Point = [x: number, y: number];
+
+export interface Series {
+  label: string;
+  colour: string;
+  points: Point[];
+  style: 'line' | 'dotted-line' | 'dashed-line' | 'columns';
+}
+
+export interface Chart {
+  title: string;
+  x: Axis;
+  y: Axis;
+  series: Series[];
+  /** Of a column, along x. */
+  columnWidth?: number;
+  note?: string;
+}
+
+/** Keeps each stretch's lowest and highest point, so that a page stays small and no spike is lost. */
+export function thinned(points: Point[]): Point[] {
+  if (points.length <= 2 * LINE_BUCKETS) return points;
+  const size = Math.ceil(points.length / LINE_BUCKETS);
+  return Array.from({ length: Math.ceil(points.length / size) }, (_, bucket) => {
+    const stretch = points.slice(bucket * size, (bucket + 1) * size);
+    const lowest = stretch.reduce((a, b) => (b[1] < a[1] ? b : a));
+    const highest = stretch.reduce((a, b) => (b[1] > a[1] ? b : a));
+    return lowest[0] <= highest[0] ? [lowest, highest] : [highest, lowest];
+  }).flat();
+}
+
+function drawSeries({ x, y, columnWidth = 0 }: Chart, { colour, points, style }: Series): Markup {
+  const placed = thinned(points).map(([a, b]): Point => [x.place(a), 1 - y.place(b)]);
+  if (style === 'columns') {
+    const columns = points.map(([start, count]) => {
+      const [left, height] = [x.place(start), y.place(count)];
+      const width = x.place(start + columnWidth) - left;
+      return markup`<rect x="${along(left)}" y="${along(1 - height)}" width="${along(width)}" height="${along(height)}"/>`;
+    });
+    return markup`<g class="columns" color="${colour}">${columns}</g>`;
+  }
+  const path = placed.map((point) => point.map((share) => (share * 1000).toFixed(1)).join()).join(' ');
+  const dotted = (style === 'dotted-line' && points.length <= MOST_DOTS) || points.length === 1;
+  const radius = points.length > 30 ? 2 : 3.5;
+  return markup`<g class="${style}" color="${colour}">
+<svg viewBox="0 0 1000 1000" preserveAspectRatio="none"><polyline points="${path}"/></svg>
+${dotted && placed.map(([a, b]) => markup`<circle cx="${along(a)}" cy="${along(b)}" r="${radius}"/>`)}</g>`;
+}
+
+function drawAxes({ x, y }: Chart): Content {
+  return [
+    y.ticks.map(({ value, label }) => {
+      const at = along(1 - y.place(value));
+      return markup`<line x2="100%" y1="${at}" y2="${at}"/><text x="-8" y="${at}" dy="4" text-anchor="end">${label}</text>`;
+    }),
+    x.ticks.map(({ value, label }) => {
+      const at = along(x.place(value));
+      return markup`<line x1="${at}" x2="${at}" y2="100%"/><text x="${at}" y="100%" dy="18" text-anchor="middle">${label}</text>`;
+    }),
+  ];
+}
+
+export function drawChart(chart: Chart): Markup {
+  const { title, x, y, series, note } = chart;
+  const keys = series.map(
+    ({ label, colour, style }) => markup`<li><i class="${style}" style="color:${colour}"></i>${label}</li>`,
+  );
+  const labelLength = Math.max(2, ...y.ticks.map(({ label }) => label.length));
+  return markup`<figure class="chart">
+<figcaption>${title}</figcaption>
+<p class="axis-title">${y.title}</p>
+<div class="plot" style="margin-left:calc(${labelLength}ch + 10px)">
+<svg role="img" aria-label="${title}: ${y.title} against ${x.title}">${drawAxes(chart)}${series.map((it) => drawSeries(chart, it))}</svg>
+</div>
+<p class="axis-title across">${x.title}</p>
+${series.length > 1 && markup`<ul class="legend">${keys}</ul>`}
+${note !== undefined && markup`<p class="note">${note}</p>`}
+</figure>`;
+}

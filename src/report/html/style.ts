@@ -1,0 +1,108 @@
+/** The video's palette: cyan is the CPU's and pink the GPU's. */
+export const COLOURS = {
+  background: '#1a1a2e',
+  panel: '#16213e',
+  rule: '#2b3760',
+  text: '#e8e8f0',
+  faint: '#9ba3c2',
+  cpu: '#00d4ff',
+  gpu: '#ff6b9d',
+  accent: '#a8a8ff',
+  yellow: '#ffe066',
+  green: '#4ade80',
+};
+
+export const CLOCK_COLOURS = { submitMs: COLOURS.cpu, eventMs: COLOURS.gpu, wallMs: COLOURS.accent };
+
+export const SERIES_COLOURS = [
+  COLOURS.accent,
+  COLOURS.green,
+  COLOURS.yellow,
+  '#ff9f5a',
+  COLOURS.text,
+  '#5b8cff',
+];
+
+export function seriesColour(index: number): string {
+  return SERIES_COLOURS[index % SERIES_COLOURS.length] ?? COLOURS.accent;
+}
+
+export const STYLE = `
+:root { color-scheme: dark; ${Object.entries(COLOURS)
+  .map(([name, colour]) => `--${name}: ${colour};`)
+  .join(' ')} }
+* { box-sizing: border-box; margin: 0; padding: 0; }
+body { background: var(--background); color: var(--text); font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere;
+  font-variant-numeric: tabular-nums; print-color-adjust: exact; }
+main { display: grid; gap: 20px; grid-template-columns: minmax(0, 1fr); max-width: 1080px; margin: auto;
+  padding: clamp(20px, 5vw, 48px) clamp(10px, 3vw, 24px); }
+main > header, footer { padding: 0 6px; }
+h1 { font-size: clamp(24px, 4.5vw, 36px); line-height: 1.2; margin: 4px 0; }
+h2 { font-size: 20px; line-height: 1.3; }
+h3, figcaption { font-size: 15px; font-weight: 600; }
+ul { list-style: none; }
+small, .note, .faint, .axis-title, footer { color: var(--faint); }
+small, .note, footer { font-size: 13px; }
+.kicker { color: var(--accent); font-size: 13px; font-weight: 600; letter-spacing: .1em; text-transform: uppercase; }
+.strong, .good { font-weight: 600; }
+.good { color: var(--green); }
+.warning { color: var(--yellow); }
+section { display: grid; gap: 22px; grid-template-columns: minmax(0, 1fr); padding: clamp(14px, 3vw, 28px);
+  background: var(--panel); border: 1px solid var(--rule); border-radius: 14px; }
+
+.bars { display: grid; gap: 14px; grid-template-columns: minmax(0, 1fr); }
+.bars li { display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 4px 14px; align-items: baseline; }
+.bars strong { font-size: 19px; white-space: nowrap; }
+.bars b { font-weight: 600; margin-right: 4px; }
+.bars + .note, h3 + .bars { margin-top: 10px; }
+.kernels b { font: 13px ui-monospace, monospace; }
+.track, .remark { grid-column: 1 / -1; }
+.track { position: relative; height: 14px; border-radius: 4px; background: var(--background); }
+.track i { display: block; height: 100%; min-width: 2px; border-radius: 4px; }
+.track u { position: absolute; top: 2px; height: 10px; border: solid #fff; border-width: 0 1px;
+  background: linear-gradient(#fff, #fff) center / 100% 2px no-repeat; filter: drop-shadow(0 0 1px #000); }
+
+.findings { display: grid; gap: 8px; }
+.findings li { padding: 10px 14px; border-left: 3px solid var(--yellow); border-radius: 4px; background: var(--background); }
+.findings .caveat { border-color: var(--accent); }
+.findings .none { border-color: var(--green); }
+.findings code { margin-right: 6px; color: var(--yellow); font: 600 14px ui-monospace, monospace; }
+
+.charts { display: grid; gap: 28px 36px; grid-template-columns: repeat(auto-fit, minmax(min(100%, 380px), 1fr)); }
+.axis-title { margin: 2px 0 10px; font-size: 12px; }
+.axis-title.across { margin: 24px 0 0; text-align: right; }
+.plot { height: 180px; margin-right: 18px; font-size: 12px; }
+.plot svg { display: block; width: 100%; height: 100%; overflow: visible; }
+.plot line { stroke: var(--rule); }
+.plot text { fill: var(--faint); }
+.plot polyline { fill: none; stroke: currentColor; stroke-width: 2; stroke-linejoin: round; vector-effect: non-scaling-stroke; }
+.plot circle, .plot rect { fill: currentColor; }
+.columns rect { stroke: var(--panel); }
+.dotted-line polyline { stroke-width: 1.25; }
+.dashed-line polyline { stroke-width: 1.25; stroke-dasharray: 5 4; }
+.legend { display: flex; flex-wrap: wrap; gap: 2px 16px; font-size: 13px; }
+.legend i { display: inline-block; width: 16px; margin-right: 6px; border-top: 3px solid; vertical-align: middle; }
+.legend .dashed-line { border-top: 2px dashed; }
+
+.tables { display: grid; gap: 22px; grid-template-columns: minmax(0, 1fr); }
+.tables.narrow { display: block; columns: 420px; column-gap: 36px; margin-bottom: -22px; }
+.narrow table { margin-bottom: 22px; break-inside: avoid; }
+.scroll { overflow-x: auto; }
+table { width: 100%; border-collapse: collapse; font-size: 14px; table-layout: fixed; }
+th, td { padding: 6px 12px 6px 0; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: top; }
+thead th { color: var(--accent); font-weight: 600; }
+tbody th { color: var(--faint); font-weight: 400; }
+tbody th.under { padding-left: 14px; }
+tr > :first-child { position: sticky; left: 0; width: var(--label); background: var(--panel); }
+.tables { --label: 180px; --column: 130px; }
+.scroll table { min-width: calc(var(--label) + var(--count) * var(--column)); }
+.narrow .headed { --label: 64px; }
+@media (max-width: 560px) {
+  .bars span small { display: block; }
+  table { font-size: 13px; }
+  th, td { padding-right: 8px; }
+  .tables { --label: 108px; --column: 106px; }
+  .narrow { --label: 140px; }
+  .narrow .headed { --label: 52px; font-size: 12px; }
+}
+`;

@@ -1,0 +1,44 @@
+import { spreadOf } from '../measurement/analysis/comparison';
+import type { Clock, Run } from '../measurement/run';
+import type { Result, RunResult } from './report';
+import { GAUGES, gaugeStatistics } from './telemetry';
+
+/** JSON.stringify leaves these as they are, and a terminal would act on them. */
+const UNSAFE_IN_A_TERMINAL = /[\u007f-\u009f\u2028\u2029\p{Bidi_Control}]/gu;
+
+function clockJson(clock: Clock): object {
+  const { min, median, p95, max } = clock;
+  return { min, median, p95, max, spread: spreadOf(clock) };
+}
+
+function telemetryJson(run: Run): object | undefined {
+  const gauges = Object.fromEntries(GAUGES.map((gauge) => [gauge.key, gaugeStatistics(run, gauge)]));
+  return run.telemetry && { readings: run.telemetry.atMs.length, ...gauges };
+}
+
+function runJson({ analysis: { run, ...judgements }, isBaseline, comparison }: RunResult): object {
+  return {
+    ...run,
+    version: undefined,
+    submitMs: clockJson(run.submitMs),
+    eventMs: clockJson(run.eventMs),
+    wallMs: clockJson(run.wallMs),
+    telemetry: telemetryJson(run),
+    ...judgements,
+    isBaseline,
+    comparison,
+  };
+}
+
+export function formatJson(results: Result[]): string {
+  const entries = results.map((result) => ({
+    kind: result.kind,
+    file: result.file,
+    entry: result.entry,
+    ...(result.kind === 'run' ? runJson(result) : { profiled: true, ...result.analysis }),
+  }));
+  return JSON.stringify({ version: 1, results: entries }, null, 2).replace(
+    UNSAFE_IN_A_TERMINAL,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}

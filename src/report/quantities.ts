@@ -1,0 +1,31 @@
+import { ENGLISH_NOTATION, formatNumber, MS_PER_UNIT, unitFor } from '../measurement/units';
+
+const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
+
+/** One digit more than the video shows: the clocks of one run often differ only in the fourth. */
+function inOwnUnit(ms: number): string {
+  return formatNumber(ms / MS_PER_UNIT[unitFor(ms)], ENGLISH_NOTATION, 4);
+}
+
+export function duration(ms: number): string {
+  return `${inOwnUnit(ms)} ${ENGLISH_NOTATION.units[unitFor(ms)]}`;
+}
+
+export function durationRange(lowMs: number, highMs: number): string {
+  if (unitFor(lowMs) !== unitFor(highMs)) return `${duration(lowMs)}–${duration(highMs)}`;
+  return `${inOwnUnit(lowMs)}–${duration(highMs)}`;
+}
+
+/** Counts, sizes and clock rates, which rounding to a few digits would falsify. */
+export function amount(value: number): string {
+  return value.toLocaleString('en', { maximumFractionDigits: 1, useGrouping: 'min2' });
+}
+
+export function percent(share: number): string {
+  return `${formatNumber(share * 100, ENGLISH_NOTATION, share < 0.1 ? 2 : 3)}%`;
+}
+
+export function bytes(count: number): string {
+  const power = Math.min(BYTE_UNITS.length - 1, Math.floor(Math.log10(Math.max(1, count / 0.9995)) / 3));
+  return `${formatNumber(count / 1000 ** power)} ${BYTE_UNITS[power] ?? ''}`;
+}

@@ -1,0 +1,72 @@
+import { type Analysis, analyze } from '../measurement/analysis/analyze';
+import { compare, type Comparison } from '../measurement/analysis/comparison';
+import { analyzeTrace, type TraceAnalysis } from '../measurement/analysis/trace-analysis';
+import type { Run } from '../measurement/run';
+import type { Trace } from '../measurement/trace';
+
+interface Origin {
+  file: string;
+  /** Counted from 1, where the file holds several runs. */
+  entry?: number;
+  /** Its place in the report, counted from 1. Tables and plots call it by this. */
+  number: number;
+}
+
+export interface RunResult extends Origin {
+  kind: 'run';
+  analysis: Analysis;
+  isBaseline?: boolean;
+  comparison?: Comparison;
+}
+
+export interface TraceResult extends Origin {
+  kind: 'trace';
+  analysis: TraceAnalysis;
+}
+
+export type Result = RunResult | TraceResult;
+
+export interface InputFile {
+  file: string;
+  recordings: (Run | Trace)[];
+}
+
+export function runsOf(results: Result[]): RunResult[] {
+  return results.filter((result) => result.kind === 'run');
+}
+
+export function tracesOf(results: Result[]): TraceResult[] {
+  return results.filter((result) => result.kind === 'trace');
+}
+
+export function originOf({ file, entry }: Result): string {
+  return entry === undefined ? file : `${file}, entry ${entry}`;
+}
+
+export function tagOf({ number }: Result): string {
+  return `[${number}]`;
+}
+
+/** The configurations of one file are listed. Runs from several files are compared with the first run. */
+export function buildReport(files: InputFile[]): Result[] {
+  const results = files
+    .flatMap(({ file, recordings }) =>
+      recordings.map((recording, index) => ({
+        recording,
+        origin: { file, entry: recordings.length > 1 ? index + 1 : undefined },
+      })),
+    )
+    .map(({ recording, origin }, index): Result => {
+      const number = index + 1;
+      return recording.kind === 'run'
+        ? { kind: 'run', ...origin, number, analysis: analyze(recording) }
+        : { kind: 'trace', ...origin, number, analysis: analyzeTrace(recording) };
+    });
+  const [baseline] = runsOf(results);
+  if (!baseline || files.filter((it) => it.recordings[0]?.kind === 'run').length < 2) return results;
+  return results.map((result) => {
+    if (result.kind === 'trace') return result;
+    if (result === baseline) return { ...result, isBaseline: true };
+    return { ...result, comparison: compare(baseline.analysis, result.analysis) };
+  });
+}

@@ -1,0 +1,161 @@
+import type { Analysis } from '../measurement/analysis/analyze';
+import { ASPECTS, spreadOf } from '../measurement/analysis/comparison';
+import type { Run } from '../measurement/run';
+import { formatNumber } from '../measurement/units';
+import { likenessCell, speedupCell } from './comparison-words';
+import { amount, duration, durationRange, percent } from './quantities';
+import { type RunResult, tagOf } from './report';
+import { type Cell, type Fact, factTable, ifKnown, type Table } from './table';
+import { type Gauge, GAUGES, gaugeStatistics } from './telemetry';
+
+export const CLOCKS = [
+  { key: 'submitMs', label: 'Submit', meaning: 'what a naive host timer shows' },
+  { key: 'eventMs', label: 'Events', meaning: 'the time between the CUDA events' },
+  { key: 'wallMs', label: 'Wall', meaning: 'a host timer that waits for the GPU' },
+] as const;
+
+const STATISTICS = ['median', 'min', 'p95', 'max'] as const;
+const HASH_DIGITS = 12;
+
+const PROBES: Record<Run['source'], string> = {
+  torch: 'PyTorch',
+  driver: 'CUDA driver API',
+  summary: "another tool's summary",
+};
+
+const OUTPUT_CHECKS: Record<NonNullable<Run['output']>['check'], Cell> = {
+  matches: { text: 'matches the reference' },
+  close: { text: 'close to the reference' },
+  differs: { text: 'differs from the reference', tone: 'warning' },
+  unstable: { text: 'changes with every call' },
+  none: { text: 'not checked', tone: 'faint' },
+};
+
+const onOrOff = (on: boolean): string => (on ? 'on' : 'off');
+const shortHash = (hash: string): string => hash.slice(0, HASH_DIGITS);
+const toMinute = (utc: string): string => utc.replace(/T(\d\d:\d\d).*/, ' $1 UTC');
+
+const IDENTITY: Fact<Analysis>[] = [
+  ['Workload', ({ run }) => run.workload.name],
+  ['Size', ({ run }) => ifKnown(run.workload.size, amount)],
+  ['GPU', ({ run }) => run.device.name ?? { text: 'unknown (give --gpu-name)', tone: 'faint' }],
+  ['Probe', ({ run }) => PROBES[run.source]],
+  ['Measured', ({ run }) => ifKnown(run.measuredAt, toMinute)],
+  ['Timed runs', ({ run }) => ifKnown(run.sampleCount, amount)],
+  ['Warm-up runs', ({ run }) => ifKnown(run.warmupRuns, amount)],
+];
+
+const CLOCKS_SIDE_BY_SIDE = CLOCKS.flatMap(({ key, label }): Fact<Analysis>[] => [
+  [`${label}, median`, ({ run }) => ({ text: duration(run[key].median), tone: 'strong' })],
+  ['  min to max', ({ run }) => durationRange(run[key].min, run[key].max)],
+  ['  p95', ({ run }) => duration(run[key].p95)],
+  ['  spread', ({ run }) => ifKnown(spreadOf(run[key]), percent)],
+]);
+
+const THROUGHPUT: Fact<Analysis>[] = [
+  ['TFLOP/s', ({ throughput }) => ifKnown(throughput?.tflops, formatNumber)],
+  ['Items/s', ({ throughput }) => ifKnown(throughput?.itemsPerSecond, formatNumber)],
+  ['Calls/s', ({ throughput }) => ifKnown(throughput?.callsPerSecond, formatNumber)],
+];
+
+const CROSS_CHECKS: Fact<Analysis>[] = [
+  ['Batch, events', ({ run }) => ifKnown(run.batch?.eventMs, duration)],
+  ['Batch, wall', ({ run }) => ifKnown(run.batch?.wallMs, duration)],
+  ['Calls in the batch', ({ run }) => ifKnown(run.batch?.calls, amount)],
+  ['Kernel time', ({ run }) => ifKnown(run.kernels?.sumMs, duration)],
+  ['Kernels', ({ run }) => ifKnown(run.kernels?.count, amount)],
+  ['CPU waiting', ({ run }) => ifKnown(run.kernels?.waitMs, duration)],
+  ['Empty call, events', ({ run }) => ifKnown(run.emptyCall?.eventMs, duration)],
+  ['Empty call, wall', ({ run }) => ifKnown(run.emptyCall?.wallMs, duration)],
+];
+
+const APART: Fact<Analysis>[] = [
+  ['First call', ({ run }) => ifKnown(run.firstCallMs, duration)],
+  ['Set-up', ({ run }) => ifKnown(run.phases?.setupMs, duration)],
+  ['Upload', ({ run }) => ifKnown(run.phases?.uploadMs, duration)],
+  ['Read-back', ({ run }) => ifKnown(run.phases?.readbackMs, duration)],
+];
+
+const FINGERPRINTS: Fact<Analysis>[] = [
+  ['Output', ({ run }) => ifKnown(run.output, ({ check }) => OUTPUT_CHECKS[check])],
+  ['Output SHA-256', ({ run }) => ifKnown(run.output?.sha256, shortHash)],
+  ['Workload hash', ({ run }) => ifKnown(run.workload.fingerprint, shortHash)],
+  ['Input hash', ({ run }) => ifKnown(run.workload.inputFingerprint, shortHash)],
+];
+
+const ENVIRONMENT: Fact<Analysis>[] = [
+  ['Driver', ({ run }) => run.device.driver],
+  ['CUDA', ({ run }) => run.software?.cuda],
+  ['cuDNN', ({ run }) => run.software?.cudnn],
+  ['PyTorch', ({ run }) => run.software?.torch],
+  ['TF32 in matmul', ({ run }) => ifKnown(run.software?.tf32Matmul, onOrOff)],
+  ['TF32 in cuDNN', ({ run }) => ifKnown(run.software?.tf32Cudnn, onOrOff)],
+  ['Power limit', ({ run }) => ifKnown(run.device.powerLimitW, (watts) => `${amount(watts)} W`)],
+  ['Launch blocking', ({ run }) => ifKnown(run.conditions?.launchBlocking, onOrOff)],
+  ['Profiler', ({ run }) => ifKnown(run.conditions?.profiled, onOrOff)],
+  ['Other processes', ({ run }) => ifKnown(run.conditions?.otherProcesses, amount)],
+];
+
+function gaugeCell(run: Run, gauge: Gauge): string | undefined {
+  return ifKnown(gaugeStatistics(run, gauge), ({ min, median, max }) => {
+    const whole = (value: number): string => amount(Math.round(value));
+    const range = whole(min) === whole(max) ? '' : ` (${whole(min)}–${whole(max)})`;
+    return `${whole(median)}${gauge.unit === '%' ? '' : ' '}${gauge.unit}${range}`;
+  });
+}
+
+function slowdownCell({ run, findings }: Analysis): string | Cell | undefined {
+  if (findings.some((it) => it.code === 'throttled')) return { text: 'throttled', tone: 'warning' };
+  return run.telemetry?.slowdownMask?.some((mask) => mask !== null) ? 'none' : undefined;
+}
+
+const TELEMETRY: Fact<Analysis>[] = [
+  ...GAUGES.map((gauge): Fact<Analysis> => [gauge.label, ({ run }) => gaugeCell(run, gauge)]),
+  ['Slowdown', slowdownCell],
+  ['Readings', ({ run }) => ifKnown(run.telemetry?.atMs.length, amount)],
+];
+
+const AGAINST_BASELINE: Fact<RunResult>[] = [
+  ['Speed-up', speedupCell],
+  ...ASPECTS.map((aspect): Fact<RunResult> => [`  ${aspect}`, (result) => likenessCell(result, aspect)]),
+];
+
+function clocksOfOne({ run }: Analysis): Table {
+  const hasSpread = spreadOf(run.eventMs) !== undefined;
+  return {
+    title: 'Clocks',
+    columns: hasSpread ? [...STATISTICS, 'spread'] : [...STATISTICS],
+    rows: CLOCKS.map(({ key, label }) => ({
+      label,
+      cells: [
+        ...STATISTICS.map((it): Cell => ({
+          text: duration(run[key][it]),
+          tone: it === 'median' ? 'strong' : undefined,
+        })),
+        ...(hasSpread ? [{ text: ifKnown(spreadOf(run[key]), percent) ?? '' }] : []),
+      ],
+    })),
+  };
+}
+
+/** All that the runs recorded, one column each. */
+export function runTables(results: RunResult[], numbered: boolean): Table[] {
+  const analyses = results.map((it) => it.analysis);
+  const [first, second] = analyses;
+  if (!first) return [];
+  const columns = numbered ? results.map(tagOf) : [];
+  const table = (title: string, facts: Fact<Analysis>[]): Table[] =>
+    factTable(title, facts, analyses, columns);
+  const compared = results.some((it) => it.comparison);
+  return [
+    ...table('Measurement', IDENTITY),
+    ...(compared ? factTable('Against the baseline', AGAINST_BASELINE, results, columns) : []),
+    ...(second ? table('Clocks', CLOCKS_SIDE_BY_SIDE) : [clocksOfOne(first)]),
+    ...table('Throughput', THROUGHPUT),
+    ...table('Cross-checks, per call', CROSS_CHECKS),
+    ...table('Outside the timing', APART),
+    ...table('Output, fingerprints', FINGERPRINTS),
+    ...table('Environment', ENVIRONMENT),
+    ...table('Telemetry, median', TELEMETRY),
+  ];
+}

@@ -1,0 +1,36 @@
+/** What the terminal and the page both show, so that they cannot disagree. */
+export interface Table {
+  title: string;
+  /** Empty where a table has one column of values. */
+  columns: string[];
+  rows: Row[];
+}
+
+export interface Row {
+  label: string;
+  cells: Cell[];
+}
+
+export interface Cell {
+  text: string;
+  tone?: 'strong' | 'good' | 'warning' | 'faint';
+}
+
+/** A row's label, and its value for one subject: nothing where that was not recorded. */
+export type Fact<T> = [label: string, value: (subject: T) => string | Cell | undefined];
+
+export const UNKNOWN: Cell = { text: 'unknown', tone: 'faint' };
+
+export function ifKnown<T, Shown>(value: T | undefined, show: (value: T) => Shown): Shown | undefined {
+  return value === undefined ? undefined : show(value);
+}
+
+/** One column per subject. Leaves out the rows that no subject has, and the table if that is all of them. */
+export function factTable<T>(title: string, facts: Fact<T>[], subjects: T[], columns: string[]): Table[] {
+  const rows = facts.flatMap(([label, value]) => {
+    const values = subjects.map(value);
+    if (values.every((it) => it === undefined)) return [];
+    return { label, cells: values.map((it) => (typeof it === 'string' ? { text: it } : (it ?? UNKNOWN))) };
+  });
+  return rows.length > 0 ? [{ title, columns, rows }] : [];
+}
