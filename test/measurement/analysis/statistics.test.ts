@@ -1,0 +1,48 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import {
+  median,
+  middleRange,
+  quantile,
+  summarize,
+  summarizeKnown,
+} from '../../../src/measurement/analysis/statistics';
+import { SEEDED } from '../documents';
+
+const series = fc.array(fc.double({ min: 0, max: 1e9, noNaN: true }), { minLength: 1, size: 'medium' });
+
+it('sorts by value, and takes the mean of the middle two', () => {
+  expect(median([100, 9, 20])).toBe(20);
+  expect(median([100, 9, 20, 1])).toBe(14.5);
+});
+
+it('interpolates percentiles as NumPy does', () => {
+  expect(summarize([10, 0, 30, 20, 40])).toEqual({ min: 0, median: 20, p95: expect.closeTo(38), max: 40 });
+  expect(middleRange([1, 2, 3, 4])).toEqual([1.75, 3.25]);
+});
+
+it('takes one value, but not none', () => {
+  expect(summarize([7])).toEqual({ min: 7, median: 7, p95: 7, max: 7 });
+  expect(() => quantile([], 0.5)).toThrow(RangeError);
+});
+
+it('never takes an unknown reading for zero', () => {
+  expect(summarizeKnown([null, 4, undefined, 6])).toMatchObject({ min: 4, median: 5 });
+  expect(summarizeKnown([null])).toBeUndefined();
+});
+
+it('orders the statistics of any series, whatever its order, and leaves it as it was', () => {
+  fc.assert(
+    fc.property(series, (values) => {
+      const before = [...values];
+      const { min, median, p95, max } = summarize(values);
+      expect([min, max]).toEqual([Math.min(...values), Math.max(...values)]);
+      expect(min <= median && median <= p95 && p95 <= max).toBe(true);
+      expect(values.filter((it) => it <= median).length).toBeGreaterThanOrEqual(values.length / 2);
+      expect(values.filter((it) => it >= median).length).toBeGreaterThanOrEqual(values.length / 2);
+      expect(summarize(values.toReversed())).toEqual({ min, median, p95, max });
+      expect(values).toEqual(before);
+    }),
+    SEEDED,
+  );
+});

@@ -1,0 +1,94 @@
+import { spawnSync } from 'node:child_process';
+import {
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, expect, it } from 'vitest';
+import { MAX_FILE_BYTES } from '../../src/measurement/formats/read';
+import { PACKAGE_ROOT } from '../../src/system/package-root';
+import { readInputFile } from '../../src/system/read-file';
+import { fixturePath, summaryEntry } from '../measurement/documents';
+
+const folder = mkdtempSync(join(tmpdir(), 'report-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const linear = fixturePath('measurements/linear.json');
+const report = (...args) =>
+  spawnSync(process.execPath, [join(PACKAGE_ROOT, 'bin/gpu-timing-explainer.js'), 'report', ...args], {
+    cwd: folder,
+    encoding: 'utf8',
+  });
+
+it('prints every result as JSON in the order given, and writes the page', () => {
+  writeFileSync(
+    join(folder, 'моя сводка.txt'),
+    `\ufeff${JSON.stringify([summaryEntry(1), summaryEntry(2)])}`,
+    'utf16le',
+  );
+  const trace = fixturePath('traces/linear.json.gz');
+  const { status, stdout } = report(
+    linear,
+    'моя сводка.txt',
+    trace,
+    '--json',
+    '--gpu-name',
+    'RTX 4090',
+    '--html',
+    'new/page.html',
+  );
+  expect(status).toBe(0);
+  expect(JSON.parse(stdout)).toMatchObject({
+    version: 1,
+    results: [
+      {
+        kind: 'run',
+        file: linear,
+        eventMs: { min: 42.603104, median: expect.closeTo(43.465151), max: 47.247807 },
+        findings: [],
+      },
+      { kind: 'run', file: 'моя сводка.txt', entry: 1, device: { name: 'RTX 4090' } },
+      { kind: 'run', entry: 2, eventMs: { median: 2 } },
+      { kind: 'trace', kernels: { count: 3, sumMs: expect.closeTo(124.635) } },
+    ],
+  });
+  expect(readFileSync(join(folder, 'new/page.html'), 'utf8')).toContain('моя сводка.txt, entry 2');
+});
+
+it('exits with 0 when there are findings', () => {
+  expect(report(fixturePath('measurements/tiny.json'))).toMatchObject({
+    status: 0,
+    stderr: '',
+    stdout: expect.stringContaining('too-short: '),
+  });
+});
+
+it('exits with 1 for a folder, and leaves an earlier page as it was', () => {
+  mkdirSync(join(folder, 'runs'));
+  writeFileSync(join(folder, 'old.html'), 'earlier');
+  expect(report(linear, 'runs', '--html', 'old.html')).toMatchObject({
+    status: 1,
+    stdout: '',
+    stderr: 'Error: Cannot read runs: it is a folder, not a file.\n',
+  });
+  expect(readFileSync(join(folder, 'old.html'), 'utf8')).toBe('earlier');
+});
+
+it('does not write the page over a measurement when its name is forgotten', () => {
+  copyFileSync(linear, join(folder, 'a.json'));
+  expect(report('--html', 'a.json', linear).status).toBe(2);
+  expect(readFileSync(join(folder, 'a.json'))).toEqual(readFileSync(linear));
+});
+
+it('refuses a file over the limit by its size', async () => {
+  const path = join(folder, 'huge.json');
+  writeFileSync(path, '');
+  truncateSync(path, MAX_FILE_BYTES + 1);
+  await expect(readInputFile(path)).rejects.toThrow('huge.json is more than the limit of 500 MB');
+});

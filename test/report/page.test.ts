@@ -1,0 +1,93 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { linearAxis, sizeAxis, wideTimeAxis } from '../../src/report/html/axis';
+import { thinned } from '../../src/report/html/chart';
+import { sweepChart } from '../../src/report/html/overview-charts';
+import { formatPage } from '../../src/report/html/page';
+import { runCharts } from '../../src/report/html/run-charts';
+import { runsOf } from '../../src/report/report';
+import { measurement, SEEDED, summaryEntry, traceEvent } from '../measurement/documents';
+import { anyMeasurements, fullMeasurement, HOSTILE_NAME, reportOf } from './results';
+
+const captions = (...documents) => formatPage(reportOf(...documents)).match(/(?<=<figcaption>)[^<]+/g) ?? [];
+const chartOf = (document, title) =>
+  runCharts(runsOf(reportOf(document))[0].analysis).find((it) => it.title === title)!;
+const sized = (size, ms, gpu = 'A') =>
+  fullMeasurement(ms, { name: `Linear ${size}, fp32`, size }, { device: { name: gpu } });
+
+it('plots what a file holds, and nothing else', () => {
+  const ofSamples = [
+    'Events: distribution',
+    'Events: in run order',
+    'Submit: distribution',
+    'Submit: in run order',
+  ];
+  expect(captions(measurement())).toEqual(ofSamples);
+  expect(captions(fullMeasurement())).toEqual([...ofSamples, 'Clocks over the run', 'Power over the run']);
+  expect(captions(summaryEntry())).toEqual([]);
+  expect(captions(sized(1024, 1), sized(2048, 8))).toContain('Time against size');
+  expect(captions(sized(1024, 1), sized(1024, 2, 'B'))).not.toContain('Time against size');
+});
+
+it('draws a sweep in order of size, one line per GPU', () => {
+  const [chart] = sweepChart(
+    runsOf(reportOf(sized(2048, 8), sized(1024, 1), sized(1024, 2, 'B'), sized(2048, 16, 'B'))),
+  );
+  expect(chart.series.map(({ label, points }) => `${label}: ${points.join(' ')}`)).toEqual([
+    'Linear N, fp32 · A: 1024,1 2048,8',
+    'Linear N, fp32 · B: 1024,2 2048,16',
+  ]);
+});
+
+it('counts every sample in the histogram, or says that it is off the axis', () => {
+  const chart = chartOf(
+    measurement([...Array.from({ length: 99 }, (_, index) => 10 + index / 100), 500]),
+    'Events: distribution',
+  );
+  expect(chart.series[0].points.reduce((total, [, count]) => total + count, 0)).toBe(99);
+  expect(chart.note).toBe('Off the axis: 1 slower, up to 500 ms.');
+});
+
+it('does not plot an unknown reading as zero', () => {
+  expect(chartOf(fullMeasurement(), 'Clocks over the run').series.map((it) => it.points.join(' '))).toEqual([
+    '0,1980 200,1700',
+  ]);
+});
+
+it('stays small for 100,000 samples, and keeps their spikes', () => {
+  const eventMs = Array.from({ length: 100_000 }, (_, run) => (run === 54_321 ? 99 : 10 + (run % 7)));
+  expect(formatPage(reportOf(measurement(eventMs))).length).toBeLessThan(100_000);
+  expect(thinned(eventMs.map((ms, run) => [run, ms]))).toContainEqual([54_321, 99]);
+});
+
+it('keeps names as text, and loads nothing', () => {
+  const run = (size) =>
+    fullMeasurement(size, { name: HOSTILE_NAME, size }, { device: { name: HOSTILE_NAME } });
+  for (const results of [
+    reportOf(run(1)),
+    reportOf(run(1), run(2), [traceEvent('kernel', HOSTILE_NAME, 0, 5)]),
+  ]) {
+    const page = formatPage(results.map((it) => ({ ...it, file: HOSTILE_NAME })));
+    expect(page).toContain('&#60;script&#62;alert(1)');
+    expect(page).not.toMatch(/<script|src=|href=|url\(|\u202e/);
+  }
+});
+
+it('labels axes with round, distinct ticks', () => {
+  const labels = (axis) => axis.ticks.map((tick) => tick.label).join(' | ');
+  expect(labels(linearAxis([42.6, 47.2], ''))).toBe('42 | 43 | 44 | 45 | 46 | 47 | 48');
+  expect(labels(sizeAxis([1024, 2048, 8192]))).toBe('1024 | 2048 | 4096 | 8192');
+  expect(labels(wideTimeAxis([0.02, 40], ''))).toBe('10 µs | 100 µs | 1 ms | 10 ms | 100 ms');
+});
+
+it('keeps every mark of any measurements inside its plot', () => {
+  fc.assert(
+    fc.property(anyMeasurements, (documents) => {
+      const page = formatPage(reportOf(...documents));
+      expect(page).not.toMatch(/NaN|Infinity|∞|undefined/);
+      const percentages = page.match(/-?\d+\.\d\d(?=%[";])/g)!.map(Number);
+      expect(percentages.filter((it) => it < 0 || it > 100)).toEqual([]);
+    }),
+    { ...SEEDED, numRuns: 60 },
+  );
+});
