@@ -1,6 +1,9 @@
 import { Command, CommanderError } from 'commander';
 import { ExpectedError, UsageError } from '../measurement/errors';
 import { exitOnSignals } from '../system/cleanup';
+import { addMeasureCommand } from './measure';
+import { addRegenerateCommand } from './regenerate';
+import { addRenderCommand } from './render';
 import { addReportCommand } from './report';
 
 const program = new Command('gpu-timing-explainer')
@@ -8,6 +11,9 @@ const program = new Command('gpu-timing-explainer')
   .showHelpAfterError('Add --help to see the options.')
   .exitOverride();
 
+addMeasureCommand(program);
+addRenderCommand(program);
+addRegenerateCommand(program);
 addReportCommand(program);
 
 exitOnSignals();

@@ -1,0 +1,103 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { ExpectedError, messageOf } from '../measurement/errors';
+import { isFields } from '../measurement/formats/fields';
+import { decodeDocument } from '../measurement/formats/read';
+import { CONCURRENCY, MAX_CONCURRENCY } from '../render/settings';
+import { parseSomeProps, type Props } from '../storyboard/props';
+import { LOCALES } from '../storyboard/text';
+import { readInputFile } from '../system/read-file';
+import { defaultPaths, shownPath, typedPath } from './paths';
+
+const PROP_FLAGS = [
+  'locale',
+  'channel',
+  'code',
+  'slowdown',
+  'holdSeconds',
+  'silentAudio',
+  'entry',
+  'gpuName',
+] as const;
+
+export interface RenderOptions extends Partial<Pick<Props, (typeof PROP_FLAGS)[number]>> {
+  timings?: string;
+  output?: string;
+  props?: string;
+  concurrency: number;
+}
+
+/** Checks a flag by the rule of the prop that it sets. */
+export function asProp(
+  name: keyof Props,
+  convert: (text: string) => unknown = String,
+): (text: string) => unknown {
+  return (text) => {
+    try {
+      return parseSomeProps({ [name]: convert(text) })[name];
+    } catch (error) {
+      throw new InvalidArgumentError(messageOf(error));
+    }
+  };
+}
+
+function mp4Path(text: string): string {
+  if (/[^/\\]\.mp4$/i.test(text)) return text;
+  throw new InvalidArgumentError('It must be a file name that ends in .mp4.');
+}
+
+function tabs(text: string): number {
+  const count = Number(text);
+  if (Number.isInteger(count) && count >= 1 && count <= MAX_CONCURRENCY) return count;
+  throw new InvalidArgumentError(`It must be a whole number from 1 to ${MAX_CONCURRENCY}, the cores here.`);
+}
+
+export function addRenderOptions(command: Command): Command {
+  return command
+    .option('--output <file.mp4>', `the video (default: ${shownPath(defaultPaths.video)})`, mp4Path)
+    .addOption(new Option('--locale <language>', 'the language').choices(LOCALES))
+    .option('--channel <name>', 'the channel in the footer', asProp('channel'))
+    .option('--code <line>', 'the timed line in the snippets, such as "model(x)"', asProp('code'))
+    .option('--slowdown <factor>', 'make the video this many times longer', asProp('slowdown', Number))
+    .option(
+      '--hold-seconds <seconds>',
+      'stay this much longer on the checklist',
+      asProp('holdSeconds', Number),
+    )
+    .option('--silent-audio', 'add a silent track, so that Telegram shows a seek bar')
+    .option('--no-silent-audio', 'leave it out, so that Telegram loops the video')
+    .option('--props <file>', 'a JSON file of props, such as NAME.props.json; other options win over it')
+    .option('--concurrency <tabs>', 'browser tabs to draw in', tabs, CONCURRENCY);
+}
+
+export function videoPath({ output }: RenderOptions): string {
+  return output === undefined ? defaultPaths.video : typedPath(output);
+}
+
+export async function readDocument(path: string): Promise<unknown> {
+  return decodeDocument(await readInputFile(path, shownPath(path)), shownPath(path));
+}
+
+async function propsIn(path: string): Promise<Partial<Props>> {
+  const document = await readDocument(path);
+  try {
+    if (isFields(document)) return parseSomeProps(document);
+    throw new ExpectedError('Props must be one JSON object.');
+  } catch (error) {
+    throw new ExpectedError(`${shownPath(path)}: ${messageOf(error)}`);
+  }
+}
+
+/** Only what the user gave, so that the defaults saved in Studio hold for the rest. */
+export async function givenProps(options: RenderOptions): Promise<Partial<Props>> {
+  const props = options.props === undefined ? {} : await propsIn(typedPath(options.props));
+  delete props.cover;
+  // An entry belongs to the measurement that it was chosen from.
+  if (options.timings !== undefined && props.timings !== undefined) {
+    delete props.entry;
+    delete props.gpuName;
+  }
+  const flags = PROP_FLAGS.filter((name) => options[name] !== undefined).map(
+    (name) => [name, options[name]] as const,
+  );
+  return { ...props, ...Object.fromEntries(flags) };
+}

@@ -1,0 +1,80 @@
+import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, delimiter, join } from 'node:path';
+import { ExpectedError } from '../measurement/errors';
+
+export const BROWSER_VARIABLE = 'GPU_TIMING_BROWSER';
+
+export const HOW_TO_GET_A_BROWSER =
+  'Install Google Chrome or Chromium (on Debian: apt-get install chromium-headless-shell), ' +
+  `or set ${BROWSER_VARIABLE} to the path of one.`;
+
+export interface Browser {
+  browserExecutable: string;
+  /** A full browser no longer has the old headless mode, and a headless shell has no other. */
+  chromeMode: 'headless-shell' | 'chrome-for-testing';
+}
+
+const SHELLS = ['chrome-headless-shell', 'chromium-headless-shell', 'headless_shell'];
+const FULL_BROWSERS = ['google-chrome', 'google-chrome-stable', 'chromium', 'chromium-browser'];
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+function inFolders(folders: string[], names: string[]): string[] {
+  const suffix = process.platform === 'win32' ? '.exe' : '';
+  return names.flatMap((name) => folders.map((folder) => join(folder, name + suffix)));
+}
+
+/** Remotion unpacks its download into node_modules/.remotion/chrome-headless-shell/PLATFORM/FOLDER. */
+function downloadedByRemotion(root: string): string[] {
+  const downloads = join(root, 'node_modules', '.remotion', 'chrome-headless-shell');
+  if (!existsSync(join(downloads, 'VERSION'))) return [];
+  const folders = readdirSync(downloads).map((platform) =>
+    join(downloads, platform, `chrome-headless-shell-${platform}`),
+  );
+  return inFolders(folders, SHELLS);
+}
+
+function installedApplications(env: NodeJS.ProcessEnv): string[] {
+  if (process.platform === 'darwin') {
+    return ['/Applications', join(homedir(), 'Applications')].flatMap((folder) =>
+      ['Google Chrome', 'Chromium'].map((name) => join(folder, `${name}.app`, 'Contents', 'MacOS', name)),
+    );
+  }
+  return [env.PROGRAMFILES, env['PROGRAMFILES(X86)'], env.LOCALAPPDATA].flatMap((folder) =>
+    folder
+      ? ['Google/Chrome', 'Chromium'].map((name) => join(folder, name, 'Application', 'chrome.exe'))
+      : [],
+  );
+}
+
+function inItsMode(browserExecutable: string): Browser {
+  const isShell = /headless[-_]shell/i.test(basename(browserExecutable));
+  return { browserExecutable, chromeMode: isShell ? 'headless-shell' : 'chrome-for-testing' };
+}
+
+/** The browser to render with, or undefined where Remotion must download its own. `root` holds node_modules. */
+export function findBrowser(root: string, env = process.env): Browser | undefined {
+  const chosen = env[BROWSER_VARIABLE];
+  if (chosen) {
+    if (isProgram(chosen)) return inItsMode(chosen);
+    throw new ExpectedError(
+      `${BROWSER_VARIABLE} is set to ${chosen}, which is not a program. Correct it or unset it.`,
+    );
+  }
+  const path = (env.PATH ?? '').split(delimiter).filter(Boolean);
+  const found = [
+    ...downloadedByRemotion(root),
+    ...inFolders(path, SHELLS),
+    ...inFolders(path, FULL_BROWSERS),
+    ...installedApplications(env),
+  ].find(isProgram);
+  return found === undefined ? undefined : inItsMode(found);
+}

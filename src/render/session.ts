@@ -1,0 +1,62 @@
+import { ensureBrowser, type HeadlessBrowser, openBrowser } from '@remotion/renderer';
+import { ExpectedError, messageOf } from '../measurement/errors';
+import { cleanUpLast, withoutInterruption } from '../system/cleanup';
+import { type Browser, findBrowser, HOW_TO_GET_A_BROWSER } from './browser';
+
+/** The options that every call to Remotion's renderer takes. */
+export interface Session extends Partial<Browser> {
+  puppeteerInstance: HeadlessBrowser;
+  logLevel: 'error';
+}
+
+const firstLine = (error: unknown) => messageOf(error).split('\n', 1).join('');
+
+/** Finds a browser, or has Remotion download its own, which it then finds by itself. */
+export async function obtainBrowser(root: string): Promise<Partial<Browser>> {
+  const found = findBrowser(root);
+  if (found) return found;
+  try {
+    await ensureBrowser();
+  } catch (error) {
+    throw new ExpectedError(
+      `No browser was found, and the download failed (${firstLine(error)}). ${HOW_TO_GET_A_BROWSER}`,
+    );
+  }
+  return {};
+}
+
+async function launch(browser: Partial<Browser>): Promise<HeadlessBrowser> {
+  try {
+    return await withoutInterruption(openBrowser('chrome', { ...browser, logLevel: 'error' }));
+  } catch (error) {
+    const name = browser.browserExecutable ?? 'that Remotion downloaded';
+    const missingLibrary = /error while loading shared libraries.*/.exec(messageOf(error))?.[0];
+    throw new ExpectedError(
+      `The browser ${name} did not start: ${missingLibrary ?? firstLine(error)} ${HOW_TO_GET_A_BROWSER}`,
+    );
+  }
+}
+
+/** Runs `work` with an open browser. If the browser dies, this fails at once and not at Remotion's time-out. */
+export async function withBrowser<T>(
+  browser: Partial<Browser>,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  const instance = await launch(browser);
+  cleanUpLast();
+  const death = new Promise<never>((_, reject) => {
+    instance.connection.transport.websocket.addEventListener('close', () => {
+      reject(
+        new ExpectedError(
+          'The browser was killed or crashed during the render. If memory ran out, try --concurrency 1.',
+        ),
+      );
+    });
+  });
+  death.catch(() => undefined);
+  try {
+    return await Promise.race([death, work({ ...browser, puppeteerInstance: instance, logLevel: 'error' })]);
+  } finally {
+    await instance.close({ silent: true }).catch(() => undefined);
+  }
+}

@@ -1,0 +1,3 @@
+export const COMPOSITION_ID = 'GpuTiming';
+export const SIDE = 1080;
+export const FPS = 12;

@@ -1,0 +1,36 @@
+/** The bundled fonts, by their files under public/. */
+export const FONT_FILES = {
+  display: 'fonts/InterDisplay-ExtraBold.woff2',
+  strong: 'fonts/Inter-Bold.woff2',
+  plain: 'fonts/Inter-Medium.woff2',
+  code: 'fonts/JetBrainsMono-Medium.woff2',
+} as const;
+
+export type Face = keyof typeof FONT_FILES;
+
+/** The least size at which each kind of text can be read on a phone. */
+export const LEAST_SIZE = { title: 56, sentence: 40, code: 32, label: 30, note: 26 } as const;
+
+export type Role = keyof typeof LEAST_SIZE;
+
+export interface Style {
+  role: Role;
+  face: Face;
+  /** Used where there is room; otherwise the text shrinks towards its role's least size. */
+  size: number;
+}
+
+export const STYLE = {
+  title: { role: 'title', face: 'display', size: 64 },
+  subtitle: { role: 'sentence', face: 'plain', size: 42 },
+  headline: { role: 'sentence', face: 'strong', size: 48 },
+  detail: { role: 'sentence', face: 'plain', size: 40 },
+  code: { role: 'code', face: 'code', size: 34 },
+  figure: { role: 'label', face: 'strong', size: 44 },
+  label: { role: 'label', face: 'strong', size: 36 },
+  smallLabel: { role: 'label', face: 'strong', size: 30 },
+  plainLabel: { role: 'label', face: 'plain', size: 34 },
+  tick: { role: 'label', face: 'plain', size: 30 },
+  marker: { role: 'code', face: 'code', size: 32 },
+  note: { role: 'note', face: 'plain', size: 26 },
+} as const satisfies Record<string, Style>;

@@ -1,0 +1,92 @@
+import { type ReactNode, useMemo } from 'react';
+import { Html5Audio, Sequence, staticFile, useCurrentFrame } from 'remotion';
+import { type Act, ACTS } from '../storyboard/cues';
+import { SIDE } from '../storyboard/format';
+import type { Props } from '../storyboard/props';
+import { type Storyboard, storyboardOf } from '../storyboard/storyboard';
+import { poseAt } from '../storyboard/timeline';
+import { Checklist } from './acts/Checklist';
+import { Events } from './acts/Events';
+import { Launch } from './acts/Launch';
+import { Naive } from './acts/Naive';
+import { Cover } from './Cover';
+import { useFonts } from './fonts';
+import { Chapters } from './parts/Chapters';
+import { Footer } from './parts/Footer';
+import { Speech } from './parts/Speech';
+import { Code, Tracks } from './Stage';
+import { COLOR } from './theme';
+
+const SEQUENCE_NAMES: Record<Act, string> = {
+  launch: '1. Asynchronous launch',
+  naive: '2. The wrong measurement',
+  events: '3. The right measurement',
+  checklist: '4. The checklist',
+};
+
+function Acts({ board }: { board: Storyboard }) {
+  const { timeline, scales, speech, script } = board;
+  const pose = poseAt(timeline, useCurrentFrame());
+  const pictures: Record<Act, ReactNode> = {
+    launch: <Launch scene={board.launch} cues={pose.launch} />,
+    naive: <Naive scene={board.naive} times={script.times} scales={scales} cues={pose.naive} />,
+    events: <Events scene={board.events} times={script.times} scale={scales.whole} cues={pose.events} />,
+    checklist: <Checklist scene={board.checklist} cues={pose.checklist} />,
+  };
+
+  function picture(act: Act, opacity = 1) {
+    const cues: Partial<Record<string, number>> = pose[act];
+    return (
+      <g opacity={opacity}>
+        {pictures[act]}
+        <Speech scene={speech[act]} entered={cues.enter ?? 1} concluded={cues.verdict} />
+      </g>
+    );
+  }
+
+  return (
+    <>
+      <Chapters pose={pose} />
+      <Tracks board={board} pose={pose} />
+      {ACTS.map((act, index) => {
+        const { from, to } = timeline.acts[act];
+        const previous = ACTS[index - 1];
+        const lingering = act === 'launch' ? 0 : 1 - pose[act].clear;
+        return (
+          <Sequence
+            key={act}
+            name={SEQUENCE_NAMES[act]}
+            from={from}
+            durationInFrames={to - from}
+            layout="none"
+          >
+            {previous && lingering > 0 && picture(previous, lingering ** 1.5)}
+            {picture(act)}
+          </Sequence>
+        );
+      })}
+      <Code board={board} pose={pose} />
+    </>
+  );
+}
+
+/** `props.timings` is the measurement itself by now: see prepare.ts. */
+export function GpuTiming(props: Props) {
+  useFonts();
+  const board = useMemo(() => storyboardOf(props), [props]);
+  return (
+    <>
+      <svg
+        data-part="video"
+        width={SIDE}
+        height={SIDE}
+        style={{ background: COLOR.background }}
+        textRendering="geometricPrecision"
+      >
+        {props.cover ? <Cover scene={board.cover} /> : <Acts board={board} />}
+        <Footer scene={board.footer} />
+      </svg>
+      {props.silentAudio && <Html5Audio src={staticFile('silence.wav')} />}
+    </>
+  );
+}
