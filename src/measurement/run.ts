@@ -11,6 +11,8 @@ type RecordedFacts = Omit<Measurement, 'version' | 'source' | 'measuredAt' | 'de
 /** One timed workload, whatever file it came from. */
 export interface Run extends RecordedFacts {
   kind: 'run';
+  /** Of the measurement format. A summary has none. */
+  version?: Measurement['version'];
   source: Measurement['source'] | 'summary';
   /** In UTC. */
   measuredAt?: string;

@@ -19,7 +19,6 @@ function telemetryJson(run: Run): object | undefined {
 function runJson({ analysis: { run, ...judgements }, isBaseline, comparison }: RunResult): object {
   return {
     ...run,
-    version: undefined,
     submitMs: clockJson(run.submitMs),
     eventMs: clockJson(run.eventMs),
     wallMs: clockJson(run.wallMs),

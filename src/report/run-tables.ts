@@ -1,6 +1,6 @@
 import type { Analysis } from '../measurement/analysis/analyze';
 import { ASPECTS, spreadOf } from '../measurement/analysis/comparison';
-import type { Run } from '../measurement/run';
+import type { Clock, Run } from '../measurement/run';
 import { formatNumber } from '../measurement/units';
 import { likenessCell, speedupCell } from './comparison-words';
 import { amount, duration, durationRange, percent } from './quantities';
@@ -14,7 +14,6 @@ export const CLOCKS = [
   { key: 'wallMs', label: 'Wall', meaning: 'a host timer that waits for the GPU' },
 ] as const;
 
-const STATISTICS = ['median', 'min', 'p95', 'max'] as const;
 const HASH_DIGITS = 12;
 
 const PROBES: Record<Run['source'], string> = {
@@ -43,6 +42,14 @@ const IDENTITY: Fact<Analysis>[] = [
   ['Measured', ({ run }) => ifKnown(run.measuredAt, toMinute)],
   ['Timed runs', ({ run }) => ifKnown(run.sampleCount, amount)],
   ['Warm-up runs', ({ run }) => ifKnown(run.warmupRuns, amount)],
+];
+
+const CLOCK_STATISTICS: Fact<Clock>[] = [
+  ['median', ({ median }) => ({ text: duration(median), tone: 'strong' })],
+  ['min', ({ min }) => duration(min)],
+  ['p95', ({ p95 }) => duration(p95)],
+  ['max', ({ max }) => duration(max)],
+  ['spread', (clock) => ifKnown(spreadOf(clock), percent)],
 ];
 
 const CLOCKS_SIDE_BY_SIDE = CLOCKS.flatMap(({ key, label }): Fact<Analysis>[] => [
@@ -120,22 +127,14 @@ const AGAINST_BASELINE: Fact<RunResult>[] = [
   ...ASPECTS.map((aspect): Fact<RunResult> => [`  ${aspect}`, (result) => likenessCell(result, aspect)]),
 ];
 
-function clocksOfOne({ run }: Analysis): Table {
-  const hasSpread = spreadOf(run.eventMs) !== undefined;
-  return {
-    title: 'Clocks',
-    columns: hasSpread ? [...STATISTICS, 'spread'] : [...STATISTICS],
-    rows: CLOCKS.map(({ key, label }) => ({
-      label,
-      cells: [
-        ...STATISTICS.map((it): Cell => ({
-          text: duration(run[key][it]),
-          tone: it === 'median' ? 'strong' : undefined,
-        })),
-        ...(hasSpread ? [{ text: ifKnown(spreadOf(run[key]), percent) ?? '' }] : []),
-      ],
-    })),
-  };
+function clocksOfOne({ run }: Analysis): Table[] {
+  const clocks = CLOCKS.map(({ key }) => run[key]);
+  return factTable(
+    'Clocks',
+    CLOCK_STATISTICS,
+    clocks,
+    CLOCKS.map(({ label }) => label),
+  );
 }
 
 /** All that the runs recorded, one column each. */
@@ -150,9 +149,9 @@ export function runTables(results: RunResult[], numbered: boolean): Table[] {
   return [
     ...table('Measurement', IDENTITY),
     ...(compared ? factTable('Against the baseline', AGAINST_BASELINE, results, columns) : []),
-    ...(second ? table('Clocks', CLOCKS_SIDE_BY_SIDE) : [clocksOfOne(first)]),
+    ...(second ? table('Clocks', CLOCKS_SIDE_BY_SIDE) : clocksOfOne(first)),
     ...table('Throughput', THROUGHPUT),
-    ...table('Cross-checks, per call', CROSS_CHECKS),
+    ...table('Checks, per call', CROSS_CHECKS),
     ...table('Outside the timing', APART),
     ...table('Output, fingerprints', FINGERPRINTS),
     ...table('Environment', ENVIRONMENT),

@@ -19,7 +19,13 @@ const row = (text, label) =>
 describe('one run', () => {
   it('shows its statistics, throughput and recorded facts, and omits what is unknown', () => {
     const text = textOf(fullMeasurement());
-    expect(row(text, 'Events')).toEqual(['40 ms', '39.6 ms', '40.36 ms', '40.4 ms', '1%']);
+    expect(row(text, 'median')).toEqual(['50 µs', '40 ms', '40.01 ms']);
+    expect(['min', 'p95', 'max', 'spread'].map((label) => row(text, label)[1])).toEqual([
+      '39.6 ms',
+      '40.36 ms',
+      '40.4 ms',
+      '1%',
+    ]);
     const labels = [
       'TFLOP/s',
       'Kernel time',

@@ -3,8 +3,11 @@ import { badFile, placeOf, shortened } from './faults';
 // JSON.parse reads clean files. The scanner below runs only when that fails: it mends what has one
 // meaning, and otherwise names the line, the column and the field, which JSON.parse does not.
 
+const JSON_SPACE = /[ \t\r\n]*/y;
 /** White space of any kind, a comment, or a Markdown fence. */
 const FILLER = /\s+|\/\/.*|\/\*[^]*?\*\/|```\w*/y;
+// eslint-disable-next-line no-control-regex
+const PLAIN_STRING = /"[^"\\\0-\x1f]*"/y;
 const STRING = /"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*"/y;
 const LITERAL = /(?:-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)(?![\w.+-])/y;
 /** As Python and the profiler's C++ write them. */
@@ -110,30 +113,32 @@ class Scanner {
   private comma(closer: string): void {
     const start = this.offset;
     if (!this.take(',')) this.fail(`a comma or ${closer}`);
-    while (this.match(FILLER));
-    const isLast = this.text[this.offset] === closer;
-    if (isLast || !this.isBlankFrom(start + 1)) this.replaceFrom(start, isLast ? '' : ',');
+    const hadFiller = this.passFiller();
+    if (this.text[this.offset] === closer) this.replaceFrom(start, '');
+    else if (hadFiller) this.replaceFrom(start, ',');
   }
 
   /** The profiler leaves Windows paths and control characters in its strings unescaped. */
   private string(): boolean {
     const start = this.offset;
+    if (this.match(PLAIN_STRING)) return true;
     if (!this.match(STRING)) return false;
     const written = this.text.slice(start, this.offset);
-    if (/[\\\p{Control}]/u.test(written) && !isJson(written)) {
-      this.replaceFrom(start, JSON.stringify(written.slice(1, -1)));
-    }
+    if (!isJson(written)) this.replaceFrom(start, JSON.stringify(written.slice(1, -1)));
     return true;
   }
 
   private skipFiller(): void {
     const start = this.offset;
-    while (this.match(FILLER));
-    if (!this.isBlankFrom(start)) this.replaceFrom(start, '');
+    if (this.passFiller()) this.replaceFrom(start, '');
   }
 
-  private isBlankFrom(start: number): boolean {
-    return start === this.offset || !/[^ \t\r\n]/.test(this.text.slice(start, this.offset));
+  /** Moves to the next token, and says whether JSON forbids any of what lay between. */
+  private passFiller(): boolean {
+    if (this.text.charCodeAt(this.offset) <= 0x20) this.match(JSON_SPACE);
+    const start = this.offset;
+    while (this.match(FILLER));
+    return this.offset > start;
   }
 
   private take(character: string): boolean {

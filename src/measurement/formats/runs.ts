@@ -18,10 +18,16 @@ function isRun(value: unknown): value is Fields {
   return isFields(value) && (isSummaryEntry(value) || isMeasurement(value));
 }
 
-/** A summary's `results`; a measurement with a stray field of that name is still a measurement. */
+function isReportEntry(value: unknown): boolean {
+  return isFields(value) && 'kind' in value && 'findings' in value && !('samples' in value);
+}
+
+/** A summary's `results`. A measurement, of this version or a later one, may have other things by that name. */
 function resultsOf(value: unknown): unknown[] | undefined {
   if (!isFields(value) || !isList(value.results)) return undefined;
-  return isSummaryEntry(value) || isFields(value.samples) ? undefined : value.results;
+  return !isRun(value) || value.results.some((it) => isRun(it) || isReportEntry(it))
+    ? value.results
+    : undefined;
 }
 
 /** A document is one run, a summary with `results`, or a list of either. */
@@ -55,7 +61,7 @@ function describeStranger({ value, path }: Entry): string {
 
 function fieldsOf(entry: Entry): Fields {
   const { value, name } = entry;
-  if (isFields(value) && 'kind' in value && 'findings' in value) {
+  if (isReportEntry(value)) {
     throw badFile(name, 'is the output of report --json. Name the file that the report was made from.');
   }
   if (isRun(value)) return value;

@@ -3,6 +3,9 @@ import { duration } from '../quantities';
 import { type Extent, extentOf } from './axis';
 import { along, type Markup, markup } from './markup';
 
+/** As a share of the scale. A shorter whisker would be a smudge, and would hide a tiny bar. */
+const SHORTEST_WHISKER = 0.008;
+
 export interface Bar {
   label: string;
   detail?: string;
@@ -19,9 +22,11 @@ export function drawBars(bars: Bar[]): Markup {
   const length = (ms: number): string => along(longest > 0 ? ms / longest : 0);
   const rows = bars.map(({ label, detail, ms, rangeMs, colour, remark }) => {
     const whisker =
-      rangeMs && markup`<u style="left:${length(rangeMs[0])};width:${length(rangeMs[1] - rangeMs[0])}"></u>`;
+      rangeMs &&
+      rangeMs[1] - rangeMs[0] > longest * SHORTEST_WHISKER &&
+      markup`<u style="left:${length(rangeMs[0])};width:${length(rangeMs[1] - rangeMs[0])}"></u>`;
     return markup`<li>
-<span><b>${label}</b> <small>${detail}</small></span>
+<b>${label}</b><small class="detail">${detail}</small>
 <strong style="color:${colour}">${duration(ms)}</strong>
 <div class="track">${ms > 0 && markup`<i style="width:${length(ms)};background:${colour}"></i>`}${whisker}</div>
 ${remark && markup`<small class="remark ${remark.tone}">${remark.text}</small>`}

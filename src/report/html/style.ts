@@ -51,9 +51,9 @@ section { display: grid; gap: 22px; grid-template-columns: minmax(0, 1fr); paddi
   background: var(--panel); border: 1px solid var(--rule); border-radius: 14px; }
 
 .bars { display: grid; gap: 14px; grid-template-columns: minmax(0, 1fr); }
-.bars li { display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 4px 14px; align-items: baseline; }
-.bars strong { font-size: 19px; white-space: nowrap; }
-.bars b { font-weight: 600; margin-right: 4px; }
+.bars li { display: grid; grid-template-columns: fit-content(75%) minmax(0, 1fr) auto; gap: 3px 10px; align-items: baseline; }
+.bars strong { font-size: 19px; text-align: right; white-space: nowrap; }
+.bars b { font-weight: 600; }
 .bars + .note, h3 + .bars { margin-top: 10px; }
 .kernels b { font: 13px ui-monospace, monospace; }
 .track, .remark { grid-column: 1 / -1; }
@@ -85,9 +85,10 @@ section { display: grid; gap: 22px; grid-template-columns: minmax(0, 1fr); paddi
 .legend .dashed-line { border-top: 2px dashed; }
 
 .tables { display: grid; gap: 22px; grid-template-columns: minmax(0, 1fr); }
-.tables.narrow { display: block; columns: 420px; column-gap: 36px; margin-bottom: -22px; }
-.narrow table { margin-bottom: 22px; break-inside: avoid; }
+.tables.narrow { display: block; columns: 420px; column-gap: 36px; }
+.narrow table { margin-bottom: 20px; break-inside: avoid; }
 .scroll { overflow-x: auto; }
+.wide-hint { display: none; margin-top: -18px; }
 table { width: 100%; border-collapse: collapse; font-size: 14px; table-layout: fixed; }
 th, td { padding: 6px 12px 6px 0; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: top; }
 thead th { color: var(--accent); font-weight: 600; }
@@ -96,13 +97,14 @@ tbody th.under { padding-left: 14px; }
 tr > :first-child { position: sticky; left: 0; width: var(--label); background: var(--panel); }
 .tables { --label: 180px; --column: 130px; }
 .scroll table { min-width: calc(var(--label) + var(--count) * var(--column)); }
-.narrow .headed { --label: 64px; }
+.narrow .headed { --label: 25%; }
 @media (max-width: 560px) {
-  .bars span small { display: block; }
+  .bars li { grid-template-columns: minmax(0, 1fr) auto; }
+  .detail { grid-area: 2 / 1 / auto / -1; margin-top: -4px; }
+  .wide-hint { display: block; }
   table { font-size: 13px; }
   th, td { padding-right: 8px; }
-  .tables { --label: 108px; --column: 106px; }
+  .tables { --label: 114px; --column: 104px; }
   .narrow { --label: 140px; }
-  .narrow .headed { --label: 52px; font-size: 12px; }
 }
 `;

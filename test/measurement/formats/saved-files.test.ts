@@ -91,7 +91,7 @@ describe('a bad file', () => {
       changed({ measuredAt: '2026-03-01T12:00:00' }),
       'measuredAt is the text "2026-03-01T12:00:00", but must',
     ],
-    ['{"version": 2, "runs": []}', 'format version 2'],
+    ['{"version": 2, "results": [{"ms": 1}]}', 'format version 2'],
     ['{"name": "app", "version": "1.0.0"}', 'it has the keys name, version'],
     ['42', 'is not a measurement, a summary or a profiler trace'],
     ['[]', 'empty list'],
