@@ -1,0 +1,98 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { isProduct, seededIntegers } from '../../src/probe/driver/matrices';
+import { isRunning, succeeded } from './harness';
+import { QUICK, withCuda } from './stand-ins';
+
+const DRIVER = ['--source', 'driver', ...QUICK, '--budget', '3'];
+
+test('times a matrix product on an older driver, and releases everything', async () => {
+  const { folder, log } = withCuda({ absent: ['cuEventElapsedTime_v2'] });
+  await succeeded(folder.measure(...DRIVER, '--size', '33', '--device', '1'));
+  const measurement = folder.read();
+  expect(measurement).toMatchObject({
+    source: 'driver',
+    device: { name: 'Stand-in GPU 1', driver: '570.1.2' },
+    workload: { size: 33, flops: 2 * 33 ** 3 },
+    software: { cuda: '12.8' },
+    warmupRuns: 2,
+    output: { check: 'matches' },
+  });
+  expect(Object.keys(measurement.phases!)).toEqual(['setupMs', 'uploadMs', 'readbackMs']);
+  expect(measurement.samples.eventMs.filter((ms) => ms >= 5)).toHaveLength(12);
+  expect(log().leaked).toEqual([]);
+});
+
+test('--nsight brackets the timed spins only, and the budget cuts them short', async () => {
+  const { folder, log } = withCuda();
+  await succeeded(folder.measure(...DRIVER, '--workload', 'spin', '--size', '100.5', '--budget', '0.5', '--nsight'));
+  const { run, codes } = folder.analyze();
+  const { calls } = log();
+  const inside = calls.slice(calls.indexOf('cuProfilerStart'), calls.indexOf('cuProfilerStop'));
+  expect(inside.filter((name) => name === 'cuLaunchKernel')).toHaveLength(run.sampleCount!);
+  expect(inside).toContain('cuEventElapsedTime_v2');
+  expect(run.eventMs.min).toBeGreaterThanOrEqual(100.5);
+  expect(codes).toEqual(expect.arrayContaining(['few-samples', 'profiled']));
+});
+
+test('reports timed calls whose product goes wrong', async () => {
+  const { folder } = withCuda({ wrong: 'later-products' });
+  await succeeded(folder.measure(...DRIVER, '--size', '8'));
+  expect(folder.analyze().codes).toContain('output-differs');
+});
+
+test.each([
+  { settings: { wrong: 'product' }, error: /differs from the CPU's/ },
+  { settings: { fail: { cuInit: 100 } }, error: /finds no GPU/ },
+  { settings: { fail: { cuMemAlloc_v2: 2 } }, error: /out of memory.*--size/ },
+  { settings: { fail: { cuLaunchKernel: 719 } }, error: /cuLaunchKernel failed.*719/ },
+  { settings: { fail: { cuModuleUnload: 999 } }, error: /cuModuleUnload failed/, leaked: ['module'] },
+  { args: ['--device', '2'], error: /no GPU 2.*1 \(Stand-in GPU 1\)/ },
+])('fails with $error and releases what it can', async ({ settings, args = [], error, leaked = [] }) => {
+  const { folder, log } = withCuda(settings);
+  const { status, stderr } = await folder.measure(...DRIVER, '--size', '8', ...args);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(error)]);
+  expect(log().leaked).toEqual(leaked);
+  expect(existsSync(join(folder.path, 'timings.json'))).toBe(false);
+});
+
+test('says so when there is no driver', async () => {
+  const { status, stderr } = await withCuda({ absent: true }).folder.measure(...DRIVER);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/library was not found\. Install the NVIDIA driver/)]);
+});
+
+test.each(['SIGINT', 'SIGKILL'] as const)('%s leaves no process behind', async (signal) => {
+  const { folder, log } = withCuda();
+  const running = folder.measure('--source', 'driver', '--workload', 'spin', '--warmup-time', '200', '--budget', '1000');
+  await vi.waitFor(() => expect(running.stderr()).toContain('Warming up'), 60_000);
+  const { pid } = log();
+  expect(isRunning(pid)).toBe(true);
+  running.child.kill(signal);
+  await vi.waitFor(() => expect(isRunning(pid)).toBe(false), 10_000);
+});
+
+test('the self-test hides the latency of the launch, and takes no other options', async () => {
+  const { folder } = withCuda();
+  const { stdout } = await succeeded(folder.measure('--self-test'));
+  const rows = [...stdout.matchAll(/(\S+) ms +\S+ ms +(\S+) µs +(\S+) µs/g)].map((row) => row.slice(1).map(Number));
+  expect(rows.map(([length]) => length)).toEqual([0.01, 0.1, 1, 10, 50]);
+  // The stand-in's launch takes 50 µs. Behind the covering kernel it costs nothing at all.
+  expect(rows.every(([, , plain]) => plain! >= 50)).toBe(true);
+  expect(rows.map(([, hidden]) => hidden)).toContain(0);
+  expect(await folder.measure('--self-test', '--ssh', 'box')).toMatchObject({ status: 2 });
+});
+
+test('the check against the CPU finds any one wrong element', () => {
+  const size = 5;
+  const [a, b] = [seededIntegers(size * size, 1), seededIntegers(size * size, 2)];
+  const c = a.map((_, at) => {
+    const [row, column] = [Math.floor(at / size), at % size];
+    return [0, 1, 2, 3, 4].reduce((sum, k) => sum + a[row * size + k]! * b[k * size + column]!, 0);
+  });
+  expect(new Set(a).size).toBeGreaterThan(8);
+  expect(isProduct(c, a, b, size)).toBe(true);
+  c.forEach((value, at) => {
+    for (const wrong of [value + 1, NaN]) expect(isProduct(c.with(at, wrong), a, b, size)).toBe(false);
+  });
+});

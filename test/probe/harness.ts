@@ -1,0 +1,93 @@
+import { deepStrictEqual } from 'node:assert';
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { analyze } from '../../src/measurement/analysis/analyze';
+import { type Measurement, measurementV1 } from '../../src/measurement/formats/measurement-v1';
+import { chooseRun } from '../../src/measurement/formats/read';
+import { PACKAGE_ROOT } from '../../src/system/package-root';
+
+export const PYTHON = process.platform === 'win32' ? 'python' : 'python3';
+export const PROBE = join(PACKAGE_ROOT, 'src/probe/torch/gpu_timing_probe.py');
+const BIN = join(PACKAGE_ROOT, 'bin/gpu-timing-explainer.js');
+
+export interface Ended {
+  status: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+export type Running = Promise<Ended> & { child: ChildProcess; stderr: () => string };
+
+/** A user's folder for one test, and the commands that they run in it. */
+export class Folder {
+  readonly path = realpathSync(mkdtempSync(join(tmpdir(), 'probe test ')));
+
+  constructor(public env: NodeJS.ProcessEnv = {}) {
+    onTestFinished(() => rmSync(this.path, { recursive: true, force: true }));
+  }
+
+  write(name: string, content: string, mode?: number): string {
+    const path = join(this.path, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content, { mode });
+    return path;
+  }
+
+  text(name: string): string {
+    return readFileSync(join(this.path, name), 'utf8');
+  }
+
+  /** Every field must be known to the schema, which would drop a misspelt one in silence. */
+  read(name = 'timings.json'): Measurement {
+    const raw = JSON.parse(this.text(name));
+    const parsed = measurementV1.parse(raw);
+    deepStrictEqual(parsed, raw);
+    return parsed;
+  }
+
+  analyze(name = 'timings.json') {
+    const analysis = analyze(chooseRun(this.read(name), name));
+    return { ...analysis, codes: analysis.findings.map((finding) => finding.code) };
+  }
+
+  run(program: string, args: string[]): Running {
+    const child = spawn(program, args, {
+      cwd: this.path,
+      env: { ...process.env, npm_command: '', ...this.env },
+    });
+    onTestFinished(() => void child.kill());
+    const output = { stdout: '', stderr: '' };
+    child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
+    child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text));
+    const ended = once(child, 'close').then(([status]) => ({ status, ...output }));
+    return Object.assign(ended, { child, stderr: () => output.stderr });
+  }
+
+  measure(...args: string[]): Running {
+    return this.run(process.execPath, [BIN, 'measure', ...args]);
+  }
+
+  python(...args: string[]): Running {
+    return this.run(PYTHON, args);
+  }
+}
+
+export async function succeeded(running: Promise<Ended>): Promise<Ended> {
+  const ended = await running;
+  if (ended.status !== 0) throw new Error(`Exit status ${ended.status}:\n${ended.stderr}`);
+  return ended;
+}
+
+/** A zombie, which only waits for its parent to notice, is not running. */
+export function isRunning(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,64 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
+import { isRunning, PYTHON, succeeded } from './harness';
+import { loopbackServer, SSHD } from './loopback-ssh';
+import { lacks, noPython, pidsIn, QUICK, STUCK_WORKLOAD, TORCH_STAND_IN, workloadSource } from './stand-ins';
+
+const PROJECT = `it's my $project`;
+const REMOTE = ['--ssh', 'gpu-box', '--remote-dir', `~/${PROJECT}`, '--python', 'env/python'];
+const MODEL = ['--workload', 'model.py:make'];
+
+/** Only the server has the model, and only its environment has PyTorch. */
+async function serverWith(model: string) {
+  const machines = await loopbackServer();
+  const python = execFileSync(PYTHON, ['-c', 'import sys; print(sys.executable)']).toString().trim();
+  const environment = `#!/bin/sh\nprintf Welcome\nPYTHONPATH="${TORCH_STAND_IN}" "${python}" "$@"\n`;
+  machines.server.write(`${PROJECT}/env/python`, environment, 0o755);
+  machines.server.write(`${PROJECT}/model.py`, model);
+  return machines;
+}
+
+describe.skipIf(noPython || lacks(SSHD, '-?') || lacks('ssh', '-V'))('measure --ssh', () => {
+  test('times a two-file model with its weights, and leaves nothing on the server', async () => {
+    const setup = 'import layers\nweights = torch.tensor([float(open("weights.txt").read())])';
+    const { laptop, server } = await serverWith(workloadSource('layers.forward()\nreturn weights', setup));
+    server.write(`${PROJECT}/layers.py`, 'import torch\ndef forward(): torch.gpu.launch(3)');
+    server.write(`${PROJECT}/weights.txt`, '1.5');
+    const name = `Сеть '$(id)'`;
+    await succeeded(laptop.measure(...QUICK, ...REMOTE, ...MODEL, '--name', name, '--save-trace', 'trace.json'));
+    expect(laptop.read()).toMatchObject({ workload: { name }, kernels: { sumMs: 3 }, output: { check: 'matches' } });
+    expect(laptop.text('timings.json')).not.toMatch(/gpu-box|project/);
+    expect(JSON.parse(laptop.text('trace.json'))).toHaveProperty('traceEvents');
+    expect(readdirSync(join(server.path, PROJECT))).toEqual(['env', 'layers.py', 'model.py', 'weights.txt']);
+    expect(readdirSync(server.path).filter((file) => !file.startsWith('.'))).toEqual([PROJECT]);
+  });
+
+  test('names what is missing on the server', async () => {
+    const { laptop, cutConnection } = await serverWith('');
+    const failure = async (...args: string[]) => {
+      const { status, stderr } = await laptop.measure(...REMOTE, ...args);
+      expect(status).toBe(1);
+      return stderr;
+    };
+    expect(await failure('--remote-dir', 'absent')).toMatch(/Cannot enter the folder absent on gpu-box/);
+    expect(await failure('--python', 'env/absent')).toMatch(/Python was not found on gpu-box/);
+    cutConnection();
+    expect(await failure()).toMatch(/connection to gpu-box failed/);
+  });
+
+  test.each(['Ctrl-C', 'a lost connection', 'a crash'])('%s leaves no process on the server', async (fault) => {
+    const { laptop, cutConnection } = await serverWith(STUCK_WORKLOAD);
+    laptop.write('timings.json', 'earlier');
+    const running = laptop.measure(...REMOTE, ...MODEL);
+    const pids = await vi.waitFor(() => pidsIn(running.stderr()), 60_000);
+    expect(pids.filter(isRunning)).toEqual(pids);
+    if (fault === 'Ctrl-C') running.child.kill('SIGINT');
+    else if (fault === 'a crash') process.kill(pids[0]!, 'SIGKILL');
+    else cutConnection();
+    expect((await running).status).toBe(fault === 'Ctrl-C' ? 130 : 1);
+    await vi.waitFor(() => expect(pids.filter(isRunning)).toEqual([]), 10_000);
+    expect(laptop.text('timings.json')).toBe('earlier');
+  });
+});

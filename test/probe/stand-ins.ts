@@ -1,0 +1,54 @@
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { PACKAGE_ROOT } from '../../src/system/package-root';
+import { Folder, PYTHON } from './harness';
+
+export const TORCH_STAND_IN = join(PACKAGE_ROOT, 'test/stand-ins/pytorch');
+const CUDA_STAND_IN = pathToFileURL(join(PACKAGE_ROOT, 'test/stand-ins/cuda/preload.js')).href;
+
+export const QUICK = ['--samples', '12', '--warmup', '2', '--warmup-time', '0'];
+
+/** Whether to skip for want of a program. CI never skips: there the test fails. */
+export function lacks(program: string, ...args: string[]): boolean {
+  return process.env.CI !== 'true' && spawnSync(program, args).error !== undefined;
+}
+
+export const noPython = lacks(PYTHON, '--version');
+
+export function withTorch(settings: object = {}, env: NodeJS.ProcessEnv = {}): Folder {
+  return new Folder({ PYTHONPATH: TORCH_STAND_IN, STAND_IN_TORCH: JSON.stringify(settings), ...env });
+}
+
+export function withCuda(settings: object = {}) {
+  const folder = new Folder({ NODE_OPTIONS: `--import ${CUDA_STAND_IN}` });
+  folder.env.STAND_IN_CUDA = JSON.stringify({ log: join(folder.path, 'log.json'), ...settings });
+  const log = (): { calls: string[]; leaked: string[]; pid: number } => JSON.parse(folder.text('log.json'));
+  return { folder, log };
+}
+
+/** A workload file whose `make` returns a function with this body. */
+export function workloadSource(body: string, setup = ''): string {
+  const indent = (code: string, by: string) => code.replace(/^/gm, by);
+  return [
+    'import os, sys, subprocess, time, torch',
+    'from torch import gpu',
+    'def make():',
+    indent(setup, '    '),
+    '    def call():',
+    indent(body, '        '),
+    '    return call',
+  ].join('\n');
+}
+
+/** Starts a child of its own, tells both process ids, and never returns. */
+export const STUCK_WORKLOAD = workloadSource(
+  'print("pids", os.getpid(), helper.pid, flush=True)\nsum(range(10**12))',
+  'helper = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(100)"])',
+);
+
+export function pidsIn(stderr: string): number[] {
+  const match = /pids (\d+) (\d+)/.exec(stderr);
+  if (!match) throw new Error(`The workload has not started:\n${stderr}`);
+  return match.slice(1).map(Number);
+}

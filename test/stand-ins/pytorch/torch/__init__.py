@@ -1,0 +1,49 @@
+"""Stands in for as much of PyTorch as the probe uses. STAND_IN_TORCH holds settings as JSON (see gpu.py)."""
+
+import math
+import random
+import types
+
+from . import cuda, gpu, nn, nvml, profiler
+from .tensor_type import Tensor
+
+__all__ = ["Tensor", "cuda", "gpu", "nn", "profiler"]
+__version__ = "2.0.0+stand-in"
+
+nvml.install()
+float64 = "torch.float64"
+version = types.SimpleNamespace(cuda=gpu.SETTINGS.get("cuda", "12.8"))
+backends = types.SimpleNamespace(
+    cuda=types.SimpleNamespace(matmul=types.SimpleNamespace(allow_tf32=False)),
+    cudnn=types.SimpleNamespace(allow_tf32=True, version=lambda: 91002),
+)
+no_grad = gpu.no_grad
+
+
+class Generator(random.Random):
+    def __init__(self, device=None):
+        super().__init__()
+
+    def manual_seed(self, seed):
+        self.seed(seed)
+        return self
+
+
+default_generator = Generator()
+manual_seed = default_generator.manual_seed
+
+
+def is_tensor(value):
+    return isinstance(value, Tensor)
+
+
+def empty(shape, dtype="torch.float32", device="cpu"):
+    return Tensor(shape, dtype=dtype)
+
+
+def tensor(values, dtype="torch.float32", device="cpu"):
+    return Tensor([len(values)], values, dtype)
+
+
+def rand(shape, generator=default_generator, device="cpu"):
+    return Tensor(shape, [generator.random() for _ in range(math.prod(shape))])

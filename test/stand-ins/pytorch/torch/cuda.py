@@ -1,0 +1,54 @@
+import types
+
+from . import gpu
+
+synchronize = gpu.wait
+profiler = types.SimpleNamespace(
+    start=lambda: gpu.state.update({"in profiler range": True}),
+    stop=lambda: gpu.state.update({"in profiler range": False}),
+)
+
+
+def device_count():
+    return gpu.SETTINGS.get("devices", 2)
+
+
+def is_available():
+    return device_count() > 0
+
+
+def current_device():
+    return gpu.state["device"]
+
+
+def device(index):
+    return gpu.changed("device", index)
+
+
+def get_device_name(index):
+    return f"Stand-in GPU {index}"
+
+
+def get_device_properties(index):
+    return types.SimpleNamespace(uuid=f"uuid-{index}")
+
+
+def memory_reserved(index):
+    return sum(owner == index for owner, _ in gpu.idle_at)
+
+
+def current_stream(index):
+    return "default"
+
+
+class Event:
+    def __init__(self, enable_timing):
+        assert enable_timing
+
+    def record(self, stream):
+        self.at = gpu.enqueue(0, stream)
+
+    def elapsed_time(self, end):
+        if end.at > gpu.now():
+            raise RuntimeError("CUDA error: device not ready")
+        return end.at - self.at

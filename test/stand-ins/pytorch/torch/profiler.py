@@ -1,0 +1,29 @@
+import contextlib
+import json
+import types
+from pathlib import Path
+
+from . import gpu
+
+ProfilerActivity = types.SimpleNamespace(CPU="cpu", CUDA="cuda")
+
+
+def export_chrome_trace(path):
+    blind = gpu.SETTINGS.get("profiler") == "blind"
+    events = [it for it in gpu.trace if not blind or it["cat"] == "user_annotation"]
+    Path(path).write_text(json.dumps({"traceEvents": [{"name": "process_name", "ph": "M"}, *events]}))
+
+
+@contextlib.contextmanager
+def profile(activities):
+    if gpu.SETTINGS.get("profiler") == "broken":
+        raise RuntimeError("CUPTI_ERROR_NOT_INITIALIZED")
+    gpu.trace.clear()
+    yield types.SimpleNamespace(export_chrome_trace=export_chrome_trace)
+
+
+@contextlib.contextmanager
+def record_function(name):
+    started = gpu.now()
+    yield
+    gpu.add_to_trace("user_annotation", name, started, gpu.now() - started)
