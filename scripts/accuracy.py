@@ -22,7 +22,6 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "src" / "probe" 
 import gpu_timing_probe as probe  # noqa: E402
 
 ALTERNATIONS = 5
-SAMPLES = 50
 TOLERANCE = 0.03
 
 
@@ -46,13 +45,14 @@ WORKLOADS: dict[str, Callable[[], Callable[[], Any]]] = {
 
 def one_alternation(call: Callable[[], Any]) -> dict[str, float]:
     with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-        measurement = probe.measure(call, output=None, samples=SAMPLES)
+        measurement = probe.measure(call, output=None)
     event_ms = statistics.median(measurement["samples"]["eventMs"])
     # A card at its power limit slows down within a second, so both must load it equally long.
-    warmup_ms = probe.Options().warmup_seconds * 1000
+    defaults = probe.Options()
+    warmup_ms, timed_ms = defaults.warmup_seconds * 1000, defaults.samples * event_ms
     return {
         "probe": event_ms,
-        "do_bench": do_bench(call, warmup=warmup_ms, rep=SAMPLES * event_ms, return_mode="median"),
+        "do_bench": do_bench(call, warmup=warmup_ms, rep=timed_ms, return_mode="median"),
         "do_bench, defaults": do_bench(call, return_mode="median"),
         "torch.utils.benchmark": Timer("call()", globals={"call": call}).blocked_autorange().median * 1000,
         "profiler's kernels": measurement["kernels"]["sumMs"],

@@ -1,4 +1,4 @@
-import type { Axis } from './axis';
+import { type Axis, type Extent, extentOf } from './axis';
 import { along, type Content, type Markup, markup } from './markup';
 
 // Positions are percentages, with no viewBox around the text, so labels keep their size at any width.
@@ -23,6 +23,10 @@ export interface Chart {
   /** Of a column, along x. */
   columnWidth?: number;
   note?: string;
+}
+
+export function extentAlong(series: Series[], axis: 0 | 1): Extent {
+  return extentOf(series.flatMap(({ points }) => points.map((point) => point[axis])));
 }
 
 /** Keeps each stretch's lowest and highest point, so that a page stays small and no spike is lost. */

@@ -2,15 +2,11 @@ import { coveringClock } from '../../measurement/analysis/lesson';
 import { ascending, quantile } from '../../measurement/analysis/statistics';
 import type { Run } from '../../measurement/run';
 import { type RunResult, tagOf } from '../report';
-import { extentOf, linearAxis, sizeAxis, wideTimeAxis } from './axis';
-import type { Chart, Point, Series } from './chart';
+import { linearAxis, sizeAxis, wideTimeAxis } from './axis';
+import { type Chart, extentAlong, type Point, type Series } from './chart';
 import { CLOCK_COLOURS, SERIES_COLOURS, seriesColour } from './style';
 
 const PERCENTILES = Array.from({ length: 101 }, (_, percentile) => percentile);
-
-function pointsAlong(series: Series[], axis: 0 | 1): number[] {
-  return series.flatMap(({ points }) => points.map((point) => point[axis]));
-}
 
 /** Every run's distribution on one axis: curves that overlap differ by no more than their noise. */
 export function distributionsChart(results: RunResult[]): Chart[] {
@@ -22,13 +18,13 @@ export function distributionsChart(results: RunResult[]): Chart[] {
     return [{ label: tagOf(result), colour: seriesColour(index), points, style: 'line' }];
   });
   if (series.length < 2 || results.length > SERIES_COLOURS.length) return [];
-  const x = wideTimeAxis(extentOf(pointsAlong(series, 0)), 'time per call');
+  const x = wideTimeAxis(extentAlong(series, 0), 'time per call');
   return [{ title: 'Distributions', x, y: linearAxis([0, 100], '% of runs at or below'), series }];
 }
 
 /** Runs of one sweep share a GPU and a name, but for the numbers that stand by themselves in it. */
 function sweepOf({ workload, device }: Run): string {
-  const name = workload.name.replace(/(?<![\p{L}\d=.-])\d+(?![\p{L}\d])/gu, 'N');
+  const name = workload.name.replace(/(?<![\p{L}\d=.-])\d+(?:\.\d+)?(?![\p{L}\d])/gu, 'N');
   return device.name === undefined ? name : `${name} · ${device.name}`;
 }
 
@@ -60,6 +56,13 @@ export function sweepChart(results: RunResult[]): Chart[] {
     ];
   });
   if (series.length === 0) return [];
-  const y = wideTimeAxis(extentOf(pointsAlong(series, 1)), 'median');
-  return [{ title: 'Time against size', x: sizeAxis(pointsAlong(series, 0)), y, series }];
+  const y = wideTimeAxis(extentAlong(series, 1), 'median');
+  return [
+    {
+      title: 'Time against size',
+      x: sizeAxis(swept.flatMap(([, members]) => members.map(sizeOf))),
+      y,
+      series,
+    },
+  ];
 }

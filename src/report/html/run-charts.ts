@@ -1,19 +1,14 @@
 import type { Analysis } from '../../measurement/analysis/analyze';
 import type { Clock, Run } from '../../measurement/run';
 import { amount, duration } from '../quantities';
-import { GAUGES } from '../telemetry';
+import type { Gauge } from '../telemetry';
 import { countAxis, extentOf, linearAxis, timeAxis } from './axis';
-import type { Chart, Point, Series } from './chart';
+import { type Chart, extentAlong, type Point, type Series } from './chart';
 import { CLOCK_COLOURS, COLOURS } from './style';
 
 const MOST_BINS = 40;
 /** A sample this many times the width of the bulk above it would squeeze the histogram into one column. */
 const OUTLIER_WIDTHS = 3;
-
-const GAUGE_CHARTS = [
-  { title: 'Clocks over the run', unit: 'MHz', colours: [COLOURS.green, COLOURS.accent] },
-  { title: 'Power over the run', unit: 'W', colours: [COLOURS.yellow] },
-];
 
 function distribution({ samples = [], min, p95, max }: Clock, label: string, colour: string): Chart {
   const cutoff = p95 + OUTLIER_WIDTHS * (p95 - min);
@@ -62,32 +57,47 @@ function sampleCharts({ run, lesson }: Analysis): Chart[] {
     );
 }
 
-function telemetryCharts({ telemetry, device }: Run): Chart[] {
-  if (!telemetry) return [];
-  return GAUGE_CHARTS.flatMap(({ title, unit, colours }) => {
-    const series = GAUGES.filter((gauge) => gauge.unit === unit)
-      .map(({ key, label }, index): Series => {
-        const points = telemetry.atMs.flatMap((atMs, at): Point[] => {
-          const reading = telemetry[key]?.[at];
-          return typeof reading === 'number' ? [[atMs, reading]] : [];
-        });
-        return { label, colour: colours[index] ?? COLOURS.accent, points, style: 'line' };
-      })
-      .filter(({ points }) => points.length > 0);
-    if (series.length === 0) return [];
-    const [, endMs] = extentOf(telemetry.atMs);
-    if (unit === 'W' && device.powerLimitW) {
-      const points: Point[] = [
-        [0, device.powerLimitW],
-        [endMs, device.powerLimitW],
-      ];
-      series.push({ label: 'Power limit', colour: COLOURS.faint, points, style: 'dashed-line' });
-    }
-    const [, highest] = extentOf(series.flatMap(({ points }) => points.map(([, reading]) => reading)));
-    return { title, x: timeAxis([0, endMs], 'time'), y: linearAxis([0, highest], unit), series };
+function gaugeSeries({ telemetry }: Run, key: Gauge['key'], label: string, colour: string): Series {
+  const points = (telemetry?.atMs ?? []).flatMap((atMs, index): Point[] => {
+    const reading = telemetry?.[key]?.[index];
+    return typeof reading === 'number' ? [[atMs, reading]] : [];
   });
+  return { label, colour, points, style: 'dotted-line' };
+}
+
+function overTheRun(title: string, unit: string, series: Series[], note?: string): Chart[] {
+  const known = series.filter(({ points }) => points.length > 0);
+  if (known.length === 0) return [];
+  const x = timeAxis([0, extentAlong(known, 0)[1]], 'time');
+  return [{ title, x, y: linearAxis(extentAlong(known, 1), unit), series: known, note }];
+}
+
+/** A steady memory clock is only noted: on one axis with it, the SM clock's dips would be too small to see. */
+function clocksChart(run: Run): Chart[] {
+  const sm = gaugeSeries(run, 'smClockMHz', 'SM clock', COLOURS.green);
+  const memory = gaugeSeries(run, 'memoryClockMHz', 'Memory clock', COLOURS.accent);
+  const [low, high] = extentAlong([memory], 1);
+  const title = 'Clocks over the run';
+  if (sm.points.length === 0 || low < high) return overTheRun(title, 'MHz', [sm, memory]);
+  return overTheRun(
+    title,
+    'SM clock, MHz',
+    [sm],
+    low === high ? `The memory clock held at ${amount(low)} MHz.` : undefined,
+  );
+}
+
+function powerChart(run: Run): Chart[] {
+  const power = gaugeSeries(run, 'powerW', 'Power', COLOURS.yellow);
+  const limitW = run.device.powerLimitW;
+  const points =
+    limitW && power.points.length > 0 ? extentAlong([power], 0).map((atMs): Point => [atMs, limitW]) : [];
+  return overTheRun('Power over the run', 'W', [
+    power,
+    { label: 'Power limit', colour: COLOURS.faint, points, style: 'dashed-line' },
+  ]);
 }
 
 export function runCharts(analysis: Analysis): Chart[] {
-  return [...sampleCharts(analysis), ...telemetryCharts(analysis.run)];
+  return [...sampleCharts(analysis), ...clocksChart(analysis.run), ...powerChart(analysis.run)];
 }

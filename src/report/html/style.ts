@@ -97,6 +97,7 @@ tbody th.under { padding-left: 14px; }
 tr > :first-child { position: sticky; left: 0; width: var(--label); background: var(--panel); }
 .tables { --label: 180px; --column: 130px; }
 .scroll table { min-width: calc(var(--label) + var(--count) * var(--column)); }
+.narrow thead th { white-space: nowrap; }
 .narrow .headed { --label: 25%; }
 @media (max-width: 560px) {
   .bars li { grid-template-columns: minmax(0, 1fr) auto; }
