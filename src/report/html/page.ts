@@ -115,7 +115,7 @@ export function formatPage(results: Result[]): string {
 <body><main>
 <header><p class="kicker">GPU timing report</p><h1>${title}</h1>${only && markup`<p class="faint">${provenanceOf(only)}</p>`}</header>
 ${runs.length > 1 && drawOverview(runs)}
-${numbered ? [figures, details] : [details, figures]}
+${runs.length > 1 ? [figures, details] : [details, figures]}
 <footer>Written by gpu-timing-explainer. Spread is the width of the middle half of the samples, as a share of their median.</footer>
 </main></body>
 </html>
