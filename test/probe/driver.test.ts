@@ -18,6 +18,7 @@ test('times a matrix product on an older driver, and releases everything', async
     software: { cuda: '12.8' },
     warmupRuns: 2,
     output: { check: 'matches' },
+    conditions: { otherProcesses: 1 },
   });
   expect(Object.keys(measurement.phases!)).toEqual(['setupMs', 'uploadMs', 'readbackMs']);
   expect(measurement.samples.eventMs.filter((ms) => ms >= 5)).toHaveLength(12);
@@ -26,11 +27,14 @@ test('times a matrix product on an older driver, and releases everything', async
 
 test('--nsight brackets the timed spins only, and the budget cuts them short', async () => {
   const { folder, log } = withCuda();
-  await succeeded(folder.measure(...DRIVER, '--workload', 'spin', '--size', '100.5', '--budget', '0.5', '--nsight'));
+  await succeeded(
+    folder.measure(...DRIVER, '--workload', 'spin', '--size', '100.5', '--budget', '0.5', '--nsight'),
+  );
   const { run, codes } = folder.analyze();
   const { calls } = log();
   const inside = calls.slice(calls.indexOf('cuProfilerStart'), calls.indexOf('cuProfilerStop'));
   expect(inside.filter((name) => name === 'cuLaunchKernel')).toHaveLength(run.sampleCount!);
+  expect(run.conditions?.otherProcesses).toBeUndefined();
   expect(inside).toContain('cuEventElapsedTime_v2');
   expect(run.eventMs.min).toBeGreaterThanOrEqual(100.5);
   expect(codes).toEqual(expect.arrayContaining(['few-samples', 'profiled']));
@@ -59,12 +63,24 @@ test.each([
 
 test('says so when there is no driver', async () => {
   const { status, stderr } = await withCuda({ absent: true }).folder.measure(...DRIVER);
-  expect([status, stderr]).toEqual([1, expect.stringMatching(/library was not found\. Install the NVIDIA driver/)]);
+  expect([status, stderr]).toEqual([
+    1,
+    expect.stringMatching(/library was not found\. Install the NVIDIA driver/),
+  ]);
 });
 
 test.each(['SIGINT', 'SIGKILL'] as const)('%s leaves no process behind', async (signal) => {
   const { folder, log } = withCuda();
-  const running = folder.measure('--source', 'driver', '--workload', 'spin', '--warmup-time', '200', '--budget', '1000');
+  const running = folder.measure(
+    '--source',
+    'driver',
+    '--workload',
+    'spin',
+    '--warmup-time',
+    '200',
+    '--budget',
+    '1000',
+  );
   await vi.waitFor(() => expect(running.stderr()).toContain('Warming up'), 60_000);
   const { pid } = log();
   expect(isRunning(pid)).toBe(true);
@@ -75,7 +91,9 @@ test.each(['SIGINT', 'SIGKILL'] as const)('%s leaves no process behind', async (
 test('the self-test hides the latency of the launch, and takes no other options', async () => {
   const { folder } = withCuda();
   const { stdout } = await succeeded(folder.measure('--self-test'));
-  const rows = [...stdout.matchAll(/(\S+) ms +\S+ ms +(\S+) µs +(\S+) µs/g)].map((row) => row.slice(1).map(Number));
+  const rows = [...stdout.matchAll(/(\S+) ms +\S+ ms +(\S+) µs +(\S+) µs/g)].map((row) =>
+    row.slice(1).map(Number),
+  );
   expect(rows.map(([length]) => length)).toEqual([0.01, 0.1, 1, 10, 50]);
   // The stand-in's launch takes 50 µs. Behind the covering kernel it costs nothing at all.
   expect(rows.every(([, , plain]) => plain! >= 50)).toBe(true);

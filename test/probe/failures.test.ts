@@ -24,7 +24,11 @@ describe.skipIf(noPython)('a measurement that fails leaves the earlier file', ()
     if (path) folder.env.PYTHONPATH = join(folder.path, path);
     folder.write('timings.json', 'earlier');
     folder.write('model.py', workloadSource(body));
-    expect(await folder.measure(...MODEL, ...args)).toEqual({ status: 1, stdout: '', stderr: expect.stringMatching(error) });
+    expect(await folder.measure(...MODEL, ...args)).toEqual({
+      status: 1,
+      stdout: '',
+      stderr: expect.stringMatching(error),
+    });
     expect(folder.text('timings.json')).toBe('earlier');
     expect(readdirSync(folder.path)).toEqual(['empty', 'model.py', 'timings.json']);
   });

@@ -6,7 +6,10 @@ import { typedPath } from '../../src/cli/paths';
 
 function plan(line: string) {
   const command = addMeasureOptions(new Command().exitOverride().configureOutput({ writeErr: () => {} }));
-  return planOf(typedPath('timings.json'), command.parse(line.split(' '), { from: 'user' }).opts<MeasureOptions>());
+  return planOf(
+    typedPath('timings.json'),
+    command.parse(line.split(' '), { from: 'user' }).opts<MeasureOptions>(),
+  );
 }
 
 test.each([

@@ -42,7 +42,10 @@ describe.skipIf(noPython)('the Python probe by itself', () => {
     };
     const [code, input] = await fingerprints(source, 'WIDTH = 4\n');
     expect(await fingerprints(source.replaceAll('\n', '\r\n'), 'WIDTH = 4\r\n')).toEqual([code, input]);
-    expect(await fingerprints(source, 'WIDTH = 2 + 2\n')).toEqual([expect.not.stringContaining(code!), input]);
+    expect(await fingerprints(source, 'WIDTH = 2 + 2\n')).toEqual([
+      expect.not.stringContaining(code!),
+      input,
+    ]);
     expect((await fingerprints(source, 'WIDTH = 5\n'))[1]).not.toBe(input);
   });
 
@@ -67,8 +70,15 @@ describe.skipIf(noPython)('the Python probe by itself', () => {
   test('sweeps, saves traces and leaves no temporary file', async () => {
     const folder = withTorch();
     folder.env.TMPDIR = folder.path;
-    await succeeded(folder.python(PROBE, ...QUICK, '--size', '4', '8', '--name=-odd', '--save-trace', 'trace.json'));
-    expect(readdirSync(folder.path)).toEqual(['timings.4.json', 'timings.8.json', 'trace.4.json', 'trace.8.json']);
+    await succeeded(
+      folder.python(PROBE, ...QUICK, '--size', '4', '8', '--name=-odd', '--save-trace', 'trace.json'),
+    );
+    expect(readdirSync(folder.path)).toEqual([
+      'timings.4.json',
+      'timings.8.json',
+      'trace.4.json',
+      'trace.8.json',
+    ]);
     expect(folder.read('timings.8.json').workload).toMatchObject({ name: '-odd', size: 8 });
   });
 
@@ -116,8 +126,14 @@ describe.skipIf(noPython)('the Python probe by itself', () => {
     const folder = withTorch();
     folder.write('timings.json', 'earlier');
     folder.write('broken.py', 'def make(:');
-    folder.write('model.py', 'import sys\ndef sized(size): pass\ndef number(): return 1\ndef leave(): sys.exit(0)');
-    expect(await folder.python(PROBE, ...args)).toMatchObject({ status, stderr: expect.stringMatching(error) });
+    folder.write(
+      'model.py',
+      'import sys\ndef sized(size): pass\ndef number(): return 1\ndef leave(): sys.exit(0)',
+    );
+    expect(await folder.python(PROBE, ...args)).toMatchObject({
+      status,
+      stderr: expect.stringMatching(error),
+    });
     expect(folder.text('timings.json')).toBe('earlier');
   });
 });

@@ -27,8 +27,14 @@ describe.skipIf(noPython || lacks(SSHD, '-?') || lacks('ssh', '-V'))('measure --
     server.write(`${PROJECT}/layers.py`, 'import torch\ndef forward(): torch.gpu.launch(3)');
     server.write(`${PROJECT}/weights.txt`, '1.5');
     const name = `Сеть '$(id)'`;
-    await succeeded(laptop.measure(...QUICK, ...REMOTE, ...MODEL, '--name', name, '--save-trace', 'trace.json'));
-    expect(laptop.read()).toMatchObject({ workload: { name }, kernels: { sumMs: 3 }, output: { check: 'matches' } });
+    await succeeded(
+      laptop.measure(...QUICK, ...REMOTE, ...MODEL, '--name', name, '--save-trace', 'trace.json'),
+    );
+    expect(laptop.read()).toMatchObject({
+      workload: { name },
+      kernels: { sumMs: 3 },
+      output: { check: 'matches' },
+    });
     expect(laptop.text('timings.json')).not.toMatch(/gpu-box|project/);
     expect(JSON.parse(laptop.text('trace.json'))).toHaveProperty('traceEvents');
     expect(readdirSync(join(server.path, PROJECT))).toEqual(['env', 'layers.py', 'model.py', 'weights.txt']);
@@ -48,17 +54,20 @@ describe.skipIf(noPython || lacks(SSHD, '-?') || lacks('ssh', '-V'))('measure --
     expect(await failure()).toMatch(/connection to gpu-box failed/);
   });
 
-  test.each(['Ctrl-C', 'a lost connection', 'a crash'])('%s leaves no process on the server', async (fault) => {
-    const { laptop, cutConnection } = await serverWith(STUCK_WORKLOAD);
-    laptop.write('timings.json', 'earlier');
-    const running = laptop.measure(...REMOTE, ...MODEL);
-    const pids = await vi.waitFor(() => pidsIn(running.stderr()), 60_000);
-    expect(pids.filter(isRunning)).toEqual(pids);
-    if (fault === 'Ctrl-C') running.child.kill('SIGINT');
-    else if (fault === 'a crash') process.kill(pids[0]!, 'SIGKILL');
-    else cutConnection();
-    expect((await running).status).toBe(fault === 'Ctrl-C' ? 130 : 1);
-    await vi.waitFor(() => expect(pids.filter(isRunning)).toEqual([]), 10_000);
-    expect(laptop.text('timings.json')).toBe('earlier');
-  });
+  test.each(['Ctrl-C', 'a lost connection', 'a crash'])(
+    '%s leaves no process on the server',
+    async (fault) => {
+      const { laptop, cutConnection } = await serverWith(STUCK_WORKLOAD);
+      laptop.write('timings.json', 'earlier');
+      const running = laptop.measure(...REMOTE, ...MODEL);
+      const pids = await vi.waitFor(() => pidsIn(running.stderr()), 60_000);
+      expect(pids.filter(isRunning)).toEqual(pids);
+      if (fault === 'Ctrl-C') running.child.kill('SIGINT');
+      else if (fault === 'a crash') process.kill(pids[0]!, 'SIGKILL');
+      else cutConnection();
+      expect((await running).status).toBe(fault === 'Ctrl-C' ? 130 : 1);
+      await vi.waitFor(() => expect(pids.filter(isRunning)).toEqual([]), 10_000);
+      expect(laptop.text('timings.json')).toBe('earlier');
+    },
+  );
 });

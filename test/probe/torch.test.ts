@@ -40,7 +40,8 @@ describe.skipIf(noPython)('measure with the torch probe', () => {
     });
     expect(measurement.batch!.eventMs).toBeGreaterThanOrEqual(5);
     expect(stdout).toMatch(/throttled[^]*shared-gpu/);
-    for (const secret of [folder.path, `"${hostname()}"`, 'uuid']) expect(folder.text('timings.json')).not.toContain(secret);
+    for (const secret of [folder.path, `"${hostname()}"`, 'uuid'])
+      expect(folder.text('timings.json')).not.toContain(secret);
     const [copy] = readdirSync(join(folder.path, 'out/history'));
     expect(copy).toMatch(/^\d{4}-\d\d-\d\dT[\d-]+Z\.timings\.json$/);
     expect(folder.text(`out/history/${copy}`)).toBe(folder.text('timings.json'));
@@ -53,7 +54,9 @@ describe.skipIf(noPython)('measure with the torch probe', () => {
     await succeeded(partial.measure(...QUICK, '--size', '8'));
     await succeeded(bare.measure(...QUICK, '--workload', 'conv', '--size', '1'));
     const { device, telemetry, conditions, kernels } = partial.read();
-    expect([device.powerLimitW, telemetry?.powerW, conditions?.otherProcesses, kernels]).toEqual(Array(4).fill(undefined));
+    expect([device.powerLimitW, telemetry?.powerW, conditions?.otherProcesses, kernels]).toEqual(
+      Array(4).fill(undefined),
+    );
     expect(telemetry?.smClockMHz?.[0]).toBe(1980);
     expect(bare.read().device).toEqual({ name: 'Stand-in GPU 0' });
     expect(bare.read().workload.name).toBe('ConvNet, batch 1');
@@ -72,18 +75,29 @@ describe.skipIf(noPython)('measure with the torch probe', () => {
     expect(small!.fingerprint).not.toBe(large!.fingerprint);
     expect(small!.inputFingerprint).not.toBe(large!.inputFingerprint);
     const trace = gunzipSync(readFileSync(join(folder.path, 'мой замер/trace.8.json.gz')));
-    expect(JSON.parse(trace.toString()).traceEvents).toContainEqual(expect.objectContaining({ cat: 'kernel' }));
+    expect(JSON.parse(trace.toString()).traceEvents).toContainEqual(
+      expect.objectContaining({ cat: 'kernel' }),
+    );
   });
 
   test("runs the user's workload: its imports, prints, grad mode and name", async () => {
-    const folder = withTorch();
+    const folder = withTorch({ version: '2.1.0' });
     folder.write('random.py', 'raise SystemExit("shadowed the standard library")');
     folder.write('my project/layers.py', 'LENGTH = 2');
     const body = `assert gpu.state["grad"]\ngpu.launch(layers.LENGTH)\nos.write(1, b'@gpu-timing-probe {')`;
-    folder.write('my project/model.py', workloadSource(body, 'import layers\nprint("loading", sys.stdin.read())'));
+    folder.write(
+      'my project/model.py',
+      workloadSource(body, 'import layers\nprint("loading", sys.stdin.read())'),
+    );
     const name = `Сеть <b> "1" $HOME`;
-    const { stdout, stderr } = await succeeded(folder.measure(...QUICK, '--workload', 'my project/model.py:make', '--name', name));
-    expect(folder.read()).toMatchObject({ workload: { name }, kernels: { sumMs: 2 }, output: { check: 'none' } });
+    const { stdout, stderr } = await succeeded(
+      folder.measure(...QUICK, '--workload', 'my project/model.py:make', '--name', name),
+    );
+    expect(folder.read()).toMatchObject({
+      workload: { name },
+      kernels: { sumMs: 2 },
+      output: { check: 'none' },
+    });
     expect(stderr).toContain('loading');
     expect(stdout).not.toContain('loading');
     expect(readdirSync(join(folder.path, 'my project'))).toEqual(['layers.py', 'model.py']);
@@ -91,7 +105,10 @@ describe.skipIf(noPython)('measure with the torch probe', () => {
 
   test('--nsight brackets the timed runs only', async () => {
     const folder = withTorch();
-    folder.write('model.py', workloadSource('print("inside" if gpu.state["in profiler range"] else "outside")'));
+    folder.write(
+      'model.py',
+      workloadSource('print("inside" if gpu.state["in profiler range"] else "outside")'),
+    );
     const { stderr } = await succeeded(folder.measure(...QUICK, ...MODEL, '--nsight'));
     expect(stderr.match(/inside/g)).toHaveLength(12);
     expect(folder.analyze().codes).toContain('profiled');

@@ -1,10 +1,12 @@
 import type { Clock, Run } from '../run';
-import { median } from './statistics';
+import { ascending, quantile } from './statistics';
 
-/** A sync costs up to 70 µs in real recordings, and 0.2 ms of missed work must be found. */
+/** Above what a sync costs, and below the 0.2 ms of missed work that must be found. */
 const SYNC_ALLOWANCE_MS = 0.15;
 /** The host and the GPU count time with different crystals. */
 const CLOCK_SKEW = 100e-6;
+/** On a shared GPU a run waits for its turn outside the events: 2.4 ms for each busy neighbour on an H100. */
+const TIME_SLICE_MS = 5;
 const TOO_SHORT_MS = 0.05;
 const HELD_SHARE = 0.75;
 const AGREEMENT = 0.05;
@@ -23,16 +25,23 @@ export type Lesson =
   | { kind: 'too-short' }
   | { kind: 'no-early-return'; timersAgree: boolean; cause?: HoldCause };
 
-/** Run by run where possible: noise that both clocks share then cancels out. */
-function timeOutsideEvents({ wallMs, eventMs }: Run): number {
+function wallExceedsEventsBy(allowanceMs: number, { wallMs, eventMs }: Run): boolean {
   const events = eventMs.samples;
-  if (!wallMs.samples || !events) return wallMs.median - eventMs.median;
-  return median(wallMs.samples.map((wall, index) => wall - (events[index] ?? wall)));
+  if (!wallMs.samples || !events) return wallMs.median - eventMs.median > allowanceMs;
+  // A busy host returns late from some syncs, while missed work lengthens nearly all of them.
+  const gaps = ascending(wallMs.samples.map((wall, index) => wall - (events[index] ?? wall)));
+  return quantile(gaps, 0.25) > allowanceMs || quantile(gaps, 0.5) > 2 * allowanceMs;
 }
 
-/** On a shared GPU, or behind a slow driver, even a call that does nothing takes long to come back. */
-function allowanceOutsideEvents(run: Run): number {
-  return Math.max(SYNC_ALLOWANCE_MS, run.eventMs.median * CLOCK_SKEW, 2 * (run.emptyCall?.wallMs ?? 0));
+function missesWork(run: Run): boolean {
+  const { eventMs, emptyCall, conditions, batch } = run;
+  // Behind a slow driver, even a call that does nothing takes long to come back.
+  const allowanceMs = Math.max(SYNC_ALLOWANCE_MS, eventMs.median * CLOCK_SKEW, 2 * (emptyCall?.wallMs ?? 0));
+  if (!wallExceedsEventsBy(allowanceMs, run)) return false;
+  if (!conditions?.otherProcesses || wallExceedsEventsBy(allowanceMs + TIME_SLICE_MS, run)) return true;
+  // A batch waits for its turn once, but misses work with every call.
+  if (!batch?.calls || batch.wallMs === undefined) return false;
+  return batch.wallMs - batch.eventMs > allowanceMs + TIME_SLICE_MS / batch.calls;
 }
 
 function holdCause({ conditions, kernels, submitMs, eventMs }: Run): HoldCause | undefined {
@@ -52,7 +61,7 @@ function holdCause({ conditions, kernels, submitMs, eventMs }: Run): HoldCause |
 export function lessonOf(run: Run): Lesson {
   const submit = run.submitMs.median;
   const event = run.eventMs.median;
-  if (timeOutsideEvents(run) > allowanceOutsideEvents(run)) return { kind: 'missed-work' };
+  if (missesWork(run)) return { kind: 'missed-work' };
   if (event < TOO_SHORT_MS) return { kind: 'too-short' };
   if (submit < event * HELD_SHARE) return { kind: 'asynchronous' };
   return {

@@ -59,6 +59,7 @@ const functions = {
   cuDeviceGetCount: (slot) => koffi.encode(slot, 'int', 2),
   cuDeviceGet: (slot, index) => koffi.encode(slot, 'int', 10 + index),
   cuDeviceGetName: (text, length, device) => putText(text, `Stand-in GPU ${device - 10}`),
+  cuDeviceGetUuid: (bytes, device) => void new Uint8Array(koffi.view(bytes, 16)).fill(device),
   cuDevicePrimaryCtxRetain(slot, device) {
     live.set(BigInt(device), { kind: 'context' });
     koffi.encode(slot, 'uint64_t', device);
@@ -99,6 +100,10 @@ const functions = {
   cuProfilerStop() {},
   nvmlInit_v2() {},
   nvmlSystemGetDriverVersion: (text) => putText(text, '570.1.2'),
+  // Only the second card is known to NVML, and it has one more user.
+  nvmlDeviceGetHandleByUUID: (uuid, slot) =>
+    uuid === 'GPU-0b0b0b0b-0b0b-0b0b-0b0b-0b0b0b0b0b0b' ? koffi.encode(slot, 'uint64_t', 1) : INVALID,
+  nvmlDeviceGetComputeRunningProcesses_v2: (device, count) => koffi.encode(count, 'uint', 2),
   nvmlShutdown() {},
 };
 

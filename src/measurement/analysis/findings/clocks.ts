@@ -18,6 +18,7 @@ const POSSIBLE_CAUSES =
   'A torch.profiler trace (measure --save-trace) shows which.';
 
 function kernelFacts({ kernels }: Run): string {
+  if (kernels?.count === 0) return ' The profiler saw no kernel: are the model and its input on the GPU?';
   return kernels
     ? ` A call runs ${counted(kernels.count, 'kernel')} for ${formatDuration(kernels.sumMs)} in all.`
     : '';
@@ -40,7 +41,7 @@ export function clockFindings(run: Run, lesson: Lesson): Finding[] {
       const inBatch = run.batch ? ` In a batch, a call took ${formatDuration(run.batch.eventMs)}.` : '';
       const message =
         `The events span only ${event}, which is mostly launch overhead. ` +
-        `Time a batch of calls under one event pair, or a larger input.${inBatch}`;
+        `Time a batch of calls under one event pair, or a larger input.${inBatch}${kernelFacts(run)}`;
       return [{ code: lesson.kind, message }];
     }
     case 'no-early-return': {

@@ -25,7 +25,7 @@ function exceeds(differenceMs: number, share: number, clock: Clock): boolean {
 }
 
 function drift(clock: Clock): Finding[] {
-  if (!clock.samples || clock.samples.length < ENOUGH_SAMPLES) return [];
+  if (!clock.samples) return [];
   const third = Math.floor(clock.samples.length / 3);
   const first = clock.samples.slice(0, third);
   const last = clock.samples.slice(-third);
@@ -58,13 +58,9 @@ function noise(clock: Clock): Finding[] {
   return [{ code: 'noisy', message }];
 }
 
-function fewSamples(count: number | undefined): Finding[] {
-  if (count === undefined || count >= ENOUGH_SAMPLES) return [];
-  const message = `With ${counted(count, 'timed run')}, the median may be chance. Take at least ${ENOUGH_SAMPLES}: raise --samples or --budget.`;
-  return [{ code: 'few-samples', message }];
-}
-
 /** Reasons to trust the median of `clock` less. */
 export function seriesFindings(clock: Clock, sampleCount: number | undefined): Finding[] {
-  return [...drift(clock), ...noise(clock), ...fewSamples(sampleCount)];
+  if (sampleCount === undefined || sampleCount >= ENOUGH_SAMPLES) return [...drift(clock), ...noise(clock)];
+  const message = `With ${counted(sampleCount, 'timed run')}, the median may be chance. Take at least ${ENOUGH_SAMPLES}: raise --samples or --budget.`;
+  return [{ code: 'few-samples', message }];
 }

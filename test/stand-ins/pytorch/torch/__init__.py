@@ -8,7 +8,7 @@ from . import cuda, gpu, nn, nvml, profiler
 from .tensor_type import Tensor
 
 __all__ = ["Tensor", "cuda", "gpu", "nn", "profiler"]
-__version__ = "2.0.0+stand-in"
+__version__ = gpu.SETTINGS.get("version", "2.8.0")
 
 nvml.install()
 float64 = "torch.float64"
@@ -18,6 +18,7 @@ backends = types.SimpleNamespace(
     cudnn=types.SimpleNamespace(allow_tf32=True, version=lambda: 91002),
 )
 no_grad = gpu.no_grad
+autograd = types.SimpleNamespace(profiler=profiler)
 
 
 class Generator(random.Random):

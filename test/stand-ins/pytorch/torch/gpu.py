@@ -5,7 +5,7 @@ import json
 import os
 import time
 
-# devices: how many. cuda: the build's CUDA version. nvml: see nvml.py. profiler: "broken" or "blind".
+# devices: how many. version and cuda: the build's. nvml: see nvml.py. profiler: "broken" or "blind".
 SETTINGS = json.loads(os.environ.get("STAND_IN_TORCH", "{}"))
 
 idle_at = {}

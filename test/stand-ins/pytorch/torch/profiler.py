@@ -15,7 +15,8 @@ def export_chrome_trace(path):
 
 
 @contextlib.contextmanager
-def profile(activities):
+def profile(activities=(), use_device=None, use_kineto=False):
+    assert "cuda" in activities or (use_device == "cuda" and use_kineto)
     if gpu.SETTINGS.get("profiler") == "broken":
         raise RuntimeError("CUPTI_ERROR_NOT_INITIALIZED")
     gpu.trace.clear()

@@ -33,6 +33,15 @@ class Tensor:
         self.values[:] = other.values
         return self
 
+    def repeat(self, times):
+        return Tensor([self.numel() * times], self.values * times)
+
+    def __getitem__(self, part):
+        return Tensor([len(self.values[part])], self.values[part])
+
+    def view(self, shape):
+        return Tensor(shape, self.values)
+
     def map(self, function, *others):
         return Tensor(self.shape, map(function, self.values, *(it.values for it in others)), self.dtype)
 

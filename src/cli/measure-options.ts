@@ -1,0 +1,154 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { UsageError } from '../measurement/errors';
+import {
+  BUILT_IN_WORKLOADS,
+  DEFAULTS,
+  MAX_MATMUL_SIZE,
+  MAX_SAMPLES,
+  MAX_SPIN_MS,
+  type Source,
+} from '../probe/options';
+import type { Plan } from '../probe/runner';
+import { defaultPaths, typedPath } from './paths';
+
+export interface MeasureOptions {
+  source: Source;
+  workload?: string;
+  name?: string;
+  device: number;
+  size?: number[];
+  samples: number;
+  warmup: number;
+  warmupTime?: number;
+  budget: number;
+  python?: string;
+  ssh?: string;
+  remoteDir?: string;
+  saveTrace?: string;
+  nsight?: boolean;
+}
+
+const TORCH_ONLY = { python: '--python', ssh: '--ssh', remoteDir: '--remote-dir', saveTrace: '--save-trace' };
+const FILE_WORKLOAD = /\.py:[\p{ID_Start}_]\p{ID_Continue}*$/u;
+
+function numberThat(holds: (value: number) => boolean, expected: string): (text: string) => number {
+  return (text) => {
+    const value = text.trim() === '' ? NaN : Number(text);
+    if (Math.abs(value) <= Number.MAX_SAFE_INTEGER && holds(value)) return value;
+    throw new InvalidArgumentError(`It must be ${expected}.`);
+  };
+}
+
+const count = numberThat((it) => Number.isInteger(it) && it >= 0, 'a whole number, 0 or more');
+const positive = numberThat((it) => it > 0, 'a number above 0');
+const seconds = numberThat((it) => it >= 0, 'a number of seconds, 0 or more');
+const sampleCount = numberThat(
+  (it) => Number.isInteger(it) && it >= 1 && it <= MAX_SAMPLES,
+  `a whole number from 1 to ${MAX_SAMPLES}`,
+);
+
+function sizes(text: string, earlier: number[] = []): number[] {
+  return [...new Set([...earlier, ...text.split(',').map(positive)])];
+}
+
+export function filled(text: string): string {
+  if (text.trim() === '') throw new InvalidArgumentError('It must not be empty.');
+  return text;
+}
+
+function host(text: string): string {
+  if (/^[^\s-]\S*$/.test(text)) return text;
+  throw new InvalidArgumentError(
+    'It must be a host, user@host or ssh://user@host:port. Options go in ~/.ssh/config.',
+  );
+}
+
+export function addMeasureOptions(command: Command): Command {
+  const source = new Option('--source <probe>', 'PyTorch, or the CUDA driver API with no Python');
+  return command
+    .addOption(source.choices(Object.keys(BUILT_IN_WORKLOADS)).default('torch'))
+    .option(
+      '--workload <name>',
+      'torch: linear (default), conv or FILE.py:FUNCTION; driver: matmul (default) or spin',
+    )
+    .option('--name <text>', 'what the video calls the workload', filled)
+    .option(
+      '--size <n...>',
+      "linear's width, conv's batch, matmul's side, spin's ms, or your function's argument",
+      sizes,
+    )
+    .option('--device <index>', 'which GPU', count, 0)
+    .option('--samples <n>', 'timed runs', sampleCount, DEFAULTS.samples)
+    .option('--warmup <n>', 'least number of warm-up runs', count, DEFAULTS.warmup)
+    .option(
+      '--warmup-time <seconds>',
+      `least warm-up time (default: ${DEFAULTS.warmupTime}, or 0 with --warmup 0)`,
+      seconds,
+    )
+    .option(
+      '--budget <seconds>',
+      'time for the warm-up and the timed runs; cuts them short',
+      positive,
+      DEFAULTS.budget,
+    )
+    .option('--python <path>', 'the Python that has PyTorch (default: the one on PATH)', filled)
+    .option('--ssh <host>', "measure there; --python and --workload are then the server's", host)
+    .option('--remote-dir <folder>', 'the working folder on the server', filled)
+    .option('--save-trace <file>', 'keep the torch.profiler trace (.json or .json.gz)', filled)
+    .option('--nsight', "bracket the timed runs with the CUDA profiler's start and stop");
+}
+
+function checkWorkload(source: Source, workload: string): void {
+  const has = (probe: Source) => BUILT_IN_WORKLOADS[probe].some((name) => name === workload);
+  if (has(source) || (source === 'torch' && FILE_WORKLOAD.test(workload))) return;
+  const other = source === 'torch' ? 'driver' : 'torch';
+  const choices = [...BUILT_IN_WORKLOADS[source], ...(source === 'torch' ? ['FILE.py:FUNCTION'] : [])];
+  const hint = has(other) || FILE_WORKLOAD.test(workload) ? ` That one needs --source ${other}.` : '';
+  throw new UsageError(`--workload must be ${choices.join(' or ')}, not "${workload}".${hint}`);
+}
+
+function checkSize(workload: string, size: number): void {
+  if (workload === 'spin') {
+    if (size < 0.001 || size > MAX_SPIN_MS)
+      throw new UsageError(`--size of a spin must be from 0.001 to ${MAX_SPIN_MS} ms.`);
+  } else if (!Number.isInteger(size)) throw new UsageError(`--size must be a whole number, not ${size}.`);
+  else if (workload === 'matmul' && size > MAX_MATMUL_SIZE) {
+    throw new UsageError(`--size of the driver's matmul must be at most ${MAX_MATMUL_SIZE}.`);
+  }
+}
+
+function checkCombination(options: MeasureOptions, outputPath: string): void {
+  for (const [key, flag] of Object.entries(TORCH_ONLY)) {
+    if (options.source === 'driver' && options[key as keyof MeasureOptions] !== undefined) {
+      throw new UsageError(`${flag} works with --source torch only.`);
+    }
+  }
+  if (options.remoteDir && !options.ssh) throw new UsageError('--remote-dir needs --ssh.');
+  if (options.saveTrace && options.nsight) {
+    throw new UsageError('--save-trace cannot be used with --nsight: CUDA serves one profiler at a time.');
+  }
+  if (options.saveTrace && typedPath(options.saveTrace) === outputPath) {
+    throw new UsageError('--save-trace must name another file than the measurement.');
+  }
+}
+
+/** Checks the options together, and resolves the paths that belong to this machine. */
+export function planOf(outputPath: string, options: MeasureOptions): Plan {
+  const { source, name, device, samples, warmup, budget, python, ssh, size: sizes = [] } = options;
+  const workload = options.workload ?? BUILT_IN_WORKLOADS[source][0];
+  checkCombination(options, outputPath);
+  checkWorkload(source, workload);
+  for (const size of sizes) checkSize(workload, size);
+  const warmupTime = options.warmupTime ?? (warmup === 0 ? 0 : DEFAULTS.warmupTime);
+  return {
+    source,
+    options: { workload, name, device, samples, warmup, warmupTime, budget, nsight: options.nsight ?? false },
+    sizes,
+    place: ssh
+      ? { host: ssh, python, folder: options.remoteDir }
+      : { python: python && /[\\/]/.test(python) ? typedPath(python) : python, folder: typedPath('.') },
+    outputPath,
+    tracePath: options.saveTrace && typedPath(options.saveTrace),
+    historyFolder: defaultPaths.history,
+  };
+}

@@ -1,0 +1,70 @@
+import type { Command } from 'commander';
+import { UsageError } from '../measurement/errors';
+import type { Saved } from '../probe/runner';
+import { addMeasureOptions, filled, type MeasureOptions, planOf } from './measure-options';
+import { defaultPaths, shownPath, typedPath } from './paths';
+
+export { addMeasureOptions, type MeasureOptions };
+
+async function printReport(saved: Saved[]): Promise<void> {
+  const { analyze } = await import('../measurement/analysis/analyze');
+  const { chooseRun } = await import('../measurement/formats/read');
+  const { formatRuns } = await import('../report/terminal');
+  const entries = saved.map(({ path, measurement }) => {
+    const file = shownPath(path);
+    return { file, analysis: analyze(chooseRun(measurement, file)) };
+  });
+  console.log(formatRuns(entries));
+}
+
+/** Measures, writes `outputPath` (absolute) or a sweep's files beside it, and prints the report. */
+export async function measureTo(outputPath: string, options: MeasureOptions): Promise<void> {
+  const plan = planOf(outputPath, options);
+  const { measureAndSave } = await import('../probe/runner');
+  const saved: Saved[] = [];
+  try {
+    for await (const each of measureAndSave(plan)) {
+      console.error(`Wrote ${shownPath(each.path)}`);
+      saved.push(each);
+    }
+  } finally {
+    // A sweep that fails at a large size still shows the smaller ones.
+    if (saved.length > 0) await printReport(saved);
+  }
+}
+
+function refuseOptionsBesideSelfTest(command: Command, { source }: MeasureOptions): void {
+  const allowed = ['selfTest', 'device', ...(source === 'driver' ? ['source'] : [])];
+  for (const option of command.options) {
+    const key = option.attributeName();
+    if (command.getOptionValueSource(key) === 'cli' && !allowed.includes(key)) {
+      throw new UsageError(
+        `--self-test times its own spins through this machine's driver, and takes no --${option.name()}.`,
+      );
+    }
+  }
+}
+
+export function addMeasureCommand(program: Command): void {
+  const command = program
+    .command('measure')
+    .description('time a workload on a real GPU, save the measurement and print its findings')
+    .option('--output <file>', `where to write (default: ${shownPath(defaultPaths.timings)})`, filled);
+  addMeasureOptions(command)
+    .option('--self-test', 'print the error of event timing on spins of known length')
+    .addHelpText(
+      'after',
+      `
+Examples:
+  measure --workload model.py:make --name "My model"
+  measure --size 1024 2048 4096 --output sweep.json    writes sweep.1024.json and so on
+  measure --ssh gpu-box --remote-dir project --python .venv/bin/python --workload model.py:make`,
+    )
+    .action(async (options: MeasureOptions & { output?: string; selfTest?: boolean }) => {
+      if (!options.selfTest)
+        return measureTo(options.output ? typedPath(options.output) : defaultPaths.timings, options);
+      refuseOptionsBesideSelfTest(command, options);
+      const { printSelfTest } = await import('./self-test');
+      await printSelfTest(options.device);
+    });
+}

@@ -1,0 +1,27 @@
+import { plainText } from '../measurement/plain-text';
+import { runSelfTest } from '../probe/driver/launch';
+
+function error(measuredMs: number, lengthMs: number): string {
+  const microseconds = (measuredMs - lengthMs) * 1000;
+  return `${microseconds < 0 ? '' : '+'}${microseconds.toFixed(1)} µs`;
+}
+
+export async function printSelfTest(device: number): Promise<void> {
+  const { gpuName, runs, spins } = await runSelfTest(device);
+  const rows = [
+    ['Spin', 'Measured', 'Error', 'Plain error'],
+    ...spins.map(({ lengthMs, hiddenMs, plainMs }) => [
+      `${lengthMs} ms`,
+      `${hiddenMs.toFixed(4)} ms`,
+      error(hiddenMs, lengthMs),
+      error(plainMs, lengthMs),
+    ]),
+  ];
+  console.log(
+    `Spins of known length on ${plainText(gpuName)}, through the CUDA driver API; medians of ${runs} runs\n`,
+  );
+  for (const row of rows) console.log(row.map((cell) => cell.padStart(13)).join(''));
+  console.log(
+    '\n"Error" hides the launch behind a queued kernel. "Plain error" includes it, as measurements do.',
+  );
+}

@@ -1,0 +1,101 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { setTimeout as delay } from 'node:timers/promises';
+import { ExpectedError } from '../measurement/errors';
+import { withCleanup } from '../system/cleanup';
+import { type Reply, REPLY_MARKER, replySchema } from './protocol';
+
+const HEARTBEAT_MS = 2000;
+const REMINDER_MS = 20_000;
+/** How long a probe that has replied may take to leave, and its output to end after it has left. */
+const GRACE_MS = 3000;
+
+export interface ProbeCommand {
+  program: string;
+  args: string[];
+  cwd?: string;
+  /** Sent as one line of JSON. Standard input then stays open: its end tells the probe to die. */
+  request: unknown;
+  /** For ssh, which may have to ask for a password. Others get a process group, to be killed as one. */
+  needsTerminal?: boolean;
+}
+
+export interface ProbeOutcome {
+  reply?: Reply;
+  status: number | null;
+  signal: NodeJS.Signals | null;
+}
+
+function parseReply(text: string): Reply | undefined {
+  try {
+    return replySchema.parse(JSON.parse(text));
+  } catch {
+    return undefined; // Cut off by a crash or a lost connection, which the exit status tells.
+  }
+}
+
+function kill(child: ChildProcess, wholeGroup: boolean): void {
+  if (child.pid === undefined) return;
+  try {
+    if (wholeGroup) process.kill(-child.pid, 'SIGKILL');
+    else child.kill();
+  } catch {
+    // It has already gone.
+  }
+}
+
+/** Runs a probe to its end. Its progress and the workload's prints go straight to standard error. */
+export async function runProbe(command: ProbeCommand): Promise<ProbeOutcome> {
+  const detached = !command.needsTerminal && process.platform !== 'win32';
+  const child = spawn(command.program, command.args, {
+    cwd: command.cwd,
+    detached,
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
+  child.stdin.on('error', () => undefined); // A probe that died early is reported by its status.
+  child.stdin.write(`${JSON.stringify(command.request)}\n`);
+
+  const started = performance.now();
+  const remind = () =>
+    console.error(`  still at work after ${Math.round((performance.now() - started) / 1000)} s`);
+  const timers = [setInterval(() => child.stdin.write('\n'), HEARTBEAT_MS), setInterval(remind, REMINDER_MS)];
+
+  let reply: Reply | undefined;
+  const lines = createInterface({ input: child.stdout }).on('line', (line) => {
+    if (line.startsWith(REPLY_MARKER)) {
+      reply = parseReply(line.slice(REPLY_MARKER.length));
+      timers.push(setTimeout(() => kill(child, detached), GRACE_MS));
+    } else if (line) console.error(line);
+  });
+  const outputEnded = new Promise((resolve) => lines.once('close', resolve));
+
+  const cleanUp = () => {
+    timers.forEach(clearTimeout);
+    kill(child, detached);
+    child.stdin.destroy();
+    child.stdout.destroy();
+  };
+  return withCleanup(cleanUp, async () => {
+    const [status, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals | null];
+    await Promise.race([outputEnded, delay(GRACE_MS, undefined, { ref: false })]);
+    return { reply, status, signal };
+  });
+}
+
+/** The result of a probe that succeeded. `waysOut` adds to the probe's own words for a failure. */
+export function resultOf(
+  { reply, status, signal }: ProbeOutcome,
+  waysOut: Partial<Record<string, string>> = {},
+): Extract<Reply, { result: unknown }> {
+  if (!reply) {
+    const how = signal ? `was killed by ${signal}` : `ended with status ${String(status)}`;
+    const hint =
+      signal === 'SIGKILL'
+        ? 'The system does that when main memory runs out: try a smaller --size.'
+        : 'Its own messages, if any, are above.';
+    throw new ExpectedError(`The probe ${how} before it gave a result. ${hint}`);
+  }
+  if ('result' in reply) return reply;
+  throw new ExpectedError([reply.failure, waysOut[reply.cause]].filter(Boolean).join('\n'));
+}

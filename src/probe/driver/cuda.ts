@@ -1,0 +1,80 @@
+import { ExpectedError } from '../../measurement/errors';
+import { find, loadLibrary } from './native';
+
+/** Handles are pointers; device addresses are 64-bit numbers. */
+const SIGNATURES = {
+  cuInit: 'uint flags',
+  cuDriverGetVersion: '_Out_ int *version',
+  cuDeviceGetCount: '_Out_ int *count',
+  cuDeviceGet: '_Out_ int *device, int index',
+  cuDeviceGetName: 'void *name, int length, int device',
+  cuDeviceGetUuid: 'void *uuid, int device',
+  cuDevicePrimaryCtxRetain: '_Out_ void **context, int device',
+  cuDevicePrimaryCtxRelease_v2: 'int device',
+  cuCtxSetCurrent: 'void *context',
+  cuCtxSynchronize: '',
+  cuModuleLoadData: '_Out_ void **module, const char *ptx',
+  cuModuleGetFunction: '_Out_ void **kernel, void *module, const char *name',
+  cuModuleUnload: 'void *module',
+  cuMemAlloc_v2: '_Out_ uint64_t *address, size_t bytes',
+  cuMemFree_v2: 'uint64_t address',
+  cuMemcpyHtoD_v2: 'uint64_t to, void *from, size_t bytes',
+  cuMemcpyDtoH_v2: 'void *to, uint64_t from, size_t bytes',
+  cuMemsetD32_v2: 'uint64_t to, uint value, size_t count',
+  cuLaunchKernel:
+    'void *kernel, uint gridX, uint gridY, uint gridZ, uint blockX, uint blockY, uint blockZ, ' +
+    'uint sharedBytes, void *stream, void *parameters, void *extra',
+  cuEventCreate: '_Out_ void **event, uint flags',
+  cuEventRecord: 'void *event, void *stream',
+  cuEventElapsedTime: '_Out_ float *ms, void *start, void *end',
+  cuEventDestroy_v2: 'void *event',
+  cuProfilerStart: '',
+  cuProfilerStop: '',
+};
+
+/** Newer names, taken where the driver has them. Not every `_v2` has the plain name's parameters. */
+const SUCCESSORS: Partial<Record<keyof typeof SIGNATURES, string>> = {
+  cuEventElapsedTime: 'cuEventElapsedTime_v2',
+};
+
+const ADVICE: Record<number, string> = {
+  2: 'The GPU ran out of memory. Choose a smaller --size, or free the GPU (nvidia-smi lists its users).',
+  34: "The CUDA library that was found is the toolkit's stub. Take its stubs folder off the library path.",
+  100: 'The NVIDIA driver finds no GPU. Check that nvidia-smi lists one and that CUDA_VISIBLE_DEVICES does not hide it.',
+  222: 'The NVIDIA driver is too old for these kernels. Update it.',
+  702: 'The system stopped a kernel that kept the display waiting. Choose a smaller --size.',
+  803: "The NVIDIA driver's library and kernel module differ in version. Restart the machine, or reinstall the driver.",
+};
+
+/** The driver's functions. Each throws unless it succeeds. */
+export type Cuda = Record<keyof typeof SIGNATURES, (...parameters: unknown[]) => void>;
+
+export function loadCuda(): Cuda {
+  const library = loadLibrary('libcuda.so.1', 'nvcuda.dll');
+  if (!library) {
+    throw new ExpectedError(
+      'No NVIDIA GPU can be used: the CUDA driver library was not found. Install the NVIDIA driver, ' +
+        'or measure on a server (--ssh HOST) or in Colab (see docs/measuring.md).',
+    );
+  }
+  const getErrorName = find(library, 'cuGetErrorName', 'int code, _Out_ const char **name');
+
+  function failure(name: string, code: number): ExpectedError {
+    const errorName = [''];
+    const known = getErrorName?.(code, errorName) === 0;
+    const fact = `${name} failed with ${known ? String(errorName[0]) : 'error'} (${code}).`;
+    return new ExpectedError(code in ADVICE ? `${String(ADVICE[code])} ${fact}` : fact);
+  }
+
+  const entries = Object.entries(SIGNATURES).map(([name, parameters]) => {
+    const successor = SUCCESSORS[name as keyof Cuda];
+    const native = (successor && find(library, successor, parameters)) || find(library, name, parameters);
+    const checked = (...values: unknown[]) => {
+      if (!native) throw new ExpectedError(`The NVIDIA driver is too old: it lacks ${name}. Update it.`);
+      const code = native(...values);
+      if (code !== 0) throw failure(name, code);
+    };
+    return [name, checked];
+  });
+  return Object.fromEntries(entries) as Cuda;
+}

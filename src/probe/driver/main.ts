@@ -1,0 +1,28 @@
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { ExpectedError } from '../../measurement/errors';
+import type { ProbeOptions } from '../options';
+import { type Reply, REPLY_MARKER } from '../protocol';
+import { withGpu } from './gpu';
+import { record } from './record';
+import { selfTest } from './self-test';
+
+export type DriverRequest =
+  { task: 'measure'; options: ProbeOptions } | { task: 'self-test'; device: number };
+
+function answer(request: DriverRequest): Reply {
+  try {
+    const result =
+      request.task === 'measure'
+        ? withGpu(request.options.device, (gpu) => record(gpu, request.options))
+        : withGpu(request.device, selfTest);
+    return { result: { ...result } };
+  } catch (error) {
+    if (error instanceof ExpectedError) return { failure: error.message, cause: 'other' };
+    throw error;
+  }
+}
+
+const [line] = (await once(createInterface({ input: process.stdin }), 'line')) as [string];
+process.stdin.destroy();
+console.log(REPLY_MARKER + JSON.stringify(answer(JSON.parse(line) as DriverRequest)));

@@ -1,0 +1,111 @@
+import type { Measurement } from '../../measurement/formats/measurement-v1';
+import type { ProbeOptions } from '../options';
+import type { Gpu } from './gpu';
+import { askNvml } from './nvml';
+import { createStopwatch, medianOf, type Stopwatch, type Timing } from './stopwatch';
+import { matmul, spin } from './workloads';
+
+// The schedule is the torch probe's, and docs/measuring.md describes both.
+const WARMUP_SHARE = 0.25;
+const BATCH_SHARE = 0.1;
+const BATCH_MS = 1000;
+const MAX_BATCH_CALLS = 100;
+const PROGRESS_INTERVAL_MS = 2000;
+const EMPTY_CALLS = 21;
+
+/** What Nsight Systems and Nsight Compute set for the programs that they start. */
+const PROFILER_VARIABLES = [
+  'CUDA_INJECTION64_PATH',
+  'NSYS_PROFILING_SESSION_ID',
+  'NV_COMPUTE_PROFILER_PERFWORKS_DIR',
+];
+
+function warmUp(run: () => Timing, { warmup, warmupTime, budget }: ProbeOptions): number {
+  const started = performance.now();
+  for (let runs = 0; ; runs++) {
+    const seconds = (performance.now() - started) / 1000;
+    if (seconds >= budget * WARMUP_SHARE || (runs >= warmup && seconds >= warmupTime)) return runs;
+    run();
+  }
+}
+
+function timedRuns(run: () => Timing, wanted: number, deadline: number): Timing[] {
+  const timings: Timing[] = [];
+  let said = performance.now();
+  for (;;) {
+    const timing = run();
+    if (timings.push(timing) >= wanted) return timings;
+    if (performance.now() + timing.wallMs > deadline) {
+      console.error(`The time budget allowed ${timings.length} of ${wanted} runs. Raise --budget for more.`);
+      return timings;
+    }
+    if (performance.now() - said >= PROGRESS_INTERVAL_MS) {
+      console.error(`  ${timings.length} of ${wanted}`);
+      said = performance.now();
+    }
+  }
+}
+
+function timeBatch(
+  time: Stopwatch,
+  launch: () => void,
+  callMs: number,
+  allowedMs: number,
+): Measurement['batch'] {
+  if (2 * callMs > allowedMs) return undefined;
+  const calls = Math.max(2, Math.min(MAX_BATCH_CALLS, Math.floor(Math.min(BATCH_MS, allowedMs) / callMs)));
+  const { eventMs, wallMs } = time(() => {
+    for (let call = 0; call < calls; call++) launch();
+  });
+  return { calls, eventMs: eventMs / calls, wallMs: wallMs / calls };
+}
+
+function roundedToNanoseconds(measurement: Measurement): Measurement {
+  const round = (_: string, value: unknown) => (typeof value === 'number' ? Number(value.toFixed(6)) : value);
+  return JSON.parse(JSON.stringify(measurement, round)) as Measurement;
+}
+
+export function record(gpu: Gpu, options: ProbeOptions): Measurement {
+  console.error(`Preparing the workload on ${gpu.name}`);
+  const { facts, launch, phases, output } = (options.workload === 'spin' ? spin : matmul)(gpu, options.size);
+  const time = createStopwatch(gpu);
+  const run = () => time(launch);
+  const firstCall = run();
+  const reference = output?.takeReference();
+
+  console.error('Warming up');
+  const deadline = performance.now() + options.budget * 1000 * (1 - BATCH_SHARE);
+  const warmupRuns = warmUp(run, options);
+  console.error(`Timing ${options.samples} runs`);
+  if (options.nsight) gpu.cuda.cuProfilerStart();
+  const timings = timedRuns(run, options.samples, deadline);
+  if (options.nsight) gpu.cuda.cuProfilerStop();
+  const batch = timeBatch(time, launch, medianOf(timings, 'wallMs'), options.budget * 1000 * BATCH_SHARE);
+  const { driver, otherProcesses } = askNvml(gpu.uuid);
+  const timedOutput = output?.readBack();
+  const emptyCalls = Array.from({ length: EMPTY_CALLS }, () => time(() => undefined));
+
+  const series = (clock: keyof Timing) => timings.map((timing) => timing[clock]);
+  return roundedToNanoseconds({
+    version: 1,
+    source: 'driver',
+    measuredAt: new Date().toISOString().replace(/\.\d+/, ''),
+    device: { name: gpu.name, driver },
+    workload: { ...facts, name: options.name ?? facts.name },
+    warmupRuns,
+    firstCallMs: firstCall.wallMs,
+    samples: { submitMs: series('submitMs'), eventMs: series('eventMs'), wallMs: series('wallMs') },
+    emptyCall: { eventMs: medianOf(emptyCalls, 'eventMs'), wallMs: medianOf(emptyCalls, 'wallMs') },
+    software: { cuda: gpu.cudaVersion },
+    batch,
+    phases: { ...phases, readbackMs: timedOutput?.readbackMs },
+    output: timedOutput
+      ? { check: timedOutput.sha256 === reference ? 'matches' : 'differs', sha256: timedOutput.sha256 }
+      : { check: 'none' },
+    conditions: {
+      launchBlocking: !['', '0'].includes(process.env.CUDA_LAUNCH_BLOCKING ?? ''),
+      profiled: options.nsight || PROFILER_VARIABLES.some((name) => process.env[name]),
+      otherProcesses,
+    },
+  });
+}

@@ -1,0 +1,30 @@
+import type { Gpu } from './gpu';
+import { createStopwatch, medianOf } from './stopwatch';
+import { spin } from './workloads';
+
+const LENGTHS_MS = [0.01, 0.1, 1, 10, 50];
+/** Keeps the GPU busy until both events and the spin are queued, which hides the latency of the launch. */
+const COVER_MS = 0.2;
+const RUNS = 21;
+
+export interface SelfTest {
+  gpuName: string;
+  runs: number;
+  /** Medians between the events, with the launch hidden and in the plain pattern. */
+  spins: { lengthMs: number; hiddenMs: number; plainMs: number }[];
+}
+
+export function selfTest(gpu: Gpu): SelfTest {
+  const time = createStopwatch(gpu);
+  const cover = spin(gpu, COVER_MS).launch;
+  const spins = LENGTHS_MS.map((lengthMs) => {
+    console.error(`Timing a spin of ${lengthMs} ms`);
+    const { launch } = spin(gpu, lengthMs);
+    const eventMedian = (ahead?: () => void) => {
+      const timings = Array.from({ length: RUNS }, () => time(launch, ahead));
+      return medianOf(timings, 'eventMs');
+    };
+    return { lengthMs, hiddenMs: eventMedian(cover), plainMs: eventMedian() };
+  });
+  return { gpuName: gpu.name, runs: RUNS, spins };
+}

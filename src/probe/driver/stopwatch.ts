@@ -1,0 +1,38 @@
+import { median } from '../../measurement/analysis/statistics';
+import type { Gpu } from './gpu';
+
+export interface Timing {
+  submitMs: number;
+  eventMs: number;
+  wallMs: number;
+}
+
+/** Times one call in the pattern that the video teaches. `ahead` is queued before the start event. */
+export type Stopwatch = (call: () => void, ahead?: () => void) => Timing;
+
+export function createStopwatch(gpu: Gpu): Stopwatch {
+  const [start, end] = [gpu.createEvent(), gpu.createEvent()];
+  const runner = process.ppid;
+  const time: Stopwatch = (call, ahead) => {
+    // This process never returns to its event loop, so it cannot hear of a killed runner in any other way.
+    if (process.ppid !== runner) process.exit(1);
+    gpu.record(start); // Warms the CPU's caches, which a long wait leaves cold.
+    gpu.cuda.cuCtxSynchronize();
+    ahead?.();
+    const began = performance.now();
+    gpu.record(start);
+    const called = performance.now();
+    call();
+    const returned = performance.now();
+    gpu.record(end);
+    gpu.cuda.cuCtxSynchronize();
+    const idle = performance.now();
+    return { submitMs: returned - called, eventMs: gpu.elapsedMs(start, end), wallMs: idle - began };
+  };
+  time(() => undefined); // The events' first use is not the workload's first call.
+  return time;
+}
+
+export function medianOf(timings: readonly Timing[], clock: keyof Timing): number {
+  return median(timings.map((timing) => timing[clock]));
+}

@@ -1,0 +1,99 @@
+import { createHash } from 'node:crypto';
+import { ExpectedError } from '../../measurement/errors';
+import type { Measurement } from '../../measurement/formats/measurement-v1';
+import type { Gpu } from './gpu';
+import { isProduct, seededIntegers } from './matrices';
+import { MATMUL_PTX, SPIN_PTX } from './ptx';
+
+const BLOCK_SIDE = 16;
+const NAN_BITS = 0x7fc00000;
+
+export interface Workload {
+  facts: Measurement['workload'];
+  launch: () => void;
+  phases: Measurement['phases'];
+  /** Absent where the kernel writes nothing. Both are called when the device is idle. */
+  output?: {
+    /** Checks a synchronous call's output against the CPU, then spoils it for later calls to write anew. */
+    takeReference: () => string;
+    readBack: () => { sha256: string; readbackMs: number };
+  };
+}
+
+function sha256(...parts: (string | Float32Array)[]): string {
+  return parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest('hex');
+}
+
+function timed(work: () => void): number {
+  const started = performance.now();
+  work();
+  return performance.now() - started;
+}
+
+export function matmul(gpu: Gpu, size = 2048): Workload {
+  const { cuda } = gpu;
+  const started = performance.now();
+  const length = size * size;
+  const allocate = () => gpu.allocate(length * Float32Array.BYTES_PER_ELEMENT);
+  const onGpu = { a: allocate(), b: allocate(), c: allocate() };
+  const [a, b, c] = [seededIntegers(length, 1), seededIntegers(length, 2), new Float32Array(length)];
+  const blocks = Math.ceil(size / BLOCK_SIDE);
+  const launch = gpu.prepare({
+    ptx: MATMUL_PTX,
+    name: 'matmul',
+    grid: [blocks, blocks],
+    block: [BLOCK_SIDE, BLOCK_SIDE],
+    parameters: [onGpu.a, onGpu.b, onGpu.c, BigInt(size)],
+  });
+  const setupMs = performance.now() - started;
+  const uploadMs = timed(() => {
+    cuda.cuMemcpyHtoD_v2(onGpu.a, a, a.byteLength);
+    cuda.cuMemcpyHtoD_v2(onGpu.b, b, b.byteLength);
+    cuda.cuCtxSynchronize();
+  });
+
+  function readBack() {
+    const readbackMs = timed(() => cuda.cuMemcpyDtoH_v2(c, onGpu.c, c.byteLength));
+    return { sha256: sha256(c), readbackMs };
+  }
+
+  function takeReference(): string {
+    const reference = readBack().sha256;
+    if (!isProduct(c, a, b, size)) {
+      throw new ExpectedError(
+        "The GPU's matrix product differs from the CPU's, so it was not timed. Check the card and its driver.",
+      );
+    }
+    cuda.cuMemsetD32_v2(onGpu.c, NAN_BITS, length);
+    return reference;
+  }
+
+  const facts = {
+    name: `Naive matmul ${size}, fp32`,
+    size,
+    flops: 2 * size ** 3,
+    fingerprint: sha256(MATMUL_PTX, String(size)),
+    inputFingerprint: sha256(a, b),
+  };
+  return { facts, launch, phases: { setupMs, uploadMs }, output: { takeReference, readBack } };
+}
+
+export function spin(gpu: Gpu, ms = 10): Workload {
+  const started = performance.now();
+  const nanoseconds = BigInt(Math.round(ms * 1e6));
+  const launch = gpu.prepare({
+    ptx: SPIN_PTX,
+    name: 'spin',
+    grid: [1, 1],
+    block: [1, 1],
+    parameters: [nanoseconds],
+  });
+  const phases = { setupMs: performance.now() - started };
+  const facts = {
+    name: `Spin of ${ms} ms`,
+    size: ms,
+    fingerprint: sha256(SPIN_PTX, String(nanoseconds)),
+    inputFingerprint: sha256(String(nanoseconds)),
+  };
+  return { facts, launch, phases };
+}

@@ -1,0 +1,34 @@
+export const BUILT_IN_WORKLOADS = { torch: ['linear', 'conv'], driver: ['matmul', 'spin'] } as const;
+
+export type Source = keyof typeof BUILT_IN_WORKLOADS;
+
+/** The Python probe repeats these for when it runs by itself. */
+export const DEFAULTS = { samples: 50, warmup: 10, warmupTime: 1, budget: 30 };
+export const MAX_SAMPLES = 1_000_000;
+/** Beyond this a matrix outgrows the kernel's 32-bit offsets and the host's buffers. */
+export const MAX_MATMUL_SIZE = 16_384;
+export const MAX_SPIN_MS = 60_000;
+
+/** What either probe is told, for one size. */
+export interface ProbeOptions {
+  workload: string;
+  name?: string;
+  device: number;
+  size?: number;
+  samples: number;
+  warmup: number;
+  /** In seconds. */
+  warmupTime: number;
+  /** In seconds. */
+  budget: number;
+  nsight: boolean;
+}
+
+/** Where the torch probe's Python runs. */
+export interface Place {
+  python?: string;
+  /** A destination for ssh. Absent for this machine. */
+  host?: string;
+  /** The working folder, on that machine. */
+  folder?: string;
+}

@@ -1,0 +1,98 @@
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { ExpectedError } from '../../measurement/errors';
+import { errorCode } from '../../system/file-errors';
+import { type ProbeCommand, type ProbeOutcome, resultOf, runProbe } from '../child';
+import type { Place, ProbeOptions } from '../options';
+import { REPLY_MARKER } from '../protocol';
+import { COMMAND_MISSING, FOLDER_MISSING, SSH_FAILED, sshArguments } from './ssh';
+
+/** Takes the probe's source from standard input, so that nothing is installed or written where it runs. */
+const BOOTSTRAP = [
+  'import sys',
+  'sys.version_info < (3, 8) and sys.exit("The probe needs Python 3.8 or newer: choose one with --python.")',
+  // Or a random.py in the working folder would stand in for Python's own.
+  'sys.path[:] = filter(None, sys.path)',
+  'import json',
+  'request = json.loads(sys.stdin.buffer.readline())',
+  'probe = sys.modules["gpu_timing_probe"] = type(sys)("gpu_timing_probe")',
+  'exec(compile(request["source"], "<probe>", "exec"), vars(probe))',
+  'probe.serve(request)',
+].join('; ');
+const PYTHON_ARGUMENTS = ['-u', '-c', BOOTSTRAP];
+
+const LOCAL_PYTHONS = process.platform === 'win32' ? ['python', 'py'] : ['python3', 'python'];
+/** The status of the `python` that Windows ships, which only advertises its store. */
+const WINDOWS_PLACEHOLDER = 9009;
+
+const USE_DRIVER = 'Or measure a built-in kernel with --source driver, which needs only the NVIDIA driver.';
+const USE_ANOTHER_PYTHON = 'If another Python has it, name that one with --python.';
+const USE_ANOTHER_MACHINE =
+  'Without a GPU here, measure on a server with --ssh HOST, or in Colab (see docs/measuring.md).';
+
+async function runIfPresent(command: ProbeCommand): Promise<ProbeOutcome | undefined> {
+  try {
+    return await runProbe(command);
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR', 'EACCES', 'EINVAL'].includes(errorCode(error) ?? '')) return undefined;
+    throw error;
+  }
+}
+
+async function runHere({ python, folder }: Place, request: unknown) {
+  const candidates = python === undefined ? LOCAL_PYTHONS : [python];
+  for (const program of candidates) {
+    const outcome = await runIfPresent({ program, args: PYTHON_ARGUMENTS, cwd: folder, request });
+    if (!outcome || outcome.status === WINDOWS_PLACEHOLDER) continue;
+    return resultOf(outcome, {
+      'no-torch': `${USE_ANOTHER_PYTHON} ${USE_DRIVER}`,
+      'no-gpu': USE_ANOTHER_MACHINE,
+    });
+  }
+  throw new ExpectedError(
+    `Python was not found: cannot run ${candidates.join(' or ')}. ` +
+      `Install Python and PyTorch, or give the interpreter's path with --python.\n${USE_DRIVER}`,
+  );
+}
+
+async function runOverSsh(host: string, { python = 'python3', folder }: Place, request: unknown) {
+  const args = sshArguments(host, folder, [python, ...PYTHON_ARGUMENTS]);
+  const outcome = await runIfPresent({ program: 'ssh', args, request, needsTerminal: true });
+  if (!outcome) throw new ExpectedError('ssh was not found. Install an OpenSSH client and put it on PATH.');
+  const useFullPath =
+    'A command over ssh does not activate conda or a virtual environment: give the full path of its Python with --python.';
+  if (!outcome.reply) {
+    if (outcome.status === FOLDER_MISSING) {
+      throw new ExpectedError(`Cannot enter the folder ${String(folder)} on ${host}. Check --remote-dir.`);
+    }
+    if (COMMAND_MISSING.includes(outcome.status ?? 0)) {
+      throw new ExpectedError(`Python was not found on ${host}: cannot run ${python}. ${useFullPath}`);
+    }
+    if (outcome.status === SSH_FAILED || outcome.signal) {
+      throw new ExpectedError(
+        `The connection to ${host} failed or was lost, or the probe was killed there. Check that "ssh ${host}" works.`,
+      );
+    }
+  }
+  return resultOf(outcome, {
+    'no-torch': `That is on ${host}. ${useFullPath}`,
+    'no-gpu': `That is on ${host}.`,
+  });
+}
+
+export async function runTorchProbe(
+  { warmupTime, ...options }: ProbeOptions,
+  place: Place,
+  wantsTrace: boolean,
+): Promise<{ result: unknown; trace?: Uint8Array }> {
+  const request = {
+    source: readFileSync(new URL('gpu_timing_probe.py', import.meta.url), 'utf8'),
+    marker: REPLY_MARKER,
+    options: { ...options, warmup_time: warmupTime },
+    wantsTrace,
+  };
+  const { result, trace } = await (place.host === undefined
+    ? runHere(place, request)
+    : runOverSsh(place.host, place, request));
+  return { result, trace: trace === undefined ? undefined : gunzipSync(Buffer.from(trace, 'base64')) };
+}

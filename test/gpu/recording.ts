@@ -1,0 +1,25 @@
+import { copyFileSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { PACKAGE_ROOT } from '../../src/system/package-root';
+import { Folder, succeeded } from '../probe/harness';
+
+export const WORKLOADS = join(PACKAGE_ROOT, 'test/gpu/workloads.py');
+/** What these tests measure stays here. test/fixtures/recorded holds copies. */
+const KEPT = join(PACKAGE_ROOT, 'out/gpu-test');
+
+export function keep(folder: Folder, file: string) {
+  mkdirSync(KEPT, { recursive: true });
+  copyFileSync(join(folder.path, file), join(KEPT, file));
+  return folder.analyze(file);
+}
+
+export async function recording(name: string, args: string[], env: NodeJS.ProcessEnv = {}) {
+  const folder = new Folder(env);
+  await succeeded(folder.measure('--output', `${name}.json`, ...args));
+  return keep(folder, `${name}.json`);
+}
+
+/** Options for a short measurement of one function in workloads.py. */
+export function workload(name: string, title: string, ...more: string[]): string[] {
+  return ['--workload', `${WORKLOADS}:${name}`, '--name', title, '--samples', '30', ...more];
+}
