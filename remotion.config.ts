@@ -1,9 +1,10 @@
 import { Config } from '@remotion/cli/config';
 import { findBrowser } from './src/render/browser';
-import { CONCURRENCY, ENCODING } from './src/render/settings';
+import { CONCURRENCY, ENCODING, withoutStudio } from './src/render/settings';
 
 Config.setEntryPoint('src/index.ts');
 Config.setRspack(true);
+if (process.argv[2] === 'render') Config.overrideRspackConfig(withoutStudio);
 Config.setConcurrency(CONCURRENCY);
 
 Config.setCodec(ENCODING.codec);

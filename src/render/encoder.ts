@@ -41,18 +41,17 @@ export async function encode(
       : stderr.trim() || `ffmpeg ended on ${signal}`;
     throw new ExpectedError(`Cannot encode the video: ${cause}.`);
   }
-  // A broken pipe is reported through the failed write.
+  // A write to an encoder that has just died may never call back, so its end is watched beside the writes.
   ffmpeg.stdin?.on('error', () => undefined);
-  async function append(png: Buffer): Promise<void> {
-    const error = await new Promise((resolve) => ffmpeg.stdin?.write(png, resolve));
-    if (error) await finished();
-  }
+  const append = (png: Buffer) => new Promise<void>((resolve) => ffmpeg.stdin?.write(png, () => resolve()));
   await withCleanup(
     () => ffmpeg.kill('SIGKILL'),
-    async () => {
-      await supply(append);
-      ffmpeg.stdin?.end();
-      await finished();
-    },
+    () =>
+      Promise.race([
+        finished(),
+        supply(append)
+          .then(() => ffmpeg.stdin?.end())
+          .then(finished),
+      ]),
   );
 }

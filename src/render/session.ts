@@ -1,4 +1,10 @@
-import { ensureBrowser, type HeadlessBrowser, openBrowser } from '@remotion/renderer';
+import {
+  type CancelSignal,
+  ensureBrowser,
+  type HeadlessBrowser,
+  makeCancelSignal,
+  openBrowser,
+} from '@remotion/renderer';
 import { ExpectedError, messageOf } from '../measurement/errors';
 import { cleanUpLast, withoutInterruption } from '../system/cleanup';
 import { type Browser, findBrowser, HOW_TO_GET_A_BROWSER } from './browser';
@@ -7,6 +13,7 @@ import { type Browser, findBrowser, HOW_TO_GET_A_BROWSER } from './browser';
 export interface Session extends Partial<Browser> {
   puppeteerInstance: HeadlessBrowser;
   logLevel: 'error';
+  cancelSignal?: CancelSignal;
 }
 
 const firstLine = (error: unknown) => messageOf(error).split('\n', 1).join('');
@@ -44,6 +51,8 @@ export async function withBrowser<T>(
 ): Promise<T> {
   const instance = await launch(browser);
   cleanUpLast();
+  // Uncancelled, Remotion would start another browser behind our back.
+  const { cancel, cancelSignal } = makeCancelSignal();
   const death = new Promise<never>((_, reject) => {
     instance.connection.transport.websocket.addEventListener('close', () => {
       reject(
@@ -51,12 +60,19 @@ export async function withBrowser<T>(
           'The browser was killed or crashed during the render. If memory ran out, try --concurrency 1.',
         ),
       );
+      cancel();
     });
   });
   death.catch(() => undefined);
   try {
-    return await Promise.race([death, work({ ...browser, puppeteerInstance: instance, logLevel: 'error' })]);
+    return await Promise.race([
+      death,
+      work({ ...browser, puppeteerInstance: instance, logLevel: 'error', cancelSignal }),
+    ]);
   } finally {
+    cancel();
+    // Remotion asks only while the process that it started lives, and that may be a launcher script.
+    instance.connection.send('Browser.close').catch(() => undefined);
     await instance.close({ silent: true }).catch(() => undefined);
   }
 }

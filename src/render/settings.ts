@@ -17,9 +17,9 @@ export const MAX_CONCURRENCY = availableParallelism();
 /** Remotion's default is half the cores. Past four tabs, memory grows and speed hardly does. */
 export const CONCURRENCY = Math.min(4, MAX_CONCURRENCY);
 
-/** A render never opens Studio, whose code and source maps would be most of the bundle. */
+/** A render never opens Studio, whose code would be most of the bundle. */
 export const withoutStudio: RspackOverrideFn = (config) => ({
   ...config,
-  devtool: false,
+
   externals: { './internals.mjs': 'var undefined', '@remotion/studio': 'var undefined' },
 });

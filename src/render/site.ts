@@ -12,6 +12,6 @@ export function bundleSite(outDir: string): Promise<string> {
     rspack: true,
     // The cache would be written inside the package, which may be installed.
     enableCaching: false,
-    rspackOverride: withoutStudio,
+    rspackOverride: (config) => withoutStudio({ ...config, devtool: false }),
   });
 }

@@ -47,6 +47,7 @@ export function figuresOf({ lesson }: Analysis, times: Times, words: Wording): F
     event: show(times.event),
     wall: show(times.wall),
     whole: show(times.whole),
+    kernels: times.kernels === undefined ? undefined : show(times.kernels),
     factor: factorOf(times.whole / times.submit, words),
     cause: words.causes[(lesson.kind === 'no-early-return' ? lesson.cause : undefined) ?? 'unknown'],
   };

@@ -9,7 +9,7 @@ const LONGEST_NAME = 200;
 const SHORTEST_NAME = 12;
 
 function draft(script: Script, nameLength: number, caveats: string[]): string {
-  const { words, figures, times, story, analysis } = script;
+  const { words, figures, story, analysis } = script;
   const short = (name: string) => shorten(name, (candidate) => candidate.length <= nameLength);
   const provenance = [
     script.gpu && short(script.gpu),
@@ -25,7 +25,7 @@ function draft(script: Script, nameLength: number, caveats: string[]): string {
       `${words.post.naive}: ${figures.submit}`,
       `${words.post.synced}: ${figures.wall}`,
       `${words.post.events}: ${figures.event}`,
-      ...(times.kernels === undefined ? [] : [`${words.post.kernels}: ${script.show(times.kernels)}`]),
+      ...(figures.kernels ? [`${words.post.kernels}: ${figures.kernels}`] : []),
       provenance.filter(Boolean).join(SEPARATOR),
     ],
     words.post.tips.map((tip, index) => `${index + 1}. ${tip}`),

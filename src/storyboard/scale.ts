@@ -6,8 +6,9 @@ import { ORIGIN, PLOT_WIDTH, RIGHT } from './layout';
 const CLOSE_UP_WIDTH = 560;
 const LEAST_ZOOM = 2;
 const LEAST_TICK_GAP = 150;
-/** Half of the widest tick label. */
-const LABEL_REACH = 66;
+const CROWDED_GAP = 110;
+/** Leaves room for half of the widest label. */
+const LAST_TICK_X = RIGHT - 66;
 /** Gives an axis to a measurement of all zeros. */
 const SHORTEST_AXIS_MS = 0.001;
 
@@ -22,7 +23,10 @@ export interface Tick {
 export interface Scales {
   closeUp: number;
   whole: number;
+  /** Those of the whole view. */
   ticks: Tick[];
+  /** Those of the close-up, and those that the zoom passes. */
+  passingTicks: Tick[];
 }
 
 export const xAt = (ms: number, scale: number): number => ORIGIN + ms * scale;
@@ -36,20 +40,23 @@ function roundStep(atLeast: number): number {
 
 function evenTicks(scale: number, notation: Notation, unit: TimeUnit): Tick[] {
   const stepMs = roundStep(LEAST_TICK_GAP / scale);
-  const count = Math.floor((RIGHT - LABEL_REACH - ORIGIN) / (stepMs * scale));
+  const count = Math.floor((LAST_TICK_X - ORIGIN) / (stepMs * scale));
   return Array.from({ length: count }, (_, index) => {
     const ms = stepMs * (index + 1);
     return { ms, stepMs, text: formatDuration(ms, notation, unit) };
   });
 }
 
-/** The powers of ten that the zoom passes between the close-up's ticks and the final ones. */
-function landmarks(afterMs: number, beforeMs: number, notation: Notation): Tick[] {
+/** 1, 2 and 5 times each power of ten: at any scale, one of them is in view. */
+function landmarks(fromMs: number, beforeMs: number, notation: Notation): Tick[] {
   const ticks: Tick[] = [];
-  for (let power = Math.ceil(Math.log10(afterMs * 1.9)); 10 ** power * 1.9 <= beforeMs; power++) {
-    ticks.push({ ms: 10 ** power, stepMs: 10 ** power, text: formatDuration(10 ** power, notation) });
+  for (let power = Math.floor(Math.log10(fromMs)); 10 ** power < beforeMs; power++) {
+    for (const multiple of [1, 2, 5]) {
+      const ms = multiple * 10 ** power;
+      ticks.push({ ms, stepMs: multiple === 1 ? ms : ms / 2, text: formatDuration(ms, notation) });
+    }
   }
-  return ticks;
+  return ticks.filter(({ ms }) => ms > fromMs * 0.99 && ms < beforeMs * 0.99);
 }
 
 export function scalesOf(times: Times, notation: Notation): Scales {
@@ -58,11 +65,14 @@ export function scalesOf(times: Times, notation: Notation): Scales {
   const final = evenTicks(whole, notation, times.unit);
   const closeUp = CLOSE_UP_WIDTH / times.submit;
   if (times.whole < times.submit * LEAST_ZOOM || !Number.isFinite(closeUp)) {
-    return { closeUp: whole, whole, ticks: final };
+    return { closeUp: whole, whole, ticks: final, passingTicks: [] };
   }
   const close = evenTicks(closeUp, notation, unitFor(times.submit));
-  const between = landmarks(close.at(-1)?.ms ?? times.submit, final[0]?.ms ?? longest, notation);
-  return { closeUp, whole, ticks: [...close, ...between, ...final] };
+  const isOffTheCloseUp = ({ ms }: Tick) => xAt(ms, closeUp) > LAST_TICK_X;
+  const passed = landmarks(close[0]?.ms ?? times.submit, final[0]?.ms ?? longest, notation).filter(
+    (landmark) => isOffTheCloseUp(landmark) || close.some(({ ms }) => Math.abs(ms / landmark.ms - 1) < 0.01),
+  );
+  return { closeUp, whole, ticks: final, passingTicks: [...close, ...passed] };
 }
 
 /** Zooms by an equal factor for equal steps of `progress`. */
@@ -75,16 +85,19 @@ export interface ShownTick extends Tick {
   opacity: number;
 }
 
-/** The ticks to draw at a scale: each fades as it crowds its neighbour, and gives way to a finer one. */
-export function ticksAt({ ticks, whole }: Scales, scale: number): ShownTick[] {
+/** The ticks to draw at a scale. Each fades as it crowds its neighbour; of two in one place, the clearer stays. */
+export function ticksAt({ ticks, passingTicks, whole }: Scales, scale: number): ShownTick[] {
+  const candidates = (scale === whole ? ticks : [...passingTicks, ...ticks])
+    .map((tick) => ({
+      ...tick,
+      x: xAt(tick.ms, scale),
+      opacity: clamp((tick.stepMs * scale - CROWDED_GAP) / 25),
+    }))
+    .filter(({ x, opacity }) => opacity > 0 && x <= LAST_TICK_X + 1e-6)
+    .sort((a, b) => b.opacity - a.opacity);
   const shown: ShownTick[] = [];
-  const settled = scale === whole;
-  for (const tick of settled ? [...ticks].reverse() : ticks) {
-    const x = xAt(tick.ms, scale);
-    const gap = tick.stepMs * scale;
-    const opacity = settled ? Number(gap >= LEAST_TICK_GAP - 1e-6) : clamp((gap - 100) / 40);
-    const collides = shown.some((other) => Math.abs(other.x - x) < 100);
-    if (opacity > 0 && x <= RIGHT - LABEL_REACH + 1e-6 && !collides) shown.push({ ...tick, x, opacity });
+  for (const tick of candidates) {
+    if (shown.every((other) => Math.abs(other.x - tick.x) >= CROWDED_GAP)) shown.push(tick);
   }
   return shown;
 }

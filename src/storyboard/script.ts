@@ -1,7 +1,7 @@
 import type { Analysis } from '../measurement/analysis/analyze';
 import type { Lesson } from '../measurement/analysis/lesson';
 import { plainText } from '../measurement/plain-text';
-import { formatDuration, formatNumber } from '../measurement/units';
+import { formatNumber } from '../measurement/units';
 import type { Act } from './cues';
 import { figuresOf, type Times, timesOf } from './figures';
 import type { Props } from './props';
@@ -29,8 +29,7 @@ export interface Script {
   speech: Record<Act, Speech>;
   /** Whether the event time may be called the GPU's work. */
   eventsShowWork: boolean;
-  /** A time in the unit of `figures`. */
-  show: (ms: number) => string;
+
   code: string;
   channel: string;
   gpu: string | undefined;
@@ -80,7 +79,7 @@ export function scriptOf(analysis: Analysis, props: Pick<Props, 'locale' | 'code
         },
       },
       naive: {
-        tone: held ? 'caution' : 'wrong',
+        tone: held || lesson.kind === 'too-short' ? 'caution' : 'wrong',
         title: story.naive.title,
         subtitle: story.naive.subtitle,
         verdict: story.naive,
@@ -93,7 +92,7 @@ export function scriptOf(analysis: Analysis, props: Pick<Props, 'locale' | 'code
       checklist: { tone: 'info', title: words.checklist.title },
     },
     eventsShowWork: lesson.kind === 'asynchronous' && doubt === undefined,
-    show: (ms) => formatDuration(ms, words.notation, times.unit),
+
     code: tidy(props.code),
     channel: tidy(props.channel),
     gpu: run.device.name && tidy(run.device.name),

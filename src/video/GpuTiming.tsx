@@ -17,13 +17,6 @@ import { Speech } from './parts/Speech';
 import { Code, Tracks } from './Stage';
 import { COLOR } from './theme';
 
-const SEQUENCE_NAMES: Record<Act, string> = {
-  launch: '1. Asynchronous launch',
-  naive: '2. The wrong measurement',
-  events: '3. The right measurement',
-  checklist: '4. The checklist',
-};
-
 function Acts({ board }: { board: Storyboard }) {
   const { timeline, scales, speech, script } = board;
   const pose = poseAt(timeline, useCurrentFrame());
@@ -34,7 +27,7 @@ function Acts({ board }: { board: Storyboard }) {
     checklist: <Checklist scene={board.checklist} cues={pose.checklist} />,
   };
 
-  function picture(act: Act, opacity = 1) {
+  function picture(act: Act, opacity: number) {
     const cues: Partial<Record<string, number>> = pose[act];
     return (
       <g opacity={opacity}>
@@ -44,27 +37,28 @@ function Acts({ board }: { board: Storyboard }) {
     );
   }
 
+  function sequence(act: Act) {
+    const { from, to } = timeline.acts[act];
+    const previous = ACTS[ACTS.indexOf(act) - 1];
+    const lingering = act === 'launch' ? 0 : (1 - pose[act].clear) ** 1.5;
+    const children = (
+      <>
+        {previous && lingering > 0 && picture(previous, lingering)}
+        {picture(act, 1)}
+      </>
+    );
+    return { from, durationInFrames: to - from, layout: 'none', children } as const;
+  }
+
+  // Written out, because Studio folds the sequences of a loop into one row.
   return (
     <>
       <Chapters pose={pose} />
       <Tracks board={board} pose={pose} />
-      {ACTS.map((act, index) => {
-        const { from, to } = timeline.acts[act];
-        const previous = ACTS[index - 1];
-        const lingering = act === 'launch' ? 0 : 1 - pose[act].clear;
-        return (
-          <Sequence
-            key={act}
-            name={SEQUENCE_NAMES[act]}
-            from={from}
-            durationInFrames={to - from}
-            layout="none"
-          >
-            {previous && lingering > 0 && picture(previous, lingering ** 1.5)}
-            {picture(act)}
-          </Sequence>
-        );
-      })}
+      <Sequence name="1. Asynchronous launch" {...sequence('launch')} />
+      <Sequence name="2. The wrong measurement" {...sequence('naive')} />
+      <Sequence name="3. The right measurement" {...sequence('events')} />
+      <Sequence name="4. The checklist" {...sequence('checklist')} />
       <Code board={board} pose={pose} />
     </>
   );

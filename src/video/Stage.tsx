@@ -2,7 +2,7 @@ import { DIAGRAM_LANES, MEASURED_LANES } from '../storyboard/layout';
 import { zoomedScale } from '../storyboard/scale';
 import type { Storyboard } from '../storyboard/storyboard';
 import type { Pose } from '../storyboard/timeline';
-import { easeInOut, mixBands, part } from './motion';
+import { easeInOut, easeZoom, mixBands, part } from './motion';
 import { Axis } from './parts/Axis';
 import { CodePanel, type Turn } from './parts/CodePanel';
 import { Fade } from './parts/Fade';
@@ -25,7 +25,7 @@ export function Tracks({ board, pose }: StageProps) {
     <Fade shown={1 - pose.checklist.clear}>
       <Lanes bands={bands} names={board.laneNames} />
       <Fade shown={part(pose.naive.rearrange, 0.6, 1)}>
-        <Axis scales={board.scales} scale={zoomedScale(board.scales, easeInOut(pose.naive.zoom))} />
+        <Axis scales={board.scales} scale={zoomedScale(board.scales, easeZoom(pose.naive.zoom))} />
       </Fade>
     </Fade>
   );
@@ -70,7 +70,7 @@ export function Code({ board: { listings }, pose }: StageProps) {
   }
   const turns = turnsOf(pose.naive, { startTimer: timer, call: cpu, stopTimer: timer });
   return (
-    <Fade shown={part(pose.naive.rearrange, 0.55, 1)} dx={90}>
+    <Fade shown={part(pose.naive.rearrange, 0.55, 1)} dy={-30}>
       <CodePanel from={listings.naive} to={listings.naive} morph={1} turns={turns} />
     </Fade>
   );

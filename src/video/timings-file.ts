@@ -1,9 +1,9 @@
 import { staticFile } from 'remotion';
-import { ExpectedError, messageOf } from '../measurement/errors';
+import { ExpectedError } from '../measurement/errors';
 
 export const publicName = (file: string): string => `public/${file}`;
 
-export async function fetchTimings(file: string, signal?: AbortSignal): Promise<Uint8Array> {
+export async function fetchTimings(file: string): Promise<Uint8Array> {
   let url: string;
   try {
     url = staticFile(file);
@@ -11,10 +11,10 @@ export async function fetchTimings(file: string, signal?: AbortSignal): Promise<
     throw new ExpectedError(
       `Invalid prop "timings": "${file}" must be a path inside public/, such as "timings.json". ` +
         'For a file elsewhere, use `npm run render -- --timings FILE`.',
-      { cause: messageOf(error) },
+      { cause: error },
     );
   }
-  const response = await fetch(url, { cache: 'no-store', signal });
+  const response = await fetch(url, { cache: 'no-store' });
   if (!response.ok) {
     throw new ExpectedError(
       `Cannot read ${publicName(file)}: there is no such file. Make one with \`npm run measure\`, or name another in the "timings" prop.`,

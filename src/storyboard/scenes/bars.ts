@@ -50,10 +50,11 @@ export function eventSpanOf(script: Script, lane: Band, scale: number, type: Typ
     const full = words.bars.betweenEvents(figures.event);
     return barLabel(fitsInside(full, style, bar) ? full : words.bars.events(figures.event), style, bar, type);
   };
-  if (times.kernels === undefined) return { label: spanLabel(STYLE.label, middleOf(band)) };
+  if (times.kernels === undefined || !figures.kernels)
+    return { label: spanLabel(STYLE.label, middleOf(band)) };
 
   const lower = { top: bottomOf(band) - 38, height: 38 };
-  const kernelsText = words.bars.kernels(script.show(times.kernels));
+  const kernelsText = words.bars.kernels(figures.kernels);
   const kernelsBar = { left: ORIGIN, right: xAt(times.kernels, scale), y: middleOf(lower) };
   let kernelsLabel = barLabel(kernelsText, STYLE.smallLabel, kernelsBar, type);
   const crossesOutline = kernelsLabel.x < right + 4 && kernelsLabel.x + kernelsLabel.width > right - 8;

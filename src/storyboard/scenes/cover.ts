@@ -21,7 +21,7 @@ export interface CoverScene {
 }
 
 export function coverScene(
-  { words, story, times, speech, analysis, show }: Script,
+  { words, story, times, speech, analysis, figures }: Script,
   type: Typesetter,
 ): CoverScene {
   const across = (y: number) => ({ left: LEFT, right: RIGHT, y });
@@ -32,7 +32,11 @@ export function coverScene(
 
   function bar(clock: CoverBar['clock'], top: number): CoverBar {
     const ms = times[clock];
-    const time = type.set(show(ms), { ...STYLE.title, size: 72 }, { ...across(top + 30), align: 'end' });
+    const time = type.set(
+      figures[clock],
+      { ...STYLE.title, size: 72 },
+      { ...across(top + 30), align: 'end' },
+    );
     return {
       clock,
       name: type.set(

@@ -17,6 +17,8 @@ export interface EventsScene {
   flags: Record<'start' | 'end', Flag>;
   /** The event time: in the bracket between the stamps, or after them where they are too close. */
   reading: BarLabel;
+  /** Beside the end marker, until the GPU reaches it. */
+  queued?: Label;
   busy?: Label;
   waiting?: Label;
   gpu: { kind: 'work' | 'missed'; label?: BarLabel } | ({ kind: 'span' } & EventSpan);
@@ -80,6 +82,15 @@ export function eventsScene(script: Script, scale: number, type: Typesetter): Ev
   return {
     flags,
     reading: { ...reading, inside },
+    queued:
+      script.analysis.lesson.kind === 'asynchronous' && stampX - ORIGIN > 600
+        ? type.set(words.bars.queued, STYLE.tick, {
+            left: ORIGIN + 40,
+            right: stampX - 18,
+            y: FLAG_Y,
+            align: 'end',
+          })
+        : undefined,
     busy: cpuLabel(words.bars.busy, 0, times.submit),
     waiting: cpuLabel(words.bars.waiting, times.submit, times.wall),
     gpu: gpuOf(script, scale, type),

@@ -3,7 +3,9 @@ import type { Wording } from './wording';
 
 const WRONG = { title: 'Wrong: a timer with no sync', subtitle: 'No synchronize(): it times the launch' };
 const RIGHT = 'Right: cuda.Event + sync';
-const NOT_ONLY_KERNELS = 'Any GPU idle time counts too';
+const RISKY = 'Risky: a timer with no sync';
+const besideEvents = (kernels?: string) =>
+  kernels ? `Kernels in total: ${kernels}` : 'Any GPU idle time counts too';
 
 export const en: Wording = {
   notation: ENGLISH_NOTATION,
@@ -40,26 +42,26 @@ export const en: Wording = {
       }.`,
     }),
 
-    timersAgree: ({ submit, event, cause }) => ({
+    timersAgree: ({ submit, event, kernels, cause }) => ({
       naive: {
         title: 'Lucky: a timer with no sync',
         subtitle: cause,
         headline: `They agree: ${submit} and ${event}`,
         detail: 'Not so for other code',
       },
-      events: { title: RIGHT, headline: `Between the events: ${event}`, detail: NOT_ONLY_KERNELS },
+      events: { title: RIGHT, headline: `Between the events: ${event}`, detail: besideEvents(kernels) },
       cover: { lead: 'The timer was right?', punch: 'Pure luck' },
       post: `${cause}, so a timer with no sync agrees with the events. That will not hold for other code.`,
     }),
 
-    timersDiffer: ({ submit, event, cause }) => ({
+    timersDiffer: ({ submit, event, kernels, cause }) => ({
       naive: {
-        title: 'Risky: a timer with no sync',
+        title: RISKY,
         subtitle: cause,
         headline: `Timer ${submit}, events ${event}`,
         detail: 'Other code will differ',
       },
-      events: { title: RIGHT, headline: `Between the events: ${event}`, detail: NOT_ONLY_KERNELS },
+      events: { title: RIGHT, headline: `Between the events: ${event}`, detail: besideEvents(kernels) },
       cover: { lead: 'A timer with no sync', punch: 'is a gamble' },
       post: `${cause}, and a timer with no sync shows the CPU's time. That will not hold for other code.`,
     }),
@@ -82,6 +84,7 @@ export const en: Wording = {
     tooShort: ({ submit, event }) => ({
       naive: {
         ...WRONG,
+        title: RISKY,
         headline: `Timer ${submit}, events ${event}`,
         detail: 'Too short to time',
       },
@@ -109,6 +112,7 @@ export const en: Wording = {
     allItTimed: '← all that it timed',
     running: 'still working →',
     waiting: 'waits in synchronize()',
+    queued: 'waits its turn',
     outside: 'work the events miss',
     work: (time) => `work: ${time}`,
     synced: (time) => `synced: ${time}`,
@@ -121,7 +125,7 @@ export const en: Wording = {
     stillRunning: 'GPU still busy!',
     drain: 'empty the queue',
     start: 'queue a marker',
-    end: 'behind the work',
+    end: 'queue another',
     wait: '← the key!',
     thenRead: 'wait, then read',
   },

@@ -4,7 +4,9 @@ const plural = new Intl.PluralRules('ru');
 
 const WRONG = { title: 'Неправильно: замер без sync', subtitle: 'Без synchronize() виден лишь запуск' };
 const RIGHT = 'Правильно: cuda.Event + sync';
-const NOT_ONLY_KERNELS = 'Сюда входят и простои GPU';
+const RISKY = 'Ненадёжно: замер без sync';
+const besideEvents = (kernels?: string) =>
+  kernels ? `Кернелы в сумме: ${kernels}` : 'Паузы GPU тоже идут в счёт';
 
 export const ru: Wording = {
   notation: { tag: 'ru', units: { us: 'мкс', ms: 'мс', s: 'с' } },
@@ -38,26 +40,26 @@ export const ru: Wording = {
       }.`,
     }),
 
-    timersAgree: ({ submit, event, cause }) => ({
+    timersAgree: ({ submit, event, kernels, cause }) => ({
       naive: {
         title: 'Повезло: замер без sync',
         subtitle: cause,
         headline: `Сошлось: ${submit} и ${event}`,
         detail: 'С другим кодом не повезёт',
       },
-      events: { title: RIGHT, headline: `Между событиями: ${event}`, detail: NOT_ONLY_KERNELS },
+      events: { title: RIGHT, headline: `Между событиями: ${event}`, detail: besideEvents(kernels) },
       cover: { lead: 'Таймер не соврал?', punch: 'Повезло' },
       post: `${cause}, поэтому таймер без sync сошёлся с событиями. С другим кодом так не будет.`,
     }),
 
-    timersDiffer: ({ submit, event, cause }) => ({
+    timersDiffer: ({ submit, event, kernels, cause }) => ({
       naive: {
-        title: 'Ненадёжно: замер без sync',
+        title: RISKY,
         subtitle: cause,
         headline: `Таймер ${submit}, Event ${event}`,
         detail: 'С другим кодом будет иначе',
       },
-      events: { title: RIGHT, headline: `Между событиями: ${event}`, detail: NOT_ONLY_KERNELS },
+      events: { title: RIGHT, headline: `Между событиями: ${event}`, detail: besideEvents(kernels) },
       cover: { lead: 'Таймер без sync', punch: 'ненадёжен' },
       post: `${cause}, и таймер без sync показывает время CPU. С другим кодом будет иначе.`,
     }),
@@ -80,6 +82,7 @@ export const ru: Wording = {
     tooShort: ({ submit, event }) => ({
       naive: {
         ...WRONG,
+        title: RISKY,
         headline: `Таймер ${submit}, Event ${event}`,
         detail: 'Вызов слишком короткий',
       },
@@ -107,9 +110,10 @@ export const ru: Wording = {
     allItTimed: '← вот и весь замер',
     running: 'ещё работает →',
     waiting: 'ждёт в synchronize()',
+    queued: 'ждёт своей очереди',
     outside: 'работа вне событий',
     work: (time) => `работа: ${time}`,
-    synced: (time) => `с sync: ${time}`,
+    synced: (time) => `полное время: ${time}`,
     betweenEvents: (time) => `между событиями: ${time}`,
     events: (time) => `события: ${time}`,
     kernels: (time) => `кернелы: ${time}`,
@@ -119,7 +123,7 @@ export const ru: Wording = {
     stillRunning: 'GPU ещё считает!',
     drain: 'очередь пуста',
     start: 'метка в очередь',
-    end: 'метка за работой',
+    end: 'и эту в очередь',
     wait: '← ключ!',
     thenRead: 'сначала дождись',
   },

@@ -13,6 +13,8 @@ export interface Figures {
   wall: string;
   /** The time that covers all the work: `event`, or `wall` where the events missed some. */
   whole: string;
+  /** The kernels' total, where a profiler's pass gave it. */
+  kernels: string | undefined;
   /** `whole` over `submit`, worded by `factor`. Absent where there is no such ratio to speak of. */
   factor: string | undefined;
   /** Why the call held the CPU, from `causes`. */
@@ -63,6 +65,7 @@ export interface Wording {
     allItTimed: string;
     running: string;
     waiting: string;
+    queued: string;
     outside: string;
     work: (time: string) => string;
     synced: (time: string) => string;

@@ -41,10 +41,8 @@ export class Typesetter {
     const text = this.clip(wanted, style, right - left);
     for (const character of missingCharacters(text, style.face)) this.missing.add(character);
     const ems = textWidth(text, style.face, 1);
-    const size = Math.max(
-      LEAST_SIZE[style.role],
-      Math.min(style.size, Math.floor((right - left) / (ems || 1))),
-    );
+    const fitting = text === wanted ? Math.floor((right - left) / (ems || 1)) : 0;
+    const size = Math.max(LEAST_SIZE[style.role], Math.min(style.size, fitting));
     const x = { start: left, middle: (left + right) / 2, end: right }[align];
     return { ...style, text, size, x, y, align, width: ems * size };
   }

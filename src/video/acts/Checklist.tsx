@@ -11,7 +11,7 @@ import { COLOR } from '../theme';
 
 function Tip({ card, shown }: { card: Card; shown: number }) {
   return (
-    <Fade shown={shown} dx={90}>
+    <Fade shown={shown} dy={-36}>
       <Panel band={card.band} />
       <Badge tone="right" x={LEFT + 58} y={middleOf(card.band)} size={62} shown={shown} />
       <Text label={card.heading} />

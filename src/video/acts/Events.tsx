@@ -39,16 +39,8 @@ function Marker({ flag, heldX, streamX, created, dropped, stamped }: MarkerProps
   const pulse = 1 + 0.25 * Math.sin(Math.PI * stamped);
   return (
     <g data-marker={flag.label.text}>
-      {planted > 0 && (
-        <Stroke
-          d={`M${poleX} ${FLAG_Y}V${mix(FLAG_Y, bottomOf(gpu), planted)}`}
-          color={COLOR.event}
-          width={6}
-          strokeDasharray={stamped > 0 ? undefined : '6 12'}
-        />
-      )}
       <g
-        transform={`translate(${poleX + flag.side * (flag.width / 2 - 3)} ${y}) scale(${overshoot(created) * pulse})`}
+        transform={`translate(${poleX + flag.side * (flag.width / 2 - 1)} ${y}) scale(${overshoot(created) * pulse})`}
       >
         <rect
           x={-flag.width / 2}
@@ -57,11 +49,19 @@ function Marker({ flag, heldX, streamX, created, dropped, stamped }: MarkerProps
           height={FLAG_HEIGHT}
           rx={10}
           fill={stamped > 0 ? COLOR.event : COLOR.background}
-          stroke={COLOR.event}
-          strokeWidth={stamped > 0 ? 0 : 3}
+          stroke={stamped > 0 ? COLOR.background : COLOR.event}
+          strokeWidth={3}
         />
         <Text label={flag.label} color={stamped > 0 ? COLOR.ink : COLOR.event} />
       </g>
+      {planted > 0 && (
+        <Stroke
+          d={`M${poleX} ${FLAG_Y}V${mix(FLAG_Y, bottomOf(gpu), planted)}`}
+          color={COLOR.event}
+          width={6}
+          strokeDasharray={stamped > 0 ? undefined : '6 12'}
+        />
+      )}
     </g>
   );
 }
@@ -138,13 +138,17 @@ export function Events(props: EventsProps) {
   const reached = cues.recordEnd >= 1 && nowMs >= times.event;
 
   // The end marker stays with the CPU, just ahead of the call, until record() lets it go.
-  const besideStart = ORIGIN + flags.start.width + 24;
+  const besideStart = ORIGIN + flags.start.width + 36;
   const endHeldX = Math.max(
     mix(besideStart, ORIGIN + 20, easeInOut(cues.recordStart)),
     mix(ORIGIN, submitX, cues.call),
   );
+  // A playhead that has hardly moved would hide the launch.
+  const callIsHairline = nowX < ORIGIN + 8;
+  const playhead = <Playhead x={nowX} from={cpu} to={gpu} opacity={Math.min(cues.drain, 1 - cues.stamp)} />;
   return (
     <>
+      {callIsHairline && playhead}
       {cues.call > 0 && (
         <Bar
           left={ORIGIN}
@@ -162,15 +166,20 @@ export function Events(props: EventsProps) {
         <Text
           label={{ ...waiting, x: Math.min(waiting.x, waitRight - waiting.width / 2 - 16) }}
           color={COLOR.timer}
-          opacity={part(waitRight - waitLeft - waiting.width, 16, 32)}
+          opacity={part(waitRight - waitLeft - waiting.width, 8, 22)}
         />
       )}
       <Stream {...props} nowMs={nowMs} />
       <Bracket reading={scene.reading} stampX={stampX} drawn={cues.read} />
-      <Playhead x={nowX} from={cpu} to={gpu} opacity={Math.min(cues.drain, 1 - cues.stamp)} />
+      <Text
+        label={scene.queued}
+        color={COLOR.event}
+        opacity={part(cues.recordEnd, 0.75, 1) * (1 - part(cues.wait, 0.45, 0.6))}
+      />
+      {!callIsHairline && playhead}
       <Marker
         flag={flags.start}
-        heldX={besideStart - 8}
+        heldX={besideStart - 18}
         streamX={ORIGIN}
         created={cues.createStart}
         dropped={cues.recordStart}

@@ -1,11 +1,11 @@
 import type { Times } from '../../storyboard/figures';
 import { SIDE } from '../../storyboard/format';
-import { barBand, bottomOf, MEASURED_LANES, ORIGIN } from '../../storyboard/layout';
+import { barBand, bottomOf, MEASURED_LANES, ORIGIN, RIGHT } from '../../storyboard/layout';
 import { type Scales, xAt, zoomedScale } from '../../storyboard/scale';
 import { solidFrom } from '../../storyboard/scenes/bars';
 import type { NaiveScene } from '../../storyboard/scenes/naive';
 import type { Pose } from '../../storyboard/timeline';
-import { easeInOut, easeOut, mix, part } from '../motion';
+import { easeOut, easeZoom, mix, part } from '../motion';
 import { Ruler } from '../parts/Axis';
 import { EventSpan } from '../parts/EventSpan';
 import { Fade } from '../parts/Fade';
@@ -62,14 +62,14 @@ function Work({ solidX, right }: { solidX: number; right: number }) {
 /** Act 2: the timer stops at the end of the launch, and the view pulls back to show what it missed. */
 export function Naive({ scene, times, scales, cues }: NaiveProps) {
   const zooms = scales.closeUp > scales.whole;
-  const scale = zoomedScale(scales, easeInOut(cues.zoom));
+  const scale = zoomedScale(scales, easeZoom(cues.zoom));
   const submitX = xAt(times.submit, scale);
   const endX = Math.min(OFF_SCREEN, xAt(times.whole, scale));
   const callX = mix(ORIGIN, submitX, cues.call);
   const nowX = cues.overrun > 0 ? mix(submitX, Math.max(submitX, endX), cues.overrun) : callX;
 
   const { callLabel, reading } = scene;
-  const callLabelFits = callLabel.inside ? part(callX - ORIGIN - callLabel.width, 10, 90) : 0;
+  const callLabelFits = callLabel.inside ? part(callX - ORIGIN - callLabel.width, 0, 28) : 0;
   const converted = reading.closeUp.text === reading.whole.text ? 0 : cues.result;
   return (
     <>
@@ -88,14 +88,16 @@ export function Naive({ scene, times, scales, cues }: NaiveProps) {
           )}
         </>
       )}
-      {zooms && <Ruler scale={scale} strength={part(cues.zoom, 0, 0.12) * (1 - part(cues.zoom, 0.85, 1))} />}
+      {zooms && (
+        <Ruler scale={scale} strength={part(cues.zoom, 0, 0.12) * (1 - part(cues.zoom, 0.7, 0.88))} />
+      )}
 
       <Text
         label={{ ...callLabel, x: (ORIGIN + callX) / 2 }}
         color={COLOR.ink}
         opacity={callLabelFits * (zooms ? 1 - cues.result : 1)}
       />
-      <Fade shown={cues.result} dx={60}>
+      <Fade shown={cues.result}>
         <Text label={scene.pointer} color={COLOR.cpu} />
       </Fade>
       {scene.gpu.kind === 'work' && (
@@ -103,7 +105,7 @@ export function Naive({ scene, times, scales, cues }: NaiveProps) {
           <Text
             label={scene.gpu.running}
             color={COLOR.ink}
-            opacity={part(cues.overrun, 0.7, 1) * (1 - part(cues.zoom, 0.6, 0.75))}
+            opacity={part(cues.overrun, 0.7, 1) * part(xAt(times.whole, scale), RIGHT + 16, OFF_SCREEN + 200)}
           />
           <BarText label={scene.gpu.label} color={COLOR.gpu} opacity={cues.result} />
         </>

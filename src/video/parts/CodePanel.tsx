@@ -64,7 +64,7 @@ export function CodePanel({ from, to, morph, turns }: CodePanelProps) {
             <Text
               label={comment}
               color={name === 'wait' ? COLOR.timer : TOKEN_COLOR.comment}
-              opacity={turn && hasRun ? arrived : 0}
+              opacity={turn && hasRun ? part(morph, 0.85, 1) : 0}
             />
           </g>
         );

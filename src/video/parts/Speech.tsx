@@ -18,7 +18,7 @@ export function Speech({ scene: { tone, title, subtitle, verdict }, entered, con
   const keyword = title.text.indexOf(':') + 1;
   return (
     <>
-      <Fade shown={entered} dx={90}>
+      <Fade shown={entered} dy={36}>
         <Text label={title}>
           <tspan fill={color}>{title.text.slice(0, keyword)}</tspan>
           {title.text.slice(keyword)}
@@ -26,7 +26,7 @@ export function Speech({ scene: { tone, title, subtitle, verdict }, entered, con
         <Text label={subtitle} color={COLOR.muted} />
       </Fade>
       {verdict && (
-        <Fade shown={concluded} dx={-70}>
+        <Fade shown={concluded} dy={-30}>
           <Panel band={VERDICT} fill={tint(color, 0.12)} stroke={color} strokeWidth={3} />
           <Badge tone={tone} x={LEFT + 66} y={middleOf(VERDICT)} size={78} shown={concluded} />
           <Text label={verdict.headline} color={tone === 'info' ? COLOR.text : color} />

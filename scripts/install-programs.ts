@@ -1,0 +1,45 @@
+// Sees to a browser that starts and, with --for-tests, to the programs that the probes' tests use.
+import { spawnSync } from 'node:child_process';
+import { ExpectedError } from '../src/measurement/errors';
+import { findBrowser } from '../src/render/browser';
+import { obtainBrowser, withBrowser } from '../src/render/session';
+
+/** Debian's package for each program. Elsewhere, a test whose program is missing is skipped. */
+const TEST_PROGRAMS = {
+  python3: 'python3',
+
+  git: 'git',
+  ssh: 'openssh-client',
+  '/usr/sbin/sshd': 'openssh-server',
+};
+
+const isMissing = (program: string) => spawnSync(program, ['-V'], { stdio: 'ignore' }).error !== undefined;
+
+function apt(...args: string[]): boolean {
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  return spawnSync('apt-get', ['-qq', ...args], { env, stdio: ['ignore', 'ignore', 'inherit'] }).status === 0;
+}
+
+/** Installs those that apt offers, where this process may. */
+function installWithApt(packages: string[]): void {
+  if (packages.length === 0 || process.getuid?.() !== 0 || isMissing('apt-get')) return;
+  apt('update');
+  for (const name of packages) {
+    console.error(`Installing ${name} with apt.`);
+    if (!apt('install', '--yes', '--no-install-recommends', name))
+      console.error(`apt could not install ${name}.`);
+  }
+}
+
+try {
+  const forTests = process.argv.includes('--for-tests') ? Object.entries(TEST_PROGRAMS) : [];
+  installWithApt([
+    ...(findBrowser(process.cwd()) ? [] : ['chromium-headless-shell']),
+    ...forTests.filter(([program]) => isMissing(program)).map(([, name]) => name),
+  ]);
+  await withBrowser(await obtainBrowser(process.cwd()), () => Promise.resolve());
+} catch (error) {
+  if (!(error instanceof ExpectedError)) throw error;
+  console.error(`Error: ${error.message}`);
+  process.exitCode = 1;
+}

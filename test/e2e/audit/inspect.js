@@ -1,0 +1,86 @@
+// Runs inside the rendered page, and reports what is there. The rules are judged in rules.ts.
+/* global document, getComputedStyle, Image, OffscreenCanvas */
+// eslint-disable-next-line no-unused-vars
+async function inspect(screenshotWithoutText) {
+  const image = new Image();
+  image.src = `data:image/png;base64,${screenshotWithoutText}`;
+  await image.decode();
+  const canvas = new OffscreenCanvas(image.width, image.height).getContext('2d', {
+    willReadFrequently: true,
+  });
+  canvas.drawImage(image, 0, 0);
+
+  const boxOf = (element) => element.getBoundingClientRect().toJSON();
+  const rgbOf = (css) =>
+    css
+      .match(/[\d.]+/g)
+      ?.slice(0, 3)
+      .map(Number);
+  const pixelAt = (x, y) => [...canvas.getImageData(x, y, 1, 1).data.slice(0, 3)];
+
+  function opacityOf(element) {
+    let opacity = Number(getComputedStyle(element).fillOpacity);
+    for (let it = element; it; it = it.parentElement) opacity *= Number(getComputedStyle(it).opacity);
+    return opacity;
+  }
+
+  /** The darkest and the lightest of each channel behind the letters. */
+  function backdropOf({ left, top, width, height }) {
+    const { data } = canvas.getImageData(left, top + height * 0.14, Math.max(1, width), height * 0.8);
+    const [low, high] = [
+      [255, 255, 255],
+      [0, 0, 0],
+    ];
+    for (let at = 0; at < data.length; at += 4) {
+      for (let channel = 0; channel < 3; channel++) {
+        low[channel] = Math.min(low[channel], data[at + channel]);
+        high[channel] = Math.max(high[channel], data[at + channel]);
+      }
+    }
+    return { low, high };
+  }
+
+  function isCovered({ left, top, width, height }) {
+    return [0.05, 0.25, 0.5, 0.75, 0.95].some((share) =>
+      document.elementFromPoint(left + width * share, top + height / 2)?.matches('rect, path, circle'),
+    );
+  }
+
+  const video = document.querySelector('[data-part=video]');
+  const all = (selector) => [...video.querySelectorAll(selector)];
+  return {
+    fontsLoaded: [...document.fonts].filter((font) => font.status === 'loaded').map((font) => font.family),
+    texts: all('text').map((element) => {
+      const box = boxOf(element);
+      const style = getComputedStyle(element);
+      return {
+        text: element.textContent,
+        role: element.dataset.role,
+        part: element.closest('[data-part]').dataset.part,
+        font: style.fontFamily,
+        size: parseFloat(style.fontSize) * element.getScreenCTM().a,
+        colors: [element, ...element.children].map((it) => rgbOf(getComputedStyle(it).fill)),
+        opacity: opacityOf(element),
+        box,
+        backdrop: backdropOf(box),
+        covered: isCovered(box),
+      };
+    }),
+    bars: all('[data-measures]').map((element) => {
+      const box = element.getBBox();
+      const style = getComputedStyle(element);
+      return {
+        measures: element.dataset.measures,
+        left: box.x,
+        right: box.x + box.width,
+        color:
+          style.stroke === 'none'
+            ? pixelAt(box.x + box.width - Math.min(12, box.width / 2), box.y + box.height - 8)
+            : rgbOf(style.stroke),
+      };
+    }),
+    marks: all('[data-mark]').map((element) => element.dataset.mark),
+    dots: all('[data-part=samples] circle').length,
+    lit: video.querySelector('[data-lit]')?.dataset.lit,
+  };
+}

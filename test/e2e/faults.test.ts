@@ -1,0 +1,158 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { findBrowser } from '../../src/render/browser';
+import { fixturePath } from '../support/cases';
+import { contentsOf, put, temporaryFolders } from '../support/folders';
+import { CLI, probe, start } from './support';
+
+const newFolder = temporaryFolders();
+const NAMES = ['v.cover.png', 'v.mp4', 'v.post.txt', 'v.props.json', 'v.srt'];
+const EARLIER = Object.fromEntries(NAMES.map((name) => [name, 'earlier']));
+const PATIENCE = { timeout: 120_000, interval: 20 };
+
+/** A render over earlier files, with a temporary folder of its own by which its processes are known. */
+function render({
+  out = newFolder(),
+  temp = newFolder(),
+  env = {},
+  args = [] as string[],
+  earlier = true,
+} = {}) {
+  if (earlier) for (const name of NAMES) put(out, name, 'earlier');
+  const all = [
+    CLI,
+    'render',
+    '--timings',
+    resolve(fixturePath('linear')),
+    '--output',
+    join(out, 'v.mp4'),
+    ...args,
+  ];
+  const running = start(process.execPath, all, { env: { TMPDIR: temp, ...env } });
+  onTestFinished(() => void running.child.kill());
+
+  function processes() {
+    return readdirSync('/proc').flatMap((pid) => {
+      try {
+        const [command, environment] = ['cmdline', 'environ'].map((file) =>
+          readFileSync(`/proc/${pid}/${file}`, 'utf8'),
+        );
+        return (command + environment).includes(temp) ? [{ pid: Number(pid), command }] : [];
+      } catch {
+        return [];
+      }
+    });
+  }
+  const find = (pattern: RegExp) => processes().findLast(({ command }) => pattern.test(command));
+
+  async function expectNothingLeft() {
+    await expect.poll(processes, { timeout: 5000 }).toEqual([]);
+    expect(readdirSync(temp)).toEqual([]);
+  }
+
+  async function expectFailure(status: number, message: RegExp) {
+    const ended = await running.done;
+    expect(ended).toEqual({ status, stdout: '', stderr: expect.stringMatching(message) });
+    expect(ended.stderr).not.toMatch(/^\s+at /m);
+    await expectNothingLeft();
+    expect(contentsOf(out)).toEqual(earlier ? EARLIER : {});
+  }
+
+  const midway = () => expect.poll(() => running.output.stderr, PATIENCE).toContain('75/300');
+  return { ...running, out, find, midway, expectFailure, expectNothingLeft };
+}
+
+const browser = findBrowser(process.cwd());
+const BROWSER = /^(?![^]*--type=)[^]*--remote-debugging-port/;
+
+/** A real disk of this size. Mounting needs root, so the test is skipped elsewhere. */
+function smallDisk(options: string, skip: () => never): string {
+  const folder = newFolder();
+  if (spawnSync('mount', ['-t', 'tmpfs', '-o', options, 'tmpfs', folder]).status !== 0) skip();
+  onTestFinished(() => void spawnSync('umount', ['--lazy', folder]));
+  return folder;
+}
+
+describe.runIf(process.platform === 'linux')(
+  'render leaves the earlier files whole, and nothing else',
+  () => {
+    test.each([
+      ['SIGINT', 130],
+      ['SIGTERM', 143],
+    ] as const)('on %s midway', async (signal, status) => {
+      const it = render();
+      await it.midway();
+      it.child.kill(signal);
+      await it.expectFailure(status, /Stopped by/);
+    });
+
+    test('on Ctrl-C while the browser starts', async () => {
+      const it = render();
+      await expect.poll(() => it.find(BROWSER), PATIENCE).toBeDefined();
+      it.child.kill('SIGINT');
+      await it.expectFailure(130, /Stopped by/);
+    });
+
+    test.each([
+      ['browser', BROWSER, /The browser was killed/],
+      ['encoder', /ffmpeg[^]*image2pipe/, /Cannot encode the video/],
+    ])('when the %s is killed', async (_, command, message) => {
+      const it = render();
+      await it.midway();
+      process.kill(it.find(command)!.pid, 'SIGKILL');
+      await it.expectFailure(1, message);
+    });
+
+    test("and finishes when only the browser's launcher script is killed", async () => {
+      const launcher = put(
+        newFolder(),
+        basename(browser!.browserExecutable),
+        `#!/bin/sh\n"${browser!.browserExecutable}" "$@"\nexit\n`,
+        0o755,
+      );
+      const it = render({ env: { GPU_TIMING_BROWSER: launcher } });
+      await it.midway();
+      process.kill(it.find(new RegExp(launcher))!.pid, 'SIGKILL');
+      expect(await it.done).toMatchObject({ status: 0 });
+      await it.expectNothingLeft();
+    });
+
+    test('when the output disk fills', ({ skip }) =>
+      render({ out: smallDisk('size=256k', skip) }).expectFailure(1, /the disk is full/));
+
+    test('when the temporary disk fills', ({ skip }) =>
+      render({ temp: smallDisk('size=512k', skip) }).expectFailure(1, /temporary folder.*the disk is full/));
+
+    test('when the output folder cannot be written', ({ skip }) =>
+      render({ out: smallDisk('ro', skip), earlier: false }).expectFailure(
+        1,
+        /Cannot write .*v\.mp4: the disk is read-only/,
+      ));
+
+    test.each([
+      ['/no/such/chrome', /GPU_TIMING_BROWSER is set to \/no\/such\/chrome/],
+      ['/bin/false', /\/bin\/false did not start.*Install/],
+    ])('with %s for a browser', (path, message) =>
+      render({ env: { GPU_TIMING_BROWSER: path } }).expectFailure(1, message),
+    );
+
+    test("when two renders write one name, the files are all one render's", async () => {
+      const out = newFolder();
+      const both = [render({ out }), render({ out, args: ['--locale', 'en', '--hold-seconds', '1'] })];
+      for (const it of both) {
+        expect(await it.done).toMatchObject({ status: 0 });
+        await it.expectNothingLeft();
+      }
+      const files = contentsOf(out);
+      expect(Object.keys(files).sort()).toEqual(NAMES);
+      const english = JSON.parse(files['v.props.json']).locale === 'en';
+      expect((await probe(join(out, 'v.mp4')))[0].nb_read_frames).toBe(english ? '312' : '300');
+      expect([files['v.srt'], files['v.post.txt']].map((text) => text.includes('How to time'))).toEqual([
+        english,
+        english,
+      ]);
+    });
+  },
+);

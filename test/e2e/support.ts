@@ -1,0 +1,114 @@
+import { spawn, type SpawnOptions } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { cpSync, symlinkSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { openBrowser, RenderInternals, selectComposition } from '@remotion/renderer';
+import { beforeAll } from 'vitest';
+import { runFf } from '../../src/render/ffmpeg';
+import { obtainBrowser, type Session } from '../../src/render/session';
+import { bundleSite } from '../../src/render/site';
+import { fixture, fixturePath } from '../support/cases';
+import { temporaryFolders } from '../support/folders';
+
+export const CLI = resolve('bin/gpu-timing-explainer.js');
+export const REMOTION = resolve('node_modules/@remotion/cli/remotion-cli.js');
+
+export function start(command: string, args: string[], options: SpawnOptions = {}) {
+  const child = spawn(command, args, {
+    stdio: ['ignore', 'pipe', 'pipe'],
+    ...options,
+    env: { ...process.env, ...options.env },
+  });
+  const output = { stdout: '', stderr: '' };
+  child.stdout!.setEncoding('utf8').on('data', (text) => (output.stdout += text));
+  child.stderr!.setEncoding('utf8').on('data', (text) => (output.stderr += text));
+  const done = new Promise<typeof output & { status: number | null }>((settle, fail) =>
+    child.on('error', fail).on('close', (status) => settle({ status, ...output })),
+  );
+  return { child, output, done };
+}
+
+export const node = (args: string[], options?: SpawnOptions) => start(process.execPath, args, options).done;
+
+export async function probe(video: string) {
+  const { stdout } = await runFf('ffprobe', ['-count_frames', '-show_streams', '-of', 'json', video]);
+  return JSON.parse(stdout).streams;
+}
+
+export interface Stage {
+  session: Session;
+  serveUrl: string;
+  composition: Awaited<ReturnType<typeof selectComposition>>;
+}
+
+/** The real composition, bundled, and a real browser for the file's tests. */
+export function openStage(): Stage {
+  const folder = temporaryFolders()();
+  const stage = {} as Stage;
+  beforeAll(async () => {
+    const browser = await obtainBrowser(process.cwd());
+    const puppeteerInstance = await openBrowser('chrome', { ...browser, logLevel: 'error' });
+    stage.session = { ...browser, puppeteerInstance, logLevel: 'error' };
+    stage.serveUrl = await bundleSite(folder);
+    const inputProps = { timings: fixture('linear') };
+    stage.composition = await selectComposition({
+      ...stage.session,
+      serveUrl: stage.serveUrl,
+      id: 'GpuTiming',
+      inputProps,
+    });
+    return () => puppeteerInstance.close({ silent: true });
+  });
+  return stage;
+}
+
+/** A checkout of its own for a test that changes files, with the fixture as its measurement. */
+export function copyOfCheckout(folder: string): string {
+  const files = [
+    'bin',
+    'src',
+    'public',
+    'package.json',
+    'package-lock.json',
+    'remotion.config.ts',
+    'tsconfig.json',
+  ];
+  for (const name of files) cpSync(name, join(folder, name), { recursive: true });
+  cpSync(fixturePath('linear'), join(folder, 'public', 'timings.json'));
+  symlinkSync(resolve('node_modules'), join(folder, 'node_modules'), 'junction');
+  return folder;
+}
+
+/** One digest per decoded frame. */
+export async function frameDigests(video: string): Promise<string[]> {
+  const digests: string[] = [];
+  await eachFrame(video, (rgb) => digests.push(createHash('sha1').update(rgb).digest('hex')));
+  return digests;
+}
+
+/** Decodes to RGB by the file's own colour tags, as a player does. */
+export async function eachFrame(
+  video: string,
+  onFrame: (rgb: Buffer, frame: number) => unknown,
+): Promise<void> {
+  const toRgb = ['-vf', 'scale=flags=accurate_rnd+full_chroma_int', '-pix_fmt', 'rgb24'];
+  const args = ['-v', 'error', '-i', resolve(video), ...toRgb, '-c:v', 'rawvideo', '-f', 'image2pipe', '-'];
+  const quiet = {
+    indent: false,
+    logLevel: 'error',
+    binariesDirectory: null,
+    cancelSignal: undefined,
+  } as const;
+  const ffmpeg = RenderInternals.callFf({ bin: 'ffmpeg', args, ...quiet, options: { buffer: false } });
+  const rgb = Buffer.alloc(1080 * 1080 * 3);
+  let [filled, frame] = [0, 0];
+  for await (const chunk of ffmpeg.stdout!) {
+    for (let at = 0; at < chunk.length;) {
+      const copied = chunk.copy(rgb, filled, at);
+      at += copied;
+      filled = (filled + copied) % rgb.length;
+      if (filled === 0) onFrame(rgb, frame++);
+    }
+  }
+  await ffmpeg;
+}

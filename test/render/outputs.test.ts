@@ -1,0 +1,33 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { publish, withDraftFolder } from '../../src/render/outputs';
+import { contentsOf, put, temporaryFolders } from '../support/folders';
+
+const newFolder = temporaryFolders();
+
+function publishIn(folder: string, text: string, meanwhile = () => {}) {
+  const video = join(folder, 'v.mp4');
+  return withDraftFolder(video, (draft) => {
+    writeFileSync(draft, text);
+    meanwhile();
+    return publish(draft, { subtitles: text, cover: text, post: text, props: text }, video);
+  });
+}
+
+test("the video and its four companions replace the earlier ones, past a dead process's lock", async () => {
+  const folder = newFolder();
+  await publishIn(folder, 'old');
+  mkdirSync(join(folder, '.v.mp4.lock'));
+  await publishIn(folder, 'new');
+  const names = ['v.mp4', 'v.srt', 'v.cover.png', 'v.post.txt', 'v.props.json'];
+  expect(contentsOf(folder)).toEqual(Object.fromEntries(names.map((name) => [name, 'new'])));
+});
+
+test('when the last file cannot be replaced, the first are put back', async () => {
+  const folder = newFolder();
+  put(folder, 'v.mp4', 'old');
+  const block = () => mkdirSync(join(folder, 'v.props.json'));
+  await expect(publishIn(folder, 'new', block)).rejects.toThrow(/Cannot write .*v\.props\.json/);
+  expect(contentsOf(folder)).toEqual({ 'v.mp4': 'old', 'v.props.json': '/' });
+});

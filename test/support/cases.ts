@@ -1,0 +1,96 @@
+import { readFileSync } from 'node:fs';
+
+export const fixturePath = (name: string) => `test/fixtures/measurements/${name}.json`;
+export const fixture = (name: string) => JSON.parse(readFileSync(fixturePath(name), 'utf8'));
+
+export const DEFAULT_PROPS = {
+  locale: 'ru',
+  channel: '@fminxyz',
+  code: 'model(x)',
+  slowdown: 1,
+  holdSeconds: 0,
+  silentAudio: false,
+} as const;
+
+/** A made-up measurement whose medians are the given times. */
+export function timed(
+  submit: number,
+  event: number,
+  wall: number,
+  { count = 21, spread = 0.01, ...rest }: any = {},
+) {
+  const around = (ms: number) =>
+    Array.from(
+      { length: count },
+      (_, run) => ms * (1 + (run === 0 ? 0 : run % 2 ? spread : -spread) * ((run % 7) / 7)),
+    );
+  return {
+    ...fixture('linear'),
+    samples: { submitMs: around(submit), eventMs: around(event), wallMs: around(wall) },
+    ...rest,
+  };
+}
+
+const range = (ms: number) => ({ min_ms: ms * 0.98, median_ms: ms, p95_ms: ms * 1.03, max_ms: ms * 1.07 });
+
+export const SUMMARY = {
+  results: [12.5, 43.5].map((ms, index) => ({
+    width: 1920 * (index + 1),
+    height: 1080 * (index + 1),
+    samples: 50,
+    cuda_event_span: range(ms),
+    wall_completion: range(ms + 0.02),
+    host_submit: range(0.06),
+  })),
+};
+
+const LONG_NAME = 'Очень длинное имя WWW '.repeat(9).slice(0, 188) + ' batch, fp32';
+const MARKUP = `<b>"A" & 'B'</b>`;
+const kernels = (count: number, sumMs: number) => ({ kernels: { count, sumMs } });
+
+const REAL = [
+  'linear',
+  'resnet50-b256',
+  'long',
+  'resnet50-b1',
+  'hidden-sync',
+  'launch-blocking',
+  'side-stream',
+  'tiny',
+];
+
+/** Props by case: the real recordings, then the edges of what a measurement can be. */
+export const CASES: Record<string, any> = {
+  ...Object.fromEntries(REAL.map((name) => [name, { timings: fixture(name) }])),
+  'many launches': { timings: { ...fixture('resnet50-b1'), ...kernels(218, 0.828) } },
+  'hidden sync with kernels': { timings: { ...fixture('hidden-sync'), ...kernels(3, 21.4) } },
+  'timers differ': { timings: timed(0.0812, 0.104, 0.178, kernels(2, 0.045)) },
+  'ratio below one': { timings: timed(123, 0.456, 0.5) },
+  'ratio of one and a half': { timings: timed(10, 15, 15.02) },
+  'ratio of two': { timings: timed(0.0555, 0.112, 0.25) },
+  'ratio of a million': { timings: timed(0.0123, 12345, 12345.1) },
+  'one microsecond': { timings: timed(0.0005, 0.001, 0.008, kernels(1, 0.0004)) },
+  'minutes, first call no slower': { timings: timed(0.0456, 185000, 185000.1, { firstCallMs: 184000 }) },
+  'a little missed work': { timings: timed(0.05, 43.5, 43.8) },
+  'submit of zero, one sample': { timings: timed(0, 5, 5.01, { count: 1, firstCallMs: undefined }) },
+  'all zero': { timings: timed(0, 0, 0, { firstCallMs: 0 }) },
+  '100,000 samples': { timings: timed(0.02, 0.9996, 1.02, { count: 100_000, spread: 0.9 }) },
+  'long names, driver, every caveat': {
+    timings: timed(0.06, 43.5, 43.52, {
+      count: 3,
+      source: 'driver',
+      device: { name: LONG_NAME },
+      workload: { name: LONG_NAME },
+      conditions: { profiled: true, otherProcesses: 2 },
+      output: { check: 'differs' },
+    }),
+    channel: `@${'w'.repeat(199)}`,
+    code: `model(${'tensor, '.repeat(24)})`,
+  },
+  markup: {
+    timings: timed(0.06, 43.5, 43.52, { device: { name: MARKUP }, workload: { name: MARKUP } }),
+    channel: MARKUP,
+    code: 'f(a < b, "&")',
+  },
+  summary: { timings: SUMMARY, entry: 2, gpuName: 'RTX 4090' },
+};
