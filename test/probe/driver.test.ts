@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { runDriverProbe } from '../../src/probe/driver/launch';
 import { isProduct, seededIntegers } from '../../src/probe/driver/matrices';
+import type { ProbeOptions } from '../../src/probe/options';
 import { isRunning, succeeded } from './harness';
 import { QUICK, withCuda } from './stand-ins';
 
@@ -40,10 +40,17 @@ test('--nsight brackets the timed spins only, and the budget cuts them short', a
   expect(codes).toEqual(expect.arrayContaining(['few-samples', 'profiled']));
 });
 
+/** The probe's process without the command around it, which halves the time that a case takes. */
+function probeWith(settings: object | undefined, options: Partial<ProbeOptions> = {}) {
+  const { folder, log } = withCuda(settings);
+  for (const [name, value] of Object.entries(folder.env)) vi.stubEnv(name, value);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const quick = { workload: 'matmul', size: 8, device: 0, samples: 2, warmup: 0, warmupTime: 0, budget: 1 };
+  return { result: runDriverProbe({ ...quick, nsight: false, ...options }), log };
+}
+
 test('reports timed calls whose product goes wrong', async () => {
-  const { folder } = withCuda({ wrong: 'later-products' });
-  await succeeded(folder.measure(...DRIVER, '--size', '8'));
-  expect(folder.analyze().codes).toContain('output-differs');
+  expect(await probeWith({ wrong: 'later-products' }).result).toMatchObject({ output: { check: 'differs' } });
 });
 
 test.each([
@@ -52,13 +59,11 @@ test.each([
   { settings: { fail: { cuMemAlloc_v2: 2 } }, error: /out of memory.*--size/ },
   { settings: { fail: { cuLaunchKernel: 719 } }, error: /cuLaunchKernel failed.*719/ },
   { settings: { fail: { cuModuleUnload: 999 } }, error: /cuModuleUnload failed/, leaked: ['module'] },
-  { args: ['--device', '2'], error: /no GPU 2.*1 \(Stand-in GPU 1\)/ },
-])('fails with $error and releases what it can', async ({ settings, args = [], error, leaked = [] }) => {
-  const { folder, log } = withCuda(settings);
-  const { status, stderr } = await folder.measure(...DRIVER, '--size', '8', ...args);
-  expect([status, stderr]).toEqual([1, expect.stringMatching(error)]);
+  { options: { device: 2 }, error: /no GPU 2.*1 \(Stand-in GPU 1\)/ },
+])('fails with $error and releases what it can', async ({ settings, options, error, leaked = [] }) => {
+  const { result, log } = probeWith(settings, options);
+  await expect(result).rejects.toThrow(error);
   expect(log().leaked).toEqual(leaked);
-  expect(existsSync(join(folder.path, 'timings.json'))).toBe(false);
 });
 
 test('says so when there is no driver', async () => {

@@ -72,7 +72,7 @@ export class Gpu {
 
   allocate(bytes: number): bigint {
     return BigInt(
-      this.acquire((slot) => this.cuda.cuMemAlloc_v2(slot, bytes), this.cuda.cuMemFree_v2) as bigint,
+      this.acquire((slot) => this.cuda.cuMemAlloc_v2(slot, bytes), this.cuda.cuMemFree_v2) as number | bigint,
     );
   }
 
@@ -94,7 +94,7 @@ export class Gpu {
     const module = this.acquire((slot) => cuda.cuModuleLoadData(slot, ptx), cuda.cuModuleUnload);
     const kernel = read((slot) => cuda.cuModuleGetFunction(slot, module, name));
     // The driver wants pointers to the values, so these live outside the JavaScript heap.
-    const values = this.acquire((slot) => (slot[0] = koffi.alloc('uint64_t', parameters.length)), koffi.free);
+    const values = this.acquire((slot) => slot.fill(koffi.alloc('uint64_t', parameters.length)), koffi.free);
     koffi.encode(values, 'uint64_t', parameters, parameters.length);
     const pointers = BigUint64Array.from(parameters, (_, index) => koffi.address(values) + BigInt(8 * index));
     const launch = [kernel, ...grid, 1, ...block, 1, 0, DEFAULT_STREAM, pointers, null];

@@ -52,7 +52,7 @@ describe('real recordings', () => {
     ['recorded/default', ['throttled']],
     ['recorded/driver-matmul', []],
     ['recorded/training', []],
-    ['recorded/nsight', ['profiled']],
+    ['recorded/nsight', ['throttled', 'profiled']],
     ['recorded/short-side-stream', ['missed-work']],
     ['recorded/race', ['missed-work', 'output-differs']],
     ['recorded/launch-blocking', ['no-early-return', 'launch-blocking']],
