@@ -21,7 +21,9 @@ function argumentsFor({ path, frames, silentAudio }: VideoFile): string[] {
   const silence = `anullsrc=r=48000:cl=stereo,atrim=duration=${frames / FPS}`;
   return [
     ['-framerate', String(FPS), '-f', 'image2pipe', '-c:v', ENCODING.imageFormat, '-i', '-'],
-    silentAudio ? ['-filter_complex', silence, '-c:a', 'aac'] : [],
+    silentAudio
+      ? ['-filter_complex', `${silence}[silence]`, '-map', '0:v', '-map', '[silence]', '-c:a', 'aac']
+      : [],
     ['-c:v', 'libx264', '-crf', String(ENCODING.crf), '-preset', ENCODING.x264Preset, ...COLOR],
     ['-movflags', '+faststart', '-y', path],
   ].flat();
@@ -34,11 +36,11 @@ export async function encode(
 ) {
   const ffmpeg = runFf('ffmpeg', argumentsFor(file));
   async function finished(): Promise<void> {
-    const { failed, stderr, signal } = await ffmpeg;
+    const { failed, stderr } = await ffmpeg;
     if (!failed) return;
     const cause = stderr.includes('No space left')
       ? 'the disk is full'
-      : stderr.trim() || `ffmpeg ended on ${signal}`;
+      : stderr.trim() || 'ffmpeg was killed';
     throw new ExpectedError(`Cannot encode the video: ${cause}.`);
   }
   // A write to an encoder that has just died may never call back, so its end is watched beside the writes.

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type CancelSignal,
   ensureBrowser,
@@ -44,6 +45,16 @@ async function launch(browser: Partial<Browser>): Promise<HeadlessBrowser> {
   }
 }
 
+async function close(instance: HeadlessBrowser, isAlive: () => boolean): Promise<void> {
+  // Remotion closes its tabs without waiting, and prints a stack if the browser goes first.
+
+  const hasTabs = () => instance.targets().some((target) => target.type() === 'page');
+  for (let tries = 0; tries < 100 && isAlive() && hasTabs(); tries++) await sleep(20);
+  // Remotion itself asks only while the process that it started lives, and that may be a launcher script.
+  instance.connection.send('Browser.close').catch(() => undefined);
+  await instance.close({ silent: true }).catch(() => undefined);
+}
+
 /** Runs `work` with an open browser. If the browser dies, this fails at once and not at Remotion's time-out. */
 export async function withBrowser<T>(
   browser: Partial<Browser>,
@@ -53,8 +64,10 @@ export async function withBrowser<T>(
   cleanUpLast();
   // Uncancelled, Remotion would start another browser behind our back.
   const { cancel, cancelSignal } = makeCancelSignal();
+  let alive = true;
   const death = new Promise<never>((_, reject) => {
     instance.connection.transport.websocket.addEventListener('close', () => {
+      alive = false;
       reject(
         new ExpectedError(
           'The browser was killed or crashed during the render. If memory ran out, try --concurrency 1.',
@@ -71,8 +84,6 @@ export async function withBrowser<T>(
     ]);
   } finally {
     cancel();
-    // Remotion asks only while the process that it started lives, and that may be a launcher script.
-    instance.connection.send('Browser.close').catch(() => undefined);
-    await instance.close({ silent: true }).catch(() => undefined);
+    await close(instance, () => alive);
   }
 }

@@ -25,13 +25,13 @@ const LAUNCH = {
   enqueue2: [1.08, 1.5],
   enqueue3: [1.67, 2.08],
   dequeue1: [0.67, 1],
-  dequeue2: [2.67, 3],
-  dequeue3: [3.75, 4.08],
+  dequeue2: [2.58, 3.08],
+  dequeue3: [3.67, 4.17],
   kernel1: [0.92, 3],
   kernel2: [3, 4.08],
   kernel3: [4.08, 5.17],
   free: [2, 5.17],
-  verdict: [3, 3.42],
+  verdict: [2.5, 2.92],
 } as const;
 
 function naiveCues(zooms: boolean) {
@@ -50,16 +50,16 @@ function naiveCues(zooms: boolean) {
 
 function eventsCues(busyShare: number) {
   // The call and the wait divide their screen time as they divide the wall time.
-  const returned = 2.25 + 1.17 * busyShare;
+  const returned = 2.25 + 1.08 * busyShare;
   return {
     ...OPENING,
     createStart: [0.5, 0.75],
     createEnd: [0.75, 1],
     drain: [1, 1.33],
-    recordStart: [1.33, 1.83],
-    call: [1.83, returned],
-    recordEnd: [returned, returned + 0.67],
-    wait: [returned + 0.67, 4.42],
+    recordStart: [1.33, 1.92],
+    call: [1.92, returned],
+    recordEnd: [returned, returned + 0.75],
+    wait: [returned + 0.75, 4.42],
     stamp: [4.42, 4.67],
     read: [4.58, 5],
     verdict: [4.75, 5.08],

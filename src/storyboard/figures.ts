@@ -48,7 +48,8 @@ export function figuresOf({ lesson }: Analysis, times: Times, words: Wording): F
     wall: show(times.wall),
     whole: show(times.whole),
     kernels: times.kernels === undefined ? undefined : show(times.kernels),
-    factor: factorOf(times.whole / times.submit, words),
+    // Of the numbers as shown, so that it passes a viewer's calculator.
+    factor: factorOf(roundToDigits(times.whole) / roundToDigits(times.submit), words),
     cause: words.causes[(lesson.kind === 'no-early-return' ? lesson.cause : undefined) ?? 'unknown'],
   };
 }

@@ -16,6 +16,7 @@ export interface Speech {
   tone: Tone;
   title: string;
   subtitle?: string;
+  callout?: string;
   verdict?: Verdict;
 }
 
@@ -82,6 +83,7 @@ export function scriptOf(analysis: Analysis, props: Pick<Props, 'locale' | 'code
         tone: held || lesson.kind === 'too-short' ? 'caution' : 'wrong',
         title: story.naive.title,
         subtitle: story.naive.subtitle,
+        callout: story.naive.callout,
         verdict: story.naive,
       },
       events: {
@@ -110,6 +112,6 @@ export function scriptOf(analysis: Analysis, props: Pick<Props, 'locale' | 'code
   };
 }
 
-export function sentencesOf({ title, subtitle, verdict }: Speech): string[] {
-  return [title, subtitle, verdict?.headline, verdict?.detail].filter((it) => it !== undefined);
+export function sentencesOf({ title, subtitle, callout, verdict }: Speech): string[] {
+  return [title, subtitle, callout, verdict?.headline, verdict?.detail].filter((it) => it !== undefined);
 }

@@ -47,13 +47,14 @@ export function storyboardOf(props: Props, name = 'The "timings" prop') {
   const laneName = (text: string) =>
     type.set(text, STYLE.label, { left: LEFT, right: TRACK_LEFT - 12, y: 0 });
   const speech = Object.fromEntries(ACTS.map((act) => [act, speechScene(script.speech[act], type)]));
+  const listings = listingsOf(script, type);
   const scenes = {
     speech: speech as Record<Act, SpeechScene>,
     laneNames: { cpu: laneName(words.lanes.cpu), gpu: laneName(words.lanes.gpu) },
-    listings: listingsOf(script, type),
+    listings,
     launch: launchScene(script, timeline.cues.launch, type),
     naive: naiveScene(script, scales, type),
-    events: eventsScene(script, scales.whole, type),
+    events: eventsScene(script, scales.whole, listings.events, type),
     checklist: checklistScene(script, type),
     footer: footerScene(script, type),
     cover: coverScene(script, type),

@@ -7,10 +7,18 @@ interface Subtitle extends Frames {
   lines: (string | undefined)[];
 }
 
-function spoken({ title, subtitle, verdict }: Speech, { from, to }: Frames, verdictFrom: number): Subtitle[] {
+function spoken(
+  { title, subtitle, callout, verdict }: Speech,
+  { from, to }: Frames,
+  verdictFrom: number,
+): Subtitle[] {
   return [
     { from, to: verdictFrom, lines: [title, subtitle] },
-    { from: verdictFrom, to, lines: [verdict?.headline, verdict?.detail] },
+    {
+      from: verdictFrom,
+      to,
+      lines: [[callout, verdict?.headline].filter(Boolean).join(': '), verdict?.detail],
+    },
   ];
 }
 

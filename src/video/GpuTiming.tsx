@@ -55,11 +55,11 @@ function Acts({ board }: { board: Storyboard }) {
     <>
       <Chapters pose={pose} />
       <Tracks board={board} pose={pose} />
+      <Code board={board} pose={pose} />
       <Sequence name="1. Asynchronous launch" {...sequence('launch')} />
       <Sequence name="2. The wrong measurement" {...sequence('naive')} />
       <Sequence name="3. The right measurement" {...sequence('events')} />
       <Sequence name="4. The checklist" {...sequence('checklist')} />
-      <Code board={board} pose={pose} />
     </>
   );
 }

@@ -11,7 +11,7 @@ export const easeInOut = (progress: number): number => (1 - Math.cos(Math.PI * p
 export const easeOut = (progress: number): number => 1 - (1 - progress) ** 3;
 
 /** Brakes for longer than it speeds up: the end of the GPU's bar comes into view only in the last stretch. */
-export const easeZoom = (progress: number): number => easeInOut(1 - (1 - progress) ** 1.3);
+export const easeZoom = (progress: number): number => easeInOut(1 - (1 - progress) ** 1.35);
 
 /** Passes its goal a little and settles back. */
 export const overshoot = (progress: number): number =>

@@ -89,8 +89,10 @@ test('in motion, text keeps its margin, the zoom its ticks, and the lines light 
 test('two measurements give different captions and bars', async () => {
   const [linear] = await look(stage, propsOf('linear'), [167]);
   const [resnet] = await look(stage, propsOf('resnet50-b256'), [167]);
-  expect(wordsOf(linear)).toContain('Занижено в 672 раза\n0,0647 мс вместо 43,5 мс');
-  expect(wordsOf(resnet)).toContain('Занижено в 8,8 раза\n4,62 мс вместо 40,8 мс');
+  expect(wordsOf(linear)).toContain('0,0647 мс вместо 43,5 мс');
+  expect(wordsOf(resnet)).toContain('4,62 мс вместо 40,8 мс');
+  expect(wordsOf(linear)).toContain('Занижено в 672 раза');
+  expect(wordsOf(resnet)).toContain('Занижено в 8,8 раза');
   const launchWidth = ({ bars }: Sight) =>
     bars.filter((it) => it.measures === 'submit').map((it) => it.right - it.left)[0];
   expect(launchWidth(resnet)).toBeGreaterThan(10 * launchWidth(linear));
@@ -121,7 +123,7 @@ test.each([
   ['scale', `video.querySelector('[data-measures=submit]').setAttribute('width', 40)`],
   ['reading', `verdict.textContent += '.'.repeat(20)`],
 ])('the audit finds a planted fault of %s', async (rule, plant) => {
-  const names = `const video = document.querySelector('svg'), verdict = video.querySelectorAll('[data-role=sentence]')[1]`;
+  const names = `const video = document.querySelector('svg'), verdict = [...video.querySelectorAll('text')].find((it) => it.textContent.includes('вместо'))`;
   const [sight] = await look(stage, propsOf('linear'), [167], `{ ${names}; ${plant} }`);
   const faults = [
     ...textFaults(sight, 'ru'),

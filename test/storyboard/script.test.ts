@@ -27,10 +27,10 @@ test.each([
 
 test.each([
   [1, 'один замер'],
-  [2, 'медиана 2 замеров'],
-  [21, 'медиана 21 замера'],
-  [111, 'медиана 111 замеров'],
-  [12345, 'медиана 12\u00a0345 замеров'],
+  [2, 'медиана по 2 замерам'],
+  [21, 'медиана по 21 замеру'],
+  [111, 'медиана по 111 замерам'],
+  [12345, 'медиана по 12\u00a0345 замерам'],
 ])('%d samples are %s', (count, words) => {
   expect(boardOf('linear', { timings: timed(1, 9, 9, { count }) }).script.method).toEqual([words]);
 });
@@ -38,7 +38,7 @@ test.each([
 test('an asynchronous call gives both numbers in one unit, and their ratio', () => {
   expect(said('linear')).toMatch(/672× too low.*0\.0647 ms instead of 43\.5 ms.*how long the GPU worked/);
   expect(said('long')).toContain('1.27 ms instead of 1350 ms');
-  expect(said('submit of zero, one sample')).toMatch(/The timer did not wait.*0 ms instead of 5 ms/);
+  expect(said('submit of zero, one sample')).toMatch(/^(?!.*too low).*0 ms instead of 5 ms/);
 });
 
 test('timers are said to agree within 5% only, and never to be wrong by a factor', () => {

@@ -32,7 +32,7 @@ test('a slower pace and a longer hold move the cues and the subtitles', () => {
   expect(slow.timeline.acts.events).toEqual({ from: 252, to: 378 });
   expect(stillsOf(slow.timeline).at(-1)).toEqual({ from: 395, to: 498 });
   expect(spaced(subtitlesOf(usual))).toContain(
-    '4\\n00:00:11,667 --> 00:00:14,000\\nЗанижено в 672 раза\\n0,0647 мс',
+    '4\\n00:00:11,667 --> 00:00:14,000\\nЗанижено в 672 раза: 0,0647 мс',
   );
   expect(subtitlesOf(slow)).toContain('4\n00:00:17,500 --> 00:00:21,000\nЗанижено');
   expect(subtitlesOf(slow)).toContain('7\n00:00:31,500 --> 00:00:41,500\nЧеклист');

@@ -51,7 +51,7 @@ export function checklistScene(script: Script, type: Typesetter): ChecklistScene
       card(
         BANDS.events,
         RIGHT - 24,
-        events.heading,
+        script.story.eventsTip ?? events.heading,
         [events.code, STYLE.code],
         [events.detail, STYLE.plainLabel],
       ),

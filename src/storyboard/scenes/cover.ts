@@ -21,11 +21,15 @@ export interface CoverScene {
 }
 
 export function coverScene(
-  { words, story, times, speech, analysis, figures }: Script,
+  { words, story, times, speech, analysis, figures, eventsShowWork }: Script,
   type: Typesetter,
 ): CoverScene {
   const across = (y: number) => ({ left: LEFT, right: RIGHT, y });
-  const names = { submit: words.post.naive, event: words.post.events, wall: words.post.synced };
+  const names = {
+    submit: words.post.naive,
+    event: eventsShowWork ? words.actualTime : words.post.events,
+    wall: words.post.synced,
+  };
   const [upper, lower] =
     analysis.lesson.kind === 'missed-work' ? (['event', 'wall'] as const) : (['submit', 'event'] as const);
   const longest = Math.max(times[upper], times[lower]) || 1;

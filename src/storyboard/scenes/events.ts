@@ -4,6 +4,7 @@ import type { Script } from '../script';
 import { STYLE } from '../type/faces';
 import type { Label, Typesetter } from '../type/typesetter';
 import { type BarLabel, barLabel, type EventSpan, eventSpanOf, fitsInside } from './bars';
+import type { Listing } from './listings';
 
 export interface Flag {
   /** The flag points away from the work, so that two close markers never collide. */
@@ -11,6 +12,8 @@ export interface Flag {
   width: number;
   /** Centred on the origin, to be carried along. */
   label: Label;
+  /** Where it waits for its turn: beside its `record()` in the code. */
+  home: { x: number; y: number };
 }
 
 export interface EventsScene {
@@ -24,9 +27,12 @@ export interface EventsScene {
   gpu: { kind: 'work' | 'missed'; label?: BarLabel } | ({ kind: 'span' } & EventSpan);
 }
 
-function flag(name: string, side: Flag['side'], type: Typesetter): Flag {
+const FLAG_HOME_LEFT = 392;
+
+function flag(name: string, side: Flag['side'], line: Label | undefined, type: Typesetter): Flag {
   const label = type.set(name, STYLE.marker, { left: -60, right: 60, y: 0, align: 'middle' });
-  return { side, width: label.width + 24, label };
+  const width = label.width + 24;
+  return { side, width, label, home: { x: FLAG_HOME_LEFT + width / 2, y: line?.y ?? FLAG_Y } };
 }
 
 function gpuOf(script: Script, scale: number, type: Typesetter): EventsScene['gpu'] {
@@ -57,9 +63,13 @@ function gpuOf(script: Script, scale: number, type: Typesetter): EventsScene['gp
   return { kind: 'missed', label: { ...pointer, inside: false } };
 }
 
-export function eventsScene(script: Script, scale: number, type: Typesetter): EventsScene {
+export function eventsScene(script: Script, scale: number, listing: Listing, type: Typesetter): EventsScene {
   const { times, words, figures } = script;
-  const flags = { start: flag('start', -1, type), end: flag('end', 1, type) };
+  const line = (name: string) => listing.lines.find((it) => it.name === name)?.code;
+  const flags = {
+    start: flag('start', -1, line('recordStart'), type),
+    end: flag('end', 1, line('recordEnd'), type),
+  };
   const stampX = xAt(times.event, scale);
 
   const bracket = { left: ORIGIN + 44, right: stampX - 44, y: FLAG_Y };

@@ -24,7 +24,7 @@ export interface LaunchScene {
   commands: Command[];
   queue: Extent & Band;
   free: Extent;
-  labels: Record<'queue' | 'free' | 'notToScale', Label>;
+  labels: Record<'launches' | 'queue' | 'free' | 'notToScale', Label>;
 }
 
 const PLAY: Extent = { left: ORIGIN, right: RIGHT - 24 };
@@ -67,6 +67,10 @@ export function launchScene(
     queue: QUEUE,
     free,
     labels: {
+      launches: type.set(words.launch.launches, STYLE.figure, {
+        ...centred(free, DIAGRAM_LANES.cpu),
+        align: 'start',
+      }),
       queue: type.set(words.launch.queue, STYLE.label, {
         left: LEFT + 30,
         right: FIRST_SLOT_X - 58,

@@ -49,8 +49,7 @@ export function listingsOf({ code, words: { comments }, analysis }: Script, type
     ),
     events: listing({ top: 142, height: 348 }, events, {
       drain: comments.drain,
-      recordStart: comments.start,
-      recordEnd: comments.end,
+
       wait: comments.wait,
     }),
     checklist: listing(

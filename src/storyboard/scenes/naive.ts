@@ -1,5 +1,5 @@
 import { formatDuration } from '../../measurement/units';
-import { MEASURED_LANES, middleOf, ORIGIN, RIGHT } from '../layout';
+import { LEFT, MEASURED_LANES, middleOf, ORIGIN, RIGHT } from '../layout';
 import { type Scales, xAt } from '../scale';
 import type { Script } from '../script';
 import { STYLE } from '../type/faces';
@@ -15,8 +15,8 @@ import {
 } from './bars';
 
 export interface NaiveScene {
-  /** The timer's reading as the close-up gives it, and in the unit of the whole view. */
-  reading: { closeUp: Label; whole: Label };
+  reading: Label;
+  callout?: Label;
   bracketY: number;
   /** On the launch while it is long enough to carry it. */
   callLabel: BarLabel;
@@ -26,6 +26,7 @@ export interface NaiveScene {
 }
 
 const READING = { role: 'label', face: 'strong', size: 58 } as const;
+const CALLOUT = { role: 'sentence', face: 'display', size: 84 } as const;
 const READING_SLOT = { left: ORIGIN - 4, right: RIGHT, y: 428 };
 
 function workOf(script: Script, scales: Scales, type: Typesetter): NaiveScene['gpu'] {
@@ -56,17 +57,19 @@ export function naiveScene(script: Script, scales: Scales, type: Typesetter): Na
 
   const afterCall = { left: callBar(scales.whole).right + PAST_BAR.gap, right: PAST_BAR.right, y };
   const needsPointer = zooms || !fitsInside(callText, STYLE.figure, callBar(scales.whole));
-  const hasRoom = leastWidth(words.bars.allItTimed, STYLE.label) <= afterCall.right - afterCall.left;
-  const reading = (time: string) => type.set(`t1 − t0 = ${time}`, READING, READING_SLOT);
+  const pointer = words.bars.allItTimed(figures.submit);
+  const { callout } = script.speech.naive;
+  const hasRoom = leastWidth(pointer, STYLE.label) <= afterCall.right - afterCall.left;
+  const closeUpTime = zooms ? formatDuration(times.submit, words.notation) : figures.submit;
 
   return {
-    reading: {
-      closeUp: reading(zooms ? formatDuration(times.submit, words.notation) : figures.submit),
-      whole: reading(figures.submit),
-    },
+    reading: type.set(`t1 − t0 = ${closeUpTime}`, READING, READING_SLOT),
+    callout: callout
+      ? type.set(callout, CALLOUT, { left: LEFT, right: RIGHT, y: 437, align: 'middle' })
+      : undefined,
     bracketY: 480,
     callLabel: barLabel(callText, STYLE.figure, callBar(scales.closeUp), type),
-    pointer: needsPointer && hasRoom ? type.set(words.bars.allItTimed, STYLE.label, afterCall) : undefined,
+    pointer: needsPointer && hasRoom ? type.set(pointer, STYLE.label, afterCall) : undefined,
     gpu:
       kind === 'asynchronous' || kind === 'missed-work'
         ? workOf(script, scales, type)

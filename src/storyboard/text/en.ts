@@ -1,7 +1,8 @@
 import { ENGLISH_NOTATION } from '../../measurement/units';
 import type { Wording } from './wording';
 
-const WRONG = { title: 'Wrong: a timer with no sync', subtitle: 'No synchronize(): it times the launch' };
+const WRONG = { title: 'Wrong: a timer with no sync', subtitle: 'You only time the launch' };
+const CURE = 'It needs synchronize()';
 const RIGHT = 'Right: cuda.Event + sync';
 const RISKY = 'Risky: a timer with no sync';
 const besideEvents = (kernels?: string) =>
@@ -18,6 +19,7 @@ export const en: Wording = {
     headline: 'The CPU does not wait',
     usualHeadline: 'Usually the CPU does not wait',
     detail: 'The call returns, the work goes on',
+    launches: '← launches',
     queue: 'queue',
     free: 'already free',
     kernel: 'kernel',
@@ -28,8 +30,9 @@ export const en: Wording = {
     wrong: ({ submit, event, factor }) => ({
       naive: {
         ...WRONG,
-        headline: factor ? `${factor} too low` : 'The timer did not wait',
-        detail: `${submit} instead of ${event}`,
+        callout: factor && `${factor} too low`,
+        headline: `${submit} instead of ${event}`,
+        detail: CURE,
       },
       events: {
         title: RIGHT,
@@ -47,7 +50,7 @@ export const en: Wording = {
         title: 'Lucky: a timer with no sync',
         subtitle: cause,
         headline: `They agree: ${submit} and ${event}`,
-        detail: 'Not so for other code',
+        detail: 'Not true of other code',
       },
       events: { title: RIGHT, headline: `Between the events: ${event}`, detail: besideEvents(kernels) },
       cover: { lead: 'The timer was right?', punch: 'Pure luck' },
@@ -69,14 +72,16 @@ export const en: Wording = {
     missedWork: ({ submit, event, wall, factor }) => ({
       naive: {
         ...WRONG,
-        headline: factor ? `${factor} too low` : 'The timer did not wait',
-        detail: `${submit} instead of ${wall}`,
+        callout: factor && `${factor} too low`,
+        headline: `${submit} instead of ${wall}`,
+        detail: CURE,
       },
       events: {
         title: 'Careful: events can miss work',
         headline: `Events ${event}, synced ${wall}`,
         detail: 'Join all streams before end.record()',
       },
+      eventsTip: 'cuda.Event, with all streams joined',
       cover: { lead: 'Even cuda.Event', punch: 'misses work' },
       post: 'Some work ran outside the events, for example on another stream. Trust the synced timer, or join all streams before end.record().',
     }),
@@ -93,6 +98,7 @@ export const en: Wording = {
         headline: `${event} is mostly launch overhead`,
         detail: 'Time a batch of calls at once',
       },
+      eventsTip: 'cuda.Event around a batch of calls',
       cover: { lead: 'You mostly timed', punch: 'the launch' },
       post: 'This call is so short that its time is mostly launch overhead. Time a batch of calls under one pair of events.',
     }),
@@ -109,24 +115,22 @@ export const en: Wording = {
   bars: {
     launch: 'launch',
     busy: 'busy in the call',
-    allItTimed: '← all that it timed',
+    allItTimed: (time) => `← all it saw: ${time}`,
     running: 'still working →',
     waiting: 'waits in synchronize()',
     queued: 'waits its turn',
     outside: 'work the events miss',
     work: (time) => `work: ${time}`,
-    synced: (time) => `synced: ${time}`,
+    synced: (time) => `with sync: ${time}`,
     betweenEvents: (time) => `between events: ${time}`,
     events: (time) => `events: ${time}`,
-    kernels: (time) => `kernels: ${time}`,
+    kernels: (time) => `Σ kernels: ${time}`,
   },
 
   comments: {
     stillRunning: 'GPU still busy!',
-    drain: 'empty the queue',
-    start: 'queue a marker',
-    end: 'queue another',
-    wait: '← the key!',
+    drain: 'drain the queue',
+    wait: '← wait for GPU!',
     thenRead: 'wait, then read',
   },
 
@@ -134,11 +138,11 @@ export const en: Wording = {
     title: 'Benchmark checklist',
     warmUp: { heading: 'Warm up the GPU', detail: '10+ runs before timing' },
     events: {
-      heading: 'Time with events',
+      heading: 'Time with cuda.Event',
       code: 'torch.cuda.Event(enable_timing=True)',
       detail: 'synchronize() before starting and before reading',
     },
-    median: { heading: 'Median, not mean', detail: 'of many runs' },
+    median: { heading: 'Median, not mean', detail: 'over many runs' },
     inference: { heading: 'For inference', code: 'model.eval() + torch.no_grad()' },
     firstCall: 'first call',
     medianMark: 'median',
@@ -165,6 +169,8 @@ export const en: Wording = {
     profiled: 'A profiler inflates this time',
     'output-differs': 'But the output failed its check',
   },
+
+  actualTime: 'Actual GPU time',
 
   post: {
     naive: 'Timer, no sync',

@@ -2,7 +2,8 @@ import type { Wording } from './wording';
 
 const plural = new Intl.PluralRules('ru');
 
-const WRONG = { title: 'Неправильно: замер без sync', subtitle: 'Без synchronize() виден лишь запуск' };
+const WRONG = { title: 'Неправильно: замер без sync', subtitle: 'Таймер видит лишь запуск' };
+const CURE = 'Нужен synchronize()';
 const RIGHT = 'Правильно: cuda.Event + sync';
 const RISKY = 'Ненадёжно: замер без sync';
 const besideEvents = (kernels?: string) =>
@@ -19,7 +20,8 @@ export const ru: Wording = {
     subtitle: 'CPU ставит работу в очередь и идёт дальше',
     headline: 'CPU не ждёт GPU',
     usualHeadline: 'Обычно CPU не ждёт GPU',
-    detail: 'Вызов вернулся, а работа идёт',
+    detail: 'Python свободен, а GPU считает',
+    launches: '← запуски',
     queue: 'очередь',
     free: 'уже свободен',
     kernel: 'kernel',
@@ -30,8 +32,9 @@ export const ru: Wording = {
     wrong: ({ submit, event, factor }) => ({
       naive: {
         ...WRONG,
-        headline: factor ? `Занижено ${factor}` : 'Таймер не дождался GPU',
-        detail: `${submit} вместо ${event} — ложь!`,
+        callout: factor && `Занижено ${factor}`,
+        headline: `${submit} вместо ${event}`,
+        detail: CURE,
       },
       events: { title: RIGHT, headline: `Между событиями: ${event}`, detail: 'Столько и работал GPU' },
       cover: { lead: 'Твой таймер врёт', punch: factor ?? 'без sync' },
@@ -67,14 +70,16 @@ export const ru: Wording = {
     missedWork: ({ submit, event, wall, factor }) => ({
       naive: {
         ...WRONG,
-        headline: factor ? `Занижено ${factor}` : 'Таймер не дождался GPU',
-        detail: `${submit} вместо ${wall} — ложь!`,
+        callout: factor && `Занижено ${factor}`,
+        headline: `${submit} вместо ${wall}`,
+        detail: CURE,
       },
       events: {
         title: 'Осторожно: Event видит не всё',
         headline: `Event: ${event}, с sync: ${wall}`,
         detail: 'Дождись всех стримов до end.record()',
       },
+      eventsTip: 'cuda.Event, но дождись всех стримов',
       cover: { lead: 'Даже cuda.Event', punch: 'видит не всё' },
       post: 'Часть работы прошла мимо событий, например в другом стриме. Верь таймеру с sync или дождись всех стримов до end.record().',
     }),
@@ -91,6 +96,7 @@ export const ru: Wording = {
         headline: `${event} — в основном запуск`,
         detail: 'Замеряй пачку вызовов разом',
       },
+      eventsTip: 'cuda.Event вокруг пачки вызовов',
       cover: { lead: 'Ты замерил', punch: 'лишь запуск' },
       post: 'Вызов так короток, что замер — в основном накладные расходы на запуск. Замеряй пачку вызовов одной парой событий.',
     }),
@@ -107,7 +113,7 @@ export const ru: Wording = {
   bars: {
     launch: 'запуск',
     busy: 'занят вызовом',
-    allItTimed: '← вот и весь замер',
+    allItTimed: (time) => `← весь замер: ${time}`,
     running: 'ещё работает →',
     waiting: 'ждёт в synchronize()',
     queued: 'ждёт своей очереди',
@@ -116,23 +122,21 @@ export const ru: Wording = {
     synced: (time) => `полное время: ${time}`,
     betweenEvents: (time) => `между событиями: ${time}`,
     events: (time) => `события: ${time}`,
-    kernels: (time) => `кернелы: ${time}`,
+    kernels: (time) => `Σ кернелов: ${time}`,
   },
 
   comments: {
     stillRunning: 'GPU ещё считает!',
-    drain: 'очередь пуста',
-    start: 'метка в очередь',
-    end: 'и эту в очередь',
-    wait: '← ключ!',
-    thenRead: 'сначала дождись',
+    drain: 'дождись очереди',
+    wait: '← ждём GPU!',
+    thenRead: 'сначала жди GPU',
   },
 
   checklist: {
     title: 'Чеклист бенчмарка',
     warmUp: { heading: 'Прогрей GPU', detail: '10+ итераций до замера' },
     events: {
-      heading: 'Замеряй событиями',
+      heading: 'Замеряй через cuda.Event',
       code: 'torch.cuda.Event(enable_timing=True)',
       detail: 'synchronize() перед стартом и перед чтением',
     },
@@ -146,7 +150,7 @@ export const ru: Wording = {
     samples: (shown, count) =>
       count === 1
         ? 'один замер'
-        : `медиана ${shown} ${plural.select(count) === 'one' ? 'замера' : 'замеров'}`,
+        : `медиана по ${shown} ${plural.select(count) === 'one' ? 'замеру' : 'замерам'}`,
     driver: 'CUDA Driver API',
   },
 
@@ -155,7 +159,7 @@ export const ru: Wording = {
     'shared-gpu': 'GPU общий',
     'launch-blocking': 'блокирующий запуск',
     'output-differs': 'результат не совпал',
-    throttled: 'троттлинг',
+    throttled: 'частота GPU снижалась',
     drift: 'время дрейфует',
     noisy: 'большой разброс',
     'few-samples': 'замеров мало',
@@ -166,6 +170,8 @@ export const ru: Wording = {
     profiled: 'Профайлер завышает это время',
     'output-differs': 'Но результат не совпал с эталоном',
   },
+
+  actualTime: 'На самом деле',
 
   post: {
     naive: 'Таймер без sync',

@@ -28,8 +28,11 @@ export interface Verdict {
 
 /** What depends on the lesson. In a title, the words up to a colon take the act's colour. */
 export interface Story {
-  naive: Verdict & { title: string; subtitle: string };
+  /** `callout` takes the timer's place, in large type, once the whole picture is in view. */
+  naive: Verdict & { title: string; subtitle: string; callout?: string };
   events: Verdict & { title: string };
+  /** In place of the heading of the checklist's card on events. */
+  eventsTip?: string;
   cover: { lead: string; punch: string };
   post: string;
 }
@@ -49,6 +52,7 @@ export interface Wording {
     subtitle: string;
     /** In place of `headline`, where the measured call did hold the CPU. */
     usualHeadline: string;
+    launches: string;
     queue: string;
     free: string;
     kernel: string;
@@ -62,7 +66,7 @@ export interface Wording {
   bars: {
     launch: string;
     busy: string;
-    allItTimed: string;
+    allItTimed: (time: string) => string;
     running: string;
     waiting: string;
     queued: string;
@@ -77,8 +81,6 @@ export interface Wording {
   comments: {
     stillRunning: string;
     drain: string;
-    start: string;
-    end: string;
     wait: string;
     thenRead: string;
   };
@@ -95,6 +97,8 @@ export interface Wording {
   caveats: Record<Caveat, string>;
   /** In place of act 3's detail, where the event time is more than this workload's own. */
   notOnlyWork: Record<'shared-gpu' | 'profiled' | 'output-differs', string>;
+  /** On the cover, in place of `post.events`, where the event time is the GPU's work. */
+  actualTime: string;
   post: {
     naive: string;
     synced: string;

@@ -11,7 +11,7 @@ import { BarText, Text } from '../parts/Text';
 import { COLOR } from '../theme';
 
 const { cpu, gpu } = MEASURED_LANES;
-const FLAG_HEIGHT = 46;
+const FLAG_HEIGHT = 42;
 
 interface EventsProps {
   scene: EventsScene;
@@ -22,46 +22,47 @@ interface EventsProps {
 
 interface MarkerProps {
   flag: Flag;
-  /** Where the flag's pole stands in the CPU's hands, and in the GPU's stream. */
-  heldX: number;
+  /** When the CPU records it, and where that puts it in the GPU's stream. */
+  recordX: number;
   streamX: number;
   created: number;
-  dropped: number;
+  recorded: number;
   /** Hollow until the GPU reaches it and notes the time. */
   stamped: number;
 }
 
-function Marker({ flag, heldX, streamX, created, dropped, stamped }: MarkerProps) {
+/** Flies from its line of code to the CPU's present moment, and from there into the stream. */
+function Marker({ flag, recordX, streamX, created, recorded, stamped }: MarkerProps) {
   if (created <= 0) return null;
-  const poleX = mix(heldX, streamX, easeInOut(part(dropped, 0.15, 1)));
-  const y = mix(middleOf(cpu), FLAG_Y, easeOut(part(dropped, 0, 0.5)));
-  const planted = part(dropped, 0.7, 1);
-  const pulse = 1 + 0.25 * Math.sin(Math.PI * stamped);
+  const { side, width, home } = flag;
+  const [called, queued] = [easeOut(part(recorded, 0, 0.45)), easeInOut(part(recorded, 0.45, 1))];
+  const x = mix(mix(home.x, recordX + width / 2, called), streamX + side * (width / 2 - 3), queued);
+  const y = mix(mix(home.y, middleOf(cpu), called), FLAG_Y, easeOut(part(recorded, 0.45, 0.8)));
+  const pulse = 1 + 0.22 * Math.sin(Math.PI * stamped);
+  const isStamped = stamped > 0;
   return (
-    <g data-marker={flag.label.text}>
-      <g
-        transform={`translate(${poleX + flag.side * (flag.width / 2 - 1)} ${y}) scale(${overshoot(created) * pulse})`}
-      >
-        <rect
-          x={-flag.width / 2}
-          y={-FLAG_HEIGHT / 2}
-          width={flag.width}
-          height={FLAG_HEIGHT}
-          rx={10}
-          fill={stamped > 0 ? COLOR.event : COLOR.background}
-          stroke={stamped > 0 ? COLOR.background : COLOR.event}
-          strokeWidth={3}
-        />
-        <Text label={flag.label} color={stamped > 0 ? COLOR.ink : COLOR.event} />
-      </g>
-      {planted > 0 && (
+    <g>
+      {recorded >= 1 && (
         <Stroke
-          d={`M${poleX} ${FLAG_Y}V${mix(FLAG_Y, bottomOf(gpu), planted)}`}
+          d={`M${streamX} ${FLAG_Y}V${bottomOf(gpu)}`}
           color={COLOR.event}
           width={6}
-          strokeDasharray={stamped > 0 ? undefined : '6 12'}
+          strokeDasharray={isStamped ? undefined : '6 12'}
         />
       )}
+      <g transform={`translate(${x} ${y}) scale(${overshoot(created) * pulse})`}>
+        <rect
+          x={-width / 2 + 1.5}
+          y={-FLAG_HEIGHT / 2}
+          width={width - 3}
+          height={FLAG_HEIGHT}
+          rx={8}
+          fill={isStamped ? COLOR.event : COLOR.background}
+          stroke={COLOR.event}
+          strokeWidth={3}
+        />
+        <Text label={flag.label} color={isStamped ? COLOR.ink : COLOR.event} />
+      </g>
     </g>
   );
 }
@@ -134,15 +135,9 @@ export function Events(props: EventsProps) {
   const [submitX, stampX, nowX] = [xAt(times.submit, scale), xAt(times.event, scale), xAt(nowMs, scale)];
   const waitLeft = Math.max(submitX, ORIGIN + 4) + 4;
   const waitRight = Math.min(nowX, xAt(times.wall, scale));
-  const { waiting, flags } = scene;
+  const { flags } = scene;
   const reached = cues.recordEnd >= 1 && nowMs >= times.event;
 
-  // The end marker stays with the CPU, just ahead of the call, until record() lets it go.
-  const besideStart = ORIGIN + flags.start.width + 36;
-  const endHeldX = Math.max(
-    mix(besideStart, ORIGIN + 20, easeInOut(cues.recordStart)),
-    mix(ORIGIN, submitX, cues.call),
-  );
   // A playhead that has hardly moved would hide the launch.
   const callIsHairline = nowX < ORIGIN + 8;
   const playhead = <Playhead x={nowX} from={cpu} to={gpu} opacity={Math.min(cues.drain, 1 - cues.stamp)} />;
@@ -162,35 +157,29 @@ export function Events(props: EventsProps) {
       {waitRight > waitLeft + 4 && (
         <Outline left={waitLeft} right={waitRight} band={barBand(cpu)} color={COLOR.timer} measures="wait" />
       )}
-      {waiting && cues.wait > 0 && (
-        <Text
-          label={{ ...waiting, x: Math.min(waiting.x, waitRight - waiting.width / 2 - 16) }}
-          color={COLOR.timer}
-          opacity={part(waitRight - waitLeft - waiting.width, 8, 22)}
-        />
-      )}
+      <Text label={scene.waiting} color={COLOR.timer} opacity={part(cues.wait, 0, 0.12)} />
       <Stream {...props} nowMs={nowMs} />
       <Bracket reading={scene.reading} stampX={stampX} drawn={cues.read} />
       <Text
         label={scene.queued}
         color={COLOR.event}
-        opacity={part(cues.recordEnd, 0.75, 1) * (1 - part(cues.wait, 0.45, 0.6))}
+        opacity={part(cues.recordEnd, 0.9, 1) * (1 - part(cues.wait, 0.4, 0.55))}
       />
       {!callIsHairline && playhead}
       <Marker
         flag={flags.start}
-        heldX={besideStart - 18}
+        recordX={ORIGIN}
         streamX={ORIGIN}
         created={cues.createStart}
-        dropped={cues.recordStart}
+        recorded={cues.recordStart}
         stamped={cues.recordStart >= 1 ? Math.max(0.3, cues.call) : 0}
       />
       <Marker
         flag={flags.end}
-        heldX={endHeldX}
+        recordX={submitX}
         streamX={stampX}
         created={cues.createEnd}
-        dropped={cues.recordEnd}
+        recorded={cues.recordEnd}
         stamped={reached ? cues.stamp || 1 : 0}
       />
     </>

@@ -85,7 +85,6 @@ function Path({ command, scene, cues }: CommandProps) {
         rx={14}
         fill={tint(COLOR.queue, 0.2)}
       />
-      {cues[`dequeue${number}`] > 0 && <Text label={{ ...digit, x: slotX, y: slotY }} color={COLOR.queue} />}
       <Arrow
         from={[callX(command), bottomOf(CPU) + 8]}
         to={[slotX, scene.queue.top - 4]}
@@ -120,18 +119,13 @@ function Token({ command, scene, cues }: CommandProps) {
 export function Launch({ scene, cues }: Omit<CommandProps, 'command'>) {
   const { queue, free, labels, play, commands } = scene;
   const freeRight = mix(free.left, free.right, cues.free);
-  // The label rides just behind the playhead until it reaches its place.
-  const freeX = Math.min(labels.free.x, freeRight - labels.free.width / 2 - 20);
   return (
     <>
       {cues.free > 0 && (
         <Outline left={free.left} right={freeRight} band={CPU} color={COLOR.cpu} filled={0.06} />
       )}
-      <Text
-        label={{ ...labels.free, x: freeX }}
-        color={COLOR.cpu}
-        opacity={part(freeX - labels.free.width / 2 - free.left, 0, 20)}
-      />
+      <Text label={labels.launches} color={COLOR.cpu} opacity={1 - part(cues.call3, 0.6, 1)} />
+      <Text label={labels.free} color={COLOR.cpu} opacity={part(cues.free, 0, 0.08)} />
       <Playhead
         x={mix(play.left, play.right, cues.play)}
         from={DIAGRAM_LANES.cpu}

@@ -5,6 +5,7 @@ import { type Scales, xAt, zoomedScale } from '../../storyboard/scale';
 import { solidFrom } from '../../storyboard/scenes/bars';
 import type { NaiveScene } from '../../storyboard/scenes/naive';
 import type { Pose } from '../../storyboard/timeline';
+import type { Label } from '../../storyboard/type/typesetter';
 import { easeOut, easeZoom, mix, part } from '../motion';
 import { Ruler } from '../parts/Axis';
 import { EventSpan } from '../parts/EventSpan';
@@ -47,6 +48,14 @@ function Timer({ top, stopX, cues }: TimerProps) {
   );
 }
 
+function Callout({ label, shown }: { label: Label; shown: number }) {
+  return (
+    <g transform={`translate(${label.x} ${label.y}) scale(${mix(0.7, 1, easeOut(shown))})`}>
+      <Text label={{ ...label, x: 0, y: 0 }} color={COLOR.wrong} opacity={Math.min(1, shown * 2)} />
+    </g>
+  );
+}
+
 function Work({ solidX, right }: { solidX: number; right: number }) {
   return (
     <>
@@ -68,9 +77,9 @@ export function Naive({ scene, times, scales, cues }: NaiveProps) {
   const callX = mix(ORIGIN, submitX, cues.call);
   const nowX = cues.overrun > 0 ? mix(submitX, Math.max(submitX, endX), cues.overrun) : callX;
 
-  const { callLabel, reading } = scene;
+  const { callLabel } = scene;
   const callLabelFits = callLabel.inside ? part(callX - ORIGIN - callLabel.width, 0, 28) : 0;
-  const converted = reading.closeUp.text === reading.whole.text ? 0 : cues.result;
+
   return (
     <>
       {cues.call > 0 && (
@@ -111,10 +120,13 @@ export function Naive({ scene, times, scales, cues }: NaiveProps) {
         </>
       )}
 
-      <Timer top={scene.bracketY} stopX={submitX} cues={cues} />
-      <Fade shown={cues.stopTimer} dy={24}>
-        <Text label={converted < 0.5 ? reading.closeUp : reading.whole} color={COLOR.timer} />
+      <Fade shown={scene.callout ? 1 - part(cues.verdict, 0, 0.5) : 1}>
+        <Timer top={scene.bracketY} stopX={submitX} cues={cues} />
+        <Fade shown={cues.stopTimer} dy={24}>
+          <Text label={scene.reading} color={COLOR.timer} />
+        </Fade>
       </Fade>
+      {scene.callout && <Callout label={scene.callout} shown={part(cues.verdict, 0.25, 1)} />}
       <Playhead x={nowX} from={cpu} to={gpu} opacity={cues.call > 0 && cues.overrun < 1 ? 1 : 0} />
     </>
   );

@@ -29,9 +29,9 @@ export function Ruler({ scale, strength }: { scale: number; strength: number }) 
   if (strength <= 0) return null;
   const { cpu, gpu } = MEASURED_LANES;
   return rulerAt(scale).map(({ x, opacity }, index) => (
-    <g key={index} strokeOpacity={opacity * strength * 0.4}>
+    <g key={index} strokeOpacity={opacity * strength * 0.55}>
       <Stroke d={`M${x} ${cpu.top}V${gpu.top}`} color={COLOR.muted} width={2} />
-      <Stroke d={`M${x} ${gpu.top}v${gpu.height}`} color={COLOR.ink} width={3} />
+      <Stroke d={`M${x} ${gpu.top}v20m0 ${gpu.height - 40}v20`} color={COLOR.ink} width={5} />
     </g>
   ));
 }

@@ -22,17 +22,22 @@ interface CodePanelProps {
   turns: Turn[];
 }
 
-function Highlight({ listing, turns }: { listing: Listing; turns: Turn[] }) {
-  const turn = turns.filter((it) => it.progress > 0).at(-1);
-  const line = listing.lines.find((it) => it.name === turn?.line);
-  if (!turn || !line) return null;
-  const row = { x: LEFT + 8, y: line.code.y - listing.lineHeight / 2, height: listing.lineHeight };
-  return (
-    <g data-lit={line.name}>
-      <rect {...row} width={RIGHT - LEFT - 16} rx={10} fill={tint(turn.color, 0.18, COLOR.code)} />
-      <rect {...row} width={8} rx={4} fill={turn.color} />
-    </g>
-  );
+/** The line that the video is about: once lit, it stays lit. */
+const KEY_LINE = 'wait';
+
+function Highlights({ listing, turns }: { listing: Listing; turns: Turn[] }) {
+  const run = turns.filter((it) => it.progress > 0);
+  return listing.lines.map(({ name, code }) => {
+    const turn = run.find((it) => it.line === name);
+    if (!turn || (turn !== run.at(-1) && name !== KEY_LINE)) return null;
+    const row = { x: LEFT + 8, y: code.y - listing.lineHeight / 2, height: listing.lineHeight };
+    return (
+      <g key={name} data-lit={name}>
+        <rect {...row} width={RIGHT - LEFT - 16} rx={10} fill={tint(turn.color, 0.18, COLOR.code)} />
+        <rect {...row} width={8} rx={4} fill={turn.color} />
+      </g>
+    );
+  });
 }
 
 export function CodePanel({ from, to, morph, turns }: CodePanelProps) {
@@ -44,7 +49,7 @@ export function CodePanel({ from, to, morph, turns }: CodePanelProps) {
   return (
     <g data-part="code">
       <Panel band={panel} fill={COLOR.code} />
-      {morph >= 1 && <Highlight listing={to} turns={turns} />}
+      {morph >= 1 && <Highlights listing={to} turns={turns} />}
       {from.lines
         .filter((line) => !named(to, line.name) && line.code.y - from.lineHeight / 2 > panel.top)
         .map((line) => (
@@ -63,7 +68,7 @@ export function CodePanel({ from, to, morph, turns }: CodePanelProps) {
             />
             <Text
               label={comment}
-              color={name === 'wait' ? COLOR.timer : TOKEN_COLOR.comment}
+              color={name === KEY_LINE ? COLOR.timer : TOKEN_COLOR.comment}
               opacity={turn && hasRun ? part(morph, 0.85, 1) : 0}
             />
           </g>

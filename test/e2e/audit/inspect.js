@@ -81,6 +81,6 @@ async function inspect(screenshotWithoutText) {
     }),
     marks: all('[data-mark]').map((element) => element.dataset.mark),
     dots: all('[data-part=samples] circle').length,
-    lit: video.querySelector('[data-lit]')?.dataset.lit,
+    lit: all('[data-lit]').at(-1)?.dataset.lit,
   };
 }
