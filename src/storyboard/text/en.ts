@@ -2,7 +2,7 @@ import { ENGLISH_NOTATION } from '../../measurement/units';
 import type { Wording } from './wording';
 
 const WRONG = { title: 'Wrong: a timer with no sync', subtitle: 'You only time the launch' };
-const CURE = 'It needs synchronize()';
+const CURE = 'Add synchronize()';
 const RIGHT = 'Right: cuda.Event + sync';
 const RISKY = 'Risky: a timer with no sync';
 const besideEvents = (kernels?: string) =>
