@@ -7,7 +7,6 @@ import { obtainBrowser, withBrowser } from '../src/render/session';
 /** Debian's package for each program. Elsewhere, a test whose program is missing is skipped. */
 const TEST_PROGRAMS = {
   python3: 'python3',
-
   git: 'git',
   ssh: 'openssh-client',
   '/usr/sbin/sshd': 'openssh-server',

@@ -24,5 +24,7 @@ try {
   else if (error instanceof ExpectedError) {
     console.error(`Error: ${error.message}`);
     process.exitCode = error instanceof UsageError ? 2 : 1;
+    // A cancelled render can leave one of Remotion's 30-second timers running.
+    setTimeout(() => process.exit(), 1000).unref();
   } else throw error;
 }

@@ -4,8 +4,6 @@ import type { Saved } from '../probe/runner';
 import { addMeasureOptions, filled, type MeasureOptions, planOf } from './measure-options';
 import { defaultPaths, shownPath, typedPath } from './paths';
 
-export { addMeasureOptions, type MeasureOptions };
-
 async function printReport(saved: Saved[]): Promise<void> {
   const { analyze } = await import('../measurement/analysis/analyze');
   const { chooseRun } = await import('../measurement/formats/read');

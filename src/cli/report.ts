@@ -14,9 +14,9 @@ interface ReportOptions {
 
 const EXAMPLES = `
 Examples:
-  gpu-timing-explainer report timings.json
-  gpu-timing-explainer report h100.json a100.json --html compare.html
-  gpu-timing-explainer report trace.json.gz --json`;
+  report timings.json
+  report h100.json a100.json --html compare.html
+  report trace.json.gz --json`;
 
 async function report(files: string[], { json, html, gpuName }: ReportOptions): Promise<void> {
   // In `report --html a.json b.json`, the page would replace a measurement.
@@ -47,7 +47,7 @@ async function report(files: string[], { json, html, gpuName }: ReportOptions): 
 export function addReportCommand(program: Command): void {
   program
     .command('report')
-    .description('Prints statistics, throughput and findings. Several files stand side by side.')
+    .description('print statistics, throughput and findings; several files stand side by side')
     .argument('<file...>', 'measurements, summaries or torch.profiler traces; the first is the baseline')
     .option('--json', 'print JSON in place of tables')
     .option('--html <file>', 'also write one self-contained page with plots')

@@ -47,7 +47,6 @@ async function launch(browser: Partial<Browser>): Promise<HeadlessBrowser> {
 
 async function close(instance: HeadlessBrowser, isAlive: () => boolean): Promise<void> {
   // Remotion closes its tabs without waiting, and prints a stack if the browser goes first.
-
   const hasTabs = () => instance.targets().some((target) => target.type() === 'page');
   for (let tries = 0; tries < 100 && isAlive() && hasTabs(); tries++) await sleep(20);
   // Remotion itself asks only while the process that it started lives, and that may be a launcher script.

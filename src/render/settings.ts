@@ -20,6 +20,5 @@ export const CONCURRENCY = Math.min(4, MAX_CONCURRENCY);
 /** A render never opens Studio, whose code would be most of the bundle. */
 export const withoutStudio: RspackOverrideFn = (config) => ({
   ...config,
-
   externals: { './internals.mjs': 'var undefined', '@remotion/studio': 'var undefined' },
 });

@@ -35,7 +35,7 @@ export type Props = z.infer<typeof allProps>;
 const PROP_NAMES = Object.keys(allProps.shape);
 
 /** Lets a measurement file be the props: whatever is not a prop moves under `timings`. */
-export function gatherTimings(raw: Record<string, unknown>): Record<string, unknown> {
+function gatherTimings(raw: Record<string, unknown>): Record<string, unknown> {
   const entries = Object.entries(raw);
   const others = Object.fromEntries(entries.filter(([name]) => !PROP_NAMES.includes(name)));
   if (!looksLikeTimings(others)) return raw;

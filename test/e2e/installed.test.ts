@@ -66,6 +66,7 @@ describe.each([
   const own = join(home, 'node_modules', 'gpu-timing-explainer');
   const npx = ['npx', '--no', '--', 'gpu-timing-explainer'];
   const torch = { PYTHONPATH: TORCH_STAND_IN, STAND_IN_TORCH: '{}' };
+  const small = [...QUICK, '--size', '8'];
   let installed: string[];
 
   beforeAll(async () => {
@@ -92,9 +93,9 @@ describe.each([
   });
 
   test.skipIf(noPython)("measure and regenerate write to the user's folder", async () => {
-    await succeed(home, [...npx, 'measure', ...QUICK, '--name', 'first'], torch);
+    await succeed(home, [...npx, 'measure', ...small, '--name', 'first'], torch);
     expect((await succeed(home, [...npx, 'report', 'timings.json'])).stdout).toContain('first');
-    await succeed(home, [...npx, 'regenerate', ...QUICK, '--name', 'second', '--output', 'fresh.mp4'], torch);
+    await succeed(home, [...npx, 'regenerate', ...small, '--name', 'second', '--output', 'fresh.mp4'], torch);
     expect(readFileSync(join(home, 'fresh.post.txt'), 'utf8')).toContain('second');
     expect(readFileSync(join(home, 'timings.json'), 'utf8')).toContain('second');
   });
