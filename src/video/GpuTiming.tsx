@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo } from 'react';
+import { type CSSProperties, type ReactNode, useMemo } from 'react';
 import { Html5Audio, Sequence, staticFile, useCurrentFrame } from 'remotion';
 import { type Act, ACTS } from '../storyboard/cues';
 import { SIDE } from '../storyboard/format';
@@ -16,6 +16,10 @@ import { Footer } from './parts/Footer';
 import { Speech } from './parts/Speech';
 import { Code, Tracks } from './Stage';
 import { COLOR } from './theme';
+
+// Contained, so that a change in the picture does not lay out the page around it.
+// No `will-change`: it is faster still, but makes a frame's pixels depend on the frames before it.
+const CANVAS: CSSProperties = { background: COLOR.background, contain: 'strict', position: 'absolute' };
 
 function Acts({ board }: { board: Storyboard }) {
   const { timeline, scales, speech, script } = board;
@@ -74,7 +78,7 @@ export function GpuTiming(props: Props) {
         data-part="video"
         width={SIDE}
         height={SIDE}
-        style={{ background: COLOR.background }}
+        style={CANVAS}
         textRendering="geometricPrecision"
       >
         {props.cover ? <Cover scene={board.cover} /> : <Acts board={board} />}
