@@ -45,10 +45,12 @@ async function launch(browser: Partial<Browser>): Promise<HeadlessBrowser> {
   }
 }
 
-async function close(instance: HeadlessBrowser, isAlive: () => boolean): Promise<void> {
+const tabCount = (instance: HeadlessBrowser) =>
+  instance.targets().filter((target) => target.type() === 'page').length;
+
+async function close(instance: HeadlessBrowser, isClosingTabs: () => boolean): Promise<void> {
   // Remotion closes its tabs without waiting, and prints a stack if the browser goes first.
-  const hasTabs = () => instance.targets().some((target) => target.type() === 'page');
-  for (let tries = 0; tries < 100 && isAlive() && hasTabs(); tries++) await sleep(20);
+  for (let tries = 0; tries < 100 && isClosingTabs(); tries++) await sleep(20);
   // Remotion itself asks only while the process that it started lives, and that may be a launcher script.
   instance.connection.send('Browser.close').catch(() => undefined);
   await instance.close({ silent: true }).catch(() => undefined);
@@ -61,6 +63,8 @@ export async function withBrowser<T>(
 ): Promise<T> {
   const instance = await launch(browser);
   cleanUpLast();
+  // Some browsers open a blank tab of their own, which stays to the end.
+  const ownTabs = tabCount(instance);
   // Uncancelled, Remotion would start another browser behind our back.
   const { cancel, cancelSignal } = makeCancelSignal();
   let alive = true;
@@ -83,6 +87,6 @@ export async function withBrowser<T>(
     ]);
   } finally {
     cancel();
-    await close(instance, () => alive);
+    await close(instance, () => alive && tabCount(instance) > ownTabs);
   }
 }
