@@ -2,7 +2,10 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 
-/** @param {string} message */
+/**
+ * @param {string} message
+ * @returns {never}
+ */
 function fail(message) {
   console.error(`Error: ${message}`);
   process.exit(1);
@@ -30,7 +33,7 @@ function packagesAreInstalled() {
 function installPackages() {
   // Starting npm's own script needs no shell, where `npm` itself is a .cmd file on Windows.
   const npm = process.env.npm_execpath;
-  if (!npm) return fail('Run this as `npm start` or `npm test`.');
+  if (!npm) fail('Run this as `npm start` or `npm test`.');
   const { status } = spawnSync(process.execPath, [npm, 'ci', '--include=dev'], { stdio: 'inherit' });
   if (status !== 0) fail('`npm ci` could not install the packages. Its own message is above.');
 }
