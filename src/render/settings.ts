@@ -8,8 +8,8 @@ export const ENCODING = {
   imageFormat: 'png',
   pixelFormat: 'yuv420p',
   colorSpace: 'bt709',
-  crf: 15,
-  x264Preset: 'veryfast',
+  crf: 18,
+  x264Preset: 'superfast',
 } as const;
 
 export const MAX_CONCURRENCY = availableParallelism();

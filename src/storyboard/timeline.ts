@@ -52,14 +52,12 @@ export function poseAt(timeline: Timeline, frame: number): Pose {
   );
 }
 
+export const isSamePose = (a: Pose, b: Pose): boolean => JSON.stringify(a) === JSON.stringify(b);
+
 /** The video as runs of frames that show one picture. */
 export function stillsOf(timeline: Timeline): Frames[] {
-  const starts: number[] = [];
-  let previous = '';
-  for (let frame = 0; frame < timeline.durationInFrames; frame++) {
-    const pose = JSON.stringify(poseAt(timeline, frame));
-    if (pose !== previous) starts.push(frame);
-    previous = pose;
-  }
+  const starts = [0];
+  for (let frame = 1; frame < timeline.durationInFrames; frame++)
+    if (!isSamePose(poseAt(timeline, frame - 1), poseAt(timeline, frame))) starts.push(frame);
   return starts.map((from, index) => ({ from, to: starts[index + 1] ?? timeline.durationInFrames }));
 }

@@ -1,10 +1,10 @@
-import { type CSSProperties, type ReactNode, useMemo } from 'react';
+import { type CSSProperties, memo, type ReactNode, useMemo } from 'react';
 import { Html5Audio, Sequence, staticFile, useCurrentFrame } from 'remotion';
 import { type Act, ACTS } from '../storyboard/cues';
 import { SIDE } from '../storyboard/format';
 import type { Props } from '../storyboard/props';
 import { type Storyboard, storyboardOf } from '../storyboard/storyboard';
-import { poseAt } from '../storyboard/timeline';
+import { isSamePose, type Pose, poseAt } from '../storyboard/timeline';
 import { Checklist } from './acts/Checklist';
 import { Events } from './acts/Events';
 import { Launch } from './acts/Launch';
@@ -21,9 +21,8 @@ import { COLOR } from './theme';
 // No `will-change`: it is faster still, but makes a frame's pixels depend on the frames before it.
 const CANVAS: CSSProperties = { background: COLOR.background, contain: 'strict', position: 'absolute' };
 
-function Acts({ board }: { board: Storyboard }) {
+function Acts({ board, pose }: { board: Storyboard; pose: Pose }) {
   const { timeline, scales, speech, script } = board;
-  const pose = poseAt(timeline, useCurrentFrame());
   const pictures: Record<Act, ReactNode> = {
     launch: <Launch scene={board.launch} cues={pose.launch} />,
     naive: <Naive scene={board.naive} times={script.times} scales={scales} cues={pose.naive} />,
@@ -68,20 +67,21 @@ function Acts({ board }: { board: Storyboard }) {
   );
 }
 
+const HeldActs = memo(Acts, (last, next) => last.board === next.board && isSamePose(last.pose, next.pose));
+
+/** The only reader of the frame number. A held frame costs React nothing. */
+function Playing({ board }: { board: Storyboard }) {
+  return <HeldActs board={board} pose={poseAt(board.timeline, useCurrentFrame())} />;
+}
+
 /** `props.timings` is the measurement itself by now: see prepare.ts. */
 export function GpuTiming(props: Props) {
   useFonts();
   const board = useMemo(() => storyboardOf(props), [props]);
   return (
     <>
-      <svg
-        data-part="video"
-        width={SIDE}
-        height={SIDE}
-        style={CANVAS}
-        textRendering="geometricPrecision"
-      >
-        {props.cover ? <Cover scene={board.cover} /> : <Acts board={board} />}
+      <svg data-part="video" width={SIDE} height={SIDE} style={CANVAS} textRendering="geometricPrecision">
+        {props.cover ? <Cover scene={board.cover} /> : <Playing board={board} />}
         <Footer scene={board.footer} />
       </svg>
       {props.silentAudio && <Html5Audio src={staticFile('silence.wav')} />}
