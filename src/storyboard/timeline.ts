@@ -52,12 +52,13 @@ export function poseAt(timeline: Timeline, frame: number): Pose {
   );
 }
 
-export const isSamePose = (a: Pose, b: Pose): boolean => JSON.stringify(a) === JSON.stringify(b);
+/** Equal for frames that show one picture. */
+export const poseKey = (pose: Pose): string => JSON.stringify(pose);
 
 /** The video as runs of frames that show one picture. */
 export function stillsOf(timeline: Timeline): Frames[] {
   const starts = [0];
   for (let frame = 1; frame < timeline.durationInFrames; frame++)
-    if (!isSamePose(poseAt(timeline, frame - 1), poseAt(timeline, frame))) starts.push(frame);
+    if (poseKey(poseAt(timeline, frame)) !== poseKey(poseAt(timeline, frame - 1))) starts.push(frame);
   return starts.map((from, index) => ({ from, to: starts[index + 1] ?? timeline.durationInFrames }));
 }

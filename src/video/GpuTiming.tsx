@@ -4,7 +4,7 @@ import { type Act, ACTS } from '../storyboard/cues';
 import { SIDE } from '../storyboard/format';
 import type { Props } from '../storyboard/props';
 import { type Storyboard, storyboardOf } from '../storyboard/storyboard';
-import { isSamePose, type Pose, poseAt } from '../storyboard/timeline';
+import { type Pose, poseAt, poseKey } from '../storyboard/timeline';
 import { Checklist } from './acts/Checklist';
 import { Events } from './acts/Events';
 import { Launch } from './acts/Launch';
@@ -17,9 +17,13 @@ import { Speech } from './parts/Speech';
 import { Code, Tracks } from './Stage';
 import { COLOR } from './theme';
 
-// Contained, so that a change in the picture does not lay out the page around it.
-// No `will-change`: it is faster still, but makes a frame's pixels depend on the frames before it.
-const CANVAS: CSSProperties = { background: COLOR.background, contain: 'strict', position: 'absolute' };
+// A contained layer of its own: the browser keeps its pixels for as long as the picture is held.
+const CANVAS: CSSProperties = {
+  background: COLOR.background,
+  contain: 'strict',
+  position: 'absolute',
+  willChange: 'transform',
+};
 
 function Acts({ board, pose }: { board: Storyboard; pose: Pose }) {
   const { timeline, scales, speech, script } = board;
@@ -67,11 +71,21 @@ function Acts({ board, pose }: { board: Storyboard; pose: Pose }) {
   );
 }
 
-const HeldActs = memo(Acts, (last, next) => last.board === next.board && isSamePose(last.pose, next.pose));
+const HeldActs = memo(
+  Acts,
+  (last, next) => last.board === next.board && poseKey(last.pose) === poseKey(next.pose),
+);
 
-/** The only reader of the frame number. A held frame costs React nothing. */
+/** The only reader of the frame number. */
 function Playing({ board }: { board: Storyboard }) {
-  return <HeldActs board={board} pose={poseAt(board.timeline, useCurrentFrame())} />;
+  const pose = poseAt(board.timeline, useCurrentFrame());
+  return (
+    <>
+      {/* A new backdrop repaints the whole layer. Repainted in parts, its edges would depend on earlier frames. */}
+      <rect key={poseKey(pose)} width={SIDE} height={SIDE} fill={COLOR.background} />
+      <HeldActs board={board} pose={pose} />
+    </>
+  );
 }
 
 /** `props.timings` is the measurement itself by now: see prepare.ts. */
