@@ -57,8 +57,12 @@ export const poseKey = (pose: Pose): string => JSON.stringify(pose);
 
 /** The video as runs of frames that show one picture. */
 export function stillsOf(timeline: Timeline): Frames[] {
-  const starts = [0];
-  for (let frame = 1; frame < timeline.durationInFrames; frame++)
-    if (poseKey(poseAt(timeline, frame)) !== poseKey(poseAt(timeline, frame - 1))) starts.push(frame);
+  const starts: number[] = [];
+  let previous = '';
+  for (let frame = 0; frame < timeline.durationInFrames; frame++) {
+    const key = poseKey(poseAt(timeline, frame));
+    if (key !== previous) starts.push(frame);
+    previous = key;
+  }
   return starts.map((from, index) => ({ from, to: starts[index + 1] ?? timeline.durationInFrames }));
 }

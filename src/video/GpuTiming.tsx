@@ -1,4 +1,4 @@
-import { type CSSProperties, memo, type ReactNode, useMemo } from 'react';
+import { type CSSProperties, type ReactNode, useMemo } from 'react';
 import { Html5Audio, Sequence, staticFile, useCurrentFrame } from 'remotion';
 import { type Act, ACTS } from '../storyboard/cues';
 import { SIDE } from '../storyboard/format';
@@ -71,20 +71,19 @@ function Acts({ board, pose }: { board: Storyboard; pose: Pose }) {
   );
 }
 
-const HeldActs = memo(
-  Acts,
-  (last, next) => last.board === next.board && poseKey(last.pose) === poseKey(next.pose),
-);
-
-/** The only reader of the frame number. */
+/** The only reader of the frame number. It draws again only when the pose has changed. */
 function Playing({ board }: { board: Storyboard }) {
   const pose = poseAt(board.timeline, useCurrentFrame());
-  return (
-    <>
-      {/* A new backdrop repaints the whole layer. Repainted in parts, its edges would depend on earlier frames. */}
-      <rect key={poseKey(pose)} width={SIDE} height={SIDE} fill={COLOR.background} />
-      <HeldActs board={board} pose={pose} />
-    </>
+  const key = poseKey(pose);
+  return useMemo(
+    () => (
+      <>
+        {/* A new backdrop repaints the whole layer. Repainted in parts, its edges would depend on earlier frames. */}
+        <rect key={key} width={SIDE} height={SIDE} fill={COLOR.background} />
+        <Acts board={board} pose={pose} />
+      </>
+    ),
+    [board, key],
   );
 }
 

@@ -49,7 +49,6 @@ export function listingsOf({ code, words: { comments }, analysis }: Script, type
     ),
     events: listing({ top: 142, height: 348 }, events, {
       drain: comments.drain,
-
       wait: comments.wait,
     }),
     checklist: listing(
