@@ -34,6 +34,7 @@ export default defineConfig(
     extends: [tseslint.configs.recommended],
     rules: { '@typescript-eslint/no-explicit-any': 'off' },
   },
+  layer('src/common/**', [], [...REMOTION, ...NODE]),
   layer('src/measurement/**', ['measurement'], [...REMOTION, ...NODE]),
   layer('src/storyboard/**', ['measurement', 'storyboard'], [...REMOTION, ...NODE]),
   layer('src/system/**', ['measurement', 'system'], REMOTION),

@@ -1,6 +1,6 @@
 // Sees to a browser that starts and, with --for-tests, to the programs that the probes' tests use.
 import { spawnSync } from 'node:child_process';
-import { ExpectedError } from '../src/measurement/errors';
+import { ExpectedError } from '../src/common/errors';
 import { findBrowser } from '../src/render/browser';
 import { obtainBrowser, withBrowser } from '../src/render/session';
 

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { median } from '../../src/measurement/analysis/statistics';
-import { ExpectedError } from '../../src/measurement/errors';
+import { ExpectedError } from '../../src/common/errors';
 import { decodeDocument, MAX_FILE_BYTES, readRecordings } from '../../src/measurement/formats/read';
 import { formatPage } from '../../src/report/html/page';
 import { buildReport } from '../../src/report/report';

@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { ExpectedError, UsageError } from '../measurement/errors';
+import { ExpectedError, UsageError } from '../common/errors';
 import { exitOnSignals } from '../system/cleanup';
 import { addMeasureCommand } from './measure';
 import { addRegenerateCommand } from './regenerate';

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { UsageError } from '../measurement/errors';
+import { UsageError } from '../common/errors';
 import {
   BUILT_IN_WORKLOADS,
   DEFAULTS,

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { UsageError } from '../measurement/errors';
+import { UsageError } from '../common/errors';
 import type { Saved } from '../probe/runner';
 import { addMeasureOptions, filled, type MeasureOptions, planOf } from './measure-options';
 import { defaultPaths, shownPath, typedPath } from './paths';

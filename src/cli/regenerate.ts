@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { UsageError } from '../measurement/errors';
+import { UsageError } from '../common/errors';
 import { measureTo } from './measure';
 import { addMeasureOptions, filled, type MeasureOptions } from './measure-options';
 import { defaultPaths, shownPath, typedPath } from './paths';

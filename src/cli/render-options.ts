@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { ExpectedError, messageOf } from '../measurement/errors';
+import { ExpectedError, messageOf } from '../common/errors';
 import { isFields } from '../measurement/formats/fields';
 import { decodeDocument } from '../measurement/formats/read';
 import { CONCURRENCY, MAX_CONCURRENCY } from '../render/settings';

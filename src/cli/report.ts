@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { UsageError } from '../measurement/errors';
-import { plainText } from '../measurement/plain-text';
+import { UsageError } from '../common/errors';
+import { plainText } from '../common/plain-text';
 import type { InputFile } from '../report/report';
 import { readInputFile } from '../system/read-file';
 import { writeFileAtomically } from '../system/write-file';

@@ -1,4 +1,4 @@
-import { plainText } from '../measurement/plain-text';
+import { plainText } from '../common/plain-text';
 import { runSelfTest } from '../probe/driver/launch';
 
 function error(measuredMs: number, lengthMs: number): string {

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
-import { ExpectedError } from '../measurement/errors';
+import { ExpectedError } from '../common/errors';
 import { withCleanup } from '../system/cleanup';
 import { type Reply, REPLY_MARKER, replySchema } from './protocol';
 

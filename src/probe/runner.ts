@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { ExpectedError, messageOf } from '../measurement/errors';
+import { ExpectedError, messageOf } from '../common/errors';
 import { type Measurement, measurementV1 } from '../measurement/formats/measurement-v1';
 import { runDriverProbe } from './driver/launch';
 import type { Place, ProbeOptions, Source } from './options';

@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, rmdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { ExpectedError } from '../measurement/errors';
+import { ExpectedError } from '../common/errors';
 import type { Measurement } from '../measurement/formats/measurement-v1';
 import { fileError } from '../system/file-errors';
 import { writeFileAtomically } from '../system/write-file';

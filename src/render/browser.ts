@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, join } from 'node:path';
-import { ExpectedError } from '../measurement/errors';
+import { ExpectedError } from '../common/errors';
 
 const BROWSER_VARIABLE = 'GPU_TIMING_BROWSER';
 

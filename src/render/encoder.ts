@@ -1,4 +1,4 @@
-import { ExpectedError } from '../measurement/errors';
+import { ExpectedError } from '../common/errors';
 import { FPS } from '../storyboard/format';
 import { withCleanup } from '../system/cleanup';
 import { runFf } from './ffmpeg';

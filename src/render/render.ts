@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { selectComposition } from '@remotion/renderer';
-import { ExpectedError, messageOf } from '../measurement/errors';
+import { ExpectedError, messageOf } from '../common/errors';
 import { COMPOSITION_ID } from '../storyboard/format';
 import { postOf } from '../storyboard/post';
 import { parseProps, type Props } from '../storyboard/props';

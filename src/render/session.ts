@@ -6,7 +6,7 @@ import {
   makeCancelSignal,
   openBrowser,
 } from '@remotion/renderer';
-import { ExpectedError, messageOf } from '../measurement/errors';
+import { ExpectedError, messageOf } from '../common/errors';
 import { cleanUpLast, withoutInterruption } from '../system/cleanup';
 import { type Browser, findBrowser, HOW_TO_GET_A_BROWSER } from './browser';
 

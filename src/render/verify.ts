@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ExpectedError } from '../measurement/errors';
+import { ExpectedError } from '../common/errors';
 import { FPS, SIDE } from '../storyboard/format';
 import type { VideoFile } from './encoder';
 import { runFf } from './ffmpeg';

@@ -1,5 +1,5 @@
 import type { Analysis } from '../measurement/analysis/analyze';
-import { plainText } from '../measurement/plain-text';
+import { plainText } from '../common/plain-text';
 import { caveatsOf } from './comparison-words';
 import { amount, duration } from './quantities';
 import { originOf, type Result, runsOf, tagOf, type TraceResult, tracesOf } from './report';

@@ -1,4 +1,4 @@
-import { plainText } from '../measurement/plain-text';
+import { plainText } from '../common/plain-text';
 import type { Table } from './table';
 
 const GAP = '  ';

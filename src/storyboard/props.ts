@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ExpectedError } from '../measurement/errors';
+import { ExpectedError } from '../common/errors';
 import { looksLikeTimings } from '../measurement/formats/read';
 import { LOCALES } from './text';
 

@@ -1,6 +1,6 @@
 import type { Analysis } from '../measurement/analysis/analyze';
 import type { Lesson } from '../measurement/analysis/lesson';
-import { plainText } from '../measurement/plain-text';
+import { plainText } from '../common/plain-text';
 import { formatNumber } from '../measurement/units';
 import type { Act } from './cues';
 import { figuresOf, type Times, timesOf } from './figures';

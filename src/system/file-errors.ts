@@ -1,4 +1,4 @@
-import { ExpectedError, messageOf } from '../measurement/errors';
+import { ExpectedError, messageOf } from '../common/errors';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',

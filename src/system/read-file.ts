@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { MAX_FILE_BYTES, tooLarge } from '../measurement/formats/limits';
-import { plainText } from '../measurement/plain-text';
+import { plainText } from '../common/plain-text';
 import { fileError } from './file-errors';
 
 /** Nothing when the file is too large. A pipe has no size, so it is read up to one byte past the limit. */

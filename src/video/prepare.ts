@@ -1,5 +1,5 @@
 import { type CalculateMetadataFunction, getRemotionEnvironment } from 'remotion';
-import { ExpectedError } from '../measurement/errors';
+import { ExpectedError } from '../common/errors';
 import { decodeDocument } from '../measurement/formats/read';
 import { parseProps, type Props } from '../storyboard/props';
 import { storyboardOf } from '../storyboard/storyboard';

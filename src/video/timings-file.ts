@@ -1,5 +1,5 @@
 import { staticFile } from 'remotion';
-import { ExpectedError } from '../measurement/errors';
+import { ExpectedError } from '../common/errors';
 
 export const publicName = (file: string): string => `public/${file}`;
 

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import { ExpectedError } from '../errors';
-import { plainText } from '../plain-text';
+import { ExpectedError } from '../../common/errors';
+import { plainText } from '../../common/plain-text';
 
 export type Path = readonly PropertyKey[];
 

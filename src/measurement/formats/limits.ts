@@ -1,5 +1,5 @@
-import { ExpectedError } from '../errors';
-import { plainText } from '../plain-text';
+import { ExpectedError } from '../../common/errors';
+import { plainText } from '../../common/plain-text';
 
 /** Packed or unpacked. A JavaScript string, which the parser needs, ends at 537 million characters. */
 export const MAX_FILE_BYTES = 500_000_000;

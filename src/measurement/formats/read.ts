@@ -1,5 +1,5 @@
-import { ExpectedError } from '../errors';
-import { plainText } from '../plain-text';
+import { ExpectedError } from '../../common/errors';
+import { plainText } from '../../common/plain-text';
 import type { Run } from '../run';
 import type { Trace } from '../trace';
 import { formatDuration } from '../units';

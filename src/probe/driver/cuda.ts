@@ -1,4 +1,4 @@
-import { ExpectedError } from '../../measurement/errors';
+import { ExpectedError } from '../../common/errors';
 import { find, loadLibrary } from './native';
 
 /** Handles are pointers; device addresses are 64-bit numbers. */

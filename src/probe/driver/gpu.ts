@@ -1,5 +1,5 @@
 import koffi from 'koffi';
-import { ExpectedError } from '../../measurement/errors';
+import { ExpectedError } from '../../common/errors';
 import { type Cuda, loadCuda } from './cuda';
 import { read, readText } from './native';
 

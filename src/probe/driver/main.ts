@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { ExpectedError } from '../../measurement/errors';
+import { ExpectedError } from '../../common/errors';
 import type { ProbeOptions } from '../options';
 import { type Reply, REPLY_MARKER } from '../protocol';
 import { withGpu } from './gpu';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { ExpectedError } from '../../measurement/errors';
+import { ExpectedError } from '../../common/errors';
 import type { Measurement } from '../../measurement/formats/measurement-v1';
 import type { Gpu } from './gpu';
 import { isProduct, seededIntegers } from './matrices';

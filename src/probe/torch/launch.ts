@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { ExpectedError } from '../../measurement/errors';
+import { ExpectedError } from '../../common/errors';
 import { errorCode } from '../../system/file-errors';
 import { type ProbeCommand, type ProbeOutcome, resultOf, runProbe } from '../child';
 import type { Place, ProbeOptions } from '../options';

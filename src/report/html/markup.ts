@@ -1,4 +1,4 @@
-import { plainText } from '../../measurement/plain-text';
+import { plainText } from '../../common/plain-text';
 
 /** Text that is already HTML. Everything else is escaped on its way into a template. */
 export class Markup {

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { ExpectedError } from '../../../src/measurement/errors';
+import { ExpectedError } from '../../../src/common/errors';
 import { parseJson } from '../../../src/measurement/formats/json';
 import { MAX_FILE_BYTES } from '../../../src/measurement/formats/read';
 import { measurement, read, SEEDED, summaryEntry, traceEvent } from '../documents';

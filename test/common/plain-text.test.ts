@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { plainText } from '../../src/measurement/plain-text';
+import { plainText } from '../../src/common/plain-text';
 import { SEEDED } from './documents';
 
 it.each([
