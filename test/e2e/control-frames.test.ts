@@ -1,0 +1,40 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import pixelmatch from 'pixelmatch';
+import { PNG } from 'pngjs';
+import { expect, test } from 'vitest';
+import { CASES, DEFAULT_PROPS } from '../support/cases';
+import { look } from './audit/look';
+import { openStage } from './support';
+
+const stage = openStage();
+const STORED = 'test/e2e/control-frames';
+const DIFFERENCES = 'out/control-frames';
+/** Browsers smooth the edges of letters differently. A changed word is several times this. */
+const TOLERATED_PIXELS = 300;
+
+test.each([
+  ['call', 'linear', 83],
+  ['close-up', 'linear', 113],
+  ['events', 'side-stream', 251],
+  ['checklist', 'linear', 299],
+])('the %s looks as its control frame does', async (name, measurement, frame) => {
+  const [{ png }] = await look(stage, { ...DEFAULT_PROPS, ...CASES[measurement] }, [frame]);
+  const drawn = PNG.sync.read(png);
+  if (process.env.npm_lifecycle_event === 'control-frames') {
+    writeFileSync(
+      `${STORED}/${name}.png`,
+      PNG.sync.write(drawn, { colorType: 2, filterType: 0, deflateStrategy: 0 }),
+    );
+  }
+  const { data, width, height } = PNG.sync.read(readFileSync(`${STORED}/${name}.png`));
+  const difference = new PNG({ width, height });
+  const changed = pixelmatch(data, drawn.data, difference.data, width, height);
+  if (changed > TOLERATED_PIXELS) {
+    mkdirSync(DIFFERENCES, { recursive: true });
+    writeFileSync(`${DIFFERENCES}/${name}.png`, PNG.sync.write(difference));
+  }
+  expect(
+    changed,
+    `See ${DIFFERENCES}/${name}.png. If it is meant: npm run control-frames`,
+  ).toBeLessThanOrEqual(TOLERATED_PIXELS);
+});
