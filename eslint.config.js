@@ -41,6 +41,6 @@ export default defineConfig(
   layer('src/probe/**', ['measurement', 'system', 'probe'], REMOTION),
   layer('src/report/**', ['measurement', 'report'], [...REMOTION, ...NODE]),
   layer('src/video/**', ['measurement', 'storyboard', 'video'], NODE),
-  layer('src/video/acts/**', ['measurement', 'storyboard', 'video'], [...NODE, './*']),
+  layer('src/films/**/*.ts', ['measurement', 'storyboard'], [...REMOTION, ...NODE]),
   layer('src/render/**', ['measurement', 'system', 'storyboard', 'render'], []),
 );

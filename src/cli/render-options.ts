@@ -4,7 +4,7 @@ import { isFields } from '../measurement/formats/fields';
 import { decodeDocument } from '../measurement/formats/read';
 import { CONCURRENCY, MAX_CONCURRENCY } from '../render/settings';
 import { parseSomeProps, type Props } from '../storyboard/props';
-import { LOCALES } from '../storyboard/text';
+import { LOCALES } from '../storyboard/words';
 import { readInputFile } from '../system/read-file';
 import { defaultPaths, shownPath, typedPath } from './paths';
 

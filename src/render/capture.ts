@@ -1,6 +1,6 @@
 import { renderFrames } from '@remotion/renderer';
 import type { VideoConfig } from 'remotion';
-import type { Frames } from '../storyboard/timeline';
+import type { Frames } from '../storyboard/schedule';
 import type { Session } from './session';
 import { ENCODING } from './settings';
 

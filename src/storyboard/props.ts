@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ExpectedError } from '../common/errors';
 import { looksLikeTimings } from '../measurement/formats/read';
-import { LOCALES } from './text';
+import { LOCALES } from './words';
 
 const line = z.string().max(200);
 

@@ -1,5 +1,5 @@
 import { formatDuration, type Notation, type TimeUnit, unitFor } from '../measurement/units';
-import type { Times } from './figures';
+import type { Times } from '../films/explainer/figures';
 import { ORIGIN, PLOT_WIDTH, RIGHT } from './layout';
 
 /** The launch's length in the close-up. */

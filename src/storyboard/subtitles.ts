@@ -1,7 +1,7 @@
 import { FPS } from './format';
-import type { Speech } from './script';
-import type { Storyboard } from './storyboard';
-import type { Frames } from './timeline';
+import type { Speech } from '../films/explainer/script';
+import type { Storyboard } from '../films/storyboard';
+import type { Frames } from './schedule';
 
 interface Subtitle extends Frames {
   lines: (string | undefined)[];

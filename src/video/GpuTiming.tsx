@@ -3,19 +3,19 @@ import { Html5Audio, Sequence, staticFile, useCurrentFrame } from 'remotion';
 import { type Act, ACTS } from '../storyboard/cues';
 import { SIDE } from '../storyboard/format';
 import type { Props } from '../storyboard/props';
-import { type Storyboard, storyboardOf } from '../storyboard/storyboard';
-import { type Pose, poseAt, poseKey } from '../storyboard/timeline';
-import { Checklist } from './acts/Checklist';
-import { Events } from './acts/Events';
-import { Launch } from './acts/Launch';
-import { Naive } from './acts/Naive';
-import { Cover } from './Cover';
+import { type Storyboard, storyboardOf } from '../films/storyboard';
+import { type Pose, poseAt, poseKey } from '../storyboard/schedule';
+import { Checklist } from '../films/explainer/checklist/View';
+import { Events } from '../films/explainer/events/View';
+import { Launch } from '../films/explainer/call/View';
+import { Naive } from '../films/explainer/naive/View';
+import { Cover } from '../drawing/Cover';
 import { useFonts } from './fonts';
-import { Chapters } from './parts/Chapters';
-import { Footer } from './parts/Footer';
-import { Speech } from './parts/Speech';
+import { Chapters } from '../drawing/Chapters';
+import { Footer } from '../drawing/Footer';
+import { Speech } from '../drawing/Speech';
 import { Code, Tracks } from './Stage';
-import { COLOR } from './theme';
+import { COLOR } from '../drawing/theme';
 
 // A contained layer of its own: the browser keeps its pixels for as long as the picture is held.
 const CANVAS: CSSProperties = {

@@ -1,13 +1,13 @@
 import { DIAGRAM_LANES, MEASURED_LANES } from '../storyboard/layout';
 import { zoomedScale } from '../storyboard/scale';
-import type { Storyboard } from '../storyboard/storyboard';
-import type { Pose } from '../storyboard/timeline';
-import { easeInOut, easeZoom, mixBands, part } from './motion';
-import { Axis } from './parts/Axis';
-import { CodePanel, type Turn } from './parts/CodePanel';
-import { Fade } from './parts/Fade';
-import { Lanes } from './parts/Lanes';
-import { COLOR } from './theme';
+import type { Storyboard } from '../films/storyboard';
+import type { Pose } from '../storyboard/schedule';
+import { easeInOut, easeZoom, mixBands, part } from '../drawing/motion';
+import { Axis } from '../drawing/Axis';
+import { CodePanel, type Turn } from '../drawing/CodePanel';
+import { Fade } from '../drawing/Fade';
+import { Lanes } from '../drawing/Lanes';
+import { COLOR } from '../drawing/theme';
 
 interface StageProps {
   board: Storyboard;

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import { staticFile, useDelayRender } from 'remotion';
-import { type Face, FONT_FILES } from '../storyboard/type/faces';
+import { type Face, FONT_FILES } from '../storyboard/typography/faces';
 
 export const fontFamily = (face: Face): string => `explainer-${face}`;
 

@@ -2,7 +2,7 @@ import { type CalculateMetadataFunction, getRemotionEnvironment } from 'remotion
 import { ExpectedError } from '../common/errors';
 import { decodeDocument } from '../measurement/formats/read';
 import { parseProps, type Props } from '../storyboard/props';
-import { storyboardOf } from '../storyboard/storyboard';
+import { storyboardOf } from '../films/storyboard';
 import { refreshStudioOnChange } from './studio-refresh';
 import { fetchTimings, publicName } from './timings-file';
 

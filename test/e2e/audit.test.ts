@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { chooseRun } from '../../src/measurement/formats/read';
 import { captureStills } from '../../src/render/capture';
-import { LOCALES } from '../../src/storyboard/text';
+import { LOCALES } from '../../src/storyboard/words';
 import { CASES, DEFAULT_PROPS } from '../support/cases';
 import { look, type Sight } from './audit/look';
 import { barFaults, marginFaults, readingFaults, textFaults, timesIn } from './audit/rules';

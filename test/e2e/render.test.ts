@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { verifyVideo } from '../../src/render/verify';
-import { COLOR } from '../../src/video/theme';
+import { COLOR } from '../../src/drawing/theme';
 import { fixture, SUMMARY } from '../support/cases';
 import { put, temporaryFolders } from '../support/folders';
 import { CLI, copyOfCheckout, eachFrame, frameDigests, node, probe, REMOTION } from './support';

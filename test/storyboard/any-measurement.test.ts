@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ORIGIN, PLOT_WIDTH } from '../../src/storyboard/layout';
-import { CAPTION_LIMIT, postOf } from '../../src/storyboard/post';
+import { CAPTION_LIMIT, postOf } from '../../src/films/explainer/post';
 import { ticksAt, xAt, zoomedScale } from '../../src/storyboard/scale';
-import { LOCALES } from '../../src/storyboard/text';
+import { LOCALES } from '../../src/storyboard/words';
 import { timed } from '../support/cases';
 import { boardOf } from './board';
 

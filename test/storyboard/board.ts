@@ -1,5 +1,5 @@
 import { parseProps } from '../../src/storyboard/props';
-import { storyboardOf } from '../../src/storyboard/storyboard';
+import { storyboardOf } from '../../src/films/storyboard';
 import { CASES, DEFAULT_PROPS } from '../support/cases';
 
 export const boardOf = (name: string, props: object = {}) =>

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { postOf } from '../../src/storyboard/post';
-import { LOCALES } from '../../src/storyboard/text';
+import { postOf } from '../../src/films/explainer/post';
+import { LOCALES } from '../../src/storyboard/words';
 import { CASES } from '../support/cases';
 import { boardOf, spaced } from './board';
 

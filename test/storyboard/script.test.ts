@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { factorOf } from '../../src/storyboard/figures';
-import { WORDINGS } from '../../src/storyboard/text';
+import { factorOf } from '../../src/films/explainer/figures';
+import { WORDINGS } from '../../src/storyboard/words';
 import { timed } from '../support/cases';
 import { boardOf, spaced } from './board';
 

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { create } from 'fontkit';
 import { expect, test } from 'vitest';
-import { type Face, FONT_FILES, STYLE } from '../../src/storyboard/type/faces';
-import { missingCharacters, textWidth } from '../../src/storyboard/type/measure';
-import { Typesetter } from '../../src/storyboard/type/typesetter';
+import { type Face, FONT_FILES, STYLE } from '../../src/storyboard/typography/faces';
+import { missingCharacters, textWidth } from '../../src/storyboard/typography/measure';
+import { Typesetter } from '../../src/storyboard/typography/typesetter';
 import { CASES } from '../support/cases';
 import { boardOf } from './board';
 

@@ -1,15 +1,17 @@
-/** The video's palette: cyan is the CPU's and pink the GPU's. */
+import { PALETTE } from '../../common/palette';
+
+/** The video's palette, by the names that the style sheet uses. */
 export const COLOURS = {
-  background: '#1a1a2e',
-  panel: '#16213e',
-  rule: '#2b3760',
-  text: '#e8e8f0',
-  faint: '#9ba3c2',
-  cpu: '#00d4ff',
-  gpu: '#ff6b9d',
-  accent: '#a8a8ff',
-  yellow: '#ffe066',
-  green: '#4ade80',
+  background: PALETTE.background,
+  panel: PALETTE.panel,
+  rule: PALETTE.edge,
+  text: PALETTE.text,
+  faint: PALETTE.faint,
+  cpu: PALETTE.cpu,
+  gpu: PALETTE.gpu,
+  accent: PALETTE.accent,
+  yellow: PALETTE.timer,
+  green: PALETTE.event,
 };
 
 export const CLOCK_COLOURS = { submitMs: COLOURS.cpu, eventMs: COLOURS.gpu, wallMs: COLOURS.accent };
@@ -18,7 +20,7 @@ export const SERIES_COLOURS = [
   COLOURS.accent,
   COLOURS.green,
   COLOURS.yellow,
-  '#ff9f5a',
+  PALETTE.queue,
   COLOURS.text,
   '#5b8cff',
 ];
