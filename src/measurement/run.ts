@@ -1,12 +1,16 @@
 import type { Statistics } from './analysis/statistics';
 import type { Measurement } from './formats/measurement-v1';
+import type { Timeline } from './timeline';
 
 export interface Clock extends Statistics {
   /** In run order. Absent where the file holds statistics only. */
   samples?: readonly number[];
 }
 
-type RecordedFacts = Omit<Measurement, 'version' | 'source' | 'measuredAt' | 'device' | 'samples'>;
+type RecordedFacts = Omit<
+  Measurement,
+  'version' | 'source' | 'measuredAt' | 'device' | 'samples' | 'timeline'
+>;
 
 /** One timed workload, whatever file it came from. */
 export interface Run extends RecordedFacts {
@@ -21,4 +25,8 @@ export interface Run extends RecordedFacts {
   submitMs: Clock;
   eventMs: Clock;
   wallMs: Clock;
+  /** The GPU alone: the call with its launches hidden. Its runs are not those of the other three. */
+  gpuMs?: Clock;
+  /** One typical call, under a profiler. */
+  timeline?: Timeline;
 }

@@ -1,4 +1,5 @@
 import { spreadOf } from '../measurement/analysis/comparison';
+import type { Finding } from '../measurement/analysis/findings/finding';
 import type { Clock, Run } from '../measurement/run';
 import type { Result, RunResult } from './report';
 import { GAUGES, gaugeStatistics } from './telemetry';
@@ -9,6 +10,10 @@ const UNSAFE_IN_A_TERMINAL = /[\u007f-\u009f\u2028\u2029\p{Bidi_Control}]/gu;
 function clockJson(clock: Clock): object {
   const { min, median, p95, max } = clock;
   return { min, median, p95, max, spread: spreadOf(clock) };
+}
+
+function findingJson({ code, cause, message }: Finding): object {
+  return { code, cause, message };
 }
 
 function telemetryJson(run: Run): object | undefined {
@@ -22,7 +27,9 @@ function runJson({ analysis: { run, ...judgements }, isBaseline, comparison }: R
     submitMs: clockJson(run.submitMs),
     eventMs: clockJson(run.eventMs),
     wallMs: clockJson(run.wallMs),
+    gpuMs: run.gpuMs && clockJson(run.gpuMs),
     telemetry: telemetryJson(run),
+    timeline: undefined,
     ...judgements,
     isBaseline,
     comparison,
@@ -35,6 +42,7 @@ export function formatJson(results: Result[]): string {
     file: result.file,
     entry: result.entry,
     ...(result.kind === 'run' ? runJson(result) : { profiled: true, ...result.analysis }),
+    findings: result.analysis.findings.map(findingJson),
   }));
   return JSON.stringify({ version: 1, results: entries }, null, 2).replace(
     UNSAFE_IN_A_TERMINAL,

@@ -2,7 +2,7 @@ import { type Analysis, analyze } from '../measurement/analysis/analyze';
 import { compare, type Comparison } from '../measurement/analysis/comparison';
 import { analyzeTrace, type TraceAnalysis } from '../measurement/analysis/trace-analysis';
 import type { Run } from '../measurement/run';
-import type { Trace } from '../measurement/trace';
+import type { Trace } from '../measurement/timeline';
 
 interface Origin {
   file: string;

@@ -1,4 +1,5 @@
-import type { Total, TraceAnalysis } from '../measurement/analysis/trace-analysis';
+import type { TraceAnalysis } from '../measurement/analysis/trace-analysis';
+import type { Total } from '../measurement/analysis/work-totals';
 import { amount, bytes, duration, percent } from './quantities';
 import { tagOf, type TraceResult } from './report';
 import { type Cell, type Fact, factTable, ifKnown, type Table, UNKNOWN } from './table';

@@ -50,6 +50,8 @@ export function figuresOf({ lesson }: Analysis, times: Times, words: Wording): F
     kernels: times.kernels === undefined ? undefined : show(times.kernels),
     // Of the numbers as shown, so that it passes a viewer's calculator.
     factor: factorOf(roundToDigits(times.whole) / roundToDigits(times.submit), words),
-    cause: words.causes[(lesson.kind === 'no-early-return' ? lesson.cause : undefined) ?? 'unknown'],
+    cause:
+      words.causes[(lesson.kind === 'no-early-return' ? lesson.cause : undefined) ?? 'unknown'] ??
+      words.causes.unknown,
   };
 }

@@ -43,9 +43,14 @@ export interface Script {
 
 function storyName(lesson: Lesson): keyof Wording['stories'] {
   if (lesson.kind === 'no-early-return') return lesson.timersAgree ? 'timersAgree' : 'timersDiffer';
-  return ({ asynchronous: 'wrong', 'missed-work': 'missedWork', 'too-short': 'tooShort' } as const)[
-    lesson.kind
-  ];
+  return (
+    {
+      asynchronous: 'wrong',
+      'inconsistent-clocks': 'wrong',
+      'missed-work': 'missedWork',
+      'too-short': 'tooShort',
+    } as const
+  )[lesson.kind];
 }
 
 const tidy = (text: string) => plainText(text).normalize().trim();

@@ -38,10 +38,6 @@ export function summarizeKnown(values: readonly (number | null | undefined)[] = 
   return known.length > 0 ? summarize(known) : undefined;
 }
 
-export function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
-}
-
 /** The range that is left when `share` of the values is cut from each end. */
 export function middleRange(values: readonly number[], share = 0.25): [low: number, high: number] {
   const sorted = ascending(values);

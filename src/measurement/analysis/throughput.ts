@@ -10,7 +10,7 @@ export interface Throughput {
 /** Nothing for a median of zero: a rate that the clock could not resolve is unknown, not infinite. */
 export function throughputOf(run: Run, lesson: Lesson): Throughput | undefined {
   const callsPerSecond = 1000 / coveringClock(run, lesson).median;
-  if (!Number.isFinite(callsPerSecond)) return undefined;
+  if (!Number.isFinite(callsPerSecond) || lesson.kind === 'inconsistent-clocks') return undefined;
   const perSecond = (perCall = NaN) =>
     Number.isFinite(perCall * callsPerSecond) ? perCall * callsPerSecond : undefined;
   const { flops, items } = run.workload;

@@ -1,33 +1,22 @@
-import type { GpuWork, Trace, WorkKind } from '../trace';
-import type { Finding } from './findings/finding';
-import { ascending, type Statistics, sum, summarizeKnown } from './statistics';
+import { groups, max, sum } from 'd3-array';
+import { endOf, type GpuWork, type Trace, US_PER_MS } from '../timeline';
+import { activityOf } from './activity';
+import { type Breakdown, traceBreakdown } from './breakdown';
+import { type Finding, finding } from './findings/finding';
+import { waitingFindings } from './findings/waiting';
+import { covered, lengthOf } from './intervals';
+import { ascending, type Statistics, summarizeKnown } from './statistics';
+import { type WorkTotals, workTotalsOf } from './work-totals';
 
-const TOP_KERNELS = 5;
-const US_PER_MS = 1000;
+const PROFILED = finding(
+  'profiled',
+  'All of these figures were taken under a profiler, which slows every launch and so inflates idle time and delays.',
+  'A trace holds no CUDA event timing: for figures to publish, run measure.',
+);
 
-const PROFILED: Finding = {
-  code: 'profiled',
-  message:
-    'All of these figures were taken under a profiler, which slows every launch and so inflates idle time ' +
-    'and delays. A trace holds no CUDA event timing: for figures to publish, run measure.',
-};
-
-export interface Total {
-  count: number;
-  sumMs: number;
-  /** For copies, where the trace gives the size of each. */
-  bytes?: number;
-}
-
-export interface TraceAnalysis {
+export interface TraceAnalysis extends WorkTotals {
   device: Trace['device'];
   gpuCount: number;
-  kernels: Total;
-  uploads: Total;
-  readbacks: Total;
-  /** Within or between GPUs, or of a direction that the trace does not name. */
-  otherCopies: Total;
-  fills: Total;
   /** From the start of a GPU's first work to the end of its last, summed over the GPUs. */
   spanMs: number;
   /** The part of the span in which any stream had work. */
@@ -35,43 +24,13 @@ export interface TraceAnalysis {
   idleShare: number;
   /** From the start of the CPU's call to the start of the kernel. Absent where the trace has no calls. */
   launchDelayMs?: Statistics;
+  /** These are left out of the delay and the queue. */
+  kernelsWithoutLaunch: number;
   /** The most work on one GPU that was launched and had not yet started. */
   deepestQueue?: number;
-  topKernels: (Total & { name: string })[];
+  /** Of the calls, from the CPU's start and without the profiler's own stalls. */
+  breakdown: Breakdown;
   findings: Finding[];
-}
-
-function groupBy(work: GpuWork[], key: 'device' | 'name'): Map<string, GpuWork[]> {
-  const groups = new Map<string, GpuWork[]>();
-  for (const item of work) {
-    const group = groups.get(item[key]);
-    if (group) group.push(item);
-    else groups.set(item[key], [item]);
-  }
-  return groups;
-}
-
-function totalOf(work: GpuWork[]): Total {
-  const sizes = work.flatMap((it) => it.bytes ?? []);
-  return {
-    count: work.length,
-    sumMs: sum(work.map((it) => it.durationUs)) / US_PER_MS,
-    bytes: sizes.length > 0 && sizes.length === work.length ? sum(sizes) : undefined,
-  };
-}
-
-/** Streams overlap, so idle time is the gaps in their union, not the span less the sum. */
-function occupancyOf(work: GpuWork[]): { spanUs: number; idleUs: number } {
-  const inOrder = work.toSorted((a, b) => a.startUs - b.startUs);
-  // Counted from the first start: beside a Unix time in microseconds, a double drops a duration's fraction.
-  const origin = inOrder[0]?.startUs ?? 0;
-  let spanUs = 0;
-  let idleUs = 0;
-  for (const { startUs, durationUs } of inOrder) {
-    idleUs += Math.max(0, startUs - origin - spanUs);
-    spanUs = Math.max(spanUs, startUs - origin + durationUs);
-  }
-  return { spanUs, idleUs };
 }
 
 /** The CPU's and the GPU's clocks are aligned only roughly, so work can seem to start before its launch. */
@@ -91,32 +50,24 @@ function deepestQueueOf(work: GpuWork[]): number {
   return deepest;
 }
 
-export function analyzeTrace({ device, work }: Trace): TraceAnalysis {
-  const ofKind = (kind: WorkKind): GpuWork[] => work.filter((it) => it.kind === kind);
-  const kernels = ofKind('kernel');
-  const gpus = [...groupBy(work, 'device').values()];
-  const occupancies = gpus.map(occupancyOf);
-  const spanUs = sum(occupancies.map((it) => it.spanUs));
-  const idleUs = sum(occupancies.map((it) => it.idleUs));
+export function analyzeTrace({ device, timeline }: Trace): TraceAnalysis {
+  const kernels = timeline.work.filter((it) => it.kind === 'kernel');
+  const gpus = groups(timeline.work, (it) => it.device).map(([, work]) => work);
+  const spanUs = sum(gpus, (work) => (max(work, endOf) ?? 0) - (work[0]?.startUs ?? 0));
+  const busyUs = sum(gpus, (work) => lengthOf(covered(work)));
+  const hasLaunch = (it: GpuWork) => it.launchUs !== undefined;
+  const breakdown = traceBreakdown(activityOf(timeline), kernels.length > 0);
   return {
     device,
     gpuCount: gpus.length,
-    kernels: totalOf(kernels),
-    uploads: totalOf(ofKind('upload')),
-    readbacks: totalOf(ofKind('readback')),
-    otherCopies: totalOf(ofKind('copy')),
-    fills: totalOf(ofKind('fill')),
+    ...workTotalsOf(timeline.totals),
     spanMs: spanUs / US_PER_MS,
-    busyMs: Math.max(0, spanUs - idleUs) / US_PER_MS,
-    idleShare: spanUs > 0 ? Math.min(1, idleUs / spanUs) : 0,
+    busyMs: busyUs / US_PER_MS,
+    idleShare: spanUs > busyUs ? (spanUs - busyUs) / spanUs : 0,
     launchDelayMs: summarizeKnown(kernels.map(delayUs).map((us) => us && us / US_PER_MS)),
-    deepestQueue: work.some((it) => it.launchUs !== undefined)
-      ? gpus.reduce((deepest, gpu) => Math.max(deepest, deepestQueueOf(gpu)), 0)
-      : undefined,
-    topKernels: [...groupBy(kernels, 'name')]
-      .map(([name, group]) => ({ name, ...totalOf(group) }))
-      .sort((a, b) => b.sumMs - a.sumMs)
-      .slice(0, TOP_KERNELS),
-    findings: [PROFILED],
+    kernelsWithoutLaunch: kernels.length - kernels.filter(hasLaunch).length,
+    deepestQueue: timeline.work.some(hasLaunch) ? max(gpus, deepestQueueOf) : undefined,
+    breakdown,
+    findings: [PROFILED, ...waitingFindings(breakdown)],
   };
 }

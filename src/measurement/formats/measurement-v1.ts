@@ -1,17 +1,45 @@
 import { z } from 'zod';
+import { savedTimeline } from './saved-timeline';
 
 const milliseconds = z.number().nonnegative();
 const count = z.number().int().nonnegative();
 const series = z.array(milliseconds).min(1);
 
 const samples = z
-  .object({ submitMs: series, eventMs: series, wallMs: series })
+  .object({ submitMs: series, eventMs: series, wallMs: series, gpuMs: series.optional() })
   .refine((it) => it.submitMs.length === it.eventMs.length && it.wallMs.length === it.eventMs.length, {
     error: 'submitMs, eventMs and wallMs must have one entry per run, but their lengths differ',
   });
 
 /** One entry per reading; null where NVML gave none. */
 const readings = z.array(z.number().nullable()).optional();
+
+/** A line of the user's code that waits for the GPU, from one call made with no profiler. */
+const syncSite = z.object({
+  file: z.string(),
+  line: count,
+  /** The library's function that the line calls, such as GradScaler.step. */
+  inside: z.string().optional(),
+  /** The function that waits, such as item. */
+  call: z.string().optional(),
+  count,
+  waitMs: milliseconds,
+});
+
+/** Two workloads timed in alternation share all of this but the side. */
+const pair = z.object({
+  id: z.string(),
+  side: z.enum(['before', 'after']),
+  outputs: z
+    .object({
+      sameShape: z.boolean(),
+      absolute: z.number().nonnegative().optional(),
+      relative: z.number().nonnegative().optional(),
+    })
+    .optional(),
+  /** PyTorch's switches that the two sides set differently. */
+  switches: z.array(z.string()).optional(),
+});
 
 /** Format version 1. Fields may be added only as optional ones: every released file must open. */
 export const measurementV1 = z.object({
@@ -58,6 +86,7 @@ export const measurementV1 = z.object({
     .object({
       check: z.enum(['matches', 'close', 'differs', 'unstable', 'none']),
       sha256: z.string().optional(),
+      notFinite: z.enum(['nan', 'infinity']).optional(),
     })
     .optional(),
   /** Per call, from a separate pass under torch.profiler. */
@@ -81,9 +110,27 @@ export const measurementV1 = z.object({
     })
     .optional(),
   conditions: z
-    .object({ launchBlocking: z.boolean(), profiled: z.boolean(), otherProcesses: count })
+    .object({
+      launchBlocking: z.boolean(),
+      profiled: z.boolean(),
+      /** An earlier measurement in this process left the profiler attached. */
+      afterProfiler: z.boolean(),
+      otherProcesses: count,
+      cache: z.enum(['warm', 'cold']),
+    })
     .partial()
     .optional(),
+  /** What was taken off `samples.gpuMs`, or why there is none. */
+  gpuAlone: z.object({ emptyMs: milliseconds, leftOut: z.string() }).partial().optional(),
+  memory: z.object({ callMiB: z.number().nonnegative(), peakMiB: z.number().optional() }).optional(),
+  autograd: z
+    .object({ graph: z.boolean(), backward: z.boolean(), training: z.boolean() })
+    .partial()
+    .optional(),
+  syncs: z.array(syncSite).optional(),
+  pair: pair.optional(),
+  timeline: savedTimeline.optional(),
 });
 
 export type Measurement = z.infer<typeof measurementV1>;
+export type SyncSite = z.infer<typeof syncSite>;

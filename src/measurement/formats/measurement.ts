@@ -4,6 +4,7 @@ import { badFile, type Path, placeOf, validate } from './faults';
 import { type Fields, isFields, isList, tidyName, withoutNulls } from './fields';
 import { MAX_SAMPLES } from './limits';
 import { measurementV1 } from './measurement-v1';
+import { timelineOf } from './saved-timeline';
 
 const TELLTALE_KEYS = ['version', 'source', 'measuredAt', 'device', 'workload', 'samples'];
 const CLOCKS = ['submitMs', 'eventMs', 'wallMs'];
@@ -57,6 +58,7 @@ export function readMeasurement(written: Fields, name: string, path: Path): Run 
     );
   }
   checkLengths(written.samples, CLOCKS, name, [...path, 'samples']);
+  checkLengths(written.samples, ['gpuMs'], name, [...path, 'samples']);
   checkLengths(written.telemetry, READINGS, name, [...path, 'telemetry']);
   const fields = withoutNulls(written);
   const tidied = {
@@ -65,7 +67,7 @@ export function readMeasurement(written: Fields, name: string, path: Path): Run 
     device: withTidyName(fields.device),
     workload: withTidyName(fields.workload),
   };
-  const { samples, ...facts } = validate(measurementV1, tidied, name, path);
+  const { samples, timeline, ...facts } = validate(measurementV1, tidied, name, path);
   return {
     kind: 'run',
     ...facts,
@@ -74,5 +76,7 @@ export function readMeasurement(written: Fields, name: string, path: Path): Run 
     submitMs: clockOf(samples.submitMs),
     eventMs: clockOf(samples.eventMs),
     wallMs: clockOf(samples.wallMs),
+    gpuMs: samples.gpuMs && clockOf(samples.gpuMs),
+    timeline: timeline && timelineOf(timeline),
   };
 }

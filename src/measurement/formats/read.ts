@@ -1,7 +1,7 @@
 import { ExpectedError } from '../../common/errors';
 import { plainText } from '../../common/plain-text';
 import type { Run } from '../run';
-import type { Trace } from '../trace';
+import type { Trace } from '../timeline';
 import { formatDuration } from '../units';
 import { decodeText } from './bytes';
 import { badFile } from './faults';

@@ -3,7 +3,17 @@ import type { HoldCause, Lesson } from '../../measurement/analysis/lesson';
 import type { Notation } from '../../measurement/units';
 
 /** Findings that qualify the numbers without changing the lesson. */
-export type Caveat = Exclude<FindingCode, Lesson['kind']>;
+export type Caveat = Exclude<
+  FindingCode,
+  | Lesson['kind']
+  | 'no-gpu-work'
+  | 'not-finite'
+  | 'slow-tail'
+  | 'hidden-sync'
+  | 'gpu-idle'
+  | 'autograd-on'
+  | 'after-profiler'
+>;
 
 /** The measurement's medians as text, all in one unit. */
 export interface Figures {
@@ -62,7 +72,7 @@ export interface Wording {
     'wrong' | 'timersAgree' | 'timersDiffer' | 'missedWork' | 'tooShort',
     (figures: Figures) => Story
   >;
-  causes: Record<HoldCause | 'unknown', string>;
+  causes: Partial<Record<HoldCause, string>> & { unknown: string };
   bars: {
     launch: string;
     busy: string;

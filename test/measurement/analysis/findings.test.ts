@@ -112,7 +112,7 @@ describe('the three clocks', () => {
     [{ count: 1, sumMs: 19.9 }, 'hidden-sync'],
     [{ count: 1, sumMs: 0.1, waitMs: 19 }, 'hidden-sync'],
     [{ count: 1, sumMs: 19.9, waitMs: 0 }, undefined],
-    [{ count: 20, sumMs: 0.1, waitMs: 0 }, undefined],
+    [{ count: 20, sumMs: 0.1, waitMs: 0 }, 'host-work'],
     [{ count: 900, sumMs: 19, waitMs: 0 }, undefined],
     [{ count: 900, sumMs: 2, waitMs: 0.1 }, 'many-launches'],
   ])('kernels %j show the cause %s', (kernels, cause) => {
@@ -120,13 +120,19 @@ describe('the three clocks', () => {
   });
 
   test('work that never reached the GPU is pointed out', () => {
-    const { findings } = analyze(runWith({ submit: 20 }, { kernels: { count: 0, sumMs: 0 } }));
+    const { findings } = analyze(runWith({ submit: 20 }, { kernels: { count: 0, sumMs: 0, waitMs: 0 } }));
     expect(findings[0]?.message).toMatch(/saw no kernel/);
+    expect(findings[1]).toMatchObject({
+      code: 'no-gpu-work',
+      message: expect.stringMatching(/still on the CPU/),
+    });
   });
 
   test('times of zero give no rate and no NaN', () => {
     const { findings, throughput } = analyze(runWith({ submit: 0, event: 0, gap: 0 }));
-    expect(findings).toEqual([{ code: 'too-short', message: expect.not.stringMatching(/NaN|Infinity/) }]);
+    expect(findings).toMatchObject([
+      { code: 'too-short', message: expect.not.stringMatching(/NaN|Infinity/) },
+    ]);
     expect(throughput).toBeUndefined();
   });
 

@@ -8,15 +8,15 @@ const analyzed = async (content) => analyzeTrace((await read(content))[0]);
 const of = (correlation, more = {}) => ({ correlation, ...more });
 
 it.each([
-  ['linear', 3, 124.635],
-  ['resnet50-b1', 654, 2.485],
-  ['resnet50-b256', 735, 121.687],
-])('counts the kernels of the real trace %s', async (name, count, sumMs) => {
+  ['linear', 3, 124.635, []],
+  ['resnet50-b1', 654, 2.485, ['gpu-idle']],
+  ['resnet50-b256', 735, 121.687, []],
+])('counts the kernels of the real trace %s', async (name, count, sumMs, codes) => {
   const analysis = await analyzed(readFileSync(fixturePath(`traces/${name}.json.gz`)));
   expect(analysis.kernels.count).toBe(count);
   expect(analysis.kernels.sumMs).toBeCloseTo(sumMs, 3);
   expect(analysis.device.name).toBe('NVIDIA H100 80GB HBM3');
-  expect(analysis.findings.map((it) => it.code)).toEqual(['profiled']);
+  expect(analysis.findings.map((it) => it.code)).toEqual(['profiled', ...codes]);
 });
 
 it.each([

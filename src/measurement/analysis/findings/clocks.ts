@@ -1,55 +1,88 @@
-import type { Run } from '../../run';
+import type { Clock, Run } from '../../run';
 import { formatDuration } from '../../units';
+import type { Breakdown } from '../breakdown';
+import { clockBeyondWall } from '../clocks';
 import type { HoldCause, Lesson } from '../lesson';
-import { counted, type Finding } from './finding';
+import { counted, type Finding, finding, wholePercent } from './finding';
 
-const CAUSES: Record<HoldCause, string> = {
-  'launch-blocking': 'CUDA_LAUNCH_BLOCKING makes every launch wait for its kernel. Unset it.',
-  'hidden-sync':
-    'The call waits for the GPU inside. Look for .item(), .cpu(), a printed tensor or synchronize(), and move it out of the timed code.',
-  'many-launches':
-    'The GPU finishes these small kernels faster than the CPU launches them. Try a larger batch, torch.compile or a CUDA graph.',
-  'full-queue':
-    'The launch queue holds about 1,000 kernels, and once it is full each launch waits. Time a smaller piece, or fuse kernels.',
+/** Most causes have a finding of their own, which gives the cure. */
+const CAUSES: Record<HoldCause, [why: string, cure?: string]> = {
+  'launch-blocking': ['CUDA_LAUNCH_BLOCKING makes every launch wait for its kernel.'],
+  'no-gpu-work': ['The profiler saw no kernel.'],
+  'hidden-sync': ['It waits for the GPU inside.'],
+  'host-work': ['The CPU does other work than launching.'],
+  'many-launches': ['The GPU finishes its small kernels faster than the CPU launches them.'],
+  'full-queue': [
+    'The launch queue holds about 1,000 kernels, and once it is full each launch waits.',
+    'Time a smaller piece, or fuse kernels with torch.compile.',
+  ],
 };
 
-const POSSIBLE_CAUSES =
-  'That can be a hidden sync, many small launches, a full launch queue, blocking mode or work on the CPU. ' +
-  'A torch.profiler trace (measure --save-trace) shows which.';
+function whyHeld({ timeline, kernels }: Run, breakdown?: Breakdown): [why: string, cure?: string] {
+  if (timeline && kernels)
+    return [`Launching its ${counted(kernels.count, 'kernel')} takes about as long as the work.`];
+  const busy =
+    breakdown && kernels?.count
+      ? `The GPU is busy for ${wholePercent(1 - breakdown.idleShare)} of that time. `
+      : '';
+  return [
+    `${busy}The file does not show what held the CPU.`,
+    'Measure again with the torch probe, whose timeline does.',
+  ];
+}
 
-function kernelFacts({ kernels }: Run): string {
-  if (kernels?.count === 0) return ' The profiler saw no kernel: are the model and its input on the GPU?';
-  return kernels
-    ? ` A call runs ${counted(kernels.count, 'kernel')} for ${formatDuration(kernels.sumMs)} in all.`
-    : '';
+function tooShort({ eventMs, gpuMs, kernels, batch }: Run): Finding {
+  const fact = `The events span only ${formatDuration(eventMs.median)}, much of which is the launch.`;
+  if (gpuMs) {
+    const answer = `With the launch hidden, the GPU alone takes ${formatDuration(gpuMs.median)}.`;
+    return finding(
+      'too-short',
+      `${fact} ${answer}`,
+      'Quote that time. To pay for fewer launches, batch or fuse such calls.',
+    );
+  }
+  const profiled = kernels?.count && `Under the profiler, the kernels take ${formatDuration(kernels.sumMs)}.`;
+  const answer = profiled || (batch && `In a batch, a call took ${formatDuration(batch.eventMs)}.`);
+  const cure = 'Time a larger input, or measure again with this version, which times the GPU alone.';
+  return finding('too-short', answer ? `${fact} ${answer}` : fact, cure);
 }
 
 /** What the three clocks say together: one finding at most. */
-export function clockFindings(run: Run, lesson: Lesson): Finding[] {
-  const event = formatDuration(run.eventMs.median);
+export function clockFindings(run: Run, lesson: Lesson, breakdown?: Breakdown): Finding[] {
+  const shown = (clock: Clock) => formatDuration(clock.median);
+  const [submit, event, wall] = [shown(run.submitMs), shown(run.eventMs), shown(run.wallMs)];
   switch (lesson.kind) {
     case 'asynchronous':
       return [];
+    case 'inconsistent-clocks': {
+      const longer =
+        clockBeyondWall(run) === 'eventMs'
+          ? `The events span ${event}`
+          : `The call held the CPU for ${submit}`;
+      const fact = `${longer}, but the wall time around it is only ${wall}. No ratio can be drawn from this file.`;
+      return [
+        finding(
+          lesson.kind,
+          fact,
+          'Check how it was made (its units, and the sync before the wall clock stops), or measure again.',
+        ),
+      ];
+    }
     case 'missed-work': {
-      const message =
-        `The events span ${event}, but the device was idle only after ${formatDuration(run.wallMs.median)}: ` +
-        'they did not cover all the work, which may run on another stream. Trust the wall time, and ' +
-        'make the timed stream wait for the other one (wait_stream) before the end event.';
-      return [{ code: lesson.kind, message }];
+      const where = run.timeline ? 'which runs on another stream or GPU' : 'which may run on another stream';
+      const fact = `The events span ${event}, but the device was idle only after ${wall}: they did not cover all the work, ${where}.`;
+      const cure =
+        'Trust the wall time, and make the timed stream wait for the other one (wait_stream) before the end event.';
+      return [finding(lesson.kind, fact, cure)];
     }
-    case 'too-short': {
-      const inBatch = run.batch ? ` In a batch, a call took ${formatDuration(run.batch.eventMs)}.` : '';
-      const message =
-        `The events span only ${event}, which is mostly launch overhead. ` +
-        `Time a batch of calls under one event pair, or a larger input.${inBatch}${kernelFacts(run)}`;
-      return [{ code: lesson.kind, message }];
-    }
+    case 'too-short':
+      return [tooShort(run)];
     case 'no-early-return': {
-      const message =
-        `The call held the CPU for ${formatDuration(run.submitMs.median)}, with ${event} between the events, ` +
-        `so a timer without a sync ${lesson.timersAgree ? 'happens to agree' : 'misses little'} here; ` +
-        `it will not for other code.${kernelFacts(run)} ${lesson.cause ? CAUSES[lesson.cause] : POSSIBLE_CAUSES}`;
-      return [{ code: lesson.kind, message }];
+      const [why, cure = ''] = lesson.cause ? CAUSES[lesson.cause] : whyHeld(run, breakdown);
+      const fact =
+        `The call held the CPU for ${submit}, with ${event} between the events, so a timer without a sync ` +
+        `${lesson.timersAgree ? 'happens to agree' : 'misses little'} here; do not count on it. ${why}`;
+      return [finding(lesson.kind, fact, cure)];
     }
   }
 }

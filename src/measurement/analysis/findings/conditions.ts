@@ -1,5 +1,5 @@
 import type { Run } from '../../run';
-import { counted, type Finding, type FindingCode } from './finding';
+import { counted, type Finding, finding } from './finding';
 
 /** NVML's reasons that slow a busy GPU down. The other bits mean idleness or a chosen clock. */
 const SLOWDOWN_REASONS = [
@@ -9,41 +9,59 @@ const SLOWDOWN_REASONS = [
   [0x80, 'power brake'],
 ] as const;
 
-function throttling({ telemetry }: Run): string | undefined {
-  const masks = telemetry?.slowdownMask?.filter((mask) => mask !== null) ?? [];
-  const reasons = SLOWDOWN_REASONS.filter(([bits]) => masks.some((mask) => mask & bits));
+export type SlowdownReason = (typeof SLOWDOWN_REASONS)[number][1];
+
+export function slowdownReasons({ telemetry }: Run): SlowdownReason[] {
+  const masks = telemetry?.slowdownMask ?? [];
+  return SLOWDOWN_REASONS.flatMap(([bits, name]) => (masks.some((mask) => (mask ?? 0) & bits) ? name : []));
+}
+
+function throttling(run: Run): Finding | undefined {
+  const reasons = slowdownReasons(run);
   if (reasons.length === 0) return undefined;
-  const slowed = masks.filter((mask) => reasons.some(([bits]) => mask & bits)).length;
-  return (
-    `The GPU lowered its clocks in ${slowed} of ${counted(masks.length, 'reading')} (${reasons.map(([, name]) => name).join(', ')}). ` +
-    'The times hold for this card under sustained load. Before comparing, check its cooling and power limit, or lock its clocks.'
+  const masks = run.telemetry?.slowdownMask?.filter((mask) => mask !== null) ?? [];
+  const slowed = masks.filter((mask) => SLOWDOWN_REASONS.some(([bits]) => mask & bits)).length;
+  return finding(
+    'throttled',
+    `The GPU lowered its clocks in ${slowed} of ${counted(masks.length, 'reading')} (${reasons.join(', ')}). ` +
+      'The times hold for this card under sustained load.',
+    'Before comparing, check its cooling and power limit, or lock its clocks.',
   );
 }
 
-function sharing({ conditions }: Run): string | undefined {
-  if (!conditions?.otherProcesses) return undefined;
-  return (
-    `${counted(conditions.otherProcesses, 'other process', 'other processes')} had the GPU open, and any work from there ` +
-    'is counted in these times. Free the GPU (nvidia-smi lists its users), or choose another with --device.'
+function sharing(others = 0): Finding | undefined {
+  if (others === 0) return undefined;
+  return finding(
+    'shared-gpu',
+    `${counted(others, 'other process', 'other processes')} had the GPU open, and any work from there is counted in these times.`,
+    'Free the GPU (nvidia-smi lists its users), or choose another with --device.',
   );
 }
 
-const LAUNCH_BLOCKING =
-  'CUDA_LAUNCH_BLOCKING was set, so every launch waited for its kernel. It is meant for debugging: unset it and measure again.';
-const PROFILED =
-  'These runs were made for a profiler, whose overhead inflates the times. Measure again without it (no --nsight) for figures to publish.';
-const OUTPUT_DIFFERS =
-  "The timed calls' output differs from a synchronous reference, so the times may be those of wrong work. " +
-  'Look for a race between streams, or a buffer that is read before it is ready.';
+const LAUNCH_BLOCKING = finding(
+  'launch-blocking',
+  'CUDA_LAUNCH_BLOCKING was set, so every launch waited for its kernel.',
+  'It is meant for debugging: unset it and measure again.',
+);
+const PROFILED = finding(
+  'profiled',
+  'These runs were made for a profiler, whose overhead inflates the times.',
+  'Measure again without it (no --nsight) for figures to publish.',
+);
+const AFTER_PROFILER = finding(
+  'after-profiler',
+  'An earlier measure() in this process left the profiler attached, which makes launches 20 to 60% slower.',
+  'Restart Python before each measurement, or compare two functions at once with measure(a, versus=b).',
+);
 
-/** Findings from facts that the probe recorded beside the clocks. */
+/** Findings from the state of the machine. */
 export function conditionFindings(run: Run): Finding[] {
-  const candidates: [FindingCode, string | false | undefined][] = [
-    ['throttled', throttling(run)],
-    ['shared-gpu', sharing(run)],
-    ['launch-blocking', run.conditions?.launchBlocking && LAUNCH_BLOCKING],
-    ['profiled', run.conditions?.profiled && PROFILED],
-    ['output-differs', run.output?.check === 'differs' && OUTPUT_DIFFERS],
-  ];
-  return candidates.flatMap(([code, message]) => (message ? [{ code, message }] : []));
+  const { otherProcesses, launchBlocking, profiled, afterProfiler } = run.conditions ?? {};
+  return [
+    throttling(run),
+    sharing(otherProcesses),
+    launchBlocking && LAUNCH_BLOCKING,
+    profiled && PROFILED,
+    afterProfiler && AFTER_PROFILER,
+  ].flatMap((it) => it || []);
 }

@@ -1,7 +1,8 @@
 import type { Clock } from '../../run';
-import { formatDuration } from '../../units';
-import { ascending, median, quantile } from '../statistics';
-import { counted, type Finding } from './finding';
+import { formatDuration, formatNumber } from '../../units';
+import type { SlowTail } from '../slow-tail';
+import { median, middleRange } from '../statistics';
+import { counted, type Finding, finding } from './finding';
 
 const ENOUGH_SAMPLES = 10;
 const DRIFT_SHARE = 0.05;
@@ -10,13 +11,8 @@ const NOISY_TAIL_SHARE = 0.25;
 /** Differences this small are the jitter of a launch, however large a share of the time they are. */
 const JITTER_MS = 0.005;
 
-function quartiles(samples: readonly number[]): [number, number] {
-  const sorted = ascending(samples);
-  return [quantile(sorted, 0.25), quantile(sorted, 0.75)];
-}
-
 function middleSpread(samples: readonly number[]): number {
-  const [low, high] = quartiles(samples);
+  const [low, high] = middleRange(samples);
   return high - low;
 }
 
@@ -37,8 +33,8 @@ function drift(clock: Clock): Finding[] {
     late < early
       ? 'The warm-up was too short: raise --warmup.'
       : 'The GPU may be heating up, or the work growing: raise --warmup until the times settle.';
-  const message = `The median moved from ${formatDuration(early)} in the first third of the runs to ${formatDuration(late)} in the last. ${advice}`;
-  return [{ code: 'drift', message }];
+  const fact = `The median moved from ${formatDuration(early)} in the first third of the runs to ${formatDuration(late)} in the last.`;
+  return [finding('drift', fact, advice)];
 }
 
 function scatterEvidence(clock: Clock): string | undefined {
@@ -46,7 +42,7 @@ function scatterEvidence(clock: Clock): string | undefined {
     if (!exceeds(clock.p95 - clock.median, NOISY_TAIL_SHARE, clock)) return undefined;
     return `One run in twenty took ${formatDuration(clock.p95)} or more, against a median of ${formatDuration(clock.median)}`;
   }
-  const [low, high] = quartiles(clock.samples);
+  const [low, high] = middleRange(clock.samples);
   if (!exceeds(high - low, NOISY_MIDDLE_SHARE, clock)) return undefined;
   return `The middle half of the runs took from ${formatDuration(low)} to ${formatDuration(high)}`;
 }
@@ -54,13 +50,26 @@ function scatterEvidence(clock: Clock): string | undefined {
 function noise(clock: Clock): Finding[] {
   const evidence = scatterEvidence(clock);
   if (!evidence) return [];
-  const message = `${evidence}, so the median is uncertain. Stop other work on the CPU and the GPU, and raise --samples.`;
-  return [{ code: 'noisy', message }];
+  const cure = 'Stop other work on the CPU and the GPU, and raise --samples.';
+  return [finding('noisy', `${evidence}, so the median is uncertain.`, cure)];
+}
+
+export function slowTailFinding(tail: SlowTail, { median, samples = [] }: Clock): Finding {
+  const period = tail.every ? `, one in every ${tail.every},` : '';
+  const fact =
+    `${tail.slowRuns} of ${counted(samples.length, 'run')}${period} took about ${formatDuration(tail.slowMs)}, ` +
+    `${formatNumber(tail.slowMs / median, undefined, 2)} times the median. The mean is ${formatDuration(tail.meanMs)}, so the rate ` +
+    `that is sustained is ${formatNumber(1000 / tail.meanMs)} calls a second, not ${formatNumber(1000 / median)}.`;
+  const cures = {
+    cpu: 'The CPU stalls in those runs: look for garbage collection (gc.freeze() helps), recompiling or logging.',
+    gpu: 'The GPU takes longer in those runs: look for periodic work, changing shapes or another process.',
+  };
+  return finding('slow-tail', fact, cures[tail.where]);
 }
 
 /** Reasons to trust the median of `clock` less. */
 export function seriesFindings(clock: Clock, sampleCount: number | undefined): Finding[] {
   if (sampleCount === undefined || sampleCount >= ENOUGH_SAMPLES) return [...drift(clock), ...noise(clock)];
-  const message = `With ${counted(sampleCount, 'timed run')}, the median may be chance. Take at least ${ENOUGH_SAMPLES}: raise --samples or --budget.`;
-  return [{ code: 'few-samples', message }];
+  const fact = `With ${counted(sampleCount, 'timed run')}, the median may be chance.`;
+  return [finding('few-samples', fact, `Take at least ${ENOUGH_SAMPLES}: raise --samples or --budget.`)];
 }

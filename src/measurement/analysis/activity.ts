@@ -1,0 +1,60 @@
+import { greatest, rollups, sum } from 'd3-array';
+import { endOf, type Timeline, US_PER_MS, type WaitKind } from '../timeline';
+import { covered, type Intervals, lengthOf, union, without } from './intervals';
+
+/** Between two launches a framework takes 5 to 150 µs under a profiler. A pause this long is other work. */
+const LONG_PAUSE_US = 500;
+
+/** What the GPU and the CPU did in a timeline, on the profiler's clock but without its own stalls. */
+export interface Activity {
+  calls: number;
+  totalMs: number;
+  busyMs: number;
+  /** Kernels, copies and fills. */
+  pieces: number;
+  launches: number;
+  /** The CPU's time inside the calls. The next three are parts of it. */
+  hostMs: number;
+  waitMs: number;
+  /** Outside any CUDA call: the framework's work for a launch, or something else. */
+  pauseMs: number;
+  longPauseMs: number;
+  /** The part of the long pauses in which the GPU had nothing to do. */
+  idlePauseMs: number;
+  /** The sort of wait that takes the longest. */
+  waitKind?: WaitKind;
+  /** The GPU's work up to the end of the last wait: no wait can be longer. */
+  awaitedMs: number;
+}
+
+const ms = (intervals: Intervals) => lengthOf(intervals) / US_PER_MS;
+
+export function activityOf({ calls, work, launches, waits, overhead, totals, busyUs }: Timeline): Activity {
+  const busy = covered(work);
+  const stalls = covered(overhead);
+  const whole = without(union(calls.map((it) => [it.startUs, it.endUs])), without(stalls, busy));
+  const host = without(union(calls.map((it) => [it.startUs, it.returnUs])), stalls);
+  const pauses = without(host, covered([...launches, ...waits]));
+  const longPauses = pauses.filter(([start, end]) => end - start > LONG_PAUSE_US);
+  const waitsByKind = rollups(
+    waits,
+    (spans) => sum(spans, (it) => it.busyUs),
+    (it) => it.kind,
+  );
+  const lastWait = greatest(waits, endOf);
+  const awaited = lastWait ? work.filter((it) => it.startUs < endOf(lastWait)) : [];
+  return {
+    calls: calls.length,
+    totalMs: Math.max(ms(whole), busyUs / US_PER_MS),
+    busyMs: busyUs / US_PER_MS,
+    pieces: sum(totals, (it) => it.count),
+    launches: sum(launches, (it) => it.count),
+    hostMs: ms(host),
+    waitMs: Math.min(ms(host), sum(waits, (it) => it.busyUs) / US_PER_MS),
+    pauseMs: ms(pauses),
+    longPauseMs: ms(longPauses),
+    idlePauseMs: ms(without(longPauses, busy)),
+    waitKind: greatest(waitsByKind, ([, us]) => us)?.[0],
+    awaitedMs: sum(awaited, (it) => it.busyUs) / US_PER_MS,
+  };
+}

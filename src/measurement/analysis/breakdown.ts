@@ -1,0 +1,89 @@
+import type { SyncSite } from '../formats/measurement-v1';
+import type { WaitKind } from '../timeline';
+import type { Activity } from './activity';
+import { HELD_SHARE } from './clocks';
+
+/** A framework spends 5 to 50 µs on a launch. Far above that, the CPU is doing something else. */
+const SLOWEST_LAUNCH_MS = 0.1;
+/** After a long wait, the CPU's caches are cold for the first launch. */
+const COLD_LAUNCHES = 2;
+/** Even from a full queue, a kernel starts up to this long after the one before it. */
+export const KERNEL_GAP_MS = 0.002;
+/** How much a profiler is taken to slow the launches of a trace. Seen: 1.4 to 2.7 times. */
+const PROFILER_SLOWDOWN = 1.6;
+
+const STARVED_SHARE = 0.3;
+const LEAST_STARVED_MS = 0.1;
+const WAIT_SHARE = 0.2;
+const LEAST_WAIT_MS = 0.05;
+/** A wait this long in a trace is more than the cost of the call that waits. */
+const REAL_WAIT_SHARE = 0.05;
+
+export type IdleCause = 'launches' | 'host-work';
+
+/** Where the time of a call, or of a whole trace, goes. */
+export interface Breakdown {
+  totalMs: number;
+  /** The time in which any stream had work. */
+  busyMs: number;
+  idleMs: number;
+  idleShare: number;
+  /** The CPU's time until the call returns. Absent where the file cannot split it. */
+  cpu?: { launchMs: number; waitMs: number; otherMs: number };
+  /** Present where the GPU waits for the CPU for a good part of the time. */
+  starved?: { cause?: IdleCause };
+  /** Present where the CPU waits for the GPU for a good part of the time. */
+  hiddenSync?: { waitMs: number; kind?: WaitKind; site?: SyncSite };
+  /** About how long the call would take as a CUDA graph, where launches starve the GPU. */
+  graphMs?: number;
+}
+
+export function gpuShares(totalMs: number, busyMs: number) {
+  const idleMs = Math.max(0, totalMs - busyMs);
+  return { totalMs, busyMs, idleMs, idleShare: idleMs / totalMs || 0 };
+}
+
+/** The most that so many launches can explain of the CPU's time. */
+export function launchAllowanceMs(launches: number): number {
+  return (launches + COLD_LAUNCHES) * SLOWEST_LAUNCH_MS;
+}
+
+/** `starvedMs` is the idle time that a faster CPU would save, and `hostWorkMs` the CPU's other work in it. */
+export function starvation(totalMs: number, starvedMs: number, hostWorkMs?: number): Breakdown['starved'] {
+  if (starvedMs <= Math.max(STARVED_SHARE * totalMs, LEAST_STARVED_MS)) return undefined;
+  if (hostWorkMs === undefined) return {};
+  return { cause: hostWorkMs >= starvedMs / 2 ? 'host-work' : 'launches' };
+}
+
+export function isLongWait(totalMs: number, waitMs: number): boolean {
+  return waitMs > Math.max(WAIT_SHARE * totalMs, LEAST_WAIT_MS);
+}
+
+/** A trace has no clean clocks, so the GPU counts as starved only if it would be with faster launches too. */
+export function traceBreakdown(activity: Activity, hasKernels: boolean): Breakdown {
+  const { totalMs, busyMs, hostMs, waitMs, launches, waitKind } = activity;
+  const spreadWorkMs = activity.pauseMs - PROFILER_SLOWDOWN * launchAllowanceMs(launches);
+  const otherMs = Math.max(activity.longPauseMs, spreadWorkMs);
+  const launchMs = Math.max(0, hostMs - waitMs - otherMs);
+  const knowsCpu = launches > 0 || waitMs > 0;
+
+  const queuedMs = busyMs + activity.pieces * KERNEL_GAP_MS;
+  const slowedMs = (knowsCpu ? launchMs : totalMs) * (1 - 1 / PROFILER_SLOWDOWN);
+  const cleanMs = Math.max(totalMs - slowedMs, queuedMs + (knowsCpu ? activity.idlePauseMs : 0));
+  const hostWorkMs = Math.max(activity.idlePauseMs, spreadWorkMs);
+  // Where the GPU sets the pace, what faster launches would save is spent waiting too.
+  const gpuSetsPace = busyMs >= HELD_SHARE * totalMs && waitMs >= REAL_WAIT_SHARE * totalMs;
+  const cleanWaitMs = waitMs + (gpuSetsPace ? slowedMs : 0);
+  const perCall = (ms: number) => ms / Math.max(1, activity.calls);
+  const starved = starvation(
+    perCall(cleanMs),
+    perCall(cleanMs - queuedMs),
+    knowsCpu ? perCall(hostWorkMs) : undefined,
+  );
+  return {
+    ...gpuShares(totalMs, busyMs),
+    cpu: knowsCpu ? { launchMs, waitMs, otherMs } : undefined,
+    starved: hasKernels ? starved : undefined,
+    hiddenSync: isLongWait(perCall(totalMs), perCall(cleanWaitMs)) ? { waitMs, kind: waitKind } : undefined,
+  };
+}

@@ -1,0 +1,120 @@
+import { greatest, sum } from 'd3-array';
+import type { SyncSite } from '../formats/measurement-v1';
+import type { Run } from '../run';
+import { type Activity, activityOf } from './activity';
+import {
+  type Breakdown,
+  gpuShares,
+  isLongWait,
+  KERNEL_GAP_MS,
+  launchAllowanceMs,
+  starvation,
+} from './breakdown';
+import { HELD_SHARE, QUEUE_DEPTH, TOO_SHORT_MS } from './clocks';
+import { summarizeKnown } from './statistics';
+
+// A profiled call has a slower CPU than the timed runs, and a faster GPU where those hit the power limit.
+// So the timeline gives the shape of a call, and the clean clocks its lengths.
+
+/** From the call's return to the end event, on an idle GPU. */
+const EVENT_LATENCY_MS = 0.01;
+/** What a read-back costs the CPU when there is nothing to wait for. */
+const SYNC_COST_MS = 0.03;
+/** A card at its power limit has run up to 18% slower than under the profiler. */
+const MOST_GPU_SLOWDOWN = 1.3;
+const MOST_PROFILER_SLOWDOWN = 3;
+/** How closely the busy time must fill the event time for that to be called the GPU's work. */
+const WORK_SHARE = 0.95;
+
+const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
+
+/** No kernel, copy or fill ran. A file with no timeline counts kernels only, so its other facts must agree. */
+export function ranNothing({ timeline, kernels, submitMs, eventMs, telemetry }: Run): boolean {
+  if (timeline) return timeline.totals.length === 0;
+  const load = summarizeKnown(telemetry?.loadPercent)?.median ?? 0;
+  const heldTheCpu = eventMs.median >= TOO_SHORT_MS && submitMs.median >= eventMs.median * HELD_SHARE;
+  return kernels?.count === 0 && kernels.waitMs === 0 && heldTheCpu && load === 0;
+}
+
+const netWaitMs = (site: SyncSite) => Math.max(0, site.waitMs - site.count * SYNC_COST_MS);
+
+function waitMsOf({ kernels, syncs = [], submitMs, conditions }: Run, totalMs: number, activity?: Activity) {
+  const submit = submitMs.median;
+  if (activity) {
+    const watchedMs = Math.min(sum(syncs, netWaitMs), activity.awaitedMs);
+    // What the clean call takes beyond all the profiled CPU's own work is waiting, for a slower GPU.
+    const leastMs = activity.waitMs > activity.hostMs / 2 ? submit - (activity.hostMs - activity.waitMs) : 0;
+    return Math.min(
+      submit,
+      Math.max(activity.waitMs, watchedMs, Math.min(leastMs, activity.waitMs * MOST_GPU_SLOWDOWN)),
+    );
+  }
+  if (!kernels || kernels.waitMs !== undefined)
+    return Math.min(submit, kernels?.waitMs ?? sum(syncs, netWaitMs));
+  const mustWait =
+    kernels.sumMs >= totalMs * HELD_SHARE && kernels.count < QUEUE_DEPTH && !conditions?.launchBlocking;
+  return mustWait ? Math.max(0, submit - launchAllowanceMs(kernels.count)) : 0;
+}
+
+function busyMsOf(run: Run, totalMs: number, activeMs: number, activity?: Activity): number | undefined {
+  const gapsMs = (activity?.pieces ?? run.kernels?.count ?? 0) * KERNEL_GAP_MS;
+  const profiledMs = activity?.busyMs ?? run.kernels?.sumMs;
+  const aloneMs = run.gpuMs?.median;
+  if (aloneMs !== undefined) return clamp(profiledMs ?? 0, aloneMs - gapsMs, Math.min(aloneMs, totalMs));
+  if (profiledMs === undefined) return undefined;
+  // The GPU cannot starve once the call has returned, nor while the CPU waits for it.
+  const leastMs = totalMs - activeMs - gapsMs - EVENT_LATENCY_MS;
+  const mostMs = activity ? profiledMs * MOST_GPU_SLOWDOWN : Infinity;
+  return clamp(leastMs, profiledMs, Math.min(mostMs, totalMs));
+}
+
+/** The CPU's work that is not launching: all of it, and that during which the GPU is idle. */
+function hostWorkOf(run: Run, activeMs: number, gpuIsBusy: boolean, activity?: Activity) {
+  if (activity) {
+    const { launches, hostMs, waitMs, pauseMs, longPauseMs, idlePauseMs } = activity;
+    const spreadMs = Math.min(pauseMs, activeMs - launchAllowanceMs(launches));
+    const mostMs = Math.max(0, activeMs - (hostMs - waitMs - longPauseMs) / MOST_PROFILER_SLOWDOWN);
+    const otherMs = Math.max(spreadMs, Math.min(longPauseMs, mostMs), 0);
+    return { otherMs, whileIdleMs: Math.max(spreadMs, Math.min(idlePauseMs, otherMs)) };
+  }
+  if (!run.kernels) return undefined;
+  const otherMs = Math.max(0, activeMs - launchAllowanceMs(run.kernels.count));
+  // Beside a busy GPU, long launches may as well have been blocked by it.
+  return otherMs > run.submitMs.median / 4 && gpuIsBusy ? undefined : { otherMs, whileIdleMs: otherMs };
+}
+
+/** Where a call's time goes, on the clean clocks. Nothing where the file holds only the three of them. */
+export function runBreakdown(run: Run, totalMs: number): Breakdown | undefined {
+  const submit = run.submitMs.median;
+  if (ranNothing(run)) return { ...gpuShares(totalMs, 0), cpu: { launchMs: 0, waitMs: 0, otherMs: submit } };
+  const activity = run.timeline && activityOf(run.timeline);
+  const waitMs = waitMsOf(run, totalMs, activity);
+  const activeMs = submit - waitMs;
+  const busyMs = busyMsOf(run, totalMs, activeMs, activity);
+  if (busyMs === undefined) return undefined;
+
+  const hostWork = hostWorkOf(run, activeMs, busyMs >= totalMs * HELD_SHARE, activity);
+  const queuedMs = run.gpuMs?.median ?? busyMs + ((run.kernels?.count ?? 0) * KERNEL_GAP_MS) / 2;
+  const mayStarve = run.kernels?.count !== 0 && !run.conditions?.launchBlocking;
+  const starvedMs = Math.min(totalMs - queuedMs, activeMs);
+  const starved = mayStarve ? starvation(totalMs, starvedMs, hostWork?.whileIdleMs) : undefined;
+  const longest = greatest(run.syncs ?? [], netWaitMs);
+  // PyTorch is silent on some waits, and a line that hardly waits is not the culprit.
+  const site = longest && sum(run.syncs ?? [], netWaitMs) >= waitMs / 3 ? longest : undefined;
+  return {
+    ...gpuShares(totalMs, busyMs),
+    cpu: hostWork && { launchMs: activeMs - hostWork.otherMs, waitMs, otherMs: hostWork.otherMs },
+    starved,
+    hiddenSync: isLongWait(totalMs, waitMs) ? { waitMs, kind: activity?.waitKind, site } : undefined,
+    // A graph closes some of the gaps between queued kernels too.
+    graphMs:
+      starved?.cause === 'launches' ? (busyMs + queuedMs) / 2 + (hostWork?.whileIdleMs ?? 0) : undefined,
+  };
+}
+
+/** Whether what was recorded, and not only what can be inferred, shows the GPU busy between the events. */
+export function fillsEventTime(run: Run, { busyMs }: Breakdown): boolean {
+  const recordedMs =
+    run.gpuMs?.median ?? (run.timeline ? run.timeline.busyUs / 1000 : run.kernels?.sumMs) ?? 0;
+  return busyMs > 0 && Math.min(busyMs, recordedMs) >= WORK_SHARE * run.eventMs.median;
+}

@@ -1,0 +1,44 @@
+import { mean } from 'd3-array';
+import type { Clock, Run } from '../run';
+import { median } from './statistics';
+
+const SLOW_RUN = 1.5;
+/** The median misleads once the mean is this far above it. */
+const MISLEADING = { share: 0.25, ms: 0.05 };
+
+export interface SlowTail {
+  slowRuns: number;
+  /** The median of the slow runs. */
+  slowMs: number;
+  meanMs: number;
+  /** Where they come at a fixed interval, in runs. */
+  every?: number;
+  /** Whether the CPU was held for most of the extra time. */
+  where: 'cpu' | 'gpu';
+}
+
+export function slowTailOf(
+  { submitMs, batch }: Run,
+  { samples = [], median: usualMs }: Clock,
+): SlowTail | undefined {
+  const misleads = (ms = 0) =>
+    usualMs > 0 && ms - usualMs > Math.max(MISLEADING.share * usualMs, MISLEADING.ms);
+  const meanMs = mean(samples) ?? 0;
+  if (!misleads(meanMs)) return undefined;
+  const slow = samples.flatMap((ms, run) => (ms > SLOW_RUN * usualMs ? [run] : []));
+  // One slow run may be the host's hiccup, unless the batch has them too.
+  if (slow.length < (misleads(batch?.wallMs) ? 1 : 2)) return undefined;
+  const intervals = new Set(slow.slice(1).map((run, index) => run - (slow[index] ?? 0)));
+  const [interval = 1] = intervals;
+  // Slow runs at the very start only are a short warm-up, which is drift.
+  if (slow.length > 1 && slow.at(-1) === slow.length - 1) return undefined;
+  const inSlowRuns = (series: readonly number[] = []) => median(slow.map((run) => series[run] ?? 0));
+  const slowMs = inSlowRuns(samples);
+  return {
+    slowRuns: slow.length,
+    slowMs,
+    meanMs,
+    every: slow.length > 2 && intervals.size === 1 && interval > 1 ? interval : undefined,
+    where: inSlowRuns(submitMs.samples) - submitMs.median > (slowMs - usualMs) / 2 ? 'cpu' : 'gpu',
+  };
+}

@@ -1,0 +1,40 @@
+// The Python probe has the same rules, so that a saved file is readable by itself. A test holds the two together.
+
+const FAMILIES: [name: string, pattern: RegExp][] = [
+  ['NCCL', /^nccl/],
+  ['attention', /flash|fmha|attention|sdpa/],
+  ['layout change', /nchwtonhwc|nhwctonchw/],
+  ['conv backward', /dgrad|wgrad/],
+  ['conv', /fprop|convol|conv(?!ert)|winograd/],
+  ['matmul', /gemm|gemv|nvjet|splitkreduce|matmul/],
+  ['batch norm', /\bbn_|batch_?norm/],
+  ['layer norm', /layer_?norm|gammabeta/],
+  ['softmax', /softmax/],
+  ['pooling', /pool/],
+  ['foreach update', /multi_tensor_apply/],
+  ['ReLU or clamp', /clamp/],
+  ['concat', /catarray/],
+];
+
+const FILLER_WORD = new RegExp(
+  '^(void|kernel|impl|cuda|cudafunctor|cudakernel|functor|gpu|elementwise|vectorized|unrolled|nocast|direct|' +
+    'anonymous|namespace|[ab]?unary|binary|reduce|ops?|func|wrapper|t|on|self|other|triton|poi|red|per|tem|bool|' +
+    'float|double|half|bfloat16|int|long|unsigned|char|true|false|ul|enable|if|type|\\d*)$',
+);
+
+/** What a kernel does, from a symbol that may run to thousands of characters of C++. */
+export function readableName(symbol: string): string {
+  const lowerCase = symbol.toLowerCase();
+  // Triton's names list all that they fuse.
+  const family = !symbol.startsWith('triton_') && FAMILIES.find(([, pattern]) => pattern.test(lowerCase));
+  if (family) return family[0];
+  for (const [identifier] of symbol.matchAll(/\b\w+\b(?!::)/g)) {
+    const words = identifier
+      .replace(/([a-z])([A-Z])/g, '$1_$2')
+      .toLowerCase()
+      .split('_');
+    const telling = words.filter((word) => !FILLER_WORD.test(word));
+    if (telling.length > 0) return telling.slice(0, 4).join(' ').slice(0, 40);
+  }
+  return 'kernel';
+}

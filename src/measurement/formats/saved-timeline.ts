@@ -1,0 +1,76 @@
+import { max } from 'd3-array';
+import { z } from 'zod';
+import { endOf, type Span, type Timeline, WAIT_KINDS, WORK_KINDS } from '../timeline';
+
+const MAX_ROWS = 100_000;
+const microseconds = z.number().nonnegative().max(1e15);
+const whole = z.number().int().nonnegative();
+
+const column = <Cell extends z.ZodType>(cell: Cell) => z.array(cell).max(MAX_ROWS);
+
+const spanColumns = {
+  startUs: column(microseconds),
+  durationUs: column(microseconds),
+  count: column(whole).optional(),
+  busyUs: column(microseconds).optional(),
+};
+
+function table<Columns extends z.ZodRawShape>(columns: Columns) {
+  const lengths = (it: object) => Object.values(it).flatMap((cells?: unknown[]) => cells?.length ?? []);
+  return z
+    .object({ ...spanColumns, ...columns })
+    .refine((it) => new Set(lengths(it)).size === 1, { error: 'its lists must be of equal length' });
+}
+
+/** One call as a measurement holds it: tables stored by column, which is several times smaller. */
+export const savedTimeline = z
+  .object({
+    returnUs: microseconds,
+    busyUs: microseconds,
+    totals: column(
+      z.object({
+        kind: z.enum(WORK_KINDS),
+        name: z.string(),
+        symbol: z.string().optional(),
+        count: whole,
+        sumUs: microseconds,
+        bytes: whole.optional(),
+      }),
+    ),
+    /** `total` is a place in `totals`. */
+    work: table({ total: column(whole), stream: column(whole), launchUs: column(microseconds.nullable()) }),
+    launches: table({}),
+    waits: table({ kind: column(z.enum(WAIT_KINDS)) }),
+  })
+  .refine(({ work, totals }) => work.total.every((place) => place < totals.length), {
+    error: 'work.total must hold places in totals',
+  });
+
+type SavedTimeline = z.infer<typeof savedTimeline>;
+
+function rowsOf<More>(columns: SavedTimeline['launches'], more: (row: number) => More): (Span & More)[] {
+  return columns.startUs
+    .map((startUs, row) => {
+      const durationUs = columns.durationUs[row] ?? 0;
+      const [count, busyUs] = [columns.count?.[row] ?? 1, columns.busyUs?.[row] ?? durationUs];
+      return { startUs, durationUs, count, busyUs, ...more(row) };
+    })
+    .sort((a, b) => a.startUs - b.startUs);
+}
+
+export function timelineOf({ returnUs, busyUs, totals, ...saved }: SavedTimeline): Timeline {
+  const work = rowsOf(saved.work, (row) => {
+    const { kind = 'kernel', name = '' } = totals[saved.work.total[row] ?? 0] ?? {};
+    const launchUs = saved.work.launchUs[row] ?? undefined;
+    return { kind, name, device: '0', stream: String(saved.work.stream[row]), launchUs };
+  });
+  return {
+    calls: [{ startUs: 0, returnUs, endUs: Math.max(returnUs, max(work, endOf) ?? 0) }],
+    work,
+    launches: rowsOf(saved.launches, () => ({})),
+    waits: rowsOf(saved.waits, (row) => ({ kind: saved.waits.kind[row] ?? 'sync' })),
+    overhead: [],
+    totals,
+    busyUs,
+  };
+}

@@ -1,0 +1,117 @@
+import { min } from 'd3-array';
+import { type Span, spanOf, type WorkKind } from '../timeline';
+import { badFile, describeValue, placeOf } from './faults';
+import { type Fields, isFields } from './fields';
+
+// A trace has up to millions of events, of which few fields matter, so they are checked by hand.
+
+/** In lower case: older files write Kernel, Memcpy, Memset and Runtime. ROCm uses the same categories. */
+const WORK_CATEGORIES = new Map<string, WorkKind>([
+  ['kernel', 'kernel'],
+  ['gpu_memcpy', 'copy'],
+  ['memcpy', 'copy'],
+  ['gpu_memset', 'fill'],
+  ['memset', 'fill'],
+]);
+const API_CATEGORIES = new Set(['cuda_runtime', 'cuda_driver', 'runtime']);
+
+/** Some ROCm releases spell the direction out, and some give the number of its hipMemcpyKind. */
+const UPLOAD = /^(?:Memcpy (?:Hto[DA]|1)\b|CopyHostToDevice$)/;
+const READBACK = /^(?:Memcpy (?:[DA]toH|2)\b|CopyDeviceToHost$)/;
+
+/** Far beyond any clock, and small enough for every sum to stay finite. */
+const LATEST_US = 1e20;
+
+export interface WorkEvent extends Span {
+  kind: WorkKind;
+  symbol: string;
+  device: string;
+  stream: string;
+  /** Shared with the API call that launched it. */
+  correlation?: string;
+  bytes?: number;
+}
+
+export interface ApiCall extends Span {
+  name: string;
+  thread?: string;
+  correlation?: string;
+}
+
+/** The events that matter, each list in order of start. */
+export interface TraceEvents {
+  work: WorkEvent[];
+  apiCalls: ApiCall[];
+  /** The calls of this project's probe, which labels them. */
+  timedCalls: Span[];
+  /** The steps of a profiler's schedule. */
+  steps: Span[];
+  overhead: Span[];
+}
+
+function kindOf(category: string, name: string): WorkKind | undefined {
+  const kind = WORK_CATEGORIES.get(category);
+  if (kind === undefined) return undefined;
+  if (UPLOAD.test(name)) return 'upload';
+  return READBACK.test(name) ? 'readback' : kind;
+}
+
+export function idOf(value: unknown): string | undefined {
+  return typeof value === 'number' || typeof value === 'string' ? String(value) : undefined;
+}
+
+function microseconds(written: unknown): number | undefined {
+  const value = typeof written === 'string' && written.trim() !== '' ? Number(written) : written;
+  return typeof value === 'number' && value >= 0 && value < LATEST_US ? value : undefined;
+}
+
+/** Beside a Unix time in microseconds a double drops a duration's fraction, so times count from the first. */
+function fromTheFirst(events: TraceEvents): TraceEvents {
+  const lists = Object.values(events) as Span[][];
+  const origin = min(lists, (list) => list.sort((a, b) => a.startUs - b.startUs)[0]?.startUs) ?? 0;
+  for (const list of lists) for (const span of list) span.startUs -= origin;
+  return events;
+}
+
+export function readEvents(written: unknown[], fileName: string, path: string[]): TraceEvents {
+  const required = (event: Fields, key: 'ts' | 'dur', index: number): number => {
+    const value = microseconds(event[key]);
+    if (value !== undefined) return value;
+    const found = event[key] === undefined ? 'missing' : describeValue(event[key]);
+    const place = placeOf([...path, index, key]);
+    throw badFile(fileName, `is not valid: ${place} is ${found}, but must be a finite time, not negative.`);
+  };
+
+  const events: TraceEvents = { work: [], apiCalls: [], timedCalls: [], steps: [], overhead: [] };
+  for (const [index, event] of written.entries()) {
+    if (!isFields(event) || event.ph !== 'X' || typeof event.cat !== 'string') continue;
+    const category = event.cat.toLowerCase();
+    const args = isFields(event.args) ? event.args : {};
+    const name = typeof event.name === 'string' ? event.name : '';
+    const kind = kindOf(category, name);
+    const correlation = idOf(args.correlation);
+    const [startUs, durationUs] = [microseconds(event.ts), microseconds(event.dur) ?? 0];
+    if (kind) {
+      events.work.push({
+        kind,
+        symbol: name,
+        device: idOf(args.device) ?? idOf(event.pid) ?? '0',
+        stream: idOf(args.stream) ?? idOf(event.tid) ?? '',
+        correlation,
+        bytes: typeof args.bytes === 'number' && Number.isSafeInteger(args.bytes) ? args.bytes : undefined,
+        ...spanOf(required(event, 'ts', index), required(event, 'dur', index)),
+      });
+    } else if (API_CATEGORIES.has(category) && (correlation !== undefined || startUs !== undefined)) {
+      const span = spanOf(required(event, 'ts', index), durationUs);
+      events.apiCalls.push({ name, thread: idOf(event.tid), correlation, ...span });
+    } else if (startUs !== undefined && category !== 'gpu_user_annotation') {
+      if (name === 'timed call') events.timedCalls.push(spanOf(startUs, durationUs));
+      else if (name.startsWith('ProfilerStep#')) events.steps.push(spanOf(startUs, durationUs));
+      // A full queue is listed as overhead too, but it is the program's own.
+      else if (category === 'overhead' && !name.includes('Command Buffer Full')) {
+        events.overhead.push(spanOf(startUs, durationUs));
+      }
+    }
+  }
+  return fromTheFirst(events);
+}

@@ -1,0 +1,80 @@
+export const WORK_KINDS = ['kernel', 'upload', 'readback', 'copy', 'fill'] as const;
+export type WorkKind = (typeof WORK_KINDS)[number];
+
+export const WAIT_KINDS = ['readback', 'upload', 'pageable-copy', 'allocator', 'sync'] as const;
+export type WaitKind = (typeof WAIT_KINDS)[number];
+
+/** The stream that a measurement's events were recorded on. */
+export const TIMED_STREAM = '0';
+
+export const US_PER_MS = 1000;
+
+/** One event or, where a saved timeline was too crowded, `count` neighbours that fill `busyUs` of it. */
+export interface Span {
+  startUs: number;
+  durationUs: number;
+  count: number;
+  busyUs: number;
+}
+
+export interface GpuWork extends Span {
+  kind: WorkKind;
+  /** For a person, such as "matmul". */
+  name: string;
+  device: string;
+  stream: string;
+  /** When the CPU's call began. Absent where the profiler missed that call. */
+  launchUs?: number;
+}
+
+/** The CPU in a CUDA call that waits for the GPU. */
+export interface Wait extends Span {
+  kind: WaitKind;
+}
+
+/** All the work of one symbol. Exact, even where spans were joined. */
+export interface WorkTotal {
+  kind: WorkKind;
+  name: string;
+  /** What the profiler calls it. Absent for the sum of many cheap ones. */
+  symbol?: string;
+  count: number;
+  sumUs: number;
+  bytes?: number;
+}
+
+/** The CPU's part of a call. The work that it launched may end later. */
+export interface Call {
+  startUs: number;
+  returnUs: number;
+  endUs: number;
+}
+
+/** What the CPU and the GPU did under a profiler, in order of start. A measurement has one call, from 0. */
+export interface Timeline {
+  calls: Call[];
+  work: GpuWork[];
+  launches: Span[];
+  waits: Wait[];
+  /** Where the CPU was held by the profiler itself. */
+  overhead: Span[];
+  totals: WorkTotal[];
+  /** The time in which any stream had work. */
+  busyUs: number;
+}
+
+/** A profiler's file. It holds no event timing, so it is never a `Run`. */
+export interface Trace {
+  kind: 'trace';
+  device: { name?: string };
+  /** Its work is never empty. */
+  timeline: Timeline;
+}
+
+export function spanOf(startUs: number, durationUs: number): Span {
+  return { startUs, durationUs, count: 1, busyUs: durationUs };
+}
+
+export function endOf({ startUs, durationUs }: Pick<Span, 'startUs' | 'durationUs'>): number {
+  return startUs + durationUs;
+}
