@@ -1,6 +1,34 @@
 #!/usr/bin/env node
 // Runs the TypeScript sources as they are, so that a tarball and a git URL install alike, with no build.
-process.env.TSX_DISABLE_CACHE = '1';
-const { register } = await import('tsx/esm/api');
-register({ tsconfig: false });
-await import('../src/cli/main');
+import { spawn } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { constants } from 'node:os';
+
+/** Node reserves 10 GB of addresses for each WebAssembly memory, which `ulimit -v` on a cluster forbids. */
+const SMALL_WASM = '--disable-wasm-trap-handler';
+
+function needsSmallWasm() {
+  if (process.platform !== 'linux' || process.env.NODE_OPTIONS?.includes(SMALL_WASM)) return false;
+  try {
+    return /^Max address space +\d/m.test(readFileSync('/proc/self/limits', 'utf8'));
+  } catch {
+    return false;
+  }
+}
+
+function startAgain() {
+  const env = { ...process.env, NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} ${SMALL_WASM}` };
+  const child = spawn(process.execPath, process.argv.slice(1), { env, stdio: 'inherit' });
+  for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP'])) {
+    process.on(signal, () => child.kill(signal));
+  }
+  child.on('exit', (status, signal) => process.exit(signal ? 128 + constants.signals[signal] : status));
+}
+
+if (needsSmallWasm()) startAgain();
+else {
+  process.env.TSX_DISABLE_CACHE = '1';
+  const { register } = await import('tsx/esm/api');
+  register({ tsconfig: false });
+  await import('../src/cli/main');
+}

@@ -2,6 +2,8 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 
+const COMMAND_MISSING = 127;
+
 /**
  * @param {string} message
  * @returns {never}
@@ -31,10 +33,13 @@ function packagesAreInstalled() {
 }
 
 function installPackages() {
-  // Starting npm's own script needs no shell, where `npm` itself is a .cmd file on Windows.
-  const npm = process.env.npm_execpath;
-  if (!npm) fail('Run this as `npm start` or `npm test`.');
-  const { status } = spawnSync(process.execPath, [npm, 'ci', '--include=dev'], { stdio: 'inherit' });
+  // Under pnpm or Yarn this names their script. Only npm installs exactly what its lockfile holds.
+  const script = process.env.npm_execpath;
+  const { status, error } = script?.endsWith('npm-cli.js')
+    ? spawnSync(process.execPath, [script, 'ci', '--include=dev'], { stdio: 'inherit' })
+    : spawnSync('npm ci --include=dev', { stdio: 'inherit', shell: true });
+  if (error ?? status === COMMAND_MISSING)
+    fail('The packages are locked for npm, which is not on the PATH. It comes with Node.');
   if (status !== 0) fail('`npm ci` could not install the packages. Its own message is above.');
 }
 

@@ -3,6 +3,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { MAX_FILE_BYTES, tooLarge } from '../measurement/formats/limits';
 import { plainText } from '../common/plain-text';
+import { interruptibly } from './cleanup';
 import { fileError } from './file-errors';
 
 /** Nothing when the file is too large. A pipe has no size, so it is read up to one byte past the limit. */
@@ -21,4 +22,10 @@ export async function readInputFile(path: string, name = path): Promise<Uint8Arr
   });
   if (!bytes) throw tooLarge(name);
   return bytes;
+}
+
+/** A JSON file, however it was saved. */
+export async function readDocument(path: string, name = path): Promise<unknown> {
+  const { decodeDocument } = await import('../measurement/formats/read');
+  return interruptibly(async () => decodeDocument(await readInputFile(path, name), name));
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { plainText } from '../../src/common/plain-text';
-import { SEEDED } from './documents';
+import { SEEDED } from '../measurement/documents';
 
 it.each([
   ['\x1b[31mred\x1b[0m', 'red'],

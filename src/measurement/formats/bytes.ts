@@ -3,6 +3,10 @@ import { MAX_FILE_BYTES, tooLarge } from './limits';
 
 const GZIP = [0x1f, 0x8b];
 
+const USE_A_TRACE = 'That cannot be read: run measure, or export a trace from torch.profiler.';
+
+const bytesOf = (text: string) => [...new TextEncoder().encode(text)];
+
 const OTHER_KINDS: [start: number[], cause: string][] = [
   [[0x50, 0x4b, 3, 4], 'is a zip archive. Unpack it, and name the JSON file inside.'],
   [[0x28, 0xb5, 0x2f, 0xfd], 'is packed with zstd. Unpack it first.'],
@@ -11,6 +15,9 @@ const OTHER_KINDS: [start: number[], cause: string][] = [
   [GZIP, 'is gzipped twice. Unpack it once.'],
   [[0xff, 0xfe, 0, 0], 'is in UTF-32. Save it as UTF-8.'],
   [[0, 0, 0xfe, 0xff], 'is in UTF-32. Save it as UTF-8.'],
+  [bytesOf('SQLite format 3'), `is an SQLite database, such as Nsight Systems exports. ${USE_A_TRACE}`],
+  [bytesOf('NVIDIA Tegra Profiler Report'), `is an Nsight Systems report. ${USE_A_TRACE}`],
+  [bytesOf('NVR\0'), `is an Nsight Compute report. ${USE_A_TRACE}`],
 ];
 
 export interface DecodedText {
@@ -59,11 +66,21 @@ function encodingOf(bytes: Uint8Array): string {
   return 'utf-8';
 }
 
+/** Control bytes near the start, in a file that opens like no JSON and has no byte-order mark. */
+function isBinary(bytes: Uint8Array): boolean {
+  const head = bytes.subarray(0, 1024).filter((byte) => byte !== 0 && byte !== 0x1b);
+  const opensAsText = /^(\xff\xfe|\xfe\xff|\xef\xbb\xbf|\s*([{["`]|\/[/*]))/.test(
+    String.fromCharCode(...head),
+  );
+  return !opensAsText && head.some((byte) => byte < 0x09 || (byte > 0x0d && byte < 0x20));
+}
+
 export async function decodeText(file: Uint8Array, name: string): Promise<DecodedText> {
   if (file.length > MAX_FILE_BYTES) throw tooLarge(name);
   const bytes = startsWith(file, GZIP) ? await gunzip(file, name) : file;
   const otherKind = OTHER_KINDS.find(([start]) => startsWith(bytes, start));
   if (otherKind) throw badFile(name, otherKind[1]);
+  if (isBinary(bytes)) throw badFile(name, `is a binary file, not JSON. ${USE_A_TRACE}`);
   const encoding = encodingOf(bytes);
   try {
     return { text: new TextDecoder(encoding, { fatal: true }).decode(bytes), lossy: false };

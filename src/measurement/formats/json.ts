@@ -1,4 +1,5 @@
 import { badFile, placeOf, shortened } from './faults';
+import { MAX_OBJECTS, MAX_VALUES } from './limits';
 
 // JSON.parse reads clean files. The scanner below runs only when that fails: it mends what has one
 // meaning, and otherwise names the line, the column and the field, which JSON.parse does not.
@@ -9,6 +10,10 @@ const FILLER = /\s+|\/\/.*|\/\*[^]*?\*\/|```\w*/y;
 // eslint-disable-next-line no-control-regex
 const PLAIN_STRING = /"[^"\\\0-\x1f]*"/y;
 const STRING = /"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*"/y;
+/** A string that is followed as one must be. */
+const AFTER_STRING = /\s*(?:[,:}\]]|\/[/*]|$)/y;
+/** A Windows folder with its closing backslash, which hides the closing quote. */
+const FOLDER_STRING = /"[^"\r\n]*\\"(?=\s*[,}\]])/y;
 const LITERAL = /(?:-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)(?![\w.+-])/y;
 /** As Python and the profiler's C++ write them. */
 const NOT_FINITE = /-?(?:nan|inf(?:inity)?)\b/iy;
@@ -43,6 +48,15 @@ function isJson(text: string): boolean {
   } catch {
     return false;
   }
+}
+
+const hasLoneBackslash = (text: string) =>
+  text.replace(/\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/g, '').includes('\\');
+
+/** Who leaves one backslash unescaped leaves them all, so C:\new holds no line break. \uXXXX is still a letter. */
+function unescaped(inner: string, isPath: boolean): string {
+  const escape = isPath ? /\\(?:u[\da-fA-F]{4}|")/g : /\\(?:u.{4}|.)/g;
+  return inner.replace(escape, (it) => JSON.parse(`"${it}"`) as string);
 }
 
 class Scanner {
@@ -122,9 +136,18 @@ class Scanner {
   private string(): boolean {
     const start = this.offset;
     if (this.match(PLAIN_STRING)) return true;
-    if (!this.match(STRING)) return false;
-    const written = this.text.slice(start, this.offset);
-    if (!isJson(written)) this.replaceFrom(start, JSON.stringify(written.slice(1, -1)));
+    const ends = [STRING, FOLDER_STRING].map((pattern) => this.endOf(pattern, start));
+    const [usual, folder] = ends.map((end) =>
+      end === undefined ? undefined : this.text.slice(start + 1, end - 1),
+    );
+    const fitsAsUsual = ends[0] !== undefined && this.endOf(AFTER_STRING, ends[0]) !== undefined;
+    const isFolder = folder !== undefined && (!fitsAsUsual || hasLoneBackslash(folder.slice(0, -1)));
+    const inner = isFolder ? folder : usual;
+    if (inner === undefined) return false;
+    this.offset = start + inner.length + 2;
+    if (isFolder || !isJson(`"${inner}"`)) {
+      this.replaceFrom(start, JSON.stringify(unescaped(inner, isFolder || hasLoneBackslash(inner))));
+    }
     return true;
   }
 
@@ -147,11 +170,15 @@ class Scanner {
     return found;
   }
 
+  private endOf(pattern: RegExp, from: number): number | undefined {
+    pattern.lastIndex = from;
+    return pattern.test(this.text) ? pattern.lastIndex : undefined;
+  }
+
   private match(pattern: RegExp): boolean {
-    pattern.lastIndex = this.offset;
-    const found = pattern.test(this.text);
-    if (found) this.offset = pattern.lastIndex;
-    return found;
+    const end = this.endOf(pattern, this.offset);
+    this.offset = end ?? this.offset;
+    return end !== undefined;
   }
 
   private replaceFrom(start: number, replacement: string): void {
@@ -173,8 +200,23 @@ class Scanner {
   }
 }
 
+/** Counts in strings too, which is quick and errs far less than the limits allow for. */
+function holdsMoreThan(limit: number, characters: string, text: string): boolean {
+  if (text.length <= limit) return false;
+  let count = 0;
+  for (const character of characters) {
+    for (let at = text.indexOf(character); at >= 0 && count <= limit; at = text.indexOf(character, at + 1))
+      count++;
+  }
+  return count > limit;
+}
+
 /** One value; several in a row, as in JSON lines, become a list. */
 export function parseJson(text: string, name: string): unknown {
+  if (holdsMoreThan(MAX_OBJECTS, '{[', text) || holdsMoreThan(MAX_VALUES, ',', text)) {
+    const limits = `${MAX_OBJECTS / 1e6} million objects and lists, or ${MAX_VALUES / 1e6} million values`;
+    throw badFile(name, `holds more than the limit of ${limits}. If it is a trace, profile fewer steps.`);
+  }
   try {
     return JSON.parse(text);
   } catch {
