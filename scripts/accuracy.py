@@ -1,6 +1,7 @@
-"""Compares the probe with triton's do_bench on a real GPU: python scripts/accuracy.py
+"""Compares the probe with other tools on a real GPU: python scripts/accuracy.py [long|short]
 
-Needs PyTorch, torchvision and Triton. Prints a Markdown table, and fails if a ratio is off by over 3%.
+Needs PyTorch, torchvision and Triton. Prints Markdown tables. It fails if a long call is over 3% from
+do_bench, or if the GPU alone is over 1.5 µs from the profiler for a short kernel.
 """
 
 from __future__ import annotations
@@ -23,6 +24,8 @@ import gpu_timing_probe as probe  # noqa: E402
 
 ALTERNATIONS = 5
 TOLERANCE = 0.03
+SHORT_TOLERANCE_US = 1.5
+PROFILED_CALLS = 50
 
 
 def matmul() -> Callable[[], Any]:
@@ -43,13 +46,27 @@ WORKLOADS: dict[str, Callable[[], Callable[[], Any]]] = {
 }
 
 
-def one_alternation(call: Callable[[], Any]) -> dict[str, float]:
+def short_kernels() -> dict[str, Callable[[], Any]]:
+    values, scores = torch.rand(1024, device="cuda"), torch.rand(4096, 1024, device="cuda")
+    weight, row = (torch.randn(rows, 4096, device="cuda", dtype=torch.float16) for rows in (4096, 1))
+    return {
+        "add, 1,024 values": lambda: values + 1,
+        "fp16 Linear 4096, batch 1": lambda: torch.nn.functional.linear(row, weight),
+        "softmax, 4096 by 1024": lambda: scores.softmax(-1),
+    }
+
+
+def quietly_measured(call: Callable[[], Any], **options: Any) -> dict[str, Any]:
     with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-        measurement = probe.measure(call, output=None)
+        return probe.measure(call, output=None, **options)
+
+
+def one_alternation(call: Callable[[], Any]) -> dict[str, float]:
+    measurement = quietly_measured(call)
     event_ms = statistics.median(measurement["samples"]["eventMs"])
     # A card at its power limit slows down within a second, so both must load it equally long.
     defaults = probe.Options()
-    warmup_ms, timed_ms = defaults.warmup_seconds * 1000, defaults.samples * event_ms
+    warmup_ms, timed_ms = defaults.warmup_seconds * 1000, defaults.runs * event_ms
     return {
         "probe": event_ms,
         "do_bench": do_bench(call, warmup=warmup_ms, rep=timed_ms, return_mode="median"),
@@ -59,9 +76,7 @@ def one_alternation(call: Callable[[], Any]) -> dict[str, float]:
     }
 
 
-def main() -> int:
-    probe.open_device(None)
-    print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}")
+def long_calls_agree() -> bool:
     print(f"Medians of {ALTERNATIONS} alternations in ms, with the median ratio of the probe to each.\n")
     accurate = True
     for index, (name, make) in enumerate(WORKLOADS.items()):
@@ -78,7 +93,39 @@ def main() -> int:
         cells = [f"{times[tool]:.2f} ({ratio:.3f})" for tool, ratio in ratios.items()]
         print(f"| {name} | {times['probe']:.2f} | {' | '.join(cells)} |", flush=True)
         accurate &= abs(ratios["do_bench"] - 1) <= TOLERANCE
-    return 0 if accurate else 1
+    return accurate
+
+
+def profiled_kernels_us(call: Callable[[], Any], cache: str) -> float:
+    device = torch.cuda.current_device()
+    stopwatch = probe.Stopwatch(device, [probe.CacheFlush(device)] if cache == "cold" else [])
+    calls = probe.record_trace(stopwatch, call, PROFILED_CALLS).calls()
+    return statistics.median(sum(kernel["dur"] for kernel in work) for _, work in calls)
+
+
+def short_kernels_agree() -> bool:
+    print("Medians in µs, with the difference from the profiler's kernel time.\n")
+    print("| Kernel | Cache | Profiler | GPU alone | Events | do_bench |\n|---|---|---|---|---|---|")
+    accurate = True
+    for name, call in short_kernels().items():
+        for cache in ("warm", "cold"):
+            samples = quietly_measured(call, cache=cache, warmup_time=0.3)["samples"]
+            times = [statistics.median(samples[clock]) * 1000 for clock in ("gpuMs", "eventMs")]
+            if cache == "cold":  # do_bench always flushes the cache.
+                times.append(do_bench(call, return_mode="median") * 1000)
+            kernels = profiled_kernels_us(call, cache)
+            cells = [f"{each:.1f} ({each - kernels:+.1f})" for each in times]
+            print(f"| {name} | {cache} | {kernels:.1f} | {' | '.join(cells)} |", flush=True)
+            accurate &= abs(times[0] - kernels) <= SHORT_TOLERANCE_US
+    return accurate
+
+
+def main() -> int:
+    checks = {"short": short_kernels_agree, "long": long_calls_agree}
+    probe.open_device(None)
+    print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}")
+    results = [checks[name]() for name in sys.argv[1:] or checks]
+    return 0 if all(results) else 1
 
 
 if __name__ == "__main__":

@@ -2,10 +2,12 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { UsageError } from '../common/errors';
 import {
   BUILT_IN_WORKLOADS,
+  CACHE_STATES,
   DEFAULTS,
   MAX_MATMUL_SIZE,
   MAX_SAMPLES,
   MAX_SPIN_MS,
+  type ProbeOptions,
   type Source,
 } from '../probe/options';
 import type { Plan } from '../probe/runner';
@@ -17,7 +19,10 @@ export interface MeasureOptions {
   name?: string;
   device: number;
   size?: number[];
-  samples: number;
+  versus?: string;
+  versusName?: string;
+  cache: ProbeOptions['cache'];
+  samples?: number;
   warmup: number;
   warmupTime?: number;
   budget: number;
@@ -28,10 +33,16 @@ export interface MeasureOptions {
   nsight?: boolean;
 }
 
-const TORCH_ONLY = { python: '--python', ssh: '--ssh', remoteDir: '--remote-dir', saveTrace: '--save-trace' };
+const TORCH_ONLY = {
+  python: '--python',
+  ssh: '--ssh',
+  remoteDir: '--remote-dir',
+  saveTrace: '--save-trace',
+  versus: '--versus',
+};
 const FILE_WORKLOAD = /\.py:[\p{ID_Start}_]\p{ID_Continue}*$/u;
 
-function numberThat(holds: (value: number) => boolean, expected: string): (text: string) => number {
+export function numberThat(holds: (value: number) => boolean, expected: string): (text: string) => number {
   return (text) => {
     const value = text.trim() === '' ? NaN : Number(text);
     if (Math.abs(value) <= Number.MAX_SAFE_INTEGER && holds(value)) return value;
@@ -73,12 +84,27 @@ export function addMeasureOptions(command: Command): Command {
     )
     .option('--name <text>', 'what the video calls the workload', filled)
     .option(
+      '--versus <file.py:function>',
+      'a second workload, timed in alternation; writes NAME.versus.json',
+      filled,
+    )
+    .option('--versus-name <text>', 'what the video calls that one', filled)
+    .option(
       '--size <n...>',
       "linear's width, conv's batch, matmul's side, spin's ms, or your function's argument",
       sizes,
     )
     .option('--device <index>', 'which GPU', count, 0)
-    .option('--samples <n>', 'timed runs', sampleCount, DEFAULTS.samples)
+    .addOption(
+      new Option('--cache <state>', "cold flushes the GPU's L2 cache before each run")
+        .choices(CACHE_STATES)
+        .default('warm'),
+    )
+    .option(
+      '--samples <n>',
+      `timed runs (default: ${DEFAULTS.samples}, or ${DEFAULTS.pairedSamples} with --versus)`,
+      sampleCount,
+    )
     .option('--warmup <n>', 'least number of warm-up runs', count, DEFAULTS.warmup)
     .option(
       '--warmup-time <seconds>',
@@ -98,13 +124,13 @@ export function addMeasureOptions(command: Command): Command {
     .option('--nsight', "bracket the timed runs with the CUDA profiler's start and stop");
 }
 
-function checkWorkload(source: Source, workload: string): void {
+function checkWorkload(flag: string, source: Source, workload: string): void {
   const has = (probe: Source) => BUILT_IN_WORKLOADS[probe].some((name) => name === workload);
   if (has(source) || (source === 'torch' && FILE_WORKLOAD.test(workload))) return;
   const other = source === 'torch' ? 'driver' : 'torch';
   const choices = [...BUILT_IN_WORKLOADS[source], ...(source === 'torch' ? ['FILE.py:FUNCTION'] : [])];
   const hint = has(other) || FILE_WORKLOAD.test(workload) ? ` That one needs --source ${other}.` : '';
-  throw new UsageError(`--workload must be ${choices.join(' or ')}, not "${workload}".${hint}`);
+  throw new UsageError(`${flag} must be ${choices.join(' or ')}, not "${workload}".${hint}`);
 }
 
 function checkSize(workload: string, size: number): void {
@@ -117,32 +143,57 @@ function checkSize(workload: string, size: number): void {
   }
 }
 
-function checkCombination(options: MeasureOptions, outputPath: string): void {
+function checkCombination(options: MeasureOptions): void {
   for (const [key, flag] of Object.entries(TORCH_ONLY)) {
     if (options.source === 'driver' && options[key as keyof MeasureOptions] !== undefined) {
       throw new UsageError(`${flag} works with --source torch only.`);
     }
   }
+  if (options.versusName && !options.versus) throw new UsageError('--versus-name needs --versus.');
   if (options.remoteDir && !options.ssh) throw new UsageError('--remote-dir needs --ssh.');
   if (options.saveTrace && options.nsight) {
     throw new UsageError('--save-trace cannot be used with --nsight: CUDA serves one profiler at a time.');
-  }
-  if (options.saveTrace && typedPath(options.saveTrace) === outputPath) {
-    throw new UsageError('--save-trace must name another file than the measurement.');
   }
 }
 
 /** Checks the options together, and resolves the paths that belong to this machine. */
 export function planOf(outputPath: string, options: MeasureOptions): Plan {
-  const { source, name, device, samples, warmup, budget, python, ssh, size: sizes = [] } = options;
+  const {
+    source,
+    name,
+    device,
+    warmup,
+    budget,
+    cache,
+    versus,
+    versusName,
+    python,
+    ssh,
+    size: sizes = [],
+  } = options;
   const workload = options.workload ?? BUILT_IN_WORKLOADS[source][0];
-  checkCombination(options, outputPath);
-  checkWorkload(source, workload);
+  checkCombination(options);
+  checkWorkload('--workload', source, workload);
+  if (versus) checkWorkload('--versus', source, versus);
   for (const size of sizes) checkSize(workload, size);
   const warmupTime = options.warmupTime ?? (warmup === 0 ? 0 : DEFAULTS.warmupTime);
+  const samples = options.samples ?? (versus ? DEFAULTS.pairedSamples : DEFAULTS.samples);
+  const nsight = options.nsight ?? false;
   return {
     source,
-    options: { workload, name, device, samples, warmup, warmupTime, budget, nsight: options.nsight ?? false },
+    options: {
+      workload,
+      name,
+      device,
+      samples,
+      warmup,
+      warmupTime,
+      budget,
+      nsight,
+      cache,
+      versus,
+      versusName,
+    },
     sizes,
     place: ssh
       ? { host: ssh, python, folder: options.remoteDir }

@@ -4,25 +4,31 @@ import type { Saved } from '../probe/runner';
 import { addMeasureOptions, filled, type MeasureOptions, planOf } from './measure-options';
 import { defaultPaths, shownPath, typedPath } from './paths';
 
-async function printReport(saved: Saved[]): Promise<void> {
-  const { analyze } = await import('../measurement/analysis/analyze');
-  const { chooseRun } = await import('../measurement/formats/read');
-  const { formatRuns } = await import('../report/terminal');
-  const entries = saved.map(({ path, measurement }) => {
-    const file = shownPath(path);
-    return { file, analysis: analyze(chooseRun(measurement, file)) };
-  });
-  console.log(formatRuns(entries));
+/** Sizes are unlike work, so only the two sides of one size are compared. */
+async function printReport(steps: Saved[][]): Promise<void> {
+  const { readRecordings } = await import('../measurement/formats/read');
+  const { comparedWithFirst, resultsOf } = await import('../report/report');
+  const { formatReport } = await import('../report/terminal');
+  const report = (saved: Saved[]) =>
+    resultsOf(
+      saved.map(({ path, measurement }) => ({
+        file: shownPath(path),
+        recordings: readRecordings(measurement, path),
+      })),
+    );
+  const arePairs = steps.some((step) => step.length > 1);
+  const reports = arePairs ? steps.map((pair) => comparedWithFirst(report(pair))) : [report(steps.flat())];
+  console.log(reports.map((it) => formatReport(it, process.stdout.columns || undefined)).join('\n\n'));
 }
 
 /** Measures, writes `outputPath` (absolute) or a sweep's files beside it, and prints the report. */
 export async function measureTo(outputPath: string, options: MeasureOptions): Promise<void> {
   const plan = planOf(outputPath, options);
   const { measureAndSave } = await import('../probe/runner');
-  const saved: Saved[] = [];
+  const saved: Saved[][] = [];
   try {
     for await (const each of measureAndSave(plan)) {
-      console.error(`Wrote ${shownPath(each.path)}`);
+      for (const { path } of each) console.error(`Wrote ${shownPath(path)}`);
       saved.push(each);
     }
   } finally {
@@ -55,6 +61,7 @@ export function addMeasureCommand(program: Command): void {
       `
 Examples:
   measure --workload model.py:make --name "My model"
+  measure --workload model.py:before --versus model.py:after
   measure --size 1024 2048 4096 --output sweep.json    writes sweep.1024.json and so on
   measure --ssh gpu-box --remote-dir project --python .venv/bin/python --workload model.py:make`,
     )

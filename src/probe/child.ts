@@ -4,10 +4,11 @@ import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
 import { ExpectedError } from '../common/errors';
 import { withCleanup } from '../system/cleanup';
-import { type Reply, REPLY_MARKER, replySchema } from './protocol';
+import { type Reply, REPLY_MARKER, replySchema, type Success } from './protocol';
 
 const HEARTBEAT_MS = 2000;
 const REMINDER_MS = 20_000;
+const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 /** How long a probe that has replied may take to leave, and its output to end after it has left. */
 const GRACE_MS = 3000;
 
@@ -62,16 +63,22 @@ export async function runProbe(command: ProbeCommand): Promise<ProbeOutcome> {
   const timers = [setInterval(() => child.stdin.write('\n'), HEARTBEAT_MS), setInterval(remind, REMINDER_MS)];
 
   let reply: Reply | undefined;
+  let deadline: NodeJS.Timeout | undefined;
+  const take = (next?: Reply) => {
+    if (next && 'failure' in next && reply) console.error(next.failure);
+    else reply = next ?? reply;
+    const patienceMs = next && 'results' in next ? (next.moreWithinSeconds ?? 0) * 1000 : 0;
+    clearTimeout(deadline);
+    deadline = setTimeout(() => kill(child, detached), Math.min(patienceMs + GRACE_MS, LONGEST_TIMEOUT_MS));
+  };
   const lines = createInterface({ input: child.stdout }).on('line', (line) => {
-    if (line.startsWith(REPLY_MARKER)) {
-      reply = parseReply(line.slice(REPLY_MARKER.length));
-      timers.push(setTimeout(() => kill(child, detached), GRACE_MS));
-    } else if (line) console.error(line);
+    if (line.startsWith(REPLY_MARKER)) take(parseReply(line.slice(REPLY_MARKER.length)));
+    else if (line) console.error(line);
   });
   const outputEnded = new Promise((resolve) => lines.once('close', resolve));
 
   const cleanUp = () => {
-    timers.forEach(clearTimeout);
+    [...timers, deadline].forEach(clearTimeout);
     kill(child, detached);
     child.stdin.destroy();
     child.stdout.destroy();
@@ -87,7 +94,7 @@ export async function runProbe(command: ProbeCommand): Promise<ProbeOutcome> {
 export function resultOf(
   { reply, status, signal }: ProbeOutcome,
   waysOut: Partial<Record<string, string>> = {},
-): Extract<Reply, { result: unknown }> {
+): Success {
   if (!reply) {
     const how = signal ? `was killed by ${signal}` : `ended with status ${String(status)}`;
     const hint =
@@ -96,6 +103,13 @@ export function resultOf(
         : 'Its own messages, if any, are above.';
     throw new ExpectedError(`The probe ${how} before it gave a result. ${hint}`);
   }
-  if ('result' in reply) return reply;
-  throw new ExpectedError([reply.failure, waysOut[reply.cause]].filter(Boolean).join('\n'));
+  if ('failure' in reply) {
+    throw new ExpectedError([reply.failure, waysOut[reply.cause]].filter(Boolean).join('\n'));
+  }
+  if (reply.moreWithinSeconds !== undefined) {
+    console.error(
+      'Warning: the pass under torch.profiler crashed or hung. The timings are kept, with no timeline.',
+    );
+  }
+  return reply;
 }

@@ -1,9 +1,11 @@
 export const BUILT_IN_WORKLOADS = { torch: ['linear', 'conv'], driver: ['matmul', 'spin'] } as const;
 
+export const CACHE_STATES = ['warm', 'cold'] as const;
+
 export type Source = keyof typeof BUILT_IN_WORKLOADS;
 
 /** The Python probe repeats these for when it runs by itself. */
-export const DEFAULTS = { samples: 50, warmup: 10, warmupTime: 1, budget: 30 };
+export const DEFAULTS = { samples: 50, pairedSamples: 200, warmup: 10, warmupTime: 1, budget: 30 };
 export const MAX_SAMPLES = 1_000_000;
 /** Beyond this a matrix outgrows the kernel's 32-bit offsets and the host's buffers. */
 export const MAX_MATMUL_SIZE = 16_384;
@@ -22,6 +24,10 @@ export interface ProbeOptions {
   /** In seconds. */
   budget: number;
   nsight: boolean;
+  cache: (typeof CACHE_STATES)[number];
+  /** A second workload, timed in alternation with the first. Torch only. */
+  versus?: string;
+  versusName?: string;
 }
 
 /** Where the torch probe's Python runs. */

@@ -1,12 +1,19 @@
 import { z } from 'zod';
 
-/** Starts the one line of a probe's standard output that is its reply. A login banner may surround it. */
+/** Starts a line of a probe's standard output that is a reply. A login banner may surround it. */
 export const REPLY_MARKER = '@gpu-timing-probe ';
 
 export const replySchema = z.union([
   z.object({ failure: z.string(), cause: z.enum(['no-torch', 'no-gpu', 'other']) }),
-  /** The trace is gzipped, then in base64. */
-  z.object({ result: z.looseObject({}), trace: z.string().optional() }),
+  z.object({
+    /** One, or the two of a pair. */
+    results: z.array(z.looseObject({})),
+    /** Gzipped, then in base64. */
+    traces: z.array(z.string().nullable()).optional(),
+    /** These results are safe. Fuller ones follow in this time, unless the profiler crashes or hangs. */
+    moreWithinSeconds: z.number().optional(),
+  }),
 ]);
 
 export type Reply = z.infer<typeof replySchema>;
+export type Success = Extract<Reply, { results: unknown }>;

@@ -1,9 +1,10 @@
 import { basename, dirname, join } from 'node:path';
 import { ExpectedError, messageOf } from '../common/errors';
 import { type Measurement, measurementV1 } from '../measurement/formats/measurement-v1';
+import { checkTargets } from '../system/targets';
 import { runDriverProbe } from './driver/launch';
 import type { Place, ProbeOptions, Source } from './options';
-import { checkWritable, saveDatedCopy, saveMeasurement, saveTrace } from './save';
+import { saveDatedCopy, saveMeasurement, saveTrace } from './save';
 import { runTorchProbe } from './torch/launch';
 
 /** Everything that one `measure` does. Local paths are absolute. */
@@ -23,21 +24,31 @@ export interface Saved {
   measurement: Measurement;
 }
 
-function withSize(path: string, size: number): string {
-  return join(dirname(path), basename(path).replace(/(\.[^.]+)?(\.gz)?$/, `.${size}$&`));
+/** NAME.json as NAME.TAG.json. */
+function tagged(path: string, tag: number | string): string {
+  return join(dirname(path), basename(path).replace(/(\.[^.]+)?(\.gz)?$/, `.${tag}$&`));
 }
 
-function stepsOf({
-  sizes,
-  outputPath,
-  tracePath,
-}: Plan): { size?: number; path: string; tracePath?: string }[] {
-  if (sizes.length <= 1) return [{ size: sizes[0], path: outputPath, tracePath }];
-  return sizes.map((size) => ({
-    size,
-    path: withSize(outputPath, size),
-    tracePath: tracePath && withSize(tracePath, size),
-  }));
+/** Where the second measurement of a pair goes. */
+export const versusPath = (path: string) => tagged(path, 'versus');
+
+/** One run of the probe, and its files: one of each, or two for a pair. */
+interface Step {
+  size?: number;
+  paths: string[];
+  tracePaths: string[];
+}
+
+function stepsOf({ sizes, outputPath, tracePath, options }: Plan): Step[] {
+  const isSweep = sizes.length > 1;
+  return (isSweep ? sizes : [sizes[0]]).map((size) => {
+    const filesFor = (given?: string) => {
+      if (given === undefined) return [];
+      const path = isSweep ? tagged(given, String(size)) : given;
+      return options.versus ? [path, versusPath(path)] : [path];
+    };
+    return { size, paths: filesFor(outputPath), tracePaths: filesFor(tracePath) };
+  });
 }
 
 function validated(result: unknown): Measurement {
@@ -49,31 +60,39 @@ function validated(result: unknown): Measurement {
   );
 }
 
-/** Measures each size in a process of its own, and yields it once it is saved. */
-export async function* measureAndSave(plan: Plan): AsyncGenerator<Saved> {
-  const steps = stepsOf(plan);
-  for (const { path, tracePath } of steps) {
-    checkWritable(path);
-    if (tracePath) checkWritable(tracePath);
+function save(plan: Plan, path: string, measurement: Measurement): void {
+  // The copy comes first: should the output fail after all, the measurement is not lost.
+  try {
+    saveDatedCopy(plan.historyFolder, path, measurement);
+  } catch (error) {
+    console.error(`Warning: no dated copy was kept. ${messageOf(error)}`);
   }
-  for (const [index, { size, path, tracePath }] of steps.entries()) {
+  saveMeasurement(path, measurement);
+}
+
+/** Measures each size in a process of its own, and yields its one or two measurements once they are saved. */
+export async function* measureAndSave(plan: Plan): AsyncGenerator<Saved[]> {
+  const steps = stepsOf(plan);
+  await checkTargets(
+    steps.flatMap(({ paths, tracePaths }) => [
+      ...paths.map((path) => ({ path, kind: 'measurement' as const })),
+      ...tracePaths.map((path) => ({ path, kind: 'trace' as const })),
+    ]),
+  );
+  for (const [index, { size, paths, tracePaths }] of steps.entries()) {
     if (steps.length > 1) console.error(`Size ${String(size)}, ${index + 1} of ${steps.length}`);
     const options = { ...plan.options, size };
-    const { result, trace } =
+    const { results, traces } =
       plan.source === 'torch'
-        ? await runTorchProbe(options, plan.place, tracePath !== undefined)
-        : { result: await runDriverProbe(options), trace: undefined };
-    const measurement = validated(result);
-    // The copy comes first: should the output fail after all, the measurement is not lost.
-    try {
-      saveDatedCopy(plan.historyFolder, path, measurement);
-    } catch (error) {
-      console.error(`Warning: no dated copy was kept. ${messageOf(error)}`);
+        ? await runTorchProbe(options, plan.place, tracePaths.length > 0)
+        : { results: [await runDriverProbe(options)], traces: [] };
+    const saved = paths.map((path, side) => ({ path, measurement: validated(results[side]) }));
+    for (const { path, measurement } of saved) save(plan, path, measurement);
+    yield saved;
+    for (const [side, path] of tracePaths.entries()) {
+      const trace = traces[side];
+      if (!trace) throw new ExpectedError(`torch.profiler gave no trace, so ${path} was not written.`);
+      saveTrace(path, trace);
     }
-    saveMeasurement(path, measurement);
-    yield { path, measurement };
-    if (!tracePath) continue;
-    if (!trace) throw new ExpectedError(`torch.profiler gave no trace, so ${tracePath} was not written.`);
-    saveTrace(tracePath, trace);
   }
 }

@@ -1,19 +1,25 @@
-import { existsSync, mkdtempSync, rmdirSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { ExpectedError } from '../common/errors';
+import { isFields } from '../measurement/formats/fields';
 import type { Measurement } from '../measurement/formats/measurement-v1';
-import { fileError } from '../system/file-errors';
 import { writeFileAtomically } from '../system/write-file';
 
-/** Indented, but with each series on one line. Line breaks cannot occur inside JSON strings, so none is touched. */
-function layOut(measurement: Measurement): string {
-  const oneLine = (_: string, items: string) => `[${items.trim().replace(/\n +/g, ' ')}]`;
-  return `${JSON.stringify(measurement, null, 2).replace(/\[\n([^\]]*)\]/g, oneLine)}\n`;
+/** Indented, but with each series on one line, and each entry of a list of objects on one. */
+function layOut(value: unknown, indent = ''): string {
+  const inner = `${indent}  `;
+  const block = (lines: string[]) => `\n${inner}${lines.join(`,\n${inner}`)}\n${indent}`;
+  if (Array.isArray(value)) {
+    const items = value.map((it) => JSON.stringify(it));
+    return `[${isFields(value[0]) ? block(items) : items.join(', ')}]`;
+  }
+  if (!isFields(value)) return JSON.stringify(value);
+  const known = Object.entries(value).filter(([, it]) => it !== undefined);
+  return `{${block(known.map(([key, it]) => `"${key}": ${layOut(it, inner)}`))}}`;
 }
 
 export function saveMeasurement(path: string, measurement: Measurement): void {
-  writeFileAtomically(path, layOut(measurement));
+  writeFileAtomically(path, `${layOut(measurement)}\n`);
 }
 
 /** Keeps a copy under the measurement's date, never in place of an earlier one. */
@@ -26,22 +32,4 @@ export function saveDatedCopy(folder: string, original: string, measurement: Mea
 
 export function saveTrace(path: string, trace: Uint8Array): void {
   writeFileAtomically(path, path.endsWith('.gz') ? gzipSync(trace) : trace);
-}
-
-/** Fails now where writing would fail after the measurement. Leaves nothing, not even the missing folders. */
-export function checkWritable(path: string): void {
-  let folder = dirname(path);
-  while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
-  let existing;
-  try {
-    existing = statSync(path, { throwIfNoEntry: false });
-    rmdirSync(mkdtempSync(join(folder, '.write-test-')));
-  } catch (error) {
-    throw fileError('write', path, error);
-  }
-  if (existing && !existing.isFile()) {
-    throw new ExpectedError(
-      `Cannot write ${path}: it is ${existing.isDirectory() ? 'a folder' : 'a device'}, not a file.`,
-    );
-  }
 }

@@ -3,6 +3,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
+import { compare } from '../../src/measurement/analysis/comparison';
 import { PACKAGE_ROOT } from '../../src/system/package-root';
 import { Folder, PROBE, succeeded } from '../probe/harness';
 import { keep, recording } from './recording';
@@ -14,6 +15,8 @@ test('the default measurement', async () => {
   expect(run.output?.check).toBe('matches');
   expect(run.batch!.eventMs / run.eventMs.median).toBeCloseTo(1, 1);
   expect(run.kernels!.sumMs / run.eventMs.median).toBeGreaterThan(0.85);
+  expect(run.gpuMs!.median / run.eventMs.median).toBeCloseTo(1, 1);
+  expect(run.timeline!.work).toMatchObject([{ name: 'matmul', stream: '0' }]);
   expect(run.telemetry?.smClockMHz?.length).toBeGreaterThan(5);
   expect(run.device.driver).toMatch(/^\d+\.\d+/);
   expect(JSON.stringify(run)).not.toContain(`"${hostname()}"`);
@@ -88,6 +91,32 @@ test("the driver's spin", async () => {
     '2.5',
   ]);
   expect(run.eventMs.median).toBeCloseTo(2.5, 1);
+  expect(run.gpuMs!.median).toBeCloseTo(2.5, 2);
+});
+
+test("a cold cache slows the driver's small matrix product", async () => {
+  const alone = async (cache: string) =>
+    (await recording(`driver-${cache}`, ['--source', 'driver', '--size', '256', '--cache', cache])).run.gpuMs!
+      .median;
+  expect((await alone('cold')) / (await alone('warm'))).toBeGreaterThan(1.05);
+});
+
+test('the example pair', async () => {
+  const folder = new Folder();
+  const [eager, graph] = ['eager', 'graph'].map(
+    (it) => `${join(PACKAGE_ROOT, 'examples/cuda_graph.py')}:${it}`,
+  );
+  const names = ['--name', 'ResNet-50, batch 1', '--versus-name', 'CUDA graph'];
+  await succeeded(
+    folder.measure('--workload', eager!, '--versus', graph!, ...names, '--output', 'cuda_graph.json'),
+  );
+  const comparison = compare(keep(folder, 'cuda_graph.json'), keep(folder, 'cuda_graph.versus.json'));
+  expect(comparison).toMatchObject({
+    paired: true,
+    verdict: 'faster',
+    work: 'same',
+    likeness: { input: 'same' },
+  });
 });
 
 test('the self-test', async () => {

@@ -4,7 +4,7 @@ import { PACKAGE_ROOT } from '../../src/system/package-root';
 import { Folder, succeeded } from '../probe/harness';
 
 export const WORKLOADS = join(PACKAGE_ROOT, 'test/gpu/workloads.py');
-/** What these tests measure stays here. test/fixtures/recorded holds copies. */
+/** What these tests measure stays here. test/fixtures holds copies. */
 const KEPT = join(PACKAGE_ROOT, 'out/gpu-test');
 
 export function keep(folder: Folder, file: string) {
@@ -17,6 +17,15 @@ export async function recording(name: string, args: string[], env: NodeJS.Proces
   const folder = new Folder(env);
   await succeeded(folder.measure('--output', `${name}.json`, ...args));
   return keep(folder, `${name}.json`);
+}
+
+/** Many runs of the Python probe by itself, with PyTorch imported once. Each gets its analysis by name. */
+export async function recordMany(runs: Record<string, string[]>, ...flags: string[]) {
+  const folder = new Folder();
+  const jobs = Object.entries(runs).map(([name, args]) => ['--output', `${name}.json`, ...args]);
+  const script = join(PACKAGE_ROOT, 'test/gpu/record_many.py');
+  await succeeded(folder.python(script, folder.write('jobs.json', JSON.stringify(jobs)), ...flags));
+  return (name: string) => keep(folder, `${name}.json`);
 }
 
 /** Options for a short measurement of one function in workloads.py. */

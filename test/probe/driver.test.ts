@@ -46,8 +46,28 @@ function probeWith(settings: object | undefined, options: Partial<ProbeOptions> 
   for (const [name, value] of Object.entries(folder.env)) vi.stubEnv(name, value);
   onTestFinished(() => void vi.unstubAllEnvs());
   const quick = { workload: 'matmul', size: 8, device: 0, samples: 2, warmup: 0, warmupTime: 0, budget: 1 };
-  return { result: runDriverProbe({ ...quick, nsight: false, ...options }), log };
+  return { result: runDriverProbe({ ...quick, nsight: false, cache: 'warm', ...options }), log };
 }
+
+test('times the GPU alone, without the latency of the launch', async () => {
+  const { samples, gpuAlone }: any = await probeWith({}, { workload: 'spin', size: 2, samples: 9 }).result;
+  expect(Math.min(...samples.eventMs)).toBeGreaterThanOrEqual(2.05);
+  expect([samples.gpuMs.length, samples.gpuMs.toSorted()[4], gpuAlone]).toEqual([9, 2, { emptyMs: 0 }]);
+  expect(await probeWith({}, { nsight: true }).result).toMatchObject({ gpuAlone: { leftOut: 'profiled' } });
+});
+
+test('a cold cache is flushed before every launch, and has no batch', async () => {
+  const { result, log } = probeWith({}, { workload: 'spin', size: 1, cache: 'cold', nsight: true });
+  expect(await result).not.toHaveProperty('batch');
+  const calls = log().calls.filter((name) => /Memset|Launch/.test(name));
+  expect(calls.join(' ')).toMatch(/^cuMemsetD32_v2( cuMemsetD32_v2 cuLaunchKernel){3}$/);
+});
+
+test('on Windows the start event is flushed, and desktop programs do not share the GPU', async () => {
+  const { result, log } = probeWith({ windows: true }, { device: 1, nsight: true });
+  expect(await result).toMatchObject({ conditions: { otherProcesses: 0 } });
+  expect(log().calls.join(' ')).toContain('cuEventRecord cuEventQuery cuLaunchKernel');
+});
 
 test('reports timed calls whose product goes wrong', async () => {
   expect(await probeWith({ wrong: 'later-products' }).result).toMatchObject({ output: { check: 'differs' } });
@@ -58,7 +78,7 @@ test.each([
   { settings: { fail: { cuInit: 100 } }, error: /finds no GPU/ },
   { settings: { fail: { cuMemAlloc_v2: 2 } }, error: /out of memory.*--size/ },
   { settings: { fail: { cuLaunchKernel: 719 } }, error: /cuLaunchKernel failed.*719/ },
-  { settings: { fail: { cuModuleUnload: 999 } }, error: /cuModuleUnload failed/, leaked: ['module'] },
+  { settings: { fail: { cuModuleUnload: 999 } }, error: /cuModuleUnload failed/, leaked: ['module', 'module'] },
   { options: { device: 2 }, error: /no GPU 2.*1 \(Stand-in GPU 1\)/ },
 ])('fails with $error and releases what it can', async ({ settings, options, error, leaked = [] }) => {
   const { result, log } = probeWith(settings, options);

@@ -2,9 +2,16 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { isRunning, succeeded } from './harness';
-import { noPython, pidsIn, QUICK, STUCK_WORKLOAD, withTorch, workloadSource } from './stand-ins';
-
-const MODEL = ['--workload', 'model.py:make'];
+import {
+  EARLIER,
+  MODEL,
+  noPython,
+  pidsIn,
+  QUICK,
+  STUCK_WORKLOAD,
+  withTorch,
+  workloadSource,
+} from './stand-ins';
 
 describe.skipIf(noPython)('a measurement that fails leaves the earlier file', () => {
   test.each([
@@ -22,14 +29,14 @@ describe.skipIf(noPython)('a measurement that fails leaves the earlier file', ()
     const folder = withTorch(settings);
     folder.write('empty/torch.py', 'raise ModuleNotFoundError(name="torch")');
     if (path) folder.env.PYTHONPATH = join(folder.path, path);
-    folder.write('timings.json', 'earlier');
+    folder.write('timings.json', EARLIER);
     folder.write('model.py', workloadSource(body));
     expect(await folder.measure(...MODEL, ...args)).toEqual({
       status: 1,
       stdout: '',
       stderr: expect.stringMatching(error),
     });
-    expect(folder.text('timings.json')).toBe('earlier');
+    expect(folder.text('timings.json')).toBe(EARLIER);
     expect(readdirSync(folder.path)).toEqual(['empty', 'model.py', 'timings.json']);
   });
 
@@ -46,7 +53,7 @@ describe.skipIf(noPython)('a measurement that fails leaves the earlier file', ()
 describe.skipIf(noPython || process.platform === 'win32')('no process stays behind', () => {
   test.each(['SIGINT', 'SIGTERM', 'SIGKILL'] as const)('after %s', async (signal) => {
     const folder = withTorch();
-    folder.write('timings.json', 'earlier');
+    folder.write('timings.json', EARLIER);
     folder.write('model.py', STUCK_WORKLOAD);
     const running = folder.measure(...MODEL);
     const pids = await vi.waitFor(() => pidsIn(running.stderr()), 60_000);
@@ -54,7 +61,7 @@ describe.skipIf(noPython || process.platform === 'win32')('no process stays behi
     running.child.kill(signal);
     await running;
     await vi.waitFor(() => expect(pids.filter(isRunning)).toEqual([]), 10_000);
-    expect(folder.text('timings.json')).toBe('earlier');
+    expect(folder.text('timings.json')).toBe(EARLIER);
   });
 
   test('after a workload whose thread and child never end', async () => {

@@ -30,7 +30,10 @@ test.each([
   ['--source driver --size 20000', /at most 16384/],
   ['--remote-dir work', /needs --ssh/],
   ['--nsight --save-trace trace.json', /one profiler/],
-  ['--save-trace timings.json', /another file/],
+  ['--cache hot', /warm, cold/],
+  ['--versus model.py', /--versus must be.*FILE\.py:FUNCTION/],
+  ['--versus-name b', /needs --versus/],
+  ['--source driver --versus a.py:f', /--versus works with --source torch only/],
 ])('refuses %s', (line, error) => {
   expect(() => plan(line)).toThrow(error);
 });
@@ -38,6 +41,11 @@ test.each([
 test('sizes come with spaces, commas or repeats', () => {
   expect(plan('--size 1 2,3 --size 3 4').sizes).toEqual([1, 2, 3, 4]);
   expect(plan('--source driver --workload spin --size 0.5').sizes).toEqual([0.5]);
+});
+
+test('a pair gets more runs, unless their number is given', () => {
+  const lines = ['--cache warm', '--versus a.py:f', '--versus a.py:f --samples 50'];
+  expect(lines.map((line) => plan(line).options.samples)).toEqual([50, 200, 50]);
 });
 
 test('--warmup 0 means no warm-up, unless a time is given', () => {

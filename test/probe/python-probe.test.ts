@@ -1,15 +1,8 @@
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { DEFAULTS } from '../../src/probe/options';
 import { type Folder, PROBE, succeeded } from './harness';
-import { noPython, QUICK, withTorch, workloadSource } from './stand-ins';
-
-async function measured(folder: Folder, source: string, ...options: string[]) {
-  folder.write('model.py', source);
-  await succeeded(folder.python(PROBE, ...QUICK, '--budget', '3', '--workload', 'model.py:make', ...options));
-  return folder.analyze();
-}
+import { EARLIER, inNotebook, measured, noPython, QUICK, withTorch, workloadSource } from './stand-ins';
 
 describe.skipIf(noPython)('the Python probe by itself', () => {
   test.each([
@@ -84,14 +77,12 @@ describe.skipIf(noPython)('the Python probe by itself', () => {
 
   test('measure() in a notebook writes the same format, and returns it', async () => {
     const folder = withTorch();
-    const cell = [
-      `import sys, json, torch; sys.path.append(${JSON.stringify(join(PROBE, '..'))})`,
-      'from gpu_timing_probe import measure',
+    await inNotebook(
+      folder,
       'x = torch.tensor([1, 2])',
       'result = measure(lambda: torch.gpu.launch(1) or x, name="Моя сеть", samples=5, warmup=0)',
       'assert result == json.load(open("timings.json"))',
-    ];
-    await succeeded(folder.python('-B', folder.write('cell.py', cell.join('\n'))));
+    );
     expect(folder.read()).toMatchObject({
       workload: { name: 'Моя сеть', inputFingerprint: expect.any(String) },
       warmupRuns: 0,
@@ -107,11 +98,14 @@ describe.skipIf(noPython)('the Python probe by itself', () => {
     expect(new Set([...flags(help), ...runnerOnly])).toEqual(flags(await folder.measure('--help')));
     const defaults = [...help.stdout.matchAll(/\(default:\s+(\d+)/g)].map((match) => Number(match[1]));
     expect(defaults).toEqual([0, DEFAULTS.samples, DEFAULTS.warmup, DEFAULTS.warmupTime, DEFAULTS.budget]);
+    expect(help.stdout).toMatch(new RegExp(`${DEFAULTS.pairedSamples}\\s+with\\s+--versus`));
   });
 
   test.each([
     { args: ['--samples', '0'], status: 2, error: /samples must be/ },
     { args: ['--size', '4', '0'], status: 2, error: /size must be/ },
+    { args: ['--workload', 'conv', '--workload=linear'], status: 2, error: /--workload is given twice/ },
+    { args: ['--versus-name', 'b'], status: 2, error: /needs a workload to compare/ },
     { args: ['--output', '.'], status: 1, error: /Cannot write/ },
     { args: ['--workload', 'resnet'], status: 1, error: /linear, conv or FILE\.py:FUNCTION/ },
     { args: ['--workload', 'absent.py:make'], status: 1, error: /no workload file .*absent\.py/ },
@@ -124,7 +118,7 @@ describe.skipIf(noPython)('the Python probe by itself', () => {
     { args: ['--workload', 'broken.py:make'], status: 1, error: /broken\.py", line 1[^]*SyntaxError/ },
   ])('refuses $args and keeps the earlier file', async ({ args, status, error }) => {
     const folder = withTorch();
-    folder.write('timings.json', 'earlier');
+    folder.write('timings.json', EARLIER);
     folder.write('broken.py', 'def make(:');
     folder.write(
       'model.py',
@@ -134,6 +128,6 @@ describe.skipIf(noPython)('the Python probe by itself', () => {
       status,
       stderr: expect.stringMatching(error),
     });
-    expect(folder.text('timings.json')).toBe('earlier');
+    expect(folder.text('timings.json')).toBe(EARLIER);
   });
 });

@@ -2,11 +2,14 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { measurementV1 } from '../../src/measurement/formats/measurement-v1';
-import { checkWritable, saveDatedCopy, saveMeasurement } from '../../src/probe/save';
+import { saveDatedCopy, saveMeasurement } from '../../src/probe/save';
+import { fixture } from '../measurement/documents';
 import { Folder } from './harness';
 
-const recorded = readFileSync(new URL('../fixtures/recorded/default.json', import.meta.url), 'utf8');
-const measurement = measurementV1.parse(JSON.parse(recorded));
+const measurement = measurementV1.parse({
+  ...fixture('calls/linear'),
+  syncs: fixture('calls/amp-training').syncs,
+});
 
 test('a name with brackets and line breaks survives the layout', () => {
   const folder = new Folder();
@@ -22,16 +25,12 @@ test('two copies from the same second are both kept', () => {
   expect(readdirSync(path)).toHaveLength(2);
 });
 
-test('the check for a writable output leaves nothing', () => {
-  const { path } = new Folder();
-  checkWritable(join(path, 'new/folder/timings.json'));
-  expect(readdirSync(path)).toEqual([]);
-});
-
 test('the manual describes every field that the probe writes', () => {
   const manual = readFileSync(new URL('../../docs/measurement-format.md', import.meta.url), 'utf8');
   const fields = Object.entries(measurement).flatMap(([key, value]) =>
-    typeof value === 'object' ? Object.keys(value).map((inner) => `${key}.${inner}`) : key,
+    typeof value === 'object' && !Array.isArray(value)
+      ? Object.keys(value).map((inner) => `${key}.${inner}`)
+      : key,
   );
   expect(fields.filter((field) => !manual.includes(`\`${field}\``))).toEqual([]);
 });

@@ -4,11 +4,20 @@ import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { isRunning, PYTHON, succeeded } from './harness';
 import { loopbackServer, SSHD } from './loopback-ssh';
-import { lacks, noPython, pidsIn, QUICK, STUCK_WORKLOAD, TORCH_STAND_IN, workloadSource } from './stand-ins';
+import {
+  EARLIER,
+  MODEL,
+  lacks,
+  noPython,
+  pidsIn,
+  QUICK,
+  STUCK_WORKLOAD,
+  TORCH_STAND_IN,
+  workloadSource,
+} from './stand-ins';
 
 const PROJECT = `it's my $project`;
 const REMOTE = ['--ssh', 'gpu-box', '--remote-dir', `~/${PROJECT}`, '--python', 'env/python'];
-const MODEL = ['--workload', 'model.py:make'];
 
 /** Only the server has the model, and only its environment has PyTorch. */
 async function serverWith(model: string) {
@@ -41,6 +50,12 @@ describe.skipIf(noPython || lacks(SSHD, '-?') || lacks('ssh', '-V'))('measure --
     expect(readdirSync(server.path).filter((file) => !file.startsWith('.'))).toEqual([PROJECT]);
   });
 
+  test('times a pair there, and brings both files home', async () => {
+    const { laptop } = await serverWith(workloadSource('gpu.launch(1)'));
+    await succeeded(laptop.measure(...QUICK, ...REMOTE, ...MODEL, '--versus', 'model.py:make'));
+    expect(laptop.read('timings.versus.json').pair).toEqual({ ...laptop.read().pair, side: 'after' });
+  });
+
   test('names what is missing on the server', async () => {
     const { laptop, cutConnection } = await serverWith('');
     const failure = async (...args: string[]) => {
@@ -58,7 +73,7 @@ describe.skipIf(noPython || lacks(SSHD, '-?') || lacks('ssh', '-V'))('measure --
     '%s leaves no process on the server',
     async (fault) => {
       const { laptop, cutConnection } = await serverWith(STUCK_WORKLOAD);
-      laptop.write('timings.json', 'earlier');
+      laptop.write('timings.json', EARLIER);
       const running = laptop.measure(...REMOTE, ...MODEL);
       const pids = await vi.waitFor(() => pidsIn(running.stderr()), 60_000);
       expect(pids.filter(isRunning)).toEqual(pids);
@@ -67,7 +82,7 @@ describe.skipIf(noPython || lacks(SSHD, '-?') || lacks('ssh', '-V'))('measure --
       else cutConnection();
       expect((await running).status).toBe(fault === 'Ctrl-C' ? 130 : 1);
       await vi.waitFor(() => expect(pids.filter(isRunning)).toEqual([]), 10_000);
-      expect(laptop.text('timings.json')).toBe('earlier');
+      expect(laptop.text('timings.json')).toBe(EARLIER);
     },
   );
 });

@@ -2,11 +2,14 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { PACKAGE_ROOT } from '../../src/system/package-root';
-import { Folder, PYTHON } from './harness';
+import { Folder, PROBE, PYTHON, succeeded } from './harness';
 
 export const TORCH_STAND_IN = join(PACKAGE_ROOT, 'test/stand-ins/pytorch');
 const CUDA_STAND_IN = pathToFileURL(join(PACKAGE_ROOT, 'test/stand-ins/cuda/preload.js')).href;
 
+export const MODEL = ['--workload', 'model.py:make'];
+/** A measurement, damaged, so that it may be replaced and is easy to tell from a new one. */
+export const EARLIER = '{"version": 1, "source": "earlier';
 export const QUICK = ['--samples', '12', '--warmup', '2', '--warmup-time', '0'];
 
 /** Whether to skip for want of a program. CI never skips: there the test fails. */
@@ -39,6 +42,23 @@ export function workloadSource(body: string, setup = ''): string {
     indent(body, '        '),
     '    return call',
   ].join('\n');
+}
+
+/** Runs the probe by itself on a workload file with this source. */
+export async function measured(folder: Folder, source: string, ...options: string[]) {
+  folder.write('model.py', source);
+  await succeeded(folder.python(PROBE, ...QUICK, '--budget', '3', ...MODEL, ...options));
+  return folder.analyze();
+}
+
+export function inNotebook(folder: Folder, ...lines: string[]) {
+  const cell = [
+    `import sys, json, torch; sys.path.append(${JSON.stringify(join(PROBE, '..'))})`,
+    'import gpu_timing_probe as probe; from gpu_timing_probe import measure; from torch import gpu',
+    'QUICK = dict(samples=5, warmup=0, budget=1)',
+    ...lines,
+  ];
+  return succeeded(folder.python('-B', folder.write('cell.py', cell.join('\n'))));
 }
 
 /** Starts a child of its own, tells both process ids, and never returns. */

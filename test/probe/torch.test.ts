@@ -4,9 +4,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { succeeded } from './harness';
-import { noPython, QUICK, withTorch, workloadSource } from './stand-ins';
-
-const MODEL = ['--workload', 'model.py:make'];
+import { MODEL, noPython, QUICK, withTorch, workloadSource } from './stand-ins';
 
 describe.skipIf(noPython)('measure with the torch probe', () => {
   test('records the built-in Linear, keeps a dated copy and prints the report', async () => {

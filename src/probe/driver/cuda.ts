@@ -8,6 +8,7 @@ const SIGNATURES = {
   cuDeviceGetCount: '_Out_ int *count',
   cuDeviceGet: '_Out_ int *device, int index',
   cuDeviceGetName: 'void *name, int length, int device',
+  cuDeviceGetAttribute: '_Out_ int *value, int attribute, int device',
   cuDeviceGetUuid: 'void *uuid, int device',
   cuDevicePrimaryCtxRetain: '_Out_ void **context, int device',
   cuDevicePrimaryCtxRelease_v2: 'int device',
@@ -26,6 +27,7 @@ const SIGNATURES = {
     'uint sharedBytes, void *stream, void *parameters, void *extra',
   cuEventCreate: '_Out_ void **event, uint flags',
   cuEventRecord: 'void *event, void *stream',
+  cuEventQuery: 'void *event',
   cuEventElapsedTime: '_Out_ float *ms, void *start, void *end',
   cuEventDestroy_v2: 'void *event',
   cuProfilerStart: '',
@@ -46,8 +48,11 @@ const ADVICE: Record<number, string> = {
   803: "The NVIDIA driver's library and kernel module differ in version. Restart the machine, or reinstall the driver.",
 };
 
-/** The driver's functions. Each throws unless it succeeds. */
-export type Cuda = Record<keyof typeof SIGNATURES, (...parameters: unknown[]) => void>;
+/** The answer of a query, and no failure. */
+export const NOT_READY = 600;
+
+/** The driver's functions. Each throws if it fails. */
+export type Cuda = Record<keyof typeof SIGNATURES, (...parameters: unknown[]) => number>;
 
 export function loadCuda(): Cuda {
   const library = loadLibrary('libcuda.so.1', 'nvcuda.dll');
@@ -72,7 +77,8 @@ export function loadCuda(): Cuda {
     const checked = (...values: unknown[]) => {
       if (!native) throw new ExpectedError(`The NVIDIA driver is too old: it lacks ${name}. Update it.`);
       const code = native(...values);
-      if (code !== 0) throw failure(name, code);
+      if (code === 0 || (code === NOT_READY && name === 'cuEventQuery')) return code;
+      throw failure(name, code);
     };
     return [name, checked];
   });

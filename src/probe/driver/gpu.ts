@@ -1,9 +1,10 @@
 import koffi from 'koffi';
 import { ExpectedError } from '../../common/errors';
-import { type Cuda, loadCuda } from './cuda';
+import { type Cuda, loadCuda, NOT_READY } from './cuda';
 import { read, readText } from './native';
 
 const DEFAULT_STREAM = null;
+const L2_CACHE_SIZE = 38;
 
 export interface Kernel {
   ptx: string;
@@ -70,6 +71,10 @@ export class Gpu {
     return `${Math.floor(version / 1000)}.${(version % 1000) / 10}`;
   }
 
+  get cacheBytes(): number {
+    return Number(read((slot) => this.cuda.cuDeviceGetAttribute(slot, L2_CACHE_SIZE, this.device)));
+  }
+
   allocate(bytes: number): bigint {
     return BigInt(
       this.acquire((slot) => this.cuda.cuMemAlloc_v2(slot, bytes), this.cuda.cuMemFree_v2) as number | bigint,
@@ -82,6 +87,10 @@ export class Gpu {
 
   record(event: unknown): void {
     this.cuda.cuEventRecord(event, DEFAULT_STREAM);
+  }
+
+  hasReached(event: unknown): boolean {
+    return this.cuda.cuEventQuery(event) !== NOT_READY;
   }
 
   elapsedMs(start: unknown, end: unknown): number {
@@ -98,7 +107,7 @@ export class Gpu {
     koffi.encode(values, 'uint64_t', parameters, parameters.length);
     const pointers = BigUint64Array.from(parameters, (_, index) => koffi.address(values) + BigInt(8 * index));
     const launch = [kernel, ...grid, 1, ...block, 1, 0, DEFAULT_STREAM, pointers, null];
-    return () => cuda.cuLaunchKernel(...launch);
+    return () => void cuda.cuLaunchKernel(...launch);
   }
 
   private nameOf(device: unknown): string {

@@ -11,7 +11,7 @@ async function ask(request: DriverRequest): Promise<unknown> {
   const tsx = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
   const args = ['--import', tsx, fileURLToPath(new URL('main.ts', import.meta.url))];
   // tsx reads the tsconfig.json of the working folder, which must not be the user's.
-  return resultOf(await runProbe({ program: process.execPath, args, cwd: PACKAGE_ROOT, request })).result;
+  return resultOf(await runProbe({ program: process.execPath, args, cwd: PACKAGE_ROOT, request })).results[0];
 }
 
 export function runDriverProbe(options: ProbeOptions): Promise<unknown> {

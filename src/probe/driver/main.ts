@@ -16,7 +16,7 @@ function answer(request: DriverRequest): Reply {
       request.task === 'measure'
         ? withGpu(request.options.device, (gpu) => record(gpu, request.options))
         : withGpu(request.device, selfTest);
-    return { result: { ...result } };
+    return { results: [{ ...result }] };
   } catch (error) {
     if (error instanceof ExpectedError) return { failure: error.message, cause: 'other' };
     throw error;

@@ -1,13 +1,15 @@
 import type { Measurement } from '../../measurement/formats/measurement-v1';
 import type { ProbeOptions } from '../options';
 import type { Gpu } from './gpu';
+import { timeGpuAlone } from './gpu-alone';
 import { askNvml } from './nvml';
-import { createStopwatch, medianOf, type Stopwatch, type Timing } from './stopwatch';
+import { type ClockName, createStopwatch, medianOf, type Stopwatch, type Timing } from './stopwatch';
 import { matmul, spin } from './workloads';
 
 // The schedule is the torch probe's, and docs/measuring.md describes both.
 const WARMUP_SHARE = 0.25;
 const BATCH_SHARE = 0.1;
+const GATED_SHARE = 0.1;
 const BATCH_MS = 1000;
 const MAX_BATCH_CALLS = 100;
 const PROGRESS_INTERVAL_MS = 2000;
@@ -65,10 +67,20 @@ function roundedToNanoseconds(measurement: Measurement): Measurement {
   return JSON.parse(JSON.stringify(measurement, round)) as Measurement;
 }
 
+/** Evicts the GPU's L2 cache by writing several times its size. */
+function cacheFlush(gpu: Gpu): () => void {
+  const words = gpu.cacheBytes;
+  const buffer = gpu.allocate(words * Uint32Array.BYTES_PER_ELEMENT);
+  return () => void gpu.cuda.cuMemsetD32_v2(buffer, 0, words);
+}
+
 export function record(gpu: Gpu, options: ProbeOptions): Measurement {
   console.error(`Preparing the workload on ${gpu.name}`);
   const { facts, launch, phases, output } = (options.workload === 'spin' ? spin : matmul)(gpu, options.size);
-  const time = createStopwatch(gpu);
+  const flush = options.cache === 'cold' ? cacheFlush(gpu) : undefined;
+  const time = createStopwatch(gpu, flush);
+  const launchBlocking = !['', '0'].includes(process.env.CUDA_LAUNCH_BLOCKING ?? '');
+  const profiled = options.nsight || PROFILER_VARIABLES.some((name) => process.env[name]);
   const run = () => time(launch);
   const firstCall = run();
   const reference = output?.takeReference();
@@ -80,12 +92,24 @@ export function record(gpu: Gpu, options: ProbeOptions): Measurement {
   if (options.nsight) gpu.cuda.cuProfilerStart();
   const timings = timedRuns(run, options.samples, deadline);
   if (options.nsight) gpu.cuda.cuProfilerStop();
-  const batch = timeBatch(time, launch, medianOf(timings, 'wallMs'), options.budget * 1000 * BATCH_SHARE);
+  const [callMs, budgetMs] = [medianOf(timings, 'wallMs'), options.budget * 1000];
+  const obstacles = {
+    'launch-blocking': launchBlocking,
+    profiled,
+    'no-time': callMs > budgetMs * GATED_SHARE,
+  };
+  const leftOut = Object.entries(obstacles).find(([, applies]) => applies)?.[0];
+  const { gpuMs, gpuAlone } = leftOut
+    ? { gpuAlone: { leftOut } }
+    : timeGpuAlone(gpu, time, launch, timings.length, budgetMs * GATED_SHARE);
+  // No flush can come between the calls of a batch.
+  const batch = flush ? undefined : timeBatch(time, launch, callMs, budgetMs * BATCH_SHARE);
   const { driver, otherProcesses } = askNvml(gpu.uuid);
   const timedOutput = output?.readBack();
-  const emptyCalls = Array.from({ length: EMPTY_CALLS }, () => time(() => undefined));
+  const timeIdle = createStopwatch(gpu);
+  const emptyCalls = Array.from({ length: EMPTY_CALLS }, () => timeIdle(() => undefined));
 
-  const series = (clock: keyof Timing) => timings.map((timing) => timing[clock]);
+  const series = (clock: ClockName) => timings.map((timing) => timing[clock]);
   return roundedToNanoseconds({
     version: 1,
     source: 'driver',
@@ -94,7 +118,8 @@ export function record(gpu: Gpu, options: ProbeOptions): Measurement {
     workload: { ...facts, name: options.name ?? facts.name },
     warmupRuns,
     firstCallMs: firstCall.wallMs,
-    samples: { submitMs: series('submitMs'), eventMs: series('eventMs'), wallMs: series('wallMs') },
+    samples: { submitMs: series('submitMs'), eventMs: series('eventMs'), wallMs: series('wallMs'), gpuMs },
+    gpuAlone,
     emptyCall: { eventMs: medianOf(emptyCalls, 'eventMs'), wallMs: medianOf(emptyCalls, 'wallMs') },
     software: { cuda: gpu.cudaVersion },
     batch,
@@ -102,10 +127,6 @@ export function record(gpu: Gpu, options: ProbeOptions): Measurement {
     output: timedOutput
       ? { check: timedOutput.sha256 === reference ? 'matches' : 'differs', sha256: timedOutput.sha256 }
       : { check: 'none' },
-    conditions: {
-      launchBlocking: !['', '0'].includes(process.env.CUDA_LAUNCH_BLOCKING ?? ''),
-      profiled: options.nsight || PROFILER_VARIABLES.some((name) => process.env[name]),
-      otherProcesses,
-    },
+    conditions: { launchBlocking, profiled, otherProcesses, cache: options.cache },
   });
 }

@@ -1,10 +1,9 @@
 import type { Gpu } from './gpu';
+import { gateOf } from './gpu-alone';
 import { createStopwatch, medianOf } from './stopwatch';
 import { spin } from './workloads';
 
 const LENGTHS_MS = [0.01, 0.1, 1, 10, 50];
-/** Keeps the GPU busy until both events and the spin are queued, which hides the latency of the launch. */
-const COVER_MS = 0.2;
 const RUNS = 21;
 
 export interface SelfTest {
@@ -16,7 +15,7 @@ export interface SelfTest {
 
 export function selfTest(gpu: Gpu): SelfTest {
   const time = createStopwatch(gpu);
-  const cover = spin(gpu, COVER_MS).launch;
+  const cover = gateOf(gpu);
   const spins = LENGTHS_MS.map((lengthMs) => {
     console.error(`Timing a spin of ${lengthMs} ms`);
     const { launch } = spin(gpu, lengthMs);

@@ -1,4 +1,4 @@
-"""Times GPU code with three clocks and writes a measurement for gpu-timing-explainer.
+"""Times GPU code, records where the time goes, and writes a measurement for gpu-timing-explainer.
 
 One file, so that it can be copied anywhere. It needs Python 3.8 and PyTorch, nothing else.
 
@@ -7,16 +7,18 @@ One file, so that it can be copied anywhere. It needs Python 3.8 and PyTorch, no
     from gpu_timing_probe import measure
     measure(lambda: model(x), name="My model")
 
-It records facts and judges nothing: `gpu-timing-explainer report` reads the findings from the file.
+It records facts and prints a short verdict. `gpu-timing-explainer report` gives all the findings.
 """
 
 from __future__ import annotations
 
 import argparse
 import base64
+import collections
 import contextlib
 import ctypes
 import dataclasses
+import faulthandler
 import functools
 import gzip
 import hashlib
@@ -27,11 +29,13 @@ import json
 import math
 import os
 import random
+import re
 import select
 import signal
 import statistics
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import threading
 import time
@@ -40,13 +44,15 @@ import uuid
 import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Callable, Iterator, NamedTuple, Sequence
+from typing import Any, Callable, ContextManager, Iterator, NamedTuple, Sequence
 
 # Imported on first use, so that --help and mistakes in the options need neither PyTorch nor its seconds.
 torch: Any = None
 
 SEED = 0
 MAX_SAMPLES = 1_000_000
+SAMPLES, PAIRED_SAMPLES = 50, 200
+WINDOWS = sys.platform == "win32"
 # What Nsight Systems and Nsight Compute set for the programs that they start.
 PROFILER_VARIABLES = (
     "CUDA_INJECTION64_PATH",
@@ -69,18 +75,24 @@ class Options:
     name: str | None = None
     device: int | None = None
     size: int | None = None
-    samples: int = 50
+    samples: int | None = None
     warmup: int = 10
     warmup_time: float | None = None
     budget: float = 30.0
     nsight: bool = False
+    cache: str = "warm"
+    versus: str | None = None
+    versus_name: str | None = None
 
     def __post_init__(self) -> None:
         rules = [
             (self.name is None or self.name.strip(), "name must not be empty"),
+            (self.versus_name is None or self.versus_name.strip(), "the versus name must not be empty"),
+            (self.versus_name is None or self.versus, "a versus name needs a workload to compare with"),
+            (self.cache in ("warm", "cold"), "cache must be warm or cold"),
             (self.device is None or self.device >= 0, "device must be 0 or more"),
             (self.size is None or self.size >= 1, "size must be 1 or more"),
-            (1 <= self.samples <= MAX_SAMPLES, f"samples must be from 1 to {MAX_SAMPLES}"),
+            (1 <= self.runs <= MAX_SAMPLES, f"samples must be from 1 to {MAX_SAMPLES}"),
             (self.warmup >= 0, "warmup must be 0 or more"),
             (self.warmup_time is None or self.warmup_time >= 0, "the warm-up time must be 0 or more"),
             (0 < self.budget < math.inf, "budget must be a number of seconds above 0"),
@@ -88,6 +100,12 @@ class Options:
         for holds, rule in rules:
             if not holds:
                 raise ValueError(rule)
+
+    @property
+    def runs(self) -> int:
+        if self.samples is not None:
+            return self.samples
+        return PAIRED_SAMPLES if self.versus else SAMPLES
 
     @property
     def warmup_seconds(self) -> float:
@@ -112,6 +130,15 @@ def tidy(value: Any) -> Any:
     if isinstance(value, list):
         return [tidy(item) for item in value]
     return round(value, 6) if isinstance(value, float) else value
+
+
+def attempt(what: str, step: Callable[[], Any]) -> Any:
+    """For steps beside the timed runs: the timings are worth keeping without them."""
+    try:
+        return step()
+    except Exception as error:
+        say(f"{what} failed, so that part stays unknown: {error}")
+        return None
 
 
 # ---- The device and its software
@@ -218,15 +245,22 @@ class Nvml:
     def power_limit(self) -> float | None:
         return self.ask("EnforcedPowerLimit", ctypes.c_uint, unit=1000)
 
-    def other_processes(self) -> int | None:
-        """Counts and does not compare process ids, which in a container are the host's."""
-        room, entry_bytes = 1024, 32
-        for suffix in ("_v3", "_v2", ""):
-            count, entries = ctypes.c_uint(room), ctypes.create_string_buffer(room * entry_bytes)
-            name = f"nvmlDeviceGetComputeRunningProcesses{suffix}"
+    def processes(self, kind: str) -> list[int]:
+        room = 1024
+        for suffix, words_per_entry in (("_v3", 6), ("_v2", 6), ("", 4)):
+            count, entries = ctypes.c_uint(room), (ctypes.c_uint * (8 * room))()
+            name = f"nvmlDeviceGet{kind}RunningProcesses{suffix}"
             if self.handle and self.call(name, self.handle, ctypes.byref(count), entries):
-                return count.value - 1 if count.value else None
-        return None
+                return list(entries[: count.value * words_per_entry : words_per_entry])
+        return []
+
+    def other_processes(self) -> int | None:
+        computing = self.processes("Compute")
+        if not computing:
+            return None
+        if WINDOWS:  # It lists every desktop program as computing too.
+            return len(set(computing) - set(self.processes("Graphics")) - {os.getpid()})
+        return len(computing) - 1  # Not by id, which in a container is the host's.
 
     def reading(self) -> dict[str, Any]:
         sm_clock, memory_clock = 1, 2
@@ -353,7 +387,7 @@ class Snapshot:
             self.tensors = [on_host(each) for each in values + arrays if torch.is_tensor(each)]
             if numbers:
                 self.tensors.append(torch.tensor(numbers, dtype=torch.float64, device="cpu"))
-        except (RuntimeError, TypeError, ValueError, OverflowError):
+        except Exception:  # A tensor subclass may raise anything.
             self.tensors = []
         self.readback_ms = now_ms() - started
         digest = hashlib.sha256()
@@ -365,6 +399,48 @@ class Snapshot:
         if self.sha256 == other.sha256:
             return True
         return len(self.tensors) == len(other.tensors) and all(map(are_close, self.tensors, other.tensors))
+
+    def not_finite(self) -> str | None:
+        found = None
+        for each in self.tensors:
+            with contextlib.suppress(RuntimeError, TypeError):  # fp4 has no arithmetic.
+                values = as_real(each)
+                # A maximum keeps NaN, and needs no copy of a large result.
+                extremes = (values.max().item(), values.min().item())
+                if any(map(math.isnan, extremes)):
+                    return "nan"
+                found = "infinity" if any(map(math.isinf, extremes)) else found
+        return found
+
+    def difference_from(self, other: Snapshot) -> dict[str, Any] | None:
+        """The largest difference of two values, and that as a share of the largest value in its tensor."""
+        if not (self.tensors and other.tensors):
+            return None
+        if [each.numel() for each in self.tensors] != [each.numel() for each in other.tensors]:
+            return {"sameShape": False}
+        differences = [(0.0, 0.0)] if self.sha256 == other.sha256 else map(apart, self.tensors, other.tensors)
+        absolute, relative = map(max, zip(*differences))
+        return {"sameShape": True, "absolute": absolute, "relative": relative}
+
+
+def as_real(tensor: Any) -> Any:
+    if tensor.is_complex():
+        return torch.view_as_real(tensor)
+    return tensor if tensor.is_floating_point() and tensor.element_size() > 1 else tensor.float()
+
+
+def apart(one: Any, other: Any) -> tuple[float, float]:
+    if not one.numel():
+        return 0.0, 0.0
+    are_labels = not (one.is_floating_point() or other.is_floating_point() or one.is_complex())
+    one, other = (as_real(each).double().flatten() for each in (one, other))
+    same_holes = bool((one.isfinite() == other.isfinite()).all())
+    one, other = one.nan_to_num(0, 0, 0), other.nan_to_num(0, 0, 0)
+    absolute = (one - other).abs().max().item()
+    # Neither a NaN nor a wrong class or token is a small error.
+    if not same_holes or (are_labels and absolute):
+        return absolute, 1.0
+    return absolute, absolute and absolute / max(one.abs().max().item(), other.abs().max().item())
 
 
 def are_close(one: Any, other: Any) -> bool:
@@ -411,6 +487,8 @@ class Workload:
     fingerprint: str | None = None
     input_fingerprint: str | None = None
     phases: dict[str, float] = field(default_factory=dict)
+    # The user's own, by name: the other side of a pair may have different ones of the same names.
+    modules: dict[str, Any] = field(default_factory=dict)
 
 
 def seeded_inference(model: Any, batch: Any, started_ms: float, **facts: Any) -> Workload:
@@ -494,16 +572,16 @@ def import_file(path: Path) -> Any:
     return module
 
 
-def sources_beside(path: Path, module_names: set[str]) -> list[str]:
-    """Digests of those modules that lie in the folder of `path`, whatever their line ends."""
-    digests: list[str] = []
+def modules_beside(path: Path, module_names: set[str]) -> dict[str, Path]:
+    """The files of those modules that lie in the folder of `path`."""
+    files = {}
     for name in module_names:
         file = Path(str(getattr(sys.modules[name], "__dict__", {}).get("__file__")))
         top_level = name.split(".")[0]
         beside = (path.parent / top_level) in (*file.parents, file.with_suffix(""))
         if file == path or (beside and file.suffix == ".py"):
-            digests.append(hashlib.sha256(file.read_bytes().replace(b"\r\n", b"\n")).hexdigest())
-    return sorted(digests)
+            files[name] = file
+    return files
 
 
 def file_workload(path: Path, function: str, size: int | None) -> Workload:
@@ -528,28 +606,106 @@ def file_workload(path: Path, function: str, size: int | None) -> Workload:
             f"{label} must return the function to time, such as `lambda: model(x)`, "
             f"but it returned {type(call).__name__}."
         )
-    fingerprint = sha256_of_text(
-        "torch", function, size, sources_beside(path, set(sys.modules) - modules_before)
+    files = modules_beside(path, set(sys.modules) - modules_before)
+    sources = [file.read_bytes().replace(b"\r\n", b"\n") for file in files.values()]
+    digests = sorted(hashlib.sha256(source).hexdigest() for source in sources)
+    return callable_workload(
+        call,
+        label if size is None else f"{label}, size {size}",
+        size=size,
+        fingerprint=sha256_of_text("torch", function, size, digests),
+        modules={name: sys.modules[name] for name in files},
     )
-    name = label if size is None else f"{label}, size {size}"
-    return callable_workload(call, name, size=size, fingerprint=fingerprint)
 
 
-def workload_maker(options: Options) -> Callable[[], Workload]:
+def workload_maker(workload: str, size: int | None) -> Callable[[], Workload]:
     """Refuses at once what cannot work, and leaves the rest for when PyTorch is there."""
-    if options.workload in BUILT_IN:
-        return functools.partial(
-            BUILT_IN[options.workload], *([] if options.size is None else [options.size])
-        )
-    file, _, function = options.workload.rpartition(":")
+    if workload in BUILT_IN:
+        return functools.partial(BUILT_IN[workload], *([] if size is None else [size]))
+    file, _, function = workload.rpartition(":")
     if not file.endswith(".py") or not function.isidentifier():
-        raise ProbeError(
-            f"The workload must be {', '.join(BUILT_IN)} or FILE.py:FUNCTION, not {options.workload}."
-        )
+        raise ProbeError(f"The workload must be {', '.join(BUILT_IN)} or FILE.py:FUNCTION, not {workload}.")
     path = Path(os.path.abspath(os.path.expanduser(file)))
     if not path.is_file():
         raise ProbeError(f"There is no workload file {path}.")
-    return functools.partial(file_workload, path, function, options.size)
+    return functools.partial(file_workload, path, function, size)
+
+
+def workload_makers(options: Options) -> list[Callable[[], Workload]]:
+    return [workload_maker(each, options.size) for each in (options.workload, options.versus) if each]
+
+
+# ---- Switches of the whole process, which each side of a pair keeps for itself
+
+# Under `torch`, in the order of setting: the old switches for TF32 overwrite the new ones.
+SWITCHES = {
+    "float32_matmul_precision": ("get_float32_matmul_precision", "set_float32_matmul_precision"),
+    "grad mode": ("is_grad_enabled", "set_grad_enabled"),
+    "autocast": ("is_autocast_enabled", "set_autocast_enabled"),
+    "default dtype": ("get_default_dtype", "set_default_dtype"),
+    "threads": ("get_num_threads", "set_num_threads"),
+    "deterministic algorithms": ("are_deterministic_algorithms_enabled", "use_deterministic_algorithms"),
+    **{
+        f"{name}_sdp": (f"backends.cuda.{name}_sdp_enabled", f"backends.cuda.enable_{name}_sdp")
+        for name in ("flash", "mem_efficient", "math", "cudnn")
+    },
+    **dict.fromkeys(f"cudnn.{name}" for name in ("enabled", "benchmark", "deterministic", "allow_tf32")),
+    **dict.fromkeys(f"cuda.matmul.allow_{name}_reduced_precision_reduction" for name in ("fp16", "bf16")),
+    **dict.fromkeys(["cuda.matmul.allow_fp16_accumulation", "fp32_precision"]),
+    **dict.fromkeys(f"{name}.fp32_precision" for name in ("cuda.matmul", "cudnn", "cudnn.conv", "cudnn.rnn")),
+}
+
+
+def in_torch(path: str) -> Any:
+    return functools.reduce(getattr, path.split("."), torch)
+
+
+def read_switches() -> dict[str, Any]:
+    values = {}
+    for name, functions in SWITCHES.items():
+        # A release lacks some of them, or refuses to read an old one once the new one was set.
+        with contextlib.suppress(AttributeError, RuntimeError):
+            values[name] = in_torch(functions[0])() if functions else in_torch(f"backends.{name}")
+    return values
+
+
+def write_switches(values: dict[str, Any]) -> None:
+    for name, value in values.items():
+        functions = SWITCHES[name]
+        with contextlib.suppress(AttributeError, RuntimeError):
+            if functions and in_torch(functions[0])() == value:
+                continue
+        if functions:
+            in_torch(functions[1])(value)
+        else:
+            owner, _, attribute = f"backends.{name}".rpartition(".")
+            setattr(in_torch(owner), attribute, value)
+
+
+class Surroundings:
+    """What a workload can change for the whole process: PyTorch's switches, and what an import finds."""
+
+    def __init__(self) -> None:
+        self.switches, self.path = read_switches(), list(sys.path)
+        self.modules: dict[str, Any] = {}
+
+    @contextlib.contextmanager
+    def entered(self) -> Iterator[None]:
+        outside = Surroundings()
+        self.replace(outside)
+        try:
+            yield
+        finally:
+            self.switches, self.path = read_switches(), list(sys.path)
+            outside.replace(self)
+
+    def replace(self, current: Surroundings) -> None:
+        if self.switches != current.switches:
+            write_switches(self.switches)
+        sys.path[:] = self.path
+        for name in current.modules:
+            sys.modules.pop(name, None)
+        sys.modules.update(self.modules)
 
 
 # ---- Timing
@@ -561,50 +717,87 @@ class Timing(NamedTuple):
     wall_ms: float
 
 
-class Stopwatch:
+class CacheFlush:
+    """Evicts the GPU's L2 cache by writing several times its size."""
+
     def __init__(self, device: int) -> None:
+        cache_bytes = getattr(torch.cuda.get_device_properties(device), "L2_cache_size", 2**26)
+        self.buffer = torch.empty([4 * cache_bytes], dtype=torch.int8, device="cuda")
+
+    def __call__(self) -> None:
+        self.buffer.zero_()
+
+
+class Stopwatch:
+    def __init__(self, device: int, before_each_run: Sequence[Callable[[], Any]] = ()) -> None:
+        self.before_each_run = before_each_run
         self.stream = torch.cuda.current_stream(device)
         self.start = torch.cuda.Event(enable_timing=True)
         self.end = torch.cuda.Event(enable_timing=True)
-        # A sync covers one device, and work on another must not escape the wall clock.
-        others = [each for each in range(torch.cuda.device_count()) if each != device]
-        self.devices = [device, *filter(torch.cuda.memory_reserved, others)]
+        self.devices = [device]
         self.output: Any = None
         self.end.record(self.stream)  # PyTorch creates an event at its first record().
+
+    def find_devices(self) -> None:
+        """A sync covers one device, and work on another must not escape the wall clock."""
+        unused = [each for each in range(torch.cuda.device_count()) if each not in self.devices]
+        self.devices += filter(torch.cuda.memory_reserved, unused)
 
     def wait_until_idle(self) -> None:
         for device in self.devices:
             torch.cuda.synchronize(device)
 
-    def time(self, call: Callable[[], Any]) -> Timing:
-        """The pattern that the video teaches. The output is kept, so that freeing it is not timed."""
+    def make_ready(self) -> None:
+        """The last output was kept until now, so that freeing it is not timed."""
         self.output = None
+        for step in self.before_each_run:
+            step()
+        self.find_devices()
         # A long wait leaves the CPU's caches cold, and a cold record() would lengthen the wall time.
         self.start.record(self.stream)
         self.wait_until_idle()
+
+    def time(self, call: Callable[[], Any], first: bool = False) -> Timing:
+        """The pattern that the video teaches."""
+        self.make_ready()
         began = time.perf_counter()
         self.start.record(self.stream)
+        if WINDOWS:  # Its driver holds the event back until something flushes the queue.
+            self.stream.query()
         called = time.perf_counter()
         self.output = call()
         returned = time.perf_counter()
         self.end.record(self.stream)
+        if first:
+            self.find_devices()
         self.wait_until_idle()
         idle = time.perf_counter()
         return Timing((returned - called) * 1000, self.start.elapsed_time(self.end), (idle - began) * 1000)
+
+    def time_behind_gate(self, call: Callable[[], Any], gate_cycles: float) -> float | None:
+        """The event time of a call that was wholly queued before the GPU reached it. None if it was not."""
+        self.make_ready()
+        torch.cuda._sleep(int(gate_cycles))  # It ends by itself, so a sync in the call cannot deadlock.
+        self.start.record(self.stream)
+        self.output = call()
+        self.end.record(self.stream)
+        was_hidden = not self.start.query()
+        self.wait_until_idle()
+        return self.start.elapsed_time(self.end) if was_hidden else None
 
 
 def medians(timings: Sequence[Timing]) -> Timing:
     return Timing(*map(statistics.median, zip(*timings)))
 
 
-# Shares of the time budget. The timed runs take what the other two leave.
-WARMUP_SHARE, BATCH_SHARE = 0.25, 0.1
+# Shares of the time budget. The timed runs take what the first two leave, and the gated runs come on top.
+WARMUP_SHARE, BATCH_SHARE, GATED_SHARE = 0.25, 0.1, 0.1
 BATCH_MS, MAX_BATCH_CALLS = 1000, 100
 PROGRESS_INTERVAL_MS = 2000
 EMPTY_CALLS = 21
 
 
-def warm_up(stopwatch: Stopwatch, call: Callable[[], Any], options: Options) -> int:
+def warm_up(one_round: Callable[[], Any], options: Options) -> int:
     started, runs = now_ms(), 0
     while True:
         seconds = (now_ms() - started) / 1000
@@ -612,25 +805,27 @@ def warm_up(stopwatch: Stopwatch, call: Callable[[], Any], options: Options) -> 
             runs >= options.warmup and seconds >= options.warmup_seconds
         ):
             return runs
-        stopwatch.time(call)
+        one_round()
         runs += 1
 
 
-def timed_runs(
-    stopwatch: Stopwatch, call: Callable[[], Any], wanted: int, deadline_ms: float, telemetry: Telemetry
-) -> list[Timing]:
-    timings: list[Timing] = []
+def timed_rounds(
+    one_round: Callable[[], list[Timing]], wanted: int, deadline_ms: float, telemetry: Telemetry
+) -> list[list[Timing]]:
+    rounds: list[list[Timing]] = []
     said_ms = now_ms()
     while True:
-        timings.append(stopwatch.time(call))
+        started_ms = now_ms()
+        rounds.append(one_round())
+        round_ms = now_ms() - started_ms
         telemetry.read_if_due()
-        if len(timings) >= wanted:
-            return timings
-        if now_ms() + timings[-1].wall_ms > deadline_ms:
-            say(f"The time budget allowed {len(timings)} of {wanted} runs. Raise --budget for more.")
-            return timings
+        if len(rounds) >= wanted:
+            return rounds
+        if now_ms() + round_ms > deadline_ms:
+            say(f"The time budget allowed {len(rounds)} of {wanted} runs. Raise --budget for more.")
+            return rounds
         if now_ms() - said_ms >= PROGRESS_INTERVAL_MS:
-            say(f"  {len(timings)} of {wanted}")
+            say(f"  {len(rounds)} of {wanted}")
             said_ms = now_ms()
 
 
@@ -659,11 +854,435 @@ def profiler_range(wanted: bool) -> Iterator[None]:
             torch.cuda.profiler.stop()
 
 
+# ---- The GPU alone: the launches are hidden behind a gate, a kernel that only waits
+
+GATE_MARGIN, LEAST_GATE_MS, GATE_TRIES = 1.5, 0.2, 3
+
+
+def cycles_per_ms(device: int) -> float:
+    cycles, stopwatch = 1_000_000, Stopwatch(device)
+    return cycles / min(stopwatch.time(lambda: torch.cuda._sleep(cycles)).event_ms for _ in range(3))
+
+
+def gated_runs(
+    stopwatch: Stopwatch, call: Callable[[], Any], gate_cycles: float, wanted: int, allowed_ms: float
+) -> list[float]:
+    """None at all where a longer gate does not help, since the call waits for the gate itself."""
+    deadline_ms, misses = now_ms() + allowed_ms, 0
+    samples: list[float] = []
+    while len(samples) < wanted and now_ms() < deadline_ms:
+        event_ms = stopwatch.time_behind_gate(call, gate_cycles * 2**misses)
+        misses = misses + 1 if event_ms is None else 0
+        if event_ms is not None:
+            samples.append(event_ms)
+        elif misses == GATE_TRIES:
+            return []
+    return samples
+
+
+def time_gpu_alone(
+    stopwatch: Stopwatch, call: Callable[[], Any], usual: Timing, wanted: int, allowed_ms: float
+) -> tuple[list[float] | None, dict[str, Any]]:
+    device, gate_ms = stopwatch.devices[0], GATE_MARGIN * usual.submit_ms + LEAST_GATE_MS
+    if gate_ms + usual.wall_ms > allowed_ms:
+        return None, {"leftOut": "no-time"}
+    rate = cycles_per_ms(device)
+    empty = gated_runs(Stopwatch(device), lambda: None, rate * LEAST_GATE_MS, EMPTY_CALLS, allowed_ms)
+    samples = empty and gated_runs(stopwatch, call, rate * gate_ms, wanted, allowed_ms)
+    if not samples:
+        return None, {"leftOut": "held"}
+    empty_ms = statistics.median(empty)
+    return [max(0.0, each - empty_ms) for each in samples], {"emptyMs": empty_ms}
+
+
+# ---- One call, watched from Python: where it waits, its memory, and whether it builds a graph
+
+LIBRARY_FOLDERS = ("site-packages", "dist-packages", sysconfig.get_path("stdlib"), "<frozen ")
+# PyTorch's warning is silent on these.
+EXPLICIT_SYNCS = {
+    "_cuda_synchronize": "synchronize",
+    "synchronize": "synchronize",
+    "_cuda_emptyCache": "empty_cache",
+}
+OWN_FILE = say.__code__.co_filename
+WARNING_MACHINERY = ("warnings.py", OWN_FILE)
+MAX_SYNC_SITES, MAX_NAME_LENGTH = 16, 120
+
+
+def site_of(frame: Any) -> tuple[str, int, str | None]:
+    """The user's line that led to `frame`, and the innermost public function of a library on the way."""
+    innermost, inside = frame, None
+    while frame and frame.f_code.co_filename != OWN_FILE:
+        code = frame.f_code
+        if not any(folder in code.co_filename for folder in LIBRARY_FOLDERS):
+            innermost = frame
+            break
+        if inside is None and code.co_name[0] not in "_<":
+            inside = getattr(code, "co_qualname", code.co_name)[:MAX_NAME_LENGTH]
+        frame = frame.f_back
+    return os.path.basename(innermost.f_code.co_filename)[:MAX_NAME_LENGTH], innermost.f_lineno or 0, inside
+
+
+class SyncWatch:
+    """Times the call's syncs without torch.profiler, under which a slower CPU waits less or not at all.
+
+    PyTorch warns after a sync. The wait is the time since Python last made or left a call of its own.
+    """
+
+    def __init__(self) -> None:
+        self.last_seen = time.perf_counter()
+        self.last_called: str | None = None
+        self.sites: dict[tuple[Any, ...], list[float]] = collections.defaultdict(list)
+
+    def on_python_event(self, frame: Any, event: str, function: Any) -> None:
+        if event == "c_return" and function.__name__ in EXPLICIT_SYNCS:
+            self.note(frame, time.perf_counter())
+        elif not frame.f_code.co_filename.endswith(WARNING_MACHINERY):
+            self.last_called = function.__name__ if event == "c_call" else None
+            self.last_seen = time.perf_counter()
+
+    def on_warning(self, message: Any, *_: Any) -> None:
+        now, frame = time.perf_counter(), sys._getframe(1)
+        while frame.f_back and frame.f_code.co_filename.endswith("warnings.py"):
+            frame = frame.f_back
+        if "synchronizing CUDA operation" in str(message):
+            self.note(frame, now)
+
+    def note(self, frame: Any, now: float) -> None:
+        name, wait_ms = self.last_called, (now - self.last_seen) * 1000
+        # The backward pass hands its warnings over when it ends, so its time is not a wait.
+        if name == "run_backward":
+            name, wait_ms = "backward", 0.0
+        self.sites[(*site_of(frame), EXPLICIT_SYNCS.get(name or "", name))].append(wait_ms)
+        self.last_seen = time.perf_counter()
+
+    def watch(self, call: Callable[[], Any]) -> Any:
+        mode, python_profiler = torch.cuda.get_sync_debug_mode(), sys.getprofile()
+        with warnings.catch_warnings():
+            warnings.simplefilter("always")
+            warnings.showwarning = self.on_warning
+            torch.cuda.set_sync_debug_mode("warn")
+            if python_profiler is None:
+                sys.setprofile(self.on_python_event)
+            try:
+                self.last_seen = time.perf_counter()
+                return call()
+            finally:
+                if python_profiler is None:
+                    sys.setprofile(None)
+                torch.cuda.set_sync_debug_mode(mode)
+
+    def longest(self) -> list[dict[str, Any]]:
+        sites = sorted(self.sites.items(), key=lambda item: -sum(item[1]))[:MAX_SYNC_SITES]
+        return [
+            {**dict(zip(("file", "line", "inside", "call"), site)), "count": len(waits), "waitMs": sum(waits)}
+            for site, waits in sites
+        ]
+
+
+def graph_nodes(output: Any) -> list[Any]:
+    tensors = filter(torch.is_tensor, walk(output, contents))
+    return [each.grad_fn for each in tensors if each.grad_fn is not None]
+
+
+def watch_call(stopwatch: Stopwatch, call: Callable[[], Any], uncounted_bytes: int | None) -> dict[str, Any]:
+    # A replayed CUDA graph returns the same old result each time, and builds nothing.
+    for metadata in [node.metadata for node in graph_nodes(stopwatch.output)]:
+        metadata["from an earlier call"] = True
+    stopwatch.make_ready()
+    torch.cuda.reset_peak_memory_stats()
+    held_bytes, syncs = torch.cuda.memory_allocated(), SyncWatch()
+    stopwatch.output = syncs.watch(call)
+    stopwatch.wait_until_idle()
+    peak_bytes = torch.cuda.max_memory_allocated()
+    roots = [each for each in walk(call, contents_and_captures) if isinstance(each, torch.nn.Module)]
+    return {
+        "syncs": syncs.longest(),
+        "memory": {
+            "callMiB": (peak_bytes - held_bytes) / 2**20,
+            "peakMiB": None if uncounted_bytes is None else (peak_bytes - uncounted_bytes) / 2**20,
+        },
+        "autograd": {
+            "graph": any("from an earlier call" not in it.metadata for it in graph_nodes(stopwatch.output)),
+            "training": any(it.training for root in roots for it in root.modules()) if roots else None,
+        },
+    }
+
+
+# ---- Kernels' names. formats/kernel-names.ts does the same for traces, and a test holds the two together.
+
+KERNEL_FAMILIES = [
+    ("NCCL", r"^nccl"),
+    ("attention", r"flash|fmha|attention|sdpa"),
+    ("layout change", r"nchwtonhwc|nhwctonchw"),
+    ("conv backward", r"dgrad|wgrad"),
+    ("conv", r"fprop|convol|conv(?!ert)|winograd"),
+    ("matmul", r"gemm|gemv|nvjet|splitkreduce|matmul"),
+    ("batch norm", r"\bbn_|batch_?norm"),
+    ("layer norm", r"layer_?norm|gammabeta"),
+    ("softmax", r"softmax"),
+    ("pooling", r"pool"),
+    ("foreach update", r"multi_tensor_apply"),
+    ("ReLU or clamp", r"clamp"),
+    ("concat", r"catarray"),
+]
+FILLER_WORDS = re.compile(
+    "void|kernel|impl|cuda|cudafunctor|cudakernel|functor|gpu|elementwise|vectorized|unrolled|nocast|direct|"
+    r"anonymous|namespace|[ab]?unary|binary|reduce|ops?|func|wrapper|t|on|self|other|triton|poi|red|per|tem|bool|"
+    r"float|double|half|bfloat16|int|long|unsigned|char|true|false|ul|enable|if|type|\d+"
+)
+
+
+def readable_name(symbol: str) -> str:
+    if not symbol.startswith("triton_"):  # Those name all that they fuse.
+        for family, pattern in KERNEL_FAMILIES:
+            if re.search(pattern, symbol.lower()):
+                return family
+    for identifier in re.findall(r"\w+\b(?!::)", symbol, re.ASCII):
+        words = re.sub(r"([a-z])([A-Z])", r"\1_\2", identifier).lower().split("_")
+        telling = [word for word in words if word and not FILLER_WORDS.fullmatch(word)]
+        if telling:
+            return " ".join(telling[:4])[:40]
+    return "kernel"
+
+
+# ---- The timeline of one call, from a trace. formats/trace-events.ts reads whole traces by the same rules.
+
+CALL_LABEL, UNTIMED_LABEL = "timed call", "untimed"
+API_CATEGORIES = ("cuda_runtime", "cuda_driver", "runtime")
+WORK_CATEGORIES = {
+    "kernel": "kernel",
+    "gpu_memcpy": "copy",
+    "memcpy": "copy",
+    "gpu_memset": "fill",
+    "memset": "fill",
+}
+# These keep the file under 300 KB.
+MAX_ROWS, MAX_NAMES, MAX_STREAMS = 2000, 150, 32
+
+
+@dataclass
+class Span:
+    """One event or, in a crowded timeline, `count` of them in a row."""
+
+    lane: Any
+    start: float
+    length: float
+    busy: float
+    name: int = 0
+    launch: float | None = None
+    count: int = 1
+
+
+def category(event: Any) -> str:
+    return str(event.get("cat")).lower()
+
+
+def correlation(event: Any) -> Any:
+    return event.get("args", {}).get("correlation")
+
+
+def end_of(event: Any) -> float:
+    return event["ts"] + event["dur"]
+
+
+def work_kind(event: Any) -> str:
+    if re.match(r"Memcpy (Hto[DA]|1)\b|CopyHostToDevice$", event["name"]):
+        return "upload"
+    if re.match(r"Memcpy ([DA]toH|2)\b|CopyDeviceToHost$", event["name"]):
+        return "readback"
+    return WORK_CATEGORIES[category(event)]
+
+
+def stream_of(event: Any) -> tuple[Any, Any]:
+    return event.get("pid"), event.get("args", {}).get("stream", event.get("tid"))
+
+
+class Trace:
+    def __init__(self, document: dict[str, Any]) -> None:
+        self.document = document
+        self.events = sorted((it for it in document["traceEvents"] if "dur" in it), key=lambda it: it["ts"])
+        self.work = [it for it in self.events if category(it) in WORK_CATEGORIES]
+        self.api_calls = [it for it in self.events if category(it) in API_CATEGORIES]
+        # A runtime call and the driver call inside it share a number: the outer one is the launch.
+        self.launch_of = {
+            correlation(it): it for it in reversed(self.api_calls) if correlation(it) is not None
+        }
+
+    def labelled(self, label: str) -> list[Any]:
+        return [it for it in self.events if it["name"] == label and category(it) != "gpu_user_annotation"]
+
+    def work_from(self, start: float, end: float) -> list[Any]:
+        return [it for it in self.work if start <= self.launch_of.get(correlation(it), it)["ts"] < end]
+
+    def calls(self) -> list[tuple[Any, list[Any]]]:
+        """Each call's span on the CPU, and the work that began between it and the next untimed step."""
+        limits = [it["ts"] for it in self.labelled(UNTIMED_LABEL)[1:]] + [math.inf]
+        return [(it, self.work_from(it["ts"], limit)) for it, limit in zip(self.labelled(CALL_LABEL), limits)]
+
+    def of_calls_only(self) -> bytes:
+        """Without the probe's own marker, cache flush and hook."""
+        timed = {id(each) for _, work in self.calls() for each in work}
+        untimed = [(it["ts"], end_of(it)) for it in self.labelled(UNTIMED_LABEL)]
+
+        def belongs(event: Any) -> bool:
+            if category(event) in WORK_CATEGORIES:
+                return id(event) in timed
+            if "dur" not in event or category(event) == "trace":
+                return True
+            return event["name"] != UNTIMED_LABEL and not any(a <= event["ts"] < b for a, b in untimed)
+
+        events = list(filter(belongs, self.document["traceEvents"]))
+        return json.dumps({**self.document, "traceEvents": events}).encode()
+
+
+def wait_kind(api_call: Any, copy: Any, copy_before: Any) -> str | None:
+    """`copy` is what this call copied to or from the host, and `copy_before` what the call before did."""
+    name = api_call["name"]
+    if copy and "Pageable" in copy["name"]:
+        return "pageable-copy" if 2 * copy["dur"] >= api_call["dur"] else work_kind(copy)
+    if copy:
+        return None if "Async" in name else work_kind(copy)
+    if "StreamSynchronize" in name and copy_before:
+        return work_kind(copy_before)
+    if "Synchronize" in name:
+        return "sync"
+    return "allocator" if re.fullmatch(r"(cuda|hip|cuMem)Free(Host)?(_v2)?", name) else None
+
+
+def host_spans(api_calls: list[Any], work: list[Any], origin: float) -> tuple[list[Span], list[Span]]:
+    launched = set(map(correlation, work)) - {None}
+    copies = {correlation(it): it for it in work if work_kind(it) in ("upload", "readback")}
+    launches: list[Span] = []
+    waits: list[Span] = []
+    copy_before: dict[Any, Any] = {}
+    busy_until: dict[Any, float] = {}
+    for event in api_calls:
+        thread, copy = event.get("tid"), copies.get(correlation(event))
+        if end_of(event) <= busy_until.get(thread, -math.inf):
+            continue  # The driver's call inside the runtime's.
+        kind = wait_kind(event, copy, copy_before.get(thread))
+        busy_until[thread], copy_before[thread] = end_of(event), copy
+        if kind or correlation(event) in launched:
+            (waits if kind else launches).append(Span(kind, event["ts"] - origin, event["dur"], event["dur"]))
+    return launches, waits
+
+
+def thinned(spans: list[Span], most: int) -> list[Span]:
+    """Joins neighbours of one lane, as few as will do. A joined row is named after its longest member."""
+    rows = spans
+    grain = max((it.start + it.length for it in spans), default=0) / most / 2
+    while len(rows) > most:
+        rows, grain = [], max(grain * 1.5, 1)
+        open_rows: dict[Any, tuple[Span, float]] = {}
+        for span in spans:
+            row, longest = open_rows.get(span.lane, (None, 0))
+            if row is None or span.start + span.length - row.start > grain:
+                row, longest = dataclasses.replace(span, busy=0, count=0), 0
+                rows.append(row)
+            row.length = max(row.length, span.start + span.length - row.start)
+            row.busy, row.count = row.busy + span.busy, row.count + 1
+            row.name = span.name if span.length > longest else row.name
+            open_rows[span.lane] = row, max(longest, span.length)
+    return rows
+
+
+def columns(spans: list[Span], most: int, **more: Callable[[Span], Any]) -> dict[str, list[Any]]:
+    rows = thinned(spans, most)
+    fields = {"startUs": lambda it: it.start, "durationUs": lambda it: it.length, **more}
+    if len(rows) < len(spans):
+        fields.update(count=lambda it: it.count, busyUs=lambda it: it.busy)
+    values = {key: list(map(value_of, rows)) for key, value_of in fields.items()}
+    return {key: [round(it, 2) if isinstance(it, float) else it for it in row] for key, row in values.items()}
+
+
+def totals_by_name(work: list[Any]) -> tuple[list[dict[str, Any]], dict[str, int]]:
+    """Exact totals, the costliest first, and each symbol's place among them. The cheapest share an entry."""
+    groups: dict[str, list[Any]] = collections.defaultdict(list)
+    for event in work:
+        groups[event["name"]].append(event)
+    entries: dict[Any, dict[str, Any]] = {}
+    places = {}
+    for symbol, events in sorted(groups.items(), key=lambda group: -sum(it["dur"] for it in group[1])):
+        kind, has_room = work_kind(events[0]), len(entries) < MAX_NAMES
+        name = (readable_name(symbol) if has_room else "other") if kind == "kernel" else kind
+        # A lambda's symbol can hold the path of its source file.
+        shown = re.sub(r"[^\s(<]*[/\\]|[^ -~]", "", symbol[:1000])[:MAX_NAME_LENGTH] if has_room else None
+        key = symbol if has_room else (kind,)
+        entry = entries.setdefault(key, {"kind": kind, "name": name, "symbol": shown, "count": 0, "sumUs": 0})
+        entry["count"] += len(events)
+        entry["sumUs"] += sum(it["dur"] for it in events)
+        if kind != "kernel":
+            entry["bytes"] = entry.get("bytes", 0) + sum(it.get("args", {}).get("bytes", 0) for it in events)
+        places[symbol] = list(entries).index(key)
+    return list(entries.values()), places
+
+
+def covered(spans: list[Span]) -> float:
+    total, reached = 0.0, -math.inf
+    for span in spans:
+        total += max(0, span.length - max(0, reached - span.start))
+        reached = max(reached, span.start + span.length)
+    return total
+
+
+def typical_call(trace: Trace) -> dict[str, Any]:
+    """The fields that a trace adds to a measurement."""
+    calls = trace.calls()
+    marker = trace.work_from(-math.inf, calls[0][0]["ts"])
+    if not marker:  # The profiler cannot see this GPU.
+        return {}
+    # The first call bears the profiler's start, and a stall only ever lengthens a call.
+    call, work = min(calls[1:] or calls, key=lambda it: max(map(end_of, [it[0], *it[1]])) - it[0]["ts"])
+    origin = call["ts"]
+
+    def during_call(events: list[Any]) -> list[Any]:
+        return [it for it in events if origin <= it["ts"] < end_of(call)]
+
+    totals, places = totals_by_name(work)
+    streams = {stream_of(marker[0]): 0}
+    spans = []
+    for event in work:
+        stream = min(streams.setdefault(stream_of(event), len(streams)), MAX_STREAMS - 1)
+        launch = trace.launch_of.get(correlation(event))
+        start, length = max(0, event["ts"] - origin), event["dur"]
+        spans.append(
+            Span(stream, start, length, length, places[event["name"]], launch and launch["ts"] - origin)
+        )
+    launches, waits = host_spans(during_call(trace.api_calls), work, origin)
+    kernels = [it for it in totals if it["kind"] == "kernel"]
+    return {
+        "kernels": {
+            "count": sum(it["count"] for it in kernels),
+            "sumMs": sum(it["sumUs"] for it in kernels) / 1000,
+            "waitMs": sum(it.busy for it in waits) / 1000,
+        },
+        "autograd": {
+            "backward": any(it["name"].startswith("autograd::engine") for it in during_call(trace.events))
+        },
+        "timeline": {
+            "returnUs": call["dur"],
+            "busyUs": covered(spans),
+            "totals": totals,
+            "work": columns(
+                spans,
+                MAX_ROWS,
+                total=lambda it: it.name,
+                stream=lambda it: it.lane,
+                launchUs=lambda it: it.launch,
+            ),
+            "launches": columns(launches, MAX_ROWS),
+            "waits": columns(waits, MAX_ROWS // 4, kind=lambda it: it.lane),
+        },
+    }
+
+
 # ---- The last pass, under torch.profiler
 
-CALL_LABEL = "timed call"
 # The name is known in advance, so that the watchdog can remove the file after a kill.
 TRACE_DRAFT = Path(tempfile.gettempdir(), f"gpu-timing-trace-{uuid.uuid4().hex}.json")
+# The profiler stays attached and slows later launches. A mark on torch outlives a reload of the probe.
+PROFILER_MARK = "_gpu_timing_probe_profiled"
 
 
 def remove_trace_draft() -> None:
@@ -680,104 +1299,164 @@ def profiler() -> Any:
     return torch.profiler.profile(activities=[activity.CPU, activity.CUDA])
 
 
-def record_trace(stopwatch: Stopwatch, call: Callable[[], Any], calls: int) -> bytes:
+def record_trace(stopwatch: Stopwatch, call: Callable[[], Any], calls: int) -> Trace:
+    if os.environ.get("TEARDOWN_CUPTI") != "1":
+        setattr(torch, PROFILER_MARK, True)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module=r"torch\.profiler")
         with profiler() as profile:
             for _ in range(calls):
+                with torch.profiler.record_function(UNTIMED_LABEL):
+                    torch.cuda._sleep(1)  # Shows which stream is the timed one, and that the profiler works.
+                    stopwatch.make_ready()
                 with torch.profiler.record_function(CALL_LABEL):
-                    call()
+                    stopwatch.output = call()
                 stopwatch.wait_until_idle()
+    stopwatch.output = None
     try:
         profile.export_chrome_trace(str(TRACE_DRAFT))
-        return TRACE_DRAFT.read_bytes()
+        text = TRACE_DRAFT.read_bytes().decode(errors="replace")
     finally:
         remove_trace_draft()
+    # The profiler leaves a Windows path unescaped, and writes rates that it could not compute as inf or nan.
+    text = re.sub(r'"traceName": *".*"', '"traceName": ""', text)
+    return Trace(json.loads(re.sub(r'(?<=": )-?(inf|nan)\b(?!")', "null", text), strict=False))
 
 
-def kernels_per_call(trace: bytes, calls: int) -> dict[str, float] | None:
-    events = json.loads(trace.decode(errors="replace"), strict=False)["traceEvents"]
-
-    def of(*categories: str) -> list[Any]:
-        return [each for each in events if str(each.get("cat")).lower() in categories and "dur" in each]
-
-    def correlation(event: Any) -> Any:
-        return event.get("args", {}).get("correlation")
-
-    kernels, api_calls = of("kernel"), of("cuda_runtime", "cuda_driver", "runtime")
-    if not kernels and not api_calls:  # Not even our own sync: the profiler cannot see this GPU.
-        return None
-    spans = [
-        (it["ts"], it["ts"] + it["dur"]) for it in of("user_annotation", "cpu_op") if it["name"] == CALL_LABEL
-    ]
-    host_copies = {correlation(each) for each in of("gpu_memcpy", "memcpy") if "DtoD" not in each["name"]}
-    waits = [
-        each
-        for each in api_calls
-        if each["name"].endswith(("Synchronize", "cudaFree")) or correlation(each) in host_copies
-        if any(start <= each["ts"] < end for start, end in spans)
-    ]
-    return {
-        "count": len(kernels) / calls,
-        "sumMs": sum(each["dur"] for each in kernels) / 1000 / calls,
-        "waitMs": sum(each["dur"] for each in waits) / 1000 / calls,
-    }
+# ---- One measurement, or a pair
 
 
-def profile_kernels(
-    stopwatch: Stopwatch, call: Callable[[], Any], call_ms: float
-) -> tuple[Any, bytes | None]:
-    say("Counting kernels under torch.profiler")
-    calls = 3 if call_ms < BATCH_MS else 1
-    try:
-        trace = record_trace(stopwatch, call, calls)
-        return kernels_per_call(trace, calls), trace
-    except Exception as error:  # The timings are already taken, and worth keeping.
-        say(f"The kernels stay unknown, because the pass under torch.profiler failed: {error}")
-        return None, None
+class Side:
+    """A workload, and all that is known of it so far."""
+
+    def __init__(
+        self, make: Callable[[], Workload], device: int, flush: CacheFlush | None, paired: bool
+    ) -> None:
+        self.surroundings = Surroundings() if paired else None
+        with self.surroundings.entered() if self.surroundings else contextlib.nullcontext():
+            self.workload = make()
+            if self.surroundings:
+                self.surroundings.modules = self.workload.modules
+        self.call, self.flush = self.workload.call, flush
+        hook = getattr(self.call, "before_each_run", None)
+        if not (hook is None or callable(hook)):
+            raise ProbeError(f"before_each_run must be a function, but it is {type(hook).__name__}.")
+        self.stopwatch = Stopwatch(device, [step for step in (hook, flush) if step is not None])
+        self.timings: list[Timing] = []
+        with self.turn():
+            first_call = self.stopwatch.time(self.call, first=True)
+            self.first_output = Snapshot(self.stopwatch.output)
+        self.facts: dict[str, Any] = {"firstCallMs": first_call.wall_ms}
+
+    @contextlib.contextmanager
+    def turn(self) -> Iterator[None]:
+        surroundings = self.surroundings.entered() if self.surroundings else contextlib.nullcontext()
+        with surroundings, self.workload.grad_mode():
+            yield
+
+    def add(self, fields: dict[str, Any] | None) -> None:
+        for key, value in (fields or {}).items():
+            known = self.facts.get(key)
+            self.facts[key] = {**known, **value} if isinstance(known, dict) else value
+
+    def run(self) -> Timing:
+        with self.turn():
+            if self.surroundings:  # The other side has evicted this one from the caches.
+                self.stopwatch.time(self.call)
+            return self.stopwatch.time(self.call)
+
+    def time_alone(self, options: Options) -> None:
+        conditions = self.facts["conditions"]
+        obstacles = {
+            "launch-blocking": conditions["launchBlocking"],
+            "profiled": conditions["profiled"],
+            "missed-work": misses_work(self.measurement()),
+        }
+        samples, facts = None, {"leftOut": next((name for name in obstacles if obstacles[name]), None)}
+        if not facts["leftOut"]:
+            allowance = (medians(self.timings), len(self.timings), options.budget * 1000 * GATED_SHARE)
+            result = attempt(
+                "Timing the GPU alone", lambda: time_gpu_alone(self.stopwatch, self.call, *allowance)
+            )
+            samples, facts = result or (None, {"leftOut": "failed"})
+        self.add({"samples": {"gpuMs": samples}, "gpuAlone": facts})
+
+    def time_together(self, options: Options) -> None:
+        if not self.stopwatch.before_each_run:  # Nothing untimed can come between the calls of a batch.
+            allowance = (medians(self.timings).wall_ms, options.budget * 1000 * BATCH_SHARE)
+            self.add(
+                {"batch": attempt("The batch", lambda: time_batch(self.stopwatch, self.call, *allowance))}
+            )
+
+    def check(self) -> None:
+        def synchronous_output() -> Snapshot:
+            self.stopwatch.time(self.call)
+            return Snapshot(self.stopwatch.output)
+
+        timed = Snapshot(self.stopwatch.output)
+        verdict = attempt(
+            "Checking the output", lambda: check_output(timed, self.first_output, synchronous_output)
+        )
+        digest, phases = timed.sha256 if timed.tensors else None, self.workload.phases
+        self.add({"output": {"check": verdict or "none", "sha256": digest, "notFinite": timed.not_finite()}})
+        self.add({"phases": phases and {**phases, "readbackMs": timed.readback_ms}, "software": software()})
+
+    def watch(self) -> None:
+        flush_bytes = self.flush.buffer.numel() if self.flush else 0
+        uncounted = None if self.surroundings else flush_bytes  # In a pair, the total holds both sides.
+        self.add(attempt("Watching a call", lambda: watch_call(self.stopwatch, self.call, uncounted)))
+        self.stopwatch.output = None
+
+    def profile(self) -> Trace:
+        usual = medians(self.timings)
+        # A call of very many launches makes a trace of hundreds of megabytes.
+        trace = record_trace(
+            self.stopwatch, self.call, 3 if usual.wall_ms < 1000 and usual.submit_ms < 200 else 1
+        )
+        self.add(typical_call(trace))
+        return trace
+
+    def measurement(self) -> dict[str, Any]:
+        """The facts so far. What the later passes found may explain or refute the GPU's own clock."""
+        facts = tidy(self.facts)
+        timeline, alone = facts.get("timeline"), facts.get("gpuAlone", {})
+        if alone.get("leftOut") == "held":
+            queued = sum(it["count"] for it in timeline["totals"]) if timeline else 0
+            if facts.get("syncs") or (timeline and timeline["waits"]["kind"]):
+                alone["leftOut"] = "sync"
+            elif queued >= 500:
+                alone["leftOut"] = "full-queue"
+        # Work on a stream that does not wait for the timed one runs beside the gate, unseen.
+        gpu_ms = facts["samples"].get("gpuMs")
+        if gpu_ms and timeline and any(timeline["work"]["stream"]):  # noqa: SIM102
+            if statistics.median(gpu_ms) < 0.9 * timeline["busyUs"] / 1000:
+                del facts["samples"]["gpuMs"]
+                facts["gpuAlone"] = {"leftOut": "missed-work"}
+        return facts
 
 
-# ---- One measurement
+def time_sides(sides: list[Side], options: Options, nvml: Nvml) -> tuple[int, Telemetry]:
+    order = random.Random()
 
-
-class Result(NamedTuple):
-    measurement: dict[str, Any]
-    trace: bytes | None
-
-
-def time_workload(
-    workload: Workload, options: Options, device: int, nvml: Nvml, conditions: dict[str, bool]
-) -> Result:
-    call, stopwatch = workload.call, Stopwatch(device)
-
-    def synchronous_output() -> Snapshot:
-        stopwatch.time(call)
-        return Snapshot(stopwatch.output)
-
-    first_call = stopwatch.time(call)
-    first_output = Snapshot(stopwatch.output)
-    others_before = nvml.other_processes()
+    def one_round() -> list[Timing]:
+        # By chance, so that nothing periodic in the host or the card can favour one side.
+        timings = {id(side): side.run() for side in order.sample(sides, len(sides))}
+        return [timings[id(side)] for side in sides]
 
     say("Warming up")
     deadline_ms = now_ms() + options.budget * 1000 * (1 - BATCH_SHARE)
-    warmup_runs = warm_up(stopwatch, call, options)
-    say(f"Timing {options.samples} runs")
+    warmup_runs = warm_up(one_round, options)
+    say(f"Timing {options.runs} runs" + (" of each, in alternation" if len(sides) > 1 else ""))
     telemetry = Telemetry(nvml)
     with profiler_range(options.nsight):
-        timings = timed_runs(stopwatch, call, options.samples, deadline_ms, telemetry)
-    call_ms = medians(timings).wall_ms
-    batch = time_batch(stopwatch, call, call_ms, options.budget * 1000 * BATCH_SHARE)
-    telemetry.read_if_due()
-    others = [count for count in (others_before, nvml.other_processes()) if count is not None]
+        rounds = timed_rounds(one_round, options.runs, deadline_ms, telemetry)
+    for side, timings in zip(sides, zip(*rounds)):
+        side.timings = list(timings)
+    return warmup_runs, telemetry
 
-    timed_output = Snapshot(stopwatch.output)
-    empty_call = medians([stopwatch.time(lambda: None) for _ in range(EMPTY_CALLS)])
-    check = check_output(timed_output, first_output, synchronous_output)
-    stopwatch.output = None
-    # CUDA serves one profiler at a time.
-    kernels, trace = (None, None) if conditions["profiled"] else profile_kernels(stopwatch, call, call_ms)
 
-    measurement = {
+def heading(workload: Workload, name: str | None, device: int, nvml: Nvml) -> dict[str, Any]:
+    return {
         "version": 1,
         "source": "torch",
         "measuredAt": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
@@ -787,57 +1466,202 @@ def time_workload(
             "powerLimitW": nvml.power_limit(),
         },
         "workload": {
-            "name": options.name or workload.name,
+            "name": name or workload.name,
             "size": workload.size,
             "flops": workload.flops,
             "items": workload.items,
             "fingerprint": workload.fingerprint,
             "inputFingerprint": workload.input_fingerprint,
         },
-        "warmupRuns": warmup_runs,
-        "firstCallMs": first_call.wall_ms,
-        "samples": dict(zip(("submitMs", "eventMs", "wallMs"), map(list, zip(*timings)))),
-        "emptyCall": {"eventMs": empty_call.event_ms, "wallMs": empty_call.wall_ms},
-        "software": software(),
-        "batch": batch,
-        "phases": workload.phases and {**workload.phases, "readbackMs": timed_output.readback_ms},
-        "output": {"check": check, "sha256": timed_output.sha256 if timed_output.tensors else None},
-        "kernels": kernels,
-        "telemetry": telemetry.series(),
-        "conditions": {**conditions, "otherProcesses": max(others, default=None)},
     }
-    return Result(tidy(measurement), trace)
 
 
-def record(make: Callable[[], Workload], options: Options) -> Result:
+def note_pair(before: Side, after: Side) -> None:
+    one, other = (side.surroundings.switches if side.surroundings else {} for side in (before, after))
+    outputs = attempt(
+        "Comparing the outputs", lambda: after.first_output.difference_from(before.first_output)
+    )
+    switches = [name for name in SWITCHES if one.get(name) != other.get(name)]
+    shared = {"id": uuid.uuid4().hex, "outputs": outputs, "switches": switches}
+    before.add({"pair": {**shared, "side": "before"}})
+    after.add({"pair": {**shared, "side": "after"}})
+
+
+def time_and_check(sides: list[Side], options: Options, device: int, nvml: Nvml, conditions: Any) -> None:
+    def in_turn(step: Callable[[Side], Any]) -> None:
+        for side in sides:
+            with side.turn():
+                step(side)
+
+    others_before = nvml.other_processes()
+    warmup_runs, telemetry = time_sides(sides, options, nvml)
+    others = [count for count in (others_before, nvml.other_processes()) if count is not None]
+    idle_stopwatch = Stopwatch(device)
+    empty_call = medians([idle_stopwatch.time(lambda: None) for _ in range(EMPTY_CALLS)])
+    for side, name in zip(sides, (options.name, options.versus_name)):
+        side.facts = {
+            **heading(side.workload, name, device, nvml),
+            "warmupRuns": warmup_runs,
+            **side.facts,
+            "samples": dict(zip(("submitMs", "eventMs", "wallMs"), map(list, zip(*side.timings)))),
+            "emptyCall": {"eventMs": empty_call.event_ms, "wallMs": empty_call.wall_ms},
+            "conditions": {**conditions, "otherProcesses": max(others, default=None)},
+        }
+    # Straight after the timed runs, while the card is as hot as it was for them.
+    in_turn(lambda side: side.time_alone(options))
+    in_turn(lambda side: side.time_together(options))
+    telemetry.read_if_due()
+    in_turn(lambda side: side.add({"telemetry": telemetry.series()}))
+    in_turn(Side.check)
+    if len(sides) > 1:
+        note_pair(*sides)
+
+
+# Gets the timings and a time limit before the passes that might crash or hang, and is entered around those.
+Safeguard = Callable[["list[dict[str, Any]]", float], ContextManager[Any]]
+
+
+def record(
+    makers: list[Callable[[], Workload]], options: Options, safeguard: Safeguard, wants_trace: bool
+) -> tuple[list[dict[str, Any]], list[bytes | None]]:
     # Read first: CUDA looks at the environment once, before a workload could change it.
     conditions = {
         "launchBlocking": os.environ.get("CUDA_LAUNCH_BLOCKING", "0") not in ("", "0"),
         "profiled": options.nsight or any(map(os.environ.get, PROFILER_VARIABLES)),
+        "cache": options.cache,
     }
     device = open_device(options.device)
+    conditions["afterProfiler"] = getattr(torch, PROFILER_MARK, None)
     with torch.cuda.device(device), contextlib.closing(Nvml(device)) as nvml:
         say(f"Preparing the workload on {torch.cuda.get_device_name(device)}")
         torch.cuda.synchronize()  # Creates the context, which is neither set-up nor the first call.
-        workload = make()
-        with workload.grad_mode():
-            return time_workload(workload, options, device, nvml, conditions)
+        flush = CacheFlush(device) if options.cache == "cold" else None
+        sides = [Side(make, device, flush, len(makers) > 1) for make in makers]
+        time_and_check(sides, options, device, nvml, conditions)
+
+        usual = [medians(side.timings) for side in sides]
+        patience = max(10, options.budget) + sum(100 * it.submit_ms + 10 * it.wall_ms for it in usual) / 1000
+        traces: list[bytes | None] = []
+        with safeguard([side.measurement() for side in sides], patience):
+            for side in sides:
+                with side.turn():
+                    side.watch()
+            # Last of all, since launches stay slower afterwards. And CUDA serves one profiler at a time.
+            for side in [] if conditions["profiled"] else sides:
+                say("Recording a timeline under torch.profiler")
+                with side.turn():
+                    trace = attempt("The pass under torch.profiler", side.profile)
+                traces.append(trace.of_calls_only() if trace and wants_trace else None)
+        return [side.measurement() for side in sides], traces
 
 
 def explained(error: BaseException) -> ProbeError:
     """Any failure in words for a terminal, with the user's frames of the traceback and none of ours."""
     if isinstance(error, ProbeError):
         return error
-    own_file = explained.__code__.co_filename
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [
-        it for it in report.stack if it.filename != own_file and not it.filename.startswith("<frozen")
+        it for it in report.stack if it.filename != OWN_FILE and not it.filename.startswith("<frozen")
     ]
     details = "".join(report.format()).rstrip()
     if "CUDA out of memory" in str(error) or "CUDA error: out of memory" in str(error):
         advice = "Choose a smaller --size, or free the GPU (nvidia-smi lists its users)."
         return ProbeError(f"The GPU ran out of memory. {advice}\n{details}")
     return ProbeError(f"The workload failed.\n{details}")
+
+
+# ---- The short verdict, for where there is no Node. A test holds it to the analysis on every recording.
+
+PROBLEMS = {
+    "no-gpu-work": "Nothing ran on the GPU. Move the model and its input there with .cuda().",
+    "missed-work": "The events miss work on another stream. End the call with "
+    "torch.cuda.current_stream().wait_stream(other).",
+    "output-differs": "The timed output differs from a synchronous call's. Look for a race between streams.",
+    "launch-blocking": "CUDA_LAUNCH_BLOCKING makes every launch wait. Unset it and measure again.",
+    "shared-gpu": "Another process had the GPU open. Free the GPU and measure again.",
+    "profiled": "A profiler inflated these times. Measure again without it.",
+    "not-finite": "The result holds NaN or infinity. Unless it is a mask, check the inputs.",
+    "slow-tail": "Some runs are far slower than the median. Look for garbage collection or recompiling.",
+    "hidden-sync": "The call waits for the GPU inside. Move .item(), .cpu() and blocking copies out of it.",
+    "gpu-idle, host-work": "The GPU idles while the CPU does other work. Do that work ahead of the call.",
+    "gpu-idle, launches": "The GPU idles between small launches. Try a CUDA graph or a larger batch.",
+    "autograd-on": "Autograd builds a graph that nothing uses. Call the model under torch.no_grad().",
+    "too-short": "The call is so short that the events mostly time its launch.",
+}
+
+
+def misses_work(facts: dict[str, Any]) -> bool:
+    samples, batch = facts["samples"], facts.get("batch", {})
+    gaps = sorted(wall - event for wall, event in zip(samples["wallMs"], samples["eventMs"]))
+    allowance = max(
+        0.15, statistics.median(samples["eventMs"]) * 1e-4, 2 * facts.get("emptyCall", {}).get("wallMs", 0)
+    )
+
+    def exceeds(limit: float) -> bool:
+        return gaps[(len(gaps) - 1) // 4] > limit or statistics.median(gaps) > 2 * limit
+
+    if not facts.get("conditions", {}).get("otherProcesses"):
+        return exceeds(allowance)
+    missed_in_batch = bool(batch) and batch["wallMs"] - batch["eventMs"] > allowance + 5 / batch["calls"]
+    return exceeds(allowance + 5) or (exceeds(allowance) and missed_in_batch)
+
+
+def gravest_problem(facts: dict[str, Any]) -> str | None:
+    usual = {clock: statistics.median(series) for clock, series in facts["samples"].items()}
+    conditions, output, autograd = (facts.get(key, {}) for key in ("conditions", "output", "autograd"))
+    kernels, timeline, missed = facts.get("kernels", {}), facts.get("timeline"), misses_work(facts)
+    runs = facts["samples"]["wallMs" if missed else "eventMs"]
+    total, submit = statistics.median(runs), usual["submitMs"]
+    busy = timeline["busyUs"] / 1000 if timeline else kernels.get("sumMs", total)
+    watched = min(busy, sum(max(0, it["waitMs"] - 0.03 * it["count"]) for it in facts.get("syncs", [])))
+    waiting = min(submit, max(kernels.get("waitMs", 0), watched))
+    starved = total - usual["gpuMs"] if "gpuMs" in usual else min(total - busy, submit - waiting)
+    starts = [0, *timeline["launches"]["startUs"], timeline["returnUs"]] if timeline else []
+    pauses = sum(b - a for a, b in zip(starts, starts[1:]) if b - a > 1000) / 1000 - kernels.get("waitMs", 0)
+    other = max(pauses, submit - waiting - 0.1 * (kernels.get("count", 0) + 2))
+    idles = kernels.get("count") and starved > max(0.3 * total, 0.1)
+    slow_runs = sum(each > 1.5 * total for each in runs)
+    found = {
+        "no-gpu-work": not timeline["totals"] if timeline else kernels.get("count") == 0 == waiting,
+        "missed-work": missed,
+        "output-differs": output.get("check") == "differs",
+        "launch-blocking": conditions.get("launchBlocking"),
+        "shared-gpu": conditions.get("otherProcesses"),
+        "profiled": conditions.get("profiled"),
+        "not-finite": output.get("notFinite"),
+        "slow-tail": slow_runs > 1 and statistics.mean(runs) - total > max(0.25 * total, 0.05),
+        "hidden-sync": waiting > max(0.2 * total, 0.05),
+        "gpu-idle, host-work": idles and other >= starved / 2,
+        "gpu-idle, launches": idles,
+        "autograd-on": autograd.get("graph") and autograd.get("backward") is False,
+        "too-short": total < 0.05,
+    }
+    return next((problem for problem in PROBLEMS if found[problem]), None)
+
+
+def clock_to_trust(facts: dict[str, Any]) -> str:
+    if misses_work(facts):
+        return "wallMs"
+    is_short = statistics.median(facts["samples"]["eventMs"]) < 0.05
+    return "gpuMs" if is_short and "gpuMs" in facts["samples"] else "eventMs"
+
+
+def verdict(facts: dict[str, Any]) -> str:
+    meanings = {
+        "submitMs": "a timer with no sync: only how long the call held the CPU",
+        "eventMs": "between CUDA events, on the current stream",
+        "wallMs": "a timer that waits for the whole GPU",
+        "gpuMs": "the GPU alone, with the launches hidden",
+    }
+    trusted, problem = clock_to_trust(facts), gravest_problem(facts)
+    lines = [f"{facts['workload']['name']} on {facts['device']['name']}, medians:"]
+    for clock, samples in facts["samples"].items():
+        mark = "  <- trust this one" if clock == trusted else ""
+        lines.append(f"  {clock[:-2]:<7}{f'{statistics.median(samples):.4g} ms':<12}{meanings[clock]}{mark}")
+    lines.append(PROBLEMS[problem] if problem else "No grave problem was found.")
+    if facts.get("conditions", {}).get("afterProfiler"):
+        lines.append("An earlier measure() left the profiler attached, which slows launches. Restart Python.")
+    return "\n".join(lines)
 
 
 # ---- On its own: as a script, or in a notebook
@@ -863,29 +1687,111 @@ def write_atomically(path: Path, content: bytes | None) -> None:
         raise ProbeError(f"Cannot write {path}: {error.strerror}.") from None
 
 
+def tagged(path: str | os.PathLike[str], tag: object) -> str:
+    """NAME.json as NAME.TAG.json."""
+    file = Path(path)
+    ending = "".join(file.suffixes[-2:] if file.suffix == ".gz" else file.suffixes[-1:])
+    return str(file.with_name(f"{file.name[: len(file.name) - len(ending)]}.{tag}{ending}"))
+
+
+def kind_of(content: bytes) -> str | None:
+    with contextlib.suppress(OSError, EOFError):
+        content = gzip.decompress(content)
+    with contextlib.suppress(ValueError, TypeError, RecursionError):
+        if {"version", "samples", "workload"} <= set(json.loads(content)):
+            return "a measurement"
+    if re.match(rb'\s*{\s*"version": 1,\s*"source":', content):  # Ours, though damaged.
+        return "a measurement"
+    return "a trace" if re.match(rb'\s*{.*"traceEvents"\s*:', content[:100_000], re.DOTALL) else None
+
+
+def check_target(path: Path, kind: str) -> None:
+    write_atomically(path, None)
+    if path.exists() and path.stat().st_size and kind_of(path.read_bytes()) != kind:
+        raise ProbeError(f"{path} exists and is not {kind}, so it is not replaced. Choose another name.")
+
+
+def keep_copy(path: Path) -> None:
+    if not (path.exists() and path.stat().st_size):
+        return
+    date = time.strftime("%Y-%m-%dT%H-%M-%SZ", time.gmtime(path.stat().st_mtime))
+    copy, number = Path(tagged(path, date)), 1
+    while copy.exists():
+        number += 1
+        copy = Path(tagged(path, f"{date}-{number}"))
+    write_atomically(copy, path.read_bytes())
+    say(f"The earlier {path.name} is kept as {copy.name}")
+
+
+@contextlib.contextmanager
+def time_limit(seconds: float, last_words: Callable[[], None]) -> Iterator[None]:
+    def give_up() -> None:
+        say("The pass under torch.profiler hangs, so the timings stay without a timeline.")
+        last_words()
+        remove_trace_draft()
+        os._exit(0)
+
+    timer = threading.Timer(seconds, give_up)
+    timer.start()
+    # For a hang that holds the interpreter's lock, which the timer needs.
+    faulthandler.dump_traceback_later(seconds + 5, exit=True, file=2)
+    try:
+        yield
+    finally:
+        timer.cancel()
+        faulthandler.cancel_dump_traceback_later()
+
+
 def record_to_files(
-    make: Callable[[], Workload], options: Options, output: Any, save_trace: Any
-) -> dict[str, Any]:
+    makers: list[Callable[[], Workload]],
+    options: Options,
+    output: Any,
+    save_trace: Any,
+    may_exit: bool = False,
+) -> list[dict[str, Any]]:
+    def for_each_side(path: Any) -> list[Path]:
+        return [Path(path), Path(tagged(path, "versus"))][: len(makers)] if path else []
+
+    def write(measurements: list[dict[str, Any]]) -> None:
+        for path, measurement in zip(outputs, measurements):
+            fields = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in measurement.items())
+            write_atomically(path, f"{{\n{fields}\n}}\n".encode())
+
+    def conclude(measurements: list[dict[str, Any]]) -> None:
+        print("\n".join(map(verdict, measurements)), flush=True)
+        if outputs:
+            names = " ".join(map(str, outputs))
+            what = "the speed-up and its interval" if len(outputs) > 1 else "all its findings"
+            print(f"Wrote {names}. For {what}, run: gpu-timing-explainer report {names}", flush=True)
+
+    def safeguard(measurements: list[dict[str, Any]], patience_seconds: float) -> ContextManager[Any]:
+        for path in outputs:
+            keep_copy(path)
+        write(measurements)
+        if outputs:
+            say("The timings are saved")
+        return (
+            time_limit(patience_seconds, lambda: conclude(measurements))
+            if may_exit
+            else contextlib.nullcontext()
+        )
+
+    outputs, trace_paths = for_each_side(output), for_each_side(save_trace)
     if save_trace and options.nsight:
         raise ProbeError("A trace cannot be saved under Nsight: CUDA serves one profiler at a time.")
-    if save_trace and output and Path(save_trace).resolve() == Path(output).resolve():
+    if {it.resolve() for it in outputs} & {it.resolve() for it in trace_paths}:
         raise ProbeError("The trace and the measurement need different files.")
-    for path in filter(None, (output, save_trace)):
-        write_atomically(Path(path), None)
-    measurement, trace = record(make, options)
-    if output:
-        fields = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in measurement.items())
-        write_atomically(Path(output), f"{{\n{fields}\n}}\n".encode())
-    print(f"{measurement['workload']['name']} on {measurement['device']['name']}, medians:")
-    for clock, samples in measurement["samples"].items():
-        print(f"  {clock[:-2]:<7}{statistics.median(samples):.4g} ms")
-    if output:
-        print(f"Wrote {output}. For its findings, run: gpu-timing-explainer report {output}")
-    if save_trace:
+    for paths, kind in ((outputs, "a measurement"), (trace_paths, "a trace")):
+        for path in paths:
+            check_target(path, kind)
+    measurements, traces = record(makers, options, safeguard, bool(save_trace))
+    write(measurements)
+    conclude(measurements)
+    for path, trace in zip(trace_paths, traces or [None]):
         if trace is None:
-            raise ProbeError(f"torch.profiler gave no trace, so {save_trace} was not written.")
-        write_atomically(Path(save_trace), gzip.compress(trace) if str(save_trace).endswith(".gz") else trace)
-    return measurement
+            raise ProbeError(f"torch.profiler gave no trace, so {path} was not written.")
+        write_atomically(path, gzip.compress(trace) if path.suffix == ".gz" else trace)
+    return measurements
 
 
 def measure(
@@ -894,18 +1800,25 @@ def measure(
     *,
     output: str | os.PathLike[str] | None = "timings.json",
     save_trace: str | os.PathLike[str] | None = None,
+    versus: Callable[[], Any] | None = None,
     **options: Any,
-) -> dict[str, Any]:
+) -> Any:
     """Times `call`, writes the measurement to `output` and returns it. The grad mode is the caller's.
 
-    `options` are those of the command line: device, samples, warmup, warmup_time, budget and nsight.
+    With `versus`, a second function, it times both in alternation and returns both measurements.
+    `options` are those of the command line: device, samples, warmup, warmup_time, budget, cache,
+    versus_name and nsight.
     """
-    if not callable(call):
+    calls = [call] if versus is None else [call, versus]
+    if not all(map(callable, calls)):
         raise TypeError("measure() takes the function to time, such as `lambda: model(x)`, not its result.")
-    settings = Options(name=name, **options)
-    return record_to_files(
-        lambda: callable_workload(call, name, size=settings.size), settings, output, save_trace
-    )
+    settings = Options(name=name, versus=None if versus is None else f"{name}, changed", **options)
+    makers: list[Callable[[], Workload]] = [
+        functools.partial(callable_workload, each, str(label), size=settings.size)
+        for each, label in zip(calls, (name, settings.versus))
+    ]
+    measurements = record_to_files(makers, settings, output, save_trace)
+    return measurements[0] if versus is None else tuple(measurements)
 
 
 def argument_parser() -> argparse.ArgumentParser:
@@ -923,7 +1836,10 @@ def argument_parser() -> argparse.ArgumentParser:
     add("--name", help="what the video calls the workload")
     add("--device", type=int, metavar="INDEX", help="which GPU (default: 0)")
     add("--size", type=sizes, nargs="+", action="extend", help="several sizes give a sweep, NAME.SIZE.json")
-    add("--samples", type=int, default=default.samples, help="timed runs (default: %(default)s)")
+    add("--versus", metavar="FILE.py:FUNCTION", help="a second workload, timed in alternation with the first")
+    add("--versus-name", metavar="NAME", help="what the video calls that one")
+    add("--cache", choices=["warm", "cold"], default=default.cache, help="cold flushes L2 before each run")
+    add("--samples", type=int, help=f"timed runs (default: {SAMPLES}; {PAIRED_SAMPLES} with --versus)")
     add("--warmup", type=int, default=default.warmup, help="least warm-up runs (default: %(default)s)")
     add(
         "--warmup-time",
@@ -945,16 +1861,10 @@ def argument_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def with_size(path: str, size: int) -> str:
-    file = Path(path)
-    ending = "".join(file.suffixes[-2:] if file.suffix == ".gz" else file.suffixes[-1:])
-    return str(file.with_name(f"{file.name[: len(file.name) - len(ending)]}.{size}{ending}"))
-
-
 def sweep(arguments: dict[str, Any], sizes: list[int]) -> int:
     """A process for each size: every first call is cold, and no timing follows a profiler."""
     for size in sizes:
-        paths = {key: with_size(arguments[key], size) for key in ("output", "save_trace") if arguments[key]}
+        paths = {key: tagged(arguments[key], size) for key in ("output", "save_trace") if arguments[key]}
         command = [sys.executable, __file__]
         for key, value in {**arguments, **paths, "size": size}.items():
             if value is not None and value is not False:
@@ -967,6 +1877,9 @@ def sweep(arguments: dict[str, Any], sizes: list[int]) -> int:
 def main() -> int:
     parser = argument_parser()
     arguments = vars(parser.parse_args())
+    for flag in ("--workload", "--versus", "--output", "--save-trace"):
+        if [each.partition("=")[0] for each in sys.argv].count(flag) > 1:
+            parser.error(f"{flag} is given twice, and takes one value")
     sizes = list(dict.fromkeys(size for group in arguments.pop("size") or [] for size in group))
     settings = {key: value for key, value in arguments.items() if key not in ("output", "save_trace")}
     try:
@@ -981,7 +1894,7 @@ def main() -> int:
         output, trace = (
             path and os.path.abspath(path) for path in (arguments["output"], arguments["save_trace"])
         )
-        record_to_files(workload_maker(options), options, output, trace)
+        record_to_files(workload_makers(options), options, output, trace, may_exit=True)
     except KeyboardInterrupt:
         say("Stopped.")
         return 130
@@ -998,7 +1911,7 @@ SILENCE_LIMIT_SECONDS = 60
 
 def die_with_runner(lifeline: int) -> None:
     """The runner holds `lifeline` open and writes to it. When that ends, so do the probe and its children."""
-    if sys.platform == "win32":
+    if WINDOWS:
 
         def watch() -> None:
             while os.read(lifeline, 1024):
@@ -1025,24 +1938,31 @@ def die_with_runner(lifeline: int) -> None:
 
 
 def serve(request: dict[str, Any]) -> None:
-    """Answers with one marked line on standard output. The workload's prints go to standard error."""
+    """Answers in marked lines on standard output. The workload's prints go to standard error."""
     die_with_runner(os.dup(0))
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+
+    def reply(**fields: Any) -> None:
+        channel.write(f"\n{request['marker']}{json.dumps(fields)}\n".encode())
+        channel.flush()
+
+    @contextlib.contextmanager
+    def safeguard(measurements: list[dict[str, Any]], patience_seconds: float) -> Iterator[None]:
+        reply(results=measurements, moreWithinSeconds=patience_seconds)
+        yield
+
     try:
         options = Options(**request["options"])
-        make = workload_maker(options)
+        makers = workload_makers(options)
         say("Loading PyTorch")
-        measurement, trace = record(make, options)
-        reply: dict[str, Any] = {"result": measurement}
-        if trace and request["wantsTrace"]:
-            reply["trace"] = base64.b64encode(gzip.compress(trace, 3)).decode()
+        measurements, traces = record(makers, options, safeguard, request["wantsTrace"])
+        packed = [trace and base64.b64encode(gzip.compress(trace, 3)).decode() for trace in traces]
+        reply(results=measurements, traces=packed)
     except (Exception, SystemExit) as error:
         failure = explained(error)
-        reply = {"failure": str(failure), "cause": failure.cause}
-    with channel:
-        channel.write(f"\n{request['marker']}{json.dumps(reply)}\n".encode())
+        reply(failure=str(failure), cause=failure.cause)
 
 
 if __name__ == "__main__":

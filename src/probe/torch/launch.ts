@@ -81,18 +81,18 @@ async function runOverSsh(host: string, { python = 'python3', folder }: Place, r
 }
 
 export async function runTorchProbe(
-  { warmupTime, ...options }: ProbeOptions,
+  { warmupTime, versusName, ...options }: ProbeOptions,
   place: Place,
   wantsTrace: boolean,
-): Promise<{ result: unknown; trace?: Uint8Array }> {
+): Promise<{ results: unknown[]; traces: (Uint8Array | undefined)[] }> {
   const request = {
     source: readFileSync(new URL('gpu_timing_probe.py', import.meta.url), 'utf8'),
     marker: REPLY_MARKER,
-    options: { ...options, warmup_time: warmupTime },
+    options: { ...options, warmup_time: warmupTime, versus_name: versusName },
     wantsTrace,
   };
-  const { result, trace } = await (place.host === undefined
+  const { results, traces = [] } = await (place.host === undefined
     ? runHere(place, request)
     : runOverSsh(place.host, place, request));
-  return { result, trace: trace === undefined ? undefined : gunzipSync(Buffer.from(trace, 'base64')) };
+  return { results, traces: traces.map((it) => (it ? gunzipSync(Buffer.from(it, 'base64')) : undefined)) };
 }

@@ -2,13 +2,14 @@
 // probe's signatures and pointers are really used. STAND_IN_CUDA holds settings as JSON:
 //   log: a file that gets every call and what was never released    fail: { function: return code }
 //   absent: functions that this driver lacks, or true for no driver    wrong: 'product' or 'later-products'
+//   windows: the probe's process believes that it runs there, beside a desktop program
 import { Buffer } from 'node:buffer';
 import { writeFileSync } from 'node:fs';
 import { performance } from 'node:perf_hooks';
 import process from 'node:process';
 import koffi from 'koffi';
 
-const { log, fail = {}, absent = [], wrong } = JSON.parse(process.env.STAND_IN_CUDA ?? '{}');
+const { log, fail = {}, absent = [], wrong, windows } = JSON.parse(process.env.STAND_IN_CUDA ?? '{}');
 const LAUNCH_LATENCY_MS = 0.05;
 const MATMUL_MS = 5;
 const INVALID = 400;
@@ -52,6 +53,11 @@ function elapsed(slot, start, end) {
   koffi.encode(slot, 'float', live.get(end).at - live.get(start).at);
 }
 
+function list(ids, count, entries) {
+  koffi.encode(count, 'uint', ids.length);
+  ids.forEach((id, index) => koffi.encode(entries, 24 * index, 'uint', id));
+}
+
 const functions = {
   cuInit() {},
   cuGetErrorName: () => 1,
@@ -59,6 +65,7 @@ const functions = {
   cuDeviceGetCount: (slot) => koffi.encode(slot, 'int', 2),
   cuDeviceGet: (slot, index) => koffi.encode(slot, 'int', 10 + index),
   cuDeviceGetName: (text, length, device) => putText(text, `Stand-in GPU ${device - 10}`),
+  cuDeviceGetAttribute: (slot, attribute) => (attribute === 38 ? koffi.encode(slot, 'int', 1000) : INVALID),
   cuDeviceGetUuid: (bytes, device) => void new Uint8Array(koffi.view(bytes, 16)).fill(device),
   cuDevicePrimaryCtxRetain(slot, device) {
     live.set(BigInt(device), { kind: 'context' });
@@ -93,6 +100,7 @@ const functions = {
   cuEventRecord(event) {
     live.get(event).at = idleAt = Math.max(idleAt, performance.now());
   },
+  cuEventQuery: (event) => (live.get(event).at > performance.now() ? NOT_READY : 0),
   cuEventElapsedTime: elapsed,
   cuEventElapsedTime_v2: elapsed,
   cuEventDestroy_v2: release,
@@ -103,7 +111,8 @@ const functions = {
   // Only the second card is known to NVML, and it has one more user.
   nvmlDeviceGetHandleByUUID: (uuid, slot) =>
     uuid === 'GPU-0b0b0b0b-0b0b-0b0b-0b0b-0b0b0b0b0b0b' ? koffi.encode(slot, 'uint64_t', 1) : INVALID,
-  nvmlDeviceGetComputeRunningProcesses_v2: (device, count) => koffi.encode(count, 'uint', 2),
+  nvmlDeviceGetComputeRunningProcesses_v2: (device, count, entries) => list([process.pid, 1], count, entries),
+  nvmlDeviceGetGraphicsRunningProcesses_v2: (device, count, entries) => list([1], count, entries),
   nvmlShutdown() {},
 };
 
@@ -120,6 +129,7 @@ function func(definition) {
 
 koffi.load = (library) => {
   if (absent === true) throw new Error(`Failed to load ${library}`);
+  if (windows) Object.defineProperty(process, 'platform', { value: 'win32' });
   if (log) writeFileSync(log, JSON.stringify({ pid: process.pid }));
   return { func };
 };

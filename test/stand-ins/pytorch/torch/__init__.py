@@ -11,11 +11,11 @@ __all__ = ["Tensor", "cuda", "gpu", "nn", "profiler"]
 __version__ = gpu.SETTINGS.get("version", "2.8.0")
 
 nvml.install()
-float64 = "torch.float64"
+float64, int8 = "torch.float64", "torch.int8"
 version = types.SimpleNamespace(cuda=gpu.SETTINGS.get("cuda", "12.8"))
 backends = types.SimpleNamespace(
     cuda=types.SimpleNamespace(matmul=types.SimpleNamespace(allow_tf32=False)),
-    cudnn=types.SimpleNamespace(allow_tf32=True, version=lambda: 91002),
+    cudnn=types.SimpleNamespace(allow_tf32=True, benchmark=False, version=lambda: 91002),
 )
 no_grad = gpu.no_grad
 autograd = types.SimpleNamespace(profiler=profiler)
@@ -32,6 +32,14 @@ class Generator(random.Random):
 
 default_generator = Generator()
 manual_seed = default_generator.manual_seed
+
+
+def is_grad_enabled():
+    return gpu.state["grad"]
+
+
+def set_grad_enabled(enabled):
+    gpu.state["grad"] = enabled
 
 
 def is_tensor(value):

@@ -30,15 +30,44 @@ def get_device_name(index):
 
 
 def get_device_properties(index):
-    return types.SimpleNamespace(uuid=f"uuid-{index}")
+    return types.SimpleNamespace(uuid=f"uuid-{index}", L2_cache_size=1000)
 
 
 def memory_reserved(index):
     return sum(owner == index for owner, _ in gpu.idle_at)
 
 
+def memory_allocated():
+    return gpu.state["bytes"]
+
+
+def max_memory_allocated():
+    return gpu.state["peak bytes"]
+
+
+def reset_peak_memory_stats():
+    gpu.state["peak bytes"] = gpu.state["bytes"]
+
+
+def get_sync_debug_mode():
+    return gpu.state["sync warnings"]
+
+
+def set_sync_debug_mode(mode):
+    gpu.state["sync warnings"] = mode
+
+
+def _sleep(cycles):
+    gpu.launch(cycles / 1e6, name="spin_kernel")
+
+
+class Stream(str):
+    def query(self):
+        gpu.state["flushes"] += 1
+
+
 def current_stream(index):
-    return "default"
+    return Stream("default")
 
 
 class Event:
@@ -47,6 +76,9 @@ class Event:
 
     def record(self, stream):
         self.at = gpu.enqueue(0, stream)
+
+    def query(self):
+        return self.at <= gpu.now()
 
     def elapsed_time(self, end):
         if end.at > gpu.now():

@@ -13,6 +13,9 @@ class Module:
     def parameters(self):
         return self.weights
 
+    def modules(self):
+        return [self]
+
     def buffers(self):
         return []
 

@@ -1,6 +1,7 @@
 """NVML as C functions. Settings: absent, unsupported (names of functions), processes, reasons, slowMs."""
 
 import ctypes
+import os
 import time
 import types
 from ctypes import CFUNCTYPE, POINTER, c_char_p, c_int, c_uint, c_ulonglong, c_void_p
@@ -32,9 +33,14 @@ def driver_version(text, length):
     return 0
 
 
-def processes(handle, count, entries):
-    count[0] = SETTINGS.get("processes", 1)
-    return 0
+def listing(ids):
+    def function(handle, count, entries):
+        count[0] = len(ids)
+        for index, each in enumerate(ids):
+            entries[6 * index] = each
+        return 0
+
+    return CFUNCTYPE(c_int, c_void_p, POINTER(c_uint), POINTER(c_uint))(function)
 
 
 FUNCTIONS = {
@@ -53,9 +59,10 @@ FUNCTIONS = {
     "nvmlDeviceGetCurrentClocksThrottleReasons": filling(
         c_ulonglong, lambda _: [SETTINGS.get("reasons", 0)], c_void_p
     ),
-    "nvmlDeviceGetComputeRunningProcesses_v2": CFUNCTYPE(c_int, c_void_p, POINTER(c_uint), c_void_p)(
-        processes
+    "nvmlDeviceGetComputeRunningProcesses_v2": listing(
+        [os.getpid(), 1, 2, 3][: SETTINGS.get("processes", 1)]
     ),
+    "nvmlDeviceGetGraphicsRunningProcesses_v2": listing([1, 2]),
 }
 
 

@@ -1,5 +1,7 @@
 import contextlib
 import json
+import os
+import time
 import types
 from pathlib import Path
 
@@ -19,6 +21,10 @@ def profile(activities=(), use_device=None, use_kineto=False):
     assert "cuda" in activities or (use_device == "cuda" and use_kineto)
     if gpu.SETTINGS.get("profiler") == "broken":
         raise RuntimeError("CUPTI_ERROR_NOT_INITIALIZED")
+    if gpu.SETTINGS.get("profiler") == "hangs":
+        time.sleep(1000)
+    if gpu.SETTINGS.get("profiler") == "crashes":
+        os._exit(139)
     gpu.trace.clear()
     yield types.SimpleNamespace(export_chrome_trace=export_chrome_trace)
 

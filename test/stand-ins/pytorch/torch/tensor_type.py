@@ -1,10 +1,14 @@
 import array
 import math
 
+from . import gpu
+
 MAX_ELEMENTS = 10**7
 
 
 class Tensor:
+    grad_fn = None
+
     def __init__(self, shape, values=None, dtype="torch.float32"):
         self.shape, self.dtype = tuple(shape), dtype
         if self.numel() > MAX_ELEMENTS:
@@ -24,10 +28,30 @@ class Tensor:
     def is_floating_point(self):
         return True
 
+    def is_complex(self):
+        return False
+
     def unchanged(self, *_):
         return self
 
-    detach = float = nan_to_num = unchanged
+    detach = double = flatten = nan_to_num = unchanged
+
+    def float(self):
+        if self.dtype == "torch.float4":
+            raise NotImplementedError("not implemented for Float4")
+        return self
+
+    def zero_(self):
+        gpu.launch(0.5, name="fill")
+
+    def isfinite(self):
+        return self.map(math.isfinite)
+
+    def __eq__(self, other):
+        return self.map(lambda mine, theirs: mine == theirs, other)
+
+    def all(self):
+        return all(self.values)
 
     def copy_(self, other):
         self.values[:] = other.values
@@ -58,7 +82,10 @@ class Tensor:
         return self.map(abs)
 
     def max(self):
-        return Tensor([], [max(self.values)])
+        return Tensor([], [math.nan if any(map(math.isnan, self.values)) else max(self.values)])
+
+    def min(self):
+        return Tensor([], [min(self.values)])
 
     def item(self):
         return self.values[0]

@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { EXPECTED_FINDINGS, mainFindings } from '../support/expected-findings';
+import { recordMany, workload } from './recording';
+
+/** The recording that each should be judged like, and the function in workloads.py. */
+const CALLS = {
+  'prepare-then-run': 'host_work_first',
+  'left-on-cpu': 'on_the_cpu',
+  'gc-pauses': 'collects_garbage',
+  'forgot-no-grad': 'autograd_left_on',
+  'amp-training': 'scaled_training',
+  'explicit-sync': 'explicit_sync',
+  'empties-cache': 'empties_cache',
+  'upload-then-run': 'upload_then_run',
+  'pinned-upload': 'pinned_upload',
+  'joined-stream': 'joined_stream',
+  'half-joined-stream': 'half_joined_stream',
+  'masked-scores': 'masked_scores',
+  'with-hook': 'with_hook',
+  tiny: 'tiny_add',
+  decoding: 'decoding',
+  compiled: 'compiled',
+  fp4: 'fp4',
+};
+
+test('each call gets its one cause, and a healthy one gets none', async () => {
+  const runs = Object.entries(CALLS).map(([name, make]) => [
+    name,
+    workload(make, name, '--warmup-time', '0.3'),
+  ]);
+  const analyzed = await recordMany(Object.fromEntries(runs));
+  for (const name of Object.keys(CALLS))
+    expect.soft(mainFindings(analyzed(name)), name).toEqual(EXPECTED_FINDINGS[name]);
+  expect(analyzed('amp-training').breakdown!.hiddenSync!.site).toMatchObject({
+    file: 'workloads.py',
+    inside: 'GradScaler.step',
+    call: 'item',
+  });
+  expect(analyzed('decoding').run.syncs).toMatchObject([{ call: 'item', count: 32 }]);
+  expect(analyzed('half-joined-stream').run.gpuAlone).toEqual({ leftOut: 'missed-work' });
+  expect(analyzed('tiny').run.gpuMs!.median).toBeLessThan(0.005);
+});
+
+test('100,000 kernels in a call', async () => {
+  const analyzed = await recordMany({
+    crowd: workload('crowd', '100,000 tiny launches', '--samples', '3', '--warmup', '0'),
+  });
+  const { run, work } = analyzed('crowd');
+  expect([work!.kernels.count, run.gpuAlone]).toEqual([100_000, { leftOut: 'full-queue' }]);
+});

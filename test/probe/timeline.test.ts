@@ -1,0 +1,120 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { analyze } from '../../src/measurement/analysis/analyze';
+import { gravestFirst, isCaution } from '../../src/measurement/analysis/findings/finding';
+import { readableName } from '../../src/measurement/formats/kernel-names';
+import { measurementV1 } from '../../src/measurement/formats/measurement-v1';
+import { readTrace } from '../../src/measurement/formats/profiler-trace';
+import { chooseRun } from '../../src/measurement/formats/read';
+import { saveMeasurement } from '../../src/probe/save';
+import { fixture, fixturesIn } from '../measurement/documents';
+import { Folder, PROBE, succeeded } from './harness';
+import { noPython } from './stand-ins';
+
+/** Runs Python with the probe imported and `given` loaded, and returns its `answer`. */
+async function inProbe(given: unknown, ...lines: string[]) {
+  const folder = new Folder({ PYTHONPATH: join(PROBE, '..') });
+  folder.write('given.json', JSON.stringify(given));
+  const script = [
+    'import json, gpu_timing_probe as probe',
+    'given = json.load(open("given.json", "rb"))',
+    ...lines,
+    'print(json.dumps(answer))',
+  ];
+  return JSON.parse((await succeeded(folder.python('-B', '-c', script.join('\n')))).stdout);
+}
+
+describe.skipIf(noPython)('the probe and the analysis agree', () => {
+  const traces = fixturesIn('traces').map(({ path }) =>
+    JSON.parse(gunzipSync(readFileSync(path)).toString()),
+  );
+
+  test('on the gravest problem and the clock to trust, for every recording', async () => {
+    const recordings = ['calls', 'measurements', 'recorded'].flatMap((it) => fixturesIn(it));
+    const answers = await inProbe(
+      Object.fromEntries(recordings.map(({ name }) => [name, fixture(name)])),
+      'answer = {name: [probe.gravest_problem(it), probe.clock_to_trust(it)] for name, it in given.items()}',
+    );
+    const expected = recordings.map(({ name }) => {
+      const { run, lesson, findings } = analyze(chooseRun(fixture(name), name));
+      const gravest = gravestFirst(findings).find((it) => !isCaution(it) && it.code !== 'no-early-return');
+      const problem = gravest?.code === 'gpu-idle' ? `gpu-idle, ${gravest.cause}` : gravest?.code;
+      const clock =
+        lesson.kind === 'missed-work'
+          ? 'wallMs'
+          : lesson.kind === 'too-short' && run.gpuMs
+            ? 'gpuMs'
+            : 'eventMs';
+      return [name, [problem ?? null, clock]];
+    });
+    expect(answers).toEqual(Object.fromEntries(expected));
+  });
+
+  test("on every kernel's name", async () => {
+    const symbols = [
+      ...new Set<string>(
+        traces.flatMap(({ traceEvents }) =>
+          traceEvents.flatMap((it) => (it.cat === 'kernel' ? it.name : [])),
+        ),
+      ),
+    ];
+    expect(symbols.length).toBeGreaterThan(50);
+    expect(await inProbe(symbols, 'answer = list(map(probe.readable_name, given))')).toEqual(
+      symbols.map(readableName),
+    );
+  });
+
+  test('on the launches, the waits and the busy time of real traces', async () => {
+    const labelled = traces.filter(({ traceEvents }) => traceEvents.some((it) => it.name === 'timed call'));
+    const answers = await inProbe(
+      labelled,
+      'def sorted_out(trace):',
+      '    calls = trace.labelled(probe.CALL_LABEL)',
+      '    inside = [it for it in trace.api_calls if any(c["ts"] <= it["ts"] < probe.end_of(c) for c in calls)]',
+      '    launches, waits = probe.host_spans(inside, trace.work, 0)',
+      '    work = [probe.Span(0, it["ts"] - calls[0]["ts"], it["dur"], it["dur"]) for it in trace.work]',
+      '    return [len(launches), [it.lane for it in waits], round(probe.covered(work))]',
+      'answer = [sorted_out(probe.Trace(it)) for it in given]',
+    );
+    const timelines = labelled.map((it) => readTrace(it, 'trace').timeline);
+    expect(answers).toEqual(
+      timelines.map(({ launches, waits, busyUs }) => [
+        launches.length,
+        waits.map((it) => it.kind),
+        Math.round(busyUs),
+      ]),
+    );
+  });
+});
+
+test.skipIf(noPython)(
+  '100,000 kernels of 1,000 names on 100 streams fit in 300 KB, with exact totals and no path',
+  async () => {
+    const fields = await inProbe(
+      null,
+      'def event(cat, name, ts, dur, **args): return {"cat": cat, "name": name, "ts": ts, "dur": dur, "args": args}',
+      'events = [event("kernel", "marker", 0, 1, stream=0), event("user_annotation", "timed call", 10, 2e9)]',
+      'for n in range(100_000):',
+      '    name, at = f"void op{n % 1000}<(lambda at /home/me/secret/{n % 1000}.cu:5)>" + "x" * 300, 20.123 + n * 19_999.77',
+      '    events.append(event("kernel", name, at + 500, 1234.25, correlation=n, stream=n % 100))',
+      '    events.append(event("cuda_runtime", "cudaLaunchKernel", at, 5.25, correlation=n))',
+      '    events.append(event("cuda_runtime", ["cudaFree", "cudaDeviceSynchronize"][n % 2], at + 10, 1000.5))',
+      'answer = probe.tidy(probe.typical_call(probe.Trace({"traceEvents": events})))',
+    );
+    const folder = new Folder();
+    saveMeasurement(
+      join(folder.path, 'timings.json'),
+      measurementV1.parse({ ...fixture('calls/linear'), ...fields }),
+    );
+    const { run, work } = folder.analyze();
+    expect(folder.text('timings.json').length).toBeLessThan(300_000);
+    expect(folder.text('timings.json')).not.toMatch(/home|secret/);
+    expect(work!.kernels).toEqual({ count: 100_000, sumMs: 123_425 });
+    expect([run.timeline!.busyUs, run.kernels!.waitMs]).toEqual([123_425_000, 100_050]);
+    for (const spans of [run.timeline!.work, run.timeline!.launches, run.timeline!.waits]) {
+      expect(spans.reduce((count, it) => count + it.count, 0)).toBe(100_000);
+    }
+  },
+);
