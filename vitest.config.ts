@@ -1,13 +1,26 @@
 import { defineConfig } from 'vitest/config';
 
+/** These start Python, sshd or the command itself, or wait on purpose. */
+const WITH_PROCESSES = ['test/probe/**/*.test.ts', 'test/**/*command.test.ts'];
+
 export default defineConfig({
   test: {
+    maxWorkers: '100%',
     projects: [
       {
         test: {
-          name: 'unit',
+          name: 'fast',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/e2e/**', 'test/gpu/**'],
+          exclude: ['test/e2e/**', 'test/gpu/**', ...WITH_PROCESSES],
+          // Loading the sources anew for each file would take longer than the tests.
+          isolate: false,
+          testTimeout: 120_000,
+        },
+      },
+      {
+        test: {
+          name: 'processes',
+          include: WITH_PROCESSES,
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },

@@ -1,24 +1,12 @@
-import { Command, CommanderError } from 'commander';
+import { CommanderError } from 'commander';
 import { ExpectedError, UsageError } from '../common/errors';
-import { exitOnSignals } from '../system/cleanup';
-import { addMeasureCommand } from './measure';
-import { addRegenerateCommand } from './regenerate';
-import { addRenderCommand } from './render';
-import { addReportCommand } from './report';
-
-const program = new Command('gpu-timing-explainer')
-  .description('Measures a real GPU and turns the measurement into a video on how to time GPU code.')
-  .showHelpAfterError('Add --help to see the options.')
-  .exitOverride();
-
-addMeasureCommand(program);
-addRenderCommand(program);
-addRegenerateCommand(program);
-addReportCommand(program);
+import { exitOnSignals, exitWithPackageManager } from '../system/cleanup';
+import { createProgram } from './program';
 
 exitOnSignals();
+exitWithPackageManager();
 try {
-  await program.parseAsync();
+  await createProgram().parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else if (error instanceof ExpectedError) {

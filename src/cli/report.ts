@@ -1,57 +1,84 @@
 import type { Command } from 'commander';
 import { UsageError } from '../common/errors';
 import { plainText } from '../common/plain-text';
-import type { InputFile } from '../report/report';
-import { readInputFile } from '../system/read-file';
+import type { InputFile, Result } from '../report/report';
+import { interruptibly } from '../system/cleanup';
+import { readDocument } from '../system/read-file';
+import { checkTargets } from '../system/targets';
 import { writeFileAtomically } from '../system/write-file';
+import { numberThat } from './measure-options';
 import { shownPath, typedPath } from './paths';
 
 interface ReportOptions {
   json?: boolean;
   html?: string;
   gpuName?: string;
+  failSlower?: number;
 }
+
+const SLOWER_STATUS = 3;
 
 const EXAMPLES = `
 Examples:
   report timings.json
   report h100.json a100.json --html compare.html
+  report main.json branch.json --fail-slower 5
   report trace.json.gz --json`;
 
-async function report(files: string[], { json, html, gpuName }: ReportOptions): Promise<void> {
-  // In `report --html a.json b.json`, the page would replace a measurement.
-  if (html !== undefined && !/\.html?$/i.test(html)) {
-    throw new UsageError(`--html takes the page to write, whose name ends in .html, not ${plainText(html)}.`);
-  }
-  const { decodeDocument, readRecordings } = await import('../measurement/formats/read');
+async function readResults(files: string[], gpuName?: string): Promise<Result[]> {
+  const { readRecordings } = await import('../measurement/formats/read');
   const { buildReport } = await import('../report/report');
   const inputs: InputFile[] = [];
   // One at a time, so that only one large trace is in memory at once.
   for (const file of files) {
-    const document = await decodeDocument(await readInputFile(typedPath(file), file), file);
-    inputs.push({ file, recordings: readRecordings(document, file, gpuName) });
+    inputs.push({
+      file,
+      recordings: readRecordings(await readDocument(typedPath(file), file), file, gpuName),
+    });
   }
-  const results = buildReport(inputs);
-  if (html !== undefined) {
-    const { formatPage } = await import('../report/html/page');
-    writeFileAtomically(typedPath(html), formatPage(results));
+  return buildReport(inputs);
+}
+
+async function report(files: string[], { json, html, gpuName, failSlower }: ReportOptions): Promise<void> {
+  // In `report --html a.json b.json`, the page's name was forgotten.
+  if (html !== undefined && !/\.html?$/i.test(html)) {
+    throw new UsageError(`--html takes the page to write, whose name ends in .html, not ${plainText(html)}.`);
   }
-  if (json) console.log((await import('../report/json')).formatJson(results));
-  else
-    console.log(
-      (await import('../report/terminal')).formatReport(results, process.stdout.columns || undefined),
-    );
-  if (html !== undefined) console.error(`Wrote ${plainText(shownPath(typedPath(html)))}`);
+  const { gate, page, text } = await interruptibly(async () => {
+    const results = await readResults(files, gpuName);
+    return {
+      gate:
+        failSlower === undefined ? undefined : (await import('../report/gate')).gateOf(results, failSlower),
+      page: html === undefined ? undefined : (await import('../report/html/page')).formatPage(results),
+      text: json
+        ? (await import('../report/json')).formatJson(results)
+        : (await import('../report/terminal')).formatReport(results, process.stdout.columns || undefined),
+    };
+  });
+  if (html !== undefined && page !== undefined) {
+    const path = typedPath(html);
+    await checkTargets([{ path, kind: 'page' }], files.map(typedPath));
+    writeFileAtomically(path, page);
+    console.error(`Wrote ${plainText(shownPath(path))}`);
+  }
+  console.log(text);
+  for (const message of gate?.messages ?? []) console.error(plainText(message));
+  if (gate?.fails) process.exitCode = SLOWER_STATUS;
 }
 
 export function addReportCommand(program: Command): void {
   program
     .command('report')
-    .description('print statistics, throughput and findings; several files stand side by side')
+    .description('print a verdict, statistics and findings; several files are compared')
     .argument('<file...>', 'measurements, summaries or torch.profiler traces; the first is the baseline')
     .option('--json', 'print JSON in place of tables')
     .option('--html <file>', 'also write one self-contained page with plots')
     .option('--gpu-name <name>', 'the GPU of files that name none')
+    .option(
+      '--fail-slower <percent>',
+      `exit with ${SLOWER_STATUS} if a run is slower than the first by more than this, beyond noise`,
+      (text) => numberThat((it) => it >= 0, 'a percentage, 0 or more')(text.replace(/%$/, '')),
+    )
     .addHelpText('after', EXAMPLES)
     .action(report);
 }

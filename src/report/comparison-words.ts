@@ -1,69 +1,164 @@
-import { type Aspect, ASPECTS, type Comparison, type Likeness } from '../measurement/analysis/comparison';
-import { formatNumber } from '../measurement/units';
+import {
+  type Aspect,
+  ASPECTS,
+  type Comparison,
+  type Likeness,
+  OUTPUT_TOLERANCE,
+} from '../measurement/analysis/comparison';
+import { gravestFirst, isDoubt } from '../measurement/analysis/findings/finding';
+import { hostShareOf } from '../measurement/analysis/speedup';
+import type { Run } from '../measurement/run';
+import { formatDuration, formatNumber } from '../measurement/units';
 import { percent } from './quantities';
-import type { RunResult } from './report';
+import { type RunResult, tagOf } from './report';
+import { areSizesOfOneSweep } from './sweeps';
 import type { Cell } from './table';
+import type { VerdictLine } from './verdict';
 
 const LIST = new Intl.ListFormat('en-GB');
 
-function aspectsThatAre(likeness: Likeness, comparison: Comparison): Aspect[] {
-  return ASPECTS.filter((aspect) => comparison.likeness[aspect] === likeness);
-}
+const WHY_UNKNOWN = {
+  'few-samples': ['too few samples to tell from noise', 'Raise --samples or --budget.'],
+  'recorded-apart': [
+    'but cannot tell: the same code moves this much between processes',
+    'Time both in one process, in alternation: measure --workload a.py:before --versus a.py:after.',
+  ],
+  'inconsistent-clocks': ['the clocks contradict each other', undefined],
+} as const;
 
-function differenceOf({ speedup, verdict }: Comparison): string {
-  if (speedup === undefined) return 'no ratio, as a median is zero';
-  const ratio = speedup.toLocaleString('en', { minimumFractionDigits: 2, maximumFractionDigits: 2 });
-  if (verdict === 'within-noise') return `${ratio}×, within noise`;
+const WORK_WARNINGS = {
+  same: undefined,
+  unlike: 'unlike work',
+  'output-differs': 'output differs',
+  unverified: 'work unverified',
+};
+
+const doubtsOf = ({ analysis }: RunResult) => gravestFirst(analysis.findings).filter(isDoubt);
+
+function differenceOf({ speedup, verdict, unknownBecause }: Comparison): string {
+  const why = unknownBecause && WHY_UNKNOWN[unknownBecause][0];
+  if (speedup === undefined)
+    return `no ratio, as ${unknownBecause === 'inconsistent-clocks' ? String(why) : 'a median is zero'}`;
+  if (verdict === 'within-noise') return `${speedup.toFixed(2)}×, within noise`;
   const factor = Math.max(speedup, 1 / speedup);
   const size = factor < 1.1 ? percent(factor - 1) : `${formatNumber(factor)}×`;
-  const difference = `${size} ${speedup > 1 ? 'faster' : 'slower'}`;
-  return verdict === 'noise-unknown' ? `${difference}, too few samples to tell from noise` : difference;
+  return `${size} ${speedup > 1 ? 'faster' : 'slower'}${why ? `, ${why}` : ''}`;
 }
 
-/** The ratio never stands alone where the work is not known to be the same. */
-export function speedupCell({ comparison }: RunResult): Cell {
-  if (!comparison) return { text: 'baseline', tone: 'faint' };
-  const { clock, likeness, verdict } = comparison;
-  const difference = differenceOf(comparison) + (clock === 'wallMs' ? ' (wall clock)' : '');
-  const work = [likeness.workload, likeness.input, likeness.probe];
-  if (work.includes('different')) return { text: `${difference}; unlike work`, tone: 'warning' };
-  if (likeness.output === 'different') return { text: `${difference}; output differs`, tone: 'warning' };
-  if (work.includes('unknown')) return { text: `${difference}; work unverified`, tone: 'warning' };
-  return { text: difference, tone: verdict === 'faster' ? 'good' : 'strong' };
+/** The ratio never stands alone where the work is not known to be the same, or either side is in doubt. */
+export function speedupCell(result: RunResult): Cell {
+  const { comparison, baseline } = result;
+  if (!comparison || !baseline) return { text: 'baseline', tone: 'faint' };
+  const difference = differenceOf(comparison) + (comparison.clock === 'wallMs' ? ' (wall clock)' : '');
+  const isSweep = areSizesOfOneSweep(baseline, result);
+  const doubts = [baseline, result].flatMap(doubtsOf).map((it) => it.code);
+  const warnings = [...new Set([isSweep ? undefined : WORK_WARNINGS[comparison.work], ...doubts])].filter(
+    Boolean,
+  );
+  const text = [difference, ...(isSweep ? ['another size'] : []), ...warnings].join('; ');
+  if (warnings.length > 0 || comparison.verdict === 'noise-unknown') return { text, tone: 'warning' };
+  return { text, tone: comparison.verdict === 'faster' && !isSweep ? 'good' : 'strong' };
+}
+
+export function intervalText({ comparison }: RunResult): string | undefined {
+  if (!comparison?.paired || !comparison.interval) return undefined;
+  const digits = comparison.interval[1] / comparison.interval[0] < 1.02 ? 3 : 2;
+  return `${comparison.interval.map((it) => it.toFixed(digits)).join('–')}×`;
 }
 
 export function likenessCell({ comparison }: RunResult, aspect: Aspect): Cell {
   if (!comparison) return { text: '' };
   const text = comparison.likeness[aspect];
-  if (aspect === 'workload' && text === 'unknown' && comparison.namesDiffer) {
+  if (aspect === 'workload' && text === 'unknown' && comparison.namesDiffer && !comparison.paired) {
     return { text: 'unknown; the names differ', tone: 'warning' };
   }
-  return { text, tone: ({ same: undefined, different: 'warning', unknown: 'faint' } as const)[text] };
+  const tones = {
+    same: undefined,
+    different: comparison.work === 'same' ? undefined : 'warning',
+    unknown: 'faint',
+  } as const;
+  return { text, tone: tones[text] };
+}
+
+function outputsOfPair({ pair }: Run, likeness: Likeness): string {
+  const { sameShape, absolute = 0, relative = 0 } = pair?.outputs ?? {};
+  if (sameShape === undefined)
+    return 'The outputs could not be compared: return the result from both functions.';
+  if (!sameShape) return 'The two outputs have different sizes, so these are not two ways to one answer.';
+  if (relative === 0) return 'The two outputs are equal.';
+  const apart = `The outputs differ by at most ${formatNumber(absolute, undefined, 2)}, ${percent(relative)} of the largest value`;
+  return {
+    same: `${apart}, which rounding explains.`,
+    unknown: `${apart}, but one of them changes with every call, so that shows nothing.`,
+    different: `${apart}. That is over ${percent(OUTPUT_TOLERANCE)}, and a faster wrong answer is no speed-up.`,
+  }[likeness];
+}
+
+function pairCaveats(run: Run, { likeness, work }: Comparison): string[] {
+  const switches = run.pair?.switches ?? [];
+  return [
+    outputsOfPair(run, likeness.output),
+    work === 'unlike' && 'The two sides have different inputs, so the ratio compares unlike work.',
+    switches.length > 0 && `Each side kept its own setting of ${LIST.format(switches)}.`,
+    switches.includes('cudnn.benchmark') &&
+      "But cuDNN keeps one algorithm for each shape in a process, so both may run the first side's: to judge cudnn.benchmark, measure each by itself.",
+  ].flatMap((it) => it || []);
+}
+
+function apartCaveats(result: RunResult, baseline: RunResult, comparison: Comparison): string[] {
+  const thatAre = (likeness: Likeness) =>
+    ASPECTS.filter((aspect) => comparison.likeness[aspect] === likeness);
+  const unknown = thatAre('unknown').filter((aspect) => aspect !== 'cache');
+  const hostDecides = [baseline, result].every(
+    ({ analysis }) => hostShareOf(analysis, comparison.clock) > 0.5,
+  );
+  return [
+    comparison.work === 'unlike' &&
+      `It differs from the baseline in ${LIST.format(thatAre('different'))}, so the ratio ranks neither GPU.`,
+    comparison.work === 'output-differs' &&
+      "Its output is not bit for bit the baseline's. Another GPU or library may round differently, but so would another precision, such as TF32.",
+    unknown.length > 0 &&
+      `A fingerprint is missing, so it is unknown whether it has the baseline's ${LIST.format(unknown)}.`,
+    hostDecides &&
+      "The CPU sets the pace of both, so the ratio follows the hosts' speed as well as the code.",
+  ].flatMap((it) => it || []);
 }
 
 /** What a reader must know before trusting a run's speed-up. */
-export function caveatsOf({ comparison }: RunResult): string[] {
-  if (!comparison) return [];
-  const different = aspectsThatAre('different', comparison);
-  const unknown = aspectsThatAre('unknown', comparison);
-  const caveats = [];
-  if (different.some((aspect) => aspect !== 'output')) {
-    caveats.push(
-      `It differs from the baseline in ${LIST.format(different)}, so the ratio ranks neither GPU.`,
-    );
-  } else if (different.length > 0) {
-    caveats.push(
-      "Its output is not bit for bit the baseline's. Another GPU or library may round differently, " +
-        'but so would another precision, such as TF32.',
-    );
-  }
-  if (unknown.length > 0) {
-    caveats.push(
-      `A fingerprint is missing, so it is unknown whether it has the baseline's ${LIST.format(unknown)}.`,
-    );
-  }
-  if (comparison.clock === 'wallMs') {
-    caveats.push('The events missed work in one of the two, so their wall clocks are compared.');
-  }
-  return caveats;
+function caveatsOf(result: RunResult, baseline: RunResult, comparison: Comparison): string[] {
+  const onWall =
+    comparison.clock === 'wallMs'
+      ? ['The events missed work in one of the two, so their wall clocks are compared.']
+      : [];
+  if (comparison.paired) return [...pairCaveats(result.analysis.run, comparison), ...onWall];
+  return areSizesOfOneSweep(baseline, result)
+    ? onWall
+    : [...apartCaveats(result, baseline, comparison), ...onWall];
+}
+
+/** The answer for a run that is held against the baseline. */
+export function comparisonVerdict(result: RunResult): VerdictLine[] {
+  const { comparison, baseline } = result;
+  if (!comparison || !baseline) return [];
+  const times = [baseline, result].map(({ analysis }) =>
+    formatDuration(analysis.run[comparison.clock].median),
+  );
+  const interval = intervalText(result);
+  const { text, tone } = speedupCell(result);
+  const cure = comparison.unknownBecause && WHY_UNKNOWN[comparison.unknownBecause][1];
+  return [
+    { label: 'Change', text: `${times.join(' to ')}: ${text}.`, tone },
+    ...(interval
+      ? [{ label: 'Noise', text: `Timed in alternation; the 99% interval of the speed-up is ${interval}.` }]
+      : []),
+    ...caveatsOf(result, baseline, comparison).map((caveat) => ({ label: 'Note', text: caveat })),
+    ...[baseline, result].flatMap((side) =>
+      doubtsOf(side).map(({ fact }): VerdictLine => ({
+        label: 'Doubt',
+        text: `${tagOf(side)} ${fact}`,
+        tone: 'warning',
+      })),
+    ),
+    ...(cure ? [{ label: 'Try', text: cure }] : []),
+  ];
 }

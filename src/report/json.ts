@@ -1,8 +1,9 @@
-import { spreadOf } from '../measurement/analysis/comparison';
 import type { Finding } from '../measurement/analysis/findings/finding';
+import { spreadOf } from '../measurement/analysis/statistics';
 import type { Clock, Run } from '../measurement/run';
 import type { Result, RunResult } from './report';
 import { GAUGES, gaugeStatistics } from './telemetry';
+import { verdictOf } from './verdict';
 
 /** JSON.stringify leaves these as they are, and a terminal would act on them. */
 const UNSAFE_IN_A_TERMINAL = /[\u007f-\u009f\u2028\u2029\p{Bidi_Control}]/gu;
@@ -42,6 +43,7 @@ export function formatJson(results: Result[]): string {
     file: result.file,
     entry: result.entry,
     ...(result.kind === 'run' ? runJson(result) : { profiled: true, ...result.analysis }),
+    verdict: verdictOf(result).map(({ label, text }) => ({ label, text })),
     findings: result.analysis.findings.map(findingJson),
   }));
   return JSON.stringify({ version: 1, results: entries }, null, 2).replace(

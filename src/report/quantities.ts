@@ -1,4 +1,13 @@
+import type { WorkKind } from '../measurement/timeline';
 import { ENGLISH_NOTATION, formatNumber, MS_PER_UNIT, unitFor } from '../measurement/units';
+
+export const WORK_NAMES: Record<WorkKind, string> = {
+  kernel: 'Kernels',
+  upload: 'Uploads',
+  readback: 'Read-backs',
+  copy: 'Other copies',
+  fill: 'Memory fills',
+};
 
 const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
 

@@ -16,6 +16,8 @@ export interface RunResult extends Origin {
   kind: 'run';
   analysis: Analysis;
   isBaseline?: boolean;
+  /** What `comparison` holds this run against. */
+  baseline?: RunResult;
   comparison?: Comparison;
 }
 
@@ -47,9 +49,8 @@ export function tagOf({ number }: Result): string {
   return `[${number}]`;
 }
 
-/** The configurations of one file are listed. Runs from several files are compared with the first run. */
-export function buildReport(files: InputFile[]): Result[] {
-  const results = files
+export function resultsOf(files: InputFile[]): Result[] {
+  return files
     .flatMap(({ file, recordings }) =>
       recordings.map((recording, index) => ({
         recording,
@@ -62,11 +63,21 @@ export function buildReport(files: InputFile[]): Result[] {
         ? { kind: 'run', ...origin, number, analysis: analyze(recording) }
         : { kind: 'trace', ...origin, number, analysis: analyzeTrace(recording) };
     });
+}
+
+export function comparedWithFirst(results: Result[]): Result[] {
   const [baseline] = runsOf(results);
-  if (!baseline || files.filter((it) => it.recordings[0]?.kind === 'run').length < 2) return results;
   return results.map((result) => {
-    if (result.kind === 'trace') return result;
+    if (result.kind === 'trace' || !baseline) return result;
     if (result === baseline) return { ...result, isBaseline: true };
-    return { ...result, comparison: compare(baseline.analysis, result.analysis) };
+    return { ...result, baseline, comparison: compare(baseline.analysis, result.analysis) };
   });
+}
+
+/** The configurations of one file are listed. Runs from several files are compared with the first run. */
+export function buildReport(files: InputFile[]): Result[] {
+  const results = resultsOf(files);
+  return files.filter((it) => it.recordings[0]?.kind === 'run').length < 2
+    ? results
+    : comparedWithFirst(results);
 }

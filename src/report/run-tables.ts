@@ -1,18 +1,36 @@
 import type { Analysis } from '../measurement/analysis/analyze';
-import { ASPECTS, spreadOf } from '../measurement/analysis/comparison';
+import { ASPECTS, cacheOf } from '../measurement/analysis/comparison';
+import { spreadOf } from '../measurement/analysis/statistics';
 import type { Clock, Run } from '../measurement/run';
 import { formatNumber } from '../measurement/units';
-import { likenessCell, speedupCell } from './comparison-words';
+import { intervalText, likenessCell, speedupCell } from './comparison-words';
 import { amount, duration, durationRange, percent } from './quantities';
 import { type RunResult, tagOf } from './report';
 import { type Cell, type Fact, factTable, ifKnown, type Table } from './table';
 import { type Gauge, GAUGES, gaugeStatistics } from './telemetry';
+import { BREAKDOWN_FACTS, COPY_FACTS } from './work-tables';
 
-export const CLOCKS = [
+const CLOCKS = [
   { key: 'submitMs', label: 'Submit', meaning: 'what a naive host timer shows' },
   { key: 'eventMs', label: 'Events', meaning: 'the time between the CUDA events' },
   { key: 'wallMs', label: 'Wall', meaning: 'a host timer that waits for the GPU' },
+  { key: 'gpuMs', label: 'GPU alone', meaning: 'the call with its launches hidden' },
 ] as const;
+
+export function clocksOf(run: Run) {
+  return CLOCKS.flatMap((it) => ifKnown(run[it.key], (clock) => ({ ...it, clock })) ?? []);
+}
+
+const WHY_NO_GPU_CLOCK: Record<string, string> = {
+  sync: 'the call waits for the GPU inside',
+  'full-queue': 'the launches fill the queue',
+  'missed-work': 'work runs on a stream that does not wait for the timed one',
+  held: 'the call waits for the GPU, or fills the queue',
+  'launch-blocking': 'every launch blocks',
+  profiled: 'a profiler was running',
+  'no-time': 'the call is too long for the --budget',
+  failed: 'that pass failed',
+};
 
 const HASH_DIGITS = 12;
 
@@ -30,6 +48,16 @@ const OUTPUT_CHECKS: Record<NonNullable<Run['output']>['check'], Cell> = {
   none: { text: 'not checked', tone: 'faint' },
 };
 
+function outputCell({ check, notFinite }: NonNullable<Run['output']>): Cell {
+  if (!notFinite) return OUTPUT_CHECKS[check];
+  const holds = `holds ${notFinite === 'nan' ? 'NaN' : 'infinity'}`;
+  return {
+    text: check === 'differs' ? `${holds}, and ${OUTPUT_CHECKS.differs.text}` : holds,
+    tone: 'warning',
+  };
+}
+
+const mebibytes = (size: number): string => (size < 1 ? `${amount(size * 1024)} KiB` : `${amount(size)} MiB`);
 const onOrOff = (on: boolean): string => (on ? 'on' : 'off');
 const shortHash = (hash: string): string => hash.slice(0, HASH_DIGITS);
 const toMinute = (utc: string): string => utc.replace(/T(\d\d:\d\d).*/, ' $1 UTC');
@@ -42,6 +70,15 @@ const IDENTITY: Fact<Analysis>[] = [
   ['Measured', ({ run }) => ifKnown(run.measuredAt, toMinute)],
   ['Timed runs', ({ run }) => ifKnown(run.sampleCount, amount)],
   ['Warm-up runs', ({ run }) => ifKnown(run.warmupRuns, amount)],
+  ['Cache', ({ run }) => cacheOf(run)],
+  [
+    'GPU alone',
+    ({ run }) =>
+      ifKnown(
+        run.gpuAlone?.leftOut,
+        (why) => `not timed: ${Object.hasOwn(WHY_NO_GPU_CLOCK, why) ? String(WHY_NO_GPU_CLOCK[why]) : why}`,
+      ),
+  ],
 ];
 
 const CLOCK_STATISTICS: Fact<Clock>[] = [
@@ -53,27 +90,43 @@ const CLOCK_STATISTICS: Fact<Clock>[] = [
 ];
 
 const CLOCKS_SIDE_BY_SIDE = CLOCKS.flatMap(({ key, label }): Fact<Analysis>[] => [
-  [`${label}, median`, ({ run }) => ({ text: duration(run[key].median), tone: 'strong' })],
-  ['  min to max', ({ run }) => durationRange(run[key].min, run[key].max)],
-  ['  p95', ({ run }) => duration(run[key].p95)],
-  ['  spread', ({ run }) => ifKnown(spreadOf(run[key]), percent)],
+  [
+    `${label}, median`,
+    ({ run }) => ifKnown(run[key], ({ median }): Cell => ({ text: duration(median), tone: 'strong' })),
+  ],
+  ['  min to max', ({ run }) => ifKnown(run[key], ({ min, max }) => durationRange(min, max))],
+  ['  p95', ({ run }) => ifKnown(run[key]?.p95, duration)],
+  ['  spread', ({ run }) => ifKnown(ifKnown(run[key], spreadOf), percent)],
 ]);
 
 const THROUGHPUT: Fact<Analysis>[] = [
   ['TFLOP/s', ({ throughput }) => ifKnown(throughput?.tflops, formatNumber)],
   ['Items/s', ({ throughput }) => ifKnown(throughput?.itemsPerSecond, formatNumber)],
   ['Calls/s', ({ throughput }) => ifKnown(throughput?.callsPerSecond, formatNumber)],
+  [
+    '  sustained',
+    ({ slowTail }) => slowTail && { text: formatNumber(1000 / slowTail.meanMs), tone: 'warning' },
+  ],
+];
+
+const MEMORY: Fact<Analysis>[] = [
+  ['Taken by a call', ({ run }) => ifKnown(run.memory?.callMiB, mebibytes)],
+  ['Peak in all', ({ run }) => ifKnown(run.memory?.peakMiB, mebibytes)],
 ];
 
 const CROSS_CHECKS: Fact<Analysis>[] = [
   ['Batch, events', ({ run }) => ifKnown(run.batch?.eventMs, duration)],
   ['Batch, wall', ({ run }) => ifKnown(run.batch?.wallMs, duration)],
   ['Calls in the batch', ({ run }) => ifKnown(run.batch?.calls, amount)],
-  ['Kernel time', ({ run }) => ifKnown(run.kernels?.sumMs, duration)],
-  ['Kernels', ({ run }) => ifKnown(run.kernels?.count, amount)],
-  ['CPU waiting', ({ run }) => ifKnown(run.kernels?.waitMs, duration)],
   ['Empty call, events', ({ run }) => ifKnown(run.emptyCall?.eventMs, duration)],
   ['Empty call, wall', ({ run }) => ifKnown(run.emptyCall?.wallMs, duration)],
+];
+
+const PROFILED_CALL: Fact<Analysis>[] = [
+  ['Kernels', ({ run }) => ifKnown(run.kernels?.count, amount)],
+  ['Kernel time', ({ run }) => ifKnown(run.kernels?.sumMs, duration)],
+  ...COPY_FACTS.map(([label, value]): Fact<Analysis> => [label, ({ work }) => value(work)]),
+  ['CPU in waits', ({ run }) => ifKnown(run.kernels?.waitMs, duration)],
 ];
 
 const APART: Fact<Analysis>[] = [
@@ -84,7 +137,7 @@ const APART: Fact<Analysis>[] = [
 ];
 
 const FINGERPRINTS: Fact<Analysis>[] = [
-  ['Output', ({ run }) => ifKnown(run.output, ({ check }) => OUTPUT_CHECKS[check])],
+  ['Output', ({ run }) => ifKnown(run.output, outputCell)],
   ['Output SHA-256', ({ run }) => ifKnown(run.output?.sha256, shortHash)],
   ['Workload hash', ({ run }) => ifKnown(run.workload.fingerprint, shortHash)],
   ['Input hash', ({ run }) => ifKnown(run.workload.inputFingerprint, shortHash)],
@@ -122,18 +175,24 @@ const TELEMETRY: Fact<Analysis>[] = [
   ['Readings', ({ run }) => ifKnown(run.telemetry?.atMs.length, amount)],
 ];
 
+const isPaired = ({ analysis }: RunResult) => analysis.run.pair !== undefined;
+
 const AGAINST_BASELINE: Fact<RunResult>[] = [
   ['Speed-up', speedupCell],
+  [
+    '  99% interval',
+    (result) => intervalText(result) ?? (result.isBaseline && isPaired(result) ? '' : undefined),
+  ],
   ...ASPECTS.map((aspect): Fact<RunResult> => [`  ${aspect}`, (result) => likenessCell(result, aspect)]),
 ];
 
 function clocksOfOne({ run }: Analysis): Table[] {
-  const clocks = CLOCKS.map(({ key }) => run[key]);
+  const clocks = clocksOf(run);
   return factTable(
     'Clocks',
     CLOCK_STATISTICS,
-    clocks,
-    CLOCKS.map(({ label }) => label),
+    clocks.map((it) => it.clock),
+    clocks.map((it) => it.label),
   );
 }
 
@@ -150,7 +209,15 @@ export function runTables(results: RunResult[], numbered: boolean): Table[] {
     ...table('Measurement', IDENTITY),
     ...(compared ? factTable('Against the baseline', AGAINST_BASELINE, results, columns) : []),
     ...(second ? table('Clocks', CLOCKS_SIDE_BY_SIDE) : clocksOfOne(first)),
+    ...factTable(
+      'Where the time goes',
+      BREAKDOWN_FACTS,
+      analyses.map((it) => it.breakdown),
+      columns,
+    ),
+    ...table('Under the profiler', PROFILED_CALL),
     ...table('Throughput', THROUGHPUT),
+    ...table('GPU memory', MEMORY),
     ...table('Checks, per call', CROSS_CHECKS),
     ...table('Outside the timing', APART),
     ...table('Output, fingerprints', FINGERPRINTS),

@@ -34,3 +34,8 @@ export function factTable<T>(title: string, facts: Fact<T>[], subjects: T[], col
   });
   return rows.length > 0 ? [{ title, columns, rows }] : [];
 }
+
+export function columnsOf(table: Table, start: number, end: number): Table {
+  const rows = table.rows.map(({ label, cells }) => ({ label, cells: cells.slice(start, end) }));
+  return { ...table, columns: table.columns.slice(start, end), rows };
+}

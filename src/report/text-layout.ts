@@ -1,19 +1,15 @@
+import widthOf from 'string-width';
+import wrapAnsi from 'wrap-ansi';
 import { plainText } from '../common/plain-text';
-import type { Table } from './table';
+import { columnsOf, type Table } from './table';
 
 const GAP = '  ';
 const NARROWEST_COLUMN = 16;
+/** In characters. No screen shows a longer name usefully, and measuring it is slow. */
+const LONGEST_TEXT = 2000;
 
-const WIDE =
-  /[\p{Emoji_Presentation}\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60\u{20000}-\u{3fffd}]/u;
-const ZERO_WIDTH = /[\p{Nonspacing_Mark}\p{Format}]/u;
-
-/** In a terminal's cells: Chinese characters and emoji take two, accents none. */
-export function widthOf(text: string): number {
-  let width = 0;
-  for (const character of text) width += ZERO_WIDTH.test(character) ? 0 : WIDE.test(character) ? 2 : 1;
-  return width;
-}
+const shown = (text: string) =>
+  plainText(text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text);
 
 function padded(text: string, width: number): string {
   return text + ' '.repeat(Math.max(0, width - widthOf(text)));
@@ -25,22 +21,15 @@ function widest(texts: string[]): number {
 
 /** Breaks at spaces, and inside a word only where it is wider than a line. */
 export function wrap(text: string, width: number): string[] {
-  const lines = [];
-  let line = '';
-  for (const word of plainText(text).split(' ').filter(Boolean)) {
-    if (line && widthOf(`${line} ${word}`) <= width) {
-      line += ` ${word}`;
-      continue;
-    }
-    for (const [index, character] of Array.from(word).entries()) {
-      if (line && (index === 0 || widthOf(line + character) > width)) {
-        lines.push(line);
-        line = '';
-      }
-      line += character;
-    }
-  }
-  return [...lines, line];
+  return wrapAnsi(shown(text).replace(/ +/g, ' '), width, { hard: true }).split('\n');
+}
+
+export function cutTo(width: number, text: string): string {
+  const characters = Array.from(plainText(text).slice(0, 4 * width));
+  if (widthOf(characters.join('')) <= width) return characters.join('');
+  characters.length = Math.min(characters.length, width - 1);
+  while (widthOf(characters.join('')) >= width && characters.length > 0) characters.pop();
+  return `${characters.join('')}…`;
 }
 
 /** Wraps `text` after `lead`, and indents its later lines to match. */
@@ -60,11 +49,6 @@ function layOutRow(label: string, texts: string[], labelWidth: number, columnWid
   );
 }
 
-function columnsOf(table: Table, start: number, end: number): Table {
-  const rows = table.rows.map(({ label, cells }) => ({ label, cells: cells.slice(start, end) }));
-  return { ...table, columns: table.columns.slice(start, end), rows };
-}
-
 /** One block of lines per table. Columns that do not fit continue below, after all the tables. */
 export function layOutTables(tables: Table[], width: number): string[][] {
   const labelWidth = widest(
@@ -74,9 +58,7 @@ export function layOutTables(tables: Table[], width: number): string[][] {
   const pagesByTable = tables.map((table) => {
     // Tables with the same headings share a width, so that their columns line up.
     const alike = tables.filter((it) => it.columns.join() === table.columns.join());
-    const cells = alike.flatMap((it) =>
-      it.rows.flatMap((row) => row.cells.map((cell) => plainText(cell.text))),
-    );
+    const cells = alike.flatMap((it) => it.rows.flatMap((row) => row.cells.map((cell) => shown(cell.text))));
     const needed = widest([...table.columns, ...cells]);
     const count = Math.max(1, table.columns.length);
     const fitting = Math.max(1, Math.floor(room / (Math.min(needed, NARROWEST_COLUMN) + GAP.length)));

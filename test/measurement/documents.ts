@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { decodeDocument, readRecordings } from '../../src/measurement/formats/read';
 
@@ -8,9 +8,19 @@ export function fixturePath(path: string): string {
   return fileURLToPath(new URL(`../fixtures/${path}`, import.meta.url));
 }
 
-export function recorded(name: string) {
-  return JSON.parse(readFileSync(fixturePath(`measurements/${name}.json`), 'utf8'));
+export function fixturesIn(folder: string, startingWith = '') {
+  const files = readdirSync(fixturePath(folder)).filter((file) => file.startsWith(startingWith));
+  return files.map((file) => {
+    const stem = file.replace(/\.json(\.gz)?$/, '');
+    return { stem, name: `${folder}/${stem}`, path: fixturePath(`${folder}/${file}`) };
+  });
 }
+
+export function fixture(name: string) {
+  return JSON.parse(readFileSync(fixturePath(`${name}.json`), 'utf8'));
+}
+
+export const recorded = (name: string) => fixture(`measurements/${name}`);
 
 /** An asynchronous workload with these event times. */
 export function measurement(eventMs = [10, 11, 12, 14], fields = {}): any {

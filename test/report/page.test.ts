@@ -6,7 +6,8 @@ import { sweepChart } from '../../src/report/html/overview-charts';
 import { formatPage } from '../../src/report/html/page';
 import { runCharts } from '../../src/report/html/run-charts';
 import { runsOf } from '../../src/report/report';
-import { measurement, SEEDED, summaryEntry, traceEvent } from '../measurement/documents';
+import { sweepsOf } from '../../src/report/sweeps';
+import { fixture, measurement, SEEDED, summaryEntry, traceEvent } from '../measurement/documents';
 import { anyMeasurements, fullMeasurement, HOSTILE_NAME, reportOf } from './results';
 
 const captions = (...documents) => formatPage(reportOf(...documents)).match(/(?<=<figcaption>)[^<]+/g) ?? [];
@@ -37,6 +38,50 @@ it('draws a sweep in order of size, one line per GPU', () => {
     'Linear N, fp32 · A: 1024,1 2048,8',
     'Linear N, fp32 · B: 1024,2 2048,16',
   ]);
+});
+
+it.each([
+  [(size) => ({ name: `attention seq=${size}`, size }), 'attention seq=N'],
+  [(size) => ({ name: `matmul ${size}x${size}`, size }), 'matmul NxN'],
+  [(size) => ({ name: `ResNet-50, 3 heads, batch ${size}, fp16` }), 'ResNet-50, N heads, batch N, fp16'],
+])('recognises a sweep by its names (%#)', (workloadOf, name) => {
+  const [sweep] = sweepsOf(
+    runsOf(reportOf(...[2048, 1024].map((size) => fullMeasurement(size, workloadOf(size))))),
+  );
+  expect([sweep.name, sweep.members.map((it) => it.size)]).toEqual([`${name} · Test GPU`, [1024, 2048]]);
+});
+
+it('says why runs of several sizes get no plot against size', () => {
+  const page = formatPage(
+    reportOf(fullMeasurement(1, { name: 'small', size: 1 }), fullMeasurement(2, { name: 'large', size: 2 })),
+  );
+  expect(page).toContain('There is no plot against size');
+});
+
+const barsOf = (...documents) =>
+  Object.fromEntries(
+    [...formatPage(reportOf(...documents)).matchAll(/<b>(.*?)<\/b>.*\n<strong.*?>(.*?)</g)].map((it) =>
+      it.slice(1),
+    ),
+  );
+
+it('has a bar for every kind of work, and for the kernels beyond the costliest', () => {
+  const kernels = [1, 2, 3, 4, 5, 6, 7].map((it) => traceEvent('kernel', `k${it}`, it * 10, it));
+  const others = [
+    traceEvent('gpu_memcpy', 'Memcpy DtoD', 100, 50_000),
+    traceEvent('gpu_memset', 'Memset', 50_100, 10_000),
+  ];
+  expect(barsOf([...kernels, ...others])).toMatchObject({
+    'Other copies': '50 ms',
+    'Memory fills': '10 ms',
+    k7: '7 µs',
+    others: '3 µs',
+  });
+});
+
+it('draws the bars on the clock that the ratio was taken from', () => {
+  const bars = barsOf(fixture('recorded/shared-gpu-driver'), fixture('recorded/side-stream'));
+  expect(Object.values(bars).slice(0, 2)).toEqual(['6.659 ms', '21.44 ms']);
 });
 
 it('counts every sample in the histogram, or says that it is off the axis', () => {
@@ -77,6 +122,7 @@ it('labels axes with round, distinct ticks', () => {
   const labels = (axis) => axis.ticks.map((tick) => tick.label).join(' | ');
   expect(labels(linearAxis([42.6, 47.2], ''))).toBe('42 | 43 | 44 | 45 | 46 | 47 | 48');
   expect(labels(sizeAxis([1024, 2048, 8192]))).toBe('1024 | 2048 | 4096 | 8192');
+  expect(labels(sizeAxis([2 ** 16, 2 ** 26]))).toBe('64Ki | 256Ki | 1Mi | 4Mi | 16Mi | 64Mi');
   expect(labels(wideTimeAxis([0.02, 40], ''))).toBe('10 µs | 100 µs | 1 ms | 10 ms | 100 ms');
 });
 

@@ -1,11 +1,19 @@
 import fc from 'fast-check';
+import widthOf from 'string-width';
 import { describe, expect, it } from 'vitest';
 import { formatJson } from '../../src/report/json';
 import { bytes, durationRange, percent } from '../../src/report/quantities';
-import { runsOf } from '../../src/report/report';
-import { formatReport, formatRuns } from '../../src/report/terminal';
-import { widthOf, wrap } from '../../src/report/text-layout';
-import { measurement, recorded, SEEDED, summaryEntry, traceEvent } from '../measurement/documents';
+import { formatReport } from '../../src/report/terminal';
+import { cutTo, wrap } from '../../src/report/text-layout';
+import {
+  fixture,
+  fixturesIn,
+  measurement,
+  recorded,
+  SEEDED,
+  summaryEntry,
+  traceEvent,
+} from '../measurement/documents';
 import { anyMeasurements, fullMeasurement, HOSTILE_NAME, reportOf } from './results';
 
 const textOf = (...documents) => formatReport(reportOf(...documents), 200);
@@ -54,6 +62,72 @@ describe('one run', () => {
   });
 });
 
+describe('the verdict', () => {
+  const opening = (...documents) =>
+    formatReport(reportOf(...documents), 1000)
+      .split('\n\n')[0]
+      .replaceAll('\u00a0', ' ');
+
+  it('opens with five answers', () => {
+    expect(opening(fixture('calls/prepare-then-run')).split('\n')).toEqual([
+      'a.json',
+      '  Call    51.7 ms (median of 50 runs, warm cache).',
+      '  Timer   A timer with no sync shows 30.3 ms: 1.71 times too low.',
+      '  GPU     Busy for 21.4 ms, idle for 30.2 ms (59%). The costliest work is matmul, with 100%.',
+      '  CPU     30.2 ms on other work; free for the rest.',
+      '  Why     The GPU is idle for 59% of the time, while the CPU spends 30.2 ms on other work than launching.',
+      '  Trust   Yes.',
+      "  Try     Do that work ahead of the call, as a DataLoader's workers do, or move it to the GPU.",
+    ]);
+  });
+
+  it.each([
+    ['calls/side-stream', /Call +21\.5 ms on the wall clock[^]*Trust +Not as it stands[^]*wait_stream/],
+    ['calls/tiny', /Call +1\.82 µs on the GPU alone, and 15\.1 µs with its launch/],
+    ['calls/fits-in-l2-cold', /cold cache/],
+    ['calls/gc-pauses', /but 18\.8 ms on average[^]*Trust +With care/],
+    ['calls/linear', /175 times too low[^]*power limit[^]*TF32/],
+    ['measurements/linear', /Try +This file has only the three clocks/],
+  ])('of %s', (name, words) => {
+    expect(opening(fixture(name))).toMatch(words);
+  });
+
+  it('has a time, an answer on trust and a next step for every recording', () => {
+    for (const { name } of ['calls', 'measurements', 'recorded'].flatMap((it) => fixturesIn(it))) {
+      expect(opening(fixture(name)), name).toMatch(/\n {2}Call +\d[^]*\n {2}Trust +\w[^]*\n {2}Try +\w/);
+    }
+  });
+
+  it("of a comparison carries either side's grave findings", () => {
+    const text = opening(fixture('recorded/shared-gpu'), fixture('recorded/hidden-sync'));
+    expect(text).toMatch(
+      /Change +39\.1 ms to 21\.4 ms: 1\.83× faster;.* shared-gpu\.[^]*Doubt +\[1\] 1 other process/,
+    );
+  });
+
+  it('offers --versus where recordings made apart cannot tell', () => {
+    expect(opening(recorded('resnet50-eager-1'), recorded('resnet50-eager-2'))).toMatch(
+      /cannot tell[^]*Try +.*--versus/,
+    );
+  });
+
+  it('calls the sizes of a sweep that, and not unlike work', () => {
+    const text = opening(fixture('recorded/sweep.1024'), fixture('recorded/sweep.2048'));
+    expect(text).toMatch(/slower; another size\.$/);
+  });
+});
+
+it('gives the reason for a missing fourth clock, the shares of kernels, and no "match" for NaN', () => {
+  expect(row(textOf(fixture('calls/sync-midway')), 'GPU alone')).toEqual([
+    'not timed: the call waits for the GPU inside',
+  ]);
+  expect(row(textOf(fixture('calls/inplace-overflow')), 'Output')).toEqual(['holds NaN']);
+  const shares = textOf(fixture('calls/resnet50-b1'))
+    .match(/[\d.]+(?=% +\d+× {2})/g)!
+    .map(Number);
+  expect([shares.length, shares.reduce((a, b) => a + b)]).toEqual([6, expect.closeTo(100, 0)]);
+});
+
 describe('several runs', () => {
   it.each([
     [fullMeasurement(20), '2× faster'],
@@ -86,12 +160,7 @@ describe('several runs', () => {
     expect(summary.match(/(?<=Events, median.*)\d ms/g)).toEqual(
       [1, 2, 3, 4, 5, 6, 7].map((ms) => `${ms} ms`),
     );
-    const sweep = formatRuns(
-      runsOf(reportOf(fullMeasurement(10), fullMeasurement(20))).map(({ file, analysis }) => ({
-        file,
-        analysis,
-      })),
-    );
+    const sweep = formatReport(reportOf([fullMeasurement(10), fullMeasurement(20)]));
     expect(row(sweep, 'Events, median')).toEqual(['10 ms', '20 ms']);
     expect(summary + sweep).not.toContain('Speed-up');
   });
@@ -125,7 +194,7 @@ it('writes quantities in units that fit', () => {
   expect([bytes(0), bytes(999), bytes(999_999), bytes(5.37e8)]).toEqual(['0 B', '999 B', '1 MB', '537 MB']);
   expect([durationRange(1.5, 2), durationRange(0.5, 2)]).toEqual(['1.5–2 ms', '500 µs–2 ms']);
   expect([percent(0.00123), percent(0.888)]).toEqual(['0.12%', '88.8%']);
-  expect(['ab', 'e\u0301', '漢', '✅'].map(widthOf)).toEqual([2, 1, 2, 2]);
+  expect(['abcd', 'abcde', '漢漢漢'].map((text) => cutTo(4, text))).toEqual(['abcd', 'abc…', '漢…']);
 });
 
 it('wraps any text within the width and loses none of it', () => {

@@ -1,53 +1,25 @@
-import type { Clock, Run } from '../run';
+import type { Run } from '../run';
 import type { Analysis } from './analyze';
-import { middleRange } from './statistics';
+import { type ComparedClock, type Speedup, speedupApart, speedupOfPair } from './speedup';
 
-/** CUDA events tick about every half microsecond. */
-const RESOLUTION_MS = 0.0005;
-/** Below six samples, not even their whole range holds the true median with 95% confidence. */
-const SAMPLES_TO_JUDGE = 6;
+/** Of the largest value. Half precision and TF32 stay within it, through a whole network. */
+export const OUTPUT_TOLERANCE = 0.02;
 
-export const ASPECTS = ['workload', 'input', 'probe', 'output'] as const;
+export const ASPECTS = ['workload', 'input', 'probe', 'output', 'cache'] as const;
 export type Aspect = (typeof ASPECTS)[number];
 export type Likeness = 'same' | 'different' | 'unknown';
 
 /** A run against the baseline. */
-export interface Comparison {
+export interface Comparison extends Speedup {
   /** The wall clock, where the events of either run missed work. */
-  clock: 'eventMs' | 'wallMs';
-  /** The baseline's median over this run's. Absent where either is zero. */
-  speedup?: number;
-  verdict: 'faster' | 'slower' | 'within-noise' | 'noise-unknown';
+  clock: ComparedClock;
+  /** Whether the two were timed in alternation. */
+  paired: boolean;
   likeness: Record<Aspect, Likeness>;
+  /** Whether the ratio compares like with like. */
+  work: 'same' | 'unlike' | 'output-differs' | 'unverified';
   /** Only a hint, for where fingerprints are missing: anyone can rename a workload. */
   namesDiffer: boolean;
-}
-
-/** The width of the middle half of the samples, as a share of their median. */
-export function spreadOf({ samples, median }: Clock): number | undefined {
-  if (!samples || samples.length < 2) return undefined;
-  const [low, high] = middleRange(samples);
-  const spread = (high - low) / median;
-  return Number.isFinite(spread) ? spread : undefined;
-}
-
-/**
- * The middle half of the samples, or the median's 95% confidence interval where few samples make that
- * wider. The interval alone would overclaim: runs in a row share heat and clocks, so are not independent.
- */
-function noiseBand({ samples, min, p95 }: Clock): [low: number, high: number] {
-  if (!samples) return [min, p95];
-  const count = samples.length;
-  const confidenceShare = 0.5 - (0.98 * Math.sqrt(count) + 0.5) / count;
-  return middleRange(samples, Math.max(0, Math.min(0.25, confidenceShare)));
-}
-
-function verdictOf(baseline: Run, run: Run, clock: Comparison['clock']): Comparison['verdict'] {
-  const [baselineLow, baselineHigh] = noiseBand(baseline[clock]);
-  const [low, high] = noiseBand(run[clock]);
-  if (Math.max(low - baselineHigh, baselineLow - high) <= RESOLUTION_MS) return 'within-noise';
-  if ([baseline, run].some((it) => (it.sampleCount ?? Infinity) < SAMPLES_TO_JUDGE)) return 'noise-unknown';
-  return high < baselineLow ? 'faster' : 'slower';
 }
 
 function likenessOf(a: string | undefined, b: string | undefined): Likeness {
@@ -55,22 +27,74 @@ function likenessOf(a: string | undefined, b: string | undefined): Likeness {
   return a.toLowerCase() === b.toLowerCase() ? 'same' : 'different';
 }
 
+function arePaired(a: Run, b: Run): boolean {
+  return (
+    a.pair !== undefined &&
+    a.pair.id === b.pair?.id &&
+    a.pair.side !== b.pair.side &&
+    a.sampleCount === b.sampleCount
+  );
+}
+
+function pairedOutput(a: Run, b: Run): Likeness {
+  const outputs = a.pair?.outputs;
+  if (!outputs) return 'unknown';
+  if (!outputs.sameShape) return 'different';
+  if ((outputs.relative ?? Infinity) <= OUTPUT_TOLERANCE) return 'same';
+  // An output that changes with every call cannot be held against another.
+  return [a, b].some((run) => run.output?.check === 'unstable') ? 'unknown' : 'different';
+}
+
+/** A probe that does not record the cache's state never flushed it. */
+export const cacheOf = (run: Run) => run.conditions?.cache ?? (run.source === 'summary' ? undefined : 'warm');
+
+function workOf(
+  { workload, input, probe, output, cache }: Comparison['likeness'],
+  paired: boolean,
+): Comparison['work'] {
+  // A pair is two versions of the code, and a matching output shows the same task even on converted inputs.
+  const aspects = paired ? [cache, ...(output === 'same' ? [] : [input])] : [workload, input, probe, cache];
+  if (aspects.includes('different')) return 'unlike';
+  if (output === 'different') return 'output-differs';
+  return aspects.includes('unknown') || (paired && output === 'unknown') ? 'unverified' : 'same';
+}
+
 export function compare(baseline: Analysis, other: Analysis): Comparison {
   const [a, b] = [baseline.run, other.run];
-  const clock = [baseline, other].some((it) => it.lesson.kind === 'missed-work') ? 'wallMs' : 'eventMs';
-  const speedup = a[clock].median / b[clock].median;
+  const lessons = [baseline.lesson.kind, other.lesson.kind];
+  const clock = lessons.includes('missed-work') ? 'wallMs' : 'eventMs';
+  const paired = arePaired(a, b);
+  const speedup = (): Speedup => {
+    if (lessons.includes('inconsistent-clocks'))
+      return { verdict: 'noise-unknown', unknownBecause: 'inconsistent-clocks' };
+    return paired
+      ? speedupOfPair(a[clock].samples ?? [], b[clock].samples ?? [])
+      : speedupApart(baseline, other, clock);
+  };
   // Any script may write a summary, so two summaries need not come from the same one.
   const bothSummaries = a.source === 'summary' && b.source === 'summary';
+  const likeness: Comparison['likeness'] = {
+    workload: likenessOf(a.workload.fingerprint, b.workload.fingerprint),
+    input: likenessOf(a.workload.inputFingerprint, b.workload.inputFingerprint),
+    probe: bothSummaries ? 'unknown' : likenessOf(a.source, b.source),
+    output: paired ? pairedOutput(a, b) : likenessOf(a.output?.sha256, b.output?.sha256),
+    cache: likenessOf(cacheOf(a), cacheOf(b)),
+  };
   return {
     clock,
-    speedup: speedup > 0 && Number.isFinite(speedup + 1 / speedup) ? speedup : undefined,
-    verdict: verdictOf(a, b, clock),
-    likeness: {
-      workload: likenessOf(a.workload.fingerprint, b.workload.fingerprint),
-      input: likenessOf(a.workload.inputFingerprint, b.workload.inputFingerprint),
-      probe: bothSummaries ? 'unknown' : likenessOf(a.source, b.source),
-      output: likenessOf(a.output?.sha256, b.output?.sha256),
-    },
+    ...speedup(),
+    paired,
+    likeness,
+    work: workOf(likeness, paired),
     namesDiffer: a.workload.name !== b.workload.name,
   };
+}
+
+/** Whether a run takes over `percent` longer than the baseline, even at the kindest end of its interval. */
+export function isSlowerBy(percent: number, { verdict, interval }: Comparison): 'yes' | 'no' | 'cannot-tell' {
+  const exceeds = (speedup: number) => 1 / speedup - 1 > percent / 100;
+  if (verdict === 'faster' || verdict === 'within-noise') return 'no';
+  if (!interval) return 'cannot-tell';
+  if (verdict === 'slower' && exceeds(interval[1])) return 'yes';
+  return verdict === 'noise-unknown' || exceeds(interval[0]) ? 'cannot-tell' : 'no';
 }

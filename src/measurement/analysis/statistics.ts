@@ -43,3 +43,29 @@ export function middleRange(values: readonly number[], share = 0.25): [low: numb
   const sorted = ascending(values);
   return [quantile(sorted, share), quantile(sorted, 1 - share)];
 }
+
+/** The width of the middle half of the samples, as a share of their median. */
+export function spreadOf({
+  samples,
+  median,
+}: {
+  samples?: readonly number[];
+  median: number;
+}): number | undefined {
+  if (!samples || samples.length < 2) return undefined;
+  const [low, high] = middleRange(samples);
+  const spread = (high - low) / median;
+  return Number.isFinite(spread) ? spread : undefined;
+}
+
+/** Two of the values that enclose the true median with this confidence: the sign test, exactly. */
+export function medianInterval(sorted: ArrayLike<number>, confidence: number): [number, number] | undefined {
+  const count = sorted.length;
+  let [outside, chance, logTerm] = [-1, 0, -count * Math.LN2];
+  while ((chance += Math.exp(logTerm)) <= (1 - confidence) / 2) {
+    outside += 1;
+    logTerm += Math.log((count - outside) / (outside + 1));
+  }
+  const [low, high] = [sorted[outside], sorted[count - 1 - outside]];
+  return low === undefined || high === undefined ? undefined : [low, high];
+}

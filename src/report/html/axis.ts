@@ -1,8 +1,11 @@
+import { tickStep } from 'd3-array';
 import { ENGLISH_NOTATION, MS_PER_UNIT, unitFor } from '../../measurement/units';
 import { duration } from '../quantities';
 
 /** As many as fit across a phone. */
 const MOST_STEPS = 5;
+/** Rounding the step can make half as many again. */
+const ABOUT_STEPS = 3.5;
 /** Beyond this ratio, the small values would all lie on the baseline of a linear axis. */
 const LOGARITHMIC_RATIO = 20;
 
@@ -23,8 +26,18 @@ export function extentOf(values: readonly number[]): Extent {
 }
 
 function tickLabel(value: number): string {
-  const notation = Math.abs(value) >= 100_000 ? 'compact' : 'standard';
-  return value.toLocaleString('en', { notation, maximumSignificantDigits: 7, useGrouping: false });
+  return value.toLocaleString('en', {
+    notation: Math.abs(value) >= 100_000 ? 'compact' : 'standard',
+    maximumSignificantDigits: 7,
+    useGrouping: false,
+  });
+}
+
+function powerOfTwoLabel(value: number): string {
+  const thousands = Math.min(4, Math.floor(Math.log2(value) / 10));
+  return value < 2 ** 14
+    ? tickLabel(value)
+    : `${tickLabel(value / 1024 ** thousands)}${'KMGT'.charAt(thousands - 1)}i`;
 }
 
 function axisOver(
@@ -41,9 +54,7 @@ function axisOver(
 export function linearAxis([low, high]: Extent, title: string, { unit = 1, leastStep = 0 } = {}): Axis {
   const margin = high - low > Math.abs(high) * 1e-6 ? 0 : Math.abs(high) * 0.01 || unit;
   const [from, to] = [low >= 0 ? Math.max(0, low - margin) : low - margin, high + margin];
-  const rough = Math.max(leastStep, (to - from) / MOST_STEPS);
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * ([1, 2, 5].find((multiple) => multiple * power >= rough) ?? 10);
+  const step = Math.max(leastStep, tickStep(from, to, ABOUT_STEPS));
   const [first, last] = [Math.floor(from / step), Math.ceil(to / step)];
   const ticks = Array.from({ length: Math.min(last - first, 2 * MOST_STEPS) + 1 }, (_, index) => {
     const value = (first + index) * step;
@@ -84,5 +95,7 @@ export function sizeAxis(sizes: number[]): Axis {
   const extent = extentOf(sizes);
   const doubling = sizes.every((size) => Number.isInteger(Math.log2(size)));
   const wide = extent[0] > 0 && extent[1] / extent[0] > (doubling ? 2 : LOGARITHMIC_RATIO);
-  return wide ? logAxis(extent, 'size', doubling ? 2 : 10, tickLabel) : linearAxis(extent, 'size');
+  return wide
+    ? logAxis(extent, 'size', doubling ? 2 : 10, doubling ? powerOfTwoLabel : tickLabel)
+    : linearAxis(extent, 'size');
 }

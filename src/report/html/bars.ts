@@ -14,22 +14,25 @@ export interface Bar {
   rangeMs?: Extent;
   colour: string;
   remark?: Cell;
+  /** A long name: one line of it shows, and a click opens the rest. */
+  fullName?: string;
 }
 
 /** Times as bars on one scale that starts at zero. */
 export function drawBars(bars: Bar[]): Markup {
   const [, longest] = extentOf(bars.map((bar) => bar.rangeMs?.[1] ?? bar.ms));
   const length = (ms: number): string => along(longest > 0 ? ms / longest : 0);
-  const rows = bars.map(({ label, detail, ms, rangeMs, colour, remark }) => {
+  const rows = bars.map(({ label, detail, ms, rangeMs, colour, remark, fullName }) => {
     const whisker =
       rangeMs &&
       rangeMs[1] - rangeMs[0] > longest * SHORTEST_WHISKER &&
       markup`<u style="left:${length(rangeMs[0])};width:${length(rangeMs[1] - rangeMs[0])}"></u>`;
     return markup`<li>
-<b>${label}</b><small class="detail">${detail}</small>
+<p><b>${label}</b><small class="detail">${detail}</small></p>
 <strong style="color:${colour}">${duration(ms)}</strong>
 <div class="track">${ms > 0 && markup`<i style="width:${length(ms)};background:${colour}"></i>`}${whisker}</div>
 ${remark && markup`<small class="remark ${remark.tone}">${remark.text}</small>`}
+${fullName && markup`<details><summary>${fullName}</summary></details>`}
 </li>`;
   });
   return markup`<ul class="bars">${rows}</ul>`;

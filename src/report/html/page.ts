@@ -1,18 +1,19 @@
-import { coveringClock } from '../../measurement/analysis/lesson';
-import { caveatsOf, speedupCell } from '../comparison-words';
-import { amount } from '../quantities';
-import { originOf, type Result, type RunResult, runsOf, tagOf, type TraceResult, tracesOf } from '../report';
-import { CLOCKS, runTables } from '../run-tables';
-import { kernelName, traceTables } from '../trace-tables';
+import { speedupCell } from '../comparison-words';
+import { openingOf } from '../opening';
+import { originOf, type Result, type RunResult, runsOf, tagOf, tracesOf } from '../report';
+import { clocksOf, runTables } from '../run-tables';
+import { traceTables } from '../trace-tables';
 import { type Bar, drawBars } from './bars';
 import { type Chart, drawChart } from './chart';
 import { type Content, Markup, markup } from './markup';
-import { distributionsChart, sweepChart } from './overview-charts';
+import { comparedClock, distributionsChart, sweepChart, usesWallClock } from './overview-charts';
 import { runCharts } from './run-charts';
-import { CLOCK_COLOURS, COLOURS, seriesColour, STYLE } from './style';
+import { CLOCK_COLOURS, seriesColour, STYLE } from './style';
 import { drawTables } from './tables';
+import { drawTimeBars } from './time-bars';
 
-const KERNEL_NAME_LENGTH = 100;
+const NO_SWEEP_NOTE =
+  'There is no plot against size: that needs runs on one GPU whose names differ only in their numbers.';
 const BAR_NOTE = 'Bars are medians; whiskers run from the minimum to the 95th percentile.';
 
 function nameOf(result: Result): string {
@@ -33,54 +34,45 @@ function drawFindings(result: Result): Markup {
   return markup`<ul class="findings">
 ${findings.map(({ code, message }) => markup`<li><code>${code}</code> ${message}</li>`)}
 ${findings.length === 0 && markup`<li class="none">No findings.</li>`}
-${result.kind === 'run' && caveatsOf(result).map((caveat) => markup`<li class="caveat">${caveat}</li>`)}
 </ul>`;
+}
+
+function drawOpening(results: Result[]): Markup {
+  const verdicts = openingOf(results).map(({ heading, lines }) => {
+    const answers = lines.map(
+      ({ label, text, tone }) => markup`<dt>${label}</dt><dd class="${tone}">${text}</dd>`,
+    );
+    return markup`<div>${results.length > 1 && markup`<h2>${heading}</h2>`}<dl class="verdict">${answers}</dl></div>`;
+  });
+  return markup`<section aria-label="Verdict">${verdicts}</section>`;
 }
 
 function drawRun(result: RunResult): Markup {
   const { run } = result.analysis;
-  const bars = CLOCKS.map(({ key, label, meaning }): Bar => {
-    const { min, median, p95 } = run[key];
+  const bars = clocksOf(run).map(({ key, label, meaning, clock }): Bar => {
+    const { min, median, p95 } = clock;
     return { label, detail: meaning, ms: median, rangeMs: [min, p95], colour: CLOCK_COLOURS[key] };
   });
   const noSamples =
     !run.eventMs.samples && ' The file holds statistics only, so there are no samples to plot.';
   return markup`<div>${drawBars(bars)}<p class="note">${BAR_NOTE}${noSamples}</p></div>
+${drawTimeBars(result)}
 ${drawFindings(result)}
 ${drawCharts(runCharts(result.analysis))}`;
 }
 
-function drawTrace(result: TraceResult): Markup {
-  const { kernels, uploads, readbacks, spanMs, busyMs, topKernels } = result.analysis;
-  const shares: Bar[] = [
-    { label: 'Kernels', detail: 'compute', ms: kernels.sumMs, colour: COLOURS.gpu },
-    { label: 'Uploads', detail: 'host to GPU', ms: uploads.sumMs, colour: COLOURS.green },
-    { label: 'Read-backs', detail: 'GPU to host', ms: readbacks.sumMs, colour: COLOURS.yellow },
-    { label: 'Idle', detail: 'no work on any stream', ms: spanMs - busyMs, colour: COLOURS.faint },
-  ];
-  const costliest = topKernels.map(({ name, count, sumMs }): Bar => ({
-    label: kernelName(name, KERNEL_NAME_LENGTH),
-    detail: `${amount(count)}×`,
-    ms: sumMs,
-    colour: COLOURS.gpu,
-  }));
-  return markup`${drawBars(shares)}
-${drawFindings(result)}
-${costliest.length > 0 && markup`<div class="kernels"><h3>Costliest kernels</h3>${drawBars(costliest)}</div>`}`;
-}
-
 function drawResult(result: Result, numbered: boolean): Markup {
   const heading = markup`<header><h2>${tagOf(result)} ${nameOf(result)}</h2><p class="faint">${provenanceOf(result)}</p></header>`;
-  return markup`<section>${numbered && heading}${result.kind === 'run' ? drawRun(result) : drawTrace(result)}</section>`;
+  return markup`<section>${numbered && heading}${result.kind === 'run' ? drawRun(result) : [drawTimeBars(result), drawFindings(result)]}</section>`;
 }
 
 function drawOverview(runs: RunResult[]): Markup {
   const bars = runs.map((result, index): Bar => {
-    const { run, lesson } = result.analysis;
-    const { min, median, p95 } = coveringClock(run, lesson);
+    const { min, median, p95 } = comparedClock(result, runs);
+    const onWall = usesWallClock(runs) || result.analysis.lesson.kind === 'missed-work';
     return {
       label: `${tagOf(result)} ${nameOf(result)}`,
-      detail: provenanceOf(result) + (lesson.kind === 'missed-work' ? ' · wall clock' : ''),
+      detail: provenanceOf(result) + (onWall ? ' · wall clock' : ''),
       ms: median,
       rangeMs: [min, p95],
       colour: seriesColour(index),
@@ -88,8 +80,9 @@ function drawOverview(runs: RunResult[]): Markup {
     };
   });
   const sweep = sweepChart(runs);
+  const sizes = new Set(runs.flatMap(({ analysis }) => analysis.run.workload.size ?? []));
   return markup`<section><h2>Time per call</h2>
-<div>${drawBars(bars)}<p class="note">${BAR_NOTE}</p></div>
+<div>${drawBars(bars)}<p class="note">${BAR_NOTE} ${sizes.size > 1 && sweep.length === 0 && NO_SWEEP_NOTE}</p></div>
 ${drawCharts([...sweep, ...distributionsChart(runs)])}
 </section>`;
 }
@@ -114,6 +107,7 @@ export function formatPage(results: Result[]): string {
 </head>
 <body><main>
 <header><p class="kicker">GPU timing report</p><h1>${title}</h1>${only && markup`<p class="faint">${provenanceOf(only)}</p>`}</header>
+${drawOpening(results)}
 ${runs.length > 1 && drawOverview(runs)}
 ${runs.length > 1 ? [figures, details] : [details, figures]}
 <footer>Written by gpu-timing-explainer. Spread is the width of the middle half of the samples, as a share of their median.</footer>

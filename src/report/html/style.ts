@@ -14,9 +14,14 @@ export const COLOURS = {
   green: PALETTE.event,
 };
 
-export const CLOCK_COLOURS = { submitMs: COLOURS.cpu, eventMs: COLOURS.gpu, wallMs: COLOURS.accent };
+export const CLOCK_COLOURS = {
+  submitMs: COLOURS.cpu,
+  eventMs: COLOURS.gpu,
+  wallMs: COLOURS.accent,
+  gpuMs: COLOURS.green,
+};
 
-export const SERIES_COLOURS = [
+const SERIES_COLOURS = [
   COLOURS.accent,
   COLOURS.green,
   COLOURS.yellow,
@@ -26,16 +31,19 @@ export const SERIES_COLOURS = [
 ];
 
 export function seriesColour(index: number): string {
-  return SERIES_COLOURS[index % SERIES_COLOURS.length] ?? COLOURS.accent;
+  // Steps of the golden angle never come back to a hue.
+  return SERIES_COLOURS[index] ?? `hsl(${Math.round(index * 137.5 + 235) % 360} 80% 68%)`;
 }
 
 export const STYLE = `
-:root { color-scheme: dark; ${Object.entries(COLOURS)
+:root { color-scheme: dark; print-color-adjust: exact; -webkit-print-color-adjust: exact; ${Object.entries(
+  COLOURS,
+)
   .map(([name, colour]) => `--${name}: ${colour};`)
   .join(' ')} }
 * { box-sizing: border-box; margin: 0; padding: 0; }
 body { background: var(--background); color: var(--text); font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere;
-  font-variant-numeric: tabular-nums; print-color-adjust: exact; }
+  font-variant-numeric: tabular-nums; }
 main { display: grid; gap: 20px; grid-template-columns: minmax(0, 1fr); max-width: 1080px; margin: auto;
   padding: clamp(20px, 5vw, 48px) clamp(10px, 3vw, 24px); }
 main > header, footer { padding: 0 6px; }
@@ -53,20 +61,26 @@ section { display: grid; gap: 22px; grid-template-columns: minmax(0, 1fr); paddi
   background: var(--panel); border: 1px solid var(--rule); border-radius: 14px; }
 
 .bars { display: grid; gap: 14px; grid-template-columns: minmax(0, 1fr); }
-.bars li { display: grid; grid-template-columns: fit-content(75%) minmax(0, 1fr) auto; gap: 3px 10px; align-items: baseline; }
+.bars li { display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 3px 10px; align-items: baseline; }
+.bars p { display: flex; flex-wrap: wrap; gap: 0 10px; align-items: baseline; }
 .bars strong { font-size: 19px; text-align: right; white-space: nowrap; }
 .bars b { font-weight: 600; }
 .bars + .note, h3 + .bars { margin-top: 10px; }
-.kernels b { font: 13px ui-monospace, monospace; }
-.track, .remark { grid-column: 1 / -1; }
+.bars details { color: var(--faint); font: 12px/1.5 ui-monospace, monospace; }
+.bars summary { overflow: hidden; white-space: nowrap; text-overflow: ellipsis; cursor: pointer; }
+.bars [open] summary { white-space: normal; }
+.track, .remark, .bars details { grid-column: 1 / -1; }
 .track { position: relative; height: 14px; border-radius: 4px; background: var(--background); }
 .track i { display: block; height: 100%; min-width: 2px; border-radius: 4px; }
 .track u { position: absolute; top: 2px; height: 10px; border: solid #fff; border-width: 0 1px;
   background: linear-gradient(#fff, #fff) center / 100% 2px no-repeat; filter: drop-shadow(0 0 1px #000); }
 
+.verdict { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 6px 16px; font-size: 16px; }
+.verdict dt { color: var(--faint); overflow-wrap: normal; }
+h2 + .verdict { margin-top: 10px; }
+
 .findings { display: grid; gap: 8px; }
 .findings li { padding: 10px 14px; border-left: 3px solid var(--yellow); border-radius: 4px; background: var(--background); }
-.findings .caveat { border-color: var(--accent); }
 .findings .none { border-color: var(--green); }
 .findings code { margin-right: 6px; color: var(--yellow); font: 600 14px ui-monospace, monospace; }
 
@@ -90,7 +104,7 @@ section { display: grid; gap: 22px; grid-template-columns: minmax(0, 1fr); paddi
 .tables.narrow { display: block; columns: 420px; column-gap: 36px; }
 .narrow table { margin-bottom: 20px; break-inside: avoid; }
 .scroll { overflow-x: auto; }
-.wide-hint { display: none; margin-top: -18px; }
+.wide-hint { display: none; }
 table { width: 100%; border-collapse: collapse; font-size: 14px; table-layout: fixed; }
 th, td { padding: 6px 12px 6px 0; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: top; }
 thead th { color: var(--accent); font-weight: 600; }
@@ -100,14 +114,23 @@ tr > :first-child { position: sticky; left: 0; width: var(--label); background: 
 .tables { --label: 180px; --column: 130px; }
 .scroll table { min-width: calc(var(--label) + var(--count) * var(--column)); }
 .narrow thead th { white-space: nowrap; }
-.narrow .headed { --label: 25%; }
-@media (max-width: 560px) {
-  .bars li { grid-template-columns: minmax(0, 1fr) auto; }
-  .detail { grid-area: 2 / 1 / auto / -1; margin-top: -4px; }
+.narrow .headed { --label: 20%; }
+@media (max-width: 790px) {
   .wide-hint { display: block; }
+}
+@media (max-width: 560px) {
+  .verdict { gap: 6px 10px; font-size: 15px; }
   table { font-size: 13px; }
   th, td { padding-right: 8px; }
   .tables { --label: 114px; --column: 104px; }
   .narrow { --label: 140px; }
+  .narrow .headed { --label: 17%; font-size: 12px; }
+}
+@media print {
+  html { background: var(--background); }
+  .wide-hint { display: none; }
+  .scroll table { min-width: 0; }
+  table, figure, .bars li { break-inside: avoid; }
+  .bars summary { white-space: normal; }
 }
 `;

@@ -1,7 +1,10 @@
-import type { Table } from '../table';
+import { range } from 'd3-array';
+import { columnsOf, type Table } from '../table';
 import { type Markup, markup } from './markup';
 
 const COLUMNS_ON_A_PHONE = 2;
+/** As many as fit on paper. */
+const COLUMNS_IN_A_BLOCK = 4;
 
 function drawTable({ title, columns, rows }: Table): Markup {
   const headings = columns.map((column) => markup`<th scope="col">${column}</th>`);
@@ -17,11 +20,17 @@ function drawTable({ title, columns, rows }: Table): Markup {
 </table>`;
 }
 
-/** Tables side by side scroll as one on a phone; those of a single result flow in columns. */
+/** A single result's tables flow in columns. Side by side, they stand in blocks that scroll on a phone. */
 export function drawTables(tables: Table[], sideBySide: boolean): Markup {
-  const drawn = tables.map(drawTable);
-  if (!sideBySide) return markup`<div class="tables narrow">${drawn}</div>`;
-  const scrolls = tables.some(({ columns }) => columns.length > COLUMNS_ON_A_PHONE);
-  return markup`${scrolls && markup`<p class="note wide-hint">Swipe sideways for the other columns.</p>`}
-<div class="tables scroll" tabindex="0">${drawn}</div>`;
+  if (!sideBySide) return markup`<div class="tables narrow">${tables.map(drawTable)}</div>`;
+  const count = Math.max(...tables.map(({ columns }) => columns.length));
+  const perBlock = Math.ceil(count / Math.ceil(count / COLUMNS_IN_A_BLOCK));
+  const blocks = range(0, count, perBlock).map((start) => {
+    const parts = tables
+      .map((table) => columnsOf(table, start, start + perBlock))
+      .filter((it) => it.columns.length > 0);
+    return markup`${perBlock > COLUMNS_ON_A_PHONE && markup`<p class="note wide-hint">Swipe sideways for the other columns.</p>`}
+<div class="tables scroll" tabindex="0">${parts.map(drawTable)}</div>`;
+  });
+  return markup`${blocks}`;
 }

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { analyze } from '../../../src/measurement/analysis/analyze';
-import { compare, spreadOf } from '../../../src/measurement/analysis/comparison';
+import { compare, isSlowerBy } from '../../../src/measurement/analysis/comparison';
+import { medianInterval, spreadOf } from '../../../src/measurement/analysis/statistics';
 import { chooseRun } from '../../../src/measurement/formats/read';
-import { measurement, recorded, SEEDED, summaryEntry } from '../documents';
+import { fixture, measurement, recorded, SEEDED, summaryEntry } from '../documents';
 
 const compared = (a, b) => compare(analyze(chooseRun(a, 'a')), analyze(chooseRun(b, 'b')));
 const around = (ms, count = 101) =>
@@ -57,7 +58,8 @@ it('gives no ratio with a median of zero', () => {
 });
 
 it('tells same, different and unknown apart', () => {
-  const likeness = (a, b) => Object.values(compared(a, b).likeness);
+  const likeness = (a, b) =>
+    ['workload', 'input', 'probe', 'output'].map((it) => compared(a, b).likeness[it]);
   const baseline = printed('w1', 'i1', 'o1');
   expect(likeness(baseline, baseline)).toEqual(['same', 'same', 'same', 'same']);
   expect(likeness(baseline, printed('w2', 'i1', undefined))).toEqual([
@@ -74,6 +76,79 @@ it('tells same, different and unknown apart', () => {
   ]);
   expect(likeness(measurement(), measurement())).toEqual(['unknown', 'unknown', 'same', 'unknown']);
   expect(likeness(summaryEntry(), summaryEntry())).toEqual(['unknown', 'unknown', 'unknown', 'unknown']);
+});
+
+it('counts another cache state as unlike work', () => {
+  expect(compared(fixture('calls/fits-in-l2'), fixture('calls/fits-in-l2-cold'))).toMatchObject({
+    work: 'unlike',
+    likeness: { workload: 'same', input: 'same', cache: 'different' },
+  });
+});
+
+it('draws no ratio from clocks that contradict each other', () => {
+  const broken = measurement([40], { samples: { submitMs: [0.05], eventMs: [40], wallMs: [0.06] } });
+  expect(compared(measurement(), broken)).not.toHaveProperty('speedup');
+});
+
+it('does not rank launch-bound recordings of the same code, but does find the graph', () => {
+  const [first, second, graph] = ['eager-1', 'eager-2', 'graph'].map((it) => recorded(`resnet50-${it}`));
+  expect(compared(first, second)).toMatchObject({
+    verdict: 'noise-unknown',
+    unknownBecause: 'recorded-apart',
+  });
+  expect(compared(fixture('calls/resnet50-b1'), first).verdict).toBe('noise-unknown');
+  expect(compared(first, graph)).toMatchObject({ verdict: 'faster', speedup: expect.closeTo(7.5, 1) });
+});
+
+const pairOf = (before: number[], after: number[]) =>
+  compared(
+    ...([before, after].map((eventMs, index) =>
+      measurement(eventMs, { pair: { id: 'p', side: index ? 'after' : 'before' } }),
+    ) as [unknown, unknown]),
+  );
+
+it.each([
+  [1.02, 101, 'slower'],
+  [0.98, 101, 'faster'],
+  [1.008, 101, 'within-noise'],
+  [2, 7, 'noise-unknown'],
+])(
+  'judges a pair whose times drift together, at %s times the time in %i rounds',
+  (factor, rounds, verdict) => {
+    const drifting = around(3, rounds);
+    expect(
+      pairOf(
+        drifting,
+        drifting.map((ms) => ms * factor),
+      ),
+    ).toMatchObject({ paired: true, verdict, speedup: expect.closeTo(1 / factor, 6) });
+  },
+);
+
+it('does not pair files from two different pairs', () => {
+  const side = (id, side) => measurement(around(40), { pair: { id, side } });
+  expect(compared(side('p', 'before'), side('q', 'after')).paired).toBe(false);
+});
+
+it("takes a median's interval from the sign test's tables", () => {
+  const ranks = (count) => Array.from({ length: count }, (_, index) => index + 1);
+  expect([7, 8, 20, 100].map((count) => medianInterval(ranks(count), 0.99))).toEqual([
+    undefined,
+    [1, 8],
+    [4, 17],
+    [37, 64],
+  ]);
+  expect(medianInterval(ranks(10_000), 0.99)).toEqual([4871, 5130]);
+});
+
+it.each([
+  [48, 10, 'yes'],
+  [44.5, 10, 'cannot-tell'],
+  [42, 10, 'no'],
+  [30, 0, 'no'],
+  [40.2, 0, 'no'],
+])('whether %s ms is over %i%% slower than 40 ms: %s', (ms, percent, answer) => {
+  expect(isSlowerBy(percent, compared(measurement(around(40)), measurement(around(ms))))).toBe(answer);
 });
 
 it('gives the spread of samples only', () => {

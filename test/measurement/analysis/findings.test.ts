@@ -1,13 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { analyze } from '../../../src/measurement/analysis/analyze';
 import type { Measurement } from '../../../src/measurement/formats/measurement-v1';
 import { chooseRun } from '../../../src/measurement/formats/read';
 import type { Clock, Run } from '../../../src/measurement/run';
-
-function fixture(name: string): Measurement {
-  return JSON.parse(readFileSync(new URL(`../../fixtures/${name}.json`, import.meta.url), 'utf8'));
-}
+import { fixture } from '../documents';
 
 interface Clocks {
   submit?: number;
@@ -162,6 +158,42 @@ describe('the series', () => {
     expect(codesOf(withoutSamples(runWith({ gap: 0.2 })))).toEqual(['missed-work']);
     expect(codesOf(withoutSamples(runWith({ event: (run) => (run % 5 ? 20 : 40) })))).toEqual(['noisy']);
   });
+});
+
+describe('a slow tail', () => {
+  const batch = { calls: 10, eventMs: 40, wallMs: 40 };
+  test.each<[string, Clocks, Partial<Measurement>, object | undefined]>([
+    [
+      'every fifth run, on the GPU',
+      { event: (run) => (run % 5 ? 20 : 60) },
+      {},
+      { slowRuns: 6, every: 5, meanMs: 28, where: 'gpu' },
+    ],
+    [
+      'one run, and the batch too',
+      { event: (run) => (run === 3 ? 600 : 20) },
+      { batch },
+      { slowRuns: 1, slowMs: 600 },
+    ],
+    ['one run alone', { event: (run) => (run === 3 ? 600 : 20) }, {}, undefined],
+    ['the first runs only', { event: (run) => (run < 4 ? 100 : 20) }, {}, undefined],
+    ['too few to move the mean', { event: (run) => (run % 15 ? 20 : 60) }, {}, undefined],
+    ['hiccups of microseconds', { submit: 0, event: (run) => (run % 10 ? 0.02 : 0.2) }, {}, undefined],
+  ])('%s', (_, clocks, facts, tail) => {
+    expect(analyze(runWith(clocks, facts)).slowTail).toEqual(tail && expect.objectContaining(tail));
+  });
+});
+
+test.each<[string, Clocks, string]>([
+  ['events longer than the wall time', { event: 40, gap: -39.94 }, 'inconsistent-clocks'],
+  ['a submit longer than the wall time', { submit: 100, event: 1, gap: 0.1 }, 'inconsistent-clocks'],
+  ['a held CPU and missed work', { submit: 100, event: 1, gap: 99.1 }, 'missed-work'],
+])('%s', (_, clocks, code) => {
+  const { findings, throughput } = analyze(runWith(clocks));
+  expect([findings.map((it) => it.code), throughput === undefined]).toEqual([
+    [code],
+    code === 'inconsistent-clocks',
+  ]);
 });
 
 test('an idle or unknown GPU is not a throttled one', () => {

@@ -1,0 +1,97 @@
+import type { Clock } from '../run';
+import type { Analysis } from './analyze';
+import { HELD_SHARE } from './clocks';
+import { ascending, medianInterval, middleRange, quantile } from './statistics';
+
+/** CUDA events tick about every half microsecond. */
+const RESOLUTION_MS = 0.0005;
+/** A smaller difference counts as none, however well it is measured. */
+export const LEAST_DIFFERENCE = 0.01;
+/** Below six samples, not even their whole range holds the true median with 95% confidence. */
+const SAMPLES_TO_JUDGE = 6;
+const CONFIDENCE = 0.99;
+/** How far the same code moves between processes: the time in which the GPU works, and the time that the host decides. */
+const GPU_VARIATION = 0.01;
+const HOST_VARIATION = 0.3;
+
+export type ComparedClock = 'eventMs' | 'wallMs';
+type Range = [low: number, high: number];
+
+export interface Speedup {
+  /** The baseline's time over this run's. Absent where either is zero. */
+  speedup?: number;
+  /** For a pair, the 99% interval. Otherwise what noise and another process could make of the speed-up. */
+  interval?: Range;
+  verdict: 'faster' | 'slower' | 'within-noise' | 'noise-unknown';
+  /** Why the verdict is `noise-unknown`. */
+  unknownBecause?: 'few-samples' | 'recorded-apart' | 'inconsistent-clocks';
+}
+
+const isRatio = (value: number) => value > 0 && Number.isFinite(value + 1 / value);
+const isNegligible = (speedup: number) => Math.max(speedup, 1 / speedup) < 1 + LEAST_DIFFERENCE;
+
+/** The share of a call's time that the host's speed decides. */
+export function hostShareOf({ run, breakdown }: Analysis, clock: ComparedClock): number {
+  const heldShare = run.submitMs.median / run[clock].median || 0;
+  return breakdown
+    ? breakdown.idleShare
+    : heldShare >= HELD_SHARE
+      ? 1
+      : Math.min(heldShare, 0.1 / run[clock].median);
+}
+
+/**
+ * The middle half of the samples, or the median's 95% confidence interval where few samples make that
+ * wider. The interval alone would overclaim: runs in a row share heat and clocks, so are not independent.
+ */
+function noiseBand({ samples, min, p95 }: Clock): Range {
+  if (!samples) return [min, p95];
+  const count = samples.length;
+  const confidenceShare = 0.5 - (0.98 * Math.sqrt(count) + 0.5) / count;
+  return middleRange(samples, Math.max(0, Math.min(0.25, confidenceShare)));
+}
+
+/** The noise band, and that band widened to where another process might have put the median. */
+function bandsOf(analysis: Analysis, clock: ComparedClock): Record<'noise' | 'process', Range> {
+  const noise = noiseBand(analysis.run[clock]);
+  const { median } = analysis.run[clock];
+  const variationMs = median * (GPU_VARIATION + HOST_VARIATION * hostShareOf(analysis, clock));
+  return {
+    noise,
+    process: [Math.min(noise[0], median - variationMs), Math.max(noise[1], median + variationMs)],
+  };
+}
+
+const overlap = (a: Range, b: Range) => Math.max(a[0] - b[1], b[0] - a[1]) <= RESOLUTION_MS;
+
+export function speedupApart(baseline: Analysis, other: Analysis, clock: ComparedClock): Speedup {
+  const [a, b] = [bandsOf(baseline, clock), bandsOf(other, clock)];
+  const speedup = baseline.run[clock].median / other.run[clock].median;
+  const interval: Range = [a.process[0] / b.process[1], a.process[1] / b.process[0]];
+  const ratios = isRatio(speedup)
+    ? { speedup, interval: interval.every(isRatio) ? interval : undefined }
+    : {};
+  if (overlap(a.noise, b.noise) || isNegligible(speedup)) return { ...ratios, verdict: 'within-noise' };
+  if ([baseline, other].some(({ run }) => (run.sampleCount ?? Infinity) < SAMPLES_TO_JUDGE)) {
+    return { ...ratios, verdict: 'noise-unknown', unknownBecause: 'few-samples' };
+  }
+  if (overlap(a.process, b.process))
+    return { ...ratios, verdict: 'noise-unknown', unknownBecause: 'recorded-apart' };
+  return { ...ratios, verdict: speedup > 1 ? 'faster' : 'slower' };
+}
+
+/**
+ * The two runs of a round met the same host and the same heat, in an order drawn by chance. So the rounds'
+ * ratios are judged, by their median, whose interval needs no assumption about their distribution.
+ */
+export function speedupOfPair(baseline: readonly number[], other: readonly number[]): Speedup {
+  const logRatios = ascending(
+    baseline.map((ms, round) => Math.log(ms / (other[round] ?? NaN))).filter(Number.isFinite),
+  );
+  if (logRatios.length === 0) return { verdict: 'noise-unknown', unknownBecause: 'few-samples' };
+  const speedup = Math.exp(quantile(logRatios, 0.5));
+  const interval = medianInterval(logRatios, CONFIDENCE)?.map(Math.exp) as Range | undefined;
+  if (!interval) return { speedup, verdict: 'noise-unknown', unknownBecause: 'few-samples' };
+  const isClear = (interval[0] > 1 || interval[1] < 1) && !isNegligible(speedup);
+  return { speedup, interval, verdict: isClear ? (speedup > 1 ? 'faster' : 'slower') : 'within-noise' };
+}

@@ -1,0 +1,24 @@
+import { UsageError } from '../common/errors';
+import { isSlowerBy } from '../measurement/analysis/comparison';
+import { speedupCell } from './comparison-words';
+import { originOf, type Result, runsOf } from './report';
+
+/** For a CI job: whether any run is slower than the baseline by more than `percent`, and what to say of it. */
+export function gateOf(results: Result[], percent: number): { fails: boolean; messages: string[] } {
+  const judged = runsOf(results).flatMap((result) =>
+    result.comparison ? { result, isSlower: isSlowerBy(percent, result.comparison) } : [],
+  );
+  if (judged.length === 0) {
+    throw new UsageError('--fail-slower needs two measurements or more: the baseline, then those to judge.');
+  }
+  const messages = judged.flatMap(({ result, isSlower }) => {
+    const facts = `${originOf(result)} is over ${percent}% slower than the baseline (${speedupCell(result).text}).`;
+    if (isSlower === 'no') return [];
+    if (isSlower === 'yes') return `Failed: ${facts}`;
+    const advice = result.comparison?.paired
+      ? 'More --samples may tell.'
+      : 'Time both with measure --versus.';
+    return `Warning (noise-unknown): cannot tell whether ${facts} ${advice}`;
+  });
+  return { fails: judged.some((it) => it.isSlower === 'yes'), messages };
+}

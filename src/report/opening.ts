@@ -1,0 +1,32 @@
+import { comparisonVerdict } from './comparison-words';
+import { originOf, type Result, runsOf, tagOf } from './report';
+import { type VerdictLine, verdictOf } from './verdict';
+
+/** With more results than this, each gets only its time and what is wrong with it. */
+const FULL_VERDICTS = 2;
+
+export interface Verdict {
+  heading: string;
+  lines: VerdictLine[];
+}
+
+function headingOf(result: Result, numbered: boolean): string {
+  const role = result.kind === 'run' && result.isBaseline ? ' (baseline)' : '';
+  return `${numbered ? `${tagOf(result)} ` : ''}${originOf(result)}${role}`;
+}
+
+/** What a report opens with: the comparisons, then each result's own answer. */
+export function openingOf(results: Result[]): Verdict[] {
+  const comparisons = runsOf(results).flatMap((result) =>
+    result.baseline
+      ? { heading: `${tagOf(result)} against ${tagOf(result.baseline)}`, lines: comparisonVerdict(result) }
+      : [],
+  );
+  const own = results.map((result) => ({
+    heading: headingOf(result, results.length > 1),
+    lines: verdictOf(result).filter(
+      (line, index) => results.length <= FULL_VERDICTS || index === 0 || line.tone === 'warning',
+    ),
+  }));
+  return [...comparisons, ...own];
+}
