@@ -4,7 +4,18 @@ import tseslint from 'typescript-eslint';
 
 const REMOTION = ['react', 'react-dom', 'remotion', '@remotion/*'];
 const NODE = ['node:*'];
-const LAYERS = ['measurement', 'system', 'storyboard', 'video', 'render', 'probe', 'report', 'cli'];
+const LAYERS = [
+  'measurement',
+  'system',
+  'storyboard',
+  'drawing',
+  'films',
+  'video',
+  'render',
+  'probe',
+  'report',
+  'cli',
+];
 
 /** Lets `files` import only from the named layers, and never from the banned modules. */
 function layer(files, allowed, banned) {
@@ -40,7 +51,9 @@ export default defineConfig(
   layer('src/system/**', ['measurement', 'system'], REMOTION),
   layer('src/probe/**', ['measurement', 'system', 'probe'], REMOTION),
   layer('src/report/**', ['measurement', 'report'], [...REMOTION, ...NODE]),
-  layer('src/video/**', ['measurement', 'storyboard', 'video'], NODE),
-  layer('src/films/**/*.ts', ['measurement', 'storyboard'], [...REMOTION, ...NODE]),
-  layer('src/render/**', ['measurement', 'system', 'storyboard', 'render'], []),
+  layer('src/drawing/**', ['storyboard', 'drawing'], [...NODE, 'remotion', '@remotion/*']),
+  layer('src/films/**/*.ts', ['measurement', 'storyboard', 'films'], [...REMOTION, ...NODE, '*View']),
+  layer('src/films/**/*.tsx', ['storyboard', 'drawing', 'films'], [...NODE, 'remotion', '@remotion/*']),
+  layer('src/video/**', ['storyboard', 'drawing', 'films', 'video'], NODE),
+  layer('src/render/**', ['measurement', 'system', 'storyboard', 'films', 'render'], []),
 );

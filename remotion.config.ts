@@ -1,21 +1,24 @@
 import { Config } from '@remotion/cli/config';
 import { findBrowser } from './src/render/browser';
-import { CONCURRENCY, ENCODING, withoutStudio } from './src/render/settings';
+import { withoutStudio } from './src/render/remotion-internals';
+import { CONCURRENCY, ENCODING, ignoreOpenMpLimits, withOurPreset } from './src/render/settings';
+import { warnOfStaleCompanionsAtExit } from './src/render/stale';
 
 Config.setEntryPoint('src/index.ts');
 Config.setRspack(true);
 if (process.argv[2] === 'render') Config.overrideRspackConfig(withoutStudio);
+ignoreOpenMpLimits();
 Config.setConcurrency(CONCURRENCY);
 
-Config.setCodec(ENCODING.codec);
+// The codec, its quality and the pixel format are Remotion's defaults, which leaves other codecs to choose.
 Config.setVideoImageFormat(ENCODING.imageFormat);
-Config.setPixelFormat(ENCODING.pixelFormat);
 Config.setColorSpace(ENCODING.colorSpace);
-Config.setCrf(ENCODING.crf);
-Config.setX264Preset(ENCODING.x264Preset);
+Config.overrideFfmpegCommand(withOurPreset);
 
 const browser = findBrowser(process.cwd());
 if (browser) {
   Config.setBrowserExecutable(browser.browserExecutable);
   Config.setChromeMode(browser.chromeMode);
 }
+
+warnOfStaleCompanionsAtExit(['out/gpu-timing.mp4', ...process.argv]);

@@ -4,6 +4,7 @@ import { addMeasureCommand } from './measure';
 import { addRegenerateCommand } from './regenerate';
 import { addRenderCommand } from './render';
 import { addReportCommand } from './report';
+import { addWordsCommand } from './words';
 
 export function createProgram(): Command {
   const program = new Command('gpu-timing-explainer')
@@ -15,6 +16,7 @@ export function createProgram(): Command {
   addRenderCommand(program);
   addRegenerateCommand(program);
   addReportCommand(program);
+  addWordsCommand(program);
   program.commands.forEach(guardFlags);
 
   return program;

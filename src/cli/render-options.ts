@@ -3,7 +3,8 @@ import { ExpectedError, messageOf } from '../common/errors';
 import { isFields } from '../measurement/formats/fields';
 import { decodeDocument } from '../measurement/formats/read';
 import { CONCURRENCY, MAX_CONCURRENCY } from '../render/settings';
-import { parseSomeProps, type Props } from '../storyboard/props';
+import { SHAPES } from '../storyboard/layout';
+import { nearMisses, parseSomeProps, type Props } from '../storyboard/props';
 import { LOCALES } from '../storyboard/words';
 import { readInputFile } from '../system/read-file';
 import { defaultPaths, shownPath, typedPath } from './paths';
@@ -17,12 +18,17 @@ const PROP_FLAGS = [
   'silentAudio',
   'entry',
   'gpuName',
+  'shape',
 ] as const;
 
 export interface RenderOptions extends Partial<Pick<Props, (typeof PROP_FLAGS)[number]>> {
   timings?: string;
   output?: string;
   props?: string;
+  /** `videoFps` and `workloadName`. */
+  fps?: number;
+  name?: string;
+  cards?: boolean;
   concurrency: number;
 }
 
@@ -40,9 +46,9 @@ export function asProp(
   };
 }
 
-function mp4Path(text: string): string {
-  if (/[^/\\]\.mp4$/i.test(text)) return text;
-  throw new InvalidArgumentError('It must be a file name that ends in .mp4.');
+function videoName(text: string): string {
+  if (/[^/\\]\.(mp4|gif)$/i.test(text)) return text;
+  throw new InvalidArgumentError('It must be a file name that ends in .mp4 or .gif.');
 }
 
 function tabs(text: string): number {
@@ -53,7 +59,16 @@ function tabs(text: string): number {
 
 export function addRenderOptions(command: Command): Command {
   return command
-    .option('--output <file.mp4>', `the video (default: ${shownPath(defaultPaths.video)})`, mp4Path)
+    .option(
+      '--output <file>',
+      `the video, NAME.mp4 or NAME.gif (default: ${shownPath(defaultPaths.video)})`,
+      videoName,
+    )
+    .option('--cards', 'also write each act at rest, as NAME.1.png to NAME.4.png')
+    .addOption(
+      new Option('--shape <shape>', 'for a feed, for Shorts and Stories, or for slides').choices(SHAPES),
+    )
+    .option('--fps <n>', 'frames a second, from 12 to 60; the length stays', asProp('videoFps', Number))
     .addOption(new Option('--locale <language>', 'the language').choices(LOCALES))
     .option('--channel <name>', 'the channel in the footer', asProp('channel'))
     .option('--code <line>', 'the timed line in the snippets, such as "model(x)"', asProp('code'))
@@ -73,31 +88,40 @@ export function videoPath({ output }: RenderOptions): string {
   return output === undefined ? defaultPaths.video : typedPath(output);
 }
 
-export async function readDocument(path: string): Promise<unknown> {
+async function readDocument(path: string): Promise<unknown> {
   return decodeDocument(await readInputFile(path, shownPath(path)), shownPath(path));
 }
 
 async function propsIn(path: string): Promise<Partial<Props>> {
   const document = await readDocument(path);
   try {
-    if (isFields(document)) return parseSomeProps(document);
-    throw new ExpectedError('Props must be one JSON object.');
+    if (!isFields(document)) throw new ExpectedError('Props must be one JSON object.');
+    for (const warning of nearMisses(document)) console.error(`Warning: ${shownPath(path)}: ${warning}`);
+    return parseSomeProps(document);
   } catch (error) {
     throw new ExpectedError(`${shownPath(path)}: ${messageOf(error)}`);
   }
+}
+
+/** These belong to the measurement that they were chosen for. */
+const OF_ONE_MEASUREMENT = ['entry', 'gpuName', 'workloadName'];
+
+/** `over` wins, and its measurement drops what `base` said of another. */
+export function laidOver<Base extends Partial<Props>>(base: Base, over: Partial<Props>): Base {
+  const isReplaced = over.timings !== undefined && base.timings !== undefined;
+  const kept = Object.entries(base).filter(([name]) => !(isReplaced && OF_ONE_MEASUREMENT.includes(name)));
+  const given = Object.entries<unknown>(over).filter(([, value]) => value !== undefined);
+  return Object.fromEntries([...kept, ...given]) as Base;
 }
 
 /** Only what the user gave, so that the defaults saved in Studio hold for the rest. */
 export async function givenProps(options: RenderOptions): Promise<Partial<Props>> {
   const props = options.props === undefined ? {} : await propsIn(typedPath(options.props));
   delete props.cover;
-  // An entry belongs to the measurement that it was chosen from.
-  if (options.timings !== undefined && props.timings !== undefined) {
-    delete props.entry;
-    delete props.gpuName;
-  }
-  const flags = PROP_FLAGS.filter((name) => options[name] !== undefined).map(
-    (name) => [name, options[name]] as const,
-  );
-  return { ...props, ...Object.fromEntries(flags) };
+  return laidOver(props, {
+    ...Object.fromEntries(PROP_FLAGS.map((name) => [name, options[name]])),
+    timings: options.timings && typedPath(options.timings),
+    videoFps: options.fps,
+    workloadName: options.name,
+  });
 }

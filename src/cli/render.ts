@@ -1,14 +1,13 @@
-import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { chooseRun } from '../measurement/formats/read';
-import type { Props } from '../storyboard/props';
+import { UsageError } from '../common/errors';
 import { filled } from './measure-options';
-import { defaultPaths, inCheckout, shownPath, typedPath } from './paths';
+import { defaultPaths, shownPath, typedPath } from './paths';
+import { fileOpener } from './render-files';
 import {
   addRenderOptions,
   asProp,
   givenProps,
-  readDocument,
+  laidOver,
   type RenderOptions,
   videoPath,
 } from './render-options';
@@ -20,39 +19,38 @@ function showProgress(done: number, frames: number): void {
   else if (Math.floor((done * 4) / frames) > Math.floor(((done - 1) * 4) / frames)) console.error(line);
 }
 
-/** The measurement's file, unless the props or the composition's defaults are to decide. */
-function timingsPath(options: RenderOptions, props: Partial<Props>): string | undefined {
-  if (options.timings !== undefined) return typedPath(options.timings);
-  if (inCheckout || props.timings !== undefined) return undefined;
-  if (existsSync(defaultPaths.timings)) return defaultPaths.timings;
-  console.error(
-    'There is no timings.json here, so this is the bundled measurement. Run measure to time your own GPU.',
-  );
-  return undefined;
+/** The props of a render, with their files inline, and its storyboard. Bad input is refused here. */
+async function planOf(options: RenderOptions) {
+  const given = await givenProps(options);
+  const [{ savedDefaults }, { inlineFiles }, { storyboardOf }] = await Promise.all([
+    import('../video/saved-defaults'),
+    import('../films/inline-files'),
+    import('../films/storyboard'),
+  ]);
+  const propsFile = options.props && typedPath(options.props);
+  const { props, timingsName } = await inlineFiles(laidOver(savedDefaults(), given), fileOpener(propsFile));
+  return { props, board: storyboardOf(props, timingsName ?? (propsFile && shownPath(propsFile))) };
 }
 
 export async function renderWith(options: RenderOptions): Promise<void> {
-  const props = await givenProps(options);
-  const path = timingsPath(options, props);
-  if (path) props.timings = (await readDocument(path)) as Props['timings'];
-  const source = path ?? (options.props && typedPath(options.props));
-  const timingsName = source ? shownPath(source) : 'The measurement';
-  // A bad file is refused here, before a browser starts.
-  if (path || typeof props.timings === 'object') chooseRun(props.timings, timingsName, props);
-
-  const { render } = await import('../render/render');
-  const { outputPaths } = await import('../render/outputs');
+  const { props, board } = await planOf(options);
+  const [{ render }, { outputPaths, staleWarning }, { GIF_MAX_FPS, isGif }] = await Promise.all([
+    import('../render/render'),
+    import('../render/outputs'),
+    import('../render/encoder'),
+  ]);
   const output = videoPath(options);
-  const { concurrency } = options;
-  await render({
-    props,
-    timingsName,
-    output,
-    concurrency,
-    onNotice: console.error,
-    onProgress: showProgress,
-  });
-  for (const written of outputPaths(output)) console.log(shownPath(written));
+  if (isGif(output) && board.schedule.fps > GIF_MAX_FPS) {
+    throw new UsageError(`A GIF plays ${GIF_MAX_FPS} frames a second at most. Lower --fps, or write an MP4.`);
+  }
+  for (const notice of board.notices) console.error(notice);
+
+  const { concurrency, cards = false } = options;
+  await render({ board, props, output, cards, concurrency, onProgress: showProgress });
+  const written = outputPaths(output, cards);
+  for (const path of written) console.log(shownPath(path));
+  const stale = staleWarning(output, written);
+  if (stale) console.error(stale);
 }
 
 export function addRenderCommand(program: Command): void {
@@ -61,7 +59,8 @@ export function addRenderCommand(program: Command): void {
     .description('render a measurement as a video, with subtitles, a cover and the text of a post')
     .option('--timings <file>', `the measurement (default: ${shownPath(defaultPaths.timings)})`, filled)
     .option('--entry <n>', 'which configuration of a summary file, from 1', asProp('entry', Number))
-    .option('--gpu-name <name>', 'the GPU, where the file names none', asProp('gpuName'));
+    .option('--gpu-name <name>', 'the GPU, where the file names none', filled)
+    .option('--name <text>', "what to call the work, in place of the file's own name for it", filled);
   addRenderOptions(command)
     .addHelpText(
       'after',
@@ -70,7 +69,8 @@ Beside NAME.mp4 go NAME.srt, NAME.cover.png, NAME.post.txt and NAME.props.json.
 
 Examples:
   render --timings my-gpu.json --locale en --output posts/my-gpu.mp4
-  render --props posts/my-gpu.props.json --hold-seconds 4`,
+  render --props posts/my-gpu.props.json --hold-seconds 4
+  render --props channel.json --shape vertical --fps 30`,
     )
     .action(renderWith);
 }

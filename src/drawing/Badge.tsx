@@ -1,7 +1,8 @@
-import type { Tone } from '../films/explainer/script';
+import { inkOn } from '../storyboard/colors';
+import type { Badge as BadgeScene, Tone } from '../storyboard/speech';
 import { overshoot } from './motion';
-import { COLOR, TONE_COLOR } from './theme';
 import { Stroke } from './shapes';
+import { TONE_COLOR, useTheme } from './theme';
 
 const MARKS: Record<Tone, string> = {
   info: 'M-18 0H17M3 -15L18 0L3 15',
@@ -11,20 +12,8 @@ const MARKS: Record<Tone, string> = {
 };
 
 /** Tells the tones apart by shape, for viewers who cannot by colour. */
-export function Badge({
-  tone,
-  x,
-  y,
-  size,
-  shown,
-}: {
-  tone: Tone;
-  x: number;
-  y: number;
-  size: number;
-  shown: number;
-}) {
-  const color = TONE_COLOR[tone];
+export function Badge({ scene: { tone, x, y, size }, shown }: { scene: BadgeScene; shown: number }) {
+  const color = useTheme()[TONE_COLOR[tone]];
   return (
     <g data-mark={tone} transform={`translate(${x} ${y}) scale(${(size / 80) * overshoot(shown)})`}>
       {tone === 'caution' ? (
@@ -32,7 +21,7 @@ export function Badge({
       ) : (
         <circle r={40} fill={color} />
       )}
-      <Stroke d={MARKS[tone]} color={COLOR.ink} width={9} />
+      <Stroke d={MARKS[tone]} color={inkOn(color)} width={9} />
     </g>
   );
 }

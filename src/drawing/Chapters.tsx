@@ -1,22 +1,17 @@
-import { ACTS } from '../storyboard/cues';
-import { LEFT, RIGHT } from '../storyboard/layout';
-import type { Pose } from '../storyboard/schedule';
-import { easeInOut } from './motion';
-import { COLOR } from './theme';
-
-const GAP = 12;
-const WIDTH = (RIGHT - LEFT + GAP) / ACTS.length - GAP;
+import { type Box, grid, mix, part } from '../storyboard/geometry';
+import { Rect } from './shapes';
+import { useTheme } from './theme';
 
 /** Steps once per act. A bar that crept on would keep every frame from being at rest. */
-export function Chapters({ pose }: { pose: Pose }) {
-  return ACTS.map((act, index) => {
-    const segment = { x: LEFT + index * (WIDTH + GAP), y: 28, height: 8, rx: 4 };
-    const reached = act === 'launch' ? 1 : easeInOut(pose[act].rearrange);
-    return (
-      <g key={act}>
-        <rect {...segment} width={WIDTH} fill={COLOR.edge} />
-        <rect {...segment} width={WIDTH * reached} fill={COLOR.accent} />
-      </g>
-    );
-  });
+export function Chapters({ box, count, reached }: { box: Box; count: number; reached: number }) {
+  const { edge, accent } = useTheme();
+  return grid(box, count, 1, 12).map((segment, index) => (
+    <g key={index}>
+      <Rect box={segment} fill={edge} />
+      <Rect
+        box={{ ...segment, right: mix(segment.left, segment.right, part(reached, index, index + 1)) }}
+        fill={accent}
+      />
+    </g>
+  ));
 }

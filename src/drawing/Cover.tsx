@@ -1,26 +1,24 @@
-import { LEFT } from '../storyboard/layout';
 import type { CoverScene } from '../storyboard/cover';
-import { Bar, Panel } from './shapes';
-import { Text } from './Text';
-import { COLOR, TONE_COLOR } from './theme';
+import { Lanes } from './Lanes';
+import { Logo } from './Logo';
+import { Text, Texts } from './Text';
+import { TONE_COLOR, useTheme } from './theme';
 
 export function Cover({ scene }: { scene: CoverScene }) {
+  const theme = useTheme();
   return (
-    <>
-      <Text label={scene.topic} color={COLOR.accent} />
-      <Text label={scene.lead} />
-      <Text label={scene.punch} color={TONE_COLOR[scene.tone]} />
-      {scene.bars.map(({ name, time, band, width, clock }) => {
-        const color = { submit: COLOR.cpu, event: COLOR.gpu, wall: COLOR.timer }[clock];
-        return (
-          <g key={clock}>
-            <Text label={name} />
-            <Text label={time} color={color} />
-            <Panel band={band} rx={10} />
-            <Bar left={LEFT} right={LEFT + width} band={band} color={color} measures={clock} />
-          </g>
-        );
-      })}
-    </>
+    <g data-part="cover">
+      <Texts labels={scene.topic} color={theme.accent} />
+      <Logo place={scene.logo} />
+      <Texts labels={scene.lead} />
+      <Texts labels={scene.punch} color={theme[TONE_COLOR[scene.tone]]} />
+      <Lanes lanes={scene.bars.map((bar) => bar.lane)} />
+      {scene.bars.map(({ name, figure, lane }) => (
+        <g key={name.y}>
+          <Text label={name} />
+          <Text label={figure} color={theme[lane.color]} />
+        </g>
+      ))}
+    </g>
   );
 }

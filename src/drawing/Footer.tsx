@@ -1,13 +1,15 @@
 import type { FooterScene } from '../storyboard/footer';
-import { COLOR } from './theme';
-import { Text } from './Text';
+import { Logo } from './Logo';
+import { Text, Texts } from './Text';
+import { useTheme } from './theme';
 
 export function Footer({ scene }: { scene: FooterScene }) {
+  const { faint, accent } = useTheme();
   return (
     <g data-part="footer">
-      <Text label={scene.subject} color={COLOR.faint} />
-      <Text label={scene.method} color={COLOR.faint} />
-      <Text label={scene.channel} color={COLOR.accent} />
+      <Texts labels={scene.lines} color={faint} />
+      <Logo place={scene.logo} />
+      <Text label={scene.channel} color={accent} />
     </g>
   );
 }

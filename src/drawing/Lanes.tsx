@@ -1,14 +1,45 @@
-import { type Lanes as LaneBands, middleOf, RIGHT, TRACK_LEFT } from '../storyboard/layout';
-import type { Label } from '../storyboard/typography/typesetter';
-import { COLOR } from './theme';
-import { Panel } from './shapes';
+import { middleY, mix, part } from '../storyboard/geometry';
+import type { Lane } from '../storyboard/lanes';
+import { visible } from '../storyboard/plot/plot';
+import { easeInOut, mixBoxes } from './motion';
+import { Panel, Rect } from './shapes';
 import { Text } from './Text';
+import { useTheme } from './theme';
 
-export function Lanes({ bands, names }: { bands: LaneBands; names: Record<keyof LaneBands, Label> }) {
-  return (['cpu', 'gpu'] as const).map((lane) => (
-    <g key={lane}>
-      <Panel band={bands[lane]} x={TRACK_LEFT} width={RIGHT - TRACK_LEFT} rx={16} />
-      <Text label={{ ...names[lane], y: middleOf(bands[lane]) }} color={COLOR[lane]} />
-    </g>
-  ));
+interface LanesProps {
+  lanes: Lane[];
+  /** Where they come from: the act before, or the cover, whose bars run back to zero on the way. */
+  from?: Lane[];
+  morph?: number;
+}
+
+export function Lanes({ lanes, from = lanes, morph = 1 }: LanesProps) {
+  const theme = useTheme();
+  const moved = easeInOut(morph);
+  return lanes.map((lane, index) => {
+    const earlier = from[index] ?? from.at(-1) ?? lane;
+    const track = mixBoxes(earlier.track, lane.track, moved);
+    const filled = mix(earlier.filled ?? 0, lane.filled ?? 0, moved);
+    const lift = middleY(track) - middleY(lane.track);
+    return (
+      <g key={index} data-part="lanes">
+        <Panel box={track} radius={16} />
+        {filled > 0 && (
+          <Rect
+            box={visible({ ...track, right: mix(track.left, track.right, filled) })}
+            radius={16}
+            fill={theme[earlier.color]}
+          />
+        )}
+        {lane.names.map((name) => (
+          <Text
+            key={name.text}
+            label={{ ...name, y: name.y + lift }}
+            color={theme[lane.color]}
+            opacity={earlier.names.length > 0 ? 1 : part(morph, 0.7, 1)}
+          />
+        ))}
+      </g>
+    );
+  });
 }

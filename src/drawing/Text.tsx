@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
-import type { BarLabel } from '../storyboard/bars';
-import { tokenize } from '../films/explainer/snippets';
+import { tokenize } from '../storyboard/syntax';
+import { fontFamily } from '../storyboard/typography/faces';
 import type { Label } from '../storyboard/typography/typesetter';
-import { fontFamily } from '../video/fonts';
-import { COLOR, TOKEN_COLOR } from './theme';
+import { useTheme } from './theme';
 
 /** Half a capital's height, in ems. */
 const MIDDLE_TO_BASELINE = 0.36;
@@ -16,7 +15,8 @@ interface TextProps {
   children?: ReactNode;
 }
 
-export function Text({ label, color = COLOR.text, opacity = 1, children }: TextProps) {
+export function Text({ label, color, opacity = 1, children }: TextProps) {
+  const theme = useTheme();
   if (!label?.text || opacity <= 0) return null;
   return (
     <text
@@ -26,7 +26,7 @@ export function Text({ label, color = COLOR.text, opacity = 1, children }: TextP
       textAnchor={label.align}
       fontFamily={fontFamily(label.face)}
       fontSize={label.size}
-      fill={color}
+      fill={color ?? theme.text}
       fillOpacity={opacity}
       style={{ whiteSpace: 'pre' }}
     >
@@ -35,27 +35,19 @@ export function Text({ label, color = COLOR.text, opacity = 1, children }: TextP
   );
 }
 
+export function Texts({ labels, ...rest }: { labels: Label[]; color?: string; opacity?: number }) {
+  return labels.map((label, index) => <Text key={index} label={label} {...rest} />);
+}
+
 export function CodeText({ label, opacity }: { label: Label; opacity?: number }) {
+  const { syntax } = useTheme();
   return (
-    <Text label={label} opacity={opacity}>
+    <Text label={label} color={syntax.plain} opacity={opacity}>
       {tokenize(label.text).map(({ kind, text }, index) => (
-        <tspan key={index} fill={TOKEN_COLOR[kind]}>
+        <tspan key={index} fill={syntax[kind]}>
           {text}
         </tspan>
       ))}
     </Text>
   );
-}
-
-/** Dark on its bar, in the bar's colour beside it. */
-export function BarText({
-  label,
-  color,
-  opacity,
-}: {
-  label: BarLabel | undefined;
-  color: string;
-  opacity: number;
-}) {
-  return <Text label={label} color={label?.inside ? COLOR.ink : color} opacity={opacity} />;
 }

@@ -1,13 +1,24 @@
 import { renderFrames } from '@remotion/renderer';
-import type { VideoConfig } from 'remotion';
+import { type Storyboard, videoConfigOf } from '../films/storyboard';
 import type { Frames } from '../storyboard/schedule';
 import type { Session } from './session';
 import { ENCODING } from './settings';
 
+const COMPOSITION = {
+  id: 'GpuTiming',
+  defaultProps: {},
+  defaultCodec: null,
+  defaultOutName: null,
+  defaultVideoImageFormat: null,
+  defaultPixelFormat: null,
+  defaultProResProfile: null,
+  defaultSampleRate: null,
+};
+
 export interface Capture {
   session: Session;
   serveUrl: string;
-  composition: VideoConfig;
+  board: Storyboard;
   stills: Frames[];
   concurrency: number;
 }
@@ -17,7 +28,7 @@ export async function captureStills(
   capture: Capture,
   onFrame: (png: Buffer, frame: number) => Promise<void> | void,
 ) {
-  const { session, serveUrl, composition, stills, concurrency } = capture;
+  const { session, serveUrl, board, stills, concurrency } = capture;
   const early = new Map<number, Buffer>();
   let next = 0;
   async function handOver(): Promise<void> {
@@ -33,7 +44,7 @@ export async function captureStills(
   await renderFrames({
     ...session,
     serveUrl,
-    composition,
+    composition: { ...COMPOSITION, ...videoConfigOf(board) },
     concurrency,
     frames: stills.map((still) => still.from),
     imageFormat: ENCODING.imageFormat,

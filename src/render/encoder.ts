@@ -1,14 +1,27 @@
+import { appendFileSync } from 'node:fs';
 import { ExpectedError } from '../common/errors';
-import { FPS } from '../storyboard/format';
 import { withCleanup } from '../system/cleanup';
-import { runFf } from './ffmpeg';
+import { fileError } from '../system/file-errors';
+import { runFf } from './remotion-internals';
 import { ENCODING } from './settings';
 
 export interface VideoFile {
   path: string;
+  width: number;
+  height: number;
+  fps: number;
   frames: number;
   silentAudio: boolean;
 }
+
+/** Calls `append` with each frame in turn. */
+type Supply = (append: (png: Buffer) => Promise<void> | void) => Promise<void>;
+
+export const isGif = (path: string): boolean => /\.gif$/i.test(path);
+
+export const GIF_SCALE = 2 / 3;
+/** A GIF counts time in hundredths of a second, and players stretch a frame shorter than two. */
+export const GIF_MAX_FPS = 50;
 
 /** The conversion and the tags that Remotion's own encoder uses for this colour space. */
 const COLOR = [
@@ -17,26 +30,22 @@ const COLOR = [
   ['-colorspace', '-color_primaries', '-color_trc'].flatMap((tag) => [tag, ENCODING.colorSpace]),
 ].flat();
 
-function argumentsFor({ path, frames, silentAudio }: VideoFile): string[] {
-  const silence = `anullsrc=r=48000:cl=stereo,atrim=duration=${frames / FPS}`;
-  return [
-    ['-framerate', String(FPS), '-f', 'image2pipe', '-c:v', ENCODING.imageFormat, '-i', '-'],
-    silentAudio
-      ? ['-filter_complex', `${silence}[silence]`, '-map', '0:v', '-map', '[silence]', '-c:a', 'aac']
-      : [],
-    ['-c:v', 'libx264', '-crf', String(ENCODING.crf), '-preset', ENCODING.x264Preset, ...COLOR],
-    ['-movflags', '+faststart', '-y', path],
-  ].flat();
-}
+const framesFrom = (input: string, fps: number) => [
+  '-framerate',
+  String(fps),
+  '-f',
+  'image2pipe',
+  '-c:v',
+  ENCODING.imageFormat,
+  '-i',
+  input,
+];
 
-/** Encodes the frames that `supply` appends. Appending waits for the encoder, so memory does not grow. */
-export async function encode(
-  file: VideoFile,
-  supply: (append: (png: Buffer) => Promise<void>) => Promise<void>,
-) {
-  const ffmpeg = runFf('ffmpeg', argumentsFor(file));
+/** Appending waits for the encoder, so memory does not grow. */
+async function ffmpeg(args: string[], supply: Supply = () => Promise.resolve()): Promise<void> {
+  const running = runFf('ffmpeg', args);
   async function finished(): Promise<void> {
-    const { failed, stderr } = await ffmpeg;
+    const { failed, stderr } = await running;
     if (!failed) return;
     const cause = stderr.includes('No space left')
       ? 'the disk is full'
@@ -44,16 +53,49 @@ export async function encode(
     throw new ExpectedError(`Cannot encode the video: ${cause}.`);
   }
   // A write to an encoder that has just died may never call back, so its end is watched beside the writes.
-  ffmpeg.stdin?.on('error', () => undefined);
-  const append = (png: Buffer) => new Promise<void>((resolve) => ffmpeg.stdin?.write(png, () => resolve()));
+  running.stdin?.on('error', () => undefined);
+  const append = (png: Buffer) => new Promise<void>((resolve) => running.stdin?.write(png, () => resolve()));
   await withCleanup(
-    () => ffmpeg.kill('SIGKILL'),
+    () => running.kill('SIGKILL'),
     () =>
       Promise.race([
         finished(),
         supply(append)
-          .then(() => ffmpeg.stdin?.end())
+          .then(() => running.stdin?.end())
           .then(finished),
       ]),
   );
+}
+
+function encodeMp4({ path, fps, frames, silentAudio }: VideoFile, supply: Supply): Promise<void> {
+  const silence = `anullsrc=r=48000:cl=stereo,atrim=duration=${frames / fps}`;
+  const args = [
+    framesFrom('-', fps),
+    silentAudio
+      ? ['-filter_complex', `${silence}[silence]`, '-map', '0:v', '-map', '[silence]', '-c:a', 'aac']
+      : [],
+    ['-c:v', 'libx264', '-crf', String(ENCODING.crf), '-preset', ENCODING.x264Preset, ...COLOR],
+    ['-movflags', '+faststart', '-y', path],
+  ];
+  return ffmpeg(args.flat(), supply);
+}
+
+/** The palette needs all the frames first. They wait on disk: ffmpeg would hold them unpacked in memory. */
+async function encodeGif({ path, width, height, fps }: VideoFile, supply: Supply): Promise<void> {
+  const [frames, palette] = [`${path}.frames`, `${path}.palette.png`];
+  await supply((png) => {
+    try {
+      appendFileSync(frames, png);
+    } catch (error) {
+      throw fileError('write', 'the frames of the GIF', error);
+    }
+  });
+  const scale = `scale=${width * GIF_SCALE}:${height * GIF_SCALE}:flags=area`;
+  await ffmpeg([...framesFrom(frames, fps), '-vf', `${scale},palettegen`, '-y', palette]);
+  const mapping = `${scale}[small];[small][1:v]paletteuse=dither=none:diff_mode=rectangle`;
+  await ffmpeg([...framesFrom(frames, fps), '-i', palette, '-filter_complex', `[0:v]${mapping}`, '-y', path]);
+}
+
+export function encode(file: VideoFile, supply: Supply): Promise<void> {
+  return (isGif(file.path) ? encodeGif : encodeMp4)(file, supply);
 }

@@ -1,26 +1,29 @@
-import {
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, extname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { withCleanup } from '../system/cleanup';
 import { errorCode, fileError } from '../system/file-errors';
-import { removeFolder } from './scratch';
+import { removeFolder, withOwnFolder } from './scratch';
 
-const ENDINGS = { subtitles: '.srt', cover: '.cover.png', post: '.post.txt', props: '.props.json' };
+const ENDINGS = ['.srt', '.cover.png', '.post.txt', '.props.json'] as const;
+export const CARD_ENDINGS = ['.1.png', '.2.png', '.3.png', '.4.png'];
 
-export type Companions = Record<keyof typeof ENDINGS, string | Uint8Array>;
+/** The files beside a video, by their endings. */
+export type Companions = Record<(typeof ENDINGS)[number], string | Uint8Array> &
+  Record<string, string | Uint8Array>;
+
+const beside = (video: string, ending: string) => video.replace(/\.(mp4|gif)$/i, ending);
 
 /** The video, then its companions. */
-export function outputPaths(video: string): string[] {
-  return [video, ...Object.values(ENDINGS).map((ending) => video.replace(/\.mp4$/i, ending))];
+export function outputPaths(video: string, cards = false): string[] {
+  return [video, ...[...ENDINGS, ...(cards ? CARD_ENDINGS : [])].map((ending) => beside(video, ending))];
+}
+
+/** Says which files of an earlier render stand beside a video that was made without them. */
+export function staleWarning(video: string, written: string[]): string | undefined {
+  const stale = outputPaths(video, true).filter((path) => !written.includes(path) && existsSync(path));
+  if (stale.length === 0) return undefined;
+  const names = stale.map((path) => basename(path)).join(', ');
+  return `Warning: these are from an earlier render, and may not match the new ${basename(video)}: ${names}.`;
 }
 
 function writing<T>(path: string, write: () => T): T {
@@ -36,17 +39,13 @@ export async function withDraftFolder<T>(
   video: string,
   work: (draftVideo: string) => Promise<T>,
 ): Promise<T> {
-  for (const path of outputPaths(video)) {
+  for (const path of outputPaths(video, true)) {
     if (existsSync(path) && statSync(path).isDirectory())
       throw fileError('write', path, Object.assign(new Error(), { code: 'EISDIR' }));
   }
-  const folder = writing(video, () => {
-    mkdirSync(dirname(video), { recursive: true });
-    return mkdtempSync(join(dirname(video), '.gpu-timing-'));
-  });
-  return withCleanup(
-    () => removeFolder(folder),
-    () => work(join(folder, 'draft.mp4')),
+  writing(video, () => mkdirSync(dirname(video), { recursive: true }));
+  return withOwnFolder(dirname(video), video, (folder) =>
+    work(join(folder, `draft${extname(video).toLowerCase()}`)),
   );
 }
 
@@ -75,9 +74,9 @@ async function exclusively(video: string, work: () => void): Promise<void> {
 /** Replaces the video and all its companions, or none of them. */
 export async function publish(draftVideo: string, companions: Companions, video: string): Promise<void> {
   const moves = [{ draft: draftVideo, path: video }];
-  for (const kind of Object.keys(ENDINGS) as (keyof Companions)[]) {
-    const move = { draft: draftVideo + ENDINGS[kind], path: video.replace(/\.mp4$/i, ENDINGS[kind]) };
-    writing(move.path, () => writeFileSync(move.draft, companions[kind], { flush: true }));
+  for (const [ending, content] of Object.entries(companions)) {
+    const move = { draft: draftVideo + ending, path: beside(video, ending) };
+    writing(move.path, () => writeFileSync(move.draft, content, { flush: true }));
     moves.push(move);
   }
   await exclusively(video, () => {

@@ -1,73 +1,56 @@
 import { dirname, join } from 'node:path';
-import { selectComposition } from '@remotion/renderer';
 import { ExpectedError, messageOf } from '../common/errors';
-import { COMPOSITION_ID } from '../storyboard/format';
-import { postOf } from '../films/explainer/post';
-import { parseProps, type Props } from '../storyboard/props';
-import { storyboardOf } from '../films/storyboard';
-import { subtitlesOf } from '../storyboard/subtitles';
+import type { Storyboard } from '../films/storyboard';
+import type { Props } from '../storyboard/props';
 import { stillsOf } from '../storyboard/schedule';
 import { captureStills } from './capture';
 import { encode } from './encoder';
-import { publish, withDraftFolder } from './outputs';
+import { CARD_ENDINGS, type Companions, publish, withDraftFolder } from './outputs';
+import { savedProps } from './saved-props';
 import { withScratchFolder } from './scratch';
 import { obtainBrowser, type Session, withBrowser } from './session';
-import { bundleSite } from './site';
+import { obtainSite } from './site';
 import { verifyVideo } from './verify';
 
 export interface RenderJob {
-  /** Laid over the composition's default props. */
-  props: Partial<Props>;
-  /** How messages call the measurement. */
-  timingsName: string;
-  /** An absolute path that ends in .mp4. */
+  board: Storyboard;
+  /** Those that it was made from, with their files inline. */
+  props: Props;
+  /** An absolute path that ends in .mp4 or .gif. */
   output: string;
+  /** Also saves each act at rest. */
+  cards: boolean;
   concurrency: number;
-  onNotice: (notice: string) => void;
   onProgress: (framesDone: number, frames: number) => void;
 }
 
-async function draw(job: RenderJob, session: Session, serveUrl: string, draftVideo: string) {
-  const composition = await selectComposition({
-    ...session,
-    serveUrl,
-    id: COMPOSITION_ID,
-    inputProps: job.props,
-  });
-  const props = parseProps(composition.props);
-  const board = storyboardOf(props, job.timingsName);
-  const post = postOf(board.script);
-  for (const notice of board.notices) job.onNotice(notice);
-  if (post.warning) job.onNotice(`Warning: ${post.warning}`);
+async function draw(job: RenderJob, session: Session, serveUrl: string, path: string): Promise<Companions> {
+  const { board, concurrency } = job;
+  const { layout, schedule, silentAudio } = board;
+  const { fps, durationInFrames: frames } = schedule;
+  const video = { path, width: layout.width, height: layout.height, fps, frames, silentAudio };
+  const companions: Companions = {
+    '.srt': board.subtitles,
+    '.cover.png': '',
+    '.post.txt': board.post,
+    '.props.json': savedProps(job.props),
+  };
+  const cards = job.cards ? schedule.acts.map(({ rest }, index) => [rest, CARD_ENDINGS[index]] as const) : [];
+  const keptFrames = new Map([[0, '.cover.png'], ...cards]);
 
-  const video = { path: draftVideo, frames: composition.durationInFrames, silentAudio: props.silentAudio };
-  const capture = {
-    session,
-    serveUrl,
-    composition,
-    stills: stillsOf(board.timeline),
-    concurrency: job.concurrency,
-  };
-  const coverCapture = {
-    ...capture,
-    composition: { ...composition, props: { ...props, cover: true } },
-    stills: [{ from: 0, to: 1 }],
-  };
-  let cover: Uint8Array = new Uint8Array();
-  await captureStills(coverCapture, (png) => void (cover = png));
   await encode(video, (append) =>
-    captureStills(capture, async (png, frame) => {
-      await append(png);
-      job.onProgress(frame + 1, video.frames);
-    }),
+    captureStills(
+      { session, serveUrl, board, stills: stillsOf(schedule), concurrency },
+      async (png, frame) => {
+        const ending = keptFrames.get(frame);
+        if (ending) companions[ending] = png;
+        await append(png);
+        job.onProgress(frame + 1, frames);
+      },
+    ),
   );
   await verifyVideo(video);
-  return {
-    cover,
-    subtitles: subtitlesOf(board),
-    post: post.text,
-    props: `${JSON.stringify(props, null, 2)}\n`,
-  };
+  return companions;
 }
 
 function explained(error: unknown, scratch: string): ExpectedError {
@@ -85,7 +68,7 @@ export async function render(job: RenderJob): Promise<void> {
   const browser = await obtainBrowser(process.cwd());
   await withDraftFolder(job.output, (draftVideo) =>
     withScratchFolder(async (scratch) => {
-      const site = bundleSite(join(scratch, 'site'));
+      const site = obtainSite(join(scratch, 'site'));
       // Settled before the scratch folder goes, also when the browser fails first.
       const bundled = site.catch(() => undefined);
       try {

@@ -1,3 +1,5 @@
+import type { ChildProcess } from 'node:child_process';
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type CancelSignal,
@@ -9,6 +11,9 @@ import {
 import { ExpectedError, messageOf } from '../common/errors';
 import { cleanUpLast, withoutInterruption } from '../system/cleanup';
 import { type Browser, findBrowser, HOW_TO_GET_A_BROWSER } from './browser';
+import { askToClose, onDisconnect, tabCount } from './remotion-internals';
+import { ignoreOpenMpLimits } from './settings';
+import { killIfOrphaned } from './watchdog';
 
 /** The options that every call to Remotion's renderer takes. */
 export interface Session extends Partial<Browser> {
@@ -33,7 +38,17 @@ export async function obtainBrowser(root: string): Promise<Partial<Browser>> {
   return {};
 }
 
+/** Remotion does not say which process it started, so Node is asked. */
+function watchOverBrowser(message: unknown): void {
+  const child = (message as { process: ChildProcess }).process;
+  child.once('spawn', () => {
+    if (child.spawnargs.some((argument) => argument.startsWith('--user-data-dir'))) killIfOrphaned(child);
+  });
+}
+
 async function launch(browser: Partial<Browser>): Promise<HeadlessBrowser> {
+  ignoreOpenMpLimits();
+  subscribe('child_process', watchOverBrowser);
   try {
     return await withoutInterruption(openBrowser('chrome', { ...browser, logLevel: 'error' }));
   } catch (error) {
@@ -42,17 +57,15 @@ async function launch(browser: Partial<Browser>): Promise<HeadlessBrowser> {
     throw new ExpectedError(
       `The browser ${name} did not start: ${missingLibrary ?? firstLine(error)} ${HOW_TO_GET_A_BROWSER}`,
     );
+  } finally {
+    unsubscribe('child_process', watchOverBrowser);
   }
 }
-
-const tabCount = (instance: HeadlessBrowser) =>
-  instance.targets().filter((target) => target.type() === 'page').length;
 
 async function close(instance: HeadlessBrowser, isClosingTabs: () => boolean): Promise<void> {
   // Remotion closes its tabs without waiting, and prints a stack if the browser goes first.
   for (let tries = 0; tries < 100 && isClosingTabs(); tries++) await sleep(20);
-  // Remotion itself asks only while the process that it started lives, and that may be a launcher script.
-  instance.connection.send('Browser.close').catch(() => undefined);
+  askToClose(instance);
   await instance.close({ silent: true }).catch(() => undefined);
 }
 
@@ -69,7 +82,7 @@ export async function withBrowser<T>(
   const { cancel, cancelSignal } = makeCancelSignal();
   let alive = true;
   const death = new Promise<never>((_, reject) => {
-    instance.connection.transport.websocket.addEventListener('close', () => {
+    onDisconnect(instance, () => {
       alive = false;
       reject(
         new ExpectedError(

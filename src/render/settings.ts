@@ -1,5 +1,4 @@
 import { availableParallelism } from 'node:os';
-import type { RspackOverrideFn } from '@remotion/bundler';
 
 /** Shared by `npx remotion render` and our own render command, so that both give one picture. */
 export const ENCODING = {
@@ -17,8 +16,16 @@ export const MAX_CONCURRENCY = availableParallelism();
 /** Remotion's default is half the cores. Past four tabs, memory grows and speed hardly does. */
 export const CONCURRENCY = Math.min(4, MAX_CONCURRENCY);
 
-/** A render never opens Studio, whose code would be most of the bundle. */
-export const withoutStudio: RspackOverrideFn = (config) => ({
-  ...config,
-  externals: { './internals.mjs': 'var undefined', '@remotion/studio': 'var undefined' },
-});
+/** Remotion counts cores with `nproc`, which obeys the limits that PyTorch users set for OpenMP. */
+export function ignoreOpenMpLimits(): void {
+  delete process.env.OMP_NUM_THREADS;
+  delete process.env.OMP_THREAD_LIMIT;
+}
+
+/** Remotion's own setting for the preset makes it refuse every other codec. */
+export function withOurPreset({ args }: { args: string[] }): string[] {
+  const codec = args.indexOf('libx264');
+  return codec < 0 || args.includes('-preset')
+    ? args
+    : args.toSpliced(codec + 1, 0, '-preset', ENCODING.x264Preset);
+}

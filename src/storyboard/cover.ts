@@ -1,64 +1,72 @@
-import { type Band, LEFT, RIGHT } from './layout';
-import type { Script, Tone } from '../films/explainer/script';
+import type { ColorName } from './colors';
+import type { Kit } from './film';
+import { grid, slice } from './geometry';
+import type { Lane } from './lanes';
+import { type Logo, type PlacedLogo, placeLogo } from './logo';
+import type { Tone } from './speech';
 import { STYLE } from './typography/faces';
-import type { Label, Typesetter } from './typography/typesetter';
+import { boxOf, type Label } from './typography/typesetter';
 
-export interface CoverBar {
-  clock: 'submit' | 'event' | 'wall';
-  name: Label;
-  time: Label;
-  band: Band;
-  width: number;
+/** A named figure. Two that stand together are drawn to one scale. */
+export interface Reading {
+  name: string;
+  shown: string;
+  color: ColorName;
+  /** Absent for a fact that has no size. */
+  amount?: number;
+}
+
+export interface Hook {
+  tone: Tone;
+  topic: string;
+  lead: string;
+  punch: string;
+  readings: [Reading, Reading];
 }
 
 export interface CoverScene {
   tone: Tone;
-  topic: Label;
-  lead: Label;
-  punch: Label;
-  /** The reading that misleads above the one to compare it with, to one scale. */
-  bars: [CoverBar, CoverBar];
+  /** The lead and the punch line as one sentence. */
+  hook: string;
+  topic: Label[];
+  lead: Label[];
+  punch: Label[];
+  /** They turn into the first act's lanes. */
+  bars: { lane: Lane; name: Label; figure: Label }[];
+  logo?: PlacedLogo;
 }
 
-export function coverScene(
-  { words, story, times, speech, analysis, figures, eventsShowWork }: Script,
-  type: Typesetter,
-): CoverScene {
-  const across = (y: number) => ({ left: LEFT, right: RIGHT, y });
-  const names = {
-    submit: words.post.naive,
-    event: eventsShowWork ? words.actualTime : words.post.events,
-    wall: words.post.synced,
-  };
-  const [upper, lower] =
-    analysis.lesson.kind === 'missed-work' ? (['event', 'wall'] as const) : (['submit', 'event'] as const);
-  const longest = Math.max(times[upper], times[lower]) || 1;
+export function sharesOf(readings: Reading[]): (number | undefined)[] {
+  const greatest = Math.max(...readings.map((it) => it.amount ?? 0)) || 1;
+  return readings.map(({ amount }) => amount && amount / greatest);
+}
 
-  function bar(clock: CoverBar['clock'], top: number): CoverBar {
-    const ms = times[clock];
-    const time = type.set(
-      figures[clock],
-      { ...STYLE.title, size: 72 },
-      { ...across(top + 30), align: 'end' },
-    );
+export function coverScene(hook: Hook, ownLogo: Logo | undefined, { layout, type }: Kit): CoverScene {
+  const { cover } = layout;
+  const logo = ownLogo && placeLogo(ownLogo, { ...cover.topic, bottom: cover.topic.bottom + 16 });
+  const topicBox = { ...cover.topic, right: logo ? logo.box.left - 24 : cover.topic.right };
+  const shares = sharesOf(hook.readings);
+  const cells = grid(cover.bars, 1, 2, 46);
+
+  const bars = hook.readings.map(({ name, shown, color }, index) => {
+    const cell = cells[index] ?? cover.bars;
+    const caption = slice(cell, 0, 0.46);
+    const figure = type.line(shown, { ...STYLE.title, role: 'label', size: 72 }, caption, 'end');
+    const beside = { ...slice(caption, 0.16, 1), right: boxOf(figure).left - 24 };
     return {
-      clock,
-      name: type.set(
-        names[clock],
-        { ...STYLE.headline, size: 46 },
-        { ...across(top + 38), right: RIGHT - time.width - 24 },
-      ),
-      time,
-      band: { top: top + 80, height: 92 },
-      width: ((RIGHT - LEFT) * ms) / longest,
+      lane: { track: slice(cell, 0.48, 1), color, names: [], filled: shares[index] },
+      name: type.line(name, { ...STYLE.figure, size: 46 }, beside),
+      figure,
     };
-  }
+  });
 
   return {
-    tone: speech.events.tone === 'caution' ? 'caution' : speech.naive.tone,
-    topic: type.set(words.topic, { ...STYLE.headline, size: 50 }, across(92)),
-    lead: type.set(story.cover.lead, { ...STYLE.title, size: 108 }, across(206)),
-    punch: type.set(story.cover.punch, { ...STYLE.title, size: 190 }, across(380)),
-    bars: [bar(upper, 530), bar(lower, 746)],
+    tone: hook.tone,
+    hook: `${hook.lead} ${hook.punch}`,
+    topic: type.paragraph(hook.topic, { ...STYLE.tip, size: 50 }, topicBox),
+    lead: type.paragraph(hook.lead, { ...STYLE.title, size: 108 }, slice(cover.hook, 0, 0.37), 'end'),
+    punch: type.paragraph(hook.punch, { ...STYLE.title, size: 184 }, slice(cover.hook, 0.37, 1), 'start'),
+    bars,
+    logo,
   };
 }

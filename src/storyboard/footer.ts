@@ -1,45 +1,82 @@
-import { FOOTER_Y, LEFT, RIGHT } from './layout';
-import type { Script } from '../films/explainer/script';
+import type { Kit } from './film';
+import { heightOf, inset, widthOf } from './geometry';
+import { type Logo, type PlacedLogo, placeLogo } from './logo';
 import { STYLE } from './typography/faces';
-import { type Label, leastWidth, type Typesetter } from './typography/typesetter';
+import { boxOf, type Label, leastWidth } from './typography/typesetter';
+
+/** Whose numbers these are, and how far to trust them. */
+export interface Credits {
+  /** The GPU, then the work. */
+  names: string[];
+  /** They change what a number means, and are never left out. */
+  caveats: string[];
+  /** They are shown where there is room. The post always has them. */
+  remarks: string[];
+  channel: string;
+  logo?: Logo;
+}
 
 export interface FooterScene {
-  subject: Label;
-  method: Label;
+  lines: Label[];
   channel: Label;
+  logo?: PlacedLogo;
 }
 
 export const SEPARATOR = ' · ';
-const GAP = 28;
-/** What a long name keeps when its neighbour is long too. */
-const GPU_ROOM = 400;
+const GAP = 24;
+const CHANNEL_SHARE = 0.34;
+const LEAST_NAMES_WIDTH = 200;
 
-const widthOf = (text: string) => leastWidth(text, STYLE.note);
+const widthOfAll = (parts: string[]) => leastWidth(parts.join(SEPARATOR), STYLE.note);
 
-function subjectOf({ gpu, workload }: Script, type: Typesetter): string {
-  if (!gpu) return workload;
-  const room = RIGHT - LEFT - widthOf(SEPARATOR) - 1;
-  const shownGpu = type.clip(gpu, STYLE.note, Math.max(GPU_ROOM, room - widthOf(workload)));
-  return shownGpu + SEPARATOR + type.clip(workload, STYLE.note, room - widthOf(shownGpu));
+/** Keeps a right-to-left name from reordering its neighbours. */
+const isolated = (name: string) =>
+  /[\p{sc=Arabic}\p{sc=Hebrew}]/u.test(name) ? `\u2068${name}\u2069` : name;
+
+/** "NVIDIA H100 80GB HBM3" is an H100 to the audience. */
+export function shortGpuName(name: string): string {
+  return name.replace(/^NVIDIA (GeForce )?| \d+GB HBM\w+$/g, '') || name;
 }
 
-export function footerScene(script: Script, type: Typesetter): FooterScene {
-  const [upper, lower] = FOOTER_Y;
-  const notes = [...script.method];
-  const channelLeft = Math.min(RIGHT - 120, LEFT + widthOf(notes.join(SEPARATOR)) + GAP + 1);
-  const channel = type.set(
-    script.channel,
-    { ...STYLE.note, face: 'strong' },
-    { left: channelLeft, right: RIGHT, y: lower, align: 'end' },
-  );
-  const right = RIGHT - channel.width - GAP;
-  // The post and the terminal give the caveats for which there is no room here.
-  for (const caveat of script.caveats) {
-    if (LEFT + widthOf([...notes, caveat].join(SEPARATOR)) <= right) notes.push(caveat);
+/** The shortest name is fitted first, and leaves what it does not need to the others. */
+function fitted(names: string[], room: number, { type }: Kit): string[] {
+  const fits = new Map<string, string>();
+  let left = room - widthOfAll(names.map(() => '')) - 1;
+  names
+    .toSorted((a, b) => widthOfAll([a]) - widthOfAll([b]))
+    .forEach((name, index) => {
+      const clipped = type.clip(name, STYLE.note, left / (names.length - index));
+      fits.set(name, clipped);
+      left -= widthOfAll([clipped]);
+    });
+  return names.map((name) => isolated(fits.get(name) ?? name));
+}
+
+/** One line. Where that would cost a caveat, the caveats take lines of their own above it. */
+export function footerScene({ names, caveats, remarks, ...credits }: Credits, kit: Kit): FooterScene {
+  const { type, layout } = kit;
+  const { footer } = layout;
+  const signature = { ...footer, left: footer.right - widthOf(footer) * CHANNEL_SHARE };
+  const channel = type.line(credits.channel, { ...STYLE.note, face: 'strong' }, signature, 'end');
+  const logo =
+    credits.logo && placeLogo(credits.logo, { ...inset(footer, 0, -5), right: boxOf(channel).left - 10 });
+  const last = { ...footer, right: (logo?.box ?? boxOf(channel)).left - GAP };
+
+  const above: string[] = [];
+  const below = [...caveats];
+  if (widthOfAll([...names, ...below]) > widthOf(last)) {
+    while (below[0] && widthOfAll([...above, below[0]]) <= widthOf(footer)) above.push(...below.splice(0, 1));
   }
-  return {
-    subject: type.set(subjectOf(script, type), STYLE.note, { left: LEFT, right: RIGHT, y: upper }),
-    method: type.set(notes.join(SEPARATOR), STYLE.note, { left: LEFT, right, y: lower }),
-    channel,
-  };
+  for (const remark of remarks) {
+    if (above.length === 0 && widthOfAll([...names, ...below, remark]) <= widthOf(last)) below.push(remark);
+    else if (above.length > 0 && widthOfAll([...above, remark]) <= widthOf(footer)) above.push(remark);
+  }
+  const room = widthOf(last) - widthOfAll(['', ...below]);
+  const subject = room < LEAST_NAMES_WIDTH ? [] : fitted(names, room, kit);
+  const upper = { ...footer, top: footer.top - heightOf(footer), bottom: footer.top };
+  const lines = [
+    type.line(above.join(SEPARATOR), STYLE.note, upper),
+    type.line([...subject, ...below].join(SEPARATOR), STYLE.note, last),
+  ];
+  return { lines: lines.filter((it) => it.text), channel, logo };
 }

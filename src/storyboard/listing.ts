@@ -1,60 +1,52 @@
-import { type Band, LEFT, RIGHT, VERDICT } from './layout';
-import type { Script } from '../films/explainer/script';
-import { eventsSnippet, naiveSnippet } from '../films/explainer/snippets';
+import type { ColorName } from './colors';
+import type { Kit } from './film';
+import { type Box, grid, inset } from './geometry';
 import { STYLE } from './typography/faces';
-import { textWidth } from './typography/measure';
-import type { Label, Typesetter } from './typography/typesetter';
+import { boxOf, type Label } from './typography/typesetter';
 
-export interface CodeLine {
+export interface Statement {
+  /** It runs on the cue of this name. A line that two listings have stays on screen between them. */
   name: string;
+  text: string;
+  /** What it does in the lanes. */
+  color: ColorName;
+  comment?: string;
+  /** The line that the act is about: once lit, it stays lit. */
+  key?: boolean;
+}
+
+export interface CodeLine extends Omit<Statement, 'text' | 'comment'> {
+  row: Box;
   code: Label;
   comment?: Label;
 }
 
 export interface Listing {
-  panel: Band;
-  lineHeight: number;
+  panel: Box;
   lines: CodeLine[];
 }
 
-export type Listings = Record<'naive' | 'events' | 'checklist', Listing>;
+const PADDING = { x: 26, y: 13 };
 
-const CODE = { left: LEFT + 28, right: RIGHT - 24 };
-const PADDING = 10;
+/** `size` is one for all the listings of a film, so that their lines can travel between them. */
+export function listingOf(statements: Statement[], panel: Box, size: number, { type, layout }: Kit): Listing {
+  const style = { ...STYLE.code, size: size / layout.typeScale };
+  const rows = grid(inset(panel, PADDING.x, PADDING.y), 1, statements.length, 0);
+  const lines = statements.map(({ text, comment, ...rest }, index) => {
+    const row = rows[index] ?? panel;
+    const code = type.line(text, style, row);
+    const after = { ...row, left: boxOf(code).right + size * 0.6 };
+    return {
+      ...rest,
+      row,
+      code,
+      comment: type.firstFitting(comment ? [`# ${comment}`] : [], style, after, 'end'),
+    };
+  });
+  return { panel, lines };
+}
 
-export function listingsOf({ code, words: { comments }, analysis }: Script, type: Typesetter): Listings {
-  const events = eventsSnippet(code);
-  const commentLeft = CODE.left + textWidth(`${events.wait}  `, STYLE.code.face, STYLE.code.size);
-
-  function listing(panel: Band, snippet: Record<string, string>, notes: Record<string, string>): Listing {
-    const lineHeight = (panel.height - 2 * PADDING) / Object.keys(snippet).length;
-    const lines = Object.entries(snippet).map(([name, text], index) => {
-      const y = panel.top + PADDING + lineHeight * (index + 0.5);
-      const note = notes[name];
-      return {
-        name,
-        code: type.set(text, STYLE.code, { ...CODE, y }),
-        comment: note ? type.set(`# ${note}`, STYLE.code, { ...CODE, left: commentLeft, y }) : undefined,
-      };
-    });
-    return { panel, lineHeight, lines };
-  }
-
-  const gpuOutlastsCall = ['asynchronous', 'missed-work'].includes(analysis.lesson.kind);
-  return {
-    naive: listing(
-      { top: 210, height: 170 },
-      naiveSnippet(code),
-      gpuOutlastsCall ? { stopTimer: comments.stillRunning } : {},
-    ),
-    events: listing({ top: 142, height: 348 }, events, {
-      drain: comments.drain,
-      wait: comments.wait,
-    }),
-    checklist: listing(
-      { top: VERDICT.top + 18, height: VERDICT.height - 18 },
-      { wait: events.wait, read: events.read },
-      { wait: comments.thenRead },
-    ),
-  };
+/** The largest size at which `text` fits a panel. */
+export function codeSizeFor(text: string, panel: Box, { type }: Kit): number {
+  return type.line(text, STYLE.code, inset(panel, PADDING.x, PADDING.y)).size;
 }

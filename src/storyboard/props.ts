@@ -1,63 +1,98 @@
 import { z } from 'zod';
 import { ExpectedError } from '../common/errors';
+import { editDistance, nearest } from '../common/nearest';
+import { plainText } from '../common/plain-text';
 import { looksLikeTimings } from '../measurement/formats/read';
-import { LOCALES } from './words';
+import { COLOR_NAMES, parseColor } from './colors';
+import { SHAPES } from './layout';
+import { type Locale, LOCALES } from './words';
+import { wordFaults } from './words/overrides';
+import type { Overrides } from './words/voice';
+import type { Lines } from './words/wording';
 
 const line = z.string().max(200);
+const color = z.string().refine(parseColor, 'must be an opaque colour, such as "#fff" or "#1a1a2e"');
 
-/** The props that Studio offers to edit. Their defaults stand in Root.tsx, where Studio saves them. */
-export const editableProps = z.object({
+/** The defaults of the props that are not optional stand in Root.tsx, where Studio saves them. */
+export const propsSchema = z.strictObject({
   locale: z.enum(LOCALES),
-  /** A file under public/. */
-  timings: z.string().min(1),
+  timings: z.union([z.string().min(1), z.record(z.string(), z.unknown()), z.array(z.unknown())], {
+    error: 'must name a file under public/, or hold the measurement itself',
+  }),
   channel: line,
   /** The timed line of the snippets. */
   code: line.regex(/\S/, 'must not be blank'),
   slowdown: z.number().min(1).max(10),
-  /** Added to the checklist. */
+  /** Added to the last act. */
   holdSeconds: z.number().min(0).max(600),
   silentAudio: z.boolean(),
-});
-
-const allProps = z.strictObject({
-  ...editableProps.shape,
-  timings: z.union([editableProps.shape.timings, z.record(z.string(), z.unknown()), z.array(z.unknown())], {
-    error: 'must name a file under public/, or hold the measurement itself',
-  }),
+  shape: z.enum(SHAPES).optional(),
+  videoFps: z.number().int().min(12).max(60).optional(),
   entry: z.number().int().min(1).optional(),
-  gpuName: z.string().min(1).optional(),
-  /** Draws the cover picture in place of the video. */
+  /** Studio's form starts an optional text as an empty one, which counts as none. */
+  gpuName: z.string().optional(),
+  workloadName: z.string().optional(),
+  /** A file's name, or the picture itself as a data URL. */
+  logo: z.string().optional(),
+  colors: z.strictObject(Object.fromEntries(COLOR_NAMES.map((name) => [name, color.optional()]))).optional(),
+  words: z
+    .custom<Partial<Record<Locale, Overrides<Lines>>>>()
+    .superRefine((words, context) => wordFaults(words).forEach((fault) => context.addIssue(fault)))
+    .optional(),
+  /** Draws the cover in place of the video. */
   cover: z.boolean().optional(),
 });
 
-export type Props = z.infer<typeof allProps>;
+export type Props = z.infer<typeof propsSchema>;
 
-const PROP_NAMES = Object.keys(allProps.shape);
+const PROP_NAMES = Object.keys(propsSchema.shape);
 
-/** Lets a measurement file be the props: whatever is not a prop moves under `timings`. */
-function gatherTimings(raw: Record<string, unknown>): Record<string, unknown> {
-  const entries = Object.entries(raw);
-  const others = Object.fromEntries(entries.filter(([name]) => !PROP_NAMES.includes(name)));
-  if (!looksLikeTimings(others)) return raw;
-  return { ...Object.fromEntries(entries.filter(([name]) => PROP_NAMES.includes(name))), timings: others };
+/** No prop but `timings` is a list, so a measurement's `"shape": [1, 3, 224, 224]` stays its own. */
+const isProp = ([name, value]: [string, unknown]) =>
+  PROP_NAMES.includes(name) && (name === 'timings' || !Array.isArray(value));
+
+/** A measurement file can be the props: these are its own fields. */
+function measurementIn(raw: Record<string, unknown>): Record<string, unknown> | undefined {
+  const others = Object.fromEntries(Object.entries(raw).filter((entry) => !isProp(entry)));
+  return looksLikeTimings(others) ? others : undefined;
+}
+
+/** Warns of a measurement's fields that look like misspelt props. Like all unknown fields, they are ignored. */
+export function nearMisses(raw: Record<string, unknown>): string[] {
+  return Object.keys(measurementIn(raw) ?? {}).flatMap((field) => {
+    const name = nearest(field, PROP_NAMES);
+    const allowed = name.length > 6 ? 2 : 1;
+    const isNear =
+      field !== name && field.length < 20 && editDistance(field.toLowerCase(), name.toLowerCase()) <= allowed;
+    return isNear ? [`"${plainText(field)}" is not a prop, and is ignored. Did you mean "${name}"?`] : [];
+  });
+}
+
+function faultOf(issue: z.core.$ZodIssue): string {
+  const path = issue.path.join('.');
+  if (path === 'words') return issue.message;
+  if (issue.code !== 'unrecognized_keys') return `Invalid prop "${path}": ${issue.message}.`;
+  const [kind, names] = path === 'colors' ? ['colour', COLOR_NAMES] : ['prop', PROP_NAMES];
+  const strangers = issue.keys.map(
+    (key) => `Unknown ${kind} "${plainText(key)}". Did you mean "${nearest(key, names)}"?`,
+  );
+  return `${strangers.join(' ')} The ${kind}s are: ${names.join(', ')}.`;
 }
 
 function check<Parsed>(schema: z.ZodType<Parsed>, raw: Record<string, unknown>): Parsed {
-  const parsed = schema.safeParse(gatherTimings(raw));
-  if (parsed.success) return parsed.data;
-  const faults = parsed.error.issues.map((issue) =>
-    issue.code === 'unrecognized_keys'
-      ? `Unknown prop "${issue.keys.join('", "')}". The props are: ${PROP_NAMES.join(', ')}.`
-      : `Invalid prop "${issue.path.join('.')}": ${issue.message}.`,
+  const timings = measurementIn(raw);
+  const parsed = schema.safeParse(
+    timings ? { ...Object.fromEntries(Object.entries(raw).filter(isProp)), timings } : raw,
   );
-  throw new ExpectedError(faults.join(' '));
+  if (parsed.success) return parsed.data;
+  throw new ExpectedError(parsed.error.issues.map(faultOf).join(' '));
 }
 
 export function parseProps(raw: Record<string, unknown>): Props {
-  return check(allProps, raw);
+  return check(propsSchema, raw);
 }
 
 /** For props that will be laid over the defaults. */
 export function parseSomeProps(raw: Record<string, unknown>): Partial<Props> {
-  return check(allProps.partial(), raw);
+  return check(propsSchema.partial(), raw);
 }

@@ -1,5 +1,5 @@
-import { type Act, ACT_SECONDS, ACTS, type Cues } from './cues';
-import { FPS } from './format';
+import type { Act } from './film';
+import { part } from './geometry';
 
 /** `to` is the first frame after it. */
 export interface Frames {
@@ -7,62 +7,75 @@ export interface Frames {
   to: number;
 }
 
-type PerCue<Value> = { [A in Act]: Record<keyof Cues[A], Value> };
-
-export interface Timeline {
-  durationInFrames: number;
-  acts: Record<Act, Frames>;
-  cues: PerCue<Frames>;
+export interface ScheduledAct extends Frames {
+  cues: Record<string, Frames>;
+  /** Its last frame at rest. */
+  rest: number;
 }
 
-/** How far each cue has run, from 0 to 1. A picture depends on its frame only through this. */
-export type Pose = PerCue<number>;
+export interface Schedule {
+  fps: number;
+  durationInFrames: number;
+  acts: ScheduledAct[];
+  /** The last frames, which return to the cover. */
+  closing: Frames;
+}
+
+/** A picture depends on its frame only through this. Cues run from 0 to 1. */
+export interface Pose {
+  act: number;
+  cues: Record<string, number>;
+  closing: number;
+}
 
 export interface Pace {
+  fps: number;
   slowdown: number;
   holdSeconds: number;
 }
 
-function mapCues<From, To>(cues: PerCue<From>, convert: (value: From, act: Act) => To): PerCue<To> {
-  const ofAct = (act: Act) =>
-    Object.fromEntries(Object.entries<From>(cues[act]).map(([name, value]) => [name, convert(value, act)]));
-  return Object.fromEntries(ACTS.map((act) => [act, ofAct(act)])) as PerCue<To>;
+const CLOSING_SECONDS = 0.42;
+
+export function mapValues<From, To>(record: Record<string, From>, convert: (value: From) => To) {
+  return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, convert(value)]));
 }
 
-export function timelineOf(cues: Cues, { slowdown, holdSeconds }: Pace): Timeline {
-  const frameAt = (act: Act, seconds: number) => {
-    const earlier = ACTS.slice(0, ACTS.indexOf(act)).reduce((sum, it) => sum + ACT_SECONDS[it], 0);
-    return Math.round((earlier + seconds) * FPS * slowdown);
-  };
-  const framesOf = ([from, to]: readonly [number, number], act: Act) => ({
-    from: frameAt(act, from),
-    to: frameAt(act, to),
+export function scheduleOf(acts: Act[], { fps, slowdown, holdSeconds }: Pace): Schedule {
+  const frameAt = (seconds: number) => Math.round(seconds * fps * slowdown);
+  const startOf = (index: number) => acts.slice(0, index).reduce((sum, act) => sum + act.seconds, 0);
+  const durationInFrames = frameAt(startOf(acts.length)) + Math.round(holdSeconds * fps);
+  const closing = { from: durationInFrames - frameAt(CLOSING_SECONDS), to: durationInFrames };
+  const scheduled = acts.map(({ cues }, index) => {
+    const start = startOf(index);
+    const to = index === acts.length - 1 ? durationInFrames : frameAt(startOf(index + 1));
+    return {
+      from: frameAt(start),
+      to,
+      rest: Math.min(to, closing.from) - 1,
+      cues: mapValues(cues, (span) => ({ from: frameAt(start + span[0]), to: frameAt(start + span[1]) })),
+    };
   });
-  const acts = Object.fromEntries(
-    ACTS.map((act) => [act, framesOf([0, ACT_SECONDS[act]], act)]),
-  ) as Timeline['acts'];
-  acts.checklist.to += Math.round(holdSeconds * FPS);
-  return { durationInFrames: acts.checklist.to, acts, cues: mapCues(cues, framesOf) };
+  return { fps, durationInFrames, acts: scheduled, closing };
 }
 
 /** A cue shows movement on its first frame and is complete on its last. */
-export function poseAt(timeline: Timeline, frame: number): Pose {
-  return mapCues<Frames, number>(timeline.cues, ({ from, to }) =>
-    Math.min(1, Math.max(0, (frame + 1 - from) / Math.max(1, to - from))),
-  );
+export function poseAt({ acts, closing }: Schedule, frame: number): Pose {
+  const progress = ({ from, to }: Frames) => part(frame + 1, from, to);
+  const act = acts.findLastIndex(({ from }) => from <= frame);
+  return { act, cues: mapValues(acts[act]?.cues ?? {}, progress), closing: progress(closing) };
 }
 
 /** Equal for frames that show one picture. */
 export const poseKey = (pose: Pose): string => JSON.stringify(pose);
 
 /** The video as runs of frames that show one picture. */
-export function stillsOf(timeline: Timeline): Frames[] {
+export function stillsOf(schedule: Schedule): Frames[] {
   const starts: number[] = [];
   let previous = '';
-  for (let frame = 0; frame < timeline.durationInFrames; frame++) {
-    const key = poseKey(poseAt(timeline, frame));
+  for (let frame = 0; frame < schedule.durationInFrames; frame++) {
+    const key = poseKey(poseAt(schedule, frame));
     if (key !== previous) starts.push(frame);
     previous = key;
   }
-  return starts.map((from, index) => ({ from, to: starts[index + 1] ?? timeline.durationInFrames }));
+  return starts.map((from, index) => ({ from, to: starts[index + 1] ?? schedule.durationInFrames }));
 }

@@ -1,27 +1,62 @@
-import { LEFT, RIGHT, SUBTITLE_Y, TITLE_Y, VERDICT } from './layout';
-import type { Speech, Tone } from '../films/explainer/script';
+import type { Kit } from './film';
+import { type Box, slice } from './geometry';
 import { STYLE } from './typography/faces';
-import type { Label, Typesetter } from './typography/typesetter';
+import { boxOf, type Label } from './typography/typesetter';
 
-export interface SpeechScene {
-  tone: Tone;
-  title: Label;
-  subtitle?: Label;
-  verdict?: { headline: Label; detail: Label };
+/** Each tone has a colour and a shape of its own. */
+export type Tone = 'info' | 'wrong' | 'right' | 'caution';
+
+export interface Verdict {
+  headline: string;
+  detail: string;
 }
 
-const BESIDE_ICON = { left: LEFT + 128, right: RIGHT - 20 };
+/** All that a viewer must read in an act. In a title, the words up to a colon take the tone's colour. */
+export interface Speech extends Partial<Verdict> {
+  tone: Tone;
+  title: string;
+  /** Those of an act with cards, which sets them itself. */
+  tips?: string[];
+}
 
-export function speechScene({ tone, title, subtitle, verdict }: Speech, type: Typesetter): SpeechScene {
+export interface Badge {
+  tone: Tone;
+  x: number;
+  y: number;
+  size: number;
+}
+
+export interface SpeechScene {
+  title: Label[];
+  headline: Label[];
+  detail: Label[];
+  badge?: Badge;
+}
+
+const BADGE = { size: 84, gap: 26 };
+const HEADLINE_SHARE = 0.57;
+
+export function sentencesOf({ title, headline, detail, tips = [] }: Speech): string[] {
+  return [title, headline, detail, ...tips].filter((it) => it !== undefined);
+}
+
+export function speechScene(speech: Speech, { layout, type }: Kit, box: Box = layout.verdict): SpeechScene {
+  const { tone } = speech;
+  const text = tone === 'info' ? box : { ...box, left: box.left + BADGE.size + BADGE.gap };
+  const headline = type.paragraph(
+    speech.headline ?? '',
+    STYLE.headline,
+    slice(text, 0, HEADLINE_SHARE),
+    'end',
+  );
+  const detail = type.paragraph(speech.detail ?? '', STYLE.detail, slice(text, HEADLINE_SHARE, 1), 'start');
+  const lines = [...headline, ...detail].map(boxOf);
+  const y = ((lines[0]?.top ?? 0) + (lines.at(-1)?.bottom ?? 0)) / 2;
+  const hasBadge = tone !== 'info' && lines.length > 0;
   return {
-    tone,
-    title: type.set(title, STYLE.title, { left: LEFT, right: RIGHT, y: TITLE_Y }),
-    subtitle: subtitle
-      ? type.set(subtitle, STYLE.subtitle, { left: LEFT, right: RIGHT, y: SUBTITLE_Y })
-      : undefined,
-    verdict: verdict && {
-      headline: type.set(verdict.headline, STYLE.headline, { ...BESIDE_ICON, y: VERDICT.top + 37 }),
-      detail: type.set(verdict.detail, STYLE.detail, { ...BESIDE_ICON, y: VERDICT.top + 90 }),
-    },
+    title: type.paragraph(speech.title, STYLE.title, layout.title),
+    headline,
+    detail,
+    badge: hasBadge ? { tone, x: box.left + BADGE.size / 2, y, size: BADGE.size } : undefined,
   };
 }

@@ -1,46 +1,28 @@
-import { FPS } from './format';
-import type { Speech } from '../films/explainer/script';
-import type { Storyboard } from '../films/storyboard';
-import type { Frames } from './schedule';
+import type { Act } from './film';
+import type { Frames, Schedule } from './schedule';
 
-interface Subtitle extends Frames {
-  lines: (string | undefined)[];
-}
+/** SubRip has no way to escape markup, so signs that could open a tag become their look-alikes. */
+const HARMLESS: Record<string, string> = { '<': '‹', '>': '›', '{': '(', '}': ')', '\\': '∖' };
 
-function spoken(
-  { title, subtitle, callout, verdict }: Speech,
-  { from, to }: Frames,
-  verdictFrom: number,
-): Subtitle[] {
-  return [
-    { from, to: verdictFrom, lines: [title, subtitle] },
-    {
-      from: verdictFrom,
-      to,
-      lines: [[callout, verdict?.headline].filter(Boolean).join(': '), verdict?.detail],
-    },
-  ];
-}
+const asText = (line: string) => line.replace(/[<>{}\\]/g, (sign) => HARMLESS[sign] ?? sign);
 
-function timestamp(frame: number): string {
-  return new Date(Math.round((frame * 1000) / FPS)).toISOString().slice(11, 23).replace('.', ',');
-}
+/** SubRip text: the hook while the cover shows, then each act's title and its verdict or tips. */
+export function subtitlesOf(hook: string, acts: Act[], schedule: Schedule): string {
+  const timestamp = (frame: number) =>
+    new Date(Math.round((frame * 1000) / schedule.fps)).toISOString().slice(11, 23).replace('.', ',');
 
-/** SubRip text. It holds no names from the measurement: the format has no way to escape markup. */
-export function subtitlesOf({ script, timeline: { acts, cues }, checklist }: Storyboard): string {
-  const subtitles = [
-    ...(['launch', 'naive', 'events'] as const).flatMap((act) =>
-      spoken(script.speech[act], acts[act], cues[act].verdict.from),
-    ),
-    {
-      ...acts.checklist,
-      lines: [script.speech.checklist.title, checklist.cards.map((card) => card.heading.text).join(' · ')],
-    },
-  ];
+  const subtitles = schedule.acts.flatMap(({ from, to, cues }, index): (Frames & { lines: string[] })[] => {
+    const { title = '', headline = '', detail = '', tips } = acts[index]?.speech ?? {};
+    const [opens, concludes] = [cues.clear?.from ?? from, cues.verdict?.from ?? to];
+    return [
+      { from, to: opens, lines: [hook] },
+      { from: opens, to: tips ? to : concludes, lines: [title, tips?.join(' · ') ?? ''] },
+      { from: concludes, to, lines: [headline, detail] },
+    ];
+  });
   return subtitles
-    .map(({ from, to, lines }, index) => {
-      const text = lines.filter(Boolean).join('\n');
-      return `${index + 1}\n${timestamp(from)} --> ${timestamp(to)}\n${text}\n`;
-    })
+    .map(({ from, to, lines }) => ({ from, to, text: lines.filter(Boolean).map(asText).join('\n') }))
+    .filter(({ from, to, text }) => from < to && text)
+    .map(({ from, to, text }, index) => `${index + 1}\n${timestamp(from)} --> ${timestamp(to)}\n${text}\n`)
     .join('\n');
 }

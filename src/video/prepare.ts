@@ -1,37 +1,43 @@
 import { type CalculateMetadataFunction, getRemotionEnvironment } from 'remotion';
 import { ExpectedError } from '../common/errors';
-import { decodeDocument } from '../measurement/formats/read';
-import { parseProps, type Props } from '../storyboard/props';
-import { storyboardOf } from '../films/storyboard';
-import { refreshStudioOnChange } from './studio-refresh';
-import { fetchTimings, publicName } from './timings-file';
+import { inlineFiles, type Open } from '../films/inline-files';
+import { storyboardOf, videoConfigOf } from '../films/storyboard';
+import { nearMisses, parseProps } from '../storyboard/props';
+import { fetchPublic, publicName } from './public-file';
+import { refreshStudioOnChange, type Watched } from './studio-refresh';
 
-async function readTimings(file: string): Promise<Props['timings']> {
-  let bytes: Uint8Array | undefined;
-  try {
-    bytes = await fetchTimings(file);
-    return (await decodeDocument(bytes, publicName(file))) as Props['timings'];
-  } finally {
-    if (getRemotionEnvironment().isStudio) refreshStudioOnChange(file, bytes);
-  }
+function opener(watched: Watched[]): Open {
+  return async (file, prop) => {
+    const read = () => fetchPublic(file, prop);
+    const [bytes, name] = [await read(), publicName(file)];
+    watched.push({ read, seen: bytes });
+    if (bytes) return { bytes, name };
+    const maker = prop === 'timings' ? 'Make one with `npm run measure`' : 'Put it there';
+    throw new ExpectedError(
+      `Cannot read ${name}: there is no such file. ${maker}, or name another in the "${prop}" prop.`,
+    );
+  };
 }
 
-async function resolve(raw: Record<string, unknown>) {
-  const given = parseProps(raw);
-  const file = typeof given.timings === 'string' ? given.timings : undefined;
-  const props = file === undefined ? given : { ...given, timings: await readTimings(file) };
-  const { timeline, notices } = storyboardOf(props, file && publicName(file));
-  for (const notice of notices) console.warn(notice);
-  return { props, durationInFrames: props.cover ? 1 : timeline.durationInFrames };
-}
-
-/** Checks the props and puts the measurement itself in place of its file's name, once for a whole render. */
-export const prepare: CalculateMetadataFunction<Props> = async ({ props }) => {
+/** Checks the props and reads the measurement, once for a whole render. The composition gets only the storyboard. */
+export const prepare: CalculateMetadataFunction<Record<string, unknown>> = async ({ props: raw }) => {
+  const watched: Watched[] = [];
   try {
-    return { ...(await resolve(props)), defaultOutName: 'gpu-timing' };
+    const { props, timingsName } = await inlineFiles(parseProps(raw), opener(watched));
+    const board = storyboardOf(props, timingsName);
+    board.notices.unshift(...nearMisses(raw).map((warning) => `Warning: ${warning}`));
+    for (const notice of board.notices) console.warn(notice);
+    // The cover is the first frame.
+    return {
+      ...videoConfigOf(board),
+      ...(props.cover && { durationInFrames: 1 }),
+      defaultOutName: 'gpu-timing',
+    };
   } catch (error) {
     // Remotion would bury the message under the source of each stack frame.
     if (error instanceof ExpectedError) error.stack = `Error: ${error.message}`;
     throw error;
+  } finally {
+    if (getRemotionEnvironment().isStudio) refreshStudioOnChange(watched);
   }
 };

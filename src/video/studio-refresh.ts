@@ -1,6 +1,10 @@
-import { fetchTimings } from './timings-file';
-
 const POLL_MS = 1000;
+
+export interface Watched {
+  read: () => Promise<Uint8Array | undefined>;
+  /** Undefined for a missing file. */
+  seen: Uint8Array | undefined;
+}
 
 let stopWatching: (() => void) | undefined;
 
@@ -8,20 +12,27 @@ function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolea
   return a?.length === b?.length && (a?.every((byte, index) => byte === b?.[index]) ?? true);
 }
 
+/** A file that cannot even be asked for has not changed: Studio has stopped. */
+const hasChanged = ({ read, seen }: Watched) =>
+  read().then(
+    (current) => !sameBytes(seen, current),
+    () => false,
+  );
+
 /**
- * Has Studio prepare the composition again once `file` differs from `seen` (undefined for a missing file).
+ * Has Studio prepare the composition again once any of the files changes.
  * It polls, because Studio's own watcher goes deaf on Node 20 after a file is replaced by a rename.
  */
-export function refreshStudioOnChange(file: string, seen: Uint8Array | undefined): void {
+export function refreshStudioOnChange(files: Watched[]): void {
   stopWatching?.();
   let stopped = false;
   stopWatching = () => (stopped = true);
 
   async function poll(): Promise<void> {
-    const current = await fetchTimings(file).catch(() => undefined);
+    const changes = await Promise.all(files.map(hasChanged));
     if (stopped) return;
-    if (sameBytes(seen, current)) setTimeout(() => void poll(), POLL_MS);
-    else (await import('@remotion/studio')).reevaluateComposition();
+    if (changes.includes(true)) (await import('@remotion/studio')).reevaluateComposition();
+    else setTimeout(() => void poll(), POLL_MS);
   }
   setTimeout(() => void poll(), POLL_MS);
 }

@@ -3,8 +3,7 @@ import pixelmatch from 'pixelmatch';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { CASES, DEFAULT_PROPS } from '../support/cases';
-import { look } from './audit/look';
-import { openStage } from './support';
+import { openStage, picturesOf } from './support';
 
 const stage = openStage();
 const STORED = 'test/e2e/control-frames';
@@ -13,12 +12,14 @@ const DIFFERENCES = 'out/control-frames';
 const TOLERATED_PIXELS = 300;
 
 test.each([
-  ['call', 'linear', 83],
-  ['close-up', 'linear', 113],
-  ['events', 'side-stream', 251],
-  ['checklist', 'linear', 299],
+  ['cover', 'a plain call', 0],
+  ['diagram', 'a plain call', 71],
+  ['fan', 'a queue', 40],
+  ['close-up', 'a plain call', 97],
+  ['events', 'a side stream', 227],
+  ['checklist', 'a slow tail', 290],
 ])('the %s looks as its control frame does', async (name, measurement, frame) => {
-  const [{ png }] = await look(stage, { ...DEFAULT_PROPS, ...CASES[measurement] }, [frame]);
+  const [png] = await picturesOf(stage, { ...DEFAULT_PROPS, ...CASES[measurement] }, [frame]);
   const drawn = PNG.sync.read(png);
   if (process.env.npm_lifecycle_event === 'control-frames') {
     writeFileSync(

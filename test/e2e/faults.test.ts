@@ -52,7 +52,7 @@ function render({
     expect(readdirSync(temp)).toEqual([]);
   }
 
-  async function expectFailure(status: number, message: RegExp) {
+  async function expectFailure(status: number | null, message: RegExp) {
     const ended = await running.done;
     expect(ended).toEqual({ status, stdout: '', stderr: expect.stringMatching(message) });
     expect(ended.stderr).not.toMatch(/^\s+at /m);
@@ -105,18 +105,11 @@ describe.runIf(process.platform === 'linux')(
       await it.expectFailure(1, message);
     });
 
-    test("and finishes when only the browser's launcher script is killed", async () => {
-      const launcher = put(
-        newFolder(),
-        basename(browser!.browserExecutable),
-        `#!/bin/sh\n"${browser!.browserExecutable}" "$@"\nexit\n`,
-        0o755,
-      );
-      const it = render({ env: { GPU_TIMING_BROWSER: launcher } });
+    test('on SIGKILL midway', async () => {
+      const it = render();
       await it.midway();
-      process.kill(it.find(new RegExp(launcher))!.pid, 'SIGKILL');
-      expect(await it.done).toMatchObject({ status: 0 });
-      await it.expectNothingLeft();
+      it.child.kill('SIGKILL');
+      await it.expectFailure(null, /Rendering/);
     });
 
     test('when the output disk fills', ({ skip }) =>
@@ -138,9 +131,16 @@ describe.runIf(process.platform === 'linux')(
       render({ env: { GPU_TIMING_BROWSER: path } }).expectFailure(1, message),
     );
 
-    test("when two renders write one name, the files are all one render's", async () => {
+    test("when two renders write one name, and one loses its browser's launcher script, the files are all one render's", async () => {
       const out = newFolder();
-      const both = [render({ out }), render({ out, args: ['--locale', 'en', '--hold-seconds', '1'] })];
+      const script = `#!/bin/sh\n"${browser!.browserExecutable}" "$@"\nexit\n`;
+      const launcher = put(newFolder(), basename(browser!.browserExecutable), script, 0o755);
+      const both = [
+        render({ out, env: { GPU_TIMING_BROWSER: launcher } }),
+        render({ out, args: ['--locale', 'en', '--hold-seconds', '1'] }),
+      ];
+      await both[0].midway();
+      process.kill(both[0].find(new RegExp(launcher))!.pid, 'SIGKILL');
       for (const it of both) {
         expect(await it.done).toMatchObject({ status: 0 });
         await it.expectNothingLeft();
@@ -149,7 +149,7 @@ describe.runIf(process.platform === 'linux')(
       expect(Object.keys(files).sort()).toEqual(NAMES);
       const english = JSON.parse(files['v.props.json']).locale === 'en';
       expect((await probe(join(out, 'v.mp4')))[0].nb_read_frames).toBe(english ? '312' : '300');
-      expect([files['v.srt'], files['v.post.txt']].map((text) => text.includes('How to time'))).toEqual([
+      expect([files['v.srt'], files['v.post.txt']].map((text) => text.includes('timer'))).toEqual([
         english,
         english,
       ]);

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -58,24 +59,45 @@ const stateOf = (folder: string) =>
     (name) => `${name} ${statSync(join(folder, String(name))).mtimeMs}`,
   );
 
-describe.each([
-  ['a tarball', tarball],
-  ['a git URL', gitUrl],
-])('installed from %s', (_, source) => {
+const npx = ['npx', '--no', '--', 'gpu-timing-explainer'];
+
+function installedFrom(source: () => Promise<string>) {
   const home = newFolder();
   const own = join(home, 'node_modules', 'gpu-timing-explainer');
-  const npx = ['npx', '--no', '--', 'gpu-timing-explainer'];
-  const torch = { PYTHONPATH: TORCH_STAND_IN, STAND_IN_TORCH: '{}' };
-  const small = [...QUICK, '--size', '8'];
-  let installed: string[];
-
+  const installed = { home, own, state: [] as string[] };
   beforeAll(async () => {
     put(home, 'package.json', '{}');
     await succeed(home, ['npm', 'install', '--prefer-offline', '--no-audit', await source()]);
-    installed = stateOf(own);
+    installed.state = stateOf(own);
   });
+  return installed;
+}
 
-  test.each(['measure', 'render', 'regenerate', 'report'])('%s has help', async (command) => {
+// The two hold the same files, so each command runs in only one of them.
+const [packed, cloned] = [installedFrom(tarball), installedFrom(gitUrl)];
+
+test('a tarball and a git URL install the same files', () => {
+  const filesOf = ({ own }) =>
+    readdirSync(own, { recursive: true, encoding: 'utf8' })
+      .filter((name) => statSync(join(own, name)).isFile())
+      .map(
+        (name) =>
+          `${name} ${createHash('sha1')
+            .update(readFileSync(join(own, name)))
+            .digest('hex')}`,
+      );
+  expect(filesOf(packed).length).toBeGreaterThan(100);
+  expect(filesOf(cloned)).toEqual(filesOf(packed));
+});
+
+describe('from a tarball', () => {
+  const { home } = packed;
+
+  /** What `render` says of its input. It stops there, for want of a browser. */
+  const noticesOf = async (...args: string[]) =>
+    (await run(home, [...npx, 'render', ...args], { GPU_TIMING_BROWSER: join(home, 'none') })).stderr;
+
+  test.each(['measure', 'render', 'regenerate', 'report', 'words'])('%s has help', async (command) => {
     expect((await succeed(home, [...npx, command, '--help'])).stdout).toMatch(
       new RegExp(`Usage: .*${command}[^]*Example`),
     );
@@ -87,25 +109,41 @@ describe.each([
     expect(existsSync(join(home, 'out', 'gpu-timing.mp4'))).toBe(false);
   });
 
-  test('render gives the bundled measurement, and says so', async () => {
-    expect((await succeed(home, [...npx, 'render'])).stderr).toContain('the bundled measurement');
+  test('render gives the bundled measurement, and says so, in the example channel', async () => {
+    const channel = join(packed.own, 'examples', 'channel.json');
+    expect((await succeed(home, [...npx, 'render', '--props', channel])).stderr).toContain(
+      'the bundled measurement',
+    );
     expect((await probe(join(home, 'out', 'gpu-timing.mp4')))[0].nb_read_frames).toBe('300');
+    expect(readFileSync(join(home, 'out', 'gpu-timing.props.json'), 'utf8')).toContain(
+      '"logo": "data:image/svg',
+    );
   });
 
+  test("render uses a timings.json in the user's folder, also where the props name it", async () => {
+    cpSync(resolve(fixturePath('tiny')), join(home, 'timings.json'));
+    put(home, 'weekly.json', '{"timings": "timings.json"}');
+    for (const said of [await noticesOf(), await noticesOf('--props', 'weekly.json')]) {
+      expect(said).toContain('Finding too-short');
+      expect(said).not.toContain('bundled');
+    }
+  });
+});
+
+describe('from a git URL', () => {
+  const { home } = cloned;
+
   test.skipIf(noPython)("measure and regenerate write to the user's folder", async () => {
+    const torch = { PYTHONPATH: TORCH_STAND_IN, STAND_IN_TORCH: '{}' };
+    const small = [...QUICK, '--size', '8'];
     await succeed(home, [...npx, 'measure', ...small, '--name', 'first'], torch);
     expect((await succeed(home, [...npx, 'report', 'timings.json'])).stdout).toContain('first');
     await succeed(home, [...npx, 'regenerate', ...small, '--name', 'second', '--output', 'fresh.mp4'], torch);
     expect(readFileSync(join(home, 'fresh.post.txt'), 'utf8')).toContain('second');
     expect(readFileSync(join(home, 'timings.json'), 'utf8')).toContain('second');
   });
+});
 
-  test("render uses a timings.json in the user's folder", async () => {
-    cpSync(resolve(fixturePath('tiny')), join(home, 'timings.json'));
-    const { stderr } = await succeed(home, [...npx, 'render']);
-    expect(stderr).toContain('Finding too-short');
-    expect(stderr).not.toContain('bundled');
-  });
-
-  test('and its own folder is untouched', () => expect(stateOf(own)).toEqual(installed));
+test("the package's own folder is untouched", () => {
+  for (const { own, state } of [packed, cloned]) expect(stateOf(own)).toEqual(state);
 });

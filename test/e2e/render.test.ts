@@ -1,15 +1,20 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { PNG } from 'pngjs';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { PALETTE } from '../../src/common/palette';
 import { verifyVideo } from '../../src/render/verify';
-import { COLOR } from '../../src/drawing/theme';
 import { fixture, SUMMARY } from '../support/cases';
 import { put, temporaryFolders } from '../support/folders';
 import { CLI, copyOfCheckout, eachFrame, frameDigests, node, probe, REMOTION } from './support';
 
 const newFolder = temporaryFolders();
 const checkout = copyOfCheckout(newFolder());
-const remotion = (...args: string[]) => node([REMOTION, ...args], { cwd: checkout });
+// PyTorch users export this, and Remotion would take it for the number of cores.
+const inCheckout = { cwd: checkout, env: { OMP_NUM_THREADS: '1' } };
+const remotion = (...args: string[]) => node([REMOTION, ...args], inCheckout);
+const render = (...args: string[]) =>
+  node([join(checkout, 'bin/gpu-timing-explainer.js'), 'render', ...args], inCheckout);
 const stock = join(checkout, 'out', 'gpu-timing.mp4');
 
 const VIDEO = {
@@ -31,25 +36,38 @@ async function expectPostable(video: string) {
   expect(bytes.indexOf('moov')).toBeLessThan(bytes.indexOf('mdat'));
 }
 
-describe('npx remotion render', () => {
-  beforeAll(async () => expect(await remotion('render')).toMatchObject({ status: 0 }));
+describe('npx remotion render, after our render to the same name', () => {
+  const own = join(newFolder(), 'own.mp4');
+  let said: Record<'own' | 'stock', string>;
+
+  beforeAll(async () => {
+    const first = await render('--cards');
+    cpSync(stock, own);
+    const second = await remotion('render');
+    expect([first, second]).toMatchObject([{ status: 0 }, { status: 0 }]);
+    said = { own: first.stderr, stock: second.stderr };
+  });
+
+  test('says that the companions are stale', () => {
+    expect(said.stock).toMatch(/earlier render.*gpu-timing\.srt, .*gpu-timing\.4\.png/);
+  });
 
   test('writes a video that Telegram plays at once, with no audio', () => expectPostable(stock));
 
   test('keeps decoded colours within 3 levels of the palette', async () => {
     const places = [
-      [83, 20, 600, 'background'],
-      [83, 215, 250, 'cpu'],
-      [83, 420, 650, 'gpu'],
-      [167, 800, 530, 'panel'],
-      [167, 900, 245, 'code'],
-      [167, 92, 885, 'wrong'],
-      [251, 120, 860, 'event'],
+      [0, 20, 600, 'background'],
+      [0, 500, 880, 'gpu'],
+      [71, 205, 195, 'cpu'],
+      [149, 800, 500, 'panel'],
+      [149, 900, 200, 'code'],
+      [149, 68, 890, 'wrong'],
+      [227, 96, 860, 'event'],
     ] as const;
     const errors: number[] = [];
     await eachFrame(stock, (rgb, frame) => {
       for (const [, x, y, name] of places.filter(([at]) => at === frame)) {
-        const wanted = Buffer.from(COLOR[name].slice(1), 'hex');
+        const wanted = Buffer.from(PALETTE[name].slice(1), 'hex');
         errors.push(Math.max(...[0, 1, 2].map((at) => Math.abs(rgb[(y * 1080 + x) * 3 + at] - wanted[at]))));
       }
     });
@@ -57,16 +75,29 @@ describe('npx remotion render', () => {
     expect(errors.filter((error) => error > 3)).toEqual([]);
   });
 
-  test('gives the same picture as our render, frame for frame', async () => {
-    const own = join(newFolder(), 'own.mp4');
-    const { status, stderr } = await node(
-      [join(checkout, 'bin/gpu-timing-explainer.js'), 'render', '--output', own],
-      { cwd: checkout },
-    );
-    expect({ status, stderr }).toEqual({
-      status: 0,
-      stderr: expect.stringMatching(/^(Rendering: \d+\/300 frames\n)+$/),
+  test('our cover is the first and the last frame, and our cards are the acts at rest', async () => {
+    const endings = new Map([
+      [0, 'cover'],
+      [71, '1'],
+      [149, '2'],
+      [227, '3'],
+      [294, '4'],
+      [299, 'cover'],
+    ]);
+    const errors: number[] = [];
+    await eachFrame(own, (rgb, frame) => {
+      if (!endings.has(frame)) return;
+      const { data } = PNG.sync.read(readFileSync(stock.replace(/mp4$/, `${endings.get(frame)}.png`)));
+      let error = 0;
+      for (let pixel = 0; pixel < 1080 ** 2; pixel++)
+        error += Math.abs(rgb[pixel * 3 + 1] - data[pixel * 4 + 1]);
+      errors.push(error / 1080 ** 2);
     });
+    expect(errors.map((mean) => mean < 2)).toEqual(Array(6).fill(true));
+  });
+
+  test('gives the same picture as our render, frame for frame', async () => {
+    expect(said.own).toMatch(/^(Rendering: \d+\/300 frames\n)+$/);
     await expectPostable(own);
     const frames = await frameDigests(stock);
     expect(new Set(frames).size).toBeGreaterThan(150);
@@ -74,7 +105,7 @@ describe('npx remotion render', () => {
   });
 
   test('and our check of a finished file refuses one that is short or cut off', async () => {
-    const wanted = { path: stock, frames: 300, silentAudio: false };
+    const wanted = { path: stock, width: 1080, height: 1080, fps: 12, frames: 300, silentAudio: false };
     await verifyVideo(wanted);
     await expect(verifyVideo({ ...wanted, frames: 301 })).rejects.toThrow('is 300, not 301');
     const cut = put(newFolder(), 'cut.mp4', readFileSync(stock).subarray(0, statSync(stock).size / 2));
@@ -83,22 +114,50 @@ describe('npx remotion render', () => {
 });
 
 describe('npx remotion render, with props', () => {
-  const short = async (props: object) => {
-    const output = join(newFolder(), 'short.mp4');
+  const short = async (props: object, name = 'short.mp4', ...flags: string[]) => {
+    const output = join(newFolder(), name);
     const file = put(newFolder(), 'props.json', JSON.stringify(props));
     const { status, stdout, stderr } = await remotion(
       'render',
-      '--frames=0-11',
+      '--frames=0-3',
+      ...flags,
       `--props=${file}`,
       `--output=${output}`,
     );
     return { status, said: stdout + stderr, output };
   };
 
-  test('takes a measurement file as the props, prints its finding, and adds silence', async () => {
-    const { status, said, output } = await short({ ...fixture('side-stream'), silentAudio: true });
-    expect({ status, said }).toEqual({ status: 0, said: expect.stringContaining('Finding missed-work') });
+  test('takes a measurement file as the props, prints its finding and a near miss, and adds silence', async () => {
+    const { status, said, output } = await short({
+      ...fixture('side-stream'),
+      silentAudio: true,
+      locle: 'en',
+    });
+    expect({ status, said }).toEqual({
+      status: 0,
+      said: expect.stringMatching(/"locle"[^]*Finding missed-work/),
+    });
     expect((await probe(output)).map((it) => it.codec_type)).toEqual(['video', 'audio']);
+  });
+
+  test.each([
+    ['gif', 'a.gif', ['--codec=gif']],
+    ['hevc', 'a.mp4', ['--codec=h265']],
+    ['vp8', 'a.webm', []],
+  ])('writes %s to %s, in the example channel and another shape', async (codec_name, name, flags) => {
+    const channel = JSON.parse(readFileSync('examples/channel.json', 'utf8'));
+    const { status, said, output } = await short({ ...channel, shape: 'wide', videoFps: 25 }, name, ...flags);
+    expect({ status, said }).toMatchObject({ status: 0 });
+    expect(await probe(output)).toMatchObject([
+      { codec_name, width: 1920, height: 1080, r_frame_rate: '25/1' },
+    ]);
+  });
+
+  test("refuses Remotion's own --fps, which would cut the video short", async () => {
+    expect(await short({}, 'a.mp4', '--fps=30')).toMatchObject({
+      status: 1,
+      said: expect.stringContaining('Set the "videoFps" prop'),
+    });
   });
 
   test('reads a UTF-16 file under public/', async () => {
@@ -107,7 +166,7 @@ describe('npx remotion render, with props', () => {
       'public/мой замер.json',
       Buffer.from(`\ufeff${JSON.stringify(fixture('tiny'))}\r\n`, 'utf16le'),
     );
-    expect(await short({ timings: 'мой замер.json' })).toMatchObject({
+    expect(await short({ timings: 'public/мой замер.json' })).toMatchObject({
       status: 0,
       said: expect.stringContaining('17.1'),
     });
@@ -140,7 +199,7 @@ describe('npx remotion render, with props', () => {
       site,
       'GpuTiming',
       picture,
-      '--frame=251',
+      '--frame=227',
       `--props=${props}`,
     );
     expect({ status, said: stdout + stderr }).toEqual({
@@ -154,38 +213,50 @@ describe('npx remotion render, with props', () => {
 describe('render', () => {
   test("writes a post's five files to any path, and the same again from its props", async () => {
     const cwd = newFolder();
-    put(cwd, 'мои замеры/сводка.json', JSON.stringify(SUMMARY));
-    const flags = [
-      '--entry',
-      '2',
-      '--gpu-name',
-      'RTX 4090',
-      '--locale',
-      'en',
-      '--hold-seconds',
-      '2',
-      '--silent-audio',
-    ];
+    const deep = `,"unknown":${'['.repeat(20_000)}${']'.repeat(20_000)}}`;
+    put(cwd, 'мои замеры/сводка.json', JSON.stringify(SUMMARY).slice(0, -1) + deep);
+    put(cwd, 'brand/logo.png', PNG.sync.write(new PNG({ width: 8, height: 4 })));
+    put(
+      cwd,
+      'brand/channel.json',
+      JSON.stringify({ logo: 'logo.png', colors: { background: '#fff' }, words: { en: { topic: 'Mine' } } }),
+    );
+    const flags =
+      '--entry 2 --gpu-name 4090 --name Work --locale en --hold-seconds 2 --silent-audio --shape vertical --fps 13 --props brand/channel.json';
     const first = await node(
-      [CLI, 'render', '--timings', 'мои замеры/сводка.json', '--output', 'a b/пост.mp4', ...flags],
+      [CLI, 'render', '--timings', 'мои замеры/сводка.json', '--output', 'a b/пост.mp4', ...flags.split(' ')],
       { cwd },
     );
     expect(first).toMatchObject({ status: 0 });
     const names = ['.cover.png', '.mp4', '.post.txt', '.props.json', '.srt'].map((ending) => `пост${ending}`);
     expect(readdirSync(join(cwd, 'a b')).sort()).toEqual(names);
     expect(await probe(join(cwd, 'a b/пост.mp4'))).toMatchObject([
-      { ...VIDEO, nb_read_frames: '324' },
+      { ...VIDEO, height: 1920, r_frame_rate: '13/1', nb_read_frames: '351' },
       { codec_name: 'aac' },
     ]);
-    expect(readFileSync(join(cwd, 'a b/пост.post.txt'), 'utf8')).toMatch(/43\.5.ms\nRTX 4090/);
+    expect(readFileSync(join(cwd, 'a b/пост.post.txt'), 'utf8')).toMatch(
+      /^Mine\n[^]*43\.5.ms[^]*\n4090 · Work/,
+    );
     expect(readFileSync(join(cwd, 'a b/пост.srt'), 'utf8')).toContain('--> 00:00:27,000');
 
+    for (const folder of ['мои замеры', 'brand']) rmSync(join(cwd, folder), { recursive: true });
     expect(
       await node([CLI, 'render', '--props', 'a b/пост.props.json', '--output', 'again/пост.mp4'], { cwd }),
     ).toMatchObject({ status: 0 });
     const differs = (name: string) =>
       !readFileSync(join(cwd, 'a b', name)).equals(readFileSync(join(cwd, 'again', name)));
     expect(names.filter(differs)).toEqual([]);
+  });
+
+  test('writes a GIF of the same length under 5 MB', async () => {
+    const gif = join(newFolder(), 'a.gif');
+    expect(
+      await render('--timings', resolve('test/fixtures/calls/resnet50-b256.json'), '--output', gif),
+    ).toMatchObject({ status: 0 });
+    const [{ duration, ...stream }] = await probe(gif);
+    expect(stream).toMatchObject({ codec_name: 'gif', width: 720, nb_read_frames: '300' });
+    expect(Number(duration)).toBeCloseTo(25, 1);
+    expect(statSync(gif).size).toBeLessThan(5e6);
   });
 
   test.each([
@@ -199,7 +270,8 @@ describe('render', () => {
     [['--props', 'typo.json'], 1, /typo\.json: Unknown prop "chanel"/],
     [['--slowdown', 'fast'], 2, /--slowdown/],
     [['--locale', 'de'], 2, /ru, en/],
-    [['--output', 'video.gif'], 2, /\.mp4/],
+    [['--output', 'video.webm'], 2, /\.mp4 or \.gif/],
+    [['--output', 'video.gif', '--fps', '60'], 2, /50 frames a second/],
   ])('refuses %j', async (args, status, message) => {
     const cwd = newFolder();
     put(cwd, 'summary.json', JSON.stringify(SUMMARY));

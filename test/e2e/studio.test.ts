@@ -42,7 +42,7 @@ beforeAll(async () => {
 
 test('shows the video, with the acts as named sequences', async () => {
   await expectInVideo('Как замерить время на GPU');
-  await expectOnPage(/1\. Asynchronous launch[^]*2\. The wrong[^]*3\. The right[^]*4\. The checklist/);
+  await expectOnPage(/1\. The call[^]*2\. The wrong[^]*3\. The right[^]*4\. The checklist/);
 });
 
 test("follows three rewrites in a row by measure's own writer", async () => {

@@ -2,12 +2,15 @@ import { spawn, type SpawnOptions } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { cpSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { openBrowser, RenderInternals, selectComposition } from '@remotion/renderer';
+import { openBrowser } from '@remotion/renderer';
 import { beforeAll } from 'vitest';
-import { runFf } from '../../src/render/ffmpeg';
+import { storyboardOf } from '../../src/films/storyboard';
+import { captureStills } from '../../src/render/capture';
+import { runFf } from '../../src/render/remotion-internals';
 import { obtainBrowser, type Session } from '../../src/render/session';
-import { bundleSite } from '../../src/render/site';
-import { fixture, fixturePath } from '../support/cases';
+import { obtainSite } from '../../src/render/site';
+import { parseProps } from '../../src/storyboard/props';
+import { fixturePath } from '../support/cases';
 import { temporaryFolders } from '../support/folders';
 
 export const CLI = resolve('bin/gpu-timing-explainer.js');
@@ -38,7 +41,6 @@ export async function probe(video: string) {
 export interface Stage {
   session: Session;
   serveUrl: string;
-  composition: Awaited<ReturnType<typeof selectComposition>>;
 }
 
 /** The real composition, bundled, and a real browser for the file's tests. */
@@ -49,17 +51,35 @@ export function openStage(): Stage {
     const browser = await obtainBrowser(process.cwd());
     const puppeteerInstance = await openBrowser('chrome', { ...browser, logLevel: 'error' });
     stage.session = { ...browser, puppeteerInstance, logLevel: 'error' };
-    stage.serveUrl = await bundleSite(folder);
-    const inputProps = { timings: fixture('linear') };
-    stage.composition = await selectComposition({
-      ...stage.session,
-      serveUrl: stage.serveUrl,
-      id: 'GpuTiming',
-      inputProps,
-    });
+    stage.serveUrl = await obtainSite(folder);
     return () => puppeteerInstance.close({ silent: true });
   });
   return stage;
+}
+
+export function capture(
+  stage: Stage,
+  props: object,
+  frames: number[],
+  concurrency: number,
+  onFrame: (png: Buffer) => Promise<void> | void,
+) {
+  const board = storyboardOf(parseProps({ ...props }));
+  return captureStills(
+    { ...stage, board, stills: frames.map((from) => ({ from, to: from + 1 })), concurrency },
+    onFrame,
+  );
+}
+
+export async function picturesOf(
+  stage: Stage,
+  props: object,
+  frames: number[],
+  concurrency = 1,
+): Promise<Buffer[]> {
+  const pictures: Buffer[] = [];
+  await capture(stage, props, frames, concurrency, (png) => void pictures.push(png));
+  return pictures;
 }
 
 /** A checkout of its own for a test that changes files, with the fixture as its measurement. */
@@ -67,6 +87,7 @@ export function copyOfCheckout(folder: string): string {
   const files = [
     'bin',
     'src',
+    'examples',
     'public',
     'package.json',
     'package-lock.json',
@@ -92,14 +113,8 @@ export async function eachFrame(
   onFrame: (rgb: Buffer, frame: number) => unknown,
 ): Promise<void> {
   const toRgb = ['-vf', 'scale=flags=accurate_rnd+full_chroma_int', '-pix_fmt', 'rgb24'];
-  const args = ['-v', 'error', '-i', resolve(video), ...toRgb, '-c:v', 'rawvideo', '-f', 'image2pipe', '-'];
-  const quiet = {
-    indent: false,
-    logLevel: 'error',
-    binariesDirectory: null,
-    cancelSignal: undefined,
-  } as const;
-  const ffmpeg = RenderInternals.callFf({ bin: 'ffmpeg', args, ...quiet, options: { buffer: false } });
+  const args = ['-i', resolve(video), ...toRgb, '-c:v', 'rawvideo', '-f', 'image2pipe', '-'];
+  const ffmpeg = runFf('ffmpeg', args, { buffer: false });
   const rgb = Buffer.alloc(1080 * 1080 * 3);
   let [filled, frame] = [0, 0];
   for await (const chunk of ffmpeg.stdout!) {

@@ -1,7 +1,10 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { publish, withDraftFolder } from '../../src/render/outputs';
+import { savedProps } from '../../src/render/saved-props';
+import { DEFAULT_PROPS, fixture } from '../support/cases';
 import { contentsOf, put, temporaryFolders } from '../support/folders';
 
 const newFolder = temporaryFolders();
@@ -11,7 +14,11 @@ function publishIn(folder: string, text: string, meanwhile = () => {}) {
   return withDraftFolder(video, (draft) => {
     writeFileSync(draft, text);
     meanwhile();
-    return publish(draft, { subtitles: text, cover: text, post: text, props: text }, video);
+    return publish(
+      draft,
+      { '.srt': text, '.cover.png': text, '.post.txt': text, '.props.json': text },
+      video,
+    );
   });
 }
 
@@ -30,4 +37,22 @@ test('when the last file cannot be replaced, the first are put back', async () =
   const block = () => mkdirSync(join(folder, 'v.props.json'));
   await expect(publishIn(folder, 'new', block)).rejects.toThrow(/Cannot write .*v\.props\.json/);
   expect(contentsOf(folder)).toEqual({ 'v.mp4': 'old', 'v.props.json': '/' });
+});
+
+test("a dead render's draft is cleared by the next, and a running one's is not", async () => {
+  const folder = newFolder();
+  await withDraftFolder(join(folder, 'a.mp4'), async (draft) => {
+    const running = basename(dirname(draft));
+    const dead = running.replace(`-${process.pid}-`, `-${spawnSync(process.execPath, ['-v']).pid}-`);
+    put(folder, `${dead}/draft.mp4`, 'half');
+    await withDraftFolder(join(folder, 'b.mp4'), () => Promise.resolve());
+    expect(readdirSync(folder)).toEqual([running]);
+  });
+});
+
+test('saved props read back the same, but for an unknown field nested 20,000 deep', () => {
+  const props = { ...DEFAULT_PROPS, timings: fixture('tiny'), words: { en: { topic: 'a\nb' } } };
+  expect(JSON.parse(savedProps(props))).toEqual(props);
+  const deep = JSON.parse('['.repeat(20_000) + ']'.repeat(20_000));
+  expect(JSON.parse(savedProps({ ...props, timings: { ...props.timings, deep } }))).toMatchObject(props);
 });

@@ -1,8 +1,19 @@
-import { parseProps } from '../../src/storyboard/props';
 import { storyboardOf } from '../../src/films/storyboard';
+import { parseProps } from '../../src/storyboard/props';
+import { sentencesOf } from '../../src/storyboard/speech';
 import { CASES, DEFAULT_PROPS } from '../support/cases';
 
-export const boardOf = (name: string, props: object = {}) =>
+export const boardOf = (name: string, props: object = {}): any =>
   storyboardOf(parseProps({ ...DEFAULT_PROPS, ...CASES[name], ...props }));
 
-export const spaced = (text: unknown) => JSON.stringify(text).replace(/\u00a0/g, ' ');
+export const spaced = (text: string) => text.replace(/\u00a0/g, ' ');
+
+/** The cover's hook, then each act's sentences. */
+export function saidIn(name: string, props: object = {}): string[] {
+  const { cover, acts } = boardOf(name, { locale: 'en', ...props });
+  return [cover.hook, ...acts.map(({ speech }) => sentencesOf(speech).join(' / '))].map(spaced);
+}
+
+export const footerOf = (board: any): string[] => board.footer.lines.map((line) => line.text);
+
+export const warningsOf = (board: any): string[] => board.notices.filter((it) => it.startsWith('Warning'));

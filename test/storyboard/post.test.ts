@@ -1,40 +1,56 @@
 import { describe, expect, test } from 'vitest';
-import { postOf } from '../../src/films/explainer/post';
 import { LOCALES } from '../../src/storyboard/words';
 import { CASES } from '../support/cases';
-import { boardOf, spaced } from './board';
+import { boardOf, spaced, warningsOf } from './board';
 
 describe.each(LOCALES)('in %s', (locale) => {
   test.each(Object.keys(CASES))('the post for %s is whole within 1,024 characters', (name) => {
-    const { script } = boardOf(name, { locale });
-    const { text } = postOf(script);
-    expect(text.length).toBeLessThanOrEqual(1024);
-    for (const part of [
-      script.story.post,
-      script.figures.wall,
-      ...script.method,
-      '\n7. ',
-      'start.elapsed_time(end)',
-    ]) {
-      expect(text).toContain(part);
-    }
+    const { post } = boardOf(name, { locale });
+    expect(post.length).toBeLessThanOrEqual(1024);
+    expect(post).toMatch(/^.+\n\n.{150,}\n\n(\d\. .+\n){7}\n```python\n[^]+median\(\)\)\n```\n\n.+\n.+\n$/);
   });
 });
 
-test("the post gives the three clocks, their provenance and the author's line of code", () => {
-  const text = spaced(postOf(boardOf('side-stream', { locale: 'en', code: 'net(images)' }).script).text);
-  expect(text).toContain(
-    'Timer, no sync: 0.0513 ms\\nTimer with sync: 21.3 ms\\nBetween the events: 0.0602 ms',
+test("the post tells what went wrong, why events, and the cure, with the author's line of code", () => {
+  const post = spaced(boardOf('a side stream', { locale: 'en', code: 'net(images)' }).post);
+  expect(post).toMatch(
+    /another stream.*0\.0553 ms instead of 21\.5 ms.*synced timer.*0\.0579 ms.*wait_stream/,
   );
-  expect(text).toMatch(/NVIDIA H100.*median of 50 runs · 2026-12-25/);
-  expect(text).toContain(
-    'synchronize()\\nstart.record()\\nnet(images)\\nend.record()\\ntorch.cuda.synchronize()',
+  expect(post).toMatch(/NVIDIA H200.*median of 50 runs/);
+  expect(post).toMatch(/start\.record\(\)\n +net\(images\)\n.*wait_stream\(s\).*\n +end\.record\(\)/);
+});
+
+test('only an inference call is run under no_grad()', () => {
+  const snippetOf = (name: string) => boardOf(name).post.split('```')[1];
+  expect(['autograd on', 'a training step', 'linear'].map((it) => snippetOf(it).includes('no_grad'))).toEqual(
+    [true, false, false],
+  );
+});
+
+test.each(['**b** __init__ ||s||', '~~a~~', 'model.py:make', '[a](b)', '@someone', '/start', 'a ``` b'])(
+  'Telegram leaves the name %s as text',
+  (workloadName) => {
+    const { post } = boardOf('linear', {
+      workloadName,
+      code: 'f("```")',
+      words: { ru: { topic: '{workload}' } },
+    });
+    const quoted = `\`${workloadName.replaceAll('`', 'ˋ')}\``;
+    expect(post.split(quoted)).toHaveLength(3);
+    expect(post.match(/```/g)).toHaveLength(2);
+  },
+);
+
+test('a plain name and the signature stay as they are', () => {
+  expect(boardOf('linear', { workloadName: 'ResNet-50 v1.5, a/b', channel: '@my_ml' }).post).toMatch(
+    / · ResNet-50 v1\.5, a\/b · .*\n@my_ml\n$/,
   );
 });
 
 test('a post that had to be shortened, or cannot be, says so', () => {
-  const { script } = boardOf('long names, driver, every caveat');
-  expect(postOf(script).warning).toContain('shortened');
-  const wordy = { ...script, story: { ...script.story, post: 'слово '.repeat(200) } };
-  expect(postOf(wordy).warning).toContain('Telegram takes 1024');
+  expect(warningsOf(boardOf('long names, driver, every caveat')).join()).toContain(
+    'in the post are shortened',
+  );
+  const words = { ru: { post: { whyEvents: 'слово '.repeat(100) } } };
+  expect(warningsOf(boardOf('linear', { words })).join()).toContain('Telegram takes 1024');
 });

@@ -1,11 +1,26 @@
 import { expect, test } from 'vitest';
-import { parseProps } from '../../src/storyboard/props';
-import { DEFAULT_PROPS, fixture, SUMMARY } from '../support/cases';
+import { laidOver } from '../../src/cli/render-options';
+import { nearMisses, parseProps } from '../../src/storyboard/props';
+import { DEFAULT_PROPS, fixture, recordedCall, SUMMARY } from '../support/cases';
 
 const defaults = { ...DEFAULT_PROPS, timings: 'timings.json' };
 
 test.each([
-  [{ locle: 'en' }, /Unknown prop "locle"/],
+  [{ locle: 'en' }, /Unknown prop "locle". Did you mean "locale"/],
+  [{ shape: 'round' }, /Invalid prop "shape"/],
+  [{ videoFps: 61 }, /Invalid prop "videoFps"/],
+  [{ colors: { backgrund: '#fff' } }, /Unknown colour "backgrund". Did you mean "background"/],
+  [{ colors: { text: 'url(x)' } }, /Invalid prop "colors.text"/],
+  [{ words: { de: {} } }, /Unknown key "words.de"/],
+  [{ words: { en: { topik: '' } } }, /Unknown key "words.en.topik". Did you mean "words.en.topic"/],
+  [{ words: { en: { warmUp: '' } } }, /Did you mean "words.en.tips.warmUp"/],
+  [{ words: { en: { constructor: '' } } }, /Unknown key "words.en.constructor"/],
+  [
+    { words: { ru: { topic: '{facter}' } } },
+    /placeholder {facter} in "words.ru.topic". Did you mean {factor}/,
+  ],
+  [{ words: { ru: { topic: 5 } } }, /"words.ru.topic" must be a text/],
+  [{ words: { ru: { tips: 'x' } } }, /"words.ru.tips" must be an object/],
   [{ locale: 'de' }, /Invalid prop "locale"/],
   [{ slowdown: 0.5 }, /Invalid prop "slowdown"/],
   [{ holdSeconds: '3' }, /Invalid prop "holdSeconds"/],
@@ -27,4 +42,29 @@ test('a measurement file can be the props, beside real ones', () => {
     timings: SUMMARY,
     entry: 2,
   });
+});
+
+test("beside a measurement, a near miss is named, and the measurement's own fields are not", () => {
+  const raw = {
+    ...defaults,
+    ...recordedCall('amp-training'),
+    locle: 'en',
+    Channel: '@a',
+    notes: '',
+    shape: [1, 3],
+  };
+  expect(nearMisses(raw)).toEqual([
+    expect.stringMatching(/"locle".*Did you mean "locale"/),
+    expect.stringMatching(/"Channel".*Did you mean "channel"/),
+  ]);
+  expect(parseProps(raw)).toMatchObject({ locale: 'ru', timings: { shape: [1, 3] } });
+});
+
+test('another measurement drops what was said of the saved one, and nothing else', () => {
+  const said = { entry: 2, gpuName: 'A100', workloadName: 'Old' };
+  expect(laidOver({ timings: 'a', channel: '@a', ...said }, { timings: 'b' })).toEqual({
+    timings: 'b',
+    channel: '@a',
+  });
+  expect(laidOver(said, { timings: 'b', entry: undefined })).toEqual({ ...said, timings: 'b' });
 });

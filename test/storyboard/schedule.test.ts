@@ -1,39 +1,42 @@
 import { expect, test } from 'vitest';
-import { subtitlesOf } from '../../src/storyboard/subtitles';
 import { poseAt, stillsOf } from '../../src/storyboard/schedule';
 import { CASES } from '../support/cases';
 import { boardOf, spaced } from './board';
 
-test.each(Object.keys(CASES))('%s: acts keep their frames, and rest for their last 1.5 s', (name) => {
-  const { timeline } = boardOf(name);
-  expect(Object.values(timeline.acts).map(({ to }) => to)).toEqual([84, 168, 252, 300]);
-  for (const { to } of Object.values(timeline.acts))
-    expect(poseAt(timeline, to - 19)).toEqual(poseAt(timeline, to - 1));
-  expect(poseAt(timeline, 264)).toEqual(poseAt(timeline, 299));
-});
+test.each(Object.keys(CASES))(
+  '%s: acts keep their frames, and rest for 1.5 s; the punch line for 2.5',
+  (name) => {
+    const { schedule } = boardOf(name);
+    expect(schedule.acts.map(({ to }) => to)).toEqual([72, 150, 228, 300]);
+    for (const { rest } of schedule.acts) expect(poseAt(schedule, rest - 18)).toEqual(poseAt(schedule, rest));
+    expect(poseAt(schedule, 149 - 30)).toEqual(poseAt(schedule, 149));
+  },
+);
 
-test('each change of act starts on its boundary and takes several frames', () => {
-  const starts = stillsOf(boardOf('linear').timeline).map(({ from }) => from);
-  for (const boundary of [84, 168, 252]) {
+test('the cover stands for a second, and each change of act starts on its boundary and takes several frames', () => {
+  const starts = stillsOf(boardOf('linear').schedule).map(({ from }) => from);
+  expect(starts.slice(0, 2)).toEqual([0, 13]);
+  for (const boundary of [72, 150, 228]) {
     expect(starts).not.toContain(boundary - 1);
     for (let frame = boundary; frame < boundary + 6; frame++) expect(starts).toContain(frame);
   }
 });
 
-test('the GPU starts while the CPU is still launching, and runs back to back', () => {
-  const { call3, kernel1, kernel2, kernel3 } = boardOf('linear').timeline.cues.launch;
-  expect(kernel1.from).toBeLessThan(call3.from);
-  expect([kernel2.from, kernel3.from]).toEqual([kernel1.to, kernel2.to]);
+test('a slower pace and a longer hold move the cues and the subtitles, and the loop closes after the hold', () => {
+  const [usual, slow] = [boardOf('linear'), boardOf('linear', { slowdown: 1.5, holdSeconds: 4 })];
+  expect(slow.schedule).toMatchObject({ durationInFrames: 498, closing: { from: 490, to: 498 } });
+  expect(slow.schedule.acts[2]).toMatchObject({ from: 225, to: 342 });
+  expect(spaced(usual.subtitles)).toContain(
+    '1\n00:00:00,000 --> 00:00:01,083\nТвой таймер врёт в 672 раза\n',
+  );
+  expect(spaced(usual.subtitles)).toContain(
+    '--> 00:00:12,500\nВремя занижено в 672 раза\n0,0647 мс вместо 43,5 мс',
+  );
+  expect(slow.subtitles).toContain('00:00:28,500 --> 00:00:41,500\nЧек-лист замера\nПрогрей GPU · ');
 });
 
-test('a slower pace and a longer hold move the cues and the subtitles', () => {
-  const [usual, slow] = [boardOf('linear'), boardOf('linear', { slowdown: 1.5, holdSeconds: 4 })];
-  expect(slow.timeline.durationInFrames).toBe(498);
-  expect(slow.timeline.acts.events).toEqual({ from: 252, to: 378 });
-  expect(stillsOf(slow.timeline).at(-1)).toEqual({ from: 395, to: 498 });
-  expect(spaced(subtitlesOf(usual))).toContain(
-    '4\\n00:00:11,667 --> 00:00:14,000\\nЗанижено в 672 раза: 0,0647 мс',
-  );
-  expect(subtitlesOf(slow)).toContain('4\n00:00:17,500 --> 00:00:21,000\nЗанижено');
-  expect(subtitlesOf(slow)).toContain('7\n00:00:31,500 --> 00:00:41,500\nЧеклист');
+test.each([24, 25, 60])('at %d fps the length stays, and all the new frames move', (videoFps) => {
+  const [usual, smooth] = [boardOf('a queue').schedule, boardOf('a queue', { videoFps }).schedule];
+  expect(smooth.durationInFrames).toBe(25 * videoFps);
+  expect(stillsOf(smooth).length / stillsOf(usual).length / (videoFps / 12)).toBeCloseTo(1, 1);
 });

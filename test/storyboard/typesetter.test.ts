@@ -3,32 +3,67 @@ import { create } from 'fontkit';
 import { expect, test } from 'vitest';
 import { type Face, FONT_FILES, STYLE } from '../../src/storyboard/typography/faces';
 import { missingCharacters, textWidth } from '../../src/storyboard/typography/measure';
+import { shorten } from '../../src/storyboard/typography/shorten';
 import { Typesetter } from '../../src/storyboard/typography/typesetter';
-import { CASES } from '../support/cases';
-import { boardOf } from './board';
+import { LOCALES, WORDINGS } from '../../src/storyboard/words';
+import { boardOf, footerOf } from './board';
 
-const slot = { left: 54, right: 1026, y: 0 };
+const slot = { left: 54, right: 1026, top: 0, bottom: 80 };
 
 test('text shrinks to its least size, and only then is shortened with a warning', () => {
   const type = new Typesetter();
-  expect(type.set('н'.repeat(10), STYLE.title, slot).size).toBe(STYLE.title.size);
-  expect(type.set('н'.repeat(28), STYLE.title, slot).size).toSatisfy(
+  expect(type.line('н'.repeat(10), STYLE.title, slot).size).toBe(STYLE.title.size);
+  expect(type.line('н'.repeat(28), STYLE.title, slot).size).toSatisfy(
     (size) => size >= 56 && size < STYLE.title.size,
   );
   expect(type.warnings()).toEqual([]);
-  const cut = type.set(`A${'н'.repeat(60)}Z`, STYLE.title, slot);
+  const cut = type.line(`A${'н'.repeat(60)}Z`, STYLE.title, slot);
   expect(cut).toMatchObject({ size: 56, text: expect.stringMatching(/^Aн+…н+Z$/) });
   expect(cut.width).toBeLessThanOrEqual(972);
   expect(type.warnings()).toEqual([expect.stringContaining('does not fit')]);
+});
+
+test('a paragraph wraps at the largest size that fits, evenly, and keeps short words with their neighbours', () => {
+  const type = new Typesetter();
+  const lines = (text: string, right: number, bottom: number) =>
+    type.paragraph(text, STYLE.tip, { left: 0, top: 0, right, bottom }).map((it) => `${it.size} ${it.text}`);
+  expect(lines('Медиана, а не среднее', 900, 150)).toEqual(['48 Медиана, а не среднее']);
+  expect(lines('Медиана, а не среднее', 500, 150)).toEqual(['48 Медиана,', '48 а не среднее']);
+  expect(lines('Медиана, а не среднее', 500, 60)).toEqual([
+    expect.stringMatching(/^4[0-7] Медиана, а не среднее$/),
+  ]);
+  expect(lines('From start to end: 5 ms', 480, 150)).toEqual(['48 From start to end:', '48 5 ms']);
+  expect(type.warnings()).toEqual([]);
+  expect(lines('word '.repeat(40), 300, 100)).toEqual([expect.any(String), expect.stringContaining('…')]);
+  expect(type.warnings()).toHaveLength(1);
+});
+
+test('shortening looks at a few candidates, however long the name', () => {
+  let lettersSeen = 0;
+  const fits = (candidate: string) => ((lettersSeen += candidate.length), candidate.length <= 500);
+  expect(shorten(`A${'x'.repeat(200_000)}Z`, fits)).toMatch(/^Ax{249}…x{248}Z$/);
+  expect(lettersSeen).toBeLessThan(210_000);
+  const board = boardOf('linear', { workloadName: 'я'.repeat(200_000) });
+  expect(Math.max(board.post.length, ...board.notices.map((it) => it.length))).toBeLessThanOrEqual(1024);
+});
+
+test.each([
+  ['Chinese', '图像分类模型'.repeat(4)],
+  ['Arabic', 'نموذج تصنيف الصور '.repeat(2).trim()],
+  ['Hebrew', 'מודל לסיווג תמונות '.repeat(2).trim()],
+])('a name in %s that fits the line is not shortened', (_, workloadName) => {
+  expect(footerOf(boardOf('linear', { workloadName }))).toEqual([expect.stringContaining(workloadName)]);
 });
 
 test('characters that the fonts lack are named', () => {
   expect(boardOf('linear', { channel: '@模🚀' }).notices.join()).toContain('模 (U+6A21), 🚀 (U+1F680)');
 });
 
-test.each(['ru', 'en'])('the fonts hold all of the %s wording', (locale) => {
-  const notices = Object.keys(CASES).flatMap((name) => boardOf(name, { locale }).notices);
-  expect(notices.filter((it) => it.includes('fonts lack'))).toEqual([]);
+test.each(LOCALES)('the fonts hold all of the %s wording', (locale) => {
+  const all = JSON.stringify(WORDINGS[locale], (_, value) =>
+    typeof value === 'function' ? String(value).replace(/\s/g, ' ') : value,
+  );
+  for (const face of Object.keys(FONT_FILES) as Face[]) expect(missingCharacters(all, face)).toEqual([]);
 });
 
 test.each(Object.keys(FONT_FILES) as Face[])('the recorded widths are those of the %s font', (face) => {

@@ -1,7 +1,19 @@
 import { readFileSync } from 'node:fs';
+import { embedLogo } from '../../src/storyboard/logo';
 
 export const fixturePath = (name: string) => `test/fixtures/measurements/${name}.json`;
 export const fixture = (name: string) => JSON.parse(readFileSync(fixturePath(name), 'utf8'));
+
+export const recordedCall = (name: string) =>
+  JSON.parse(readFileSync(`test/fixtures/calls/${name}.json`, 'utf8'));
+
+const exampleChannel = JSON.parse(readFileSync('examples/channel.json', 'utf8'));
+
+/** With its logo inline, as a render has it. */
+export const EXAMPLE_CHANNEL = {
+  ...exampleChannel,
+  logo: embedLogo(readFileSync(`public/${exampleChannel.logo}`), exampleChannel.logo),
+};
 
 export const DEFAULT_PROPS = {
   locale: 'ru',
@@ -59,12 +71,36 @@ const REAL = [
   'tiny',
 ];
 
-/** Props by case: the real recordings, then the edges of what a measurement can be. */
+/** Recordings with a timeline, by what they show. */
+export const CALLS = {
+  'a plain call': 'linear',
+  'a queue': 'resnet50-b256',
+  'small launches': 'resnet50-b1',
+  'CPU work first': 'prepare-then-run',
+  'a sync inside': 'sync-midway',
+  'a side stream': 'side-stream',
+  'two joined streams': 'joined-stream',
+  'a blocking copy': 'pageable-readback',
+  'a pinned copy': 'pinned-upload',
+  'left on the CPU': 'left-on-cpu',
+  'a short kernel': 'tiny',
+  'a slow tail': 'gc-pauses',
+  'a training step': 'training',
+  'a scaled training step': 'amp-training',
+  'autograd on': 'forgot-no-grad',
+  'a full queue': 'full-queue',
+};
+
+/** Props by case: the recordings with a timeline, those without, then the edges of what a measurement can be. */
 export const CASES: Record<string, any> = {
+  ...Object.fromEntries(Object.entries(CALLS).map(([name, file]) => [name, { timings: recordedCall(file) }])),
   ...Object.fromEntries(REAL.map((name) => [name, { timings: fixture(name) }])),
   'many launches': { timings: { ...fixture('resnet50-b1'), ...kernels(218, 0.828) } },
   'hidden sync with kernels': { timings: { ...fixture('hidden-sync'), ...kernels(3, 21.4) } },
   'timers differ': { timings: timed(0.0812, 0.104, 0.178, kernels(2, 0.045)) },
+  'CPU work with kernels': { timings: timed(30.4, 51.8, 51.82, kernels(1, 21.5)) },
+  'held and missed': { timings: timed(100, 1, 100.1) },
+  'events beyond the wall time': { timings: timed(0.05, 40, 0.06) },
   'ratio below one': { timings: timed(123, 0.456, 0.5) },
   'ratio of one and a half': { timings: timed(10, 15, 15.02) },
   'ratio of two': { timings: timed(0.0555, 0.112, 0.25) },

@@ -1,57 +1,39 @@
+import { captionOf } from '../../storyboard/caption';
 import { SEPARATOR } from '../../storyboard/footer';
+import type { Lines, Wording } from '../../storyboard/words/wording';
 import type { Script } from './script';
-import { eventsSnippet } from './snippets';
-import { shorten } from '../../storyboard/typography/shorten';
+import { postSnippet } from './snippets';
+import { eventsMislead } from './story';
 
-/** Telegram counts UTF-16 units, as `String.length` does. */
-export const CAPTION_LIMIT = 1024;
-const LONGEST_NAME = 200;
-const SHORTEST_NAME = 12;
+/** What the call does, what the timer made of it, why events do better, and the cure. */
+export function postOf(script: Script, words: Wording) {
+  const { story, voice, credits, facts, gpu, workload } = script;
+  const { sampleCount, measuredAt } = facts.run;
+  const misleads = story.events === 'missedWork' || eventsMislead(story);
+  const tips = Object.keys(words.lines.tips) as (keyof Lines['tips'])[];
 
-function draft(script: Script, nameLength: number, caveats: string[]): string {
-  const { words, figures, story, analysis } = script;
-  const short = (name: string) => shorten(name, (candidate) => candidate.length <= nameLength);
-  const provenance = [
-    script.gpu && short(script.gpu),
-    short(script.workload),
-    ...script.method,
-    ...caveats,
-    analysis.run.measuredAt?.slice(0, 10),
-  ];
-  const paragraphs = [
-    [words.topic],
-    [story.post],
-    [
-      `${words.post.naive}: ${figures.submit}`,
-      `${words.post.synced}: ${figures.wall}`,
-      `${words.post.events}: ${figures.event}`,
-      ...(figures.kernels ? [`${words.post.kernels}: ${figures.kernels}`] : []),
-      provenance.filter(Boolean).join(SEPARATOR),
-    ],
-    words.post.tips.map((tip, index) => `${index + 1}. ${tip}`),
-    ['```python', ...Object.values(eventsSnippet(short(script.code))), '```'],
-    [short(script.channel)],
-  ];
-  return `${paragraphs
-    .map((lines) => lines.join('\n'))
-    .join('\n\n')
-    .trim()}\n`;
-}
-
-/** The caption for the video. To fit, it shortens long names first, then drops the mildest caveats. */
-export function postOf(script: Script): { text: string; warning?: string } {
-  const whole = draft(script, Infinity, script.caveats);
-  if (whole.length <= CAPTION_LIMIT) return { text: whole };
-  for (let kept = script.caveats.length; kept >= 0; kept--) {
-    for (let nameLength = LONGEST_NAME; nameLength >= SHORTEST_NAME; nameLength -= 4) {
-      const text = draft(script, nameLength, script.caveats.slice(0, kept));
-      if (text.length <= CAPTION_LIMIT) {
-        return { text, warning: `The post is shortened to fit Telegram's ${CAPTION_LIMIT} characters.` };
-      }
-    }
-  }
-  return {
-    text: whole,
-    warning: `The post has ${whole.length} characters, and Telegram takes ${CAPTION_LIMIT}.`,
-  };
+  return captionOf((quote, brief) => {
+    const names = { gpu: gpu && quote.name(gpu), workload: quote.name(workload) };
+    const say = (pick: (lines: Lines) => string) => voice.say(pick, names);
+    const paragraph = [
+      say((lines) => lines.call[story.call].post),
+      say((lines) => lines.timer[story.timer].post),
+      say((lines) => lines.post[misleads ? 'eventsMislead' : 'whyEvents']),
+      say((lines) => lines.cures[story.cure].post),
+    ];
+    const provenance = [
+      names.gpu,
+      names.workload,
+      sampleCount && words.counts.medianOf(script.count(sampleCount), sampleCount),
+      ...credits.caveats,
+      ...(brief ? [] : [...credits.remarks, measuredAt?.slice(0, 10)]),
+    ];
+    return [
+      [say((lines) => lines.topic)],
+      [paragraph.filter(Boolean).join(' ')],
+      tips.map((tip, index) => `${index + 1}. ${say((lines) => lines.tips[tip])}`),
+      ['```python', ...postSnippet(script, quote.code(script.code), words), '```'],
+      [provenance.filter(Boolean).join(SEPARATOR), quote.signature(credits.channel)],
+    ];
+  });
 }

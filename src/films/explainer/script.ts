@@ -1,122 +1,96 @@
 import type { Analysis } from '../../measurement/analysis/analyze';
-import type { Lesson } from '../../measurement/analysis/lesson';
-import { plainText } from '../../common/plain-text';
-import { formatNumber } from '../../measurement/units';
-import type { Act } from '../../storyboard/cues';
-import { figuresOf, type Times, timesOf } from './figures';
+import { formatNumber, type TimeUnit } from '../../measurement/units';
+import { caveatsOf } from '../../storyboard/caveats';
+import { type Facts, factsOf, tidy } from '../../storyboard/facts';
+import { factorOf, percentOf, timeOf, unitOf } from '../../storyboard/figures';
+import { type Credits, shortGpuName } from '../../storyboard/footer';
+import { logoOf } from '../../storyboard/logo';
+import type { Call } from '../../storyboard/plot/call';
+import { measuredCall } from '../../storyboard/plot/measured-call';
 import type { Props } from '../../storyboard/props';
-import { WORDINGS } from '../../storyboard/words';
-import type { Caveat, Figures, Story, Verdict, Wording } from '../../storyboard/words/wording';
+import { Voice } from '../../storyboard/words/voice';
+import type { Wording } from '../../storyboard/words/wording';
+import { type Story, storyOf } from './story';
 
-/** Each tone has a colour and a shape of its own. */
-export type Tone = 'info' | 'wrong' | 'right' | 'caution';
-
-/** An act's title and sentences. */
-export interface Speech {
-  tone: Tone;
-  title: string;
-  subtitle?: string;
-  callout?: string;
-  verdict?: Verdict;
-}
-
-/** What is said about one measurement in one language. Video, subtitles, cover and post all read from it. */
+/** What is told of one measurement in one language. Acts, cover, subtitles and post all read from it. */
 export interface Script {
-  analysis: Analysis;
-  words: Wording;
-  times: Times;
-  figures: Figures;
+  facts: Facts;
   story: Story;
-  speech: Record<Act, Speech>;
-  /** Whether the event time may be called the GPU's work. */
-  eventsShowWork: boolean;
-
+  call: Call;
+  voice: Voice;
+  unit: TimeUnit;
+  show: (ms: number) => string;
+  count: (value: number) => string;
+  /** For the GPU's longest bar, the fullest first: with its time, and as the code that it runs. */
+  gpuNames: string[];
+  workNames: string[];
   code: string;
-  channel: string;
   gpu: string | undefined;
   workload: string;
-  /** How the numbers were taken: never left out. */
-  method: string[];
-  /** Why to trust them less, the gravest first. */
-  caveats: string[];
+  credits: Credits;
 }
 
-function storyName(lesson: Lesson): keyof Wording['stories'] {
-  if (lesson.kind === 'no-early-return') return lesson.timersAgree ? 'timersAgree' : 'timersDiffer';
-  return (
-    {
-      asynchronous: 'wrong',
-      'inconsistent-clocks': 'wrong',
-      'missed-work': 'missedWork',
-      'too-short': 'tooShort',
-    } as const
-  )[lesson.kind];
+function gpuNamesOf(
+  { busy, whole }: Facts,
+  { events }: Story,
+  show: Script['show'],
+  { labels }: Wording,
+): string[] {
+  if (events === 'missedWork') return [labels.wholeCall(show(whole))];
+  const isKnown = busy && ['work', 'partlyIdle', 'gpuAlone'].includes(events);
+  return [isKnown ? labels.work(show(busy)) : labels.byEvents(show(whole))];
 }
 
-const tidy = (text: string) => plainText(text).normalize().trim();
+export function scriptOf(analysis: Analysis, props: Props, words: Wording): Script {
+  const facts = factsOf(analysis);
+  const { run, submit, whole } = facts;
+  const call = measuredCall(facts, analysis.breakdown);
+  const story = storyOf(analysis, facts, call.streams.length);
 
-export function scriptOf(analysis: Analysis, props: Pick<Props, 'locale' | 'code' | 'channel'>): Script {
-  const { run, lesson, findings } = analysis;
-  const words = WORDINGS[props.locale];
-  const times = timesOf(analysis);
-  const figures = figuresOf(analysis, times, words);
-  const story = words.stories[storyName(lesson)](figures);
-  const found = (code: string) => findings.some((finding) => finding.code === code);
+  const unit = unitOf(submit, call.end);
+  const show = (ms: number) => timeOf(ms, unit, words);
+  const count = (value: number) => formatNumber(value, words.notation, 21);
+  const known = (value: number | undefined, write: (value: number) => string) =>
+    value === undefined ? undefined : write(value);
+  const gpu = run.device.name && tidy(run.device.name);
+  const workload = tidy(props.workloadName ?? '') || tidy(run.workload.name);
+  const voice = new Voice(words.lines, props.words?.[props.locale], {
+    timer: show(submit),
+    events: show(facts.event),
+    synced: show(facts.wall),
+    total: show(whole),
+    factor: story.call === 'inconsistent' ? undefined : factorOf(whole, submit, words),
+    busy: known(facts.busy, show),
+    idle: known(facts.idleShare, percentOf),
+    wait: known(facts.wait, show),
+    mean: known(facts.mean, show),
+    kernels: known(facts.kernels, (kernels) => words.counts.kernels(count(kernels), kernels)),
+    runs: known(run.sampleCount, (runs) => words.counts.runs(count(runs), runs)),
+    gpu: gpu && shortGpuName(gpu),
+    workload,
+  });
 
-  const held = lesson.kind === 'no-early-return';
-  const eventsAreSound = held || lesson.kind === 'asynchronous';
-  const doubt = Object.entries(words.notOnlyWork).find(([code]) => eventsAreSound && found(code))?.[1];
-  const { sampleCount } = run;
-
+  const code = tidy(props.code);
+  const gpuNames = gpuNamesOf(facts, story, show, words);
+  const isPlaced = call.streams.flat().every(({ kind }) => kind !== 'span');
   return {
-    analysis,
-    words,
-    times,
-    figures,
+    facts,
     story,
-    speech: {
-      launch: {
-        tone: 'info',
-        title: words.topic,
-        subtitle: words.launch.subtitle,
-        verdict: {
-          headline: held ? words.launch.usualHeadline : words.launch.headline,
-          detail: words.launch.detail,
-        },
-      },
-      naive: {
-        tone: held || lesson.kind === 'too-short' ? 'caution' : 'wrong',
-        title: story.naive.title,
-        subtitle: story.naive.subtitle,
-        callout: story.naive.callout,
-        verdict: story.naive,
-      },
-      events: {
-        tone: eventsAreSound ? 'right' : 'caution',
-        title: story.events.title,
-        verdict: { headline: story.events.headline, detail: doubt ?? story.events.detail },
-      },
-      checklist: { tone: 'info', title: words.checklist.title },
+    call,
+    voice,
+    unit,
+    show,
+    count,
+    gpuNames,
+    workNames: isPlaced ? [code] : gpuNames,
+    code,
+    gpu,
+    workload,
+    credits: {
+      names: gpu ? [shortGpuName(gpu), workload] : [workload],
+      ...caveatsOf(facts, words),
+      channel: tidy(props.channel),
+      logo: props.logo ? logoOf(props.logo) : undefined,
     },
-    eventsShowWork: lesson.kind === 'asynchronous' && doubt === undefined,
-
-    code: tidy(props.code),
-    channel: tidy(props.channel),
-    gpu: run.device.name && tidy(run.device.name),
-    workload: tidy(run.workload.name),
-    method: [
-      ...(sampleCount
-        ? [words.provenance.samples(formatNumber(sampleCount, words.notation, 21), sampleCount)]
-        : []),
-      ...(run.source === 'driver' ? [words.provenance.driver] : []),
-      ...(found('profiled') ? [words.caveats.profiled] : []),
-    ],
-    caveats: (Object.keys(words.caveats) as Caveat[])
-      .filter((code) => code !== 'profiled' && found(code))
-      .map((code) => words.caveats[code]),
   };
-}
-
-export function sentencesOf({ title, subtitle, callout, verdict }: Speech): string[] {
-  return [title, subtitle, callout, verdict?.headline, verdict?.detail].filter((it) => it !== undefined);
 }

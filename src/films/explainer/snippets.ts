@@ -1,41 +1,70 @@
-/** The two ways to time a call, by line name. A line that both have keeps its name, and stays on screen. */
-export function naiveSnippet(call: string) {
-  return { startTimer: 't0 = time.time()', call, stopTimer: 't1 = time.time()' };
+import type { Statement } from '../../storyboard/listing';
+import type { Wording } from '../../storyboard/words/wording';
+import type { Script } from './script';
+
+const NEW_EVENT = 'torch.cuda.Event(enable_timing=True)';
+const JOIN = 'torch.cuda.current_stream().wait_stream(s)';
+
+/** The longest line, which sets the size of all the code. */
+export const WIDEST_LINE = `start = ${NEW_EVENT}`;
+
+const callLine = (text: string): Statement => ({ name: 'call', text, color: 'cpu' });
+
+export function timerSnippet({ code, story }: Script, { comments }: Wording): Statement[] {
+  const comment = story.timer === 'tooLow' ? comments.stillRunning : undefined;
+  return [
+    { name: 'startTimer', text: 't0 = time.time()', color: 'timer' },
+    callLine(code),
+    { name: 'stopTimer', text: 't1 = time.time()', color: 'timer', comment, key: true },
+  ];
 }
 
-/** The pattern that the probe runs, the video shows and the post quotes. */
-export function eventsSnippet(call: string) {
-  return {
-    createStart: 'start = torch.cuda.Event(enable_timing=True)',
-    createEnd: 'end = torch.cuda.Event(enable_timing=True)',
-    drain: 'torch.cuda.synchronize()',
-    recordStart: 'start.record()',
-    call,
-    recordEnd: 'end.record()',
-    wait: 'torch.cuda.synchronize()',
-    read: 'ms = start.elapsed_time(end)',
-  };
+export function setUpSnippet({ comments }: Wording): Statement[] {
+  return [
+    { name: 'createStart', text: WIDEST_LINE, color: 'event' },
+    { name: 'createEnd', text: `end = ${NEW_EVENT}`, color: 'event' },
+    { name: 'drain', text: 'torch.cuda.synchronize()', color: 'timer', comment: comments.drain },
+  ];
 }
 
-export type TokenKind = 'plain' | 'function' | 'type' | 'module' | 'constant' | 'punctuation' | 'comment';
-
-export interface Token {
-  kind: TokenKind;
-  text: string;
+/** The pattern that the probe runs, with the cure where the events missed work. */
+export function eventsSnippet({ code, story }: Script, { comments }: Wording): Statement[] {
+  const joins = story.events === 'missedWork';
+  return [
+    { name: 'recordStart', text: 'start.record()', color: 'event' },
+    callLine(code),
+    ...(joins ? [{ name: 'join', text: JOIN, color: 'event', key: true } as const] : []),
+    { name: 'recordEnd', text: 'end.record()', color: 'event' },
+    {
+      name: 'wait',
+      text: 'torch.cuda.synchronize()',
+      color: 'timer',
+      comment: comments.wait,
+      key: !joins || undefined,
+    },
+    { name: 'read', text: 'ms = start.elapsed_time(end)', color: 'event' },
+  ];
 }
 
-const PYTHON_TOKEN = /#.*|"[^"]*"|'[^']*'|[\p{L}\p{N}_]+|./gsu;
-
-function kindOf(text: string, next: string | undefined): TokenKind {
-  if (text.startsWith('#')) return 'comment';
-  if (/^(["'\d]|(True|False|None)$)/.test(text)) return 'constant';
-  if (!/^[\p{L}_]/u.test(text)) return 'punctuation';
-  if (next === '(') return /^[A-Z]/.test(text) ? 'type' : 'function';
-  return next === '.' && ['torch', 'cuda', 'time'].includes(text) ? 'module' : 'plain';
-}
-
-/** Enough of Python's syntax to colour one line. */
-export function tokenize(line: string): Token[] {
-  const pieces = line.match(PYTHON_TOKEN) ?? [];
-  return pieces.map((text, index) => ({ kind: kindOf(text, pieces[index + 1]), text }));
+/** A whole benchmark that obeys the tips. It needs only `torch`, the names in `code`, and `s` to join. */
+export function postSnippet({ story, facts }: Script, code: string, { comments }: Wording): string[] {
+  const joins = story.events === 'missedWork';
+  const loop = [
+    'for _ in range(60):',
+    '  torch.cuda.synchronize()',
+    '  start.record()',
+    `  ${code}`,
+    ...(joins ? [`  ${JOIN}  # s: ${comments.yourStream}`] : []),
+    '  end.record()',
+    '  torch.cuda.synchronize()',
+    '  ms += [start.elapsed_time(end)]',
+  ];
+  return [
+    WIDEST_LINE,
+    `end = ${NEW_EVENT}`,
+    'ms = []',
+    ...(facts.mode === 'inference' ? ['with torch.no_grad():', ...loop.map((line) => `  ${line}`)] : loop),
+    `ms = ms[10:]  # ${comments.warmUp}`,
+    'print(torch.tensor(ms).median())',
+  ];
 }

@@ -8,6 +8,8 @@ export const FONT_FILES = {
 
 export type Face = keyof typeof FONT_FILES;
 
+export const fontFamily = (face: Face): string => `explainer-${face}`;
+
 /** The least size at which each kind of text can be read on a phone. */
 export const LEAST_SIZE = { title: 56, sentence: 40, code: 32, label: 30, note: 26 } as const;
 
@@ -22,15 +24,13 @@ export interface Style {
 
 export const STYLE = {
   title: { role: 'title', face: 'display', size: 64 },
-  subtitle: { role: 'sentence', face: 'plain', size: 42 },
-  headline: { role: 'sentence', face: 'strong', size: 48 },
-  detail: { role: 'sentence', face: 'plain', size: 40 },
-  code: { role: 'code', face: 'code', size: 34 },
+  headline: { role: 'sentence', face: 'display', size: 64 },
+  detail: { role: 'sentence', face: 'plain', size: 44 },
+  tip: { role: 'sentence', face: 'strong', size: 48 },
+  code: { role: 'code', face: 'code', size: 36 },
   figure: { role: 'label', face: 'strong', size: 44 },
-  label: { role: 'label', face: 'strong', size: 36 },
-  smallLabel: { role: 'label', face: 'strong', size: 30 },
-  plainLabel: { role: 'label', face: 'plain', size: 34 },
-  tick: { role: 'label', face: 'plain', size: 30 },
-  marker: { role: 'code', face: 'code', size: 32 },
+  label: { role: 'label', face: 'strong', size: 38 },
+  smallLabel: { role: 'label', face: 'strong', size: 32 },
+  plainLabel: { role: 'label', face: 'plain', size: 30 },
   note: { role: 'note', face: 'plain', size: 26 },
 } as const satisfies Record<string, Style>;

@@ -1,8 +1,14 @@
 import type { Face } from './faces';
 import metrics from './font-metrics.json';
 
-/** As wide as an emoji, the widest thing that a system font is likely to put in. */
-const FALLBACK_EM = 1.3;
+const INVISIBLE = /\p{Format}/u;
+
+/** About how wide a system font draws what ours lack, in ems. */
+function fallbackWidth(character: string): number {
+  if (INVISIBLE.test(character) || /\p{Nonspacing_Mark}/u.test(character)) return 0;
+  if (/[\p{scx=Arabic}\p{scx=Hebrew}]/u.test(character)) return 0.62;
+  return /\p{Letter}/u.test(character) ? 1 : 1.3;
+}
 
 function emWidths(face: Face): Map<string, number> {
   return new Map(
@@ -22,10 +28,10 @@ const WIDTHS: Record<Face, Map<string, number>> = {
 /** Ignores kerning, which nearly always tightens a line. */
 export function textWidth(text: string, face: Face, size: number): number {
   let ems = 0;
-  for (const character of text) ems += WIDTHS[face].get(character) ?? FALLBACK_EM;
+  for (const character of text) ems += WIDTHS[face].get(character) ?? fallbackWidth(character);
   return ems * size;
 }
 
 export function missingCharacters(text: string, face: Face): string[] {
-  return Array.from(text).filter((character) => !WIDTHS[face].has(character));
+  return Array.from(text).filter((character) => !WIDTHS[face].has(character) && !INVISIBLE.test(character));
 }

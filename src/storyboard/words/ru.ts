@@ -2,190 +2,316 @@ import type { Wording } from './wording';
 
 const plural = new Intl.PluralRules('ru');
 
-const WRONG = { title: 'Неправильно: замер без sync', subtitle: 'Таймер видит лишь запуск' };
-const CURE = 'Нужен synchronize()';
-const RIGHT = 'Правильно: cuda.Event + sync';
-const RISKY = 'Ненадёжно: замер без sync';
-const besideEvents = (kernels?: string) =>
-  kernels ? `Кернелы в сумме: ${kernels}` : 'Паузы GPU тоже идут в счёт';
+const counted = (one: string, few: string, many: string) => (shown: string, count: number) =>
+  `${shown} ${{ one, many }[plural.select(count) as string] ?? few}`;
 
 export const ru: Wording = {
   notation: { tag: 'ru', units: { us: 'мкс', ms: 'мс', s: 'с' } },
   // В 2 раза, в 8,8 раза, но в 5 раз, в 21 раз.
-  factor: (ratio, value) => `в ${ratio} ${['few', 'other'].includes(plural.select(value)) ? 'раза' : 'раз'}`,
-  topic: 'Как замерить время на GPU',
-  lanes: { cpu: 'CPU', gpu: 'GPU' },
-
-  launch: {
-    subtitle: 'CPU ставит работу в очередь и идёт дальше',
-    headline: 'CPU не ждёт GPU',
-    usualHeadline: 'Обычно CPU не ждёт GPU',
-    detail: 'Python свободен, а GPU считает',
-    launches: '← запуски',
-    queue: 'очередь',
-    free: 'уже свободен',
-    kernel: 'kernel',
-    notToScale: 'схема, не в масштабе',
+  factor: (ratio, value) => `в ${counted('раз', 'раза', 'раз')(ratio, value)}`,
+  counts: {
+    kernels: counted('ядро', 'ядра', 'ядер'),
+    runs: counted('прогон', 'прогона', 'прогонов'),
+    medianOf: (shown, count) =>
+      count === 1 ? 'один прогон' : `медиана ${counted('прогона', 'прогонов', 'прогонов')(shown, count)}`,
   },
 
-  stories: {
-    wrong: ({ submit, event, factor }) => ({
-      naive: {
-        ...WRONG,
-        callout: factor && `Занижено ${factor}`,
-        headline: `${submit} вместо ${event}`,
-        detail: CURE,
-      },
-      events: { title: RIGHT, headline: `Между событиями: ${event}`, detail: 'Столько и работал GPU' },
-      cover: { lead: 'Твой таймер врёт', punch: factor ?? 'без sync' },
-      post: `Вызов лишь ставит работу в очередь GPU. Без synchronize() таймер видит только запуск${
-        factor ? ` и здесь занижает время ${factor}` : ''
-      }.`,
-    }),
+  lines: {
+    topic: 'Как замерить время на GPU',
 
-    timersAgree: ({ submit, event, kernels, cause }) => ({
-      naive: {
-        title: 'Повезло: замер без sync',
-        subtitle: cause,
-        headline: `Сошлось: ${submit} и ${event}`,
-        detail: 'С другим кодом не повезёт',
-      },
-      events: { title: RIGHT, headline: `Между событиями: ${event}`, detail: besideEvents(kernels) },
-      cover: { lead: 'Таймер не соврал?', punch: 'Повезло' },
-      post: `${cause}, поэтому таймер без sync сошёлся с событиями. С другим кодом так не будет.`,
-    }),
+    cover: {
+      timerLies: { lead: 'Твой таймер врёт', punch: '{factor}' },
+      timerAgrees: { lead: 'Таймер не соврал?', punch: 'Повезло' },
+      timerDiffers: { lead: 'Таймер без sync', punch: 'ненадёжен' },
+      gpuIdle: { lead: 'GPU простаивает', punch: '{idle} времени' },
+      hiddenSync: { lead: 'В твоём вызове', punch: 'спрятан sync' },
+      blockingCopy: { lead: 'Твой CPU застрял', punch: 'на копировании' },
+      missedWork: { lead: 'Даже cuda.Event', punch: 'видит не всё' },
+      noGpuWork: { lead: 'Твоя модель', punch: 'не на GPU' },
+      tooShort: { lead: 'Ты замерил', punch: 'лишь запуск' },
+      slowTail: { lead: 'Медиана прячет', punch: 'тормоза' },
+      inconsistent: { lead: 'Часы в этом замере', punch: 'расходятся' },
+    },
 
-    timersDiffer: ({ submit, event, kernels, cause }) => ({
-      naive: {
-        title: RISKY,
-        subtitle: cause,
-        headline: `Таймер ${submit}, Event ${event}`,
-        detail: 'С другим кодом будет иначе',
+    call: {
+      title: 'Как идёт вызов на самом деле',
+      asynchronous: {
+        headline: 'CPU не ждёт GPU',
+        detail: 'Вызов лишь ставит работу в очередь',
+        post: 'Вызов лишь ставит работу в очередь GPU и сразу возвращается.',
       },
-      events: { title: RIGHT, headline: `Между событиями: ${event}`, detail: besideEvents(kernels) },
-      cover: { lead: 'Таймер без sync', punch: 'ненадёжен' },
-      post: `${cause}, и таймер без sync показывает время CPU. С другим кодом будет иначе.`,
-    }),
+      queue: {
+        headline: 'CPU не ждёт GPU',
+        detail: 'GPU разбирает очередь: {kernels}',
+        post: 'Вызов ставит в очередь {kernels} и возвращается, не дожидаясь GPU.',
+      },
+      launches: {
+        headline: 'GPU ждёт CPU {idle} времени',
+        detail: '{kernels}: CPU не успевает запускать',
+        post: 'Здесь {kernels}, и CPU не успевает их запускать: GPU простаивает {idle} времени.',
+      },
+      hostWork: {
+        headline: 'GPU ждёт CPU {idle} времени',
+        detail: 'А CPU занят своим кодом',
+        post: 'Пока CPU занят своим кодом, GPU простаивает — {idle} времени.',
+      },
+      gpuIdle: {
+        headline: 'GPU ждёт CPU {idle} времени',
+        detail: 'Работа приходит слишком поздно',
+        post: 'GPU простаивает {idle} времени: ждёт работы от CPU.',
+      },
+      hiddenSync: {
+        headline: 'В вызове спрятан sync',
+        detail: 'CPU стоит без дела {wait}',
+        post: 'В этом вызове спрятан sync, и CPU {wait} просто ждёт GPU.',
+      },
+      copy: {
+        headline: 'Время уходит на копирование',
+        detail: 'CPU его не ждёт',
+        post: 'Время здесь уходит на копирование, и CPU его не ждёт.',
+      },
+      blockingCopy: {
+        headline: 'Время уходит на копирование',
+        detail: 'И CPU ждёт, пока оно закончится',
+        post: 'Время здесь уходит на копирование, и CPU стоит, пока оно идёт.',
+      },
+      sideStream: {
+        headline: 'Работа ушла в другой стрим',
+        detail: 'А Event видит только свой',
+        post: 'Работа здесь ушла в другой стрим.',
+      },
+      missedWork: {
+        headline: 'Работа идёт мимо Event',
+        detail: 'Похоже, в другом стриме',
+        post: 'Часть работы, похоже, ушла в другой стрим.',
+      },
+      noGpuWork: {
+        headline: 'GPU не делает ничего',
+        detail: 'Модель или данные остались на CPU',
+        post: 'GPU здесь не работал вовсе: модель или данные остались на CPU.',
+      },
+      tooShort: {
+        headline: 'Запуск дольше работы',
+        detail: 'GPU справляется за микросекунды',
+        post: 'Этот вызов так короток, что запуск идёт дольше самой работы.',
+      },
+      launchBlocking: {
+        headline: 'Каждый запуск ждёт GPU',
+        detail: 'Включён CUDA_LAUNCH_BLOCKING',
+        post: 'Включён CUDA_LAUNCH_BLOCKING, поэтому каждый запуск ждёт GPU.',
+      },
+      fullQueue: {
+        headline: 'Очередь переполнена',
+        detail: '{kernels}: запуски ждут места',
+        post: 'Здесь {kernels}: очередь переполняется, и запуски ждут места.',
+      },
+      held: {
+        headline: 'Этот вызов держит CPU',
+        detail: 'И отпускает только под конец',
+        post: 'Обычно вызов не ждёт GPU, но этот держит CPU почти до конца.',
+      },
+      inconsistent: {
+        headline: 'Часы в замере расходятся',
+        detail: 'Обычно вызов идёт так',
+        post: 'Часы в этом замере противоречат друг другу.',
+      },
+    },
 
-    missedWork: ({ submit, event, wall, factor }) => ({
-      naive: {
-        ...WRONG,
-        callout: factor && `Занижено ${factor}`,
-        headline: `${submit} вместо ${wall}`,
-        detail: CURE,
+    timer: {
+      title: 'Неправильно: замер без sync',
+      cautionTitle: 'Ненадёжно: замер без sync',
+      tooLow: {
+        headline: 'Время занижено {factor}',
+        detail: '{timer} вместо {total}',
+        post: 'Таймер без sync не ждёт GPU и врёт {factor}: {timer} вместо {total}.',
       },
-      events: {
-        title: 'Осторожно: Event видит не всё',
-        headline: `Event: ${event}, с sync: ${wall}`,
-        detail: 'Дождись всех стримов до end.record()',
+      agrees: {
+        headline: 'Без sync совпало случайно',
+        detail: 'С другим кодом может не совпасть',
+        post: 'Таймер без sync показал {timer} и угадал случайно.',
       },
-      eventsTip: 'cuda.Event, но дождись всех стримов',
-      cover: { lead: 'Даже cuda.Event', punch: 'видит не всё' },
-      post: 'Часть работы прошла мимо событий, например в другом стриме. Верь таймеру с sync или дождись всех стримов до end.record().',
-    }),
+      differs: {
+        headline: '{timer} вместо {total}',
+        detail: 'Это время CPU, а не GPU',
+        post: 'Таймер без sync показал время CPU: {timer} вместо {total}.',
+      },
+      tooShort: {
+        headline: 'Таймер видит лишь запуск',
+        detail: '{timer} — это время CPU',
+        post: 'Таймер без sync показал {timer}, и это время запуска.',
+      },
+      noGpuWork: {
+        headline: '{timer} — это время CPU',
+        detail: 'GPU ждать не пришлось: работы не было',
+        post: 'Таймер показал {timer}, и всё это время CPU.',
+      },
+      inconsistent: {
+        headline: 'Таймер показал {timer}',
+        detail: 'Но сверить его не с чем',
+        post: 'Таймер показал {timer}, а с sync — {synced}.',
+      },
+    },
 
-    tooShort: ({ submit, event }) => ({
-      naive: {
-        ...WRONG,
-        title: RISKY,
-        headline: `Таймер ${submit}, Event ${event}`,
-        detail: 'Вызов слишком короткий',
+    events: {
+      title: 'Правильно: cuda.Event + sync',
+      cautionTitle: 'Осторожно: тут врёт и Event',
+      doubtTitle: 'С оговоркой: cuda.Event + sync',
+      work: { headline: 'От start до end: {events}', detail: 'Это и есть время работы GPU' },
+      partlyIdle: { headline: 'От start до end: {events}', detail: 'Из них GPU работал {busy}' },
+      span: { headline: 'От start до end: {events}', detail: 'Вместе с паузами GPU, если они были' },
+      slowTail: { headline: 'От start до end: {events}', detail: 'Это медиана, а среднее — {mean}' },
+      sharedGpu: { headline: 'От start до end: {events}', detail: 'Но GPU делили с другим процессом' },
+      profiled: { headline: 'От start до end: {events}', detail: 'Но профайлер завышает это время' },
+      outputDiffers: { headline: 'От start до end: {events}', detail: 'Но результат не совпал с эталоном' },
+      missedWork: { headline: 'Весь вызов: {synced}', detail: 'Без wait_stream() видно {events}' },
+      tooShort: { headline: '{events} — в основном запуск', detail: 'Вызов слишком короткий для Event' },
+      gpuAlone: { headline: '{events} — в основном запуск', detail: 'Сам GPU работал {busy}' },
+      noGpuWork: { headline: '{events}, а GPU не работал', detail: 'Event замерил код на CPU' },
+      inconsistent: { headline: 'Так не бывает', detail: 'Часть вызова вышла дольше целого' },
+    },
+
+    checklist: { title: 'Чек-лист замера', slowTail: 'Медиана прячет хвост' },
+
+    tips: {
+      warmUp: 'Прогрей GPU',
+      events: 'Замеряй через cuda.Event',
+      sync: 'Делай sync до старта и до чтения',
+      repeat: 'Делай много прогонов',
+      median: 'Медиана, а не среднее',
+      eval: 'Инференс: model.eval()',
+      noGrad: 'Инференс: torch.no_grad()',
+    },
+
+    cures: {
+      inference: { tip: 'eval() + no_grad()', post: '' },
+      ifInference: { tip: 'Инференс: eval() + no_grad()', post: '' },
+      training: { tip: 'Замеряй шаг целиком', post: 'В обучении замеряй шаг целиком, вместе с backward.' },
+      forgotBoth: {
+        tip: 'Забыты eval() и no_grad()',
+        post: 'Autograd остался включён: добавь eval() и no_grad().',
       },
-      events: {
-        title: 'Осторожно: слишком коротко',
-        headline: `${event} — в основном запуск`,
-        detail: 'Замеряй пачку вызовов разом',
+      forgotNoGrad: { tip: 'Забыт no_grad()', post: 'Autograd остался включён: добавь no_grad().' },
+      forgotEval: { tip: 'Забыт eval()', post: 'Модель осталась в режиме обучения: вызови eval().' },
+      launches: { tip: 'Попробуй CUDA graph', post: 'Поможет CUDA graph или батч побольше.' },
+      hostWork: { tip: 'Готовь данные заранее', post: 'Готовь данные заранее, пока GPU считает.' },
+      hiddenSync: { tip: 'Вынеси sync из вызова', post: 'Вынеси sync из вызова.' },
+      gradScaler: {
+        tip: 'Включи fused=True',
+        post: 'Виноват GradScaler: поможет оптимизатор с fused=True или bf16.',
       },
-      eventsTip: 'cuda.Event вокруг пачки вызовов',
-      cover: { lead: 'Ты замерил', punch: 'лишь запуск' },
-      post: 'Вызов так короток, что замер — в основном накладные расходы на запуск. Замеряй пачку вызовов одной парой событий.',
-    }),
+      pageableCopy: { tip: 'Копируй через pinned-память', post: 'Нужны pinned-память и non_blocking=True.' },
+      copy: { tip: 'Держи данные на GPU', post: 'Держи данные на GPU или копируй, пока он считает.' },
+      missedWork: { tip: 'Дождись всех стримов', post: 'Перед end.record() нужен wait_stream().' },
+      noGpuWork: { tip: 'Перенеси модель на GPU', post: 'Вызови .cuda() у модели и у данных.' },
+      tooShort: { tip: 'Замеряй пачку в CUDA graph', post: 'Замеряй пачку вызовов в CUDA graph.' },
+      slowTail: {
+        tip: 'Найди, что тормозит',
+        post: 'Часть прогонов тормозит, и среднее — {mean}: ищи причину.',
+      },
+      launchBlocking: { tip: 'Выключи CUDA_LAUNCH_BLOCKING', post: 'Выключи его и повтори замер.' },
+      fullQueue: { tip: 'Объедини мелкие ядра', post: 'Объедини ядра или замеряй кусок поменьше.' },
+      sharedGpu: { tip: 'Освободи GPU', post: 'Освободи GPU и повтори замер.' },
+      profiled: { tip: 'Замеряй без профайлера', post: 'Повтори замер без профайлера.' },
+      badOutput: { tip: 'Сначала проверь результат', post: 'Проверь результат, прежде чем верить времени.' },
+      inconsistent: { tip: 'Повтори замер', post: 'Повтори замер.' },
+    },
+
+    post: {
+      whyEvents:
+        'Таймер с sync прихватил бы задержки CPU, а cuda.Event ставит метки на самом GPU и даёт {events}.',
+      eventsMislead:
+        'Обычно cuda.Event точнее таймера с sync, ведь метки ставит сам GPU, но тут врёт и он: {events}.',
+    },
   },
 
-  causes: {
-    'launch-blocking': 'Включён CUDA_LAUNCH_BLOCKING',
-    'hidden-sync': 'Внутри вызова спрятан sync',
-    'many-launches': 'CPU занят мелкими запусками',
-    'full-queue': 'Очередь запусков переполнена',
-    unknown: 'Этот вызов держит CPU',
-  },
-
-  bars: {
-    launch: 'запуск',
+  labels: {
+    cpu: 'CPU',
+    gpu: 'GPU',
+    stream: 'стрим',
+    launches: (count) => (count > 1 ? 'запуски' : 'запуск'),
     busy: 'занят вызовом',
-    allItTimed: (time) => `← весь замер: ${time}`,
+    hostWork: 'занят своим кодом',
+    hostWorkShort: 'свой код',
+    waitsIn: (call) => `ждёт в ${call}`,
+    waitsForGpu: 'ждёт GPU',
+    waits: 'ждёт',
+    waitsForStream: 'ждёт другой стрим',
+    free: 'уже свободен',
+    freeShort: 'свободен',
+    idle: 'простаивает',
+    emptyStream: 'пусто, а Event смотрит сюда',
+    queue: 'очередь',
+    kernel: 'ядро',
+    copy: 'копирование',
     running: 'ещё работает →',
-    waiting: 'ждёт в synchronize()',
-    queued: 'ждёт своей очереди',
-    outside: 'работа вне событий',
+    timerSaw: '← таймер увидел',
     work: (time) => `работа: ${time}`,
-    synced: (time) => `полное время: ${time}`,
-    betweenEvents: (time) => `между событиями: ${time}`,
-    events: (time) => `события: ${time}`,
-    kernels: (time) => `Σ кернелов: ${time}`,
+    wholeCall: (time) => `весь вызов: ${time}`,
+    byEvents: (time) => `по Event: ${time}`,
+    diagram: 'схема, не в масштабе',
+    underProfiler: 'один вызов, снят под профайлером',
+    noTimeline: 'порядок работы не записан',
+  },
+
+  readings: {
+    timerNoSync: 'Таймер без sync',
+    timerSynced: 'Таймер с sync',
+    actualTime: 'На самом деле',
+    startToEnd: 'По cuda.Event',
+    wholeCall: 'Весь вызов',
+    gpuWorks: 'GPU работает',
+    cpuWorks: 'CPU работает',
+    cpuWaits: 'CPU ждёт',
+    median: 'Медиана',
+    mean: 'Среднее',
+  },
+
+  evidence: {
+    firstCall: '1-й вызов',
+    later: 'потом',
+    warmUp: 'прогрев',
+    timer: 'таймер',
+    events: 'Event',
+    synced: 'с sync',
+    call: 'вызов',
+    gpuAlone: 'сам GPU',
+    hostWork: 'код на CPU',
+    wait: 'CPU ждёт',
+    copy: 'копия',
+    median: 'медиана',
+    mean: 'среднее',
+    range: 'разброс прогонов',
+    autograd: 'autograd',
+    mode: 'режим',
+    on: 'включён',
+    off: 'выключен',
+    kernels: 'ядер',
+    others: 'чужих процессов',
   },
 
   comments: {
     stillRunning: 'GPU ещё считает!',
-    drain: 'дождись очереди',
-    wait: '← ждём GPU!',
-    thenRead: 'сначала жди GPU',
-  },
-
-  checklist: {
-    title: 'Чеклист бенчмарка',
-    warmUp: { heading: 'Прогрей GPU', detail: '10+ итераций до замера' },
-    events: {
-      heading: 'Замеряй через cuda.Event',
-      code: 'torch.cuda.Event(enable_timing=True)',
-      detail: 'synchronize() перед стартом и перед чтением',
-    },
-    median: { heading: 'Медиана, не среднее', detail: 'по многим прогонам' },
-    inference: { heading: 'Для инференса', code: 'model.eval() + torch.no_grad()' },
-    firstCall: '1-й вызов',
-    medianMark: 'медиана',
-  },
-
-  provenance: {
-    samples: (shown, count) =>
-      count === 1
-        ? 'один замер'
-        : `медиана по ${shown} ${plural.select(count) === 'one' ? 'замеру' : 'замерам'}`,
-    driver: 'CUDA Driver API',
+    drain: 'ждём прошлые задачи',
+    wait: 'ждём GPU',
+    warmUp: 'прогрев',
+    yourStream: 'твой стрим',
   },
 
   caveats: {
+    driver: 'CUDA Driver API',
+    coldCache: 'холодный кэш',
     profiled: 'под профайлером',
-    'shared-gpu': 'GPU общий',
-    'launch-blocking': 'блокирующий запуск',
-    'output-differs': 'результат не совпал',
-    throttled: 'частота GPU снижалась',
+    afterProfiler: 'после профайлера',
+    sharedGpu: 'GPU общий',
+    launchBlocking: 'блокирующий запуск',
+    outputDiffers: 'результат не совпал',
+    notFinite: 'NaN или inf',
+    autogradOn: 'autograd включён',
+    powerLimit: 'лимит мощности',
+    overheated: 'перегрев',
+    throttled: 'частота снижена',
+    fewSamples: 'прогонов мало',
     drift: 'время дрейфует',
     noisy: 'большой разброс',
-    'few-samples': 'замеров мало',
-  },
-
-  notOnlyWork: {
-    'shared-gpu': 'GPU был занят и другим процессом',
-    profiled: 'Профайлер завышает это время',
-    'output-differs': 'Но результат не совпал с эталоном',
-  },
-
-  actualTime: 'На самом деле',
-
-  post: {
-    naive: 'Таймер без sync',
-    synced: 'Таймер с sync',
-    events: 'Между событиями',
-    kernels: 'Кернелы',
-    tips: [
-      'Прогрей GPU: 10+ итераций',
-      'Бери cuda.Event с enable_timing=True',
-      'synchronize() перед стартом и перед чтением',
-      'Делай много прогонов',
-      'Считай медиану, не среднее',
-      'Для инференса включи model.eval()',
-      'И отключи autograd: torch.no_grad()',
-    ],
   },
 };

@@ -42,13 +42,14 @@ async function inspect(screenshotWithoutText) {
 
   function isCovered({ left, top, width, height }) {
     return [0.05, 0.25, 0.5, 0.75, 0.95].some((share) =>
-      document.elementFromPoint(left + width * share, top + height / 2)?.matches('rect, path, circle'),
+      document.elementFromPoint(left + width * share, top + height / 2)?.matches('rect, path, circle, image'),
     );
   }
 
   const video = document.querySelector('[data-part=video]');
   const all = (selector) => [...video.querySelectorAll(selector)];
   return {
+    frame: { width: image.width, height: image.height },
     fontsLoaded: [...document.fonts].filter((font) => font.status === 'loaded').map((font) => font.family),
     texts: all('text').map((element) => {
       const box = boxOf(element);
@@ -71,6 +72,7 @@ async function inspect(screenshotWithoutText) {
       const style = getComputedStyle(element);
       return {
         measures: element.dataset.measures,
+        backdrop: rgbOf(getComputedStyle(video.querySelector('[data-part=lanes] rect')).fill),
         left: box.x,
         right: box.x + box.width,
         color:
@@ -79,6 +81,8 @@ async function inspect(screenshotWithoutText) {
             : rgbOf(style.stroke),
       };
     }),
+    markers: Object.fromEntries(all('[data-marker]').map((it) => [it.dataset.marker, it.getBBox().x])),
+    logos: all('image').map(boxOf),
     marks: all('[data-mark]').map((element) => element.dataset.mark),
     dots: all('[data-part=samples] circle').length,
     lit: all('[data-lit]').at(-1)?.dataset.lit,

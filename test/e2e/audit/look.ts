@@ -1,14 +1,15 @@
 import { readFileSync } from 'node:fs';
-import { captureStills } from '../../../src/render/capture';
-import type { Stage } from '../support';
+import { capture, type Stage } from '../support';
 
 const INSPECT = readFileSync('test/e2e/audit/inspect.js', 'utf8');
 
 export interface Sight {
-  png: Buffer;
+  frame: { width: number; height: number };
   fontsLoaded: string[];
   texts: any[];
   bars: any[];
+  markers: Record<string, number>;
+  logos: any[];
   marks: string[];
   dots: number;
   lit?: string;
@@ -16,27 +17,30 @@ export interface Sight {
 
 /** Renders frames as a render does, and inspects the page behind each. `tamper` is script to run on it first. */
 export async function look(stage: Stage, props: object, frames: number[], tamper = ''): Promise<Sight[]> {
-  const { session, serveUrl } = stage;
-  const earlier = await session.puppeteerInstance.pages();
+  const earlier = await stage.session.puppeteerInstance.pages();
   const sights: Sight[] = [];
-  const stills = frames.map((from) => ({ from, to: from + 1 }));
-  const composition = { ...stage.composition, props: { ...props } };
 
-  await captureStills({ session, serveUrl, composition, stills, concurrency: 1 }, async (png) => {
-    const page = (await session.puppeteerInstance.pages()).find((it) => !earlier.includes(it))!;
+  await capture(stage, props, frames, 1, async (png) => {
+    const page = (await stage.session.puppeteerInstance.pages()).find((it) => !earlier.includes(it))!;
     const run = async (expression: string) => {
       const options = { expression, awaitPromise: true, returnByValue: true };
       const { value } = await page._client().send('Runtime.evaluate', options);
       if (value.exceptionDetails) throw new Error(value.exceptionDetails.exception?.description);
       return value.result.value;
     };
-    const showText = (visibility: string) =>
-      run(`document.querySelectorAll('text').forEach((it) => (it.style.visibility = '${visibility}'))`);
-    await run(tamper);
-    await showText('hidden');
-    const { value } = await page._client().send('Page.captureScreenshot', { optimizeForSpeed: true });
-    await showText('');
-    sights.push({ png, ...(await run(`${INSPECT}; inspect('${value.data}')`)) });
+    // What lies behind the text is judged from a picture without it. After the first, the render's own is one.
+    let backdrop = png.toString('base64');
+    if (sights.length === 0) {
+      await run(
+        `${tamper}; document.head.insertAdjacentHTML('beforeend', '<style id="blind">text { visibility: hidden }</style>')`,
+      );
+      backdrop = (await page._client().send('Page.captureScreenshot', { optimizeForSpeed: true })).value.data;
+    }
+    sights.push(
+      await run(
+        `${INSPECT}; blind.disabled = true; inspect('${backdrop}').finally(() => (blind.disabled = false))`,
+      ),
+    );
   });
   return sights;
 }

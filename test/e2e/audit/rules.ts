@@ -2,8 +2,9 @@
 import type { Sight } from './look';
 
 const LEAST_SIZE = { title: 56, sentence: 40, code: 32, label: 30, note: 26 };
-const MARGIN = 54;
-const LANE = [0x16, 0x21, 0x3e];
+const MARGINS = { top: 54, right: 54, bottom: 54, left: 54 };
+/** Clear of the controls of Shorts and Stories. */
+const VERTICAL_MARGINS = { top: 220, right: 120, bottom: 380, left: 54 };
 const HAIRLINE = 4;
 const MS_PER_UNIT = { мкс: 0.001, µs: 0.001, мс: 1, ms: 1, с: 1000, s: 1000 };
 const TIME = /(\d[\d,.\u00a0]*)\u00a0(мкс|µs|мс|ms|с|s)(?!\p{L})/gu;
@@ -37,9 +38,14 @@ function overlap(a, b) {
   );
 }
 
-export function marginFaults({ texts }: Sight) {
+export function marginFaults({ texts, frame: { width, height } }: Sight) {
+  const { top, right, bottom, left } = height > width ? VERTICAL_MARGINS : MARGINS;
   return texts
-    .filter(({ box }) => Math.min(box.left, box.top, 1080 - box.right, 1080 - box.bottom) < MARGIN - 1)
+    .filter(
+      ({ box }) =>
+        Math.min(box.left - left, box.top - top, width - right - box.right, height - bottom - box.bottom) <
+        -1,
+    )
     .map(({ text }) => `margin: ${text}`);
 }
 
@@ -55,39 +61,54 @@ export function textFaults(sight: Sight, locale: string) {
     // Text that leaves its box, or that a line crosses, has more than one colour behind it.
     if (high.some((channel, at) => channel - low[at] > 12)) fault('box');
     if (it.covered) fault('hidden');
-    if (sight.texts.slice(index + 1).some((other) => overlap(it.box, other.box))) fault('overlap');
-    if (/NaN|Infinity|∞|undefined|null|\de[+-]\d/.test(it.text)) fault('nonsense');
+    const others = [...sight.texts.slice(index + 1).map((other) => other.box), ...sight.logos];
+    if (others.some((box) => overlap(it.box, box))) fault('overlap');
+    if (/NaN(?! .* inf)|Infinity|∞|undefined|null|\de[+-]\d/.test(it.text)) fault('nonsense');
     if (timesIn(it.text, locale).some(({ digits }) => digits > 3)) fault('digits');
   }
   return faults;
 }
 
-/** `ends` gives the time at which each kind of bar must end. The scale is read off the tick labels. */
-export function barFaults({ texts, bars }: Sight, ends: Record<string, number>, locale: string) {
-  const [zero, ...ticks] = texts
+export interface Clocks {
+  submit: number;
+  event: number;
+  wall: number;
+  whole: number;
+}
+
+/** The scale is read off the tick labels of `axis`: act 3 keeps that of act 2. */
+export function barFaults({ bars, markers, frame }: Sight, axis: Sight, clocks: Clocks, locale: string) {
+  const [zero, ...ticks] = axis.texts
     .filter((it) => it.part === 'axis')
     .map(({ text, box }) => ({ x: (box.left + box.right) / 2, ms: timesIn(text, locale)[0]?.ms ?? 0 }))
     .sort((a, b) => a.x - b.x);
   if (ticks.length < 2) return ['scale: fewer than two ticks'];
-  const scale = (ticks.at(-1)!.x - zero.x) / ticks.at(-1)!.ms;
-  const off = (x: number, ms: number, least = 0) =>
-    !(Math.abs(x - zero.x - Math.max(least, ms * scale)) <= 3);
-  return [
-    ...ticks.filter(({ x, ms }) => off(x, ms)).map(({ ms }) => `scale: the tick at ${ms} ms`),
-    ...bars.flatMap(({ measures, left, right, color }) => {
-      const runsOffTheEdge = right > 1080 && zero.x + ends[measures] * scale > 1080;
-      const wrong = !runsOffTheEdge && off(right, ends[measures], left - zero.x + HAIRLINE);
-      return [
-        ...(wrong ? [`scale: the ${measures} bar`] : []),
-        ...(!runsOffTheEdge && right - left > 2 * HAIRLINE && contrast(color, LANE) < 3
-          ? [`contrast: the ${measures} bar`]
-          : []),
-      ];
-    }),
-  ];
+  const xOf = (ms: number) => zero.x + (ms * (ticks.at(-1)!.x - zero.x)) / ticks.at(-1)!.ms;
+  const faults = ticks
+    .filter(({ x, ms }) => !(Math.abs(x - xOf(ms)) <= 3))
+    .map(({ ms }) => `scale: the tick at ${ms} ms`);
+
+  // A hairline may end up to its own width late.
+  function expectEnd(name: string, pattern: RegExp, ms: number, mayEndEarly = false) {
+    const last = bars.filter((it) => pattern.test(it.measures)).sort((a, b) => b.right - a.right)[0];
+    if (!last || (last.right > frame.width && xOf(ms) > frame.width)) return;
+    const late = last.right - xOf(ms) - (last.right - last.left <= HAIRLINE + 0.01 ? HAIRLINE : 0);
+    if (!(late <= 3 && (mayEndEarly || last.right >= xOf(ms) - 3))) faults.push(`scale: ${name}`);
+  }
+  expectEnd('the call', /^(cpu|timer wait)/, clocks.submit);
+  expectEnd('the wait', /synchronize/, clocks.wall);
+  expectEnd('the event time', /span/, clocks.event);
+  expectEnd('the work', /unseen/, clocks.whole);
+  expectEnd('the recorded work', /kernel|copy/, clocks.whole, true);
+  if (markers.end && Math.abs(markers.end - 4 - xOf(clocks.whole)) > 3) faults.push('scale: the end event');
+
+  const isFaint = ({ left, right, color, backdrop }) =>
+    right <= frame.width && right - left > 2 * HAIRLINE && contrast(color, backdrop) < 3;
+  return [...faults, ...bars.filter(isFaint).map(({ measures }) => `contrast: the ${measures} bar`)];
 }
 
-export function readingFaults({ texts }: Sight, seconds: number, roles = ['title', 'sentence']) {
-  const length = texts.filter((it) => roles.includes(it.role)).reduce((sum, it) => sum + it.text.length, 0);
+export function readingFaults({ texts }: Sight, seconds: number) {
+  const read = texts.filter((it) => ['title', 'sentence'].includes(it.role));
+  const length = read.reduce((sum, it) => sum + it.text.length, 0);
   return length > 17 * seconds ? [`reading: ${length} characters in ${seconds} s`] : [];
 }

@@ -1,17 +1,8 @@
-export const LAUNCH = {
-  play: [0.25, 5.17],
-  call1: [0.25, 0.75],
-  call2: [0.83, 1.33],
-  call3: [1.42, 1.92],
-  enqueue1: [0.33, 0.67],
-  enqueue2: [1.08, 1.5],
-  enqueue3: [1.67, 2.08],
-  dequeue1: [0.67, 1],
-  dequeue2: [2.58, 3.08],
-  dequeue3: [3.67, 4.17],
-  kernel1: [0.92, 3],
-  kernel2: [3, 4.08],
-  kernel3: [4.08, 5.17],
-  free: [2, 5.17],
-  verdict: [2.5, 2.92],
+/** The cover stands for the first second. */
+export const CUES = {
+  clear: [1.08, 1.33],
+  rearrange: [1.17, 1.67],
+  enter: [1.33, 1.67],
+  play: [1.67, 4.42],
+  verdict: [3, 3.33],
 } as const;

@@ -1,96 +1,75 @@
-import {
-  type Band,
-  DIAGRAM_LANES,
-  LEFT,
-  middleOf,
-  ORIGIN,
-  RIGHT,
-  TICK_LABEL_Y,
-} from '../../../storyboard/layout';
-import type { Script } from '../script';
-import type { Frames, Timeline } from '../../../storyboard/schedule';
+import type { Act, Kit } from '../../../storyboard/film';
+import { type Lane, type Lanes, lanesIn } from '../../../storyboard/lanes';
+import { type Fan, fanOf } from '../../../storyboard/plot/fan';
+import { axisFor, xAt } from '../../../storyboard/plot/plot';
+import { speechScene } from '../../../storyboard/speech';
 import { STYLE } from '../../../storyboard/typography/faces';
-import type { Label, Typesetter } from '../../../storyboard/typography/typesetter';
+import { boxOf, type Label } from '../../../storyboard/typography/typesetter';
+import type { Script } from '../script';
+import { CUES } from './cues';
+import { type Diagram, diagramOf } from './diagram';
+import { SKETCHES } from './sketches';
 
-export interface Extent {
-  left: number;
-  right: number;
+interface CallScene {
+  from: Lane[];
+  lanes: Lanes;
+  /** Where the playhead starts and stops. */
+  play: [number, number];
+  picture: { fan: Fan } | { diagram: Diagram };
+  /** What kind of picture this is, and the line of code that waits. */
+  notes: Label[];
 }
 
-export interface Command {
-  number: 1 | 2 | 3;
-  call: Extent;
-  slotX: number;
-  kernel: Extent;
-  /** Centred on the origin, to be carried along. */
-  digit: Label;
-  kernelLabel: Label;
-}
+const NOTE_HEIGHT = 44;
+/** Between the CPU's lane and the GPU's: a few threads need less room than a fan. */
+const GAP_SHARE = { diagram: 0.57, fan: 0.52, few: 0.36 };
+const FEW_THREADS = 3;
 
-export interface LaunchScene {
-  play: Extent;
-  commands: Command[];
-  queue: Extent & Band;
-  free: Extent;
-  labels: Record<'launches' | 'queue' | 'free' | 'notToScale', Label>;
-}
+/** Act 1: what the call really does. */
+export function callAct(script: Script, kit: Kit, from: Lane[]): Act<'call', CallScene, keyof typeof CUES> {
+  const { story, voice, facts } = script;
+  const { layout, type, words } = kit;
+  const isRecorded = facts.run.timeline !== undefined;
+  const isDiagram =
+    story.call === 'inconsistent' || (story.call === 'asynchronous' && script.call.streams.length === 1);
+  const sketch = isRecorded ? undefined : SKETCHES[story.call];
+  const call = sketch ?? script.call;
 
-const PLAY: Extent = { left: ORIGIN, right: RIGHT - 24 };
-const QUEUE = { left: LEFT, right: 606, top: 432, height: 124 };
-const FIRST_SLOT_X = 322;
-const SLOT_PITCH = 110;
+  const stage = { ...layout.stage, bottom: layout.stage.bottom - NOTE_HEIGHT };
+  const gap = GAP_SHARE[isDiagram ? 'diagram' : call.streams.flat().length > FEW_THREADS ? 'fan' : 'few'];
+  const lanes = lanesIn(stage, isDiagram ? 1 : call.streams.length, gap, kit);
+  const axis = axisFor(lanes[0], call.end);
+  const diagram = isDiagram ? diagramOf(lanes, kit) : undefined;
 
-export function launchScene(
-  { words }: Script,
-  cues: Timeline['cues']['launch'],
-  type: Typesetter,
-): LaunchScene {
-  // The playhead moves evenly, so each block lies where its cue lies in time.
-  const xOf = (frame: number) =>
-    PLAY.left + ((frame - cues.play.from) / (cues.play.to - cues.play.from)) * (PLAY.right - PLAY.left);
-  const extentOf = ({ from, to }: Frames) => ({ left: xOf(from), right: xOf(to) });
-  const free = extentOf(cues.free);
-  const centred = (extent: Extent, lane: Band) =>
-    ({ left: extent.left + 12, right: extent.right - 12, y: middleOf(lane), align: 'middle' }) as const;
-
-  const commands = ([1, 2, 3] as const).map((number) => {
-    const kernel = extentOf(cues[`kernel${number}`]);
-    return {
-      number,
-      call: extentOf(cues[`call${number}`]),
-      slotX: FIRST_SLOT_X + (number - 1) * SLOT_PITCH,
-      kernel,
-      digit: type.set(String(number), STYLE.figure, { left: -40, right: 40, y: 0, align: 'middle' }),
-      kernelLabel: type.set(
-        `${words.launch.kernel} ${number}`,
-        STYLE.label,
-        centred(kernel, DIAGRAM_LANES.gpu),
-      ),
-    };
+  const { diagram: notToScale, underProfiler, noTimeline } = words.labels;
+  const kind = isDiagram || sketch ? notToScale : isRecorded ? underProfiler : noTimeline;
+  const under = { ...lanes[0].track, top: stage.bottom + 8, bottom: layout.stage.bottom };
+  const note = type.line(kind, STYLE.note, under, 'end');
+  const site = isDiagram ? undefined : facts.waitSite;
+  const siteNote = type.firstFitting(site ? [site] : [], STYLE.note, {
+    ...under,
+    right: boxOf(note).left - 24,
   });
 
+  const isPlain = ['asynchronous', 'queue', 'copy'].includes(story.call);
+  const speech = {
+    tone: isPlain ? 'info' : 'caution',
+    title: voice.say((lines) => lines.call.title),
+    ...voice.verdict((lines) => lines.call[story.call]),
+  } as const;
   return {
-    play: PLAY,
-    commands,
-    queue: QUEUE,
-    free,
-    labels: {
-      launches: type.set(words.launch.launches, STYLE.figure, {
-        ...centred(free, DIAGRAM_LANES.cpu),
-        align: 'start',
-      }),
-      queue: type.set(words.launch.queue, STYLE.label, {
-        left: LEFT + 30,
-        right: FIRST_SLOT_X - 58,
-        y: middleOf(QUEUE),
-      }),
-      free: type.set(words.launch.free, STYLE.figure, centred(free, DIAGRAM_LANES.cpu)),
-      notToScale: type.set(words.launch.notToScale, STYLE.tick, {
-        left: LEFT,
-        right: RIGHT,
-        y: TICK_LABEL_Y - 4,
-        align: 'end',
-      }),
+    kind: 'call',
+    name: 'The call',
+    seconds: 6,
+    cues: CUES,
+    speech,
+    speechScene: speechScene(speech, kit),
+    scene: {
+      from,
+      lanes,
+      play: [axis.origin, diagram?.restX ?? xAt(axis, call.end)],
+      picture: diagram ? { diagram } : { fan: fanOf(call, lanes, axis, script.gpuNames, kit) },
+      notes: siteNote ? [note, siteNote] : [note],
     },
   };
 }

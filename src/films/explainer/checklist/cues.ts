@@ -1,10 +1,8 @@
-import { OPENING } from '../../../storyboard/opening';
+import { OPENING } from '../../../storyboard/film';
 
-export const CHECKLIST = {
+export const CUES = {
   ...OPENING,
-  card1: [0.17, 0.5],
-  card2: [0.25, 0.58],
-  card3: [0.33, 0.67],
-  card4: [0.42, 0.75],
-  evidence: [0.5, 1],
+  /** One after another. */
+  cards: [0.17, 0.92],
+  verdict: [0.5, 1.25],
 } as const;

@@ -1,108 +1,152 @@
-import { FLAG_Y, MEASURED_LANES, middleOf, ORIGIN, RIGHT } from '../../../storyboard/layout';
-import { xAt } from '../../../storyboard/scale';
-import type { Script } from '../script';
+import type { Act, Kit } from '../../../storyboard/film';
+import { widthOf } from '../../../storyboard/geometry';
+import { extentOf, type Lanes, lanesIn } from '../../../storyboard/lanes';
+import { codeSizeFor, type Listing, listingOf } from '../../../storyboard/listing';
+import {
+  axisFor,
+  type Bar,
+  boxOn,
+  cpuBar,
+  cpuBars,
+  gpuBars,
+  labelIn,
+  type TimeAxis,
+  xAt,
+} from '../../../storyboard/plot/plot';
+import type { Thread } from '../../../storyboard/plot/thread';
+import { speechScene } from '../../../storyboard/speech';
 import { STYLE } from '../../../storyboard/typography/faces';
-import type { Label, Typesetter } from '../../../storyboard/typography/typesetter';
-import { type BarLabel, barLabel, type EventSpan, eventSpanOf, fitsInside } from '../../../storyboard/bars';
-import type { Listing } from '../../../storyboard/listing';
+import { boxOf, type Label } from '../../../storyboard/typography/typesetter';
+import type { Script } from '../script';
+import { eventsSnippet, setUpSnippet, WIDEST_LINE } from '../snippets';
+import { eventsAreDoubted, eventsMislead } from '../story';
+import { cuesFor } from './cues';
 
-export interface Flag {
-  /** The flag points away from the work, so that two close markers never collide. */
-  side: -1 | 1;
-  width: number;
-  /** Centred on the origin, to be carried along. */
-  label: Label;
-  /** Where it waits for its turn: beside its `record()` in the code. */
-  home: { x: number; y: number };
+/** An event: recorded on the CPU, queued along its thread, and stamped when the GPU reaches it. */
+export interface Marker {
+  thread: Thread;
+  /** The lower end of its line across the GPU's lanes. */
+  bottom: number;
+  name: Label;
 }
 
-export interface EventsScene {
-  flags: Record<'start' | 'end', Flag>;
-  /** The event time: in the bracket between the stamps, or after them where they are too close. */
-  reading: BarLabel;
-  /** Beside the end marker, until the GPU reaches it. */
-  queued?: Label;
-  busy?: Label;
-  waiting?: Label;
-  gpu: { kind: 'work' | 'missed'; label?: BarLabel } | ({ kind: 'span' } & EventSpan);
+interface EventsScene {
+  listings: Record<'from' | 'withSetUp' | 'folded', Listing>;
+  lanes: Lanes;
+  bars: Bar[];
+  /** The playhead's stops. */
+  startX: number;
+  returnedX: number;
+  endX: number;
+  start: Marker;
+  end: Marker;
+  /** Between the markers' names. */
+  arrow?: { left: number; right: number; y: number };
+  idle?: Label;
 }
 
-const FLAG_HOME_LEFT = 392;
+const NAMES_HEIGHT = 56;
+const GAP_SHARE = 0.25;
+const LEAST_WAIT = 8;
 
-function flag(name: string, side: Flag['side'], line: Label | undefined, type: Typesetter): Flag {
-  const label = type.set(name, STYLE.marker, { left: -60, right: 60, y: 0, align: 'middle' });
-  const width = label.width + 24;
-  return { side, width, label, home: { x: FLAG_HOME_LEFT + width / 2, y: line?.y ?? FLAG_Y } };
-}
-
-function gpuOf(script: Script, scale: number, type: Typesetter): EventsScene['gpu'] {
-  const { times, words, analysis, code } = script;
-  const y = middleOf(MEASURED_LANES.gpu);
-  const stampX = xAt(times.event, scale);
-  if (analysis.lesson.kind === 'asynchronous') {
-    const bar = { left: ORIGIN, right: stampX, y };
-    const style = { ...STYLE.code, size: 40 };
-    return {
-      kind: 'work',
-      label: fitsInside(code, style, bar) ? barLabel(code, style, bar, type) : undefined,
-    };
-  }
-  if (analysis.lesson.kind !== 'missed-work') {
-    return { kind: 'span', ...eventSpanOf(script, MEASURED_LANES.gpu, scale, type) };
-  }
-  const outside = { left: stampX, right: xAt(times.wall, scale), y };
-  if (fitsInside(words.bars.outside, STYLE.label, outside)) {
-    return { kind: 'missed', label: barLabel(words.bars.outside, STYLE.label, outside, type) };
-  }
-  const pointer = type.set(`${words.bars.outside} →`, STYLE.label, {
-    left: ORIGIN + 8,
-    right: stampX - 16,
-    y,
-    align: 'end',
+function markersOf(lanes: Lanes, returnedX: number, [startX, stampX]: [number, number], { type }: Kit) {
+  const { bottom, left, right } = extentOf(lanes);
+  const row = { left, right, top: bottom + 10, bottom: bottom + NAMES_HEIGHT };
+  const marker = (fromX: number, toX: number, name: Label): Marker => ({
+    thread: { fromX, fromY: lanes[0].track.bottom - 8, toX, toY: lanes[1].track.top },
+    bottom: row.bottom - 4,
+    name,
   });
-  return { kind: 'missed', label: { ...pointer, inside: false } };
+  const startName = type.line('start', STYLE.label, { ...row, left: startX + 14 });
+  const afterStart = boxOf(startName).right + 16;
+  const endName =
+    type.firstFitting(['end'], STYLE.label, { ...row, left: afterStart + 20, right: stampX - 14 }, 'end') ??
+    type.line('end', STYLE.label, { ...row, left: Math.max(afterStart, stampX + 14) });
+  const arrow = { left: afterStart, right: boxOf(endName).left - 16, y: startName.y + 2 };
+  const end = marker(Math.min(returnedX, stampX), stampX, endName);
+  return {
+    start: marker(startX, startX, startName),
+    // Too close to the start, its line would run through that one's name.
+    end: stampX < afterStart ? { ...end, bottom } : end,
+    arrow: arrow.right - arrow.left > 60 ? arrow : undefined,
+  };
 }
 
-export function eventsScene(script: Script, scale: number, listing: Listing, type: Typesetter): EventsScene {
-  const { times, words, figures } = script;
-  const line = (name: string) => listing.lines.find((it) => it.name === name)?.code;
-  const flags = {
-    start: flag('start', -1, line('recordStart'), type),
-    end: flag('end', 1, line('recordEnd'), type),
-  };
-  const stampX = xAt(times.event, scale);
-
-  const bracket = { left: ORIGIN + 44, right: stampX - 44, y: FLAG_Y };
-  const inside = fitsInside(figures.event, STYLE.figure, bracket);
-  const reading = type.set(
-    figures.event,
-    STYLE.figure,
-    inside
-      ? { ...bracket, align: 'middle' }
-      : { left: stampX + flags.end.width + 18, right: RIGHT, y: FLAG_Y },
-  );
-
-  /** A CPU bar too short for its label goes without: the lit line of code names it. */
-  const cpuLabel = (text: string, fromMs: number, toMs: number) => {
-    const bar = { left: xAt(fromMs, scale), right: xAt(toMs, scale), y: middleOf(MEASURED_LANES.cpu) };
-    const isLong = bar.right - bar.left > 460;
-    return isLong || fitsInside(text, STYLE.label, bar) ? barLabel(text, STYLE.label, bar, type) : undefined;
-  };
-
+/** The timed stream stands still until the one that it has joined is done. */
+function joinBar({ call, facts }: Script, lanes: Lanes, axis: TimeAxis, kit: Kit): Bar {
+  const box = boxOn(lanes[1], axis, call.streams[0].at(-1)?.to ?? 0, facts.wall);
   return {
-    flags,
-    reading: { ...reading, inside },
-    queued:
-      script.analysis.lesson.kind === 'asynchronous' && stampX - ORIGIN > 600
-        ? type.set(words.bars.queued, STYLE.tick, {
-            left: ORIGIN + 40,
-            right: stampX - 18,
-            y: FLAG_Y,
-            align: 'end',
-          })
-        : undefined,
-    busy: cpuLabel(words.bars.busy, 0, times.submit),
-    waiting: cpuLabel(words.bars.waiting, times.submit, times.wall),
-    gpu: gpuOf(script, scale, type),
+    box,
+    look: 'outline',
+    color: 'event',
+    measures: 'join',
+    label: labelIn(box, [kit.words.labels.waitsForStream], kit),
+  };
+}
+
+/** Act 3: the events go into the GPU's stream, and the CPU waits until the last is stamped. */
+export function eventsAct(
+  script: Script,
+  kit: Kit,
+  from: Listing,
+): Act<'events', EventsScene, keyof ReturnType<typeof cuesFor>> {
+  const { story, voice, call, facts } = script;
+  const { layout, words } = kit;
+  const { code, picture, verdict } = layout.longCode;
+
+  const size = codeSizeFor(WIDEST_LINE, code, kit);
+  const timed = eventsSnippet(script, words);
+  const all = [...setUpSnippet(words), ...timed];
+  const folded = listingOf(timed, code, size, kit);
+  // Until the lanes arrive, the code has their room too.
+  const unfolded = { ...code, bottom: Math.min(picture.bottom, code.top + all.length * size * 2.1) };
+
+  const lanes = lanesIn(
+    { ...picture, bottom: picture.bottom - NAMES_HEIGHT },
+    call.streams.length,
+    GAP_SHARE,
+    kit,
+  );
+  const axis = axisFor(lanes[0], call.end);
+  const { waitsIn, waits, idle } = words.labels;
+  const wait = cpuBar(
+    { doing: 'wait', from: call.returned, to: facts.wall },
+    lanes[0],
+    axis,
+    [waitsIn('synchronize()'), waits],
+    kit,
+  );
+  const working = gpuBars(call, lanes, axis, script.workNames, kit);
+  const joins = story.events === 'missedWork' && call.streams.length > 1;
+
+  const title = eventsMislead(story) ? 'cautionTitle' : eventsAreDoubted(story) ? 'doubtTitle' : 'title';
+  const speech = {
+    tone: title === 'title' ? 'right' : 'caution',
+    title: voice.say((lines) => lines.events[title]),
+    ...voice.verdict((lines) => lines.events[story.events]),
+  } as const;
+  const returnedX = xAt(axis, call.returned);
+  return {
+    kind: 'events',
+    name: 'The right measurement',
+    seconds: 6.5,
+    cues: cuesFor(call.returned / (call.end || 1)),
+    speech,
+    speechScene: speechScene(speech, kit, verdict),
+    scene: {
+      listings: { from, withSetUp: listingOf(all, unfolded, size, kit), folded },
+      lanes,
+      bars: [
+        ...(widthOf(wait.box) > LEAST_WAIT ? [{ ...wait, measures: 'synchronize' }] : []),
+        ...cpuBars(call, lanes, axis, kit),
+        ...(joins ? [joinBar(script, lanes, axis, kit)] : []),
+        ...working,
+      ],
+      startX: axis.origin,
+      returnedX,
+      endX: xAt(axis, call.end),
+      ...markersOf(lanes, returnedX, [axis.origin - 4, xAt(axis, facts.whole) + 4], kit),
+      idle: working.length === 0 ? labelIn(lanes[1].track, [idle], kit) : undefined,
+    },
   };
 }

@@ -1,0 +1,27 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import type { Open } from '../films/inline-files';
+import { PACKAGE_ROOT } from '../system/package-root';
+import { readInputFile } from '../system/read-file';
+import { inCheckout, shownPath, typedPath } from './paths';
+
+const PUBLIC = join(PACKAGE_ROOT, 'public');
+
+/**
+ * Looks for a file that a prop names in the user's folder and beside the props file. A checkout's public/ comes
+ * before those, as it is the only place for Remotion's own commands. An installed package's comes last.
+ */
+export function fileOpener(propsFile: string | undefined): Open {
+  return async (file, prop) => {
+    const inPublic = resolve(PUBLIC, file.replace(/^(\.\/)?public[/\\]/, ''));
+    const own = [typedPath(file), ...(propsFile ? [resolve(dirname(propsFile), file)] : [])];
+    const places = inCheckout ? [inPublic, ...own] : [...own, inPublic];
+    const path = places.find((place) => existsSync(place)) ?? (inCheckout ? inPublic : typedPath(file));
+    if (prop === 'timings' && !inCheckout && !own.includes(path)) {
+      console.error(
+        `There is no ${file} here, so this is the bundled measurement. Run measure to time your own GPU.`,
+      );
+    }
+    return { bytes: await readInputFile(path, shownPath(path)), name: shownPath(path) };
+  };
+}

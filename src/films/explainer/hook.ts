@@ -1,0 +1,47 @@
+import type { ColorName } from '../../storyboard/colors';
+import type { Hook, Reading } from '../../storyboard/cover';
+import type { Tone } from '../../storyboard/speech';
+import type { Wording } from '../../storyboard/words/wording';
+import type { Script } from './script';
+
+/** The cover: the main fact, over the two times that show it. */
+export function hookOf({ story, facts, voice, show }: Script, { readings: names }: Wording): Hook {
+  const reading = (name: string, ms = 0, color: ColorName): Reading => ({
+    name,
+    shown: show(ms),
+    amount: ms,
+    color,
+  });
+  const timer = reading(names.timerNoSync, facts.submit, 'cpu');
+  const events = reading(facts.eventIsWork ? names.actualTime : names.startToEnd, facts.event, 'gpu');
+  const whole = reading(names.wholeCall, facts.whole, 'gpu');
+  const gpu = reading(names.gpuWorks, facts.busy, 'gpu');
+  const waiting = reading(names.cpuWaits, facts.wait, 'timer');
+
+  const hooks: Record<typeof story.cover, [Tone, Reading, Reading]> = {
+    timerLies: ['wrong', timer, events],
+    timerAgrees: ['caution', timer, events],
+    timerDiffers: ['caution', timer, events],
+    gpuIdle: ['caution', { ...whole, color: 'cpu' }, gpu],
+    hiddenSync: ['caution', facts.wait === undefined ? timer : waiting, whole],
+    blockingCopy: ['caution', facts.wait === undefined ? timer : waiting, whole],
+    missedWork: ['wrong', { ...events, color: 'event' }, whole],
+    noGpuWork: ['wrong', { ...timer, name: names.cpuWorks }, gpu],
+    tooShort:
+      facts.busy === undefined ? ['caution', timer, events] : ['caution', { ...events, color: 'event' }, gpu],
+    slowTail: ['caution', { ...whole, name: names.median }, reading(names.mean, facts.mean, 'timer')],
+    inconsistent: [
+      'caution',
+      facts.submit > facts.event ? timer : events,
+      reading(names.timerSynced, facts.wall, 'timer'),
+    ],
+  };
+  const [tone, ...readings] = hooks[story.cover];
+  return {
+    tone,
+    topic: voice.say((lines) => lines.topic),
+    lead: voice.say((lines) => lines.cover[story.cover].lead),
+    punch: voice.say((lines) => lines.cover[story.cover].punch),
+    readings,
+  };
+}

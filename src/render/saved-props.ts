@@ -1,0 +1,22 @@
+import type { Props } from '../storyboard/props';
+
+/** Far deeper than any field that we read, and far from the depth at which writing JSON overflows the stack. */
+const DEEPEST = 50;
+
+function pruned(value: unknown, depth: number): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (depth > DEEPEST) return null;
+  if (Array.isArray(value)) return value.map((item) => pruned(item, depth + 1));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, pruned(item, depth + 1)]));
+}
+
+/** NAME.props.json: easy to edit, with each measurement on one line at its end. */
+export function savedProps(props: Props): string {
+  const isBulky = ([name]: [string, unknown]) => name === 'timings' || name === 'logo';
+  const entries = Object.entries(props as Record<string, unknown>).filter(([, value]) => value !== undefined);
+  const lines = [...entries.filter((it) => !isBulky(it)), ...entries.filter(isBulky)].map((entry) => {
+    const json = JSON.stringify(pruned(entry[1], 0), null, isBulky(entry) ? 0 : 2);
+    return `  "${entry[0]}": ${json.replaceAll('\n', '\n  ')}`;
+  });
+  return `{\n${lines.join(',\n')}\n}\n`;
+}

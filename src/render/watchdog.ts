@@ -1,0 +1,26 @@
+// SIGKILL runs no clean-up, so a shell waits for this process's end of a pipe to close, and cleans up then.
+// Windows needs none for the browser, which it ends with its parent.
+import { type ChildProcess, spawn } from 'node:child_process';
+import type { Socket } from 'node:net';
+
+/** Returns what dismisses it. */
+function onOurDeath(command: string, argument: string): () => void {
+  if (process.platform === 'win32') return () => undefined;
+  const shell = spawn('/bin/sh', ['-c', `read -r _; ${command}`, 'watchdog', argument], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  shell.on('error', () => undefined).unref();
+  (shell.stdin as Socket).unref();
+  return () => void shell.kill('SIGKILL');
+}
+
+/** `child` must lead a process group, which goes with it. */
+export function killIfOrphaned(child: ChildProcess): void {
+  if (child.pid) child.once('close', onOurDeath('kill -s KILL -- "-$1"', String(child.pid)));
+}
+
+/** It gives those who write there a second to end. */
+export function removeIfOrphaned(folder: string): () => void {
+  return onOurDeath('sleep 1; rm -rf -- "$1"', folder);
+}

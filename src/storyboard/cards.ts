@@ -1,0 +1,86 @@
+import type { ColorName } from './colors';
+import { type Reading, sharesOf } from './cover';
+import type { Kit } from './film';
+import { type Box, grid, heightOf, inset, middleY, mix, widthOf } from './geometry';
+import { type Samples, type Scatter, scatterOf } from './scatter';
+import type { Badge, Tone } from './speech';
+import { STYLE } from './typography/faces';
+import { boxOf, type Label, leastWidth } from './typography/typesetter';
+
+/** A short line, and what in the measurement bears it out. */
+export interface Claim {
+  tone: Tone;
+  text: string;
+  readings?: Reading[];
+  samples?: Samples;
+}
+
+export interface Row {
+  name: Label;
+  figure: Label;
+  color: ColorName;
+  bar?: Box;
+}
+
+export interface Card {
+  panel: Box;
+  badge: Badge;
+  lines: Label[];
+  rows: Row[];
+  scatter?: Scatter;
+}
+
+const GAP = 14;
+const PADDING = 28;
+const BADGE_SIZE = 62;
+const EVIDENCE_WIDTH = 366;
+/** Keeps a narrow card's line from breaking after every word. */
+const LEAST_EMS = 8;
+const BAR_HEIGHT = 16;
+
+function rowsOf(readings: Reading[], box: Box, { type }: Kit): Row[] {
+  const shares = sharesOf(readings);
+  const cells = grid(box, 1, readings.length, 10);
+  return readings.map(({ name, shown, color }, index) => {
+    const [cell, share] = [cells[index] ?? box, shares[index]];
+    const caption = share === undefined ? cell : { ...cell, bottom: cell.bottom - BAR_HEIGHT - 4 };
+    const afterName = { ...caption, left: caption.left + leastWidth(name, STYLE.plainLabel) + 11 };
+    const figure = type.line(shown, STYLE.smallLabel, afterName, 'end');
+    return {
+      name: type.line(name, STYLE.plainLabel, { ...caption, right: boxOf(figure).left - 10 }),
+      figure,
+      color,
+      bar: share
+        ? { ...cell, top: cell.bottom - BAR_HEIGHT, right: mix(cell.left, cell.right, share) }
+        : undefined,
+    };
+  });
+}
+
+function cardOf({ tone, text, readings = [], samples }: Claim, panel: Box, kit: Kit): Card {
+  const inner = inset(panel, PADDING, 20);
+  const hasEvidence = readings.length > 0 || samples !== undefined;
+  // A tall card has its evidence under its line, and a low one beside it.
+  const isTall = heightOf(panel) > widthOf(panel) / 3;
+  const split = isTall ? inner.top + heightOf(inner) * 0.42 : inner.right - EVIDENCE_WIDTH;
+  const textLeft = inner.left + BADGE_SIZE + 22;
+  const evidence = isTall
+    ? { ...inner, left: textLeft, top: split + 12, bottom: inner.bottom - 14 }
+    : inset({ ...inner, left: split }, 0, Math.max(0, heightOf(inner) / 2 - 84));
+  const room = !hasEvidence ? inner : isTall ? { ...inner, bottom: split } : { ...inner, right: split - 20 };
+  const largest = ((isTall ? inner.right : split - 20) - textLeft) / LEAST_EMS / kit.layout.typeScale;
+  const style = { ...STYLE.tip, size: Math.min(STYLE.tip.size, largest) };
+  return {
+    panel,
+    badge: { tone, x: inner.left + BADGE_SIZE / 2, y: middleY(room), size: BADGE_SIZE },
+    lines: kit.type.paragraph(text, style, { ...room, left: textLeft }),
+    rows: rowsOf(readings, evidence, kit),
+    scatter: samples && scatterOf(samples, inset(evidence, 0, -5), kit),
+  };
+}
+
+export function cardsOf(claims: Claim[], kit: Kit): Card[] {
+  const { cards } = kit.layout;
+  const panels = grid(cards, cards.columns, Math.ceil(claims.length / cards.columns), GAP * cards.columns);
+  return claims.map((claim, index) => cardOf(claim, panels[index] ?? cards, kit));
+}

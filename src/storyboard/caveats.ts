@@ -1,0 +1,39 @@
+import { slowdownReasons } from '../measurement/analysis/findings/conditions';
+import type { Facts } from './facts';
+import type { Credits } from './footer';
+import type { Wording } from './words/wording';
+
+type Caveat = keyof Wording['caveats'];
+
+function slowdownOf({ run }: Facts): Caveat {
+  const reasons = slowdownReasons(run);
+  if (reasons.includes('temperature')) return 'overheated';
+  return reasons.includes('power limit') ? 'powerLimit' : 'throttled';
+}
+
+/** What qualifies a measurement's numbers, the gravest first. */
+export function caveatsOf(facts: Facts, words: Wording): Pick<Credits, 'caveats' | 'remarks'> {
+  const { run, found } = facts;
+  const those = (...rows: [Caveat, boolean][]) =>
+    rows.flatMap(([name, holds]) => (holds ? words.caveats[name] : []));
+  return {
+    caveats: those(
+      ['outputDiffers', found('output-differs')],
+      ['launchBlocking', found('launch-blocking')],
+      ['sharedGpu', found('shared-gpu')],
+      ['profiled', found('profiled')],
+      ['notFinite', found('not-finite')],
+      ['autogradOn', found('autograd-on')],
+      ['coldCache', run.conditions?.cache === 'cold'],
+      ['afterProfiler', found('after-profiler')],
+      ['driver', run.source === 'driver'],
+      [slowdownOf(facts), found('throttled')],
+    ),
+    // The samples' own card shows these.
+    remarks: those(
+      ['fewSamples', found('few-samples')],
+      ['drift', found('drift')],
+      ['noisy', found('noisy')],
+    ),
+  };
+}

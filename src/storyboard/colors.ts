@@ -1,0 +1,127 @@
+import { PALETTE } from '../common/palette';
+import type { TokenKind } from './syntax';
+
+export type ColorName = keyof typeof PALETTE;
+export type Palette = Record<ColorName, string>;
+
+export interface Theme extends Palette {
+  syntax: Record<TokenKind | 'stressed', string>;
+}
+
+export const COLOR_NAMES = Object.keys(PALETTE) as [ColorName, ...ColorName[]];
+
+const SURFACES = ['background', 'panel', 'edge', 'code'] as const;
+const LEAST_CONTRAST = 4.5;
+/** The strongest tint that text stands on. */
+export const HIGHLIGHT = 0.16;
+
+const ON_LIGHT = {
+  text: '#1b1b2f',
+  faint: '#5d5d78',
+  accent: '#5145cd',
+  cpu: '#0074d1',
+  gpu: '#db1a6a',
+  queue: '#cc4a00',
+  timer: '#a66000',
+  event: '#0c8540',
+  wrong: '#dc2318',
+};
+
+const SYNTAX = {
+  dark: { function: '#82b8ff', module: '#cbb2ff', constant: '#ffb86b' },
+  light: { function: '#0b57c2', module: '#7a3ec8', constant: '#a8480a' },
+};
+
+type Rgb = [number, number, number];
+
+/** Reads #rgb, #rrggbb, and the opaque rgb() or rgba() that Studio's colour picker writes. */
+export function parseColor(text: string): Rgb | undefined {
+  const hex = /^#([\da-f]{3}|[\da-f]{6})$/i.exec(text)?.[1];
+  const pairs = (hex?.length === 3 ? hex.replace(/./g, '$&$&') : hex)?.match(/../g);
+  const decimal = /^rgba?\((\d+), *(\d+), *(\d+)(?:, *1)?\)$/.exec(text)?.slice(1).map(Number);
+  const rgb = pairs?.map((pair) => parseInt(pair, 16)) ?? decimal;
+  return rgb?.every((value) => value <= 255) ? (rgb as Rgb) : undefined;
+}
+
+const rgbOf = (color: string): Rgb => parseColor(color) ?? [0, 0, 0];
+
+/** `color` laid thinly over `base`, as an opaque colour. */
+export function tint(color: string, share: number, base: string): string {
+  const over = rgbOf(color);
+  const mixed = rgbOf(base).map((under, at) => Math.round(under + ((over[at] ?? 0) - under) * share));
+  return `#${mixed.map((value) => value.toString(16).padStart(2, '0')).join('')}`;
+}
+
+function luminance(color: string): number {
+  const linear = (value: number) => (value <= 10 ? value / 3295 : ((value / 255 + 0.055) / 1.055) ** 2.4);
+  const [red, green, blue] = rgbOf(color);
+  return 0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue);
+}
+
+/** As WCAG defines it, from 1 to 21. */
+export function contrast(a: string, b: string): number {
+  const ratio = (luminance(a) + 0.05) / (luminance(b) + 0.05);
+  return Math.max(ratio, 1 / ratio);
+}
+
+const isDark = (color: string) => contrast(color, '#fff') > contrast(color, '#000');
+
+/** The colour, made lighter or darker until it can be read on all of `surfaces`. */
+export function legible(color: string, ...surfaces: [string, ...string[]]): string {
+  const extreme = isDark(surfaces[0]) ? '#fff' : '#000';
+  for (let share = 0; share < 1; share += 0.04) {
+    const tried = tint(extreme, share, color);
+    if (surfaces.every((surface) => contrast(tried, surface) >= LEAST_CONTRAST)) return tried;
+  }
+  return extreme;
+}
+
+/** For text on a shape of this colour. */
+export const inkOn = (color: string): string => legible(isDark(color) ? '#fff' : '#12122a', color);
+
+function surfacesAround(background: string | undefined, accent: string) {
+  if (background === undefined) return PALETTE;
+  const [tinted, edge] = [tint(accent, 0.05, background), tint(accent, 0.2, background)];
+  return isDark(background)
+    ? { background, edge, panel: tinted, code: tint('#000', 0.45, background) }
+    : { background, edge, panel: tint('#fff', 0.8, background), code: tinted };
+}
+
+function syntaxOf({ code, text, faint, event, timer, cpu }: Palette): Theme['syntax'] {
+  const litRows = [event, timer, cpu].map((color) => tint(color, HIGHLIGHT, code));
+  const own = SYNTAX[isDark(code) ? 'dark' : 'light'];
+  const wanted = { ...own, plain: text, type: event, punctuation: faint, comment: faint, stressed: timer };
+  const entries = Object.entries(wanted).map(([kind, color]) => [kind, legible(color, code, ...litRows)]);
+  return Object.fromEntries(entries) as Theme['syntax'];
+}
+
+/**
+ * The author's colours as they are, and all the others chosen to go with them. A built-in colour that the
+ * author left in the file is not a choice, and follows too.
+ */
+export function themeOf(colors: Partial<Palette> = {}): { theme: Theme; warnings: string[] } {
+  const changed = COLOR_NAMES.filter((name) => colors[name] !== PALETTE[name]);
+  const given: Partial<Palette> = Object.fromEntries(changed.map((name) => [name, colors[name]]));
+  const inks = isDark(given.background ?? PALETTE.background) ? PALETTE : ON_LIGHT;
+  const surfaces = surfacesAround(given.background, given.accent ?? inks.accent);
+  const palette: Palette = { ...PALETTE, ...inks };
+  for (const name of SURFACES) palette[name] = given[name] ?? surfaces[name];
+
+  const { background, panel } = palette;
+  const warnings: string[] = [];
+  for (const name of Object.keys(ON_LIGHT) as (keyof typeof ON_LIGHT)[]) {
+    const color = given[name] ?? legible(inks[name], background, panel);
+    palette[name] = color;
+    const surface = (['background', 'panel'] as const).find(
+      (it) => contrast(color, palette[it]) < LEAST_CONTRAST,
+    );
+    if (surface) {
+      const ratio = Math.floor(contrast(color, palette[surface]) * 10) / 10;
+      warnings.push(
+        `The colour "${name}" (${color}) is hard to read on "${surface}" (${palette[surface]}): ` +
+          `their contrast is ${ratio}, and ${LEAST_CONTRAST} is needed.`,
+      );
+    }
+  }
+  return { theme: { ...palette, syntax: syntaxOf(palette) }, warnings };
+}

@@ -1,0 +1,59 @@
+import { plainText } from '../common/plain-text';
+import type { Analysis } from '../measurement/analysis/analyze';
+import type { FindingCode } from '../measurement/analysis/findings/finding';
+import { coveringClock } from '../measurement/analysis/lesson';
+import type { Clock, Run } from '../measurement/run';
+
+/** The analysis as a film quotes it: one time for each thing, in milliseconds. What a file lacks is absent. */
+export interface Facts {
+  run: Run;
+  found: (code: FindingCode) => boolean;
+  submit: number;
+  event: number;
+  wall: number;
+  /** The clock that covers all the work, and its median. */
+  clock: Clock;
+  whole: number;
+  eventIsWork: boolean;
+  busy?: number;
+  idleShare?: number;
+  hostWork?: number;
+  /** Only of a hidden sync: its length, the call that waits, and its file and line. */
+  wait?: number;
+  waitName?: string;
+  waitSite?: string;
+  /** Only where a slow tail makes it matter. */
+  mean?: number;
+  kernels?: number;
+  mode?: 'inference' | 'training';
+}
+
+export const tidy = (text: string): string => plainText(text).normalize().trim();
+
+const TENSOR_METHODS = ['item', 'cpu', 'cuda', 'to', 'tolist', 'numpy', 'copy_', 'nonzero'];
+
+export function factsOf({ run, lesson, findings, breakdown, eventIsWork, slowTail }: Analysis): Facts {
+  const clock = coveringClock(run, lesson);
+  const site = breakdown?.hiddenSync?.site;
+  const waiter = site?.inside ?? site?.call;
+  const backward = run.autograd?.backward;
+  return {
+    run,
+    found: (code) => findings.some((finding) => finding.code === code),
+    submit: run.submitMs.median,
+    event: run.eventMs.median,
+    wall: run.wallMs.median,
+    clock,
+    whole: clock.median,
+    eventIsWork,
+    busy: eventIsWork ? run.eventMs.median : breakdown?.busyMs,
+    idleShare: eventIsWork ? 0 : breakdown?.idleShare,
+    hostWork: breakdown?.cpu?.otherMs,
+    wait: breakdown?.hiddenSync?.waitMs,
+    waitName: waiter && tidy(`${TENSOR_METHODS.includes(waiter) ? '.' : ''}${waiter}()`),
+    waitSite: site && tidy(`${site.file}:${site.line}`),
+    mean: slowTail?.meanMs,
+    kernels: run.kernels && Math.round(run.kernels.count),
+    mode: backward === undefined ? undefined : backward ? 'training' : 'inference',
+  };
+}

@@ -1,0 +1,36 @@
+export interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+export const widthOf = (box: Box): number => box.right - box.left;
+export const heightOf = (box: Box): number => box.bottom - box.top;
+export const middleX = (box: Box): number => (box.left + box.right) / 2;
+export const middleY = (box: Box): number => (box.top + box.bottom) / 2;
+
+export function inset({ left, top, right, bottom }: Box, x: number, y = x): Box {
+  return { left: left + x, top: top + y, right: right - x, bottom: bottom - y };
+}
+
+/** The part of a box between two shares of its height. */
+export function slice(box: Box, from: number, to: number): Box {
+  return { ...box, top: box.top + heightOf(box) * from, bottom: box.top + heightOf(box) * to };
+}
+
+/** Equal cells, row by row. */
+export function grid(box: Box, columns: number, rows: number, gap: number): Box[] {
+  const [across, down] = [(widthOf(box) + gap) / columns, (heightOf(box) + gap) / rows];
+  return Array.from({ length: columns * rows }, (_, index) => {
+    const [left, top] = [box.left + (index % columns) * across, box.top + Math.floor(index / columns) * down];
+    return { left, top, right: left + across - gap, bottom: top + down - gap };
+  });
+}
+
+export const mix = (from: number, to: number, progress: number): number => from + (to - from) * progress;
+
+/** How far `value` is on the way from one number to another, from 0 to 1. */
+export function part(value: number, from: number, to: number): number {
+  return value >= to ? 1 : Math.max(0, (value - from) / (to - from));
+}

@@ -1,0 +1,52 @@
+import type { ColorName } from './colors';
+import type { Kit } from './film';
+import { type Box, heightOf, middleY } from './geometry';
+import { STYLE } from './typography/faces';
+import type { Label } from './typography/typesetter';
+
+export interface Lane {
+  track: Box;
+  color: ColorName;
+  names: Label[];
+  /** The share of it that a cover's bar fills. */
+  filled?: number;
+}
+
+/** The CPU's lane, then one for each of the GPU's streams. */
+export type Lanes = [cpu: Lane, gpu: Lane, ...more: Lane[]];
+
+const NAME_WIDTH = 124;
+const STREAM_GAP = 10;
+
+/** `gapShare` is the part of the box's height that lies between the CPU and the GPU. */
+export function lanesIn(box: Box, streams: number, gapShare: number, { type, words, layout }: Kit): Lanes {
+  const gap = heightOf(box) * gapShare * (streams > 1 ? 0.8 : 1);
+  const height = Math.floor((heightOf(box) - gap - (streams - 1) * STREAM_GAP) / (streams + 1));
+  const trackLeft = Math.round(box.left + NAME_WIDTH * layout.typeScale);
+
+  function lane(color: 'cpu' | 'gpu', top: number, stream?: string): Lane {
+    const track = { ...box, left: trackLeft, top, bottom: top + height };
+    const beside = { ...track, left: box.left, right: trackLeft - 10 };
+    const name = words.labels[color];
+    if (!stream) return { track, color, names: [type.line(name, STYLE.label, beside)] };
+    const y = middleY(track) + 2;
+    const names = [
+      type.line(name, STYLE.label, { ...beside, top: y - 38, bottom: y }),
+      type.line(stream, STYLE.note, { ...beside, top: y, bottom: y + 31 }),
+    ];
+    return { track, color, names };
+  }
+
+  const stream = (index: number) =>
+    lane(
+      'gpu',
+      box.bottom - height - (streams - 1 - index) * (height + STREAM_GAP),
+      streams > 1 ? `${words.labels.stream} ${index + 1}` : undefined,
+    );
+  return [lane('cpu', box.top), stream(0), ...Array.from({ length: streams - 1 }, (_, at) => stream(at + 1))];
+}
+
+/** From the top of the first lane to the bottom of the last. */
+export function extentOf(lanes: Lanes): Box {
+  return { ...lanes[0].track, bottom: (lanes.at(-1) ?? lanes[1]).track.bottom };
+}

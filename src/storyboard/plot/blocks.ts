@@ -1,0 +1,54 @@
+import { isPlaced, type Stretch, type Work } from './call';
+
+/** A phone shows nothing thinner. */
+export const HAIRLINE = 4;
+/** Small pieces further apart than this, in pixels, are not gathered. */
+const WIDEST_GROUP = 60;
+
+/**
+ * Gathers work too thin to see into blocks a hairline wide. A block is as long as its pieces ran, and
+ * stands where the first began, so a lane is as full as the GPU was busy. `scale` is in pixels per ms.
+ */
+export function blocksOf(stream: Work[], scale: number): Work[] {
+  const blocks: Work[] = [];
+  for (const work of stream) {
+    const length = work.to - work.from;
+    const open = blocks.at(-1);
+    const joins =
+      open !== undefined &&
+      isPlaced(work) &&
+      (open.to - open.from) * scale < HAIRLINE &&
+      (work.from - open.from) * scale < WIDEST_GROUP &&
+      (length * scale < HAIRLINE || (work.from - open.to) * scale < HAIRLINE);
+    if (!joins) blocks.push({ ...work });
+    else {
+      if (length > open.to - open.from) Object.assign(open, { name: work.name, kind: work.kind });
+      open.to += length;
+    }
+  }
+  return blocks;
+}
+
+/** Joins blocks with no pause between them that could be seen. */
+export function runsOf(blocks: Work[], scale: number): Work[] {
+  const runs: Work[] = [];
+  for (const block of blocks) {
+    const open = runs.at(-1);
+    if (open && isPlaced(block) && (block.from - open.to) * scale < HAIRLINE * 0.75) open.to = block.to;
+    else runs.push({ ...block });
+  }
+  return runs;
+}
+
+/** A wait or other work too short to draw goes with the launches around it. */
+export function stretchesOf(cpu: Stretch[], scale: number): Stretch[] {
+  const stretches: Stretch[] = [];
+  for (const stretch of cpu) {
+    const isTooShort = cpu.length > 1 && (stretch.to - stretch.from) * scale < 3 * HAIRLINE;
+    const doing = isTooShort ? 'launch' : stretch.doing;
+    const open = stretches.at(-1);
+    if (open?.doing === doing) open.to = stretch.to;
+    else stretches.push({ ...stretch, doing });
+  }
+  return stretches;
+}

@@ -1,0 +1,33 @@
+/** A stretch of the CPU's time. `busy` is time in the call of which no more is known. */
+export interface Stretch {
+  doing: 'launch' | 'work' | 'wait' | 'busy';
+  from: number;
+  to: number;
+  /** What waits, such as ".item()". */
+  name?: string;
+}
+
+/**
+ * Something on a stream. No clock saw the start of `unseen` work. A `span` holds work at unknown times,
+ * and its `total` is not placed in time.
+ */
+export interface Work {
+  kind: 'kernel' | 'copy' | 'unseen' | 'span' | 'total';
+  from: number;
+  to: number;
+  launched: number;
+  name?: string;
+}
+
+export const isPlaced = ({ kind }: Work): boolean => kind === 'kernel' || kind === 'copy';
+
+/** One call as the lanes show it, in milliseconds since it began. */
+export interface Call {
+  cpu: Stretch[];
+  /** The timed stream first. Each is in order of time. */
+  streams: [Work[], ...Work[][]];
+  launches: number;
+  returned: number;
+  /** When the call and all its work are over. */
+  end: number;
+}

@@ -1,0 +1,114 @@
+import type { ColorName } from '../colors';
+import type { Kit } from '../film';
+import { type Box, inset, widthOf } from '../geometry';
+import type { Lanes } from '../lanes';
+import { STYLE } from '../typography/faces';
+import { boxOf, type Label } from '../typography/typesetter';
+import { blocksOf, HAIRLINE } from './blocks';
+import { type Call, isPlaced, type Work } from './call';
+import { type Bar, boxOn, cpuBars, gpuBars, labelIn, type TimeAxis, xAt } from './plot';
+import { crosses, type Thread } from './thread';
+
+export interface Remark {
+  label: Label;
+  color: ColorName;
+}
+
+/** A call in detail: its bars, and threads from its launches to its work. */
+export interface Fan {
+  bars: Bar[];
+  threads: Thread[];
+  /** On the CPU's lane, where threads start. */
+  ticks: Box[];
+  /** Between pieces of work that run back to back. */
+  seams: Box[];
+  /** Written on work. */
+  names: Label[];
+  /** Written where nothing is drawn. */
+  remarks: Remark[];
+}
+
+/** Closer than this, threads blur into a wall on a phone. */
+const THREAD_PITCH = 13;
+const MANY_LAUNCHES = 6;
+/** The lean, as a share of the lane, at which threads show a queue. */
+const QUEUE_LEAN = 0.15;
+
+function spaced(blocks: Work[], scale: number): Work[] {
+  let last = -Infinity;
+  return blocks.filter(isPlaced).filter(({ from, to }) => {
+    const isWide = (to - from) * scale >= 3 * THREAD_PITCH;
+    if (!isWide && (from - last) * scale < THREAD_PITCH) return false;
+    last = from;
+    return true;
+  });
+}
+
+function longestPause(stream: Work[], end: number): [from: number, to: number] {
+  const pauses = [...stream, { from: end }].map(({ from }, at): [number, number] => [
+    stream[at - 1]?.to ?? 0,
+    from,
+  ]);
+  return pauses.reduce((longest, it) => (it[1] - it[0] > longest[1] - longest[0] ? it : longest));
+}
+
+function remarksOf(call: Call, lanes: Lanes, axis: TimeAxis, threads: Thread[], kit: Kit): Remark[] {
+  const { labels } = kit.words;
+  const [cpu, gpu] = lanes;
+  const pause = boxOn(gpu, axis, ...longestPause(call.streams[0], call.end));
+  const idle = call.streams.length > 1 && call.streams[0].length === 0 ? labels.emptyStream : labels.idle;
+  const leans = threads.filter(({ fromX, toX }) => toX - fromX > widthOf(cpu.track) * QUEUE_LEAN);
+  const afterCall = inset(boxOn(cpu, axis, call.returned, call.end), 24, 0);
+  const corner = { ...inset(cpu.track, 30, 0), top: cpu.track.bottom + 24, bottom: cpu.track.bottom + 84 };
+
+  const remarks: [Label | undefined, ColorName][] = [
+    [kit.type.firstFitting([labels.free, labels.freeShort], STYLE.label, afterCall), 'cpu'],
+    [call.streams[0].every(isPlaced) ? labelIn(pause, [idle], kit) : undefined, 'gpu'],
+    [leans.length > 1 ? kit.type.line(labels.queue, STYLE.label, corner, 'end') : undefined, 'accent'],
+  ];
+  return remarks.flatMap(([label, color]) =>
+    label && !threads.some((it) => crosses(it, inset(boxOf(label), -8))) ? [{ label, color }] : [],
+  );
+}
+
+/** `spanTexts` go on work that is not placed in time. */
+export function fanOf(call: Call, lanes: Lanes, axis: TimeAxis, spanTexts: string[], kit: Kit): Fan {
+  const cpuRow = boxOn(lanes[0], axis, 0, 0);
+  const pieces = call.streams.flatMap((stream, index) => {
+    const blocks = blocksOf(stream, axis.scale);
+    const shown = spaced(blocks, axis.scale);
+    return shown.map((block) => {
+      const box = boxOn(lanes[index + 1] ?? lanes[1], axis, block.from, block.to);
+      const before = blocks[blocks.indexOf(block) - 1];
+      const follows = before !== undefined && (block.from - before.to) * axis.scale < HAIRLINE * 0.75;
+      const toX = box.left + HAIRLINE / 2;
+      const fromX = Math.min(toX, xAt(axis, block.launched) + HAIRLINE / 2);
+      const name = block.kind === 'copy' ? kit.words.labels.copy : block.name;
+      return { box, follows, name, thread: { fromX, fromY: cpuRow.bottom, toX, toY: box.top } };
+    });
+  });
+  const threads = pieces.map((it) => it.thread);
+  const origins = [...new Set(threads.map(({ fromX }) => Math.round(fromX)))];
+  const hasTicks = origins.length >= MANY_LAUNCHES;
+  const cpu = cpuBars(call, lanes, axis, kit);
+  const isOnALabel = (x: number) =>
+    cpu.some((it) => it.measures !== 'launch' && it.label && x > it.box.left + 6 && x < it.box.right - 6);
+
+  return {
+    bars: [
+      ...cpu.map((bar): Bar =>
+        hasTicks && bar.measures === 'launch' ? { ...bar, look: 'dim', label: undefined } : bar,
+      ),
+      ...gpuBars(call, lanes, axis, threads.length > 0 ? [] : spanTexts, kit),
+    ],
+    threads,
+    ticks: origins
+      .filter((x) => hasTicks && !isOnALabel(x))
+      .map((x) => ({ ...cpuRow, left: x - HAIRLINE / 2, right: x + HAIRLINE / 2 })),
+    seams: pieces
+      .filter((it) => it.follows)
+      .map(({ box }) => ({ ...box, left: box.left - 1, right: box.left + 2 })),
+    names: pieces.flatMap(({ box, name }) => labelIn(box, name ? [name] : [], kit) ?? []),
+    remarks: remarksOf(call, lanes, axis, threads, kit),
+  };
+}

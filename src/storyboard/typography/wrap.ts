@@ -1,0 +1,27 @@
+/** A word of one or two letters leans on the next, and a dash or a plus on the one before. */
+const BREAKS = /(?<!(?:^|\s)\p{L}{1,2}) +(?![—+] )/u;
+
+function fill(words: string[], room: number, widthOf: (line: string) => number): string[] {
+  const lines: string[] = [];
+  for (const word of words) {
+    const longer = `${lines.at(-1) ?? ''} ${word}`;
+    if (lines.length > 0 && widthOf(longer) <= room) lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  return lines;
+}
+
+/** As few lines as fit, broken after a colon or about equally long. A word wider than `room` gets a line to itself. */
+export function wrap(text: string, room: number, widthOf: (line: string) => number): string[] {
+  const words = text.split(BREAKS);
+  let lines = fill(words, room, widthOf);
+  const clauses = text.split(/(?<=:) +/);
+  if (lines.length === 2 && clauses.length === 2 && clauses.every((it) => widthOf(it) <= room))
+    return clauses;
+  for (let share = 0.95; share > 0.5 && lines.length > 1; share -= 0.05) {
+    const narrower = fill(words, room * share, widthOf);
+    if (narrower.length > lines.length) break;
+    lines = narrower;
+  }
+  return lines;
+}

@@ -1,0 +1,54 @@
+import { nearest } from '../../common/nearest';
+import { plainText } from '../../common/plain-text';
+import { isFields } from '../../measurement/formats/fields';
+import { shortenTo } from '../typography/shorten';
+import { WORDINGS } from '.';
+import { PLACEHOLDER, PLACEHOLDERS, type Tree } from './voice';
+
+const LONGEST_LINE = 600;
+
+export const ALL_LINES: Tree = Object.fromEntries(
+  Object.entries(WORDINGS).map(([locale, { lines }]) => [locale, lines]),
+);
+
+const shown = (text: string) => shortenTo(plainText(text), 60);
+
+function pathsIn(tree: Tree): string[] {
+  return Object.entries(tree).flatMap(([key, value]) => [
+    key,
+    ...(typeof value === 'object' ? pathsIn(value).map((path) => `${key}.${path}`) : []),
+  ]);
+}
+
+/** A right key at the wrong depth is likelier meant than a neighbour that is spelt otherwise. */
+function nearestKey(key: string, tree: Tree): string {
+  const paths = pathsIn(tree);
+  return paths.find((path) => path.endsWith(`.${key}`)) ?? nearest(key, paths);
+}
+
+function lineFaults(line: unknown, path: string): string[] {
+  if (typeof line !== 'string') return [`"${path}" must be a text.`];
+  if (line.length > LONGEST_LINE) return [`"${path}" is longer than ${LONGEST_LINE} characters.`];
+  const names = Object.keys(PLACEHOLDERS);
+  return [...line.matchAll(PLACEHOLDER)]
+    .filter(([, name = '']) => !names.includes(name))
+    .map(
+      ([, name = '']) =>
+        `Unknown placeholder {${shown(name)}} in "${path}". Did you mean {${nearest(name, names)}}?`,
+    );
+}
+
+/** What is wrong with the `words` prop, a sentence each. */
+export function wordFaults(own: unknown, tree = ALL_LINES, path = 'words'): string[] {
+  if (!isFields(own))
+    return [`"${path}" must be an object with any of the keys ${Object.keys(tree).join(', ')}.`];
+  return Object.entries(own).flatMap(([key, value]) => {
+    const builtIn = Object.hasOwn(tree, key) ? tree[key] : undefined;
+    if (builtIn === undefined) {
+      return [`Unknown key "${path}.${shown(key)}". Did you mean "${path}.${nearestKey(key, tree)}"?`];
+    }
+    if (value === undefined) return [];
+    const at = `${path}.${key}`;
+    return typeof builtIn === 'string' ? lineFaults(value, at) : wordFaults(value, builtIn, at);
+  });
+}

@@ -1,0 +1,84 @@
+import { useMemo } from 'react';
+import { Sequence, useCurrentFrame } from 'remotion';
+import { Chapters } from '../drawing/Chapters';
+import { Cover } from '../drawing/Cover';
+import { Fade } from '../drawing/Fade';
+import { easeInOut } from '../drawing/motion';
+import { Speech } from '../drawing/Speech';
+import { ActView } from '../films/ActView';
+import type { AnyAct, Storyboard } from '../films/storyboard';
+import { part } from '../storyboard/geometry';
+import { mapValues, type Pose, poseAt, poseKey } from '../storyboard/schedule';
+
+/** With no `cues`, at rest. */
+function Playing({ act, cues = mapValues(act.cues, () => 1) }: { act: AnyAct; cues?: Pose['cues'] }) {
+  return (
+    <>
+      <ActView act={act} cues={cues} />
+      <Speech
+        scene={act.speechScene}
+        tone={act.speech.tone}
+        entered={cues.enter ?? 1}
+        concluded={cues.verdict ?? 1}
+      />
+    </>
+  );
+}
+
+/** The act before fades over the new one, whose objects start where that one left them. */
+function Picture({ board: { acts, cover, layout }, pose }: { board: Storyboard; pose: Pose }) {
+  const { clear = 1, enter = 1 } = pose.cues;
+  const [previous, act] = [acts[pose.act - 1], acts[pose.act]];
+  const staying = 1 - part(pose.closing, 0, 0.5);
+  return (
+    <>
+      {act && staying > 0 && (
+        <g opacity={staying}>
+          <g opacity={previous ? 1 : clear}>
+            <Chapters box={layout.chapters} count={acts.length} reached={pose.act + easeInOut(enter)} />
+          </g>
+          {clear > 0 && <Playing act={act} cues={pose.cues} />}
+        </g>
+      )}
+      {clear < 1 && (
+        <g opacity={(1 - clear) ** 1.5}>{previous ? <Playing act={previous} /> : <Cover scene={cover} />}</g>
+      )}
+      <Fade shown={part(pose.closing, 0.4, 1)} dy={24}>
+        <Cover scene={cover} />
+      </Fade>
+    </>
+  );
+}
+
+/** The only reader of the frame number. It draws again only when the pose has changed. */
+export function Player({ board }: { board: Storyboard }) {
+  const { schedule, layout, theme, acts } = board;
+  const pose = poseAt(schedule, useCurrentFrame());
+  const key = poseKey(pose);
+
+  function row(index: 0 | 1 | 2 | 3) {
+    const { from = 0, to = 1 } = schedule.acts[index] ?? {};
+    return {
+      name: `${index + 1}. ${acts[index].name}`,
+      from,
+      durationInFrames: to - from,
+      layout: 'none',
+    } as const;
+  }
+
+  return useMemo(
+    () => (
+      <>
+        {/* A new backdrop repaints the whole layer. Repainted in parts, its edges would depend on earlier frames. */}
+        <rect key={key} width={layout.width} height={layout.height} fill={theme.background} />
+        <Picture board={board} pose={pose} />
+        {/* The acts' rows in Studio's timeline. Written out, because it folds those of a loop into one. */}
+        <Sequence {...row(0)} />
+        <Sequence {...row(1)} />
+        <Sequence {...row(2)} />
+        <Sequence {...row(3)} />
+      </>
+    ),
+    [board, key],
+  );
+}

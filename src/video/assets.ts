@@ -1,0 +1,46 @@
+import { useEffect, useState } from 'react';
+import { staticFile, useDelayRender, useRemotionEnvironment } from 'remotion';
+import { type Face, FONT_FILES, fontFamily } from '../storyboard/typography/faces';
+
+const FACES = Object.keys(FONT_FILES) as Face[];
+
+async function loadFont(face: Face): Promise<void> {
+  // One line box for all faces, as tall as the storyboard takes a line to be.
+  const metrics = { ascentOverride: '94%', descentOverride: '22%', lineGapOverride: '0%' };
+  const font = new FontFace(fontFamily(face), `url("${staticFile(FONT_FILES[face])}")`, metrics);
+  document.fonts.add(await font.load());
+}
+
+async function fontRule(face: Face): Promise<string> {
+  const bytes = new Uint8Array(await (await fetch(staticFile(FONT_FILES[face]))).arrayBuffer());
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+  return `@font-face { font-family: ${fontFamily(face)}; src: url(data:font/woff2;base64,${base64}) }`;
+}
+
+async function loadLogo(logo: string): Promise<void> {
+  await Object.assign(new Image(), { src: logo })
+    .decode()
+    .catch(() => Promise.reject(new Error('Invalid prop "logo": the browser cannot draw that picture.')));
+}
+
+/**
+ * Holds the first frame until the fonts and the logo are in. Loading them at module level can time out a long
+ * render. Returns a style sheet for a client-side render, which draws the SVG apart from the page's fonts.
+ */
+export function useAssets(logo: string | undefined): string | undefined {
+  const { delayRender, continueRender, cancelRender } = useDelayRender();
+  const { isClientSideRendering } = useRemotionEnvironment();
+  const [handle] = useState(() => delayRender('Loading the fonts and the logo'));
+  const [rules, setRules] = useState<string[]>();
+  useEffect(() => {
+    const embedding = Promise.all(isClientSideRendering ? FACES.map(fontRule) : []);
+    Promise.all([embedding, ...FACES.map(loadFont), logo && loadLogo(logo)]).then(
+      ([loaded]) => setRules(loaded),
+      cancelRender,
+    );
+  }, [logo, isClientSideRendering, cancelRender]);
+  useEffect(() => {
+    if (rules) continueRender(handle);
+  }, [rules, handle, continueRender]);
+  return rules?.join('\n');
+}

@@ -1,0 +1,22 @@
+import { staticFile } from 'remotion';
+import { ExpectedError } from '../common/errors';
+import type { FileProp } from '../films/inline-files';
+
+const insidePublic = (file: string) => file.replace(/^(\.\/)?public[/\\]/, '');
+
+export const publicName = (file: string): string => `public/${insidePublic(file)}`;
+
+/** Nothing where there is no such file. */
+export async function fetchPublic(file: string, prop: FileProp): Promise<Uint8Array | undefined> {
+  let url: string;
+  try {
+    url = staticFile(insidePublic(file));
+  } catch (error) {
+    throw new ExpectedError(
+      `Invalid prop "${prop}": "${file}" must be a path inside public/. For a file elsewhere, use \`npm run render\`.`,
+      { cause: error },
+    );
+  }
+  const response = await fetch(url, { cache: 'no-store' });
+  return response.ok ? new Uint8Array(await response.arrayBuffer()) : undefined;
+}

@@ -1,0 +1,53 @@
+import { zColor } from '@remotion/zod-types';
+import { z } from 'zod';
+import { PALETTE } from '../common/palette';
+import { propsSchema } from '../storyboard/props';
+import { mapValues } from '../storyboard/schedule';
+import { ALL_LINES } from '../storyboard/words/overrides';
+import type { Tree } from '../storyboard/words/voice';
+
+const {
+  locale,
+  channel,
+  code,
+  shape,
+  videoFps,
+  slowdown,
+  holdSeconds,
+  silentAudio,
+  entry,
+  gpuName,
+  workloadName,
+  logo,
+} = propsSchema.shape;
+
+/** Switched on in the form, a group opens empty, and a text or a colour starts as the built-in one. */
+function groupOf(tree: Tree, leaf: z.ZodString): z.ZodType {
+  const fields = mapValues(tree, (value) =>
+    typeof value === 'object' ? groupOf(value, leaf) : leaf.default(value ?? '').optional(),
+  );
+  return z.object(fields).default({}).optional();
+}
+
+const CHANGES_LENGTH =
+  'Set it before you press Render. The Render dialog keeps the frame range that it opened with.';
+
+/** What Studio offers to edit. A render takes more, such as the measurement itself as `timings`. */
+export const studioForm: z.ZodObject = z.object({
+  locale,
+  timings: z.string().min(1).describe('A file under public/.'),
+  channel,
+  code,
+  shape: shape.unwrap(),
+  videoFps: videoFps.unwrap().describe(CHANGES_LENGTH),
+  // With no step, Studio takes whole numbers only.
+  slowdown: slowdown.multipleOf(0.01).describe(CHANGES_LENGTH),
+  holdSeconds: holdSeconds.multipleOf(0.01).describe(CHANGES_LENGTH),
+  silentAudio,
+  entry: entry.unwrap().default(1).optional(),
+  gpuName,
+  workloadName,
+  logo: logo.describe('A PNG or SVG file under public/.'),
+  colors: groupOf(PALETTE, zColor()),
+  words: groupOf(ALL_LINES, z.string()),
+});
