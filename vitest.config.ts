@@ -14,6 +14,7 @@ export default defineConfig({
           exclude: ['test/e2e/**', 'test/gpu/**', ...WITH_PROCESSES],
           // Loading the sources anew for each file would take longer than the tests.
           isolate: false,
+          tags: [{ name: 'slow', description: 'Takes seconds, so test:fast leaves it out.' }],
           testTimeout: 120_000,
         },
       },

@@ -3,8 +3,8 @@ import { UsageError } from '../common/errors';
 import { measureTo } from './measure';
 import { addMeasureOptions, filled, type MeasureOptions } from './measure-options';
 import { defaultPaths, shownPath, typedPath } from './paths';
-import { renderWith } from './render';
-import { addRenderOptions, givenProps, type RenderOptions, videoPath } from './render-options';
+import { checkedInputs, renderWith } from './render';
+import { addRenderOptions, type RenderOptions } from './render-options';
 
 async function regenerate(options: MeasureOptions & RenderOptions): Promise<void> {
   if (options.size && options.size.length > 1) {
@@ -13,16 +13,19 @@ async function regenerate(options: MeasureOptions & RenderOptions): Promise<void
     );
   }
   const timings = options.timings === undefined ? defaultPaths.timings : typedPath(options.timings);
-  const { checkCanRender } = await import('../render/render');
-  const { outputPaths } = await import('../render/outputs');
-  if (outputPaths(videoPath(options)).includes(timings)) {
-    throw new UsageError('--timings must name another file than the video and its companions.');
-  }
+  const [{ versusPath }, { obtainBrowser }] = await Promise.all([
+    import('../probe/runner'),
+    import('../render/session'),
+  ]);
+  const files = { timings, versus: options.versus && versusPath(timings) };
   // Whatever would stop the render is found before the GPU's time is spent.
-  await givenProps(options);
-  await checkCanRender(videoPath(options));
+  const toCome = Object.values(files).flatMap((path) =>
+    path ? ({ path, kind: 'measurement' } as const) : [],
+  );
+  await checkedInputs({ ...options, ...files }, { timings: {}, versus: undefined }, toCome);
+  await obtainBrowser(process.cwd());
   await measureTo(timings, options);
-  await renderWith({ ...options, timings });
+  await renderWith({ ...options, ...files });
 }
 
 export function addRegenerateCommand(program: Command): void {
@@ -38,7 +41,10 @@ export function addRegenerateCommand(program: Command): void {
   addRenderOptions(command.optionsGroup('Rendering:'))
     .addHelpText(
       'after',
-      '\nExample:\n  regenerate --workload model.py:make --name "My model" --code "net(images)"',
+      `
+Examples:
+  regenerate --workload model.py:make --name "My model" --code "net(images)"
+  regenerate --workload model.py:before --versus model.py:after`,
     )
     .action(regenerate);
 }

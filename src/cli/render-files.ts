@@ -11,7 +11,7 @@ const PUBLIC = join(PACKAGE_ROOT, 'public');
  * Looks for a file that a prop names in the user's folder and beside the props file. A checkout's public/ comes
  * before those, as it is the only place for Remotion's own commands. An installed package's comes last.
  */
-export function fileOpener(propsFile: string | undefined): Open {
+export function fileOpener(propsFile: string | undefined, onOpen: (path: string) => void): Open {
   return async (file, prop) => {
     const inPublic = resolve(PUBLIC, file.replace(/^(\.\/)?public[/\\]/, ''));
     const own = [typedPath(file), ...(propsFile ? [resolve(dirname(propsFile), file)] : [])];
@@ -22,6 +22,7 @@ export function fileOpener(propsFile: string | undefined): Open {
         `There is no ${file} here, so this is the bundled measurement. Run measure to time your own GPU.`,
       );
     }
+    onOpen(path);
     return { bytes: await readInputFile(path, shownPath(path)), name: shownPath(path) };
   };
 }

@@ -1,12 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { ExpectedError, messageOf } from '../common/errors';
 import { isFields } from '../measurement/formats/fields';
-import { decodeDocument } from '../measurement/formats/read';
 import { CONCURRENCY, MAX_CONCURRENCY } from '../render/settings';
 import { SHAPES } from '../storyboard/layout';
 import { nearMisses, parseSomeProps, type Props } from '../storyboard/props';
 import { LOCALES } from '../storyboard/words';
-import { readInputFile } from '../system/read-file';
+import { readDocument } from '../system/read-file';
 import { defaultPaths, shownPath, typedPath } from './paths';
 
 const PROP_FLAGS = [
@@ -23,6 +22,7 @@ const PROP_FLAGS = [
 
 export interface RenderOptions extends Partial<Pick<Props, (typeof PROP_FLAGS)[number]>> {
   timings?: string;
+  versus?: string;
   output?: string;
   props?: string;
   /** `videoFps` and `workloadName`. */
@@ -88,12 +88,8 @@ export function videoPath({ output }: RenderOptions): string {
   return output === undefined ? defaultPaths.video : typedPath(output);
 }
 
-async function readDocument(path: string): Promise<unknown> {
-  return decodeDocument(await readInputFile(path, shownPath(path)), shownPath(path));
-}
-
 async function propsIn(path: string): Promise<Partial<Props>> {
-  const document = await readDocument(path);
+  const document = await readDocument(path, shownPath(path));
   try {
     if (!isFields(document)) throw new ExpectedError('Props must be one JSON object.');
     for (const warning of nearMisses(document)) console.error(`Warning: ${shownPath(path)}: ${warning}`);
@@ -104,7 +100,7 @@ async function propsIn(path: string): Promise<Partial<Props>> {
 }
 
 /** These belong to the measurement that they were chosen for. */
-const OF_ONE_MEASUREMENT = ['entry', 'gpuName', 'workloadName'];
+const OF_ONE_MEASUREMENT = ['entry', 'gpuName', 'workloadName', 'versus'];
 
 /** `over` wins, and its measurement drops what `base` said of another. */
 export function laidOver<Base extends Partial<Props>>(base: Base, over: Partial<Props>): Base {
@@ -121,6 +117,7 @@ export async function givenProps(options: RenderOptions): Promise<Partial<Props>
   return laidOver(props, {
     ...Object.fromEntries(PROP_FLAGS.map((name) => [name, options[name]])),
     timings: options.timings && typedPath(options.timings),
+    versus: options.versus && typedPath(options.versus),
     videoFps: options.fps,
     workloadName: options.name,
   });

@@ -1,5 +1,8 @@
 import type { Command } from 'commander';
 import { UsageError } from '../common/errors';
+import type { Props } from '../storyboard/props';
+import { interruptibly } from '../system/cleanup';
+import { checkTargets, type Target } from '../system/targets';
 import { filled } from './measure-options';
 import { defaultPaths, shownPath, typedPath } from './paths';
 import { fileOpener } from './render-files';
@@ -19,30 +22,44 @@ function showProgress(done: number, frames: number): void {
   else if (Math.floor((done * 4) / frames) > Math.floor(((done - 1) * 4) / frames)) console.error(line);
 }
 
-/** The props of a render, with their files inline, and its storyboard. Bad input is refused here. */
-async function planOf(options: RenderOptions) {
+/** The props of a render, with their files inline, once it is known that all can be read and written. */
+export async function checkedInputs(
+  options: RenderOptions,
+  over: Partial<Props> = {},
+  toCome: Target[] = [],
+) {
   const given = await givenProps(options);
-  const [{ savedDefaults }, { inlineFiles }, { storyboardOf }] = await Promise.all([
+  const [{ savedDefaults }, { inlineFiles }, { outputTargets }, { GIF_MAX_FPS, isGif }] = await Promise.all([
     import('../video/saved-defaults'),
     import('../films/inline-files'),
-    import('../films/storyboard'),
-  ]);
-  const propsFile = options.props && typedPath(options.props);
-  const { props, timingsName } = await inlineFiles(laidOver(savedDefaults(), given), fileOpener(propsFile));
-  return { props, board: storyboardOf(props, timingsName ?? (propsFile && shownPath(propsFile))) };
-}
-
-export async function renderWith(options: RenderOptions): Promise<void> {
-  const { props, board } = await planOf(options);
-  const [{ render }, { outputPaths, staleWarning }, { GIF_MAX_FPS, isGif }] = await Promise.all([
-    import('../render/render'),
     import('../render/outputs'),
     import('../render/encoder'),
   ]);
+  const propsFile = options.props && typedPath(options.props);
+  const read: string[] = [];
+  const open = fileOpener(propsFile, (path) => read.push(path));
+  const { props, names } = await interruptibly(() =>
+    inlineFiles({ ...laidOver(savedDefaults(), given), ...over }, open),
+  );
+
   const output = videoPath(options);
-  if (isGif(output) && board.schedule.fps > GIF_MAX_FPS) {
+  if (isGif(output) && (props.videoFps ?? 0) > GIF_MAX_FPS) {
     throw new UsageError(`A GIF plays ${GIF_MAX_FPS} frames a second at most. Lower --fps, or write an MP4.`);
   }
+  // The props file is not among the inputs: one that render wrote may be written again, and its kind guards the rest.
+  await checkTargets([...outputTargets(output, options.cards), ...toCome], read);
+  return { props, names: { timings: propsFile && shownPath(propsFile), ...names } };
+}
+
+export async function renderWith(options: RenderOptions): Promise<void> {
+  const { props, names } = await checkedInputs(options);
+  const [{ storyboardOf }, { render }, { outputPaths, staleWarning }] = await Promise.all([
+    import('../films/storyboard'),
+    import('../render/render'),
+    import('../render/outputs'),
+  ]);
+  const board = await interruptibly(() => storyboardOf(props, names));
+  const output = videoPath(options);
   for (const notice of board.notices) console.error(notice);
 
   const { concurrency, cards = false } = options;
@@ -58,6 +75,7 @@ export function addRenderCommand(program: Command): void {
     .command('render')
     .description('render a measurement as a video, with subtitles, a cover and the text of a post')
     .option('--timings <file>', `the measurement (default: ${shownPath(defaultPaths.timings)})`, filled)
+    .option('--versus <file>', 'a second measurement: makes the film of before and after', filled)
     .option('--entry <n>', 'which configuration of a summary file, from 1', asProp('entry', Number))
     .option('--gpu-name <name>', 'the GPU, where the file names none', filled)
     .option('--name <text>', "what to call the work, in place of the file's own name for it", filled);
@@ -69,6 +87,7 @@ Beside NAME.mp4 go NAME.srt, NAME.cover.png, NAME.post.txt and NAME.props.json.
 
 Examples:
   render --timings my-gpu.json --locale en --output posts/my-gpu.mp4
+  render --timings before.json --versus after.json
   render --props posts/my-gpu.props.json --hold-seconds 4
   render --props channel.json --shape vertical --fps 30`,
     )

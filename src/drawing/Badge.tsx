@@ -1,8 +1,8 @@
 import { inkOn } from '../storyboard/colors';
-import type { Badge as BadgeScene, Tone } from '../storyboard/speech';
+import { type Badge as BadgeScene, type Tone, TONE_COLOR } from '../storyboard/speech';
 import { overshoot } from './motion';
 import { Stroke } from './shapes';
-import { TONE_COLOR, useTheme } from './theme';
+import { useTheme } from './theme';
 
 const MARKS: Record<Tone, string> = {
   info: 'M-18 0H17M3 -15L18 0L3 15',

@@ -1,8 +1,9 @@
 import type { CoverScene } from '../storyboard/cover';
+import { TONE_COLOR } from '../storyboard/speech';
 import { Lanes } from './Lanes';
 import { Logo } from './Logo';
 import { Text, Texts } from './Text';
-import { TONE_COLOR, useTheme } from './theme';
+import { useTheme } from './theme';
 
 export function Cover({ scene }: { scene: CoverScene }) {
   const theme = useTheme();

@@ -1,8 +1,8 @@
-import type { SpeechScene, Tone } from '../storyboard/speech';
+import { type SpeechScene, type Tone, TONE_COLOR } from '../storyboard/speech';
 import { Badge } from './Badge';
 import { Fade } from './Fade';
 import { Text, Texts } from './Text';
-import { TONE_COLOR, useTheme } from './theme';
+import { useTheme } from './theme';
 
 interface SpeechProps {
   scene: SpeechScene;

@@ -1,4 +1,6 @@
 import type { ComponentType } from 'react';
+import { AfterView } from './comparison/after/AfterView';
+import { SamplesView } from './comparison/samples/SamplesView';
 import { CallView } from './explainer/call/CallView';
 import { ChecklistView } from './explainer/checklist/ChecklistView';
 import { EventsView } from './explainer/events/EventsView';
@@ -11,6 +13,8 @@ const VIEWS: { [Of in AnyAct as Of['kind']]: ComponentType<ViewProps<Of>> } = {
   timer: TimerView,
   events: EventsView,
   checklist: ChecklistView,
+  after: AfterView,
+  samples: SamplesView,
 };
 
 export function ActView({ act, cues }: { act: AnyAct; cues: Record<string, number> }) {

@@ -3,23 +3,28 @@ import { embedLogo, isEmbedded } from '../storyboard/logo';
 import type { Props } from '../storyboard/props';
 
 /** The props that can name a file. */
-export type FileProp = 'timings' | 'logo';
+export type FileProp = 'timings' | 'versus' | 'logo';
+
+export type FileNames = Partial<Record<FileProp, string>>;
 
 /** Finds the file that a prop names. `name` is how messages call it. */
 export type Open = (file: string, prop: FileProp) => Promise<{ bytes: Uint8Array; name: string }>;
 
 /** Puts what the files hold in place of their names. */
-export async function inlineFiles(given: Props, open: Open): Promise<{ props: Props; timingsName?: string }> {
+export async function inlineFiles(given: Props, open: Open): Promise<{ props: Props; names: FileNames }> {
   const props = { ...given };
-  let timingsName: string | undefined;
-  if (typeof given.timings === 'string') {
-    const { bytes, name } = await open(given.timings, 'timings');
-    props.timings = (await decodeDocument(bytes, name)) as Props['timings'];
-    timingsName = name;
+  const names: FileNames = {};
+  for (const prop of ['timings', 'versus'] as const) {
+    const file = given[prop];
+    if (!file || typeof file !== 'string') continue;
+    const { bytes, name } = await open(file, prop);
+    // A file that holds only `null` or `0` is refused as a measurement, and does not pass for none.
+    props[prop] = ((await decodeDocument(bytes, name)) || {}) as Props['timings'];
+    names[prop] = name;
   }
   if (given.logo && !isEmbedded(given.logo)) {
     const { bytes, name } = await open(given.logo, 'logo');
     props.logo = embedLogo(bytes, name);
   }
-  return { props, timingsName };
+  return { props, names };
 }

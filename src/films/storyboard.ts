@@ -9,9 +9,11 @@ import { sentencesOf } from '../storyboard/speech';
 import { subtitlesOf } from '../storyboard/subtitles';
 import { Typesetter } from '../storyboard/typography/typesetter';
 import { WORDINGS } from '../storyboard/words';
+import { type ComparisonAct, comparisonOf } from './comparison/film';
 import { type ExplainerAct, explainerOf } from './explainer/film';
+import type { FileNames } from './inline-files';
 
-export type AnyAct = ExplainerAct;
+export type AnyAct = ExplainerAct | ComparisonAct;
 
 /** Everything that a video shows and when, as plain data whose size does not depend on the measurement's. */
 export interface Storyboard extends Omit<Film<AnyAct>, 'findings' | 'warnings'> {
@@ -38,21 +40,27 @@ function readingWarnings(acts: Act[], { acts: frames, fps }: Schedule): string[]
   });
 }
 
-function filmOf(props: Props, name: string, kit: Kit): Film<AnyAct> {
-  const run = chooseRun(props.timings, name, props);
-  const film = explainerOf(analyze(run), props, kit);
-  const unnamed = run.device.name
-    ? []
-    : [`${name} names no GPU. Give one with --gpu-name, or the gpuName prop.`];
+function filmOf(props: Props, names: FileNames, kit: Kit): Film<AnyAct> {
+  const unnamed: string[] = [];
+  function analysisOf(prop: 'timings' | 'versus') {
+    const name = names[prop] ?? `The "${prop}" prop`;
+    const run = chooseRun(props[prop], name, props);
+    if (!run.device.name)
+      unnamed.push(`${name} names no GPU. Give one with --gpu-name, or the gpuName prop.`);
+    return analyze(run);
+  }
+  const film = props.versus
+    ? comparisonOf([analysisOf('timings'), analysisOf('versus')], props, kit)
+    : explainerOf(analysisOf('timings'), props, kit);
   return { ...film, warnings: [...unnamed, ...film.warnings] };
 }
 
-/** `props` hold the measurement and the logo themselves, not their files' names. Messages call the first `name`. */
-export function storyboardOf(props: Props, name = 'The "timings" prop'): Storyboard {
+/** `props` hold the measurements and the logo themselves. `names` are their files', for messages. */
+export function storyboardOf(props: Props, names: FileNames = {}): Storyboard {
   const { shape = 'square', videoFps: fps = 12, locale, logo, silentAudio } = props;
   const layout = LAYOUTS[shape];
   const kit = { layout, type: new Typesetter(layout.typeScale), words: WORDINGS[locale] };
-  const { findings, warnings, ...film } = filmOf(props, name, kit);
+  const { findings, warnings, ...film } = filmOf(props, names, kit);
   const schedule = scheduleOf(film.acts, { ...props, fps });
   const { theme, warnings: ofColors } = themeOf(props.colors);
   const allWarnings = [

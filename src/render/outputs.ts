@@ -1,22 +1,39 @@
-import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode, fileError } from '../system/file-errors';
+import type { Target } from '../system/targets';
+import { isGif } from './encoder';
 import { removeFolder, withOwnFolder } from './scratch';
 
-const ENDINGS = ['.srt', '.cover.png', '.post.txt', '.props.json'] as const;
+const KINDS = {
+  '.srt': 'subtitles',
+  '.cover.png': 'png',
+  '.post.txt': 'post',
+  '.props.json': 'props',
+} as const;
 export const CARD_ENDINGS = ['.1.png', '.2.png', '.3.png', '.4.png'];
 
 /** The files beside a video, by their endings. */
-export type Companions = Record<(typeof ENDINGS)[number], string | Uint8Array> &
+export type Companions = Record<keyof typeof KINDS, string | Uint8Array> &
   Record<string, string | Uint8Array>;
 
 const beside = (video: string, ending: string) => video.replace(/\.(mp4|gif)$/i, ending);
 
 /** The video, then its companions. */
-export function outputPaths(video: string, cards = false): string[] {
-  return [video, ...[...ENDINGS, ...(cards ? CARD_ENDINGS : [])].map((ending) => beside(video, ending))];
+export function outputTargets(video: string, cards = false): Target[] {
+  const companions = [
+    ...Object.entries(KINDS),
+    ...(cards ? CARD_ENDINGS.map((it) => [it, 'png'] as const) : []),
+  ];
+  return [
+    { path: video, kind: isGif(video) ? 'gif' : 'mp4' },
+    ...companions.map(([ending, kind]) => ({ path: beside(video, ending), kind })),
+  ];
 }
+
+export const outputPaths = (video: string, cards = false): string[] =>
+  outputTargets(video, cards).map(({ path }) => path);
 
 /** Says which files of an earlier render stand beside a video that was made without them. */
 export function staleWarning(video: string, written: string[]): string | undefined {
@@ -39,10 +56,6 @@ export async function withDraftFolder<T>(
   video: string,
   work: (draftVideo: string) => Promise<T>,
 ): Promise<T> {
-  for (const path of outputPaths(video, true)) {
-    if (existsSync(path) && statSync(path).isDirectory())
-      throw fileError('write', path, Object.assign(new Error(), { code: 'EISDIR' }));
-  }
   writing(video, () => mkdirSync(dirname(video), { recursive: true }));
   return withOwnFolder(dirname(video), video, (folder) =>
     work(join(folder, `draft${extname(video).toLowerCase()}`)),

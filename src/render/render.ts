@@ -83,9 +83,3 @@ export async function render(job: RenderJob): Promise<void> {
     }),
   );
 }
-
-/** Fails now with what would stop a render to `output` later. */
-export async function checkCanRender(output: string): Promise<void> {
-  await obtainBrowser(process.cwd());
-  await withDraftFolder(output, () => Promise.resolve());
-}

@@ -12,7 +12,7 @@ function pruned(value: unknown, depth: number): unknown {
 
 /** NAME.props.json: easy to edit, with each measurement on one line at its end. */
 export function savedProps(props: Props): string {
-  const isBulky = ([name]: [string, unknown]) => name === 'timings' || name === 'logo';
+  const isBulky = ([name]: [string, unknown]) => ['timings', 'versus', 'logo'].includes(name);
   const entries = Object.entries(props as Record<string, unknown>).filter(([, value]) => value !== undefined);
   const lines = [...entries.filter((it) => !isBulky(it)), ...entries.filter(isBulky)].map((entry) => {
     const json = JSON.stringify(pruned(entry[1], 0), null, isBulky(entry) ? 0 : 2);

@@ -1,7 +1,7 @@
 // SIGKILL runs no clean-up, so a shell waits for this process's end of a pipe to close, and cleans up then.
 // Windows needs none for the browser, which it ends with its parent.
 import { type ChildProcess, spawn } from 'node:child_process';
-import type { Socket } from 'node:net';
+import { Socket } from 'node:net';
 
 /** Returns what dismisses it. */
 function onOurDeath(command: string, argument: string): () => void {
@@ -11,7 +11,7 @@ function onOurDeath(command: string, argument: string): () => void {
     stdio: ['pipe', 'ignore', 'ignore'],
   });
   shell.on('error', () => undefined).unref();
-  (shell.stdin as Socket).unref();
+  if (shell.stdin instanceof Socket) shell.stdin.unref();
   return () => void shell.kill('SIGKILL');
 }
 

@@ -2,11 +2,11 @@ import {
   type Aspect,
   ASPECTS,
   type Comparison,
+  hostDecidesBoth,
   type Likeness,
   OUTPUT_TOLERANCE,
 } from '../measurement/analysis/comparison';
 import { gravestFirst, isDoubt } from '../measurement/analysis/findings/finding';
-import { hostShareOf } from '../measurement/analysis/speedup';
 import type { Run } from '../measurement/run';
 import { formatDuration, formatNumber } from '../measurement/units';
 import { percent } from './quantities';
@@ -109,9 +109,6 @@ function apartCaveats(result: RunResult, baseline: RunResult, comparison: Compar
   const thatAre = (likeness: Likeness) =>
     ASPECTS.filter((aspect) => comparison.likeness[aspect] === likeness);
   const unknown = thatAre('unknown').filter((aspect) => aspect !== 'cache');
-  const hostDecides = [baseline, result].every(
-    ({ analysis }) => hostShareOf(analysis, comparison.clock) > 0.5,
-  );
   return [
     comparison.work === 'unlike' &&
       `It differs from the baseline in ${LIST.format(thatAre('different'))}, so the ratio ranks neither GPU.`,
@@ -119,7 +116,7 @@ function apartCaveats(result: RunResult, baseline: RunResult, comparison: Compar
       "Its output is not bit for bit the baseline's. Another GPU or library may round differently, but so would another precision, such as TF32.",
     unknown.length > 0 &&
       `A fingerprint is missing, so it is unknown whether it has the baseline's ${LIST.format(unknown)}.`,
-    hostDecides &&
+    hostDecidesBoth([baseline.analysis, result.analysis], comparison.clock) &&
       "The CPU sets the pace of both, so the ratio follows the hosts' speed as well as the code.",
   ].flatMap((it) => it || []);
 }

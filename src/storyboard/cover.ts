@@ -1,11 +1,11 @@
 import type { ColorName } from './colors';
 import type { Kit } from './film';
-import { grid, slice } from './geometry';
+import { grid, slice, widthOf } from './geometry';
 import type { Lane } from './lanes';
 import { type Logo, type PlacedLogo, placeLogo } from './logo';
 import type { Tone } from './speech';
 import { STYLE } from './typography/faces';
-import { boxOf, type Label } from './typography/typesetter';
+import { boxOf, type Label, leastWidth } from './typography/typesetter';
 
 /** A named figure. Two that stand together are drawn to one scale. */
 export interface Reading {
@@ -14,6 +14,8 @@ export interface Reading {
   color: ColorName;
   /** Absent for a fact that has no size. */
   amount?: number;
+  /** For a share: the amount that fills its bar. */
+  outOf?: number;
 }
 
 export interface Hook {
@@ -37,7 +39,7 @@ export interface CoverScene {
 }
 
 export function sharesOf(readings: Reading[]): (number | undefined)[] {
-  const greatest = Math.max(...readings.map((it) => it.amount ?? 0)) || 1;
+  const greatest = Math.max(...readings.map((it) => it.outOf ?? it.amount ?? 0)) || 1;
   return readings.map(({ amount }) => amount && amount / greatest);
 }
 
@@ -51,7 +53,10 @@ export function coverScene(hook: Hook, ownLogo: Logo | undefined, { layout, type
   const bars = hook.readings.map(({ name, shown, color }, index) => {
     const cell = cells[index] ?? cover.bars;
     const caption = slice(cell, 0, 0.46);
-    const figure = type.line(shown, { ...STYLE.title, role: 'label', size: 72 }, caption, 'end');
+    // A long name takes room from the figure, up to a point.
+    const nameWidth = Math.min(leastWidth(name, STYLE.figure) + 25, widthOf(caption) * 0.74);
+    const afterName = { ...caption, left: caption.left + nameWidth };
+    const figure = type.line(shown, { ...STYLE.title, role: 'label', size: 72 }, afterName, 'end');
     const beside = { ...slice(caption, 0.16, 1), right: boxOf(figure).left - 24 };
     return {
       lane: { track: slice(cell, 0.48, 1), color, names: [], filled: shares[index] },

@@ -1,6 +1,8 @@
 import { formatNumber, MS_PER_UNIT, roundToDigits, type TimeUnit, unitFor } from '../measurement/units';
 import type { Wording } from './words/wording';
 
+const SMALL_CHANGE = 1.1;
+
 /** The one unit in which a film's times are compared. */
 export function unitOf(shortestMs: number, longestMs: number): TimeUnit {
   // "1.27 ms instead of 1350 ms" reads better than "0.00127 s instead of 1.35 s".
@@ -22,6 +24,22 @@ export function factorOf(longerMs: number, shorterMs: number, words: Wording): s
   const value = rounded < 10 ? rounded : Math.round(rounded);
   if (!Number.isFinite(value) || value <= 1) return undefined;
   return words.factor(formatNumber(value, words.notation), value);
+}
+
+/** How much faster or slower, either way: "4.4×", or for a small change "2%". */
+export function changeOf(speedup: number, words: Wording): string {
+  const factor = Math.max(speedup, 1 / speedup);
+  if (factor >= SMALL_CHANGE) return factorOf(factor, 1, words) ?? '';
+  return words.byPercent(formatNumber((factor - 1) * 100, words.notation, 2));
+}
+
+/** A speed-up's interval, turned over where all of it is a slowdown. */
+export function intervalOf([low, high]: [number, number], { notation }: Wording): string {
+  const ends = high < 1 ? [1 / high, 1 / low] : [low, high];
+  const greater = Math.max(...ends);
+  const digits = greater < SMALL_CHANGE ? 3 : greater < 10 ? 2 : 1;
+  const options = { minimumFractionDigits: digits, maximumFractionDigits: digits };
+  return `${ends.map((it) => it.toLocaleString(notation.tag, options)).join('–')}×`;
 }
 
 /** Never 100%, unless it is all. */

@@ -13,12 +13,17 @@ import type { Lines } from './words/wording';
 const line = z.string().max(200);
 const color = z.string().refine(parseColor, 'must be an opaque colour, such as "#fff" or "#1a1a2e"');
 
+const measurement = (file: z.ZodString) =>
+  z.union([file, z.record(z.string(), z.unknown()), z.array(z.unknown())], {
+    error: 'must name a file under public/, or hold the measurement itself',
+  });
+
 /** The defaults of the props that are not optional stand in Root.tsx, where Studio saves them. */
 export const propsSchema = z.strictObject({
   locale: z.enum(LOCALES),
-  timings: z.union([z.string().min(1), z.record(z.string(), z.unknown()), z.array(z.unknown())], {
-    error: 'must name a file under public/, or hold the measurement itself',
-  }),
+  timings: measurement(z.string().min(1)),
+  /** The measurement after, for the comparison film. */
+  versus: measurement(z.string()).optional(),
   channel: line,
   /** The timed line of the snippets. */
   code: line.regex(/\S/, 'must not be blank'),
@@ -47,9 +52,9 @@ export type Props = z.infer<typeof propsSchema>;
 
 const PROP_NAMES = Object.keys(propsSchema.shape);
 
-/** No prop but `timings` is a list, so a measurement's `"shape": [1, 3, 224, 224]` stays its own. */
+/** No prop but a measurement is a list, so a file's `"shape": [1, 3, 224, 224]` stays its own. */
 const isProp = ([name, value]: [string, unknown]) =>
-  PROP_NAMES.includes(name) && (name === 'timings' || !Array.isArray(value));
+  PROP_NAMES.includes(name) && (name === 'timings' || name === 'versus' || !Array.isArray(value));
 
 /** A measurement file can be the props: these are its own fields. */
 function measurementIn(raw: Record<string, unknown>): Record<string, unknown> | undefined {

@@ -1,7 +1,6 @@
-import { ascending } from '../measurement/analysis/statistics';
 import type { Clock } from '../measurement/run';
 import type { Kit } from './film';
-import { type Box, inset, mix, widthOf } from './geometry';
+import { type Box, heightOf, inset, mix, widthOf } from './geometry';
 import { STYLE } from './typography/faces';
 import { type Label, leastWidth } from './typography/typesetter';
 
@@ -13,33 +12,52 @@ export interface Samples {
   captions: string[];
 }
 
-export interface Scatter {
+/** Runs as dots along an axis of time. */
+export interface Swarm {
   /** From the fastest run to the slowest. */
   range: Box;
   medianX: number;
-  /** Empty where the file has statistics only. */
+  /** In the order of the runs. Empty where the file has statistics only. */
   dots: { x: number; y: number }[];
+  radius: number;
+}
+
+/** A swarm on an axis of its own. */
+export interface Scatter extends Swarm {
   caption?: Label;
   ends: Label[];
 }
 
-const MOST_DOTS = 150;
+const MOST_DOTS = 200;
 const GOLDEN_STEP = 0.618034;
 const LINE = 34;
 
-/** Real samples only: of very many, evenly spaced ranks from the least to the greatest. */
-function thinned({ samples = [], min, max }: Clock): number[] {
-  const stride = Math.ceil(samples.length / (MOST_DOTS * 100));
-  const sorted = ascending(
-    stride > 1 ? [min, max, ...samples.filter((_, at) => at % stride === 0)] : samples,
-  );
-  const count = Math.min(MOST_DOTS, sorted.length);
-  const rankStep = (sorted.length - 1) / Math.max(1, count - 1);
-  return Array.from({ length: count }, (_, index) => sorted[Math.round(index * rankStep)] ?? 0);
+/** Real samples only: of very many, the two extremes and some from evenly spaced runs. */
+function thinned({ samples = [], min, max }: Clock): readonly number[] {
+  if (samples.length <= MOST_DOTS) return samples;
+  // An odd step does not fall in with a slow run that comes every so many.
+  const at = (index: number) =>
+    Math.floor(((index + ((index * GOLDEN_STEP) % 1)) * samples.length) / MOST_DOTS);
+  return [min, max, ...Array.from({ length: MOST_DOTS - 2 }, (_, index) => samples[at(index)] ?? min)];
+}
+
+/** A run to the right of `field` is left out. */
+export function swarmOf(clock: Clock, field: Box, xOf: (ms: number) => number): Swarm {
+  const xs = thinned(clock)
+    .map(xOf)
+    .filter((x) => x <= field.right + 0.5);
+  const radius = xs.length > 60 && heightOf(field) < 100 ? 5 : 7;
+  const [top, bottom] = [field.top + radius - 2, field.bottom - radius + 2];
+  return {
+    range: { ...field, left: xOf(clock.min), right: Math.min(field.right, xOf(clock.max)) },
+    medianX: xOf(clock.median),
+    dots: xs.map((x, index) => ({ x, y: mix(top, bottom, (0.5 + index * GOLDEN_STEP) % 1) })),
+    radius,
+  };
 }
 
 export function scatterOf({ clock, show, captions }: Samples, box: Box, { type }: Kit): Scatter {
-  const { min, median, max } = clock;
+  const { min, max } = clock;
   const field = inset(box, 8, LINE + 7);
   const xOf = (ms: number) => mix(field.left, field.right, max > min ? (ms - min) / (max - min) : 0.5);
   const [above, below] = [
@@ -56,12 +74,7 @@ export function scatterOf({ clock, show, captions }: Samples, box: Box, { type }
           type.line(high, STYLE.plainLabel, below, 'end'),
         ];
   return {
-    range: { ...field, left: xOf(min), right: xOf(max) },
-    medianX: xOf(median),
-    dots: thinned(clock).map((ms, index) => ({
-      x: xOf(ms),
-      y: mix(field.top + 5, field.bottom - 5, (0.5 + index * GOLDEN_STEP) % 1),
-    })),
+    ...swarmOf(clock, field, xOf),
     caption: type.firstFitting(captions, STYLE.plainLabel, above),
     ends,
   };

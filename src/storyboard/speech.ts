@@ -1,3 +1,4 @@
+import type { ColorName } from './colors';
 import type { Kit } from './film';
 import { type Box, slice } from './geometry';
 import { STYLE } from './typography/faces';
@@ -5,6 +6,13 @@ import { boxOf, type Label } from './typography/typesetter';
 
 /** Each tone has a colour and a shape of its own. */
 export type Tone = 'info' | 'wrong' | 'right' | 'caution';
+
+export const TONE_COLOR: Record<Tone, ColorName> = {
+  info: 'accent',
+  wrong: 'wrong',
+  right: 'event',
+  caution: 'timer',
+};
 
 export interface Verdict {
   headline: string;

@@ -27,6 +27,8 @@ function holdsObject(holds: (fields: Fields) => boolean, damaged?: RegExp) {
     );
 }
 
+const isFileName = (prop: unknown) => typeof prop === 'string' && prop !== '';
+
 /** What the commands write, and how to tell such a file by its content. */
 export const FILE_KINDS = {
   measurement: {
@@ -45,7 +47,7 @@ export const FILE_KINDS = {
   post: { description: 'the text of a post', recognises: startsLike(/^(?!\s*({|\[\s*{))[^\0]*$/) },
   props: {
     description: 'a props file that render wrote, with its measurement inline',
-    recognises: holdsObject(({ timings }) => typeof timings === 'object' && timings !== null),
+    recognises: holdsObject(({ timings, versus }) => Boolean(timings) && ![timings, versus].some(isFileName)),
   },
 };
 

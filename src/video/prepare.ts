@@ -12,7 +12,7 @@ function opener(watched: Watched[]): Open {
     const [bytes, name] = [await read(), publicName(file)];
     watched.push({ read, seen: bytes });
     if (bytes) return { bytes, name };
-    const maker = prop === 'timings' ? 'Make one with `npm run measure`' : 'Put it there';
+    const maker = prop === 'logo' ? 'Put it there' : 'Make one with `npm run measure`';
     throw new ExpectedError(
       `Cannot read ${name}: there is no such file. ${maker}, or name another in the "${prop}" prop.`,
     );
@@ -23,8 +23,8 @@ function opener(watched: Watched[]): Open {
 export const prepare: CalculateMetadataFunction<Record<string, unknown>> = async ({ props: raw }) => {
   const watched: Watched[] = [];
   try {
-    const { props, timingsName } = await inlineFiles(parseProps(raw), opener(watched));
-    const board = storyboardOf(props, timingsName);
+    const { props, names } = await inlineFiles(parseProps(raw), opener(watched));
+    const board = storyboardOf(props, names);
     board.notices.unshift(...nearMisses(raw).map((warning) => `Warning: ${warning}`));
     for (const notice of board.notices) console.warn(notice);
     // The cover is the first frame.

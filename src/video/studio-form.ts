@@ -36,6 +36,7 @@ const CHANGES_LENGTH =
 export const studioForm: z.ZodObject = z.object({
   locale,
   timings: z.string().min(1).describe('A file under public/.'),
+  versus: z.string().optional().describe('A second file, for the comparison film.'),
   channel,
   code,
   shape: shape.unwrap(),

@@ -4,13 +4,21 @@ import { describe, expect, test } from 'vitest';
 import { analyze } from '../../src/measurement/analysis/analyze';
 import { chooseRun } from '../../src/measurement/formats/read';
 import { LOCALES } from '../../src/storyboard/words';
-import { CASES, DEFAULT_PROPS, EXAMPLE_CHANNEL } from '../support/cases';
+import { CASES, DEFAULT_PROPS, EXAMPLE_CHANNEL, PAIRS } from '../support/cases';
 import { look, type Sight } from './audit/look';
-import { barFaults, marginFaults, readingFaults, textFaults, timesIn } from './audit/rules';
+import {
+  barFaults,
+  marginFaults,
+  medianFaults,
+  raceFaults,
+  readingFaults,
+  textFaults,
+  timesIn,
+} from './audit/rules';
 import { openStage, picturesOf } from './support';
 
 const stage = openStage();
-const propsOf = (name: string, more = {}) => ({ ...DEFAULT_PROPS, ...CASES[name], ...more });
+const propsOf = (name: string, more = {}) => ({ ...DEFAULT_PROPS, ...(CASES[name] ?? PAIRS[name]), ...more });
 const wordsOf = (sight: Sight) => sight.texts.map((it) => it.text.replace(/\u00a0/g, ' ')).join('\n');
 /** The cover, then each act at rest. */
 const RESTS = [0, 71, 149, 227, 294];
@@ -75,11 +83,13 @@ describe.each(LOCALES)('in %s', (locale) => {
   );
 });
 
-describe.each([
+const FORMATS: [string, object][] = [
   ['vertical', { shape: 'vertical' }],
   ['wide', { shape: 'wide', locale: 'en' }],
   ['the example channel', EXAMPLE_CHANNEL],
-])('%s', (title, format) => {
+];
+
+describe.each(FORMATS)('%s', (title, format) => {
   // Between them, these have every kind of picture, card and footer.
   const names = [
     'a plain call',
@@ -89,6 +99,41 @@ describe.each([
     'long names, driver, every caveat',
   ];
   test.each(names)('%s keeps them too', (name) => audit(title, name, format));
+});
+
+async function auditComparison(title: string, name: string, format: object) {
+  const props = propsOf(name, format);
+  const { locale } = props;
+  const sights = await look(stage, props, RESTS);
+  await keep(`${title} ${name}`, props);
+  expect([
+    ...sights.flatMap((sight) => textFaults(sight, locale)),
+    ...sights.slice(1).flatMap((sight, act) => readingFaults(sight, SECONDS[act])),
+    ...(name === 'contradictory clocks' ? [] : raceFaults(sights[2], locale)),
+    ...medianFaults(sights[3], locale),
+  ]).toEqual([]);
+  expect(sights.map(wordsOf).join()).not.toContain('…');
+}
+
+describe('the comparison', () => {
+  test.each(Object.keys(PAIRS).map((name, at) => [name, LOCALES[at % LOCALES.length]]))(
+    'of %s keeps the rules in %s',
+    (name, locale) => auditComparison(locale, name, { locale }),
+  );
+  test.each(FORMATS)('keeps them in %s', async (title, format) => {
+    for (const name of ['a CUDA graph', 'old files']) await auditComparison(title, name, format);
+  });
+  test.each([
+    [
+      149,
+      raceFaults,
+      `document.querySelector('[data-side="1"] [data-measures^=gpu]').setAttribute('width', 600)`,
+    ],
+    [227, medianFaults, `document.querySelector('[data-median]').setAttribute('d', 'M900 200v50')`],
+  ])('is found out where frame %d is off its scale', async (frame, faultsOf, plant) => {
+    const [sight] = await look(stage, propsOf('a CUDA graph'), [frame], plant);
+    expect(faultsOf(sight, 'ru')).toEqual([expect.stringMatching(/^scale/)]);
+  });
 });
 
 test('the close-up keeps the rules too, and gives its time as the verdict will', async () => {

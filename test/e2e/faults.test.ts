@@ -8,8 +8,15 @@ import { contentsOf, put, temporaryFolders } from '../support/folders';
 import { CLI, probe, start } from './support';
 
 const newFolder = temporaryFolders();
-const NAMES = ['v.cover.png', 'v.mp4', 'v.post.txt', 'v.props.json', 'v.srt'];
-const EARLIER = Object.fromEntries(NAMES.map((name) => [name, 'earlier']));
+/** Each starts as a file of its kind does, so that a render may replace it. */
+const EARLIER = {
+  'v.cover.png': '\x89PNG earlier',
+  'v.mp4': 'sizeftyp earlier',
+  'v.post.txt': 'earlier',
+  'v.props.json': '{"timings": {"earlier": 1}}',
+  'v.srt': '1\n00:00:00,000 --> earlier',
+};
+const NAMES = Object.keys(EARLIER);
 const PATIENCE = { timeout: 120_000, interval: 20 };
 
 /** A render over earlier files, with a temporary folder of its own by which its processes are known. */
@@ -20,7 +27,8 @@ function render({
   args = [] as string[],
   earlier = true,
 } = {}) {
-  if (earlier) for (const name of NAMES) put(out, name, 'earlier');
+  if (earlier) for (const name of NAMES) put(out, name, Buffer.from(EARLIER[name], 'latin1'));
+  const before = contentsOf(out);
   const all = [
     CLI,
     'render',
@@ -57,7 +65,7 @@ function render({
     expect(ended).toEqual({ status, stdout: '', stderr: expect.stringMatching(message) });
     expect(ended.stderr).not.toMatch(/^\s+at /m);
     await expectNothingLeft();
-    expect(contentsOf(out)).toEqual(earlier ? EARLIER : {});
+    expect(contentsOf(out)).toEqual(before);
   }
 
   const midway = () => expect.poll(() => running.output.stderr, PATIENCE).toContain('75/300');

@@ -135,11 +135,15 @@ describe('from a git URL', () => {
 
   test.skipIf(noPython)("measure and regenerate write to the user's folder", async () => {
     const torch = { PYTHONPATH: TORCH_STAND_IN, STAND_IN_TORCH: '{}' };
+    const pair = ['--name', 'second', '--versus', 'linear', '--versus-name', 'third'];
     const small = [...QUICK, '--size', '8'];
     await succeed(home, [...npx, 'measure', ...small, '--name', 'first'], torch);
     expect((await succeed(home, [...npx, 'report', 'timings.json'])).stdout).toContain('first');
-    await succeed(home, [...npx, 'regenerate', ...small, '--name', 'second', '--output', 'fresh.mp4'], torch);
-    expect(readFileSync(join(home, 'fresh.post.txt'), 'utf8')).toContain('second');
+    await succeed(home, [...npx, 'regenerate', ...small, ...pair, '--output', 'fresh.mp4'], torch);
+    expect(readFileSync(join(home, 'fresh.post.txt'), 'utf8')).toMatch(/^До и после[^]*second[^]*third/);
+    expect(JSON.parse(readFileSync(join(home, 'fresh.props.json'), 'utf8')).versus).toEqual(
+      JSON.parse(readFileSync(join(home, 'timings.versus.json'), 'utf8')),
+    );
     expect(readFileSync(join(home, 'timings.json'), 'utf8')).toContain('second');
   });
 });

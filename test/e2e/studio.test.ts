@@ -1,16 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ensureBrowser } from '@remotion/renderer';
-import { chromium, type Page } from 'playwright-core';
+import type { Page } from 'playwright-core';
 import { beforeAll, expect, test } from 'vitest';
 import { saveMeasurement } from '../../src/probe/save';
-import { findBrowser } from '../../src/render/browser';
 import { fixture } from '../support/cases';
 import { put, temporaryFolders } from '../support/folders';
-import { copyOfCheckout, node, REMOTION, start } from './support';
+import { copyOfCheckout, node, openPage, REMOTION, start } from './support';
 
 const checkout = copyOfCheckout(temporaryFolders()());
 const PATIENCE = { timeout: 90_000, interval: 250 };
+const browser = openPage();
 let page: Page;
 
 const expectInVideo = (text: string) =>
@@ -24,17 +23,9 @@ beforeAll(async () => {
   const studio = start(process.execPath, [REMOTION, 'studio', '--no-open', '--force-new'], { cwd: checkout });
   const address = () => /http:\/\/localhost:\d+/.exec(studio.output.stdout)?.[0];
   while (!address() && studio.child.exitCode === null) await new Promise((wake) => setTimeout(wake, 200));
-  const executablePath =
-    findBrowser(process.cwd())?.browserExecutable ?? ((await ensureBrowser()) as any).path;
-  const browser = await chromium.launch({ executablePath });
-  page = await browser.newPage({ viewport: { width: 1600, height: 1100 } });
-  await page.route(
-    (url) => url.hostname !== 'localhost',
-    (route) => route.abort(),
-  );
+  page = browser.page;
   await page.goto(address()!);
   return async () => {
-    await browser.close();
     studio.child.kill();
     await studio.done;
   };

@@ -2,9 +2,11 @@ import { spawn, type SpawnOptions } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { cpSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { openBrowser } from '@remotion/renderer';
+import { ensureBrowser, openBrowser } from '@remotion/renderer';
+import { chromium, type Page } from 'playwright-core';
 import { beforeAll } from 'vitest';
 import { storyboardOf } from '../../src/films/storyboard';
+import { findBrowser } from '../../src/render/browser';
 import { captureStills } from '../../src/render/capture';
 import { runFf } from '../../src/render/remotion-internals';
 import { obtainBrowser, type Session } from '../../src/render/session';
@@ -55,6 +57,23 @@ export function openStage(): Stage {
     return () => puppeteerInstance.close({ silent: true });
   });
   return stage;
+}
+
+/** A tab to use as a person would, for the file's tests. It reaches this machine only. */
+export function openPage(): { page: Page } {
+  const opened = {} as { page: Page };
+  beforeAll(async () => {
+    const executablePath =
+      findBrowser(process.cwd())?.browserExecutable ?? ((await ensureBrowser()) as any).path;
+    const browser = await chromium.launch({ executablePath });
+    opened.page = await browser.newPage({ viewport: { width: 1600, height: 1100 } });
+    await opened.page.route(
+      (url) => url.hostname !== 'localhost',
+      (route) => route.abort(),
+    );
+    return () => browser.close();
+  });
+  return opened;
 }
 
 export function capture(

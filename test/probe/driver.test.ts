@@ -78,7 +78,11 @@ test.each([
   { settings: { fail: { cuInit: 100 } }, error: /finds no GPU/ },
   { settings: { fail: { cuMemAlloc_v2: 2 } }, error: /out of memory.*--size/ },
   { settings: { fail: { cuLaunchKernel: 719 } }, error: /cuLaunchKernel failed.*719/ },
-  { settings: { fail: { cuModuleUnload: 999 } }, error: /cuModuleUnload failed/, leaked: ['module', 'module'] },
+  {
+    settings: { fail: { cuModuleUnload: 999 } },
+    error: /cuModuleUnload failed/,
+    leaked: ['module', 'module'],
+  },
   { options: { device: 2 }, error: /no GPU 2.*1 \(Stand-in GPU 1\)/ },
 ])('fails with $error and releases what it can', async ({ settings, options, error, leaked = [] }) => {
   const { result, log } = probeWith(settings, options);

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { DEFAULTS } from '../../src/probe/options';
-import { type Folder, PROBE, succeeded } from './harness';
+import { PROBE, succeeded } from './harness';
 import { EARLIER, inNotebook, measured, noPython, QUICK, withTorch, workloadSource } from './stand-ins';
 
 describe.skipIf(noPython)('the Python probe by itself', () => {

@@ -22,14 +22,18 @@ function publishIn(folder: string, text: string, meanwhile = () => {}) {
   });
 }
 
-test("the video and its four companions replace the earlier ones, past a dead process's lock", async () => {
-  const folder = newFolder();
-  await publishIn(folder, 'old');
-  mkdirSync(join(folder, '.v.mp4.lock'));
-  await publishIn(folder, 'new');
-  const names = ['v.mp4', 'v.srt', 'v.cover.png', 'v.post.txt', 'v.props.json'];
-  expect(contentsOf(folder)).toEqual(Object.fromEntries(names.map((name) => [name, 'new'])));
-});
+test(
+  "the video and its four companions replace the earlier ones, past a dead process's lock",
+  { tags: 'slow' },
+  async () => {
+    const folder = newFolder();
+    await publishIn(folder, 'old');
+    mkdirSync(join(folder, '.v.mp4.lock'));
+    await publishIn(folder, 'new');
+    const names = ['v.mp4', 'v.srt', 'v.cover.png', 'v.post.txt', 'v.props.json'];
+    expect(contentsOf(folder)).toEqual(Object.fromEntries(names.map((name) => [name, 'new'])));
+  },
+);
 
 test('when the last file cannot be replaced, the first are put back', async () => {
   const folder = newFolder();

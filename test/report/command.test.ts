@@ -92,3 +92,30 @@ it('refuses a file over the limit by its size', async () => {
   truncateSync(path, MAX_FILE_BYTES + 1);
   await expect(readInputFile(path)).rejects.toThrow('huge.json is more than the limit of 500 MB');
 });
+
+it.each([
+  ['m.html', /m\.html is an input of this command/],
+  ['site.html', /site\.html exists and is not a report's page/],
+])('does not write the page over %s', (name, message) => {
+  copyFileSync(linear, join(folder, 'm.html'));
+  writeFileSync(join(folder, 'site.html'), '<!doctype html><title>Mine</title>');
+  const before = readFileSync(join(folder, name));
+  expect(report('m.html', '--html', name)).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(message),
+  });
+  expect(readFileSync(join(folder, name))).toEqual(before);
+});
+
+it.each([
+  ['pairs/two-percent', 'pairs/two-percent.versus', '1', 3, /^Failed: .* over 1% slower/],
+  ['pairs/two-percent', 'pairs/two-percent.versus', '5', 0, /^$/],
+  ['pairs/same-code', 'pairs/same-code.versus', '0', 0, /^$/],
+  ['measurements/resnet50-eager-1', 'measurements/resnet50-eager-2', '5', 0, /noise-unknown.*--versus/],
+])('%s against %s with --fail-slower %s exits with %d', (baseline, other, percent, status, message) => {
+  const files = [baseline, other].map((name) => fixturePath(`${name}.json`));
+  expect(report(...files, '--fail-slower', percent)).toMatchObject({
+    status,
+    stderr: expect.stringMatching(message),
+  });
+});

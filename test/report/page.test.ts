@@ -126,7 +126,7 @@ it('labels axes with round, distinct ticks', () => {
   expect(labels(wideTimeAxis([0.02, 40], ''))).toBe('10 µs | 100 µs | 1 ms | 10 ms | 100 ms');
 });
 
-it('keeps every mark of any measurements inside its plot', () => {
+it('keeps every mark of any measurements inside its plot', { tags: 'slow' }, () => {
   fc.assert(
     fc.property(anyMeasurements, (documents) => {
       const page = formatPage(reportOf(...documents));

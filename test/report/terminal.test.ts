@@ -208,7 +208,7 @@ it('wraps any text within the width and loses none of it', () => {
   );
 });
 
-it('fits any measurements to the terminal, with no NaN or Infinity', () => {
+it('fits any measurements to the terminal, with no NaN or Infinity', { tags: 'slow' }, () => {
   fc.assert(
     fc.property(anyMeasurements, fc.integer({ min: 60, max: 200 }), (documents, width) => {
       const results = reportOf(...documents);

@@ -41,12 +41,16 @@ function expectSound(board: any) {
   }
 }
 
-test('any clocks fit, in time to be read, with finite geometry and ticks through the zoom', () => {
-  fc.assert(
-    fc.property(anyProps, (props) => expectSound(boardOf('linear', props))),
-    { seed: 12, numRuns: 400 },
-  );
-});
+test(
+  'any clocks fit, in time to be read, with finite geometry and ticks through the zoom',
+  { tags: 'slow' },
+  () => {
+    fc.assert(
+      fc.property(anyProps, (props) => expectSound(boardOf('linear', props))),
+      { seed: 12, numRuns: 400 },
+    );
+  },
+);
 
 const formats = LOCALES.flatMap((locale) => SHAPES.map((shape) => ({ locale, shape })));
 

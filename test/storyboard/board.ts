@@ -1,10 +1,10 @@
 import { storyboardOf } from '../../src/films/storyboard';
 import { parseProps } from '../../src/storyboard/props';
 import { sentencesOf } from '../../src/storyboard/speech';
-import { CASES, DEFAULT_PROPS } from '../support/cases';
+import { CASES, DEFAULT_PROPS, PAIRS } from '../support/cases';
 
 export const boardOf = (name: string, props: object = {}): any =>
-  storyboardOf(parseProps({ ...DEFAULT_PROPS, ...CASES[name], ...props }));
+  storyboardOf(parseProps({ ...DEFAULT_PROPS, ...(CASES[name] ?? PAIRS[name]), ...props }));
 
 export const spaced = (text: string) => text.replace(/\u00a0/g, ' ');
 

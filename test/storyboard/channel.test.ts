@@ -44,7 +44,7 @@ test("the author's words reach the cover, the acts, the subtitles and the post, 
   expect(saidIn('linear', props).join()).toMatch(/^Off by 672×.*<b>0.0647 ms<\/b>, not 43.5 ms.*Heat it/);
   expect(saidIn('resnet50-b256', props)[2]).toContain('4.62 ms</b>, not 40.8 ms');
   expect(spaced(board.subtitles)).toContain('‹b›0.0647 ms‹/b›');
-  expect(board.post).toMatch(/^Mine on NVIDIA H100[^]*1\. Heat it/);
+  expect(board.post).toMatch(/^Mine on H100[^]*1\. Heat it/);
   expect([board.cover.topic[0].text, ...footerOf(board)]).toEqual(['Mine on H100', 'H100 · Mine']);
 });
 

@@ -45,3 +45,8 @@ test('waits and other work are named, and a side stream has its own lane', () =>
     picture.fan.bars.filter((it) => it.color === 'gpu').map((it) => it.box.top > lanes[2].track.top),
   ).toEqual([true]);
 });
+
+test('a kernel launched after a wait hangs from that launch, though a small one runs just before it', () => {
+  const { threads } = boardOf('a sync inside').acts[0].scene.picture.fan;
+  expect(threads.map(({ fromX, toX }) => toX - fromX < 10)).toEqual([true, true]);
+});

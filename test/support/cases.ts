@@ -91,6 +91,47 @@ export const CALLS = {
   'a full queue': 'full-queue',
 };
 
+const pair = (path: string) =>
+  Object.fromEntries(
+    Object.entries({ timings: '', versus: '.versus' }).map(([prop, tag]) => [
+      prop,
+      JSON.parse(readFileSync(`${path}${tag}.json`, 'utf8')),
+    ]),
+  );
+const swapped = ({ timings, versus }: any) => ({ timings: versus, versus: timings });
+const GRAPH = pair('examples/cuda_graph');
+const withOutputs = (side: any, outputs: object) => ({ ...side, pair: { ...side.pair, outputs } });
+const onGpu = (name: string, measurement: any) => ({ ...measurement, device: { name } });
+const recorded = (name: string) => JSON.parse(readFileSync(`test/fixtures/recorded/${name}.json`, 'utf8'));
+
+/** Props of the comparison film by case. */
+export const PAIRS: Record<string, any> = {
+  'a CUDA graph': GRAPH,
+  'a slowdown': swapped(GRAPH),
+  'the same code': pair('test/fixtures/pairs/same-code'),
+  'two percent': pair('test/fixtures/pairs/two-percent'),
+  TF32: swapped(pair('test/fixtures/pairs/tf32')),
+  'another output': {
+    ...GRAPH,
+    timings: withOutputs(GRAPH.timings, { sameShape: true, absolute: 3, relative: 0.5 }),
+  },
+  'old files': { timings: fixture('resnet50-eager-1'), versus: fixture('resnet50-graph') },
+  'two processes': { timings: fixture('resnet50-eager-1'), versus: fixture('resnet50-eager-2') },
+  'two GPUs': { timings: recorded('default'), versus: recordedCall('linear') },
+  'two GPUs, paced by the CPU': {
+    timings: onGpu('NVIDIA A100', fixture('resnet50-eager-1')),
+    versus: fixture('resnet50-eager-2'),
+  },
+  'unlike work': { timings: recordedCall('resnet50-b256'), versus: recordedCall('joined-stream') },
+  'a shared GPU': { timings: recorded('shared-gpu'), versus: recorded('side-stream') },
+  summaries: {
+    timings: { results: [SUMMARY.results[1]] },
+    versus: { results: [SUMMARY.results[0]] },
+    gpuName: 'RTX 4090',
+  },
+  'contradictory clocks': { timings: timed(0.05, 40, 0.06), versus: fixture('linear') },
+};
+
 /** Props by case: the recordings with a timeline, those without, then the edges of what a measurement can be. */
 export const CASES: Record<string, any> = {
   ...Object.fromEntries(Object.entries(CALLS).map(([name, file]) => [name, { timings: recordedCall(file) }])),

@@ -4,6 +4,7 @@ import type { Film, Kit } from '../../storyboard/film';
 import { footerScene } from '../../storyboard/footer';
 import type { Props } from '../../storyboard/props';
 import { callAct } from './call/scene';
+import { claimsOf } from './checklist/claims';
 import { checklistAct } from './checklist/scene';
 import { eventsAct } from './events/scene';
 import { hookOf } from './hook';
@@ -20,14 +21,14 @@ export function explainerOf(analysis: Analysis, props: Props, kit: Kit): Film<Ex
   const script = scriptOf(analysis, props, kit.words);
 
   const cover = coverScene(hookOf(script, kit.words), script.credits.logo, kit);
-  const call = callAct(
-    script,
-    kit,
-    cover.bars.map((bar) => bar.lane),
-  );
+  const call = callAct(script, kit, cover);
   const timer = timerAct(script, kit, call.scene.lanes);
   const events = eventsAct(script, kit, timer.scene.listing);
-  const checklist = checklistAct(script, kit);
+  const checklist = checklistAct(
+    script.voice.say((lines) => lines.checklist.title),
+    claimsOf(script, kit.words),
+    kit,
+  );
 
   const post = postOf(script, kit.words);
   return {

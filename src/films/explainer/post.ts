@@ -13,8 +13,7 @@ export function postOf(script: Script, words: Wording) {
   const tips = Object.keys(words.lines.tips) as (keyof Lines['tips'])[];
 
   return captionOf((quote, brief) => {
-    const names = { gpu: gpu && quote.name(gpu), workload: quote.name(workload) };
-    const say = (pick: (lines: Lines) => string) => voice.say(pick, names);
+    const say = (pick: (lines: Lines) => string) => voice.say(pick, quote.name);
     const paragraph = [
       say((lines) => lines.call[story.call].post),
       say((lines) => lines.timer[story.timer].post),
@@ -22,8 +21,8 @@ export function postOf(script: Script, words: Wording) {
       say((lines) => lines.cures[story.cure].post),
     ];
     const provenance = [
-      names.gpu,
-      names.workload,
+      gpu && quote.name(gpu),
+      quote.name(workload),
       sampleCount && words.counts.medianOf(script.count(sampleCount), sampleCount),
       ...credits.caveats,
       ...(brief ? [] : [...credits.remarks, measuredAt?.slice(0, 10)]),

@@ -41,13 +41,14 @@ function gpuNamesOf(
   return [isKnown ? labels.work(show(busy)) : labels.byEvents(show(whole))];
 }
 
-export function scriptOf(analysis: Analysis, props: Props, words: Wording): Script {
+/** `ownUnit` is for a film that shows this measurement beside another. */
+export function scriptOf(analysis: Analysis, props: Props, words: Wording, ownUnit?: TimeUnit): Script {
   const facts = factsOf(analysis);
   const { run, submit, whole } = facts;
   const call = measuredCall(facts, analysis.breakdown);
   const story = storyOf(analysis, facts, call.streams.length);
 
-  const unit = unitOf(submit, call.end);
+  const unit = ownUnit ?? unitOf(submit, call.end);
   const show = (ms: number) => timeOf(ms, unit, words);
   const count = (value: number) => formatNumber(value, words.notation, 21);
   const known = (value: number | undefined, write: (value: number) => string) =>

@@ -3,6 +3,7 @@ import type { Analysis } from '../../measurement/analysis/analyze';
 import type { FindingCode } from '../../measurement/analysis/findings/finding';
 import type { Facts } from '../../storyboard/facts';
 import type { Lines } from '../../storyboard/words/wording';
+import { choose } from '../choose';
 
 type Variant<Group> = Exclude<keyof Group, 'title' | 'cautionTitle' | 'doubtTitle'>;
 
@@ -27,11 +28,6 @@ export const eventsAreDoubted = ({ events }: Story): boolean =>
 const FEW_KERNELS = 4;
 const TELLING_RATIO = 4 / 3;
 const SAME_RATIO = 1.05;
-
-/** The first whose condition holds. */
-function choose<Name>(rows: [Name, boolean | undefined][], otherwise: Name): Name {
-  return rows.find(([, holds]) => holds)?.[0] ?? otherwise;
-}
 
 /** A short kernel that still fills most of the event time is timed well enough to tell as usual. */
 const isMostlyLaunch = ({ found, busy = 0, event }: Facts) => found('too-short') && busy <= event / 2;

@@ -1,6 +1,6 @@
 import type { Run } from '../run';
 import type { Analysis } from './analyze';
-import { type ComparedClock, type Speedup, speedupApart, speedupOfPair } from './speedup';
+import { type ComparedClock, hostShareOf, type Speedup, speedupApart, speedupOfPair } from './speedup';
 
 /** Of the largest value. Half precision and TF32 stay within it, through a whole network. */
 export const OUTPUT_TOLERANCE = 0.02;
@@ -88,6 +88,11 @@ export function compare(baseline: Analysis, other: Analysis): Comparison {
     work: workOf(likeness, paired),
     namesDiffer: a.workload.name !== b.workload.name,
   };
+}
+
+/** Then their ratio follows the hosts' speed as much as the code's or the GPUs'. */
+export function hostDecidesBoth(analyses: Analysis[], clock: ComparedClock): boolean {
+  return analyses.every((analysis) => hostShareOf(analysis, clock) > 0.5);
 }
 
 /** Whether a run takes over `percent` longer than the baseline, even at the kindest end of its interval. */

@@ -11,10 +11,11 @@ import {
   starvation,
 } from './breakdown';
 import { HELD_SHARE, QUEUE_DEPTH, TOO_SHORT_MS } from './clocks';
+import { slowdownReasons } from './findings/conditions';
 import { summarizeKnown } from './statistics';
 
-// A profiled call has a slower CPU than the timed runs, and a faster GPU where those hit the power limit.
-// So the timeline gives the shape of a call, and the clean clocks its lengths.
+// A profiled call has a slower CPU than the timed runs. Where those hit the power limit, it has a faster GPU,
+// and so have the runs of the GPU alone. So the timeline gives the shape of a call, and the clean clocks its lengths.
 
 /** From the call's return to the end event, on an idle GPU. */
 const EVENT_LATENCY_MS = 0.01;
@@ -56,16 +57,37 @@ function waitMsOf({ kernels, syncs = [], submitMs, conditions }: Run, totalMs: n
   return mustWait ? Math.max(0, submit - launchAllowanceMs(kernels.count)) : 0;
 }
 
+/** The most that the GPU can have idled in the clean runs, whatever its speed in the others. */
+function mostIdleMs(
+  run: Run,
+  totalMs: number,
+  activeMs: number,
+  gapsMs: number,
+  activity?: Activity,
+): number {
+  // The GPU cannot starve once the call has returned, nor while the CPU waits for it.
+  const untilReturnMs = activeMs + gapsMs + EVENT_LATENCY_MS;
+  // A slowed card whose queue is full even under the profiler idles no longer than it did there.
+  const keepsAhead =
+    activity && activity.busyMs >= activity.totalMs * HELD_SHARE && activeMs < totalMs * HELD_SHARE;
+  return keepsAhead && slowdownReasons(run).length > 0
+    ? Math.min(untilReturnMs, activity.totalMs - activity.busyMs)
+    : untilReturnMs;
+}
+
 function busyMsOf(run: Run, totalMs: number, activeMs: number, activity?: Activity): number | undefined {
   const gapsMs = (activity?.pieces ?? run.kernels?.count ?? 0) * KERNEL_GAP_MS;
   const profiledMs = activity?.busyMs ?? run.kernels?.sumMs;
   const aloneMs = run.gpuMs?.median;
-  if (aloneMs !== undefined) return clamp(profiledMs ?? 0, aloneMs - gapsMs, Math.min(aloneMs, totalMs));
-  if (profiledMs === undefined) return undefined;
-  // The GPU cannot starve once the call has returned, nor while the CPU waits for it.
-  const leastMs = totalMs - activeMs - gapsMs - EVENT_LATENCY_MS;
-  const mostMs = activity ? profiledMs * MOST_GPU_SLOWDOWN : Infinity;
-  return clamp(leastMs, profiledMs, Math.min(mostMs, totalMs));
+  const recordedMs = aloneMs === undefined ? profiledMs : clamp(profiledMs ?? 0, aloneMs - gapsMs, aloneMs);
+  if (recordedMs === undefined) return undefined;
+  // An old file's kernels leave out its copies, so they set no upper limit.
+  const mostMs = activity || aloneMs !== undefined ? recordedMs * MOST_GPU_SLOWDOWN : Infinity;
+  return clamp(
+    totalMs - mostIdleMs(run, totalMs, activeMs, gapsMs, activity),
+    recordedMs,
+    Math.min(mostMs, totalMs),
+  );
 }
 
 /** The CPU's work that is not launching: all of it, and that during which the GPU is idle. */

@@ -22,7 +22,7 @@ export function blocksOf(stream: Work[], scale: number): Work[] {
       (length * scale < HAIRLINE || (work.from - open.to) * scale < HAIRLINE);
     if (!joins) blocks.push({ ...work });
     else {
-      if (length > open.to - open.from) Object.assign(open, { name: work.name, kind: work.kind });
+      if (length > open.to - open.from) Object.assign(open, { ...work, from: open.from, to: open.to });
       open.to += length;
     }
   }
@@ -34,7 +34,8 @@ export function runsOf(blocks: Work[], scale: number): Work[] {
   const runs: Work[] = [];
   for (const block of blocks) {
     const open = runs.at(-1);
-    if (open && isPlaced(block) && (block.from - open.to) * scale < HAIRLINE * 0.75) open.to = block.to;
+    if (open && isPlaced(block) && (block.from - open.to) * scale < HAIRLINE * 0.75)
+      open.to = Math.max(open.to, block.to);
     else runs.push({ ...block });
   }
   return runs;

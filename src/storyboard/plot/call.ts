@@ -31,3 +31,8 @@ export interface Call {
   /** When the call and all its work are over. */
   end: number;
 }
+
+/** For where there is no room for a lane to each stream. */
+export function onOneLane(call: Call): Call {
+  return { ...call, streams: [call.streams.flat().sort((a, b) => a.from - b.from)] };
+}

@@ -64,7 +64,12 @@ function remarksOf(call: Call, lanes: Lanes, axis: TimeAxis, threads: Thread[], 
   const remarks: [Label | undefined, ColorName][] = [
     [kit.type.firstFitting([labels.free, labels.freeShort], STYLE.label, afterCall), 'cpu'],
     [call.streams[0].every(isPlaced) ? labelIn(pause, [idle], kit) : undefined, 'gpu'],
-    [leans.length > 1 ? kit.type.line(labels.queue, STYLE.label, corner, 'end') : undefined, 'accent'],
+    [
+      leans.length > 1 && corner.bottom < gpu.track.top
+        ? kit.type.line(labels.queue, STYLE.label, corner, 'end')
+        : undefined,
+      'accent',
+    ],
   ];
   return remarks.flatMap(([label, color]) =>
     label && !threads.some((it) => crosses(it, inset(boxOf(label), -8))) ? [{ label, color }] : [],

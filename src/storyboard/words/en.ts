@@ -202,6 +202,177 @@ export const ENGLISH_LINES = {
     eventsMislead:
       'Events beat a synced timer, as the GPU itself stamps them, but here their {events} misleads too.',
   },
+
+  comparison: {
+    topic: 'Before and after',
+    gpuTopic: '{gpu} against {versusGpu}',
+
+    outcomes: {
+      faster: {
+        lead: 'The same job, now',
+        punch: '{change} faster',
+        headline: '{change} faster',
+        detail: '{after} instead of {before}',
+        post: '{before} became {after}: {change} faster.',
+      },
+      slower: {
+        lead: 'The change made it',
+        punch: '{change} slower',
+        headline: '{change} slower',
+        detail: '{after} instead of {before}',
+        post: '{before} became {after}: {change} slower.',
+      },
+      gpuFaster: {
+        lead: 'On {versusGpu} it is',
+        punch: '{change} faster',
+        headline: '{change} faster',
+        detail: '{after} against {before}',
+        post: 'On {versusGpu} this call is {change} faster than on {gpu}.',
+      },
+      gpuSlower: {
+        lead: 'On {versusGpu} it is',
+        punch: '{change} slower',
+        headline: '{change} slower',
+        detail: '{after} against {before}',
+        post: 'On {versusGpu} this call is {change} slower than on {gpu}.',
+      },
+      seemsFaster: {
+        lead: 'It seems to be',
+        punch: '{change} faster',
+        headline: 'It seems {change} faster',
+        detail: 'The catch: {caveat}',
+        post: 'From {before} to {after} looks {change} faster, but there is a catch: {caveat}.',
+      },
+      seemsSlower: {
+        lead: 'It seems to be',
+        punch: '{change} slower',
+        headline: 'It seems {change} slower',
+        detail: 'The catch: {caveat}',
+        post: 'From {before} to {after} looks {change} slower, but there is a catch: {caveat}.',
+      },
+      same: {
+        lead: 'Which is faster?',
+        punch: 'A tie',
+        headline: 'No difference found',
+        detail: '{before} and {after}',
+        post: 'No difference was found: {before} and {after}.',
+      },
+      unclear: {
+        lead: 'Which is faster?',
+        punch: 'Cannot tell',
+        headline: 'Too early to say',
+        detail: '{before} and {after}',
+        post: 'The times are {before} and {after}, but it is too early to say which is faster.',
+      },
+      hostBound: {
+        lead: 'On both GPUs',
+        punch: 'the CPU decides',
+        headline: 'The CPU sets the pace',
+        detail: 'These times rank neither GPU',
+        post: 'On both GPUs the CPU sets the pace of this call, so its times rank neither.',
+      },
+      unlike: {
+        lead: 'Unlike work',
+        punch: 'has no speed-up',
+        headline: 'This is unlike work',
+        detail: 'The task or the conditions differ',
+        post: 'The task or the conditions differ, so {before} and {after} make no speed-up.',
+      },
+      outputDiffers: {
+        lead: 'Never mind the time:',
+        punch: 'the output differs',
+        headline: 'The output differs',
+        detail: 'A faster wrong answer is no speed-up',
+        post: 'The two outputs differ, so {before} and {after} are not two times for one answer.',
+      },
+      noRatio: {
+        lead: 'These times',
+        punch: 'give no ratio',
+        headline: 'These times give no ratio',
+        detail: 'A measurement is faulty: repeat it',
+        post: 'A measurement is faulty, so its time gives no ratio. Measure again.',
+      },
+    },
+
+    before: {
+      title: 'Before: how the call went',
+      gpuTitle: 'The call on {gpu}',
+      headline: '{before} a call',
+      busy: 'The GPU is busy all that time',
+    },
+    after: { title: 'After: the same scale', gpuTitle: 'And on {versusGpu}' },
+
+    reasons: {
+      launches: {
+        detail: 'Launches: {now} instead of {was}',
+        post: 'The launches make the difference: {now} instead of {was}.',
+      },
+      idle: {
+        detail: 'GPU idle: {now} instead of {was}',
+        post: 'The pauses make the difference: the GPU is idle {now} of the time instead of {was}.',
+      },
+      work: {
+        detail: 'GPU work: {now} instead of {was}',
+        post: 'The difference is in the GPU’s own work: {now} instead of {was}.',
+      },
+    },
+
+    noise: {
+      title: 'Could it be noise?',
+      beyondInterval: {
+        headline: 'It is not noise',
+        detail: '99% interval: {interval}',
+        post: 'It is not noise: the two ran in alternation, and the 99% interval is {interval}.',
+      },
+      beyondSpread: {
+        headline: 'It is more than noise',
+        detail: 'The gap exceeds the spread of the runs',
+        post: 'The gap exceeds the spread of the runs.',
+      },
+      withinInterval: {
+        headline: 'Noise, or under 1%',
+        detail: '99% interval: {interval}',
+        post: 'The two ran in alternation, and the 99% interval is {interval}.',
+      },
+      withinSpread: {
+        headline: 'Noise, or under 1%',
+        detail: 'The runs do not tell the two apart',
+        post: 'Any gap is lost in the spread of the runs, or is under 1%.',
+      },
+      recordedApart: {
+        headline: 'It could',
+        detail: 'Separate processes vary by themselves',
+        post: 'They come from separate processes, which vary by themselves.',
+      },
+      fewRuns: {
+        headline: 'It could',
+        detail: 'There are too few runs to tell',
+        post: 'There are too few runs to tell it from noise.',
+      },
+      notComparable: {
+        headline: 'No number of runs helps',
+        detail: 'These two cannot be compared',
+        post: '',
+      },
+    },
+
+    changes: {
+      title: 'What changed',
+      launches: { name: 'Launches', less: 'Fewer launches', same: 'As many launches', more: 'More launches' },
+      idle: {
+        name: 'GPU idle',
+        less: 'The GPU idles less',
+        same: 'As much idling',
+        more: 'The GPU idles more',
+      },
+      work: { name: 'GPU work', less: 'Shorter GPU work', same: 'As much GPU work', more: 'Longer GPU work' },
+      memory: { name: 'Memory', less: 'Less memory', same: 'As much memory', more: 'More memory' },
+      kernels: { name: 'Kernels', less: 'Fewer kernels', same: 'As many kernels', more: 'More kernels' },
+      cpu: { name: 'CPU time', less: 'Less CPU time', same: 'As much CPU time', more: 'More CPU time' },
+      tail: { name: 'Slow runs, p95', less: 'A lower p95', same: 'A similar p95', more: 'A higher p95' },
+      output: { same: 'The same output', differs: 'Another output', bitsDiffer: 'Output not bit-exact' },
+    },
+  },
 };
 
 export const ENGLISH_LABELS = {
@@ -231,6 +402,10 @@ export const ENGLISH_LABELS = {
     byEvents: (time: string) => `by the events: ${time}`,
     diagram: 'a diagram, not to scale',
     underProfiler: 'one call, taken under a profiler',
+    lanesUnderProfiler: 'the order of work is from a profiler',
+    done: '← already done',
+    beyond: (count: string) => `${count} slower still →`,
+    mebibytes: 'MiB',
     noTimeline: 'the order of work is not recorded',
   },
 
@@ -245,6 +420,8 @@ export const ENGLISH_LABELS = {
     cpuWaits: 'The CPU waits',
     median: 'Median',
     mean: 'Mean',
+    before: 'Before',
+    after: 'After',
   },
 
   evidence: {
@@ -267,6 +444,7 @@ export const ENGLISH_LABELS = {
     on: 'on',
     off: 'off',
     kernels: 'kernels',
+    outputGap: 'off by',
     others: 'other processes',
   },
 
@@ -291,6 +469,12 @@ export const ENGLISH_LABELS = {
     powerLimit: 'power limit',
     overheated: 'overheated',
     throttled: 'throttled',
+    unlike: 'unlike work',
+    bitsDiffer: 'output not bit-exact',
+    unverified: 'work unverified',
+    wallClock: 'timed by the wall clock',
+    slowTail: 'a slow tail',
+    noGpuWork: 'one ran on the CPU',
     fewSamples: 'few runs',
     drift: 'times drift',
     noisy: 'noisy',
@@ -303,6 +487,7 @@ const counted = (one: string, many: string) => (shown: string, count: number) =>
 export const en: Wording = {
   notation: ENGLISH_NOTATION,
   factor: (ratio) => `${ratio}×`,
+  byPercent: (shown) => `${shown}%`,
   counts: {
     kernels: counted('kernel', 'kernels'),
     runs: counted('run', 'runs'),

@@ -16,9 +16,21 @@ export const PLACEHOLDERS = {
   runs: 'the count, as "50 runs"',
   gpu: 'the name of the GPU',
   workload: 'the name of the work',
+  before: 'in a comparison, the first time',
+  after: 'the second',
+  change: 'how far apart they are, as "4.4×" or "2%"',
+  interval: "the 99% interval of a pair's speed-up",
+  caveat: 'what casts doubt on the comparison',
+  was: 'the figure that the reason is about, before',
+  now: 'and after',
+  versusGpu: "the second measurement's GPU",
+  versusName: 'and its name for the work',
 };
 
 export type Figures = Partial<Record<keyof typeof PLACEHOLDERS, string>>;
+
+/** These hold a user's text. */
+const NAMES = ['gpu', 'workload', 'versusGpu', 'versusName'];
 
 export const PLACEHOLDER = /\{([^{}]*)\}/g;
 
@@ -51,15 +63,16 @@ export class Voice {
     this.own = merged(builtIn, overrides) as Lines;
   }
 
-  /** `figures` stand in for the usual ones, as the post's quoted names do. */
-  say(pick: (lines: Lines) => string, figures: Figures = {}): string {
-    const known: Partial<Record<string, string>> = { ...this.figures, ...figures };
+  /** `quote` keeps names as text in a post. */
+  say(pick: (lines: Lines) => string, quote = (name: string) => name): string {
+    const known: Partial<Record<string, string>> = this.figures;
     const own = pick(this.own);
     const lacking = [...own.matchAll(PLACEHOLDER)].find(([, name = '']) => known[name] === undefined)?.[0];
     if (lacking)
       this.warnings.add(`This measurement has no ${lacking}, so "${own}" gives way to the usual line.`);
     const line = plainText(lacking ? pick(this.builtIn) : own).normalize();
-    return line.replace(PLACEHOLDER, (_, name: string) => known[name] ?? '?').trim();
+    const filled = (_: string, name: string) => (NAMES.includes(name) ? quote : String)(known[name] ?? '?');
+    return line.replace(PLACEHOLDER, filled).trim();
   }
 
   verdict(pick: (lines: Lines) => { headline: string; detail: string }) {

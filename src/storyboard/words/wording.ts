@@ -13,6 +13,7 @@ type Counted = (shown: string, value: number) => string;
 export interface Wording extends Labels {
   notation: Notation;
   factor: Counted;
+  byPercent: (shown: string) => string;
   counts: Record<'kernels' | 'runs' | 'medianOf', Counted>;
   lines: Lines;
 }

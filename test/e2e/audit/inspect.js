@@ -16,6 +16,7 @@ async function inspect(screenshotWithoutText) {
       .match(/[\d.]+/g)
       ?.slice(0, 3)
       .map(Number);
+  const sideOf = (element) => element.closest('[data-side]')?.dataset.side;
   const pixelAt = (x, y) => [...canvas.getImageData(x, y, 1, 1).data.slice(0, 3)];
 
   function opacityOf(element) {
@@ -57,6 +58,7 @@ async function inspect(screenshotWithoutText) {
       return {
         text: element.textContent,
         role: element.dataset.role,
+        side: sideOf(element),
         part: element.closest('[data-part]').dataset.part,
         font: style.fontFamily,
         size: parseFloat(style.fontSize) * element.getScreenCTM().a,
@@ -72,6 +74,7 @@ async function inspect(screenshotWithoutText) {
       const style = getComputedStyle(element);
       return {
         measures: element.dataset.measures,
+        side: sideOf(element),
         backdrop: rgbOf(getComputedStyle(video.querySelector('[data-part=lanes] rect')).fill),
         left: box.x,
         right: box.x + box.width,
@@ -82,6 +85,7 @@ async function inspect(screenshotWithoutText) {
       };
     }),
     markers: Object.fromEntries(all('[data-marker]').map((it) => [it.dataset.marker, it.getBBox().x])),
+    medians: all('[data-median]').map((it) => it.getBBox().x),
     logos: all('image').map(boxOf),
     marks: all('[data-mark]').map((element) => element.dataset.mark),
     dots: all('[data-part=samples] circle').length,

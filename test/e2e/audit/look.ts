@@ -9,6 +9,7 @@ export interface Sight {
   texts: any[];
   bars: any[];
   markers: Record<string, number>;
+  medians: number[];
   logos: any[];
   marks: string[];
   dots: number;

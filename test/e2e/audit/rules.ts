@@ -107,6 +107,35 @@ export function barFaults({ bars, markers, frame }: Sight, axis: Sight, clocks: 
   return [...faults, ...bars.filter(isFaint).map(({ measures }) => `contrast: the ${measures} bar`)];
 }
 
+/** The time in the heading of each side of a comparison. */
+const headingsOf = ({ texts }: Sight, locale: string) =>
+  ['0', '1'].map(
+    (side) => texts.filter((it) => it.side === side).flatMap((it) => timesIn(it.text, locale))[0].ms,
+  );
+
+/** The two calls end where their times say, on one scale. A call's last work may end a little before its clock. */
+export function raceFaults(sight: Sight, locale: string) {
+  const zero = Math.min(...sight.bars.map((it) => it.left));
+  const scales = headingsOf(sight, locale).map((ms, side) => {
+    const end = Math.max(...sight.bars.filter((it) => it.side === String(side)).map((it) => it.right));
+    return [(end - zero - HAIRLINE) / ms, (end - zero + HAIRLINE) / (ms * 0.97)];
+  });
+  const [[low, high], [otherLow, otherHigh]] = scales;
+  return low <= otherHigh && otherLow <= high ? [] : ['scale: the two calls'];
+}
+
+export function medianFaults(sight: Sight, locale: string) {
+  const ticks = sight.texts
+    .filter((it) => it.part === 'axis')
+    .map(({ text, box }) => ({ x: (box.left + box.right) / 2, ms: timesIn(text, locale)[0]?.ms ?? 0 }));
+  const [first, last] = [ticks[0], ticks.at(-1)!];
+  const msAt = (x: number) => first.ms + ((x - first.x) * (last.ms - first.ms)) / (last.x - first.x);
+  // A heading has three digits, and a line is a few pixels wide.
+  const isOff = (ms: number, side: number) =>
+    !(Math.abs(msAt(sight.medians[side]) - ms) <= ms * 0.005 + (msAt(3) - msAt(0)));
+  return headingsOf(sight, locale).some(isOff) ? ['scale: a median'] : [];
+}
+
 export function readingFaults({ texts }: Sight, seconds: number) {
   const read = texts.filter((it) => ['title', 'sentence'].includes(it.role));
   const length = read.reduce((sum, it) => sum + it.text.length, 0);

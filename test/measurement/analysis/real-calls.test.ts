@@ -150,3 +150,12 @@ test.each([
     analyzed('calls/tiny', { timeline: { ...fixture('calls/tiny').timeline, ...damage } }),
   ).toThrow(error);
 });
+
+test.each(['matmul-zeros', 'gc-pauses', 'inplace-overflow'])(
+  '%s: a card that the power limit slows is not idle, though it runs faster alone',
+  (name) => {
+    const { run, breakdown } = analyze(chooseRun(fixture(`calls/${name}`), name));
+    expect(run.gpuMs!.median).toBeLessThan(0.95 * run.eventMs.median);
+    expect(breakdown!.idleMs).toBeLessThan(run.submitMs.median + 0.02);
+  },
+);

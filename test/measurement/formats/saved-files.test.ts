@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { ExpectedError } from '../../../src/common/errors';
 import { parseJson } from '../../../src/measurement/formats/json';
-import { MAX_FILE_BYTES } from '../../../src/measurement/formats/read';
+import { MAX_FILE_BYTES, MAX_OBJECTS } from '../../../src/measurement/formats/limits';
 import { measurement, read, SEEDED, summaryEntry, traceEvent } from '../documents';
 
 const clean = measurement();
@@ -53,9 +53,13 @@ describe('a file as people save it', () => {
     expect(await read(content)).toEqual(await read(pretty));
   });
 
-  it('keeps a Windows path that was written unescaped', async () => {
-    const [run] = await read(pretty.replace('Свёртка é', String.raw`C:\models\net`));
-    expect(run.workload.name).toBe(String.raw`C:\models\net`);
+  it.each([
+    [String.raw`C:\models\net`, String.raw`C:\models\net`],
+    [String.raw`\u041c\u043e C:\dir`, String.raw`Мо C:\dir`],
+    ['C:\\dir\\', 'C:\\dir\\'],
+  ])('keeps the Windows path %s, which was written unescaped', async (written, name) => {
+    const [run] = await read(pretty.replace('Свёртка é', written));
+    expect(run.workload.name).toBe(name);
   });
 });
 
@@ -110,9 +114,13 @@ describe('a bad file', () => {
 });
 
 describe('the limits', () => {
-  it('stop a small gzip that unpacks to gigabytes', async () => {
+  it('stop a small gzip that unpacks to gigabytes', { tags: 'slow' }, async () => {
     const bomb = Buffer.concat(Array(4000).fill(gzipSync(Buffer.alloc(1e6, ' '))));
     await expect(read(bomb)).rejects.toThrow('unpacks to more than the limit of 500 MB');
+  });
+
+  it('refuse millions of empty objects before parsing them', { tags: 'slow' }, async () => {
+    await expect(read(`[${'{},'.repeat(MAX_OBJECTS)}{}]`)).rejects.toThrow(/more than .*15/);
   });
 
   it('refuse too many bytes, samples or entries', async () => {
@@ -123,7 +131,7 @@ describe('the limits', () => {
     await expect(read(Array(1001).fill(summaryEntry()))).rejects.toThrow('limit of 1000 entries');
   });
 
-  it('name only the first few of very many faults', async () => {
+  it('name only the first few of very many faults', { tags: 'slow' }, async () => {
     await expect(read(measurement(Array(150_000).fill(-1)))).rejects.toThrow(/and 299997 more\.$/);
   });
 });

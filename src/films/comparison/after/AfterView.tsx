@@ -1,0 +1,45 @@
+import { passed } from '../../../drawing/Bars';
+import { Beads, Fan } from '../../../drawing/Fan';
+import { Lanes } from '../../../drawing/Lanes';
+import { Playhead } from '../../../drawing/shapes';
+import { Text } from '../../../drawing/Text';
+import { useTheme } from '../../../drawing/theme';
+import type { ViewProps } from '../../../storyboard/film';
+import { mix, part } from '../../../storyboard/geometry';
+import { extentOf } from '../../../storyboard/lanes';
+import { Heading } from '../Heading';
+import type { afterAct } from './scene';
+
+export function AfterView({ scene, cues }: ViewProps<ReturnType<typeof afterAct>>) {
+  const theme = useTheme();
+  const [before, after] = scene.rows;
+  const arrived = part(cues.rearrange, 0.6, 1);
+  const nowX = cues.play > 0 ? mix(...scene.play, cues.play) : -1;
+  return (
+    <>
+      <Lanes lanes={before.lanes} from={scene.from} morph={cues.rearrange} />
+      <g opacity={arrived}>
+        <Lanes lanes={after.lanes} />
+        <Text label={scene.note} color={theme.faint} />
+      </g>
+      {scene.rows.map((row, index) => (
+        <g key={index} data-side={index}>
+          {/* The first time is known from the act before. */}
+          <Heading
+            row={row}
+            named={arrived}
+            timed={row === before ? arrived : part(nowX, row.finishX - 30, row.finishX)}
+          />
+          <Fan scene={row.fan} nowX={nowX} />
+          {row.done && <Text label={row.done} color={theme[row.color]} opacity={passed(row.done, nowX)} />}
+          <Playhead
+            x={Math.max(nowX, scene.play[0])}
+            over={extentOf(row.lanes)}
+            opacity={arrived * (1 - part(nowX, row.finishX - 30, row.finishX))}
+          />
+          {cues.play < 1 && <Beads threads={row.fan.threads} nowX={nowX} />}
+        </g>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,111 @@
+import { formatNumber } from '../../../measurement/units';
+import type { Claim } from '../../../storyboard/cards';
+import { percentOf } from '../../../storyboard/figures';
+import { type Tone, TONE_COLOR } from '../../../storyboard/speech';
+import type { Lines, Wording } from '../../../storyboard/words/wording';
+import { both, type Script, type Side } from '../script';
+import { isChange, type Story } from '../story';
+
+type Topic = Exclude<keyof Lines['comparison']['changes'], 'title' | 'output'>;
+
+interface Measure {
+  /** Nothing where the side's file does not show it. */
+  of: (side: Side) => number | undefined;
+  write: (value: number, side: Side, words: Wording) => string;
+  /** A smaller difference is no change: outright, or else 5% of the greater. */
+  least?: number;
+  /** The amount that fills a bar, where that is not the greater of the two. */
+  outOf?: number;
+  /** A count has no noise. */
+  isExact?: boolean;
+}
+
+const asTime: Measure['write'] = (ms, { show }) => show(ms);
+const asCount: Measure['write'] = (value, { count }) => count(value);
+
+/** On a shared GPU, a kernel's time holds the other process's turns too. */
+const ownGpu = ({ facts }: Side) => (facts.found('shared-gpu') ? undefined : facts);
+
+/** In the order of telling. The last two need only the clocks, and fill the room that the others leave. */
+const MEASURES: Record<Topic, Measure> = {
+  launches: { of: ({ facts, call }) => facts.run.timeline && call.launches, write: asCount, isExact: true },
+  idle: { of: (side) => ownGpu(side)?.idleShare, write: percentOf, least: 0.05, outOf: 1 },
+  work: { of: (side) => ownGpu(side)?.busy, write: asTime },
+  memory: {
+    // A CUDA graph allocates nothing in the call, and holds its memory all the same.
+    of: ({ facts }) => facts.run.memory?.callMiB || undefined,
+    write: (mib, _, { notation, labels }) => `${formatNumber(mib, notation)}\u00a0${labels.mebibytes}`,
+    isExact: true,
+  },
+  kernels: { of: ({ facts }) => facts.kernels, write: asCount, isExact: true },
+  cpu: { of: ({ facts }) => facts.submit, write: asTime },
+  tail: { of: ({ clock }) => clock.p95, write: asTime },
+};
+
+const CARDS = 4;
+/** A few launches or kernels more or fewer tell nothing. */
+const TELLING_COUNT = 5;
+const LEAST_GAP = 1e-4;
+
+/** A change is ticked or flagged only where it points the way that the time went. */
+function toneOf(variant: string, { tone }: Story): Tone {
+  if (variant === 'less' && tone === 'right') return 'right';
+  return variant === 'more' && tone === 'wrong' ? 'wrong' : 'info';
+}
+
+function claimOf(topic: Topic, { sides, story, voice }: Script, words: Wording) {
+  const { of, write, least, outOf, isExact } = MEASURES[topic];
+  const [was, now] = both(sides, of);
+  if (was === undefined || now === undefined || Math.max(was, now) < (least ?? 0)) return [];
+  const gap = Math.abs(now - was);
+  const isLarge = gap > (least ?? (write === asCount ? 0 : 0.05 * Math.max(was, now)));
+  const direction = story.reason === topic || isLarge ? (now < was ? 'less' : 'more') : 'same';
+  // Times that may be noise, or of another task, are shown and not judged.
+  const isJudged = isChange(story) || (isExact && story.task === 'same' && story.outcome !== 'noRatio');
+  const variant = isJudged ? direction : 'name';
+  const tone = toneOf(variant, story);
+  const claim: Claim = {
+    tone,
+    text: voice.say((lines) => lines.comparison.changes[topic][variant]),
+    readings: both(sides, (side, at) => {
+      const amount = at === 0 ? was : now;
+      const color = at === 0 ? side.color : TONE_COLOR[tone];
+      return { name: side.role, shown: write(amount, side, words), amount, outOf, color };
+    }),
+  };
+  const isFiller = topic === 'cpu' || topic === 'tail' || (write === asCount && gap < TELLING_COUNT);
+  return [{ claim, isTelling: topic === 'work' || (direction !== 'same' && !isFiller) }];
+}
+
+function outputClaims(
+  { comparison: { likeness, paired }, sides, story, voice }: Script,
+  words: Wording,
+): Claim[] {
+  if (likeness.output === 'unknown' || story.task === 'unlike') return [];
+  const variant = likeness.output === 'same' ? 'same' : paired ? 'differs' : 'bitsDiffer';
+  const tone = ({ same: 'right', differs: 'wrong', bitsDiffer: 'caution' } as const)[variant];
+  const gap = paired ? sides[0].facts.run.pair?.outputs?.relative : variant === 'same' ? 0 : undefined;
+  const percent = (share: number) => `${formatNumber(share * 100, words.notation, 2)}%`;
+  const shown = (share: number) =>
+    share > 0 && share < LEAST_GAP ? `< ${percent(LEAST_GAP)}` : percent(share);
+  return [
+    {
+      tone,
+      text: voice.say((lines) => lines.comparison.changes.output[variant]),
+      readings:
+        gap === undefined
+          ? []
+          : [{ name: words.evidence.outputGap, shown: shown(gap), color: TONE_COLOR[tone] }],
+    },
+  ];
+}
+
+/** What changed, as far as both files show it, and whether the answer stayed the same. */
+export function claimsOf(script: Script, words: Wording): Claim[] {
+  const measured = (Object.keys(MEASURES) as Topic[]).flatMap((topic) => claimOf(topic, script, words));
+  const output = outputClaims(script, words);
+  const chosen = measured
+    .toSorted((a, b) => Number(b.isTelling) - Number(a.isTelling))
+    .slice(0, CARDS - output.length);
+  return [...measured.filter((it) => chosen.includes(it)).map(({ claim }) => claim), ...output];
+}

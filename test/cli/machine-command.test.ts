@@ -1,0 +1,104 @@
+import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { describe, expect, test, vi } from 'vitest';
+import { Folder, isRunning, succeeded } from '../probe/harness';
+import { MODEL, noPython, pidsIn, STUCK_WORKLOAD, withTorch } from '../probe/stand-ins';
+import { fixturePath } from '../support/cases';
+
+const BIN = resolve('bin/gpu-timing-explainer.js');
+const LINEAR = resolve(fixturePath('linear'));
+
+describe.runIf(process.platform === 'linux')('on an ordinary machine', () => {
+  test('report runs with the address space limited, as on a login node', async () => {
+    const script = 'ulimit -v 8000000; exec "$@"';
+    const ended = await succeeded(
+      new Folder().run('sh', ['-c', script, 'sh', process.execPath, BIN, 'report', LINEAR]),
+    );
+    expect(ended.stdout).toContain('Linear 8192');
+  });
+
+  test.each(['pnpm.cjs', 'yarn.js'])('the set-up under %s installs with npm', async (manager) => {
+    const folder = new Folder();
+    folder.write('package-lock.json', '{"packages": {"node_modules/zod": {"version": "1"}}}');
+    folder.write('bin/npm', '#!/bin/sh\necho "npm $*"; exit 1\n', 0o755);
+    folder.env = {
+      npm_execpath: folder.write(manager, 'console.log("not npm")'),
+      PATH: `${join(folder.path, 'bin')}:${process.env.PATH}`,
+    };
+    expect((await folder.run(process.execPath, [resolve('scripts/bootstrap.js')])).stdout).toBe(
+      'npm ci --include=dev\n',
+    );
+  });
+
+  test.skipIf(noPython)('SIGTERM to npm stops the measurement that it started', async () => {
+    const folder = withTorch();
+    folder.write('model.py', STUCK_WORKLOAD);
+    const running = folder.run('npm', [
+      '--prefix',
+      process.cwd(),
+      'run',
+      'measure',
+      '--',
+      ...MODEL,
+      '--output',
+      'a.json',
+    ]);
+    const pids = await vi.waitFor(() => pidsIn(running.stderr()), 60_000);
+    running.child.kill('SIGTERM');
+    await vi.waitFor(() => expect(pids.filter(isRunning)).toEqual([]), 10_000);
+    await running;
+    expect(existsSync(join(folder.path, 'a.json'))).toBe(false);
+  });
+
+  test('Ctrl-C ends the reading of a huge file', async () => {
+    const folder = new Folder();
+    const fifo = join(folder.path, 'huge.json.gz');
+    await succeeded(folder.run('mkfifo', [fifo]));
+    const running = folder.run(process.execPath, [BIN, 'report', fifo]);
+    // The write ends only once the command has taken the file.
+    await writeFile(fifo, gzipSync(`[${'{},'.repeat(14e6)}{}]`, { level: 1 }));
+    running.child.kill('SIGINT');
+    expect([(await running).stderr, running.child.signalCode]).toEqual(['', 'SIGINT']);
+  });
+});
+
+describe('render loses no file', () => {
+  test.each([
+    ['in.mp4', ['--timings', 'in.mp4', '--output', 'in.mp4'], /in\.mp4 is an input/],
+    ['notes.mp4', ['--output', 'notes.mp4'], /notes\.mp4 exists and is not an MP4/],
+    ['v.props.json', ['--timings', 'a.json', '--versus', 'v.props.json', '--output', 'v.mp4'], /is an input/],
+    ['v.1.png', ['--cards', '--output', 'v.gif'], /v\.1\.png exists and is not a PNG/],
+  ])('%s stays under %j', async (name, args, message) => {
+    const folder = new Folder();
+    for (const copy of [name, 'a.json']) cpSync(LINEAR, join(folder.path, copy));
+    const { status, stderr } = await folder.run(process.execPath, [BIN, 'render', ...args]);
+    expect([status, stderr]).toEqual([1, expect.stringMatching(message)]);
+    expect([folder.text(name), readdirSync(folder.path).length]).toEqual([folder.text('a.json'), 2]);
+  });
+
+  test.each([
+    ['render', []],
+    ['regenerate', ['--python', 'never-started']],
+  ])('%s leaves a hand-written props file', async (command, args) => {
+    const folder = new Folder();
+    cpSync(LINEAR, join(folder.path, 'timings.json'));
+    const props = '{"locale": "en", "timings": "timings.json"}';
+    folder.write('weekly.props.json', props);
+    const { status, stderr } = await folder.run(process.execPath, [
+      BIN,
+      command,
+      ...args,
+      '--props',
+      'weekly.props.json',
+      '--output',
+      'weekly.mp4',
+    ]);
+    expect([status, stderr]).toEqual([
+      1,
+      expect.stringContaining('weekly.props.json exists and is not a props file that render wrote'),
+    ]);
+    expect(folder.text('weekly.props.json')).toBe(props);
+  });
+});

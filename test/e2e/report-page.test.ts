@@ -1,0 +1,73 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { formatPage } from '../../src/report/html/page';
+import { fixture } from '../measurement/documents';
+import { reportOf } from '../report/results';
+import { openPage } from './support';
+
+const browser = openPage();
+
+const named = (name: string) => ({ ...fixture('calls/resnet50-b1'), workload: { name } });
+const PAGES = {
+  'one call': () => [fixture('calls/amp-training')],
+  'a long name': () => [named('A model with a very long name, '.repeat(6) + 'W'.repeat(60))],
+  'a pair': () => ['tf32.versus', 'tf32'].map((name) => fixture(`pairs/${name}`)),
+  'a trace': () => [fixture('traces/training')],
+  'eight runs': () => [...'abcdefgh'].map((letter) => named(`Model ${letter}`)),
+  'a sweep': () =>
+    [16, 18, 20, 22, 24, 26].map((power) => ({
+      ...fixture('calls/tiny'),
+      workload: { name: 'add', size: 2 ** power },
+    })),
+};
+
+/** Runs in the page. */
+function faultsOfPage() {
+  const faults: string[] = [];
+  const shown = (selector: string) =>
+    [...document.querySelectorAll(selector)].filter((it) => it.getBoundingClientRect().width > 1);
+  const width = document.documentElement.clientWidth;
+  if (document.documentElement.scrollWidth > width) faults.push('the page scrolls sideways');
+  for (const cell of shown('td, th, dd, dt, li, p, h1, h2, h3')) {
+    const { right, width: own, height } = cell.getBoundingClientRect();
+    const { fontSize } = getComputedStyle(cell);
+    if (right > width + 1) faults.push(`out of sight: ${cell.textContent}`);
+    if (own < 5 * parseFloat(fontSize) && height > 8 * parseFloat(fontSize))
+      faults.push(`a few letters wide: ${cell.textContent}`);
+  }
+  for (const chart of shown('svg')) {
+    const labels = [...chart.querySelectorAll('text')].map((it) => ({
+      text: it.textContent,
+      box: it.getBoundingClientRect(),
+    }));
+    for (const [index, { text, box }] of labels.entries()) {
+      if (box.height < 10) faults.push(`too small: ${text}`);
+      const overlaps = ({ box: other }) =>
+        Math.min(box.right, other.right) - Math.max(box.left, other.left) > 1 &&
+        Math.min(box.bottom, other.bottom) - Math.max(box.top, other.top) > 3;
+      if (labels.slice(index + 1).some(overlaps)) faults.push(`overprinted: ${text}`);
+    }
+  }
+  return faults;
+}
+
+describe.each(Object.entries(PAGES))("the report's page of %s", (_, documents) => {
+  beforeAll(() => browser.page.setContent(formatPage(reportOf(...documents()))));
+
+  test.each([360, 620, 1280])('can be read whole at %d px, and opens with the verdict', async (width) => {
+    const { page } = browser;
+    await page.setViewportSize({ width, height: 800 });
+    if (process.env.AUDIT_FRAMES)
+      await page.screenshot({ path: `${process.env.AUDIT_FRAMES}/page-${_}-${width}.png`, fullPage: true });
+    expect(await page.evaluate(faultsOfPage)).toEqual([]);
+    const [verdict, table] = await Promise.all(
+      ['dl', 'table'].map((it) => page.locator(it).first().boundingBox()),
+    );
+    expect(verdict!.y).toBeLessThan(Math.min(800, table!.y));
+  });
+});
+
+test('the check finds a column out of sight', async () => {
+  await browser.page.setContent(formatPage(reportOf(fixture('calls/tiny'))));
+  await browser.page.addStyleTag({ content: 'table { min-width: 3000px }' });
+  expect(await browser.page.evaluate(faultsOfPage)).toContainEqual(expect.stringContaining('out of sight'));
+});
