@@ -32,8 +32,8 @@ export default defineConfig({
           include: ['test/e2e/**/*.test.ts'],
           testTimeout: 300_000,
           hookTimeout: 600_000,
-          // Each of these keeps a browser busy on every core.
-          fileParallelism: false,
+          // One browser leaves a core half idle, and more than two would only crowd each other.
+          maxWorkers: 2,
           sequence: { groupOrder: 1 },
         },
       },

@@ -1,12 +1,13 @@
-// Times the two render commands against Remotion's floor and a baseline, in alternation.
+// Times the two render commands against a baseline, and on large measurements, in alternation.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { median } from '../../src/measurement/analysis/statistics';
 import { PACKAGE_ROOT } from '../../src/system/package-root';
+import { LARGE_INPUTS } from './large-inputs';
 import { type Memory, memoryOfTree } from './memory';
 
 const options = new Command('npm run bench --')
@@ -15,21 +16,35 @@ const options = new Command('npm run bench --')
   .parse()
   .opts<{ baseline?: string; rounds: number }>();
 
+const [STOCK, OWN] = ['npx remotion render', 'npm run render'];
 const folder = mkdtempSync(join(tmpdir(), 'bench-'));
 process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
 const output = `--output "${join(folder, 'video.mp4')}"`;
 
+const publicCopy = join(folder, 'public');
+cpSync(join(PACKAGE_ROOT, 'public'), publicCopy, { recursive: true });
+
+/** Both commands with these props. A measurement goes under a copy of public/, where a user would put it. */
+function commandsFor(variant: string, props: object, measurement?: object): Record<string, string> {
+  const stem = variant.replace(/\W/g, '');
+  const propsFile = join(publicCopy, `${stem}.props.json`);
+  writeFileSync(propsFile, JSON.stringify({ ...props, ...(measurement && { timings: `${stem}.json` }) }));
+  if (measurement) writeFileSync(join(publicCopy, `${stem}.json`), JSON.stringify(measurement));
+  return {
+    [`${STOCK}, ${variant}`]: `${STOCK} ${output} --props="${propsFile}" --public-dir="${publicCopy}"`,
+    [`${OWN}, ${variant}`]: `${OWN} -- ${output} --props "${propsFile}"`,
+  };
+}
+
 const TIMED: Record<string, string> = {
   ...(options.baseline && { baseline: options.baseline }),
-  empty: `npx remotion render scripts/bench/empty.tsx ${output}`,
-  'npx remotion render': `npx remotion render ${output}`,
-  'npm run render': `npm run render -- ${output}`,
+  [STOCK]: `${STOCK} ${output}`,
+  [OWN]: `${OWN} -- ${output}`,
+  ...Object.fromEntries(
+    Object.entries(LARGE_INPUTS).flatMap(([name, make]) => Object.entries(commandsFor(name, {}, make()))),
+  ),
 };
-const WEIGHED = {
-  ...TIMED,
-  'npx remotion render, 4 times longer': `npx remotion render ${output} --props=scripts/bench/long.json`,
-  'npm run render, 4 times longer': `npm run render -- ${output} --props scripts/bench/long.json`,
-};
+const WEIGHED = { ...TIMED, ...commandsFor('4 times longer', { slowdown: 4 }) };
 
 /** Runs a command to its end, and returns the seconds that it took. */
 async function run(name: string, command: string, sample?: (pid: number) => void): Promise<number> {
@@ -74,7 +89,7 @@ function row(name: string) {
   return {
     seconds: medianOf((round) => round[name] ?? NaN),
     ...(options.baseline && { 'to baseline': ratioTo('baseline') }),
-    'to empty': ratioTo('empty'),
+    'to the default video': ratioTo(name.split(',')[0] ?? name),
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Props } from '../storyboard/props';
+import { PROP_NAMES, type Props } from '../storyboard/props';
 
 /** Far deeper than any field that we read, and far from the depth at which writing JSON overflows the stack. */
 const DEEPEST = 50;
@@ -13,7 +13,9 @@ function pruned(value: unknown, depth: number): unknown {
 /** NAME.props.json: easy to edit, with each measurement on one line at its end. */
 export function savedProps(props: Props): string {
   const isBulky = ([name]: [string, unknown]) => ['timings', 'versus', 'logo'].includes(name);
-  const entries = Object.entries(props as Record<string, unknown>).filter(([, value]) => value !== undefined);
+  const entries = PROP_NAMES.map((name): [string, unknown] => [name, props[name as keyof Props]]).filter(
+    ([, value]) => value !== undefined,
+  );
   const lines = [...entries.filter((it) => !isBulky(it)), ...entries.filter(isBulky)].map((entry) => {
     const json = JSON.stringify(pruned(entry[1], 0), null, isBulky(entry) ? 0 : 2);
     return `  "${entry[0]}": ${json.replaceAll('\n', '\n  ')}`;

@@ -24,6 +24,7 @@ export interface FooterScene {
 
 export const SEPARATOR = ' · ';
 const GAP = 24;
+const LOGO_OVERHANG = 5;
 const CHANNEL_SHARE = 0.34;
 const LEAST_NAMES_WIDTH = 200;
 
@@ -58,9 +59,10 @@ export function footerScene({ names, caveats, remarks, ...credits }: Credits, ki
   const { footer } = layout;
   const signature = { ...footer, left: footer.right - widthOf(footer) * CHANNEL_SHARE };
   const channel = type.line(credits.channel, { ...STYLE.note, face: 'strong' }, signature, 'end');
-  const logo =
-    credits.logo && placeLogo(credits.logo, { ...inset(footer, 0, -5), right: boxOf(channel).left - 10 });
-  const last = { ...footer, right: (logo?.box ?? boxOf(channel)).left - GAP };
+  const logoAt = (overhang: number) =>
+    credits.logo &&
+    placeLogo(credits.logo, { ...inset(footer, 0, -overhang), right: boxOf(channel).left - 10 });
+  const last = { ...footer, right: (logoAt(LOGO_OVERHANG)?.box ?? boxOf(channel)).left - GAP };
 
   const above: string[] = [];
   const below = [...caveats];
@@ -78,5 +80,9 @@ export function footerScene({ names, caveats, remarks, ...credits }: Credits, ki
     type.line(above.join(SEPARATOR), STYLE.note, upper),
     type.line([...subject, ...below].join(SEPARATOR), STYLE.note, last),
   ];
-  return { lines: lines.filter((it) => it.text), channel, logo };
+  return {
+    lines: lines.filter((it) => it.text),
+    channel,
+    logo: logoAt(above.length > 0 ? 0 : LOGO_OVERHANG),
+  };
 }

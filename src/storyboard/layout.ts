@@ -55,7 +55,7 @@ function square(): Layout {
 /** Shorts and Stories lay their controls over the top, the bottom and the right edge. */
 function vertical(): Layout {
   const rows = column(54, 954);
-  const verdict = rows(1216, 1470);
+  const verdict = rows(1206, 1462);
   return {
     width: 1080,
     height: 1920,

@@ -50,7 +50,7 @@ export const propsSchema = z.strictObject({
 
 export type Props = z.infer<typeof propsSchema>;
 
-const PROP_NAMES = Object.keys(propsSchema.shape);
+export const PROP_NAMES = Object.keys(propsSchema.shape);
 
 /** No prop but a measurement is a list, so a file's `"shape": [1, 3, 224, 224]` stays its own. */
 const isProp = ([name, value]: [string, unknown]) =>

@@ -1,43 +1,38 @@
-import { type CSSProperties, useState } from 'react';
+import type { CSSProperties } from 'react';
+import { createPortal } from 'react-dom';
 import { useRemotionEnvironment } from 'remotion';
+import { PALETTE } from '../common/palette';
 
+/** In the empty part of Studio's timeline, clear of the picture. */
 const BOX: CSSProperties = {
-  position: 'absolute',
-  top: 0,
-  right: 0,
-  maxWidth: '100%',
-  maxHeight: '100%',
+  position: 'fixed',
+  right: 16,
+  bottom: 8,
+  maxWidth: 'min(75vw, 1100px)',
+  maxHeight: '15vh',
   overflow: 'auto',
-  padding: '6px 20px',
-  background: '#ffe066',
-  color: '#12122a',
-  font: '28px/1.3 sans-serif',
-  cursor: 'pointer',
+  padding: '6px 12px',
+  borderRadius: 6,
+  background: PALETTE.timer,
 };
+/** Studio's style sheet sets these on every element. */
+const TEXT: CSSProperties = { color: PALETTE.background, font: '14px/1.35 sans-serif' };
 
-/** Findings and warnings over Studio's preview, and never in a render. A click folds them away. */
+/** Findings and warnings while previewing, and never in a render. */
 export function Notices({ notices }: { notices: string[] }) {
   const { isStudio, isRendering, isClientSideRendering } = useRemotionEnvironment();
-  const [isOpen, setOpen] = useState(true);
   if (!isStudio || isRendering || isClientSideRendering || notices.length === 0) return null;
-  return (
-    <div
-      data-part="notices"
-      style={BOX}
-      onPointerDown={(event) => {
-        event.stopPropagation();
-        setOpen(!isOpen);
-      }}
-    >
-      <b>
-        {isOpen ? '▾' : '▸'} To know before posting: {notices.length}
-      </b>
-      {isOpen &&
-        notices.map((notice) => (
-          <p key={notice} style={{ margin: '8px 0' }}>
-            {notice}
-          </p>
-        ))}
-    </div>
+  return createPortal(
+    <details data-part="notices" style={BOX} open onPointerDown={(event) => event.stopPropagation()}>
+      <summary style={{ ...TEXT, fontWeight: 700, cursor: 'pointer' }}>
+        To know before posting: {notices.length}
+      </summary>
+      {notices.map((notice) => (
+        <p key={notice} style={{ ...TEXT, margin: '4px 0' }}>
+          {notice}
+        </p>
+      ))}
+    </details>,
+    document.body,
   );
 }

@@ -124,7 +124,7 @@ describe.runIf(process.platform === 'linux')(
       render({ out: smallDisk('size=256k', skip) }).expectFailure(1, /the disk is full/));
 
     test('when the temporary disk fills', ({ skip }) =>
-      render({ temp: smallDisk('size=512k', skip) }).expectFailure(1, /temporary folder.*the disk is full/));
+      render({ temp: smallDisk('size=4k', skip) }).expectFailure(1, /temporary folder.*the disk is full/));
 
     test('when the output folder cannot be written', ({ skip }) =>
       render({ out: smallDisk('ro', skip), earlier: false }).expectFailure(

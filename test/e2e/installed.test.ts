@@ -38,7 +38,7 @@ async function tarball() {
 async function gitUrl() {
   const folder = newFolder();
   const { files } = JSON.parse(readFileSync('package.json', 'utf8'));
-  for (const name of [...files, 'package.json', 'package-lock.json', '.gitignore'])
+  for (const name of [...files, 'README.md', 'LICENSE', 'package.json', 'package-lock.json', '.gitignore'])
     cpSync(name, join(folder, name), { recursive: true });
   const git = [
     'git',

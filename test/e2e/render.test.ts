@@ -6,7 +6,7 @@ import { PALETTE } from '../../src/common/palette';
 import { verifyVideo } from '../../src/render/verify';
 import { fixture, SUMMARY } from '../support/cases';
 import { put, temporaryFolders } from '../support/folders';
-import { CLI, copyOfCheckout, eachFrame, frameDigests, node, probe, REMOTION } from './support';
+import { CLI, copyOfCheckout, eachFrame, frameDigests, meanError, node, probe, REMOTION } from './support';
 
 const newFolder = temporaryFolders();
 const checkout = copyOfCheckout(newFolder());
@@ -86,12 +86,7 @@ describe('npx remotion render, after our render to the same name', () => {
     ]);
     const errors: number[] = [];
     await eachFrame(own, (rgb, frame) => {
-      if (!endings.has(frame)) return;
-      const { data } = PNG.sync.read(readFileSync(stock.replace(/mp4$/, `${endings.get(frame)}.png`)));
-      let error = 0;
-      for (let pixel = 0; pixel < 1080 ** 2; pixel++)
-        error += Math.abs(rgb[pixel * 3 + 1] - data[pixel * 4 + 1]);
-      errors.push(error / 1080 ** 2);
+      if (endings.has(frame)) errors.push(meanError(rgb, stock.replace(/mp4$/, `${endings.get(frame)}.png`)));
     });
     expect(errors.map((mean) => mean < 2)).toEqual(Array(6).fill(true));
   });
@@ -239,12 +234,14 @@ describe('render', () => {
     );
     expect(readFileSync(join(cwd, 'a b/пост.srt'), 'utf8')).toContain('--> 00:00:27,000');
 
+    cpSync(join(cwd, 'a b'), join(cwd, 'first'), { recursive: true });
+    rmSync(join(cwd, 'a b/пост.mp4'));
     for (const folder of ['мои замеры', 'brand']) rmSync(join(cwd, folder), { recursive: true });
     expect(
-      await node([CLI, 'render', '--props', 'a b/пост.props.json', '--output', 'again/пост.mp4'], { cwd }),
+      await node([CLI, 'render', '--props', 'a b/пост.props.json', '--output', 'a b/пост.mp4'], { cwd }),
     ).toMatchObject({ status: 0 });
     const differs = (name: string) =>
-      !readFileSync(join(cwd, 'a b', name)).equals(readFileSync(join(cwd, 'again', name)));
+      !readFileSync(join(cwd, 'a b', name)).equals(readFileSync(join(cwd, 'first', name)));
     expect(names.filter(differs)).toEqual([]);
   });
 

@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { formatPage } from '../../src/report/html/page';
-import { fixture } from '../measurement/documents';
+import { fixture, fixturePath } from '../measurement/documents';
 import { reportOf } from '../report/results';
 import { openPage } from './support';
 
@@ -11,7 +13,7 @@ const PAGES = {
   'one call': () => [fixture('calls/amp-training')],
   'a long name': () => [named('A model with a very long name, '.repeat(6) + 'W'.repeat(60))],
   'a pair': () => ['tf32.versus', 'tf32'].map((name) => fixture(`pairs/${name}`)),
-  'a trace': () => [fixture('traces/training')],
+  'a trace': () => [JSON.parse(gunzipSync(readFileSync(fixturePath('traces/training.json.gz'))).toString())],
   'eight runs': () => [...'abcdefgh'].map((letter) => named(`Model ${letter}`)),
   'a sweep': () =>
     [16, 18, 20, 22, 24, 26].map((power) => ({
@@ -30,7 +32,10 @@ function faultsOfPage() {
   for (const cell of shown('td, th, dd, dt, li, p, h1, h2, h3')) {
     const { right, width: own, height } = cell.getBoundingClientRect();
     const { fontSize } = getComputedStyle(cell);
-    if (right > width + 1) faults.push(`out of sight: ${cell.textContent}`);
+    const scroller = cell.closest('.scroll');
+    const isHinted = shown('.wide-hint').some((hint) => hint.nextElementSibling === scroller);
+    const edge = scroller?.getBoundingClientRect().right ?? width;
+    if (right > edge + 1 && !isHinted) faults.push(`out of sight: ${cell.textContent}`);
     if (own < 5 * parseFloat(fontSize) && height > 8 * parseFloat(fontSize))
       faults.push(`a few letters wide: ${cell.textContent}`);
   }
@@ -56,8 +61,6 @@ describe.each(Object.entries(PAGES))("the report's page of %s", (_, documents) =
   test.each([360, 620, 1280])('can be read whole at %d px, and opens with the verdict', async (width) => {
     const { page } = browser;
     await page.setViewportSize({ width, height: 800 });
-    if (process.env.AUDIT_FRAMES)
-      await page.screenshot({ path: `${process.env.AUDIT_FRAMES}/page-${_}-${width}.png`, fullPage: true });
     expect(await page.evaluate(faultsOfPage)).toEqual([]);
     const [verdict, table] = await Promise.all(
       ['dl', 'table'].map((it) => page.locator(it).first().boundingBox()),

@@ -1,16 +1,17 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { beforeAll, expect, test } from 'vitest';
 import { saveMeasurement } from '../../src/probe/save';
 import { fixture } from '../support/cases';
 import { put, temporaryFolders } from '../support/folders';
-import { copyOfCheckout, node, openPage, REMOTION, start } from './support';
+import { copyOfCheckout, eachFrame, meanError, node, openPage, probe, REMOTION, start } from './support';
 
 const checkout = copyOfCheckout(temporaryFolders()());
 const PATIENCE = { timeout: 90_000, interval: 250 };
 const browser = openPage();
 let page: Page;
+let studio: ReturnType<typeof start>;
 
 const expectInVideo = (text: string) =>
   expect
@@ -19,8 +20,37 @@ const expectInVideo = (text: string) =>
 const expectOnPage = (text: string | RegExp) =>
   expect.poll(() => page.innerText('body'), PATIENCE).toMatch(text);
 
+const root = () => readFileSync(join(checkout, 'src', 'Root.tsx'), 'utf8');
+
+/** An optional prop is switched on by unticking its "undefined". */
+async function switchOn(...paths: string[]) {
+  for (const path of paths) {
+    await page.click(`input[type=checkbox][name="${path}"]`);
+    await expect.poll(root, PATIENCE).toContain(`${path.split('.').at(-1)}:`);
+  }
+}
+
+async function type(path: string, text: string) {
+  const field = page
+    .locator(`[data-json-path="${path}"]`)
+    .locator('xpath=following::input[not(@type="checkbox" or @type="color")][1]');
+  await field.fill(text);
+  await field.press('Tab');
+}
+
+async function setNumber(name: string, value: string) {
+  await page
+    .locator(`[data-json-path=${name}]`)
+    .locator('xpath=following::button[normalize-space()][1]')
+    .click();
+  await page.keyboard.press('ControlOrMeta+A');
+  await page.keyboard.type(value);
+  await page.keyboard.press('Enter');
+  await expect.poll(root, PATIENCE).toContain(`${name}: ${value},`);
+}
+
 beforeAll(async () => {
-  const studio = start(process.execPath, [REMOTION, 'studio', '--no-open', '--force-new'], { cwd: checkout });
+  studio = start(process.execPath, [REMOTION, 'studio', '--no-open', '--force-new'], { cwd: checkout });
   const address = () => /http:\/\/localhost:\d+/.exec(studio.output.stdout)?.[0];
   while (!address() && studio.child.exitCode === null) await new Promise((wake) => setTimeout(wake, 200));
   page = browser.page;
@@ -50,29 +80,82 @@ test('names the fault of a bad file, and recovers once it is mended', async () =
   await expectInVideo('Linear 8192');
 });
 
-test('follows a change of props, and saves it for both render commands', async () => {
-  await page.fill('input[name=channel]', '@edited');
-  await page.press('input[name=channel]', 'Tab');
+test('takes a fractional pace, and another frame rate at the same length', async () => {
+  await setNumber('slowdown', '1.5');
+  await setNumber('holdSeconds', '2.5');
+  await setNumber('videoFps', '30');
+  await expectOnPage(/30fps\s+Duration\s+00:40\.00/);
+  for (const [name, value] of Object.entries({ slowdown: '1', holdSeconds: '0', videoFps: '12' }))
+    await setNumber(name, value);
+});
+
+test('previews a comparison, with its findings beside it', async () => {
+  put(checkout, 'public/after.json', JSON.stringify(fixture('tiny')));
+  await switchOn('versus');
+  await type('versus', 'public/after.json');
+  await expectInVideo('До и после');
+  await expect
+    .poll(() => page.innerText('[data-part=notices]'), PATIENCE)
+    .toContain('Finding too-short, after');
+  await type('versus', '');
+  await expectInVideo('Как замерить время на GPU');
+});
+
+test("follows a change of the channel's words and colours, and saves it for both render commands", async () => {
+  await type('channel', '@edited');
   await expectInVideo('@edited');
   await page.getByRole('button', { name: 'ru', exact: true }).click();
   await page.getByText('en', { exact: true }).click();
   await expectInVideo('How to time GPU code');
-  const root = () => readFileSync(join(checkout, 'src', 'Root.tsx'), 'utf8');
-  await expect.poll(root, PATIENCE).toMatch(/locale: .en.[^]*@edited/);
+  await switchOn('words', 'words.en', 'words.en.topic', 'colors', 'colors.accent');
+  await type('words.en.topic', 'Mine: {events}');
+  await type('colors.accent', '#334');
+  await expectInVideo('Mine: 43.5');
+  await expectOnPage(/"accent" \(#334\) is hard to read/);
+  await expect.poll(root, PATIENCE).toMatch(/locale: .en.[^]*@edited[^]*Mine[^]*#334/);
 
   const inCheckout = { cwd: checkout };
-  expect(await node([join(checkout, 'bin/gpu-timing-explainer.js'), 'render'], inCheckout)).toMatchObject({
-    status: 0,
-  });
-  expect(readFileSync(join(checkout, 'out/gpu-timing.post.txt'), 'utf8')).toMatch(
-    /^How to time[^]*@edited\n$/,
-  );
+  expect(
+    await node([join(checkout, 'bin/gpu-timing-explainer.js'), 'render', '--output', 'own.mp4'], inCheckout),
+  ).toMatchObject({ status: 0 });
+  expect(readFileSync(join(checkout, 'own.post.txt'), 'utf8')).toMatch(/^Mine: 43\.5[^]*@edited\n$/);
   expect(
     await node([REMOTION, 'still', '--props={"cover":true}', '--output=stock.png'], inCheckout),
   ).toMatchObject({ status: 0 });
   expect(
-    readFileSync(join(checkout, 'stock.png')).equals(
-      readFileSync(join(checkout, 'out/gpu-timing.cover.png')),
-    ),
+    readFileSync(join(checkout, 'stock.png')).equals(readFileSync(join(checkout, 'own.cover.png'))),
   ).toBe(true);
+});
+
+test.each(['Server-side render', 'Client-side render'])(
+  'the Render button gives the same picture by a %s, with no warnings in it',
+  async (way) => {
+    const video = join(checkout, 'out', 'gpu-timing.mp4');
+    rmSync(video, { force: true });
+    await page.getByLabel('Go to beginning').click();
+    await page.getByLabel('Go forward 1 frame').click({ clickCount: 3, delay: 100 });
+    await page.keyboard.press('x');
+    await page.getByLabel('Out point').click();
+    await page.getByLabel('Select render type').click();
+    await page.getByText(way).click();
+    await page.getByRole('button', { name: /Render video/ }).click();
+    await expect
+      .poll(() => probe(video).catch(() => []), PATIENCE)
+      .toContainEqual(expect.objectContaining({ codec_name: 'h264', width: 1080, nb_read_frames: '4' }));
+    const errors: number[] = [];
+    await eachFrame(video, (rgb) => errors.push(meanError(rgb, join(checkout, 'own.cover.png'))));
+    expect(Math.max(...errors)).toBeLessThan(2);
+  },
+);
+
+test('stopping it leaves no error page from our poll', async () => {
+  const errors: Error[] = [];
+  page.on('pageerror', (error) => errors.push(error));
+  const refused = () =>
+    page.waitForEvent('requestfailed', (request) => request.url().endsWith('timings.json'));
+  const polled = refused().then(refused).then(refused);
+  studio.child.kill();
+  await polled;
+  expect(errors).toEqual([]);
+  await expectInVideo('Mine: 43.5');
 });

@@ -1,9 +1,10 @@
 import { spawn, type SpawnOptions } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { cpSync, symlinkSync } from 'node:fs';
+import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ensureBrowser, openBrowser } from '@remotion/renderer';
 import { chromium, type Page } from 'playwright-core';
+import { PNG } from 'pngjs';
 import { beforeAll } from 'vitest';
 import { storyboardOf } from '../../src/films/storyboard';
 import { findBrowser } from '../../src/render/browser';
@@ -124,6 +125,14 @@ export async function frameDigests(video: string): Promise<string[]> {
   const digests: string[] = [];
   await eachFrame(video, (rgb) => digests.push(createHash('sha1').update(rgb).digest('hex')));
   return digests;
+}
+
+/** How far a decoded frame is from a picture, in levels of green a pixel. */
+export function meanError(rgb: Buffer, picture: string): number {
+  const { data } = PNG.sync.read(readFileSync(picture));
+  let error = 0;
+  for (let pixel = 0; pixel < 1080 ** 2; pixel++) error += Math.abs(rgb[pixel * 3 + 1] - data[pixel * 4 + 1]);
+  return error / 1080 ** 2;
 }
 
 /** Decodes to RGB by the file's own colour tags, as a player does. */

@@ -122,7 +122,7 @@ tr > :first-child { position: sticky; left: 0; width: var(--label); background: 
   .verdict { gap: 6px 10px; font-size: 15px; }
   table { font-size: 13px; }
   th, td { padding-right: 8px; }
-  .tables { --label: 114px; --column: 104px; }
+  .tables { --label: 102px; --column: 102px; }
   .narrow { --label: 140px; }
   .narrow .headed { --label: 17%; font-size: 12px; }
 }

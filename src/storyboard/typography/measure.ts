@@ -25,9 +25,11 @@ const WIDTHS: Record<Face, Map<string, number>> = {
   code: emWidths('code'),
 };
 
-/** Ignores kerning, which nearly always tightens a line. */
+/** Kerning nearly always tightens a line. This is for the few pairs that it widens, as in "77%". */
+const KERNING_EMS = 0.05;
+
 export function textWidth(text: string, face: Face, size: number): number {
-  let ems = 0;
+  let ems = text && face !== 'code' ? KERNING_EMS : 0;
   for (const character of text) ems += WIDTHS[face].get(character) ?? fallbackWidth(character);
   return ems * size;
 }

@@ -1,0 +1,43 @@
+// The bundled measurement, grown to the sizes that must not slow a render down.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { range } from 'd3-array';
+import { type Measurement, measurementV1 } from '../../src/measurement/formats/measurement-v1';
+import { MAX_SAMPLES } from '../../src/measurement/formats/limits';
+import { PACKAGE_ROOT } from '../../src/system/package-root';
+
+const KERNELS = 5000;
+
+const read = (path: string) =>
+  measurementV1.parse(JSON.parse(readFileSync(join(PACKAGE_ROOT, path), 'utf8')));
+
+function withAllSamples(): Measurement {
+  const { samples, ...rest } = read('public/timings.json');
+  const grown = (series: number[]) => range(MAX_SAMPLES).map((run) => series[run % series.length] ?? 0);
+  const { submitMs, eventMs, wallMs } = samples;
+  return {
+    ...rest,
+    samples: { ...samples, submitMs: grown(submitMs), eventMs: grown(eventMs), wallMs: grown(wallMs) },
+  };
+}
+
+/** The probe would join some of these rows. Here each kernel of a real queued call is cut into rows of its own. */
+function withManyKernels(): Measurement {
+  const { timeline, ...rest } = read('test/fixtures/calls/resnet50-b256.json');
+  if (!timeline) throw new Error('The recording has no timeline.');
+  const { work } = timeline;
+  const pieces = Math.ceil(KERNELS / work.startUs.length);
+  const cut = <Cell>(column: Cell[], cell: (whole: Cell, row: number, piece: number) => Cell = (it) => it) =>
+    column.flatMap((whole, row) => range(pieces).map((piece) => cell(whole, row, piece)));
+  const lengthOf = (row: number) => (work.durationUs[row] ?? 0) / pieces;
+  const rows = {
+    startUs: cut(work.startUs, (start, row, piece) => start + piece * lengthOf(row)),
+    durationUs: cut(work.durationUs, (_, row) => lengthOf(row)),
+    total: cut(work.total),
+    stream: cut(work.stream),
+    launchUs: cut(work.launchUs),
+  };
+  return { ...rest, timeline: { ...timeline, work: rows } };
+}
+
+export const LARGE_INPUTS = { '5000 kernels': withManyKernels, 'a million samples': withAllSamples };
