@@ -6,6 +6,7 @@ import { useTheme } from './theme';
 
 const MARKS: Record<Tone, string> = {
   info: 'M-18 0H17M3 -15L18 0L3 15',
+  neutral: 'M-16 0h0.1M0 0h0.1M16 0h0.1',
   wrong: 'M-14 -14L14 14M14 -14L-14 14',
   right: 'M-17 1L-5 13L17 -12',
   caution: 'M0 -12V6M0 21v0.1',

@@ -45,7 +45,7 @@ export function CodePanel({ from, to, morph, cues, settled = false }: CodePanelP
           <CodeText key={name} label={code} opacity={1 - part(morph, 0, 0.25)} />
         ))}
       {to.lines.map((line) => {
-        const { name, code, comment, key } = line;
+        const { name, code, comment } = line;
         const earlier = named(from, name)?.code;
         const brightness = run.includes(line) ? 1 : NOT_YET_RUN;
         return (
@@ -55,7 +55,7 @@ export function CodePanel({ from, to, morph, cues, settled = false }: CodePanelP
               opacity={brightness * (earlier ? 1 : part(morph, 0.6, 1))}
             />
             {run.includes(line) && (
-              <Text label={comment} color={theme.syntax[key ? 'stressed' : 'comment']} />
+              <Text label={comment} color={theme.syntax[lit.includes(line) ? 'stressed' : 'comment']} />
             )}
           </g>
         );

@@ -10,6 +10,14 @@ function pruned(value: unknown, depth: number): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, pruned(item, depth + 1)]));
 }
 
+function jsonOf(value: unknown, indent: number): string {
+  try {
+    return JSON.stringify(value, null, indent);
+  } catch {
+    return JSON.stringify(pruned(value, 0), null, indent);
+  }
+}
+
 /** NAME.props.json: easy to edit, with each measurement on one line at its end. */
 export function savedProps(props: Props): string {
   const isBulky = ([name]: [string, unknown]) => ['timings', 'versus', 'logo'].includes(name);
@@ -17,7 +25,7 @@ export function savedProps(props: Props): string {
     ([, value]) => value !== undefined,
   );
   const lines = [...entries.filter((it) => !isBulky(it)), ...entries.filter(isBulky)].map((entry) => {
-    const json = JSON.stringify(pruned(entry[1], 0), null, isBulky(entry) ? 0 : 2);
+    const json = jsonOf(entry[1], isBulky(entry) ? 0 : 2);
     return `  "${entry[0]}": ${json.replaceAll('\n', '\n  ')}`;
   });
   return `{\n${lines.join(',\n')}\n}\n`;

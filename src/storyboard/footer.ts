@@ -50,7 +50,7 @@ function fitted(names: string[], room: number, { type }: Kit): string[] {
       fits.set(name, clipped);
       left -= widthOfAll([clipped]);
     });
-  return names.map((name) => isolated(fits.get(name) ?? name));
+  return names.map((name) => fits.get(name) ?? name);
 }
 
 /** One line. Where that would cost a caveat, the caveats take lines of their own above it. */
@@ -74,7 +74,8 @@ export function footerScene({ names, caveats, remarks, ...credits }: Credits, ki
     else if (above.length > 0 && widthOfAll([...above, remark]) <= widthOf(footer)) above.push(remark);
   }
   const room = widthOf(last) - widthOfAll(['', ...below]);
-  const subject = room < LEAST_NAMES_WIDTH ? [] : fitted(names, room, kit);
+  const isRoomy = widthOfAll([...names, ...below]) <= widthOf(last);
+  const subject = (isRoomy ? names : room < LEAST_NAMES_WIDTH ? [] : fitted(names, room, kit)).map(isolated);
   const upper = { ...footer, top: footer.top - heightOf(footer), bottom: footer.top };
   const lines = [
     type.line(above.join(SEPARATOR), STYLE.note, upper),

@@ -8,8 +8,8 @@ export interface Samples {
   clock: Clock;
   /** Writes the ends of the range. */
   show: (ms: number) => string;
-  /** What the dots and the line are, the fullest first. */
-  captions: string[];
+  /** What the line is. */
+  caption: string;
 }
 
 /** Runs as dots along an axis of time. */
@@ -32,10 +32,10 @@ const MOST_DOTS = 200;
 const GOLDEN_STEP = 0.618034;
 const LINE = 34;
 
-/** Real samples only: of very many, the two extremes and some from evenly spaced runs. */
+/** Real samples only: of very many, the two extremes and some from all through the series. */
 function thinned({ samples = [], min, max }: Clock): readonly number[] {
   if (samples.length <= MOST_DOTS) return samples;
-  // An odd step does not fall in with a slow run that comes every so many.
+  // Even steps could always hit, or always miss, a slow run that comes every so many.
   const at = (index: number) =>
     Math.floor(((index + ((index * GOLDEN_STEP) % 1)) * samples.length) / MOST_DOTS);
   return [min, max, ...Array.from({ length: MOST_DOTS - 2 }, (_, index) => samples[at(index)] ?? min)];
@@ -56,7 +56,7 @@ export function swarmOf(clock: Clock, field: Box, xOf: (ms: number) => number): 
   };
 }
 
-export function scatterOf({ clock, show, captions }: Samples, box: Box, { type }: Kit): Scatter {
+export function scatterOf({ clock, show, caption }: Samples, box: Box, { type }: Kit): Scatter {
   const { min, max } = clock;
   const field = inset(box, 8, LINE + 7);
   const xOf = (ms: number) => mix(field.left, field.right, max > min ? (ms - min) / (max - min) : 0.5);
@@ -75,7 +75,7 @@ export function scatterOf({ clock, show, captions }: Samples, box: Box, { type }
         ];
   return {
     ...swarmOf(clock, field, xOf),
-    caption: type.firstFitting(captions, STYLE.plainLabel, above),
+    caption: type.firstFitting([caption], STYLE.plainLabel, above),
     ends,
   };
 }

@@ -5,10 +5,11 @@ import { STYLE } from './typography/faces';
 import { boxOf, type Label } from './typography/typesetter';
 
 /** Each tone has a colour and a shape of its own. */
-export type Tone = 'info' | 'wrong' | 'right' | 'caution';
+export type Tone = 'info' | 'neutral' | 'wrong' | 'right' | 'caution';
 
 export const TONE_COLOR: Record<Tone, ColorName> = {
   info: 'accent',
+  neutral: 'accent',
   wrong: 'wrong',
   right: 'event',
   caution: 'timer',

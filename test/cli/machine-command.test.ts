@@ -11,12 +11,14 @@ const BIN = resolve('bin/gpu-timing-explainer.js');
 const LINEAR = resolve(fixturePath('linear'));
 
 describe.runIf(process.platform === 'linux')('on an ordinary machine', () => {
-  test('report runs with the address space limited, as on a login node', async () => {
-    const script = 'ulimit -v 8000000; exec "$@"';
-    const ended = await succeeded(
-      new Folder().run('sh', ['-c', script, 'sh', process.execPath, BIN, 'report', LINEAR]),
-    );
-    expect(ended.stdout).toContain('Linear 8192');
+  test('with the address space limited, as on a login node, report runs and render says why it cannot', async () => {
+    const limited = (...args: string[]) =>
+      new Folder().run('sh', ['-c', 'ulimit -v 8000000; exec "$@"', 'sh', process.execPath, BIN, ...args]);
+    expect((await succeeded(limited('report', LINEAR))).stdout).toContain('Linear 8192');
+    expect(await limited('render', '--timings', LINEAR)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('ulimit -v'),
+    });
   });
 
   test.each(['pnpm.cjs', 'yarn.js'])('the set-up under %s installs with npm', async (manager) => {

@@ -145,14 +145,14 @@ test('the close-up keeps the rules too, and gives its time as the verdict will',
 });
 
 test('in motion, text keeps its margin and is never cut, the zoom keeps its ticks, and the lines light in order', async () => {
-  const frames = Array.from({ length: 96 }, (_, index) => 14 + 2 * index);
+  const frames = Array.from({ length: 97 }, (_, index) => 14 + 2 * index);
   const sights = await look(stage, propsOf('a sync inside'), frames);
   expect(sights.flatMap(marginFaults)).toEqual([]);
   const playing = sights.filter((_, index) =>
     [
       [20, 70],
       [80, 148],
-      [174, 204],
+      [176, 206],
     ].some(([from, to]) => from <= frames[index] && frames[index] <= to),
   );
   expect(

@@ -13,7 +13,7 @@ test('the example pair says how much, why, that it is no noise, and what changed
     'Before: how the call went / 3.59 ms a call / The GPU is idle 78% of the time',
     'After: the same scale / 4.4× faster / Launches: 1 instead of 227',
     'Could it be noise? / It is not noise / 99% interval: 4.33–4.41×',
-    'What changed / Fewer launches / The GPU idles less / As much GPU work / The same output',
+    'What changed / Fewer launches / The GPU idles less / Same GPU work / Same output',
   ]);
   const { schedule, subtitles, post } = boardOf('a CUDA graph');
   expect(schedule.durationInFrames).toBe(300);
@@ -25,16 +25,20 @@ test.each([
   ['a slowdown', 'wrong', /4\.4× slower.*Launches: 227 instead of 1.*4\.33–4\.41×/],
   ['the same code', 'info', /A tie.*No difference found.*0\.995–1\.016×/],
   ['two percent', 'wrong', /1\.9% slower.*It is not noise.*1\.018–1\.020×/],
-  ['TF32', 'right', /7\.8× faster \/ GPU work: 2\.79 ms instead of 21\.8 ms.*The same output/],
-  ['another output', 'caution', /^Never mind the time: the output differs.*Another output/],
-  ['old files', 'right', /7\.5× faster \/ GPU idle: 0% instead of 87%.*exceeds the spread.*As many kernels/],
-  ['two processes', 'caution', /Cannot tell.*Separate processes vary/],
+  ['TF32', 'right', /7\.8× faster \/ GPU work: 2\.79 ms instead of 21\.8 ms.*Nearly the same output/],
+  ['another output', 'caution', /^Never mind the time: the output differs.*Different output/],
+  [
+    'old files',
+    'right',
+    /7\.5× faster \/ GPU idle: 0% instead of 87%.*exceeds the spread.*Same kernel count/,
+  ],
+  ['two processes', 'caution', /Cannot tell.*vary between processes/],
   ['two GPUs', 'info', /A tie.*The call on H100.*And on H200/],
-  ['two GPUs, paced by the CPU', 'caution', /the CPU decides.*rank neither GPU/],
-  ['unlike work', 'caution', /^Unlike work has no speed-up/],
+  ['two GPUs, paced by the CPU', 'caution', /the CPU decides.*cannot rank the GPUs/],
+  ['unlike work', 'caution', /^Different work: no comparison/],
   ['a shared GPU', 'caution', /It seems 1\.9× faster \/ The catch: shared GPU/],
-  ['summaries', 'caution', /It seems 3\.5× faster \/ The catch: work unverified/],
-  ['contradictory clocks', 'caution', /give no ratio/],
+  ['summaries', 'caution', /It seems 3\.5× faster \/ The catch: the tasks may differ/],
+  ['contradictory clocks', 'caution', /cannot be compared/],
 ])('%s gets true words', (name, tone, words) => {
   expect(saidIn(name).join(' | ')).toMatch(words);
   expect(boardOf(name).cover.tone).toBe(tone);

@@ -49,7 +49,7 @@ test.each([
   [
     'a queue',
     /off by 7.5×/,
-    /queue of 245 kernels/,
+    /through 245 kernels/,
     /4.58 ms instead of 34.2 ms/,
     /how long the GPU worked/,
     /no_grad/,
@@ -70,7 +70,7 @@ test.each([
     /worked for 21.4 ms/,
     /data ahead$/,
   ],
-  ['a sync inside', /hides a sync/, /stands still for 21.5 ms/, /2× too low/, /43.1 ms/, /sync out$/],
+  ['a sync inside', /hides a sync/, /waits in it for 21.5 ms/, /2× too low/, /43.1 ms/, /sync out$/],
   [
     'a side stream',
     /misses work/,
@@ -90,10 +90,10 @@ test.each([
     /model to the GPU$/,
   ],
   ['a short kernel', /the launch/, /outlasts/, /only the launch/, /mostly the launch.*0.864 µs/, /batch/],
-  ['a slow tail', /slow runs/, /does not wait/, /too low/, /mean is 18.8 ms/, /hides a tail.*stalls it$/],
-  ['a training step', /off by/, /queue of/, /too low/, /Right/, /whole step$/],
+  ['a slow tail', /slow runs/, /does not wait/, /too low/, /mean is 18.8 ms/, /hides slow runs.*stalls it$/],
+  ['a training step', /off by/, /works through \d+ kernels/, /too low/, /Right/, /whole step$/],
   ['a scaled training step', /hides a sync/, /15.0 ms/, /by luck/, /worked for 28.4 ms/, /fused optimizer$/],
-  ['autograd on', /off by/, /queue of/, /too low/, /Right/, /Add eval\(\) and no_grad\(\)$/],
+  ['autograd on', /off by/, /works through \d+ kernels/, /too low/, /Right/, /Add eval\(\) and no_grad\(\)$/],
   ['a full queue', /timer/, /queue is full/, /CPU’s time/, /Right/, /Fuse/],
 ])('%s: the cover and each act say the main fact, and the last line the cure', (name, ...patterns) => {
   expect(saidIn(name)).toEqual(patterns.map((pattern) => expect.stringMatching(pattern)));
@@ -132,7 +132,7 @@ test('a file with no timeline is told with what it has', () => {
   const notes = ['many launches', 'resnet50-b1'].map(
     (name) => boardOf(name, { locale: 'en' }).acts[0].scene.notes[0].text,
   );
-  expect(notes).toEqual(['a diagram, not to scale', 'the order of work is not recorded']);
+  expect(notes).toEqual(['a diagram, not to scale', 'no timeline: totals only']);
 });
 
 test.each([

@@ -27,6 +27,11 @@ test('only an inference call is run under no_grad()', () => {
   );
 });
 
+test('a training step is not shown as a forward pass, unless the author names the line', () => {
+  expect(boardOf('a training step').post).toContain('  train_step()\n');
+  expect(boardOf('a training step', { code: 'step(x)' }).post).toContain('  step(x)\n');
+});
+
 test.each(['**b** __init__ ||s||', '~~a~~', 'model.py:make', '[a](b)', '@someone', '/start', 'a ``` b'])(
   'Telegram leaves the name %s as text',
   (workloadName) => {

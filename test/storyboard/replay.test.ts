@@ -47,6 +47,13 @@ test('waits and other work are named, and a side stream has its own lane', () =>
 });
 
 test('a kernel launched after a wait hangs from that launch, though a small one runs just before it', () => {
-  const { threads } = boardOf('a sync inside').acts[0].scene.picture.fan;
+  const { threads } = fanOf('a sync inside');
   expect(threads.map(({ fromX, toX }) => toX - fromX < 10)).toEqual([true, true]);
+});
+
+test('a long queue is drawn to the end event, with its small gaps spread along it', () => {
+  const analysis = analyze(chooseRun(recordedCall('full-queue'), 'full-queue'));
+  const facts = factsOf(analysis);
+  expect(facts.busy! / facts.whole).toBeLessThan(0.95);
+  expect(measuredCall(facts, analysis.breakdown).streams[0].at(-1)!.to / facts.whole).toBeCloseTo(1, 2);
 });

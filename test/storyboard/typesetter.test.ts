@@ -72,6 +72,13 @@ test.each(Object.keys(FONT_FILES) as Face[])('the recorded widths are those of t
   expect(missingCharacters(String.fromCodePoint(...characters), face)).toEqual([]);
   for (const it of characters) {
     const width = font.glyphForCodePoint(it).advanceWidth / font.unitsPerEm;
-    expect(textWidth(String.fromCodePoint(it), face, 1)).toBeCloseTo(width, 2);
+    expect(textWidth(`a${String.fromCodePoint(it)}`, face, 1) - textWidth('a', face, 1)).toBeCloseTo(
+      width,
+      2,
+    );
   }
+  const kerned = '77% времени';
+  expect(Math.round(textWidth(kerned, face, font.unitsPerEm))).toBeGreaterThanOrEqual(
+    font.layout(kerned).advanceWidth,
+  );
 });

@@ -11,7 +11,7 @@ import { hookOf } from './hook';
 import { postOf } from './post';
 import { samplesAct } from './samples/scene';
 import { type Script, scriptOf } from './script';
-import type { Both } from './story';
+import { type Both, isChange } from './story';
 
 export type ComparisonAct = ReturnType<
   typeof beforeAct | typeof afterAct | typeof samplesAct | typeof checklistAct
@@ -38,7 +38,7 @@ export function comparisonOf(analyses: Both<Analysis>, props: Props, kit: Kit): 
   const after = afterAct(script, kit, before.scene.lanes);
   const samples = samplesAct(script, kit, after.scene.rows);
   const changes = checklistAct(
-    voice.say((lines) => lines.comparison.changes.title),
+    voice.say((lines) => lines.comparison.changes[isChange(script.story) ? 'title' : 'neutralTitle']),
     claims,
     kit,
   );

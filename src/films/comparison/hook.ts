@@ -1,4 +1,5 @@
 import type { Hook } from '../../storyboard/cover';
+import { SEPARATOR } from '../../storyboard/footer';
 import { both, type Script } from './script';
 
 /** The cover: the outcome, over the two times. */
@@ -9,7 +10,7 @@ export function hookOf({ story, sides, voice }: Script): Hook {
     lead: voice.say((lines) => lines.comparison.outcomes[story.outcome].lead),
     punch: voice.say((lines) => lines.comparison.outcomes[story.outcome].punch),
     readings: both(sides, ({ heading, clock, color, show }) => ({
-      name: heading,
+      name: heading.join(SEPARATOR),
       shown: show(clock.median),
       amount: clock.median,
       color,

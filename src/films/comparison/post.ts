@@ -18,7 +18,7 @@ export function postOf({ story, sides, voice, credits }: Script, claims: Claim[]
     const times = both(sides, ({ heading, clock, facts, show, count }) => {
       const runs = facts.run.sampleCount;
       const basis = runs && !brief ? ` (${words.counts.medianOf(count(runs), runs)})` : '';
-      return `${quote.name(heading)}: ${show(clock.median)}${basis}`;
+      return `${heading.map(quote.name).join(SEPARATOR)}: ${show(clock.median)}${basis}`;
     });
     const provenance = [
       ...credits.names.map(quote.name),

@@ -1,5 +1,6 @@
 import type { ColorName } from '../../storyboard/colors';
 import type { Kit } from '../../storyboard/film';
+import { SEPARATOR } from '../../storyboard/footer';
 import { type Box, grid } from '../../storyboard/geometry';
 import { STYLE } from '../../storyboard/typography/faces';
 import { boxOf, type Label } from '../../storyboard/typography/typesetter';
@@ -26,7 +27,7 @@ export function rowsOf({ sides }: Script, { layout: { stage, typeScale }, type }
     const line = { ...cell, bottom: cell.top + HEADING_HEIGHT * typeScale - 6 };
     const figure = type.line(show(clock.median), { ...STYLE.figure, size: 50 }, line, 'end');
     return {
-      name: type.line(heading, STYLE.label, { ...line, right: boxOf(figure).left - 24 }),
+      name: type.line(heading.join(SEPARATOR), STYLE.label, { ...line, right: boxOf(figure).left - 24 }),
       figure,
       color,
       body: { ...cell, top: line.bottom + 6 },

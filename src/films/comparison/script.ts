@@ -5,7 +5,7 @@ import type { Clock } from '../../measurement/run';
 import type { TimeUnit } from '../../measurement/units';
 import type { ColorName } from '../../storyboard/colors';
 import { changeOf, intervalOf, percentOf, unitOf } from '../../storyboard/figures';
-import { type Credits, SEPARATOR, shortGpuName } from '../../storyboard/footer';
+import { type Credits, shortGpuName } from '../../storyboard/footer';
 import type { Props } from '../../storyboard/props';
 import { TONE_COLOR } from '../../storyboard/speech';
 import { type Figures, Voice } from '../../storyboard/words/voice';
@@ -19,8 +19,8 @@ export interface Side extends CallScript {
   clock: Clock;
   /** "Before", or its GPU. */
   role: string;
-  /** That, and what else tells it from the other. */
-  heading: string;
+  /** That, and the names that tell it from the other. */
+  heading: string[];
   color: ColorName;
 }
 
@@ -117,8 +117,10 @@ export function scriptOf(analyses: Both<Analysis>, props: Props, words: Wording)
     return {
       ...call,
       clock: clocks[at],
+      // Its own clock's time would stand beside the one that is compared.
+      gpuNames: clocks[at] === call.facts.clock ? call.gpuNames : [],
       role: String(parts[0]),
-      heading: parts.join(SEPARATOR),
+      heading: parts.map(String),
       color: at === 0 ? 'faint' : TONE_COLOR[story.tone],
     };
   });

@@ -89,6 +89,7 @@ export function storyOf(analyses: Both<Analysis>, comparison: Comparison, sides:
         ['fewRuns', unknownBecause === 'few-samples'],
         ['recordedApart', unknownBecause === 'recorded-apart' || outcome === 'hostBound'],
         [paired ? 'withinInterval' : 'withinSpread', verdict === 'within-noise'],
+        ['beyondInDoubt', isInDoubt || outcome === 'outputDiffers'],
       ],
       paired ? 'beyondInterval' : 'beyondSpread',
     ),

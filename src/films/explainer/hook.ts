@@ -25,10 +25,10 @@ export function hookOf({ story, facts, voice, show }: Script, { readings: names 
     gpuIdle: ['caution', { ...whole, color: 'cpu' }, gpu],
     hiddenSync: ['caution', facts.wait === undefined ? timer : waiting, whole],
     blockingCopy: ['caution', facts.wait === undefined ? timer : waiting, whole],
-    missedWork: ['wrong', { ...events, color: 'event' }, whole],
+    missedWork: ['wrong', { ...events, color: 'timer' }, whole],
     noGpuWork: ['wrong', { ...timer, name: names.cpuWorks }, gpu],
     tooShort:
-      facts.busy === undefined ? ['caution', timer, events] : ['caution', { ...events, color: 'event' }, gpu],
+      facts.busy === undefined ? ['caution', timer, events] : ['caution', { ...events, color: 'timer' }, gpu],
     slowTail: ['caution', { ...whole, name: names.median }, reading(names.mean, facts.mean, 'timer')],
     inconsistent: [
       'caution',

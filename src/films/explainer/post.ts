@@ -10,6 +10,7 @@ export function postOf(script: Script, words: Wording) {
   const { story, voice, credits, facts, gpu, workload } = script;
   const { sampleCount, measuredAt } = facts.run;
   const misleads = story.events === 'missedWork' || eventsMislead(story);
+  const why = misleads ? 'eventsMislead' : facts.found('gpu-idle') ? 'whyEventsIdle' : 'whyEvents';
   const tips = Object.keys(words.lines.tips) as (keyof Lines['tips'])[];
 
   return captionOf((quote, brief) => {
@@ -17,7 +18,7 @@ export function postOf(script: Script, words: Wording) {
     const paragraph = [
       say((lines) => lines.call[story.call].post),
       say((lines) => lines.timer[story.timer].post),
-      say((lines) => lines.post[misleads ? 'eventsMislead' : 'whyEvents']),
+      say((lines) => lines.post[why]),
       say((lines) => lines.cures[story.cure].post),
     ];
     const provenance = [

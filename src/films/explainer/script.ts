@@ -30,6 +30,8 @@ export interface Script {
   credits: Credits;
 }
 
+const [FORWARD, TRAINING_STEP] = ['model(x)', 'train_step()'];
+
 function gpuNamesOf(
   { busy, whole }: Facts,
   { events }: Story,
@@ -71,8 +73,15 @@ export function scriptOf(analysis: Analysis, props: Props, words: Wording, ownUn
     workload,
   });
 
-  const code = tidy(props.code);
-  const gpuNames = gpuNamesOf(facts, story, show, words);
+  // A forward pass cannot stand for a step with a backward one.
+  const code = facts.mode === 'training' && props.code === FORWARD ? TRAINING_STEP : tidy(props.code);
+  const isTotalOnly = call.streams.flat().some(({ kind }) => kind === 'total');
+  const gpuNames = [
+    ...(isTotalOnly && story.events === 'partlyIdle'
+      ? [words.labels.workSomewhere(show(facts.busy ?? 0))]
+      : []),
+    ...gpuNamesOf(facts, story, show, words),
+  ];
   const isPlaced = call.streams.flat().every(({ kind }) => kind !== 'span');
   return {
     facts,

@@ -11,7 +11,8 @@ export const WIDEST_LINE = `start = ${NEW_EVENT}`;
 const callLine = (text: string): Statement => ({ name: 'call', text, color: 'cpu' });
 
 export function timerSnippet({ code, story }: Script, { comments }: Wording): Statement[] {
-  const comment = story.timer === 'tooLow' ? comments.stillRunning : undefined;
+  const comment =
+    story.timer === 'tooLow' ? comments[story.call === 'copy' ? 'stillCopying' : 'stillRunning'] : undefined;
   return [
     { name: 'startTimer', text: 't0 = time.time()', color: 'timer' },
     callLine(code),

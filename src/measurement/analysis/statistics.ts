@@ -6,7 +6,7 @@ export interface Statistics {
 }
 
 export function ascending(values: readonly number[]): Float64Array {
-  return Float64Array.from(values).sort();
+  return new Float64Array(values).sort();
 }
 
 /** Interpolates between neighbours, as NumPy does: the median of an even count is the mean of the middle two. */

@@ -1,6 +1,6 @@
 // A profiler slows the CPU, so its timeline gives only the order of things. The recorded call is played again
 // here at the pace of the clean runs: the CPU's stretches and the GPU's work each add up to the analysis's times.
-import { bisector, rollups, sum } from 'd3-array';
+import { bisector, greatest, rollups, sum } from 'd3-array';
 import type { Breakdown } from '../../measurement/analysis/breakdown';
 import { covered, without } from '../../measurement/analysis/intervals';
 import { endOf, type GpuWork, TIMED_STREAM, type Timeline, US_PER_MS } from '../../measurement/timeline';
@@ -11,6 +11,7 @@ import type { Call, Stretch, Work } from './call';
 const NAMED_PAUSE_SHARE = 0.04;
 /** From a launch to its kernel on an idle GPU, at most. */
 const LATENCY_MS = 0.005;
+const MANY_KERNELS = 100;
 const MOST_LANES = 3;
 /** A stream with less of the work than this shares the first lane. */
 const LANE_SHARE = 0.05;
@@ -91,6 +92,18 @@ function lanesOf(work: GpuWork[], { found }: Facts): string[] {
   return [...(hasTimedLane ? [TIMED_STREAM] : []), ...shown].slice(0, MOST_LANES);
 }
 
+/** Squeezes work that overruns the clock. A long queue that falls short of it gets its small gaps back. */
+function fitTo(all: Work[], { whole, submit, kernels = 0 }: Facts): (work: Work) => Work {
+  const last = greatest(all, (it) => it.to);
+  if (last && last.to > whole)
+    return (it) => ({ ...it, from: (it.from * whole) / last.to, to: (it.to * whole) / last.to });
+  if (!last || last.to < submit || kernels < MANY_KERNELS) return (it) => it;
+  return (it) => {
+    const delay = ((whole - last.to) * it.from) / last.from;
+    return { ...it, from: it.from + delay, to: Math.min(whole, it.to + delay) };
+  };
+}
+
 /** Work starts once it is launched, and all that was over before it in the recording is over. */
 function replayGpu(timeline: Timeline, facts: Facts, timeOf: (us: number) => number): Call['streams'] {
   const pace = (facts.busy ?? 0) / timeline.busyUs || 0;
@@ -115,12 +128,13 @@ function replayGpu(timeline: Timeline, facts: Facts, timeOf: (us: number) => num
   });
 
   const lanes = lanesOf(timeline.work, facts);
-  const overrun = Math.max(0, ...[...latest.values()].map((it) => it.played.to)) / facts.whole;
-  const squeeze = overrun > 1 ? 1 / overrun : 1;
+  const fit = fitTo(
+    all.map(({ played }) => played),
+    facts,
+  );
   const streams: Call['streams'] = [[], ...lanes.slice(1).map(() => [])];
   for (const { stream, played } of all) {
-    const fitted = { ...played, from: played.from * squeeze, to: played.to * squeeze };
-    (streams[lanes.indexOf(stream)] ?? streams[0]).push(fitted);
+    (streams[lanes.indexOf(stream)] ?? streams[0]).push(fit(played));
   }
   return streams;
 }

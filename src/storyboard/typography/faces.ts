@@ -26,7 +26,7 @@ export const STYLE = {
   title: { role: 'title', face: 'display', size: 64 },
   headline: { role: 'sentence', face: 'display', size: 64 },
   detail: { role: 'sentence', face: 'plain', size: 44 },
-  tip: { role: 'sentence', face: 'strong', size: 48 },
+  tip: { role: 'sentence', face: 'strong', size: 46 },
   code: { role: 'code', face: 'code', size: 36 },
   figure: { role: 'label', face: 'strong', size: 44 },
   label: { role: 'label', face: 'strong', size: 38 },

@@ -28,7 +28,7 @@ export const ENGLISH_LINES = {
     },
     queue: {
       headline: 'The CPU does not wait',
-      detail: 'The GPU works off a queue of {kernels}',
+      detail: 'The GPU works through {kernels}',
       post: 'This call queues {kernels} and returns without waiting for the GPU.',
     },
     launches: {
@@ -48,18 +48,18 @@ export const ENGLISH_LINES = {
     },
     hiddenSync: {
       headline: 'A sync hides in the call',
-      detail: 'The CPU stands still for {wait}',
+      detail: 'The CPU waits in it for {wait}',
       post: 'A sync hides in this call, and the CPU waits {wait} for the GPU.',
     },
     copy: {
-      headline: 'The time goes on a copy',
+      headline: 'A copy takes the time',
       detail: 'The CPU does not wait for it',
-      post: 'The time goes on a copy here, and the CPU does not wait for it.',
+      post: 'A copy takes the time here, and the CPU does not wait for it.',
     },
     blockingCopy: {
-      headline: 'The time goes on a copy',
+      headline: 'A copy takes the time',
       detail: 'The CPU waits until it is done',
-      post: 'The time goes on a copy here, and the CPU waits until it is done.',
+      post: 'A copy takes the time here, and the CPU waits until it is done.',
     },
     sideStream: {
       headline: 'Work goes to another stream',
@@ -73,8 +73,8 @@ export const ENGLISH_LINES = {
     },
     noGpuWork: {
       headline: 'The GPU does nothing',
-      detail: 'The model or its input is on the CPU',
-      post: 'The GPU did nothing here: the model or its input is still on the CPU.',
+      detail: 'The model and its input are on the CPU',
+      post: 'The GPU did nothing here: the model and its input are still on the CPU.',
     },
     tooShort: {
       headline: 'The launch outlasts the work',
@@ -109,12 +109,12 @@ export const ENGLISH_LINES = {
     tooLow: {
       headline: 'The time is {factor} too low',
       detail: '{timer} instead of {total}',
-      post: 'A timer with no sync stops early: it read {timer} instead of {total}, {factor} too low.',
+      post: 'A timer with no sync read {timer} instead of {total}, {factor} too low.',
     },
     agrees: {
       headline: 'Right only by luck',
       detail: 'Don’t count on it with other code',
-      post: 'A timer with no sync read {timer} and was right by luck.',
+      post: 'A timer with no sync got {timer}, right only because the call holds the CPU.',
     },
     differs: {
       headline: '{timer} instead of {total}',
@@ -156,12 +156,17 @@ export const ENGLISH_LINES = {
     inconsistent: { headline: 'These times cannot be true', detail: 'A part cannot outlast the whole' },
   },
 
-  checklist: { title: 'Timing checklist', slowTail: 'The median hides a tail' },
+  checklist: {
+    title: 'Timing checklist',
+    slowTail: 'The median hides slow runs',
+    eventsMislead: 'Events mislead here',
+    missedWork: 'Events see one stream',
+  },
 
   tips: {
     warmUp: 'Warm up the GPU',
-    events: 'Time with cuda.Event',
-    sync: 'Sync before you start and read',
+    events: 'cuda.Event + sync',
+    sync: 'Sync before and after',
     repeat: 'Time many runs',
     median: 'Median, not mean',
     eval: 'Inference: model.eval()',
@@ -172,7 +177,10 @@ export const ENGLISH_LINES = {
     inference: { tip: 'eval() + no_grad()', post: '' },
     ifInference: { tip: 'Inference: eval() + no_grad()', post: '' },
     training: { tip: 'Time the whole step', post: 'In training, time the whole step, backward included.' },
-    forgotBoth: { tip: 'Add eval() and no_grad()', post: 'Autograd was left on: add eval() and no_grad().' },
+    forgotBoth: {
+      tip: 'Add eval() and no_grad()',
+      post: 'Training mode and autograd are on: add eval() and no_grad().',
+    },
     forgotNoGrad: { tip: 'Add no_grad()', post: 'Autograd was left on: add no_grad().' },
     forgotEval: { tip: 'Add eval()', post: 'The model is in training mode: call eval().' },
     launches: { tip: 'Try a CUDA graph', post: 'Try a CUDA graph or a larger batch.' },
@@ -180,12 +188,15 @@ export const ENGLISH_LINES = {
     hiddenSync: { tip: 'Move the sync out', post: 'Move the sync out of the call.' },
     gradScaler: {
       tip: 'Use a fused optimizer',
-      post: 'GradScaler waits for its flag: use fused=True, or bf16.',
+      post: 'GradScaler is what syncs: use a fused optimizer, or bf16.',
     },
-    pageableCopy: { tip: 'Copy with pinned memory', post: 'Use pinned memory and non_blocking=True.' },
+    pageableCopy: {
+      tip: 'Copy with pinned memory',
+      post: 'Use pinned memory and non_blocking=True, and sync before reading.',
+    },
     copy: { tip: 'Keep the data on the GPU', post: 'Keep the data on the GPU, or copy while it computes.' },
     missedWork: { tip: 'Wait for every stream', post: 'Call wait_stream() before end.record().' },
-    noGpuWork: { tip: 'Move the model to the GPU', post: 'Call .cuda() on the model and its input.' },
+    noGpuWork: { tip: 'Move the model to the GPU', post: 'Use model.cuda() and x = x.cuda().' },
     tooShort: { tip: 'Time a batch in a CUDA graph', post: 'Time a batch of calls in a CUDA graph.' },
     slowTail: { tip: 'Find what stalls it', post: 'Some runs stall, so the mean is {mean}: find out why.' },
     launchBlocking: { tip: 'Unset CUDA_LAUNCH_BLOCKING', post: 'Unset it and measure again.' },
@@ -197,15 +208,16 @@ export const ENGLISH_LINES = {
   },
 
   post: {
-    whyEvents:
-      'A synced timer would add the CPU’s delays; events are stamped on the GPU itself, and read {events}.',
+    whyEvents: 'A synced timer would count the sync too; events are stamped on the GPU itself: {events}.',
+    whyEventsIdle:
+      'A synced timer would count the sync too; events are stamped on the GPU itself: {events}, pauses included.',
     eventsMislead:
       'Events beat a synced timer, as the GPU itself stamps them, but here their {events} misleads too.',
   },
 
   comparison: {
     topic: 'Before and after',
-    gpuTopic: '{gpu} against {versusGpu}',
+    gpuTopic: '{gpu} vs {versusGpu}',
 
     outcomes: {
       faster: {
@@ -268,13 +280,13 @@ export const ENGLISH_LINES = {
         lead: 'On both GPUs',
         punch: 'the CPU decides',
         headline: 'The CPU sets the pace',
-        detail: 'These times rank neither GPU',
+        detail: 'This cannot rank the GPUs',
         post: 'On both GPUs the CPU sets the pace of this call, so its times rank neither.',
       },
       unlike: {
-        lead: 'Unlike work',
-        punch: 'has no speed-up',
-        headline: 'This is unlike work',
+        lead: 'Different work:',
+        punch: 'no comparison',
+        headline: 'The workloads differ',
         detail: 'The task or the conditions differ',
         post: 'The task or the conditions differ, so {before} and {after} make no speed-up.',
       },
@@ -282,13 +294,13 @@ export const ENGLISH_LINES = {
         lead: 'Never mind the time:',
         punch: 'the output differs',
         headline: 'The output differs',
-        detail: 'A faster wrong answer is no speed-up',
+        detail: 'Check the outputs first',
         post: 'The two outputs differ, so {before} and {after} are not two times for one answer.',
       },
       noRatio: {
-        lead: 'These times',
-        punch: 'give no ratio',
-        headline: 'These times give no ratio',
+        lead: 'These times cannot',
+        punch: 'be compared',
+        headline: 'They cannot be compared',
         detail: 'A measurement is faulty: repeat it',
         post: 'A measurement is faulty, so its time gives no ratio. Measure again.',
       },
@@ -322,27 +334,32 @@ export const ENGLISH_LINES = {
       beyondInterval: {
         headline: 'It is not noise',
         detail: '99% interval: {interval}',
-        post: 'It is not noise: the two ran in alternation, and the 99% interval is {interval}.',
+        post: 'It is not noise: the runs went in pairs, and the ratio within a pair is {interval} (99% interval).',
       },
       beyondSpread: {
         headline: 'It is more than noise',
         detail: 'The gap exceeds the spread of the runs',
         post: 'The gap exceeds the spread of the runs.',
       },
+      beyondInDoubt: {
+        headline: 'Not noise, but there is a catch',
+        detail: 'Mind this: {caveat}',
+        post: 'The gap is more than noise.',
+      },
       withinInterval: {
-        headline: 'Noise, or under 1%',
+        headline: 'Noise, or too small to count',
         detail: '99% interval: {interval}',
-        post: 'The two ran in alternation, and the 99% interval is {interval}.',
+        post: 'The runs went in pairs, and the ratio within a pair is {interval} (99% interval).',
       },
       withinSpread: {
-        headline: 'Noise, or under 1%',
+        headline: 'Noise, or too small to count',
         detail: 'The runs do not tell the two apart',
         post: 'Any gap is lost in the spread of the runs, or is under 1%.',
       },
       recordedApart: {
         headline: 'It could',
-        detail: 'Separate processes vary by themselves',
-        post: 'They come from separate processes, which vary by themselves.',
+        detail: 'Timings vary between processes',
+        post: 'They come from separate processes, and timings vary between those.',
       },
       fewRuns: {
         headline: 'It could',
@@ -358,19 +375,30 @@ export const ENGLISH_LINES = {
 
     changes: {
       title: 'What changed',
-      launches: { name: 'Launches', less: 'Fewer launches', same: 'As many launches', more: 'More launches' },
+      neutralTitle: 'What else the runs show',
+      launches: {
+        name: 'Launches',
+        less: 'Fewer launches',
+        same: 'Same launch count',
+        more: 'More launches',
+      },
       idle: {
         name: 'GPU idle',
         less: 'The GPU idles less',
-        same: 'As much idling',
+        same: 'Same idle share',
         more: 'The GPU idles more',
       },
-      work: { name: 'GPU work', less: 'Shorter GPU work', same: 'As much GPU work', more: 'Longer GPU work' },
-      memory: { name: 'Memory', less: 'Less memory', same: 'As much memory', more: 'More memory' },
-      kernels: { name: 'Kernels', less: 'Fewer kernels', same: 'As many kernels', more: 'More kernels' },
-      cpu: { name: 'CPU time', less: 'Less CPU time', same: 'As much CPU time', more: 'More CPU time' },
+      work: { name: 'GPU work', less: 'Shorter GPU work', same: 'Same GPU work', more: 'Longer GPU work' },
+      memory: { name: 'Memory', less: 'Less memory', same: 'Same memory', more: 'More memory' },
+      kernels: { name: 'Kernels', less: 'Fewer kernels', same: 'Same kernel count', more: 'More kernels' },
+      cpu: { name: 'CPU time', less: 'Less CPU time', same: 'Same CPU time', more: 'More CPU time' },
       tail: { name: 'Slow runs, p95', less: 'A lower p95', same: 'A similar p95', more: 'A higher p95' },
-      output: { same: 'The same output', differs: 'Another output', bitsDiffer: 'Output not bit-exact' },
+      output: {
+        same: 'Same output',
+        close: 'Nearly the same output',
+        differs: 'Different output',
+        bitsDiffer: 'Output not bit-exact',
+      },
     },
   },
 };
@@ -389,6 +417,7 @@ export const ENGLISH_LABELS = {
     waits: 'waits',
     waitsForStream: 'waits for the other stream',
     free: 'already free',
+    launchedAndFree: '← launched, and free',
     freeShort: 'free',
     idle: 'idle',
     emptyStream: 'empty: the events watch this one',
@@ -398,15 +427,18 @@ export const ENGLISH_LABELS = {
     running: 'still working →',
     timerSaw: '← all the timer saw',
     work: (time: string) => `work: ${time}`,
+    workSomewhere: (time: string) => `work somewhere in here: ${time}`,
+    medianIs: (time: string) => `median ${time}`,
+    syncAt: (site: string) => `sync: ${site}`,
     wholeCall: (time: string) => `whole call: ${time}`,
     byEvents: (time: string) => `by the events: ${time}`,
     diagram: 'a diagram, not to scale',
     underProfiler: 'one call, taken under a profiler',
-    lanesUnderProfiler: 'the order of work is from a profiler',
+    lanesUnderProfiler: 'lanes taken under a profiler',
     done: '← already done',
     beyond: (count: string) => `${count} slower still →`,
     mebibytes: 'MiB',
-    noTimeline: 'the order of work is not recorded',
+    noTimeline: 'no timeline: totals only',
   },
 
   readings: {
@@ -428,7 +460,8 @@ export const ENGLISH_LABELS = {
     firstCall: 'first call',
     later: 'later',
     warmUp: 'warm-up',
-    timer: 'timer',
+    timer: 'no sync',
+    none: 'none',
     events: 'events',
     synced: 'with sync',
     call: 'call',
@@ -444,12 +477,13 @@ export const ENGLISH_LABELS = {
     on: 'on',
     off: 'off',
     kernels: 'kernels',
-    outputGap: 'off by',
+    outputGap: 'difference',
     others: 'other processes',
   },
 
   comments: {
     stillRunning: 'GPU still busy!',
+    stillCopying: 'still copying!',
     drain: 'finish earlier work',
     wait: 'wait for GPU',
     warmUp: 'warm-up',
@@ -469,9 +503,9 @@ export const ENGLISH_LABELS = {
     powerLimit: 'power limit',
     overheated: 'overheated',
     throttled: 'throttled',
-    unlike: 'unlike work',
+    unlike: 'different work',
     bitsDiffer: 'output not bit-exact',
-    unverified: 'work unverified',
+    unverified: 'the tasks may differ',
     wallClock: 'timed by the wall clock',
     slowTail: 'a slow tail',
     noGpuWork: 'one ran on the CPU',

@@ -47,24 +47,24 @@ export const ru: Wording = {
         post: 'Вызов ставит в очередь {kernels} и возвращается, не дожидаясь GPU.',
       },
       launches: {
-        headline: 'GPU ждёт CPU {idle} времени',
-        detail: '{kernels}: CPU не успевает запускать',
-        post: 'Вызов запускает {kernels}, и CPU за GPU не успевает: тот простаивает {idle} времени.',
+        headline: 'GPU простаивает {idle} времени',
+        detail: '{kernels}: CPU не поспевает',
+        post: 'Вызов запускает {kernels}, CPU не поспевает, и GPU простаивает {idle} времени.',
       },
       hostWork: {
-        headline: 'GPU ждёт CPU {idle} времени',
+        headline: 'GPU простаивает {idle} времени',
         detail: 'А CPU занят своим кодом',
         post: 'Пока CPU занят своим кодом, GPU простаивает — {idle} времени.',
       },
       gpuIdle: {
-        headline: 'GPU ждёт CPU {idle} времени',
+        headline: 'GPU простаивает {idle} времени',
         detail: 'Работа приходит слишком поздно',
         post: 'GPU простаивает {idle} времени: ждёт работы от CPU.',
       },
       hiddenSync: {
         headline: 'В вызове спрятан sync',
-        detail: 'CPU стоит без дела {wait}',
-        post: 'В этом вызове спрятан sync, и CPU {wait} просто ждёт GPU.',
+        detail: 'CPU ждёт в нём {wait}',
+        post: 'В этом вызове спрятан sync, и CPU ждёт в нём {wait}.',
       },
       copy: {
         headline: 'Время уходит на копирование',
@@ -88,12 +88,12 @@ export const ru: Wording = {
       },
       noGpuWork: {
         headline: 'GPU не делает ничего',
-        detail: 'Модель или данные остались на CPU',
-        post: 'GPU здесь не работал вовсе: модель или данные остались на CPU.',
+        detail: 'Модель и данные остались на CPU',
+        post: 'GPU здесь не работал вовсе: модель и данные остались на CPU.',
       },
       tooShort: {
         headline: 'Запуск дольше работы',
-        detail: 'GPU справляется за микросекунды',
+        detail: 'На GPU — считаные микросекунды',
         post: 'Этот вызов так короток, что запуск идёт дольше самой работы.',
       },
       launchBlocking: {
@@ -124,12 +124,12 @@ export const ru: Wording = {
       tooLow: {
         headline: 'Время занижено {factor}',
         detail: '{timer} вместо {total}',
-        post: 'Таймер без sync не ждёт GPU и врёт {factor}: {timer} вместо {total}.',
+        post: 'Таймер без sync врёт {factor}: {timer} вместо {total}.',
       },
       agrees: {
         headline: 'Без sync совпало случайно',
         detail: 'С другим кодом может не совпасть',
-        post: 'Таймер без sync показал {timer} и угадал случайно.',
+        post: 'Таймер без sync угадал ({timer}) лишь потому, что вызов держит CPU.',
       },
       differs: {
         headline: '{timer} вместо {total}',
@@ -144,7 +144,7 @@ export const ru: Wording = {
       noGpuWork: {
         headline: '{timer} — это время CPU',
         detail: 'GPU ждать не пришлось: работы не было',
-        post: 'Таймер показал {timer}, и всё это время CPU.',
+        post: 'Таймер показал {timer} — это работал CPU.',
       },
       inconsistent: {
         headline: 'Таймер показал {timer}',
@@ -171,12 +171,17 @@ export const ru: Wording = {
       inconsistent: { headline: 'Так не бывает', detail: 'Часть вызова вышла дольше целого' },
     },
 
-    checklist: { title: 'Чек-лист замера', slowTail: 'Медиана прячет хвост' },
+    checklist: {
+      title: 'Чек-лист замера',
+      slowTail: 'Медиана прячет тормоза',
+      eventsMislead: 'Тут врёт и Event',
+      missedWork: 'Event видит один стрим',
+    },
 
     tips: {
       warmUp: 'Прогрей GPU',
-      events: 'Замеряй через cuda.Event',
-      sync: 'Делай sync до старта и до чтения',
+      events: 'cuda.Event + sync',
+      sync: 'Sync — до и после замера',
       repeat: 'Делай много прогонов',
       median: 'Медиана, а не среднее',
       eval: 'Инференс: model.eval()',
@@ -189,7 +194,7 @@ export const ru: Wording = {
       training: { tip: 'Замеряй шаг целиком', post: 'В обучении замеряй шаг целиком, вместе с backward.' },
       forgotBoth: {
         tip: 'Забыты eval() и no_grad()',
-        post: 'Autograd остался включён: добавь eval() и no_grad().',
+        post: 'Режим train, autograd включён: добавь eval() и no_grad().',
       },
       forgotNoGrad: { tip: 'Забыт no_grad()', post: 'Autograd остался включён: добавь no_grad().' },
       forgotEval: { tip: 'Забыт eval()', post: 'Модель осталась в режиме обучения: вызови eval().' },
@@ -197,13 +202,16 @@ export const ru: Wording = {
       hostWork: { tip: 'Готовь данные заранее', post: 'Готовь данные заранее, пока GPU считает.' },
       hiddenSync: { tip: 'Вынеси sync из вызова', post: 'Вынеси sync из вызова.' },
       gradScaler: {
-        tip: 'Включи fused=True',
-        post: 'Виноват GradScaler: поможет оптимизатор с fused=True или bf16.',
+        tip: 'Оптимизатор с fused=True',
+        post: 'Sync делает GradScaler: поможет оптимизатор с fused=True или bf16.',
       },
-      pageableCopy: { tip: 'Копируй через pinned-память', post: 'Нужны pinned-память и non_blocking=True.' },
+      pageableCopy: {
+        tip: 'Копируй через pinned-память',
+        post: 'Возьми pinned-память и non_blocking=True, а перед чтением сделай sync.',
+      },
       copy: { tip: 'Держи данные на GPU', post: 'Держи данные на GPU или копируй, пока он считает.' },
       missedWork: { tip: 'Дождись всех стримов', post: 'Перед end.record() нужен wait_stream().' },
-      noGpuWork: { tip: 'Перенеси модель на GPU', post: 'Вызови .cuda() у модели и у данных.' },
+      noGpuWork: { tip: 'Перенеси модель на GPU', post: 'Сделай model.cuda() и x = x.cuda().' },
       tooShort: { tip: 'Замеряй пачку в CUDA graph', post: 'Замеряй пачку вызовов в CUDA graph.' },
       slowTail: {
         tip: 'Найди, что тормозит',
@@ -218,8 +226,9 @@ export const ru: Wording = {
     },
 
     post: {
-      whyEvents:
-        'Таймер с sync прихватил бы задержки CPU, а cuda.Event ставит метки на самом GPU и даёт {events}.',
+      whyEvents: 'Таймер с sync учёл бы и сам sync, а cuda.Event ставит метки прямо на GPU: {events}.',
+      whyEventsIdle:
+        'Таймер с sync учёл бы и сам sync, а cuda.Event ставит метки прямо на GPU: {events} вместе с простоем.',
       eventsMislead:
         'Обычно cuda.Event точнее таймера с sync, ведь метки ставит сам GPU, но тут врёт и он: {events}.',
     },
@@ -286,8 +295,8 @@ export const ru: Wording = {
           post: 'Вышло {before} и {after}, но делать вывод рано.',
         },
         hostBound: {
-          lead: 'На обоих GPU',
-          punch: 'всё решает CPU',
+          lead: 'Оба GPU',
+          punch: 'упёрлись в CPU',
           headline: 'Темп задаёт CPU',
           detail: 'Сравнить GPU так не выйдет',
           post: 'На обоих GPU темп этого вызова задаёт CPU, так что сравнить сами GPU не выйдет.',
@@ -303,7 +312,7 @@ export const ru: Wording = {
           lead: 'Дело не во времени:',
           punch: 'результат другой',
           headline: 'Результат изменился',
-          detail: 'Быстро, но неверно — не ускорение',
+          detail: 'Сначала сверь результаты',
           post: 'Вышло {before} и {after}, но результаты не совпали: сначала разберись с ними.',
         },
         noRatio: {
@@ -321,7 +330,7 @@ export const ru: Wording = {
         headline: '{before} на вызов',
         busy: 'Всё это время GPU занят',
       },
-      after: { title: 'Стало: тот же масштаб', gpuTitle: 'А теперь на {versusGpu}' },
+      after: { title: 'Стало: сравним вызовы', gpuTitle: 'А теперь на {versusGpu}' },
 
       reasons: {
         launches: {
@@ -329,7 +338,7 @@ export const ru: Wording = {
           post: 'Всё дело в числе запусков: {now} вместо {was}.',
         },
         idle: {
-          detail: 'Простой GPU: {now} вместо {was}',
+          detail: 'GPU простаивает {now} вместо {was}',
           post: 'Дело в паузах: GPU простаивает {now} времени вместо {was}.',
         },
         work: {
@@ -343,20 +352,25 @@ export const ru: Wording = {
         beyondInterval: {
           headline: 'Нет, это не шум',
           detail: '99%-й интервал: {interval}',
-          post: 'Это не шум: прогоны чередовались, 99%-й интервал — {interval}.',
+          post: 'Это не шум: прогоны шли парами, и отношение в паре — {interval} (99%-й интервал).',
         },
         beyondSpread: {
           headline: 'Нет, это не шум',
           detail: 'Разница больше разброса прогонов',
           post: 'Разница больше разброса прогонов.',
         },
+        beyondInDoubt: {
+          headline: 'Не шум, но с оговоркой',
+          detail: 'Учти: {caveat}',
+          post: 'Разница больше шума.',
+        },
         withinInterval: {
-          headline: 'Шум или меньше 1%',
+          headline: 'Шум или пустяк',
           detail: '99%-й интервал: {interval}',
-          post: 'Прогоны чередовались, 99%-й интервал — {interval}.',
+          post: 'Прогоны шли парами, и отношение в паре — {interval} (99%-й интервал).',
         },
         withinSpread: {
-          headline: 'Шум или меньше 1%',
+          headline: 'Шум или пустяк',
           detail: 'По прогонам их не различить',
           post: 'Если разница и есть, она тонет в разбросе или меньше 1%.',
         },
@@ -375,6 +389,7 @@ export const ru: Wording = {
 
       changes: {
         title: 'Что изменилось',
+        neutralTitle: 'Что ещё видно',
         launches: {
           name: 'Запуски',
           less: 'Запусков меньше',
@@ -382,10 +397,10 @@ export const ru: Wording = {
           more: 'Запусков больше',
         },
         idle: {
-          name: 'Простой GPU',
-          less: 'GPU ждёт меньше',
-          same: 'Простой тот же',
-          more: 'GPU ждёт больше',
+          name: 'Доля простоя',
+          less: 'Простоя меньше',
+          same: 'Простоя столько же',
+          more: 'Простоя больше',
         },
         work: {
           name: 'Работа GPU',
@@ -404,6 +419,7 @@ export const ru: Wording = {
         tail: { name: 'Хвост, p95', less: 'p95 ниже', same: 'p95 почти тот же', more: 'p95 выше' },
         output: {
           same: 'Результат тот же',
+          close: 'Результат почти тот же',
           differs: 'Результат другой',
           bitsDiffer: 'Биты результата другие',
         },
@@ -424,6 +440,7 @@ export const ru: Wording = {
     waits: 'ждёт',
     waitsForStream: 'ждёт другой стрим',
     free: 'уже свободен',
+    launchedAndFree: '← запустил и свободен',
     freeShort: 'свободен',
     idle: 'простаивает',
     emptyStream: 'пусто, а Event смотрит сюда',
@@ -433,15 +450,18 @@ export const ru: Wording = {
     running: 'ещё работает →',
     timerSaw: '← таймер увидел',
     work: (time) => `работа: ${time}`,
+    workSomewhere: (time) => `где-то здесь работа: ${time}`,
+    medianIs: (time) => `медиана ${time}`,
+    syncAt: (site) => `sync: ${site}`,
     wholeCall: (time) => `весь вызов: ${time}`,
     byEvents: (time) => `по Event: ${time}`,
     diagram: 'схема, не в масштабе',
     underProfiler: 'один вызов, снят под профайлером',
-    lanesUnderProfiler: 'порядок работы снят под профайлером',
+    lanesUnderProfiler: 'дорожки сняты под профайлером',
     done: '← уже готово',
     beyond: (count) => `ещё ${count} за краем →`,
     mebibytes: 'МиБ',
-    noTimeline: 'порядок работы не записан',
+    noTimeline: 'без таймлайна: только итоги',
   },
 
   readings: {
@@ -463,7 +483,8 @@ export const ru: Wording = {
     firstCall: '1-й вызов',
     later: 'потом',
     warmUp: 'прогрев',
-    timer: 'таймер',
+    timer: 'без sync',
+    none: 'нет',
     events: 'Event',
     synced: 'с sync',
     call: 'вызов',
@@ -485,6 +506,7 @@ export const ru: Wording = {
 
   comments: {
     stillRunning: 'GPU ещё считает!',
+    stillCopying: 'GPU ещё копирует!',
     drain: 'ждём прошлые задачи',
     wait: 'ждём GPU',
     warmUp: 'прогрев',
@@ -506,8 +528,8 @@ export const ru: Wording = {
     throttled: 'частота снижена',
     unlike: 'работа разная',
     bitsDiffer: 'биты результата другие',
-    unverified: 'работа не сверена',
-    wallClock: 'замер таймером с sync',
+    unverified: 'задачи могут отличаться',
+    wallClock: 'время по таймеру',
     slowTail: 'есть медленный хвост',
     noGpuWork: 'есть замер без GPU',
     fewSamples: 'прогонов мало',

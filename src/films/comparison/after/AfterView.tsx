@@ -34,7 +34,7 @@ export function AfterView({ scene, cues }: ViewProps<ReturnType<typeof afterAct>
           {row.done && <Text label={row.done} color={theme[row.color]} opacity={passed(row.done, nowX)} />}
           <Playhead
             x={Math.max(nowX, scene.play[0])}
-            over={extentOf(row.lanes)}
+            over={{ ...extentOf(row.lanes), top: row.body.top + 8 }}
             opacity={arrived * (1 - part(nowX, row.finishX - 30, row.finishX))}
           />
           {cues.play < 1 && <Beads threads={row.fan.threads} nowX={nowX} />}

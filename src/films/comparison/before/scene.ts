@@ -14,5 +14,7 @@ export function beforeAct({ sides: [side], story, voice }: Script, kit: Kit, cov
       ? voice.say((lines) => lines.comparison.before.busy)
       : side.voice.say((lines) => lines.call[side.story.call].headline),
   } as const;
-  return { ...callActOf(side, callOrSketch(side), speech, kit, cover), name: 'The call before' };
+  // Both lanes belong to the first side, so the second's colour must not run into them.
+  const emptied = { ...cover, bars: cover.bars.map((bar) => ({ ...bar, lane: { ...bar.lane, filled: 0 } })) };
+  return { ...callActOf(side, callOrSketch(side), speech, kit, emptied), name: 'The call before' };
 }

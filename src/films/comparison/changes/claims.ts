@@ -6,7 +6,7 @@ import type { Lines, Wording } from '../../../storyboard/words/wording';
 import { both, type Script, type Side } from '../script';
 import { isChange, type Story } from '../story';
 
-type Topic = Exclude<keyof Lines['comparison']['changes'], 'title' | 'output'>;
+type Topic = Exclude<keyof Lines['comparison']['changes'], 'title' | 'neutralTitle' | 'output'>;
 
 interface Measure {
   /** Nothing where the side's file does not show it. */
@@ -50,13 +50,14 @@ const LEAST_GAP = 1e-4;
 /** A change is ticked or flagged only where it points the way that the time went. */
 function toneOf(variant: string, { tone }: Story): Tone {
   if (variant === 'less' && tone === 'right') return 'right';
-  return variant === 'more' && tone === 'wrong' ? 'wrong' : 'info';
+  return variant === 'more' && tone === 'wrong' ? 'wrong' : 'neutral';
 }
 
 function claimOf(topic: Topic, { sides, story, voice }: Script, words: Wording) {
   const { of, write, least, outOf, isExact } = MEASURES[topic];
   const [was, now] = both(sides, of);
   if (was === undefined || now === undefined || Math.max(was, now) < (least ?? 0)) return [];
+  if (write === asCount && Math.max(was, now) < TELLING_COUNT) return [];
   const gap = Math.abs(now - was);
   const isLarge = gap > (least ?? (write === asCount ? 0 : 0.05 * Math.max(was, now)));
   const direction = story.reason === topic || isLarge ? (now < was ? 'less' : 'more') : 'same';
@@ -82,12 +83,16 @@ function outputClaims(
   words: Wording,
 ): Claim[] {
   if (likeness.output === 'unknown' || story.task === 'unlike') return [];
-  const variant = likeness.output === 'same' ? 'same' : paired ? 'differs' : 'bitsDiffer';
-  const tone = ({ same: 'right', differs: 'wrong', bitsDiffer: 'caution' } as const)[variant];
-  const gap = paired ? sides[0].facts.run.pair?.outputs?.relative : variant === 'same' ? 0 : undefined;
+  const gap = paired
+    ? sides[0].facts.run.pair?.outputs?.relative
+    : likeness.output === 'same'
+      ? 0
+      : undefined;
+  const variant = likeness.output === 'same' ? (gap ? 'close' : 'same') : paired ? 'differs' : 'bitsDiffer';
+  const tone = ({ same: 'right', close: 'right', differs: 'wrong', bitsDiffer: 'caution' } as const)[variant];
   const percent = (share: number) => `${formatNumber(share * 100, words.notation, 2)}%`;
   const shown = (share: number) =>
-    share > 0 && share < LEAST_GAP ? `< ${percent(LEAST_GAP)}` : percent(share);
+    share === 0 ? words.evidence.none : share < LEAST_GAP ? `< ${percent(LEAST_GAP)}` : percent(share);
   return [
     {
       tone,

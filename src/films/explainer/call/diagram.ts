@@ -63,7 +63,10 @@ export function diagramOf(lanes: Lanes, kit: Kit): Diagram {
     commands,
     queue,
     queueLabel: type.line(words.labels.queue, STYLE.figure, { ...queue, left: restX - 30 }, 'middle'),
-    free: { label: type.line(words.labels.free, STYLE.figure, afterCall, 'middle'), fromX: afterCall.left },
+    free: {
+      label: type.line(words.labels.launchedAndFree, STYLE.figure, afterCall, 'middle'),
+      fromX: afterCall.left,
+    },
     tokenRadius,
     restX,
   };

@@ -51,7 +51,7 @@ export function callActOf(
   const under = { ...lanes[0].track, top: stage.bottom + 8, bottom: layout.stage.bottom };
   const note = type.line(kind, STYLE.note, under, 'end');
   const site = isDiagram ? undefined : facts.waitSite;
-  const siteNote = type.firstFitting(site ? [site] : [], STYLE.note, {
+  const siteNote = type.firstFitting(site ? [words.labels.syncAt(site), site] : [], STYLE.note, {
     ...under,
     right: boxOf(note).left - 24,
   });

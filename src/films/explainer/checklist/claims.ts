@@ -4,7 +4,7 @@ import type { Reading } from '../../../storyboard/cover';
 import type { Tone } from '../../../storyboard/speech';
 import type { Wording } from '../../../storyboard/words/wording';
 import type { Script } from '../script';
-import type { Story } from '../story';
+import { eventsMislead, type Story } from '../story';
 
 /** A first call less slow than this says nothing about warming up. */
 const SLOW_FIRST_CALL = 1.2;
@@ -106,24 +106,21 @@ const CURE_TONES: Partial<Record<Story['cure'], Tone>> = {
 /** Three tips, then what this call needs most. */
 export function claimsOf(script: Script, words: Wording): Claim[] {
   const { story, facts, voice, show } = script;
-  const { evidence, counts } = words;
-  const { sampleCount } = facts.run;
+  const { evidence, labels } = words;
   const hasTail = facts.found('slow-tail');
-  const captions = sampleCount
-    ? [counts.medianOf, counts.runs].map((write) => write(script.count(sampleCount), sampleCount))
-    : [evidence.range];
-  const trusted = story.events === 'missedWork' ? evidence.synced : evidence.events;
+  const isMissed = story.events === 'missedWork';
+  const catchOfEvents = isMissed ? 'missedWork' : eventsMislead(story) ? 'eventsMislead' : undefined;
   return [
     { tone: 'right', text: voice.say((lines) => lines.tips.warmUp), readings: warmUpEvidence(script, words) },
     {
-      tone: 'right',
-      text: voice.say((lines) => lines.tips.events),
-      readings: pair(script, [evidence.timer, facts.submit, 'cpu'], [trusted, facts.whole, 'gpu']),
+      tone: catchOfEvents ? 'caution' : 'right',
+      text: voice.say((lines) => (catchOfEvents ? lines.checklist[catchOfEvents] : lines.tips.events)),
+      readings: pair(script, [evidence.timer, facts.submit, 'cpu'], [evidence.events, facts.event, 'gpu']),
     },
     {
       tone: hasTail ? 'caution' : 'right',
       text: voice.say((lines) => (hasTail ? lines.checklist.slowTail : lines.tips.median)),
-      samples: { clock: facts.clock, show, captions },
+      samples: { clock: facts.clock, show, caption: labels.medianIs(show(facts.whole)) },
     },
     {
       tone: CURE_TONES[story.cure] ?? 'info',
