@@ -22,6 +22,8 @@ export default defineConfig({
         test: {
           name: 'processes',
           include: WITH_PROCESSES,
+          // Otherwise each of some 200 commands would compile the sources anew.
+          env: { TSX_DISABLE_CACHE: '' },
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },

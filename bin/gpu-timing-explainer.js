@@ -27,7 +27,8 @@ function startAgain() {
 
 if (needsSmallWasm()) startAgain();
 else {
-  process.env.TSX_DISABLE_CACHE = '1';
+  // The cache would stay behind in the temporary folder. An empty value turns it on.
+  process.env.TSX_DISABLE_CACHE ??= '1';
   const { register } = await import('tsx/esm/api');
   register({ tsconfig: false });
   await import('../src/cli/main');

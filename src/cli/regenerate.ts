@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { UsageError } from '../common/errors';
 import { measureTo } from './measure';
-import { addMeasureOptions, filled, type MeasureOptions } from './measure-options';
+import { addMeasureOptions, filled, type MeasureOptions, planOf } from './measure-options';
 import { defaultPaths, shownPath, typedPath } from './paths';
 import { checkedInputs, renderWith } from './render';
 import { addRenderOptions, type RenderOptions } from './render-options';
@@ -13,15 +13,13 @@ async function regenerate(options: MeasureOptions & RenderOptions): Promise<void
     );
   }
   const timings = options.timings === undefined ? defaultPaths.timings : typedPath(options.timings);
-  const [{ versusPath }, { obtainBrowser }] = await Promise.all([
+  const [{ targetsOf, versusPath }, { obtainBrowser }] = await Promise.all([
     import('../probe/runner'),
     import('../render/session'),
   ]);
   const files = { timings, versus: options.versus && versusPath(timings) };
   // Whatever would stop the render is found before the GPU's time is spent.
-  const toCome = Object.values(files).flatMap((path) =>
-    path ? ({ path, kind: 'measurement' } as const) : [],
-  );
+  const toCome = targetsOf(planOf(timings, options));
   await checkedInputs({ ...options, ...files }, { timings: {}, versus: undefined }, toCome);
   await obtainBrowser(process.cwd());
   await measureTo(timings, options);

@@ -17,6 +17,12 @@ export function fileOpener(propsFile: string | undefined, onOpen: (path: string)
     const own = [typedPath(file), ...(propsFile ? [resolve(dirname(propsFile), file)] : [])];
     const places = inCheckout ? [inPublic, ...own] : [...own, inPublic];
     const path = places.find((place) => existsSync(place)) ?? (inCheckout ? inPublic : typedPath(file));
+    const passedOver = own.find((place) => place !== path && existsSync(place));
+    if (passedOver) {
+      console.error(
+        `Warning: "${prop}" is read from ${shownPath(path)}, and not from ${shownPath(passedOver)}.`,
+      );
+    }
     if (prop === 'timings' && !inCheckout && !own.includes(path)) {
       console.error(
         `There is no ${file} here, so this is the bundled measurement. Run measure to time your own GPU.`,

@@ -10,7 +10,7 @@ function printWords({ locale }: { locale?: Locale }): void {
 
 export function addWordsCommand(program: Command): void {
   const placeholders = Object.entries(PLACEHOLDERS).map(
-    ([name, meaning]) => `  ${`{${name}}`.padEnd(12)}${meaning}`,
+    ([name, meaning]) => `  ${`{${name}}`.padEnd(14)}${meaning}`,
   );
   program
     .command('words')

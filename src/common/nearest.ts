@@ -20,5 +20,8 @@ const LONGEST_NAME = 100;
 export function nearest(typed: string, names: readonly string[]): string {
   const distance = (name: string) =>
     editDistance(typed.slice(0, LONGEST_NAME).toLowerCase(), name.toLowerCase());
-  return names.reduce((best, name) => (distance(name) < distance(best) ? name : best));
+  const closest = names.reduce((best, name) => (distance(name) < distance(best) ? name : best));
+  // "fps" is far from "videoFps" by its letters.
+  const longer = names.findLast((name) => name.toLowerCase().endsWith(typed.toLowerCase()));
+  return distance(closest) > 2 ? (longer ?? closest) : closest;
 }

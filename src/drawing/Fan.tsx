@@ -24,7 +24,7 @@ export function Threads({ threads, nowX = Infinity }: { threads: Thread[]; nowX?
       </linearGradient>
       {isCut && (
         <clipPath id={`${id}-past`}>
-          <rect y={top} width={nowX} height={bottom - top} />
+          <rect y={top} width={Math.max(0, nowX)} height={bottom - top} />
         </clipPath>
       )}
       {threads.map((thread, index) => (

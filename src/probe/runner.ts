@@ -1,7 +1,8 @@
+import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ExpectedError, messageOf } from '../common/errors';
 import { type Measurement, measurementV1 } from '../measurement/formats/measurement-v1';
-import { checkTargets } from '../system/targets';
+import { checkTargets, type Target } from '../system/targets';
 import { runDriverProbe } from './driver/launch';
 import type { Place, ProbeOptions, Source } from './options';
 import { saveDatedCopy, saveMeasurement, saveTrace } from './save';
@@ -51,6 +52,14 @@ function stepsOf({ sizes, outputPath, tracePath, options }: Plan): Step[] {
   });
 }
 
+/** Every file that the plan writes, but for the dated copies. */
+export function targetsOf(plan: Plan): Target[] {
+  return stepsOf(plan).flatMap(({ paths, tracePaths }) => [
+    ...paths.map((path) => ({ path, kind: 'measurement' as const })),
+    ...tracePaths.map((path) => ({ path, kind: 'trace' as const })),
+  ]);
+}
+
 function validated(result: unknown): Measurement {
   const parsed = measurementV1.safeParse(result);
   if (parsed.success) return parsed.data;
@@ -68,17 +77,17 @@ function save(plan: Plan, path: string, measurement: Measurement): void {
     console.error(`Warning: no dated copy was kept. ${messageOf(error)}`);
   }
   saveMeasurement(path, measurement);
+  if (!measurement.pair && existsSync(versusPath(path))) {
+    console.error(
+      `Warning: ${basename(versusPath(path))} is from an earlier pair, whose other half this replaces.`,
+    );
+  }
 }
 
 /** Measures each size in a process of its own, and yields its one or two measurements once they are saved. */
 export async function* measureAndSave(plan: Plan): AsyncGenerator<Saved[]> {
   const steps = stepsOf(plan);
-  await checkTargets(
-    steps.flatMap(({ paths, tracePaths }) => [
-      ...paths.map((path) => ({ path, kind: 'measurement' as const })),
-      ...tracePaths.map((path) => ({ path, kind: 'trace' as const })),
-    ]),
-  );
+  await checkTargets(targetsOf(plan));
   for (const [index, { size, paths, tracePaths }] of steps.entries()) {
     if (steps.length > 1) console.error(`Size ${String(size)}, ${index + 1} of ${steps.length}`);
     const options = { ...plan.options, size };

@@ -37,7 +37,10 @@ export const outputPaths = (video: string, cards = false): string[] =>
 
 /** Says which files of an earlier render stand beside a video that was made without them. */
 export function staleWarning(video: string, written: string[]): string | undefined {
-  const stale = outputPaths(video, true).filter((path) => !written.includes(path) && existsSync(path));
+  const otherFormat = beside(video, isGif(video) ? '.mp4' : '.gif');
+  const stale = [otherFormat, ...outputPaths(video, true)].filter(
+    (path) => !written.includes(path) && existsSync(path),
+  );
   if (stale.length === 0) return undefined;
   const names = stale.map((path) => basename(path)).join(', ');
   return `Warning: these are from an earlier render, and may not match the new ${basename(video)}: ${names}.`;

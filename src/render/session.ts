@@ -93,10 +93,14 @@ export async function withBrowser<T>(
   const ownTabs = tabCount(instance);
   // Uncancelled, Remotion would start another browser behind our back.
   const { cancel, cancelSignal } = makeCancelSignal();
-  let alive = true;
+  let [alive, isWorking] = [true, true];
+  const printError = console.error;
   const death = new Promise<never>((_, reject) => {
     onDisconnect(instance, () => {
       alive = false;
+      if (!isWorking) return;
+      // Remotion would print a stack for each call that the dead browser left unanswered.
+      console.error = () => undefined;
       reject(
         new ExpectedError(
           'The browser was killed or crashed during the render. If memory ran out, try --concurrency 1.',
@@ -112,7 +116,9 @@ export async function withBrowser<T>(
       work({ ...browser, puppeteerInstance: instance, logLevel: 'error', cancelSignal }),
     ]);
   } finally {
+    isWorking = false;
     cancel();
     await close(instance, () => alive && tabCount(instance) > ownTabs);
+    console.error = printError;
   }
 }

@@ -111,7 +111,7 @@ function apartCaveats(result: RunResult, baseline: RunResult, comparison: Compar
   const unknown = thatAre('unknown').filter((aspect) => aspect !== 'cache');
   return [
     comparison.work === 'unlike' &&
-      `It differs from the baseline in ${LIST.format(thatAre('different'))}, so the ratio ranks neither GPU.`,
+      `It differs from the baseline in ${LIST.format(thatAre('different'))}, so the ratio compares unlike work.`,
     comparison.work === 'output-differs' &&
       "Its output is not bit for bit the baseline's. Another GPU or library may round differently, but so would another precision, such as TF32.",
     unknown.length > 0 &&

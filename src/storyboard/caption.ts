@@ -1,7 +1,7 @@
 import { shortenTo } from './typography/shorten';
 
 /** Telegram counts UTF-16 units, as `String.length` does. */
-export const CAPTION_LIMIT = 1024;
+const CAPTION_LIMIT = 1024;
 const LONGEST_NAME = 200;
 const SHORTEST_NAME = 12;
 

@@ -1,10 +1,11 @@
+import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test, vi } from 'vitest';
 import { Folder, isRunning, succeeded } from '../probe/harness';
-import { MODEL, noPython, pidsIn, STUCK_WORKLOAD, withTorch } from '../probe/stand-ins';
+import { MODEL, noPython, pidsIn, QUICK, STUCK_WORKLOAD, withTorch } from '../probe/stand-ins';
 import { fixturePath } from '../support/cases';
 
 const BIN = resolve('bin/gpu-timing-explainer.js');
@@ -103,4 +104,36 @@ describe('render loses no file', () => {
     ]);
     expect(folder.text('weekly.props.json')).toBe(props);
   });
+});
+
+test('regenerate finds a clash of its outputs before it measures', async () => {
+  const args = ['--python', 'never-started', '--save-trace', 'z.props.json', '--output', 'z.mp4'];
+  expect(await new Folder().run(process.execPath, [BIN, 'regenerate', ...args])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('Two outputs'),
+  });
+});
+
+test('in a checkout, render says that public/ won over a file beside the props', async () => {
+  const folder = new Folder({ GPU_TIMING_BROWSER: '/no/browser' });
+  cpSync(LINEAR, join(folder.path, 'timings.json'));
+  const args = [
+    '--props',
+    folder.write('weekly.json', '{"timings": "timings.json"}'),
+    '--output',
+    join(folder.path, 'a.mp4'),
+  ];
+  const { stderr } = spawnSync(process.execPath, [BIN, 'render', ...args], {
+    env: { ...process.env, ...folder.env },
+    encoding: 'utf8',
+  });
+  expect(stderr).toContain(`read from ${join('public', 'timings.json')}, and not from ${folder.path}`);
+});
+
+test.skipIf(noPython)('measure says when it leaves half of an earlier pair', async () => {
+  const folder = withTorch();
+  folder.write('timings.versus.json', '{}');
+  expect((await succeeded(folder.measure(...QUICK, '--size', '8'))).stderr).toContain(
+    'timings.versus.json is from an earlier pair',
+  );
 });

@@ -1,11 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { analyze } from '../../src/measurement/analysis/analyze';
 import { chooseRun } from '../../src/measurement/formats/read';
 import { LOCALES } from '../../src/storyboard/words';
 import { CASES, DEFAULT_PROPS, EXAMPLE_CHANNEL, PAIRS } from '../support/cases';
-import { look, type Sight } from './audit/look';
+import { look, openReel, type Sight } from './audit/look';
 import {
   barFaults,
   marginFaults,
@@ -18,6 +18,7 @@ import {
 import { openStage, picturesOf } from './support';
 
 const stage = openStage();
+const lookAtAll = openReel(stage);
 const propsOf = (name: string, more = {}) => ({ ...DEFAULT_PROPS, ...(CASES[name] ?? PAIRS[name]), ...more });
 const wordsOf = (sight: Sight) => sight.texts.map((it) => it.text.replace(/\u00a0/g, ' ')).join('\n');
 /** The cover, then each act at rest. */
@@ -49,11 +50,25 @@ async function keep(name: string, props: object) {
   }
 }
 
-async function audit(title: string, name: string, format: object) {
-  const props = propsOf(name, format);
+/** A test for each of these cases in one format. */
+function auditEach(title: string, names: string[], format: object, audit: typeof auditExplainer) {
+  describe(title, () => {
+    let sights: Sight[][];
+    beforeAll(async () => {
+      sights = await lookAtAll(
+        names.map((name) => propsOf(name, format)),
+        RESTS,
+      );
+    });
+    test.each(names)('%s keeps the rules of the picture', async (name) => {
+      await keep(`${title} ${name}`, propsOf(name, format));
+      audit(name, propsOf(name, format), sights[names.indexOf(name)]);
+    });
+  });
+}
+
+function auditExplainer(name: string, props: any, sights: Sight[]) {
   const { locale } = props;
-  const sights = await look(stage, props, RESTS);
-  await keep(`${title} ${name}`, props);
   const [cover, call, timer, events, checklist] = sights;
   const { parts, ...clocks } = clocksOf(name);
 
@@ -77,35 +92,7 @@ async function audit(title: string, name: string, format: object) {
   if (!name.startsWith('long names')) expect(sights.map(wordsOf).join()).not.toContain('…');
 }
 
-describe.each(LOCALES)('in %s', (locale) => {
-  test.each(Object.keys(CASES))('%s keeps the rules of the picture', (name) =>
-    audit(locale, name, { locale }),
-  );
-});
-
-const FORMATS: [string, object][] = [
-  ['vertical', { shape: 'vertical' }],
-  ['wide', { shape: 'wide', locale: 'en' }],
-  ['the example channel', EXAMPLE_CHANNEL],
-];
-
-describe.each(FORMATS)('%s', (title, format) => {
-  // Between them, these have every kind of picture, card and footer.
-  const names = [
-    'a plain call',
-    'a scaled training step',
-    'a side stream',
-    'many launches',
-    'long names, driver, every caveat',
-  ];
-  test.each(names)('%s keeps them too', (name) => audit(title, name, format));
-});
-
-async function auditComparison(title: string, name: string, format: object) {
-  const props = propsOf(name, format);
-  const { locale } = props;
-  const sights = await look(stage, props, RESTS);
-  await keep(`${title} ${name}`, props);
+function auditComparison(name: string, { locale }: any, sights: Sight[]) {
   expect([
     ...sights.flatMap((sight) => textFaults(sight, locale)),
     ...sights.slice(1).flatMap((sight, act) => readingFaults(sight, SECONDS[act])),
@@ -115,14 +102,31 @@ async function auditComparison(title: string, name: string, format: object) {
   expect(sights.map(wordsOf).join()).not.toContain('…');
 }
 
+for (const locale of LOCALES) {
+  auditEach(`in ${locale}`, Object.keys(CASES), { locale }, auditExplainer);
+  auditEach(`the comparison in ${locale}`, Object.keys(PAIRS), { locale }, auditComparison);
+}
+
+const FORMATS = {
+  vertical: { shape: 'vertical' },
+  wide: { shape: 'wide', locale: 'en' },
+  'the example channel': EXAMPLE_CHANNEL,
+};
+// Between them, these have every kind of picture, card and footer.
+const VARIED = [
+  'a plain call',
+  'a scaled training step',
+  'a side stream',
+  'many launches',
+  'long names, driver, every caveat',
+];
+
+for (const [title, format] of Object.entries(FORMATS)) {
+  auditEach(title, VARIED, format, auditExplainer);
+  auditEach(`the comparison, ${title}`, ['a CUDA graph', 'old files'], format, auditComparison);
+}
+
 describe('the comparison', () => {
-  test.each(Object.keys(PAIRS).map((name, at) => [name, LOCALES[at % LOCALES.length]]))(
-    'of %s keeps the rules in %s',
-    (name, locale) => auditComparison(locale, name, { locale }),
-  );
-  test.each(FORMATS)('keeps them in %s', async (title, format) => {
-    for (const name of ['a CUDA graph', 'old files']) await auditComparison(title, name, format);
-  });
   test.each([
     [
       149,

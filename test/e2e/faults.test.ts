@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { findBrowser } from '../../src/render/browser';
 import { fixturePath } from '../support/cases';
 import { contentsOf, put, temporaryFolders } from '../support/folders';
-import { CLI, probe, start } from './support';
+import { CLI, copyOfCheckout, probe, start } from './support';
 
 const newFolder = temporaryFolders();
 /** Each starts as a file of its kind does, so that a render may replace it. */
@@ -26,11 +26,12 @@ function render({
   env = {},
   args = [] as string[],
   earlier = true,
+  cli = CLI,
 } = {}) {
   if (earlier) for (const name of NAMES) put(out, name, Buffer.from(EARLIER[name], 'latin1'));
   const before = contentsOf(out);
   const all = [
-    CLI,
+    cli,
     'render',
     '--timings',
     resolve(fixturePath('linear')),
@@ -123,8 +124,16 @@ describe.runIf(process.platform === 'linux')(
     test('when the output disk fills', ({ skip }) =>
       render({ out: smallDisk('size=256k', skip) }).expectFailure(1, /the disk is full/));
 
-    test('when the temporary disk fills', ({ skip }) =>
-      render({ temp: smallDisk('size=4k', skip) }).expectFailure(1, /temporary folder.*the disk is full/));
+    test('when the temporary disk fills', ({ skip }) => {
+      // Sources of its own, so that it must bundle them there.
+      const checkout = copyOfCheckout(newFolder());
+      put(checkout, 'src/unbundled.json', JSON.stringify(checkout));
+      const cli = join(checkout, 'bin/gpu-timing-explainer.js');
+      return render({ cli, temp: smallDisk('size=512k', skip) }).expectFailure(
+        1,
+        /temporary folder.*the disk is full/,
+      );
+    });
 
     test('when the output folder cannot be written', ({ skip }) =>
       render({ out: smallDisk('ro', skip), earlier: false }).expectFailure(

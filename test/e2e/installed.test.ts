@@ -111,10 +111,12 @@ describe('from a tarball', () => {
 
   test('render gives the bundled measurement, and says so, in the example channel', async () => {
     const channel = join(packed.own, 'examples', 'channel.json');
-    expect((await succeed(home, [...npx, 'render', '--props', channel])).stderr).toContain(
-      'the bundled measurement',
-    );
-    expect((await probe(join(home, 'out', 'gpu-timing.mp4')))[0].nb_read_frames).toBe('300');
+    expect(
+      (await succeed(home, [...npx, 'render', '--props', channel, '--shape', 'vertical'])).stderr,
+    ).toContain('the bundled measurement');
+    expect(await probe(join(home, 'out', 'gpu-timing.mp4'))).toMatchObject([
+      { height: 1920, nb_read_frames: '300' },
+    ]);
     expect(readFileSync(join(home, 'out', 'gpu-timing.props.json'), 'utf8')).toContain(
       '"logo": "data:image/svg',
     );

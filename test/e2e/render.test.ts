@@ -217,7 +217,7 @@ describe('render', () => {
       JSON.stringify({ logo: 'logo.png', colors: { background: '#fff' }, words: { en: { topic: 'Mine' } } }),
     );
     const flags =
-      '--entry 2 --gpu-name 4090 --name Work --locale en --hold-seconds 2 --silent-audio --shape vertical --fps 13 --props brand/channel.json';
+      '--entry 2 --gpu-name 4090 --name Work --locale en --hold-seconds 2 --silent-audio --fps 13 --props brand/channel.json';
     const first = await node(
       [CLI, 'render', '--timings', 'мои замеры/сводка.json', '--output', 'a b/пост.mp4', ...flags.split(' ')],
       { cwd },
@@ -226,7 +226,7 @@ describe('render', () => {
     const names = ['.cover.png', '.mp4', '.post.txt', '.props.json', '.srt'].map((ending) => `пост${ending}`);
     expect(readdirSync(join(cwd, 'a b')).sort()).toEqual(names);
     expect(await probe(join(cwd, 'a b/пост.mp4'))).toMatchObject([
-      { ...VIDEO, height: 1920, r_frame_rate: '13/1', nb_read_frames: '351' },
+      { ...VIDEO, r_frame_rate: '13/1', nb_read_frames: '351' },
       { codec_name: 'aac' },
     ]);
     expect(readFileSync(join(cwd, 'a b/пост.post.txt'), 'utf8')).toMatch(
@@ -249,7 +249,7 @@ describe('render', () => {
     const gif = join(newFolder(), 'a.gif');
     expect(
       await render('--timings', resolve('test/fixtures/calls/resnet50-b256.json'), '--output', gif),
-    ).toMatchObject({ status: 0 });
+    ).toMatchObject({ status: 0, stderr: expect.stringMatching(/^(Rendering: .*\n)+$/) });
     const [{ duration, ...stream }] = await probe(gif);
     expect(stream).toMatchObject({ codec_name: 'gif', width: 720, nb_read_frames: '300' });
     expect(Number(duration)).toBeCloseTo(25, 1);

@@ -3,13 +3,24 @@ import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { beforeAll, expect, test } from 'vitest';
 import { saveMeasurement } from '../../src/probe/save';
-import { fixture } from '../support/cases';
+import { DEFAULT_PROPS, fixture } from '../support/cases';
 import { put, temporaryFolders } from '../support/folders';
-import { copyOfCheckout, eachFrame, meanError, node, openPage, probe, REMOTION, start } from './support';
+import {
+  copyOfCheckout,
+  eachFrame,
+  meanError,
+  node,
+  openPage,
+  openStage,
+  picturesOf,
+  probe,
+  REMOTION,
+  start,
+} from './support';
 
 const checkout = copyOfCheckout(temporaryFolders()());
 const PATIENCE = { timeout: 90_000, interval: 250 };
-const browser = openPage();
+const [browser, stage] = [openPage(), openStage()];
 let page: Page;
 let studio: ReturnType<typeof start>;
 
@@ -114,17 +125,24 @@ test("follows a change of the channel's words and colours, and saves it for both
   await expectOnPage(/"accent" \(#334\) is hard to read/);
   await expect.poll(root, PATIENCE).toMatch(/locale: .en.[^]*@edited[^]*Mine[^]*#334/);
 
-  const inCheckout = { cwd: checkout };
+  // Our own command stops for want of a browser, once it has said what it thinks of the saved props.
+  const own = await node([join(checkout, 'bin/gpu-timing-explainer.js'), 'render'], {
+    cwd: checkout,
+    env: { GPU_TIMING_BROWSER: join(checkout, 'none') },
+  });
+  expect(own.stderr).toContain('"accent" (#334)');
+  const cover = join(checkout, 'cover.png');
   expect(
-    await node([join(checkout, 'bin/gpu-timing-explainer.js'), 'render', '--output', 'own.mp4'], inCheckout),
+    await node([REMOTION, 'still', '--props={"cover":true}', `--output=${cover}`], { cwd: checkout }),
   ).toMatchObject({ status: 0 });
-  expect(readFileSync(join(checkout, 'own.post.txt'), 'utf8')).toMatch(/^Mine: 43\.5[^]*@edited\n$/);
-  expect(
-    await node([REMOTION, 'still', '--props={"cover":true}', '--output=stock.png'], inCheckout),
-  ).toMatchObject({ status: 0 });
-  expect(
-    readFileSync(join(checkout, 'stock.png')).equals(readFileSync(join(checkout, 'own.cover.png'))),
-  ).toBe(true);
+  const saved = {
+    locale: 'en',
+    channel: '@edited',
+    words: { en: { topic: 'Mine: {events}' } },
+    colors: { accent: '#334' },
+  };
+  const [drawn] = await picturesOf(stage, { ...DEFAULT_PROPS, timings: fixture('linear'), ...saved }, [0]);
+  expect(readFileSync(cover).equals(drawn)).toBe(true);
 });
 
 test.each(['Server-side render', 'Client-side render'])(
@@ -143,7 +161,7 @@ test.each(['Server-side render', 'Client-side render'])(
       .poll(() => probe(video).catch(() => []), PATIENCE)
       .toContainEqual(expect.objectContaining({ codec_name: 'h264', width: 1080, nb_read_frames: '4' }));
     const errors: number[] = [];
-    await eachFrame(video, (rgb) => errors.push(meanError(rgb, join(checkout, 'own.cover.png'))));
+    await eachFrame(video, (rgb) => errors.push(meanError(rgb, join(checkout, 'cover.png'))));
     expect(Math.max(...errors)).toBeLessThan(2);
   },
 );

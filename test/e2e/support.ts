@@ -6,7 +6,7 @@ import { ensureBrowser, openBrowser } from '@remotion/renderer';
 import { chromium, type Page } from 'playwright-core';
 import { PNG } from 'pngjs';
 import { beforeAll } from 'vitest';
-import { storyboardOf } from '../../src/films/storyboard';
+import { type Storyboard, storyboardOf } from '../../src/films/storyboard';
 import { findBrowser } from '../../src/render/browser';
 import { captureStills } from '../../src/render/capture';
 import { runFf } from '../../src/render/remotion-internals';
@@ -77,14 +77,15 @@ export function openPage(): { page: Page } {
   return opened;
 }
 
+export const boardFrom = (props: object) => storyboardOf(parseProps({ ...props }));
+
 export function capture(
   stage: Stage,
-  props: object,
+  board: Storyboard,
   frames: number[],
   concurrency: number,
   onFrame: (png: Buffer) => Promise<void> | void,
 ) {
-  const board = storyboardOf(parseProps({ ...props }));
   return captureStills(
     { ...stage, board, stills: frames.map((from) => ({ from, to: from + 1 })), concurrency },
     onFrame,
@@ -98,7 +99,7 @@ export async function picturesOf(
   concurrency = 1,
 ): Promise<Buffer[]> {
   const pictures: Buffer[] = [];
-  await capture(stage, props, frames, concurrency, (png) => void pictures.push(png));
+  await capture(stage, boardFrom(props), frames, concurrency, (png) => void pictures.push(png));
   return pictures;
 }
 

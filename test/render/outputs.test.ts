@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { publish, withDraftFolder } from '../../src/render/outputs';
+import { outputPaths, publish, staleWarning, withDraftFolder } from '../../src/render/outputs';
 import { savedProps } from '../../src/render/saved-props';
 import { DEFAULT_PROPS, fixture } from '../support/cases';
 import { contentsOf, put, temporaryFolders } from '../support/folders';
@@ -59,4 +59,9 @@ test('saved props read back the same, but for an unknown field nested 20,000 dee
   expect(JSON.parse(savedProps(props))).toEqual(props);
   const deep = JSON.parse('['.repeat(20_000) + ']'.repeat(20_000));
   expect(JSON.parse(savedProps({ ...props, timings: { ...props.timings, deep } }))).toMatchObject(props);
+});
+
+test('a GIF that takes over the companions of an MP4 says so', () => {
+  const gif = put(newFolder(), 'v.mp4', 'old').replace(/mp4$/, 'gif');
+  expect(staleWarning(gif, outputPaths(gif))).toMatch(/the new v\.gif: v\.mp4\.$/);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { laidOver } from '../../src/cli/render-options';
-import { nearMisses, parseProps } from '../../src/storyboard/props';
+import { nearMisses, parseProps, parseSomeProps } from '../../src/storyboard/props';
 import { DEFAULT_PROPS, fixture, recordedCall, SUMMARY } from '../support/cases';
 
 const defaults = { ...DEFAULT_PROPS, timings: 'timings.json' };
@@ -67,4 +67,11 @@ test('another measurement drops what was said of the saved one, and nothing else
     channel: '@a',
   });
   expect(laidOver(said, { timings: 'b', entry: undefined })).toEqual({ ...said, timings: 'b' });
+});
+
+test.each([
+  ['fps', 'videoFps'],
+  ['name', 'workloadName'],
+])("the flag's name %s leads to the prop %s", (flag, prop) => {
+  expect(() => parseSomeProps({ [flag]: 1 })).toThrow(`Did you mean "${prop}"?`);
 });

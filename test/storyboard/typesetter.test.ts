@@ -26,7 +26,9 @@ test('text shrinks to its least size, and only then is shortened with a warning'
 test('a paragraph wraps at the largest size that fits, evenly, and keeps short words with their neighbours', () => {
   const type = new Typesetter();
   const lines = (text: string, right: number, bottom: number) =>
-    type.paragraph(text, STYLE.tip, { left: 0, top: 0, right, bottom }).map((it) => `${it.size} ${it.text}`);
+    type
+      .paragraph(text, { ...STYLE.tip, size: 48 }, { left: 0, top: 0, right, bottom })
+      .map((it) => `${it.size} ${it.text}`);
   expect(lines('Медиана, а не среднее', 900, 150)).toEqual(['48 Медиана, а не среднее']);
   expect(lines('Медиана, а не среднее', 500, 150)).toEqual(['48 Медиана,', '48 а не среднее']);
   expect(lines('Медиана, а не среднее', 500, 60)).toEqual([

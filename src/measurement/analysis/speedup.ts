@@ -6,7 +6,7 @@ import { ascending, medianInterval, middleRange, quantile } from './statistics';
 /** CUDA events tick about every half microsecond. */
 const RESOLUTION_MS = 0.0005;
 /** A smaller difference counts as none, however well it is measured. */
-export const LEAST_DIFFERENCE = 0.01;
+const LEAST_DIFFERENCE = 0.01;
 /** Below six samples, not even their whole range holds the true median with 95% confidence. */
 const SAMPLES_TO_JUDGE = 6;
 const CONFIDENCE = 0.99;

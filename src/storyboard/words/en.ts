@@ -461,7 +461,6 @@ export const ENGLISH_LABELS = {
     later: 'later',
     warmUp: 'warm-up',
     timer: 'no sync',
-    none: 'none',
     events: 'events',
     synced: 'with sync',
     call: 'call',

@@ -484,7 +484,6 @@ export const ru: Wording = {
     later: 'потом',
     warmUp: 'прогрев',
     timer: 'без sync',
-    none: 'нет',
     events: 'Event',
     synced: 'с sync',
     call: 'вызов',

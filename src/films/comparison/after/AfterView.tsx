@@ -30,7 +30,7 @@ export function AfterView({ scene, cues }: ViewProps<ReturnType<typeof afterAct>
             named={arrived}
             timed={row === before ? arrived : part(nowX, row.finishX - 30, row.finishX)}
           />
-          <Fan scene={row.fan} nowX={nowX} />
+          <Fan scene={row.fan} nowX={cues.play < 1 ? nowX : Infinity} />
           {row.done && <Text label={row.done} color={theme[row.color]} opacity={passed(row.done, nowX)} />}
           <Playhead
             x={Math.max(nowX, scene.play[0])}

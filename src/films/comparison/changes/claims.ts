@@ -92,7 +92,7 @@ function outputClaims(
   const tone = ({ same: 'right', close: 'right', differs: 'wrong', bitsDiffer: 'caution' } as const)[variant];
   const percent = (share: number) => `${formatNumber(share * 100, words.notation, 2)}%`;
   const shown = (share: number) =>
-    share === 0 ? words.evidence.none : share < LEAST_GAP ? `< ${percent(LEAST_GAP)}` : percent(share);
+    share > 0 && share < LEAST_GAP ? `< ${percent(LEAST_GAP)}` : percent(share);
   return [
     {
       tone,

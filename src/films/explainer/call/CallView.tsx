@@ -27,7 +27,7 @@ export function CallView({ scene, cues }: ViewProps<ReturnType<typeof callAct>>)
         </>
       ) : (
         <>
-          <Fan scene={picture.fan} nowX={nowX} />
+          <Fan scene={picture.fan} nowX={cues.play < 1 ? nowX : Infinity} />
           <Playhead {...playhead} opacity={arrived * (1 - part(cues.play, 0.95, 1))} />
           {cues.play < 1 && <Beads threads={picture.fan.threads} nowX={nowX} />}
         </>

@@ -35,6 +35,7 @@ export function diagramOf(lanes: Lanes, kit: Kit): Diagram {
   const { type, words, layout } = kit;
   const [cpu, gpu] = lanes;
   const axis = axisFor(cpu, 1);
+  const restX = xAt(axis, REST);
   const tokenRadius = 33 * layout.typeScale;
   const y = (cpu.track.bottom + gpu.track.top) / 2;
   const queue = { ...cpu.track, top: y - tokenRadius - 13, bottom: y + tokenRadius + 13 };
@@ -45,10 +46,12 @@ export function diagramOf(lanes: Lanes, kit: Kit): Diagram {
     const kernel = inset(boxOn(gpu, axis, KERNELS[index] ?? 0, end), 3, 0);
     const slotX = xAt(axis, SLOT.first + index * SLOT.pitch);
     const names = end - (KERNELS[index] ?? 0) > 0.2 ? [`${words.labels.kernel} ${number}`, number] : [number];
+    // The one that is running at rest has its name in the part that has run.
+    const named = kernel.left < restX ? { ...kernel, right: Math.min(kernel.right, restX) } : kernel;
     const bar = { look: 'solid', measures: 'diagram' } as const;
     return {
       launch: { ...bar, box: launch, color: 'cpu', label: type.line(number, STYLE.label, launch, 'middle') },
-      kernel: { ...bar, box: kernel, color: 'gpu', label: labelIn(kernel, names, kit) },
+      kernel: { ...bar, box: kernel, color: 'gpu', label: labelIn(named, names, kit) },
       way: [
         { fromX: middleX(launch), fromY: launch.bottom, toX: slotX, toY: y - tokenRadius },
         { fromX: slotX, fromY: y + tokenRadius, toX: kernel.left + 40, toY: kernel.top },
@@ -57,7 +60,6 @@ export function diagramOf(lanes: Lanes, kit: Kit): Diagram {
     };
   });
 
-  const restX = xAt(axis, REST);
   const afterCall = boxOn(cpu, axis, commands.length * LAUNCH.pitch, 1);
   return {
     commands,

@@ -1,0 +1,18 @@
+// Many films one after another in one tab: opening a tab for each would take as long as looking at it.
+import { Composition, registerRoot, Sequence, useCurrentFrame } from 'remotion';
+import { GpuTiming } from '../../../src/video/GpuTiming';
+
+function Reel({ board: { reel } }: any) {
+  const length = reel[0].schedule.durationInFrames;
+  const index = Math.floor(useCurrentFrame() / length);
+  return (
+    <Sequence from={index * length} layout="none">
+      <GpuTiming board={reel[index]} />
+    </Sequence>
+  );
+}
+
+// A render brings its own size and length.
+registerRoot(() => (
+  <Composition id="GpuTiming" component={Reel} width={2} height={2} fps={1} durationInFrames={1} />
+));
