@@ -28,7 +28,7 @@ export function onDisconnect(browser: HeadlessBrowser, listener: () => void): vo
   browser.connection.transport.websocket.addEventListener('close', listener);
 }
 
-/** A render never opens Studio, whose code would be most of the bundle. */
+/** Our own render never opens Studio, whose code would be most of the bundle. */
 export const withoutStudio: RspackOverrideFn = (config) => ({
   ...config,
   externals: { './internals.mjs': 'var undefined', '@remotion/studio': 'var undefined' },

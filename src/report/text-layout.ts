@@ -1,4 +1,4 @@
-import widthOf from 'string-width';
+import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import { plainText } from '../common/plain-text';
 import { columnsOf, type Table } from './table';
@@ -7,6 +7,11 @@ const GAP = '  ';
 const NARROWEST_COLUMN = 16;
 /** In characters. No screen shows a longer name usefully, and measuring it is slow. */
 const LONGEST_TEXT = 2000;
+
+/** Nearly every cell has only these, a column each. The libraries take far longer to say so. */
+const NARROW = /^[ -~\u00a0µ×–]*$/;
+
+const widthOf = (text: string) => (NARROW.test(text) ? text.length : stringWidth(text));
 
 const shown = (text: string) =>
   plainText(text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text);
@@ -21,7 +26,8 @@ function widest(texts: string[]): number {
 
 /** Breaks at spaces, and inside a word only where it is wider than a line. */
 export function wrap(text: string, width: number): string[] {
-  return wrapAnsi(shown(text).replace(/ +/g, ' '), width, { hard: true }).split('\n');
+  const line = shown(text).replace(/ +/g, ' ').trim();
+  return widthOf(line) <= width ? [line] : wrapAnsi(line, width, { hard: true }).split('\n');
 }
 
 export function cutTo(width: number, text: string): string {
