@@ -1,10 +1,12 @@
 import { Config } from '@remotion/cli/config';
 import { findBrowser } from './src/render/browser';
+import { withoutStudio } from './src/render/remotion-internals';
 import { CONCURRENCY, ENCODING, ignoreOpenMpLimits, withOurPreset } from './src/render/settings';
 import { warnOfStaleCompanionsAtExit } from './src/render/stale';
 
 Config.setEntryPoint('src/index.ts');
 Config.setRspack(true);
+if (process.argv[2] === 'render') Config.overrideRspackConfig(withoutStudio);
 ignoreOpenMpLimits();
 Config.setConcurrency(CONCURRENCY);
 
