@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Open } from '../films/inline-files';
+import { insidePublic, type Open } from '../films/inline-files';
 import { PACKAGE_ROOT } from '../system/package-root';
 import { readInputFile } from '../system/read-file';
 import { inCheckout, shownPath, typedPath } from './paths';
@@ -13,7 +13,7 @@ const PUBLIC = join(PACKAGE_ROOT, 'public');
  */
 export function fileOpener(propsFile: string | undefined, onOpen: (path: string) => void): Open {
   return async (file, prop) => {
-    const inPublic = resolve(PUBLIC, file.replace(/^(\.\/)?public[/\\]/, ''));
+    const inPublic = resolve(PUBLIC, insidePublic(file));
     const own = [typedPath(file), ...(propsFile ? [resolve(dirname(propsFile), file)] : [])];
     const places = inCheckout ? [inPublic, ...own] : [...own, inPublic];
     const path = places.find((place) => existsSync(place)) ?? (inCheckout ? inPublic : typedPath(file));

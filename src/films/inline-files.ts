@@ -10,6 +10,9 @@ export type FileNames = Partial<Record<FileProp, string>>;
 /** Finds the file that a prop names. `name` is how messages call it. */
 export type Open = (file: string, prop: FileProp) => Promise<{ bytes: Uint8Array; name: string }>;
 
+/** A prop may name a file under public/ with or without that folder. */
+export const insidePublic = (file: string): string => file.replace(/^(\.\/)?public[/\\]/, '');
+
 /** Puts what the files hold in place of their names. */
 export async function inlineFiles(given: Props, open: Open): Promise<{ props: Props; names: FileNames }> {
   const props = { ...given };

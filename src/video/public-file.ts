@@ -1,8 +1,6 @@
 import { staticFile } from 'remotion';
 import { ExpectedError } from '../common/errors';
-import type { FileProp } from '../films/inline-files';
-
-const insidePublic = (file: string) => file.replace(/^(\.\/)?public[/\\]/, '');
+import { type FileProp, insidePublic } from '../films/inline-files';
 
 export const publicName = (file: string): string => `public/${insidePublic(file)}`;
 

@@ -32,12 +32,9 @@ const isNegligible = (speedup: number) => Math.max(speedup, 1 / speedup) < 1 + L
 
 /** The share of a call's time that the host's speed decides. */
 export function hostShareOf({ run, breakdown }: Analysis, clock: ComparedClock): number {
+  if (breakdown) return breakdown.idleShare;
   const heldShare = run.submitMs.median / run[clock].median || 0;
-  return breakdown
-    ? breakdown.idleShare
-    : heldShare >= HELD_SHARE
-      ? 1
-      : Math.min(heldShare, 0.1 / run[clock].median);
+  return heldShare >= HELD_SHARE ? 1 : Math.min(heldShare, 0.1 / run[clock].median);
 }
 
 /**
