@@ -4,7 +4,7 @@ import { measureTo } from './measure';
 import { addMeasureOptions, filled, type MeasureOptions, planOf } from './measure-options';
 import { defaultPaths, shownPath, typedPath } from './paths';
 import { checkedInputs, renderWith } from './render';
-import { addRenderOptions, type RenderOptions } from './render-options';
+import { addRenderOptions, givenProps, type RenderOptions } from './render-options';
 
 async function regenerate(options: MeasureOptions & RenderOptions): Promise<void> {
   if (options.size && options.size.length > 1) {
@@ -17,13 +17,13 @@ async function regenerate(options: MeasureOptions & RenderOptions): Promise<void
     import('../probe/runner'),
     import('../render/session'),
   ]);
-  const files = { timings, versus: options.versus && versusPath(timings) };
+  const given = await givenProps({ ...options, timings, versus: options.versus && versusPath(timings) });
   // Whatever would stop the render is found before the GPU's time is spent.
-  const toCome = targetsOf(planOf(timings, options));
-  await checkedInputs({ ...options, ...files }, { timings: {}, versus: undefined }, toCome);
+  const unmeasured = { ...given, timings: {}, ...(options.versus && { versus: {} }) };
+  const { props } = await checkedInputs(options, unmeasured, targetsOf(planOf(timings, options)));
   await obtainBrowser(process.cwd());
   await measureTo(timings, options);
-  await renderWith({ ...options, ...files });
+  await renderWith(options, { ...given, logo: props.logo });
 }
 
 export function addRegenerateCommand(program: Command): void {

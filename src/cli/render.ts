@@ -23,12 +23,7 @@ function showProgress(done: number, frames: number): void {
 }
 
 /** The props of a render, with their files inline, once it is known that all can be read and written. */
-export async function checkedInputs(
-  options: RenderOptions,
-  over: Partial<Props> = {},
-  toCome: Target[] = [],
-) {
-  const given = await givenProps(options);
+export async function checkedInputs(options: RenderOptions, given: Partial<Props>, toCome: Target[] = []) {
   const [{ savedDefaults }, { inlineFiles }, { outputTargets }, { GIF_MAX_FPS, isGif }] = await Promise.all([
     import('../video/saved-defaults'),
     import('../films/inline-files'),
@@ -38,9 +33,7 @@ export async function checkedInputs(
   const propsFile = options.props && typedPath(options.props);
   const read: string[] = [];
   const open = fileOpener(propsFile, (path) => read.push(path));
-  const { props, names } = await interruptibly(() =>
-    inlineFiles({ ...laidOver(savedDefaults(), given), ...over }, open),
-  );
+  const { props, names } = await interruptibly(() => inlineFiles(laidOver(savedDefaults(), given), open));
 
   const output = videoPath(options);
   if (isGif(output) && (props.videoFps ?? 0) > GIF_MAX_FPS) {
@@ -51,8 +44,8 @@ export async function checkedInputs(
   return { props, names: { timings: propsFile && shownPath(propsFile), ...names } };
 }
 
-export async function renderWith(options: RenderOptions): Promise<void> {
-  const { props, names } = await checkedInputs(options);
+export async function renderWith(options: RenderOptions, given: Partial<Props>): Promise<void> {
+  const { props, names } = await checkedInputs(options, given);
   const [{ storyboardOf }, { render }, { outputPaths, staleWarning }] = await Promise.all([
     import('../films/storyboard'),
     import('../render/render'),
@@ -91,5 +84,5 @@ Examples:
   render --props posts/my-gpu.props.json --hold-seconds 4
   render --props channel.json --shape vertical --fps 30`,
     )
-    .action(renderWith);
+    .action(async (options: RenderOptions) => renderWith(options, await givenProps(options)));
 }

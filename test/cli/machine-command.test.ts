@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -111,6 +111,17 @@ test('regenerate finds a clash of its outputs before it measures', async () => {
   expect(await new Folder().run(process.execPath, [BIN, 'regenerate', ...args])).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('Two outputs'),
+  });
+});
+
+test('regenerate does not measure over the file that its props compare with', async () => {
+  const folder = new Folder();
+  const earlier = folder.write('earlier.json', readFileSync(LINEAR, 'utf8'));
+  const props = folder.write('weekly.json', JSON.stringify({ versus: earlier }));
+  const args = ['--python', 'never-started', '--props', props, '--timings', earlier];
+  expect(await folder.run(process.execPath, [BIN, 'regenerate', ...args])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('earlier.json is an input of this command'),
   });
 });
 

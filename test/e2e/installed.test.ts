@@ -141,7 +141,11 @@ describe('from a git URL', () => {
     const small = [...QUICK, '--size', '8'];
     await succeed(home, [...npx, 'measure', ...small, '--name', 'first'], torch);
     expect((await succeed(home, [...npx, 'report', 'timings.json'])).stdout).toContain('first');
-    await succeed(home, [...npx, 'regenerate', ...small, ...pair, '--output', 'fresh.mp4'], torch);
+    const measurement = JSON.parse(readFileSync(fixturePath('linear'), 'utf8'));
+    put(home, 'misspelt.json', JSON.stringify({ ...measurement, chanel: '@mine' }));
+    const files = ['--props', 'misspelt.json', '--output', 'fresh.mp4'];
+    const { stderr } = await succeed(home, [...npx, 'regenerate', ...small, ...pair, ...files], torch);
+    expect(stderr.match(/"chanel"/g)).toHaveLength(1);
     expect(readFileSync(join(home, 'fresh.post.txt'), 'utf8')).toMatch(/^До и после[^]*second[^]*third/);
     expect(JSON.parse(readFileSync(join(home, 'fresh.props.json'), 'utf8')).versus).toEqual(
       JSON.parse(readFileSync(join(home, 'timings.versus.json'), 'utf8')),
