@@ -1,9 +1,20 @@
 import { slowdownReasons } from '../measurement/analysis/findings/conditions';
+import type { FindingCode } from '../measurement/analysis/findings/finding';
 import type { Facts } from './facts';
 import type { Credits } from './footer';
 import type { Wording } from './words/wording';
 
 type Caveat = keyof Wording['caveats'];
+export type Doubt = [FindingCode, Caveat];
+
+/** Findings that put a time in doubt, and so a ratio of two times. The gravest first. */
+export const DOUBTS: Doubt[] = [
+  ['output-differs', 'outputDiffers'],
+  ['launch-blocking', 'launchBlocking'],
+  ['shared-gpu', 'sharedGpu'],
+  ['profiled', 'profiled'],
+  ['not-finite', 'notFinite'],
+];
 
 function slowdownOf({ run }: Facts): Caveat {
   const reasons = slowdownReasons(run);
@@ -18,11 +29,7 @@ export function caveatsOf(facts: Facts, words: Wording): Pick<Credits, 'caveats'
     rows.flatMap(([name, holds]) => (holds ? words.caveats[name] : []));
   return {
     caveats: those(
-      ['outputDiffers', found('output-differs')],
-      ['launchBlocking', found('launch-blocking')],
-      ['sharedGpu', found('shared-gpu')],
-      ['profiled', found('profiled')],
-      ['notFinite', found('not-finite')],
+      ...DOUBTS.map(([code, name]): [Caveat, boolean] => [name, found(code)]),
       ['autogradOn', found('autograd-on')],
       ['coldCache', run.conditions?.cache === 'cold'],
       ['afterProfiler', found('after-profiler')],

@@ -39,8 +39,11 @@ export function shortGpuName(name: string): string {
   return name.replace(/^NVIDIA (GeForce )?| \d+GB HBM\w+$/g, '') || name;
 }
 
-/** The shortest name is fitted first, and leaves what it does not need to the others. */
-function fitted(names: string[], room: number, { type }: Kit): string[] {
+/** Where the line is `excess` too wide, the shortest name is fitted first and leaves the rest to the others. */
+function fitted(names: string[], excess: number, { type }: Kit): string[] {
+  if (excess <= 0) return names;
+  const room = widthOfAll(names) - excess;
+  if (room < LEAST_NAMES_WIDTH) return [];
   const fits = new Map<string, string>();
   let left = room - widthOfAll(names.map(() => '')) - 1;
   names
@@ -73,9 +76,7 @@ export function footerScene({ names, caveats, remarks, ...credits }: Credits, ki
     if (above.length === 0 && widthOfAll([...names, ...below, remark]) <= widthOf(last)) below.push(remark);
     else if (above.length > 0 && widthOfAll([...above, remark]) <= widthOf(footer)) above.push(remark);
   }
-  const room = widthOf(last) - widthOfAll(['', ...below]);
-  const isRoomy = widthOfAll([...names, ...below]) <= widthOf(last);
-  const subject = (isRoomy ? names : room < LEAST_NAMES_WIDTH ? [] : fitted(names, room, kit)).map(isolated);
+  const subject = fitted(names, widthOfAll([...names, ...below]) - widthOf(last), kit).map(isolated);
   const upper = { ...footer, top: footer.top - heightOf(footer), bottom: footer.top };
   const lines = [
     type.line(above.join(SEPARATOR), STYLE.note, upper),

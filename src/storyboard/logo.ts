@@ -1,3 +1,4 @@
+import { binaryText } from '../common/binary-text';
 import { ExpectedError } from '../common/errors';
 import { type Box, heightOf } from './geometry';
 
@@ -39,7 +40,7 @@ function svgAspect(binary: string): number | undefined {
 /** A logo's file as a data URL, which a props file can carry anywhere. `name` is how messages call it. */
 export function embedLogo(bytes: Uint8Array, name: string): string {
   if (bytes.length > MAX_BYTES) throw new ExpectedError(`The logo ${name} is over ${MAX_BYTES / 1e6} MB.`);
-  const binary = Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
+  const binary = binaryText(bytes);
   const type = pngAspect(binary) ? 'png' : svgAspect(binary) && 'svg+xml';
   if (!type) throw new ExpectedError(`The logo ${name} is not a whole PNG, nor an SVG with its xmlns.`);
   return `data:image/${type};base64,${btoa(binary)}`;

@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react';
 import { staticFile, useDelayRender, useRemotionEnvironment } from 'remotion';
+import { binaryText } from '../common/binary-text';
 import { type Face, FONT_FILES, fontFamily } from '../storyboard/typography/faces';
 
 const FACES = Object.keys(FONT_FILES) as Face[];
@@ -13,7 +14,7 @@ async function loadFont(face: Face): Promise<void> {
 
 async function fontRule(face: Face): Promise<string> {
   const bytes = new Uint8Array(await (await fetch(staticFile(FONT_FILES[face]))).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+  const base64 = btoa(binaryText(bytes));
   return `@font-face { font-family: ${fontFamily(face)}; src: url(data:font/woff2;base64,${base64}) }`;
 }
 

@@ -1,8 +1,8 @@
 import type { Analysis } from '../../measurement/analysis/analyze';
 import { type Comparison, compare } from '../../measurement/analysis/comparison';
-import type { FindingCode } from '../../measurement/analysis/findings/finding';
 import type { Clock } from '../../measurement/run';
 import type { TimeUnit } from '../../measurement/units';
+import { type Doubt, DOUBTS } from '../../storyboard/caveats';
 import type { ColorName } from '../../storyboard/colors';
 import { changeOf, intervalOf, percentOf, unitOf } from '../../storyboard/figures';
 import { type Credits, shortGpuName } from '../../storyboard/footer';
@@ -35,13 +35,9 @@ export interface Script {
 }
 
 /** The gravest first. Missed work comes last, as the wall clock stands in for the events. */
-const DOUBTS: [FindingCode, keyof Wording['caveats']][] = [
+const DOUBTS_OF_RATIO: Doubt[] = [
   ['no-gpu-work', 'noGpuWork'],
-  ['output-differs', 'outputDiffers'],
-  ['launch-blocking', 'launchBlocking'],
-  ['shared-gpu', 'sharedGpu'],
-  ['profiled', 'profiled'],
-  ['not-finite', 'notFinite'],
+  ...DOUBTS,
   ['slow-tail', 'slowTail'],
   ['missed-work', 'wallClock'],
 ];
@@ -77,7 +73,7 @@ function reasonFigures(sides: Both<Side>, { reason }: Story): Figures {
 
 /** What casts doubt on the ratio itself, the gravest first. */
 function doubtsOf(sides: Both<Side>, { task }: Story, { caveats }: Wording): string[] {
-  const found = DOUBTS.filter(([code]) => sides.some(({ facts }) => facts.found(code))).map(
+  const found = DOUBTS_OF_RATIO.filter(([code]) => sides.some(({ facts }) => facts.found(code))).map(
     ([, name]) => name,
   );
   return [...found, ...(task === 'same' ? [] : [task])].map((name) => caveats[name]);

@@ -1,13 +1,12 @@
 import { median } from '../../measurement/analysis/statistics';
 import type { Measurement } from '../../measurement/formats/measurement-v1';
 import type { Gpu } from './gpu';
-import { createStopwatch, type Stopwatch } from './stopwatch';
+import { createStopwatch, EMPTY_CALLS, type Stopwatch } from './stopwatch';
 import { spin } from './workloads';
 
 /** Keeps the GPU busy until both events and a launch are queued. It ends by itself, so nothing can hang. */
 const GATE_MS = 0.2;
 const GATE_TRIES = 3;
-const EMPTY_CALLS = 21;
 
 export const gateOf = (gpu: Gpu) => spin(gpu, GATE_MS).launch;
 

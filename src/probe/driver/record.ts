@@ -3,7 +3,14 @@ import type { ProbeOptions } from '../options';
 import type { Gpu } from './gpu';
 import { timeGpuAlone } from './gpu-alone';
 import { askNvml } from './nvml';
-import { type ClockName, createStopwatch, medianOf, type Stopwatch, type Timing } from './stopwatch';
+import {
+  type ClockName,
+  createStopwatch,
+  EMPTY_CALLS,
+  medianOf,
+  type Stopwatch,
+  type Timing,
+} from './stopwatch';
 import { matmul, spin } from './workloads';
 
 // The schedule is the torch probe's, and docs/measuring.md describes both.
@@ -13,7 +20,6 @@ const GATED_SHARE = 0.1;
 const BATCH_MS = 1000;
 const MAX_BATCH_CALLS = 100;
 const PROGRESS_INTERVAL_MS = 2000;
-const EMPTY_CALLS = 21;
 
 /** What Nsight Systems and Nsight Compute set for the programs that they start. */
 const PROFILER_VARIABLES = [

@@ -9,6 +9,9 @@ export interface Timing {
   wasHidden: boolean;
 }
 
+/** How often a call that does nothing is timed, for the cost of timing itself. */
+export const EMPTY_CALLS = 21;
+
 export type ClockName = 'submitMs' | 'eventMs' | 'wallMs';
 
 /** Times one call in the pattern that the video teaches. `ahead` is queued before the start event. */

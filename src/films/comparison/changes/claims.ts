@@ -16,8 +16,8 @@ interface Measure {
   least?: number;
   /** The amount that fills a bar, where that is not the greater of the two. */
   outOf?: number;
-  /** A count has no noise. */
-  isExact?: boolean;
+  /** Only a time has noise. A count differs by any amount, but must be large to tell. */
+  kind: 'time' | 'size' | 'count';
 }
 
 const asTime: Measure['write'] = (ms, { show }) => show(ms);
@@ -28,18 +28,18 @@ const ownGpu = ({ facts }: Side) => (facts.found('shared-gpu') ? undefined : fac
 
 /** In the order of telling. The last two need only the clocks, and fill the room that the others leave. */
 const MEASURES: Record<Topic, Measure> = {
-  launches: { of: ({ facts, call }) => facts.run.timeline && call.launches, write: asCount, isExact: true },
-  idle: { of: (side) => ownGpu(side)?.idleShare, write: percentOf, least: 0.05, outOf: 1 },
-  work: { of: (side) => ownGpu(side)?.busy, write: asTime },
+  launches: { of: ({ facts, call }) => facts.run.timeline && call.launches, write: asCount, kind: 'count' },
+  idle: { of: (side) => ownGpu(side)?.idleShare, write: percentOf, kind: 'time', least: 0.05, outOf: 1 },
+  work: { of: (side) => ownGpu(side)?.busy, write: asTime, kind: 'time' },
   memory: {
     // A CUDA graph allocates nothing in the call, and holds its memory all the same.
     of: ({ facts }) => facts.run.memory?.callMiB || undefined,
     write: (mib, _, { notation, labels }) => `${formatNumber(mib, notation)}\u00a0${labels.mebibytes}`,
-    isExact: true,
+    kind: 'size',
   },
-  kernels: { of: ({ facts }) => facts.kernels, write: asCount, isExact: true },
-  cpu: { of: ({ facts }) => facts.submit, write: asTime },
-  tail: { of: ({ clock }) => clock.p95, write: asTime },
+  kernels: { of: ({ facts }) => facts.kernels, write: asCount, kind: 'count' },
+  cpu: { of: ({ facts }) => facts.submit, write: asTime, kind: 'time' },
+  tail: { of: ({ clock }) => clock.p95, write: asTime, kind: 'time' },
 };
 
 const CARDS = 4;
@@ -54,15 +54,16 @@ function toneOf(variant: string, { tone }: Story): Tone {
 }
 
 function claimOf(topic: Topic, { sides, story, voice }: Script, words: Wording) {
-  const { of, write, least, outOf, isExact } = MEASURES[topic];
+  const { of, write, least, outOf, kind } = MEASURES[topic];
   const [was, now] = both(sides, of);
   if (was === undefined || now === undefined || Math.max(was, now) < (least ?? 0)) return [];
-  if (write === asCount && Math.max(was, now) < TELLING_COUNT) return [];
+  if (kind === 'count' && Math.max(was, now) < TELLING_COUNT) return [];
   const gap = Math.abs(now - was);
-  const isLarge = gap > (least ?? (write === asCount ? 0 : 0.05 * Math.max(was, now)));
+  const isLarge = gap > (least ?? (kind === 'count' ? 0 : 0.05 * Math.max(was, now)));
   const direction = story.reason === topic || isLarge ? (now < was ? 'less' : 'more') : 'same';
   // Times that may be noise, or of another task, are shown and not judged.
-  const isJudged = isChange(story) || (isExact && story.task === 'same' && story.outcome !== 'noRatio');
+  const isJudged =
+    isChange(story) || (kind !== 'time' && story.task === 'same' && story.outcome !== 'noRatio');
   const variant = isJudged ? direction : 'name';
   const tone = toneOf(variant, story);
   const claim: Claim = {
@@ -74,7 +75,7 @@ function claimOf(topic: Topic, { sides, story, voice }: Script, words: Wording) 
       return { name: side.role, shown: write(amount, side, words), amount, outOf, color };
     }),
   };
-  const isFiller = topic === 'cpu' || topic === 'tail' || (write === asCount && gap < TELLING_COUNT);
+  const isFiller = topic === 'cpu' || topic === 'tail' || (kind === 'count' && gap < TELLING_COUNT);
   return [{ claim, isTelling: topic === 'work' || (direction !== 'same' && !isFiller) }];
 }
 
