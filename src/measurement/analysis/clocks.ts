@@ -1,5 +1,5 @@
 import type { Run } from '../run';
-import { ascending, quantile } from './statistics';
+import { quantilesOf } from './statistics';
 
 /** Above what a sync costs, and below the 0.2 ms of missed work that must be found. */
 const SYNC_ALLOWANCE_MS = 0.15;
@@ -25,8 +25,8 @@ function wallExceedsEventsBy(allowanceMs: number, { wallMs, eventMs }: Run): boo
   const events = eventMs.samples;
   if (!wallMs.samples || !events) return wallMs.median - eventMs.median > allowanceMs;
   // A busy host returns late from some syncs, while missed work lengthens nearly all of them.
-  const gaps = ascending(wallMs.samples.map((wall, index) => wall - (events[index] ?? wall)));
-  return quantile(gaps, 0.25) > allowanceMs || quantile(gaps, 0.5) > 2 * allowanceMs;
+  const gapAt = quantilesOf(wallMs.samples.map((wall, index) => wall - (events[index] ?? wall)));
+  return gapAt(0.25) > allowanceMs || gapAt(0.5) > 2 * allowanceMs;
 }
 
 export function missesWork(run: Run): boolean {

@@ -1,3 +1,5 @@
+import { quickselect } from 'd3-array';
+
 export interface Statistics {
   min: number;
   median: number;
@@ -18,18 +20,24 @@ export function quantile(sorted: ArrayLike<number>, share: number): number {
   return below + (above - below) * (position % 1);
 }
 
+/** Puts only the two values that a quantile needs in their places: sorting a million samples is slow. */
+export function quantilesOf(values: readonly number[]): (share: number) => number {
+  const order = new Float64Array(values);
+  return (share) => {
+    const below = Math.floor((order.length - 1) * share);
+    quickselect(order, below);
+    quickselect(order, below + 1, below);
+    return quantile(order, share);
+  };
+}
+
 export function median(values: readonly number[]): number {
-  return quantile(ascending(values), 0.5);
+  return quantilesOf(values)(0.5);
 }
 
 export function summarize(values: readonly number[]): Statistics {
-  const sorted = ascending(values);
-  return {
-    min: quantile(sorted, 0),
-    median: quantile(sorted, 0.5),
-    p95: quantile(sorted, 0.95),
-    max: quantile(sorted, 1),
-  };
+  const at = quantilesOf(values);
+  return { min: at(0), median: at(0.5), p95: at(0.95), max: at(1) };
 }
 
 /** Skips the gaps in a series. Nothing when no value is known. */
@@ -40,8 +48,8 @@ export function summarizeKnown(values: readonly (number | null | undefined)[] = 
 
 /** The range that is left when `share` of the values is cut from each end. */
 export function middleRange(values: readonly number[], share = 0.25): [low: number, high: number] {
-  const sorted = ascending(values);
-  return [quantile(sorted, share), quantile(sorted, 1 - share)];
+  const at = quantilesOf(values);
+  return [at(share), at(1 - share)];
 }
 
 /** The width of the middle half of the samples, as a share of their median. */

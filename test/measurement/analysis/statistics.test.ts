@@ -1,9 +1,11 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import {
+  ascending,
   median,
   middleRange,
   quantile,
+  quantilesOf,
   summarize,
   summarizeKnown,
 } from '../../../src/measurement/analysis/statistics';
@@ -29,6 +31,22 @@ it('takes one value, but not none', () => {
 it('never takes an unknown reading for zero', () => {
   expect(summarizeKnown([null, 4, undefined, 6])).toMatchObject({ min: 4, median: 5 });
   expect(summarizeKnown([null])).toBeUndefined();
+});
+
+it('finds the quantiles that a full sort does, in any order of asking, with ties and in long series', () => {
+  const withTies = fc.array(fc.nat(40), { minLength: 1, maxLength: 2000, size: 'max' });
+  const shares = fc.array(
+    fc.nat(100).map((percent) => percent / 100),
+    { minLength: 1 },
+  );
+  fc.assert(
+    fc.property(fc.oneof(series, withTies), shares, (values, asked) => {
+      const sorted = ascending(values);
+      expect(asked.map(quantilesOf(values))).toEqual(asked.map((share) => quantile(sorted, share)));
+    }),
+    SEEDED,
+  );
+  expect(() => median([])).toThrow(RangeError);
 });
 
 it('orders the statistics of any series, whatever its order, and leaves it as it was', () => {
