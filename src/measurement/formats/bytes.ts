@@ -1,3 +1,4 @@
+import { binaryText } from '../../common/binary-text';
 import { badFile } from './faults';
 import { MAX_FILE_BYTES, tooLarge } from './limits';
 
@@ -69,9 +70,7 @@ function encodingOf(bytes: Uint8Array): string {
 /** Control bytes near the start, in a file that opens like no JSON and has no byte-order mark. */
 function isBinary(bytes: Uint8Array): boolean {
   const head = bytes.subarray(0, 1024).filter((byte) => byte !== 0 && byte !== 0x1b);
-  const opensAsText = /^(\xff\xfe|\xfe\xff|\xef\xbb\xbf|\s*([{["`]|\/[/*]))/.test(
-    String.fromCharCode(...head),
-  );
+  const opensAsText = /^(\xff\xfe|\xfe\xff|\xef\xbb\xbf|\s*([{["`]|\/[/*]))/.test(binaryText(head));
   return !opensAsText && head.some((byte) => byte < 0x09 || (byte > 0x0d && byte < 0x20));
 }
 
