@@ -1,3 +1,5 @@
+import { localized } from '../common/localized';
+
 export type TimeUnit = 'us' | 'ms' | 's';
 
 export interface Notation {
@@ -22,15 +24,8 @@ export function unitFor(ms: number): TimeUnit {
   return rounded >= 1 ? 'ms' : 'us';
 }
 
-/** Making a format takes far longer than using it. */
-const formats = new Map<string, Intl.NumberFormat>();
-
-export function formatNumber(value: number, { tag } = ENGLISH_NOTATION, digits = 3): string {
-  const key = `${tag} ${digits}`;
-  const format =
-    formats.get(key) ?? new Intl.NumberFormat(tag, { maximumSignificantDigits: digits, useGrouping: 'min2' });
-  formats.set(key, format);
-  return format.format(value);
+export function formatNumber(value: number, notation = ENGLISH_NOTATION, digits = 3): string {
+  return localized(value, notation.tag, { maximumSignificantDigits: digits, useGrouping: 'min2' });
 }
 
 /** At most three significant digits, in the unit that fits unless one is given. */

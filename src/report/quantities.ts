@@ -1,3 +1,4 @@
+import { localized } from '../common/localized';
 import type { WorkKind } from '../measurement/timeline';
 import { ENGLISH_NOTATION, formatNumber, MS_PER_UNIT, unitFor } from '../measurement/units';
 
@@ -27,7 +28,7 @@ export function durationRange(lowMs: number, highMs: number): string {
 
 /** Counts, sizes and clock rates, which rounding to a few digits would falsify. */
 export function amount(value: number): string {
-  return value.toLocaleString('en', { maximumFractionDigits: 1, useGrouping: 'min2' });
+  return localized(value, 'en', { maximumFractionDigits: 1, useGrouping: 'min2' });
 }
 
 export function percent(share: number): string {

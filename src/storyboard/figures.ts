@@ -1,3 +1,4 @@
+import { localized } from '../common/localized';
 import { formatNumber, MS_PER_UNIT, roundToDigits, type TimeUnit, unitFor } from '../measurement/units';
 import type { Wording } from './words/wording';
 
@@ -13,7 +14,7 @@ export function unitOf(shortestMs: number, longestMs: number): TimeUnit {
 export function timeOf(ms: number, wanted: TimeUnit, { notation }: Wording): string {
   const unit = ms / MS_PER_UNIT[wanted] < 9995 ? wanted : unitFor(ms);
   const digits = { minimumSignificantDigits: ms > 0 ? 3 : 1, maximumSignificantDigits: 3 };
-  const number = (ms / MS_PER_UNIT[unit]).toLocaleString(notation.tag, { ...digits, useGrouping: 'min2' });
+  const number = localized(ms / MS_PER_UNIT[unit], notation.tag, { ...digits, useGrouping: 'min2' });
   return `${number}\u00a0${notation.units[unit]}`;
 }
 
@@ -39,7 +40,7 @@ export function intervalOf([low, high]: [number, number], { notation }: Wording)
   const greater = Math.max(...ends);
   const digits = greater < SMALL_CHANGE ? 3 : greater < 10 ? 2 : 1;
   const options = { minimumFractionDigits: digits, maximumFractionDigits: digits };
-  return `${ends.map((it) => it.toLocaleString(notation.tag, options)).join('–')}×`;
+  return `${ends.map((it) => localized(it, notation.tag, options)).join('–')}×`;
 }
 
 /** Never 100%, unless it is all. */

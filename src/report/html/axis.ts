@@ -1,4 +1,5 @@
 import { tickStep } from 'd3-array';
+import { localized } from '../../common/localized';
 import { ENGLISH_NOTATION, MS_PER_UNIT, unitFor } from '../../measurement/units';
 import { duration } from '../quantities';
 
@@ -26,7 +27,7 @@ export function extentOf(values: readonly number[]): Extent {
 }
 
 function tickLabel(value: number): string {
-  return value.toLocaleString('en', {
+  return localized(value, 'en', {
     notation: Math.abs(value) >= 100_000 ? 'compact' : 'standard',
     maximumSignificantDigits: 7,
     useGrouping: false,

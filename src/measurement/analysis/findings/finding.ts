@@ -1,3 +1,4 @@
+import { localized } from '../../../common/localized';
 import type { WaitKind } from '../../timeline';
 import type { IdleCause } from '../breakdown';
 
@@ -47,7 +48,7 @@ export const isWaste = among(WASTE);
 export const isCaution = among(CAUTIONS);
 
 export function counted(count: number, singular: string, plural = `${singular}s`): string {
-  return `${count.toLocaleString('en', { maximumFractionDigits: 1 })} ${count === 1 ? singular : plural}`;
+  return `${localized(count, 'en', { maximumFractionDigits: 1 })} ${count === 1 ? singular : plural}`;
 }
 
 /** In whole percents, and never 100 or 0 for what is not quite all or nothing. */
