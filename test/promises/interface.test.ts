@@ -2,25 +2,45 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createProgram } from '../../src/cli/program';
 import { givenProps } from '../../src/cli/render-options';
+import { storyboardOf } from '../../src/films/storyboard';
 import { readRecordings } from '../../src/measurement/formats/read';
 import { formatJson } from '../../src/report/json';
 import { buildReport } from '../../src/report/report';
-import { parseSomeProps } from '../../src/storyboard/props';
+import { parseProps, parseSomeProps, PROP_NAMES } from '../../src/storyboard/props';
 import { readDocument } from '../../src/system/read-file';
 import { fixturePath, recorded } from '../measurement/documents';
 
-// fixtures/released holds what commit e16131c printed and wrote. The Python probe's part is in probe/.
+// fixtures/released holds what commit e16131c printed and wrote, and its folder 6db7b04 what that commit did.
+// The Python probe's part is in probe/.
 const released = (name: string) => JSON.parse(readFileSync(fixturePath(`released/${name}.json`), 'utf8'));
 
-test.each(['measure', 'render', 'regenerate', 'report'])('%s takes its released flags', (name) => {
+const offered = released('6db7b04/interface');
+
+test.each(Object.keys(offered.flags))('%s takes its released flags', (name) => {
   const { options } = createProgram().commands.find((it) => it.name() === name)!;
   const flags = options.map((it) => `${it.long}${it.required ? ' VALUE' : ''}`);
-  expect(flags).toEqual(expect.arrayContaining(released('flags')[name]));
+  expect(flags).toEqual(expect.arrayContaining([...(released('flags')[name] ?? []), ...offered.flags[name]]));
 });
 
-test('a released NAME.props.json gives the same props', async () => {
-  const props = await givenProps({ props: fixturePath('released/post.props.json'), concurrency: 1 });
-  expect(props).toMatchObject(released('post.props'));
+test.each(['post.props', '6db7b04/pair.props'])('the released %s gives the same props', async (name) => {
+  const props = await givenProps({ props: fixturePath(`released/${name}.json`), concurrency: 1 });
+  expect(props).toMatchObject(released(name));
+});
+
+test('a released pair and its props file make the same film', () => {
+  const props = released('6db7b04/pair.props');
+  const files = { timings: released('6db7b04/pair'), versus: released('6db7b04/pair.versus') };
+  const [saved, fromFiles] = [props, { ...props, ...files }].map((it) => storyboardOf(parseProps(it)));
+  expect([saved.schedule.durationInFrames, saved.acts.length]).toEqual([300, 4]);
+  expect(saved.post).toMatch(/4[.,]4/);
+  expect(fromFiles.post).toBe(saved.post);
+});
+
+test('every released prop, key of words, colour and placeholder is taken', () => {
+  expect(PROP_NAMES).toEqual(expect.arrayContaining(offered.props));
+  expect(parseSomeProps(released('6db7b04/words'))).toEqual(released('6db7b04/words'));
+  const words = { en: { topic: offered.placeholders.map((name) => `{${name}}`).join(' ') } };
+  expect(parseSomeProps({ words })).toEqual({ words });
 });
 
 test('every released prop is taken, and so is a measurement as the props', () => {
@@ -35,23 +55,30 @@ test('every released prop is taken, and so is a measurement as the props', () =>
   });
 });
 
-/** Findings may be added and reworded, and sums may be added up in another order. */
+/** Findings may be added, they and the verdict may be reworded, and sums may be added up in another order. */
 function asExpectation(value: any, key?: string): any {
   if (key === 'findings')
     return expect.arrayContaining(
       value.map(({ code }) => expect.objectContaining({ code, message: expect.any(String) })),
     );
+  if (key === 'verdict' && Array.isArray(value))
+    return expect.arrayContaining([{ label: value[0].label, text: expect.any(String) }]);
   if (typeof value === 'number') return expect.closeTo(value, 6);
   if (Array.isArray(value)) return value.map((it) => asExpectation(it));
   if (typeof value !== 'object') return value;
   return Object.fromEntries(Object.entries(value).map(([name, it]) => [name, asExpectation(it, name)]));
 }
 
-test('report --json keeps every released field and value', async () => {
-  const before = released('report');
-  const inputs = before.results.map(async ({ file }) => ({
-    file,
-    recordings: readRecordings(await readDocument(fixturePath(file)), file),
-  }));
-  expect(JSON.parse(formatJson(buildReport(await Promise.all(inputs))))).toMatchObject(asExpectation(before));
-});
+test.each(['report', '6db7b04/report'])(
+  '--json keeps every field and value of the released %s',
+  async (name) => {
+    const before = released(name);
+    const inputs = before.results.map(async ({ file }) => ({
+      file,
+      recordings: readRecordings(await readDocument(fixturePath(file)), file),
+    }));
+    expect(JSON.parse(formatJson(buildReport(await Promise.all(inputs))))).toMatchObject(
+      asExpectation(before),
+    );
+  },
+);

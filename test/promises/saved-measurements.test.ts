@@ -3,18 +3,22 @@ import { expect, test } from 'vitest';
 import { chooseRun } from '../../src/measurement/formats/read';
 import { fixturesIn } from '../measurement/documents';
 
-// Written by the probes of commit e16131c or before, and never to be edited.
+// Written by the probes of commit 6db7b04 or before, and never to be edited.
 const RELEASED = [
   ...fixturesIn('measurements'),
   ...fixturesIn('recorded'),
   ...fixturesIn('released', 'timings'),
+  ...fixturesIn('calls'),
+  ...fixturesIn('released/6db7b04', 'pair').filter(({ stem }) => !stem.endsWith('props')),
 ];
 
 test.each(RELEASED)('$name opens whole', ({ name, path }) => {
-  const { samples, measuredAt, ...facts } = JSON.parse(readFileSync(path, 'utf8'));
-  const run = chooseRun({ samples, measuredAt, ...facts }, name);
+  const saved = JSON.parse(readFileSync(path, 'utf8'));
+  const { samples, measuredAt, timeline, ...facts } = saved;
+  const run = chooseRun(saved, name);
   expect(run).toMatchObject(facts);
   expect(Date.parse(run.measuredAt!)).toBe(Date.parse(measuredAt));
-  const { submitMs, eventMs, wallMs } = run;
-  expect({ submitMs: submitMs.samples, eventMs: eventMs.samples, wallMs: wallMs.samples }).toEqual(samples);
+  for (const clock of Object.keys(samples)) expect(run[clock].samples).toEqual(samples[clock]);
+  expect(run.timeline?.totals).toEqual(timeline?.totals);
+  expect(run.timeline?.work.length).toBe(timeline?.work.startUs.length);
 });
