@@ -4,6 +4,9 @@ export type WorkKind = (typeof WORK_KINDS)[number];
 export const WAIT_KINDS = ['readback', 'upload', 'pageable-copy', 'allocator', 'sync'] as const;
 export type WaitKind = (typeof WAIT_KINDS)[number];
 
+export const PHASES = ['copy', 'forward', 'backward', 'optimizer'] as const;
+export type Phase = (typeof PHASES)[number];
+
 /** The stream that a measurement's events were recorded on. */
 export const TIMED_STREAM = '0';
 
@@ -17,10 +20,18 @@ export interface Span {
   busyUs: number;
 }
 
-export interface GpuWork extends Span {
+/** What a piece of the GPU's work is, and what asked for it. */
+export interface WorkOrigin {
   kind: WorkKind;
-  /** For a person, such as "matmul". */
+  /** The kernel's name for a person, such as "matmul". */
   name: string;
+  /** The innermost operator, such as "aten::addmm". The replay of a CUDA graph has none. */
+  operator?: string;
+  /** Only in a training step. */
+  phase?: Phase;
+}
+
+export interface GpuWork extends Span, WorkOrigin {
   device: string;
   stream: string;
   /** When the CPU's call began. Absent where the profiler missed that call. */
@@ -43,6 +54,12 @@ export interface WorkTotal {
   bytes?: number;
 }
 
+/** All the work of one kernel under one operator, with that operator's inputs where they were recorded. */
+export interface OperatorTotal extends WorkTotal, WorkOrigin {
+  shapes?: number[][];
+  types?: string[];
+}
+
 /** The CPU's part of a call. The work that it launched may end later. */
 export interface Call {
   startUs: number;
@@ -59,6 +76,8 @@ export interface Timeline {
   /** Where the CPU was held by the profiler itself. */
   overhead: Span[];
   totals: WorkTotal[];
+  /** The same work as `totals`, split by operator where the file names them. */
+  operators: OperatorTotal[];
   /** The time in which any stream had work. */
   busyUs: number;
 }

@@ -14,10 +14,27 @@ const samples = z
 /** One entry per reading; null where NVML gave none. */
 const readings = z.array(z.number().nullable()).optional();
 
-/** A line of the user's code that waits for the GPU, from one call made with no profiler. */
-const syncSite = z.object({
+/** A line of the user's code. `file` is a base name, and --no-source leaves `text` out. */
+const sourceLine = z.object({
   file: z.string(),
   line: count,
+  function: z.string().optional(),
+  text: z.string().optional(),
+});
+
+/** A line on which the CPU spends a good share of the call, found by sampling the stack. */
+const cpuLine = sourceLine.extend({
+  share: z.number().min(0).max(1),
+  /** The library's function under it, such as Image.resize. */
+  inside: z.string().optional(),
+  /** What else was on the stack: a DataLoader, a compiler or the garbage collector. */
+  under: z.string().optional(),
+  /** The user's lines that led to it, the innermost first. */
+  callers: z.array(sourceLine).optional(),
+});
+
+/** A line that waits for the GPU, from one call made with no profiler. */
+const syncSite = sourceLine.extend({
   /** The library's function that the line calls, such as GradScaler.step. */
   inside: z.string().optional(),
   /** The function that waits, such as item. */
@@ -48,6 +65,8 @@ export const measurementV1 = z.object({
   measuredAt: z.iso.datetime({ offset: true }),
   device: z.object({
     name: z.string().min(1),
+    /** The compute capability, such as "9.0". */
+    capability: z.string().optional(),
     driver: z.string().optional(),
     powerLimitW: z.number().optional(),
   }),
@@ -127,10 +146,32 @@ export const measurementV1 = z.object({
     .object({ graph: z.boolean(), backward: z.boolean(), training: z.boolean() })
     .partial()
     .optional(),
+  execution: z
+    .object({
+      compiled: z.boolean(),
+      graphed: z.boolean(),
+      anomalyMode: z.boolean(),
+      cudnnBenchmark: z.boolean(),
+      /** The inputs of convolutions have other shapes from call to call. */
+      shapesChange: z.boolean(),
+      /** Dynamo's compilations during the timed runs. */
+      recompiles: count,
+      /** The library whose arrays the call returns, where that is not PyTorch. */
+      arrays: z.string(),
+    })
+    .partial()
+    .optional(),
   syncs: z.array(syncSite).optional(),
+  /** `slow` is of the slow runs only, where there is a slow tail. */
+  cpuLines: z
+    .object({ usual: z.array(cpuLine), slow: z.array(cpuLine) })
+    .partial()
+    .optional(),
   pair: pair.optional(),
   timeline: savedTimeline.optional(),
 });
 
 export type Measurement = z.infer<typeof measurementV1>;
 export type SyncSite = z.infer<typeof syncSite>;
+export type CpuLine = z.infer<typeof cpuLine>;
+export type SourceLine = z.infer<typeof sourceLine>;

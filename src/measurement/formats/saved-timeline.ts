@@ -1,6 +1,6 @@
 import { max } from 'd3-array';
 import { z } from 'zod';
-import { endOf, type Span, type Timeline, WAIT_KINDS, WORK_KINDS } from '../timeline';
+import { endOf, PHASES, type Span, type Timeline, WAIT_KINDS, WORK_KINDS } from '../timeline';
 
 const MAX_ROWS = 100_000;
 const microseconds = z.number().nonnegative().max(1e15);
@@ -37,13 +37,33 @@ export const savedTimeline = z
         bytes: whole.optional(),
       }),
     ),
-    /** `total` is a place in `totals`. */
-    work: table({ total: column(whole), stream: column(whole), launchUs: column(microseconds.nullable()) }),
+    /** Here and in `work`, `total` is a place in `totals`. */
+    operators: column(
+      z.object({
+        name: z.string().optional(),
+        phase: z.enum(PHASES).optional(),
+        total: whole,
+        count: whole,
+        sumUs: microseconds,
+        shapes: z.array(z.array(z.number())).optional(),
+        types: z.array(z.string()).optional(),
+      }),
+    ).optional(),
+    work: table({
+      total: column(whole),
+      /** A place in `operators`. */
+      operator: column(whole.nullable()).optional(),
+      stream: column(whole),
+      launchUs: column(microseconds.nullable()),
+    }),
     launches: table({}),
     waits: table({ kind: column(z.enum(WAIT_KINDS)) }),
   })
   .refine(({ work, totals }) => work.total.every((place) => place < totals.length), {
     error: 'work.total must hold places in totals',
+  })
+  .refine(({ operators = [], totals }) => operators.every((it) => it.total < totals.length), {
+    error: "each operator's total must be a place in totals",
   });
 
 type SavedTimeline = z.infer<typeof savedTimeline>;
@@ -59,10 +79,16 @@ function rowsOf<More>(columns: SavedTimeline['launches'], more: (row: number) =>
 }
 
 export function timelineOf({ returnUs, busyUs, totals, ...saved }: SavedTimeline): Timeline {
+  const operators = saved.operators?.map(({ total, name, ...rest }) => ({
+    ...(totals[total] ?? { kind: 'kernel' as const, name: '' }),
+    ...rest,
+    operator: name,
+  }));
   const work = rowsOf(saved.work, (row) => {
     const { kind = 'kernel', name = '' } = totals[saved.work.total[row] ?? 0] ?? {};
     const launchUs = saved.work.launchUs[row] ?? undefined;
-    return { kind, name, device: '0', stream: String(saved.work.stream[row]), launchUs };
+    const { operator, phase } = operators?.[saved.work.operator?.[row] ?? -1] ?? {};
+    return { kind, name, operator, phase, device: '0', stream: String(saved.work.stream[row]), launchUs };
   });
   return {
     calls: [{ startUs: 0, returnUs, endUs: Math.max(returnUs, max(work, endOf) ?? 0) }],
@@ -71,6 +97,7 @@ export function timelineOf({ returnUs, busyUs, totals, ...saved }: SavedTimeline
     waits: rowsOf(saved.waits, (row) => ({ kind: saved.waits.kind[row] ?? 'sync' })),
     overhead: [],
     totals,
+    operators: operators ?? totals,
     busyUs,
   };
 }

@@ -99,6 +99,7 @@ export function timelineOfEvents(events: TraceEvents): Timeline {
     // The profiler makes a graph's launch some ten times slower, since it prepares to trace every node.
     overhead: [...events.overhead, ...graphLaunches],
     totals,
+    operators: totals,
     busyUs: lengthOf(covered(work)),
   };
 }
