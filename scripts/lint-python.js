@@ -5,6 +5,7 @@ import { PositionEncoding, Workspace } from '@astral-sh/ruff-wasm-nodejs';
 
 const FOLDERS = ['src', 'scripts', 'examples', 'test'];
 const RULES = ['E', 'W', 'F', 'I', 'B', 'UP', 'SIM', 'RUF'];
+const GENERATED = /gpu_timing_probe\.py$|[\\/]build[\\/]/;
 const rewrite = process.argv.includes('--write');
 
 /** @typedef {{ code: string, message: string, start_location: { row: number } }} Diagnostic */
@@ -15,7 +16,8 @@ for (const folder of FOLDERS) {
   const settings = { 'line-length': 110, 'target-version': 'py38', lint: { select } };
   const ruff = new Workspace(settings, PositionEncoding.Utf16);
   const names = readdirSync(folder, { recursive: true, encoding: 'utf8' });
-  for (const file of names.filter((name) => name.endsWith('.py')).map((name) => join(folder, name))) {
+  const written = names.filter((name) => name.endsWith('.py') && !GENERATED.test(name));
+  for (const file of written.map((name) => join(folder, name))) {
     const source = readFileSync(file, 'utf8');
     const formatted = ruff.format(source);
     if (rewrite) {

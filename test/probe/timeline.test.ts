@@ -73,8 +73,8 @@ describe.skipIf(noPython)('the probe and the analysis agree', () => {
       'def sorted_out(trace):',
       '    calls = trace.labelled(probe.CALL_LABEL)',
       '    inside = [it for it in trace.api_calls if any(c["ts"] <= it["ts"] < probe.end_of(c) for c in calls)]',
-      '    launches, waits = probe.host_spans(inside, trace.work, 0)',
-      '    work = [probe.Span(0, it["ts"] - calls[0]["ts"], it["dur"], it["dur"]) for it in trace.work]',
+      '    launches, waits = probe.host_rows(inside, trace.work, 0)',
+      '    work = [probe.TimelineRow(0, it["ts"] - calls[0]["ts"], it["dur"], it["dur"]) for it in trace.work]',
       '    return [len(launches), [it.lane for it in waits], round(probe.covered(work))]',
       'answer = [sorted_out(probe.Trace(it)) for it in given]',
     );
@@ -101,7 +101,7 @@ test.skipIf(noPython)(
       '    events.append(event("kernel", name, at + 500, 1234.25, correlation=n, stream=n % 100))',
       '    events.append(event("cuda_runtime", "cudaLaunchKernel", at, 5.25, correlation=n))',
       '    events.append(event("cuda_runtime", ["cudaFree", "cudaDeviceSynchronize"][n % 2], at + 10, 1000.5))',
-      'answer = probe.tidy(probe.typical_call(probe.Trace({"traceEvents": events})))',
+      'answer = probe.without_unknowns(probe.typical_call(probe.Trace({"traceEvents": events})))',
     );
     const folder = new Folder();
     saveMeasurement(

@@ -1,8 +1,8 @@
+# Generated from src/probe/python/gpu_timing_probe by `npm run probe`. Edit the modules there, not this file.
+# Copy it anywhere, and import it or run it: python gpu_timing_probe.py --workload model.py:make
 """Times GPU code, records where the time goes, and writes a measurement for gpu-timing-explainer.
 
-One file, so that it can be copied anywhere. It needs Python 3.8 and PyTorch, nothing else.
-
-    python gpu_timing_probe.py --workload model.py:make
+It needs Python 3.8 and PyTorch, nothing else.
 
     from gpu_timing_probe import measure
     measure(lambda: model(x), name="My model")
@@ -46,19 +46,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Callable, ContextManager, Iterator, NamedTuple, Sequence
 
-# Imported on first use, so that --help and mistakes in the options need neither PyTorch nor its seconds.
-torch: Any = None
+# ---- basics.py
+# What every module needs: the error for users, messages, the clock and PyTorch itself.
 
 SEED = 0
-MAX_SAMPLES = 1_000_000
-SAMPLES, PAIRED_SAMPLES = 50, 200
+MAX_NAME_LENGTH = 120
 WINDOWS = sys.platform == "win32"
-# What Nsight Systems and Nsight Compute set for the programs that they start.
-PROFILER_VARIABLES = (
-    "CUDA_INJECTION64_PATH",
-    "NSYS_PROFILING_SESSION_ID",
-    "NV_COMPUTE_PROFILER_PERFWORKS_DIR",
-)
+
+
+class LazyTorch:
+    """Imports PyTorch on first use, so that --help and mistakes in the options do not wait for it."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(__import__("torch"), name)
+
+
+torch: Any = LazyTorch()
 
 
 class ProbeError(Exception):
@@ -67,6 +70,314 @@ class ProbeError(Exception):
     def __init__(self, message: str, cause: str = "other") -> None:
         super().__init__(message)
         self.cause = cause
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def now_ms() -> float:
+    return time.perf_counter() * 1000
+
+
+def without_unknowns(value: Any) -> Any:
+    """Drops what is unknown, and rounds times to the nanosecond."""
+    if isinstance(value, dict):
+        entries = {key: without_unknowns(item) for key, item in value.items()}
+        return {key: item for key, item in entries.items() if item is not None} or None
+    if isinstance(value, list):
+        return [without_unknowns(item) for item in value]
+    return round(value, 6) if isinstance(value, float) else value
+
+
+def attempt(what: str, step: Callable[[], Any]) -> Any:
+    """For steps beside the timed runs: the timings are worth keeping without them."""
+    try:
+        return step()
+    except Exception as error:
+        say(f"{what} failed, so that part stays unknown: {error}")
+        return None
+
+
+# ---- frames.py
+# Tells the user's frames of a stack from the libraries' and from the probe's own.
+
+LIBRARY_FOLDERS = ("site-packages", "dist-packages", sysconfig.get_path("stdlib"), "<frozen ")
+THIS_FILE = (lambda: None).__code__.co_filename  # Over ssh there is no __file__.
+IS_PACKAGE = __name__.endswith(".frames")
+# The names of all the probe's source files start with this.
+OWN_CODE = os.path.dirname(THIS_FILE) + os.sep if IS_PACKAGE else THIS_FILE
+
+
+def is_own(filename: str) -> bool:
+    return filename.startswith(OWN_CODE)
+
+
+def site_of(frame: Any) -> tuple[str, int, str | None]:
+    """The user's line that led to `frame`, and the innermost public function of a library on the way."""
+    innermost, inside = frame, None
+    while frame and not is_own(frame.f_code.co_filename):
+        code = frame.f_code
+        if not any(folder in code.co_filename for folder in LIBRARY_FOLDERS):
+            innermost = frame
+            break
+        if inside is None and code.co_name[0] not in "_<":
+            inside = getattr(code, "co_qualname", code.co_name)[:MAX_NAME_LENGTH]
+        frame = frame.f_back
+    return os.path.basename(innermost.f_code.co_filename)[:MAX_NAME_LENGTH], innermost.f_lineno or 0, inside
+
+
+# ---- failures.py
+# Puts any failure into words for a terminal.
+
+def explained(error: BaseException) -> ProbeError:
+    """Any failure in words for a terminal, with the user's frames of the traceback and none of ours."""
+    if isinstance(error, ProbeError):
+        return error
+    report = traceback.TracebackException.from_exception(error)
+    report.stack[:] = [
+        it for it in report.stack if not is_own(it.filename) and not it.filename.startswith("<frozen")
+    ]
+    details = "".join(report.format()).rstrip()
+    if "CUDA out of memory" in str(error) or "CUDA error: out of memory" in str(error):
+        advice = "Choose a smaller --size, or free the GPU (nvidia-smi lists its users)."
+        return ProbeError(f"The GPU ran out of memory. {advice}\n{details}")
+    return ProbeError(f"The workload failed.\n{details}")
+
+
+# ---- files.py
+# Writes files whole or not at all, and never over a file of another kind.
+
+def write_atomically(path: Path, content: bytes | None) -> None:
+    """With no content, only finds out whether `path` could be written."""
+    draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
+    try:
+        if path.exists() and not path.is_file():
+            raise ProbeError(f"Cannot write {path}: it is not a regular file.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                file.write(content or b"")
+                file.flush()
+                os.fsync(file.fileno())
+            if content is not None:
+                draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise ProbeError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def tagged(path: str | os.PathLike[str], tag: object) -> str:
+    """NAME.json as NAME.TAG.json."""
+    file = Path(path)
+    ending = "".join(file.suffixes[-2:] if file.suffix == ".gz" else file.suffixes[-1:])
+    return str(file.with_name(f"{file.name[: len(file.name) - len(ending)]}.{tag}{ending}"))
+
+
+def kind_of(content: bytes) -> str | None:
+    with contextlib.suppress(OSError, EOFError):
+        content = gzip.decompress(content)
+    with contextlib.suppress(ValueError, TypeError, RecursionError):
+        if {"version", "samples", "workload"} <= set(json.loads(content)):
+            return "a measurement"
+    if re.match(rb'\s*{\s*"version": 1,\s*"source":', content):  # Ours, though damaged.
+        return "a measurement"
+    return "a trace" if re.match(rb'\s*{.*"traceEvents"\s*:', content[:100_000], re.DOTALL) else None
+
+
+def check_target(path: Path, kind: str) -> None:
+    write_atomically(path, None)
+    if path.exists() and path.stat().st_size and kind_of(path.read_bytes()) != kind:
+        raise ProbeError(f"{path} exists and is not {kind}, so it is not replaced. Choose another name.")
+
+
+def keep_copy(path: Path) -> None:
+    if not (path.exists() and path.stat().st_size):
+        return
+    date = time.strftime("%Y-%m-%dT%H-%M-%SZ", time.gmtime(path.stat().st_mtime))
+    copy, number = Path(tagged(path, date)), 1
+    while copy.exists():
+        number += 1
+        copy = Path(tagged(path, f"{date}-{number}"))
+    write_atomically(copy, path.read_bytes())
+    say(f"The earlier {path.name} is kept as {copy.name}")
+
+
+# ---- contents.py
+# Finds the tensors and modules that a result holds, or that a function refers to.
+
+def contents(value: Any) -> Sequence[Any]:
+    if isinstance(value, dict):
+        return list(value.values())
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return [getattr(value, each.name, None) for each in dataclasses.fields(value)]
+    return value if isinstance(value, (list, tuple)) else []
+
+
+def contents_and_captures(value: Any) -> Sequence[Any]:
+    if isinstance(value, torch.nn.Module):
+        return [*value.parameters(), *value.buffers()]
+    if isinstance(value, functools.partial):
+        return [value.func, value.args, value.keywords]
+    if inspect.ismethod(value):
+        return [value.__self__, getattr(value.__self__, "__dict__", None), value.__func__]
+    if inspect.isfunction(value):
+        captured = [value.__defaults__, *(value.__globals__.get(name) for name in value.__code__.co_names)]
+        for cell in value.__closure__ or ():
+            with contextlib.suppress(ValueError):  # A variable that is not assigned yet.
+                captured.append(cell.cell_contents)
+        return captured
+    return contents(value)
+
+
+def walk(root: Any, children: Callable[[Any], Sequence[Any]]) -> Iterator[Any]:
+    """Depth first, and into each object once."""
+    seen: dict[int, Any] = {}
+    stack = [root]
+    while stack:
+        value = stack.pop()
+        yield value
+        if id(value) not in seen:
+            seen[id(value)] = value
+            stack.extend(reversed(children(value)))
+
+
+# ---- fingerprints.py
+# Digests of code and inputs, which tell whether two measurements did the same work.
+
+def sha256_of_text(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+def on_host(tensor: Any) -> Any:
+    return torch.empty(tensor.shape, dtype=tensor.dtype, device="cpu").copy_(tensor.detach())
+
+
+def bytes_of(host_tensor: Any) -> Any:
+    """The tensor's own memory: NumPy may be absent, and does not know bfloat16."""
+    length = host_tensor.numel() * host_tensor.element_size()
+    return (ctypes.c_char * length).from_address(host_tensor.data_ptr()) if length else b""
+
+
+def add_to_digest(digest: Any, shape: Sequence[int], host_tensor: Any) -> None:
+    digest.update(f"{host_tensor.dtype}{list(shape)}".encode())
+    digest.update(bytes_of(host_tensor))
+
+
+def input_fingerprint(call: Callable[[], Any]) -> str | None:
+    """Covers `call.inputs`, or else the tensors and modules that `call` refers to."""
+    whole_up_to_bytes, excerpt_length = 2**31, 2**18
+    found = walk(getattr(call, "inputs", call), contents_and_captures)
+    tensors = list({id(each): each for each in found if torch.is_tensor(each)}.values())
+    digest = hashlib.sha256()
+    try:
+        whole = sum(each.numel() * each.element_size() for each in tensors) <= whole_up_to_bytes
+        for each in tensors:
+            add_to_digest(
+                digest, each.shape, on_host(each if whole else each.detach().flatten()[:excerpt_length])
+            )
+    except (RuntimeError, TypeError, ValueError):  # Sparse, quantized and lazy tensors have no plain bytes.
+        return None
+    return digest.hexdigest() if tensors else None
+
+
+# ---- workload.py
+# The function to time, with what is known about it.
+
+@dataclass
+class Workload:
+    call: Callable[[], Any]
+    name: str
+    # Entered around the whole measurement, so that entering it is not timed. A user's code sets its own.
+    grad_mode: Callable[[], Any] = contextlib.nullcontext
+    size: int | None = None
+    flops: float | None = None
+    items: float | None = None
+    fingerprint: str | None = None
+    input_fingerprint: str | None = None
+    phases: dict[str, float] = field(default_factory=dict)
+    # The user's own, by name: the other side of a pair may have different ones of the same names.
+    modules: dict[str, Any] = field(default_factory=dict)
+
+
+def callable_workload(call: Callable[[], Any], name: str, **facts: Any) -> Workload:
+    def declared(attribute: str) -> float | None:
+        value = getattr(call, attribute, None)
+        return value if isinstance(value, (int, float)) and 0 < value < math.inf else None
+
+    torch.cuda.synchronize()
+    flops, items = declared("flops"), declared("items")
+    return Workload(call, name, flops=flops, items=items, input_fingerprint=input_fingerprint(call), **facts)
+
+
+# ---- built_in.py
+# The workloads that need no file.
+
+def seeded_inference(model: Any, batch: Any, started_ms: float, **facts: Any) -> Workload:
+    """Fills a model and its batch from the CPU's generator: the GPU's gives other numbers on other cards."""
+    # Drawing every number would take seconds. A prime period keeps the rows from repeating.
+    period = 1_048_583
+    generator = torch.Generator(device="cpu").manual_seed(SEED)
+    digest = hashlib.sha256()
+    upload_ms = 0.0
+    for target in [batch, *model.parameters()]:
+        length = target.numel()
+        # Uniform numbers scaled by a power of two are exact, so every processor makes the same bits.
+        scale = 2.0 if target is batch else 4 / 2 ** ((length // target.shape[0]).bit_length() // 2)
+        drawn = torch.rand([min(length, period)], generator=generator, device="cpu").sub_(0.5).mul_(scale)
+        add_to_digest(digest, target.shape, drawn)
+        values = drawn.repeat(math.ceil(length / period))[:length].view(target.shape)
+        torch.cuda.synchronize()
+        before = now_ms()
+        target.detach().copy_(values)
+        torch.cuda.synchronize()
+        upload_ms += now_ms() - before
+    return Workload(
+        functools.partial(model.eval(), batch),
+        grad_mode=torch.no_grad,
+        items=batch.shape[0],
+        fingerprint=sha256_of_text("torch", facts["name"]),
+        input_fingerprint=digest.hexdigest(),
+        phases={"setupMs": now_ms() - started_ms - upload_ms, "uploadMs": upload_ms},
+        **facts,
+    )
+
+
+def linear(size: int = 8192) -> Workload:
+    started = now_ms()
+    rows = 2 * size
+    model = torch.nn.Linear(size, size, device="cuda")
+    batch = torch.empty((rows, size), device="cuda")
+    name = f"Linear {size}, batch {rows}, fp32"
+    return seeded_inference(model, batch, started, name=name, size=size, flops=2 * rows * size * size)
+
+
+def conv(size: int = 128) -> Workload:
+    started = now_ms()
+    nn, channels, side, classes = torch.nn, [3, 64, 128, 256, 512], 224, 1000
+    batch = torch.empty((size, channels[0], side, side), device="cuda")
+    layers: list[Any] = []
+    flops = 2 * channels[-1] * classes
+    for inputs, outputs in zip(channels, channels[1:]):
+        layers += [nn.Conv2d(inputs, outputs, 3, stride=2, padding=1, device="cuda"), nn.ReLU(inplace=True)]
+        side //= 2
+        flops += 2 * 9 * inputs * outputs * side * side
+    head = [nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(channels[-1], classes, device="cuda")]
+    name = f"ConvNet, batch {size}"
+    return seeded_inference(
+        nn.Sequential(*layers, *head), batch, started, name=name, size=size, flops=flops * size
+    )
+
+
+BUILT_IN: dict[str, Callable[..., Workload]] = {"linear": linear, "conv": conv}
+
+
+# ---- options.py
+# The options of one measurement, and their rules.
+
+MAX_SAMPLES = 1_000_000
+SAMPLES, PAIRED_SAMPLES = 50, 200
 
 
 @dataclass(frozen=True)
@@ -114,40 +425,295 @@ class Options:
         return 1.0 if self.warmup else 0.0
 
 
-def say(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
+# ---- loading.py
+# Turns the text of --workload into a workload.
+
+def import_file(path: Path) -> Any:
+    sys.dont_write_bytecode = True
+    sys.argv = [str(path)]
+    sys.path.insert(0, str(path.parent))
+    sys.path.append(os.getcwd())
+    name = f"workload_{path.stem}" if path.stem in sys.modules else path.stem
+    spec: Any = importlib.util.spec_from_file_location(name, path)
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
-def now_ms() -> float:
-    return time.perf_counter() * 1000
+def modules_beside(path: Path, module_names: set[str]) -> dict[str, Path]:
+    """The files of those modules that lie in the folder of `path`."""
+    files = {}
+    for name in module_names:
+        file = Path(str(getattr(sys.modules[name], "__dict__", {}).get("__file__")))
+        top_level = name.split(".")[0]
+        beside = (path.parent / top_level) in (*file.parents, file.with_suffix(""))
+        if file == path or (beside and file.suffix == ".py"):
+            files[name] = file
+    return files
 
 
-def tidy(value: Any) -> Any:
-    """Drops what is unknown, and rounds times to the nanosecond."""
-    if isinstance(value, dict):
-        entries = {key: tidy(item) for key, item in value.items()}
-        return {key: item for key, item in entries.items() if item is not None} or None
-    if isinstance(value, list):
-        return [tidy(item) for item in value]
-    return round(value, 6) if isinstance(value, float) else value
-
-
-def attempt(what: str, step: Callable[[], Any]) -> Any:
-    """For steps beside the timed runs: the timings are worth keeping without them."""
+def file_workload(path: Path, function: str, size: int | None) -> Workload:
+    random.seed(SEED)
+    torch.manual_seed(SEED)
+    if "numpy" in sys.modules:
+        sys.modules["numpy"].random.seed(SEED)
+    modules_before = set(sys.modules)
+    label = f"{path.name}:{function}"
+    make = getattr(import_file(path), function, None)
+    if not callable(make):
+        raise ProbeError(f"{path.name} has no function named {function}.")
+    arguments = () if size is None else (size,)
     try:
-        return step()
-    except Exception as error:
-        say(f"{what} failed, so that part stays unknown: {error}")
-        return None
+        inspect.signature(make).bind(*arguments)
+    except TypeError:
+        fault = "needs an argument: give --size" if size is None else "must take the size as its one argument"
+        raise ProbeError(f"{label} {fault}.") from None
+    call = make(*arguments)
+    if not callable(call):
+        raise ProbeError(
+            f"{label} must return the function to time, such as `lambda: model(x)`, "
+            f"but it returned {type(call).__name__}."
+        )
+    files = modules_beside(path, set(sys.modules) - modules_before)
+    sources = [file.read_bytes().replace(b"\r\n", b"\n") for file in files.values()]
+    digests = sorted(hashlib.sha256(source).hexdigest() for source in sources)
+    return callable_workload(
+        call,
+        label if size is None else f"{label}, size {size}",
+        size=size,
+        fingerprint=sha256_of_text("torch", function, size, digests),
+        modules={name: sys.modules[name] for name in files},
+    )
 
 
-# ---- The device and its software
+def workload_maker(workload: str, size: int | None) -> Callable[[], Workload]:
+    """Refuses at once what cannot work, and leaves the rest for when PyTorch is there."""
+    if workload in BUILT_IN:
+        return functools.partial(BUILT_IN[workload], *([] if size is None else [size]))
+    file, _, function = workload.rpartition(":")
+    if not file.endswith(".py") or not function.isidentifier():
+        raise ProbeError(f"The workload must be {', '.join(BUILT_IN)} or FILE.py:FUNCTION, not {workload}.")
+    path = Path(os.path.abspath(os.path.expanduser(file)))
+    if not path.is_file():
+        raise ProbeError(f"There is no workload file {path}.")
+    return functools.partial(file_workload, path, function, size)
 
+
+def workload_makers(options: Options) -> list[Callable[[], Workload]]:
+    return [workload_maker(each, options.size) for each in (options.workload, options.versus) if each]
+
+
+# ---- stopwatch.py
+# Times one call by three clocks.
+
+class Timing(NamedTuple):
+    submit_ms: float
+    event_ms: float
+    wall_ms: float
+
+
+class CacheFlush:
+    """Evicts the GPU's L2 cache by writing several times its size."""
+
+    def __init__(self, device: int) -> None:
+        cache_bytes = getattr(torch.cuda.get_device_properties(device), "L2_cache_size", 2**26)
+        self.buffer = torch.empty([4 * cache_bytes], dtype=torch.int8, device="cuda")
+
+    def __call__(self) -> None:
+        self.buffer.zero_()
+
+
+class Stopwatch:
+    def __init__(self, device: int, before_each_run: Sequence[Callable[[], Any]] = ()) -> None:
+        self.before_each_run = before_each_run
+        self.stream = torch.cuda.current_stream(device)
+        self.start = torch.cuda.Event(enable_timing=True)
+        self.end = torch.cuda.Event(enable_timing=True)
+        self.devices = [device]
+        self.output: Any = None
+        self.end.record(self.stream)  # PyTorch creates an event at its first record().
+
+    def find_devices(self) -> None:
+        """A sync covers one device, and work on another must not escape the wall clock."""
+        unused = [each for each in range(torch.cuda.device_count()) if each not in self.devices]
+        self.devices += filter(torch.cuda.memory_reserved, unused)
+
+    def wait_until_idle(self) -> None:
+        for device in self.devices:
+            torch.cuda.synchronize(device)
+
+    def make_ready(self) -> None:
+        """The last output was kept until now, so that freeing it is not timed."""
+        self.output = None
+        for step in self.before_each_run:
+            step()
+        self.find_devices()
+        # A long wait leaves the CPU's caches cold, and a cold record() would lengthen the wall time.
+        self.start.record(self.stream)
+        self.wait_until_idle()
+
+    def time(self, call: Callable[[], Any], first: bool = False) -> Timing:
+        """The pattern that the video teaches."""
+        self.make_ready()
+        began = time.perf_counter()
+        self.start.record(self.stream)
+        if WINDOWS:  # Its driver holds the event back until something flushes the queue.
+            self.stream.query()
+        called = time.perf_counter()
+        self.output = call()
+        returned = time.perf_counter()
+        self.end.record(self.stream)
+        if first:
+            self.find_devices()
+        self.wait_until_idle()
+        idle = time.perf_counter()
+        return Timing((returned - called) * 1000, self.start.elapsed_time(self.end), (idle - began) * 1000)
+
+    def time_behind_spin(self, call: Callable[[], Any], spin_cycles: float) -> float | None:
+        """The event time of a call that was wholly queued before the GPU reached it. None if it was not."""
+        self.make_ready()
+        torch.cuda._sleep(int(spin_cycles))  # It ends by itself, so a sync in the call cannot deadlock.
+        self.start.record(self.stream)
+        self.output = call()
+        self.end.record(self.stream)
+        was_hidden = not self.start.query()
+        self.wait_until_idle()
+        return self.start.elapsed_time(self.end) if was_hidden else None
+
+
+def medians(timings: Sequence[Timing]) -> Timing:
+    return Timing(*map(statistics.median, zip(*timings)))
+
+
+# ---- trace.py
+# Reads a torch.profiler trace, by the same rules as formats/trace-events.ts.
+
+CALL_LABEL, UNTIMED_LABEL = "timed call", "untimed"
+API_CATEGORIES = ("cuda_runtime", "cuda_driver", "runtime")
+WORK_CATEGORIES = {
+    "kernel": "kernel",
+    "gpu_memcpy": "copy",
+    "memcpy": "copy",
+    "gpu_memset": "fill",
+    "memset": "fill",
+}
+
+
+def category(event: Any) -> str:
+    return str(event.get("cat")).lower()
+
+
+def correlation(event: Any) -> Any:
+    return event.get("args", {}).get("correlation")
+
+
+def end_of(event: Any) -> float:
+    return event["ts"] + event["dur"]
+
+
+def work_kind(event: Any) -> str:
+    if re.match(r"Memcpy (Hto[DA]|1)\b|CopyHostToDevice$", event["name"]):
+        return "upload"
+    if re.match(r"Memcpy ([DA]toH|2)\b|CopyDeviceToHost$", event["name"]):
+        return "readback"
+    return WORK_CATEGORIES[category(event)]
+
+
+def stream_of(event: Any) -> tuple[Any, Any]:
+    return event.get("pid"), event.get("args", {}).get("stream", event.get("tid"))
+
+
+class Trace:
+    def __init__(self, document: dict[str, Any]) -> None:
+        self.document = document
+        self.events = sorted((it for it in document["traceEvents"] if "dur" in it), key=lambda it: it["ts"])
+        self.work = [it for it in self.events if category(it) in WORK_CATEGORIES]
+        self.api_calls = [it for it in self.events if category(it) in API_CATEGORIES]
+        # A runtime call and the driver call inside it share a number: the outer one is the launch.
+        self.launch_of = {
+            correlation(it): it for it in reversed(self.api_calls) if correlation(it) is not None
+        }
+
+    def labelled(self, label: str) -> list[Any]:
+        return [it for it in self.events if it["name"] == label and category(it) != "gpu_user_annotation"]
+
+    def work_from(self, start: float, end: float) -> list[Any]:
+        return [it for it in self.work if start <= self.launch_of.get(correlation(it), it)["ts"] < end]
+
+    def calls(self) -> list[tuple[Any, list[Any]]]:
+        """Each call's event on the CPU, and the work that began between it and the next untimed step."""
+        limits = [it["ts"] for it in self.labelled(UNTIMED_LABEL)[1:]] + [math.inf]
+        return [(it, self.work_from(it["ts"], limit)) for it, limit in zip(self.labelled(CALL_LABEL), limits)]
+
+    def of_calls_only(self) -> bytes:
+        """Without the probe's own marker, cache flush and hook."""
+        timed = {id(each) for _, work in self.calls() for each in work}
+        untimed = [(it["ts"], end_of(it)) for it in self.labelled(UNTIMED_LABEL)]
+
+        def belongs(event: Any) -> bool:
+            if category(event) in WORK_CATEGORIES:
+                return id(event) in timed
+            if "dur" not in event or category(event) == "trace":
+                return True
+            return event["name"] != UNTIMED_LABEL and not any(a <= event["ts"] < b for a, b in untimed)
+
+        events = list(filter(belongs, self.document["traceEvents"]))
+        return json.dumps({**self.document, "traceEvents": events}).encode()
+
+
+# ---- profiling.py
+# Records a trace under torch.profiler.
+
+# The name is known in advance, so that the watchdog can remove the file after a kill.
+TRACE_DRAFT = Path(tempfile.gettempdir(), f"gpu-timing-trace-{uuid.uuid4().hex}.json")
+# The profiler stays attached and slows later launches. A mark on torch outlives a reload of the probe.
+PROFILER_MARK = "_gpu_timing_probe_profiled"
+
+
+def remove_trace_draft() -> None:
+    for file in TRACE_DRAFT.parent.glob(f"{TRACE_DRAFT.name}*"):
+        with contextlib.suppress(OSError):
+            file.unlink()
+
+
+def profiler() -> Any:
+    # torch.profiler's own engine and trace, without the seconds that it spends importing the compiler.
+    if torch.__version__ >= "2.4" and "torch._inductor" not in sys.modules:
+        return torch.autograd.profiler.profile(use_device="cuda", use_kineto=True)
+    activity = torch.profiler.ProfilerActivity
+    return torch.profiler.profile(activities=[activity.CPU, activity.CUDA])
+
+
+def record_trace(stopwatch: Stopwatch, call: Callable[[], Any], calls: int) -> Trace:
+    if os.environ.get("TEARDOWN_CUPTI") != "1":
+        setattr(sys.modules["torch"], PROFILER_MARK, True)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module=r"torch\.profiler")
+        with profiler() as profile:
+            for _ in range(calls):
+                with torch.profiler.record_function(UNTIMED_LABEL):
+                    torch.cuda._sleep(1)  # Shows which stream is the timed one, and that the profiler works.
+                    stopwatch.make_ready()
+                with torch.profiler.record_function(CALL_LABEL):
+                    stopwatch.output = call()
+                stopwatch.wait_until_idle()
+    stopwatch.output = None
+    try:
+        profile.export_chrome_trace(str(TRACE_DRAFT))
+        text = TRACE_DRAFT.read_bytes().decode(errors="replace")
+    finally:
+        remove_trace_draft()
+    # The profiler leaves a Windows path unescaped, and writes rates that it could not compute as inf or nan.
+    text = re.sub(r'"traceName": *".*"', '"traceName": ""', text)
+    return Trace(json.loads(re.sub(r'(?<=": )-?(inf|nan)\b(?!")', "null", text), strict=False))
+
+
+# ---- device.py
+# Finds the GPU, and describes its software.
 
 def open_device(index: int | None) -> int:
-    global torch
     try:
-        torch = importlib.import_module("torch")
+        importlib.import_module("torch")
     except (ImportError, OSError) as error:
         absent = isinstance(error, ModuleNotFoundError) and error.name == "torch"
         fault = "is not installed" if absent else f"cannot be loaded ({error})"
@@ -203,6 +769,9 @@ def software() -> dict[str, Any]:
         "tf32Cudnn": uses_tf32(cudnn, getattr(cudnn, "conv", None)),
     }
 
+
+# ---- nvml.py
+# Reads the card's clocks, power and other users from NVIDIA's management library.
 
 class Nvml:
     """NVIDIA's management library, which comes with the driver. What it cannot tell is None, never zero."""
@@ -300,80 +869,117 @@ class Telemetry:
         return known if len(known) > 1 else None
 
 
-# ---- Fingerprints and the check of the output
+# ---- timed_runs.py
+# The warm-up, the timed runs and the batch, all within the time budget.
+
+# Shares of the time budget. The timed runs take what the first two leave, and the third comes on top.
+WARMUP_SHARE, BATCH_SHARE, GPU_ALONE_SHARE = 0.25, 0.1, 0.1
+BATCH_MS, MAX_BATCH_CALLS = 1000, 100
+PROGRESS_INTERVAL_MS = 2000
+EMPTY_CALLS = 21
 
 
-def sha256_of_text(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+def warm_up(one_round: Callable[[], Any], options: Options) -> int:
+    started, runs = now_ms(), 0
+    while True:
+        seconds = (now_ms() - started) / 1000
+        if seconds >= options.budget * WARMUP_SHARE or (
+            runs >= options.warmup and seconds >= options.warmup_seconds
+        ):
+            return runs
+        one_round()
+        runs += 1
 
 
-def on_host(tensor: Any) -> Any:
-    return torch.empty(tensor.shape, dtype=tensor.dtype, device="cpu").copy_(tensor.detach())
+def timed_rounds(
+    one_round: Callable[[], list[Timing]], wanted: int, deadline_ms: float, telemetry: Telemetry
+) -> list[list[Timing]]:
+    rounds: list[list[Timing]] = []
+    said_ms = now_ms()
+    while True:
+        started_ms = now_ms()
+        rounds.append(one_round())
+        round_ms = now_ms() - started_ms
+        telemetry.read_if_due()
+        if len(rounds) >= wanted:
+            return rounds
+        if now_ms() + round_ms > deadline_ms:
+            say(f"The time budget allowed {len(rounds)} of {wanted} runs. Raise --budget for more.")
+            return rounds
+        if now_ms() - said_ms >= PROGRESS_INTERVAL_MS:
+            say(f"  {len(rounds)} of {wanted}")
+            said_ms = now_ms()
 
 
-def bytes_of(host_tensor: Any) -> Any:
-    """The tensor's own memory: NumPy may be absent, and does not know bfloat16."""
-    length = host_tensor.numel() * host_tensor.element_size()
-    return (ctypes.c_char * length).from_address(host_tensor.data_ptr()) if length else b""
-
-
-def add_to_digest(digest: Any, shape: Sequence[int], host_tensor: Any) -> None:
-    digest.update(f"{host_tensor.dtype}{list(shape)}".encode())
-    digest.update(bytes_of(host_tensor))
-
-
-def contents(value: Any) -> Sequence[Any]:
-    if isinstance(value, dict):
-        return list(value.values())
-    if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return [getattr(value, each.name, None) for each in dataclasses.fields(value)]
-    return value if isinstance(value, (list, tuple)) else []
-
-
-def contents_and_captures(value: Any) -> Sequence[Any]:
-    if isinstance(value, torch.nn.Module):
-        return [*value.parameters(), *value.buffers()]
-    if isinstance(value, functools.partial):
-        return [value.func, value.args, value.keywords]
-    if inspect.ismethod(value):
-        return [value.__self__, getattr(value.__self__, "__dict__", None), value.__func__]
-    if inspect.isfunction(value):
-        captured = [value.__defaults__, *(value.__globals__.get(name) for name in value.__code__.co_names)]
-        for cell in value.__closure__ or ():
-            with contextlib.suppress(ValueError):  # A variable that is not assigned yet.
-                captured.append(cell.cell_contents)
-        return captured
-    return contents(value)
-
-
-def walk(root: Any, children: Callable[[Any], Sequence[Any]]) -> Iterator[Any]:
-    """Depth first, and into each object once."""
-    seen: dict[int, Any] = {}
-    stack = [root]
-    while stack:
-        value = stack.pop()
-        yield value
-        if id(value) not in seen:
-            seen[id(value)] = value
-            stack.extend(reversed(children(value)))
-
-
-def input_fingerprint(call: Callable[[], Any]) -> str | None:
-    """Covers `call.inputs`, or else the tensors and modules that `call` refers to."""
-    whole_up_to_bytes, excerpt_length = 2**31, 2**18
-    found = walk(getattr(call, "inputs", call), contents_and_captures)
-    tensors = list({id(each): each for each in found if torch.is_tensor(each)}.values())
-    digest = hashlib.sha256()
-    try:
-        whole = sum(each.numel() * each.element_size() for each in tensors) <= whole_up_to_bytes
-        for each in tensors:
-            add_to_digest(
-                digest, each.shape, on_host(each if whole else each.detach().flatten()[:excerpt_length])
-            )
-    except (RuntimeError, TypeError, ValueError):  # Sparse, quantized and lazy tensors have no plain bytes.
+def time_batch(stopwatch: Stopwatch, call: Callable[[], Any], call_ms: float, allowed_ms: float) -> Any:
+    if 2 * call_ms > allowed_ms:
         return None
-    return digest.hexdigest() if tensors else None
+    calls = max(2, min(MAX_BATCH_CALLS, int(min(BATCH_MS, allowed_ms) / max(call_ms, 1e-3))))
 
+    def batch() -> Any:
+        for _ in range(calls - 1):
+            call()
+        return call()
+
+    timing = stopwatch.time(batch)
+    return {"calls": calls, "eventMs": timing.event_ms / calls, "wallMs": timing.wall_ms / calls}
+
+
+@contextlib.contextmanager
+def profiler_range(wanted: bool) -> Iterator[None]:
+    if wanted:
+        torch.cuda.profiler.start()
+    try:
+        yield
+    finally:
+        if wanted:
+            torch.cuda.profiler.stop()
+
+
+# ---- gpu_alone.py
+# Times the GPU alone, by queuing the whole call behind a kernel that only spins.
+
+SPIN_MARGIN, LEAST_SPIN_MS, SPIN_TRIES = 1.5, 0.2, 3
+
+
+def cycles_per_ms(device: int) -> float:
+    cycles, stopwatch = 1_000_000, Stopwatch(device)
+    return cycles / min(stopwatch.time(lambda: torch.cuda._sleep(cycles)).event_ms for _ in range(3))
+
+
+def runs_behind_spin(
+    stopwatch: Stopwatch, call: Callable[[], Any], spin_cycles: float, wanted: int, allowed_ms: float
+) -> list[float]:
+    """Returns no samples if a longer spin does not help, which means that the call waits for the spin."""
+    deadline_ms, misses = now_ms() + allowed_ms, 0
+    samples: list[float] = []
+    while len(samples) < wanted and now_ms() < deadline_ms:
+        event_ms = stopwatch.time_behind_spin(call, spin_cycles * 2**misses)
+        misses = misses + 1 if event_ms is None else 0
+        if event_ms is not None:
+            samples.append(event_ms)
+        elif misses == SPIN_TRIES:
+            return []
+    return samples
+
+
+def time_gpu_alone(
+    stopwatch: Stopwatch, call: Callable[[], Any], usual: Timing, wanted: int, allowed_ms: float
+) -> tuple[list[float] | None, dict[str, Any]]:
+    device, spin_ms = stopwatch.devices[0], SPIN_MARGIN * usual.submit_ms + LEAST_SPIN_MS
+    if spin_ms + usual.wall_ms > allowed_ms:
+        return None, {"leftOut": "no-time"}
+    rate = cycles_per_ms(device)
+    empty = runs_behind_spin(Stopwatch(device), lambda: None, rate * LEAST_SPIN_MS, EMPTY_CALLS, allowed_ms)
+    samples = empty and runs_behind_spin(stopwatch, call, rate * spin_ms, wanted, allowed_ms)
+    if not samples:
+        return None, {"leftOut": "held"}
+    empty_ms = statistics.median(empty)
+    return [max(0.0, each - empty_ms) for each in samples], {"emptyMs": empty_ms}
+
+
+# ---- outputs.py
+# Copies a call's result to the host, and compares it with another.
 
 class Snapshot:
     """What a call returned, copied to the host."""
@@ -472,170 +1078,8 @@ def check_output(timed: Snapshot, first: Snapshot, reference: Callable[[], Snaps
     return "differs" if later.is_close_to(reference()) else "unstable"
 
 
-# ---- Workloads
-
-
-@dataclass
-class Workload:
-    call: Callable[[], Any]
-    name: str
-    # Entered around the whole measurement, so that entering it is not timed. A user's code sets its own.
-    grad_mode: Callable[[], Any] = contextlib.nullcontext
-    size: int | None = None
-    flops: float | None = None
-    items: float | None = None
-    fingerprint: str | None = None
-    input_fingerprint: str | None = None
-    phases: dict[str, float] = field(default_factory=dict)
-    # The user's own, by name: the other side of a pair may have different ones of the same names.
-    modules: dict[str, Any] = field(default_factory=dict)
-
-
-def seeded_inference(model: Any, batch: Any, started_ms: float, **facts: Any) -> Workload:
-    """Fills a model and its batch from the CPU's generator: the GPU's gives other numbers on other cards."""
-    # Drawing every number would take seconds. A prime period keeps the rows from repeating.
-    period = 1_048_583
-    generator = torch.Generator(device="cpu").manual_seed(SEED)
-    digest = hashlib.sha256()
-    upload_ms = 0.0
-    for target in [batch, *model.parameters()]:
-        length = target.numel()
-        # Uniform numbers scaled by a power of two are exact, so every processor makes the same bits.
-        scale = 2.0 if target is batch else 4 / 2 ** ((length // target.shape[0]).bit_length() // 2)
-        drawn = torch.rand([min(length, period)], generator=generator, device="cpu").sub_(0.5).mul_(scale)
-        add_to_digest(digest, target.shape, drawn)
-        values = drawn.repeat(math.ceil(length / period))[:length].view(target.shape)
-        torch.cuda.synchronize()
-        before = now_ms()
-        target.detach().copy_(values)
-        torch.cuda.synchronize()
-        upload_ms += now_ms() - before
-    return Workload(
-        functools.partial(model.eval(), batch),
-        grad_mode=torch.no_grad,
-        items=batch.shape[0],
-        fingerprint=sha256_of_text("torch", facts["name"]),
-        input_fingerprint=digest.hexdigest(),
-        phases={"setupMs": now_ms() - started_ms - upload_ms, "uploadMs": upload_ms},
-        **facts,
-    )
-
-
-def linear(size: int = 8192) -> Workload:
-    started = now_ms()
-    rows = 2 * size
-    model = torch.nn.Linear(size, size, device="cuda")
-    batch = torch.empty((rows, size), device="cuda")
-    name = f"Linear {size}, batch {rows}, fp32"
-    return seeded_inference(model, batch, started, name=name, size=size, flops=2 * rows * size * size)
-
-
-def conv(size: int = 128) -> Workload:
-    started = now_ms()
-    nn, channels, side, classes = torch.nn, [3, 64, 128, 256, 512], 224, 1000
-    batch = torch.empty((size, channels[0], side, side), device="cuda")
-    layers: list[Any] = []
-    flops = 2 * channels[-1] * classes
-    for inputs, outputs in zip(channels, channels[1:]):
-        layers += [nn.Conv2d(inputs, outputs, 3, stride=2, padding=1, device="cuda"), nn.ReLU(inplace=True)]
-        side //= 2
-        flops += 2 * 9 * inputs * outputs * side * side
-    head = [nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(channels[-1], classes, device="cuda")]
-    name = f"ConvNet, batch {size}"
-    return seeded_inference(
-        nn.Sequential(*layers, *head), batch, started, name=name, size=size, flops=flops * size
-    )
-
-
-BUILT_IN: dict[str, Callable[..., Workload]] = {"linear": linear, "conv": conv}
-
-
-def callable_workload(call: Callable[[], Any], name: str, **facts: Any) -> Workload:
-    def declared(attribute: str) -> float | None:
-        value = getattr(call, attribute, None)
-        return value if isinstance(value, (int, float)) and 0 < value < math.inf else None
-
-    torch.cuda.synchronize()
-    flops, items = declared("flops"), declared("items")
-    return Workload(call, name, flops=flops, items=items, input_fingerprint=input_fingerprint(call), **facts)
-
-
-def import_file(path: Path) -> Any:
-    sys.dont_write_bytecode = True
-    sys.argv = [str(path)]
-    sys.path.insert(0, str(path.parent))
-    sys.path.append(os.getcwd())
-    name = f"workload_{path.stem}" if path.stem in sys.modules else path.stem
-    spec: Any = importlib.util.spec_from_file_location(name, path)
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
-
-
-def modules_beside(path: Path, module_names: set[str]) -> dict[str, Path]:
-    """The files of those modules that lie in the folder of `path`."""
-    files = {}
-    for name in module_names:
-        file = Path(str(getattr(sys.modules[name], "__dict__", {}).get("__file__")))
-        top_level = name.split(".")[0]
-        beside = (path.parent / top_level) in (*file.parents, file.with_suffix(""))
-        if file == path or (beside and file.suffix == ".py"):
-            files[name] = file
-    return files
-
-
-def file_workload(path: Path, function: str, size: int | None) -> Workload:
-    random.seed(SEED)
-    torch.manual_seed(SEED)
-    if "numpy" in sys.modules:
-        sys.modules["numpy"].random.seed(SEED)
-    modules_before = set(sys.modules)
-    label = f"{path.name}:{function}"
-    make = getattr(import_file(path), function, None)
-    if not callable(make):
-        raise ProbeError(f"{path.name} has no function named {function}.")
-    arguments = () if size is None else (size,)
-    try:
-        inspect.signature(make).bind(*arguments)
-    except TypeError:
-        fault = "needs an argument: give --size" if size is None else "must take the size as its one argument"
-        raise ProbeError(f"{label} {fault}.") from None
-    call = make(*arguments)
-    if not callable(call):
-        raise ProbeError(
-            f"{label} must return the function to time, such as `lambda: model(x)`, "
-            f"but it returned {type(call).__name__}."
-        )
-    files = modules_beside(path, set(sys.modules) - modules_before)
-    sources = [file.read_bytes().replace(b"\r\n", b"\n") for file in files.values()]
-    digests = sorted(hashlib.sha256(source).hexdigest() for source in sources)
-    return callable_workload(
-        call,
-        label if size is None else f"{label}, size {size}",
-        size=size,
-        fingerprint=sha256_of_text("torch", function, size, digests),
-        modules={name: sys.modules[name] for name in files},
-    )
-
-
-def workload_maker(workload: str, size: int | None) -> Callable[[], Workload]:
-    """Refuses at once what cannot work, and leaves the rest for when PyTorch is there."""
-    if workload in BUILT_IN:
-        return functools.partial(BUILT_IN[workload], *([] if size is None else [size]))
-    file, _, function = workload.rpartition(":")
-    if not file.endswith(".py") or not function.isidentifier():
-        raise ProbeError(f"The workload must be {', '.join(BUILT_IN)} or FILE.py:FUNCTION, not {workload}.")
-    path = Path(os.path.abspath(os.path.expanduser(file)))
-    if not path.is_file():
-        raise ProbeError(f"There is no workload file {path}.")
-    return functools.partial(file_workload, path, function, size)
-
-
-def workload_makers(options: Options) -> list[Callable[[], Workload]]:
-    return [workload_maker(each, options.size) for each in (options.workload, options.versus) if each]
-
-
-# ---- Switches of the whole process, which each side of a pair keeps for itself
+# ---- switches.py
+# Settings of the whole process, which each side of a pair keeps for itself.
 
 # Under `torch`, in the order of setting: the old switches for TF32 overwrite the new ones.
 SWITCHES = {
@@ -708,219 +1152,318 @@ class Surroundings:
         sys.modules.update(self.modules)
 
 
-# ---- Timing
+# ---- kernel_names.py
+# Plain names for kernels. A test checks that formats/kernel-names.ts gives the same ones.
+
+KERNEL_FAMILIES = [
+    ("NCCL", r"^nccl"),
+    ("attention", r"flash|fmha|attention|sdpa"),
+    ("layout change", r"nchwtonhwc|nhwctonchw"),
+    ("conv backward", r"dgrad|wgrad"),
+    ("conv", r"fprop|convol|conv(?!ert)|winograd"),
+    ("matmul", r"gemm|gemv|nvjet|splitkreduce|matmul"),
+    ("batch norm", r"\bbn_|batch_?norm"),
+    ("layer norm", r"layer_?norm|gammabeta"),
+    ("softmax", r"softmax"),
+    ("pooling", r"pool"),
+    ("foreach update", r"multi_tensor_apply"),
+    ("ReLU or clamp", r"clamp"),
+    ("concat", r"catarray"),
+]
+FILLER_WORDS = re.compile(
+    "void|kernel|impl|cuda|cudafunctor|cudakernel|functor|gpu|elementwise|vectorized|unrolled|nocast|direct|"
+    r"anonymous|namespace|[ab]?unary|binary|reduce|ops?|func|wrapper|t|on|self|other|triton|poi|red|per|tem|bool|"
+    r"float|double|half|bfloat16|int|long|unsigned|char|true|false|ul|enable|if|type|\d+"
+)
 
 
-class Timing(NamedTuple):
-    submit_ms: float
-    event_ms: float
-    wall_ms: float
+def readable_name(symbol: str) -> str:
+    if not symbol.startswith("triton_"):  # Those name all that they fuse.
+        for family, pattern in KERNEL_FAMILIES:
+            if re.search(pattern, symbol.lower()):
+                return family
+    for identifier in re.findall(r"\w+\b(?!::)", symbol, re.ASCII):
+        words = re.sub(r"([a-z])([A-Z])", r"\1_\2", identifier).lower().split("_")
+        telling = [word for word in words if word and not FILLER_WORDS.fullmatch(word)]
+        if telling:
+            return " ".join(telling[:4])[:40]
+    return "kernel"
 
 
-class CacheFlush:
-    """Evicts the GPU's L2 cache by writing several times its size."""
+# ---- timeline.py
+# Turns one call of a trace into the timeline that a measurement holds.
 
-    def __init__(self, device: int) -> None:
-        cache_bytes = getattr(torch.cuda.get_device_properties(device), "L2_cache_size", 2**26)
-        self.buffer = torch.empty([4 * cache_bytes], dtype=torch.int8, device="cuda")
-
-    def __call__(self) -> None:
-        self.buffer.zero_()
+# These keep the file under 300 KB.
+MAX_ROWS, MAX_NAMES, MAX_STREAMS = 2000, 150, 32
 
 
-class Stopwatch:
-    def __init__(self, device: int, before_each_run: Sequence[Callable[[], Any]] = ()) -> None:
-        self.before_each_run = before_each_run
-        self.stream = torch.cuda.current_stream(device)
-        self.start = torch.cuda.Event(enable_timing=True)
-        self.end = torch.cuda.Event(enable_timing=True)
-        self.devices = [device]
-        self.output: Any = None
-        self.end.record(self.stream)  # PyTorch creates an event at its first record().
+@dataclass
+class TimelineRow:
+    """One event or, in a crowded timeline, `count` of them in a row."""
 
-    def find_devices(self) -> None:
-        """A sync covers one device, and work on another must not escape the wall clock."""
-        unused = [each for each in range(torch.cuda.device_count()) if each not in self.devices]
-        self.devices += filter(torch.cuda.memory_reserved, unused)
-
-    def wait_until_idle(self) -> None:
-        for device in self.devices:
-            torch.cuda.synchronize(device)
-
-    def make_ready(self) -> None:
-        """The last output was kept until now, so that freeing it is not timed."""
-        self.output = None
-        for step in self.before_each_run:
-            step()
-        self.find_devices()
-        # A long wait leaves the CPU's caches cold, and a cold record() would lengthen the wall time.
-        self.start.record(self.stream)
-        self.wait_until_idle()
-
-    def time(self, call: Callable[[], Any], first: bool = False) -> Timing:
-        """The pattern that the video teaches."""
-        self.make_ready()
-        began = time.perf_counter()
-        self.start.record(self.stream)
-        if WINDOWS:  # Its driver holds the event back until something flushes the queue.
-            self.stream.query()
-        called = time.perf_counter()
-        self.output = call()
-        returned = time.perf_counter()
-        self.end.record(self.stream)
-        if first:
-            self.find_devices()
-        self.wait_until_idle()
-        idle = time.perf_counter()
-        return Timing((returned - called) * 1000, self.start.elapsed_time(self.end), (idle - began) * 1000)
-
-    def time_behind_gate(self, call: Callable[[], Any], gate_cycles: float) -> float | None:
-        """The event time of a call that was wholly queued before the GPU reached it. None if it was not."""
-        self.make_ready()
-        torch.cuda._sleep(int(gate_cycles))  # It ends by itself, so a sync in the call cannot deadlock.
-        self.start.record(self.stream)
-        self.output = call()
-        self.end.record(self.stream)
-        was_hidden = not self.start.query()
-        self.wait_until_idle()
-        return self.start.elapsed_time(self.end) if was_hidden else None
+    lane: Any
+    start: float
+    length: float
+    busy: float
+    name: int = 0
+    launch: float | None = None
+    count: int = 1
 
 
-def medians(timings: Sequence[Timing]) -> Timing:
-    return Timing(*map(statistics.median, zip(*timings)))
+def wait_kind(api_call: Any, copy: Any, copy_before: Any) -> str | None:
+    """`copy` is what this call copied to or from the host, and `copy_before` what the call before did."""
+    name = api_call["name"]
+    if copy and "Pageable" in copy["name"]:
+        return "pageable-copy" if 2 * copy["dur"] >= api_call["dur"] else work_kind(copy)
+    if copy:
+        return None if "Async" in name else work_kind(copy)
+    if "StreamSynchronize" in name and copy_before:
+        return work_kind(copy_before)
+    if "Synchronize" in name:
+        return "sync"
+    return "allocator" if re.fullmatch(r"(cuda|hip|cuMem)Free(Host)?(_v2)?", name) else None
 
 
-# Shares of the time budget. The timed runs take what the first two leave, and the gated runs come on top.
-WARMUP_SHARE, BATCH_SHARE, GATED_SHARE = 0.25, 0.1, 0.1
-BATCH_MS, MAX_BATCH_CALLS = 1000, 100
-PROGRESS_INTERVAL_MS = 2000
-EMPTY_CALLS = 21
+def host_rows(
+    api_calls: list[Any], work: list[Any], origin: float
+) -> tuple[list[TimelineRow], list[TimelineRow]]:
+    launched = set(map(correlation, work)) - {None}
+    copies = {correlation(it): it for it in work if work_kind(it) in ("upload", "readback")}
+    launches: list[TimelineRow] = []
+    waits: list[TimelineRow] = []
+    copy_before: dict[Any, Any] = {}
+    busy_until: dict[Any, float] = {}
+    for event in api_calls:
+        thread, copy = event.get("tid"), copies.get(correlation(event))
+        if end_of(event) <= busy_until.get(thread, -math.inf):
+            continue  # The driver's call inside the runtime's.
+        kind = wait_kind(event, copy, copy_before.get(thread))
+        busy_until[thread], copy_before[thread] = end_of(event), copy
+        if kind or correlation(event) in launched:
+            (waits if kind else launches).append(
+                TimelineRow(kind, event["ts"] - origin, event["dur"], event["dur"])
+            )
+    return launches, waits
 
 
-def warm_up(one_round: Callable[[], Any], options: Options) -> int:
-    started, runs = now_ms(), 0
-    while True:
-        seconds = (now_ms() - started) / 1000
-        if seconds >= options.budget * WARMUP_SHARE or (
-            runs >= options.warmup and seconds >= options.warmup_seconds
-        ):
-            return runs
-        one_round()
-        runs += 1
+def thinned(events: list[TimelineRow], most: int) -> list[TimelineRow]:
+    """Joins neighbours of one lane, as few as will do. A joined row is named after its longest member."""
+    rows = events
+    grain = max((it.start + it.length for it in events), default=0) / most / 2
+    while len(rows) > most:
+        rows, grain = [], max(grain * 1.5, 1)
+        open_rows: dict[Any, tuple[TimelineRow, float]] = {}
+        for event in events:
+            row, longest = open_rows.get(event.lane, (None, 0))
+            if row is None or event.start + event.length - row.start > grain:
+                row, longest = dataclasses.replace(event, busy=0, count=0), 0
+                rows.append(row)
+            row.length = max(row.length, event.start + event.length - row.start)
+            row.busy, row.count = row.busy + event.busy, row.count + 1
+            row.name = event.name if event.length > longest else row.name
+            open_rows[event.lane] = row, max(longest, event.length)
+    return rows
 
 
-def timed_rounds(
-    one_round: Callable[[], list[Timing]], wanted: int, deadline_ms: float, telemetry: Telemetry
-) -> list[list[Timing]]:
-    rounds: list[list[Timing]] = []
-    said_ms = now_ms()
-    while True:
-        started_ms = now_ms()
-        rounds.append(one_round())
-        round_ms = now_ms() - started_ms
-        telemetry.read_if_due()
-        if len(rounds) >= wanted:
-            return rounds
-        if now_ms() + round_ms > deadline_ms:
-            say(f"The time budget allowed {len(rounds)} of {wanted} runs. Raise --budget for more.")
-            return rounds
-        if now_ms() - said_ms >= PROGRESS_INTERVAL_MS:
-            say(f"  {len(rounds)} of {wanted}")
-            said_ms = now_ms()
+def columns(
+    events: list[TimelineRow], most: int, **more: Callable[[TimelineRow], Any]
+) -> dict[str, list[Any]]:
+    rows = thinned(events, most)
+    fields = {"startUs": lambda it: it.start, "durationUs": lambda it: it.length, **more}
+    if len(rows) < len(events):
+        fields.update(count=lambda it: it.count, busyUs=lambda it: it.busy)
+    values = {key: list(map(value_of, rows)) for key, value_of in fields.items()}
+    return {key: [round(it, 2) if isinstance(it, float) else it for it in row] for key, row in values.items()}
 
 
-def time_batch(stopwatch: Stopwatch, call: Callable[[], Any], call_ms: float, allowed_ms: float) -> Any:
-    if 2 * call_ms > allowed_ms:
-        return None
-    calls = max(2, min(MAX_BATCH_CALLS, int(min(BATCH_MS, allowed_ms) / max(call_ms, 1e-3))))
-
-    def batch() -> Any:
-        for _ in range(calls - 1):
-            call()
-        return call()
-
-    timing = stopwatch.time(batch)
-    return {"calls": calls, "eventMs": timing.event_ms / calls, "wallMs": timing.wall_ms / calls}
-
-
-@contextlib.contextmanager
-def profiler_range(wanted: bool) -> Iterator[None]:
-    if wanted:
-        torch.cuda.profiler.start()
-    try:
-        yield
-    finally:
-        if wanted:
-            torch.cuda.profiler.stop()
+def totals_by_name(work: list[Any]) -> tuple[list[dict[str, Any]], dict[str, int]]:
+    """Exact totals, the costliest first, and each symbol's place among them. The cheapest share an entry."""
+    groups: dict[str, list[Any]] = collections.defaultdict(list)
+    for event in work:
+        groups[event["name"]].append(event)
+    entries: dict[Any, dict[str, Any]] = {}
+    places = {}
+    for symbol, events in sorted(groups.items(), key=lambda group: -sum(it["dur"] for it in group[1])):
+        kind, has_room = work_kind(events[0]), len(entries) < MAX_NAMES
+        name = (readable_name(symbol) if has_room else "other") if kind == "kernel" else kind
+        # A lambda's symbol can hold the path of its source file.
+        shown = re.sub(r"[^\s(<]*[/\\]|[^ -~]", "", symbol[:1000])[:MAX_NAME_LENGTH] if has_room else None
+        key = symbol if has_room else (kind,)
+        entry = entries.setdefault(key, {"kind": kind, "name": name, "symbol": shown, "count": 0, "sumUs": 0})
+        entry["count"] += len(events)
+        entry["sumUs"] += sum(it["dur"] for it in events)
+        if kind != "kernel":
+            entry["bytes"] = entry.get("bytes", 0) + sum(it.get("args", {}).get("bytes", 0) for it in events)
+        places[symbol] = list(entries).index(key)
+    return list(entries.values()), places
 
 
-# ---- The GPU alone: the launches are hidden behind a gate, a kernel that only waits
-
-GATE_MARGIN, LEAST_GATE_MS, GATE_TRIES = 1.5, 0.2, 3
-
-
-def cycles_per_ms(device: int) -> float:
-    cycles, stopwatch = 1_000_000, Stopwatch(device)
-    return cycles / min(stopwatch.time(lambda: torch.cuda._sleep(cycles)).event_ms for _ in range(3))
+def covered(events: list[TimelineRow]) -> float:
+    total, reached = 0.0, -math.inf
+    for event in events:
+        total += max(0, event.length - max(0, reached - event.start))
+        reached = max(reached, event.start + event.length)
+    return total
 
 
-def gated_runs(
-    stopwatch: Stopwatch, call: Callable[[], Any], gate_cycles: float, wanted: int, allowed_ms: float
-) -> list[float]:
-    """None at all where a longer gate does not help, since the call waits for the gate itself."""
-    deadline_ms, misses = now_ms() + allowed_ms, 0
-    samples: list[float] = []
-    while len(samples) < wanted and now_ms() < deadline_ms:
-        event_ms = stopwatch.time_behind_gate(call, gate_cycles * 2**misses)
-        misses = misses + 1 if event_ms is None else 0
-        if event_ms is not None:
-            samples.append(event_ms)
-        elif misses == GATE_TRIES:
-            return []
-    return samples
+def typical_call(trace: Trace) -> dict[str, Any]:
+    """The fields that a trace adds to a measurement."""
+    calls = trace.calls()
+    marker = trace.work_from(-math.inf, calls[0][0]["ts"])
+    if not marker:  # The profiler cannot see this GPU.
+        return {}
+    # The first call bears the profiler's start, and a stall only ever lengthens a call.
+    call, work = min(calls[1:] or calls, key=lambda it: max(map(end_of, [it[0], *it[1]])) - it[0]["ts"])
+    origin = call["ts"]
+
+    def during_call(events: list[Any]) -> list[Any]:
+        return [it for it in events if origin <= it["ts"] < end_of(call)]
+
+    totals, places = totals_by_name(work)
+    streams = {stream_of(marker[0]): 0}
+    rows = []
+    for event in work:
+        stream = min(streams.setdefault(stream_of(event), len(streams)), MAX_STREAMS - 1)
+        launch = trace.launch_of.get(correlation(event))
+        start, length = max(0, event["ts"] - origin), event["dur"]
+        rows.append(
+            TimelineRow(
+                stream, start, length, length, places[event["name"]], launch and launch["ts"] - origin
+            )
+        )
+    launches, waits = host_rows(during_call(trace.api_calls), work, origin)
+    kernels = [it for it in totals if it["kind"] == "kernel"]
+    return {
+        "kernels": {
+            "count": sum(it["count"] for it in kernels),
+            "sumMs": sum(it["sumUs"] for it in kernels) / 1000,
+            "waitMs": sum(it.busy for it in waits) / 1000,
+        },
+        "autograd": {
+            "backward": any(it["name"].startswith("autograd::engine") for it in during_call(trace.events))
+        },
+        "timeline": {
+            "returnUs": call["dur"],
+            "busyUs": covered(rows),
+            "totals": totals,
+            "work": columns(
+                rows,
+                MAX_ROWS,
+                total=lambda it: it.name,
+                stream=lambda it: it.lane,
+                launchUs=lambda it: it.launch,
+            ),
+            "launches": columns(launches, MAX_ROWS),
+            "waits": columns(waits, MAX_ROWS // 4, kind=lambda it: it.lane),
+        },
+    }
 
 
-def time_gpu_alone(
-    stopwatch: Stopwatch, call: Callable[[], Any], usual: Timing, wanted: int, allowed_ms: float
-) -> tuple[list[float] | None, dict[str, Any]]:
-    device, gate_ms = stopwatch.devices[0], GATE_MARGIN * usual.submit_ms + LEAST_GATE_MS
-    if gate_ms + usual.wall_ms > allowed_ms:
-        return None, {"leftOut": "no-time"}
-    rate = cycles_per_ms(device)
-    empty = gated_runs(Stopwatch(device), lambda: None, rate * LEAST_GATE_MS, EMPTY_CALLS, allowed_ms)
-    samples = empty and gated_runs(stopwatch, call, rate * gate_ms, wanted, allowed_ms)
-    if not samples:
-        return None, {"leftOut": "held"}
-    empty_ms = statistics.median(empty)
-    return [max(0.0, each - empty_ms) for each in samples], {"emptyMs": empty_ms}
+# ---- verdict.py
+# The short verdict, for machines without Node. A test checks it against the full analysis.
+
+PROBLEMS = {
+    "no-gpu-work": "Nothing ran on the GPU. Move the model and its input there with .cuda().",
+    "missed-work": "The events miss work on another stream. End the call with "
+    "torch.cuda.current_stream().wait_stream(other).",
+    "output-differs": "The timed output differs from a synchronous call's. Look for a race between streams.",
+    "launch-blocking": "CUDA_LAUNCH_BLOCKING makes every launch wait. Unset it and measure again.",
+    "shared-gpu": "Another process had the GPU open. Free the GPU and measure again.",
+    "profiled": "A profiler inflated these times. Measure again without it.",
+    "not-finite": "The result holds NaN or infinity. Unless it is a mask, check the inputs.",
+    "slow-tail": "Some runs are far slower than the median. Look for garbage collection or recompiling.",
+    "hidden-sync": "The call waits for the GPU inside. Move .item(), .cpu() and blocking copies out of it.",
+    "gpu-idle, host-work": "The GPU idles while the CPU does other work. Do that work ahead of the call.",
+    "gpu-idle, launches": "The GPU idles between small launches. Try a CUDA graph or a larger batch.",
+    "autograd-on": "Autograd builds a graph that nothing uses. Call the model under torch.no_grad().",
+    "too-short": "The call is so short that the events mostly time its launch.",
+}
 
 
-# ---- One call, watched from Python: where it waits, its memory, and whether it builds a graph
+def misses_work(facts: dict[str, Any]) -> bool:
+    samples, batch = facts["samples"], facts.get("batch", {})
+    gaps = sorted(wall - event for wall, event in zip(samples["wallMs"], samples["eventMs"]))
+    allowance = max(
+        0.15, statistics.median(samples["eventMs"]) * 1e-4, 2 * facts.get("emptyCall", {}).get("wallMs", 0)
+    )
 
-LIBRARY_FOLDERS = ("site-packages", "dist-packages", sysconfig.get_path("stdlib"), "<frozen ")
+    def exceeds(limit: float) -> bool:
+        return gaps[(len(gaps) - 1) // 4] > limit or statistics.median(gaps) > 2 * limit
+
+    if not facts.get("conditions", {}).get("otherProcesses"):
+        return exceeds(allowance)
+    missed_in_batch = bool(batch) and batch["wallMs"] - batch["eventMs"] > allowance + 5 / batch["calls"]
+    return exceeds(allowance + 5) or (exceeds(allowance) and missed_in_batch)
+
+
+def gravest_problem(facts: dict[str, Any]) -> str | None:
+    usual = {clock: statistics.median(series) for clock, series in facts["samples"].items()}
+    conditions, output, autograd = (facts.get(key, {}) for key in ("conditions", "output", "autograd"))
+    kernels, timeline, missed = facts.get("kernels", {}), facts.get("timeline"), misses_work(facts)
+    runs = facts["samples"]["wallMs" if missed else "eventMs"]
+    total, submit = statistics.median(runs), usual["submitMs"]
+    busy = timeline["busyUs"] / 1000 if timeline else kernels.get("sumMs", total)
+    watched = min(busy, sum(max(0, it["waitMs"] - 0.03 * it["count"]) for it in facts.get("syncs", [])))
+    waiting = min(submit, max(kernels.get("waitMs", 0), watched))
+    starved = total - usual["gpuMs"] if "gpuMs" in usual else min(total - busy, submit - waiting)
+    starts = [0, *timeline["launches"]["startUs"], timeline["returnUs"]] if timeline else []
+    pauses = sum(b - a for a, b in zip(starts, starts[1:]) if b - a > 1000) / 1000 - kernels.get("waitMs", 0)
+    other = max(pauses, submit - waiting - 0.1 * (kernels.get("count", 0) + 2))
+    idles = kernels.get("count") and starved > max(0.3 * total, 0.1)
+    slow_runs = sum(each > 1.5 * total for each in runs)
+    found = {
+        "no-gpu-work": not timeline["totals"] if timeline else kernels.get("count") == 0 == waiting,
+        "missed-work": missed,
+        "output-differs": output.get("check") == "differs",
+        "launch-blocking": conditions.get("launchBlocking"),
+        "shared-gpu": conditions.get("otherProcesses"),
+        "profiled": conditions.get("profiled"),
+        "not-finite": output.get("notFinite"),
+        "slow-tail": slow_runs > 1 and statistics.mean(runs) - total > max(0.25 * total, 0.05),
+        "hidden-sync": waiting > max(0.2 * total, 0.05),
+        "gpu-idle, host-work": idles and other >= starved / 2,
+        "gpu-idle, launches": idles,
+        "autograd-on": autograd.get("graph") and autograd.get("backward") is False,
+        "too-short": total < 0.05,
+    }
+    return next((problem for problem in PROBLEMS if found[problem]), None)
+
+
+def clock_to_trust(facts: dict[str, Any]) -> str:
+    if misses_work(facts):
+        return "wallMs"
+    is_short = statistics.median(facts["samples"]["eventMs"]) < 0.05
+    return "gpuMs" if is_short and "gpuMs" in facts["samples"] else "eventMs"
+
+
+def verdict(facts: dict[str, Any]) -> str:
+    meanings = {
+        "submitMs": "a timer with no sync: only how long the call held the CPU",
+        "eventMs": "between CUDA events, on the current stream",
+        "wallMs": "a timer that waits for the whole GPU",
+        "gpuMs": "the GPU alone, with the launches hidden",
+    }
+    trusted, problem = clock_to_trust(facts), gravest_problem(facts)
+    lines = [f"{facts['workload']['name']} on {facts['device']['name']}, medians:"]
+    for clock, samples in facts["samples"].items():
+        mark = "  <- trust this one" if clock == trusted else ""
+        lines.append(f"  {clock[:-2]:<7}{f'{statistics.median(samples):.4g} ms':<12}{meanings[clock]}{mark}")
+    lines.append(PROBLEMS[problem] if problem else "No grave problem was found.")
+    if facts.get("conditions", {}).get("afterProfiler"):
+        lines.append("An earlier measure() left the profiler attached, which slows launches. Restart Python.")
+    return "\n".join(lines)
+
+
+# ---- watch.py
+# Watches one call from Python: where it waits, its memory, and whether it builds a graph.
+
 # PyTorch's warning is silent on these.
 EXPLICIT_SYNCS = {
     "_cuda_synchronize": "synchronize",
     "synchronize": "synchronize",
     "_cuda_emptyCache": "empty_cache",
 }
-OWN_FILE = say.__code__.co_filename
-WARNING_MACHINERY = ("warnings.py", OWN_FILE)
-MAX_SYNC_SITES, MAX_NAME_LENGTH = 16, 120
-
-
-def site_of(frame: Any) -> tuple[str, int, str | None]:
-    """The user's line that led to `frame`, and the innermost public function of a library on the way."""
-    innermost, inside = frame, None
-    while frame and frame.f_code.co_filename != OWN_FILE:
-        code = frame.f_code
-        if not any(folder in code.co_filename for folder in LIBRARY_FOLDERS):
-            innermost = frame
-            break
-        if inside is None and code.co_name[0] not in "_<":
-            inside = getattr(code, "co_qualname", code.co_name)[:MAX_NAME_LENGTH]
-        frame = frame.f_back
-    return os.path.basename(innermost.f_code.co_filename)[:MAX_NAME_LENGTH], innermost.f_lineno or 0, inside
+MAX_SYNC_SITES = 16
 
 
 class SyncWatch:
@@ -937,7 +1480,7 @@ class SyncWatch:
     def on_python_event(self, frame: Any, event: str, function: Any) -> None:
         if event == "c_return" and function.__name__ in EXPLICIT_SYNCS:
             self.note(frame, time.perf_counter())
-        elif not frame.f_code.co_filename.endswith(WARNING_MACHINERY):
+        elif not (is_own(file := frame.f_code.co_filename) or file.endswith("warnings.py")):
             self.last_called = function.__name__ if event == "c_call" else None
             self.last_seen = time.perf_counter()
 
@@ -1009,322 +1552,8 @@ def watch_call(stopwatch: Stopwatch, call: Callable[[], Any], uncounted_bytes: i
     }
 
 
-# ---- Kernels' names. formats/kernel-names.ts does the same for traces, and a test holds the two together.
-
-KERNEL_FAMILIES = [
-    ("NCCL", r"^nccl"),
-    ("attention", r"flash|fmha|attention|sdpa"),
-    ("layout change", r"nchwtonhwc|nhwctonchw"),
-    ("conv backward", r"dgrad|wgrad"),
-    ("conv", r"fprop|convol|conv(?!ert)|winograd"),
-    ("matmul", r"gemm|gemv|nvjet|splitkreduce|matmul"),
-    ("batch norm", r"\bbn_|batch_?norm"),
-    ("layer norm", r"layer_?norm|gammabeta"),
-    ("softmax", r"softmax"),
-    ("pooling", r"pool"),
-    ("foreach update", r"multi_tensor_apply"),
-    ("ReLU or clamp", r"clamp"),
-    ("concat", r"catarray"),
-]
-FILLER_WORDS = re.compile(
-    "void|kernel|impl|cuda|cudafunctor|cudakernel|functor|gpu|elementwise|vectorized|unrolled|nocast|direct|"
-    r"anonymous|namespace|[ab]?unary|binary|reduce|ops?|func|wrapper|t|on|self|other|triton|poi|red|per|tem|bool|"
-    r"float|double|half|bfloat16|int|long|unsigned|char|true|false|ul|enable|if|type|\d+"
-)
-
-
-def readable_name(symbol: str) -> str:
-    if not symbol.startswith("triton_"):  # Those name all that they fuse.
-        for family, pattern in KERNEL_FAMILIES:
-            if re.search(pattern, symbol.lower()):
-                return family
-    for identifier in re.findall(r"\w+\b(?!::)", symbol, re.ASCII):
-        words = re.sub(r"([a-z])([A-Z])", r"\1_\2", identifier).lower().split("_")
-        telling = [word for word in words if word and not FILLER_WORDS.fullmatch(word)]
-        if telling:
-            return " ".join(telling[:4])[:40]
-    return "kernel"
-
-
-# ---- The timeline of one call, from a trace. formats/trace-events.ts reads whole traces by the same rules.
-
-CALL_LABEL, UNTIMED_LABEL = "timed call", "untimed"
-API_CATEGORIES = ("cuda_runtime", "cuda_driver", "runtime")
-WORK_CATEGORIES = {
-    "kernel": "kernel",
-    "gpu_memcpy": "copy",
-    "memcpy": "copy",
-    "gpu_memset": "fill",
-    "memset": "fill",
-}
-# These keep the file under 300 KB.
-MAX_ROWS, MAX_NAMES, MAX_STREAMS = 2000, 150, 32
-
-
-@dataclass
-class Span:
-    """One event or, in a crowded timeline, `count` of them in a row."""
-
-    lane: Any
-    start: float
-    length: float
-    busy: float
-    name: int = 0
-    launch: float | None = None
-    count: int = 1
-
-
-def category(event: Any) -> str:
-    return str(event.get("cat")).lower()
-
-
-def correlation(event: Any) -> Any:
-    return event.get("args", {}).get("correlation")
-
-
-def end_of(event: Any) -> float:
-    return event["ts"] + event["dur"]
-
-
-def work_kind(event: Any) -> str:
-    if re.match(r"Memcpy (Hto[DA]|1)\b|CopyHostToDevice$", event["name"]):
-        return "upload"
-    if re.match(r"Memcpy ([DA]toH|2)\b|CopyDeviceToHost$", event["name"]):
-        return "readback"
-    return WORK_CATEGORIES[category(event)]
-
-
-def stream_of(event: Any) -> tuple[Any, Any]:
-    return event.get("pid"), event.get("args", {}).get("stream", event.get("tid"))
-
-
-class Trace:
-    def __init__(self, document: dict[str, Any]) -> None:
-        self.document = document
-        self.events = sorted((it for it in document["traceEvents"] if "dur" in it), key=lambda it: it["ts"])
-        self.work = [it for it in self.events if category(it) in WORK_CATEGORIES]
-        self.api_calls = [it for it in self.events if category(it) in API_CATEGORIES]
-        # A runtime call and the driver call inside it share a number: the outer one is the launch.
-        self.launch_of = {
-            correlation(it): it for it in reversed(self.api_calls) if correlation(it) is not None
-        }
-
-    def labelled(self, label: str) -> list[Any]:
-        return [it for it in self.events if it["name"] == label and category(it) != "gpu_user_annotation"]
-
-    def work_from(self, start: float, end: float) -> list[Any]:
-        return [it for it in self.work if start <= self.launch_of.get(correlation(it), it)["ts"] < end]
-
-    def calls(self) -> list[tuple[Any, list[Any]]]:
-        """Each call's span on the CPU, and the work that began between it and the next untimed step."""
-        limits = [it["ts"] for it in self.labelled(UNTIMED_LABEL)[1:]] + [math.inf]
-        return [(it, self.work_from(it["ts"], limit)) for it, limit in zip(self.labelled(CALL_LABEL), limits)]
-
-    def of_calls_only(self) -> bytes:
-        """Without the probe's own marker, cache flush and hook."""
-        timed = {id(each) for _, work in self.calls() for each in work}
-        untimed = [(it["ts"], end_of(it)) for it in self.labelled(UNTIMED_LABEL)]
-
-        def belongs(event: Any) -> bool:
-            if category(event) in WORK_CATEGORIES:
-                return id(event) in timed
-            if "dur" not in event or category(event) == "trace":
-                return True
-            return event["name"] != UNTIMED_LABEL and not any(a <= event["ts"] < b for a, b in untimed)
-
-        events = list(filter(belongs, self.document["traceEvents"]))
-        return json.dumps({**self.document, "traceEvents": events}).encode()
-
-
-def wait_kind(api_call: Any, copy: Any, copy_before: Any) -> str | None:
-    """`copy` is what this call copied to or from the host, and `copy_before` what the call before did."""
-    name = api_call["name"]
-    if copy and "Pageable" in copy["name"]:
-        return "pageable-copy" if 2 * copy["dur"] >= api_call["dur"] else work_kind(copy)
-    if copy:
-        return None if "Async" in name else work_kind(copy)
-    if "StreamSynchronize" in name and copy_before:
-        return work_kind(copy_before)
-    if "Synchronize" in name:
-        return "sync"
-    return "allocator" if re.fullmatch(r"(cuda|hip|cuMem)Free(Host)?(_v2)?", name) else None
-
-
-def host_spans(api_calls: list[Any], work: list[Any], origin: float) -> tuple[list[Span], list[Span]]:
-    launched = set(map(correlation, work)) - {None}
-    copies = {correlation(it): it for it in work if work_kind(it) in ("upload", "readback")}
-    launches: list[Span] = []
-    waits: list[Span] = []
-    copy_before: dict[Any, Any] = {}
-    busy_until: dict[Any, float] = {}
-    for event in api_calls:
-        thread, copy = event.get("tid"), copies.get(correlation(event))
-        if end_of(event) <= busy_until.get(thread, -math.inf):
-            continue  # The driver's call inside the runtime's.
-        kind = wait_kind(event, copy, copy_before.get(thread))
-        busy_until[thread], copy_before[thread] = end_of(event), copy
-        if kind or correlation(event) in launched:
-            (waits if kind else launches).append(Span(kind, event["ts"] - origin, event["dur"], event["dur"]))
-    return launches, waits
-
-
-def thinned(spans: list[Span], most: int) -> list[Span]:
-    """Joins neighbours of one lane, as few as will do. A joined row is named after its longest member."""
-    rows = spans
-    grain = max((it.start + it.length for it in spans), default=0) / most / 2
-    while len(rows) > most:
-        rows, grain = [], max(grain * 1.5, 1)
-        open_rows: dict[Any, tuple[Span, float]] = {}
-        for span in spans:
-            row, longest = open_rows.get(span.lane, (None, 0))
-            if row is None or span.start + span.length - row.start > grain:
-                row, longest = dataclasses.replace(span, busy=0, count=0), 0
-                rows.append(row)
-            row.length = max(row.length, span.start + span.length - row.start)
-            row.busy, row.count = row.busy + span.busy, row.count + 1
-            row.name = span.name if span.length > longest else row.name
-            open_rows[span.lane] = row, max(longest, span.length)
-    return rows
-
-
-def columns(spans: list[Span], most: int, **more: Callable[[Span], Any]) -> dict[str, list[Any]]:
-    rows = thinned(spans, most)
-    fields = {"startUs": lambda it: it.start, "durationUs": lambda it: it.length, **more}
-    if len(rows) < len(spans):
-        fields.update(count=lambda it: it.count, busyUs=lambda it: it.busy)
-    values = {key: list(map(value_of, rows)) for key, value_of in fields.items()}
-    return {key: [round(it, 2) if isinstance(it, float) else it for it in row] for key, row in values.items()}
-
-
-def totals_by_name(work: list[Any]) -> tuple[list[dict[str, Any]], dict[str, int]]:
-    """Exact totals, the costliest first, and each symbol's place among them. The cheapest share an entry."""
-    groups: dict[str, list[Any]] = collections.defaultdict(list)
-    for event in work:
-        groups[event["name"]].append(event)
-    entries: dict[Any, dict[str, Any]] = {}
-    places = {}
-    for symbol, events in sorted(groups.items(), key=lambda group: -sum(it["dur"] for it in group[1])):
-        kind, has_room = work_kind(events[0]), len(entries) < MAX_NAMES
-        name = (readable_name(symbol) if has_room else "other") if kind == "kernel" else kind
-        # A lambda's symbol can hold the path of its source file.
-        shown = re.sub(r"[^\s(<]*[/\\]|[^ -~]", "", symbol[:1000])[:MAX_NAME_LENGTH] if has_room else None
-        key = symbol if has_room else (kind,)
-        entry = entries.setdefault(key, {"kind": kind, "name": name, "symbol": shown, "count": 0, "sumUs": 0})
-        entry["count"] += len(events)
-        entry["sumUs"] += sum(it["dur"] for it in events)
-        if kind != "kernel":
-            entry["bytes"] = entry.get("bytes", 0) + sum(it.get("args", {}).get("bytes", 0) for it in events)
-        places[symbol] = list(entries).index(key)
-    return list(entries.values()), places
-
-
-def covered(spans: list[Span]) -> float:
-    total, reached = 0.0, -math.inf
-    for span in spans:
-        total += max(0, span.length - max(0, reached - span.start))
-        reached = max(reached, span.start + span.length)
-    return total
-
-
-def typical_call(trace: Trace) -> dict[str, Any]:
-    """The fields that a trace adds to a measurement."""
-    calls = trace.calls()
-    marker = trace.work_from(-math.inf, calls[0][0]["ts"])
-    if not marker:  # The profiler cannot see this GPU.
-        return {}
-    # The first call bears the profiler's start, and a stall only ever lengthens a call.
-    call, work = min(calls[1:] or calls, key=lambda it: max(map(end_of, [it[0], *it[1]])) - it[0]["ts"])
-    origin = call["ts"]
-
-    def during_call(events: list[Any]) -> list[Any]:
-        return [it for it in events if origin <= it["ts"] < end_of(call)]
-
-    totals, places = totals_by_name(work)
-    streams = {stream_of(marker[0]): 0}
-    spans = []
-    for event in work:
-        stream = min(streams.setdefault(stream_of(event), len(streams)), MAX_STREAMS - 1)
-        launch = trace.launch_of.get(correlation(event))
-        start, length = max(0, event["ts"] - origin), event["dur"]
-        spans.append(
-            Span(stream, start, length, length, places[event["name"]], launch and launch["ts"] - origin)
-        )
-    launches, waits = host_spans(during_call(trace.api_calls), work, origin)
-    kernels = [it for it in totals if it["kind"] == "kernel"]
-    return {
-        "kernels": {
-            "count": sum(it["count"] for it in kernels),
-            "sumMs": sum(it["sumUs"] for it in kernels) / 1000,
-            "waitMs": sum(it.busy for it in waits) / 1000,
-        },
-        "autograd": {
-            "backward": any(it["name"].startswith("autograd::engine") for it in during_call(trace.events))
-        },
-        "timeline": {
-            "returnUs": call["dur"],
-            "busyUs": covered(spans),
-            "totals": totals,
-            "work": columns(
-                spans,
-                MAX_ROWS,
-                total=lambda it: it.name,
-                stream=lambda it: it.lane,
-                launchUs=lambda it: it.launch,
-            ),
-            "launches": columns(launches, MAX_ROWS),
-            "waits": columns(waits, MAX_ROWS // 4, kind=lambda it: it.lane),
-        },
-    }
-
-
-# ---- The last pass, under torch.profiler
-
-# The name is known in advance, so that the watchdog can remove the file after a kill.
-TRACE_DRAFT = Path(tempfile.gettempdir(), f"gpu-timing-trace-{uuid.uuid4().hex}.json")
-# The profiler stays attached and slows later launches. A mark on torch outlives a reload of the probe.
-PROFILER_MARK = "_gpu_timing_probe_profiled"
-
-
-def remove_trace_draft() -> None:
-    for file in TRACE_DRAFT.parent.glob(f"{TRACE_DRAFT.name}*"):
-        with contextlib.suppress(OSError):
-            file.unlink()
-
-
-def profiler() -> Any:
-    # torch.profiler's own engine and trace, without the seconds that it spends importing the compiler.
-    if torch.__version__ >= "2.4" and "torch._inductor" not in sys.modules:
-        return torch.autograd.profiler.profile(use_device="cuda", use_kineto=True)
-    activity = torch.profiler.ProfilerActivity
-    return torch.profiler.profile(activities=[activity.CPU, activity.CUDA])
-
-
-def record_trace(stopwatch: Stopwatch, call: Callable[[], Any], calls: int) -> Trace:
-    if os.environ.get("TEARDOWN_CUPTI") != "1":
-        setattr(torch, PROFILER_MARK, True)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module=r"torch\.profiler")
-        with profiler() as profile:
-            for _ in range(calls):
-                with torch.profiler.record_function(UNTIMED_LABEL):
-                    torch.cuda._sleep(1)  # Shows which stream is the timed one, and that the profiler works.
-                    stopwatch.make_ready()
-                with torch.profiler.record_function(CALL_LABEL):
-                    stopwatch.output = call()
-                stopwatch.wait_until_idle()
-    stopwatch.output = None
-    try:
-        profile.export_chrome_trace(str(TRACE_DRAFT))
-        text = TRACE_DRAFT.read_bytes().decode(errors="replace")
-    finally:
-        remove_trace_draft()
-    # The profiler leaves a Windows path unescaped, and writes rates that it could not compute as inf or nan.
-    text = re.sub(r'"traceName": *".*"', '"traceName": ""', text)
-    return Trace(json.loads(re.sub(r'(?<=": )-?(inf|nan)\b(?!")', "null", text), strict=False))
-
-
-# ---- One measurement, or a pair
-
+# ---- side.py
+# One workload on its way through the passes. A pair has two such sides.
 
 class Side:
     """A workload, and all that is known of it so far."""
@@ -1374,7 +1603,7 @@ class Side:
         }
         samples, facts = None, {"leftOut": next((name for name in obstacles if obstacles[name]), None)}
         if not facts["leftOut"]:
-            allowance = (medians(self.timings), len(self.timings), options.budget * 1000 * GATED_SHARE)
+            allowance = (medians(self.timings), len(self.timings), options.budget * 1000 * GPU_ALONE_SHARE)
             result = attempt(
                 "Timing the GPU alone", lambda: time_gpu_alone(self.stopwatch, self.call, *allowance)
             )
@@ -1418,7 +1647,7 @@ class Side:
 
     def measurement(self) -> dict[str, Any]:
         """The facts so far. What the later passes found may explain or refute the GPU's own clock."""
-        facts = tidy(self.facts)
+        facts = without_unknowns(self.facts)
         timeline, alone = facts.get("timeline"), facts.get("gpuAlone", {})
         if alone.get("leftOut") == "held":
             queued = sum(it["count"] for it in timeline["totals"]) if timeline else 0
@@ -1426,13 +1655,24 @@ class Side:
                 alone["leftOut"] = "sync"
             elif queued >= 500:
                 alone["leftOut"] = "full-queue"
-        # Work on a stream that does not wait for the timed one runs beside the gate, unseen.
+        # Work on a stream that does not wait for the timed one runs beside the spin, unseen.
         gpu_ms = facts["samples"].get("gpuMs")
         if gpu_ms and timeline and any(timeline["work"]["stream"]):  # noqa: SIM102
             if statistics.median(gpu_ms) < 0.9 * timeline["busyUs"] / 1000:
                 del facts["samples"]["gpuMs"]
                 facts["gpuAlone"] = {"leftOut": "missed-work"}
         return facts
+
+
+# ---- recording.py
+# Runs the passes in order, for one workload or for a pair.
+
+# What Nsight Systems and Nsight Compute set for the programs that they start.
+PROFILER_VARIABLES = (
+    "CUDA_INJECTION64_PATH",
+    "NSYS_PROFILING_SESSION_ID",
+    "NV_COMPUTE_PROFILER_PERFWORKS_DIR",
+)
 
 
 def time_sides(sides: list[Side], options: Options, nvml: Nvml) -> tuple[int, Telemetry]:
@@ -1555,173 +1795,8 @@ def record(
         return [side.measurement() for side in sides], traces
 
 
-def explained(error: BaseException) -> ProbeError:
-    """Any failure in words for a terminal, with the user's frames of the traceback and none of ours."""
-    if isinstance(error, ProbeError):
-        return error
-    report = traceback.TracebackException.from_exception(error)
-    report.stack[:] = [
-        it for it in report.stack if it.filename != OWN_FILE and not it.filename.startswith("<frozen")
-    ]
-    details = "".join(report.format()).rstrip()
-    if "CUDA out of memory" in str(error) or "CUDA error: out of memory" in str(error):
-        advice = "Choose a smaller --size, or free the GPU (nvidia-smi lists its users)."
-        return ProbeError(f"The GPU ran out of memory. {advice}\n{details}")
-    return ProbeError(f"The workload failed.\n{details}")
-
-
-# ---- The short verdict, for where there is no Node. A test holds it to the analysis on every recording.
-
-PROBLEMS = {
-    "no-gpu-work": "Nothing ran on the GPU. Move the model and its input there with .cuda().",
-    "missed-work": "The events miss work on another stream. End the call with "
-    "torch.cuda.current_stream().wait_stream(other).",
-    "output-differs": "The timed output differs from a synchronous call's. Look for a race between streams.",
-    "launch-blocking": "CUDA_LAUNCH_BLOCKING makes every launch wait. Unset it and measure again.",
-    "shared-gpu": "Another process had the GPU open. Free the GPU and measure again.",
-    "profiled": "A profiler inflated these times. Measure again without it.",
-    "not-finite": "The result holds NaN or infinity. Unless it is a mask, check the inputs.",
-    "slow-tail": "Some runs are far slower than the median. Look for garbage collection or recompiling.",
-    "hidden-sync": "The call waits for the GPU inside. Move .item(), .cpu() and blocking copies out of it.",
-    "gpu-idle, host-work": "The GPU idles while the CPU does other work. Do that work ahead of the call.",
-    "gpu-idle, launches": "The GPU idles between small launches. Try a CUDA graph or a larger batch.",
-    "autograd-on": "Autograd builds a graph that nothing uses. Call the model under torch.no_grad().",
-    "too-short": "The call is so short that the events mostly time its launch.",
-}
-
-
-def misses_work(facts: dict[str, Any]) -> bool:
-    samples, batch = facts["samples"], facts.get("batch", {})
-    gaps = sorted(wall - event for wall, event in zip(samples["wallMs"], samples["eventMs"]))
-    allowance = max(
-        0.15, statistics.median(samples["eventMs"]) * 1e-4, 2 * facts.get("emptyCall", {}).get("wallMs", 0)
-    )
-
-    def exceeds(limit: float) -> bool:
-        return gaps[(len(gaps) - 1) // 4] > limit or statistics.median(gaps) > 2 * limit
-
-    if not facts.get("conditions", {}).get("otherProcesses"):
-        return exceeds(allowance)
-    missed_in_batch = bool(batch) and batch["wallMs"] - batch["eventMs"] > allowance + 5 / batch["calls"]
-    return exceeds(allowance + 5) or (exceeds(allowance) and missed_in_batch)
-
-
-def gravest_problem(facts: dict[str, Any]) -> str | None:
-    usual = {clock: statistics.median(series) for clock, series in facts["samples"].items()}
-    conditions, output, autograd = (facts.get(key, {}) for key in ("conditions", "output", "autograd"))
-    kernels, timeline, missed = facts.get("kernels", {}), facts.get("timeline"), misses_work(facts)
-    runs = facts["samples"]["wallMs" if missed else "eventMs"]
-    total, submit = statistics.median(runs), usual["submitMs"]
-    busy = timeline["busyUs"] / 1000 if timeline else kernels.get("sumMs", total)
-    watched = min(busy, sum(max(0, it["waitMs"] - 0.03 * it["count"]) for it in facts.get("syncs", [])))
-    waiting = min(submit, max(kernels.get("waitMs", 0), watched))
-    starved = total - usual["gpuMs"] if "gpuMs" in usual else min(total - busy, submit - waiting)
-    starts = [0, *timeline["launches"]["startUs"], timeline["returnUs"]] if timeline else []
-    pauses = sum(b - a for a, b in zip(starts, starts[1:]) if b - a > 1000) / 1000 - kernels.get("waitMs", 0)
-    other = max(pauses, submit - waiting - 0.1 * (kernels.get("count", 0) + 2))
-    idles = kernels.get("count") and starved > max(0.3 * total, 0.1)
-    slow_runs = sum(each > 1.5 * total for each in runs)
-    found = {
-        "no-gpu-work": not timeline["totals"] if timeline else kernels.get("count") == 0 == waiting,
-        "missed-work": missed,
-        "output-differs": output.get("check") == "differs",
-        "launch-blocking": conditions.get("launchBlocking"),
-        "shared-gpu": conditions.get("otherProcesses"),
-        "profiled": conditions.get("profiled"),
-        "not-finite": output.get("notFinite"),
-        "slow-tail": slow_runs > 1 and statistics.mean(runs) - total > max(0.25 * total, 0.05),
-        "hidden-sync": waiting > max(0.2 * total, 0.05),
-        "gpu-idle, host-work": idles and other >= starved / 2,
-        "gpu-idle, launches": idles,
-        "autograd-on": autograd.get("graph") and autograd.get("backward") is False,
-        "too-short": total < 0.05,
-    }
-    return next((problem for problem in PROBLEMS if found[problem]), None)
-
-
-def clock_to_trust(facts: dict[str, Any]) -> str:
-    if misses_work(facts):
-        return "wallMs"
-    is_short = statistics.median(facts["samples"]["eventMs"]) < 0.05
-    return "gpuMs" if is_short and "gpuMs" in facts["samples"] else "eventMs"
-
-
-def verdict(facts: dict[str, Any]) -> str:
-    meanings = {
-        "submitMs": "a timer with no sync: only how long the call held the CPU",
-        "eventMs": "between CUDA events, on the current stream",
-        "wallMs": "a timer that waits for the whole GPU",
-        "gpuMs": "the GPU alone, with the launches hidden",
-    }
-    trusted, problem = clock_to_trust(facts), gravest_problem(facts)
-    lines = [f"{facts['workload']['name']} on {facts['device']['name']}, medians:"]
-    for clock, samples in facts["samples"].items():
-        mark = "  <- trust this one" if clock == trusted else ""
-        lines.append(f"  {clock[:-2]:<7}{f'{statistics.median(samples):.4g} ms':<12}{meanings[clock]}{mark}")
-    lines.append(PROBLEMS[problem] if problem else "No grave problem was found.")
-    if facts.get("conditions", {}).get("afterProfiler"):
-        lines.append("An earlier measure() left the profiler attached, which slows launches. Restart Python.")
-    return "\n".join(lines)
-
-
-# ---- On its own: as a script, or in a notebook
-
-
-def write_atomically(path: Path, content: bytes | None) -> None:
-    """With no content, only finds out whether `path` could be written."""
-    draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
-    try:
-        if path.exists() and not path.is_file():
-            raise ProbeError(f"Cannot write {path}: it is not a regular file.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as file:
-                file.write(content or b"")
-                file.flush()
-                os.fsync(file.fileno())
-            if content is not None:
-                draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise ProbeError(f"Cannot write {path}: {error.strerror}.") from None
-
-
-def tagged(path: str | os.PathLike[str], tag: object) -> str:
-    """NAME.json as NAME.TAG.json."""
-    file = Path(path)
-    ending = "".join(file.suffixes[-2:] if file.suffix == ".gz" else file.suffixes[-1:])
-    return str(file.with_name(f"{file.name[: len(file.name) - len(ending)]}.{tag}{ending}"))
-
-
-def kind_of(content: bytes) -> str | None:
-    with contextlib.suppress(OSError, EOFError):
-        content = gzip.decompress(content)
-    with contextlib.suppress(ValueError, TypeError, RecursionError):
-        if {"version", "samples", "workload"} <= set(json.loads(content)):
-            return "a measurement"
-    if re.match(rb'\s*{\s*"version": 1,\s*"source":', content):  # Ours, though damaged.
-        return "a measurement"
-    return "a trace" if re.match(rb'\s*{.*"traceEvents"\s*:', content[:100_000], re.DOTALL) else None
-
-
-def check_target(path: Path, kind: str) -> None:
-    write_atomically(path, None)
-    if path.exists() and path.stat().st_size and kind_of(path.read_bytes()) != kind:
-        raise ProbeError(f"{path} exists and is not {kind}, so it is not replaced. Choose another name.")
-
-
-def keep_copy(path: Path) -> None:
-    if not (path.exists() and path.stat().st_size):
-        return
-    date = time.strftime("%Y-%m-%dT%H-%M-%SZ", time.gmtime(path.stat().st_mtime))
-    copy, number = Path(tagged(path, date)), 1
-    while copy.exists():
-        number += 1
-        copy = Path(tagged(path, f"{date}-{number}"))
-    write_atomically(copy, path.read_bytes())
-    say(f"The earlier {path.name} is kept as {copy.name}")
-
+# ---- standalone.py
+# Measures without the Node runner, as in a notebook: saves the files and prints the verdict.
 
 @contextlib.contextmanager
 def time_limit(seconds: float, last_words: Callable[[], None]) -> Iterator[None]:
@@ -1821,12 +1896,16 @@ def measure(
     return measurements[0] if versus is None else tuple(measurements)
 
 
+# ---- command_line.py
+# The probe's own command.
+
 def argument_parser() -> argparse.ArgumentParser:
     def sizes(text: str) -> list[int]:
         return [int(each) for each in text.split(",")]
 
     parser = argparse.ArgumentParser(
-        description="Times GPU code and writes a measurement for gpu-timing-explainer."
+        prog="gpu-timing-probe" if IS_PACKAGE else None,
+        description="Times GPU code and writes a measurement for gpu-timing-explainer.",
     )
     add, default = parser.add_argument, Options()
     add(
@@ -1861,11 +1940,19 @@ def argument_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def own_command() -> list[str]:
+    """Starts this very probe again, whatever other one the working folder may hold."""
+    if not IS_PACKAGE:
+        return [sys.executable, THIS_FILE]
+    path = f"sys.path[:] = [*filter(None, sys.path), {str(Path(OWN_CODE).parent)!r}]"
+    return [sys.executable, "-c", f"import sys; {path}; from gpu_timing_probe import main; sys.exit(main())"]
+
+
 def sweep(arguments: dict[str, Any], sizes: list[int]) -> int:
     """A process for each size: every first call is cold, and no timing follows a profiler."""
     for size in sizes:
         paths = {key: tagged(arguments[key], size) for key in ("output", "save_trace") if arguments[key]}
-        command = [sys.executable, __file__]
+        command = own_command()
         for key, value in {**arguments, **paths, "size": size}.items():
             if value is not None and value is not False:
                 command.append(f"--{key.replace('_', '-')}" + ("" if value is True else f"={value}"))
@@ -1904,7 +1991,8 @@ def main() -> int:
     return 0
 
 
-# ---- Under the runner, here or behind ssh
+# ---- serving.py
+# Answers the Node runner, on this machine or behind ssh.
 
 SILENCE_LIMIT_SECONDS = 60
 
@@ -1964,6 +2052,9 @@ def serve(request: dict[str, Any]) -> None:
         failure = explained(error)
         reply(failure=str(failure), cause=failure.cause)
 
+
+# ---- __main__.py
+# Runs the probe as a program.
 
 if __name__ == "__main__":
     sys.exit(main())

@@ -1,0 +1,47 @@
+"""Finds the tensors and modules that a result holds, or that a function refers to."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import functools
+import inspect
+from typing import Any, Callable, Iterator, Sequence
+
+from .basics import torch
+
+
+def contents(value: Any) -> Sequence[Any]:
+    if isinstance(value, dict):
+        return list(value.values())
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return [getattr(value, each.name, None) for each in dataclasses.fields(value)]
+    return value if isinstance(value, (list, tuple)) else []
+
+
+def contents_and_captures(value: Any) -> Sequence[Any]:
+    if isinstance(value, torch.nn.Module):
+        return [*value.parameters(), *value.buffers()]
+    if isinstance(value, functools.partial):
+        return [value.func, value.args, value.keywords]
+    if inspect.ismethod(value):
+        return [value.__self__, getattr(value.__self__, "__dict__", None), value.__func__]
+    if inspect.isfunction(value):
+        captured = [value.__defaults__, *(value.__globals__.get(name) for name in value.__code__.co_names)]
+        for cell in value.__closure__ or ():
+            with contextlib.suppress(ValueError):  # A variable that is not assigned yet.
+                captured.append(cell.cell_contents)
+        return captured
+    return contents(value)
+
+
+def walk(root: Any, children: Callable[[Any], Sequence[Any]]) -> Iterator[Any]:
+    """Depth first, and into each object once."""
+    seen: dict[int, Any] = {}
+    stack = [root]
+    while stack:
+        value = stack.pop()
+        yield value
+        if id(value) not in seen:
+            seen[id(value)] = value
+            stack.extend(reversed(children(value)))

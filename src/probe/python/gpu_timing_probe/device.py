@@ -1,0 +1,69 @@
+"""Finds the GPU, and describes its software."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+from typing import Any
+
+from .basics import ProbeError, torch
+
+
+def open_device(index: int | None) -> int:
+    try:
+        importlib.import_module("torch")
+    except (ImportError, OSError) as error:
+        absent = isinstance(error, ModuleNotFoundError) and error.name == "torch"
+        fault = "is not installed" if absent else f"cannot be loaded ({error})"
+        raise ProbeError(
+            f"PyTorch {fault} in {sys.executable}. Install it as https://pytorch.org says.", "no-torch"
+        ) from None
+    if not (torch.version.cuda or getattr(torch.version, "hip", None)):
+        raise ProbeError(
+            f"No GPU can be used: PyTorch {torch.__version__} in {sys.executable} was built without CUDA. "
+            "On a machine with an NVIDIA GPU, install a CUDA build as https://pytorch.org says.",
+            "no-gpu",
+        )
+    if not torch.cuda.is_available():
+        raise ProbeError(
+            "PyTorch finds no NVIDIA GPU. Check that nvidia-smi lists one and that CUDA_VISIBLE_DEVICES does "
+            "not hide it. In Colab, choose a GPU under Runtime > Change runtime type.",
+            "no-gpu",
+        )
+    count = torch.cuda.device_count()
+    if index is not None and index >= count:
+        present = ", ".join(f"{each} ({torch.cuda.get_device_name(each)})" for each in range(count))
+        raise ProbeError(f"There is no GPU {index}. Choose a device from: {present}.")
+    return torch.cuda.current_device() if index is None else index
+
+
+def uses_tf32(backend: Any, operation: Any) -> bool:
+    if os.environ.get("NVIDIA_TF32_OVERRIDE") == "0":
+        return False
+    try:
+        return bool(backend.allow_tf32)
+    except RuntimeError:  # From PyTorch 2.9, the old switch cannot be read once the new one was set.
+        return operation.fp32_precision == "tf32"
+
+
+def cudnn_version() -> str | None:
+    try:
+        number = torch.backends.cudnn.version()
+    except RuntimeError:  # A broken cuDNN does not matter to work that never calls it.
+        return None
+    if not number or not torch.version.cuda:
+        return None
+    major, rest = divmod(number, 10000 if number >= 90000 else 1000)
+    return f"{major}.{rest // 100}.{rest % 100}"
+
+
+def software() -> dict[str, Any]:
+    matmul, cudnn = torch.backends.cuda.matmul, torch.backends.cudnn
+    return {
+        "cuda": torch.version.cuda,
+        "cudnn": cudnn_version(),
+        "torch": str(torch.__version__),
+        "tf32Matmul": uses_tf32(matmul, matmul),
+        "tf32Cudnn": uses_tf32(cudnn, getattr(cudnn, "conv", None)),
+    }

@@ -1,0 +1,23 @@
+"""Puts any failure into words for a terminal."""
+
+from __future__ import annotations
+
+import traceback
+
+from .basics import ProbeError
+from .frames import is_own
+
+
+def explained(error: BaseException) -> ProbeError:
+    """Any failure in words for a terminal, with the user's frames of the traceback and none of ours."""
+    if isinstance(error, ProbeError):
+        return error
+    report = traceback.TracebackException.from_exception(error)
+    report.stack[:] = [
+        it for it in report.stack if not is_own(it.filename) and not it.filename.startswith("<frozen")
+    ]
+    details = "".join(report.format()).rstrip()
+    if "CUDA out of memory" in str(error) or "CUDA error: out of memory" in str(error):
+        advice = "Choose a smaller --size, or free the GPU (nvidia-smi lists its users)."
+        return ProbeError(f"The GPU ran out of memory. {advice}\n{details}")
+    return ProbeError(f"The workload failed.\n{details}")

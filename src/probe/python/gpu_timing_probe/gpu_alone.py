@@ -1,0 +1,48 @@
+"""Times the GPU alone, by queuing the whole call behind a kernel that only spins."""
+
+from __future__ import annotations
+
+import statistics
+from typing import Any, Callable
+
+from .basics import now_ms, torch
+from .stopwatch import Stopwatch, Timing
+from .timed_runs import EMPTY_CALLS
+
+SPIN_MARGIN, LEAST_SPIN_MS, SPIN_TRIES = 1.5, 0.2, 3
+
+
+def cycles_per_ms(device: int) -> float:
+    cycles, stopwatch = 1_000_000, Stopwatch(device)
+    return cycles / min(stopwatch.time(lambda: torch.cuda._sleep(cycles)).event_ms for _ in range(3))
+
+
+def runs_behind_spin(
+    stopwatch: Stopwatch, call: Callable[[], Any], spin_cycles: float, wanted: int, allowed_ms: float
+) -> list[float]:
+    """Returns no samples if a longer spin does not help, which means that the call waits for the spin."""
+    deadline_ms, misses = now_ms() + allowed_ms, 0
+    samples: list[float] = []
+    while len(samples) < wanted and now_ms() < deadline_ms:
+        event_ms = stopwatch.time_behind_spin(call, spin_cycles * 2**misses)
+        misses = misses + 1 if event_ms is None else 0
+        if event_ms is not None:
+            samples.append(event_ms)
+        elif misses == SPIN_TRIES:
+            return []
+    return samples
+
+
+def time_gpu_alone(
+    stopwatch: Stopwatch, call: Callable[[], Any], usual: Timing, wanted: int, allowed_ms: float
+) -> tuple[list[float] | None, dict[str, Any]]:
+    device, spin_ms = stopwatch.devices[0], SPIN_MARGIN * usual.submit_ms + LEAST_SPIN_MS
+    if spin_ms + usual.wall_ms > allowed_ms:
+        return None, {"leftOut": "no-time"}
+    rate = cycles_per_ms(device)
+    empty = runs_behind_spin(Stopwatch(device), lambda: None, rate * LEAST_SPIN_MS, EMPTY_CALLS, allowed_ms)
+    samples = empty and runs_behind_spin(stopwatch, call, rate * spin_ms, wanted, allowed_ms)
+    if not samples:
+        return None, {"leftOut": "held"}
+    empty_ms = statistics.median(empty)
+    return [max(0.0, each - empty_ms) for each in samples], {"emptyMs": empty_ms}

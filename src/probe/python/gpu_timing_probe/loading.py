@@ -1,0 +1,94 @@
+"""Turns the text of --workload into a workload."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import importlib.util
+import inspect
+import os
+import random
+import sys
+from pathlib import Path
+from typing import Any, Callable
+
+from .basics import SEED, ProbeError, torch
+from .built_in import BUILT_IN
+from .fingerprints import sha256_of_text
+from .options import Options
+from .workload import Workload, callable_workload
+
+
+def import_file(path: Path) -> Any:
+    sys.dont_write_bytecode = True
+    sys.argv = [str(path)]
+    sys.path.insert(0, str(path.parent))
+    sys.path.append(os.getcwd())
+    name = f"workload_{path.stem}" if path.stem in sys.modules else path.stem
+    spec: Any = importlib.util.spec_from_file_location(name, path)
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def modules_beside(path: Path, module_names: set[str]) -> dict[str, Path]:
+    """The files of those modules that lie in the folder of `path`."""
+    files = {}
+    for name in module_names:
+        file = Path(str(getattr(sys.modules[name], "__dict__", {}).get("__file__")))
+        top_level = name.split(".")[0]
+        beside = (path.parent / top_level) in (*file.parents, file.with_suffix(""))
+        if file == path or (beside and file.suffix == ".py"):
+            files[name] = file
+    return files
+
+
+def file_workload(path: Path, function: str, size: int | None) -> Workload:
+    random.seed(SEED)
+    torch.manual_seed(SEED)
+    if "numpy" in sys.modules:
+        sys.modules["numpy"].random.seed(SEED)
+    modules_before = set(sys.modules)
+    label = f"{path.name}:{function}"
+    make = getattr(import_file(path), function, None)
+    if not callable(make):
+        raise ProbeError(f"{path.name} has no function named {function}.")
+    arguments = () if size is None else (size,)
+    try:
+        inspect.signature(make).bind(*arguments)
+    except TypeError:
+        fault = "needs an argument: give --size" if size is None else "must take the size as its one argument"
+        raise ProbeError(f"{label} {fault}.") from None
+    call = make(*arguments)
+    if not callable(call):
+        raise ProbeError(
+            f"{label} must return the function to time, such as `lambda: model(x)`, "
+            f"but it returned {type(call).__name__}."
+        )
+    files = modules_beside(path, set(sys.modules) - modules_before)
+    sources = [file.read_bytes().replace(b"\r\n", b"\n") for file in files.values()]
+    digests = sorted(hashlib.sha256(source).hexdigest() for source in sources)
+    return callable_workload(
+        call,
+        label if size is None else f"{label}, size {size}",
+        size=size,
+        fingerprint=sha256_of_text("torch", function, size, digests),
+        modules={name: sys.modules[name] for name in files},
+    )
+
+
+def workload_maker(workload: str, size: int | None) -> Callable[[], Workload]:
+    """Refuses at once what cannot work, and leaves the rest for when PyTorch is there."""
+    if workload in BUILT_IN:
+        return functools.partial(BUILT_IN[workload], *([] if size is None else [size]))
+    file, _, function = workload.rpartition(":")
+    if not file.endswith(".py") or not function.isidentifier():
+        raise ProbeError(f"The workload must be {', '.join(BUILT_IN)} or FILE.py:FUNCTION, not {workload}.")
+    path = Path(os.path.abspath(os.path.expanduser(file)))
+    if not path.is_file():
+        raise ProbeError(f"There is no workload file {path}.")
+    return functools.partial(file_workload, path, function, size)
+
+
+def workload_makers(options: Options) -> list[Callable[[], Workload]]:
+    return [workload_maker(each, options.size) for each in (options.workload, options.versus) if each]

@@ -1,0 +1,54 @@
+"""The options of one measurement, and their rules."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+MAX_SAMPLES = 1_000_000
+SAMPLES, PAIRED_SAMPLES = 50, 200
+
+
+@dataclass(frozen=True)
+class Options:
+    workload: str = "linear"
+    name: str | None = None
+    device: int | None = None
+    size: int | None = None
+    samples: int | None = None
+    warmup: int = 10
+    warmup_time: float | None = None
+    budget: float = 30.0
+    nsight: bool = False
+    cache: str = "warm"
+    versus: str | None = None
+    versus_name: str | None = None
+
+    def __post_init__(self) -> None:
+        rules = [
+            (self.name is None or self.name.strip(), "name must not be empty"),
+            (self.versus_name is None or self.versus_name.strip(), "the versus name must not be empty"),
+            (self.versus_name is None or self.versus, "a versus name needs a workload to compare with"),
+            (self.cache in ("warm", "cold"), "cache must be warm or cold"),
+            (self.device is None or self.device >= 0, "device must be 0 or more"),
+            (self.size is None or self.size >= 1, "size must be 1 or more"),
+            (1 <= self.runs <= MAX_SAMPLES, f"samples must be from 1 to {MAX_SAMPLES}"),
+            (self.warmup >= 0, "warmup must be 0 or more"),
+            (self.warmup_time is None or self.warmup_time >= 0, "the warm-up time must be 0 or more"),
+            (0 < self.budget < math.inf, "budget must be a number of seconds above 0"),
+        ]
+        for holds, rule in rules:
+            if not holds:
+                raise ValueError(rule)
+
+    @property
+    def runs(self) -> int:
+        if self.samples is not None:
+            return self.samples
+        return PAIRED_SAMPLES if self.versus else SAMPLES
+
+    @property
+    def warmup_seconds(self) -> float:
+        if self.warmup_time is not None:
+            return self.warmup_time
+        return 1.0 if self.warmup else 0.0

@@ -1,0 +1,61 @@
+"""Records a trace under torch.profiler."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import re
+import sys
+import tempfile
+import uuid
+import warnings
+from pathlib import Path
+from typing import Any, Callable
+
+from .basics import torch
+from .stopwatch import Stopwatch
+from .trace import CALL_LABEL, UNTIMED_LABEL, Trace
+
+# The name is known in advance, so that the watchdog can remove the file after a kill.
+TRACE_DRAFT = Path(tempfile.gettempdir(), f"gpu-timing-trace-{uuid.uuid4().hex}.json")
+# The profiler stays attached and slows later launches. A mark on torch outlives a reload of the probe.
+PROFILER_MARK = "_gpu_timing_probe_profiled"
+
+
+def remove_trace_draft() -> None:
+    for file in TRACE_DRAFT.parent.glob(f"{TRACE_DRAFT.name}*"):
+        with contextlib.suppress(OSError):
+            file.unlink()
+
+
+def profiler() -> Any:
+    # torch.profiler's own engine and trace, without the seconds that it spends importing the compiler.
+    if torch.__version__ >= "2.4" and "torch._inductor" not in sys.modules:
+        return torch.autograd.profiler.profile(use_device="cuda", use_kineto=True)
+    activity = torch.profiler.ProfilerActivity
+    return torch.profiler.profile(activities=[activity.CPU, activity.CUDA])
+
+
+def record_trace(stopwatch: Stopwatch, call: Callable[[], Any], calls: int) -> Trace:
+    if os.environ.get("TEARDOWN_CUPTI") != "1":
+        setattr(sys.modules["torch"], PROFILER_MARK, True)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module=r"torch\.profiler")
+        with profiler() as profile:
+            for _ in range(calls):
+                with torch.profiler.record_function(UNTIMED_LABEL):
+                    torch.cuda._sleep(1)  # Shows which stream is the timed one, and that the profiler works.
+                    stopwatch.make_ready()
+                with torch.profiler.record_function(CALL_LABEL):
+                    stopwatch.output = call()
+                stopwatch.wait_until_idle()
+    stopwatch.output = None
+    try:
+        profile.export_chrome_trace(str(TRACE_DRAFT))
+        text = TRACE_DRAFT.read_bytes().decode(errors="replace")
+    finally:
+        remove_trace_draft()
+    # The profiler leaves a Windows path unescaped, and writes rates that it could not compute as inf or nan.
+    text = re.sub(r'"traceName": *".*"', '"traceName": ""', text)
+    return Trace(json.loads(re.sub(r'(?<=": )-?(inf|nan)\b(?!")', "null", text), strict=False))

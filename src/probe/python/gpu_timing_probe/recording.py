@@ -1,0 +1,148 @@
+"""Runs the passes in order, for one workload or for a pair."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import random
+import time
+import uuid
+from typing import Any, Callable, ContextManager
+
+from .basics import attempt, now_ms, say, torch
+from .device import open_device
+from .nvml import Nvml, Telemetry
+from .options import Options
+from .profiling import PROFILER_MARK
+from .side import Side
+from .stopwatch import CacheFlush, Stopwatch, Timing, medians
+from .switches import SWITCHES
+from .timed_runs import BATCH_SHARE, EMPTY_CALLS, profiler_range, timed_rounds, warm_up
+from .workload import Workload
+
+# What Nsight Systems and Nsight Compute set for the programs that they start.
+PROFILER_VARIABLES = (
+    "CUDA_INJECTION64_PATH",
+    "NSYS_PROFILING_SESSION_ID",
+    "NV_COMPUTE_PROFILER_PERFWORKS_DIR",
+)
+
+
+def time_sides(sides: list[Side], options: Options, nvml: Nvml) -> tuple[int, Telemetry]:
+    order = random.Random()
+
+    def one_round() -> list[Timing]:
+        # By chance, so that nothing periodic in the host or the card can favour one side.
+        timings = {id(side): side.run() for side in order.sample(sides, len(sides))}
+        return [timings[id(side)] for side in sides]
+
+    say("Warming up")
+    deadline_ms = now_ms() + options.budget * 1000 * (1 - BATCH_SHARE)
+    warmup_runs = warm_up(one_round, options)
+    say(f"Timing {options.runs} runs" + (" of each, in alternation" if len(sides) > 1 else ""))
+    telemetry = Telemetry(nvml)
+    with profiler_range(options.nsight):
+        rounds = timed_rounds(one_round, options.runs, deadline_ms, telemetry)
+    for side, timings in zip(sides, zip(*rounds)):
+        side.timings = list(timings)
+    return warmup_runs, telemetry
+
+
+def heading(workload: Workload, name: str | None, device: int, nvml: Nvml) -> dict[str, Any]:
+    return {
+        "version": 1,
+        "source": "torch",
+        "measuredAt": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+        "device": {
+            "name": torch.cuda.get_device_name(device),
+            "driver": nvml.driver(),
+            "powerLimitW": nvml.power_limit(),
+        },
+        "workload": {
+            "name": name or workload.name,
+            "size": workload.size,
+            "flops": workload.flops,
+            "items": workload.items,
+            "fingerprint": workload.fingerprint,
+            "inputFingerprint": workload.input_fingerprint,
+        },
+    }
+
+
+def note_pair(before: Side, after: Side) -> None:
+    one, other = (side.surroundings.switches if side.surroundings else {} for side in (before, after))
+    outputs = attempt(
+        "Comparing the outputs", lambda: after.first_output.difference_from(before.first_output)
+    )
+    switches = [name for name in SWITCHES if one.get(name) != other.get(name)]
+    shared = {"id": uuid.uuid4().hex, "outputs": outputs, "switches": switches}
+    before.add({"pair": {**shared, "side": "before"}})
+    after.add({"pair": {**shared, "side": "after"}})
+
+
+def time_and_check(sides: list[Side], options: Options, device: int, nvml: Nvml, conditions: Any) -> None:
+    def in_turn(step: Callable[[Side], Any]) -> None:
+        for side in sides:
+            with side.turn():
+                step(side)
+
+    others_before = nvml.other_processes()
+    warmup_runs, telemetry = time_sides(sides, options, nvml)
+    others = [count for count in (others_before, nvml.other_processes()) if count is not None]
+    idle_stopwatch = Stopwatch(device)
+    empty_call = medians([idle_stopwatch.time(lambda: None) for _ in range(EMPTY_CALLS)])
+    for side, name in zip(sides, (options.name, options.versus_name)):
+        side.facts = {
+            **heading(side.workload, name, device, nvml),
+            "warmupRuns": warmup_runs,
+            **side.facts,
+            "samples": dict(zip(("submitMs", "eventMs", "wallMs"), map(list, zip(*side.timings)))),
+            "emptyCall": {"eventMs": empty_call.event_ms, "wallMs": empty_call.wall_ms},
+            "conditions": {**conditions, "otherProcesses": max(others, default=None)},
+        }
+    # Straight after the timed runs, while the card is as hot as it was for them.
+    in_turn(lambda side: side.time_alone(options))
+    in_turn(lambda side: side.time_together(options))
+    telemetry.read_if_due()
+    in_turn(lambda side: side.add({"telemetry": telemetry.series()}))
+    in_turn(Side.check)
+    if len(sides) > 1:
+        note_pair(*sides)
+
+
+# Gets the timings and a time limit before the passes that might crash or hang, and is entered around those.
+Safeguard = Callable[["list[dict[str, Any]]", float], ContextManager[Any]]
+
+
+def record(
+    makers: list[Callable[[], Workload]], options: Options, safeguard: Safeguard, wants_trace: bool
+) -> tuple[list[dict[str, Any]], list[bytes | None]]:
+    # Read first: CUDA looks at the environment once, before a workload could change it.
+    conditions = {
+        "launchBlocking": os.environ.get("CUDA_LAUNCH_BLOCKING", "0") not in ("", "0"),
+        "profiled": options.nsight or any(map(os.environ.get, PROFILER_VARIABLES)),
+        "cache": options.cache,
+    }
+    device = open_device(options.device)
+    conditions["afterProfiler"] = getattr(torch, PROFILER_MARK, None)
+    with torch.cuda.device(device), contextlib.closing(Nvml(device)) as nvml:
+        say(f"Preparing the workload on {torch.cuda.get_device_name(device)}")
+        torch.cuda.synchronize()  # Creates the context, which is neither set-up nor the first call.
+        flush = CacheFlush(device) if options.cache == "cold" else None
+        sides = [Side(make, device, flush, len(makers) > 1) for make in makers]
+        time_and_check(sides, options, device, nvml, conditions)
+
+        usual = [medians(side.timings) for side in sides]
+        patience = max(10, options.budget) + sum(100 * it.submit_ms + 10 * it.wall_ms for it in usual) / 1000
+        traces: list[bytes | None] = []
+        with safeguard([side.measurement() for side in sides], patience):
+            for side in sides:
+                with side.turn():
+                    side.watch()
+            # Last of all, since launches stay slower afterwards. And CUDA serves one profiler at a time.
+            for side in [] if conditions["profiled"] else sides:
+                say("Recording a timeline under torch.profiler")
+                with side.turn():
+                    trace = attempt("The pass under torch.profiler", side.profile)
+                traces.append(trace.of_calls_only() if trace and wants_trace else None)
+        return [side.measurement() for side in sides], traces

@@ -1,0 +1,78 @@
+"""Answers the Node runner, on this machine or behind ssh."""
+
+from __future__ import annotations
+
+import base64
+import contextlib
+import gzip
+import json
+import os
+import select
+import signal
+import threading
+from typing import Any, Iterator
+
+from .basics import WINDOWS, say
+from .failures import explained
+from .loading import workload_makers
+from .options import Options
+from .profiling import remove_trace_draft
+from .recording import record
+
+SILENCE_LIMIT_SECONDS = 60
+
+
+def die_with_runner(lifeline: int) -> None:
+    """The runner holds `lifeline` open and writes to it. When that ends, so do the probe and its children."""
+    if WINDOWS:
+
+        def watch() -> None:
+            while os.read(lifeline, 1024):
+                pass
+            remove_trace_draft()
+            os._exit(1)
+
+        threading.Thread(target=watch, daemon=True).start()
+        return
+    if os.getpgrp() != os.getpid():
+        os.setpgid(0, 0)
+    group = os.getpid()
+    # A process and not a thread: it must outlive a crash, and act while the interpreter is stuck.
+    if os.fork() == 0:
+        try:
+            os.setsid()
+            os.closerange(0, lifeline)
+            while select.select([lifeline], [], [], SILENCE_LIMIT_SECONDS)[0] and os.read(lifeline, 1024):
+                pass
+            os.killpg(group, signal.SIGKILL)
+        finally:
+            remove_trace_draft()
+            os._exit(0)
+
+
+def serve(request: dict[str, Any]) -> None:
+    """Answers in marked lines on standard output. The workload's prints go to standard error."""
+    die_with_runner(os.dup(0))
+    channel = os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+
+    def reply(**fields: Any) -> None:
+        channel.write(f"\n{request['marker']}{json.dumps(fields)}\n".encode())
+        channel.flush()
+
+    @contextlib.contextmanager
+    def safeguard(measurements: list[dict[str, Any]], patience_seconds: float) -> Iterator[None]:
+        reply(results=measurements, moreWithinSeconds=patience_seconds)
+        yield
+
+    try:
+        options = Options(**request["options"])
+        makers = workload_makers(options)
+        say("Loading PyTorch")
+        measurements, traces = record(makers, options, safeguard, request["wantsTrace"])
+        packed = [trace and base64.b64encode(gzip.compress(trace, 3)).decode() for trace in traces]
+        reply(results=measurements, traces=packed)
+    except (Exception, SystemExit) as error:
+        failure = explained(error)
+        reply(failure=str(failure), cause=failure.cause)

@@ -1,0 +1,88 @@
+"""Times one call by three clocks."""
+
+from __future__ import annotations
+
+import statistics
+import time
+from typing import Any, Callable, NamedTuple, Sequence
+
+from .basics import WINDOWS, torch
+
+
+class Timing(NamedTuple):
+    submit_ms: float
+    event_ms: float
+    wall_ms: float
+
+
+class CacheFlush:
+    """Evicts the GPU's L2 cache by writing several times its size."""
+
+    def __init__(self, device: int) -> None:
+        cache_bytes = getattr(torch.cuda.get_device_properties(device), "L2_cache_size", 2**26)
+        self.buffer = torch.empty([4 * cache_bytes], dtype=torch.int8, device="cuda")
+
+    def __call__(self) -> None:
+        self.buffer.zero_()
+
+
+class Stopwatch:
+    def __init__(self, device: int, before_each_run: Sequence[Callable[[], Any]] = ()) -> None:
+        self.before_each_run = before_each_run
+        self.stream = torch.cuda.current_stream(device)
+        self.start = torch.cuda.Event(enable_timing=True)
+        self.end = torch.cuda.Event(enable_timing=True)
+        self.devices = [device]
+        self.output: Any = None
+        self.end.record(self.stream)  # PyTorch creates an event at its first record().
+
+    def find_devices(self) -> None:
+        """A sync covers one device, and work on another must not escape the wall clock."""
+        unused = [each for each in range(torch.cuda.device_count()) if each not in self.devices]
+        self.devices += filter(torch.cuda.memory_reserved, unused)
+
+    def wait_until_idle(self) -> None:
+        for device in self.devices:
+            torch.cuda.synchronize(device)
+
+    def make_ready(self) -> None:
+        """The last output was kept until now, so that freeing it is not timed."""
+        self.output = None
+        for step in self.before_each_run:
+            step()
+        self.find_devices()
+        # A long wait leaves the CPU's caches cold, and a cold record() would lengthen the wall time.
+        self.start.record(self.stream)
+        self.wait_until_idle()
+
+    def time(self, call: Callable[[], Any], first: bool = False) -> Timing:
+        """The pattern that the video teaches."""
+        self.make_ready()
+        began = time.perf_counter()
+        self.start.record(self.stream)
+        if WINDOWS:  # Its driver holds the event back until something flushes the queue.
+            self.stream.query()
+        called = time.perf_counter()
+        self.output = call()
+        returned = time.perf_counter()
+        self.end.record(self.stream)
+        if first:
+            self.find_devices()
+        self.wait_until_idle()
+        idle = time.perf_counter()
+        return Timing((returned - called) * 1000, self.start.elapsed_time(self.end), (idle - began) * 1000)
+
+    def time_behind_spin(self, call: Callable[[], Any], spin_cycles: float) -> float | None:
+        """The event time of a call that was wholly queued before the GPU reached it. None if it was not."""
+        self.make_ready()
+        torch.cuda._sleep(int(spin_cycles))  # It ends by itself, so a sync in the call cannot deadlock.
+        self.start.record(self.stream)
+        self.output = call()
+        self.end.record(self.stream)
+        was_hidden = not self.start.query()
+        self.wait_until_idle()
+        return self.start.elapsed_time(self.end) if was_hidden else None
+
+
+def medians(timings: Sequence[Timing]) -> Timing:
+    return Timing(*map(statistics.median, zip(*timings)))

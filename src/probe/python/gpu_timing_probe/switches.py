@@ -1,0 +1,80 @@
+"""Settings of the whole process, which each side of a pair keeps for itself."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import sys
+from typing import Any, Iterator
+
+from .basics import torch
+
+# Under `torch`, in the order of setting: the old switches for TF32 overwrite the new ones.
+SWITCHES = {
+    "float32_matmul_precision": ("get_float32_matmul_precision", "set_float32_matmul_precision"),
+    "grad mode": ("is_grad_enabled", "set_grad_enabled"),
+    "autocast": ("is_autocast_enabled", "set_autocast_enabled"),
+    "default dtype": ("get_default_dtype", "set_default_dtype"),
+    "threads": ("get_num_threads", "set_num_threads"),
+    "deterministic algorithms": ("are_deterministic_algorithms_enabled", "use_deterministic_algorithms"),
+    **{
+        f"{name}_sdp": (f"backends.cuda.{name}_sdp_enabled", f"backends.cuda.enable_{name}_sdp")
+        for name in ("flash", "mem_efficient", "math", "cudnn")
+    },
+    **dict.fromkeys(f"cudnn.{name}" for name in ("enabled", "benchmark", "deterministic", "allow_tf32")),
+    **dict.fromkeys(f"cuda.matmul.allow_{name}_reduced_precision_reduction" for name in ("fp16", "bf16")),
+    **dict.fromkeys(["cuda.matmul.allow_fp16_accumulation", "fp32_precision"]),
+    **dict.fromkeys(f"{name}.fp32_precision" for name in ("cuda.matmul", "cudnn", "cudnn.conv", "cudnn.rnn")),
+}
+
+
+def in_torch(path: str) -> Any:
+    return functools.reduce(getattr, path.split("."), torch)
+
+
+def read_switches() -> dict[str, Any]:
+    values = {}
+    for name, functions in SWITCHES.items():
+        # A release lacks some of them, or refuses to read an old one once the new one was set.
+        with contextlib.suppress(AttributeError, RuntimeError):
+            values[name] = in_torch(functions[0])() if functions else in_torch(f"backends.{name}")
+    return values
+
+
+def write_switches(values: dict[str, Any]) -> None:
+    for name, value in values.items():
+        functions = SWITCHES[name]
+        with contextlib.suppress(AttributeError, RuntimeError):
+            if functions and in_torch(functions[0])() == value:
+                continue
+        if functions:
+            in_torch(functions[1])(value)
+        else:
+            owner, _, attribute = f"backends.{name}".rpartition(".")
+            setattr(in_torch(owner), attribute, value)
+
+
+class Surroundings:
+    """What a workload can change for the whole process: PyTorch's switches, and what an import finds."""
+
+    def __init__(self) -> None:
+        self.switches, self.path = read_switches(), list(sys.path)
+        self.modules: dict[str, Any] = {}
+
+    @contextlib.contextmanager
+    def entered(self) -> Iterator[None]:
+        outside = Surroundings()
+        self.replace(outside)
+        try:
+            yield
+        finally:
+            self.switches, self.path = read_switches(), list(sys.path)
+            outside.replace(self)
+
+    def replace(self, current: Surroundings) -> None:
+        if self.switches != current.switches:
+            write_switches(self.switches)
+        sys.path[:] = self.path
+        for name in current.modules:
+            sys.modules.pop(name, None)
+        sys.modules.update(self.modules)

@@ -1,0 +1,179 @@
+"""Turns one call of a trace into the timeline that a measurement holds."""
+
+from __future__ import annotations
+
+import collections
+import dataclasses
+import math
+import re
+from dataclasses import dataclass
+from typing import Any, Callable
+
+from .basics import MAX_NAME_LENGTH
+from .kernel_names import readable_name
+from .trace import Trace, correlation, end_of, stream_of, work_kind
+
+# These keep the file under 300 KB.
+MAX_ROWS, MAX_NAMES, MAX_STREAMS = 2000, 150, 32
+
+
+@dataclass
+class TimelineRow:
+    """One event or, in a crowded timeline, `count` of them in a row."""
+
+    lane: Any
+    start: float
+    length: float
+    busy: float
+    name: int = 0
+    launch: float | None = None
+    count: int = 1
+
+
+def wait_kind(api_call: Any, copy: Any, copy_before: Any) -> str | None:
+    """`copy` is what this call copied to or from the host, and `copy_before` what the call before did."""
+    name = api_call["name"]
+    if copy and "Pageable" in copy["name"]:
+        return "pageable-copy" if 2 * copy["dur"] >= api_call["dur"] else work_kind(copy)
+    if copy:
+        return None if "Async" in name else work_kind(copy)
+    if "StreamSynchronize" in name and copy_before:
+        return work_kind(copy_before)
+    if "Synchronize" in name:
+        return "sync"
+    return "allocator" if re.fullmatch(r"(cuda|hip|cuMem)Free(Host)?(_v2)?", name) else None
+
+
+def host_rows(
+    api_calls: list[Any], work: list[Any], origin: float
+) -> tuple[list[TimelineRow], list[TimelineRow]]:
+    launched = set(map(correlation, work)) - {None}
+    copies = {correlation(it): it for it in work if work_kind(it) in ("upload", "readback")}
+    launches: list[TimelineRow] = []
+    waits: list[TimelineRow] = []
+    copy_before: dict[Any, Any] = {}
+    busy_until: dict[Any, float] = {}
+    for event in api_calls:
+        thread, copy = event.get("tid"), copies.get(correlation(event))
+        if end_of(event) <= busy_until.get(thread, -math.inf):
+            continue  # The driver's call inside the runtime's.
+        kind = wait_kind(event, copy, copy_before.get(thread))
+        busy_until[thread], copy_before[thread] = end_of(event), copy
+        if kind or correlation(event) in launched:
+            (waits if kind else launches).append(
+                TimelineRow(kind, event["ts"] - origin, event["dur"], event["dur"])
+            )
+    return launches, waits
+
+
+def thinned(events: list[TimelineRow], most: int) -> list[TimelineRow]:
+    """Joins neighbours of one lane, as few as will do. A joined row is named after its longest member."""
+    rows = events
+    grain = max((it.start + it.length for it in events), default=0) / most / 2
+    while len(rows) > most:
+        rows, grain = [], max(grain * 1.5, 1)
+        open_rows: dict[Any, tuple[TimelineRow, float]] = {}
+        for event in events:
+            row, longest = open_rows.get(event.lane, (None, 0))
+            if row is None or event.start + event.length - row.start > grain:
+                row, longest = dataclasses.replace(event, busy=0, count=0), 0
+                rows.append(row)
+            row.length = max(row.length, event.start + event.length - row.start)
+            row.busy, row.count = row.busy + event.busy, row.count + 1
+            row.name = event.name if event.length > longest else row.name
+            open_rows[event.lane] = row, max(longest, event.length)
+    return rows
+
+
+def columns(
+    events: list[TimelineRow], most: int, **more: Callable[[TimelineRow], Any]
+) -> dict[str, list[Any]]:
+    rows = thinned(events, most)
+    fields = {"startUs": lambda it: it.start, "durationUs": lambda it: it.length, **more}
+    if len(rows) < len(events):
+        fields.update(count=lambda it: it.count, busyUs=lambda it: it.busy)
+    values = {key: list(map(value_of, rows)) for key, value_of in fields.items()}
+    return {key: [round(it, 2) if isinstance(it, float) else it for it in row] for key, row in values.items()}
+
+
+def totals_by_name(work: list[Any]) -> tuple[list[dict[str, Any]], dict[str, int]]:
+    """Exact totals, the costliest first, and each symbol's place among them. The cheapest share an entry."""
+    groups: dict[str, list[Any]] = collections.defaultdict(list)
+    for event in work:
+        groups[event["name"]].append(event)
+    entries: dict[Any, dict[str, Any]] = {}
+    places = {}
+    for symbol, events in sorted(groups.items(), key=lambda group: -sum(it["dur"] for it in group[1])):
+        kind, has_room = work_kind(events[0]), len(entries) < MAX_NAMES
+        name = (readable_name(symbol) if has_room else "other") if kind == "kernel" else kind
+        # A lambda's symbol can hold the path of its source file.
+        shown = re.sub(r"[^\s(<]*[/\\]|[^ -~]", "", symbol[:1000])[:MAX_NAME_LENGTH] if has_room else None
+        key = symbol if has_room else (kind,)
+        entry = entries.setdefault(key, {"kind": kind, "name": name, "symbol": shown, "count": 0, "sumUs": 0})
+        entry["count"] += len(events)
+        entry["sumUs"] += sum(it["dur"] for it in events)
+        if kind != "kernel":
+            entry["bytes"] = entry.get("bytes", 0) + sum(it.get("args", {}).get("bytes", 0) for it in events)
+        places[symbol] = list(entries).index(key)
+    return list(entries.values()), places
+
+
+def covered(events: list[TimelineRow]) -> float:
+    total, reached = 0.0, -math.inf
+    for event in events:
+        total += max(0, event.length - max(0, reached - event.start))
+        reached = max(reached, event.start + event.length)
+    return total
+
+
+def typical_call(trace: Trace) -> dict[str, Any]:
+    """The fields that a trace adds to a measurement."""
+    calls = trace.calls()
+    marker = trace.work_from(-math.inf, calls[0][0]["ts"])
+    if not marker:  # The profiler cannot see this GPU.
+        return {}
+    # The first call bears the profiler's start, and a stall only ever lengthens a call.
+    call, work = min(calls[1:] or calls, key=lambda it: max(map(end_of, [it[0], *it[1]])) - it[0]["ts"])
+    origin = call["ts"]
+
+    def during_call(events: list[Any]) -> list[Any]:
+        return [it for it in events if origin <= it["ts"] < end_of(call)]
+
+    totals, places = totals_by_name(work)
+    streams = {stream_of(marker[0]): 0}
+    rows = []
+    for event in work:
+        stream = min(streams.setdefault(stream_of(event), len(streams)), MAX_STREAMS - 1)
+        launch = trace.launch_of.get(correlation(event))
+        start, length = max(0, event["ts"] - origin), event["dur"]
+        rows.append(
+            TimelineRow(
+                stream, start, length, length, places[event["name"]], launch and launch["ts"] - origin
+            )
+        )
+    launches, waits = host_rows(during_call(trace.api_calls), work, origin)
+    kernels = [it for it in totals if it["kind"] == "kernel"]
+    return {
+        "kernels": {
+            "count": sum(it["count"] for it in kernels),
+            "sumMs": sum(it["sumUs"] for it in kernels) / 1000,
+            "waitMs": sum(it.busy for it in waits) / 1000,
+        },
+        "autograd": {
+            "backward": any(it["name"].startswith("autograd::engine") for it in during_call(trace.events))
+        },
+        "timeline": {
+            "returnUs": call["dur"],
+            "busyUs": covered(rows),
+            "totals": totals,
+            "work": columns(
+                rows,
+                MAX_ROWS,
+                total=lambda it: it.name,
+                stream=lambda it: it.lane,
+                launchUs=lambda it: it.launch,
+            ),
+            "launches": columns(launches, MAX_ROWS),
+            "waits": columns(waits, MAX_ROWS // 4, kind=lambda it: it.lane),
+        },
+    }

@@ -1,0 +1,80 @@
+"""Reads a torch.profiler trace, by the same rules as formats/trace-events.ts."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from typing import Any
+
+CALL_LABEL, UNTIMED_LABEL = "timed call", "untimed"
+API_CATEGORIES = ("cuda_runtime", "cuda_driver", "runtime")
+WORK_CATEGORIES = {
+    "kernel": "kernel",
+    "gpu_memcpy": "copy",
+    "memcpy": "copy",
+    "gpu_memset": "fill",
+    "memset": "fill",
+}
+
+
+def category(event: Any) -> str:
+    return str(event.get("cat")).lower()
+
+
+def correlation(event: Any) -> Any:
+    return event.get("args", {}).get("correlation")
+
+
+def end_of(event: Any) -> float:
+    return event["ts"] + event["dur"]
+
+
+def work_kind(event: Any) -> str:
+    if re.match(r"Memcpy (Hto[DA]|1)\b|CopyHostToDevice$", event["name"]):
+        return "upload"
+    if re.match(r"Memcpy ([DA]toH|2)\b|CopyDeviceToHost$", event["name"]):
+        return "readback"
+    return WORK_CATEGORIES[category(event)]
+
+
+def stream_of(event: Any) -> tuple[Any, Any]:
+    return event.get("pid"), event.get("args", {}).get("stream", event.get("tid"))
+
+
+class Trace:
+    def __init__(self, document: dict[str, Any]) -> None:
+        self.document = document
+        self.events = sorted((it for it in document["traceEvents"] if "dur" in it), key=lambda it: it["ts"])
+        self.work = [it for it in self.events if category(it) in WORK_CATEGORIES]
+        self.api_calls = [it for it in self.events if category(it) in API_CATEGORIES]
+        # A runtime call and the driver call inside it share a number: the outer one is the launch.
+        self.launch_of = {
+            correlation(it): it for it in reversed(self.api_calls) if correlation(it) is not None
+        }
+
+    def labelled(self, label: str) -> list[Any]:
+        return [it for it in self.events if it["name"] == label and category(it) != "gpu_user_annotation"]
+
+    def work_from(self, start: float, end: float) -> list[Any]:
+        return [it for it in self.work if start <= self.launch_of.get(correlation(it), it)["ts"] < end]
+
+    def calls(self) -> list[tuple[Any, list[Any]]]:
+        """Each call's event on the CPU, and the work that began between it and the next untimed step."""
+        limits = [it["ts"] for it in self.labelled(UNTIMED_LABEL)[1:]] + [math.inf]
+        return [(it, self.work_from(it["ts"], limit)) for it, limit in zip(self.labelled(CALL_LABEL), limits)]
+
+    def of_calls_only(self) -> bytes:
+        """Without the probe's own marker, cache flush and hook."""
+        timed = {id(each) for _, work in self.calls() for each in work}
+        untimed = [(it["ts"], end_of(it)) for it in self.labelled(UNTIMED_LABEL)]
+
+        def belongs(event: Any) -> bool:
+            if category(event) in WORK_CATEGORIES:
+                return id(event) in timed
+            if "dur" not in event or category(event) == "trace":
+                return True
+            return event["name"] != UNTIMED_LABEL and not any(a <= event["ts"] < b for a, b in untimed)
+
+        events = list(filter(belongs, self.document["traceEvents"]))
+        return json.dumps({**self.document, "traceEvents": events}).encode()

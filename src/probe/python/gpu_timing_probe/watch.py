@@ -1,0 +1,108 @@
+"""Watches one call from Python: where it waits, its memory, and whether it builds a graph."""
+
+from __future__ import annotations
+
+import collections
+import sys
+import time
+import warnings
+from typing import Any, Callable
+
+from .basics import torch
+from .contents import contents, contents_and_captures, walk
+from .frames import is_own, site_of
+from .stopwatch import Stopwatch
+
+# PyTorch's warning is silent on these.
+EXPLICIT_SYNCS = {
+    "_cuda_synchronize": "synchronize",
+    "synchronize": "synchronize",
+    "_cuda_emptyCache": "empty_cache",
+}
+MAX_SYNC_SITES = 16
+
+
+class SyncWatch:
+    """Times the call's syncs without torch.profiler, under which a slower CPU waits less or not at all.
+
+    PyTorch warns after a sync. The wait is the time since Python last made or left a call of its own.
+    """
+
+    def __init__(self) -> None:
+        self.last_seen = time.perf_counter()
+        self.last_called: str | None = None
+        self.sites: dict[tuple[Any, ...], list[float]] = collections.defaultdict(list)
+
+    def on_python_event(self, frame: Any, event: str, function: Any) -> None:
+        if event == "c_return" and function.__name__ in EXPLICIT_SYNCS:
+            self.note(frame, time.perf_counter())
+        elif not (is_own(file := frame.f_code.co_filename) or file.endswith("warnings.py")):
+            self.last_called = function.__name__ if event == "c_call" else None
+            self.last_seen = time.perf_counter()
+
+    def on_warning(self, message: Any, *_: Any) -> None:
+        now, frame = time.perf_counter(), sys._getframe(1)
+        while frame.f_back and frame.f_code.co_filename.endswith("warnings.py"):
+            frame = frame.f_back
+        if "synchronizing CUDA operation" in str(message):
+            self.note(frame, now)
+
+    def note(self, frame: Any, now: float) -> None:
+        name, wait_ms = self.last_called, (now - self.last_seen) * 1000
+        # The backward pass hands its warnings over when it ends, so its time is not a wait.
+        if name == "run_backward":
+            name, wait_ms = "backward", 0.0
+        self.sites[(*site_of(frame), EXPLICIT_SYNCS.get(name or "", name))].append(wait_ms)
+        self.last_seen = time.perf_counter()
+
+    def watch(self, call: Callable[[], Any]) -> Any:
+        mode, python_profiler = torch.cuda.get_sync_debug_mode(), sys.getprofile()
+        with warnings.catch_warnings():
+            warnings.simplefilter("always")
+            warnings.showwarning = self.on_warning
+            torch.cuda.set_sync_debug_mode("warn")
+            if python_profiler is None:
+                sys.setprofile(self.on_python_event)
+            try:
+                self.last_seen = time.perf_counter()
+                return call()
+            finally:
+                if python_profiler is None:
+                    sys.setprofile(None)
+                torch.cuda.set_sync_debug_mode(mode)
+
+    def longest(self) -> list[dict[str, Any]]:
+        sites = sorted(self.sites.items(), key=lambda item: -sum(item[1]))[:MAX_SYNC_SITES]
+        return [
+            {**dict(zip(("file", "line", "inside", "call"), site)), "count": len(waits), "waitMs": sum(waits)}
+            for site, waits in sites
+        ]
+
+
+def graph_nodes(output: Any) -> list[Any]:
+    tensors = filter(torch.is_tensor, walk(output, contents))
+    return [each.grad_fn for each in tensors if each.grad_fn is not None]
+
+
+def watch_call(stopwatch: Stopwatch, call: Callable[[], Any], uncounted_bytes: int | None) -> dict[str, Any]:
+    # A replayed CUDA graph returns the same old result each time, and builds nothing.
+    for metadata in [node.metadata for node in graph_nodes(stopwatch.output)]:
+        metadata["from an earlier call"] = True
+    stopwatch.make_ready()
+    torch.cuda.reset_peak_memory_stats()
+    held_bytes, syncs = torch.cuda.memory_allocated(), SyncWatch()
+    stopwatch.output = syncs.watch(call)
+    stopwatch.wait_until_idle()
+    peak_bytes = torch.cuda.max_memory_allocated()
+    roots = [each for each in walk(call, contents_and_captures) if isinstance(each, torch.nn.Module)]
+    return {
+        "syncs": syncs.longest(),
+        "memory": {
+            "callMiB": (peak_bytes - held_bytes) / 2**20,
+            "peakMiB": None if uncounted_bytes is None else (peak_bytes - uncounted_bytes) / 2**20,
+        },
+        "autograd": {
+            "graph": any("from an earlier call" not in it.metadata for it in graph_nodes(stopwatch.output)),
+            "training": any(it.training for root in roots for it in root.modules()) if roots else None,
+        },
+    }

@@ -1,0 +1,59 @@
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { PROBE_PACKAGE, singleFileProbe } from '../../scripts/single-file-probe';
+import { Folder, PROBE, succeeded } from './harness';
+import { MODEL, noPython, QUICK, TORCH_STAND_IN, withTorch, workloadSource } from './stand-ins';
+
+describe('the single file', () => {
+  test('is what the package gives: run "npm run probe" if it is not', () => {
+    expect(readFileSync(PROBE, 'utf8')).toBe(singleFileProbe());
+  });
+
+  test.each([
+    ['from .b import two\ndef one(): pass', 'one, two = 1, 2', /one is defined in both b\.py and a\.py/],
+    ['from .b import two', 'from .a import one', /Circular import: .*a > b > a/],
+    ['def one():\n    from .b import two', '', /a\.py must import its neighbours at the top/],
+    ['from .b import two as three', '', /a\.py must import its neighbours at the top/],
+  ])('is not made from modules that would break in it: %j', (a, b, error) => {
+    const folder = new Folder();
+    for (const [name, source] of Object.entries({ a, b, __init__: 'from .a import one' }))
+      folder.write(`${name}.py`, `${source}\n`);
+    expect(() => singleFileProbe(folder.path)).toThrow(error);
+  });
+});
+
+/** Lays the package out as pip does. pip itself needs the network, so test:gpu tries that. */
+function installed(): Folder {
+  const folder = withTorch();
+  const site = (folder.env.PYTHONPATH = join(folder.path, 'site-packages'));
+  const options = { recursive: true, filter: (it: string) => !it.includes('__pycache__') };
+  cpSync(TORCH_STAND_IN, site, options);
+  cpSync(PROBE_PACKAGE, join(site, 'gpu_timing_probe'), options);
+  return folder;
+}
+
+describe.skipIf(noPython)('the package', () => {
+  test("runs a sweep with python -m, and finds the user's line", async () => {
+    const folder = installed();
+    folder.write(
+      'model.py',
+      workloadSource('gpu.launch(2); gpu.read_back()').replace('make()', 'make(size)'),
+    );
+    await succeeded(
+      folder.python('-m', 'gpu_timing_probe', ...QUICK, ...MODEL, '--size', '1,2', '--budget=1'),
+    );
+    for (const size of [1, 2])
+      expect(folder.read(`timings.${size}.json`).syncs).toMatchObject([{ file: 'model.py', line: 6 }]);
+  });
+
+  test("has a command, whose tracebacks hold only the user's frames", async () => {
+    const folder = installed();
+    const project = readFileSync(join(PROBE_PACKAGE, '../pyproject.toml'), 'utf8');
+    const [, module, name] = /^gpu-timing-probe = "(.+):(.+)"$/m.exec(project)!;
+    folder.write('model.py', workloadSource('1 / 0'));
+    const command = `import sys; from ${module} import measure, ${name}; sys.exit(${name}())`;
+    const { status, stderr } = await folder.python('-c', command, ...MODEL);
+    expect([status, stderr.match(/[\w.]+(?=", line)/g)]).toEqual([1, ['model.py']]);
+  });
+});
