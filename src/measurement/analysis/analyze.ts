@@ -11,6 +11,7 @@ import { coveringClock, type Lesson, lessonOf } from './lesson';
 import { fillsEventTime, ranNothing, runBreakdown } from './run-breakdown';
 import { type SlowTail, slowTailOf } from './slow-tail';
 import { type Throughput, throughputOf } from './throughput';
+import { judgeTrials, type Trial } from './trials';
 import { type WorkTotals, workTotalsOf } from './work-totals';
 
 export type { Finding };
@@ -29,6 +30,8 @@ export interface Analysis {
   slowTail?: SlowTail;
   /** Of the profiled call. */
   work?: WorkTotals;
+  /** The cures that `--tune` tried. */
+  trials?: Trial[];
 }
 
 function lessonAndBreakdown(run: Run): Pick<Analysis, 'lesson' | 'breakdown'> {
@@ -62,5 +65,6 @@ export function analyze(run: Run): Analysis {
     eventIsWork: isOnlyWork && breakdown !== undefined && fillsEventTime(run, breakdown),
     slowTail,
     work: run.timeline && workTotalsOf(run.timeline.totals),
+    trials: run.trials && judgeTrials(run.trials),
   };
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { savedTimeline } from './saved-timeline';
+import { outputDifference, savedTrial } from './trials';
 
 const milliseconds = z.number().nonnegative();
 const count = z.number().int().nonnegative();
@@ -47,13 +48,7 @@ const syncSite = sourceLine.extend({
 const pair = z.object({
   id: z.string(),
   side: z.enum(['before', 'after']),
-  outputs: z
-    .object({
-      sameShape: z.boolean(),
-      absolute: z.number().nonnegative().optional(),
-      relative: z.number().nonnegative().optional(),
-    })
-    .optional(),
+  outputs: outputDifference.optional(),
   /** PyTorch's switches that the two sides set differently. */
   switches: z.array(z.string()).optional(),
 });
@@ -168,6 +163,7 @@ export const measurementV1 = z.object({
     .partial()
     .optional(),
   pair: pair.optional(),
+  trials: z.array(savedTrial).optional(),
   timeline: savedTimeline.optional(),
 });
 

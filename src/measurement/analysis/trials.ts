@@ -1,0 +1,83 @@
+import { greatest } from 'd3-array';
+import type { SavedTrial, TrialPair } from '../formats/trials';
+import { OUTPUT_TOLERANCE } from './comparison';
+import { type Speedup, speedupOfPair } from './speedup';
+import { median } from './statistics';
+
+/** A smaller speed-up is not worth a change of code, and two copies of one model can differ by as much. */
+export const LEAST_SPEEDUP = 1.05;
+
+interface Timed {
+  /** A trial whose output differs is `output-differs`, however fast it ran. */
+  outcome: 'faster' | 'no-gain' | 'slower' | 'output-differs';
+  speedup: number;
+  interval?: Speedup['interval'];
+  /** Medians. */
+  beforeMs: number;
+  afterMs: number;
+  output: 'equal' | 'close' | 'differs' | 'unverified';
+  /** The largest difference of the outputs, as a share of the largest value. */
+  error?: number;
+  checked?: TrialPair['checked'];
+}
+
+/** The reason is a code for a skipped trial, and a line of English for a failed one. */
+type Untimed = { outcome: 'skipped' | 'failed'; reason: string };
+
+/** A judged trial. Where it was measured again, its figures are those of the fresh pair. */
+export type Trial = (Timed | Untimed) &
+  Pick<SavedTrial, 'cures' | 'name' | 'setupSeconds' | 'memoryMiB'> & {
+    lines: string[];
+    measuredAgain: boolean;
+    /** Faster in its trial and again in a fresh pair, which is the pair that was saved. */
+    isWinner: boolean;
+    /** The fastest of those that gain and leave the output equal to the last bit. */
+    isBestExact: boolean;
+  };
+
+export type TimedTrial = Trial & Timed;
+
+export const isTimed = (trial: Trial): trial is TimedTrial => 'speedup' in trial;
+
+export const winnerOf = (trials: Trial[] = []) => trials.filter(isTimed).find((it) => it.isWinner);
+
+function outputOf({ outputs }: TrialPair): Timed['output'] {
+  if (!outputs) return 'unverified';
+  if (!outputs.sameShape || (outputs.relative ?? Infinity) > OUTPUT_TOLERANCE) return 'differs';
+  return outputs.relative === 0 ? 'equal' : 'close';
+}
+
+function judgePair(pair: TrialPair): Timed | Untimed {
+  const { failed, beforeMs = [], afterMs = [], outputs, checked } = pair;
+  const { speedup, interval, verdict } = speedupOfPair(beforeMs, afterMs);
+  if (failed !== undefined || speedup === undefined)
+    return { outcome: 'failed', reason: failed ?? 'no times were recorded' };
+  const output = outputOf(pair);
+  const isClear = verdict === 'faster' || verdict === 'slower';
+  const pace = isClear && Math.max(speedup, 1 / speedup) >= LEAST_SPEEDUP ? verdict : 'no-gain';
+  return {
+    outcome: output === 'differs' ? 'output-differs' : pace,
+    speedup,
+    interval,
+    beforeMs: median(beforeMs),
+    afterMs: median(afterMs),
+    output,
+    error: outputs?.relative,
+    checked,
+  };
+}
+
+/** In the order in which they were tried. */
+export function judgeTrials(saved: SavedTrial[]): Trial[] {
+  const trials = saved.map((trial): Trial => {
+    const { cures, name, lines = [], setupSeconds, memoryMiB, skipped, again } = trial;
+    const result: Timed | Untimed =
+      skipped === undefined ? judgePair(again ?? trial) : { outcome: 'skipped', reason: skipped };
+    const measuredAgain = again !== undefined;
+    const roles = { isWinner: measuredAgain && result.outcome === 'faster', isBestExact: false };
+    return { cures, name, ...result, lines, setupSeconds, memoryMiB, measuredAgain, ...roles };
+  });
+  const exact = trials.filter(isTimed).filter((it) => it.outcome === 'faster' && it.output === 'equal');
+  const bestExact = exact.find((it) => it.isWinner) ?? greatest(exact, (it) => it.speedup);
+  return trials.map((trial) => ({ ...trial, isBestExact: trial === bestExact }));
+}

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+
+const amount = z.number().nonnegative();
+
+/** How far the outputs of a pair's two sides are apart. */
+export const outputDifference = z.object({
+  sameShape: z.boolean(),
+  absolute: amount.optional(),
+  relative: amount.optional(),
+});
+
+/** The code with and without a cure, timed in alternation in a process of their own. */
+const trialPair = z.object({
+  /** Why the pair gave no times, in one line. */
+  failed: z.string().optional(),
+  /** One entry per round. */
+  beforeMs: z.array(amount).optional(),
+  afterMs: z.array(amount).optional(),
+  /** Absent where the outputs could not be compared. */
+  outputs: outputDifference.optional(),
+  /** What was compared: plain calls, calls that drew from one seed, or the first steps of training. */
+  checked: z.enum(['calls', 'seeded', 'steps']).optional(),
+});
+
+/** What `--tune` recorded of one cure, or of two together. */
+export const savedTrial = trialPair.extend({
+  /** As `--cures` names them. */
+  cures: z.array(z.string()).min(1),
+  name: z.string().min(1),
+  /** A code for why it was not tried. */
+  skipped: z.string().optional(),
+  /** The Python that was run on `call` and `model`. */
+  lines: z.array(z.string()).optional(),
+  setupSeconds: amount.optional(),
+  /** The GPU memory that a call reserves beyond the weights and inputs. */
+  memoryMiB: z.object({ before: amount, after: amount }).optional(),
+  /** The fresh pair, for a trial that was about to win. */
+  again: trialPair.optional(),
+});
+
+export type SavedTrial = z.infer<typeof savedTrial>;
+export type TrialPair = z.infer<typeof trialPair>;
