@@ -3,12 +3,14 @@ import { ExpectedError, messageOf } from '../common/errors';
 import { isFields } from '../measurement/formats/fields';
 import { CONCURRENCY, MAX_CONCURRENCY } from '../render/settings';
 import { SHAPES } from '../storyboard/layout';
-import { nearMisses, parseSomeProps, type Props } from '../storyboard/props';
+import { FILM_NAMES, nearMisses, parseSomeProps, type Props } from '../storyboard/props';
 import { LOCALES } from '../storyboard/words';
 import { readDocument } from '../system/read-file';
 import { defaultPaths, shownPath, typedPath } from './paths';
 
 const PROP_FLAGS = [
+  'film',
+  'acts',
   'locale',
   'channel',
   'code',
@@ -64,7 +66,15 @@ export function addRenderOptions(command: Command): Command {
       `the video, NAME.mp4 or NAME.gif (default: ${shownPath(defaultPaths.video)})`,
       videoName,
     )
-    .option('--cards', 'also write each act at rest, as NAME.1.png to NAME.4.png')
+    .addOption(
+      new Option('--film <film>', 'which film (default: the one that suits the input)').choices(FILM_NAMES),
+    )
+    .option(
+      '--acts <names>',
+      'which acts, in which order, such as call,timer',
+      asProp('acts', (text) => text.split(',').map((name) => name.trim())),
+    )
+    .option('--cards', 'also write each act at rest, as NAME.1.png, NAME.2.png and so on')
     .addOption(
       new Option('--shape <shape>', 'for a feed, for Shorts and Stories, or for slides').choices(SHAPES),
     )
@@ -75,7 +85,7 @@ export function addRenderOptions(command: Command): Command {
     .option('--slowdown <factor>', 'make the video this many times longer', asProp('slowdown', Number))
     .option(
       '--hold-seconds <seconds>',
-      'stay this much longer on the checklist',
+      'stay this much longer on the last act',
       asProp('holdSeconds', Number),
     )
     .option('--silent-audio', 'add a silent track, so that Telegram shows a seek bar')

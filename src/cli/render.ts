@@ -15,6 +15,9 @@ import {
   videoPath,
 } from './render-options';
 
+/** How many cards to expect while the film is still unknown. */
+const USUAL_ACTS = 4;
+
 /** A counter on a terminal, and a line for each quarter in a log. */
 function showProgress(done: number, frames: number): void {
   const line = `Rendering: ${done}/${frames} frames`;
@@ -24,28 +27,33 @@ function showProgress(done: number, frames: number): void {
 
 /** The props of a render, with their files inline, once it is known that all can be read and written. */
 export async function checkedInputs(options: RenderOptions, given: Partial<Props>, toCome: Target[] = []) {
-  const [{ savedDefaults }, { inlineFiles }, { outputTargets }, { GIF_MAX_FPS, isGif }] = await Promise.all([
-    import('../video/saved-defaults'),
-    import('../films/inline-files'),
-    import('../render/outputs'),
-    import('../render/encoder'),
-  ]);
+  const [{ savedDefaults }, { inlineFiles }, { outputTargets }, { GIF_MAX_FPS, isGif }, { checkedActName }] =
+    await Promise.all([
+      import('../video/saved-defaults'),
+      import('../films/inline-files'),
+      import('../render/outputs'),
+      import('../render/encoder'),
+      import('../films/acts'),
+    ]);
   const propsFile = options.props && typedPath(options.props);
   const read: string[] = [];
   const open = fileOpener(propsFile, (path) => read.push(path));
   const { props, names } = await interruptibly(() => inlineFiles(laidOver(savedDefaults(), given), open));
+  for (const act of props.acts ?? []) if (typeof act === 'string') checkedActName(act);
 
   const output = videoPath(options);
   if (isGif(output) && (props.videoFps ?? 0) > GIF_MAX_FPS) {
     throw new UsageError(`A GIF plays ${GIF_MAX_FPS} frames a second at most. Lower --fps, or write an MP4.`);
   }
   // The props file is not among the inputs: one that render wrote may be written again, and its kind guards the rest.
-  await checkTargets([...outputTargets(output, options.cards), ...toCome], read);
-  return { props, names: { timings: propsFile && shownPath(propsFile), ...names } };
+  const checkOutputs = (acts: number) =>
+    checkTargets([...outputTargets(output, options.cards ? acts : 0), ...toCome], read);
+  await checkOutputs(props.acts?.length ?? USUAL_ACTS);
+  return { props, names: { timings: propsFile && shownPath(propsFile), ...names }, checkOutputs };
 }
 
 export async function renderWith(options: RenderOptions, given: Partial<Props>): Promise<void> {
-  const { props, names } = await checkedInputs(options, given);
+  const { props, names, checkOutputs } = await checkedInputs(options, given);
   const [{ storyboardOf }, { render }, { outputPaths, staleWarning }] = await Promise.all([
     import('../films/storyboard'),
     import('../render/render'),
@@ -53,11 +61,12 @@ export async function renderWith(options: RenderOptions, given: Partial<Props>):
   ]);
   const board = await interruptibly(() => storyboardOf(props, names));
   const output = videoPath(options);
+  await checkOutputs(board.acts.length);
   for (const notice of board.notices) console.error(notice);
 
   const { concurrency, cards = false } = options;
   await render({ board, props, output, cards, concurrency, onProgress: showProgress });
-  const written = outputPaths(output, cards);
+  const written = outputPaths(output, cards ? board.acts.length : 0);
   for (const path of written) console.log(shownPath(path));
   const stale = staleWarning(output, written);
   if (stale) console.error(stale);

@@ -1,10 +1,10 @@
 import { type Command, Option } from 'commander';
 import { PALETTE } from '../common/palette';
-import { type Locale, LOCALES, WORDINGS } from '../storyboard/words';
-import { PLACEHOLDERS } from '../storyboard/words/voice';
+import { LANGUAGES, type Locale, LOCALES } from '../storyboard/words';
+import { PLACEHOLDERS } from '../storyboard/words/say';
 
 function printWords({ locale }: { locale?: Locale }): void {
-  const words = Object.fromEntries((locale ? [locale] : LOCALES).map((it) => [it, WORDINGS[it].lines]));
+  const words = Object.fromEntries((locale ? [locale] : LOCALES).map((it) => [it, LANGUAGES[it].texts]));
   console.log(JSON.stringify({ locale, colors: PALETTE, words }, null, 2));
 }
 

@@ -1,5 +1,5 @@
+import { type Badge as BadgeScene, type Tone, TONE_COLOR } from '../storyboard/captions';
 import { inkOn } from '../storyboard/colors';
-import { type Badge as BadgeScene, type Tone, TONE_COLOR } from '../storyboard/speech';
 import { overshoot } from './motion';
 import { Stroke } from './shapes';
 import { useTheme } from './theme';

@@ -9,26 +9,28 @@ import { useTheme } from './theme';
 const NOT_YET_RUN = 0.62;
 
 interface CodePanelProps {
-  from: Listing;
+  /** With none, the panel fades in. */
+  from?: Listing;
   to: Listing;
   /** Lines that both listings have travel; the rest fade. */
-  morph: number;
-  /** A line lights as the cue of its name starts, and stays lit until the next line's does. */
-  cues: Partial<Record<string, number>>;
+  morph?: number;
+  /** A line lights as the cue of its name starts, and stays lit until the next line's does. With no cues, all are bright. */
+  cues?: Partial<Record<string, number>>;
   /** Puts out all but the key line. */
   settled?: boolean;
 }
 
-export function CodePanel({ from, to, morph, cues, settled = false }: CodePanelProps) {
+export function CodePanel({ from: given, to, morph = 1, cues, settled = false }: CodePanelProps) {
   const theme = useTheme();
+  const from = given ?? to;
   const moved = easeInOut(morph);
   const panel = mixBoxes(from.panel, to.panel, moved);
   const named = (listing: Listing, name: string) => listing.lines.find((line) => line.name === name);
-  const run = to.lines.filter(({ name }) => cues[name]);
-  const lit = morph < 1 ? [] : run.filter((line) => line.key ?? (line === run.at(-1) && !settled));
+  const run = to.lines.filter(({ name }) => cues?.[name] ?? !cues);
+  const lit = morph < 1 ? [] : run.filter((line) => line.key ?? (cues && line === run.at(-1) && !settled));
 
   return (
-    <g data-part="code">
+    <g data-part="code" opacity={given ? 1 : part(morph, 0.3, 1)}>
       <Panel box={panel} fill={theme.code} />
       {lit.map(({ name, row, color }) => {
         const box = { ...row, left: panel.left + 8, right: panel.right - 8 };

@@ -1,5 +1,5 @@
+import { TONE_COLOR } from '../storyboard/captions';
 import type { CoverScene } from '../storyboard/cover';
-import { TONE_COLOR } from '../storyboard/speech';
 import { Lanes } from './Lanes';
 import { Logo } from './Logo';
 import { Text, Texts } from './Text';

@@ -58,7 +58,7 @@ export function Fan({ scene, nowX }: { scene: FanScene; nowX: number }) {
           opacity={passed(label, nowX)}
         />
       ))}
-      {scene.remarks.map(({ label, color }) => (
+      {scene.notes.map(({ label, color }) => (
         <Text key={label.text} label={label} color={theme[color]} opacity={passed(label, nowX)} />
       ))}
     </>

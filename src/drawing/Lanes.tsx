@@ -8,21 +8,21 @@ import { useTheme } from './theme';
 
 interface LanesProps {
   lanes: Lane[];
-  /** Where they come from: the act before, or the cover, whose bars run back to zero on the way. */
+  /** Where they come from: the act before, or the cover, whose bars run back to zero. With none, they fade in. */
   from?: Lane[];
   morph?: number;
 }
 
-export function Lanes({ lanes, from = lanes, morph = 1 }: LanesProps) {
+export function Lanes({ lanes, from, morph = 1 }: LanesProps) {
   const theme = useTheme();
   const moved = easeInOut(morph);
   return lanes.map((lane, index) => {
-    const earlier = from[index] ?? from.at(-1) ?? lane;
+    const earlier = from?.[index] ?? from?.at(-1) ?? lane;
     const track = mixBoxes(earlier.track, lane.track, moved);
     const filled = mix(earlier.filled ?? 0, lane.filled ?? 0, moved);
     const lift = middleY(track) - middleY(lane.track);
     return (
-      <g key={index} data-part="lanes">
+      <g key={index} data-part="lanes" opacity={from ? 1 : part(morph, 0.3, 1)}>
         <Panel box={track} radius={16} />
         {filled > 0 && (
           <Rect

@@ -1,38 +1,46 @@
-import { analyze } from '../measurement/analysis/analyze';
-import { chooseRun } from '../measurement/formats/read';
+import { ExpectedError } from '../common/errors';
+import { type CaptionsScene, captionsScene, sentencesOf } from '../storyboard/captions';
 import { type Theme, themeOf } from '../storyboard/colors';
-import type { Act, Film, Kit } from '../storyboard/film';
-import { type Layout, LAYOUTS } from '../storyboard/layout';
-import type { Props } from '../storyboard/props';
-import { type Schedule, scheduleOf } from '../storyboard/schedule';
-import { sentencesOf } from '../storyboard/speech';
+import { type CoverScene, coverScene } from '../storyboard/cover';
+import { type FooterScene, footerScene } from '../storyboard/footer';
+import { type Kit, kitOf } from '../storyboard/kit';
+import type { Layout } from '../storyboard/layout';
+import type { FilmName, Props } from '../storyboard/props';
+import { CHARACTERS_PER_SECOND, type Schedule, scheduleOf } from '../storyboard/schedule';
 import { subtitlesOf } from '../storyboard/subtitles';
-import { Typesetter } from '../storyboard/typography/typesetter';
-import { WORDINGS } from '../storyboard/words';
-import { type ComparisonAct, comparisonOf } from './comparison/film';
-import { type ExplainerAct, explainerOf } from './explainer/film';
+import type { Act, Handover } from './act';
+import { ACTS, type AnyAct, checkedActName } from './acts';
+import { cardAct } from './acts/card/act';
+import { comparison } from './comparison/film';
+import { explainer } from './explainer/film';
+import type { Film, FilmRecipe } from './film';
 import type { FileNames } from './inline-files';
+import { type Material, materialOf } from './subjects/material';
 
-export type AnyAct = ExplainerAct | ComparisonAct;
+const FILMS: Record<FilmName, FilmRecipe> = { explainer, comparison };
+
+export type StagedAct = AnyAct & { captionsScene: CaptionsScene };
 
 /** Everything that a video shows and when, as plain data whose size does not depend on the measurement's. */
-export interface Storyboard extends Omit<Film<AnyAct>, 'findings' | 'warnings'> {
+export interface Storyboard {
   layout: Layout;
   theme: Theme;
   logo?: string;
+  cover: CoverScene;
+  acts: StagedAct[];
+  footer: FooterScene;
   schedule: Schedule;
   silentAudio: boolean;
   subtitles: string;
+  post: string;
   /** What the author should know before posting, one line each. */
   notices: string[];
 }
 
-const CHARACTERS_PER_SECOND = 17;
-
 function readingWarnings(acts: Act[], { acts: frames, fps }: Schedule): string[] {
   return frames.flatMap(({ from, to }, index) => {
-    const speech = acts[index]?.speech;
-    const length = speech ? sentencesOf(speech).join('').length : 0;
+    const captions = acts[index]?.captions;
+    const length = captions ? sentencesOf(captions).join('').length : 0;
     const most = Math.floor(((to - from) / fps) * CHARACTERS_PER_SECOND);
     return length > most
       ? [`Act ${index + 1} has ${length} characters, and a viewer can read ${most} in its time.`]
@@ -40,44 +48,70 @@ function readingWarnings(acts: Act[], { acts: frames, fps }: Schedule): string[]
   });
 }
 
-function filmOf(props: Props, names: FileNames, kit: Kit): Film<AnyAct> {
-  const unnamed: string[] = [];
-  function analysisOf(prop: 'timings' | 'versus') {
-    const name = names[prop] ?? `The "${prop}" prop`;
-    const run = chooseRun(props[prop], name, props);
-    if (!run.device.name)
-      unnamed.push(`${name} names no GPU. Give one with --gpu-name, or the gpuName prop.`);
-    return analyze(run);
+function filmOf(material: Material, { film: asked }: Props, kit: Kit): Film {
+  const name = asked ?? (material.pair ? 'comparison' : 'explainer');
+  const film = FILMS[name].make(material, kit);
+  if (film) return film;
+  throw new ExpectedError(`The film "${name}" needs ${FILMS[name].needs}.`);
+}
+
+/** Makes the acts in order, and hands each what the one before has left on the screen. */
+function actsOf(
+  film: Film,
+  asked: Props['acts'],
+  material: Material,
+  cover: CoverScene,
+  kit: Kit,
+): StagedAct[] {
+  let previous: Handover = { lanes: cover.bars.map((bar) => bar.lane) };
+  function named(name: string) {
+    const recipe = ACTS[checkedActName(name)];
+    const act = recipe.make(material, kit, previous);
+    if (!act && asked) throw new ExpectedError(`The act "${name}" needs ${recipe.needs}.`);
+    return act;
   }
-  const film = props.versus
-    ? comparisonOf([analysisOf('timings'), analysisOf('versus')], props, kit)
-    : explainerOf(analysisOf('timings'), props, kit);
-  return { ...film, warnings: [...unnamed, ...film.warnings] };
+  return (asked ?? film.acts).flatMap((item) => {
+    const act = typeof item === 'string' ? named(item) : cardAct(item, kit, previous);
+    if (!act) return [];
+    previous = act.leaves ?? {};
+    return { ...act, leaves: undefined, captionsScene: captionsScene(act.captions, kit, act.verdictBox) };
+  });
 }
 
 /** `props` hold the measurements and the logo themselves. `names` are their files', for messages. */
 export function storyboardOf(props: Props, names: FileNames = {}): Storyboard {
-  const { shape = 'square', videoFps: fps = 12, locale, logo, silentAudio } = props;
-  const layout = LAYOUTS[shape];
-  const kit = { layout, type: new Typesetter(layout.typeScale), words: WORDINGS[locale] };
-  const { findings, warnings, ...film } = filmOf(props, names, kit);
-  const schedule = scheduleOf(film.acts, { ...props, fps });
+  const { videoFps: fps = 12, logo, silentAudio } = props;
+  const kit = kitOf(props);
+  const material = materialOf(props, names, kit);
+  const film = filmOf(material, props, kit);
+  const cover = coverScene(film.hook, film.credits.logo, kit);
+  // Studio's form starts a list as an empty one, which counts as none.
+  const acts = actsOf(film, props.acts?.length ? props.acts : undefined, material, cover, kit);
+  const footer = footerScene(film.credits, kit);
+  const schedule = scheduleOf(acts, { ...props, fps });
   const { theme, warnings: ofColors } = themeOf(props.colors);
-  const allWarnings = [
-    ...warnings,
+  const warnings = [
+    ...kit.warnings,
     ...ofColors,
-    ...kit.type.warnings(),
-    ...readingWarnings(film.acts, schedule),
+    ...kit.typesetter.warnings(),
+    ...readingWarnings(acts, schedule),
   ];
   return {
-    ...film,
-    layout,
+    layout: kit.layout,
     theme,
     logo,
+    cover,
+    acts,
+    footer,
     schedule,
     silentAudio,
-    subtitles: subtitlesOf(film.cover.hook, film.acts, schedule),
-    notices: [...findings, ...allWarnings.map((warning) => `Warning: ${warning}`)],
+    subtitles: subtitlesOf(
+      cover.hook,
+      acts.map((act) => act.captions),
+      schedule,
+    ),
+    post: film.post,
+    notices: [...film.findings, ...warnings.map((warning) => `Warning: ${warning}`)],
   };
 }
 

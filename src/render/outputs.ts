@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { MOST_ACTS } from '../storyboard/schedule';
 import { errorCode, fileError } from '../system/file-errors';
 import type { Target } from '../system/targets';
 import { isGif } from './encoder';
@@ -12,7 +13,7 @@ const KINDS = {
   '.post.txt': 'post',
   '.props.json': 'props',
 } as const;
-export const CARD_ENDINGS = ['.1.png', '.2.png', '.3.png', '.4.png'];
+export const cardEnding = (act: number): string => `.${act + 1}.png`;
 
 /** The files beside a video, by their endings. */
 export type Companions = Record<keyof typeof KINDS, string | Uint8Array> &
@@ -20,11 +21,11 @@ export type Companions = Record<keyof typeof KINDS, string | Uint8Array> &
 
 const beside = (video: string, ending: string) => video.replace(/\.(mp4|gif)$/i, ending);
 
-/** The video, then its companions. */
-export function outputTargets(video: string, cards = false): Target[] {
+/** The video, then its companions, with this many cards. */
+export function outputTargets(video: string, cards = 0): Target[] {
   const companions = [
     ...Object.entries(KINDS),
-    ...(cards ? CARD_ENDINGS.map((it) => [it, 'png'] as const) : []),
+    ...Array.from({ length: cards }, (_, act) => [cardEnding(act), 'png'] as const),
   ];
   return [
     { path: video, kind: isGif(video) ? 'gif' : 'mp4' },
@@ -32,13 +33,13 @@ export function outputTargets(video: string, cards = false): Target[] {
   ];
 }
 
-export const outputPaths = (video: string, cards = false): string[] =>
+export const outputPaths = (video: string, cards = 0): string[] =>
   outputTargets(video, cards).map(({ path }) => path);
 
 /** Says which files of an earlier render stand beside a video that was made without them. */
 export function staleWarning(video: string, written: string[]): string | undefined {
   const otherFormat = beside(video, isGif(video) ? '.mp4' : '.gif');
-  const stale = [otherFormat, ...outputPaths(video, true)].filter(
+  const stale = [otherFormat, ...outputPaths(video, MOST_ACTS)].filter(
     (path) => !written.includes(path) && existsSync(path),
   );
   if (stale.length === 0) return undefined;

@@ -5,7 +5,7 @@ import type { Props } from '../storyboard/props';
 import { stillsOf } from '../storyboard/schedule';
 import { captureStills } from './capture';
 import { encode } from './encoder';
-import { CARD_ENDINGS, type Companions, publish, withDraftFolder } from './outputs';
+import { cardEnding, type Companions, publish, withDraftFolder } from './outputs';
 import { savedProps } from './saved-props';
 import { withScratchFolder } from './scratch';
 import { obtainBrowser, type Session, withBrowser } from './session';
@@ -35,7 +35,7 @@ async function draw(job: RenderJob, session: Session, serveUrl: string, path: st
     '.post.txt': board.post,
     '.props.json': savedProps(job.props),
   };
-  const cards = job.cards ? schedule.acts.map(({ rest }, index) => [rest, CARD_ENDINGS[index]] as const) : [];
+  const cards = job.cards ? schedule.acts.map(({ rest }, index) => [rest, cardEnding(index)] as const) : [];
   const keptFrames = new Map([[0, '.cover.png'], ...cards]);
 
   await encode(video, (append) =>

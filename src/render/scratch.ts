@@ -1,9 +1,8 @@
-import { createHash } from 'node:crypto';
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
-import { hostname, tmpdir } from 'node:os';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { withCleanup } from '../system/cleanup';
-import { errorCode, fileError } from '../system/file-errors';
+import { fileError } from '../system/file-errors';
 import { removeIfOrphaned } from './watchdog';
 
 const TEMP_VARIABLE = process.platform === 'win32' ? 'TEMP' : 'TMPDIR';
@@ -12,29 +11,10 @@ export function removeFolder(folder: string): void {
   rmSync(folder, { recursive: true, force: true, maxRetries: 5, retryDelay: 50 });
 }
 
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) !== 'ESRCH';
-  }
-}
-
-/** Its name tells its machine and process, by which those that killed renders left are known and removed. */
-function makeOwnFolder(parent: string): string {
-  const prefix = `.gpu-timing-${createHash('sha1').update(hostname()).digest('hex').slice(0, 4)}-`;
-  const folder = mkdtempSync(join(parent, `${prefix}${process.pid}-`));
-  try {
-    for (const name of readdirSync(parent).filter((it) => it.startsWith(prefix))) {
-      if (!isRunning(parseInt(name.slice(prefix.length)))) removeFolder(join(parent, name));
-    }
-  } catch {
-    // Another user's is not ours to remove.
-  }
-  return folder;
-}
-
-/** A hidden folder in `parent` that lasts as long as `work`, however the process ends. Errors call it `name`. */
+/**
+ * A hidden folder in `parent` that lasts as long as `work`, however the process ends: an exit hook removes it, or
+ * after SIGKILL the watchdog does. Errors call it `name`.
+ */
 export async function withOwnFolder<T>(
   parent: string,
   name: string,
@@ -42,7 +22,7 @@ export async function withOwnFolder<T>(
 ): Promise<T> {
   let folder: string;
   try {
-    folder = makeOwnFolder(parent);
+    folder = mkdtempSync(join(parent, '.gpu-timing-'));
   } catch (error) {
     throw fileError('write', name, error);
   }

@@ -1,4 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
+import { MOST_ACTS } from '../storyboard/schedule';
 import { outputPaths, staleWarning } from './outputs';
 
 /** Remotion's own commands write a video alone. `words` are a command's arguments, which may name one. */
@@ -11,7 +12,7 @@ export function warnOfStaleCompanionsAtExit(words: string[]): void {
   process.on('exit', () => {
     for (const video of videos) {
       // Beside Studio, `npm run render` may have written them all.
-      const renewed = outputPaths(video, true).filter(
+      const renewed = outputPaths(video, MOST_ACTS).filter(
         (path) => changedAt(path) >= Math.max(began, changedAt(video)),
       );
       const warning = renewed.includes(video) && staleWarning(video, renewed);

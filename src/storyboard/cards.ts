@@ -1,9 +1,9 @@
+import type { Badge, Tone } from './captions';
 import type { ColorName } from './colors';
 import { type Reading, sharesOf } from './cover';
-import type { Kit } from './film';
 import { type Box, grid, heightOf, inset, middleY, mix, widthOf } from './geometry';
+import type { Kit } from './kit';
 import { type Samples, type Scatter, scatterOf } from './scatter';
-import type { Badge, Tone } from './speech';
 import { STYLE } from './typography/faces';
 import { boxOf, type Label, leastWidth } from './typography/typesetter';
 
@@ -38,16 +38,16 @@ const EVIDENCE_WIDTH = 366;
 const LEAST_EMS = 8;
 const BAR_HEIGHT = 16;
 
-function rowsOf(readings: Reading[], box: Box, { type }: Kit): Row[] {
+function rowsOf(readings: Reading[], box: Box, { typesetter }: Kit): Row[] {
   const shares = sharesOf(readings);
   const cells = grid(box, 1, readings.length, 10);
   return readings.map(({ name, shown, color }, index) => {
     const [cell, share] = [cells[index] ?? box, shares[index]];
     const caption = share === undefined ? cell : { ...cell, bottom: cell.bottom - BAR_HEIGHT - 4 };
     const afterName = { ...caption, left: caption.left + leastWidth(name, STYLE.plainLabel) + 11 };
-    const figure = type.line(shown, STYLE.smallLabel, afterName, 'end');
+    const figure = typesetter.line(shown, STYLE.smallLabel, afterName, 'end');
     return {
-      name: type.line(name, STYLE.plainLabel, { ...caption, right: boxOf(figure).left - 10 }),
+      name: typesetter.line(name, STYLE.plainLabel, { ...caption, right: boxOf(figure).left - 10 }),
       figure,
       color,
       bar: share
@@ -73,7 +73,7 @@ function cardOf({ tone, text, readings = [], samples }: Claim, panel: Box, kit: 
   return {
     panel,
     badge: { tone, x: inner.left + BADGE_SIZE / 2, y: middleY(room), size: BADGE_SIZE },
-    lines: kit.type.paragraph(text, style, { ...room, left: textLeft }),
+    lines: kit.typesetter.paragraph(text, style, { ...room, left: textLeft }),
     rows: rowsOf(readings, evidence, kit),
     scatter: samples && scatterOf(samples, inset(evidence, 0, -5), kit),
   };

@@ -2,9 +2,9 @@ import { slowdownReasons } from '../measurement/analysis/findings/conditions';
 import type { FindingCode } from '../measurement/analysis/findings/finding';
 import type { Facts } from './facts';
 import type { Credits } from './footer';
-import type { Wording } from './words/wording';
+import type { Words } from './words';
 
-type Caveat = keyof Wording['caveats'];
+type Caveat = keyof Words['caveats'];
 export type Doubt = [FindingCode, Caveat];
 
 /** Findings that put a time in doubt, and so a ratio of two times. The gravest first. */
@@ -23,7 +23,7 @@ function slowdownOf({ run }: Facts): Caveat {
 }
 
 /** What qualifies a measurement's numbers, the gravest first. */
-export function caveatsOf(facts: Facts, words: Wording): Pick<Credits, 'caveats' | 'remarks'> {
+export function caveatsOf(facts: Facts, words: Words): Pick<Credits, 'caveats' | 'minorCaveats'> {
   const { run, found } = facts;
   const those = (...rows: [Caveat, boolean][]) =>
     rows.flatMap(([name, holds]) => (holds ? words.caveats[name] : []));
@@ -37,7 +37,7 @@ export function caveatsOf(facts: Facts, words: Wording): Pick<Credits, 'caveats'
       [slowdownOf(facts), found('throttled')],
     ),
     // The samples' own card shows these.
-    remarks: those(
+    minorCaveats: those(
       ['fewSamples', found('few-samples')],
       ['drift', found('drift')],
       ['noisy', found('noisy')],

@@ -1,9 +1,9 @@
+import type { Tone } from './captions';
 import type { ColorName } from './colors';
-import type { Kit } from './film';
 import { grid, slice, widthOf } from './geometry';
+import type { Kit } from './kit';
 import type { Lane } from './lanes';
 import { type Logo, type PlacedLogo, placeLogo } from './logo';
-import type { Tone } from './speech';
 import { STYLE } from './typography/faces';
 import { boxOf, type Label, leastWidth } from './typography/typesetter';
 
@@ -43,7 +43,7 @@ export function sharesOf(readings: Reading[]): (number | undefined)[] {
   return readings.map(({ amount }) => amount && amount / greatest);
 }
 
-export function coverScene(hook: Hook, ownLogo: Logo | undefined, { layout, type }: Kit): CoverScene {
+export function coverScene(hook: Hook, ownLogo: Logo | undefined, { layout, typesetter }: Kit): CoverScene {
   const { cover } = layout;
   const logo = ownLogo && placeLogo(ownLogo, { ...cover.topic, bottom: cover.topic.bottom + 16 });
   const topicBox = { ...cover.topic, right: logo ? logo.box.left - 24 : cover.topic.right };
@@ -56,11 +56,11 @@ export function coverScene(hook: Hook, ownLogo: Logo | undefined, { layout, type
     // A long name takes room from the figure, up to a point.
     const nameWidth = Math.min(leastWidth(name, STYLE.figure) + 25, widthOf(caption) * 0.74);
     const afterName = { ...caption, left: caption.left + nameWidth };
-    const figure = type.line(shown, { ...STYLE.title, role: 'label', size: 72 }, afterName, 'end');
+    const figure = typesetter.line(shown, { ...STYLE.title, role: 'label', size: 72 }, afterName, 'end');
     const beside = { ...slice(caption, 0.16, 1), right: boxOf(figure).left - 24 };
     return {
       lane: { track: slice(cell, 0.48, 1), color, names: [], filled: shares[index] },
-      name: type.line(name, { ...STYLE.figure, size: 46 }, beside),
+      name: typesetter.line(name, { ...STYLE.figure, size: 46 }, beside),
       figure,
     };
   });
@@ -68,9 +68,14 @@ export function coverScene(hook: Hook, ownLogo: Logo | undefined, { layout, type
   return {
     tone: hook.tone,
     hook: `${hook.lead} ${hook.punch}`,
-    topic: type.paragraph(hook.topic, { ...STYLE.tip, size: 50 }, topicBox),
-    lead: type.paragraph(hook.lead, { ...STYLE.title, size: 108 }, slice(cover.hook, 0, 0.37), 'end'),
-    punch: type.paragraph(hook.punch, { ...STYLE.title, size: 184 }, slice(cover.hook, 0.37, 1), 'start'),
+    topic: typesetter.paragraph(hook.topic, { ...STYLE.tip, size: 50 }, topicBox),
+    lead: typesetter.paragraph(hook.lead, { ...STYLE.title, size: 108 }, slice(cover.hook, 0, 0.37), 'end'),
+    punch: typesetter.paragraph(
+      hook.punch,
+      { ...STYLE.title, size: 184 },
+      slice(cover.hook, 0.37, 1),
+      'start',
+    ),
     bars,
     logo,
   };

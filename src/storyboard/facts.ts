@@ -1,8 +1,8 @@
-import { plainText } from '../common/plain-text';
 import type { Analysis } from '../measurement/analysis/analyze';
 import type { FindingCode } from '../measurement/analysis/findings/finding';
 import { coveringClock } from '../measurement/analysis/lesson';
 import type { Clock, Run } from '../measurement/run';
+import { screenText } from './typography/screen-text';
 
 /** The analysis as a film quotes it: one time for each thing, in milliseconds. What a file lacks is absent. */
 export interface Facts {
@@ -28,8 +28,6 @@ export interface Facts {
   mode?: 'inference' | 'training';
 }
 
-export const tidy = (text: string): string => plainText(text).normalize().trim();
-
 const TENSOR_METHODS = ['item', 'cpu', 'cuda', 'to', 'tolist', 'numpy', 'copy_', 'nonzero'];
 
 export function factsOf({ run, lesson, findings, breakdown, eventIsWork, slowTail }: Analysis): Facts {
@@ -50,8 +48,8 @@ export function factsOf({ run, lesson, findings, breakdown, eventIsWork, slowTai
     idleShare: eventIsWork ? 0 : breakdown?.idleShare,
     hostWork: breakdown?.cpu?.otherMs,
     wait: breakdown?.hiddenSync?.waitMs,
-    waitName: waiter && tidy(`${TENSOR_METHODS.includes(waiter) ? '.' : ''}${waiter}()`),
-    waitSite: site && tidy(`${site.file}:${site.line}`),
+    waitName: waiter && screenText(`${TENSOR_METHODS.includes(waiter) ? '.' : ''}${waiter}()`),
+    waitSite: site && screenText(`${site.file}:${site.line}`),
     mean: slowTail?.meanMs,
     kernels: run.kernels && Math.round(run.kernels.count),
     mode: backward === undefined ? undefined : backward ? 'training' : 'inference',

@@ -1,6 +1,6 @@
 import { localized } from '../common/localized';
 import { formatNumber, MS_PER_UNIT, roundToDigits, type TimeUnit, unitFor } from '../measurement/units';
-import type { Wording } from './words/wording';
+import type { Words } from './words';
 
 const SMALL_CHANGE = 1.1;
 
@@ -11,7 +11,7 @@ export function unitOf(shortestMs: number, longestMs: number): TimeUnit {
 }
 
 /** Three digits, zeros too: "5.00 ms and 5.02 ms". A time far too long for `unit` takes its own. */
-export function timeOf(ms: number, wanted: TimeUnit, { notation }: Wording): string {
+export function timeOf(ms: number, wanted: TimeUnit, { notation }: Words): string {
   const unit = ms / MS_PER_UNIT[wanted] < 9995 ? wanted : unitFor(ms);
   const digits = { minimumSignificantDigits: ms > 0 ? 3 : 1, maximumSignificantDigits: 3 };
   const number = localized(ms / MS_PER_UNIT[unit], notation.tag, { ...digits, useGrouping: 'min2' });
@@ -19,7 +19,7 @@ export function timeOf(ms: number, wanted: TimeUnit, { notation }: Wording): str
 }
 
 /** "772 times", of the numbers as shown, so that it passes a viewer's calculator. Nothing unless above one. */
-export function factorOf(longerMs: number, shorterMs: number, words: Wording): string | undefined {
+export function factorOf(longerMs: number, shorterMs: number, words: Words): string | undefined {
   const ratio = roundToDigits(longerMs) / roundToDigits(shorterMs);
   const rounded = roundToDigits(ratio, ratio < 10 ? 2 : 3);
   const value = rounded < 10 ? rounded : Math.round(rounded);
@@ -28,14 +28,14 @@ export function factorOf(longerMs: number, shorterMs: number, words: Wording): s
 }
 
 /** How much faster or slower, either way: "4.4×", or for a small change "2%". */
-export function changeOf(speedup: number, words: Wording): string {
+export function changeOf(speedup: number, words: Words): string {
   const factor = Math.max(speedup, 1 / speedup);
   if (factor >= SMALL_CHANGE) return factorOf(factor, 1, words) ?? '';
   return words.byPercent(formatNumber((factor - 1) * 100, words.notation, 2));
 }
 
 /** A speed-up's interval, turned over where all of it is a slowdown. */
-export function intervalOf([low, high]: [number, number], { notation }: Wording): string {
+export function intervalOf([low, high]: [number, number], { notation }: Words): string {
   const ends = high < 1 ? [1 / high, 1 / low] : [low, high];
   const greater = Math.max(...ends);
   const digits = greater < SMALL_CHANGE ? 3 : greater < 10 ? 2 : 1;

@@ -1,5 +1,5 @@
-import type { Kit } from './film';
 import { heightOf, inset, widthOf } from './geometry';
+import type { Kit } from './kit';
 import { type Logo, type PlacedLogo, placeLogo } from './logo';
 import { STYLE } from './typography/faces';
 import { boxOf, type Label, leastWidth } from './typography/typesetter';
@@ -11,7 +11,7 @@ export interface Credits {
   /** They change what a number means, and are never left out. */
   caveats: string[];
   /** They are shown where there is room. The post always has them. */
-  remarks: string[];
+  minorCaveats: string[];
   channel: string;
   logo?: Logo;
 }
@@ -40,7 +40,7 @@ export function shortGpuName(name: string): string {
 }
 
 /** Where the line is `excess` too wide, the shortest name is fitted first and leaves the rest to the others. */
-function fitted(names: string[], excess: number, { type }: Kit): string[] {
+function fitted(names: string[], excess: number, { typesetter }: Kit): string[] {
   if (excess <= 0) return names;
   const room = widthOfAll(names) - excess;
   if (room < LEAST_NAMES_WIDTH) return [];
@@ -49,7 +49,7 @@ function fitted(names: string[], excess: number, { type }: Kit): string[] {
   names
     .toSorted((a, b) => widthOfAll([a]) - widthOfAll([b]))
     .forEach((name, index) => {
-      const clipped = type.clip(name, STYLE.note, left / (names.length - index));
+      const clipped = typesetter.clip(name, STYLE.note, left / (names.length - index));
       fits.set(name, clipped);
       left -= widthOfAll([clipped]);
     });
@@ -57,11 +57,11 @@ function fitted(names: string[], excess: number, { type }: Kit): string[] {
 }
 
 /** One line. Where that would cost a caveat, the caveats take lines of their own above it. */
-export function footerScene({ names, caveats, remarks, ...credits }: Credits, kit: Kit): FooterScene {
-  const { type, layout } = kit;
+export function footerScene({ names, caveats, minorCaveats, ...credits }: Credits, kit: Kit): FooterScene {
+  const { typesetter, layout } = kit;
   const { footer } = layout;
   const signature = { ...footer, left: footer.right - widthOf(footer) * CHANNEL_SHARE };
-  const channel = type.line(credits.channel, { ...STYLE.note, face: 'strong' }, signature, 'end');
+  const channel = typesetter.line(credits.channel, { ...STYLE.note, face: 'strong' }, signature, 'end');
   const logoAt = (overhang: number) =>
     credits.logo &&
     placeLogo(credits.logo, { ...inset(footer, 0, -overhang), right: boxOf(channel).left - 10 });
@@ -72,15 +72,15 @@ export function footerScene({ names, caveats, remarks, ...credits }: Credits, ki
   if (widthOfAll([...names, ...below]) > widthOf(last)) {
     while (below[0] && widthOfAll([...above, below[0]]) <= widthOf(footer)) above.push(...below.splice(0, 1));
   }
-  for (const remark of remarks) {
-    if (above.length === 0 && widthOfAll([...names, ...below, remark]) <= widthOf(last)) below.push(remark);
-    else if (above.length > 0 && widthOfAll([...above, remark]) <= widthOf(footer)) above.push(remark);
+  for (const caveat of minorCaveats) {
+    if (above.length === 0 && widthOfAll([...names, ...below, caveat]) <= widthOf(last)) below.push(caveat);
+    else if (above.length > 0 && widthOfAll([...above, caveat]) <= widthOf(footer)) above.push(caveat);
   }
   const subject = fitted(names, widthOfAll([...names, ...below]) - widthOf(last), kit).map(isolated);
   const upper = { ...footer, top: footer.top - heightOf(footer), bottom: footer.top };
   const lines = [
-    type.line(above.join(SEPARATOR), STYLE.note, upper),
-    type.line([...subject, ...below].join(SEPARATOR), STYLE.note, last),
+    typesetter.line(above.join(SEPARATOR), STYLE.note, upper),
+    typesetter.line([...subject, ...below].join(SEPARATOR), STYLE.note, last),
   ];
   return {
     lines: lines.filter((it) => it.text),

@@ -1,6 +1,6 @@
 import type { ColorName } from './colors';
-import type { Kit } from './film';
 import { type Box, heightOf, middleY } from './geometry';
+import type { Kit } from './kit';
 import { STYLE } from './typography/faces';
 import type { Label } from './typography/typesetter';
 
@@ -19,7 +19,12 @@ const NAME_WIDTH = 124;
 const STREAM_GAP = 10;
 
 /** `gapShare` is the part of the box's height that lies between the CPU and the GPU. */
-export function lanesIn(box: Box, streams: number, gapShare: number, { type, words, layout }: Kit): Lanes {
+export function lanesIn(
+  box: Box,
+  streams: number,
+  gapShare: number,
+  { typesetter, words, layout }: Kit,
+): Lanes {
   const gap = heightOf(box) * gapShare * (streams > 1 ? 0.8 : 1);
   const height = Math.floor((heightOf(box) - gap - (streams - 1) * STREAM_GAP) / (streams + 1));
   const trackLeft = Math.round(box.left + NAME_WIDTH * layout.typeScale);
@@ -28,11 +33,11 @@ export function lanesIn(box: Box, streams: number, gapShare: number, { type, wor
     const track = { ...box, left: trackLeft, top, bottom: top + height };
     const beside = { ...track, left: box.left, right: trackLeft - 10 };
     const name = words.labels[color];
-    if (!stream) return { track, color, names: [type.line(name, STYLE.label, beside)] };
+    if (!stream) return { track, color, names: [typesetter.line(name, STYLE.label, beside)] };
     const y = middleY(track) + 2;
     const names = [
-      type.line(name, STYLE.label, { ...beside, top: y - 38, bottom: y }),
-      type.line(stream, STYLE.note, { ...beside, top: y, bottom: y + 31 }),
+      typesetter.line(name, STYLE.label, { ...beside, top: y - 38, bottom: y }),
+      typesetter.line(stream, STYLE.note, { ...beside, top: y, bottom: y + 31 }),
     ];
     return { track, color, names };
   }
@@ -50,3 +55,5 @@ export function lanesIn(box: Box, streams: number, gapShare: number, { type, wor
 export function extentOf(lanes: Lanes): Box {
   return { ...lanes[0].track, bottom: (lanes.at(-1) ?? lanes[1]).track.bottom };
 }
+
+export const emptied = (lane: Lane): Lane => ({ ...lane, filled: 0 });

@@ -1,7 +1,8 @@
+import { plainText } from '../common/plain-text';
 import type { ColorName } from './colors';
-import type { Kit } from './film';
-import { type Box, grid, inset } from './geometry';
-import { STYLE } from './typography/faces';
+import { type Box, grid, heightOf, inset } from './geometry';
+import type { Kit } from './kit';
+import { LEAST_SIZE, STYLE } from './typography/faces';
 import { boxOf, type Label } from './typography/typesetter';
 
 export interface Statement {
@@ -27,26 +28,59 @@ export interface Listing {
 }
 
 const PADDING = { x: 26, y: 13 };
+const LARGE_CODE = { ...STYLE.code, size: 44 };
+/** From one line to the next, in ems. */
+const [LEAST_PITCH, PITCH] = [1.25, 1.65];
 
 /** `size` is one for all the listings of a film, so that their lines can travel between them. */
-export function listingOf(statements: Statement[], panel: Box, size: number, { type, layout }: Kit): Listing {
+export function listingOf(
+  statements: Statement[],
+  panel: Box,
+  size: number,
+  { typesetter, layout }: Kit,
+): Listing {
   const style = { ...STYLE.code, size: size / layout.typeScale };
   const rows = grid(inset(panel, PADDING.x, PADDING.y), 1, statements.length, 0);
   const lines = statements.map(({ text, comment, ...rest }, index) => {
     const row = rows[index] ?? panel;
-    const code = type.line(text, style, row);
+    const code = typesetter.line(text, style, row);
     const after = { ...row, left: boxOf(code).right + size * 0.6 };
     return {
       ...rest,
       row,
       code,
-      comment: type.firstFitting(comment ? [`# ${comment}`] : [], style, after, 'end'),
+      comment: typesetter.firstFitting(comment ? [`# ${comment}`] : [], style, after, 'end'),
     };
   });
   return { panel, lines };
 }
 
 /** The largest size at which `text` fits a panel. */
-export function codeSizeFor(text: string, panel: Box, { type }: Kit): number {
-  return type.line(text, STYLE.code, inset(panel, PADDING.x, PADDING.y)).size;
+export function codeSizeFor(text: string, panel: Box, { typesetter }: Kit): number {
+  return typesetter.line(text, STYLE.code, inset(panel, PADDING.x, PADDING.y)).size;
+}
+
+/** A user's code as lines: tabs become spaces, and the common indent and the blank lines at its ends go. */
+export function codeLinesOf(code: string): string[] {
+  const lines = code
+    .replace(/^\s*\n|\s+$/g, '')
+    .replaceAll('\t', '    ')
+    .split(/\r?\n/);
+  const indent = Math.min(...lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
+  return code.trim() ? lines.map((line) => plainText(line.slice(indent)).normalize().trimEnd()) : [];
+}
+
+/** A listing at the top of `room`, as large as its widest line allows and only as tall as it needs. */
+export function listingIn(statements: Statement[], room: Box, kit: Kit): Listing {
+  const inner = inset(room, PADDING.x, PADDING.y);
+  const most = Math.floor(heightOf(inner) / (LEAST_SIZE.code * LEAST_PITCH));
+  if (statements.length > most)
+    kit.warnings.add(`The code has ${statements.length} lines, and only ${most} fit in the video.`);
+  const kept = statements
+    .slice(0, most)
+    .map((it, row) => (row === most - 1 && statements.length > most ? { ...it, text: '…' } : it));
+  const row = { ...inner, bottom: inner.top + heightOf(inner) / kept.length };
+  const size = Math.min(...kept.map(({ text }) => kit.typesetter.line(text, LARGE_CODE, row).size));
+  const bottom = Math.min(room.bottom, room.top + kept.length * size * PITCH + 2 * PADDING.y);
+  return listingOf(kept, { ...room, bottom }, size, kit);
 }

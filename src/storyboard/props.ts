@@ -2,13 +2,13 @@ import { z } from 'zod';
 import { ExpectedError } from '../common/errors';
 import { editDistance, nearest } from '../common/nearest';
 import { plainText } from '../common/plain-text';
+import { isFields } from '../measurement/formats/fields';
 import { looksLikeTimings } from '../measurement/formats/read';
 import { COLOR_NAMES, parseColor } from './colors';
 import { SHAPES } from './layout';
-import { type Locale, LOCALES } from './words';
+import { MOST_ACTS } from './schedule';
+import { type Locale, LOCALES, type Tree } from './words';
 import { wordFaults } from './words/overrides';
-import type { Overrides } from './words/voice';
-import type { Lines } from './words/wording';
 
 const line = z.string().max(200);
 const color = z.string().refine(parseColor, 'must be an opaque colour, such as "#fff" or "#1a1a2e"');
@@ -18,12 +18,35 @@ const measurement = (file: z.ZodString) =>
     error: 'must name a file under public/, or hold the measurement itself',
   });
 
+export const FILM_NAMES = ['explainer', 'comparison'] as const;
+export type FilmName = (typeof FILM_NAMES)[number];
+
+const ownCard = z
+  .strictObject({
+    title: line.optional(),
+    text: z.string().max(600).optional(),
+    code: z.string().max(2000).optional(),
+    seconds: z.number().min(1).max(60).optional(),
+  })
+  .refine(
+    ({ title, text, code }) => [title, text, code].join('').trim(),
+    'a card needs a title, a text or code',
+  );
+
+export type OwnCard = z.infer<typeof ownCard>;
+
 /** The defaults of the props that are not optional stand in Root.tsx, where Studio saves them. */
 export const propsSchema = z.strictObject({
   locale: z.enum(LOCALES),
   timings: measurement(z.string().min(1)),
   /** The measurement after, for the comparison film. */
   versus: measurement(z.string()).optional(),
+  film: z.enum(FILM_NAMES).optional(),
+  /** Names are checked in films/acts, which has the list. */
+  acts: z
+    .array(z.union([z.string(), ownCard]))
+    .max(MOST_ACTS)
+    .optional(),
   channel: line,
   /** The timed line of the snippets. */
   code: line.regex(/\S/, 'must not be blank'),
@@ -41,7 +64,7 @@ export const propsSchema = z.strictObject({
   logo: z.string().optional(),
   colors: z.strictObject(Object.fromEntries(COLOR_NAMES.map((name) => [name, color.optional()]))).optional(),
   words: z
-    .custom<Partial<Record<Locale, Overrides<Lines>>>>()
+    .custom<Partial<Record<Locale, Tree>>>()
     .superRefine((words, context) => wordFaults(words).forEach((fault) => context.addIssue(fault)))
     .optional(),
   /** Draws the cover in place of the video. */
@@ -52,9 +75,11 @@ export type Props = z.infer<typeof propsSchema>;
 
 export const PROP_NAMES = Object.keys(propsSchema.shape);
 
-/** No prop but a measurement is a list, so a file's `"shape": [1, 3, 224, 224]` stays its own. */
-const isProp = ([name, value]: [string, unknown]) =>
-  PROP_NAMES.includes(name) && (name === 'timings' || name === 'versus' || !Array.isArray(value));
+/** A file's own lists, such as `"shape": [1, 3, 224, 224]` or `"series": [0.1, 0.2]`, are not props. */
+function isProp([name, value]: [string, unknown]): boolean {
+  if (!Array.isArray(value) || name === 'timings' || name === 'versus') return PROP_NAMES.includes(name);
+  return name === 'acts' && value.every((item) => typeof item === 'string' || isFields(item));
+}
 
 /** A measurement file can be the props: these are its own fields. */
 function measurementIn(raw: Record<string, unknown>): Record<string, unknown> | undefined {
@@ -75,9 +100,17 @@ export function nearMisses(raw: Record<string, unknown>): string[] {
 
 function faultOf(issue: z.core.$ZodIssue): string {
   const path = issue.path.join('.');
+  if (issue.code === 'invalid_union' && issue.path[0] === 'acts') {
+    const ofCard = issue.errors[1]?.map((it) => [...it.path, it.message].join(': ')).join('; ');
+    return `Invalid prop "${path}": it must be an act's name, or a card with title, text, code and seconds (${ofCard ?? ''}).`;
+  }
   if (path === 'words') return issue.message;
   if (issue.code !== 'unrecognized_keys') return `Invalid prop "${path}": ${issue.message}.`;
-  const [kind, names] = path === 'colors' ? ['colour', COLOR_NAMES] : ['prop', PROP_NAMES];
+  const kinds: Record<string, [string, string[]]> = {
+    colors: ['colour', COLOR_NAMES],
+    acts: ['card key', Object.keys(ownCard.shape)],
+  };
+  const [kind, names] = kinds[String(issue.path[0])] ?? ['prop', PROP_NAMES];
   const strangers = issue.keys.map(
     (key) => `Unknown ${kind} "${plainText(key)}". Did you mean "${nearest(key, names)}"?`,
   );

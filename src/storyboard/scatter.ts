@@ -1,6 +1,6 @@
 import type { Clock } from '../measurement/run';
-import type { Kit } from './film';
 import { type Box, heightOf, inset, mix, widthOf } from './geometry';
+import type { Kit } from './kit';
 import { STYLE } from './typography/faces';
 import { type Label, leastWidth } from './typography/typesetter';
 
@@ -56,7 +56,7 @@ export function swarmOf(clock: Clock, field: Box, xOf: (ms: number) => number): 
   };
 }
 
-export function scatterOf({ clock, show, caption }: Samples, box: Box, { type }: Kit): Scatter {
+export function scatterOf({ clock, show, caption }: Samples, box: Box, { typesetter }: Kit): Scatter {
   const { min, max } = clock;
   const field = inset(box, 8, LINE + 7);
   const xOf = (ms: number) => mix(field.left, field.right, max > min ? (ms - min) / (max - min) : 0.5);
@@ -68,14 +68,14 @@ export function scatterOf({ clock, show, caption }: Samples, box: Box, { type }:
   const isCrowded = leastWidth(`${low}  ${high}`, STYLE.plainLabel) > widthOf(box);
   const ends =
     low === high
-      ? [type.line(high, STYLE.plainLabel, below, 'middle')]
+      ? [typesetter.line(high, STYLE.plainLabel, below, 'middle')]
       : [
-          ...(isCrowded ? [] : [type.line(low, STYLE.plainLabel, below)]),
-          type.line(high, STYLE.plainLabel, below, 'end'),
+          ...(isCrowded ? [] : [typesetter.line(low, STYLE.plainLabel, below)]),
+          typesetter.line(high, STYLE.plainLabel, below, 'end'),
         ];
   return {
     ...swarmOf(clock, field, xOf),
-    caption: type.firstFitting([caption], STYLE.plainLabel, above),
+    caption: typesetter.firstFitting([caption], STYLE.plainLabel, above),
     ends,
   };
 }

@@ -1,5 +1,8 @@
-import type { Act } from './film';
+import { sum } from 'd3-array';
 import { part } from './geometry';
+
+/** When something moves: from and to, in seconds since its act began. */
+export type Cue = readonly [number, number];
 
 /** `to` is the first frame after it. */
 export interface Frames {
@@ -34,25 +37,39 @@ export interface Pace {
   holdSeconds: number;
 }
 
+/** The cover stands this long, within the first act. */
+const COVER_SECONDS = 1.08;
+const REST_SECONDS = 1.5;
 const CLOSING_SECONDS = 0.42;
+export const CHARACTERS_PER_SECOND = 17;
+/** The chapter bar has room for no more. */
+export const MOST_ACTS = 50;
 
 export function mapValues<From, To>(record: Record<string, From>, convert: (value: From) => To) {
   return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, convert(value)]));
 }
 
-export function scheduleOf(acts: Act[], { fps, slowdown, holdSeconds }: Pace): Schedule {
+export function scheduleOf(
+  acts: { seconds: number; cues: Record<string, Cue> }[],
+  { fps, slowdown, holdSeconds }: Pace,
+): Schedule {
   const frameAt = (seconds: number) => Math.round(seconds * fps * slowdown);
-  const startOf = (index: number) => acts.slice(0, index).reduce((sum, act) => sum + act.seconds, 0);
+  const waitOf = (index: number) => (index === 0 ? COVER_SECONDS : 0);
+  const lengths = acts.map(({ seconds, cues }, index) => {
+    const settled = waitOf(index) + Math.max(...Object.values(cues).map(([, to]) => to));
+    return Math.max(seconds, settled + REST_SECONDS + (index === acts.length - 1 ? CLOSING_SECONDS : 0));
+  });
+  const startOf = (index: number) => sum(lengths.slice(0, index));
   const durationInFrames = frameAt(startOf(acts.length)) + Math.round(holdSeconds * fps);
   const closing = { from: durationInFrames - frameAt(CLOSING_SECONDS), to: durationInFrames };
   const scheduled = acts.map(({ cues }, index) => {
-    const start = startOf(index);
+    const start = startOf(index) + waitOf(index);
     const to = index === acts.length - 1 ? durationInFrames : frameAt(startOf(index + 1));
     return {
-      from: frameAt(start),
+      from: frameAt(startOf(index)),
       to,
       rest: Math.min(to, closing.from) - 1,
-      cues: mapValues(cues, (span) => ({ from: frameAt(start + span[0]), to: frameAt(start + span[1]) })),
+      cues: mapValues(cues, (cue) => ({ from: frameAt(start + cue[0]), to: frameAt(start + cue[1]) })),
     };
   });
   return { fps, durationInFrames, acts: scheduled, closing };

@@ -1,4 +1,4 @@
-import type { Act } from './film';
+import type { Captions } from './captions';
 import type { Frames, Schedule } from './schedule';
 
 /** SubRip has no way to escape markup, so signs that could open a tag become their look-alikes. */
@@ -7,12 +7,12 @@ const HARMLESS: Record<string, string> = { '<': '‹', '>': '›', '{': '(', '}'
 const asText = (line: string) => line.replace(/[<>{}\\]/g, (sign) => HARMLESS[sign] ?? sign);
 
 /** SubRip text: the hook while the cover shows, then each act's title and its verdict or tips. */
-export function subtitlesOf(hook: string, acts: Act[], schedule: Schedule): string {
+export function subtitlesOf(hook: string, captions: Captions[], schedule: Schedule): string {
   const timestamp = (frame: number) =>
     new Date(Math.round((frame * 1000) / schedule.fps)).toISOString().slice(11, 23).replace('.', ',');
 
   const subtitles = schedule.acts.flatMap(({ from, to, cues }, index): (Frames & { lines: string[] })[] => {
-    const { title = '', headline = '', detail = '', tips } = acts[index]?.speech ?? {};
+    const { title = '', headline = '', detail = '', tips } = captions[index] ?? {};
     const [opens, concludes] = [cues.clear?.from ?? from, cues.verdict?.from ?? to];
     return [
       { from, to: opens, lines: [hook] },

@@ -1,23 +1,23 @@
 import { useMemo } from 'react';
-import { Sequence, useCurrentFrame } from 'remotion';
+import { Series, useCurrentFrame } from 'remotion';
+import { Captions } from '../drawing/Captions';
 import { Chapters } from '../drawing/Chapters';
 import { Cover } from '../drawing/Cover';
 import { Fade } from '../drawing/Fade';
 import { easeInOut } from '../drawing/motion';
-import { Speech } from '../drawing/Speech';
-import { ActView } from '../films/ActView';
-import type { AnyAct, Storyboard } from '../films/storyboard';
+import { ActView } from '../films/acts/ActView';
+import type { StagedAct, Storyboard } from '../films/storyboard';
 import { part } from '../storyboard/geometry';
 import { mapValues, type Pose, poseAt, poseKey } from '../storyboard/schedule';
 
 /** With no `cues`, at rest. */
-function Playing({ act, cues = mapValues(act.cues, () => 1) }: { act: AnyAct; cues?: Pose['cues'] }) {
+function Playing({ act, cues = mapValues(act.cues, () => 1) }: { act: StagedAct; cues?: Pose['cues'] }) {
   return (
     <>
       <ActView act={act} cues={cues} />
-      <Speech
-        scene={act.speechScene}
-        tone={act.speech.tone}
+      <Captions
+        scene={act.captionsScene}
+        tone={act.captions.tone}
         entered={cues.enter ?? 1}
         concluded={cues.verdict ?? 1}
       />
@@ -56,27 +56,25 @@ export function Player({ board }: { board: Storyboard }) {
   const pose = poseAt(schedule, useCurrentFrame());
   const key = poseKey(pose);
 
-  function row(index: 0 | 1 | 2 | 3) {
-    const { from = 0, to = 1 } = schedule.acts[index] ?? {};
-    return {
-      name: `${index + 1}. ${acts[index].name}`,
-      from,
-      durationInFrames: to - from,
-      layout: 'none',
-    } as const;
-  }
-
   return useMemo(
     () => (
       <>
         {/* A new backdrop repaints the whole layer. Repainted in parts, its edges would depend on earlier frames. */}
         <rect key={key} width={layout.width} height={layout.height} fill={theme.background} />
         <Picture board={board} pose={pose} />
-        {/* The acts' rows in Studio's timeline. Written out, because it folds those of a loop into one. */}
-        <Sequence {...row(0)} />
-        <Sequence {...row(1)} />
-        <Sequence {...row(2)} />
-        <Sequence {...row(3)} />
+        {/* The acts in Studio's timeline. */}
+        <Series>
+          {schedule.acts.map(({ from, to }, index) => (
+            <Series.Sequence
+              key={index}
+              name={`${index + 1}. ${acts[index]?.name ?? ''}`}
+              durationInFrames={to - from}
+              layout="none"
+            >
+              <></>
+            </Series.Sequence>
+          ))}
+        </Series>
       </>
     ),
     [board, key],

@@ -1,13 +1,15 @@
 import { zColor } from '@remotion/zod-types';
 import { z } from 'zod';
 import { PALETTE } from '../common/palette';
+import { ACT_NAMES } from '../films/acts';
 import { propsSchema } from '../storyboard/props';
 import { mapValues } from '../storyboard/schedule';
-import { ALL_LINES } from '../storyboard/words/overrides';
-import type { Tree } from '../storyboard/words/voice';
+import type { Tree } from '../storyboard/words';
+import { ALL_TEXTS } from '../storyboard/words/overrides';
 
 const {
   locale,
+  film,
   channel,
   code,
   shape,
@@ -37,6 +39,8 @@ export const studioForm: z.ZodObject = z.object({
   locale,
   timings: z.string().min(1).describe('A file under public/.'),
   versus: z.string().optional().describe('A second file, for the comparison film.'),
+  film,
+  acts: z.array(z.enum(ACT_NAMES)).optional(),
   channel,
   code,
   shape: shape.unwrap(),
@@ -50,5 +54,5 @@ export const studioForm: z.ZodObject = z.object({
   workloadName,
   logo: logo.describe('A PNG or SVG file under public/.'),
   colors: groupOf(PALETTE, zColor()),
-  words: groupOf(ALL_LINES, z.string()),
+  words: groupOf(ALL_TEXTS, z.string()),
 });

@@ -1,6 +1,5 @@
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { outputPaths, publish, staleWarning, withDraftFolder } from '../../src/render/outputs';
 import { savedProps } from '../../src/render/saved-props';
@@ -41,17 +40,6 @@ test('when the last file cannot be replaced, the first are put back', async () =
   const block = () => mkdirSync(join(folder, 'v.props.json'));
   await expect(publishIn(folder, 'new', block)).rejects.toThrow(/Cannot write .*v\.props\.json/);
   expect(contentsOf(folder)).toEqual({ 'v.mp4': 'old', 'v.props.json': '/' });
-});
-
-test("a dead render's draft is cleared by the next, and a running one's is not", async () => {
-  const folder = newFolder();
-  await withDraftFolder(join(folder, 'a.mp4'), async (draft) => {
-    const running = basename(dirname(draft));
-    const dead = running.replace(`-${process.pid}-`, `-${spawnSync(process.execPath, ['-v']).pid}-`);
-    put(folder, `${dead}/draft.mp4`, 'half');
-    await withDraftFolder(join(folder, 'b.mp4'), () => Promise.resolve());
-    expect(readdirSync(folder)).toEqual([running]);
-  });
 });
 
 test('saved props read back the same, but for an unknown field nested 20,000 deep', () => {

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { scaleAt, ticksAt } from '../../src/films/explainer/timer/zoom';
+import { scaleAt, ticksAt } from '../../src/films/acts/timer/zoom';
 import { SHAPES } from '../../src/storyboard/layout';
 import { LOCALES } from '../../src/storyboard/words';
 import { CASES, recordedCall, timed } from '../support/cases';

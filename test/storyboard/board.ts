@@ -1,6 +1,6 @@
 import { storyboardOf } from '../../src/films/storyboard';
 import { parseProps } from '../../src/storyboard/props';
-import { sentencesOf } from '../../src/storyboard/speech';
+import { sentencesOf } from '../../src/storyboard/captions';
 import { CASES, DEFAULT_PROPS, PAIRS } from '../support/cases';
 
 export const boardOf = (name: string, props: object = {}): any =>
@@ -11,7 +11,7 @@ export const spaced = (text: string) => text.replace(/\u00a0/g, ' ');
 /** The cover's hook, then each act's sentences. */
 export function saidIn(name: string, props: object = {}): string[] {
   const { cover, acts } = boardOf(name, { locale: 'en', ...props });
-  return [cover.hook, ...acts.map(({ speech }) => sentencesOf(speech).join(' / '))].map(spaced);
+  return [cover.hook, ...acts.map(({ captions }) => sentencesOf(captions).join(' / '))].map(spaced);
 }
 
 export const footerOf = (board: any): string[] => board.footer.lines.map((line) => line.text);

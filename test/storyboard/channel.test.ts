@@ -50,7 +50,7 @@ test("the author's words reach the cover, the acts, the subtitles and the post, 
 
 test('a line whose number this measurement lacks gives way to the usual one, with a warning', () => {
   const board = boardOf('linear', { words: { ru: { call: { title: 'Простой {idle}' } } } });
-  expect(board.acts[0].speech.title).toBe('Как идёт вызов на самом деле');
+  expect(board.acts[0].captions.title).toBe('Как идёт вызов на самом деле');
   expect(warningsOf(board)).toEqual([expect.stringContaining('no {idle}')]);
 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { factorOf, timeOf } from '../../src/storyboard/figures';
-import { WORDINGS } from '../../src/storyboard/words';
+import { wordsOf } from '../../src/storyboard/words';
 import { CASES, recordedCall, timed } from '../support/cases';
 import { boardOf, footerOf, saidIn, spaced } from './board';
 
@@ -21,18 +21,18 @@ test.each([
   [Infinity, undefined],
   [NaN, undefined],
 ])('a ratio of %d is %s', (ratio, words) => {
-  expect(factorOf(ratio, 1, WORDINGS.ru)).toBe(words);
+  expect(factorOf(ratio, 1, wordsOf('ru'))).toBe(words);
 });
 
 test('Russian counts agree, and times keep their zeros', () => {
-  const { kernels, medianOf } = WORDINGS.ru.counts;
+  const { kernels, medianOf } = wordsOf('ru').counts;
   expect([1, 3, 11, 21, 218].map((count) => kernels(String(count), count)).join()).toBe(
     '1 ядро,3 ядра,11 ядер,21 ядро,218 ядер',
   );
   expect([1, 2, 21].map((count) => medianOf(String(count), count)).join()).toBe(
     'один прогон,медиана 2 прогонов,медиана 21 прогона',
   );
-  expect([5, 5.02, 0, 212_000].map((ms) => spaced(timeOf(ms, 'ms', WORDINGS.en))).join()).toBe(
+  expect([5, 5.02, 0, 212_000].map((ms) => spaced(timeOf(ms, 'ms', wordsOf('en')))).join()).toBe(
     '5.00 ms,5.02 ms,0 ms,212 s',
   );
 });
@@ -104,7 +104,7 @@ test('the last card is ticked or crossed by what was recorded, and by nothing el
     (it) => lastCard(it).badge.tone,
   );
   expect(tones).toEqual(['right', 'wrong', 'right', 'info', 'info']);
-  expect(boardOf('left on the CPU').acts[2].speech.tone).toBe('caution');
+  expect(boardOf('left on the CPU').acts[2].captions.tone).toBe('caution');
   expect(saidIn('a training step').join()).not.toContain('no_grad');
 });
 

@@ -5,28 +5,28 @@ import { type Face, FONT_FILES, STYLE } from '../../src/storyboard/typography/fa
 import { missingCharacters, textWidth } from '../../src/storyboard/typography/measure';
 import { shorten } from '../../src/storyboard/typography/shorten';
 import { Typesetter } from '../../src/storyboard/typography/typesetter';
-import { LOCALES, WORDINGS } from '../../src/storyboard/words';
+import { LOCALES, LANGUAGES } from '../../src/storyboard/words';
 import { boardOf, footerOf } from './board';
 
 const slot = { left: 54, right: 1026, top: 0, bottom: 80 };
 
 test('text shrinks to its least size, and only then is shortened with a warning', () => {
-  const type = new Typesetter();
-  expect(type.line('н'.repeat(10), STYLE.title, slot).size).toBe(STYLE.title.size);
-  expect(type.line('н'.repeat(28), STYLE.title, slot).size).toSatisfy(
+  const typesetter = new Typesetter();
+  expect(typesetter.line('н'.repeat(10), STYLE.title, slot).size).toBe(STYLE.title.size);
+  expect(typesetter.line('н'.repeat(28), STYLE.title, slot).size).toSatisfy(
     (size) => size >= 56 && size < STYLE.title.size,
   );
-  expect(type.warnings()).toEqual([]);
-  const cut = type.line(`A${'н'.repeat(60)}Z`, STYLE.title, slot);
+  expect(typesetter.warnings()).toEqual([]);
+  const cut = typesetter.line(`A${'н'.repeat(60)}Z`, STYLE.title, slot);
   expect(cut).toMatchObject({ size: 56, text: expect.stringMatching(/^Aн+…н+Z$/) });
   expect(cut.width).toBeLessThanOrEqual(972);
-  expect(type.warnings()).toEqual([expect.stringContaining('does not fit')]);
+  expect(typesetter.warnings()).toEqual([expect.stringContaining('does not fit')]);
 });
 
 test('a paragraph wraps at the largest size that fits, evenly, and keeps short words with their neighbours', () => {
-  const type = new Typesetter();
+  const typesetter = new Typesetter();
   const lines = (text: string, right: number, bottom: number) =>
-    type
+    typesetter
       .paragraph(text, { ...STYLE.tip, size: 48 }, { left: 0, top: 0, right, bottom })
       .map((it) => `${it.size} ${it.text}`);
   expect(lines('Медиана, а не среднее', 900, 150)).toEqual(['48 Медиана, а не среднее']);
@@ -35,9 +35,9 @@ test('a paragraph wraps at the largest size that fits, evenly, and keeps short w
     expect.stringMatching(/^4[0-7] Медиана, а не среднее$/),
   ]);
   expect(lines('From start to end: 5 ms', 480, 150)).toEqual(['48 From start to end:', '48 5 ms']);
-  expect(type.warnings()).toEqual([]);
+  expect(typesetter.warnings()).toEqual([]);
   expect(lines('word '.repeat(40), 300, 100)).toEqual([expect.any(String), expect.stringContaining('…')]);
-  expect(type.warnings()).toHaveLength(1);
+  expect(typesetter.warnings()).toHaveLength(1);
 });
 
 test('shortening looks at a few candidates, however long the name', () => {
@@ -62,7 +62,7 @@ test('characters that the fonts lack are named', () => {
 });
 
 test.each(LOCALES)('the fonts hold all of the %s wording', (locale) => {
-  const all = JSON.stringify(WORDINGS[locale], (_, value) =>
+  const all = JSON.stringify(LANGUAGES[locale], (_, value) =>
     typeof value === 'function' ? String(value).replace(/\s/g, ' ') : value,
   );
   for (const face of Object.keys(FONT_FILES) as Face[]) expect(missingCharacters(all, face)).toEqual([]);

@@ -1,14 +1,14 @@
 import type { Hook } from '../../storyboard/cover';
 import { SEPARATOR } from '../../storyboard/footer';
-import { both, type Script } from './script';
+import { both, type PairSubject } from '../subjects/pair';
 
 /** The cover: the outcome, over the two times. */
-export function hookOf({ story, sides, voice }: Script): Hook {
+export function hookOf({ story, sides, say }: PairSubject): Hook {
   return {
     tone: story.tone,
-    topic: voice.say((lines) => lines.comparison[story.isOfTwoGpus ? 'gpuTopic' : 'topic']),
-    lead: voice.say((lines) => lines.comparison.outcomes[story.outcome].lead),
-    punch: voice.say((lines) => lines.comparison.outcomes[story.outcome].punch),
+    topic: say((it) => it.comparison[story.isOfTwoGpus ? 'gpuTopic' : 'topic']),
+    lead: say((it) => it.comparison.outcomes[story.outcome].lead),
+    punch: say((it) => it.comparison.outcomes[story.outcome].punch),
     readings: both(sides, ({ heading, clock, color, show }) => ({
       name: heading.join(SEPARATOR),
       shown: show(clock.median),

@@ -1,19 +1,22 @@
-import { captionOf } from '../../storyboard/caption';
-import type { Claim } from '../../storyboard/cards';
 import { SEPARATOR } from '../../storyboard/footer';
-import type { Lines, Wording } from '../../storyboard/words/wording';
-import { both, type Script } from './script';
+import type { Kit } from '../../storyboard/kit';
+import { fitPost } from '../../storyboard/post';
+import type { Words } from '../../storyboard/words';
+import { claimsOf } from '../acts/changes/claims';
+import { both, type PairSubject } from '../subjects/pair';
 
 /** The outcome, its reason, whether it is more than noise, and the last act's cards as a list. */
-export function postOf({ story, sides, voice, credits }: Script, claims: Claim[], words: Wording) {
+export function postOf(subject: PairSubject, { words, warnings }: Kit) {
+  const { story, sides, credits } = subject;
+  const claims = claimsOf(subject, words);
   const { outcome, reason, noise, isOfTwoGpus } = story;
-  return captionOf((quote, brief) => {
-    const say = (pick: (lines: Lines['comparison']) => string) =>
-      voice.say((lines) => pick(lines.comparison), quote.name);
+  return fitPost(warnings, (quote, brief) => {
+    const say = (pick: (words: Words['comparison']) => string) =>
+      subject.say((it) => pick(it.comparison), quote.name);
     const paragraph = [
-      say((lines) => lines.outcomes[outcome].post),
-      reason && say((lines) => lines.reasons[reason].post),
-      say((lines) => lines.noise[noise].post),
+      say((it) => it.outcomes[outcome].post),
+      reason && say((it) => it.reasons[reason].post),
+      say((it) => it.noise[noise].post),
     ];
     const times = both(sides, ({ heading, clock, facts, show, count }) => {
       const runs = facts.run.sampleCount;
@@ -23,10 +26,10 @@ export function postOf({ story, sides, voice, credits }: Script, claims: Claim[]
     const provenance = [
       ...credits.names.map(quote.name),
       ...credits.caveats,
-      ...(brief ? [] : [...credits.remarks, sides[1].facts.run.measuredAt?.slice(0, 10)]),
+      ...(brief ? [] : [...credits.minorCaveats, sides[1].facts.run.measuredAt?.slice(0, 10)]),
     ];
     return [
-      [say((lines) => (isOfTwoGpus ? lines.gpuTopic : lines.topic))],
+      [say((it) => (isOfTwoGpus ? it.gpuTopic : it.topic))],
       [paragraph.filter(Boolean).join(' ')],
       times,
       claims.map(({ text, readings = [] }) => {

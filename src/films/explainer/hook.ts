@@ -1,11 +1,11 @@
+import type { Tone } from '../../storyboard/captions';
 import type { ColorName } from '../../storyboard/colors';
 import type { Hook, Reading } from '../../storyboard/cover';
-import type { Tone } from '../../storyboard/speech';
-import type { Wording } from '../../storyboard/words/wording';
-import type { Script } from './script';
+import type { Words } from '../../storyboard/words';
+import type { RunSubject } from '../subjects/run';
 
 /** The cover: the main fact, over the two times that show it. */
-export function hookOf({ story, facts, voice, show }: Script, { readings: names }: Wording): Hook {
+export function hookOf({ story, facts, say, show }: RunSubject, { readings: names }: Words): Hook {
   const reading = (name: string, ms = 0, color: ColorName): Reading => ({
     name,
     shown: show(ms),
@@ -39,9 +39,9 @@ export function hookOf({ story, facts, voice, show }: Script, { readings: names 
   const [tone, ...readings] = hooks[story.cover];
   return {
     tone,
-    topic: voice.say((lines) => lines.topic),
-    lead: voice.say((lines) => lines.cover[story.cover].lead),
-    punch: voice.say((lines) => lines.cover[story.cover].punch),
+    topic: say((it) => it.topic),
+    lead: say((it) => it.cover[story.cover].lead),
+    punch: say((it) => it.cover[story.cover].punch),
     readings,
   };
 }

@@ -1,38 +1,40 @@
-import { captionOf } from '../../storyboard/caption';
 import { SEPARATOR } from '../../storyboard/footer';
-import type { Lines, Wording } from '../../storyboard/words/wording';
-import type { Script } from './script';
-import { postSnippet } from './snippets';
-import { eventsMislead } from './story';
+import type { Kit } from '../../storyboard/kit';
+import { fitPost } from '../../storyboard/post';
+import type { Words } from '../../storyboard/words';
+import type { Say } from '../../storyboard/words/say';
+import { postSnippet } from '../acts/snippets';
+import type { RunSubject } from '../subjects/run';
+import { eventsMislead } from '../subjects/run-story';
 
 /** What the call does, what the timer made of it, why events do better, and the cure. */
-export function postOf(script: Script, words: Wording) {
-  const { story, voice, credits, facts, gpu, workload } = script;
+export function postOf(subject: RunSubject, { words, warnings }: Kit) {
+  const { story, credits, facts, gpu, workload } = subject;
   const { sampleCount, measuredAt } = facts.run;
   const misleads = story.events === 'missedWork' || eventsMislead(story);
   const why = misleads ? 'eventsMislead' : facts.found('gpu-idle') ? 'whyEventsIdle' : 'whyEvents';
-  const tips = Object.keys(words.lines.tips) as (keyof Lines['tips'])[];
+  const tips = Object.keys(words.tips) as (keyof Words['tips'])[];
 
-  return captionOf((quote, brief) => {
-    const say = (pick: (lines: Lines) => string) => voice.say(pick, quote.name);
+  return fitPost(warnings, (quote, brief) => {
+    const say: Say = (pick) => subject.say(pick, quote.name);
     const paragraph = [
-      say((lines) => lines.call[story.call].post),
-      say((lines) => lines.timer[story.timer].post),
-      say((lines) => lines.post[why]),
-      say((lines) => lines.cures[story.cure].post),
+      say((it) => it.call[story.call].post),
+      say((it) => it.timer[story.timer].post),
+      say((it) => it.post[why]),
+      say((it) => it.cures[story.cure].post),
     ];
     const provenance = [
       gpu && quote.name(gpu),
       quote.name(workload),
-      sampleCount && words.counts.medianOf(script.count(sampleCount), sampleCount),
+      sampleCount && words.counts.medianOf(subject.count(sampleCount), sampleCount),
       ...credits.caveats,
-      ...(brief ? [] : [...credits.remarks, measuredAt?.slice(0, 10)]),
+      ...(brief ? [] : [...credits.minorCaveats, measuredAt?.slice(0, 10)]),
     ];
     return [
-      [say((lines) => lines.topic)],
+      [say((it) => it.topic)],
       [paragraph.filter(Boolean).join(' ')],
-      tips.map((tip, index) => `${index + 1}. ${say((lines) => lines.tips[tip])}`),
-      ['```python', ...postSnippet(script, quote.code(script.code), words), '```'],
+      tips.map((tip, index) => `${index + 1}. ${say((it) => it.tips[tip])}`),
+      ['```python', ...postSnippet(subject, quote.code(subject.code), words), '```'],
       [provenance.filter(Boolean).join(SEPARATOR), quote.signature(credits.channel)],
     ];
   });

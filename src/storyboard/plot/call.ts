@@ -8,11 +8,11 @@ export interface Stretch {
 }
 
 /**
- * Something on a stream. No clock saw the start of `unseen` work. A `span` holds work at unknown times,
+ * Something on a stream. No clock saw the start of `unseen` work. A `window` holds work at unknown times,
  * and its `total` is not placed in time.
  */
 export interface Work {
-  kind: 'kernel' | 'copy' | 'unseen' | 'span' | 'total';
+  kind: 'kernel' | 'copy' | 'unseen' | 'window' | 'total';
   from: number;
   to: number;
   launched: number;
@@ -22,7 +22,7 @@ export interface Work {
 export const isPlaced = ({ kind }: Work): boolean => kind === 'kernel' || kind === 'copy';
 
 /** One call as the lanes show it, in milliseconds since it began. */
-export interface Call {
+export interface DrawnCall {
   cpu: Stretch[];
   /** The timed stream first. Each is in order of time. */
   streams: [Work[], ...Work[][]];
@@ -33,6 +33,6 @@ export interface Call {
 }
 
 /** For where there is no room for a lane to each stream. */
-export function onOneLane(call: Call): Call {
+export function onOneLane(call: DrawnCall): DrawnCall {
   return { ...call, streams: [call.streams.flat().sort((a, b) => a.from - b.from)] };
 }

@@ -1,15 +1,15 @@
 import type { ColorName } from '../colors';
-import type { Kit } from '../film';
 import { type Box, inset, widthOf } from '../geometry';
+import type { Kit } from '../kit';
 import type { Lanes } from '../lanes';
 import { STYLE } from '../typography/faces';
 import { boxOf, type Label } from '../typography/typesetter';
 import { blocksOf, HAIRLINE } from './blocks';
-import { type Call, isPlaced, type Work } from './call';
+import { type DrawnCall, isPlaced, type Work } from './call';
 import { type Bar, boxOn, cpuBars, gpuBars, labelIn, type TimeAxis, xAt } from './plot';
 import { crosses, type Thread } from './thread';
 
-export interface Remark {
+export interface Note {
   label: Label;
   color: ColorName;
 }
@@ -25,7 +25,7 @@ export interface Fan {
   /** Written on work. */
   names: Label[];
   /** Written where nothing is drawn. */
-  remarks: Remark[];
+  notes: Note[];
 }
 
 /** Closer than this, threads blur into a wall on a phone. */
@@ -52,7 +52,7 @@ function longestPause(stream: Work[], end: number): [from: number, to: number] {
   return pauses.reduce((longest, it) => (it[1] - it[0] > longest[1] - longest[0] ? it : longest));
 }
 
-function remarksOf(call: Call, lanes: Lanes, axis: TimeAxis, threads: Thread[], kit: Kit): Remark[] {
+function notesOf(call: DrawnCall, lanes: Lanes, axis: TimeAxis, threads: Thread[], kit: Kit): Note[] {
   const { labels } = kit.words;
   const [cpu, gpu] = lanes;
   const pause = boxOn(gpu, axis, ...longestPause(call.streams[0], call.end));
@@ -61,23 +61,23 @@ function remarksOf(call: Call, lanes: Lanes, axis: TimeAxis, threads: Thread[], 
   const afterCall = inset(boxOn(cpu, axis, call.returned, call.end), 24, 0);
   const corner = { ...inset(cpu.track, 30, 0), top: cpu.track.bottom + 24, bottom: cpu.track.bottom + 84 };
 
-  const remarks: [Label | undefined, ColorName][] = [
-    [kit.type.firstFitting([labels.free, labels.freeShort], STYLE.label, afterCall), 'cpu'],
+  const notes: [Label | undefined, ColorName][] = [
+    [kit.typesetter.firstFitting([labels.free, labels.freeShort], STYLE.label, afterCall), 'cpu'],
     [call.streams[0].every(isPlaced) ? labelIn(pause, [idle], kit) : undefined, 'gpu'],
     [
       leans.length > 1 && corner.bottom < gpu.track.top
-        ? kit.type.line(labels.queue, STYLE.label, corner, 'end')
+        ? kit.typesetter.line(labels.queue, STYLE.label, corner, 'end')
         : undefined,
       'accent',
     ],
   ];
-  return remarks.flatMap(([label, color]) =>
+  return notes.flatMap(([label, color]) =>
     label && !threads.some((it) => crosses(it, inset(boxOf(label), -8))) ? [{ label, color }] : [],
   );
 }
 
 /** `spanTexts` go on work that is not placed in time. */
-export function fanOf(call: Call, lanes: Lanes, axis: TimeAxis, spanTexts: string[], kit: Kit): Fan {
+export function fanOf(call: DrawnCall, lanes: Lanes, axis: TimeAxis, spanTexts: string[], kit: Kit): Fan {
   const cpuRow = boxOn(lanes[0], axis, 0, 0);
   const pieces = call.streams.flatMap((stream, index) => {
     const blocks = blocksOf(stream, axis.scale);
@@ -114,6 +114,6 @@ export function fanOf(call: Call, lanes: Lanes, axis: TimeAxis, spanTexts: strin
       .filter((it) => it.follows)
       .map(({ box }) => ({ ...box, left: box.left - 1, right: box.left + 2 })),
     names: pieces.flatMap(({ box, name }) => labelIn(box, name ? [name] : [], kit) ?? []),
-    remarks: remarksOf(call, lanes, axis, threads, kit),
+    notes: notesOf(call, lanes, axis, threads, kit),
   };
 }

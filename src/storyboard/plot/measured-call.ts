@@ -1,6 +1,6 @@
 import type { Breakdown } from '../../measurement/analysis/breakdown';
 import type { Facts } from '../facts';
-import type { Call, Stretch, Work } from './call';
+import type { DrawnCall, Stretch, Work } from './call';
 import { replay } from './replay';
 
 /** The CPU's bar takes the name of what fills this much of it. */
@@ -20,19 +20,19 @@ function doingOf({ submit, found }: Facts, cpu: Breakdown['cpu']): Stretch['doin
   return parts.find(([, ms]) => ms >= submit * MOSTLY)?.[0] ?? 'busy';
 }
 
-function streamsOf({ submit, event, wall, busy, eventIsWork, found }: Facts): Call['streams'] {
+function streamsOf({ submit, event, wall, busy, eventIsWork, found }: Facts): DrawnCall['streams'] {
   const work = (kind: Work['kind'], from: number, to: number): Work => ({ kind, from, to, launched: 0 });
   if (found('no-gpu-work')) return [[]];
-  if (found('missed-work')) return [[work('span', 0, event)], [work('unseen', event, wall)]];
+  if (found('missed-work')) return [[work('window', 0, event)], [work('unseen', event, wall)]];
   const isBusy =
     eventIsWork ||
     (submit < event * EARLY_RETURN_SHARE && !found('too-short') && !found('inconsistent-clocks'));
   if (isBusy) return [[work('unseen', 0, event)]];
-  return [[work('span', 0, event), ...(busy ? [work('total', Math.max(0, event - busy), event)] : [])]];
+  return [[work('window', 0, event), ...(busy ? [work('total', Math.max(0, event - busy), event)] : [])]];
 }
 
 /** The recorded call on the clean clocks, or without a timeline, as much as the clocks alone show. */
-export function measuredCall(facts: Facts, breakdown: Breakdown | undefined): Call {
+export function measuredCall(facts: Facts, breakdown: Breakdown | undefined): DrawnCall {
   const { run, submit, event, wall } = facts;
   const times = { returned: submit, end: Math.max(submit, event, wall) };
   if (run.timeline && breakdown) return { ...times, ...replay(run.timeline, facts, breakdown) };

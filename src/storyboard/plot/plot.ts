@@ -1,11 +1,12 @@
 import type { ColorName } from '../colors';
-import type { Kit } from '../film';
 import { type Box, inset, widthOf } from '../geometry';
+import type { Kit } from '../kit';
 import type { Lane, Lanes } from '../lanes';
 import { STYLE } from '../typography/faces';
 import type { Label } from '../typography/typesetter';
+import { filled } from '../words/say';
 import { blocksOf, HAIRLINE, runsOf, stretchesOf } from './blocks';
-import type { Call, Stretch, Work } from './call';
+import type { DrawnCall, Stretch, Work } from './call';
 
 /** `dim` is busy with something else, `outline` is not known as work, and `fading` has no known start. */
 export type Look = 'solid' | 'dim' | 'outline' | 'fading';
@@ -48,8 +49,8 @@ export function boxOn(lane: Lane, axis: TimeAxis, from: number, to: number): Box
 }
 
 /** In the middle of a box: the first wording that fits. */
-export function labelIn(box: Box, texts: string[], { type }: Kit): Label | undefined {
-  return type.firstFitting(texts, STYLE.label, inset(box, LABEL_PADDING, 4), 'middle');
+export function labelIn(box: Box, texts: string[], { typesetter }: Kit): Label | undefined {
+  return typesetter.firstFitting(texts, STYLE.label, inset(box, LABEL_PADDING, 4), 'middle');
 }
 
 const CPU_LOOKS = { launch: 'solid', busy: 'solid', work: 'dim', wait: 'outline' } as const;
@@ -67,12 +68,13 @@ export function cpuBar(stretch: Stretch, lane: Lane, axis: TimeAxis, texts: stri
 
 /** The names of a stretch, the fullest first. */
 function namesOf({ doing, name }: Stretch, launches: number, { words: { labels } }: Kit): string[] {
-  if (doing === 'wait') return [...(name ? [labels.waitsIn(name)] : []), labels.waitsForGpu, labels.waits];
+  if (doing === 'wait')
+    return [...(name ? [filled(labels.waitsIn, name)] : []), labels.waitsForGpu, labels.waits];
   if (doing === 'work') return [labels.hostWork, labels.hostWorkShort];
-  return [doing === 'busy' ? labels.busy : labels.launches(launches)];
+  return [doing === 'busy' ? labels.busy : launches > 1 ? labels.launches : labels.launch];
 }
 
-export function cpuBars(call: Call, [cpu]: Lanes, axis: TimeAxis, kit: Kit): Bar[] {
+export function cpuBars(call: DrawnCall, [cpu]: Lanes, axis: TimeAxis, kit: Kit): Bar[] {
   const bars = stretchesOf(call.cpu, axis.scale).map((it) =>
     cpuBar(it, cpu, axis, namesOf(it, call.launches, kit), kit),
   );
@@ -91,13 +93,13 @@ function gpuBar({ kind, from, to, launched }: Work, lane: Lane, axis: TimeAxis, 
       look: 'fading',
       solidX: Math.max(box.left + 0.01, xAt(axis, Math.min(returned * 0.7, to * 0.35))),
     };
-  if (kind === 'span') return { ...bar, look: 'outline', launchX: undefined };
+  if (kind === 'window') return { ...bar, look: 'outline', launchX: undefined };
   if (kind !== 'total') return { ...bar, look: 'solid' };
   return { ...bar, box: { ...box, top: box.bottom - TOTAL_HEIGHT }, look: 'solid', launchX: undefined };
 }
 
 /** The GPU's work, with `texts` on its longest bar. */
-export function gpuBars(call: Call, lanes: Lanes, axis: TimeAxis, texts: string[], kit: Kit): Bar[] {
+export function gpuBars(call: DrawnCall, lanes: Lanes, axis: TimeAxis, texts: string[], kit: Kit): Bar[] {
   const bars = call.streams.flatMap((stream, index) =>
     runsOf(blocksOf(stream, axis.scale), axis.scale).map((run) =>
       gpuBar(run, lanes[index + 1] ?? lanes[1], axis, call.returned),

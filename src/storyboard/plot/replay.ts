@@ -4,8 +4,9 @@ import { bisector, greatest, rollups, sum } from 'd3-array';
 import type { Breakdown } from '../../measurement/analysis/breakdown';
 import { covered, without } from '../../measurement/analysis/intervals';
 import { endOf, type GpuWork, TIMED_STREAM, type Timeline, US_PER_MS } from '../../measurement/timeline';
-import { type Facts, tidy } from '../facts';
-import type { Call, Stretch, Work } from './call';
+import type { Facts } from '../facts';
+import { screenText } from '../typography/screen-text';
+import type { DrawnCall, Stretch, Work } from './call';
 
 /** A pause shorter than this share of the call is drawn with the launches. */
 const NAMED_PAUSE_SHARE = 0.04;
@@ -105,7 +106,7 @@ function fitTo(all: Work[], { whole, submit, kernels = 0 }: Facts): (work: Work)
 }
 
 /** Work starts once it is launched, and all that was over before it in the recording is over. */
-function replayGpu(timeline: Timeline, facts: Facts, timeOf: (us: number) => number): Call['streams'] {
+function replayGpu(timeline: Timeline, facts: Facts, timeOf: (us: number) => number): DrawnCall['streams'] {
   const pace = (facts.busy ?? 0) / timeline.busyUs || 0;
   const latest = new Map<string, { recorded: GpuWork; played: Work }>();
   const all = timeline.work.map((recorded) => {
@@ -121,7 +122,7 @@ function replayGpu(timeline: Timeline, facts: Facts, timeOf: (us: number) => num
       launched,
       from,
       to: from + recorded.busyUs * pace,
-      name: tidy(recorded.name),
+      name: screenText(recorded.name),
     };
     latest.set(stream, { recorded, played });
     return { stream, played };
@@ -132,7 +133,7 @@ function replayGpu(timeline: Timeline, facts: Facts, timeOf: (us: number) => num
     all.map(({ played }) => played),
     facts,
   );
-  const streams: Call['streams'] = [[], ...lanes.slice(1).map(() => [])];
+  const streams: DrawnCall['streams'] = [[], ...lanes.slice(1).map(() => [])];
   for (const { stream, played } of all) {
     (streams[lanes.indexOf(stream)] ?? streams[0]).push(fit(played));
   }
@@ -143,7 +144,7 @@ export function replay(
   timeline: Timeline,
   facts: Facts,
   breakdown: Breakdown,
-): Pick<Call, 'cpu' | 'streams' | 'launches'> {
+): Pick<DrawnCall, 'cpu' | 'streams' | 'launches'> {
   const { stretches, timeOf } = replayCpu(timeline, facts, breakdown);
   return {
     cpu: stretches,

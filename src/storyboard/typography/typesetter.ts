@@ -69,7 +69,7 @@ export class Typesetter {
   paragraph(text: string, style: Style, box: Box, gravity: Align = 'middle'): Label[] {
     for (let size = this.sizeOf(style); ; size--) {
       const [measure, pitch] = [(line: string) => textWidth(line, style.face, size), size * LINE_HEIGHT];
-      const lines = wrap(text, widthOf(box), measure);
+      const lines = text.split('\n').flatMap((it) => wrap(it, widthOf(box), measure));
       const fits = lines.length * pitch <= heightOf(box) && lines.every((it) => measure(it) <= widthOf(box));
       if (!fits && size > LEAST_SIZE[style.role]) continue;
 

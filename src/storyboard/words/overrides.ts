@@ -2,14 +2,19 @@ import { nearest } from '../../common/nearest';
 import { plainText } from '../../common/plain-text';
 import { isFields } from '../../measurement/formats/fields';
 import { shortenTo } from '../typography/shorten';
-import { WORDINGS } from '.';
-import { PLACEHOLDER, PLACEHOLDERS, type Tree } from './voice';
+import { LANGUAGES, type Tree } from '.';
+import { PLACEHOLDER, PLACEHOLDERS } from './say';
 
 const LONGEST_LINE = 600;
 
-export const ALL_LINES: Tree = Object.fromEntries(
-  Object.entries(WORDINGS).map(([locale, { lines }]) => [locale, lines]),
+export const ALL_TEXTS: Tree = Object.fromEntries(
+  Object.entries(LANGUAGES).map(([locale, { texts }]) => [locale, texts]),
 );
+
+/** Their texts are drawn as they are, and take only the placeholder that the built-in one has. */
+const LABEL_GROUPS = /\.(labels|readings|evidence|comments|caveats)\./;
+
+const namesIn = (text: string) => [...text.matchAll(PLACEHOLDER)].map(([, name = '']) => name);
 
 const shown = (text: string) => shortenTo(plainText(text), 60);
 
@@ -26,20 +31,20 @@ function nearestKey(key: string, tree: Tree): string {
   return paths.find((path) => path.endsWith(`.${key}`)) ?? nearest(key, paths);
 }
 
-function lineFaults(line: unknown, path: string): string[] {
+function lineFaults(line: unknown, builtIn: string, path: string): string[] {
   if (typeof line !== 'string') return [`"${path}" must be a text.`];
   if (line.length > LONGEST_LINE) return [`"${path}" is longer than ${LONGEST_LINE} characters.`];
-  const names = Object.keys(PLACEHOLDERS);
-  return [...line.matchAll(PLACEHOLDER)]
-    .filter(([, name = '']) => !names.includes(name))
-    .map(
-      ([, name = '']) =>
-        `Unknown placeholder {${shown(name)}} in "${path}". Did you mean {${nearest(name, names)}}?`,
-    );
+  const isLabel = LABEL_GROUPS.test(path);
+  const names = isLabel ? namesIn(builtIn) : Object.keys(PLACEHOLDERS);
+  const advice = (name: string) =>
+    names.length > 0 ? `Did you mean {${nearest(name, names)}}?` : 'It takes none.';
+  return namesIn(line)
+    .filter((name) => !names.includes(name))
+    .map((name) => `Unknown placeholder {${shown(name)}} in "${path}". ${advice(name)}`);
 }
 
 /** What is wrong with the `words` prop, a sentence each. */
-export function wordFaults(own: unknown, tree = ALL_LINES, path = 'words'): string[] {
+export function wordFaults(own: unknown, tree = ALL_TEXTS, path = 'words'): string[] {
   if (!isFields(own))
     return [`"${path}" must be an object with any of the keys ${Object.keys(tree).join(', ')}.`];
   return Object.entries(own).flatMap(([key, value]) => {
@@ -49,6 +54,6 @@ export function wordFaults(own: unknown, tree = ALL_LINES, path = 'words'): stri
     }
     if (value === undefined) return [];
     const at = `${path}.${key}`;
-    return typeof builtIn === 'string' ? lineFaults(value, at) : wordFaults(value, builtIn, at);
+    return typeof builtIn === 'string' ? lineFaults(value, builtIn, at) : wordFaults(value, builtIn, at);
   });
 }

@@ -97,7 +97,7 @@ export function barFaults({ bars, markers, frame }: Sight, axis: Sight, clocks: 
   }
   expectEnd('the call', /^(cpu|timer wait)/, clocks.submit);
   expectEnd('the wait', /synchronize/, clocks.wall);
-  expectEnd('the event time', /span/, clocks.event);
+  expectEnd('the event time', /window/, clocks.event);
   expectEnd('the work', /unseen/, clocks.whole);
   expectEnd('the recorded work', /kernel|copy/, clocks.whole, true);
   if (markers.end && Math.abs(markers.end - 4 - xOf(clocks.whole)) > 3) faults.push('scale: the end event');

@@ -1,0 +1,52 @@
+import type { Captions } from '../storyboard/captions';
+import type { Box } from '../storyboard/geometry';
+import type { Kit } from '../storyboard/kit';
+import type { Lane } from '../storyboard/lanes';
+import type { Listing } from '../storyboard/listing';
+import type { Cue } from '../storyboard/schedule';
+import type { Material } from './subjects/material';
+
+/** The cues that the player runs: the act before fades, the title enters, and the verdict is given. */
+type CommonCue = 'clear' | 'enter' | 'verdict';
+
+/** How an act takes over from the one before. `rearrange` is for the objects that stay. */
+export const OPENING = { clear: [0, 0.25], rearrange: [0.08, 0.58], enter: [0.17, 0.58] } as const;
+
+/** What an act, or the cover, leaves on the screen. The next act turns it into its own, or else fades in. */
+export interface Handover {
+  /** Lanes or bars, from the top down. */
+  lanes?: Lane[];
+  listing?: Listing;
+  /** One lane for each side of a comparison, under that side's heading. */
+  sides?: Lane[];
+}
+
+export interface Act<Kind extends string = string, Scene = unknown, CueName extends string = never> {
+  /** Chooses the view, in acts/ActView.tsx. */
+  kind: Kind;
+  /** Its row in Studio's timeline. */
+  name: string;
+  /** The schedule lengthens an act that would not rest for long enough at its end. */
+  seconds: number;
+  /** All of its motion. */
+  cues: Record<CueName | CommonCue, Cue>;
+  captions: Captions;
+  /** Where the verdict stands, if not in the layout's usual place. */
+  verdictBox?: Box;
+  /** All of its geometry, as plain data. */
+  scene: Scene;
+  leaves?: Handover;
+}
+
+export interface ActRecipe {
+  /** Completes the sentence 'The act "NAME" needs …'. */
+  needs: string;
+  /** Returns nothing where the material cannot fill the act. */
+  make: (material: Material, kit: Kit, previous: Handover) => Act | undefined;
+}
+
+/** What an act's view gets: its scene, and how far each of its cues has run, from 0 to 1. */
+export interface ViewProps<Of extends Act> {
+  scene: Of['scene'];
+  cues: Record<keyof Of['cues'], number>;
+}

@@ -1,0 +1,42 @@
+import { passed } from '../../../drawing/Bars';
+import { Beads, Fan } from '../../../drawing/Fan';
+import { Lanes } from '../../../drawing/Lanes';
+import { Playhead } from '../../../drawing/shapes';
+import { Text } from '../../../drawing/Text';
+import { useTheme } from '../../../drawing/theme';
+import { mix, part } from '../../../storyboard/geometry';
+import { extentOf } from '../../../storyboard/lanes';
+import type { ViewProps } from '../../act';
+import type { afterAct } from './act';
+import { Heading } from './Heading';
+
+export function AfterView({ scene, cues }: ViewProps<ReturnType<typeof afterAct>>) {
+  const theme = useTheme();
+  const [before, after] = scene.rows;
+  const arrived = part(cues.rearrange, 0.6, 1);
+  const nowX = cues.play > 0 ? mix(...scene.play, cues.play) : -1;
+  const finished = ({ finishX }: { finishX: number }) => part(nowX, finishX - 30, finishX);
+  return (
+    <>
+      <Lanes lanes={before.lanes} from={scene.from} morph={cues.rearrange} />
+      <g opacity={arrived}>
+        <Lanes lanes={after.lanes} />
+        <Text label={scene.note} color={theme.faint} />
+      </g>
+      {scene.rows.map((row, index) => (
+        <g key={index} data-side={index}>
+          {/* The first time is known from the act before. */}
+          <Heading row={row} named={arrived} timed={row === before ? arrived : finished(row)} />
+          <Fan scene={row.fan} nowX={cues.play < 1 ? nowX : Infinity} />
+          {row.done && <Text label={row.done} color={theme[row.color]} opacity={passed(row.done, nowX)} />}
+          <Playhead
+            x={Math.max(nowX, scene.play[0])}
+            over={{ ...extentOf(row.lanes), top: row.body.top + 8 }}
+            opacity={arrived * (1 - finished(row))}
+          />
+          {cues.play < 1 && <Beads threads={row.fan.threads} nowX={nowX} />}
+        </g>
+      ))}
+    </>
+  );
+}

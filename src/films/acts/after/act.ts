@@ -1,0 +1,95 @@
+import { inset } from '../../../storyboard/geometry';
+import type { Kit } from '../../../storyboard/kit';
+import { emptied, extentOf, type Lane, type Lanes, lanesIn } from '../../../storyboard/lanes';
+import { onOneLane } from '../../../storyboard/plot/call';
+import { type Fan, fanOf } from '../../../storyboard/plot/fan';
+import { axisFor, xAt } from '../../../storyboard/plot/plot';
+import { STYLE } from '../../../storyboard/typography/faces';
+import type { Label } from '../../../storyboard/typography/typesetter';
+import { verdictOf } from '../../../storyboard/words/say';
+import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
+import { both, NEEDS_PAIR, type PairSubject } from '../../subjects/pair';
+import type { Both } from '../../subjects/pair-story';
+import { FOOT_HEIGHT, type Row, rowsOf } from './rows';
+
+const CUES = { ...OPENING, play: [0.92, 3.42], verdict: [3.25, 3.58] } as const;
+
+export interface Runner extends Row {
+  lanes: Lanes;
+  fan: Fan;
+  /** Where its time ends. */
+  finishX: number;
+  /** In the room that the quicker one leaves. */
+  done?: Label;
+}
+
+interface AfterScene {
+  from?: Lane[];
+  rows: Both<Runner>;
+  /** Where the playhead starts and stops. */
+  play: [number, number];
+  note: Label;
+}
+
+const GAP_SHARE = 0.3;
+
+/** The two calls race under one playhead. */
+export function afterAct(
+  subject: PairSubject,
+  kit: Kit,
+  previous: Handover,
+): Act<'after', AfterScene, keyof typeof CUES> {
+  const { sides, story, say } = subject;
+  const { layout, typesetter, words } = kit;
+  const longestMs = Math.max(...sides.map(({ call }) => call.end));
+
+  const rows = both(rowsOf(subject, kit), (row, at): Runner => {
+    const { call, clock, gpuNames } = sides[at];
+    const lanes = lanesIn(row.body, 1, GAP_SHARE, kit);
+    const axis = axisFor(lanes[0], longestMs);
+    const rest = inset({ ...lanes[1].track, left: xAt(axis, call.end) }, 24, 0);
+    return {
+      ...row,
+      lanes,
+      fan: fanOf(onOneLane(call), lanes, axis, gpuNames, kit),
+      finishX: xAt(axis, clock.median),
+      done: typesetter.firstFitting([words.labels.done], STYLE.label, rest),
+    };
+  });
+
+  const axis = axisFor(rows[0].lanes[0], longestMs);
+  const under = {
+    ...extentOf(rows[1].lanes),
+    top: layout.stage.bottom - FOOT_HEIGHT + 8,
+    bottom: layout.stage.bottom,
+  };
+  const isRecorded = sides.some(({ facts }) => facts.run.timeline);
+  const note = isRecorded ? words.labels.lanesUnderProfiler : words.labels.noTimeline;
+
+  const { outcome, reason } = story;
+  const captions = {
+    tone: story.tone,
+    title: say((it) => it.comparison.after[story.isOfTwoGpus ? 'gpuTitle' : 'title']),
+    ...verdictOf(say, (it) => it.comparison.outcomes[outcome]),
+    ...(reason && { detail: say((it) => it.comparison.reasons[reason].detail) }),
+  };
+  return {
+    kind: 'after',
+    name: 'The call after',
+    seconds: 6.5,
+    cues: CUES,
+    captions,
+    scene: {
+      from: previous.lanes?.map(emptied),
+      rows,
+      play: [axis.origin, xAt(axis, longestMs)],
+      note: typesetter.line(note, STYLE.note, under, 'end'),
+    },
+    leaves: { lanes: rows[0].lanes, sides: rows.map(({ lanes }) => lanes[1]) },
+  };
+}
+
+export const after = {
+  needs: NEEDS_PAIR,
+  make: ({ pair }, kit, previous) => pair && afterAct(pair, kit, previous),
+} satisfies ActRecipe;

@@ -1,0 +1,39 @@
+import type { ColorName } from '../../../storyboard/colors';
+import { SEPARATOR } from '../../../storyboard/footer';
+import { type Box, grid } from '../../../storyboard/geometry';
+import type { Kit } from '../../../storyboard/kit';
+import { STYLE } from '../../../storyboard/typography/faces';
+import { boxOf, type Label } from '../../../storyboard/typography/typesetter';
+import { both, type PairSubject } from '../../subjects/pair';
+import type { Both } from '../../subjects/pair-story';
+
+/** One side's half of the stage, which the race and the samples share. */
+export interface Row {
+  name: Label;
+  figure: Label;
+  color: ColorName;
+  body: Box;
+}
+
+const HEADING_HEIGHT = 64;
+const GAP = 30;
+/** For the note, or the axis. */
+export const FOOT_HEIGHT = 44;
+
+export function rowsOf({ sides }: PairSubject, { layout: { stage, typeScale }, typesetter }: Kit): Both<Row> {
+  const cells = grid({ ...stage, top: stage.top - 16, bottom: stage.bottom - FOOT_HEIGHT }, 1, 2, GAP);
+  return both(sides, ({ heading, clock, color, show }, at) => {
+    const cell = cells[at] ?? stage;
+    const line = { ...cell, bottom: cell.top + HEADING_HEIGHT * typeScale - 6 };
+    const figure = typesetter.line(show(clock.median), { ...STYLE.figure, size: 50 }, line, 'end');
+    return {
+      name: typesetter.line(heading.join(SEPARATOR), STYLE.label, {
+        ...line,
+        right: boxOf(figure).left - 24,
+      }),
+      figure,
+      color,
+      body: { ...cell, top: line.bottom + 6 },
+    };
+  });
+}

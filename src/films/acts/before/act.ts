@@ -1,0 +1,26 @@
+import type { Kit } from '../../../storyboard/kit';
+import { emptied } from '../../../storyboard/lanes';
+import type { ActRecipe, Handover } from '../../act';
+import { NEEDS_PAIR, type PairSubject } from '../../subjects/pair';
+import { callActOf, playedOf } from '../call/act';
+
+/** The call before. It is the explainer's first act, with no lesson about the queue. */
+export function beforeAct({ sides: [side], story, say }: PairSubject, kit: Kit, previous: Handover) {
+  const isJustBusy = side.facts.eventIsWork && ['asynchronous', 'queue'].includes(side.story.call);
+  const captions = {
+    tone: 'info',
+    title: say((it) => it.comparison.before[story.isOfTwoGpus ? 'gpuTitle' : 'title']),
+    headline: say((it) => it.comparison.before.headline),
+    detail: isJustBusy
+      ? say((it) => it.comparison.before.busy)
+      : side.say((it) => it.call[side.story.call].headline),
+  } as const;
+  // Both lanes belong to the first side, so the second's colour must not run into them.
+  const lanes = previous.lanes?.map(emptied);
+  return { ...callActOf(playedOf(side, kit.words), captions, kit, { lanes }), name: 'The call before' };
+}
+
+export const before = {
+  needs: NEEDS_PAIR,
+  make: ({ pair }, kit, previous) => pair && beforeAct(pair, kit, previous),
+} satisfies ActRecipe;

@@ -1,0 +1,37 @@
+import { Beads, Fan } from '../../../drawing/Fan';
+import { Lanes } from '../../../drawing/Lanes';
+import { Playhead } from '../../../drawing/shapes';
+import { Texts } from '../../../drawing/Text';
+import { useTheme } from '../../../drawing/theme';
+import { mix, part } from '../../../storyboard/geometry';
+import { extentOf } from '../../../storyboard/lanes';
+import type { ViewProps } from '../../act';
+import type { callAct } from './act';
+import { DiagramView } from './DiagramView';
+
+/** The cover's bars turn into the lanes, and the call plays under a playhead. */
+export function CallView({ scene, cues }: ViewProps<ReturnType<typeof callAct>>) {
+  const { faint } = useTheme();
+  const { picture, lanes } = scene;
+  const arrived = part(cues.rearrange, 0.6, 1);
+  const nowX = cues.play > 0 ? mix(...scene.play, cues.play) : -1;
+  const playhead = { x: Math.max(nowX, scene.play[0]), over: extentOf(lanes) };
+  return (
+    <>
+      <Lanes lanes={lanes} from={scene.from} morph={cues.rearrange} />
+      <Texts labels={scene.notes} color={faint} opacity={arrived} />
+      {'diagram' in picture ? (
+        <>
+          <DiagramView scene={picture.diagram} nowX={nowX} shown={arrived} />
+          <Playhead x={playhead.x} over={lanes[1].track} opacity={arrived} />
+        </>
+      ) : (
+        <>
+          <Fan scene={picture.fan} nowX={cues.play < 1 ? nowX : Infinity} />
+          <Playhead {...playhead} opacity={arrived * (1 - part(cues.play, 0.95, 1))} />
+          {cues.play < 1 && <Beads threads={picture.fan.threads} nowX={nowX} />}
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,117 @@
+import type { Captions } from '../../../storyboard/captions';
+import type { Kit } from '../../../storyboard/kit';
+import { type Lane, type Lanes, lanesIn } from '../../../storyboard/lanes';
+import type { DrawnCall } from '../../../storyboard/plot/call';
+import { type Fan, fanOf } from '../../../storyboard/plot/fan';
+import { axisFor, xAt } from '../../../storyboard/plot/plot';
+import { STYLE } from '../../../storyboard/typography/faces';
+import { boxOf, type Label } from '../../../storyboard/typography/typesetter';
+import type { Words } from '../../../storyboard/words';
+import { filled, verdictOf } from '../../../storyboard/words/say';
+import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
+import type { RunSubject } from '../../subjects/run';
+import { type Diagram, diagramOf } from './diagram';
+import { SKETCHES } from './sketches';
+
+const CUES = { ...OPENING, enter: [0.25, 0.58], play: [0.58, 3.34], verdict: [1.92, 2.25] } as const;
+
+interface CallScene {
+  from?: Lane[];
+  lanes: Lanes;
+  /** Where the playhead starts and stops. */
+  play: [number, number];
+  picture: { fan: Fan } | { diagram: Diagram };
+  /** What kind of picture this is, and the line of code that waits. */
+  notes: Label[];
+}
+
+const NOTE_HEIGHT = 44;
+/** Between the CPU's lane and the GPU's: a few threads need less room than a fan. */
+const GAP_SHARE = { diagram: 0.57, fan: 0.52, few: 0.36 };
+const FEW_THREADS = 3;
+
+/** What the act plays. */
+export interface Played {
+  /** A recorded call, a sketch of its kind, or the diagram of the queue. */
+  call: DrawnCall | 'diagram';
+  /** Says what kind of picture this is. */
+  note: string;
+  /** The file and line that waits. */
+  site?: string;
+  /** For work that is not placed in time, the fullest first. */
+  gpuNames?: string[];
+}
+
+export function callActOf(
+  { call, note: kind, site, gpuNames = [] }: Played,
+  captions: Captions,
+  kit: Kit,
+  previous: Handover,
+): Act<'call', CallScene, keyof typeof CUES> {
+  const { layout, typesetter, words } = kit;
+  const isDiagram = call === 'diagram';
+
+  const stage = { ...layout.stage, bottom: layout.stage.bottom - NOTE_HEIGHT };
+  const gap = GAP_SHARE[isDiagram ? 'diagram' : call.streams.flat().length > FEW_THREADS ? 'fan' : 'few'];
+  const lanes = lanesIn(stage, isDiagram ? 1 : call.streams.length, gap, kit);
+  const axis = axisFor(lanes[0], isDiagram ? 1 : call.end);
+  const picture = isDiagram
+    ? { diagram: diagramOf(lanes, kit) }
+    : { fan: fanOf(call, lanes, axis, gpuNames, kit) };
+
+  const under = { ...lanes[0].track, top: stage.bottom + 8, bottom: layout.stage.bottom };
+  const note = typesetter.line(kind, STYLE.note, under, 'end');
+  const siteNote = typesetter.firstFitting(
+    site ? [filled(words.labels.syncAt, site), site] : [],
+    STYLE.note,
+    {
+      ...under,
+      right: boxOf(note).left - 24,
+    },
+  );
+
+  return {
+    kind: 'call',
+    name: 'The call',
+    seconds: 6,
+    cues: CUES,
+    captions,
+    scene: {
+      from: previous.lanes,
+      lanes,
+      play: [axis.origin, picture.diagram?.restX ?? xAt(axis, isDiagram ? 1 : call.end)],
+      picture,
+      notes: siteNote ? [note, siteNote] : [note],
+    },
+    leaves: { lanes },
+  };
+}
+
+/** The run's own call or, where the file names its kind and holds no timeline, a sketch of that kind. */
+export function playedOf({ facts, story, call, gpuNames }: RunSubject, { labels }: Words): Played {
+  const { timeline } = facts.run;
+  const sketch = timeline ? undefined : SKETCHES[story.call];
+  const note = sketch ? labels.diagram : timeline ? labels.underProfiler : labels.noTimeline;
+  return { call: sketch ?? call, note, site: facts.waitSite, gpuNames };
+}
+
+/** What the call really does. */
+export function callAct(subject: RunSubject, kit: Kit, previous: Handover) {
+  const { story, say, call } = subject;
+  const isDiagram =
+    story.call === 'inconsistent' || (story.call === 'asynchronous' && call.streams.length === 1);
+  const captions = {
+    tone: ['asynchronous', 'queue', 'copy'].includes(story.call) ? 'info' : 'caution',
+    title: say((it) => it.call.title),
+    ...verdictOf(say, (it) => it.call[story.call]),
+  } as const;
+  const played: Played = isDiagram
+    ? { call: 'diagram', note: kit.words.labels.diagram }
+    : playedOf(subject, kit.words);
+  return callActOf(played, captions, kit, previous);
+}
+
+export const call = {
+  needs: 'a measurement',
+  make: ({ run }, kit, previous) => run && callAct(run, kit, previous),
+} satisfies ActRecipe;

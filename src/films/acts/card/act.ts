@@ -1,0 +1,55 @@
+import { type Box, heightOf, inset, middleY } from '../../../storyboard/geometry';
+import type { Kit } from '../../../storyboard/kit';
+import { codeLinesOf, type Listing, listingIn } from '../../../storyboard/listing';
+import type { OwnCard } from '../../../storyboard/props';
+import { CHARACTERS_PER_SECOND } from '../../../storyboard/schedule';
+import { STYLE } from '../../../storyboard/typography/faces';
+import { screenText } from '../../../storyboard/typography/screen-text';
+import { boxOf, type Label } from '../../../storyboard/typography/typesetter';
+import { type Act, type Handover, OPENING } from '../../act';
+
+const CUES = { ...OPENING, verdict: [0.42, 0.83] } as const;
+const TEXT = { ...STYLE.detail, size: 58 };
+const GAP = 48;
+const LEAST_SECONDS = 4;
+
+interface CardScene {
+  from?: Listing;
+  listing?: Listing;
+  lines: Label[];
+}
+
+/** The author's own card: a title, over some code, some text, or both. */
+export function cardAct(
+  card: OwnCard,
+  kit: Kit,
+  previous: Handover,
+): Act<'card', CardScene, keyof typeof CUES> {
+  const { layout, typesetter } = kit;
+  const room: Box = inset(layout.cards, 0, 12);
+  const title = screenText(card.title ?? '');
+  const paragraphs = (card.text ?? '').split('\n').map(screenText).filter(Boolean);
+  const code = codeLinesOf(card.code ?? '');
+
+  const codeRoom = { ...room, bottom: room.top + heightOf(room) * (paragraphs.length > 0 ? 0.6 : 1) };
+  const statements = code.map((text, row) => ({ name: `${row} ${text}`, text, color: 'accent' as const }));
+  const set = (box: Box) => (code.length > 0 ? listingIn(statements, box, kit) : undefined);
+  const textTop = (listing?: Listing) => (listing ? listing.panel.bottom + GAP : room.top);
+  const trial = set(codeRoom);
+  const lines = typesetter.paragraph(paragraphs.join('\n'), TEXT, { ...room, top: textTop(trial) }, 'start');
+  // The code and the text stand together in the middle of the room.
+  const bottom = lines.map(boxOf).at(-1)?.bottom ?? trial?.panel.bottom ?? room.bottom;
+  const drop = middleY(room) - (room.top + bottom) / 2;
+  const listing = set({ ...codeRoom, top: codeRoom.top + drop, bottom: codeRoom.bottom + drop });
+
+  const toRead = [title, ...paragraphs, ...code].join('').length / CHARACTERS_PER_SECOND;
+  return {
+    kind: 'card',
+    name: title || 'The card',
+    seconds: card.seconds ?? Math.max(LEAST_SECONDS, Math.ceil(toRead + 1)),
+    cues: CUES,
+    captions: { tone: 'info', title, tips: paragraphs },
+    scene: { from: previous.listing, listing, lines: lines.map((line) => ({ ...line, y: line.y + drop })) },
+    leaves: { listing },
+  };
+}

@@ -1,0 +1,117 @@
+import { formatNumber } from '../../../measurement/units';
+import { type Tone, TONE_COLOR } from '../../../storyboard/captions';
+import type { Claim } from '../../../storyboard/cards';
+import { percentOf } from '../../../storyboard/figures';
+import type { Words } from '../../../storyboard/words';
+import { both, type PairSubject, type Side } from '../../subjects/pair';
+import { isChange, type Story } from '../../subjects/pair-story';
+
+type Topic = Exclude<keyof Words['comparison']['changes'], 'title' | 'neutralTitle' | 'output'>;
+
+interface Measure {
+  /** Nothing where the side's file does not show it. */
+  of: (side: Side) => number | undefined;
+  write: (value: number, side: Side, words: Words) => string;
+  /** A smaller difference is no change: outright, or else 5% of the greater. */
+  least?: number;
+  /** The amount that fills a bar, where that is not the greater of the two. */
+  outOf?: number;
+  /** Only a time has noise. A count differs by any amount, but must be large to tell. */
+  kind: 'time' | 'size' | 'count';
+}
+
+const asTime: Measure['write'] = (ms, { show }) => show(ms);
+const asCount: Measure['write'] = (value, { count }) => count(value);
+
+/** On a shared GPU, a kernel's time holds the other process's turns too. */
+const ownGpu = ({ facts }: Side) => (facts.found('shared-gpu') ? undefined : facts);
+
+/** In the order of telling. The last two need only the clocks, and fill the room that the others leave. */
+const MEASURES: Record<Topic, Measure> = {
+  launches: { of: ({ facts, call }) => facts.run.timeline && call.launches, write: asCount, kind: 'count' },
+  idle: { of: (side) => ownGpu(side)?.idleShare, write: percentOf, kind: 'time', least: 0.05, outOf: 1 },
+  work: { of: (side) => ownGpu(side)?.busy, write: asTime, kind: 'time' },
+  memory: {
+    // A CUDA graph allocates nothing in the call, and holds its memory all the same.
+    of: ({ facts }) => facts.run.memory?.callMiB || undefined,
+    write: (mib, _, { notation, labels }) => `${formatNumber(mib, notation)}\u00a0${labels.mebibytes}`,
+    kind: 'size',
+  },
+  kernels: { of: ({ facts }) => facts.kernels, write: asCount, kind: 'count' },
+  cpu: { of: ({ facts }) => facts.submit, write: asTime, kind: 'time' },
+  tail: { of: ({ clock }) => clock.p95, write: asTime, kind: 'time' },
+};
+
+const CARDS = 4;
+/** A few launches or kernels more or fewer tell nothing. */
+const TELLING_COUNT = 5;
+const LEAST_GAP = 1e-4;
+
+/** A change is ticked or flagged only where it points the way that the time went. */
+function toneOf(variant: string, { tone }: Story): Tone {
+  if (variant === 'less' && tone === 'right') return 'right';
+  return variant === 'more' && tone === 'wrong' ? 'wrong' : 'neutral';
+}
+
+function claimOf(topic: Topic, { sides, story, say }: PairSubject, words: Words) {
+  const { of, write, least, outOf, kind } = MEASURES[topic];
+  const [was, now] = both(sides, of);
+  if (was === undefined || now === undefined || Math.max(was, now) < (least ?? 0)) return [];
+  if (kind === 'count' && Math.max(was, now) < TELLING_COUNT) return [];
+  const gap = Math.abs(now - was);
+  const isLarge = gap > (least ?? (kind === 'count' ? 0 : 0.05 * Math.max(was, now)));
+  const direction = story.reason === topic || isLarge ? (now < was ? 'less' : 'more') : 'same';
+  // Times that may be noise, or of another task, are shown and not judged.
+  const isJudged =
+    isChange(story) || (kind !== 'time' && story.task === 'same' && story.outcome !== 'noRatio');
+  const variant = isJudged ? direction : 'name';
+  const tone = toneOf(variant, story);
+  const claim: Claim = {
+    tone,
+    text: say((it) => it.comparison.changes[topic][variant]),
+    readings: both(sides, (side, at) => {
+      const amount = at === 0 ? was : now;
+      const color = at === 0 ? side.color : TONE_COLOR[tone];
+      return { name: side.role, shown: write(amount, side, words), amount, outOf, color };
+    }),
+  };
+  const isFiller = topic === 'cpu' || topic === 'tail' || (kind === 'count' && gap < TELLING_COUNT);
+  return [{ claim, isTelling: topic === 'work' || (direction !== 'same' && !isFiller) }];
+}
+
+function outputClaims(
+  { comparison: { likeness, paired }, sides, story, say }: PairSubject,
+  words: Words,
+): Claim[] {
+  if (likeness.output === 'unknown' || story.task === 'unlike') return [];
+  const gap = paired
+    ? sides[0].facts.run.pair?.outputs?.relative
+    : likeness.output === 'same'
+      ? 0
+      : undefined;
+  const variant = likeness.output === 'same' ? (gap ? 'close' : 'same') : paired ? 'differs' : 'bitsDiffer';
+  const tone = ({ same: 'right', close: 'right', differs: 'wrong', bitsDiffer: 'caution' } as const)[variant];
+  const percent = (share: number) => `${formatNumber(share * 100, words.notation, 2)}%`;
+  const shown = (share: number) =>
+    share > 0 && share < LEAST_GAP ? `< ${percent(LEAST_GAP)}` : percent(share);
+  return [
+    {
+      tone,
+      text: say((it) => it.comparison.changes.output[variant]),
+      readings:
+        gap === undefined
+          ? []
+          : [{ name: words.evidence.outputGap, shown: shown(gap), color: TONE_COLOR[tone] }],
+    },
+  ];
+}
+
+/** What changed, as far as both files show it, and whether the answer stayed the same. */
+export function claimsOf(subject: PairSubject, words: Words): Claim[] {
+  const measured = (Object.keys(MEASURES) as Topic[]).flatMap((topic) => claimOf(topic, subject, words));
+  const output = outputClaims(subject, words);
+  const chosen = measured
+    .toSorted((a, b) => Number(b.isTelling) - Number(a.isTelling))
+    .slice(0, CARDS - output.length);
+  return [...measured.filter((it) => chosen.includes(it)).map(({ claim }) => claim), ...output];
+}

@@ -1,0 +1,132 @@
+import type { Tone } from '../../../storyboard/captions';
+import type { Claim } from '../../../storyboard/cards';
+import type { ColorName } from '../../../storyboard/colors';
+import type { Reading } from '../../../storyboard/cover';
+import type { Words } from '../../../storyboard/words';
+import { filled } from '../../../storyboard/words/say';
+import type { RunSubject } from '../../subjects/run';
+import { eventsMislead, type Story } from '../../subjects/run-story';
+
+/** A first call less slow than this says nothing about warming up. */
+const SLOW_FIRST_CALL = 1.2;
+
+/** Two times to one scale, or nothing where either is unknown. */
+function pair(
+  { show }: RunSubject,
+  ...rows: [name: string, ms: number | undefined, color: ColorName][]
+): Reading[] {
+  const known = rows.flatMap(([name, ms, color]) =>
+    ms === undefined ? [] : [{ name, shown: show(ms), amount: ms, color }],
+  );
+  return known.length === rows.length ? known : [];
+}
+
+function warmUpEvidence(subject: RunSubject, { evidence, counts }: Words): Reading[] {
+  const { run, whole } = subject.facts;
+  const { firstCallMs = 0, warmupRuns } = run;
+  if (firstCallMs > whole * SLOW_FIRST_CALL) {
+    return pair(subject, [evidence.firstCall, firstCallMs, 'accent'], [evidence.later, whole, 'gpu']);
+  }
+  return warmupRuns
+    ? [{ name: evidence.warmUp, shown: counts.runs(subject.count(warmupRuns), warmupRuns), color: 'text' }]
+    : [];
+}
+
+function inferenceEvidence({ facts }: RunSubject, { evidence }: Words): Reading[] {
+  const fact = (name: string, isWrong: boolean | undefined, wrong: string, right: string): Reading[] =>
+    isWrong === undefined
+      ? []
+      : [{ name, shown: isWrong ? wrong : right, color: isWrong ? 'wrong' : 'event' }];
+  return [
+    ...fact(evidence.autograd, facts.found('autograd-on'), evidence.on, evidence.off),
+    ...fact(evidence.mode, facts.run.autograd?.training, 'train', 'eval'),
+  ];
+}
+
+function cureEvidence(subject: RunSubject, words: Words): Reading[] {
+  const { story, facts } = subject;
+  const { evidence } = words;
+  const counted = (name: string, count?: number): Reading[] =>
+    count ? [{ name, shown: subject.count(count), color: 'text' }] : [];
+  const inCall = (name: string, ms: number | undefined, color: ColorName) =>
+    pair(subject, [evidence.call, facts.whole, 'accent'], [name, ms, color]);
+  switch (story.cure) {
+    case 'inference':
+    case 'forgotBoth':
+    case 'forgotNoGrad':
+    case 'forgotEval':
+      return inferenceEvidence(subject, words);
+    case 'training':
+      return [
+        { name: 'backward', shown: evidence.on, color: 'event' },
+        ...counted(evidence.kernels, facts.kernels),
+      ];
+    case 'launches':
+    case 'tooShort':
+    case 'noGpuWork':
+      return inCall(evidence.gpuAlone, facts.busy, 'gpu');
+    case 'copy':
+      return inCall(evidence.copy, facts.busy, 'gpu');
+    case 'hostWork':
+      return inCall(evidence.hostWork, facts.hostWork, 'cpu');
+    case 'hiddenSync':
+    case 'gradScaler':
+    case 'pageableCopy':
+      return inCall(evidence.wait, facts.wait, 'timer');
+    case 'inconsistent':
+      return pair(
+        subject,
+        [
+          facts.submit > facts.event ? evidence.timer : evidence.events,
+          Math.max(facts.submit, facts.event),
+          'accent',
+        ],
+        [evidence.synced, facts.wall, 'timer'],
+      );
+    case 'missedWork':
+      return pair(subject, [evidence.events, facts.event, 'event'], [evidence.synced, facts.wall, 'gpu']);
+    case 'slowTail':
+      return pair(subject, [evidence.median, facts.whole, 'gpu'], [evidence.mean, facts.mean, 'timer']);
+    case 'fullQueue':
+      return counted(evidence.kernels, facts.kernels);
+    case 'sharedGpu':
+      return counted(evidence.others, facts.run.conditions?.otherProcesses);
+    default:
+      return [];
+  }
+}
+
+const CURE_TONES: Partial<Record<Story['cure'], Tone>> = {
+  inference: 'right',
+  training: 'right',
+  forgotBoth: 'wrong',
+  forgotNoGrad: 'wrong',
+  forgotEval: 'wrong',
+};
+
+/** Three tips, then what this call needs most. */
+export function claimsOf(subject: RunSubject, words: Words): Claim[] {
+  const { story, facts, say, show } = subject;
+  const { evidence, labels } = words;
+  const hasTail = facts.found('slow-tail');
+  const isMissed = story.events === 'missedWork';
+  const catchOfEvents = isMissed ? 'missedWork' : eventsMislead(story) ? 'eventsMislead' : undefined;
+  return [
+    { tone: 'right', text: say((it) => it.tips.warmUp), readings: warmUpEvidence(subject, words) },
+    {
+      tone: catchOfEvents ? 'caution' : 'right',
+      text: say((it) => (catchOfEvents ? it.checklist[catchOfEvents] : it.tips.events)),
+      readings: pair(subject, [evidence.timer, facts.submit, 'cpu'], [evidence.events, facts.event, 'gpu']),
+    },
+    {
+      tone: hasTail ? 'caution' : 'right',
+      text: say((it) => (hasTail ? it.checklist.slowTail : it.tips.median)),
+      samples: { clock: facts.clock, show, caption: filled(labels.medianIs, show(facts.whole)) },
+    },
+    {
+      tone: CURE_TONES[story.cure] ?? 'info',
+      text: say((it) => it.cures[story.cure].tip),
+      readings: cureEvidence(subject, words),
+    },
+  ];
+}

@@ -1,0 +1,181 @@
+import { widthOf } from '../../../storyboard/geometry';
+import type { Kit } from '../../../storyboard/kit';
+import { extentOf, type Lanes, lanesIn } from '../../../storyboard/lanes';
+import { codeSizeFor, type Listing, listingOf } from '../../../storyboard/listing';
+import {
+  axisFor,
+  type Bar,
+  boxOn,
+  cpuBar,
+  cpuBars,
+  gpuBars,
+  labelIn,
+  type TimeAxis,
+  xAt,
+} from '../../../storyboard/plot/plot';
+import type { Thread } from '../../../storyboard/plot/thread';
+import { STYLE } from '../../../storyboard/typography/faces';
+import { boxOf, type Label } from '../../../storyboard/typography/typesetter';
+import { filled, verdictOf } from '../../../storyboard/words/say';
+import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
+import type { RunSubject } from '../../subjects/run';
+import { eventsAreDoubted, eventsMislead } from '../../subjects/run-story';
+import { eventsSnippet, setUpSnippet, WIDEST_LINE } from '../snippets';
+
+/** The call and the wait divide their screen time as they divide the lane: `callShare` goes to the call. */
+function cuesFor(callShare: number) {
+  const returned = 2.58 + callShare;
+  return {
+    ...OPENING,
+    createStart: [0.5, 0.58],
+    createEnd: [0.67, 0.75],
+    drain: [0.83, 0.92],
+    fold: [1.67, 2.08],
+    recordStart: [2.08, 2.33],
+    call: [2.33, returned],
+    join: [returned, returned + 0.17],
+    recordEnd: [returned + 0.08, returned + 0.5],
+    wait: [returned + 0.5, 4.25],
+    read: [4.25, 4.58],
+    verdict: [4.25, 4.58],
+  } as const;
+}
+
+/** An event: recorded on the CPU, queued along its thread, and stamped when the GPU reaches it. */
+export interface Marker {
+  thread: Thread;
+  /** The lower end of its line across the GPU's lanes. */
+  bottom: number;
+  name: Label;
+}
+
+interface EventsScene {
+  listings: { from?: Listing; withSetUp: Listing; folded: Listing };
+  lanes: Lanes;
+  bars: Bar[];
+  /** The playhead's stops. */
+  startX: number;
+  returnedX: number;
+  endX: number;
+  start: Marker;
+  end: Marker;
+  /** Between the markers' names. */
+  arrow?: { left: number; right: number; y: number };
+  idle?: Label;
+}
+
+const NAMES_HEIGHT = 56;
+const GAP_SHARE = 0.25;
+const LEAST_WAIT = 8;
+
+function markersOf(lanes: Lanes, returnedX: number, [startX, stampX]: [number, number], { typesetter }: Kit) {
+  const { bottom, left, right } = extentOf(lanes);
+  const row = { left, right, top: bottom + 10, bottom: bottom + NAMES_HEIGHT };
+  const marker = (fromX: number, toX: number, name: Label): Marker => ({
+    thread: { fromX, fromY: lanes[0].track.bottom - 8, toX, toY: lanes[1].track.top },
+    bottom: row.bottom - 4,
+    name,
+  });
+  const startName = typesetter.line('start', STYLE.label, { ...row, left: startX + 14 });
+  const afterStart = boxOf(startName).right + 16;
+  const endName =
+    typesetter.firstFitting(
+      ['end'],
+      STYLE.label,
+      { ...row, left: afterStart + 20, right: stampX - 14 },
+      'end',
+    ) ?? typesetter.line('end', STYLE.label, { ...row, left: Math.max(afterStart, stampX + 14) });
+  const arrow = { left: afterStart, right: boxOf(endName).left - 16, y: startName.y + 2 };
+  const end = marker(Math.min(returnedX, stampX), stampX, endName);
+  return {
+    start: marker(startX, startX, startName),
+    // Too close to the start, its line would run through that one's name.
+    end: stampX < afterStart ? { ...end, bottom } : end,
+    arrow: arrow.right - arrow.left > 60 ? arrow : undefined,
+  };
+}
+
+/** The timed stream stands still until the one that it has joined is done. */
+function joinBar({ call, facts }: RunSubject, lanes: Lanes, axis: TimeAxis, kit: Kit): Bar {
+  const box = boxOn(lanes[1], axis, call.streams[0].at(-1)?.to ?? 0, facts.wall);
+  return {
+    box,
+    look: 'outline',
+    color: 'event',
+    measures: 'join',
+    label: labelIn(box, [kit.words.labels.waitsForStream], kit),
+  };
+}
+
+/** The events go into the GPU's stream, and the CPU waits until the last is stamped. */
+export function eventsAct(
+  subject: RunSubject,
+  kit: Kit,
+  previous: Handover,
+): Act<'events', EventsScene, keyof ReturnType<typeof cuesFor>> {
+  const { story, say, call, facts } = subject;
+  const { layout, words } = kit;
+  const { code, picture, verdict } = layout.longCode;
+
+  const size = codeSizeFor(WIDEST_LINE, code, kit);
+  const timed = eventsSnippet(subject, words);
+  const all = [...setUpSnippet(words), ...timed];
+  const folded = listingOf(timed, code, size, kit);
+  // Until the lanes arrive, the code has their room too.
+  const unfolded = { ...code, bottom: Math.min(picture.bottom, code.top + all.length * size * 2.1) };
+
+  const lanes = lanesIn(
+    { ...picture, bottom: picture.bottom - NAMES_HEIGHT },
+    call.streams.length,
+    GAP_SHARE,
+    kit,
+  );
+  const axis = axisFor(lanes[0], call.end);
+  const { waitsIn, waits, idle } = words.labels;
+  const wait = cpuBar(
+    { doing: 'wait', from: call.returned, to: facts.wall },
+    lanes[0],
+    axis,
+    [filled(waitsIn, 'synchronize()'), waits],
+    kit,
+  );
+  const working = gpuBars(call, lanes, axis, subject.workNames, kit);
+  const joins = story.events === 'missedWork' && call.streams.length > 1;
+
+  const title = eventsMislead(story) ? 'cautionTitle' : eventsAreDoubted(story) ? 'doubtTitle' : 'title';
+  const captions = {
+    tone: title === 'title' ? 'right' : 'caution',
+    title: say((it) => it.events[title]),
+    ...verdictOf(say, (it) => it.events[story.events]),
+  } as const;
+  const returnedX = xAt(axis, call.returned);
+  return {
+    kind: 'events',
+    name: 'The right measurement',
+    seconds: 6.5,
+    cues: cuesFor(call.returned / (call.end || 1)),
+    captions,
+    verdictBox: verdict,
+    scene: {
+      listings: { from: previous.listing, withSetUp: listingOf(all, unfolded, size, kit), folded },
+      lanes,
+      bars: [
+        ...(widthOf(wait.box) > LEAST_WAIT ? [{ ...wait, measures: 'synchronize' }] : []),
+        ...cpuBars(call, lanes, axis, kit),
+        ...(joins ? [joinBar(subject, lanes, axis, kit)] : []),
+        ...working,
+      ],
+      startX: axis.origin,
+      returnedX,
+      endX: xAt(axis, call.end),
+      ...markersOf(lanes, returnedX, [axis.origin - 4, xAt(axis, facts.whole) + 4], kit),
+      idle: working.length === 0 ? labelIn(lanes[1].track, [idle], kit) : undefined,
+    },
+    leaves: { lanes, listing: folded },
+  };
+}
+
+export const events = {
+  needs: 'a measurement',
+  make: ({ run }, kit, previous) => run && eventsAct(run, kit, previous),
+} satisfies ActRecipe;

@@ -1,0 +1,37 @@
+import { ExpectedError } from '../../common/errors';
+import { nearest } from '../../common/nearest';
+import { plainText } from '../../common/plain-text';
+import { after } from './after/act';
+import { before } from './before/act';
+import { call } from './call/act';
+import type { cardAct } from './card/act';
+import { changes } from './changes/act';
+import { checklist } from './checklist/act';
+import { events } from './events/act';
+import { samples } from './samples/act';
+import { timer } from './timer/act';
+
+/** Every act that a film, or the `acts` prop, can name. */
+export const ACTS = {
+  call,
+  timer,
+  events,
+  checklist,
+  before,
+  after,
+  samples,
+  changes,
+};
+
+export type ActName = keyof typeof ACTS;
+
+export type AnyAct = NonNullable<ReturnType<(typeof ACTS)[ActName]['make'] | typeof cardAct>>;
+
+export const ACT_NAMES = Object.keys(ACTS) as [ActName, ...ActName[]];
+
+export function checkedActName(name: string): ActName {
+  if (Object.hasOwn(ACTS, name)) return name as ActName;
+  throw new ExpectedError(
+    `Unknown act "${plainText(name)}". Did you mean "${nearest(name, ACT_NAMES)}"? The acts are: ${ACT_NAMES.join(', ')}.`,
+  );
+}

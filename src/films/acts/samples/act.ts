@@ -1,0 +1,106 @@
+import { ticks } from 'd3-array';
+import type { Clock } from '../../../measurement/run';
+import { formatDuration } from '../../../measurement/units';
+import { type Box, inset, mix } from '../../../storyboard/geometry';
+import type { Kit } from '../../../storyboard/kit';
+import type { Lane } from '../../../storyboard/lanes';
+import { type Swarm, swarmOf } from '../../../storyboard/scatter';
+import { STYLE } from '../../../storyboard/typography/faces';
+import type { Label } from '../../../storyboard/typography/typesetter';
+import { filled, verdictOf } from '../../../storyboard/words/say';
+import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
+import { both, NEEDS_PAIR, type PairSubject } from '../../subjects/pair';
+import type { Both } from '../../subjects/pair-story';
+import { type Row, rowsOf } from '../after/rows';
+
+const CUES = { ...OPENING, runs: [0.58, 2.5], median: [2.5, 2.83], verdict: [2.83, 3.17] } as const;
+
+interface Runs extends Row {
+  panel: Lane;
+  from?: Lane[];
+  swarm: Swarm;
+  /** What the dots are, and how many lie past the edge. */
+  notes: Label[];
+}
+
+interface SamplesScene {
+  rows: Both<Runs>;
+  ticks: Label[];
+}
+
+/** A narrower axis would make a trifle look large, and need a fourth digit. */
+const LEAST_SPAN = 0.06;
+/** How far past the ordinary runs the axis goes for a slow one, in spans of those. */
+const TAIL_ROOM = 0.6;
+/** Half of the widest tick's label. */
+const PADDING = 76;
+const NOTE_HEIGHT = 44;
+
+function rangeOf(clocks: Clock[]): [low: number, high: number] {
+  const low = Math.min(...clocks.map(({ min }) => min));
+  const usual = Math.max(...clocks.map(({ p95 }) => p95));
+  const high = Math.min(Math.max(...clocks.map(({ max }) => max)), usual + (usual - low) * TAIL_ROOM);
+  const margin = Math.max(0, high * LEAST_SPAN - (high - low)) / 2;
+  return [low - margin, Math.max(high + margin, 0.001)];
+}
+
+/** Every run of both sides on one axis, to show whether the difference is more than noise. */
+export function samplesAct(
+  subject: PairSubject,
+  kit: Kit,
+  previous: Handover,
+): Act<'samples', SamplesScene, keyof typeof CUES> {
+  const { sides, story, say, unit } = subject;
+  const { layout, typesetter, words } = kit;
+  const [low, high] = rangeOf(sides.map(({ clock }) => clock));
+  const across = inset(layout.stage, PADDING * layout.typeScale);
+  const xOf = (ms: number) => mix(across.left, across.right, (ms - low) / (high - low));
+
+  const rows = both(rowsOf(subject, kit), (row, at): Runs => {
+    const { color, body } = row;
+    const { clock, facts, count } = sides[at];
+    const runs = facts.run.sampleCount;
+    const beyond = clock.samples?.filter((ms) => ms > high).length;
+    const line: Box = { ...inset(body, 22, 6), bottom: body.top + NOTE_HEIGHT };
+    const what = clock.samples && runs ? words.counts.runs(count(runs), runs) : words.evidence.range;
+    return {
+      ...row,
+      panel: { track: body, color, names: [] },
+      from: previous.sides?.slice(at, at + 1).map((lane) => ({ ...lane, names: [] })),
+      swarm: swarmOf(clock, { ...across, top: line.bottom + 6, bottom: body.bottom - 18 }, xOf),
+      notes: [
+        typesetter.line(what, STYLE.note, line),
+        typesetter.line(beyond ? filled(words.labels.beyond, count(beyond)) : '', STYLE.note, line, 'end'),
+      ],
+    };
+  });
+
+  const under = { top: rows[1].body.bottom + 8, bottom: layout.stage.bottom };
+  const style = { ...STYLE.plainLabel, size: 30 / layout.typeScale };
+  const tick = (ms: number) => {
+    const text = ms === 0 ? '0' : formatDuration(ms, words.notation, unit);
+    return typesetter.line(text, style, { ...under, left: xOf(ms) - 100, right: xOf(ms) + 100 }, 'middle');
+  };
+  const marks = [5, 4, 3, 2].map((most) => ticks(low, high, most)).find((it) => it.length <= 5) ?? [];
+
+  const isClear = story.noise.startsWith('beyond') && story.tone !== 'caution';
+  const captions = {
+    tone: isClear ? 'right' : story.tone,
+    title: say((it) => it.comparison.noise.title),
+    ...verdictOf(say, (it) => it.comparison.noise[story.noise]),
+  } as const;
+  return {
+    kind: 'samples',
+    name: 'The runs',
+    seconds: 6.5,
+    cues: CUES,
+    captions,
+    scene: { rows, ticks: marks.map(tick) },
+    leaves: { sides: rows.map(({ panel }) => panel) },
+  };
+}
+
+export const samples = {
+  needs: NEEDS_PAIR,
+  make: ({ pair }, kit, previous) => pair && samplesAct(pair, kit, previous),
+} satisfies ActRecipe;

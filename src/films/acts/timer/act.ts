@@ -1,0 +1,134 @@
+import { type Box, inset } from '../../../storyboard/geometry';
+import type { Kit } from '../../../storyboard/kit';
+import { type Lane, type Lanes, lanesIn } from '../../../storyboard/lanes';
+import { codeSizeFor, type Listing, listingOf } from '../../../storyboard/listing';
+import { axisFor, type Bar, boxOn, cpuBars, gpuBars, labelIn, xAt } from '../../../storyboard/plot/plot';
+import { STYLE } from '../../../storyboard/typography/faces';
+import type { Label } from '../../../storyboard/typography/typesetter';
+import { verdictOf } from '../../../storyboard/words/say';
+import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
+import type { RunSubject } from '../../subjects/run';
+import { timerSnippet, WIDEST_LINE } from '../snippets';
+import { type Zoom, zoomOf } from './zoom';
+
+/** `callShare` is how much of the lane the call takes before any zoom. */
+function cuesFor(zooms: boolean, callShare: number) {
+  const returned = zooms ? 1.42 : 1 + 1.5 * callShare;
+  const settled = zooms ? 3.75 : 3;
+  return {
+    ...OPENING,
+    startTimer: [0.58, 0.83],
+    call: [0.83, returned],
+    stopTimer: [returned, returned + 0.33],
+    overrun: [returned + 0.08, zooms ? 1.92 : settled],
+    zoom: [zooms ? 2.17 : settled, settled],
+    result: [settled - 0.25, settled + 0.08],
+    verdict: [settled - 0.08, settled + 0.25],
+  } as const;
+}
+
+export interface TimerScene {
+  from?: Lane[];
+  lanes: Lanes;
+  listing: Listing;
+  zoom: Zoom;
+  /** In the whole view. */
+  bars: Bar[];
+  returnedMs: number;
+  endMs: number;
+  /** Past it, a bar has left the frame. */
+  offScreen: number;
+  axis: { y: number; label: Label };
+  reading: Label;
+  bracketY: number;
+  /** Seen only in the close-up: on the CPU's bars, and on work that runs off the frame. */
+  closeUp?: { cpu: Bar[]; running?: Label };
+  /** Points at a call too short to carry its name. */
+  pointer?: Label;
+  idle?: Label;
+}
+
+const READING = { role: 'label', face: 'strong', size: 54 } as const;
+const READING_HEIGHT = 104;
+const AXIS_HEIGHT = 62;
+const GAP_SHARE = 0.18;
+
+/** A timer with no sync stops when the call returns, and the view pulls back to show what it missed. */
+export function timerAct(
+  subject: RunSubject,
+  kit: Kit,
+  previous: Handover,
+): Act<'timer', TimerScene, keyof ReturnType<typeof cuesFor>> {
+  const { story, say, call, show } = subject;
+  const { layout, typesetter, words } = kit;
+  const { code, picture, verdict } = layout.shortCode;
+
+  const room: Box = { ...picture, top: picture.top + READING_HEIGHT, bottom: picture.bottom - AXIS_HEIGHT };
+  const lanes = lanesIn(room, call.streams.length, GAP_SHARE, kit);
+  const [cpu, gpu] = lanes;
+  const axis = axisFor(cpu, call.end);
+  const zoom = zoomOf(axis, cpu.track.right, call.returned, words.notation, subject.unit);
+  const zooms = zoom.closeUp > zoom.scale;
+
+  const calling = cpuBars(call, lanes, axis, kit);
+  const working = gpuBars(call, lanes, axis, subject.gpuNames, kit);
+  const afterCall = inset(boxOn(cpu, axis, call.returned, call.end), 22, 0);
+  const closeAxis = { ...axis, scale: zoom.closeUp };
+  const edgeX = xAt(axis, (cpu.track.right - axis.origin) / zoom.closeUp);
+  const overrunning = working.find(
+    ({ box }) => box.right > edgeX && box.left < xAt(axis, call.returned * 0.9),
+  );
+  const running = overrunning && {
+    ...overrunning.box,
+    left: xAt(closeAxis, call.returned * 0.9),
+    right: cpu.track.right,
+  };
+
+  const tone = story.timer === 'tooLow' ? 'wrong' : 'caution';
+  const captions = {
+    tone,
+    title: say((it) => it.timer[tone === 'wrong' ? 'title' : 'cautionTitle']),
+    ...verdictOf(say, (it) => it.timer[story.timer]),
+  } as const;
+  const listing = listingOf(timerSnippet(subject, words), code, codeSizeFor(WIDEST_LINE, code, kit), kit);
+  const above = { ...cpu.track, left: axis.origin - 4, top: picture.top, bottom: room.top - 32 };
+  const below = { ...cpu.track, top: room.bottom + 24, bottom: picture.bottom };
+  return {
+    kind: 'timer',
+    name: 'The wrong measurement',
+    seconds: 6.5,
+    cues: cuesFor(zooms, call.returned / (call.end || 1)),
+    captions,
+    verdictBox: verdict,
+    scene: {
+      from: previous.lanes,
+      lanes,
+      listing,
+      zoom,
+      bars: [...calling, ...working],
+      returnedMs: call.returned,
+      endMs: call.end,
+      offScreen: layout.width + 20,
+      axis: {
+        y: room.bottom + 10,
+        label: typesetter.line('0', { ...STYLE.plainLabel, size: 30 / layout.typeScale }, below, 'middle'),
+      },
+      reading: typesetter.line(`t1 − t0 = ${show(call.returned)}`, READING, above),
+      bracketY: room.top - 22,
+      closeUp: zooms
+        ? {
+            cpu: cpuBars(call, lanes, closeAxis, kit),
+            running: running && typesetter.firstFitting([words.labels.running], STYLE.label, running, 'end'),
+          }
+        : undefined,
+      pointer: zooms ? typesetter.firstFitting([words.labels.timerSaw], STYLE.label, afterCall) : undefined,
+      idle: working.length === 0 ? labelIn(gpu.track, [words.labels.idle], kit) : undefined,
+    },
+    leaves: { lanes, listing },
+  };
+}
+
+export const timer = {
+  needs: 'a measurement',
+  make: ({ run }, kit, previous) => run && timerAct(run, kit, previous),
+} satisfies ActRecipe;

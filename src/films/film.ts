@@ -1,0 +1,23 @@
+import type { Hook } from '../storyboard/cover';
+import type { Credits } from '../storyboard/footer';
+import type { Kit } from '../storyboard/kit';
+import type { ActName } from './acts';
+import type { Material } from './subjects/material';
+
+/** It opens on a cover with its hook, plays its acts, and closes on the cover again. */
+export interface Film {
+  hook: Hook;
+  /** Played unless the author lists others. Those that the material cannot fill are dropped. */
+  acts: ActName[];
+  credits: Credits;
+  post: string;
+  /** What the analysis found, for the author, one line each. */
+  findings: string[];
+}
+
+export interface FilmRecipe {
+  /** Completes the sentence 'The film "NAME" needs …'. */
+  needs: string;
+  /** Returns nothing where the material cannot fill the film. */
+  make: (material: Material, kit: Kit) => Film | undefined;
+}

@@ -1,0 +1,144 @@
+import type { Analysis } from '../../measurement/analysis/analyze';
+import { type Comparison, compare } from '../../measurement/analysis/comparison';
+import type { Clock } from '../../measurement/run';
+import type { TimeUnit } from '../../measurement/units';
+import { TONE_COLOR } from '../../storyboard/captions';
+import { type Doubt, DOUBTS } from '../../storyboard/caveats';
+import type { ColorName } from '../../storyboard/colors';
+import { changeOf, intervalOf, percentOf, unitOf } from '../../storyboard/figures';
+import { type Credits, shortGpuName } from '../../storyboard/footer';
+import type { Kit } from '../../storyboard/kit';
+import type { Props } from '../../storyboard/props';
+import type { Words } from '../../storyboard/words';
+import type { Figures, Say } from '../../storyboard/words/say';
+import { type Both, type Story, storyOf } from './pair-story';
+import { type RunSubject, runSubjectOf } from './run';
+
+/** One of the two measurements, as the explainer would tell it. */
+export interface Side extends RunSubject {
+  /** The clock on which the two are compared. */
+  clock: Clock;
+  /** "Before", or its GPU. */
+  role: string;
+  /** That, and the names that tell it from the other. */
+  heading: string[];
+  color: ColorName;
+}
+
+/** Two measurements, ready to be told in one language. Acts, cover, subtitles and post all read from it. */
+export interface PairSubject {
+  sides: Both<Side>;
+  comparison: Comparison;
+  story: Story;
+  say: Say;
+  unit: TimeUnit;
+  credits: Credits;
+}
+
+export const NEEDS_PAIR = 'two measurements: give the second with --versus, or the "versus" prop';
+
+/** The gravest first. Missed work comes last, as the wall clock stands in for the events. */
+const DOUBTS_OF_RATIO: Doubt[] = [
+  ['no-gpu-work', 'noGpuWork'],
+  ...DOUBTS,
+  ['slow-tail', 'slowTail'],
+  ['missed-work', 'wallClock'],
+];
+
+const differ = ([a, b]: Both<unknown>) => a !== b;
+const union = (lists: string[][]) => [...new Set(lists.flat())];
+
+export const both = <From, To>(
+  [before, after]: Both<From>,
+  convert: (it: From, at: 0 | 1) => To,
+): Both<To> => [convert(before, 0), convert(after, 1)];
+
+/** Short, unless the two would then look alike. */
+function gpuNamesOf(names: Both<string | undefined>): Both<string | undefined> {
+  const short = both(names, (name) => name && shortGpuName(name));
+  return differ(names) && !differ(short) ? names : short;
+}
+
+/** "ResNet-50, CUDA graph" after "ResNet-50" is "CUDA graph". */
+function addedTo(first: string, second: string): string {
+  const added = second.startsWith(first) && /^[,;:] *(.+)/.exec(second.slice(first.length))?.[1];
+  return added || second;
+}
+
+/** The figure that the reason is about, on each side. */
+function reasonFigures(sides: Both<Side>, { reason }: Story): Figures {
+  const [was, now] = both(sides, ({ facts, call, count, show }) => {
+    const { busy = 0, idleShare = 0 } = facts;
+    return reason && { launches: count(call.launches), idle: percentOf(idleShare), work: show(busy) }[reason];
+  });
+  return { was, now };
+}
+
+/** What casts doubt on the ratio itself, the gravest first. */
+function doubtsOf(sides: Both<Side>, { task }: Story, { caveats }: Words): string[] {
+  const found = DOUBTS_OF_RATIO.filter(([code]) => sides.some(({ facts }) => facts.found(code))).map(
+    ([, name]) => name,
+  );
+  return [...found, ...(task === 'same' ? [] : [task])].map((name) => caveats[name]);
+}
+
+function creditsOf(sides: Both<Side>, doubts: string[]): Credits {
+  const [before] = sides;
+  const gpus = union(sides.map(({ gpu }) => (gpu ? [shortGpuName(gpu)] : [])));
+  return {
+    ...before.credits,
+    names: [gpus.join(' / '), before.workload].filter(Boolean),
+    caveats: union([doubts, ...sides.map(({ credits }) => credits.caveats)]),
+    minorCaveats: union(sides.map(({ credits }) => credits.minorCaveats)),
+  };
+}
+
+export function pairSubjectOf(analyses: Both<Analysis>, props: Props, kit: Kit): PairSubject {
+  const { words } = kit;
+  const comparison = compare(...analyses);
+  const clocks = both(analyses, ({ run }) => run[comparison.clock]);
+  const medians = clocks.map(({ median }) => median);
+  const unit = unitOf(Math.min(...medians), Math.max(...medians));
+  // The author's name for the work stands for both, unless the second has one of its own.
+  const hasOwnName = differ(both(analyses, ({ run }) => run.workload.name));
+  const calls = both(analyses, (analysis, at) =>
+    runSubjectOf(analysis, at === 1 && hasOwnName ? { ...props, workloadName: '' } : props, kit, unit),
+  );
+  const story = storyOf(analyses, comparison, calls);
+
+  const gpus = gpuNamesOf(both(calls, (it) => it.gpu));
+  const names = [calls[0].workload, addedTo(calls[0].workload, calls[1].workload)];
+  const sides = both(calls, (call, at): Side => {
+    const [gpu, age] = [
+      differ(gpus) ? gpus[at] : undefined,
+      at === 0 ? words.readings.before : words.readings.after,
+    ];
+    const parts = [story.isOfTwoGpus ? undefined : age, gpu, hasOwnName && names[at]].filter(Boolean);
+    return {
+      ...call,
+      clock: clocks[at],
+      // Its own clock's time would stand beside the one that is compared.
+      gpuNames: clocks[at] === call.facts.clock ? call.gpuNames : [],
+      role: String(parts[0]),
+      heading: parts.map(String),
+      color: at === 0 ? 'faint' : TONE_COLOR[story.tone],
+    };
+  });
+
+  const [before, after] = sides;
+  const doubts = doubtsOf(sides, story, words);
+  const { speedup, interval, paired } = comparison;
+  const say = kit.sayWith({
+    before: before.show(before.clock.median),
+    after: after.show(after.clock.median),
+    change: speedup === undefined ? undefined : changeOf(speedup, words),
+    interval: paired && interval ? intervalOf(interval, words) : undefined,
+    caveat: doubts[0],
+    ...reasonFigures(sides, story),
+    gpu: gpus[0],
+    versusGpu: gpus[1],
+    workload: before.workload,
+    versusName: after.workload,
+  });
+  return { sides, comparison, story, say, unit, credits: creditsOf(sides, doubts) };
+}

@@ -1,0 +1,23 @@
+import { ENGLISH_NOTATION } from '../../../measurement/units';
+import type { Grammar } from '../grammar';
+import { comparison } from './comparison';
+import { cures } from './cures';
+import { explainer } from './explainer';
+import { labels } from './labels';
+
+const counted = (one: string, many: string) => (shown: string, count: number) =>
+  `${shown} ${count === 1 ? one : many}`;
+
+const grammar: Grammar = {
+  notation: ENGLISH_NOTATION,
+  factor: (ratio) => `${ratio}×`,
+  byPercent: (shown) => `${shown}%`,
+  counts: {
+    kernels: counted('kernel', 'kernels'),
+    runs: counted('run', 'runs'),
+    medianOf: (shown, count) => (count === 1 ? 'one run' : `median of ${shown} runs`),
+  },
+};
+
+/** The keys of `texts` are those of the `words` prop, so they may be added to but not renamed. */
+export const en = { grammar, texts: { ...explainer, cures, comparison, ...labels } };

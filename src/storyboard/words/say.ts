@@ -1,0 +1,62 @@
+import type { Words } from '.';
+
+/** What a line may name in braces, and what it stands for. */
+export const PLACEHOLDERS = {
+  timer: 'what a timer with no sync reads',
+  events: 'the time between the events',
+  synced: 'what a timer with a sync reads',
+  total: 'the time that covers all the work',
+  factor: 'total over timer, as "772×"',
+  busy: 'how long the GPU worked',
+  idle: 'the share of the call in which it did not',
+  wait: 'how long the CPU waits inside the call',
+  mean: 'the mean time',
+  kernels: 'the count, as "218 kernels"',
+  runs: 'the count, as "50 runs"',
+  gpu: 'the name of the GPU',
+  workload: 'the name of the work',
+  before: 'in a comparison, the first time',
+  after: 'the second',
+  change: 'how far apart they are, as "4.4×" or "2%"',
+  interval: "the 99% interval of a pair's speed-up",
+  caveat: 'what casts doubt on the comparison',
+  was: 'the figure that the reason is about, before',
+  now: 'and after',
+  versusGpu: "the second measurement's GPU",
+  versusName: 'and its name for the work',
+};
+
+export type Figures = Partial<Record<keyof typeof PLACEHOLDERS, string>>;
+
+/** These hold a user's text. */
+const NAMES = ['gpu', 'workload', 'versusGpu', 'versusName'];
+
+export const PLACEHOLDER = /\{([^{}]*)\}/g;
+
+/** Picks a text and fills its placeholders. `quote` keeps a user's names as text in a post. */
+export type Say = (pick: (words: Words) => string, quote?: (name: string) => string) => string;
+
+/**
+ * A text is never said with a figure missing. The author's text then gives way to the built-in one, and if
+ * that lacks a figure too, nothing is said. Both get a warning.
+ */
+export function sayer([own, builtIn]: [Words, Words], figures: Figures, warnings: Set<string>): Say {
+  const known: Partial<Record<string, string>> = figures;
+  return (pick, quote = String) => {
+    for (const text of new Set([pick(own), pick(builtIn)])) {
+      const lacking = [...text.matchAll(PLACEHOLDER)].find(([, name = '']) => known[name] === undefined);
+      const fill = (_: string, name: string) => (NAMES.includes(name) ? quote : String)(known[name] ?? '');
+      if (!lacking) return text.replace(PLACEHOLDER, fill).trim();
+      const outcome = text === pick(builtIn) ? 'is left out' : 'gives way to the usual line';
+      warnings.add(`This measurement has no ${lacking[0]}, so "${text}" ${outcome}.`);
+    }
+    return '';
+  };
+}
+
+export function verdictOf(say: Say, pick: (words: Words) => { headline: string; detail: string }) {
+  return { headline: say((it) => pick(it).headline), detail: say((it) => pick(it).detail) };
+}
+
+/** A label with its `{value}`. */
+export const filled = (label: string, value: string): string => label.replaceAll('{value}', () => value);
