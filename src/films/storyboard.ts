@@ -48,8 +48,13 @@ function readingWarnings(acts: Act[], { acts: frames, fps }: Schedule): string[]
   });
 }
 
+/** The film that suits the input. */
+function usualFilm({ pair }: Material): FilmName {
+  return pair ? 'comparison' : 'explainer';
+}
+
 function filmOf(material: Material, { film: asked }: Props, kit: Kit): Film {
-  const name = asked ?? (material.pair ? 'comparison' : 'explainer');
+  const name = asked ?? usualFilm(material);
   const film = FILMS[name].make(material, kit);
   if (film) return film;
   throw new ExpectedError(`The film "${name}" needs ${FILMS[name].needs}.`);

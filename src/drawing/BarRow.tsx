@@ -1,0 +1,49 @@
+import type { BarRow as BarRowScene } from '../storyboard/bar-rows';
+import { inkOn, tint } from '../storyboard/colors';
+import { mix, part } from '../storyboard/geometry';
+import type { Lane } from '../storyboard/lanes';
+import { visible } from '../storyboard/plot/plot';
+import { easeInOut, mixBoxes } from './motion';
+import { Panel, Rect } from './shapes';
+import { Text } from './Text';
+import { useTheme } from './theme';
+
+const RADIUS = 14;
+
+interface BarRowProps {
+  row: BarRowScene;
+  /** The lane that `morph` turns into this row's. With none, the row fades in. */
+  from?: Lane;
+  morph?: number;
+  /** The bar's length and colour while they are not yet the row's own. */
+  filled?: number;
+  fill?: string;
+  /** Shows the figure and the note. */
+  read?: number;
+}
+
+export function BarRow({ row, from, morph = 1, filled, fill, read = 1 }: BarRowProps) {
+  const theme = useTheme();
+  const { lane, name, figure, note } = row;
+  const [moved, arrived] = [easeInOut(morph), part(morph, 0.6, 1)];
+  const track = mixBoxes((from ?? lane).track, lane.track, moved);
+  const share = filled ?? lane.filled ?? 0;
+  const length = from ? mix(from.filled ?? 0, share, moved) : share;
+  const color = tint(fill ?? theme[lane.color], moved, theme[(from ?? lane).color]);
+  return (
+    <g data-part="row" opacity={from ? 1 : arrived}>
+      <Panel box={track} radius={RADIUS} />
+      {length > 0 && (
+        <Rect
+          box={visible({ ...track, right: mix(track.left, track.right, length) })}
+          radius={RADIUS}
+          fill={color}
+          data-row-bar
+        />
+      )}
+      <Text label={name} opacity={arrived} />
+      <Text label={figure} color={theme[lane.color]} opacity={arrived * read} />
+      <Text label={note} color={note?.align === 'end' ? inkOn(color) : color} opacity={arrived * read} />
+    </g>
+  );
+}
