@@ -5,6 +5,7 @@ import { type Result, runsOf, tagOf, tracesOf } from './report';
 import { runTables } from './run-tables';
 import { cutTo, hanging, layOutTables } from './text-layout';
 import { traceTables } from './trace-tables';
+import { trialsSections } from './trials';
 import { kernelRows } from './work-tables';
 
 const DEFAULT_WIDTH = 100;
@@ -36,6 +37,11 @@ export function formatReport(results: Result[], width = DEFAULT_WIDTH): string {
   const heading = (words: string, result: Result): string =>
     numbered ? `${words} of ${tagOf(result)}` : words;
   const blocks = [
+    ...trialsSections(results).flatMap((section) => [
+      verdictLines(section, width),
+      section.code.map((line) => `    ${plainText(line)}`),
+      ...layOutTables(section.tables, width),
+    ]),
     ...openingOf(results).map((verdict) => verdictLines(verdict, width)),
     ...layOutTables(runTables(runsOf(results), numbered), width),
     ...layOutTables(traceTables(tracesOf(results), numbered), width),

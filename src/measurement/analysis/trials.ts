@@ -21,7 +21,7 @@ interface Timed {
   checked?: TrialPair['checked'];
 }
 
-/** The reason is a code for a skipped trial, and a line of English for a failed one. */
+/** The reason is a line of English, or STOPPED. */
 type Untimed = { outcome: 'skipped' | 'failed'; reason: string };
 
 /** A judged trial. Where it was measured again, its figures are those of the fresh pair. */

@@ -2,6 +2,8 @@ import { z } from 'zod';
 
 const amount = z.number().nonnegative();
 
+export const STOPPED = 'stopped';
+
 /** How far the outputs of a pair's two sides are apart. */
 export const outputDifference = z.object({
   sameShape: z.boolean(),
@@ -27,7 +29,7 @@ export const savedTrial = trialPair.extend({
   /** As `--cures` names them. */
   cures: z.array(z.string()).min(1),
   name: z.string().min(1),
-  /** A code for why it was not tried. */
+  /** Why it was not tried: a line of English, or STOPPED. */
   skipped: z.string().optional(),
   /** The Python that was run on `call` and `model`. */
   lines: z.array(z.string()).optional(),

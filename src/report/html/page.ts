@@ -1,15 +1,16 @@
 import { speedupCell } from '../comparison-words';
-import { openingOf } from '../opening';
+import { openingOf, type Verdict } from '../opening';
 import { originOf, type Result, type RunResult, runsOf, tagOf, tracesOf } from '../report';
 import { clocksOf, runTables } from '../run-tables';
 import { traceTables } from '../trace-tables';
+import { type TrialsSection, trialsSections } from '../trials';
 import { type Bar, drawBars } from './bars';
 import { type Chart, drawChart } from './chart';
 import { type Content, Markup, markup } from './markup';
 import { comparedClock, distributionsChart, sweepChart, usesWallClock } from './overview-charts';
 import { runCharts } from './run-charts';
 import { CLOCK_COLOURS, seriesColour, STYLE } from './style';
-import { drawTables } from './tables';
+import { drawTable, drawTables } from './tables';
 import { drawTimeBars } from './time-bars';
 
 const NO_SWEEP_NOTE =
@@ -37,13 +38,22 @@ ${findings.length === 0 && markup`<li class="none">No findings.</li>`}
 </ul>`;
 }
 
+function drawVerdict({ heading, lines }: Verdict, withHeading: boolean): Markup {
+  const answers = lines.map(
+    ({ label, text, tone }) => markup`<dt>${label}</dt><dd class="${tone}">${text}</dd>`,
+  );
+  return markup`<div>${withHeading && markup`<h2>${heading}</h2>`}<dl class="verdict">${answers}</dl></div>`;
+}
+
+function drawTrials(section: TrialsSection): Markup {
+  const lines = section.code.map((line) => markup`${line}\n`);
+  const code = lines.length > 0 && markup`<pre tabindex="0">${lines}</pre>`;
+  const tables = markup`<div class="tables scroll" tabindex="0">${section.tables.map(drawTable)}</div>`;
+  return markup`<section aria-label="Trials">${drawVerdict(section, true)}${code}${tables}</section>`;
+}
+
 function drawOpening(results: Result[]): Markup {
-  const verdicts = openingOf(results).map(({ heading, lines }) => {
-    const answers = lines.map(
-      ({ label, text, tone }) => markup`<dt>${label}</dt><dd class="${tone}">${text}</dd>`,
-    );
-    return markup`<div>${results.length > 1 && markup`<h2>${heading}</h2>`}<dl class="verdict">${answers}</dl></div>`;
-  });
+  const verdicts = openingOf(results).map((verdict) => drawVerdict(verdict, results.length > 1));
   return markup`<section aria-label="Verdict">${verdicts}</section>`;
 }
 
@@ -107,6 +117,7 @@ export function formatPage(results: Result[]): string {
 </head>
 <body><main>
 <header><p class="kicker">GPU timing report</p><h1>${title}</h1>${only && markup`<p class="faint">${provenanceOf(only)}</p>`}</header>
+${trialsSections(results).map(drawTrials)}
 ${drawOpening(results)}
 ${runs.length > 1 && drawOverview(runs)}
 ${runs.length > 1 ? [figures, details] : [details, figures]}

@@ -78,6 +78,7 @@ section { display: grid; gap: 22px; grid-template-columns: minmax(0, 1fr); paddi
 .verdict { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 6px 16px; font-size: 16px; }
 .verdict dt { color: var(--faint); overflow-wrap: normal; }
 h2 + .verdict { margin-top: 10px; }
+pre { padding: 12px 14px; overflow-x: auto; border-radius: 8px; background: var(--background); font: 14px/1.5 ui-monospace, monospace; }
 
 .findings { display: grid; gap: 8px; }
 .findings li { padding: 10px 14px; border-left: 3px solid var(--yellow); border-radius: 4px; background: var(--background); }

@@ -6,7 +6,7 @@ const COLUMNS_ON_A_PHONE = 2;
 /** As many as fit on paper. */
 const COLUMNS_IN_A_BLOCK = 4;
 
-function drawTable({ title, columns, rows }: Table): Markup {
+export function drawTable({ title, columns, rows }: Table): Markup {
   const headings = columns.map((column) => markup`<th scope="col">${column}</th>`);
   const body = rows.map(
     ({ label, cells }) =>
