@@ -21,6 +21,9 @@ export interface MeasureOptions {
   size?: number[];
   versus?: string;
   versusName?: string;
+  tune?: boolean;
+  cures?: string;
+  trialTime?: number;
   cache: ProbeOptions['cache'];
   samples?: number;
   warmup: number;
@@ -39,6 +42,7 @@ const TORCH_ONLY = {
   remoteDir: '--remote-dir',
   saveTrace: '--save-trace',
   versus: '--versus',
+  tune: '--tune',
 };
 const FILE_WORKLOAD = /\.py:[\p{ID_Start}_]\p{ID_Continue}*$/u;
 
@@ -89,6 +93,9 @@ export function addMeasureOptions(command: Command): Command {
       filled,
     )
     .option('--versus-name <text>', 'what the video calls that one', filled)
+    .option('--tune', 'try the cures that can apply; writes NAME.versus.json if one wins')
+    .option('--cures <list>', 'try only these, such as tf32,bf16,channels-last,graph,compile', filled)
+    .option('--trial-time <seconds>', `time limit of one trial (default: ${DEFAULTS.trialTime})`, positive)
     .option(
       '--size <n...>',
       "linear's width, conv's batch, matmul's side, spin's ms, or your function's argument",
@@ -150,6 +157,10 @@ function checkCombination(options: MeasureOptions): void {
     }
   }
   if (options.versusName && !options.versus) throw new UsageError('--versus-name needs --versus.');
+  if ((options.cures ?? options.trialTime) && !options.tune)
+    throw new UsageError(`${options.cures ? '--cures' : '--trial-time'} needs --tune.`);
+  if (options.tune && (options.versus ?? options.saveTrace ?? options.nsight))
+    throw new UsageError('--tune makes its own pair, so it takes no --versus, --save-trace or --nsight.');
   if (options.remoteDir && !options.ssh) throw new UsageError('--remote-dir needs --ssh.');
   if (options.saveTrace && options.nsight) {
     throw new UsageError('--save-trace cannot be used with --nsight: CUDA serves one profiler at a time.');
@@ -167,6 +178,9 @@ export function planOf(outputPath: string, options: MeasureOptions): Plan {
     cache,
     versus,
     versusName,
+    tune,
+    cures,
+    trialTime,
     python,
     ssh,
     size: sizes = [],
@@ -193,6 +207,7 @@ export function planOf(outputPath: string, options: MeasureOptions): Plan {
       cache,
       versus,
       versusName,
+      ...(tune && { tune, cures, trialTime }),
     },
     sizes,
     place: ssh

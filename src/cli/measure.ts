@@ -22,7 +22,7 @@ async function printReport(steps: Saved[][]): Promise<void> {
 }
 
 /** Measures, writes `outputPath` (absolute) or a sweep's files beside it, and prints the report. */
-export async function measureTo(outputPath: string, options: MeasureOptions): Promise<void> {
+export async function measureTo(outputPath: string, options: MeasureOptions): Promise<Saved[]> {
   const plan = planOf(outputPath, options);
   const { measureAndSave } = await import('../probe/runner');
   const saved: Saved[][] = [];
@@ -35,6 +35,7 @@ export async function measureTo(outputPath: string, options: MeasureOptions): Pr
     // A sweep that fails at a large size still shows the smaller ones.
     if (saved.length > 0) await printReport(saved);
   }
+  return saved.flat();
 }
 
 function refuseOptionsBesideSelfTest(command: Command, { source }: MeasureOptions): void {
@@ -62,12 +63,15 @@ export function addMeasureCommand(program: Command): void {
 Examples:
   measure --workload model.py:make --name "My model"
   measure --workload model.py:before --versus model.py:after
+  measure --workload model.py:make --tune
   measure --size 1024 2048 4096 --output sweep.json    writes sweep.1024.json and so on
   measure --ssh gpu-box --remote-dir project --python .venv/bin/python --workload model.py:make`,
     )
     .action(async (options: MeasureOptions & { output?: string; selfTest?: boolean }) => {
-      if (!options.selfTest)
-        return measureTo(options.output ? typedPath(options.output) : defaultPaths.timings, options);
+      if (!options.selfTest) {
+        await measureTo(options.output ? typedPath(options.output) : defaultPaths.timings, options);
+        return;
+      }
       refuseOptionsBesideSelfTest(command, options);
       const { printSelfTest } = await import('./self-test');
       await printSelfTest(options.device);

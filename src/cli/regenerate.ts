@@ -22,8 +22,9 @@ async function regenerate(options: MeasureOptions & RenderOptions): Promise<void
   const unmeasured = { ...given, timings: {}, ...(options.versus && { versus: {} }) };
   const { props } = await checkedInputs(options, unmeasured, targetsOf(planOf(timings, options)));
   await obtainBrowser(process.cwd());
-  await measureTo(timings, options);
-  await renderWith(options, { ...given, logo: props.logo });
+  const [, winner] = await measureTo(timings, options);
+  // A NAME.versus.json may be left from an earlier run, so only this run's winner is filmed.
+  await renderWith(options, { ...given, ...(options.tune && { versus: winner?.path }), logo: props.logo });
 }
 
 export function addRegenerateCommand(program: Command): void {
@@ -42,6 +43,7 @@ export function addRegenerateCommand(program: Command): void {
       `
 Examples:
   regenerate --workload model.py:make --name "My model" --code "net(images)"
+  regenerate --workload model.py:make --tune
   regenerate --workload model.py:before --versus model.py:after`,
     )
     .action(regenerate);

@@ -20,6 +20,7 @@ export interface ProbeCommand {
   request: unknown;
   /** For ssh, which may have to ask for a password. Others get a process group, to be killed as one. */
   needsTerminal?: boolean;
+  onUnfinished?: (results: unknown[]) => void;
 }
 
 export interface ProbeOutcome {
@@ -65,6 +66,7 @@ export async function runProbe(command: ProbeCommand): Promise<ProbeOutcome> {
   let reply: Reply | undefined;
   let deadline: NodeJS.Timeout | undefined;
   const take = (next?: Reply) => {
+    if (next && 'results' in next && next.isUnfinished) return command.onUnfinished?.(next.results);
     if (next && 'failure' in next && reply) console.error(next.failure);
     else reply = next ?? reply;
     const patienceMs = next && 'results' in next ? (next.moreWithinSeconds ?? 0) * 1000 : 0;

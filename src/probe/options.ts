@@ -5,7 +5,14 @@ export const CACHE_STATES = ['warm', 'cold'] as const;
 export type Source = keyof typeof BUILT_IN_WORKLOADS;
 
 /** The Python probe repeats these for when it runs by itself. */
-export const DEFAULTS = { samples: 50, pairedSamples: 200, warmup: 10, warmupTime: 1, budget: 30 };
+export const DEFAULTS = {
+  samples: 50,
+  pairedSamples: 200,
+  warmup: 10,
+  warmupTime: 1,
+  budget: 30,
+  trialTime: 300,
+};
 export const MAX_SAMPLES = 1_000_000;
 /** Beyond this a matrix outgrows the kernel's 32-bit offsets and the host's buffers. */
 export const MAX_MATMUL_SIZE = 16_384;
@@ -28,6 +35,12 @@ export interface ProbeOptions {
   /** A second workload, timed in alternation with the first. Torch only. */
   versus?: string;
   versusName?: string;
+  /** Try the cures, and time the winner as the second workload. Torch only. */
+  tune?: boolean;
+  /** Their names, with commas between. The probe knows which there are. */
+  cures?: string;
+  /** In seconds. */
+  trialTime?: number;
 }
 
 /** Where the torch probe's Python runs. */

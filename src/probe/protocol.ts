@@ -12,6 +12,8 @@ export const replySchema = z.union([
     traces: z.array(z.string().nullable()).optional(),
     /** These results are safe. Fuller ones follow in this time, unless the profiler crashes or hangs. */
     moreWithinSeconds: z.number().optional(),
+    /** The trials so far. The probe sets its own time limits on those that follow. */
+    isUnfinished: z.boolean().optional(),
   }),
 ]);
 

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ExpectedError, messageOf } from '../common/errors';
 import { type Measurement, measurementV1 } from '../measurement/formats/measurement-v1';
+import { withCleanup } from '../system/cleanup';
 import { checkTargets, type Target } from '../system/targets';
 import { runDriverProbe } from './driver/launch';
 import type { Place, ProbeOptions, Source } from './options';
@@ -46,7 +47,7 @@ function stepsOf({ sizes, outputPath, tracePath, options }: Plan): Step[] {
     const filesFor = (given?: string) => {
       if (given === undefined) return [];
       const path = isSweep ? tagged(given, String(size)) : given;
-      return options.versus ? [path, versusPath(path)] : [path];
+      return options.versus || options.tune ? [path, versusPath(path)] : [path];
     };
     return { size, paths: filesFor(outputPath), tracePaths: filesFor(tracePath) };
   });
@@ -84,20 +85,42 @@ function save(plan: Plan, path: string, measurement: Measurement): void {
   }
 }
 
+/** A tuning that found no winner gives fewer results than there are paths. */
+function saveAll(plan: Plan, paths: string[], results: unknown[]): Saved[] {
+  const saved = paths
+    .slice(0, results.length)
+    .map((path, side) => ({ path, measurement: validated(results[side]) }));
+  for (const { path, measurement } of saved) save(plan, path, measurement);
+  return saved;
+}
+
+/** A tuning that is stopped, or that loses its connection, still saves the trials that it has finished. */
+async function runKeepingTrials(plan: Plan, options: ProbeOptions, { paths, tracePaths }: Step) {
+  let unfinished: unknown[] = [];
+  const keep = () => {
+    for (const { path } of saveAll(plan, paths, unfinished))
+      console.error(`The finished trials are kept in ${path}`);
+  };
+  return withCleanup(keep, async () => {
+    const result = await runTorchProbe(options, plan.place, tracePaths.length > 0, (it) => (unfinished = it));
+    unfinished = [];
+    return result;
+  });
+}
+
 /** Measures each size in a process of its own, and yields its one or two measurements once they are saved. */
 export async function* measureAndSave(plan: Plan): AsyncGenerator<Saved[]> {
   const steps = stepsOf(plan);
   await checkTargets(targetsOf(plan));
-  for (const [index, { size, paths, tracePaths }] of steps.entries()) {
+  for (const [index, step] of steps.entries()) {
+    const { size, paths, tracePaths } = step;
     if (steps.length > 1) console.error(`Size ${String(size)}, ${index + 1} of ${steps.length}`);
     const options = { ...plan.options, size };
     const { results, traces } =
       plan.source === 'torch'
-        ? await runTorchProbe(options, plan.place, tracePaths.length > 0)
+        ? await runKeepingTrials(plan, options, step)
         : { results: [await runDriverProbe(options)], traces: [] };
-    const saved = paths.map((path, side) => ({ path, measurement: validated(results[side]) }));
-    for (const { path, measurement } of saved) save(plan, path, measurement);
-    yield saved;
+    yield saveAll(plan, paths, results);
     for (const [side, path] of tracePaths.entries()) {
       const trace = traces[side];
       if (!trace) throw new ExpectedError(`torch.profiler gave no trace, so ${path} was not written.`);

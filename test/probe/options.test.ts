@@ -32,6 +32,10 @@ test.each([
   ['--nsight --save-trace trace.json', /one profiler/],
   ['--cache hot', /warm, cold/],
   ['--versus model.py', /--versus must be.*FILE\.py:FUNCTION/],
+  ['--cures tf32', /--cures needs --tune/],
+  ['--trial-time 9', /--trial-time needs --tune/],
+  ['--tune --versus a.py:f', /--tune makes its own pair/],
+  ['--tune --source driver', /--tune works with --source torch only/],
   ['--versus-name b', /needs --versus/],
   ['--source driver --versus a.py:f', /--versus works with --source torch only/],
 ])('refuses %s', (line, error) => {

@@ -47,6 +47,16 @@ describe.skipIf(noPython)('the package', () => {
       expect(folder.read(`timings.${size}.json`).syncs).toMatchObject([{ file: 'model.py', line: 6 }]);
   });
 
+  test('tunes, and the graph that wins is what it prints', async () => {
+    const folder = installed();
+    const body = 'for _ in range(50): gpu.launch(0.001)\nreturn torch.mm(x, x)';
+    folder.write('model.py', workloadSource(body, 'x = torch.rand([4])'));
+    const args = [...QUICK, ...MODEL, '--budget=1', '--tune', '--cures=graph'];
+    const { stdout } = await succeeded(folder.python('-m', 'gpu_timing_probe', ...args));
+    expect(stdout).toMatch(/The winner is CUDA graph/);
+    expect(stdout).toContain(folder.read().trials![0]!.lines!.join('\n    '));
+  });
+
   test("has a command, whose tracebacks hold only the user's frames", async () => {
     const folder = installed();
     const project = readFileSync(join(PROBE_PACKAGE, '../pyproject.toml'), 'utf8');

@@ -56,6 +56,17 @@ describe.skipIf(noPython || lacks(SSHD, '-?') || lacks('ssh', '-V'))('measure --
     expect(laptop.read('timings.versus.json').pair).toEqual({ ...laptop.read().pair, side: 'after' });
   });
 
+  test('tunes there, and brings the winner home', async () => {
+    const body = 'gpu.launch(0.5 if gpu.state["precision"] == "high" else 2)\nreturn torch.mm(x, x)';
+    const { laptop, server } = await serverWith(workloadSource(body, 'x = torch.rand([4])'));
+    await succeeded(
+      laptop.measure(...QUICK, ...REMOTE, ...MODEL, '--budget', '2', '--tune', '--cures', 'tf32'),
+    );
+    expect(laptop.analyze().trials).toMatchObject([{ isWinner: true }]);
+    expect(laptop.read('timings.versus.json').workload.name).toBe('model.py:make + TF32');
+    expect(readdirSync(join(server.path, PROJECT))).toEqual(['env', 'model.py']);
+  });
+
   test('names what is missing on the server', async () => {
     const { laptop, cutConnection } = await serverWith('');
     const failure = async (...args: string[]) => {

@@ -28,6 +28,7 @@ import inspect
 import json
 import math
 import os
+import queue
 import random
 import re
 import select
@@ -37,6 +38,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+import textwrap
 import threading
 import time
 import traceback
@@ -97,6 +99,335 @@ def attempt(what: str, step: Callable[[], Any]) -> Any:
     except Exception as error:
         say(f"{what} failed, so that part stays unknown: {error}")
         return None
+
+
+# ---- verdict.py
+# The short verdict, for machines without Node. A test checks it against the full analysis.
+
+PROBLEMS = {
+    "no-gpu-work": "Nothing ran on the GPU. Move the model and its input there with .cuda().",
+    "missed-work": "The events miss work on another stream. End the call with "
+    "torch.cuda.current_stream().wait_stream(other).",
+    "output-differs": "The timed output differs from a synchronous call's. Look for a race between streams.",
+    "launch-blocking": "CUDA_LAUNCH_BLOCKING makes every launch wait. Unset it and measure again.",
+    "shared-gpu": "Another process had the GPU open. Free the GPU and measure again.",
+    "profiled": "A profiler inflated these times. Measure again without it.",
+    "not-finite": "The result holds NaN or infinity. Unless it is a mask, check the inputs.",
+    "slow-tail": "Some runs are far slower than the median. Look for garbage collection or recompiling.",
+    "hidden-sync": "The call waits for the GPU inside. Move .item(), .cpu() and blocking copies out of it.",
+    "gpu-idle, host-work": "The GPU idles while the CPU does other work. Do that work ahead of the call.",
+    "gpu-idle, launches": "The GPU idles between small launches. Try a CUDA graph or a larger batch.",
+    "autograd-on": "Autograd builds a graph that nothing uses. Call the model under torch.no_grad().",
+    "too-short": "The call is so short that the events mostly time its launch.",
+}
+
+
+def misses_work(facts: dict[str, Any]) -> bool:
+    samples, batch = facts["samples"], facts.get("batch", {})
+    gaps = sorted(wall - event for wall, event in zip(samples["wallMs"], samples["eventMs"]))
+    allowance = max(
+        0.15, statistics.median(samples["eventMs"]) * 1e-4, 2 * facts.get("emptyCall", {}).get("wallMs", 0)
+    )
+
+    def exceeds(limit: float) -> bool:
+        return gaps[(len(gaps) - 1) // 4] > limit or statistics.median(gaps) > 2 * limit
+
+    if not facts.get("conditions", {}).get("otherProcesses"):
+        return exceeds(allowance)
+    missed_in_batch = bool(batch) and batch["wallMs"] - batch["eventMs"] > allowance + 5 / batch["calls"]
+    return exceeds(allowance + 5) or (exceeds(allowance) and missed_in_batch)
+
+
+def gravest_problem(facts: dict[str, Any]) -> str | None:
+    usual = {clock: statistics.median(series) for clock, series in facts["samples"].items()}
+    conditions, output, autograd = (facts.get(key, {}) for key in ("conditions", "output", "autograd"))
+    kernels, timeline, missed = facts.get("kernels", {}), facts.get("timeline"), misses_work(facts)
+    runs = facts["samples"]["wallMs" if missed else "eventMs"]
+    total, submit = statistics.median(runs), usual["submitMs"]
+    busy = timeline["busyUs"] / 1000 if timeline else kernels.get("sumMs", total)
+    watched = min(busy, sum(max(0, it["waitMs"] - 0.03 * it["count"]) for it in facts.get("syncs", [])))
+    waiting = min(submit, max(kernels.get("waitMs", 0), watched))
+    starved = total - usual["gpuMs"] if "gpuMs" in usual else min(total - busy, submit - waiting)
+    starts = [0, *timeline["launches"]["startUs"], timeline["returnUs"]] if timeline else []
+    pauses = sum(b - a for a, b in zip(starts, starts[1:]) if b - a > 1000) / 1000 - kernels.get("waitMs", 0)
+    other = max(pauses, submit - waiting - 0.1 * (kernels.get("count", 0) + 2))
+    idles = kernels.get("count") and starved > max(0.3 * total, 0.1)
+    slow_runs = sum(each > 1.5 * total for each in runs)
+    found = {
+        "no-gpu-work": not timeline["totals"] if timeline else kernels.get("count") == 0 == waiting,
+        "missed-work": missed,
+        "output-differs": output.get("check") == "differs",
+        "launch-blocking": conditions.get("launchBlocking"),
+        "shared-gpu": conditions.get("otherProcesses"),
+        "profiled": conditions.get("profiled"),
+        "not-finite": output.get("notFinite"),
+        "slow-tail": slow_runs > 1 and statistics.mean(runs) - total > max(0.25 * total, 0.05),
+        "hidden-sync": waiting > max(0.2 * total, 0.05),
+        "gpu-idle, host-work": idles and other >= starved / 2,
+        "gpu-idle, launches": idles,
+        "autograd-on": autograd.get("graph") and autograd.get("backward") is False,
+        "too-short": total < 0.05,
+    }
+    return next((problem for problem in PROBLEMS if found[problem]), None)
+
+
+def clock_to_trust(facts: dict[str, Any]) -> str:
+    if misses_work(facts):
+        return "wallMs"
+    is_short = statistics.median(facts["samples"]["eventMs"]) < 0.05
+    return "gpuMs" if is_short and "gpuMs" in facts["samples"] else "eventMs"
+
+
+def verdict(facts: dict[str, Any]) -> str:
+    meanings = {
+        "submitMs": "a timer with no sync: only how long the call held the CPU",
+        "eventMs": "between CUDA events, on the current stream",
+        "wallMs": "a timer that waits for the whole GPU",
+        "gpuMs": "the GPU alone, with the launches hidden",
+    }
+    trusted, problem = clock_to_trust(facts), gravest_problem(facts)
+    lines = [f"{facts['workload']['name']} on {facts['device']['name']}, medians:"]
+    for clock, samples in facts["samples"].items():
+        mark = "  <- trust this one" if clock == trusted else ""
+        lines.append(f"  {clock[:-2]:<7}{f'{statistics.median(samples):.4g} ms':<12}{meanings[clock]}{mark}")
+    lines.append(PROBLEMS[problem] if problem else "No grave problem was found.")
+    if facts.get("conditions", {}).get("afterProfiler"):
+        lines.append("An earlier measure() left the profiler attached, which slows launches. Restart Python.")
+    return "\n".join(lines)
+
+
+# ---- patient.py
+# What is known of the code before a cure is tried, in the terms that the cures' rules ask for.
+
+# The shares of a call for which the GPU must idle before launches are worth attacking, and are the main thing.
+SOME_IDLE_SHARE, MUCH_IDLE_SHARE = 0.05, 0.3
+# PyTorch alone leaves no such pause between two launches, even under the profiler, and is never this slow.
+PAUSE_US, SLOWEST_LAUNCH_MS = 500, 0.1
+
+
+@dataclass
+class Patient:
+    facts: dict[str, Any]
+    # From survey(), or None where that failed.
+    traits: Sequence[str] | None
+    # The cures that have run so far and kept the output.
+    sound: set[str] = field(default_factory=set)
+
+    def fact(self, group: str, key: str) -> Any:
+        return self.facts.get(group, {}).get(key)
+
+    def has(self, trait: str) -> bool:
+        return trait in (self.traits or ())
+
+    def lacks(self, *traits: str) -> bool:
+        return self.traits is not None and not any(map(self.has, traits))
+
+    def usual(self, clock: str) -> float:
+        return statistics.median(self.facts["samples"][clock])
+
+    @property
+    def call_ms(self) -> float:
+        return self.usual("wallMs" if misses_work(self.facts) else "eventMs")
+
+    @property
+    def busy_ms(self) -> float:
+        if self.fact("samples", "gpuMs"):
+            return self.usual("gpuMs")
+        return self.fact("timeline", "busyUs") / 1000 if "timeline" in self.facts else self.call_ms
+
+    def idles(self, share: float) -> bool:
+        """For want of launches. A brief launch does not count: in a loop it hides behind the call before."""
+        is_launch_brief = self.usual("submitMs") < self.busy_ms / 2
+        return not is_launch_brief and self.call_ms - self.busy_ms - self.cpu_work_ms > share * self.call_ms
+
+    @property
+    def cpu_work_ms(self) -> float:
+        """The long pauses in which the CPU neither launches nor waits."""
+        timeline = self.facts.get("timeline")
+        if not timeline:
+            return 0
+        rows = [zip(timeline[it]["startUs"], timeline[it]["durationUs"]) for it in ("launches", "waits")]
+        pauses_us = reached = 0
+        for start, length in sorted([*rows[0], *rows[1], (timeline["returnUs"], 0)]):
+            pauses_us += start - reached if start - reached > PAUSE_US else 0
+            reached = max(reached, start + length)
+        return min(pauses_us / 1000, self.usual("submitMs"))
+
+    @property
+    def only_launches(self) -> bool:
+        """Whether a replayed graph would do all that the call does."""
+        if "timeline" not in self.facts or self.has("cpu-tensors") or misses_work(self.facts):
+            return False
+        launching_ms = SLOWEST_LAUNCH_MS * (self.fact("kernels", "count") + 1)
+        return self.cpu_work_ms <= SOME_IDLE_SHARE * self.busy_ms and self.usual("submitMs") <= launching_ms
+
+    def loses_cpu_work(self, cured_submit_ms: float) -> bool:
+        """The compiler folds work on constants, such as tokenising a fixed text, which real input prevents."""
+        return self.cpu_work_ms > max(2 * cured_submit_ms, MUCH_IDLE_SHARE * self.call_ms)
+
+    @property
+    def trains(self) -> bool:
+        return self.has("trains") or bool(self.fact("autograd", "backward"))
+
+    @property
+    def has_result(self) -> bool:
+        """Numbers and text tell of the GPU's work only if the call read something back."""
+        reads_back = any(it.get("call") != "synchronize" for it in self.facts.get("syncs", []))
+        return reads_back or not self.lacks("returns-tensors")
+
+    @property
+    def is_before_ampere(self) -> bool:
+        return float(self.fact("device", "capability") or 8) < 8
+
+
+# ---- cures.py
+# The cures that --tune tries. To add one, write its rule and give it a row in CURES.
+
+ALREADY = "the code does this already"
+NO_FP32 = "no heavy work that it speeds up is in fp32"
+OLD_CARD = "it needs an Ampere card or newer"
+TRAINS = "it would break a training step"
+NO_RESULT = "the call returns no result, so lost work would go unnoticed"
+# These two only say that little is to be gained, so naming the cure in --cures overrules them.
+GPU_BOUND, COVERED = "launches do not set the pace", "a related cure ran in its place"
+
+
+def against_no_grad(it: Patient) -> dict[str, Any]:
+    return {TRAINS: it.trains, ALREADY: it.lacks("autograd")}
+
+
+def against_tf32(it: Patient) -> dict[str, Any]:
+    return {
+        NO_FP32: it.lacks("fp32-products"),
+        OLD_CARD: it.is_before_ampere,
+        ALREADY: it.fact("software", "tf32Matmul"),
+    }
+
+
+def against_bf16(it: Patient) -> dict[str, Any]:
+    return {NO_FP32: it.lacks("fp32-products", "fp32-other"), OLD_CARD: it.is_before_ampere}
+
+
+def against_fp16(it: Patient) -> dict[str, Any]:
+    return {
+        NO_FP32: it.lacks("fp32-products", "fp32-other"),
+        "training in fp16 needs a GradScaler": it.trains,
+        COVERED: "bf16" in it.sound,
+    }
+
+
+def against_channels_last(it: Patient) -> dict[str, Any]:
+    return {
+        "no 2D convolution runs in the default layout": it.lacks("channels-first"),
+        "the function refers to no nn.Module": it.lacks("has-model"),
+    }
+
+
+def against_graph(it: Patient) -> dict[str, Any]:
+    repeats_itself = it.has("repeats-itself") and it.fact("output", "check") == "matches"
+    return {
+        ALREADY: it.fact("execution", "graphed"),
+        TRAINS: it.trains,
+        "the call waits for the GPU, which a graph cannot hold": it.facts.get("syncs"),
+        NO_RESULT: not it.has_result,
+        "the calls may differ from each other, and a graph would repeat one": not repeats_itself,
+        GPU_BOUND: not it.idles(SOME_IDLE_SHARE),
+        "a graph could win by leaving out the CPU's work": not it.only_launches,
+    }
+
+
+def against_compiling(it: Patient) -> dict[str, Any]:
+    # The compiler deletes work whose result nothing uses, which would look like a great speed-up.
+    return {
+        "the call runs none of PyTorch's operators": it.lacks("operators"),
+        NO_RESULT: not (it.has_result or it.trains),
+    }
+
+
+def against_reduce_overhead(it: Patient) -> dict[str, Any]:
+    return {
+        ALREADY: it.fact("execution", "graphed"),
+        **against_compiling(it),
+        GPU_BOUND: not it.idles(MUCH_IDLE_SHARE),
+    }
+
+
+def against_compile(it: Patient) -> dict[str, Any]:
+    return {
+        ALREADY: it.fact("execution", "compiled"),
+        **against_compiling(it),
+        COVERED: "reduce-overhead" in it.sound,
+    }
+
+
+@dataclass(frozen=True)
+class Cure:
+    title: str
+    # Python that rebinds `call` or changes `model`. This very text is run, and printed for the user.
+    lines: str
+    # The reasons to skip it, and whether each holds. The first that holds is reported.
+    against: Callable[[Patient], dict[str, Any]]
+    # Two cures combine unless they change the same thing.
+    changes: tuple[str, ...]
+
+
+GRAPH_LINES = """\
+call()  # A capture cannot hold first-call work.
+graph = torch.cuda.CUDAGraph()
+with torch.cuda.graph(graph):
+    result = call()
+graph.keep_alive = call
+call = lambda: graph.replay() or result"""
+
+# In the order in which their lines are joined: a later cure wraps an earlier one.
+CURES = {
+    "channels-last": Cure(
+        "channels_last", "model.to(memory_format=torch.channels_last)", against_channels_last, ("layout",)
+    ),
+    "tf32": Cure("TF32", 'torch.set_float32_matmul_precision("high")', against_tf32, ("precision",)),
+    "reduce-overhead": Cure(
+        "reduce-overhead",
+        'call = torch.compile(call, mode="reduce-overhead")',
+        against_reduce_overhead,
+        ("kernels", "launches"),
+    ),
+    "compile": Cure("torch.compile", "call = torch.compile(call)", against_compile, ("kernels",)),
+    "bf16": Cure(
+        "autocast bf16", 'call = torch.autocast("cuda", torch.bfloat16)(call)', against_bf16, ("precision",)
+    ),
+    "fp16": Cure(
+        "autocast fp16", 'call = torch.autocast("cuda", torch.float16)(call)', against_fp16, ("precision",)
+    ),
+    "no-grad": Cure("no_grad", "call = torch.no_grad()(call)", against_no_grad, ("autograd",)),
+    "graph": Cure("CUDA graph", GRAPH_LINES, against_graph, ("launches",)),
+}
+
+
+def reason_to_skip(name: str, patient: Patient, was_asked_for: bool) -> str | None:
+    overruled = (GPU_BOUND, COVERED) if was_asked_for else ()
+    reasons = CURES[name].against(patient)
+    return next((reason for reason in reasons if reasons[reason] and reason not in overruled), None)
+
+
+def in_order_of_promise(names: Sequence[str], patient: Patient) -> list[str]:
+    """The quick ones come first, and among those the ones that attack what sets the pace."""
+    target = "launches" if patient.idles(MUCH_IDLE_SHARE) else "precision"
+    return sorted(
+        (name for name in CURES if name in names),
+        key=lambda name: ("kernels" in CURES[name].changes, target not in CURES[name].changes),
+    )
+
+
+def can_combine(one: str, other: str) -> bool:
+    return not set(CURES[one].changes) & set(CURES[other].changes)
+
+
+def lines_of(names: Sequence[str], patient: Patient) -> list[str]:
+    lines = [line for name in CURES if name in names for line in CURES[name].lines.splitlines()]
+    if patient.has("draws") and any("kernels" in CURES[name].changes for name in names):
+        # Otherwise the compiler draws other random numbers, and the outputs cannot be compared.
+        return ["from torch._inductor import config", "config.fallback_random = True", *lines]
+    return lines
 
 
 # ---- frames.py
@@ -378,6 +709,7 @@ BUILT_IN: dict[str, Callable[..., Workload]] = {"linear": linear, "conv": conv}
 
 MAX_SAMPLES = 1_000_000
 SAMPLES, PAIRED_SAMPLES = 50, 200
+TRIAL_SECONDS = 300
 
 
 @dataclass(frozen=True)
@@ -394,6 +726,9 @@ class Options:
     cache: str = "warm"
     versus: str | None = None
     versus_name: str | None = None
+    tune: bool = False
+    cures: str | None = None
+    trial_time: float | None = None
 
     def __post_init__(self) -> None:
         rules = [
@@ -407,6 +742,12 @@ class Options:
             (self.warmup >= 0, "warmup must be 0 or more"),
             (self.warmup_time is None or self.warmup_time >= 0, "the warm-up time must be 0 or more"),
             (0 < self.budget < math.inf, "budget must be a number of seconds above 0"),
+            (
+                self.tune or (self.cures, self.trial_time) == (None, None),
+                "cures and a trial time need --tune",
+            ),
+            (not (self.tune and (self.versus or self.nsight)), "--tune cannot go with --versus or --nsight"),
+            (0 < self.trial_seconds < math.inf, "the trial time must be a number of seconds above 0"),
         ]
         for holds, rule in rules:
             if not holds:
@@ -417,6 +758,10 @@ class Options:
         if self.samples is not None:
             return self.samples
         return PAIRED_SAMPLES if self.versus else SAMPLES
+
+    @property
+    def trial_seconds(self) -> float:
+        return TRIAL_SECONDS if self.trial_time is None else self.trial_time
 
     @property
     def warmup_seconds(self) -> float:
@@ -452,11 +797,15 @@ def modules_beside(path: Path, module_names: set[str]) -> dict[str, Path]:
     return files
 
 
-def file_workload(path: Path, function: str, size: int | None) -> Workload:
-    random.seed(SEED)
-    torch.manual_seed(SEED)
+def seed_generators(seed: int) -> None:
+    random.seed(seed)
+    torch.manual_seed(seed)
     if "numpy" in sys.modules:
-        sys.modules["numpy"].random.seed(SEED)
+        sys.modules["numpy"].random.seed(seed)
+
+
+def file_workload(path: Path, function: str, size: int | None) -> Workload:
+    seed_generators(SEED)
     modules_before = set(sys.modules)
     label = f"{path.name}:{function}"
     make = getattr(import_file(path), function, None)
@@ -1359,101 +1708,6 @@ def typical_call(trace: Trace) -> dict[str, Any]:
     }
 
 
-# ---- verdict.py
-# The short verdict, for machines without Node. A test checks it against the full analysis.
-
-PROBLEMS = {
-    "no-gpu-work": "Nothing ran on the GPU. Move the model and its input there with .cuda().",
-    "missed-work": "The events miss work on another stream. End the call with "
-    "torch.cuda.current_stream().wait_stream(other).",
-    "output-differs": "The timed output differs from a synchronous call's. Look for a race between streams.",
-    "launch-blocking": "CUDA_LAUNCH_BLOCKING makes every launch wait. Unset it and measure again.",
-    "shared-gpu": "Another process had the GPU open. Free the GPU and measure again.",
-    "profiled": "A profiler inflated these times. Measure again without it.",
-    "not-finite": "The result holds NaN or infinity. Unless it is a mask, check the inputs.",
-    "slow-tail": "Some runs are far slower than the median. Look for garbage collection or recompiling.",
-    "hidden-sync": "The call waits for the GPU inside. Move .item(), .cpu() and blocking copies out of it.",
-    "gpu-idle, host-work": "The GPU idles while the CPU does other work. Do that work ahead of the call.",
-    "gpu-idle, launches": "The GPU idles between small launches. Try a CUDA graph or a larger batch.",
-    "autograd-on": "Autograd builds a graph that nothing uses. Call the model under torch.no_grad().",
-    "too-short": "The call is so short that the events mostly time its launch.",
-}
-
-
-def misses_work(facts: dict[str, Any]) -> bool:
-    samples, batch = facts["samples"], facts.get("batch", {})
-    gaps = sorted(wall - event for wall, event in zip(samples["wallMs"], samples["eventMs"]))
-    allowance = max(
-        0.15, statistics.median(samples["eventMs"]) * 1e-4, 2 * facts.get("emptyCall", {}).get("wallMs", 0)
-    )
-
-    def exceeds(limit: float) -> bool:
-        return gaps[(len(gaps) - 1) // 4] > limit or statistics.median(gaps) > 2 * limit
-
-    if not facts.get("conditions", {}).get("otherProcesses"):
-        return exceeds(allowance)
-    missed_in_batch = bool(batch) and batch["wallMs"] - batch["eventMs"] > allowance + 5 / batch["calls"]
-    return exceeds(allowance + 5) or (exceeds(allowance) and missed_in_batch)
-
-
-def gravest_problem(facts: dict[str, Any]) -> str | None:
-    usual = {clock: statistics.median(series) for clock, series in facts["samples"].items()}
-    conditions, output, autograd = (facts.get(key, {}) for key in ("conditions", "output", "autograd"))
-    kernels, timeline, missed = facts.get("kernels", {}), facts.get("timeline"), misses_work(facts)
-    runs = facts["samples"]["wallMs" if missed else "eventMs"]
-    total, submit = statistics.median(runs), usual["submitMs"]
-    busy = timeline["busyUs"] / 1000 if timeline else kernels.get("sumMs", total)
-    watched = min(busy, sum(max(0, it["waitMs"] - 0.03 * it["count"]) for it in facts.get("syncs", [])))
-    waiting = min(submit, max(kernels.get("waitMs", 0), watched))
-    starved = total - usual["gpuMs"] if "gpuMs" in usual else min(total - busy, submit - waiting)
-    starts = [0, *timeline["launches"]["startUs"], timeline["returnUs"]] if timeline else []
-    pauses = sum(b - a for a, b in zip(starts, starts[1:]) if b - a > 1000) / 1000 - kernels.get("waitMs", 0)
-    other = max(pauses, submit - waiting - 0.1 * (kernels.get("count", 0) + 2))
-    idles = kernels.get("count") and starved > max(0.3 * total, 0.1)
-    slow_runs = sum(each > 1.5 * total for each in runs)
-    found = {
-        "no-gpu-work": not timeline["totals"] if timeline else kernels.get("count") == 0 == waiting,
-        "missed-work": missed,
-        "output-differs": output.get("check") == "differs",
-        "launch-blocking": conditions.get("launchBlocking"),
-        "shared-gpu": conditions.get("otherProcesses"),
-        "profiled": conditions.get("profiled"),
-        "not-finite": output.get("notFinite"),
-        "slow-tail": slow_runs > 1 and statistics.mean(runs) - total > max(0.25 * total, 0.05),
-        "hidden-sync": waiting > max(0.2 * total, 0.05),
-        "gpu-idle, host-work": idles and other >= starved / 2,
-        "gpu-idle, launches": idles,
-        "autograd-on": autograd.get("graph") and autograd.get("backward") is False,
-        "too-short": total < 0.05,
-    }
-    return next((problem for problem in PROBLEMS if found[problem]), None)
-
-
-def clock_to_trust(facts: dict[str, Any]) -> str:
-    if misses_work(facts):
-        return "wallMs"
-    is_short = statistics.median(facts["samples"]["eventMs"]) < 0.05
-    return "gpuMs" if is_short and "gpuMs" in facts["samples"] else "eventMs"
-
-
-def verdict(facts: dict[str, Any]) -> str:
-    meanings = {
-        "submitMs": "a timer with no sync: only how long the call held the CPU",
-        "eventMs": "between CUDA events, on the current stream",
-        "wallMs": "a timer that waits for the whole GPU",
-        "gpuMs": "the GPU alone, with the launches hidden",
-    }
-    trusted, problem = clock_to_trust(facts), gravest_problem(facts)
-    lines = [f"{facts['workload']['name']} on {facts['device']['name']}, medians:"]
-    for clock, samples in facts["samples"].items():
-        mark = "  <- trust this one" if clock == trusted else ""
-        lines.append(f"  {clock[:-2]:<7}{f'{statistics.median(samples):.4g} ms':<12}{meanings[clock]}{mark}")
-    lines.append(PROBLEMS[problem] if problem else "No grave problem was found.")
-    if facts.get("conditions", {}).get("afterProfiler"):
-        lines.append("An earlier measure() left the profiler attached, which slows launches. Restart Python.")
-    return "\n".join(lines)
-
-
 # ---- watch.py
 # Watches one call from Python: where it waits, its memory, and whether it builds a graph.
 
@@ -1795,6 +2049,277 @@ def record(
         return [side.measurement() for side in sides], traces
 
 
+# ---- trial_rules.py
+# Judges a trial, to choose what to try next. A test holds these rules to analysis/trials.ts.
+
+OUTPUT_TOLERANCE, LEAST_SPEEDUP, CONFIDENCE = 0.02, 1.05, 0.99
+
+
+def outputs_differ(outputs: dict[str, Any] | None) -> bool:
+    return outputs is not None and outputs.get("relative", math.inf) > OUTPUT_TOLERANCE
+
+
+def round_ratios(pair: dict[str, Any]) -> list[float]:
+    return [a / b for a, b in zip(pair.get("beforeMs", []), pair.get("afterMs", [])) if a and b]
+
+
+def speedup_of(pair: dict[str, Any]) -> float:
+    return math.exp(statistics.median(map(math.log, round_ratios(pair))))
+
+
+def outcome_of(pair: dict[str, Any]) -> str:
+    ratios = round_ratios(pair)
+    if not ratios:
+        return "skipped" if "skipped" in pair else "failed"
+    if outputs_differ(pair.get("outputs")):
+        return "output-differs"
+    speedup, rounds = speedup_of(pair), len(ratios)
+    against = sum(each <= 1 if speedup > 1 else each >= 1 for each in ratios)
+    # The sign test: the chance that so few rounds would disagree if the two sides were alike.
+    chance = sum(math.comb(rounds, each) for each in range(against + 1)) / 2**rounds
+    if chance > (1 - CONFIDENCE) / 2 or max(speedup, 1 / speedup) < LEAST_SPEEDUP:
+        return "no-gain"
+    return "faster" if speedup > 1 else "slower"
+
+
+def candidates_of(trials: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The best first. Two cures together must beat each alone by enough to be worth the second."""
+    faster = [each for each in trials if outcome_of(each) == "faster"]
+    return sorted(faster, key=lambda it: -speedup_of(it) / LEAST_SPEEDUP ** len(it["cures"]))
+
+
+def summary_of(pair: dict[str, Any]) -> str:
+    outcome = outcome_of(pair)
+    if outcome in ("skipped", "failed"):
+        return f"{outcome}: {pair[outcome]}"
+    error = pair.get("outputs", {}).get("relative")
+    output = "unverified" if error is None else f"within {100 * error:.2g}%" if error else "equal"
+    words = "but the output differs" if outcome == "output-differs" else f"{outcome}, output {output}"
+    return f"{speedup_of(pair):.2f}x, {words.replace('no-gain', 'no gain')}"
+
+
+def trials_verdict(trials: list[dict[str, Any]]) -> str:
+    for trial in trials:
+        if outcome_of(trial.get("again", {})) == "faster":
+            heading = f"The winner is {trial['name']}: {summary_of(trial['again'])}."
+            return "\n    ".join([f"{heading} With your function as `call`, add:", *trial["lines"]])
+    is_unfinished = any(it.get("skipped") == "stopped" for it in trials) or any(
+        "again" not in it for it in candidates_of(trials)
+    )
+    return "Stopped before a winner was confirmed." if is_unfinished else "Nothing helped."
+
+
+# ---- workers.py
+# Runs one job of --tune in a process of its own, which a crash or a hang cannot outlive.
+
+WORKER_MARKER = "@gpu-timing-worker "
+WORKER_START = textwrap.dedent("""
+    import sys
+    sys.path[:] = filter(None, sys.path)
+    import json
+    request = json.loads(sys.stdin.buffer.readline())
+    if "source" in request:
+        probe = sys.modules["gpu_timing_probe"] = type(sys)("gpu_timing_probe")
+        exec(compile(request["source"], "<probe>", "exec"), vars(probe))
+    else:
+        sys.path.append(request["folder"])
+        import gpu_timing_probe as probe
+    probe.serve(request)
+""")
+
+
+def own_code(source: str | None) -> dict[str, str]:
+    """Over ssh there is no file, only the source that the runner sent."""
+    if IS_PACKAGE:
+        return {"folder": str(Path(OWN_CODE).parent)}
+    return {"source": source or Path(THIS_FILE).read_text(encoding="utf-8")}
+
+
+def ask_worker(request: dict[str, Any], seconds: float, *, in_full: bool, quietly: bool) -> dict[str, Any]:
+    """The worker's first reply, or with `in_full` its last. Timings that have arrived outlast a failure."""
+    worker: Any = subprocess.Popen(
+        [sys.executable, "-u", "-c", WORKER_START],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL if quietly else None,
+        start_new_session=not WINDOWS,
+    )
+    replies: queue.Queue[dict[str, Any]] = queue.Queue()
+
+    def listen() -> None:
+        for line in worker.stdout:
+            with contextlib.suppress(ValueError):
+                replies.put(json.loads(line.decode().partition(WORKER_MARKER)[2]))
+
+    def send(line: str) -> None:
+        with contextlib.suppress(OSError):
+            worker.stdin.write(f"{line}\n".encode())
+            worker.stdin.flush()
+
+    listener = threading.Thread(target=listen, daemon=True)
+    listener.start()
+    kept, deadline = None, time.monotonic() + seconds
+    try:
+        send(json.dumps({**request, "marker": WORKER_MARKER}))
+        while time.monotonic() < deadline:
+            has_ended = worker.poll() is not None
+            try:
+                reply = replies.get(timeout=0.5)
+            except queue.Empty:
+                if has_ended:
+                    return kept or {"failure": f"its process crashed with status {worker.returncode}"}
+                send("")  # A worker that hears nothing takes this process for dead.
+                continue
+            if "failure" in reply:
+                return kept or reply
+            if not (in_full and "moreWithinSeconds" in reply):
+                return reply
+            kept, deadline = reply, time.monotonic() + reply["moreWithinSeconds"]
+        return kept or {"failure": f"it took longer than {seconds:g} s; raise --trial-time to let it finish"}
+    finally:
+        # The end of its input makes the worker's watchdog kill all that the worker started.
+        with contextlib.suppress(OSError):
+            worker.stdin.close()
+        worker.kill()
+        worker.wait()
+
+
+# ---- tuning.py
+# Leads --tune: measures the code, tries each cure that can apply, and measures the best one again.
+
+# The sign test needs 8 rounds. With 15, two may go the other way.
+TRIAL_ROUNDS = 15
+# A round makes four calls, so a budget of this many calls leaves a slow workload enough rounds.
+BUDGET_IN_CALLS, LEAST_BUDGET_SECONDS = 60, 2
+
+
+def chosen_cures(options: Options) -> list[str]:
+    names = list(CURES) if options.cures is None else [it.strip() for it in options.cures.split(",")]
+    for name in names:
+        if name not in CURES:
+            raise ProbeError(f'There is no cure "{name}". Choose from: {", ".join(CURES)}.')
+    return names
+
+
+def new_trial(names: Sequence[str]) -> dict[str, Any]:
+    """It counts as stopped until it has run, so that a file saved at any moment tells the truth."""
+    return {"cures": list(names), "name": " + ".join(CURES[it].title for it in names), "skipped": "stopped"}
+
+
+def best_two(trials: list[dict[str, Any]]) -> list[str]:
+    """The partner need not gain alone: fusion pays only once the products are fast."""
+    best = [it["cures"][0] for it in candidates_of(trials)[:1]]
+    harmless = sorted((it for it in trials if outcome_of(it) in ("faster", "no-gain")), key=speedup_of)
+    for trial in reversed(harmless if best else []):
+        [name] = trial["cures"]
+        if can_combine(best[0], name) and (outcome_of(trial) == "faster" or name == "compile"):
+            return [*best, name]
+    return []
+
+
+class Tuning:
+    def __init__(self, options: Options, source: str | None) -> None:
+        self.options, self.code = options, own_code(source)
+        self.plain = dataclasses.replace(options, tune=False, cures=None, trial_time=None)
+        reply = ask_worker(self.request(self.plain, {}), math.inf, in_full=True, quietly=False)
+        if "failure" in reply:
+            failure = reply["failure"] if "cause" in reply else f"The workload failed: {reply['failure']}."
+            raise ProbeError(failure, reply.get("cause", "other"))
+        self.measurements: list[dict[str, Any]] = reply["results"]
+        self.patient = Patient(self.measurements[0], reply.get("traits"))
+        self.trials = [new_trial([it]) for it in in_order_of_promise(chosen_cures(options), self.patient)]
+
+    def request(self, options: Options, job: dict[str, Any]) -> dict[str, Any]:
+        return {**self.code, "options": dataclasses.asdict(options), "job": job}
+
+    def results(self) -> list[dict[str, Any]]:
+        first, *others = self.measurements
+        return [{**first, "trials": without_unknowns(self.trials)}, *others]
+
+    def measure_pair(self, trial: dict[str, Any], in_full: bool) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The pair's facts as a trial holds them, and the worker's whole reply."""
+        patient, plain = self.patient, self.plain
+        brief = {
+            "samples": 1,
+            "warmup": 2,
+            "warmup_time": plain.warmup_seconds / 3,
+            "budget": plain.budget / 6,
+        }
+        options = plain if in_full else dataclasses.replace(plain, **brief)
+        options = dataclasses.replace(
+            options,
+            samples=max(options.runs, TRIAL_ROUNDS),
+            budget=max(options.budget, LEAST_BUDGET_SECONDS, BUDGET_IN_CALLS * patient.call_ms / 1000),
+        )
+        checked = "steps" if patient.trains else "seeded" if patient.has("draws") else "calls"
+        job = {"lines": trial["lines"], "checked": patient.has_result}
+        seconds = self.options.trial_seconds + (options.budget if in_full else 0)
+        reply = ask_worker(self.request(options, job), seconds, in_full=in_full, quietly=True)
+        if "failure" in reply:
+            return {"failed": reply["failure"]}, reply
+        if patient.loses_cpu_work(statistics.median(reply["results"][1]["samples"]["submitMs"])):
+            return {"failed": "it left out the CPU's own work, which new input would need"}, reply
+        clock = "wallMs" if any(map(misses_work, reply["results"])) else "eventMs"
+        before, after = (it["samples"][clock] for it in reply["results"])
+        outputs = reply["notes"].get("outputs")
+        comparison = {"outputs": outputs, "checked": checked} if outputs else {}
+        return {"beforeMs": before, "afterMs": after, **comparison}, reply
+
+    def attempt_trial(self, trial: dict[str, Any]) -> None:
+        place = f"[{self.trials.index(trial) + 1}/{len(self.trials)}] {trial['name']}"
+        reason = None
+        if len(trial["cures"]) == 1:
+            reason = reason_to_skip(trial["cures"][0], self.patient, self.options.cures is not None)
+        if reason:
+            trial["skipped"] = reason
+            say(f"{place}: {summary_of(trial)}")
+            return
+        say(f"{place}: trying")
+        trial["lines"] = lines_of(trial["cures"], self.patient)
+        pair, reply = self.measure_pair(trial, in_full=False)
+        costs = {key: reply.get("notes", {}).get(key) for key in ("setupSeconds", "memoryMiB")}
+        del trial["skipped"]
+        trial.update({**costs, **pair})
+        if outcome_of(trial) in ("faster", "no-gain"):
+            self.patient.sound.update(trial["cures"])
+        say(f"{place}: {summary_of(trial)}")
+
+    def confirm(self, trial: dict[str, Any]) -> bool:
+        """The best of several trials is biased upwards, so only a fresh pair can make it the winner."""
+        say(f"Measuring {trial['name']} again, in a fresh pair")
+        trial["again"], reply = self.measure_pair(trial, in_full=True)
+        say(f"{trial['name']}: {summary_of(trial['again'])}")
+        if outcome_of(trial["again"]) != "faster":
+            return False
+        before, after = reply["results"]
+        after["workload"]["name"] = f"{before['workload']['name']} + {trial['name']}"
+        self.measurements = [before, after]
+        return True
+
+
+def tune(options: Options, source: str | None = None) -> Iterator[list[dict[str, Any]]]:
+    """Yields what there is to save after each step: one measurement, or in the end the winner's pair."""
+    chosen_cures(options)
+    workload_makers(options)
+    tuning = Tuning(options, source)
+    yield tuning.results()
+    say(f"Trying the cures, for at most {options.trial_seconds:g} s each. Ctrl-C keeps the finished trials.")
+    for trial in tuning.trials:
+        tuning.attempt_trial(trial)
+        yield tuning.results()
+    together = best_two(tuning.trials)
+    if together:
+        tuning.trials.append(new_trial(together))
+        yield tuning.results()
+        tuning.attempt_trial(tuning.trials[-1])
+        yield tuning.results()
+    for trial in candidates_of(tuning.trials):
+        has_won = tuning.confirm(trial)
+        yield tuning.results()
+        if has_won:
+            return
+
+
 # ---- standalone.py
 # Measures without the Node runner, as in a notebook: saves the files and prints the verdict.
 
@@ -1817,6 +2342,32 @@ def time_limit(seconds: float, last_words: Callable[[], None]) -> Iterator[None]
         faulthandler.cancel_dump_traceback_later()
 
 
+def write_measurements(paths: list[Path], measurements: list[dict[str, Any]]) -> None:
+    for path, measurement in zip(paths, measurements):
+        fields = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in measurement.items())
+        write_atomically(path, f"{{\n{fields}\n}}\n".encode())
+
+
+def tune_to_files(options: Options, output: str) -> None:
+    """Saves after each trial, so that Ctrl-C loses only the one that is running."""
+    paths, results = [Path(output), Path(tagged(output, "versus"))], []
+    for path in paths:
+        check_target(path, "a measurement")
+    try:
+        for newer in tune(options):
+            for path in paths[len(results) : len(newer)]:
+                keep_copy(path)
+            write_measurements(paths, newer)
+            results = newer
+    finally:
+        if results:
+            names = " ".join(map(str, paths[: len(results)]))
+            print(verdict(results[0]), trials_verdict(results[0]["trials"]), sep="\n")
+            print(f"Wrote {names}. For all the trials, run: gpu-timing-explainer report {names}", flush=True)
+        if len(results) == 1 and paths[1].exists():
+            say(f"Warning: {paths[1].name} is from an earlier pair, whose other half this replaces.")
+
+
 def record_to_files(
     makers: list[Callable[[], Workload]],
     options: Options,
@@ -1826,11 +2377,6 @@ def record_to_files(
 ) -> list[dict[str, Any]]:
     def for_each_side(path: Any) -> list[Path]:
         return [Path(path), Path(tagged(path, "versus"))][: len(makers)] if path else []
-
-    def write(measurements: list[dict[str, Any]]) -> None:
-        for path, measurement in zip(outputs, measurements):
-            fields = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in measurement.items())
-            write_atomically(path, f"{{\n{fields}\n}}\n".encode())
 
     def conclude(measurements: list[dict[str, Any]]) -> None:
         print("\n".join(map(verdict, measurements)), flush=True)
@@ -1842,7 +2388,7 @@ def record_to_files(
     def safeguard(measurements: list[dict[str, Any]], patience_seconds: float) -> ContextManager[Any]:
         for path in outputs:
             keep_copy(path)
-        write(measurements)
+        write_measurements(outputs, measurements)
         if outputs:
             say("The timings are saved")
         return (
@@ -1860,7 +2406,7 @@ def record_to_files(
         for path in paths:
             check_target(path, kind)
     measurements, traces = record(makers, options, safeguard, bool(save_trace))
-    write(measurements)
+    write_measurements(outputs, measurements)
     conclude(measurements)
     for path, trace in zip(trace_paths, traces or [None]):
         if trace is None:
@@ -1888,6 +2434,8 @@ def measure(
     if not all(map(callable, calls)):
         raise TypeError("measure() takes the function to time, such as `lambda: model(x)`, not its result.")
     settings = Options(name=name, versus=None if versus is None else f"{name}, changed", **options)
+    if settings.tune:
+        raise ValueError("Each trial builds the model anew, so run --tune with --workload FILE.py:FUNCTION.")
     makers: list[Callable[[], Workload]] = [
         functools.partial(callable_workload, each, str(label), size=settings.size)
         for each, label in zip(calls, (name, settings.versus))
@@ -1917,6 +2465,9 @@ def argument_parser() -> argparse.ArgumentParser:
     add("--size", type=sizes, nargs="+", action="extend", help="several sizes give a sweep, NAME.SIZE.json")
     add("--versus", metavar="FILE.py:FUNCTION", help="a second workload, timed in alternation with the first")
     add("--versus-name", metavar="NAME", help="what the video calls that one")
+    add("--tune", action="store_true", help="try the cures, and save the winner as NAME.versus.json")
+    add("--cures", metavar="LIST", help=f"try only these, with commas between: {', '.join(CURES)}")
+    add("--trial-time", type=float, metavar="SECONDS", help=f"limit of one trial (default: {TRIAL_SECONDS})")
     add("--cache", choices=["warm", "cold"], default=default.cache, help="cold flushes L2 before each run")
     add("--samples", type=int, help=f"timed runs (default: {SAMPLES}; {PAIRED_SAMPLES} with --versus)")
     add("--warmup", type=int, default=default.warmup, help="least warm-up runs (default: %(default)s)")
@@ -1973,6 +2524,8 @@ def main() -> int:
         options = Options(size=min(sizes, default=None), **settings)
     except ValueError as error:
         parser.error(str(error))
+    if options.tune and (arguments["save_trace"] or not arguments["output"]):
+        parser.error("--tune needs an --output, and cannot go with --save-trace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         if len(sizes) > 1:
@@ -1981,7 +2534,10 @@ def main() -> int:
         output, trace = (
             path and os.path.abspath(path) for path in (arguments["output"], arguments["save_trace"])
         )
-        record_to_files(workload_makers(options), options, output, trace, may_exit=True)
+        if options.tune:
+            tune_to_files(options, output)
+        else:
+            record_to_files(workload_makers(options), options, output, trace, may_exit=True)
     except KeyboardInterrupt:
         say("Stopped.")
         return 130
@@ -1989,6 +2545,255 @@ def main() -> int:
         say(f"Error: {explained(error)}")
         return 1
     return 0
+
+
+# ---- survey.py
+# Follows two calls operator by operator, to learn which cures can apply to them.
+
+PRODUCTS = re.compile(r"(add|b|badd|addb)?mm|matmul|linear|einsum|.*(transformer|multi_head|addmm).*")
+OTHER_HEAVY_WORK = re.compile(r"conv(olution|\dd|_transpose)|attention|rnn|lstm|gru")
+# Half-precision models keep a few tiny products in fp32, such as those of a rotary embedding.
+LEAST_FP32_SHARE = 0.01
+
+
+def tensors_in(value: Any) -> list[Any]:
+    return list(filter(torch.is_tensor, walk(value, contents)))
+
+
+def networks_of(call: Callable[[], Any]) -> list[Any]:
+    return [each for each in walk(call, contents_and_captures) if isinstance(each, torch.nn.Module)]
+
+
+class OperatorLog:
+    """What the operators of one call were given."""
+
+    def __init__(self) -> None:
+        self.steps: list[Any] = []
+        self.made_here: set[int] = set()
+        self.heavy_values: collections.Counter[str] = collections.Counter()
+        self.traits: set[str] = set()
+
+    def note(self, name: str, arguments: Any, result: Any) -> None:
+        tensors = tensors_in(arguments)
+        numbers = [it for it in walk(arguments, contents) if isinstance(it, (int, float))]
+        from_outside = [it.data_ptr() for it in tensors if it.data_ptr() not in self.made_here]
+        self.steps.append((name, repr(numbers), from_outside))
+        self.made_here.update(it.data_ptr() for it in tensors_in(result))
+        if any(not it.is_cuda for it in tensors):
+            self.traits.add("cpu-tensors")
+        if torch.is_grad_enabled() and any(it.requires_grad for it in tensors):
+            self.traits.add("autograd")
+        if "backward" in name:
+            self.traits.add("trains")
+        is_product = PRODUCTS.fullmatch(name)
+        if tensors and (is_product or OTHER_HEAVY_WORK.search(name)):
+            fp32 = "fp32-products" if is_product else "fp32-other"
+            kind = fp32 if tensors[0].dtype == torch.float32 else "not-fp32"
+            self.heavy_values[kind] += sum(it.numel() for it in tensors)
+        if name.startswith("conv") and tensors[0].dim() == 4:
+            is_last = tensors[1].is_contiguous(memory_format=torch.channels_last)
+            self.traits.update([] if is_last else ["channels-first"])
+
+    def follow(self, call: Callable[[], Any]) -> Any:
+        note = self.note
+
+        class Mode(importlib.import_module("torch.utils._python_dispatch").TorchDispatchMode):
+            def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+                result = func(*args, **(kwargs or {}))
+                note(func.__name__.split(".")[0], [args, kwargs], result)
+                return result
+
+        with Mode():
+            return call()
+
+
+def random_state() -> list[list[int]]:
+    return [torch.get_rng_state().tolist(), torch.cuda.get_rng_state().tolist()]
+
+
+def survey(call: Callable[[], Any]) -> list[str]:
+    """The traits of a call, by the names that the cures ask for."""
+    logs, state, output = [OperatorLog(), OperatorLog()], random_state(), None
+    for log in logs:
+        getattr(call, "before_each_run", lambda: None)()
+        output = log.follow(call)
+    values = logs[1].heavy_values
+    found = {
+        **{kind: count > LEAST_FP32_SHARE * sum(values.values()) for kind, count in values.items()},
+        "operators": logs[1].steps,
+        "repeats-itself": logs[0].steps == logs[1].steps,
+        "draws": state != random_state(),
+        "returns-tensors": tensors_in(output),
+        "has-model": networks_of(call),
+    }
+    return sorted(logs[1].traits | {trait for trait in found if found[trait]})
+
+
+# ---- trial.py
+# One process of --tune: it measures the code as it is, or a pair of it with and without a cure.
+
+# torch.compile's CUDA graphs warm up in the first call, record in the second and replay in the third.
+CHECKED_CALLS = 3
+# A file keeps six decimals, so a smaller error would read as an equal output.
+LEAST_ERROR = 1e-6
+WHOLLY_DIFFERENT = {"sameShape": True, "relative": 1.0}
+
+
+class Answer(Snapshot):
+    """A snapshot that keeps whole numbers and text apart: class 998 is not close to class 999."""
+
+    def __init__(self, output: Any) -> None:
+        super().__init__(output)
+        self.labels = [each for each in walk(output, contents) if isinstance(each, (int, str, bytes))]
+
+    def apart_from(self, other: Answer) -> dict[str, Any] | None:
+        if self.labels != other.labels or bool(self.tensors) != bool(other.tensors):
+            return WHOLLY_DIFFERENT
+        equal_text = {"sameShape": True, "absolute": 0.0, "relative": 0.0} if self.labels else None
+        difference = self.difference_from(other) or equal_text
+        if difference and difference.get("relative"):
+            difference["relative"] = max(difference["relative"], LEAST_ERROR)
+        return difference
+
+
+def call_once(workload: Workload) -> Any:
+    with workload.grad_mode():
+        getattr(workload.call, "before_each_run", lambda: None)()
+        output = workload.call()
+    torch.cuda.synchronize()
+    return output
+
+
+def seeded_answer(workload: Workload, number: int) -> Answer:
+    seed_generators(SEED + number)
+    return Answer(call_once(workload))
+
+
+def idle_bytes() -> int:
+    torch.cuda.empty_cache()
+    return torch.cuda.memory_reserved()
+
+
+def call_mebibytes(workload: Workload, held_bytes: int) -> float:
+    """Counts reserved memory, since a graph's pool is not counted as allocated."""
+    torch.cuda.empty_cache()
+    torch.cuda.reset_peak_memory_stats()
+    call_once(workload)
+    return max(0, torch.cuda.max_memory_reserved() - held_bytes) / 2**20
+
+
+def with_lines(workload: Workload, lines: list[str]) -> Workload:
+    networks = networks_of(workload.call)
+    model = networks[0] if len(networks) == 1 else torch.nn.ModuleList(networks)
+    names: dict[str, Any] = {"torch": __import__("torch"), "call": workload.call, "model": model}
+    with workload.grad_mode():
+        exec(compile("\n".join(lines), "<cure>", "exec"), names)
+    hook = getattr(workload.call, "before_each_run", None)
+    if hook and names["call"] is not workload.call:
+        names["call"].before_each_run = hook
+    fingerprint = sha256_of_text(workload.fingerprint, lines)
+    return dataclasses.replace(workload, call=names["call"], fingerprint=fingerprint)
+
+
+def worst_difference(plain: list[Answer], cured: list[Answer]) -> dict[str, Any] | None:
+    """Both lists start with a call that had no cure, which shows whether two copies agree at all."""
+    expected = plain[1:]
+    if outputs_differ(cured[0].apart_from(plain[0])):
+        if outputs_differ(plain[1].apart_from(plain[0])):
+            return None
+        expected = [cured[0]] * CHECKED_CALLS  # The copies differ, but each repeats its own answer.
+    distinct = {repr((a.sha256, a.labels, b.sha256, b.labels)): (a, b) for a, b in zip(cured[1:], expected)}
+    differences = filter(None, (one.apart_from(other) for one, other in distinct.values()))
+    return max(differences, key=lambda it: it.get("relative", 2), default=None)
+
+
+def constant_digest(answers: list[Answer]) -> str | None:
+    return answers[0].sha256 if all(it.tensors and it.sha256 == answers[0].sha256 for it in answers) else None
+
+
+class CuredPair:
+    """Builds each side anew, so that a cure which changes a model cannot reach the other side's."""
+
+    def __init__(self, make: Callable[[], Workload], job: dict[str, Any]) -> None:
+        self.make, self.job = make, job
+        self.answers: list[Answer] = []
+        self.constant_digests: list[str | None] = []
+        self.notes: dict[str, Any] = {"memoryMiB": {}}
+
+    def before(self) -> Workload:
+        workload = self.make()
+        self.answers = [seeded_answer(workload, number) for number in range(1 + CHECKED_CALLS)]
+        self.notes["memoryMiB"]["before"] = call_mebibytes(workload, idle_bytes())
+        return workload
+
+    def after(self) -> Workload:
+        workload = self.make()
+        answers = [seeded_answer(workload, 0)]
+        held_bytes, started_ms = idle_bytes(), now_ms()
+        workload = with_lines(workload, self.job["lines"])
+        answers += [seeded_answer(workload, 1 + number) for number in range(CHECKED_CALLS)]
+        self.notes["setupSeconds"] = (now_ms() - started_ms) / 1000
+        self.notes["memoryMiB"]["after"] = call_mebibytes(workload, held_bytes)
+        if self.job["checked"]:
+            self.notes["outputs"] = worst_difference(self.answers, answers)
+        self.constant_digests = [constant_digest(it[1:]) for it in (self.answers, answers)]
+        self.answers = []
+        return workload
+
+    def finished(self, before: dict[str, Any], after: dict[str, Any]) -> list[dict[str, Any]]:
+        """The timed runs come later than the checked calls, and may show a race, an overflow or stale input."""
+        was, now = before["output"], after["output"]
+        is_erratic = was["check"] == "matches" and now["check"] in ("differs", "unstable")
+        has_moved_on = self.constant_digests[0] not in (None, was.get("sha256")) and was["check"] != "close"
+        is_stale = has_moved_on and self.constant_digests[1] == now.get("sha256")
+        if is_erratic or is_stale or (now.get("notFinite") and not was.get("notFinite")):
+            self.notes["outputs"] = WHOLLY_DIFFERENT
+        elif was.get("notFinite") == "nan" and not outputs_differ(self.notes.get("outputs")):
+            self.notes["outputs"] = None  # Two NaNs agree whatever the cure did.
+        shared = {"outputs": self.notes.get("outputs")}
+        # The checked calls came before the call that was timed as the first.
+        return [
+            without_unknowns({**it, "firstCallMs": None, "pair": {**it["pair"], **shared}})
+            for it in (before, after)
+        ]
+
+
+def in_one_line(error: BaseException) -> str:
+    if "out of memory" in str(error):
+        return "the GPU ran out of memory"
+    first_line = str(error).strip().partition("\n")[0]
+    without_folders = re.sub(r"(?:[A-Z]:)?(?:[/\\][\w.-]+)+[/\\]", "", first_line)
+    return f"{type(error).__name__}: {without_folders}"[:200]
+
+
+def run_job(
+    make: Callable[[], Workload], options: Options, job: dict[str, Any], reply: Callable[..., None]
+) -> None:
+    """Replies as soon as the timings are safe, and again when there is more."""
+    pair, made = CuredPair(make, job), []
+
+    def plain() -> Workload:
+        made.append(make())
+        return made[0]
+
+    def tell(measurements: list[dict[str, Any]], **more: Any) -> None:
+        reply(results=pair.finished(*measurements) if job else measurements, notes=pair.notes, **more)
+
+    @contextlib.contextmanager
+    def safeguard(measurements: list[dict[str, Any]], patience_seconds: float) -> Iterator[None]:
+        tell(measurements, moreWithinSeconds=patience_seconds)
+        yield
+
+    if job:
+        try:
+            tell(record([pair.before, pair.after], options, safeguard, False)[0])
+        except (Exception, SystemExit) as error:
+            reply(failure=in_one_line(error))
+        return
+    measurements, _ = record([plain], options, safeguard, False)
+    tell(measurements, moreWithinSeconds=options.trial_seconds)
+    with torch.cuda.device(options.device or 0), made[0].grad_mode():
+        tell(measurements, traits=attempt("Following the operators", lambda: survey(made[0].call)))
 
 
 # ---- serving.py
@@ -2043,8 +2848,17 @@ def serve(request: dict[str, Any]) -> None:
 
     try:
         options = Options(**request["options"])
+        if options.tune:
+            results = None
+            for results in tune(options, request["source"]):
+                reply(results=results, isUnfinished=True)
+            reply(results=results)
+            return
         makers = workload_makers(options)
         say("Loading PyTorch")
+        if "job" in request:
+            run_job(makers[0], options, request["job"], reply)
+            return
         measurements, traces = record(makers, options, safeguard, request["wantsTrace"])
         packed = [trace and base64.b64encode(gzip.compress(trace, 3)).decode() for trace in traces]
         reply(results=measurements, traces=packed)

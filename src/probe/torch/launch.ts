@@ -30,6 +30,8 @@ const USE_ANOTHER_PYTHON = 'If another Python has it, name that one with --pytho
 const USE_ANOTHER_MACHINE =
   'Without a GPU here, measure on a server with --ssh HOST, or in Colab (see the README).';
 
+type Errand = Pick<ProbeCommand, 'request' | 'onUnfinished'>;
+
 async function runIfPresent(command: ProbeCommand): Promise<ProbeOutcome | undefined> {
   try {
     return await runProbe(command);
@@ -39,10 +41,10 @@ async function runIfPresent(command: ProbeCommand): Promise<ProbeOutcome | undef
   }
 }
 
-async function runHere({ python, folder }: Place, request: unknown) {
+async function runHere({ python, folder }: Place, errand: Errand) {
   const candidates = python === undefined ? LOCAL_PYTHONS : [python];
   for (const program of candidates) {
-    const outcome = await runIfPresent({ program, args: PYTHON_ARGUMENTS, cwd: folder, request });
+    const outcome = await runIfPresent({ program, args: PYTHON_ARGUMENTS, cwd: folder, ...errand });
     if (!outcome || outcome.status === WINDOWS_PLACEHOLDER) continue;
     return resultOf(outcome, {
       'no-torch': `${USE_ANOTHER_PYTHON} ${USE_DRIVER}`,
@@ -55,9 +57,9 @@ async function runHere({ python, folder }: Place, request: unknown) {
   );
 }
 
-async function runOverSsh(host: string, { python = 'python3', folder }: Place, request: unknown) {
+async function runOverSsh(host: string, { python = 'python3', folder }: Place, errand: Errand) {
   const args = sshArguments(host, folder, [python, ...PYTHON_ARGUMENTS]);
-  const outcome = await runIfPresent({ program: 'ssh', args, request, needsTerminal: true });
+  const outcome = await runIfPresent({ program: 'ssh', args, ...errand, needsTerminal: true });
   if (!outcome) throw new ExpectedError('ssh was not found. Install an OpenSSH client and put it on PATH.');
   const useFullPath =
     'A command over ssh does not activate conda or a virtual environment: give the full path of its Python with --python.';
@@ -81,18 +83,19 @@ async function runOverSsh(host: string, { python = 'python3', folder }: Place, r
 }
 
 export async function runTorchProbe(
-  { warmupTime, versusName, ...options }: ProbeOptions,
+  { warmupTime, versusName, trialTime, ...options }: ProbeOptions,
   place: Place,
   wantsTrace: boolean,
+  onUnfinished?: Errand['onUnfinished'],
 ): Promise<{ results: unknown[]; traces: (Uint8Array | undefined)[] }> {
   const request = {
     source: readFileSync(new URL('gpu_timing_probe.py', import.meta.url), 'utf8'),
     marker: REPLY_MARKER,
-    options: { ...options, warmup_time: warmupTime, versus_name: versusName },
+    options: { ...options, warmup_time: warmupTime, versus_name: versusName, trial_time: trialTime },
     wantsTrace,
   };
   const { results, traces = [] } = await (place.host === undefined
-    ? runHere(place, request)
-    : runOverSsh(place.host, place, request));
+    ? runHere(place, { request, onUnfinished })
+    : runOverSsh(place.host, place, { request, onUnfinished }));
   return { results, traces: traces.map((it) => (it ? gunzipSync(Buffer.from(it, 'base64')) : undefined)) };
 }

@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from .basics import say
+from .cures import CURES
 from .failures import explained
 from .files import tagged
 from .frames import IS_PACKAGE, OWN_CODE, THIS_FILE
 from .loading import workload_makers
-from .options import PAIRED_SAMPLES, SAMPLES, Options
-from .standalone import record_to_files
+from .options import PAIRED_SAMPLES, SAMPLES, TRIAL_SECONDS, Options
+from .standalone import record_to_files, tune_to_files
 
 
 def argument_parser() -> argparse.ArgumentParser:
@@ -37,6 +38,9 @@ def argument_parser() -> argparse.ArgumentParser:
     add("--size", type=sizes, nargs="+", action="extend", help="several sizes give a sweep, NAME.SIZE.json")
     add("--versus", metavar="FILE.py:FUNCTION", help="a second workload, timed in alternation with the first")
     add("--versus-name", metavar="NAME", help="what the video calls that one")
+    add("--tune", action="store_true", help="try the cures, and save the winner as NAME.versus.json")
+    add("--cures", metavar="LIST", help=f"try only these, with commas between: {', '.join(CURES)}")
+    add("--trial-time", type=float, metavar="SECONDS", help=f"limit of one trial (default: {TRIAL_SECONDS})")
     add("--cache", choices=["warm", "cold"], default=default.cache, help="cold flushes L2 before each run")
     add("--samples", type=int, help=f"timed runs (default: {SAMPLES}; {PAIRED_SAMPLES} with --versus)")
     add("--warmup", type=int, default=default.warmup, help="least warm-up runs (default: %(default)s)")
@@ -93,6 +97,8 @@ def main() -> int:
         options = Options(size=min(sizes, default=None), **settings)
     except ValueError as error:
         parser.error(str(error))
+    if options.tune and (arguments["save_trace"] or not arguments["output"]):
+        parser.error("--tune needs an --output, and cannot go with --save-trace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         if len(sizes) > 1:
@@ -101,7 +107,10 @@ def main() -> int:
         output, trace = (
             path and os.path.abspath(path) for path in (arguments["output"], arguments["save_trace"])
         )
-        record_to_files(workload_makers(options), options, output, trace, may_exit=True)
+        if options.tune:
+            tune_to_files(options, output)
+        else:
+            record_to_files(workload_makers(options), options, output, trace, may_exit=True)
     except KeyboardInterrupt:
         say("Stopped.")
         return 130

@@ -43,11 +43,15 @@ def modules_beside(path: Path, module_names: set[str]) -> dict[str, Path]:
     return files
 
 
-def file_workload(path: Path, function: str, size: int | None) -> Workload:
-    random.seed(SEED)
-    torch.manual_seed(SEED)
+def seed_generators(seed: int) -> None:
+    random.seed(seed)
+    torch.manual_seed(seed)
     if "numpy" in sys.modules:
-        sys.modules["numpy"].random.seed(SEED)
+        sys.modules["numpy"].random.seed(seed)
+
+
+def file_workload(path: Path, function: str, size: int | None) -> Workload:
+    seed_generators(SEED)
     modules_before = set(sys.modules)
     label = f"{path.name}:{function}"
     make = getattr(import_file(path), function, None)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 MAX_SAMPLES = 1_000_000
 SAMPLES, PAIRED_SAMPLES = 50, 200
+TRIAL_SECONDS = 300
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,9 @@ class Options:
     cache: str = "warm"
     versus: str | None = None
     versus_name: str | None = None
+    tune: bool = False
+    cures: str | None = None
+    trial_time: float | None = None
 
     def __post_init__(self) -> None:
         rules = [
@@ -36,6 +40,12 @@ class Options:
             (self.warmup >= 0, "warmup must be 0 or more"),
             (self.warmup_time is None or self.warmup_time >= 0, "the warm-up time must be 0 or more"),
             (0 < self.budget < math.inf, "budget must be a number of seconds above 0"),
+            (
+                self.tune or (self.cures, self.trial_time) == (None, None),
+                "cures and a trial time need --tune",
+            ),
+            (not (self.tune and (self.versus or self.nsight)), "--tune cannot go with --versus or --nsight"),
+            (0 < self.trial_seconds < math.inf, "the trial time must be a number of seconds above 0"),
         ]
         for holds, rule in rules:
             if not holds:
@@ -46,6 +56,10 @@ class Options:
         if self.samples is not None:
             return self.samples
         return PAIRED_SAMPLES if self.versus else SAMPLES
+
+    @property
+    def trial_seconds(self) -> float:
+        return TRIAL_SECONDS if self.trial_time is None else self.trial_time
 
     @property
     def warmup_seconds(self) -> float:

@@ -18,6 +18,8 @@ from .loading import workload_makers
 from .options import Options
 from .profiling import remove_trace_draft
 from .recording import record
+from .trial import run_job
+from .tuning import tune
 
 SILENCE_LIMIT_SECONDS = 60
 
@@ -68,8 +70,17 @@ def serve(request: dict[str, Any]) -> None:
 
     try:
         options = Options(**request["options"])
+        if options.tune:
+            results = None
+            for results in tune(options, request["source"]):
+                reply(results=results, isUnfinished=True)
+            reply(results=results)
+            return
         makers = workload_makers(options)
         say("Loading PyTorch")
+        if "job" in request:
+            run_job(makers[0], options, request["job"], reply)
+            return
         measurements, traces = record(makers, options, safeguard, request["wantsTrace"])
         packed = [trace and base64.b64encode(gzip.compress(trace, 3)).decode() for trace in traces]
         reply(results=measurements, traces=packed)

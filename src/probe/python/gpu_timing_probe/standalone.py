@@ -17,6 +17,8 @@ from .files import check_target, keep_copy, tagged, write_atomically
 from .options import Options
 from .profiling import remove_trace_draft
 from .recording import record
+from .trial_rules import trials_verdict
+from .tuning import tune
 from .verdict import verdict
 from .workload import Workload, callable_workload
 
@@ -40,6 +42,32 @@ def time_limit(seconds: float, last_words: Callable[[], None]) -> Iterator[None]
         faulthandler.cancel_dump_traceback_later()
 
 
+def write_measurements(paths: list[Path], measurements: list[dict[str, Any]]) -> None:
+    for path, measurement in zip(paths, measurements):
+        fields = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in measurement.items())
+        write_atomically(path, f"{{\n{fields}\n}}\n".encode())
+
+
+def tune_to_files(options: Options, output: str) -> None:
+    """Saves after each trial, so that Ctrl-C loses only the one that is running."""
+    paths, results = [Path(output), Path(tagged(output, "versus"))], []
+    for path in paths:
+        check_target(path, "a measurement")
+    try:
+        for newer in tune(options):
+            for path in paths[len(results) : len(newer)]:
+                keep_copy(path)
+            write_measurements(paths, newer)
+            results = newer
+    finally:
+        if results:
+            names = " ".join(map(str, paths[: len(results)]))
+            print(verdict(results[0]), trials_verdict(results[0]["trials"]), sep="\n")
+            print(f"Wrote {names}. For all the trials, run: gpu-timing-explainer report {names}", flush=True)
+        if len(results) == 1 and paths[1].exists():
+            say(f"Warning: {paths[1].name} is from an earlier pair, whose other half this replaces.")
+
+
 def record_to_files(
     makers: list[Callable[[], Workload]],
     options: Options,
@@ -49,11 +77,6 @@ def record_to_files(
 ) -> list[dict[str, Any]]:
     def for_each_side(path: Any) -> list[Path]:
         return [Path(path), Path(tagged(path, "versus"))][: len(makers)] if path else []
-
-    def write(measurements: list[dict[str, Any]]) -> None:
-        for path, measurement in zip(outputs, measurements):
-            fields = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in measurement.items())
-            write_atomically(path, f"{{\n{fields}\n}}\n".encode())
 
     def conclude(measurements: list[dict[str, Any]]) -> None:
         print("\n".join(map(verdict, measurements)), flush=True)
@@ -65,7 +88,7 @@ def record_to_files(
     def safeguard(measurements: list[dict[str, Any]], patience_seconds: float) -> ContextManager[Any]:
         for path in outputs:
             keep_copy(path)
-        write(measurements)
+        write_measurements(outputs, measurements)
         if outputs:
             say("The timings are saved")
         return (
@@ -83,7 +106,7 @@ def record_to_files(
         for path in paths:
             check_target(path, kind)
     measurements, traces = record(makers, options, safeguard, bool(save_trace))
-    write(measurements)
+    write_measurements(outputs, measurements)
     conclude(measurements)
     for path, trace in zip(trace_paths, traces or [None]):
         if trace is None:
@@ -111,6 +134,8 @@ def measure(
     if not all(map(callable, calls)):
         raise TypeError("measure() takes the function to time, such as `lambda: model(x)`, not its result.")
     settings = Options(name=name, versus=None if versus is None else f"{name}, changed", **options)
+    if settings.tune:
+        raise ValueError("Each trial builds the model anew, so run --tune with --workload FILE.py:FUNCTION.")
     makers: list[Callable[[], Workload]] = [
         functools.partial(callable_workload, each, str(label), size=settings.size)
         for each, label in zip(calls, (name, settings.versus))

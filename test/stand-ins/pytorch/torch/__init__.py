@@ -1,10 +1,12 @@
 """Stands in for as much of PyTorch as the probe uses. STAND_IN_TORCH holds settings as JSON (see gpu.py)."""
 
+import array
 import math
 import random
 import types
 
 from . import cuda, gpu, nn, nvml, profiler
+from .cures import *  # noqa: F403
 from .tensor_type import Tensor
 
 __all__ = ["Tensor", "cuda", "gpu", "nn", "profiler"]
@@ -40,6 +42,13 @@ def is_grad_enabled():
 
 def set_grad_enabled(enabled):
     gpu.state["grad"] = enabled
+
+
+def get_rng_state():
+    return array.array("L", default_generator.getstate()[1])
+
+
+cuda.get_rng_state = get_rng_state
 
 
 def is_tensor(value):

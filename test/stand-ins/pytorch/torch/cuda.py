@@ -1,3 +1,4 @@
+import contextlib
 import types
 
 from . import gpu
@@ -33,7 +34,7 @@ def get_device_properties(index):
     return types.SimpleNamespace(uuid=f"uuid-{index}", L2_cache_size=1000)
 
 
-def memory_reserved(index):
+def memory_reserved(index=None):
     return sum(owner == index for owner, _ in gpu.idle_at)
 
 
@@ -43,6 +44,13 @@ def memory_allocated():
 
 def max_memory_allocated():
     return gpu.state["peak bytes"]
+
+
+max_memory_reserved = max_memory_allocated
+
+
+def empty_cache():
+    pass
 
 
 def reset_peak_memory_stats():
@@ -84,3 +92,15 @@ class Event:
         if end.at > gpu.now():
             raise RuntimeError("CUDA error: device not ready")
         return end.at - self.at
+
+
+class CUDAGraph:
+    def replay(self):
+        gpu.launch(self.ms)
+
+
+@contextlib.contextmanager
+def graph(captured):
+    start = len(gpu.trace)
+    yield
+    captured.ms = sum(it["dur"] for it in gpu.trace[start:] if it["cat"] == "kernel") / 1000

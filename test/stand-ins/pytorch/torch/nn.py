@@ -41,4 +41,4 @@ class Sequential(Module):
         self.weights = [weight for layer in layers for weight in layer.weights]
 
 
-Conv2d = ReLU = AdaptiveAvgPool2d = Flatten = Module
+Conv2d = ReLU = AdaptiveAvgPool2d = Flatten = ModuleList = Module

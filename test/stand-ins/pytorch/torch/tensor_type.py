@@ -7,7 +7,7 @@ MAX_ELEMENTS = 10**7
 
 
 class Tensor:
-    grad_fn = None
+    grad_fn, is_cuda, requires_grad = None, True, False
 
     def __init__(self, shape, values=None, dtype="torch.float32"):
         self.shape, self.dtype = tuple(shape), dtype

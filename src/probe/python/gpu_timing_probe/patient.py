@@ -1,0 +1,89 @@
+"""What is known of the code before a cure is tried, in the terms that the cures' rules ask for."""
+
+from __future__ import annotations
+
+import statistics
+from dataclasses import dataclass, field
+from typing import Any, Sequence
+
+from .verdict import misses_work
+
+# The shares of a call for which the GPU must idle before launches are worth attacking, and are the main thing.
+SOME_IDLE_SHARE, MUCH_IDLE_SHARE = 0.05, 0.3
+# PyTorch alone leaves no such pause between two launches, even under the profiler, and is never this slow.
+PAUSE_US, SLOWEST_LAUNCH_MS = 500, 0.1
+
+
+@dataclass
+class Patient:
+    facts: dict[str, Any]
+    # From survey(), or None where that failed.
+    traits: Sequence[str] | None
+    # The cures that have run so far and kept the output.
+    sound: set[str] = field(default_factory=set)
+
+    def fact(self, group: str, key: str) -> Any:
+        return self.facts.get(group, {}).get(key)
+
+    def has(self, trait: str) -> bool:
+        return trait in (self.traits or ())
+
+    def lacks(self, *traits: str) -> bool:
+        return self.traits is not None and not any(map(self.has, traits))
+
+    def usual(self, clock: str) -> float:
+        return statistics.median(self.facts["samples"][clock])
+
+    @property
+    def call_ms(self) -> float:
+        return self.usual("wallMs" if misses_work(self.facts) else "eventMs")
+
+    @property
+    def busy_ms(self) -> float:
+        if self.fact("samples", "gpuMs"):
+            return self.usual("gpuMs")
+        return self.fact("timeline", "busyUs") / 1000 if "timeline" in self.facts else self.call_ms
+
+    def idles(self, share: float) -> bool:
+        """For want of launches. A brief launch does not count: in a loop it hides behind the call before."""
+        is_launch_brief = self.usual("submitMs") < self.busy_ms / 2
+        return not is_launch_brief and self.call_ms - self.busy_ms - self.cpu_work_ms > share * self.call_ms
+
+    @property
+    def cpu_work_ms(self) -> float:
+        """The long pauses in which the CPU neither launches nor waits."""
+        timeline = self.facts.get("timeline")
+        if not timeline:
+            return 0
+        rows = [zip(timeline[it]["startUs"], timeline[it]["durationUs"]) for it in ("launches", "waits")]
+        pauses_us = reached = 0
+        for start, length in sorted([*rows[0], *rows[1], (timeline["returnUs"], 0)]):
+            pauses_us += start - reached if start - reached > PAUSE_US else 0
+            reached = max(reached, start + length)
+        return min(pauses_us / 1000, self.usual("submitMs"))
+
+    @property
+    def only_launches(self) -> bool:
+        """Whether a replayed graph would do all that the call does."""
+        if "timeline" not in self.facts or self.has("cpu-tensors") or misses_work(self.facts):
+            return False
+        launching_ms = SLOWEST_LAUNCH_MS * (self.fact("kernels", "count") + 1)
+        return self.cpu_work_ms <= SOME_IDLE_SHARE * self.busy_ms and self.usual("submitMs") <= launching_ms
+
+    def loses_cpu_work(self, cured_submit_ms: float) -> bool:
+        """The compiler folds work on constants, such as tokenising a fixed text, which real input prevents."""
+        return self.cpu_work_ms > max(2 * cured_submit_ms, MUCH_IDLE_SHARE * self.call_ms)
+
+    @property
+    def trains(self) -> bool:
+        return self.has("trains") or bool(self.fact("autograd", "backward"))
+
+    @property
+    def has_result(self) -> bool:
+        """Numbers and text tell of the GPU's work only if the call read something back."""
+        reads_back = any(it.get("call") != "synchronize" for it in self.facts.get("syncs", []))
+        return reads_back or not self.lacks("returns-tensors")
+
+    @property
+    def is_before_ampere(self) -> bool:
+        return float(self.fact("device", "capability") or 8) < 8

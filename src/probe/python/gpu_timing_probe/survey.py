@@ -1,0 +1,89 @@
+"""Follows two calls operator by operator, to learn which cures can apply to them."""
+
+from __future__ import annotations
+
+import collections
+import importlib
+import re
+from typing import Any, Callable
+
+from .basics import torch
+from .contents import contents, contents_and_captures, walk
+
+PRODUCTS = re.compile(r"(add|b|badd|addb)?mm|matmul|linear|einsum|.*(transformer|multi_head|addmm).*")
+OTHER_HEAVY_WORK = re.compile(r"conv(olution|\dd|_transpose)|attention|rnn|lstm|gru")
+# Half-precision models keep a few tiny products in fp32, such as those of a rotary embedding.
+LEAST_FP32_SHARE = 0.01
+
+
+def tensors_in(value: Any) -> list[Any]:
+    return list(filter(torch.is_tensor, walk(value, contents)))
+
+
+def networks_of(call: Callable[[], Any]) -> list[Any]:
+    return [each for each in walk(call, contents_and_captures) if isinstance(each, torch.nn.Module)]
+
+
+class OperatorLog:
+    """What the operators of one call were given."""
+
+    def __init__(self) -> None:
+        self.steps: list[Any] = []
+        self.made_here: set[int] = set()
+        self.heavy_values: collections.Counter[str] = collections.Counter()
+        self.traits: set[str] = set()
+
+    def note(self, name: str, arguments: Any, result: Any) -> None:
+        tensors = tensors_in(arguments)
+        numbers = [it for it in walk(arguments, contents) if isinstance(it, (int, float))]
+        from_outside = [it.data_ptr() for it in tensors if it.data_ptr() not in self.made_here]
+        self.steps.append((name, repr(numbers), from_outside))
+        self.made_here.update(it.data_ptr() for it in tensors_in(result))
+        if any(not it.is_cuda for it in tensors):
+            self.traits.add("cpu-tensors")
+        if torch.is_grad_enabled() and any(it.requires_grad for it in tensors):
+            self.traits.add("autograd")
+        if "backward" in name:
+            self.traits.add("trains")
+        is_product = PRODUCTS.fullmatch(name)
+        if tensors and (is_product or OTHER_HEAVY_WORK.search(name)):
+            fp32 = "fp32-products" if is_product else "fp32-other"
+            kind = fp32 if tensors[0].dtype == torch.float32 else "not-fp32"
+            self.heavy_values[kind] += sum(it.numel() for it in tensors)
+        if name.startswith("conv") and tensors[0].dim() == 4:
+            is_last = tensors[1].is_contiguous(memory_format=torch.channels_last)
+            self.traits.update([] if is_last else ["channels-first"])
+
+    def follow(self, call: Callable[[], Any]) -> Any:
+        note = self.note
+
+        class Mode(importlib.import_module("torch.utils._python_dispatch").TorchDispatchMode):
+            def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+                result = func(*args, **(kwargs or {}))
+                note(func.__name__.split(".")[0], [args, kwargs], result)
+                return result
+
+        with Mode():
+            return call()
+
+
+def random_state() -> list[list[int]]:
+    return [torch.get_rng_state().tolist(), torch.cuda.get_rng_state().tolist()]
+
+
+def survey(call: Callable[[], Any]) -> list[str]:
+    """The traits of a call, by the names that the cures ask for."""
+    logs, state, output = [OperatorLog(), OperatorLog()], random_state(), None
+    for log in logs:
+        getattr(call, "before_each_run", lambda: None)()
+        output = log.follow(call)
+    values = logs[1].heavy_values
+    found = {
+        **{kind: count > LEAST_FP32_SHARE * sum(values.values()) for kind, count in values.items()},
+        "operators": logs[1].steps,
+        "repeats-itself": logs[0].steps == logs[1].steps,
+        "draws": state != random_state(),
+        "returns-tensors": tensors_in(output),
+        "has-model": networks_of(call),
+    }
+    return sorted(logs[1].traits | {trait for trait in found if found[trait]})

@@ -1,0 +1,63 @@
+"""Judges a trial, to choose what to try next. A test holds these rules to analysis/trials.ts."""
+
+from __future__ import annotations
+
+import math
+import statistics
+from typing import Any
+
+OUTPUT_TOLERANCE, LEAST_SPEEDUP, CONFIDENCE = 0.02, 1.05, 0.99
+
+
+def outputs_differ(outputs: dict[str, Any] | None) -> bool:
+    return outputs is not None and outputs.get("relative", math.inf) > OUTPUT_TOLERANCE
+
+
+def round_ratios(pair: dict[str, Any]) -> list[float]:
+    return [a / b for a, b in zip(pair.get("beforeMs", []), pair.get("afterMs", [])) if a and b]
+
+
+def speedup_of(pair: dict[str, Any]) -> float:
+    return math.exp(statistics.median(map(math.log, round_ratios(pair))))
+
+
+def outcome_of(pair: dict[str, Any]) -> str:
+    ratios = round_ratios(pair)
+    if not ratios:
+        return "skipped" if "skipped" in pair else "failed"
+    if outputs_differ(pair.get("outputs")):
+        return "output-differs"
+    speedup, rounds = speedup_of(pair), len(ratios)
+    against = sum(each <= 1 if speedup > 1 else each >= 1 for each in ratios)
+    # The sign test: the chance that so few rounds would disagree if the two sides were alike.
+    chance = sum(math.comb(rounds, each) for each in range(against + 1)) / 2**rounds
+    if chance > (1 - CONFIDENCE) / 2 or max(speedup, 1 / speedup) < LEAST_SPEEDUP:
+        return "no-gain"
+    return "faster" if speedup > 1 else "slower"
+
+
+def candidates_of(trials: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The best first. Two cures together must beat each alone by enough to be worth the second."""
+    faster = [each for each in trials if outcome_of(each) == "faster"]
+    return sorted(faster, key=lambda it: -speedup_of(it) / LEAST_SPEEDUP ** len(it["cures"]))
+
+
+def summary_of(pair: dict[str, Any]) -> str:
+    outcome = outcome_of(pair)
+    if outcome in ("skipped", "failed"):
+        return f"{outcome}: {pair[outcome]}"
+    error = pair.get("outputs", {}).get("relative")
+    output = "unverified" if error is None else f"within {100 * error:.2g}%" if error else "equal"
+    words = "but the output differs" if outcome == "output-differs" else f"{outcome}, output {output}"
+    return f"{speedup_of(pair):.2f}x, {words.replace('no-gain', 'no gain')}"
+
+
+def trials_verdict(trials: list[dict[str, Any]]) -> str:
+    for trial in trials:
+        if outcome_of(trial.get("again", {})) == "faster":
+            heading = f"The winner is {trial['name']}: {summary_of(trial['again'])}."
+            return "\n    ".join([f"{heading} With your function as `call`, add:", *trial["lines"]])
+    is_unfinished = any(it.get("skipped") == "stopped" for it in trials) or any(
+        "again" not in it for it in candidates_of(trials)
+    )
+    return "Stopped before a winner was confirmed." if is_unfinished else "Nothing helped."

@@ -1,0 +1,149 @@
+"""Leads --tune: measures the code, tries each cure that can apply, and measures the best one again."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+import statistics
+from typing import Any, Iterator, Sequence
+
+from .basics import ProbeError, say, without_unknowns
+from .cures import CURES, can_combine, in_order_of_promise, lines_of, reason_to_skip
+from .loading import workload_makers
+from .options import Options
+from .patient import Patient
+from .trial_rules import candidates_of, outcome_of, speedup_of, summary_of
+from .verdict import misses_work
+from .workers import ask_worker, own_code
+
+# The sign test needs 8 rounds. With 15, two may go the other way.
+TRIAL_ROUNDS = 15
+# A round makes four calls, so a budget of this many calls leaves a slow workload enough rounds.
+BUDGET_IN_CALLS, LEAST_BUDGET_SECONDS = 60, 2
+
+
+def chosen_cures(options: Options) -> list[str]:
+    names = list(CURES) if options.cures is None else [it.strip() for it in options.cures.split(",")]
+    for name in names:
+        if name not in CURES:
+            raise ProbeError(f'There is no cure "{name}". Choose from: {", ".join(CURES)}.')
+    return names
+
+
+def new_trial(names: Sequence[str]) -> dict[str, Any]:
+    """It counts as stopped until it has run, so that a file saved at any moment tells the truth."""
+    return {"cures": list(names), "name": " + ".join(CURES[it].title for it in names), "skipped": "stopped"}
+
+
+def best_two(trials: list[dict[str, Any]]) -> list[str]:
+    """The partner need not gain alone: fusion pays only once the products are fast."""
+    best = [it["cures"][0] for it in candidates_of(trials)[:1]]
+    harmless = sorted((it for it in trials if outcome_of(it) in ("faster", "no-gain")), key=speedup_of)
+    for trial in reversed(harmless if best else []):
+        [name] = trial["cures"]
+        if can_combine(best[0], name) and (outcome_of(trial) == "faster" or name == "compile"):
+            return [*best, name]
+    return []
+
+
+class Tuning:
+    def __init__(self, options: Options, source: str | None) -> None:
+        self.options, self.code = options, own_code(source)
+        self.plain = dataclasses.replace(options, tune=False, cures=None, trial_time=None)
+        reply = ask_worker(self.request(self.plain, {}), math.inf, in_full=True, quietly=False)
+        if "failure" in reply:
+            failure = reply["failure"] if "cause" in reply else f"The workload failed: {reply['failure']}."
+            raise ProbeError(failure, reply.get("cause", "other"))
+        self.measurements: list[dict[str, Any]] = reply["results"]
+        self.patient = Patient(self.measurements[0], reply.get("traits"))
+        self.trials = [new_trial([it]) for it in in_order_of_promise(chosen_cures(options), self.patient)]
+
+    def request(self, options: Options, job: dict[str, Any]) -> dict[str, Any]:
+        return {**self.code, "options": dataclasses.asdict(options), "job": job}
+
+    def results(self) -> list[dict[str, Any]]:
+        first, *others = self.measurements
+        return [{**first, "trials": without_unknowns(self.trials)}, *others]
+
+    def measure_pair(self, trial: dict[str, Any], in_full: bool) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The pair's facts as a trial holds them, and the worker's whole reply."""
+        patient, plain = self.patient, self.plain
+        brief = {
+            "samples": 1,
+            "warmup": 2,
+            "warmup_time": plain.warmup_seconds / 3,
+            "budget": plain.budget / 6,
+        }
+        options = plain if in_full else dataclasses.replace(plain, **brief)
+        options = dataclasses.replace(
+            options,
+            samples=max(options.runs, TRIAL_ROUNDS),
+            budget=max(options.budget, LEAST_BUDGET_SECONDS, BUDGET_IN_CALLS * patient.call_ms / 1000),
+        )
+        checked = "steps" if patient.trains else "seeded" if patient.has("draws") else "calls"
+        job = {"lines": trial["lines"], "checked": patient.has_result}
+        seconds = self.options.trial_seconds + (options.budget if in_full else 0)
+        reply = ask_worker(self.request(options, job), seconds, in_full=in_full, quietly=True)
+        if "failure" in reply:
+            return {"failed": reply["failure"]}, reply
+        if patient.loses_cpu_work(statistics.median(reply["results"][1]["samples"]["submitMs"])):
+            return {"failed": "it left out the CPU's own work, which new input would need"}, reply
+        clock = "wallMs" if any(map(misses_work, reply["results"])) else "eventMs"
+        before, after = (it["samples"][clock] for it in reply["results"])
+        outputs = reply["notes"].get("outputs")
+        comparison = {"outputs": outputs, "checked": checked} if outputs else {}
+        return {"beforeMs": before, "afterMs": after, **comparison}, reply
+
+    def attempt_trial(self, trial: dict[str, Any]) -> None:
+        place = f"[{self.trials.index(trial) + 1}/{len(self.trials)}] {trial['name']}"
+        reason = None
+        if len(trial["cures"]) == 1:
+            reason = reason_to_skip(trial["cures"][0], self.patient, self.options.cures is not None)
+        if reason:
+            trial["skipped"] = reason
+            say(f"{place}: {summary_of(trial)}")
+            return
+        say(f"{place}: trying")
+        trial["lines"] = lines_of(trial["cures"], self.patient)
+        pair, reply = self.measure_pair(trial, in_full=False)
+        costs = {key: reply.get("notes", {}).get(key) for key in ("setupSeconds", "memoryMiB")}
+        del trial["skipped"]
+        trial.update({**costs, **pair})
+        if outcome_of(trial) in ("faster", "no-gain"):
+            self.patient.sound.update(trial["cures"])
+        say(f"{place}: {summary_of(trial)}")
+
+    def confirm(self, trial: dict[str, Any]) -> bool:
+        """The best of several trials is biased upwards, so only a fresh pair can make it the winner."""
+        say(f"Measuring {trial['name']} again, in a fresh pair")
+        trial["again"], reply = self.measure_pair(trial, in_full=True)
+        say(f"{trial['name']}: {summary_of(trial['again'])}")
+        if outcome_of(trial["again"]) != "faster":
+            return False
+        before, after = reply["results"]
+        after["workload"]["name"] = f"{before['workload']['name']} + {trial['name']}"
+        self.measurements = [before, after]
+        return True
+
+
+def tune(options: Options, source: str | None = None) -> Iterator[list[dict[str, Any]]]:
+    """Yields what there is to save after each step: one measurement, or in the end the winner's pair."""
+    chosen_cures(options)
+    workload_makers(options)
+    tuning = Tuning(options, source)
+    yield tuning.results()
+    say(f"Trying the cures, for at most {options.trial_seconds:g} s each. Ctrl-C keeps the finished trials.")
+    for trial in tuning.trials:
+        tuning.attempt_trial(trial)
+        yield tuning.results()
+    together = best_two(tuning.trials)
+    if together:
+        tuning.trials.append(new_trial(together))
+        yield tuning.results()
+        tuning.attempt_trial(tuning.trials[-1])
+        yield tuning.results()
+    for trial in candidates_of(tuning.trials):
+        has_won = tuning.confirm(trial)
+        yield tuning.results()
+        if has_won:
+            return

@@ -1,0 +1,88 @@
+"""Runs one job of --tune in a process of its own, which a crash or a hang cannot outlive."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import queue
+import subprocess
+import sys
+import textwrap
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+from .basics import WINDOWS
+from .frames import IS_PACKAGE, OWN_CODE, THIS_FILE
+
+WORKER_MARKER = "@gpu-timing-worker "
+WORKER_START = textwrap.dedent("""
+    import sys
+    sys.path[:] = filter(None, sys.path)
+    import json
+    request = json.loads(sys.stdin.buffer.readline())
+    if "source" in request:
+        probe = sys.modules["gpu_timing_probe"] = type(sys)("gpu_timing_probe")
+        exec(compile(request["source"], "<probe>", "exec"), vars(probe))
+    else:
+        sys.path.append(request["folder"])
+        import gpu_timing_probe as probe
+    probe.serve(request)
+""")
+
+
+def own_code(source: str | None) -> dict[str, str]:
+    """Over ssh there is no file, only the source that the runner sent."""
+    if IS_PACKAGE:
+        return {"folder": str(Path(OWN_CODE).parent)}
+    return {"source": source or Path(THIS_FILE).read_text(encoding="utf-8")}
+
+
+def ask_worker(request: dict[str, Any], seconds: float, *, in_full: bool, quietly: bool) -> dict[str, Any]:
+    """The worker's first reply, or with `in_full` its last. Timings that have arrived outlast a failure."""
+    worker: Any = subprocess.Popen(
+        [sys.executable, "-u", "-c", WORKER_START],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL if quietly else None,
+        start_new_session=not WINDOWS,
+    )
+    replies: queue.Queue[dict[str, Any]] = queue.Queue()
+
+    def listen() -> None:
+        for line in worker.stdout:
+            with contextlib.suppress(ValueError):
+                replies.put(json.loads(line.decode().partition(WORKER_MARKER)[2]))
+
+    def send(line: str) -> None:
+        with contextlib.suppress(OSError):
+            worker.stdin.write(f"{line}\n".encode())
+            worker.stdin.flush()
+
+    listener = threading.Thread(target=listen, daemon=True)
+    listener.start()
+    kept, deadline = None, time.monotonic() + seconds
+    try:
+        send(json.dumps({**request, "marker": WORKER_MARKER}))
+        while time.monotonic() < deadline:
+            has_ended = worker.poll() is not None
+            try:
+                reply = replies.get(timeout=0.5)
+            except queue.Empty:
+                if has_ended:
+                    return kept or {"failure": f"its process crashed with status {worker.returncode}"}
+                send("")  # A worker that hears nothing takes this process for dead.
+                continue
+            if "failure" in reply:
+                return kept or reply
+            if not (in_full and "moreWithinSeconds" in reply):
+                return reply
+            kept, deadline = reply, time.monotonic() + reply["moreWithinSeconds"]
+        return kept or {"failure": f"it took longer than {seconds:g} s; raise --trial-time to let it finish"}
+    finally:
+        # The end of its input makes the worker's watchdog kill all that the worker started.
+        with contextlib.suppress(OSError):
+            worker.stdin.close()
+        worker.kill()
+        worker.wait()

@@ -1,0 +1,128 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { judgeTrials } from '../../src/measurement/analysis/trials';
+import { fixture, SEEDED } from '../measurement/documents';
+import { inNotebook, noPython, withTorch } from './stand-ins';
+
+/** The value of a Python expression for each `it`, from one process. */
+async function inPython(expression: string, cases: unknown[]): Promise<any[]> {
+  const folder = withTorch();
+  folder.write('cases.json', JSON.stringify(cases));
+  const program = `print(json.dumps([${expression} for it in json.load(open("cases.json"))]))`;
+  return JSON.parse((await inNotebook(folder, program)).stdout);
+}
+
+const PLAIN = ['operators', 'repeats-itself', 'returns-tensors'];
+const FP32 = [...PLAIN, 'fp32-products'];
+const call = (name: string, changes = {}) => ({ ...fixture(`calls/${name}`), ...changes });
+
+/** Kernels of 1 ms in all, with one pause between their launches. */
+function launching(submitMs: number, eventMs: number, pauseUs = 0, count = 100) {
+  const launches = { startUs: [0, 10 + pauseUs], durationUs: [10, 10] };
+  return {
+    samples: { submitMs: [submitMs], eventMs: [eventMs], wallMs: [eventMs], gpuMs: [1] },
+    output: { check: 'matches' },
+    kernels: { count },
+    timeline: { returnUs: 20 + pauseUs, launches, waits: { startUs: [], durationUs: [] } },
+  };
+}
+
+describe.skipIf(noPython)('the rules of --tune', () => {
+  test('pick the cures that can apply, the most promising first', async () => {
+    const conv = [...PLAIN, 'fp32-other', 'channels-first', 'has-model'];
+    const cases: [string, object, string[] | null, string][] = [
+      ['a bf16 product', call('medium-matmul'), PLAIN, 'compile'],
+      ['an fp32 product', call('linear'), FP32, 'tf32 bf16 fp16 compile'],
+      ['on Turing', call('linear', { device: { capability: '7.5' } }), FP32, 'fp16 compile'],
+      ['on Ampere', call('linear', { device: { capability: '8.0' } }), FP32, 'tf32 bf16 fp16 compile'],
+      ['TF32 is on', call('linear', { software: { tf32Matmul: true } }), FP32, 'bf16 fp16 compile'],
+      ['compiled', call('linear', { execution: { compiled: true } }), PLAIN, ''],
+      ['no result', call('linear'), ['operators', 'fp32-products'], 'tf32 bf16 fp16'],
+      ['no survey', call('linear'), null, 'tf32 bf16 fp16 channels-last no-grad compile'],
+      ['autograd', call('forgot-no-grad'), [...conv, 'autograd'], 'bf16 fp16 channels-last no-grad compile'],
+      ['training', call('training'), [...FP32, 'autograd'], 'tf32 bf16 compile'],
+      ['CPU work', call('prepare-then-run'), PLAIN, 'compile'],
+      ['launches', launching(3, 3), FP32, 'graph tf32 bf16 fp16 reduce-overhead compile'],
+      ['graphed', { ...launching(3, 3), execution: { graphed: true } }, PLAIN, 'compile'],
+      ['a sync', { ...launching(3, 3), syncs: [{}] }, PLAIN, 'reduce-overhead compile'],
+      ['new input', launching(3, 3), ['operators', 'returns-tensors'], 'reduce-overhead compile'],
+      ['CPU tensors', launching(3, 3), [...PLAIN, 'cpu-tensors'], 'reduce-overhead compile'],
+      ['4% idle', launching(1, 1.04), PLAIN, 'compile'],
+      ['6% idle', launching(1, 1.06), PLAIN, 'graph compile'],
+      ['29% idle', launching(1, 1.41), PLAIN, 'graph compile'],
+      ['31% idle', launching(1, 1.45), PLAIN, 'graph reduce-overhead compile'],
+      ['a brief launch', launching(0.49, 1.2), PLAIN, 'compile'],
+      ['a longer launch', launching(0.51, 1.2), PLAIN, 'graph compile'],
+      ['a short pause', launching(3, 3, 490), PLAIN, 'graph reduce-overhead compile'],
+      ['a long pause', launching(3, 3, 510), PLAIN, 'reduce-overhead compile'],
+      ['slow launches', launching(0.99, 1.2, 0, 9), PLAIN, 'graph compile'],
+      ['too slow for launches', launching(1.01, 1.2, 0, 9), PLAIN, 'compile'],
+    ];
+    const order = 'probe.in_order_of_promise(probe.CURES, probe.Patient(*it))';
+    const picked = await inPython(
+      `" ".join(cure for cure in ${order} if not probe.reason_to_skip(cure, probe.Patient(*it), False))`,
+      cases.map(([, facts, traits]) => [facts, traits]),
+    );
+    expect(cases.map(([name], index) => [name, picked[index]])).toEqual(cases.map((it) => [it[0], it[3]]));
+  });
+
+  test('let --cures overrule a small gain, but not a hazard', async () => {
+    const cases = [call('medium-matmul'), call('prepare-then-run')].map((facts) => [facts, PLAIN]);
+    expect(await inPython('probe.reason_to_skip("graph", probe.Patient(*it), True)', cases)).toEqual([
+      null,
+      "a graph could win by leaving out the CPU's work",
+    ]);
+  });
+
+  test("tell a cure that left out the CPU's work", async () => {
+    const cases = [
+      [3100, 1.5],
+      [3100, 1.6],
+      [2900, 0.1],
+    ].map(([pauseUs, curedMs]) => [launching(10, 10, pauseUs), curedMs]);
+    expect(await inPython('probe.Patient(it[0], None).loses_cpu_work(it[1])', cases)).toEqual([
+      true,
+      false,
+      false,
+    ]);
+  });
+
+  test('combine the best cure with the next that changes something else', async () => {
+    const trials = (speedups: object) =>
+      Object.entries(speedups).map(([cure, it]) => ({
+        cures: [cure],
+        beforeMs: Array(9).fill(it),
+        afterMs: Array(9).fill(1),
+      }));
+    const cases = [
+      { bf16: 4, tf32: 3, 'channels-last': 1.2, compile: 1 },
+      { bf16: 4, tf32: 3, 'no-grad': 1, compile: 1 },
+      { bf16: 4, compile: 0.5 },
+      { graph: 4, 'reduce-overhead': 3 },
+      { tf32: 1, compile: 1 },
+    ];
+    const pairs = await inPython('"+".join(probe.best_two(it))', cases.map(trials));
+    expect(pairs).toEqual(['bf16+channels-last', 'bf16+compile', '', '', '']);
+  });
+
+  test('judge a trial as the analysis does', async () => {
+    const anyTrial = fc
+      .record({
+        speedup: fc.constantFrom(0.5, 0.95, 0.955, 1, 1.049, 1.051, 3),
+        rounds: fc.integer({ min: 6, max: 20 }),
+        contrary: fc.nat(3),
+        relative: fc.constantFrom(undefined, 0, 0.0199, 0.0201),
+      })
+      .map(({ speedup, rounds, contrary, relative }) => ({
+        cures: ['tf32'],
+        name: 'TF32',
+        beforeMs: Array.from({ length: rounds }, (_, round) => (round < contrary ? 1 / speedup : speedup)),
+        afterMs: Array(rounds).fill(1),
+        outputs: relative === undefined ? undefined : { sameShape: true, relative },
+      }));
+    const trials = fc.sample(anyTrial, SEEDED);
+    const outcomes = judgeTrials(trials).map((it) => it.outcome);
+    expect(await inPython('probe.outcome_of(it)', trials)).toEqual(outcomes);
+    expect(new Set(outcomes).size).toBe(4);
+  });
+});

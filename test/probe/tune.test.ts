@@ -1,0 +1,154 @@
+import { readdirSync } from 'node:fs';
+import { describe, expect, test, vi } from 'vitest';
+import { compare } from '../../src/measurement/analysis/comparison';
+import { type Folder, isRunning, PROBE, succeeded } from './harness';
+import { EARLIER, MODEL, noPython, pidsIn, QUICK, withTorch, workloadSource } from './stand-ins';
+
+const TUNE = [...QUICK, ...MODEL, '--budget', '2', '--tune'];
+const TF32 = 'gpu.state["precision"] == "high"';
+const BF16 = 'gpu.state["autocast"] == torch.bfloat16';
+const FP16 = 'gpu.state["autocast"] == torch.float16';
+const COMPILED = 'gpu.state["compiled"]';
+
+/** An fp32 product, whose lines say what each cure does to it. */
+function withModel(lines: string[], setup = ''): Folder {
+  const folder = withTorch();
+  folder.write(
+    'model.py',
+    workloadSource(['y = torch.mm(x, x)', ...lines].join('\n'), `x = torch.rand([4])\n${setup}`),
+  );
+  return folder;
+}
+
+const trialsIn = (folder: Folder) =>
+  Object.fromEntries(folder.analyze().trials!.map((it) => [it.cures.join('+'), it]));
+
+async function tuned(folder: Folder, cures: string, ...more: string[]) {
+  const { stdout } = await succeeded(folder.python(PROBE, ...TUNE, '--cures', cures, ...more));
+  return { stdout, trials: trialsIn(folder) };
+}
+
+describe.skipIf(noPython)('--tune', () => {
+  test('tries the cures and the best two together, and saves the winner as a pair', async () => {
+    const folder = withModel([
+      `gpu.launch((2 if ${BF16} else 4 if ${TF32} else 8) / (2 if ${COMPILED} and ${BF16} else 1))`,
+      `gpu.use_memory(300 if ${BF16} else 100)`,
+      `return y.map(lambda it: it * 1.01) if ${BF16} else y`,
+    ]);
+    const { stdout, stderr } = await succeeded(folder.measure(...TUNE));
+    expect(trialsIn(folder)).toMatchObject({
+      tf32: { outcome: 'faster', output: 'equal', isBestExact: true, measuredAgain: false },
+      bf16: { outcome: 'faster', output: 'close', isWinner: false },
+      fp16: { outcome: 'skipped' },
+      compile: { outcome: 'no-gain' },
+      'bf16+compile': { isWinner: true, error: expect.closeTo(0.0099, 3) },
+    });
+    const comparison = compare(folder.analyze(), folder.analyze('timings.versus.json'));
+    expect(comparison).toMatchObject({
+      paired: true,
+      work: 'same',
+      speedup: trialsIn(folder)['bf16+compile'].speedup,
+    });
+    expect(stdout).toMatch(/^Cures tried.*\n.*Winner +autocast bf16 \+ torch.compile[^]*200 MiB more/);
+    expect(stdout).toContain(
+      '\n    call = torch.compile(call)\n    call = torch.autocast("cuda", torch.bfloat16)(call)\n',
+    );
+    expect(stderr).toMatch(/at most 300 s each[^]*\[1\/8\] TF32: trying/);
+    expect(readdirSync(folder.path)).toEqual(['model.py', 'out', 'timings.json', 'timings.versus.json']);
+  });
+
+  test('a failure, a crash, a hang and a lack of memory each cost one trial', async () => {
+    const folder = withModel([
+      `if ${TF32}: raise ValueError("no /home/me/secret/file.py\\nat all")`,
+      `if ${BF16}: os._exit(139)`,
+      `if ${FP16}: torch.empty([10**9])`,
+      `if ${COMPILED}: print(os.getpid(), file=open("pid", "w"), flush=True); time.sleep(100)`,
+      'gpu.launch(1); return y',
+    ]);
+    const { trials, stdout } = await tuned(folder, 'tf32,bf16,fp16,compile', '--trial-time', '4');
+    expect(Object.values(trials).map((it) => 'reason' in it && it.reason)).toEqual([
+      'ValueError: no file.py',
+      'its process crashed with status 139',
+      'the GPU ran out of memory',
+      'it took longer than 4 s; raise --trial-time to let it finish',
+    ]);
+    expect(isRunning(Number(folder.text('pid')))).toBe(false);
+    expect(stdout).toContain('Nothing helped.');
+  });
+
+  test('neither a wrong output nor a gain that does not come again can win', async () => {
+    const folder = withModel(
+      [
+        `if ${TF32} and not luck: luck.append(not os.path.exists("used")); open("used", "w")`,
+        `gpu.launch(1 if ${BF16} or any(luck) else 4)`,
+        `return y.map(lambda it: it * 1.03) if ${BF16} else y`,
+      ],
+      'luck = []',
+    );
+    const { trials } = await tuned(folder, 'tf32,bf16');
+    expect(trials).toMatchObject({
+      tf32: { outcome: 'no-gain', measuredAgain: true },
+      bf16: { outcome: 'output-differs' },
+    });
+    expect(readdirSync(folder.path)).not.toContain('timings.versus.json');
+  });
+
+  test.each([
+    ['random numbers', 'return torch.rand([4])', { output: 'equal', checked: 'seeded' }],
+    ['a tiny error', `return y.map(lambda it: it + 2e-7 * (${TF32}))`, { output: 'close' }],
+    ['no result', 'return None', { output: 'unverified' }],
+    ['a result that never repeats', 'return torch.tensor(list(os.urandom(9)))', { output: 'unverified' }],
+    ['NaN', 'return torch.tensor([float("nan")])', { output: 'unverified' }],
+    ['a class that is off by one', `gpu.read_back(); return [998 + (${TF32})]`, { output: 'differs' }],
+  ])('checks what it can of %s', async (_, result, expected) => {
+    const { trials } = await tuned(withModel(['gpu.launch(0.2)', result]), 'tf32');
+    expect(trials.tf32).toMatchObject(expected);
+  });
+
+  test("a compiler cannot win by folding the CPU's work, or by keeping a stale input", async () => {
+    const folds = withModel([`if not ${COMPILED}: time.sleep(0.005)`, 'gpu.launch(1); return y']);
+    expect((await tuned(folds, 'compile')).trials.compile).toHaveProperty(
+      'reason',
+      expect.stringMatching(/left out the CPU's/),
+    );
+    const stale = withModel(
+      ['calls.append(1); gpu.launch(0.2)', `return y if ${COMPILED} or len(calls) < 12 else other`],
+      'calls, other = [], torch.rand([4])',
+    );
+    expect((await tuned(stale, 'compile')).trials.compile.outcome).toBe('output-differs');
+  });
+
+  test.each(['measure', 'the probe'])(
+    'Ctrl-C in %s keeps the finished trials, and leaves no process',
+    async (way) => {
+      const folder = withModel([
+        `if ${BF16}:`,
+        '    helper = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(100)"])',
+        '    print("pids", os.getpid(), helper.pid, file=open("pids", "w"), flush=True); sum(range(10**12))',
+        `gpu.launch(1 if ${TF32} else 4); return y`,
+      ]);
+      const args = [...TUNE, '--cures', 'tf32,bf16'];
+      const running = way === 'measure' ? folder.measure(...args) : folder.python(PROBE, ...args);
+      const pids = await vi.waitFor(() => pidsIn(folder.text('pids')), 60_000);
+      running.child.kill('SIGINT');
+      expect((await running).status).toBe(130);
+      await vi.waitFor(() => expect(pids.filter(isRunning)).toEqual([]), 10_000);
+      expect(trialsIn(folder)).toMatchObject({
+        tf32: { outcome: 'faster', isWinner: false },
+        bf16: { outcome: 'skipped', reason: 'stopped' },
+      });
+    },
+  );
+
+  test.each([
+    [['--cures', 'tf32,magic'], /no cure "magic"\. Choose from: channels-last, tf32/],
+    [['--versus', 'model.py:make'], /--tune cannot go with --versus/],
+    [['--trial-time', '0'], /trial time must be/],
+    [[], /The workload failed[^]*model\.py", line \d+[^]*ZeroDivisionError/],
+  ])('%j is refused with its cause, and the earlier file stays', async (args, message) => {
+    const folder = withModel(['1 / 0']);
+    folder.write('timings.json', EARLIER);
+    expect((await folder.python(PROBE, ...TUNE, ...args)).stderr).toMatch(message);
+    expect(folder.text('timings.json')).toBe(EARLIER);
+  });
+});
