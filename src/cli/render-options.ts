@@ -19,6 +19,7 @@ const PROP_FLAGS = [
   'silentAudio',
   'entry',
   'gpuName',
+  'versusName',
   'shape',
 ] as const;
 
@@ -110,7 +111,7 @@ async function propsIn(path: string): Promise<Partial<Props>> {
 }
 
 /** These belong to the measurement that they were chosen for. */
-const OF_ONE_MEASUREMENT = ['entry', 'gpuName', 'workloadName', 'versus'];
+const OF_ONE_MEASUREMENT = ['entry', 'gpuName', 'workloadName', 'versus', 'versusName', 'codeChange'];
 
 /** `over` wins, and its measurement drops what `base` said of another. */
 export function laidOver<Base extends Partial<Props>>(base: Base, over: Partial<Props>): Base {

@@ -78,6 +78,7 @@ export function addRenderCommand(program: Command): void {
     .description('render a measurement as a video, with subtitles, a cover and the text of a post')
     .option('--timings <file>', `the measurement (default: ${shownPath(defaultPaths.timings)})`, filled)
     .option('--versus <file>', 'a second measurement: makes the film of before and after', filled)
+    .option('--versus-name <text>', 'what to call the second one', filled)
     .option('--entry <n>', 'which configuration of a summary file, from 1', asProp('entry', Number))
     .option('--gpu-name <name>', 'the GPU, where the file names none', filled)
     .option('--name <text>', "what to call the work, in place of the file's own name for it", filled);

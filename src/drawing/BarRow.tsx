@@ -18,11 +18,12 @@ interface BarRowProps {
   /** The bar's length and colour while they are not yet the row's own. */
   filled?: number;
   fill?: string;
-  /** Shows the figure and the note. */
+  /** These show the figure and the note. */
   read?: number;
+  noted?: number;
 }
 
-export function BarRow({ row, from, morph = 1, filled, fill, read = 1 }: BarRowProps) {
+export function BarRow({ row, from, morph = 1, filled, fill, read = 1, noted = read }: BarRowProps) {
   const theme = useTheme();
   const { lane, name, figure, note } = row;
   const [moved, arrived] = [easeInOut(morph), part(morph, 0.6, 1)];
@@ -43,7 +44,7 @@ export function BarRow({ row, from, morph = 1, filled, fill, read = 1 }: BarRowP
       )}
       <Text label={name} opacity={arrived} />
       <Text label={figure} color={theme[lane.color]} opacity={arrived * read} />
-      <Text label={note} color={note?.align === 'end' ? inkOn(color) : color} opacity={arrived * read} />
+      <Text label={note} color={note?.align === 'end' ? inkOn(color) : color} opacity={arrived * noted} />
     </g>
   );
 }

@@ -19,8 +19,8 @@ export interface BarRow {
 }
 
 const TALLEST_ROW = 164;
-const GAP_SHARE = 0.13;
-const CAPTION_SHARE = 0.48;
+const GAP_SHARE = 0.17;
+const CAPTION_SHARE = 0.5;
 const NOTE_PADDING = 18;
 
 function noteOf(text: string, { track, filled = 0 }: Lane, { typesetter }: Kit): Label {
@@ -31,7 +31,7 @@ function noteOf(text: string, { track, filled = 0 }: Lane, { typesetter }: Kit):
     : typesetter.line(text, style, inset({ ...track, right: end }, NOTE_PADDING, 2), 'end');
 }
 
-/** Up to six bars on one scale, one under another, in the middle of `room`. A long name is shortened, never a figure. */
+/** Up to seven bars on one scale, one under another, in the middle of `room`. A long name is shortened, never a figure. */
 export function barRowsOf(readings: NotedReading[], room: Box, kit: Kit): BarRow[] {
   const { typesetter, layout } = kit;
   const pitch = Math.min(TALLEST_ROW * layout.typeScale, heightOf(room) / (readings.length - GAP_SHARE));

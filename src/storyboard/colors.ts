@@ -87,8 +87,8 @@ function surfacesAround(background: string | undefined, accent: string) {
     : { background, edge, panel: tint('#fff', 0.8, background), code: tinted };
 }
 
-function syntaxOf({ code, text, faint, event, timer, cpu }: Palette): Theme['syntax'] {
-  const litRows = [event, timer, cpu].map((color) => tint(color, HIGHLIGHT, code));
+function syntaxOf({ code, text, faint, event, timer, cpu, wrong }: Palette): Theme['syntax'] {
+  const litRows = [event, timer, cpu, wrong].map((color) => tint(color, HIGHLIGHT, code));
   const own = SYNTAX[isDark(code) ? 'dark' : 'light'];
   const wanted = { ...own, plain: text, type: event, punctuation: faint, comment: faint, stressed: timer };
   const entries = Object.entries(wanted).map(([kind, color]) => [kind, legible(color, code, ...litRows)]);

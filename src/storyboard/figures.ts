@@ -3,6 +3,7 @@ import { formatNumber, MS_PER_UNIT, roundToDigits, type TimeUnit, unitFor } from
 import type { Words } from './words';
 
 const SMALL_CHANGE = 1.1;
+const LEAST_SHARE = 1e-4;
 
 /** The one unit in which a film's times are compared. */
 export function unitOf(shortestMs: number, longestMs: number): TimeUnit {
@@ -41,6 +42,12 @@ export function intervalOf([low, high]: [number, number], { notation }: Words): 
   const digits = greater < SMALL_CHANGE ? 3 : greater < 10 ? 2 : 1;
   const options = { minimumFractionDigits: digits, maximumFractionDigits: digits };
   return `${ends.map((it) => localized(it, notation.tag, options)).join('–')}×`;
+}
+
+/** A share that may be minute, such as a rounding error. */
+export function percentOfTiny(share: number, { notation }: Words): string {
+  const percent = (it: number) => `${formatNumber(it * 100, notation, 2)}%`;
+  return share > 0 && share < LEAST_SHARE ? `<\u00a0${percent(LEAST_SHARE)}` : percent(share);
 }
 
 /** Never 100%, unless it is all. */

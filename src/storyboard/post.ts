@@ -1,3 +1,4 @@
+import { type Credits, SEPARATOR } from './footer';
 import { shortenTo } from './typography/shorten';
 
 /** Telegram counts UTF-16 units, as `String.length` does. */
@@ -53,4 +54,16 @@ export function fitPost(
   }
   warnings.add(`The post has ${whole.length} characters, and Telegram takes ${CAPTION_LIMIT}.`);
   return whole;
+}
+
+/** A post's last paragraph: whose numbers these are, how far to trust them, and the signature. */
+export function provenanceOf(
+  credits: Credits,
+  measuredAt: string | undefined,
+  quote: Quoting,
+  brief: boolean,
+) {
+  const remarks = brief ? [] : [...credits.minorCaveats, measuredAt?.slice(0, 10)];
+  const parts = [...credits.names.map(quote.name), ...credits.caveats, ...remarks];
+  return [parts.filter(Boolean).join(SEPARATOR), quote.signature(credits.channel)];
 }

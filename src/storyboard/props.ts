@@ -41,6 +41,9 @@ export const propsSchema = z.strictObject({
   timings: measurement(z.string().min(1)),
   /** The measurement after, for the comparison film. */
   versus: measurement(z.string()).optional(),
+  versusName: z.string().optional(),
+  /** The author's own lines, for the act "change". */
+  codeChange: z.strictObject({ before: z.string().max(2000), after: z.string().max(2000) }).optional(),
   film: z.enum(FILM_NAMES).optional(),
   /** Names are checked in films/acts, which has the list. */
   acts: z
@@ -108,6 +111,7 @@ function faultOf(issue: z.core.$ZodIssue): string {
   if (issue.code !== 'unrecognized_keys') return `Invalid prop "${path}": ${issue.message}.`;
   const kinds: Record<string, [string, string[]]> = {
     colors: ['colour', COLOR_NAMES],
+    codeChange: ['key', ['before', 'after']],
     acts: ['card key', Object.keys(ownCard.shape)],
   };
   const [kind, names] = kinds[String(issue.path[0])] ?? ['prop', PROP_NAMES];

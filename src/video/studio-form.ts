@@ -1,4 +1,4 @@
-import { zColor } from '@remotion/zod-types';
+import { zColor, zTextarea } from '@remotion/zod-types';
 import { z } from 'zod';
 import { PALETTE } from '../common/palette';
 import { ACT_NAMES } from '../films/acts';
@@ -20,6 +20,7 @@ const {
   entry,
   gpuName,
   workloadName,
+  versusName,
   logo,
 } = propsSchema.shape;
 
@@ -39,6 +40,8 @@ export const studioForm: z.ZodObject = z.object({
   locale,
   timings: z.string().min(1).describe('A file under public/.'),
   versus: z.string().optional().describe('A second file, for the comparison film.'),
+  versusName,
+  codeChange: z.object({ before: zTextarea(), after: zTextarea() }).optional(),
   film,
   acts: z.array(z.enum(ACT_NAMES)).optional(),
   channel,

@@ -4,25 +4,23 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { analyze } from '../../src/measurement/analysis/analyze';
 import { chooseRun } from '../../src/measurement/formats/read';
 import { LOCALES } from '../../src/storyboard/words';
-import { CASES, DEFAULT_PROPS, EXAMPLE_CHANNEL, PAIRS } from '../support/cases';
-import { look, openReel, type Sight } from './audit/look';
+import { CASES, EXAMPLE_CHANNEL, FILMS, PAIRS, propsOf } from '../support/cases';
+import { look, openReel, restsOf, type Sight } from './audit/look';
 import {
   barFaults,
   marginFaults,
   medianFaults,
   raceFaults,
   readingFaults,
+  rowFaults,
   textFaults,
   timesIn,
 } from './audit/rules';
-import { openStage, picturesOf } from './support';
+import { boardFrom, openStage, picturesOf } from './support';
 
 const stage = openStage();
 const lookAtAll = openReel(stage);
-const propsOf = (name: string, more = {}) => ({ ...DEFAULT_PROPS, ...(CASES[name] ?? PAIRS[name]), ...more });
 const wordsOf = (sight: Sight) => sight.texts.map((it) => it.text.replace(/\u00a0/g, ' ')).join('\n');
-/** The cover, then each act at rest. */
-const RESTS = [0, 71, 149, 227, 294];
 const SECONDS = [6, 6.5, 6.5, 6];
 const CLOSE_UP = 97;
 
@@ -45,7 +43,7 @@ async function keep(name: string, props: object) {
   const folder = process.env.AUDIT_FRAMES;
   if (!folder) return;
   mkdirSync(folder, { recursive: true });
-  for (const [index, png] of (await picturesOf(stage, props, RESTS)).entries()) {
+  for (const [index, png] of (await picturesOf(stage, props, restsOf(boardFrom(props)))).entries()) {
     writeFileSync(join(folder, `${name.replace(/\W+/g, '-')}.${index}.png`), png);
   }
 }
@@ -55,10 +53,7 @@ function auditEach(title: string, names: string[], format: object, audit: typeof
   describe(title, () => {
     let sights: Sight[][];
     beforeAll(async () => {
-      sights = await lookAtAll(
-        names.map((name) => propsOf(name, format)),
-        RESTS,
-      );
+      sights = await lookAtAll(names.map((name) => propsOf(name, format)));
     });
     test.each(names)('%s keeps the rules of the picture', async (name) => {
       await keep(`${title} ${name}`, propsOf(name, format));
@@ -92,19 +87,27 @@ function auditExplainer(name: string, props: any, sights: Sight[]) {
   if (!name.startsWith('long names')) expect(sights.map(wordsOf).join()).not.toContain('…');
 }
 
-function auditComparison(name: string, { locale }: any, sights: Sight[]) {
-  expect([
-    ...sights.flatMap((sight) => textFaults(sight, locale)),
-    ...sights.slice(1).flatMap((sight, act) => readingFaults(sight, SECONDS[act])),
-    ...(name === 'contradictory clocks' ? [] : raceFaults(sights[2], locale)),
-    ...medianFaults(sights[3], locale),
-  ]).toEqual([]);
+/** The rules of scale, by the kind of act that they hold for. */
+const SCALE_RULES = { after: raceFaults, samples: medianFaults, race: rowFaults, change: rowFaults };
+
+function auditFilm(name: string, props: any, sights: Sight[]) {
+  const { locale } = props;
+  const { acts, schedule } = boardFrom(props);
+  const ofActs = acts.flatMap(({ kind }, act) => {
+    const [sight, { from, to }] = [sights[act + 1], schedule.acts[act]];
+    const hasScale = !(name === 'contradictory clocks' && kind === 'after');
+    return [
+      ...readingFaults(sight, (to - from) / 12),
+      ...((hasScale && SCALE_RULES[kind]?.(sight, locale)) || []),
+    ];
+  });
+  expect([...sights.flatMap((sight) => textFaults(sight, locale)), ...ofActs]).toEqual([]);
   expect(sights.map(wordsOf).join()).not.toContain('…');
 }
 
 for (const locale of LOCALES) {
   auditEach(`in ${locale}`, Object.keys(CASES), { locale }, auditExplainer);
-  auditEach(`the comparison in ${locale}`, Object.keys(PAIRS), { locale }, auditComparison);
+  auditEach(`other films in ${locale}`, Object.keys({ ...PAIRS, ...FILMS }), { locale }, auditFilm);
 }
 
 const FORMATS = {
@@ -121,12 +124,20 @@ const VARIED = [
   'long names, driver, every caveat',
 ];
 
+const VARIED_FILMS = ['a CUDA graph', 'old files', 'every kind of trial'];
+
 for (const [title, format] of Object.entries(FORMATS)) {
   auditEach(title, VARIED, format, auditExplainer);
-  auditEach(`the comparison, ${title}`, ['a CUDA graph', 'old files'], format, auditComparison);
+  auditEach(`other films, ${title}`, VARIED_FILMS, format, auditFilm);
 }
 
 describe('the comparison', () => {
+  test('is found out where a trial is off its scale', async () => {
+    const plant = `document.querySelectorAll('[data-row-bar]')[1].setAttribute('width', 300)`;
+    const [sight] = await look(stage, propsOf('every kind of trial'), [161], plant);
+    expect(rowFaults(sight, 'ru')).toEqual([expect.stringMatching(/^scale/)]);
+  });
+
   test.each([
     [
       149,
@@ -184,7 +195,7 @@ test('two measurements give different captions and bars', async () => {
 });
 
 test('right and wrong differ by shape, dots are real samples, and names stay text', async () => {
-  const [timer, events, checklist] = await look(stage, propsOf('markup'), RESTS.slice(2));
+  const [timer, events, checklist] = await look(stage, propsOf('markup'), [149, 227, 294]);
   expect([timer.marks, events.marks, checklist.dots]).toEqual([['wrong'], ['right'], 21]);
   expect(wordsOf(events)).toContain(`<b>"A" & 'B'</b> · <b>"A" & 'B'</b>`);
   const [summary] = await look(stage, propsOf('summary'), [294]);

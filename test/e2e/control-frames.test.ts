@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import pixelmatch from 'pixelmatch';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { CASES, DEFAULT_PROPS, PAIRS } from '../support/cases';
+import { propsOf } from '../support/cases';
 import { openStage, picturesOf } from './support';
 
 const stage = openStage();
@@ -20,9 +20,7 @@ test.each([
   ['checklist', 'a slow tail', 290],
   ['race', 'a CUDA graph', 149],
 ])('the %s looks as its control frame does', async (name, measurement, frame) => {
-  const [png] = await picturesOf(stage, { ...DEFAULT_PROPS, ...(CASES[measurement] ?? PAIRS[measurement]) }, [
-    frame,
-  ]);
+  const [png] = await picturesOf(stage, propsOf(measurement), [frame]);
   const drawn = PNG.sync.read(png);
   if (process.env.npm_lifecycle_event === 'control-frames') {
     writeFileSync(

@@ -1,10 +1,10 @@
 import { storyboardOf } from '../../src/films/storyboard';
 import { parseProps } from '../../src/storyboard/props';
 import { sentencesOf } from '../../src/storyboard/captions';
-import { CASES, DEFAULT_PROPS, PAIRS } from '../support/cases';
+import { propsOf } from '../support/cases';
 
 export const boardOf = (name: string, props: object = {}): any =>
-  storyboardOf(parseProps({ ...DEFAULT_PROPS, ...(CASES[name] ?? PAIRS[name]), ...props }));
+  storyboardOf(parseProps(propsOf(name, props)));
 
 export const spaced = (text: string) => text.replace(/\u00a0/g, ' ');
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SHAPES } from '../../src/storyboard/layout';
 import { LOCALES } from '../../src/storyboard/words';
-import { CALLS, CASES, PAIRS, recordedCall } from '../support/cases';
+import { CALLS, CASES, FILMS, PAIRS, recordedCall } from '../support/cases';
 import { boardOf, footerOf, saidIn, spaced, warningsOf } from './board';
 
 const formats = LOCALES.flatMap((locale) => SHAPES.map((shape) => ({ locale, shape })));
@@ -25,7 +25,7 @@ test.each([
   ['a slowdown', 'wrong', /4\.4× slower.*Launches: 227 instead of 1.*4\.33–4\.41×/],
   ['the same code', 'info', /A tie.*No difference found.*0\.995–1\.016×/],
   ['two percent', 'wrong', /1\.9% slower.*It is not noise.*1\.018–1\.020×/],
-  ['TF32', 'right', /7\.8× faster \/ GPU work: 2\.79 ms instead of 21\.8 ms.*Nearly the same output/],
+  ['TF32', 'right', /differs by 0\.026%.*7\.8× faster \/ GPU work: 2\.79 ms instead of 21\.8 ms/],
   ['another output', 'caution', /^Never mind the time: the output differs.*Different output/],
   [
     'old files',
@@ -107,10 +107,11 @@ function expectSound(board: any) {
   expect(JSON.stringify([board.acts, board.cover, board.post])).not.toMatch(
     /null|NaN[^ ]|∞|Infinity|undefined| \?/,
   );
-  expect(board.acts[2].scene.ticks.length).toBeGreaterThan(1);
+  for (const { kind, scene } of board.acts)
+    if (kind === 'samples') expect(scene.ticks.length).toBeGreaterThan(1);
 }
 
-test.each(Object.keys(PAIRS))('%s fits in every language and shape', (name) => {
+test.each(Object.keys({ ...PAIRS, ...FILMS }))('%s fits in every language and shape', (name) => {
   for (const format of formats) expectSound(boardOf(name, format));
 });
 

@@ -110,7 +110,6 @@ export const PAIRS: Record<string, any> = {
   'a slowdown': swapped(GRAPH),
   'the same code': pair('test/fixtures/pairs/same-code'),
   'two percent': pair('test/fixtures/pairs/two-percent'),
-  TF32: swapped(pair('test/fixtures/pairs/tf32')),
   'another output': {
     ...GRAPH,
     timings: withOutputs(GRAPH.timings, { sameShape: true, absolute: 3, relative: 0.5 }),
@@ -130,6 +129,44 @@ export const PAIRS: Record<string, any> = {
     gpuName: 'RTX 4090',
   },
   'contradictory clocks': { timings: timed(0.05, 40, 0.06), versus: fixture('linear') },
+};
+
+/** A made-up trial of a cure that gives this speed-up. */
+export const trial = (name: string, speedup: number, more: object = {}) => {
+  const times = { beforeMs: Array(12).fill(10), afterMs: Array(12).fill(10 / speedup) };
+  return { cures: [name], name, ...times, outputs: { sameShape: true, relative: 0 }, ...more };
+};
+
+const GRAPH_LINES = [
+  'call()  # Warm up.',
+  'graph = torch.cuda.CUDAGraph()',
+  'with torch.cuda.graph(graph):',
+  '    result = call()',
+];
+
+const TRIALS = [
+  trial('tf32', 1.01),
+  trial('graph', 4.9, { name: 'CUDA graph', lines: GRAPH_LINES, setupSeconds: 21.4, again: trial('', 4.4) }),
+  trial('bf16', 0.5),
+  trial('channels_last + torch.compile', 9, { outputs: { sameShape: true, relative: 0.4 } }),
+  trial('no-grad', 1, { skipped: 'already' }),
+  trial('compile', 1, { failed: 'RuntimeError' }),
+  trial('channels-last', 1.3),
+];
+
+/** Props by case, for the films whose acts and length follow their input. */
+export const FILMS: Record<string, any> = {
+  'every kind of trial': { ...GRAPH, timings: { ...GRAPH.timings, trials: TRIALS } },
+  TF32: swapped(pair('test/fixtures/pairs/tf32')),
+  "the author's change": {
+    ...pair('test/fixtures/pairs/odd-vocab'),
+    versusName: 'padded',
+    codeChange: {
+      before: 'head = nn.Linear(768, 50257)\nlogits = head(x)',
+      after:
+        'head = nn.Linear(768, 50304, bias=False, device="cuda", dtype=torch.bfloat16)\nlogits = head(x)',
+    },
+  },
 };
 
 /** Props by case: the recordings with a timeline, those without, then the edges of what a measurement can be. */
@@ -171,3 +208,9 @@ export const CASES: Record<string, any> = {
   },
   summary: { timings: SUMMARY, entry: 2, gpuName: 'RTX 4090' },
 };
+
+export const propsOf = (name: string, more: object = {}) => ({
+  ...DEFAULT_PROPS,
+  ...(CASES[name] ?? PAIRS[name] ?? FILMS[name]),
+  ...more,
+});

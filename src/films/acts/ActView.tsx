@@ -4,8 +4,10 @@ import type { AnyAct } from '.';
 import { AfterView } from './after/AfterView';
 import { CallView } from './call/CallView';
 import { CardView } from './card/CardView';
+import { ChangeView } from './change/ChangeView';
 import { ChecklistView } from './checklist/ChecklistView';
 import { EventsView } from './events/EventsView';
+import { RaceView } from './ranking/RaceView';
 import { SamplesView } from './samples/SamplesView';
 import { TimerView } from './timer/TimerView';
 
@@ -17,6 +19,8 @@ const VIEWS: { [Of in AnyAct as Of['kind']]: ComponentType<ViewProps<Of>> } = {
   card: CardView,
   after: AfterView,
   samples: SamplesView,
+  race: RaceView,
+  change: ChangeView,
 };
 
 export function ActView({ act, cues }: { act: AnyAct; cues: Record<string, number> }) {

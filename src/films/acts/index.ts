@@ -5,11 +5,13 @@ import { after } from './after/act';
 import { before } from './before/act';
 import { call } from './call/act';
 import type { cardAct } from './card/act';
+import { change } from './change/act';
 import { changes } from './changes/act';
 import { checklist } from './checklist/act';
 import { events } from './events/act';
 import { samples } from './samples/act';
 import { timer } from './timer/act';
+import { trials } from './trials/act';
 
 /** Every act that a film, or the `acts` prop, can name. */
 export const ACTS = {
@@ -21,6 +23,8 @@ export const ACTS = {
   after,
   samples,
   changes,
+  trials,
+  change,
 };
 
 export type ActName = keyof typeof ACTS;

@@ -1,4 +1,9 @@
+import type { Kit } from '../../storyboard/kit';
+import type { ActName } from '../acts';
+import { hasMoreThanReason } from '../acts/changes/claims';
 import type { FilmRecipe } from '../film';
+import { winnerIn } from '../subjects/change';
+import type { Material } from '../subjects/material';
 import { NEEDS_PAIR, type PairSubject } from '../subjects/pair';
 import { hookOf } from './hook';
 import { postOf } from './post';
@@ -13,18 +18,32 @@ function adviceOf({ story, comparison }: PairSubject): string | undefined {
   return `${why}, so the film claims no speed-up. \`regenerate --versus\` times two versions together.`;
 }
 
+/** Beyond this ratio nobody asks whether the difference is noise. */
+const PLAIN_RATIO = 1.25;
+
+/** Four acts at most. What was changed takes the place of the acts that have least to tell. */
+function actsOf(pair: PairSubject, { change }: Material, { words }: Kit): ActName[] {
+  if (winnerIn(pair)) return ['before', 'trials', 'change', 'after'];
+  if (!change) return ['before', 'after', 'samples', 'changes'];
+  const { speedup = 1 } = pair.comparison;
+  const acts: ActName[] = ['before', 'change', 'after'];
+  if (Math.max(speedup, 1 / speedup) < PLAIN_RATIO) return [...acts, 'samples'];
+  return hasMoreThanReason(pair, words) ? [...acts, 'changes'] : acts;
+}
+
 /** Before and after: how much faster, whether that is more than noise, and why. */
 export const comparison: FilmRecipe = {
   needs: NEEDS_PAIR,
-  make({ pair }, kit) {
+  make(material, kit) {
+    const { pair, change } = material;
     if (!pair) return undefined;
     const advice = adviceOf(pair);
     if (advice) kit.warnings.add(advice);
     return {
-      hook: hookOf(pair),
-      acts: ['before', 'after', 'samples', 'changes'],
+      hook: hookOf(pair, change),
+      acts: actsOf(pair, material, kit),
       credits: pair.credits,
-      post: postOf(pair, kit),
+      post: postOf(pair, material, kit),
       findings: pair.sides.flatMap(({ analysis }, at) =>
         analysis.findings.map(
           ({ code, message }) => `Finding ${code}, ${at === 0 ? 'before' : 'after'}: ${message}`,

@@ -1,19 +1,25 @@
 import type { Hook } from '../../storyboard/cover';
-import { SEPARATOR } from '../../storyboard/footer';
-import { both, type PairSubject } from '../subjects/pair';
+import type { ChangeSubject } from '../subjects/change';
+import { type PairSubject, readingsOf } from '../subjects/pair';
 
-/** The cover: the outcome, over the two times. */
-export function hookOf({ story, sides, say }: PairSubject): Hook {
+/** A change that made it faster. A switch is all that the files show, and may not be all that was changed. */
+const gainOf = ({ story }: PairSubject, change?: ChangeSubject) =>
+  story.outcome === 'faster' && change?.source !== 'switch' ? change : undefined;
+
+export const topicOf = (pair: PairSubject, change?: ChangeSubject) =>
+  pair.story.isOfTwoGpus ? 'gpuTopic' : gainOf(pair, change) ? 'gainTopic' : 'topic';
+
+/** The cover: the outcome, over the two times. A gain is told with how little it took. */
+export function hookOf(pair: PairSubject, change?: ChangeSubject): Hook {
+  const { story, sides, say } = pair;
+  const gain = gainOf(pair, change);
   return {
     tone: story.tone,
-    topic: say((it) => it.comparison[story.isOfTwoGpus ? 'gpuTopic' : 'topic']),
-    lead: say((it) => it.comparison.outcomes[story.outcome].lead),
+    topic: say((it) => it.comparison[topicOf(pair, change)]),
+    lead: gain
+      ? gain.say((it) => it.comparison.change[gain.count === 1 ? 'leadOfOne' : 'lead'])
+      : say((it) => it.comparison.outcomes[story.outcome].lead),
     punch: say((it) => it.comparison.outcomes[story.outcome].punch),
-    readings: both(sides, ({ heading, clock, color, show }) => ({
-      name: heading.join(SEPARATOR),
-      shown: show(clock.median),
-      amount: clock.median,
-      color,
-    })),
+    readings: readingsOf(sides),
   };
 }

@@ -1,42 +1,60 @@
 import { SEPARATOR } from '../../storyboard/footer';
 import type { Kit } from '../../storyboard/kit';
-import { fitPost } from '../../storyboard/post';
+import { fitPost, provenanceOf, type Quoting } from '../../storyboard/post';
 import type { Words } from '../../storyboard/words';
 import { claimsOf } from '../acts/changes/claims';
+import { type ChangeSubject, winnerIn } from '../subjects/change';
+import type { Material } from '../subjects/material';
 import { both, type PairSubject } from '../subjects/pair';
+import { topicOf } from './hook';
 
-/** The outcome, its reason, whether it is more than noise, and the last act's cards as a list. */
-export function postOf(subject: PairSubject, { words, warnings }: Kit) {
+/** A cure is there to be pasted. Anything else is a diff, which keeps only its changed lines when `brief`. */
+function codeOf({ source, lines }: ChangeSubject, quote: Quoting, brief: boolean): string[] {
+  if (source === 'trial') return ['```python', ...lines.map(({ text }) => quote.code(text)), '```'];
+  const kept = lines.filter(({ sign }) => !brief || sign !== ' ');
+  return ['```diff', ...kept.map(({ sign, text }) => `${sign} ${quote.code(text)}`), '```'];
+}
+
+/** The outcome and its reason, the lines that changed, and then the trials or else what the files show. */
+export function postOf(subject: PairSubject, { change, trials }: Material, { words, warnings }: Kit) {
   const { story, sides, credits } = subject;
-  const claims = claimsOf(subject, words);
-  const { outcome, reason, noise, isOfTwoGpus } = story;
+  const { outcome, reason, noise } = story;
+  const tried = winnerIn(subject) && trials;
+  const claims = claimsOf(subject, words).map(({ text, readings = [] }) => {
+    const figures = readings.map(({ name, shown }) => (readings.length > 1 ? shown : `${name} ${shown}`));
+    return [`• ${text}`, figures.join(' → ')].filter(Boolean).join(': ');
+  });
+
   return fitPost(warnings, (quote, brief) => {
     const say = (pick: (words: Words['comparison']) => string) =>
-      subject.say((it) => pick(it.comparison), quote.name);
+      (change ?? subject).say((it) => pick(it.comparison), quote.name);
     const paragraph = [
       say((it) => it.outcomes[outcome].post),
       reason && say((it) => it.reasons[reason].post),
       say((it) => it.noise[noise].post),
     ];
+    const costs = change &&
+      tried && [
+        `${say((it) => it.change.outputs[change.output])}.`,
+        change.isSlowToSetUp && say((it) => it.change.setupPost),
+      ];
     const times = both(sides, ({ heading, clock, facts, show, count }) => {
       const runs = facts.run.sampleCount;
       const basis = runs && !brief ? ` (${words.counts.medianOf(count(runs), runs)})` : '';
       return `${heading.map(quote.name).join(SEPARATOR)}: ${show(clock.median)}${basis}`;
     });
-    const provenance = [
-      ...credits.names.map(quote.name),
-      ...credits.caveats,
-      ...(brief ? [] : [...credits.minorCaveats, sides[1].facts.run.measuredAt?.slice(0, 10)]),
-    ];
     return [
-      [say((it) => (isOfTwoGpus ? it.gpuTopic : it.topic))],
+      [say((it) => it[topicOf(subject, change)])],
       [paragraph.filter(Boolean).join(' ')],
-      times,
-      claims.map(({ text, readings = [] }) => {
-        const figures = readings.map(({ name, shown }) => (readings.length > 1 ? shown : `${name} ${shown}`));
-        return [`• ${text}`, figures.join(' → ')].filter(Boolean).join(': ');
-      }),
-      [provenance.filter(Boolean).join(SEPARATOR), quote.signature(credits.channel)],
+      change ? [...codeOf(change, quote, brief), costs?.filter(Boolean).join(' ') ?? ''] : [],
+      tried
+        ? [
+            say((it) => it.trials.post),
+            ...tried.trials.map(({ name, result }) => `• ${quote.name(name)}: ${result}`),
+          ]
+        : times,
+      tried || (change && brief) ? [] : claims,
+      provenanceOf(credits, sides[1].facts.run.measuredAt, quote, brief),
     ];
   });
 }

@@ -5,14 +5,16 @@ import type { TimeUnit } from '../../measurement/units';
 import { TONE_COLOR } from '../../storyboard/captions';
 import { type Doubt, DOUBTS } from '../../storyboard/caveats';
 import type { ColorName } from '../../storyboard/colors';
+import type { Reading } from '../../storyboard/cover';
 import { changeOf, intervalOf, percentOf, unitOf } from '../../storyboard/figures';
-import { type Credits, shortGpuName } from '../../storyboard/footer';
+import { type Credits, SEPARATOR, shortGpuName } from '../../storyboard/footer';
 import type { Kit } from '../../storyboard/kit';
 import type { Props } from '../../storyboard/props';
+import { screenText } from '../../storyboard/typography/screen-text';
 import type { Words } from '../../storyboard/words';
 import type { Figures, Say } from '../../storyboard/words/say';
 import { type Both, type Story, storyOf } from './pair-story';
-import { type RunSubject, runSubjectOf } from './run';
+import { namesApart, type RunSubject, runSubjectOf } from './run';
 
 /** One of the two measurements, as the explainer would tell it. */
 export interface Side extends RunSubject {
@@ -30,6 +32,7 @@ export interface PairSubject {
   sides: Both<Side>;
   comparison: Comparison;
   story: Story;
+  figures: Figures;
   say: Say;
   unit: TimeUnit;
   credits: Credits;
@@ -52,6 +55,15 @@ export const both = <From, To>(
   [before, after]: Both<From>,
   convert: (it: From, at: 0 | 1) => To,
 ): Both<To> => [convert(before, 0), convert(after, 1)];
+
+/** The two times under their headings. */
+export const readingsOf = (sides: Both<Side>): Both<Reading> =>
+  both(sides, ({ heading, clock, color, show }) => ({
+    name: heading.join(SEPARATOR),
+    shown: show(clock.median),
+    amount: clock.median,
+    color,
+  }));
 
 /** Short, unless the two would then look alike. */
 function gpuNamesOf(names: Both<string | undefined>): Both<string | undefined> {
@@ -100,9 +112,17 @@ export function pairSubjectOf(analyses: Both<Analysis>, props: Props, kit: Kit):
   const medians = clocks.map(({ median }) => median);
   const unit = unitOf(Math.min(...medians), Math.max(...medians));
   // The author's name for the work stands for both, unless the second has one of its own.
-  const hasOwnName = differ(both(analyses, ({ run }) => run.workload.name));
+  const [first, second] = namesApart(analyses.map(({ run }) => run));
+  const ownName = screenText(props.versusName ?? '') || (first === second ? '' : second);
+  const hasOwnName = Boolean(ownName);
+  const sharedName = screenText(props.workloadName ?? '') || first;
   const calls = both(analyses, (analysis, at) =>
-    runSubjectOf(analysis, at === 1 && hasOwnName ? { ...props, workloadName: '' } : props, kit, unit),
+    runSubjectOf(
+      analysis,
+      { ...props, workloadName: at === 1 && hasOwnName ? ownName : sharedName },
+      kit,
+      unit,
+    ),
   );
   const story = storyOf(analyses, comparison, calls);
 
@@ -128,7 +148,7 @@ export function pairSubjectOf(analyses: Both<Analysis>, props: Props, kit: Kit):
   const [before, after] = sides;
   const doubts = doubtsOf(sides, story, words);
   const { speedup, interval, paired } = comparison;
-  const say = kit.sayWith({
+  const figures = {
     before: before.show(before.clock.median),
     after: after.show(after.clock.median),
     change: speedup === undefined ? undefined : changeOf(speedup, words),
@@ -139,6 +159,14 @@ export function pairSubjectOf(analyses: Both<Analysis>, props: Props, kit: Kit):
     versusGpu: gpus[1],
     workload: before.workload,
     versusName: after.workload,
-  });
-  return { sides, comparison, story, say, unit, credits: creditsOf(sides, doubts) };
+  };
+  return {
+    sides,
+    comparison,
+    story,
+    figures,
+    say: kit.sayWith(figures),
+    unit,
+    credits: creditsOf(sides, doubts),
+  };
 }

@@ -1,4 +1,5 @@
 import type { Analysis } from '../../measurement/analysis/analyze';
+import type { Run } from '../../measurement/run';
 import { formatNumber, type TimeUnit } from '../../measurement/units';
 import { caveatsOf } from '../../storyboard/caveats';
 import { type Facts, factsOf } from '../../storyboard/facts';
@@ -11,7 +12,7 @@ import { measuredCall } from '../../storyboard/plot/measured-call';
 import type { Props } from '../../storyboard/props';
 import { screenText } from '../../storyboard/typography/screen-text';
 import type { Words } from '../../storyboard/words';
-import { filled, type Say } from '../../storyboard/words/say';
+import { type Figures, filled, type Say } from '../../storyboard/words/say';
 import { type Story, storyOf } from './run-story';
 
 /** One measurement, ready to be told in one language. Acts, cover, subtitles and post all read from it. */
@@ -20,6 +21,8 @@ export interface RunSubject {
   facts: Facts;
   story: Story;
   call: DrawnCall;
+  /** What `say` puts into placeholders. */
+  figures: Figures;
   say: Say;
   unit: TimeUnit;
   show: (ms: number) => string;
@@ -34,6 +37,15 @@ export interface RunSubject {
 }
 
 const [FORWARD, TRAINING_STEP] = ['model(x)', 'train_step()'];
+
+/** The probe calls unnamed work "model.py:make", of which only the function means anything to a viewer. */
+const nameOf = ({ workload }: Run): string => screenText(workload.name).replace(/^\S+\.py:(?=\S)/, '');
+
+/** The names of several runs, with their files where only those tell them apart. */
+export function namesApart(runs: Run[]): string[] {
+  const [short, full] = [runs.map(nameOf), runs.map(({ workload }) => screenText(workload.name))];
+  return new Set(short).size < new Set(full).size ? full : short;
+}
 
 function gpuNamesOf(
   { busy, whole }: Facts,
@@ -60,8 +72,8 @@ export function runSubjectOf(analysis: Analysis, props: Props, kit: Kit, ownUnit
   const known = (value: number | undefined, write: (value: number) => string) =>
     value === undefined ? undefined : write(value);
   const gpu = run.device.name && screenText(run.device.name);
-  const workload = screenText(props.workloadName ?? '') || screenText(run.workload.name);
-  const say = kit.sayWith({
+  const workload = screenText(props.workloadName ?? '') || nameOf(run);
+  const figures = {
     timer: show(submit),
     events: show(facts.event),
     synced: show(facts.wall),
@@ -75,7 +87,7 @@ export function runSubjectOf(analysis: Analysis, props: Props, kit: Kit, ownUnit
     runs: known(run.sampleCount, (runs) => words.counts.runs(count(runs), runs)),
     gpu: gpu && shortGpuName(gpu),
     workload,
-  });
+  };
 
   // A forward pass cannot stand for a step with a backward one.
   const code = facts.mode === 'training' && props.code === FORWARD ? TRAINING_STEP : screenText(props.code);
@@ -92,7 +104,8 @@ export function runSubjectOf(analysis: Analysis, props: Props, kit: Kit, ownUnit
     facts,
     story,
     call,
-    say,
+    figures,
+    say: kit.sayWith(figures),
     unit,
     show,
     count,

@@ -24,12 +24,18 @@ export const PLACEHOLDERS = {
   now: 'and after',
   versusGpu: "the second measurement's GPU",
   versusName: 'and its name for the work',
+  lines: 'the size of a change, as "2 lines"',
+  error: 'how far the outputs are apart',
+  cure: 'the best cure of --tune',
+  setup: 'the time that it takes to set up',
+  helped: 'the cures that gained, as "2 fixes"',
+  tried: 'how many were tried',
 };
 
 export type Figures = Partial<Record<keyof typeof PLACEHOLDERS, string>>;
 
 /** These hold a user's text. */
-const NAMES = ['gpu', 'workload', 'versusGpu', 'versusName'];
+const NAMES = ['gpu', 'workload', 'versusGpu', 'versusName', 'cure'];
 
 export const PLACEHOLDER = /\{([^{}]*)\}/g;
 

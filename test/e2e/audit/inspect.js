@@ -86,6 +86,10 @@ async function inspect(screenshotWithoutText) {
     }),
     markers: Object.fromEntries(all('[data-marker]').map((it) => [it.dataset.marker, it.getBBox().x])),
     medians: all('[data-median]').map((it) => it.getBBox().x),
+    rows: all('[data-row-bar]').map((bar) => ({
+      figure: bar.parentElement.querySelectorAll('text')[1]?.textContent ?? '',
+      width: bar.getBBox().width,
+    })),
     logos: all('image').map(boxOf),
     marks: all('[data-mark]').map((element) => element.dataset.mark),
     dots: all('[data-part=samples] circle').length,

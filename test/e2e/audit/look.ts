@@ -18,6 +18,7 @@ export interface Sight {
   medians: number[];
   logos: any[];
   marks: string[];
+  rows: { figure: string; width: number }[];
   dots: number;
   lit?: string;
 }
@@ -56,20 +57,23 @@ export function look(stage: Stage, props: object, frames: number[], tamper = '')
   return lookAt(stage, boardFrom(props), frames, tamper);
 }
 
-/** Returns what looks at the same frames of many films, which must have one shape and one length. */
+/** The cover, then each act at rest. */
+export const restsOf = ({ schedule }: Storyboard) => [0, ...schedule.acts.map(({ rest }) => rest)];
+
+/** Returns what looks at many films at rest. They must have one shape. */
 export function openReel(stage: Stage) {
   const outDir = temporaryFolders()();
   beforeAll(async () => {
     const entryPoint = resolve('test/e2e/audit/reel.tsx');
     await bundle({ entryPoint, outDir, rspack: true, enableCaching: false, rspackOverride: withoutStudio });
   });
-  return async (films: object[], frames: number[]): Promise<Sight[][]> => {
+  return async (films: object[]): Promise<Sight[][]> => {
     const reel = films.map(boardFrom);
-    const { schedule } = reel[0];
-    const length = schedule.durationInFrames;
-    const board = { ...reel[0], reel, schedule: { ...schedule, durationInFrames: length * reel.length } };
-    const all = reel.flatMap((_, film) => frames.map((frame) => film * length + frame));
-    const sights = await lookAt({ ...stage, serveUrl: outDir }, board, all);
-    return reel.map((_, film) => sights.slice(film * frames.length, (film + 1) * frames.length));
+    const length = Math.max(...reel.map(({ schedule }) => schedule.durationInFrames));
+    const schedule = { ...reel[0].schedule, durationInFrames: length * reel.length };
+    const board = { ...reel[0], reel, length, schedule };
+    const frames = reel.map((it, film) => restsOf(it).map((frame) => film * length + frame));
+    const sights = await lookAt({ ...stage, serveUrl: outDir }, board, frames.flat());
+    return frames.map(({ length: count }) => sights.splice(0, count));
   };
 }

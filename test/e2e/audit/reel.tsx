@@ -2,8 +2,7 @@
 import { Composition, registerRoot, Sequence, useCurrentFrame } from 'remotion';
 import { GpuTiming } from '../../../src/video/GpuTiming';
 
-function Reel({ board: { reel } }: any) {
-  const length = reel[0].schedule.durationInFrames;
+function Reel({ board: { reel, length } }: any) {
   const index = Math.floor(useCurrentFrame() / length);
   return (
     <Sequence from={index * length} layout="none">

@@ -124,6 +124,25 @@ export function raceFaults(sight: Sight, locale: string) {
   return low <= otherHigh && otherLow <= high ? [] : ['scale: the two calls'];
 }
 
+/** Bars in rows are as long as their figures say: a time, or a speed-up over the first row. */
+export function rowFaults({ rows }: Sight, locale: string) {
+  const timed = rows.flatMap(({ figure, width }) => timesIn(figure, locale).map(({ ms }) => ({ ms, width })));
+  const longest = timed.toSorted((a, b) => b.width - a.width)[0];
+  return rows.flatMap(({ figure, width }) => {
+    const speedup = /быстрее в ([\d,]+)|([\d.]+)× faster/.exec(figure)?.slice(1).join('').replace(',', '.');
+    const [time] = timesIn(figure, locale);
+    const due = speedup
+      ? rows[0].width / Number(speedup)
+      : time
+        ? (longest.width * time.ms) / longest.ms
+        : width;
+    // A speed-up has two digits.
+    return Math.abs(width - due) <= HAIRLINE + due * (speedup ? 0.04 : 0.01)
+      ? []
+      : [`scale: the bar of ${figure}`];
+  });
+}
+
 export function medianFaults(sight: Sight, locale: string) {
   const ticks = sight.texts
     .filter((it) => it.part === 'axis')

@@ -12,17 +12,16 @@ import { Heading } from './Heading';
 
 export function AfterView({ scene, cues }: ViewProps<ReturnType<typeof afterAct>>) {
   const theme = useTheme();
-  const [before, after] = scene.rows;
+  const [before] = scene.rows;
   const arrived = part(cues.rearrange, 0.6, 1);
   const nowX = cues.play > 0 ? mix(...scene.play, cues.play) : -1;
   const finished = ({ finishX }: { finishX: number }) => part(nowX, finishX - 30, finishX);
   return (
     <>
-      <Lanes lanes={before.lanes} from={scene.from} morph={cues.rearrange} />
-      <g opacity={arrived}>
-        <Lanes lanes={after.lanes} />
-        <Text label={scene.note} color={theme.faint} />
-      </g>
+      {scene.rows.map(({ lanes, from }, index) => (
+        <Lanes key={index} lanes={lanes} from={from} morph={cues.rearrange} />
+      ))}
+      <Text label={scene.note} color={theme.faint} opacity={arrived} />
       {scene.rows.map((row, index) => (
         <g key={index} data-side={index}>
           {/* The first time is known from the act before. */}

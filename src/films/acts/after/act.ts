@@ -15,6 +15,7 @@ import { FOOT_HEIGHT, type Row, rowsOf } from './rows';
 const CUES = { ...OPENING, play: [0.92, 3.42], verdict: [3.25, 3.58] } as const;
 
 export interface Runner extends Row {
+  from?: Lane[];
   lanes: Lanes;
   fan: Fan;
   /** Where its time ends. */
@@ -24,7 +25,6 @@ export interface Runner extends Row {
 }
 
 interface AfterScene {
-  from?: Lane[];
   rows: Both<Runner>;
   /** Where the playhead starts and stops. */
   play: [number, number];
@@ -50,6 +50,7 @@ export function afterAct(
     const rest = inset({ ...lanes[1].track, left: xAt(axis, call.end) }, 24, 0);
     return {
       ...row,
+      from: previous.sides?.slice(at, at + 1) ?? (at === 0 ? previous.lanes?.map(emptied) : undefined),
       lanes,
       fan: fanOf(onOneLane(call), lanes, axis, gpuNames, kit),
       finishX: xAt(axis, clock.median),
@@ -80,7 +81,6 @@ export function afterAct(
     cues: CUES,
     captions,
     scene: {
-      from: previous.lanes?.map(emptied),
       rows,
       play: [axis.origin, xAt(axis, longestMs)],
       note: typesetter.line(note, STYLE.note, under, 'end'),

@@ -1,7 +1,7 @@
 import { formatNumber } from '../../../measurement/units';
 import { type Tone, TONE_COLOR } from '../../../storyboard/captions';
 import type { Claim } from '../../../storyboard/cards';
-import { percentOf } from '../../../storyboard/figures';
+import { percentOf, percentOfTiny } from '../../../storyboard/figures';
 import type { Words } from '../../../storyboard/words';
 import { both, type PairSubject, type Side } from '../../subjects/pair';
 import { isChange, type Story } from '../../subjects/pair-story';
@@ -45,7 +45,6 @@ const MEASURES: Record<Topic, Measure> = {
 const CARDS = 4;
 /** A few launches or kernels more or fewer tell nothing. */
 const TELLING_COUNT = 5;
-const LEAST_GAP = 1e-4;
 
 /** A change is ticked or flagged only where it points the way that the time went. */
 function toneOf(variant: string, { tone }: Story): Tone {
@@ -91,9 +90,6 @@ function outputClaims(
       : undefined;
   const variant = likeness.output === 'same' ? (gap ? 'close' : 'same') : paired ? 'differs' : 'bitsDiffer';
   const tone = ({ same: 'right', close: 'right', differs: 'wrong', bitsDiffer: 'caution' } as const)[variant];
-  const percent = (share: number) => `${formatNumber(share * 100, words.notation, 2)}%`;
-  const shown = (share: number) =>
-    share > 0 && share < LEAST_GAP ? `< ${percent(LEAST_GAP)}` : percent(share);
   return [
     {
       tone,
@@ -101,14 +97,22 @@ function outputClaims(
       readings:
         gap === undefined
           ? []
-          : [{ name: words.evidence.outputGap, shown: shown(gap), color: TONE_COLOR[tone] }],
+          : [{ name: words.evidence.outputGap, shown: percentOfTiny(gap, words), color: TONE_COLOR[tone] }],
     },
   ];
 }
 
+const measuredClaims = (subject: PairSubject, words: Words) =>
+  (Object.keys(MEASURES) as Topic[]).flatMap((topic) => claimOf(topic, subject, words));
+
+/** One difference alone is the reason, which the race of the two calls has given already. */
+export const hasMoreThanReason = (subject: PairSubject, words: Words): boolean =>
+  measuredClaims(subject, words).filter(({ claim, isTelling }) => isTelling && claim.tone !== 'neutral')
+    .length > 1;
+
 /** What changed, as far as both files show it, and whether the answer stayed the same. */
 export function claimsOf(subject: PairSubject, words: Words): Claim[] {
-  const measured = (Object.keys(MEASURES) as Topic[]).flatMap((topic) => claimOf(topic, subject, words));
+  const measured = measuredClaims(subject, words);
   const output = outputClaims(subject, words);
   const chosen = measured
     .toSorted((a, b) => Number(b.isTelling) - Number(a.isTelling))

@@ -1,6 +1,7 @@
 /** The comparison: its cover, its acts and its post. */
 export const comparison = {
   topic: 'Before and after',
+  gainTopic: 'Speeding up {workload}',
   gpuTopic: '{gpu} vs {versusGpu}',
 
   outcomes: {

@@ -1,5 +1,6 @@
 import { ENGLISH_NOTATION } from '../../../measurement/units';
 import type { Grammar } from '../grammar';
+import { change, trials } from './change';
 import { comparison } from './comparison';
 import { cures } from './cures';
 import { explainer } from './explainer';
@@ -15,9 +16,14 @@ const grammar: Grammar = {
   counts: {
     kernels: counted('kernel', 'kernels'),
     runs: counted('run', 'runs'),
+    lines: counted('line', 'lines'),
+    cures: counted('fix', 'fixes'),
     medianOf: (shown, count) => (count === 1 ? 'one run' : `median of ${shown} runs`),
   },
 };
 
 /** The keys of `texts` are those of the `words` prop, so they may be added to but not renamed. */
-export const en = { grammar, texts: { ...explainer, cures, comparison, ...labels } };
+export const en = {
+  grammar,
+  texts: { ...explainer, cures, comparison: { ...comparison, trials, change }, ...labels },
+};

@@ -51,6 +51,7 @@ export const labels = {
     mean: 'Mean',
     before: 'Before',
     after: 'After',
+    asItWas: 'As it was',
   },
 
   evidence: {

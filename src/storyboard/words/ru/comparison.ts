@@ -2,6 +2,7 @@ import type { comparison as english } from '../en/comparison';
 
 export const comparison: typeof english = {
   topic: 'До и после',
+  gainTopic: 'Ускоряем {workload}',
   gpuTopic: '{gpu} против {versusGpu}',
 
   outcomes: {

@@ -1,5 +1,6 @@
 import type { en } from '../en';
 import type { Grammar } from '../grammar';
+import { change, trials } from './change';
 import { comparison } from './comparison';
 import { cures } from './cures';
 import { explainer } from './explainer';
@@ -18,9 +19,14 @@ const grammar: Grammar = {
   counts: {
     kernels: counted('ядро', 'ядра', 'ядер'),
     runs: counted('прогон', 'прогона', 'прогонов'),
+    lines: counted('строка', 'строки', 'строк'),
+    cures: counted('правка', 'правки', 'правок'),
     medianOf: (shown, count) =>
       count === 1 ? 'один прогон' : `медиана ${counted('прогона', 'прогонов', 'прогонов')(shown, count)}`,
   },
 };
 
-export const ru: typeof en = { grammar, texts: { ...explainer, cures, comparison, ...labels } };
+export const ru: typeof en = {
+  grammar,
+  texts: { ...explainer, cures, comparison: { ...comparison, trials, change }, ...labels },
+};

@@ -52,6 +52,7 @@ export const labels: typeof english = {
     mean: 'Среднее',
     before: 'Было',
     after: 'Стало',
+    asItWas: 'Как было',
   },
 
   evidence: {

@@ -1,0 +1,61 @@
+import { type BarRow, barRowsOf } from '../../../storyboard/bar-rows';
+import type { DiffLine } from '../../../storyboard/diff';
+import { slice } from '../../../storyboard/geometry';
+import type { Kit } from '../../../storyboard/kit';
+import type { Lane } from '../../../storyboard/lanes';
+import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
+import { type ChangeSubject, NEEDS_CHANGE } from '../../subjects/change';
+import { type PairSubject, readingsOf } from '../../subjects/pair';
+import { type DiffPanel, diffPanelOf } from './diff-panel';
+
+const CUES = {
+  ...OPENING,
+  open: [0.92, 1.25],
+  type: [1.25, 2],
+  shrink: [2.08, 2.92],
+  verdict: [2.83, 3.17],
+} as const;
+
+interface ChangeScene {
+  diff: DiffPanel;
+  bars: { row: BarRow; from?: Lane }[];
+}
+
+/** The most of the stage that the code may take. */
+const CODE_SHARE = 0.62;
+const GAP = 22;
+
+/** The lines go in, and the second bar shrinks. */
+export function changeAct(
+  pair: PairSubject,
+  { source, lines, effect, output, isSlowToSetUp, say }: ChangeSubject,
+  kit: Kit,
+  previous: Handover,
+): Act<'change', ChangeScene, keyof typeof CUES> {
+  const stage = { ...kit.layout.stage, top: kit.layout.stage.top - 12 };
+  const cost: DiffLine[] = isSlowToSetUp
+    ? [{ sign: ' ', text: `# ${say((it) => it.comparison.change.setup)}` }]
+    : [];
+  const diff = diffPanelOf([...lines, ...cost], slice(stage, 0, CODE_SHARE), kit);
+  const rows = barRowsOf(readingsOf(pair.sides), { ...stage, top: diff.panel.bottom + GAP }, kit);
+  const from = previous.sides ?? previous.lanes;
+  return {
+    kind: 'change',
+    name: 'The change',
+    seconds: 6.5,
+    cues: CUES,
+    captions: {
+      tone: pair.story.tone,
+      title: say((it) => it.comparison.change.titles[source]),
+      headline: say((it) => it.comparison.change.effects[effect]),
+      detail: say((it) => it.comparison.change.outputs[output]),
+    },
+    scene: { diff, bars: rows.map((row, at) => ({ row, from: from?.[at] })) },
+    leaves: { sides: rows.map(({ lane }) => lane) },
+  };
+}
+
+export const change = {
+  needs: NEEDS_CHANGE,
+  make: ({ pair, change }, kit, previous) => pair && change && changeAct(pair, change, kit, previous),
+} satisfies ActRecipe;

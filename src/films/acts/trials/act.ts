@@ -1,0 +1,45 @@
+import type { Kit } from '../../../storyboard/kit';
+import { verdictOf } from '../../../storyboard/words/say';
+import type { ActRecipe, Handover } from '../../act';
+import type { RunSubject } from '../../subjects/run';
+import type { TrialsSubject } from '../../subjects/trials';
+import { raceAct, type Runner } from '../ranking/race';
+
+/** With the code as it was, no more rows than this can be read. */
+const MOST_TRIALS = 6;
+
+/** Each cure races the code as it was, which stays on top. */
+function trialsAct(run: RunSubject, { trials, helped, say }: TrialsSubject, kit: Kit, previous: Handover) {
+  const shown = trials.slice(0, MOST_TRIALS);
+  if (shown.length < trials.length)
+    kit.warnings.add(`The video shows the best ${MOST_TRIALS} of ${trials.length} trials.`);
+  const runners: Runner[] = [
+    {
+      name: kit.words.readings.asItWas,
+      shown: run.show(run.facts.whole),
+      color: 'faint',
+      amount: 1,
+      start: 0,
+      side: 0,
+    },
+    ...shown.map(({ name, result, color, share, turn, isWinner }): Runner => ({
+      name,
+      shown: result,
+      color,
+      amount: share,
+      start: 1 + shown.filter((it) => it.turn < turn).length,
+      side: isWinner ? 1 : undefined,
+    })),
+  ];
+  const captions = {
+    tone: helped === 'none' ? 'neutral' : 'right',
+    title: say((it) => it.comparison.trials.title),
+    ...verdictOf(say, (it) => it.comparison.trials.verdicts[helped]),
+  } as const;
+  return raceAct('The trials', runners, captions, kit, previous);
+}
+
+export const trials = {
+  needs: 'a measurement that holds trials: make one with --tune',
+  make: ({ run, trials }, kit, previous) => run && trials && trialsAct(run, trials, kit, previous),
+} satisfies ActRecipe;

@@ -1,0 +1,129 @@
+import { ExpectedError } from '../../common/errors';
+import { type TimedTrial, winnerOf } from '../../measurement/analysis/trials';
+import type { Run } from '../../measurement/run';
+import { changedLinesIn, type DiffLine, diffOf } from '../../storyboard/diff';
+import { percentOfTiny } from '../../storyboard/figures';
+import type { Kit } from '../../storyboard/kit';
+import { codeLinesOf } from '../../storyboard/listing';
+import type { Props } from '../../storyboard/props';
+import { screenText } from '../../storyboard/typography/screen-text';
+import type { Words } from '../../storyboard/words';
+import type { Say } from '../../storyboard/words/say';
+import type { PairSubject } from './pair';
+
+type Cases = Words['comparison']['change'];
+
+/** What was done to the code between the two sides of a pair. */
+export interface ChangeSubject {
+  source: 'author' | 'trial' | 'switch';
+  lines: DiffLine[];
+  count: number;
+  /** The lines of the words that say what the change does, and what became of the output. */
+  effect: keyof Cases['effects'];
+  output: keyof Cases['outputs'];
+  isSlowToSetUp: boolean;
+  say: Say;
+}
+
+export const NEEDS_CHANGE =
+  'a pair and what changed in it: the "codeChange" prop, a winner of --tune, or a recorded switch such as TF32';
+
+/** A shorter set-up is no cost worth telling. */
+const TELLING_SETUP_SECONDS = 5;
+
+/** The settings that a measurement records, with the line that changes each from PyTorch's default. */
+const SWITCHES: { line: string; isSet: (run: Run) => boolean | undefined; effect?: 'tf32' }[] = [
+  {
+    line: 'torch.set_float32_matmul_precision("high")',
+    isSet: (it) => it.software?.tf32Matmul,
+    effect: 'tf32',
+  },
+  {
+    line: 'torch.backends.cudnn.allow_tf32 = False',
+    isSet: ({ software }) => (software?.tf32Cudnn === undefined ? undefined : !software.tf32Cudnn),
+  },
+  { line: 'torch.backends.cudnn.benchmark = True', isSet: (it) => it.execution?.cudnnBenchmark },
+  { line: 'torch.autograd.set_detect_anomaly(True)', isSet: (it) => it.execution?.anomalyMode },
+];
+
+type Found = Pick<ChangeSubject, 'source' | 'lines'> & { effect?: string; trial?: TimedTrial };
+
+function ofAuthor({ codeChange }: Props): Found | undefined {
+  const [before, after] = [codeLinesOf(codeChange?.before ?? ''), codeLinesOf(codeChange?.after ?? '')];
+  // Studio's form starts both as empty texts.
+  if (before.length + after.length === 0) return undefined;
+  const lines = diffOf(before, after);
+  if (changedLinesIn(lines) > 0) return { source: 'author', lines };
+  throw new ExpectedError('Invalid prop "codeChange": "before" and "after" are the same code.');
+}
+
+/** The winner of --tune, where the second side is the one that it was measured as. */
+export const winnerIn = ({ sides, comparison }: PairSubject): TimedTrial | undefined =>
+  comparison.paired ? winnerOf(sides[0].analysis.trials) : undefined;
+
+function ofTrial(pair: PairSubject): Found | undefined {
+  const trial = winnerIn(pair);
+  if (!trial?.lines.length) return undefined;
+  const { code } = pair.sides[0];
+  // The probe's comments are in English.
+  const added = codeLinesOf(trial.lines.map((line) => line.replace(/ {2}# .*/, '')).join('\n'));
+  const wrapsCall = added.some((line) => /\bcall\b/.test(line));
+  const lines: DiffLine[] = [
+    ...(wrapsCall ? [{ sign: ' ', text: `call = lambda: ${code}` } as const] : []),
+    ...added.map((text) => ({ sign: '+', text }) as const),
+    { sign: ' ', text: wrapsCall ? 'call()' : code },
+  ];
+  return { source: 'trial', lines, trial, effect: trial.cures.length > 1 ? 'together' : trial.cures[0] };
+}
+
+function ofSwitches({ sides: [before, after], story }: PairSubject): Found | undefined {
+  const [was, now] = [before.analysis.run, after.analysis.run];
+  const differ = (of: (run: Run) => unknown) =>
+    of(was) !== undefined && of(now) !== undefined && of(was) !== of(now);
+  const flipped = SWITCHES.filter(({ isSet }) => differ(isSet));
+  // With any of these, the switch would take the credit for another change.
+  const isMoreThanSwitch =
+    story.outcome === 'unlike' ||
+    before.gpu !== after.gpu ||
+    differ((it) => it.software?.torch) ||
+    differ((it) => it.execution?.compiled) ||
+    differ((it) => it.execution?.graphed);
+  if (flipped.length === 0 || isMoreThanSwitch) return undefined;
+  const linesOf = (run: Run) => [
+    ...flipped.filter(({ isSet }) => isSet(run)).map((it) => it.line),
+    before.code,
+  ];
+  const effect = flipped.length === 1 && flipped[0]?.isSet(now) ? flipped[0].effect : undefined;
+  return { source: 'switch', lines: diffOf(linesOf(was), linesOf(now)), effect };
+}
+
+export function changeSubjectOf(pair: PairSubject, props: Props, kit: Kit): ChangeSubject | undefined {
+  const found = ofAuthor(props) ?? ofTrial(pair) ?? ofSwitches(pair);
+  if (!found) return undefined;
+  const { source, lines, effect = '', trial } = found;
+  const { words } = kit;
+  const { comparison, sides, story } = pair;
+  const count = changedLinesIn(lines);
+  const error = comparison.paired ? sides[0].analysis.run.pair?.outputs?.relative : undefined;
+  const outputs = { same: error ? 'close' : 'same', different: 'differs', unknown: 'unverified' } as const;
+  const setupSeconds = trial?.setupSeconds ?? 0;
+  const gains = ['faster', 'seemsFaster'].includes(story.outcome);
+  return {
+    source,
+    lines,
+    count,
+    effect:
+      gains && Object.hasOwn(words.comparison.change.effects, effect)
+        ? (effect as ChangeSubject['effect'])
+        : 'other',
+    output: outputs[comparison.likeness.output],
+    isSlowToSetUp: setupSeconds >= TELLING_SETUP_SECONDS,
+    say: kit.sayWith({
+      ...pair.figures,
+      lines: words.counts.lines(sides[0].count(count), count),
+      cure: trial && screenText(trial.name),
+      error: error === undefined ? undefined : percentOfTiny(error, words),
+      setup: trial && `${sides[0].count(Math.round(setupSeconds))}\u00a0${words.notation.units.s}`,
+    }),
+  };
+}

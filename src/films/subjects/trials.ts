@@ -1,0 +1,76 @@
+import { isTimed, type Trial } from '../../measurement/analysis/trials';
+import type { ColorName } from '../../storyboard/colors';
+import { changeOf } from '../../storyboard/figures';
+import type { Kit } from '../../storyboard/kit';
+import { screenText } from '../../storyboard/typography/screen-text';
+import type { Words } from '../../storyboard/words';
+import type { Say } from '../../storyboard/words/say';
+import type { RunSubject } from './run';
+
+type Cases = Words['comparison']['trials'];
+
+export interface ToldTrial {
+  name: string;
+  /** Such as "3.7× faster" or "no difference". */
+  result: string;
+  color: ColorName;
+  /** Its time over that of the code as it was. Each trial has a baseline of its own, so only ratios compare. */
+  share?: number;
+  /** Its place in the order of trying. */
+  turn: number;
+  isWinner: boolean;
+}
+
+/** The cures that --tune ran. */
+export interface TrialsSubject {
+  /** The best first, and last those that cannot be used. */
+  trials: ToldTrial[];
+  helped: keyof Cases['verdicts'];
+  say: Say;
+}
+
+/** From the best outcome to the worst. */
+const OUTCOMES: [Trial['outcome'], keyof Cases['results'], ColorName][] = [
+  ['faster', 'faster', 'accent'],
+  ['no-gain', 'noGain', 'faint'],
+  ['slower', 'slower', 'faint'],
+  ['output-differs', 'outputDiffers', 'wrong'],
+  ['failed', 'failed', 'wrong'],
+];
+
+export function trialsSubjectOf(
+  { analysis, figures, count }: RunSubject,
+  kit: Kit,
+): TrialsSubject | undefined {
+  const { words } = kit;
+  const tried = analysis.trials?.filter(({ outcome }) => outcome !== 'skipped') ?? [];
+  if (tried.length === 0) return undefined;
+  const speedupOf = (trial: Trial) => (isTimed(trial) ? trial.speedup : 0);
+  const trials = OUTCOMES.flatMap(([outcome, result, color]) =>
+    tried
+      .filter((it) => it.outcome === outcome)
+      .sort((a, b) => Number(b.isWinner) - Number(a.isWinner) || speedupOf(b) - speedupOf(a))
+      .map((trial): ToldTrial => {
+        const change = isTimed(trial) ? changeOf(trial.speedup, words) : undefined;
+        return {
+          name: screenText(trial.name),
+          result: kit.sayWith({ ...figures, change })((it) => it.comparison.trials.results[result]),
+          color: trial.isWinner ? 'event' : color,
+          share: isTimed(trial) ? 1 / trial.speedup : undefined,
+          turn: tried.indexOf(trial),
+          isWinner: trial.isWinner,
+        };
+      }),
+  );
+  const gains = tried.filter(({ outcome }) => outcome === 'faster').length;
+  return {
+    trials,
+    helped: gains === 0 ? 'none' : gains === 1 ? 'one' : gains === tried.length ? 'all' : 'some',
+    say: kit.sayWith({
+      ...figures,
+      cure: gains > 0 ? trials[0]?.name : undefined,
+      helped: words.counts.cures(count(gains), gains),
+      tried: count(tried.length),
+    }),
+  };
+}

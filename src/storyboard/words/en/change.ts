@@ -1,0 +1,45 @@
+/** The comparison's act on what --tune tried. */
+export const trials = {
+  title: 'What helped, and what did not',
+  post: 'What was tried:',
+  results: {
+    faster: '{change} faster',
+    noGain: 'no difference',
+    slower: '{change} slower',
+    outputDiffers: 'output differs',
+    failed: 'failed to run',
+  },
+  verdicts: {
+    none: { headline: 'Nothing helped', detail: 'Each fix raced the original code' },
+    one: { headline: '{helped} of {tried} helped', detail: 'It is {cure}' },
+    some: { headline: '{helped} of {tried} helped', detail: 'The best: {cure}' },
+    all: { headline: 'Every fix helped', detail: 'The best: {cure}' },
+  },
+};
+
+/** Its act on the lines that changed. */
+export const change = {
+  leadOfOne: 'One line made it',
+  lead: '{lines} made it',
+  titles: { author: 'The change: {lines}', trial: 'The fix: {lines}', switch: 'What was switched' },
+  setup: 'set-up takes {setup}, once',
+  setupPost: 'Setting it up takes {setup}, once.',
+  effects: {
+    other: '{after} instead of {before}',
+    together: 'Two fixes work together',
+    tf32: 'Tensor cores do the matmuls',
+    bf16: 'bf16 in place of fp32',
+    fp16: 'fp16 in place of fp32',
+    graph: 'One launch for all kernels',
+    compile: 'The compiler fuses kernels',
+    'reduce-overhead': 'Compiled, then graphed',
+    'channels-last': 'Tensors are kept in NHWC',
+    'no-grad': 'Autograd records nothing',
+  },
+  outputs: {
+    same: 'The output is the same to the bit',
+    close: 'The output differs by {error}',
+    differs: 'But the output is not the same',
+    unverified: 'The outputs could not be compared',
+  },
+};

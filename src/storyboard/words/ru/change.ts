@@ -1,0 +1,45 @@
+import type * as english from '../en/change';
+
+export const trials: typeof english.trials = {
+  title: 'Что помогло, а что нет',
+  post: 'Что пробовали:',
+  results: {
+    faster: 'быстрее {change}',
+    noGain: 'без разницы',
+    slower: 'медленнее {change}',
+    outputDiffers: 'результат другой',
+    failed: 'не заработало',
+  },
+  verdicts: {
+    none: { headline: 'Ничего не помогло', detail: 'Каждую правку сравнили с исходником' },
+    one: { headline: 'Помогла {helped} из {tried}', detail: 'Это {cure}' },
+    some: { headline: 'Помогли {helped} из {tried}', detail: 'Лучшая — {cure}' },
+    all: { headline: 'Помогли все правки', detail: 'Лучшая — {cure}' },
+  },
+};
+
+export const change: typeof english.change = {
+  leadOfOne: 'Одна строка — и быстрее',
+  lead: '{lines} — и быстрее',
+  titles: { author: 'Вся правка: {lines}', trial: 'Вся правка: {lines}', switch: 'Что переключили' },
+  setup: 'разовая подготовка: {setup}',
+  setupPost: 'Разовая подготовка занимает {setup}.',
+  effects: {
+    other: '{after} вместо {before}',
+    together: 'Два приёма сразу',
+    tf32: 'Считают тензорные ядра',
+    bf16: 'Считаем в bf16, а не в fp32',
+    fp16: 'Считаем в fp16, а не в fp32',
+    graph: 'Один запуск на все кернелы',
+    compile: 'Компилятор сливает кернелы',
+    'reduce-overhead': 'Компиляция и CUDA graph',
+    'channels-last': 'Тензоры лежат в NHWC',
+    'no-grad': 'Autograd не строит граф',
+  },
+  outputs: {
+    same: 'Результат совпал до бита',
+    close: 'Расхождение в результате — {error}',
+    differs: 'Но результат уже другой',
+    unverified: 'Сверить результаты не удалось',
+  },
+};
