@@ -63,7 +63,7 @@ describe.skipIf(noPython || lacks(SSHD, '-?') || lacks('ssh', '-V'))('measure --
       laptop.measure(...QUICK, ...REMOTE, ...MODEL, '--budget', '2', '--tune', '--cures', 'tf32'),
     );
     expect(laptop.analyze().trials).toMatchObject([{ isWinner: true }]);
-    expect(laptop.read('timings.versus.json').workload.name).toBe('model.py:make + TF32');
+    expect(laptop.read('timings.versus.json').workload.name).toBe('model.py:make, TF32');
     expect(readdirSync(join(server.path, PROJECT))).toEqual(['env', 'model.py']);
   });
 

@@ -2292,7 +2292,7 @@ class Tuning:
         if outcome_of(trial["again"]) != "faster":
             return False
         before, after = reply["results"]
-        after["workload"]["name"] = f"{before['workload']['name']} + {trial['name']}"
+        after["workload"]["name"] = f"{before['workload']['name']}, {trial['name']}"
         self.measurements = [before, after]
         return True
 
