@@ -1,3 +1,5 @@
+import { groups, sum } from 'd3-array';
+
 export const WORK_KINDS = ['kernel', 'upload', 'readback', 'copy', 'fill'] as const;
 export type WorkKind = (typeof WORK_KINDS)[number];
 
@@ -34,6 +36,8 @@ export interface WorkOrigin {
 export interface GpuWork extends Span, WorkOrigin {
   device: string;
   stream: string;
+  /** Only in a trace: the kernel's full name, a copy's size and the operator's inputs. */
+  details?: Pick<OperatorTotal, 'symbol' | 'bytes' | 'shapes' | 'types'>;
   /** When the CPU's call began. Absent where the profiler missed that call. */
   launchUs?: number;
 }
@@ -65,6 +69,14 @@ export interface Call {
   startUs: number;
   returnUs: number;
   endUs: number;
+  /** In a trace, the GPU may be busy with earlier work until then. That time is not this call's. */
+  queuedUntilUs?: number;
+}
+
+/** A long operator or annotation on the CPU. `under` is as in a measurement's lines. */
+export interface HostWork extends Span {
+  name: string;
+  under?: string;
 }
 
 /** What the CPU and the GPU did under a profiler, in order of start. A measurement has one call, from 0. */
@@ -85,9 +97,48 @@ export interface Timeline {
 /** A profiler's file. It holds no event timing, so it is never a `Run`. */
 export interface Trace {
   kind: 'trace';
-  device: { name?: string };
+  device: { name?: string; capability?: string };
+  execution: { compiled?: boolean; graphed: boolean; anomalyMode: boolean };
+  hostWork: HostWork[];
+  /** When first-call set-up is over, where the trace holds any. */
+  setUpUntilUs?: number;
   /** Its work is never empty. */
   timeline: Timeline;
+}
+
+/** Sums up a trace's work, the costliest first: by kernel, and by kernel and operator. */
+export function totalsOf(work: GpuWork[]): Pick<Timeline, 'totals' | 'operators'> {
+  function summed<More>(keyOf: (it: GpuWork) => string, more: (first: GpuWork) => More) {
+    const rows = groups(work, (it) => it.details?.symbol, keyOf).flatMap(([symbol, parts]) =>
+      parts.flatMap(([, part]) =>
+        part.slice(0, 1).map((first) => ({
+          kind: first.kind,
+          name: first.name,
+          symbol,
+          count: part.length,
+          sumUs: sum(part, (it) => it.durationUs),
+          bytes: part.every((it) => it.details?.bytes !== undefined)
+            ? sum(part, (it) => it.details?.bytes)
+            : undefined,
+          ...more(first),
+        })),
+      ),
+    );
+    return rows.sort((a, b) => b.sumUs - a.sumUs);
+  }
+  const originOf = ({ operator, phase, details }: GpuWork) => ({
+    operator,
+    phase,
+    shapes: details?.shapes,
+    types: details?.types,
+  });
+  return {
+    totals: summed(
+      (it) => it.kind,
+      () => ({}),
+    ),
+    operators: summed((it) => JSON.stringify(originOf(it)), originOf),
+  };
 }
 
 export function spanOf(startUs: number, durationUs: number): Span {

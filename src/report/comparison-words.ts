@@ -6,14 +6,12 @@ import {
   type Likeness,
   OUTPUT_TOLERANCE,
 } from '../measurement/analysis/comparison';
-import { gravestFirst, isDoubt } from '../measurement/analysis/findings/finding';
 import type { Run } from '../measurement/run';
 import { formatDuration, formatNumber } from '../measurement/units';
 import { percent } from './quantities';
 import { type RunResult, tagOf } from './report';
 import { areSizesOfOneSweep } from './sweeps';
-import type { Cell } from './table';
-import type { VerdictLine } from './verdict';
+import { type Cell, line, type VerdictLine } from './table';
 
 const LIST = new Intl.ListFormat('en-GB');
 
@@ -22,6 +20,18 @@ const WHY_UNKNOWN = {
   'recorded-apart': [
     'but cannot tell: the same code moves this much between processes',
     'Time both in one process, in alternation: measure --workload a.py:before --versus a.py:after.',
+  ],
+  'wide-spread': [
+    'but cannot tell: the runs spread too widely',
+    'Stop other work on the machine, and raise --samples.',
+  ],
+  'medians-disagree': [
+    'by the ratio within each round, but cannot tell: the two medians do not show it',
+    'Raise --samples.',
+  ],
+  'host-bound': [
+    'but cannot tell: the CPU sets the pace on both GPUs',
+    'Compare the GPUs on a larger batch.',
   ],
   'inconsistent-clocks': ['the clocks contradict each other', undefined],
 } as const;
@@ -33,7 +43,11 @@ const WORK_WARNINGS = {
   unverified: 'work unverified',
 };
 
-const doubtsOf = ({ analysis }: RunResult) => gravestFirst(analysis.findings).filter(isDoubt);
+const REASONS = {
+  work: "The difference is in the GPU's own work.",
+  launches: 'The number of launches makes the difference.',
+  idle: "The GPU's pauses make the difference.",
+};
 
 function differenceOf({ speedup, verdict, unknownBecause }: Comparison): string {
   const why = unknownBecause && WHY_UNKNOWN[unknownBecause][0];
@@ -51,10 +65,9 @@ export function speedupCell(result: RunResult): Cell {
   if (!comparison || !baseline) return { text: 'baseline', tone: 'faint' };
   const difference = differenceOf(comparison) + (comparison.clock === 'wallMs' ? ' (wall clock)' : '');
   const isSweep = areSizesOfOneSweep(baseline, result);
-  const doubts = [baseline, result].flatMap(doubtsOf).map((it) => it.code);
-  const warnings = [...new Set([isSweep ? undefined : WORK_WARNINGS[comparison.work], ...doubts])].filter(
-    Boolean,
-  );
+  const warnings = [
+    ...new Set([isSweep ? undefined : WORK_WARNINGS[comparison.work], ...comparison.doubts]),
+  ].filter(Boolean);
   const text = [difference, ...(isSweep ? ['another size'] : []), ...warnings].join('; ');
   if (warnings.length > 0 || comparison.verdict === 'noise-unknown') return { text, tone: 'warning' };
   return { text, tone: comparison.verdict === 'faster' && !isSweep ? 'good' : 'strong' };
@@ -62,8 +75,9 @@ export function speedupCell(result: RunResult): Cell {
 
 export function intervalText({ comparison }: RunResult): string | undefined {
   if (!comparison?.paired || !comparison.interval) return undefined;
-  const digits = comparison.interval[1] / comparison.interval[0] < 1.02 ? 3 : 2;
-  return `${comparison.interval.map((it) => it.toFixed(digits)).join('–')}×`;
+  const [low, high] = comparison.interval;
+  const ends = high < 1 ? [1 / high, 1 / low] : [low, high];
+  return `${ends.map((it) => it.toFixed(high / low < 1.02 ? 3 : 2)).join('–')}×${high < 1 ? ' slower' : ''}`;
 }
 
 export function likenessCell({ comparison }: RunResult, aspect: Aspect): Cell {
@@ -114,6 +128,12 @@ function apartCaveats(result: RunResult, baseline: RunResult, comparison: Compar
       `It differs from the baseline in ${LIST.format(thatAre('different'))}, so the ratio compares unlike work.`,
     comparison.work === 'output-differs' &&
       "Its output is not bit for bit the baseline's. Another GPU or library may round differently, but so would another precision, such as TF32.",
+    comparison.work === 'same' &&
+      comparison.likeness.workload === 'different' &&
+      'Its code differs, but its output is the same to the last bit.',
+    comparison.work === 'unverified' &&
+      comparison.likeness.workload === 'different' &&
+      'Its code differs, and no output shows that it does the same task.',
     unknown.length > 0 &&
       `A fingerprint is missing, so it is unknown whether it has the baseline's ${LIST.format(unknown)}.`,
     hostDecidesBoth([baseline.analysis, result.analysis], comparison.clock) &&
@@ -145,12 +165,11 @@ export function comparisonVerdict(result: RunResult): VerdictLine[] {
   const cure = comparison.unknownBecause && WHY_UNKNOWN[comparison.unknownBecause][1];
   return [
     { label: 'Change', text: `${times.join(' to ')}: ${text}.`, tone },
-    ...(interval
-      ? [{ label: 'Noise', text: `Timed in alternation; the 99% interval of the speed-up is ${interval}.` }]
-      : []),
+    ...(interval ? [{ label: 'Noise', text: `Timed in alternation; the 99% interval is ${interval}.` }] : []),
+    ...line('Why', comparison.reason && REASONS[comparison.reason]),
     ...caveatsOf(result, baseline, comparison).map((caveat) => ({ label: 'Note', text: caveat })),
     ...[baseline, result].flatMap((side) =>
-      doubtsOf(side).map(({ fact }): VerdictLine => ({
+      side.analysis.diagnosis.doubts.map(({ fact }): VerdictLine => ({
         label: 'Doubt',
         text: `${tagOf(side)} ${fact}`,
         tone: 'warning',

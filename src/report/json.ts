@@ -1,3 +1,5 @@
+import { adviceOf } from '../measurement/analysis/cures';
+import type { Diagnosis } from '../measurement/analysis/diagnosis';
 import type { Finding } from '../measurement/analysis/findings/finding';
 import { spreadOf } from '../measurement/analysis/statistics';
 import type { Clock, Run } from '../measurement/run';
@@ -13,8 +15,18 @@ function clockJson(clock: Clock): object {
   return { min, median, p95, max, spread: spreadOf(clock) };
 }
 
-function findingJson({ code, cause, message }: Finding): object {
-  return { code, cause, message };
+function findingJson({ code, cause, message, share, cure }: Finding): object {
+  return { code, cause, message, share, cure: cure?.code };
+}
+
+function diagnosisJson({ doubts, waste, cures, ...rest }: Diagnosis): object {
+  const [doubtCodes, wasteCodes] = [doubts, waste].map((findings) => findings.map((it) => it.code));
+  return {
+    ...rest,
+    doubts: doubtCodes,
+    waste: wasteCodes,
+    cures: cures.map((it) => ({ ...it, advice: adviceOf(it) })),
+  };
 }
 
 function telemetryJson(run: Run): object | undefined {
@@ -43,6 +55,7 @@ export function formatJson(results: Result[]): string {
     file: result.file,
     entry: result.entry,
     ...(result.kind === 'run' ? runJson(result) : { profiled: true, ...result.analysis }),
+    diagnosis: diagnosisJson(result.analysis.diagnosis),
     verdict: verdictOf(result).map(({ label, text }) => ({ label, text })),
     findings: result.analysis.findings.map(findingJson),
   }));

@@ -1,6 +1,7 @@
 import { comparisonVerdict } from './comparison-words';
 import { originOf, type Result, runsOf, tagOf } from './report';
-import { type VerdictLine, verdictOf } from './verdict';
+import type { VerdictLine } from './table';
+import { verdictOf } from './verdict';
 
 /** With more results than this, each gets only its time and what is wrong with it. */
 const FULL_VERDICTS = 2;

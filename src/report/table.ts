@@ -16,6 +16,15 @@ export interface Cell {
   tone?: 'strong' | 'good' | 'warning' | 'faint';
 }
 
+/** One answer of the few that open a report. */
+export interface VerdictLine extends Cell {
+  label: string;
+}
+
+/** Nothing where there is no text. */
+export const line = (label: string, text: string | false | undefined, tone?: Cell['tone']): VerdictLine[] =>
+  text ? [{ label, text, tone }] : [];
+
 /** A row's label, and its value for one subject: nothing where that was not recorded. */
 export type Fact<T> = [label: string, value: (subject: T) => string | Cell | undefined];
 

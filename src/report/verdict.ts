@@ -1,34 +1,14 @@
 import type { Analysis } from '../measurement/analysis/analyze';
-import type { Breakdown } from '../measurement/analysis/breakdown';
 import { cacheOf } from '../measurement/analysis/comparison';
 import { slowdownReasons } from '../measurement/analysis/findings/conditions';
-import {
-  counted,
-  type Finding,
-  gravestFirst,
-  isCaution,
-  isDoubt,
-  isWaste,
-  wholePercent,
-} from '../measurement/analysis/findings/finding';
+import { counted, gravestFirst, isCaution, wholePercent } from '../measurement/analysis/findings/finding';
 import { coveringClock } from '../measurement/analysis/lesson';
 import type { TraceAnalysis } from '../measurement/analysis/trace-analysis';
-import type { WorkTotals } from '../measurement/analysis/work-totals';
 import { formatDuration, formatNumber, roundToDigits } from '../measurement/units';
-import { WORK_NAMES } from './quantities';
+import { causeLines, cureLines } from './diagnosis-words';
 import type { Result } from './report';
-import type { Cell } from './table';
-
-/** One answer of the few that open a report. */
-export interface VerdictLine extends Cell {
-  label: string;
-}
-
-/** Two clocks this close agree. */
-const AGREEMENT = 1.05;
-
-const line = (label: string, text: string | undefined, tone?: Cell['tone']): VerdictLine[] =>
-  text ? [{ label, text, tone }] : [];
+import { line, type VerdictLine } from './table';
+import { timeLines } from './time-words';
 
 function callTime({ run, lesson, slowTail }: Analysis): string {
   if (lesson.kind === 'inconsistent-clocks') return 'Unknown: the clocks contradict each other.';
@@ -46,132 +26,73 @@ function callTime({ run, lesson, slowTail }: Analysis): string {
   return `${time} (${method})${slowTail ? `, but ${formatDuration(slowTail.meanMs)} on average` : ''}.`;
 }
 
-function naiveTimer({ run, lesson }: Analysis): string | undefined {
+function naiveTimer({ run, lesson, timer, diagnosis }: Analysis): string | undefined {
   if (lesson.kind === 'inconsistent-clocks') return undefined;
   const shows = `A timer with no sync shows ${formatDuration(run.submitMs.median)}`;
-  if (lesson.kind === 'too-short') return `${shows}: that is the launch, and says nothing of the GPU.`;
-  if (lesson.kind === 'no-early-return' && lesson.cause === 'no-gpu-work')
-    return `${shows}, which is right: there is nothing to wait for.`;
+  if (diagnosis.pace === 'launch') return `${shows}: that is the launch, and says nothing of the GPU.`;
+  if (diagnosis.pace === 'no-gpu') return `${shows}, which is right: there is nothing to wait for.`;
+  if (timer === 'agrees') return `${shows}, which agrees only because the call holds the CPU to its end.`;
   // Of the numbers as shown, so that the reader's own division agrees.
   const ratio = roundToDigits(coveringClock(run, lesson).median) / roundToDigits(run.submitMs.median);
   if (!Number.isFinite(ratio)) return `${shows}: it misses the whole call.`;
-  if (ratio <= AGREEMENT) return `${shows}, which agrees only because the call holds the CPU to its end.`;
+  if (ratio <= 1) return `${shows}: that is the CPU's time, and not the GPU's.`;
   return `${shows}: ${ratio < 1.5 ? wholePercent(1 - 1 / ratio) : `${formatNumber(ratio)} times`} too low.`;
 }
 
-function gpuTime({ busyMs, idleMs, idleShare }: Breakdown, work?: WorkTotals): string {
-  if (busyMs === 0) return 'No work.';
-  const main = work?.mainWork;
-  const most =
-    main &&
-    ` The costliest work is ${main.kind === 'kernel' ? main.label : WORK_NAMES[main.kind].toLowerCase()}, with ${wholePercent(main.share)}.`;
-  const idle =
-    idleShare >= 0.005
-      ? `, idle for ${formatDuration(idleMs)} (${wholePercent(idleShare)})`
-      : ', all of the time';
-  return `Busy for ${formatDuration(busyMs)}${idle}.${most ?? ''}`;
-}
-
-function cpuTime({ cpu, totalMs }: Breakdown): string | undefined {
-  if (!cpu) return undefined;
-  const heldMs = cpu.launchMs + cpu.waitMs + cpu.otherMs;
-  const parts = Object.entries({
-    launching: cpu.launchMs,
-    'waiting for the GPU': cpu.waitMs,
-    'on other work': cpu.otherMs,
-  })
-    .filter(([, ms]) => ms > heldMs / 100)
-    .map(([what, ms]) => `${formatDuration(ms)} ${what}`);
-  return parts.length > 0
-    ? `${parts.join(', ')}${heldMs < 0.75 * totalMs ? '; free for the rest' : ''}.`
-    : undefined;
-}
-
-function whereTimeGoes(breakdown: Breakdown, findings: Finding[], work?: WorkTotals): VerdictLine[] {
-  return [
-    ...line('GPU', gpuTime(breakdown, work)),
-    ...line('CPU', cpuTime(breakdown)),
-    ...findings.filter(isWaste).flatMap(({ fact }) => line('Why', fact, 'warning')),
-  ];
-}
-
-function trust({ run }: Analysis, findings: Finding[]): VerdictLine[] {
-  const doubts = findings.filter(isDoubt);
+function trust({ run, findings, diagnosis: { doubts } }: Analysis): VerdictLine[] {
   // With these the median is still a true time.
-  const answer = doubts.every(({ code }) => code === 'not-finite' || code === 'slow-tail')
-    ? 'With care.'
-    : 'Not as it stands.';
-  if (doubts.length > 0) return line('Trust', [answer, ...doubts.map((it) => it.fact)].join(' '), 'warning');
-  const [caution] = findings.filter(isCaution);
+  const isTrue = doubts.every(({ code }) => ['not-finite', 'slow-tail', 'compiling'].includes(code));
+  if (doubts.length > 0)
+    return line(
+      'Trust',
+      [isTrue ? 'With care.' : 'Not as it stands.', ...doubts.map((it) => it.fact)].join(' '),
+      'warning',
+    );
+  const caution = gravestFirst(findings).find(isCaution);
   if (caution?.code === 'throttled') {
     return line(
       'Trust',
       `Yes, for this card under sustained load: its clocks dropped (${slowdownReasons(run).join(', ')}).`,
     );
   }
-  return caution ? line('Trust', `Roughly. ${caution.fact}`) : line('Trust', 'Yes.', 'good');
-}
-
-/** For a call with nothing wrong. */
-function nextStep(breakdown: Breakdown | undefined, work?: WorkTotals, tf32IsOff = false): string {
-  if (!breakdown) return 'This file has only the three clocks. The torch probe records where the time goes.';
-  const kind = work?.mainWork?.kind ?? 'kernel';
-  if (kind !== 'kernel')
-    return 'Nothing waits needlessly. Move fewer bytes, or overlap the copies with compute on another stream.';
-  const inFp32 = tf32IsOff && /gemm_f32f32_f32f32|sgemm/.test(work?.topKernels[0]?.name ?? '');
-  const cure = inFp32
-    ? "TF32 (torch.set_float32_matmul_precision('high')) or bf16"
-    : 'a lower precision, or fusion with torch.compile';
-  return `The GPU sets the pace, so only less work for it is faster: ${cure}.`;
-}
-
-/** The gravest doubt's cure comes first, since the rest may change once it is mended. */
-function cures(findings: Finding[]): string {
-  const grave = [findings.find(isDoubt), ...findings.filter(isWaste)].flatMap((it) => it?.cure ?? []);
-  return grave.join(' ') || (findings.find((it) => it.cure && it.code !== 'throttled')?.cure ?? '');
+  return caution ? line('Trust', `Roughly. ${caution.message}`) : line('Trust', 'Yes.', 'good');
 }
 
 function runVerdict(analysis: Analysis): VerdictLine[] {
-  const { run, lesson, breakdown, work } = analysis;
-  const findings = gravestFirst(analysis.findings);
+  const { run, lesson, breakdown, diagnosis, trials } = analysis;
   const isQueueFull = lesson.kind === 'no-early-return' && lesson.cause === 'full-queue';
   return [
     ...line('Call', callTime(analysis), 'strong'),
     ...line('Timer', naiveTimer(analysis)),
     // For a call this short, the profiler's time would be a second answer beside the first line's.
-    ...(breakdown && lesson.kind !== 'too-short' ? whereTimeGoes(breakdown, findings, work) : []),
-    ...line(
-      'Why',
-      isQueueFull ? 'The launch queue is full, so each launch waits for a kernel to end.' : undefined,
-    ),
-    ...trust(analysis, findings),
-    ...line('Try', cures(findings) || nextStep(breakdown, work, run.software?.tf32Matmul === false)),
+    ...(breakdown && lesson.kind !== 'too-short' ? timeLines(breakdown, analysis) : []),
+    ...causeLines(diagnosis),
+    ...line('Why', isQueueFull && 'The launch queue is full, so each launch waits for a kernel to end.'),
+    ...trust(analysis),
+    ...cureLines(analysis, run.source === 'torch' && !trials),
   ];
 }
 
 function traceVerdict(analysis: TraceAnalysis): VerdictLine[] {
-  const { breakdown, kernels } = analysis;
-  const waste = gravestFirst(analysis.findings).filter(isWaste);
-  const isOftenIdle = !breakdown.starved && breakdown.idleShare > 0.1;
-  const idleness =
-    'The GPU idles between launches, but no more than a profiler or a very short call explains.';
+  const { step, diagnosis } = analysis;
+  const { breakdown, count, kernels, gpus } = step;
+  const size = `${counted(kernels, 'kernel')} in ${formatDuration(breakdown.totalMs)}`;
+  const eachGpu = gpus.map(({ device, busyMs }) => `GPU ${device} is busy for ${formatDuration(busyMs)}`);
+  const isOftenIdle = diagnosis.pace === 'gpu' && breakdown.idleShare > 0.1 && !breakdown.hiddenSync;
+  const doubts = diagnosis.doubts.filter(({ code }) => code !== 'profiled').map((it) => it.fact);
+  const shape =
+    'The shape, but not the times: a profiler slows the CPU. For figures to publish, run measure.';
   return [
+    ...line('Trace', count > 1 ? `One typical step of ${count} has ${size}.` : `${size}.`, 'strong'),
     ...line(
-      'Trace',
-      `${counted(kernels.count, 'kernel')} in ${formatDuration(breakdown.totalMs)} of calls.`,
-      'strong',
+      'GPUs',
+      gpus.length > 1 && `${eachGpu.join('; ')}. Below, they count as busy while any of them works.`,
     ),
-    ...whereTimeGoes(breakdown, waste, analysis),
-    ...line('Why', isOftenIdle ? idleness : undefined),
-    ...line(
-      'Trust',
-      'The shape, but not the times: a profiler slows the CPU. For figures to publish, run measure.',
-    ),
-    ...line(
-      'Try',
-      cures(waste) ||
-        (isOftenIdle ? 'Run measure, which times the call with no profiler.' : nextStep(breakdown, analysis)),
-    ),
+    ...timeLines(breakdown, analysis),
+    ...causeLines(diagnosis),
+    ...line('Why', isOftenIdle && 'The GPU idles between launches, but no more than a profiler explains.'),
+    ...line('Trust', [...doubts, shape].join(' '), doubts.length > 0 ? 'warning' : undefined),
+    ...cureLines(analysis, false),
   ];
 }
 

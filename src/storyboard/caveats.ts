@@ -1,46 +1,60 @@
+import type { Analysis } from '../measurement/analysis/analyze';
 import { slowdownReasons } from '../measurement/analysis/findings/conditions';
-import type { FindingCode } from '../measurement/analysis/findings/finding';
-import type { Facts } from './facts';
+import { type DoubtCode, type FindingCode, gravestFirst } from '../measurement/analysis/findings/finding';
+import type { Run } from '../measurement/run';
 import type { Credits } from './footer';
 import type { Words } from './words';
 
 type Caveat = keyof Words['caveats'];
-export type Doubt = [FindingCode, Caveat];
 
-/** Findings that put a time in doubt, and so a ratio of two times. The gravest first. */
-export const DOUBTS: Doubt[] = [
-  ['output-differs', 'outputDiffers'],
-  ['launch-blocking', 'launchBlocking'],
-  ['shared-gpu', 'sharedGpu'],
-  ['profiled', 'profiled'],
-  ['not-finite', 'notFinite'],
-];
+/** Where `words.caveats` has the name of each doubt. */
+export const DOUBT_KEYS: Record<DoubtCode, Caveat> = {
+  'inconsistent-clocks': 'inconsistent',
+  'no-gpu-work': 'noGpuWork',
+  'missed-work': 'wallClock',
+  'output-differs': 'outputDiffers',
+  'launch-blocking': 'launchBlocking',
+  'shared-gpu': 'sharedGpu',
+  profiled: 'profiled',
+  'cold-start': 'coldStart',
+  'not-finite': 'notFinite',
+  compiling: 'compiling',
+  'slow-tail': 'slowTail',
+};
 
-function slowdownOf({ run }: Facts): Caveat {
+/** A film of one measurement opens on these, so its footer need not repeat them. */
+const ON_THE_COVER: FindingCode[] = ['inconsistent-clocks', 'no-gpu-work', 'missed-work', 'slow-tail'];
+
+/** The samples' own card shows these. */
+const MINOR_KEYS: Partial<Record<FindingCode, Caveat>> = {
+  'few-samples': 'fewSamples',
+  drift: 'drift',
+  noisy: 'noisy',
+};
+
+function slowdownOf(run: Run): Caveat {
   const reasons = slowdownReasons(run);
   if (reasons.includes('temperature')) return 'overheated';
   return reasons.includes('power limit') ? 'powerLimit' : 'throttled';
 }
 
 /** What qualifies a measurement's numbers, the gravest first. */
-export function caveatsOf(facts: Facts, words: Words): Pick<Credits, 'caveats' | 'minorCaveats'> {
-  const { run, found } = facts;
-  const those = (...rows: [Caveat, boolean][]) =>
-    rows.flatMap(([name, holds]) => (holds ? words.caveats[name] : []));
+export function caveatsOf(
+  { run, findings, diagnosis }: Analysis,
+  words: Words,
+): Pick<Credits, 'caveats' | 'minorCaveats'> {
+  const found = (code: FindingCode) => findings.some((it) => it.code === code);
+  const keys: (Caveat | false)[] = [
+    ...diagnosis.doubts.map(({ code }) => !ON_THE_COVER.includes(code) && DOUBT_KEYS[code]),
+    found('autograd-on') && 'autogradOn',
+    run.conditions?.cache === 'cold' && 'coldCache',
+    found('after-profiler') && 'afterProfiler',
+    run.source === 'driver' && 'driver',
+    found('throttled') && slowdownOf(run),
+  ];
+  const named = (key?: Caveat | false) => (key ? words.caveats[key] : []);
   return {
-    caveats: those(
-      ...DOUBTS.map(([code, name]): [Caveat, boolean] => [name, found(code)]),
-      ['autogradOn', found('autograd-on')],
-      ['coldCache', run.conditions?.cache === 'cold'],
-      ['afterProfiler', found('after-profiler')],
-      ['driver', run.source === 'driver'],
-      [slowdownOf(facts), found('throttled')],
-    ),
-    // The samples' own card shows these.
-    minorCaveats: those(
-      ['fewSamples', found('few-samples')],
-      ['drift', found('drift')],
-      ['noisy', found('noisy')],
-    ),
+    caveats: keys.flatMap(named),
+    minorCaveats: gravestFirst(findings).flatMap(({ code }) => named(MINOR_KEYS[code])),
   };
 }

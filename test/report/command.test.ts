@@ -110,7 +110,7 @@ it.each([
 it.each([
   ['pairs/two-percent', 'pairs/two-percent.versus', '1', 3, /^Failed: .* over 1% slower/],
   ['pairs/two-percent', 'pairs/two-percent.versus', '5', 0, /^$/],
-  ['pairs/same-code', 'pairs/same-code.versus', '0', 0, /^$/],
+  ['pairs/same-code', 'pairs/same-code.versus', '1', 0, /^$/],
   ['measurements/resnet50-eager-1', 'measurements/resnet50-eager-2', '5', 0, /noise-unknown.*--versus/],
 ])('%s against %s with --fail-slower %s exits with %d', (baseline, other, percent, status, message) => {
   const files = [baseline, other].map((name) => fixturePath(`${name}.json`));

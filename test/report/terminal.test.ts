@@ -68,16 +68,20 @@ describe('the verdict', () => {
       .split('\n\n')[0]
       .replaceAll('\u00a0', ' ');
 
-  it('opens with five answers', () => {
+  it('opens with its answers', () => {
     expect(opening(fixture('calls/prepare-then-run')).split('\n')).toEqual([
       'a.json',
       '  Call    51.7 ms (median of 50 runs, warm cache).',
       '  Timer   A timer with no sync shows 30.3 ms: 1.71 times too low.',
-      '  GPU     Busy for 21.4 ms, idle for 30.2 ms (59%). The costliest work is matmul, with 100%.',
+      '  GPU     Busy for 21.4 ms, idle for 30.2 ms (59%).',
+      "  Work    The GPU's time goes to matmul 100%.",
       '  CPU     30.2 ms on other work; free for the rest.',
       '  Why     The GPU is idle for 59% of the time, while the CPU spends 30.2 ms on other work than launching.',
+      '  Why     The GPU spends 100% of its time on fp32 products, which do not use the tensor cores.',
       '  Trust   Yes.',
-      "  Try     Do that work ahead of the call, as a DataLoader's workers do, or move it to the GPU.",
+      '  Try     Do that work ahead of the call, or move it to the GPU. At best, the call gets 2.4 times as fast.',
+      expect.stringMatching(/^ {2}Then +Allow TF32 .* 1\.7 times as fast\.$/),
+      expect.stringMatching(/^ {2}Tune .*--tune/),
     ]);
   });
 
@@ -133,7 +137,9 @@ describe('several runs', () => {
     [fullMeasurement(20), '2× faster'],
     [fullMeasurement(42), '5% slower'],
     [fullMeasurement(40.1), '1.00×, within noise'],
-    [fullMeasurement(20, { fingerprint: 'w2' }), '2× faster; unlike work'],
+    [fullMeasurement(20, { fingerprint: 'w2' }), '2× faster'],
+    [fullMeasurement(20, { fingerprint: 'w2' }, { output: undefined }), '2× faster; work unverified'],
+    [fullMeasurement(20, { fingerprint: 'w2' }, { device: { name: 'Other GPU' } }), '2× faster; unlike work'],
     [fullMeasurement(20, { inputFingerprint: 'i2' }), '2× faster; unlike work'],
     [fullMeasurement(20, {}, { source: 'driver' }), '2× faster; unlike work'],
     [fullMeasurement(20, {}, { output: { check: 'matches', sha256: 'o2' } }), '2× faster; output differs'],

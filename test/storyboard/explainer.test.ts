@@ -70,7 +70,7 @@ test.each([
     /worked for 21.4 ms/,
     /data ahead$/,
   ],
-  ['a sync inside', /hides a sync/, /waits in it for 21.5 ms/, /2× too low/, /43.1 ms/, /sync out$/],
+  ['a sync inside', /hides a sync/, /saves 1% at most/, /2× too low/, /43.1 ms/, /no_grad\(\)$/],
   [
     'a side stream',
     /misses work/,
@@ -92,9 +92,16 @@ test.each([
   ['a short kernel', /the launch/, /outlasts/, /only the launch/, /mostly the launch.*0.864 µs/, /batch/],
   ['a slow tail', /slow runs/, /does not wait/, /too low/, /mean is 18.8 ms/, /hides slow runs.*stalls it$/],
   ['a training step', /off by/, /works through \d+ kernels/, /too low/, /Right/, /whole step$/],
-  ['a scaled training step', /hides a sync/, /15.0 ms/, /by luck/, /worked for 28.4 ms/, /fused optimizer$/],
+  [
+    'a scaled training step',
+    /hides a sync/,
+    /saves 6% at most/,
+    /by luck/,
+    /worked for 28.4 ms/,
+    /whole step$/,
+  ],
   ['autograd on', /off by/, /works through \d+ kernels/, /too low/, /Right/, /Add eval\(\) and no_grad\(\)$/],
-  ['a full queue', /timer/, /queue is full/, /CPU’s time/, /Right/, /Fuse/],
+  ['a full queue', /timer/, /queue is full/, /CPU’s time/, /Right/, /no_grad/],
 ])('%s: the cover and each act say the main fact, and the last line the cure', (name, ...patterns) => {
   expect(saidIn(name)).toEqual(patterns.map((pattern) => expect.stringMatching(pattern)));
 });

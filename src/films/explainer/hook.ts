@@ -23,8 +23,10 @@ export function hookOf({ story, facts, say, show }: RunSubject, { readings: name
     timerAgrees: ['caution', timer, events],
     timerDiffers: ['caution', timer, events],
     gpuIdle: ['caution', { ...whole, color: 'cpu' }, gpu],
-    hiddenSync: ['caution', facts.wait === undefined ? timer : waiting, whole],
-    blockingCopy: ['caution', facts.wait === undefined ? timer : waiting, whole],
+    // The wait beside the whole call would promise a gain that a cheap sync does not hold.
+    hiddenSync:
+      story.call === 'cheapSync' ? ['caution', { ...whole, color: 'cpu' }, gpu] : ['caution', waiting, whole],
+    blockingCopy: ['caution', waiting, whole],
     missedWork: ['wrong', { ...events, color: 'timer' }, whole],
     noGpuWork: ['wrong', { ...timer, name: names.cpuWorks }, gpu],
     tooShort:

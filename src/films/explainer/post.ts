@@ -21,7 +21,9 @@ export function postOf(subject: RunSubject, { words, warnings }: Kit) {
       say((it) => it.call[story.call].post),
       say((it) => it.timer[story.timer].post),
       say((it) => it.post[why]),
-      say((it) => it.cures[story.cure].post),
+      ...[...new Set([story.card, ...story.cures.slice(0, brief ? 1 : 2)])].map((key) =>
+        say((it) => it.cures[key].post),
+      ),
     ];
     const provenance = [
       gpu && quote.name(gpu),

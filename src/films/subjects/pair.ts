@@ -3,7 +3,7 @@ import { type Comparison, compare } from '../../measurement/analysis/comparison'
 import type { Clock } from '../../measurement/run';
 import type { TimeUnit } from '../../measurement/units';
 import { TONE_COLOR } from '../../storyboard/captions';
-import { type Doubt, DOUBTS } from '../../storyboard/caveats';
+import { DOUBT_KEYS } from '../../storyboard/caveats';
 import type { ColorName } from '../../storyboard/colors';
 import type { Reading } from '../../storyboard/cover';
 import { changeOf, intervalOf, percentOf, unitOf } from '../../storyboard/figures';
@@ -39,14 +39,6 @@ export interface PairSubject {
 }
 
 export const NEEDS_PAIR = 'two measurements: give the second with --versus, or the "versus" prop';
-
-/** The gravest first. Missed work comes last, as the wall clock stands in for the events. */
-const DOUBTS_OF_RATIO: Doubt[] = [
-  ['no-gpu-work', 'noGpuWork'],
-  ...DOUBTS,
-  ['slow-tail', 'slowTail'],
-  ['missed-work', 'wallClock'],
-];
 
 const differ = ([a, b]: Both<unknown>) => a !== b;
 const union = (lists: string[][]) => [...new Set(lists.flat())];
@@ -87,11 +79,10 @@ function reasonFigures(sides: Both<Side>, { reason }: Story): Figures {
 }
 
 /** What casts doubt on the ratio itself, the gravest first. */
-function doubtsOf(sides: Both<Side>, { task }: Story, { caveats }: Words): string[] {
-  const found = DOUBTS_OF_RATIO.filter(([code]) => sides.some(({ facts }) => facts.found(code))).map(
-    ([, name]) => name,
+function doubtsOf({ doubts }: Comparison, { task }: Story, { caveats }: Words): string[] {
+  return [...doubts.map((code) => DOUBT_KEYS[code]), ...(task === 'same' ? [] : [task])].map(
+    (key) => caveats[key],
   );
-  return [...found, ...(task === 'same' ? [] : [task])].map((name) => caveats[name]);
 }
 
 function creditsOf(sides: Both<Side>, doubts: string[]): Credits {
@@ -124,7 +115,7 @@ export function pairSubjectOf(analyses: Both<Analysis>, props: Props, kit: Kit):
       unit,
     ),
   );
-  const story = storyOf(analyses, comparison, calls);
+  const story = storyOf(comparison);
 
   const gpus = gpuNamesOf(both(calls, (it) => it.gpu));
   const names = [calls[0].workload, addedTo(calls[0].workload, calls[1].workload)];
@@ -146,7 +137,7 @@ export function pairSubjectOf(analyses: Both<Analysis>, props: Props, kit: Kit):
   });
 
   const [before, after] = sides;
-  const doubts = doubtsOf(sides, story, words);
+  const doubts = doubtsOf(comparison, story, words);
   const { speedup, interval, paired } = comparison;
   const figures = {
     before: before.show(before.clock.median),

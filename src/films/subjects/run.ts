@@ -82,6 +82,7 @@ export function runSubjectOf(analysis: Analysis, props: Props, kit: Kit, ownUnit
     busy: known(facts.busy, show),
     idle: known(facts.idleShare, percentOf),
     wait: known(facts.wait, show),
+    saving: known(analysis.diagnosis.cheapSyncShare, (share) => percentOf(Math.max(share, 0.01))),
     mean: known(facts.mean, show),
     kernels: known(facts.kernels, (kernels) => words.counts.kernels(count(kernels), kernels)),
     runs: known(run.sampleCount, (runs) => words.counts.runs(count(runs), runs)),
@@ -116,7 +117,7 @@ export function runSubjectOf(analysis: Analysis, props: Props, kit: Kit, ownUnit
     workload,
     credits: {
       names: gpu ? [shortGpuName(gpu), workload] : [workload],
-      ...caveatsOf(facts, words),
+      ...caveatsOf(analysis, words),
       channel: screenText(props.channel),
       logo: props.logo ? logoOf(props.logo) : undefined,
     },

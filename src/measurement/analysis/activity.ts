@@ -7,7 +7,6 @@ const LONG_PAUSE_US = 500;
 
 /** What the GPU and the CPU did in a timeline, on the profiler's clock but without its own stalls. */
 export interface Activity {
-  calls: number;
   totalMs: number;
   busyMs: number;
   /** Kernels, copies and fills. */
@@ -29,22 +28,32 @@ export interface Activity {
 
 const ms = (intervals: Intervals) => lengthOf(intervals) / US_PER_MS;
 
-export function activityOf({ calls, work, launches, waits, overhead, totals, busyUs }: Timeline): Activity {
+const hostOf = ({ calls, overhead }: Timeline) =>
+  without(union(calls.map((it) => [it.startUs, it.returnUs])), covered(overhead));
+
+const pausesOf = (timeline: Timeline) =>
+  without(hostOf(timeline), covered([...timeline.launches, ...timeline.waits]));
+
+/** Where the CPU did other work than launching or waiting. */
+export const longPausesOf = (timeline: Timeline, pauses = pausesOf(timeline)) =>
+  pauses.filter(([start, end]) => end - start > LONG_PAUSE_US);
+
+export function activityOf(timeline: Timeline): Activity {
+  const { calls, work, launches, waits, overhead, totals, busyUs } = timeline;
   const busy = covered(work);
-  const stalls = covered(overhead);
-  const whole = without(union(calls.map((it) => [it.startUs, it.endUs])), without(stalls, busy));
-  const host = without(union(calls.map((it) => [it.startUs, it.returnUs])), stalls);
-  const pauses = without(host, covered([...launches, ...waits]));
-  const longPauses = pauses.filter(([start, end]) => end - start > LONG_PAUSE_US);
+  const own = union(calls.map((it) => [Math.max(it.startUs, it.queuedUntilUs ?? 0), it.endUs]));
+  const whole = without(own, without(covered(overhead), busy));
+  const [host, pauses] = [hostOf(timeline), pausesOf(timeline)];
+  const longPauses = longPausesOf(timeline, pauses);
   const waitsByKind = rollups(
     waits,
-    (spans) => sum(spans, (it) => it.busyUs),
+    // Other waits are for work that must be done anyway, so a slow copy counts before a somewhat longer one.
+    (spans) => sum(spans, (it) => it.busyUs * (it.kind === 'pageable-copy' ? 2 : 1)),
     (it) => it.kind,
   );
   const lastWait = greatest(waits, endOf);
   const awaited = lastWait ? work.filter((it) => it.startUs < endOf(lastWait)) : [];
   return {
-    calls: calls.length,
     totalMs: Math.max(ms(whole), busyUs / US_PER_MS),
     busyMs: busyUs / US_PER_MS,
     pieces: sum(totals, (it) => it.count),
@@ -53,7 +62,7 @@ export function activityOf({ calls, work, launches, waits, overhead, totals, bus
     waitMs: Math.min(ms(host), sum(waits, (it) => it.busyUs) / US_PER_MS),
     pauseMs: ms(pauses),
     longPauseMs: ms(longPauses),
-    idlePauseMs: ms(without(longPauses, busy)),
+    idlePauseMs: ms(without(without(longPauses, busy), [[-Infinity, own[0]?.[0] ?? 0]])),
     waitKind: greatest(waitsByKind, ([, us]) => us)?.[0],
     awaitedMs: sum(awaited, (it) => it.busyUs) / US_PER_MS,
   };

@@ -1,14 +1,20 @@
 import type { Run } from '../run';
 import type { Breakdown } from './breakdown';
 import { clockBeyondWall, missesWork } from './clocks';
+import { type Diagnosis, diagnose } from './diagnosis';
+import { type Evidence, evidenceOf } from './evidence';
 import { clockFindings } from './findings/clocks';
 import { conditionFindings } from './findings/conditions';
 import type { Finding, FindingCode } from './findings/finding';
 import { NO_GPU_WORK, resultFindings } from './findings/result';
-import { seriesFindings, slowTailFinding } from './findings/series';
+import { seriesFindings } from './findings/series';
+import { slowWorkFindings } from './findings/slow-work';
+import { stallFindings } from './findings/stalls';
 import { waitingFindings } from './findings/waiting';
-import { coveringClock, type Lesson, lessonOf } from './lesson';
-import { fillsEventTime, ranNothing, runBreakdown } from './run-breakdown';
+import { coveringClock, type Lesson, lessonOf, type TimerVerdict, timerVerdictOf } from './lesson';
+import { type GpuShares, gpuSharesOf } from './operators';
+import { type Pace, paceOf } from './pace';
+import { fillsEventTime, isMostlyLaunch, ranNothing, runBreakdown } from './run-breakdown';
 import { type SlowTail, slowTailOf } from './slow-tail';
 import { type Throughput, throughputOf } from './throughput';
 import { judgeTrials, type Trial } from './trials';
@@ -19,9 +25,12 @@ export type { Finding };
 /** With these, the time between the events holds something else than this call's true work. */
 const NOT_ONLY_WORK: FindingCode[] = ['missed-work', 'shared-gpu', 'profiled', 'output-differs'];
 
-export interface Analysis {
+export interface Analysis extends GpuShares {
   run: Run;
+  diagnosis: Diagnosis;
   lesson: Lesson;
+  /** How a timer with no sync fares. */
+  timer: TimerVerdict;
   findings: Finding[];
   throughput?: Throughput;
   breakdown?: Breakdown;
@@ -42,29 +51,42 @@ function lessonAndBreakdown(run: Run): Pick<Analysis, 'lesson' | 'breakdown'> {
   return { lesson: lessonOf(run, ranNothing(run), breakdown), breakdown };
 }
 
+function paceOfRun(run: Run, lesson: Lesson, evidence?: Evidence): Pace {
+  if (evidence && ranNothing(run)) return 'no-gpu';
+  if (lesson.kind === 'too-short' && isMostlyLaunch(run, evidence?.breakdown)) return 'launch';
+  return evidence ? paceOf(evidence) : 'unknown';
+}
+
 export function analyze(run: Run): Analysis {
   const { lesson, breakdown } = lessonAndBreakdown(run);
   const clock = coveringClock(run, lesson);
+  const evidence = breakdown && evidenceOf(run, breakdown, run.cpuLines?.usual);
+  const pace = paceOfRun(run, lesson, evidence);
   const slowTail = lesson.kind === 'inconsistent-clocks' ? undefined : slowTailOf(run, clock);
   const findings = [
     ...clockFindings(run, lesson, breakdown),
     ...seriesFindings(clock, run.sampleCount),
     ...conditionFindings(run),
     ...resultFindings(run),
-    ...(breakdown && ranNothing(run) ? [NO_GPU_WORK] : []),
-    ...(breakdown ? waitingFindings(breakdown, run) : []),
-    ...(slowTail ? [slowTailFinding(slowTail, clock)] : []),
+    ...(pace === 'no-gpu' ? [NO_GPU_WORK] : []),
+    ...(evidence ? [...waitingFindings(evidence), ...slowWorkFindings(evidence)] : []),
+    ...stallFindings(run, clock, slowTail, pace === 'host-work'),
   ];
   const isOnlyWork = !findings.some(({ code }) => NOT_ONLY_WORK.includes(code));
+  // Code that is compiled or graphed already cannot be promised the time of a graph.
+  const canBeGraphed = !evidence?.compiled && !evidence?.graphed && pace === 'launches';
   return {
     run,
+    diagnosis: diagnose(pace, findings, evidence, slowTail && run.cpuLines?.slow),
     lesson,
+    timer: timerVerdictOf(run.submitMs.median, clock.median),
     findings,
     throughput: throughputOf(run, lesson),
-    breakdown,
+    breakdown: breakdown && { ...breakdown, graphMs: canBeGraphed ? breakdown.graphMs : undefined },
     eventIsWork: isOnlyWork && breakdown !== undefined && fillsEventTime(run, breakdown),
     slowTail,
     work: run.timeline && workTotalsOf(run.timeline.totals),
+    ...gpuSharesOf(run.timeline?.operators),
     trials: run.trials && judgeTrials(run.trials),
   };
 }

@@ -12,14 +12,12 @@ export const KERNEL_GAP_MS = 0.002;
 /** How much a profiler is taken to slow the launches of a trace. Seen: 1.4 to 2.7 times. */
 const PROFILER_SLOWDOWN = 1.6;
 
-const STARVED_SHARE = 0.3;
+const STARVED_SHARE = 0.25;
 const LEAST_STARVED_MS = 0.1;
 const WAIT_SHARE = 0.2;
 const LEAST_WAIT_MS = 0.05;
 /** A wait this long in a trace is more than the cost of the call that waits. */
 const REAL_WAIT_SHARE = 0.05;
-
-export type IdleCause = 'launches' | 'host-work';
 
 /** Where the time of a call, or of a whole trace, goes. */
 export interface Breakdown {
@@ -31,14 +29,14 @@ export interface Breakdown {
   /** The CPU's time until the call returns. Absent where the file cannot split it. */
   cpu?: { launchMs: number; waitMs: number; otherMs: number };
   /** Present where the GPU waits for the CPU for a good part of the time. */
-  starved?: { cause?: IdleCause };
+  starved?: { cause?: 'launches' | 'host-work' };
   /** Present where the CPU waits for the GPU for a good part of the time. */
   hiddenSync?: { waitMs: number; kind?: WaitKind; site?: SyncSite };
   /** About how long the call would take as a CUDA graph, where launches starve the GPU. */
   graphMs?: number;
 }
 
-export function gpuShares(totalMs: number, busyMs: number) {
+export function busyAndIdle(totalMs: number, busyMs: number) {
   const idleMs = Math.max(0, totalMs - busyMs);
   return { totalMs, busyMs, idleMs, idleShare: idleMs / totalMs || 0 };
 }
@@ -74,16 +72,11 @@ export function traceBreakdown(activity: Activity, hasKernels: boolean): Breakdo
   // Where the GPU sets the pace, what faster launches would save is spent waiting too.
   const gpuSetsPace = busyMs >= HELD_SHARE * totalMs && waitMs >= REAL_WAIT_SHARE * totalMs;
   const cleanWaitMs = waitMs + (gpuSetsPace ? slowedMs : 0);
-  const perCall = (ms: number) => ms / Math.max(1, activity.calls);
-  const starved = starvation(
-    perCall(cleanMs),
-    perCall(cleanMs - queuedMs),
-    knowsCpu ? perCall(hostWorkMs) : undefined,
-  );
+  const starved = starvation(cleanMs, cleanMs - queuedMs, knowsCpu ? hostWorkMs : undefined);
   return {
-    ...gpuShares(totalMs, busyMs),
+    ...busyAndIdle(totalMs, busyMs),
     cpu: knowsCpu ? { launchMs, waitMs, otherMs } : undefined,
     starved: hasKernels ? starved : undefined,
-    hiddenSync: isLongWait(perCall(totalMs), perCall(cleanWaitMs)) ? { waitMs, kind: waitKind } : undefined,
+    hiddenSync: isLongWait(totalMs, cleanWaitMs) ? { waitMs, kind: waitKind } : undefined,
   };
 }

@@ -1,9 +1,21 @@
+import { sum } from 'd3-array';
 import type { Run } from '../run';
 import type { Analysis } from './analyze';
-import { type ComparedClock, hostShareOf, type Speedup, speedupApart, speedupOfPair } from './speedup';
+import { type DoubtCode, gravestFirst } from './findings/finding';
+import {
+  type ComparedClock,
+  hostShareOf,
+  isNegligible,
+  type Speedup,
+  speedupApart,
+  speedupOfPair,
+} from './speedup';
 
 /** Of the largest value. Half precision and TF32 stay within it, through a whole network. */
 export const OUTPUT_TOLERANCE = 0.02;
+
+/** Pauses of the GPU vary so much by themselves that they are not blamed for a smaller change. */
+const LEAST_EXPLAINED = 0.1;
 
 export const ASPECTS = ['workload', 'input', 'probe', 'output', 'cache'] as const;
 export type Aspect = (typeof ASPECTS)[number];
@@ -11,7 +23,17 @@ export type Likeness = 'same' | 'different' | 'unknown';
 
 /** A run against the baseline. */
 export interface Comparison extends Speedup {
-  /** The wall clock, where the events of either run missed work. */
+  /** The verdict, unless the two cannot be compared at all. The report and the films put this into words. */
+  outcome: Speedup['verdict'] | 'no-ratio' | 'unlike' | 'output-differs';
+  /** The doubts of both runs, the gravest first. */
+  doubts: DoubtCode[];
+  /** Whether such a doubt, or work that may be unlike, qualifies the outcome. */
+  isInDoubt: boolean;
+  /** The one thing that accounts for most of a clear change, where the recordings show it. */
+  reason?: 'work' | 'launches' | 'idle';
+  /** The same code on two GPUs. */
+  isOfTwoGpus: boolean;
+  /** The wall clock, where the events of a run missed work. */
   clock: ComparedClock;
   /** Whether the two were timed in alternation. */
   paired: boolean;
@@ -48,29 +70,60 @@ function pairedOutput(a: Run, b: Run): Likeness {
 /** A probe that does not record the cache's state never flushed it. */
 export const cacheOf = (run: Run) => run.conditions?.cache ?? (run.source === 'summary' ? undefined : 'warm');
 
-function workOf(
-  { workload, input, probe, output, cache }: Comparison['likeness'],
-  paired: boolean,
-): Comparison['work'] {
+function workOfPair({ input, output, cache }: Comparison['likeness']): Comparison['work'] {
   // A pair is two versions of the code, and a matching output shows the same task even on converted inputs.
-  const aspects = paired ? [cache, ...(output === 'same' ? [] : [input])] : [workload, input, probe, cache];
+  const aspects = output === 'same' ? [cache] : [cache, input];
   if (aspects.includes('different')) return 'unlike';
   if (output === 'different') return 'output-differs';
-  return aspects.includes('unknown') || (paired && output === 'unknown') ? 'unverified' : 'same';
+  return [...aspects, output].includes('unknown') ? 'unverified' : 'same';
+}
+
+function workApart(
+  { workload, input, probe, output, cache }: Comparison['likeness'],
+  gpusDiffer: boolean,
+): Comparison['work'] {
+  if (probe === 'different' || cache === 'different') return 'unlike';
+  // Other code may do the same task, but only on one GPU, and only the same input or output can show it.
+  if (workload === 'different' && output === 'same' && !gpusDiffer) return 'same';
+  if (input === 'different') return 'unlike';
+  if (workload === 'different' && (gpusDiffer || input === 'unknown')) return 'unlike';
+  if (output === 'different') return 'output-differs';
+  return [workload, input, probe, cache].every((it) => it === 'same') ? 'same' : 'unverified';
+}
+
+function reasonOf(baseline: Analysis, other: Analysis, clock: ComparedClock): Comparison['reason'] {
+  const [slow, fast] =
+    baseline.run[clock].median > other.run[clock].median ? [baseline, other] : [other, baseline];
+  const gapMs = slow.run[clock].median - fast.run[clock].median;
+  if (!slow.breakdown || !fast.breakdown) return undefined;
+  if (slow.breakdown.busyMs - fast.breakdown.busyMs >= gapMs / 2) return 'work';
+  if (gapMs < LEAST_EXPLAINED * slow.run[clock].median) return undefined;
+  const launchesOf = ({ run }: Analysis) =>
+    run.timeline ? sum(run.timeline.launches, (it) => it.count) : NaN;
+  return slow.diagnosis.pace === 'launches' && launchesOf(fast) <= launchesOf(slow) / 2 ? 'launches' : 'idle';
+}
+
+function outcomeOf(
+  { speedup, verdict }: Speedup,
+  work: Comparison['work'],
+  paired: boolean,
+): Comparison['outcome'] {
+  if (speedup === undefined) return 'no-ratio';
+  // Runs recorded apart hold only hashes of their outputs, which rounding changes too.
+  return work === 'unlike' || (work === 'output-differs' && paired) ? work : verdict;
+}
+
+/** The gravest first. Missed work comes last, since the wall clock stands in for the events. */
+function doubtsOf(analyses: Analysis[]): DoubtCode[] {
+  const codes = new Set(gravestFirst(analyses.flatMap((it) => it.diagnosis.doubts)).map((it) => it.code));
+  return codes.delete('missed-work') ? [...codes, 'missed-work'] : [...codes];
 }
 
 export function compare(baseline: Analysis, other: Analysis): Comparison {
+  const doubts = doubtsOf([baseline, other]);
+  const clock = doubts.includes('missed-work') ? 'wallMs' : 'eventMs';
   const [a, b] = [baseline.run, other.run];
-  const lessons = [baseline.lesson.kind, other.lesson.kind];
-  const clock = lessons.includes('missed-work') ? 'wallMs' : 'eventMs';
   const paired = arePaired(a, b);
-  const speedup = (): Speedup => {
-    if (lessons.includes('inconsistent-clocks'))
-      return { verdict: 'noise-unknown', unknownBecause: 'inconsistent-clocks' };
-    return paired
-      ? speedupOfPair(a[clock].samples ?? [], b[clock].samples ?? [])
-      : speedupApart(baseline, other, clock);
-  };
   // Any script may write a summary, so two summaries need not come from the same one.
   const bothSummaries = a.source === 'summary' && b.source === 'summary';
   const likeness: Comparison['likeness'] = {
@@ -80,12 +133,33 @@ export function compare(baseline: Analysis, other: Analysis): Comparison {
     output: paired ? pairedOutput(a, b) : likenessOf(a.output?.sha256, b.output?.sha256),
     cache: likenessOf(cacheOf(a), cacheOf(b)),
   };
+  const gpusDiffer = likenessOf(a.device.name, b.device.name) === 'different';
+  const isOfTwoGpus = gpusDiffer && likeness.workload !== 'different';
+  const work = paired ? workOfPair(likeness) : workApart(likeness, gpusDiffer);
+
+  function judge(): Speedup {
+    if (doubts.includes('inconsistent-clocks'))
+      return { verdict: 'noise-unknown', unknownBecause: 'inconsistent-clocks' };
+    if (paired) return speedupOfPair(a[clock].samples ?? [], b[clock].samples ?? []);
+    const apart = speedupApart(baseline, other, clock);
+    const ranksHosts = isOfTwoGpus && hostDecidesBoth([baseline, other], clock);
+    return ranksHosts ? { ...apart, verdict: 'noise-unknown', unknownBecause: 'host-bound' } : apart;
+  }
+  const speedup = judge();
+  const outcome = outcomeOf(speedup, work, paired);
+  const mayBeUnlike =
+    work === 'unverified' || (work === 'output-differs' && likeness.workload === 'different');
   return {
+    outcome,
+    doubts,
+    isInDoubt: mayBeUnlike || doubts.length > 0,
+    reason: outcome === 'faster' || outcome === 'slower' ? reasonOf(baseline, other, clock) : undefined,
+    isOfTwoGpus,
     clock,
-    ...speedup(),
+    ...speedup,
     paired,
     likeness,
-    work: workOf(likeness, paired),
+    work,
     namesDiffer: a.workload.name !== b.workload.name,
   };
 }
@@ -96,9 +170,17 @@ export function hostDecidesBoth(analyses: Analysis[], clock: ComparedClock): boo
 }
 
 /** Whether a run takes over `percent` longer than the baseline, even at the kindest end of its interval. */
-export function isSlowerBy(percent: number, { verdict, interval }: Comparison): 'yes' | 'no' | 'cannot-tell' {
+export function isSlowerBy(
+  percent: number,
+  { verdict, interval, speedup = 1, paired }: Comparison,
+): 'yes' | 'no' | 'cannot-tell' {
   const exceeds = (speedup: number) => 1 / speedup - 1 > percent / 100;
-  if (verdict === 'faster' || verdict === 'within-noise') return 'no';
+  if (verdict === 'faster') return 'no';
+  // Runs recorded apart have a wide interval even where their samples agree.
+  if (verdict === 'within-noise') {
+    const worst = paired && interval ? interval[0] : speedup;
+    return exceeds(worst) && !isNegligible(worst) ? 'cannot-tell' : 'no';
+  }
   if (!interval) return 'cannot-tell';
   if (verdict === 'slower' && exceeds(interval[1])) return 'yes';
   return verdict === 'noise-unknown' || exceeds(interval[0]) ? 'cannot-tell' : 'no';

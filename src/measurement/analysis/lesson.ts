@@ -1,7 +1,9 @@
+import { sum } from 'd3-array';
 import type { Clock, Run } from '../run';
 import type { Breakdown } from './breakdown';
 import { HELD_SHARE, QUEUE_DEPTH, TOO_SHORT_MS } from './clocks';
 
+/** Two times this close, as a share of the true one, agree. */
 const AGREEMENT = 0.05;
 const MANY_LAUNCHES = 10;
 
@@ -16,6 +18,8 @@ export type Lesson =
   | { kind: 'too-short' }
   | { kind: 'no-early-return'; timersAgree: boolean; cause?: HoldCause };
 
+const agree = (timerMs: number, trueMs: number) => Math.abs(timerMs - trueMs) <= trueMs * AGREEMENT;
+
 function holdCause(run: Run, ranNothing: boolean, breakdown?: Breakdown): HoldCause | undefined {
   const { conditions, kernels, submitMs } = run;
   if (ranNothing) return 'no-gpu-work';
@@ -25,7 +29,9 @@ function holdCause(run: Run, ranNothing: boolean, breakdown?: Breakdown): HoldCa
   const isMost = (ms = 0) => ms >= submitMs.median / 2;
   if (hiddenSync && (isMost(hiddenSync.waitMs) || !starved)) return 'hidden-sync';
   const gpuIsBusy = busyMs >= totalMs * HELD_SHARE;
-  if (gpuIsBusy && kernels.count >= QUEUE_DEPTH && !run.gpuMs) return 'full-queue';
+  // Every wait empties the queue, so only the launches between two of them can fill it.
+  const waits = sum(run.timeline?.waits ?? [], (it) => it.count);
+  if (gpuIsBusy && kernels.count / (waits + 1) >= QUEUE_DEPTH && !run.gpuMs) return 'full-queue';
   if (kernels.count > 0 && (starved?.cause === 'host-work' || isMost(cpu?.otherMs))) return 'host-work';
   return !gpuIsBusy && kernels.count >= MANY_LAUNCHES ? 'many-launches' : undefined;
 }
@@ -38,9 +44,17 @@ export function lessonOf(run: Run, ranNothing: boolean, breakdown?: Breakdown): 
   if (submit < event * HELD_SHARE) return { kind: 'asynchronous' };
   return {
     kind: 'no-early-return',
-    timersAgree: Math.abs(submit - event) <= event * AGREEMENT,
+    timersAgree: agree(submit, event),
     cause: holdCause(run, ranNothing, breakdown),
   };
+}
+
+/** How a timer with no sync fares. It `differs` where it is wrong, but not by a factor worth naming. */
+export type TimerVerdict = 'agrees' | 'too-low' | 'differs';
+
+export function timerVerdictOf(timerMs: number, trueMs: number): TimerVerdict {
+  if (agree(timerMs, trueMs)) return 'agrees';
+  return timerMs > 0 && timerMs < trueMs * HELD_SHARE ? 'too-low' : 'differs';
 }
 
 /** The clock that covers all of a call's work. */

@@ -4,7 +4,7 @@ import type { Run } from '../run';
 import { type Activity, activityOf } from './activity';
 import {
   type Breakdown,
-  gpuShares,
+  busyAndIdle,
   isLongWait,
   KERNEL_GAP_MS,
   launchAllowanceMs,
@@ -14,8 +14,8 @@ import { HELD_SHARE, QUEUE_DEPTH, TOO_SHORT_MS } from './clocks';
 import { slowdownReasons } from './findings/conditions';
 import { summarizeKnown } from './statistics';
 
-// A profiled call has a slower CPU than the timed runs. Where those hit the power limit, it has a faster GPU,
-// and so have the runs of the GPU alone. So the timeline gives the shape of a call, and the clean clocks its lengths.
+// The profiler slows the CPU, and its few calls never heat the GPU up to its power limit as the timed runs do.
+// So the timeline only gives the order of things, and their lengths are fitted to the clocks of the timed runs.
 
 /** From the call's return to the end event, on an idle GPU. */
 const EVENT_LATENCY_MS = 0.01;
@@ -105,10 +105,11 @@ function hostWorkOf(run: Run, activeMs: number, gpuIsBusy: boolean, activity?: A
   return otherMs > run.submitMs.median / 4 && gpuIsBusy ? undefined : { otherMs, whileIdleMs: otherMs };
 }
 
-/** Where a call's time goes, on the clean clocks. Nothing where the file holds only the three of them. */
+/** Where a call's time goes, on the clocks of the timed runs. Nothing where the file holds only those clocks. */
 export function runBreakdown(run: Run, totalMs: number): Breakdown | undefined {
   const submit = run.submitMs.median;
-  if (ranNothing(run)) return { ...gpuShares(totalMs, 0), cpu: { launchMs: 0, waitMs: 0, otherMs: submit } };
+  if (ranNothing(run))
+    return { ...busyAndIdle(totalMs, 0), cpu: { launchMs: 0, waitMs: 0, otherMs: submit } };
   const activity = run.timeline && activityOf(run.timeline);
   const waitMs = waitMsOf(run, totalMs, activity);
   const activeMs = submit - waitMs;
@@ -120,11 +121,14 @@ export function runBreakdown(run: Run, totalMs: number): Breakdown | undefined {
   const mayStarve = run.kernels?.count !== 0 && !run.conditions?.launchBlocking;
   const starvedMs = Math.min(totalMs - queuedMs, activeMs);
   const starved = mayStarve ? starvation(totalMs, starvedMs, hostWork?.whileIdleMs) : undefined;
-  const longest = greatest(run.syncs ?? [], netWaitMs);
+  const isCopy = ({ call = '' }: SyncSite) =>
+    activity?.waitKind === 'pageable-copy' && /^(cuda|cpu|to|copy_)$/.test(call);
+  const longest =
+    greatest(run.syncs?.filter(isCopy) ?? [], netWaitMs) ?? greatest(run.syncs ?? [], netWaitMs);
   // PyTorch is silent on some waits, and a line that hardly waits is not the culprit.
   const site = longest && sum(run.syncs ?? [], netWaitMs) >= waitMs / 3 ? longest : undefined;
   return {
-    ...gpuShares(totalMs, busyMs),
+    ...busyAndIdle(totalMs, busyMs),
     cpu: hostWork && { launchMs: activeMs - hostWork.otherMs, waitMs, otherMs: hostWork.otherMs },
     starved,
     hiddenSync: isLongWait(totalMs, waitMs) ? { waitMs, kind: activity?.waitKind, site } : undefined,
@@ -133,6 +137,10 @@ export function runBreakdown(run: Run, totalMs: number): Breakdown | undefined {
       starved?.cause === 'launches' ? (busyMs + queuedMs) / 2 + (hostWork?.whileIdleMs ?? 0) : undefined,
   };
 }
+
+/** A short kernel that still fills most of the event time is timed well enough. */
+export const isMostlyLaunch = (run: Run, breakdown?: Breakdown) =>
+  (breakdown?.busyMs ?? 0) <= run.eventMs.median / 2;
 
 /** Whether what was recorded, and not only what can be inferred, shows the GPU busy between the events. */
 export function fillsEventTime(run: Run, { busyMs }: Breakdown): boolean {

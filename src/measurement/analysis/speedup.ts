@@ -1,12 +1,16 @@
 import type { Clock } from '../run';
 import type { Analysis } from './analyze';
 import { HELD_SHARE } from './clocks';
-import { ascending, medianInterval, middleRange, quantile } from './statistics';
+import { ascending, median, medianInterval, middleRange, quantile } from './statistics';
 
 /** CUDA events tick about every half microsecond. */
 const RESOLUTION_MS = 0.0005;
 /** A smaller difference counts as none, however well it is measured. */
 const LEAST_DIFFERENCE = 0.01;
+/** Two times are no tie while they may be this far apart. */
+const WIDEST_TIE = 1.1;
+/** The medians bear a pair's speed-up out if they show this much of it. */
+const BORNE_OUT = 1 / 3;
 /** Below six samples, not even their whole range holds the true median with 95% confidence. */
 const SAMPLES_TO_JUDGE = 6;
 const CONFIDENCE = 0.99;
@@ -24,11 +28,18 @@ export interface Speedup {
   interval?: Range;
   verdict: 'faster' | 'slower' | 'within-noise' | 'noise-unknown';
   /** Why the verdict is `noise-unknown`. */
-  unknownBecause?: 'few-samples' | 'recorded-apart' | 'inconsistent-clocks';
+  unknownBecause?:
+    | 'few-samples'
+    | 'recorded-apart'
+    | 'inconsistent-clocks'
+    | 'wide-spread'
+    | 'medians-disagree'
+    | 'host-bound';
 }
 
 const isRatio = (value: number) => value > 0 && Number.isFinite(value + 1 / value);
-const isNegligible = (speedup: number) => Math.max(speedup, 1 / speedup) < 1 + LEAST_DIFFERENCE;
+const mayTie = (speedup: number) => Math.max(speedup, 1 / speedup) <= WIDEST_TIE;
+export const isNegligible = (speedup: number) => Math.max(speedup, 1 / speedup) < 1 + LEAST_DIFFERENCE;
 
 /** The share of a call's time that the host's speed decides. */
 export function hostShareOf({ run, breakdown }: Analysis, clock: ComparedClock): number {
@@ -51,11 +62,11 @@ function noiseBand({ samples, min, p95 }: Clock): Range {
 /** The noise band, and that band widened to where another process might have put the median. */
 function bandsOf(analysis: Analysis, clock: ComparedClock): Record<'noise' | 'process', Range> {
   const noise = noiseBand(analysis.run[clock]);
-  const { median } = analysis.run[clock];
-  const variationMs = median * (GPU_VARIATION + HOST_VARIATION * hostShareOf(analysis, clock));
+  const medianMs = analysis.run[clock].median;
+  const variationMs = medianMs * (GPU_VARIATION + HOST_VARIATION * hostShareOf(analysis, clock));
   return {
     noise,
-    process: [Math.min(noise[0], median - variationMs), Math.max(noise[1], median + variationMs)],
+    process: [Math.min(noise[0], medianMs - variationMs), Math.max(noise[1], medianMs + variationMs)],
   };
 }
 
@@ -68,10 +79,13 @@ export function speedupApart(baseline: Analysis, other: Analysis, clock: Compare
   const ratios = isRatio(speedup)
     ? { speedup, interval: interval.every(isRatio) ? interval : undefined }
     : {};
-  if (overlap(a.noise, b.noise) || isNegligible(speedup)) return { ...ratios, verdict: 'within-noise' };
+  const isInNoise = overlap(a.noise, b.noise) || isNegligible(speedup);
+  const gapMs = Math.abs(baseline.run[clock].median - other.run[clock].median);
+  if (isInNoise && (mayTie(speedup) || gapMs <= RESOLUTION_MS)) return { ...ratios, verdict: 'within-noise' };
   if ([baseline, other].some(({ run }) => (run.sampleCount ?? Infinity) < SAMPLES_TO_JUDGE)) {
     return { ...ratios, verdict: 'noise-unknown', unknownBecause: 'few-samples' };
   }
+  if (isInNoise) return { ...ratios, verdict: 'noise-unknown', unknownBecause: 'wide-spread' };
   if (overlap(a.process, b.process))
     return { ...ratios, verdict: 'noise-unknown', unknownBecause: 'recorded-apart' };
   return { ...ratios, verdict: speedup > 1 ? 'faster' : 'slower' };
@@ -90,5 +104,17 @@ export function speedupOfPair(baseline: readonly number[], other: readonly numbe
   const interval = medianInterval(logRatios, CONFIDENCE)?.map(Math.exp) as Range | undefined;
   if (!interval) return { speedup, verdict: 'noise-unknown', unknownBecause: 'few-samples' };
   const isClear = (interval[0] > 1 || interval[1] < 1) && !isNegligible(speedup);
-  return { speedup, interval, verdict: isClear ? (speedup > 1 ? 'faster' : 'slower') : 'within-noise' };
+  const unknown = (unknownBecause: Speedup['unknownBecause']): Speedup => ({
+    speedup,
+    interval,
+    verdict: 'noise-unknown',
+    unknownBecause,
+  });
+  if (!isClear)
+    return interval.every(mayTie) ? { speedup, interval, verdict: 'within-noise' } : unknown('wide-spread');
+  // The two medians are what a reader sees, so no verdict may go against them.
+  const shownShare = Math.log(median(baseline) / median(other)) / Math.log(speedup);
+  return shownShare < BORNE_OUT
+    ? unknown('medians-disagree')
+    : { speedup, interval, verdict: speedup > 1 ? 'faster' : 'slower' };
 }

@@ -2,19 +2,13 @@ import { groups, max, sum } from 'd3-array';
 import { endOf, type GpuWork, type Trace, US_PER_MS } from '../timeline';
 import { activityOf } from './activity';
 import { type Breakdown, traceBreakdown } from './breakdown';
-import { type Finding, finding } from './findings/finding';
-import { waitingFindings } from './findings/waiting';
 import { covered, lengthOf } from './intervals';
 import { ascending, type Statistics, summarizeKnown } from './statistics';
+import { analyzeStep, type StepAnalysis } from './step-analysis';
+import { partOf, typicalStep, warmCallsOf } from './typical-step';
 import { type WorkTotals, workTotalsOf } from './work-totals';
 
-const PROFILED = finding(
-  'profiled',
-  'All of these figures were taken under a profiler, which slows every launch and so inflates idle time and delays.',
-  'A trace holds no CUDA event timing: for figures to publish, run measure.',
-);
-
-export interface TraceAnalysis extends WorkTotals {
+export interface TraceAnalysis extends WorkTotals, StepAnalysis {
   device: Trace['device'];
   gpuCount: number;
   /** From the start of a GPU's first work to the end of its last, summed over the GPUs. */
@@ -28,9 +22,8 @@ export interface TraceAnalysis extends WorkTotals {
   kernelsWithoutLaunch: number;
   /** The most work on one GPU that was launched and had not yet started. */
   deepestQueue?: number;
-  /** Of the calls, from the CPU's start and without the profiler's own stalls. */
+  /** Of all the warm calls, from the CPU's start and without the profiler's own stalls. */
   breakdown: Breakdown;
-  findings: Finding[];
 }
 
 /** The CPU's and the GPU's clocks are aligned only roughly, so work can seem to start before its launch. */
@@ -50,13 +43,16 @@ function deepestQueueOf(work: GpuWork[]): number {
   return deepest;
 }
 
-export function analyzeTrace({ device, timeline }: Trace): TraceAnalysis {
+export function analyzeTrace(trace: Trace): TraceAnalysis {
+  const { device, timeline } = trace;
   const kernels = timeline.work.filter((it) => it.kind === 'kernel');
   const gpus = groups(timeline.work, (it) => it.device).map(([, work]) => work);
   const spanUs = sum(gpus, (work) => (max(work, endOf) ?? 0) - (work[0]?.startUs ?? 0));
   const busyUs = sum(gpus, (work) => lengthOf(covered(work)));
   const hasLaunch = (it: GpuWork) => it.launchUs !== undefined;
-  const breakdown = traceBreakdown(activityOf(timeline), kernels.length > 0);
+  const typical = analyzeStep(typicalStep(trace));
+  const { starved, hiddenSync } = typical.step.breakdown;
+  const whole = traceBreakdown(activityOf(partOf(timeline, warmCallsOf(trace))), kernels.length > 0);
   return {
     device,
     gpuCount: gpus.length,
@@ -67,7 +63,7 @@ export function analyzeTrace({ device, timeline }: Trace): TraceAnalysis {
     launchDelayMs: summarizeKnown(kernels.map(delayUs).map((us) => us && us / US_PER_MS)),
     kernelsWithoutLaunch: kernels.length - kernels.filter(hasLaunch).length,
     deepestQueue: timeline.work.some(hasLaunch) ? max(gpus, deepestQueueOf) : undefined,
-    breakdown,
-    findings: [PROFILED, ...waitingFindings(breakdown)],
+    breakdown: { ...whole, starved, hiddenSync: hiddenSync && (whole.hiddenSync ?? hiddenSync) },
+    ...typical,
   };
 }

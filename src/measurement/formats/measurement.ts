@@ -1,5 +1,7 @@
+import { sum } from 'd3-array';
 import { summarize } from '../analysis/statistics';
 import type { Clock, Run } from '../run';
+import { US_PER_MS } from '../timeline';
 import { badFile, type Path, placeOf, validate } from './faults';
 import { type Fields, isFields, isList, tidyName, withoutNulls } from './fields';
 import { MAX_SAMPLES } from './limits';
@@ -68,8 +70,13 @@ export function readMeasurement(written: Fields, name: string, path: Path): Run 
     workload: withTidyName(fields.workload),
   };
   const { samples, timeline, ...facts } = validate(measurementV1, tidied, name, path);
+  const kernels = timeline?.totals.filter((it) => it.kind === 'kernel');
   return {
     kind: 'run',
+    kernels: kernels && {
+      count: sum(kernels, (it) => it.count),
+      sumMs: sum(kernels, (it) => it.sumUs) / US_PER_MS,
+    },
     ...facts,
     measuredAt: new Date(facts.measuredAt).toISOString(),
     sampleCount: samples.eventMs.length,

@@ -2,7 +2,7 @@ import type { Trace } from '../timeline';
 import { badFile, describeValue } from './faults';
 import { type Fields, isFields, isList, tidyName } from './fields';
 import { idOf, readEvents, type WorkEvent } from './trace-events';
-import { timelineOfEvents } from './trace-timeline';
+import { traceOfEvents } from './trace-timeline';
 
 /** Where the profiler's releases have listed the GPUs. */
 const DEVICE_KEYS = ['deviceProperties', 'computeProperties', 'devices'];
@@ -13,14 +13,19 @@ export function isTrace(document: unknown): boolean {
 }
 
 /** A trace lists every GPU of the machine, also those that did nothing, and not always by the kernels' numbers. */
-function gpuNameOf(fields: Fields, work: WorkEvent[]): string | undefined {
+function deviceOf(fields: Fields, work: WorkEvent[]): Trace['device'] {
   const listed = (DEVICE_KEYS.map((key) => fields[key]).find(isList) ?? []).filter(isFields);
   const namesOf = (gpus: Fields[]) => [
     ...new Set(gpus.flatMap(({ name }) => (typeof name === 'string' ? [tidyName(name)] : []))),
   ];
   const used = new Set<string | undefined>(work.map((it) => it.device));
   const [ofUsed, ofAll] = [namesOf(listed.filter((gpu) => used.has(idOf(gpu.id)))), namesOf(listed)];
-  return ofUsed.join(', ') || (ofAll.length === 1 ? ofAll[0] : undefined);
+  const name = ofUsed.join(', ') || (ofAll.length === 1 ? ofAll[0] : undefined) || undefined;
+  const [major, minor = 0] = [
+    listed[0]?.computeMajor ?? listed[0]?.major,
+    listed[0]?.computeMinor ?? listed[0]?.minor,
+  ].map(idOf);
+  return { name, capability: major && `${major}.${minor}` };
 }
 
 function whyNoWork(events: unknown[]): string {
@@ -35,6 +40,12 @@ function whyNoWork(events: unknown[]): string {
     return (
       "is a trace of CUPTI's range profiler, which holds hardware counters and no true times. " +
       'Record it with torch.profiler and no profiler_metrics in its experimental_config.'
+    );
+  }
+  if (any(({ name }) => typeof name === 'string' && name.includes('LaunchKernel'))) {
+    return (
+      'is a profiler trace that holds the launches of kernels, but no kernel: the profiler lost its records of the GPU. ' +
+      'That happens where CUPTI does not suit the driver, or another profiler is attached.'
     );
   }
   return (
@@ -52,9 +63,5 @@ export function readTrace(document: unknown, name: string): Trace {
   }
   const events = readEvents(fields.traceEvents, name, isList(document) ? [] : ['traceEvents']);
   if (events.work.length === 0) throw badFile(name, whyNoWork(fields.traceEvents));
-  return {
-    kind: 'trace',
-    device: { name: gpuNameOf(fields, events.work) },
-    timeline: timelineOfEvents(events),
-  };
+  return { kind: 'trace', device: deviceOf(fields, events.work), ...traceOfEvents(events) };
 }

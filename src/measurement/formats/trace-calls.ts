@@ -1,10 +1,17 @@
-import { bisectLeft, bisector, max } from 'd3-array';
+import { bisectLeft, bisector, max, range } from 'd3-array';
 import { type Call, endOf, type GpuWork, type Span, type Wait } from '../timeline';
 import type { TraceEvents } from './trace-events';
 
 /** Stretches between syncs that differ by less than this in their number of kernels are the same call again. */
 const SAME_CALL = 0.2;
 
+/** A shorter pattern of kernels is a loop inside a call, and not the call again. */
+const SHORTEST_PERIOD = 8;
+/** Work that starts this long after its launch has returned stood behind other work. */
+const QUEUED_US = 500;
+
+const launchOf = (it: GpuWork) => it.launchUs ?? it.startUs;
+const byLaunch = bisector(launchOf);
 const byStart = bisector((span: Span) => span.startUs);
 
 function spanAround(spans: Span[], atUs: number): Span | undefined {
@@ -33,22 +40,67 @@ function endingSyncs(waits: Wait[], steps: Span[], launchTimes: number[]): Set<W
   return new Set([...syncs.filter(endsCall), ...waits.filter(endsRecording)]);
 }
 
+/** The fewest launches after which a list of them starts over. Nothing unless it is there twice in full. */
+function periodOf(launched: GpuWork[]): number | undefined {
+  // Knuth, Morris and Pratt's table: the longest start of the list that also ends each part of it.
+  const symbols = launched.map((it) => it.details?.symbol);
+  const borders = [0];
+  for (let at = 1, border = 0; at < symbols.length; at++) {
+    while (border > 0 && symbols[at] !== symbols[border]) border = borders[border - 1] ?? 0;
+    borders.push(symbols[at] === symbols[border] ? ++border : border);
+  }
+  const period = symbols.length - (borders.at(-1) ?? 0);
+  return period >= SHORTEST_PERIOD && 2 * period <= symbols.length ? period : undefined;
+}
+
+/** Where a trace that marks no steps goes from one to the next: after the optimizer, or as its kernels repeat. */
+function unmarkedBorders({ hostEvents }: TraceEvents, launched: GpuWork[], setUp: Span[]): number[] {
+  const updates = hostEvents.filter((it) => it.name.startsWith('Optimizer.step'));
+  // Several optimizers may share a step, so only one that follows a backward pass begins to end it.
+  const firstLaunchAfter = (span: Span) => launched[byLaunch.left(launched, endOf(span))];
+  const ends = updates.filter((it) => !['optimizer', undefined].includes(firstLaunchAfter(it)?.phase));
+  if (ends.length > 0) return ends.slice(0, ends.at(-1) === updates.at(-1) ? -1 : undefined).map(endOf);
+  const warm = launched.slice(byLaunch.left(launched, max(setUp, endOf) ?? 0));
+  const period = periodOf(launched) ?? periodOf(warm);
+  if (!period) return [];
+  // A call begins right after the last launch of the one before, so that it holds the work on its own input.
+  const lastLaunches = range(launched.length - period - 1, period / 2, -period).flatMap(
+    (at) => launched[at] ?? [],
+  );
+  return lastLaunches.reverse().map((it) => launchOf(it) + 1);
+}
+
 /** The calls of a trace, and the waits inside them. */
 export function callsOf(
-  { timedCalls, steps }: TraceEvents,
+  events: TraceEvents,
   work: GpuWork[],
   allWaits: Wait[],
+  setUp: Span[],
 ): { calls: Call[]; waits: Wait[] } {
-  const launchOf = (it: GpuWork) => it.launchUs ?? it.startUs;
-  const launched = work.toSorted((a, b) => launchOf(a) - launchOf(b));
+  const { timedCalls, steps, apiCalls } = events;
+  // A window cut from a running job opens on work that was launched before it.
+  const first = work.find((it) => it.launchUs !== undefined);
+  const launched = work
+    .filter((it) => it.launchUs !== undefined || it.startUs >= (first?.startUs ?? 0))
+    .sort((a, b) => launchOf(a) - launchOf(b));
   const launchTimes = launched.map(launchOf);
-  const callsFrom = (hostParts: [number, number][]) =>
-    hostParts.flatMap(([startUs, returnUs], index): Call[] => {
+  const launchedUs =
+    max(apiCalls, (it) => (it.startUs === first?.launchUs ? endOf(it) : undefined)) ?? Infinity;
+
+  function callsFrom(hostParts: [number, number][]): Call[] {
+    let queuedUntilUs = first && first.startUs > launchedUs + QUEUED_US ? first.startUs : 0;
+    return hostParts.flatMap(([startUs, returnUs], index) => {
       const nextUs = hostParts[index + 1]?.[0] ?? Infinity;
-      const own = launched.slice(bisectLeft(launchTimes, startUs), bisectLeft(launchTimes, nextUs));
-      const endUs = max(own, endOf);
-      return endUs === undefined ? [] : [{ startUs, returnUs, endUs: Math.max(endUs, returnUs) }];
+      const workEndUs = max(
+        launched.slice(bisectLeft(launchTimes, startUs), bisectLeft(launchTimes, nextUs)),
+        endOf,
+      );
+      if (workEndUs === undefined) return [];
+      const call = { startUs, returnUs, endUs: Math.max(workEndUs, returnUs, queuedUntilUs), queuedUntilUs };
+      queuedUntilUs = call.endUs;
+      return call;
     });
+  }
 
   const labelled = callsFrom(timedCalls.map((it) => [it.startUs, endOf(it)]));
   if (labelled.length > 0) {
@@ -58,7 +110,20 @@ export function callsOf(
   const waits = allWaits.filter((it) => !ending.has(it));
   const firstUs = Math.min(launchTimes[0] ?? 0, steps[0]?.startUs ?? Infinity);
   const lastUs = Math.max(launchTimes.at(-1) ?? 0, max(waits, endOf) ?? 0);
-  const borders = allWaits.filter((it) => ending.has(it) && it.startUs > firstUs);
-  const starts = [firstUs, ...borders.map(endOf)];
-  return { calls: callsFrom(starts.map((it, index) => [it, borders[index]?.startUs ?? lastUs])), waits };
+  const syncs = allWaits.filter((it) => ending.has(it) && it.startUs > firstUs);
+  const afterSyncs = syncs.map(endOf).filter((atUs) => atUs <= (launchTimes.at(-1) ?? 0));
+  const marked = steps.length > 0 ? steps.slice(1).map((it) => it.startUs) : afterSyncs;
+  const borders = steps.length > 0 || marked.length > 1 ? marked : unmarkedBorders(events, launched, setUp);
+  const starts = [firstUs, ...(borders.length > 0 ? borders : marked)];
+  const hostParts = starts.map((startUs, index): [number, number] => {
+    const syncUs = syncs[byStart.left(syncs, startUs)]?.startUs;
+    const nextUs = starts[index + 1];
+    const endsInSync =
+      syncUs !== undefined && bisectLeft(launchTimes, syncUs) >= bisectLeft(launchTimes, nextUs ?? Infinity);
+    return [
+      startUs,
+      endsInSync ? Math.min(syncUs, nextUs ?? Infinity) : (nextUs ?? Math.max(startUs, lastUs)),
+    ];
+  });
+  return { calls: callsFrom(hostParts), waits };
 }

@@ -1,7 +1,7 @@
 import { min } from 'd3-array';
 import { type Span, spanOf, type WorkKind } from '../timeline';
 import { badFile, describeValue, placeOf } from './faults';
-import { type Fields, isFields } from './fields';
+import { type Fields, isFields, isList } from './fields';
 
 // A trace has up to millions of events, of which few fields matter, so they are checked by hand.
 
@@ -14,6 +14,7 @@ const WORK_CATEGORIES = new Map<string, WorkKind>([
   ['memset', 'fill'],
 ]);
 const API_CATEGORIES = new Set(['cuda_runtime', 'cuda_driver', 'runtime']);
+const HOST_CATEGORIES = new Set(['cpu_op', 'operator', 'user_annotation']);
 
 /** Some ROCm releases spell the direction out, and some give the number of its hipMemcpyKind. */
 const UPLOAD = /^(?:Memcpy (?:Hto[DA]|1)\b|CopyHostToDevice$)/;
@@ -38,6 +39,22 @@ export interface ApiCall extends Span {
   correlation?: string;
 }
 
+/** An operator, or an annotation such as the optimizer's or the user's own. */
+export interface HostEvent extends Span {
+  name: string;
+  thread?: string;
+  isOperator: boolean;
+  args: Fields;
+}
+
+/** An operator's inputs, where the profiler was asked to record them. A list of tensors counts as none. */
+export function inputsOf({ args }: HostEvent): { shapes?: number[][]; types?: string[] } {
+  const [shapes, types] = [args['Input Dims'], args['Input type']];
+  const isShape = (it: unknown): it is number[] => isList(it) && it.every((size) => typeof size === 'number');
+  if (!isList(shapes) || !isList(types)) return {};
+  return { shapes: shapes.map((it) => (isShape(it) ? it : [])), types: types.map((it) => idOf(it) ?? '') };
+}
+
 /** The events that matter, each list in order of start. */
 export interface TraceEvents {
   work: WorkEvent[];
@@ -47,6 +64,9 @@ export interface TraceEvents {
   /** The steps of a profiler's schedule. */
   steps: Span[];
   overhead: Span[];
+  /** Where CUDA loads a module at its first use. */
+  loading: Span[];
+  hostEvents: HostEvent[];
 }
 
 function kindOf(category: string, name: string): WorkKind | undefined {
@@ -68,7 +88,11 @@ function microseconds(written: unknown): number | undefined {
 /** Beside a Unix time in microseconds a double drops a duration's fraction, so times count from the first. */
 function fromTheFirst(events: TraceEvents): TraceEvents {
   const lists = Object.values(events) as Span[][];
-  const origin = min(lists, (list) => list.sort((a, b) => a.startUs - b.startUs)[0]?.startUs) ?? 0;
+  const origin =
+    min(
+      lists,
+      (list) => list.sort((a, b) => a.startUs - b.startUs || b.durationUs - a.durationUs)[0]?.startUs,
+    ) ?? 0;
   for (const list of lists) for (const span of list) span.startUs -= origin;
   return events;
 }
@@ -82,7 +106,15 @@ export function readEvents(written: unknown[], fileName: string, path: string[])
     throw badFile(fileName, `is not valid: ${place} is ${found}, but must be a finite time, not negative.`);
   };
 
-  const events: TraceEvents = { work: [], apiCalls: [], timedCalls: [], steps: [], overhead: [] };
+  const events: TraceEvents = {
+    work: [],
+    apiCalls: [],
+    timedCalls: [],
+    steps: [],
+    overhead: [],
+    loading: [],
+    hostEvents: [],
+  };
   for (const [index, event] of written.entries()) {
     if (!isFields(event) || event.ph !== 'X' || typeof event.cat !== 'string') continue;
     const category = event.cat.toLowerCase();
@@ -107,6 +139,16 @@ export function readEvents(written: unknown[], fileName: string, path: string[])
     } else if (startUs !== undefined && category !== 'gpu_user_annotation') {
       if (name === 'timed call') events.timedCalls.push(spanOf(startUs, durationUs));
       else if (name.startsWith('ProfilerStep#')) events.steps.push(spanOf(startUs, durationUs));
+      else if (HOST_CATEGORIES.has(category)) {
+        const isOperator = category !== 'user_annotation';
+        events.hostEvents.push({
+          name,
+          thread: idOf(event.tid),
+          isOperator,
+          args,
+          ...spanOf(startUs, durationUs),
+        });
+      } else if (name.includes('Module Loading')) events.loading.push(spanOf(startUs, durationUs));
       // A full queue is listed as overhead too, but it is the program's own.
       else if (category === 'overhead' && !name.includes('Command Buffer Full')) {
         events.overhead.push(spanOf(startUs, durationUs));

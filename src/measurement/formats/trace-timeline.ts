@@ -1,17 +1,19 @@
-import { groups, sum } from 'd3-array';
 import { covered, lengthOf } from '../analysis/intervals';
 import {
   endOf,
+  type GpuWork,
   type Span,
   spanOf,
-  type Timeline,
+  totalsOf,
+  type Trace,
   type Wait,
   type WaitKind,
-  type WorkTotal,
 } from '../timeline';
 import { readableName } from './kernel-names';
 import { callsOf } from './trace-calls';
-import type { ApiCall, TraceEvents, WorkEvent } from './trace-events';
+import { type ApiCall, inputsOf, type TraceEvents, type WorkEvent } from './trace-events';
+import { readStacks } from './trace-operators';
+import { setUpEnd, setUpSpans } from './trace-set-up';
 
 // The Python probe sorts its one call by the same rules. A test holds the two together.
 
@@ -41,12 +43,11 @@ function hostSpans({ apiCalls, work }: TraceEvents) {
   const threads = new Map<unknown, { busyUntilUs: number; copy?: HostCopy }>(
     apiCalls.filter(launchesWork).map((it) => [it.thread, { busyUntilUs: -1 }]),
   );
-  const launchTimes = new Map<unknown, number>();
+  const launchers = new Map<unknown, ApiCall>();
   const [launches, graphLaunches, waits]: [Span[], Span[], Wait[]] = [[], [], []];
   for (const call of apiCalls) {
     const thread = threads.get(call.thread);
-    if (launchesWork(call) && !launchTimes.has(call.correlation))
-      launchTimes.set(call.correlation, call.startUs);
+    if (launchesWork(call) && !launchers.has(call.correlation)) launchers.set(call.correlation, call);
     // A driver call inside a runtime call is part of it.
     if (!thread || endOf(call) <= thread.busyUntilUs) continue;
     const copy = launchesWork(call) ? copies.get(call.correlation) : undefined;
@@ -57,49 +58,51 @@ function hostSpans({ apiCalls, work }: TraceEvents) {
     else if (launchesWork(call)) launches.push(span);
     if (call.name.includes('GraphLaunch')) graphLaunches.push(span);
   }
-  return { launches, graphLaunches, waits, launchTimes };
+  return { launches, graphLaunches, waits, launchers };
 }
 
-function totalsOf(work: WorkEvent[]): WorkTotal[] {
-  const byKindAndSymbol = groups(
-    work,
-    (it) => it.kind,
-    (it) => it.symbol,
-  );
-  return byKindAndSymbol
-    .flatMap(([kind, symbols]) =>
-      symbols.map(([symbol, events]) => ({
-        kind,
-        name: kind === 'kernel' ? readableName(symbol) : kind,
-        symbol,
-        count: events.length,
-        sumUs: sum(events, (it) => it.durationUs),
-        bytes: events.every((it) => it.bytes !== undefined) ? sum(events, (it) => it.bytes) : undefined,
-      })),
-    )
-    .sort((a, b) => b.sumUs - a.sumUs);
-}
-
-export function timelineOfEvents(events: TraceEvents): Timeline {
-  const { launches, graphLaunches, waits, launchTimes } = hostSpans(events);
-  const totals = totalsOf(events.work);
-  const names = new Map(totals.map(({ symbol, name }) => [symbol, name]));
-  const work = events.work.map(({ kind, symbol, device, stream, correlation, startUs, durationUs }) => ({
-    kind,
-    name: names.get(symbol) ?? kind,
-    device,
-    stream,
-    launchUs: launchTimes.get(correlation),
-    ...spanOf(startUs, durationUs),
-  }));
-  return {
-    ...callsOf(events, work, waits),
+export function traceOfEvents(events: TraceEvents): Omit<Trace, 'kind' | 'device'> {
+  const { launches, graphLaunches, waits, launchers } = hostSpans(events);
+  const { frames, hostWork } = readStacks(events.hostEvents, events.apiCalls);
+  const isTraining = [...frames.values()].some((it) => it.phase === 'backward');
+  const names = new Map([...new Set(events.work.map((it) => it.symbol))].map((it) => [it, readableName(it)]));
+  const work = events.work.map((event): GpuWork => {
+    const { kind, symbol, bytes, device, stream, startUs, durationUs } = event;
+    const launcher = launchers.get(event.correlation);
+    const frame = launcher && frames.get(launcher);
+    // The operator around a graph's replay is not the one that asked for its kernels.
+    const operator = launcher?.name.includes('GraphLaunch') ? undefined : frame?.operator;
+    return {
+      kind,
+      name: kind === 'kernel' ? (names.get(symbol) ?? kind) : kind,
+      operator: operator?.name,
+      phase: !isTraining ? undefined : isHostCopy(event) ? 'copy' : (frame?.phase ?? 'forward'),
+      details: { symbol, bytes, ...(operator && inputsOf(operator)) },
+      device,
+      stream,
+      launchUs: launcher?.startUs,
+      ...spanOf(startUs, durationUs),
+    };
+  });
+  const setUp = setUpSpans(events, hostWork);
+  const timeline = {
+    ...callsOf(events, work, waits, setUp),
     work,
     launches,
     // The profiler makes a graph's launch some ten times slower, since it prepares to trace every node.
     overhead: [...events.overhead, ...graphLaunches],
-    totals,
-    operators: totals,
+    ...totalsOf(work),
     busyUs: lengthOf(covered(work)),
+  };
+  return {
+    timeline,
+    hostWork,
+    setUpUntilUs: setUpEnd(setUp, timeline.calls, events.apiCalls),
+    execution: {
+      compiled: events.hostEvents.some((it) => it.name.startsWith('Torch-Compiled Region')) || undefined,
+      graphed: graphLaunches.length > 0,
+      // Nothing else asks in the backward pass whether any value of a gradient is NaN.
+      anomalyMode: events.hostEvents.some((it) => it.name === 'aten::_is_any_true') && isTraining,
+    },
   };
 }

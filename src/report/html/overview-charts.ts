@@ -11,12 +11,11 @@ const MOST_CURVES = 8;
 const PERCENTILES = Array.from({ length: 101 }, (_, percentile) => percentile);
 
 /** A run's time on the clock that its speed-up was taken from. */
-export function comparedClock({ analysis: { run, lesson } }: RunResult, results: RunResult[]): Clock {
+function comparedClock({ analysis: { run, lesson } }: RunResult, results: RunResult[]): Clock {
   return usesWallClock(results) ? run.wallMs : coveringClock(run, lesson);
 }
 
-export const usesWallClock = (results: RunResult[]) =>
-  results.some((it) => it.comparison?.clock === 'wallMs');
+const usesWallClock = (results: RunResult[]) => results.some((it) => it.comparison?.clock === 'wallMs');
 
 /** Every run's distribution on one axis: curves that overlap differ by no more than their noise. */
 export function distributionsChart(results: RunResult[]): Chart[] {

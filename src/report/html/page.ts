@@ -7,7 +7,7 @@ import { type TrialsSection, trialsSections } from '../trials';
 import { type Bar, drawBars } from './bars';
 import { type Chart, drawChart } from './chart';
 import { type Content, Markup, markup } from './markup';
-import { comparedClock, distributionsChart, sweepChart, usesWallClock } from './overview-charts';
+import { distributionsChart, sweepChart } from './overview-charts';
 import { runCharts } from './run-charts';
 import { CLOCK_COLOURS, seriesColour, STYLE } from './style';
 import { drawTable, drawTables } from './tables';
@@ -76,23 +76,32 @@ function drawResult(result: Result, numbered: boolean): Markup {
   return markup`<section>${numbered && heading}${result.kind === 'run' ? drawRun(result) : [drawTimeBars(result), drawFindings(result)]}</section>`;
 }
 
+const clockOf = ({ comparison, analysis }: RunResult) =>
+  comparison?.clock ?? (analysis.lesson.kind === 'missed-work' ? 'wallMs' : 'eventMs');
+
+/** Bars that stand together are on one clock, which is the one that their speed-ups are on. */
 function drawOverview(runs: RunResult[]): Markup {
-  const bars = runs.map((result, index): Bar => {
-    const { min, median, p95 } = comparedClock(result, runs);
-    const onWall = usesWallClock(runs) || result.analysis.lesson.kind === 'missed-work';
-    return {
-      label: `${tagOf(result)} ${nameOf(result)}`,
-      detail: provenanceOf(result) + (onWall ? ' · wall clock' : ''),
-      ms: median,
-      rangeMs: [min, p95],
-      colour: seriesColour(index),
-      remark: (result.isBaseline ?? result.comparison) ? speedupCell(result) : undefined,
-    };
-  });
+  const clocks = new Set(runs.filter((it) => !it.isBaseline).map(clockOf));
+  const bars = [...clocks].map((clock) =>
+    runs.flatMap((result, index): Bar[] => {
+      if (!result.isBaseline && clockOf(result) !== clock) return [];
+      const { min, median, p95 } = result.analysis.run[clock];
+      return [
+        {
+          label: `${tagOf(result)} ${nameOf(result)}`,
+          detail: provenanceOf(result) + (clock === 'wallMs' ? ' · wall clock' : ''),
+          ms: median,
+          rangeMs: [min, p95],
+          colour: seriesColour(index),
+          remark: (result.isBaseline ?? result.comparison) ? speedupCell(result) : undefined,
+        },
+      ];
+    }),
+  );
   const sweep = sweepChart(runs);
   const sizes = new Set(runs.flatMap(({ analysis }) => analysis.run.workload.size ?? []));
   return markup`<section><h2>Time per call</h2>
-<div>${drawBars(bars)}<p class="note">${BAR_NOTE} ${sizes.size > 1 && sweep.length === 0 && NO_SWEEP_NOTE}</p></div>
+<div>${bars.map((group) => drawBars(group))}<p class="note">${BAR_NOTE} ${sizes.size > 1 && sweep.length === 0 && NO_SWEEP_NOTE}</p></div>
 ${drawCharts([...sweep, ...distributionsChart(runs)])}
 </section>`;
 }

@@ -10,6 +10,7 @@ export const PLACEHOLDERS = {
   busy: 'how long the GPU worked',
   idle: 'the share of the call in which it did not',
   wait: 'how long the CPU waits inside the call',
+  saving: 'the most that removing a cheap sync saves',
   mean: 'the mean time',
   kernels: 'the count, as "218 kernels"',
   runs: 'the count, as "50 runs"',

@@ -31,13 +31,13 @@ describe('recordings with a timeline', () => {
     ['amp-training', 'hidden-sync', /15 ms of 30\.3 ms.*in GradScaler\.step at workloads\.py:30.*fused=True/],
     ['pageable-readback', 'hidden-sync', /pageable memory.*pin_memory/],
     ['empties-cache', 'hidden-sync', /allocator.*empty_cache\(\) at workloads\.py/],
-    ['resnet50-b1', 'gpu-idle', /idle for 78%.*218 small kernels.*CUDA graph.*about 920 µs/],
+    ['resnet50-b1', 'gpu-idle', /idle for 78%.*218 kernels.*about 920 µs.*CUDA graph/],
     ['decoding', 'gpu-idle', /first remove item\(\) at workloads\.py/],
     ['prepare-then-run', 'gpu-idle', /idle for 59%.*30\.2 ms on other work/],
     [
       'gc-pauses',
       'slow-tail',
-      /5 of 50 runs, one in every 10.*mean is 18\.8 ms.*53\.2 calls a second.*garbage/,
+      /5 of 50 runs, one in every 10.*mean is 18\.8 ms.*53\.2 calls a second.*CPU stalls/,
     ],
     ['forgot-no-grad', 'autograd-on', /no_grad\(\), after model\.eval\(\)/],
     ['tiny', 'too-short', /GPU alone takes 1\.82 µs/],
@@ -70,7 +70,7 @@ describe('recordings with a timeline', () => {
   test('a GPU that starves only under the profiler is not idle', () => {
     const { gpuMs } = fixture('calls/resnet50-b1').samples;
     const samples = { submitMs: gpuMs.map(() => 0.7), eventMs: gpuMs, wallMs: gpuMs, gpuMs };
-    expect(mainFindings(analyzed('calls/resnet50-b1', { samples }))).toEqual([]);
+    expect(mainFindings(analyzed('calls/resnet50-b1', { samples }))).toEqual(['slow-op layout']);
   });
 
   test("CPU work spread between many launches is the host's, not the launches'", () => {

@@ -8,9 +8,9 @@ const analyzed = async (content) => analyzeTrace((await read(content))[0]);
 const of = (correlation, more = {}) => ({ correlation, ...more });
 
 it.each([
-  ['linear', 3, 124.635, []],
+  ['linear', 3, 124.635, ['slow-op']],
   ['resnet50-b1', 654, 2.485, ['gpu-idle']],
-  ['resnet50-b256', 735, 121.687, []],
+  ['resnet50-b256', 735, 121.687, ['slow-op']],
 ])('counts the kernels of the real trace %s', async (name, count, sumMs, codes) => {
   const analysis = await analyzed(readFileSync(fixturePath(`traces/${name}.json.gz`)));
   expect(analysis.kernels.count).toBe(count);

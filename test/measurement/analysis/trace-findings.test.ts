@@ -13,7 +13,8 @@ const eventsOf = (stem: string) =>
   JSON.parse(gunzipSync(readFileSync(fixturePath(`traces/${stem}.json.gz`))).toString()).traceEvents;
 const analyzed = (document) => analyzeTrace(readTrace(document, 'trace'));
 const found = (events) => mainFindings(analyzed(events)).filter((it) => it !== 'profiled');
-const expected = (stem: string) => EXPECTED_FINDINGS[stem].filter((it) => /^(gpu-idle|hidden-sync)/.test(it));
+const expected = (stem: string) =>
+  EXPECTED_FINDINGS[stem].filter((it) => /^(gpu-idle|hidden-sync|slow-op)/.test(it));
 
 test.each(fixturesIn('traces'))('the trace $stem gets the findings of its measurement', ({ stem }) => {
   expect(found(eventsOf(stem))).toEqual(expected(stem));

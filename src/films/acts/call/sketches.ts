@@ -21,12 +21,14 @@ const starved = sketch(
   times(16, (at) => kernel(at + 0.03, at + 0.03, at + 0.04)),
 );
 const waiting = [cpu('launch', 0, 0.06), cpu('wait', 0.06, 0.94), cpu('launch', 0.94, 1)];
+const hiddenSync = sketch(waiting, [kernel(0.03, 0.06, 0.94)]);
 
 /** How each kind of call goes, for a file that names the kind and holds no timeline. Not to scale. */
 export const SKETCHES: Partial<Record<Story['call'], DrawnCall>> = {
   launches: starved,
   hostWork: sketch([cpu('work', 0, 0.52), cpu('launch', 0.52, 0.58)], [kernel(0.55, 0.58, 1)]),
-  hiddenSync: sketch(waiting, [kernel(0.03, 0.06, 0.94)]),
+  hiddenSync,
+  cheapSync: hiddenSync,
   blockingCopy: sketch(waiting, [{ ...kernel(0.03, 0.06, 0.94), kind: 'copy' }]),
   tooShort: sketch([cpu('launch', 0, 0.7)], [kernel(0.62, 0.76, 0.86)]),
   launchBlocking: sketch(

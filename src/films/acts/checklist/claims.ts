@@ -50,7 +50,7 @@ function cureEvidence(subject: RunSubject, words: Words): Reading[] {
     count ? [{ name, shown: subject.count(count), color: 'text' }] : [];
   const inCall = (name: string, ms: number | undefined, color: ColorName) =>
     pair(subject, [evidence.call, facts.whole, 'accent'], [name, ms, color]);
-  switch (story.cure) {
+  switch (story.card) {
     case 'inference':
     case 'forgotBoth':
     case 'forgotNoGrad':
@@ -62,15 +62,24 @@ function cureEvidence(subject: RunSubject, words: Words): Reading[] {
         ...counted(evidence.kernels, facts.kernels),
       ];
     case 'launches':
+    case 'launchesAfterSync':
+    case 'reduceOverhead':
+    case 'compileMore':
+    case 'batchLoop':
+    case 'anomalyOff':
     case 'tooShort':
     case 'noGpuWork':
       return inCall(evidence.gpuAlone, facts.busy, 'gpu');
     case 'copy':
       return inCall(evidence.copy, facts.busy, 'gpu');
     case 'hostWork':
+    case 'loaderWorkers':
+    case 'fasterLoader':
       return inCall(evidence.hostWork, facts.hostWork, 'cpu');
     case 'hiddenSync':
     case 'gradScaler':
+    case 'uploadOnce':
+    case 'keepCache':
     case 'pageableCopy':
       return inCall(evidence.wait, facts.wait, 'timer');
     case 'inconsistent':
@@ -84,19 +93,18 @@ function cureEvidence(subject: RunSubject, words: Words): Reading[] {
         [evidence.synced, facts.wall, 'timer'],
       );
     case 'missedWork':
+    case 'blockUntilReady':
+    case 'syncLibrary':
       return pair(subject, [evidence.events, facts.event, 'event'], [evidence.synced, facts.wall, 'gpu']);
-    case 'slowTail':
-      return pair(subject, [evidence.median, facts.whole, 'gpu'], [evidence.mean, facts.mean, 'timer']);
-    case 'fullQueue':
-      return counted(evidence.kernels, facts.kernels);
     case 'sharedGpu':
       return counted(evidence.others, facts.run.conditions?.otherProcesses);
     default:
-      return [];
+      // The cures of slow runs are many, and the mean is known only where there are such runs.
+      return pair(subject, [evidence.median, facts.whole, 'gpu'], [evidence.mean, facts.mean, 'timer']);
   }
 }
 
-const CURE_TONES: Partial<Record<Story['cure'], Tone>> = {
+const CURE_TONES: Partial<Record<Story['card'], Tone>> = {
   inference: 'right',
   training: 'right',
   forgotBoth: 'wrong',
@@ -109,10 +117,15 @@ export function claimsOf(subject: RunSubject, words: Words): Claim[] {
   const { story, facts, say, show } = subject;
   const { evidence, labels } = words;
   const hasTail = facts.found('slow-tail');
+  const isCold = subject.analysis.findings.some(({ code, cause }) => code === 'drift' && cause === 'warm-up');
   const isMissed = story.events === 'missedWork';
   const catchOfEvents = isMissed ? 'missedWork' : eventsMislead(story) ? 'eventsMislead' : undefined;
   return [
-    { tone: 'right', text: say((it) => it.tips.warmUp), readings: warmUpEvidence(subject, words) },
+    {
+      tone: isCold ? 'caution' : 'right',
+      text: say((it) => (isCold ? it.checklist.shortWarmUp : it.tips.warmUp)),
+      readings: warmUpEvidence(subject, words),
+    },
     {
       tone: catchOfEvents ? 'caution' : 'right',
       text: say((it) => (catchOfEvents ? it.checklist[catchOfEvents] : it.tips.events)),
@@ -124,8 +137,8 @@ export function claimsOf(subject: RunSubject, words: Words): Claim[] {
       samples: { clock: facts.clock, show, caption: filled(labels.medianIs, show(facts.whole)) },
     },
     {
-      tone: CURE_TONES[story.cure] ?? 'info',
-      text: say((it) => it.cures[story.cure].tip),
+      tone: CURE_TONES[story.card] ?? 'info',
+      text: say((it) => it.cures[story.card].tip),
       readings: cureEvidence(subject, words),
     },
   ];

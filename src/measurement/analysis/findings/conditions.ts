@@ -34,19 +34,19 @@ function sharing(others = 0): Finding | undefined {
   return finding(
     'shared-gpu',
     `${counted(others, 'other process', 'other processes')} had the GPU open, and any work from there is counted in these times.`,
-    'Free the GPU (nvidia-smi lists its users), or choose another with --device.',
+    { code: 'free-gpu' },
   );
 }
 
 const LAUNCH_BLOCKING = finding(
   'launch-blocking',
   'CUDA_LAUNCH_BLOCKING was set, so every launch waited for its kernel.',
-  'It is meant for debugging: unset it and measure again.',
+  { code: 'unset-launch-blocking' },
 );
 const PROFILED = finding(
   'profiled',
   'These runs were made for a profiler, whose overhead inflates the times.',
-  'Measure again without it (no --nsight) for figures to publish.',
+  { code: 'no-profiler' },
 );
 const AFTER_PROFILER = finding(
   'after-profiler',

@@ -1,51 +1,72 @@
 import { localized } from '../../../common/localized';
-import type { WaitKind } from '../../timeline';
-import type { IdleCause } from '../breakdown';
+import { adviceOf, type Cure } from '../cures';
 
-/** These change what the numbers mean. */
-const DOUBTS = [
-  'inconsistent-clocks',
-  'no-gpu-work',
-  'missed-work',
-  'output-differs',
-  'launch-blocking',
-  'shared-gpu',
-  'profiled',
-  'not-finite',
-  'slow-tail',
-] as const;
-/** The numbers are right, and the call could be faster. */
-const WASTE = ['hidden-sync', 'gpu-idle', 'autograd-on'] as const;
-const REMARKS = ['too-short', 'no-early-return'] as const;
-/** The numbers are less exact than they look. */
-const CAUTIONS = ['few-samples', 'drift', 'noisy', 'after-profiler', 'throttled'] as const;
+/**
+ * Every finding and its kind, the gravest first. A doubt changes what the numbers mean. With waste they are
+ * right, and the call could be faster. A remark explains the clocks. A caution makes the numbers less exact.
+ */
+export const FINDINGS = {
+  'inconsistent-clocks': 'doubt',
+  'no-gpu-work': 'doubt',
+  'missed-work': 'doubt',
+  'output-differs': 'doubt',
+  'launch-blocking': 'doubt',
+  'shared-gpu': 'doubt',
+  profiled: 'doubt',
+  'cold-start': 'doubt',
+  'not-finite': 'doubt',
+  compiling: 'doubt',
+  'slow-tail': 'doubt',
+  'debug-mode': 'waste',
+  'hidden-sync': 'waste',
+  'gpu-idle': 'waste',
+  'autograd-on': 'waste',
+  'slow-op': 'waste',
+  'too-short': 'remark',
+  'no-early-return': 'remark',
+  'few-samples': 'caution',
+  drift: 'caution',
+  noisy: 'caution',
+  'after-profiler': 'caution',
+  throttled: 'caution',
+} as const;
 
-const GRAVEST_FIRST = [...DOUBTS, ...WASTE, ...REMARKS, ...CAUTIONS];
+export type FindingCode = keyof typeof FINDINGS;
 
-export type FindingCode = (typeof GRAVEST_FIRST)[number];
+export type DoubtCode = {
+  [Code in FindingCode]: (typeof FINDINGS)[Code] extends 'doubt' ? Code : never;
+}[FindingCode];
 
 export interface Finding {
   code: FindingCode;
-  cause?: IdleCause | WaitKind;
-  /** In English: the fact, then the cure. */
-  message: string;
+  cause?: string;
+  /** What was found, in English. */
   fact: string;
-  cure: string;
+  /** For `slow-op`, the slow work's share of the GPU's time. For `hidden-sync`, the most that its cure saves. */
+  share?: number;
+  /** Absent where nothing would gain enough, or the facts show no cause. */
+  cure?: Cure;
+  /** The fact, then what to do. */
+  message: string;
 }
 
-export function finding(code: FindingCode, fact: string, cure: string, cause?: Finding['cause']): Finding {
-  return { code, cause, message: `${fact} ${cure}`.trim(), fact, cure };
+/** `next` is a cure, or only a word on how to measure better. */
+export function finding(code: FindingCode, fact: string, next: Cure | string = '', cause?: string): Finding {
+  const [cure, advice] = typeof next === 'string' ? [undefined, next] : [next, adviceOf(next)];
+  return { code, cause, fact, cure, message: `${fact} ${advice}`.trim() };
 }
 
-export function gravestFirst(findings: Finding[]): Finding[] {
-  return findings.toSorted((a, b) => GRAVEST_FIRST.indexOf(a.code) - GRAVEST_FIRST.indexOf(b.code));
+const RANKS = Object.keys(FINDINGS);
+
+export function gravestFirst<Each extends Finding>(findings: Each[]): Each[] {
+  return findings.toSorted((a, b) => RANKS.indexOf(a.code) - RANKS.indexOf(b.code));
 }
 
-const among = (codes: readonly FindingCode[]) => (it: Finding) => codes.includes(it.code);
+export type Doubt = Finding & { code: DoubtCode };
 
-export const isDoubt = among(DOUBTS);
-export const isWaste = among(WASTE);
-export const isCaution = among(CAUTIONS);
+export const isDoubt = (it: Finding): it is Doubt => FINDINGS[it.code] === 'doubt';
+export const isWaste = ({ code }: Finding) => FINDINGS[code] === 'waste';
+export const isCaution = ({ code }: Finding) => FINDINGS[code] === 'caution';
 
 export function counted(count: number, singular: string, plural = `${singular}s`): string {
   return `${localized(count, 'en', { maximumFractionDigits: 1 })} ${count === 1 ? singular : plural}`;

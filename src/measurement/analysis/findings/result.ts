@@ -5,14 +5,14 @@ import { type Finding, finding } from './finding';
 const OUTPUT_DIFFERS = finding(
   'output-differs',
   "The timed calls' output differs from a synchronous reference, so the times may be those of wrong work.",
-  'Look for a race between streams, or a buffer that is read before it is ready.',
+  { code: 'find-race' },
 );
 
 const NOT_FINITE = {
   nan: finding(
     'not-finite',
     'The result holds NaN, so the timing may be of garbage, which draws less power and can run faster.',
-    'Check the inputs. If the call overwrites them, restore them in before_each_run.',
+    { code: 'check-inputs' },
   ),
   infinity: finding(
     'not-finite',
@@ -24,7 +24,7 @@ const NOT_FINITE = {
 export const NO_GPU_WORK = finding(
   'no-gpu-work',
   'No kernel, copy or fill ran: the model or its input is still on the CPU.',
-  'Move both to the GPU with .cuda().',
+  { code: 'move-to-gpu' },
 );
 
 function autogradOn({ autograd, memory }: Run): Finding[] {
@@ -34,8 +34,7 @@ function autogradOn({ autograd, memory }: Run): Finding[] {
     'The result carries an autograd graph and no backward pass ran, so activations are kept for nothing.' +
     (autograd.training ? ' A module is in training mode.' : '') +
     peak;
-  const cure = `For inference, call the model under torch.no_grad()${autograd.training ? ', after model.eval()' : ''}.`;
-  return [finding('autograd-on', fact, cure)];
+  return [finding('autograd-on', fact, { code: autograd.training ? 'eval-no-grad' : 'no-grad' })];
 }
 
 /** Findings from what the call returned. */

@@ -1,6 +1,5 @@
 import type { Clock } from '../../run';
-import { formatDuration, formatNumber } from '../../units';
-import type { SlowTail } from '../slow-tail';
+import { formatDuration } from '../../units';
 import { median, middleRange } from '../statistics';
 import { counted, type Finding, finding } from './finding';
 
@@ -34,7 +33,7 @@ function drift(clock: Clock): Finding[] {
       ? 'The warm-up was too short: raise --warmup.'
       : 'The GPU may be heating up, or the work growing: raise --warmup until the times settle.';
   const fact = `The median moved from ${formatDuration(early)} in the first third of the runs to ${formatDuration(late)} in the last.`;
-  return [finding('drift', fact, advice)];
+  return [finding('drift', fact, advice, late < early ? 'warm-up' : undefined)];
 }
 
 function scatterEvidence(clock: Clock): string | undefined {
@@ -52,19 +51,6 @@ function noise(clock: Clock): Finding[] {
   if (!evidence) return [];
   const cure = 'Stop other work on the CPU and the GPU, and raise --samples.';
   return [finding('noisy', `${evidence}, so the median is uncertain.`, cure)];
-}
-
-export function slowTailFinding(tail: SlowTail, { median, samples = [] }: Clock): Finding {
-  const period = tail.every ? `, one in every ${tail.every},` : '';
-  const fact =
-    `${tail.slowRuns} of ${counted(samples.length, 'run')}${period} took about ${formatDuration(tail.slowMs)}, ` +
-    `${formatNumber(tail.slowMs / median, undefined, 2)} times the median. The mean is ${formatDuration(tail.meanMs)}, so the rate ` +
-    `that is sustained is ${formatNumber(1000 / tail.meanMs)} calls a second, not ${formatNumber(1000 / median)}.`;
-  const cures = {
-    cpu: 'The CPU stalls in those runs: look for garbage collection (gc.freeze() helps), recompiling or logging.',
-    gpu: 'The GPU takes longer in those runs: look for periodic work, changing shapes or another process.',
-  };
-  return finding('slow-tail', fact, cures[tail.where]);
 }
 
 /** Reasons to trust the median of `clock` less. */

@@ -1,92 +1,160 @@
 import { plainText } from '../../../common/plain-text';
 import type { SyncSite } from '../../formats/measurement-v1';
-import type { Run } from '../../run';
 import type { WaitKind } from '../../timeline';
-import { formatDuration, formatNumber } from '../../units';
-import type { Breakdown } from '../breakdown';
+import { formatDuration } from '../../units';
+import { type Cure, type CureCode, cureThatSaves } from '../cures';
+import type { Evidence } from '../evidence';
+import { msOf } from '../operators';
+import { idleCauseOf, loopOfWaits } from '../pace';
 import { counted, type Finding, finding, wholePercent } from './finding';
 
-const WAITS: Record<WaitKind, [what: string, cure: string]> = {
-  readback: [
-    'a read-back, such as .item() or .cpu()',
-    'Keep the value on the GPU (torch.where in place of if), or read it once after many calls.',
-  ],
-  upload: [
-    'a blocking upload, such as .cuda() or torch.tensor()',
-    'Make the tensor before the call, or upload it from pinned memory with non_blocking=True.',
-  ],
-  'pageable-copy': [
-    'a copy to or from pageable memory',
-    'Pin the host tensor (pin_memory=True) and copy with non_blocking=True.',
-  ],
-  allocator: [
-    'the allocator, which frees memory',
-    'Remove empty_cache() from the call, or leave the GPU more free memory.',
-  ],
-  sync: ['an explicit sync', 'Remove synchronize() from the call: the stream keeps the order by itself.'],
+const WAITS: Record<WaitKind, [what: string, cure: CureCode]> = {
+  readback: ['a read-back, such as .item() or .cpu()', 'remove-sync'],
+  upload: ['a blocking upload, such as .cuda() or torch.tensor()', 'upload-once'],
+  'pageable-copy': ['a copy to or from pageable memory', 'pin-memory'],
+  allocator: ['the allocator, which frees memory', 'keep-cache'],
+  sync: ['an explicit sync', 'remove-sync'],
 };
 
-const UNNAMED_WAIT = 'Measure again with this version, which names the line.';
+/** With no more launches than this, a compiled call's time is the fixed cost of entering it. */
+const FEW_LAUNCHES = 10;
+/** One line or operator is named as the cause if it holds this share of the CPU's time. */
+export const CULPRIT_SHARE = 0.3;
+
 const UNDER_A_PROFILER = ' That is under a profiler, which slows the CPU.';
 
+/** Such as "item() in GradScaler.step at train.py:30". */
 function placeOf({ file, line, inside, call }: SyncSite): string {
-  const within = inside !== undefined && inside !== call ? [`in ${inside}`] : [];
-  return plainText([...(call ? [`${call}()`] : []), ...within, `at ${file}:${line}`].join(' '));
+  const within = inside !== undefined && inside !== call ? ` in ${inside}` : '';
+  return plainText(`${call ? `${call}()` : 'a wait'}${within} at ${file}:${line}`);
 }
 
-function syncCure({ kind, site }: NonNullable<Breakdown['hiddenSync']>): string {
-  if (site?.inside?.startsWith('GradScaler')) {
-    return 'GradScaler reads its overflow flag: use a fused optimizer (fused=True), or bf16 with no scaler.';
-  }
-  return kind ? WAITS[kind][1] : `Move .item(), .cpu() and blocking copies out of the call. ${UNNAMED_WAIT}`;
-}
+const isOfScaler = ({ syncs, operators }: Evidence, site = syncs[0]) =>
+  site
+    ? site.inside?.startsWith('GradScaler')
+    : operators.some((it) => it.operator?.includes('_amp_foreach'));
 
-function hiddenSync({ hiddenSync: sync, totalMs }: Breakdown, run?: Run): Finding[] {
+function hiddenSync(evidence: Evidence): Finding[] {
+  const { breakdown, operators, kernels, isTrace } = evidence;
+  const { hiddenSync: sync, totalMs, idleMs, busyMs } = breakdown;
   if (!sync) return [];
   // A file with no timeline counts no copies, but a wait with no kernel to wait for is one.
-  const what = sync.kind ? WAITS[sync.kind][0] : run?.kernels?.count === 0 && 'a copy';
-  const kind = sync.kind ?? (what ? 'pageable-copy' : undefined);
+  const kind = sync.kind ?? (kernels === 0 ? 'pageable-copy' : undefined);
+  const byScaler = kind === 'readback' && isOfScaler(evidence, sync.site);
+  const code = byScaler ? 'fused-optimizer' : kind ? WAITS[kind][1] : 'remove-sync';
+  // Without the wait the GPU can only fill its idle time, unless the wait is for a copy that is slow itself.
+  const copyingMs = msOf(operators.filter((it) => it.symbol?.includes('Pageable')));
+  const savedMs = idleMs + (kernels === 0 ? busyMs : copyingMs);
+  const [cure, share] = [cureThatSaves(savedMs, totalMs, { code }), Math.min(1, savedMs / totalMs || 0)];
+  const where = sync.site ? `: ${placeOf(sync.site)}` : byScaler ? ": GradScaler's check for overflow" : '';
   const fact =
     `The CPU waits for the GPU inside the call for ${formatDuration(sync.waitMs)} of ${formatDuration(totalMs)}` +
-    `${what ? `, in ${what}` : ''}${sync.site ? `: ${placeOf(sync.site)}` : ''}.${run ? '' : UNDER_A_PROFILER}`;
-  return [finding('hidden-sync', fact, syncCure({ ...sync, kind }), sync.kind)];
+    `${kind ? `, in ${WAITS[kind][0]}` : ''}${where}.${isTrace ? UNDER_A_PROFILER : ''}`;
+  const harmless = ` The GPU works all the while, so removing the wait saves ${wholePercent(Math.max(share, 0.01))} at most.`;
+  return [{ ...finding('hidden-sync', cure ? fact : fact + harmless, cure, sync.kind), share }];
 }
 
-function launchCure({ graphMs, totalMs }: Breakdown, run?: Run): string {
-  const gain =
-    graphMs &&
-    ` could bring the call to about ${formatDuration(Number(graphMs.toPrecision(2)))}, ` +
-      `${formatNumber(totalMs / graphMs, undefined, 2)} times as fast`;
-  const cure = `A CUDA graph (torch.compile with mode="reduce-overhead")${gain || ' launches them all at once'}; a larger batch helps too.`;
-  const [sync] = run?.syncs ?? [];
-  return sync ? `${cure} A graph cannot hold a sync, so first remove ${placeOf(sync)}.` : cure;
+/** The way to launch less that this code can take. Nothing where it replays a graph already. */
+export function launchCure(evidence: Evidence): Cure | undefined {
+  const { breakdown, compiled, graphed, launches, waits, syncs } = evidence;
+  const { totalMs, idleMs, graphMs } = breakdown;
+  if (graphed) return undefined;
+  if (compiled && launches <= FEW_LAUNCHES) return { code: 'compile-more' };
+  const saving = (cure: Cure) => cureThatSaves(graphMs ? totalMs - graphMs : idleMs, totalMs, cure);
+  const [sync] = syncs;
+  if (!sync && waits === 0) return saving({ code: compiled ? 'reduce-overhead' : 'cuda-graph' });
+  // The user can remove a wait on a line of their own, but not one inside a library.
+  const inLibrary = syncs.find(
+    ({ inside, call }) => inside && inside !== call && !inside.startsWith('GradScaler'),
+  );
+  if (inLibrary || !sync) {
+    const example = inLibrary ? `, such as ${placeOf(inLibrary)}` : '';
+    const note = `A bare CUDA graph cannot hold the syncs of this call${example}, but torch.compile works around them.`;
+    return saving({ code: 'reduce-overhead', note });
+  }
+  const needs = isOfScaler(evidence) ? 'fused-optimizer' : 'remove-sync';
+  return saving({
+    code: 'cuda-graph',
+    needs,
+    note: `A graph cannot hold a sync, so first remove ${placeOf(sync)}.`,
+  });
 }
 
-function gpuIdle(breakdown: Breakdown, run?: Run): Finding[] {
-  const { starved, idleShare, cpu } = breakdown;
-  if (!starved) return [];
-  const say = (why: string, cure: string) => [
+type Explanation = [why: string, cure?: Cure];
+
+function launching(evidence: Evidence): Explanation {
+  const { kernels, breakdown } = evidence;
+  const cure = launchCure(evidence);
+  if (cure?.code === 'compile-more')
+    return [
+      ': the CPU pays the fixed cost of a compiled call, such as its guards, for very little work',
+      cure,
+    ];
+  if (evidence.graphed) return [', while the CPU prepares and starts the replays of its graph'];
+  const estimate = breakdown.graphMs && formatDuration(Number(breakdown.graphMs.toPrecision(2)));
+  const withoutThem = estimate ? `. Without the launches, the call would take about ${estimate}` : '';
+  const what = kernels ? counted(kernels, 'kernel') : 'its kernels';
+  return [`: it runs ${what} faster than the CPU can launch them${withoutThem}`, cure];
+}
+
+function waitingOften(evidence: Evidence): Explanation {
+  const { breakdown, waits } = evidence;
+  const saving = (code: CureCode) => cureThatSaves(breakdown.idleMs, breakdown.totalMs, { code });
+  if (breakdown.hiddenSync?.kind === 'allocator')
+    return [', while the allocator frees memory and takes it again', saving('keep-cache')];
+  const loop = loopOfWaits(evidence);
+  const fact = `: the CPU stops to wait for it ${counted(loop?.count ?? waits, 'time')}`;
+  if (loop?.inside === 'backward') {
+    const note = 'This older file does not say whether it is on. If not, look for a hook that reads values.';
+    return [
+      `${fact} in the backward pass`,
+      evidence.anomalyMode === undefined ? { code: 'anomaly-off', note } : saving('remove-sync'),
+    ];
+  }
+  return [`${fact}${loop ? plainText(` at ${loop.file}:${loop.line}`) : ''}`, saving('batch-loop')];
+}
+
+function hostWork({ breakdown: { cpu, idleMs, totalMs }, cpuCosts }: Evidence): Explanation {
+  const saving = (code: CureCode) => cureThatSaves(idleMs, totalMs, { code });
+  const { under, inside, file, share } = cpuCosts[0] ?? { share: 0 };
+  if (share >= CULPRIT_SHARE && under === 'loader')
+    return [', while a DataLoader with no workers prepares the batch', saving('loader-workers')];
+  if (share >= CULPRIT_SHARE && under === 'loader-workers')
+    return [", while the CPU waits for a DataLoader's workers", saving('faster-loader')];
+  const spends = `, while the CPU spends ${formatDuration(cpu?.otherMs ?? 0)} on other work than launching`;
+  if (file !== undefined || inside === undefined || share < CULPRIT_SHARE)
+    return [spends, saving('prepare-ahead')];
+  // A trace names the operator, but does not show what that does with its time.
+  return [`${spends}. The operator ${plainText(inside)} takes ${wholePercent(share)} of the CPU's time`];
+}
+
+const EXPLANATIONS = {
+  launches: launching,
+  waits: waitingOften,
+  'host-work': hostWork,
+  cpu: (): Explanation => [', waiting for the CPU'],
+};
+
+function gpuIdle(evidence: Evidence): Finding[] {
+  const cause = idleCauseOf(evidence);
+  if (!cause) return [];
+  const [why, cure] = EXPLANATIONS[cause](evidence);
+  const fact = `The GPU is idle for ${wholePercent(evidence.breakdown.idleShare)} of the time${why}.`;
+  return [
     finding(
       'gpu-idle',
-      `The GPU is idle for ${wholePercent(idleShare)} of the time${why}.${run ? '' : UNDER_A_PROFILER}`,
+      evidence.isTrace ? fact + UNDER_A_PROFILER : fact,
       cure,
-      starved.cause,
+      cause === 'cpu' ? undefined : cause,
     ),
   ];
-  if (starved.cause === 'launches') {
-    const kernels = run?.kernels ? counted(run.kernels.count, 'small kernel') : 'small kernels';
-    return say(`: it runs ${kernels} faster than the CPU can launch them`, launchCure(breakdown, run));
-  }
-  if (starved.cause === 'host-work') {
-    return say(
-      `, while the CPU spends ${formatDuration(cpu?.otherMs ?? 0)} on other work than launching`,
-      "Do that work ahead of the call, as a DataLoader's workers do, or move it to the GPU.",
-    );
-  }
-  return say(', waiting for the CPU', "Record the CPU's calls too, with torch.profiler, to see why.");
 }
 
-/** Which of the CPU and the GPU waits for the other. Without a run, the breakdown is a trace's. */
-export function waitingFindings(breakdown: Breakdown, run?: Run): Finding[] {
-  return [...hiddenSync(breakdown, run), ...gpuIdle(breakdown, run)];
+/** Which of the CPU and the GPU waits for the other, and why. */
+export function waitingFindings(evidence: Evidence): Finding[] {
+  if (!evidence.anomalyMode) return [...hiddenSync(evidence), ...gpuIdle(evidence)];
+  // Its waits and its idle time are not the model's own.
+  const fact =
+    'Anomaly detection is on: it saves a stack for every operation, and waits to check every gradient.';
+  return [finding('debug-mode', fact, { code: 'anomaly-off' })];
 }

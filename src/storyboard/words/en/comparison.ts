@@ -146,6 +146,11 @@ export const comparison = {
       detail: 'Timings vary between processes',
       post: 'They come from separate processes, and timings vary between those.',
     },
+    wideSpread: {
+      headline: 'It could',
+      detail: 'The runs spread too widely to tell',
+      post: 'The runs spread too widely to tell.',
+    },
     fewRuns: {
       headline: 'It could',
       detail: 'There are too few runs to tell',

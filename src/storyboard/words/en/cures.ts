@@ -14,7 +14,7 @@ export const cures = {
   hiddenSync: { tip: 'Move the sync out', post: 'Move the sync out of the call.' },
   gradScaler: {
     tip: 'Use a fused optimizer',
-    post: 'GradScaler is what syncs: use a fused optimizer, or bf16.',
+    post: 'GradScaler.step() is what syncs: set fused=True, or use bf16 with no GradScaler.',
   },
   pageableCopy: {
     tip: 'Copy with pinned memory',
@@ -26,9 +26,60 @@ export const cures = {
   tooShort: { tip: 'Time a batch in a CUDA graph', post: 'Time a batch of calls in a CUDA graph.' },
   slowTail: { tip: 'Find what stalls it', post: 'Some runs stall, so the mean is {mean}: find out why.' },
   launchBlocking: { tip: 'Unset CUDA_LAUNCH_BLOCKING', post: 'Unset it and measure again.' },
-  fullQueue: { tip: 'Fuse the small kernels', post: 'Fuse the kernels, or time a smaller piece.' },
+  fullQueue: { tip: 'Fuse the small kernels', post: 'torch.compile can fuse the small kernels.' },
   sharedGpu: { tip: 'Get the GPU to yourself', post: 'Free the GPU and measure again.' },
   profiled: { tip: 'Time without a profiler', post: 'Measure again without the profiler.' },
   badOutput: { tip: 'Check the output first', post: 'Check the output before you trust the time.' },
   inconsistent: { tip: 'Measure again', post: 'Measure again.' },
+  launchesAfterSync: {
+    tip: 'Drop the sync, then graph it',
+    post: 'First take the sync out of the call, then try a CUDA graph.',
+  },
+  reduceOverhead: { tip: 'Try torch.compile', post: 'Try torch.compile with mode="reduce-overhead".' },
+  compileMore: {
+    tip: 'Compile a larger piece',
+    post: 'Compile a larger piece, or run this one without compiling.',
+  },
+  batchLoop: { tip: 'No sync inside a loop', post: 'Replace the loop with one operation on the batch.' },
+  uploadOnce: { tip: 'Upload before the call', post: 'Put the tensor on the GPU before the call.' },
+  keepCache: { tip: 'Remove empty_cache()', post: 'Take empty_cache() out of the call.' },
+  loaderWorkers: { tip: 'Give the loader workers', post: 'Set num_workers in the DataLoader.' },
+  fasterLoader: {
+    tip: 'Add more loader workers',
+    post: 'Give the DataLoader more workers, or cheaper items.',
+  },
+  anomalyOff: { tip: 'Turn off detect_anomaly', post: 'Anomaly detection is for debugging: turn it off.' },
+  blockUntilReady: {
+    tip: 'Call block_until_ready()',
+    post: 'In JAX, end the call with block_until_ready().',
+  },
+  syncLibrary: {
+    tip: 'Wait for the result',
+    post: 'Wait in the library that computes: in JAX, block_until_ready().',
+  },
+  warmUp: { tip: 'Warm up, then profile', post: 'Run a few calls before the profiler starts.' },
+  dynamicShapes: {
+    tip: 'Compile with dynamic=True',
+    post: 'torch.compile keeps recompiling: try dynamic=True.',
+  },
+  runtimeArgument: {
+    tip: 'Remove tl.constexpr',
+    post: 'Triton keeps recompiling: a value that changes must not be a tl.constexpr.',
+  },
+  fixedShapes: {
+    tip: 'Keep the shapes fixed',
+    post: 'Each new shape is prepared anew: pad to a few fixed ones.',
+  },
+  freezeGc: {
+    tip: 'Call gc.freeze()',
+    post: 'The garbage collector stalls it: call gc.freeze() after the set-up.',
+  },
+  tf32: { tip: 'Turn on TF32', post: 'TF32 or bf16 would speed it up.' },
+  autocast: { tip: 'Turn on autocast', post: 'Try autocast in half precision.' },
+  fp32: { tip: 'Convert to float32', post: 'Convert the data from float64 with .float().' },
+  pad: { tip: 'Pad to a multiple of 8', post: 'Pad the sizes of the matrices to multiples of 8.' },
+  fusedAttention: { tip: 'Use fused attention', post: 'Use scaled_dot_product_attention.' },
+  fewerCasts: { tip: 'Convert once, beforehand', post: 'Convert types and layouts once, before the call.' },
+  channelsLast: { tip: 'Switch to channels_last', post: 'Convert the model and its input to channels_last.' },
+  kvCache: { tip: 'Turn on the KV cache', post: 'Generate with use_cache=True.' },
 };

@@ -48,6 +48,16 @@ export const explainer = {
       detail: 'The CPU waits in it for {wait}',
       post: 'A sync hides in this call, and the CPU waits {wait} for the GPU.',
     },
+    cheapSync: {
+      headline: 'A sync hides in the call',
+      detail: 'Removing it saves {saving} at most',
+      post: 'A sync hides in this call, but the GPU keeps working: removing it saves {saving} at most.',
+    },
+    waits: {
+      headline: 'The GPU is idle {idle} of the time',
+      detail: 'The CPU keeps stopping to wait for it',
+      post: 'The CPU keeps stopping to wait, so the GPU is idle {idle} of the time.',
+    },
     copy: {
       headline: 'A copy takes the time',
       detail: 'The CPU does not wait for it',
@@ -156,6 +166,7 @@ export const explainer = {
   checklist: {
     title: 'Timing checklist',
     slowTail: 'The median hides slow runs',
+    shortWarmUp: 'Warm up for longer',
     eventsMislead: 'Events mislead here',
     missedWork: 'Events see one stream',
   },

@@ -49,6 +49,16 @@ export const explainer: typeof english = {
       detail: 'CPU ждёт в нём {wait}',
       post: 'В этом вызове спрятан sync, и CPU ждёт в нём {wait}.',
     },
+    cheapSync: {
+      headline: 'В вызове спрятан sync',
+      detail: 'Без него выиграешь максимум {saving}',
+      post: 'В вызове спрятан sync, но GPU не простаивает: без него выиграешь максимум {saving}.',
+    },
+    waits: {
+      headline: 'GPU простаивает {idle} времени',
+      detail: 'CPU то и дело ждёт результата',
+      post: 'CPU то и дело ждёт результата, и GPU простаивает {idle} времени.',
+    },
     copy: {
       headline: 'Время уходит на копирование',
       detail: 'CPU его не ждёт',
@@ -157,6 +167,7 @@ export const explainer: typeof english = {
   checklist: {
     title: 'Чек-лист замера',
     slowTail: 'Медиана прячет тормоза',
+    shortWarmUp: 'Прогревай дольше',
     eventsMislead: 'Тут врёт и Event',
     missedWork: 'Event видит один стрим',
   },

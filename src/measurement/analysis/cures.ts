@@ -1,0 +1,118 @@
+import { formatNumber } from '../units';
+
+const ADVICE_ON_THE_CALL = {
+  'measure-again':
+    'Check how the file was made (its units, and the sync before the wall clock stops), or measure again.',
+  'move-to-gpu': 'Move the model and its input to the GPU with .cuda().',
+  'wait-stream':
+    'Trust the wall time, and make the timed stream wait for the other one (wait_stream) before the end event.',
+  'block-until-ready': "Trust the wall time, and end the call with JAX's block_until_ready().",
+  'sync-library':
+    'Trust the wall time, and wait for the result in the library that computes it: in JAX, with block_until_ready().',
+  'find-race': 'Look for a race between streams, or a buffer that is read before it is ready.',
+  'check-inputs': 'Check the inputs. If the call overwrites them, restore them in before_each_run.',
+  'unset-launch-blocking': 'CUDA_LAUNCH_BLOCKING is meant for debugging: unset it and measure again.',
+  'free-gpu': 'Free the GPU (nvidia-smi lists its users), or choose another with --device.',
+  'no-profiler': 'Measure again without the profiler (no --nsight) for figures to publish.',
+  'warm-up': 'Run a few calls before the profiler starts, and record again.',
+  'dynamic-shapes':
+    'Compile with dynamic=True, or keep shapes and Python values fixed. TORCH_LOGS=recompiles names what changes.',
+  'runtime-argument': 'Pass the value that changes as an ordinary argument, and not as a tl.constexpr.',
+  'fixed-shapes': 'Pad the inputs to a few fixed shapes, so that each is prepared only once.',
+  'freeze-gc': 'Call gc.freeze() after the set-up, and make fewer Python objects in the call.',
+  'find-stall': 'Find what the slow runs do that the others do not.',
+
+  'anomaly-off': 'Turn anomaly detection off: remove detect_anomaly() or set_detect_anomaly(True).',
+  'remove-sync':
+    'Take the wait out of the call: keep values on the GPU, and read them once after many calls.',
+  'upload-once': 'Make the tensor before the call, or upload it from pinned memory with non_blocking=True.',
+  'fused-optimizer': 'Give the optimizer fused=True, or train in bf16 with no GradScaler.',
+  'pin-memory':
+    'Pin the host tensor (pin_memory=True) and copy with non_blocking=True. Sync before the CPU reads or reuses it.',
+  'keep-cache': 'Remove empty_cache() from the call, or leave the GPU more free memory.',
+  'batch-loop':
+    'Take the waits out of the loop: do it as one operation on the whole batch, or read the values once, after it.',
+  'cuda-graph':
+    'Replay the call as a CUDA graph (torch.compile with mode="reduce-overhead"), or use a larger batch.',
+  'reduce-overhead': 'Use torch.compile with mode="reduce-overhead", or a larger batch.',
+  'compile-more': 'Compile a larger piece of the program, or run this small one without torch.compile.',
+  'loader-workers':
+    'Give the DataLoader workers (num_workers), so that batches are prepared while the GPU works.',
+  'faster-loader': 'Give the DataLoader more workers, or make each item cheaper to prepare.',
+  'prepare-ahead': 'Do that work ahead of the call, or move it to the GPU.',
+  'no-grad': 'For inference, call the model under torch.no_grad().',
+  'eval-no-grad': 'For inference, call the model under torch.no_grad(), after model.eval().',
+  'move-less': 'Move fewer bytes, or overlap the copies with compute on another stream.',
+  'batch-calls': 'To pay for fewer launches, batch or fuse such calls.',
+};
+
+const ADVICE_ON_THE_WORK = {
+  tf32: "Allow TF32 with torch.set_float32_matmul_precision('high'), or use autocast in bf16. Both round the result.",
+  autocast: 'Run it under torch.autocast in fp16, which rounds the result.',
+  fp32: 'Convert the data with .float(), unless it needs the precision. NumPy makes float64 by default.',
+  pad: 'Pad the sizes of the product to multiples of 8.',
+  'fused-attention':
+    'Use F.scaled_dot_product_attention; in transformers, that is attn_implementation="sdpa".',
+  'fewer-casts': 'Keep the tensors in one type and layout, and convert them once, before the call.',
+  'channels-last': 'Convert the model and its input to torch.channels_last, or use torch.compile.',
+  'kv-cache': 'Generate with a KV cache (use_cache=True), so that each step computes only the new token.',
+  compile: 'Let torch.compile fuse the small operations.',
+};
+
+/** Every cure, in the report's words. The films have words of their own for each. */
+const ADVICE = { ...ADVICE_ON_THE_CALL, ...ADVICE_ON_THE_WORK };
+
+export type CureCode = keyof typeof ADVICE;
+
+export const CURE_CODES = Object.keys(ADVICE) as CureCode[];
+
+export interface Cure {
+  code: CureCode;
+  /** The most that it can speed the call up, as a factor. Absent where the facts set no limit. */
+  mostGain?: number;
+  /** What must be done before it can work. */
+  needs?: CureCode;
+  /** For `pad`: the sizes that are no multiples of 8. */
+  sizes?: number[];
+  /** What this recording adds to the advice, in English. */
+  note?: string;
+}
+
+/** A cure that cannot make the call this much faster is not offered. */
+const LEAST_GAIN = 1.05;
+/** Past this factor, what is left of the call is too small to be known, so no limit is stated. */
+const LARGEST_KNOWN_GAIN = 20;
+
+/** A cure that can save at most `savedMs` of a call. Nothing if that is too little to be worth it. */
+export function cureThatSaves(savedMs: number, totalMs: number, cure: Cure): Cure | undefined {
+  const mostGain = totalMs / Math.max(0, totalMs - savedMs);
+  if (!(mostGain >= LEAST_GAIN)) return undefined;
+  return mostGain > LARGEST_KNOWN_GAIN ? cure : { ...cure, mostGain };
+}
+
+/** Whether it speeds up the GPU's own work, and leaves the way in which the call is made as it is. */
+export const makesWorkFaster = ({ code }: Cure) => code in ADVICE_ON_THE_WORK;
+
+const TUNED: CureCode[] = [
+  'no-grad',
+  'eval-no-grad',
+  'tf32',
+  'autocast',
+  'channels-last',
+  'cuda-graph',
+  'reduce-overhead',
+  'compile',
+  'fused-attention',
+];
+
+/** Whether `--tune` tries this cure, or another for the same cause. */
+export const mayBeTuned = ({ code }: Cure) => TUNED.includes(code);
+
+export function adviceOf({ code, mostGain, note }: Cure): string {
+  const gain =
+    mostGain &&
+    (mostGain < 1.5
+      ? `That saves ${Math.round((1 - 1 / mostGain) * 100)}% of the time at most.`
+      : `At best, the call gets ${formatNumber(mostGain, undefined, 2)} times as fast.`);
+  return [ADVICE[code], note, gain].filter(Boolean).join(' ');
+}

@@ -1,0 +1,69 @@
+import { sum } from 'd3-array';
+import type { CpuLine, SyncSite } from '../formats/measurement-v1';
+import type { Run } from '../run';
+import type { OperatorTotal, Timeline } from '../timeline';
+import type { Breakdown } from './breakdown';
+
+/** A share of the CPU's time: at a line of the user's code or, in a trace, inside an operator. */
+export type CpuCost = Pick<CpuLine, 'share'> & Partial<CpuLine>;
+
+/** What is known of one call, be it a measurement's or a trace's. The rules that name a cause read only this. */
+export interface Evidence {
+  breakdown: Breakdown;
+  operators: OperatorTotal[];
+  kernels?: number;
+  launches: number;
+  /** How often the CPU waited for the GPU. */
+  waits: number;
+  syncs: SyncSite[];
+  /** The costliest first. */
+  cpuCosts: CpuCost[];
+  compiled: boolean;
+  graphed: boolean;
+  /** Absent where the file does not say. */
+  anomalyMode?: boolean;
+  /** The first number of the card's compute capability: 7 brought tensor cores, and 8 brought TF32 and bf16. */
+  generation?: number;
+  isTrace: boolean;
+}
+
+/** For files that record no capability: what the card's name, or else a kernel's, gives away. */
+const GENERATIONS: [number, RegExp][] = [
+  [6, /\b(GTX|P100|P40|P4|M40|M60|K80|TITAN X)/i],
+  [7, /\b(T4|V100|RTX 20\d\d|Quadro RTX|TITAN (V|RTX))|^(volta|turing)_/i],
+  [8, /\b([AH]\d00|A10|L4|B200|RTX [345]0\d\d)|^(ampere_|sm[89]\d_|nvjet)/i],
+];
+
+function generationOf({ name = '', capability = '' }: Run['device'], operators: OperatorTotal[]) {
+  // No GTX has tensor cores, though the last ones have the capability 7.5.
+  if (parseInt(capability) && !name.includes('GTX')) return parseInt(capability);
+  const named = (text = '') => GENERATIONS.find(([, pattern]) => pattern.test(text))?.[0];
+  return named(name) ?? operators.map((it) => named(it.symbol)).find(Boolean);
+}
+
+type Recorded = Pick<Run, 'device' | 'execution' | 'syncs' | 'kernels'> & { timeline?: Timeline };
+
+export function evidenceOf(recorded: Recorded, breakdown: Breakdown, cpuCosts: CpuCost[] = []): Evidence {
+  const { device, timeline, execution = {}, syncs = [] } = recorded;
+  const operators = timeline?.operators ?? [];
+  const kernels = timeline
+    ? sum(timeline.totals, (it) => (it.kind === 'kernel' ? it.count : 0))
+    : recorded.kernels?.count;
+  const launches = timeline ? sum(timeline.launches, (it) => it.count) : (kernels ?? 0);
+  return {
+    breakdown,
+    operators,
+    kernels,
+    launches,
+    waits: sum<{ count: number }>(timeline?.waits ?? syncs, (it) => it.count),
+    syncs,
+    cpuCosts,
+    // Where a file does not say so, Inductor's names for its kernels do, and one launch of many kernels.
+    compiled:
+      execution.compiled ?? operators.some((it) => /^triton_(poi|red|per|tem)_/.test(it.symbol ?? '')),
+    graphed: execution.graphed ?? (launches > 0 && (kernels ?? 0) > 2 * launches),
+    anomalyMode: execution.anomalyMode,
+    generation: generationOf(device, operators),
+    isTrace: false,
+  };
+}

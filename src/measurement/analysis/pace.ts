@@ -1,0 +1,52 @@
+import { greatest, groups, sum } from 'd3-array';
+import type { SyncSite } from '../formats/measurement-v1';
+import type { Evidence } from './evidence';
+import { msOf } from './operators';
+
+/** The CPU waits in a loop if it waits this often, and at least once in so many launches. */
+const LOOP = { waits: 16, launchesPerWait: 4 };
+/** Copies set the pace once they fill this share of the call. */
+const COPYING_SHARE = 0.6;
+/** A DataLoader that holds this share of the CPU's time is the cause, however the rest divides. */
+const LOADER_SHARE = 0.4;
+
+/** Why the GPU waits. `waits` is for syncs that keep emptying its queue, and `cpu` for a cause that is not shown. */
+export type IdleCause = 'launches' | 'waits' | 'host-work' | 'cpu';
+
+/**
+ * What sets the pace of a call. `launch` is the one launch of a very short call. With `unclear` the GPU is
+ * mostly idle, yet not for long enough to name a cause. With `unknown` the file holds only clocks.
+ */
+export type Pace = IdleCause | 'gpu' | 'copies' | 'launch' | 'no-gpu' | 'set-up' | 'unclear' | 'unknown';
+
+const isLoop = (waits: number, { launches }: Evidence) =>
+  waits >= Math.max(LOOP.waits, launches / LOOP.launchesPerWait);
+
+/** The line that waits again and again, with all its waits counted together. */
+export function loopOfWaits(evidence: Evidence): SyncSite | undefined {
+  const lines = groups(evidence.syncs, (it) => `${it.file}:${it.line}`).flatMap(([, [first, ...rest]]) =>
+    first ? { ...first, count: first.count + sum(rest, (it) => it.count) } : [],
+  );
+  const line = greatest(lines, (it) => it.count);
+  return line && isLoop(line.count, evidence) ? line : undefined;
+}
+
+export function idleCauseOf(evidence: Evidence): IdleCause | undefined {
+  const { breakdown, cpuCosts, waits, isTrace, anomalyMode } = evidence;
+  const { starved, hiddenSync } = breakdown;
+  if (!starved) return undefined;
+  const loaderShare = sum(cpuCosts, (it) => (it.under?.startsWith('loader') ? it.share : 0));
+  if (anomalyMode || loaderShare >= LOADER_SHARE) return 'host-work';
+  if (starved.cause !== 'launches') return starved.cause ?? 'cpu';
+  const waitsInLoop = isTrace ? isLoop(waits, evidence) : loopOfWaits(evidence);
+  return waitsInLoop || hiddenSync?.kind === 'allocator' ? 'waits' : 'launches';
+}
+
+export function paceOf(evidence: Evidence): Pace {
+  const { operators, breakdown, kernels } = evidence;
+  const copyingMs = msOf(operators.filter(({ kind }) => kind !== 'kernel' && kind !== 'fill'));
+  // A file with no timeline counts no copies, but a wait with no kernel to wait for is one.
+  const isCopying =
+    copyingMs > COPYING_SHARE * breakdown.totalMs || (kernels === 0 && breakdown.hiddenSync !== undefined);
+  return isCopying ? 'copies' : (idleCauseOf(evidence) ?? (breakdown.idleShare > 0.5 ? 'unclear' : 'gpu'));
+}

@@ -1,0 +1,88 @@
+import { least, mean, rollups, sum } from 'd3-array';
+import { type Call, endOf, type Span, type Timeline, totalsOf, type Trace, US_PER_MS } from '../timeline';
+import { activityOf, longPausesOf } from './activity';
+import type { CpuCost } from './evidence';
+import { covered, lengthOf, without } from './intervals';
+
+/** One step of a trace, and all that is needed to judge it without the rest. */
+export interface Step extends Pick<Trace, 'device' | 'execution'> {
+  timeline: Timeline;
+  /** How many steps it stands for. */
+  count: number;
+  /** The time of the calls that held first-call set-up. They are left out, unless there are no others. */
+  setUpMs?: number;
+  isSetUp: boolean;
+  /** Whether torch.compile compiled in a call after the first. */
+  recompiles: boolean;
+  cpuCosts: CpuCost[];
+}
+
+const lengthUs = (call: Call) => call.endUs - Math.max(call.startUs, call.queuedUntilUs ?? 0);
+
+/** The part of a timeline that belongs to calls which follow each other in it. */
+export function partOf(timeline: Timeline, calls: Call[]): Timeline {
+  const [first, last] = [calls[0], calls.at(-1)];
+  if (!first || !last) return timeline;
+  const untilUs = timeline.calls[timeline.calls.indexOf(last) + 1]?.startUs ?? Infinity;
+  const isInside = (atUs: number) => first.startUs <= atUs && atUs < untilUs;
+  const within = <Each extends Span>(spans: Each[]) => spans.filter((it) => isInside(it.startUs));
+  const work = timeline.work.filter(
+    (it) =>
+      isInside(it.launchUs ?? it.startUs) &&
+      it.startUs >= (it.launchUs === undefined ? (first.queuedUntilUs ?? 0) : 0),
+  );
+  return {
+    calls,
+    work,
+    launches: within(timeline.launches),
+    waits: within(timeline.waits),
+    overhead: within(timeline.overhead),
+    ...totalsOf(work),
+    busyUs: lengthOf(covered(work)),
+  };
+}
+
+/** What the CPU was in during its long pauses, by operator or annotation, the costliest first. */
+function cpuCostsOf({ hostWork }: Trace, step: Timeline): CpuCost[] {
+  const pauses = longPausesOf(step);
+  const [fromUs = 0, toUs = 0] = [pauses[0]?.[0], pauses.at(-1)?.[1]];
+  const near = hostWork.filter((it) => it.startUs < toUs && endOf(it) > fromUs);
+  const hostUs = activityOf(step).hostMs * US_PER_MS;
+  const costs = rollups(
+    near,
+    (spans) => {
+      const pausedUs = lengthOf(pauses) - lengthOf(without(pauses, covered(spans)));
+      // An annotation around the whole model holds pauses too, but is not what they are spent on.
+      const share = pausedUs >= sum(spans, (it) => it.durationUs) / 2 ? Math.min(1, pausedUs / hostUs) : 0;
+      return { inside: spans[0]?.name, under: spans[0]?.under, share };
+    },
+    (it) => it.name,
+  );
+  return costs.flatMap(([, cost]) => (cost.share > 0 ? cost : [])).sort((a, b) => b.share - a.share);
+}
+
+/** The calls after first-call set-up. Where there are none, all the calls. */
+export function warmCallsOf({ timeline: { calls }, setUpUntilUs = -1 }: Trace): Call[] {
+  const warm = calls.filter((it) => it.startUs >= setUpUntilUs);
+  return warm.length > 0 ? warm : calls;
+}
+
+export function typicalStep(trace: Trace): Step {
+  const { device, execution, setUpUntilUs = -1, hostWork } = trace;
+  const cold = trace.timeline.calls.filter((it) => it.startUs < setUpUntilUs);
+  const calls = warmCallsOf(trace);
+  // The mean, because a loader that stalls every other step costs a job half its time, and a median hides that.
+  const meanUs = mean(calls, lengthUs) ?? 0;
+  const call = least(calls.toReversed(), (it) => Math.abs(lengthUs(it) - meanUs));
+  const timeline = partOf(trace.timeline, call ? [call] : []);
+  return {
+    device,
+    execution,
+    timeline,
+    count: calls.length,
+    setUpMs: setUpUntilUs < 0 ? undefined : Math.max(setUpUntilUs, cold.at(-1)?.endUs ?? 0) / US_PER_MS,
+    isSetUp: cold.length === trace.timeline.calls.length,
+    recompiles: hostWork.some((it) => it.under === 'dynamo' && it.startUs >= setUpUntilUs),
+    cpuCosts: cpuCostsOf(trace, timeline),
+  };
+}

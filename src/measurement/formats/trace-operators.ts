@@ -1,0 +1,62 @@
+import { group } from 'd3-array';
+import { endOf, type HostWork, type Phase } from '../timeline';
+import type { ApiCall, HostEvent } from './trace-events';
+
+// A launch belongs to the operator that its thread was in. Older traces have wrong "External id"s, or none.
+
+/** A shorter operator cannot explain a pause of the GPU. */
+const LONG_US = 500;
+
+const PHASES_BY_NAME: [RegExp, Phase][] = [
+  [/^autograd::engine|Backward\d*$/, 'backward'],
+  [/^Optimizer\.step|^aten::(_amp_|_foreach_)/, 'optimizer'],
+];
+const MACHINERY: [RegExp, string][] = [
+  [/_SingleProcessDataLoaderIter/, 'loader'],
+  [/_MultiProcessingDataLoaderIter/, 'loader-workers'],
+  [/compile_inner|entire_frame_compile|\(dynamo_timed\)/, 'dynamo'],
+];
+
+const lookUp = <Value>(table: [RegExp, Value][], name: string) => table.find(([it]) => it.test(name))?.[1];
+
+/** An operator or an annotation that has begun and not yet ended, with what it takes from those around it. */
+interface Frame {
+  event: HostEvent;
+  /** The innermost operator: this event, unless it is an annotation. */
+  operator?: HostEvent;
+  phase?: Phase;
+  under?: string;
+}
+
+/** Where each API call was made, and what the CPU spent long stretches in. */
+export function readStacks(hostEvents: HostEvent[], apiCalls: ApiCall[]) {
+  const frames = new Map<ApiCall, Frame>();
+  const hostWork = new Map<HostEvent, HostWork>();
+  const callsByThread = group(apiCalls, (it) => it.thread);
+  for (const [thread, events] of group(hostEvents, (it) => it.thread)) {
+    const stack: Frame[] = [];
+    const frameAt = (atUs: number) => {
+      for (let top = stack.at(-1); top && endOf(top.event) <= atUs; top = stack.at(-1)) stack.pop();
+      return stack.at(-1);
+    };
+    // The sort is stable, so an operator comes before the call that starts with it.
+    for (const event of [...events, ...(callsByThread.get(thread) ?? [])].sort(
+      (a, b) => a.startUs - b.startUs,
+    )) {
+      const outer = frameAt(event.startUs);
+      if (!('isOperator' in event)) {
+        if (outer) frames.set(event, outer);
+        continue;
+      }
+      const { name, isOperator } = event;
+      const under = outer?.under ?? lookUp(MACHINERY, name);
+      const phase = outer?.phase ?? lookUp(PHASES_BY_NAME, name);
+      stack.push({ event, operator: isOperator ? event : outer?.operator, phase, under });
+      if (event.durationUs < LONG_US || outer?.under) continue;
+      // The innermost long one tells the most.
+      if (outer) hostWork.delete(outer.event);
+      hostWork.set(event, { ...event, under });
+    }
+  }
+  return { frames, hostWork: [...hostWork.values()].sort((a, b) => a.startUs - b.startUs) };
+}

@@ -1,0 +1,53 @@
+import type { Analysis } from '../measurement/analysis/analyze';
+import { adviceOf, mayBeTuned } from '../measurement/analysis/cures';
+import type { CostlyLine, Diagnosis } from '../measurement/analysis/diagnosis';
+import { counted, wholePercent } from '../measurement/analysis/findings/finding';
+import type { Pace } from '../measurement/analysis/pace';
+import type { TraceAnalysis } from '../measurement/analysis/trace-analysis';
+import { line, type VerdictLine } from './table';
+
+const CURES_NAMED = 3;
+
+const NO_CAUSE = 'The recording does not show a cure. The lines above say where the time goes.';
+const NO_TIMELINE = "This file does not show what fills the GPU's time. The torch probe records that.";
+
+/** What to say where no cure is known to help. */
+const NO_CURE: Partial<Record<Pace, string>> = {
+  gpu: "Nothing in the GPU's work is plainly wasted. Only less work, or a faster GPU, would help.",
+  unclear: 'The GPU is mostly idle, but too briefly to name a cause. Measure more work in one call.',
+  unknown: 'This file has only the three clocks. The torch probe records where the time goes.',
+  cpu: "Record the CPU's calls too, with torch.profiler or the torch probe, to see why the GPU waits.",
+};
+
+function lineWords({ file, line: number, text, share, inside, why, waits = 1 }: CostlyLine): string {
+  const cost = {
+    cpu: `takes ${wholePercent(share)} of the CPU's time`,
+    'slow-runs': `takes ${wholePercent(share)} of the CPU's time in the slow runs`,
+    waits: `waits for the GPU${waits > 1 ? ` ${counted(waits, 'time')}` : ''} and takes ${wholePercent(share)} of the call`,
+  }[why];
+  return `${file}:${number} ${cost}${inside ? `, in ${inside}` : ''}${text ? `: ${text.trim()}` : '.'}`;
+}
+
+export function causeLines(diagnosis: Diagnosis): VerdictLine[] {
+  return [
+    ...diagnosis.waste.flatMap(({ fact }) => line('Why', fact, 'warning')),
+    ...line('Line', diagnosis.line && lineWords(diagnosis.line)),
+  ];
+}
+
+export function cureLines(
+  { diagnosis: { cures, pace }, operators }: Analysis | TraceAnalysis,
+  canTune: boolean,
+): VerdictLine[] {
+  const named = cures.slice(0, CURES_NAMED);
+  const offersTuning = canTune && named.some(mayBeTuned);
+  return [
+    ...named.flatMap((cure, rank) => line(rank === 0 ? 'Try' : 'Then', adviceOf(cure))),
+    ...line(
+      'Try',
+      named.length === 0 &&
+        (pace === 'gpu' && operators.length === 0 ? NO_TIMELINE : (NO_CURE[pace] ?? NO_CAUSE)),
+    ),
+    ...line('Tune', offersTuning && 'Measure again with --tune, which tries the stock cures and times each.'),
+  ];
+}
