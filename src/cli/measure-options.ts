@@ -34,6 +34,7 @@ export interface MeasureOptions {
   remoteDir?: string;
   saveTrace?: string;
   nsight?: boolean;
+  noSource?: boolean;
 }
 
 const TORCH_ONLY = {
@@ -80,6 +81,8 @@ function host(text: string): string {
 
 export function addMeasureOptions(command: Command): Command {
   const source = new Option('--source <probe>', 'PyTorch, or the CUDA driver API with no Python');
+  const noSource = new Option('--no-source', 'keep the text of your lines out of the file');
+  noSource.negate = false; // It is a flag of its own, not the opposite of --source.
   return command
     .addOption(source.choices(Object.keys(BUILT_IN_WORKLOADS)).default('torch'))
     .option(
@@ -127,6 +130,7 @@ export function addMeasureOptions(command: Command): Command {
     .option('--python <path>', 'the Python that has PyTorch (default: the one on PATH)', filled)
     .option('--ssh <host>', "measure there; --python and --workload are then the server's", host)
     .option('--remote-dir <folder>', 'the working folder on the server', filled)
+    .addOption(noSource)
     .option('--save-trace <file>', 'keep the torch.profiler trace (.json or .json.gz)', filled)
     .option('--nsight', "bracket the timed runs with the CUDA profiler's start and stop");
 }
@@ -204,6 +208,7 @@ export function planOf(outputPath: string, options: MeasureOptions): Plan {
       warmupTime,
       budget,
       nsight,
+      noSource: options.noSource,
       cache,
       versus,
       versusName,

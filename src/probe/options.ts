@@ -31,6 +31,8 @@ export interface ProbeOptions {
   /** In seconds. */
   budget: number;
   nsight: boolean;
+  /** Keeps the text of the user's lines out of the file. */
+  noSource?: boolean;
   cache: (typeof CACHE_STATES)[number];
   /** A second workload, timed in alternation with the first. Torch only. */
   versus?: string;

@@ -174,9 +174,9 @@ describe.skipIf(noPython)('in a notebook', () => {
   });
 
   test('on Windows the start event is flushed, and desktop programs do not share the GPU', async () => {
-    const folder = withTorch({ nvml: { processes: 4 } });
+    const folder = withTorch({ nvml: { processes: 5 } });
     await inNotebook(folder, 'probe.WINDOWS = True', 'measure(lambda: 1 / gpu.state["flushes"], **QUICK)');
-    expect(folder.read().conditions?.otherProcesses).toBe(1);
+    expect(folder.read().conditions?.otherProcesses).toBe(2);
   });
 });
 

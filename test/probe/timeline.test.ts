@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { sum } from 'd3-array';
 import { describe, expect, test } from 'vitest';
 import { analyze } from '../../src/measurement/analysis/analyze';
 import { gravestFirst, isCaution } from '../../src/measurement/analysis/findings/finding';
@@ -90,7 +91,7 @@ describe.skipIf(noPython)('the probe and the analysis agree', () => {
 });
 
 test.skipIf(noPython)(
-  '100,000 kernels of 1,000 names on 100 streams fit in 300 KB, with exact totals and no path',
+  '100,000 kernels of 1,000 names on 100 streams fit in 200 KB, with exact totals and no path',
   async () => {
     const fields = await inProbe(
       null,
@@ -98,7 +99,9 @@ test.skipIf(noPython)(
       'events = [event("kernel", "marker", 0, 1, stream=0), event("user_annotation", "timed call", 10, 2e9)]',
       'for n in range(100_000):',
       '    name, at = f"void op{n % 1000}<(lambda at /home/me/secret/{n % 1000}.cu:5)>" + "x" * 300, 20.123 + n * 19_999.77',
-      '    events.append(event("kernel", name, at + 500, 1234.25, correlation=n, stream=n % 100))',
+      '    events.append(event("kernel", name, at + 500, 1234.25, correlation=n, stream=n % 100, **{"External id": n + 1}))',
+      '    inputs = {"External id": n + 1, "Input Dims": [[10**6 + n] * 9] * 20, "Input type": ["t" * 99] * 20}',
+      '    if n < 2000: events.append(event("cpu_op", f"op{n}" + "x" * 300, at, 6, **inputs))',
       '    events.append(event("cuda_runtime", "cudaLaunchKernel", at, 5.25, correlation=n))',
       '    events.append(event("cuda_runtime", ["cudaFree", "cudaDeviceSynchronize"][n % 2], at + 10, 1000.5))',
       'answer = probe.without_unknowns(probe.typical_call(probe.Trace({"traceEvents": events})))',
@@ -109,8 +112,10 @@ test.skipIf(noPython)(
       measurementV1.parse({ ...fixture('calls/linear'), ...fields }),
     );
     const { run, work } = folder.analyze();
-    expect(folder.text('timings.json').length).toBeLessThan(300_000);
+    // The rest is room for the user's lines and a long run's telemetry.
+    expect(folder.text('timings.json').length).toBeLessThan(165_000);
     expect(folder.text('timings.json')).not.toMatch(/home|secret/);
+    expect(sum(run.timeline!.operators, (it) => it.sumUs)).toBe(123_425_000);
     expect(work!.kernels).toEqual({ count: 100_000, sumMs: 123_425 });
     expect([run.timeline!.busyUs, run.kernels!.waitMs]).toEqual([123_425_000, 100_050]);
     for (const spans of [run.timeline!.work, run.timeline!.launches, run.timeline!.waits]) {

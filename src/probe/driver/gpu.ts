@@ -5,6 +5,7 @@ import { read, readText } from './native';
 
 const DEFAULT_STREAM = null;
 const L2_CACHE_SIZE = 38;
+const CAPABILITY_PARTS = [75, 76];
 
 export interface Kernel {
   ptx: string;
@@ -72,7 +73,11 @@ export class Gpu {
   }
 
   get cacheBytes(): number {
-    return Number(read((slot) => this.cuda.cuDeviceGetAttribute(slot, L2_CACHE_SIZE, this.device)));
+    return this.attribute(L2_CACHE_SIZE);
+  }
+
+  get capability(): string {
+    return CAPABILITY_PARTS.map((it) => this.attribute(it)).join('.');
   }
 
   allocate(bytes: number): bigint {
@@ -108,6 +113,10 @@ export class Gpu {
     const pointers = BigUint64Array.from(parameters, (_, index) => koffi.address(values) + BigInt(8 * index));
     const launch = [kernel, ...grid, 1, ...block, 1, 0, DEFAULT_STREAM, pointers, null];
     return () => void cuda.cuLaunchKernel(...launch);
+  }
+
+  private attribute(code: number): number {
+    return Number(read((slot) => this.cuda.cuDeviceGetAttribute(slot, code, this.device)));
   }
 
   private nameOf(device: unknown): string {

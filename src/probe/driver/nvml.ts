@@ -34,9 +34,10 @@ export function askNvml(uuid: string): NvmlFacts {
     return [];
   };
   const computing = processes('Compute');
-  // Windows lists every desktop program as computing too. Elsewhere an id may be the host's, from a container.
-  const harmless = process.platform === 'win32' ? [process.pid, ...processes('Graphics')] : undefined;
-  const others = harmless ? computing.filter((id) => !harmless.includes(id)).length : computing.length - 1;
+  // A desktop's compositor and browsers are listed as computing too, and they hardly matter.
+  const drawing = processes('Graphics').filter((id) => id !== process.pid);
+  // This process is one of the rest. It is not found by its id, which in a container is the host's.
+  const others = Math.max(0, computing.filter((id) => !drawing.includes(id)).length - 1);
   succeeds('nvmlShutdown');
   // With none, NVML does not even see us.
   return { driver: driver || undefined, otherProcesses: computing.length > 0 ? others : undefined };

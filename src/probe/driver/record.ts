@@ -120,7 +120,7 @@ export function record(gpu: Gpu, options: ProbeOptions): Measurement {
     version: 1,
     source: 'driver',
     measuredAt: new Date().toISOString().replace(/\.\d+/, ''),
-    device: { name: gpu.name, driver },
+    device: { name: gpu.name, capability: gpu.capability, driver },
     workload: { ...facts, name: options.name ?? facts.name },
     warmupRuns,
     firstCallMs: firstCall.wallMs,

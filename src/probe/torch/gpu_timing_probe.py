@@ -14,18 +14,21 @@ from __future__ import annotations
 
 import argparse
 import base64
+import bisect
 import collections
 import contextlib
 import ctypes
 import dataclasses
 import faulthandler
 import functools
+import gc
 import gzip
 import hashlib
 import importlib
 import importlib.util
 import inspect
 import json
+import linecache
 import math
 import os
 import queue
@@ -433,7 +436,12 @@ def lines_of(names: Sequence[str], patient: Patient) -> list[str]:
 # ---- frames.py
 # Tells the user's frames of a stack from the libraries' and from the probe's own.
 
-LIBRARY_FOLDERS = ("site-packages", "dist-packages", sysconfig.get_path("stdlib"), "<frozen ")
+STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+INSTALLED = re.compile(r"(?:site|dist)-packages[/\\][^/\\]+")
+NOTEBOOK_CELL = re.compile(r"ipython-input-|ipykernel_\d+[/\\]")
+# Code that a compiler or exec() wrote. A cell's name and the prompt's are in angle brackets too.
+GENERATED_CODE = re.compile(r"^<(?!ipython-input|python-input|stdin)|torchinductor_")
+QUOTED_FOLDER = re.compile(r"""(?<=["'])(?:~?/|[A-Za-z]:[/\\])[^"']*[/\\]""")
 THIS_FILE = (lambda: None).__code__.co_filename  # Over ssh there is no __file__.
 IS_PACKAGE = __name__.endswith(".frames")
 # The names of all the probe's source files start with this.
@@ -444,18 +452,84 @@ def is_own(filename: str) -> bool:
     return filename.startswith(OWN_CODE)
 
 
-def site_of(frame: Any) -> tuple[str, int, str | None]:
-    """The user's line that led to `frame`, and the innermost public function of a library on the way."""
-    innermost, inside = frame, None
+class StackFrame(NamedTuple):
+    """What is needed of a frame after it has moved on."""
+
+    code: Any
+    line: int
+    module: str
+
+
+def stack_of(frame: Any) -> tuple[StackFrame, ...]:
+    """From `frame` outwards, up to the probe's own code."""
+    stack = []
     while frame and not is_own(frame.f_code.co_filename):
-        code = frame.f_code
-        if not any(folder in code.co_filename for folder in LIBRARY_FOLDERS):
-            innermost = frame
-            break
-        if inside is None and code.co_name[0] not in "_<":
-            inside = getattr(code, "co_qualname", code.co_name)[:MAX_NAME_LENGTH]
+        stack.append(StackFrame(frame.f_code, frame.f_lineno or 0, str(frame.f_globals.get("__name__"))))
         frame = frame.f_back
-    return os.path.basename(innermost.f_code.co_filename)[:MAX_NAME_LENGTH], innermost.f_lineno or 0, inside
+    return tuple(stack)
+
+
+def is_standard(frame: StackFrame) -> bool:
+    file = frame.code.co_filename
+    return file.startswith((STANDARD_LIBRARY, "<frozen ")) and not INSTALLED.search(file)
+
+
+def users_places(stack: tuple[StackFrame, ...]) -> list[int]:
+    """Where in the stack the user's frames are, the innermost first."""
+    in_pytorch = os.path.dirname(torch.__file__) + os.sep
+    packages = {
+        place: "".join(INSTALLED.findall(file))
+        for place, frame in enumerate(stack)
+        if not (GENERATED_CODE.search(file := frame.code.co_filename) or file.startswith(in_pytorch))
+        and not is_standard(frame)
+    }
+    # If all the code is installed, the user's package is the one that the timed function belongs to.
+    users_package = "" if "" in packages.values() else next(reversed(packages.values()), "")
+    return [place for place, package in packages.items() if package == users_package]
+
+
+def function_name(frame: StackFrame) -> str:
+    """With its class, such as GradScaler.step."""
+    name = getattr(frame.code, "co_qualname", None)
+    if name is None:  # Before Python 3.11, the class has to be looked for.
+        name = frame.code.co_name
+        for owner in list(getattr(sys.modules.get(frame.module), "__dict__", {}).values()):
+            method = vars(owner).get(name) if issubclass(type(owner), type) else None
+            if method and getattr(inspect.unwrap(method), "__code__", None) is frame.code:
+                return f"{owner.__name__}.{name}"[:MAX_NAME_LENGTH]
+    return name.rpartition("<locals>.")[2][:MAX_NAME_LENGTH]
+
+
+def public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
+    """Names that a person would know, the innermost first. Python's own count only if called directly."""
+    return [
+        function_name(frame)
+        for frame in library_frames
+        if frame.code.co_name[0] not in "_<"
+        and not frame.code.co_flags & inspect.CO_NESTED
+        and not GENERATED_CODE.search(frame.code.co_filename.replace("<frozen ", ""))
+        and (frame is library_frames[-1] or not is_standard(frame))
+    ]
+
+
+def shown_file(file: str) -> str:
+    if not NOTEBOOK_CELL.search(file):
+        return os.path.basename(file)[:MAX_NAME_LENGTH]
+    try:
+        return sys.modules["IPython"].get_ipython().compile.format_code_name(file)[1]
+    except (KeyError, AttributeError, TypeError):  # An old IPython does not number its cells.
+        return "cell"
+
+
+def source_line(frame: StackFrame, with_text: bool) -> dict[str, Any]:
+    file = frame.code.co_filename
+    text = linecache.getline(file, frame.line).strip() if with_text else ""
+    return {
+        "file": shown_file(file),
+        "line": frame.line,
+        "function": function_name(frame),
+        "text": QUOTED_FOLDER.sub(".../", text)[:MAX_NAME_LENGTH] or None,
+    }
 
 
 # ---- failures.py
@@ -723,6 +797,7 @@ class Options:
     warmup_time: float | None = None
     budget: float = 30.0
     nsight: bool = False
+    no_source: bool = False
     cache: str = "warm"
     versus: str | None = None
     versus_name: str | None = None
@@ -972,6 +1047,15 @@ def stream_of(event: Any) -> tuple[Any, Any]:
     return event.get("pid"), event.get("args", {}).get("stream", event.get("tid"))
 
 
+def external_id(event: Any) -> Any:
+    return event.get("args", {}).get("External id")
+
+
+def printable(name: str) -> str:
+    """Also without folders: a lambda's symbol can hold the path of its source file."""
+    return re.sub(r"[^\s(<]*[/\\]|[^ -~]", "", name[:1000])
+
+
 class Trace:
     def __init__(self, document: dict[str, Any]) -> None:
         self.document = document
@@ -982,12 +1066,27 @@ class Trace:
         self.launch_of = {
             correlation(it): it for it in reversed(self.api_calls) if correlation(it) is not None
         }
+        self.operators = {external_id(it): it for it in self.events if category(it) in ("cpu_op", "operator")}
+
+    def launch_time(self, work: Any) -> float:
+        return self.launch_of.get(correlation(work), work)["ts"]
+
+    def operator_behind(self, work: Any) -> Any:
+        """A graph's replay has none, even if an operator started it."""
+        launch, operator = self.launch_of.get(correlation(work)), self.operators.get(external_id(work))
+        if not (launch and operator and external_id(work)) or "GraphLaunch" in launch["name"]:
+            return None
+        return operator if operator["ts"] <= launch["ts"] <= end_of(operator) else None
+
+    def host_events_during(self, call: Any) -> list[Any]:
+        during = (it for it in self.events if call["ts"] <= it["ts"] < end_of(call))
+        return [it for it in during if category(it) not in (*WORK_CATEGORIES, "gpu_user_annotation")]
 
     def labelled(self, label: str) -> list[Any]:
         return [it for it in self.events if it["name"] == label and category(it) != "gpu_user_annotation"]
 
     def work_from(self, start: float, end: float) -> list[Any]:
-        return [it for it in self.work if start <= self.launch_of.get(correlation(it), it)["ts"] < end]
+        return [it for it in self.work if start <= self.launch_time(it) < end]
 
     def calls(self) -> list[tuple[Any, list[Any]]]:
         """Each call's event on the CPU, and the work that began between it and the next untimed step."""
@@ -1026,11 +1125,13 @@ def remove_trace_draft() -> None:
 
 
 def profiler() -> Any:
+    if not torch.autograd.kineto_available():
+        raise RuntimeError("this PyTorch was built without Kineto, which records the GPU's work")
     # torch.profiler's own engine and trace, without the seconds that it spends importing the compiler.
     if torch.__version__ >= "2.4" and "torch._inductor" not in sys.modules:
-        return torch.autograd.profiler.profile(use_device="cuda", use_kineto=True)
+        return torch.autograd.profiler.profile(use_device="cuda", use_kineto=True, record_shapes=True)
     activity = torch.profiler.ProfilerActivity
-    return torch.profiler.profile(activities=[activity.CPU, activity.CUDA])
+    return torch.profiler.profile(activities=[activity.CPU, activity.CUDA], record_shapes=True)
 
 
 def record_trace(stopwatch: Stopwatch, call: Callable[[], Any], calls: int) -> Trace:
@@ -1041,7 +1142,9 @@ def record_trace(stopwatch: Stopwatch, call: Callable[[], Any], calls: int) -> T
         with profiler() as profile:
             for _ in range(calls):
                 with torch.profiler.record_function(UNTIMED_LABEL):
-                    torch.cuda._sleep(1)  # Shows which stream is the timed one, and that the profiler works.
+                    # These markers show which stream is the timed one. The profiler can lose its first.
+                    torch.cuda._sleep(1)
+                    torch.cuda._sleep(1)
                     stopwatch.make_ready()
                 with torch.profiler.record_function(CALL_LABEL):
                     stopwatch.output = call()
@@ -1106,6 +1209,12 @@ def cudnn_version() -> str | None:
         return None
     major, rest = divmod(number, 10000 if number >= 90000 else 1000)
     return f"{major}.{rest // 100}.{rest % 100}"
+
+
+def dynamo_compilations() -> int:
+    """So far in this process. Dynamo is not imported for this, which would take seconds."""
+    counters = getattr(sys.modules.get("torch._dynamo.utils"), "counters", {})
+    return counters.get("stats", {}).get("unique_graphs", 0)
 
 
 def software() -> dict[str, Any]:
@@ -1176,9 +1285,10 @@ class Nvml:
         computing = self.processes("Compute")
         if not computing:
             return None
-        if WINDOWS:  # It lists every desktop program as computing too.
-            return len(set(computing) - set(self.processes("Graphics")) - {os.getpid()})
-        return len(computing) - 1  # Not by id, which in a container is the host's.
+        # A desktop's compositor and browsers are listed as computing too, and they hardly matter.
+        drawing = set(self.processes("Graphics")) - {os.getpid()}
+        # This process is one of the rest. It is not found by its id, which in a container is the host's.
+        return max(0, sum(it not in drawing for it in computing) - 1)
 
     def reading(self) -> dict[str, Any]:
         sm_clock, memory_clock = 1, 2
@@ -1427,17 +1537,204 @@ def check_output(timed: Snapshot, first: Snapshot, reference: Callable[[], Snaps
     return "differs" if later.is_close_to(reference()) else "unstable"
 
 
+# ---- sampling.py
+# Finds the user's lines on which the CPU spends the call, by sampling the stack from another thread.
+
+SAMPLE_INTERVAL_MS = 0.5
+# By default Python makes a thread wait 5 ms for the interpreter, and samples would then gather in C calls.
+SWITCH_INTERVAL_SECONDS = 2e-5
+# Shares of the time budget, and limits. The longer time is used only while slow calls are still to be caught.
+SAMPLING_SHARE, SAMPLING_MS = 0.025, 1000
+SLOW_SAMPLING_SHARE, SLOW_SAMPLING_MS = 0.25, 10_000
+LEAST_SAMPLES, WANTED_SLOW_CALLS = 10, 2
+MAX_LINES, MAX_CALLERS, LEAST_LINE_SHARE = 5, 3, 0.02
+DATA_LOADER = "torch.utils.data.dataloader"
+# What a function on the stack shows, by how its full name starts.
+ACTIVITIES = {
+    "loader": (f"{DATA_LOADER}._SingleProcessDataLoaderIter.",),
+    "loader-workers": (f"{DATA_LOADER}._MultiProcessingDataLoaderIter.",),
+    "dynamo": ("torch._dynamo.convert_frame._compile", "torch._inductor.compile_fx.compile_fx"),
+    "triton": ("triton.compiler.compiler.compile", "triton.runtime.autotuner.Autotuner._bench"),
+    "jax": ("jax._src.compiler.", "jax._src.interpreters.mlir.", "jax._src.interpreters.partial_eval.trace_"),
+}
+
+
+class StackSample(NamedTuple):
+    stack: tuple[StackFrame, ...]
+    in_collector: bool
+    # The time since the sample before, which is long after C code that kept the interpreter's lock.
+    weight_ms: float
+
+
+def on_collection(_phase: str, _info: Any) -> None:
+    """Runs as a garbage collection ends, which is the sampler's first chance to see that there was one."""
+
+
+class StackSampler:
+    def __init__(self) -> None:
+        self.thread_id, self.is_done = threading.get_ident(), False
+        self.current_call: list[StackSample] | None = None
+
+    def sample_until_done(self) -> None:
+        last_ms = now_ms()
+        while not self.is_done:
+            time.sleep(SAMPLE_INTERVAL_MS / 1000)
+            samples, frame = self.current_call, sys._current_frames()[self.thread_id]
+            in_collector = frame.f_code is on_collection.__code__
+            stack = stack_of(frame.f_back if in_collector else frame)
+            del frame  # A frame that is kept would keep its tensors alive.
+            if samples is not None and stack:
+                samples.append(StackSample(stack, in_collector, now_ms() - last_ms))
+            last_ms = now_ms()
+
+    @contextlib.contextmanager
+    def running(self) -> Iterator[None]:
+        thread, interval = threading.Thread(target=self.sample_until_done), sys.getswitchinterval()
+        thread.start()
+        try:
+            sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
+            gc.callbacks.append(on_collection)
+            yield
+        finally:
+            self.is_done = True
+            thread.join()
+            gc.callbacks.remove(on_collection)
+            sys.setswitchinterval(interval)
+
+    def sampled(self, stopwatch: Stopwatch, call: Callable[[], Any]) -> tuple[float, list[StackSample]]:
+        """One call's wall time and samples."""
+        samples: list[StackSample] = []
+
+        def watched_call() -> Any:
+            self.current_call = samples
+            output = call()
+            self.current_call = None
+            return output
+
+        return stopwatch.time(watched_call).wall_ms, samples
+
+
+def activity_of(stack: tuple[StackFrame, ...], in_collector: bool) -> str | None:
+    """The outermost one counts: Dynamo calls Triton's compiler, and any of them may collect garbage."""
+    for frame in reversed(stack):
+        name = f"{frame.module}.{function_name(frame)}"
+        for activity, beginnings in ACTIVITIES.items():
+            if name.startswith(beginnings):
+                return activity
+    return "gc" if in_collector else None
+
+
+def costliest_lines(samples: Sequence[StackSample], with_text: bool) -> list[dict[str, Any]] | None:
+    weights: dict[Any, float] = collections.defaultdict(float)
+    for stack, in_collector, weight_ms in samples:
+        weights[stack, in_collector] += weight_ms
+    total_ms = sum(weights.values())
+    if total_ms < LEAST_SAMPLES * SAMPLE_INTERVAL_MS:
+        return None
+    line_ms: Any = collections.Counter()
+    callers_ms: Any = collections.defaultdict(collections.Counter)
+    functions_ms: Any = collections.defaultdict(collections.Counter)
+    for (stack, in_collector), weight_ms in weights.items():
+        places = users_places(stack)
+        if places:
+            key = stack[places[0]], activity_of(stack, in_collector)
+            line_ms[key] += weight_ms
+            callers_ms[key][tuple(stack[it] for it in places[1 : 1 + MAX_CALLERS])] += weight_ms
+            for name in dict.fromkeys(public_functions(stack[: places[0]])):
+                functions_ms[key][name] += weight_ms
+
+    def described(key: tuple[StackFrame, str | None]) -> dict[str, Any]:
+        # Of the functions that hold most of the line's time, the one with the least is the innermost.
+        holding_most = {name: ms for name, ms in functions_ms[key].items() if ms > line_ms[key] / 2}
+        return {
+            **source_line(key[0], with_text),
+            "share": min(1.0, round(line_ms[key] / total_ms, 3)),
+            "inside": min(holding_most, key=holding_most.__getitem__, default=None),
+            "under": key[1],
+            "callers": [source_line(it, with_text) for it in callers_ms[key].most_common(1)[0][0]] or None,
+        }
+
+    costliest = line_ms.most_common(MAX_LINES)
+    return [described(key) for key, ms in costliest if ms >= LEAST_LINE_SHARE * total_ms] or None
+
+
+def slow_call_ms(timings: Sequence[Timing]) -> float | None:
+    """If a slow tail pulls the mean up, the time that tells its runs from the usual ones."""
+    runs = [it.wall_ms for it in timings]
+    usual = statistics.median(runs)
+    slow = [it for it in runs if it > 1.5 * usual]
+    if not slow or statistics.mean(runs) - usual <= max(0.2 * usual, 0.05):
+        return None
+    return (usual + statistics.median(slow)) / 2
+
+
+def sample_lines(
+    stopwatch: Stopwatch,
+    call: Callable[[], Any],
+    timings: Sequence[Timing],
+    budget_ms: float,
+    with_text: bool,
+) -> dict[str, Any]:
+    usual_ms, slow_ms = min(SAMPLING_MS, budget_ms * SAMPLING_SHARE), slow_call_ms(timings)
+    longest_ms = min(SLOW_SAMPLING_MS, budget_ms * SLOW_SAMPLING_SHARE) if slow_ms else usual_ms
+    share_on_cpu = sum(it.submit_ms for it in timings) / sum(it.wall_ms for it in timings)
+    if share_on_cpu * longest_ms < LEAST_SAMPLES * SAMPLE_INTERVAL_MS:
+        return {}  # The call returns so early that no sample would fall inside it.
+    sampler, started_ms = StackSampler(), now_ms()
+    every_sample: list[StackSample] = []
+    slow_calls: list[list[StackSample]] = []
+    with sampler.running():
+        while now_ms() - started_ms < (longest_ms if len(slow_calls) < WANTED_SLOW_CALLS else usual_ms):
+            wall_ms, samples = sampler.sampled(stopwatch, call)
+            every_sample += samples
+            if slow_ms and wall_ms > slow_ms:
+                slow_calls.append(samples)
+    stopwatch.output = None
+    slow_samples = [it for samples in slow_calls for it in samples]
+    lines = {
+        "usual": costliest_lines(every_sample, with_text),
+        "slow": costliest_lines(slow_samples, with_text),
+    }
+    return {"cpuLines": lines}
+
+
 # ---- switches.py
 # Settings of the whole process, which each side of a pair keeps for itself.
 
-# Under `torch`, in the order of setting: the old switches for TF32 overwrite the new ones.
-SWITCHES = {
+def set_warn_only(warn_only: bool) -> None:
+    torch.use_deterministic_algorithms(torch.are_deterministic_algorithms_enabled(), warn_only=warn_only)
+
+
+def autocast_dtype() -> Any:
+    is_new = hasattr(torch, "get_autocast_dtype")
+    return torch.get_autocast_dtype("cuda") if is_new else torch.get_autocast_gpu_dtype()
+
+
+def set_autocast_dtype(dtype: Any) -> None:
+    if hasattr(torch, "set_autocast_dtype"):
+        torch.set_autocast_dtype("cuda", dtype)
+    else:
+        torch.set_autocast_gpu_dtype(dtype)
+
+
+def default_device() -> Any:
+    """None where none was set. To set "cpu" in its place would slow every operator."""
+    return getattr(sys.modules.get("torch.utils._device"), "CURRENT_DEVICE", None)
+
+
+# Each has a getter and a setter, by their names under `torch`, or is an attribute under `torch.backends`.
+# They are set in this order, because the old switches for TF32 overwrite the new ones.
+SWITCHES: dict[str, Any] = {
     "float32_matmul_precision": ("get_float32_matmul_precision", "set_float32_matmul_precision"),
     "grad mode": ("is_grad_enabled", "set_grad_enabled"),
     "autocast": ("is_autocast_enabled", "set_autocast_enabled"),
+    "autocast dtype": (autocast_dtype, set_autocast_dtype),
+    "anomaly detection": ("is_anomaly_enabled", "set_anomaly_enabled"),
+    "default device": (default_device, "set_default_device"),
     "default dtype": ("get_default_dtype", "set_default_dtype"),
     "threads": ("get_num_threads", "set_num_threads"),
     "deterministic algorithms": ("are_deterministic_algorithms_enabled", "use_deterministic_algorithms"),
+    "deterministic warn_only": ("is_deterministic_algorithms_warn_only_enabled", set_warn_only),
     **{
         f"{name}_sdp": (f"backends.cuda.{name}_sdp_enabled", f"backends.cuda.enable_{name}_sdp")
         for name in ("flash", "mem_efficient", "math", "cudnn")
@@ -1449,15 +1746,15 @@ SWITCHES = {
 }
 
 
-def in_torch(path: str) -> Any:
-    return functools.reduce(getattr, path.split("."), torch)
+def in_torch(path: Any) -> Any:
+    return path if callable(path) else functools.reduce(getattr, path.split("."), torch)
 
 
 def read_switches() -> dict[str, Any]:
     values = {}
     for name, functions in SWITCHES.items():
         # A release lacks some of them, or refuses to read an old one once the new one was set.
-        with contextlib.suppress(AttributeError, RuntimeError):
+        with contextlib.suppress(AttributeError, AssertionError, RuntimeError):
             values[name] = in_torch(functions[0])() if functions else in_torch(f"backends.{name}")
     return values
 
@@ -1539,11 +1836,131 @@ def readable_name(symbol: str) -> str:
     return "kernel"
 
 
+# ---- operators.py
+# Tells which operator, and which phase of a training step, each piece of the GPU's work belongs to.
+
+# How many rows may keep their shapes, then their kernel, then at least their name.
+ROWS_WITH_SHAPES, ROWS_WITH_KERNEL, ROWS_WITH_NAME = 80, 170, 220
+MAX_INPUTS, MAX_DIMENSIONS, MAX_OPERATOR_LENGTH, MAX_TYPE_LENGTH = 12, 8, 64, 24
+BACKWARD_EVENT, OPTIMIZER_EVENT = "autograd::engine", "Optimizer."
+
+
+class OperatorRow(NamedTuple):
+    kind: str
+    phase: str | None
+    name: str | None
+    total: int
+    shapes: tuple[tuple[int, ...], ...] | None
+    types: tuple[str, ...] | None
+
+
+def input_shapes(operator: Any) -> tuple[tuple[int, ...], ...] | None:
+    """An input that is a list of tensors has a list of shapes, which is left empty here."""
+    shapes = operator.get("args", {}).get("Input Dims", [])[:MAX_INPUTS]
+    return (
+        tuple(tuple(it[:MAX_DIMENSIONS]) if all(type(n) is int for n in it) else () for it in shapes) or None
+    )
+
+
+def input_types(operator: Any) -> tuple[str, ...] | None:
+    types = operator.get("args", {}).get("Input type", [])[:MAX_INPUTS]
+    return tuple(it[:MAX_TYPE_LENGTH] for it in types) or None
+
+
+def lies_within(events: list[Any]) -> Callable[[float], bool]:
+    starts, reached = [it["ts"] for it in events], [float("-inf")]
+    for event in events:
+        reached.append(max(reached[-1], end_of(event)))
+    return lambda time: time <= reached[bisect.bisect_right(starts, time)]
+
+
+def phase_finder(host_events: list[Any]) -> Callable[[str, float], str | None]:
+    """Goes by when the work was launched, because the backward pass runs on a thread of its own."""
+    backward = [it for it in host_events if it["name"].startswith(BACKWARD_EVENT)]
+    if not backward:
+        return lambda *_: None
+    in_backward, backward_end = lies_within(backward), max(map(end_of, backward))
+    in_optimizer = lies_within([it for it in host_events if it["name"].startswith(OPTIMIZER_EVENT)])
+
+    def phase(kind: str, launched: float) -> str:
+        if kind in ("upload", "readback"):
+            return "copy"
+        if in_backward(launched):
+            return "backward"
+        # What follows the last backward pass belongs to the update: clipping, unscaling, or one made by hand.
+        return "optimizer" if launched > backward_end or in_optimizer(launched) else "forward"
+
+    return phase
+
+
+def operator_rows(
+    trace: Trace, host_events: list[Any], work: list[Any], total_of: dict[str, int]
+) -> tuple[list[dict[str, Any]], list[int]]:
+    """Rows that cover all the work, the costliest first, and the place of each piece of work among them."""
+    phase_of = phase_finder(host_events)
+    groups: dict[OperatorRow, list[int]] = collections.defaultdict(list)
+    for index, event in enumerate(work):
+        kind, operator = work_kind(event), trace.operator_behind(event) or {}
+        name = printable(operator.get("name", ""))[:MAX_OPERATOR_LENGTH] or None
+        phase, total = phase_of(kind, trace.launch_time(event)), total_of[event["name"]]
+        groups[OperatorRow(kind, phase, name, total, input_shapes(operator), input_types(operator))].append(
+            index
+        )
+
+    def costliest_first(pairs: Any) -> list[tuple[OperatorRow, list[int]]]:
+        return sorted(pairs, key=lambda pair: -sum(work[index]["dur"] for index in pair[1]))
+
+    # A cheaper group joins the row that shares the most leading fields with it, once there is no more room.
+    merged: dict[Any, tuple[OperatorRow, list[int]]] = {}
+    for row, members in costliest_first(groups.items()):
+        plain = row._replace(shapes=None, types=None)
+        choices = [
+            (row, row, ROWS_WITH_SHAPES),
+            (row[:4], plain, ROWS_WITH_KERNEL),
+            (row[:3], plain, ROWS_WITH_NAME),
+        ]
+        fitting = ((key, shown) for key, shown, room in choices if key in merged or len(merged) < room)
+        key, shown = next(fitting, (row[:2], plain._replace(name=None)))
+        merged.setdefault(key, (shown, []))[1].extend(members)
+
+    rows, places = [], [0] * len(work)
+    for row, members in costliest_first(merged.values()):
+        for index in members:
+            places[index] = len(rows)
+        rows.append(
+            {
+                "name": row.name,
+                "phase": row.phase,
+                "total": row.total,
+                "count": len(members),
+                "sumUs": round(sum(work[index]["dur"] for index in members), 3),
+                "shapes": row.shapes and list(map(list, row.shapes)),
+                "types": row.types and list(row.types),
+            }
+        )
+    return rows, places
+
+
+def execution_of(trace: Trace) -> dict[str, Any]:
+    """How the code runs, as far as the profiled calls show it."""
+    calls = [trace.host_events_during(call) for call, _ in trace.calls()]
+    names = {it["name"] for events in calls for it in events}
+    convolutions = [
+        {input_shapes(it) for it in events if it["name"] == "aten::_convolution"} for events in calls
+    ]
+    return {
+        "compiled": any(it.startswith(("Torch-Compiled Region", "CompiledFunction")) for it in names),
+        "graphed": any("GraphLaunch" in it["name"] for it in trace.api_calls),
+        "shapesChange": any(it != convolutions[0] for it in convolutions) if len(calls) > 1 else None,
+    }
+
+
 # ---- timeline.py
 # Turns one call of a trace into the timeline that a measurement holds.
 
-# These keep the file under 300 KB.
-MAX_ROWS, MAX_NAMES, MAX_STREAMS = 2000, 150, 32
+MAX_ROWS, MAX_NAMES, MAX_STREAMS = 2000, 100, 32
+# With the samples, the telemetry and the user's lines, this keeps the file under 200 KB.
+MAX_TIMELINE_BYTES = 150_000
 
 
 @dataclass
@@ -1554,7 +1971,8 @@ class TimelineRow:
     start: float
     length: float
     busy: float
-    name: int = 0
+    # Places in the totals and in the operators.
+    places: tuple[int, int] = (0, 0)
     launch: float | None = None
     count: int = 1
 
@@ -1599,7 +2017,7 @@ def thinned(events: list[TimelineRow], most: int) -> list[TimelineRow]:
     """Joins neighbours of one lane, as few as will do. A joined row is named after its longest member."""
     rows = events
     grain = max((it.start + it.length for it in events), default=0) / most / 2
-    while len(rows) > most:
+    while len(rows) > max(most, MAX_STREAMS):
         rows, grain = [], max(grain * 1.5, 1)
         open_rows: dict[Any, tuple[TimelineRow, float]] = {}
         for event in events:
@@ -1609,7 +2027,7 @@ def thinned(events: list[TimelineRow], most: int) -> list[TimelineRow]:
                 rows.append(row)
             row.length = max(row.length, event.start + event.length - row.start)
             row.busy, row.count = row.busy + event.busy, row.count + 1
-            row.name = event.name if event.length > longest else row.name
+            row.places = event.places if event.length > longest else row.places
             open_rows[event.lane] = row, max(longest, event.length)
     return rows
 
@@ -1635,8 +2053,7 @@ def totals_by_name(work: list[Any]) -> tuple[list[dict[str, Any]], dict[str, int
     for symbol, events in sorted(groups.items(), key=lambda group: -sum(it["dur"] for it in group[1])):
         kind, has_room = work_kind(events[0]), len(entries) < MAX_NAMES
         name = (readable_name(symbol) if has_room else "other") if kind == "kernel" else kind
-        # A lambda's symbol can hold the path of its source file.
-        shown = re.sub(r"[^\s(<]*[/\\]|[^ -~]", "", symbol[:1000])[:MAX_NAME_LENGTH] if has_room else None
+        shown = printable(symbol)[:MAX_NAME_LENGTH] if has_room else None
         key = symbol if has_room else (kind,)
         entry = entries.setdefault(key, {"kind": kind, "name": name, "symbol": shown, "count": 0, "sumUs": 0})
         entry["count"] += len(events)
@@ -1655,32 +2072,52 @@ def covered(events: list[TimelineRow]) -> float:
     return total
 
 
+def saved_timeline(
+    summary: dict[str, Any], work: list[TimelineRow], launches: list[TimelineRow], waits: list[TimelineRow]
+) -> dict[str, Any]:
+    """Adds the three tables, with as many rows as fit."""
+    most = MAX_ROWS
+    while True:
+        timeline = {
+            **summary,
+            "work": columns(
+                work,
+                most,
+                total=lambda it: it.places[0],
+                operator=lambda it: it.places[1],
+                stream=lambda it: it.lane,
+                launchUs=lambda it: it.launch,
+            ),
+            "launches": columns(launches, most),
+            "waits": columns(waits, most // 4, kind=lambda it: it.lane),
+        }
+        size = len(json.dumps(without_unknowns(timeline)))
+        if size <= MAX_TIMELINE_BYTES or most < 4 * MAX_STREAMS:
+            return timeline
+        most = int(0.85 * most * MAX_TIMELINE_BYTES / size)
+
+
 def typical_call(trace: Trace) -> dict[str, Any]:
     """The fields that a trace adds to a measurement."""
     calls = trace.calls()
-    marker = trace.work_from(-math.inf, calls[0][0]["ts"])
+    timed = {id(it) for _, work in calls for it in work}
+    marker = next((it for it in trace.work if id(it) not in timed), None)
     if not marker:  # The profiler cannot see this GPU.
         return {}
     # The first call bears the profiler's start, and a stall only ever lengthens a call.
     call, work = min(calls[1:] or calls, key=lambda it: max(map(end_of, [it[0], *it[1]])) - it[0]["ts"])
-    origin = call["ts"]
-
-    def during_call(events: list[Any]) -> list[Any]:
-        return [it for it in events if origin <= it["ts"] < end_of(call)]
-
-    totals, places = totals_by_name(work)
-    streams = {stream_of(marker[0]): 0}
+    origin, host_events = call["ts"], trace.host_events_during(call)
+    totals, total_of = totals_by_name(work)
+    operators, operator_places = operator_rows(trace, host_events, work, total_of)
+    streams = {stream_of(marker): 0}
     rows = []
-    for event in work:
+    for event, operator in zip(work, operator_places):
         stream = min(streams.setdefault(stream_of(event), len(streams)), MAX_STREAMS - 1)
-        launch = trace.launch_of.get(correlation(event))
+        launch, places = trace.launch_of.get(correlation(event)), (total_of[event["name"]], operator)
         start, length = max(0, event["ts"] - origin), event["dur"]
-        rows.append(
-            TimelineRow(
-                stream, start, length, length, places[event["name"]], launch and launch["ts"] - origin
-            )
-        )
-    launches, waits = host_rows(during_call(trace.api_calls), work, origin)
+        rows.append(TimelineRow(stream, start, length, length, places, launch and launch["ts"] - origin))
+    launches, waits = host_rows([it for it in host_events if category(it) in API_CATEGORIES], work, origin)
+    summary = {"returnUs": call["dur"], "busyUs": covered(rows), "totals": totals, "operators": operators}
     kernels = [it for it in totals if it["kind"] == "kernel"]
     return {
         "kernels": {
@@ -1688,28 +2125,14 @@ def typical_call(trace: Trace) -> dict[str, Any]:
             "sumMs": sum(it["sumUs"] for it in kernels) / 1000,
             "waitMs": sum(it.busy for it in waits) / 1000,
         },
-        "autograd": {
-            "backward": any(it["name"].startswith("autograd::engine") for it in during_call(trace.events))
-        },
-        "timeline": {
-            "returnUs": call["dur"],
-            "busyUs": covered(rows),
-            "totals": totals,
-            "work": columns(
-                rows,
-                MAX_ROWS,
-                total=lambda it: it.name,
-                stream=lambda it: it.lane,
-                launchUs=lambda it: it.launch,
-            ),
-            "launches": columns(launches, MAX_ROWS),
-            "waits": columns(waits, MAX_ROWS // 4, kind=lambda it: it.lane),
-        },
+        "autograd": {"backward": any(it["name"].startswith(BACKWARD_EVENT) for it in host_events)},
+        "execution": execution_of(trace),
+        "timeline": saved_timeline(summary, rows, launches, waits),
     }
 
 
 # ---- watch.py
-# Watches one call from Python: where it waits, its memory, and whether it builds a graph.
+# Watches one call from Python: where it waits, its memory, its modes and what it returns.
 
 # PyTorch's warning is silent on these.
 EXPLICIT_SYNCS = {
@@ -1718,9 +2141,11 @@ EXPLICIT_SYNCS = {
     "_cuda_emptyCache": "empty_cache",
 }
 MAX_SYNC_SITES = 16
+# The C functions behind the modes that a call may switch on and off again before it returns.
+MODE_SETTERS = ("set_anomaly_enabled", "_set_cudnn_benchmark")
 
 
-class SyncWatch:
+class CallWatch:
     """Times the call's syncs without torch.profiler, under which a slower CPU waits less or not at all.
 
     PyTorch warns after a sync. The wait is the time since Python last made or left a call of its own.
@@ -1729,9 +2154,17 @@ class SyncWatch:
     def __init__(self) -> None:
         self.last_seen = time.perf_counter()
         self.last_called: str | None = None
-        self.sites: dict[tuple[Any, ...], list[float]] = collections.defaultdict(list)
+        self.waits: list[tuple[tuple[StackFrame, ...], str | None, float]] = []
+        self.modes = {"anomalyMode": False, "cudnnBenchmark": False}
+        self.note_modes()
+
+    def note_modes(self) -> None:
+        self.modes["anomalyMode"] |= torch.is_anomaly_enabled()
+        self.modes["cudnnBenchmark"] |= bool(torch.backends.cudnn.benchmark)
 
     def on_python_event(self, frame: Any, event: str, function: Any) -> None:
+        if event == "c_return" and function.__name__ in MODE_SETTERS:
+            self.note_modes()
         if event == "c_return" and function.__name__ in EXPLICIT_SYNCS:
             self.note(frame, time.perf_counter())
         elif not (is_own(file := frame.f_code.co_filename) or file.endswith("warnings.py")):
@@ -1750,7 +2183,7 @@ class SyncWatch:
         # The backward pass hands its warnings over when it ends, so its time is not a wait.
         if name == "run_backward":
             name, wait_ms = "backward", 0.0
-        self.sites[(*site_of(frame), EXPLICIT_SYNCS.get(name or "", name))].append(wait_ms)
+        self.waits.append((stack_of(frame), EXPLICIT_SYNCS.get(name or "", name), wait_ms))
         self.last_seen = time.perf_counter()
 
     def watch(self, call: Callable[[], Any]) -> Any:
@@ -1769,12 +2202,33 @@ class SyncWatch:
                     sys.setprofile(None)
                 torch.cuda.set_sync_debug_mode(mode)
 
-    def longest(self) -> list[dict[str, Any]]:
-        sites = sorted(self.sites.items(), key=lambda item: -sum(item[1]))[:MAX_SYNC_SITES]
+    def longest_syncs(self, with_text: bool) -> list[dict[str, Any]]:
+        sites: dict[tuple[StackFrame, str | None, str | None], list[float]] = collections.defaultdict(list)
+        for stack, call, wait_ms in self.waits:
+            if stack:
+                place = next(iter(users_places(stack)), 0)
+                sites[stack[place], next(iter(public_functions(stack[:place])), None), call].append(wait_ms)
+        longest = sorted(sites.items(), key=lambda item: -sum(item[1]))[:MAX_SYNC_SITES]
         return [
-            {**dict(zip(("file", "line", "inside", "call"), site)), "count": len(waits), "waitMs": sum(waits)}
-            for site, waits in sites
+            {
+                **source_line(frame, with_text),
+                "inside": inside,
+                "call": call,
+                "count": len(ms),
+                "waitMs": sum(ms),
+            }
+            for (frame, inside, call), ms in longest
         ]
+
+
+def foreign_arrays(output: Any) -> str | None:
+    """The library whose GPU arrays the call returns, if that is not PyTorch."""
+    for value in walk(output, contents):
+        library = type(value).__module__.partition(".")[0]
+        is_array = any(hasattr(type(value), it) for it in ("__dlpack__", "__cuda_array_interface__"))
+        if is_array and library != "numpy" and not torch.is_tensor(value):
+            return "jax" if library == "jaxlib" else library
+    return None
 
 
 def graph_nodes(output: Any) -> list[Any]:
@@ -1782,19 +2236,22 @@ def graph_nodes(output: Any) -> list[Any]:
     return [each.grad_fn for each in tensors if each.grad_fn is not None]
 
 
-def watch_call(stopwatch: Stopwatch, call: Callable[[], Any], uncounted_bytes: int | None) -> dict[str, Any]:
+def watch_call(
+    stopwatch: Stopwatch, call: Callable[[], Any], uncounted_bytes: int | None, with_text: bool
+) -> dict[str, Any]:
     # A replayed CUDA graph returns the same old result each time, and builds nothing.
     for metadata in [node.metadata for node in graph_nodes(stopwatch.output)]:
         metadata["from an earlier call"] = True
     stopwatch.make_ready()
     torch.cuda.reset_peak_memory_stats()
-    held_bytes, syncs = torch.cuda.memory_allocated(), SyncWatch()
-    stopwatch.output = syncs.watch(call)
+    held_bytes, watcher = torch.cuda.memory_allocated(), CallWatch()
+    stopwatch.output = watcher.watch(call)
     stopwatch.wait_until_idle()
     peak_bytes = torch.cuda.max_memory_allocated()
     roots = [each for each in walk(call, contents_and_captures) if isinstance(each, torch.nn.Module)]
     return {
-        "syncs": syncs.longest(),
+        "syncs": watcher.longest_syncs(with_text),
+        "execution": {**watcher.modes, "arrays": foreign_arrays(stopwatch.output)},
         "memory": {
             "callMiB": (peak_bytes - held_bytes) / 2**20,
             "peakMiB": None if uncounted_bytes is None else (peak_bytes - uncounted_bytes) / 2**20,
@@ -1826,6 +2283,7 @@ class Side:
             raise ProbeError(f"before_each_run must be a function, but it is {type(hook).__name__}.")
         self.stopwatch = Stopwatch(device, [step for step in (hook, flush) if step is not None])
         self.timings: list[Timing] = []
+        self.compilations = 0
         with self.turn():
             first_call = self.stopwatch.time(self.call, first=True)
             self.first_output = Snapshot(self.stopwatch.output)
@@ -1843,10 +2301,13 @@ class Side:
             self.facts[key] = {**known, **value} if isinstance(known, dict) else value
 
     def run(self) -> Timing:
+        compiled_before = dynamo_compilations()
         with self.turn():
             if self.surroundings:  # The other side has evicted this one from the caches.
                 self.stopwatch.time(self.call)
-            return self.stopwatch.time(self.call)
+            timing = self.stopwatch.time(self.call)
+        self.compilations += dynamo_compilations() - compiled_before
+        return timing
 
     def time_alone(self, options: Options) -> None:
         conditions = self.facts["conditions"]
@@ -1866,7 +2327,9 @@ class Side:
 
     def time_together(self, options: Options) -> None:
         if not self.stopwatch.before_each_run:  # Nothing untimed can come between the calls of a batch.
-            allowance = (medians(self.timings).wall_ms, options.budget * 1000 * BATCH_SHARE)
+            # The mean and not the median, because a batch holds the slow calls too.
+            call_ms = statistics.mean(it.wall_ms for it in self.timings)
+            allowance = (call_ms, options.budget * 1000 * BATCH_SHARE)
             self.add(
                 {"batch": attempt("The batch", lambda: time_batch(self.stopwatch, self.call, *allowance))}
             )
@@ -1884,18 +2347,23 @@ class Side:
         self.add({"output": {"check": verdict or "none", "sha256": digest, "notFinite": timed.not_finite()}})
         self.add({"phases": phases and {**phases, "readbackMs": timed.readback_ms}, "software": software()})
 
-    def watch(self) -> None:
+    def watch(self, options: Options) -> None:
         flush_bytes = self.flush.buffer.numel() if self.flush else 0
         uncounted = None if self.surroundings else flush_bytes  # In a pair, the total holds both sides.
-        self.add(attempt("Watching a call", lambda: watch_call(self.stopwatch, self.call, uncounted)))
+        subject, with_text = (self.stopwatch, self.call), not options.no_source
+        self.add(attempt("Watching a call", lambda: watch_call(*subject, uncounted, with_text)))
         self.stopwatch.output = None
+        if not self.workload.phases:  # Only a built-in workload has those, and it has no line of the user's.
+            sampling = (self.timings, options.budget * 1000, with_text)
+            self.add(attempt("Sampling the stack", lambda: sample_lines(*subject, *sampling)))
 
     def profile(self) -> Trace:
         usual = medians(self.timings)
-        # A call of very many launches makes a trace of hundreds of megabytes.
-        trace = record_trace(
-            self.stopwatch, self.call, 3 if usual.wall_ms < 1000 and usual.submit_ms < 200 else 1
-        )
+        # A call of very many launches makes a trace of hundreds of megabytes. But cuDNN's search for each
+        # new shape makes calls slow too, and it takes a second call to see that the shapes change.
+        is_long = usual.wall_ms >= 1000 or usual.submit_ms >= 200
+        calls = (2 if self.facts.get("execution", {}).get("cudnnBenchmark") else 1) if is_long else 3
+        trace = record_trace(self.stopwatch, self.call, calls)
         self.add(typical_call(trace))
         return trace
 
@@ -1941,6 +2409,8 @@ def time_sides(sides: list[Side], options: Options, nvml: Nvml) -> tuple[int, Te
     deadline_ms = now_ms() + options.budget * 1000 * (1 - BATCH_SHARE)
     warmup_runs = warm_up(one_round, options)
     say(f"Timing {options.runs} runs" + (" of each, in alternation" if len(sides) > 1 else ""))
+    for side in sides:
+        side.compilations = 0
     telemetry = Telemetry(nvml)
     with profiler_range(options.nsight):
         rounds = timed_rounds(one_round, options.runs, deadline_ms, telemetry)
@@ -1956,6 +2426,9 @@ def heading(workload: Workload, name: str | None, device: int, nvml: Nvml) -> di
         "measuredAt": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
         "device": {
             "name": torch.cuda.get_device_name(device),
+            "capability": "{}.{}".format(*torch.cuda.get_device_capability(device))
+            if torch.version.cuda
+            else None,
             "driver": nvml.driver(),
             "powerLimitW": nvml.power_limit(),
         },
@@ -1999,6 +2472,7 @@ def time_and_check(sides: list[Side], options: Options, device: int, nvml: Nvml,
             **side.facts,
             "samples": dict(zip(("submitMs", "eventMs", "wallMs"), map(list, zip(*side.timings)))),
             "emptyCall": {"eventMs": empty_call.event_ms, "wallMs": empty_call.wall_ms},
+            "execution": {"recompiles": side.compilations},
             "conditions": {**conditions, "otherProcesses": max(others, default=None)},
         }
     # Straight after the timed runs, while the card is as hot as it was for them.
@@ -2039,7 +2513,7 @@ def record(
         with safeguard([side.measurement() for side in sides], patience):
             for side in sides:
                 with side.turn():
-                    side.watch()
+                    side.watch(options)
             # Last of all, since launches stay slower afterwards. And CUDA serves one profiler at a time.
             for side in [] if conditions["profiled"] else sides:
                 say("Recording a timeline under torch.profiler")
@@ -2428,7 +2902,7 @@ def measure(
 
     With `versus`, a second function, it times both in alternation and returns both measurements.
     `options` are those of the command line: device, samples, warmup, warmup_time, budget, cache,
-    versus_name and nsight.
+    versus_name, no_source and nsight.
     """
     calls = [call] if versus is None else [call, versus]
     if not all(map(callable, calls)):
@@ -2484,6 +2958,7 @@ def argument_parser() -> argparse.ArgumentParser:
         metavar="SECONDS",
         help="time limit (default: %(default)g)",
     )
+    add("--no-source", action="store_true", help="keep the text of your lines out of the file")
     add("--save-trace", metavar="FILE", help="keep the torch.profiler trace")
     add(
         "--nsight", action="store_true", help="bracket the timed runs with the CUDA profiler's start and stop"

@@ -83,7 +83,7 @@ async function runOverSsh(host: string, { python = 'python3', folder }: Place, e
 }
 
 export async function runTorchProbe(
-  { warmupTime, versusName, trialTime, ...options }: ProbeOptions,
+  { warmupTime, versusName, trialTime, noSource, ...options }: ProbeOptions,
   place: Place,
   wantsTrace: boolean,
   onUnfinished?: Errand['onUnfinished'],
@@ -91,7 +91,7 @@ export async function runTorchProbe(
   const request = {
     source: readFileSync(new URL('gpu_timing_probe.py', import.meta.url), 'utf8'),
     marker: REPLY_MARKER,
-    options: { ...options, warmup_time: warmupTime, versus_name: versusName, trial_time: trialTime },
+    options: { ...options, warmup_time: warmupTime, versus_name: versusName, trial_time: trialTime, no_source: noSource },
     wantsTrace,
   };
   const { results, traces = [] } = await (place.host === undefined

@@ -65,7 +65,10 @@ const functions = {
   cuDeviceGetCount: (slot) => koffi.encode(slot, 'int', 2),
   cuDeviceGet: (slot, index) => koffi.encode(slot, 'int', 10 + index),
   cuDeviceGetName: (text, length, device) => putText(text, `Stand-in GPU ${device - 10}`),
-  cuDeviceGetAttribute: (slot, attribute) => (attribute === 38 ? koffi.encode(slot, 'int', 1000) : INVALID),
+  cuDeviceGetAttribute: (slot, attribute) => {
+    const value = { 38: 1000, 75: 8, 76: 6 }[attribute];
+    return value ? koffi.encode(slot, 'int', value) : INVALID;
+  },
   cuDeviceGetUuid: (bytes, device) => void new Uint8Array(koffi.view(bytes, 16)).fill(device),
   cuDevicePrimaryCtxRetain(slot, device) {
     live.set(BigInt(device), { kind: 'context' });
@@ -108,10 +111,11 @@ const functions = {
   cuProfilerStop() {},
   nvmlInit_v2() {},
   nvmlSystemGetDriverVersion: (text) => putText(text, '570.1.2'),
-  // Only the second card is known to NVML, and it has one more user.
+  // Only the second card is known to NVML, and it has one more user beside the desktop.
   nvmlDeviceGetHandleByUUID: (uuid, slot) =>
     uuid === 'GPU-0b0b0b0b-0b0b-0b0b-0b0b-0b0b0b0b0b0b' ? koffi.encode(slot, 'uint64_t', 1) : INVALID,
-  nvmlDeviceGetComputeRunningProcesses_v2: (device, count, entries) => list([process.pid, 1], count, entries),
+  nvmlDeviceGetComputeRunningProcesses_v2: (device, count, entries) =>
+    list([process.pid, 1, 2], count, entries),
   nvmlDeviceGetGraphicsRunningProcesses_v2: (device, count, entries) => list([1], count, entries),
   nvmlShutdown() {},
 };

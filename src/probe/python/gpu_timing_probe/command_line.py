@@ -57,6 +57,7 @@ def argument_parser() -> argparse.ArgumentParser:
         metavar="SECONDS",
         help="time limit (default: %(default)g)",
     )
+    add("--no-source", action="store_true", help="keep the text of your lines out of the file")
     add("--save-trace", metavar="FILE", help="keep the torch.profiler trace")
     add(
         "--nsight", action="store_true", help="bracket the timed runs with the CUDA profiler's start and stop"

@@ -58,6 +58,12 @@ def cudnn_version() -> str | None:
     return f"{major}.{rest // 100}.{rest % 100}"
 
 
+def dynamo_compilations() -> int:
+    """So far in this process. Dynamo is not imported for this, which would take seconds."""
+    counters = getattr(sys.modules.get("torch._dynamo.utils"), "counters", {})
+    return counters.get("stats", {}).get("unique_graphs", 0)
+
+
 def software() -> dict[str, Any]:
     matmul, cudnn = torch.backends.cuda.matmul, torch.backends.cudnn
     return {

@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+import inspect
+import linecache
 import os
+import re
+import sys
 import sysconfig
-from typing import Any
+from typing import Any, NamedTuple
 
-from .basics import MAX_NAME_LENGTH
+from .basics import MAX_NAME_LENGTH, torch
 
-LIBRARY_FOLDERS = ("site-packages", "dist-packages", sysconfig.get_path("stdlib"), "<frozen ")
+STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+INSTALLED = re.compile(r"(?:site|dist)-packages[/\\][^/\\]+")
+NOTEBOOK_CELL = re.compile(r"ipython-input-|ipykernel_\d+[/\\]")
+# Code that a compiler or exec() wrote. A cell's name and the prompt's are in angle brackets too.
+GENERATED_CODE = re.compile(r"^<(?!ipython-input|python-input|stdin)|torchinductor_")
+QUOTED_FOLDER = re.compile(r"""(?<=["'])(?:~?/|[A-Za-z]:[/\\])[^"']*[/\\]""")
 THIS_FILE = (lambda: None).__code__.co_filename  # Over ssh there is no __file__.
 IS_PACKAGE = __name__.endswith(".frames")
 # The names of all the probe's source files start with this.
@@ -19,15 +28,81 @@ def is_own(filename: str) -> bool:
     return filename.startswith(OWN_CODE)
 
 
-def site_of(frame: Any) -> tuple[str, int, str | None]:
-    """The user's line that led to `frame`, and the innermost public function of a library on the way."""
-    innermost, inside = frame, None
+class StackFrame(NamedTuple):
+    """What is needed of a frame after it has moved on."""
+
+    code: Any
+    line: int
+    module: str
+
+
+def stack_of(frame: Any) -> tuple[StackFrame, ...]:
+    """From `frame` outwards, up to the probe's own code."""
+    stack = []
     while frame and not is_own(frame.f_code.co_filename):
-        code = frame.f_code
-        if not any(folder in code.co_filename for folder in LIBRARY_FOLDERS):
-            innermost = frame
-            break
-        if inside is None and code.co_name[0] not in "_<":
-            inside = getattr(code, "co_qualname", code.co_name)[:MAX_NAME_LENGTH]
+        stack.append(StackFrame(frame.f_code, frame.f_lineno or 0, str(frame.f_globals.get("__name__"))))
         frame = frame.f_back
-    return os.path.basename(innermost.f_code.co_filename)[:MAX_NAME_LENGTH], innermost.f_lineno or 0, inside
+    return tuple(stack)
+
+
+def is_standard(frame: StackFrame) -> bool:
+    file = frame.code.co_filename
+    return file.startswith((STANDARD_LIBRARY, "<frozen ")) and not INSTALLED.search(file)
+
+
+def users_places(stack: tuple[StackFrame, ...]) -> list[int]:
+    """Where in the stack the user's frames are, the innermost first."""
+    in_pytorch = os.path.dirname(torch.__file__) + os.sep
+    packages = {
+        place: "".join(INSTALLED.findall(file))
+        for place, frame in enumerate(stack)
+        if not (GENERATED_CODE.search(file := frame.code.co_filename) or file.startswith(in_pytorch))
+        and not is_standard(frame)
+    }
+    # If all the code is installed, the user's package is the one that the timed function belongs to.
+    users_package = "" if "" in packages.values() else next(reversed(packages.values()), "")
+    return [place for place, package in packages.items() if package == users_package]
+
+
+def function_name(frame: StackFrame) -> str:
+    """With its class, such as GradScaler.step."""
+    name = getattr(frame.code, "co_qualname", None)
+    if name is None:  # Before Python 3.11, the class has to be looked for.
+        name = frame.code.co_name
+        for owner in list(getattr(sys.modules.get(frame.module), "__dict__", {}).values()):
+            method = vars(owner).get(name) if issubclass(type(owner), type) else None
+            if method and getattr(inspect.unwrap(method), "__code__", None) is frame.code:
+                return f"{owner.__name__}.{name}"[:MAX_NAME_LENGTH]
+    return name.rpartition("<locals>.")[2][:MAX_NAME_LENGTH]
+
+
+def public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
+    """Names that a person would know, the innermost first. Python's own count only if called directly."""
+    return [
+        function_name(frame)
+        for frame in library_frames
+        if frame.code.co_name[0] not in "_<"
+        and not frame.code.co_flags & inspect.CO_NESTED
+        and not GENERATED_CODE.search(frame.code.co_filename.replace("<frozen ", ""))
+        and (frame is library_frames[-1] or not is_standard(frame))
+    ]
+
+
+def shown_file(file: str) -> str:
+    if not NOTEBOOK_CELL.search(file):
+        return os.path.basename(file)[:MAX_NAME_LENGTH]
+    try:
+        return sys.modules["IPython"].get_ipython().compile.format_code_name(file)[1]
+    except (KeyError, AttributeError, TypeError):  # An old IPython does not number its cells.
+        return "cell"
+
+
+def source_line(frame: StackFrame, with_text: bool) -> dict[str, Any]:
+    file = frame.code.co_filename
+    text = linecache.getline(file, frame.line).strip() if with_text else ""
+    return {
+        "file": shown_file(file),
+        "line": frame.line,
+        "function": function_name(frame),
+        "text": QUOTED_FOLDER.sub(".../", text)[:MAX_NAME_LENGTH] or None,
+    }

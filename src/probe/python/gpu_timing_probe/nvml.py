@@ -7,7 +7,7 @@ import ctypes
 import os
 from typing import Any
 
-from .basics import WINDOWS, now_ms, torch
+from .basics import now_ms, torch
 
 
 class Nvml:
@@ -64,9 +64,10 @@ class Nvml:
         computing = self.processes("Compute")
         if not computing:
             return None
-        if WINDOWS:  # It lists every desktop program as computing too.
-            return len(set(computing) - set(self.processes("Graphics")) - {os.getpid()})
-        return len(computing) - 1  # Not by id, which in a container is the host's.
+        # A desktop's compositor and browsers are listed as computing too, and they hardly matter.
+        drawing = set(self.processes("Graphics")) - {os.getpid()}
+        # This process is one of the rest. It is not found by its id, which in a container is the host's.
+        return max(0, sum(it not in drawing for it in computing) - 1)
 
     def reading(self) -> dict[str, Any]:
         sm_clock, memory_clock = 1, 2

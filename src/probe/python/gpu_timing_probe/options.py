@@ -21,6 +21,7 @@ class Options:
     warmup_time: float | None = None
     budget: float = 30.0
     nsight: bool = False
+    no_source: bool = False
     cache: str = "warm"
     versus: str | None = None
     versus_name: str | None = None

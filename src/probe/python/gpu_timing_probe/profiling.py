@@ -30,11 +30,13 @@ def remove_trace_draft() -> None:
 
 
 def profiler() -> Any:
+    if not torch.autograd.kineto_available():
+        raise RuntimeError("this PyTorch was built without Kineto, which records the GPU's work")
     # torch.profiler's own engine and trace, without the seconds that it spends importing the compiler.
     if torch.__version__ >= "2.4" and "torch._inductor" not in sys.modules:
-        return torch.autograd.profiler.profile(use_device="cuda", use_kineto=True)
+        return torch.autograd.profiler.profile(use_device="cuda", use_kineto=True, record_shapes=True)
     activity = torch.profiler.ProfilerActivity
-    return torch.profiler.profile(activities=[activity.CPU, activity.CUDA])
+    return torch.profiler.profile(activities=[activity.CPU, activity.CUDA], record_shapes=True)
 
 
 def record_trace(stopwatch: Stopwatch, call: Callable[[], Any], calls: int) -> Trace:
@@ -45,7 +47,9 @@ def record_trace(stopwatch: Stopwatch, call: Callable[[], Any], calls: int) -> T
         with profiler() as profile:
             for _ in range(calls):
                 with torch.profiler.record_function(UNTIMED_LABEL):
-                    torch.cuda._sleep(1)  # Shows which stream is the timed one, and that the profiler works.
+                    # These markers show which stream is the timed one. The profiler can lose its first.
+                    torch.cuda._sleep(1)
+                    torch.cuda._sleep(1)
                     stopwatch.make_ready()
                 with torch.profiler.record_function(CALL_LABEL):
                     stopwatch.output = call()

@@ -40,6 +40,8 @@ def time_sides(sides: list[Side], options: Options, nvml: Nvml) -> tuple[int, Te
     deadline_ms = now_ms() + options.budget * 1000 * (1 - BATCH_SHARE)
     warmup_runs = warm_up(one_round, options)
     say(f"Timing {options.runs} runs" + (" of each, in alternation" if len(sides) > 1 else ""))
+    for side in sides:
+        side.compilations = 0
     telemetry = Telemetry(nvml)
     with profiler_range(options.nsight):
         rounds = timed_rounds(one_round, options.runs, deadline_ms, telemetry)
@@ -55,6 +57,9 @@ def heading(workload: Workload, name: str | None, device: int, nvml: Nvml) -> di
         "measuredAt": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
         "device": {
             "name": torch.cuda.get_device_name(device),
+            "capability": "{}.{}".format(*torch.cuda.get_device_capability(device))
+            if torch.version.cuda
+            else None,
             "driver": nvml.driver(),
             "powerLimitW": nvml.power_limit(),
         },
@@ -98,6 +103,7 @@ def time_and_check(sides: list[Side], options: Options, device: int, nvml: Nvml,
             **side.facts,
             "samples": dict(zip(("submitMs", "eventMs", "wallMs"), map(list, zip(*side.timings)))),
             "emptyCall": {"eventMs": empty_call.event_ms, "wallMs": empty_call.wall_ms},
+            "execution": {"recompiles": side.compilations},
             "conditions": {**conditions, "otherProcesses": max(others, default=None)},
         }
     # Straight after the timed runs, while the card is as hot as it was for them.
@@ -138,7 +144,7 @@ def record(
         with safeguard([side.measurement() for side in sides], patience):
             for side in sides:
                 with side.turn():
-                    side.watch()
+                    side.watch(options)
             # Last of all, since launches stay slower afterwards. And CUDA serves one profiler at a time.
             for side in [] if conditions["profiled"] else sides:
                 say("Recording a timeline under torch.profiler")

@@ -7,11 +7,12 @@ import statistics
 from typing import Any, Callable, Iterator
 
 from .basics import ProbeError, attempt, without_unknowns
-from .device import software
+from .device import dynamo_compilations, software
 from .gpu_alone import time_gpu_alone
 from .options import Options
 from .outputs import Snapshot, check_output
 from .profiling import record_trace
+from .sampling import sample_lines
 from .stopwatch import CacheFlush, Stopwatch, Timing, medians
 from .switches import Surroundings
 from .timed_runs import BATCH_SHARE, GPU_ALONE_SHARE, time_batch
@@ -39,6 +40,7 @@ class Side:
             raise ProbeError(f"before_each_run must be a function, but it is {type(hook).__name__}.")
         self.stopwatch = Stopwatch(device, [step for step in (hook, flush) if step is not None])
         self.timings: list[Timing] = []
+        self.compilations = 0
         with self.turn():
             first_call = self.stopwatch.time(self.call, first=True)
             self.first_output = Snapshot(self.stopwatch.output)
@@ -56,10 +58,13 @@ class Side:
             self.facts[key] = {**known, **value} if isinstance(known, dict) else value
 
     def run(self) -> Timing:
+        compiled_before = dynamo_compilations()
         with self.turn():
             if self.surroundings:  # The other side has evicted this one from the caches.
                 self.stopwatch.time(self.call)
-            return self.stopwatch.time(self.call)
+            timing = self.stopwatch.time(self.call)
+        self.compilations += dynamo_compilations() - compiled_before
+        return timing
 
     def time_alone(self, options: Options) -> None:
         conditions = self.facts["conditions"]
@@ -79,7 +84,9 @@ class Side:
 
     def time_together(self, options: Options) -> None:
         if not self.stopwatch.before_each_run:  # Nothing untimed can come between the calls of a batch.
-            allowance = (medians(self.timings).wall_ms, options.budget * 1000 * BATCH_SHARE)
+            # The mean and not the median, because a batch holds the slow calls too.
+            call_ms = statistics.mean(it.wall_ms for it in self.timings)
+            allowance = (call_ms, options.budget * 1000 * BATCH_SHARE)
             self.add(
                 {"batch": attempt("The batch", lambda: time_batch(self.stopwatch, self.call, *allowance))}
             )
@@ -97,18 +104,23 @@ class Side:
         self.add({"output": {"check": verdict or "none", "sha256": digest, "notFinite": timed.not_finite()}})
         self.add({"phases": phases and {**phases, "readbackMs": timed.readback_ms}, "software": software()})
 
-    def watch(self) -> None:
+    def watch(self, options: Options) -> None:
         flush_bytes = self.flush.buffer.numel() if self.flush else 0
         uncounted = None if self.surroundings else flush_bytes  # In a pair, the total holds both sides.
-        self.add(attempt("Watching a call", lambda: watch_call(self.stopwatch, self.call, uncounted)))
+        subject, with_text = (self.stopwatch, self.call), not options.no_source
+        self.add(attempt("Watching a call", lambda: watch_call(*subject, uncounted, with_text)))
         self.stopwatch.output = None
+        if not self.workload.phases:  # Only a built-in workload has those, and it has no line of the user's.
+            sampling = (self.timings, options.budget * 1000, with_text)
+            self.add(attempt("Sampling the stack", lambda: sample_lines(*subject, *sampling)))
 
     def profile(self) -> Trace:
         usual = medians(self.timings)
-        # A call of very many launches makes a trace of hundreds of megabytes.
-        trace = record_trace(
-            self.stopwatch, self.call, 3 if usual.wall_ms < 1000 and usual.submit_ms < 200 else 1
-        )
+        # A call of very many launches makes a trace of hundreds of megabytes. But cuDNN's search for each
+        # new shape makes calls slow too, and it takes a second call to see that the shapes change.
+        is_long = usual.wall_ms >= 1000 or usual.submit_ms >= 200
+        calls = (2 if self.facts.get("execution", {}).get("cudnnBenchmark") else 1) if is_long else 3
+        trace = record_trace(self.stopwatch, self.call, calls)
         self.add(typical_call(trace))
         return trace
 

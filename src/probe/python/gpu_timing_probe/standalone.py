@@ -128,7 +128,7 @@ def measure(
 
     With `versus`, a second function, it times both in alternation and returns both measurements.
     `options` are those of the command line: device, samples, warmup, warmup_time, budget, cache,
-    versus_name and nsight.
+    versus_name, no_source and nsight.
     """
     calls = [call] if versus is None else [call, versus]
     if not all(map(callable, calls)):

@@ -9,14 +9,41 @@ from typing import Any, Iterator
 
 from .basics import torch
 
-# Under `torch`, in the order of setting: the old switches for TF32 overwrite the new ones.
-SWITCHES = {
+
+def set_warn_only(warn_only: bool) -> None:
+    torch.use_deterministic_algorithms(torch.are_deterministic_algorithms_enabled(), warn_only=warn_only)
+
+
+def autocast_dtype() -> Any:
+    is_new = hasattr(torch, "get_autocast_dtype")
+    return torch.get_autocast_dtype("cuda") if is_new else torch.get_autocast_gpu_dtype()
+
+
+def set_autocast_dtype(dtype: Any) -> None:
+    if hasattr(torch, "set_autocast_dtype"):
+        torch.set_autocast_dtype("cuda", dtype)
+    else:
+        torch.set_autocast_gpu_dtype(dtype)
+
+
+def default_device() -> Any:
+    """None where none was set. To set "cpu" in its place would slow every operator."""
+    return getattr(sys.modules.get("torch.utils._device"), "CURRENT_DEVICE", None)
+
+
+# Each has a getter and a setter, by their names under `torch`, or is an attribute under `torch.backends`.
+# They are set in this order, because the old switches for TF32 overwrite the new ones.
+SWITCHES: dict[str, Any] = {
     "float32_matmul_precision": ("get_float32_matmul_precision", "set_float32_matmul_precision"),
     "grad mode": ("is_grad_enabled", "set_grad_enabled"),
     "autocast": ("is_autocast_enabled", "set_autocast_enabled"),
+    "autocast dtype": (autocast_dtype, set_autocast_dtype),
+    "anomaly detection": ("is_anomaly_enabled", "set_anomaly_enabled"),
+    "default device": (default_device, "set_default_device"),
     "default dtype": ("get_default_dtype", "set_default_dtype"),
     "threads": ("get_num_threads", "set_num_threads"),
     "deterministic algorithms": ("are_deterministic_algorithms_enabled", "use_deterministic_algorithms"),
+    "deterministic warn_only": ("is_deterministic_algorithms_warn_only_enabled", set_warn_only),
     **{
         f"{name}_sdp": (f"backends.cuda.{name}_sdp_enabled", f"backends.cuda.enable_{name}_sdp")
         for name in ("flash", "mem_efficient", "math", "cudnn")
@@ -28,15 +55,15 @@ SWITCHES = {
 }
 
 
-def in_torch(path: str) -> Any:
-    return functools.reduce(getattr, path.split("."), torch)
+def in_torch(path: Any) -> Any:
+    return path if callable(path) else functools.reduce(getattr, path.split("."), torch)
 
 
 def read_switches() -> dict[str, Any]:
     values = {}
     for name, functions in SWITCHES.items():
         # A release lacks some of them, or refuses to read an old one once the new one was set.
-        with contextlib.suppress(AttributeError, RuntimeError):
+        with contextlib.suppress(AttributeError, AssertionError, RuntimeError):
             values[name] = in_torch(functions[0])() if functions else in_torch(f"backends.{name}")
     return values
 

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import collections
 import dataclasses
+import json
 import math
 import re
 from dataclasses import dataclass
 from typing import Any, Callable
 
-from .basics import MAX_NAME_LENGTH
+from .basics import MAX_NAME_LENGTH, without_unknowns
 from .kernel_names import readable_name
-from .trace import Trace, correlation, end_of, stream_of, work_kind
+from .operators import BACKWARD_EVENT, execution_of, operator_rows
+from .trace import API_CATEGORIES, Trace, category, correlation, end_of, printable, stream_of, work_kind
 
-# These keep the file under 300 KB.
-MAX_ROWS, MAX_NAMES, MAX_STREAMS = 2000, 150, 32
+MAX_ROWS, MAX_NAMES, MAX_STREAMS = 2000, 100, 32
+# With the samples, the telemetry and the user's lines, this keeps the file under 200 KB.
+MAX_TIMELINE_BYTES = 150_000
 
 
 @dataclass
@@ -25,7 +28,8 @@ class TimelineRow:
     start: float
     length: float
     busy: float
-    name: int = 0
+    # Places in the totals and in the operators.
+    places: tuple[int, int] = (0, 0)
     launch: float | None = None
     count: int = 1
 
@@ -70,7 +74,7 @@ def thinned(events: list[TimelineRow], most: int) -> list[TimelineRow]:
     """Joins neighbours of one lane, as few as will do. A joined row is named after its longest member."""
     rows = events
     grain = max((it.start + it.length for it in events), default=0) / most / 2
-    while len(rows) > most:
+    while len(rows) > max(most, MAX_STREAMS):
         rows, grain = [], max(grain * 1.5, 1)
         open_rows: dict[Any, tuple[TimelineRow, float]] = {}
         for event in events:
@@ -80,7 +84,7 @@ def thinned(events: list[TimelineRow], most: int) -> list[TimelineRow]:
                 rows.append(row)
             row.length = max(row.length, event.start + event.length - row.start)
             row.busy, row.count = row.busy + event.busy, row.count + 1
-            row.name = event.name if event.length > longest else row.name
+            row.places = event.places if event.length > longest else row.places
             open_rows[event.lane] = row, max(longest, event.length)
     return rows
 
@@ -106,8 +110,7 @@ def totals_by_name(work: list[Any]) -> tuple[list[dict[str, Any]], dict[str, int
     for symbol, events in sorted(groups.items(), key=lambda group: -sum(it["dur"] for it in group[1])):
         kind, has_room = work_kind(events[0]), len(entries) < MAX_NAMES
         name = (readable_name(symbol) if has_room else "other") if kind == "kernel" else kind
-        # A lambda's symbol can hold the path of its source file.
-        shown = re.sub(r"[^\s(<]*[/\\]|[^ -~]", "", symbol[:1000])[:MAX_NAME_LENGTH] if has_room else None
+        shown = printable(symbol)[:MAX_NAME_LENGTH] if has_room else None
         key = symbol if has_room else (kind,)
         entry = entries.setdefault(key, {"kind": kind, "name": name, "symbol": shown, "count": 0, "sumUs": 0})
         entry["count"] += len(events)
@@ -126,32 +129,52 @@ def covered(events: list[TimelineRow]) -> float:
     return total
 
 
+def saved_timeline(
+    summary: dict[str, Any], work: list[TimelineRow], launches: list[TimelineRow], waits: list[TimelineRow]
+) -> dict[str, Any]:
+    """Adds the three tables, with as many rows as fit."""
+    most = MAX_ROWS
+    while True:
+        timeline = {
+            **summary,
+            "work": columns(
+                work,
+                most,
+                total=lambda it: it.places[0],
+                operator=lambda it: it.places[1],
+                stream=lambda it: it.lane,
+                launchUs=lambda it: it.launch,
+            ),
+            "launches": columns(launches, most),
+            "waits": columns(waits, most // 4, kind=lambda it: it.lane),
+        }
+        size = len(json.dumps(without_unknowns(timeline)))
+        if size <= MAX_TIMELINE_BYTES or most < 4 * MAX_STREAMS:
+            return timeline
+        most = int(0.85 * most * MAX_TIMELINE_BYTES / size)
+
+
 def typical_call(trace: Trace) -> dict[str, Any]:
     """The fields that a trace adds to a measurement."""
     calls = trace.calls()
-    marker = trace.work_from(-math.inf, calls[0][0]["ts"])
+    timed = {id(it) for _, work in calls for it in work}
+    marker = next((it for it in trace.work if id(it) not in timed), None)
     if not marker:  # The profiler cannot see this GPU.
         return {}
     # The first call bears the profiler's start, and a stall only ever lengthens a call.
     call, work = min(calls[1:] or calls, key=lambda it: max(map(end_of, [it[0], *it[1]])) - it[0]["ts"])
-    origin = call["ts"]
-
-    def during_call(events: list[Any]) -> list[Any]:
-        return [it for it in events if origin <= it["ts"] < end_of(call)]
-
-    totals, places = totals_by_name(work)
-    streams = {stream_of(marker[0]): 0}
+    origin, host_events = call["ts"], trace.host_events_during(call)
+    totals, total_of = totals_by_name(work)
+    operators, operator_places = operator_rows(trace, host_events, work, total_of)
+    streams = {stream_of(marker): 0}
     rows = []
-    for event in work:
+    for event, operator in zip(work, operator_places):
         stream = min(streams.setdefault(stream_of(event), len(streams)), MAX_STREAMS - 1)
-        launch = trace.launch_of.get(correlation(event))
+        launch, places = trace.launch_of.get(correlation(event)), (total_of[event["name"]], operator)
         start, length = max(0, event["ts"] - origin), event["dur"]
-        rows.append(
-            TimelineRow(
-                stream, start, length, length, places[event["name"]], launch and launch["ts"] - origin
-            )
-        )
-    launches, waits = host_rows(during_call(trace.api_calls), work, origin)
+        rows.append(TimelineRow(stream, start, length, length, places, launch and launch["ts"] - origin))
+    launches, waits = host_rows([it for it in host_events if category(it) in API_CATEGORIES], work, origin)
+    summary = {"returnUs": call["dur"], "busyUs": covered(rows), "totals": totals, "operators": operators}
     kernels = [it for it in totals if it["kind"] == "kernel"]
     return {
         "kernels": {
@@ -159,21 +182,7 @@ def typical_call(trace: Trace) -> dict[str, Any]:
             "sumMs": sum(it["sumUs"] for it in kernels) / 1000,
             "waitMs": sum(it.busy for it in waits) / 1000,
         },
-        "autograd": {
-            "backward": any(it["name"].startswith("autograd::engine") for it in during_call(trace.events))
-        },
-        "timeline": {
-            "returnUs": call["dur"],
-            "busyUs": covered(rows),
-            "totals": totals,
-            "work": columns(
-                rows,
-                MAX_ROWS,
-                total=lambda it: it.name,
-                stream=lambda it: it.lane,
-                launchUs=lambda it: it.launch,
-            ),
-            "launches": columns(launches, MAX_ROWS),
-            "waits": columns(waits, MAX_ROWS // 4, kind=lambda it: it.lane),
-        },
+        "autograd": {"backward": any(it["name"].startswith(BACKWARD_EVENT) for it in host_events)},
+        "execution": execution_of(trace),
+        "timeline": saved_timeline(summary, rows, launches, waits),
     }

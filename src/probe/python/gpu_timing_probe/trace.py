@@ -42,6 +42,15 @@ def stream_of(event: Any) -> tuple[Any, Any]:
     return event.get("pid"), event.get("args", {}).get("stream", event.get("tid"))
 
 
+def external_id(event: Any) -> Any:
+    return event.get("args", {}).get("External id")
+
+
+def printable(name: str) -> str:
+    """Also without folders: a lambda's symbol can hold the path of its source file."""
+    return re.sub(r"[^\s(<]*[/\\]|[^ -~]", "", name[:1000])
+
+
 class Trace:
     def __init__(self, document: dict[str, Any]) -> None:
         self.document = document
@@ -52,12 +61,27 @@ class Trace:
         self.launch_of = {
             correlation(it): it for it in reversed(self.api_calls) if correlation(it) is not None
         }
+        self.operators = {external_id(it): it for it in self.events if category(it) in ("cpu_op", "operator")}
+
+    def launch_time(self, work: Any) -> float:
+        return self.launch_of.get(correlation(work), work)["ts"]
+
+    def operator_behind(self, work: Any) -> Any:
+        """A graph's replay has none, even if an operator started it."""
+        launch, operator = self.launch_of.get(correlation(work)), self.operators.get(external_id(work))
+        if not (launch and operator and external_id(work)) or "GraphLaunch" in launch["name"]:
+            return None
+        return operator if operator["ts"] <= launch["ts"] <= end_of(operator) else None
+
+    def host_events_during(self, call: Any) -> list[Any]:
+        during = (it for it in self.events if call["ts"] <= it["ts"] < end_of(call))
+        return [it for it in during if category(it) not in (*WORK_CATEGORIES, "gpu_user_annotation")]
 
     def labelled(self, label: str) -> list[Any]:
         return [it for it in self.events if it["name"] == label and category(it) != "gpu_user_annotation"]
 
     def work_from(self, start: float, end: float) -> list[Any]:
-        return [it for it in self.work if start <= self.launch_of.get(correlation(it), it)["ts"] < end]
+        return [it for it in self.work if start <= self.launch_time(it) < end]
 
     def calls(self) -> list[tuple[Any, list[Any]]]:
         """Each call's event on the CPU, and the work that began between it and the next untimed step."""

@@ -1,4 +1,4 @@
-"""Watches one call from Python: where it waits, its memory, and whether it builds a graph."""
+"""Watches one call from Python: where it waits, its memory, its modes and what it returns."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import Any, Callable
 
 from .basics import torch
 from .contents import contents, contents_and_captures, walk
-from .frames import is_own, site_of
+from .frames import StackFrame, is_own, public_functions, source_line, stack_of, users_places
 from .stopwatch import Stopwatch
 
 # PyTorch's warning is silent on these.
@@ -20,9 +20,11 @@ EXPLICIT_SYNCS = {
     "_cuda_emptyCache": "empty_cache",
 }
 MAX_SYNC_SITES = 16
+# The C functions behind the modes that a call may switch on and off again before it returns.
+MODE_SETTERS = ("set_anomaly_enabled", "_set_cudnn_benchmark")
 
 
-class SyncWatch:
+class CallWatch:
     """Times the call's syncs without torch.profiler, under which a slower CPU waits less or not at all.
 
     PyTorch warns after a sync. The wait is the time since Python last made or left a call of its own.
@@ -31,9 +33,17 @@ class SyncWatch:
     def __init__(self) -> None:
         self.last_seen = time.perf_counter()
         self.last_called: str | None = None
-        self.sites: dict[tuple[Any, ...], list[float]] = collections.defaultdict(list)
+        self.waits: list[tuple[tuple[StackFrame, ...], str | None, float]] = []
+        self.modes = {"anomalyMode": False, "cudnnBenchmark": False}
+        self.note_modes()
+
+    def note_modes(self) -> None:
+        self.modes["anomalyMode"] |= torch.is_anomaly_enabled()
+        self.modes["cudnnBenchmark"] |= bool(torch.backends.cudnn.benchmark)
 
     def on_python_event(self, frame: Any, event: str, function: Any) -> None:
+        if event == "c_return" and function.__name__ in MODE_SETTERS:
+            self.note_modes()
         if event == "c_return" and function.__name__ in EXPLICIT_SYNCS:
             self.note(frame, time.perf_counter())
         elif not (is_own(file := frame.f_code.co_filename) or file.endswith("warnings.py")):
@@ -52,7 +62,7 @@ class SyncWatch:
         # The backward pass hands its warnings over when it ends, so its time is not a wait.
         if name == "run_backward":
             name, wait_ms = "backward", 0.0
-        self.sites[(*site_of(frame), EXPLICIT_SYNCS.get(name or "", name))].append(wait_ms)
+        self.waits.append((stack_of(frame), EXPLICIT_SYNCS.get(name or "", name), wait_ms))
         self.last_seen = time.perf_counter()
 
     def watch(self, call: Callable[[], Any]) -> Any:
@@ -71,12 +81,33 @@ class SyncWatch:
                     sys.setprofile(None)
                 torch.cuda.set_sync_debug_mode(mode)
 
-    def longest(self) -> list[dict[str, Any]]:
-        sites = sorted(self.sites.items(), key=lambda item: -sum(item[1]))[:MAX_SYNC_SITES]
+    def longest_syncs(self, with_text: bool) -> list[dict[str, Any]]:
+        sites: dict[tuple[StackFrame, str | None, str | None], list[float]] = collections.defaultdict(list)
+        for stack, call, wait_ms in self.waits:
+            if stack:
+                place = next(iter(users_places(stack)), 0)
+                sites[stack[place], next(iter(public_functions(stack[:place])), None), call].append(wait_ms)
+        longest = sorted(sites.items(), key=lambda item: -sum(item[1]))[:MAX_SYNC_SITES]
         return [
-            {**dict(zip(("file", "line", "inside", "call"), site)), "count": len(waits), "waitMs": sum(waits)}
-            for site, waits in sites
+            {
+                **source_line(frame, with_text),
+                "inside": inside,
+                "call": call,
+                "count": len(ms),
+                "waitMs": sum(ms),
+            }
+            for (frame, inside, call), ms in longest
         ]
+
+
+def foreign_arrays(output: Any) -> str | None:
+    """The library whose GPU arrays the call returns, if that is not PyTorch."""
+    for value in walk(output, contents):
+        library = type(value).__module__.partition(".")[0]
+        is_array = any(hasattr(type(value), it) for it in ("__dlpack__", "__cuda_array_interface__"))
+        if is_array and library != "numpy" and not torch.is_tensor(value):
+            return "jax" if library == "jaxlib" else library
+    return None
 
 
 def graph_nodes(output: Any) -> list[Any]:
@@ -84,19 +115,22 @@ def graph_nodes(output: Any) -> list[Any]:
     return [each.grad_fn for each in tensors if each.grad_fn is not None]
 
 
-def watch_call(stopwatch: Stopwatch, call: Callable[[], Any], uncounted_bytes: int | None) -> dict[str, Any]:
+def watch_call(
+    stopwatch: Stopwatch, call: Callable[[], Any], uncounted_bytes: int | None, with_text: bool
+) -> dict[str, Any]:
     # A replayed CUDA graph returns the same old result each time, and builds nothing.
     for metadata in [node.metadata for node in graph_nodes(stopwatch.output)]:
         metadata["from an earlier call"] = True
     stopwatch.make_ready()
     torch.cuda.reset_peak_memory_stats()
-    held_bytes, syncs = torch.cuda.memory_allocated(), SyncWatch()
-    stopwatch.output = syncs.watch(call)
+    held_bytes, watcher = torch.cuda.memory_allocated(), CallWatch()
+    stopwatch.output = watcher.watch(call)
     stopwatch.wait_until_idle()
     peak_bytes = torch.cuda.max_memory_allocated()
     roots = [each for each in walk(call, contents_and_captures) if isinstance(each, torch.nn.Module)]
     return {
-        "syncs": syncs.longest(),
+        "syncs": watcher.longest_syncs(with_text),
+        "execution": {**watcher.modes, "arrays": foreign_arrays(stopwatch.output)},
         "memory": {
             "callMiB": (peak_bytes - held_bytes) / 2**20,
             "peakMiB": None if uncounted_bytes is None else (peak_bytes - uncounted_bytes) / 2**20,

@@ -20,7 +20,9 @@ backends = types.SimpleNamespace(
     cudnn=types.SimpleNamespace(allow_tf32=True, benchmark=False, version=lambda: 91002),
 )
 no_grad = gpu.no_grad
-autograd = types.SimpleNamespace(profiler=profiler)
+autograd = types.SimpleNamespace(
+    profiler=profiler, kineto_available=lambda: gpu.SETTINGS.get("profiler") != "absent"
+)
 
 
 class Generator(random.Random):
@@ -49,6 +51,14 @@ def get_rng_state():
 
 
 cuda.get_rng_state = get_rng_state
+
+
+def is_anomaly_enabled():
+    return gpu.state["anomaly"]
+
+
+def set_anomaly_enabled(enabled):
+    gpu.state["anomaly"] = enabled
 
 
 def is_tensor(value):

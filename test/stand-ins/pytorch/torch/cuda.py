@@ -30,6 +30,10 @@ def get_device_name(index):
     return f"Stand-in GPU {index}"
 
 
+def get_device_capability(index):
+    return tuple(gpu.SETTINGS.get("capability", (9, 0)))
+
+
 def get_device_properties(index):
     return types.SimpleNamespace(uuid=f"uuid-{index}", L2_cache_size=1000)
 

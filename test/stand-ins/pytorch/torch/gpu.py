@@ -8,13 +8,13 @@ import time
 import warnings
 
 # devices: how many. version and cuda: the build's. nvml: see nvml.py.
-# profiler: "broken", "blind", "hangs" or "crashes".
+# profiler: "absent", "broken", "forgetful", "blind", "hangs" or "crashes".
 SETTINGS = json.loads(os.environ.get("STAND_IN_TORCH", "{}"))
 
 idle_at = {}
 trace = []
 state = {"device": 0, "grad": True, "in profiler range": False, "launches since sync": 0}
-state.update({"sync warnings": 0, "bytes": 0, "peak bytes": 0, "flushes": 0})
+state.update({"sync warnings": 0, "bytes": 0, "peak bytes": 0, "flushes": 0, "anomaly": False})
 QUEUE_DEPTH = 1000
 
 
@@ -33,13 +33,19 @@ def enqueue(ms, stream="default", device=None):
     return idle_at[queue]
 
 
-def launch(ms, stream="default", device=None, name="kernel"):
+def launch(ms, stream="default", device=None, name="kernel", operator=None, shapes=()):
     called, number = now(), len(trace)
-    add_to_trace("kernel", name, enqueue(ms, stream, device) - ms, ms, correlation=number, stream=stream)
+    link = {"External id": number + 1}
+    add_to_trace(
+        "kernel", name, enqueue(ms, stream, device) - ms, ms, correlation=number, stream=stream, **link
+    )
     state["launches since sync"] += 1
     if os.environ.get("CUDA_LAUNCH_BLOCKING") == "1" or state["launches since sync"] > QUEUE_DEPTH:
         drain(state["device"])
     add_to_trace("cuda_runtime", "cudaLaunchKernel", called, now() - called, correlation=number)
+    if operator:
+        inputs = {"Input Dims": shapes, "Input type": ["float"] * len(shapes)} if state.get("shapes") else {}
+        add_to_trace("cpu_op", operator, called, now() - called, **link, **inputs)
 
 
 def drain(device):

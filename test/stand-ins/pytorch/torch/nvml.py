@@ -60,7 +60,7 @@ FUNCTIONS = {
         c_ulonglong, lambda _: [SETTINGS.get("reasons", 0)], c_void_p
     ),
     "nvmlDeviceGetComputeRunningProcesses_v2": listing(
-        [os.getpid(), 1, 2, 3][: SETTINGS.get("processes", 1)]
+        [os.getpid(), 3, 4, 1, 2][: SETTINGS.get("processes", 1)]
     ),
     "nvmlDeviceGetGraphicsRunningProcesses_v2": listing([1, 2]),
 }
