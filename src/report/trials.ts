@@ -4,8 +4,7 @@ import { STOPPED } from '../measurement/formats/trials';
 import { formatDuration, formatNumber } from '../measurement/units';
 import { amount, percent } from './quantities';
 import { originOf, type Result, runsOf } from './report';
-import { type Cell, ifKnown, type Table } from './table';
-import type { VerdictLine } from './verdict';
+import { type Cell, ifKnown, type Table, type VerdictLine } from './table';
 
 /** What the report of a tuned run opens with. */
 export interface TrialsSection {

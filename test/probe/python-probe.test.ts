@@ -97,7 +97,14 @@ describe.skipIf(noPython)('the Python probe by itself', () => {
     const runnerOnly = ['--source', '--python', '--ssh', '--remote-dir', '--self-test'];
     expect(new Set([...flags(help), ...runnerOnly])).toEqual(flags(await folder.measure('--help')));
     const defaults = [...help.stdout.matchAll(/\(default:\s+(\d+)/g)].map((match) => Number(match[1]));
-    expect(defaults).toEqual([0, DEFAULTS.samples, DEFAULTS.warmup, DEFAULTS.warmupTime, DEFAULTS.budget]);
+    expect(defaults).toEqual([
+      0,
+      DEFAULTS.trialTime,
+      DEFAULTS.samples,
+      DEFAULTS.warmup,
+      DEFAULTS.warmupTime,
+      DEFAULTS.budget,
+    ]);
     expect(help.stdout).toMatch(new RegExp(`${DEFAULTS.pairedSamples}\\s+with\\s+--versus`));
   });
 

@@ -4,13 +4,14 @@ import { gunzipSync } from 'node:zlib';
 import { sum } from 'd3-array';
 import { describe, expect, test } from 'vitest';
 import { analyze } from '../../src/measurement/analysis/analyze';
-import { gravestFirst, isCaution } from '../../src/measurement/analysis/findings/finding';
+import { FINDINGS, gravestFirst } from '../../src/measurement/analysis/findings/finding';
 import { readableName } from '../../src/measurement/formats/kernel-names';
 import { measurementV1 } from '../../src/measurement/formats/measurement-v1';
 import { readTrace } from '../../src/measurement/formats/profiler-trace';
 import { chooseRun } from '../../src/measurement/formats/read';
 import { saveMeasurement } from '../../src/probe/save';
 import { fixture, fixturesIn } from '../measurement/documents';
+import { NEEDING } from '../support/cures';
 import { Folder, PROBE, succeeded } from './harness';
 import { noPython } from './stand-ins';
 
@@ -32,25 +33,39 @@ describe.skipIf(noPython)('the probe and the analysis agree', () => {
     JSON.parse(gunzipSync(readFileSync(path)).toString()),
   );
 
-  test('on the gravest problem and the clock to trust, for every recording', async () => {
-    const recordings = ['calls', 'measurements', 'recorded'].flatMap((it) => fixturesIn(it));
+  /** The probe's short verdict leaves these to the report, and with them the cautions. */
+  const LEFT_TO_THE_REPORT = ['cold-start', 'compiling', 'slow-op', 'no-early-return'];
+  const SHARED = Object.entries(FINDINGS).flatMap(([code, kind]) =>
+    kind === 'caution' || LEFT_TO_THE_REPORT.includes(code) ? [] : code,
+  );
+
+  test('on the gravest problem and the clock to trust, for every recording and every finding', async () => {
+    const recordings = ['calls', 'measurements', 'recorded', 'models', 'field'].flatMap((it) =>
+      fixturesIn(it),
+    );
+    const documents = {
+      ...Object.fromEntries(recordings.map(({ name }) => [name, fixture(name)])),
+      contradiction: NEEDING['measure-again'],
+      race: NEEDING['find-race'],
+    };
     const answers = await inProbe(
-      Object.fromEntries(recordings.map(({ name }) => [name, fixture(name)])),
+      documents,
       'answer = {name: [probe.gravest_problem(it), probe.clock_to_trust(it)] for name, it in given.items()}',
     );
-    const expected = recordings.map(({ name }) => {
-      const { run, lesson, findings } = analyze(chooseRun(fixture(name), name));
-      const gravest = gravestFirst(findings).find((it) => !isCaution(it) && it.code !== 'no-early-return');
-      const problem = gravest?.code === 'gpu-idle' ? `gpu-idle, ${gravest.cause}` : gravest?.code;
-      const clock =
-        lesson.kind === 'missed-work'
-          ? 'wallMs'
-          : lesson.kind === 'too-short' && run.gpuMs
-            ? 'gpuMs'
-            : 'eventMs';
-      return [name, [problem ?? null, clock]];
+    const expected = Object.entries(documents).map(([name, document]) => {
+      const { run, lesson, findings } = analyze(chooseRun(document, name));
+      const gravest = gravestFirst(findings).find((it) => SHARED.includes(it.code));
+      const clocks = {
+        'inconsistent-clocks': null,
+        'missed-work': 'wallMs',
+        'too-short': run.gpuMs && 'gpuMs',
+      };
+      const clock = clocks[lesson.kind];
+      return [name, [gravest?.code ?? null, clock === undefined ? 'eventMs' : clock]] as const;
     });
     expect(answers).toEqual(Object.fromEntries(expected));
+    expect(new Set(expected.map(([, [code]]) => code))).toEqual(new Set([...SHARED, null]));
+    expect(await inProbe(null, 'answer = list(probe.PROBLEMS)')).toEqual(SHARED);
   });
 
   test("on every kernel's name", async () => {

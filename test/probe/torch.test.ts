@@ -56,7 +56,7 @@ describe.skipIf(noPython)('measure with the torch probe', () => {
       Array(4).fill(undefined),
     );
     expect(telemetry?.smClockMHz?.[0]).toBe(1980);
-    expect(bare.read().device).toEqual({ name: 'Stand-in GPU 0' });
+    expect(bare.read().device).toEqual({ name: 'Stand-in GPU 0', capability: '9.0' });
     expect(bare.read().workload.name).toBe('ConvNet, batch 1');
     expect(Object.keys(bare.read())).not.toContain('telemetry');
   });

@@ -27,6 +27,7 @@ export const EXPECTED_FINDINGS: Record<string, string[]> = {
   'upload-then-run': ['hidden-sync pageable-copy'],
   'explicit-sync': ['hidden-sync sync', FP32],
   'empties-cache': ['hidden-sync allocator', FP32],
+  'tutorial-step': ['hidden-sync pageable-copy', 'slow-op layout'],
   'left-on-cpu': ['no-gpu-work'],
   'side-stream': ['missed-work', FP32],
   'gc-pauses': ['slow-tail'],

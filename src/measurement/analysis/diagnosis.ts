@@ -1,8 +1,8 @@
 import { type Cure, cureThatSaves } from './cures';
-import type { CpuCost, Evidence } from './evidence';
+import { type CpuCost, CULPRIT_SHARE, type Evidence } from './evidence';
 import { type Doubt, type Finding, gravestFirst, isDoubt, isWaste } from './findings/finding';
 import { lessWorkCures } from './findings/slow-work';
-import { CULPRIT_SHARE, launchCure } from './findings/waiting';
+import { launchCure } from './findings/waiting';
 import { loopOfWaits, type Pace } from './pace';
 
 /** A GPU that sets the pace may still idle for this share of the call, and fewer launches then gain something. */
@@ -45,7 +45,7 @@ const isCheap = ({ code, share = 1 }: Finding) => code === 'hidden-sync' && shar
 /** A cheap wait holds nothing up, so its line is not named. */
 function waitingLine(pace: Pace, evidence: Evidence, findings: Finding[]): CostlyLine | undefined {
   const { breakdown, cpuCosts, syncs } = evidence;
-  const isCostly = findings.some((it) => it.code === 'hidden-sync' && !isCheap(it));
+  const isCostly = findings.some((it) => it.code === 'hidden-sync' && it.cure && !isCheap(it));
   const loop = pace === 'waits' ? loopOfWaits(evidence) : undefined;
   const long = breakdown.starved && syncs.find((it) => it.waitMs >= WAITING_SHARE * breakdown.totalMs);
   const site = loop ?? (isCostly ? breakdown.hiddenSync?.site : long);
@@ -81,11 +81,12 @@ function generalCures(pace: Pace, evidence: Evidence): Cure[] {
   return [...lessWorkCures(evidence), ...(fewerLaunches ? [fewerLaunches] : [])];
 }
 
-/** How much a finding of waste matters: by what its cure can gain. One with no known limit may gain the most. */
-function weightOf({ code, cure }: Finding, pace: Pace): number {
+/** How much a finding of waste matters: by what its cure can gain, or else by the time that it wastes. */
+function weightOf({ code, cure, share }: Finding, pace: Pace): number {
   // Faster kernels gain little until the GPU no longer waits.
   if (code === 'slow-op' && pace !== 'gpu') return 1;
-  return cure?.mostGain ?? (cure || code === 'gpu-idle' ? Number.MAX_VALUE : 0);
+  if (!cure && code !== 'gpu-idle') return 0;
+  return cure?.mostGain ?? (share === undefined ? Number.MAX_VALUE : 1 / Math.max(1 - share, 0.01));
 }
 
 export function diagnose(

@@ -7,6 +7,22 @@ import type { Breakdown } from './breakdown';
 /** A share of the CPU's time: at a line of the user's code or, in a trace, inside an operator. */
 export type CpuCost = Pick<CpuLine, 'share'> & Partial<CpuLine>;
 
+/** One line or operator is named as the cause if it holds this share of the CPU's time. */
+export const CULPRIT_SHARE = 0.3;
+
+export const isMostly = (costs: CpuCost[], holds: (cost: CpuCost) => unknown) =>
+  sum(costs.filter(holds), (it) => it.share) >= CULPRIT_SHARE;
+
+export type Compiler = 'dynamo' | 'triton' | 'jax' | 'cudnn';
+
+/** The compiler on which the CPU spends these costs. */
+export function compilerIn(costs: CpuCost[], execution: Run['execution']): Compiler | undefined {
+  // cuDNN compiles below Python, where a stack shows only the network. With `benchmark` it is sure to search.
+  const network = execution?.cudnnBenchmark ? /forward|backward|conv/i : /conv/i;
+  if (execution?.shapesChange && isMostly(costs, (it) => network.test(it.inside ?? ''))) return 'cudnn';
+  return (['dynamo', 'triton', 'jax'] as const).find((name) => isMostly(costs, (it) => it.under === name));
+}
+
 /** What is known of one call, be it a measurement's or a trace's. The rules that name a cause read only this. */
 export interface Evidence {
   breakdown: Breakdown;
@@ -18,6 +34,8 @@ export interface Evidence {
   syncs: SyncSite[];
   /** The costliest first. */
   cpuCosts: CpuCost[];
+  /** The compiler that takes the CPU's time in a usual call. */
+  compiler?: Compiler;
   compiled: boolean;
   graphed: boolean;
   /** Absent where the file does not say. */
@@ -58,6 +76,7 @@ export function evidenceOf(recorded: Recorded, breakdown: Breakdown, cpuCosts: C
     waits: sum<{ count: number }>(timeline?.waits ?? syncs, (it) => it.count),
     syncs,
     cpuCosts,
+    compiler: compilerIn(cpuCosts, execution),
     // Where a file does not say so, Inductor's names for its kernels do, and one launch of many kernels.
     compiled:
       execution.compiled ?? operators.some((it) => /^triton_(poi|red|per|tem)_/.test(it.symbol ?? '')),

@@ -4,11 +4,19 @@ import type { Evidence } from './evidence';
 import { msOf } from './operators';
 
 /** The CPU waits in a loop if it waits this often, and at least once in so many launches. */
-const LOOP = { waits: 16, launchesPerWait: 4 };
+const LOOP = { waits: 16, launchesPerWait: 5 };
 /** Copies set the pace once they fill this share of the call. */
 const COPYING_SHARE = 0.6;
 /** A DataLoader that holds this share of the CPU's time is the cause, however the rest divides. */
 const LOADER_SHARE = 0.4;
+
+/** With no more launches than this, a compiled call's time is the fixed cost of entering it. */
+const FEW_LAUNCHES = 10;
+/** That cost is too small to starve a GPU for long, so it is named only if it is this share of the call. */
+const FIXED_COST_SHARE = 0.75;
+
+export const isSmallAndCompiled = ({ compiled, graphed, launches }: Evidence) =>
+  compiled && !graphed && launches <= FEW_LAUNCHES;
 
 /** Why the GPU waits. `waits` is for syncs that keep emptying its queue, and `cpu` for a cause that is not shown. */
 export type IdleCause = 'launches' | 'waits' | 'host-work' | 'cpu';
@@ -33,8 +41,9 @@ export function loopOfWaits(evidence: Evidence): SyncSite | undefined {
 
 export function idleCauseOf(evidence: Evidence): IdleCause | undefined {
   const { breakdown, cpuCosts, waits, isTrace, anomalyMode } = evidence;
-  const { starved, hiddenSync } = breakdown;
-  if (!starved) return undefined;
+  const { starved, hiddenSync, idleShare } = breakdown;
+  const paysFixedCost = !isTrace && isSmallAndCompiled(evidence) && idleShare > FIXED_COST_SHARE;
+  if (!starved) return paysFixedCost ? 'launches' : undefined;
   const loaderShare = sum(cpuCosts, (it) => (it.under?.startsWith('loader') ? it.share : 0));
   if (anomalyMode || loaderShare >= LOADER_SHARE) return 'host-work';
   if (starved.cause !== 'launches') return starved.cause ?? 'cpu';

@@ -91,7 +91,13 @@ export async function runTorchProbe(
   const request = {
     source: readFileSync(new URL('gpu_timing_probe.py', import.meta.url), 'utf8'),
     marker: REPLY_MARKER,
-    options: { ...options, warmup_time: warmupTime, versus_name: versusName, trial_time: trialTime, no_source: noSource },
+    options: {
+      ...options,
+      warmup_time: warmupTime,
+      versus_name: versusName,
+      trial_time: trialTime,
+      no_source: noSource,
+    },
     wantsTrace,
   };
   const { results, traces = [] } = await (place.host === undefined

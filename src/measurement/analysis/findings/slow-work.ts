@@ -195,5 +195,6 @@ export function lessWorkCures(evidence: Evidence): Cure[] {
     saving(canFuse ? fusable : [], { code: 'compile' }),
     saving(generation < 7 ? [] : inFloat, { code: 'autocast' }),
   ];
-  return recomputesPrompt(evidence) ? [{ code: 'kv-cache' }] : cures.flat();
+  const note = 'Now the GPU runs the whole prompt again for each token.';
+  return recomputesPrompt(evidence) ? [{ code: 'kv-cache', note }] : cures.flat();
 }

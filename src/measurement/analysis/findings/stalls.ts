@@ -1,35 +1,21 @@
-import { sum } from 'd3-array';
 import type { Clock, Run } from '../../run';
 import { formatDuration, formatNumber } from '../../units';
 import type { CureCode } from '../cures';
-import type { CpuCost } from '../evidence';
+import { type Compiler, compilerIn, isMostly } from '../evidence';
 import type { SlowTail } from '../slow-tail';
 import { counted, type Finding, finding } from './finding';
-import { CULPRIT_SHARE } from './waiting';
 
-const COMPILERS = {
+const COMPILERS: Record<Compiler, [fact: string, cure: CureCode]> = {
   dynamo: ['torch.compile compiles again', 'dynamic-shapes'],
   triton: ['Triton compiles a kernel again', 'runtime-argument'],
   jax: ['JAX compiles again', 'fixed-shapes'],
   cudnn: ['cuDNN meets new shapes and chooses its algorithms again', 'fixed-shapes'],
-} satisfies Record<string, [fact: string, cure: CureCode]>;
+};
 
-export type Compiler = keyof typeof COMPILERS;
-
-export function compilingFinding(compiler: Compiler): Finding {
+export function compilingFinding(compiler: Compiler, isSearching = false): Finding {
   const [fact, code] = COMPILERS[compiler];
-  return finding('compiling', `${fact} inside the timed calls.`, { code }, compiler);
-}
-
-const isMostly = (costs: CpuCost[], holds: (cost: CpuCost) => unknown) =>
-  sum(costs.filter(holds), (it) => it.share) >= CULPRIT_SHARE;
-
-/** `costs` are those of the slow runs, or of all runs where the CPU's other work holds up each. */
-function compilerOf({ execution = {} }: Run, costs: CpuCost[]): Compiler | undefined {
-  if (execution.recompiles) return 'dynamo';
-  // cuDNN compiles below Python, where a stack shows only the convolution.
-  if (execution.shapesChange && isMostly(costs, (it) => /conv/i.test(it.inside ?? ''))) return 'cudnn';
-  return (['dynamo', 'triton', 'jax'] as const).find((name) => isMostly(costs, (it) => it.under === name));
+  const note = isSearching ? 'Or switch cudnn.benchmark off.' : undefined;
+  return finding('compiling', `${fact} inside the timed calls.`, { code, note }, compiler);
 }
 
 function slowTailFinding(tail: SlowTail, { median, samples = [] }: Clock, cure?: CureCode): Finding {
@@ -53,10 +39,11 @@ export function stallFindings(
 ): Finding[] {
   const { usual = [], slow = [] } = run.cpuLines ?? {};
   const costs = tail && slow.length > 0 ? slow : isHostBound ? usual : [];
-  const compiler = compilerOf(run, costs);
+  const compiler = run.execution?.recompiles ? 'dynamo' : compilerIn(costs, run.execution);
+  const isSearching = compiler === 'cudnn' && run.execution?.cudnnBenchmark;
   const known = Object.entries(STALL_CURES).find(([name]) => isMostly(costs, (it) => it.under === name));
   return [
     ...(tail ? [slowTailFinding(tail, clock, compiler ? undefined : (known?.[1] ?? 'find-stall'))] : []),
-    ...(compiler ? [compilingFinding(compiler)] : []),
+    ...(compiler ? [compilingFinding(compiler, isSearching)] : []),
   ];
 }

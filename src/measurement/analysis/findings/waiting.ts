@@ -3,9 +3,9 @@ import type { SyncSite } from '../../formats/measurement-v1';
 import type { WaitKind } from '../../timeline';
 import { formatDuration } from '../../units';
 import { type Cure, type CureCode, cureThatSaves } from '../cures';
-import type { Evidence } from '../evidence';
+import { CULPRIT_SHARE, type Evidence } from '../evidence';
 import { msOf } from '../operators';
-import { idleCauseOf, loopOfWaits } from '../pace';
+import { idleCauseOf, isSmallAndCompiled, loopOfWaits } from '../pace';
 import { counted, type Finding, finding, wholePercent } from './finding';
 
 const WAITS: Record<WaitKind, [what: string, cure: CureCode]> = {
@@ -15,11 +15,6 @@ const WAITS: Record<WaitKind, [what: string, cure: CureCode]> = {
   allocator: ['the allocator, which frees memory', 'keep-cache'],
   sync: ['an explicit sync', 'remove-sync'],
 };
-
-/** With no more launches than this, a compiled call's time is the fixed cost of entering it. */
-const FEW_LAUNCHES = 10;
-/** One line or operator is named as the cause if it holds this share of the CPU's time. */
-export const CULPRIT_SHARE = 0.3;
 
 const UNDER_A_PROFILER = ' That is under a profiler, which slows the CPU.';
 
@@ -34,6 +29,10 @@ const isOfScaler = ({ syncs, operators }: Evidence, site = syncs[0]) =>
     ? site.inside?.startsWith('GradScaler')
     : operators.some((it) => it.operator?.includes('_amp_foreach'));
 
+/** The user can remove a wait on a line of their own, but not one inside a library. */
+const isInLibrary = ({ inside, call }: Partial<SyncSite> = {}) =>
+  inside !== undefined && inside !== call && !inside.startsWith('GradScaler');
+
 function hiddenSync(evidence: Evidence): Finding[] {
   const { breakdown, operators, kernels, isTrace } = evidence;
   const { hiddenSync: sync, totalMs, idleMs, busyMs } = breakdown;
@@ -42,31 +41,32 @@ function hiddenSync(evidence: Evidence): Finding[] {
   const kind = sync.kind ?? (kernels === 0 ? 'pageable-copy' : undefined);
   const byScaler = kind === 'readback' && isOfScaler(evidence, sync.site);
   const code = byScaler ? 'fused-optimizer' : kind ? WAITS[kind][1] : 'remove-sync';
+  // The idle GPU's finding tells of a loop of waits, which has a cure of its own.
+  if (code === 'remove-sync' && idleCauseOf(evidence) === 'waits') return [];
   // Without the wait the GPU can only fill its idle time, unless the wait is for a copy that is slow itself.
   const copyingMs = msOf(operators.filter((it) => it.symbol?.includes('Pageable')));
-  const savedMs = idleMs + (kernels === 0 ? busyMs : copyingMs);
-  const [cure, share] = [cureThatSaves(savedMs, totalMs, { code }), Math.min(1, savedMs / totalMs || 0)];
+  const savedMs = Math.min(sync.waitMs, idleMs + (kernels === 0 ? busyMs : copyingMs));
+  const isOutOfReach = code === 'remove-sync' && isInLibrary(sync.site);
+  const cure = isOutOfReach ? undefined : cureThatSaves(savedMs, totalMs, { code });
+  const share = Math.min(1, savedMs / totalMs || 0);
   const where = sync.site ? `: ${placeOf(sync.site)}` : byScaler ? ": GradScaler's check for overflow" : '';
   const fact =
     `The CPU waits for the GPU inside the call for ${formatDuration(sync.waitMs)} of ${formatDuration(totalMs)}` +
     `${kind ? `, in ${WAITS[kind][0]}` : ''}${where}.${isTrace ? UNDER_A_PROFILER : ''}`;
-  const harmless = ` The GPU works all the while, so removing the wait saves ${wholePercent(Math.max(share, 0.01))} at most.`;
+  const harmless = ` ${isOutOfReach ? 'The wait belongs to the library, and removing it' : 'The GPU works all the while, so removing the wait'} saves ${wholePercent(Math.max(share, 0.01))} at most.`;
   return [{ ...finding('hidden-sync', cure ? fact : fact + harmless, cure, sync.kind), share }];
 }
 
 /** The way to launch less that this code can take. Nothing where it replays a graph already. */
 export function launchCure(evidence: Evidence): Cure | undefined {
-  const { breakdown, compiled, graphed, launches, waits, syncs } = evidence;
+  const { breakdown, compiled, graphed, waits, syncs } = evidence;
   const { totalMs, idleMs, graphMs } = breakdown;
   if (graphed) return undefined;
-  if (compiled && launches <= FEW_LAUNCHES) return { code: 'compile-more' };
+  if (isSmallAndCompiled(evidence)) return { code: 'compile-more' };
   const saving = (cure: Cure) => cureThatSaves(graphMs ? totalMs - graphMs : idleMs, totalMs, cure);
   const [sync] = syncs;
   if (!sync && waits === 0) return saving({ code: compiled ? 'reduce-overhead' : 'cuda-graph' });
-  // The user can remove a wait on a line of their own, but not one inside a library.
-  const inLibrary = syncs.find(
-    ({ inside, call }) => inside && inside !== call && !inside.startsWith('GradScaler'),
-  );
+  const inLibrary = syncs.find(isInLibrary);
   if (inLibrary || !sync) {
     const example = inLibrary ? `, such as ${placeOf(inLibrary)}` : '';
     const note = `A bare CUDA graph cannot hold the syncs of this call${example}, but torch.compile works around them.`;
@@ -114,7 +114,8 @@ function waitingOften(evidence: Evidence): Explanation {
   return [`${fact}${loop ? plainText(` at ${loop.file}:${loop.line}`) : ''}`, saving('batch-loop')];
 }
 
-function hostWork({ breakdown: { cpu, idleMs, totalMs }, cpuCosts }: Evidence): Explanation {
+function hostWork({ breakdown: { cpu, idleMs, totalMs }, cpuCosts, compiler }: Evidence): Explanation {
+  if (compiler) return [', while the CPU compiles'];
   const saving = (code: CureCode) => cureThatSaves(idleMs, totalMs, { code });
   const { under, inside, file, share } = cpuCosts[0] ?? { share: 0 };
   if (share >= CULPRIT_SHARE && under === 'loader')

@@ -99,6 +99,17 @@ def activity_of(stack: tuple[StackFrame, ...], in_collector: bool) -> str | None
     return "gc" if in_collector else None
 
 
+def innermost_costly_function(stacks_ms: Any) -> str | None:
+    """Of the library's functions that hold most of a line's time."""
+    function_ms: Any = collections.Counter()
+    for names, ms in stacks_ms.items():
+        function_ms.update(dict.fromkeys(names, ms))
+    half_ms = sum(stacks_ms.values()) / 2
+    return next(
+        (it for names, _ in stacks_ms.most_common() for it in names if function_ms[it] > half_ms), None
+    )
+
+
 def costliest_lines(samples: Sequence[StackSample], with_text: bool) -> list[dict[str, Any]] | None:
     weights: dict[Any, float] = collections.defaultdict(float)
     for stack, in_collector, weight_ms in samples:
@@ -115,16 +126,13 @@ def costliest_lines(samples: Sequence[StackSample], with_text: bool) -> list[dic
             key = stack[places[0]], activity_of(stack, in_collector)
             line_ms[key] += weight_ms
             callers_ms[key][tuple(stack[it] for it in places[1 : 1 + MAX_CALLERS])] += weight_ms
-            for name in dict.fromkeys(public_functions(stack[: places[0]])):
-                functions_ms[key][name] += weight_ms
+            functions_ms[key][tuple(public_functions(stack[: places[0]]))] += weight_ms
 
     def described(key: tuple[StackFrame, str | None]) -> dict[str, Any]:
-        # Of the functions that hold most of the line's time, the one with the least is the innermost.
-        holding_most = {name: ms for name, ms in functions_ms[key].items() if ms > line_ms[key] / 2}
         return {
             **source_line(key[0], with_text),
             "share": min(1.0, round(line_ms[key] / total_ms, 3)),
-            "inside": min(holding_most, key=holding_most.__getitem__, default=None),
+            "inside": innermost_costly_function(functions_ms[key]),
             "under": key[1],
             "callers": [source_line(it, with_text) for it in callers_ms[key].most_common(1)[0][0]] or None,
         }

@@ -1,0 +1,48 @@
+import { expect } from 'vitest';
+import type { Analysis } from '../../src/measurement/analysis/analyze';
+
+/** The finding that names the cause, the first cure, and a part of the costly line. They are model-labelled. */
+type Expected = [cause: string | undefined, cure: string | undefined, line?: string];
+
+/** For the recordings in fixtures/models. */
+export const MODELS: Record<string, Expected> = {
+  odd_vocab: ['slow-op unaligned', 'pad'],
+  'odd_vocab.versus': [undefined, undefined],
+  llama_eager_attention: ['slow-op unfused-attention', 'fused-attention'],
+  resnet_nchw: ['slow-op layout', 'channels-last'],
+  tutorial_step: ['hidden-sync pageable-copy', 'pin-memory', 'x.cuda()'],
+  lora_step: ['hidden-sync readback', 'remove-sync', 'loss.item()'],
+  llama_generate: ['gpu-idle launches', 'reduce-overhead'],
+  detector: ['gpu-idle launches', 'reduce-overhead'],
+  predict: ['hidden-sync readback', undefined],
+  jax_matmul: ['missed-work', 'block-until-ready'],
+  anomaly_mode: ['debug-mode', 'anomaly-off'],
+  starved_loader: ['gpu-idle host-work', 'loader-workers', 'photo.resize'],
+  scheduler_lookup: ['gpu-idle waits', 'batch-loop', 'torch.nonzero'],
+  triton_recompile: ['compiling triton', 'runtime-argument', 'kernel['],
+  no_kv_cache: ['hidden-sync readback', 'kv-cache'],
+  compile_slower: ['gpu-idle launches', 'compile-more'],
+};
+
+/** For gpu/field_workloads.py, and its recordings in fixtures/field. */
+export const FIELD: Record<string, Expected> = {
+  spectrogram_features: ['slow-op fp64', 'fp32'],
+  autocast_decoder: ['slow-op casts', 'fewer-casts'],
+  swiglu_block: ['slow-op unaligned', 'pad'],
+  attention_with_weights: ['slow-op unfused-attention', 'fused-attention'],
+  growing_sequence: ['compiling dynamo', 'dynamic-shapes', 'normalize('],
+  photos_of_any_size: ['compiling cudnn', 'fixed-shapes'],
+  two_workers: ['gpu-idle host-work', 'faster-loader', 'next(batches)'],
+  moving_average: ['gpu-idle launches', 'cuda-graph', 'average.mul_'],
+  mask_on_the_cpu: ['gpu-idle host-work', 'prepare-ahead', 'triu('],
+  gradient_norms: ['gpu-idle waits', 'batch-loop', '.item()'],
+  healthy_encoder: [undefined, 'compile'],
+  healthy_convnet: [undefined, 'compile'],
+};
+
+export function expectCause({ diagnosis }: Analysis, [cause, cure, line]: Expected, name: string) {
+  const [first] = [...diagnosis.doubts, ...diagnosis.waste];
+  const found = first && [first.code, first.cause].join(' ').trim();
+  expect.soft([found, diagnosis.cures[0]?.code], name).toEqual([cause, cure]);
+  if (line) expect.soft(diagnosis.line?.text, name).toContain(line);
+}
