@@ -26,6 +26,7 @@ const PROP_FLAGS = [
 export interface RenderOptions extends Partial<Pick<Props, (typeof PROP_FLAGS)[number]>> {
   timings?: string;
   versus?: string;
+  series?: string[];
   output?: string;
   props?: string;
   /** `videoFps` and `workloadName`. */
@@ -111,11 +112,19 @@ async function propsIn(path: string): Promise<Partial<Props>> {
 }
 
 /** These belong to the measurement that they were chosen for. */
-const OF_ONE_MEASUREMENT = ['entry', 'gpuName', 'workloadName', 'versus', 'versusName', 'codeChange'];
+const OF_ONE_MEASUREMENT = [
+  'entry',
+  'gpuName',
+  'workloadName',
+  'versus',
+  'versusName',
+  'codeChange',
+  'series',
+];
 
 /** `over` wins, and its measurement drops what `base` said of another. */
 export function laidOver<Base extends Partial<Props>>(base: Base, over: Partial<Props>): Base {
-  const isReplaced = over.timings !== undefined && base.timings !== undefined;
+  const isReplaced = [over, base].every(({ timings, series }) => timings !== undefined || series?.length);
   const kept = Object.entries(base).filter(([name]) => !(isReplaced && OF_ONE_MEASUREMENT.includes(name)));
   const given = Object.entries<unknown>(over).filter(([, value]) => value !== undefined);
   return Object.fromEntries([...kept, ...given]) as Base;
@@ -129,6 +138,7 @@ export async function givenProps(options: RenderOptions): Promise<Partial<Props>
     ...Object.fromEntries(PROP_FLAGS.map((name) => [name, options[name]])),
     timings: options.timings && typedPath(options.timings),
     versus: options.versus && typedPath(options.versus),
+    series: options.series?.map(typedPath),
     videoFps: options.fps,
     workloadName: options.name,
   });

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { UsageError } from '../common/errors';
 import type { Props } from '../storyboard/props';
 import { interruptibly } from '../system/cleanup';
@@ -79,6 +79,12 @@ export function addRenderCommand(program: Command): void {
     .option('--timings <file>', `the measurement (default: ${shownPath(defaultPaths.timings)})`, filled)
     .option('--versus <file>', 'a second measurement: makes the film of before and after', filled)
     .option('--versus-name <text>', 'what to call the second one', filled)
+    .addOption(
+      new Option(
+        '--series <files...>',
+        'several measurements: makes a ranking, or the curve of a sweep',
+      ).conflicts(['timings', 'versus']),
+    )
     .option('--entry <n>', 'which configuration of a summary file, from 1', asProp('entry', Number))
     .option('--gpu-name <name>', 'the GPU, where the file names none', filled)
     .option('--name <text>', "what to call the work, in place of the file's own name for it", filled);
@@ -91,6 +97,7 @@ Beside NAME.mp4 go NAME.srt, NAME.cover.png, NAME.post.txt and NAME.props.json.
 Examples:
   render --timings my-gpu.json --locale en --output posts/my-gpu.mp4
   render --timings before.json --versus after.json
+  render --series eager.json graph.json compiled.json
   render --props posts/my-gpu.props.json --hold-seconds 4
   render --props channel.json --shape vertical --fps 30`,
     )

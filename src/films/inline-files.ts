@@ -3,9 +3,9 @@ import { embedLogo, isEmbedded } from '../storyboard/logo';
 import type { Props } from '../storyboard/props';
 
 /** The props that can name a file. */
-export type FileProp = 'timings' | 'versus' | 'logo';
+export type FileProp = 'timings' | 'versus' | 'series' | 'logo';
 
-export type FileNames = Partial<Record<FileProp, string>>;
+export type FileNames = { timings?: string; versus?: string; series?: (string | undefined)[] };
 
 /** Finds the file that a prop names. `name` is how messages call it. */
 export type Open = (file: string, prop: FileProp) => Promise<{ bytes: Uint8Array; name: string }>;
@@ -17,13 +17,29 @@ export const insidePublic = (file: string): string => file.replace(/^(\.\/)?publ
 export async function inlineFiles(given: Props, open: Open): Promise<{ props: Props; names: FileNames }> {
   const props = { ...given };
   const names: FileNames = {};
-  for (const prop of ['timings', 'versus'] as const) {
-    const file = given[prop];
-    if (!file || typeof file !== 'string') continue;
+  async function read(file: Props['timings'], prop: FileProp): Promise<[Props['timings'], string?]> {
+    if (!file || typeof file !== 'string') return [file];
     const { bytes, name } = await open(file, prop);
     // A file that holds only `null` or `0` is refused as a measurement, and does not pass for none.
-    props[prop] = ((await decodeDocument(bytes, name)) || {}) as Props['timings'];
-    names[prop] = name;
+    return [((await decodeDocument(bytes, name)) || {}) as Props['timings'], name];
+  }
+
+  // Studio's form starts a new item of a list as an empty text.
+  const series = given.series?.filter(Boolean) ?? [];
+  if (series.length > 0) {
+    const files = [];
+    for (const file of series) files.push(await read(file, 'series'));
+    props.series = files.map(([document]) => document);
+    names.series = files.map(([, name]) => name);
+    // A series takes the place of these, and the props that are saved with it must not name them.
+    props.timings = {};
+    delete props.versus;
+  } else {
+    delete props.series;
+    for (const prop of ['timings', 'versus'] as const) {
+      const [document, name] = await read(given[prop] ?? '', prop);
+      if (name) [props[prop], names[prop]] = [document, name];
+    }
   }
   if (given.logo && !isEmbedded(given.logo)) {
     const { bytes, name } = await open(given.logo, 'logo');

@@ -15,9 +15,10 @@ import { comparison } from './comparison/film';
 import { explainer } from './explainer/film';
 import type { Film, FilmRecipe } from './film';
 import type { FileNames } from './inline-files';
+import { series } from './series/film';
 import { type Material, materialOf } from './subjects/material';
 
-const FILMS: Record<FilmName, FilmRecipe> = { explainer, comparison };
+const FILMS: Record<FilmName, FilmRecipe> = { explainer, comparison, series };
 
 export type StagedAct = AnyAct & { captionsScene: CaptionsScene };
 
@@ -49,8 +50,9 @@ function readingWarnings(acts: Act[], { acts: frames, fps }: Schedule): string[]
 }
 
 /** The film that suits the input. */
-function usualFilm({ pair }: Material): FilmName {
-  return pair ? 'comparison' : 'explainer';
+function usualFilm(material: Material): FilmName {
+  if (material.series) return 'series';
+  return material.pair ? 'comparison' : 'explainer';
 }
 
 function filmOf(material: Material, { film: asked }: Props, kit: Kit): Film {

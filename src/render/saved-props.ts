@@ -20,7 +20,7 @@ function jsonOf(value: unknown, indent: number): string {
 
 /** NAME.props.json: easy to edit, with each measurement on one line at its end. */
 export function savedProps(props: Props): string {
-  const isBulky = ([name]: [string, unknown]) => ['timings', 'versus', 'logo'].includes(name);
+  const isBulky = ([name]: [string, unknown]) => ['timings', 'versus', 'series', 'logo'].includes(name);
   const entries = PROP_NAMES.map((name): [string, unknown] => [name, props[name as keyof Props]]).filter(
     ([, value]) => value !== undefined,
   );

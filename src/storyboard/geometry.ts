@@ -14,6 +14,9 @@ export function inset({ left, top, right, bottom }: Box, x: number, y = x): Box 
   return { left: left + x, top: top + y, right: right - x, bottom: bottom - y };
 }
 
+export const overlap = (a: Box, b: Box): boolean =>
+  a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+
 /** The part of a box between two shares of its height. */
 export function slice(box: Box, from: number, to: number): Box {
   return { ...box, top: box.top + heightOf(box) * from, bottom: box.top + heightOf(box) * to };

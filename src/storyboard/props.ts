@@ -18,7 +18,7 @@ const measurement = (file: z.ZodString) =>
     error: 'must name a file under public/, or hold the measurement itself',
   });
 
-export const FILM_NAMES = ['explainer', 'comparison'] as const;
+export const FILM_NAMES = ['explainer', 'comparison', 'series'] as const;
 export type FilmName = (typeof FILM_NAMES)[number];
 
 const ownCard = z
@@ -44,6 +44,8 @@ export const propsSchema = z.strictObject({
   versusName: z.string().optional(),
   /** The author's own lines, for the act "change". */
   codeChange: z.strictObject({ before: z.string().max(2000), after: z.string().max(2000) }).optional(),
+  /** Several measurements, for the series film. They take the place of `timings` and `versus`. */
+  series: z.array(measurement(z.string())).optional(),
   film: z.enum(FILM_NAMES).optional(),
   /** Names are checked in films/acts, which has the list. */
   acts: z
@@ -81,6 +83,7 @@ export const PROP_NAMES = Object.keys(propsSchema.shape);
 /** A file's own lists, such as `"shape": [1, 3, 224, 224]` or `"series": [0.1, 0.2]`, are not props. */
 function isProp([name, value]: [string, unknown]): boolean {
   if (!Array.isArray(value) || name === 'timings' || name === 'versus') return PROP_NAMES.includes(name);
+  if (name === 'series') return value.every((item) => typeof item === 'string' || looksLikeTimings(item));
   return name === 'acts' && value.every((item) => typeof item === 'string' || isFields(item));
 }
 

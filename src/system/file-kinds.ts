@@ -47,7 +47,9 @@ export const FILE_KINDS = {
   post: { description: 'the text of a post', recognises: startsLike(/^(?!\s*({|\[\s*{))[^\0]*$/) },
   props: {
     description: 'a props file that render wrote, with its measurement inline',
-    recognises: holdsObject(({ timings, versus }) => Boolean(timings) && ![timings, versus].some(isFileName)),
+    recognises: holdsObject(
+      ({ timings, versus, series }) => Boolean(timings) && ![timings, versus, series].flat().some(isFileName),
+    ),
   },
 };
 

@@ -42,6 +42,7 @@ export const studioForm: z.ZodObject = z.object({
   versus: z.string().optional().describe('A second file, for the comparison film.'),
   versusName,
   codeChange: z.object({ before: zTextarea(), after: zTextarea() }).optional(),
+  series: z.array(z.string()).optional().describe('Several files, for the series film.'),
   film,
   acts: z.array(z.enum(ACT_NAMES)).optional(),
   channel,

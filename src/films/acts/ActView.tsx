@@ -6,6 +6,7 @@ import { CallView } from './call/CallView';
 import { CardView } from './card/CardView';
 import { ChangeView } from './change/ChangeView';
 import { ChecklistView } from './checklist/ChecklistView';
+import { CurveView } from './curve/CurveView';
 import { EventsView } from './events/EventsView';
 import { RaceView } from './ranking/RaceView';
 import { SamplesView } from './samples/SamplesView';
@@ -21,6 +22,7 @@ const VIEWS: { [Of in AnyAct as Of['kind']]: ComponentType<ViewProps<Of>> } = {
   samples: SamplesView,
   race: RaceView,
   change: ChangeView,
+  curve: CurveView,
 };
 
 export function ActView({ act, cues }: { act: AnyAct; cues: Record<string, number> }) {

@@ -8,7 +8,9 @@ import type { cardAct } from './card/act';
 import { change } from './change/act';
 import { changes } from './changes/act';
 import { checklist } from './checklist/act';
+import { curve } from './curve/act';
 import { events } from './events/act';
+import { ranking } from './ranking/act';
 import { samples } from './samples/act';
 import { timer } from './timer/act';
 import { trials } from './trials/act';
@@ -25,6 +27,8 @@ export const ACTS = {
   changes,
   trials,
   change,
+  ranking,
+  curve,
 };
 
 export type ActName = keyof typeof ACTS;

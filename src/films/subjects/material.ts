@@ -1,11 +1,12 @@
 import { analyze } from '../../measurement/analysis/analyze';
-import { chooseRun } from '../../measurement/formats/read';
+import { chooseRun, readRecordings } from '../../measurement/formats/read';
 import type { Kit } from '../../storyboard/kit';
 import type { Props } from '../../storyboard/props';
 import type { FileNames } from '../inline-files';
 import { type ChangeSubject, changeSubjectOf } from './change';
 import { type PairSubject, pairSubjectOf } from './pair';
 import { type RunSubject, runSubjectOf } from './run';
+import { type SeriesSubject, seriesSubjectOf } from './series';
 import { type TrialsSubject, trialsSubjectOf } from './trials';
 
 /** All that the input gives films and acts to tell of. Each takes the subject that it needs. */
@@ -15,14 +16,27 @@ export interface Material {
   pair?: PairSubject;
   trials?: TrialsSubject;
   change?: ChangeSubject;
+  series?: SeriesSubject;
 }
 
 export function materialOf(props: Props, names: FileNames, kit: Kit): Material {
-  function analysisOf(document: unknown, name: string) {
-    const run = chooseRun(document, name, props);
+  function analysisOf(document: unknown, name: string, entry = props.entry) {
+    const run = chooseRun(document, name, { ...props, entry });
     if (!run.device.name)
       kit.warnings.add(`${name} names no GPU. Give one with --gpu-name, or the gpuName prop.`);
     return analyze(run);
+  }
+  if (props.series?.length) {
+    const members = props.series.flatMap((document, at) => {
+      const name = names.series?.[at] ?? `Item ${at + 1} of the "series" prop`;
+      // A file that holds several runs gives them all, unless one is chosen.
+      const entries = props.entry
+        ? [props.entry]
+        : readRecordings(document, name).map((_, index) => index + 1);
+      return entries.map((entry) => ({ analysis: analysisOf(document, name, entry), name }));
+    });
+    const series = seriesSubjectOf(members, props, kit);
+    return { series, run: members[0] && runSubjectOf(members[0].analysis, props, kit) };
   }
   const first = analysisOf(props.timings, names.timings ?? 'The "timings" prop');
   const second = props.versus ? analysisOf(props.versus, names.versus ?? 'The "versus" prop') : undefined;

@@ -39,11 +39,12 @@ export interface RunSubject {
 const [FORWARD, TRAINING_STEP] = ['model(x)', 'train_step()'];
 
 /** The probe calls unnamed work "model.py:make", of which only the function means anything to a viewer. */
-const nameOf = ({ workload }: Run): string => screenText(workload.name).replace(/^\S+\.py:(?=\S)/, '');
+export const withoutFile = (name: string): string => screenText(name).replace(/^\S+\.py:(?=\S)/, '');
 
 /** The names of several runs, with their files where only those tell them apart. */
 export function namesApart(runs: Run[]): string[] {
-  const [short, full] = [runs.map(nameOf), runs.map(({ workload }) => screenText(workload.name))];
+  const full = runs.map(({ workload }) => screenText(workload.name));
+  const short = full.map(withoutFile);
   return new Set(short).size < new Set(full).size ? full : short;
 }
 
@@ -72,7 +73,7 @@ export function runSubjectOf(analysis: Analysis, props: Props, kit: Kit, ownUnit
   const known = (value: number | undefined, write: (value: number) => string) =>
     value === undefined ? undefined : write(value);
   const gpu = run.device.name && screenText(run.device.name);
-  const workload = screenText(props.workloadName ?? '') || nameOf(run);
+  const workload = screenText(props.workloadName ?? '') || withoutFile(run.workload.name);
   const figures = {
     timer: show(submit),
     events: show(facts.event),

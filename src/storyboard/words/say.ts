@@ -31,12 +31,21 @@ export const PLACEHOLDERS = {
   setup: 'the time that it takes to set up',
   helped: 'the cures that gained, as "2 fixes"',
   tried: 'how many were tried',
+  count: 'in a ranking, how many there are, as "3 variants"',
+  best: 'the name of the fastest',
+  worst: 'and of the slowest',
+  size: 'in a sweep, the word "batch" or "size"',
+  smallest: 'the first size',
+  largest: 'the last',
+  growth: 'how far apart two sizes are, as "8×"',
+  turn: 'the size at which the curve turns',
+  takeover: 'the size from which the GPU sets the pace',
 };
 
 export type Figures = Partial<Record<keyof typeof PLACEHOLDERS, string>>;
 
 /** These hold a user's text. */
-const NAMES = ['gpu', 'workload', 'versusGpu', 'versusName', 'cure'];
+const NAMES = ['gpu', 'workload', 'versusGpu', 'versusName', 'cure', 'best', 'worst'];
 
 export const PLACEHOLDER = /\{([^{}]*)\}/g;
 

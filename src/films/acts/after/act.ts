@@ -8,6 +8,7 @@ import { STYLE } from '../../../storyboard/typography/faces';
 import type { Label } from '../../../storyboard/typography/typesetter';
 import { verdictOf } from '../../../storyboard/words/say';
 import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
+import type { Ends } from '../../subjects/ends';
 import { both, NEEDS_PAIR, type PairSubject } from '../../subjects/pair';
 import type { Both } from '../../subjects/pair-story';
 import { FOOT_HEIGHT, type Row, rowsOf } from './rows';
@@ -35,15 +36,14 @@ const GAP_SHARE = 0.3;
 
 /** The two calls race under one playhead. */
 export function afterAct(
-  subject: PairSubject,
+  { sides, captions }: Ends,
   kit: Kit,
   previous: Handover,
 ): Act<'after', AfterScene, keyof typeof CUES> {
-  const { sides, story, say } = subject;
   const { layout, typesetter, words } = kit;
   const longestMs = Math.max(...sides.map(({ call }) => call.end));
 
-  const rows = both(rowsOf(subject, kit), (row, at): Runner => {
+  const rows = both(rowsOf(sides, kit), (row, at): Runner => {
     const { call, clock, gpuNames } = sides[at];
     const lanes = lanesIn(row.body, 1, GAP_SHARE, kit);
     const axis = axisFor(lanes[0], longestMs);
@@ -67,13 +67,6 @@ export function afterAct(
   const isRecorded = sides.some(({ facts }) => facts.run.timeline);
   const note = isRecorded ? words.labels.lanesUnderProfiler : words.labels.noTimeline;
 
-  const { outcome, reason } = story;
-  const captions = {
-    tone: story.tone,
-    title: say((it) => it.comparison.after[story.isOfTwoGpus ? 'gpuTitle' : 'title']),
-    ...verdictOf(say, (it) => it.comparison.outcomes[outcome]),
-    ...(reason && { detail: say((it) => it.comparison.reasons[reason].detail) }),
-  };
   return {
     kind: 'after',
     name: 'The call after',
@@ -89,7 +82,21 @@ export function afterAct(
   };
 }
 
+function endsOf({ sides, story, say }: PairSubject): Ends {
+  const { outcome, reason } = story;
+  const captions = {
+    tone: story.tone,
+    title: say((it) => it.comparison.after[story.isOfTwoGpus ? 'gpuTitle' : 'title']),
+    ...verdictOf(say, (it) => it.comparison.outcomes[outcome]),
+    ...(reason && { detail: say((it) => it.comparison.reasons[reason].detail) }),
+  };
+  return { sides, captions };
+}
+
 export const after = {
   needs: NEEDS_PAIR,
-  make: ({ pair }, kit, previous) => pair && afterAct(pair, kit, previous),
+  make: ({ pair, series }, kit, previous) =>
+    series
+      ? { ...afterAct(series.ends, kit, previous), name: 'The two ends', seconds: 7.5 }
+      : pair && afterAct(endsOf(pair), kit, previous),
 } satisfies ActRecipe;

@@ -4,7 +4,7 @@ import { type Box, grid } from '../../../storyboard/geometry';
 import type { Kit } from '../../../storyboard/kit';
 import { STYLE } from '../../../storyboard/typography/faces';
 import { boxOf, type Label } from '../../../storyboard/typography/typesetter';
-import { both, type PairSubject } from '../../subjects/pair';
+import { both, type Side } from '../../subjects/pair';
 import type { Both } from '../../subjects/pair-story';
 
 /** One side's half of the stage, which the race and the samples share. */
@@ -20,7 +20,7 @@ const GAP = 30;
 /** For the note, or the axis. */
 export const FOOT_HEIGHT = 44;
 
-export function rowsOf({ sides }: PairSubject, { layout: { stage, typeScale }, typesetter }: Kit): Both<Row> {
+export function rowsOf(sides: Both<Side>, { layout: { stage, typeScale }, typesetter }: Kit): Both<Row> {
   const cells = grid({ ...stage, top: stage.top - 16, bottom: stage.bottom - FOOT_HEIGHT }, 1, 2, GAP);
   return both(sides, ({ heading, clock, color, show }, at) => {
     const cell = cells[at] ?? stage;

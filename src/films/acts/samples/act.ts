@@ -56,7 +56,7 @@ export function samplesAct(
   const across = inset(layout.stage, PADDING * layout.typeScale);
   const xOf = (ms: number) => mix(across.left, across.right, (ms - low) / (high - low));
 
-  const rows = both(rowsOf(subject, kit), (row, at): Runs => {
+  const rows = both(rowsOf(sides, kit), (row, at): Runs => {
     const { color, body } = row;
     const { clock, facts, count } = sides[at];
     const runs = facts.run.sampleCount;

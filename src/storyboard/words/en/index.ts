@@ -5,6 +5,7 @@ import { comparison } from './comparison';
 import { cures } from './cures';
 import { explainer } from './explainer';
 import { labels } from './labels';
+import { series } from './series';
 
 const counted = (one: string, many: string) => (shown: string, count: number) =>
   `${shown} ${count === 1 ? one : many}`;
@@ -18,6 +19,7 @@ const grammar: Grammar = {
     runs: counted('run', 'runs'),
     lines: counted('line', 'lines'),
     cures: counted('fix', 'fixes'),
+    variants: counted('variant', 'variants'),
     medianOf: (shown, count) => (count === 1 ? 'one run' : `median of ${shown} runs`),
   },
 };
@@ -25,5 +27,5 @@ const grammar: Grammar = {
 /** The keys of `texts` are those of the `words` prop, so they may be added to but not renamed. */
 export const en = {
   grammar,
-  texts: { ...explainer, cures, comparison: { ...comparison, trials, change }, ...labels },
+  texts: { ...explainer, cures, comparison: { ...comparison, trials, change }, series, ...labels },
 };

@@ -5,6 +5,7 @@ import { comparison } from './comparison';
 import { cures } from './cures';
 import { explainer } from './explainer';
 import { labels } from './labels';
+import { series } from './series';
 
 const plural = new Intl.PluralRules('ru');
 
@@ -21,6 +22,7 @@ const grammar: Grammar = {
     runs: counted('прогон', 'прогона', 'прогонов'),
     lines: counted('строка', 'строки', 'строк'),
     cures: counted('правка', 'правки', 'правок'),
+    variants: counted('вариант', 'варианта', 'вариантов'),
     medianOf: (shown, count) =>
       count === 1 ? 'один прогон' : `медиана ${counted('прогона', 'прогонов', 'прогонов')(shown, count)}`,
   },
@@ -28,5 +30,5 @@ const grammar: Grammar = {
 
 export const ru: typeof en = {
   grammar,
-  texts: { ...explainer, cures, comparison: { ...comparison, trials, change }, ...labels },
+  texts: { ...explainer, cures, comparison: { ...comparison, trials, change }, series, ...labels },
 };

@@ -1,0 +1,74 @@
+import { pairs } from 'd3-array';
+import { easeInOut, mixBoxes, overshoot } from '../../../drawing/motion';
+import { Panel, Rect, Stroke } from '../../../drawing/shapes';
+import { Text } from '../../../drawing/Text';
+import { useTheme } from '../../../drawing/theme';
+import { HIGHLIGHT, legible, tint } from '../../../storyboard/colors';
+import { inset, mix, part } from '../../../storyboard/geometry';
+import { visible } from '../../../storyboard/plot/plot';
+import type { ViewProps } from '../../act';
+import type { curveAct } from './act';
+import { DOT_RADIUS } from './chart';
+
+/** How far the pen travels while a dot pops up. */
+const POP = 56;
+
+/** The two bars before become the ground, and shrink into the curve's first and last dots. */
+export function CurveView({ scene, cues }: ViewProps<ReturnType<typeof curveAct>>) {
+  const theme = useTheme();
+  const { zones, dots, from } = scene;
+  const [moved, arrived] = [easeInOut(cues.rearrange), part(cues.rearrange, 0.6, 1)];
+  const penX = mix(zones[0]?.box.left ?? 0, zones.at(-1)?.box.right ?? 0, cues.draw);
+  const drawn = pairs(dots).flatMap(([a, b]) => {
+    const done = part(penX, a.x, b.x);
+    return done > 0 ? `M${a.x} ${a.y}L${mix(a.x, b.x, done)} ${mix(a.y, b.y, done)}` : [];
+  });
+  return (
+    <g opacity={from ? 1 : arrived}>
+      {zones.map(({ box, color, name }, at) => {
+        const fill = tint(theme[color], HIGHLIGHT, theme.panel);
+        const earlier = (from?.[at] ?? from?.at(-1))?.track ?? box;
+        return (
+          <g key={at}>
+            <Panel box={mixBoxes(earlier, box, moved)} radius={16} />
+            <Rect box={{ ...box, right: Math.min(box.right, penX) }} radius={16} fill={fill} />
+            <Text
+              label={name}
+              color={legible(theme[color], fill)}
+              opacity={part(penX, box.left, box.left + POP)}
+            />
+          </g>
+        );
+      })}
+      <Stroke d={drawn.join('')} color={theme.text} width={7} />
+      {dots.map(({ x, y, color, figure, tick }, at) => {
+        const reached = part(penX, x - 8, x - 8 + POP);
+        const isEnd = at === 0 || at === dots.length - 1;
+        const bar = isEnd ? from?.at(at === 0 ? 0 : -1) : undefined;
+        const radius = (dots.length > 16 ? DOT_RADIUS / 2 : DOT_RADIUS) * (isEnd ? 1 : overshoot(reached));
+        const dot = inset({ left: x, top: y, right: x, bottom: y }, -radius);
+        const start =
+          bar?.filled && visible({ ...bar.track, right: mix(bar.track.left, bar.track.right, bar.filled) });
+        return (
+          <g key={at}>
+            {start && moved < 1 ? (
+              <Rect box={mixBoxes(start, dot, moved)} radius={16} fill={theme[color]} />
+            ) : (
+              <circle
+                cx={x}
+                cy={y}
+                r={Math.max(0, radius)}
+                fill={theme[color]}
+                opacity={arrived}
+                data-point
+              />
+            )}
+            <Text label={figure} opacity={reached} />
+            <Text label={tick} color={theme.faint} opacity={arrived} />
+          </g>
+        );
+      })}
+      <Text label={scene.note} color={theme.faint} opacity={arrived} />
+    </g>
+  );
+}

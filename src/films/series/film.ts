@@ -1,0 +1,20 @@
+import { isDoubt } from '../../measurement/analysis/findings/finding';
+import type { FilmRecipe } from '../film';
+import { NEEDS_SERIES } from '../subjects/series';
+import { hookOf } from './hook';
+import { postOf } from './post';
+
+/** Several measurements: a ranking or a sweep's curve, and then its two ends on one scale. */
+export const series: FilmRecipe = {
+  needs: NEEDS_SERIES,
+  make: ({ series }, kit) =>
+    series && {
+      hook: hookOf(series),
+      acts: ['ranking', 'curve', 'after'],
+      credits: series.credits,
+      post: postOf(series, kit),
+      findings: series.analyses.flatMap(([name, { findings }]) =>
+        findings.filter(isDoubt).map(({ code, message }) => `Finding ${code}, ${name}: ${message}`),
+      ),
+    },
+};

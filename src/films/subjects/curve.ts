@@ -1,0 +1,142 @@
+import { localized } from '../../common/localized';
+import type { Curve, Point } from '../../measurement/analysis/series';
+import type { Reading } from '../../storyboard/cover';
+import { changeOf, timeOf, unitOf } from '../../storyboard/figures';
+import type { Kit } from '../../storyboard/kit';
+import type { Props } from '../../storyboard/props';
+import { screenText } from '../../storyboard/typography/screen-text';
+import type { Words } from '../../storyboard/words';
+import { filled } from '../../storyboard/words/say';
+import { creditsOfAll, type ToldSeries } from './ends';
+import { both, type Side } from './pair';
+import type { Both } from './pair-story';
+import { runSubjectOf, withoutFile } from './run';
+
+type Cases = Words['series']['curve'];
+
+export interface ToldPoint extends Reading {
+  point: Point;
+  /** Its size alone, for the axis. */
+  tick: string;
+  time: string;
+}
+
+/** The sizes of one sweep. */
+export interface CurveSubject extends ToldSeries {
+  kind: 'curve';
+  curve: Curve;
+  points: ToldPoint[];
+  /** "Batch" or "size". */
+  sizeName: string;
+  /** The lines of the words for its shape, and for what sets its pace. */
+  shape: keyof Cases['shapes'];
+  pace: keyof Cases['paces'];
+  /** The two points that the cover shows, the smaller size first. */
+  contrast: Both<ToldPoint>;
+}
+
+const SHAPES: Record<Curve['of'], Partial<Record<Curve['shape'], CurveSubject['shape']>>> = {
+  throughput: { grows: 'grows', flat: 'flat', levelsOff: 'levelsOff', falls: 'falls' },
+  time: { grows: 'timeGrows', flat: 'timeFlat', holds: 'timeHolds' },
+};
+const COLORS = { cpu: 'cpu', gpu: 'gpu', unknown: 'accent' } as const;
+/** From here on a number is written as "2.07M". */
+const COMPACT = 100_000;
+
+function numberOf(value: number, digits: number, { notation }: Words): string {
+  return value < COMPACT
+    ? localized(value, notation.tag, { maximumSignificantDigits: digits, useGrouping: 'min2' })
+    : localized(value, notation.tag, { maximumSignificantDigits: 3, notation: 'compact' });
+}
+
+function paceOf({ members, takeover }: Curve): CurveSubject['pace'] {
+  const limits = new Set(members.map(({ limit }) => limit));
+  return takeover ? 'takeover' : limits.size > 1 ? 'mixed' : (members[0]?.limit ?? 'unknown');
+}
+
+export function curveSubjectOf(curve: Curve, props: Props, kit: Kit): CurveSubject {
+  const { words } = kit;
+  const { members, turn, takeover } = curve;
+  const times = members.map(({ ms }) => ms);
+  const unit = unitOf(Math.min(...times), Math.max(...times));
+  const isBatch = members.every(({ analysis, size }) => analysis.run.workload.items === size);
+  const sizeName = words.labels[isBatch ? 'batch' : 'size'];
+
+  function told(point: Point): ToldPoint {
+    const [tick, time] = [numberOf(point.size, 6, words), timeOf(point.ms, unit, words)];
+    const shown =
+      curve.of === 'time' ? time : filled(words.labels.perSecond, numberOf(point.value, 3, words));
+    const color = COLORS[point.limit ?? 'unknown'];
+    return { point, tick, time, name: `${sizeName} ${tick}`, shown, amount: point.value, color };
+  }
+  const points = members.map(told);
+  const [first, last] = [told(members[0] ?? turn), told(members.at(-1) ?? turn)];
+  const contrast: Both<ToldPoint> =
+    curve.shape === 'falls'
+      ? [told(turn), last]
+      : curve.shape === 'holds'
+        ? [first, told(turn)]
+        : [first, last];
+
+  // A part such as "batch N" is what the axis shows.
+  const steady = withoutFile(curve.name)
+    .split(', ')
+    .filter((part) => !/^(batch|батч|size|размер)?[ =]?N(×N)?$/i.test(part));
+  const workload = screenText(props.workloadName ?? '') || steady.join(', ');
+  const calls = members.map(({ analysis }) => runSubjectOf(analysis, props, kit, unit));
+  const sides = both([first, last], ({ point: { analysis }, name, color }): Side => {
+    const call = runSubjectOf(analysis, props, kit, unit);
+    const clock = analysis.run[curve.clock];
+    return {
+      ...call,
+      clock,
+      gpuNames: clock === call.facts.clock ? call.gpuNames : [],
+      role: name,
+      heading: [name],
+      color,
+    };
+  });
+
+  const ratioOf = ([from, to]: Both<ToldPoint>, of: 'size' | 'value' | 'ms') =>
+    changeOf(to.point[of] / from.point[of], words);
+  const figures = {
+    gpu: sides[0].figures.gpu,
+    workload,
+    size: sizeName,
+    smallest: first.tick,
+    largest: last.tick,
+    turn: told(turn).tick,
+    takeover: takeover && told(takeover).tick,
+    before: first.time,
+    after: last.time,
+  };
+  const sayOf = (two: Both<ToldPoint>, of: 'value' | 'ms') =>
+    kit.sayWith({ ...figures, change: ratioOf(two, of), growth: ratioOf(two, 'size') });
+  const sayOfEnds = sayOf([first, last], 'ms');
+  const ends = curve.isTimeLonger ? 'longer' : 'noLonger';
+  return {
+    kind: 'curve',
+    curve,
+    points,
+    sizeName,
+    shape: SHAPES[curve.of][curve.shape] ?? 'timeVaries',
+    pace: paceOf(curve),
+    contrast,
+    say: sayOf(contrast, 'value'),
+    ends: {
+      sides,
+      captions: {
+        tone: 'info',
+        title: sayOfEnds((it) => it.series.curve.ends.title),
+        headline: sayOfEnds((it) => it.series.curve.ends[ends]),
+        detail: sayOfEnds((it) => it.series.curve.ends.detail),
+      },
+    },
+    credits: creditsOfAll(
+      calls.map((it) => it.credits),
+      calls.map((it) => it.analysis),
+      workload,
+    ),
+    analyses: points.map(({ name, point }) => [name, point.analysis]),
+  };
+}

@@ -1,0 +1,123 @@
+import type { Analysis } from '../../measurement/analysis/analyze';
+import type { Ranking } from '../../measurement/analysis/series';
+import type { NotedReading } from '../../storyboard/bar-rows';
+import { type Captions, type Tone, TONE_COLOR } from '../../storyboard/captions';
+import { timeOf, unitOf } from '../../storyboard/figures';
+import { SEPARATOR, shortGpuName } from '../../storyboard/footer';
+import type { Kit } from '../../storyboard/kit';
+import type { Props } from '../../storyboard/props';
+import { screenText } from '../../storyboard/typography/screen-text';
+import type { Words } from '../../storyboard/words';
+import { filled, verdictOf } from '../../storyboard/words/say';
+import { creditsOfAll, type Ends, type ToldSeries } from './ends';
+import { both, pairSubjectOf } from './pair';
+import { namesApart } from './run';
+
+/** Several measurements, the fastest first. */
+export interface RankingSubject extends ToldSeries {
+  kind: 'ranking';
+  /** `given` is a member's place in the author's list. */
+  members: (NotedReading & { given: number })[];
+  outcome: keyof Words['series']['ranking']['outcomes'];
+  tone: Tone;
+}
+
+const PART = ', ';
+
+/** Each run is called by what tells it from the others. What all share goes in the footer. */
+function namesOf(analyses: Analysis[], { labels }: Words): { own: string[]; shared: string } {
+  const runs = analyses.map(({ run }) => run);
+  const parts = namesApart(runs).map((name) => name.split(PART));
+  const gpus = runs.map(({ device }) => shortGpuName(screenText(device.name ?? '')));
+  const shared = parts[0]?.filter((part) => parts.every((it) => it.includes(part))) ?? [];
+  const areAlike = parts.every((it) => it.length === shared.length);
+  const own = parts.map((it, at) => {
+    const name = it.filter((part) => !shared.includes(part)).join(PART) || it.join(PART);
+    return new Set(gpus).size === 1 ? name : areAlike ? (gpus[at] ?? '') : `${gpus[at]}${SEPARATOR}${name}`;
+  });
+  const numbered = own.map((name, at) => {
+    if (own.indexOf(name) === own.lastIndexOf(name)) return name;
+    const number = filled(
+      labels.measurement,
+      String(own.slice(0, at + 1).filter((it) => it === name).length),
+    );
+    return areAlike && new Set(gpus).size === 1 ? number : `${name}${PART}${number}`;
+  });
+  return { own: numbered, shared: shared.join(PART) };
+}
+
+export function rankingSubjectOf(
+  ranking: Ranking,
+  given: Analysis[],
+  props: Props,
+  kit: Kit,
+): RankingSubject {
+  const { words } = kit;
+  const { own, shared } = namesOf(given, words);
+  const [leader, ...rest] = ranking.members as [Ranking['members'][0], ...Ranking['members']];
+  const last = rest.at(-1) ?? leader;
+  const nameOf = ({ analysis }: typeof leader) => own[given.indexOf(analysis)] ?? '';
+  const unit = unitOf(leader.ms, last.ms);
+  const show = (ms: number) => timeOf(ms, unit, words);
+
+  // Each is held against the leader as the comparison film would hold it.
+  const pairs = rest.map(({ analysis }) => pairSubjectOf([analysis, leader.analysis], props, kit));
+  const ends = pairSubjectOf([last.analysis, leader.analysis], props, kit);
+  const isUnlike = ({ story }: typeof ends) =>
+    story.outcome === 'unlike' || story.outcome === 'outputDiffers';
+  const leaders = 1 + [...rest, { isLevel: false }].findIndex(({ isLevel }) => !isLevel);
+  const isTie = leaders === ranking.members.length;
+  const outcome = pairs.some(isUnlike) ? 'unlike' : isTie ? 'tie' : leaders > 1 ? 'shared' : 'won';
+  const isInDoubt = pairs.some(({ story }) => story.outcome.startsWith('seems'));
+  const tone = outcome === 'unlike' || isInDoubt ? 'caution' : isTie ? 'info' : 'right';
+
+  const members = ranking.members.map((member, place) => {
+    const pair = pairs[place - 1];
+    const note = member.isLevel ? 'level' : pair && !isUnlike(pair) ? 'behind' : undefined;
+    return {
+      name: nameOf(member),
+      shown: show(member.ms),
+      amount: member.ms,
+      color: place < leaders ? TONE_COLOR[tone] : ('faint' as const),
+      note: note && pair?.say((it) => it.series.ranking[note]),
+      given: given.indexOf(member.analysis),
+    };
+  });
+
+  const workload = screenText(props.workloadName ?? '') || shared;
+  const say = kit.sayWith({
+    ...ends.figures,
+    workload: workload || undefined,
+    count: words.counts.variants(ends.sides[0].count(members.length), members.length),
+    best: new Intl.ListFormat(words.notation.tag).format(members.slice(0, leaders).map((it) => it.name)),
+    worst: nameOf(last),
+  });
+  const { outcome: ofEnds, reason } = ends.story;
+  const captions: Captions = {
+    tone: ends.story.tone,
+    title: say((it) => it.series.ranking.endsTitle),
+    ...verdictOf(say, (it) =>
+      ofEnds === 'unlike' ? it.series.ranking.unlikeEnds : it.comparison.outcomes[ofEnds],
+    ),
+    ...(reason && { detail: say((it) => it.comparison.reasons[reason].detail) }),
+  };
+  const sides: Ends['sides'] = both(ends.sides, (side, at) => ({
+    ...side,
+    heading: [nameOf(at === 0 ? last : leader)],
+  }));
+  return {
+    kind: 'ranking',
+    members,
+    outcome,
+    tone,
+    say,
+    ends: { sides, captions },
+    reason,
+    credits: creditsOfAll(
+      pairs.map((it) => it.credits),
+      given,
+      workload,
+    ),
+    analyses: ranking.members.map((member) => [nameOf(member), member.analysis]),
+  };
+}

@@ -1,0 +1,41 @@
+import { ExpectedError } from '../../common/errors';
+import type { Analysis } from '../../measurement/analysis/analyze';
+import { seriesOf } from '../../measurement/analysis/series';
+import type { Kit } from '../../storyboard/kit';
+import type { Props } from '../../storyboard/props';
+import { type CurveSubject, curveSubjectOf } from './curve';
+import { type RankingSubject, rankingSubjectOf } from './ranking';
+
+export type SeriesSubject = RankingSubject | CurveSubject;
+
+export const NEEDS_SERIES = 'several measurements: give them with --series, or the "series" prop';
+
+const MOST_RANKED = 6;
+const MOST_POINTS = 64;
+
+/** `name` is how messages call a measurement. */
+export function seriesSubjectOf(
+  given: { analysis: Analysis; name: string }[],
+  props: Props,
+  kit: Kit,
+): SeriesSubject {
+  const { length } = given;
+  if (length < 2 || length > MOST_POINTS)
+    throw new ExpectedError(
+      `A series needs from 2 to ${MOST_POINTS} measurements, and this one has ${length}.`,
+    );
+  const faulty = given.find(({ analysis }) => !analysis.throughput);
+  if (faulty) {
+    throw new ExpectedError(
+      `${faulty.name} has no time to set beside the others: its clocks read zero, or contradict each other. Measure it again, or leave it out.`,
+    );
+  }
+  const analyses = given.map((it) => it.analysis);
+  const series = seriesOf(analyses);
+  if (series.kind === 'curve') return curveSubjectOf(series, props, kit);
+  if (length <= MOST_RANKED) return rankingSubjectOf(series, analyses, props, kit);
+  throw new ExpectedError(
+    `A ranking shows up to ${MOST_RANKED} measurements, and this series has ${length}. ` +
+      'A curve takes more, but needs one workload on one GPU, once at each --size.',
+  );
+}

@@ -1,0 +1,109 @@
+import { greatest } from 'd3-array';
+import type { Analysis } from './analyze';
+import { compare } from './comparison';
+import type { ComparedClock } from './speedup';
+import { sweepsOf } from './sweeps';
+
+/** Over a doubling of the size or more, a figure that moves by less than this factor has hardly moved. */
+const HARDLY = 1.2;
+
+export interface Ranked {
+  analysis: Analysis;
+  ms: number;
+  /** Noise cannot part it from the one above, and from all that are level with that one. */
+  isLevel: boolean;
+}
+
+export interface Ranking {
+  kind: 'ranking';
+  clock: ComparedClock;
+  /** The fastest first. */
+  members: Ranked[];
+}
+
+export interface Point {
+  analysis: Analysis;
+  size: number;
+  ms: number;
+  /** What the curve shows: items a second, or else the time. */
+  value: number;
+  /** Which of the two sets the pace, where the file shows it. */
+  limit?: 'cpu' | 'gpu';
+}
+
+export interface Curve {
+  kind: 'curve';
+  clock: ComparedClock;
+  name: string;
+  of: 'throughput' | 'time';
+  /** In order of size. */
+  members: Point[];
+  /** Throughput can level off, or fall after a peak. Time can hold before it grows. */
+  shape: 'grows' | 'flat' | 'levelsOff' | 'falls' | 'holds';
+  /** Where it levels off, peaks or stops holding. Otherwise the last point. */
+  turn: Point;
+  /** The size from which the GPU sets the pace, where the CPU does before it. */
+  takeover?: Point;
+  /** Whether the largest size takes longer than the smallest, by more than noise. */
+  isTimeLonger: boolean;
+}
+
+function rankingOf(analyses: Analysis[], clock: ComparedClock): Ranking {
+  const sorted = analyses.toSorted((a, b) => a.run[clock].median - b.run[clock].median);
+  let tied: Analysis[] = [];
+  const members = sorted.map((analysis) => {
+    const isParted = (other: Analysis) => compare(analysis, other).verdict === 'faster';
+    const isLevel = tied.length > 0 && !tied.some(isParted);
+    tied = isLevel ? [...tied, analysis] : [analysis];
+    return { analysis, ms: analysis.run[clock].median, isLevel };
+  });
+  return { kind: 'ranking', clock, members };
+}
+
+function limitOf({ breakdown, findings }: Analysis): Point['limit'] {
+  if (findings.some(({ code }) => code === 'too-short')) return 'cpu';
+  return breakdown && (breakdown.starved ? 'cpu' : 'gpu');
+}
+
+function shapeOf(points: [Point, ...Point[]], of: Curve['of']): Pick<Curve, 'shape' | 'turn'> {
+  const [first, last] = [points[0], points.at(-1) ?? points[0]];
+  const best = greatest(points, (it) => it.value) ?? last;
+  const spansDoubling = (from: Point, to: Point) => to.size >= 2 * from.size;
+  if (points.every(({ value }) => value * HARDLY > best.value)) return { shape: 'flat', turn: last };
+  if (last.value * HARDLY <= best.value) return { shape: 'falls', turn: best };
+  if (of === 'time') {
+    const held = points[points.findIndex(({ value }) => value >= first.value * HARDLY) - 1];
+    return held && spansDoubling(first, held)
+      ? { shape: 'holds', turn: held }
+      : { shape: 'grows', turn: last };
+  }
+  const knee = points.find(({ value }) => value * HARDLY > best.value) ?? last;
+  if (knee === first) return { shape: 'flat', turn: last };
+  return spansDoubling(knee, last) ? { shape: 'levelsOff', turn: knee } : { shape: 'grows', turn: last };
+}
+
+/** Several measurements as a curve, if they are the sizes of one sweep, and otherwise as a ranking. */
+export function seriesOf(analyses: Analysis[]): Ranking | Curve {
+  const clock = analyses.some(({ lesson }) => lesson.kind === 'missed-work') ? 'wallMs' : 'eventMs';
+  const [sweep] = sweepsOf(analyses, ({ run }) => run);
+  if (sweep?.members.length !== analyses.length) return rankingOf(analyses, clock);
+
+  const of = analyses.every(({ run }) => run.workload.items) ? 'throughput' : 'time';
+  const members = sweep.members.map(({ item: analysis, size }): Point => {
+    const ms = analysis.run[clock].median;
+    const value = of === 'time' ? ms : ((analysis.run.workload.items ?? 0) * 1000) / ms;
+    return { analysis, size, ms, value, limit: limitOf(analysis) };
+  }) as [Point, ...Point[]];
+  const lastOfCpu = members.findLastIndex(({ limit }) => limit === 'cpu');
+  const takeover = members[lastOfCpu + 1];
+  return {
+    kind: 'curve',
+    clock,
+    name: sweep.name,
+    of,
+    members,
+    ...shapeOf(members, of),
+    takeover: lastOfCpu >= 0 && takeover?.limit === 'gpu' ? takeover : undefined,
+    isTimeLonger: compare(members[0].analysis, (members.at(-1) ?? members[0]).analysis).verdict === 'slower',
+  };
+}
