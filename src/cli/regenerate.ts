@@ -7,9 +7,10 @@ import { checkedInputs, renderWith } from './render';
 import { addRenderOptions, givenProps, type RenderOptions } from './render-options';
 
 async function regenerate(options: MeasureOptions & RenderOptions): Promise<void> {
-  if (options.size && options.size.length > 1) {
+  const isSweep = new Set(options.size).size > 1;
+  if (isSweep && (options.versus || options.tune)) {
     throw new UsageError(
-      'A video shows one measurement, so --size takes one value here. For a sweep, use measure.',
+      'A film shows a sweep or a pair, and not both. Give --size one value, or use measure.',
     );
   }
   const timings = options.timings === undefined ? defaultPaths.timings : typedPath(options.timings);
@@ -17,10 +18,17 @@ async function regenerate(options: MeasureOptions & RenderOptions): Promise<void
     import('../probe/runner'),
     import('../render/session'),
   ]);
-  const given = await givenProps({ ...options, timings, versus: options.versus && versusPath(timings) });
+  const targets = targetsOf(planOf(timings, options));
+  const files = isSweep
+    ? {
+        timings: undefined,
+        series: targets.flatMap(({ kind, path }) => (kind === 'measurement' ? path : [])),
+      }
+    : { timings, versus: options.versus && versusPath(timings) };
+  const given = await givenProps({ ...options, ...files });
   // Whatever would stop the render is found before the GPU's time is spent.
-  const unmeasured = { ...given, timings: {}, ...(options.versus && { versus: {} }) };
-  const { props } = await checkedInputs(options, unmeasured, targetsOf(planOf(timings, options)));
+  const unmeasured = { ...given, timings: {}, series: undefined, ...(options.versus && { versus: {} }) };
+  const { props } = await checkedInputs(options, unmeasured, targets);
   await obtainBrowser(process.cwd());
   const [, winner] = await measureTo(timings, options);
   // A NAME.versus.json may be left from an earlier run, so only this run's winner is filmed.
@@ -44,7 +52,8 @@ export function addRegenerateCommand(program: Command): void {
 Examples:
   regenerate --workload model.py:make --name "My model" --code "net(images)"
   regenerate --workload model.py:make --tune
-  regenerate --workload model.py:before --versus model.py:after`,
+  regenerate --workload model.py:before --versus model.py:after
+  regenerate --workload model.py:make --size 1 8 64`,
     )
     .action(regenerate);
 }

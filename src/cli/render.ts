@@ -76,7 +76,11 @@ export function addRenderCommand(program: Command): void {
   const command = program
     .command('render')
     .description('render a measurement as a video, with subtitles, a cover and the text of a post')
-    .option('--timings <file>', `the measurement (default: ${shownPath(defaultPaths.timings)})`, filled)
+    .option(
+      '--timings <file>',
+      `the measurement, or a torch.profiler trace (default: ${shownPath(defaultPaths.timings)})`,
+      filled,
+    )
     .option('--versus <file>', 'a second measurement: makes the film of before and after', filled)
     .option('--versus-name <text>', 'what to call the second one', filled)
     .addOption(
@@ -96,6 +100,7 @@ Beside NAME.mp4 go NAME.srt, NAME.cover.png, NAME.post.txt and NAME.props.json.
 
 Examples:
   render --timings my-gpu.json --locale en --output posts/my-gpu.mp4
+  render --timings model.json --film profile
   render --timings before.json --versus after.json
   render --series eager.json graph.json compiled.json
   render --props posts/my-gpu.props.json --hold-seconds 4

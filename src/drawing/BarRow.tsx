@@ -18,12 +18,23 @@ interface BarRowProps {
   /** The bar's length and colour while they are not yet the row's own. */
   filled?: number;
   fill?: string;
+  /** For a figure that was not measured. */
+  isOutline?: boolean;
   /** These show the figure and the note. */
   read?: number;
   noted?: number;
 }
 
-export function BarRow({ row, from, morph = 1, filled, fill, read = 1, noted = read }: BarRowProps) {
+export function BarRow({
+  row,
+  from,
+  morph = 1,
+  filled,
+  fill,
+  isOutline,
+  read = 1,
+  noted = read,
+}: BarRowProps) {
   const theme = useTheme();
   const { lane, name, figure, note } = row;
   const [moved, arrived] = [easeInOut(morph), part(morph, 0.6, 1)];
@@ -38,7 +49,8 @@ export function BarRow({ row, from, morph = 1, filled, fill, read = 1, noted = r
         <Rect
           box={visible({ ...track, right: mix(track.left, track.right, length) })}
           radius={RADIUS}
-          fill={color}
+          fill={isOutline ? tint(color, 0.2, theme.panel) : color}
+          {...(isOutline && { stroke: color, strokeWidth: 4, strokeDasharray: '14 10' })}
           data-row-bar
         />
       )}

@@ -12,6 +12,7 @@ import { useTheme } from './theme';
 export function Card({ scene, shown, proven }: { scene: CardScene; shown: number; proven: number }) {
   const theme = useTheme();
   const grown = easeOut(proven);
+  const mean = scene.scatter?.mean;
   return (
     <Fade shown={shown} dy={30}>
       <Panel box={scene.panel} />
@@ -34,7 +35,9 @@ export function Card({ scene, shown, proven }: { scene: CardScene; shown: number
         {scene.scatter && (
           <>
             <Swarm scene={scene.scatter} color={theme.gpu} fallen={proven} marked={proven} />
+            {mean && <path d={`M${mean.x} ${scene.scatter.range.bottom - 8}l9 15h-18z`} fill={theme.timer} />}
             <Text label={scene.scatter.caption} />
+            <Text label={mean?.caption} color={theme.timer} />
             <Texts labels={scene.scatter.ends} color={theme.accent} />
           </>
         )}

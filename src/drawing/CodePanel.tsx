@@ -1,3 +1,4 @@
+import type { ReactNode } from 'react';
 import { HIGHLIGHT, tint } from '../storyboard/colors';
 import { mix, part } from '../storyboard/geometry';
 import type { Listing } from '../storyboard/listing';
@@ -18,9 +19,11 @@ interface CodePanelProps {
   cues?: Partial<Record<string, number>>;
   /** Puts out all but the key line. */
   settled?: boolean;
+  /** Drawn on the panel, under the code. */
+  children?: ReactNode;
 }
 
-export function CodePanel({ from: given, to, morph = 1, cues, settled = false }: CodePanelProps) {
+export function CodePanel({ from: given, to, morph = 1, cues, settled = false, children }: CodePanelProps) {
   const theme = useTheme();
   const from = given ?? to;
   const moved = easeInOut(morph);
@@ -32,6 +35,7 @@ export function CodePanel({ from: given, to, morph = 1, cues, settled = false }:
   return (
     <g data-part="code" opacity={given ? 1 : part(morph, 0.3, 1)}>
       <Panel box={panel} fill={theme.code} />
+      {children}
       {lit.map(({ name, row, color }) => {
         const box = { ...row, left: panel.left + 8, right: panel.right - 8 };
         return (

@@ -1,3 +1,4 @@
+import type { Finding } from '../measurement/analysis/findings/finding';
 import type { Hook } from '../storyboard/cover';
 import type { Credits } from '../storyboard/footer';
 import type { Kit } from '../storyboard/kit';
@@ -14,6 +15,10 @@ export interface Film {
   /** What the analysis found, for the author, one line each. */
   findings: string[];
 }
+
+/** `whose` tells one measurement's findings from another's. */
+export const noticesOf = (findings: Finding[], whose?: string): string[] =>
+  findings.map(({ code, message }) => `Finding ${code}${whose ? `, ${whose}` : ''}: ${message}`);
 
 export interface FilmRecipe {
   /** Completes the sentence 'The film "NAME" needs …'. */

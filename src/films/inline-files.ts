@@ -1,4 +1,5 @@
 import { decodeDocument } from '../measurement/formats/read';
+import { withTraceCut } from '../measurement/formats/saved-step';
 import { embedLogo, isEmbedded } from '../storyboard/logo';
 import type { Props } from '../storyboard/props';
 
@@ -7,11 +8,14 @@ export type FileProp = 'timings' | 'versus' | 'series' | 'logo';
 
 export type FileNames = { timings?: string; versus?: string; series?: (string | undefined)[] };
 
+/** How messages call a measurement that came with no file. */
+export const TIMINGS_PROP = 'The "timings" prop';
+
 /** Finds the file that a prop names. `name` is how messages call it. */
 export type Open = (file: string, prop: FileProp) => Promise<{ bytes: Uint8Array; name: string }>;
 
 /** A prop may name a file under public/ with or without that folder. */
-export const insidePublic = (file: string): string => file.replace(/^(\.\/)?public[/\\]/, '');
+export const insidePublic = (file: string): string => file.replace(/^(\.[/\\])?(public[/\\])?/, '');
 
 /** Puts what the files hold in place of their names. */
 export async function inlineFiles(given: Props, open: Open): Promise<{ props: Props; names: FileNames }> {
@@ -40,6 +44,7 @@ export async function inlineFiles(given: Props, open: Open): Promise<{ props: Pr
       const [document, name] = await read(given[prop] ?? '', prop);
       if (name) [props[prop], names[prop]] = [document, name];
     }
+    if (!props.versus) props.timings = withTraceCut(props.timings, names.timings ?? TIMINGS_PROP);
   }
   if (given.logo && !isEmbedded(given.logo)) {
     const { bytes, name } = await open(given.logo, 'logo');

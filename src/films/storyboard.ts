@@ -15,10 +15,11 @@ import { comparison } from './comparison/film';
 import { explainer } from './explainer/film';
 import type { Film, FilmRecipe } from './film';
 import type { FileNames } from './inline-files';
+import { profile } from './profile/film';
 import { series } from './series/film';
 import { type Material, materialOf } from './subjects/material';
 
-const FILMS: Record<FilmName, FilmRecipe> = { explainer, comparison, series };
+const FILMS: Record<FilmName, FilmRecipe> = { explainer, profile, comparison, series };
 
 export type StagedAct = AnyAct & { captionsScene: CaptionsScene };
 
@@ -49,14 +50,8 @@ function readingWarnings(acts: Act[], { acts: frames, fps }: Schedule): string[]
   });
 }
 
-/** The film that suits the input. */
-function usualFilm(material: Material): FilmName {
-  if (material.series) return 'series';
-  return material.pair ? 'comparison' : 'explainer';
-}
-
-function filmOf(material: Material, { film: asked }: Props, kit: Kit): Film {
-  const name = asked ?? usualFilm(material);
+function filmOf(material: Material, kit: Kit): Film {
+  const name = material.film;
   const film = FILMS[name].make(material, kit);
   if (film) return film;
   throw new ExpectedError(`The film "${name}" needs ${FILMS[name].needs}.`);
@@ -90,7 +85,7 @@ export function storyboardOf(props: Props, names: FileNames = {}): Storyboard {
   const { videoFps: fps = 12, logo, silentAudio } = props;
   const kit = kitOf(props);
   const material = materialOf(props, names, kit);
-  const film = filmOf(material, props, kit);
+  const film = filmOf(material, kit);
   const cover = coverScene(film.hook, film.credits.logo, kit);
   // Studio's form starts a list as an empty one, which counts as none.
   const acts = actsOf(film, props.acts?.length ? props.acts : undefined, material, cover, kit);
@@ -118,7 +113,7 @@ export function storyboardOf(props: Props, names: FileNames = {}): Storyboard {
       schedule,
     ),
     post: film.post,
-    notices: [...film.findings, ...warnings.map((warning) => `Warning: ${warning}`)],
+    notices: [...warnings.map((warning) => `Warning: ${warning}`), ...film.findings],
   };
 }
 

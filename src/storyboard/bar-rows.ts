@@ -18,7 +18,7 @@ export interface BarRow {
   note?: Label;
 }
 
-const TALLEST_ROW = 164;
+const TALLEST_ROW = 190;
 const GAP_SHARE = 0.17;
 const CAPTION_SHARE = 0.5;
 const NOTE_PADDING = 18;

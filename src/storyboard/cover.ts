@@ -21,6 +21,8 @@ export interface Reading {
 export interface Hook {
   tone: Tone;
   topic: string;
+  /** Stands in where a long name makes the topic too wide. */
+  shortTopic?: string;
   lead: string;
   punch: string;
   readings: [Reading, Reading];
@@ -47,6 +49,8 @@ export function coverScene(hook: Hook, ownLogo: Logo | undefined, { layout, type
   const { cover } = layout;
   const logo = ownLogo && placeLogo(ownLogo, { ...cover.topic, bottom: cover.topic.bottom + 16 });
   const topicBox = { ...cover.topic, right: logo ? logo.box.left - 24 : cover.topic.right };
+  const topic =
+    leastWidth(hook.topic, STYLE.tip) > widthOf(topicBox) ? (hook.shortTopic ?? hook.topic) : hook.topic;
   const shares = sharesOf(hook.readings);
   const cells = grid(cover.bars, 1, 2, 46);
 
@@ -68,10 +72,11 @@ export function coverScene(hook: Hook, ownLogo: Logo | undefined, { layout, type
   return {
     tone: hook.tone,
     hook: `${hook.lead} ${hook.punch}`,
-    topic: typesetter.paragraph(hook.topic, { ...STYLE.tip, size: 50 }, topicBox),
+    topic: typesetter.paragraph(topic, { ...STYLE.tip, size: 50 }, topicBox),
     lead: typesetter.paragraph(hook.lead, { ...STYLE.title, size: 108 }, slice(cover.hook, 0, 0.37), 'end'),
     punch: typesetter.paragraph(
-      hook.punch,
+      // A share stays on one line with what it is a share of.
+      hook.punch.replace(/(?<=%) (?=\S+$)/, '\u00a0'),
       { ...STYLE.title, size: 184 },
       slice(cover.hook, 0.37, 1),
       'start',

@@ -30,6 +30,10 @@ export interface Facts {
 
 const TENSOR_METHODS = ['item', 'cpu', 'cuda', 'to', 'tolist', 'numpy', 'copy_', 'nonzero'];
 
+/** A function as it is called: ".item()" or "GradScaler.step()". */
+export const calledName = (name: string) =>
+  screenText(`${TENSOR_METHODS.includes(name) ? '.' : ''}${name}()`);
+
 export function factsOf({ run, lesson, findings, breakdown, eventIsWork, slowTail }: Analysis): Facts {
   const clock = coveringClock(run, lesson);
   const site = breakdown?.hiddenSync?.site;
@@ -48,7 +52,7 @@ export function factsOf({ run, lesson, findings, breakdown, eventIsWork, slowTai
     idleShare: eventIsWork ? 0 : breakdown?.idleShare,
     hostWork: breakdown?.cpu?.otherMs,
     wait: breakdown?.hiddenSync?.waitMs,
-    waitName: waiter && screenText(`${TENSOR_METHODS.includes(waiter) ? '.' : ''}${waiter}()`),
+    waitName: waiter && calledName(waiter),
     waitSite: site && screenText(`${site.file}:${site.line}`),
     mean: slowTail?.meanMs,
     kernels: run.kernels && Math.round(run.kernels.count),

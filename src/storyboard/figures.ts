@@ -19,6 +19,12 @@ export function timeOf(ms: number, wanted: TimeUnit, { notation }: Words): strin
   return `${number}\u00a0${notation.units[unit]}`;
 }
 
+/** Writes times that stand together on a card, whose bars show the scale. A second or more is not written in ms. */
+export function timesLike(times: number[], words: Words): (ms: number) => string {
+  const unit = unitOf(Math.min(...times), Math.max(...times));
+  return (ms) => timeOf(ms, unitFor(ms) === 's' ? 's' : unit, words);
+}
+
 /** "772 times", of the numbers as shown, so that it passes a viewer's calculator. Nothing unless above one. */
 export function factorOf(longerMs: number, shorterMs: number, words: Words): string | undefined {
   const ratio = roundToDigits(longerMs) / roundToDigits(shorterMs);
@@ -41,8 +47,10 @@ export function intervalOf([low, high]: [number, number], { notation }: Words): 
   const greater = Math.max(...ends);
   const digits = greater < SMALL_CHANGE ? 3 : greater < 10 ? 2 : 1;
   const options = { minimumFractionDigits: digits, maximumFractionDigits: digits };
-  return `${ends.map((it) => localized(it, notation.tag, options)).join('–')}×`;
+  return ends.map((it) => localized(it, notation.tag, options)).join('–');
 }
+
+export const countOf = (count: number, { notation }: Words): string => formatNumber(count, notation, 21);
 
 /** A share that may be minute, such as a rounding error. */
 export function percentOfTiny(share: number, { notation }: Words): string {

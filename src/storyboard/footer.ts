@@ -1,7 +1,9 @@
 import { heightOf, inset, widthOf } from './geometry';
 import type { Kit } from './kit';
-import { type Logo, type PlacedLogo, placeLogo } from './logo';
+import { type Logo, logoOf, type PlacedLogo, placeLogo } from './logo';
+import type { Props } from './props';
 import { STYLE } from './typography/faces';
+import { screenText } from './typography/screen-text';
 import { boxOf, type Label, leastWidth } from './typography/typesetter';
 
 /** Whose numbers these are, and how far to trust them. */
@@ -29,6 +31,11 @@ const CHANNEL_SHARE = 0.34;
 const LEAST_NAMES_WIDTH = 200;
 
 const widthOfAll = (parts: string[]) => leastWidth(parts.join(SEPARATOR), STYLE.note);
+
+export const signatureOf = ({ channel, logo }: Props): Pick<Credits, 'channel' | 'logo'> => ({
+  channel: screenText(channel),
+  logo: logo ? logoOf(logo) : undefined,
+});
 
 /** Keeps a right-to-left name from reordering its neighbours. */
 const isolated = (name: string) =>

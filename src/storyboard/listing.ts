@@ -1,8 +1,9 @@
 import { plainText } from '../common/plain-text';
 import type { ColorName } from './colors';
-import { type Box, grid, heightOf, inset } from './geometry';
+import { type Box, grid, heightOf, inset, widthOf } from './geometry';
 import type { Kit } from './kit';
 import { LEAST_SIZE, STYLE } from './typography/faces';
+import { textWidth } from './typography/measure';
 import { boxOf, type Label } from './typography/typesetter';
 
 export interface Statement {
@@ -69,6 +70,28 @@ export function codeLinesOf(code: string): string[] {
   const indent = Math.min(...lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
   return code.trim() ? lines.map((line) => plainText(line.slice(indent)).normalize().trimEnd()) : [];
 }
+
+const CONTINUATION = '    ';
+
+/** Breaks a long line where Python allows it, after an opening bracket or a comma, and else at a space. */
+export function wrapCode(line: string, columns: number): string[] {
+  const indent = (/^ */.exec(line)?.[0] ?? '') + CONTINUATION;
+  const parts: string[] = [];
+  let rest = line;
+  while (rest.length > columns) {
+    const head = rest.slice(0, columns + 1);
+    const breaks = [/^.*\S(?:[([](?=[^)\]])|,(?= ))/, /^.*\S(?= )/, /^.*\)(?=\.)/];
+    const cut = breaks.map((it) => it.exec(head)?.[0].length ?? 0).find((it) => it > indent.length);
+    if (!cut) break;
+    parts.push(rest.slice(0, cut));
+    rest = indent + rest.slice(cut).trimStart();
+  }
+  return [...parts, rest];
+}
+
+/** How many characters of code fit across a panel at this size. */
+export const columnsIn = (panel: Box, size: number): number =>
+  Math.floor(widthOf(inset(panel, PADDING.x)) / textWidth('0', 'code', size));
 
 /** A listing at the top of `room`, as large as its widest line allows and only as tall as it needs. */
 export function listingIn(statements: Statement[], room: Box, kit: Kit): Listing {

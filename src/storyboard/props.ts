@@ -18,7 +18,7 @@ const measurement = (file: z.ZodString) =>
     error: 'must name a file under public/, or hold the measurement itself',
   });
 
-export const FILM_NAMES = ['explainer', 'comparison', 'series'] as const;
+export const FILM_NAMES = ['explainer', 'profile', 'comparison', 'series'] as const;
 export type FilmName = (typeof FILM_NAMES)[number];
 
 const ownCard = z

@@ -10,6 +10,8 @@ export interface Samples {
   show: (ms: number) => string;
   /** What the line is. */
   caption: string;
+  /** Where the file has the runs, the mean is marked, and named in place of the ends. */
+  mean?: { ms: number; caption: string };
 }
 
 /** Runs as dots along an axis of time. */
@@ -26,6 +28,7 @@ export interface Swarm {
 export interface Scatter extends Swarm {
   caption?: Label;
   ends: Label[];
+  mean?: { x: number; caption?: Label };
 }
 
 const MOST_DOTS = 200;
@@ -56,7 +59,7 @@ export function swarmOf(clock: Clock, field: Box, xOf: (ms: number) => number): 
   };
 }
 
-export function scatterOf({ clock, show, caption }: Samples, box: Box, { typesetter }: Kit): Scatter {
+export function scatterOf({ clock, show, caption, mean }: Samples, box: Box, { typesetter }: Kit): Scatter {
   const { min, max } = clock;
   const field = inset(box, 8, LINE + 7);
   const xOf = (ms: number) => mix(field.left, field.right, max > min ? (ms - min) / (max - min) : 0.5);
@@ -76,6 +79,10 @@ export function scatterOf({ clock, show, caption }: Samples, box: Box, { typeset
   return {
     ...swarmOf(clock, field, xOf),
     caption: typesetter.firstFitting([caption], STYLE.plainLabel, above),
-    ends,
+    ends: mean ? [] : ends,
+    mean: mean && {
+      x: xOf(mean.ms),
+      caption: typesetter.firstFitting([mean.caption], STYLE.plainLabel, below),
+    },
   };
 }

@@ -13,6 +13,7 @@ import {
   raceFaults,
   readingFaults,
   rowFaults,
+  shareFaults,
   textFaults,
   timesIn,
 } from './audit/rules';
@@ -88,7 +89,13 @@ function auditExplainer(name: string, props: any, sights: Sight[]) {
 }
 
 /** The rules of scale, by the kind of act that they hold for. */
-const SCALE_RULES = { after: raceFaults, samples: medianFaults, race: rowFaults, change: rowFaults };
+const SCALE_RULES = {
+  after: raceFaults,
+  samples: medianFaults,
+  race: rowFaults,
+  change: rowFaults,
+  operators: shareFaults,
+};
 
 function auditFilm(name: string, props: any, sights: Sight[]) {
   const { locale } = props;
@@ -124,7 +131,14 @@ const VARIED = [
   'long names, driver, every caveat',
 ];
 
-const VARIED_FILMS = ['a CUDA graph', 'old files', 'every kind of trial'];
+const VARIED_FILMS = [
+  'a CUDA graph',
+  'old files',
+  'every kind of trial',
+  'a tutorial step',
+  'a starved loader',
+  'a sweep',
+];
 
 for (const [title, format] of Object.entries(FORMATS)) {
   auditEach(title, VARIED, format, auditExplainer);
@@ -136,6 +150,12 @@ describe('the comparison', () => {
     const plant = `document.querySelectorAll('[data-row-bar]')[1].setAttribute('width', 300)`;
     const [sight] = await look(stage, propsOf('every kind of trial'), [161], plant);
     expect(rowFaults(sight, 'ru')).toEqual([expect.stringMatching(/^scale/)]);
+  });
+
+  test('and so is a share of the profile', async () => {
+    const plant = `document.querySelectorAll('[data-row-bar]')[1].setAttribute('width', 300)`;
+    const [sight] = await look(stage, propsOf('eager attention'), [179], plant);
+    expect(shareFaults(sight)).toEqual([expect.stringMatching(/^scale/)]);
   });
 
   test.each([

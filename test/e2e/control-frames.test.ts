@@ -19,6 +19,13 @@ test.each([
   ['events', 'a side stream', 227],
   ['checklist', 'a slow tail', 290],
   ['race', 'a CUDA graph', 149],
+  ['trials', 'a tuned BERT', 161],
+  ['change', 'a tuned BERT', 239],
+  ['operators', 'eager attention', 116],
+  ['line', 'a starved loader', 263],
+  ['cure', 'a tutorial step', 350],
+  ['ranking', 'three variants', 107],
+  ['curve', 'a sweep', 113],
 ])('the %s looks as its control frame does', async (name, measurement, frame) => {
   const [png] = await picturesOf(stage, propsOf(measurement), [frame]);
   const drawn = PNG.sync.read(png);

@@ -13,7 +13,7 @@ test('the example pair says how much, why, that it is no noise, and what changed
     'Before: how the call went / 3.59 ms a call / The GPU is idle 78% of the time',
     'After: the same scale / 4.4× faster / Launches: 1 instead of 227',
     'Could it be noise? / It is not noise / 99% interval: 4.33–4.41×',
-    'What changed / Fewer launches / The GPU idles less / Same GPU work / Same output',
+    'What changed / Fewer launches / The GPU idles less / Nearly the same GPU work / Same output',
   ]);
   const { schedule, subtitles, post } = boardOf('a CUDA graph');
   expect(schedule.durationInFrames).toBe(300);

@@ -27,7 +27,7 @@ test.each([
 test('Russian counts agree, and times keep their zeros', () => {
   const { kernels, medianOf } = wordsOf('ru').counts;
   expect([1, 3, 11, 21, 218].map((count) => kernels(String(count), count)).join()).toBe(
-    '1 ядро,3 ядра,11 ядер,21 ядро,218 ядер',
+    '1 кернел,3 кернела,11 кернелов,21 кернел,218 кернелов',
   );
   expect([1, 2, 21].map((count) => medianOf(String(count), count)).join()).toBe(
     'один прогон,медиана 2 прогонов,медиана 21 прогона',
@@ -58,7 +58,7 @@ test.each([
     'small launches',
     /idle 78%/,
     /idle 78%.*218 kernels/,
-    /by luck/,
+    /It agrees: the CPU (sets the pace|waited anyway)/,
     /3.69 ms.*worked for 0.804 ms/,
     /CUDA graph$/,
   ],
@@ -79,7 +79,14 @@ test.each([
     /21.5 ms.*wait_stream.*0.0579 ms/,
     /every stream$/,
   ],
-  ['a blocking copy', /on a copy/, /copy.*CPU waits/, /by luck/, /5.35 ms/, /pinned memory$/],
+  [
+    'a blocking copy',
+    /on a copy/,
+    /copy.*CPU waits/,
+    /It agrees: the CPU (sets the pace|waited anyway)/,
+    /5.35 ms/,
+    /pinned memory$/,
+  ],
   ['a pinned copy', /off by/, /copy.*does not wait/, /too low/, /Right/, /data on the GPU$/],
   [
     'left on the CPU',
@@ -96,7 +103,7 @@ test.each([
     'a scaled training step',
     /hides a sync/,
     /saves 6% at most/,
-    /by luck/,
+    /It agrees: the CPU (sets the pace|waited anyway)/,
     /worked for 28.4 ms/,
     /whole step$/,
   ],
@@ -131,7 +138,7 @@ test('the event time is called how long the GPU worked only where the file bears
 test('a file with no timeline is told with what it has', () => {
   expect(saidIn('linear')[2]).toMatch(/672× too low.*0\.0647 ms instead of 43\.5 ms/);
   expect(saidIn('long')[2]).toContain('1.27 ms instead of 1350 ms');
-  expect(saidIn('resnet50-b1').join()).toMatch(/^(?!.*idle).*holds the CPU.*by luck/);
+  expect(saidIn('resnet50-b1').join()).toMatch(/^(?!.*idle).*holds the CPU.*It agrees: the call holds/);
   expect(saidIn('many launches')[1]).toMatch(/idle 77%/);
   expect(saidIn('hidden sync with kernels')[1]).toContain('A sync hides');
   expect(saidIn('side-stream')[1]).toContain('Likely on another stream');

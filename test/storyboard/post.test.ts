@@ -7,7 +7,9 @@ describe.each(LOCALES)('in %s', (locale) => {
   test.each(Object.keys(CASES))('the post for %s is whole within 1,024 characters', (name) => {
     const { post } = boardOf(name, { locale });
     expect(post.length).toBeLessThanOrEqual(1024);
-    expect(post).toMatch(/^.+\n\n.{150,}\n\n(\d\. .+\n){7}\n```python\n[^]+median\(\)\)\n```\n\n.+\n.+\n$/);
+    expect(post).toMatch(/^.+\n\n.{150,}\n\n(\d\. .+\n)+\n```python\n[^]+median\(\)\)\n```\n\n.+\n.+\n$/);
+    // A training step is not told to use eval() or no_grad().
+    expect(post.match(/^\d\. /gm)).toHaveLength(name.includes('training') ? 5 : 7);
   });
 });
 
@@ -18,6 +20,16 @@ test("the post tells what went wrong, why events, and the cure, with the author'
   );
   expect(post).toMatch(/NVIDIA H200.*median of 50 runs/);
   expect(post).toMatch(/start\.record\(\)\n +net\(images\)\n.*wait_stream\(s\).*\n +end\.record\(\)/);
+});
+
+test('an empty tip is left out, and so is an empty snippet', () => {
+  const { post } = boardOf('linear', { words: { ru: { tips: { sync: '' }, post: { snippet: '' } } } });
+  expect([post.match(/^\d\./gm).join(''), post.includes('```')]).toEqual(['1.2.3.4.5.6.', false]);
+});
+
+test('a synced timer is said to read the same only where it does', () => {
+  const reads = (name: string) => boardOf(name, { locale: 'en' }).post.includes('nearly the same');
+  expect([reads('a plain call'), reads('timers differ')]).toEqual([true, false]);
 });
 
 test('only an inference call is run under no_grad()', () => {

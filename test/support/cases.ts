@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { withTraceCut } from '../../src/measurement/formats/saved-step';
 import { embedLogo } from '../../src/storyboard/logo';
 
 export const fixturePath = (name: string) => `test/fixtures/measurements/${name}.json`;
@@ -154,9 +156,31 @@ const TRIALS = [
   trial('channels-last', 1.3),
 ];
 
+const model = (name: string) => JSON.parse(readFileSync(`test/fixtures/models/${name}.json`, 'utf8'));
+const profileOf = (name: string) => ({ film: 'profile', timings: model(name) });
+const trace = (name: string) =>
+  JSON.parse(gunzipSync(readFileSync(`test/fixtures/traces/${name}.json.gz`)).toString());
+const seriesOf = (...paths: string[]) => ({
+  timings: {},
+  series: paths.map((it) => JSON.parse(readFileSync(`${it}.json`, 'utf8'))),
+});
+
 /** Props by case, for the films whose acts and length follow their input. */
 export const FILMS: Record<string, any> = {
   'every kind of trial': { ...GRAPH, timings: { ...GRAPH.timings, trials: TRIALS } },
+  'a tuned BERT': pair('examples/tuned'),
+  'eager attention': profileOf('llama_eager_attention'),
+  'a tutorial step': profileOf('tutorial_step'),
+  'a starved loader': profileOf('starved_loader'),
+  'a loop of waits': profileOf('scheduler_lookup'),
+  recompiling: profileOf('triton_recompile'),
+  'an odd size': profileOf('odd_vocab'),
+  'a trace': { timings: withTraceCut(trace('tutorial-step'), 'trace') },
+  'three variants': seriesOf(...['by_hand', 'flash', 'cudnn'].map((it) => `examples/attention.${it}`)),
+  'a sweep': seriesOf(
+    ...[1, 8, 32, 64, 128, 256, 512].map((it) => `test/fixtures/sweep/resnet50-batch.${it}`),
+  ),
+  'a sweep of times': seriesOf(...[1024, 2048, 4096].map((it) => `test/fixtures/recorded/sweep.${it}`)),
   TF32: swapped(pair('test/fixtures/pairs/tf32')),
   "the author's change": {
     ...pair('test/fixtures/pairs/odd-vocab'),

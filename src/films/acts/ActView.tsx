@@ -8,6 +8,8 @@ import { ChangeView } from './change/ChangeView';
 import { ChecklistView } from './checklist/ChecklistView';
 import { CurveView } from './curve/CurveView';
 import { EventsView } from './events/EventsView';
+import { LineView } from './line/LineView';
+import { OperatorsView } from './operators/OperatorsView';
 import { RaceView } from './ranking/RaceView';
 import { SamplesView } from './samples/SamplesView';
 import { TimerView } from './timer/TimerView';
@@ -17,6 +19,8 @@ const VIEWS: { [Of in AnyAct as Of['kind']]: ComponentType<ViewProps<Of>> } = {
   timer: TimerView,
   events: EventsView,
   checklist: ChecklistView,
+  operators: OperatorsView,
+  line: LineView,
   card: CardView,
   after: AfterView,
   samples: SamplesView,

@@ -8,8 +8,11 @@ import type { cardAct } from './card/act';
 import { change } from './change/act';
 import { changes } from './changes/act';
 import { checklist } from './checklist/act';
+import { cure } from './cure/act';
 import { curve } from './curve/act';
 import { events } from './events/act';
+import { line } from './line/act';
+import { operators } from './operators/act';
 import { ranking } from './ranking/act';
 import { samples } from './samples/act';
 import { timer } from './timer/act';
@@ -21,6 +24,9 @@ export const ACTS = {
   timer,
   events,
   checklist,
+  operators,
+  line,
+  cure,
   before,
   after,
   samples,

@@ -1,7 +1,7 @@
 import type { Kit } from '../../storyboard/kit';
 import type { ActName } from '../acts';
 import { hasMoreThanReason } from '../acts/changes/claims';
-import type { FilmRecipe } from '../film';
+import { type FilmRecipe, noticesOf } from '../film';
 import { winnerIn } from '../subjects/change';
 import type { Material } from '../subjects/material';
 import { NEEDS_PAIR, type PairSubject } from '../subjects/pair';
@@ -45,9 +45,7 @@ export const comparison: FilmRecipe = {
       credits: pair.credits,
       post: postOf(pair, material, kit),
       findings: pair.sides.flatMap(({ analysis }, at) =>
-        analysis.findings.map(
-          ({ code, message }) => `Finding ${code}, ${at === 0 ? 'before' : 'after'}: ${message}`,
-        ),
+        noticesOf(analysis.findings, at === 0 ? 'before' : 'after'),
       ),
     };
   },

@@ -16,6 +16,7 @@ export function hookOf(pair: PairSubject, change?: ChangeSubject): Hook {
   return {
     tone: story.tone,
     topic: say((it) => it.comparison[topicOf(pair, change)]),
+    shortTopic: say((it) => it.comparison.topic),
     lead: gain
       ? gain.say((it) => it.comparison.change[gain.count === 1 ? 'leadOfOne' : 'lead'])
       : say((it) => it.comparison.outcomes[story.outcome].lead),

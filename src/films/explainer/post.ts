@@ -1,19 +1,30 @@
+import { timerVerdictOf } from '../../measurement/analysis/lesson';
 import { SEPARATOR } from '../../storyboard/footer';
 import type { Kit } from '../../storyboard/kit';
 import { fitPost } from '../../storyboard/post';
 import type { Words } from '../../storyboard/words';
 import type { Say } from '../../storyboard/words/say';
 import { postSnippet } from '../acts/snippets';
+import { choose } from '../subjects/choose';
 import type { RunSubject } from '../subjects/run';
 import { eventsMislead } from '../subjects/run-story';
 
 /** What the call does, what the timer made of it, why events do better, and the cure. */
-export function postOf(subject: RunSubject, { words, warnings }: Kit) {
+export function postOf(subject: RunSubject, { words, warnings, sayWith }: Kit) {
   const { story, credits, facts, gpu, workload } = subject;
   const { sampleCount, measuredAt } = facts.run;
   const misleads = story.events === 'missedWork' || eventsMislead(story);
-  const why = misleads ? 'eventsMislead' : facts.found('gpu-idle') ? 'whyEventsIdle' : 'whyEvents';
-  const tips = Object.keys(words.tips) as (keyof Words['tips'])[];
+  const why = choose<Exclude<keyof Words['post'], 'snippet'>>(
+    [
+      ['eventsMislead', misleads],
+      ['whyEventsShort', timerVerdictOf(facts.wall, facts.event) !== 'agrees'],
+      ['whyEventsIdle', facts.found('gpu-idle')],
+    ],
+    'whyEvents',
+  );
+  const tips = (Object.keys(words.tips) as (keyof Words['tips'])[]).filter(
+    (tip) => facts.mode !== 'training' || !['eval', 'noGrad'].includes(tip),
+  );
 
   return fitPost(warnings, (quote, brief) => {
     const say: Say = (pick) => subject.say(pick, quote.name);
@@ -32,11 +43,15 @@ export function postOf(subject: RunSubject, { words, warnings }: Kit) {
       ...credits.caveats,
       ...(brief ? [] : [...credits.minorCaveats, measuredAt?.slice(0, 10)]),
     ];
+    const snippet = ['```python', ...postSnippet(subject, quote.code(subject.code), words), '```'];
     return [
       [say((it) => it.topic)],
       [paragraph.filter(Boolean).join(' ')],
-      tips.map((tip, index) => `${index + 1}. ${say((it) => it.tips[tip])}`),
-      ['```python', ...postSnippet(subject, quote.code(subject.code), words), '```'],
+      tips
+        .map((tip) => say((it) => it.tips[tip]))
+        .filter(Boolean)
+        .map((tip, index) => `${index + 1}. ${tip}`),
+      [sayWith({ ...subject.figures, snippet: snippet.join('\n') })((it) => it.post.snippet, quote.name)],
       [provenance.filter(Boolean).join(SEPARATOR), quote.signature(credits.channel)],
     ];
   });

@@ -1,5 +1,4 @@
-import { isDoubt } from '../../measurement/analysis/findings/finding';
-import type { FilmRecipe } from '../film';
+import { type FilmRecipe, noticesOf } from '../film';
 import { NEEDS_SERIES } from '../subjects/series';
 import { hookOf } from './hook';
 import { postOf } from './post';
@@ -13,8 +12,6 @@ export const series: FilmRecipe = {
       acts: ['ranking', 'curve', 'after'],
       credits: series.credits,
       post: postOf(series, kit),
-      findings: series.analyses.flatMap(([name, { findings }]) =>
-        findings.filter(isDoubt).map(({ code, message }) => `Finding ${code}, ${name}: ${message}`),
-      ),
+      findings: series.analyses.flatMap(([name, { diagnosis }]) => noticesOf(diagnosis.doubts, name)),
     },
 };

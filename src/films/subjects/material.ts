@@ -1,18 +1,23 @@
 import { analyze } from '../../measurement/analysis/analyze';
 import { chooseRun, readRecordings } from '../../measurement/formats/read';
+import { stepIn } from '../../measurement/formats/saved-step';
 import type { Kit } from '../../storyboard/kit';
-import type { Props } from '../../storyboard/props';
-import type { FileNames } from '../inline-files';
+import type { FilmName, Props } from '../../storyboard/props';
+import { type FileNames, TIMINGS_PROP } from '../inline-files';
 import { type ChangeSubject, changeSubjectOf } from './change';
 import { type PairSubject, pairSubjectOf } from './pair';
+import { profileOfRun, profileOfStep, type ProfileSubject } from './profile';
 import { type RunSubject, runSubjectOf } from './run';
 import { type SeriesSubject, seriesSubjectOf } from './series';
 import { type TrialsSubject, trialsSubjectOf } from './trials';
 
 /** All that the input gives films and acts to tell of. Each takes the subject that it needs. */
 export interface Material {
+  /** The one that was asked for, or else the one that suits the input. */
+  film: FilmName;
   /** The only measurement, or the first of several. */
   run?: RunSubject;
+  profile?: ProfileSubject;
   pair?: PairSubject;
   trials?: TrialsSubject;
   change?: ChangeSubject;
@@ -36,14 +41,21 @@ export function materialOf(props: Props, names: FileNames, kit: Kit): Material {
       return entries.map((entry) => ({ analysis: analysisOf(document, name, entry), name }));
     });
     const series = seriesSubjectOf(members, props, kit);
-    return { series, run: members[0] && runSubjectOf(members[0].analysis, props, kit) };
+    const run = members[0] && runSubjectOf(members[0].analysis, props, kit);
+    return { film: props.film ?? 'series', series, run, profile: run && profileOfRun(run, kit) };
   }
-  const first = analysisOf(props.timings, names.timings ?? 'The "timings" prop');
+  const name = names.timings ?? TIMINGS_PROP;
+  const step = props.versus ? undefined : stepIn(props.timings, name);
+  if (step) return { film: props.film ?? 'profile', profile: profileOfStep(step, props, kit) };
+
+  const first = analysisOf(props.timings, name);
   const second = props.versus ? analysisOf(props.versus, names.versus ?? 'The "versus" prop') : undefined;
   const run = runSubjectOf(first, props, kit);
   const pair = second && pairSubjectOf([first, second], props, kit);
   return {
+    film: props.film ?? (pair ? 'comparison' : 'explainer'),
     run,
+    profile: profileOfRun(run, kit),
     pair,
     trials: trialsSubjectOf(pair?.sides[0] ?? run, kit),
     change: pair && changeSubjectOf(pair, props, kit),

@@ -12,7 +12,7 @@ import type { Kit } from '../../storyboard/kit';
 import type { Props } from '../../storyboard/props';
 import { screenText } from '../../storyboard/typography/screen-text';
 import type { Words } from '../../storyboard/words';
-import type { Figures, Say } from '../../storyboard/words/say';
+import { type Figures, filled, type Say } from '../../storyboard/words/say';
 import { type Both, type Story, storyOf } from './pair-story';
 import { namesApart, type RunSubject, runSubjectOf } from './run';
 
@@ -139,11 +139,13 @@ export function pairSubjectOf(analyses: Both<Analysis>, props: Props, kit: Kit):
   const [before, after] = sides;
   const doubts = doubtsOf(comparison, story, words);
   const { speedup, interval, paired } = comparison;
+  const range = paired && interval ? intervalOf(interval, words) : undefined;
   const figures = {
     before: before.show(before.clock.median),
     after: after.show(after.clock.median),
     change: speedup === undefined ? undefined : changeOf(speedup, words),
-    interval: paired && interval ? intervalOf(interval, words) : undefined,
+    interval: range && `${range}×`,
+    speedup: range && filled(words.labels[(speedup ?? 1) < 1 ? 'slowdownIs' : 'speedupIs'], range),
     caveat: doubts[0],
     ...reasonFigures(sides, story),
     gpu: gpus[0],

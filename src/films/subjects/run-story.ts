@@ -30,7 +30,7 @@ export const eventsAreDoubted = ({ events }: Story): boolean =>
 /** With no more kernels than this, there is no fan of threads to see. */
 const FEW_KERNELS = 4;
 
-const IDLE_STORIES = {
+export const IDLE_STORIES = {
   launches: 'launches',
   waits: 'waits',
   'host-work': 'hostWork',

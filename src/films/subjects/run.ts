@@ -1,12 +1,11 @@
 import type { Analysis } from '../../measurement/analysis/analyze';
 import type { Run } from '../../measurement/run';
-import { formatNumber, type TimeUnit } from '../../measurement/units';
+import type { TimeUnit } from '../../measurement/units';
 import { caveatsOf } from '../../storyboard/caveats';
 import { type Facts, factsOf } from '../../storyboard/facts';
-import { factorOf, percentOf, timeOf, unitOf } from '../../storyboard/figures';
-import { type Credits, shortGpuName } from '../../storyboard/footer';
+import { countOf, factorOf, percentOf, timeOf, unitOf } from '../../storyboard/figures';
+import { type Credits, shortGpuName, signatureOf } from '../../storyboard/footer';
 import type { Kit } from '../../storyboard/kit';
-import { logoOf } from '../../storyboard/logo';
 import type { DrawnCall } from '../../storyboard/plot/call';
 import { measuredCall } from '../../storyboard/plot/measured-call';
 import type { Props } from '../../storyboard/props';
@@ -14,6 +13,7 @@ import { screenText } from '../../storyboard/typography/screen-text';
 import type { Words } from '../../storyboard/words';
 import { type Figures, filled, type Say } from '../../storyboard/words/say';
 import { type Story, storyOf } from './run-story';
+import { SKETCHES } from './sketches';
 
 /** One measurement, ready to be told in one language. Acts, cover, subtitles and post all read from it. */
 export interface RunSubject {
@@ -35,6 +35,20 @@ export interface RunSubject {
   workload: string;
   credits: Credits;
 }
+
+/** What the act "call" plays. */
+export interface Played {
+  /** A recorded call, a sketch of its kind, or the diagram of the queue. */
+  call: DrawnCall | 'diagram';
+  /** Says what kind of picture this is. */
+  note: string;
+  /** The file and line that waits. */
+  site?: string;
+  /** For work that is not placed in time, the fullest first. */
+  gpuNames?: string[];
+}
+
+export const NEEDS_RUN = 'a measurement. A trace holds no event timing, and makes the profile film only';
 
 const [FORWARD, TRAINING_STEP] = ['model(x)', 'train_step()'];
 
@@ -59,6 +73,19 @@ function gpuNamesOf(
   return [isKnown ? filled(labels.work, show(busy)) : filled(labels.byEvents, show(whole))];
 }
 
+function holderOf({ diagnosis: { pace }, breakdown }: Analysis) {
+  if (pace === 'gpu' || pace === 'copies') return 'cpuWaitedAnyway';
+  return breakdown?.starved ? 'allCpuBound' : 'callHoldsCpu';
+}
+
+/** The run's own call or, where the file names its kind and holds no timeline, a sketch of that kind. */
+export function playedOf({ facts, story, call, gpuNames }: RunSubject, { labels }: Words): Played {
+  const { timeline } = facts.run;
+  const sketch = timeline ? undefined : SKETCHES[story.call];
+  const note = sketch ? labels.diagram : timeline ? labels.underProfiler : labels.noTimeline;
+  return { call: sketch ?? call, note, site: facts.waitSite, gpuNames };
+}
+
 /** `ownUnit` is for a film that shows this measurement beside another. */
 export function runSubjectOf(analysis: Analysis, props: Props, kit: Kit, ownUnit?: TimeUnit): RunSubject {
   const { words } = kit;
@@ -69,7 +96,7 @@ export function runSubjectOf(analysis: Analysis, props: Props, kit: Kit, ownUnit
 
   const unit = ownUnit ?? unitOf(submit, call.end);
   const show = (ms: number) => timeOf(ms, unit, words);
-  const count = (value: number) => formatNumber(value, words.notation, 21);
+  const count = (value: number) => countOf(value, words);
   const known = (value: number | undefined, write: (value: number) => string) =>
     value === undefined ? undefined : write(value);
   const gpu = run.device.name && screenText(run.device.name);
@@ -84,6 +111,7 @@ export function runSubjectOf(analysis: Analysis, props: Props, kit: Kit, ownUnit
     idle: known(facts.idleShare, percentOf),
     wait: known(facts.wait, show),
     saving: known(analysis.diagnosis.cheapSyncShare, (share) => percentOf(Math.max(share, 0.01))),
+    held: words.labels[holderOf(analysis)],
     mean: known(facts.mean, show),
     kernels: known(facts.kernels, (kernels) => words.counts.kernels(count(kernels), kernels)),
     runs: known(run.sampleCount, (runs) => words.counts.runs(count(runs), runs)),
@@ -119,8 +147,7 @@ export function runSubjectOf(analysis: Analysis, props: Props, kit: Kit, ownUnit
     credits: {
       names: gpu ? [shortGpuName(gpu), workload] : [workload],
       ...caveatsOf(analysis, words),
-      channel: screenText(props.channel),
-      logo: props.logo ? logoOf(props.logo) : undefined,
+      ...signatureOf(props),
     },
   };
 }

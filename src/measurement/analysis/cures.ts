@@ -70,6 +70,8 @@ export interface Cure {
   code: CureCode;
   /** The most that it can speed the call up, as a factor. Absent where the facts set no limit. */
   mostGain?: number;
+  /** Where there is no `mostGain`: the share of the call that goes to what it cures, if that is known. */
+  share?: number;
   /** What must be done before it can work. */
   needs?: CureCode;
   /** For `pad`: the sizes that are no multiples of 8. */
@@ -87,7 +89,9 @@ const LARGEST_KNOWN_GAIN = 20;
 export function cureThatSaves(savedMs: number, totalMs: number, cure: Cure): Cure | undefined {
   const mostGain = totalMs / Math.max(0, totalMs - savedMs);
   if (!(mostGain >= LEAST_GAIN)) return undefined;
-  return mostGain > LARGEST_KNOWN_GAIN ? cure : { ...cure, mostGain };
+  return mostGain > LARGEST_KNOWN_GAIN
+    ? { ...cure, share: Math.min(1, savedMs / totalMs) }
+    : { ...cure, mostGain };
 }
 
 /** Whether it speeds up the GPU's own work, and leaves the way in which the call is made as it is. */

@@ -94,7 +94,9 @@ function busyMsOf(run: Run, totalMs: number, activeMs: number, activity?: Activi
 function hostWorkOf(run: Run, activeMs: number, gpuIsBusy: boolean, activity?: Activity) {
   if (activity) {
     const { launches, hostMs, waitMs, pauseMs, longPauseMs, idlePauseMs } = activity;
-    const spreadMs = Math.min(pauseMs, activeMs - launchAllowanceMs(launches));
+    // Work that fills most of the profiled call may take longer still in the timed ones, as a loader's can.
+    const isMostlyWork = longPauseMs > (hostMs - waitMs) / 2;
+    const spreadMs = Math.min(isMostlyWork ? Infinity : pauseMs, activeMs - launchAllowanceMs(launches));
     const mostMs = Math.max(0, activeMs - (hostMs - waitMs - longPauseMs) / MOST_PROFILER_SLOWDOWN);
     const otherMs = Math.max(spreadMs, Math.min(longPauseMs, mostMs), 0);
     return { otherMs, whileIdleMs: Math.max(spreadMs, Math.min(idlePauseMs, otherMs)) };

@@ -25,7 +25,8 @@ export function slowTailOf(
     usualMs > 0 && ms - usualMs > Math.max(MISLEADING.share * usualMs, MISLEADING.ms);
   const meanMs = mean(samples) ?? 0;
   if (!misleads(meanMs)) return undefined;
-  const slow = samples.flatMap((ms, run) => (ms > SLOW_RUN * usualMs ? [run] : []));
+  // A run below the mean does not pull it up, and beside long stalls it is only jitter.
+  const slow = samples.flatMap((ms, run) => (ms > Math.max(SLOW_RUN * usualMs, meanMs) ? [run] : []));
   // One slow run may be the host's hiccup, unless the batch has them too.
   if (slow.length < (misleads(batch?.wallMs) ? 1 : 2)) return undefined;
   const intervals = new Set(slow.slice(1).map((run, index) => run - (slow[index] ?? 0)));

@@ -1,7 +1,6 @@
 import { rollups, sum } from 'd3-array';
 import { US_PER_MS } from '../timeline';
 import { formatDuration } from '../units';
-import { activityOf } from './activity';
 import { type Breakdown, traceBreakdown } from './breakdown';
 import { type Diagnosis, diagnose } from './diagnosis';
 import { evidenceOf } from './evidence';
@@ -49,7 +48,7 @@ function coldStart({ setUpMs, isSetUp }: Step): Finding[] {
 export function analyzeStep(step: Step): StepAnalysis {
   const { timeline, isSetUp } = step;
   const kernels = sum(timeline.totals, (it) => (it.kind === 'kernel' ? it.count : 0));
-  const whole = traceBreakdown(activityOf(timeline), kernels > 0);
+  const whole = traceBreakdown(step.activity, kernels > 0);
   const breakdown = isSetUp ? { ...whole, starved: undefined, hiddenSync: undefined } : whole;
   const evidence = { ...evidenceOf(step, breakdown, step.cpuCosts), isTrace: true };
   const findings = [

@@ -1,12 +1,14 @@
 import { least, mean, rollups, sum } from 'd3-array';
 import { type Call, endOf, type Span, type Timeline, totalsOf, type Trace, US_PER_MS } from '../timeline';
-import { activityOf, longPausesOf } from './activity';
+import { type Activity, activityOf, longPausesOf } from './activity';
 import type { CpuCost } from './evidence';
 import { covered, lengthOf, without } from './intervals';
 
 /** One step of a trace, and all that is needed to judge it without the rest. */
 export interface Step extends Pick<Trace, 'device' | 'execution'> {
   timeline: Timeline;
+  /** Exact, even where the timeline was thinned out to be saved. */
+  activity: Activity;
   /** How many steps it stands for. */
   count: number;
   /** The time of the calls that held first-call set-up. They are left out, unless there are no others. */
@@ -43,11 +45,11 @@ export function partOf(timeline: Timeline, calls: Call[]): Timeline {
 }
 
 /** What the CPU was in during its long pauses, by operator or annotation, the costliest first. */
-function cpuCostsOf({ hostWork }: Trace, step: Timeline): CpuCost[] {
+function cpuCostsOf({ hostWork }: Trace, step: Timeline, { hostMs }: Activity): CpuCost[] {
   const pauses = longPausesOf(step);
   const [fromUs = 0, toUs = 0] = [pauses[0]?.[0], pauses.at(-1)?.[1]];
   const near = hostWork.filter((it) => it.startUs < toUs && endOf(it) > fromUs);
-  const hostUs = activityOf(step).hostMs * US_PER_MS;
+  const hostUs = hostMs * US_PER_MS;
   const costs = rollups(
     near,
     (spans) => {
@@ -75,14 +77,16 @@ export function typicalStep(trace: Trace): Step {
   const meanUs = mean(calls, lengthUs) ?? 0;
   const call = least(calls.toReversed(), (it) => Math.abs(lengthUs(it) - meanUs));
   const timeline = partOf(trace.timeline, call ? [call] : []);
+  const activity = activityOf(timeline);
   return {
     device,
     execution,
     timeline,
+    activity,
     count: calls.length,
     setUpMs: setUpUntilUs < 0 ? undefined : Math.max(setUpUntilUs, cold.at(-1)?.endUs ?? 0) / US_PER_MS,
     isSetUp: cold.length === trace.timeline.calls.length,
     recompiles: hostWork.some((it) => it.under === 'dynamo' && it.startUs >= setUpUntilUs),
-    cpuCosts: cpuCostsOf(trace, timeline),
+    cpuCosts: cpuCostsOf(trace, timeline, activity),
   };
 }

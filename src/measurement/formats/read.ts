@@ -54,8 +54,8 @@ export function chooseRun(document: unknown, name: string, { entry, gpuName }: R
   if (isTrace(document)) {
     throw badFile(
       name,
-      'is a profiler trace. A trace holds no CUDA event timing, which is what the video shows, and the ' +
-        'profiler inflates its times. Read it with the report command; for a video, run measure.',
+      'is a profiler trace. A trace holds no CUDA event timing, and the profiler inflates its times, so it ' +
+        'cannot be set beside another. By itself, it makes the profile film.',
     );
   }
   const runs = readRuns(document, name);

@@ -66,7 +66,7 @@ export const savedTimeline = z
     error: "each operator's total must be a place in totals",
   });
 
-type SavedTimeline = z.infer<typeof savedTimeline>;
+export type SavedTimeline = z.infer<typeof savedTimeline>;
 
 function rowsOf<More>(columns: SavedTimeline['launches'], more: (row: number) => More): (Span & More)[] {
   return columns.startUs

@@ -1,3 +1,5 @@
+import type { WorkOrigin } from '../../measurement/timeline';
+
 /** A stretch of the CPU's time. `busy` is time in the call of which no more is known. */
 export interface Stretch {
   doing: 'launch' | 'work' | 'wait' | 'busy';
@@ -17,6 +19,7 @@ export interface Work {
   to: number;
   launched: number;
   name?: string;
+  origin?: WorkOrigin;
 }
 
 export const isPlaced = ({ kind }: Work): boolean => kind === 'kernel' || kind === 'copy';
@@ -35,4 +38,12 @@ export interface DrawnCall {
 /** For where there is no room for a lane to each stream. */
 export function onOneLane(call: DrawnCall): DrawnCall {
   return { ...call, streams: [call.streams.flat().sort((a, b) => a.from - b.from)] };
+}
+
+export function longestPause(stream: Work[], end: number): [from: number, to: number] {
+  const pauses = [...stream, { from: end }].map(({ from }, at): [number, number] => [
+    stream[at - 1]?.to ?? 0,
+    from,
+  ]);
+  return pauses.reduce((longest, it) => (it[1] - it[0] > longest[1] - longest[0] ? it : longest));
 }

@@ -5,7 +5,7 @@ import type { Lanes } from '../lanes';
 import { STYLE } from '../typography/faces';
 import { boxOf, type Label } from '../typography/typesetter';
 import { blocksOf, HAIRLINE } from './blocks';
-import { type DrawnCall, isPlaced, type Work } from './call';
+import { type DrawnCall, isPlaced, longestPause, type Work } from './call';
 import { type Bar, boxOn, cpuBars, gpuBars, labelIn, type TimeAxis, xAt } from './plot';
 import { crosses, type Thread } from './thread';
 
@@ -42,14 +42,6 @@ function spaced(blocks: Work[], scale: number): Work[] {
     last = from;
     return true;
   });
-}
-
-function longestPause(stream: Work[], end: number): [from: number, to: number] {
-  const pauses = [...stream, { from: end }].map(({ from }, at): [number, number] => [
-    stream[at - 1]?.to ?? 0,
-    from,
-  ]);
-  return pauses.reduce((longest, it) => (it[1] - it[0] > longest[1] - longest[0] ? it : longest));
 }
 
 function notesOf(call: DrawnCall, lanes: Lanes, axis: TimeAxis, threads: Thread[], kit: Kit): Note[] {

@@ -33,7 +33,7 @@ export interface TimeAxis {
 
 export const xAt = ({ origin, scale }: TimeAxis, ms: number): number => origin + ms * scale;
 
-const TRACK_PADDING = { x: 12, y: 8 };
+export const TRACK_PADDING = { x: 12, y: 8 };
 const LABEL_PADDING = 14;
 /** Gives an axis to a measurement of all zeros. */
 const SHORTEST_MS = 0.001;

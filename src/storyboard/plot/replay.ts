@@ -17,6 +17,9 @@ const MOST_LANES = 3;
 /** A stream with less of the work than this shares the first lane. */
 const LANE_SHARE = 0.05;
 
+/** The times to which a call is fitted. */
+type Pacing = Pick<Facts, 'submit' | 'whole' | 'busy' | 'kernels' | 'waitName' | 'found'>;
+
 /** A part of the recorded call. The profiler's own stalls take no time in the replay. */
 interface Piece {
   doing: Stretch['doing'] | 'stall';
@@ -42,13 +45,14 @@ function piecesOf({ calls, launches, waits, overhead }: Timeline, hasOtherWork: 
 }
 
 /** The CPU's lane, and where a moment of the recording falls on it. */
-function replayCpu(timeline: Timeline, { submit, waitName }: Facts, { cpu }: Breakdown) {
+function replayCpu(timeline: Timeline, { submit, waitName }: Pacing, { cpu }: Breakdown) {
   const { waitMs = 0, otherMs = 0 } = cpu ?? {};
   const pieces = piecesOf(timeline, otherMs > submit * NAMED_PAUSE_SHARE);
   const recordedUs = (doing: Piece['doing']) =>
     sum(pieces, (it) => (it.doing === doing ? it.toUs - it.fromUs : 0));
   const wait = recordedUs('wait') > 0 ? waitMs : 0;
-  const work = recordedUs('launch') > 0 ? Math.min(otherMs, recordedUs('work') / US_PER_MS) : submit - wait;
+  const longestMs = recordedUs('work') > recordedUs('launch') ? Infinity : recordedUs('work') / US_PER_MS;
+  const work = recordedUs('launch') > 0 ? Math.min(otherMs, longestMs) : submit - wait;
   const totals = { wait, work, launch: Math.max(0, submit - wait - work), busy: 0, stall: 0 };
   const paces = new Map(
     rollups(
@@ -78,7 +82,7 @@ function replayCpu(timeline: Timeline, { submit, waitName }: Facts, { cpu }: Bre
 }
 
 /** The streams that get a lane. Where the events missed work, the timed one does, however empty. */
-function lanesOf(work: GpuWork[], { found }: Facts): string[] {
+function lanesOf(work: GpuWork[], { found }: Pacing): string[] {
   const total = sum(work, (it) => it.busyUs);
   const streams = rollups(
     work,
@@ -94,7 +98,7 @@ function lanesOf(work: GpuWork[], { found }: Facts): string[] {
 }
 
 /** Squeezes work that overruns the clock. A long queue that falls short of it gets its small gaps back. */
-function fitTo(all: Work[], { whole, submit, kernels = 0 }: Facts): (work: Work) => Work {
+function fitTo(all: Work[], { whole, submit, kernels = 0 }: Pacing): (work: Work) => Work {
   const last = greatest(all, (it) => it.to);
   if (last && last.to > whole)
     return (it) => ({ ...it, from: (it.from * whole) / last.to, to: (it.to * whole) / last.to });
@@ -106,7 +110,7 @@ function fitTo(all: Work[], { whole, submit, kernels = 0 }: Facts): (work: Work)
 }
 
 /** Work starts once it is launched, and all that was over before it in the recording is over. */
-function replayGpu(timeline: Timeline, facts: Facts, timeOf: (us: number) => number): DrawnCall['streams'] {
+function replayGpu(timeline: Timeline, facts: Pacing, timeOf: (us: number) => number): DrawnCall['streams'] {
   const pace = (facts.busy ?? 0) / timeline.busyUs || 0;
   const latest = new Map<string, { recorded: GpuWork; played: Work }>();
   const all = timeline.work.map((recorded) => {
@@ -123,6 +127,7 @@ function replayGpu(timeline: Timeline, facts: Facts, timeOf: (us: number) => num
       from,
       to: from + recorded.busyUs * pace,
       name: screenText(recorded.name),
+      origin: recorded,
     };
     latest.set(stream, { recorded, played });
     return { stream, played };
@@ -142,13 +147,14 @@ function replayGpu(timeline: Timeline, facts: Facts, timeOf: (us: number) => num
 
 export function replay(
   timeline: Timeline,
-  facts: Facts,
+  facts: Pacing,
   breakdown: Breakdown,
 ): Pick<DrawnCall, 'cpu' | 'streams' | 'launches'> {
   const { stretches, timeOf } = replayCpu(timeline, facts, breakdown);
   return {
     cpu: stretches,
-    streams: replayGpu(timeline, facts, timeOf),
+    // A trace of the GPU alone has no launches to follow, and keeps its own times.
+    streams: replayGpu(timeline, facts, breakdown.cpu || facts.submit > 0 ? timeOf : (us) => us / US_PER_MS),
     launches: sum(timeline.launches, (it) => it.count),
   };
 }

@@ -8,5 +8,5 @@ export interface Grammar {
   notation: Notation;
   factor: Counted;
   byPercent: (shown: string) => string;
-  counts: Record<'kernels' | 'runs' | 'medianOf' | 'lines' | 'cures' | 'variants', Counted>;
+  counts: Record<'kernels' | 'runs' | 'medianOf' | 'lines' | 'cures' | 'variants' | 'times', Counted>;
 }

@@ -11,15 +11,18 @@ export const PLACEHOLDERS = {
   idle: 'the share of the call in which it did not',
   wait: 'how long the CPU waits inside the call',
   saving: 'the most that removing a cheap sync saves',
+  held: 'what holds the CPU, where the timers agree',
   mean: 'the mean time',
   kernels: 'the count, as "218 kernels"',
   runs: 'the count, as "50 runs"',
+  snippet: "in the explainer's post, the code",
   gpu: 'the name of the GPU',
   workload: 'the name of the work',
   before: 'in a comparison, the first time',
   after: 'the second',
   change: 'how far apart they are, as "4.4×" or "2%"',
   interval: "the 99% interval of a pair's speed-up",
+  speedup: 'that in words, as "the speed-up is 4.33–4.41×"',
   caveat: 'what casts doubt on the comparison',
   was: 'the figure that the reason is about, before',
   now: 'and after',
@@ -31,10 +34,14 @@ export const PLACEHOLDERS = {
   setup: 'the time that it takes to set up',
   helped: 'the cures that gained, as "2 fixes"',
   tried: 'how many were tried',
+  share: 'in a profile, the share that the line is about',
+  top: "the costliest sort of the GPU's work",
+  phase: 'the costliest phase of a training step',
+  times: 'how often a line waits, as "512 times"',
   count: 'in a ranking, how many there are, as "3 variants"',
   best: 'the name of the fastest',
   worst: 'and of the slowest',
-  size: 'in a sweep, the word "batch" or "size"',
+  size: 'in a sweep, the word "batch" or "size"; in a profile, the odd size',
   smallest: 'the first size',
   largest: 'the last',
   growth: 'how far apart two sizes are, as "8×"',
@@ -45,7 +52,7 @@ export const PLACEHOLDERS = {
 export type Figures = Partial<Record<keyof typeof PLACEHOLDERS, string>>;
 
 /** These hold a user's text. */
-const NAMES = ['gpu', 'workload', 'versusGpu', 'versusName', 'cure', 'best', 'worst'];
+const NAMES = ['gpu', 'workload', 'versusGpu', 'versusName', 'cure', 'best', 'worst', 'top'];
 
 export const PLACEHOLDER = /\{([^{}]*)\}/g;
 

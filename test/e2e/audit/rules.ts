@@ -143,6 +143,18 @@ export function rowFaults({ rows }: Sight, locale: string) {
   });
 }
 
+/** Shares add up to 100%, and their bars are as long as they say. A whole percent is off by one at most. */
+export function shareFaults({ rows }: Sight) {
+  const percents = rows.map(({ figure }) =>
+    figure.includes('<1%') ? 0 : Number(/(\d+)%$/.exec(figure)?.[1]),
+  );
+  const perPercent = rows.reduce((sum, it) => sum + it.width, 0) / 100;
+  const areTrue = rows.every(
+    ({ width }, at) => Math.abs(width - percents[at] * perPercent) <= perPercent + HAIRLINE,
+  );
+  return areTrue && percents.reduce((a, b) => a + b) === 100 ? [] : ['scale: the shares'];
+}
+
 export function medianFaults(sight: Sight, locale: string) {
   const ticks = sight.texts
     .filter((it) => it.part === 'axis')

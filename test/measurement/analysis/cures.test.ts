@@ -93,7 +93,7 @@ test('a cure says what it needs first, and the most that it can gain', () => {
     mostGain: expect.closeTo(2.5),
     note: expect.stringContaining('50304'),
   });
-  expect(cureOf(fixture('calls/linear'))).toEqual({ code: 'tf32' });
+  expect(cureOf(fixture('calls/linear'))).toEqual({ code: 'tf32', share: expect.closeTo(1) });
 });
 
 test('a read-back from pinned memory is told to sync before it is read', () => {

@@ -2,7 +2,8 @@ import type { Kit } from '../../../storyboard/kit';
 import { emptied } from '../../../storyboard/lanes';
 import type { ActRecipe, Handover } from '../../act';
 import { NEEDS_PAIR, type PairSubject } from '../../subjects/pair';
-import { callActOf, playedOf } from '../call/act';
+import { playedOf } from '../../subjects/run';
+import { callActOf } from '../call/act';
 
 /** The call before. It is the explainer's first act, with no lesson about the queue. */
 export function beforeAct({ sides: [side], story, say }: PairSubject, kit: Kit, previous: Handover) {

@@ -1,17 +1,16 @@
 import type { Captions } from '../../../storyboard/captions';
 import type { Kit } from '../../../storyboard/kit';
 import { type Lane, type Lanes, lanesIn } from '../../../storyboard/lanes';
-import type { DrawnCall } from '../../../storyboard/plot/call';
 import { type Fan, fanOf } from '../../../storyboard/plot/fan';
 import { axisFor, xAt } from '../../../storyboard/plot/plot';
 import { STYLE } from '../../../storyboard/typography/faces';
 import { boxOf, type Label } from '../../../storyboard/typography/typesetter';
-import type { Words } from '../../../storyboard/words';
 import { filled, verdictOf } from '../../../storyboard/words/say';
 import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
-import type { RunSubject } from '../../subjects/run';
+import type { ProfileSubject } from '../../subjects/profile';
+import { paceLinesOf } from '../../subjects/profile-story';
+import { type Played, playedOf, type RunSubject } from '../../subjects/run';
 import { type Diagram, diagramOf } from './diagram';
-import { SKETCHES } from './sketches';
 
 const CUES = { ...OPENING, enter: [0.25, 0.58], play: [0.58, 3.34], verdict: [1.92, 2.25] } as const;
 
@@ -29,18 +28,6 @@ const NOTE_HEIGHT = 44;
 /** Between the CPU's lane and the GPU's: a few threads need less room than a fan. */
 const GAP_SHARE = { diagram: 0.57, fan: 0.52, few: 0.36 };
 const FEW_THREADS = 3;
-
-/** What the act plays. */
-export interface Played {
-  /** A recorded call, a sketch of its kind, or the diagram of the queue. */
-  call: DrawnCall | 'diagram';
-  /** Says what kind of picture this is. */
-  note: string;
-  /** The file and line that waits. */
-  site?: string;
-  /** For work that is not placed in time, the fullest first. */
-  gpuNames?: string[];
-}
 
 export function callActOf(
   { call, note: kind, site, gpuNames = [] }: Played,
@@ -87,14 +74,6 @@ export function callActOf(
   };
 }
 
-/** The run's own call or, where the file names its kind and holds no timeline, a sketch of that kind. */
-export function playedOf({ facts, story, call, gpuNames }: RunSubject, { labels }: Words): Played {
-  const { timeline } = facts.run;
-  const sketch = timeline ? undefined : SKETCHES[story.call];
-  const note = sketch ? labels.diagram : timeline ? labels.underProfiler : labels.noTimeline;
-  return { call: sketch ?? call, note, site: facts.waitSite, gpuNames };
-}
-
 /** What the call really does. */
 export function callAct(subject: RunSubject, kit: Kit, previous: Handover) {
   const { story, say, call } = subject;
@@ -111,7 +90,19 @@ export function callAct(subject: RunSubject, kit: Kit, previous: Handover) {
   return callActOf(played, captions, kit, previous);
 }
 
+/** What sets the call's pace, with no lesson about the queue. */
+function paceAct(profile: ProfileSubject, kit: Kit, previous: Handover) {
+  const say = kit.sayWith(profile.figures);
+  const captions = {
+    tone: 'info',
+    title: say((it) => it.profile.call[profile.isTrace ? 'traceTitle' : 'title']),
+    ...verdictOf(say, (it) => paceLinesOf(profile, it)),
+  } as const;
+  return { ...callActOf(profile.played, captions, kit, previous), seconds: 7 };
+}
+
 export const call = {
-  needs: 'a measurement',
-  make: ({ run }, kit, previous) => run && callAct(run, kit, previous),
+  needs: 'a measurement or a trace',
+  make: ({ film, run, profile }, kit, previous) =>
+    film === 'profile' ? profile && paceAct(profile, kit, previous) : run && callAct(run, kit, previous),
 } satisfies ActRecipe;

@@ -1,21 +1,20 @@
 import { BarRow } from '../../../drawing/BarRow';
-import { easeInOut } from '../../../drawing/motion';
+import { easeInOut, mixBoxes } from '../../../drawing/motion';
 import { Panel, Rect } from '../../../drawing/shapes';
 import { CodeText, Text } from '../../../drawing/Text';
 import { useTheme } from '../../../drawing/theme';
 import { HIGHLIGHT, legible, tint } from '../../../storyboard/colors';
 import { mix, part } from '../../../storyboard/geometry';
 import type { ViewProps } from '../../act';
-import type { changeAct } from './act';
+import type { diffAct } from './act';
 import type { DiffPanel } from './diff-panel';
 
 /** The old code parts to make room, and the new lines are typed in one after another. */
-function Diff({ scene: { panel, rows }, open, typed }: { scene: DiffPanel; open: number; typed: number }) {
+function Diff({ scene: { rows }, open, typed }: { scene: DiffPanel; open: number; typed: number }) {
   const theme = useTheme();
   const added = rows.filter(({ sign }) => sign === '+');
   return (
     <>
-      <Panel box={panel} fill={theme.code} />
       {rows.map((row, index) => {
         const { sign, box, mark, code, offset } = row;
         const color = sign === '+' ? theme.event : theme.wrong;
@@ -35,13 +34,17 @@ function Diff({ scene: { panel, rows }, open, typed }: { scene: DiffPanel; open:
   );
 }
 
-export function ChangeView({ scene: { diff, bars }, cues }: ViewProps<ReturnType<typeof changeAct>>) {
+export function ChangeView({ scene, cues }: ViewProps<ReturnType<typeof diffAct>>) {
+  const { diff, fromPanel, bars, isEstimate } = scene;
+  const arrived = part(cues.rearrange, 0.6, 1);
+  const panel = mixBoxes(fromPanel ?? diff.panel, diff.panel, easeInOut(cues.rearrange));
   const theme = useTheme();
   const shrunk = easeInOut(cues.shrink);
   const before = bars[0]?.row.lane;
   return (
     <>
-      <g data-part="code" opacity={part(cues.rearrange, 0.6, 1)}>
+      <Panel box={panel} fill={theme.code} opacity={fromPanel ? 1 : arrived} />
+      <g data-part="code" opacity={arrived}>
         <Diff scene={diff} open={cues.open} typed={cues.type} />
       </g>
       {bars.map(({ row, from }, at) => (
@@ -52,6 +55,7 @@ export function ChangeView({ scene: { diff, bars }, cues }: ViewProps<ReturnType
           morph={cues.rearrange}
           filled={mix(before?.filled ?? 0, row.lane.filled ?? 0, shrunk)}
           fill={tint(theme[row.lane.color], shrunk, theme.faint)}
+          isOutline={isEstimate && at > 0}
           read={at === 0 ? 1 : part(cues.shrink, 0.7, 1)}
         />
       ))}

@@ -1,6 +1,8 @@
 import { type BarRow, barRowsOf } from '../../../storyboard/bar-rows';
+import type { Captions } from '../../../storyboard/captions';
+import type { Reading } from '../../../storyboard/cover';
 import type { DiffLine } from '../../../storyboard/diff';
-import { slice } from '../../../storyboard/geometry';
+import { type Box, slice } from '../../../storyboard/geometry';
 import type { Kit } from '../../../storyboard/kit';
 import type { Lane } from '../../../storyboard/lanes';
 import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
@@ -18,7 +20,11 @@ const CUES = {
 
 interface ChangeScene {
   diff: DiffPanel;
+  /** The panel of the act before, which turns into the diff's. */
+  fromPanel?: Box;
   bars: { row: BarRow; from?: Lane }[];
+  /** Whether the second bar was not measured. */
+  isEstimate?: boolean;
 }
 
 /** The most of the stage that the code may take. */
@@ -26,33 +32,44 @@ const CODE_SHARE = 0.62;
 const GAP = 22;
 
 /** The lines go in, and the second bar shrinks. */
-export function changeAct(
-  pair: PairSubject,
-  { source, lines, effect, output, isSlowToSetUp, say }: ChangeSubject,
+export function diffAct(
+  lines: DiffLine[],
+  readings: Reading[],
+  captions: Captions,
   kit: Kit,
   previous: Handover,
 ): Act<'change', ChangeScene, keyof typeof CUES> {
   const stage = { ...kit.layout.stage, top: kit.layout.stage.top - 12 };
-  const cost: DiffLine[] = isSlowToSetUp
-    ? [{ sign: ' ', text: `# ${say((it) => it.comparison.change.setup)}` }]
-    : [];
-  const diff = diffPanelOf([...lines, ...cost], slice(stage, 0, CODE_SHARE), kit);
-  const rows = barRowsOf(readingsOf(pair.sides), { ...stage, top: diff.panel.bottom + GAP }, kit);
+  const diff = diffPanelOf(lines, slice(stage, 0, CODE_SHARE), kit);
+  const rows = barRowsOf(readings, { ...stage, top: diff.panel.bottom + GAP }, kit);
   const from = previous.sides ?? previous.lanes;
   return {
     kind: 'change',
     name: 'The change',
     seconds: 6.5,
     cues: CUES,
-    captions: {
-      tone: pair.story.tone,
-      title: say((it) => it.comparison.change.titles[source]),
-      headline: say((it) => it.comparison.change.effects[effect]),
-      detail: say((it) => it.comparison.change.outputs[output]),
+    captions,
+    scene: {
+      diff,
+      fromPanel: previous.listing?.panel,
+      bars: rows.map((row, at) => ({ row, from: from?.[at] })),
     },
-    scene: { diff, bars: rows.map((row, at) => ({ row, from: from?.[at] })) },
     leaves: { sides: rows.map(({ lane }) => lane) },
   };
+}
+
+function changeAct(pair: PairSubject, change: ChangeSubject, kit: Kit, previous: Handover) {
+  const { source, lines, effect, output, isSlowToSetUp, say } = change;
+  const cost: DiffLine[] = isSlowToSetUp
+    ? [{ sign: ' ', text: `# ${say((it) => it.comparison.change.setup)}` }]
+    : [];
+  const captions = {
+    tone: pair.story.tone,
+    title: say((it) => it.comparison.change.titles[source]),
+    headline: say((it) => it.comparison.change.effects[effect]),
+    detail: say((it) => it.comparison.change.outputs[output]),
+  };
+  return diffAct([...lines, ...cost], readingsOf(pair.sides), captions, kit, previous);
 }
 
 export const change = {

@@ -1,6 +1,7 @@
 import type { DiffLine } from '../../../storyboard/diff';
 import { type Box, grid, heightOf, inset, middleY, widthOf } from '../../../storyboard/geometry';
 import type { Kit } from '../../../storyboard/kit';
+import { wrapCode } from '../../../storyboard/listing';
 import { LEAST_SIZE, STYLE } from '../../../storyboard/typography/faces';
 import { textWidth } from '../../../storyboard/typography/measure';
 import type { Label } from '../../../storyboard/typography/typesetter';
@@ -30,22 +31,9 @@ const GUTTER = 1.7;
 const [LEAST_PITCH, PITCH] = [1.25, 1.7];
 /** Even one line gets this much of the room, so that the picture is not left half empty. */
 const LEAST_SHARE = 0.7;
-const CONTINUATION = '    ';
 
-/** Breaks a long line where Python allows it, after an opening bracket or a comma, and else at a space. */
-function wrapped({ sign, text }: DiffLine, columns: number): Piece[] {
-  const indent = /^ */.exec(text)?.[0] ?? '';
-  const pieces: Piece[] = [];
-  let rest = text;
-  while (rest.length > columns) {
-    const head = rest.slice(0, columns + 1);
-    const cut = (/^.*\S(?:[([](?=[^)\]])|,(?= ))/.exec(head) ?? /^.*\S(?= )/.exec(head))?.[0].length ?? 0;
-    if (cut <= indent.length + CONTINUATION.length) break;
-    pieces.push({ sign, text: rest.slice(0, cut), continues: pieces.length > 0 });
-    rest = indent + CONTINUATION + rest.slice(cut).trimStart();
-  }
-  return [...pieces, { sign, text: rest, continues: pieces.length > 0 }];
-}
+const wrapped = ({ sign, text }: DiffLine, columns: number): Piece[] =>
+  wrapCode(text, columns).map((part, row) => ({ sign, text: part, continues: row > 0 }));
 
 /** Drops the unchanged lines that are farthest from a change, and then the end. */
 function cutTo(most: number, pieces: Piece[], { warnings }: Kit): Piece[] {

@@ -1,7 +1,7 @@
 import { formatNumber } from '../../../measurement/units';
 import { type Tone, TONE_COLOR } from '../../../storyboard/captions';
 import type { Claim } from '../../../storyboard/cards';
-import { percentOf, percentOfTiny } from '../../../storyboard/figures';
+import { countOf, percentOf, percentOfTiny, timesLike } from '../../../storyboard/figures';
 import type { Words } from '../../../storyboard/words';
 import { both, type PairSubject, type Side } from '../../subjects/pair';
 import { isChange, type Story } from '../../subjects/pair-story';
@@ -11,7 +11,7 @@ type Topic = Exclude<keyof Words['comparison']['changes'], 'title' | 'neutralTit
 interface Measure {
   /** Nothing where the side's file does not show it. */
   of: (side: Side) => number | undefined;
-  write: (value: number, side: Side, words: Words) => string;
+  write: (value: number, both: number[], words: Words) => string;
   /** A smaller difference is no change: outright, or else 5% of the greater. */
   least?: number;
   /** The amount that fills a bar, where that is not the greater of the two. */
@@ -20,8 +20,8 @@ interface Measure {
   kind: 'time' | 'size' | 'count';
 }
 
-const asTime: Measure['write'] = (ms, { show }) => show(ms);
-const asCount: Measure['write'] = (value, { count }) => count(value);
+const asTime: Measure['write'] = (ms, both, words) => timesLike(both, words)(ms);
+const asCount: Measure['write'] = (value, _, words) => countOf(value, words);
 
 /** On a shared GPU, a kernel's time holds the other process's turns too. */
 const ownGpu = ({ facts }: Side) => (facts.found('shared-gpu') ? undefined : facts);
@@ -71,7 +71,7 @@ function claimOf(topic: Topic, { sides, story, say }: PairSubject, words: Words)
     readings: both(sides, (side, at) => {
       const amount = at === 0 ? was : now;
       const color = at === 0 ? side.color : TONE_COLOR[tone];
-      return { name: side.role, shown: write(amount, side, words), amount, outOf, color };
+      return { name: side.role, shown: write(amount, [was, now], words), amount, outOf, color };
     }),
   };
   const isFiller = topic === 'cpu' || topic === 'tail' || (kind === 'count' && gap < TELLING_COUNT);

@@ -1,6 +1,7 @@
 import { type Card, cardsOf, type Claim } from '../../../storyboard/cards';
 import type { Kit } from '../../../storyboard/kit';
 import { type Act, type ActRecipe, OPENING } from '../../act';
+import { NEEDS_RUN } from '../../subjects/run';
 import { claimsOf } from './claims';
 
 const CUES = {
@@ -28,7 +29,7 @@ export function checklistAct(
 }
 
 export const checklist = {
-  needs: 'a measurement',
+  needs: NEEDS_RUN,
   make: ({ run }, kit) =>
     run &&
     checklistAct(

@@ -1,7 +1,9 @@
+import { mean } from 'd3-array';
 import type { Tone } from '../../../storyboard/captions';
 import type { Claim } from '../../../storyboard/cards';
 import type { ColorName } from '../../../storyboard/colors';
 import type { Reading } from '../../../storyboard/cover';
+import { timesLike } from '../../../storyboard/figures';
 import type { Words } from '../../../storyboard/words';
 import { filled } from '../../../storyboard/words/say';
 import type { RunSubject } from '../../subjects/run';
@@ -11,21 +13,23 @@ import { eventsMislead, type Story } from '../../subjects/run-story';
 const SLOW_FIRST_CALL = 1.2;
 
 /** Two times to one scale, or nothing where either is unknown. */
-function pair(
-  { show }: RunSubject,
-  ...rows: [name: string, ms: number | undefined, color: ColorName][]
-): Reading[] {
+function pair(words: Words, ...rows: [name: string, ms: number | undefined, color: ColorName][]): Reading[] {
+  const show = timesLike(
+    rows.map(([, ms = 0]) => ms),
+    words,
+  );
   const known = rows.flatMap(([name, ms, color]) =>
     ms === undefined ? [] : [{ name, shown: show(ms), amount: ms, color }],
   );
   return known.length === rows.length ? known : [];
 }
 
-function warmUpEvidence(subject: RunSubject, { evidence, counts }: Words): Reading[] {
+function warmUpEvidence(subject: RunSubject, words: Words): Reading[] {
+  const { evidence, counts } = words;
   const { run, whole } = subject.facts;
   const { firstCallMs = 0, warmupRuns } = run;
   if (firstCallMs > whole * SLOW_FIRST_CALL) {
-    return pair(subject, [evidence.firstCall, firstCallMs, 'accent'], [evidence.later, whole, 'gpu']);
+    return pair(words, [evidence.firstCall, firstCallMs, 'accent'], [evidence.later, whole, 'gpu']);
   }
   return warmupRuns
     ? [{ name: evidence.warmUp, shown: counts.runs(subject.count(warmupRuns), warmupRuns), color: 'text' }]
@@ -49,7 +53,7 @@ function cureEvidence(subject: RunSubject, words: Words): Reading[] {
   const counted = (name: string, count?: number): Reading[] =>
     count ? [{ name, shown: subject.count(count), color: 'text' }] : [];
   const inCall = (name: string, ms: number | undefined, color: ColorName) =>
-    pair(subject, [evidence.call, facts.whole, 'accent'], [name, ms, color]);
+    pair(words, [evidence.call, facts.whole, 'accent'], [name, ms, color]);
   switch (story.card) {
     case 'inference':
     case 'forgotBoth':
@@ -84,7 +88,7 @@ function cureEvidence(subject: RunSubject, words: Words): Reading[] {
       return inCall(evidence.wait, facts.wait, 'timer');
     case 'inconsistent':
       return pair(
-        subject,
+        words,
         [
           facts.submit > facts.event ? evidence.timer : evidence.events,
           Math.max(facts.submit, facts.event),
@@ -95,12 +99,12 @@ function cureEvidence(subject: RunSubject, words: Words): Reading[] {
     case 'missedWork':
     case 'blockUntilReady':
     case 'syncLibrary':
-      return pair(subject, [evidence.events, facts.event, 'event'], [evidence.synced, facts.wall, 'gpu']);
+      return pair(words, [evidence.events, facts.event, 'event'], [evidence.synced, facts.wall, 'gpu']);
     case 'sharedGpu':
       return counted(evidence.others, facts.run.conditions?.otherProcesses);
     default:
       // The cures of slow runs are many, and the mean is known only where there are such runs.
-      return pair(subject, [evidence.median, facts.whole, 'gpu'], [evidence.mean, facts.mean, 'timer']);
+      return pair(words, [evidence.median, facts.whole, 'gpu'], [evidence.mean, facts.mean, 'timer']);
   }
 }
 
@@ -120,6 +124,7 @@ export function claimsOf(subject: RunSubject, words: Words): Claim[] {
   const isCold = subject.analysis.findings.some(({ code, cause }) => code === 'drift' && cause === 'warm-up');
   const isMissed = story.events === 'missedWork';
   const catchOfEvents = isMissed ? 'missedWork' : eventsMislead(story) ? 'eventsMislead' : undefined;
+  const meanMs = mean(facts.clock.samples ?? []);
   return [
     {
       tone: isCold ? 'caution' : 'right',
@@ -129,12 +134,17 @@ export function claimsOf(subject: RunSubject, words: Words): Claim[] {
     {
       tone: catchOfEvents ? 'caution' : 'right',
       text: say((it) => (catchOfEvents ? it.checklist[catchOfEvents] : it.tips.events)),
-      readings: pair(subject, [evidence.timer, facts.submit, 'cpu'], [evidence.events, facts.event, 'gpu']),
+      readings: pair(words, [evidence.timer, facts.submit, 'cpu'], [evidence.events, facts.event, 'gpu']),
     },
     {
       tone: hasTail ? 'caution' : 'right',
       text: say((it) => (hasTail ? it.checklist.slowTail : it.tips.median)),
-      samples: { clock: facts.clock, show, caption: filled(labels.medianIs, show(facts.whole)) },
+      samples: {
+        clock: facts.clock,
+        show,
+        caption: filled(labels.medianIs, show(facts.whole)),
+        mean: meanMs === undefined ? undefined : { ms: meanMs, caption: filled(labels.meanIs, show(meanMs)) },
+      },
     },
     {
       tone: CURE_TONES[story.card] ?? 'info',

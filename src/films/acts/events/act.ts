@@ -18,7 +18,7 @@ import { STYLE } from '../../../storyboard/typography/faces';
 import { boxOf, type Label } from '../../../storyboard/typography/typesetter';
 import { filled, verdictOf } from '../../../storyboard/words/say';
 import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
-import type { RunSubject } from '../../subjects/run';
+import { NEEDS_RUN, type RunSubject } from '../../subjects/run';
 import { eventsAreDoubted, eventsMislead } from '../../subjects/run-story';
 import { eventsSnippet, setUpSnippet, WIDEST_LINE } from '../snippets';
 
@@ -176,6 +176,6 @@ export function eventsAct(
 }
 
 export const events = {
-  needs: 'a measurement',
+  needs: NEEDS_RUN,
   make: ({ run }, kit, previous) => run && eventsAct(run, kit, previous),
 } satisfies ActRecipe;

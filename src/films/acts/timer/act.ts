@@ -7,7 +7,7 @@ import { STYLE } from '../../../storyboard/typography/faces';
 import type { Label } from '../../../storyboard/typography/typesetter';
 import { verdictOf } from '../../../storyboard/words/say';
 import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
-import type { RunSubject } from '../../subjects/run';
+import { NEEDS_RUN, type RunSubject } from '../../subjects/run';
 import { timerSnippet, WIDEST_LINE } from '../snippets';
 import { type Zoom, zoomOf } from './zoom';
 
@@ -129,6 +129,6 @@ export function timerAct(
 }
 
 export const timer = {
-  needs: 'a measurement',
+  needs: NEEDS_RUN,
   make: ({ run }, kit, previous) => run && timerAct(run, kit, previous),
 } satisfies ActRecipe;

@@ -161,7 +161,10 @@ export function slowWorkFindings(evidence: Evidence): Finding[] {
     const fact = `The GPU spends ${wholePercent(share)} of its time on ${form.what}.`;
     // In another layout, the operators between the convolutions get other kernels too, so no limit is known.
     const cure = form.cure(rows, evidence);
-    const offered = cause === 'layout' ? cure : cureThatSaves(ms, breakdown.totalMs, cure);
+    const offered =
+      cause === 'layout'
+        ? { ...cure, share: ms / breakdown.totalMs }
+        : cureThatSaves(ms, breakdown.totalMs, cure);
     return [{ ms, found: { ...finding('slow-op', fact, offered, cause), share } }];
   });
   return found.sort((a, b) => b.ms - a.ms).map((it) => it.found);

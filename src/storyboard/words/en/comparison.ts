@@ -119,7 +119,7 @@ export const comparison = {
     beyondInterval: {
       headline: 'It is not noise',
       detail: '99% interval: {interval}',
-      post: 'It is not noise: the runs went in pairs, and the ratio within a pair is {interval} (99% interval).',
+      post: 'It is not noise: the runs went in pairs, and {speedup} (99% interval).',
     },
     beyondSpread: {
       headline: 'It is more than noise',
@@ -178,7 +178,12 @@ export const comparison = {
       same: 'Same idle share',
       more: 'The GPU idles more',
     },
-    work: { name: 'GPU work', less: 'Shorter GPU work', same: 'Same GPU work', more: 'Longer GPU work' },
+    work: {
+      name: 'GPU work',
+      less: 'Shorter GPU work',
+      same: 'Nearly the same GPU work',
+      more: 'Longer GPU work',
+    },
     memory: { name: 'Memory', less: 'Less memory', same: 'Same memory', more: 'More memory' },
     kernels: { name: 'Kernels', less: 'Fewer kernels', same: 'Same kernel count', more: 'More kernels' },
     cpu: { name: 'CPU time', less: 'Less CPU time', same: 'Same CPU time', more: 'More CPU time' },

@@ -4,7 +4,7 @@ export const explainer = {
 
   cover: {
     timerLies: { lead: 'Your timer is off by', punch: '{factor}' },
-    timerAgrees: { lead: 'The timer was right?', punch: 'Pure luck' },
+    timerAgrees: { lead: 'The timer was right?', punch: 'Only here' },
     timerDiffers: { lead: 'A timer with no sync', punch: 'is a gamble' },
     gpuIdle: { lead: 'Your GPU sits idle', punch: '{idle} of the time' },
     hiddenSync: { lead: 'Your call hides', punch: 'a sync' },
@@ -119,9 +119,9 @@ export const explainer = {
       post: 'A timer with no sync read {timer} instead of {total}, {factor} too low.',
     },
     agrees: {
-      headline: 'Right only by luck',
+      headline: 'It agrees: {held}',
       detail: 'Don’t count on it with other code',
-      post: 'A timer with no sync got {timer}, right only because the call holds the CPU.',
+      post: 'A timer with no sync got {timer}, right only because {held}.',
     },
     differs: {
       headline: '{timer} instead of {total}',
@@ -182,9 +182,14 @@ export const explainer = {
   },
 
   post: {
-    whyEvents: 'A synced timer would count the sync too; events are stamped on the GPU itself: {events}.',
+    whyEvents:
+      'Events are stamped on the GPU itself: {events}. A timer with synchronize() reads nearly the same.',
     whyEventsIdle:
-      'A synced timer would count the sync too; events are stamped on the GPU itself: {events}, pauses included.',
+      'Events are stamped on the GPU itself: {events}, pauses included. A timer with synchronize() reads nearly the same.',
+    whyEventsShort:
+      'A synced timer would count the sync too; events are stamped on the GPU itself: {events}.',
+    /** An empty text leaves the code out of the post. */
+    snippet: '{snippet}',
     eventsMislead:
       'Events beat a synced timer, as the GPU itself stamps them, but here their {events} misleads too.',
   },

@@ -5,6 +5,7 @@ import { comparison } from './comparison';
 import { cures } from './cures';
 import { explainer } from './explainer';
 import { labels } from './labels';
+import { profile } from './profile';
 import { series } from './series';
 
 const counted = (one: string, many: string) => (shown: string, count: number) =>
@@ -19,6 +20,7 @@ const grammar: Grammar = {
     runs: counted('run', 'runs'),
     lines: counted('line', 'lines'),
     cures: counted('fix', 'fixes'),
+    times: counted('time', 'times'),
     variants: counted('variant', 'variants'),
     medianOf: (shown, count) => (count === 1 ? 'one run' : `median of ${shown} runs`),
   },
@@ -27,5 +29,5 @@ const grammar: Grammar = {
 /** The keys of `texts` are those of the `words` prop, so they may be added to but not renamed. */
 export const en = {
   grammar,
-  texts: { ...explainer, cures, comparison: { ...comparison, trials, change }, series, ...labels },
+  texts: { ...explainer, cures, profile, comparison: { ...comparison, trials, change }, series, ...labels },
 };

@@ -98,7 +98,7 @@ export const comparison: typeof english = {
     headline: '{before} на вызов',
     busy: 'Всё это время GPU занят',
   },
-  after: { title: 'Стало: сравним вызовы', gpuTitle: 'А теперь на {versusGpu}' },
+  after: { title: 'Стало: в том же масштабе', gpuTitle: 'А теперь на {versusGpu}' },
 
   reasons: {
     launches: {
@@ -120,7 +120,7 @@ export const comparison: typeof english = {
     beyondInterval: {
       headline: 'Нет, это не шум',
       detail: '99%-й интервал: {interval}',
-      post: 'Это не шум: прогоны шли парами, и отношение в паре — {interval} (99%-й интервал).',
+      post: 'Это не шум: прогоны шли парами, {speedup} (99%-й интервал).',
     },
     beyondSpread: {
       headline: 'Нет, это не шум',
@@ -135,7 +135,7 @@ export const comparison: typeof english = {
     withinInterval: {
       headline: 'Шум или пустяк',
       detail: '99%-й интервал: {interval}',
-      post: 'Прогоны шли парами, и отношение в паре — {interval} (99%-й интервал).',
+      post: 'Прогоны шли парами, отношение времён — {interval} (99%-й интервал).',
     },
     withinSpread: {
       headline: 'Шум или пустяк',
@@ -178,11 +178,16 @@ export const comparison: typeof english = {
     work: {
       name: 'Работа GPU',
       less: 'GPU считает быстрее',
-      same: 'Работы GPU столько же',
+      same: 'GPU работает почти столько же',
       more: 'GPU считает дольше',
     },
     memory: { name: 'Память', less: 'Памяти меньше', same: 'Памяти столько же', more: 'Памяти больше' },
-    kernels: { name: 'Ядра', less: 'Ядер меньше', same: 'Ядер столько же', more: 'Ядер больше' },
+    kernels: {
+      name: 'Кернелы',
+      less: 'Кернелов меньше',
+      same: 'Кернелов столько же',
+      more: 'Кернелов больше',
+    },
     cpu: {
       name: 'Время CPU',
       less: 'CPU занят меньше',

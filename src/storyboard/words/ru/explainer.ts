@@ -5,7 +5,7 @@ export const explainer: typeof english = {
 
   cover: {
     timerLies: { lead: 'Твой таймер врёт', punch: '{factor}' },
-    timerAgrees: { lead: 'Таймер не соврал?', punch: 'Повезло' },
+    timerAgrees: { lead: 'Таймер не соврал?', punch: 'Только здесь' },
     timerDiffers: { lead: 'Таймер без sync', punch: 'ненадёжен' },
     gpuIdle: { lead: 'GPU простаивает', punch: '{idle} времени' },
     hiddenSync: { lead: 'В твоём вызове', punch: 'спрятан sync' },
@@ -120,9 +120,9 @@ export const explainer: typeof english = {
       post: 'Таймер без sync врёт {factor}: {timer} вместо {total}.',
     },
     agrees: {
-      headline: 'Без sync совпало случайно',
+      headline: 'Совпало: {held}',
       detail: 'С другим кодом может не совпасть',
-      post: 'Таймер без sync угадал ({timer}) лишь потому, что вызов держит CPU.',
+      post: 'Таймер без sync не соврал ({timer}) лишь потому, что {held}.',
     },
     differs: {
       headline: '{timer} вместо {total}',
@@ -183,9 +183,11 @@ export const explainer: typeof english = {
   },
 
   post: {
-    whyEvents: 'Таймер с sync учёл бы и сам sync, а cuda.Event ставит метки прямо на GPU: {events}.',
+    whyEvents: 'cuda.Event ставит метки прямо на GPU: {events}. Таймер с synchronize() покажет почти то же.',
     whyEventsIdle:
-      'Таймер с sync учёл бы и сам sync, а cuda.Event ставит метки прямо на GPU: {events} вместе с простоем.',
+      'cuda.Event ставит метки прямо на GPU: {events} с простоем. Таймер с synchronize() покажет почти то же.',
+    whyEventsShort: 'Таймер с sync учёл бы и сам sync, а cuda.Event ставит метки прямо на GPU: {events}.',
+    snippet: '{snippet}',
     eventsMislead:
       'Обычно cuda.Event точнее таймера с sync, ведь метки ставит сам GPU, но тут врёт и он: {events}.',
   },

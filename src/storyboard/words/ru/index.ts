@@ -5,6 +5,7 @@ import { comparison } from './comparison';
 import { cures } from './cures';
 import { explainer } from './explainer';
 import { labels } from './labels';
+import { profile } from './profile';
 import { series } from './series';
 
 const plural = new Intl.PluralRules('ru');
@@ -18,10 +19,11 @@ const grammar: Grammar = {
   factor: (ratio, value) => `в ${counted('раз', 'раза', 'раз')(ratio, value)}`,
   byPercent: (shown) => `на ${shown}%`,
   counts: {
-    kernels: counted('ядро', 'ядра', 'ядер'),
+    kernels: counted('кернел', 'кернела', 'кернелов'),
     runs: counted('прогон', 'прогона', 'прогонов'),
     lines: counted('строка', 'строки', 'строк'),
     cures: counted('правка', 'правки', 'правок'),
+    times: counted('раз', 'раза', 'раз'),
     variants: counted('вариант', 'варианта', 'вариантов'),
     medianOf: (shown, count) =>
       count === 1 ? 'один прогон' : `медиана ${counted('прогона', 'прогонов', 'прогонов')(shown, count)}`,
@@ -30,5 +32,5 @@ const grammar: Grammar = {
 
 export const ru: typeof en = {
   grammar,
-  texts: { ...explainer, cures, comparison: { ...comparison, trials, change }, series, ...labels },
+  texts: { ...explainer, cures, profile, comparison: { ...comparison, trials, change }, series, ...labels },
 };

@@ -1,5 +1,5 @@
-import type { DrawnCall, Stretch, Work } from '../../../storyboard/plot/call';
-import type { Story } from '../../subjects/run-story';
+import type { DrawnCall, Stretch, Work } from '../../storyboard/plot/call';
+import type { Story } from './run-story';
 
 const kernel = (launched: number, from: number, to: number): Work => ({ kind: 'kernel', launched, from, to });
 const cpu = (doing: Stretch['doing'], from: number, to: number): Stretch => ({ doing, from, to });

@@ -1,0 +1,136 @@
+import { calledName } from '../../../storyboard/facts';
+import { percentOf } from '../../../storyboard/figures';
+import { type Box, slice } from '../../../storyboard/geometry';
+import type { Kit } from '../../../storyboard/kit';
+import { type Lanes, lanesIn } from '../../../storyboard/lanes';
+import { columnsIn, type Listing, listingIn, wrapCode } from '../../../storyboard/listing';
+import { longestPause, onOneLane } from '../../../storyboard/plot/call';
+import { axisFor, type Bar, boxOn, cpuBars, gpuBars, labelIn } from '../../../storyboard/plot/plot';
+import { STYLE } from '../../../storyboard/typography/faces';
+import { shortenTo } from '../../../storyboard/typography/shorten';
+import type { Label } from '../../../storyboard/typography/typesetter';
+import { verdictOf } from '../../../storyboard/words/say';
+import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
+import { type LineSubject, lineOf } from '../../subjects/line';
+import type { ProfileSubject } from '../../subjects/profile';
+import { heldSpan, slowCall } from './held';
+
+const CUES = { ...OPENING, light: [1, 1.33], drop: [1.75, 2.58], verdict: [2.58, 2.92] } as const;
+
+interface LineScene {
+  from: Handover;
+  listing: Listing;
+  /** Around the costly line. */
+  lit: Box;
+  share: Label;
+  lanes: Lanes;
+  bars: Bar[];
+  /** The part of the CPU's lane that the line takes. */
+  held: Bar;
+  idle?: Label;
+  note: Label;
+}
+
+const CODE_SHARE = 0.56;
+const CODE_SIZE = 36;
+const MOST_ROWS = 3;
+const [GAP, NOTE_HEIGHT] = [36, 44];
+
+function listingOfLine({ place, code, caller }: LineSubject, room: Box, kit: Kit): Listing {
+  const columns = columnsIn(room, CODE_SIZE);
+  const rows = wrapCode(code, columns);
+  const kept = [
+    ...rows.slice(0, MOST_ROWS - 1),
+    rows
+      .slice(MOST_ROWS - 1)
+      .join(' ')
+      .replace(/(?<=\S) +/g, ' '),
+  ];
+  const own = [shortenTo(`# ${place}`, columns - 7), ...kept.filter(Boolean)];
+  // Code is cut at its end, where a reader expects it.
+  const cut = (text: string) => (text.length > columns ? `${text.slice(0, columns - 3)}...` : text);
+  const statements = [...(caller ? [caller] : []), ...own].map((text, row) => ({
+    name: `line ${row}`,
+    text: cut(text),
+    color: 'timer' as const,
+  }));
+  return listingIn(statements, room, kit);
+}
+
+/** The costly line lights up, and its light drops onto the part of the call that it takes. */
+export function lineAct(
+  profile: ProfileSubject,
+  line: LineSubject,
+  kit: Kit,
+  previous: Handover,
+): Act<'line', LineScene, keyof typeof CUES> {
+  const { layout, typesetter, words } = kit;
+  const stage = { ...layout.stage, top: layout.stage.top - 12 };
+  const listing = listingOfLine(line, slice(stage, 0, CODE_SHARE), kit);
+  const { panel, lines } = listing;
+  const heading = lines[line.caller ? 1 : 0]?.row ?? panel;
+  const lit = {
+    left: panel.left + 8,
+    top: heading.top,
+    right: panel.right - 8,
+    bottom: lines.at(-1)?.row.bottom ?? panel.bottom,
+  };
+
+  const call = line.why === 'slow-runs' ? slowCall(profile) : onOneLane(profile.call);
+  const picture = { ...stage, top: panel.bottom + GAP, bottom: stage.bottom - NOTE_HEIGHT };
+  const lanes = lanesIn(picture, 1, 0.1, kit);
+  const axis = axisFor(lanes[0], call.end);
+  const names = line.inside ? [calledName(line.inside), words.labels.thisLine] : [words.labels.thisLine];
+  const box = boxOn(lanes[0], axis, ...heldSpan(call, line));
+  const held: Bar = { box, look: 'solid', color: 'timer', measures: 'line', label: labelIn(box, names, kit) };
+  const bars = [
+    ...cpuBars(call, lanes, axis, kit).map((bar): Bar => ({
+      ...bar,
+      look: 'dim',
+      color: 'cpu',
+      label: undefined,
+    })),
+    ...gpuBars(call, lanes, axis, [], kit),
+  ];
+  return {
+    kind: 'line',
+    name: 'The line',
+    seconds: 7,
+    cues: CUES,
+    captions: {
+      tone: 'info',
+      title: line.say((it) => it.profile.line.title),
+      ...verdictOf(line.say, (it) => it.profile.line.cases[line.key]),
+    },
+    scene: {
+      from: previous,
+      listing,
+      lit,
+      share: typesetter.line(percentOf(line.share), { ...STYLE.figure, size: 52 }, heading, 'end'),
+      lanes,
+      bars,
+      held,
+      idle: labelIn(
+        boxOn(lanes[1], axis, ...longestPause(call.streams[0], call.end)),
+        [words.labels.idle],
+        kit,
+      ),
+      note: typesetter.line(
+        words.labels.placedRoughly,
+        STYLE.note,
+        { ...stage, top: picture.bottom + 8 },
+        'end',
+      ),
+    },
+    leaves: { lanes, listing },
+  };
+}
+
+export const line = {
+  needs:
+    'a measurement in which one line of your code holds the call up. A trace, or an older file, names no lines',
+  make({ profile }, kit, previous) {
+    const costly = profile && lineOf(profile, kit);
+    return costly && lineAct(profile, costly, kit, previous);
+  },
+} satisfies ActRecipe;

@@ -1,0 +1,81 @@
+import { BarRow } from '../../../drawing/BarRow';
+import { Lanes } from '../../../drawing/Lanes';
+import { easeInOut, mixBoxes } from '../../../drawing/motion';
+import { Strips } from '../../../drawing/shapes';
+import { useTheme } from '../../../drawing/theme';
+import { tint } from '../../../storyboard/colors';
+import { type Box, inset, mix, part } from '../../../storyboard/geometry';
+import { TRACK_PADDING } from '../../../storyboard/plot/plot';
+import type { ViewProps } from '../../act';
+import type { operatorsAct } from './act';
+import type { Piece } from './pieces';
+
+/** The share of the gathering that one group takes, and the share of that which one piece does. */
+const [GROUP_TIME, PIECE_TIME] = [0.5, 0.7];
+
+/** Neighbours overlap a little, so that no seam shows between them. */
+function across(box: Box, [from, to]: Piece['packed']): Box {
+  return { ...box, left: mix(box.left, box.right, from), right: mix(box.left, box.right, to) + 0.7 };
+}
+
+export function OperatorsView({ scene, cues }: ViewProps<ReturnType<typeof operatorsAct>>) {
+  const theme = useTheme();
+  const { from, lane, pieces, rows } = scene;
+  const track = mixBoxes((from ?? lane).track, lane.track, easeInOut(cues.rearrange));
+  const room = inset(track, TRACK_PADDING.x, TRACK_PADDING.y);
+  const onLane = (it: Piece) =>
+    mixBoxes(across(room, it.inCall), across(room, it.packed), easeInOut(cues.pack));
+  const isPainted = ({ packed }: Piece) => packed[0] < cues.paint;
+  const groups = rows.map((row, group) => {
+    const start = ((1 - GROUP_TIME) * group) / Math.max(1, rows.length - 1);
+    const own = pieces.filter((it) => it.group === group);
+    // The rest stays in the background.
+    const color = tint(theme[row.lane.color], row.lane.color === 'faint' ? 0.5 : 1, theme.panel);
+    return { row, own, color, gathered: part(cues.gather, start, start + GROUP_TIME) };
+  });
+  return (
+    <>
+      <Lanes lanes={[lane]} from={from && [from]} morph={cues.rearrange} />
+      <g opacity={from?.names.length ? 1 : part(cues.rearrange, 0.6, 1)}>
+        <Strips boxes={pieces.filter((it) => !isPainted(it)).map(onLane)} color={theme.gpu} />
+        {groups.map(({ own, color }, group) => (
+          <Strips key={group} boxes={own.filter(isPainted).map(onLane)} color={color} />
+        ))}
+      </g>
+      {groups.map(({ row, color, gathered }, group) => (
+        <BarRow
+          key={group}
+          row={row}
+          fill={color}
+          morph={part(cues.paint, 0, 0.6)}
+          filled={gathered < 1 ? 0 : undefined}
+          read={part(gathered, 0.8, 1)}
+        />
+      ))}
+      {groups.map(
+        (
+          {
+            row: {
+              lane: { track, filled = 0 },
+            },
+            own,
+            color,
+            gathered,
+          },
+          group,
+        ) => {
+          const bar = { ...track, right: mix(track.left, track.right, filled) };
+          const falling = own.map((it) => {
+            const start = (1 - PIECE_TIME) * it.inBar[0];
+            return mixBoxes(
+              onLane(it),
+              across(bar, it.inBar),
+              easeInOut(part(gathered, start, start + PIECE_TIME)),
+            );
+          });
+          return gathered > 0 && gathered < 1 && <Strips key={group} boxes={falling} color={color} />;
+        },
+      )}
+    </>
+  );
+}

@@ -1,0 +1,59 @@
+import type { Hook, Reading } from '../../storyboard/cover';
+import { percentOf } from '../../storyboard/figures';
+import type { Kit } from '../../storyboard/kit';
+import type { Words } from '../../storyboard/words';
+import type { ProfileSubject } from '../subjects/profile';
+import { type MainFact, mainFactOf, workFactOf } from '../subjects/profile-story';
+import { sharesOf } from '../subjects/shares';
+
+/** Nothing is plainly wrong with the call, and its costliest work is all there is to tell. */
+const isPlain = (subject: ProfileSubject) =>
+  mainFactOf(subject) === 'work' && ['plain', 'step'].includes(workFactOf(subject).key);
+
+export const topicOf = (subject: ProfileSubject, { profile: { topics } }: Words) =>
+  subject.isTrace ? topics.trace : isPlain(subject) ? topics.plain : topics.slow;
+
+/** The cover: the main fact, over the whole and the part that it is about. */
+export function hookOf(subject: ProfileSubject, kit: Kit): Hook {
+  const { breakdown, diagnosis, slowTail, show } = subject;
+  const { totalMs, busyMs, hiddenSync, cpu } = breakdown;
+  const { readings: names } = kit.words;
+  const reading = (name: string, ms: number, color: Reading['color']): Reading => ({
+    name,
+    shown: show(ms),
+    amount: ms,
+    color,
+  });
+  const [whole, gpu] = [reading(names.wholeCall, totalMs, 'cpu'), reading(names.gpuWorks, busyMs, 'gpu')];
+  const work = sharesOf(subject, kit);
+  const { share = 0, why } = diagnosis.line ?? {};
+  const hostMs = why === 'cpu' && cpu ? cpu.launchMs + cpu.waitMs + cpu.otherMs : totalMs;
+  const fact = mainFactOf(subject);
+  const part = fact === 'work' ? work.say((it) => it.profile.work[work.key].part) : '';
+
+  const hooks: Record<MainFact, [(words: Words) => Pick<Hook, 'lead' | 'punch'>, Reading, Reading]> = {
+    work: [(it) => it.profile.work[work.key], gpu, reading(part, busyMs * work.share, 'queue')],
+    line: [(it) => it.profile.covers.line, whole, reading(names.oneLine, hostMs * share, 'timer')],
+    anomaly: [(it) => it.profile.covers.anomaly, whole, gpu],
+    launches: [(it) => it.profile.covers.launches, whole, gpu],
+    setUp: [(it) => it.profile.covers.setUp, whole, gpu],
+    idle: [(it) => it.cover.gpuIdle, whole, gpu],
+    noGpuWork: [(it) => it.cover.noGpuWork, whole, gpu],
+    sync: [(it) => it.cover.hiddenSync, whole, reading(names.cpuWaits, hiddenSync?.waitMs ?? 0, 'timer')],
+    slowTail: [
+      (it) => it.cover.slowTail,
+      { ...whole, name: names.median },
+      reading(names.mean, slowTail?.meanMs ?? 0, 'timer'),
+    ],
+  };
+  const [linesOf, ...readings] = hooks[fact];
+  const say = fact === 'work' ? work.say : kit.sayWith({ ...subject.figures, share: percentOf(share) });
+  return {
+    tone: isPlain(subject) ? 'info' : 'caution',
+    topic: say((it) => topicOf(subject, it)),
+    shortTopic: say((it) => (isPlain(subject) ? it.profile.operators.title : it.profile.topics.short)),
+    lead: say((it) => linesOf(it).lead),
+    punch: say((it) => linesOf(it).punch),
+    readings,
+  };
+}

@@ -1,0 +1,45 @@
+import type { Kit } from '../../storyboard/kit';
+import { fitPost, provenanceOf } from '../../storyboard/post';
+import { cureOf } from '../subjects/cure';
+import { lineOf } from '../subjects/line';
+import type { ProfileSubject } from '../subjects/profile';
+import { paceLinesOf } from '../subjects/profile-story';
+import { sharesOf } from '../subjects/shares';
+import { topicOf } from './hook';
+
+/** What sets the pace, what fills the GPU's time, the line that holds it up, and the cure. */
+export function postOf(subject: ProfileSubject, kit: Kit) {
+  const [work, line, cure] = [sharesOf(subject, kit), lineOf(subject, kit), cureOf(subject, kit)];
+  const { say } = work;
+  return fitPost(kit.warnings, (quote, brief) => [
+    [say((it) => topicOf(subject, it), quote.name)],
+    [
+      [
+        say((it) => it.profile.call[subject.isTrace ? 'tracePost' : 'post']),
+        say((it) => paceLinesOf(subject, it).post),
+        work.groups.length > 0 && say((it) => it.profile.work[work.key].post, quote.name),
+      ]
+        .filter(Boolean)
+        .join(' '),
+    ],
+    work.groups.length > 1 && work.key !== 'little' && !brief
+      ? [
+          say((it) => it.profile.operators.post),
+          ...work.groups.map(({ name, shown }) => `• ${quote.name(name)}: ${shown}`),
+        ]
+      : [],
+    line
+      ? [line.say((it) => it.profile.line.cases[line.key].post), '```python', quote.code(line.code), '```']
+      : [],
+    cure
+      ? [
+          cure.say((it) => it.cures[cure.key].post),
+          '```diff',
+          ...cure.lines.map(({ sign, text }) => `${sign} ${text}`),
+          '```',
+          cure.say((it) => it.profile.cure.gains[cure.gain].post),
+        ]
+      : [say((it) => it.profile.cure.none)],
+    provenanceOf(subject.credits, subject.measuredAt, quote, brief),
+  ]);
+}

@@ -1,0 +1,59 @@
+import type { Reading } from '../../storyboard/cover';
+import { type CureKey, keyOfCure } from '../../storyboard/cure-keys';
+import type { DiffLine } from '../../storyboard/diff';
+import { changeOf, percentOf } from '../../storyboard/figures';
+import type { Kit } from '../../storyboard/kit';
+import type { Words } from '../../storyboard/words';
+import type { Say } from '../../storyboard/words/say';
+import { snippetOf } from './cure-snippets';
+import type { ProfileSubject } from './profile';
+
+/** The diagnosis's first cure, and what can be said of its gain before it is tried. */
+export interface CureSubject {
+  key: CureKey;
+  lines: DiffLine[];
+  gain: keyof Words['profile']['cure']['gains'];
+  /** The time now and, where the facts give one, a time to set beside it. */
+  readings: Reading[];
+  say: Say;
+}
+
+export function cureOf(profile: ProfileSubject, kit: Kit): CureSubject | undefined {
+  const { diagnosis, breakdown, slowTail, operators, show } = profile;
+  const [cure] = diagnosis.cures;
+  if (!cure) return undefined;
+  const { mostGain, share } = cure;
+  const { totalMs } = breakdown;
+  const names = kit.words.readings;
+  const isOfTail = diagnosis.doubts.some(
+    (it) => it.cure === cure && ['slow-tail', 'compiling'].includes(it.code),
+  );
+  const tail = isOfTail ? slowTail : undefined;
+
+  const bar = (name: string, ms: number, color: Reading['color'], sign = ''): Reading => ({
+    name,
+    shown: sign + show(ms),
+    amount: ms,
+    color,
+  });
+  const [gain, beside]: [CureSubject['gain'], Reading?] = tail
+    ? ['tail', bar(names.withoutStalls, totalMs, 'event', '≈\u00a0')]
+    : mostGain
+      ? ['limit', bar(names.atBest, totalMs / mostGain, 'event', '≈\u00a0')]
+      : share
+        ? ['stake', bar(names.atStake, totalMs * share, 'timer')]
+        : ['unknown'];
+  const now = tail ? bar(names.mean, tail.meanMs, 'faint') : bar(names.now, totalMs, 'faint');
+  const copy = operators.find(({ name }) => name === 'uploads' || name === 'read-backs');
+  return {
+    key: keyOfCure(cure),
+    lines: snippetOf(cure, copy?.name !== 'uploads'),
+    gain,
+    readings: beside ? [now, beside] : [now],
+    say: kit.sayWith({
+      ...profile.figures,
+      change: mostGain ? changeOf(mostGain, kit.words) : undefined,
+      share: share ? percentOf(share) : undefined,
+    }),
+  };
+}

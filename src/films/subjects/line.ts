@@ -1,0 +1,54 @@
+import type { CostlyLine } from '../../measurement/analysis/diagnosis';
+import { countOf, percentOf } from '../../storyboard/figures';
+import type { Kit } from '../../storyboard/kit';
+import { screenText } from '../../storyboard/typography/screen-text';
+import type { Words } from '../../storyboard/words';
+import type { Say } from '../../storyboard/words/say';
+import type { ProfileSubject } from './profile';
+
+/** The line of the user's code that holds the call up. */
+export interface LineSubject extends CostlyLine {
+  /** Such as "train.py:30". */
+  place: string;
+  code: string;
+  /** The line that calls it, where that is another. */
+  caller?: string;
+  key: keyof Words['profile']['line']['cases'];
+  say: Say;
+}
+
+function keyOf({ why, waits = 1, under }: CostlyLine, { diagnosis }: ProfileSubject): LineSubject['key'] {
+  if (why === 'waits')
+    return diagnosis.pace === 'waits' && waits > 1
+      ? 'loop'
+      : diagnosis.cures[0]?.code === 'pin-memory'
+        ? 'copy'
+        : 'waits';
+  if (why === 'slow-runs')
+    return diagnosis.doubts.some(({ code }) => code === 'compiling') ? 'compiles' : 'stalls';
+  if (diagnosis.waste.some(({ code }) => code === 'debug-mode')) return 'anomaly';
+  if (under === 'loader') return 'loader';
+  if (under === 'loader-workers') return 'workers';
+  return diagnosis.pace === 'launches' ? 'launches' : 'busy';
+}
+
+export function lineOf(profile: ProfileSubject, kit: Kit): LineSubject | undefined {
+  const { line } = profile.diagnosis;
+  if (!line) return undefined;
+  const { file, text, inside, callers = [], share, waits = 1 } = line;
+  const caller = callers.find((it) => it.text && it.text !== text)?.text;
+  const { words } = kit;
+  return {
+    ...line,
+    place: screenText(`${file}:${line.line}`),
+    // With --no-source, the library's function is all that is known of the line.
+    code: screenText(text ?? `${inside ?? line.function ?? 'call'}(...)`),
+    caller: caller && screenText(caller),
+    key: keyOf(line, profile),
+    say: kit.sayWith({
+      ...profile.figures,
+      share: percentOf(share),
+      times: words.counts.times(countOf(waits, words), waits),
+    }),
+  };
+}

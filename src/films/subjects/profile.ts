@@ -1,0 +1,92 @@
+import type { Breakdown } from '../../measurement/analysis/breakdown';
+import type { Diagnosis } from '../../measurement/analysis/diagnosis';
+import type { Finding } from '../../measurement/analysis/findings/finding';
+import type { GpuShares } from '../../measurement/analysis/operators';
+import type { SlowTail } from '../../measurement/analysis/slow-tail';
+import { analyzeStep } from '../../measurement/analysis/step-analysis';
+import type { Step } from '../../measurement/analysis/typical-step';
+import { DOUBT_KEYS } from '../../storyboard/caveats';
+import { countOf, percentOf, timeOf, timesLike, unitOf } from '../../storyboard/figures';
+import { type Credits, shortGpuName, signatureOf } from '../../storyboard/footer';
+import type { Kit } from '../../storyboard/kit';
+import type { DrawnCall } from '../../storyboard/plot/call';
+import { replay } from '../../storyboard/plot/replay';
+import type { Props } from '../../storyboard/props';
+import { screenText } from '../../storyboard/typography/screen-text';
+import type { Figures } from '../../storyboard/words/say';
+import { type Played, playedOf, type RunSubject } from './run';
+
+/** Why one call is slow, be it a measurement's or a trace's. */
+export interface ProfileSubject extends GpuShares {
+  diagnosis: Diagnosis;
+  findings: Finding[];
+  breakdown: Breakdown;
+  slowTail?: SlowTail;
+  call: DrawnCall;
+  played: Played;
+  isTrace: boolean;
+  figures: Figures;
+  show: (ms: number) => string;
+  credits: Credits;
+  measuredAt?: string;
+}
+
+export const NEEDS_PROFILE =
+  "a trace, or a measurement that records the GPU's work and not only the clocks, as the torch probe's does";
+
+const timesOf = ({ totalMs, busyMs, idleShare, hiddenSync }: Breakdown, show: ProfileSubject['show']) => ({
+  total: show(totalMs),
+  busy: show(busyMs),
+  idle: percentOf(idleShare),
+  wait: hiddenSync && show(hiddenSync.waitMs),
+});
+
+export function profileOfRun(subject: RunSubject, { words }: Kit): ProfileSubject | undefined {
+  const { analysis, call, credits } = subject;
+  const { diagnosis, findings, breakdown, slowTail, operators, stepPhases, run } = analysis;
+  if (!breakdown || (operators.length === 0 && diagnosis.cures.length === 0)) return undefined;
+  const judged = { diagnosis, findings, breakdown, slowTail, operators, stepPhases };
+  const played = playedOf(subject, words);
+  const show = slowTail ? timesLike([breakdown.totalMs, slowTail.meanMs], words) : subject.show;
+  const figures = {
+    ...subject.figures,
+    ...timesOf(breakdown, show),
+    mean: slowTail && show(slowTail.meanMs),
+  };
+  return { ...judged, call, played, isTrace: false, figures, show, credits, measuredAt: run.measuredAt };
+}
+
+export function profileOfStep(step: Step, props: Props, { words }: Kit): ProfileSubject {
+  const { step: typical, ...judged } = analyzeStep(step);
+  const { breakdown, kernels } = typical;
+  const { totalMs, busyMs, cpu } = breakdown;
+  const submit = cpu ? Math.min(totalMs, step.activity.hostMs) : 0;
+  const pacing = { submit, whole: totalMs, busy: busyMs, kernels, found: () => false };
+  const call = { returned: submit, end: totalMs, ...replay(step.timeline, pacing, breakdown) };
+
+  const show = (ms: number) => timeOf(ms, unitOf(busyMs, totalMs), words);
+  const gpu = shortGpuName(screenText(step.device.name ?? props.gpuName ?? ''));
+  const workload = screenText(props.workloadName ?? '') || words.labels.trace;
+  // Set-up casts no doubt on a step that came after it.
+  const doubts = judged.diagnosis.doubts.filter(({ code }) => code !== 'cold-start' || step.isSetUp);
+  return {
+    ...judged,
+    breakdown,
+    call,
+    played: { call, note: words.labels.traceStep },
+    isTrace: true,
+    figures: {
+      ...timesOf(breakdown, show),
+      kernels: words.counts.kernels(countOf(kernels, words), kernels),
+      gpu: gpu || undefined,
+      workload,
+    },
+    show,
+    credits: {
+      names: [gpu, workload].filter(Boolean),
+      caveats: doubts.map(({ code }) => words.caveats[DOUBT_KEYS[code]]),
+      minorCaveats: [],
+      ...signatureOf(props),
+    },
+  };
+}

@@ -1,0 +1,81 @@
+import { greatest, sum } from 'd3-array';
+import { sortOf } from '../../measurement/analysis/operators';
+import type { WorkOrigin } from '../../measurement/timeline';
+import type { ColorName } from '../../storyboard/colors';
+import type { Reading } from '../../storyboard/cover';
+import { percentOf } from '../../storyboard/figures';
+import type { Kit } from '../../storyboard/kit';
+import { screenText } from '../../storyboard/typography/screen-text';
+import type { Words } from '../../storyboard/words';
+import type { Say } from '../../storyboard/words/say';
+import type { ProfileSubject } from './profile';
+import { type WorkFact, workFactOf } from './profile-story';
+
+/** What fills the GPU's time: the phases of a training step, or else three sorts of work and the rest. */
+export interface Shares extends WorkFact {
+  groups: (Reading & { amount: number })[];
+  placeOf: (work: WorkOrigin) => number;
+  say: Say;
+}
+
+const RANK_COLORS: ColorName[] = ['queue', 'accent', 'gpu', 'faint'];
+const PHASE_COLORS = { copy: 'queue', forward: 'gpu', backward: 'accent', optimizer: 'event' } as const;
+
+function sortName(sort: string, { profile }: Words): string {
+  const known: Partial<Record<string, string>> = profile.sorts;
+  return (Object.hasOwn(known, sort) && known[sort]) || screenText(sort);
+}
+
+/** Whole percents that add up to 100: the largest remainders are rounded up. */
+function percentsOf(shares: number[]): string[] {
+  const floors = shares.map((share) => Math.floor(share * 100));
+  const remainder = (at: number) => (shares[at] ?? 0) * 100 - (floors[at] ?? 0);
+  const raised = [...shares.keys()].sort((a, b) => remainder(b) - remainder(a)).slice(0, 100 - sum(floors));
+  return floors
+    .map((floor, at) => floor + Number(raised.includes(at)))
+    .map((it) => (it > 0 ? `${it}%` : '<1%'));
+}
+
+export function sharesOf(subject: ProfileSubject, kit: Kit): Shares {
+  const { operators, stepPhases, diagnosis } = subject;
+  const { words } = kit;
+  const named = operators.slice(
+    0,
+    operators.length > RANK_COLORS.length ? RANK_COLORS.length - 1 : undefined,
+  );
+  const rest = { name: 'rest', share: sum(operators.slice(named.length), (it) => it.share) };
+  const parts =
+    stepPhases?.map(({ name, share }) => ({
+      name: words.profile.phases[name],
+      share,
+      color: PHASE_COLORS[name],
+    })) ??
+    [...named, ...(rest.share > 0 ? [rest] : [])].map(({ name, share }, rank) => ({
+      name: sortName(name, words),
+      share,
+      color: RANK_COLORS[rank] ?? 'faint',
+    }));
+  const percents = percentsOf(parts.map((it) => it.share));
+  const groups = parts.map(({ name, share, color }, at) => ({
+    name,
+    color,
+    amount: share,
+    shown: percents[at] ?? '',
+  }));
+
+  function placeOf(work: WorkOrigin): number {
+    const place = stepPhases
+      ? stepPhases.findIndex(({ name }) => name === (work.phase ?? 'forward'))
+      : named.findIndex(({ name }) => name === sortOf(work));
+    return place < 0 ? groups.length - 1 : place;
+  }
+
+  const fact = workFactOf(subject);
+  // The words must not round a share otherwise than its bar does.
+  const share = groups.find((it) => Math.abs(it.amount - fact.share) < 1e-3)?.shown ?? percentOf(fact.share);
+  const top = operators[0] && sortName(operators[0].name, words);
+  const phase = stepPhases && greatest(groups, (it) => it.amount)?.name;
+  const size = diagnosis.cures.find(({ sizes }) => sizes?.length)?.sizes?.[0]?.toString();
+  const key = fact.key === 'unaligned' && size ? 'oddSize' : fact.key;
+  return { ...fact, key, groups, placeOf, say: kit.sayWith({ ...subject.figures, share, top, size, phase }) };
+}

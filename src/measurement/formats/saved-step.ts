@@ -1,0 +1,144 @@
+// A trace can take hundreds of megabytes. A film needs one step of it, and that is what its props file keeps.
+import { greatest, groups, max, min, rollups, sum } from 'd3-array';
+import { z } from 'zod';
+import { type Step, typicalStep } from '../analysis/typical-step';
+import {
+  endOf,
+  type OperatorTotal,
+  type Span,
+  type Timeline,
+  WAIT_KINDS,
+  type WorkOrigin,
+} from '../timeline';
+import { validate } from './faults';
+import { isFields } from './fields';
+import { isTrace, readTrace } from './profiler-trace';
+import { type SavedTimeline, savedTimeline, timelineOf } from './saved-timeline';
+
+/** Neighbours within one of this many slices of the step are saved as one row. */
+const SLICES = 400;
+const OPERATORS_IN_FULL = 200;
+const LONGEST_SYMBOL = 240;
+
+const amount = z.number().nonnegative();
+
+const savedStep = z.object({
+  traceStep: z.object({
+    device: z.object({ name: z.string(), capability: z.string() }).partial(),
+    execution: z.object({ compiled: z.boolean().optional(), graphed: z.boolean(), anomalyMode: z.boolean() }),
+    count: amount,
+    setUpMs: amount.optional(),
+    isSetUp: z.boolean(),
+    recompiles: z.boolean(),
+    cpuCosts: z.array(
+      z.object({ share: amount, inside: z.string().optional(), under: z.string().optional() }),
+    ),
+    activity: z.object({
+      totalMs: amount,
+      busyMs: amount,
+      pieces: amount,
+      launches: amount,
+      hostMs: amount,
+      waitMs: amount,
+      pauseMs: amount,
+      longPauseMs: amount,
+      idlePauseMs: amount,
+      waitKind: z.enum(WAIT_KINDS).optional(),
+      awaitedMs: amount,
+    }),
+    timeline: savedTimeline,
+  }),
+});
+
+const originKey = ({ kind, name, operator, phase }: WorkOrigin) =>
+  JSON.stringify([kind, name, operator, phase]);
+
+/** The cheap rows lose their shapes, which makes many of them one. */
+function fewerOperators(rows: OperatorTotal[]): OperatorTotal[] {
+  const cheap = groups(rows.slice(OPERATORS_IN_FULL), originKey).flatMap(([, alike]) =>
+    alike.slice(0, 1).map(({ kind, name, operator, phase }) => ({
+      kind,
+      name,
+      operator,
+      phase,
+      count: sum(alike, (it) => it.count),
+      sumUs: sum(alike, (it) => it.sumUs),
+    })),
+  );
+  return [...rows.slice(0, OPERATORS_IN_FULL), ...cheap];
+}
+
+function thinned({ calls: [call], work, launches, waits, busyUs, ...timeline }: Timeline): SavedTimeline {
+  const { startUs: zero = 0, returnUs = 0, endUs = 0 } = call ?? {};
+  const rounded = (us: number) => Math.max(0, Number(us.toFixed(3)));
+  const sliceOf = ({ startUs }: Span) => Math.floor(((startUs - zero) / (endUs - zero)) * SLICES);
+
+  /** Each row takes all but its times and its count from the costliest of those that it joins. */
+  function joined<Each extends Span>(spans: Each[], laneOf: (span: Each) => string = () => '') {
+    const parts = groups(spans, (it) => `${sliceOf(it)} ${laneOf(it)}`).map(([, part]) => part);
+    const startOf = (part: Each[]) => min(part, (it) => it.startUs) ?? 0;
+    const columns = {
+      startUs: parts.map((part) => rounded(startOf(part) - zero)),
+      durationUs: parts.map((part) => rounded((max(part, endOf) ?? 0) - startOf(part))),
+      count: parts.map((part) => sum(part, (it) => it.count)),
+      busyUs: parts.map((part) => rounded(sum(part, (it) => it.busyUs))),
+    };
+    return [columns, parts.flatMap((part) => greatest(part, (it) => it.busyUs) ?? [])] as const;
+  }
+
+  const operators = fewerOperators(timeline.operators);
+  const places = new Map(operators.map((it, place) => [originKey(it), place]));
+  const laneOf = ({ device, stream }: (typeof work)[0]) => `${device} ${stream}`;
+  const lanes = rollups(work, (those) => sum(those, (it) => it.busyUs), laneOf)
+    .sort((a, b) => b[1] - a[1])
+    .map(([lane]) => lane);
+  const [[workColumns, pieces], [waitColumns, longestWaits]] = [joined(work, laneOf), joined(waits)];
+  const placesOfWork = pieces.map((it) => places.get(originKey(it)) ?? 0);
+  return {
+    returnUs: rounded(returnUs - zero),
+    busyUs,
+    totals: operators.map(({ kind, name, symbol, count, sumUs }) => ({
+      kind,
+      name,
+      count,
+      sumUs,
+      symbol: symbol?.slice(0, LONGEST_SYMBOL),
+    })),
+    operators: operators.map(({ operator: name, phase, count, sumUs, shapes, types }, total) => ({
+      name,
+      phase,
+      total,
+      count,
+      sumUs,
+      shapes,
+      types,
+    })),
+    work: {
+      ...workColumns,
+      total: placesOfWork,
+      operator: placesOfWork,
+      stream: pieces.map((it) => lanes.indexOf(laneOf(it))),
+      launchUs: pieces.map(({ launchUs }) => (launchUs === undefined ? null : rounded(launchUs - zero))),
+    },
+    launches: joined(launches)[0],
+    waits: { ...waitColumns, kind: longestWaits.map((it) => it.kind) },
+  };
+}
+
+/** A trace as its typical step. Any other document stays as it is. */
+export function withTraceCut<Document>(
+  document: Document,
+  name: string,
+): Document | z.infer<typeof savedStep> {
+  if (!isTrace(document)) return document;
+  const step = typicalStep(readTrace(document, name));
+  return { traceStep: { ...step, timeline: thinned(step.timeline) } };
+}
+
+/** The step of a trace, or of what `withTraceCut` has left of one. */
+export function stepIn(document: unknown, name: string): Step | undefined {
+  const cut = withTraceCut(document, name);
+  if (!isFields(cut) || !('traceStep' in cut)) return undefined;
+  const { traceStep } = validate(savedStep, cut, name, []);
+  return { ...traceStep, timeline: timelineOf(traceStep.timeline) };
+}

@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest';
+import { fixture, measurement } from '../measurement/documents';
+import { FILMS } from '../support/cases';
+import { boardOf, saidIn, spaced } from './board';
+
+const named = (name: string, ms: number, workload = {}) =>
+  measurement(
+    Array.from({ length: 30 }, (_, run) => ms * (1 + (run % 5) / 100)),
+    {
+      workload: { name, fingerprint: name, inputFingerprint: 'x', ...workload },
+      output: { check: 'matches', sha256: 'y' },
+    },
+  );
+const rowsOf = (series: unknown[]) =>
+  boardOf('three variants', { series, locale: 'en' }).acts[0].scene.runners.map(({ row }) =>
+    spaced([row.name.text, row.note?.text].join(' ').trim()),
+  );
+const sweep = (...times: number[]) =>
+  times.map((ms, at) => named('net', ms, { size: 4 ** at, items: 4 ** at }));
+
+test('a ranking puts the fastest first, and shows as level those that noise cannot part', () => {
+  expect(rowsOf([named('slow', 30), named('b', 10.02), named('a', 10)])).toEqual([
+    'a',
+    expect.stringMatching(/^b level/),
+    'slow 3× slower',
+  ]);
+});
+
+test('a sweep is a curve, in the order of its sizes, which says where the GPU takes over', () => {
+  const said = saidIn('a sweep', { series: FILMS['a sweep'].series.toReversed() });
+  expect(said).toEqual(saidIn('a sweep'));
+  expect(said[1]).toMatch(/past 128.*from \d+ on/i);
+  expect(boardOf('a sweep').acts.map((it) => it.kind)).toEqual(['curve', 'after']);
+});
+
+test.each([
+  [[10, 10, 10], /Still rising/],
+  [[10, 10, 35], /past 4\b/i],
+  [[10, 39, 150], /gains little/],
+  [[10, 10, 80], /peak is at 4$/],
+])('the times %j have a shape of their own', (times, headline) => {
+  expect(boardOf('a sweep', { series: sweep(...times), locale: 'en' }).acts[0].captions.headline).toMatch(
+    headline,
+  );
+});
+
+test('names that end in numbers are no sweep', () => {
+  const board = boardOf('a sweep', { series: [named('torch 2.4', 10), named('torch 2.5', 8)] });
+  expect(board.acts[0].name).toBe('The ranking');
+});
+
+test.each([
+  [[fixture('calls/linear')], {}, /needs from 2 to 64 measurements, and this one has 1/],
+  [[1, 2, 3, 4, 5, 6, 7].map((ms) => named(`v${ms}`, ms)), {}, /up to 6 measurements/],
+  [[named('a', 1), named('b', 2)], { acts: ['curve'] }, /"curve" needs a sweep/],
+  [undefined, { film: 'series', timings: fixture('calls/linear') }, /needs several measurements/],
+])('what cannot fill it is told what it lacks (%#)', (series, props, error) => {
+  expect(() => boardOf('a sweep', { series, ...props })).toThrow(error);
+});
