@@ -18,10 +18,10 @@ jobs:
       options: --init
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: npm test
       - run: npm run render
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: video
           path: out/gpu-timing.*

@@ -1,8 +1,16 @@
 import { CommanderError } from 'commander';
 import { ExpectedError, UsageError } from '../common/errors';
 import { exitOnSignals, exitWithPackageManager } from '../system/cleanup';
+import { errorCode, fileError } from '../system/file-errors';
 import { createProgram } from './program';
 
+// A reader that has had enough, as `head` has, is no fault of ours.
+process.stdout.on('error', (error) => {
+  if (errorCode(error) === 'EPIPE') return;
+  console.error(`Error: ${fileError('write', 'to the standard output', error).message}`);
+  process.exitCode = 1;
+});
+process.stderr.on('error', () => undefined);
 exitOnSignals();
 exitWithPackageManager();
 try {

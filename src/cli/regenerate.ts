@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { UsageError } from '../common/errors';
+import { refuseAddressLimit } from '../system/address-limit';
 import { measureTo } from './measure';
 import { addMeasureOptions, filled, type MeasureOptions, planOf } from './measure-options';
 import { defaultPaths, shownPath, typedPath } from './paths';
@@ -13,6 +14,7 @@ async function regenerate(options: MeasureOptions & RenderOptions): Promise<void
       'A film shows a sweep or a pair, and not both. Give --size one value, or use measure.',
     );
   }
+  refuseAddressLimit();
   const timings = options.timings === undefined ? defaultPaths.timings : typedPath(options.timings);
   const [{ targetsOf, versusPath }, { obtainBrowser }] = await Promise.all([
     import('../probe/runner'),

@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { insidePublic, type Open } from '../films/inline-files';
+import { inlineFiles, insidePublic, type Open } from '../films/inline-files';
+import type { Props } from '../storyboard/props';
+import { interruptibly } from '../system/cleanup';
 import { PACKAGE_ROOT } from '../system/package-root';
 import { readInputFile } from '../system/read-file';
 import { inCheckout, shownPath, typedPath } from './paths';
+import { laidOver } from './render-options';
 
 const PUBLIC = join(PACKAGE_ROOT, 'public');
 
@@ -11,7 +14,7 @@ const PUBLIC = join(PACKAGE_ROOT, 'public');
  * Looks for a file that a prop names in the user's folder and beside the props file. A checkout's public/ comes
  * before those, as it is the only place for Remotion's own commands. An installed package's comes last.
  */
-export function fileOpener(propsFile: string | undefined, onOpen: (path: string) => void): Open {
+function fileOpener(propsFile: string | undefined, onOpen: (path: string) => void): Open {
   return async (file, prop) => {
     const inPublic = resolve(PUBLIC, insidePublic(file));
     const own = [typedPath(file), ...(propsFile ? [resolve(dirname(propsFile), file)] : [])];
@@ -31,4 +34,14 @@ export function fileOpener(propsFile: string | undefined, onOpen: (path: string)
     onOpen(path);
     return { bytes: await readInputFile(path, shownPath(path)), name: shownPath(path) };
   };
+}
+
+/** The given props over the saved defaults, with their files inline. `read` has the paths of those files. */
+export async function inlinedProps(options: { props?: string }, given: Partial<Props>) {
+  const { savedDefaults } = await import('../video/saved-defaults');
+  const propsFile = options.props && typedPath(options.props);
+  const read: string[] = [];
+  const open = fileOpener(propsFile, (path) => read.push(path));
+  const { props, names } = await interruptibly(() => inlineFiles(laidOver(savedDefaults(), given), open));
+  return { props, names: { timings: propsFile && shownPath(propsFile), ...names }, read };
 }

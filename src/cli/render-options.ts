@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { ExpectedError, messageOf } from '../common/errors';
+import { plainText } from '../common/plain-text';
 import { isFields } from '../measurement/formats/fields';
 import { CONCURRENCY, MAX_CONCURRENCY } from '../render/settings';
 import { SHAPES } from '../storyboard/layout';
@@ -101,7 +102,11 @@ export function videoPath({ output }: RenderOptions): string {
 }
 
 async function propsIn(path: string): Promise<Partial<Props>> {
-  const document = await readDocument(path, shownPath(path));
+  const document = await readDocument(path, shownPath(path), (key) =>
+    console.error(
+      `Warning: ${shownPath(path)} has the key ${plainText(key)} twice, and only the last one counts.`,
+    ),
+  );
   try {
     if (!isFields(document)) throw new ExpectedError('Props must be one JSON object.');
     for (const warning of nearMisses(document)) console.error(`Warning: ${shownPath(path)}: ${warning}`);
@@ -131,7 +136,7 @@ export function laidOver<Base extends Partial<Props>>(base: Base, over: Partial<
 }
 
 /** Only what the user gave, so that the defaults saved in Studio hold for the rest. */
-export async function givenProps(options: RenderOptions): Promise<Partial<Props>> {
+export async function givenProps(options: Partial<RenderOptions>): Promise<Partial<Props>> {
   const props = options.props === undefined ? {} : await propsIn(typedPath(options.props));
   delete props.cover;
   return laidOver(props, {

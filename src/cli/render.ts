@@ -1,19 +1,13 @@
 import { type Command, Option } from 'commander';
 import { UsageError } from '../common/errors';
 import type { Props } from '../storyboard/props';
+import { refuseAddressLimit } from '../system/address-limit';
 import { interruptibly } from '../system/cleanup';
 import { checkTargets, type Target } from '../system/targets';
 import { filled } from './measure-options';
-import { defaultPaths, shownPath, typedPath } from './paths';
-import { fileOpener } from './render-files';
-import {
-  addRenderOptions,
-  asProp,
-  givenProps,
-  laidOver,
-  type RenderOptions,
-  videoPath,
-} from './render-options';
+import { defaultPaths, shownPath } from './paths';
+import { inlinedProps } from './render-files';
+import { addRenderOptions, asProp, givenProps, type RenderOptions, videoPath } from './render-options';
 
 /** How many cards to expect while the film is still unknown. */
 const USUAL_ACTS = 4;
@@ -27,18 +21,12 @@ function showProgress(done: number, frames: number): void {
 
 /** The props of a render, with their files inline, once it is known that all can be read and written. */
 export async function checkedInputs(options: RenderOptions, given: Partial<Props>, toCome: Target[] = []) {
-  const [{ savedDefaults }, { inlineFiles }, { outputTargets }, { GIF_MAX_FPS, isGif }, { checkedActName }] =
-    await Promise.all([
-      import('../video/saved-defaults'),
-      import('../films/inline-files'),
-      import('../render/outputs'),
-      import('../render/encoder'),
-      import('../films/acts'),
-    ]);
-  const propsFile = options.props && typedPath(options.props);
-  const read: string[] = [];
-  const open = fileOpener(propsFile, (path) => read.push(path));
-  const { props, names } = await interruptibly(() => inlineFiles(laidOver(savedDefaults(), given), open));
+  const [{ outputTargets }, { GIF_MAX_FPS, isGif }, { checkedActName }] = await Promise.all([
+    import('../render/outputs'),
+    import('../render/encoder'),
+    import('../films/acts'),
+  ]);
+  const { props, names, read } = await inlinedProps(options, given);
   for (const act of props.acts ?? []) if (typeof act === 'string') checkedActName(act);
 
   const output = videoPath(options);
@@ -49,10 +37,11 @@ export async function checkedInputs(options: RenderOptions, given: Partial<Props
   const checkOutputs = (acts: number) =>
     checkTargets([...outputTargets(output, options.cards ? acts : 0), ...toCome], read);
   await checkOutputs(props.acts?.length ?? USUAL_ACTS);
-  return { props, names: { timings: propsFile && shownPath(propsFile), ...names }, checkOutputs };
+  return { props, names, checkOutputs };
 }
 
 export async function renderWith(options: RenderOptions, given: Partial<Props>): Promise<void> {
+  refuseAddressLimit();
   const { props, names, checkOutputs } = await checkedInputs(options, given);
   const [{ storyboardOf }, { render }, { outputPaths, staleWarning }] = await Promise.all([
     import('../films/storyboard'),

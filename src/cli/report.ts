@@ -44,11 +44,13 @@ async function report(files: string[], { json, html, gpuName, failSlower }: Repo
   if (html !== undefined && !/\.html?$/i.test(html)) {
     throw new UsageError(`--html takes the page to write, whose name ends in .html, not ${plainText(html)}.`);
   }
-  const { gate, page, text } = await interruptibly(async () => {
+  const { check, page, text } = await interruptibly(async () => {
     const results = await readResults(files, gpuName);
     return {
-      gate:
-        failSlower === undefined ? undefined : (await import('../report/gate')).gateOf(results, failSlower),
+      check:
+        failSlower === undefined
+          ? undefined
+          : (await import('../report/slower-check')).checkSlower(results, failSlower),
       page: html === undefined ? undefined : (await import('../report/html/page')).formatPage(results),
       text: json
         ? (await import('../report/json')).formatJson(results)
@@ -62,8 +64,8 @@ async function report(files: string[], { json, html, gpuName, failSlower }: Repo
     console.error(`Wrote ${plainText(shownPath(path))}`);
   }
   console.log(text);
-  for (const message of gate?.messages ?? []) console.error(plainText(message));
-  if (gate?.fails) process.exitCode = SLOWER_STATUS;
+  for (const message of check?.messages ?? []) console.error(plainText(message));
+  if (check?.fails) process.exitCode = SLOWER_STATUS;
 }
 
 export function addReportCommand(program: Command): void {

@@ -1,13 +1,21 @@
 import { createContext, useContext } from 'react';
-import { heightOf, widthOf } from '../storyboard/geometry';
-import type { PlacedLogo } from '../storyboard/logo';
+import { type Box, heightOf, widthOf } from '../storyboard/geometry';
 
 /** The logo's data URL. */
 export const LogoContext = createContext<string | undefined>(undefined);
 
-export function Logo({ place }: { place: PlacedLogo | undefined }) {
+export function Logo({ place: box }: { place: Box | undefined }) {
   const href = useContext(LogoContext);
-  if (!place) return null;
-  const { box } = place;
-  return <image href={href} x={box.left} y={box.top} width={widthOf(box)} height={heightOf(box)} />;
+  return (
+    box && (
+      <image
+        href={href}
+        x={box.left}
+        y={box.top}
+        width={widthOf(box)}
+        height={heightOf(box)}
+        preserveAspectRatio="xMaxYMid"
+      />
+    )
+  );
 }

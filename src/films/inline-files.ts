@@ -6,7 +6,7 @@ import type { Props } from '../storyboard/props';
 /** The props that can name a file. */
 export type FileProp = 'timings' | 'versus' | 'series' | 'logo';
 
-export type FileNames = { timings?: string; versus?: string; series?: (string | undefined)[] };
+export type FileNames = { timings?: string; versus?: string; logo?: string; series?: (string | undefined)[] };
 
 /** How messages call a measurement that came with no file. */
 export const TIMINGS_PROP = 'The "timings" prop';
@@ -48,7 +48,7 @@ export async function inlineFiles(given: Props, open: Open): Promise<{ props: Pr
   }
   if (given.logo && !isEmbedded(given.logo)) {
     const { bytes, name } = await open(given.logo, 'logo');
-    props.logo = embedLogo(bytes, name);
+    [props.logo, names.logo] = [embedLogo(bytes, name), name];
   }
   return { props, names };
 }

@@ -5,9 +5,11 @@ import { type CoverScene, coverScene } from '../storyboard/cover';
 import { type FooterScene, footerScene } from '../storyboard/footer';
 import { type Kit, kitOf } from '../storyboard/kit';
 import type { Layout } from '../storyboard/layout';
+import { type Logo, logoOf } from '../storyboard/logo';
 import type { FilmName, Props } from '../storyboard/props';
 import { CHARACTERS_PER_SECOND, type Schedule, scheduleOf } from '../storyboard/schedule';
 import { subtitlesOf } from '../storyboard/subtitles';
+import { unusedWordsWarnings } from '../storyboard/words/overrides';
 import type { Act, Handover } from './act';
 import { ACTS, type AnyAct, checkedActName } from './acts';
 import { cardAct } from './acts/card/act';
@@ -18,6 +20,7 @@ import type { FileNames } from './inline-files';
 import { profile } from './profile/film';
 import { series } from './series/film';
 import { type Material, materialOf } from './subjects/material';
+import { FORWARD } from './subjects/run';
 
 const FILMS: Record<FilmName, FilmRecipe> = { explainer, profile, comparison, series };
 
@@ -27,7 +30,7 @@ export type StagedAct = AnyAct & { captionsScene: CaptionsScene };
 export interface Storyboard {
   layout: Layout;
   theme: Theme;
-  logo?: string;
+  logo?: Logo;
   cover: CoverScene;
   acts: StagedAct[];
   footer: FooterScene;
@@ -37,6 +40,8 @@ export interface Storyboard {
   post: string;
   /** What the author should know before posting, one line each. */
   notices: string[];
+  /** The texts that this film uses, by their keys in the `words` prop, such as "call.title". */
+  lines: Record<string, string>;
 }
 
 function readingWarnings(acts: Act[], { acts: frames, fps }: Schedule): string[] {
@@ -48,6 +53,16 @@ function readingWarnings(acts: Act[], { acts: frames, fps }: Schedule): string[]
       ? [`Act ${index + 1} has ${length} characters, and a viewer can read ${most} in its time.`]
       : [];
   });
+}
+
+function unusedCodeWarnings({ code }: Props, { film, change }: Material, acts: Act[]): string[] {
+  const isShown =
+    film === 'explainer' ||
+    acts.some(({ kind }) => kind === 'timer' || kind === 'events') ||
+    (change && change.source !== 'author');
+  return isShown || code === FORWARD
+    ? []
+    : ['This film does not show the timed line, so --code, or the "code" prop, is ignored.'];
 }
 
 function filmOf(material: Material, kit: Kit): Film {
@@ -86,7 +101,7 @@ export function storyboardOf(props: Props, names: FileNames = {}): Storyboard {
   const kit = kitOf(props);
   const material = materialOf(props, names, kit);
   const film = filmOf(material, kit);
-  const cover = coverScene(film.hook, film.credits.logo, kit);
+  const cover = coverScene(film.hook, Boolean(logo), kit);
   // Studio's form starts a list as an empty one, which counts as none.
   const acts = actsOf(film, props.acts?.length ? props.acts : undefined, material, cover, kit);
   const footer = footerScene(film.credits, kit);
@@ -95,13 +110,15 @@ export function storyboardOf(props: Props, names: FileNames = {}): Storyboard {
   const warnings = [
     ...kit.warnings,
     ...ofColors,
+    ...unusedWordsWarnings(props, kit.usedLines),
+    ...unusedCodeWarnings(props, material, acts),
     ...kit.typesetter.warnings(),
     ...readingWarnings(acts, schedule),
   ];
   return {
     layout: kit.layout,
     theme,
-    logo,
+    logo: logo ? logoOf(logo, names.logo) : undefined,
     cover,
     acts,
     footer,
@@ -113,6 +130,7 @@ export function storyboardOf(props: Props, names: FileNames = {}): Storyboard {
       schedule,
     ),
     post: film.post,
+    lines: Object.fromEntries(kit.usedLines),
     notices: [...warnings.map((warning) => `Warning: ${warning}`), ...film.findings],
   };
 }

@@ -1,6 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
-import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type CancelSignal,
@@ -23,22 +22,10 @@ export interface Session extends Partial<Browser> {
   cancelSignal?: CancelSignal;
 }
 
-const OWN_LIMITS = '/proc/self/limits';
-
 const firstLine = (error: unknown) => messageOf(error).split('\n', 1).join('');
-
-/** A browser reserves over a terabyte of addresses, and under such a limit dies with no word of why. */
-function refuseAddressLimit(): void {
-  const limits = existsSync(OWN_LIMITS) ? readFileSync(OWN_LIMITS, 'utf8') : '';
-  if (!(Number(/^Max address space +(\d+)/m.exec(limits)?.[1]) < 2 ** 40)) return;
-  throw new ExpectedError(
-    'A browser cannot run with the address space limited by `ulimit -v`. Lift the limit, or render on another machine.',
-  );
-}
 
 /** Finds a browser, or has Remotion download its own, which it then finds by itself. */
 export async function obtainBrowser(root: string): Promise<Partial<Browser>> {
-  refuseAddressLimit();
   const found = findBrowser(root);
   if (found) return found;
   try {

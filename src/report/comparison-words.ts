@@ -10,7 +10,6 @@ import type { Run } from '../measurement/run';
 import { formatDuration, formatNumber } from '../measurement/units';
 import { percent } from './quantities';
 import { type RunResult, tagOf } from './report';
-import { areSizesOfOneSweep } from './sweeps';
 import { type Cell, line, type VerdictLine } from './table';
 
 const LIST = new Intl.ListFormat('en-GB');
@@ -64,7 +63,7 @@ export function speedupCell(result: RunResult): Cell {
   const { comparison, baseline } = result;
   if (!comparison || !baseline) return { text: 'baseline', tone: 'faint' };
   const difference = differenceOf(comparison) + (comparison.clock === 'wallMs' ? ' (wall clock)' : '');
-  const isSweep = areSizesOfOneSweep(baseline, result);
+  const isSweep = comparison.isOfTwoSizes;
   const warnings = [
     ...new Set([isSweep ? undefined : WORK_WARNINGS[comparison.work], ...comparison.doubts]),
   ].filter(Boolean);
@@ -148,9 +147,7 @@ function caveatsOf(result: RunResult, baseline: RunResult, comparison: Compariso
       ? ['The events missed work in one of the two, so their wall clocks are compared.']
       : [];
   if (comparison.paired) return [...pairCaveats(result.analysis.run, comparison), ...onWall];
-  return areSizesOfOneSweep(baseline, result)
-    ? onWall
-    : [...apartCaveats(result, baseline, comparison), ...onWall];
+  return comparison.isOfTwoSizes ? onWall : [...apartCaveats(result, baseline, comparison), ...onWall];
 }
 
 /** The answer for a run that is held against the baseline. */

@@ -11,22 +11,27 @@ export interface Verdict {
   lines: VerdictLine[];
 }
 
+const tagged = (result: Result) => `${tagOf(result)} ${originOf(result)}`;
+
+const isCaveat = ({ label, tone }: VerdictLine) =>
+  tone === 'warning' || (label === 'Trust' && tone !== 'good');
+
 function headingOf(result: Result, numbered: boolean): string {
   const role = result.kind === 'run' && result.isBaseline ? ' (baseline)' : '';
-  return `${numbered ? `${tagOf(result)} ` : ''}${originOf(result)}${role}`;
+  return `${(numbered ? tagged : originOf)(result)}${role}`;
 }
 
 /** What a report opens with: the comparisons, then each result's own answer. */
 export function openingOf(results: Result[]): Verdict[] {
   const comparisons = runsOf(results).flatMap((result) =>
     result.baseline
-      ? { heading: `${tagOf(result)} against ${tagOf(result.baseline)}`, lines: comparisonVerdict(result) }
+      ? { heading: `${tagged(result)} against ${tagged(result.baseline)}`, lines: comparisonVerdict(result) }
       : [],
   );
   const own = results.map((result) => ({
     heading: headingOf(result, results.length > 1),
     lines: verdictOf(result).filter(
-      (line, index) => results.length <= FULL_VERDICTS || index === 0 || line.tone === 'warning',
+      (line, index) => results.length <= FULL_VERDICTS || index === 0 || isCaveat(line),
     ),
   }));
   return [...comparisons, ...own];

@@ -1,3 +1,4 @@
+import { group } from 'd3-array';
 import { type Analysis, analyze } from '../measurement/analysis/analyze';
 import { compare, type Comparison } from '../measurement/analysis/comparison';
 import { analyzeTrace, type TraceAnalysis } from '../measurement/analysis/trace-analysis';
@@ -65,10 +66,15 @@ export function resultsOf(files: InputFile[]): Result[] {
     });
 }
 
+/** Each run is held against the first run of its own size or, if it is the only one, against the very first. */
 export function comparedWithFirst(results: Result[]): Result[] {
-  const [baseline] = runsOf(results);
+  const runs = runsOf(results);
+  const bySize = group(runs, ({ analysis }) => analysis.run.workload.size);
   return results.map((result) => {
-    if (result.kind === 'trace' || !baseline) return result;
+    if (result.kind === 'trace') return result;
+    const { size } = result.analysis.run.workload;
+    const alike = (size !== undefined && bySize.get(size)) || [];
+    const [baseline = result] = alike.length > 1 ? alike : runs;
     if (result === baseline) return { ...result, isBaseline: true };
     return { ...result, baseline, comparison: compare(baseline.analysis, result.analysis) };
   });

@@ -44,8 +44,12 @@ function rowsOf(readings: Reading[], box: Box, { typesetter }: Kit): Row[] {
   return readings.map(({ name, shown, color }, index) => {
     const [cell, share] = [cells[index] ?? box, shares[index]];
     const caption = share === undefined ? cell : { ...cell, bottom: cell.bottom - BAR_HEIGHT - 4 };
-    const afterName = { ...caption, left: caption.left + leastWidth(name, STYLE.plainLabel) + 11 };
-    const figure = typesetter.line(shown, STYLE.smallLabel, afterName, 'end');
+    const figure = typesetter.figure(
+      shown,
+      STYLE.smallLabel,
+      caption,
+      leastWidth(name, STYLE.plainLabel) + 11,
+    );
     return {
       name: typesetter.line(name, STYLE.plainLabel, { ...caption, right: boxOf(figure).left - 10 }),
       figure,

@@ -1,3 +1,4 @@
+import { differenceEuclidean, formatHex, interpolate, parse, wcagContrast } from 'culori';
 import { PALETTE } from '../common/palette';
 import type { TokenKind } from './syntax';
 
@@ -12,6 +13,8 @@ export const COLOR_NAMES = Object.keys(PALETTE) as [ColorName, ...ColorName[]];
 
 const SURFACES = ['background', 'panel', 'edge', 'code'] as const;
 const LEAST_CONTRAST = 4.5;
+/** In the OKLab space, where the built-in two are 0.3 apart. */
+const LEAST_DISTANCE = 0.12;
 /** The strongest tint that text stands on. */
 export const HIGHLIGHT = 0.16;
 
@@ -32,37 +35,18 @@ const SYNTAX = {
   light: { function: '#0b57c2', module: '#7a3ec8', constant: '#a8480a' },
 };
 
-type Rgb = [number, number, number];
-
-/** Reads #rgb, #rrggbb, and the opaque rgb() or rgba() that Studio's colour picker writes. */
-export function parseColor(text: string): Rgb | undefined {
-  const hex = /^#([\da-f]{3}|[\da-f]{6})$/i.exec(text)?.[1];
-  const pairs = (hex?.length === 3 ? hex.replace(/./g, '$&$&') : hex)?.match(/../g);
-  const decimal = /^rgba?\((\d+), *(\d+), *(\d+)(?:, *1)?\)$/.exec(text)?.slice(1).map(Number);
-  const rgb = pairs?.map((pair) => parseInt(pair, 16)) ?? decimal;
-  return rgb?.every((value) => value <= 255) ? (rgb as Rgb) : undefined;
+/** Anything that CSS takes for a colour, and that is not see-through. */
+export function isOpaqueColor(text: string): boolean {
+  const color = parse(text.trim());
+  return color !== undefined && (color.alpha ?? 1) === 1;
 }
-
-const rgbOf = (color: string): Rgb => parseColor(color) ?? [0, 0, 0];
 
 /** `color` laid thinly over `base`, as an opaque colour. */
-export function tint(color: string, share: number, base: string): string {
-  const over = rgbOf(color);
-  const mixed = rgbOf(base).map((under, at) => Math.round(under + ((over[at] ?? 0) - under) * share));
-  return `#${mixed.map((value) => value.toString(16).padStart(2, '0')).join('')}`;
-}
-
-function luminance(color: string): number {
-  const linear = (value: number) => (value <= 10 ? value / 3295 : ((value / 255 + 0.055) / 1.055) ** 2.4);
-  const [red, green, blue] = rgbOf(color);
-  return 0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue);
-}
+export const tint = (color: string, share: number, base: string): string =>
+  formatHex(interpolate([base, color])(share));
 
 /** As WCAG defines it, from 1 to 21. */
-export function contrast(a: string, b: string): number {
-  const ratio = (luminance(a) + 0.05) / (luminance(b) + 0.05);
-  return Math.max(ratio, 1 / ratio);
-}
+export const contrast = wcagContrast;
 
 const isDark = (color: string) => contrast(color, '#fff') > contrast(color, '#000');
 
@@ -100,8 +84,10 @@ function syntaxOf({ code, text, faint, event, timer, cpu, wrong }: Palette): The
  * author left in the file is not a choice, and follows too.
  */
 export function themeOf(colors: Partial<Palette> = {}): { theme: Theme; warnings: string[] } {
-  const changed = COLOR_NAMES.filter((name) => colors[name] !== PALETTE[name]);
-  const given: Partial<Palette> = Object.fromEntries(changed.map((name) => [name, colors[name]]));
+  const own = COLOR_NAMES.map((name) => [name, formatHex(colors[name]?.trim())] as const);
+  const given: Partial<Palette> = Object.fromEntries(own.filter(([name, color]) => color !== PALETTE[name]));
+  // No colour can be read on both a light panel and the dark background, so the background follows.
+  if (given.panel && !isDark(given.panel)) given.background ??= tint(ON_LIGHT.accent, 0.05, given.panel);
   const inks = isDark(given.background ?? PALETTE.background) ? PALETTE : ON_LIGHT;
   const surfaces = surfacesAround(given.background, given.accent ?? inks.accent);
   const palette: Palette = { ...PALETTE, ...inks };
@@ -122,6 +108,12 @@ export function themeOf(colors: Partial<Palette> = {}): { theme: Theme; warnings
           `their contrast is ${ratio}, and ${LEAST_CONTRAST} is needed.`,
       );
     }
+  }
+  if (differenceEuclidean('oklab')(palette.cpu, palette.gpu) < LEAST_DISTANCE) {
+    warnings.push(
+      `The colours "cpu" (${palette.cpu}) and "gpu" (${palette.gpu}) look alike. Bright colours cannot be read on a ` +
+        'middling background, so set "background" and "panel" both darker or both lighter, or set these two.',
+    );
   }
   return { theme: { ...palette, syntax: syntaxOf(palette) }, warnings };
 }

@@ -1,9 +1,9 @@
 import type { Tone } from './captions';
 import type { ColorName } from './colors';
-import { grid, slice, widthOf } from './geometry';
+import { type Box, grid, slice, widthOf } from './geometry';
 import type { Kit } from './kit';
 import type { Lane } from './lanes';
-import { type Logo, type PlacedLogo, placeLogo } from './logo';
+import { placeLogo } from './logo';
 import { STYLE } from './typography/faces';
 import { boxOf, type Label, leastWidth } from './typography/typesetter';
 
@@ -37,7 +37,7 @@ export interface CoverScene {
   punch: Label[];
   /** They turn into the first act's lanes. */
   bars: { lane: Lane; name: Label; figure: Label }[];
-  logo?: PlacedLogo;
+  logo?: Box;
 }
 
 export function sharesOf(readings: Reading[]): (number | undefined)[] {
@@ -45,10 +45,10 @@ export function sharesOf(readings: Reading[]): (number | undefined)[] {
   return readings.map(({ amount }) => amount && amount / greatest);
 }
 
-export function coverScene(hook: Hook, ownLogo: Logo | undefined, { layout, typesetter }: Kit): CoverScene {
+export function coverScene(hook: Hook, hasLogo: boolean, { layout, typesetter }: Kit): CoverScene {
   const { cover } = layout;
-  const logo = ownLogo && placeLogo(ownLogo, { ...cover.topic, bottom: cover.topic.bottom + 16 });
-  const topicBox = { ...cover.topic, right: logo ? logo.box.left - 24 : cover.topic.right };
+  const logo = hasLogo ? placeLogo(cover.topic) : undefined;
+  const topicBox = { ...cover.topic, right: logo ? logo.left - 24 : cover.topic.right };
   const topic =
     leastWidth(hook.topic, STYLE.tip) > widthOf(topicBox) ? (hook.shortTopic ?? hook.topic) : hook.topic;
   const shares = sharesOf(hook.readings);
@@ -59,8 +59,7 @@ export function coverScene(hook: Hook, ownLogo: Logo | undefined, { layout, type
     const caption = slice(cell, 0, 0.46);
     // A long name takes room from the figure, up to a point.
     const nameWidth = Math.min(leastWidth(name, STYLE.figure) + 25, widthOf(caption) * 0.74);
-    const afterName = { ...caption, left: caption.left + nameWidth };
-    const figure = typesetter.line(shown, { ...STYLE.title, role: 'label', size: 72 }, afterName, 'end');
+    const figure = typesetter.figure(shown, { ...STYLE.title, role: 'label', size: 72 }, caption, nameWidth);
     const beside = { ...slice(caption, 0.16, 1), right: boxOf(figure).left - 24 };
     return {
       lane: { track: slice(cell, 0.48, 1), color, names: [], filled: shares[index] },

@@ -1,6 +1,6 @@
-import { heightOf, inset, widthOf } from './geometry';
+import { type Box, heightOf, inset, widthOf } from './geometry';
 import type { Kit } from './kit';
-import { type Logo, logoOf, type PlacedLogo, placeLogo } from './logo';
+import { placeLogo } from './logo';
 import type { Props } from './props';
 import { STYLE } from './typography/faces';
 import { screenText } from './typography/screen-text';
@@ -15,13 +15,13 @@ export interface Credits {
   /** They are shown where there is room. The post always has them. */
   minorCaveats: string[];
   channel: string;
-  logo?: Logo;
+  hasLogo?: boolean;
 }
 
 export interface FooterScene {
   lines: Label[];
   channel: Label;
-  logo?: PlacedLogo;
+  logo?: Box;
 }
 
 export const SEPARATOR = ' · ';
@@ -32,9 +32,9 @@ const LEAST_NAMES_WIDTH = 200;
 
 const widthOfAll = (parts: string[]) => leastWidth(parts.join(SEPARATOR), STYLE.note);
 
-export const signatureOf = ({ channel, logo }: Props): Pick<Credits, 'channel' | 'logo'> => ({
+export const signatureOf = ({ channel, logo }: Props): Pick<Credits, 'channel' | 'hasLogo'> => ({
   channel: screenText(channel),
-  logo: logo ? logoOf(logo) : undefined,
+  hasLogo: Boolean(logo),
 });
 
 /** Keeps a right-to-left name from reordering its neighbours. */
@@ -70,9 +70,10 @@ export function footerScene({ names, caveats, minorCaveats, ...credits }: Credit
   const signature = { ...footer, left: footer.right - widthOf(footer) * CHANNEL_SHARE };
   const channel = typesetter.line(credits.channel, { ...STYLE.note, face: 'strong' }, signature, 'end');
   const logoAt = (overhang: number) =>
-    credits.logo &&
-    placeLogo(credits.logo, { ...inset(footer, 0, -overhang), right: boxOf(channel).left - 10 });
-  const last = { ...footer, right: (logoAt(LOGO_OVERHANG)?.box ?? boxOf(channel)).left - GAP };
+    credits.hasLogo
+      ? placeLogo({ ...inset(footer, 0, -overhang), right: boxOf(channel).left - 10 })
+      : undefined;
+  const last = { ...footer, right: (logoAt(LOGO_OVERHANG) ?? boxOf(channel)).left - GAP };
 
   const above: string[] = [];
   const below = [...caveats];

@@ -13,12 +13,16 @@ export interface Kit {
   sayWith: (figures: Figures) => Say;
   /** What the author should know before posting. Any part of the film may add to it. */
   warnings: Set<string>;
+  /** The texts that have been read from `words` so far, by key. */
+  usedLines: Map<string, string>;
 }
 
 export function kitOf({ shape = 'square', locale, words: own }: Props): Kit {
   const layout = LAYOUTS[shape];
-  const [words, builtIn] = [wordsOf(locale, own?.[locale]), wordsOf(locale)];
+  const usedLines = new Map<string, string>();
+  const words = wordsOf(locale, own?.[locale], (key, text) => usedLines.set(key, text));
+  const builtIn = wordsOf(locale);
   const warnings = new Set<string>();
   const sayWith = (figures: Figures) => sayer([words, builtIn], figures, warnings);
-  return { layout, typesetter: new Typesetter(layout.typeScale), words, sayWith, warnings };
+  return { layout, typesetter: new Typesetter(layout.typeScale), words, sayWith, warnings, usedLines };
 }

@@ -63,7 +63,7 @@ export function provenanceOf(
   quote: Quoting,
   brief: boolean,
 ) {
-  const remarks = brief ? [] : [...credits.minorCaveats, measuredAt?.slice(0, 10)];
-  const parts = [...credits.names.map(quote.name), ...credits.caveats, ...remarks];
+  const extras = brief ? [] : [...credits.minorCaveats, measuredAt?.slice(0, 10)];
+  const parts = [...credits.names.map(quote.name), ...credits.caveats, ...extras];
   return [parts.filter(Boolean).join(SEPARATOR), quote.signature(credits.channel)];
 }

@@ -4,14 +4,14 @@ import { editDistance, nearest } from '../common/nearest';
 import { plainText } from '../common/plain-text';
 import { isFields } from '../measurement/formats/fields';
 import { looksLikeTimings } from '../measurement/formats/read';
-import { COLOR_NAMES, parseColor } from './colors';
+import { COLOR_NAMES, isOpaqueColor } from './colors';
 import { SHAPES } from './layout';
 import { MOST_ACTS } from './schedule';
 import { type Locale, LOCALES, type Tree } from './words';
 import { wordFaults } from './words/overrides';
 
 const line = z.string().max(200);
-const color = z.string().refine(parseColor, 'must be an opaque colour, such as "#fff" or "#1a1a2e"');
+const color = z.string().refine(isOpaqueColor, 'must be an opaque colour, such as "white" or "#1a1a2e"');
 
 const measurement = (file: z.ZodString) =>
   z.union([file, z.record(z.string(), z.unknown()), z.array(z.unknown())], {

@@ -25,7 +25,11 @@ export async function readInputFile(path: string, name = path): Promise<Uint8Arr
 }
 
 /** A JSON file, however it was saved. */
-export async function readDocument(path: string, name = path): Promise<unknown> {
+export async function readDocument(
+  path: string,
+  name = path,
+  onRepeatedKey?: (place: string) => void,
+): Promise<unknown> {
   const { decodeDocument } = await import('../measurement/formats/read');
-  return interruptibly(async () => decodeDocument(await readInputFile(path, name), name));
+  return interruptibly(async () => decodeDocument(await readInputFile(path, name), name, onRepeatedKey));
 }

@@ -24,7 +24,7 @@ export function GpuTiming(props: Record<string, unknown>) {
   }
   return (
     <ThemeContext value={theme}>
-      <LogoContext value={board.logo}>
+      <LogoContext value={board.logo?.dataUrl}>
         <svg
           data-part="video"
           width={width}
@@ -38,7 +38,7 @@ export function GpuTiming(props: Record<string, unknown>) {
           <Footer scene={board.footer} />
         </svg>
       </LogoContext>
-      <Notices notices={board.notices} />
+      <Notices notices={board.notices} lines={board.lines} />
       {board.silentAudio && <Html5Audio src={staticFile('silence.wav')} />}
     </ThemeContext>
   );

@@ -2,37 +2,52 @@ import type { CSSProperties } from 'react';
 import { createPortal } from 'react-dom';
 import { useRemotionEnvironment } from 'remotion';
 import { PALETTE } from '../common/palette';
+import type { Storyboard } from '../films/storyboard';
 
-/** In the empty part of Studio's timeline, clear of the picture. */
+/** In the empty part of Studio's list of compositions, clear of the picture and of the acts' rows. */
 const BOX: CSSProperties = {
   position: 'fixed',
-  right: 16,
-  bottom: 8,
-  maxWidth: 'min(75vw, 1100px)',
-  maxHeight: '15vh',
+  left: 8,
+  top: 170,
+  width: 'max(190px, 15vw)',
+  maxHeight: '50vh',
   overflow: 'auto',
-  padding: '6px 12px',
+  padding: '6px 10px',
   borderRadius: 6,
   background: PALETTE.timer,
 };
 /** Studio's style sheet sets these on every element. */
-const TEXT: CSSProperties = { color: PALETTE.background, font: '14px/1.35 sans-serif' };
+const TEXT: CSSProperties = {
+  color: PALETTE.background,
+  font: '13px/1.35 sans-serif',
+  overflowWrap: 'anywhere',
+};
 
-/** Findings and warnings while previewing, and never in a render. */
-export function Notices({ notices }: { notices: string[] }) {
-  const { isStudio, isRendering, isClientSideRendering } = useRemotionEnvironment();
-  if (!isStudio || isRendering || isClientSideRendering || notices.length === 0) return null;
-  return createPortal(
-    <details data-part="notices" style={BOX} open onPointerDown={(event) => event.stopPropagation()}>
+function List({ title, items, open }: { title: string; items: string[]; open?: boolean }) {
+  if (items.length === 0) return null;
+  return (
+    <details open={open}>
       <summary style={{ ...TEXT, fontWeight: 700, cursor: 'pointer' }}>
-        To know before posting: {notices.length}
+        {title}: {items.length}
       </summary>
-      {notices.map((notice) => (
-        <p key={notice} style={{ ...TEXT, margin: '4px 0' }}>
-          {notice}
+      {items.map((item) => (
+        <p key={item} style={{ ...TEXT, margin: '4px 0', userSelect: 'text' }}>
+          {item}
         </p>
       ))}
-    </details>,
+    </details>
+  );
+}
+
+/** Warnings, findings and the keys of the lines while previewing, and never in a render. */
+export function Notices({ notices, lines }: Pick<Storyboard, 'notices' | 'lines'>) {
+  const { isStudio, isRendering, isClientSideRendering } = useRemotionEnvironment();
+  if (!isStudio || isRendering || isClientSideRendering) return null;
+  return createPortal(
+    <div data-part="notices" style={BOX} onPointerDown={(event) => event.stopPropagation()}>
+      <List title="Keys of this video's words" items={Object.entries(lines).map((line) => line.join(': '))} />
+      <List title="To know before posting" items={notices} open />
+    </div>,
     document.body,
   );
 }

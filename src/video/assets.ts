@@ -1,7 +1,9 @@
 import { useEffect, useState } from 'react';
 import { staticFile, useDelayRender, useRemotionEnvironment } from 'remotion';
 import { binaryText } from '../common/binary-text';
+import type { Logo } from '../storyboard/logo';
 import { type Face, FONT_FILES, fontFamily } from '../storyboard/typography/faces';
+import { checkLogo } from './logo-check';
 
 const FACES = Object.keys(FONT_FILES) as Face[];
 
@@ -18,28 +20,22 @@ async function fontRule(face: Face): Promise<string> {
   return `@font-face { font-family: ${fontFamily(face)}; src: url(data:font/woff2;base64,${base64}) }`;
 }
 
-async function loadLogo(logo: string): Promise<void> {
-  await Object.assign(new Image(), { src: logo })
-    .decode()
-    .catch(() => Promise.reject(new Error('Invalid prop "logo": the browser cannot draw that picture.')));
-}
-
 /**
  * Holds the first frame until the fonts and the logo are in. Loading them at module level can time out a long
  * render. Returns a style sheet for a client-side render, which draws the SVG apart from the page's fonts.
  */
-export function useAssets(logo: string | undefined): string | undefined {
+export function useAssets(logo: Logo | undefined): string | undefined {
   const { delayRender, continueRender, cancelRender } = useDelayRender();
   const { isClientSideRendering } = useRemotionEnvironment();
   const [handle] = useState(() => delayRender('Loading the fonts and the logo'));
   const [rules, setRules] = useState<string[]>();
   useEffect(() => {
     const embedding = Promise.all(isClientSideRendering ? FACES.map(fontRule) : []);
-    Promise.all([embedding, ...FACES.map(loadFont), logo && loadLogo(logo)]).then(
+    Promise.all([embedding, ...FACES.map(loadFont), logo && checkLogo(logo)]).then(
       ([loaded]) => setRules(loaded),
       cancelRender,
     );
-  }, [logo, isClientSideRendering, cancelRender]);
+  }, [logo?.dataUrl, isClientSideRendering, cancelRender]);
   useEffect(() => {
     if (rules) continueRender(handle);
   }, [rules, handle, continueRender]);

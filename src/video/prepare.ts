@@ -1,8 +1,10 @@
 import { type CalculateMetadataFunction, getRemotionEnvironment } from 'remotion';
 import { ExpectedError } from '../common/errors';
+import { plainText } from '../common/plain-text';
 import { inlineFiles, type Open } from '../films/inline-files';
 import { storyboardOf, videoConfigOf } from '../films/storyboard';
 import { nearMisses, parseProps } from '../storyboard/props';
+import { checkLogo } from './logo-check';
 import { fetchPublic, publicName } from './public-file';
 import { refreshStudioOnChange, type Watched } from './studio-refresh';
 
@@ -25,6 +27,11 @@ export const prepare: CalculateMetadataFunction<Record<string, unknown>> = async
   try {
     const { props, names } = await inlineFiles(parseProps(raw), opener(watched));
     const board = storyboardOf(props, names);
+    if (board.logo) await checkLogo(board.logo);
+    if (props.workloadName)
+      board.notices.unshift(
+        `Note: workloadName calls these numbers "${plainText(props.workloadName)}". Clear it if the file is now of other work.`,
+      );
     board.notices.unshift(...nearMisses(raw).map((warning) => `Warning: ${warning}`));
     for (const notice of board.notices) console.warn(notice);
     // The cover is the first frame.

@@ -38,7 +38,7 @@ const CHANGES_LENGTH =
 /** What Studio offers to edit. A render takes more, such as the measurement itself as `timings`. */
 export const studioForm: z.ZodObject = z.object({
   locale,
-  timings: z.string().min(1).describe('A file under public/.'),
+  timings: z.string().min(1).describe('A measurement or a trace under public/.'),
   versus: z.string().optional().describe('A second file, for the comparison film.'),
   versusName,
   codeChange: z.object({ before: zTextarea(), after: zTextarea() }).optional(),
@@ -56,7 +56,7 @@ export const studioForm: z.ZodObject = z.object({
   entry: entry.unwrap().default(1).optional(),
   gpuName,
   workloadName,
-  logo: logo.describe('A PNG or SVG file under public/.'),
+  logo: logo.describe('A picture under public/. To render without it, empty the text.'),
   colors: groupOf(PALETTE, zColor()),
   words: groupOf(ALL_TEXTS, z.string()),
 });

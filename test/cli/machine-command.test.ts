@@ -148,3 +148,8 @@ test.skipIf(noPython)('measure says when it leaves half of an earlier pair', asy
     'timings.versus.json is from an earlier pair',
   );
 });
+
+test('a key that a props file has twice gets a warning', async () => {
+  const args = [BIN, 'words', '--props', resolve(fixturePath('../cases/duplicate-key'))];
+  expect((await succeeded(new Folder().run(process.execPath, args))).stderr).toMatch(/has the key \S+ twice/);
+});

@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { findBrowser } from '../../src/render/browser';
 import { fixturePath } from '../support/cases';
 import { contentsOf, put, temporaryFolders } from '../support/folders';
-import { CLI, copyOfCheckout, probe, start } from './support';
+import { CLI, copyOfCheckout, node, probe, start } from './support';
 
 const newFolder = temporaryFolders();
 /** Each starts as a file of its kind does, so that a render may replace it. */
@@ -173,3 +173,17 @@ describe.runIf(process.platform === 'linux')(
     });
   },
 );
+
+test("a damaged bundle is made again, without public/'s own files and despite an editor's lock", async () => {
+  const checkout = copyOfCheckout(newFolder());
+  put(checkout, 'src/unbundled.json', JSON.stringify(checkout));
+  symlinkSync('user@host.1234', join(checkout, 'src/.#Root.tsx'));
+  const site = join(checkout, 'src/render/site.ts');
+  const script = `import(${JSON.stringify(site)}).then((it) => it.obtainSite(process.argv[1])).then(console.log)`;
+  const obtain = async () => (await node(['--import', 'tsx', '-e', script, newFolder()])).stdout.trim();
+  const [made, kept] = [await obtain(), await obtain()];
+  expect(readdirSync(join(kept, 'public'))).not.toContain('timings.json');
+  writeFileSync(join(kept, 'bundle.js'), '');
+  await obtain();
+  expect(readFileSync(join(kept, 'bundle.js')).length).toBe(readFileSync(join(made, 'bundle.js')).length);
+});

@@ -67,7 +67,14 @@ function installedFrom(source: () => Promise<string>) {
   const installed = { home, own, state: [] as string[] };
   beforeAll(async () => {
     put(home, 'package.json', '{}');
-    await succeed(home, ['npm', 'install', '--prefer-offline', '--no-audit', await source()]);
+    await succeed(home, [
+      'npm',
+      'install',
+      '--prefer-offline',
+      '--no-audit',
+      '--allow-git=all',
+      await source(),
+    ]);
     installed.state = stateOf(own);
   });
   return installed;

@@ -259,9 +259,9 @@ describe('render', () => {
   test.each([
     [['--timings', 'summary.json'], 1, /--entry N[^]*\n {2}2: /],
     [
-      ['--timings', join(process.cwd(), 'test/fixtures/traces/linear.json.gz')],
+      ['--timings', resolve('test/fixtures/traces/linear.json.gz'), '--film', 'explainer'],
       1,
-      /holds no CUDA event timing/,
+      /holds no (CUDA )?event timing/,
     ],
     [['--timings', 'absent.json'], 1, /absent\.json: there is no such file/],
     [['--props', 'typo.json'], 1, /typo\.json: Unknown prop "chanel"/],

@@ -103,11 +103,12 @@ test('takes a fractional pace, and another frame rate at the same length', async
 test('previews a comparison, with its findings beside it', async () => {
   put(checkout, 'public/after.json', JSON.stringify(fixture('tiny')));
   await switchOn('versus');
-  await type('versus', 'public/after.json');
+  await type('versus', './after.json');
   await expectInVideo('До и после');
   await expect
     .poll(() => page.innerText('[data-part=notices]'), PATIENCE)
     .toContain('Finding too-short, after');
+  expect(await page.textContent('[data-part=notices]')).toMatch(/Keys of this video's words.*topic/);
   await type('versus', '');
   await expectInVideo('Как замерить время на GPU');
 });
@@ -122,7 +123,7 @@ test("follows a change of the channel's words and colours, and saves it for both
   await type('words.en.topic', 'Mine: {events}');
   await type('colors.accent', '#334');
   await expectInVideo('Mine: 43.5');
-  await expectOnPage(/"accent" \(#334\) is hard to read/);
+  await expectOnPage(/"accent" \(#333344\) is hard to read/);
   await expect.poll(root, PATIENCE).toMatch(/locale: .en.[^]*@edited[^]*Mine[^]*#334/);
 
   // Our own command stops for want of a browser, once it has said what it thinks of the saved props.
@@ -130,7 +131,7 @@ test("follows a change of the channel's words and colours, and saves it for both
     cwd: checkout,
     env: { GPU_TIMING_BROWSER: join(checkout, 'none') },
   });
-  expect(own.stderr).toContain('"accent" (#334)');
+  expect(own.stderr).toContain('"accent" (#333344)');
   const cover = join(checkout, 'cover.png');
   expect(
     await node([REMOTION, 'still', '--props={"cover":true}', `--output=${cover}`], { cwd: checkout }),

@@ -20,8 +20,9 @@ const folder = mkdtempSync(join(tmpdir(), 'report-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 const linear = fixturePath('measurements/linear.json');
+const BIN = join(PACKAGE_ROOT, 'bin/gpu-timing-explainer.js');
 const report = (...args) =>
-  spawnSync(process.execPath, [join(PACKAGE_ROOT, 'bin/gpu-timing-explainer.js'), 'report', ...args], {
+  spawnSync(process.execPath, [BIN, 'report', ...args], {
     cwd: folder,
     encoding: 'utf8',
   });
@@ -111,6 +112,7 @@ it.each([
   ['pairs/two-percent', 'pairs/two-percent.versus', '1', 3, /^Failed: .* over 1% slower/],
   ['pairs/two-percent', 'pairs/two-percent.versus', '5', 0, /^$/],
   ['pairs/same-code', 'pairs/same-code.versus', '1', 0, /^$/],
+  ['cases/summary-two-sizes', 'cases/summary-two-sizes', '5', 0, /^$/],
   ['measurements/resnet50-eager-1', 'measurements/resnet50-eager-2', '5', 0, /noise-unknown.*--versus/],
 ])('%s against %s with --fail-slower %s exits with %d', (baseline, other, percent, status, message) => {
   const files = [baseline, other].map((name) => fixturePath(`${name}.json`));
@@ -118,4 +120,21 @@ it.each([
     status,
     stderr: expect.stringMatching(message),
   });
+});
+
+it.runIf(process.platform === 'linux').each([
+  ['report "$2" "$3" --fail-slower 1 | true', 3, /^Failed: .*\n$/],
+  ['words > /dev/full', 1, /^Error: .*the disk is full.*\n$/],
+])('ends with no stack trace under `%s`', (command, status, message) => {
+  const pair = ['', '.versus'].map((side) => fixturePath(`pairs/two-percent${side}.json`));
+  const script = ['-o', 'pipefail', '-c', `"$0" "$1" ${command}`, process.execPath, BIN, ...pair];
+  expect(spawnSync('bash', script, { encoding: 'utf8' })).toMatchObject({
+    status,
+    stderr: expect.stringMatching(message),
+  });
+});
+
+it('says what an archive of traces is', () => {
+  spawnSync('tar', ['czf', join(folder, 'traces.tar.gz'), '-C', fixturePath('traces'), 'linear.json.gz']);
+  expect(report('traces.tar.gz').stderr).toMatch(/traces\.tar\.gz is a tar archive\. Unpack it/);
 });

@@ -6,7 +6,7 @@ import { sweepChart } from '../../src/report/html/overview-charts';
 import { formatPage } from '../../src/report/html/page';
 import { runCharts } from '../../src/report/html/run-charts';
 import { runsOf } from '../../src/report/report';
-import { sweepsOf } from '../../src/report/sweeps';
+import { sweepsOf } from '../../src/measurement/analysis/sweeps';
 import { fixture, measurement, SEEDED, summaryEntry, traceEvent } from '../measurement/documents';
 import { anyMeasurements, fullMeasurement, HOSTILE_NAME, reportOf } from './results';
 
@@ -35,20 +35,53 @@ it('draws a sweep in order of size, one line per GPU', () => {
     runsOf(reportOf(sized(2048, 8), sized(1024, 1), sized(1024, 2, 'B'), sized(2048, 16, 'B'))),
   );
   expect(chart.series.map(({ label, points }) => `${label}: ${points.join(' ')}`)).toEqual([
-    'Linear N, fp32 · A: 1024,1 2048,8',
-    'Linear N, fp32 · B: 1024,2 2048,16',
+    'Linear N, fp32 · A · from [2]: 1024,1 2048,8',
+    'Linear N, fp32 · B · from [3]: 1024,2 2048,16',
   ]);
 });
 
 it.each([
   [(size) => ({ name: `attention seq=${size}`, size }), 'attention seq=N'],
   [(size) => ({ name: `matmul ${size}x${size}`, size }), 'matmul NxN'],
-  [(size) => ({ name: `ResNet-50, 3 heads, batch ${size}, fp16` }), 'ResNet-50, N heads, batch N, fp16'],
-])('recognises a sweep by its names (%#)', (workloadOf, name) => {
+  [
+    (size) => ({ name: `ResNet-50, 3 heads, batch ${size}, fp16`, size }),
+    'ResNet-50, 3 heads, batch N, fp16',
+  ],
+])('names a sweep after its runs (%#)', (workloadOf, name) => {
   const [sweep] = sweepsOf(
     runsOf(reportOf(...[2048, 1024].map((size) => fullMeasurement(size, workloadOf(size))))),
+    ({ analysis }) => analysis.run,
   );
-  expect([sweep.name, sweep.members.map((it) => it.size)]).toEqual([`${name} · Test GPU`, [1024, 2048]]);
+  expect([sweep.name, sweep.members.map((it) => it.size)]).toEqual([name, [1024, 2048]]);
+});
+
+it('takes no names for sizes, and draws a sweep that was measured twice as two lines', () => {
+  const unsized = ['run 1', 'run 2'].map((name, at) =>
+    fullMeasurement(at + 1, { name, inputFingerprint: name }),
+  );
+  expect(formatPage(reportOf(...unsized))).toMatch(/^(?![^]*Time against size)[^]*unlike work/);
+  const [twice] = sweepChart(runsOf(reportOf(sized(1, 1), sized(2, 2), sized(1, 3), sized(2, 4))));
+  expect(twice.series.map(({ points }) => points.join(' '))).toEqual(['1,1 2,2', '1,3 2,4']);
+});
+
+it.each([[[10, 50, 150]], [[1, 4, 16]]])(
+  'draws a time in step with the sizes %j as a straight line',
+  (sizes) => {
+    const [{ x, y }] = sweepChart(runsOf(reportOf(...sizes.map((size) => sized(size, size)))));
+    const slope = (a: number, b: number) => (y.place(b) - y.place(a)) / (x.place(b) - x.place(a));
+    expect(slope(sizes[0], sizes[1])).toBeCloseTo(slope(sizes[1], sizes[2]));
+  },
+);
+
+it('opens a page of many runs with their bars, in order of size', () => {
+  const page = formatPage(reportOf(sized(1, 1), sized(1024, 9), sized(128, 3)));
+  expect(page).toMatch(/Time per call[^]*?\[1\][^]*?\[3\][^]*?\[2\][^]*\[2\] b\.json against \[1\] a\.json/);
+});
+
+it('shows the operators, the phases and the line', () => {
+  expect(formatPage(reportOf(fixture('models/tutorial_step')))).toMatch(
+    /x\.cuda\(\)[^]*phases of a step[^]*backward[^]*Costliest operators[^]*aten::copy_/,
+  );
 });
 
 it('says why runs of several sizes get no plot against size', () => {

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { adviceOf } from '../../src/measurement/analysis/cures';
-import { gateOf } from '../../src/report/gate';
+import { checkSlower } from '../../src/report/slower-check';
 import { runsOf } from '../../src/report/report';
 import { formatReport } from '../../src/report/terminal';
 import { sentencesOf } from '../../src/storyboard/captions';
@@ -144,9 +144,9 @@ describe('where they once differed', () => {
     expect(runsOf(reportOf(fixture(one), fixture(other)))[1].comparison!.verdict).toBe('noise-unknown');
   });
 
-  test('the gate warns where it cannot tell', () => {
-    const gate = gateOf(reportOf(fixture('calls/linear'), fixture('cases/mostly-3x-slower')), 5);
-    expect(gate).toMatchObject({ fails: false, messages: [expect.stringMatching(/cannot tell/i)] });
+  test('the check warns where it cannot tell', () => {
+    const check = checkSlower(reportOf(fixture('calls/linear'), fixture('cases/mostly-3x-slower')), 5);
+    expect(check).toMatchObject({ fails: false, messages: [expect.stringMatching(/cannot tell/i)] });
   });
 
   test("a slowdown's interval is turned over, and a short call's time is the GPU's own", () => {

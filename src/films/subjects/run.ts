@@ -50,7 +50,7 @@ export interface Played {
 
 export const NEEDS_RUN = 'a measurement. A trace holds no event timing, and makes the profile film only';
 
-const [FORWARD, TRAINING_STEP] = ['model(x)', 'train_step()'];
+export const [FORWARD, TRAINING_STEP] = ['model(x)', 'train_step()'];
 
 /** The probe calls unnamed work "model.py:make", of which only the function means anything to a viewer. */
 export const withoutFile = (name: string): string => screenText(name).replace(/^\S+\.py:(?=\S)/, '');

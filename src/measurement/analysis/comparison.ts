@@ -10,6 +10,7 @@ import {
   speedupApart,
   speedupOfPair,
 } from './speedup';
+import { sweepsOf } from './sweeps';
 
 /** Of the largest value. Half precision and TF32 stay within it, through a whole network. */
 export const OUTPUT_TOLERANCE = 0.02;
@@ -33,6 +34,8 @@ export interface Comparison extends Speedup {
   reason?: 'work' | 'launches' | 'idle';
   /** The same code on two GPUs. */
   isOfTwoGpus: boolean;
+  /** Two sizes of one sweep. */
+  isOfTwoSizes: boolean;
   /** The wall clock, where the events of a run missed work. */
   clock: ComparedClock;
   /** Whether the two were timed in alternation. */
@@ -155,6 +158,7 @@ export function compare(baseline: Analysis, other: Analysis): Comparison {
     isInDoubt: mayBeUnlike || doubts.length > 0,
     reason: outcome === 'faster' || outcome === 'slower' ? reasonOf(baseline, other, clock) : undefined,
     isOfTwoGpus,
+    isOfTwoSizes: !paired && sweepsOf([a, b], (run) => run).length > 0,
     clock,
     ...speedup,
     paired,
@@ -172,9 +176,10 @@ export function hostDecidesBoth(analyses: Analysis[], clock: ComparedClock): boo
 /** Whether a run takes over `percent` longer than the baseline, even at the kindest end of its interval. */
 export function isSlowerBy(
   percent: number,
-  { verdict, interval, speedup = 1, paired }: Comparison,
+  { verdict, interval, speedup = 1, paired, isOfTwoSizes }: Comparison,
 ): 'yes' | 'no' | 'cannot-tell' {
   const exceeds = (speedup: number) => 1 / speedup - 1 > percent / 100;
+  if (isOfTwoSizes) return 'cannot-tell';
   if (verdict === 'faster') return 'no';
   // Runs recorded apart have a wide interval even where their samples agree.
   if (verdict === 'within-noise') {

@@ -3,6 +3,7 @@ import { badFile } from './faults';
 import { MAX_FILE_BYTES, tooLarge } from './limits';
 
 const GZIP = [0x1f, 0x8b];
+const TAR_MARK_AT = 257;
 
 const USE_A_TRACE = 'That cannot be read: run measure, or export a trace from torch.profiler.';
 
@@ -79,6 +80,8 @@ export async function decodeText(file: Uint8Array, name: string): Promise<Decode
   const bytes = startsWith(file, GZIP) ? await gunzip(file, name) : file;
   const otherKind = OTHER_KINDS.find(([start]) => startsWith(bytes, start));
   if (otherKind) throw badFile(name, otherKind[1]);
+  if (startsWith(bytes.subarray(TAR_MARK_AT), bytesOf('ustar')))
+    throw badFile(name, 'is a tar archive. Unpack it, and name the JSON files inside.');
   if (isBinary(bytes)) throw badFile(name, `is a binary file, not JSON. ${USE_A_TRACE}`);
   const encoding = encodingOf(bytes);
   try {

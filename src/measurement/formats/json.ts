@@ -21,6 +21,7 @@ const NOT_FINITE = /-?(?:nan|inf(?:inity)?)\b/iy;
 const UNFINISHED_TOKEN = /(?:"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*\\?|[\w.+-]*)[\s\0]*$/y;
 
 const MAX_DEPTH = 200;
+const TYPED_BY_HAND = 1_000_000;
 
 const HINTS: [found: RegExp, hint: string][] = [
   [/^</, 'This looks like a web page: download the raw file.'],
@@ -59,6 +60,8 @@ function unescaped(inner: string, isPath: boolean): string {
   return inner.replace(escape, (it) => JSON.parse(`"${it}"`) as string);
 }
 
+export type OnRepeatedKey = (place: string) => void;
+
 class Scanner {
   private offset = 0;
   /** The text up to `copiedTo`, mended. */
@@ -71,6 +74,7 @@ class Scanner {
   constructor(
     private readonly text: string,
     private readonly name: string,
+    private readonly onRepeatedKey?: OnRepeatedKey,
   ) {}
 
   /** All the values of the text, as the source of one JSON list. */
@@ -104,8 +108,12 @@ class Scanner {
     this.depth += 1;
     if (this.depth > MAX_DEPTH) this.fail(`at most ${MAX_DEPTH} levels of nesting`);
     this.skipFiller();
+    const keys = this.onRepeatedKey && new Set<string | number>();
     for (let index = 0; !this.take(closer); index++) {
-      this.path.push(closer === '}' ? this.key() : index);
+      const key = closer === '}' ? this.key() : index;
+      this.path.push(key);
+      if (keys?.has(key)) this.onRepeatedKey?.(placeOf(this.path));
+      if (closer === '}') keys?.add(key);
       this.value();
       this.path.pop();
       this.skipFiller();
@@ -212,11 +220,13 @@ function holdsMoreThan(limit: number, characters: string, text: string): boolean
 }
 
 /** One value; several in a row, as in JSON lines, become a list. */
-export function parseJson(text: string, name: string): unknown {
+export function parseJson(text: string, name: string, onRepeatedKey?: OnRepeatedKey): unknown {
   if (holdsMoreThan(MAX_OBJECTS, '{[', text) || holdsMoreThan(MAX_VALUES, ',', text)) {
     const limits = `${MAX_OBJECTS / 1e6} million objects and lists, or ${MAX_VALUES / 1e6} million values`;
     throw badFile(name, `holds more than the limit of ${limits}. If it is a trace, profile fewer steps.`);
   }
+  // JSON.parse keeps the last of two equal keys in silence. Only a person's file, which is short, has any.
+  if (onRepeatedKey && text.length < TYPED_BY_HAND) new Scanner(text, name, onRepeatedKey).mend();
   try {
     return JSON.parse(text);
   } catch {

@@ -6,7 +6,7 @@ import { formatDuration } from '../units';
 import { decodeText } from './bytes';
 import { badFile } from './faults';
 import { isFields, tidyName } from './fields';
-import { lineAndColumn, parseJson } from './json';
+import { lineAndColumn, type OnRepeatedKey, parseJson } from './json';
 import { isTrace, readTrace } from './profiler-trace';
 import { holdsRuns, readRuns } from './runs';
 
@@ -20,9 +20,13 @@ export interface RunChoice {
 }
 
 /** A file's bytes as one JSON value. `name` is how messages call the file. */
-export async function decodeDocument(bytes: Uint8Array, name: string): Promise<unknown> {
+export async function decodeDocument(
+  bytes: Uint8Array,
+  name: string,
+  onRepeatedKey?: OnRepeatedKey,
+): Promise<unknown> {
   const { text, lossy } = await decodeText(bytes, name);
-  const document = parseJson(text, name);
+  const document = parseJson(text, name, onRepeatedKey);
   // The profiler itself writes stray bytes into names. Elsewhere they mean a code page, which cannot be guessed.
   if (lossy && !isTrace(document)) {
     const place = lineAndColumn(text, text.indexOf('\ufffd'));

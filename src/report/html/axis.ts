@@ -12,6 +12,7 @@ const LOGARITHMIC_RATIO = 20;
 
 export interface Axis {
   title: string;
+  isLogarithmic?: boolean;
   ticks: { value: number; label: string }[];
   /** From 0 at the start of the axis to 1 at its end. */
   place: (value: number) => number;
@@ -81,14 +82,18 @@ function logAxis([low, high]: Extent, title: string, base: number, label: (value
     const value = base ** (first + index * stride);
     return { value, label: label(value) };
   });
-  return axisOver([base ** first, base ** last], `${title} (log scale)`, ticks, Math.log);
+  return {
+    ...axisOver([base ** first, base ** last], `${title} (log scale)`, ticks, Math.log),
+    isLogarithmic: true,
+  };
 }
 
-export function wideTimeAxis(extentMs: Extent, title: string): Axis {
-  const [low, high] = extentMs;
-  return low > 0 && high / low > LOGARITHMIC_RATIO
-    ? logAxis(extentMs, title, 10, duration)
-    : timeAxis(extentMs, title);
+export function logTimeAxis([low, high]: Extent, title: string): Axis {
+  return low > 0 && high > low ? logAxis([low, high], title, 10, duration) : timeAxis([low, high], title);
+}
+
+export function wideTimeAxis([low, high]: Extent, title: string): Axis {
+  return (high / low > LOGARITHMIC_RATIO ? logTimeAxis : timeAxis)([low, high], title);
 }
 
 /** Sweeps mostly double their sizes, and those stand evenly apart on a scale of powers of two. */

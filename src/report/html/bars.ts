@@ -13,7 +13,7 @@ export interface Bar {
   /** Drawn as a whisker over the bar. */
   rangeMs?: Extent;
   colour: string;
-  remark?: Cell;
+  aside?: Cell;
   /** A long name: one line of it shows, and a click opens the rest. */
   fullName?: string;
 }
@@ -22,7 +22,7 @@ export interface Bar {
 export function drawBars(bars: Bar[]): Markup {
   const [, longest] = extentOf(bars.map((bar) => bar.rangeMs?.[1] ?? bar.ms));
   const length = (ms: number): string => along(longest > 0 ? ms / longest : 0);
-  const rows = bars.map(({ label, detail, ms, rangeMs, colour, remark, fullName }) => {
+  const rows = bars.map(({ label, detail, ms, rangeMs, colour, aside, fullName }) => {
     const whisker =
       rangeMs &&
       rangeMs[1] - rangeMs[0] > longest * SHORTEST_WHISKER &&
@@ -31,7 +31,7 @@ export function drawBars(bars: Bar[]): Markup {
 <p><b>${label}</b><small class="detail">${detail}</small></p>
 <strong style="color:${colour}">${duration(ms)}</strong>
 <div class="track">${ms > 0 && markup`<i style="width:${length(ms)};background:${colour}"></i>`}${whisker}</div>
-${remark && markup`<small class="remark ${remark.tone}">${remark.text}</small>`}
+${aside && markup`<small class="aside ${aside.tone}">${aside.text}</small>`}
 ${fullName && markup`<details><summary>${fullName}</summary></details>`}
 </li>`;
   });

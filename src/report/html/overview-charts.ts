@@ -1,9 +1,9 @@
 import { coveringClock } from '../../measurement/analysis/lesson';
 import { ascending, quantile } from '../../measurement/analysis/statistics';
+import { sweepsOf } from '../../measurement/analysis/sweeps';
 import type { Clock } from '../../measurement/run';
 import { type RunResult, tagOf } from '../report';
-import { sweepsOf } from '../sweeps';
-import { linearAxis, sizeAxis, wideTimeAxis } from './axis';
+import { linearAxis, logTimeAxis, sizeAxis, timeAxis, wideTimeAxis } from './axis';
 import { type Chart, extentAlong, type Point, type Series } from './chart';
 import { CLOCK_COLOURS, seriesColour } from './style';
 
@@ -32,17 +32,21 @@ export function distributionsChart(results: RunResult[]): Chart[] {
 }
 
 export function sweepChart(results: RunResult[]): Chart[] {
-  const sweeps = sweepsOf(results);
+  const sweeps = sweepsOf(results, ({ analysis }) => analysis.run);
   const series = sweeps.flatMap(({ name, members }, index): Series[] => {
     const curve = (label: string, colour: string, clockOf: (result: RunResult) => Clock): Series => ({
       label,
       colour,
-      points: members.map(({ result, size }) => [size, clockOf(result).median]),
+      points: members.map(({ item, size }) => [size, clockOf(item).median]),
       style: 'dotted-line',
     });
     const callTime = ({ analysis }: RunResult) => coveringClock(analysis.run, analysis.lesson);
-    if (sweeps.length > 1) return [curve(name, seriesColour(index), callTime)];
-    const missed = members.some(({ result }) => result.analysis.lesson.kind === 'missed-work');
+    const [first] = members.map((it) => it.item);
+    const label = [name, first?.analysis.run.device.name, first && `from ${tagOf(first)}`]
+      .filter(Boolean)
+      .join(' · ');
+    if (sweeps.length > 1) return [curve(label, seriesColour(index), callTime)];
+    const missed = members.some(({ item }) => item.analysis.lesson.kind === 'missed-work');
     return [
       curve(missed ? 'Events or wall' : 'Events', CLOCK_COLOURS.eventMs, callTime),
       curve('Submit', CLOCK_COLOURS.submitMs, ({ analysis }) => analysis.run.submitMs),
@@ -50,5 +54,7 @@ export function sweepChart(results: RunResult[]): Chart[] {
   });
   if (series.length === 0) return [];
   const x = sizeAxis(sweeps.flatMap(({ members }) => members.map((it) => it.size)));
-  return [{ title: 'Time against size', x, y: wideTimeAxis(extentAlong(series, 1), 'median'), series }];
+  // With only one axis logarithmic, a time that is in step with the size would seem to bend.
+  const y = (x.isLogarithmic ? logTimeAxis : timeAxis)(extentAlong(series, 1), 'median');
+  return [{ title: 'Time against size', x, y, series }];
 }

@@ -1,3 +1,4 @@
+import { sort } from 'd3-array';
 import { speedupCell } from '../comparison-words';
 import { openingOf, type Verdict } from '../opening';
 import { originOf, type Result, type RunResult, runsOf, tagOf, tracesOf } from '../report';
@@ -14,7 +15,7 @@ import { drawTable, drawTables } from './tables';
 import { drawTimeBars } from './time-bars';
 
 const NO_SWEEP_NOTE =
-  'There is no plot against size: that needs runs on one GPU whose names differ only in their numbers.';
+  'There is no plot against size: that needs runs on one GPU that were measured with --size, and whose names differ only in their numbers.';
 const BAR_NOTE = 'Bars are medians; whiskers run from the minimum to the 95th percentile.';
 
 function nameOf(result: Result): string {
@@ -82,8 +83,10 @@ const clockOf = ({ comparison, analysis }: RunResult) =>
 /** Bars that stand together are on one clock, which is the one that their speed-ups are on. */
 function drawOverview(runs: RunResult[]): Markup {
   const clocks = new Set(runs.filter((it) => !it.isBaseline).map(clockOf));
+  const sweep = sweepChart(runs);
+  const ordered = sweep.length > 0 ? sort(runs, ({ analysis }) => analysis.run.workload.size ?? 0) : runs;
   const bars = [...clocks].map((clock) =>
-    runs.flatMap((result, index): Bar[] => {
+    ordered.flatMap((result): Bar[] => {
       if (!result.isBaseline && clockOf(result) !== clock) return [];
       const { min, median, p95 } = result.analysis.run[clock];
       return [
@@ -92,13 +95,12 @@ function drawOverview(runs: RunResult[]): Markup {
           detail: provenanceOf(result) + (clock === 'wallMs' ? ' · wall clock' : ''),
           ms: median,
           rangeMs: [min, p95],
-          colour: seriesColour(index),
-          remark: (result.isBaseline ?? result.comparison) ? speedupCell(result) : undefined,
+          colour: seriesColour(runs.indexOf(result)),
+          aside: (result.isBaseline ?? result.comparison) ? speedupCell(result) : undefined,
         },
       ];
     }),
   );
-  const sweep = sweepChart(runs);
   const sizes = new Set(runs.flatMap(({ analysis }) => analysis.run.workload.size ?? []));
   return markup`<section><h2>Time per call</h2>
 <div>${bars.map((group) => drawBars(group))}<p class="note">${BAR_NOTE} ${sizes.size > 1 && sweep.length === 0 && NO_SWEEP_NOTE}</p></div>
@@ -114,6 +116,8 @@ export function formatPage(results: Result[]): string {
   const title = only ? nameOf(only) : `${results.length} results side by side`;
   const tables = [...runTables(runs, numbered), ...traceTables(tracesOf(results), numbered)];
   const figures = markup`<section><h2>All figures</h2>${drawTables(tables, numbered)}</section>`;
+  // Many verdicts would push the plot far down the page, so it then comes first.
+  const overview = runs.length > 1 && drawOverview(runs);
   const details = results.map((result) => drawResult(result, numbered));
   return markup`<!doctype html>
 <html lang="en">
@@ -127,8 +131,7 @@ export function formatPage(results: Result[]): string {
 <body><main>
 <header><p class="kicker">GPU timing report</p><h1>${title}</h1>${only && markup`<p class="faint">${provenanceOf(only)}</p>`}</header>
 ${trialsSections(results).map(drawTrials)}
-${drawOpening(results)}
-${runs.length > 1 && drawOverview(runs)}
+${runs.length > 2 ? [overview, drawOpening(results)] : [drawOpening(results), overview]}
 ${runs.length > 1 ? [figures, details] : [details, figures]}
 <footer>Written by gpu-timing-explainer. Spread is the width of the middle half of the samples, as a share of their median.</footer>
 </main></body>

@@ -69,7 +69,7 @@ section { display: grid; gap: 22px; grid-template-columns: minmax(0, 1fr); paddi
 .bars details { color: var(--faint); font: 12px/1.5 ui-monospace, monospace; }
 .bars summary { overflow: hidden; white-space: nowrap; text-overflow: ellipsis; cursor: pointer; }
 .bars [open] summary { white-space: normal; }
-.track, .remark, .bars details { grid-column: 1 / -1; }
+.track, .aside, .bars details { grid-column: 1 / -1; }
 .track { position: relative; height: 14px; border-radius: 4px; background: var(--background); }
 .track i { display: block; height: 100%; min-width: 2px; border-radius: 4px; }
 .track u { position: absolute; top: 2px; height: 10px; border: solid #fff; border-width: 0 1px;
@@ -116,20 +116,24 @@ tr > :first-child { position: sticky; left: 0; width: var(--label); background: 
 .scroll table { min-width: calc(var(--label) + var(--count) * var(--column)); }
 .narrow thead th { white-space: nowrap; }
 .narrow .headed { --label: 20%; }
-@media (max-width: 790px) {
-  .wide-hint { display: block; }
+section { container-type: inline-size; }
+@media (min-width: 561px) {
+  @container (width < 570px) { .of-3 { display: block; } }
+  @container (width < 700px) { .of-4 { display: block; } }
 }
 @media (max-width: 560px) {
+  @container (width < 420px) { .of-3 { display: block; } }
+  @container (width < 522px) { .of-4 { display: block; } }
   .verdict { gap: 6px 10px; font-size: 15px; }
   table { font-size: 13px; }
   th, td { padding-right: 8px; }
-  .tables { --label: 102px; --column: 102px; }
+  .tables { --label: 114px; --column: 102px; }
   .narrow { --label: 140px; }
   .narrow .headed { --label: 17%; font-size: 12px; }
 }
 @media print {
   html { background: var(--background); }
-  .wide-hint { display: none; }
+  .note.wide-hint { display: none; }
   .scroll table { min-width: 0; }
   table, figure, .bars li { break-inside: avoid; }
   .bars summary { white-space: normal; }

@@ -29,7 +29,7 @@ export function drawTables(tables: Table[], sideBySide: boolean): Markup {
     const parts = tables
       .map((table) => columnsOf(table, start, start + perBlock))
       .filter((it) => it.columns.length > 0);
-    return markup`${perBlock > COLUMNS_ON_A_PHONE && markup`<p class="note wide-hint">Swipe sideways for the other columns.</p>`}
+    return markup`${perBlock > COLUMNS_ON_A_PHONE && markup`<p class="note wide-hint of-${perBlock}">Swipe sideways for the other columns.</p>`}
 <div class="tables scroll" tabindex="0">${parts.map(drawTable)}</div>`;
   });
   return markup`${blocks}`;

@@ -1,10 +1,13 @@
 import type { Breakdown } from '../../measurement/analysis/breakdown';
 import { amount, percent, WORK_NAMES } from '../quantities';
 import type { Result } from '../report';
+import { inputsOf } from '../time-words';
 import { kernelRows, workOf } from '../work-tables';
 import { type Bar, drawBars } from './bars';
 import { type Content, markup } from './markup';
 import { COLOURS } from './style';
+
+const OPERATORS_SHOWN = 5;
 
 function section(title: string, bars: Bar[]): Content {
   return bars.length > 0 && markup`<div><h3>${title}</h3>${drawBars(bars)}</div>`;
@@ -40,7 +43,21 @@ function workBars(result: Result): Bar[] {
 
 /** Where the time goes, for a measurement and for a trace. */
 export function drawTimeBars(result: Result): Content {
-  const { breakdown } = result.analysis;
+  const { breakdown, operators, stepPhases = [] } = result.analysis;
+  const phases = stepPhases.map(({ name, sumMs, share }) => ({
+    label: name,
+    detail: percent(share),
+    ms: sumMs,
+    colour: COLOURS.accent,
+  }));
+  // Where a file names no operators, these would only repeat its kernels.
+  const named = operators.some((it) => it.operator) ? operators.slice(0, OPERATORS_SHOWN) : [];
+  const sorts = named.map((it) => ({
+    label: it.name,
+    detail: [percent(it.share), it.operator, inputsOf(it)].filter(Boolean).join(' · '),
+    ms: it.sumMs,
+    colour: COLOURS.gpu,
+  }));
   const kernels = kernelRows(result).map(({ label, symbol, count, sumMs, share }) => ({
     label,
     detail: `${percent(share)} · ${amount(count)}×`,
@@ -51,6 +68,8 @@ export function drawTimeBars(result: Result): Content {
   return [
     section('Where the time goes', breakdown ? breakdownBars(breakdown) : []),
     section("The GPU's work, under the profiler", workBars(result)),
+    section('The phases of a step, on the GPU', phases),
+    section('Costliest operators', sorts),
     section('Costliest kernels', kernels),
   ];
 }

@@ -59,6 +59,12 @@ export class Typesetter {
     return { ...style, text, size, x, y: middleY(box), align, width: ems * size };
   }
 
+  /** At the box's right end. It shrinks to leave `nameWidth` for a name on its left, but is never cut for it. */
+  figure(text: string, style: Style, box: Box, nameWidth: number): Label {
+    const left = Math.min(box.left + nameWidth, box.right - leastWidth(text, style) - 1);
+    return this.line(text, style, { ...box, left: Math.max(box.left, left) }, 'end');
+  }
+
   /** The first of several wordings that fits whole, if any does. */
   firstFitting(texts: string[], style: Style, box: Box, align?: Align): Label | undefined {
     const text = texts.find((it) => leastWidth(it, style) <= widthOf(box));

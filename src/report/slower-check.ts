@@ -4,7 +4,7 @@ import { speedupCell } from './comparison-words';
 import { originOf, type Result, runsOf } from './report';
 
 /** For a CI job: whether any run is slower than the baseline by more than `percent`, and what to say of it. */
-export function gateOf(results: Result[], percent: number): { fails: boolean; messages: string[] } {
+export function checkSlower(results: Result[], percent: number): { fails: boolean; messages: string[] } {
   const judged = runsOf(results).flatMap((result) =>
     result.comparison ? { result, isSlower: isSlowerBy(percent, result.comparison) } : [],
   );
@@ -15,9 +15,9 @@ export function gateOf(results: Result[], percent: number): { fails: boolean; me
     const facts = `${originOf(result)} is over ${percent}% slower than the baseline (${speedupCell(result).text}).`;
     if (isSlower === 'no') return [];
     if (isSlower === 'yes') return `Failed: ${facts}`;
-    const advice = result.comparison?.paired
-      ? 'More --samples may tell.'
-      : 'Time both with measure --versus.';
+    const { paired, isOfTwoSizes } = result.comparison ?? {};
+    if (isOfTwoSizes) return `Warning: no baseline has the size of ${originOf(result)}, so it is not judged.`;
+    const advice = paired ? 'More --samples may tell.' : 'Time both with measure --versus.';
     return `Warning (noise-unknown): cannot tell whether ${facts} ${advice}`;
   });
   return { fails: judged.some((it) => it.isSlower === 'yes'), messages };
