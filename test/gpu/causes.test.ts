@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { expectCause, FIELD } from '../support/expected-causes';
 import { EXPECTED_FINDINGS, mainFindings } from '../support/expected-findings';
-import { recordMany, workload } from './recording';
+import { recordMany, workload, WORKLOADS } from './recording';
 
 /** The recording that each should be judged like, and the function in workloads.py. */
 const CALLS = {
@@ -39,6 +40,13 @@ test('each call gets its one cause, and a healthy one gets none', async () => {
   expect(analyzed('decoding').run.syncs).toMatchObject([{ call: 'item', count: 32 }]);
   expect(analyzed('half-joined-stream').run.gpuAlone).toEqual({ leftOut: 'missed-work' });
   expect(analyzed('tiny').run.gpuMs!.median).toBeLessThan(0.005);
+});
+
+test('each workload from the field gets its cause, its cure and its line', async () => {
+  const file = WORKLOADS.replace('workloads.py', 'field_workloads.py');
+  const runs = Object.keys(FIELD).map((name) => [name, ['--workload', `${file}:${name}`]]);
+  const analyzed = await recordMany(Object.fromEntries(runs));
+  for (const [name, expected] of Object.entries(FIELD)) expectCause(analyzed(name), expected, name);
 });
 
 test('100,000 kernels in a call', async () => {

@@ -23,7 +23,7 @@ describe('the single file', () => {
   });
 });
 
-/** Lays the package out as pip does. pip itself needs the network, so test:gpu tries that. */
+/** Lays the package out as pip does. test:gpu runs pip itself. */
 function installed(): Folder {
   const folder = withTorch();
   const site = (folder.env.PYTHONPATH = join(folder.path, 'site-packages'));
