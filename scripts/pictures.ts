@@ -5,8 +5,6 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PACKAGE_ROOT } from '../src/system/package-root';
 
-const GALLERY = ['resnet50-b256', 'resnet50-b1', 'amp-training'];
-
 const folder = mkdtempSync(join(tmpdir(), 'pictures-'));
 process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
 const run = (program: string, args: string[]) =>
@@ -33,11 +31,20 @@ function sideBySide(pictures: string[], path: string): void {
 render('default.gif');
 copyFileSync(join(folder, 'default.gif'), join(PACKAGE_ROOT, 'docs/video.gif'));
 
-for (const name of GALLERY) render(`${name}.mp4`, '--timings', `test/fixtures/calls/${name}.json`);
-sideBySide(
-  GALLERY.map((name) => `${name}.1.png`),
-  'docs/gallery.png',
-);
+/** The README's command for each film, and the cards that stand beside its cover. */
+const FILMS = {
+  profile: { flags: '--timings examples/tuned.json --film profile', cards: [2, 3] },
+  comparison: { flags: '--timings examples/tuned.json --versus examples/tuned.versus.json', cards: [2, 3] },
+  series: {
+    flags: `--series ${['by_hand', 'cudnn', 'flash'].map((it) => `examples/attention.${it}.json`).join(' ')}`,
+    cards: [1, 2],
+  },
+};
 
-render('pair.mp4', '--timings', 'examples/cuda_graph.json', '--versus', 'examples/cuda_graph.versus.json');
-sideBySide(['pair.cover.png', 'pair.2.png', 'pair.4.png'], 'docs/comparison.png');
+for (const [film, { flags, cards }] of Object.entries(FILMS)) {
+  render(`${film}.mp4`, ...flags.split(' '));
+  sideBySide(
+    ['cover', ...cards].map((it) => `${film}.${it}.png`),
+    `docs/${film}.png`,
+  );
+}

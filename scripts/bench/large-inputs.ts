@@ -8,11 +8,11 @@ import { PACKAGE_ROOT } from '../../src/system/package-root';
 
 const KERNELS = 5000;
 
-const read = (path: string) =>
+export const readMeasurement = (path: string) =>
   measurementV1.parse(JSON.parse(readFileSync(join(PACKAGE_ROOT, path), 'utf8')));
 
 function withAllSamples(): Measurement {
-  const { samples, ...rest } = read('public/timings.json');
+  const { samples, ...rest } = readMeasurement('public/timings.json');
   const grown = (series: number[]) => range(MAX_SAMPLES).map((run) => series[run % series.length] ?? 0);
   const { submitMs, eventMs, wallMs } = samples;
   return {
@@ -23,7 +23,7 @@ function withAllSamples(): Measurement {
 
 /** The probe would join some of these rows. Here each kernel of a real queued call is cut into rows of its own. */
 function withManyKernels(): Measurement {
-  const { timeline, ...rest } = read('test/fixtures/calls/resnet50-b256.json');
+  const { timeline, ...rest } = readMeasurement('test/fixtures/calls/resnet50-b256.json');
   if (!timeline) throw new Error('The recording has no timeline.');
   const { work } = timeline;
   const pieces = Math.ceil(KERNELS / work.startUs.length);
