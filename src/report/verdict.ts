@@ -6,7 +6,7 @@ import { coveringClock } from '../measurement/analysis/lesson';
 import type { TraceAnalysis } from '../measurement/analysis/trace-analysis';
 import { formatDuration, formatNumber, roundToDigits } from '../measurement/units';
 import { causeLines, cureLines } from './diagnosis-words';
-import type { Result } from './report';
+import type { Result, RunResult } from './report';
 import { line, type VerdictLine } from './table';
 import { timeLines } from './time-words';
 
@@ -58,8 +58,9 @@ function trust({ run, findings, diagnosis: { doubts } }: Analysis): VerdictLine[
   return caution ? line('Trust', `Roughly. ${caution.message}`) : line('Trust', 'Yes.', 'good');
 }
 
-function runVerdict(analysis: Analysis): VerdictLine[] {
-  const { run, lesson, breakdown, diagnosis, trials } = analysis;
+function runVerdict({ analysis, baseline, comparison }: RunResult): VerdictLine[] {
+  const { run, lesson, breakdown, diagnosis } = analysis;
+  const trials = analysis.trials ?? (comparison?.paired && baseline?.analysis.trials);
   const isQueueFull = lesson.kind === 'no-early-return' && lesson.cause === 'full-queue';
   return [
     ...line('Call', callTime(analysis), 'strong'),
@@ -97,5 +98,5 @@ function traceVerdict(analysis: TraceAnalysis): VerdictLine[] {
 }
 
 export function verdictOf(result: Result): VerdictLine[] {
-  return result.kind === 'run' ? runVerdict(result.analysis) : traceVerdict(result.analysis);
+  return result.kind === 'run' ? runVerdict(result) : traceVerdict(result.analysis);
 }

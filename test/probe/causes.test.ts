@@ -161,7 +161,14 @@ describe.skipIf(noPython)("the GPU's work", () => {
     await measured(folder, workloadSource('gpu.launch(1, operator="aten::_convolution", shapes=[[4]])'));
     const { timeline, execution } = folder.read();
     expect(timeline!.operators![0]!.phase).toBeUndefined();
-    expect(execution).toEqual({ compiled: false, graphed: false, anomalyMode: false, cudnnBenchmark: false, shapesChange: false, recompiles: 0 });
+    expect(execution).toEqual({
+      compiled: false,
+      graphed: false,
+      anomalyMode: false,
+      cudnnBenchmark: false,
+      shapesChange: false,
+      recompiles: 0,
+    });
   });
 
   test('comes with how the code runs', async () => {

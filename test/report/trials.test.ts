@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { judgeTrials } from '../../src/measurement/analysis/trials';
 import { formatPage } from '../../src/report/html/page';
@@ -78,4 +79,13 @@ describe('the report of a tuned run', () => {
   ])('claims no more than was shown, case %#', (fields, words) => {
     expect(textOf(trial('a', fields))).toMatch(words);
   });
+});
+
+test('--tune is not offered again for its own winner', () => {
+  const [before, after] = ['tuned', 'tuned.versus'].map((it) =>
+    JSON.parse(readFileSync(`examples/${it}.json`, 'utf8')),
+  );
+  const offer = 'Measure again with --tune';
+  expect(formatReport(reportOf(before, after), 200)).not.toContain(offer);
+  expect(formatReport(reportOf({ ...before, trials: undefined }, after), 200)).toContain(offer);
 });

@@ -8,7 +8,7 @@ import type { Kit } from '../../storyboard/kit';
 import type { Props } from '../../storyboard/props';
 import { screenText } from '../../storyboard/typography/screen-text';
 import type { Words } from '../../storyboard/words';
-import { filled, verdictOf } from '../../storyboard/words/say';
+import { filled, headlineAndDetail } from '../../storyboard/words/say';
 import { creditsOfAll, type Ends, type ToldSeries } from './ends';
 import { both, pairSubjectOf } from './pair';
 import { namesApart } from './run';
@@ -96,7 +96,7 @@ export function rankingSubjectOf(
   const captions: Captions = {
     tone: ends.story.tone,
     title: say((it) => it.series.ranking.endsTitle),
-    ...verdictOf(say, (it) =>
+    ...headlineAndDetail(say, (it) =>
       ofEnds === 'unlike' ? it.series.ranking.unlikeEnds : it.comparison.outcomes[ofEnds],
     ),
     ...(reason && { detail: say((it) => it.comparison.reasons[reason].detail) }),

@@ -20,8 +20,6 @@ import { type Throughput, throughputOf } from './throughput';
 import { judgeTrials, type Trial } from './trials';
 import { type WorkTotals, workTotalsOf } from './work-totals';
 
-export type { Finding };
-
 /** With these, the time between the events holds something else than this call's true work. */
 const NOT_ONLY_WORK: FindingCode[] = ['missed-work', 'shared-gpu', 'profiled', 'output-differs'];
 

@@ -77,7 +77,7 @@ export function sayer([own, builtIn]: [Words, Words], figures: Figures, warnings
   };
 }
 
-export function verdictOf(say: Say, pick: (words: Words) => { headline: string; detail: string }) {
+export function headlineAndDetail(say: Say, pick: (words: Words) => { headline: string; detail: string }) {
   return { headline: say((it) => pick(it).headline), detail: say((it) => pick(it).detail) };
 }
 

@@ -6,7 +6,7 @@ import { type Fan, fanOf } from '../../../storyboard/plot/fan';
 import { axisFor, xAt } from '../../../storyboard/plot/plot';
 import { STYLE } from '../../../storyboard/typography/faces';
 import type { Label } from '../../../storyboard/typography/typesetter';
-import { verdictOf } from '../../../storyboard/words/say';
+import { headlineAndDetail } from '../../../storyboard/words/say';
 import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
 import type { Ends } from '../../subjects/ends';
 import { both, NEEDS_PAIR, type PairSubject } from '../../subjects/pair';
@@ -87,7 +87,7 @@ function endsOf({ sides, story, say }: PairSubject): Ends {
   const captions = {
     tone: story.tone,
     title: say((it) => it.comparison.after[story.isOfTwoGpus ? 'gpuTitle' : 'title']),
-    ...verdictOf(say, (it) => it.comparison.outcomes[outcome]),
+    ...headlineAndDetail(say, (it) => it.comparison.outcomes[outcome]),
     ...(reason && { detail: say((it) => it.comparison.reasons[reason].detail) }),
   };
   return { sides, captions };

@@ -5,7 +5,7 @@ import { type Fan, fanOf } from '../../../storyboard/plot/fan';
 import { axisFor, xAt } from '../../../storyboard/plot/plot';
 import { STYLE } from '../../../storyboard/typography/faces';
 import { boxOf, type Label } from '../../../storyboard/typography/typesetter';
-import { filled, verdictOf } from '../../../storyboard/words/say';
+import { filled, headlineAndDetail } from '../../../storyboard/words/say';
 import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
 import type { ProfileSubject } from '../../subjects/profile';
 import { paceLinesOf } from '../../subjects/profile-story';
@@ -82,7 +82,7 @@ export function callAct(subject: RunSubject, kit: Kit, previous: Handover) {
   const captions = {
     tone: ['asynchronous', 'queue', 'copy'].includes(story.call) ? 'info' : 'caution',
     title: say((it) => it.call.title),
-    ...verdictOf(say, (it) => it.call[story.call]),
+    ...headlineAndDetail(say, (it) => it.call[story.call]),
   } as const;
   const played: Played = isDiagram
     ? { call: 'diagram', note: kit.words.labels.diagram }
@@ -96,7 +96,7 @@ function paceAct(profile: ProfileSubject, kit: Kit, previous: Handover) {
   const captions = {
     tone: 'info',
     title: say((it) => it.profile.call[profile.isTrace ? 'traceTitle' : 'title']),
-    ...verdictOf(say, (it) => paceLinesOf(profile, it)),
+    ...headlineAndDetail(say, (it) => paceLinesOf(profile, it)),
   } as const;
   return { ...callActOf(profile.played, captions, kit, previous), seconds: 7 };
 }

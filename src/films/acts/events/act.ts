@@ -16,7 +16,7 @@ import {
 import type { Thread } from '../../../storyboard/plot/thread';
 import { STYLE } from '../../../storyboard/typography/faces';
 import { boxOf, type Label } from '../../../storyboard/typography/typesetter';
-import { filled, verdictOf } from '../../../storyboard/words/say';
+import { filled, headlineAndDetail } from '../../../storyboard/words/say';
 import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
 import { NEEDS_RUN, type RunSubject } from '../../subjects/run';
 import { eventsAreDoubted, eventsMislead } from '../../subjects/run-story';
@@ -146,7 +146,7 @@ export function eventsAct(
   const captions = {
     tone: title === 'title' ? 'right' : 'caution',
     title: say((it) => it.events[title]),
-    ...verdictOf(say, (it) => it.events[story.events]),
+    ...headlineAndDetail(say, (it) => it.events[story.events]),
   } as const;
   const returnedX = xAt(axis, call.returned);
   return {

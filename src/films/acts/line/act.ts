@@ -9,7 +9,7 @@ import { axisFor, type Bar, boxOn, cpuBars, gpuBars, labelIn } from '../../../st
 import { STYLE } from '../../../storyboard/typography/faces';
 import { shortenTo } from '../../../storyboard/typography/shorten';
 import type { Label } from '../../../storyboard/typography/typesetter';
-import { verdictOf } from '../../../storyboard/words/say';
+import { headlineAndDetail } from '../../../storyboard/words/say';
 import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
 import { type LineSubject, lineOf } from '../../subjects/line';
 import type { ProfileSubject } from '../../subjects/profile';
@@ -100,7 +100,7 @@ export function lineAct(
     captions: {
       tone: 'info',
       title: line.say((it) => it.profile.line.title),
-      ...verdictOf(line.say, (it) => it.profile.line.cases[line.key]),
+      ...headlineAndDetail(line.say, (it) => it.profile.line.cases[line.key]),
     },
     scene: {
       from: previous,

@@ -2,7 +2,7 @@ import { type BarRow, barRowsOf } from '../../../storyboard/bar-rows';
 import type { Kit } from '../../../storyboard/kit';
 import { type Lane, lanesIn } from '../../../storyboard/lanes';
 import { onOneLane } from '../../../storyboard/plot/call';
-import { verdictOf } from '../../../storyboard/words/say';
+import { headlineAndDetail } from '../../../storyboard/words/say';
 import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
 import type { ProfileSubject } from '../../subjects/profile';
 import { sharesOf } from '../../subjects/shares';
@@ -47,7 +47,7 @@ export function operatorsAct(
     captions: {
       tone: 'info',
       title: say((it) => it.profile.operators[profile.stepPhases ? 'stepTitle' : 'title']),
-      ...verdictOf(say, (it) => it.profile.work[key]),
+      ...headlineAndDetail(say, (it) => it.profile.work[key]),
     },
     scene: {
       from: previous.lanes?.[1],

@@ -1,4 +1,4 @@
-import { verdictOf } from '../../../storyboard/words/say';
+import { headlineAndDetail } from '../../../storyboard/words/say';
 import type { ActRecipe } from '../../act';
 import { raceAct, type Runner } from './race';
 
@@ -16,7 +16,7 @@ export const ranking = {
     const captions = {
       tone,
       title: say((it) => it.series.ranking.title),
-      ...verdictOf(say, (it) => it.series.ranking.outcomes[outcome]),
+      ...headlineAndDetail(say, (it) => it.series.ranking.outcomes[outcome]),
     };
     return { ...raceAct('The ranking', runners, captions, kit, previous), seconds: 9 };
   },

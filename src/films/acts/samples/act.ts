@@ -7,7 +7,7 @@ import type { Lane } from '../../../storyboard/lanes';
 import { type Swarm, swarmOf } from '../../../storyboard/scatter';
 import { STYLE } from '../../../storyboard/typography/faces';
 import type { Label } from '../../../storyboard/typography/typesetter';
-import { filled, verdictOf } from '../../../storyboard/words/say';
+import { filled, headlineAndDetail } from '../../../storyboard/words/say';
 import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
 import { both, NEEDS_PAIR, type PairSubject } from '../../subjects/pair';
 import type { Both } from '../../subjects/pair-story';
@@ -87,7 +87,7 @@ export function samplesAct(
   const captions = {
     tone: isClear ? 'right' : story.tone,
     title: say((it) => it.comparison.noise.title),
-    ...verdictOf(say, (it) => it.comparison.noise[story.noise]),
+    ...headlineAndDetail(say, (it) => it.comparison.noise[story.noise]),
   } as const;
   return {
     kind: 'samples',

@@ -5,7 +5,7 @@ import { codeSizeFor, type Listing, listingOf } from '../../../storyboard/listin
 import { axisFor, type Bar, boxOn, cpuBars, gpuBars, labelIn, xAt } from '../../../storyboard/plot/plot';
 import { STYLE } from '../../../storyboard/typography/faces';
 import type { Label } from '../../../storyboard/typography/typesetter';
-import { verdictOf } from '../../../storyboard/words/say';
+import { headlineAndDetail } from '../../../storyboard/words/say';
 import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
 import { NEEDS_RUN, type RunSubject } from '../../subjects/run';
 import { timerSnippet, WIDEST_LINE } from '../snippets';
@@ -88,7 +88,7 @@ export function timerAct(
   const captions = {
     tone,
     title: say((it) => it.timer[tone === 'wrong' ? 'title' : 'cautionTitle']),
-    ...verdictOf(say, (it) => it.timer[story.timer]),
+    ...headlineAndDetail(say, (it) => it.timer[story.timer]),
   } as const;
   const listing = listingOf(timerSnippet(subject, words), code, codeSizeFor(WIDEST_LINE, code, kit), kit);
   const above = { ...cpu.track, left: axis.origin - 4, top: picture.top, bottom: room.top - 32 };

@@ -1,5 +1,5 @@
 import type { Kit } from '../../../storyboard/kit';
-import { verdictOf } from '../../../storyboard/words/say';
+import { headlineAndDetail } from '../../../storyboard/words/say';
 import type { ActRecipe, Handover } from '../../act';
 import type { RunSubject } from '../../subjects/run';
 import type { TrialsSubject } from '../../subjects/trials';
@@ -34,7 +34,7 @@ function trialsAct(run: RunSubject, { trials, helped, say }: TrialsSubject, kit:
   const captions = {
     tone: helped === 'none' ? 'neutral' : 'right',
     title: say((it) => it.comparison.trials.title),
-    ...verdictOf(say, (it) => it.comparison.trials.verdicts[helped]),
+    ...headlineAndDetail(say, (it) => it.comparison.trials.verdicts[helped]),
   } as const;
   return raceAct('The trials', runners, captions, kit, previous);
 }
