@@ -64,9 +64,9 @@ test('the probe as a script', async () => {
   expect(keep(folder, 'script.json').run.output?.check).toBe('matches');
 });
 
-test("the README's notebook cell", async () => {
-  const readme = readFileSync(join(PACKAGE_ROOT, 'README.md'), 'utf8');
-  const cell = /```python\n(from google\.colab[^]*?)```/.exec(readme)![1]!;
+test("the manual's notebook cell", async () => {
+  const manual = readFileSync(join(PACKAGE_ROOT, 'docs/measuring.md'), 'utf8');
+  const cell = /```python\n(from google\.colab[^]*?)```/.exec(manual)![1]!;
   const colab = join(PACKAGE_ROOT, 'test/stand-ins/colab');
   const folder = new Folder({ PYTHONPATH: colab, COLAB_UPLOAD: PROBE });
   const { stdout } = await succeeded(folder.python(folder.write('cell.py', cell)));

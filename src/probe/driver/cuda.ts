@@ -59,7 +59,7 @@ export function loadCuda(): Cuda {
   if (!library) {
     throw new ExpectedError(
       'No NVIDIA GPU can be used: the CUDA driver library was not found. Install the NVIDIA driver, ' +
-        'or measure on a server (--ssh HOST) or in Colab (see the README).',
+        'or measure on a server (--ssh HOST) or in Colab (see docs/measuring.md).',
     );
   }
   const getErrorName = find(library, 'cuGetErrorName', 'int code, _Out_ const char **name');

@@ -13,7 +13,7 @@ import {
 } from './stopwatch';
 import { matmul, spin } from './workloads';
 
-// The schedule is the torch probe's, and docs/measuring.md describes both.
+// The schedule is the torch probe's, and docs/method.md describes both.
 const WARMUP_SHARE = 0.25;
 const BATCH_SHARE = 0.1;
 const GATED_SHARE = 0.1;

@@ -213,7 +213,7 @@ def verdict(facts: dict[str, Any]) -> str:
 # ---- patient.py
 # What is known of the code before a cure is tried, in the terms that the cures' rules ask for.
 
-# The shares of a call for which the GPU must idle before launches are worth attacking, and are the main thing.
+# Launches are worth attacking once the GPU idles for the first share of a call. Past the second, they lead.
 SOME_IDLE_SHARE, MUCH_IDLE_SHARE = 0.05, 0.3
 # PyTorch alone leaves no such pause between two launches, even under the profiler, and is never this slow.
 PAUSE_US, SLOWEST_LAUNCH_MS = 500, 0.1
@@ -276,7 +276,7 @@ class Patient:
         return self.cpu_work_ms <= SOME_IDLE_SHARE * self.busy_ms and self.usual("submitMs") <= launching_ms
 
     def loses_cpu_work(self, cured_submit_ms: float) -> bool:
-        """The compiler folds work on constants, such as tokenising a fixed text, which real input prevents."""
+        """The compiler drops work on constants, such as tokenising a fixed text. Real input needs it."""
         return self.cpu_work_ms > max(2 * cured_submit_ms, MUCH_IDLE_SHARE * self.call_ms)
 
     @property
@@ -3235,7 +3235,7 @@ class CuredPair:
         return workload
 
     def finished(self, before: dict[str, Any], after: dict[str, Any]) -> list[dict[str, Any]]:
-        """The timed runs come later than the checked calls, and may show a race, an overflow or stale input."""
+        """The timed runs follow the checked calls, and may show a race, an overflow or stale input."""
         was, now = before["output"], after["output"]
         is_erratic = was["check"] == "matches" and now["check"] in ("differs", "unstable")
         has_moved_on = self.constant_digests[0] not in (None, was.get("sha256")) and was["check"] != "close"

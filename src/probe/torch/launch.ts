@@ -28,7 +28,7 @@ const WINDOWS_PLACEHOLDER = 9009;
 const USE_DRIVER = 'Or measure a built-in kernel with --source driver, which needs only the NVIDIA driver.';
 const USE_ANOTHER_PYTHON = 'If another Python has it, name that one with --python.';
 const USE_ANOTHER_MACHINE =
-  'Without a GPU here, measure on a server with --ssh HOST, or in Colab (see the README).';
+  'Without a GPU here, measure on a server with --ssh HOST, or in Colab (see docs/measuring.md).';
 
 type Errand = Pick<ProbeCommand, 'request' | 'onUnfinished'>;
 

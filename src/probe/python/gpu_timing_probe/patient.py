@@ -8,7 +8,7 @@ from typing import Any, Sequence
 
 from .verdict import misses_work
 
-# The shares of a call for which the GPU must idle before launches are worth attacking, and are the main thing.
+# Launches are worth attacking once the GPU idles for the first share of a call. Past the second, they lead.
 SOME_IDLE_SHARE, MUCH_IDLE_SHARE = 0.05, 0.3
 # PyTorch alone leaves no such pause between two launches, even under the profiler, and is never this slow.
 PAUSE_US, SLOWEST_LAUNCH_MS = 500, 0.1
@@ -71,7 +71,7 @@ class Patient:
         return self.cpu_work_ms <= SOME_IDLE_SHARE * self.busy_ms and self.usual("submitMs") <= launching_ms
 
     def loses_cpu_work(self, cured_submit_ms: float) -> bool:
-        """The compiler folds work on constants, such as tokenising a fixed text, which real input prevents."""
+        """The compiler drops work on constants, such as tokenising a fixed text. Real input needs it."""
         return self.cpu_work_ms > max(2 * cured_submit_ms, MUCH_IDLE_SHARE * self.call_ms)
 
     @property

@@ -127,7 +127,7 @@ class CuredPair:
         return workload
 
     def finished(self, before: dict[str, Any], after: dict[str, Any]) -> list[dict[str, Any]]:
-        """The timed runs come later than the checked calls, and may show a race, an overflow or stale input."""
+        """The timed runs follow the checked calls, and may show a race, an overflow or stale input."""
         was, now = before["output"], after["output"]
         is_erratic = was["check"] == "matches" and now["check"] in ("differs", "unstable")
         has_moved_on = self.constant_digests[0] not in (None, was.get("sha256")) and was["check"] != "close"
