@@ -29,6 +29,8 @@ async function drawingFault(dataUrl: string): Promise<string | undefined> {
   const canvas = new OffscreenCanvas(SIDE, SIDE).getContext('2d');
   try {
     await image.decode();
+    // An <img> shows as much of a cut-off file as there is, but a bitmap needs all of it.
+    if (!isSvg(dataUrl)) await createImageBitmap(await (await fetch(dataUrl)).blob());
   } catch {
     return "it is cut off, or is no picture that a browser knows. An SVG's name must end in .svg";
   }

@@ -249,7 +249,10 @@ describe('render', () => {
     const gif = join(newFolder(), 'a.gif');
     expect(
       await render('--timings', resolve('test/fixtures/calls/resnet50-b256.json'), '--output', gif),
-    ).toMatchObject({ status: 0, stderr: expect.stringMatching(/^(Rendering: .*\n)+$/) });
+    ).toMatchObject({
+      status: 0,
+      stderr: expect.stringMatching(/^Finding slow-op: .*\n(Rendering: .*\n)+$/),
+    });
     const [{ duration, ...stream }] = await probe(gif);
     expect(stream).toMatchObject({ codec_name: 'gif', width: 720, nb_read_frames: '300' });
     expect(Number(duration)).toBeCloseTo(25, 1);

@@ -58,14 +58,18 @@ function faultsOfPage() {
 describe.each(Object.entries(PAGES))("the report's page of %s", (_, documents) => {
   beforeAll(() => browser.page.setContent(formatPage(reportOf(...documents()))));
 
-  test.each([360, 620, 1280])('can be read whole at %d px, and opens with the verdict', async (width) => {
+  test.each([360, 620, 1280])('can be read whole at %d px, and opens with the answer', async (width) => {
     const { page } = browser;
     await page.setViewportSize({ width, height: 800 });
     expect(await page.evaluate(faultsOfPage)).toEqual([]);
-    const [verdict, table] = await Promise.all(
-      ['dl', 'table'].map((it) => page.locator(it).first().boundingBox()),
+    // Of many runs, the answer is the bars with their speed-ups.
+    const [answer, verdict, table] = await Promise.all(
+      [documents().length > 2 ? '.aside' : 'dl', 'dl', 'table'].map((it) =>
+        page.locator(it).first().boundingBox(),
+      ),
     );
-    expect(verdict!.y).toBeLessThan(Math.min(800, table!.y));
+    expect(answer!.y).toBeLessThan(800);
+    expect(verdict!.y).toBeLessThan(table!.y);
   });
 });
 

@@ -55,7 +55,9 @@ describe.skipIf(noPython)('measure --versus', () => {
       work: 'same',
       likeness: { workload: 'different', input: 'same' },
     });
-    expect(stdout).toMatch(/^\[2\] against \[1\]\n.*× faster[^]*99% interval[^]*outputs are equal/);
+    expect(stdout).toMatch(
+      /^\[2\] timings.versus.json against \[1\] timings.json\n.*× faster[^]*99% interval[^]*outputs are equal/,
+    );
   });
 
   test("neither side meets the other's switches or modules", async () => {
