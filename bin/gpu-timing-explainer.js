@@ -29,7 +29,8 @@ if (needsSmallWasm()) startAgain();
 else {
   // The cache would stay behind in the temporary folder. An empty value turns it on.
   process.env.TSX_DISABLE_CACHE ??= '1';
-  const { register } = await import('tsx/esm/api');
+  // These two have hundreds of files, which load far faster before tsx's hooks are in the way.
+  const [{ register }] = await Promise.all([import('tsx/esm/api'), import('zod'), import('culori')]);
   register({ tsconfig: false });
   await import('../src/cli/main');
 }

@@ -91,7 +91,7 @@ export async function obtainSite(outDir: string): Promise<string> {
   const publicDir = join(outDir, 'public');
   for (const name of ASSETS) cpSync(join(PACKAGE_ROOT, 'public', name), join(publicDir, name));
   const site = await bundle({
-    entryPoint: join(PACKAGE_ROOT, 'src', 'index.ts'),
+    entryPoint: join(PACKAGE_ROOT, 'src', 'video', 'player-entry.tsx'),
     rootDir: PACKAGE_ROOT,
     outDir: join(outDir, 'bundle'),
     publicDir,
