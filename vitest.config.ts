@@ -3,6 +3,9 @@ import { defineConfig } from 'vitest/config';
 /** These start Python, sshd or the command itself, or wait on purpose. */
 const WITH_PROCESSES = ['test/probe/**/*.test.ts', 'test/**/*command.test.ts'];
 
+/** Otherwise each of some 200 commands would compile the sources anew. */
+const CACHED = { TSX_DISABLE_CACHE: '' };
+
 export default defineConfig({
   test: {
     maxWorkers: '100%',
@@ -22,8 +25,7 @@ export default defineConfig({
         test: {
           name: 'processes',
           include: WITH_PROCESSES,
-          // Otherwise each of some 200 commands would compile the sources anew.
-          env: { TSX_DISABLE_CACHE: '' },
+          env: CACHED,
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },
@@ -32,6 +34,7 @@ export default defineConfig({
         test: {
           name: 'e2e',
           include: ['test/e2e/**/*.test.ts'],
+          env: CACHED,
           testTimeout: 300_000,
           hookTimeout: 600_000,
           // One browser leaves a core half idle, and more than two would only crowd each other.

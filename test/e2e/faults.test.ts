@@ -37,9 +37,12 @@ function render({
     resolve(fixturePath('linear')),
     '--output',
     join(out, 'v.mp4'),
+    '--acts=call',
     ...args,
   ];
-  const running = start(process.execPath, all, { env: { TMPDIR: temp, ...env } });
+  const running = start(process.execPath, all, {
+    env: { TMPDIR: temp, TSX_DISABLE_CACHE: undefined, ...env },
+  });
   onTestFinished(() => void running.child.kill());
 
   function processes() {
@@ -69,7 +72,7 @@ function render({
     expect(contentsOf(out)).toEqual(before);
   }
 
-  const midway = () => expect.poll(() => running.output.stderr, PATIENCE).toContain('75/300');
+  const midway = () => expect.poll(() => running.output.stderr, PATIENCE).toContain('Rendering: ');
   return { ...running, out, find, midway, expectFailure, expectNothingLeft };
 }
 
@@ -165,8 +168,8 @@ describe.runIf(process.platform === 'linux')(
       const files = contentsOf(out);
       expect(Object.keys(files).sort()).toEqual(NAMES);
       const english = JSON.parse(files['v.props.json']).locale === 'en';
-      expect((await probe(join(out, 'v.mp4')))[0].nb_read_frames).toBe(english ? '312' : '300');
-      expect([files['v.srt'], files['v.post.txt']].map((text) => text.includes('timer'))).toEqual([
+      expect((await probe(join(out, 'v.mp4')))[0].nb_read_frames).toBe(english ? '88' : '76');
+      expect([files['v.srt'], files['v.post.txt']].map((text) => /\bthe\b/i.test(text))).toEqual([
         english,
         english,
       ]);

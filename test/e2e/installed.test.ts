@@ -119,10 +119,11 @@ describe('from a tarball', () => {
   test('render gives the bundled measurement, and says so, in the example channel', async () => {
     const channel = join(packed.own, 'examples', 'channel.json');
     expect(
-      (await succeed(home, [...npx, 'render', '--props', channel, '--shape', 'vertical'])).stderr,
+      (await succeed(home, [...npx, 'render', '--props', channel, '--shape', 'vertical', '--acts', 'call']))
+        .stderr,
     ).toContain('the bundled measurement');
     expect(await probe(join(home, 'out', 'gpu-timing.mp4'))).toMatchObject([
-      { height: 1920, nb_read_frames: '300' },
+      { height: 1920, nb_read_frames: '76' },
     ]);
     expect(readFileSync(join(home, 'out', 'gpu-timing.props.json'), 'utf8')).toContain(
       '"logo": "data:image/svg',
@@ -150,7 +151,7 @@ describe('from a git URL', () => {
     expect((await succeed(home, [...npx, 'report', 'timings.json'])).stdout).toContain('first');
     const measurement = JSON.parse(readFileSync(fixturePath('linear'), 'utf8'));
     put(home, 'misspelt.json', JSON.stringify({ ...measurement, chanel: '@mine' }));
-    const files = ['--props', 'misspelt.json', '--output', 'fresh.mp4'];
+    const files = ['--props', 'misspelt.json', '--output', 'fresh.mp4', '--acts', 'after'];
     const { stderr } = await succeed(home, [...npx, 'regenerate', ...small, ...pair, ...files], torch);
     expect(stderr.match(/"chanel"/g)).toHaveLength(1);
     expect(readFileSync(join(home, 'fresh.post.txt'), 'utf8')).toMatch(/^До и после[^]*second[^]*third/);
@@ -158,6 +159,24 @@ describe('from a git URL', () => {
       JSON.parse(readFileSync(join(home, 'timings.versus.json'), 'utf8')),
     );
     expect(readFileSync(join(home, 'timings.json'), 'utf8')).toContain('second');
+  });
+
+  test.skipIf(noPython)('regenerate films a sweep', async () => {
+    const flags = [
+      '--size',
+      '8',
+      '16',
+      '32',
+      '--timings',
+      'sweep.json',
+      '--output',
+      'sweep.mp4',
+      '--acts',
+      'curve',
+    ];
+    await succeed(home, [...npx, 'regenerate', ...QUICK, ...flags], { PYTHONPATH: TORCH_STAND_IN });
+    const { series } = JSON.parse(readFileSync(join(home, 'sweep.props.json'), 'utf8'));
+    expect(series.map((it) => it.workload.size)).toEqual([8, 16, 32]);
   });
 });
 

@@ -65,12 +65,12 @@ describe('npx remotion render, after our render to the same name', () => {
       [227, 96, 860, 'event'],
     ] as const;
     const errors: number[] = [];
-    await eachFrame(stock, (rgb, frame) => {
-      for (const [, x, y, name] of places.filter(([at]) => at === frame)) {
-        const wanted = Buffer.from(PALETTE[name].slice(1), 'hex');
-        errors.push(Math.max(...[0, 1, 2].map((at) => Math.abs(rgb[(y * 1080 + x) * 3 + at] - wanted[at]))));
-      }
-    });
+    for (const [frame, x, y, name] of places) {
+      const wanted = Buffer.from(PALETTE[name].slice(1), 'hex');
+      const errorIn = (rgb: Buffer) =>
+        Math.max(...[0, 1, 2].map((at) => Math.abs(rgb[(y * 1080 + x) * 3 + at] - wanted[at])));
+      await eachFrame(stock, (rgb) => errors.push(errorIn(rgb)), frame);
+    }
     expect(errors).toHaveLength(places.length);
     expect(errors.filter((error) => error > 3)).toEqual([]);
   });
@@ -85,9 +85,12 @@ describe('npx remotion render, after our render to the same name', () => {
       [299, 'cover'],
     ]);
     const errors: number[] = [];
-    await eachFrame(own, (rgb, frame) => {
-      if (endings.has(frame)) errors.push(meanError(rgb, stock.replace(/mp4$/, `${endings.get(frame)}.png`)));
-    });
+    for (const [frame, ending] of endings)
+      await eachFrame(
+        own,
+        (rgb) => errors.push(meanError(rgb, stock.replace(/mp4$/, `${ending}.png`))),
+        frame,
+      );
     expect(errors.map((mean) => mean < 2)).toEqual(Array(6).fill(true));
   });
 
@@ -217,7 +220,7 @@ describe('render', () => {
       JSON.stringify({ logo: 'logo.png', colors: { background: '#fff' }, words: { en: { topic: 'Mine' } } }),
     );
     const flags =
-      '--entry 2 --gpu-name 4090 --name Work --locale en --hold-seconds 2 --silent-audio --fps 13 --props brand/channel.json';
+      '--entry 2 --gpu-name 4090 --name Work --locale en --hold-seconds 2 --silent-audio --fps 13 --acts checklist --props brand/channel.json';
     const first = await node(
       [CLI, 'render', '--timings', 'мои замеры/сводка.json', '--output', 'a b/пост.mp4', ...flags.split(' ')],
       { cwd },
@@ -226,13 +229,13 @@ describe('render', () => {
     const names = ['.cover.png', '.mp4', '.post.txt', '.props.json', '.srt'].map((ending) => `пост${ending}`);
     expect(readdirSync(join(cwd, 'a b')).sort()).toEqual(names);
     expect(await probe(join(cwd, 'a b/пост.mp4'))).toMatchObject([
-      { ...VIDEO, r_frame_rate: '13/1', nb_read_frames: '351' },
+      { ...VIDEO, r_frame_rate: '13/1', nb_read_frames: '104' },
       { codec_name: 'aac' },
     ]);
     expect(readFileSync(join(cwd, 'a b/пост.post.txt'), 'utf8')).toMatch(
       /^Mine\n[^]*43\.5.ms[^]*\n4090 · Work/,
     );
-    expect(readFileSync(join(cwd, 'a b/пост.srt'), 'utf8')).toContain('--> 00:00:27,000');
+    expect(readFileSync(join(cwd, 'a b/пост.srt'), 'utf8')).toContain('--> 00:00:08,000');
 
     cpSync(join(cwd, 'a b'), join(cwd, 'first'), { recursive: true });
     rmSync(join(cwd, 'a b/пост.mp4'));

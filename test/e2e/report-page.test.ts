@@ -13,6 +13,8 @@ const PAGES = {
   'one call': () => [fixture('calls/amp-training')],
   'a long name': () => [named('A model with a very long name, '.repeat(6) + 'W'.repeat(60))],
   'a pair': () => ['tf32.versus', 'tf32'].map((name) => fixture(`pairs/${name}`)),
+  'a tuned pair': () =>
+    ['tuned', 'tuned.versus'].map((name) => JSON.parse(readFileSync(`examples/${name}.json`, 'utf8'))),
   'a trace': () => [JSON.parse(gunzipSync(readFileSync(fixturePath('traces/training.json.gz'))).toString())],
   'eight runs': () => [...'abcdefgh'].map((letter) => named(`Model ${letter}`)),
   'a sweep': () =>

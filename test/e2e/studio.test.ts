@@ -168,6 +168,10 @@ test.each(['Server-side render', 'Client-side render'])(
 );
 
 test('stopping it leaves no error page from our poll', async () => {
+  // A fresh page, because Studio's own work on a finished render also needs the server.
+  await page.reload();
+  await expectInVideo('Mine: 43.5');
+  for (let polls = 0; polls < 2; polls++) await page.waitForResponse(/timings\.json$/);
   const errors: Error[] = [];
   page.on('pageerror', (error) => errors.push(error));
   const refused = () =>

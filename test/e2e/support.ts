@@ -124,7 +124,9 @@ export function copyOfCheckout(folder: string): string {
 /** One digest per decoded frame. */
 export async function frameDigests(video: string): Promise<string[]> {
   const digests: string[] = [];
-  await eachFrame(video, (rgb) => digests.push(createHash('sha1').update(rgb).digest('hex')));
+  await decode(['-i', resolve(video)], 1.5, (yuv) =>
+    digests.push(createHash('sha1').update(yuv).digest('hex')),
+  );
   return digests;
 }
 
@@ -136,22 +138,28 @@ export function meanError(rgb: Buffer, picture: string): number {
   return error / 1080 ** 2;
 }
 
-/** Decodes to RGB by the file's own colour tags, as a player does. */
-export async function eachFrame(
-  video: string,
-  onFrame: (rgb: Buffer, frame: number) => unknown,
-): Promise<void> {
-  const toRgb = ['-vf', 'scale=flags=accurate_rnd+full_chroma_int', '-pix_fmt', 'rgb24'];
-  const args = ['-i', resolve(video), ...toRgb, '-c:v', 'rawvideo', '-f', 'image2pipe', '-'];
-  const ffmpeg = runFf('ffmpeg', args, { buffer: false });
-  const rgb = Buffer.alloc(1080 * 1080 * 3);
-  let [filled, frame] = [0, 0];
+/** Decodes to RGB by the file's own colour tags, as a player does. With `frame`, only that one. */
+export function eachFrame(video: string, onFrame: (rgb: Buffer) => unknown, frame?: number): Promise<void> {
+  const input = ['-i', resolve(video)];
+  const part =
+    frame === undefined ? input : ['-ss', `${Math.max(0, frame - 0.5) / 12}`, ...input, '-frames:v', '1'];
+  return decode(
+    [...part, '-vf', 'scale=flags=accurate_rnd+full_chroma_int', '-pix_fmt', 'rgb24'],
+    3,
+    onFrame,
+  );
+}
+
+async function decode(args: string[], bytesPerPixel: number, onFrame: (pixels: Buffer) => unknown) {
+  const ffmpeg = runFf('ffmpeg', [...args, '-c:v', 'rawvideo', '-f', 'image2pipe', '-'], { buffer: false });
+  const pixels = Buffer.alloc(1080 * 1080 * bytesPerPixel);
+  let filled = 0;
   for await (const chunk of ffmpeg.stdout!) {
     for (let at = 0; at < chunk.length;) {
-      const copied = chunk.copy(rgb, filled, at);
+      const copied = chunk.copy(pixels, filled, at);
       at += copied;
-      filled = (filled + copied) % rgb.length;
-      if (filled === 0) onFrame(rgb, frame++);
+      filled = (filled + copied) % pixels.length;
+      if (filled === 0) onFrame(pixels);
     }
   }
   await ffmpeg;

@@ -11,7 +11,7 @@ import { type Content, Markup, markup } from './markup';
 import { distributionsChart, sweepChart } from './overview-charts';
 import { runCharts } from './run-charts';
 import { CLOCK_COLOURS, seriesColour, STYLE } from './style';
-import { drawTable, drawTables } from './tables';
+import { drawScrolling, drawTables } from './tables';
 import { drawTimeBars } from './time-bars';
 
 const NO_SWEEP_NOTE =
@@ -49,8 +49,7 @@ function drawVerdict({ heading, lines }: Verdict, withHeading: boolean): Markup 
 function drawTrials(section: TrialsSection): Markup {
   const lines = section.code.map((line) => markup`${line}\n`);
   const code = lines.length > 0 && markup`<pre tabindex="0">${lines}</pre>`;
-  const tables = markup`<div class="tables scroll" tabindex="0">${section.tables.map(drawTable)}</div>`;
-  return markup`<section aria-label="Trials">${drawVerdict(section, true)}${code}${tables}</section>`;
+  return markup`<section aria-label="Trials">${drawVerdict(section, true)}${code}${drawScrolling(section.tables)}</section>`;
 }
 
 function drawOpening(results: Result[]): Markup {

@@ -77,6 +77,7 @@ section { display: grid; gap: 22px; grid-template-columns: minmax(0, 1fr); paddi
 
 .verdict { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 6px 16px; align-items: start; font-size: 16px; }
 .verdict dt { color: var(--faint); overflow-wrap: normal; }
+h2:has(+ .verdict) { font-size: 17px; }
 h2 + .verdict { margin-top: 10px; }
 pre { padding: 12px 14px; overflow-x: auto; border-radius: 8px; background: var(--background); font: 14px/1.5 ui-monospace, monospace; }
 
@@ -122,12 +123,12 @@ section { container-type: inline-size; }
   @container (width < 700px) { .of-4 { display: block; } }
 }
 @media (max-width: 560px) {
-  @container (width < 408px) { .of-3 { display: block; } }
-  @container (width < 506px) { .of-4 { display: block; } }
+  @container (width < 402px) { .of-3 { display: block; } }
+  @container (width < 498px) { .of-4 { display: block; } }
   .verdict { gap: 6px 10px; font-size: 15px; }
   table { font-size: 13px; }
   th, td { padding-right: 8px; }
-  .tables { --label: 114px; --column: 98px; }
+  .tables { --label: 114px; --column: 96px; }
   .narrow { --label: 140px; }
   .narrow .headed { --label: 17%; font-size: 12px; }
 }

@@ -6,7 +6,7 @@ const COLUMNS_ON_A_PHONE = 2;
 /** As many as fit on paper. */
 const COLUMNS_IN_A_BLOCK = 4;
 
-export function drawTable({ title, columns, rows }: Table): Markup {
+function drawTable({ title, columns, rows }: Table): Markup {
   const headings = columns.map((column) => markup`<th scope="col">${column}</th>`);
   const body = rows.map(
     ({ label, cells }) =>
@@ -20,17 +20,22 @@ export function drawTable({ title, columns, rows }: Table): Markup {
 </table>`;
 }
 
+const columnCount = (tables: Table[]) => Math.max(0, ...tables.map(({ columns }) => columns.length));
+
+/** Tables that scroll together. The style sheet shows the hint only where they do not fit. */
+export function drawScrolling(tables: Table[]): Markup {
+  const count = columnCount(tables);
+  return markup`${count > COLUMNS_ON_A_PHONE && markup`<p class="note wide-hint of-${count}">Swipe sideways for the other columns.</p>`}
+<div class="tables scroll" tabindex="0">${tables.map(drawTable)}</div>`;
+}
+
 /** A single result's tables flow in columns. Side by side, they stand in blocks that scroll on a phone. */
 export function drawTables(tables: Table[], sideBySide: boolean): Markup {
   if (!sideBySide) return markup`<div class="tables narrow">${tables.map(drawTable)}</div>`;
-  const count = Math.max(...tables.map(({ columns }) => columns.length));
+  const count = columnCount(tables);
   const perBlock = Math.ceil(count / Math.ceil(count / COLUMNS_IN_A_BLOCK));
-  const blocks = range(0, count, perBlock).map((start) => {
-    const parts = tables
-      .map((table) => columnsOf(table, start, start + perBlock))
-      .filter((it) => it.columns.length > 0);
-    return markup`${perBlock > COLUMNS_ON_A_PHONE && markup`<p class="note wide-hint of-${perBlock}">Swipe sideways for the other columns.</p>`}
-<div class="tables scroll" tabindex="0">${parts.map(drawTable)}</div>`;
-  });
-  return markup`${blocks}`;
+  const blocks = range(0, count, perBlock).map((start) =>
+    tables.map((table) => columnsOf(table, start, start + perBlock)).filter((it) => it.columns.length > 0),
+  );
+  return markup`${blocks.map(drawScrolling)}`;
 }
