@@ -82,7 +82,7 @@ function generalCures(pace: Pace, evidence: Evidence): Cure[] {
 }
 
 /** How much a finding of waste matters: by what its cure can gain, or else by the time that it wastes. */
-function weightOf({ code, cure, share }: Finding, pace: Pace): number {
+function weightOf({ code, cure, share = cure?.share }: Finding, pace: Pace): number {
   // Faster kernels gain little until the GPU no longer waits.
   if (code === 'slow-op' && pace !== 'gpu') return 1;
   if (!cure && code !== 'gpu-idle') return 0;

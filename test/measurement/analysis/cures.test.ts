@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { CURE_CODES } from '../../../src/measurement/analysis/cures';
 import { NEEDING } from '../../support/cures';
@@ -84,7 +85,8 @@ test.each<[string, unknown, string[]]>([
 
 test('a cure says what it needs first, and the most that it can gain', () => {
   const cureOf = (document) => analyzed(document).diagnosis.cures[0];
-  expect(cureOf(starved())).toEqual({ code: 'cuda-graph', mostGain: expect.closeTo(10 / 2.1) });
+  expect(cureOf(starved())).toEqual({ code: 'cuda-graph', mostGain: expect.closeTo(10 / 2) });
+  expect(cureOf(fixture('models/llama_generate'))).not.toHaveProperty('mostGain');
   expect(cureOf(withSync())).toMatchObject({ code: 'cuda-graph', needs: 'remove-sync' });
   expect(cureOf(withSync({ inside: 'GradScaler.step' })).needs).toBe('fused-optimizer');
   expect(cureOf(waiting()).mostGain).toBeCloseTo(1.25);
@@ -94,6 +96,16 @@ test('a cure says what it needs first, and the most that it can gain', () => {
     note: expect.stringContaining('50304'),
   });
   expect(cureOf(fixture('calls/linear'))).toEqual({ code: 'tf32', share: expect.closeTo(1) });
+});
+
+test('a real cure stays within the most that was promised for it', () => {
+  const example = (name: string) => analyzed(JSON.parse(readFileSync(`examples/${name}.json`, 'utf8')));
+  const [eager, graph, bert] = ['cuda_graph', 'cuda_graph.versus', 'tuned'].map(example);
+  expect(eager.run.eventMs.median / graph.run.eventMs.median).toBeLessThan(
+    eager.diagnosis.cures[0].mostGain!,
+  );
+  const precisions = bert.trials!.filter((it) => ['tf32', 'bf16'].includes(String(it.cures)));
+  expect(precisions.map((it: any) => it.speedup < bert.diagnosis.cures[0].mostGain!)).toEqual([true, true]);
 });
 
 test('a read-back from pinned memory is told to sync before it is read', () => {

@@ -60,17 +60,19 @@ function hiddenSync(evidence: Evidence): Finding[] {
 /** The way to launch less that this code can take. Nothing where it replays a graph already. */
 export function launchCure(evidence: Evidence): Cure | undefined {
   const { breakdown, compiled, graphed, waits, syncs } = evidence;
-  const { totalMs, idleMs, graphMs } = breakdown;
+  const { totalMs, idleMs } = breakdown;
   if (graphed) return undefined;
   if (isSmallAndCompiled(evidence)) return { code: 'compile-more' };
-  const saving = (cure: Cure) => cureThatSaves(graphMs ? totalMs - graphMs : idleMs, totalMs, cure);
+  const saving = (cure: Cure) => cureThatSaves(idleMs, totalMs, cure);
   const [sync] = syncs;
   if (!sync && waits === 0) return saving({ code: compiled ? 'reduce-overhead' : 'cuda-graph' });
   const inLibrary = syncs.find(isInLibrary);
   if (inLibrary || !sync) {
     const example = inLibrary ? `, such as ${placeOf(inLibrary)}` : '';
     const note = `A bare CUDA graph cannot hold the syncs of this call${example}, but torch.compile works around them.`;
-    return saving({ code: 'reduce-overhead', note });
+    const cure = saving({ code: 'reduce-overhead', note });
+    // Compiling for the first time shortens the kernels too, so the idle time sets no limit.
+    return cure && !compiled ? { code: cure.code, note, share: breakdown.idleShare } : cure;
   }
   const needs = isOfScaler(evidence) ? 'fused-optimizer' : 'remove-sync';
   return saving({
