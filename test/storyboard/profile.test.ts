@@ -135,3 +135,8 @@ test.each([...recordings, ...Object.entries(NEEDING).filter(([code]) => code !==
     }
   },
 );
+
+test('the named shares are rounded as in the report, and the rest makes up 100', () => {
+  const { post } = profileOf(JSON.parse(readFileSync('examples/tuned.json', 'utf8')));
+  expect(post.match(/(?<=^• .*: )\d+(?=%)/gm)).toEqual(['85', '8', '2', '5']);
+});

@@ -1,4 +1,4 @@
-import { greatest, sum } from 'd3-array';
+import { greatest, maxIndex, sum } from 'd3-array';
 import { sortOf } from '../../measurement/analysis/operators';
 import type { WorkOrigin } from '../../measurement/timeline';
 import type { ColorName } from '../../storyboard/colors';
@@ -19,6 +19,8 @@ export interface Shares extends WorkFact {
 }
 
 const RANK_COLORS: ColorName[] = ['queue', 'accent', 'gpu', 'faint'];
+/** A smaller rest could be rounded away. */
+const LEAST_ADJUSTED_REST = 0.02;
 const PHASE_COLORS = { copy: 'queue', forward: 'gpu', backward: 'accent', optimizer: 'event' } as const;
 
 function sortName(sort: string, { profile }: Words): string {
@@ -26,13 +28,11 @@ function sortName(sort: string, { profile }: Words): string {
   return (Object.hasOwn(known, sort) && known[sort]) || screenText(sort);
 }
 
-/** Whole percents that add up to 100: the largest remainders are rounded up. */
-function percentsOf(shares: number[]): string[] {
-  const floors = shares.map((share) => Math.floor(share * 100));
-  const remainder = (at: number) => (shares[at] ?? 0) * 100 - (floors[at] ?? 0);
-  const raised = [...shares.keys()].sort((a, b) => remainder(b) - remainder(a)).slice(0, 100 - sum(floors));
-  return floors
-    .map((floor, at) => floor + Number(raised.includes(at)))
+/** Whole percents that add up to 100. One share makes up the difference, so that the others read as in the report. */
+function percentsOf(shares: number[], adjusted: number): string[] {
+  const percents = shares.map((share) => Math.round(share * 100));
+  return percents
+    .map((percent, at) => (at === adjusted ? percent + 100 - sum(percents) : percent))
     .map((it) => (it > 0 ? `${it}%` : '<1%'));
 }
 
@@ -55,7 +55,9 @@ export function sharesOf(subject: ProfileSubject, kit: Kit): Shares {
       share,
       color: RANK_COLORS[rank] ?? 'faint',
     }));
-  const percents = percentsOf(parts.map((it) => it.share));
+  const amounts = parts.map((it) => it.share);
+  const hasRest = !stepPhases && rest.share >= LEAST_ADJUSTED_REST;
+  const percents = percentsOf(amounts, hasRest ? parts.length - 1 : maxIndex(amounts));
   const groups = parts.map(({ name, share, color }, at) => ({
     name,
     color,

@@ -4,6 +4,7 @@ import { analyze } from '../../../src/measurement/analysis/analyze';
 import { compare, isSlowerBy } from '../../../src/measurement/analysis/comparison';
 import { medianInterval, spreadOf } from '../../../src/measurement/analysis/statistics';
 import { chooseRun } from '../../../src/measurement/formats/read';
+import { FAST_PRODUCT, gpuBound, starved } from '../made-up';
 import { fixture, measurement, recorded, SEEDED, summaryEntry } from '../documents';
 
 const compared = (a, b) => compare(analyze(chooseRun(a, 'a')), analyze(chooseRun(b, 'b')));
@@ -169,4 +170,11 @@ it('gives the opposite verdict when the baseline is swapped, and noise against i
     }),
     SEEDED,
   );
+});
+
+it('two GPUs are ranked unless the CPU sets the pace on both', () => {
+  const onOtherGpu = (document) => ({ ...document, device: { name: 'Other GPU' } });
+  const busy = gpuBound([{ ...FAST_PRODUCT, ms: 40 }], { ms: 40 });
+  expect(compared(starved(), onOtherGpu(starved({ ms: 40 }))).unknownBecause).toBe('host-bound');
+  expect(compared(starved(), onOtherGpu(busy)).verdict).toBe('slower');
 });

@@ -117,3 +117,8 @@ test('a caution does not push out the cause', () => {
   const { findings, diagnosis } = analyzed(fixture('calls/resnet50-b1'));
   expect([findings.some((it) => it.code === 'noisy'), diagnosis.cures[0].code]).toEqual([true, 'cuda-graph']);
 });
+
+test('slow kernels come second while the GPU waits for the CPU', () => {
+  const { waste } = analyzed(starved({ work: [{ ...FP32_PRODUCT, ms: 6, count: 200 }] })).diagnosis;
+  expect(waste.map((it) => it.code)).toEqual(['gpu-idle', 'slow-op']);
+});
