@@ -28,11 +28,14 @@ function sortName(sort: string, { profile }: Words): string {
   return (Object.hasOwn(known, sort) && known[sort]) || screenText(sort);
 }
 
-/** Whole percents that add up to 100. One share makes up the difference, so that the others read as in the report. */
-function percentsOf(shares: number[], adjusted: number): string[] {
+/** Whole percents that add up to 100. The rest makes up the difference, or else the share that suffers least. */
+function percentsOf(shares: number[], endsInRest: boolean): string[] {
   const percents = shares.map((share) => Math.round(share * 100));
+  const missing = 100 - sum(percents);
+  const nearest = maxIndex(shares, (share) => missing * (share * 100 - Math.round(share * 100)));
+  const adjusted = endsInRest ? shares.length - 1 : nearest;
   return percents
-    .map((percent, at) => (at === adjusted ? percent + 100 - sum(percents) : percent))
+    .map((it, at) => it + (at === adjusted ? missing : 0))
     .map((it) => (it > 0 ? `${it}%` : '<1%'));
 }
 
@@ -55,9 +58,10 @@ export function sharesOf(subject: ProfileSubject, kit: Kit): Shares {
       share,
       color: RANK_COLORS[rank] ?? 'faint',
     }));
-  const amounts = parts.map((it) => it.share);
-  const hasRest = !stepPhases && rest.share >= LEAST_ADJUSTED_REST;
-  const percents = percentsOf(amounts, hasRest ? parts.length - 1 : maxIndex(amounts));
+  const percents = percentsOf(
+    parts.map((it) => it.share),
+    !stepPhases && rest.share >= LEAST_ADJUSTED_REST,
+  );
   const groups = parts.map(({ name, share, color }, at) => ({
     name,
     color,

@@ -57,6 +57,11 @@ test.each<[string, unknown, string[]]>([
   ['compiled code that launches pace', launchesOn({ compiled: true }), ['reduce-overhead']],
   ['a graph that launches pace', launchesOn({ graphed: true }), []],
   [
+    'a graph with a little idle time',
+    starved({ execution: { graphed: true }, work: [{ ...FAST_PRODUCT, ms: 8, count: 50 }] }),
+    [],
+  ],
+  [
     'infinity, which a mask holds',
     gpuBound([{ ...FAST_PRODUCT, ms: 10 }], { output: { check: 'matches', notFinite: 'infinity' } }),
     [],
