@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import type { Analysis } from '../../../src/measurement/analysis/analyze';
 import { compare } from '../../../src/measurement/analysis/comparison';
-import { measurement } from '../documents';
+import { traceBreakdown } from '../../../src/measurement/analysis/breakdown';
+import { seriesOf } from '../../../src/measurement/analysis/series';
+import { measurement, summaryEntry } from '../documents';
 import {
   ADD,
   analyzed,
@@ -194,6 +196,42 @@ test.each<Row<Analysis>>([
   ['drift', 10.45, 10.55, (ms) => series((run) => (run < 20 ? 10 : ms)), found('drift')],
   ['noise', 10.9, 11.1, (ms) => series((run) => (run % 3 ? 10 : ms)), found('noisy')],
   ['the mean of a slow tail', 22, 23, (ms) => series((run) => (run % 5 ? 10 : ms)), found('slow-tail')],
+  [
+    'its second slow run',
+    14.9,
+    15.1,
+    (ms) => series((run) => ({ 10: 100, 20: ms })[run] ?? 10),
+    found('slow-tail'),
+  ],
+  ['noise in a short call', 0.0245, 0.0255, (ms) => series((run) => (run % 3 ? 0.02 : ms)), found('noisy')],
+  [
+    'noise in a summary',
+    12.4,
+    12.6,
+    (p95_ms) => summaryEntry(10, { cuda_event_span: { min_ms: 9, median_ms: 10, p95_ms, max_ms: 13 } }),
+    found('noisy'),
+  ],
+  [
+    'missed work on a shared GPU',
+    15.1,
+    15.2,
+    (ms) => ({ ...clocks(1, 10, ms), conditions: { otherProcesses: 1 } }),
+    found('missed-work'),
+  ],
+  [
+    'many launches',
+    9,
+    10,
+    (count) => madeUp({ ms: 0.5, work: [{ ...ADD, ms: 0.1, count }] }),
+    (it: any) => it.lesson.cause === 'many-launches',
+  ],
+  [
+    'the kernels whose gaps explain the idle time',
+    2510,
+    2490,
+    (count) => madeUp({ work: [{ ...ADD, ms: 5, count }] }),
+    found('gpu-idle'),
+  ],
 ])('%s: not at %d, but at %d', (_, no, yes, document, holds) => {
   expect([no, yes].map((value) => Boolean(holds(analyzed(document(value)))))).toEqual([false, true]);
 });
@@ -280,8 +318,55 @@ test.each<Row<ReturnType<typeof compare>>>([
     (launches) => [starved(), madeUp({ ms: 2, launches })],
     (it) => it.reason === 'launches',
   ],
+  [
+    'the samples of two files',
+    5,
+    6,
+    (runs) => [series(() => 10, runs), series(() => 20)],
+    (it) => it.verdict === 'slower',
+  ],
+  [
+    'what a GPU moves between processes',
+    10.2,
+    10.26,
+    (ms) => [series(() => 10), series(() => ms)],
+    (it) => it.verdict === 'slower',
+  ],
+  ['what a host moves', 17, 17.5, (ms) => [starved(), starved({ ms })], (it) => it.verdict === 'slower'],
+  [
+    "the events' resolution",
+    0.0026,
+    0.0024,
+    (ms) => [0.002, ms].map((it) => clocks(0.001, it, 0.01)),
+    (it) => it.verdict === 'within-noise',
+  ],
 ])('%s: not at %d, but at %d', (_, no, yes, documents, holds) => {
   const judged = (value: number) =>
     compare(...((documents(value) as unknown[]).map(analyzed) as [Analysis, Analysis]));
   expect([no, yes].map((value) => Boolean(holds(judged(value))))).toEqual([false, true]);
+});
+
+test("a timeline's lengths are fitted to the timed runs, within limits", () => {
+  const breakdownOf = (document) => analyzed(document).breakdown!;
+  const queued = (ms: number) => breakdownOf(madeUp({ ms: 1, submitMs: 0.1, work: [{ ...ADD, ms }] }));
+  expect(queued(0.8).busyMs).toBeCloseTo(0.888, 3);
+  expect(queued(0.5).busyMs).toBeCloseTo(0.65, 3);
+  expect(breakdownOf(waiting({}, { waitMs: 7, count: 10 })).cpu!.waitMs).toBeCloseTo(6.7, 3);
+  const twiceAsFast = { ...starved({ pauseMs: 4 }), samples: starved({ ms: 5 }).samples };
+  expect(breakdownOf(twiceAsFast).cpu!.otherMs).toBeCloseTo(3, 3);
+});
+
+test("a trace's GPU starves, or its CPU waits, only if it would without the profiler too", () => {
+  const noPauses = { pauseMs: 0, longPauseMs: 0, idlePauseMs: 0, awaitedMs: 0, pieces: 0 };
+  const traced = (busyMs: number, waitMs = 0) =>
+    traceBreakdown({ ...noPauses, totalMs: 10, hostMs: 10, launches: 100, busyMs, waitMs }, true);
+  expect([4.7, 4.6].map((busyMs) => Boolean(traced(busyMs).starved))).toEqual([false, true]);
+  expect([0.49, 0.51].map((waitMs) => Boolean(traced(9, waitMs).hiddenSync))).toEqual([false, true]);
+});
+
+test('a curve is flat until its throughput grows by a fifth', () => {
+  const point = (ms: number, size: number) =>
+    analyzed({ ...series(() => ms), workload: { name: 'net', size, items: size } });
+  const curves = [135, 132].map((ms) => seriesOf([point(10, 1), point(40, 4), point(ms, 16)]));
+  expect(curves).toMatchObject([{ shape: 'flat' }, { shape: 'grows' }]);
 });
