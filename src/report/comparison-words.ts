@@ -4,8 +4,8 @@ import {
   type Comparison,
   hostDecidesBoth,
   type Likeness,
-  OUTPUT_TOLERANCE,
 } from '../measurement/analysis/comparison';
+import { OUTPUT_TOLERANCE } from '../measurement/analysis/trials';
 import type { Run } from '../measurement/run';
 import { formatDuration, formatNumber } from '../measurement/units';
 import { percent } from './quantities';

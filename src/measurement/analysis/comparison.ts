@@ -11,9 +11,7 @@ import {
   speedupOfPair,
 } from './speedup';
 import { sweepsOf } from './sweeps';
-
-/** Of the largest value. Half precision and TF32 stay within it, through a whole network. */
-export const OUTPUT_TOLERANCE = 0.02;
+import { OUTPUT_TOLERANCE } from './trials';
 
 /** Pauses of the GPU vary so much by themselves that they are not blamed for a smaller change. */
 const LEAST_EXPLAINED = 0.1;

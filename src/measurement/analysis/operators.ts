@@ -17,9 +17,6 @@ const SORTS = {
 };
 const COPIES = { upload: 'uploads', readback: 'read-backs', copy: 'copies and casts' } as const;
 
-/** The sorts that have words of their own. Any other work goes by its operator's name, such as "gelu". */
-export type KnownSort = keyof typeof SORTS | (typeof COPIES)[keyof typeof COPIES] | 'fused kernels';
-
 /** These stand around any kernel at all, and so tell less than the kernel's name. */
 const WRAPPER = /^(autograd::|Compiled|Torch-Compiled|triton_)|(Backward\d*|Function)$/;
 

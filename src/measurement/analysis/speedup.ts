@@ -1,5 +1,5 @@
-import type { Clock } from '../run';
-import type { Analysis } from './analyze';
+import type { Clock, Run } from '../run';
+import type { Breakdown } from './breakdown';
 import { HELD_SHARE } from './clocks';
 import { ascending, median, medianInterval, middleRange, quantile } from './statistics';
 
@@ -20,6 +20,11 @@ const HOST_VARIATION = 0.3;
 
 export type ComparedClock = 'eventMs' | 'wallMs';
 type Range = [low: number, high: number];
+
+interface Side {
+  run: Run;
+  breakdown?: Breakdown;
+}
 
 export interface Speedup {
   /** The baseline's time over this run's. Absent where either is zero. */
@@ -42,7 +47,7 @@ const mayTie = (speedup: number) => Math.max(speedup, 1 / speedup) <= WIDEST_TIE
 export const isNegligible = (speedup: number) => Math.max(speedup, 1 / speedup) < 1 + LEAST_DIFFERENCE;
 
 /** The share of a call's time that the host's speed decides. */
-export function hostShareOf({ run, breakdown }: Analysis, clock: ComparedClock): number {
+export function hostShareOf({ run, breakdown }: Side, clock: ComparedClock): number {
   if (breakdown) return breakdown.idleShare;
   const heldShare = run.submitMs.median / run[clock].median || 0;
   return heldShare >= HELD_SHARE ? 1 : Math.min(heldShare, 0.1 / run[clock].median);
@@ -60,10 +65,10 @@ function noiseBand({ samples, min, p95 }: Clock): Range {
 }
 
 /** The noise band, and that band widened to where another process might have put the median. */
-function bandsOf(analysis: Analysis, clock: ComparedClock): Record<'noise' | 'process', Range> {
-  const noise = noiseBand(analysis.run[clock]);
-  const medianMs = analysis.run[clock].median;
-  const variationMs = medianMs * (GPU_VARIATION + HOST_VARIATION * hostShareOf(analysis, clock));
+function bandsOf(side: Side, clock: ComparedClock): Record<'noise' | 'process', Range> {
+  const noise = noiseBand(side.run[clock]);
+  const medianMs = side.run[clock].median;
+  const variationMs = medianMs * (GPU_VARIATION + HOST_VARIATION * hostShareOf(side, clock));
   return {
     noise,
     process: [Math.min(noise[0], medianMs - variationMs), Math.max(noise[1], medianMs + variationMs)],
@@ -72,7 +77,7 @@ function bandsOf(analysis: Analysis, clock: ComparedClock): Record<'noise' | 'pr
 
 const overlap = (a: Range, b: Range) => Math.max(a[0] - b[1], b[0] - a[1]) <= RESOLUTION_MS;
 
-export function speedupApart(baseline: Analysis, other: Analysis, clock: ComparedClock): Speedup {
+export function speedupApart(baseline: Side, other: Side, clock: ComparedClock): Speedup {
   const [a, b] = [bandsOf(baseline, clock), bandsOf(other, clock)];
   const speedup = baseline.run[clock].median / other.run[clock].median;
   const interval: Range = [a.process[0] / b.process[1], a.process[1] / b.process[0]];

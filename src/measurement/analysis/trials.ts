@@ -1,9 +1,10 @@
 import { greatest } from 'd3-array';
 import type { SavedTrial, TrialPair } from '../formats/trials';
-import { OUTPUT_TOLERANCE } from './comparison';
 import { type Speedup, speedupOfPair } from './speedup';
 import { median } from './statistics';
 
+/** Of the largest value. Half precision and TF32 stay within it, through a whole network. */
+export const OUTPUT_TOLERANCE = 0.02;
 /** A smaller speed-up is not worth a change of code, and two copies of one model can differ by as much. */
 export const LEAST_SPEEDUP = 1.05;
 

@@ -170,4 +170,3 @@ export const measurementV1 = z.object({
 export type Measurement = z.infer<typeof measurementV1>;
 export type SyncSite = z.infer<typeof syncSite>;
 export type CpuLine = z.infer<typeof cpuLine>;
-export type SourceLine = z.infer<typeof sourceLine>;
