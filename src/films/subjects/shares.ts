@@ -1,4 +1,4 @@
-import { greatest, maxIndex, sum } from 'd3-array';
+import { greatest, minIndex, sum } from 'd3-array';
 import { sortOf } from '../../measurement/analysis/operators';
 import type { WorkOrigin } from '../../measurement/timeline';
 import type { ColorName } from '../../storyboard/colors';
@@ -28,12 +28,12 @@ function sortName(sort: string, { profile }: Words): string {
   return (Object.hasOwn(known, sort) && known[sort]) || screenText(sort);
 }
 
-/** Whole percents that add up to 100. The rest makes up the difference, or else the share that suffers least. */
+/** Whole percents that add up to 100. The rest makes up the difference if it can stay within a point. */
 function percentsOf(shares: number[], endsInRest: boolean): string[] {
   const percents = shares.map((share) => Math.round(share * 100));
   const missing = 100 - sum(percents);
-  const nearest = maxIndex(shares, (share) => missing * (share * 100 - Math.round(share * 100)));
-  const adjusted = endsInRest ? shares.length - 1 : nearest;
+  const errors = shares.map((share) => Math.abs(Math.round(share * 100) + missing - share * 100));
+  const adjusted = endsInRest && (errors.at(-1) ?? 1) < 1 ? shares.length - 1 : minIndex(errors);
   return percents
     .map((it, at) => it + (at === adjusted ? missing : 0))
     .map((it) => (it > 0 ? `${it}%` : '<1%'));
