@@ -7,13 +7,14 @@ import { fileURLToPath } from 'node:url';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { median } from '../../src/measurement/analysis/statistics';
 import { ExpectedError } from '../../src/common/errors';
-import { decodeDocument, MAX_FILE_BYTES, readRecordings } from '../../src/measurement/formats/read';
+import { decodeDocument, readRecordings } from '../../src/measurement/formats/read';
 import { formatPage } from '../../src/report/html/page';
 import { buildReport } from '../../src/report/report';
 import { formatReport } from '../../src/report/terminal';
 import { exitOnSignals, withCleanup } from '../../src/system/cleanup';
 import { PACKAGE_ROOT } from '../../src/system/package-root';
 import { readInputFile } from '../../src/system/read-file';
+import { MAX_FILE_BYTES } from '../../src/measurement/formats/limits';
 
 const ROUNDS = 3;
 const MB = 1e6;

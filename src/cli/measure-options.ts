@@ -5,36 +5,24 @@ import {
   CACHE_STATES,
   DEFAULTS,
   MAX_MATMUL_SIZE,
-  MAX_SAMPLES,
   MAX_SPIN_MS,
   type ProbeOptions,
   type Source,
 } from '../probe/options';
 import type { Plan } from '../probe/runner';
 import { defaultPaths, typedPath } from './paths';
+import { MAX_SAMPLES } from '../measurement/formats/limits';
 
-export interface MeasureOptions {
+type WithDefaults = 'device' | 'cache' | 'warmup' | 'budget';
+
+export interface MeasureOptions
+  extends Pick<ProbeOptions, WithDefaults>, Partial<Omit<ProbeOptions, WithDefaults | 'size'>> {
   source: Source;
-  workload?: string;
-  name?: string;
-  device: number;
   size?: number[];
-  versus?: string;
-  versusName?: string;
-  tune?: boolean;
-  cures?: string;
-  trialTime?: number;
-  cache: ProbeOptions['cache'];
-  samples?: number;
-  warmup: number;
-  warmupTime?: number;
-  budget: number;
   python?: string;
   ssh?: string;
   remoteDir?: string;
   saveTrace?: string;
-  nsight?: boolean;
-  noSource?: boolean;
 }
 
 const TORCH_ONLY = {
@@ -173,22 +161,8 @@ function checkCombination(options: MeasureOptions): void {
 
 /** Checks the options together, and resolves the paths that belong to this machine. */
 export function planOf(outputPath: string, options: MeasureOptions): Plan {
-  const {
-    source,
-    name,
-    device,
-    warmup,
-    budget,
-    cache,
-    versus,
-    versusName,
-    tune,
-    cures,
-    trialTime,
-    python,
-    ssh,
-    size: sizes = [],
-  } = options;
+  const { source, name, device, warmup, budget, cache, noSource, python, ssh, size: sizes = [] } = options;
+  const { versus, versusName, tune, cures, trialTime, nsight = false } = options;
   const workload = options.workload ?? BUILT_IN_WORKLOADS[source][0];
   checkCombination(options);
   checkWorkload('--workload', source, workload);
@@ -196,7 +170,7 @@ export function planOf(outputPath: string, options: MeasureOptions): Plan {
   for (const size of sizes) checkSize(workload, size);
   const warmupTime = options.warmupTime ?? (warmup === 0 ? 0 : DEFAULTS.warmupTime);
   const samples = options.samples ?? (versus ? DEFAULTS.pairedSamples : DEFAULTS.samples);
-  const nsight = options.nsight ?? false;
+
   return {
     source,
     options: {
@@ -208,7 +182,7 @@ export function planOf(outputPath: string, options: MeasureOptions): Plan {
       warmupTime,
       budget,
       nsight,
-      noSource: options.noSource,
+      noSource,
       cache,
       versus,
       versusName,

@@ -30,7 +30,7 @@ export interface RenderOptions extends Partial<Pick<Props, (typeof PROP_FLAGS)[n
   series?: string[];
   output?: string;
   props?: string;
-  /** `videoFps` and `workloadName`. */
+  /** These two set the props `videoFps` and `workloadName`. */
   fps?: number;
   name?: string;
   cards?: boolean;
@@ -116,7 +116,7 @@ async function propsIn(path: string): Promise<Partial<Props>> {
   }
 }
 
-/** These belong to the measurement that they were chosen for. */
+/** These props describe one measurement, so they are dropped when another is given. */
 const OF_ONE_MEASUREMENT = [
   'entry',
   'gpuName',
@@ -127,7 +127,7 @@ const OF_ONE_MEASUREMENT = [
   'series',
 ];
 
-/** `over` wins, and its measurement drops what `base` said of another. */
+/** The props of `base`, with those of `over` in their place. */
 export function laidOver<Base extends Partial<Props>>(base: Base, over: Partial<Props>): Base {
   const isReplaced = [over, base].every(({ timings, series }) => timings !== undefined || series?.length);
   const kept = Object.entries(base).filter(([name]) => !(isReplaced && OF_ONE_MEASUREMENT.includes(name)));

@@ -1,9 +1,9 @@
 import type { BarRow as BarRowScene } from '../storyboard/bar-rows';
 import { inkOn, tint } from '../storyboard/colors';
-import { mix, part } from '../storyboard/geometry';
+import { leftPart, mix } from '../storyboard/geometry';
 import type { Lane } from '../storyboard/lanes';
 import { visible } from '../storyboard/plot/plot';
-import { easeInOut, mixBoxes } from './motion';
+import { arrival, easeInOut, mixBoxes } from './motion';
 import { Panel, Rect } from './shapes';
 import { Text } from './Text';
 import { useTheme } from './theme';
@@ -12,15 +12,15 @@ const RADIUS = 14;
 
 interface BarRowProps {
   row: BarRowScene;
-  /** The lane that `morph` turns into this row's. With none, the row fades in. */
+  /** The earlier act's lane that turns into this bar as `morph` runs. Without one, the row fades in. */
   from?: Lane;
   morph?: number;
-  /** The bar's length and colour while they are not yet the row's own. */
+  /** Override the bar's length and colour while it is animated. */
   filled?: number;
   fill?: string;
-  /** For a figure that was not measured. */
+  /** Draws the bar dashed, for a time that is estimated and not measured. */
   isOutline?: boolean;
-  /** These show the figure and the note. */
+  /** The opacity of the figure, and of the note. */
   read?: number;
   noted?: number;
 }
@@ -37,7 +37,7 @@ export function BarRow({
 }: BarRowProps) {
   const theme = useTheme();
   const { lane, name, figure, note } = row;
-  const [moved, arrived] = [easeInOut(morph), part(morph, 0.6, 1)];
+  const [moved, arrived] = [easeInOut(morph), arrival(morph)];
   const track = mixBoxes((from ?? lane).track, lane.track, moved);
   const share = filled ?? lane.filled ?? 0;
   const length = from ? mix(from.filled ?? 0, share, moved) : share;
@@ -47,7 +47,7 @@ export function BarRow({
       <Panel box={track} radius={RADIUS} />
       {length > 0 && (
         <Rect
-          box={visible({ ...track, right: mix(track.left, track.right, length) })}
+          box={visible(leftPart(track, length))}
           radius={RADIUS}
           fill={isOutline ? tint(color, 0.2, theme.panel) : color}
           {...(isOutline && { stroke: color, strokeWidth: 4, strokeDasharray: '14 10' })}

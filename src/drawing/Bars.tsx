@@ -28,7 +28,7 @@ function Shape({ bar, nowX }: { bar: Bar; nowX: number }) {
   const color = theme[bar.color];
   const shape = { box, fill: colorsOf(bar, theme).fill, 'data-measures': `${bar.color} ${bar.measures}` };
   if (bar.look === 'outline' && widthOf(box) > 12) {
-    // It leaves a hairline before it in sight.
+    // The outline starts a little late, so that it does not cover a thin bar before it.
     const inner = { ...box, left: box.left + 6, right: box.right - 1.5 };
     return <Rect {...shape} box={inner} stroke={color} strokeWidth={3} strokeDasharray="12 9" />;
   }
@@ -60,7 +60,7 @@ export function Pending({ box, color, label }: Pick<Bar, 'box' | 'color' | 'labe
 
 interface BarsProps {
   bars: Bar[];
-  /** Nothing to the right of it has happened yet. */
+  /** The playhead. Bars are drawn only as far as here. */
   nowX: number;
   labelOpacity?: number;
 }

@@ -1,5 +1,5 @@
 import type { Card as CardScene } from '../storyboard/cards';
-import { mix } from '../storyboard/geometry';
+import { leftPart } from '../storyboard/geometry';
 import { visible } from '../storyboard/plot/plot';
 import { Badge } from './Badge';
 import { Fade } from './Fade';
@@ -23,13 +23,7 @@ export function Card({ scene, shown, proven }: { scene: CardScene; shown: number
           <g key={name.y}>
             <Text label={name} color={theme.accent} />
             <Text label={figure} color={theme[color]} />
-            {bar && (
-              <Rect
-                box={visible({ ...bar, right: mix(bar.left, bar.right, grown) })}
-                radius={6}
-                fill={theme[color]}
-              />
-            )}
+            {bar && <Rect box={visible(leftPart(bar, grown))} radius={6} fill={theme[color]} />}
           </g>
         ))}
         {scene.scatter && (

@@ -1,4 +1,4 @@
-import { type Box, grid, mix, part } from '../storyboard/geometry';
+import { type Box, grid, leftPart, part } from '../storyboard/geometry';
 import { Rect } from './shapes';
 import { useTheme } from './theme';
 
@@ -8,10 +8,7 @@ export function Chapters({ box, count, reached }: { box: Box; count: number; rea
   return grid(box, count, 1, 12).map((segment, index) => (
     <g key={index}>
       <Rect box={segment} fill={edge} />
-      <Rect
-        box={{ ...segment, right: mix(segment.left, segment.right, part(reached, index, index + 1)) }}
-        fill={accent}
-      />
+      <Rect box={leftPart(segment, part(reached, index, index + 1))} fill={accent} />
     </g>
   ));
 }

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { HIGHLIGHT, tint } from '../storyboard/colors';
 import { mix, part } from '../storyboard/geometry';
 import type { Listing } from '../storyboard/listing';
-import { easeInOut, mixBoxes } from './motion';
+import { arrival, easeInOut, mixBoxes } from './motion';
 import { Panel, Rect } from './shapes';
 import { CodeText, Text } from './Text';
 import { useTheme } from './theme';
@@ -10,14 +10,14 @@ import { useTheme } from './theme';
 const NOT_YET_RUN = 0.62;
 
 interface CodePanelProps {
-  /** With none, the panel fades in. */
+  /** The earlier act's code. Without it, the panel fades in. */
   from?: Listing;
   to: Listing;
   /** Lines that both listings have travel; the rest fade. */
   morph?: number;
   /** A line lights as the cue of its name starts, and stays lit until the next line's does. With no cues, all are bright. */
   cues?: Partial<Record<string, number>>;
-  /** Puts out all but the key line. */
+  /** Switches the highlight off on all lines but the key one. */
   settled?: boolean;
   /** Drawn on the panel, under the code. */
   children?: ReactNode;
@@ -58,7 +58,7 @@ export function CodePanel({ from: given, to, morph = 1, cues, settled = false, c
           <g key={name}>
             <CodeText
               label={{ ...code, y: mix(earlier?.y ?? code.y, code.y, moved) }}
-              opacity={brightness * (earlier ? 1 : part(morph, 0.6, 1))}
+              opacity={brightness * (earlier ? 1 : arrival(morph))}
             />
             {run.includes(line) && (
               <Text label={comment} color={theme.syntax[lit.includes(line) ? 'stressed' : 'comment']} />

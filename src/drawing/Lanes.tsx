@@ -1,4 +1,4 @@
-import { middleY, mix, part } from '../storyboard/geometry';
+import { leftPart, middleY, mix, part } from '../storyboard/geometry';
 import type { Lane } from '../storyboard/lanes';
 import { visible } from '../storyboard/plot/plot';
 import { easeInOut, mixBoxes } from './motion';
@@ -8,7 +8,7 @@ import { useTheme } from './theme';
 
 interface LanesProps {
   lanes: Lane[];
-  /** Where they come from: the act before, or the cover, whose bars run back to zero. With none, they fade in. */
+  /** The lanes of the act before, or the cover's bars, which turn into these. Without any, these fade in. */
   from?: Lane[];
   morph?: number;
 }
@@ -25,11 +25,7 @@ export function Lanes({ lanes, from, morph = 1 }: LanesProps) {
       <g key={index} data-part="lanes" opacity={from ? 1 : part(morph, 0.3, 1)}>
         <Panel box={track} radius={16} />
         {filled > 0 && (
-          <Rect
-            box={visible({ ...track, right: mix(track.left, track.right, filled) })}
-            radius={16}
-            fill={theme[earlier.color]}
-          />
+          <Rect box={visible(leftPart(track, filled))} radius={16} fill={theme[earlier.color]} />
         )}
         {lane.names.map((name) => (
           <Text

@@ -1,4 +1,4 @@
-import { type Box, mix } from '../storyboard/geometry';
+import { type Box, mix, part } from '../storyboard/geometry';
 
 export const easeInOut = (progress: number): number => (1 - Math.cos(Math.PI * progress)) / 2;
 
@@ -7,6 +7,9 @@ export const easeOut = (progress: number): number => 1 - (1 - progress) ** 3;
 /** Passes its goal a little and settles back. */
 export const overshoot = (progress: number): number =>
   1 + 2.7 * (progress - 1) ** 3 + 1.7 * (progress - 1) ** 2;
+
+/** The opacity of new text while the shapes move to their places. It waits until they are nearly there. */
+export const arrival = (morph: number): number => part(morph, 0.6, 1);
 
 export function mixBoxes(from: Box, to: Box, progress: number): Box {
   return {

@@ -24,16 +24,16 @@ export interface Handover {
 export interface Act<Kind extends string = string, Scene = unknown, CueName extends string = never> {
   /** Chooses the view, in acts/ActView.tsx. */
   kind: Kind;
-  /** Its row in Studio's timeline. */
+  /** What Studio's timeline calls the act. */
   name: string;
   /** The schedule lengthens an act that would not rest for long enough at its end. */
   seconds: number;
-  /** All of its motion. */
+  /** When each of its motions starts and ends. */
   cues: Record<CueName | CommonCue, Cue>;
   captions: Captions;
-  /** Where the verdict stands, if not in the layout's usual place. */
+  /** Overrides the layout's usual place for the verdict. */
   verdictBox?: Box;
-  /** All of its geometry, as plain data. */
+  /** Where everything stands, as plain data for the view to draw. */
   scene: Scene;
   leaves?: Handover;
 }

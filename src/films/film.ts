@@ -5,7 +5,7 @@ import type { Kit } from '../storyboard/kit';
 import type { ActName } from './acts';
 import type { Material } from './subjects/material';
 
-/** It opens on a cover with its hook, plays its acts, and closes on the cover again. */
+/** A film opens on a cover with its hook, plays its acts, and closes on the cover again. */
 export interface Film {
   hook: Hook;
   /** Played unless the author lists others. Those that the material cannot fill are dropped. */
@@ -16,7 +16,7 @@ export interface Film {
   findings: string[];
 }
 
-/** `whose` tells one measurement's findings from another's. */
+/** Findings as lines for the author. `whose` names the measurement, in a film that has several. */
 export const noticesOf = (findings: Finding[], whose?: string): string[] =>
   findings.map(({ code, message }) => `Finding ${code}${whose ? `, ${whose}` : ''}: ${message}`);
 

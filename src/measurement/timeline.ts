@@ -102,7 +102,7 @@ export interface Trace {
   hostWork: HostWork[];
   /** When first-call set-up is over, where the trace holds any. */
   setUpUntilUs?: number;
-  /** Its work is never empty. */
+  /** It holds at least one piece of GPU work. */
   timeline: Timeline;
 }
 
@@ -148,3 +148,9 @@ export function spanOf(startUs: number, durationUs: number): Span {
 export function endOf({ startUs, durationUs }: Pick<Span, 'startUs' | 'durationUs'>): number {
   return startUs + durationUs;
 }
+
+/** How many events these rows stand for. One row may hold many. */
+export const eventsIn = (rows: { count: number }[]): number => sum(rows, (it) => it.count);
+
+export const kernelCountOf = ({ totals }: Timeline): number =>
+  eventsIn(totals.filter((it) => it.kind === 'kernel'));

@@ -13,7 +13,7 @@ export const DEFAULTS = {
   budget: 30,
   trialTime: 300,
 };
-export const MAX_SAMPLES = 1_000_000;
+
 /** Beyond this a matrix outgrows the kernel's 32-bit offsets and the host's buffers. */
 export const MAX_MATMUL_SIZE = 16_384;
 export const MAX_SPIN_MS = 60_000;

@@ -14,7 +14,7 @@ import { verifyVideo } from './verify';
 
 export interface RenderJob {
   board: Storyboard;
-  /** Those that it was made from, with their files inline. */
+  /** The props that the storyboard was made from, with their files inline. */
   props: Props;
   /** An absolute path that ends in .mp4 or .gif. */
   output: string;

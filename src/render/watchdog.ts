@@ -3,7 +3,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { Socket } from 'node:net';
 
-/** Returns what dismisses it. */
+/** Runs `command` if this process dies. Returns the function that calls that off. */
 function onOurDeath(command: string, argument: string): () => void {
   if (process.platform === 'win32') return () => undefined;
   const shell = spawn('/bin/sh', ['-c', `read -r _; ${command}`, 'watchdog', argument], {
@@ -20,7 +20,7 @@ export function killIfOrphaned(child: ChildProcess): void {
   if (child.pid) child.once('close', onOurDeath('kill -s KILL -- "-$1"', String(child.pid)));
 }
 
-/** It gives those who write there a second to end. */
+/** Waits a second first, so that the programs which write to the folder have ended. */
 export function removeIfOrphaned(folder: string): () => void {
   return onOurDeath('sleep 1; rm -rf -- "$1"', folder);
 }

@@ -5,6 +5,7 @@ import {
   hostDecidesBoth,
   type Likeness,
 } from '../measurement/analysis/comparison';
+import { eitherWay } from '../measurement/analysis/speedup';
 import { OUTPUT_TOLERANCE } from '../measurement/analysis/trials';
 import type { Run } from '../measurement/run';
 import { formatDuration, formatNumber } from '../measurement/units';
@@ -53,7 +54,7 @@ function differenceOf({ speedup, verdict, unknownBecause }: Comparison): string 
   if (speedup === undefined)
     return `no ratio, as ${unknownBecause === 'inconsistent-clocks' ? String(why) : 'a median is zero'}`;
   if (verdict === 'within-noise') return `${speedup.toFixed(2)}×, within noise`;
-  const factor = Math.max(speedup, 1 / speedup);
+  const factor = eitherWay(speedup);
   const size = factor < 1.1 ? percent(factor - 1) : `${formatNumber(factor)}×`;
   return `${size} ${speedup > 1 ? 'faster' : 'slower'}${why ? `, ${why}` : ''}`;
 }

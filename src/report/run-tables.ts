@@ -1,3 +1,4 @@
+import { ifKnown } from '../common/if-known';
 import type { Analysis } from '../measurement/analysis/analyze';
 import { ASPECTS, cacheOf } from '../measurement/analysis/comparison';
 import { spreadOf } from '../measurement/analysis/statistics';
@@ -6,7 +7,7 @@ import { formatNumber } from '../measurement/units';
 import { intervalText, likenessCell, speedupCell } from './comparison-words';
 import { amount, duration, durationRange, percent } from './quantities';
 import { type RunResult, tagOf } from './report';
-import { type Cell, type Fact, factTable, ifKnown, type Table } from './table';
+import { type Cell, type Fact, factTable, type Table } from './table';
 import { type Gauge, GAUGES, gaugeStatistics } from './telemetry';
 import { BREAKDOWN_FACTS, COPY_FACTS } from './work-tables';
 

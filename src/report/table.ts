@@ -30,10 +30,6 @@ export type Fact<T> = [label: string, value: (subject: T) => string | Cell | und
 
 export const UNKNOWN: Cell = { text: 'unknown', tone: 'faint' };
 
-export function ifKnown<T, Shown>(value: T | undefined, show: (value: T) => Shown): Shown | undefined {
-  return value === undefined ? undefined : show(value);
-}
-
 /** One column per subject. Leaves out the rows that no subject has, and the table if that is all of them. */
 export function factTable<T>(title: string, facts: Fact<T>[], subjects: T[], columns: string[]): Table[] {
   const rows = facts.flatMap(([label, value]) => {

@@ -1,7 +1,8 @@
+import { ifKnown } from '../common/if-known';
 import type { TraceAnalysis } from '../measurement/analysis/trace-analysis';
 import { amount, duration, percent } from './quantities';
 import { tagOf, type TraceResult } from './report';
-import { type Fact, factTable, ifKnown, type Table, UNKNOWN } from './table';
+import { type Fact, factTable, type Table, UNKNOWN } from './table';
 import { BREAKDOWN_FACTS, COPY_FACTS } from './work-tables';
 
 function delayFact(label: string, statistic: 'median' | 'p95' | 'max'): Fact<TraceAnalysis> {

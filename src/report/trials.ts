@@ -4,7 +4,8 @@ import { STOPPED } from '../measurement/formats/trials';
 import { formatDuration, formatNumber } from '../measurement/units';
 import { amount, percent } from './quantities';
 import { originOf, type Result, runsOf } from './report';
-import { type Cell, ifKnown, type Table, type VerdictLine } from './table';
+import { type Cell, type Table, type VerdictLine } from './table';
+import { ifKnown } from '../common/if-known';
 
 /** What the report of a tuned run opens with. */
 export interface TrialsSection {

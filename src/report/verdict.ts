@@ -40,7 +40,7 @@ function naiveTimer({ run, lesson, timer, diagnosis }: Analysis): string | undef
 }
 
 function trust({ run, findings, diagnosis: { doubts } }: Analysis): VerdictLine[] {
-  // With these the median is still a true time.
+  // With only these doubts, the median is still a true time.
   const isTrue = doubts.every(({ code }) => ['not-finite', 'slow-tail', 'compiling'].includes(code));
   if (doubts.length > 0)
     return line(

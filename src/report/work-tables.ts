@@ -3,7 +3,10 @@ import type { Breakdown } from '../measurement/analysis/breakdown';
 import type { Share, Total, WorkTotals } from '../measurement/analysis/work-totals';
 import { amount, bytes, duration, percent, WORK_NAMES } from './quantities';
 import type { Result } from './report';
-import { type Cell, type Fact, ifKnown } from './table';
+import { type Cell, type Fact } from './table';
+import { ifKnown } from '../common/if-known';
+import { eventsIn } from '../measurement/timeline';
+import { roundToDigits } from '../measurement/units';
 
 // What a measurement's timeline and a trace both give.
 
@@ -13,7 +16,7 @@ export const BREAKDOWN_FACTS: Fact<Breakdown | undefined>[] = [
   ['CPU launching', (it) => ifKnown(it?.cpu?.launchMs, duration)],
   ['CPU waiting', (it) => ifKnown(it?.cpu?.waitMs, duration)],
   ['CPU, other work', (it) => ifKnown(it?.cpu?.otherMs, duration)],
-  ['As a CUDA graph', (it) => ifKnown(it?.graphMs, (ms) => `about ${duration(Number(ms.toPrecision(2)))}`)],
+  ['As a CUDA graph', (it) => ifKnown(it?.graphMs, (ms) => `about ${duration(roundToDigits(ms, 2))}`)],
 ];
 
 function totalCell(total: Total): string | Cell {
@@ -36,7 +39,7 @@ export function kernelRows(result: Result): (Share & { symbol: string })[] {
   const work = workOf(result);
   if (!work) return [];
   const top = work.topKernels.map(({ name, ...share }) => ({ ...share, symbol: name.replace(/^void /, '') }));
-  const count = work.kernels.count - sum(top, (it) => it.count);
+  const count = work.kernels.count - eventsIn(top);
   const sumMs = Math.max(0, work.kernels.sumMs - sum(top, (it) => it.sumMs));
   return count > 0
     ? [...top, { label: 'others', symbol: '', count, sumMs, share: sumMs / work.kernels.sumMs || 0 }]

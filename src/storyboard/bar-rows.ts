@@ -1,7 +1,7 @@
-import { type Reading, sharesOf } from './cover';
 import { type Box, grid, heightOf, inset, middleY, mix, slice } from './geometry';
 import type { Kit } from './kit';
 import type { Lane } from './lanes';
+import { type Reading, barLengthsOf } from './readings';
 import { STYLE } from './typography/faces';
 import { boxOf, type Label, leastWidth } from './typography/typesetter';
 
@@ -38,7 +38,7 @@ export function barRowsOf(readings: NotedReading[], room: Box, kit: Kit): BarRow
   const half = (pitch * (readings.length - GAP_SHARE)) / 2;
   const box = { ...room, top: middleY(room) - half, bottom: middleY(room) + half };
   const cells = grid(box, 1, readings.length, pitch * GAP_SHARE);
-  const shares = sharesOf(readings);
+  const shares = barLengthsOf(readings);
 
   return readings.map(({ name, shown, color, note }, index) => {
     const cell = cells[index] ?? box;

@@ -24,7 +24,7 @@ export interface Verdict {
 export interface Captions extends Partial<Verdict> {
   tone: Tone;
   title: string;
-  /** Those of an act with cards, which sets them itself. */
+  /** The texts on an act's cards. The act draws them itself, and they are listed here for the subtitles. */
   tips?: string[];
 }
 

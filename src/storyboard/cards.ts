@@ -1,8 +1,8 @@
 import type { Badge, Tone } from './captions';
 import type { ColorName } from './colors';
-import { type Reading, sharesOf } from './cover';
 import { type Box, grid, heightOf, inset, middleY, mix, widthOf } from './geometry';
 import type { Kit } from './kit';
+import { barLengthsOf, type Reading } from './readings';
 import { type Samples, type Scatter, scatterOf } from './scatter';
 import { STYLE } from './typography/faces';
 import { boxOf, type Label, leastWidth } from './typography/typesetter';
@@ -39,7 +39,7 @@ const LEAST_EMS = 8;
 const BAR_HEIGHT = 16;
 
 function rowsOf(readings: Reading[], box: Box, { typesetter }: Kit): Row[] {
-  const shares = sharesOf(readings);
+  const shares = barLengthsOf(readings);
   const cells = grid(box, 1, readings.length, 10);
   return readings.map(({ name, shown, color }, index) => {
     const [cell, share] = [cells[index] ?? box, shares[index]];

@@ -22,10 +22,10 @@ export const DOUBT_KEYS: Record<DoubtCode, Caveat> = {
   'slow-tail': 'slowTail',
 };
 
-/** A film of one measurement opens on these, so its footer need not repeat them. */
+/** The cover states these findings, so the footer need not repeat them. */
 const ON_THE_COVER: FindingCode[] = ['inconsistent-clocks', 'no-gpu-work', 'missed-work', 'slow-tail'];
 
-/** The samples' own card shows these. */
+/** The checklist's card of samples shows these, so the footer names them only where it has room. */
 const MINOR_KEYS: Partial<Record<FindingCode, Caveat>> = {
   'few-samples': 'fewSamples',
   drift: 'drift',

@@ -1,6 +1,7 @@
 import { differenceEuclidean, formatHex, interpolate, parse, wcagContrast } from 'culori';
 import { PALETTE } from '../common/palette';
 import type { TokenKind } from './syntax';
+import { mapValues } from '../common/collections';
 
 export type ColorName = keyof typeof PALETTE;
 export type Palette = Record<ColorName, string>;
@@ -45,17 +46,14 @@ export function isOpaqueColor(text: string): boolean {
 export const tint = (color: string, share: number, base: string): string =>
   formatHex(interpolate([base, color])(share));
 
-/** As WCAG defines it, from 1 to 21. */
-export const contrast = wcagContrast;
-
-const isDark = (color: string) => contrast(color, '#fff') > contrast(color, '#000');
+const isDark = (color: string) => wcagContrast(color, '#fff') > wcagContrast(color, '#000');
 
 /** The colour, made lighter or darker until it can be read on all of `surfaces`. */
 export function legible(color: string, ...surfaces: [string, ...string[]]): string {
   const extreme = isDark(surfaces[0]) ? '#fff' : '#000';
   for (let share = 0; share < 1; share += 0.04) {
     const tried = tint(extreme, share, color);
-    if (surfaces.every((surface) => contrast(tried, surface) >= LEAST_CONTRAST)) return tried;
+    if (surfaces.every((surface) => wcagContrast(tried, surface) >= LEAST_CONTRAST)) return tried;
   }
   return extreme;
 }
@@ -75,8 +73,7 @@ function syntaxOf({ code, text, faint, event, timer, cpu, wrong }: Palette): The
   const litRows = [event, timer, cpu, wrong].map((color) => tint(color, HIGHLIGHT, code));
   const own = SYNTAX[isDark(code) ? 'dark' : 'light'];
   const wanted = { ...own, plain: text, type: event, punctuation: faint, comment: faint, stressed: timer };
-  const entries = Object.entries(wanted).map(([kind, color]) => [kind, legible(color, code, ...litRows)]);
-  return Object.fromEntries(entries) as Theme['syntax'];
+  return mapValues(wanted, (color) => legible(color, code, ...litRows)) as Theme['syntax'];
 }
 
 /**
@@ -99,10 +96,10 @@ export function themeOf(colors: Partial<Palette> = {}): { theme: Theme; warnings
     const color = given[name] ?? legible(inks[name], background, panel);
     palette[name] = color;
     const surface = (['background', 'panel'] as const).find(
-      (it) => contrast(color, palette[it]) < LEAST_CONTRAST,
+      (it) => wcagContrast(color, palette[it]) < LEAST_CONTRAST,
     );
     if (surface) {
-      const ratio = Math.floor(contrast(color, palette[surface]) * 10) / 10;
+      const ratio = Math.floor(wcagContrast(color, palette[surface]) * 10) / 10;
       warnings.push(
         `The colour "${name}" (${color}) is hard to read on "${surface}" (${palette[surface]}): ` +
           `their contrast is ${ratio}, and ${LEAST_CONTRAST} is needed.`,

@@ -1,23 +1,13 @@
 import type { Tone } from './captions';
-import type { ColorName } from './colors';
 import { type Box, grid, slice, widthOf } from './geometry';
 import type { Kit } from './kit';
 import type { Lane } from './lanes';
 import { placeLogo } from './logo';
+import { barLengthsOf, type Reading } from './readings';
 import { STYLE } from './typography/faces';
 import { boxOf, type Label, leastWidth } from './typography/typesetter';
 
-/** A named figure. Two that stand together are drawn to one scale. */
-export interface Reading {
-  name: string;
-  shown: string;
-  color: ColorName;
-  /** Absent for a fact that has no size. */
-  amount?: number;
-  /** For a share: the amount that fills its bar. */
-  outOf?: number;
-}
-
+/** What the cover says: the main fact in two lines, over the two bars that show it. */
 export interface Hook {
   tone: Tone;
   topic: string;
@@ -35,14 +25,9 @@ export interface CoverScene {
   topic: Label[];
   lead: Label[];
   punch: Label[];
-  /** They turn into the first act's lanes. */
+  /** The cover's two bars, which turn into the first act's lanes. */
   bars: { lane: Lane; name: Label; figure: Label }[];
   logo?: Box;
-}
-
-export function sharesOf(readings: Reading[]): (number | undefined)[] {
-  const greatest = Math.max(...readings.map((it) => it.outOf ?? it.amount ?? 0)) || 1;
-  return readings.map(({ amount }) => amount && amount / greatest);
 }
 
 export function coverScene(hook: Hook, hasLogo: boolean, { layout, typesetter }: Kit): CoverScene {
@@ -51,7 +36,7 @@ export function coverScene(hook: Hook, hasLogo: boolean, { layout, typesetter }:
   const topicBox = { ...cover.topic, right: logo ? logo.left - 24 : cover.topic.right };
   const topic =
     leastWidth(hook.topic, STYLE.tip) > widthOf(topicBox) ? (hook.shortTopic ?? hook.topic) : hook.topic;
-  const shares = sharesOf(hook.readings);
+  const shares = barLengthsOf(hook.readings);
   const cells = grid(cover.bars, 1, 2, 46);
 
   const bars = hook.readings.map(({ name, shown, color }, index) => {

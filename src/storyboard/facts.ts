@@ -11,18 +11,18 @@ export interface Facts {
   submit: number;
   event: number;
   wall: number;
-  /** The clock that covers all the work, and its median. */
+  /** The events, or the wall clock if they missed work. `whole` is its median. */
   clock: Clock;
   whole: number;
   eventIsWork: boolean;
   busy?: number;
   idleShare?: number;
   hostWork?: number;
-  /** Only of a hidden sync: its length, the call that waits, and its file and line. */
+  /** Present for a hidden sync: how long it waits, in which function, and at which file and line. */
   wait?: number;
   waitName?: string;
   waitSite?: string;
-  /** Only where a slow tail makes it matter. */
+  /** The mean time. Present only where a slow tail pulls it away from the median. */
   mean?: number;
   kernels?: number;
   mode?: 'inference' | 'training';

@@ -1,4 +1,5 @@
 import { localized } from '../common/localized';
+import { eitherWay } from '../measurement/analysis/speedup';
 import { formatNumber, MS_PER_UNIT, roundToDigits, type TimeUnit, unitFor } from '../measurement/units';
 import type { Words } from './words';
 
@@ -36,7 +37,7 @@ export function factorOf(longerMs: number, shorterMs: number, words: Words): str
 
 /** How much faster or slower, either way: "4.4×", or for a small change "2%". */
 export function changeOf(speedup: number, words: Words): string {
-  const factor = Math.max(speedup, 1 / speedup);
+  const factor = eitherWay(speedup);
   if (factor >= SMALL_CHANGE) return factorOf(factor, 1, words) ?? '';
   return words.byPercent(formatNumber((factor - 1) * 100, words.notation, 2));
 }
@@ -58,6 +59,6 @@ export function percentOfTiny(share: number, { notation }: Words): string {
   return share > 0 && share < LEAST_SHARE ? `<\u00a0${percent(LEAST_SHARE)}` : percent(share);
 }
 
-/** Never 100%, unless it is all. */
+/** A whole percent. It never rounds up to 100%. */
 export const percentOf = (share: number): string =>
   `${Math.min(Math.round(share * 100), share < 1 ? 99 : 100)}%`;

@@ -10,9 +10,9 @@ import { boxOf, type Label, leastWidth } from './typography/typesetter';
 export interface Credits {
   /** The GPU, then the work. */
   names: string[];
-  /** They change what a number means, and are never left out. */
+  /** Caveats that change what a number means. They are never left out. */
   caveats: string[];
-  /** They are shown where there is room. The post always has them. */
+  /** Caveats that the footer shows only where it has room. */
   minorCaveats: string[];
   channel: string;
   hasLogo?: boolean;
@@ -42,11 +42,12 @@ const isolated = (name: string) =>
   /[\p{sc=Arabic}\p{sc=Hebrew}]/u.test(name) ? `\u2068${name}\u2069` : name;
 
 /** "NVIDIA H100 80GB HBM3" is an H100 to the audience. */
-export function shortGpuName(name: string): string {
+export function shortGpuName(fullName = ''): string {
+  const name = screenText(fullName);
   return name.replace(/^NVIDIA (GeForce )?| \d+GB HBM\w+$/g, '') || name;
 }
 
-/** Where the line is `excess` too wide, the shortest name is fitted first and leaves the rest to the others. */
+/** Cuts the names by `excess` pixels in all. The shortest is fitted first, so that the long ones lose the most. */
 function fitted(names: string[], excess: number, { typesetter }: Kit): string[] {
   if (excess <= 0) return names;
   const room = widthOfAll(names) - excess;
@@ -63,7 +64,7 @@ function fitted(names: string[], excess: number, { typesetter }: Kit): string[] 
   return names.map((name) => fits.get(name) ?? name);
 }
 
-/** One line. Where that would cost a caveat, the caveats take lines of their own above it. */
+/** The footer is one line. If the caveats do not fit in it, they get a second line above. */
 export function footerScene({ names, caveats, minorCaveats, ...credits }: Credits, kit: Kit): FooterScene {
   const { typesetter, layout } = kit;
   const { footer } = layout;

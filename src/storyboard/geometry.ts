@@ -14,6 +14,9 @@ export function inset({ left, top, right, bottom }: Box, x: number, y = x): Box 
   return { left: left + x, top: top + y, right: right - x, bottom: bottom - y };
 }
 
+export const squareAround = (x: number, y: number, radius: number): Box =>
+  inset({ left: x, top: y, right: x, bottom: y }, -radius);
+
 export const overlap = (a: Box, b: Box): boolean =>
   a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 
@@ -21,6 +24,12 @@ export const overlap = (a: Box, b: Box): boolean =>
 export function slice(box: Box, from: number, to: number): Box {
   return { ...box, top: box.top + heightOf(box) * from, bottom: box.top + heightOf(box) * to };
 }
+
+/** The left part of a box, up to a share of its width. */
+export const leftPart = (box: Box, share: number): Box => ({
+  ...box,
+  right: mix(box.left, box.right, share),
+});
 
 /** Equal cells, row by row. */
 export function grid(box: Box, columns: number, rows: number, gap: number): Box[] {

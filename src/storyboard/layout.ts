@@ -22,7 +22,7 @@ export interface Layout {
   longCode: CodedLayout;
   cards: Box & { columns: number };
   cover: { topic: Box; hook: Box; bars: Box };
-  /** Its last line. A second one stands above it. */
+  /** The footer's bottom line. A second line, if needed, stands above it. */
   footer: Box;
 }
 

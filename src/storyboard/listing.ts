@@ -7,10 +7,10 @@ import { textWidth } from './typography/measure';
 import { boxOf, type Label } from './typography/typesetter';
 
 export interface Statement {
-  /** It runs on the cue of this name. A line that two listings have stays on screen between them. */
+  /** The line lights up on the cue of this name. A name that two listings share keeps its line on screen. */
   name: string;
   text: string;
-  /** What it does in the lanes. */
+  /** The highlight's colour, which is that of the line's effect in the lanes. */
   color: ColorName;
   comment?: string;
   /** The line that the act is about: once lit, it stays lit. */

@@ -8,7 +8,7 @@ const SHORTEST_NAME = 12;
 
 /** What Telegram would format, or turn into a link, a mention, a tag or a command. */
 const ACTIVE = /\*\*|__|\|\||~~|`|\]\(|[\p{L}\d]\.\p{L}{2}|:\/\/|(^|[^\p{L}\d])[@#$/][\p{L}\d]/u;
-/** A signature is meant to be a mention or a link. */
+/** Formatting only. A signature is checked against this, since it is meant to be a mention or a link. */
 const MARKUP = /\*\*|__|\|\||~~|`|\]\(/;
 
 const withoutBackticks = (text: string) => text.replaceAll('`', 'ˋ');
@@ -16,7 +16,7 @@ const withoutBackticks = (text: string) => text.replaceAll('`', 'ˋ');
 /** Inside backticks, Telegram leaves text as it is. */
 const quoted = (text: string, active: RegExp) => (active.test(text) ? `\`${withoutBackticks(text)}\`` : text);
 
-/** Each keeps a user's text as text, and within the length that the caption has room for. */
+/** These keep Telegram from formatting a user's text, and shorten it to the room that the post has. */
 export interface Quoting {
   name: (text: string) => string;
   signature: (text: string) => string;

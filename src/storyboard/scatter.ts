@@ -8,9 +8,9 @@ export interface Samples {
   clock: Clock;
   /** Writes the ends of the range. */
   show: (ms: number) => string;
-  /** What the line is. */
+  /** Names the median's line, such as "median 43.5 ms". */
   caption: string;
-  /** Where the file has the runs, the mean is marked, and named in place of the ends. */
+  /** Present where the file holds every run. Its caption then replaces the two ends of the range. */
   mean?: { ms: number; caption: string };
 }
 
@@ -35,7 +35,7 @@ const MOST_DOTS = 200;
 const GOLDEN_STEP = 0.618034;
 const LINE = 34;
 
-/** Real samples only: of very many, the two extremes and some from all through the series. */
+/** The samples to draw. Of very many, it keeps the two extremes and some from all through the series. */
 function thinned({ samples = [], min, max }: Clock): readonly number[] {
   if (samples.length <= MOST_DOTS) return samples;
   // Even steps could always hit, or always miss, a slow run that comes every so many.

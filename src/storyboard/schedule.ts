@@ -1,10 +1,11 @@
 import { sum } from 'd3-array';
 import { part } from './geometry';
+import { mapValues } from '../common/collections';
 
 /** When something moves: from and to, in seconds since its act began. */
 export type Cue = readonly [number, number];
 
-/** `to` is the first frame after it. */
+/** A range of frames. `to` is the first frame after it. */
 export interface Frames {
   from: number;
   to: number;
@@ -12,7 +13,7 @@ export interface Frames {
 
 export interface ScheduledAct extends Frames {
   cues: Record<string, Frames>;
-  /** Its last frame at rest. */
+  /** The act's last frame, on which all its motion has ended. */
   rest: number;
 }
 
@@ -24,7 +25,7 @@ export interface Schedule {
   closing: Frames;
 }
 
-/** A picture depends on its frame only through this. Cues run from 0 to 1. */
+/** The act that plays in a frame, and how far each cue has run, from 0 to 1. Nothing else decides the picture. */
 export interface Pose {
   act: number;
   cues: Record<string, number>;
@@ -44,10 +45,6 @@ const CLOSING_SECONDS = 0.42;
 export const CHARACTERS_PER_SECOND = 17;
 /** The chapter bar has room for no more. */
 export const MOST_ACTS = 50;
-
-export function mapValues<From, To>(record: Record<string, From>, convert: (value: From) => To) {
-  return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, convert(value)]));
-}
 
 export function scheduleOf(
   acts: { seconds: number; cues: Record<string, Cue> }[],

@@ -11,7 +11,7 @@ import { Player } from './Player';
 // A contained layer of its own: the browser keeps its pixels for as long as the picture is held.
 const CANVAS: CSSProperties = { contain: 'strict', position: 'absolute', willChange: 'transform' };
 
-/** Its one prop is the storyboard: see prepare.ts. */
+/** The composition. Its one prop is the storyboard that prepare.ts makes. */
 export function GpuTiming(props: Record<string, unknown>) {
   const board = props.board as Storyboard;
   const { layout, theme, schedule } = board;

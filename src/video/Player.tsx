@@ -8,9 +8,10 @@ import { easeInOut } from '../drawing/motion';
 import { ActView } from '../films/acts/ActView';
 import type { StagedAct, Storyboard } from '../films/storyboard';
 import { part } from '../storyboard/geometry';
-import { mapValues, type Pose, poseAt, poseKey } from '../storyboard/schedule';
+import { type Pose, poseAt, poseKey } from '../storyboard/schedule';
+import { mapValues } from '../common/collections';
 
-/** With no `cues`, at rest. */
+/** An act with its captions. Without `cues`, it is drawn as it stands at its end. */
 function Playing({ act, cues = mapValues(act.cues, () => 1) }: { act: StagedAct; cues?: Pose['cues'] }) {
   return (
     <>

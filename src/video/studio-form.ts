@@ -3,26 +3,12 @@ import { z } from 'zod';
 import { PALETTE } from '../common/palette';
 import { ACT_NAMES } from '../films/acts';
 import { propsSchema } from '../storyboard/props';
-import { mapValues } from '../storyboard/schedule';
 import type { Tree } from '../storyboard/words';
 import { ALL_TEXTS } from '../storyboard/words/overrides';
+import { mapValues } from '../common/collections';
 
-const {
-  locale,
-  film,
-  channel,
-  code,
-  shape,
-  videoFps,
-  slowdown,
-  holdSeconds,
-  silentAudio,
-  entry,
-  gpuName,
-  workloadName,
-  versusName,
-  logo,
-} = propsSchema.shape;
+const { locale, film, channel, code, shape, videoFps, slowdown, holdSeconds } = propsSchema.shape;
+const { silentAudio, entry, gpuName, workloadName, versusName, logo } = propsSchema.shape;
 
 /** Switched on in the form, a group opens empty, and a text or a colour starts as the built-in one. */
 function groupOf(tree: Tree, leaf: z.ZodString): z.ZodType {

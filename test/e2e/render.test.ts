@@ -6,7 +6,7 @@ import { PALETTE } from '../../src/common/palette';
 import { verifyVideo } from '../../src/render/verify';
 import { fixture, SUMMARY } from '../support/cases';
 import { put, temporaryFolders } from '../support/folders';
-import { CLI, copyOfCheckout, eachFrame, frameDigests, meanError, node, probe, REMOTION } from './support';
+import { CLI, copyOfCheckout, frameAt, frameDigests, meanError, node, probe, REMOTION } from './support';
 
 const newFolder = temporaryFolders();
 const checkout = copyOfCheckout(newFolder());
@@ -67,11 +67,9 @@ describe('npx remotion render, after our render to the same name', () => {
     const errors: number[] = [];
     for (const [frame, x, y, name] of places) {
       const wanted = Buffer.from(PALETTE[name].slice(1), 'hex');
-      const errorIn = (rgb: Buffer) =>
-        Math.max(...[0, 1, 2].map((at) => Math.abs(rgb[(y * 1080 + x) * 3 + at] - wanted[at])));
-      await eachFrame(stock, (rgb) => errors.push(errorIn(rgb)), frame);
+      const rgb = await frameAt(stock, frame);
+      errors.push(Math.max(...[0, 1, 2].map((at) => Math.abs(rgb[(y * 1080 + x) * 3 + at] - wanted[at]))));
     }
-    expect(errors).toHaveLength(places.length);
     expect(errors.filter((error) => error > 3)).toEqual([]);
   });
 
@@ -86,11 +84,7 @@ describe('npx remotion render, after our render to the same name', () => {
     ]);
     const errors: number[] = [];
     for (const [frame, ending] of endings)
-      await eachFrame(
-        own,
-        (rgb) => errors.push(meanError(rgb, stock.replace(/mp4$/, `${ending}.png`))),
-        frame,
-      );
+      errors.push(meanError(await frameAt(own, frame), stock.replace(/mp4$/, `${ending}.png`)));
     expect(errors.map((mean) => mean < 2)).toEqual(Array(6).fill(true));
   });
 

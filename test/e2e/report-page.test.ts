@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { formatPage } from '../../src/report/html/page';
-import { fixture, fixturePath } from '../measurement/documents';
+import { example, fixture, fixturePath } from '../measurement/documents';
 import { reportOf } from '../report/results';
 import { openPage } from './support';
 
@@ -13,8 +13,7 @@ const PAGES = {
   'one call': () => [fixture('calls/amp-training')],
   'a long name': () => [named('A model with a very long name, '.repeat(6) + 'W'.repeat(60))],
   'a pair': () => ['tf32.versus', 'tf32'].map((name) => fixture(`pairs/${name}`)),
-  'a tuned pair': () =>
-    ['tuned', 'tuned.versus'].map((name) => JSON.parse(readFileSync(`examples/${name}.json`, 'utf8'))),
+  'a tuned pair': () => ['tuned', 'tuned.versus'].map(example),
   'a trace': () => [JSON.parse(gunzipSync(readFileSync(fixturePath('traces/training.json.gz'))).toString())],
   'eight runs': () => [...'abcdefgh'].map((letter) => named(`Model ${letter}`)),
   'a sweep': () =>

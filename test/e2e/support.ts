@@ -138,16 +138,18 @@ export function meanError(rgb: Buffer, picture: string): number {
   return error / 1080 ** 2;
 }
 
-/** Decodes to RGB by the file's own colour tags, as a player does. With `frame`, only that one. */
-export function eachFrame(video: string, onFrame: (rgb: Buffer) => unknown, frame?: number): Promise<void> {
-  const input = ['-i', resolve(video)];
-  const part =
-    frame === undefined ? input : ['-ss', `${Math.max(0, frame - 0.5) / 12}`, ...input, '-frames:v', '1'];
-  return decode(
-    [...part, '-vf', 'scale=flags=accurate_rnd+full_chroma_int', '-pix_fmt', 'rgb24'],
-    3,
-    onFrame,
-  );
+/** To RGB by the file's own colour tags, as a player decodes it. */
+const AS_RGB = ['-vf', 'scale=flags=accurate_rnd+full_chroma_int', '-pix_fmt', 'rgb24'];
+
+export const eachFrame = (video: string, onFrame: (rgb: Buffer) => unknown) =>
+  decode(['-i', resolve(video), ...AS_RGB], 3, onFrame);
+
+/** One frame of a video at 12 fps. */
+export async function frameAt(video: string, frame: number): Promise<Buffer> {
+  const frames: Buffer[] = [];
+  const part = ['-ss', `${Math.max(0, frame - 0.5) / 12}`, '-i', resolve(video), '-frames:v', '1'];
+  await decode([...part, ...AS_RGB], 3, (rgb) => frames.push(rgb));
+  return frames[0];
 }
 
 async function decode(args: string[], bytesPerPixel: number, onFrame: (pixels: Buffer) => unknown) {

@@ -20,6 +20,8 @@ export function fixture(name: string) {
   return JSON.parse(readFileSync(fixturePath(`${name}.json`), 'utf8'));
 }
 
+export const example = (name: string) => fixture(`../../examples/${name}`);
+
 export const recorded = (name: string) => fixture(`measurements/${name}`);
 
 /** An asynchronous workload with these event times. */

@@ -11,7 +11,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
-import { MAX_FILE_BYTES } from '../../src/measurement/formats/read';
+import { MAX_FILE_BYTES } from '../../src/measurement/formats/limits';
 import { PACKAGE_ROOT } from '../../src/system/package-root';
 import { readInputFile } from '../../src/system/read-file';
 import { fixturePath, summaryEntry } from '../measurement/documents';

@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { judgeTrials } from '../../src/measurement/analysis/trials';
 import { formatPage } from '../../src/report/html/page';
 import { formatJson } from '../../src/report/json';
 import { formatReport } from '../../src/report/terminal';
+import { example } from '../measurement/documents';
 import { fullMeasurement, HOSTILE_NAME, reportOf } from './results';
 
 function pair(speedup: number, relative?: number, rounds = 15) {
@@ -82,9 +82,7 @@ describe('the report of a tuned run', () => {
 });
 
 test('--tune is not offered again for its own winner', () => {
-  const [before, after] = ['tuned', 'tuned.versus'].map((it) =>
-    JSON.parse(readFileSync(`examples/${it}.json`, 'utf8')),
-  );
+  const [before, after] = ['tuned', 'tuned.versus'].map(example);
   const offer = 'Measure again with --tune';
   expect(formatReport(reportOf(before, after), 200)).not.toContain(offer);
   expect(formatReport(reportOf({ ...before, trials: undefined }, after), 200)).toContain(offer);

@@ -1,8 +1,9 @@
 import { Command } from 'commander';
+import { wcagContrast as contrast } from 'culori';
 import { expect, test, vi } from 'vitest';
 import { addWordsCommand } from '../../src/cli/words';
 import { PALETTE } from '../../src/common/palette';
-import { contrast, themeOf } from '../../src/storyboard/colors';
+import { themeOf } from '../../src/storyboard/colors';
 import { embedLogo } from '../../src/storyboard/logo';
 import { LOCALES } from '../../src/storyboard/words';
 import { EXAMPLE_CHANNEL, fixture, fixturePath } from '../support/cases';

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { sum } from 'd3-array';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { inlineFiles } from '../../src/films/inline-files';
+import { percentsOf } from '../../src/films/subjects/shares';
 import { analyzeStep } from '../../src/measurement/analysis/step-analysis';
 import { analyzeTrace } from '../../src/measurement/analysis/trace-analysis';
 import { readTrace } from '../../src/measurement/formats/profiler-trace';
@@ -10,7 +12,7 @@ import { stepIn } from '../../src/measurement/formats/saved-step';
 import { savedProps } from '../../src/render/saved-props';
 import { SHAPES } from '../../src/storyboard/layout';
 import { LOCALES } from '../../src/storyboard/words';
-import { fixture, fixturesIn, traceEvent } from '../measurement/documents';
+import { example, fixture, fixturesIn, SEEDED, traceEvent } from '../measurement/documents';
 import { DEFAULT_PROPS } from '../support/cases';
 import { NEEDING } from '../support/cures';
 import { boardOf, footerOf, saidIn, spaced, warningsOf } from './board';
@@ -137,6 +139,21 @@ test.each([...recordings, ...Object.entries(NEEDING).filter(([code]) => code !==
 );
 
 test('the named shares are rounded as in the report, and the rest makes up 100', () => {
-  const { post } = profileOf(JSON.parse(readFileSync('examples/tuned.json', 'utf8')));
+  const { post } = profileOf(example('tuned'));
   expect(post.match(/(?<=^• .*: )\d+(?=%)/gm)).toEqual(['85', '8', '2', '5']);
+});
+
+test('percents add up to 100, and each stays within a point of its share', () => {
+  expect(percentsOf([0.2451, 0.2451, 0.2549, 0.2549], false)).toEqual(['25%', '25%', '25%', '25%']);
+  expect(percentsOf([0.245, 0.245, 0.255, 0.255], true)).toEqual(['24%', '25%', '26%', '25%']);
+  const weights = fc.array(fc.integer({ min: 1, max: 200 }), { minLength: 1, maxLength: 4 });
+  fc.assert(
+    fc.property(weights, fc.boolean(), (parts, endsInRest) => {
+      const shares = parts.map((it) => it / sum(parts));
+      const percents = percentsOf(shares, endsInRest).map((it) => parseInt(it) || 0);
+      expect(sum(percents)).toBe(100);
+      expect(percents.filter((it, at) => Math.abs(it - shares[at] * 100) >= 1)).toEqual([]);
+    }),
+    SEEDED,
+  );
 });

@@ -5,7 +5,7 @@ import type { RunSubject } from '../subjects/run';
 const NEW_EVENT = 'torch.cuda.Event(enable_timing=True)';
 const JOIN = 'torch.cuda.current_stream().wait_stream(s)';
 
-/** The longest line, which sets the size of all the code. */
+/** The longest line of any snippet. All the snippets take the size at which it fits. */
 export const WIDEST_LINE = `start = ${NEW_EVENT}`;
 
 const callLine = (text: string): Statement => ({ name: 'call', text, color: 'cpu' });

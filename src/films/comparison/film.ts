@@ -1,3 +1,4 @@
+import { eitherWay } from '../../measurement/analysis/speedup';
 import type { Kit } from '../../storyboard/kit';
 import type { ActName } from '../acts';
 import { hasMoreThanReason } from '../acts/changes/claims';
@@ -8,7 +9,7 @@ import { NEEDS_PAIR, type PairSubject } from '../subjects/pair';
 import { hookOf } from './hook';
 import { postOf } from './post';
 
-/** Why the film gives no speed-up, where measuring otherwise would. */
+/** Tells the author why the film claims no speed-up, if timing the two as a pair could settle it. */
 function adviceOf({ story, comparison }: PairSubject): string | undefined {
   if (comparison.paired || !['unlike', 'unclear'].includes(story.outcome)) return undefined;
   const why =
@@ -21,13 +22,13 @@ function adviceOf({ story, comparison }: PairSubject): string | undefined {
 /** Beyond this ratio nobody asks whether the difference is noise. */
 const PLAIN_RATIO = 1.25;
 
-/** Four acts at most. What was changed takes the place of the acts that have least to tell. */
+/** Four acts at most. Where the change in the code is known, its act replaces the least informative one. */
 function actsOf(pair: PairSubject, { change }: Material, { words }: Kit): ActName[] {
   if (winnerIn(pair)) return ['before', 'trials', 'change', 'after'];
   if (!change) return ['before', 'after', 'samples', 'changes'];
   const { speedup = 1 } = pair.comparison;
   const acts: ActName[] = ['before', 'change', 'after'];
-  if (Math.max(speedup, 1 / speedup) < PLAIN_RATIO) return [...acts, 'samples'];
+  if (eitherWay(speedup) < PLAIN_RATIO) return [...acts, 'samples'];
   return hasMoreThanReason(pair, words) ? [...acts, 'changes'] : acts;
 }
 

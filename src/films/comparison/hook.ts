@@ -2,14 +2,14 @@ import type { Hook } from '../../storyboard/cover';
 import type { ChangeSubject } from '../subjects/change';
 import { type PairSubject, readingsOf } from '../subjects/pair';
 
-/** A change that made it faster. A switch is all that the files show, and may not be all that was changed. */
+/** The change, if the cover may credit the gain to it. A recorded switch may not be all that was changed. */
 const gainOf = ({ story }: PairSubject, change?: ChangeSubject) =>
   story.outcome === 'faster' && change?.source !== 'switch' ? change : undefined;
 
 export const topicOf = (pair: PairSubject, change?: ChangeSubject) =>
   pair.story.isOfTwoGpus ? 'gpuTopic' : gainOf(pair, change) ? 'gainTopic' : 'topic';
 
-/** The cover: the outcome, over the two times. A gain is told with how little it took. */
+/** The cover: the outcome, over the two times. For a gain, it leads with the number of lines changed. */
 export function hookOf(pair: PairSubject, change?: ChangeSubject): Hook {
   const { story, sides, say } = pair;
   const gain = gainOf(pair, change);

@@ -8,7 +8,7 @@ import type { Material } from '../subjects/material';
 import { both, type PairSubject } from '../subjects/pair';
 import { topicOf } from './hook';
 
-/** A cure is there to be pasted. Anything else is a diff, which keeps only its changed lines when `brief`. */
+/** A cure is plain code, so that it can be pasted. Other changes are diffs, with no context if `brief`. */
 function codeOf({ source, lines }: ChangeSubject, quote: Quoting, brief: boolean): string[] {
   if (source === 'trial') return ['```python', ...lines.map(({ text }) => quote.code(text)), '```'];
   const kept = lines.filter(({ sign }) => !brief || sign !== ' ');

@@ -1,17 +1,12 @@
 import type { Tone } from '../../storyboard/captions';
-import type { ColorName } from '../../storyboard/colors';
-import type { Hook, Reading } from '../../storyboard/cover';
+import type { Hook } from '../../storyboard/cover';
+import { type Reading, timeReader } from '../../storyboard/readings';
 import type { Words } from '../../storyboard/words';
 import type { RunSubject } from '../subjects/run';
 
 /** The cover: the main fact, over the two times that show it. */
 export function hookOf({ story, facts, say, show }: RunSubject, { readings: names }: Words): Hook {
-  const reading = (name: string, ms = 0, color: ColorName): Reading => ({
-    name,
-    shown: show(ms),
-    amount: ms,
-    color,
-  });
+  const reading = timeReader(show);
   const timer = reading(names.timerNoSync, facts.submit, 'cpu');
   const events = reading(facts.eventIsWork ? names.actualTime : names.startToEnd, facts.event, 'gpu');
   const whole = reading(names.wholeCall, facts.whole, 'gpu');
@@ -23,7 +18,7 @@ export function hookOf({ story, facts, say, show }: RunSubject, { readings: name
     timerAgrees: ['caution', timer, events],
     timerDiffers: ['caution', timer, events],
     gpuIdle: ['caution', { ...whole, color: 'cpu' }, gpu],
-    // The wait beside the whole call would promise a gain that a cheap sync does not hold.
+    // Removing a cheap sync gains little, and a long bar for its wait would suggest otherwise.
     hiddenSync:
       story.call === 'cheapSync' ? ['caution', { ...whole, color: 'cpu' }, gpu] : ['caution', waiting, whole],
     blockingCopy: ['caution', waiting, whole],

@@ -1,7 +1,6 @@
 import { timerVerdictOf } from '../../measurement/analysis/lesson';
-import { SEPARATOR } from '../../storyboard/footer';
 import type { Kit } from '../../storyboard/kit';
-import { fitPost } from '../../storyboard/post';
+import { fitPost, provenanceOf } from '../../storyboard/post';
 import type { Words } from '../../storyboard/words';
 import type { Say } from '../../storyboard/words/say';
 import { postSnippet } from '../acts/snippets';
@@ -36,13 +35,8 @@ export function postOf(subject: RunSubject, { words, warnings, sayWith }: Kit) {
         say((it) => it.cures[key].post),
       ),
     ];
-    const provenance = [
-      gpu && quote.name(gpu),
-      quote.name(workload),
-      sampleCount && words.counts.medianOf(subject.count(sampleCount), sampleCount),
-      ...credits.caveats,
-      ...(brief ? [] : [...credits.minorCaveats, measuredAt?.slice(0, 10)]),
-    ];
+    const basis = sampleCount ? [words.counts.medianOf(subject.count(sampleCount), sampleCount)] : [];
+    const names = gpu ? [gpu, workload] : [workload];
     const snippet = ['```python', ...postSnippet(subject, quote.code(subject.code), words), '```'];
     return [
       [say((it) => it.topic)],
@@ -52,7 +46,7 @@ export function postOf(subject: RunSubject, { words, warnings, sayWith }: Kit) {
         .filter(Boolean)
         .map((tip, index) => `${index + 1}. ${tip}`),
       [sayWith({ ...subject.figures, snippet: snippet.join('\n') })((it) => it.post.snippet, quote.name)],
-      [provenance.filter(Boolean).join(SEPARATOR), quote.signature(credits.channel)],
+      provenanceOf({ ...credits, names, caveats: [...basis, ...credits.caveats] }, measuredAt, quote, brief),
     ];
   });
 }

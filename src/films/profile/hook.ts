@@ -1,12 +1,13 @@
-import type { Hook, Reading } from '../../storyboard/cover';
+import type { Hook } from '../../storyboard/cover';
 import { percentOf } from '../../storyboard/figures';
 import type { Kit } from '../../storyboard/kit';
+import { type Reading, timeReader } from '../../storyboard/readings';
 import type { Words } from '../../storyboard/words';
 import type { ProfileSubject } from '../subjects/profile';
 import { type MainFact, mainFactOf, workFactOf } from '../subjects/profile-story';
 import { sharesOf } from '../subjects/shares';
 
-/** Nothing is plainly wrong with the call, and its costliest work is all there is to tell. */
+/** Whether the call has no clear fault, so that the film only shows where its time goes. */
 const isPlain = (subject: ProfileSubject) =>
   mainFactOf(subject) === 'work' && ['plain', 'step'].includes(workFactOf(subject).key);
 
@@ -18,12 +19,7 @@ export function hookOf(subject: ProfileSubject, kit: Kit): Hook {
   const { breakdown, diagnosis, slowTail, show } = subject;
   const { totalMs, busyMs, hiddenSync, cpu } = breakdown;
   const { readings: names } = kit.words;
-  const reading = (name: string, ms: number, color: Reading['color']): Reading => ({
-    name,
-    shown: show(ms),
-    amount: ms,
-    color,
-  });
+  const reading = timeReader(show);
   const [whole, gpu] = [reading(names.wholeCall, totalMs, 'cpu'), reading(names.gpuWorks, busyMs, 'gpu')];
   const work = sharesOf(subject, kit);
   const { share = 0, why } = diagnosis.line ?? {};
@@ -39,11 +35,11 @@ export function hookOf(subject: ProfileSubject, kit: Kit): Hook {
     setUp: [(it) => it.profile.covers.setUp, whole, gpu],
     idle: [(it) => it.cover.gpuIdle, whole, gpu],
     noGpuWork: [(it) => it.cover.noGpuWork, whole, gpu],
-    sync: [(it) => it.cover.hiddenSync, whole, reading(names.cpuWaits, hiddenSync?.waitMs ?? 0, 'timer')],
+    sync: [(it) => it.cover.hiddenSync, whole, reading(names.cpuWaits, hiddenSync?.waitMs, 'timer')],
     slowTail: [
       (it) => it.cover.slowTail,
       { ...whole, name: names.median },
-      reading(names.mean, slowTail?.meanMs ?? 0, 'timer'),
+      reading(names.mean, slowTail?.meanMs, 'timer'),
     ],
   };
   const [linesOf, ...readings] = hooks[fact];

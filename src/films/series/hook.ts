@@ -3,7 +3,7 @@ import type { Words } from '../../storyboard/words';
 import { readingsOf } from '../subjects/pair';
 import type { SeriesSubject } from '../subjects/series';
 
-/** The lines for a series' main fact. */
+/** The texts of the cover and the post that state a series' main fact. */
 export const factOf = (series: SeriesSubject, { series: { ranking, curve } }: Words) =>
   series.kind === 'ranking'
     ? { topic: ranking.topic, ...ranking.outcomes[series.outcome] }

@@ -1,4 +1,5 @@
 import { ExpectedError } from '../../common/errors';
+import { ifKnown } from '../../common/if-known';
 import { type TimedTrial, winnerOf } from '../../measurement/analysis/trials';
 import type { Run } from '../../measurement/run';
 import { changedLinesIn, type DiffLine, diffOf } from '../../storyboard/diff';
@@ -18,7 +19,7 @@ export interface ChangeSubject {
   source: 'author' | 'trial' | 'switch';
   lines: DiffLine[];
   count: number;
-  /** The lines of the words that say what the change does, and what became of the output. */
+  /** Keys in `words`, for what the change does and for what became of the output. */
   effect: keyof Cases['effects'];
   output: keyof Cases['outputs'];
   isSlowToSetUp: boolean;
@@ -57,7 +58,7 @@ function ofAuthor({ codeChange }: Props): Found | undefined {
   throw new ExpectedError('Invalid prop "codeChange": "before" and "after" are the same code.');
 }
 
-/** The winner of --tune, where the second side is the one that it was measured as. */
+/** The winner of --tune, if this pair is the one that confirmed it. */
 export const winnerIn = ({ sides, comparison }: PairSubject): TimedTrial | undefined =>
   comparison.paired ? winnerOf(sides[0].analysis.trials) : undefined;
 
@@ -65,7 +66,7 @@ function ofTrial(pair: PairSubject): Found | undefined {
   const trial = winnerIn(pair);
   if (!trial?.lines.length) return undefined;
   const { code } = pair.sides[0];
-  // The probe's comments are in English.
+  // The probe's comments are dropped: they are in English, and the film may not be.
   const added = codeLinesOf(trial.lines.map((line) => line.replace(/ {2}# .*/, '')).join('\n'));
   const wrapsCall = added.some((line) => /\bcall\b/.test(line));
   const lines: DiffLine[] = [
@@ -122,7 +123,7 @@ export function changeSubjectOf(pair: PairSubject, props: Props, kit: Kit): Chan
       ...pair.figures,
       lines: words.counts.lines(sides[0].count(count), count),
       cure: trial && screenText(trial.name),
-      error: error === undefined ? undefined : percentOfTiny(error, words),
+      error: ifKnown(error, (it) => percentOfTiny(it, words)),
       setup: trial && `${sides[0].count(Math.round(setupSeconds))}\u00a0${words.notation.units.s}`,
     }),
   };

@@ -63,7 +63,7 @@ const PINNED_READBACK = [
   '+torch.cuda.synchronize()',
 ];
 
-/** What the cure needs first comes first. */
+/** The diff for a cure. If it depends on another cure, that one's lines come first. */
 export function snippetOf({ code, needs, sizes: [size] = [] }: Cure, isReadback: boolean): DiffLine[] {
   const own = size
     ? [`-size = ${size}`, `+size = ${paddedSize(size)}`]

@@ -1,8 +1,8 @@
-import type { Reading } from '../../storyboard/cover';
 import { type CureKey, keyOfCure } from '../../storyboard/cure-keys';
 import type { DiffLine } from '../../storyboard/diff';
 import { changeOf, percentOf } from '../../storyboard/figures';
 import type { Kit } from '../../storyboard/kit';
+import { type Reading, timeReader } from '../../storyboard/readings';
 import type { Words } from '../../storyboard/words';
 import type { Say } from '../../storyboard/words/say';
 import { snippetOf } from './cure-snippets';
@@ -30,16 +30,11 @@ export function cureOf(profile: ProfileSubject, kit: Kit): CureSubject | undefin
   );
   const tail = isOfTail ? slowTail : undefined;
 
-  const bar = (name: string, ms: number, color: Reading['color'], sign = ''): Reading => ({
-    name,
-    shown: sign + show(ms),
-    amount: ms,
-    color,
-  });
+  const [bar, estimate] = [timeReader(show), timeReader((ms) => `≈\u00a0${show(ms)}`)];
   const [gain, beside]: [CureSubject['gain'], Reading?] = tail
-    ? ['tail', bar(names.withoutStalls, totalMs, 'event', '≈\u00a0')]
+    ? ['tail', estimate(names.withoutStalls, totalMs, 'event')]
     : mostGain
-      ? ['limit', bar(names.atBest, totalMs / mostGain, 'event', '≈\u00a0')]
+      ? ['limit', estimate(names.atBest, totalMs / mostGain, 'event')]
       : share
         ? ['stake', bar(names.atStake, totalMs * share, 'timer')]
         : ['unknown'];

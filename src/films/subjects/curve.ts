@@ -1,9 +1,9 @@
 import { localized } from '../../common/localized';
 import type { Curve, Point } from '../../measurement/analysis/series';
-import type { Reading } from '../../storyboard/cover';
 import { changeOf, timeOf, unitOf } from '../../storyboard/figures';
 import type { Kit } from '../../storyboard/kit';
 import type { Props } from '../../storyboard/props';
+import type { Reading } from '../../storyboard/readings';
 import { screenText } from '../../storyboard/typography/screen-text';
 import type { Words } from '../../storyboard/words';
 import { filled } from '../../storyboard/words/say';
@@ -16,7 +16,7 @@ type Cases = Words['series']['curve'];
 
 export interface ToldPoint extends Reading {
   point: Point;
-  /** Its size alone, for the axis. */
+  /** The size as the axis writes it. */
   tick: string;
   time: string;
 }
@@ -28,7 +28,7 @@ export interface CurveSubject extends ToldSeries {
   points: ToldPoint[];
   /** "Batch" or "size". */
   sizeName: string;
-  /** The lines of the words for its shape, and for what sets its pace. */
+  /** Keys in `words`, for the curve's shape and for what sets its pace. */
   shape: keyof Cases['shapes'];
   pace: keyof Cases['paces'];
   /** The two points that the cover shows, the smaller size first. */
@@ -78,11 +78,11 @@ export function curveSubjectOf(curve: Curve, props: Props, kit: Kit): CurveSubje
         ? [first, told(turn)]
         : [first, last];
 
-  // A part such as "batch N" is what the axis shows.
+  // The axis shows the size, so a part such as "batch N" is dropped from the name.
   const steady = withoutFile(curve.name)
     .split(', ')
     .filter((part) => !/^(batch|батч|size|размер)?[ =]?N(×N)?$/i.test(part));
-  const workload = screenText(props.workloadName ?? '') || steady.join(', ');
+  const workload = screenText(props.workloadName) || steady.join(', ');
   const calls = members.map(({ analysis }) => runSubjectOf(analysis, props, kit, unit));
   const sides = both([first, last], ({ point: { analysis }, name, color }): Side => {
     const call = runSubjectOf(analysis, props, kit, unit);

@@ -1,7 +1,7 @@
+import { distinct } from '../../common/collections';
 import type { Analysis } from '../../measurement/analysis/analyze';
 import type { Captions } from '../../storyboard/captions';
 import { type Credits, shortGpuName } from '../../storyboard/footer';
-import { screenText } from '../../storyboard/typography/screen-text';
 import type { Say } from '../../storyboard/words/say';
 import type { Side } from './pair';
 import type { Both, Story } from './pair-story';
@@ -12,26 +12,25 @@ export interface Ends {
   captions: Captions;
 }
 
-/** What a ranking and a curve both have. */
+/** What the subjects of a ranking and of a curve have in common. */
 export interface ToldSeries {
   say: Say;
   ends: Ends;
   /** Why the two ends differ, where one thing accounts for it. */
   reason?: Story['reason'];
   credits: Credits;
-  /** Under the names that the film gives them. */
+  /** Each measurement, with the name that the film gives it. */
   analyses: [name: string, analysis: Analysis][];
 }
 
 /** A caveat of any measurement holds for the whole picture. Several GPUs are named beside their bars. */
 export function creditsOfAll(all: Credits[], analyses: Analysis[], workload: string): Credits {
-  const union = (pick: (credits: Credits) => string[]) => [...new Set(all.flatMap(pick))];
-  const gpus = [...new Set(analyses.map(({ run }) => shortGpuName(screenText(run.device.name ?? ''))))];
+  const gpus = distinct(analyses.map(({ run }) => shortGpuName(run.device.name)));
   return {
     channel: '',
     ...all[0],
     names: [gpus.length === 1 ? gpus.join() : '', workload].filter(Boolean),
-    caveats: union((it) => it.caveats),
-    minorCaveats: union((it) => it.minorCaveats),
+    caveats: distinct(all.flatMap((it) => it.caveats)),
+    minorCaveats: distinct(all.flatMap((it) => it.minorCaveats)),
   };
 }

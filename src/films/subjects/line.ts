@@ -11,7 +11,7 @@ export interface LineSubject extends CostlyLine {
   /** Such as "train.py:30". */
   place: string;
   code: string;
-  /** The line that calls it, where that is another. */
+  /** The user's line that calls this one, if there is one. */
   caller?: string;
   key: keyof Words['profile']['line']['cases'];
   say: Say;

@@ -11,9 +11,9 @@ import { type RunSubject, runSubjectOf } from './run';
 import { type SeriesSubject, seriesSubjectOf } from './series';
 import { type TrialsSubject, trialsSubjectOf } from './trials';
 
-/** All that the input gives films and acts to tell of. Each takes the subject that it needs. */
+/** Every subject that can be made from the input. A film or an act takes the one that it needs. */
 export interface Material {
-  /** The one that was asked for, or else the one that suits the input. */
+  /** The film that was asked for, or else the one that suits the input. */
   film: FilmName;
   /** The only measurement, or the first of several. */
   run?: RunSubject;

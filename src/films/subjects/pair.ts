@@ -1,3 +1,5 @@
+import { distinct } from '../../common/collections';
+import { ifKnown } from '../../common/if-known';
 import type { Analysis } from '../../measurement/analysis/analyze';
 import { type Comparison, compare } from '../../measurement/analysis/comparison';
 import type { Clock } from '../../measurement/run';
@@ -5,11 +7,11 @@ import type { TimeUnit } from '../../measurement/units';
 import { TONE_COLOR } from '../../storyboard/captions';
 import { DOUBT_KEYS } from '../../storyboard/caveats';
 import type { ColorName } from '../../storyboard/colors';
-import type { Reading } from '../../storyboard/cover';
 import { changeOf, intervalOf, percentOf, unitOf } from '../../storyboard/figures';
 import { type Credits, SEPARATOR, shortGpuName } from '../../storyboard/footer';
 import type { Kit } from '../../storyboard/kit';
 import type { Props } from '../../storyboard/props';
+import { type Reading, timeReader } from '../../storyboard/readings';
 import { screenText } from '../../storyboard/typography/screen-text';
 import type { Words } from '../../storyboard/words';
 import { type Figures, filled, type Say } from '../../storyboard/words/say';
@@ -20,9 +22,9 @@ import { namesApart, type RunSubject, runSubjectOf } from './run';
 export interface Side extends RunSubject {
   /** The clock on which the two are compared. */
   clock: Clock;
-  /** "Before", or its GPU. */
+  /** Its short name: "before" or "after", or its GPU where two GPUs are compared. */
   role: string;
-  /** That, and the names that tell it from the other. */
+  /** The role, followed by whatever else tells this side from the other. */
   heading: string[];
   color: ColorName;
 }
@@ -41,7 +43,6 @@ export interface PairSubject {
 export const NEEDS_PAIR = 'two measurements: give the second with --versus, or the "versus" prop';
 
 const differ = ([a, b]: Both<unknown>) => a !== b;
-const union = (lists: string[][]) => [...new Set(lists.flat())];
 
 export const both = <From, To>(
   [before, after]: Both<From>,
@@ -50,14 +51,11 @@ export const both = <From, To>(
 
 /** The two times under their headings. */
 export const readingsOf = (sides: Both<Side>): Both<Reading> =>
-  both(sides, ({ heading, clock, color, show }) => ({
-    name: heading.join(SEPARATOR),
-    shown: show(clock.median),
-    amount: clock.median,
-    color,
-  }));
+  both(sides, ({ heading, clock, color, show }) =>
+    timeReader(show)(heading.join(SEPARATOR), clock.median, color),
+  );
 
-/** Short, unless the two would then look alike. */
+/** The GPUs' short names, unless those would make two different GPUs look alike. */
 function gpuNamesOf(names: Both<string | undefined>): Both<string | undefined> {
   const short = both(names, (name) => name && shortGpuName(name));
   return differ(names) && !differ(short) ? names : short;
@@ -69,7 +67,7 @@ function addedTo(first: string, second: string): string {
   return added || second;
 }
 
-/** The figure that the reason is about, on each side. */
+/** The placeholders {was} and {now}: each side's launches, idle share or work, whichever explains the change. */
 function reasonFigures(sides: Both<Side>, { reason }: Story): Figures {
   const [was, now] = both(sides, ({ facts, call, count, show }) => {
     const { busy = 0, idleShare = 0 } = facts;
@@ -86,13 +84,13 @@ function doubtsOf({ doubts }: Comparison, { task }: Story, { caveats }: Words): 
 }
 
 function creditsOf(sides: Both<Side>, doubts: string[]): Credits {
-  const [before] = sides;
-  const gpus = union(sides.map(({ gpu }) => (gpu ? [shortGpuName(gpu)] : [])));
+  const [before, after] = sides;
+  const gpus = distinct(sides.flatMap(({ gpu }) => (gpu ? shortGpuName(gpu) : [])));
   return {
     ...before.credits,
     names: [gpus.join(' / '), before.workload].filter(Boolean),
-    caveats: union([doubts, ...sides.map(({ credits }) => credits.caveats)]),
-    minorCaveats: union(sides.map(({ credits }) => credits.minorCaveats)),
+    caveats: distinct(doubts, before.credits.caveats, after.credits.caveats),
+    minorCaveats: distinct(before.credits.minorCaveats, after.credits.minorCaveats),
   };
 }
 
@@ -104,9 +102,9 @@ export function pairSubjectOf(analyses: Both<Analysis>, props: Props, kit: Kit):
   const unit = unitOf(Math.min(...medians), Math.max(...medians));
   // The author's name for the work stands for both, unless the second has one of its own.
   const [first, second] = namesApart(analyses.map(({ run }) => run));
-  const ownName = screenText(props.versusName ?? '') || (first === second ? '' : second);
+  const ownName = screenText(props.versusName) || (first === second ? '' : second);
   const hasOwnName = Boolean(ownName);
-  const sharedName = screenText(props.workloadName ?? '') || first;
+  const sharedName = screenText(props.workloadName) || first;
   const calls = both(analyses, (analysis, at) =>
     runSubjectOf(
       analysis,
@@ -128,7 +126,7 @@ export function pairSubjectOf(analyses: Both<Analysis>, props: Props, kit: Kit):
     return {
       ...call,
       clock: clocks[at],
-      // Its own clock's time would stand beside the one that is compared.
+      // These labels quote the run's own clock. If another is compared, they would contradict the heading.
       gpuNames: clocks[at] === call.facts.clock ? call.gpuNames : [],
       role: String(parts[0]),
       heading: parts.map(String),
@@ -143,7 +141,7 @@ export function pairSubjectOf(analyses: Both<Analysis>, props: Props, kit: Kit):
   const figures = {
     before: before.show(before.clock.median),
     after: after.show(after.clock.median),
-    change: speedup === undefined ? undefined : changeOf(speedup, words),
+    change: ifKnown(speedup, (it) => changeOf(it, words)),
     interval: range && `${range}×`,
     speedup: range && filled(words.labels[(speedup ?? 1) < 1 ? 'slowdownIs' : 'speedupIs'], range),
     caveat: doubts[0],

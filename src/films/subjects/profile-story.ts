@@ -16,7 +16,7 @@ const OTHER_PACES = {
 /** With the GPU idle for this share of the call, its own work hardly matters. */
 const MOSTLY_IDLE = 0.8;
 
-/** The waste that the first cure is for. */
+/** The finding that the first cure answers. */
 const curedWaste = ({ diagnosis: { waste, cures } }: ProfileSubject) =>
   waste.find(({ cure }) => cure && cure.code === cures[0]?.code);
 

@@ -65,9 +65,9 @@ export function profileOfStep(step: Step, props: Props, { words }: Kit): Profile
   const call = { returned: submit, end: totalMs, ...replay(step.timeline, pacing, breakdown) };
 
   const show = (ms: number) => timeOf(ms, unitOf(busyMs, totalMs), words);
-  const gpu = shortGpuName(screenText(step.device.name ?? props.gpuName ?? ''));
-  const workload = screenText(props.workloadName ?? '') || words.labels.trace;
-  // Set-up casts no doubt on a step that came after it.
+  const gpu = shortGpuName(step.device.name ?? props.gpuName);
+  const workload = screenText(props.workloadName) || words.labels.trace;
+  // A cold start is a caveat only if the step that is shown is the cold one.
   const doubts = judged.diagnosis.doubts.filter(({ code }) => code !== 'cold-start' || step.isSetUp);
   return {
     ...judged,

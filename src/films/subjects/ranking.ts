@@ -28,7 +28,7 @@ const PART = ', ';
 function namesOf(analyses: Analysis[], { labels }: Words): { own: string[]; shared: string } {
   const runs = analyses.map(({ run }) => run);
   const parts = namesApart(runs).map((name) => name.split(PART));
-  const gpus = runs.map(({ device }) => shortGpuName(screenText(device.name ?? '')));
+  const gpus = runs.map(({ device }) => shortGpuName(device.name));
   const shared = parts[0]?.filter((part) => parts.every((it) => it.includes(part))) ?? [];
   const areAlike = parts.every((it) => it.length === shared.length);
   const own = parts.map((it, at) => {
@@ -60,7 +60,7 @@ export function rankingSubjectOf(
   const unit = unitOf(leader.ms, last.ms);
   const show = (ms: number) => timeOf(ms, unit, words);
 
-  // Each is held against the leader as the comparison film would hold it.
+  // Each member is compared with the leader by the rules of the comparison film.
   const pairs = rest.map(({ analysis }) => pairSubjectOf([analysis, leader.analysis], props, kit));
   const ends = pairSubjectOf([last.analysis, leader.analysis], props, kit);
   const isUnlike = ({ story }: typeof ends) =>
@@ -84,7 +84,7 @@ export function rankingSubjectOf(
     };
   });
 
-  const workload = screenText(props.workloadName ?? '') || shared;
+  const workload = screenText(props.workloadName) || shared;
   const say = kit.sayWith({
     ...ends.figures,
     workload: workload || undefined,

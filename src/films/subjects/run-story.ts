@@ -19,11 +19,11 @@ export interface Story {
   cures: CureKey[];
 }
 
-/** Even the right snippet does not show the GPU's time. */
+/** Whether even the snippet with CUDA events fails to show the GPU's time. */
 export const eventsMislead = ({ events }: Story): boolean =>
   ['tooShort', 'gpuAlone', 'noGpuWork', 'inconsistent'].includes(events);
 
-/** The snippet shows the GPU's time, but the conditions of the measurement put that time in doubt. */
+/** Whether the events show the GPU's time, but the measurement's conditions put it in doubt. */
 export const eventsAreDoubted = ({ events }: Story): boolean =>
   ['slowTail', 'sharedGpu', 'profiled', 'outputDiffers'].includes(events);
 
@@ -53,7 +53,7 @@ function callStory({ lesson, diagnosis, timer }: Analysis, facts: Facts, lanes: 
       ['copy', pace === 'copies' && lesson.kind === 'asynchronous'],
       ['tooShort', pace === 'launch'],
       [cheapSyncShare === undefined ? 'hiddenSync' : 'cheapSync', isSync],
-      // The fixed cost of a compiled call is not that of its few kernels.
+      // A small compiled call is slow for its fixed cost, so the story of many launches would be wrong.
       ['gpuIdle', cures.some(({ code }) => code === 'compile-more')],
       [idle ?? 'gpuIdle', idle !== undefined],
       ['fullQueue', lesson.kind === 'no-early-return' && lesson.cause === 'full-queue'],
@@ -87,15 +87,9 @@ function eventsStory(facts: Facts, call: Story['call']): Story['events'] {
   );
 }
 
-/** The checklist is about timing, so a cure for the GPU's own work is left to the post, and a habit takes its card. */
-function cardOf(
-  {
-    diagnosis: {
-      cures: [cure],
-    },
-  }: Analysis,
-  { mode, run }: Facts,
-): CureKey {
+/** The checklist is about timing. A cure such as TF32 is left to the post, and a tip takes its card. */
+function cardOf({ diagnosis }: Analysis, { mode, run }: Facts): CureKey {
+  const [cure] = diagnosis.cures;
   if (cure && !makesWorkFaster(cure)) return keyOfCure(cure);
   if (mode === 'inference') return run.autograd?.training ? 'forgotEval' : 'inference';
   return mode ?? 'ifInference';

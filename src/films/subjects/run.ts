@@ -1,3 +1,4 @@
+import { ifKnown } from '../../common/if-known';
 import type { Analysis } from '../../measurement/analysis/analyze';
 import type { Run } from '../../measurement/run';
 import type { TimeUnit } from '../../measurement/units';
@@ -27,7 +28,7 @@ export interface RunSubject {
   unit: TimeUnit;
   show: (ms: number) => string;
   count: (value: number) => string;
-  /** For the GPU's longest bar, the fullest first: with its time, and as the code that it runs. */
+  /** Labels for the GPU's longest bar, the longest first. `gpuNames` give its time, and `workNames` its code. */
   gpuNames: string[];
   workNames: string[];
   code: string;
@@ -44,7 +45,7 @@ export interface Played {
   note: string;
   /** The file and line that waits. */
   site?: string;
-  /** For work that is not placed in time, the fullest first. */
+  /** Labels for work whose start is unknown, the longest first. */
   gpuNames?: string[];
 }
 
@@ -97,24 +98,22 @@ export function runSubjectOf(analysis: Analysis, props: Props, kit: Kit, ownUnit
   const unit = ownUnit ?? unitOf(submit, call.end);
   const show = (ms: number) => timeOf(ms, unit, words);
   const count = (value: number) => countOf(value, words);
-  const known = (value: number | undefined, write: (value: number) => string) =>
-    value === undefined ? undefined : write(value);
   const gpu = run.device.name && screenText(run.device.name);
-  const workload = screenText(props.workloadName ?? '') || withoutFile(run.workload.name);
+  const workload = screenText(props.workloadName) || withoutFile(run.workload.name);
   const figures = {
     timer: show(submit),
     events: show(facts.event),
     synced: show(facts.wall),
     total: show(whole),
     factor: story.call === 'inconsistent' ? undefined : factorOf(whole, submit, words),
-    busy: known(facts.busy, show),
-    idle: known(facts.idleShare, percentOf),
-    wait: known(facts.wait, show),
-    saving: known(analysis.diagnosis.cheapSyncShare, (share) => percentOf(Math.max(share, 0.01))),
+    busy: ifKnown(facts.busy, show),
+    idle: ifKnown(facts.idleShare, percentOf),
+    wait: ifKnown(facts.wait, show),
+    saving: ifKnown(analysis.diagnosis.cheapSyncShare, (share) => percentOf(Math.max(share, 0.01))),
     held: words.labels[holderOf(analysis)],
-    mean: known(facts.mean, show),
-    kernels: known(facts.kernels, (kernels) => words.counts.kernels(count(kernels), kernels)),
-    runs: known(run.sampleCount, (runs) => words.counts.runs(count(runs), runs)),
+    mean: ifKnown(facts.mean, show),
+    kernels: ifKnown(facts.kernels, (kernels) => words.counts.kernels(count(kernels), kernels)),
+    runs: ifKnown(run.sampleCount, (runs) => words.counts.runs(count(runs), runs)),
     gpu: gpu && shortGpuName(gpu),
     workload,
   };

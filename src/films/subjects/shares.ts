@@ -1,8 +1,7 @@
-import { greatest, minIndex, sum } from 'd3-array';
+import { greatest, sort, sum } from 'd3-array';
 import { sortOf } from '../../measurement/analysis/operators';
 import type { WorkOrigin } from '../../measurement/timeline';
 import type { ColorName } from '../../storyboard/colors';
-import type { Reading } from '../../storyboard/cover';
 import { percentOf } from '../../storyboard/figures';
 import type { Kit } from '../../storyboard/kit';
 import { screenText } from '../../storyboard/typography/screen-text';
@@ -10,6 +9,7 @@ import type { Words } from '../../storyboard/words';
 import type { Say } from '../../storyboard/words/say';
 import type { ProfileSubject } from './profile';
 import { type WorkFact, workFactOf } from './profile-story';
+import type { Reading } from '../../storyboard/readings';
 
 /** What fills the GPU's time: the phases of a training step, or else three sorts of work and the rest. */
 export interface Shares extends WorkFact {
@@ -19,7 +19,7 @@ export interface Shares extends WorkFact {
 }
 
 const RANK_COLORS: ColorName[] = ['queue', 'accent', 'gpu', 'faint'];
-/** A smaller rest could be rounded away. */
+/** A smaller rest never closes the gap that rounding leaves, since that could make it 0%. */
 const LEAST_ADJUSTED_REST = 0.02;
 const PHASE_COLORS = { copy: 'queue', forward: 'gpu', backward: 'accent', optimizer: 'event' } as const;
 
@@ -28,15 +28,18 @@ function sortName(sort: string, { profile }: Words): string {
   return (Object.hasOwn(known, sort) && known[sort]) || screenText(sort);
 }
 
-/** Whole percents that add up to 100. The rest makes up the difference if it can stay within a point. */
-function percentsOf(shares: number[], endsInRest: boolean): string[] {
-  const percents = shares.map((share) => Math.round(share * 100));
-  const missing = 100 - sum(percents);
-  const errors = shares.map((share) => Math.abs(Math.round(share * 100) + missing - share * 100));
-  const adjusted = endsInRest && (errors.at(-1) ?? 1) < 1 ? shares.length - 1 : minIndex(errors);
-  return percents
-    .map((it, at) => it + (at === adjusted ? missing : 0))
-    .map((it) => (it > 0 ? `${it}%` : '<1%'));
+/**
+ * Whole percents that add up to 100, each within a point of its share. Where rounding leaves a gap, the row
+ * "rest" closes it first, so that the named rows read as they do in the report.
+ */
+export function percentsOf(shares: number[], endsInRest: boolean): string[] {
+  const rows = shares.map((share) => ({ exact: share * 100, whole: Math.round(share * 100) }));
+  const gap = 100 - sum(rows, (it) => it.whole);
+  const errorIfMoved = ({ exact, whole }: (typeof rows)[0]) => Math.abs(whole + Math.sign(gap) - exact);
+  const isSpareRest = (row: (typeof rows)[0]) => endsInRest && row === rows.at(-1) && errorIfMoved(row) < 1;
+  const moved = sort(rows, (it) => (isSpareRest(it) ? 0 : errorIfMoved(it))).slice(0, Math.abs(gap));
+  for (const row of moved) row.whole += Math.sign(gap);
+  return rows.map(({ whole }) => (whole > 0 ? `${whole}%` : '<1%'));
 }
 
 export function sharesOf(subject: ProfileSubject, kit: Kit): Shares {
@@ -77,7 +80,7 @@ export function sharesOf(subject: ProfileSubject, kit: Kit): Shares {
   }
 
   const fact = workFactOf(subject);
-  // The words must not round a share otherwise than its bar does.
+  // A caption takes the share from its bar, so that the two are rounded alike.
   const share = groups.find((it) => Math.abs(it.amount - fact.share) < 1e-3)?.shown ?? percentOf(fact.share);
   const top = operators[0] && sortName(operators[0].name, words);
   const phase = stepPhases && greatest(groups, (it) => it.amount)?.name;

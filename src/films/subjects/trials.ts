@@ -14,7 +14,7 @@ export interface ToldTrial {
   /** Such as "3.7× faster" or "no difference". */
   result: string;
   color: ColorName;
-  /** Its time over that of the code as it was. Each trial has a baseline of its own, so only ratios compare. */
+  /** Its time as a share of the unchanged code's. Each trial has its own baseline, so only such ratios compare. */
   share?: number;
   /** Its place in the order of trying. */
   turn: number;

@@ -1,5 +1,5 @@
 import { greatest, rollups, sum } from 'd3-array';
-import { endOf, type Timeline, US_PER_MS, type WaitKind } from '../timeline';
+import { endOf, eventsIn, type Timeline, US_PER_MS, type WaitKind } from '../timeline';
 import { covered, type Intervals, lengthOf, union, without } from './intervals';
 
 /** Between two launches a framework takes 5 to 150 µs under a profiler. A pause this long is other work. */
@@ -56,8 +56,8 @@ export function activityOf(timeline: Timeline): Activity {
   return {
     totalMs: Math.max(ms(whole), busyUs / US_PER_MS),
     busyMs: busyUs / US_PER_MS,
-    pieces: sum(totals, (it) => it.count),
-    launches: sum(launches, (it) => it.count),
+    pieces: eventsIn(totals),
+    launches: eventsIn(launches),
     hostMs: ms(host),
     waitMs: Math.min(ms(host), sum(waits, (it) => it.busyUs) / US_PER_MS),
     pauseMs: ms(pauses),

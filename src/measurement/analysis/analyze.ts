@@ -20,7 +20,7 @@ import { type Throughput, throughputOf } from './throughput';
 import { judgeTrials, type Trial } from './trials';
 import { type WorkTotals, workTotalsOf } from './work-totals';
 
-/** With these, the time between the events holds something else than this call's true work. */
+/** With any of these findings, the event time is not a true measure of this call's work. */
 const NOT_ONLY_WORK: FindingCode[] = ['missed-work', 'shared-gpu', 'profiled', 'output-differs'];
 
 export interface Analysis extends GpuShares {
@@ -35,7 +35,7 @@ export interface Analysis extends GpuShares {
   /** Whether the event time may be called how long the GPU worked. */
   eventIsWork: boolean;
   slowTail?: SlowTail;
-  /** Of the profiled call. */
+  /** The totals of the call that ran under the profiler. */
   work?: WorkTotals;
   /** The cures that `--tune` tried. */
   trials?: Trial[];

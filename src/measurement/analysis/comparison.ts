@@ -1,4 +1,3 @@
-import { sum } from 'd3-array';
 import type { Run } from '../run';
 import type { Analysis } from './analyze';
 import { type DoubtCode, gravestFirst } from './findings/finding';
@@ -11,7 +10,8 @@ import {
   speedupOfPair,
 } from './speedup';
 import { sweepsOf } from './sweeps';
-import { OUTPUT_TOLERANCE } from './trials';
+import { outputsAgree } from './trials';
+import { eventsIn } from '../timeline';
 
 /** Pauses of the GPU vary so much by themselves that they are not blamed for a smaller change. */
 const LEAST_EXPLAINED = 0.1;
@@ -62,8 +62,8 @@ function arePaired(a: Run, b: Run): boolean {
 function pairedOutput(a: Run, b: Run): Likeness {
   const outputs = a.pair?.outputs;
   if (!outputs) return 'unknown';
+  if (outputsAgree(outputs)) return 'same';
   if (!outputs.sameShape) return 'different';
-  if ((outputs.relative ?? Infinity) <= OUTPUT_TOLERANCE) return 'same';
   // An output that changes with every call cannot be held against another.
   return [a, b].some((run) => run.output?.check === 'unstable') ? 'unknown' : 'different';
 }
@@ -99,8 +99,7 @@ function reasonOf(baseline: Analysis, other: Analysis, clock: ComparedClock): Co
   if (!slow.breakdown || !fast.breakdown) return undefined;
   if (slow.breakdown.busyMs - fast.breakdown.busyMs >= gapMs / 2) return 'work';
   if (gapMs < LEAST_EXPLAINED * slow.run[clock].median) return undefined;
-  const launchesOf = ({ run }: Analysis) =>
-    run.timeline ? sum(run.timeline.launches, (it) => it.count) : NaN;
+  const launchesOf = ({ run }: Analysis) => (run.timeline ? eventsIn(run.timeline.launches) : NaN);
   return slow.diagnosis.pace === 'launches' && launchesOf(fast) <= launchesOf(slow) / 2 ? 'launches' : 'idle';
 }
 
@@ -166,7 +165,7 @@ export function compare(baseline: Analysis, other: Analysis): Comparison {
   };
 }
 
-/** Then their ratio follows the hosts' speed as much as the code's or the GPUs'. */
+/** Whether the CPU sets the pace of both runs. Their ratio then says as much about the hosts as about the code. */
 export function hostDecidesBoth(analyses: Analysis[], clock: ComparedClock): boolean {
   return analyses.every((analysis) => hostShareOf(analysis, clock) > 0.5);
 }

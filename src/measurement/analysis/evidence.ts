@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
 import type { CpuLine, SyncSite } from '../formats/measurement-v1';
 import type { Run } from '../run';
-import type { OperatorTotal, Timeline } from '../timeline';
+import { eventsIn, kernelCountOf, type OperatorTotal, type Timeline } from '../timeline';
 import type { Breakdown } from './breakdown';
 
 /** A share of the CPU's time: at a line of the user's code or, in a trace, inside an operator. */
@@ -64,16 +64,14 @@ type Recorded = Pick<Run, 'device' | 'execution' | 'syncs' | 'kernels'> & { time
 export function evidenceOf(recorded: Recorded, breakdown: Breakdown, cpuCosts: CpuCost[] = []): Evidence {
   const { device, timeline, execution = {}, syncs = [] } = recorded;
   const operators = timeline?.operators ?? [];
-  const kernels = timeline
-    ? sum(timeline.totals, (it) => (it.kind === 'kernel' ? it.count : 0))
-    : recorded.kernels?.count;
-  const launches = timeline ? sum(timeline.launches, (it) => it.count) : (kernels ?? 0);
+  const kernels = timeline ? kernelCountOf(timeline) : recorded.kernels?.count;
+  const launches = timeline ? eventsIn(timeline.launches) : (kernels ?? 0);
   return {
     breakdown,
     operators,
     kernels,
     launches,
-    waits: sum<{ count: number }>(timeline?.waits ?? syncs, (it) => it.count),
+    waits: eventsIn(timeline?.waits ?? syncs),
     syncs,
     cpuCosts,
     compiler: compilerIn(cpuCosts, execution),

@@ -1,7 +1,7 @@
-import { sum } from 'd3-array';
 import type { Clock, Run } from '../run';
 import type { Breakdown } from './breakdown';
 import { HELD_SHARE, QUEUE_DEPTH, TOO_SHORT_MS } from './clocks';
+import { eventsIn } from '../timeline';
 
 /** Two times this close, as a share of the true one, agree. */
 const AGREEMENT = 0.05;
@@ -30,7 +30,7 @@ function holdCause(run: Run, ranNothing: boolean, breakdown?: Breakdown): HoldCa
   if (hiddenSync && (isMost(hiddenSync.waitMs) || !starved)) return 'hidden-sync';
   const gpuIsBusy = busyMs >= totalMs * HELD_SHARE;
   // Every wait empties the queue, so only the launches between two of them can fill it.
-  const waits = sum(run.timeline?.waits ?? [], (it) => it.count);
+  const waits = eventsIn(run.timeline?.waits ?? []);
   if (gpuIsBusy && kernels.count / (waits + 1) >= QUEUE_DEPTH && !run.gpuMs) return 'full-queue';
   if (kernels.count > 0 && (starved?.cause === 'host-work' || isMost(cpu?.otherMs))) return 'host-work';
   return !gpuIsBusy && kernels.count >= MANY_LAUNCHES ? 'many-launches' : undefined;

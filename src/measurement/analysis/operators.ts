@@ -1,5 +1,5 @@
 import { greatest, groups, sum } from 'd3-array';
-import { type OperatorTotal, type Phase, PHASES, US_PER_MS, type WorkOrigin } from '../timeline';
+import { eventsIn, type OperatorTotal, type Phase, PHASES, US_PER_MS, type WorkOrigin } from '../timeline';
 
 /** Operators and kernels that a person counts as one sort of work, forward and backward alike. */
 const SORTS = {
@@ -17,7 +17,7 @@ const SORTS = {
 };
 const COPIES = { upload: 'uploads', readback: 'read-backs', copy: 'copies and casts' } as const;
 
-/** These stand around any kernel at all, and so tell less than the kernel's name. */
+/** Operators that can wrap any kernel, and so tell less than the kernel's own name. */
 const WRAPPER = /^(autograd::|Compiled|Torch-Compiled|triton_)|(Backward\d*|Function)$/;
 
 /** What sort of work this is, in plain words: by its operator where it has one, and else by its kernel. */
@@ -56,7 +56,7 @@ function operatorShares(rows: OperatorTotal[]): OperatorShare[] {
   return groups(rows, sortOf)
     .map(([name, part]) => {
       const { operator, shapes, types } = greatest(part, (it) => it.sumUs) ?? {};
-      const [count, sumMs] = [sum(part, (it) => it.count), msOf(part)];
+      const [count, sumMs] = [eventsIn(part), msOf(part)];
       return { name, count, sumMs, share: sumMs / totalMs || 0, operator, shapes, types };
     })
     .sort((a, b) => b.sumMs - a.sumMs);

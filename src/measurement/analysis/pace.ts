@@ -2,6 +2,7 @@ import { greatest, groups, sum } from 'd3-array';
 import type { SyncSite } from '../formats/measurement-v1';
 import type { Evidence } from './evidence';
 import { msOf } from './operators';
+import { eventsIn } from '../timeline';
 
 /** The CPU waits in a loop if it waits this often, and at least once in so many launches. */
 const LOOP = { waits: 16, launchesPerWait: 5 };
@@ -33,7 +34,7 @@ const isLoop = (waits: number, { launches }: Evidence) =>
 /** The line that waits again and again, with all its waits counted together. */
 export function loopOfWaits(evidence: Evidence): SyncSite | undefined {
   const lines = groups(evidence.syncs, (it) => `${it.file}:${it.line}`).flatMap(([, [first, ...rest]]) =>
-    first ? { ...first, count: first.count + sum(rest, (it) => it.count) } : [],
+    first ? { ...first, count: first.count + eventsIn(rest) } : [],
   );
   const line = greatest(lines, (it) => it.count);
   return line && isLoop(line.count, evidence) ? line : undefined;

@@ -10,7 +10,7 @@ const HARDLY = 1.2;
 export interface Ranked {
   analysis: Analysis;
   ms: number;
-  /** Noise cannot part it from the one above, and from all that are level with that one. */
+  /** It ties with the member above, and with all that tie with that one: the gaps are within noise. */
   isLevel: boolean;
 }
 

@@ -42,9 +42,12 @@ export interface Speedup {
     | 'host-bound';
 }
 
+/** By what factor the two times differ, whichever is the longer: 2 for a speed-up of 2, and for one of 0.5. */
+export const eitherWay = (speedup: number) => Math.max(speedup, 1 / speedup);
+
 const isRatio = (value: number) => value > 0 && Number.isFinite(value + 1 / value);
-const mayTie = (speedup: number) => Math.max(speedup, 1 / speedup) <= WIDEST_TIE;
-export const isNegligible = (speedup: number) => Math.max(speedup, 1 / speedup) < 1 + LEAST_DIFFERENCE;
+const mayTie = (speedup: number) => eitherWay(speedup) <= WIDEST_TIE;
+export const isNegligible = (speedup: number) => eitherWay(speedup) < 1 + LEAST_DIFFERENCE;
 
 /** The share of a call's time that the host's speed decides. */
 export function hostShareOf({ run, breakdown }: Side, clock: ComparedClock): number {

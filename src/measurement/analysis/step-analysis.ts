@@ -1,5 +1,5 @@
-import { rollups, sum } from 'd3-array';
-import { US_PER_MS } from '../timeline';
+import { rollups } from 'd3-array';
+import { kernelCountOf, US_PER_MS } from '../timeline';
 import { formatDuration } from '../units';
 import { type Breakdown, traceBreakdown } from './breakdown';
 import { type Diagnosis, diagnose } from './diagnosis';
@@ -47,7 +47,7 @@ function coldStart({ setUpMs, isSetUp }: Step): Finding[] {
 
 export function analyzeStep(step: Step): StepAnalysis {
   const { timeline, isSetUp } = step;
-  const kernels = sum(timeline.totals, (it) => (it.kind === 'kernel' ? it.count : 0));
+  const kernels = kernelCountOf(timeline);
   const whole = traceBreakdown(step.activity, kernels > 0);
   const breakdown = isSetUp ? { ...whole, starved: undefined, hiddenSync: undefined } : whole;
   const evidence = { ...evidenceOf(step, breakdown, step.cpuCosts), isTrace: true };

@@ -1,9 +1,9 @@
 import { greatest } from 'd3-array';
 import type { SavedTrial, TrialPair } from '../formats/trials';
-import { type Speedup, speedupOfPair } from './speedup';
+import { eitherWay, type Speedup, speedupOfPair } from './speedup';
 import { median } from './statistics';
 
-/** Of the largest value. Half precision and TF32 stay within it, through a whole network. */
+/** How far outputs may differ, as a share of their largest value. Half precision and TF32 stay within it. */
 export const OUTPUT_TOLERANCE = 0.02;
 /** A smaller speed-up is not worth a change of code, and two copies of one model can differ by as much. */
 export const LEAST_SPEEDUP = 1.05;
@@ -42,9 +42,12 @@ export const isTimed = (trial: Trial): trial is TimedTrial => 'speedup' in trial
 
 export const winnerOf = (trials: Trial[] = []) => trials.filter(isTimed).find((it) => it.isWinner);
 
+export const outputsAgree = ({ sameShape, relative = Infinity }: NonNullable<TrialPair['outputs']>) =>
+  sameShape && relative <= OUTPUT_TOLERANCE;
+
 function outputOf({ outputs }: TrialPair): Timed['output'] {
   if (!outputs) return 'unverified';
-  if (!outputs.sameShape || (outputs.relative ?? Infinity) > OUTPUT_TOLERANCE) return 'differs';
+  if (!outputsAgree(outputs)) return 'differs';
   return outputs.relative === 0 ? 'equal' : 'close';
 }
 
@@ -55,7 +58,7 @@ function judgePair(pair: TrialPair): Timed | Untimed {
     return { outcome: 'failed', reason: failed ?? 'no times were recorded' };
   const output = outputOf(pair);
   const isClear = verdict === 'faster' || verdict === 'slower';
-  const pace = isClear && Math.max(speedup, 1 / speedup) >= LEAST_SPEEDUP ? verdict : 'no-gain';
+  const pace = isClear && eitherWay(speedup) >= LEAST_SPEEDUP ? verdict : 'no-gain';
   return {
     outcome: output === 'differs' ? 'output-differs' : pace,
     speedup,

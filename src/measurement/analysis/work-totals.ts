@@ -1,5 +1,5 @@
 import { rollups, sum } from 'd3-array';
-import { US_PER_MS, type WorkKind, type WorkTotal } from '../timeline';
+import { eventsIn, US_PER_MS, type WorkKind, type WorkTotal } from '../timeline';
 
 const TOP_KERNELS = 5;
 
@@ -32,7 +32,7 @@ export interface WorkTotals {
 function totalOf(totals: WorkTotal[]): Total {
   const hasBytes = totals.length > 0 && totals.every((it) => it.bytes !== undefined);
   return {
-    count: sum(totals, (it) => it.count),
+    count: eventsIn(totals),
     sumMs: sum(totals, (it) => it.sumUs) / US_PER_MS,
     bytes: hasBytes ? sum(totals, (it) => it.bytes) : undefined,
   };

@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
 import { summarize } from '../analysis/statistics';
 import type { Clock, Run } from '../run';
-import { US_PER_MS } from '../timeline';
+import { eventsIn, US_PER_MS } from '../timeline';
 import { badFile, type Path, placeOf, validate } from './faults';
 import { type Fields, isFields, isList, tidyName, withoutNulls } from './fields';
 import { MAX_SAMPLES } from './limits';
@@ -74,7 +74,7 @@ export function readMeasurement(written: Fields, name: string, path: Path): Run 
   return {
     kind: 'run',
     kernels: kernels && {
-      count: sum(kernels, (it) => it.count),
+      count: eventsIn(kernels),
       sumMs: sum(kernels, (it) => it.sumUs) / US_PER_MS,
     },
     ...facts,

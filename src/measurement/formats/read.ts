@@ -10,8 +10,6 @@ import { lineAndColumn, type OnRepeatedKey, parseJson } from './json';
 import { isTrace, readTrace } from './profiler-trace';
 import { holdsRuns, readRuns } from './runs';
 
-export { MAX_FILE_BYTES } from './limits';
-
 export interface RunChoice {
   /** Which configuration of a summary file, counted from 1. */
   entry?: number;

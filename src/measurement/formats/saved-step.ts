@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { type Step, typicalStep } from '../analysis/typical-step';
 import {
   endOf,
+  eventsIn,
   type OperatorTotal,
   type Span,
   type Timeline,
@@ -61,7 +62,7 @@ function fewerOperators(rows: OperatorTotal[]): OperatorTotal[] {
       name,
       operator,
       phase,
-      count: sum(alike, (it) => it.count),
+      count: eventsIn(alike),
       sumUs: sum(alike, (it) => it.sumUs),
     })),
   );
@@ -80,7 +81,7 @@ function thinned({ calls: [call], work, launches, waits, busyUs, ...timeline }: 
     const columns = {
       startUs: parts.map((part) => rounded(startOf(part) - zero)),
       durationUs: parts.map((part) => rounded((max(part, endOf) ?? 0) - startOf(part))),
-      count: parts.map((part) => sum(part, (it) => it.count)),
+      count: parts.map((part) => eventsIn(part)),
       busyUs: parts.map((part) => rounded(sum(part, (it) => it.busyUs))),
     };
     return [columns, parts.flatMap((part) => greatest(part, (it) => it.busyUs) ?? [])] as const;

@@ -48,7 +48,7 @@ const ADVICE: Record<number, string> = {
   803: "The NVIDIA driver's library and kernel module differ in version. Restart the machine, or reinstall the driver.",
 };
 
-/** The answer of a query, and no failure. */
+/** A query returns this while the work is still running. It is not a failure. */
 export const NOT_READY = 600;
 
 /** The driver's functions. Each throws if it fails. */

@@ -10,7 +10,7 @@ const GATE_TRIES = 3;
 
 export const gateOf = (gpu: Gpu) => spin(gpu, GATE_MS).launch;
 
-/** None at all where a longer gate does not help. */
+/** Returns no samples if even a longer gate does not hide the launch. */
 function gatedRuns(
   time: Stopwatch,
   call: () => void,

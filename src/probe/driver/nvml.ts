@@ -39,6 +39,6 @@ export function askNvml(uuid: string): NvmlFacts {
   // This process is one of the rest. It is not found by its id, which in a container is the host's.
   const others = Math.max(0, computing.filter((id) => !drawing.includes(id)).length - 1);
   succeeds('nvmlShutdown');
-  // With none, NVML does not even see us.
+  // An empty list lacks even this process, so the count is unknown.
   return { driver: driver || undefined, otherProcesses: computing.length > 0 ? others : undefined };
 }

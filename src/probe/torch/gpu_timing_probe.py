@@ -250,7 +250,7 @@ class Patient:
         return self.fact("timeline", "busyUs") / 1000 if "timeline" in self.facts else self.call_ms
 
     def idles(self, share: float) -> bool:
-        """For want of launches. A brief launch does not count: in a loop it hides behind the call before."""
+        """Whether the GPU waits this share of the call for launches. A brief one is hidden in a loop."""
         is_launch_brief = self.usual("submitMs") < self.busy_ms / 2
         return not is_launch_brief and self.call_ms - self.busy_ms - self.cpu_work_ms > share * self.call_ms
 
@@ -302,7 +302,7 @@ NO_FP32 = "no heavy work that it speeds up is in fp32"
 OLD_CARD = "it needs an Ampere card or newer"
 TRAINS = "it would break a training step"
 NO_RESULT = "the call returns no result, so lost work would go unnoticed"
-# These two only say that little is to be gained, so naming the cure in --cures overrules them.
+# These two reasons only say that little is to be gained, so naming the cure in --cures overrules them.
 GPU_BOUND, COVERED = "launches do not set the pace", "a related cure ran in its place"
 
 
@@ -659,6 +659,14 @@ def walk(root: Any, children: Callable[[Any], Sequence[Any]]) -> Iterator[Any]:
             stack.extend(reversed(children(value)))
 
 
+def tensors_in(value: Any) -> list[Any]:
+    return list(filter(torch.is_tensor, walk(value, contents)))
+
+
+def networks_of(call: Callable[[], Any]) -> list[Any]:
+    return [each for each in walk(call, contents_and_captures) if isinstance(each, torch.nn.Module)]
+
+
 # ---- fingerprints.py
 # Digests of code and inputs, which tell whether two measurements did the same work.
 
@@ -713,7 +721,7 @@ class Workload:
     fingerprint: str | None = None
     input_fingerprint: str | None = None
     phases: dict[str, float] = field(default_factory=dict)
-    # The user's own, by name: the other side of a pair may have different ones of the same names.
+    # The user's own modules. The other side of a pair may have different ones of the same names.
     modules: dict[str, Any] = field(default_factory=dict)
 
 
@@ -725,6 +733,11 @@ def callable_workload(call: Callable[[], Any], name: str, **facts: Any) -> Workl
     torch.cuda.synchronize()
     flops, items = declared("flops"), declared("items")
     return Workload(call, name, flops=flops, items=items, input_fingerprint=input_fingerprint(call), **facts)
+
+
+def run_hook(call: Callable[[], Any]) -> None:
+    """Runs the user's untimed `call.before_each_run`, if there is one."""
+    getattr(call, "before_each_run", lambda: None)()
 
 
 # ---- built_in.py
@@ -978,7 +991,7 @@ class Stopwatch:
             torch.cuda.synchronize(device)
 
     def make_ready(self) -> None:
-        """The last output was kept until now, so that freeing it is not timed."""
+        """Runs the untimed steps. The last output is freed here, so that freeing it is not timed."""
         self.output = None
         for step in self.before_each_run:
             step()
@@ -988,7 +1001,7 @@ class Stopwatch:
         self.wait_until_idle()
 
     def time(self, call: Callable[[], Any], first: bool = False) -> Timing:
-        """The pattern that the video teaches."""
+        """Times one call in the pattern that the video teaches."""
         self.make_ready()
         began = time.perf_counter()
         self.start.record(self.stream)
@@ -1063,7 +1076,7 @@ def external_id(event: Any) -> Any:
 
 
 def printable(name: str) -> str:
-    """Also without folders: a lambda's symbol can hold the path of its source file."""
+    """Keeps printable ASCII only, and drops folders: a lambda's symbol can hold its source file's path."""
     return re.sub(r"[^\s(<]*[/\\]|[^ -~]", "", name[:1000])
 
 
@@ -1083,7 +1096,7 @@ class Trace:
         return self.launch_of.get(correlation(work), work)["ts"]
 
     def operator_behind(self, work: Any) -> Any:
-        """A graph's replay has none, even if an operator started it."""
+        """The operator that launched this work. A graph's replay has none, even if an operator started it."""
         launch, operator = self.launch_of.get(correlation(work)), self.operators.get(external_id(work))
         if not (launch and operator and external_id(work)) or "GraphLaunch" in launch["name"]:
             return None
@@ -1105,7 +1118,7 @@ class Trace:
         return [(it, self.work_from(it["ts"], limit)) for it, limit in zip(self.labelled(CALL_LABEL), limits)]
 
     def of_calls_only(self) -> bytes:
-        """Without the probe's own marker, cache flush and hook."""
+        """The trace as a file, without the probe's own markers, cache flush and hook."""
         timed = {id(each) for _, work in self.calls() for each in work}
         untimed = [(it["ts"], end_of(it)) for it in self.labelled(UNTIMED_LABEL)]
 
@@ -1223,7 +1236,7 @@ def cudnn_version() -> str | None:
 
 
 def dynamo_compilations() -> int:
-    """So far in this process. Dynamo is not imported for this, which would take seconds."""
+    """Counts them for the whole process. It does not import Dynamo, which would take seconds."""
     counters = getattr(sys.modules.get("torch._dynamo.utils"), "counters", {})
     return counters.get("stats", {}).get("unique_graphs", 0)
 
@@ -1520,7 +1533,7 @@ def apart(one: Any, other: Any) -> tuple[float, float]:
 
 
 def are_close(one: Any, other: Any) -> bool:
-    """Within what another order of additions can do, relative to the largest value."""
+    """Whether they differ by no more than another order of additions could cause."""
     if one.shape != other.shape or one.dtype != other.dtype:
         return False
     if memoryview(bytes_of(one)).cast("B") == memoryview(bytes_of(other)).cast("B"):
@@ -1626,7 +1639,7 @@ class StackSampler:
 
 
 def activity_of(stack: tuple[StackFrame, ...], in_collector: bool) -> str | None:
-    """The outermost one counts: Dynamo calls Triton's compiler, and any of them may collect garbage."""
+    """The loader or compiler on the stack. The outermost counts, since Dynamo calls Triton's compiler."""
     for frame in reversed(stack):
         name = f"{frame.module}.{function_name(frame)}"
         for activity, beginnings in ACTIVITIES.items():
@@ -1636,7 +1649,7 @@ def activity_of(stack: tuple[StackFrame, ...], in_collector: bool) -> str | None
 
 
 def innermost_costly_function(stacks_ms: Any) -> str | None:
-    """Of the library's functions that hold most of a line's time."""
+    """The innermost of the library's functions that hold over half of a line's time."""
     function_ms: Any = collections.Counter()
     for names, ms in stacks_ms.items():
         function_ms.update(dict.fromkeys(names, ms))
@@ -2153,7 +2166,7 @@ def typical_call(trace: Trace) -> dict[str, Any]:
 # ---- watch.py
 # Watches one call from Python: where it waits, its memory, its modes and what it returns.
 
-# PyTorch's warning is silent on these.
+# PyTorch's sync warning misses these functions, so they are watched by name.
 EXPLICIT_SYNCS = {
     "_cuda_synchronize": "synchronize",
     "synchronize": "synchronize",
@@ -2251,8 +2264,7 @@ def foreign_arrays(output: Any) -> str | None:
 
 
 def graph_nodes(output: Any) -> list[Any]:
-    tensors = filter(torch.is_tensor, walk(output, contents))
-    return [each.grad_fn for each in tensors if each.grad_fn is not None]
+    return [each.grad_fn for each in tensors_in(output) if each.grad_fn is not None]
 
 
 def watch_call(
@@ -2267,7 +2279,7 @@ def watch_call(
     stopwatch.output = watcher.watch(call)
     stopwatch.wait_until_idle()
     peak_bytes = torch.cuda.max_memory_allocated()
-    roots = [each for each in walk(call, contents_and_captures) if isinstance(each, torch.nn.Module)]
+    roots = networks_of(call)
     return {
         "syncs": watcher.longest_syncs(with_text),
         "execution": {**watcher.modes, "arrays": foreign_arrays(stopwatch.output)},
@@ -2695,12 +2707,12 @@ def chosen_cures(options: Options) -> list[str]:
 
 
 def new_trial(names: Sequence[str]) -> dict[str, Any]:
-    """It counts as stopped until it has run, so that a file saved at any moment tells the truth."""
+    """A trial counts as stopped until it has run, so that a file saved at any moment tells the truth."""
     return {"cures": list(names), "name": " + ".join(CURES[it].title for it in names), "skipped": "stopped"}
 
 
 def best_two(trials: list[dict[str, Any]]) -> list[str]:
-    """The partner need not gain alone: fusion pays only once the products are fast."""
+    """The best cure and a partner for it. torch.compile counts even if it gained nothing alone."""
     best = [it["cures"][0] for it in candidates_of(trials)[:1]]
     harmless = sorted((it for it in trials if outcome_of(it) in ("faster", "no-gain")), key=speedup_of)
     for trial in reversed(harmless if best else []):
@@ -3050,14 +3062,6 @@ OTHER_HEAVY_WORK = re.compile(r"conv(olution|\dd|_transpose)|attention|rnn|lstm|
 LEAST_FP32_SHARE = 0.01
 
 
-def tensors_in(value: Any) -> list[Any]:
-    return list(filter(torch.is_tensor, walk(value, contents)))
-
-
-def networks_of(call: Callable[[], Any]) -> list[Any]:
-    return [each for each in walk(call, contents_and_captures) if isinstance(each, torch.nn.Module)]
-
-
 class OperatorLog:
     """What the operators of one call were given."""
 
@@ -3109,7 +3113,7 @@ def survey(call: Callable[[], Any]) -> list[str]:
     """The traits of a call, by the names that the cures ask for."""
     logs, state, output = [OperatorLog(), OperatorLog()], random_state(), None
     for log in logs:
-        getattr(call, "before_each_run", lambda: None)()
+        run_hook(call)
         output = log.follow(call)
     values = logs[1].heavy_values
     found = {
@@ -3152,7 +3156,7 @@ class Answer(Snapshot):
 
 def call_once(workload: Workload) -> Any:
     with workload.grad_mode():
-        getattr(workload.call, "before_each_run", lambda: None)()
+        run_hook(workload.call)
         output = workload.call()
     torch.cuda.synchronize()
     return output

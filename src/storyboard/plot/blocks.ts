@@ -41,7 +41,7 @@ export function runsOf(blocks: Work[], scale: number): Work[] {
   return runs;
 }
 
-/** A wait or other work too short to draw goes with the launches around it. */
+/** Joins the CPU's stretches for drawing. One too short to see counts as part of the launches around it. */
 export function stretchesOf(cpu: Stretch[], scale: number): Stretch[] {
   const stretches: Stretch[] = [];
   for (const stretch of cpu) {

@@ -35,7 +35,7 @@ export interface DrawnCall {
   end: number;
 }
 
-/** For where there is no room for a lane to each stream. */
+/** The call with all its streams merged, for a picture that has room for one GPU lane only. */
 export function onOneLane(call: DrawnCall): DrawnCall {
   return { ...call, streams: [call.streams.flat().sort((a, b) => a.from - b.from)] };
 }

@@ -18,20 +18,20 @@ export interface Note {
 export interface Fan {
   bars: Bar[];
   threads: Thread[];
-  /** On the CPU's lane, where threads start. */
+  /** Marks on the CPU's lane, where the threads start. */
   ticks: Box[];
-  /** Between pieces of work that run back to back. */
+  /** Thin lines that part pieces of work which run back to back. */
   seams: Box[];
-  /** Written on work. */
+  /** The kernels' names, written on their bars. */
   names: Label[];
-  /** Written where nothing is drawn. */
+  /** Words such as "idle", written in the empty parts of the picture. */
   notes: Note[];
 }
 
 /** Closer than this, threads blur into a wall on a phone. */
 const THREAD_PITCH = 13;
 const MANY_LAUNCHES = 6;
-/** The lean, as a share of the lane, at which threads show a queue. */
+/** Threads that slant by this share of the lane's width show a queue, and are labelled so. */
 const QUEUE_LEAN = 0.15;
 
 function spaced(blocks: Work[], scale: number): Work[] {
@@ -68,7 +68,7 @@ function notesOf(call: DrawnCall, lanes: Lanes, axis: TimeAxis, threads: Thread[
   );
 }
 
-/** `spanTexts` go on work that is not placed in time. */
+/** `spanTexts` label the GPU's bar where the file does not say when its work ran. */
 export function fanOf(call: DrawnCall, lanes: Lanes, axis: TimeAxis, spanTexts: string[], kit: Kit): Fan {
   const cpuRow = boxOn(lanes[0], axis, 0, 0);
   const pieces = call.streams.flatMap((stream, index) => {

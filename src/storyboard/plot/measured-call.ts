@@ -3,7 +3,7 @@ import type { Facts } from '../facts';
 import type { DrawnCall, Stretch, Work } from './call';
 import { replay } from './replay';
 
-/** The CPU's bar takes the name of what fills this much of it. */
+/** The CPU's bar is named after an activity that fills at least this share of it. */
 const MOSTLY = 0.75;
 /** A call that returns this soon has done nothing but launch. */
 const LAUNCH_MS = 0.3;

@@ -8,20 +8,20 @@ import { filled } from '../words/say';
 import { blocksOf, HAIRLINE, runsOf, stretchesOf } from './blocks';
 import type { DrawnCall, Stretch, Work } from './call';
 
-/** `dim` is busy with something else, `outline` is not known as work, and `fading` has no known start. */
+/** `dim` is the CPU's other work, `outline` is a wait or may be idle, and `fading` has no known start. */
 export type Look = 'solid' | 'dim' | 'outline' | 'fading';
 
 export interface Bar {
-  /** To scale, however thin. */
+  /** True to scale, even if too thin to see. `visible` widens it for drawing. */
   box: Box;
   look: Look;
   color: ColorName;
   /** Names the time that it stands for, for the audit. */
   measures: string;
   label?: Label;
-  /** From here to its end, it waits in the queue. */
+  /** Where the work was launched. From there until it has run, it is drawn as pending. */
   launchX?: number;
-  /** Where a fading bar is solid. */
+  /** Where a fading bar reaches its full colour. */
   solidX?: number;
 }
 
@@ -66,7 +66,7 @@ export function cpuBar(stretch: Stretch, lane: Lane, axis: TimeAxis, texts: stri
   };
 }
 
-/** The names of a stretch, the fullest first. */
+/** Labels for a stretch, the longest first. The first that fits is used. */
 function namesOf({ doing, name }: Stretch, launches: number, { words: { labels } }: Kit): string[] {
   if (doing === 'wait')
     return [...(name ? [filled(labels.waitsIn, name)] : []), labels.waitsForGpu, labels.waits];

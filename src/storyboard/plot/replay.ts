@@ -3,7 +3,14 @@
 import { bisector, greatest, rollups, sum } from 'd3-array';
 import type { Breakdown } from '../../measurement/analysis/breakdown';
 import { covered, without } from '../../measurement/analysis/intervals';
-import { endOf, type GpuWork, TIMED_STREAM, type Timeline, US_PER_MS } from '../../measurement/timeline';
+import {
+  endOf,
+  eventsIn,
+  type GpuWork,
+  TIMED_STREAM,
+  type Timeline,
+  US_PER_MS,
+} from '../../measurement/timeline';
 import type { Facts } from '../facts';
 import { screenText } from '../typography/screen-text';
 import type { DrawnCall, Stretch, Work } from './call';
@@ -81,7 +88,7 @@ function replayCpu(timeline: Timeline, { submit, waitName }: Pacing, { cpu }: Br
   return { stretches, timeOf };
 }
 
-/** The streams that get a lane. Where the events missed work, the timed one does, however empty. */
+/** The streams that get a lane. If the events missed work, the timed stream gets one even when it is empty. */
 function lanesOf(work: GpuWork[], { found }: Pacing): string[] {
   const total = sum(work, (it) => it.busyUs);
   const streams = rollups(
@@ -97,7 +104,7 @@ function lanesOf(work: GpuWork[], { found }: Pacing): string[] {
   return [...(hasTimedLane ? [TIMED_STREAM] : []), ...shown].slice(0, MOST_LANES);
 }
 
-/** Squeezes work that overruns the clock. A long queue that falls short of it gets its small gaps back. */
+/** Fits the replay to the measured time: squeezes it if it ends late, or spreads a long queue out. */
 function fitTo(all: Work[], { whole, submit, kernels = 0 }: Pacing): (work: Work) => Work {
   const last = greatest(all, (it) => it.to);
   if (last && last.to > whole)
@@ -109,7 +116,7 @@ function fitTo(all: Work[], { whole, submit, kernels = 0 }: Pacing): (work: Work
   };
 }
 
-/** Work starts once it is launched, and all that was over before it in the recording is over. */
+/** Each piece of work starts after its launch, and after everything that had ended before it in the recording. */
 function replayGpu(timeline: Timeline, facts: Pacing, timeOf: (us: number) => number): DrawnCall['streams'] {
   const pace = (facts.busy ?? 0) / timeline.busyUs || 0;
   const latest = new Map<string, { recorded: GpuWork; played: Work }>();
@@ -155,6 +162,6 @@ export function replay(
     cpu: stretches,
     // A trace of the GPU alone has no launches to follow, and keeps its own times.
     streams: replayGpu(timeline, facts, breakdown.cpu || facts.submit > 0 ? timeOf : (us) => us / US_PER_MS),
-    launches: sum(timeline.launches, (it) => it.count),
+    launches: eventsIn(timeline.launches),
   };
 }

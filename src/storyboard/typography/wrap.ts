@@ -1,4 +1,4 @@
-/** A word of one or two letters leans on the next, and a dash or a plus on the one before. */
+/** A line may break at a space, but not after a word of one or two letters, nor before a dash or a plus. */
 const BREAKS = /(?<!(?:^|\s)\p{L}{1,2}) +(?![—+] )/u;
 
 function fill(words: string[], room: number, widthOf: (line: string) => number): string[] {

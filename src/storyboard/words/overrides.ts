@@ -12,7 +12,7 @@ export const ALL_TEXTS: Tree = Object.fromEntries(
   Object.entries(LANGUAGES).map(([locale, { texts }]) => [locale, texts]),
 );
 
-/** Their texts are drawn as they are, and take only the placeholder that the built-in one has. */
+/** Texts in these groups are labels. A label may use only the placeholder that its built-in text has. */
 const LABEL_GROUPS = /\.(labels|readings|evidence|comments|caveats)\./;
 
 const namesIn = (text: string) => [...text.matchAll(PLACEHOLDER)].map(([, name = '']) => name);

@@ -51,7 +51,7 @@ export const PLACEHOLDERS = {
 
 export type Figures = Partial<Record<keyof typeof PLACEHOLDERS, string>>;
 
-/** These hold a user's text. */
+/** These placeholders hold a user's text, which a post must quote. */
 const NAMES = ['gpu', 'workload', 'versusGpu', 'versusName', 'cure', 'best', 'worst', 'top'];
 
 export const PLACEHOLDER = /\{([^{}]*)\}/g;

@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { CURE_CODES } from '../../../src/measurement/analysis/cures';
 import { NEEDING } from '../../support/cures';
-import { fixture } from '../documents';
+import { example, fixture } from '../documents';
 import {
   ADD,
   analyzed,
@@ -104,8 +103,9 @@ test('a cure says what it needs first, and the most that it can gain', () => {
 });
 
 test('a real cure stays within the most that was promised for it', () => {
-  const example = (name: string) => analyzed(JSON.parse(readFileSync(`examples/${name}.json`, 'utf8')));
-  const [eager, graph, bert] = ['cuda_graph', 'cuda_graph.versus', 'tuned'].map(example);
+  const [eager, graph, bert] = ['cuda_graph', 'cuda_graph.versus', 'tuned'].map((it) =>
+    analyzed(example(it)),
+  );
   expect(eager.run.eventMs.median / graph.run.eventMs.median).toBeLessThan(
     eager.diagnosis.cures[0].mostGain!,
   );

@@ -1,6 +1,7 @@
 import { passed } from '../../../drawing/Bars';
 import { Beads, Fan } from '../../../drawing/Fan';
 import { Lanes } from '../../../drawing/Lanes';
+import { arrival } from '../../../drawing/motion';
 import { Playhead } from '../../../drawing/shapes';
 import { Text } from '../../../drawing/Text';
 import { useTheme } from '../../../drawing/theme';
@@ -13,7 +14,7 @@ import { Heading } from './Heading';
 export function AfterView({ scene, cues }: ViewProps<ReturnType<typeof afterAct>>) {
   const theme = useTheme();
   const [before] = scene.rows;
-  const arrived = part(cues.rearrange, 0.6, 1);
+  const arrived = arrival(cues.rearrange);
   const nowX = cues.play > 0 ? mix(...scene.play, cues.play) : -1;
   const finished = ({ finishX }: { finishX: number }) => part(nowX, finishX - 30, finishX);
   return (
@@ -24,7 +25,7 @@ export function AfterView({ scene, cues }: ViewProps<ReturnType<typeof afterAct>
       <Text label={scene.note} color={theme.faint} opacity={arrived} />
       {scene.rows.map((row, index) => (
         <g key={index} data-side={index}>
-          {/* The first time is known from the act before. */}
+          {/* The act before has shown the first side's time, so only the second waits for the finish. */}
           <Heading row={row} named={arrived} timed={row === before ? arrived : finished(row)} />
           <Fan scene={row.fan} nowX={cues.play < 1 ? nowX : Infinity} />
           {row.done && <Text label={row.done} color={theme[row.color]} opacity={passed(row.done, nowX)} />}

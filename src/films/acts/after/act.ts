@@ -19,9 +19,9 @@ export interface Runner extends Row {
   from?: Lane[];
   lanes: Lanes;
   fan: Fan;
-  /** Where its time ends. */
+  /** Where the playhead is when this call finishes. */
   finishX: number;
-  /** In the room that the quicker one leaves. */
+  /** The word "done", in the empty part of the quicker call's lane. */
   done?: Label;
 }
 

@@ -17,7 +17,7 @@ export interface Row {
 
 const HEADING_HEIGHT = 64;
 const GAP = 30;
-/** For the note, or the axis. */
+/** The strip under the two rows, which holds a note or the axis. */
 export const FOOT_HEIGHT = 44;
 
 export function rowsOf(sides: Both<Side>, { layout: { stage, typeScale }, typesetter }: Kit): Both<Row> {

@@ -1,5 +1,6 @@
 import { Beads, Fan } from '../../../drawing/Fan';
 import { Lanes } from '../../../drawing/Lanes';
+import { arrival } from '../../../drawing/motion';
 import { Playhead } from '../../../drawing/shapes';
 import { Texts } from '../../../drawing/Text';
 import { useTheme } from '../../../drawing/theme';
@@ -13,7 +14,7 @@ import { DiagramView } from './DiagramView';
 export function CallView({ scene, cues }: ViewProps<ReturnType<typeof callAct>>) {
   const { faint } = useTheme();
   const { picture, lanes } = scene;
-  const arrived = part(cues.rearrange, 0.6, 1);
+  const arrived = arrival(cues.rearrange);
   const nowX = cues.play > 0 ? mix(...scene.play, cues.play) : -1;
   const playhead = { x: Math.max(nowX, scene.play[0]), over: extentOf(lanes) };
   return (

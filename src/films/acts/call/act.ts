@@ -20,12 +20,12 @@ interface CallScene {
   /** Where the playhead starts and stops. */
   play: [number, number];
   picture: { fan: Fan } | { diagram: Diagram };
-  /** What kind of picture this is, and the line of code that waits. */
+  /** Small print under the lanes: what kind of picture this is, and which line of code waits. */
   notes: Label[];
 }
 
 const NOTE_HEIGHT = 44;
-/** Between the CPU's lane and the GPU's: a few threads need less room than a fan. */
+/** The share of the stage that lies between the CPU's lane and the GPU's. A few threads need less than a fan. */
 const GAP_SHARE = { diagram: 0.57, fan: 0.52, few: 0.36 };
 const FEW_THREADS = 3;
 
@@ -74,7 +74,7 @@ export function callActOf(
   };
 }
 
-/** What the call really does. */
+/** The explainer's first act: what the CPU and the GPU do during one call. */
 export function callAct(subject: RunSubject, kit: Kit, previous: Handover) {
   const { story, say, call } = subject;
   const isDiagram =
@@ -90,7 +90,7 @@ export function callAct(subject: RunSubject, kit: Kit, previous: Handover) {
   return callActOf(played, captions, kit, previous);
 }
 
-/** What sets the call's pace, with no lesson about the queue. */
+/** The profile's first act: the same picture, with captions on what sets the call's pace. */
 function paceAct(profile: ProfileSubject, kit: Kit, previous: Handover) {
   const say = kit.sayWith(profile.figures);
   const captions = {

@@ -9,9 +9,9 @@ import type { Label } from '../../../storyboard/typography/typesetter';
 export interface Command {
   launch: Bar;
   kernel: Bar;
-  /** From the launch to its place in the queue, and from there to the kernel. */
+  /** The two threads that a command follows: from its launch into the queue, and from there to its kernel. */
   way: [Thread, Thread];
-  /** Centred on the origin, to be carried along. */
+  /** The command's number. It is centred on (0, 0), so that the view can move it with its token. */
   digit: Label;
 }
 
@@ -25,7 +25,7 @@ export interface Diagram {
   restX: number;
 }
 
-/** In shares of the lane. */
+/** The diagram's proportions, as shares of the lane's width. The playhead stops at REST. */
 const LAUNCH = { pitch: 0.076, length: 0.068 };
 const SLOT = { first: 0.09, pitch: 0.155 };
 const KERNELS = [0.11, 0.37, 0.72, 0.86, 1];
@@ -46,7 +46,7 @@ export function diagramOf(lanes: Lanes, kit: Kit): Diagram {
     const kernel = inset(boxOn(gpu, axis, KERNELS[index] ?? 0, end), 3, 0);
     const slotX = xAt(axis, SLOT.first + index * SLOT.pitch);
     const names = end - (KERNELS[index] ?? 0) > 0.2 ? [`${words.labels.kernel} ${number}`, number] : [number];
-    // The one that is running at rest has its name in the part that has run.
+    // The playhead stops inside one kernel, so that kernel's name must fit in the part before it.
     const named = kernel.left < restX ? { ...kernel, right: Math.min(kernel.right, restX) } : kernel;
     const bar = { look: 'solid', measures: 'diagram' } as const;
     return {

@@ -27,7 +27,7 @@ export function cardAct(
 ): Act<'card', CardScene, keyof typeof CUES> {
   const { layout, typesetter } = kit;
   const room: Box = inset(layout.cards, 0, 12);
-  const title = screenText(card.title ?? '');
+  const title = screenText(card.title);
   const paragraphs = (card.text ?? '').split('\n').map(screenText).filter(Boolean);
   const code = codeLinesOf(card.code ?? '');
 

@@ -1,5 +1,5 @@
 import { BarRow } from '../../../drawing/BarRow';
-import { easeInOut, mixBoxes } from '../../../drawing/motion';
+import { arrival, easeInOut, mixBoxes } from '../../../drawing/motion';
 import { Panel, Rect } from '../../../drawing/shapes';
 import { CodeText, Text } from '../../../drawing/Text';
 import { useTheme } from '../../../drawing/theme';
@@ -36,7 +36,7 @@ function Diff({ scene: { rows }, open, typed }: { scene: DiffPanel; open: number
 
 export function ChangeView({ scene, cues }: ViewProps<ReturnType<typeof diffAct>>) {
   const { diff, fromPanel, bars, isEstimate } = scene;
-  const arrived = part(cues.rearrange, 0.6, 1);
+  const arrived = arrival(cues.rearrange);
   const panel = mixBoxes(fromPanel ?? diff.panel, diff.panel, easeInOut(cues.rearrange));
   const theme = useTheme();
   const shrunk = easeInOut(cues.shrink);

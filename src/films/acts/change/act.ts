@@ -1,10 +1,10 @@
 import { type BarRow, barRowsOf } from '../../../storyboard/bar-rows';
 import type { Captions } from '../../../storyboard/captions';
-import type { Reading } from '../../../storyboard/cover';
 import type { DiffLine } from '../../../storyboard/diff';
 import { type Box, slice } from '../../../storyboard/geometry';
 import type { Kit } from '../../../storyboard/kit';
 import type { Lane } from '../../../storyboard/lanes';
+import type { Reading } from '../../../storyboard/readings';
 import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
 import { type ChangeSubject, NEEDS_CHANGE } from '../../subjects/change';
 import { type PairSubject, readingsOf } from '../../subjects/pair';
@@ -23,7 +23,7 @@ interface ChangeScene {
   /** The panel of the act before, which turns into the diff's. */
   fromPanel?: Box;
   bars: { row: BarRow; from?: Lane }[];
-  /** Whether the second bar was not measured. */
+  /** The second bar is an estimate, and is drawn as an outline. */
   isEstimate?: boolean;
 }
 
@@ -31,7 +31,7 @@ interface ChangeScene {
 const CODE_SHARE = 0.62;
 const GAP = 22;
 
-/** The lines go in, and the second bar shrinks. */
+/** New lines are typed into the code, and the second bar shrinks from the old time to the new. */
 export function diffAct(
   lines: DiffLine[],
   readings: Reading[],

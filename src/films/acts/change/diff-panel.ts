@@ -9,7 +9,7 @@ import type { Label } from '../../../storyboard/typography/typesetter';
 export interface DiffRow {
   sign: DiffLine['sign'];
   box: Box;
-  /** The sign. The continuation of a long line has none. */
+  /** The + or - in the margin. The second part of a wrapped line has none. */
   mark?: Label;
   code: Label;
   /** How far below its place it stands while the added lines are not yet there. */
@@ -25,7 +25,7 @@ type Piece = DiffLine & { continues?: boolean };
 
 const PADDING = { x: 24, y: 16 };
 const LARGEST_SIZE = 46;
-/** In characters: the room for the sign. */
+/** The width of the margin for + and -, in characters. */
 const GUTTER = 1.7;
 /** From one line to the next, in ems. */
 const [LEAST_PITCH, PITCH] = [1.25, 1.7];

@@ -12,11 +12,11 @@ interface Measure {
   /** Nothing where the side's file does not show it. */
   of: (side: Side) => number | undefined;
   write: (value: number, both: number[], words: Words) => string;
-  /** A smaller difference is no change: outright, or else 5% of the greater. */
+  /** A smaller difference counts as no change. Without it, the limit is 5% of the greater value. */
   least?: number;
   /** The amount that fills a bar, where that is not the greater of the two. */
   outOf?: number;
-  /** Only a time has noise. A count differs by any amount, but must be large to tell. */
+  /** A time is judged only if the comparison is beyond noise. A count is exact, but is shown only if large. */
   kind: 'time' | 'size' | 'count';
 }
 
@@ -26,7 +26,7 @@ const asCount: Measure['write'] = (value, _, words) => countOf(value, words);
 /** On a shared GPU, a kernel's time holds the other process's turns too. */
 const ownGpu = ({ facts }: Side) => (facts.found('shared-gpu') ? undefined : facts);
 
-/** In the order of telling. The last two need only the clocks, and fill the room that the others leave. */
+/** In the order of the cards. The last two need only the clocks, and fill in when the others are too few. */
 const MEASURES: Record<Topic, Measure> = {
   launches: { of: ({ facts, call }) => facts.run.timeline && call.launches, write: asCount, kind: 'count' },
   idle: { of: (side) => ownGpu(side)?.idleShare, write: percentOf, kind: 'time', least: 0.05, outOf: 1 },
@@ -46,7 +46,7 @@ const CARDS = 4;
 /** A few launches or kernels more or fewer tell nothing. */
 const TELLING_COUNT = 5;
 
-/** A change is ticked or flagged only where it points the way that the time went. */
+/** A card gets a tick or a cross only if its figure moved the same way as the call's time. */
 function toneOf(variant: string, { tone }: Story): Tone {
   if (variant === 'less' && tone === 'right') return 'right';
   return variant === 'more' && tone === 'wrong' ? 'wrong' : 'neutral';
@@ -105,7 +105,7 @@ function outputClaims(
 const measuredClaims = (subject: PairSubject, words: Words) =>
   (Object.keys(MEASURES) as Topic[]).flatMap((topic) => claimOf(topic, subject, words));
 
-/** One difference alone is the reason, which the race of the two calls has given already. */
+/** Whether the cards would add anything. A single difference is the reason that the act "after" has given. */
 export const hasMoreThanReason = (subject: PairSubject, words: Words): boolean =>
   measuredClaims(subject, words).filter(({ claim, isTelling }) => isTelling && claim.tone !== 'neutral')
     .length > 1;

@@ -6,7 +6,7 @@ import { claimsOf } from './claims';
 
 const CUES = {
   ...OPENING,
-  /** One after another. */
+  /** The cards come in one after another during this cue. */
   cards: [0.17, 0.92],
   verdict: [0.5, 1.25],
 } as const;

@@ -2,26 +2,23 @@ import { mean } from 'd3-array';
 import type { Tone } from '../../../storyboard/captions';
 import type { Claim } from '../../../storyboard/cards';
 import type { ColorName } from '../../../storyboard/colors';
-import type { Reading } from '../../../storyboard/cover';
 import { timesLike } from '../../../storyboard/figures';
 import type { Words } from '../../../storyboard/words';
 import { filled } from '../../../storyboard/words/say';
 import type { RunSubject } from '../../subjects/run';
 import { eventsMislead, type Story } from '../../subjects/run-story';
+import { ifKnown } from '../../../common/if-known';
+import { type Reading, timeReader } from '../../../storyboard/readings';
 
 /** A first call less slow than this says nothing about warming up. */
 const SLOW_FIRST_CALL = 1.2;
 
 /** Two times to one scale, or nothing where either is unknown. */
 function pair(words: Words, ...rows: [name: string, ms: number | undefined, color: ColorName][]): Reading[] {
-  const show = timesLike(
-    rows.map(([, ms = 0]) => ms),
-    words,
-  );
-  const known = rows.flatMap(([name, ms, color]) =>
-    ms === undefined ? [] : [{ name, shown: show(ms), amount: ms, color }],
-  );
-  return known.length === rows.length ? known : [];
+  const times = rows.flatMap(([, ms]) => ms ?? []);
+  if (times.length < rows.length) return [];
+  const reading = timeReader(timesLike(times, words));
+  return rows.map((row) => reading(...row));
 }
 
 function warmUpEvidence(subject: RunSubject, words: Words): Reading[] {
@@ -143,7 +140,7 @@ export function claimsOf(subject: RunSubject, words: Words): Claim[] {
         clock: facts.clock,
         show,
         caption: filled(labels.medianIs, show(facts.whole)),
-        mean: meanMs === undefined ? undefined : { ms: meanMs, caption: filled(labels.meanIs, show(meanMs)) },
+        mean: ifKnown(meanMs, (ms) => ({ ms, caption: filled(labels.meanIs, show(ms)) })),
       },
     },
     {

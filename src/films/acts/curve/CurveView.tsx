@@ -1,10 +1,10 @@
 import { pairs } from 'd3-array';
-import { easeInOut, mixBoxes, overshoot } from '../../../drawing/motion';
+import { arrival, easeInOut, mixBoxes, overshoot } from '../../../drawing/motion';
 import { Panel, Rect, Stroke } from '../../../drawing/shapes';
 import { Text } from '../../../drawing/Text';
 import { useTheme } from '../../../drawing/theme';
 import { HIGHLIGHT, legible, tint } from '../../../storyboard/colors';
-import { inset, mix, part } from '../../../storyboard/geometry';
+import { leftPart, mix, part, squareAround } from '../../../storyboard/geometry';
 import { visible } from '../../../storyboard/plot/plot';
 import type { ViewProps } from '../../act';
 import type { curveAct } from './act';
@@ -13,11 +13,11 @@ import { DOT_RADIUS } from './chart';
 /** How far the pen travels while a dot pops up. */
 const POP = 56;
 
-/** The two bars before become the ground, and shrink into the curve's first and last dots. */
+/** The last act's tracks become the background, and its bars shrink into the first and last dots. */
 export function CurveView({ scene, cues }: ViewProps<ReturnType<typeof curveAct>>) {
   const theme = useTheme();
   const { zones, dots, from } = scene;
-  const [moved, arrived] = [easeInOut(cues.rearrange), part(cues.rearrange, 0.6, 1)];
+  const [moved, arrived] = [easeInOut(cues.rearrange), arrival(cues.rearrange)];
   const penX = mix(zones[0]?.box.left ?? 0, zones.at(-1)?.box.right ?? 0, cues.draw);
   const drawn = pairs(dots).flatMap(([a, b]) => {
     const done = part(penX, a.x, b.x);
@@ -46,9 +46,8 @@ export function CurveView({ scene, cues }: ViewProps<ReturnType<typeof curveAct>
         const isEnd = at === 0 || at === dots.length - 1;
         const bar = isEnd ? from?.at(at === 0 ? 0 : -1) : undefined;
         const radius = (dots.length > 16 ? DOT_RADIUS / 2 : DOT_RADIUS) * (isEnd ? 1 : overshoot(reached));
-        const dot = inset({ left: x, top: y, right: x, bottom: y }, -radius);
-        const start =
-          bar?.filled && visible({ ...bar.track, right: mix(bar.track.left, bar.track.right, bar.filled) });
+        const dot = squareAround(x, y, radius);
+        const start = bar?.filled && visible(leftPart(bar.track, bar.filled));
         return (
           <g key={at}>
             {start && moved < 1 ? (

@@ -10,7 +10,7 @@ interface CurveScene extends Chart {
   from?: Lane[];
 }
 
-/** The curve is drawn from the smallest size on, and colours the ground that it has covered. */
+/** The curve is drawn from left to right, over a background that shows what sets the pace. */
 export function curveAct(
   subject: CurveSubject,
   kit: Kit,

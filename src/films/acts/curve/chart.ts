@@ -1,6 +1,6 @@
 import { pairs } from 'd3-array';
 import type { ColorName } from '../../../storyboard/colors';
-import { type Box, inset, mix, overlap } from '../../../storyboard/geometry';
+import { type Box, inset, mix, overlap, squareAround } from '../../../storyboard/geometry';
 import type { Kit } from '../../../storyboard/kit';
 import { STYLE } from '../../../storyboard/typography/faces';
 import { type Align, boxOf, type Label } from '../../../storyboard/typography/typesetter';
@@ -10,7 +10,7 @@ export interface Dot {
   x: number;
   y: number;
   color: ColorName;
-  /** Only the points that the words speak of have one. */
+  /** The point's value. Only the points that the captions mention get one. */
   figure?: Label;
   tick?: Label;
 }
@@ -25,7 +25,7 @@ export interface Zone {
 export interface Chart {
   zones: Zone[];
   dots: Dot[];
-  /** What the axes are. */
+  /** Small print that names the size and the scale. */
   note: Label;
 }
 
@@ -36,7 +36,7 @@ const ZONE_GAP = 8;
 /** Sizes that span more than this ratio would crowd at the left of a linear axis. */
 const LOGARITHMIC_RATIO = 10;
 
-/** Places the values from 0 to 1. */
+/** Returns the function that maps a value to its place on the axis, from 0 to 1. */
 function scaleOf(values: number[], isLogarithmic: boolean, fromZero: boolean): (value: number) => number {
   const scaled = isLogarithmic ? Math.log : (value: number) => value;
   const [low, high] = [fromZero ? 0 : scaled(Math.min(...values)), scaled(Math.max(...values))];
@@ -68,15 +68,13 @@ function zonesOf(dots: Dot[], field: Box, { typesetter, words, layout }: Kit): Z
 
 /** Small boxes all along the curve, for labels to keep clear of. */
 function trailOf(dots: Dot[]): Box[] {
-  const around = (x: number, y: number, radius: number) =>
-    inset({ left: x, top: y, right: x, bottom: y }, -radius);
   const line = pairs(dots).flatMap(([a, b]) => {
     const steps = Math.ceil(Math.hypot(b.x - a.x, b.y - a.y) / 8);
     return Array.from({ length: steps }, (_, step) =>
-      around(mix(a.x, b.x, step / steps), mix(a.y, b.y, step / steps), 10),
+      squareAround(mix(a.x, b.x, step / steps), mix(a.y, b.y, step / steps), 10),
     );
   });
-  return [...line, ...dots.map(({ x, y }) => around(x, y, DOT_RADIUS + 6))];
+  return [...line, ...dots.map(({ x, y }) => squareAround(x, y, DOT_RADIUS + 6))];
 }
 
 /** The nearest place around a dot that lies within one zone and touches nothing. */

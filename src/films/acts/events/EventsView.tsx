@@ -12,7 +12,7 @@ import { pathOf } from '../../../storyboard/plot/thread';
 import type { ViewProps } from '../../act';
 import type { eventsAct, Marker } from './act';
 
-/** Dashed while it waits in the queue. */
+/** A CUDA event's marker. It is dashed while the event waits in the queue. */
 function Event({
   marker: { thread, bottom, name },
   recorded,

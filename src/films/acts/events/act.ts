@@ -22,7 +22,7 @@ import { NEEDS_RUN, type RunSubject } from '../../subjects/run';
 import { eventsAreDoubted, eventsMislead } from '../../subjects/run-story';
 import { eventsSnippet, setUpSnippet, WIDEST_LINE } from '../snippets';
 
-/** The call and the wait divide their screen time as they divide the lane: `callShare` goes to the call. */
+/** `callShare` is the part of the lane that the call takes. It gets the same part of the screen time. */
 function cuesFor(callShare: number) {
   const returned = 2.58 + callShare;
   return {
@@ -53,13 +53,13 @@ interface EventsScene {
   listings: { from?: Listing; withSetUp: Listing; folded: Listing };
   lanes: Lanes;
   bars: Bar[];
-  /** The playhead's stops. */
+  /** Where the playhead is at the start, when the call returns, and at the end. */
   startX: number;
   returnedX: number;
   endX: number;
   start: Marker;
   end: Marker;
-  /** Between the markers' names. */
+  /** Runs from the word "start" to the word "end", where there is room. */
   arrow?: { left: number; right: number; y: number };
   idle?: Label;
 }
@@ -89,7 +89,7 @@ function markersOf(lanes: Lanes, returnedX: number, [startX, stampX]: [number, n
   const end = marker(Math.min(returnedX, stampX), stampX, endName);
   return {
     start: marker(startX, startX, startName),
-    // Too close to the start, its line would run through that one's name.
+    // An end marker close to the start is cut short, or it would cross the word "start".
     end: stampX < afterStart ? { ...end, bottom } : end,
     arrow: arrow.right - arrow.left > 60 ? arrow : undefined,
   };

@@ -6,7 +6,7 @@ import { Rect } from '../../../drawing/shapes';
 import { Text } from '../../../drawing/Text';
 import { useTheme } from '../../../drawing/theme';
 import { HIGHLIGHT, tint } from '../../../storyboard/colors';
-import { mix, part } from '../../../storyboard/geometry';
+import { leftPart, mix, part } from '../../../storyboard/geometry';
 import type { ViewProps } from '../../act';
 import type { lineAct } from './act';
 
@@ -14,7 +14,7 @@ export function LineView({ scene, cues }: ViewProps<ReturnType<typeof lineAct>>)
   const theme = useTheme();
   const { from, lit, held } = scene;
   const [arrived, dropped] = [part(cues.rearrange, 0.8, 1), easeInOut(cues.drop)];
-  const light = { ...lit, right: mix(lit.left, lit.right, easeInOut(cues.light)) };
+  const light = leftPart(lit, easeInOut(cues.light));
   return (
     <>
       <Lanes lanes={scene.lanes} from={from.lanes} morph={cues.rearrange} />

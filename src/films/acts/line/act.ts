@@ -20,7 +20,7 @@ const CUES = { ...OPENING, light: [1, 1.33], drop: [1.75, 2.58], verdict: [2.58,
 interface LineScene {
   from: Handover;
   listing: Listing;
-  /** Around the costly line. */
+  /** The highlight behind the costly line. */
   lit: Box;
   share: Label;
   lanes: Lanes;

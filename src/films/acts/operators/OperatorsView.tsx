@@ -1,10 +1,10 @@
 import { BarRow } from '../../../drawing/BarRow';
 import { Lanes } from '../../../drawing/Lanes';
-import { easeInOut, mixBoxes } from '../../../drawing/motion';
+import { arrival, easeInOut, mixBoxes } from '../../../drawing/motion';
 import { Strips } from '../../../drawing/shapes';
 import { useTheme } from '../../../drawing/theme';
 import { tint } from '../../../storyboard/colors';
-import { type Box, inset, mix, part } from '../../../storyboard/geometry';
+import { type Box, inset, leftPart, mix, part } from '../../../storyboard/geometry';
 import { TRACK_PADDING } from '../../../storyboard/plot/plot';
 import type { ViewProps } from '../../act';
 import type { operatorsAct } from './act';
@@ -29,14 +29,14 @@ export function OperatorsView({ scene, cues }: ViewProps<ReturnType<typeof opera
   const groups = rows.map((row, group) => {
     const start = ((1 - GROUP_TIME) * group) / Math.max(1, rows.length - 1);
     const own = pieces.filter((it) => it.group === group);
-    // The rest stays in the background.
+    // The group "rest" is drawn paler than the named ones.
     const color = tint(theme[row.lane.color], row.lane.color === 'faint' ? 0.5 : 1, theme.panel);
     return { row, own, color, gathered: part(cues.gather, start, start + GROUP_TIME) };
   });
   return (
     <>
       <Lanes lanes={[lane]} from={from && [from]} morph={cues.rearrange} />
-      <g opacity={from?.names.length ? 1 : part(cues.rearrange, 0.6, 1)}>
+      <g opacity={from?.names.length ? 1 : arrival(cues.rearrange)}>
         <Strips boxes={pieces.filter((it) => !isPainted(it)).map(onLane)} color={theme.gpu} />
         {groups.map(({ own, color }, group) => (
           <Strips key={group} boxes={own.filter(isPainted).map(onLane)} color={color} />
@@ -52,30 +52,15 @@ export function OperatorsView({ scene, cues }: ViewProps<ReturnType<typeof opera
           read={part(gathered, 0.8, 1)}
         />
       ))}
-      {groups.map(
-        (
-          {
-            row: {
-              lane: { track, filled = 0 },
-            },
-            own,
-            color,
-            gathered,
-          },
-          group,
-        ) => {
-          const bar = { ...track, right: mix(track.left, track.right, filled) };
-          const falling = own.map((it) => {
-            const start = (1 - PIECE_TIME) * it.inBar[0];
-            return mixBoxes(
-              onLane(it),
-              across(bar, it.inBar),
-              easeInOut(part(gathered, start, start + PIECE_TIME)),
-            );
-          });
-          return gathered > 0 && gathered < 1 && <Strips key={group} boxes={falling} color={color} />;
-        },
-      )}
+      {groups.map(({ row: { lane }, own, color, gathered }, group) => {
+        const bar = leftPart(lane.track, lane.filled ?? 0);
+        const falling = own.map((it) => {
+          const start = (1 - PIECE_TIME) * it.inBar[0];
+          const fallen = easeInOut(part(gathered, start, start + PIECE_TIME));
+          return mixBoxes(onLane(it), across(bar, it.inBar), fallen);
+        });
+        return gathered > 0 && gathered < 1 && <Strips key={group} boxes={falling} color={color} />;
+      })}
     </>
   );
 }

@@ -4,7 +4,7 @@ import { HAIRLINE } from '../../../storyboard/plot/blocks';
 import type { Work } from '../../../storyboard/plot/call';
 import type { Shares } from '../../subjects/shares';
 
-/** From and to, as shares of a lane's width. */
+/** A start and an end, as shares of a lane's width. */
 type Extent = [number, number];
 
 /** A strip of the GPU's work that belongs to one group. */
@@ -13,7 +13,7 @@ export interface Piece {
   /** Where it lies in the call, and once the pauses are squeezed out. */
   inCall: Extent;
   packed: Extent;
-  /** Its part of its group's bar. */
+  /** Where it ends up within its group's bar. */
   inBar: Extent;
 }
 

@@ -7,9 +7,9 @@ import { type Act, type Handover, OPENING } from '../../act';
 const CUES = { ...OPENING, race: [0.92, 2.92], sort: [3.17, 3.75], verdict: [3.67, 4] } as const;
 
 export interface Runner extends NotedReading {
-  /** Its row during the race. It then moves to its place in the list. */
+  /** The row in which it runs. After the race it moves to its place in the list. */
   start: number;
-  /** Which side of a comparison it is, for the next act. */
+  /** Marks the two bars that the next act takes over: 0 for before, and 1 for after. */
   side?: 0 | 1;
 }
 

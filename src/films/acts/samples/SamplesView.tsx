@@ -1,9 +1,9 @@
 import { Lanes } from '../../../drawing/Lanes';
+import { arrival } from '../../../drawing/motion';
 import { Stroke } from '../../../drawing/shapes';
 import { Swarm } from '../../../drawing/Swarm';
 import { Texts } from '../../../drawing/Text';
 import { useTheme } from '../../../drawing/theme';
-import { part } from '../../../storyboard/geometry';
 import type { ViewProps } from '../../act';
 import { Heading } from '../after/Heading';
 import type { samplesAct } from './act';
@@ -11,7 +11,7 @@ import type { samplesAct } from './act';
 /** The GPU's lanes grow into panels, and the runs fall into them in the order in which they were timed. */
 export function SamplesView({ scene: { rows, ticks }, cues }: ViewProps<ReturnType<typeof samplesAct>>) {
   const theme = useTheme();
-  const arrived = part(cues.rearrange, 0.6, 1);
+  const arrived = arrival(cues.rearrange);
   return (
     <>
       {rows.map((row, index) => {

@@ -30,7 +30,7 @@ interface SamplesScene {
 
 /** A narrower axis would make a trifle look large, and need a fourth digit. */
 const LEAST_SPAN = 0.06;
-/** How far past the ordinary runs the axis goes for a slow one, in spans of those. */
+/** For slow outliers, the axis grows by at most this share of the ordinary runs' range. */
 const TAIL_ROOM = 0.6;
 /** Half of the widest tick's label. */
 const PADDING = 76;

@@ -2,7 +2,7 @@ import { Bars } from '../../../drawing/Bars';
 import { CodePanel } from '../../../drawing/CodePanel';
 import { Fade } from '../../../drawing/Fade';
 import { Lanes } from '../../../drawing/Lanes';
-import { easeInOut, easeOut } from '../../../drawing/motion';
+import { arrival, easeInOut, easeOut } from '../../../drawing/motion';
 import { Playhead, Stroke } from '../../../drawing/shapes';
 import { Text } from '../../../drawing/Text';
 import { useTheme } from '../../../drawing/theme';
@@ -19,7 +19,7 @@ type Props = ViewProps<ReturnType<typeof timerAct>>;
 /** Brakes for longer than it speeds up: the end of the GPU's work comes into view only in the last stretch. */
 const easeZoom = (progress: number) => easeInOut(1 - (1 - progress) ** 1.35);
 
-/** The two readings of the host's clock. Around a hairline they close into an arrow, and leave it in sight. */
+/** A bracket from t0 to t1. When the call is too thin to enclose, an arrow points at it instead. */
 function Bracket({ scene, cues, stopX }: Props & { stopX: number }) {
   const { timer } = useTheme();
   const { bracketY: top, zoom, lanes } = scene;
@@ -39,7 +39,7 @@ function Bracket({ scene, cues, stopX }: Props & { stopX: number }) {
   );
 }
 
-/** `ruled` shows lines between the lanes, which tell of the zoom while work still fills its lane. */
+/** `ruled` fades in a ruler between the lanes. Without it, a bar that fills its lane would not seem to zoom. */
 function Axis({
   scene: { axis, zoom, lanes },
   scale,
@@ -98,7 +98,7 @@ export function TimerView({ scene, cues }: Props) {
   const xOf = (ms: number) => Math.min(scene.offScreen, zoom.origin + ms * scale);
   const [stopX, endX] = [xOf(scene.returnedMs), xOf(scene.endMs)];
   const nowX = cues.call > 0 ? mix(mix(zoom.origin, stopX, cues.call), endX, cues.overrun) : -1;
-  const arrived = part(cues.rearrange, 0.6, 1);
+  const arrived = arrival(cues.rearrange);
 
   const isCpu = (bar: Bar) => bar.color !== 'gpu';
   const cpu =

@@ -32,16 +32,16 @@ export interface TimerScene {
   lanes: Lanes;
   listing: Listing;
   zoom: Zoom;
-  /** In the whole view. */
+  /** As they stand once the view has zoomed out. */
   bars: Bar[];
   returnedMs: number;
   endMs: number;
-  /** Past it, a bar has left the frame. */
+  /** An x beyond the frame's right edge, at which magnified bars are cut. */
   offScreen: number;
   axis: { y: number; label: Label };
   reading: Label;
   bracketY: number;
-  /** Seen only in the close-up: on the CPU's bars, and on work that runs off the frame. */
+  /** Only for the close-up: the CPU's bars with their names, and the label on work that runs off the frame. */
   closeUp?: { cpu: Bar[]; running?: Label };
   /** Points at a call too short to carry its name. */
   pointer?: Label;

@@ -23,9 +23,9 @@ export interface Tick {
 export interface Zoom extends TimeAxis {
   closeUp: number;
   right: number;
-  /** Those of the whole view. */
+  /** The ticks once the view has zoomed out. */
   ticks: Tick[];
-  /** Those of the close-up, and those that the zoom passes. */
+  /** The ticks of the close-up, and those that pass by during the zoom. */
   passingTicks: Tick[];
 }
 
@@ -55,7 +55,7 @@ export function zoomOf(
   if (closeUp < axis.scale * LEAST_ZOOM * CLOSE_UP_SHARE || !Number.isFinite(closeUp)) {
     return { ...axis, right, closeUp: axis.scale, ticks, passingTicks: [] };
   }
-  // At any scale, one of these landmarks is in view.
+  // Ticks at 1, 2 and 5 times each power of ten keep a label in view at any scale.
   const passingTicks = evenTicks(closeUp);
   for (let ms = passingTicks[0]?.ms ?? Infinity; ms < (ticks[0]?.ms ?? 0) * 0.99; ms = roundStep(ms * 1.1)) {
     passingTicks.push(tick(ms, ms * 0.6));

@@ -5,10 +5,10 @@ import type { RunSubject } from '../../subjects/run';
 import type { TrialsSubject } from '../../subjects/trials';
 import { raceAct, type Runner } from '../ranking/race';
 
-/** With the code as it was, no more rows than this can be read. */
+/** One more row goes to the code as it was, and seven rows are the most that a phone can show. */
 const MOST_TRIALS = 6;
 
-/** Each cure races the code as it was, which stays on top. */
+/** Each cure races against the unchanged code, whose bar stays in the top row. */
 function trialsAct(run: RunSubject, { trials, helped, say }: TrialsSubject, kit: Kit, previous: Handover) {
   const shown = trials.slice(0, MOST_TRIALS);
   if (shown.length < trials.length)

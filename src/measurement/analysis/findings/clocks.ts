@@ -1,4 +1,3 @@
-import { sum } from 'd3-array';
 import type { Clock, Run } from '../../run';
 import { formatDuration } from '../../units';
 import type { Breakdown } from '../breakdown';
@@ -6,8 +5,9 @@ import { clockBeyondWall } from '../clocks';
 import type { Cure } from '../cures';
 import type { HoldCause, Lesson } from '../lesson';
 import { counted, type Finding, finding, wholePercent } from './finding';
+import { eventsIn } from '../../timeline';
 
-/** These causes have findings of their own, which give the cure, or else need none. */
+/** Why a call holds the CPU. No cure is given here: a cause that has one also has a finding of its own. */
 const CAUSES: Record<HoldCause, string> = {
   'launch-blocking': 'CUDA_LAUNCH_BLOCKING makes every launch wait for its kernel.',
   'no-gpu-work': 'The profiler saw no kernel.',
@@ -18,7 +18,7 @@ const CAUSES: Record<HoldCause, string> = {
 };
 
 function whyHeld({ timeline, kernels, syncs = [] }: Run, breakdown?: Breakdown): string {
-  const waits = sum(syncs, (it) => it.count);
+  const waits = eventsIn(syncs);
   if (waits > 1) return `It waits for the GPU ${counted(waits, 'time')}, so it never gets far ahead.`;
   if (timeline && kernels)
     return `Launching its ${counted(kernels.count, 'kernel')} takes about as long as the work.`;

@@ -1,5 +1,5 @@
-import { greatest, groups, sum } from 'd3-array';
-import type { OperatorTotal } from '../../timeline';
+import { greatest, groups } from 'd3-array';
+import { eventsIn, type OperatorTotal } from '../../timeline';
 import { type Cure, cureThatSaves } from '../cures';
 import type { Evidence } from '../evidence';
 import { msOf, sortOf } from '../operators';
@@ -45,9 +45,9 @@ const oddSidesOf = (row: OperatorTotal) => sidesOf(row).filter((side) => side % 
 function attentionByCost(rows: Rows): Rows {
   const [softmaxes, products] = [ofSorts(rows, 'softmax'), ofSorts(rows, 'matmul')];
   const isNamed = products.some((it) => it.operator);
-  const count = (those: Rows) => sum(those, (it) => it.count);
+
   const batched = isNamed ? products.filter(isBatched) : products;
-  if (count(softmaxes) < (isNamed ? 1 : 2) || count(batched) < 2 * count(softmaxes)) return [];
+  if (eventsIn(softmaxes) < (isNamed ? 1 : 2) || eventsIn(batched) < 2 * eventsIn(softmaxes)) return [];
   if (msOf(softmaxes) < SOFTMAX_SHARE * msOf(rows) || ofSorts(rows, 'attention').length > 0) return [];
   return rows.filter((it) =>
     products.includes(it) ? isBatched(it) : it.kind === 'kernel' && msOf([it]) >= msOf(softmaxes) / 4,
@@ -193,7 +193,7 @@ export function lessWorkCures(evidence: Evidence): Cure[] {
   const fusable = operators.filter(
     (it) => it.kind === 'kernel' && !products.has(it) && sortOf(it) !== 'communication',
   );
-  const canFuse = !compiled && sum(fusable, (it) => it.count) > 1;
+  const canFuse = !compiled && eventsIn(fusable) > 1;
   const cures = [
     saving(canFuse ? fusable : [], { code: 'compile' }),
     saving(generation < 7 ? [] : inFloat, { code: 'autocast' }),

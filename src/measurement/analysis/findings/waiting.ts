@@ -1,7 +1,7 @@
 import { plainText } from '../../../common/plain-text';
 import type { SyncSite } from '../../formats/measurement-v1';
 import type { WaitKind } from '../../timeline';
-import { formatDuration } from '../../units';
+import { formatDuration, roundToDigits } from '../../units';
 import { type Cure, type CureCode, cureThatSaves } from '../cures';
 import { CULPRIT_SHARE, type Evidence } from '../evidence';
 import { msOf } from '../operators';
@@ -57,13 +57,16 @@ function hiddenSync(evidence: Evidence): Finding[] {
   return [{ ...finding('hidden-sync', cure ? fact : fact + harmless, cure, sync.kind), share }];
 }
 
+/** A cure that can at best fill all the time in which the GPU idles. */
+const fillingIdleTime = ({ breakdown }: Evidence, cure: Cure) =>
+  cureThatSaves(breakdown.idleMs, breakdown.totalMs, cure);
+
 /** The way to launch less that this code can take. Nothing where it replays a graph already. */
 export function launchCure(evidence: Evidence): Cure | undefined {
   const { breakdown, compiled, graphed, waits, syncs } = evidence;
-  const { totalMs, idleMs } = breakdown;
   if (graphed) return undefined;
   if (isSmallAndCompiled(evidence)) return { code: 'compile-more' };
-  const saving = (cure: Cure) => cureThatSaves(idleMs, totalMs, cure);
+  const saving = (cure: Cure) => fillingIdleTime(evidence, cure);
   const [sync] = syncs;
   if (!sync && waits === 0) return saving({ code: compiled ? 'reduce-overhead' : 'cuda-graph' });
   const inLibrary = syncs.find(isInLibrary);
@@ -93,7 +96,7 @@ function launching(evidence: Evidence): Explanation {
       cure,
     ];
   if (evidence.graphed) return [', while the CPU prepares and starts the replays of its graph'];
-  const estimate = breakdown.graphMs && formatDuration(Number(breakdown.graphMs.toPrecision(2)));
+  const estimate = breakdown.graphMs && formatDuration(roundToDigits(breakdown.graphMs, 2));
   const withoutThem = estimate ? `. Without the launches, the call would take about ${estimate}` : '';
   const what = kernels ? counted(kernels, 'kernel') : 'its kernels';
   return [`: it runs ${what} faster than the CPU can launch them${withoutThem}`, cure];
@@ -101,7 +104,7 @@ function launching(evidence: Evidence): Explanation {
 
 function waitingOften(evidence: Evidence): Explanation {
   const { breakdown, waits } = evidence;
-  const saving = (code: CureCode) => cureThatSaves(breakdown.idleMs, breakdown.totalMs, { code });
+  const saving = (code: CureCode) => fillingIdleTime(evidence, { code });
   if (breakdown.hiddenSync?.kind === 'allocator')
     return [', while the allocator frees memory and takes it again', saving('keep-cache')];
   const loop = loopOfWaits(evidence);
@@ -116,15 +119,16 @@ function waitingOften(evidence: Evidence): Explanation {
   return [`${fact}${loop ? plainText(` at ${loop.file}:${loop.line}`) : ''}`, saving('batch-loop')];
 }
 
-function hostWork({ breakdown: { cpu, idleMs, totalMs }, cpuCosts, compiler }: Evidence): Explanation {
+function hostWork(evidence: Evidence): Explanation {
+  const { breakdown, cpuCosts, compiler } = evidence;
   if (compiler) return [', while the CPU compiles'];
-  const saving = (code: CureCode) => cureThatSaves(idleMs, totalMs, { code });
+  const saving = (code: CureCode) => fillingIdleTime(evidence, { code });
   const { under, inside, file, share } = cpuCosts[0] ?? { share: 0 };
   if (share >= CULPRIT_SHARE && under === 'loader')
     return [', while a DataLoader with no workers prepares the batch', saving('loader-workers')];
   if (share >= CULPRIT_SHARE && under === 'loader-workers')
     return [", while the CPU waits for a DataLoader's workers", saving('faster-loader')];
-  const spends = `, while the CPU spends ${formatDuration(cpu?.otherMs ?? 0)} on other work than launching`;
+  const spends = `, while the CPU spends ${formatDuration(breakdown.cpu?.otherMs ?? 0)} on other work than launching`;
   if (file !== undefined || inside === undefined || share < CULPRIT_SHARE)
     return [spends, saving('prepare-ahead')];
   // A trace names the operator, but does not show what that does with its time.
@@ -156,7 +160,7 @@ function gpuIdle(evidence: Evidence): Finding[] {
 /** Which of the CPU and the GPU waits for the other, and why. */
 export function waitingFindings(evidence: Evidence): Finding[] {
   if (!evidence.anomalyMode) return [...hiddenSync(evidence), ...gpuIdle(evidence)];
-  // Its waits and its idle time are not the model's own.
+  // Anomaly detection causes waits and idle time itself, so those are not blamed on the model.
   const fact =
     'Anomaly detection is on: it saves a stack for every operation, and waits to check every gradient.';
   return [finding('debug-mode', fact, { code: 'anomaly-off' })];

@@ -45,3 +45,11 @@ def walk(root: Any, children: Callable[[Any], Sequence[Any]]) -> Iterator[Any]:
         if id(value) not in seen:
             seen[id(value)] = value
             stack.extend(reversed(children(value)))
+
+
+def tensors_in(value: Any) -> list[Any]:
+    return list(filter(torch.is_tensor, walk(value, contents)))
+
+
+def networks_of(call: Callable[[], Any]) -> list[Any]:
+    return [each for each in walk(call, contents_and_captures) if isinstance(each, torch.nn.Module)]

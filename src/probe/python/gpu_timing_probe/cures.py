@@ -12,7 +12,7 @@ NO_FP32 = "no heavy work that it speeds up is in fp32"
 OLD_CARD = "it needs an Ampere card or newer"
 TRAINS = "it would break a training step"
 NO_RESULT = "the call returns no result, so lost work would go unnoticed"
-# These two only say that little is to be gained, so naming the cure in --cures overrules them.
+# These two reasons only say that little is to be gained, so naming the cure in --cures overrules them.
 GPU_BOUND, COVERED = "launches do not set the pace", "a related cure ran in its place"
 
 

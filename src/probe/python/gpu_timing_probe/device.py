@@ -59,7 +59,7 @@ def cudnn_version() -> str | None:
 
 
 def dynamo_compilations() -> int:
-    """So far in this process. Dynamo is not imported for this, which would take seconds."""
+    """Counts them for the whole process. It does not import Dynamo, which would take seconds."""
     counters = getattr(sys.modules.get("torch._dynamo.utils"), "counters", {})
     return counters.get("stats", {}).get("unique_graphs", 0)
 

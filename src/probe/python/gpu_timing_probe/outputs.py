@@ -81,7 +81,7 @@ def apart(one: Any, other: Any) -> tuple[float, float]:
 
 
 def are_close(one: Any, other: Any) -> bool:
-    """Within what another order of additions can do, relative to the largest value."""
+    """Whether they differ by no more than another order of additions could cause."""
     if one.shape != other.shape or one.dtype != other.dtype:
         return False
     if memoryview(bytes_of(one)).cast("B") == memoryview(bytes_of(other)).cast("B"):

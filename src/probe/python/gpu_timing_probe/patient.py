@@ -45,7 +45,7 @@ class Patient:
         return self.fact("timeline", "busyUs") / 1000 if "timeline" in self.facts else self.call_ms
 
     def idles(self, share: float) -> bool:
-        """For want of launches. A brief launch does not count: in a loop it hides behind the call before."""
+        """Whether the GPU waits this share of the call for launches. A brief one is hidden in a loop."""
         is_launch_brief = self.usual("submitMs") < self.busy_ms / 2
         return not is_launch_brief and self.call_ms - self.busy_ms - self.cpu_work_ms > share * self.call_ms
 

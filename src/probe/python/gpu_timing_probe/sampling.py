@@ -90,7 +90,7 @@ class StackSampler:
 
 
 def activity_of(stack: tuple[StackFrame, ...], in_collector: bool) -> str | None:
-    """The outermost one counts: Dynamo calls Triton's compiler, and any of them may collect garbage."""
+    """The loader or compiler on the stack. The outermost counts, since Dynamo calls Triton's compiler."""
     for frame in reversed(stack):
         name = f"{frame.module}.{function_name(frame)}"
         for activity, beginnings in ACTIVITIES.items():
@@ -100,7 +100,7 @@ def activity_of(stack: tuple[StackFrame, ...], in_collector: bool) -> str | None
 
 
 def innermost_costly_function(stacks_ms: Any) -> str | None:
-    """Of the library's functions that hold most of a line's time."""
+    """The innermost of the library's functions that hold over half of a line's time."""
     function_ms: Any = collections.Counter()
     for names, ms in stacks_ms.items():
         function_ms.update(dict.fromkeys(names, ms))

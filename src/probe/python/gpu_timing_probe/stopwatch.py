@@ -46,7 +46,7 @@ class Stopwatch:
             torch.cuda.synchronize(device)
 
     def make_ready(self) -> None:
-        """The last output was kept until now, so that freeing it is not timed."""
+        """Runs the untimed steps. The last output is freed here, so that freeing it is not timed."""
         self.output = None
         for step in self.before_each_run:
             step()
@@ -56,7 +56,7 @@ class Stopwatch:
         self.wait_until_idle()
 
     def time(self, call: Callable[[], Any], first: bool = False) -> Timing:
-        """The pattern that the video teaches."""
+        """Times one call in the pattern that the video teaches."""
         self.make_ready()
         began = time.perf_counter()
         self.start.record(self.stream)

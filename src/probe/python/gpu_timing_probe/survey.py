@@ -8,20 +8,13 @@ import re
 from typing import Any, Callable
 
 from .basics import torch
-from .contents import contents, contents_and_captures, walk
+from .contents import contents, networks_of, tensors_in, walk
+from .workload import run_hook
 
 PRODUCTS = re.compile(r"(add|b|badd|addb)?mm|matmul|linear|einsum|.*(transformer|multi_head|addmm).*")
 OTHER_HEAVY_WORK = re.compile(r"conv(olution|\dd|_transpose)|attention|rnn|lstm|gru")
 # Half-precision models keep a few tiny products in fp32, such as those of a rotary embedding.
 LEAST_FP32_SHARE = 0.01
-
-
-def tensors_in(value: Any) -> list[Any]:
-    return list(filter(torch.is_tensor, walk(value, contents)))
-
-
-def networks_of(call: Callable[[], Any]) -> list[Any]:
-    return [each for each in walk(call, contents_and_captures) if isinstance(each, torch.nn.Module)]
 
 
 class OperatorLog:
@@ -75,7 +68,7 @@ def survey(call: Callable[[], Any]) -> list[str]:
     """The traits of a call, by the names that the cures ask for."""
     logs, state, output = [OperatorLog(), OperatorLog()], random_state(), None
     for log in logs:
-        getattr(call, "before_each_run", lambda: None)()
+        run_hook(call)
         output = log.follow(call)
     values = logs[1].heavy_values
     found = {

@@ -47,7 +47,7 @@ def external_id(event: Any) -> Any:
 
 
 def printable(name: str) -> str:
-    """Also without folders: a lambda's symbol can hold the path of its source file."""
+    """Keeps printable ASCII only, and drops folders: a lambda's symbol can hold its source file's path."""
     return re.sub(r"[^\s(<]*[/\\]|[^ -~]", "", name[:1000])
 
 
@@ -67,7 +67,7 @@ class Trace:
         return self.launch_of.get(correlation(work), work)["ts"]
 
     def operator_behind(self, work: Any) -> Any:
-        """A graph's replay has none, even if an operator started it."""
+        """The operator that launched this work. A graph's replay has none, even if an operator started it."""
         launch, operator = self.launch_of.get(correlation(work)), self.operators.get(external_id(work))
         if not (launch and operator and external_id(work)) or "GraphLaunch" in launch["name"]:
             return None
@@ -89,7 +89,7 @@ class Trace:
         return [(it, self.work_from(it["ts"], limit)) for it, limit in zip(self.labelled(CALL_LABEL), limits)]
 
     def of_calls_only(self) -> bytes:
-        """Without the probe's own marker, cache flush and hook."""
+        """The trace as a file, without the probe's own markers, cache flush and hook."""
         timed = {id(each) for _, work in self.calls() for each in work}
         untimed = [(it["ts"], end_of(it)) for it in self.labelled(UNTIMED_LABEL)]
 

@@ -8,15 +8,15 @@ import re
 from typing import Any, Callable, Iterator
 
 from .basics import SEED, attempt, now_ms, torch, without_unknowns
-from .contents import contents, walk
+from .contents import contents, networks_of, walk
 from .fingerprints import sha256_of_text
 from .loading import seed_generators
 from .options import Options
 from .outputs import Snapshot
 from .recording import record
-from .survey import networks_of, survey
+from .survey import survey
 from .trial_rules import outputs_differ
-from .workload import Workload
+from .workload import Workload, run_hook
 
 # torch.compile's CUDA graphs warm up in the first call, record in the second and replay in the third.
 CHECKED_CALLS = 3
@@ -44,7 +44,7 @@ class Answer(Snapshot):
 
 def call_once(workload: Workload) -> Any:
     with workload.grad_mode():
-        getattr(workload.call, "before_each_run", lambda: None)()
+        run_hook(workload.call)
         output = workload.call()
     torch.cuda.synchronize()
     return output

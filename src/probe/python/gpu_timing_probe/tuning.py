@@ -31,12 +31,12 @@ def chosen_cures(options: Options) -> list[str]:
 
 
 def new_trial(names: Sequence[str]) -> dict[str, Any]:
-    """It counts as stopped until it has run, so that a file saved at any moment tells the truth."""
+    """A trial counts as stopped until it has run, so that a file saved at any moment tells the truth."""
     return {"cures": list(names), "name": " + ".join(CURES[it].title for it in names), "skipped": "stopped"}
 
 
 def best_two(trials: list[dict[str, Any]]) -> list[str]:
-    """The partner need not gain alone: fusion pays only once the products are fast."""
+    """The best cure and a partner for it. torch.compile counts even if it gained nothing alone."""
     best = [it["cures"][0] for it in candidates_of(trials)[:1]]
     harmless = sorted((it for it in trials if outcome_of(it) in ("faster", "no-gain")), key=speedup_of)
     for trial in reversed(harmless if best else []):

@@ -9,11 +9,11 @@ import warnings
 from typing import Any, Callable
 
 from .basics import torch
-from .contents import contents, contents_and_captures, walk
+from .contents import contents, networks_of, tensors_in, walk
 from .frames import StackFrame, is_own, public_functions, source_line, stack_of, users_places
 from .stopwatch import Stopwatch
 
-# PyTorch's warning is silent on these.
+# PyTorch's sync warning misses these functions, so they are watched by name.
 EXPLICIT_SYNCS = {
     "_cuda_synchronize": "synchronize",
     "synchronize": "synchronize",
@@ -111,8 +111,7 @@ def foreign_arrays(output: Any) -> str | None:
 
 
 def graph_nodes(output: Any) -> list[Any]:
-    tensors = filter(torch.is_tensor, walk(output, contents))
-    return [each.grad_fn for each in tensors if each.grad_fn is not None]
+    return [each.grad_fn for each in tensors_in(output) if each.grad_fn is not None]
 
 
 def watch_call(
@@ -127,7 +126,7 @@ def watch_call(
     stopwatch.output = watcher.watch(call)
     stopwatch.wait_until_idle()
     peak_bytes = torch.cuda.max_memory_allocated()
-    roots = [each for each in walk(call, contents_and_captures) if isinstance(each, torch.nn.Module)]
+    roots = networks_of(call)
     return {
         "syncs": watcher.longest_syncs(with_text),
         "execution": {**watcher.modes, "arrays": foreign_arrays(stopwatch.output)},

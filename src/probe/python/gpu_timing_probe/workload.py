@@ -23,7 +23,7 @@ class Workload:
     fingerprint: str | None = None
     input_fingerprint: str | None = None
     phases: dict[str, float] = field(default_factory=dict)
-    # The user's own, by name: the other side of a pair may have different ones of the same names.
+    # The user's own modules. The other side of a pair may have different ones of the same names.
     modules: dict[str, Any] = field(default_factory=dict)
 
 
@@ -35,3 +35,8 @@ def callable_workload(call: Callable[[], Any], name: str, **facts: Any) -> Workl
     torch.cuda.synchronize()
     flops, items = declared("flops"), declared("items")
     return Workload(call, name, flops=flops, items=items, input_fingerprint=input_fingerprint(call), **facts)
+
+
+def run_hook(call: Callable[[], Any]) -> None:
+    """Runs the user's untimed `call.before_each_run`, if there is one."""
+    getattr(call, "before_each_run", lambda: None)()
