@@ -272,19 +272,16 @@ def collects_garbage():
     return call
 
 
-def mlp():
-    return torch.nn.Sequential(*(torch.nn.Linear(4096, 4096) for _ in range(4))).cuda(), torch.rand(
-        8192, 4096
-    ).cuda()
-
-
 def autograd_left_on():
-    model, batch = mlp()
-    return lambda: model(batch)
+    import torchvision
+
+    model, images = torchvision.models.resnet18().cuda().eval(), torch.rand(256, 3, 224, 224).cuda()
+    return lambda: model(images)
 
 
 def scaled_training():
-    (model, batch), scaler = mlp(), torch.amp.GradScaler()
+    model = torch.nn.Sequential(*(torch.nn.Linear(4096, 4096) for _ in range(4))).cuda()
+    batch, scaler = torch.rand(8192, 4096).cuda(), torch.amp.GradScaler()
     optimizer = torch.optim.SGD(model.parameters(), lr=1e-4)
 
     def step():

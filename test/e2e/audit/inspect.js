@@ -1,10 +1,27 @@
 // Runs inside the rendered page, and reports what is there. The rules are judged in rules.ts.
-/* global document, getComputedStyle, Image, OffscreenCanvas */
-// eslint-disable-next-line no-unused-vars
-async function inspect(screenshotWithoutText) {
+/* global document, getComputedStyle, Image, OffscreenCanvas, setTimeout, window, XMLSerializer */
+/* eslint-disable no-unused-vars */
+
+/** Goes to a frame as Remotion's renderer does. */
+async function seek(frame) {
+  window.remotion_setFrame(frame, 'GpuTiming', 0);
+  while (!window.remotion_renderReady) await new Promise((wake) => setTimeout(wake, 1));
+  await document.fonts.ready;
+}
+
+/** What lies behind the text. The page draws it several times faster than it gives a screenshot. */
+async function pictureWithoutText(video) {
+  const copy = video.cloneNode(true);
+  for (const it of copy.querySelectorAll('text, style')) it.remove();
   const image = new Image();
-  image.src = `data:image/png;base64,${screenshotWithoutText}`;
+  image.src = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(copy))}`;
   await image.decode();
+  return image;
+}
+
+async function inspect() {
+  const video = document.querySelector('[data-part=video]');
+  const image = await pictureWithoutText(video);
   const canvas = new OffscreenCanvas(image.width, image.height).getContext('2d', {
     willReadFrequently: true,
   });
@@ -47,7 +64,6 @@ async function inspect(screenshotWithoutText) {
     );
   }
 
-  const video = document.querySelector('[data-part=video]');
   const all = (selector) => [...video.querySelectorAll(selector)];
   return {
     frame: { width: image.width, height: image.height },

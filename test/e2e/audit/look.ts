@@ -23,11 +23,12 @@ export interface Sight {
   lit?: string;
 }
 
+/** A render opens the tab, and is held at its first frame while the page is walked through the others. */
 async function lookAt(stage: Stage, board: Storyboard, frames: number[], tamper = ''): Promise<Sight[]> {
   const earlier = await stage.session.puppeteerInstance.pages();
   const sights: Sight[] = [];
 
-  await capture(stage, board, frames, 1, async (png) => {
+  await capture(stage, board, frames.slice(0, 1), 1, async () => {
     const page = (await stage.session.puppeteerInstance.pages()).find((it) => !earlier.includes(it))!;
     const run = async (expression: string) => {
       const options = { expression, awaitPromise: true, returnByValue: true };
@@ -35,19 +36,8 @@ async function lookAt(stage: Stage, board: Storyboard, frames: number[], tamper 
       if (value.exceptionDetails) throw new Error(value.exceptionDetails.exception?.description);
       return value.result.value;
     };
-    // What lies behind the text is judged from a picture without it. After the first, the render's own is one.
-    let backdrop = png.toString('base64');
-    if (sights.length === 0) {
-      await run(
-        `${tamper}; document.head.insertAdjacentHTML('beforeend', '<style id="blind">text { visibility: hidden }</style>')`,
-      );
-      backdrop = (await page._client().send('Page.captureScreenshot', { optimizeForSpeed: true })).value.data;
-    }
-    sights.push(
-      await run(
-        `${INSPECT}; blind.disabled = true; inspect('${backdrop}').finally(() => (blind.disabled = false))`,
-      ),
-    );
+    await run(`${INSPECT}; ${tamper}`);
+    for (const frame of frames) sights.push(await run(`seek(${frame}).then(inspect)`));
   });
   return sights;
 }
