@@ -140,9 +140,10 @@ export function compare(baseline: Analysis, other: Analysis): Comparison {
   function judge(): Speedup {
     if (doubts.includes('inconsistent-clocks'))
       return { verdict: 'noise-unknown', unknownBecause: 'inconsistent-clocks' };
-    if (paired) return speedupOfPair(a[clock].samples ?? [], b[clock].samples ?? []);
+    const isHostBound = hostDecidesBoth([baseline, other], clock);
+    if (paired) return speedupOfPair(a[clock].samples ?? [], b[clock].samples ?? [], isHostBound);
     const apart = speedupApart(baseline, other, clock);
-    const ranksHosts = isOfTwoGpus && hostDecidesBoth([baseline, other], clock);
+    const ranksHosts = isOfTwoGpus && isHostBound;
     return ranksHosts ? { ...apart, verdict: 'noise-unknown', unknownBecause: 'host-bound' } : apart;
   }
   const speedup = judge();

@@ -7,6 +7,8 @@ import { ascending, median, medianInterval, middleRange, quantile } from './stat
 const RESOLUTION_MS = 0.0005;
 /** A smaller difference counts as none, however well it is measured. */
 const LEAST_DIFFERENCE = 0.01;
+/** The same for a pair whose pace the CPU sets: two copies of one such model differ by up to 1.6%. */
+const LEAST_HOST_DIFFERENCE = 0.02;
 /** Two times are no tie while they may be this far apart. */
 const WIDEST_TIE = 1.1;
 /** The medians bear a pair's speed-up out if they show this much of it. */
@@ -47,7 +49,8 @@ export const eitherWay = (speedup: number) => Math.max(speedup, 1 / speedup);
 
 const isRatio = (value: number) => value > 0 && Number.isFinite(value + 1 / value);
 const mayTie = (speedup: number) => eitherWay(speedup) <= WIDEST_TIE;
-export const isNegligible = (speedup: number) => eitherWay(speedup) < 1 + LEAST_DIFFERENCE;
+export const isNegligible = (speedup: number, isHostBound = false) =>
+  eitherWay(speedup) < 1 + (isHostBound ? LEAST_HOST_DIFFERENCE : LEAST_DIFFERENCE);
 
 /** The share of a call's time that the host's speed decides. */
 export function hostShareOf({ run, breakdown }: Side, clock: ComparedClock): number {
@@ -103,7 +106,11 @@ export function speedupApart(baseline: Side, other: Side, clock: ComparedClock):
  * The two runs of a round met the same host and the same heat, in an order drawn by chance. So the rounds'
  * ratios are judged, by their median, whose interval needs no assumption about their distribution.
  */
-export function speedupOfPair(baseline: readonly number[], other: readonly number[]): Speedup {
+export function speedupOfPair(
+  baseline: readonly number[],
+  other: readonly number[],
+  isHostBound = false,
+): Speedup {
   const logRatios = ascending(
     baseline.map((ms, round) => Math.log(ms / (other[round] ?? NaN))).filter(Number.isFinite),
   );
@@ -111,7 +118,7 @@ export function speedupOfPair(baseline: readonly number[], other: readonly numbe
   const speedup = Math.exp(quantile(logRatios, 0.5));
   const interval = medianInterval(logRatios, CONFIDENCE)?.map(Math.exp) as Range | undefined;
   if (!interval) return { speedup, verdict: 'noise-unknown', unknownBecause: 'few-samples' };
-  const isClear = (interval[0] > 1 || interval[1] < 1) && !isNegligible(speedup);
+  const isClear = (interval[0] > 1 || interval[1] < 1) && !isNegligible(speedup, isHostBound);
   const unknown = (unknownBecause: Speedup['unknownBecause']): Speedup => ({
     speedup,
     interval,

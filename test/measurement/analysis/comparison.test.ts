@@ -126,6 +126,19 @@ it.each([
   },
 );
 
+it('finds no difference between two copies of a launch-bound model, but does find 3%', () => {
+  const [first, second] = ['', '.versus'].map((side) => fixture(`pairs/two-copies${side}`));
+  expect(compared(first, second)).toMatchObject({
+    verdict: 'within-noise',
+    speedup: expect.closeTo(1.016, 3),
+  });
+  const times = Object.entries<number[]>(first.samples).map(([clock, all]) => [
+    clock,
+    all.map((ms) => ms / 1.03),
+  ]);
+  expect(compared(first, { ...second, samples: Object.fromEntries(times) }).verdict).toBe('faster');
+});
+
 it('does not pair files from two different pairs', () => {
   const side = (id, side) => measurement(around(40), { pair: { id, side } });
   expect(compared(side('p', 'before'), side('q', 'after')).paired).toBe(false);

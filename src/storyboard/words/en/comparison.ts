@@ -139,7 +139,7 @@ export const comparison = {
     withinSpread: {
       headline: 'Noise, or too small to count',
       detail: 'The runs do not tell the two apart',
-      post: 'Any gap is lost in the spread of the runs, or is under 1%.',
+      post: 'Any gap is lost in the spread of the runs, or is too small to count.',
     },
     recordedApart: {
       headline: 'It could',

@@ -140,7 +140,7 @@ export const comparison: typeof english = {
     withinSpread: {
       headline: 'Шум или пустяк',
       detail: 'По прогонам их не различить',
-      post: 'Если разница и есть, она тонет в разбросе или меньше 1%.',
+      post: 'Если разница и есть, она тонет в разбросе или слишком мала.',
     },
     recordedApart: {
       headline: 'Вполне возможно',
