@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 /** These start Python, sshd or the command itself, or wait on purpose. */
@@ -8,7 +9,8 @@ const CACHED = { TSX_DISABLE_CACHE: '' };
 
 export default defineConfig({
   test: {
-    maxWorkers: '100%',
+    // One more than the cores, since the tests with processes spend a quarter of their time waiting.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       {
         test: {
