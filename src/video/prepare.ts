@@ -10,10 +10,12 @@ import { refreshStudioOnChange, type Watched } from './studio-refresh';
 
 function opener(watched: Watched[]): Open {
   return async (file, prop) => {
-    const read = () => fetchPublic(file, prop);
-    const [bytes, name] = [await read(), publicName(file)];
-    watched.push({ read, seen: bytes });
-    if (bytes) return { bytes, name };
+    // Watched before it is read, so that Studio also recovers from a read that fails.
+    const source: Watched = { read: () => fetchPublic(file, prop), seen: undefined };
+    watched.push(source);
+    source.seen = await source.read();
+    const name = publicName(file);
+    if (source.seen) return { bytes: source.seen, name };
     const maker = prop === 'logo' ? 'Put it there' : 'Make one with `npm run measure`';
     throw new ExpectedError(
       `Cannot read ${name}: there is no such file. ${maker}, or name another in the "${prop}" prop.`,

@@ -2,7 +2,7 @@ const POLL_MS = 1000;
 
 export interface Watched {
   read: () => Promise<Uint8Array | undefined>;
-  /** Undefined for a missing file. */
+  /** Undefined for a file that was missing or could not be read. */
   seen: Uint8Array | undefined;
 }
 

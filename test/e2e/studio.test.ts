@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Page } from 'playwright-core';
+import type { Page, Request } from 'playwright-core';
 import { beforeAll, expect, test } from 'vitest';
 import { saveMeasurement } from '../../src/probe/save';
 import { DEFAULT_PROPS, fixture } from '../support/cases';
@@ -20,6 +20,7 @@ import {
 
 const checkout = copyOfCheckout(temporaryFolders()());
 const PATIENCE = { timeout: 90_000, interval: 250 };
+const TIMINGS = /timings\.json$/;
 const [browser, stage] = [openPage(), openStage()];
 let page: Page;
 let studio: ReturnType<typeof start>;
@@ -167,15 +168,23 @@ test.each(['Server-side render', 'Client-side render'])(
   },
 );
 
-test('stopping it leaves no error page from our poll', async () => {
-  // A fresh page, because Studio's own work on a finished render also needs the server.
+test('recovers by itself from a read that the network broke off', async () => {
+  await page.route(TIMINGS, (route) => route.abort());
   await page.reload();
+  await expectOnPage('Failed to fetch');
+  await page.unroute(TIMINGS);
   await expectInVideo('Mine: 43.5');
-  for (let polls = 0; polls < 2; polls++) await page.waitForResponse(/timings\.json$/);
+});
+
+// This needs the fresh page of the test above, because Studio's own work on a finished render asks the server too.
+test('stopping it leaves no error page from our poll', async () => {
+  const isOfTimings = (request: Request) => TIMINGS.test(request.url());
+  const answered = () => page.waitForEvent('requestfinished', isOfTimings);
+  const refused = () => page.waitForEvent('requestfailed', isOfTimings);
+  // Studio prepares a new page twice. Only a read that has ended is safe from the stop.
+  await answered().then(answered);
   const errors: Error[] = [];
   page.on('pageerror', (error) => errors.push(error));
-  const refused = () =>
-    page.waitForEvent('requestfailed', (request) => request.url().endsWith('timings.json'));
   const polled = refused().then(refused).then(refused);
   studio.child.kill();
   await polled;
