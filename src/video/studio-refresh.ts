@@ -1,3 +1,6 @@
+import { staticFile } from 'remotion';
+import { FONT_FILES } from '../storyboard/typography/faces';
+
 const POLL_MS = 1000;
 
 export interface Watched {
@@ -12,12 +15,17 @@ function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolea
   return a?.length === b?.length && (a?.every((byte, index) => byte === b?.[index]) ?? true);
 }
 
+/** Once Studio stops, a render or another server may take its port. Only Studio has our fonts at this address. */
+async function isStudioServing(): Promise<boolean> {
+  const { headers } = await fetch(staticFile(FONT_FILES.plain), { method: 'HEAD', cache: 'no-store' });
+  return headers.get('content-type') === 'font/woff2';
+}
+
 /** A file that cannot even be asked for has not changed: Studio has stopped. */
 const hasChanged = ({ read, seen }: Watched) =>
-  read().then(
-    (current) => !sameBytes(seen, current),
-    () => false,
-  );
+  read()
+    .then((current) => !sameBytes(seen, current) && isStudioServing())
+    .catch(() => false);
 
 /**
  * Has Studio prepare the composition again once any of the files changes.

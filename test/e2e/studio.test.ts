@@ -5,6 +5,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { saveMeasurement } from '../../src/probe/save';
 import { DEFAULT_PROPS, fixture } from '../support/cases';
 import { put, temporaryFolders } from '../support/folders';
+import { freePort } from '../support/ports';
 import {
   copyOfCheckout,
   eachFrame,
@@ -31,6 +32,10 @@ const expectInVideo = (text: string) =>
     .toContain(text);
 const expectOnPage = (text: string | RegExp) =>
   expect.poll(() => page.innerText('body'), PATIENCE).toMatch(text);
+
+const isOfTimings = (request: Request) => TIMINGS.test(request.url());
+const answered = () => page.waitForEvent('requestfinished', isOfTimings);
+const refused = () => page.waitForEvent('requestfailed', isOfTimings);
 
 const root = () => readFileSync(join(checkout, 'src', 'Root.tsx'), 'utf8');
 
@@ -62,7 +67,9 @@ async function setNumber(name: string, value: string) {
 }
 
 beforeAll(async () => {
-  studio = start(process.execPath, [REMOTION, 'studio', '--no-open', '--force-new'], { cwd: checkout });
+  // Not Studio's usual port, which the renders of other tests would take once it has stopped.
+  const flags = ['--no-open', '--force-new', `--port=${await freePort()}`];
+  studio = start(process.execPath, [REMOTION, 'studio', ...flags], { cwd: checkout });
   const address = () => /http:\/\/localhost:\d+/.exec(studio.output.stdout)?.[0];
   while (!address() && studio.child.exitCode === null) await new Promise((wake) => setTimeout(wake, 200));
   page = browser.page;
@@ -85,7 +92,9 @@ test("follows three rewrites in a row by measure's own writer", async () => {
   }
 });
 
-test('names the fault of a bad file, and recovers once it is mended', async () => {
+test('names the fault of a missing or bad file, and recovers once it is mended', async () => {
+  rmSync(join(checkout, 'public', 'timings.json'));
+  await expectOnPage('public/timings.json: there is no such file');
   put(checkout, 'public/timings.json', JSON.stringify({ ...fixture('linear'), device: {} }));
   await expectOnPage(/public\/timings\.json.*device\.name/);
   saveMeasurement(join(checkout, 'public', 'timings.json'), fixture('linear'));
@@ -178,9 +187,6 @@ test('recovers by itself from a read that the network broke off', async () => {
 
 // This needs the fresh page of the test above, because Studio's own work on a finished render asks the server too.
 test('stopping it leaves no error page from our poll', async () => {
-  const isOfTimings = (request: Request) => TIMINGS.test(request.url());
-  const answered = () => page.waitForEvent('requestfinished', isOfTimings);
-  const refused = () => page.waitForEvent('requestfailed', isOfTimings);
   // Studio prepares a new page twice. Only a read that has ended is safe from the stop.
   await answered().then(answered);
   const errors: Error[] = [];
@@ -189,5 +195,18 @@ test('stopping it leaves no error page from our poll', async () => {
   studio.child.kill();
   await polled;
   expect(errors).toEqual([]);
+  await expectInVideo('Mine: 43.5');
+});
+
+test.each([
+  ['a render', 404],
+  ['a site that has a page for any address', 200],
+])('the picture stays when %s takes the port of the stopped Studio', async (_, status) => {
+  await page.route(
+    (url) => url.hostname === 'localhost',
+    (route) => route.fulfill({ status, contentType: 'text/html', body: '<p>Another server</p>' }),
+  );
+  // A wrong refresh would be the second request, and its error page would be up by the third.
+  await answered().then(answered).then(answered);
   await expectInVideo('Mine: 43.5');
 });

@@ -1,18 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdirSync, readFileSync } from 'node:fs';
-import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+import { connect, type Socket } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
+import { freePort, listen } from '../support/ports';
 import { Folder } from './harness';
 
 export const SSHD = '/usr/sbin/sshd';
-
-async function listen(onConnection?: (socket: Socket) => void) {
-  const server = createServer(onConnection).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  return { server, port: (server.address() as AddressInfo).port };
-}
 
 /** Passes connections on to `port`, until they are cut. */
 async function relayTo(port: number) {
@@ -40,8 +34,7 @@ export async function loopbackServer() {
   // sshd as root refuses to start without the folder that its service would make.
   if (process.platform === 'linux' && process.getuid?.() === 0) mkdirSync('/run/sshd', { recursive: true });
 
-  const { server: placeholder, port } = await listen();
-  await once(placeholder.close(), 'close');
+  const port = await freePort();
   const server = new Folder();
   const serverConfig = [
     `ListenAddress 127.0.0.1:${port}`,
