@@ -3,13 +3,18 @@ import { expect, test } from 'vitest';
 import { chooseRun } from '../../src/measurement/formats/read';
 import { fixturesIn } from '../measurement/documents';
 
-// Written by the probes of commit 6db7b04 or before, and never to be edited.
+// Written by the probes of commit 6311218 or before, and never to be edited.
 const RELEASED = [
   ...fixturesIn('measurements'),
   ...fixturesIn('recorded'),
   ...fixturesIn('released', 'timings'),
   ...fixturesIn('calls'),
-  ...fixturesIn('released/6db7b04', 'pair').filter(({ stem }) => !stem.endsWith('props')),
+  ...[
+    fixturesIn('released/6db7b04', 'pair'),
+    ...['tuned', 'sweep'].map((it) => fixturesIn('released/6311218', it)),
+  ]
+    .flat()
+    .filter(({ stem }) => !stem.endsWith('props')),
 ];
 
 test.each(RELEASED)('$name opens whole', ({ name, path }) => {
