@@ -27,7 +27,7 @@ type Untimed = { outcome: 'skipped' | 'failed'; reason: string };
 
 /** A judged trial. Where it was measured again, its figures are those of the fresh pair. */
 export type Trial = (Timed | Untimed) &
-  Pick<SavedTrial, 'cures' | 'name' | 'setupSeconds' | 'memoryMiB'> & {
+  Pick<SavedTrial, 'cures' | 'name' | 'reusable' | 'setupSeconds' | 'memoryMiB'> & {
     lines: string[];
     measuredAgain: boolean;
     /** Faster in its trial and again in a fresh pair, which is the pair that was saved. */
@@ -74,12 +74,12 @@ function judgePair(pair: TrialPair): Timed | Untimed {
 /** In the order in which they were tried. */
 export function judgeTrials(saved: SavedTrial[]): Trial[] {
   const trials = saved.map((trial): Trial => {
-    const { cures, name, lines = [], setupSeconds, memoryMiB, skipped, again } = trial;
+    const { cures, name, lines = [], reusable, setupSeconds, memoryMiB, skipped, again } = trial;
     const result: Timed | Untimed =
       skipped === undefined ? judgePair(again ?? trial) : { outcome: 'skipped', reason: skipped };
     const measuredAgain = again !== undefined;
     const roles = { isWinner: measuredAgain && result.outcome === 'faster', isBestExact: false };
-    return { cures, name, ...result, lines, setupSeconds, memoryMiB, measuredAgain, ...roles };
+    return { cures, name, ...result, lines, reusable, setupSeconds, memoryMiB, measuredAgain, ...roles };
   });
   const exact = trials.filter(isTimed).filter((it) => it.outcome === 'faster' && it.output === 'equal');
   const bestExact = exact.find((it) => it.isWinner) ?? greatest(exact, (it) => it.speedup);

@@ -9,6 +9,10 @@ export const outputDifference = z.object({
   sameShape: z.boolean(),
   absolute: amount.optional(),
   relative: amount.optional(),
+  /** `relative` is a share of the values of like size. Without this, it is a share of the largest value. */
+  scale: z.literal('own').optional(),
+  /** How far apart the changes to the weights are, as a share of those changes. */
+  weights: amount.optional(),
 });
 
 /** The code with and without a cure, timed in alternation in a process of their own. */
@@ -33,6 +37,8 @@ export const savedTrial = trialPair.extend({
   skipped: z.string().optional(),
   /** The Python that was run on `call` and `model`. */
   lines: z.array(z.string()).optional(),
+  /** The lines are also right where inputs change and results are kept. Older ones were not. */
+  reusable: z.boolean().optional(),
   setupSeconds: amount.optional(),
   /** The GPU memory that a call reserves beyond the weights and inputs. */
   memoryMiB: z.object({ before: amount, after: amount }).optional(),
