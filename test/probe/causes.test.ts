@@ -52,7 +52,7 @@ describe.skipIf(noPython)("the CPU's lines", () => {
       file: 'model.py',
       line: 6,
       function: 'read',
-      text: 'def read(): pictures.Image().resize() or ".../cat.png"',
+      text: 'def read(): pictures.Image().resize() or "…"',
       inside: 'Image.resize',
       under: 'loader',
       callers: [{ line: 8, function: 'call', text: 'batches._next_data(read)' }],

@@ -13,6 +13,7 @@ It records facts and prints a short verdict. `gpu-timing-explainer report` gives
 from __future__ import annotations
 
 import argparse
+import ast
 import base64
 import bisect
 import collections
@@ -27,6 +28,7 @@ import hashlib
 import importlib
 import importlib.util
 import inspect
+import io
 import json
 import linecache
 import math
@@ -44,6 +46,7 @@ import tempfile
 import textwrap
 import threading
 import time
+import tokenize
 import traceback
 import uuid
 import warnings
@@ -444,6 +447,64 @@ def lines_of(names: Sequence[str], patient: Patient) -> list[str]:
     return lines
 
 
+# ---- masking.py
+# Takes the comments and strings out of the user's code, since a measurement is made to be shared.
+
+MASKED_STRING = '"\u2026"'
+MAX_LINE_LENGTH = 400
+# The strings that stay. A test checks that formats/masked-code.ts keeps the same ones.
+PYTORCH_WORDS = re.compile(
+    r"|cpu|cuda(:\d\d?)?|meta|mean|batchmean|sum|prod|max|min|amax|amin|none|default|reduce-overhead|"
+    r"max-autotune(-no-cudagraphs)?|inductor|eager|highest|high|medium|nearest|(bi|tri)?linear|bicubic|area|"
+    r"constant|reflect|replicate|circular|zeros|same|valid|relu|gelu|tanh|floor|trunc|fro|-?inf"
+)
+# Since Python 3.12, an f-string is many tokens between these two.
+STRING_STARTS, STRING_ENDS = ("FSTRING_START", "TSTRING_START"), ("FSTRING_END", "TSTRING_END")
+
+
+def masked_string(literal: str) -> str:
+    prefix = re.split("[\"']", literal)[0]
+    quoted = literal[len(prefix) :]
+    return literal if PYTORCH_WORDS.fullmatch(quoted[1:-1]) else prefix + MASKED_STRING
+
+
+def masked_tokens(source: str) -> Iterator[tokenize.TokenInfo]:
+    """The tokens that may be shown, with each string as one."""
+    open_strings = []
+    for token in tokenize.generate_tokens(io.StringIO(source).readline):
+        kind = tokenize.tok_name[token.type]
+        if kind == "ERRORTOKEN":
+            raise tokenize.TokenError
+        if kind in STRING_STARTS:
+            open_strings.append(token)
+        elif kind in STRING_ENDS:
+            first = open_strings.pop()
+            if not open_strings:
+                yield first._replace(string=first.string.rstrip("\"'") + MASKED_STRING, end=token.end)
+        elif not open_strings and kind != "COMMENT" and token.string.strip():
+            yield token._replace(string=masked_string(token.string)) if kind == "STRING" else token
+
+
+@functools.lru_cache(maxsize=8)
+def masked_lines(source: str) -> dict[int, str]:
+    """A file's lines by number. It takes the whole file, because a line may begin inside a string."""
+    lines: dict[int, str] = {}
+    last_end = (0, 0)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            ast.parse(source)  # A frame may name a template, whose prose would pass for code.
+        for token in masked_tokens(source):
+            row, column = token.start
+            gap = " " * (column - last_end[1]) if row == last_end[0] else ""
+            lines[row] = lines.get(row, "") + gap + token.string
+            lines.update(dict.fromkeys(range(row + 1, token.end[0] + 1), token.string))
+            last_end = token.end
+    except (tokenize.TokenError, SyntaxError, ValueError, RecursionError):
+        return {}
+    return {row: text for row, text in lines.items() if len(text) <= MAX_LINE_LENGTH}
+
+
 # ---- frames.py
 # Tells the user's frames of a stack from the libraries' and from the probe's own.
 
@@ -452,7 +513,10 @@ INSTALLED = re.compile(r"(?:site|dist)-packages[/\\][^/\\]+")
 NOTEBOOK_CELL = re.compile(r"ipython-input-|ipykernel_\d+[/\\]")
 # Code that a compiler or exec() wrote. A cell's name and the prompt's are in angle brackets too.
 GENERATED_CODE = re.compile(r"^<(?!ipython-input|python-input|stdin)|torchinductor_")
-QUOTED_FOLDER = re.compile(r"""(?<=["'])(?:~?/|[A-Za-z]:[/\\])[^"']*[/\\]""")
+# compile() takes any text as the name of a file, such as a path in angle brackets or a URL.
+FILE_NAME = re.compile(r"<[\w-]+>|[^<>?:@]+")
+FUNCTION_NAME = re.compile(r"[\w.<>]+")
+UNNAMED = "<generated>"
 THIS_FILE = (lambda: None).__code__.co_filename  # Over ssh there is no __file__.
 IS_PACKAGE = __name__.endswith(".frames")
 # The names of all the probe's source files start with this.
@@ -499,6 +563,10 @@ def users_places(stack: tuple[StackFrame, ...]) -> list[int]:
     return [place for place, package in packages.items() if package == users_package]
 
 
+def shown_name(name: str, form: re.Pattern[str]) -> str:
+    return name[:MAX_NAME_LENGTH] if form.fullmatch(name) else UNNAMED
+
+
 def function_name(frame: StackFrame) -> str:
     """With its class, such as GradScaler.step."""
     name = getattr(frame.code, "co_qualname", None)
@@ -507,8 +575,9 @@ def function_name(frame: StackFrame) -> str:
         for owner in list(getattr(sys.modules.get(frame.module), "__dict__", {}).values()):
             method = vars(owner).get(name) if issubclass(type(owner), type) else None
             if method and getattr(inspect.unwrap(method), "__code__", None) is frame.code:
-                return f"{owner.__name__}.{name}"[:MAX_NAME_LENGTH]
-    return name.rpartition("<locals>.")[2][:MAX_NAME_LENGTH]
+                name = f"{owner.__name__}.{name}"
+                break
+    return shown_name(name.rpartition("<locals>.")[2], FUNCTION_NAME)
 
 
 def public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
@@ -525,7 +594,7 @@ def public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
 
 def shown_file(file: str) -> str:
     if not NOTEBOOK_CELL.search(file):
-        return os.path.basename(file)[:MAX_NAME_LENGTH]
+        return shown_name(re.split(r"[/\\]", file)[-1], FILE_NAME)
     try:
         return sys.modules["IPython"].get_ipython().compile.format_code_name(file)[1]
     except (KeyError, AttributeError, TypeError):  # An old IPython does not number its cells.
@@ -534,13 +603,20 @@ def shown_file(file: str) -> str:
 
 def source_line(frame: StackFrame, with_text: bool) -> dict[str, Any]:
     file = frame.code.co_filename
-    text = linecache.getline(file, frame.line).strip() if with_text else ""
+    source = "".join(it.rstrip("\r\n") + "\n" for it in linecache.getlines(file)) if with_text else ""
     return {
         "file": shown_file(file),
         "line": frame.line,
         "function": function_name(frame),
-        "text": QUOTED_FOLDER.sub(".../", text)[:MAX_NAME_LENGTH] or None,
+        "text": masked_lines(source).get(frame.line),
     }
+
+
+def line_with_callers(frames: tuple[StackFrame, ...], with_text: bool) -> dict[str, Any]:
+    """Only one caller keeps its text: the nearest that reads differently, which the film shows."""
+    line, *callers = (source_line(it, with_text) for it in frames)
+    shown = next((it for it in callers if it["text"] not in (None, line["text"])), None)
+    return {**line, "callers": [it if it is shown else {**it, "text": None} for it in callers] or None}
 
 
 # ---- failures.py
@@ -1045,6 +1121,8 @@ WORK_CATEGORIES = {
     "gpu_memset": "fill",
     "memset": "fill",
 }
+# A path may hold spaces and brackets, so this runs to the last slash, and on to the next closing bracket.
+PATH_IN_NAME = re.compile(r"(?:(?<=lambda at )|[^\s(<]*[/\\])(?:.*[/\\])?[^)>]*", re.DOTALL)
 
 
 def category(event: Any) -> str:
@@ -1076,8 +1154,8 @@ def external_id(event: Any) -> Any:
 
 
 def printable(name: str) -> str:
-    """Keeps printable ASCII only, and drops folders: a lambda's symbol can hold its source file's path."""
-    return re.sub(r"[^\s(<]*[/\\]|[^ -~]", "", name[:1000])
+    """Keeps printable ASCII only, and drops paths: a lambda's symbol can hold that of its source file."""
+    return re.sub(r"[^ -~]", "", PATH_IN_NAME.sub("", name[:1000]))
 
 
 class Trace:
@@ -1679,11 +1757,10 @@ def costliest_lines(samples: Sequence[StackSample], with_text: bool) -> list[dic
 
     def described(key: tuple[StackFrame, str | None]) -> dict[str, Any]:
         return {
-            **source_line(key[0], with_text),
+            **line_with_callers((key[0], *callers_ms[key].most_common(1)[0][0]), with_text),
             "share": min(1.0, round(line_ms[key] / total_ms, 3)),
             "inside": innermost_costly_function(functions_ms[key]),
             "under": key[1],
-            "callers": [source_line(it, with_text) for it in callers_ms[key].most_common(1)[0][0]] or None,
         }
 
     costliest = line_ms.most_common(MAX_LINES)
@@ -2084,7 +2161,7 @@ def totals_by_name(work: list[Any]) -> tuple[list[dict[str, Any]], dict[str, int
     places = {}
     for symbol, events in sorted(groups.items(), key=lambda group: -sum(it["dur"] for it in group[1])):
         kind, has_room = work_kind(events[0]), len(entries) < MAX_NAMES
-        name = (readable_name(symbol) if has_room else "other") if kind == "kernel" else kind
+        name = (readable_name(printable(symbol)) if has_room else "other") if kind == "kernel" else kind
         shown = printable(symbol)[:MAX_NAME_LENGTH] if has_room else None
         key = symbol if has_room else (kind,)
         entry = entries.setdefault(key, {"kind": kind, "name": name, "symbol": shown, "count": 0, "sumUs": 0})

@@ -11,13 +11,17 @@ import sysconfig
 from typing import Any, NamedTuple
 
 from .basics import MAX_NAME_LENGTH, torch
+from .masking import masked_lines
 
 STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 INSTALLED = re.compile(r"(?:site|dist)-packages[/\\][^/\\]+")
 NOTEBOOK_CELL = re.compile(r"ipython-input-|ipykernel_\d+[/\\]")
 # Code that a compiler or exec() wrote. A cell's name and the prompt's are in angle brackets too.
 GENERATED_CODE = re.compile(r"^<(?!ipython-input|python-input|stdin)|torchinductor_")
-QUOTED_FOLDER = re.compile(r"""(?<=["'])(?:~?/|[A-Za-z]:[/\\])[^"']*[/\\]""")
+# compile() takes any text as the name of a file, such as a path in angle brackets or a URL.
+FILE_NAME = re.compile(r"<[\w-]+>|[^<>?:@]+")
+FUNCTION_NAME = re.compile(r"[\w.<>]+")
+UNNAMED = "<generated>"
 THIS_FILE = (lambda: None).__code__.co_filename  # Over ssh there is no __file__.
 IS_PACKAGE = __name__.endswith(".frames")
 # The names of all the probe's source files start with this.
@@ -64,6 +68,10 @@ def users_places(stack: tuple[StackFrame, ...]) -> list[int]:
     return [place for place, package in packages.items() if package == users_package]
 
 
+def shown_name(name: str, form: re.Pattern[str]) -> str:
+    return name[:MAX_NAME_LENGTH] if form.fullmatch(name) else UNNAMED
+
+
 def function_name(frame: StackFrame) -> str:
     """With its class, such as GradScaler.step."""
     name = getattr(frame.code, "co_qualname", None)
@@ -72,8 +80,9 @@ def function_name(frame: StackFrame) -> str:
         for owner in list(getattr(sys.modules.get(frame.module), "__dict__", {}).values()):
             method = vars(owner).get(name) if issubclass(type(owner), type) else None
             if method and getattr(inspect.unwrap(method), "__code__", None) is frame.code:
-                return f"{owner.__name__}.{name}"[:MAX_NAME_LENGTH]
-    return name.rpartition("<locals>.")[2][:MAX_NAME_LENGTH]
+                name = f"{owner.__name__}.{name}"
+                break
+    return shown_name(name.rpartition("<locals>.")[2], FUNCTION_NAME)
 
 
 def public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
@@ -90,7 +99,7 @@ def public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
 
 def shown_file(file: str) -> str:
     if not NOTEBOOK_CELL.search(file):
-        return os.path.basename(file)[:MAX_NAME_LENGTH]
+        return shown_name(re.split(r"[/\\]", file)[-1], FILE_NAME)
     try:
         return sys.modules["IPython"].get_ipython().compile.format_code_name(file)[1]
     except (KeyError, AttributeError, TypeError):  # An old IPython does not number its cells.
@@ -99,10 +108,17 @@ def shown_file(file: str) -> str:
 
 def source_line(frame: StackFrame, with_text: bool) -> dict[str, Any]:
     file = frame.code.co_filename
-    text = linecache.getline(file, frame.line).strip() if with_text else ""
+    source = "".join(it.rstrip("\r\n") + "\n" for it in linecache.getlines(file)) if with_text else ""
     return {
         "file": shown_file(file),
         "line": frame.line,
         "function": function_name(frame),
-        "text": QUOTED_FOLDER.sub(".../", text)[:MAX_NAME_LENGTH] or None,
+        "text": masked_lines(source).get(frame.line),
     }
+
+
+def line_with_callers(frames: tuple[StackFrame, ...], with_text: bool) -> dict[str, Any]:
+    """Only one caller keeps its text: the nearest that reads differently, which the film shows."""
+    line, *callers = (source_line(it, with_text) for it in frames)
+    shown = next((it for it in callers if it["text"] not in (None, line["text"])), None)
+    return {**line, "callers": [it if it is shown else {**it, "text": None} for it in callers] or None}

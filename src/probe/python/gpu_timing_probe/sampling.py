@@ -12,7 +12,7 @@ import time
 from typing import Any, Callable, Iterator, NamedTuple, Sequence
 
 from .basics import now_ms
-from .frames import StackFrame, function_name, public_functions, source_line, stack_of, users_places
+from .frames import StackFrame, function_name, line_with_callers, public_functions, stack_of, users_places
 from .stopwatch import Stopwatch, Timing
 
 SAMPLE_INTERVAL_MS = 0.5
@@ -130,11 +130,10 @@ def costliest_lines(samples: Sequence[StackSample], with_text: bool) -> list[dic
 
     def described(key: tuple[StackFrame, str | None]) -> dict[str, Any]:
         return {
-            **source_line(key[0], with_text),
+            **line_with_callers((key[0], *callers_ms[key].most_common(1)[0][0]), with_text),
             "share": min(1.0, round(line_ms[key] / total_ms, 3)),
             "inside": innermost_costly_function(functions_ms[key]),
             "under": key[1],
-            "callers": [source_line(it, with_text) for it in callers_ms[key].most_common(1)[0][0]] or None,
         }
 
     costliest = line_ms.most_common(MAX_LINES)

@@ -109,7 +109,7 @@ def totals_by_name(work: list[Any]) -> tuple[list[dict[str, Any]], dict[str, int
     places = {}
     for symbol, events in sorted(groups.items(), key=lambda group: -sum(it["dur"] for it in group[1])):
         kind, has_room = work_kind(events[0]), len(entries) < MAX_NAMES
-        name = (readable_name(symbol) if has_room else "other") if kind == "kernel" else kind
+        name = (readable_name(printable(symbol)) if has_room else "other") if kind == "kernel" else kind
         shown = printable(symbol)[:MAX_NAME_LENGTH] if has_room else None
         key = symbol if has_room else (kind,)
         entry = entries.setdefault(key, {"kind": kind, "name": name, "symbol": shown, "count": 0, "sumUs": 0})

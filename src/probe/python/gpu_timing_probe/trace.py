@@ -16,6 +16,8 @@ WORK_CATEGORIES = {
     "gpu_memset": "fill",
     "memset": "fill",
 }
+# A path may hold spaces and brackets, so this runs to the last slash, and on to the next closing bracket.
+PATH_IN_NAME = re.compile(r"(?:(?<=lambda at )|[^\s(<]*[/\\])(?:.*[/\\])?[^)>]*", re.DOTALL)
 
 
 def category(event: Any) -> str:
@@ -47,8 +49,8 @@ def external_id(event: Any) -> Any:
 
 
 def printable(name: str) -> str:
-    """Keeps printable ASCII only, and drops folders: a lambda's symbol can hold its source file's path."""
-    return re.sub(r"[^\s(<]*[/\\]|[^ -~]", "", name[:1000])
+    """Keeps printable ASCII only, and drops paths: a lambda's symbol can hold that of its source file."""
+    return re.sub(r"[^ -~]", "", PATH_IN_NAME.sub("", name[:1000]))
 
 
 class Trace:

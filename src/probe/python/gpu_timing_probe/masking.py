@@ -1,0 +1,65 @@
+"""Takes the comments and strings out of the user's code, since a measurement is made to be shared."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import io
+import re
+import tokenize
+import warnings
+from typing import Iterator
+
+MASKED_STRING = '"\u2026"'
+MAX_LINE_LENGTH = 400
+# The strings that stay. A test checks that formats/masked-code.ts keeps the same ones.
+PYTORCH_WORDS = re.compile(
+    r"|cpu|cuda(:\d\d?)?|meta|mean|batchmean|sum|prod|max|min|amax|amin|none|default|reduce-overhead|"
+    r"max-autotune(-no-cudagraphs)?|inductor|eager|highest|high|medium|nearest|(bi|tri)?linear|bicubic|area|"
+    r"constant|reflect|replicate|circular|zeros|same|valid|relu|gelu|tanh|floor|trunc|fro|-?inf"
+)
+# Since Python 3.12, an f-string is many tokens between these two.
+STRING_STARTS, STRING_ENDS = ("FSTRING_START", "TSTRING_START"), ("FSTRING_END", "TSTRING_END")
+
+
+def masked_string(literal: str) -> str:
+    prefix = re.split("[\"']", literal)[0]
+    quoted = literal[len(prefix) :]
+    return literal if PYTORCH_WORDS.fullmatch(quoted[1:-1]) else prefix + MASKED_STRING
+
+
+def masked_tokens(source: str) -> Iterator[tokenize.TokenInfo]:
+    """The tokens that may be shown, with each string as one."""
+    open_strings = []
+    for token in tokenize.generate_tokens(io.StringIO(source).readline):
+        kind = tokenize.tok_name[token.type]
+        if kind == "ERRORTOKEN":
+            raise tokenize.TokenError
+        if kind in STRING_STARTS:
+            open_strings.append(token)
+        elif kind in STRING_ENDS:
+            first = open_strings.pop()
+            if not open_strings:
+                yield first._replace(string=first.string.rstrip("\"'") + MASKED_STRING, end=token.end)
+        elif not open_strings and kind != "COMMENT" and token.string.strip():
+            yield token._replace(string=masked_string(token.string)) if kind == "STRING" else token
+
+
+@functools.lru_cache(maxsize=8)
+def masked_lines(source: str) -> dict[int, str]:
+    """A file's lines by number. It takes the whole file, because a line may begin inside a string."""
+    lines: dict[int, str] = {}
+    last_end = (0, 0)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            ast.parse(source)  # A frame may name a template, whose prose would pass for code.
+        for token in masked_tokens(source):
+            row, column = token.start
+            gap = " " * (column - last_end[1]) if row == last_end[0] else ""
+            lines[row] = lines.get(row, "") + gap + token.string
+            lines.update(dict.fromkeys(range(row + 1, token.end[0] + 1), token.string))
+            last_end = token.end
+    except (tokenize.TokenError, SyntaxError, ValueError, RecursionError):
+        return {}
+    return {row: text for row, text in lines.items() if len(text) <= MAX_LINE_LENGTH}

@@ -1,0 +1,76 @@
+import { describe, expect, test } from 'vitest';
+import { MASKED_LINES, PATHS, SECRET } from '../support/secrets';
+import { inNotebook, measured, noPython, withTorch, workloadSource } from './stand-ins';
+
+/** What a Python expression makes of each `it`. */
+async function inPython(expression: string, inputs: unknown[]): Promise<any[]> {
+  const folder = withTorch();
+  folder.write('inputs.json', JSON.stringify(inputs));
+  const each = `[${expression} for it in json.load(open("inputs.json", encoding="utf-8"))]`;
+  return JSON.parse((await inNotebook(folder, `print(json.dumps(${each}))`)).stdout);
+}
+
+const linesOf = (sources: string[]) => inPython('list(probe.masked_lines(it + "\\n").values())', sources);
+
+describe.skipIf(noPython)('the probe', () => {
+  test('keeps the shape of a line, and no comment or string', async () => {
+    expect(await linesOf(MASKED_LINES.map(([line]) => line))).toEqual(MASKED_LINES.map(([, it]) => [it]));
+  });
+
+  test('masks each line of a string that spans several', async () => {
+    const sources = [
+      `f("""${SECRET}\n${SECRET} # "\n${SECRET}""", x.item())`,
+      `f(f'''${SECRET}\n${SECRET} {x.item()}\né${SECRET}''')`,
+      `f("${SECRET}\\\n${SECRET}", \\\n  x)  # ${SECRET}`,
+    ];
+    expect(await linesOf(sources)).toEqual([
+      ['f("…"', '"…"', '"…", x.item())'],
+      ['f(f"…"', 'f"…"', 'f"…")'],
+      ['f("…"', '"…",', 'x)'],
+    ]);
+  });
+
+  test('stores a line whole or not at all', async () => {
+    const [long, absurd] = [60, 600].map((count) => `f(${'x, '.repeat(count)}y)`);
+    const sources = [long!, absurd!, `f("${SECRET.repeat(99)}", x)`, `f("${SECRET})`, `Dear ${SECRET}`];
+    expect(await linesOf(sources)).toEqual([[long], [], ['f("…", x)'], [], []]);
+  });
+
+  test('drops any path from a symbol', async () => {
+    const symbols = PATHS.map((path) => `void run<(lambda at ${path}:5:1), float>(int)`);
+    expect(new Set(await inPython('probe.printable(it)', symbols))).toEqual(
+      new Set(['void run<(lambda at ), float>(int)']),
+    );
+  });
+
+  test('writes no secret of the code into a measurement', async () => {
+    const setup = [
+      `inner = compile("def wait(): time.sleep(0.004); gpu.read_back()", "<from /${SECRET}/${SECRET}>", "exec")`,
+      'scope = dict(globals()); exec(inner, scope); wait = scope["wait"]',
+      `wait.__code__ = wait.__code__.replace(co_name="/${SECRET}", **{it: "/${SECRET}" for it in ["co_qualname"] if hasattr(inner, it)})`,
+      `def load(url): time.sleep(0.01) or f"${SECRET}{url}"  # ${SECRET}`,
+      `def near(): load(b'${SECRET}')`,
+    ];
+    const folder = withTorch();
+    await measured(folder, workloadSource('gpu.launch(1); near(); wait()', setup.join('\n')));
+    const { cpuLines, syncs } = folder.read();
+    expect(folder.text('timings.json')).not.toContain(SECRET);
+    expect(syncs).toHaveLength(1);
+    const { text, callers } = cpuLines!.usual![0]!;
+    expect([text, ...callers!.map((it) => it.text)]).toEqual([
+      'def load(url): time.sleep(0.01) or f"…"',
+      'def near(): load(b"…")',
+      undefined,
+    ]);
+  });
+
+  test('names a file of compile() without its path', async () => {
+    const files = [`C:\\${SECRET}\\a b.py`, `https://x/a.py?${SECRET}`, `<at /home/${SECRET}>`, '<string>'];
+    expect(await inPython('probe.shown_file(it)', files)).toEqual([
+      'a b.py',
+      '<generated>',
+      '<generated>',
+      '<string>',
+    ]);
+  });
+});
