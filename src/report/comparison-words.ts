@@ -9,7 +9,7 @@ import { eitherWay } from '../measurement/analysis/speedup';
 import { OUTPUT_TOLERANCE } from '../measurement/analysis/trials';
 import type { Run } from '../measurement/run';
 import { formatDuration, formatNumber } from '../measurement/units';
-import { percent } from './quantities';
+import { errorText, percent } from './quantities';
 import { type RunResult, tagOf } from './report';
 import { type Cell, line, type VerdictLine } from './table';
 
@@ -95,12 +95,12 @@ export function likenessCell({ comparison }: RunResult, aspect: Aspect): Cell {
 }
 
 function outputsOfPair({ pair }: Run, likeness: Likeness): string {
-  const { sameShape, absolute = 0, relative = 0 } = pair?.outputs ?? {};
-  if (sameShape === undefined)
+  const outputs = pair?.outputs;
+  if (!outputs)
     return 'The outputs could not be compared: return the result from both functions.';
-  if (!sameShape) return 'The two outputs have different sizes, so these are not two ways to one answer.';
-  if (relative === 0) return 'The two outputs are equal.';
-  const apart = `The outputs differ by at most ${formatNumber(absolute, undefined, 2)}, ${percent(relative)} of the largest value`;
+  if (!outputs.sameShape) return 'The two outputs have different sizes, so these are not two ways to one answer.';
+  if (!outputs.relative) return 'The two outputs are equal.';
+  const apart = `The outputs differ by at most ${errorText(outputs)}`;
   return {
     same: `${apart}, which rounding explains.`,
     unknown: `${apart}, but one of them changes with every call, so that shows nothing.`,

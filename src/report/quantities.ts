@@ -1,4 +1,5 @@
 import { localized } from '../common/localized';
+import type { OutputDifference } from '../measurement/formats/trials';
 import type { WorkKind } from '../measurement/timeline';
 import { ENGLISH_NOTATION, formatNumber, MS_PER_UNIT, unitFor } from '../measurement/units';
 
@@ -34,6 +35,10 @@ export function amount(value: number): string {
 export function percent(share: number): string {
   return `${formatNumber(share * 100, ENGLISH_NOTATION, share < 0.1 ? 2 : 3)}%`;
 }
+
+/** Such as "1.5% of their size". An older file measured the error against the largest value. */
+export const errorText = ({ relative = 0, scale }: OutputDifference): string =>
+  `${percent(relative)} of ${scale ? 'their size' : 'the largest value'}`;
 
 export function bytes(count: number): string {
   const power = Math.min(BYTE_UNITS.length - 1, Math.floor(Math.log10(Math.max(1, count / 0.9995)) / 3));

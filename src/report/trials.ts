@@ -1,8 +1,9 @@
 import { greatest } from 'd3-array';
-import { isTimed, type TimedTrial, type Trial, winnerOf } from '../measurement/analysis/trials';
+import { type Ending, endingOf, isTimed, type TimedTrial, type Trial, winnerOf } from '../measurement/analysis/trials';
+import { sampleLinesOf } from '../measurement/analysis/tuned-samples';
 import { STOPPED } from '../measurement/formats/trials';
 import { formatDuration, formatNumber } from '../measurement/units';
-import { amount, percent } from './quantities';
+import { amount, errorText, percent } from './quantities';
 import { originOf, type Result, runsOf } from './report';
 import { type Cell, type Table, type VerdictLine } from './table';
 import { ifKnown } from '../common/if-known';
@@ -11,7 +12,7 @@ import { ifKnown } from '../common/if-known';
 export interface TrialsSection {
   heading: string;
   lines: VerdictLine[];
-  /** The winner's Python, exactly as it was run. */
+  /** The winner's Python, to paste. */
   code: string[];
   tables: Table[];
 }
@@ -22,29 +23,43 @@ const CHECKED = {
   steps: ' That covers the first steps of training only, and says nothing of convergence.',
 };
 
+const PASTED_NAMES = { call: 'the function that you time', model: 'your network', models: 'a list of your networks' };
+
+const NO_WINNER: Record<Exclude<Ending, 'won'>, string> = {
+  stopped: 'None yet: the tuning was stopped before all the cures were tried.',
+  'none-applies': 'Nothing was tried: none of the cures applies.',
+  'none-ran': 'Nothing was tried: no cure could run. The workload must allow being built twice in one process.',
+  unverified: 'None: a cure was faster, but its output could not be checked. Return a result that repeats.',
+  'none-helped': 'Nothing helped: no cure was clearly faster with the same output.',
+};
+
 const times = (ratio: number) => `${ratio < 10 ? ratio.toFixed(2) : formatNumber(ratio)}×`;
 const seconds = (value: number) => (value < 1 ? 'under 1 s' : `${amount(Math.round(value))} s`);
-const errorText = (error = 0) => (error < 1e-4 ? '0.01%' : percent(error));
 
 function memoryText({ before, after }: NonNullable<Trial['memoryMiB']>): string {
   const change = Math.round(after - before);
   return change === 0 ? 'the same' : `${amount(Math.abs(change))} MiB ${change > 0 ? 'more' : 'less'}`;
 }
 
-function outputLine({ output, error, checked = 'calls' }: TimedTrial): VerdictLine {
-  if (output === 'unverified') {
-    const text = 'Unverified: the call returns no result that repeats. Check the result yourself.';
-    return { label: 'Output', text, tone: 'warning' };
-  }
-  const likeness =
-    output === 'equal'
-      ? 'Equal to the last bit.'
-      : `It rounds differently: by at most ${errorText(error)} of the largest value.`;
+function outputLine({ output, outputs, checked = 'calls' }: TimedTrial): VerdictLine {
+  const rounding = [
+    outputs?.relative && `the values by at most ${errorText(outputs)}`,
+    outputs?.weights && `the weights' updates by ${percent(outputs.weights)}`,
+  ].filter(Boolean);
+  const likeness = output === 'equal' ? 'Equal to the last bit.' : `Rounding moves ${rounding.join(', and ')}.`;
   return { label: 'Output', text: likeness + CHECKED[checked] };
 }
 
+function howToPaste({ reusable, lines }: TimedTrial): string {
+  if (!reusable) return 'Write it like this. The lines that an older version ran are unsafe in a real program.';
+  const names = Object.entries(PASTED_NAMES).filter(([name]) =>
+    lines.some((line) => new RegExp(`^(for each_model in )?${name}\\b`).test(line)),
+  );
+  return `Run these lines once${names.length > 0 ? `, where ${names.map((it) => it.join(' is ')).join(', and ')}` : ''}.`;
+}
+
 function winnerLines(winner: TimedTrial, exact?: TimedTrial): VerdictLine[] {
-  const { name, speedup, beforeMs, afterMs, setupSeconds, memoryMiB, lines, cures } = winner;
+  const { name, speedup, beforeMs, afterMs, setupSeconds, memoryMiB } = winner;
   const costs = [
     ifKnown(setupSeconds, (it) => `Set-up in the first calls: ${seconds(it)}.`),
     ifKnown(memoryMiB, (it) => `GPU memory: ${memoryText(it)}.`),
@@ -52,40 +67,24 @@ function winnerLines(winner: TimedTrial, exact?: TimedTrial): VerdictLine[] {
   const exactText = exact
     ? `The best cure with an equal output is ${exact.name}: ${times(exact.speedup)} faster in its trial.`
     : 'No cure gained with an equal output.';
-  const paste = [
-    'Run these lines once, where call is the function that you time',
-    lines.some((line) => line.startsWith('model')) ? ' and model is its network.' : '.',
-    cures.includes('graph')
-      ? ' A graph runs no Python and rereads the same tensors: copy each new input into them.'
-      : '',
-    cures.some((it) => ['graph', 'reduce-overhead'].includes(it))
-      ? ' The next call overwrites the result: clone what you keep.'
-      : '',
-  ];
   const change = `${formatDuration(beforeMs)} to ${formatDuration(afterMs)}`;
   return [
     { label: 'Winner', text: `${name}: ${times(speedup)} faster, from ${change}, in a fresh pair.` },
     outputLine(winner),
     ...(costs.length > 0 ? [{ label: 'Costs', text: costs.join(' ') }] : []),
     ...(winner.output === 'close' ? [{ label: 'Exact', text: exactText }] : []),
-    { label: 'Paste', text: paste.join('') },
+    { label: 'Paste', text: howToPaste(winner) },
   ];
 }
 
-function noWinnerText(trials: Trial[]): string {
-  const fastest = (outcome: Trial['outcome']) =>
-    greatest(
-      trials.filter(isTimed).filter((it) => it.outcome === outcome),
-      (it) => it.speedup,
-    );
-  const unconfirmed = fastest('faster');
-  if (unconfirmed)
-    return `None yet. ${unconfirmed.name} read ${times(unconfirmed.speedup)}, but the tuning was stopped before it was measured again.`;
-  if (trials.some((it) => it.outcome === 'skipped' && it.reason === STOPPED))
-    return 'None yet: the tuning was stopped before all the cures were tried.';
-  if (trials.every((it) => it.outcome === 'skipped')) return 'Nothing helped: none of the cures applies.';
-  if (!trials.some(isTimed)) return 'Nothing helped: every cure that was tried failed.';
-  return 'Nothing helped: no cure was clearly faster with the same output.';
+function noWinnerText(trials: Trial[], ending: Exclude<Ending, 'won'>): string {
+  const unconfirmed = greatest(
+    trials.filter(isTimed).filter((it) => it.outcome === 'faster'),
+    (it) => it.speedup,
+  );
+  return unconfirmed
+    ? `None yet. ${unconfirmed.name} read ${times(unconfirmed.speedup)}, but the tuning was stopped before it was measured again.`
+    : NO_WINNER[ending];
 }
 
 function speedupCell({ outcome, speedup, isWinner }: TimedTrial): Cell {
@@ -94,11 +93,12 @@ function speedupCell({ outcome, speedup, isWinner }: TimedTrial): Cell {
   return { text: `${times(speedup)}, ${outcome === 'no-gain' ? 'no gain' : 'barred'}`, tone: 'faint' };
 }
 
-function outputCell({ output, error }: TimedTrial): Cell {
-  if (output === 'close') return { text: `within ${errorText(error)}` };
+function outputCell({ output, outputs, error = 1 }: TimedTrial): Cell {
+  const weights = outputs?.weights ? `; updates ${percent(outputs.weights)}` : '';
+  if (output === 'close') return { text: `within ${percent(error)}${weights}` };
   if (output === 'equal') return { text: output };
-  const isMeasured = output === 'differs' && error !== undefined && error < 1;
-  return { text: isMeasured ? `differs by ${percent(error)}` : output, tone: 'warning' };
+  const isMeasured = output === 'differs' && error < 1;
+  return { text: isMeasured ? `differs by ${percent(error)}${weights}` : output, tone: 'warning' };
 }
 
 function trialTables(trials: Trial[]): Table[] {
@@ -135,12 +135,15 @@ export function trialsSections(results: Result[]): TrialsSection[] {
   return runsOf(results).flatMap((result) => {
     const { trials } = result.analysis;
     if (!trials?.length) return [];
-    const winner = winnerOf(trials);
+    const [winner, ending] = [winnerOf(trials), endingOf(trials)];
     const exact = trials.filter(isTimed).find((it) => it.isBestExact);
     return {
       heading: `Cures tried on ${originOf(result)}`,
-      lines: winner ? winnerLines(winner, exact) : [{ label: 'Winner', text: noWinnerText(trials) }],
-      code: winner?.lines ?? [],
+      lines: [
+        ...(winner ? winnerLines(winner, exact) : []),
+        ...(ending === 'won' ? [] : [{ label: 'Winner', text: noWinnerText(trials, ending) }]),
+      ],
+      code: !winner ? [] : winner.reusable ? winner.lines : sampleLinesOf(winner.cures, winner.checked === 'steps'),
       tables: trialTables(trials),
     };
   });

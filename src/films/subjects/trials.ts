@@ -1,4 +1,4 @@
-import { isTimed, type Trial } from '../../measurement/analysis/trials';
+import { type Ending, endingOf, isTimed, type Trial } from '../../measurement/analysis/trials';
 import type { ColorName } from '../../storyboard/colors';
 import { changeOf } from '../../storyboard/figures';
 import type { Kit } from '../../storyboard/kit';
@@ -34,9 +34,16 @@ const OUTCOMES: [Trial['outcome'], keyof Cases['results'], ColorName][] = [
   ['faster', 'faster', 'accent'],
   ['no-gain', 'noGain', 'faint'],
   ['slower', 'slower', 'faint'],
+  ['unverified', 'unverified', 'timer'],
   ['output-differs', 'outputDiffers', 'wrong'],
   ['failed', 'failed', 'wrong'],
 ];
+
+const INCONCLUSIVE: Partial<Record<Ending, TrialsSubject['helped']>> = {
+  stopped: 'stopped',
+  'none-ran': 'noneRan',
+  unverified: 'unverified',
+};
 
 export function trialsSubjectOf(
   { analysis, figures, count }: RunSubject,
@@ -65,7 +72,7 @@ export function trialsSubjectOf(
   const gains = tried.filter(({ outcome }) => outcome === 'faster').length;
   return {
     trials,
-    helped: gains === 0 ? 'none' : gains === 1 ? 'one' : gains === tried.length ? 'all' : 'some',
+    helped: INCONCLUSIVE[endingOf(analysis.trials ?? [])] ?? (gains === 0 ? 'none' : gains === 1 ? 'one' : gains === tried.length ? 'all' : 'some'),
     say: kit.sayWith({
       ...figures,
       cure: gains > 0 ? trials[0]?.name : undefined,

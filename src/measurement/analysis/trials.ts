@@ -1,24 +1,27 @@
 import { greatest } from 'd3-array';
-import type { SavedTrial, TrialPair } from '../formats/trials';
+import { type OutputDifference, type SavedTrial, STOPPED, type TrialPair } from '../formats/trials';
 import { eitherWay, type Speedup, speedupOfPair } from './speedup';
 import { median } from './statistics';
 
-/** How far outputs may differ, as a share of their largest value. Half precision and TF32 stay within it. */
+/** How far outputs may differ, as a share of their size. Half precision and TF32 stay within it. */
 export const OUTPUT_TOLERANCE = 0.02;
+/** The same for the updates of the weights, which rounding moves far more. A lost update differs by 1. */
+const WEIGHTS_TOLERANCE = 0.3;
 /** A smaller speed-up is not worth a change of code, and two copies of one model can differ by as much. */
 export const LEAST_SPEEDUP = 1.05;
 
 interface Timed {
-  /** A trial whose output differs is `output-differs`, however fast it ran. */
-  outcome: 'faster' | 'no-gain' | 'slower' | 'output-differs';
+  /** However fast it ran, a trial is `faster` only if its output was checked and agrees. */
+  outcome: 'faster' | 'no-gain' | 'slower' | 'output-differs' | 'unverified';
   speedup: number;
   interval?: Speedup['interval'];
   /** Medians. */
   beforeMs: number;
   afterMs: number;
   output: 'equal' | 'close' | 'differs' | 'unverified';
-  /** The largest difference of the outputs, as a share of the largest value. */
+  /** The largest difference of the outputs, as a share of their size. */
   error?: number;
+  outputs?: TrialPair['outputs'];
   checked?: TrialPair['checked'];
 }
 
@@ -42,13 +45,13 @@ export const isTimed = (trial: Trial): trial is TimedTrial => 'speedup' in trial
 
 export const winnerOf = (trials: Trial[] = []) => trials.filter(isTimed).find((it) => it.isWinner);
 
-export const outputsAgree = ({ sameShape, relative = Infinity }: NonNullable<TrialPair['outputs']>) =>
-  sameShape && relative <= OUTPUT_TOLERANCE;
+export const outputsAgree = ({ sameShape, relative = Infinity, weights = 0 }: OutputDifference) =>
+  sameShape && relative <= OUTPUT_TOLERANCE && weights <= WEIGHTS_TOLERANCE;
 
 function outputOf({ outputs }: TrialPair): Timed['output'] {
   if (!outputs) return 'unverified';
   if (!outputsAgree(outputs)) return 'differs';
-  return outputs.relative === 0 ? 'equal' : 'close';
+  return outputs.relative || outputs.weights ? 'close' : 'equal';
 }
 
 function judgePair(pair: TrialPair): Timed | Untimed {
@@ -60,13 +63,14 @@ function judgePair(pair: TrialPair): Timed | Untimed {
   const isClear = verdict === 'faster' || verdict === 'slower';
   const pace = isClear && eitherWay(speedup) >= LEAST_SPEEDUP ? verdict : 'no-gain';
   return {
-    outcome: output === 'differs' ? 'output-differs' : pace,
+    outcome: output === 'differs' ? 'output-differs' : output === 'unverified' && pace === 'faster' ? output : pace,
     speedup,
     interval,
     beforeMs: median(beforeMs),
     afterMs: median(afterMs),
     output,
     error: outputs?.relative,
+    outputs,
     checked,
   };
 }
@@ -84,4 +88,15 @@ export function judgeTrials(saved: SavedTrial[]): Trial[] {
   const exact = trials.filter(isTimed).filter((it) => it.outcome === 'faster' && it.output === 'equal');
   const bestExact = exact.find((it) => it.isWinner) ?? greatest(exact, (it) => it.speedup);
   return trials.map((trial) => ({ ...trial, isBestExact: trial === bestExact }));
+}
+
+/** How a tuning ended. Only `none-helped` says anything against the cures. */
+export type Ending = 'won' | 'stopped' | 'none-applies' | 'none-ran' | 'unverified' | 'none-helped';
+
+export function endingOf(trials: Trial[]): Ending {
+  const has = (outcome: Trial['outcome']) => trials.some((it) => it.outcome === outcome);
+  if (winnerOf(trials)) return 'won';
+  if (has('faster') || trials.some((it) => !isTimed(it) && it.reason === STOPPED)) return 'stopped';
+  if (!trials.some(isTimed)) return has('failed') ? 'none-ran' : 'none-applies';
+  return has('unverified') ? 'unverified' : 'none-helped';
 }

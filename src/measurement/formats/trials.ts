@@ -48,3 +48,4 @@ export const savedTrial = trialPair.extend({
 
 export type SavedTrial = z.infer<typeof savedTrial>;
 export type TrialPair = z.infer<typeof trialPair>;
+export type OutputDifference = z.infer<typeof outputDifference>;

@@ -298,13 +298,14 @@ class Patient:
 
 
 # ---- cures.py
-# The cures that --tune tries. To add one, write its rule and give it a row in CURES.
+# The cures that --tune tries. To add one, write its rule, give it a row in CURES, and its lines.
 
 ALREADY = "the code does this already"
 NO_FP32 = "no heavy work that it speeds up is in fp32"
 OLD_CARD = "it needs an Ampere card or newer"
 TRAINS = "it would break a training step"
 NO_RESULT = "the call returns no result, so lost work would go unnoticed"
+NO_FORWARD = "in training it goes round a forward pass, and the function refers to no nn.Module"
 # These two reasons only say that little is to be gained, so naming the cure in --cures overrules them.
 GPU_BOUND, COVERED = "launches do not set the pace", "a related cure ran in its place"
 
@@ -322,7 +323,11 @@ def against_tf32(it: Patient) -> dict[str, Any]:
 
 
 def against_bf16(it: Patient) -> dict[str, Any]:
-    return {NO_FP32: it.lacks("fp32-products", "fp32-other"), OLD_CARD: it.is_before_ampere}
+    return {
+        NO_FP32: it.lacks("fp32-products", "fp32-other"),
+        OLD_CARD: it.is_before_ampere,
+        NO_FORWARD: it.trains and it.lacks("has-model"),
+    }
 
 
 def against_fp16(it: Patient) -> dict[str, Any]:
@@ -358,6 +363,7 @@ def against_compiling(it: Patient) -> dict[str, Any]:
     return {
         "the call runs none of PyTorch's operators": it.lacks("operators"),
         NO_RESULT: not (it.has_result or it.trains),
+        NO_FORWARD: it.trains and it.lacks("has-model"),
     }
 
 
@@ -380,43 +386,22 @@ def against_compile(it: Patient) -> dict[str, Any]:
 @dataclass(frozen=True)
 class Cure:
     title: str
-    # Python that rebinds `call` or changes `model`. This very text is run, and printed for the user.
-    lines: str
     # The reasons to skip it, and whether each holds. The first that holds is reported.
     against: Callable[[Patient], dict[str, Any]]
     # Two cures combine unless they change the same thing.
     changes: tuple[str, ...]
 
 
-GRAPH_LINES = """\
-call()  # A capture cannot hold first-call work.
-graph = torch.cuda.CUDAGraph()
-with torch.cuda.graph(graph):
-    result = call()
-graph.keep_alive = call
-call = lambda: graph.replay() or result"""
-
 # In the order in which their lines are joined: a later cure wraps an earlier one.
 CURES = {
-    "channels-last": Cure(
-        "channels_last", "model.to(memory_format=torch.channels_last)", against_channels_last, ("layout",)
-    ),
-    "tf32": Cure("TF32", 'torch.set_float32_matmul_precision("high")', against_tf32, ("precision",)),
-    "reduce-overhead": Cure(
-        "reduce-overhead",
-        'call = torch.compile(call, mode="reduce-overhead")',
-        against_reduce_overhead,
-        ("kernels", "launches"),
-    ),
-    "compile": Cure("torch.compile", "call = torch.compile(call)", against_compile, ("kernels",)),
-    "bf16": Cure(
-        "autocast bf16", 'call = torch.autocast("cuda", torch.bfloat16)(call)', against_bf16, ("precision",)
-    ),
-    "fp16": Cure(
-        "autocast fp16", 'call = torch.autocast("cuda", torch.float16)(call)', against_fp16, ("precision",)
-    ),
-    "no-grad": Cure("no_grad", "call = torch.no_grad()(call)", against_no_grad, ("autograd",)),
-    "graph": Cure("CUDA graph", GRAPH_LINES, against_graph, ("launches",)),
+    "channels-last": Cure("channels_last", against_channels_last, ("layout",)),
+    "tf32": Cure("TF32", against_tf32, ("precision",)),
+    "graph": Cure("CUDA graph", against_graph, ("launches",)),
+    "reduce-overhead": Cure("reduce-overhead", against_reduce_overhead, ("kernels", "launches")),
+    "compile": Cure("torch.compile", against_compile, ("kernels",)),
+    "bf16": Cure("autocast bf16", against_bf16, ("precision",)),
+    "fp16": Cure("autocast fp16", against_fp16, ("precision",)),
+    "no-grad": Cure("no_grad", against_no_grad, ("autograd",)),
 }
 
 
@@ -437,14 +422,6 @@ def in_order_of_promise(names: Sequence[str], patient: Patient) -> list[str]:
 
 def can_combine(one: str, other: str) -> bool:
     return not set(CURES[one].changes) & set(CURES[other].changes)
-
-
-def lines_of(names: Sequence[str], patient: Patient) -> list[str]:
-    lines = [line for name in CURES if name in names for line in CURES[name].lines.splitlines()]
-    if patient.has("draws") and any("kernels" in CURES[name].changes for name in names):
-        # Otherwise the compiler draws other random numbers, and the outputs cannot be compared.
-        return ["from torch._inductor import config", "config.fallback_random = True", *lines]
-    return lines
 
 
 # ---- masking.py
@@ -741,6 +718,34 @@ def tensors_in(value: Any) -> list[Any]:
 
 def networks_of(call: Callable[[], Any]) -> list[Any]:
     return [each for each in walk(call, contents_and_captures) if isinstance(each, torch.nn.Module)]
+
+
+def contents_and_attributes(value: Any) -> Sequence[Any]:
+    """Also what an object of any class holds, such as a detector's boxes."""
+    is_opaque = callable(value) or torch.is_tensor(value) or inspect.ismodule(value)
+    return contents(value) or ([] if is_opaque else list(getattr(value, "__dict__", {}).values()))
+
+
+def reachable_from(call: Callable[[], Any]) -> list[Any]:
+    """Also through objects such as a trainer, which holds its model as an attribute."""
+
+    def children(value: Any) -> Sequence[Any]:
+        if callable(value) and not inspect.isclass(value):
+            return contents_and_captures(value) or list(getattr(value, "__dict__", {}).values())
+        return contents_and_attributes(value)
+
+    return list({id(each): each for each in walk(call, children)}.values())
+
+
+def weights_of(call: Callable[[], Any]) -> list[Any]:
+    return [it for it in reachable_from(call) if torch.is_tensor(it) and it.requires_grad and not it.grad_fn]
+
+
+def models_of(call: Callable[[], Any]) -> list[Any]:
+    """The networks that have weights and are no part of another."""
+    found = [it for it in reachable_from(call) if isinstance(it, torch.nn.Module) and list(it.parameters())]
+    parts = {id(part) for each in found for part in each.modules() if part is not each}
+    return [each for each in found if id(each) not in parts]
 
 
 # ---- fingerprints.py
@@ -1539,21 +1544,132 @@ def time_gpu_alone(
     return [max(0.0, each - empty_ms) for each in samples], {"emptyMs": empty_ms}
 
 
+# ---- differences.py
+# Measures how far two tensors are apart, so that no large value hides an error in the others.
+#
+# Rounding errs in proportion to the values that are computed together, and not to each value: one near zero may
+# change its sign. So an error is divided by the largest value of its group. A group is a band of sizes that a
+# gap parts from the rest, as scores are parted from a mask, or a row or column that is small throughout.
+
+# Small values are a group of their own if chance would make them this seldom.
+GROUP_CHANCE = 1e-4
+OCTAVES = range(-1075, 1025)
+# No scale is below this share of the group's largest value, or fp32's own rounding would count as an error.
+LEAST_SCALE = 1e-3
+# So many values around a common offset are judged by their spread, times the factor.
+VALUES_FOR_SPREAD, SPREAD_FACTOR = 32, 4
+# Rounding does not move most values by this share of themselves, however widely their sizes range.
+RUINED_VALUE = 0.1
+
+
+def size_bands(sizes: Any) -> list[tuple[float, float]]:
+    """Cuts the sizes at gaps. By chance, k values lie g octaves below all others once in 2**(g * k) times."""
+    counts = sizes.log2().histc(len(OCTAVES), OCTAVES.start, OCTAVES.stop).tolist()
+    filled = [(octave, count) for octave, count in zip(OCTAVES, counts) if count]
+    cuts, below = [0.0], 0
+    for (octave, count), (next_octave, _) in zip(filled, filled[1:]):
+        gap, below = next_octave - octave - 1, below + count
+        if gap >= 2 and gap * below >= -math.log2(GROUP_CHANCE):
+            cuts.append(2.0 ** (octave + 2))
+    return list(zip(cuts, [*cuts[1:], math.inf]))
+
+
+def slice_error(errors: Any, sizes: Any, changed_sizes: Any, axis: int) -> float:
+    """The worst error among the slices along one axis that are too small to be so by chance."""
+    shape, others = (math.prod(sizes.shape[:axis]), sizes.shape[axis], -1), (0, 2)
+    error, size, changed = (each.reshape(shape).amax(others) for each in (errors, sizes, changed_sizes))
+    chance = (size / size.max().item() * 2) ** (sizes > 0).reshape(shape).sum(others)
+    is_apart = (chance < GROUP_CHANCE / shape[1]) & (error > 0)
+    shares = (error / changed.maximum(size * LEAST_SCALE))[is_apart]
+    return shares.max().item() if shares.numel() else 0.0
+
+
+def band_error(errors: Any, sizes: Any, values: Any) -> float:
+    """`errors` and `sizes` are zero outside the band, and `values` holds only what is inside."""
+    worst = errors.max().item()
+    if not worst:
+        return 0.0
+    changed_sizes = sizes * (errors > 0)  # A count or a mask that both sides agree on sets no scale.
+    scale, spread = changed_sizes.max().item(), values.max().item() - values.min().item()
+    if values.numel() >= VALUES_FOR_SPREAD and spread:
+        scale = min(scale, SPREAD_FACTOR * spread)
+    axes = [axis for axis, length in enumerate(sizes.shape) if 1 < length < sizes.numel()]
+    by_slice = [slice_error(errors, sizes, changed_sizes, axis) for axis in axes]
+    return max([worst / max(scale, LEAST_SCALE * sizes.max().item()), *by_slice])
+
+
+def relative_error(one: Any, other: Any) -> float:
+    errors, sizes = (one - other).abs(), one.abs().maximum(other.abs())
+    shares = []
+    for low, high in size_bands(sizes):
+        inside = (sizes > low) & (sizes <= high)
+        shares.append(band_error(errors * inside, sizes * inside, other[inside]))
+    if 2 * (errors > sizes * RUINED_VALUE).sum().item() > (sizes > 0).sum().item():
+        shares.append((errors / sizes)[sizes > 0].median().item())
+    return max(shares)
+
+
+def as_real(tensor: Any) -> Any:
+    if tensor.is_complex():
+        return torch.view_as_real(tensor)
+    return tensor if tensor.is_floating_point() and tensor.element_size() > 1 else tensor.float()
+
+
+def apart(one: Any, other: Any) -> tuple[float, float]:
+    """The largest difference of two values, and the largest error as a share of its group's size."""
+    if not one.numel():
+        return 0.0, 0.0
+    are_labels = not (one.is_floating_point() or other.is_floating_point() or one.is_complex())
+    if are_labels:  # A wrong class or token is no small error.
+        are_equal = bool((one == other.reshape(one.shape)).all())
+        return (
+            one.double() - other.double().reshape(one.shape)
+        ).abs().max().item(), 0.0 if are_equal else 1.0
+    is_wide = max(as_real(each).element_size() for each in (one, other)) > 4
+    one, other = (
+        as_real(it).double() if is_wide else as_real(it).float() for it in (one, other.reshape(one.shape))
+    )
+    holes = [(it * ~it.isfinite()).nan_to_num(1, 2, 3) for it in (one, other)]
+    one, other = one.nan_to_num(0, 0, 0), other.nan_to_num(0, 0, 0)
+    absolute = (one - other).abs().max().item()
+    if not (holes[0] == holes[1]).all() or math.isinf(absolute):
+        return absolute if math.isfinite(absolute) else 0.0, 1.0
+    return absolute, absolute and relative_error(one, other)
+
+
 # ---- outputs.py
 # Copies a call's result to the host, and compares it with another.
 
+# A file keeps six decimals, so a smaller error would read as an equal output.
+LEAST_ERROR = 1e-6
+
+
+def is_number_table(value: Any) -> bool:
+    """Whether this is what tolist() makes of a tensor."""
+    if not (isinstance(value, (list, tuple)) and value):
+        return False
+    if all(map(is_number_table, value)):
+        return all(shape_of(row) == shape_of(value[0]) for row in value)
+    return any(all(isinstance(each, kind) for each in value) for kind in (int, float))
+
+
+def shape_of(table: Any) -> list[int]:
+    return [len(table), *shape_of(table[0])] if isinstance(table, (list, tuple)) else []
+
+
 class Snapshot:
-    """What a call returned, copied to the host."""
+    """What a call returned, copied to the host. Each number that stands alone is a tensor of its own."""
 
     def __init__(self, output: Any) -> None:
-        values = list(walk(output, contents))
-        numbers = [each for each in values if isinstance(each, (int, float))]
+        values = list(walk(output, lambda it: [] if is_number_table(it) else contents(it)))
+        numbers = [it for it in values if isinstance(it, (int, float)) or is_number_table(it)]
+        # Class 998 is not close to class 999.
+        self.labels = [each for each in walk(output, contents) if isinstance(each, (int, str, bytes))]
         started = now_ms()
         try:
             arrays = [torch.as_tensor(each) for each in values if hasattr(each, "__array_interface__")]
             self.tensors = [on_host(each) for each in values + arrays if torch.is_tensor(each)]
-            if numbers:
-                self.tensors.append(torch.tensor(numbers, dtype=torch.float64, device="cpu"))
+            self.tensors += [torch.tensor(each, dtype=torch.float64, device="cpu") for each in numbers]
         except Exception:  # A tensor subclass may raise anything.
             self.tensors = []
         self.readback_ms = now_ms() - started
@@ -1580,34 +1696,15 @@ class Snapshot:
         return found
 
     def difference_from(self, other: Snapshot) -> dict[str, Any] | None:
-        """The largest difference of two values, and that as a share of the largest value in its tensor."""
-        if not (self.tensors and other.tensors):
+        """None where either side returned nothing that can be compared."""
+        if not all(it.tensors or it.labels for it in (self, other)):
             return None
         if [each.numel() for each in self.tensors] != [each.numel() for each in other.tensors]:
             return {"sameShape": False}
         differences = [(0.0, 0.0)] if self.sha256 == other.sha256 else map(apart, self.tensors, other.tensors)
         absolute, relative = map(max, zip(*differences))
-        return {"sameShape": True, "absolute": absolute, "relative": relative}
-
-
-def as_real(tensor: Any) -> Any:
-    if tensor.is_complex():
-        return torch.view_as_real(tensor)
-    return tensor if tensor.is_floating_point() and tensor.element_size() > 1 else tensor.float()
-
-
-def apart(one: Any, other: Any) -> tuple[float, float]:
-    if not one.numel():
-        return 0.0, 0.0
-    are_labels = not (one.is_floating_point() or other.is_floating_point() or one.is_complex())
-    one, other = (as_real(each).double().flatten() for each in (one, other))
-    same_holes = bool((one.isfinite() == other.isfinite()).all())
-    one, other = one.nan_to_num(0, 0, 0), other.nan_to_num(0, 0, 0)
-    absolute = (one - other).abs().max().item()
-    # Neither a NaN nor a wrong class or token is a small error.
-    if not same_holes or (are_labels and absolute):
-        return absolute, 1.0
-    return absolute, absolute and absolute / max(one.abs().max().item(), other.abs().max().item())
+        relative = relative and max(relative, LEAST_ERROR) if self.labels == other.labels else 1.0
+        return {"sameShape": True, "absolute": absolute, "relative": relative, "scale": "own"}
 
 
 def are_close(one: Any, other: Any) -> bool:
@@ -1616,11 +1713,7 @@ def are_close(one: Any, other: Any) -> bool:
         return False
     if memoryview(bytes_of(one)).cast("B") == memoryview(bytes_of(other)).cast("B"):
         return True
-    if one.is_floating_point():
-        tolerance = 1e-3 if one.element_size() >= 4 else 2e-2
-        one, other = one.float().nan_to_num(0, 0, 0), other.float().nan_to_num(0, 0, 0)
-        return (one - other).abs().max().item() <= tolerance * other.abs().max().item()
-    return one.is_complex() and are_close(torch.view_as_real(one), torch.view_as_real(other))
+    return apart(one, other)[1] <= (1e-3 if one.element_size() >= 4 else 2e-2)
 
 
 def check_output(timed: Snapshot, first: Snapshot, reference: Callable[[], Snapshot]) -> str:
@@ -2634,11 +2727,13 @@ def record(
 # ---- trial_rules.py
 # Judges a trial, to choose what to try next. A test holds these rules to analysis/trials.ts.
 
-OUTPUT_TOLERANCE, LEAST_SPEEDUP, CONFIDENCE = 0.02, 1.05, 0.99
+OUTPUT_TOLERANCE, WEIGHTS_TOLERANCE, LEAST_SPEEDUP, CONFIDENCE, BORNE_OUT = 0.02, 0.3, 1.05, 0.99, 1 / 3
 
 
 def outputs_differ(outputs: dict[str, Any] | None) -> bool:
-    return outputs is not None and outputs.get("relative", math.inf) > OUTPUT_TOLERANCE
+    return outputs is not None and (
+        outputs.get("relative", math.inf) > OUTPUT_TOLERANCE or outputs.get("weights", 0) > WEIGHTS_TOLERANCE
+    )
 
 
 def round_ratios(pair: dict[str, Any]) -> list[float]:
@@ -2661,7 +2756,10 @@ def outcome_of(pair: dict[str, Any]) -> str:
     chance = sum(math.comb(rounds, each) for each in range(against + 1)) / 2**rounds
     if chance > (1 - CONFIDENCE) / 2 or max(speedup, 1 / speedup) < LEAST_SPEEDUP:
         return "no-gain"
-    return "faster" if speedup > 1 else "slower"
+    before, after = (statistics.median(pair[side]) for side in ("beforeMs", "afterMs"))
+    if math.log(before / after) / math.log(speedup) < BORNE_OUT:  # The two medians go against the rounds.
+        return "no-gain"
+    return "slower" if speedup < 1 else "faster" if pair.get("outputs") else "unverified"
 
 
 def candidates_of(trials: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -2674,21 +2772,146 @@ def summary_of(pair: dict[str, Any]) -> str:
     outcome = outcome_of(pair)
     if outcome in ("skipped", "failed"):
         return f"{outcome}: {pair[outcome]}"
-    error = pair.get("outputs", {}).get("relative")
-    output = "unverified" if error is None else f"within {100 * error:.2g}%" if error else "equal"
-    words = "but the output differs" if outcome == "output-differs" else f"{outcome}, output {output}"
-    return f"{speedup_of(pair):.2f}x, {words.replace('no-gain', 'no gain')}"
+    if outcome in ("output-differs", "unverified"):
+        fault = "differs" if outcome == "output-differs" else "cannot be checked"
+        return f"{speedup_of(pair):.2f}x, but the output {fault}"
+    outputs = pair.get("outputs") or {}
+    errors = {"output": outputs.get("relative"), "weights' updates": outputs.get("weights")}
+    known = [
+        f"{what} within {100 * error:.2g}%" if error else f"{what} equal"
+        for what, error in errors.items()
+        if error is not None
+    ]
+    return ", ".join([f"{speedup_of(pair):.2f}x", outcome.replace("-", " "), *known])
 
 
 def trials_verdict(trials: list[dict[str, Any]]) -> str:
     for trial in trials:
         if outcome_of(trial.get("again", {})) == "faster":
             heading = f"The winner is {trial['name']}: {summary_of(trial['again'])}."
-            return "\n    ".join([f"{heading} With your function as `call`, add:", *trial["lines"]])
-    is_unfinished = any(it.get("skipped") == "stopped" for it in trials) or any(
+            return "\n    ".join([f"{heading} Run these lines once:", *trial["lines"]])
+    outcomes = {outcome_of(it) for it in trials}
+    if any(it.get("skipped") == "stopped" for it in trials) or any(
         "again" not in it for it in candidates_of(trials)
-    )
-    return "Stopped before a winner was confirmed." if is_unfinished else "Nothing helped."
+    ):
+        return "Stopped before a winner was confirmed."
+    if outcomes <= {"skipped", "failed"}:
+        return f"Nothing was tried: {'no cure could run' if 'failed' in outcomes else 'no cure applies'}."
+    if "unverified" in outcomes:
+        return "No winner: a cure was faster, but its output cannot be checked. Return a result that repeats."
+    return "Nothing helped."
+
+
+# ---- cure_lines.py
+# The Python of each cure. This very text is run in its trial, and printed for the user to paste.
+#
+# It must be right in a real program, where inputs change and results are kept, and bind no name that such a
+# program is likely to use. What its user must know stands in its comments.
+
+AUTOCAST_HELPER = """\
+def in_{name}(f):  # Rounds inside, and returns fp32 as before.
+    @functools.wraps(f)
+    def rounded(*args, **kwargs):
+        # The cache would keep old weights after an update.
+        with torch.autocast("cuda", torch.{dtype}, cache_enabled=False):
+            result = f(*args, **kwargs)
+        widen = lambda y: y.float() if y.dtype == torch.{dtype} else y
+        return torch.utils._pytree.tree_map_only(torch.Tensor, widen, result)
+    return rounded"""
+
+CLONING_HELPER = """\
+def with_cloned_result(f):  # A replay overwrites the last result.
+    @functools.wraps(f)
+    def cloning(*args, **kwargs):
+        result = f(*args, **kwargs)
+        return torch.utils._pytree.tree_map_only(torch.Tensor, torch.clone, result)
+    return cloning"""
+
+GRAPH_HELPER = """\
+def as_cuda_graph(forward):
+    graphs = {}
+    @torch.no_grad()  # Inference only. A replay runs no Python.
+    def replay(model, *inputs):
+        key = model, model.training, *((x.shape, x.dtype) for x in inputs)
+        if key not in graphs:
+            static = [x.clone() for x in inputs]
+            forward(model, *static)
+            torch.clear_autocast_cache()
+            graph = torch.cuda.CUDAGraph()
+            with torch.cuda.graph(graph):
+                graphs[key] = graph, static, forward(model, *static)
+        graph, static, result = graphs[key]
+        for old, new in zip(static, inputs):
+            old.copy_(new)
+        graph.replay()
+        return result.clone()
+    return replay"""
+
+
+def on_each_model(line: str, it: Patient) -> list[str]:
+    if it.has("several-models"):
+        return ["for each_model in models:  # Your networks.", "    " + line.replace("model", "each_model")]
+    return [line]
+
+
+def on_forward(wrapper: str, it: Patient) -> list[str]:
+    """A method stays a method, so that a deep copy of the model runs on its own weights."""
+    as_method = f"{wrapper % 'model.forward.__func__'}.__get__(model)"
+    wrapped = wrapper % "model.forward" if it.has("wrapped-forward") else as_method
+    return on_each_model(f"model.forward = {wrapped}", it)
+
+
+def around(wrapper: str, it: Patient) -> list[str]:
+    """In training, only the forward pass is wrapped.
+
+    Autocast must not reach the backward pass, and a compiled optimizer compiles anew for each learning rate.
+    """
+    return on_forward(wrapper, it) if it.trains else [f"call = {wrapper % 'call'}"]
+
+
+def autocast_lines(name: str, dtype: str, it: Patient) -> list[str]:
+    return [*AUTOCAST_HELPER.format(name=name, dtype=dtype).splitlines(), *around(f"in_{name}(%s)", it)]
+
+
+# Without fallback_random the compiler draws other random numbers, and the outputs cannot be compared.
+def compile_lines(it: Patient) -> list[str]:
+    options = ', options={"fallback_random": True}' if it.has("draws") else ""
+    return around(f"torch.compile(%s{options})", it)
+
+
+def replaying_lines(arguments: str, it: Patient) -> list[str]:
+    return [*CLONING_HELPER.splitlines(), *around(f"with_cloned_result(torch.compile(%s, {arguments}))", it)]
+
+
+def reduce_overhead_lines(it: Patient) -> list[str]:
+    seeded = 'options={"triton.cudagraphs": True, "fallback_random": True}'
+    return replaying_lines(seeded if it.has("draws") else 'mode="reduce-overhead"', it)
+
+
+def graph_lines(it: Patient) -> list[str]:
+    """A graph by hand must be given its inputs. Where they are no model's arguments, Dynamo finds them."""
+    if it.has("one-forward"):
+        return [*GRAPH_HELPER.splitlines(), *on_forward("as_cuda_graph(%s)", it)]
+    return replaying_lines('backend="cudagraphs"', it)
+
+
+LINES: dict[str, Callable[[Patient], list[str]]] = {
+    "channels-last": lambda it: on_each_model("model.to(memory_format=torch.channels_last)", it),
+    "tf32": lambda _: ['torch.set_float32_matmul_precision("high")  # For the whole process.'],
+    "graph": graph_lines,
+    "reduce-overhead": reduce_overhead_lines,
+    "compile": compile_lines,
+    "bf16": lambda it: autocast_lines("bf16", "bfloat16", it),
+    "fp16": lambda it: autocast_lines("fp16", "float16", it),
+    "no-grad": lambda _: ["call = torch.no_grad()(call)  # Inference only."],
+}
+
+
+def lines_of(names: Sequence[str], patient: Patient) -> list[str]:
+    if set(names) == {"graph", "compile"}:  # PyTorch has the two together as one mode.
+        names = ["reduce-overhead"]
+    lines = [line for name in CURES if name in names for line in LINES[name](patient)]
+    return [line for at, line in enumerate(lines) if not (line.startswith("import ") and line in lines[:at])]
 
 
 # ---- workers.py
@@ -2773,6 +2996,10 @@ def ask_worker(request: dict[str, Any], seconds: float, *, in_full: bool, quietl
 TRIAL_ROUNDS = 15
 # A round makes four calls, so a budget of this many calls leaves a slow workload enough rounds.
 BUDGET_IN_CALLS, LEAST_BUDGET_SECONDS = 60, 2
+REPEATS_NOTICE = (
+    "--tune builds your workload twice for each trial, and calls it up to thousands of times, also under "
+    "cures that turn out wrong. Whatever it writes, such as a checkpoint, is written again each time."
+)
 
 
 def chosen_cures(options: Options) -> list[str]:
@@ -2834,11 +3061,15 @@ class Tuning:
             budget=max(options.budget, LEAST_BUDGET_SECONDS, BUDGET_IN_CALLS * patient.call_ms / 1000),
         )
         checked = "steps" if patient.trains else "seeded" if patient.has("draws") else "calls"
-        job = {"lines": trial["lines"], "checked": patient.has_result}
+        job = {"lines": trial["lines"], "checked": patient.has_result, "trains": patient.trains}
         seconds = self.options.trial_seconds + (options.budget if in_full else 0)
         reply = ask_worker(self.request(options, job), seconds, in_full=in_full, quietly=True)
         if "failure" in reply:
-            return {"failed": reply["failure"]}, reply
+            # A failure with a cause came before the trial, and its text is for the terminal only.
+            details = reply["failure"] if "cause" in reply else reply.get("details")
+            if details:
+                say(f"  {details}")
+            return {"failed": "it could not start" if "cause" in reply else reply["failure"]}, reply
         if patient.loses_cpu_work(statistics.median(reply["results"][1]["samples"]["submitMs"])):
             return {"failed": "it left out the CPU's own work, which new input would need"}, reply
         clock = "wallMs" if any(map(misses_work, reply["results"])) else "eventMs"
@@ -2857,7 +3088,7 @@ class Tuning:
             say(f"{place}: {summary_of(trial)}")
             return
         say(f"{place}: trying")
-        trial["lines"] = lines_of(trial["cures"], self.patient)
+        trial.update(lines=lines_of(trial["cures"], self.patient), reusable=True)
         pair, reply = self.measure_pair(trial, in_full=False)
         costs = {key: reply.get("notes", {}).get(key) for key in ("setupSeconds", "memoryMiB")}
         del trial["skipped"]
@@ -2883,6 +3114,7 @@ def tune(options: Options, source: str | None = None) -> Iterator[list[dict[str,
     """Yields what there is to save after each step: one measurement, or in the end the winner's pair."""
     chosen_cures(options)
     workload_makers(options)
+    say(REPEATS_NOTICE)
     tuning = Tuning(options, source)
     yield tuning.results()
     say(f"Trying the cures, for at most {options.trial_seconds:g} s each. Ctrl-C keeps the finished trials.")
@@ -3130,6 +3362,69 @@ def main() -> int:
     return 0
 
 
+# ---- answers.py
+# Holds the results of a cure's first calls against those of the code as it is.
+
+# A result with no more values than this is taken for a training step's losses and metrics.
+MOST_LOSSES = 256
+
+
+class Answer(Snapshot):
+    """A snapshot that also looks into objects, and notes the types and addresses of the result's tensors."""
+
+    def __init__(self, output: Any) -> None:
+        in_sight = {id(each): each for each in tensors_in(output)}
+        every = list(filter(torch.is_tensor, walk(output, contents_and_attributes)))
+        shown = Snapshot(output).sha256 if len(every) > len(tensors_in(output)) else None
+        super().__init__([output, [each for each in every if id(each) not in in_sight]])
+        # As the timed runs will hash it.
+        self.timed_sha256 = shown or self.sha256
+        self.types = [(each.dtype, each.shape) for each in in_sight.values()]
+        self.addresses = {each.data_ptr() for each in every if each.numel()} if self.tensors else set()
+
+
+def apart_or_missing(one: Answer, other: Answer) -> dict[str, Any] | None:
+    return {"sameShape": False} if bool(one.tensors) != bool(other.tensors) else one.difference_from(other)
+
+
+def worst_difference(plain: list[Answer], cured: list[Answer]) -> dict[str, Any] | None:
+    """Both lists start with a call that had no cure. None where even those calls cannot be compared."""
+    expected = plain[1:]
+    if outputs_differ(apart_or_missing(cured[0], plain[0])):
+        if outputs_differ(apart_or_missing(plain[1], plain[0])):
+            return None
+        expected = [cured[0]] * len(expected)  # The copies differ, but each repeats its own answer.
+    distinct = {repr((a.sha256, a.labels, b.sha256, b.labels)): (a, b) for a, b in zip(cured[1:], expected)}
+    differences = filter(None, (apart_or_missing(one, other) for one, other in distinct.values()))
+    return max(differences, key=lambda it: it.get("relative", 2), default=None)
+
+
+def stands_still(plain: list[Answer], cured: list[Answer]) -> bool:
+    """Whether losses repeat exactly where those of the plain steps move, by however little."""
+
+    def distinct_losses(answers: list[Answer]) -> int:
+        small = [it for answer in answers[1:] for it in answer.tensors if it.numel() <= MOST_LOSSES]
+        return len({value for it in small for value in it.flatten().tolist()})
+
+    return 2 * distinct_losses(cured) < distinct_losses(plain)
+
+
+def unfitness(plain: list[Answer], cured: list[Answer]) -> str | None:
+    """What would break the program around the call, though the values are right."""
+    if cured[-1].types != plain[-1].types:
+        return "it changes the type or the shape of the result"
+    shared_before, shared_now = (len(it[-1].addresses & it[-2].addresses) for it in (plain, cured))
+    return "each call would overwrite the result of the last" if shared_now > shared_before else None
+
+
+def constant_digest(answers: list[Answer]) -> str | None:
+    return (
+        answers[0].timed_sha256
+        if all(it.tensors and it.sha256 == answers[0].sha256 for it in answers)
+        else None
+    )
+
+
 # ---- survey.py
 # Follows two calls operator by operator, to learn which cures can apply to them.
 
@@ -3137,6 +3432,8 @@ PRODUCTS = re.compile(r"(add|b|badd|addb)?mm|matmul|linear|einsum|.*(transformer
 OTHER_HEAVY_WORK = re.compile(r"conv(olution|\dd|_transpose)|attention|rnn|lstm|gru")
 # Half-precision models keep a few tiny products in fp32, such as those of a rotary embedding.
 LEAST_FP32_SHARE = 0.01
+# A graph of the model alone is enough if the model runs this share of the call's operators.
+FORWARD_SHARE = 0.9
 
 
 class OperatorLog:
@@ -3186,9 +3483,25 @@ def random_state() -> list[list[int]]:
     return [torch.get_rng_state().tolist(), torch.cuda.get_rng_state().tolist()]
 
 
+def count_plain_forwards(model: Any, log: OperatorLog) -> list[int]:
+    """Will hold the number of operators in each call of the model, or 0 unless it maps tensors to a tensor."""
+    forward, counts = model.forward, []
+
+    def counted(*args: Any, **kwargs: Any) -> Any:
+        before, result = len(log.steps), forward(*args, **kwargs)
+        is_plain = not kwargs and all(torch.is_tensor(it) and it.is_cuda for it in (*args, result))
+        counts.append(len(log.steps) - before if is_plain else 0)
+        return result
+
+    model.forward = counted
+    return counts
+
+
 def survey(call: Callable[[], Any]) -> list[str]:
     """The traits of a call, by the names that the cures ask for."""
-    logs, state, output = [OperatorLog(), OperatorLog()], random_state(), None
+    logs, state, output, models = [OperatorLog(), OperatorLog()], random_state(), None, models_of(call)
+    is_wrapped = not all(inspect.ismethod(it.forward) for it in models)  # As by torch.compile(model).
+    in_forward = count_plain_forwards(models[0], logs[1]) if len(models) == 1 and not is_wrapped else []
     for log in logs:
         run_hook(call)
         output = log.follow(call)
@@ -3199,9 +3512,61 @@ def survey(call: Callable[[], Any]) -> list[str]:
         "repeats-itself": logs[0].steps == logs[1].steps,
         "draws": state != random_state(),
         "returns-tensors": tensors_in(output),
-        "has-model": networks_of(call),
+        "has-model": models,
+        "wrapped-forward": is_wrapped,
+        "several-models": len(models) > 1,
+        "one-forward": sum(in_forward) > FORWARD_SHARE * len(logs[1].steps),
     }
     return sorted(logs[1].traits | {trait for trait in found if found[trait]})
+
+
+# ---- weights.py
+# Follows what training steps do to the weights, which a loss that barely moves does not show.
+
+SAMPLED_VALUES = 2**16
+
+
+def sample_of(tensor: Any) -> Any:
+    """Values from all over a tensor. An odd step does not stay in one column."""
+    values = tensor.detach().flatten()
+    return on_host(values[:: values.numel() // SAMPLED_VALUES | 1]).double()
+
+
+def length_of(vector: Any) -> float:
+    return vector.norm().item()
+
+
+class Updates:
+    """What happens to a call's weights between the making of this and `finish`."""
+
+    def __init__(self, call: Callable[[], Any]) -> None:
+        self.weights = weights_of(call)
+        self.is_matrix = [len(it.shape) > 1 for it in self.weights]
+        self.changes = list(map(sample_of, self.weights))
+
+    def finish(self) -> Updates:
+        self.changes = [sample_of(it) - start for it, start in zip(self.weights, self.changes)]
+        if not any(map(length_of, self.changes)):  # With no optimizer, the gradients are the step's work.
+            self.changes = [
+                change if it.grad is None else sample_of(it.grad.to_dense() if it.grad.is_sparse else it.grad)
+                for it, change in zip(self.weights, self.changes)
+            ]
+        self.weights = []
+        return self
+
+    def apart_from(self, other: Updates) -> float | None:
+        """Each tensor's error as a share of its own update: the worst matrix, or the median of the rest.
+
+        The median is for biases whose true gradient is zero. Adam makes full steps out of their rounding.
+        """
+        errors: dict[bool, list[float]] = {True: [], False: []}
+        for mine, theirs, is_matrix in zip(self.changes, other.changes, self.is_matrix):
+            length = max(length_of(mine), length_of(theirs))
+            if length:
+                error = length_of(mine - theirs) / length
+                errors[is_matrix].append(error if error <= 2 else 2.0)  # Also for NaN.
+        of_the_rest = [statistics.median(errors[False])] if errors[False] else []
+        return max([*errors[True], *of_the_rest], default=None)
 
 
 # ---- trial.py
@@ -3209,26 +3574,11 @@ def survey(call: Callable[[], Any]) -> list[str]:
 
 # torch.compile's CUDA graphs warm up in the first call, record in the second and replay in the third.
 CHECKED_CALLS = 3
-# A file keeps six decimals, so a smaller error would read as an equal output.
-LEAST_ERROR = 1e-6
 WHOLLY_DIFFERENT = {"sameShape": True, "relative": 1.0}
 
 
-class Answer(Snapshot):
-    """A snapshot that keeps whole numbers and text apart: class 998 is not close to class 999."""
-
-    def __init__(self, output: Any) -> None:
-        super().__init__(output)
-        self.labels = [each for each in walk(output, contents) if isinstance(each, (int, str, bytes))]
-
-    def apart_from(self, other: Answer) -> dict[str, Any] | None:
-        if self.labels != other.labels or bool(self.tensors) != bool(other.tensors):
-            return WHOLLY_DIFFERENT
-        equal_text = {"sameShape": True, "absolute": 0.0, "relative": 0.0} if self.labels else None
-        difference = self.difference_from(other) or equal_text
-        if difference and difference.get("relative"):
-            difference["relative"] = max(difference["relative"], LEAST_ERROR)
-        return difference
+class UnfitCure(Exception):
+    """The cure ran, and would harm a real program."""
 
 
 def call_once(workload: Workload) -> Any:
@@ -3239,9 +3589,14 @@ def call_once(workload: Workload) -> Any:
     return output
 
 
-def seeded_answer(workload: Workload, number: int) -> Answer:
-    seed_generators(SEED + number)
-    return Answer(call_once(workload))
+def seeded_answers(workload: Workload, numbers: range) -> list[Answer]:
+    answers, kept = [], None
+    for number in numbers:
+        seed_generators(SEED + number)
+        # The last result stays alive during the call, as a program would keep it.
+        kept = call_once(workload)
+        answers.append(Answer(kept))
+    return answers
 
 
 def idle_bytes() -> int:
@@ -3258,9 +3613,9 @@ def call_mebibytes(workload: Workload, held_bytes: int) -> float:
 
 
 def with_lines(workload: Workload, lines: list[str]) -> Workload:
-    networks = networks_of(workload.call)
-    model = networks[0] if len(networks) == 1 else torch.nn.ModuleList(networks)
-    names: dict[str, Any] = {"torch": __import__("torch"), "call": workload.call, "model": model}
+    models = models_of(workload.call)
+    names: dict[str, Any] = {"torch": __import__("torch"), "call": workload.call}
+    names.update(models=models, model=next(iter(models), None))
     with workload.grad_mode():
         exec(compile("\n".join(lines), "<cure>", "exec"), names)
     hook = getattr(workload.call, "before_each_run", None)
@@ -3270,49 +3625,47 @@ def with_lines(workload: Workload, lines: list[str]) -> Workload:
     return dataclasses.replace(workload, call=names["call"], fingerprint=fingerprint)
 
 
-def worst_difference(plain: list[Answer], cured: list[Answer]) -> dict[str, Any] | None:
-    """Both lists start with a call that had no cure, which shows whether two copies agree at all."""
-    expected = plain[1:]
-    if outputs_differ(cured[0].apart_from(plain[0])):
-        if outputs_differ(plain[1].apart_from(plain[0])):
-            return None
-        expected = [cured[0]] * CHECKED_CALLS  # The copies differ, but each repeats its own answer.
-    distinct = {repr((a.sha256, a.labels, b.sha256, b.labels)): (a, b) for a, b in zip(cured[1:], expected)}
-    differences = filter(None, (one.apart_from(other) for one, other in distinct.values()))
-    return max(differences, key=lambda it: it.get("relative", 2), default=None)
-
-
-def constant_digest(answers: list[Answer]) -> str | None:
-    return answers[0].sha256 if all(it.tensors and it.sha256 == answers[0].sha256 for it in answers) else None
-
-
 class CuredPair:
     """Builds each side anew, so that a cure which changes a model cannot reach the other side's."""
 
     def __init__(self, make: Callable[[], Workload], job: dict[str, Any]) -> None:
         self.make, self.job = make, job
-        self.answers: list[Answer] = []
+        self.answers: list[list[Answer]] = []
+        self.updates: list[Updates] = []
         self.constant_digests: list[str | None] = []
         self.notes: dict[str, Any] = {"memoryMiB": {}}
 
-    def before(self) -> Workload:
+    def checked_side(self, side: str, lines: list[str]) -> Workload:
+        """The first call has no cure on either side, which shows whether two copies agree at all."""
         workload = self.make()
-        self.answers = [seeded_answer(workload, number) for number in range(1 + CHECKED_CALLS)]
-        self.notes["memoryMiB"]["before"] = call_mebibytes(workload, idle_bytes())
+        first = seeded_answers(workload, range(1))
+        updates = Updates(workload.call) if self.job["trains"] else None
+        held_bytes, started_ms = idle_bytes(), now_ms()
+        workload = with_lines(workload, lines) if lines else workload
+        self.answers.append(first + seeded_answers(workload, range(1, 1 + CHECKED_CALLS)))
+        self.notes["setupSeconds"] = (now_ms() - started_ms) / 1000 if lines else None
+        self.updates += [updates.finish()] if updates else []
+        self.notes["memoryMiB"][side] = call_mebibytes(workload, held_bytes)
         return workload
 
+    def before(self) -> Workload:
+        return self.checked_side("before", [])
+
     def after(self) -> Workload:
-        workload = self.make()
-        answers = [seeded_answer(workload, 0)]
-        held_bytes, started_ms = idle_bytes(), now_ms()
-        workload = with_lines(workload, self.job["lines"])
-        answers += [seeded_answer(workload, 1 + number) for number in range(CHECKED_CALLS)]
-        self.notes["setupSeconds"] = (now_ms() - started_ms) / 1000
-        self.notes["memoryMiB"]["after"] = call_mebibytes(workload, held_bytes)
-        if self.job["checked"]:
-            self.notes["outputs"] = worst_difference(self.answers, answers)
-        self.constant_digests = [constant_digest(it[1:]) for it in (self.answers, answers)]
-        self.answers = []
+        workload = self.checked_side("after", self.job["lines"])
+        plain, cured = self.answers
+        outputs = worst_difference(plain, cured) if self.job["checked"] else None
+        if self.updates and (outputs or not self.job["checked"]):
+            weights = self.updates[1].apart_from(self.updates[0])
+            no_result = {"sameShape": True, "relative": 0.0}
+            outputs = None if weights is None else {**(outputs or no_result), "weights": weights}
+            outputs = WHOLLY_DIFFERENT if stands_still(plain, cured) else outputs
+        reason = None if outputs_differ(outputs) else unfitness(plain, cured)
+        if reason:
+            raise UnfitCure(reason)
+        self.notes["outputs"] = outputs
+        self.constant_digests = [constant_digest(it[1:]) for it in self.answers]
+        self.answers, self.updates = [], []
         return workload
 
     def finished(self, before: dict[str, Any], after: dict[str, Any]) -> list[dict[str, Any]]:
@@ -3333,12 +3686,13 @@ class CuredPair:
         ]
 
 
-def in_one_line(error: BaseException) -> str:
-    if "out of memory" in str(error):
-        return "the GPU ran out of memory"
-    first_line = str(error).strip().partition("\n")[0]
-    without_folders = re.sub(r"(?:[A-Z]:)?(?:[/\\][\w.-]+)+[/\\]", "", first_line)
-    return f"{type(error).__name__}: {without_folders}"[:200]
+def failure_of(error: BaseException) -> dict[str, str]:
+    """An error's own text may hold a path or a password, so it goes only to the terminal."""
+    if isinstance(error, UnfitCure):
+        return {"failure": str(error)}
+    is_memory = "out of memory" in str(error)
+    failure = "the GPU ran out of memory" if is_memory else f"it raised {type(error).__name__}"
+    return {"failure": failure, "details": str(error).strip().partition("\n")[0][:500]}
 
 
 def run_job(
@@ -3363,7 +3717,7 @@ def run_job(
         try:
             tell(record([pair.before, pair.after], options, safeguard, False)[0])
         except (Exception, SystemExit) as error:
-            reply(failure=in_one_line(error))
+            reply(**failure_of(error))
         return
     measurements, _ = record([plain], options, safeguard, False)
     tell(measurements, moreWithinSeconds=options.trial_seconds)

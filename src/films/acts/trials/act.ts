@@ -32,7 +32,7 @@ function trialsAct(run: RunSubject, { trials, helped, say }: TrialsSubject, kit:
     })),
   ];
   const captions = {
-    tone: helped === 'none' ? 'neutral' : 'right',
+    tone: trials.some((it) => it.isWinner) ? 'right' : 'neutral',
     title: say((it) => it.comparison.trials.title),
     ...headlineAndDetail(say, (it) => it.comparison.trials.verdicts[helped]),
   } as const;

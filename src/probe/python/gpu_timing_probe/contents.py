@@ -53,3 +53,31 @@ def tensors_in(value: Any) -> list[Any]:
 
 def networks_of(call: Callable[[], Any]) -> list[Any]:
     return [each for each in walk(call, contents_and_captures) if isinstance(each, torch.nn.Module)]
+
+
+def contents_and_attributes(value: Any) -> Sequence[Any]:
+    """Also what an object of any class holds, such as a detector's boxes."""
+    is_opaque = callable(value) or torch.is_tensor(value) or inspect.ismodule(value)
+    return contents(value) or ([] if is_opaque else list(getattr(value, "__dict__", {}).values()))
+
+
+def reachable_from(call: Callable[[], Any]) -> list[Any]:
+    """Also through objects such as a trainer, which holds its model as an attribute."""
+
+    def children(value: Any) -> Sequence[Any]:
+        if callable(value) and not inspect.isclass(value):
+            return contents_and_captures(value) or list(getattr(value, "__dict__", {}).values())
+        return contents_and_attributes(value)
+
+    return list({id(each): each for each in walk(call, children)}.values())
+
+
+def weights_of(call: Callable[[], Any]) -> list[Any]:
+    return [it for it in reachable_from(call) if torch.is_tensor(it) and it.requires_grad and not it.grad_fn]
+
+
+def models_of(call: Callable[[], Any]) -> list[Any]:
+    """The networks that have weights and are no part of another."""
+    found = [it for it in reachable_from(call) if isinstance(it, torch.nn.Module) and list(it.parameters())]
+    parts = {id(part) for each in found for part in each.modules() if part is not each}
+    return [each for each in found if id(each) not in parts]

@@ -1,4 +1,4 @@
-"""The cures that --tune tries. To add one, write its rule and give it a row in CURES."""
+"""The cures that --tune tries. To add one, write its rule, give it a row in CURES, and its lines."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ NO_FP32 = "no heavy work that it speeds up is in fp32"
 OLD_CARD = "it needs an Ampere card or newer"
 TRAINS = "it would break a training step"
 NO_RESULT = "the call returns no result, so lost work would go unnoticed"
+NO_FORWARD = "in training it goes round a forward pass, and the function refers to no nn.Module"
 # These two reasons only say that little is to be gained, so naming the cure in --cures overrules them.
 GPU_BOUND, COVERED = "launches do not set the pace", "a related cure ran in its place"
 
@@ -29,7 +30,11 @@ def against_tf32(it: Patient) -> dict[str, Any]:
 
 
 def against_bf16(it: Patient) -> dict[str, Any]:
-    return {NO_FP32: it.lacks("fp32-products", "fp32-other"), OLD_CARD: it.is_before_ampere}
+    return {
+        NO_FP32: it.lacks("fp32-products", "fp32-other"),
+        OLD_CARD: it.is_before_ampere,
+        NO_FORWARD: it.trains and it.lacks("has-model"),
+    }
 
 
 def against_fp16(it: Patient) -> dict[str, Any]:
@@ -65,6 +70,7 @@ def against_compiling(it: Patient) -> dict[str, Any]:
     return {
         "the call runs none of PyTorch's operators": it.lacks("operators"),
         NO_RESULT: not (it.has_result or it.trains),
+        NO_FORWARD: it.trains and it.lacks("has-model"),
     }
 
 
@@ -87,43 +93,22 @@ def against_compile(it: Patient) -> dict[str, Any]:
 @dataclass(frozen=True)
 class Cure:
     title: str
-    # Python that rebinds `call` or changes `model`. This very text is run, and printed for the user.
-    lines: str
     # The reasons to skip it, and whether each holds. The first that holds is reported.
     against: Callable[[Patient], dict[str, Any]]
     # Two cures combine unless they change the same thing.
     changes: tuple[str, ...]
 
 
-GRAPH_LINES = """\
-call()  # A capture cannot hold first-call work.
-graph = torch.cuda.CUDAGraph()
-with torch.cuda.graph(graph):
-    result = call()
-graph.keep_alive = call
-call = lambda: graph.replay() or result"""
-
 # In the order in which their lines are joined: a later cure wraps an earlier one.
 CURES = {
-    "channels-last": Cure(
-        "channels_last", "model.to(memory_format=torch.channels_last)", against_channels_last, ("layout",)
-    ),
-    "tf32": Cure("TF32", 'torch.set_float32_matmul_precision("high")', against_tf32, ("precision",)),
-    "reduce-overhead": Cure(
-        "reduce-overhead",
-        'call = torch.compile(call, mode="reduce-overhead")',
-        against_reduce_overhead,
-        ("kernels", "launches"),
-    ),
-    "compile": Cure("torch.compile", "call = torch.compile(call)", against_compile, ("kernels",)),
-    "bf16": Cure(
-        "autocast bf16", 'call = torch.autocast("cuda", torch.bfloat16)(call)', against_bf16, ("precision",)
-    ),
-    "fp16": Cure(
-        "autocast fp16", 'call = torch.autocast("cuda", torch.float16)(call)', against_fp16, ("precision",)
-    ),
-    "no-grad": Cure("no_grad", "call = torch.no_grad()(call)", against_no_grad, ("autograd",)),
-    "graph": Cure("CUDA graph", GRAPH_LINES, against_graph, ("launches",)),
+    "channels-last": Cure("channels_last", against_channels_last, ("layout",)),
+    "tf32": Cure("TF32", against_tf32, ("precision",)),
+    "graph": Cure("CUDA graph", against_graph, ("launches",)),
+    "reduce-overhead": Cure("reduce-overhead", against_reduce_overhead, ("kernels", "launches")),
+    "compile": Cure("torch.compile", against_compile, ("kernels",)),
+    "bf16": Cure("autocast bf16", against_bf16, ("precision",)),
+    "fp16": Cure("autocast fp16", against_fp16, ("precision",)),
+    "no-grad": Cure("no_grad", against_no_grad, ("autograd",)),
 }
 
 
@@ -144,11 +129,3 @@ def in_order_of_promise(names: Sequence[str], patient: Patient) -> list[str]:
 
 def can_combine(one: str, other: str) -> bool:
     return not set(CURES[one].changes) & set(CURES[other].changes)
-
-
-def lines_of(names: Sequence[str], patient: Patient) -> list[str]:
-    lines = [line for name in CURES if name in names for line in CURES[name].lines.splitlines()]
-    if patient.has("draws") and any("kernels" in CURES[name].changes for name in names):
-        # Otherwise the compiler draws other random numbers, and the outputs cannot be compared.
-        return ["from torch._inductor import config", "config.fallback_random = True", *lines]
-    return lines

@@ -9,21 +9,39 @@ from typing import Any, Callable
 
 from .basics import now_ms, torch
 from .contents import contents, walk
+from .differences import apart, as_real
 from .fingerprints import bytes_of, on_host
+
+# A file keeps six decimals, so a smaller error would read as an equal output.
+LEAST_ERROR = 1e-6
+
+
+def is_number_table(value: Any) -> bool:
+    """Whether this is what tolist() makes of a tensor."""
+    if not (isinstance(value, (list, tuple)) and value):
+        return False
+    if all(map(is_number_table, value)):
+        return all(shape_of(row) == shape_of(value[0]) for row in value)
+    return any(all(isinstance(each, kind) for each in value) for kind in (int, float))
+
+
+def shape_of(table: Any) -> list[int]:
+    return [len(table), *shape_of(table[0])] if isinstance(table, (list, tuple)) else []
 
 
 class Snapshot:
-    """What a call returned, copied to the host."""
+    """What a call returned, copied to the host. Each number that stands alone is a tensor of its own."""
 
     def __init__(self, output: Any) -> None:
-        values = list(walk(output, contents))
-        numbers = [each for each in values if isinstance(each, (int, float))]
+        values = list(walk(output, lambda it: [] if is_number_table(it) else contents(it)))
+        numbers = [it for it in values if isinstance(it, (int, float)) or is_number_table(it)]
+        # Class 998 is not close to class 999.
+        self.labels = [each for each in walk(output, contents) if isinstance(each, (int, str, bytes))]
         started = now_ms()
         try:
             arrays = [torch.as_tensor(each) for each in values if hasattr(each, "__array_interface__")]
             self.tensors = [on_host(each) for each in values + arrays if torch.is_tensor(each)]
-            if numbers:
-                self.tensors.append(torch.tensor(numbers, dtype=torch.float64, device="cpu"))
+            self.tensors += [torch.tensor(each, dtype=torch.float64, device="cpu") for each in numbers]
         except Exception:  # A tensor subclass may raise anything.
             self.tensors = []
         self.readback_ms = now_ms() - started
@@ -50,34 +68,15 @@ class Snapshot:
         return found
 
     def difference_from(self, other: Snapshot) -> dict[str, Any] | None:
-        """The largest difference of two values, and that as a share of the largest value in its tensor."""
-        if not (self.tensors and other.tensors):
+        """None where either side returned nothing that can be compared."""
+        if not all(it.tensors or it.labels for it in (self, other)):
             return None
         if [each.numel() for each in self.tensors] != [each.numel() for each in other.tensors]:
             return {"sameShape": False}
         differences = [(0.0, 0.0)] if self.sha256 == other.sha256 else map(apart, self.tensors, other.tensors)
         absolute, relative = map(max, zip(*differences))
-        return {"sameShape": True, "absolute": absolute, "relative": relative}
-
-
-def as_real(tensor: Any) -> Any:
-    if tensor.is_complex():
-        return torch.view_as_real(tensor)
-    return tensor if tensor.is_floating_point() and tensor.element_size() > 1 else tensor.float()
-
-
-def apart(one: Any, other: Any) -> tuple[float, float]:
-    if not one.numel():
-        return 0.0, 0.0
-    are_labels = not (one.is_floating_point() or other.is_floating_point() or one.is_complex())
-    one, other = (as_real(each).double().flatten() for each in (one, other))
-    same_holes = bool((one.isfinite() == other.isfinite()).all())
-    one, other = one.nan_to_num(0, 0, 0), other.nan_to_num(0, 0, 0)
-    absolute = (one - other).abs().max().item()
-    # Neither a NaN nor a wrong class or token is a small error.
-    if not same_holes or (are_labels and absolute):
-        return absolute, 1.0
-    return absolute, absolute and absolute / max(one.abs().max().item(), other.abs().max().item())
+        relative = relative and max(relative, LEAST_ERROR) if self.labels == other.labels else 1.0
+        return {"sameShape": True, "absolute": absolute, "relative": relative, "scale": "own"}
 
 
 def are_close(one: Any, other: Any) -> bool:
@@ -86,11 +85,7 @@ def are_close(one: Any, other: Any) -> bool:
         return False
     if memoryview(bytes_of(one)).cast("B") == memoryview(bytes_of(other)).cast("B"):
         return True
-    if one.is_floating_point():
-        tolerance = 1e-3 if one.element_size() >= 4 else 2e-2
-        one, other = one.float().nan_to_num(0, 0, 0), other.float().nan_to_num(0, 0, 0)
-        return (one - other).abs().max().item() <= tolerance * other.abs().max().item()
-    return one.is_complex() and are_close(torch.view_as_real(one), torch.view_as_real(other))
+    return apart(one, other)[1] <= (1e-3 if one.element_size() >= 4 else 2e-2)
 
 
 def check_output(timed: Snapshot, first: Snapshot, reference: Callable[[], Snapshot]) -> str:

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import collections
 import importlib
+import inspect
 import re
 from typing import Any, Callable
 
 from .basics import torch
-from .contents import contents, networks_of, tensors_in, walk
+from .contents import contents, models_of, tensors_in, walk
 from .workload import run_hook
 
 PRODUCTS = re.compile(r"(add|b|badd|addb)?mm|matmul|linear|einsum|.*(transformer|multi_head|addmm).*")
 OTHER_HEAVY_WORK = re.compile(r"conv(olution|\dd|_transpose)|attention|rnn|lstm|gru")
 # Half-precision models keep a few tiny products in fp32, such as those of a rotary embedding.
 LEAST_FP32_SHARE = 0.01
+# A graph of the model alone is enough if the model runs this share of the call's operators.
+FORWARD_SHARE = 0.9
 
 
 class OperatorLog:
@@ -64,9 +67,25 @@ def random_state() -> list[list[int]]:
     return [torch.get_rng_state().tolist(), torch.cuda.get_rng_state().tolist()]
 
 
+def count_plain_forwards(model: Any, log: OperatorLog) -> list[int]:
+    """Will hold the number of operators in each call of the model, or 0 unless it maps tensors to a tensor."""
+    forward, counts = model.forward, []
+
+    def counted(*args: Any, **kwargs: Any) -> Any:
+        before, result = len(log.steps), forward(*args, **kwargs)
+        is_plain = not kwargs and all(torch.is_tensor(it) and it.is_cuda for it in (*args, result))
+        counts.append(len(log.steps) - before if is_plain else 0)
+        return result
+
+    model.forward = counted
+    return counts
+
+
 def survey(call: Callable[[], Any]) -> list[str]:
     """The traits of a call, by the names that the cures ask for."""
-    logs, state, output = [OperatorLog(), OperatorLog()], random_state(), None
+    logs, state, output, models = [OperatorLog(), OperatorLog()], random_state(), None, models_of(call)
+    is_wrapped = not all(inspect.ismethod(it.forward) for it in models)  # As by torch.compile(model).
+    in_forward = count_plain_forwards(models[0], logs[1]) if len(models) == 1 and not is_wrapped else []
     for log in logs:
         run_hook(call)
         output = log.follow(call)
@@ -77,6 +96,9 @@ def survey(call: Callable[[], Any]) -> list[str]:
         "repeats-itself": logs[0].steps == logs[1].steps,
         "draws": state != random_state(),
         "returns-tensors": tensors_in(output),
-        "has-model": networks_of(call),
+        "has-model": models,
+        "wrapped-forward": is_wrapped,
+        "several-models": len(models) > 1,
+        "one-forward": sum(in_forward) > FORWARD_SHARE * len(logs[1].steps),
     }
     return sorted(logs[1].traits | {trait for trait in found if found[trait]})

@@ -4,42 +4,27 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-import re
 from typing import Any, Callable, Iterator
 
+from .answers import Answer, constant_digest, stands_still, unfitness, worst_difference
 from .basics import SEED, attempt, now_ms, torch, without_unknowns
-from .contents import contents, networks_of, walk
+from .contents import models_of
 from .fingerprints import sha256_of_text
 from .loading import seed_generators
 from .options import Options
-from .outputs import Snapshot
 from .recording import record
 from .survey import survey
 from .trial_rules import outputs_differ
+from .weights import Updates
 from .workload import Workload, run_hook
 
 # torch.compile's CUDA graphs warm up in the first call, record in the second and replay in the third.
 CHECKED_CALLS = 3
-# A file keeps six decimals, so a smaller error would read as an equal output.
-LEAST_ERROR = 1e-6
 WHOLLY_DIFFERENT = {"sameShape": True, "relative": 1.0}
 
 
-class Answer(Snapshot):
-    """A snapshot that keeps whole numbers and text apart: class 998 is not close to class 999."""
-
-    def __init__(self, output: Any) -> None:
-        super().__init__(output)
-        self.labels = [each for each in walk(output, contents) if isinstance(each, (int, str, bytes))]
-
-    def apart_from(self, other: Answer) -> dict[str, Any] | None:
-        if self.labels != other.labels or bool(self.tensors) != bool(other.tensors):
-            return WHOLLY_DIFFERENT
-        equal_text = {"sameShape": True, "absolute": 0.0, "relative": 0.0} if self.labels else None
-        difference = self.difference_from(other) or equal_text
-        if difference and difference.get("relative"):
-            difference["relative"] = max(difference["relative"], LEAST_ERROR)
-        return difference
+class UnfitCure(Exception):
+    """The cure ran, and would harm a real program."""
 
 
 def call_once(workload: Workload) -> Any:
@@ -50,9 +35,14 @@ def call_once(workload: Workload) -> Any:
     return output
 
 
-def seeded_answer(workload: Workload, number: int) -> Answer:
-    seed_generators(SEED + number)
-    return Answer(call_once(workload))
+def seeded_answers(workload: Workload, numbers: range) -> list[Answer]:
+    answers, kept = [], None
+    for number in numbers:
+        seed_generators(SEED + number)
+        # The last result stays alive during the call, as a program would keep it.
+        kept = call_once(workload)
+        answers.append(Answer(kept))
+    return answers
 
 
 def idle_bytes() -> int:
@@ -69,9 +59,9 @@ def call_mebibytes(workload: Workload, held_bytes: int) -> float:
 
 
 def with_lines(workload: Workload, lines: list[str]) -> Workload:
-    networks = networks_of(workload.call)
-    model = networks[0] if len(networks) == 1 else torch.nn.ModuleList(networks)
-    names: dict[str, Any] = {"torch": __import__("torch"), "call": workload.call, "model": model}
+    models = models_of(workload.call)
+    names: dict[str, Any] = {"torch": __import__("torch"), "call": workload.call}
+    names.update(models=models, model=next(iter(models), None))
     with workload.grad_mode():
         exec(compile("\n".join(lines), "<cure>", "exec"), names)
     hook = getattr(workload.call, "before_each_run", None)
@@ -81,49 +71,47 @@ def with_lines(workload: Workload, lines: list[str]) -> Workload:
     return dataclasses.replace(workload, call=names["call"], fingerprint=fingerprint)
 
 
-def worst_difference(plain: list[Answer], cured: list[Answer]) -> dict[str, Any] | None:
-    """Both lists start with a call that had no cure, which shows whether two copies agree at all."""
-    expected = plain[1:]
-    if outputs_differ(cured[0].apart_from(plain[0])):
-        if outputs_differ(plain[1].apart_from(plain[0])):
-            return None
-        expected = [cured[0]] * CHECKED_CALLS  # The copies differ, but each repeats its own answer.
-    distinct = {repr((a.sha256, a.labels, b.sha256, b.labels)): (a, b) for a, b in zip(cured[1:], expected)}
-    differences = filter(None, (one.apart_from(other) for one, other in distinct.values()))
-    return max(differences, key=lambda it: it.get("relative", 2), default=None)
-
-
-def constant_digest(answers: list[Answer]) -> str | None:
-    return answers[0].sha256 if all(it.tensors and it.sha256 == answers[0].sha256 for it in answers) else None
-
-
 class CuredPair:
     """Builds each side anew, so that a cure which changes a model cannot reach the other side's."""
 
     def __init__(self, make: Callable[[], Workload], job: dict[str, Any]) -> None:
         self.make, self.job = make, job
-        self.answers: list[Answer] = []
+        self.answers: list[list[Answer]] = []
+        self.updates: list[Updates] = []
         self.constant_digests: list[str | None] = []
         self.notes: dict[str, Any] = {"memoryMiB": {}}
 
-    def before(self) -> Workload:
+    def checked_side(self, side: str, lines: list[str]) -> Workload:
+        """The first call has no cure on either side, which shows whether two copies agree at all."""
         workload = self.make()
-        self.answers = [seeded_answer(workload, number) for number in range(1 + CHECKED_CALLS)]
-        self.notes["memoryMiB"]["before"] = call_mebibytes(workload, idle_bytes())
+        first = seeded_answers(workload, range(1))
+        updates = Updates(workload.call) if self.job["trains"] else None
+        held_bytes, started_ms = idle_bytes(), now_ms()
+        workload = with_lines(workload, lines) if lines else workload
+        self.answers.append(first + seeded_answers(workload, range(1, 1 + CHECKED_CALLS)))
+        self.notes["setupSeconds"] = (now_ms() - started_ms) / 1000 if lines else None
+        self.updates += [updates.finish()] if updates else []
+        self.notes["memoryMiB"][side] = call_mebibytes(workload, held_bytes)
         return workload
 
+    def before(self) -> Workload:
+        return self.checked_side("before", [])
+
     def after(self) -> Workload:
-        workload = self.make()
-        answers = [seeded_answer(workload, 0)]
-        held_bytes, started_ms = idle_bytes(), now_ms()
-        workload = with_lines(workload, self.job["lines"])
-        answers += [seeded_answer(workload, 1 + number) for number in range(CHECKED_CALLS)]
-        self.notes["setupSeconds"] = (now_ms() - started_ms) / 1000
-        self.notes["memoryMiB"]["after"] = call_mebibytes(workload, held_bytes)
-        if self.job["checked"]:
-            self.notes["outputs"] = worst_difference(self.answers, answers)
-        self.constant_digests = [constant_digest(it[1:]) for it in (self.answers, answers)]
-        self.answers = []
+        workload = self.checked_side("after", self.job["lines"])
+        plain, cured = self.answers
+        outputs = worst_difference(plain, cured) if self.job["checked"] else None
+        if self.updates and (outputs or not self.job["checked"]):
+            weights = self.updates[1].apart_from(self.updates[0])
+            no_result = {"sameShape": True, "relative": 0.0}
+            outputs = None if weights is None else {**(outputs or no_result), "weights": weights}
+            outputs = WHOLLY_DIFFERENT if stands_still(plain, cured) else outputs
+        reason = None if outputs_differ(outputs) else unfitness(plain, cured)
+        if reason:
+            raise UnfitCure(reason)
+        self.notes["outputs"] = outputs
+        self.constant_digests = [constant_digest(it[1:]) for it in self.answers]
+        self.answers, self.updates = [], []
         return workload
 
     def finished(self, before: dict[str, Any], after: dict[str, Any]) -> list[dict[str, Any]]:
@@ -144,12 +132,13 @@ class CuredPair:
         ]
 
 
-def in_one_line(error: BaseException) -> str:
-    if "out of memory" in str(error):
-        return "the GPU ran out of memory"
-    first_line = str(error).strip().partition("\n")[0]
-    without_folders = re.sub(r"(?:[A-Z]:)?(?:[/\\][\w.-]+)+[/\\]", "", first_line)
-    return f"{type(error).__name__}: {without_folders}"[:200]
+def failure_of(error: BaseException) -> dict[str, str]:
+    """An error's own text may hold a path or a password, so it goes only to the terminal."""
+    if isinstance(error, UnfitCure):
+        return {"failure": str(error)}
+    is_memory = "out of memory" in str(error)
+    failure = "the GPU ran out of memory" if is_memory else f"it raised {type(error).__name__}"
+    return {"failure": failure, "details": str(error).strip().partition("\n")[0][:500]}
 
 
 def run_job(
@@ -174,7 +163,7 @@ def run_job(
         try:
             tell(record([pair.before, pair.after], options, safeguard, False)[0])
         except (Exception, SystemExit) as error:
-            reply(failure=in_one_line(error))
+            reply(**failure_of(error))
         return
     measurements, _ = record([plain], options, safeguard, False)
     tell(measurements, moreWithinSeconds=options.trial_seconds)

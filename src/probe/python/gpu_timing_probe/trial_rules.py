@@ -6,11 +6,13 @@ import math
 import statistics
 from typing import Any
 
-OUTPUT_TOLERANCE, LEAST_SPEEDUP, CONFIDENCE = 0.02, 1.05, 0.99
+OUTPUT_TOLERANCE, WEIGHTS_TOLERANCE, LEAST_SPEEDUP, CONFIDENCE, BORNE_OUT = 0.02, 0.3, 1.05, 0.99, 1 / 3
 
 
 def outputs_differ(outputs: dict[str, Any] | None) -> bool:
-    return outputs is not None and outputs.get("relative", math.inf) > OUTPUT_TOLERANCE
+    return outputs is not None and (
+        outputs.get("relative", math.inf) > OUTPUT_TOLERANCE or outputs.get("weights", 0) > WEIGHTS_TOLERANCE
+    )
 
 
 def round_ratios(pair: dict[str, Any]) -> list[float]:
@@ -33,7 +35,10 @@ def outcome_of(pair: dict[str, Any]) -> str:
     chance = sum(math.comb(rounds, each) for each in range(against + 1)) / 2**rounds
     if chance > (1 - CONFIDENCE) / 2 or max(speedup, 1 / speedup) < LEAST_SPEEDUP:
         return "no-gain"
-    return "faster" if speedup > 1 else "slower"
+    before, after = (statistics.median(pair[side]) for side in ("beforeMs", "afterMs"))
+    if math.log(before / after) / math.log(speedup) < BORNE_OUT:  # The two medians go against the rounds.
+        return "no-gain"
+    return "slower" if speedup < 1 else "faster" if pair.get("outputs") else "unverified"
 
 
 def candidates_of(trials: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -46,18 +51,31 @@ def summary_of(pair: dict[str, Any]) -> str:
     outcome = outcome_of(pair)
     if outcome in ("skipped", "failed"):
         return f"{outcome}: {pair[outcome]}"
-    error = pair.get("outputs", {}).get("relative")
-    output = "unverified" if error is None else f"within {100 * error:.2g}%" if error else "equal"
-    words = "but the output differs" if outcome == "output-differs" else f"{outcome}, output {output}"
-    return f"{speedup_of(pair):.2f}x, {words.replace('no-gain', 'no gain')}"
+    if outcome in ("output-differs", "unverified"):
+        fault = "differs" if outcome == "output-differs" else "cannot be checked"
+        return f"{speedup_of(pair):.2f}x, but the output {fault}"
+    outputs = pair.get("outputs") or {}
+    errors = {"output": outputs.get("relative"), "weights' updates": outputs.get("weights")}
+    known = [
+        f"{what} within {100 * error:.2g}%" if error else f"{what} equal"
+        for what, error in errors.items()
+        if error is not None
+    ]
+    return ", ".join([f"{speedup_of(pair):.2f}x", outcome.replace("-", " "), *known])
 
 
 def trials_verdict(trials: list[dict[str, Any]]) -> str:
     for trial in trials:
         if outcome_of(trial.get("again", {})) == "faster":
             heading = f"The winner is {trial['name']}: {summary_of(trial['again'])}."
-            return "\n    ".join([f"{heading} With your function as `call`, add:", *trial["lines"]])
-    is_unfinished = any(it.get("skipped") == "stopped" for it in trials) or any(
+            return "\n    ".join([f"{heading} Run these lines once:", *trial["lines"]])
+    outcomes = {outcome_of(it) for it in trials}
+    if any(it.get("skipped") == "stopped" for it in trials) or any(
         "again" not in it for it in candidates_of(trials)
-    )
-    return "Stopped before a winner was confirmed." if is_unfinished else "Nothing helped."
+    ):
+        return "Stopped before a winner was confirmed."
+    if outcomes <= {"skipped", "failed"}:
+        return f"Nothing was tried: {'no cure could run' if 'failed' in outcomes else 'no cure applies'}."
+    if "unverified" in outcomes:
+        return "No winner: a cure was faster, but its output cannot be checked. Return a result that repeats."
+    return "Nothing helped."

@@ -8,7 +8,8 @@ import statistics
 from typing import Any, Iterator, Sequence
 
 from .basics import ProbeError, say, without_unknowns
-from .cures import CURES, can_combine, in_order_of_promise, lines_of, reason_to_skip
+from .cure_lines import lines_of
+from .cures import CURES, can_combine, in_order_of_promise, reason_to_skip
 from .loading import workload_makers
 from .options import Options
 from .patient import Patient
@@ -20,6 +21,10 @@ from .workers import ask_worker, own_code
 TRIAL_ROUNDS = 15
 # A round makes four calls, so a budget of this many calls leaves a slow workload enough rounds.
 BUDGET_IN_CALLS, LEAST_BUDGET_SECONDS = 60, 2
+REPEATS_NOTICE = (
+    "--tune builds your workload twice for each trial, and calls it up to thousands of times, also under "
+    "cures that turn out wrong. Whatever it writes, such as a checkpoint, is written again each time."
+)
 
 
 def chosen_cures(options: Options) -> list[str]:
@@ -81,11 +86,15 @@ class Tuning:
             budget=max(options.budget, LEAST_BUDGET_SECONDS, BUDGET_IN_CALLS * patient.call_ms / 1000),
         )
         checked = "steps" if patient.trains else "seeded" if patient.has("draws") else "calls"
-        job = {"lines": trial["lines"], "checked": patient.has_result}
+        job = {"lines": trial["lines"], "checked": patient.has_result, "trains": patient.trains}
         seconds = self.options.trial_seconds + (options.budget if in_full else 0)
         reply = ask_worker(self.request(options, job), seconds, in_full=in_full, quietly=True)
         if "failure" in reply:
-            return {"failed": reply["failure"]}, reply
+            # A failure with a cause came before the trial, and its text is for the terminal only.
+            details = reply["failure"] if "cause" in reply else reply.get("details")
+            if details:
+                say(f"  {details}")
+            return {"failed": "it could not start" if "cause" in reply else reply["failure"]}, reply
         if patient.loses_cpu_work(statistics.median(reply["results"][1]["samples"]["submitMs"])):
             return {"failed": "it left out the CPU's own work, which new input would need"}, reply
         clock = "wallMs" if any(map(misses_work, reply["results"])) else "eventMs"
@@ -104,7 +113,7 @@ class Tuning:
             say(f"{place}: {summary_of(trial)}")
             return
         say(f"{place}: trying")
-        trial["lines"] = lines_of(trial["cures"], self.patient)
+        trial.update(lines=lines_of(trial["cures"], self.patient), reusable=True)
         pair, reply = self.measure_pair(trial, in_full=False)
         costs = {key: reply.get("notes", {}).get(key) for key in ("setupSeconds", "memoryMiB")}
         del trial["skipped"]
@@ -130,6 +139,7 @@ def tune(options: Options, source: str | None = None) -> Iterator[list[dict[str,
     """Yields what there is to save after each step: one measurement, or in the end the winner's pair."""
     chosen_cures(options)
     workload_makers(options)
+    say(REPEATS_NOTICE)
     tuning = Tuning(options, source)
     yield tuning.results()
     say(f"Trying the cures, for at most {options.trial_seconds:g} s each. Ctrl-C keeps the finished trials.")

@@ -8,6 +8,7 @@ import types
 from . import cuda, gpu, nn, nvml, profiler
 from .cures import *  # noqa: F403
 from .tensor_type import Tensor
+from .utils import _pytree  # noqa: F401
 
 __all__ = ["Tensor", "cuda", "gpu", "nn", "profiler"]
 __version__ = gpu.SETTINGS.get("version", "2.8.0")
@@ -19,7 +20,7 @@ backends = types.SimpleNamespace(
     cuda=types.SimpleNamespace(matmul=types.SimpleNamespace(allow_tf32=False)),
     cudnn=types.SimpleNamespace(allow_tf32=True, benchmark=False, version=lambda: 91002),
 )
-no_grad = gpu.no_grad
+no_grad, clone = gpu.no_grad, Tensor.clone
 autograd = types.SimpleNamespace(
     profiler=profiler, kineto_available=lambda: gpu.SETTINGS.get("profiler") != "absent"
 )
@@ -70,7 +71,10 @@ def empty(shape, dtype="torch.float32", device="cpu"):
 
 
 def tensor(values, dtype="torch.float32", device="cpu"):
-    return Tensor([len(values)], values, dtype)
+    if not isinstance(values, (list, tuple)):
+        return Tensor([], [values], dtype)
+    rows = [tensor(it, dtype) for it in values]
+    return Tensor([len(rows), *rows[0].shape], [it for row in rows for it in row.values], dtype)
 
 
 def rand(shape, generator=default_generator, device="cpu"):

@@ -19,11 +19,11 @@ def set_float32_matmul_precision(precision):
     gpu.state["precision"] = precision
 
 
-def autocast(device, dtype):
+def autocast(device, dtype, cache_enabled=True):
     return gpu.changed("autocast", dtype)
 
 
-def compile(call, mode="default"):
+def compile(call, mode="default", backend=None, options=None):
     return gpu.changed("compiled", mode)(call)
 
 

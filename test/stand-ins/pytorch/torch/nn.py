@@ -24,6 +24,9 @@ class Module:
         return self
 
     def __call__(self, batch):
+        return self.forward(batch)
+
+    def forward(self, batch):
         assert not self.training and not gpu.state["grad"], "inference must run under eval() and no_grad()"
         gpu.launch(FORWARD_MS)
         return batch

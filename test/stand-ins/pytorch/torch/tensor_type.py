@@ -1,13 +1,38 @@
 import array
 import math
+import operator
+import statistics
 
 from . import gpu
 
 MAX_ELEMENTS = 10**7
 
 
+def elementwise(function):
+    def method(self, other):
+        if isinstance(other, Tensor):
+            return self.map(function, other)
+        return self.map(lambda it: function(it, other))
+
+    return method
+
+
+def power(base, exponent):
+    return base**exponent if base < 1 or exponent < 100 else math.inf
+
+
+def divided(above, below):
+    return above / below if below else above * math.inf
+
+
 class Tensor:
-    grad_fn, is_cuda, requires_grad = None, True, False
+    grad, grad_fn, is_cuda, is_sparse, requires_grad = None, None, True, False, False
+
+    __add__, __sub__, __mul__, __eq__, __lt__, __le__, __gt__ = map(
+        elementwise,
+        (operator.add, operator.sub, operator.mul, operator.eq, operator.lt, operator.le, operator.gt),
+    )
+    __truediv__, __pow__, __and__, maximum = map(elementwise, (divided, power, min, max))
 
     def __init__(self, shape, values=None, dtype="torch.float32"):
         self.shape, self.dtype = tuple(shape), dtype
@@ -34,7 +59,56 @@ class Tensor:
     def unchanged(self, *_):
         return self
 
-    detach = double = flatten = nan_to_num = unchanged
+    detach = double = unchanged
+
+    def clone(self):
+        return self.map(float)
+
+    def reshape(self, shape):
+        rest = self.numel() // -math.prod(shape) if -1 in shape else None
+        return Tensor([rest if it == -1 else it for it in shape], self.values, self.dtype)
+
+    def flatten(self):
+        return self.reshape([-1])
+
+    def nan_to_num(self, nan, above, below):
+        return self.map(lambda it: nan if it != it else {math.inf: above, -math.inf: below}.get(it, it))
+
+    def __invert__(self):
+        return self == 0
+
+    def log2(self):
+        return self.map(lambda it: math.log2(it) if it else -math.inf)
+
+    def histc(self, bins, low, high):
+        assert bins == high - low
+        counts = [0] * bins
+        for it in filter(math.isfinite, self.values):
+            counts[math.floor(it) - low] += 1
+        return Tensor([bins], counts)
+
+    def reduced(self, function, axes):
+        assert axes == (0, 2)
+        _, middle, inner = self.shape
+        slices = [[] for _ in range(middle)]
+        for at, value in enumerate(self.values):
+            slices[at // inner % middle].append(value)
+        return Tensor([middle], map(function, slices), self.dtype)
+
+    def amax(self, axes):
+        return self.reduced(max, axes)
+
+    def sum(self, axes=None):
+        return self.reduced(sum, axes) if axes else Tensor([], [sum(self.values)])
+
+    def median(self):
+        return Tensor([], [statistics.median_low(self.values)])
+
+    def norm(self):
+        return Tensor([], [math.hypot(*self.values)])
+
+    def tolist(self):
+        return self.values.tolist()
 
     def float(self):
         if self.dtype == "torch.float4":
@@ -47,9 +121,6 @@ class Tensor:
     def isfinite(self):
         return self.map(math.isfinite)
 
-    def __eq__(self, other):
-        return self.map(lambda mine, theirs: mine == theirs, other)
-
     def all(self):
         return all(self.values)
 
@@ -61,7 +132,9 @@ class Tensor:
         return Tensor([self.numel() * times], self.values * times)
 
     def __getitem__(self, part):
-        return Tensor([len(self.values[part])], self.values[part])
+        is_mask = isinstance(part, Tensor)
+        values = [it for it, kept in zip(self.values, part.values) if kept] if is_mask else self.values[part]
+        return Tensor([len(values)], values, self.dtype)
 
     def view(self, shape):
         return Tensor(shape, self.values)
@@ -75,17 +148,14 @@ class Tensor:
     def mul_(self, number):
         return self.copy_(self.map(lambda it: it * number))
 
-    def __sub__(self, other):
-        return self.map(lambda mine, theirs: mine - theirs, other)
-
     def abs(self):
         return self.map(abs)
 
     def max(self):
-        return Tensor([], [math.nan if any(map(math.isnan, self.values)) else max(self.values)])
+        return Tensor([], [math.nan if any(map(math.isnan, self.values)) else max(self.values)], self.dtype)
 
     def min(self):
-        return Tensor([], [min(self.values)])
+        return Tensor([], [min(self.values)], self.dtype)
 
     def item(self):
         return self.values[0]

@@ -1,0 +1,98 @@
+"""Measures how far two tensors are apart, so that no large value hides an error in the others.
+
+Rounding errs in proportion to the values that are computed together, and not to each value: one near zero may
+change its sign. So an error is divided by the largest value of its group. A group is a band of sizes that a
+gap parts from the rest, as scores are parted from a mask, or a row or column that is small throughout.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from .basics import torch
+
+# Small values are a group of their own if chance would make them this seldom.
+GROUP_CHANCE = 1e-4
+OCTAVES = range(-1075, 1025)
+# No scale is below this share of the group's largest value, or fp32's own rounding would count as an error.
+LEAST_SCALE = 1e-3
+# So many values around a common offset are judged by their spread, times the factor.
+VALUES_FOR_SPREAD, SPREAD_FACTOR = 32, 4
+# Rounding does not move most values by this share of themselves, however widely their sizes range.
+RUINED_VALUE = 0.1
+
+
+def size_bands(sizes: Any) -> list[tuple[float, float]]:
+    """Cuts the sizes at gaps. By chance, k values lie g octaves below all others once in 2**(g * k) times."""
+    counts = sizes.log2().histc(len(OCTAVES), OCTAVES.start, OCTAVES.stop).tolist()
+    filled = [(octave, count) for octave, count in zip(OCTAVES, counts) if count]
+    cuts, below = [0.0], 0
+    for (octave, count), (next_octave, _) in zip(filled, filled[1:]):
+        gap, below = next_octave - octave - 1, below + count
+        if gap >= 2 and gap * below >= -math.log2(GROUP_CHANCE):
+            cuts.append(2.0 ** (octave + 2))
+    return list(zip(cuts, [*cuts[1:], math.inf]))
+
+
+def slice_error(errors: Any, sizes: Any, changed_sizes: Any, axis: int) -> float:
+    """The worst error among the slices along one axis that are too small to be so by chance."""
+    shape, others = (math.prod(sizes.shape[:axis]), sizes.shape[axis], -1), (0, 2)
+    error, size, changed = (each.reshape(shape).amax(others) for each in (errors, sizes, changed_sizes))
+    chance = (size / size.max().item() * 2) ** (sizes > 0).reshape(shape).sum(others)
+    is_apart = (chance < GROUP_CHANCE / shape[1]) & (error > 0)
+    shares = (error / changed.maximum(size * LEAST_SCALE))[is_apart]
+    return shares.max().item() if shares.numel() else 0.0
+
+
+def band_error(errors: Any, sizes: Any, values: Any) -> float:
+    """`errors` and `sizes` are zero outside the band, and `values` holds only what is inside."""
+    worst = errors.max().item()
+    if not worst:
+        return 0.0
+    changed_sizes = sizes * (errors > 0)  # A count or a mask that both sides agree on sets no scale.
+    scale, spread = changed_sizes.max().item(), values.max().item() - values.min().item()
+    if values.numel() >= VALUES_FOR_SPREAD and spread:
+        scale = min(scale, SPREAD_FACTOR * spread)
+    axes = [axis for axis, length in enumerate(sizes.shape) if 1 < length < sizes.numel()]
+    by_slice = [slice_error(errors, sizes, changed_sizes, axis) for axis in axes]
+    return max([worst / max(scale, LEAST_SCALE * sizes.max().item()), *by_slice])
+
+
+def relative_error(one: Any, other: Any) -> float:
+    errors, sizes = (one - other).abs(), one.abs().maximum(other.abs())
+    shares = []
+    for low, high in size_bands(sizes):
+        inside = (sizes > low) & (sizes <= high)
+        shares.append(band_error(errors * inside, sizes * inside, other[inside]))
+    if 2 * (errors > sizes * RUINED_VALUE).sum().item() > (sizes > 0).sum().item():
+        shares.append((errors / sizes)[sizes > 0].median().item())
+    return max(shares)
+
+
+def as_real(tensor: Any) -> Any:
+    if tensor.is_complex():
+        return torch.view_as_real(tensor)
+    return tensor if tensor.is_floating_point() and tensor.element_size() > 1 else tensor.float()
+
+
+def apart(one: Any, other: Any) -> tuple[float, float]:
+    """The largest difference of two values, and the largest error as a share of its group's size."""
+    if not one.numel():
+        return 0.0, 0.0
+    are_labels = not (one.is_floating_point() or other.is_floating_point() or one.is_complex())
+    if are_labels:  # A wrong class or token is no small error.
+        are_equal = bool((one == other.reshape(one.shape)).all())
+        return (
+            one.double() - other.double().reshape(one.shape)
+        ).abs().max().item(), 0.0 if are_equal else 1.0
+    is_wide = max(as_real(each).element_size() for each in (one, other)) > 4
+    one, other = (
+        as_real(it).double() if is_wide else as_real(it).float() for it in (one, other.reshape(one.shape))
+    )
+    holes = [(it * ~it.isfinite()).nan_to_num(1, 2, 3) for it in (one, other)]
+    one, other = one.nan_to_num(0, 0, 0), other.nan_to_num(0, 0, 0)
+    absolute = (one - other).abs().max().item()
+    if not (holes[0] == holes[1]).all() or math.isinf(absolute):
+        return absolute if math.isfinite(absolute) else 0.0, 1.0
+    return absolute, absolute and relative_error(one, other)

@@ -1,0 +1,54 @@
+"""Follows what training steps do to the weights, which a loss that barely moves does not show."""
+
+from __future__ import annotations
+
+import statistics
+from typing import Any, Callable
+
+from .contents import weights_of
+from .fingerprints import on_host
+
+SAMPLED_VALUES = 2**16
+
+
+def sample_of(tensor: Any) -> Any:
+    """Values from all over a tensor. An odd step does not stay in one column."""
+    values = tensor.detach().flatten()
+    return on_host(values[:: values.numel() // SAMPLED_VALUES | 1]).double()
+
+
+def length_of(vector: Any) -> float:
+    return vector.norm().item()
+
+
+class Updates:
+    """What happens to a call's weights between the making of this and `finish`."""
+
+    def __init__(self, call: Callable[[], Any]) -> None:
+        self.weights = weights_of(call)
+        self.is_matrix = [len(it.shape) > 1 for it in self.weights]
+        self.changes = list(map(sample_of, self.weights))
+
+    def finish(self) -> Updates:
+        self.changes = [sample_of(it) - start for it, start in zip(self.weights, self.changes)]
+        if not any(map(length_of, self.changes)):  # With no optimizer, the gradients are the step's work.
+            self.changes = [
+                change if it.grad is None else sample_of(it.grad.to_dense() if it.grad.is_sparse else it.grad)
+                for it, change in zip(self.weights, self.changes)
+            ]
+        self.weights = []
+        return self
+
+    def apart_from(self, other: Updates) -> float | None:
+        """Each tensor's error as a share of its own update: the worst matrix, or the median of the rest.
+
+        The median is for biases whose true gradient is zero. Adam makes full steps out of their rounding.
+        """
+        errors: dict[bool, list[float]] = {True: [], False: []}
+        for mine, theirs, is_matrix in zip(self.changes, other.changes, self.is_matrix):
+            length = max(length_of(mine), length_of(theirs))
+            if length:
+                error = length_of(mine - theirs) / length
+                errors[is_matrix].append(error if error <= 2 else 2.0)  # Also for NaN.
+        of_the_rest = [statistics.median(errors[False])] if errors[False] else []
+        return max([*errors[True], *of_the_rest], default=None)
