@@ -52,7 +52,7 @@ test.each([
 test('the cure is drawn as an estimate, and names the size that it found', () => {
   const cure = boardOf('eager attention', { locale: 'en' }).acts.at(-1);
   expect([cure.scene.isEstimate, spaced(cure.scene.bars[1].row.figure.text)]).toEqual([true, '≈ 12.8 ms']);
-  expect(codeOf(boardOf('an odd size').acts.at(-1))).toBe('-size = 50257\n+size = 50304');
+  expect(codeOf(boardOf('an odd size').acts.at(-1))).toMatch(/# 50257 → 50304\n.*-n % 64[^]*\[\.\.\., :n\]$/);
 });
 
 test('a read-back through pinned memory is shown with its sync', () => {

@@ -1,3 +1,4 @@
+import type { Cure } from '../../measurement/analysis/cures';
 import { type CureKey, keyOfCure } from '../../storyboard/cure-keys';
 import type { DiffLine } from '../../storyboard/diff';
 import { changeOf, percentOf } from '../../storyboard/figures';
@@ -5,7 +6,7 @@ import type { Kit } from '../../storyboard/kit';
 import { type Reading, timeReader } from '../../storyboard/readings';
 import type { Words } from '../../storyboard/words';
 import type { Say } from '../../storyboard/words/say';
-import { snippetOf } from './cure-snippets';
+import { snippetOf, type Variant } from './cure-snippets';
 import type { ProfileSubject } from './profile';
 
 /** The diagnosis's first cure, and what can be said of its gain before it is tried. */
@@ -18,8 +19,14 @@ export interface CureSubject {
   say: Say;
 }
 
+function variantOf({ code }: Cure, { findings, operators }: ProfileSubject): Variant | undefined {
+  if (code === 'fixed-shapes') return findings.some(({ cause }) => cause === 'jax') ? 'jax' : undefined;
+  const copy = operators.find(({ name }) => name === 'uploads' || name === 'read-backs');
+  return copy?.name === 'uploads' ? undefined : 'readback';
+}
+
 export function cureOf(profile: ProfileSubject, kit: Kit): CureSubject | undefined {
-  const { diagnosis, breakdown, slowTail, operators, show } = profile;
+  const { diagnosis, breakdown, slowTail, show } = profile;
   const [cure] = diagnosis.cures;
   if (!cure) return undefined;
   const { mostGain, share } = cure;
@@ -39,10 +46,9 @@ export function cureOf(profile: ProfileSubject, kit: Kit): CureSubject | undefin
         ? ['stake', bar(names.atStake, totalMs * share, 'timer')]
         : ['unknown'];
   const now = tail ? bar(names.mean, tail.meanMs, 'faint') : bar(names.now, totalMs, 'faint');
-  const copy = operators.find(({ name }) => name === 'uploads' || name === 'read-backs');
   return {
     key: keyOfCure(cure),
-    lines: snippetOf(cure, copy?.name !== 'uploads'),
+    lines: snippetOf(cure, kit.words.profile.cure.comments, variantOf(cure, profile)),
     gain,
     readings: beside ? [now, beside] : [now],
     say: kit.sayWith({

@@ -17,15 +17,18 @@ const ADVICE_ON_THE_CALL = {
   'warm-up': 'Run a few calls before the profiler starts, and record again.',
   'dynamic-shapes':
     'Compile with dynamic=True, or keep shapes and Python values fixed. TORCH_LOGS=recompiles names what changes.',
-  'runtime-argument': 'Pass the value that changes as an ordinary argument, and not as a tl.constexpr.',
-  'fixed-shapes': 'Pad the inputs to a few fixed shapes, so that each is prepared only once.',
+  'runtime-argument':
+    'Pass the value that changes as an ordinary argument, and not as a tl.constexpr, unless it sets a shape.',
+  'fixed-shapes':
+    'Pad the inputs to a few fixed shapes, so that each is prepared only once. Mask the padding wherever it would mix with the data, and slice it off the result.',
   'freeze-gc': 'Call gc.freeze() after the set-up, and make fewer Python objects in the call.',
   'find-stall': 'Find what the slow runs do that the others do not.',
 
   'anomaly-off': 'Turn anomaly detection off: remove detect_anomaly() or set_detect_anomaly(True).',
   'remove-sync':
     'Take the wait out of the call: keep values on the GPU, and read them once after many calls.',
-  'upload-once': 'Make the tensor before the call, or upload it from pinned memory with non_blocking=True.',
+  'upload-once':
+    'If the tensor never changes, upload it once, before the call. Otherwise upload it from pinned memory with non_blocking=True.',
   'fused-optimizer': 'Give the optimizer fused=True, or train in bf16 with no GradScaler.',
   'pin-memory':
     'Pin the host tensor (pin_memory=True) and copy with non_blocking=True. Sync before the CPU reads or reuses it.',
@@ -33,27 +36,32 @@ const ADVICE_ON_THE_CALL = {
   'batch-loop':
     'Take the waits out of the loop: do it as one operation on the whole batch, or read the values once, after it.',
   'cuda-graph':
-    'Replay the call as a CUDA graph (torch.compile with mode="reduce-overhead"), or use a larger batch.',
-  'reduce-overhead': 'Use torch.compile with mode="reduce-overhead", or a larger batch.',
+    'Replay the call as a CUDA graph (torch.compile with mode="reduce-overhead"), or use a larger batch. Clone any output that you keep: the next call overwrites it.',
+  'reduce-overhead':
+    'Use torch.compile with mode="reduce-overhead", or a larger batch. Clone any output that you keep: the next call overwrites it.',
   'compile-more': 'Compile a larger piece of the program, or run this small one without torch.compile.',
   'loader-workers':
-    'Give the DataLoader workers (num_workers), so that batches are prepared while the GPU works.',
+    'Give the DataLoader workers (num_workers), so that batches are prepared while the GPU works. An IterableDataset must share its items out among them.',
   'faster-loader': 'Give the DataLoader more workers, or make each item cheaper to prepare.',
-  'prepare-ahead': 'Do that work ahead of the call, or move it to the GPU.',
+  'prepare-ahead':
+    'Do that work for each batch ahead of its call, as the workers of a DataLoader do, or move it to the GPU.',
   'no-grad': 'For inference, call the model under torch.no_grad().',
   'eval-no-grad': 'For inference, call the model under torch.no_grad(), after model.eval().',
-  'move-less': 'Move fewer bytes, or overlap the copies with compute on another stream.',
+  'move-less':
+    'Move fewer bytes, or overlap the copies with compute on another stream, and wait for it (wait_stream) before using them.',
   'batch-calls': 'To pay for fewer launches, batch or fuse such calls.',
 };
 
 const ADVICE_ON_THE_WORK = {
   tf32: "Allow TF32 with torch.set_float32_matmul_precision('high'), or use autocast in bf16. Both round the result.",
-  autocast: 'Run it under torch.autocast in fp16, which rounds the result.',
-  fp32: 'Convert the data with .float(), unless it needs the precision. NumPy makes float64 by default.',
-  pad: 'Pad the sizes of the product to multiples of 8.',
+  autocast:
+    'Run the forward pass under torch.autocast in fp16, which rounds the result. Training then needs a GradScaler.',
+  fp32: 'Convert the model and the data with .float(), unless they need the precision. NumPy makes float64 by default.',
+  pad: 'Pad the sizes of the product to multiples of 8 with zeros, and slice the result back.',
   'fused-attention':
-    'Use F.scaled_dot_product_attention; in transformers, that is attn_implementation="sdpa".',
-  'fewer-casts': 'Keep the tensors in one type and layout, and convert them once, before the call.',
+    'Use F.scaled_dot_product_attention with your scale and mask; in transformers, that is attn_implementation="sdpa".',
+  'fewer-casts':
+    'Keep the tensors in one type and layout, and convert those that never change once, before the call.',
   'channels-last': 'Convert the model and its input to torch.channels_last, or use torch.compile.',
   'kv-cache': 'Generate with a KV cache (use_cache=True), so that each step computes only the new token.',
   compile: 'Let torch.compile fuse the small operations.',

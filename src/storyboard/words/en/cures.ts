@@ -76,7 +76,7 @@ export const cures = {
   },
   tf32: { tip: 'Turn on TF32', post: 'TF32 or bf16 would speed it up.' },
   autocast: { tip: 'Turn on autocast', post: 'Try autocast in half precision.' },
-  fp32: { tip: 'Convert to float32', post: 'Convert the data from float64 with .float().' },
+  fp32: { tip: 'Convert to float32', post: 'Convert the model and data from float64 with .float().' },
   pad: { tip: 'Pad to a multiple of 8', post: 'Pad the sizes of the matrices to multiples of 8.' },
   fusedAttention: { tip: 'Use fused attention', post: 'Use scaled_dot_product_attention.' },
   fewerCasts: { tip: 'Convert once, beforehand', post: 'Convert types and layouts once, before the call.' },

@@ -1,3 +1,5 @@
+import { TUNED_NOTES } from '../../../measurement/analysis/tuned-samples';
+
 /** The profile: why this model is slow. */
 export const profile = {
   topics: {
@@ -216,6 +218,23 @@ export const profile = {
   cure: {
     title: 'What to do',
     none: 'The recording shows nothing that is plainly wasted.',
+    /** The comments in the samples of code. */
+    comments: {
+      ...TUNED_NOTES,
+      ifJax: 'if it is JAX',
+      inferenceOnly: 'inference only',
+      noShape: 'if n sets no shape',
+      rowsApart: 'if rows never mix',
+      readLater: 'read total.item() after the loop',
+      constant: 'if it is constant',
+      shards: 'an IterableDataset must shard itself',
+      cpuOnly: 'CPU work only',
+      pinnedInput: 'x is pinned, and is not overwritten',
+      pinnedOutput: 'this copy lands in pinned memory',
+      beforeReading: 'then read',
+      rounds: 'fp32 products will be rounded',
+      fewerDigits: '7 digits, not 16',
+    },
     gains: {
       limit: {
         detail: 'Estimated at best: {change} faster',

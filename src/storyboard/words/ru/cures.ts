@@ -83,7 +83,7 @@ export const cures: typeof english = {
   },
   tf32: { tip: 'Включи TF32', post: 'Ускорит TF32 или bf16.' },
   autocast: { tip: 'Включи autocast', post: 'Попробуй autocast в половинной точности.' },
-  fp32: { tip: 'Перейди на float32', post: 'Переведи данные из float64 через .float().' },
+  fp32: { tip: 'Перейди на float32', post: 'Переведи модель и данные из float64 через .float().' },
   pad: { tip: 'Дополни до кратного 8', post: 'Дополни размеры матриц до кратных 8.' },
   fusedAttention: { tip: 'Включи SDPA', post: 'Перейди на scaled_dot_product_attention.' },
   fewerCasts: { tip: 'Приводи типы заранее', post: 'Приводи типы и формат один раз, до вызова.' },

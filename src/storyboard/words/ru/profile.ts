@@ -213,6 +213,26 @@ export const profile: typeof english = {
   cure: {
     title: 'Что делать',
     none: 'Явных потерь в записи не видно.',
+    comments: {
+      warmUp: 'прогрев',
+      eachInput: 'новый x той же формы',
+      overwritten: 'следующий вызов затрёт результат',
+      forwardOnly: 'backward() и step() — снаружи',
+      needsScaler: 'обучению в fp16 нужен GradScaler',
+      ifJax: 'если это JAX',
+      inferenceOnly: 'для инференса',
+      noShape: 'если n не в shape',
+      rowsApart: 'если строки независимы',
+      readLater: 'total.item() читай после цикла',
+      constant: 'если не меняется',
+      shards: 'IterableDataset дели между воркерами',
+      cpuOnly: 'только CPU',
+      pinnedInput: 'x в pinned-памяти, не перезаписывай',
+      pinnedOutput: 'копия попадёт в pinned-память',
+      beforeReading: 'потом читай',
+      rounds: 'умножения в fp32 станут грубее',
+      fewerDigits: '7 знаков вместо 16',
+    },
     gains: {
       limit: {
         detail: 'Оценка сверху: быстрее {change}',

@@ -1,0 +1,214 @@
+import { CURE_CODES, type Cure, type CureCode } from '../../src/measurement/analysis/cures';
+import { SAMPLED_CURES, sampleLinesOf } from '../../src/measurement/analysis/tuned-samples';
+import { snippetOf, type Variant, VARIANTS } from '../../src/films/subjects/cure-snippets';
+import { wordsOf } from '../../src/storyboard/words';
+
+/** The program round a sample, in Python. samples.py gives it `model` and changing `batches` by default. */
+interface Harness {
+  given?: string;
+  /** Runs before the sample in each step, with a new `x`. */
+  each?: string;
+  /** Continues the sample's text. */
+  then?: string;
+  /** What each step keeps, if not `y`. */
+  keep?: string;
+  /** The reference, where the old side of the diff is itself wrong. */
+  before?: string;
+  /** Must be true after the new side has run. */
+  holds?: string;
+  /** The error that rounding may add, as a share of a typical value. */
+  tolerance?: number;
+}
+
+const HALF = 0.1;
+const PLAIN = 'y = model(x)';
+const LOSS = 'loss = model(x).square().mean()';
+const JAX = {
+  given: `import jax
+f = jax.jit(lambda x: jax.numpy.tanh(x) + x.sum(-1, keepdims=True))
+batches = [jax.numpy.asarray(np.random.rand(n, 8).astype("float32")) for n in (3, 5, 32, 33, 7)]`,
+  keep: 'torch.tensor(np.array(y))',
+};
+const RAGGED = 'batches = [randn(n, 64) for n in (3, 5, 32, 33, 7)]';
+const DATA = 'data, batch_size, n = torch.randn(40, 64), 8, 1';
+const LOADING = { given: DATA, then: 'for x in loader:\n    y = model(x.cuda())' };
+const ROWS = { given: 'f = lambda row: row.softmax(0).max()', each: 'batch = x' };
+const IMAGES = 'model, batches = convolution(), [randn(4, 8, 16, 16) for _ in batches]';
+const STREAM = 's = torch.cuda.Stream()';
+
+/** These are commands for a shell, and compute nothing. */
+export const NOT_RUNNABLE = ['unset-launch-blocking', 'free-gpu', 'no-profiler'];
+
+const HARNESSES: Partial<Record<CureCode | `${CureCode} ${Variant}`, Harness>> = {
+  'measure-again': {},
+  'move-to-gpu': {
+    given: 'model, batches = model.cpu(), [x.cpu() for x in batches]',
+    holds: 'y.is_cuda',
+  },
+  'wait-stream': {
+    given: `${STREAM}\nmodel.register_forward_hook(lambda _, __, y: late(y))`,
+    each: 'x = late(late(x))',
+    keep: 'y.clone()',
+    before: PLAIN,
+  },
+  'block-until-ready': { ...JAX, holds: 'y.is_ready()' },
+  'sync-library': { ...JAX, holds: 'y.is_ready()' },
+  'find-race': {},
+  'check-inputs': {},
+  'warm-up': {},
+  'dynamic-shapes': { given: RAGGED, before: PLAIN },
+  'runtime-argument': {
+    given: 'import triton\nimport triton.language as tl',
+    then: `    at = tl.arange(0, 64)
+    tl.store(x + at, tl.load(x + at) * 2, mask=at < n)
+y = x.clone()
+kernel[(1,)](y, 3 + len(kept) % 2)`,
+  },
+  'fixed-shapes': { given: RAGGED },
+  'fixed-shapes jax': JAX,
+  'freeze-gc': { given: 'build = linear', then: PLAIN },
+  'find-stall': {},
+  'anomaly-off': { each: LOSS, keep: 'model[0].weight.grad.clone()' },
+  'remove-sync': {
+    given: 'total, batches = 0, batches * 100',
+    each: 'loss = model(x).square().mean().bfloat16()',
+    keep: 'float(total)',
+  },
+  'upload-once': { given: 'mask = torch.rand(64)' },
+  'fused-optimizer': {
+    given: 'params, lr, scaler = list(model.parameters()), 0.01, torch.amp.GradScaler()',
+    then: `optimizer.zero_grad()
+y = model(x)
+scaler.scale(y.square().mean()).backward()
+scaler.step(optimizer)
+scaler.update()`,
+    tolerance: 0.01,
+  },
+  'pin-memory': { given: DATA, holds: 'x.is_pinned()' },
+  'pin-memory readback': { each: 'y = late(x).half()', keep: 'out.clone()', holds: 'out.is_pinned()' },
+  'keep-cache': {},
+  'batch-loop': ROWS,
+  'cuda-graph': { given: 'model.requires_grad_(False)' },
+  'reduce-overhead': { then: 'y.square().mean().backward()\ndescend(model)' },
+  'compile-more': { given: 'f = torch.tanh', before: 'y = f(model(x))' },
+  'loader-workers': LOADING,
+  'faster-loader': LOADING,
+  'prepare-ahead': { given: 'items, prepare = list(torch.randn(5, 8, 64)), torch.tanh' },
+  'no-grad': { holds: 'not y.requires_grad' },
+  'eval-no-grad': {
+    given: 'model.append(torch.nn.Dropout())',
+    before: 'y = model.eval()(x)',
+    holds: 'not y.requires_grad',
+  },
+  'move-less': {
+    // The copy is late in the first steps, and the model in the last, so that either omission shows.
+    given: `${STREAM}
+batches = [x.cpu().pin_memory() for x in batches * 2]
+model.register_forward_pre_hook(lambda _, given: late(given[0]) if len(kept) > 2 else None)`,
+    each: 'with torch.cuda.stream(s):\n    if len(kept) <= 2: late(randn(1))',
+  },
+  'batch-calls': ROWS,
+  tf32: { tolerance: 0.01 },
+  autocast: { tolerance: 0.01 },
+  fp32: {
+    given: 'model, batches = model.double(), [x.double() for x in batches]',
+    keep: 'y.double()',
+    holds: 'y.dtype == torch.float32',
+  },
+  pad: { given: 'w, batches = randn(61, 1001), [randn(2, 5, 61) for _ in batches]' },
+  'fused-attention': {
+    given: 'scale, mask = 0.3, torch.full((16, 16), -torch.inf).triu(1).cuda()',
+    each: 'q, k, v = randn(3, 2, 4, 16, 32)',
+    tolerance: 0.01,
+  },
+  'fewer-casts': { given: 'w, dtype, batches = randn(64, 64), torch.half, [x.half() for x in batches]' },
+  'channels-last': { given: IMAGES, keep: 'y.view(-1)', tolerance: 0.01 },
+  'kv-cache': {
+    given: `from transformers import GPT2Config, GPT2LMHeadModel
+config = GPT2Config(vocab_size=99, n_embd=32, n_layer=1, n_head=2, bos_token_id=0, eos_token_id=0, initializer_range=0.5)
+model = GPT2LMHeadModel(config).double().cuda().eval()
+batches = [torch.randint(1, 99, (1, 6)).cuda() for _ in batches]`,
+  },
+  compile: {},
+};
+
+type Printed = [name: string, cure: Cure, variant?: Variant];
+
+/** Every diff that a profile can show. */
+export const PRINTED: Printed[] = [
+  ...CURE_CODES.map((code): Printed => [code, { code }]),
+  ...(Object.keys(VARIANTS) as Variant[]).flatMap((variant) =>
+    (Object.keys(VARIANTS[variant]) as CureCode[]).map((code): Printed => [
+      `${code} ${variant}`,
+      { code },
+      variant,
+    ]),
+  ),
+  ['pad to 8', { code: 'pad', sizes: [61] }],
+  ['pad to 64', { code: 'pad', sizes: [50257] }],
+  ['graph after a sync', { code: 'cuda-graph', needs: 'remove-sync' }],
+  ['graph after a scaler', { code: 'cuda-graph', needs: 'fused-optimizer' }],
+];
+
+const JOINED: Partial<Record<CureCode, Harness>> = {
+  'remove-sync': {
+    given: 'total = 0\nmodel.requires_grad_(False)',
+    each: LOSS,
+    keep: '[y, torch.tensor(float(total))]',
+  },
+  'fused-optimizer': {
+    ...HARNESSES['fused-optimizer'],
+    then: HARNESSES['fused-optimizer']?.then?.replace(`${PLAIN}\n`, ''),
+  },
+};
+
+export const harnessOf = ([, { code, needs }, variant]: Printed): Harness | undefined =>
+  needs ? JOINED[needs] : HARNESSES[variant ? (`${code} ${variant}` as const) : code];
+
+/** As in the probe, two cures that change the same thing are never tried together. */
+const RIVALS = [
+  ['tf32', 'bf16', 'fp16'],
+  ['reduce-overhead', 'compile'],
+  ['reduce-overhead', 'graph'],
+];
+const NEVER_IN_TRAINING = ['no-grad', 'fp16', 'graph'];
+
+/** Every winner that --tune can name. */
+export const WINNERS = SAMPLED_CURES.flatMap((one, at) => [
+  [one],
+  ...SAMPLED_CURES.slice(at + 1).map((other) => [one, other]),
+])
+  .filter((cures) => !RIVALS.some((rivals) => rivals.filter((it) => cures.includes(it)).length > 1))
+  .flatMap((cures) => [
+    { cures, trains: false },
+    ...(cures.some((it) => NEVER_IN_TRAINING.includes(it)) ? [] : [{ cures, trains: true }]),
+  ]);
+
+function caseOfDiff(printed: Printed) {
+  const [name, cure, variant] = printed;
+  const lines = snippetOf(cure, wordsOf('en').profile.cure.comments, variant);
+  const without = (sign: string) => lines.flatMap((it) => (it.sign === sign ? [] : it.text)).join('\n');
+  return { name, before: without('+'), after: without('-'), ...harnessOf(printed) };
+}
+
+function caseOfWinner({ cures, trains }: (typeof WINNERS)[number]) {
+  const has = (pattern: RegExp) => cures.some((it) => pattern.test(it));
+  return {
+    name: `tuned: ${cures.join(' + ')}${trains ? ', training' : ''}`,
+    before: PLAIN,
+    after: sampleLinesOf(cures, trains).join('\n'),
+    given: [
+      has(/channels/) ? IMAGES : '',
+      trains || has(/no-grad/) ? '' : 'model.requires_grad_(False)',
+    ].join('\n'),
+    then: trains ? 'y.square().mean().backward()\ndescend(model)' : '',
+    keep: 'y.view(-1)',
+    tolerance: has(/16/) ? HALF : 0.01,
+  };
+}
+
+export const CASES = [
+  ...WINNERS.map(caseOfWinner),
+  ...PRINTED.filter(([name]) => !NOT_RUNNABLE.includes(name)).map(caseOfDiff),
+  // JAX comes last, because a DataLoader cannot safely fork once JAX has started its threads.
+].sort((a, b) => Number(a.given === JAX.given) - Number(b.given === JAX.given));

@@ -1,0 +1,119 @@
+"""Runs the old and the new side of each sample over changing inputs, and compares all that they kept."""
+
+from __future__ import annotations
+
+import ast
+import json
+import re
+import runpy
+import sys
+import textwrap
+import time
+import traceback
+from pathlib import Path
+from typing import Any
+
+import torch
+
+PRELUDE = """
+import gc, time
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch.optim import AdamW
+from torch.utils.data import DataLoader
+
+def randn(*shape):
+    return torch.randn(*shape).cuda()
+
+def linear():
+    return torch.nn.Sequential(torch.nn.Linear(64, 64, bias=False)).cuda()
+
+def convolution():
+    return torch.nn.Conv2d(8, 8, 3, bias=False).cuda()
+
+def late(x):
+    # A copy that is ready only after some milliseconds, so that a missing wait shows.
+    torch.cuda._sleep(20_000_000)
+    return x.clone()
+
+def descend(model):
+    # The steps are large, so that stale weights show.
+    with torch.no_grad():
+        for weight in model.parameters():
+            weight -= 0.2 * weight.norm() * weight.grad / weight.grad.norm()
+    model.zero_grad()
+
+torch.manual_seed(0)
+np.random.seed(0)
+model, batches, kept = linear(), [randn(8, 64) for _ in range(5)], []
+"""
+
+# The statements that a reader would put before the loop.
+ONCE = re.compile(
+    r"(fast|graph|optimizer|model|nhwc) = |model\.\w+\(|\w+\(static :=|with torch.cuda.graph|def |gc\.|torch\.set_"
+)
+OWN_LOOP = re.compile(r"^( *)for x in (batches|loader):\n(\1 .*\n)+", re.MULTILINE)
+
+
+def program_of(case: dict[str, Any], side: str) -> str:
+    # A block is left indented where its `with` is only on the other side of the diff.
+    sample = textwrap.dedent(case[side]) + "\n" + case.get("then", "") + "\n"
+    keep = f"kept.append({case.get('keep', 'y')})"
+    start = f"{PRELUDE}\n{case.get('given', '')}\n"
+    if OWN_LOOP.search(sample):
+        return start + OWN_LOOP.sub(lambda loop: f"{loop[0]}{loop[1]}    {keep}\n", sample)
+    once, each = ["x = batches[0]"], [case.get("each", "")]
+    lines = sample.splitlines()
+    for node in ast.parse(sample).body:
+        first = min(it.lineno for it in [node, *getattr(node, "decorator_list", [])])
+        statement = "\n".join(lines[first - 1 : node.end_lineno])
+        (once if ONCE.match(lines[node.lineno - 1]) else each).append(statement)
+    return "\n".join([start, *once, "for x in batches:", textwrap.indent("\n".join([*each, keep]), "    ")])
+
+
+def run(case: dict[str, Any], side: str) -> dict[str, Any]:
+    # Triton reads a kernel's source from its file.
+    path = Path(re.sub(r"\W+", "_", f"{case['name']} {side}") + ".py")
+    path.write_text(program_of(case, side), encoding="utf-8")
+    try:
+        return runpy.run_path(str(path))
+    finally:
+        torch.set_float32_matmul_precision("highest")
+        torch.autograd.set_detect_anomaly(False)
+
+
+def tensors_in(kept: Any) -> list[torch.Tensor]:
+    if isinstance(kept, list):
+        return [tensor for it in kept for tensor in tensors_in(it)]
+    return [torch.as_tensor(kept).detach().cpu()]
+
+
+def check(case: dict[str, Any]) -> None:
+    torch.compiler.reset()
+    before = tensors_in(run(case, "before")["kept"])
+    names = run(case, "after")
+    assert eval(case.get("holds", "True"), names), f"not true: {case['holds']}"
+    after = tensors_in(names["kept"])
+    assert len(before) == len(after) >= 5, f"kept {len(before)} results before, and {len(after)} after"
+    assert not torch.equal(before[0], before[-1]), "the results do not change from step to step"
+    for old, new in zip(before, after):
+        error = case.get("tolerance", 1e-4) * float(old.double().abs().mean())
+        torch.testing.assert_close(new, old, rtol=0, atol=error)
+
+
+def main() -> None:
+    results = {}
+    for case in json.loads(Path(sys.argv[1]).read_text(encoding="utf-8")):
+        began = time.perf_counter()
+        try:
+            check(case)
+            results[case["name"]] = "same"
+        except Exception:
+            results[case["name"]] = traceback.format_exc(limit=-3)[-1500:]
+        print(f"{time.perf_counter() - began:5.1f} s  {case['name']}", flush=True)
+    Path("results.json").write_text(json.dumps(results), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

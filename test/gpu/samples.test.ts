@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { PACKAGE_ROOT } from '../../src/system/package-root';
+import { Folder, succeeded } from '../probe/harness';
+import { CASES } from './samples-cases';
+
+/** Samples with a known fault, which show that the comparison can fail. */
+const SPOILED = [
+  ['tuned: graph', 'out.clone()', 'out'],
+  ['tuned: graph', 'static.copy_(x)', ''],
+  ['tuned: bf16', '.float()', ''],
+  ['fused-attention', ', scale=scale', ''],
+  ['move-less', 'torch.cuda.current_stream().wait_stream(s)', ''],
+  ['remove-sync', '.double()', ''],
+].flatMap(([name, right = '', wrong = '']) =>
+  CASES.filter((it) => it.name === name).map((it) => ({
+    ...it,
+    name: `${name} without ${right}`,
+    after: it.after.replace(right, wrong),
+  })),
+);
+
+test('every sample computes what the code before it did, over changing inputs', async () => {
+  const folder = new Folder({ XLA_PYTHON_CLIENT_PREALLOCATE: 'false' });
+  const cases = folder.write('cases.json', JSON.stringify([...SPOILED, ...CASES]));
+  console.log((await succeeded(folder.python(join(PACKAGE_ROOT, 'test/gpu/samples.py'), cases))).stdout);
+  const results = JSON.parse(folder.text('results.json'));
+  for (const { name } of CASES) expect.soft(results[name], name).toBe('same');
+  expect(SPOILED).toHaveLength(6);
+  for (const { name } of SPOILED) expect.soft(results[name], name).toContain('AssertionError');
+});
