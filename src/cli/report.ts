@@ -1,7 +1,8 @@
+import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { UsageError } from '../common/errors';
 import { plainText } from '../common/plain-text';
-import type { InputFile, Result } from '../report/report';
+import type { InputFile } from '../report/report';
 import { interruptibly } from '../system/cleanup';
 import { readDocument } from '../system/read-file';
 import { checkTargets } from '../system/targets';
@@ -25,18 +26,31 @@ Examples:
   report main.json branch.json --fail-slower 5
   report trace.json.gz --json`;
 
-async function readResults(files: string[], gpuName?: string): Promise<Result[]> {
+/** A page is passed on, so it shows no folder. Files of one name are told apart by their number. */
+function pageName(file: string, at: number, files: string[]): string {
+  const name = basename(file);
+  return files.some((it) => it !== file && basename(it) === name) ? `${name} (${at + 1})` : name;
+}
+
+/** `shared` is what a page may show of the same files. */
+async function readResults(files: string[], { gpuName, html }: ReportOptions) {
   const { readRecordings } = await import('../measurement/formats/read');
+  const { shareableRecordings } = await import('../measurement/formats/shareable');
   const { buildReport } = await import('../report/report');
   const inputs: InputFile[] = [];
+  const shared: InputFile[] = [];
   // One at a time, so that only one large trace is in memory at once.
-  for (const file of files) {
-    inputs.push({
-      file,
-      recordings: readRecordings(await readDocument(typedPath(file), file), file, gpuName),
-    });
+  for (const [at, file] of files.entries()) {
+    const document = await readDocument(typedPath(file), file);
+    const recordings = readRecordings(document, file, gpuName);
+    inputs.push({ file, recordings });
+    if (html !== undefined)
+      shared.push({
+        file: pageName(file, at, files),
+        recordings: shareableRecordings(recordings, document, gpuName),
+      });
   }
-  return buildReport(inputs);
+  return { results: buildReport(inputs), shared: buildReport(shared) };
 }
 
 async function report(files: string[], { json, html, gpuName, failSlower }: ReportOptions): Promise<void> {
@@ -45,13 +59,13 @@ async function report(files: string[], { json, html, gpuName, failSlower }: Repo
     throw new UsageError(`--html takes the page to write, whose name ends in .html, not ${plainText(html)}.`);
   }
   const { check, page, text } = await interruptibly(async () => {
-    const results = await readResults(files, gpuName);
+    const { results, shared } = await readResults(files, { gpuName, html });
     return {
       check:
         failSlower === undefined
           ? undefined
           : (await import('../report/slower-check')).checkSlower(results, failSlower),
-      page: html === undefined ? undefined : (await import('../report/html/page')).formatPage(results),
+      page: html === undefined ? undefined : (await import('../report/html/page')).formatPage(shared),
       text: json
         ? (await import('../report/json')).formatJson(results)
         : (await import('../report/terminal')).formatReport(results, process.stdout.columns || undefined),

@@ -1,5 +1,6 @@
 import { decodeDocument } from '../measurement/formats/read';
 import { withTraceCut } from '../measurement/formats/saved-step';
+import { shareableDocument } from '../measurement/formats/shareable';
 import { embedLogo, isEmbedded } from '../storyboard/logo';
 import type { Props } from '../storyboard/props';
 
@@ -17,7 +18,7 @@ export type Open = (file: string, prop: FileProp) => Promise<{ bytes: Uint8Array
 /** A prop may name a file under public/ with or without that folder. */
 export const insidePublic = (file: string): string => file.replace(/^(\.[/\\])?(public[/\\])?/, '');
 
-/** Puts what the files hold in place of their names. */
+/** Puts what the files hold in place of their names. Of any measurement, only what may be shared is left. */
 export async function inlineFiles(given: Props, open: Open): Promise<{ props: Props; names: FileNames }> {
   const props = { ...given };
   const names: FileNames = {};
@@ -33,7 +34,7 @@ export async function inlineFiles(given: Props, open: Open): Promise<{ props: Pr
   if (series.length > 0) {
     const files = [];
     for (const file of series) files.push(await read(file, 'series'));
-    props.series = files.map(([document]) => document);
+    props.series = files.map(([document]) => shareableDocument(document));
     names.series = files.map(([, name]) => name);
     // A series takes the place of these, and the props that are saved with it must not name them.
     props.timings = {};
@@ -44,7 +45,9 @@ export async function inlineFiles(given: Props, open: Open): Promise<{ props: Pr
       const [document, name] = await read(given[prop] ?? '', prop);
       if (name) [props[prop], names[prop]] = [document, name];
     }
-    if (!props.versus) props.timings = withTraceCut(props.timings, names.timings ?? TIMINGS_PROP);
+    if (props.versus) props.versus = shareableDocument(props.versus);
+    else props.timings = withTraceCut(props.timings, names.timings ?? TIMINGS_PROP);
+    props.timings = shareableDocument(props.timings);
   }
   if (given.logo && !isEmbedded(given.logo)) {
     const { bytes, name } = await open(given.logo, 'logo');

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { PYTORCH_WORDS } from '../../src/measurement/formats/masked-code';
 import { MASKED_LINES, PATHS, SECRET } from '../support/secrets';
 import { inNotebook, measured, noPython, withTorch, workloadSource } from './stand-ins';
 
@@ -15,6 +16,10 @@ const linesOf = (sources: string[]) => inPython('list(probe.masked_lines(it + "\
 describe.skipIf(noPython)('the probe', () => {
   test('keeps the shape of a line, and no comment or string', async () => {
     expect(await linesOf(MASKED_LINES.map(([line]) => line))).toEqual(MASKED_LINES.map(([, it]) => [it]));
+  });
+
+  test("keeps the same words of PyTorch as the readers' own masking", async () => {
+    expect(await inPython('probe.PYTORCH_WORDS.pattern', [0])).toEqual([PYTORCH_WORDS]);
   });
 
   test('masks each line of a string that spans several', async () => {

@@ -22,8 +22,16 @@ const FILLER_WORD = new RegExp(
     'float|double|half|bfloat16|int|long|unsigned|char|true|false|ul|enable|if|type|\\d*)$',
 );
 
+/** A path may hold spaces and brackets, so this runs to the last slash, and on to the next closing bracket. */
+const PATH = /(?:(?<=lambda at )|(?<![^\s(<])[^\s(<]*[/\\])(?:.*[/\\])?[^)>]*/gs;
+
+/** A lambda's symbol can hold the path of its source file. */
+export const withoutPaths = (name: string): string =>
+  /[/\\]|lambda at /.test(name) ? name.replace(PATH, '') : name;
+
 /** What a kernel does, from a symbol that may run to thousands of characters of C++. */
-export function readableName(symbol: string): string {
+export function readableName(written: string): string {
+  const symbol = withoutPaths(written);
   const lowerCase = symbol.toLowerCase();
   // Triton's names list all that they fuse.
   const family = !symbol.startsWith('triton_') && FAMILIES.find(([, pattern]) => pattern.test(lowerCase));

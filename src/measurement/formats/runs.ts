@@ -50,6 +50,18 @@ export function holdsRuns(document: unknown): boolean {
   return entriesOf(document, '').some(({ value }) => isRun(value));
 }
 
+/** A document with only its runs, which `change` replaces. One that `readRuns` refuses whole stays as it is. */
+export function withEachRun(document: unknown, change: (runs: Fields[]) => object[]): unknown {
+  const runs = entriesOf(document, '').map(({ value }) => value);
+  if (runs.length > MAX_ENTRIES || !runs.every(isRun) || runs.some(isReportEntry)) return document;
+  const changed = change(runs).values();
+  const replaced = (value: unknown) => {
+    const results = resultsOf(value)?.map(() => changed.next().value);
+    return results ? { results } : changed.next().value;
+  };
+  return isList(document) ? document.slice(0, MAX_ENTRIES + 1).map(replaced) : replaced(document);
+}
+
 function describeStranger({ value, path }: Entry): string {
   const place = placeOf(path) || 'it';
   if (!isFields(value)) return `${place} is ${describeValue(value)}`;

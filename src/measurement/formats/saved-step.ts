@@ -23,7 +23,7 @@ const LONGEST_SYMBOL = 240;
 
 const amount = z.number().nonnegative();
 
-const savedStep = z.object({
+export const savedStep = z.object({
   traceStep: z.object({
     device: z.object({ name: z.string(), capability: z.string() }).partial(),
     execution: z.object({ compiled: z.boolean().optional(), graphed: z.boolean(), anomalyMode: z.boolean() }),

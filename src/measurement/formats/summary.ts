@@ -13,7 +13,7 @@ const clock = z
   })
   .transform((it) => ({ min: it.min_ms, median: it.median_ms, p95: it.p95_ms, max: it.max_ms }));
 
-const summaryEntry = z.object({
+export const summaryEntry = z.object({
   width: z.number().positive().optional(),
   height: z.number().positive().optional(),
   samples: z.number().int().positive().optional(),
@@ -39,22 +39,47 @@ function isScalar(value: unknown): boolean {
   return ['string', 'number', 'boolean'].includes(typeof value);
 }
 
-/**
- * The format has no names. An entry is called by its frame size and, only where those repeat, by the
- * script's own settings that tell the entries apart, so that a stray extra field changes no name.
- */
+const nameOf = (entry: Fields, keys: string[]) =>
+  [...frameOf(entry), ...keys.map((key) => `${key}=${String(entry[key])}`)].join(', ');
+
+/** The script's own settings that tell apart entries of one frame size. A stray extra field is not among them. */
+function tellingKeys(
+  entries: readonly Fields[],
+  isUsable: (value: unknown, key: string) => boolean,
+): string[] {
+  const distinct = (valueOf: (entry: Fields) => unknown): number => new Set(entries.map(valueOf)).size;
+  const namesWith = (keys: string[]) => distinct((entry) => nameOf(entry, keys));
+  return Object.keys(entries[0] ?? {})
+    .filter((key) => !(key in summaryEntry.shape) && entries.every((entry) => isUsable(entry[key], key)))
+    .map((key) => ({ key, variety: distinct((entry) => entry[key]) }))
+    .sort((a, b) => a.variety - b.variety || (a.key < b.key ? -1 : 1))
+    .reduce<string[]>(
+      (keys, { key }) => (namesWith([...keys, key]) > namesWith(keys) ? [...keys, key] : keys),
+      [],
+    );
+}
+
+/** The format has no names. An entry is called by its frame size and, only where those repeat, by its settings. */
 export function nameEntries(entries: readonly Fields[]): string[] {
-  const distinct = (values: unknown[]): number => new Set(values).size;
-  const settings = Object.keys(entries[0] ?? {})
-    .filter((key) => !(key in summaryEntry.shape) && entries.every((entry) => isScalar(entry[key])))
-    .map((key) => ({ key, variety: distinct(entries.map((entry) => entry[key])) }))
-    .sort((a, b) => a.variety - b.variety || (a.key < b.key ? -1 : 1));
-  let names = entries.map(frameOf);
-  for (const { key } of settings) {
-    const longer = entries.map((entry, index) => [...(names[index] ?? []), `${key}=${String(entry[key])}`]);
-    if (distinct(longer.map(String)) > distinct(names.map(String))) names = longer;
-  }
-  return names.map((parts, index) => tidyName(parts.join(', ')) || `#${index + 1}`);
+  const keys = tellingKeys(entries, isScalar);
+  return entries.map((entry, index) => tidyName(nameOf(entry, keys)) || `#${index + 1}`);
+}
+
+const PLAIN_KEY = /^[\p{L}\d_. -]{1,32}$/u;
+/** Such as "fp16", "channels last" or "2.1". A dot between letters would let in the names of files and hosts. */
+const PLAIN_WORDS = /^(?!.*([a-z\d]{17}|\.\D))[\p{L}\d_.+ -]{1,24}$/iu;
+const PRIVATE_KEY =
+  /env|token|key|secret|passw|pwd|auth|cred|login|user|host|path|dir|(?<!pro)file|url|mail/i;
+
+function isPlain(value: unknown, key: string): boolean {
+  if (typeof value !== 'string') return isScalar(value) && PLAIN_KEY.test(key);
+  return PLAIN_KEY.test(key) && !PRIVATE_KEY.test(key) && PLAIN_WORDS.test(value);
+}
+
+/** Of each entry's own settings, those that it needs for its name and that cannot be a path or a token. */
+export function shareableSettings(entries: readonly Fields[]): Fields[] {
+  const keys = tellingKeys(entries, isPlain);
+  return entries.map((entry) => Object.fromEntries(keys.map((key) => [key, entry[key]])));
 }
 
 /** Reads one configuration of the summary format, which has statistics but no samples. */

@@ -1,5 +1,5 @@
 import { group } from 'd3-array';
-import { endOf, type HostWork, type Phase } from '../timeline';
+import { endOf, type HostWork, type Phase, spanOf } from '../timeline';
 import type { ApiCall, HostEvent } from './trace-events';
 
 // A launch belongs to the operator that its thread was in. Older traces have wrong "External id"s, or none.
@@ -55,7 +55,7 @@ export function readStacks(hostEvents: HostEvent[], apiCalls: ApiCall[]) {
       if (event.durationUs < LONG_US || outer?.under) continue;
       // The innermost long one tells the most.
       if (outer) hostWork.delete(outer.event);
-      hostWork.set(event, { ...event, under });
+      hostWork.set(event, { ...spanOf(event.startUs, event.durationUs), name, under });
     }
   }
   return { frames, hostWork: [...hostWork.values()].sort((a, b) => a.startUs - b.startUs) };

@@ -1,0 +1,38 @@
+// The Python probe masks a line as it records it. Older files hold the line as written, without its neighbours.
+
+/** The strings that stay. A test checks that the probe keeps the same ones. */
+export const PYTORCH_WORDS =
+  '|cpu|cuda(:\\d\\d?)?|meta|mean|batchmean|sum|prod|max|min|amax|amin|none|default|reduce-overhead|' +
+  'max-autotune(-no-cudagraphs)?|inductor|eager|highest|high|medium|nearest|(bi|tri)?linear|bicubic|area|' +
+  'constant|reflect|replicate|circular|zeros|same|valid|relu|gelu|tanh|floor|trunc|fro|-?inf';
+const PYTORCH_WORD = new RegExp(`^(${PYTORCH_WORDS})$`);
+
+/** Older probes cut a line off at this length, be it inside a string. */
+const CUT_LENGTH = 120;
+const ABSURD_LENGTH = 2000;
+
+const COMMENT_OR_STRING = /#.*|(\b[bfrtu]{1,2})?(["'])((?:\\.?|(?!\2)[^\\])*)(\2?)/gis;
+const KEYWORD =
+  /\b(and|as|assert|async|await|case|class|def|del|elif|else|except|for|from|if|import|in|is|lambda|match|not|or|raise|return|while|with|yield)\b/g;
+/** What no Python holds between its strings and keywords: stray marks, a path, words side by side. */
+const PROSE = /[?$`\n]|!(?!=)|:\/\/|\\.|^~?\/\S|[\w")\]}]\s+[\w{]|\w\s*["{]|["}]\w|\p{L}\s+\p{L}/u;
+
+/** A line without its comment and strings, or nothing if it may have begun inside a string. */
+export function maskedCode(line: string): string | undefined {
+  if (line.length > ABSURD_LENGTH) return undefined;
+  const mayEndInString = line.length >= CUT_LENGTH || line.endsWith('\\');
+  const doubts: boolean[] = [];
+  const masked = line.replace(
+    COMMENT_OR_STRING,
+    (whole, prefix: string | undefined, quote: string | undefined, body: string, end: string, at: number) => {
+      if (!quote) return '';
+      // Three quotes may open a string or close one, and an f-string may hold its own quote inside braces.
+      const isTriple = line.startsWith(quote.repeat(3), at + (prefix?.length ?? 0));
+      const isInBraces = /[ft]/i.test(prefix ?? '') && body.split('{').length > body.split('}').length;
+      doubts.push(isTriple || (end ? isInBraces : !mayEndInString));
+      return end && PYTORCH_WORD.test(body) ? whole : `${prefix ?? ''}"…"`;
+    },
+  );
+  const bare = masked.replace(COMMENT_OR_STRING, '""').replace(KEYWORD, '+').trim();
+  return doubts.includes(true) || PROSE.test(bare) ? undefined : masked.trim() || undefined;
+}

@@ -1,0 +1,59 @@
+// A file may hold secrets: in an older probe's lines and errors, or in fields of its own. The terminal shows it
+// whole. All that is made to be shared (a film, its post and props, a page) is made from what this lets through.
+import { z } from 'zod';
+import type { Run } from '../run';
+import type { Trace } from '../timeline';
+import { isFields, isList } from './fields';
+import { measurementV1 } from './measurement-v1';
+import { readRecordings } from './read';
+import { withEachRun } from './runs';
+import { savedStep } from './saved-step';
+import { withShareableText } from './shareable-text';
+import { isSummaryEntry, shareableSettings, summaryEntry } from './summary';
+
+/** Stands in for a list or an object where none belongs, so that the reader can still name the fault. */
+const emptied = (value: unknown) => (isList(value) ? [] : isFields(value) ? {} : value);
+
+/** Drops the fields that `schema` lacks. It checks nothing, and does not walk through a list of numbers. */
+function knownPart(schema: z.core.$ZodType, value: unknown): unknown {
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable)
+    return knownPart(schema.unwrap(), value);
+  if (schema instanceof z.ZodPipe) return knownPart(schema.in, value);
+  if (schema instanceof z.ZodArray && isList(value))
+    return typeof value[0] === 'number' ? value : value.map((item) => knownPart(schema.element, item));
+  if (!(schema instanceof z.ZodObject && isFields(value))) return emptied(value);
+  const shape: Record<string, z.core.$ZodType> = schema.shape;
+  return Object.fromEntries(
+    Object.entries(shape).flatMap(([key, part]) =>
+      key in value ? [[key, knownPart(part, value[key])]] : [],
+    ),
+  );
+}
+
+const shareablePart = (schema: z.ZodType, value: unknown) =>
+  withShareableText(knownPart(schema, value) as object);
+
+/** What may be shared of measurements, summaries or a saved step. Anything else is left for its reader to refuse. */
+export function shareableDocument<Document>(document: Document): Document {
+  if (isFields(document) && 'traceStep' in document) return shareablePart(savedStep, document) as Document;
+  return withEachRun(document, (runs) => {
+    const settings = shareableSettings(runs);
+    return runs.map((run, at) =>
+      isSummaryEntry(run)
+        ? { ...shareablePart(summaryEntry, run), ...settings[at] }
+        : shareablePart(measurementV1, run),
+    );
+  }) as Document;
+}
+
+/** The same for what was read from a document, without reading its samples or events again. */
+export function shareableRecordings(
+  recordings: (Run | Trace)[],
+  document: unknown,
+  gpuName?: string,
+): (Run | Trace)[] {
+  // A summary's entries are named after fields that only the document has.
+  return recordings.some((it) => it.kind === 'run' && it.source === 'summary')
+    ? readRecordings(shareableDocument(document), '', gpuName)
+    : withShareableText(recordings);
+}
