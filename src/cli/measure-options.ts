@@ -10,7 +10,7 @@ import {
   type Source,
 } from '../probe/options';
 import type { Plan } from '../probe/runner';
-import { defaultPaths, typedPath } from './paths';
+import { history, typedPath } from './paths';
 import { MAX_SAMPLES } from '../measurement/formats/limits';
 
 type WithDefaults = 'device' | 'cache' | 'warmup' | 'budget';
@@ -194,6 +194,6 @@ export function planOf(outputPath: string, options: MeasureOptions): Plan {
       : { python: python && /[\\/]/.test(python) ? typedPath(python) : python, folder: typedPath('.') },
     outputPath,
     tracePath: options.saveTrace && typedPath(options.saveTrace),
-    historyFolder: defaultPaths.history,
+    history,
   };
 }

@@ -27,12 +27,9 @@ export async function measureTo(outputPath: string, options: MeasureOptions): Pr
   const { measureAndSave } = await import('../probe/runner');
   const saved: Saved[][] = [];
   try {
-    for await (const each of measureAndSave(plan)) {
-      for (const { path } of each) console.error(`Wrote ${shownPath(path)}`);
-      saved.push(each);
-    }
+    await measureAndSave(plan, (each) => saved.push(each));
   } finally {
-    // A sweep that fails at a large size still shows the smaller ones.
+    // What was measured is shown even if a larger size fails, or the disk is full.
     if (saved.length > 0) await printReport(saved);
   }
   return saved.flat();

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { History } from '../system/history';
 import { PACKAGE_ROOT } from '../system/package-root';
 
 function isInside(folder: string, path: string): boolean {
@@ -22,7 +23,6 @@ const home = inCheckout ? PACKAGE_ROOT : userFolder;
 
 export const defaultPaths = {
   timings: inCheckout ? join(home, 'public', 'timings.json') : join(home, 'timings.json'),
-  history: join(home, 'out', 'history'),
   video: join(home, 'out', 'gpu-timing.mp4'),
 };
 
@@ -35,3 +35,5 @@ export function typedPath(path: string): string {
 export function shownPath(path: string): string {
   return isInside(userFolder, path) ? relative(userFolder, path) || '.' : path;
 }
+
+export const history = new History(join(home, 'out', 'history'), shownPath);

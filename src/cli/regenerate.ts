@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { UsageError } from '../common/errors';
+import { versusPath } from '../probe/file-names';
 import { refuseAddressLimit } from '../system/address-limit';
 import { measureTo } from './measure';
 import { addMeasureOptions, filled, type MeasureOptions, planOf } from './measure-options';
@@ -16,7 +17,7 @@ async function regenerate(options: MeasureOptions & RenderOptions): Promise<void
   }
   refuseAddressLimit();
   const timings = options.timings === undefined ? defaultPaths.timings : typedPath(options.timings);
-  const [{ targetsOf, versusPath }, { obtainBrowser }] = await Promise.all([
+  const [{ targetsOf }, { obtainBrowser }] = await Promise.all([
     import('../probe/runner'),
     import('../render/session'),
   ]);
@@ -33,7 +34,6 @@ async function regenerate(options: MeasureOptions & RenderOptions): Promise<void
   const { props } = await checkedInputs(options, unmeasured, targets);
   await obtainBrowser(process.cwd());
   const [, winner] = await measureTo(timings, options);
-  // A NAME.versus.json may be left from an earlier run, so only this run's winner is filmed.
   await renderWith(options, { ...given, ...(options.tune && { versus: winner?.path }), logo: props.logo });
 }
 

@@ -5,7 +5,7 @@ import { refuseAddressLimit } from '../system/address-limit';
 import { interruptibly } from '../system/cleanup';
 import { checkTargets, type Target } from '../system/targets';
 import { filled } from './measure-options';
-import { defaultPaths, shownPath } from './paths';
+import { defaultPaths, history, shownPath } from './paths';
 import { inlinedProps } from './render-files';
 import { addRenderOptions, asProp, givenProps, type RenderOptions, videoPath } from './render-options';
 
@@ -54,7 +54,7 @@ export async function renderWith(options: RenderOptions, given: Partial<Props>):
   for (const notice of board.notices) console.error(notice);
 
   const { concurrency, cards = false } = options;
-  await render({ board, props, output, cards, concurrency, onProgress: showProgress });
+  await render({ board, props, output, cards, concurrency, history, onProgress: showProgress });
   const written = outputPaths(output, cards ? board.acts.length : 0);
   for (const path of written) console.log(shownPath(path));
   const stale = staleWarning(output, written);

@@ -1,12 +1,13 @@
-import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { randomUUID } from 'node:crypto';
 import { ExpectedError, messageOf } from '../common/errors';
 import { type Measurement, measurementV1 } from '../measurement/formats/measurement-v1';
 import { withCleanup } from '../system/cleanup';
+import type { History } from '../system/history';
 import { checkTargets, type Target } from '../system/targets';
 import { runDriverProbe } from './driver/launch';
+import { earlierTags, earlierTraces, tagged, versusPath } from './file-names';
 import type { Place, ProbeOptions, Source } from './options';
-import { saveDatedCopy, saveMeasurement, saveTrace } from './save';
+import { measurementFile, traceFile } from './save';
 import { runTorchProbe } from './torch/launch';
 
 /** Everything that one `measure` does. Local paths are absolute. */
@@ -18,21 +19,13 @@ export interface Plan {
   place: Place;
   outputPath: string;
   tracePath?: string;
-  historyFolder: string;
+  history: History;
 }
 
 export interface Saved {
   path: string;
   measurement: Measurement;
 }
-
-/** NAME.json as NAME.TAG.json. */
-function tagged(path: string, tag: number | string): string {
-  return join(dirname(path), basename(path).replace(/(\.[^.]+)?(\.gz)?$/, `.${tag}$&`));
-}
-
-/** Where the second measurement of a pair goes. */
-export const versusPath = (path: string) => tagged(path, 'versus');
 
 /** One run of the probe, and its files: one of each, or two for a pair. */
 interface Step {
@@ -70,61 +63,88 @@ function validated(result: unknown): Measurement {
   );
 }
 
-function save(plan: Plan, path: string, measurement: Measurement): void {
-  // The copy comes first: should the output fail after all, the measurement is not lost.
-  try {
-    saveDatedCopy(plan.historyFolder, path, measurement);
-  } catch (error) {
-    console.error(`Warning: no dated copy was kept. ${messageOf(error)}`);
-  }
-  saveMeasurement(path, measurement);
-  if (!measurement.pair && existsSync(versusPath(path))) {
-    console.error(
-      `Warning: ${basename(versusPath(path))} is from an earlier pair, whose other half this replaces.`,
-    );
-  }
+/** A tuning that found no winner gives fewer results than there are paths. */
+function toSave({ paths }: Step, results: unknown[], recordingId: string): Saved[] {
+  return paths
+    .slice(0, results.length)
+    .map((path, side) => ({ path, measurement: { ...validated(results[side]), recordingId } }));
 }
 
-/** A tuning that found no winner gives fewer results than there are paths. */
-function saveAll(plan: Plan, paths: string[], results: unknown[]): Saved[] {
-  const saved = paths
-    .slice(0, results.length)
-    .map((path, side) => ({ path, measurement: validated(results[side]) }));
-  for (const { path, measurement } of saved) save(plan, path, measurement);
-  return saved;
+function save({ history }: Plan, saved: Saved[], outdated: string[]): void {
+  const files = saved.map(({ path, measurement }) => {
+    const file = measurementFile(path, measurement);
+    try {
+      history.add(file, new Date(measurement.measuredAt));
+    } catch (error) {
+      console.error(`Warning: no dated copy was kept. ${messageOf(error)}`);
+    }
+    return file;
+  });
+  history.replace(files, outdated);
 }
 
 /** A tuning that is stopped, or that loses its connection, still saves the trials that it has finished. */
-async function runKeepingTrials(plan: Plan, options: ProbeOptions, { paths, tracePaths }: Step) {
+async function runKeepingTrials(
+  plan: Plan,
+  options: ProbeOptions,
+  saveResults: (results: unknown[]) => void,
+) {
   let unfinished: unknown[] = [];
   const keep = () => {
-    for (const { path } of saveAll(plan, paths, unfinished))
-      console.error(`The finished trials are kept in ${path}`);
+    if (unfinished.length === 0) return;
+    try {
+      saveResults(unfinished);
+      console.error('The finished trials are kept.');
+    } catch (error) {
+      console.error(messageOf(error));
+    }
   };
   return withCleanup(keep, async () => {
-    const result = await runTorchProbe(options, plan.place, tracePaths.length > 0, (it) => (unfinished = it));
+    const wantsTrace = plan.tracePath !== undefined;
+    const result = await runTorchProbe(options, plan.place, wantsTrace, (it) => (unfinished = it));
     unfinished = [];
     return result;
   });
 }
 
-/** Measures each size in a process of its own, and yields its one or two measurements once they are saved. */
-export async function* measureAndSave(plan: Plan): AsyncGenerator<Saved[]> {
+/** What an earlier recording has left under the plan's names, and would be taken for a part of the new one. */
+async function outdatedBy({ outputPath, tracePath }: Plan): Promise<string[]> {
+  const tags = earlierTags(outputPath);
+  const traces = tracePath === undefined ? [] : await earlierTraces(tracePath, tags);
+  return [...tags.map((tag) => tagged(outputPath, tag)), ...traces];
+}
+
+/** Measures each size in a process of its own. `onMeasured` comes before the saving, which may fail. */
+export async function measureAndSave(plan: Plan, onMeasured: (saved: Saved[]) => void): Promise<void> {
   const steps = stepsOf(plan);
   await checkTargets(targetsOf(plan));
+  const recordingId = randomUUID().replaceAll('-', '');
   for (const [index, step] of steps.entries()) {
-    const { size, paths, tracePaths } = step;
+    const { size, tracePaths } = step;
     if (steps.length > 1) console.error(`Size ${String(size)}, ${index + 1} of ${steps.length}`);
+    const outdated = index === 0 ? await outdatedBy(plan) : [];
+    const saveResults = (results: unknown[]) => {
+      const saved = toSave(step, results, recordingId);
+      onMeasured(saved);
+      save(plan, saved, outdated);
+    };
     const options = { ...plan.options, size };
     const { results, traces } =
       plan.source === 'torch'
-        ? await runKeepingTrials(plan, options, step)
+        ? await runKeepingTrials(plan, options, saveResults)
         : { results: [await runDriverProbe(options)], traces: [] };
-    yield saveAll(plan, paths, results);
-    for (const [side, path] of tracePaths.entries()) {
-      const trace = traces[side];
-      if (!trace) throw new ExpectedError(`torch.profiler gave no trace, so ${path} was not written.`);
-      saveTrace(path, trace);
+    const traceFiles = tracePaths.flatMap((path, side) =>
+      traces[side] ? traceFile(path, traces[side]) : [],
+    );
+    try {
+      saveResults(results);
+    } catch (error) {
+      throw new ExpectedError(
+        [messageOf(error), ...traceFiles.map((it) => plan.history.rescue(it))].join('\n'),
+      );
     }
+    plan.history.replace(traceFiles, []);
+    const missing = tracePaths.find((_, side) => !traces[side]);
+    if (missing) throw new ExpectedError(`torch.profiler gave no trace, so ${missing} was not written.`);
   }
 }

@@ -19,7 +19,7 @@ export const cardEnding = (act: number): string => `.${act + 1}.png`;
 export type Companions = Record<keyof typeof KINDS, string | Uint8Array> &
   Record<string, string | Uint8Array>;
 
-const beside = (video: string, ending: string) => video.replace(/\.(mp4|gif)$/i, ending);
+export const beside = (video: string, ending: string) => video.replace(/\.(mp4|gif)$/i, ending);
 
 /** The video, then its companions, with this many cards. */
 export function outputTargets(video: string, cards = 0): Target[] {

@@ -3,7 +3,9 @@ import { ExpectedError, messageOf } from '../common/errors';
 import type { Storyboard } from '../films/storyboard';
 import type { Props } from '../storyboard/props';
 import { stillsOf } from '../storyboard/schedule';
+import type { History } from '../system/history';
 import { captureStills } from './capture';
+import { keepEdited } from './edited';
 import { encode } from './encoder';
 import { cardEnding, type Companions, publish, withDraftFolder } from './outputs';
 import { savedProps } from './saved-props';
@@ -21,6 +23,7 @@ export interface RenderJob {
   /** Also saves each act at rest. */
   cards: boolean;
   concurrency: number;
+  history: History;
   onProgress: (framesDone: number, frames: number) => void;
 }
 
@@ -75,6 +78,7 @@ export async function render(job: RenderJob): Promise<void> {
         const companions = await withBrowser(browser, async (session) =>
           draw(job, session, await site, draftVideo),
         );
+        keepEdited(job.output, companions, job.history);
         await publish(draftVideo, companions, job.output);
       } catch (error) {
         await bundled;

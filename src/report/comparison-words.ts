@@ -39,6 +39,7 @@ const WHY_UNKNOWN = {
 const WORK_WARNINGS = {
   same: undefined,
   unlike: 'unlike work',
+  unpaired: 'not a pair',
   'output-differs': 'output differs',
   unverified: 'work unverified',
 };
@@ -49,7 +50,13 @@ const REASONS = {
   idle: "The GPU's pauses make the difference.",
 };
 
-function differenceOf({ speedup, verdict, unknownBecause }: Comparison): string {
+const UNPAIRED =
+  'One of the two is the second half of another pair, and shows a gain only over its own first half. Give that file, or time both together with measure --versus.';
+const OTHER_SWEEP =
+  'It was not recorded in one sweep with the baseline, so no curve joins the two. Measure all the sizes with one --size.';
+
+function differenceOf({ speedup, verdict, unknownBecause, outcome }: Comparison): string {
+  if (outcome === 'unpaired') return 'no speed-up to tell';
   const why = unknownBecause && WHY_UNKNOWN[unknownBecause][0];
   if (speedup === undefined)
     return `no ratio, as ${unknownBecause === 'inconsistent-clocks' ? String(why) : 'a median is zero'}`;
@@ -68,7 +75,8 @@ export function speedupCell(result: RunResult): Cell {
   const warnings = [
     ...new Set([isSweep ? undefined : WORK_WARNINGS[comparison.work], ...comparison.doubts]),
   ].filter(Boolean);
-  const text = [difference, ...(isSweep ? ['another size'] : []), ...warnings].join('; ');
+  const size = comparison.isOfOneSweep ? 'another size' : 'another size, recorded apart';
+  const text = [difference, ...(isSweep ? [size] : []), ...warnings].join('; ');
   if (warnings.length > 0 || comparison.verdict === 'noise-unknown') return { text, tone: 'warning' };
   return { text, tone: comparison.verdict === 'faster' && !isSweep ? 'good' : 'strong' };
 }
@@ -148,7 +156,9 @@ function caveatsOf(result: RunResult, baseline: RunResult, comparison: Compariso
       ? ['The events missed work in one of the two, so their wall clocks are compared.']
       : [];
   if (comparison.paired) return [...pairCaveats(result.analysis.run, comparison), ...onWall];
-  return comparison.isOfTwoSizes ? onWall : [...apartCaveats(result, baseline, comparison), ...onWall];
+  if (comparison.work === 'unpaired') return [UNPAIRED];
+  if (comparison.isOfTwoSizes) return comparison.isOfOneSweep ? onWall : [OTHER_SWEEP, ...onWall];
+  return [...apartCaveats(result, baseline, comparison), ...onWall];
 }
 
 /** The answer for a run that is held against the baseline. */

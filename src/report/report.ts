@@ -69,6 +69,7 @@ export function resultsOf(files: InputFile[]): Result[] {
 /** Each run is held against the first run of its own size or, if it is the only one, against the very first. */
 export function comparedWithFirst(results: Result[]): Result[] {
   const runs = runsOf(results);
+  const all = runs.map(({ analysis }) => analysis.run);
   const bySize = group(runs, ({ analysis }) => analysis.run.workload.size);
   return results.map((result) => {
     if (result.kind === 'trace') return result;
@@ -76,7 +77,7 @@ export function comparedWithFirst(results: Result[]): Result[] {
     const alike = (size !== undefined && bySize.get(size)) || [];
     const [baseline = result] = alike.length > 1 ? alike : runs;
     if (result === baseline) return { ...result, isBaseline: true };
-    return { ...result, baseline, comparison: compare(baseline.analysis, result.analysis) };
+    return { ...result, baseline, comparison: compare(baseline.analysis, result.analysis, all) };
   });
 }
 

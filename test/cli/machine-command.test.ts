@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test, vi } from 'vitest';
 import { Folder, isRunning, succeeded } from '../probe/harness';
-import { MODEL, noPython, pidsIn, QUICK, STUCK_WORKLOAD, withTorch } from '../probe/stand-ins';
+import { MODEL, noPython, pidsIn, STUCK_WORKLOAD, withTorch } from '../probe/stand-ins';
 import { fixturePath } from '../support/cases';
 
 const BIN = resolve('bin/gpu-timing-explainer.js');
@@ -139,14 +139,6 @@ test('in a checkout, render says that public/ won over a file beside the props',
     encoding: 'utf8',
   });
   expect(stderr).toContain(`read from ${join('public', 'timings.json')}, and not from ${folder.path}`);
-});
-
-test.skipIf(noPython)('measure says when it leaves half of an earlier pair', async () => {
-  const folder = withTorch();
-  folder.write('timings.versus.json', '{}');
-  expect((await succeeded(folder.measure(...QUICK, '--size', '8'))).stderr).toContain(
-    'timings.versus.json is from an earlier pair',
-  );
 });
 
 test('a key that a props file has twice gets a warning', async () => {

@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page, Request } from 'playwright-core';
 import { beforeAll, expect, test } from 'vitest';
-import { saveMeasurement } from '../../src/probe/save';
+import { writeFileAtomically } from '../../src/system/write-file';
 import { DEFAULT_PROPS, fixture } from '../support/cases';
 import { put, temporaryFolders } from '../support/folders';
 import { freePort } from '../support/ports';
@@ -87,7 +87,7 @@ test('shows the video, with the acts as named sequences', async () => {
 
 test("follows three rewrites in a row by measure's own writer", async () => {
   for (const name of ['resnet50-b256', 'tiny', 'side-stream']) {
-    saveMeasurement(join(checkout, 'public', 'timings.json'), fixture(name));
+    writeFileAtomically(join(checkout, 'public', 'timings.json'), JSON.stringify(fixture(name)));
     await expectInVideo(fixture(name).workload.name);
   }
 });
@@ -97,7 +97,7 @@ test('names the fault of a missing or bad file, and recovers once it is mended',
   await expectOnPage('public/timings.json: there is no such file');
   put(checkout, 'public/timings.json', JSON.stringify({ ...fixture('linear'), device: {} }));
   await expectOnPage(/public\/timings\.json.*device\.name/);
-  saveMeasurement(join(checkout, 'public', 'timings.json'), fixture('linear'));
+  writeFileAtomically(join(checkout, 'public', 'timings.json'), JSON.stringify(fixture('linear')));
   await expectInVideo('Linear 8192');
 });
 

@@ -144,7 +144,7 @@ describe.skipIf(noPython)('in a notebook', () => {
       folder,
       'for name in "abc": measure(lambda: gpu.launch(1), name, **QUICK)',
     );
-    const saved = readdirSync(folder.path)
+    const saved = readdirSync(folder.path, { recursive: true, encoding: 'utf8' })
       .filter((it) => it.endsWith('.json'))
       .map((it) => folder.analyze(it));
     const attached = saved.map(

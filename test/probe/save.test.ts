@@ -1,8 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { measurementV1 } from '../../src/measurement/formats/measurement-v1';
-import { saveDatedCopy, saveMeasurement } from '../../src/probe/save';
+import { measurementFile } from '../../src/probe/save';
 import { fixture } from '../measurement/documents';
 import { Folder } from './harness';
 
@@ -14,15 +13,8 @@ const measurement = measurementV1.parse({
 test('a name with brackets and line breaks survives the layout', () => {
   const folder = new Folder();
   const named = { ...measurement, workload: { name: 'x[\n  0,\n  1] "$&"' } };
-  saveMeasurement(join(folder.path, 'timings.json'), named);
+  folder.write('timings.json', measurementFile('timings.json', named).content.toString());
   expect(folder.read()).toEqual(named);
-});
-
-test('two copies from the same second are both kept', () => {
-  const { path } = new Folder();
-  saveDatedCopy(path, 'timings.json', measurement);
-  saveDatedCopy(path, 'timings.json', measurement);
-  expect(readdirSync(path)).toHaveLength(2);
 });
 
 test('the manual describes every field that the probe writes', () => {

@@ -9,7 +9,7 @@ import { readableName } from '../../src/measurement/formats/kernel-names';
 import { measurementV1 } from '../../src/measurement/formats/measurement-v1';
 import { readTrace } from '../../src/measurement/formats/profiler-trace';
 import { chooseRun } from '../../src/measurement/formats/read';
-import { saveMeasurement } from '../../src/probe/save';
+import { measurementFile } from '../../src/probe/save';
 import { fixture, fixturesIn } from '../measurement/documents';
 import { NEEDING } from '../support/cures';
 import { Folder, PROBE, succeeded } from './harness';
@@ -122,10 +122,8 @@ test.skipIf(noPython)(
       'answer = probe.without_unknowns(probe.typical_call(probe.Trace({"traceEvents": events})))',
     );
     const folder = new Folder();
-    saveMeasurement(
-      join(folder.path, 'timings.json'),
-      measurementV1.parse({ ...fixture('calls/linear'), ...fields }),
-    );
+    const measurement = measurementV1.parse({ ...fixture('calls/linear'), ...fields });
+    folder.write('timings.json', measurementFile('timings.json', measurement).content.toString());
     const { run, work } = folder.analyze();
     // The rest is room for the user's lines and a long run's telemetry.
     expect(folder.text('timings.json').length).toBeLessThan(165_000);

@@ -11,6 +11,8 @@ import { postOf } from './post';
 
 /** Tells the author why the film claims no speed-up, if timing the two as a pair could settle it. */
 function adviceOf({ story, comparison }: PairSubject): string | undefined {
+  if (story.outcome === 'unpaired')
+    return 'One file is the second half of another pair, so the film claims no speed-up. Give it with its own first half, or time the two together with `regenerate --versus`.';
   if (comparison.paired || !['unlike', 'unclear'].includes(story.outcome)) return undefined;
   const why =
     story.outcome === 'unlike'

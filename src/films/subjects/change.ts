@@ -85,6 +85,7 @@ function ofSwitches({ sides: [before, after], story }: PairSubject): Found | und
   // With any of these, the switch would take the credit for another change.
   const isMoreThanSwitch =
     story.outcome === 'unlike' ||
+    story.outcome === 'unpaired' ||
     before.gpu !== after.gpu ||
     differ((it) => it.software?.torch) ||
     differ((it) => it.execution?.compiled) ||

@@ -14,7 +14,7 @@ export interface Story {
   reason?: keyof Cases['reasons'];
   noise: Exclude<keyof Cases['noise'], 'title'>;
   /** How far the two are known to do one task. */
-  task: 'same' | 'unlike' | 'outputDiffers' | 'bitsDiffer' | 'unverified';
+  task: 'same' | 'unlike' | 'unpaired' | 'outputDiffers' | 'bitsDiffer' | 'unverified';
   isOfTwoGpus: boolean;
 }
 
@@ -27,6 +27,7 @@ export function storyOf(comparison: Comparison): Story {
     [
       ['noRatio', comparison.outcome === 'no-ratio'],
       ['unlike', comparison.outcome === 'unlike'],
+      ['unpaired', comparison.outcome === 'unpaired'],
       ['outputDiffers', comparison.outcome === 'output-differs'],
       ['hostBound', unknownBecause === 'host-bound'],
       ['same', verdict === 'within-noise'],
@@ -50,7 +51,7 @@ export function storyOf(comparison: Comparison): Story {
     reason: isChange({ outcome }) ? comparison.reason : undefined,
     noise: choose<Story['noise']>(
       [
-        ['notComparable', outcome === 'noRatio' || outcome === 'unlike'],
+        ['notComparable', ['noRatio', 'unlike', 'unpaired'].includes(outcome)],
         ['fewRuns', unknownBecause === 'few-samples'],
         ['recordedApart', unknownBecause === 'recorded-apart' || outcome === 'hostBound'],
         ['wideSpread', verdict === 'noise-unknown'],

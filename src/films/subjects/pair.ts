@@ -2,7 +2,7 @@ import { distinct } from '../../common/collections';
 import { ifKnown } from '../../common/if-known';
 import type { Analysis } from '../../measurement/analysis/analyze';
 import { type Comparison, compare } from '../../measurement/analysis/comparison';
-import type { Clock } from '../../measurement/run';
+import type { Clock, Run } from '../../measurement/run';
 import type { TimeUnit } from '../../measurement/units';
 import { TONE_COLOR } from '../../storyboard/captions';
 import { DOUBT_KEYS } from '../../storyboard/caveats';
@@ -94,9 +94,9 @@ function creditsOf(sides: Both<Side>, doubts: string[]): Credits {
   };
 }
 
-export function pairSubjectOf(analyses: Both<Analysis>, props: Props, kit: Kit): PairSubject {
+export function pairSubjectOf(analyses: Both<Analysis>, props: Props, kit: Kit, among?: Run[]): PairSubject {
   const { words } = kit;
-  const comparison = compare(...analyses);
+  const comparison = compare(...analyses, among);
   const clocks = both(analyses, ({ run }) => run[comparison.clock]);
   const medians = clocks.map(({ median }) => median);
   const unit = unitOf(Math.min(...medians), Math.max(...medians));

@@ -1,4 +1,5 @@
 import type { Analysis } from '../../measurement/analysis/analyze';
+import { isStrayHalf } from '../../measurement/analysis/comparison';
 import type { Ranking } from '../../measurement/analysis/series';
 import type { NotedReading } from '../../storyboard/bar-rows';
 import { type Captions, type Tone, TONE_COLOR } from '../../storyboard/captions';
@@ -9,6 +10,7 @@ import type { Props } from '../../storyboard/props';
 import { screenText } from '../../storyboard/typography/screen-text';
 import type { Words } from '../../storyboard/words';
 import { filled, headlineAndDetail } from '../../storyboard/words/say';
+import { choose } from './choose';
 import { creditsOfAll, type Ends, type ToldSeries } from './ends';
 import { both, pairSubjectOf } from './pair';
 import { namesApart } from './run';
@@ -27,7 +29,12 @@ const PART = ', ';
 /** Each run is called by what tells it from the others. What all share goes in the footer. */
 function namesOf(analyses: Analysis[], { labels }: Words): { own: string[]; shared: string } {
   const runs = analyses.map(({ run }) => run);
-  const parts = namesApart(runs).map((name) => name.split(PART));
+  const names = namesApart(runs);
+  const parts = runs.map(({ workload: { size, items } }, at) => {
+    const isToldBySize = runs.some((it, other) => names[other] === names[at] && it.workload.size !== size);
+    const sized = size && isToldBySize ? [`${labels[items === size ? 'batch' : 'size']} ${size}`] : [];
+    return [...(names[at] ?? '').split(PART), ...sized];
+  });
   const gpus = runs.map(({ device }) => shortGpuName(device.name));
   const shared = parts[0]?.filter((part) => parts.every((it) => it.includes(part))) ?? [];
   const areAlike = parts.every((it) => it.length === shared.length);
@@ -61,19 +68,34 @@ export function rankingSubjectOf(
   const show = (ms: number) => timeOf(ms, unit, words);
 
   // Each member is compared with the leader by the rules of the comparison film.
-  const pairs = rest.map(({ analysis }) => pairSubjectOf([analysis, leader.analysis], props, kit));
-  const ends = pairSubjectOf([last.analysis, leader.analysis], props, kit);
-  const isUnlike = ({ story }: typeof ends) =>
-    story.outcome === 'unlike' || story.outcome === 'outputDiffers';
+  const runs = given.map(({ run }) => run);
+  const pairOf = ({ analysis }: typeof leader) =>
+    pairSubjectOf([analysis, leader.analysis], props, kit, runs);
+  const [pairs, ends] = [rest.map(pairOf), pairOf(last)];
+  const isUnlike = ({ story, comparison }: typeof ends) =>
+    story.outcome === 'unlike' || story.outcome === 'outputDiffers' || comparison.isOfTwoSizes;
+  const isUnpaired = ({ story }: typeof ends) => story.outcome === 'unpaired';
   const leaders = 1 + [...rest, { isLevel: false }].findIndex(({ isLevel }) => !isLevel);
   const isTie = leaders === ranking.members.length;
-  const outcome = pairs.some(isUnlike) ? 'unlike' : isTie ? 'tie' : leaders > 1 ? 'shared' : 'won';
-  const isInDoubt = pairs.some(({ story }) => story.outcome.startsWith('seems'));
+  const outcome = choose<RankingSubject['outcome']>(
+    [
+      ['unpaired', isStrayHalf(leader.analysis.run, runs) && pairs.some(isUnpaired)],
+      ['unlike', pairs.some(isUnlike)],
+      ['tie', isTie],
+      ['shared', leaders > 1],
+    ],
+    'won',
+  );
+  const isInDoubt = pairs.some((it) => it.story.outcome.startsWith('seems') || isUnpaired(it));
   const tone = outcome === 'unlike' || isInDoubt ? 'caution' : isTie ? 'info' : 'right';
 
   const members = ranking.members.map((member, place) => {
     const pair = pairs[place - 1];
-    const note = member.isLevel ? 'level' : pair && !isUnlike(pair) ? 'behind' : undefined;
+    const note = member.isLevel
+      ? 'level'
+      : pair && !isUnlike(pair) && !isUnpaired(pair)
+        ? 'behind'
+        : undefined;
     return {
       name: nameOf(member),
       shown: show(member.ms),

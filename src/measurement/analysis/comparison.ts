@@ -9,7 +9,7 @@ import {
   speedupApart,
   speedupOfPair,
 } from './speedup';
-import { sweepsOf } from './sweeps';
+import { areSizesOfOneWorkload, isCopyOf, sweepsOf } from './sweeps';
 import { outputsAgree } from './trials';
 import { eventsIn } from '../timeline';
 
@@ -23,7 +23,7 @@ export type Likeness = 'same' | 'different' | 'unknown';
 /** A run against the baseline. */
 export interface Comparison extends Speedup {
   /** The verdict, unless the two cannot be compared at all. The report and the films put this into words. */
-  outcome: Speedup['verdict'] | 'no-ratio' | 'unlike' | 'output-differs';
+  outcome: Speedup['verdict'] | 'no-ratio' | 'unlike' | 'unpaired' | 'output-differs';
   /** The doubts of both runs, the gravest first. */
   doubts: DoubtCode[];
   /** Whether such a doubt, or work that may be unlike, qualifies the outcome. */
@@ -32,15 +32,17 @@ export interface Comparison extends Speedup {
   reason?: 'work' | 'launches' | 'idle';
   /** The same code on two GPUs. */
   isOfTwoGpus: boolean;
-  /** Two sizes of one sweep. */
+  /** Two sizes of one workload. */
   isOfTwoSizes: boolean;
+  /** Those sizes come from one recording. */
+  isOfOneSweep: boolean;
   /** The wall clock, where the events of a run missed work. */
   clock: ComparedClock;
   /** Whether the two were timed in alternation. */
   paired: boolean;
   likeness: Record<Aspect, Likeness>;
-  /** Whether the ratio compares like with like. */
-  work: 'same' | 'unlike' | 'output-differs' | 'unverified';
+  /** Whether the ratio compares like with like. `unpaired`: one is the second half of some other pair. */
+  work: 'same' | 'unlike' | 'unpaired' | 'output-differs' | 'unverified';
   /** Only a hint, for where fingerprints are missing: anyone can rename a workload. */
   namesDiffer: boolean;
 }
@@ -57,6 +59,11 @@ function arePaired(a: Run, b: Run): boolean {
     a.pair.side !== b.pair.side &&
     a.sampleCount === b.sampleCount
   );
+}
+
+/** The second half of a pair, given without its first. It shows a gain over that code, and over no other. */
+export function isStrayHalf({ pair }: Run, among: Run[]): boolean {
+  return pair?.side === 'after' && !among.some((it) => it.pair?.id === pair.id && it.pair.side === 'before');
 }
 
 function pairedOutput(a: Run, b: Run): Likeness {
@@ -109,6 +116,7 @@ function outcomeOf(
   paired: boolean,
 ): Comparison['outcome'] {
   if (speedup === undefined) return 'no-ratio';
+  if (work === 'unpaired') return work;
   // Runs recorded apart hold only hashes of their outputs, which rounding changes too.
   return work === 'unlike' || (work === 'output-differs' && paired) ? work : verdict;
 }
@@ -119,7 +127,8 @@ function doubtsOf(analyses: Analysis[]): DoubtCode[] {
   return codes.delete('missed-work') ? [...codes, 'missed-work'] : [...codes];
 }
 
-export function compare(baseline: Analysis, other: Analysis): Comparison {
+/** `among` has all the runs that were given with these two. */
+export function compare(baseline: Analysis, other: Analysis, among = [baseline.run, other.run]): Comparison {
   const doubts = doubtsOf([baseline, other]);
   const clock = doubts.includes('missed-work') ? 'wallMs' : 'eventMs';
   const [a, b] = [baseline.run, other.run];
@@ -135,7 +144,14 @@ export function compare(baseline: Analysis, other: Analysis): Comparison {
   };
   const gpusDiffer = likenessOf(a.device.name, b.device.name) === 'different';
   const isOfTwoGpus = gpusDiffer && likeness.workload !== 'different';
-  const work = paired ? workOfPair(likeness) : workApart(likeness, gpusDiffer);
+  const isOfTwoSizes = !paired && areSizesOfOneWorkload([a, b]);
+  // Two sizes, or the same code on two GPUs, are no "before and after", so any half may stand for them.
+  const isUnpaired =
+    !isOfTwoSizes &&
+    !(gpusDiffer && likeness.workload === 'same') &&
+    a.pair?.id !== b.pair?.id &&
+    [a, b].some((run) => isStrayHalf(run, among));
+  const work = paired ? workOfPair(likeness) : isUnpaired ? 'unpaired' : workApart(likeness, gpusDiffer);
 
   function judge(): Speedup {
     if (doubts.includes('inconsistent-clocks'))
@@ -149,14 +165,19 @@ export function compare(baseline: Analysis, other: Analysis): Comparison {
   const speedup = judge();
   const outcome = outcomeOf(speedup, work, paired);
   const mayBeUnlike =
-    work === 'unverified' || (work === 'output-differs' && likeness.workload === 'different');
+    work === 'unverified' || isUnpaired || (work === 'output-differs' && likeness.workload === 'different');
   return {
     outcome,
     doubts,
     isInDoubt: mayBeUnlike || doubts.length > 0,
     reason: outcome === 'faster' || outcome === 'slower' ? reasonOf(baseline, other, clock) : undefined,
     isOfTwoGpus,
-    isOfTwoSizes: !paired && sweepsOf([a, b], (run) => run).length > 0,
+    isOfTwoSizes,
+    isOfOneSweep:
+      isOfTwoSizes &&
+      sweepsOf(among, (run) => run).some(({ members }) =>
+        [a, b].every((run) => members.some(({ item }) => isCopyOf(item, run))),
+      ),
     clock,
     ...speedup,
     paired,

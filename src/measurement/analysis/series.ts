@@ -2,7 +2,7 @@ import { greatest } from 'd3-array';
 import type { Analysis } from './analyze';
 import { compare } from './comparison';
 import type { ComparedClock } from './speedup';
-import { sweepsOf } from './sweeps';
+import { areSizesOfOneWorkload, sweepsOf } from './sweeps';
 
 /** Over a doubling of the size or more, a figure that moves by less than this factor has hardly moved. */
 const HARDLY = 1.2;
@@ -17,6 +17,8 @@ export interface Ranked {
 export interface Ranking {
   kind: 'ranking';
   clock: ComparedClock;
+  /** The members are sizes of one workload, but no two are of one recording. */
+  isOfSizes: boolean;
   /** The fastest first. */
   members: Ranked[];
 }
@@ -57,7 +59,12 @@ function rankingOf(analyses: Analysis[], clock: ComparedClock): Ranking {
     tied = isLevel ? [...tied, analysis] : [analysis];
     return { analysis, ms: analysis.run[clock].median, isLevel };
   });
-  return { kind: 'ranking', clock, members };
+  return {
+    kind: 'ranking',
+    clock,
+    members,
+    isOfSizes: areSizesOfOneWorkload(analyses.map(({ run }) => run)),
+  };
 }
 
 function limitOf({ breakdown, findings }: Analysis): Point['limit'] {
@@ -82,12 +89,17 @@ function shapeOf(points: [Point, ...Point[]], of: Curve['of']): Pick<Curve, 'sha
   return spansDoubling(knee, last) ? { shape: 'levelsOff', turn: knee } : { shape: 'grows', turn: last };
 }
 
-/** Several measurements as a curve, if they are the sizes of one sweep, and otherwise as a ranking. */
-export function seriesOf(analyses: Analysis[]): Ranking | Curve {
-  const clock = analyses.some(({ lesson }) => lesson.kind === 'missed-work') ? 'wallMs' : 'eventMs';
-  const [sweep] = sweepsOf(analyses, ({ run }) => run);
-  if (sweep?.members.length !== analyses.length) return rankingOf(analyses, clock);
+const clockOf = (analyses: Analysis[]): ComparedClock =>
+  analyses.some(({ lesson }) => lesson.kind === 'missed-work') ? 'wallMs' : 'eventMs';
 
+/** The sizes of one workload as the curve of their latest sweep, which may leave some out. Others as a ranking. */
+export function seriesOf(given: Analysis[]): Ranking | Curve {
+  const sweeps = areSizesOfOneWorkload(given.map(({ run }) => run)) ? sweepsOf(given, ({ run }) => run) : [];
+  const sweep = greatest(sweeps, (it) => it.measuredAtMs);
+  if (!sweep) return rankingOf(given, clockOf(given));
+
+  const analyses = sweep.members.map(({ item }) => item);
+  const clock = clockOf(analyses);
   const of = analyses.every(({ run }) => run.workload.items) ? 'throughput' : 'time';
   const members = sweep.members.map(({ item: analysis, size }): Point => {
     const ms = analysis.run[clock].median;

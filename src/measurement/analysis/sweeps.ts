@@ -1,13 +1,18 @@
-import { groups } from 'd3-array';
+import { groups, sort } from 'd3-array';
 import type { Run } from '../run';
 
 /** A number that is not part of a word, as in fp32 or ResNet-50. Those of 1024x1024 and seq=1024 count. */
 const NUMBER = /(?<=^|[^\p{L}\d.-]|\dx)\d+(?:\.\d+)?(?=$|[^\p{L}\d]|x\d)/gu;
 
+/** Without an id, only the time shows that two sizes were measured in one sitting. */
+const LONGEST_PAUSE_MS = 15 * 60_000;
+
 /** One workload on one GPU, measured at several sizes. */
 export interface Sweep<Item> {
   /** The workload's name, with N for each number that changes with the size. */
   name: string;
+  /** When its last size was measured. */
+  measuredAtMs: number;
   /** In order of size, and each size once. */
   members: { item: Item; size: number }[];
 }
@@ -17,7 +22,7 @@ function kinOf({ workload: { name, size }, device, source, pair }: Run): string 
   // Beside the size, another number after "=" is a setting, which makes another sweep.
   const isSetting = (number: string, at: number) => name[at - 1] === '=' && Number(number) !== size;
   const pattern = name.replace(NUMBER, (number, at: number) => (isSetting(number, at) ? number : 'N'));
-  return JSON.stringify([pattern, device.name, source, pair?.side]);
+  return JSON.stringify([pattern, device.name, source, pair?.side === 'after']);
 }
 
 function sharedName(names: string[]): string {
@@ -29,17 +34,50 @@ function sharedName(names: string[]): string {
   });
 }
 
-/** Only recorded sizes make a sweep. Sizes that were measured twice make two. */
+/** Whether the runs are one workload at several sizes, whenever each was recorded. */
+export function areSizesOfOneWorkload(runs: Run[]): boolean {
+  const sizes = runs.map(({ workload }) => workload.size);
+  return sizes.every(Boolean) && new Set(sizes).size > 1 && new Set(runs.map(kinOf)).size === 1;
+}
+
+const timeOf = ({ measuredAt }: Run) => (measuredAt === undefined ? 0 : Date.parse(measuredAt));
+
+function recordingOf({ recordingId, software, device }: Run): string {
+  return JSON.stringify(recordingId ?? [software, device.driver]);
+}
+
+export const isCopyOf = (a: Run, b: Run) =>
+  a.workload.size === b.workload.size &&
+  a.measuredAt === b.measuredAt &&
+  a.eventMs.median === b.eventMs.median;
+
+/** Parts runs where a size comes again, or after a long pause that no id vouches for. A copy counts once. */
+function sittingsOf<Member extends { run: Run }>(members: Member[]): Member[][] {
+  const sittings: Member[][] = [];
+  for (const member of sort(members, ({ run }) => timeOf(run))) {
+    const { run } = member;
+    if (sittings.flat().some((it) => isCopyOf(it.run, run))) continue;
+    const isNear = (other: Run) => run.recordingId ?? timeOf(run) - timeOf(other) <= LONGEST_PAUSE_MS;
+    const last = sittings.at(-1);
+    if (last?.some((it) => isNear(it.run)) && last.every((it) => it.run.workload.size !== run.workload.size))
+      last.push(member);
+    else sittings.push([member]);
+  }
+  return sittings;
+}
+
+/** Only recorded sizes make a sweep, and only those of one recording. */
 export function sweepsOf<Item>(items: Item[], runOf: (item: Item) => Run): Sweep<Item>[] {
   const sized = items.flatMap((item) => {
-    const { size } = runOf(item).workload;
-    return size ? { item, size } : [];
+    const run = runOf(item);
+    return run.workload.size ? { item, run, size: run.workload.size } : [];
   });
-  return groups(sized, ({ item }) => kinOf(runOf(item)))
-    .flatMap(([, kin]) => groups(kin, (it) => kin.filter(({ size }) => size === it.size).indexOf(it)))
-    .filter(([, members]) => members.length > 1)
-    .map(([, members]) => ({
-      name: sharedName(members.map(({ item }) => runOf(item).workload.name)),
+  return groups(sized, ({ run }) => kinOf(run) + recordingOf(run))
+    .flatMap(([, kin]) => sittingsOf(kin))
+    .filter((members) => members.length > 1)
+    .map((members) => ({
+      name: sharedName(members.map(({ run }) => run.workload.name)),
+      measuredAtMs: Math.max(...members.map(({ run }) => timeOf(run))),
       members: members.sort((a, b) => a.size - b.size),
     }));
 }

@@ -58,6 +58,8 @@ export const measurementV1 = z.object({
   version: z.literal(1),
   source: z.enum(['torch', 'driver']),
   measuredAt: z.iso.datetime({ offset: true }),
+  /** Shared by all the files that one command writes, such as the sizes of a sweep. */
+  recordingId: z.string().optional(),
   device: z.object({
     name: z.string().min(1),
     /** The compute capability, such as "9.0". */

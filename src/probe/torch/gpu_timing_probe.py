@@ -424,6 +424,184 @@ def can_combine(one: str, other: str) -> bool:
     return not set(CURES[one].changes) & set(CURES[other].changes)
 
 
+# ---- files.py
+# Writes files whole or not at all, and never over a file of another kind.
+
+def write_atomically(path: Path, content: bytes | None) -> None:
+    """With no content, only finds out whether `path` could be written."""
+    draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
+    try:
+        if path.exists() and not path.is_file():
+            raise ProbeError(f"Cannot write {path}: it is not a regular file.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                file.write(content or b"")
+                file.flush()
+                os.fsync(file.fileno())
+            if content is not None:
+                draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise ProbeError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def tagged(path: str | os.PathLike[str], tag: object) -> str:
+    """NAME.json as NAME.TAG.json."""
+    file = Path(path)
+    ending = "".join(file.suffixes[-2:] if file.suffix == ".gz" else file.suffixes[-1:])
+    return str(file.with_name(f"{file.name[: len(file.name) - len(ending)]}.{tag}{ending}"))
+
+
+def kind_of(content: bytes) -> str | None:
+    with contextlib.suppress(OSError, EOFError):
+        content = gzip.decompress(content)
+    with contextlib.suppress(ValueError, TypeError, RecursionError):
+        if {"version", "samples", "workload"} <= set(json.loads(content)):
+            return "a measurement"
+    if re.match(rb'\s*{\s*"version": 1,\s*"source":', content):  # Ours, though damaged.
+        return "a measurement"
+    return "a trace" if re.match(rb'\s*{.*"traceEvents"\s*:', content[:100_000], re.DOTALL) else None
+
+
+def check_target(path: Path, kind: str) -> None:
+    write_atomically(path, None)
+    if path.exists() and path.stat().st_size and kind_of(path.read_bytes()) != kind:
+        raise ProbeError(f"{path} exists and is not {kind}, so it is not replaced. Choose another name.")
+
+
+# ---- history.py
+# Keeps in out/history/ what a recording replaces or outdates. history.ts names its copies alike.
+
+def dated_path(folder: Path, name: str, seconds: float) -> Path:
+    """A free DATE.NAME. The date comes first, to stay out of NAME.*."""
+    date = time.strftime("%Y-%m-%dT%H-%M-%SZ", time.gmtime(seconds))
+    path, number = folder / f"{date}.{name}", 1
+    while os.path.lexists(path):
+        number += 1
+        path = folder / f"{date}-{number}.{name}"
+    return path
+
+
+def keep_copy(path: Path, history: Path) -> None:
+    """Call before `path` is replaced or removed. It raises if the copy cannot be kept."""
+    if not (path.exists() and path.stat().st_size):
+        return
+    try:
+        content = path.read_bytes()
+        others = (it for it in history.glob("*") if it.is_file() and not it.samefile(path))
+        twins = (it for it in others if it.stat().st_size == len(content) and it.read_bytes() == content)
+        copy = next(twins, None)
+        if copy is None:
+            copy = dated_path(history, path.name, path.stat().st_mtime)
+            write_atomically(copy, content)
+    except (OSError, ProbeError) as error:
+        raise ProbeError(f"The earlier {path} stays, since no copy of it could be kept. {error}") from None
+    say(f"The earlier {path} is kept as {copy}")
+
+
+def earlier_tags(output: Path, recording_id: str | None) -> list[str]:
+    """The tags of what another pair or sweep has left under this name: versus, SIZE or SIZE.versus."""
+    start, end = map(re.escape, Path(tagged(output, "\0")).name.split("\0"))
+    tags = []
+    for path in sorted(output.parent.glob("*")):
+        match = re.fullmatch(rf"{start}(versus|(\d+(?:\.\d+)?)(?:\.versus)?){end}", path.name)
+        if not match:
+            continue
+        with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            held = json.loads(path.read_bytes())
+            if (
+                "samples" in held
+                and (recording_id is None or held.get("recordingId") != recording_id)
+                and (not match[2] or float(match[2]) == held["workload"]["size"])
+                and (not match[1].endswith("versus") or held["pair"]["side"] == "after")
+            ):
+                tags.append(match[1])
+    return tags
+
+
+def earlier_traces(trace: Path, tags: list[str]) -> list[Path]:
+    """The traces that go with those measurements. Any other NAME.1.json may be somebody's own."""
+    paths = [Path(tagged(trace, tag)) for tag in dict.fromkeys(["versus", *tags])]
+    return [it for it in paths if it.is_file() and kind_of(it.read_bytes()) == "a trace"]
+
+
+# ---- destination.py
+# The files of one recording. A failure to save them waits until the result has been printed.
+
+class Destination:
+    def __init__(
+        self, output: Any, trace: Any, sides: int, recording_id: str | None = None, size: int | None = None
+    ) -> None:
+        """`size` is given for one size of a sweep, whose files are NAME.SIZE.json."""
+
+        def for_each_side(name: Any) -> list[Path]:
+            if not name:
+                return []
+            path = name if size is None else tagged(name, size)
+            return [Path(path), Path(tagged(path, "versus"))][:sides]
+
+        self.outputs, self.traces = for_each_side(output), for_each_side(trace)
+        if {it.resolve() for it in self.outputs} & {it.resolve() for it in self.traces}:
+            raise ProbeError("The trace and the measurement need different files.")
+        for paths, kind in ((self.outputs, "a measurement"), (self.traces, "a trace")):
+            for path in paths:
+                check_target(path, kind)
+        tags = earlier_tags(Path(output), recording_id) if output else []
+        self.outdated = [Path(tagged(output, tag)) for tag in tags]
+        self.outdated += earlier_traces(Path(trace), tags) if trace else []
+        self.recording_id, self.history = recording_id, Path("out", "history").absolute()
+        self.written: set[Path] = set()
+        self.rescued: dict[Path, Path] = {}
+        self.failure: str | None = None
+
+    def save_measurements(self, measurements: list[dict[str, Any]]) -> None:
+        def laid_out(measurement: dict[str, Any]) -> bytes:
+            fields = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in measurement.items())
+            return f"{{\n{fields}\n}}\n".encode()
+
+        stamp = {"recordingId": self.recording_id} if self.recording_id else {}
+        self.save({path: laid_out({**it, **stamp}) for path, it in zip(self.outputs, measurements)})
+
+    def save_trace(self, path: Path, trace: bytes) -> None:
+        self.save({path: gzip.compress(trace) if path.suffix == ".gz" else trace})
+
+    def save(self, files: dict[Path, bytes]) -> None:
+        if self.failure is None:
+            try:
+                self.replace(files)
+                return
+            except (OSError, ProbeError) as error:
+                self.failure = str(error)
+        for path, content in files.items():
+            spare = self.rescued.get(path) or dated_path(path.parent, path.name, time.time())
+            with contextlib.suppress(ProbeError):
+                write_atomically(spare, content)
+                self.rescued[path] = spare
+
+    def replace(self, files: dict[Path, bytes]) -> None:
+        retired = [it for it in self.outdated if it not in files]
+        for path in [*files, *retired]:
+            if path not in self.written:
+                keep_copy(path, self.history)
+        for path, content in files.items():
+            write_atomically(path, content)
+            self.written.add(path)
+        for path in retired:
+            path.unlink(missing_ok=True)
+            say(f"Moved {path} away: it belongs to an earlier recording.")
+        self.outdated = []
+
+    def failure_text(self) -> str:
+        rescues = [f"The new {path.name} is saved as {spare}" for path, spare in self.rescued.items()]
+        return "\n".join([str(self.failure), *rescues])
+
+    def raise_failure(self) -> None:
+        if self.failure:
+            raise ProbeError(self.failure_text())
+
+
 # ---- masking.py
 # Takes the comments and strings out of the user's code, since a measurement is made to be shared.
 
@@ -612,65 +790,6 @@ def explained(error: BaseException) -> ProbeError:
         advice = "Choose a smaller --size, or free the GPU (nvidia-smi lists its users)."
         return ProbeError(f"The GPU ran out of memory. {advice}\n{details}")
     return ProbeError(f"The workload failed.\n{details}")
-
-
-# ---- files.py
-# Writes files whole or not at all, and never over a file of another kind.
-
-def write_atomically(path: Path, content: bytes | None) -> None:
-    """With no content, only finds out whether `path` could be written."""
-    draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
-    try:
-        if path.exists() and not path.is_file():
-            raise ProbeError(f"Cannot write {path}: it is not a regular file.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as file:
-                file.write(content or b"")
-                file.flush()
-                os.fsync(file.fileno())
-            if content is not None:
-                draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise ProbeError(f"Cannot write {path}: {error.strerror}.") from None
-
-
-def tagged(path: str | os.PathLike[str], tag: object) -> str:
-    """NAME.json as NAME.TAG.json."""
-    file = Path(path)
-    ending = "".join(file.suffixes[-2:] if file.suffix == ".gz" else file.suffixes[-1:])
-    return str(file.with_name(f"{file.name[: len(file.name) - len(ending)]}.{tag}{ending}"))
-
-
-def kind_of(content: bytes) -> str | None:
-    with contextlib.suppress(OSError, EOFError):
-        content = gzip.decompress(content)
-    with contextlib.suppress(ValueError, TypeError, RecursionError):
-        if {"version", "samples", "workload"} <= set(json.loads(content)):
-            return "a measurement"
-    if re.match(rb'\s*{\s*"version": 1,\s*"source":', content):  # Ours, though damaged.
-        return "a measurement"
-    return "a trace" if re.match(rb'\s*{.*"traceEvents"\s*:', content[:100_000], re.DOTALL) else None
-
-
-def check_target(path: Path, kind: str) -> None:
-    write_atomically(path, None)
-    if path.exists() and path.stat().st_size and kind_of(path.read_bytes()) != kind:
-        raise ProbeError(f"{path} exists and is not {kind}, so it is not replaced. Choose another name.")
-
-
-def keep_copy(path: Path) -> None:
-    if not (path.exists() and path.stat().st_size):
-        return
-    date = time.strftime("%Y-%m-%dT%H-%M-%SZ", time.gmtime(path.stat().st_mtime))
-    copy, number = Path(tagged(path, date)), 1
-    while copy.exists():
-        number += 1
-        copy = Path(tagged(path, f"{date}-{number}"))
-    write_atomically(copy, path.read_bytes())
-    say(f"The earlier {path.name} is kept as {copy.name}")
 
 
 # ---- contents.py
@@ -3156,76 +3275,54 @@ def time_limit(seconds: float, last_words: Callable[[], None]) -> Iterator[None]
         faulthandler.cancel_dump_traceback_later()
 
 
-def write_measurements(paths: list[Path], measurements: list[dict[str, Any]]) -> None:
-    for path, measurement in zip(paths, measurements):
-        fields = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in measurement.items())
-        write_atomically(path, f"{{\n{fields}\n}}\n".encode())
+def print_next_step(files: Destination, count: int, what: str) -> None:
+    names = " ".join(map(str, files.outputs[:count]))
+    if names and not files.failure:
+        print(f"Wrote {names}. For {what}, run: gpu-timing-explainer report {names}", flush=True)
 
 
-def tune_to_files(options: Options, output: str) -> None:
+def tune_to_files(options: Options, files: Destination) -> None:
     """Saves after each trial, so that Ctrl-C loses only the one that is running."""
-    paths, results = [Path(output), Path(tagged(output, "versus"))], []
-    for path in paths:
-        check_target(path, "a measurement")
+    results = []
     try:
-        for newer in tune(options):
-            for path in paths[len(results) : len(newer)]:
-                keep_copy(path)
-            write_measurements(paths, newer)
-            results = newer
+        for results in tune(options):
+            files.save_measurements(results)
     finally:
         if results:
-            names = " ".join(map(str, paths[: len(results)]))
-            print(verdict(results[0]), trials_verdict(results[0]["trials"]), sep="\n")
-            print(f"Wrote {names}. For all the trials, run: gpu-timing-explainer report {names}", flush=True)
-        if len(results) == 1 and paths[1].exists():
-            say(f"Warning: {paths[1].name} is from an earlier pair, whose other half this replaces.")
+            print(verdict(results[0]), trials_verdict(results[0]["trials"]), sep="\n", flush=True)
+            print_next_step(files, len(results), "all the trials")
+        files.raise_failure()
 
 
 def record_to_files(
-    makers: list[Callable[[], Workload]],
-    options: Options,
-    output: Any,
-    save_trace: Any,
-    may_exit: bool = False,
+    makers: list[Callable[[], Workload]], options: Options, files: Destination, may_exit: bool = False
 ) -> list[dict[str, Any]]:
-    def for_each_side(path: Any) -> list[Path]:
-        return [Path(path), Path(tagged(path, "versus"))][: len(makers)] if path else []
-
     def conclude(measurements: list[dict[str, Any]]) -> None:
         print("\n".join(map(verdict, measurements)), flush=True)
-        if outputs:
-            names = " ".join(map(str, outputs))
-            what = "the speed-up and its interval" if len(outputs) > 1 else "all its findings"
-            print(f"Wrote {names}. For {what}, run: gpu-timing-explainer report {names}", flush=True)
+        what = "the speed-up and its interval" if len(makers) > 1 else "all its findings"
+        print_next_step(files, len(makers), what)
 
     def safeguard(measurements: list[dict[str, Any]], patience_seconds: float) -> ContextManager[Any]:
-        for path in outputs:
-            keep_copy(path)
-        write_measurements(outputs, measurements)
-        if outputs:
-            say("The timings are saved")
+        files.save_measurements(measurements)
+        if files.outputs:
+            say(files.failure_text() if files.failure else "The timings are saved")
         return (
             time_limit(patience_seconds, lambda: conclude(measurements))
             if may_exit
             else contextlib.nullcontext()
         )
 
-    outputs, trace_paths = for_each_side(output), for_each_side(save_trace)
-    if save_trace and options.nsight:
+    if files.traces and options.nsight:
         raise ProbeError("A trace cannot be saved under Nsight: CUDA serves one profiler at a time.")
-    if {it.resolve() for it in outputs} & {it.resolve() for it in trace_paths}:
-        raise ProbeError("The trace and the measurement need different files.")
-    for paths, kind in ((outputs, "a measurement"), (trace_paths, "a trace")):
-        for path in paths:
-            check_target(path, kind)
-    measurements, traces = record(makers, options, safeguard, bool(save_trace))
-    write_measurements(outputs, measurements)
+    measurements, traces = record(makers, options, safeguard, bool(files.traces))
+    files.save_measurements(measurements)
     conclude(measurements)
-    for path, trace in zip(trace_paths, traces or [None]):
+    for path, trace in zip(files.traces, traces or [None]):
         if trace is None:
+            files.raise_failure()
             raise ProbeError(f"torch.profiler gave no trace, so {path} was not written.")
-        write_atomically(path, gzip.compress(trace) if path.suffix == ".gz" else trace)
+        files.save_trace(path, trace)
+    files.raise_failure()
     return measurements
 
 
@@ -3254,7 +3351,7 @@ def measure(
         functools.partial(callable_workload, each, str(label), size=settings.size)
         for each, label in zip(calls, (name, settings.versus))
     ]
-    measurements = record_to_files(makers, settings, output, save_trace)
+    measurements = record_to_files(makers, settings, Destination(output, save_trace, len(makers)))
     return measurements[0] if versus is None else tuple(measurements)
 
 
@@ -3303,6 +3400,7 @@ def argument_parser() -> argparse.ArgumentParser:
     add(
         "--nsight", action="store_true", help="bracket the timed runs with the CUDA profiler's start and stop"
     )
+    add("--sweep-id", help=argparse.SUPPRESS)  # For the process that measures one size of a sweep.
     return parser
 
 
@@ -3316,10 +3414,10 @@ def own_command() -> list[str]:
 
 def sweep(arguments: dict[str, Any], sizes: list[int]) -> int:
     """A process for each size: every first call is cold, and no timing follows a profiler."""
+    sweep_id = uuid.uuid4().hex
     for size in sizes:
-        paths = {key: tagged(arguments[key], size) for key in ("output", "save_trace") if arguments[key]}
         command = own_command()
-        for key, value in {**arguments, **paths, "size": size}.items():
+        for key, value in {**arguments, "sweep_id": sweep_id, "size": size}.items():
             if value is not None and value is not False:
                 command.append(f"--{key.replace('_', '-')}" + ("" if value is True else f"={value}"))
         if subprocess.run(command, check=False).returncode != 0:
@@ -3334,6 +3432,7 @@ def main() -> int:
         if [each.partition("=")[0] for each in sys.argv].count(flag) > 1:
             parser.error(f"{flag} is given twice, and takes one value")
     sizes = list(dict.fromkeys(size for group in arguments.pop("size") or [] for size in group))
+    sweep_id = arguments.pop("sweep_id")
     settings = {key: value for key, value in arguments.items() if key not in ("output", "save_trace")}
     try:
         options = Options(size=min(sizes, default=None), **settings)
@@ -3349,10 +3448,14 @@ def main() -> int:
         output, trace = (
             path and os.path.abspath(path) for path in (arguments["output"], arguments["save_trace"])
         )
+        sides = 2 if options.tune or options.versus else 1
+        files = Destination(
+            output, trace, sides, sweep_id or uuid.uuid4().hex, options.size if sweep_id else None
+        )
         if options.tune:
-            tune_to_files(options, output)
+            tune_to_files(options, files)
         else:
-            record_to_files(workload_makers(options), options, output, trace, may_exit=True)
+            record_to_files(workload_makers(options), options, files, may_exit=True)
     except KeyboardInterrupt:
         say("Stopped.")
         return 130

@@ -15,7 +15,7 @@ import { drawScrolling, drawTables } from './tables';
 import { drawTimeBars } from './time-bars';
 
 const NO_SWEEP_NOTE =
-  'There is no plot against size: that needs runs on one GPU that were measured with --size, and whose names differ only in their numbers.';
+  'There is no plot against size: that needs runs on one GPU that were measured together with --size, and whose names differ only in their numbers.';
 const BAR_NOTE = 'Bars are medians; whiskers run from the minimum to the 95th percentile.';
 
 function nameOf(result: Result): string {

@@ -82,7 +82,7 @@ function outputClaims(
   { comparison: { likeness, paired }, sides, story, say }: PairSubject,
   words: Words,
 ): Claim[] {
-  if (likeness.output === 'unknown' || story.task === 'unlike') return [];
+  if (likeness.output === 'unknown' || story.task === 'unlike' || story.task === 'unpaired') return [];
   const gap = paired
     ? sides[0].facts.run.pair?.outputs?.relative
     : likeness.output === 'same'

@@ -7,13 +7,14 @@ import os
 import signal
 import subprocess
 import sys
+import uuid
 from pathlib import Path
 from typing import Any
 
 from .basics import say
 from .cures import CURES
+from .destination import Destination
 from .failures import explained
-from .files import tagged
 from .frames import IS_PACKAGE, OWN_CODE, THIS_FILE
 from .loading import workload_makers
 from .options import PAIRED_SAMPLES, SAMPLES, TRIAL_SECONDS, Options
@@ -62,6 +63,7 @@ def argument_parser() -> argparse.ArgumentParser:
     add(
         "--nsight", action="store_true", help="bracket the timed runs with the CUDA profiler's start and stop"
     )
+    add("--sweep-id", help=argparse.SUPPRESS)  # For the process that measures one size of a sweep.
     return parser
 
 
@@ -75,10 +77,10 @@ def own_command() -> list[str]:
 
 def sweep(arguments: dict[str, Any], sizes: list[int]) -> int:
     """A process for each size: every first call is cold, and no timing follows a profiler."""
+    sweep_id = uuid.uuid4().hex
     for size in sizes:
-        paths = {key: tagged(arguments[key], size) for key in ("output", "save_trace") if arguments[key]}
         command = own_command()
-        for key, value in {**arguments, **paths, "size": size}.items():
+        for key, value in {**arguments, "sweep_id": sweep_id, "size": size}.items():
             if value is not None and value is not False:
                 command.append(f"--{key.replace('_', '-')}" + ("" if value is True else f"={value}"))
         if subprocess.run(command, check=False).returncode != 0:
@@ -93,6 +95,7 @@ def main() -> int:
         if [each.partition("=")[0] for each in sys.argv].count(flag) > 1:
             parser.error(f"{flag} is given twice, and takes one value")
     sizes = list(dict.fromkeys(size for group in arguments.pop("size") or [] for size in group))
+    sweep_id = arguments.pop("sweep_id")
     settings = {key: value for key, value in arguments.items() if key not in ("output", "save_trace")}
     try:
         options = Options(size=min(sizes, default=None), **settings)
@@ -108,10 +111,14 @@ def main() -> int:
         output, trace = (
             path and os.path.abspath(path) for path in (arguments["output"], arguments["save_trace"])
         )
+        sides = 2 if options.tune or options.versus else 1
+        files = Destination(
+            output, trace, sides, sweep_id or uuid.uuid4().hex, options.size if sweep_id else None
+        )
         if options.tune:
-            tune_to_files(options, output)
+            tune_to_files(options, files)
         else:
-            record_to_files(workload_makers(options), options, output, trace, may_exit=True)
+            record_to_files(workload_makers(options), options, files, may_exit=True)
     except KeyboardInterrupt:
         say("Stopped.")
         return 130

@@ -7,10 +7,9 @@ import gzip
 import json
 import os
 import re
-import time
 from pathlib import Path
 
-from .basics import ProbeError, say
+from .basics import ProbeError
 
 
 def write_atomically(path: Path, content: bytes | None) -> None:
@@ -55,15 +54,3 @@ def check_target(path: Path, kind: str) -> None:
     write_atomically(path, None)
     if path.exists() and path.stat().st_size and kind_of(path.read_bytes()) != kind:
         raise ProbeError(f"{path} exists and is not {kind}, so it is not replaced. Choose another name.")
-
-
-def keep_copy(path: Path) -> None:
-    if not (path.exists() and path.stat().st_size):
-        return
-    date = time.strftime("%Y-%m-%dT%H-%M-%SZ", time.gmtime(path.stat().st_mtime))
-    copy, number = Path(tagged(path, date)), 1
-    while copy.exists():
-        number += 1
-        copy = Path(tagged(path, f"{date}-{number}"))
-    write_atomically(copy, path.read_bytes())
-    say(f"The earlier {path.name} is kept as {copy.name}")

@@ -5,15 +5,12 @@ from __future__ import annotations
 import contextlib
 import faulthandler
 import functools
-import gzip
-import json
 import os
 import threading
-from pathlib import Path
 from typing import Any, Callable, ContextManager, Iterator
 
 from .basics import ProbeError, say
-from .files import check_target, keep_copy, tagged, write_atomically
+from .destination import Destination
 from .options import Options
 from .profiling import remove_trace_draft
 from .recording import record
@@ -42,76 +39,54 @@ def time_limit(seconds: float, last_words: Callable[[], None]) -> Iterator[None]
         faulthandler.cancel_dump_traceback_later()
 
 
-def write_measurements(paths: list[Path], measurements: list[dict[str, Any]]) -> None:
-    for path, measurement in zip(paths, measurements):
-        fields = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in measurement.items())
-        write_atomically(path, f"{{\n{fields}\n}}\n".encode())
+def print_next_step(files: Destination, count: int, what: str) -> None:
+    names = " ".join(map(str, files.outputs[:count]))
+    if names and not files.failure:
+        print(f"Wrote {names}. For {what}, run: gpu-timing-explainer report {names}", flush=True)
 
 
-def tune_to_files(options: Options, output: str) -> None:
+def tune_to_files(options: Options, files: Destination) -> None:
     """Saves after each trial, so that Ctrl-C loses only the one that is running."""
-    paths, results = [Path(output), Path(tagged(output, "versus"))], []
-    for path in paths:
-        check_target(path, "a measurement")
+    results = []
     try:
-        for newer in tune(options):
-            for path in paths[len(results) : len(newer)]:
-                keep_copy(path)
-            write_measurements(paths, newer)
-            results = newer
+        for results in tune(options):
+            files.save_measurements(results)
     finally:
         if results:
-            names = " ".join(map(str, paths[: len(results)]))
-            print(verdict(results[0]), trials_verdict(results[0]["trials"]), sep="\n")
-            print(f"Wrote {names}. For all the trials, run: gpu-timing-explainer report {names}", flush=True)
-        if len(results) == 1 and paths[1].exists():
-            say(f"Warning: {paths[1].name} is from an earlier pair, whose other half this replaces.")
+            print(verdict(results[0]), trials_verdict(results[0]["trials"]), sep="\n", flush=True)
+            print_next_step(files, len(results), "all the trials")
+        files.raise_failure()
 
 
 def record_to_files(
-    makers: list[Callable[[], Workload]],
-    options: Options,
-    output: Any,
-    save_trace: Any,
-    may_exit: bool = False,
+    makers: list[Callable[[], Workload]], options: Options, files: Destination, may_exit: bool = False
 ) -> list[dict[str, Any]]:
-    def for_each_side(path: Any) -> list[Path]:
-        return [Path(path), Path(tagged(path, "versus"))][: len(makers)] if path else []
-
     def conclude(measurements: list[dict[str, Any]]) -> None:
         print("\n".join(map(verdict, measurements)), flush=True)
-        if outputs:
-            names = " ".join(map(str, outputs))
-            what = "the speed-up and its interval" if len(outputs) > 1 else "all its findings"
-            print(f"Wrote {names}. For {what}, run: gpu-timing-explainer report {names}", flush=True)
+        what = "the speed-up and its interval" if len(makers) > 1 else "all its findings"
+        print_next_step(files, len(makers), what)
 
     def safeguard(measurements: list[dict[str, Any]], patience_seconds: float) -> ContextManager[Any]:
-        for path in outputs:
-            keep_copy(path)
-        write_measurements(outputs, measurements)
-        if outputs:
-            say("The timings are saved")
+        files.save_measurements(measurements)
+        if files.outputs:
+            say(files.failure_text() if files.failure else "The timings are saved")
         return (
             time_limit(patience_seconds, lambda: conclude(measurements))
             if may_exit
             else contextlib.nullcontext()
         )
 
-    outputs, trace_paths = for_each_side(output), for_each_side(save_trace)
-    if save_trace and options.nsight:
+    if files.traces and options.nsight:
         raise ProbeError("A trace cannot be saved under Nsight: CUDA serves one profiler at a time.")
-    if {it.resolve() for it in outputs} & {it.resolve() for it in trace_paths}:
-        raise ProbeError("The trace and the measurement need different files.")
-    for paths, kind in ((outputs, "a measurement"), (trace_paths, "a trace")):
-        for path in paths:
-            check_target(path, kind)
-    measurements, traces = record(makers, options, safeguard, bool(save_trace))
-    write_measurements(outputs, measurements)
+    measurements, traces = record(makers, options, safeguard, bool(files.traces))
+    files.save_measurements(measurements)
     conclude(measurements)
-    for path, trace in zip(trace_paths, traces or [None]):
+    for path, trace in zip(files.traces, traces or [None]):
         if trace is None:
+            files.raise_failure()
             raise ProbeError(f"torch.profiler gave no trace, so {path} was not written.")
-        write_atomically(path, gzip.compress(trace) if path.suffix == ".gz" else trace)
+        files.save_trace(path, trace)
+    files.raise_failure()
     return measurements
 
 
@@ -140,5 +115,5 @@ def measure(
         functools.partial(callable_workload, each, str(label), size=settings.size)
         for each, label in zip(calls, (name, settings.versus))
     ]
-    measurements = record_to_files(makers, settings, output, save_trace)
+    measurements = record_to_files(makers, settings, Destination(output, save_trace, len(makers)))
     return measurements[0] if versus is None else tuple(measurements)

@@ -75,6 +75,13 @@ export const comparison = {
       detail: 'The task or the conditions differ',
       post: 'The task or the conditions differ, so {before} and {after} make no speed-up.',
     },
+    unpaired: {
+      lead: 'Recorded apart:',
+      punch: 'not a pair',
+      headline: 'These are not a pair',
+      detail: 'One is half of another comparison',
+      post: 'One of the two is half of another comparison, so {before} and {after} make no speed-up.',
+    },
     outputDiffers: {
       lead: 'Never mind the time:',
       punch: 'the output differs',

@@ -124,6 +124,7 @@ export const labels = {
     overheated: 'overheated',
     throttled: 'throttled',
     unlike: 'different work',
+    unpaired: 'half of another pair',
     bitsDiffer: 'outputs not verified',
     unverified: 'the tasks may differ',
     wallClock: 'timed by the wall clock',

@@ -27,6 +27,13 @@ export const series = {
         detail: 'Noise could explain the gaps',
         post: 'There is no clear winner: noise could explain the gap between {after} and {before}.',
       },
+      unpaired: {
+        lead: 'Recorded apart:',
+        punch: 'no winner',
+        headline: 'From {after} to {before}',
+        detail: 'The first is half of another pair',
+        post: 'The times run from {after} to {before}. The shortest is half of another comparison, so there is no winner.',
+      },
       unlike: {
         lead: 'Done first:',
         punch: '{best}',

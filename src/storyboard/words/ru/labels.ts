@@ -125,6 +125,7 @@ export const labels: typeof english = {
     overheated: 'перегрев',
     throttled: 'частота снижена',
     unlike: 'работа разная',
+    unpaired: 'замер из другой пары',
     bitsDiffer: 'результаты не сверены',
     unverified: 'задачи могут отличаться',
     wallClock: 'время по таймеру',

@@ -28,6 +28,13 @@ export const series: typeof english = {
         detail: 'Разница может быть шумом',
         post: 'Явного лидера нет: разница между {after} и {before} может быть шумом.',
       },
+      unpaired: {
+        lead: 'Замеры сняты порознь:',
+        punch: 'лидера нет',
+        headline: 'От {after} до {before}',
+        detail: 'Первый взят из другого сравнения',
+        post: 'Вышло от {after} до {before}. Первый замер взят из другого сравнения, так что лидера нет.',
+      },
       unlike: {
         lead: 'Раньше всех на финише',
         punch: '{best}',
