@@ -59,7 +59,8 @@ function unusedCodeWarnings({ code }: Props, { film, change }: Material, acts: A
   const isShown =
     film === 'explainer' ||
     acts.some(({ kind }) => kind === 'timer' || kind === 'events') ||
-    (change && change.source !== 'author');
+    change?.source === 'switch' ||
+    Boolean(change?.winner?.exact.length);
   return isShown || code === FORWARD
     ? []
     : ['This film does not show the timed line, so --code, or the "code" prop, is ignored.'];

@@ -1,3 +1,5 @@
+import { wrapCode } from './python';
+
 export interface DiffLine {
   sign: '+' | '-' | ' ';
   text: string;
@@ -39,3 +41,10 @@ export function diffOf(before: string[], after: string[]): DiffLine[] {
 /** A line that was replaced counts once. */
 export const changedLinesIn = (lines: DiffLine[]): number =>
   Math.max(...['+', '-'].map((sign) => lines.filter((it) => it.sign === sign && it.text).length));
+
+/** What every shape of video has room for. */
+export const DIFF_ROOM = { columns: 42, rows: 9 };
+
+export const fitsWhole = (lines: DiffLine[]): boolean =>
+  lines.reduce((rows, { text }) => rows + (wrapCode(text, DIFF_ROOM.columns)?.length ?? Infinity), 0) <=
+  DIFF_ROOM.rows;

@@ -2,8 +2,10 @@ import { plainText } from '../common/plain-text';
 import type { ColorName } from './colors';
 import { type Box, grid, heightOf, inset, widthOf } from './geometry';
 import type { Kit } from './kit';
+import { wrapCode } from './python';
 import { LEAST_SIZE, STYLE } from './typography/faces';
 import { textWidth } from './typography/measure';
+import { shortenTo } from './typography/shorten';
 import { boxOf, type Label } from './typography/typesetter';
 
 export interface Statement {
@@ -71,37 +73,42 @@ export function codeLinesOf(code: string): string[] {
   return code.trim() ? lines.map((line) => plainText(line.slice(indent)).normalize().trimEnd()) : [];
 }
 
-const CONTINUATION = '    ';
-
-/** Breaks a long line where Python allows it, after an opening bracket or a comma, and else at a space. */
-export function wrapCode(line: string, columns: number): string[] {
-  const indent = (/^ */.exec(line)?.[0] ?? '') + CONTINUATION;
-  const parts: string[] = [];
-  let rest = line;
-  while (rest.length > columns) {
-    const head = rest.slice(0, columns + 1);
-    const breaks = [/^.*\S(?:[([](?=[^)\]])|,(?= ))/, /^.*\S(?= )/, /^.*\)(?=\.)/];
-    const cut = breaks.map((it) => it.exec(head)?.[0].length ?? 0).find((it) => it > indent.length);
-    if (!cut) break;
-    parts.push(rest.slice(0, cut));
-    rest = indent + rest.slice(cut).trimStart();
-  }
-  return [...parts, rest];
+/** A line in at most `most` rows. One that cannot be shown whole gives way to a comment that says so. */
+export function rowsOfCode(line: string, columns: number, most: number, { words, warnings }: Kit): string[] {
+  const rows = wrapCode(line, columns);
+  if (rows && rows.length <= most) return rows;
+  warnings.add(`The line "${shortenTo(line.trim(), 80)}" is too long for the video, and is left out.`);
+  return [`# ${words.comments.longLine}`];
 }
 
 /** How many characters of code fit across a panel at this size. */
 export const columnsIn = (panel: Box, size: number): number =>
   Math.floor(widthOf(inset(panel, PADDING.x)) / textWidth('0', 'code', size));
 
+/** How many rows of code fit down a panel at the least size. */
+export const rowsIn = (panel: Box): number =>
+  Math.floor(heightOf(inset(panel, PADDING.x, PADDING.y)) / (LEAST_SIZE.code * LEAST_PITCH));
+
+/** Long lines are wrapped, and a mark stands for the last ones if they do not fit. */
+function fitted(statements: Statement[], room: Box, kit: Kit): Statement[] {
+  const [columns, most] = [columnsIn(room, LEAST_SIZE.code), rowsIn(room)];
+  const lines = statements.map((it) =>
+    rowsOfCode(it.text, columns, most, kit).map((text, row) => ({
+      ...it,
+      name: it.name + '+'.repeat(row),
+      text,
+    })),
+  );
+  if (lines.flat().length <= most) return lines.flat();
+  const kept = lines.filter((_, at) => lines.slice(0, at + 1).flat().length < most);
+  kit.warnings.add(`The code has ${lines.length} lines, and only ${kept.length} fit in the video.`);
+  return [...kept.flat(), { name: 'the rest', text: '…', color: 'accent' }];
+}
+
 /** A listing at the top of `room`, as large as its widest line allows and only as tall as it needs. */
 export function listingIn(statements: Statement[], room: Box, kit: Kit): Listing {
   const inner = inset(room, PADDING.x, PADDING.y);
-  const most = Math.floor(heightOf(inner) / (LEAST_SIZE.code * LEAST_PITCH));
-  if (statements.length > most)
-    kit.warnings.add(`The code has ${statements.length} lines, and only ${most} fit in the video.`);
-  const kept = statements
-    .slice(0, most)
-    .map((it, row) => (row === most - 1 && statements.length > most ? { ...it, text: '…' } : it));
+  const kept = fitted(statements, room, kit);
   const row = { ...inner, bottom: inner.top + heightOf(inner) / kept.length };
   const size = Math.min(...kept.map(({ text }) => kit.typesetter.line(text, LARGE_CODE, row).size));
   const bottom = Math.min(room.bottom, room.top + kept.length * size * PITCH + 2 * PADDING.y);

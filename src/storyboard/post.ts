@@ -1,3 +1,4 @@
+import { range } from 'd3-array';
 import { type Credits, SEPARATOR } from './footer';
 import { shortenTo } from './typography/shorten';
 
@@ -16,44 +17,73 @@ const withoutBackticks = (text: string) => text.replaceAll('`', 'ˋ');
 /** Inside backticks, Telegram leaves text as it is. */
 const quoted = (text: string, active: RegExp) => (active.test(text) ? `\`${withoutBackticks(text)}\`` : text);
 
-/** These keep Telegram from formatting a user's text, and shorten it to the room that the post has. */
+/** Code, with a block's end inside it made harmless. */
+export const codeBlock = (language: 'python' | 'diff', lines: string[]): string =>
+  `\`\`\`${language}\n${lines.join('\n').replace(/`{3,}/g, withoutBackticks)}\n\`\`\``;
+
+/** These fit a post's parts to the room that it has, and keep Telegram from formatting a user's text. */
 export interface Quoting {
   name: (text: string) => string;
   signature: (text: string) => string;
-  code: (text: string) => string;
+  /** What the post can do without, so that its code stays whole. */
+  lesser: <Line>(lines: Line[]) => Line[];
+  /** Code is never cut. It has up to three forms, the fullest first, and those after it say what they are. */
+  code: (...forms: string[]) => string;
 }
 
-function quotingAt(length: number): Quoting {
-  return {
-    name: (text) => quoted(shortenTo(text, length), ACTIVE),
-    signature: (text) => quoted(shortenTo(text, length), MARKUP),
-    code: (text) => shortenTo(text, length).replace(/`{3,}/g, withoutBackticks),
-  };
+interface Squeeze {
+  nameLength: number;
+  dropsLesser: boolean;
+  form: number;
 }
+
+const quotingAt = ({ nameLength, dropsLesser, form }: Squeeze): Quoting => ({
+  name: (text) => quoted(shortenTo(text, nameLength), ACTIVE),
+  signature: (text) => quoted(shortenTo(text, nameLength), MARKUP),
+  lesser: (lines) => (dropsLesser ? [] : lines),
+  code: (...forms) => forms[form] ?? forms.at(-1) ?? '',
+});
+
+const LOOSE: Squeeze = { nameLength: LONGEST_NAME, dropsLesser: false, form: 0 };
+
+/** From the mildest to the tightest. */
+const SQUEEZES = [0, 1, 2].flatMap((form) =>
+  [false, true].flatMap((dropsLesser) =>
+    range(LONGEST_NAME, SHORTEST_NAME - 1, -4).map((nameLength): Squeeze => ({
+      nameLength,
+      dropsLesser,
+      form,
+    })),
+  ),
+);
 
 /**
- * The text of a post. `draft` gives its paragraphs, each a list of lines. To fit, it is asked to be `brief`,
- * and then long names are shortened.
+ * The text of a post. `draft` gives its paragraphs, each a list of lines. To fit, it is asked to be `brief`.
+ * Then long names are shortened, then lesser parts go, and last the code takes a shorter form.
  */
 export function fitPost(
   warnings: Set<string>,
   draft: (quote: Quoting, brief: boolean) => string[][],
 ): string {
-  const textOf = (length: number, brief: boolean) => {
-    const paragraphs = draft(quotingAt(length), brief).map((it) => it.filter(Boolean).join('\n'));
+  const textOf = (squeeze: Squeeze, brief = true) => {
+    const paragraphs = draft(quotingAt(squeeze), brief).map((it) => it.filter(Boolean).join('\n'));
     return `${paragraphs.filter(Boolean).join('\n\n')}\n`;
   };
-  const whole = textOf(LONGEST_NAME, false);
+  const whole = textOf(LOOSE, false);
   if (whole.length <= CAPTION_LIMIT) return whole;
-  for (let length = LONGEST_NAME; length >= SHORTEST_NAME; length -= 4) {
-    const text = textOf(length, true);
-    if (text.length > CAPTION_LIMIT) continue;
-    if (text !== textOf(LONGEST_NAME, true))
-      warnings.add(`Names in the post are shortened to fit Telegram's ${CAPTION_LIMIT} characters.`);
-    return text;
+  const squeeze = SQUEEZES.find((it) => textOf(it).length <= CAPTION_LIMIT);
+  if (!squeeze) {
+    warnings.add(`The post has ${whole.length} characters, and Telegram takes ${CAPTION_LIMIT}.`);
+    return whole;
   }
-  warnings.add(`The post has ${whole.length} characters, and Telegram takes ${CAPTION_LIMIT}.`);
-  return whole;
+  const text = textOf(squeeze);
+  if (text !== textOf({ ...squeeze, nameLength: LONGEST_NAME }))
+    warnings.add(`Names in the post are shortened to fit Telegram's ${CAPTION_LIMIT} characters.`);
+  if (squeeze.form > 0)
+    warnings.add(
+      `The whole code does not fit in Telegram's ${CAPTION_LIMIT} characters, so the post leaves it out.`,
+    );
+  return text;
 }
 
 /** A post's last paragraph: whose numbers these are, how far to trust them, and the signature. */

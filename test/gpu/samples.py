@@ -51,7 +51,8 @@ model, batches, kept = linear(), [randn(8, 64) for _ in range(5)], []
 
 # The statements that a reader would put before the loop.
 ONCE = re.compile(
-    r"(fast|graph|optimizer|model|nhwc) = |model\.\w+\(|\w+\(static :=|with torch.cuda.graph|def |gc\.|torch\.set_"
+    r"(fast|graph|optimizer|model|nhwc) = |model\.\w+\(|\w+\(static :="
+    r"|with torch.cuda.graph|def |gc\.|torch\.set_"
 )
 OWN_LOOP = re.compile(r"^( *)for x in (batches|loader):\n(\1 .*\n)+", re.MULTILINE)
 

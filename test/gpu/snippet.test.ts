@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Folder, succeeded } from '../probe/harness';
 import { boardOf } from '../storyboard/board';
@@ -40,4 +41,21 @@ test("the post's snippet times a plain call", async () => {
 test("the post's snippet for a side stream times the work that the plain one misses", async () => {
   expect(await shareOfTruth('a side stream', 'aside')).toBeCloseTo(1, 1);
   expect(await shareOfTruth('a plain call', 'aside')).toBeLessThan(0.1);
+});
+
+const JAX_SET_UP = `
+import time, jax, torch
+x = jax.numpy.ones((8192, 8192))
+model = jax.jit(lambda x: x @ x @ x @ x @ x)
+`;
+
+test.each(['model(x)', 'out = model(x)'])("the post's snippet for JAX waits for %s", async (code) => {
+  const timings = JSON.parse(readFileSync('test/fixtures/models/jax_matmul.json', 'utf8'));
+  const snippet = /```python\n([^]*?)```/.exec(boardOf('linear', { timings, code }).post)![1];
+  const truth = TRUTH.replace('model(x)', 'model(x).block_until_ready()');
+  const folder = new Folder({ XLA_PYTHON_CLIENT_PREALLOCATE: 'false' });
+  const script = folder.write('post.py', [JAX_SET_UP, snippet, truth].join('\n'));
+  const [read, whole] = (await succeeded(folder.python(script))).stdout.match(/\d+\.\d+/g)!.map(Number);
+  // A snippet that does not wait reads a hundredth of the time.
+  expect(read / whole).toBeCloseTo(1, 0);
 });

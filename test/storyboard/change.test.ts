@@ -10,12 +10,12 @@ const diffIn = (board: any) =>
   board.acts.find((it) => it.kind === 'change').scene.diff.rows.map(({ sign, code }) => sign + code.text);
 const changed = (before: string, after: string) => ({ codeChange: { before, after } });
 
-test('a tuned pair tells what was tried, the lines that won and what they cost', () => {
+test('an older tuned pair tells what was tried, a sample of what won, and what it costs', () => {
   expect(saidIn(TUNED)).toEqual([
-    '4 lines made it 4.4× faster',
+    'The same job, now 4.4× faster',
     expect.stringMatching(/^Before/),
     'What helped, and what did not / 2 fixes of 6 helped / The best: CUDA graph',
-    'The fix: 4 lines / One launch for all kernels / The output is the same to the bit',
+    'The fix, in short / One launch for all kernels / The output is the same to the bit',
     expect.stringMatching(/^After/),
   ]);
   const board = boardOf(TUNED, { locale: 'en', code: 'net(x)' });
@@ -31,8 +31,9 @@ test('a tuned pair tells what was tried, the lines that won and what they cost',
     'compile: failed to run',
   ]);
   expect(spaced(board.post)).toMatch(
-    /```python\ncall = lambda: net\(x\)\ncall\(\)\n[^]*\n {4}result = call\(\)\ncall\(\)\n```\n.*21 s[^]*• bf16: 2× slower/,
+    /typical call:\n```python\n[^`]*copy_\(x\).*\ngraph.replay\(\)\ny = out.clone\(\)\n```\n.*21 s[^]*• bf16: 2× slower/,
   );
+  expect(warningsOf(board).join()).toMatch(/--code.*is ignored/);
   expect(board.schedule.durationInFrames).toBeLessThanOrEqual(30 * 12);
 });
 

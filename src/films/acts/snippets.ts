@@ -1,4 +1,7 @@
-import type { Statement } from '../../storyboard/listing';
+import type { Kit } from '../../storyboard/kit';
+import { columnsIn, type Statement } from '../../storyboard/listing';
+import { assignmentOf, wrapCode } from '../../storyboard/python';
+import { LEAST_SIZE } from '../../storyboard/typography/faces';
 import type { Words } from '../../storyboard/words';
 import type { RunSubject } from '../subjects/run';
 
@@ -8,14 +11,39 @@ const JOIN = 'torch.cuda.current_stream().wait_stream(s)';
 /** The longest line of any snippet. All the snippets take the size at which it fits. */
 export const WIDEST_LINE = `start = ${NEW_EVENT}`;
 
-const callLine = (text: string): Statement => ({ name: 'call', text, color: 'cpu' });
+/** Takes the place of a timed line that is too long to show whole. */
+export const STAND_IN = 'call()';
 
-export function timerSnippet({ code, story }: RunSubject, { comments }: Words): Statement[] {
+/** The listings have no spare row to wrap a line into. */
+function callLine(text: string, { layout, words, warnings }: Kit): Statement {
+  if (wrapCode(text, columnsIn(layout.longCode.code, LEAST_SIZE.code))?.length === 1)
+    return { name: 'call', text, color: 'cpu' };
+  warnings.add(`The timed line is too long for the video, so ${STAND_IN} stands for it there.`);
+  return { name: 'call', text: STAND_IN, color: 'cpu', comment: words.comments.longCall };
+}
+
+/** The call, and the line that waits for the work that the events missed. No stream of PyTorch's holds JAX's. */
+function joined(
+  { story, analysis }: RunSubject,
+  code: string,
+  words: Words,
+): { call: string; join?: string; comment?: string } {
+  if (story.events !== 'missedWork') return { call: code };
+  const cure = analysis.findings.find((it) => it.code === 'missed-work')?.cure?.code;
+  if (cure === 'wait-stream') return { call: code, join: JOIN, comment: `s: ${words.comments.yourStream}` };
+  const comment = cure === 'sync-library' ? words.profile.cure.comments.ifJax : undefined;
+  return assignmentOf(code)?.target === ''
+    ? { call: `y = ${code}`, join: 'jax.block_until_ready(y)', comment }
+    : { call: code, join: 'jax.block_until_ready(jax.live_arrays())', comment };
+}
+
+export function timerSnippet({ code, story }: RunSubject, kit: Kit): Statement[] {
+  const { comments } = kit.words;
   const comment =
     story.timer === 'tooLow' ? comments[story.call === 'copy' ? 'stillCopying' : 'stillRunning'] : undefined;
   return [
     { name: 'startTimer', text: 't0 = time.time()', color: 'timer' },
-    callLine(code),
+    callLine(code, kit),
     { name: 'stopTimer', text: 't1 = time.time()', color: 'timer', comment, key: true },
   ];
 }
@@ -29,33 +57,34 @@ export function setUpSnippet({ comments }: Words): Statement[] {
 }
 
 /** The pattern that the probe runs, with the cure where the events missed work. */
-export function eventsSnippet({ code, story }: RunSubject, { comments }: Words): Statement[] {
-  const joins = story.events === 'missedWork';
+export function eventsSnippet(subject: RunSubject, kit: Kit): Statement[] {
+  const { comments } = kit.words;
+  const { call, join, comment } = joined(subject, subject.code, kit.words);
   return [
     { name: 'recordStart', text: 'start.record()', color: 'event' },
-    callLine(code),
-    ...(joins ? [{ name: 'join', text: JOIN, color: 'event', key: true } as const] : []),
+    callLine(call, kit),
+    ...(join ? [{ name: 'join', text: join, color: 'event', comment, key: true } as const] : []),
     { name: 'recordEnd', text: 'end.record()', color: 'event' },
     {
       name: 'wait',
       text: 'torch.cuda.synchronize()',
       color: 'timer',
       comment: comments.wait,
-      key: !joins || undefined,
+      key: !join || undefined,
     },
     { name: 'read', text: 'ms = start.elapsed_time(end)', color: 'event' },
   ];
 }
 
-/** A whole benchmark that obeys the tips. It needs only `torch`, the names in `code`, and `s` to join. */
-export function postSnippet({ story, facts }: RunSubject, code: string, { comments }: Words): string[] {
-  const joins = story.events === 'missedWork';
+/** A whole benchmark that obeys the tips. It needs only `torch`, the names in `code`, and `s` or `jax` to join. */
+export function postSnippet(subject: RunSubject, code: string, words: Words): string[] {
+  const { call, join, comment } = joined(subject, code, words);
   const loop = [
     'for _ in range(60):',
     '  torch.cuda.synchronize()',
     '  start.record()',
-    `  ${code}`,
-    ...(joins ? [`  ${JOIN}  # s: ${comments.yourStream}`] : []),
+    `  ${call}`,
+    ...(join ? [`  ${join}${comment ? `  # ${comment}` : ''}`] : []),
     '  end.record()',
     '  torch.cuda.synchronize()',
     '  ms += [start.elapsed_time(end)]',
@@ -64,8 +93,10 @@ export function postSnippet({ story, facts }: RunSubject, code: string, { commen
     WIDEST_LINE,
     `end = ${NEW_EVENT}`,
     'ms = []',
-    ...(facts.mode === 'inference' ? ['with torch.no_grad():', ...loop.map((line) => `  ${line}`)] : loop),
-    `ms = ms[10:]  # ${comments.warmUp}`,
+    ...(subject.facts.mode === 'inference'
+      ? ['with torch.no_grad():', ...loop.map((line) => `  ${line}`)]
+      : loop),
+    `ms = ms[10:]  # ${words.comments.warmUp}`,
     'print(torch.tensor(ms).median())',
   ];
 }

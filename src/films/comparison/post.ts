@@ -1,6 +1,6 @@
 import { SEPARATOR } from '../../storyboard/footer';
 import type { Kit } from '../../storyboard/kit';
-import { fitPost, provenanceOf, type Quoting } from '../../storyboard/post';
+import { codeBlock, fitPost, provenanceOf } from '../../storyboard/post';
 import type { Words } from '../../storyboard/words';
 import { claimsOf } from '../acts/changes/claims';
 import { type ChangeSubject, winnerIn } from '../subjects/change';
@@ -8,11 +8,24 @@ import type { Material } from '../subjects/material';
 import { both, type PairSubject } from '../subjects/pair';
 import { topicOf } from './hook';
 
-/** A cure is plain code, so that it can be pasted. Other changes are diffs, with no context if `brief`. */
-function codeOf({ source, lines }: ChangeSubject, quote: Quoting, brief: boolean): string[] {
-  if (source === 'trial') return ['```python', ...lines.map(({ text }) => quote.code(text)), '```'];
-  const kept = lines.filter(({ sign }) => !brief || sign !== ' ');
-  return ['```diff', ...kept.map(({ sign, text }) => `${sign} ${quote.code(text)}`), '```'];
+/** A winner is plain code, so that it can be pasted. Other changes are diffs, with no context if `brief`. */
+function formsOf({ winner, lines, say }: ChangeSubject, brief: boolean): string[] {
+  const leftOut = say((it) => it.comparison.change.leftOutPost);
+  if (!winner) {
+    const isKept = (at: number) => !brief || lines[at]?.sign !== ' ';
+    const rows = lines.flatMap(({ sign, text }, at) =>
+      isKept(at) ? `${sign} ${text}` : isKept(at - 1) ? '  …' : [],
+    );
+    return [codeBlock('diff', rows), leftOut];
+  }
+  const { exact, sample } = winner;
+  return [
+    ...(exact.length > 0 ? [codeBlock('python', exact)] : []),
+    ...(sample.length > 0
+      ? [`${say((it) => it.comparison.change.samplePost)}\n${codeBlock('python', sample)}`]
+      : []),
+    leftOut,
+  ];
 }
 
 /** The outcome and its reason, the lines that changed, and then the trials or else what the files show. */
@@ -30,8 +43,7 @@ export function postOf(subject: PairSubject, { change, trials }: Material, { wor
       (change ?? subject).say((it) => pick(it.comparison), quote.name);
     const paragraph = [
       say((it) => it.outcomes[outcome].post),
-      reason && say((it) => it.reasons[reason].post),
-      say((it) => it.noise[noise].post),
+      ...quote.lesser([reason && say((it) => it.reasons[reason].post), say((it) => it.noise[noise].post)]),
     ];
     const costs = change &&
       tried && [
@@ -46,13 +58,15 @@ export function postOf(subject: PairSubject, { change, trials }: Material, { wor
     return [
       [say((it) => it[topicOf(subject, change)])],
       [paragraph.filter(Boolean).join(' ')],
-      change ? [...codeOf(change, quote, brief), costs?.filter(Boolean).join(' ') ?? ''] : [],
-      tried
-        ? [
-            say((it) => it.trials.post),
-            ...tried.trials.map(({ name, result }) => `• ${quote.name(name)}: ${result}`),
-          ]
-        : times,
+      change ? [quote.code(...formsOf(change, brief)), costs?.filter(Boolean).join(' ') ?? ''] : [],
+      quote.lesser(
+        tried
+          ? [
+              say((it) => it.trials.post),
+              ...tried.trials.map(({ name, result }) => `• ${quote.name(name)}: ${result}`),
+            ]
+          : times,
+      ),
       tried || (change && brief) ? [] : claims,
       provenanceOf(credits, sides[1].facts.run.measuredAt, quote, brief),
     ];

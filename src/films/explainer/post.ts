@@ -1,9 +1,9 @@
 import { timerVerdictOf } from '../../measurement/analysis/lesson';
 import type { Kit } from '../../storyboard/kit';
-import { fitPost, provenanceOf } from '../../storyboard/post';
+import { codeBlock, fitPost, provenanceOf } from '../../storyboard/post';
 import type { Words } from '../../storyboard/words';
 import type { Say } from '../../storyboard/words/say';
-import { postSnippet } from '../acts/snippets';
+import { postSnippet, STAND_IN } from '../acts/snippets';
 import { choose } from '../subjects/choose';
 import type { RunSubject } from '../subjects/run';
 import { eventsMislead } from '../subjects/run-story';
@@ -37,7 +37,10 @@ export function postOf(subject: RunSubject, { words, warnings, sayWith }: Kit) {
     ];
     const basis = sampleCount ? [words.counts.medianOf(subject.count(sampleCount), sampleCount)] : [];
     const names = gpu ? [gpu, workload] : [workload];
-    const snippet = ['```python', ...postSnippet(subject, quote.code(subject.code), words), '```'];
+    const calls = [subject.code, `${STAND_IN}  # ${words.comments.longCall}`];
+    const snippet = quote.code(
+      ...calls.map((code) => codeBlock('python', postSnippet(subject, code, words))),
+    );
     return [
       [say((it) => it.topic)],
       [paragraph.filter(Boolean).join(' ')],
@@ -45,7 +48,7 @@ export function postOf(subject: RunSubject, { words, warnings, sayWith }: Kit) {
         .map((tip) => say((it) => it.tips[tip]))
         .filter(Boolean)
         .map((tip, index) => `${index + 1}. ${tip}`),
-      [sayWith({ ...subject.figures, snippet: snippet.join('\n') })((it) => it.post.snippet, quote.name)],
+      [sayWith({ ...subject.figures, snippet })((it) => it.post.snippet, quote.name)],
       provenanceOf({ ...credits, names, caveats: [...basis, ...credits.caveats] }, measuredAt, quote, brief),
     ];
   });

@@ -1,5 +1,5 @@
 import type { Kit } from '../../storyboard/kit';
-import { fitPost, provenanceOf } from '../../storyboard/post';
+import { codeBlock, fitPost, provenanceOf } from '../../storyboard/post';
 import { cureOf } from '../subjects/cure';
 import { lineOf } from '../subjects/line';
 import type { ProfileSubject } from '../subjects/profile';
@@ -17,7 +17,7 @@ export function postOf(subject: ProfileSubject, kit: Kit) {
       [
         say((it) => it.profile.call[subject.isTrace ? 'tracePost' : 'post']),
         say((it) => paceLinesOf(subject, it).post),
-        work.groups.length > 0 && say((it) => it.profile.work[work.key].post, quote.name),
+        ...quote.lesser([work.groups.length > 0 && say((it) => it.profile.work[work.key].post, quote.name)]),
       ]
         .filter(Boolean)
         .join(' '),
@@ -29,14 +29,18 @@ export function postOf(subject: ProfileSubject, kit: Kit) {
         ]
       : [],
     line
-      ? [line.say((it) => it.profile.line.cases[line.key].post), '```python', quote.code(line.code), '```']
+      ? [
+          line.say((it) => it.profile.line.cases[line.key].post),
+          quote.code(codeBlock('python', [line.code]), kit.words.comparison.change.leftOutPost),
+        ]
       : [],
     cure
       ? [
           cure.say((it) => it.cures[cure.key].post),
-          '```diff',
-          ...cure.lines.map(({ sign, text }) => `${sign} ${text}`),
-          '```',
+          codeBlock(
+            'diff',
+            cure.lines.map(({ sign, text }) => `${sign} ${text}`),
+          ),
           cure.say((it) => it.profile.cure.gains[cure.gain].post),
         ]
       : [say((it) => it.profile.cure.none)],

@@ -1,12 +1,14 @@
 import { ExpectedError } from '../../common/errors';
 import { ifKnown } from '../../common/if-known';
 import { type TimedTrial, winnerOf } from '../../measurement/analysis/trials';
+import { sampleLinesOf } from '../../measurement/analysis/tuned-samples';
 import type { Run } from '../../measurement/run';
-import { changedLinesIn, type DiffLine, diffOf } from '../../storyboard/diff';
+import { changedLinesIn, type DiffLine, diffOf, fitsWhole } from '../../storyboard/diff';
 import { percentOfTiny } from '../../storyboard/figures';
 import type { Kit } from '../../storyboard/kit';
 import { codeLinesOf } from '../../storyboard/listing';
 import type { Props } from '../../storyboard/props';
+import { assignmentOf, syntaxOf } from '../../storyboard/python';
 import { screenText } from '../../storyboard/typography/screen-text';
 import type { Words } from '../../storyboard/words';
 import type { Say } from '../../storyboard/words/say';
@@ -16,8 +18,11 @@ type Cases = Words['comparison']['change'];
 
 /** What was done to the code between the two sides of a pair. */
 export interface ChangeSubject {
-  source: 'author' | 'trial' | 'switch';
+  /** A winner of --tune is shown by its own lines as a `trial`, or else by a `sample` of its cures. */
+  source: 'author' | 'trial' | 'sample' | 'switch';
   lines: DiffLine[];
+  /** For a winner: its own lines if they are safe to paste, and the sample if its cures have one. */
+  winner?: { exact: string[]; sample: string[] };
   count: number;
   /** Keys in `words`, for what the change does and for what became of the output. */
   effect: keyof Cases['effects'];
@@ -47,7 +52,7 @@ const SWITCHES: { line: string; isSet: (run: Run) => boolean | undefined; effect
   { line: 'torch.autograd.set_detect_anomaly(True)', isSet: (it) => it.execution?.anomalyMode },
 ];
 
-type Found = Pick<ChangeSubject, 'source' | 'lines'> & { effect?: string; trial?: TimedTrial };
+type Found = Pick<ChangeSubject, 'source' | 'lines' | 'winner'> & { effect?: string; trial?: TimedTrial };
 
 function ofAuthor({ codeChange }: Props): Found | undefined {
   const [before, after] = [codeLinesOf(codeChange?.before ?? ''), codeLinesOf(codeChange?.after ?? '')];
@@ -62,19 +67,35 @@ function ofAuthor({ codeChange }: Props): Found | undefined {
 export const winnerIn = ({ sides, comparison }: PairSubject): TimedTrial | undefined =>
   comparison.paired ? winnerOf(sides[0].analysis.trials) : undefined;
 
-function ofTrial(pair: PairSubject): Found | undefined {
+/** A trial's own lines round the timed one. None if they wrap `call`, and that line cannot be made one. */
+function exactLinesOf(trial: TimedTrial, code: string): DiffLine[] {
+  const added = codeLinesOf(trial.lines.join('\n')).map((text): DiffLine => ({ sign: '+', text }));
+  if (!trial.reusable || added.length === 0) return [];
+  const kept = (text: string): DiffLine => ({ sign: ' ', text });
+  if (!added.some(({ text }) => /\bcall\b/.test(syntaxOf(text)))) return [...added, kept(code)];
+  const parts = assignmentOf(code);
+  // A line that names `call` would end up calling itself.
+  if (!parts || /(?<![\w.])call\b/.test(syntaxOf(code))) return [];
+  return [kept(`call = lambda: ${parts.value}`), ...added, kept(`${parts.target}call()`)];
+}
+
+function ofTrial(pair: PairSubject, { words }: Kit): Found | undefined {
   const trial = winnerIn(pair);
-  if (!trial?.lines.length) return undefined;
-  const { code } = pair.sides[0];
-  // The probe's comments are dropped: they are in English, and the film may not be.
-  const added = codeLinesOf(trial.lines.map((line) => line.replace(/ {2}# .*/, '')).join('\n'));
-  const wrapsCall = added.some((line) => /\bcall\b/.test(line));
-  const lines: DiffLine[] = [
-    ...(wrapsCall ? [{ sign: ' ', text: `call = lambda: ${code}` } as const] : []),
-    ...added.map((text) => ({ sign: '+', text }) as const),
-    { sign: ' ', text: wrapsCall ? 'call()' : code },
-  ];
-  return { source: 'trial', lines, trial, effect: trial.cures.length > 1 ? 'together' : trial.cures[0] };
+  if (!trial) return undefined;
+  const { code, facts } = pair.sides[0];
+  const exact = exactLinesOf(trial, code);
+  const sample = sampleLinesOf(trial.cures, facts.mode === 'training', words.profile.cure.comments);
+  if (exact.length + sample.length === 0) return undefined;
+  const isShort = exact.length > 0 && fitsWhole(exact) && !exact.some(({ text }) => /^\s*def /.test(text));
+  const shown: Found =
+    isShort || sample.length === 0
+      ? { source: 'trial', lines: exact }
+      : {
+          source: 'sample',
+          lines: sample.map((text) => ({ sign: text.trim() === 'y = model(x)' ? ' ' : '+', text })),
+        };
+  const winner = { exact: exact.map(({ text }) => text), sample };
+  return { ...shown, winner, trial, effect: trial.cures.length > 1 ? 'together' : trial.cures[0] };
 }
 
 function ofSwitches({ sides: [before, after], story }: PairSubject): Found | undefined {
@@ -100,9 +121,9 @@ function ofSwitches({ sides: [before, after], story }: PairSubject): Found | und
 }
 
 export function changeSubjectOf(pair: PairSubject, props: Props, kit: Kit): ChangeSubject | undefined {
-  const found = ofAuthor(props) ?? ofTrial(pair) ?? ofSwitches(pair);
+  const found = ofAuthor(props) ?? ofTrial(pair, kit) ?? ofSwitches(pair);
   if (!found) return undefined;
-  const { source, lines, effect = '', trial } = found;
+  const { source, lines, winner, effect = '', trial } = found;
   const { words } = kit;
   const { comparison, sides, story } = pair;
   const count = changedLinesIn(lines);
@@ -113,6 +134,7 @@ export function changeSubjectOf(pair: PairSubject, props: Props, kit: Kit): Chan
   return {
     source,
     lines,
+    winner,
     count,
     effect:
       gains && Object.hasOwn(words.comparison.change.effects, effect)
@@ -122,7 +144,7 @@ export function changeSubjectOf(pair: PairSubject, props: Props, kit: Kit): Chan
     isSlowToSetUp: setupSeconds >= TELLING_SETUP_SECONDS,
     say: kit.sayWith({
       ...pair.figures,
-      lines: words.counts.lines(sides[0].count(count), count),
+      lines: source === 'sample' ? undefined : words.counts.lines(sides[0].count(count), count),
       cure: trial && screenText(trial.name),
       error: ifKnown(error, (it) => percentOfTiny(it, words)),
       setup: trial && `${sides[0].count(Math.round(setupSeconds))}\u00a0${words.notation.units.s}`,

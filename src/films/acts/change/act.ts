@@ -1,14 +1,14 @@
 import { type BarRow, barRowsOf } from '../../../storyboard/bar-rows';
 import type { Captions } from '../../../storyboard/captions';
-import type { DiffLine } from '../../../storyboard/diff';
-import { type Box, slice } from '../../../storyboard/geometry';
+import { DIFF_ROOM, type DiffLine, fitsWhole } from '../../../storyboard/diff';
+import { type Box, heightOf } from '../../../storyboard/geometry';
 import type { Kit } from '../../../storyboard/kit';
 import type { Lane } from '../../../storyboard/lanes';
 import type { Reading } from '../../../storyboard/readings';
 import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
 import { type ChangeSubject, NEEDS_CHANGE } from '../../subjects/change';
 import { type PairSubject, readingsOf } from '../../subjects/pair';
-import { type DiffPanel, diffPanelOf } from './diff-panel';
+import { type DiffPanel, diffPanelOf, heightFor } from './diff-panel';
 
 const CUES = {
   ...OPENING,
@@ -27,7 +27,7 @@ interface ChangeScene {
   isEstimate?: boolean;
 }
 
-/** The most of the stage that the code may take. */
+/** The code may take this much of the stage, or more if DIFF_ROOM needs it. */
 const CODE_SHARE = 0.62;
 const GAP = 22;
 
@@ -40,7 +40,8 @@ export function diffAct(
   previous: Handover,
 ): Act<'change', ChangeScene, keyof typeof CUES> {
   const stage = { ...kit.layout.stage, top: kit.layout.stage.top - 12 };
-  const diff = diffPanelOf(lines, slice(stage, 0, CODE_SHARE), kit);
+  const height = Math.max(heightOf(stage) * CODE_SHARE, heightFor(DIFF_ROOM.rows));
+  const diff = diffPanelOf(lines, { ...stage, bottom: stage.top + height }, kit);
   const rows = barRowsOf(readings, { ...stage, top: diff.panel.bottom + GAP }, kit);
   const from = previous.sides ?? previous.lanes;
   return {
@@ -69,7 +70,8 @@ function changeAct(pair: PairSubject, change: ChangeSubject, kit: Kit, previous:
     headline: say((it) => it.comparison.change.effects[effect]),
     detail: say((it) => it.comparison.change.outputs[output]),
   };
-  return diffAct([...lines, ...cost], readingsOf(pair.sides), captions, kit, previous);
+  const withCost = [...lines, ...cost];
+  return diffAct(fitsWhole(withCost) ? withCost : lines, readingsOf(pair.sides), captions, kit, previous);
 }
 
 export const change = {

@@ -1,7 +1,9 @@
+import { least, range, sum } from 'd3-array';
 import type { DiffLine } from '../../../storyboard/diff';
 import { type Box, grid, heightOf, inset, middleY, widthOf } from '../../../storyboard/geometry';
 import type { Kit } from '../../../storyboard/kit';
-import { wrapCode } from '../../../storyboard/listing';
+import { rowsOfCode } from '../../../storyboard/listing';
+import { wrapCode } from '../../../storyboard/python';
 import { LEAST_SIZE, STYLE } from '../../../storyboard/typography/faces';
 import { textWidth } from '../../../storyboard/typography/measure';
 import type { Label } from '../../../storyboard/typography/typesetter';
@@ -31,43 +33,66 @@ const GUTTER = 1.7;
 const [LEAST_PITCH, PITCH] = [1.25, 1.7];
 /** Even one line gets this much of the room, so that the picture is not left half empty. */
 const LEAST_SHARE = 0.7;
+/** Unchanged lines farther than this from a change are not shown in a diff that is cut. */
+const REACH = 2;
+const GAP: Piece = { sign: ' ', text: '…' };
 
-const wrapped = ({ sign, text }: DiffLine, columns: number): Piece[] =>
-  wrapCode(text, columns).map((part, row) => ({ sign, text: part, continues: row > 0 }));
+/** The height that holds so many rows at the least size. */
+export const heightFor = (rows: number) => rows * LEAST_SIZE.code * LEAST_PITCH + 2 * PADDING.y;
 
-/** Drops the unchanged lines that are farthest from a change, and then the end. */
-function cutTo(most: number, pieces: Piece[], { warnings }: Kit): Piece[] {
-  const changed = pieces.flatMap(({ sign }, row) => (sign === ' ' ? [] : row));
-  const distance = (row: number) => Math.min(...changed.map((it) => Math.abs(it - row)));
-  const gap: Piece = { sign: ' ', text: '…' };
-  const within = (reach: number) =>
-    pieces.flatMap((piece, row) =>
-      distance(row) <= reach ? piece : row === 0 || distance(row - 1) <= reach ? gap : [],
-    );
-  const kept = [pieces.length, 2, 1, 0].map(within).find((it) => it.length <= most);
-  if (kept) return kept;
-  const rows = pieces.filter(({ sign }) => sign !== ' ');
-  if (rows.length <= most) return rows;
-  warnings.add(`The change takes ${rows.length} lines, and only ${most - 1} fit in the video.`);
-  return [...rows.slice(0, most - 1), gap];
+/** The lines' places by worth: two added lines for each removed one, and then the nearest unchanged ones. */
+function byWorth(lines: DiffLine[]): number[] {
+  const placesOf = (sign: string) => lines.flatMap((line, at) => (line.sign === sign ? at : []));
+  const [added, removed] = [placesOf('+'), placesOf('-')];
+  const turnOf = (at: number) => Math.max(added.indexOf(at), removed.indexOf(at) * 2);
+  const changed = [...added, ...removed].sort((a, b) => turnOf(a) - turnOf(b));
+  const distance = (at: number) => Math.min(...changed.map((it) => Math.abs(it - at)));
+  const near = placesOf(' ').filter((at) => distance(at) <= REACH);
+  return [...changed, ...near.sort((a, b) => distance(a) - distance(b))];
+}
+
+/** At most `most` rows. Only whole lines are left out, and a mark stands for each run of them. */
+function piecesOf(lines: DiffLine[], columns: number, most: number, kit: Kit): Piece[] {
+  // A line leaves room for a mark on either side of it.
+  const room = lines.length > 1 ? most - 2 : most;
+  const wrapped = lines.map(({ sign, text }) =>
+    rowsOfCode(text, columns, room, kit).map((part, row): Piece => ({
+      sign,
+      text: part,
+      continues: row > 0,
+    })),
+  );
+  if (wrapped.flat().length <= most) return wrapped.flat();
+  const kept = new Set<number>();
+  const shown = () =>
+    wrapped.flatMap((rows, at) => (kept.has(at) ? rows : at === 0 || kept.has(at - 1) ? { ...GAP } : []));
+  for (const at of byWorth(lines)) {
+    kept.add(at);
+    if (shown().length > most) kept.delete(at);
+  }
+  const changed = lines.flatMap(({ sign }, at) => (sign === ' ' ? [] : at));
+  const fit = changed.filter((at) => kept.has(at)).length;
+  if (fit < changed.length)
+    kit.warnings.add(`The change takes ${changed.length} lines, and only ${fit} fit in the video.`);
+  return shown();
 }
 
 /** At the top of `room`, as large as fits. */
 export function diffPanelOf(lines: DiffLine[], room: Box, kit: Kit): DiffPanel {
   const { typesetter, layout } = kit;
   const inner = inset(room, PADDING.x, PADDING.y);
-  const settings = [];
-  for (let size = Math.round(LARGEST_SIZE * layout.typeScale); size >= LEAST_SIZE.code; size--) {
-    const columns = Math.floor(widthOf(inner) / textWidth('0', 'code', size) - GUTTER);
-    const pieces = lines.flatMap((line) => wrapped(line, columns));
-    const most = Math.floor(heightOf(inner) / (size * LEAST_PITCH));
-    const fits = pieces.length <= most && pieces.every(({ text }) => text.length <= columns);
-    if (fits || size === LEAST_SIZE.code) settings.push({ size, pieces, most });
-  }
+  const columnsAt = (size: number) => Math.floor(widthOf(inner) / textWidth('0', 'code', size) - GUTTER);
+  const mostAt = (size: number) => Math.floor(heightOf(inner) / (size * LEAST_PITCH));
+  const rowsAt = (size: number) =>
+    sum(lines, ({ text }) => wrapCode(text, columnsAt(size))?.length ?? Infinity);
+  const sizes = range(Math.round(LARGEST_SIZE * layout.typeScale), LEAST_SIZE.code - 1, -1);
   // A broken line reads worse than a smaller one.
-  const [best] = settings.toSorted((a, b) => a.pieces.length - b.pieces.length);
-  const { size = LEAST_SIZE.code, most = 1 } = best ?? {};
-  const pieces = cutTo(most, best?.pieces ?? [], kit);
+  const size =
+    least(
+      sizes.filter((it) => rowsAt(it) <= mostAt(it)),
+      rowsAt,
+    ) ?? LEAST_SIZE.code;
+  const pieces = piecesOf(lines, columnsAt(size), mostAt(size), kit);
 
   const height = Math.min(heightOf(inner), pieces.length * size * PITCH);
   const padding = Math.max(PADDING.y, (heightOf(room) * LEAST_SHARE - height) / 2);

@@ -118,7 +118,7 @@ export function eventsAct(
   const { code, picture, verdict } = layout.longCode;
 
   const size = codeSizeFor(WIDEST_LINE, code, kit);
-  const timed = eventsSnippet(subject, words);
+  const timed = eventsSnippet(subject, kit);
   const all = [...setUpSnippet(words), ...timed];
   const folded = listingOf(timed, code, size, kit);
   // Until the lanes arrive, the code has their room too.

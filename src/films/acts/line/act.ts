@@ -3,10 +3,18 @@ import { percentOf } from '../../../storyboard/figures';
 import { type Box, slice } from '../../../storyboard/geometry';
 import type { Kit } from '../../../storyboard/kit';
 import { type Lanes, lanesIn } from '../../../storyboard/lanes';
-import { columnsIn, type Listing, listingIn, wrapCode } from '../../../storyboard/listing';
+import {
+  columnsIn,
+  type Listing,
+  listingIn,
+  rowsIn,
+  rowsOfCode,
+  type Statement,
+} from '../../../storyboard/listing';
 import { longestPause, onOneLane } from '../../../storyboard/plot/call';
 import { axisFor, type Bar, boxOn, cpuBars, gpuBars, labelIn } from '../../../storyboard/plot/plot';
-import { STYLE } from '../../../storyboard/typography/faces';
+import { wrapCode } from '../../../storyboard/python';
+import { LEAST_SIZE, STYLE } from '../../../storyboard/typography/faces';
 import { shortenTo } from '../../../storyboard/typography/shorten';
 import type { Label } from '../../../storyboard/typography/typesetter';
 import { headlineAndDetail } from '../../../storyboard/words/say';
@@ -33,28 +41,25 @@ interface LineScene {
 
 const CODE_SHARE = 0.56;
 const CODE_SIZE = 36;
-const MOST_ROWS = 3;
+const MOST_LARGE_ROWS = 3;
 const [GAP, NOTE_HEIGHT] = [36, 44];
 
-function listingOfLine({ place, code, caller }: LineSubject, room: Box, kit: Kit): Listing {
-  const columns = columnsIn(room, CODE_SIZE);
-  const rows = wrapCode(code, columns);
-  const kept = [
-    ...rows.slice(0, MOST_ROWS - 1),
-    rows
-      .slice(MOST_ROWS - 1)
-      .join(' ')
-      .replace(/(?<=\S) +/g, ' '),
+/** The caller, if there is room for it, then the place as a heading, and the line. */
+function statementsOf({ place, code, caller }: LineSubject, room: Box, kit: Kit): Statement[] {
+  const [columns, most] = [columnsIn(room, CODE_SIZE), rowsIn(room) - 1];
+  const large = wrapCode(code, columns);
+  const rows =
+    large && large.length <= MOST_LARGE_ROWS
+      ? large
+      : rowsOfCode(code, columnsIn(room, LEAST_SIZE.code), most, kit);
+  const above = (caller ? wrapCode(caller, columns) : undefined) ?? [];
+  const named = (name: string, texts: string[]) =>
+    texts.map((text, row): Statement => ({ name: `${name} ${row}`, text, color: 'timer' }));
+  return [
+    ...named('caller', above.length + rows.length <= most ? above : []),
+    ...named('place', [shortenTo(`# ${place}`, columns - 7)]),
+    ...named('line', rows),
   ];
-  const own = [shortenTo(`# ${place}`, columns - 7), ...kept.filter(Boolean)];
-  // Code is cut at its end, where a reader expects it.
-  const cut = (text: string) => (text.length > columns ? `${text.slice(0, columns - 3)}...` : text);
-  const statements = [...(caller ? [caller] : []), ...own].map((text, row) => ({
-    name: `line ${row}`,
-    text: cut(text),
-    color: 'timer' as const,
-  }));
-  return listingIn(statements, room, kit);
 }
 
 /** The costly line lights up, and its light drops onto the part of the call that it takes. */
@@ -66,9 +71,10 @@ export function lineAct(
 ): Act<'line', LineScene, keyof typeof CUES> {
   const { layout, typesetter, words } = kit;
   const stage = { ...layout.stage, top: layout.stage.top - 12 };
-  const listing = listingOfLine(line, slice(stage, 0, CODE_SHARE), kit);
+  const room = slice(stage, 0, CODE_SHARE);
+  const listing = listingIn(statementsOf(line, room, kit), room, kit);
   const { panel, lines } = listing;
-  const heading = lines[line.caller ? 1 : 0]?.row ?? panel;
+  const heading = lines.find(({ name }) => name.startsWith('place'))?.row ?? panel;
   const lit = {
     left: panel.left + 8,
     top: heading.top,

@@ -90,7 +90,7 @@ export function timerAct(
     title: say((it) => it.timer[tone === 'wrong' ? 'title' : 'cautionTitle']),
     ...headlineAndDetail(say, (it) => it.timer[story.timer]),
   } as const;
-  const listing = listingOf(timerSnippet(subject, words), code, codeSizeFor(WIDEST_LINE, code, kit), kit);
+  const listing = listingOf(timerSnippet(subject, kit), code, codeSizeFor(WIDEST_LINE, code, kit), kit);
   const above = { ...cpu.track, left: axis.origin - 4, top: picture.top, bottom: room.top - 32 };
   const below = { ...cpu.track, top: room.bottom + 24, bottom: picture.bottom };
   return {

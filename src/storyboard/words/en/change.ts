@@ -25,7 +25,14 @@ export const trials = {
 export const change = {
   leadOfOne: 'One line made it',
   lead: '{lines} made it',
-  titles: { author: 'The change: {lines}', trial: 'The fix: {lines}', switch: 'What was switched' },
+  titles: {
+    author: 'The change: {lines}',
+    trial: 'The fix: {lines}',
+    sample: 'The fix, in short',
+    switch: 'What was switched',
+  },
+  samplePost: 'The fix in short, on a typical call:',
+  leftOutPost: 'The code is too long for this post, and is left out.',
   setup: 'set-up takes {setup}, once',
   setupPost: 'Setting it up takes {setup}, once.',
   effects: {

@@ -108,6 +108,8 @@ export const labels = {
     wait: 'wait for GPU',
     warmUp: 'warm-up',
     yourStream: 'your stream',
+    longCall: 'stands for your long line',
+    longLine: 'a line too long to show',
   },
 
   caveats: {

@@ -25,7 +25,14 @@ export const trials: typeof english.trials = {
 export const change: typeof english.change = {
   leadOfOne: 'Одна строка — и быстрее',
   lead: '{lines} — и быстрее',
-  titles: { author: 'Вся правка: {lines}', trial: 'Вся правка: {lines}', switch: 'Что переключили' },
+  titles: {
+    author: 'Вся правка: {lines}',
+    trial: 'Вся правка: {lines}',
+    sample: 'Суть правки',
+    switch: 'Что переключили',
+  },
+  samplePost: 'Суть правки на типичном вызове:',
+  leftOutPost: 'Код в пост не поместился.',
   setup: 'разовая подготовка: {setup}',
   setupPost: 'Разовая подготовка занимает {setup}.',
   effects: {

@@ -109,6 +109,8 @@ export const labels: typeof english = {
     wait: 'ждём GPU',
     warmUp: 'прогрев',
     yourStream: 'твой стрим',
+    longCall: 'вместо твоей длинной строки',
+    longLine: 'строка не поместилась',
   },
 
   caveats: {
