@@ -104,9 +104,9 @@ export function likenessCell({ comparison }: RunResult, aspect: Aspect): Cell {
 
 function outputsOfPair({ pair }: Run, likeness: Likeness): string {
   const outputs = pair?.outputs;
-  if (!outputs)
-    return 'The outputs could not be compared: return the result from both functions.';
-  if (!outputs.sameShape) return 'The two outputs have different sizes, so these are not two ways to one answer.';
+  if (!outputs) return 'The outputs could not be compared: return the result from both functions.';
+  if (!outputs.sameShape)
+    return 'The two outputs have different sizes, so these are not two ways to one answer.';
   if (!outputs.relative) return 'The two outputs are equal.';
   const apart = `The outputs differ by at most ${errorText(outputs)}`;
   return {

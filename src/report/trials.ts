@@ -1,5 +1,12 @@
 import { greatest } from 'd3-array';
-import { type Ending, endingOf, isTimed, type TimedTrial, type Trial, winnerOf } from '../measurement/analysis/trials';
+import {
+  type Ending,
+  endingOf,
+  isTimed,
+  type TimedTrial,
+  type Trial,
+  winnerOf,
+} from '../measurement/analysis/trials';
 import { sampleLinesOf } from '../measurement/analysis/tuned-samples';
 import { STOPPED } from '../measurement/formats/trials';
 import { formatDuration, formatNumber } from '../measurement/units';
@@ -23,12 +30,17 @@ const CHECKED = {
   steps: ' That covers the first steps of training only, and says nothing of convergence.',
 };
 
-const PASTED_NAMES = { call: 'the function that you time', model: 'your network', models: 'a list of your networks' };
+const PASTED_NAMES = {
+  call: 'the function that you time',
+  model: 'your network',
+  models: 'a list of your networks',
+};
 
 const NO_WINNER: Record<Exclude<Ending, 'won'>, string> = {
   stopped: 'None yet: the tuning was stopped before all the cures were tried.',
   'none-applies': 'Nothing was tried: none of the cures applies.',
-  'none-ran': 'Nothing was tried: no cure could run. The workload must allow being built twice in one process.',
+  'none-ran':
+    'Nothing was tried: no cure could run. The workload must allow being built twice in one process.',
   unverified: 'None: a cure was faster, but its output could not be checked. Return a result that repeats.',
   'none-helped': 'Nothing helped: no cure was clearly faster with the same output.',
 };
@@ -46,12 +58,14 @@ function outputLine({ output, outputs, checked = 'calls' }: TimedTrial): Verdict
     outputs?.relative && `the values by at most ${errorText(outputs)}`,
     outputs?.weights && `the weights' updates by ${percent(outputs.weights)}`,
   ].filter(Boolean);
-  const likeness = output === 'equal' ? 'Equal to the last bit.' : `Rounding moves ${rounding.join(', and ')}.`;
+  const likeness =
+    output === 'equal' ? 'Equal to the last bit.' : `Rounding moves ${rounding.join(', and ')}.`;
   return { label: 'Output', text: likeness + CHECKED[checked] };
 }
 
 function howToPaste({ reusable, lines }: TimedTrial): string {
-  if (!reusable) return 'Write it like this. The lines that an older version ran are unsafe in a real program.';
+  if (!reusable)
+    return 'Write it like this. The lines that an older version ran are unsafe in a real program.';
   const names = Object.entries(PASTED_NAMES).filter(([name]) =>
     lines.some((line) => new RegExp(`^(for each_model in )?${name}\\b`).test(line)),
   );
@@ -143,7 +157,11 @@ export function trialsSections(results: Result[]): TrialsSection[] {
         ...(winner ? winnerLines(winner, exact) : []),
         ...(ending === 'won' ? [] : [{ label: 'Winner', text: noWinnerText(trials, ending) }]),
       ],
-      code: !winner ? [] : winner.reusable ? winner.lines : sampleLinesOf(winner.cures, winner.checked === 'steps'),
+      code: !winner
+        ? []
+        : winner.reusable
+          ? winner.lines
+          : sampleLinesOf(winner.cures, winner.checked === 'steps'),
       tables: trialTables(trials),
     };
   });

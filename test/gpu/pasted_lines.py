@@ -108,5 +108,5 @@ for program in sys.argv[1:] or CASES:
         try:
             faults[f"{program}: {cures}"] = fault_of(program, cures)
         except Exception:
-            faults[f"{program}: {cures}"] = traceback.format_exc()[-1500:]
+            faults[f"{program}: {cures}"] = traceback.format_exc()[-600:]
 print(json.dumps(faults, indent=1))

@@ -63,3 +63,13 @@ test('a training step keeps its gradients, and its losses are checked', async ()
   for (const cure of ['no-grad', 'graph'])
     expect(trials.find((it) => it.cures[0] === cure)).toMatchObject({ outcome: 'skipped' });
 });
+
+test.each(['far_points', 'ruined_gradients'])('no rounding cure wins on %s', async (name) => {
+  const workload = join(PACKAGE_ROOT, `test/gpu/hazards.py:${name}`);
+  const { trials, winner } = await tuned(`tune.${name}`, workload, ['--cures', 'tf32,bf16']);
+  expect([winner, ...trials.map((it) => it.outcome)]).toEqual([
+    undefined,
+    'output-differs',
+    'output-differs',
+  ]);
+});

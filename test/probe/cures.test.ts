@@ -2,15 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { judgeTrials } from '../../src/measurement/analysis/trials';
 import { fixture, SEEDED } from '../measurement/documents';
-import { inNotebook, noPython, withTorch } from './stand-ins';
-
-/** The value of a Python expression for each `it`, from one process. */
-async function inPython(expression: string, cases: unknown[]): Promise<any[]> {
-  const folder = withTorch();
-  folder.write('cases.json', JSON.stringify(cases));
-  const program = `print(json.dumps([${expression} for it in json.load(open("cases.json"))]))`;
-  return JSON.parse((await inNotebook(folder, program)).stdout);
-}
+import { inPython, noPython } from './stand-ins';
 
 const PLAIN = ['operators', 'repeats-itself', 'returns-tensors'];
 const FP32 = [...PLAIN, 'fp32-products'];
@@ -40,7 +32,11 @@ describe.skipIf(noPython)('the rules of --tune', () => {
       ['no result', call('linear'), ['operators', 'fp32-products'], 'tf32 bf16 fp16'],
       ['no survey', call('linear'), null, 'tf32 bf16 fp16 channels-last no-grad compile'],
       ['autograd', call('forgot-no-grad'), [...conv, 'autograd'], 'bf16 fp16 channels-last no-grad compile'],
-      ['training', call('training'), [...FP32, 'autograd'], 'tf32 bf16 compile'],
+      ['training', call('training'), [...FP32, 'autograd', 'has-model'], 'tf32 bf16 compile'],
+      ['training with no module', call('training'), [...FP32, 'autograd'], 'tf32'],
+      ['small training steps', launching(3, 3), [...PLAIN, 'trains', 'has-model'], 'reduce-overhead compile'],
+      ['only synchronize', call('linear', { syncs: [{ call: 'synchronize' }] }), ['operators'], ''],
+      ['a number read back', call('linear', { syncs: [{ call: 'item' }] }), ['operators'], 'compile'],
       ['CPU work', call('prepare-then-run'), PLAIN, 'compile'],
       ['launches', launching(3, 3), FP32, 'graph tf32 bf16 fp16 reduce-overhead compile'],
       ['graphed', { ...launching(3, 3), execution: { graphed: true } }, PLAIN, 'compile'],
@@ -93,6 +89,7 @@ describe.skipIf(noPython)('the rules of --tune', () => {
         cures: [cure],
         beforeMs: Array(9).fill(it),
         afterMs: Array(9).fill(1),
+        outputs: { sameShape: true, relative: 0 },
       }));
     const cases = [
       { bf16: 4, tf32: 3, 'channels-last': 1.2, compile: 1 },
@@ -105,24 +102,59 @@ describe.skipIf(noPython)('the rules of --tune', () => {
     expect(pairs).toEqual(['bf16+channels-last', 'bf16+compile', '', '', '']);
   });
 
-  test('judge a trial as the analysis does', async () => {
+  test('prefer one cure to two that gain under 5% more', async () => {
+    const trial = (cures: string[], speedup: number) => ({
+      cures,
+      beforeMs: Array(9).fill(speedup),
+      afterMs: Array(9).fill(1),
+      outputs: { sameShape: true, relative: 0 },
+    });
+    const cases = [4.19, 4.21].map((both) => [trial(['bf16'], 4), trial(['bf16', 'compile'], both)]);
+    expect(await inPython('len(probe.candidates_of(it)[0]["cures"])', cases)).toEqual([1, 2]);
+  });
+
+  test('judge a trial as the analysis does, also where each side has two speeds', async () => {
+    const times = (speeds: number[]) =>
+      fc.array(fc.constantFrom(...speeds), { minLength: 20, maxLength: 20 });
+    const steady = fc
+      .tuple(fc.constantFrom(0.5, 0.95, 0.955, 1, 1.049, 1.051, 3), fc.nat(3))
+      .map(([speedup, contrary]) => [
+        Array.from({ length: 20 }, (_, round) => (round < contrary ? 1 / speedup : speedup)),
+        Array(20).fill(1),
+      ]);
+    const twoSpeeds = fc
+      .tuple(times([10, 20]), times([0.9, 0.9, 0.9, 0.9, 0.9, 0.9, 0.9, 2]), fc.boolean())
+      .map(([one, ratios, isSwapped]) => {
+        const sides = [one, one.map((ms, round) => ms * ratios[round])];
+        return isSwapped ? sides.reverse() : sides;
+      });
+    const outputs = fc.record({
+      sameShape: fc.constant(true),
+      relative: fc.constantFrom(0, 0, 0.0199, 0.0201),
+      weights: fc.constantFrom(0, 0, 0.299, 0.301),
+    });
     const anyTrial = fc
-      .record({
-        speedup: fc.constantFrom(0.5, 0.95, 0.955, 1, 1.049, 1.051, 3),
-        rounds: fc.integer({ min: 6, max: 20 }),
-        contrary: fc.nat(3),
-        relative: fc.constantFrom(undefined, 0, 0.0199, 0.0201),
-      })
-      .map(({ speedup, rounds, contrary, relative }) => ({
-        cures: ['tf32'],
-        name: 'TF32',
-        beforeMs: Array.from({ length: rounds }, (_, round) => (round < contrary ? 1 / speedup : speedup)),
-        afterMs: Array(rounds).fill(1),
-        outputs: relative === undefined ? undefined : { sameShape: true, relative },
+      .tuple(
+        fc.oneof(steady, twoSpeeds),
+        fc.integer({ min: 6, max: 20 }),
+        fc.option(outputs, { nil: undefined }),
+      )
+      .map(([[before, after], rounds, outputs]) => ({
+        beforeMs: before.slice(0, rounds),
+        afterMs: after.slice(0, rounds),
+        outputs,
       }));
-    const trials = fc.sample(anyTrial, SEEDED);
-    const outcomes = judgeTrials(trials).map((it) => it.outcome);
+    const againstTheMedians = {
+      beforeMs: [...Array(8).fill(10), ...Array(7).fill(20)],
+      afterMs: [20, ...Array(7).fill(9), ...Array(7).fill(18)],
+      outputs: { sameShape: true, relative: 0 },
+    };
+    const trials = [againstTheMedians, ...fc.sample(anyTrial, { ...SEEDED, numRuns: 3000 })];
+    const outcomes = judgeTrials(trials.map((it) => ({ ...it, cures: ['tf32'], name: 'TF32' }))).map(
+      (it) => it.outcome,
+    );
     expect(await inPython('probe.outcome_of(it)', trials)).toEqual(outcomes);
-    expect(new Set(outcomes).size).toBe(4);
+    expect(outcomes[0]).toBe('no-gain');
+    expect(new Set(outcomes).size).toBe(5);
   });
 });

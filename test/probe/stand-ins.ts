@@ -54,7 +54,7 @@ export async function measured(folder: Folder, source: string, ...options: strin
 export function inNotebook(folder: Folder, ...lines: string[]) {
   const cell = [
     `import sys, json, torch; sys.path.append(${JSON.stringify(join(PROBE, '..'))})`,
-    'import gpu_timing_probe as probe; from gpu_timing_probe import measure; from torch import gpu',
+    'import gpu_timing_probe as probe; from gpu_timing_probe import measure; gpu = getattr(torch, "gpu", None)',
     'QUICK = dict(samples=5, warmup=0, budget=1)',
     ...lines,
   ];
@@ -71,4 +71,11 @@ export function pidsIn(stderr: string): number[] {
   const match = /pids (\d+) (\d+)/.exec(stderr);
   if (!match) throw new Error(`The workload has not started:\n${stderr}`);
   return match.slice(1).map(Number);
+}
+
+/** The value of a Python expression for each `it`, from one process. */
+export async function inPython(expression: string, cases: unknown[], folder = withTorch()): Promise<any[]> {
+  folder.write('cases.json', JSON.stringify(cases));
+  const program = `print(json.dumps([${expression} for it in json.load(open("cases.json"))]))`;
+  return JSON.parse((await inNotebook(folder, program)).stdout);
 }

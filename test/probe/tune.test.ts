@@ -24,8 +24,8 @@ const trialsIn = (folder: Folder) =>
   Object.fromEntries(folder.analyze().trials!.map((it) => [it.cures.join('+'), it]));
 
 async function tuned(folder: Folder, cures: string, ...more: string[]) {
-  const { stdout } = await succeeded(folder.python(PROBE, ...TUNE, '--cures', cures, ...more));
-  return { stdout, trials: trialsIn(folder) };
+  const ended = await succeeded(folder.python(PROBE, ...TUNE, '--cures', cures, ...more));
+  return { ...ended, trials: trialsIn(folder) };
 }
 
 describe.skipIf(noPython)('--tune', () => {
@@ -50,10 +50,12 @@ describe.skipIf(noPython)('--tune', () => {
       speedup: trialsIn(folder)['bf16+compile'].speedup,
     });
     expect(stdout).toMatch(/^Cures tried.*\n.*Winner +autocast bf16 \+ torch.compile[^]*200 MiB more/);
-    expect(stdout).toContain(
-      '\n    call = torch.compile(call)\n    call = torch.autocast("cuda", torch.bfloat16)(call)\n',
+    expect(stdout).toMatch(
+      /\n {4}call = torch.compile\(call\)\n[^]*cache_enabled=False[^]*call = in_bf16\(call\)\n/,
     );
-    expect(stderr).toMatch(/at most 300 s each[^]*\[1\/8\] TF32: trying/);
+    expect(stderr).toMatch(
+      /builds your workload twice[^]*Preparing[^]*at most 300 s each[^]*\[1\/8\] TF32: trying/,
+    );
     expect(readdirSync(folder.path)).toEqual(['model.py', 'out', 'timings.json', 'timings.versus.json']);
   });
 
@@ -65,15 +67,17 @@ describe.skipIf(noPython)('--tune', () => {
       `if ${COMPILED}: print(os.getpid(), file=open("pid", "w"), flush=True); time.sleep(100)`,
       'gpu.launch(1); return y',
     ]);
-    const { trials, stdout } = await tuned(folder, 'tf32,bf16,fp16,compile', '--trial-time', '4');
+    const { trials, stdout, stderr } = await tuned(folder, 'tf32,bf16,fp16,compile', '--trial-time', '4');
     expect(Object.values(trials).map((it) => 'reason' in it && it.reason)).toEqual([
-      'ValueError: no file.py',
+      'it raised ValueError',
       'its process crashed with status 139',
       'the GPU ran out of memory',
       'it took longer than 4 s; raise --trial-time to let it finish',
     ]);
     expect(isRunning(Number(folder.text('pid')))).toBe(false);
-    expect(stdout).toContain('Nothing helped.');
+    expect(stdout).toContain('Nothing was tried: no cure could run.');
+    expect(stderr).toContain('no /home/me/secret/file.py');
+    expect(folder.text('timings.json')).not.toContain('secret');
   });
 
   test('neither a wrong output nor a gain that does not come again can win', async () => {
@@ -103,6 +107,41 @@ describe.skipIf(noPython)('--tune', () => {
   ])('checks what it can of %s', async (_, result, expected) => {
     const { trials } = await tuned(withModel(['gpu.launch(0.2)', result]), 'tf32');
     expect(trials.tf32).toMatchObject(expected);
+  });
+
+  test('a cure whose output cannot be checked does not win', async () => {
+    const { trials, stdout } = await tuned(withModel([`gpu.launch(1 if ${TF32} else 4)`]), 'tf32');
+    expect(trials.tf32).toMatchObject({ outcome: 'unverified', measuredAgain: false });
+    expect(stdout).toContain('its output cannot be checked');
+  });
+
+  test.each([
+    ['rounded updates', `0.1 * (1.1 if ${TF32} else 1)`, '7 - len(steps) * 1e-6', { output: 'close' }],
+    ['updates, with no loss', '0.1', 'None', { output: 'equal' }],
+    ['frozen weights', `0 if ${TF32} else 0.1`, '7.0', { output: 'differs' }],
+    ['a frozen loss', '0.1', `7.0 if ${TF32} else 7 - len(steps) * 1e-6`, { output: 'differs' }],
+  ])('judges a training step with %s', async (_, update, loss, expected) => {
+    const folder = withModel(
+      [
+        'steps.append(torch.mm(x, x, "mm_backward")); gpu.launch(0.2); gpu.read_back()',
+        `trainer.weight.sub_(${update})`,
+        `return ${loss}`,
+      ],
+      'steps, trainer = [], type("Trainer", (), {})()\ntrainer.weight = torch.rand([2, 2]); trainer.weight.requires_grad = True',
+    );
+    expect((await tuned(folder, 'tf32')).trials.tf32).toMatchObject({ checked: 'steps', ...expected });
+  });
+
+  test.each([
+    ['is overwritten by the next call', `x if ${TF32} else x.clone()`, /overwrite the result/],
+    [
+      'has another type',
+      `torch.tensor([1], torch.float64 if ${TF32} else torch.float32)`,
+      /changes the type/,
+    ],
+  ])('a cure cannot win if its result %s', async (_, result, reason) => {
+    const { trials } = await tuned(withModel([`gpu.launch(0.2); return ${result}`]), 'tf32');
+    expect(trials.tf32).toMatchObject({ outcome: 'failed', reason: expect.stringMatching(reason) });
   });
 
   test("a compiler cannot win by folding the CPU's work, or by keeping a stale input", async () => {

@@ -11,7 +11,13 @@ function pair(speedup: number, relative?: number, rounds = 15) {
   return { beforeMs: Array(rounds).fill(10 * speedup), afterMs: Array(rounds).fill(10), outputs };
 }
 
-const trial = (name: string, fields: object) => ({ cures: [name], name, lines: [`use(${name})`], ...fields });
+const trial = (name: string, fields: object) => ({
+  cures: [name],
+  name,
+  lines: [`use(${name})`],
+  reusable: true,
+  ...fields,
+});
 const tuned = (...trials: object[]) => reportOf(fullMeasurement(40, {}, { trials }));
 const textOf = (...trials: object[]) => formatReport(tuned(...trials), 200);
 
@@ -26,7 +32,9 @@ describe('a trial', () => {
     [pair(2, 0.0199), 'faster', 'close'],
     [pair(2, 0.0201), 'output-differs', 'differs'],
     [{ ...pair(2), outputs: { sameShape: false } }, 'output-differs', 'differs'],
-    [pair(2), 'faster', 'unverified'],
+    [pair(2), 'unverified', 'unverified'],
+    [{ ...pair(2), outputs: { sameShape: true, relative: 0, weights: 0.299 } }, 'faster', 'close'],
+    [{ ...pair(2), outputs: { sameShape: true, relative: 0, weights: 0.301 } }, 'output-differs', 'differs'],
   ])('number %# is judged by its rounds and its output', (fields, outcome, output) => {
     expect(judgeTrials([trial('a', fields)])).toMatchObject([{ outcome, output, isWinner: false }]);
   });
@@ -69,16 +77,23 @@ describe('the report of a tuned run', () => {
   });
 
   test.each([
-    [{ ...pair(2), again: pair(2) }, /Unverified/],
+    [{ ...pair(2), again: pair(2) }, /None: a cure was faster, but its output could not be checked/],
     [{ ...pair(2, 0), again: { ...pair(2, 0.001), checked: 'steps' } }, /first steps of training only/],
     [{ ...pair(2, 0), again: pair(1, 0) }, /Nothing helped: no cure was clearly faster/],
-    [{ ...pair(2, 0), again: { failed: 'it crashed' } }, /Nothing helped: every cure that was tried failed/],
-    [{ skipped: 'it is so' }, /Nothing helped: none of the cures applies/],
+    [{ ...pair(2, 0), again: { failed: 'it crashed' } }, /Nothing was tried: no cure could run/],
+    [{ skipped: 'it is so' }, /Nothing was tried: none of the cures applies/],
     [{ skipped: 'stopped' }, /None yet: the tuning was stopped/],
     [pair(2, 0), /None yet\. a read 2\.00×, but/],
   ])('claims no more than was shown, case %#', (fields, words) => {
     expect(textOf(trial('a', fields))).toMatch(words);
   });
+});
+
+test("an older graph's lines, which ignore a new input, are not printed", () => {
+  const lines = ['call = lambda: graph.replay() or result'];
+  const text = textOf({ ...pair(2, 0), again: pair(2, 0), cures: ['graph'], name: 'CUDA graph', lines });
+  expect(text).toMatch(/copy_[^]*replay\(\)[^]*clone\(\)/);
+  expect(text).not.toContain('or result');
 });
 
 test('--tune is not offered again for its own winner', () => {

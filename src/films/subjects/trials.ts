@@ -72,7 +72,9 @@ export function trialsSubjectOf(
   const gains = tried.filter(({ outcome }) => outcome === 'faster').length;
   return {
     trials,
-    helped: INCONCLUSIVE[endingOf(analysis.trials ?? [])] ?? (gains === 0 ? 'none' : gains === 1 ? 'one' : gains === tried.length ? 'all' : 'some'),
+    helped:
+      INCONCLUSIVE[endingOf(analysis.trials ?? [])] ??
+      (gains === 0 ? 'none' : gains === 1 ? 'one' : gains === tried.length ? 'all' : 'some'),
     say: kit.sayWith({
       ...figures,
       cure: gains > 0 ? trials[0]?.name : undefined,

@@ -63,7 +63,8 @@ function judgePair(pair: TrialPair): Timed | Untimed {
   const isClear = verdict === 'faster' || verdict === 'slower';
   const pace = isClear && eitherWay(speedup) >= LEAST_SPEEDUP ? verdict : 'no-gain';
   return {
-    outcome: output === 'differs' ? 'output-differs' : output === 'unverified' && pace === 'faster' ? output : pace,
+    outcome:
+      output === 'differs' ? 'output-differs' : output === 'unverified' && pace === 'faster' ? output : pace,
     speedup,
     interval,
     beforeMs: median(beforeMs),

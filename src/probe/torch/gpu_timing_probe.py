@@ -3030,7 +3030,7 @@ def lines_of(names: Sequence[str], patient: Patient) -> list[str]:
     if set(names) == {"graph", "compile"}:  # PyTorch has the two together as one mode.
         names = ["reduce-overhead"]
     lines = [line for name in CURES if name in names for line in LINES[name](patient)]
-    return [line for at, line in enumerate(lines) if not (line.startswith("import ") and line in lines[:at])]
+    return ["import functools", *lines] if any("functools" in line for line in lines) else lines
 
 
 # ---- workers.py

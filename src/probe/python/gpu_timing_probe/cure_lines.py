@@ -12,7 +12,6 @@ from .cures import CURES
 from .patient import Patient
 
 AUTOCAST_HELPER = """\
-import functools
 def in_{name}(f):  # Rounds inside, and returns fp32 as before.
     @functools.wraps(f)
     def rounded(*args, **kwargs):
@@ -24,7 +23,6 @@ def in_{name}(f):  # Rounds inside, and returns fp32 as before.
     return rounded"""
 
 CLONING_HELPER = """\
-import functools
 def with_cloned_result(f):  # A replay overwrites the last result.
     @functools.wraps(f)
     def cloning(*args, **kwargs):
@@ -116,4 +114,4 @@ def lines_of(names: Sequence[str], patient: Patient) -> list[str]:
     if set(names) == {"graph", "compile"}:  # PyTorch has the two together as one mode.
         names = ["reduce-overhead"]
     lines = [line for name in CURES if name in names for line in LINES[name](patient)]
-    return [line for at, line in enumerate(lines) if not (line.startswith("import ") and line in lines[:at])]
+    return ["import functools", *lines] if any("functools" in line for line in lines) else lines

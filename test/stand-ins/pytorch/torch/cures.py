@@ -27,11 +27,11 @@ def compile(call, mode="default", backend=None, options=None):
     return gpu.changed("compiled", mode)(call)
 
 
-def mm(one, other):
+def mm(one, other, name="mm"):
     """An operator that a dispatch mode can see. It takes no time, and returns its first argument."""
 
     def mm(*arguments):
         return arguments[0]
 
-    mode = gpu.state["dispatch"]
+    mm.__name__, mode = name, gpu.state["dispatch"]
     return mode.__torch_dispatch__(mm, (), (one, other)) if mode else one

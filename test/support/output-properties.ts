@@ -1,0 +1,136 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { SEEDED } from '../measurement/documents';
+import type { Folder } from '../probe/harness';
+import { inPython } from '../probe/stand-ins';
+
+type Table = number[][];
+
+/** Keeps bf16's eight bits. */
+function rounded(value: number): number {
+  const unit = 2 ** (Math.floor(Math.log2(Math.abs(value) || 1)) - 7);
+  return Math.round(value / unit) * unit;
+}
+
+/** Normal values from a seed. */
+function normals(seed: number): () => number {
+  let state = seed;
+  const uniform = () => (state = (state * 48271) % 2147483647) / 2147483647;
+  return () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());
+}
+
+/** Where the large entries stand among the others. */
+const PLACES: Record<string, (row: number, column: number) => boolean> = {
+  none: () => false,
+  one: (row, column) => row + column === 0,
+  diagonal: (row, column) => row === column,
+  causal: (row, column) => column > row,
+  column: (_, column) => column === 1,
+  row: (row) => row === 1,
+  'all but a column': (_, column) => column > 0,
+};
+
+const anyOutput = fc.record({
+  seed: fc.integer({ min: 1000, max: 2 ** 30 }),
+  rows: fc.integer({ min: 12, max: 24 }),
+  columns: fc.integer({ min: 4, max: 12 }),
+  size: fc.constantFrom(1e-6, 1, 300),
+  place: fc.constantFrom(...Object.keys(PLACES)),
+  large: fc.constantFrom(-1e9, -1e4, 4096, 1e20),
+  isMask: fc.boolean(),
+});
+
+/** The plain output and the cured one, whose values err by `noise` times their size before they are rounded. */
+function sides(output: typeof anyOutput extends fc.Arbitrary<infer Of> ? Of : never, noise: number): Table[] {
+  const { seed, rows, columns, size, place, large, isMask } = output;
+  const normal = normals(seed);
+  const cells = Array.from({ length: rows }, (_, row) =>
+    Array.from({ length: columns }, (_, column) => {
+      const isLarge = PLACES[place](row, column);
+      const value = size * (isLarge ? large * (isMask ? 1 : 1 + Math.abs(normal())) : normal());
+      return [value, rounded(isLarge ? value : value + size * noise * normal())];
+    }),
+  );
+  return [0, 1].map((side) => cells.map((row) => row.map((cell) => cell[side])));
+}
+
+const DETECTIONS: Table = Array.from({ length: 40 }, (_, at) => [
+  at * 0.7,
+  at * 20.1,
+  1900 - at,
+  0.99 - at / 50,
+  at,
+]);
+const withScore = (score: number) => DETECTIONS.with(7, DETECTIONS[7].with(3, score));
+
+/** Holds the probe's comparison of outputs to both of its duties, on the PyTorch of this folder. */
+export function testOutputProperties(folder: () => Folder): void {
+  const differ = (result: string, cases: unknown[]) =>
+    inPython(
+      `probe.outputs_differ(probe.Snapshot.difference_from(*(probe.Snapshot(${result}) for side in it)))`,
+      cases,
+      folder(),
+    );
+  const outputs = fc.sample(anyOutput, { ...SEEDED, numRuns: 100 });
+
+  test.each([
+    ['honest rounding passes', 0.002, false],
+    ['no large entry, mask or count hides an error of a tenth', 0.1, true],
+  ])('%s', async (_, noise, expected) => {
+    const found = await differ(
+      'torch.tensor(side)',
+      outputs.map((it) => sides(it, noise)),
+    );
+    expect(outputs.filter((_, at) => found[at] !== expected)).toEqual([]);
+  });
+
+  test('each part of a result is judged on its own scale', async () => {
+    const offset = (noise: number) =>
+      Array.from({ length: 64 }, (_, at) => 1000.5 + Math.sin(at) + noise * Math.cos(at * 7));
+    const wide = (noise: number) =>
+      Array.from({ length: 64 }, (_, at) => 1.3 ** at * 1.001 ** noise + noise * 1e4);
+    const tensors: [string, unknown, unknown, boolean][] = [
+      ['a score and a class', [10, 20, 1900, 1000, 0.95, 3], [10, 20, 1900, 1000, 0.05, 17], true],
+      ['a score alone', [10, 20, 1900, 1000, 0.95, 3], [10, 20, 1904, 1000, 0.75, 3], true],
+      ['a loss beside a count', [2.3, 512], [2.5, 512], true],
+      ['rounded boxes', DETECTIONS, DETECTIONS.map((row) => row.map(rounded)), false],
+      ['one score among rounded boxes', DETECTIONS, withScore(0.7).map((row) => row.map(rounded)), true],
+      ['values on a large offset', offset(0), offset(2), true],
+      ['rounding on that offset', offset(0), offset(0.001), false],
+      ['sizes with no gap between them', wide(0), wide(1), true],
+    ];
+    const found = await differ(
+      'torch.tensor(side)',
+      tensors.map((it) => it.slice(1, 3)),
+    );
+    expect(tensors.map(([name], at) => [name, found[at]])).toEqual(tensors.map((it) => [it[0], it[3]]));
+
+    const plain = [
+      [
+        { loss: 0.31, tokens: 4096 },
+        { loss: 9.7, tokens: 4096 },
+      ],
+      [
+        { loss: 0.31, rate: 4096.5 },
+        { loss: 0.33, rate: 4100.5 },
+      ],
+      [
+        { loss: 0.31, tokens: 4096 },
+        { loss: 0.31, tokens: 4097 },
+      ],
+      [
+        ['cat', 0.9],
+        ['dog', 0.9],
+      ],
+      [
+        { loss: 0.31, tokens: 4096 },
+        { loss: 0.311, tokens: 4096 },
+      ],
+      [
+        [2.5, -1.5, 0.002],
+        [2.501, -1.499, 0.001],
+      ],
+    ];
+    expect(await differ('side', plain)).toEqual([true, true, true, true, false, false]);
+  });
+}
