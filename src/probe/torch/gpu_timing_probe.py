@@ -3757,8 +3757,9 @@ class CuredPair:
     def after(self) -> Workload:
         workload = self.checked_side("after", self.job["lines"])
         plain, cured = self.answers
-        outputs = worst_difference(plain, cured) if self.job["checked"] else None
-        if self.updates and (outputs or not self.job["checked"]):
+        has_result = self.job["checked"] and any(it[-1].tensors or it[-1].labels for it in self.answers)
+        outputs = worst_difference(plain, cured) if has_result else None
+        if self.updates and (outputs or not has_result):
             weights = self.updates[1].apart_from(self.updates[0])
             no_result = {"sameShape": True, "relative": 0.0}
             outputs = None if weights is None else {**(outputs or no_result), "weights": weights}
