@@ -27,6 +27,7 @@ function render({
   args = [] as string[],
   earlier = true,
   cli = CLI,
+  cwd = process.cwd(),
 } = {}) {
   if (earlier) for (const name of NAMES) put(out, name, Buffer.from(EARLIER[name], 'latin1'));
   const before = contentsOf(out);
@@ -41,6 +42,7 @@ function render({
     ...args,
   ];
   const running = start(process.execPath, all, {
+    cwd,
     env: { TMPDIR: temp, TSX_DISABLE_CACHE: undefined, ...env },
   });
   onTestFinished(() => void running.child.kill());
@@ -155,9 +157,12 @@ describe.runIf(process.platform === 'linux')(
       const out = newFolder();
       const script = `#!/bin/sh\n"${browser!.browserExecutable}" "$@"\nexit\n`;
       const launcher = put(newFolder(), basename(browser!.browserExecutable), script, 0o755);
+      // The replaced files go to out/history/ of the working folder.
+      const cwd = newFolder();
+      const env = { GPU_TIMING_BROWSER: browser!.browserExecutable };
       const both = [
-        render({ out, env: { GPU_TIMING_BROWSER: launcher } }),
-        render({ out, args: ['--locale', 'en', '--hold-seconds', '1'] }),
+        render({ out, cwd, env: { GPU_TIMING_BROWSER: launcher } }),
+        render({ out, cwd, env, args: ['--locale', 'en', '--hold-seconds', '1'] }),
       ];
       await both[0].midway();
       process.kill(both[0].find(new RegExp(launcher))!.pid, 'SIGKILL');
@@ -167,6 +172,7 @@ describe.runIf(process.platform === 'linux')(
       }
       const files = contentsOf(out);
       expect(Object.keys(files).sort()).toEqual(NAMES);
+      expect(Object.values(contentsOf(join(cwd, 'out/history')))).toContain(EARLIER['v.post.txt']);
       const english = JSON.parse(files['v.props.json']).locale === 'en';
       expect((await probe(join(out, 'v.mp4')))[0].nb_read_frames).toBe(english ? '88' : '76');
       expect([files['v.srt'], files['v.post.txt']].map((text) => /\bthe\b/i.test(text))).toEqual([

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import gzip
 import json
 import time
@@ -37,7 +36,8 @@ class Destination:
         self.outdated += earlier_traces(Path(trace), tags) if trace else []
         self.recording_id, self.history = recording_id, Path("out", "history").absolute()
         self.written: set[Path] = set()
-        self.rescued: dict[Path, Path] = {}
+        self.spares: dict[Path, Path] = {}
+        self.rescues: dict[Path, str] = {}
         self.failure: str | None = None
 
     def save_measurements(self, measurements: list[dict[str, Any]]) -> None:
@@ -59,10 +59,12 @@ class Destination:
             except (OSError, ProbeError) as error:
                 self.failure = str(error)
         for path, content in files.items():
-            spare = self.rescued.get(path) or dated_path(path.parent, path.name, time.time())
-            with contextlib.suppress(ProbeError):
+            spare = self.spares.setdefault(path, dated_path(path.parent, path.name, time.time()))
+            try:
                 write_atomically(spare, content)
-                self.rescued[path] = spare
+                self.rescues[path] = f"The new {path.name} is saved as {spare}"
+            except ProbeError:
+                self.rescues[path] = f"The new {path.name} could not be saved."
 
     def replace(self, files: dict[Path, bytes]) -> None:
         retired = [it for it in self.outdated if it not in files]
@@ -78,8 +80,7 @@ class Destination:
         self.outdated = []
 
     def failure_text(self) -> str:
-        rescues = [f"The new {path.name} is saved as {spare}" for path, spare in self.rescued.items()]
-        return "\n".join([str(self.failure), *rescues])
+        return "\n".join([str(self.failure), *self.rescues.values()])
 
     def raise_failure(self) -> None:
         if self.failure:
