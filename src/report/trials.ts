@@ -27,7 +27,7 @@ export interface TrialsSection {
 const CHECKED = {
   calls: '',
   seeded: ' The calls drew their random numbers from the same seed.',
-  steps: ' That covers the first steps of training only, and says nothing of convergence.',
+  steps: ' That covers the first steps of training only, with dropout off, and says nothing of convergence.',
 };
 
 const PASTED_NAMES = {

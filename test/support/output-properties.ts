@@ -87,6 +87,12 @@ export function testOutputProperties(folder: () => Folder): void {
   test('each part of a result is judged on its own scale', async () => {
     const offset = (noise: number) =>
       Array.from({ length: 64 }, (_, at) => 1000.5 + Math.sin(at) + noise * Math.cos(at * 7));
+    const logits = (noise: number) =>
+      Array.from({ length: 32 }, (_, row) =>
+        [90, -40, 25, 0.5, -7, 3].map(
+          (mean, column) => mean + Math.sin(row * column + row) + noise * Math.cos(row),
+        ),
+      );
     const wide = (noise: number) =>
       Array.from({ length: 64 }, (_, at) => 1.3 ** at * 1.001 ** noise + noise * 1e4);
     const tensors: [string, unknown, unknown, boolean][] = [
@@ -95,6 +101,7 @@ export function testOutputProperties(folder: () => Folder): void {
       ['a loss beside a count', [2.3, 512], [2.5, 512], true],
       ['rounded boxes', DETECTIONS, DETECTIONS.map((row) => row.map(rounded)), false],
       ['one score among rounded boxes', DETECTIONS, withScore(0.7).map((row) => row.map(rounded)), true],
+      ['rows that are all alike', logits(0), logits(0.1), false],
       ['values on a large offset', offset(0), offset(2), true],
       ['rounding on that offset', offset(0), offset(0.001), false],
       ['sizes with no gap between them', wide(0), wide(1), true],

@@ -1674,6 +1674,8 @@ def time_gpu_alone(
 
 # Small values are a group of their own if chance would make them this seldom.
 GROUP_CHANCE = 1e-4
+# A row or column counts as small only if another varies by this many times its size.
+SLICE_MARGIN = 4
 OCTAVES = range(-1075, 1025)
 # No scale is below this share of the group's largest value, or fp32's own rounding would count as an error.
 LEAST_SCALE = 1e-3
@@ -1695,36 +1697,43 @@ def size_bands(sizes: Any) -> list[tuple[float, float]]:
     return list(zip(cuts, [*cuts[1:], math.inf]))
 
 
-def slice_error(errors: Any, sizes: Any, changed_sizes: Any, axis: int) -> float:
-    """The worst error among the slices along one axis that are too small to be so by chance."""
-    shape, others = (math.prod(sizes.shape[:axis]), sizes.shape[axis], -1), (0, 2)
-    error, size, changed = (each.reshape(shape).amax(others) for each in (errors, sizes, changed_sizes))
-    chance = (size / size.max().item() * 2) ** (sizes > 0).reshape(shape).sum(others)
+def slice_error(errors: Any, values: Any, changed_sizes: Any, axis: int) -> float:
+    """The worst error among the slices along one axis that are too small to be so by chance.
+
+    They are held against how much other slices vary, not against their size: where all rows are alike, as the
+    logits of an untrained network are, some column is always near zero.
+    """
+    shape, others = (math.prod(values.shape[:axis]), values.shape[axis], -1), (0, 2)
+    error, changed = (each.reshape(shape).amax(others) for each in (errors, changed_sizes))
+    top, bottom = values.reshape(shape).amax(others), values.reshape(shape).amin(others)
+    size = top.abs().maximum(bottom.abs())
+    chance = (size * SLICE_MARGIN / (top - bottom).max().item()) ** (values.abs() > 0).reshape(shape).sum(
+        others
+    )
     is_apart = (chance < GROUP_CHANCE / shape[1]) & (error > 0)
     shares = (error / changed.maximum(size * LEAST_SCALE))[is_apart]
     return shares.max().item() if shares.numel() else 0.0
 
 
-def band_error(errors: Any, sizes: Any, values: Any) -> float:
-    """`errors` and `sizes` are zero outside the band, and `values` holds only what is inside."""
+def band_error(errors: Any, sizes: Any, values: Any, inside: Any) -> float:
+    errors, sizes, members = errors * inside, sizes * inside, values[inside]
     worst = errors.max().item()
     if not worst:
         return 0.0
     changed_sizes = sizes * (errors > 0)  # A count or a mask that both sides agree on sets no scale.
-    scale, spread = changed_sizes.max().item(), values.max().item() - values.min().item()
-    if values.numel() >= VALUES_FOR_SPREAD and spread:
+    scale, spread = changed_sizes.max().item(), members.max().item() - members.min().item()
+    if members.numel() >= VALUES_FOR_SPREAD and spread:
         scale = min(scale, SPREAD_FACTOR * spread)
     axes = [axis for axis, length in enumerate(sizes.shape) if 1 < length < sizes.numel()]
-    by_slice = [slice_error(errors, sizes, changed_sizes, axis) for axis in axes]
+    by_slice = [slice_error(errors, values * inside, changed_sizes, axis) for axis in axes]
     return max([worst / max(scale, LEAST_SCALE * sizes.max().item()), *by_slice])
 
 
 def relative_error(one: Any, other: Any) -> float:
     errors, sizes = (one - other).abs(), one.abs().maximum(other.abs())
-    shares = []
-    for low, high in size_bands(sizes):
-        inside = (sizes > low) & (sizes <= high)
-        shares.append(band_error(errors * inside, sizes * inside, other[inside]))
+    shares = [
+        band_error(errors, sizes, other, (sizes > low) & (sizes <= high)) for low, high in size_bands(sizes)
+    ]
     if 2 * (errors > sizes * RUINED_VALUE).sum().item() > (sizes > 0).sum().item():
         shares.append((errors / sizes)[sizes > 0].median().item())
     return max(shares)
@@ -3541,6 +3550,11 @@ LEAST_FP32_SHARE = 0.01
 FORWARD_SHARE = 0.9
 
 
+def is_in_backward_pass() -> bool:
+    """PyTorch 1.13 does not tell."""
+    return getattr(torch._C, "_current_graph_task_id", lambda: -1)() >= 0
+
+
 class OperatorLog:
     """What the operators of one call were given."""
 
@@ -3560,7 +3574,7 @@ class OperatorLog:
             self.traits.add("cpu-tensors")
         if torch.is_grad_enabled() and any(it.requires_grad for it in tensors):
             self.traits.add("autograd")
-        if "backward" in name:
+        if "backward" in name or is_in_backward_pass():
             self.traits.add("trains")
         is_product = PRODUCTS.fullmatch(name)
         if tensors and (is_product or OTHER_HEAVY_WORK.search(name)):
@@ -3629,6 +3643,23 @@ def survey(call: Callable[[], Any]) -> list[str]:
 # Follows what training steps do to the weights, which a loss that barely moves does not show.
 
 SAMPLED_VALUES = 2**16
+
+
+@contextlib.contextmanager
+def without_dropout(call: Callable[[], Any]) -> Iterator[None]:
+    """Another type or kernel draws another mask from the same seed, and all the updates would then differ."""
+    rates = [
+        (module, name, rate)
+        for model in models_of(call)
+        for module in model.modules()
+        for name, rate in vars(module).items()
+        if isinstance(rate, float) and "drop" in (type(module).__name__.lower() if name == "p" else name)
+    ]
+    for module, name, _ in rates:
+        setattr(module, name, 0.0)
+    yield
+    for module, name, rate in rates:
+        setattr(module, name, rate)
 
 
 def sample_of(tensor: Any) -> Any:
@@ -3743,11 +3774,13 @@ class CuredPair:
     def checked_side(self, side: str, lines: list[str]) -> Workload:
         """The first call has no cure on either side, which shows whether two copies agree at all."""
         workload = self.make()
-        first = seeded_answers(workload, range(1))
-        updates = Updates(workload.call) if self.job["trains"] else None
-        held_bytes, started_ms = idle_bytes(), now_ms()
-        workload = with_lines(workload, lines) if lines else workload
-        self.answers.append(first + seeded_answers(workload, range(1, 1 + CHECKED_CALLS)))
+        trains = self.job["trains"]
+        with without_dropout(workload.call) if trains else contextlib.nullcontext():
+            first = seeded_answers(workload, range(1))
+            updates = Updates(workload.call) if trains else None
+            held_bytes, started_ms = idle_bytes(), now_ms()
+            workload = with_lines(workload, lines) if lines else workload
+            self.answers.append(first + seeded_answers(workload, range(1, 1 + CHECKED_CALLS)))
         self.notes["setupSeconds"] = (now_ms() - started_ms) / 1000 if lines else None
         self.updates += [updates.finish()] if updates else []
         self.notes["memoryMiB"][side] = call_mebibytes(workload, held_bytes)

@@ -20,6 +20,11 @@ LEAST_FP32_SHARE = 0.01
 FORWARD_SHARE = 0.9
 
 
+def is_in_backward_pass() -> bool:
+    """PyTorch 1.13 does not tell."""
+    return getattr(torch._C, "_current_graph_task_id", lambda: -1)() >= 0
+
+
 class OperatorLog:
     """What the operators of one call were given."""
 
@@ -39,7 +44,7 @@ class OperatorLog:
             self.traits.add("cpu-tensors")
         if torch.is_grad_enabled() and any(it.requires_grad for it in tensors):
             self.traits.add("autograd")
-        if "backward" in name:
+        if "backward" in name or is_in_backward_pass():
             self.traits.add("trains")
         is_product = PRODUCTS.fullmatch(name)
         if tensors and (is_product or OTHER_HEAVY_WORK.search(name)):

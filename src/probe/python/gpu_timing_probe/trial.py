@@ -15,7 +15,7 @@ from .options import Options
 from .recording import record
 from .survey import survey
 from .trial_rules import outputs_differ
-from .weights import Updates
+from .weights import Updates, without_dropout
 from .workload import Workload, run_hook
 
 # torch.compile's CUDA graphs warm up in the first call, record in the second and replay in the third.
@@ -84,11 +84,13 @@ class CuredPair:
     def checked_side(self, side: str, lines: list[str]) -> Workload:
         """The first call has no cure on either side, which shows whether two copies agree at all."""
         workload = self.make()
-        first = seeded_answers(workload, range(1))
-        updates = Updates(workload.call) if self.job["trains"] else None
-        held_bytes, started_ms = idle_bytes(), now_ms()
-        workload = with_lines(workload, lines) if lines else workload
-        self.answers.append(first + seeded_answers(workload, range(1, 1 + CHECKED_CALLS)))
+        trains = self.job["trains"]
+        with without_dropout(workload.call) if trains else contextlib.nullcontext():
+            first = seeded_answers(workload, range(1))
+            updates = Updates(workload.call) if trains else None
+            held_bytes, started_ms = idle_bytes(), now_ms()
+            workload = with_lines(workload, lines) if lines else workload
+            self.answers.append(first + seeded_answers(workload, range(1, 1 + CHECKED_CALLS)))
         self.notes["setupSeconds"] = (now_ms() - started_ms) / 1000 if lines else None
         self.updates += [updates.finish()] if updates else []
         self.notes["memoryMiB"][side] = call_mebibytes(workload, held_bytes)

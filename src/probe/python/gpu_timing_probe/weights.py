@@ -2,13 +2,31 @@
 
 from __future__ import annotations
 
+import contextlib
 import statistics
-from typing import Any, Callable
+from typing import Any, Callable, Iterator
 
-from .contents import weights_of
+from .contents import models_of, weights_of
 from .fingerprints import on_host
 
 SAMPLED_VALUES = 2**16
+
+
+@contextlib.contextmanager
+def without_dropout(call: Callable[[], Any]) -> Iterator[None]:
+    """Another type or kernel draws another mask from the same seed, and all the updates would then differ."""
+    rates = [
+        (module, name, rate)
+        for model in models_of(call)
+        for module in model.modules()
+        for name, rate in vars(module).items()
+        if isinstance(rate, float) and "drop" in (type(module).__name__.lower() if name == "p" else name)
+    ]
+    for module, name, _ in rates:
+        setattr(module, name, 0.0)
+    yield
+    for module, name, rate in rates:
+        setattr(module, name, rate)
 
 
 def sample_of(tensor: Any) -> Any:

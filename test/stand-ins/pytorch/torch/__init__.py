@@ -14,6 +14,7 @@ __all__ = ["Tensor", "cuda", "gpu", "nn", "profiler"]
 __version__ = gpu.SETTINGS.get("version", "2.8.0")
 
 nvml.install()
+_C = types.SimpleNamespace()
 float64, int8 = "torch.float64", "torch.int8"
 version = types.SimpleNamespace(cuda=gpu.SETTINGS.get("cuda", "12.8"))
 backends = types.SimpleNamespace(

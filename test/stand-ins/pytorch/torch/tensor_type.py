@@ -98,6 +98,9 @@ class Tensor:
     def amax(self, axes):
         return self.reduced(max, axes)
 
+    def amin(self, axes):
+        return self.reduced(min, axes)
+
     def sum(self, axes=None):
         return self.reduced(sum, axes) if axes else Tensor([], [sum(self.values)])
 
