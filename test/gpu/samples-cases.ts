@@ -25,6 +25,7 @@ const PLAIN = 'y = model(x)';
 const LOSS = 'loss = model(x).square().mean()';
 const JAX = {
   given: `import jax
+np.random.seed(0)  # The first import draws from it.
 f = jax.jit(lambda x: jax.numpy.tanh(x) + x.sum(-1, keepdims=True))
 batches = [jax.numpy.asarray(np.random.rand(n, 8).astype("float32")) for n in (3, 5, 32, 33, 7)]`,
   keep: 'torch.tensor(np.array(y))',
