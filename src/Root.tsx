@@ -6,13 +6,13 @@ import { studioForm } from './video/studio-form';
 
 // Studio can save the default props only while they and the id are literals.
 // The size, the frame rate and the length follow from the props, in `prepare`.
-export function Root() {
+export function Root({ schema = studioForm, calculateMetadata = prepare }) {
   return (
     <Composition
       id="GpuTiming"
       component={GpuTiming}
-      schema={studioForm}
-      calculateMetadata={prepare}
+      schema={schema}
+      calculateMetadata={calculateMetadata}
       defaultProps={{
         locale: 'ru',
         timings: 'timings.json',

@@ -1,4 +1,5 @@
-import { registerRoot } from 'remotion';
+import { getRemotionEnvironment, registerRoot } from 'remotion';
 import { Root } from './Root';
+import { StudioRoot } from './video/StudioRoot';
 
-registerRoot(Root);
+registerRoot(getRemotionEnvironment().isStudio ? StudioRoot : Root);

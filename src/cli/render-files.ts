@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { inlineFiles, insidePublic, type Open } from '../films/inline-files';
-import type { Props } from '../storyboard/props';
+import { laidOver, type Props } from '../storyboard/props';
 import { interruptibly } from '../system/cleanup';
 import { PACKAGE_ROOT } from '../system/package-root';
 import { readInputFile } from '../system/read-file';
 import { inCheckout, shownPath, typedPath } from './paths';
-import { laidOver } from './render-options';
 
 const PUBLIC = join(PACKAGE_ROOT, 'public');
 
@@ -38,10 +37,16 @@ function fileOpener(propsFile: string | undefined, onOpen: (path: string) => voi
 
 /** The given props over the saved defaults, with their files inline. `read` has the paths of those files. */
 export async function inlinedProps(options: { props?: string }, given: Partial<Props>) {
-  const { savedDefaults } = await import('../video/saved-defaults');
+  const [{ savedDefaults }, { leftOutWarning, withoutOutdated }] = await Promise.all([
+    import('../video/saved-defaults'),
+    import('../video/written-for'),
+  ]);
+  const saved = savedDefaults();
   const propsFile = options.props && typedPath(options.props);
   const read: string[] = [];
   const open = fileOpener(propsFile, (path) => read.push(path));
-  const { props, names } = await interruptibly(() => inlineFiles(laidOver(savedDefaults(), given), open));
+  const { props: inlined, names } = await interruptibly(() => inlineFiles(laidOver(saved, given), open));
+  const { props, leftOut } = withoutOutdated(inlined, { saved, given, isFromForm: false });
+  if (leftOut.length > 0) console.error(leftOutWarning(leftOut));
   return { props, names: { timings: propsFile && shownPath(propsFile), ...names }, read };
 }

@@ -4,7 +4,7 @@ import { plainText } from '../common/plain-text';
 import { isFields } from '../measurement/formats/fields';
 import { CONCURRENCY, MAX_CONCURRENCY } from '../render/settings';
 import { SHAPES } from '../storyboard/layout';
-import { FILM_NAMES, nearMisses, parseSomeProps, type Props } from '../storyboard/props';
+import { FILM_NAMES, laidOver, nearMisses, parseSomeProps, type Props } from '../storyboard/props';
 import { LOCALES } from '../storyboard/words';
 import { readDocument } from '../system/read-file';
 import { defaultPaths, shownPath, typedPath } from './paths';
@@ -114,25 +114,6 @@ async function propsIn(path: string): Promise<Partial<Props>> {
   } catch (error) {
     throw new ExpectedError(`${shownPath(path)}: ${messageOf(error)}`);
   }
-}
-
-/** These props describe one measurement, so they are dropped when another is given. */
-const OF_ONE_MEASUREMENT = [
-  'entry',
-  'gpuName',
-  'workloadName',
-  'versus',
-  'versusName',
-  'codeChange',
-  'series',
-];
-
-/** The props of `base`, with those of `over` in their place. */
-export function laidOver<Base extends Partial<Props>>(base: Base, over: Partial<Props>): Base {
-  const isReplaced = [over, base].every(({ timings, series }) => timings !== undefined || series?.length);
-  const kept = Object.entries(base).filter(([name]) => !(isReplaced && OF_ONE_MEASUREMENT.includes(name)));
-  const given = Object.entries<unknown>(over).filter(([, value]) => value !== undefined);
-  return Object.fromEntries([...kept, ...given]) as Base;
 }
 
 /** Only what the user gave, so that the defaults saved in Studio hold for the rest. */

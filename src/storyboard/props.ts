@@ -74,6 +74,8 @@ export const propsSchema = z.strictObject({
     .optional(),
   /** Draws the cover in place of the video. */
   cover: z.boolean().optional(),
+  /** Studio's record of the files that each saved description was written for. See video/written-for.ts. */
+  writtenFor: z.record(z.string(), z.string()).optional(),
 });
 
 export type Props = z.infer<typeof propsSchema>;
@@ -140,4 +142,19 @@ export function parseProps(raw: Record<string, unknown>): Props {
 /** For props that will be laid over the defaults. */
 export function parseSomeProps(raw: Record<string, unknown>): Partial<Props> {
   return check(propsSchema.partial(), raw);
+}
+
+/** These props say something about one recording, and are wrong for any other. */
+export const DESCRIPTIONS = ['entry', 'gpuName', 'workloadName', 'versusName', 'codeChange'] as const;
+export type Description = (typeof DESCRIPTIONS)[number];
+
+/** These props go with one measurement, so they are dropped when another is given. */
+const OF_ONE_MEASUREMENT = [...DESCRIPTIONS, 'versus', 'series'];
+
+/** The props of `base`, with those of `over` in their place. */
+export function laidOver<Base extends Partial<Props>>(base: Base, over: Partial<Props>): Base {
+  const isReplaced = [over, base].every(({ timings, series }) => timings !== undefined || series?.length);
+  const kept = Object.entries(base).filter(([name]) => !(isReplaced && OF_ONE_MEASUREMENT.includes(name)));
+  const given = Object.entries<unknown>(over).filter(([, value]) => value !== undefined);
+  return Object.fromEntries([...kept, ...given]) as Base;
 }

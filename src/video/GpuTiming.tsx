@@ -1,5 +1,5 @@
 import type { CSSProperties } from 'react';
-import { Html5Audio, staticFile, useVideoConfig } from 'remotion';
+import { Html5Audio, staticFile, useRemotionEnvironment, useVideoConfig } from 'remotion';
 import { Footer } from '../drawing/Footer';
 import { LogoContext } from '../drawing/Logo';
 import { ThemeContext } from '../drawing/theme';
@@ -15,13 +15,18 @@ const CANVAS: CSSProperties = { contain: 'strict', position: 'absolute', willCha
 export function GpuTiming(props: Record<string, unknown>) {
   const board = props.board as Storyboard;
   const { layout, theme, schedule } = board;
-  const fontRules = useAssets(board.logo);
   const { fps, width, height } = useVideoConfig();
+  if (useRemotionEnvironment().isClientSideRendering) {
+    throw new Error(
+      'A client-side render would have the wrong colour range and an audio track. Choose "Server-side render".',
+    );
+  }
   if (fps !== schedule.fps) {
     throw new Error(
       `A frame rate of ${fps} would change the video's length. Set the "videoFps" prop instead.`,
     );
   }
+  useAssets(board.logo);
   return (
     <ThemeContext value={theme}>
       <LogoContext value={board.logo?.dataUrl}>
@@ -33,7 +38,6 @@ export function GpuTiming(props: Record<string, unknown>) {
           style={{ ...CANVAS, background: theme.background }}
           textRendering="geometricPrecision"
         >
-          {fontRules && <style>{fontRules}</style>}
           <Player board={board} />
           <Footer scene={board.footer} />
         </svg>

@@ -17,7 +17,7 @@ const BOX: CSSProperties = {
   background: PALETTE.timer,
 };
 /** Studio's style sheet sets these on every element. */
-const TEXT: CSSProperties = {
+export const TEXT: CSSProperties = {
   color: PALETTE.background,
   font: '13px/1.35 sans-serif',
   overflowWrap: 'anywhere',
@@ -41,8 +41,8 @@ function List({ title, items, open }: { title: string; items: string[]; open?: b
 
 /** Warnings, findings and the keys of the lines while previewing, and never in a render. */
 export function Notices({ notices, lines }: Pick<Storyboard, 'notices' | 'lines'>) {
-  const { isStudio, isRendering, isClientSideRendering } = useRemotionEnvironment();
-  if (!isStudio || isRendering || isClientSideRendering) return null;
+  const { isStudio, isRendering } = useRemotionEnvironment();
+  if (!isStudio || isRendering) return null;
   return createPortal(
     <div data-part="notices" style={BOX} onPointerDown={(event) => event.stopPropagation()}>
       <List title="Keys of this video's words" items={Object.entries(lines).map((line) => line.join(': '))} />

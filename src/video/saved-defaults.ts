@@ -2,8 +2,8 @@ import type { ReactElement } from 'react';
 import { Root } from '../Root';
 import { parseProps, type Props } from '../storyboard/props';
 
+export const savedComposition = () =>
+  (Root({}) as ReactElement<{ id: string; defaultProps: Record<string, unknown> }>).props;
+
 /** The default props as Studio last saved them, read without a browser. */
-export function savedDefaults(): Props {
-  const composition = Root() as ReactElement<{ defaultProps: Record<string, unknown> }>;
-  return parseProps(composition.props.defaultProps);
-}
+export const savedDefaults = (): Props => parseProps(savedComposition().defaultProps);

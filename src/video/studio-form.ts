@@ -18,10 +18,15 @@ function groupOf(tree: Tree, leaf: z.ZodString): z.ZodType {
   return z.object(fields).default({}).optional();
 }
 
-const CHANGES_LENGTH =
-  'Set it before you press Render. The Render dialog keeps the frame range that it opened with.';
+const actName = z.enum(ACT_NAMES);
+const card = z.object({
+  title: z.string().default('Title').optional(),
+  text: zTextarea().optional(),
+  code: zTextarea().optional(),
+  seconds: z.number().min(1).max(60).multipleOf(0.01).optional(),
+});
 
-/** What Studio offers to edit. A render takes more, such as the measurement itself as `timings`. */
+/** What Studio offers to edit, for the usual values. */
 export const studioForm: z.ZodObject = z.object({
   locale,
   timings: z.string().min(1).describe('A measurement or a trace under public/.'),
@@ -30,19 +35,31 @@ export const studioForm: z.ZodObject = z.object({
   codeChange: z.object({ before: zTextarea(), after: zTextarea() }).optional(),
   series: z.array(z.string()).optional().describe('Several files, for the series film.'),
   film,
-  acts: z.array(z.enum(ACT_NAMES)).optional(),
+  acts: z.array(actName).optional().describe('To add a card of your own, use the JSON tab.'),
   channel,
   code,
   shape: shape.unwrap(),
-  videoFps: videoFps.unwrap().describe(CHANGES_LENGTH),
+  videoFps: videoFps.unwrap(),
   // With no step, Studio takes whole numbers only.
-  slowdown: slowdown.multipleOf(0.01).describe(CHANGES_LENGTH),
-  holdSeconds: holdSeconds.multipleOf(0.01).describe(CHANGES_LENGTH),
+  slowdown: slowdown.multipleOf(0.01),
+  holdSeconds: holdSeconds.multipleOf(0.01),
   silentAudio,
   entry: entry.unwrap().default(1).optional(),
   gpuName,
   workloadName,
-  logo: logo.describe('A picture under public/. To render without it, empty the text.'),
+  logo: logo.describe('A picture under public/.'),
   colors: groupOf(PALETTE, zColor()),
   words: groupOf(ALL_TEXTS, z.string()),
 });
+
+const isObject = (value: unknown) => typeof value === 'object';
+
+/** Studio has no field for "a name or an object", and cannot save an object in a list of names. So the fields follow the values. */
+export function fieldsFor(values: Record<string, unknown>): z.ZodRawShape {
+  const inline = ['timings', 'versus', 'series'].filter((name) => [values[name]].flat().some(isObject));
+  const fields = { ...studioForm.shape, ...Object.fromEntries(inline.map((name) => [name, z.unknown()])) };
+  const items: unknown[] = [values.acts].flat();
+  if (!items.some(isObject)) return fields;
+  const acts = z.tuple(items.map((item) => (isObject(item) ? card : actName)) as unknown as [z.ZodType]);
+  return { ...fields, acts: acts.optional().describe('To add or remove an item, use the JSON tab.') };
+}

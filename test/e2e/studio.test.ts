@@ -1,14 +1,16 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page, Request } from 'playwright-core';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { writeFileAtomically } from '../../src/system/write-file';
 import { DEFAULT_PROPS, fixture } from '../support/cases';
 import { put, temporaryFolders } from '../support/folders';
 import { freePort } from '../support/ports';
 import {
+  boardFrom,
   copyOfCheckout,
   eachFrame,
+  frameAt,
   meanError,
   node,
   openPage,
@@ -22,6 +24,7 @@ import {
 const checkout = copyOfCheckout(temporaryFolders()());
 const PATIENCE = { timeout: 90_000, interval: 250 };
 const TIMINGS = /timings\.json$/;
+const SAVE = '**/api/update-default-props';
 const [browser, stage] = [openPage(), openStage()];
 let page: Page;
 let studio: ReturnType<typeof start>;
@@ -47,12 +50,49 @@ async function switchOn(...paths: string[]) {
   }
 }
 
-async function type(path: string, text: string) {
-  const field = page
+async function switchOff(...names: string[]) {
+  for (const name of names) {
+    await page.click(`input[type=checkbox][name="${name}"]`);
+    await expect.poll(root, PATIENCE).not.toContain(`${name}:`);
+  }
+}
+
+/** Writes these into Root.tsx, as one would in an editor. */
+function writeDefaults(props: object) {
+  const literal = JSON.stringify({ ...DEFAULT_PROPS, timings: 'timings.json', ...props });
+  put(checkout, 'src/Root.tsx', root().replace(/defaultProps=\{[^]*\}/, `defaultProps={${literal}} />);}`));
+}
+
+const VIDEO = join(checkout, 'out', 'gpu-timing.mp4');
+
+async function openRenderDialog(way = 'Server-side render') {
+  rmSync(VIDEO, { force: true });
+  await page.getByLabel('Select render type').click();
+  await page.getByText(way).click();
+}
+
+const pressRender = () => page.getByRole('button', { name: /Render video/ }).click();
+
+const expectFrames = (count: number) =>
+  expect
+    .poll(() => probe(VIDEO).catch(() => []), PATIENCE)
+    .toEqual([expect.objectContaining({ codec_name: 'h264', width: 1080, nb_read_frames: `${count}` })]);
+
+/** Our own command stops for want of a browser, once it has said what it thinks of the saved props. */
+const ownRender = (...flags: string[]) =>
+  node([join(checkout, 'bin/gpu-timing-explainer.js'), 'render', ...flags], {
+    cwd: checkout,
+    env: { GPU_TIMING_BROWSER: join(checkout, 'none') },
+  });
+
+const fieldOf = (path: string) =>
+  page
     .locator(`[data-json-path="${path}"]`)
     .locator('xpath=following::input[not(@type="checkbox" or @type="color")][1]');
-  await field.fill(text);
-  await field.press('Tab');
+
+async function type(path: string, text: string) {
+  await fieldOf(path).fill(text);
+  await fieldOf(path).press('Tab');
 }
 
 async function setNumber(name: string, value: string) {
@@ -136,12 +176,7 @@ test("follows a change of the channel's words and colours, and saves it for both
   await expectOnPage(/"accent" \(#333344\) is hard to read/);
   await expect.poll(root, PATIENCE).toMatch(/locale: .en.[^]*@edited[^]*Mine[^]*#334/);
 
-  // Our own command stops for want of a browser, once it has said what it thinks of the saved props.
-  const own = await node([join(checkout, 'bin/gpu-timing-explainer.js'), 'render'], {
-    cwd: checkout,
-    env: { GPU_TIMING_BROWSER: join(checkout, 'none') },
-  });
-  expect(own.stderr).toContain('"accent" (#333344)');
+  expect((await ownRender()).stderr).toContain('"accent" (#333344)');
   const cover = join(checkout, 'cover.png');
   expect(
     await node([REMOTION, 'still', '--props={"cover":true}', `--output=${cover}`], { cwd: checkout }),
@@ -156,26 +191,180 @@ test("follows a change of the channel's words and colours, and saves it for both
   expect(readFileSync(cover).equals(drawn)).toBe(true);
 });
 
-test.each(['Server-side render', 'Client-side render'])(
-  'the Render button gives the same picture by a %s, with no warnings in it',
-  async (way) => {
-    const video = join(checkout, 'out', 'gpu-timing.mp4');
-    rmSync(video, { force: true });
-    await page.getByLabel('Go to beginning').click();
-    await page.getByLabel('Go forward 1 frame').click({ clickCount: 3, delay: 100 });
+test('the Render button gives the same picture, with no warnings in it', async () => {
+  await page.getByLabel('Go to beginning').click();
+  await page.getByLabel('Go forward 1 frame').click({ clickCount: 3, delay: 100 });
+  await page.getByLabel('Out point').click();
+  await openRenderDialog();
+  await pressRender();
+  await expectFrames(4);
+  const errors: number[] = [];
+  await eachFrame(VIDEO, (rgb) => errors.push(meanError(rgb, join(checkout, 'cover.png'))));
+  expect(Math.max(...errors)).toBeLessThan(2);
+  await page.keyboard.press('x');
+});
+
+test('refuses a client-side render', async () => {
+  await openRenderDialog('Client-side render');
+  await pressRender();
+  await expectOnPage('A client-side render would have the wrong colour range');
+  expect(existsSync(VIDEO)).toBe(false);
+});
+
+describe('with other saved props', () => {
+  const pair = { locale: 'en', timings: fixture('linear'), versus: fixture('tiny') };
+  const openForm = () => page.getByText('Composition', { exact: true }).last().click();
+  const banner = async () => (await page.locator('[data-part=banner]').allInnerTexts()).join();
+  const videoText = () => page.textContent('[data-part=video]');
+
+  async function switchOffInDialog(name: string) {
+    await page.getByText('Input Props').click();
+    await page.locator(`input[type=checkbox][name=${name}]`).last().click();
+  }
+
+  /** Renders only the last two frames of the preview, which are enough to tell a film that was cut short. */
+  async function expectFileToEndAs(props: object, inDialog?: () => Promise<void>) {
+    const { durationInFrames } = boardFrom(props).schedule;
+    await page.evaluate(() => (document.activeElement as HTMLElement).blur());
+    await page.keyboard.press('e');
+    await page.getByLabel('Go back 1 frame').click();
+    await page.getByLabel('In point').click();
+    await openRenderDialog();
+    await inDialog?.();
+    const job = page.waitForRequest('**/api/render');
+    await pressRender();
+    expect((await job).postDataJSON().endFrame).toBe(durationInFrames - 1);
+    await expectFrames(2);
+    const [last] = await picturesOf(stage, props, [durationInFrames - 1]);
+    expect(meanError(await frameAt(VIDEO, 1), put(checkout, 'last.png', last))).toBeLessThan(2);
     await page.keyboard.press('x');
-    await page.getByLabel('Out point').click();
-    await page.getByLabel('Select render type').click();
-    await page.getByText(way).click();
-    await page.getByRole('button', { name: /Render video/ }).click();
-    await expect
-      .poll(() => probe(video).catch(() => []), PATIENCE)
-      .toContainEqual(expect.objectContaining({ codec_name: 'h264', width: 1080, nb_read_frames: '4' }));
-    const errors: number[] = [];
-    await eachFrame(video, (rgb) => errors.push(meanError(rgb, join(checkout, 'cover.png'))));
-    expect(Math.max(...errors)).toBeLessThan(2);
-  },
-);
+    await page.getByLabel('Go to beginning').click();
+  }
+
+  beforeAll(() => {
+    const before = root();
+    put(checkout, 'public/after.json', JSON.stringify(fixture('tiny')));
+    return () => put(checkout, 'src/Root.tsx', before);
+  });
+
+  test('what is switched off after a reload leaves the preview and the file, which is whole', async () => {
+    const saved = {
+      series: ['timings.json', 'after.json'],
+      film: 'series',
+      acts: ['ranking'],
+      logo: 'example-logo.svg',
+      colors: { background: 'white' },
+      words: { en: { comparison: { topic: 'Mine' } } },
+    };
+    writeDefaults({ locale: 'en', ...saved });
+    await expectInVideo('2 variants compared');
+    await page.reload();
+    await openForm();
+    await switchOff(...Object.keys(saved));
+    await switchOn('versus');
+    await type('versus', 'after.json');
+    await expectInVideo('Before and after');
+    expect(await page.locator('[data-part=video] image').count()).toBe(0);
+
+    await expectFileToEndAs({ ...DEFAULT_PROPS, ...pair });
+  });
+
+  test('saves beside a card, and edits the card', async () => {
+    const acts = [{ title: 'My card', seconds: 1 }];
+    writeDefaults({ locale: 'en', versus: 'after.json', acts, colors: { background: 'white' } });
+    await openForm();
+    await type('acts.0.title', 'Edited card');
+    await type('channel', '@beside');
+    await expect.poll(root, PATIENCE).toMatch(/@beside[^]*Edited card/);
+    await expectInVideo('@beside');
+  });
+
+  test('a prop that is switched off in the Render dialog does not apply', async () => {
+    const props = { ...DEFAULT_PROPS, ...pair, channel: '@beside', acts: [{ title: 'A', seconds: 1 }] };
+    await expectFileToEndAs(props, () => switchOffInDialog('colors'));
+  });
+
+  test("refuses a video that has outgrown the Render dialog's frame range", async () => {
+    await openRenderDialog();
+    await switchOffInDialog('acts');
+    await pressRender();
+    await expectOnPage(/This video has \d+ frames, but the Render dialog was opened for \d+/);
+    expect(existsSync(VIDEO)).toBe(false);
+  });
+
+  test('keeps what is typed while the last field is being saved', async () => {
+    await openForm();
+    let release = () => {};
+    const held = new Promise<void>((resolve) => (release = resolve));
+    await page.route(SAVE, (route) => held.then(() => route.continue()), { times: 1 });
+    await type('code', 'net(x)');
+    await fieldOf('channel').fill('@ty');
+    release();
+    await expect.poll(root, PATIENCE).toContain('net(x)');
+    await fieldOf('channel').pressSequentially('ped', { delay: 200 });
+    await fieldOf('channel').blur();
+    await expect.poll(root, PATIENCE).toContain('@typed');
+  });
+
+  test('says that a save has failed until one succeeds', async () => {
+    const good = root();
+    put(checkout, 'src/Root.tsx', good.replace('id="GpuTiming"', 'id={["Gpu", "Timing"].join("")}'));
+    await type('channel', '@lost');
+    await expect.poll(banner, PATIENCE).toMatch(/The form is not saved in src.Root.tsx: \w+/);
+    put(checkout, 'src/Root.tsx', good);
+    await expectInVideo('@typed');
+    await type('channel', '@kept');
+    await expect.poll(banner, PATIENCE).toBe('');
+  });
+
+  test('takes more acts and cards in the JSON tab', async () => {
+    await page.getByRole('button', { name: 'JSON', exact: true }).click();
+    const json = page.locator('textarea');
+    const acts = ['before', { text: 'Added card' }, 'after'];
+    await json.fill(JSON.stringify({ ...JSON.parse(await json.inputValue()), acts }));
+    await json.blur();
+    await expect.poll(root, PATIENCE).toMatch(/before[^]*Added card[^]*after/);
+    await page.getByRole('button', { name: 'Schema', exact: true }).click();
+    await page.locator('[data-json-path="acts.1.text"]').waitFor();
+  });
+
+  test('saves beside a measurement that is written into Root.tsx', async () => {
+    writeDefaults({ locale: 'en', timings: fixture('side-stream') });
+    await expectInVideo(fixture('side-stream').workload.name);
+    await type('channel', '@inline');
+    await expect.poll(root, PATIENCE).toContain('@inline');
+  });
+
+  test("last week's name and change are not credited with another recording", async () => {
+    const said = { versusName: 'Last week', codeChange: { before: 'old()', after: 'new()' } };
+    writeDefaults({ locale: 'en', versus: 'after.json', ...said });
+    await expect.poll(root, PATIENCE).toContain('writtenFor');
+    await expectInVideo('Last week');
+    expect((await ownRender()).stderr).not.toContain('Left out');
+
+    put(checkout, 'public/other.json', JSON.stringify(fixture('side-stream')));
+    await type('versus', 'other.json');
+    await expect.poll(banner, PATIENCE).toMatch(/versusName was written for other[^]*codeChange was/);
+    await expect.poll(videoText, PATIENCE).not.toContain('Last week');
+    await type('versus', 'after.json');
+    await expectInVideo('Last week');
+
+    writeFileAtomically(join(checkout, 'public', 'after.json'), JSON.stringify(fixture('resnet50-b256')));
+    await expect.poll(videoText, PATIENCE).not.toContain('Last week');
+    const cover = join(checkout, 'new-pair.png');
+    const [own] = await Promise.all([
+      ownRender('--acts', 'change'),
+      node([REMOTION, 'still', '--props={"cover":true}', `--output=${cover}`], { cwd: checkout }),
+    ]);
+    expect(own.stderr).toMatch(/Left out.*versusName, codeChange[^]*The act "change" needs/);
+    const newPair = { ...DEFAULT_PROPS, ...pair, versus: fixture('resnet50-b256') };
+    expect(readFileSync(cover).equals((await picturesOf(stage, newPair, [0]))[0])).toBe(true);
+
+    await page.getByRole('button', { name: 'Use versusName for these' }).click();
+    await expectInVideo('Last week');
+    expect(await banner()).toMatch(/^codeChange was written/);
+  });
+});
 
 test('recovers by itself from a read that the network broke off', async () => {
   await page.route(TIMINGS, (route) => route.abort());

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { laidOver } from '../../src/cli/render-options';
-import { nearMisses, parseProps, parseSomeProps } from '../../src/storyboard/props';
+import { laidOver, nearMisses, parseProps, parseSomeProps } from '../../src/storyboard/props';
 import { DEFAULT_PROPS, fixture, recordedCall, SUMMARY } from '../support/cases';
 
 const defaults = { ...DEFAULT_PROPS, timings: 'timings.json' };
