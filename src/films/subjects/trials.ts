@@ -11,6 +11,8 @@ type Cases = Words['comparison']['trials'];
 
 export interface ToldTrial {
   name: string;
+  /** For a row of the race, where the full names of two cures would not fit. */
+  shortName: string;
   /** Such as "3.7× faster" or "no difference". */
   result: string;
   color: ColorName;
@@ -61,6 +63,7 @@ export function trialsSubjectOf(
         const change = isTimed(trial) ? changeOf(trial.speedup, words) : undefined;
         return {
           name: screenText(trial.name),
+          shortName: screenText(trial.cures.length > 1 ? trial.cures.join(' + ') : trial.name),
           result: kit.sayWith({ ...figures, change })((it) => it.comparison.trials.results[result]),
           color: trial.isWinner ? 'event' : color,
           share: isTimed(trial) ? 1 / trial.speedup : undefined,

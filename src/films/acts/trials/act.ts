@@ -22,7 +22,7 @@ function trialsAct(run: RunSubject, { trials, helped, say }: TrialsSubject, kit:
       start: 0,
       side: 0,
     },
-    ...shown.map(({ name, result, color, share, turn, isWinner }): Runner => ({
+    ...shown.map(({ shortName: name, result, color, share, turn, isWinner }): Runner => ({
       name,
       shown: result,
       color,
