@@ -5,6 +5,8 @@ import { shortenTo } from './typography/shorten';
 /** Telegram counts UTF-16 units, as `String.length` does. */
 const CAPTION_LIMIT = 1024;
 const LONGEST_NAME = 200;
+/** A name of this length is shortened only once the lesser parts are gone. */
+const USUAL_NAME = 48;
 const SHORTEST_NAME = 12;
 
 /** What Telegram would format, or turn into a link, a mention, a tag or a command. */
@@ -25,33 +27,33 @@ export const codeBlock = (language: 'python' | 'diff', lines: string[]): string 
 export interface Quoting {
   name: (text: string) => string;
   signature: (text: string) => string;
-  /** What the post can do without, so that its code stays whole. */
-  lesser: <Line>(lines: Line[]) => Line[];
+  /** What the post can do without, so that its code stays whole. Those of rank 1 go before those of rank 2. */
+  lesser: <Line>(lines: Line[], rank?: 1 | 2) => Line[];
   /** Code is never cut. It has up to three forms, the fullest first, and those after it say what they are. */
   code: (...forms: string[]) => string;
 }
 
 interface Squeeze {
   nameLength: number;
-  dropsLesser: boolean;
+  droppedRanks: number;
   form: number;
 }
 
-const quotingAt = ({ nameLength, dropsLesser, form }: Squeeze): Quoting => ({
+const quotingAt = ({ nameLength, droppedRanks, form }: Squeeze): Quoting => ({
   name: (text) => quoted(shortenTo(text, nameLength), ACTIVE),
   signature: (text) => quoted(shortenTo(text, nameLength), MARKUP),
-  lesser: (lines) => (dropsLesser ? [] : lines),
+  lesser: (lines, rank = 1) => (rank <= droppedRanks ? [] : lines),
   code: (...forms) => forms[form] ?? forms.at(-1) ?? '',
 });
 
-const LOOSE: Squeeze = { nameLength: LONGEST_NAME, dropsLesser: false, form: 0 };
+const LOOSE: Squeeze = { nameLength: LONGEST_NAME, droppedRanks: 0, form: 0 };
 
 /** From the mildest to the tightest. */
 const SQUEEZES = [0, 1, 2].flatMap((form) =>
-  [false, true].flatMap((dropsLesser) =>
-    range(LONGEST_NAME, SHORTEST_NAME - 1, -4).map((nameLength): Squeeze => ({
+  [0, 1, 2].flatMap((droppedRanks) =>
+    range(LONGEST_NAME, (droppedRanks < 2 ? USUAL_NAME : SHORTEST_NAME) - 1, -4).map((nameLength): Squeeze => ({
       nameLength,
-      dropsLesser,
+      droppedRanks,
       form,
     })),
   ),

@@ -66,6 +66,7 @@ export function postOf(subject: PairSubject, { change, trials }: Material, { wor
               ...tried.trials.map(({ name, result }) => `• ${quote.name(name)}: ${result}`),
             ]
           : times,
+        2,
       ),
       tried || (change && brief) ? [] : claims,
       provenanceOf(credits, sides[1].facts.run.measuredAt, quote, brief),
