@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { create } from 'fontkit';
-import { FONT_FILES } from '../src/storyboard/typography/faces';
+import { FONT_FILES } from '../src/parts/typography/faces';
 import { PACKAGE_ROOT } from '../src/system/package-root';
 import { writeFileAtomically } from '../src/system/write-file';
 
@@ -20,6 +20,6 @@ function widthsOf(file: string): Record<number, string> {
 
 const faces = Object.entries(FONT_FILES).map(([face, file]) => `"${face}":${JSON.stringify(widthsOf(file))}`);
 writeFileAtomically(
-  join(PACKAGE_ROOT, 'src/storyboard/typography/font-metrics.json'),
+  join(PACKAGE_ROOT, 'src/parts/typography/font-metrics.json'),
   `{\n${faces.join(',\n')}\n}\n`,
 );

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { inlineFiles, insidePublic, type Open } from '../films/inline-files';
-import { laidOver, type Props } from '../storyboard/props';
+import { laidOver, type Props } from '../films/props';
 import { interruptibly } from '../system/cleanup';
 import { PACKAGE_ROOT } from '../system/package-root';
 import { readInputFile } from '../system/read-file';

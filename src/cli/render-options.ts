@@ -3,9 +3,9 @@ import { ExpectedError, messageOf } from '../common/errors';
 import { plainText } from '../common/plain-text';
 import { isFields } from '../measurement/formats/fields';
 import { CONCURRENCY, MAX_CONCURRENCY } from '../render/settings';
-import { SHAPES } from '../storyboard/layout';
-import { FILM_NAMES, laidOver, nearMisses, parseSomeProps, type Props } from '../storyboard/props';
-import { LOCALES } from '../storyboard/words';
+import { SHAPES } from '../parts/layout';
+import { FILM_NAMES, laidOver, nearMisses, parseSomeProps, type Props } from '../films/props';
+import { LOCALES } from '../words';
 import { readDocument } from '../system/read-file';
 import { defaultPaths, shownPath, typedPath } from './paths';
 

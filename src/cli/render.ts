@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { UsageError } from '../common/errors';
-import type { Props } from '../storyboard/props';
+import type { Props } from '../films/props';
 import { refuseAddressLimit } from '../system/address-limit';
 import { interruptibly } from '../system/cleanup';
 import { checkTargets, type Target } from '../system/targets';

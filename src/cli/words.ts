@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import { PALETTE } from '../common/palette';
-import { FILM_NAMES } from '../storyboard/props';
-import { LANGUAGES, LOCALES, type Tree } from '../storyboard/words';
-import { PLACEHOLDERS } from '../storyboard/words/say';
+import { FILM_NAMES } from '../films/props';
+import { LANGUAGES, LOCALES, type Tree } from '../words';
+import { PLACEHOLDERS } from '../words/say';
 import { inlinedProps } from './render-files';
 import { givenProps, type RenderOptions } from './render-options';
 

@@ -1,9 +1,9 @@
-import type { Captions } from '../storyboard/captions';
-import type { Box } from '../storyboard/geometry';
-import type { Kit } from '../storyboard/kit';
-import type { Lane } from '../storyboard/lanes';
-import type { Listing } from '../storyboard/listing';
-import type { Cue } from '../storyboard/schedule';
+import type { Captions } from '../parts/captions';
+import type { Box } from '../parts/geometry';
+import type { Kit } from '../parts/kit';
+import type { Lane } from '../parts/lanes';
+import type { Listing } from '../parts/code/listing';
+import type { Cue } from './schedule';
 import type { Material } from './subjects/material';
 
 /** The cues that the player runs: the act before fades, the title enters, and the verdict is given. */

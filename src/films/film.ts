@@ -1,7 +1,7 @@
 import type { Finding } from '../measurement/analysis/findings/finding';
-import type { Hook } from '../storyboard/cover';
-import type { Credits } from '../storyboard/footer';
-import type { Kit } from '../storyboard/kit';
+import type { Hook } from '../parts/cover';
+import type { Credits } from '../parts/footer';
+import type { Kit } from '../parts/kit';
 import type { ActName } from './acts';
 import type { Material } from './subjects/material';
 

@@ -1,8 +1,8 @@
 import { decodeDocument } from '../measurement/formats/read';
 import { withTraceCut } from '../measurement/formats/saved-step';
 import { shareableDocument } from '../measurement/formats/shareable';
-import { embedLogo, isEmbedded } from '../storyboard/logo';
-import type { Props } from '../storyboard/props';
+import { embedLogo, isEmbedded } from '../parts/logo';
+import type { Props } from './props';
 
 /** The props that can name a file. */
 export type FileProp = 'timings' | 'versus' | 'series' | 'logo';

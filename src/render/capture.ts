@@ -1,6 +1,6 @@
 import { renderFrames } from '@remotion/renderer';
 import { type Storyboard, videoConfigOf } from '../films/storyboard';
-import type { Frames } from '../storyboard/schedule';
+import type { Frames } from '../films/schedule';
 import type { Session } from './session';
 import { ENCODING } from './settings';
 

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { storyboardOf } from '../films/storyboard';
-import type { Props } from '../storyboard/props';
+import type { Props } from '../films/props';
 import type { History } from '../system/history';
 import { beside, type Companions } from './outputs';
 

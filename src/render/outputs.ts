@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MOST_ACTS } from '../storyboard/schedule';
+import { MOST_ACTS } from '../films/schedule';
 import { errorCode, fileError } from '../system/file-errors';
 import type { Target } from '../system/targets';
 import { isGif } from './encoder';

@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
 import { ExpectedError, messageOf } from '../common/errors';
 import type { Storyboard } from '../films/storyboard';
-import type { Props } from '../storyboard/props';
-import { stillsOf } from '../storyboard/schedule';
+import type { Props } from '../films/props';
+import { stillsOf } from '../films/schedule';
 import type { History } from '../system/history';
 import { captureStills } from './capture';
 import { keepEdited } from './edited';

@@ -1,4 +1,4 @@
-import { PROP_NAMES, type Props } from '../storyboard/props';
+import { PROP_NAMES, type Props } from '../films/props';
 
 /** NAME.props.json: easy to edit, with each measurement on one line at its end. */
 export function savedProps(props: Props): string {

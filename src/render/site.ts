@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { FONT_FILES } from '../storyboard/typography/faces';
+import { FONT_FILES } from '../parts/typography/faces';
 import { PACKAGE_ROOT } from '../system/package-root';
 import { withoutStudio } from './remotion-internals';
 import { removeFolder } from './scratch';

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { MOST_ACTS } from '../storyboard/schedule';
+import { MOST_ACTS } from '../films/schedule';
 import { outputPaths, staleWarning } from './outputs';
 
 /** Remotion's own commands write a video alone. `words` are a command's arguments, which may name one. */

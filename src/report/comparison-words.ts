@@ -8,7 +8,7 @@ import {
 import { eitherWay } from '../measurement/analysis/speedup';
 import { OUTPUT_TOLERANCE } from '../measurement/analysis/trials';
 import type { Run } from '../measurement/run';
-import { formatDuration, formatNumber } from '../measurement/units';
+import { formatDuration, formatNumber } from '../common/units';
 import { errorText, percent } from './quantities';
 import { type RunResult, tagOf } from './report';
 import { type Cell, line, type VerdictLine } from './table';

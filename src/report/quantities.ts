@@ -1,7 +1,7 @@
 import { localized } from '../common/localized';
 import type { OutputDifference } from '../measurement/formats/trials';
 import type { WorkKind } from '../measurement/timeline';
-import { ENGLISH_NOTATION, formatNumber, MS_PER_UNIT, unitFor } from '../measurement/units';
+import { ENGLISH_NOTATION, formatNumber, MS_PER_UNIT, unitFor } from '../common/units';
 
 export const WORK_NAMES: Record<WorkKind, string> = {
   kernel: 'Kernels',

@@ -3,7 +3,7 @@ import type { Analysis } from '../measurement/analysis/analyze';
 import { ASPECTS, cacheOf } from '../measurement/analysis/comparison';
 import { spreadOf } from '../measurement/analysis/statistics';
 import type { Clock, Run } from '../measurement/run';
-import { formatNumber } from '../measurement/units';
+import { formatNumber } from '../common/units';
 import { intervalText, likenessCell, speedupCell } from './comparison-words';
 import { amount, duration, durationRange, percent } from './quantities';
 import { type RunResult, tagOf } from './report';

@@ -2,7 +2,7 @@ import type { Breakdown } from '../measurement/analysis/breakdown';
 import type { Diagnosis } from '../measurement/analysis/diagnosis';
 import { wholePercent } from '../measurement/analysis/findings/finding';
 import type { GpuShares, OperatorShare } from '../measurement/analysis/operators';
-import { formatDuration } from '../measurement/units';
+import { formatDuration } from '../common/units';
 import { line, type VerdictLine } from './table';
 
 const OPERATORS_NAMED = 3;

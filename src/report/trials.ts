@@ -9,7 +9,7 @@ import {
 } from '../measurement/analysis/trials';
 import { sampleLinesOf } from '../measurement/analysis/tuned-samples';
 import { STOPPED } from '../measurement/formats/trials';
-import { formatDuration, formatNumber } from '../measurement/units';
+import { formatDuration, formatNumber } from '../common/units';
 import { amount, errorText, percent } from './quantities';
 import { originOf, type Result, runsOf } from './report';
 import { type Cell, type Table, type VerdictLine } from './table';

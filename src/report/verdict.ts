@@ -4,7 +4,7 @@ import { slowdownReasons } from '../measurement/analysis/findings/conditions';
 import { counted, gravestFirst, isCaution, wholePercent } from '../measurement/analysis/findings/finding';
 import { coveringClock } from '../measurement/analysis/lesson';
 import type { TraceAnalysis } from '../measurement/analysis/trace-analysis';
-import { formatDuration, formatNumber, roundToDigits } from '../measurement/units';
+import { formatDuration, formatNumber, roundToDigits } from '../common/units';
 import { causeLines, cureLines } from './diagnosis-words';
 import type { Result, RunResult } from './report';
 import { line, type VerdictLine } from './table';

@@ -6,7 +6,7 @@ import type { Result } from './report';
 import { type Cell, type Fact } from './table';
 import { ifKnown } from '../common/if-known';
 import { eventsIn } from '../measurement/timeline';
-import { roundToDigits } from '../measurement/units';
+import { roundToDigits } from '../common/units';
 
 // What a measurement's timeline and a trace both give.
 

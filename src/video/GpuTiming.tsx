@@ -1,8 +1,8 @@
 import type { CSSProperties } from 'react';
 import { Html5Audio, staticFile, useRemotionEnvironment, useVideoConfig } from 'remotion';
-import { Footer } from '../drawing/Footer';
-import { LogoContext } from '../drawing/Logo';
-import { ThemeContext } from '../drawing/theme';
+import { Footer } from '../parts/footer.view';
+import { LogoContext } from '../parts/logo.view';
+import { ThemeContext } from '../parts/colors.view';
 import type { Storyboard } from '../films/storyboard';
 import { useAssets } from './assets';
 import { Notices } from './Notices';

@@ -1,14 +1,14 @@
 import { useMemo } from 'react';
 import { Series, useCurrentFrame } from 'remotion';
-import { Captions } from '../drawing/Captions';
-import { Chapters } from '../drawing/Chapters';
-import { Cover } from '../drawing/Cover';
-import { Fade } from '../drawing/Fade';
-import { easeInOut } from '../drawing/motion';
+import { Captions } from '../parts/captions.view';
+import { Chapters } from '../parts/chapters.view';
+import { Cover } from '../parts/cover.view';
+import { Fade } from '../parts/fade.view';
+import { easeInOut } from '../parts/motion';
 import { ActView } from '../films/acts/ActView';
 import type { StagedAct, Storyboard } from '../films/storyboard';
-import { part } from '../storyboard/geometry';
-import { type Pose, poseAt, poseKey } from '../storyboard/schedule';
+import { part } from '../parts/geometry';
+import { type Pose, poseAt, poseKey } from '../films/schedule';
 import { mapValues } from '../common/collections';
 
 /** An act with its captions. Without `cues`, it is drawn as it stands at its end. */

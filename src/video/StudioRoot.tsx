@@ -3,7 +3,7 @@ import { createPortal } from 'react-dom';
 import { getInputProps } from 'remotion';
 import { PALETTE } from '../common/palette';
 import { Root } from '../Root';
-import { propsSchema } from '../storyboard/props';
+import { propsSchema } from '../films/props';
 import { TEXT } from './Notices';
 import { metadataOf } from './prepare';
 import { savedComposition } from './saved-defaults';

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import { staticFile, useDelayRender } from 'remotion';
-import type { Logo } from '../storyboard/logo';
-import { type Face, FONT_FILES, fontFamily } from '../storyboard/typography/faces';
+import type { Logo } from '../parts/logo';
+import { type Face, FONT_FILES, fontFamily } from '../parts/typography/faces';
 import { checkLogo } from './logo-check';
 
 const FACES = Object.keys(FONT_FILES) as Face[];

@@ -1,5 +1,5 @@
 import { ExpectedError } from '../common/errors';
-import type { Logo } from '../storyboard/logo';
+import type { Logo } from '../parts/logo';
 
 const SIDE = 64;
 

@@ -2,7 +2,7 @@ import { type CalculateMetadataFunction, getInputProps, getRemotionEnvironment }
 import { ExpectedError } from '../common/errors';
 import { inlineFiles, type Open } from '../films/inline-files';
 import { storyboardOf, videoConfigOf } from '../films/storyboard';
-import { laidOver, nearMisses, parseProps, parseSomeProps } from '../storyboard/props';
+import { laidOver, nearMisses, parseProps, parseSomeProps } from '../films/props';
 import { checkLogo } from './logo-check';
 import { fetchPublic, publicName } from './public-file';
 import { previewOfThisRender } from './studio-internals';

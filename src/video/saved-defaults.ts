@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { Root } from '../Root';
-import { parseProps, type Props } from '../storyboard/props';
+import { parseProps, type Props } from '../films/props';
 
 export const savedComposition = () =>
   (Root({}) as ReactElement<{ id: string; defaultProps: Record<string, unknown> }>).props;

@@ -2,9 +2,9 @@ import { zColor, zTextarea } from '@remotion/zod-types';
 import { z } from 'zod';
 import { PALETTE } from '../common/palette';
 import { ACT_NAMES } from '../films/acts';
-import { propsSchema } from '../storyboard/props';
-import type { Tree } from '../storyboard/words';
-import { ALL_TEXTS } from '../storyboard/words/overrides';
+import { propsSchema } from '../films/props';
+import type { Tree } from '../words';
+import { ALL_TEXTS } from '../words/overrides';
 import { mapValues } from '../common/collections';
 
 const { locale, film, channel, code, shape, videoFps, slowdown, holdSeconds } = propsSchema.shape;

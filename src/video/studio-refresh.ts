@@ -1,5 +1,5 @@
 import { staticFile } from 'remotion';
-import { FONT_FILES } from '../storyboard/typography/faces';
+import { FONT_FILES } from '../parts/typography/faces';
 
 const POLL_MS = 1000;
 

@@ -1,7 +1,7 @@
 // A saved name or code change holds only for the recordings that it was written for.
 // `writtenFor` has, for each such prop, a digest of its value and then one of each file's content.
 import { random } from 'remotion';
-import { type Description, DESCRIPTIONS, type Props } from '../storyboard/props';
+import { type Description, DESCRIPTIONS, type Props } from '../films/props';
 
 export interface CheckedDescriptions {
   /** The saved props that do not apply to these files. */

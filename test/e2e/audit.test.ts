@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { analyze } from '../../src/measurement/analysis/analyze';
 import { chooseRun } from '../../src/measurement/formats/read';
-import { LOCALES } from '../../src/storyboard/words';
+import { LOCALES } from '../../src/words';
 import { CASES, EXAMPLE_CHANNEL, FILMS, PAIRS, propsOf } from '../support/cases';
 import { look, openReel, restsOf, type Sight } from './audit/look';
 import {

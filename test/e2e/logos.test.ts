@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { embedLogo } from '../../src/storyboard/logo';
+import { embedLogo } from '../../src/parts/logo';
 import { propsOf } from '../support/cases';
 import { openStage, picturesOf } from './support';
 

@@ -12,7 +12,7 @@ import { captureStills } from '../../src/render/capture';
 import { runFf } from '../../src/render/remotion-internals';
 import { obtainBrowser, type Session } from '../../src/render/session';
 import { obtainSite } from '../../src/render/site';
-import { parseProps } from '../../src/storyboard/props';
+import { parseProps } from '../../src/films/props';
 import { fixturePath } from '../support/cases';
 import { temporaryFolders } from '../support/folders';
 

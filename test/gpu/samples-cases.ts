@@ -1,7 +1,7 @@
 import { CURE_CODES, type Cure, type CureCode } from '../../src/measurement/analysis/cures';
 import { SAMPLED_CURES, sampleLinesOf } from '../../src/measurement/analysis/tuned-samples';
 import { snippetOf, type Variant, VARIANTS } from '../../src/films/subjects/cure-snippets';
-import { wordsOf } from '../../src/storyboard/words';
+import { wordsOf } from '../../src/words';
 
 /** The program round a sample, in Python. samples.py gives it `model` and changing `batches` by default. */
 interface Harness {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Folder, succeeded } from '../probe/harness';
-import { boardOf } from '../storyboard/board';
+import { boardOf } from '../films/board';
 
 const SET_UP = `
 import time, torch

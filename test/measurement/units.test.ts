@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { formatDuration, MS_PER_UNIT } from '../../src/measurement/units';
+import { formatDuration, MS_PER_UNIT } from '../../src/common/units';
 import { SEEDED } from './documents';
 
 it.each([

@@ -49,11 +49,17 @@ describe.skipIf(noPython)('the package', () => {
 
   test('tunes, and the graph that wins is what it prints', async () => {
     const folder = installed();
-    const body = 'for _ in range(50): gpu.launch(0.001)\nreturn torch.mm(x, x)';
-    folder.write('model.py', workloadSource(body, 'x = torch.rand([4])'));
+    const network = [
+      'class Network(torch.nn.Linear):',
+      '    def forward(self, x):',
+      '        for _ in range(50): gpu.launch(0.001)',
+      '        return torch.mm(x, x)',
+      'model, x = Network(2, 2, "cuda"), torch.rand([4])',
+    ];
+    folder.write('model.py', workloadSource('return model(x)', network.join('\n')));
     const args = [...QUICK, ...MODEL, '--budget=1', '--tune', '--cures=graph'];
     const { stdout } = await succeeded(folder.python('-m', 'gpu_timing_probe', ...args));
-    expect(stdout).toMatch(/The winner is CUDA graph/);
+    expect(stdout).toMatch(/The winner is CUDA graph[^]*old\.copy_\(new\)/);
     expect(stdout).toContain(folder.read().trials![0]!.lines!.join('\n    '));
   });
 

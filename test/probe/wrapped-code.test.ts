@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { wrapCode } from '../../src/storyboard/python';
+import { wrapCode } from '../../src/parts/code/python';
 import { Folder, succeeded } from './harness';
 
 const LINES = [

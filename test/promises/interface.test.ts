@@ -6,7 +6,7 @@ import { storyboardOf } from '../../src/films/storyboard';
 import { readRecordings } from '../../src/measurement/formats/read';
 import { formatJson } from '../../src/report/json';
 import { buildReport } from '../../src/report/report';
-import { parseProps, parseSomeProps, PROP_NAMES } from '../../src/storyboard/props';
+import { parseProps, parseSomeProps, PROP_NAMES } from '../../src/films/props';
 import { readDocument } from '../../src/system/read-file';
 import { fixturePath, recorded } from '../measurement/documents';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { withTraceCut } from '../../src/measurement/formats/saved-step';
-import { embedLogo } from '../../src/storyboard/logo';
+import { embedLogo } from '../../src/parts/logo';
 
 export const fixturePath = (name: string) => `test/fixtures/measurements/${name}.json`;
 export const fixture = (name: string) => JSON.parse(readFileSync(fixturePath(name), 'utf8'));

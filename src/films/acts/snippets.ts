@@ -1,8 +1,8 @@
-import type { Kit } from '../../storyboard/kit';
-import { columnsIn, type Statement } from '../../storyboard/listing';
-import { assignmentOf, wrapCode } from '../../storyboard/python';
-import { LEAST_SIZE } from '../../storyboard/typography/faces';
-import type { Words } from '../../storyboard/words';
+import type { Kit } from '../../parts/kit';
+import { columnsIn, type Statement } from '../../parts/code/listing';
+import { assignmentOf, wrapCode } from '../../parts/code/python';
+import { LEAST_SIZE } from '../../parts/typography/faces';
+import type { Words } from '../../words';
 import type { RunSubject } from '../subjects/run';
 
 const NEW_EVENT = 'torch.cuda.Event(enable_timing=True)';

@@ -1,5 +1,5 @@
 import { eitherWay } from '../../measurement/analysis/speedup';
-import type { Kit } from '../../storyboard/kit';
+import type { Kit } from '../../parts/kit';
 import type { ActName } from '../acts';
 import { hasMoreThanReason } from '../acts/changes/claims';
 import { type FilmRecipe, noticesOf } from '../film';

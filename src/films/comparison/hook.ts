@@ -1,4 +1,4 @@
-import type { Hook } from '../../storyboard/cover';
+import type { Hook } from '../../parts/cover';
 import type { ChangeSubject } from '../subjects/change';
 import { type PairSubject, readingsOf } from '../subjects/pair';
 

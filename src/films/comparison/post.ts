@@ -1,7 +1,7 @@
-import { SEPARATOR } from '../../storyboard/footer';
-import type { Kit } from '../../storyboard/kit';
-import { codeBlock, fitPost, provenanceOf } from '../../storyboard/post';
-import type { Words } from '../../storyboard/words';
+import { SEPARATOR } from '../../parts/footer';
+import type { Kit } from '../../parts/kit';
+import { codeBlock, fitPost, provenanceOf } from '../post';
+import type { Words } from '../../words';
 import { claimsOf } from '../acts/changes/claims';
 import { type ChangeSubject, winnerIn } from '../subjects/change';
 import type { Material } from '../subjects/material';

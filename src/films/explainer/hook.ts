@@ -1,7 +1,7 @@
-import type { Tone } from '../../storyboard/captions';
-import type { Hook } from '../../storyboard/cover';
-import { type Reading, timeReader } from '../../storyboard/readings';
-import type { Words } from '../../storyboard/words';
+import type { Tone } from '../../parts/captions';
+import type { Hook } from '../../parts/cover';
+import { type Reading, timeReader } from '../../parts/readings';
+import type { Words } from '../../words';
 import type { RunSubject } from '../subjects/run';
 
 /** The cover: the main fact, over the two times that show it. */

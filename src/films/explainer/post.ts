@@ -1,8 +1,8 @@
 import { timerVerdictOf } from '../../measurement/analysis/lesson';
-import type { Kit } from '../../storyboard/kit';
-import { codeBlock, fitPost, provenanceOf } from '../../storyboard/post';
-import type { Words } from '../../storyboard/words';
-import type { Say } from '../../storyboard/words/say';
+import type { Kit } from '../../parts/kit';
+import { codeBlock, fitPost, provenanceOf } from '../post';
+import type { Words } from '../../words';
+import type { Say } from '../../words/say';
 import { postSnippet, STAND_IN } from '../acts/snippets';
 import { choose } from '../subjects/choose';
 import type { RunSubject } from '../subjects/run';

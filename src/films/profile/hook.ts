@@ -1,8 +1,8 @@
-import type { Hook } from '../../storyboard/cover';
-import { percentOf } from '../../storyboard/figures';
-import type { Kit } from '../../storyboard/kit';
-import { type Reading, timeReader } from '../../storyboard/readings';
-import type { Words } from '../../storyboard/words';
+import type { Hook } from '../../parts/cover';
+import { percentOf } from '../../words/figures';
+import type { Kit } from '../../parts/kit';
+import { type Reading, timeReader } from '../../parts/readings';
+import type { Words } from '../../words';
 import type { ProfileSubject } from '../subjects/profile';
 import { type MainFact, mainFactOf, workFactOf } from '../subjects/profile-story';
 import { sharesOf } from '../subjects/shares';

@@ -1,5 +1,5 @@
-import type { Kit } from '../../storyboard/kit';
-import { codeBlock, fitPost, provenanceOf } from '../../storyboard/post';
+import type { Kit } from '../../parts/kit';
+import { codeBlock, fitPost, provenanceOf } from '../post';
 import { cureOf } from '../subjects/cure';
 import { lineOf } from '../subjects/line';
 import type { ProfileSubject } from '../subjects/profile';

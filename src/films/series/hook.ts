@@ -1,5 +1,5 @@
-import type { Hook } from '../../storyboard/cover';
-import type { Words } from '../../storyboard/words';
+import type { Hook } from '../../parts/cover';
+import type { Words } from '../../words';
 import { readingsOf } from '../subjects/pair';
 import type { SeriesSubject } from '../subjects/series';
 

@@ -1,6 +1,6 @@
-import type { Kit } from '../../storyboard/kit';
-import { fitPost, provenanceOf } from '../../storyboard/post';
-import type { Say } from '../../storyboard/words/say';
+import type { Kit } from '../../parts/kit';
+import { fitPost, provenanceOf } from '../post';
+import type { Say } from '../../words/say';
 import type { SeriesSubject } from '../subjects/series';
 import { factOf } from './hook';
 

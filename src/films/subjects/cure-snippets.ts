@@ -1,7 +1,7 @@
 import type { Cure, CureCode } from '../../measurement/analysis/cures';
 import { paddedSize } from '../../measurement/analysis/findings/slow-work';
-import type { DiffLine } from '../../storyboard/diff';
-import type { Words } from '../../storyboard/words';
+import type { DiffLine } from '../../parts/code/diff';
+import type { Words } from '../../words';
 
 type Notes = Words['profile']['cure']['comments'];
 

@@ -1,11 +1,11 @@
 import type { Cure } from '../../measurement/analysis/cures';
-import { type CureKey, keyOfCure } from '../../storyboard/cure-keys';
-import type { DiffLine } from '../../storyboard/diff';
-import { changeOf, percentOf } from '../../storyboard/figures';
-import type { Kit } from '../../storyboard/kit';
-import { type Reading, timeReader } from '../../storyboard/readings';
-import type { Words } from '../../storyboard/words';
-import type { Say } from '../../storyboard/words/say';
+import { type CureKey, keyOfCure } from './cure-keys';
+import type { DiffLine } from '../../parts/code/diff';
+import { changeOf, percentOf } from '../../words/figures';
+import type { Kit } from '../../parts/kit';
+import { type Reading, timeReader } from '../../parts/readings';
+import type { Words } from '../../words';
+import type { Say } from '../../words/say';
 import { snippetOf, type Variant } from './cure-snippets';
 import type { ProfileSubject } from './profile';
 

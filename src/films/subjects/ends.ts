@@ -1,8 +1,8 @@
 import { distinct } from '../../common/collections';
 import type { Analysis } from '../../measurement/analysis/analyze';
-import type { Captions } from '../../storyboard/captions';
-import { type Credits, shortGpuName } from '../../storyboard/footer';
-import type { Say } from '../../storyboard/words/say';
+import type { Captions } from '../../parts/captions';
+import { type Credits, shortGpuName } from '../../parts/footer';
+import type { Say } from '../../words/say';
 import type { Side } from './pair';
 import type { Both, Story } from './pair-story';
 

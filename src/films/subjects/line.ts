@@ -1,9 +1,9 @@
 import type { CostlyLine } from '../../measurement/analysis/diagnosis';
-import { countOf, percentOf } from '../../storyboard/figures';
-import type { Kit } from '../../storyboard/kit';
-import { screenText } from '../../storyboard/typography/screen-text';
-import type { Words } from '../../storyboard/words';
-import type { Say } from '../../storyboard/words/say';
+import { countOf, percentOf } from '../../words/figures';
+import type { Kit } from '../../parts/kit';
+import { screenText } from '../../common/screen-text';
+import type { Words } from '../../words';
+import type { Say } from '../../words/say';
 import type { ProfileSubject } from './profile';
 
 /** The line of the user's code that holds the call up. */

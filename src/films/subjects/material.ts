@@ -1,8 +1,8 @@
 import { analyze } from '../../measurement/analysis/analyze';
 import { chooseRun, readRecordings } from '../../measurement/formats/read';
 import { stepIn } from '../../measurement/formats/saved-step';
-import type { Kit } from '../../storyboard/kit';
-import type { FilmName, Props } from '../../storyboard/props';
+import type { Kit } from '../../parts/kit';
+import type { FilmName, Props } from '../props';
 import { type FileNames, TIMINGS_PROP } from '../inline-files';
 import { type ChangeSubject, changeSubjectOf } from './change';
 import { type PairSubject, pairSubjectOf } from './pair';

@@ -1,6 +1,6 @@
 import type { Comparison } from '../../measurement/analysis/comparison';
-import type { Tone } from '../../storyboard/captions';
-import type { Words } from '../../storyboard/words';
+import type { Tone } from '../../parts/captions';
+import type { Words } from '../../words';
 import { choose } from './choose';
 
 type Cases = Words['comparison'];

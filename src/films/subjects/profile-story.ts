@@ -2,7 +2,7 @@
 import { sum } from 'd3-array';
 import type { SlowCause } from '../../measurement/analysis/findings/slow-work';
 import type { Pace } from '../../measurement/analysis/pace';
-import type { Words } from '../../storyboard/words';
+import type { Words } from '../../words';
 import type { ProfileSubject } from './profile';
 import { IDLE_STORIES } from './run-story';
 

@@ -5,15 +5,15 @@ import type { GpuShares } from '../../measurement/analysis/operators';
 import type { SlowTail } from '../../measurement/analysis/slow-tail';
 import { analyzeStep } from '../../measurement/analysis/step-analysis';
 import type { Step } from '../../measurement/analysis/typical-step';
-import { DOUBT_KEYS } from '../../storyboard/caveats';
-import { countOf, percentOf, timeOf, timesLike, unitOf } from '../../storyboard/figures';
-import { type Credits, shortGpuName, signatureOf } from '../../storyboard/footer';
-import type { Kit } from '../../storyboard/kit';
-import type { DrawnCall } from '../../storyboard/plot/call';
-import { replay } from '../../storyboard/plot/replay';
-import type { Props } from '../../storyboard/props';
-import { screenText } from '../../storyboard/typography/screen-text';
-import type { Figures } from '../../storyboard/words/say';
+import { DOUBT_KEYS } from './caveats';
+import { countOf, percentOf, timeOf, timesLike, unitOf } from '../../words/figures';
+import { type Credits, shortGpuName, signatureOf } from '../../parts/footer';
+import type { Kit } from '../../parts/kit';
+import type { DrawnCall } from '../../parts/plot/call';
+import { replay } from './replay';
+import type { Props } from '../props';
+import { screenText } from '../../common/screen-text';
+import type { Figures } from '../../words/say';
 import { type Played, playedOf, type RunSubject } from './run';
 
 /** Why one call is slow, be it a measurement's or a trace's. */

@@ -1,8 +1,8 @@
 import type { Analysis } from '../../measurement/analysis/analyze';
 import { makesWorkFaster } from '../../measurement/analysis/cures';
-import { type CureKey, keyOfCure } from '../../storyboard/cure-keys';
-import type { Facts } from '../../storyboard/facts';
-import type { Words } from '../../storyboard/words';
+import { type CureKey, keyOfCure } from './cure-keys';
+import type { Facts } from './facts';
+import type { Words } from '../../words';
 import { choose } from './choose';
 
 type Variant<Group> = Exclude<keyof Group, 'title' | 'cautionTitle' | 'doubtTitle'>;

@@ -2,8 +2,8 @@ import { ExpectedError } from '../../common/errors';
 import type { Analysis } from '../../measurement/analysis/analyze';
 import { isStrayHalf } from '../../measurement/analysis/comparison';
 import { seriesOf } from '../../measurement/analysis/series';
-import type { Kit } from '../../storyboard/kit';
-import type { Props } from '../../storyboard/props';
+import type { Kit } from '../../parts/kit';
+import type { Props } from '../props';
 import { type CurveSubject, curveSubjectOf } from './curve';
 import { type RankingSubject, rankingSubjectOf } from './ranking';
 

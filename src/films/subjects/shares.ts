@@ -1,15 +1,15 @@
 import { greatest, sort, sum } from 'd3-array';
 import { sortOf } from '../../measurement/analysis/operators';
 import type { WorkOrigin } from '../../measurement/timeline';
-import type { ColorName } from '../../storyboard/colors';
-import { percentOf } from '../../storyboard/figures';
-import type { Kit } from '../../storyboard/kit';
-import { screenText } from '../../storyboard/typography/screen-text';
-import type { Words } from '../../storyboard/words';
-import type { Say } from '../../storyboard/words/say';
+import type { ColorName } from '../../parts/colors';
+import { percentOf } from '../../words/figures';
+import type { Kit } from '../../parts/kit';
+import { screenText } from '../../common/screen-text';
+import type { Words } from '../../words';
+import type { Say } from '../../words/say';
 import type { ProfileSubject } from './profile';
 import { type WorkFact, workFactOf } from './profile-story';
-import type { Reading } from '../../storyboard/readings';
+import type { Reading } from '../../parts/readings';
 
 /** What fills the GPU's time: the phases of a training step, or else three sorts of work and the rest. */
 export interface Shares extends WorkFact {

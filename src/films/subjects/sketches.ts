@@ -1,4 +1,4 @@
-import type { DrawnCall, Stretch, Work } from '../../storyboard/plot/call';
+import type { DrawnCall, Stretch, Work } from '../../parts/plot/call';
 import type { Story } from './run-story';
 
 const kernel = (launched: number, from: number, to: number): Work => ({ kind: 'kernel', launched, from, to });

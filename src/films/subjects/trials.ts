@@ -1,10 +1,10 @@
 import { type Ending, endingOf, isTimed, type Trial } from '../../measurement/analysis/trials';
-import type { ColorName } from '../../storyboard/colors';
-import { changeOf } from '../../storyboard/figures';
-import type { Kit } from '../../storyboard/kit';
-import { screenText } from '../../storyboard/typography/screen-text';
-import type { Words } from '../../storyboard/words';
-import type { Say } from '../../storyboard/words/say';
+import type { ColorName } from '../../parts/colors';
+import { changeOf } from '../../words/figures';
+import type { Kit } from '../../parts/kit';
+import { screenText } from '../../common/screen-text';
+import type { Words } from '../../words';
+import type { Say } from '../../words/say';
 import type { RunSubject } from './run';
 
 type Cases = Words['comparison']['trials'];

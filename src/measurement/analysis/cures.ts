@@ -1,4 +1,4 @@
-import { formatNumber } from '../units';
+import { formatNumber } from '../../common/units';
 
 const ADVICE_ON_THE_CALL = {
   'measure-again':

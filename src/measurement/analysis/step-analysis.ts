@@ -1,6 +1,6 @@
 import { rollups } from 'd3-array';
 import { kernelCountOf, US_PER_MS } from '../timeline';
-import { formatDuration } from '../units';
+import { formatDuration } from '../../common/units';
 import { type Breakdown, traceBreakdown } from './breakdown';
 import { type Diagnosis, diagnose } from './diagnosis';
 import { evidenceOf } from './evidence';

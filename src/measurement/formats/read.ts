@@ -2,7 +2,7 @@ import { ExpectedError } from '../../common/errors';
 import { plainText } from '../../common/plain-text';
 import type { Run } from '../run';
 import type { Trace } from '../timeline';
-import { formatDuration } from '../units';
+import { formatDuration } from '../../common/units';
 import { decodeText } from './bytes';
 import { badFile } from './faults';
 import { isFields, tidyName } from './fields';

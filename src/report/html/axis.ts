@@ -1,6 +1,6 @@
 import { tickStep } from 'd3-array';
 import { localized } from '../../common/localized';
-import { ENGLISH_NOTATION, MS_PER_UNIT, unitFor } from '../../measurement/units';
+import { ENGLISH_NOTATION, MS_PER_UNIT, unitFor } from '../../common/units';
 import { duration } from '../quantities';
 
 /** As many as fit across a phone. */

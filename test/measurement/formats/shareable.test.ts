@@ -9,7 +9,7 @@ import { maskedCode } from '../../../src/measurement/formats/masked-code';
 import { readRecordings } from '../../../src/measurement/formats/read';
 import { shareableDocument, shareableRecordings } from '../../../src/measurement/formats/shareable';
 import { savedProps } from '../../../src/render/saved-props';
-import { parseProps } from '../../../src/storyboard/props';
+import { parseProps } from '../../../src/films/props';
 import { PACKAGE_ROOT } from '../../../src/system/package-root';
 import { DEFAULT_PROPS } from '../../support/cases';
 import { temporaryFolders } from '../../support/folders';

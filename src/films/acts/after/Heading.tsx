@@ -1,5 +1,5 @@
-import { Text } from '../../../drawing/Text';
-import { useTheme } from '../../../drawing/theme';
+import { Text } from '../../../parts/typography/text.view';
+import { useTheme } from '../../../parts/colors.view';
 import type { Row } from './rows';
 
 export function Heading({ row, named = 1, timed = 1 }: { row: Row; named?: number; timed?: number }) {

@@ -1,9 +1,9 @@
-import type { ColorName } from '../../../storyboard/colors';
-import { SEPARATOR } from '../../../storyboard/footer';
-import { type Box, grid } from '../../../storyboard/geometry';
-import type { Kit } from '../../../storyboard/kit';
-import { STYLE } from '../../../storyboard/typography/faces';
-import { boxOf, type Label } from '../../../storyboard/typography/typesetter';
+import type { ColorName } from '../../../parts/colors';
+import { SEPARATOR } from '../../../parts/footer';
+import { type Box, grid } from '../../../parts/geometry';
+import type { Kit } from '../../../parts/kit';
+import { STYLE } from '../../../parts/typography/faces';
+import { boxOf, type Label } from '../../../parts/typography/typesetter';
 import { both, type Side } from '../../subjects/pair';
 import type { Both } from '../../subjects/pair-story';
 

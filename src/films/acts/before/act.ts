@@ -1,5 +1,5 @@
-import type { Kit } from '../../../storyboard/kit';
-import { emptied } from '../../../storyboard/lanes';
+import type { Kit } from '../../../parts/kit';
+import { emptied } from '../../../parts/lanes';
 import type { ActRecipe, Handover } from '../../act';
 import { NEEDS_PAIR, type PairSubject } from '../../subjects/pair';
 import { playedOf } from '../../subjects/run';

@@ -1,12 +1,12 @@
-import { Bars, Pending } from '../../../drawing/Bars';
-import { Threads } from '../../../drawing/Fan';
-import { easeInOut } from '../../../drawing/motion';
-import { Rect, Stroke } from '../../../drawing/shapes';
-import { Text } from '../../../drawing/Text';
-import { useTheme } from '../../../drawing/theme';
-import { inkOn, legible, tint } from '../../../storyboard/colors';
-import { middleX, middleY, part, widthOf } from '../../../storyboard/geometry';
-import { pathOf, pointOn } from '../../../storyboard/plot/thread';
+import { Bars, Pending } from '../../../parts/plot/plot.view';
+import { Threads } from '../../../parts/plot/fan.view';
+import { easeInOut } from '../../../parts/motion';
+import { Rect, Stroke } from '../../../parts/shapes.view';
+import { Text } from '../../../parts/typography/text.view';
+import { useTheme } from '../../../parts/colors.view';
+import { inkOn, legible, tint } from '../../../parts/colors';
+import { middleX, middleY, part, widthOf } from '../../../parts/geometry';
+import { pathOf, pointOn } from '../../../parts/plot/thread';
 import type { Command, Diagram } from './diagram';
 
 /** A command enters the queue as it is launched, and leaves when its turn comes. */

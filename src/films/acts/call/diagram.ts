@@ -1,10 +1,10 @@
-import { type Box, inset, middleX } from '../../../storyboard/geometry';
-import type { Kit } from '../../../storyboard/kit';
-import type { Lanes } from '../../../storyboard/lanes';
-import { axisFor, type Bar, boxOn, labelIn, xAt } from '../../../storyboard/plot/plot';
-import type { Thread } from '../../../storyboard/plot/thread';
-import { STYLE } from '../../../storyboard/typography/faces';
-import type { Label } from '../../../storyboard/typography/typesetter';
+import { type Box, inset, middleX } from '../../../parts/geometry';
+import type { Kit } from '../../../parts/kit';
+import type { Lanes } from '../../../parts/lanes';
+import { axisFor, type Bar, boxOn, labelIn, xAt } from '../../../parts/plot/plot';
+import type { Thread } from '../../../parts/plot/thread';
+import { STYLE } from '../../../parts/typography/faces';
+import type { Label } from '../../../parts/typography/typesetter';
 
 export interface Command {
   launch: Bar;

@@ -1,6 +1,6 @@
-import { CodePanel } from '../../../drawing/CodePanel';
-import { Fade } from '../../../drawing/Fade';
-import { Texts } from '../../../drawing/Text';
+import { CodePanel } from '../../../parts/code/listing.view';
+import { Fade } from '../../../parts/fade.view';
+import { Texts } from '../../../parts/typography/text.view';
 import type { ViewProps } from '../../act';
 import type { cardAct } from './act';
 

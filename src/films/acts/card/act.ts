@@ -1,11 +1,11 @@
-import { type Box, heightOf, inset, middleY } from '../../../storyboard/geometry';
-import type { Kit } from '../../../storyboard/kit';
-import { codeLinesOf, type Listing, listingIn } from '../../../storyboard/listing';
-import type { OwnCard } from '../../../storyboard/props';
-import { CHARACTERS_PER_SECOND } from '../../../storyboard/schedule';
-import { STYLE } from '../../../storyboard/typography/faces';
-import { screenText } from '../../../storyboard/typography/screen-text';
-import { boxOf, type Label } from '../../../storyboard/typography/typesetter';
+import { type Box, heightOf, inset, middleY } from '../../../parts/geometry';
+import type { Kit } from '../../../parts/kit';
+import { codeLinesOf, type Listing, listingIn } from '../../../parts/code/listing';
+import type { OwnCard } from '../../props';
+import { CHARACTERS_PER_SECOND } from '../../schedule';
+import { STYLE } from '../../../parts/typography/faces';
+import { screenText } from '../../../common/screen-text';
+import { boxOf, type Label } from '../../../parts/typography/typesetter';
 import { type Act, type Handover, OPENING } from '../../act';
 
 const CUES = { ...OPENING, verdict: [0.42, 0.83] } as const;

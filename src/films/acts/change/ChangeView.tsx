@@ -1,10 +1,10 @@
-import { BarRow } from '../../../drawing/BarRow';
-import { arrival, easeInOut, mixBoxes } from '../../../drawing/motion';
-import { Panel, Rect } from '../../../drawing/shapes';
-import { CodeText, Text } from '../../../drawing/Text';
-import { useTheme } from '../../../drawing/theme';
-import { HIGHLIGHT, legible, tint } from '../../../storyboard/colors';
-import { mix, part } from '../../../storyboard/geometry';
+import { BarRow } from '../../../parts/bar-rows.view';
+import { arrival, easeInOut, mixBoxes } from '../../../parts/motion';
+import { Panel, Rect } from '../../../parts/shapes.view';
+import { CodeText, Text } from '../../../parts/typography/text.view';
+import { useTheme } from '../../../parts/colors.view';
+import { HIGHLIGHT, legible, tint } from '../../../parts/colors';
+import { mix, part } from '../../../parts/geometry';
 import type { ViewProps } from '../../act';
 import type { diffAct } from './act';
 import type { DiffPanel } from './diff-panel';

@@ -1,10 +1,10 @@
-import { type BarRow, barRowsOf } from '../../../storyboard/bar-rows';
-import type { Captions } from '../../../storyboard/captions';
-import { DIFF_ROOM, type DiffLine, fitsWhole } from '../../../storyboard/diff';
-import { type Box, heightOf } from '../../../storyboard/geometry';
-import type { Kit } from '../../../storyboard/kit';
-import type { Lane } from '../../../storyboard/lanes';
-import type { Reading } from '../../../storyboard/readings';
+import { type BarRow, barRowsOf } from '../../../parts/bar-rows';
+import type { Captions } from '../../../parts/captions';
+import { DIFF_ROOM, type DiffLine, fitsWhole } from '../../../parts/code/diff';
+import { type Box, heightOf } from '../../../parts/geometry';
+import type { Kit } from '../../../parts/kit';
+import type { Lane } from '../../../parts/lanes';
+import type { Reading } from '../../../parts/readings';
 import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
 import { type ChangeSubject, NEEDS_CHANGE } from '../../subjects/change';
 import { type PairSubject, readingsOf } from '../../subjects/pair';

@@ -1,12 +1,12 @@
 import { least, range, sum } from 'd3-array';
-import type { DiffLine } from '../../../storyboard/diff';
-import { type Box, grid, heightOf, inset, middleY, widthOf } from '../../../storyboard/geometry';
-import type { Kit } from '../../../storyboard/kit';
-import { rowsOfCode } from '../../../storyboard/listing';
-import { wrapCode } from '../../../storyboard/python';
-import { LEAST_SIZE, STYLE } from '../../../storyboard/typography/faces';
-import { textWidth } from '../../../storyboard/typography/measure';
-import type { Label } from '../../../storyboard/typography/typesetter';
+import type { DiffLine } from '../../../parts/code/diff';
+import { type Box, grid, heightOf, inset, middleY, widthOf } from '../../../parts/geometry';
+import type { Kit } from '../../../parts/kit';
+import { rowsOfCode } from '../../../parts/code/listing';
+import { wrapCode } from '../../../parts/code/python';
+import { LEAST_SIZE, STYLE } from '../../../parts/typography/faces';
+import { textWidth } from '../../../parts/typography/measure';
+import type { Label } from '../../../parts/typography/typesetter';
 
 export interface DiffRow {
   sign: DiffLine['sign'];

@@ -1,8 +1,8 @@
-import { formatNumber } from '../../../measurement/units';
-import { type Tone, TONE_COLOR } from '../../../storyboard/captions';
-import type { Claim } from '../../../storyboard/cards';
-import { countOf, percentOf, percentOfTiny, timesLike } from '../../../storyboard/figures';
-import type { Words } from '../../../storyboard/words';
+import { formatNumber } from '../../../common/units';
+import { type Tone, TONE_COLOR } from '../../../parts/captions';
+import type { Claim } from '../../../parts/cards';
+import { countOf, percentOf, percentOfTiny, timesLike } from '../../../words/figures';
+import type { Words } from '../../../words';
 import { both, type PairSubject, type Side } from '../../subjects/pair';
 import { isChange, type Story } from '../../subjects/pair-story';
 

@@ -1,5 +1,5 @@
-import { Card } from '../../../drawing/Card';
-import { part } from '../../../storyboard/geometry';
+import { Card } from '../../../parts/cards.view';
+import { part } from '../../../parts/geometry';
 import type { ViewProps } from '../../act';
 import type { checklistAct } from './act';
 

@@ -1,5 +1,5 @@
-import { type Card, cardsOf, type Claim } from '../../../storyboard/cards';
-import type { Kit } from '../../../storyboard/kit';
+import { type Card, cardsOf, type Claim } from '../../../parts/cards';
+import type { Kit } from '../../../parts/kit';
 import { type Act, type ActRecipe, OPENING } from '../../act';
 import { NEEDS_RUN } from '../../subjects/run';
 import { claimsOf } from './claims';

@@ -1,14 +1,14 @@
 import { mean } from 'd3-array';
-import type { Tone } from '../../../storyboard/captions';
-import type { Claim } from '../../../storyboard/cards';
-import type { ColorName } from '../../../storyboard/colors';
-import { timesLike } from '../../../storyboard/figures';
-import type { Words } from '../../../storyboard/words';
-import { filled } from '../../../storyboard/words/say';
+import type { Tone } from '../../../parts/captions';
+import type { Claim } from '../../../parts/cards';
+import type { ColorName } from '../../../parts/colors';
+import { timesLike } from '../../../words/figures';
+import type { Words } from '../../../words';
+import { filled } from '../../../words/say';
 import type { RunSubject } from '../../subjects/run';
 import { eventsMislead, type Story } from '../../subjects/run-story';
 import { ifKnown } from '../../../common/if-known';
-import { type Reading, timeReader } from '../../../storyboard/readings';
+import { type Reading, timeReader } from '../../../parts/readings';
 
 /** A first call less slow than this says nothing about warming up. */
 const SLOW_FIRST_CALL = 1.2;

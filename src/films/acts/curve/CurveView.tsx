@@ -1,11 +1,11 @@
 import { pairs } from 'd3-array';
-import { arrival, easeInOut, mixBoxes, overshoot } from '../../../drawing/motion';
-import { Panel, Rect, Stroke } from '../../../drawing/shapes';
-import { Text } from '../../../drawing/Text';
-import { useTheme } from '../../../drawing/theme';
-import { HIGHLIGHT, legible, tint } from '../../../storyboard/colors';
-import { leftPart, mix, part, squareAround } from '../../../storyboard/geometry';
-import { visible } from '../../../storyboard/plot/plot';
+import { arrival, easeInOut, mixBoxes, overshoot } from '../../../parts/motion';
+import { Panel, Rect, Stroke } from '../../../parts/shapes.view';
+import { Text } from '../../../parts/typography/text.view';
+import { useTheme } from '../../../parts/colors.view';
+import { HIGHLIGHT, legible, tint } from '../../../parts/colors';
+import { leftPart, mix, part, squareAround } from '../../../parts/geometry';
+import { visible } from '../../../parts/plot/plot';
 import type { ViewProps } from '../../act';
 import type { curveAct } from './act';
 import { DOT_RADIUS } from './chart';

@@ -1,5 +1,5 @@
-import type { Kit } from '../../../storyboard/kit';
-import type { Lane } from '../../../storyboard/lanes';
+import type { Kit } from '../../../parts/kit';
+import type { Lane } from '../../../parts/lanes';
 import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
 import type { CurveSubject } from '../../subjects/curve';
 import { type Chart, chartOf } from './chart';

@@ -1,9 +1,9 @@
 import { pairs } from 'd3-array';
-import type { ColorName } from '../../../storyboard/colors';
-import { type Box, inset, mix, overlap, squareAround } from '../../../storyboard/geometry';
-import type { Kit } from '../../../storyboard/kit';
-import { STYLE } from '../../../storyboard/typography/faces';
-import { type Align, boxOf, type Label } from '../../../storyboard/typography/typesetter';
+import type { ColorName } from '../../../parts/colors';
+import { type Box, inset, mix, overlap, squareAround } from '../../../parts/geometry';
+import type { Kit } from '../../../parts/kit';
+import { STYLE } from '../../../parts/typography/faces';
+import { type Align, boxOf, type Label } from '../../../parts/typography/typesetter';
 import type { CurveSubject, ToldPoint } from '../../subjects/curve';
 
 export interface Dot {

@@ -1,14 +1,14 @@
-import { Bars, Pending } from '../../../drawing/Bars';
-import { CodePanel } from '../../../drawing/CodePanel';
-import { Fade } from '../../../drawing/Fade';
-import { Lanes } from '../../../drawing/Lanes';
-import { easeInOut, easeOut } from '../../../drawing/motion';
-import { Playhead, Stroke } from '../../../drawing/shapes';
-import { Text } from '../../../drawing/Text';
-import { useTheme } from '../../../drawing/theme';
-import { mix, part } from '../../../storyboard/geometry';
-import { extentOf } from '../../../storyboard/lanes';
-import { pathOf } from '../../../storyboard/plot/thread';
+import { Bars, Pending } from '../../../parts/plot/plot.view';
+import { CodePanel } from '../../../parts/code/listing.view';
+import { Fade } from '../../../parts/fade.view';
+import { Lanes } from '../../../parts/lanes.view';
+import { easeInOut, easeOut } from '../../../parts/motion';
+import { Playhead, Stroke } from '../../../parts/shapes.view';
+import { Text } from '../../../parts/typography/text.view';
+import { useTheme } from '../../../parts/colors.view';
+import { mix, part } from '../../../parts/geometry';
+import { extentOf } from '../../../parts/lanes';
+import { pathOf } from '../../../parts/plot/thread';
 import type { ViewProps } from '../../act';
 import type { eventsAct, Marker } from './act';
 

@@ -1,7 +1,7 @@
-import { widthOf } from '../../../storyboard/geometry';
-import type { Kit } from '../../../storyboard/kit';
-import { extentOf, type Lanes, lanesIn } from '../../../storyboard/lanes';
-import { codeSizeFor, type Listing, listingOf } from '../../../storyboard/listing';
+import { widthOf } from '../../../parts/geometry';
+import type { Kit } from '../../../parts/kit';
+import { extentOf, type Lanes, lanesIn } from '../../../parts/lanes';
+import { codeSizeFor, type Listing, listingOf } from '../../../parts/code/listing';
 import {
   axisFor,
   type Bar,
@@ -12,11 +12,11 @@ import {
   labelIn,
   type TimeAxis,
   xAt,
-} from '../../../storyboard/plot/plot';
-import type { Thread } from '../../../storyboard/plot/thread';
-import { STYLE } from '../../../storyboard/typography/faces';
-import { boxOf, type Label } from '../../../storyboard/typography/typesetter';
-import { filled, headlineAndDetail } from '../../../storyboard/words/say';
+} from '../../../parts/plot/plot';
+import type { Thread } from '../../../parts/plot/thread';
+import { STYLE } from '../../../parts/typography/faces';
+import { boxOf, type Label } from '../../../parts/typography/typesetter';
+import { filled, headlineAndDetail } from '../../../words/say';
 import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
 import { NEEDS_RUN, type RunSubject } from '../../subjects/run';
 import { eventsAreDoubted, eventsMislead } from '../../subjects/run-story';

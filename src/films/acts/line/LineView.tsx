@@ -1,12 +1,12 @@
-import { Bars } from '../../../drawing/Bars';
-import { CodePanel } from '../../../drawing/CodePanel';
-import { Lanes } from '../../../drawing/Lanes';
-import { easeInOut, mixBoxes } from '../../../drawing/motion';
-import { Rect } from '../../../drawing/shapes';
-import { Text } from '../../../drawing/Text';
-import { useTheme } from '../../../drawing/theme';
-import { HIGHLIGHT, tint } from '../../../storyboard/colors';
-import { leftPart, mix, part } from '../../../storyboard/geometry';
+import { Bars } from '../../../parts/plot/plot.view';
+import { CodePanel } from '../../../parts/code/listing.view';
+import { Lanes } from '../../../parts/lanes.view';
+import { easeInOut, mixBoxes } from '../../../parts/motion';
+import { Rect } from '../../../parts/shapes.view';
+import { Text } from '../../../parts/typography/text.view';
+import { useTheme } from '../../../parts/colors.view';
+import { HIGHLIGHT, tint } from '../../../parts/colors';
+import { leftPart, mix, part } from '../../../parts/geometry';
 import type { ViewProps } from '../../act';
 import type { lineAct } from './act';
 

@@ -1,8 +1,8 @@
-import { calledName } from '../../../storyboard/facts';
-import { percentOf } from '../../../storyboard/figures';
-import { type Box, slice } from '../../../storyboard/geometry';
-import type { Kit } from '../../../storyboard/kit';
-import { type Lanes, lanesIn } from '../../../storyboard/lanes';
+import { calledName } from '../../subjects/facts';
+import { percentOf } from '../../../words/figures';
+import { type Box, slice } from '../../../parts/geometry';
+import type { Kit } from '../../../parts/kit';
+import { type Lanes, lanesIn } from '../../../parts/lanes';
 import {
   columnsIn,
   type Listing,
@@ -10,14 +10,14 @@ import {
   rowsIn,
   rowsOfCode,
   type Statement,
-} from '../../../storyboard/listing';
-import { longestPause, onOneLane } from '../../../storyboard/plot/call';
-import { axisFor, type Bar, boxOn, cpuBars, gpuBars, labelIn } from '../../../storyboard/plot/plot';
-import { wrapCode } from '../../../storyboard/python';
-import { LEAST_SIZE, STYLE } from '../../../storyboard/typography/faces';
-import { shortenTo } from '../../../storyboard/typography/shorten';
-import type { Label } from '../../../storyboard/typography/typesetter';
-import { headlineAndDetail } from '../../../storyboard/words/say';
+} from '../../../parts/code/listing';
+import { longestPause, onOneLane } from '../../../parts/plot/call';
+import { axisFor, type Bar, boxOn, cpuBars, gpuBars, labelIn } from '../../../parts/plot/plot';
+import { wrapCode } from '../../../parts/code/python';
+import { LEAST_SIZE, STYLE } from '../../../parts/typography/faces';
+import { shortenTo } from '../../../common/shorten';
+import type { Label } from '../../../parts/typography/typesetter';
+import { headlineAndDetail } from '../../../words/say';
 import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
 import { type LineSubject, lineOf } from '../../subjects/line';
 import type { ProfileSubject } from '../../subjects/profile';

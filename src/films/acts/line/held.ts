@@ -1,5 +1,5 @@
-import { stretchesOf } from '../../../storyboard/plot/blocks';
-import type { DrawnCall } from '../../../storyboard/plot/call';
+import { stretchesOf } from '../../../parts/plot/blocks';
+import type { DrawnCall } from '../../../parts/plot/call';
 import type { LineSubject } from '../../subjects/line';
 import type { ProfileSubject } from '../../subjects/profile';
 

@@ -1,8 +1,8 @@
-import { type BarRow, barRowsOf } from '../../../storyboard/bar-rows';
-import type { Kit } from '../../../storyboard/kit';
-import { type Lane, lanesIn } from '../../../storyboard/lanes';
-import { onOneLane } from '../../../storyboard/plot/call';
-import { headlineAndDetail } from '../../../storyboard/words/say';
+import { type BarRow, barRowsOf } from '../../../parts/bar-rows';
+import type { Kit } from '../../../parts/kit';
+import { type Lane, lanesIn } from '../../../parts/lanes';
+import { onOneLane } from '../../../parts/plot/call';
+import { headlineAndDetail } from '../../../words/say';
 import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
 import type { ProfileSubject } from '../../subjects/profile';
 import { sharesOf } from '../../subjects/shares';

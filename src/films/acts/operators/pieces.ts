@@ -1,7 +1,7 @@
 import { maxIndex, rollup, sum } from 'd3-array';
-import { type Box, mix, widthOf } from '../../../storyboard/geometry';
-import { HAIRLINE } from '../../../storyboard/plot/blocks';
-import type { Work } from '../../../storyboard/plot/call';
+import { type Box, mix, widthOf } from '../../../parts/geometry';
+import { HAIRLINE } from '../../../parts/plot/blocks';
+import type { Work } from '../../../parts/plot/call';
 import type { Shares } from '../../subjects/shares';
 
 /** A start and an end, as shares of a lane's width. */

@@ -1,8 +1,8 @@
-import { BarRow } from '../../../drawing/BarRow';
-import { easeInOut } from '../../../drawing/motion';
-import { useTheme } from '../../../drawing/theme';
-import { tint } from '../../../storyboard/colors';
-import { part } from '../../../storyboard/geometry';
+import { BarRow } from '../../../parts/bar-rows.view';
+import { easeInOut } from '../../../parts/motion';
+import { useTheme } from '../../../parts/colors.view';
+import { tint } from '../../../parts/colors';
+import { part } from '../../../parts/geometry';
 import type { ViewProps } from '../../act';
 import type { raceAct } from './race';
 

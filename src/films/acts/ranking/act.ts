@@ -1,4 +1,4 @@
-import { headlineAndDetail } from '../../../storyboard/words/say';
+import { headlineAndDetail } from '../../../words/say';
 import type { ActRecipe } from '../../act';
 import { raceAct, type Runner } from './race';
 

@@ -1,7 +1,7 @@
-import { type BarRow, barRowsOf, type NotedReading } from '../../../storyboard/bar-rows';
-import type { Captions } from '../../../storyboard/captions';
-import type { Kit } from '../../../storyboard/kit';
-import { emptied, type Lane } from '../../../storyboard/lanes';
+import { type BarRow, barRowsOf, type NotedReading } from '../../../parts/bar-rows';
+import type { Captions } from '../../../parts/captions';
+import type { Kit } from '../../../parts/kit';
+import { emptied, type Lane } from '../../../parts/lanes';
 import { type Act, type Handover, OPENING } from '../../act';
 
 const CUES = { ...OPENING, race: [0.92, 2.92], sort: [3.17, 3.75], verdict: [3.67, 4] } as const;

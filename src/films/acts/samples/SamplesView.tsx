@@ -1,9 +1,9 @@
-import { Lanes } from '../../../drawing/Lanes';
-import { arrival } from '../../../drawing/motion';
-import { Stroke } from '../../../drawing/shapes';
-import { Swarm } from '../../../drawing/Swarm';
-import { Texts } from '../../../drawing/Text';
-import { useTheme } from '../../../drawing/theme';
+import { Lanes } from '../../../parts/lanes.view';
+import { arrival } from '../../../parts/motion';
+import { Stroke } from '../../../parts/shapes.view';
+import { Swarm } from '../../../parts/scatter.view';
+import { Texts } from '../../../parts/typography/text.view';
+import { useTheme } from '../../../parts/colors.view';
 import type { ViewProps } from '../../act';
 import { Heading } from '../after/Heading';
 import type { samplesAct } from './act';

@@ -1,7 +1,7 @@
 import { tickStep } from 'd3-array';
-import { formatDuration, type Notation, type TimeUnit } from '../../../measurement/units';
-import { part } from '../../../storyboard/geometry';
-import type { TimeAxis } from '../../../storyboard/plot/plot';
+import { formatDuration, type Notation, type TimeUnit } from '../../../common/units';
+import { part } from '../../../parts/geometry';
+import type { TimeAxis } from '../../../parts/plot/plot';
 
 /** The share of the lane that the call takes in the close-up. */
 const CLOSE_UP_SHARE = 0.66;

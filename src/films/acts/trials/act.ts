@@ -1,5 +1,5 @@
-import type { Kit } from '../../../storyboard/kit';
-import { headlineAndDetail } from '../../../storyboard/words/say';
+import type { Kit } from '../../../parts/kit';
+import { headlineAndDetail } from '../../../words/say';
 import type { ActRecipe, Handover } from '../../act';
 import type { RunSubject } from '../../subjects/run';
 import type { TrialsSubject } from '../../subjects/trials';

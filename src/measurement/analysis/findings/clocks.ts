@@ -1,5 +1,5 @@
 import type { Clock, Run } from '../../run';
-import { formatDuration } from '../../units';
+import { formatDuration } from '../../../common/units';
 import type { Breakdown } from '../breakdown';
 import { clockBeyondWall } from '../clocks';
 import type { Cure } from '../cures';

@@ -1,5 +1,5 @@
 import type { Run } from '../../run';
-import { formatNumber } from '../../units';
+import { formatNumber } from '../../../common/units';
 import { type Finding, finding } from './finding';
 
 const OUTPUT_DIFFERS = finding(

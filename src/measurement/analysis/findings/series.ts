@@ -1,5 +1,5 @@
 import type { Clock } from '../../run';
-import { formatDuration } from '../../units';
+import { formatDuration } from '../../../common/units';
 import { median, middleRange } from '../statistics';
 import { counted, type Finding, finding } from './finding';
 

@@ -1,5 +1,5 @@
 import type { Clock, Run } from '../../run';
-import { formatDuration, formatNumber } from '../../units';
+import { formatDuration, formatNumber } from '../../../common/units';
 import type { CureCode } from '../cures';
 import { type Compiler, compilerIn, isMostly } from '../evidence';
 import type { SlowTail } from '../slow-tail';

@@ -1,7 +1,7 @@
 import { plainText } from '../../../common/plain-text';
 import type { SyncSite } from '../../formats/measurement-v1';
 import type { WaitKind } from '../../timeline';
-import { formatDuration, roundToDigits } from '../../units';
+import { formatDuration, roundToDigits } from '../../../common/units';
 import { type Cure, type CureCode, cureThatSaves } from '../cures';
 import { CULPRIT_SHARE, type Evidence } from '../evidence';
 import { msOf } from '../operators';

@@ -1,6 +1,0 @@
-import { createContext, useContext } from 'react';
-import { type Theme, themeOf } from '../storyboard/colors';
-
-export const ThemeContext = createContext(themeOf().theme);
-
-export const useTheme = (): Theme => useContext(ThemeContext);

@@ -1,0 +1,103 @@
+import { range } from 'd3-array';
+import { type Credits, SEPARATOR } from '../parts/footer';
+import { shortenTo } from '../common/shorten';
+
+/** Telegram counts UTF-16 units, as `String.length` does. */
+const CAPTION_LIMIT = 1024;
+const LONGEST_NAME = 200;
+/** A name of this length is shortened only once the lesser parts are gone. */
+const USUAL_NAME = 48;
+const SHORTEST_NAME = 12;
+
+/** What Telegram would format, or turn into a link, a mention, a tag or a command. */
+const ACTIVE = /\*\*|__|\|\||~~|`|\]\(|[\p{L}\d]\.\p{L}{2}|:\/\/|(^|[^\p{L}\d])[@#$/][\p{L}\d]/u;
+/** Formatting only. A signature is checked against this, since it is meant to be a mention or a link. */
+const MARKUP = /\*\*|__|\|\||~~|`|\]\(/;
+
+const withoutBackticks = (text: string) => text.replaceAll('`', 'ˋ');
+
+/** Inside backticks, Telegram leaves text as it is. */
+const quoted = (text: string, active: RegExp) => (active.test(text) ? `\`${withoutBackticks(text)}\`` : text);
+
+/** Code, with a block's end inside it made harmless. */
+export const codeBlock = (language: 'python' | 'diff', lines: string[]): string =>
+  `\`\`\`${language}\n${lines.join('\n').replace(/`{3,}/g, withoutBackticks)}\n\`\`\``;
+
+/** These fit a post's parts to the room that it has, and keep Telegram from formatting a user's text. */
+export interface Quoting {
+  name: (text: string) => string;
+  signature: (text: string) => string;
+  /** What the post can do without, so that its code stays whole. Those of rank 1 go before those of rank 2. */
+  lesser: <Line>(lines: Line[], rank?: 1 | 2) => Line[];
+  /** Code is never cut. It has up to three forms, the fullest first, and those after it say what they are. */
+  code: (...forms: string[]) => string;
+}
+
+interface Squeeze {
+  nameLength: number;
+  droppedRanks: number;
+  form: number;
+}
+
+const quotingAt = ({ nameLength, droppedRanks, form }: Squeeze): Quoting => ({
+  name: (text) => quoted(shortenTo(text, nameLength), ACTIVE),
+  signature: (text) => quoted(shortenTo(text, nameLength), MARKUP),
+  lesser: (lines, rank = 1) => (rank <= droppedRanks ? [] : lines),
+  code: (...forms) => forms[form] ?? forms.at(-1) ?? '',
+});
+
+const LOOSE: Squeeze = { nameLength: LONGEST_NAME, droppedRanks: 0, form: 0 };
+
+/** From the mildest to the tightest. */
+const SQUEEZES = [0, 1, 2].flatMap((form) =>
+  [0, 1, 2].flatMap((droppedRanks) =>
+    range(LONGEST_NAME, (droppedRanks < 2 ? USUAL_NAME : SHORTEST_NAME) - 1, -4).map(
+      (nameLength): Squeeze => ({
+        nameLength,
+        droppedRanks,
+        form,
+      }),
+    ),
+  ),
+);
+
+/**
+ * The text of a post. `draft` gives its paragraphs, each a list of lines. To fit, it is asked to be `brief`.
+ * Then long names are shortened, then lesser parts go, and last the code takes a shorter form.
+ */
+export function fitPost(
+  warnings: Set<string>,
+  draft: (quote: Quoting, brief: boolean) => string[][],
+): string {
+  const textOf = (squeeze: Squeeze, brief = true) => {
+    const paragraphs = draft(quotingAt(squeeze), brief).map((it) => it.filter(Boolean).join('\n'));
+    return `${paragraphs.filter(Boolean).join('\n\n')}\n`;
+  };
+  const whole = textOf(LOOSE, false);
+  if (whole.length <= CAPTION_LIMIT) return whole;
+  const squeeze = SQUEEZES.find((it) => textOf(it).length <= CAPTION_LIMIT);
+  if (!squeeze) {
+    warnings.add(`The post has ${whole.length} characters, and Telegram takes ${CAPTION_LIMIT}.`);
+    return whole;
+  }
+  const text = textOf(squeeze);
+  if (text !== textOf({ ...squeeze, nameLength: LONGEST_NAME }))
+    warnings.add(`Names in the post are shortened to fit Telegram's ${CAPTION_LIMIT} characters.`);
+  if (squeeze.form > 0)
+    warnings.add(
+      `The whole code does not fit in Telegram's ${CAPTION_LIMIT} characters, so the post leaves it out.`,
+    );
+  return text;
+}
+
+/** A post's last paragraph: whose numbers these are, how far to trust them, and the signature. */
+export function provenanceOf(
+  credits: Credits,
+  measuredAt: string | undefined,
+  quote: Quoting,
+  brief: boolean,
+) {
+  const extras = brief ? [] : [...credits.minorCaveats, measuredAt?.slice(0, 10)];
+  const parts = [...credits.names.map(quote.name), ...credits.caveats, ...extras];
+  return [parts.filter(Boolean).join(SEPARATOR), quote.signature(credits.channel)];
+}

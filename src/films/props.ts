@@ -1,0 +1,160 @@
+import { z } from 'zod';
+import { ExpectedError } from '../common/errors';
+import { editDistance, nearest } from '../common/nearest';
+import { plainText } from '../common/plain-text';
+import { isFields } from '../measurement/formats/fields';
+import { looksLikeTimings } from '../measurement/formats/read';
+import { COLOR_NAMES, isOpaqueColor } from '../parts/colors';
+import { SHAPES } from '../parts/layout';
+import { MOST_ACTS } from './schedule';
+import { type Locale, LOCALES, type Tree } from '../words';
+import { wordFaults } from '../words/overrides';
+
+const line = z.string().max(200);
+const color = z.string().refine(isOpaqueColor, 'must be an opaque colour, such as "white" or "#1a1a2e"');
+
+const measurement = (file: z.ZodString) =>
+  z.union([file, z.record(z.string(), z.unknown()), z.array(z.unknown())], {
+    error: 'must name a file under public/, or hold the measurement itself',
+  });
+
+export const FILM_NAMES = ['explainer', 'profile', 'comparison', 'series'] as const;
+export type FilmName = (typeof FILM_NAMES)[number];
+
+const ownCard = z
+  .strictObject({
+    title: line.optional(),
+    text: z.string().max(600).optional(),
+    code: z.string().max(2000).optional(),
+    seconds: z.number().min(1).max(60).optional(),
+  })
+  .refine(
+    ({ title, text, code }) => [title, text, code].join('').trim(),
+    'a card needs a title, a text or code',
+  );
+
+export type OwnCard = z.infer<typeof ownCard>;
+
+/** The defaults of the props that are not optional stand in Root.tsx, where Studio saves them. */
+export const propsSchema = z.strictObject({
+  locale: z.enum(LOCALES),
+  timings: measurement(z.string().min(1)),
+  /** The measurement after, for the comparison film. */
+  versus: measurement(z.string()).optional(),
+  versusName: z.string().optional(),
+  /** The author's own lines, for the act "change". */
+  codeChange: z.strictObject({ before: z.string().max(2000), after: z.string().max(2000) }).optional(),
+  /** Several measurements, for the series film. They take the place of `timings` and `versus`. */
+  series: z.array(measurement(z.string())).optional(),
+  film: z.enum(FILM_NAMES).optional(),
+  /** Names are checked in films/acts, which has the list. */
+  acts: z
+    .array(z.union([z.string(), ownCard]))
+    .max(MOST_ACTS)
+    .optional(),
+  channel: line,
+  /** The timed line of the snippets. */
+  code: line.regex(/\S/, 'must not be blank'),
+  slowdown: z.number().min(1).max(10),
+  /** Added to the last act. */
+  holdSeconds: z.number().min(0).max(600),
+  silentAudio: z.boolean(),
+  shape: z.enum(SHAPES).optional(),
+  videoFps: z.number().int().min(12).max(60).optional(),
+  entry: z.number().int().min(1).optional(),
+  /** Studio's form starts an optional text as an empty one, which counts as none. */
+  gpuName: z.string().optional(),
+  workloadName: z.string().optional(),
+  /** A file's name, or the picture itself as a data URL. */
+  logo: z.string().optional(),
+  colors: z.strictObject(Object.fromEntries(COLOR_NAMES.map((name) => [name, color.optional()]))).optional(),
+  words: z
+    .custom<Partial<Record<Locale, Tree>>>()
+    .superRefine((words, context) => wordFaults(words).forEach((fault) => context.addIssue(fault)))
+    .optional(),
+  /** Draws the cover in place of the video. */
+  cover: z.boolean().optional(),
+  /** Studio's record of the files that each saved description was written for. See video/written-for.ts. */
+  writtenFor: z.record(z.string(), z.string()).optional(),
+});
+
+export type Props = z.infer<typeof propsSchema>;
+
+export const PROP_NAMES = Object.keys(propsSchema.shape);
+
+/** A file's own lists, such as `"shape": [1, 3, 224, 224]` or `"series": [0.1, 0.2]`, are not props. */
+function isProp([name, value]: [string, unknown]): boolean {
+  if (!Array.isArray(value) || name === 'timings' || name === 'versus') return PROP_NAMES.includes(name);
+  if (name === 'series') return value.every((item) => typeof item === 'string' || looksLikeTimings(item));
+  return name === 'acts' && value.every((item) => typeof item === 'string' || isFields(item));
+}
+
+/** A measurement file can be the props: these are its own fields. */
+function measurementIn(raw: Record<string, unknown>): Record<string, unknown> | undefined {
+  const others = Object.fromEntries(Object.entries(raw).filter((entry) => !isProp(entry)));
+  return looksLikeTimings(others) ? others : undefined;
+}
+
+/** Warns of a measurement's fields that look like misspelt props. Like all unknown fields, they are ignored. */
+export function nearMisses(raw: Record<string, unknown>): string[] {
+  return Object.keys(measurementIn(raw) ?? {}).flatMap((field) => {
+    const name = nearest(field, PROP_NAMES);
+    const allowed = name.length > 6 ? 2 : 1;
+    const isNear =
+      field !== name && field.length < 20 && editDistance(field.toLowerCase(), name.toLowerCase()) <= allowed;
+    return isNear ? [`"${plainText(field)}" is not a prop, and is ignored. Did you mean "${name}"?`] : [];
+  });
+}
+
+function faultOf(issue: z.core.$ZodIssue): string {
+  const path = issue.path.join('.');
+  if (issue.code === 'invalid_union' && issue.path[0] === 'acts') {
+    const ofCard = issue.errors[1]?.map((it) => [...it.path, it.message].join(': ')).join('; ');
+    return `Invalid prop "${path}": it must be an act's name, or a card with title, text, code and seconds (${ofCard ?? ''}).`;
+  }
+  if (path === 'words') return issue.message;
+  if (issue.code !== 'unrecognized_keys') return `Invalid prop "${path}": ${issue.message}.`;
+  const kinds: Record<string, [string, string[]]> = {
+    colors: ['colour', COLOR_NAMES],
+    codeChange: ['key', ['before', 'after']],
+    acts: ['card key', Object.keys(ownCard.shape)],
+  };
+  const [kind, names] = kinds[String(issue.path[0])] ?? ['prop', PROP_NAMES];
+  const strangers = issue.keys.map(
+    (key) => `Unknown ${kind} "${plainText(key)}". Did you mean "${nearest(key, names)}"?`,
+  );
+  return `${strangers.join(' ')} The ${kind}s are: ${names.join(', ')}.`;
+}
+
+function check<Parsed>(schema: z.ZodType<Parsed>, raw: Record<string, unknown>): Parsed {
+  const timings = measurementIn(raw);
+  const parsed = schema.safeParse(
+    timings ? { ...Object.fromEntries(Object.entries(raw).filter(isProp)), timings } : raw,
+  );
+  if (parsed.success) return parsed.data;
+  throw new ExpectedError(parsed.error.issues.map(faultOf).join(' '));
+}
+
+export function parseProps(raw: Record<string, unknown>): Props {
+  return check(propsSchema, raw);
+}
+
+/** For props that will be laid over the defaults. */
+export function parseSomeProps(raw: Record<string, unknown>): Partial<Props> {
+  return check(propsSchema.partial(), raw);
+}
+
+/** These props say something about one recording, and are wrong for any other. */
+export const DESCRIPTIONS = ['entry', 'gpuName', 'workloadName', 'versusName', 'codeChange'] as const;
+export type Description = (typeof DESCRIPTIONS)[number];
+
+/** These props go with one measurement, so they are dropped when another is given. */
+const OF_ONE_MEASUREMENT = [...DESCRIPTIONS, 'versus', 'series'];
+
+/** The props of `base`, with those of `over` in their place. */
+export function laidOver<Base extends Partial<Props>>(base: Base, over: Partial<Props>): Base {
+  const isReplaced = [over, base].every(({ timings, series }) => timings !== undefined || series?.length);
+  const kept = Object.entries(base).filter(([name]) => !(isReplaced && OF_ONE_MEASUREMENT.includes(name)));
+  const given = Object.entries<unknown>(over).filter(([, value]) => value !== undefined);
+  return Object.fromEntries([...kept, ...given]) as Base;
+}

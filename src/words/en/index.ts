@@ -1,0 +1,33 @@
+import { ENGLISH_NOTATION } from '../../common/units';
+import type { Grammar } from '../grammar';
+import { change, trials } from './change';
+import { comparison } from './comparison';
+import { cures } from './cures';
+import { explainer } from './explainer';
+import { labels } from './labels';
+import { profile } from './profile';
+import { series } from './series';
+
+const counted = (one: string, many: string) => (shown: string, count: number) =>
+  `${shown} ${count === 1 ? one : many}`;
+
+const grammar: Grammar = {
+  notation: ENGLISH_NOTATION,
+  factor: (ratio) => `${ratio}×`,
+  byPercent: (shown) => `${shown}%`,
+  counts: {
+    kernels: counted('kernel', 'kernels'),
+    runs: counted('run', 'runs'),
+    lines: counted('line', 'lines'),
+    cures: counted('fix', 'fixes'),
+    times: counted('time', 'times'),
+    variants: counted('variant', 'variants'),
+    medianOf: (shown, count) => (count === 1 ? 'one run' : `median of ${shown} runs`),
+  },
+};
+
+/** The keys of `texts` are those of the `words` prop, so they may be added to but not renamed. */
+export const en = {
+  grammar,
+  texts: { ...explainer, cures, profile, comparison: { ...comparison, trials, change }, series, ...labels },
+};

@@ -1,0 +1,64 @@
+import { localized } from '../common/localized';
+import { eitherWay } from '../measurement/analysis/speedup';
+import { formatNumber, MS_PER_UNIT, roundToDigits, type TimeUnit, unitFor } from '../common/units';
+import type { Words } from '.';
+
+const SMALL_CHANGE = 1.1;
+const LEAST_SHARE = 1e-4;
+
+/** The one unit in which a film's times are compared. */
+export function unitOf(shortestMs: number, longestMs: number): TimeUnit {
+  // "1.27 ms instead of 1350 ms" reads better than "0.00127 s instead of 1.35 s".
+  return longestMs >= 1 && longestMs < 9995 && shortestMs < 100 ? 'ms' : unitFor(longestMs);
+}
+
+/** Three digits, zeros too: "5.00 ms and 5.02 ms". A time far too long for `unit` takes its own. */
+export function timeOf(ms: number, wanted: TimeUnit, { notation }: Words): string {
+  const unit = ms / MS_PER_UNIT[wanted] < 9995 ? wanted : unitFor(ms);
+  const digits = { minimumSignificantDigits: ms > 0 ? 3 : 1, maximumSignificantDigits: 3 };
+  const number = localized(ms / MS_PER_UNIT[unit], notation.tag, { ...digits, useGrouping: 'min2' });
+  return `${number}\u00a0${notation.units[unit]}`;
+}
+
+/** Writes times that stand together on a card, whose bars show the scale. A second or more is not written in ms. */
+export function timesLike(times: number[], words: Words): (ms: number) => string {
+  const unit = unitOf(Math.min(...times), Math.max(...times));
+  return (ms) => timeOf(ms, unitFor(ms) === 's' ? 's' : unit, words);
+}
+
+/** "772 times", of the numbers as shown, so that it passes a viewer's calculator. Nothing unless above one. */
+export function factorOf(longerMs: number, shorterMs: number, words: Words): string | undefined {
+  const ratio = roundToDigits(longerMs) / roundToDigits(shorterMs);
+  const rounded = roundToDigits(ratio, ratio < 10 ? 2 : 3);
+  const value = rounded < 10 ? rounded : Math.round(rounded);
+  if (!Number.isFinite(value) || value <= 1) return undefined;
+  return words.factor(formatNumber(value, words.notation), value);
+}
+
+/** How much faster or slower, either way: "4.4×", or for a small change "2%". */
+export function changeOf(speedup: number, words: Words): string {
+  const factor = eitherWay(speedup);
+  if (factor >= SMALL_CHANGE) return factorOf(factor, 1, words) ?? '';
+  return words.byPercent(formatNumber((factor - 1) * 100, words.notation, 2));
+}
+
+/** A speed-up's interval, turned over where all of it is a slowdown. */
+export function intervalOf([low, high]: [number, number], { notation }: Words): string {
+  const ends = high < 1 ? [1 / high, 1 / low] : [low, high];
+  const greater = Math.max(...ends);
+  const digits = greater < SMALL_CHANGE ? 3 : greater < 10 ? 2 : 1;
+  const options = { minimumFractionDigits: digits, maximumFractionDigits: digits };
+  return ends.map((it) => localized(it, notation.tag, options)).join('–');
+}
+
+export const countOf = (count: number, { notation }: Words): string => formatNumber(count, notation, 21);
+
+/** A share that may be minute, such as a rounding error. */
+export function percentOfTiny(share: number, { notation }: Words): string {
+  const percent = (it: number) => `${formatNumber(it * 100, notation, 2)}%`;
+  return share > 0 && share < LEAST_SHARE ? `<\u00a0${percent(LEAST_SHARE)}` : percent(share);
+}
+
+/** A whole percent. It never rounds up to 100%. */
+export const percentOf = (share: number): string =>
+  `${Math.min(Math.round(share * 100), share < 1 ? 99 : 100)}%`;

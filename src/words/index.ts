@@ -1,0 +1,41 @@
+import { screenText } from '../common/screen-text';
+import { en } from './en';
+import type { Grammar } from './grammar';
+import { ru } from './ru';
+
+export const LANGUAGES = { ru, en };
+
+export type Locale = keyof typeof LANGUAGES;
+
+export const LOCALES = Object.keys(LANGUAGES) as [Locale, ...Locale[]];
+
+/** Every text of the video, the subtitles and the post in one language, and how it writes numbers. */
+export type Words = typeof en.texts & Grammar;
+
+type OnRead = (key: string, text: string) => void;
+
+/** Texts by key, to any depth. */
+export interface Tree {
+  [key: string]: string | Tree | undefined;
+}
+
+/** Each text reports its key as it is read, which is how a film knows the lines that it uses. */
+function merged(base: Tree, own: Tree = {}, onRead?: OnRead, path = ''): Tree {
+  const tree: Tree = {};
+  for (const [key, value = ''] of Object.entries(base)) {
+    const given = own[key];
+    if (typeof value === 'object')
+      tree[key] = merged(value, given as Tree | undefined, onRead, `${path}${key}.`);
+    else {
+      const text = typeof given === 'string' ? screenText(given) : value;
+      Object.defineProperty(tree, key, { enumerable: true, get: () => (onRead?.(path + key, text), text) });
+    }
+  }
+  return tree;
+}
+
+/** A language's words, with the author's own in place of the built-in ones. */
+export function wordsOf(locale: Locale, own?: Tree, onRead?: OnRead): Words {
+  const { grammar, texts } = LANGUAGES[locale];
+  return Object.assign(merged(texts, own, onRead) as typeof texts, grammar);
+}

@@ -1,0 +1,159 @@
+import { readFileSync } from 'node:fs';
+import { sum } from 'd3-array';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { inlineFiles } from '../../src/films/inline-files';
+import { percentsOf } from '../../src/films/subjects/shares';
+import { analyzeStep } from '../../src/measurement/analysis/step-analysis';
+import { analyzeTrace } from '../../src/measurement/analysis/trace-analysis';
+import { readTrace } from '../../src/measurement/formats/profiler-trace';
+import { decodeDocument } from '../../src/measurement/formats/read';
+import { stepIn } from '../../src/measurement/formats/saved-step';
+import { savedProps } from '../../src/render/saved-props';
+import { SHAPES } from '../../src/parts/layout';
+import { LOCALES } from '../../src/words';
+import { example, fixture, fixturesIn, SEEDED, traceEvent } from '../measurement/documents';
+import { DEFAULT_PROPS } from '../support/cases';
+import { NEEDING } from '../support/cures';
+import { boardOf, footerOf, saidIn, spaced, warningsOf } from './board';
+
+const profileOf = (timings: unknown, more = {}) =>
+  boardOf('linear', { timings, film: 'profile', locale: 'en', ...more });
+const namesOf = (board: any) => board.acts.map((it) => it.name.replace('The ', ''));
+const codeOf = (act: any) => act.scene.diff.rows.map((it) => `${it.sign}${it.code.text}`).join('\n');
+
+test('tells the pace, the work, the line and the cure', () => {
+  expect(saidIn('a starved loader')).toEqual([
+    'One line eats 85% of the time',
+    'One call, start to end / The GPU is idle 99% of the time / It waits for the DataLoader',
+    'Where the GPU’s time goes / All this takes just 2.98 ms / Faster kernels would gain little',
+    'The line that holds it up / The GPU waits for one line / The main process prepares the batch',
+    'What to do / Give the loader workers / An estimate: 99% of the time is at stake',
+  ]);
+  expect(boardOf('a starved loader').post).toMatch(
+    /```python\nsmall = photo\.resize[^]*```diff[^]*num_workers/,
+  );
+});
+
+test.each([
+  ['eager attention', ['copies and casts 31%', 'softmax 22%', 'additions 18%', 'all the rest 29%']],
+  ['a tutorial step', ['copying 35%', 'forward 21%', 'backward 44%', 'optimizer <1%']],
+])('the lane of %s gathers into bars, each with its share of the pieces', (name, bars) => {
+  const { rows, pieces } = boardOf(name, { locale: 'en' }).acts[1].scene;
+  expect(rows.map((it) => `${it.name.text} ${it.figure.text}`)).toEqual(bars);
+  const whole = sum(rows, (it: any) => it.lane.filled);
+  for (const [group, { lane }] of rows.entries())
+    expect(pieces.filter((it) => it.group === group).length / pieces.length).toBeCloseTo(
+      lane.filled / whole,
+      1.5,
+    );
+});
+
+test('the cure is drawn as an estimate, and names the size that it found', () => {
+  const cure = boardOf('eager attention', { locale: 'en' }).acts.at(-1);
+  expect([cure.scene.isEstimate, spaced(cure.scene.bars[1].row.figure.text)]).toEqual([true, '≈ 12.8 ms']);
+  expect(codeOf(boardOf('an odd size').acts.at(-1))).toMatch(/# 50257 → 50304\n.*-n % 64[^]*\[\.\.\., :n\]$/);
+});
+
+test('a read-back through pinned memory is shown with its sync', () => {
+  expect(codeOf(profileOf(fixture('calls/pageable-readback')).acts.at(-1))).toMatch(
+    /non_blocking[^]*synchronize/,
+  );
+});
+
+test('a file with no text for its lines still shows which one it is', () => {
+  const timings = JSON.parse(
+    JSON.stringify(fixture('models/starved_loader'), (key, it) => (key === 'text' ? undefined : it)),
+  );
+  expect(profileOf(timings).acts[2].scene.listing.lines.map((it) => it.code.text)).toEqual([
+    '# models.py:269',
+    'Image.resize(...)',
+  ]);
+});
+
+test('an older file gets the acts that it can fill, and is told what it lacks for the others', () => {
+  const old = fixture('calls/resnet50-b256');
+  expect(namesOf(profileOf(old))).toEqual(['call', 'operators', 'cure']);
+  expect(() => profileOf(old, { acts: ['line'] })).toThrow(/"line" needs a measurement in which one line/);
+  expect(() => profileOf(fixture('measurements/linear'))).toThrow(
+    /"profile" needs a trace, or a measurement that records/,
+  );
+});
+
+test('the explainer points to this film where its two times are equal', () => {
+  const hints = (name: string) => boardOf(name).notices.filter((it) => it.includes('--film profile')).length;
+  expect([hints('small launches'), hints('a plain call')]).toEqual([1, 0]);
+});
+
+test('a trace makes this film and no other, marked as taken under a profiler', () => {
+  const board = boardOf('a trace', { locale: 'en' });
+  expect(namesOf(board)).toEqual(['call', 'operators', 'cure']);
+  expect([footerOf(board).join(), board.post]).toEqual(Array(2).fill(expect.stringContaining('profiler')));
+  expect(() => boardOf('a trace', { film: 'explainer' })).toThrow(/A trace holds no event timing/);
+});
+
+test.each(fixturesIn('traces'))(
+  'the saved step of $stem is judged as the whole trace is',
+  async ({ path }) => {
+    const document = await decodeDocument(readFileSync(path), path);
+    const judged = ({ diagnosis, operators }) => [
+      diagnosis.pace,
+      diagnosis.waste.map((it) => it.fact),
+      diagnosis.cures.map((it) => it.code),
+      operators[0].name,
+    ];
+    expect(judged(analyzeStep(stepIn(document, path)!))).toEqual(
+      judged(analyzeTrace(readTrace(document, path))),
+    );
+  },
+);
+
+test('the props of a large trace stay small, and make the same film again', async () => {
+  const traceEvents = Array.from({ length: 20_000 }, (_, at) => [
+    traceEvent('cuda_runtime', 'cudaLaunchKernel', at * 20, 5, { correlation: at }),
+    traceEvent('kernel', `kernel_${at % 500}`, at * 20 + 8, 3, { correlation: at }),
+  ]).flat();
+  const { props } = await inlineFiles({ ...DEFAULT_PROPS, timings: { traceEvents } }, () => Promise.reject());
+  const saved = savedProps(props);
+  expect(saved.length).toBeLessThan(200_000);
+  expect(boardOf('linear', JSON.parse(saved))).toEqual(boardOf('linear', { timings: { traceEvents } }));
+});
+
+const recordings = ['models', 'field', 'calls']
+  .flatMap((it) => fixturesIn(it))
+  .map(({ name }) => [name, fixture(name)]);
+
+test.each([...recordings, ...Object.entries(NEEDING).filter(([code]) => code !== 'measure-again')])(
+  '%s fits, and lasts 15 to 30 seconds',
+  { tags: 'slow' },
+  (_, timings) => {
+    for (const format of LOCALES.flatMap((locale) => SHAPES.map((shape) => ({ locale, shape })))) {
+      const board = profileOf(timings, format);
+      expect(warningsOf(board)).toEqual([]);
+      expect(JSON.stringify([board.acts, board.cover, board.post])).not.toMatch(
+        /null|NaN[^ ]|Infinity|undefined/,
+      );
+      expect(board.schedule.durationInFrames / 12).toSatisfy((it) => it >= 15 && it <= 30);
+    }
+  },
+);
+
+test('the named shares are rounded as in the report, and the rest makes up 100', () => {
+  const { post } = profileOf(example('tuned'));
+  expect(post.match(/(?<=^• .*: )\d+(?=%)/gm)).toEqual(['85', '8', '2', '5']);
+});
+
+test('percents add up to 100, and each stays within a point of its share', () => {
+  expect(percentsOf([0.2451, 0.2451, 0.2549, 0.2549], false)).toEqual(['25%', '25%', '25%', '25%']);
+  expect(percentsOf([0.245, 0.245, 0.255, 0.255], true)).toEqual(['24%', '25%', '26%', '25%']);
+  const weights = fc.array(fc.integer({ min: 1, max: 200 }), { minLength: 1, maxLength: 4 });
+  fc.assert(
+    fc.property(weights, fc.boolean(), (parts, endsInRest) => {
+      const shares = parts.map((it) => it / sum(parts));
+      const percents = percentsOf(shares, endsInRest).map((it) => parseInt(it) || 0);
+      expect(sum(percents)).toBe(100);
+      expect(percents.filter((it, at) => Math.abs(it - shares[at] * 100) >= 1)).toEqual([]);
+    }),
+    SEEDED,
+  );
+});
