@@ -1,10 +1,11 @@
+import type { ReactNode } from 'react';
 import type { Captions } from '../parts/captions';
+import type { Listing } from '../parts/code/listing';
 import type { Box } from '../parts/geometry';
 import type { Kit } from '../parts/kit';
 import type { Lane } from '../parts/lanes';
-import type { Listing } from '../parts/code/listing';
 import type { Cue } from './schedule';
-import type { Material } from './subjects/material';
+import type { Subjects } from './subjects/subjects';
 
 /** The cues that the player runs: the act before fades, the title enters, and the verdict is given. */
 type CommonCue = 'clear' | 'enter' | 'verdict';
@@ -21,9 +22,8 @@ export interface Handover {
   sides?: Lane[];
 }
 
-export interface Act<Kind extends string = string, Scene = unknown, CueName extends string = never> {
-  /** Chooses the view, in acts/ActView.tsx. */
-  kind: Kind;
+/** An act as it is laid out. */
+export interface Act<Scene = unknown, CueName extends string = never> {
   /** What Studio's timeline calls the act. */
   name: string;
   /** The schedule lengthens an act that would not rest for long enough at its end. */
@@ -38,15 +38,21 @@ export interface Act<Kind extends string = string, Scene = unknown, CueName exte
   leaves?: Handover;
 }
 
-export interface ActRecipe {
-  /** Completes the sentence 'The act "NAME" needs …'. */
-  needs: string;
-  /** Returns nothing where the material cannot fill the act. */
-  make: (material: Material, kit: Kit, previous: Handover) => Act | undefined;
+/** What a view gets: the scene that `Make` has laid out, and how far each of its cues has run, from 0 to 1. */
+export interface ViewProps<Make extends (...given: never[]) => Act> {
+  scene: ReturnType<Make>['scene'];
+  cues: Record<keyof ReturnType<Make>['cues'], number>;
 }
 
-/** What an act's view gets: its scene, and how far each of its cues has run, from 0 to 1. */
-export interface ViewProps<Of extends Act> {
-  scene: Of['scene'];
-  cues: Record<keyof Of['cues'], number>;
+interface Recipe<Subject, Scene, CueName extends string> {
+  /** Completes the sentence 'The act "NAME" needs …'. */
+  needs: string;
+  /** Returns nothing where the input cannot fill the act. */
+  subject: (subjects: Subjects, kit: Kit) => Subject | undefined;
+  make: (subject: Subject, kit: Kit, previous: Handover) => Act<Scene, CueName>;
+  View: (props: { scene: Scene; cues: Record<CueName | CommonCue, number> }) => ReactNode;
 }
+
+/** Has the compiler check that an act's subject, layout and view fit each other. */
+export const defineAct = <Subject, Scene, CueName extends string>(recipe: Recipe<Subject, Scene, CueName>) =>
+  recipe as Recipe<unknown, unknown, string>;

@@ -3,12 +3,12 @@ import type { Hook } from '../parts/cover';
 import type { Credits } from '../parts/footer';
 import type { Kit } from '../parts/kit';
 import type { ActName } from './acts';
-import type { Material } from './subjects/material';
+import type { Subjects } from './subjects/subjects';
 
 /** A film opens on a cover with its hook, plays its acts, and closes on the cover again. */
 export interface Film {
   hook: Hook;
-  /** Played unless the author lists others. Those that the material cannot fill are dropped. */
+  /** Played unless the author lists others. Those that the subjects cannot fill are dropped. */
   acts: ActName[];
   credits: Credits;
   post: string;
@@ -23,6 +23,6 @@ export const noticesOf = (findings: Finding[], whose?: string): string[] =>
 export interface FilmRecipe {
   /** Completes the sentence 'The film "NAME" needs …'. */
   needs: string;
-  /** Returns nothing where the material cannot fill the film. */
-  make: (material: Material, kit: Kit) => Film | undefined;
+  /** Returns nothing where the subjects cannot fill the film. */
+  make: (subjects: Subjects, kit: Kit) => Film | undefined;
 }

@@ -6,9 +6,9 @@ import { isFields } from '../measurement/formats/fields';
 import { looksLikeTimings } from '../measurement/formats/read';
 import { COLOR_NAMES, isOpaqueColor } from '../parts/colors';
 import { SHAPES } from '../parts/layout';
-import { MOST_ACTS } from './schedule';
 import { type Locale, LOCALES, type Tree } from '../words';
 import { wordFaults } from '../words/overrides';
+import { MOST_ACTS } from './schedule';
 
 const line = z.string().max(200);
 const color = z.string().refine(isOpaqueColor, 'must be an opaque colour, such as "white" or "#1a1a2e"');
@@ -19,7 +19,6 @@ const measurement = (file: z.ZodString) =>
   });
 
 export const FILM_NAMES = ['explainer', 'profile', 'comparison', 'series'] as const;
-export type FilmName = (typeof FILM_NAMES)[number];
 
 const ownCard = z
   .strictObject({
@@ -32,8 +31,6 @@ const ownCard = z
     ({ title, text, code }) => [title, text, code].join('').trim(),
     'a card needs a title, a text or code',
   );
-
-export type OwnCard = z.infer<typeof ownCard>;
 
 /** The defaults of the props that are not optional stand in Root.tsx, where Studio saves them. */
 export const propsSchema = z.strictObject({

@@ -6,25 +6,26 @@ import { type FooterScene, footerScene } from '../parts/footer';
 import { type Kit, kitOf } from '../parts/kit';
 import type { Layout } from '../parts/layout';
 import { type Logo, logoOf } from '../parts/logo';
-import type { FilmName, Props } from './props';
-import { CHARACTERS_PER_SECOND, type Schedule, scheduleOf } from './schedule';
-import { subtitlesOf } from './subtitles';
 import { unusedWordsWarnings } from '../words/overrides';
 import type { Act, Handover } from './act';
-import { ACTS, type AnyAct, checkedActName } from './acts';
+import { type ActName, ACTS, checkedActName } from './acts';
 import { cardAct } from './acts/card/act';
-import { comparison } from './comparison/film';
-import { explainer } from './explainer/film';
+import { comparison } from './comparison';
+import { subjectsOf } from './door';
+import { explainer } from './explainer';
 import type { Film, FilmRecipe } from './film';
 import type { FileNames } from './inline-files';
 import { profile } from './profile/film';
-import { series } from './series/film';
-import { type Material, materialOf } from './subjects/material';
+import type { Props } from './props';
+import { CHARACTERS_PER_SECOND, type Schedule, scheduleOf } from './schedule';
+import { series } from './series';
 import { FORWARD } from './subjects/run';
+import type { Subjects } from './subjects/subjects';
+import { subtitlesOf } from './subtitles';
 
-const FILMS: Record<FilmName, FilmRecipe> = { explainer, profile, comparison, series };
+const FILMS: Record<Subjects['film'], FilmRecipe> = { explainer, profile, comparison, series };
 
-export type StagedAct = AnyAct & { captionsScene: CaptionsScene };
+export type StagedAct = Act & { kind: ActName | 'card'; captionsScene: CaptionsScene };
 
 /** Everything that a video shows and when, as plain data whose size does not depend on the measurement's. */
 export interface Storyboard {
@@ -55,7 +56,7 @@ function readingWarnings(acts: Act[], { acts: frames, fps }: Schedule): string[]
   });
 }
 
-function unusedCodeWarnings({ code }: Props, { film, change }: Material, acts: Act[]): string[] {
+function unusedCodeWarnings({ code }: Props, { film, change }: Subjects, acts: StagedAct[]): string[] {
   const isShown =
     film === 'explainer' ||
     acts.some(({ kind }) => kind === 'timer' || kind === 'events') ||
@@ -66,9 +67,9 @@ function unusedCodeWarnings({ code }: Props, { film, change }: Material, acts: A
     : ['This film does not show the timed line, so --code, or the "code" prop, is ignored.'];
 }
 
-function filmOf(material: Material, kit: Kit): Film {
-  const name = material.film;
-  const film = FILMS[name].make(material, kit);
+function filmOf(subjects: Subjects, kit: Kit): Film {
+  const name = subjects.film;
+  const film = FILMS[name].make(subjects, kit);
   if (film) return film;
   throw new ExpectedError(`The film "${name}" needs ${FILMS[name].needs}.`);
 }
@@ -77,19 +78,21 @@ function filmOf(material: Material, kit: Kit): Film {
 function actsOf(
   film: Film,
   asked: Props['acts'],
-  material: Material,
+  subjects: Subjects,
   cover: CoverScene,
   kit: Kit,
 ): StagedAct[] {
   let previous: Handover = { lanes: cover.bars.map((bar) => bar.lane) };
   function named(name: string) {
-    const recipe = ACTS[checkedActName(name)];
-    const act = recipe.make(material, kit, previous);
-    if (!act && asked) throw new ExpectedError(`The act "${name}" needs ${recipe.needs}.`);
-    return act;
+    const kind = checkedActName(name);
+    const subject = ACTS[kind].subject(subjects, kit);
+    if (subject) return { kind, ...ACTS[kind].make(subject, kit, previous) };
+    if (asked) throw new ExpectedError(`The act "${name}" needs ${ACTS[kind].needs}.`);
+    return undefined;
   }
   return (asked ?? film.acts).flatMap((item) => {
-    const act = typeof item === 'string' ? named(item) : cardAct(item, kit, previous);
+    const act: Omit<StagedAct, 'captionsScene'> | undefined =
+      typeof item === 'string' ? named(item) : { kind: 'card', ...cardAct(item, kit, previous) };
     if (!act) return [];
     previous = act.leaves ?? {};
     return { ...act, leaves: undefined, captionsScene: captionsScene(act.captions, kit, act.verdictBox) };
@@ -100,19 +103,19 @@ function actsOf(
 export function storyboardOf(props: Props, names: FileNames = {}): Storyboard {
   const { videoFps: fps = 12, logo, silentAudio } = props;
   const kit = kitOf(props);
-  const material = materialOf(props, names, kit);
-  const film = filmOf(material, kit);
+  const subjects = subjectsOf(props, names, kit);
+  const film = filmOf(subjects, kit);
   const cover = coverScene(film.hook, Boolean(logo), kit);
   // Studio's form starts a list as an empty one, which counts as none.
-  const acts = actsOf(film, props.acts?.length ? props.acts : undefined, material, cover, kit);
-  const footer = footerScene(film.credits, kit);
+  const acts = actsOf(film, props.acts?.length ? props.acts : undefined, subjects, cover, kit);
+  const footer = footerScene(film.credits, Boolean(logo), kit);
   const schedule = scheduleOf(acts, { ...props, fps });
   const { theme, warnings: ofColors } = themeOf(props.colors);
   const warnings = [
     ...kit.warnings,
     ...ofColors,
     ...unusedWordsWarnings(props, kit.usedLines),
-    ...unusedCodeWarnings(props, material, acts),
+    ...unusedCodeWarnings(props, subjects, acts),
     ...kit.typesetter.warnings(),
     ...readingWarnings(acts, schedule),
   ];

@@ -1,8 +1,7 @@
-import { type Layout, LAYOUTS } from './layout';
-import type { Props } from '../films/props';
-import { Typesetter } from './typography/typesetter';
-import { type Words, wordsOf } from '../words';
+import { type Locale, type Tree, type Words, wordsOf } from '../words';
 import { type Figures, type Say, sayer } from '../words/say';
+import { type Layout, LAYOUTS, type Shape } from './layout';
+import { Typesetter } from './typography/typesetter';
 
 /** The tools that every part of one film is made with. */
 export interface Kit {
@@ -17,7 +16,15 @@ export interface Kit {
   usedLines: Map<string, string>;
 }
 
-export function kitOf({ shape = 'square', locale, words: own }: Props): Kit {
+export function kitOf({
+  shape = 'square',
+  locale,
+  words: own,
+}: {
+  shape?: Shape;
+  locale: Locale;
+  words?: Partial<Record<Locale, Tree>>;
+}): Kit {
   const layout = LAYOUTS[shape];
   const usedLines = new Map<string, string>();
   const words = wordsOf(locale, own?.[locale], (key, text) => usedLines.set(key, text));

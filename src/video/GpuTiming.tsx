@@ -1,8 +1,8 @@
 import type { CSSProperties } from 'react';
 import { Html5Audio, staticFile, useRemotionEnvironment, useVideoConfig } from 'remotion';
-import { Footer } from '../parts/footer.view';
+import { Footer } from '../parts/footer';
 import { LogoContext } from '../parts/logo.view';
-import { ThemeContext } from '../parts/colors.view';
+import { ThemeContext } from '../parts/theme';
 import type { Storyboard } from '../films/storyboard';
 import { useAssets } from './assets';
 import { Notices } from './Notices';

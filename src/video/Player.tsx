@@ -1,11 +1,12 @@
 import { useMemo } from 'react';
 import { Series, useCurrentFrame } from 'remotion';
-import { Captions } from '../parts/captions.view';
-import { Chapters } from '../parts/chapters.view';
-import { Cover } from '../parts/cover.view';
-import { Fade } from '../parts/fade.view';
+import { Captions } from '../parts/captions';
+import { Chapters } from '../parts/chapters';
+import { Cover } from '../parts/cover';
+import { Fade } from '../parts/shapes';
 import { easeInOut } from '../parts/motion';
-import { ActView } from '../films/acts/ActView';
+import { ACTS } from '../films/acts';
+import { CardView } from '../films/acts/card/act';
 import type { StagedAct, Storyboard } from '../films/storyboard';
 import { part } from '../parts/geometry';
 import { type Pose, poseAt, poseKey } from '../films/schedule';
@@ -13,9 +14,10 @@ import { mapValues } from '../common/collections';
 
 /** An act with its captions. Without `cues`, it is drawn as it stands at its end. */
 function Playing({ act, cues = mapValues(act.cues, () => 1) }: { act: StagedAct; cues?: Pose['cues'] }) {
+  const View = (act.kind === 'card' ? CardView : ACTS[act.kind].View) as (typeof ACTS)['call']['View'];
   return (
     <>
-      <ActView act={act} cues={cues} />
+      <View scene={act.scene} cues={cues} />
       <Captions
         scene={act.captionsScene}
         tone={act.captions.tone}

@@ -92,7 +92,9 @@ function auditExplainer(name: string, props: any, sights: Sight[]) {
 const SCALE_RULES = {
   after: raceFaults,
   samples: medianFaults,
-  race: rowFaults,
+  ranking: rowFaults,
+  trials: rowFaults,
+  cure: rowFaults,
   change: rowFaults,
   operators: shareFaults,
 };

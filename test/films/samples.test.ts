@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { diffAct } from '../../src/films/acts/change/act';
+import { diffAct } from '../../src/films/scenes/diff';
 import { snippetOf } from '../../src/films/subjects/cure-snippets';
 import { sampleLinesOf } from '../../src/measurement/analysis/tuned-samples';
 import type { DiffLine } from '../../src/parts/code/diff';
@@ -13,7 +13,7 @@ import { boardOf, saidIn, warningsOf } from './board';
 
 const TUNED = 'every kind of trial';
 const diffIn = (board: any): string[] =>
-  board.acts.find((it) => it.kind === 'change').scene.diff.rows.map(({ sign, code }) => sign + code.text);
+  board.acts.find((it) => it.scene.diff).scene.diff.rows.map(({ sign, code }) => sign + code.text);
 const textsOf = (listing: any): string[] => listing.lines.map((it) => it.code.text);
 const squeezed = (rows: string[]) => rows.join('').replace(/\s/g, '');
 const numbered = (count: number, line: (at: number) => string) =>

@@ -4,7 +4,6 @@ import { plainText } from '../../common/plain-text';
 import { after } from './after/act';
 import { before } from './before/act';
 import { call } from './call/act';
-import type { cardAct } from './card/act';
 import { change } from './change/act';
 import { changes } from './changes/act';
 import { checklist } from './checklist/act';
@@ -38,8 +37,6 @@ export const ACTS = {
 };
 
 export type ActName = keyof typeof ACTS;
-
-export type AnyAct = NonNullable<ReturnType<(typeof ACTS)[ActName]['make'] | typeof cardAct>>;
 
 export const ACT_NAMES = Object.keys(ACTS) as [ActName, ...ActName[]];
 

@@ -1,16 +1,14 @@
-import { ExpectedError } from '../../common/errors';
 import { ifKnown } from '../../common/if-known';
+import { screenText } from '../../common/screen-text';
 import { type TimedTrial, winnerOf } from '../../measurement/analysis/trials';
 import { sampleLinesOf } from '../../measurement/analysis/tuned-samples';
 import type { Run } from '../../measurement/run';
 import { changedLinesIn, type DiffLine, diffOf, fitsWhole } from '../../parts/code/diff';
-import { percentOfTiny } from '../../words/figures';
-import type { Kit } from '../../parts/kit';
 import { codeLinesOf } from '../../parts/code/listing';
-import type { Props } from '../props';
 import { assignmentOf, syntaxOf } from '../../parts/code/python';
-import { screenText } from '../../common/screen-text';
+import type { Kit } from '../../parts/kit';
 import type { Words } from '../../words';
+import { percentOfTiny } from '../../words/figures';
 import type { Say } from '../../words/say';
 import type { PairSubject } from './pair';
 
@@ -18,6 +16,7 @@ type Cases = Words['comparison']['change'];
 
 /** What was done to the code between the two sides of a pair. */
 export interface ChangeSubject {
+  pair: PairSubject;
   /** A winner of --tune is shown by its own lines as a `trial`, or else by a `sample` of its cures. */
   source: 'author' | 'trial' | 'sample' | 'switch';
   lines: DiffLine[];
@@ -53,15 +52,6 @@ const SWITCHES: { line: string; isSet: (run: Run) => boolean | undefined; effect
 ];
 
 type Found = Pick<ChangeSubject, 'source' | 'lines' | 'winner'> & { effect?: string; trial?: TimedTrial };
-
-function ofAuthor({ codeChange }: Props): Found | undefined {
-  const [before, after] = [codeLinesOf(codeChange?.before ?? ''), codeLinesOf(codeChange?.after ?? '')];
-  // Studio's form starts both as empty texts.
-  if (before.length + after.length === 0) return undefined;
-  const lines = diffOf(before, after);
-  if (changedLinesIn(lines) > 0) return { source: 'author', lines };
-  throw new ExpectedError('Invalid prop "codeChange": "before" and "after" are the same code.');
-}
 
 /** The winner of --tune, if this pair is the one that confirmed it. */
 export const winnerIn = ({ sides, comparison }: PairSubject): TimedTrial | undefined =>
@@ -120,8 +110,15 @@ function ofSwitches({ sides: [before, after], story }: PairSubject): Found | und
   return { source: 'switch', lines: diffOf(linesOf(was), linesOf(now)), effect };
 }
 
-export function changeSubjectOf(pair: PairSubject, props: Props, kit: Kit): ChangeSubject | undefined {
-  const found = ofAuthor(props) ?? ofTrial(pair, kit) ?? ofSwitches(pair);
+/** `authors` are the lines of the `codeChange` prop. */
+export function changeSubjectOf(
+  pair: PairSubject,
+  authors: DiffLine[] | undefined,
+  kit: Kit,
+): ChangeSubject | undefined {
+  const found: Found | undefined = authors
+    ? { source: 'author', lines: authors }
+    : (ofTrial(pair, kit) ?? ofSwitches(pair));
   if (!found) return undefined;
   const { source, lines, winner, effect = '', trial } = found;
   const { words } = kit;
@@ -132,6 +129,7 @@ export function changeSubjectOf(pair: PairSubject, props: Props, kit: Kit): Chan
   const setupSeconds = trial?.setupSeconds ?? 0;
   const gains = ['faster', 'seemsFaster'].includes(story.outcome);
   return {
+    pair,
     source,
     lines,
     winner,

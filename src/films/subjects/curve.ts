@@ -1,16 +1,15 @@
 import { localized } from '../../common/localized';
 import type { Curve, Point } from '../../measurement/analysis/series';
-import { changeOf, timeOf, unitOf } from '../../words/figures';
 import type { Kit } from '../../parts/kit';
-import type { Props } from '../props';
 import type { Reading } from '../../parts/readings';
-import { screenText } from '../../common/screen-text';
 import type { Words } from '../../words';
+import { changeOf, timeOf, unitOf } from '../../words/figures';
 import { filled } from '../../words/say';
-import { creditsOfAll, type ToldSeries } from './ends';
 import { both, type Side } from './pair';
 import type { Both } from './pair-story';
 import { runSubjectOf, withoutFile } from './run';
+import { creditsOfAll, type ToldSeries } from './series';
+import type { Names } from './subjects';
 
 type Cases = Words['series']['curve'];
 
@@ -54,7 +53,7 @@ function paceOf({ members, takeover }: Curve): CurveSubject['pace'] {
   return takeover ? 'takeover' : limits.size > 1 ? 'mixed' : (members[0]?.limit ?? 'unknown');
 }
 
-export function curveSubjectOf(curve: Curve, props: Props, kit: Kit): CurveSubject {
+export function curveSubjectOf(curve: Curve, names: Names, kit: Kit): CurveSubject {
   const { words } = kit;
   const { members, turn, takeover } = curve;
   const times = members.map(({ ms }) => ms);
@@ -82,10 +81,10 @@ export function curveSubjectOf(curve: Curve, props: Props, kit: Kit): CurveSubje
   const steady = withoutFile(curve.name)
     .split(', ')
     .filter((part) => !/^(batch|батч|size|размер)?[ =]?N(×N)?$/i.test(part));
-  const workload = screenText(props.workloadName) || steady.join(', ');
-  const calls = members.map(({ analysis }) => runSubjectOf(analysis, props, kit, unit));
+  const workload = names.workload || steady.join(', ');
+  const calls = members.map(({ analysis }) => runSubjectOf(analysis, names, kit, unit));
   const sides = both([first, last], ({ point: { analysis }, name, color }): Side => {
-    const call = runSubjectOf(analysis, props, kit, unit);
+    const call = runSubjectOf(analysis, names, kit, unit);
     const clock = analysis.run[curve.clock];
     return {
       ...call,

@@ -1,22 +1,21 @@
 import { distinct } from '../../common/collections';
 import { ifKnown } from '../../common/if-known';
-import type { Analysis } from '../../measurement/analysis/analyze';
-import { type Comparison, compare } from '../../measurement/analysis/comparison';
-import type { Clock, Run } from '../../measurement/run';
 import type { TimeUnit } from '../../common/units';
+import type { Analysis } from '../../measurement/analysis/analyze';
+import type { Comparison } from '../../measurement/analysis/comparison';
+import type { Clock } from '../../measurement/run';
 import { TONE_COLOR } from '../../parts/captions';
-import { DOUBT_KEYS } from './caveats';
 import type { ColorName } from '../../parts/colors';
-import { changeOf, intervalOf, percentOf, unitOf } from '../../words/figures';
 import { type Credits, SEPARATOR, shortGpuName } from '../../parts/footer';
 import type { Kit } from '../../parts/kit';
-import type { Props } from '../props';
 import { type Reading, timeReader } from '../../parts/readings';
-import { screenText } from '../../common/screen-text';
 import type { Words } from '../../words';
+import { changeOf, intervalOf, percentOf, unitOf } from '../../words/figures';
 import { type Figures, filled, type Say } from '../../words/say';
+import { DOUBT_KEYS } from './caveats';
 import { type Both, type Story, storyOf } from './pair-story';
 import { namesApart, type RunSubject, runSubjectOf } from './run';
+import type { Names } from './subjects';
 
 /** One of the two measurements, as the explainer would tell it. */
 export interface Side extends RunSubject {
@@ -94,35 +93,34 @@ function creditsOf(sides: Both<Side>, doubts: string[]): Credits {
   };
 }
 
-export function pairSubjectOf(analyses: Both<Analysis>, props: Props, kit: Kit, among?: Run[]): PairSubject {
+export function pairSubjectOf(
+  analyses: Both<Analysis>,
+  comparison: Comparison,
+  names: Names,
+  kit: Kit,
+): PairSubject {
   const { words } = kit;
-  const comparison = compare(...analyses, among);
   const clocks = both(analyses, ({ run }) => run[comparison.clock]);
   const medians = clocks.map(({ median }) => median);
   const unit = unitOf(Math.min(...medians), Math.max(...medians));
   // The author's name for the work stands for both, unless the second has one of its own.
-  const [first, second] = namesApart(analyses.map(({ run }) => run));
-  const ownName = screenText(props.versusName) || (first === second ? '' : second);
+  const [first = '', second = ''] = namesApart(analyses.map(({ run }) => run));
+  const ownName = names.versus || (first === second ? '' : second);
   const hasOwnName = Boolean(ownName);
-  const sharedName = screenText(props.workloadName) || first;
+  const sharedName = names.workload || first;
   const calls = both(analyses, (analysis, at) =>
-    runSubjectOf(
-      analysis,
-      { ...props, workloadName: at === 1 && hasOwnName ? ownName : sharedName },
-      kit,
-      unit,
-    ),
+    runSubjectOf(analysis, { ...names, workload: at === 1 && hasOwnName ? ownName : sharedName }, kit, unit),
   );
   const story = storyOf(comparison);
 
   const gpus = gpuNamesOf(both(calls, (it) => it.gpu));
-  const names = [calls[0].workload, addedTo(calls[0].workload, calls[1].workload)];
+  const called = [calls[0].workload, addedTo(calls[0].workload, calls[1].workload)];
   const sides = both(calls, (call, at): Side => {
     const [gpu, age] = [
       differ(gpus) ? gpus[at] : undefined,
       at === 0 ? words.readings.before : words.readings.after,
     ];
-    const parts = [story.isOfTwoGpus ? undefined : age, gpu, hasOwnName && names[at]].filter(Boolean);
+    const parts = [story.isOfTwoGpus ? undefined : age, gpu, hasOwnName && called[at]].filter(Boolean);
     return {
       ...call,
       clock: clocks[at],

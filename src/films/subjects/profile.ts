@@ -3,18 +3,17 @@ import type { Diagnosis } from '../../measurement/analysis/diagnosis';
 import type { Finding } from '../../measurement/analysis/findings/finding';
 import type { GpuShares } from '../../measurement/analysis/operators';
 import type { SlowTail } from '../../measurement/analysis/slow-tail';
-import { analyzeStep } from '../../measurement/analysis/step-analysis';
+import type { StepAnalysis } from '../../measurement/analysis/step-analysis';
 import type { Step } from '../../measurement/analysis/typical-step';
-import { DOUBT_KEYS } from './caveats';
-import { countOf, percentOf, timeOf, timesLike, unitOf } from '../../words/figures';
-import { type Credits, shortGpuName, signatureOf } from '../../parts/footer';
+import { type Credits, shortGpuName } from '../../parts/footer';
 import type { Kit } from '../../parts/kit';
 import type { DrawnCall } from '../../parts/plot/call';
-import { replay } from './replay';
-import type { Props } from '../props';
-import { screenText } from '../../common/screen-text';
+import { countOf, percentOf, timeOf, timesLike, unitOf } from '../../words/figures';
 import type { Figures } from '../../words/say';
+import { DOUBT_KEYS } from './caveats';
+import { replay } from './replay';
 import { type Played, playedOf, type RunSubject } from './run';
+import type { Names } from './subjects';
 
 /** Why one call is slow, be it a measurement's or a trace's. */
 export interface ProfileSubject extends GpuShares {
@@ -56,8 +55,13 @@ export function profileOfRun(subject: RunSubject, { words }: Kit): ProfileSubjec
   return { ...judged, call, played, isTrace: false, figures, show, credits, measuredAt: run.measuredAt };
 }
 
-export function profileOfStep(step: Step, props: Props, { words }: Kit): ProfileSubject {
-  const { step: typical, ...judged } = analyzeStep(step);
+export function profileOfStep(
+  step: Step,
+  analysis: StepAnalysis,
+  names: Names,
+  { words }: Kit,
+): ProfileSubject {
+  const { step: typical, ...judged } = analysis;
   const { breakdown, kernels } = typical;
   const { totalMs, busyMs, cpu } = breakdown;
   const submit = cpu ? Math.min(totalMs, step.activity.hostMs) : 0;
@@ -65,8 +69,8 @@ export function profileOfStep(step: Step, props: Props, { words }: Kit): Profile
   const call = { returned: submit, end: totalMs, ...replay(step.timeline, pacing, breakdown) };
 
   const show = (ms: number) => timeOf(ms, unitOf(busyMs, totalMs), words);
-  const gpu = shortGpuName(step.device.name ?? props.gpuName);
-  const workload = screenText(props.workloadName) || words.labels.trace;
+  const gpu = shortGpuName(step.device.name);
+  const workload = names.workload || words.labels.trace;
   // A cold start is a caveat only if the step that is shown is the cold one.
   const doubts = judged.diagnosis.doubts.filter(({ code }) => code !== 'cold-start' || step.isSetUp);
   return {
@@ -86,7 +90,7 @@ export function profileOfStep(step: Step, props: Props, { words }: Kit): Profile
       names: [gpu, workload].filter(Boolean),
       caveats: doubts.map(({ code }) => words.caveats[DOUBT_KEYS[code]]),
       minorCaveats: [],
-      ...signatureOf(props),
+      channel: names.channel,
     },
   };
 }

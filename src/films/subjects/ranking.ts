@@ -3,17 +3,16 @@ import { isStrayHalf } from '../../measurement/analysis/comparison';
 import type { Ranking } from '../../measurement/analysis/series';
 import type { NotedReading } from '../../parts/bar-rows';
 import { type Captions, type Tone, TONE_COLOR } from '../../parts/captions';
-import { timeOf, unitOf } from '../../words/figures';
 import { SEPARATOR, shortGpuName } from '../../parts/footer';
 import type { Kit } from '../../parts/kit';
-import type { Props } from '../props';
-import { screenText } from '../../common/screen-text';
 import type { Words } from '../../words';
+import { timeOf, unitOf } from '../../words/figures';
 import { filled, headlineAndDetail } from '../../words/say';
 import { choose } from './choose';
-import { creditsOfAll, type Ends, type ToldSeries } from './ends';
 import { both, pairSubjectOf } from './pair';
 import { namesApart } from './run';
+import { creditsOfAll, type Ends, type ToldSeries } from './series';
+import type { Names } from './subjects';
 
 /** Several measurements, the fastest first. */
 export interface RankingSubject extends ToldSeries {
@@ -29,11 +28,11 @@ const PART = ', ';
 /** Each run is called by what tells it from the others. What all share goes in the footer. */
 function namesOf(analyses: Analysis[], { labels }: Words): { own: string[]; shared: string } {
   const runs = analyses.map(({ run }) => run);
-  const names = namesApart(runs);
+  const called = namesApart(runs);
   const parts = runs.map(({ workload: { size, items } }, at) => {
-    const isToldBySize = runs.some((it, other) => names[other] === names[at] && it.workload.size !== size);
+    const isToldBySize = runs.some((it, other) => called[other] === called[at] && it.workload.size !== size);
     const sized = size && isToldBySize ? [`${labels[items === size ? 'batch' : 'size']} ${size}`] : [];
-    return [...(names[at] ?? '').split(PART), ...sized];
+    return [...(called[at] ?? '').split(PART), ...sized];
   });
   const gpus = runs.map(({ device }) => shortGpuName(device.name));
   const shared = parts[0]?.filter((part) => parts.every((it) => it.includes(part))) ?? [];
@@ -56,7 +55,7 @@ function namesOf(analyses: Analysis[], { labels }: Words): { own: string[]; shar
 export function rankingSubjectOf(
   ranking: Ranking,
   given: Analysis[],
-  props: Props,
+  names: Names,
   kit: Kit,
 ): RankingSubject {
   const { words } = kit;
@@ -69,8 +68,8 @@ export function rankingSubjectOf(
 
   // Each member is compared with the leader by the rules of the comparison film.
   const runs = given.map(({ run }) => run);
-  const pairOf = ({ analysis }: typeof leader) =>
-    pairSubjectOf([analysis, leader.analysis], props, kit, runs);
+  const pairOf = ({ analysis, comparison }: typeof leader) =>
+    pairSubjectOf([analysis, leader.analysis], comparison, names, kit);
   const [pairs, ends] = [rest.map(pairOf), pairOf(last)];
   const isUnlike = ({ story, comparison }: typeof ends) =>
     story.outcome === 'unlike' || story.outcome === 'outputDiffers' || comparison.isOfTwoSizes;
@@ -106,7 +105,7 @@ export function rankingSubjectOf(
     };
   });
 
-  const workload = screenText(props.workloadName) || shared;
+  const workload = names.workload || shared;
   const say = kit.sayWith({
     ...ends.figures,
     workload: workload || undefined,

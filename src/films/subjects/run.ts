@@ -1,20 +1,20 @@
 import { ifKnown } from '../../common/if-known';
+import { screenText } from '../../common/screen-text';
+import type { TimeUnit } from '../../common/units';
 import type { Analysis } from '../../measurement/analysis/analyze';
 import type { Run } from '../../measurement/run';
-import type { TimeUnit } from '../../common/units';
-import { caveatsOf } from './caveats';
-import { type Facts, factsOf } from './facts';
-import { countOf, factorOf, percentOf, timeOf, unitOf } from '../../words/figures';
-import { type Credits, shortGpuName, signatureOf } from '../../parts/footer';
+import { type Credits, shortGpuName } from '../../parts/footer';
 import type { Kit } from '../../parts/kit';
 import type { DrawnCall } from '../../parts/plot/call';
-import { measuredCall } from './measured-call';
-import type { Props } from '../props';
-import { screenText } from '../../common/screen-text';
 import type { Words } from '../../words';
+import { countOf, factorOf, percentOf, timeOf, unitOf } from '../../words/figures';
 import { type Figures, filled, type Say } from '../../words/say';
+import { caveatsOf } from './caveats';
+import { type Facts, factsOf } from './facts';
+import { measuredCall } from './measured-call';
 import { type Story, storyOf } from './run-story';
 import { SKETCHES } from './sketches';
+import type { Names } from './subjects';
 
 /** One measurement, ready to be told in one language. Acts, cover, subtitles and post all read from it. */
 export interface RunSubject {
@@ -88,7 +88,7 @@ export function playedOf({ facts, story, call, gpuNames }: RunSubject, { labels 
 }
 
 /** `ownUnit` is for a film that shows this measurement beside another. */
-export function runSubjectOf(analysis: Analysis, props: Props, kit: Kit, ownUnit?: TimeUnit): RunSubject {
+export function runSubjectOf(analysis: Analysis, names: Names, kit: Kit, ownUnit?: TimeUnit): RunSubject {
   const { words } = kit;
   const facts = factsOf(analysis);
   const { run, submit, whole } = facts;
@@ -99,7 +99,7 @@ export function runSubjectOf(analysis: Analysis, props: Props, kit: Kit, ownUnit
   const show = (ms: number) => timeOf(ms, unit, words);
   const count = (value: number) => countOf(value, words);
   const gpu = run.device.name && screenText(run.device.name);
-  const workload = screenText(props.workloadName) || withoutFile(run.workload.name);
+  const workload = names.workload || withoutFile(run.workload.name);
   const figures = {
     timer: show(submit),
     events: show(facts.event),
@@ -119,7 +119,7 @@ export function runSubjectOf(analysis: Analysis, props: Props, kit: Kit, ownUnit
   };
 
   // A forward pass cannot stand for a step with a backward one.
-  const code = facts.mode === 'training' && props.code === FORWARD ? TRAINING_STEP : screenText(props.code);
+  const code = facts.mode === 'training' && names.code === FORWARD ? TRAINING_STEP : names.code;
   const isTotalOnly = call.streams.flat().some(({ kind }) => kind === 'total');
   const gpuNames = [
     ...(isTotalOnly && story.events === 'partlyIdle'
@@ -146,7 +146,7 @@ export function runSubjectOf(analysis: Analysis, props: Props, kit: Kit, ownUnit
     credits: {
       names: gpu ? [shortGpuName(gpu), workload] : [workload],
       ...caveatsOf(analysis, words),
-      ...signatureOf(props),
+      channel: names.channel,
     },
   };
 }

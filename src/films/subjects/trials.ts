@@ -1,9 +1,9 @@
+import { screenText } from '../../common/screen-text';
 import { type Ending, endingOf, isTimed, type Trial } from '../../measurement/analysis/trials';
 import type { ColorName } from '../../parts/colors';
-import { changeOf } from '../../words/figures';
 import type { Kit } from '../../parts/kit';
-import { screenText } from '../../common/screen-text';
 import type { Words } from '../../words';
+import { changeOf } from '../../words/figures';
 import type { Say } from '../../words/say';
 import type { RunSubject } from './run';
 
@@ -25,6 +25,8 @@ export interface ToldTrial {
 
 /** The cures that --tune ran. */
 export interface TrialsSubject {
+  /** The time of the unchanged code. */
+  asItWas: string;
   /** The best first, and last those that cannot be used. */
   trials: ToldTrial[];
   helped: keyof Cases['verdicts'];
@@ -48,7 +50,7 @@ const INCONCLUSIVE: Partial<Record<Ending, TrialsSubject['helped']>> = {
 };
 
 export function trialsSubjectOf(
-  { analysis, figures, count }: RunSubject,
+  { analysis, figures, count, facts, show }: RunSubject,
   kit: Kit,
 ): TrialsSubject | undefined {
   const { words } = kit;
@@ -74,6 +76,7 @@ export function trialsSubjectOf(
   );
   const gains = tried.filter(({ outcome }) => outcome === 'faster').length;
   return {
+    asItWas: show(facts.whole),
     trials,
     helped:
       INCONCLUSIVE[endingOf(analysis.trials ?? [])] ??

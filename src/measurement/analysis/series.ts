@@ -1,6 +1,6 @@
 import { greatest } from 'd3-array';
 import type { Analysis } from './analyze';
-import { compare } from './comparison';
+import { type Comparison, compare } from './comparison';
 import type { ComparedClock } from './speedup';
 import { areSizesOfOneWorkload, sweepsOf } from './sweeps';
 
@@ -12,6 +12,8 @@ export interface Ranked {
   ms: number;
   /** It ties with the member above, and with all that tie with that one: the gaps are within noise. */
   isLevel: boolean;
+  /** From this member to the fastest. */
+  comparison: Comparison;
 }
 
 export interface Ranking {
@@ -52,19 +54,16 @@ export interface Curve {
 
 function rankingOf(analyses: Analysis[], clock: ComparedClock): Ranking {
   const sorted = analyses.toSorted((a, b) => a.run[clock].median - b.run[clock].median);
+  const runs = analyses.map(({ run }) => run);
   let tied: Analysis[] = [];
   const members = sorted.map((analysis) => {
     const isParted = (other: Analysis) => compare(analysis, other).verdict === 'faster';
     const isLevel = tied.length > 0 && !tied.some(isParted);
     tied = isLevel ? [...tied, analysis] : [analysis];
-    return { analysis, ms: analysis.run[clock].median, isLevel };
+    const comparison = compare(analysis, sorted[0] ?? analysis, runs);
+    return { analysis, ms: analysis.run[clock].median, isLevel, comparison };
   });
-  return {
-    kind: 'ranking',
-    clock,
-    members,
-    isOfSizes: areSizesOfOneWorkload(analyses.map(({ run }) => run)),
-  };
+  return { kind: 'ranking', clock, members, isOfSizes: areSizesOfOneWorkload(runs) };
 }
 
 function limitOf({ breakdown, findings }: Analysis): Point['limit'] {

@@ -1,12 +1,12 @@
 import type { Kit } from '../../../parts/kit';
 import { emptied } from '../../../parts/lanes';
-import type { ActRecipe, Handover } from '../../act';
+import { defineAct, type Handover } from '../../act';
+import { callActOf, CallView } from '../../scenes/call';
 import { NEEDS_PAIR, type PairSubject } from '../../subjects/pair';
 import { playedOf } from '../../subjects/run';
-import { callActOf } from '../call/act';
 
 /** The call before. It is the explainer's first act, with no lesson about the queue. */
-export function beforeAct({ sides: [side], story, say }: PairSubject, kit: Kit, previous: Handover) {
+function beforeAct({ sides: [side], story, say }: PairSubject, kit: Kit, previous: Handover) {
   const isJustBusy = side.facts.eventIsWork && ['asynchronous', 'queue'].includes(side.story.call);
   const captions = {
     tone: 'info',
@@ -21,7 +21,9 @@ export function beforeAct({ sides: [side], story, say }: PairSubject, kit: Kit, 
   return { ...callActOf(playedOf(side, kit.words), captions, kit, { lanes }), name: 'The call before' };
 }
 
-export const before = {
+export const before = defineAct({
   needs: NEEDS_PAIR,
-  make: ({ pair }, kit, previous) => pair && beforeAct(pair, kit, previous),
-} satisfies ActRecipe;
+  subject: ({ pair }) => pair,
+  make: beforeAct,
+  View: CallView,
+});

@@ -1,15 +1,16 @@
-import type { ActRecipe } from '../../act';
+import { defineAct } from '../../act';
+import { cardsAct, CardsView } from '../../scenes/cards';
+import { claimsOf } from '../../subjects/differences';
 import { NEEDS_PAIR } from '../../subjects/pair';
 import { isChange } from '../../subjects/pair-story';
-import { checklistAct } from '../checklist/act';
-import { claimsOf } from './claims';
 
 /** What the two measurements show to have changed, as a checklist. */
-export const changes = {
+export const changes = defineAct({
   needs: NEEDS_PAIR,
-  make({ pair }, kit) {
-    if (!pair) return undefined;
+  subject: ({ pair }) => pair,
+  make(pair, kit) {
     const title = pair.say((it) => it.comparison.changes[isChange(pair.story) ? 'title' : 'neutralTitle']);
-    return { ...checklistAct(title, claimsOf(pair, kit.words), kit), name: 'What changed' };
+    return { ...cardsAct(title, claimsOf(pair, kit.words), kit), name: 'What changed' };
   },
-} satisfies ActRecipe;
+  View: CardsView,
+});

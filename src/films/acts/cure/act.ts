@@ -1,14 +1,12 @@
-import type { ActRecipe } from '../../act';
+import { defineAct } from '../../act';
+import { diffAct, DiffView } from '../../scenes/diff';
 import { cureOf } from '../../subjects/cure';
-import { diffAct } from '../change/act';
 
 /** The one thing to do, as code. Its bar is only an outline, since nothing has measured it. */
-export const cure = {
+export const cure = defineAct({
   needs: 'a call for which the diagnosis has a cure. The report says why this one has none',
-  make({ profile }, kit, previous) {
-    const subject = profile && cureOf(profile, kit);
-    if (!subject) return undefined;
-    const { key, lines, gain, readings, say } = subject;
+  subject: ({ profile }, kit) => profile && cureOf(profile, kit),
+  make({ key, lines, gain, readings, say }, kit, previous) {
     const captions = {
       tone: 'info',
       title: say((it) => it.profile.cure.title),
@@ -18,4 +16,5 @@ export const cure = {
     const act = diffAct(lines, readings, captions, kit, previous);
     return { ...act, name: 'The cure', seconds: 8, scene: { ...act.scene, isEstimate: true } };
   },
-} satisfies ActRecipe;
+  View: DiffView,
+});

@@ -1,7 +1,7 @@
+import { codeSizeFor, listingOf } from '../../../parts/code/listing';
 import { widthOf } from '../../../parts/geometry';
 import type { Kit } from '../../../parts/kit';
 import { extentOf, type Lanes, lanesIn } from '../../../parts/lanes';
-import { codeSizeFor, type Listing, listingOf } from '../../../parts/code/listing';
 import {
   axisFor,
   type Bar,
@@ -17,10 +17,11 @@ import type { Thread } from '../../../parts/plot/thread';
 import { STYLE } from '../../../parts/typography/faces';
 import { boxOf, type Label } from '../../../parts/typography/typesetter';
 import { filled, headlineAndDetail } from '../../../words/say';
-import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
+import { defineAct, type Handover, OPENING } from '../../act';
 import { NEEDS_RUN, type RunSubject } from '../../subjects/run';
 import { eventsAreDoubted, eventsMislead } from '../../subjects/run-story';
-import { eventsSnippet, setUpSnippet, WIDEST_LINE } from '../snippets';
+import { eventsSnippet, setUpSnippet, WIDEST_LINE } from '../../subjects/snippets';
+import { EventsView } from './view';
 
 /** `callShare` is the part of the lane that the call takes. It gets the same part of the screen time. */
 function cuesFor(callShare: number) {
@@ -47,21 +48,6 @@ export interface Marker {
   /** The lower end of its line across the GPU's lanes. */
   bottom: number;
   name: Label;
-}
-
-interface EventsScene {
-  listings: { from?: Listing; withSetUp: Listing; folded: Listing };
-  lanes: Lanes;
-  bars: Bar[];
-  /** Where the playhead is at the start, when the call returns, and at the end. */
-  startX: number;
-  returnedX: number;
-  endX: number;
-  start: Marker;
-  end: Marker;
-  /** Runs from the word "start" to the word "end", where there is room. */
-  arrow?: { left: number; right: number; y: number };
-  idle?: Label;
 }
 
 const NAMES_HEIGHT = 56;
@@ -108,11 +94,7 @@ function joinBar({ call, facts }: RunSubject, lanes: Lanes, axis: TimeAxis, kit:
 }
 
 /** The events go into the GPU's stream, and the CPU waits until the last is stamped. */
-export function eventsAct(
-  subject: RunSubject,
-  kit: Kit,
-  previous: Handover,
-): Act<'events', EventsScene, keyof ReturnType<typeof cuesFor>> {
+export function eventsAct(subject: RunSubject, kit: Kit, previous: Handover) {
   const { story, say, call, facts } = subject;
   const { layout, words } = kit;
   const { code, picture, verdict } = layout.longCode;
@@ -150,7 +132,6 @@ export function eventsAct(
   } as const;
   const returnedX = xAt(axis, call.returned);
   return {
-    kind: 'events',
     name: 'The right measurement',
     seconds: 6.5,
     cues: cuesFor(call.returned / (call.end || 1)),
@@ -165,6 +146,7 @@ export function eventsAct(
         ...(joins ? [joinBar(subject, lanes, axis, kit)] : []),
         ...working,
       ],
+      // Where the playhead is at the start, when the call returns, and at the end.
       startX: axis.origin,
       returnedX,
       endX: xAt(axis, call.end),
@@ -175,7 +157,9 @@ export function eventsAct(
   };
 }
 
-export const events = {
+export const events = defineAct({
   needs: NEEDS_RUN,
-  make: ({ run }, kit, previous) => run && eventsAct(run, kit, previous),
-} satisfies ActRecipe;
+  subject: ({ run }) => run,
+  make: eventsAct,
+  View: EventsView,
+});

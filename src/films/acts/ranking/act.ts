@@ -1,14 +1,13 @@
 import { headlineAndDetail } from '../../../words/say';
-import type { ActRecipe } from '../../act';
-import { raceAct, type Runner } from './race';
+import { defineAct } from '../../act';
+import { raceAct, type Racer, RaceView } from '../../scenes/race';
 
 /** The measurements race in the author's order, and line up by their times. */
-export const ranking = {
+export const ranking = defineAct({
   needs: 'from two to six measurements that are not the sizes of one sweep: give them with --series',
-  make({ series }, kit, previous) {
-    if (series?.kind !== 'ranking') return undefined;
-    const { members, outcome, tone, say } = series;
-    const runners = members.map((member, place): Runner => ({
+  subject: ({ series }) => (series?.kind === 'ranking' ? series : undefined),
+  make({ members, outcome, tone, say }, kit, previous) {
+    const racers = members.map((member, place): Racer => ({
       ...member,
       start: member.given,
       side: place === 0 ? 1 : place === members.length - 1 ? 0 : undefined,
@@ -18,6 +17,7 @@ export const ranking = {
       title: say((it) => it.series.ranking.title),
       ...headlineAndDetail(say, (it) => it.series.ranking.outcomes[outcome]),
     };
-    return { ...raceAct('The ranking', runners, captions, kit, previous), seconds: 9 };
+    return { ...raceAct('The ranking', racers, captions, kit, previous), seconds: 9 };
   },
-} satisfies ActRecipe;
+  View: RaceView,
+});

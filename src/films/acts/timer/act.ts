@@ -1,15 +1,15 @@
+import { codeSizeFor, listingOf } from '../../../parts/code/listing';
 import { type Box, inset } from '../../../parts/geometry';
 import type { Kit } from '../../../parts/kit';
-import { type Lane, type Lanes, lanesIn } from '../../../parts/lanes';
-import { codeSizeFor, type Listing, listingOf } from '../../../parts/code/listing';
-import { axisFor, type Bar, boxOn, cpuBars, gpuBars, labelIn, xAt } from '../../../parts/plot/plot';
+import { lanesIn } from '../../../parts/lanes';
+import { axisFor, boxOn, cpuBars, gpuBars, labelIn, xAt } from '../../../parts/plot/plot';
 import { STYLE } from '../../../parts/typography/faces';
-import type { Label } from '../../../parts/typography/typesetter';
 import { headlineAndDetail } from '../../../words/say';
-import { type Act, type ActRecipe, type Handover, OPENING } from '../../act';
+import { defineAct, type Handover, OPENING } from '../../act';
 import { NEEDS_RUN, type RunSubject } from '../../subjects/run';
-import { timerSnippet, WIDEST_LINE } from '../snippets';
-import { type Zoom, zoomOf } from './zoom';
+import { timerSnippet, WIDEST_LINE } from '../../subjects/snippets';
+import { TimerView } from './view';
+import { zoomOf } from './zoom';
 
 /** `callShare` is how much of the lane the call takes before any zoom. */
 function cuesFor(zooms: boolean, callShare: number) {
@@ -27,38 +27,13 @@ function cuesFor(zooms: boolean, callShare: number) {
   } as const;
 }
 
-export interface TimerScene {
-  from?: Lane[];
-  lanes: Lanes;
-  listing: Listing;
-  zoom: Zoom;
-  /** As they stand once the view has zoomed out. */
-  bars: Bar[];
-  returnedMs: number;
-  endMs: number;
-  /** An x beyond the frame's right edge, at which magnified bars are cut. */
-  offScreen: number;
-  axis: { y: number; label: Label };
-  reading: Label;
-  bracketY: number;
-  /** Only for the close-up: the CPU's bars with their names, and the label on work that runs off the frame. */
-  closeUp?: { cpu: Bar[]; running?: Label };
-  /** Points at a call too short to carry its name. */
-  pointer?: Label;
-  idle?: Label;
-}
-
 const READING = { role: 'label', face: 'strong', size: 54 } as const;
 const READING_HEIGHT = 104;
 const AXIS_HEIGHT = 62;
 const GAP_SHARE = 0.18;
 
 /** A timer with no sync stops when the call returns, and the view pulls back to show what it missed. */
-export function timerAct(
-  subject: RunSubject,
-  kit: Kit,
-  previous: Handover,
-): Act<'timer', TimerScene, keyof ReturnType<typeof cuesFor>> {
+export function timerAct(subject: RunSubject, kit: Kit, previous: Handover) {
   const { story, say, call, show } = subject;
   const { layout, typesetter, words } = kit;
   const { code, picture, verdict } = layout.shortCode;
@@ -94,7 +69,6 @@ export function timerAct(
   const above = { ...cpu.track, left: axis.origin - 4, top: picture.top, bottom: room.top - 32 };
   const below = { ...cpu.track, top: room.bottom + 24, bottom: picture.bottom };
   return {
-    kind: 'timer',
     name: 'The wrong measurement',
     seconds: 6.5,
     cues: cuesFor(zooms, call.returned / (call.end || 1)),
@@ -105,9 +79,11 @@ export function timerAct(
       lanes,
       listing,
       zoom,
+      // As they stand once the view has zoomed out.
       bars: [...calling, ...working],
       returnedMs: call.returned,
       endMs: call.end,
+      // Magnified bars are cut here, beyond the frame's right edge.
       offScreen: layout.width + 20,
       axis: {
         y: room.bottom + 10,
@@ -115,12 +91,14 @@ export function timerAct(
       },
       reading: typesetter.line(`t1 − t0 = ${show(call.returned)}`, READING, above),
       bracketY: room.top - 22,
+      // The CPU's bars with their names, and the label on work that runs off the frame.
       closeUp: zooms
         ? {
             cpu: cpuBars(call, lanes, closeAxis, kit),
             running: running && typesetter.firstFitting([words.labels.running], STYLE.label, running, 'end'),
           }
         : undefined,
+      // Points at a call too short to carry its name.
       pointer: zooms ? typesetter.firstFitting([words.labels.timerSaw], STYLE.label, afterCall) : undefined,
       idle: working.length === 0 ? labelIn(gpu.track, [words.labels.idle], kit) : undefined,
     },
@@ -128,7 +106,9 @@ export function timerAct(
   };
 }
 
-export const timer = {
+export const timer = defineAct({
   needs: NEEDS_RUN,
-  make: ({ run }, kit, previous) => run && timerAct(run, kit, previous),
-} satisfies ActRecipe;
+  subject: ({ run }) => run,
+  make: timerAct,
+  View: TimerView,
+});

@@ -1,28 +1,27 @@
 import type { Kit } from '../../../parts/kit';
 import { headlineAndDetail } from '../../../words/say';
-import type { ActRecipe, Handover } from '../../act';
-import type { RunSubject } from '../../subjects/run';
+import { defineAct, type Handover } from '../../act';
+import { raceAct, type Racer, RaceView } from '../../scenes/race';
 import type { TrialsSubject } from '../../subjects/trials';
-import { raceAct, type Runner } from '../ranking/race';
 
 /** One more row goes to the code as it was, and seven rows are the most that a phone can show. */
 const MOST_TRIALS = 6;
 
 /** Each cure races against the unchanged code, whose bar stays in the top row. */
-function trialsAct(run: RunSubject, { trials, helped, say }: TrialsSubject, kit: Kit, previous: Handover) {
+function trialsAct({ asItWas, trials, helped, say }: TrialsSubject, kit: Kit, previous: Handover) {
   const shown = trials.slice(0, MOST_TRIALS);
   if (shown.length < trials.length)
     kit.warnings.add(`The video shows the best ${MOST_TRIALS} of ${trials.length} trials.`);
-  const runners: Runner[] = [
+  const racers: Racer[] = [
     {
       name: kit.words.readings.asItWas,
-      shown: run.show(run.facts.whole),
+      shown: asItWas,
       color: 'faint',
       amount: 1,
       start: 0,
       side: 0,
     },
-    ...shown.map(({ shortName: name, result, color, share, turn, isWinner }): Runner => ({
+    ...shown.map(({ shortName: name, result, color, share, turn, isWinner }): Racer => ({
       name,
       shown: result,
       color,
@@ -36,10 +35,12 @@ function trialsAct(run: RunSubject, { trials, helped, say }: TrialsSubject, kit:
     title: say((it) => it.comparison.trials.title),
     ...headlineAndDetail(say, (it) => it.comparison.trials.verdicts[helped]),
   } as const;
-  return raceAct('The trials', runners, captions, kit, previous);
+  return raceAct('The trials', racers, captions, kit, previous);
 }
 
-export const trials = {
+export const trials = defineAct({
   needs: 'a measurement that holds trials: make one with --tune',
-  make: ({ run, trials }, kit, previous) => run && trials && trialsAct(run, trials, kit, previous),
-} satisfies ActRecipe;
+  subject: ({ trials }) => trials,
+  make: trialsAct,
+  View: RaceView,
+});

@@ -1,0 +1,127 @@
+import { inset, mix, part } from '../../../parts/geometry';
+import type { Kit } from '../../../parts/kit';
+import { emptied, extentOf, type Lane, Lanes, lanesIn } from '../../../parts/lanes';
+import { arrival } from '../../../parts/motion';
+import { onOneLane } from '../../../parts/plot/call';
+import { Beads, Fan, fanOf } from '../../../parts/plot/fan';
+import { axisFor, passed, xAt } from '../../../parts/plot/plot';
+import { Playhead } from '../../../parts/shapes';
+import { useTheme } from '../../../parts/theme';
+import { STYLE } from '../../../parts/typography/faces';
+import { Text } from '../../../parts/typography/text';
+import type { Label } from '../../../parts/typography/typesetter';
+import { headlineAndDetail } from '../../../words/say';
+import { defineAct, type Handover, OPENING, type ViewProps } from '../../act';
+import { FOOT_HEIGHT, Heading, type Row, rowsOf } from '../../scenes/sides';
+import { both, NEEDS_PAIR, type PairSubject } from '../../subjects/pair';
+import type { Ends } from '../../subjects/series';
+
+const CUES = { ...OPENING, play: [0.92, 3.42], verdict: [3.25, 3.58] } as const;
+
+interface PlayedRow extends Row {
+  from?: Lane[];
+  lanes: Lanes;
+  fan: Fan;
+  /** Where the playhead is when this call finishes. */
+  finishX: number;
+  /** The word "done", in the empty part of the quicker call's lane. */
+  done?: Label;
+}
+
+const GAP_SHARE = 0.3;
+
+/** The two calls race under one playhead. */
+function afterAct(
+  { sides, captions, isOfSeries }: Ends & { isOfSeries?: boolean },
+  kit: Kit,
+  previous: Handover,
+) {
+  const { layout, typesetter, words } = kit;
+  const longestMs = Math.max(...sides.map(({ call }) => call.end));
+
+  const rows = both(rowsOf(sides, kit), (row, at): PlayedRow => {
+    const { call, clock, gpuNames } = sides[at];
+    const lanes = lanesIn(row.body, 1, GAP_SHARE, kit);
+    const axis = axisFor(lanes[0], longestMs);
+    const rest = inset({ ...lanes[1].track, left: xAt(axis, call.end) }, 24, 0);
+    return {
+      ...row,
+      from: previous.sides?.slice(at, at + 1) ?? (at === 0 ? previous.lanes?.map(emptied) : undefined),
+      lanes,
+      fan: fanOf(onOneLane(call), lanes, axis, gpuNames, kit),
+      finishX: xAt(axis, clock.median),
+      done: typesetter.firstFitting([words.labels.done], STYLE.label, rest),
+    };
+  });
+
+  const axis = axisFor(rows[0].lanes[0], longestMs);
+  const under = {
+    ...extentOf(rows[1].lanes),
+    top: layout.stage.bottom - FOOT_HEIGHT + 8,
+    bottom: layout.stage.bottom,
+  };
+  const isRecorded = sides.some(({ facts }) => facts.run.timeline);
+  const note = isRecorded ? words.labels.lanesUnderProfiler : words.labels.noTimeline;
+
+  return {
+    name: isOfSeries ? 'The two ends' : 'The call after',
+    seconds: isOfSeries ? 7.5 : 6.5,
+    cues: CUES,
+    captions,
+    scene: {
+      rows,
+      // Where the playhead starts and stops.
+      play: [axis.origin, xAt(axis, longestMs)] as const,
+      note: typesetter.line(note, STYLE.note, under, 'end'),
+    },
+    leaves: { lanes: rows[0].lanes, sides: rows.map(({ lanes }) => lanes[1]) },
+  };
+}
+
+function endsOf({ sides, story, say }: PairSubject): Ends {
+  const { outcome, reason } = story;
+  const captions = {
+    tone: story.tone,
+    title: say((it) => it.comparison.after[story.isOfTwoGpus ? 'gpuTitle' : 'title']),
+    ...headlineAndDetail(say, (it) => it.comparison.outcomes[outcome]),
+    ...(reason && { detail: say((it) => it.comparison.reasons[reason].detail) }),
+  };
+  return { sides, captions };
+}
+
+function AfterView({ scene, cues }: ViewProps<typeof afterAct>) {
+  const theme = useTheme();
+  const [before] = scene.rows;
+  const arrived = arrival(cues.rearrange);
+  const nowX = cues.play > 0 ? mix(...scene.play, cues.play) : -1;
+  const finished = ({ finishX }: { finishX: number }) => part(nowX, finishX - 30, finishX);
+  return (
+    <>
+      {scene.rows.map(({ lanes, from }, index) => (
+        <Lanes key={index} lanes={lanes} from={from} morph={cues.rearrange} />
+      ))}
+      <Text label={scene.note} color={theme.faint} opacity={arrived} />
+      {scene.rows.map((row, index) => (
+        <g key={index} data-side={index}>
+          {/* The act before has shown the first side's time, so only the second waits for the finish. */}
+          <Heading row={row} named={arrived} timed={row === before ? arrived : finished(row)} />
+          <Fan scene={row.fan} nowX={cues.play < 1 ? nowX : Infinity} />
+          {row.done && <Text label={row.done} color={theme[row.color]} opacity={passed(row.done, nowX)} />}
+          <Playhead
+            x={Math.max(nowX, scene.play[0])}
+            over={{ ...extentOf(row.lanes), top: row.body.top + 8 }}
+            opacity={arrived * (1 - finished(row))}
+          />
+          {cues.play < 1 && <Beads threads={row.fan.threads} nowX={nowX} />}
+        </g>
+      ))}
+    </>
+  );
+}
+
+export const after = defineAct({
+  needs: NEEDS_PAIR,
+  subject: ({ pair, series }) => (series ? { ...series.ends, isOfSeries: true } : pair && endsOf(pair)),
+  make: afterAct,
+  View: AfterView,
+});

@@ -1,0 +1,81 @@
+import { CodePanel } from '../../../parts/code/listing';
+import { mix, part } from '../../../parts/geometry';
+import { extentOf, Lanes } from '../../../parts/lanes';
+import { easeInOut, easeOut } from '../../../parts/motion';
+import { Bars, Pending } from '../../../parts/plot/plot';
+import { pathOf } from '../../../parts/plot/thread';
+import { Fade, Playhead, Stroke } from '../../../parts/shapes';
+import { useTheme } from '../../../parts/theme';
+import { Text } from '../../../parts/typography/text';
+import type { ViewProps } from '../../act';
+import type { eventsAct, Marker } from './act';
+
+/** A CUDA event's marker. It is dashed while the event waits in the queue. */
+function Event({
+  marker: { thread, bottom, name },
+  recorded,
+  stamped,
+}: {
+  marker: Marker;
+  recorded: number;
+  stamped: boolean;
+}) {
+  const { event } = useTheme();
+  if (recorded <= 0) return null;
+  const dropped = part(recorded, 0.7, 1);
+  return (
+    <>
+      <Stroke
+        d={pathOf(thread)}
+        color={event}
+        width={3}
+        pathLength={1}
+        strokeDasharray={`${easeInOut(part(recorded, 0, 0.7))} 2`}
+      />
+      {dropped > 0 && (
+        <Stroke
+          d={`M${thread.toX} ${thread.toY}V${mix(thread.toY, bottom, dropped)}`}
+          color={event}
+          width={6}
+          data-marker={name.text}
+          strokeDasharray={stamped ? undefined : '5 13'}
+        />
+      )}
+      <Text label={name} color={event} opacity={dropped} />
+    </>
+  );
+}
+
+function Arrow({ left, right, y, drawn }: { left: number; right: number; y: number; drawn: number }) {
+  const { event } = useTheme();
+  const tip = mix(left, right, easeOut(drawn));
+  return drawn > 0 && <Stroke d={`M${left} ${y}H${tip}m-13 -11l13 11l-13 11`} color={event} width={3} />;
+}
+
+export function EventsView({ scene, cues }: ViewProps<typeof eventsAct>) {
+  const theme = useTheme();
+  const { listings, lanes, bars } = scene;
+  const nowX = cues.call > 0 ? mix(mix(scene.startX, scene.returnedX, cues.call), scene.endX, cues.wait) : -1;
+  const queued = bars.filter(({ launchX = Infinity, box }) => launchX <= nowX && nowX < box.right);
+  const listing =
+    cues.fold > 0
+      ? { from: listings.withSetUp, to: listings.folded, morph: cues.fold }
+      : { from: listings.from, to: listings.withSetUp, morph: cues.rearrange };
+  return (
+    <>
+      <Fade shown={part(cues.fold, 0.4, 1)} dy={40}>
+        <Lanes lanes={lanes} />
+      </Fade>
+      <CodePanel {...listing} cues={cues} settled={cues.read >= 1} />
+      {queued.map(({ box, color }, index) => (
+        <Pending key={index} box={box} color={color} />
+      ))}
+      <Bars bars={bars} nowX={nowX} />
+      <Text label={scene.idle} color={theme.gpu} opacity={cues.read} />
+      <Event marker={scene.start} recorded={cues.recordStart} stamped />
+      <Event marker={scene.end} recorded={cues.recordEnd} stamped={cues.wait >= 1} />
+      {scene.arrow && <Arrow {...scene.arrow} drawn={cues.read} />}
+      <Playhead x={nowX} over={extentOf(lanes)} opacity={nowX > scene.startX + 10 && cues.wait < 1 ? 1 : 0} />
+    </>
+  );
+}

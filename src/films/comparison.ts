@@ -1,0 +1,147 @@
+import { eitherWay } from '../measurement/analysis/speedup';
+import type { Hook } from '../parts/cover';
+import { SEPARATOR } from '../parts/footer';
+import type { Kit } from '../parts/kit';
+import type { Words } from '../words';
+import type { ActName } from './acts';
+import { type FilmRecipe, noticesOf } from './film';
+import { codeBlock, fitPost, provenanceOf } from './post';
+import { type ChangeSubject, winnerIn } from './subjects/change';
+import { claimsOf, hasMoreThanReason } from './subjects/differences';
+import { both, NEEDS_PAIR, type PairSubject, readingsOf } from './subjects/pair';
+import type { Subjects } from './subjects/subjects';
+
+/** The change, if the cover may credit the gain to it. A recorded switch may not be all that was changed. */
+const gainOf = ({ story }: PairSubject, change?: ChangeSubject) =>
+  story.outcome === 'faster' && change?.source !== 'switch' ? change : undefined;
+
+const topicOf = (pair: PairSubject, change?: ChangeSubject) =>
+  pair.story.isOfTwoGpus ? 'gpuTopic' : gainOf(pair, change) ? 'gainTopic' : 'topic';
+
+/** The cover: the outcome, over the two times. For a gain, it leads with the number of lines changed, if known. */
+function hookOf(pair: PairSubject, change?: ChangeSubject): Hook {
+  const { story, sides, say } = pair;
+  const gain = gainOf(pair, change);
+  return {
+    tone: story.tone,
+    topic: say((it) => it.comparison[topicOf(pair, change)]),
+    shortTopic: say((it) => it.comparison.topic),
+    lead:
+      gain && gain.source !== 'sample'
+        ? gain.say((it) => it.comparison.change[gain.count === 1 ? 'leadOfOne' : 'lead'])
+        : say((it) => it.comparison.outcomes[story.outcome].lead),
+    punch: say((it) => it.comparison.outcomes[story.outcome].punch),
+    readings: readingsOf(sides),
+  };
+}
+
+/** A winner is plain code, so that it can be pasted. Other changes are diffs, with no context if `brief`. */
+function formsOf({ winner, lines, say }: ChangeSubject, brief: boolean): string[] {
+  const leftOut = say((it) => it.comparison.change.leftOutPost);
+  if (!winner) {
+    const isKept = (at: number) => !brief || lines[at]?.sign !== ' ';
+    const rows = lines.flatMap(({ sign, text }, at) =>
+      isKept(at) ? `${sign} ${text}` : isKept(at - 1) ? '  …' : [],
+    );
+    return [codeBlock('diff', rows), leftOut];
+  }
+  const { exact, sample } = winner;
+  return [
+    ...(exact.length > 0 ? [codeBlock('python', exact)] : []),
+    ...(sample.length > 0
+      ? [`${say((it) => it.comparison.change.samplePost)}\n${codeBlock('python', sample)}`]
+      : []),
+    leftOut,
+  ];
+}
+
+/** The outcome and its reason, the lines that changed, and then the trials or else what the files show. */
+function postOf(subject: PairSubject, { change, trials }: Subjects, { words, warnings }: Kit) {
+  const { story, sides, credits } = subject;
+  const { outcome, reason, noise } = story;
+  const tried = winnerIn(subject) && trials;
+  const claims = claimsOf(subject, words).map(({ text, readings = [] }) => {
+    const figures = readings.map(({ name, shown }) => (readings.length > 1 ? shown : `${name} ${shown}`));
+    return [`• ${text}`, figures.join(' → ')].filter(Boolean).join(': ');
+  });
+
+  return fitPost(warnings, (quote, brief) => {
+    const say = (pick: (words: Words['comparison']) => string) =>
+      (change ?? subject).say((it) => pick(it.comparison), quote.name);
+    const paragraph = [
+      say((it) => it.outcomes[outcome].post),
+      ...quote.lesser([reason && say((it) => it.reasons[reason].post), say((it) => it.noise[noise].post)]),
+    ];
+    const costs = change &&
+      tried && [
+        `${say((it) => it.change.outputs[change.output])}.`,
+        change.isSlowToSetUp && say((it) => it.change.setupPost),
+      ];
+    const times = both(sides, ({ heading, clock, facts, show, count }) => {
+      const runs = facts.run.sampleCount;
+      const basis = runs && !brief ? ` (${words.counts.medianOf(count(runs), runs)})` : '';
+      return `${heading.map(quote.name).join(SEPARATOR)}: ${show(clock.median)}${basis}`;
+    });
+    return [
+      [say((it) => it[topicOf(subject, change)])],
+      [paragraph.filter(Boolean).join(' ')],
+      change ? [quote.code(...formsOf(change, brief)), costs?.filter(Boolean).join(' ') ?? ''] : [],
+      quote.lesser(
+        tried
+          ? [
+              say((it) => it.trials.post),
+              ...tried.trials.map(({ name, result }) => `• ${quote.name(name)}: ${result}`),
+            ]
+          : times,
+        2,
+      ),
+      tried || (change && brief) ? [] : claims,
+      provenanceOf(credits, sides[1].facts.run.measuredAt, quote, brief),
+    ];
+  });
+}
+
+/** Tells the author why the film claims no speed-up, if timing the two as a pair could settle it. */
+function adviceOf({ story, comparison }: PairSubject): string | undefined {
+  if (story.outcome === 'unpaired')
+    return 'One file is the second half of another pair, so the film claims no speed-up. Give it with its own first half, or time the two together with `regenerate --versus`.';
+  if (comparison.paired || !['unlike', 'unclear'].includes(story.outcome)) return undefined;
+  const why =
+    story.outcome === 'unlike'
+      ? 'Nothing shows that the two files did one task in like conditions'
+      : 'The difference may be noise';
+  return `${why}, so the film claims no speed-up. \`regenerate --versus\` times two versions together.`;
+}
+
+/** Beyond this ratio nobody asks whether the difference is noise. */
+const PLAIN_RATIO = 1.25;
+
+/** Four acts at most. Where the change in the code is known, its act replaces the least informative one. */
+function actsOf(pair: PairSubject, { change }: Subjects, { words }: Kit): ActName[] {
+  if (winnerIn(pair)) return ['before', 'trials', 'change', 'after'];
+  if (!change) return ['before', 'after', 'samples', 'changes'];
+  const { speedup = 1 } = pair.comparison;
+  const acts: ActName[] = ['before', 'change', 'after'];
+  if (eitherWay(speedup) < PLAIN_RATIO) return [...acts, 'samples'];
+  return hasMoreThanReason(pair, words) ? [...acts, 'changes'] : acts;
+}
+
+/** Before and after: how much faster, whether that is more than noise, and why. */
+export const comparison: FilmRecipe = {
+  needs: NEEDS_PAIR,
+  make(subjects, kit) {
+    const { pair, change } = subjects;
+    if (!pair) return undefined;
+    const advice = adviceOf(pair);
+    if (advice) kit.warnings.add(advice);
+    return {
+      hook: hookOf(pair, change),
+      acts: actsOf(pair, subjects, kit),
+      credits: pair.credits,
+      post: postOf(pair, subjects, kit),
+      findings: pair.sides.flatMap(({ analysis }, at) =>
+        noticesOf(analysis.findings, at === 0 ? 'before' : 'after'),
+      ),
+    };
+  },
+};

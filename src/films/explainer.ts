@@ -1,0 +1,117 @@
+import { timerVerdictOf } from '../measurement/analysis/lesson';
+import type { Tone } from '../parts/captions';
+import type { Hook } from '../parts/cover';
+import type { Kit } from '../parts/kit';
+import { type Reading, timeReader } from '../parts/readings';
+import type { Words } from '../words';
+import type { Say } from '../words/say';
+import { type FilmRecipe, noticesOf } from './film';
+import { codeBlock, fitPost, provenanceOf } from './post';
+import { choose } from './subjects/choose';
+import { NEEDS_RUN, type RunSubject } from './subjects/run';
+import { eventsMislead } from './subjects/run-story';
+import { postSnippet, STAND_IN } from './subjects/snippets';
+
+/** The cover: the main fact, over the two times that show it. */
+function hookOf({ story, facts, say, show }: RunSubject, { readings: names }: Words): Hook {
+  const reading = timeReader(show);
+  const timer = reading(names.timerNoSync, facts.submit, 'cpu');
+  const events = reading(facts.eventIsWork ? names.actualTime : names.startToEnd, facts.event, 'gpu');
+  const whole = reading(names.wholeCall, facts.whole, 'gpu');
+  const gpu = reading(names.gpuWorks, facts.busy, 'gpu');
+  const waiting = reading(names.cpuWaits, facts.wait, 'timer');
+
+  const hooks: Record<typeof story.cover, [Tone, Reading, Reading]> = {
+    timerLies: ['wrong', timer, events],
+    timerAgrees: ['caution', timer, events],
+    timerDiffers: ['caution', timer, events],
+    gpuIdle: ['caution', { ...whole, color: 'cpu' }, gpu],
+    // Removing a cheap sync gains little, and a long bar for its wait would suggest otherwise.
+    hiddenSync:
+      story.call === 'cheapSync' ? ['caution', { ...whole, color: 'cpu' }, gpu] : ['caution', waiting, whole],
+    blockingCopy: ['caution', waiting, whole],
+    missedWork: ['wrong', { ...events, color: 'timer' }, whole],
+    noGpuWork: ['wrong', { ...timer, name: names.cpuWorks }, gpu],
+    tooShort:
+      facts.busy === undefined ? ['caution', timer, events] : ['caution', { ...events, color: 'timer' }, gpu],
+    slowTail: ['caution', { ...whole, name: names.median }, reading(names.mean, facts.mean, 'timer')],
+    inconsistent: [
+      'caution',
+      facts.submit > facts.event ? timer : events,
+      reading(names.timerSynced, facts.wall, 'timer'),
+    ],
+  };
+  const [tone, ...readings] = hooks[story.cover];
+  return {
+    tone,
+    topic: say((it) => it.topic),
+    lead: say((it) => it.cover[story.cover].lead),
+    punch: say((it) => it.cover[story.cover].punch),
+    readings,
+  };
+}
+
+/** What the call does, what the timer made of it, why events do better, and the cure. */
+function postOf(subject: RunSubject, { words, warnings, sayWith }: Kit) {
+  const { story, credits, facts, gpu, workload } = subject;
+  const { sampleCount, measuredAt } = facts.run;
+  const misleads = story.events === 'missedWork' || eventsMislead(story);
+  const why = choose<Exclude<keyof Words['post'], 'snippet'>>(
+    [
+      ['eventsMislead', misleads],
+      ['whyEventsShort', timerVerdictOf(facts.wall, facts.event) !== 'agrees'],
+      ['whyEventsIdle', facts.found('gpu-idle')],
+    ],
+    'whyEvents',
+  );
+  const tips = (Object.keys(words.tips) as (keyof Words['tips'])[]).filter(
+    (tip) => facts.mode !== 'training' || !['eval', 'noGrad'].includes(tip),
+  );
+
+  return fitPost(warnings, (quote, brief) => {
+    const say: Say = (pick) => subject.say(pick, quote.name);
+    const paragraph = [
+      say((it) => it.call[story.call].post),
+      say((it) => it.timer[story.timer].post),
+      say((it) => it.post[why]),
+      ...[...new Set([story.card, ...story.cures.slice(0, brief ? 1 : 2)])].map((key) =>
+        say((it) => it.cures[key].post),
+      ),
+    ];
+    const basis = sampleCount ? [words.counts.medianOf(subject.count(sampleCount), sampleCount)] : [];
+    const names = gpu ? [gpu, workload] : [workload];
+    const calls = [subject.code, `${STAND_IN}  # ${words.comments.longCall}`];
+    const snippet = quote.code(
+      ...calls.map((code) => codeBlock('python', postSnippet(subject, code, words))),
+    );
+    return [
+      [say((it) => it.topic)],
+      [paragraph.filter(Boolean).join(' ')],
+      tips
+        .map((tip) => say((it) => it.tips[tip]))
+        .filter(Boolean)
+        .map((tip, index) => `${index + 1}. ${tip}`),
+      [sayWith({ ...subject.figures, snippet })((it) => it.post.snippet, quote.name)],
+      provenanceOf({ ...credits, names, caveats: [...basis, ...credits.caveats] }, measuredAt, quote, brief),
+    ];
+  });
+}
+
+const TRY_PROFILE =
+  'Hint: both timers agree on this call, so the explainer has little to show. `--film profile` tells why it is slow.';
+
+/** How to time GPU code, told with one measurement. */
+export const explainer: FilmRecipe = {
+  needs: NEEDS_RUN,
+  make: ({ run, profile }, kit) =>
+    run && {
+      hook: hookOf(run, kit.words),
+      acts: ['call', 'timer', 'events', 'checklist'],
+      credits: run.credits,
+      post: postOf(run, kit),
+      findings: [
+        ...(profile && run.analysis.timer === 'agrees' ? [TRY_PROFILE] : []),
+        ...noticesOf(run.analysis.findings),
+      ],
+    },
+};

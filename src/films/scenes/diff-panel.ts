@@ -1,0 +1,116 @@
+import { least, range, sum } from 'd3-array';
+import type { DiffLine } from '../../parts/code/diff';
+import { rowsOfCode } from '../../parts/code/listing';
+import { wrapCode } from '../../parts/code/python';
+import { type Box, grid, heightOf, inset, middleY, widthOf } from '../../parts/geometry';
+import type { Kit } from '../../parts/kit';
+import { LEAST_SIZE, STYLE } from '../../parts/typography/faces';
+import { textWidth } from '../../parts/typography/measure';
+import type { Label } from '../../parts/typography/typesetter';
+
+export interface DiffRow {
+  sign: DiffLine['sign'];
+  box: Box;
+  /** The + or - in the margin. The second part of a wrapped line has none. */
+  mark?: Label;
+  code: Label;
+  /** How far below its place it stands while the added lines are not yet there. */
+  offset: number;
+}
+
+export interface DiffPanel {
+  panel: Box;
+  rows: DiffRow[];
+}
+
+type Piece = DiffLine & { continues?: boolean };
+
+const PADDING = { x: 24, y: 16 };
+const LARGEST_SIZE = 46;
+/** The width of the margin for + and -, in characters. */
+const GUTTER = 1.7;
+/** From one line to the next, in ems. */
+const [LEAST_PITCH, PITCH] = [1.25, 1.7];
+/** Even one line gets this much of the room, so that the picture is not left half empty. */
+const LEAST_SHARE = 0.7;
+/** Unchanged lines farther than this from a change are not shown in a diff that is cut. */
+const REACH = 2;
+const GAP: Piece = { sign: ' ', text: '…' };
+
+/** The height that holds so many rows at the least size. */
+export const heightFor = (rows: number) => rows * LEAST_SIZE.code * LEAST_PITCH + 2 * PADDING.y;
+
+/** The lines' places by worth: two added lines for each removed one, and then the nearest unchanged ones. */
+function byWorth(lines: DiffLine[]): number[] {
+  const placesOf = (sign: string) => lines.flatMap((line, at) => (line.sign === sign ? at : []));
+  const [added, removed] = [placesOf('+'), placesOf('-')];
+  const turnOf = (at: number) => Math.max(added.indexOf(at), removed.indexOf(at) * 2);
+  const changed = [...added, ...removed].sort((a, b) => turnOf(a) - turnOf(b));
+  const distance = (at: number) => Math.min(...changed.map((it) => Math.abs(it - at)));
+  const near = placesOf(' ').filter((at) => distance(at) <= REACH);
+  return [...changed, ...near.sort((a, b) => distance(a) - distance(b))];
+}
+
+/** At most `most` rows. Only whole lines are left out, and a mark stands for each run of them. */
+function piecesOf(lines: DiffLine[], columns: number, most: number, kit: Kit): Piece[] {
+  // A line leaves room for a mark on either side of it.
+  const room = lines.length > 1 ? most - 2 : most;
+  const wrapped = lines.map(({ sign, text }) =>
+    rowsOfCode(text, columns, room, kit).map((part, row): Piece => ({
+      sign,
+      text: part,
+      continues: row > 0,
+    })),
+  );
+  if (wrapped.flat().length <= most) return wrapped.flat();
+  const kept = new Set<number>();
+  const shown = () =>
+    wrapped.flatMap((rows, at) => (kept.has(at) ? rows : at === 0 || kept.has(at - 1) ? { ...GAP } : []));
+  for (const at of byWorth(lines)) {
+    kept.add(at);
+    if (shown().length > most) kept.delete(at);
+  }
+  const changed = lines.flatMap(({ sign }, at) => (sign === ' ' ? [] : at));
+  const fit = changed.filter((at) => kept.has(at)).length;
+  if (fit < changed.length)
+    kit.warnings.add(`The change takes ${changed.length} lines, and only ${fit} fit in the video.`);
+  return shown();
+}
+
+/** At the top of `room`, as large as fits. */
+export function diffPanelOf(lines: DiffLine[], room: Box, kit: Kit): DiffPanel {
+  const { typesetter, layout } = kit;
+  const inner = inset(room, PADDING.x, PADDING.y);
+  const columnsAt = (size: number) => Math.floor(widthOf(inner) / textWidth('0', 'code', size) - GUTTER);
+  const mostAt = (size: number) => Math.floor(heightOf(inner) / (size * LEAST_PITCH));
+  const rowsAt = (size: number) =>
+    sum(lines, ({ text }) => wrapCode(text, columnsAt(size))?.length ?? Infinity);
+  const sizes = range(Math.round(LARGEST_SIZE * layout.typeScale), LEAST_SIZE.code - 1, -1);
+  // A broken line reads worse than a smaller one.
+  const size =
+    least(
+      sizes.filter((it) => rowsAt(it) <= mostAt(it)),
+      rowsAt,
+    ) ?? LEAST_SIZE.code;
+  const pieces = piecesOf(lines, columnsAt(size), mostAt(size), kit);
+
+  const height = Math.min(heightOf(inner), pieces.length * size * PITCH);
+  const padding = Math.max(PADDING.y, (heightOf(room) * LEAST_SHARE - height) / 2);
+  const panel = { ...room, bottom: room.top + height + 2 * padding };
+  const boxes = grid(inset(panel, PADDING.x, padding), 1, pieces.length, 0);
+  const style = { ...STYLE.code, size: size / layout.typeScale };
+  const old = pieces.filter(({ sign }) => sign !== '+');
+  const rows = pieces.map((piece, row): DiffRow => {
+    const { sign, text, continues } = piece;
+    const box = boxes[row] ?? panel;
+    const oldY = middleY(panel) + (old.indexOf(piece) - (old.length - 1) / 2) * heightOf(box);
+    return {
+      sign,
+      box: { ...box, left: panel.left + 8, right: panel.right - 8 },
+      mark: sign === ' ' || continues ? undefined : typesetter.line(sign, style, box),
+      code: typesetter.line(text, style, { ...box, left: box.left + GUTTER * textWidth('0', 'code', size) }),
+      offset: sign === '+' ? 0 : oldY - middleY(box),
+    };
+  });
+  return { panel, rows };
+}

@@ -1,0 +1,93 @@
+import { type Tone, TONE_COLOR } from './captions';
+import { type Box, grid, slice, widthOf } from './geometry';
+import type { Kit } from './kit';
+import { type Lane, Lanes } from './lanes';
+import { placeLogo } from './logo';
+import { Logo } from './logo.view';
+import { barLengthsOf, type Reading } from './readings';
+import { useTheme } from './theme';
+import { STYLE } from './typography/faces';
+import { Text, Texts } from './typography/text';
+import { boxOf, type Label, leastWidth } from './typography/typesetter';
+
+/** What the cover says: the main fact in two lines, over the two bars that show it. */
+export interface Hook {
+  tone: Tone;
+  topic: string;
+  /** Stands in where a long name makes the topic too wide. */
+  shortTopic?: string;
+  lead: string;
+  punch: string;
+  readings: [Reading, Reading];
+}
+
+export interface CoverScene {
+  tone: Tone;
+  /** The lead and the punch line as one sentence. */
+  hook: string;
+  topic: Label[];
+  lead: Label[];
+  punch: Label[];
+  /** The cover's two bars, which turn into the first act's lanes. */
+  bars: { lane: Lane; name: Label; figure: Label }[];
+  logo?: Box;
+}
+
+export function coverScene(hook: Hook, hasLogo: boolean, { layout, typesetter }: Kit): CoverScene {
+  const { cover } = layout;
+  const logo = hasLogo ? placeLogo(cover.topic) : undefined;
+  const topicBox = { ...cover.topic, right: logo ? logo.left - 24 : cover.topic.right };
+  const topic =
+    leastWidth(hook.topic, STYLE.tip) > widthOf(topicBox) ? (hook.shortTopic ?? hook.topic) : hook.topic;
+  const shares = barLengthsOf(hook.readings);
+  const cells = grid(cover.bars, 1, 2, 46);
+
+  const bars = hook.readings.map(({ name, shown, color }, index) => {
+    const cell = cells[index] ?? cover.bars;
+    const caption = slice(cell, 0, 0.46);
+    // A long name takes room from the figure, up to a point.
+    const nameWidth = Math.min(leastWidth(name, STYLE.figure) + 25, widthOf(caption) * 0.74);
+    const figure = typesetter.figure(shown, { ...STYLE.title, role: 'label', size: 72 }, caption, nameWidth);
+    const beside = { ...slice(caption, 0.16, 1), right: boxOf(figure).left - 24 };
+    return {
+      lane: { track: slice(cell, 0.48, 1), color, names: [], filled: shares[index] },
+      name: typesetter.line(name, { ...STYLE.figure, size: 46 }, beside),
+      figure,
+    };
+  });
+
+  return {
+    tone: hook.tone,
+    hook: `${hook.lead} ${hook.punch}`,
+    topic: typesetter.paragraph(topic, { ...STYLE.tip, size: 50 }, topicBox),
+    lead: typesetter.paragraph(hook.lead, { ...STYLE.title, size: 108 }, slice(cover.hook, 0, 0.37), 'end'),
+    punch: typesetter.paragraph(
+      // A share stays on one line with what it is a share of.
+      hook.punch.replace(/(?<=%) (?=\S+$)/, '\u00a0'),
+      { ...STYLE.title, size: 184 },
+      slice(cover.hook, 0.37, 1),
+      'start',
+    ),
+    bars,
+    logo,
+  };
+}
+
+export function Cover({ scene }: { scene: CoverScene }) {
+  const theme = useTheme();
+  return (
+    <g data-part="cover">
+      <Texts labels={scene.topic} color={theme.accent} />
+      <Logo place={scene.logo} />
+      <Texts labels={scene.lead} />
+      <Texts labels={scene.punch} color={theme[TONE_COLOR[scene.tone]]} />
+      <Lanes lanes={scene.bars.map((bar) => bar.lane)} />
+      {scene.bars.map(({ name, figure, lane }) => (
+        <g key={name.y}>
+          <Text label={name} />
+          <Text label={figure} color={theme[lane.color]} />
+        </g>
+      ))}
+    </g>
+  );
+}

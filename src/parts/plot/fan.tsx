@@ -1,0 +1,179 @@
+import { type ColorName, inkOn, tint } from '../colors';
+import { type Box, inset, widthOf } from '../geometry';
+import type { Kit } from '../kit';
+import type { Lanes } from '../lanes';
+import { Strips, Stroke } from '../shapes';
+import { useTheme } from '../theme';
+import { STYLE } from '../typography/faces';
+import { Text } from '../typography/text';
+import { boxOf, type Label } from '../typography/typesetter';
+import { blocksOf, HAIRLINE } from './blocks';
+import { type DrawnCall, isPlaced, longestPause, type Work } from './call';
+import { type Bar, Bars, boxOn, cpuBars, gpuBars, labelIn, passed, type TimeAxis, xAt } from './plot';
+import { crosses, heightAt, pathOf, type Thread } from './thread';
+
+export interface Note {
+  label: Label;
+  color: ColorName;
+}
+
+/** A call in detail: its bars, and threads from its launches to its work. */
+export interface Fan {
+  bars: Bar[];
+  threads: Thread[];
+  /** Marks on the CPU's lane, where the threads start. */
+  ticks: Box[];
+  /** Thin lines that part pieces of work which run back to back. */
+  seams: Box[];
+  /** The kernels' names, written on their bars. */
+  names: Label[];
+  /** Words such as "idle", written in the empty parts of the picture. */
+  notes: Note[];
+}
+
+/** Closer than this, threads blur into a wall on a phone. */
+const THREAD_PITCH = 13;
+const MANY_LAUNCHES = 6;
+/** Threads that slant by this share of the lane's width show a queue, and are labelled so. */
+const QUEUE_LEAN = 0.15;
+
+function spaced(blocks: Work[], scale: number): Work[] {
+  let last = -Infinity;
+  return blocks.filter(isPlaced).filter(({ from, to }) => {
+    const isWide = (to - from) * scale >= 3 * THREAD_PITCH;
+    if (!isWide && (from - last) * scale < THREAD_PITCH) return false;
+    last = from;
+    return true;
+  });
+}
+
+function notesOf(call: DrawnCall, lanes: Lanes, axis: TimeAxis, threads: Thread[], kit: Kit): Note[] {
+  const { labels } = kit.words;
+  const [cpu, gpu] = lanes;
+  const pause = boxOn(gpu, axis, ...longestPause(call.streams[0], call.end));
+  const idle = call.streams.length > 1 && call.streams[0].length === 0 ? labels.emptyStream : labels.idle;
+  const leans = threads.filter(({ fromX, toX }) => toX - fromX > widthOf(cpu.track) * QUEUE_LEAN);
+  const afterCall = inset(boxOn(cpu, axis, call.returned, call.end), 24, 0);
+  const corner = { ...inset(cpu.track, 30, 0), top: cpu.track.bottom + 24, bottom: cpu.track.bottom + 84 };
+
+  const notes: [Label | undefined, ColorName][] = [
+    [kit.typesetter.firstFitting([labels.free, labels.freeShort], STYLE.label, afterCall), 'cpu'],
+    [call.streams[0].every(isPlaced) ? labelIn(pause, [idle], kit) : undefined, 'gpu'],
+    [
+      leans.length > 1 && corner.bottom < gpu.track.top
+        ? kit.typesetter.line(labels.queue, STYLE.label, corner, 'end')
+        : undefined,
+      'accent',
+    ],
+  ];
+  return notes.flatMap(([label, color]) =>
+    label && !threads.some((it) => crosses(it, inset(boxOf(label), -8))) ? [{ label, color }] : [],
+  );
+}
+
+/** `spanTexts` label the GPU's bar where the file does not say when its work ran. */
+export function fanOf(call: DrawnCall, lanes: Lanes, axis: TimeAxis, spanTexts: string[], kit: Kit): Fan {
+  const cpuRow = boxOn(lanes[0], axis, 0, 0);
+  const pieces = call.streams.flatMap((stream, index) => {
+    const blocks = blocksOf(stream, axis.scale);
+    const shown = spaced(blocks, axis.scale);
+    return shown.map((block) => {
+      const box = boxOn(lanes[index + 1] ?? lanes[1], axis, block.from, block.to);
+      const before = blocks[blocks.indexOf(block) - 1];
+      const follows = before !== undefined && (block.from - before.to) * axis.scale < HAIRLINE * 0.75;
+      const toX = box.left + HAIRLINE / 2;
+      const fromX = Math.min(toX, xAt(axis, block.launched) + HAIRLINE / 2);
+      const name = block.kind === 'copy' ? kit.words.labels.copy : block.name;
+      return { box, follows, name, thread: { fromX, fromY: cpuRow.bottom, toX, toY: box.top } };
+    });
+  });
+  const threads = pieces.map((it) => it.thread);
+  const origins = [...new Set(threads.map(({ fromX }) => Math.round(fromX)))];
+  const hasTicks = origins.length >= MANY_LAUNCHES;
+  const cpu = cpuBars(call, lanes, axis, kit);
+  const isOnALabel = (x: number) =>
+    cpu.some((it) => it.measures !== 'launch' && it.label && x > it.box.left + 6 && x < it.box.right - 6);
+
+  return {
+    bars: [
+      ...cpu.map((bar): Bar =>
+        hasTicks && bar.measures === 'launch' ? { ...bar, look: 'dim', label: undefined } : bar,
+      ),
+      ...gpuBars(call, lanes, axis, threads.length > 0 ? [] : spanTexts, kit),
+    ],
+    threads,
+    ticks: origins
+      .filter((x) => hasTicks && !isOnALabel(x))
+      .map((x) => ({ ...cpuRow, left: x - HAIRLINE / 2, right: x + HAIRLINE / 2 })),
+    seams: pieces
+      .filter((it) => it.follows)
+      .map(({ box }) => ({ ...box, left: box.left - 1, right: box.left + 2 })),
+    names: pieces.flatMap(({ box, name }) => labelIn(box, name ? [name] : [], kit) ?? []),
+    notes: notesOf(call, lanes, axis, threads, kit),
+  };
+}
+
+/** From the CPU's colour to the GPU's: a launch becomes work. Drawn as far as `nowX`. */
+export function Threads({ threads, nowX = Infinity }: { threads: Thread[]; nowX?: number }) {
+  const { cpu, accent, gpu } = useTheme();
+  const [first] = threads;
+  if (!first) return null;
+  const [top, bottom] = [first.fromY, Math.max(...threads.map((it) => it.toY))];
+  const id = `threads-${Math.round(top)}`;
+  const isCut = threads.some((it) => it.toX > nowX);
+  return (
+    <g data-part="threads" clipPath={isCut ? `url(#${id}-past)` : undefined}>
+      <linearGradient id={id} gradientUnits="userSpaceOnUse" x1={0} x2={0} y1={top} y2={bottom}>
+        <stop offset={0.08} stopColor={cpu} />
+        <stop offset={0.5} stopColor={accent} />
+        <stop offset={0.92} stopColor={gpu} />
+      </linearGradient>
+      {isCut && (
+        <clipPath id={`${id}-past`}>
+          <rect y={top} width={Math.max(0, nowX)} height={bottom - top} />
+        </clipPath>
+      )}
+      {threads.map((thread, index) => (
+        <Stroke
+          key={index}
+          d={pathOf(thread)}
+          color={`url(#${id})`}
+          width={threads.length > 24 ? 2.5 : 4}
+          strokeLinecap="butt"
+        />
+      ))}
+    </g>
+  );
+}
+
+/** A call, played as far as `nowX`. The beads on the playhead are the work that is queued at that moment. */
+export function Fan({ scene, nowX }: { scene: Fan; nowX: number }) {
+  const theme = useTheme();
+  const past = (boxes: Box[]) => boxes.filter((box) => box.left <= nowX);
+  return (
+    <>
+      <Threads threads={scene.threads} nowX={nowX} />
+      <Bars bars={scene.bars} nowX={nowX} />
+      <Strips boxes={past(scene.ticks)} color={theme.cpu} />
+      <Strips boxes={past(scene.seams)} color={tint(theme.gpu, 0.45, theme.panel)} />
+      {scene.names.map((label) => (
+        <Text
+          key={`${label.x} ${label.y}`}
+          label={label}
+          color={inkOn(theme.gpu)}
+          opacity={passed(label, nowX)}
+        />
+      ))}
+      {scene.notes.map(({ label, color }) => (
+        <Text key={label.text} label={label} color={theme[color]} opacity={passed(label, nowX)} />
+      ))}
+    </>
+  );
+}
+
+export function Beads({ threads, nowX }: { threads: Thread[]; nowX: number }) {
+  const { queue } = useTheme();
+  return threads
+    .filter(({ fromX, toX }) => fromX < nowX && nowX < toX)
+    .map((thread, index) => <circle key={index} cx={nowX} cy={heightAt(thread, nowX)} r={8} fill={queue} />);
+}

@@ -1,0 +1,68 @@
+import type { ReactNode, SVGProps } from 'react';
+import { type Box, heightOf, widthOf } from './geometry';
+import { easeOut } from './motion';
+import { useTheme } from './theme';
+
+type RectProps = { box: Box; radius?: number } & SVGProps<SVGRectElement>;
+
+export function Rect({ box, radius = 10, ...rest }: RectProps) {
+  const [width, height] = [Math.max(0, widthOf(box)), heightOf(box)];
+  const rx = Math.min(radius, width / 3, height / 2);
+  return <rect x={box.left} y={box.top} width={width} height={height} rx={rx} {...rest} />;
+}
+
+export function Panel(props: RectProps) {
+  const { panel, edge } = useTheme();
+  return <Rect radius={20} fill={panel} stroke={edge} strokeWidth={2} {...props} />;
+}
+
+/** Many thin boxes as one shape. */
+export function Strips({ boxes, color }: { boxes: Box[]; color: string }) {
+  const outline = ({ left, top, right, bottom }: Box) => `M${left} ${top}H${right}V${bottom}H${left}z`;
+  return <path d={boxes.map(outline).join('')} fill={color} />;
+}
+
+type StrokeProps = { color: string; width?: number } & SVGProps<SVGPathElement>;
+
+export function Stroke({ color, width = 4, ...rest }: StrokeProps) {
+  return (
+    <path
+      fill="none"
+      stroke={color}
+      strokeWidth={width}
+      strokeLinecap="round"
+      strokeLinejoin="round"
+      {...rest}
+    />
+  );
+}
+
+/** The present moment, across the lanes in `over`. */
+export function Playhead({ x, over, opacity }: { x: number; over: Box; opacity: number }) {
+  const { text } = useTheme();
+  if (opacity <= 0) return null;
+  return (
+    <g opacity={opacity} transform={`translate(${x} 0)`}>
+      <Stroke d={`M0 ${over.top - 2}V${over.bottom + 4}`} color={text} />
+      <path d={`M-11 ${over.top - 12}h22l-11 16z`} fill={text} />
+    </g>
+  );
+}
+
+interface FadeProps {
+  /** From 0, absent, to 1, in place. */
+  shown: number;
+  /** How far below its place it starts. */
+  dy?: number;
+  children: ReactNode;
+}
+
+export function Fade({ shown, dy = 0, children }: FadeProps) {
+  if (shown <= 0) return null;
+  const away = 1 - easeOut(shown);
+  return (
+    <g opacity={Math.min(1, shown * 1.5)} transform={`translate(0 ${dy * away})`}>
+      {children}
+    </g>
+  );
+}

@@ -1,0 +1,53 @@
+import type { ReactNode } from 'react';
+import { tokenize } from '../code/syntax';
+import { useTheme } from '../theme';
+import { fontFamily } from './faces';
+import type { Label } from './typesetter';
+
+/** Half a capital's height, in ems. */
+const MIDDLE_TO_BASELINE = 0.36;
+
+interface TextProps {
+  label: Omit<Label, 'width'> | undefined;
+  color?: string;
+  opacity?: number;
+  /** The label's own text, in coloured spans. */
+  children?: ReactNode;
+}
+
+export function Text({ label, color, opacity = 1, children }: TextProps) {
+  const theme = useTheme();
+  if (!label?.text || opacity <= 0) return null;
+  return (
+    <text
+      data-role={label.role}
+      x={label.x}
+      y={Math.round(label.y + label.size * MIDDLE_TO_BASELINE)}
+      textAnchor={label.align}
+      fontFamily={fontFamily(label.face)}
+      fontSize={label.size}
+      fill={color ?? theme.text}
+      fillOpacity={opacity}
+      style={{ whiteSpace: 'pre' }}
+    >
+      {children ?? label.text}
+    </text>
+  );
+}
+
+export function Texts({ labels, ...rest }: { labels: Label[]; color?: string; opacity?: number }) {
+  return labels.map((label, index) => <Text key={index} label={label} {...rest} />);
+}
+
+export function CodeText({ label, opacity }: { label: Label; opacity?: number }) {
+  const { syntax } = useTheme();
+  return (
+    <Text label={label} color={syntax.plain} opacity={opacity}>
+      {tokenize(label.text).map(({ kind, text }, index) => (
+        <tspan key={index} fill={syntax[kind]}>
+          {text}
+        </tspan>
+      ))}
+    </Text>
+  );
+}
