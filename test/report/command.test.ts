@@ -136,5 +136,5 @@ it.runIf(process.platform === 'linux').each([
 
 it('says what an archive of traces is', () => {
   spawnSync('tar', ['czf', join(folder, 'traces.tar.gz'), '-C', fixturePath('traces'), 'linear.json.gz']);
-  expect(report('traces.tar.gz').stderr).toMatch(/traces\.tar\.gz is a tar archive\. Unpack it/);
+  expect(report('traces.tar.gz').stderr).toMatch(/traces\.tar\.gz is a binary file.*archive, unpack it/);
 });

@@ -47,7 +47,7 @@ export function activityOf(timeline: Timeline): Activity {
   const longPauses = longPausesOf(timeline, pauses);
   const waitsByKind = rollups(
     waits,
-    // Other waits are for work that must be done anyway, so a slow copy counts before a somewhat longer one.
+    // A pageable copy weighs double: it is waste in itself, while other waits are for work that must be done.
     (spans) => sum(spans, (it) => it.busyUs * (it.kind === 'pageable-copy' ? 2 : 1)),
     (it) => it.kind,
   );

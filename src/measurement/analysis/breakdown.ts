@@ -31,7 +31,14 @@ export interface Breakdown {
   /** Present where the GPU waits for the CPU for a good part of the time. */
   starved?: { cause?: 'launches' | 'host-work' };
   /** Present where the CPU waits for the GPU for a good part of the time. */
-  hiddenSync?: { waitMs: number; kind?: WaitKind; site?: SyncSite };
+  hiddenSync?: {
+    /** All the waiting in the call. */
+    waitMs: number;
+    kind?: WaitKind;
+    /** The line that waits the longest, and its own part of `waitMs`. */
+    site?: SyncSite;
+    siteWaitMs?: number;
+  };
   /** About how long the call would take as a CUDA graph, where launches starve the GPU. */
   graphMs?: number;
 }

@@ -1,3 +1,16 @@
+// Splits the time of a measured call between the GPU and the CPU.
+//
+// The timed runs give true totals (the submit time and the event time) but no parts. The profiled call gives the
+// parts, but its lengths are off: a profiler slows the CPU, and its few calls never heat the GPU up to its power
+// limit. So each part starts from the profiled call, and is then held within what the timed runs allow:
+//
+// 1. The CPU's waits (`waitMsOf`). The rest of the submit time is the CPU's active time.
+// 2. The GPU's busy time (`busyMsOf`). The GPU can starve only while the CPU is active, so it is busy for at least
+//    the rest of the call, up to the slowdown that a hot card shows.
+// 3. The CPU's other work (`hostWorkOf`): its long pauses, or the active time that launches cannot explain.
+// 4. The GPU is starved if the call takes far longer than its work would from a full queue.
+//
+// A file with no timeline goes through the same steps with the totals of its kernels.
 import { greatest, sum } from 'd3-array';
 import type { SyncSite } from '../formats/measurement-v1';
 import type { Run } from '../run';
@@ -13,9 +26,6 @@ import {
 import { HELD_SHARE, QUEUE_DEPTH, TOO_SHORT_MS } from './clocks';
 import { slowdownReasons } from './findings/conditions';
 import { summarizeKnown } from './statistics';
-
-// The profiler slows the CPU, and its few calls never heat the GPU up to its power limit as the timed runs do.
-// So the timeline only gives the order of things, and their lengths are fitted to the clocks of the timed runs.
 
 /** From the call's return to the end event, on an idle GPU. */
 const EVENT_LATENCY_MS = 0.01;
@@ -43,7 +53,7 @@ function waitMsOf({ kernels, syncs = [], submitMs, conditions }: Run, totalMs: n
   const submit = submitMs.median;
   if (activity) {
     const watchedMs = Math.min(sum(syncs, netWaitMs), activity.awaitedMs);
-    // What the clean call takes beyond all the profiled CPU's own work is waiting, for a slower GPU.
+    // A hot GPU makes the waits longer: what the timed call takes beyond the profiled CPU's work is waiting too.
     const leastMs = activity.waitMs > activity.hostMs / 2 ? submit - (activity.hostMs - activity.waitMs) : 0;
     return Math.min(
       submit,
@@ -57,7 +67,7 @@ function waitMsOf({ kernels, syncs = [], submitMs, conditions }: Run, totalMs: n
   return mustWait ? Math.max(0, submit - launchAllowanceMs(kernels.count)) : 0;
 }
 
-/** The most that the GPU can have idled in the clean runs, whatever its speed in the others. */
+/** The most that the GPU can have idled in a timed run. */
 function mostIdleMs(
   run: Run,
   totalMs: number,
@@ -67,7 +77,7 @@ function mostIdleMs(
 ): number {
   // The GPU cannot starve once the call has returned, nor while the CPU waits for it.
   const untilReturnMs = activeMs + gapsMs + EVENT_LATENCY_MS;
-  // A slowed card whose queue is full even under the profiler idles no longer than it did there.
+  // If the CPU keeps the queue full even under the profiler, a throttled GPU idles no longer than it did there.
   const keepsAhead =
     activity && activity.busyMs >= activity.totalMs * HELD_SHARE && activeMs < totalMs * HELD_SHARE;
   return keepsAhead && slowdownReasons(run).length > 0
@@ -103,8 +113,19 @@ function hostWorkOf(run: Run, activeMs: number, gpuIsBusy: boolean, activity?: A
   }
   if (!run.kernels) return undefined;
   const otherMs = Math.max(0, activeMs - launchAllowanceMs(run.kernels.count));
-  // Beside a busy GPU, long launches may as well have been blocked by it.
+  // While the GPU is busy, a full queue may have blocked the launches, so the CPU's time cannot be split.
   return otherMs > run.submitMs.median / 4 && gpuIsBusy ? undefined : { otherMs, whileIdleMs: otherMs };
+}
+
+function hiddenSyncOf({ syncs = [] }: Run, waitMs: number, activity?: Activity): Breakdown['hiddenSync'] {
+  const kind = activity?.waitKind;
+  const copies = syncs.filter(
+    ({ call = '' }) => kind === 'pageable-copy' && /^(cuda|cpu|to|copy_)$/.test(call),
+  );
+  const site = greatest(copies, netWaitMs) ?? greatest(syncs, netWaitMs);
+  // PyTorch does not report every wait. Lines that explain under a third of the waiting are not its cause.
+  if (!site || sum(syncs, netWaitMs) < waitMs / 3) return { waitMs, kind };
+  return { waitMs, kind, site, siteWaitMs: Math.min(site.waitMs, waitMs) };
 }
 
 /** Where a call's time goes, on the clocks of the timed runs. Nothing where the file holds only those clocks. */
@@ -123,17 +144,11 @@ export function runBreakdown(run: Run, totalMs: number): Breakdown | undefined {
   const mayStarve = run.kernels?.count !== 0 && !run.conditions?.launchBlocking;
   const starvedMs = Math.min(totalMs - queuedMs, activeMs);
   const starved = mayStarve ? starvation(totalMs, starvedMs, hostWork?.whileIdleMs) : undefined;
-  const isCopy = ({ call = '' }: SyncSite) =>
-    activity?.waitKind === 'pageable-copy' && /^(cuda|cpu|to|copy_)$/.test(call);
-  const longest =
-    greatest(run.syncs?.filter(isCopy) ?? [], netWaitMs) ?? greatest(run.syncs ?? [], netWaitMs);
-  // PyTorch is silent on some waits, and a line that hardly waits is not the culprit.
-  const site = longest && sum(run.syncs ?? [], netWaitMs) >= waitMs / 3 ? longest : undefined;
   return {
     ...busyAndIdle(totalMs, busyMs),
     cpu: hostWork && { launchMs: activeMs - hostWork.otherMs, waitMs, otherMs: hostWork.otherMs },
     starved,
-    hiddenSync: isLongWait(totalMs, waitMs) ? { waitMs, kind: activity?.waitKind, site } : undefined,
+    hiddenSync: isLongWait(totalMs, waitMs) ? hiddenSyncOf(run, waitMs, activity) : undefined,
     // A graph closes some of the gaps between queued kernels too.
     graphMs:
       starved?.cause === 'launches' ? (busyMs + queuedMs) / 2 + (hostWork?.whileIdleMs ?? 0) : undefined,

@@ -73,7 +73,7 @@ export function typicalStep(trace: Trace): Step {
   const { device, execution, setUpUntilUs = -1, hostWork } = trace;
   const cold = trace.timeline.calls.filter((it) => it.startUs < setUpUntilUs);
   const calls = warmCallsOf(trace);
-  // The mean, because a loader that stalls every other step costs a job half its time, and a median hides that.
+  // The typical step is the one nearest the mean. A median would hide a loader that stalls every other step.
   const meanUs = mean(calls, lengthUs) ?? 0;
   const call = least(calls.toReversed(), (it) => Math.abs(lengthUs(it) - meanUs));
   const timeline = partOf(trace.timeline, call ? [call] : []);

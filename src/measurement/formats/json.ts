@@ -1,27 +1,38 @@
-import { badFile, placeOf, shortened } from './faults';
+// JSON.parse reads clean files. Where it fails, what has only one meaning is repaired and parsed again. No repair
+// closes what is open, so a cut-off file stays invalid, and jsonc-parser then finds the place of the fault.
+import { type JSONPath, printParseErrorCode, visit } from 'jsonc-parser';
+import { badFile, type Path, placeOf, shortened } from './faults';
 import { MAX_OBJECTS, MAX_VALUES } from './limits';
 
-// JSON.parse reads clean files. The scanner below runs only when that fails: it mends what has one
-// meaning, and otherwise names the line, the column and the field, which JSON.parse does not.
-
-const JSON_SPACE = /[ \t\r\n]*/y;
-/** White space of any kind, a comment, or a Markdown fence. */
-const FILLER = /\s+|\/\/.*|\/\*[^]*?\*\/|```\w*/y;
-// eslint-disable-next-line no-control-regex
-const PLAIN_STRING = /"[^"\\\0-\x1f]*"/y;
-const STRING = /"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*"/y;
-/** A string that is followed as one must be. */
-const AFTER_STRING = /\s*(?:[,:}\]]|\/[/*]|$)/y;
-/** A Windows folder with its closing backslash, which hides the closing quote. */
-const FOLDER_STRING = /"[^"\r\n]*\\"(?=\s*[,}\]])/y;
-const LITERAL = /(?:-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)(?![\w.+-])/y;
-/** As Python and the profiler's C++ write them. */
-const NOT_FINITE = /-?(?:nan|inf(?:inity)?)\b/iy;
+const ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/g;
+const COMMENT = /\/\/.*$|\/\*(?:(?!\*\/)[^])*\*\//.source;
+const TOKEN = new RegExp(
+  [
+    // A string with valid escapes, followed by what may follow a string.
+    String.raw`"[^"\\\r\n]*(?:${ESCAPE.source}[^"\\\r\n]*)*"(?=\s*[,:}\]/])`,
+    // A Windows folder, whose last backslash hides the closing quote.
+    String.raw`"[^"\r\n]*\\"(?=\s*[,}\]])`,
+    // Any other string.
+    String.raw`"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*"`,
+    // As Python and the profiler's C++ write them.
+    String.raw`-?\b(?:[nN]a[nN]|NAN|[iI]nf(?:inity)?|INF)\b`,
+    // A bracket, a comment, a Markdown fence, a space that JSON lacks, or a trailing comma.
+    String.raw`[{}[\]]|${COMMENT}|\x60{3}\w*|[^\S \t\r\n]|,(?=(?:\s|${COMMENT})*[}\]])`,
+  ].join('|'),
+  'gm',
+);
 /** The start of a string, a word or a number, with nothing after it. */
-const UNFINISHED_TOKEN = /(?:"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*\\?|[\w.+-]*)[\s\0]*$/y;
+const UNFINISHED_TOKEN = /^(?:"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*\\?|[\w.+-]*)[\s\0]*$/;
 
 const MAX_DEPTH = 200;
 const TYPED_BY_HAND = 1_000_000;
+
+const EXPECTED: Record<string, string> = {
+  ValueExpected: 'a value',
+  PropertyNameExpected: 'a key in double quotes',
+  ColonExpected: 'a colon',
+  CommaExpected: 'a comma',
+};
 
 const HINTS: [found: RegExp, hint: string][] = [
   [/^</, 'This looks like a web page: download the raw file.'],
@@ -31,181 +42,103 @@ const HINTS: [found: RegExp, hint: string][] = [
   [/^[“”„«]/, 'An editor has curled the quotes: JSON takes straight ones.'],
 ];
 
-export function lineAndColumn(text: string, offset: number): string {
-  const lineEnd = /\r\n?|\n/g;
-  let line = 1;
-  let lineStart = 0;
-  while (lineEnd.test(text) && lineEnd.lastIndex <= offset) {
-    line += 1;
-    lineStart = lineEnd.lastIndex;
-  }
-  return `line ${line}, column ${offset - lineStart + 1}`;
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-const hasLoneBackslash = (text: string) =>
-  text.replace(/\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/g, '').includes('\\');
-
-/** Who leaves one backslash unescaped leaves them all, so C:\new holds no line break. \uXXXX is still a letter. */
-function unescaped(inner: string, isPath: boolean): string {
-  const escape = isPath ? /\\(?:u[\da-fA-F]{4}|")/g : /\\(?:u.{4}|.)/g;
-  return inner.replace(escape, (it) => JSON.parse(`"${it}"`) as string);
-}
-
 export type OnRepeatedKey = (place: string) => void;
 
-class Scanner {
-  private offset = 0;
-  /** The text up to `copiedTo`, mended. */
-  private readonly pieces: string[] = [];
-  private copiedTo = 0;
-  private depth = 0;
-  /** A key for each open object and an index for each open list. */
-  private readonly path: (string | number)[] = [];
+/** One of the values that stand in a row in a text. */
+interface Piece {
+  start: number;
+  json: string;
+  /** The same with stand-ins for the repairs, so that every token keeps its place in the text. */
+  aligned: string;
+  isUnclosed: boolean;
+}
 
-  constructor(
-    private readonly text: string,
-    private readonly name: string,
-    private readonly onRepeatedKey?: OnRepeatedKey,
-  ) {}
+export function lineAndColumn(text: string, offset: number): string {
+  const lines = text.slice(0, offset).split(/\r\n?|\n/);
+  return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+}
 
-  /** All the values of the text, as the source of one JSON list. */
-  mend(): string {
-    this.skipFiller();
-    while (this.offset < this.text.length) {
-      this.value();
-      this.skipFiller();
-      const end = this.offset;
-      this.take(',');
-      this.replaceFrom(end, '');
-      this.skipFiller();
-      if (this.offset < this.text.length) this.replaceFrom(this.offset, ',');
-    }
-    return `[${this.pieces.join('')}]`;
+/** The profiler writes Windows paths and control characters into its strings unescaped. */
+function repairedString(token: string): string {
+  if (!/[\\\p{Control}]/u.test(token)) return token;
+  const inner = token.slice(1, -1);
+  // One invalid escape shows that the writer escaped no backslash, so the \n in C:\dir\new is no line break.
+  const escapes = inner.replace(ESCAPE, '').includes('\\') ? /\\(?:u[\da-fA-F]{4}|")/g : ESCAPE;
+  return JSON.stringify(inner.replace(escapes, (it) => JSON.parse(`"${it}"`) as string));
+}
+
+function repaired(token: string): string {
+  if (token.startsWith('"')) return repairedString(token);
+  if (!/^[-a-z]/i.test(token)) return '{}[]'.includes(token) ? token : ' ';
+  // As text, NaN survives a trip through JSON, and is refused only where a time is wanted.
+  return /nan/i.test(token) ? '"NaN"' : `"${token.replace(/\w+/, 'Infinity')}"`;
+}
+
+function* piecesOf(text: string): Generator<Piece> {
+  let [start, copiedTo, depth, json, aligned] = [0, 0, 0, '', ''];
+  for (const { 0: token, index } of text.matchAll(TOKEN)) {
+    const step = Number(token === '{' || token === '[') - Number(token === '}' || token === ']');
+    depth += step;
+    const [repair, endsPiece] = [repaired(token), step < 0 && depth <= 0];
+    if (repair === token && !endsPiece) continue;
+    const before = text.slice(copiedTo, index);
+    json += before + repair;
+    aligned += before + (repair.startsWith('"') ? '""' : repair).padEnd(token.length);
+    copiedTo = index + token.length;
+    if (!endsPiece) continue;
+    yield { start, json, aligned, isUnclosed: false };
+    // A comma may follow each of the values.
+    if (text[copiedTo] === ',') copiedTo += 1;
+    [start, json, aligned] = [copiedTo, '', ''];
   }
+  const rest = text.slice(copiedTo);
+  if ((json + rest).trim())
+    yield { start, json: json + rest, aligned: aligned + rest, isUnclosed: depth > 0 };
+}
 
-  private value(): void {
-    const start = this.offset;
-    if (this.take('{')) this.members('}');
-    else if (this.take('[')) this.members(']');
-    else if (this.string() || this.match(LITERAL)) return;
-    else if (this.match(NOT_FINITE)) {
-      // As text it survives a trip through JSON, and is refused only where a time is wanted.
-      const word = this.text.slice(start, this.offset);
-      this.replaceFrom(start, /nan/i.test(word) ? '"NaN"' : `"${word.replace(/\w+/, 'Infinity')}"`);
-    } else this.fail('a value');
-  }
+function faultAt(text: string, offset: number, path: Path, isUnclosed: boolean, expected?: string): string {
+  const place = lineAndColumn(text, offset) + (path.length > 0 ? `, in ${placeOf(path)}` : '');
+  if (/^[\s\0]*$/.test(text)) return 'holds only zero bytes. Copy or export it again.';
+  if (isUnclosed && UNFINISHED_TOKEN.test(text.slice(offset)))
+    return `is cut off at ${place}. Copy or export it again.`;
+  // eslint-disable-next-line no-control-regex
+  if (/[\0-\x06]/.test(text.slice(0, 1024)))
+    return 'is a binary file, not JSON. If it is an archive, unpack it. If it is text, save it as UTF-8.';
+  const found = text.slice(offset, offset + 100).split(/[\r\n]/)[0] ?? '';
+  const hint = HINTS.find(([pattern]) => pattern.test(found))?.[1];
+  const fault = `${expected ? `expected ${expected}, found` : 'cannot read'} "${shortened(found)}"`;
+  return `is not valid JSON at ${place}: ${fault}.${hint ? ` ${hint}` : ''}`;
+}
 
-  private members(closer: string): void {
-    this.depth += 1;
-    if (this.depth > MAX_DEPTH) this.fail(`at most ${MAX_DEPTH} levels of nesting`);
-    this.skipFiller();
-    const keys = this.onRepeatedKey && new Set<string | number>();
-    for (let index = 0; !this.take(closer); index++) {
-      const key = closer === '}' ? this.key() : index;
-      this.path.push(key);
-      if (keys?.has(key)) this.onRepeatedKey?.(placeOf(this.path));
-      if (closer === '}') keys?.add(key);
-      this.value();
-      this.path.pop();
-      this.skipFiller();
-      if (this.text[this.offset] !== closer) this.comma(closer);
-    }
-    this.depth -= 1;
-  }
-
-  private key(): string {
-    const start = this.offset;
-    if (!this.string()) this.fail('a key in double quotes');
-    const key = this.text.slice(start + 1, this.offset - 1);
-    this.skipFiller();
-    if (!this.take(':')) this.fail('a colon');
-    this.skipFiller();
-    return key;
-  }
-
-  private comma(closer: string): void {
-    const start = this.offset;
-    if (!this.take(',')) this.fail(`a comma or ${closer}`);
-    const hadFiller = this.passFiller();
-    if (this.text[this.offset] === closer) this.replaceFrom(start, '');
-    else if (hadFiller) this.replaceFrom(start, ',');
-  }
-
-  /** The profiler leaves Windows paths and control characters in its strings unescaped. */
-  private string(): boolean {
-    const start = this.offset;
-    if (this.match(PLAIN_STRING)) return true;
-    const ends = [STRING, FOLDER_STRING].map((pattern) => this.endOf(pattern, start));
-    const [usual, folder] = ends.map((end) =>
-      end === undefined ? undefined : this.text.slice(start + 1, end - 1),
-    );
-    const fitsAsUsual = ends[0] !== undefined && this.endOf(AFTER_STRING, ends[0]) !== undefined;
-    const isFolder = folder !== undefined && (!fitsAsUsual || hasLoneBackslash(folder.slice(0, -1)));
-    const inner = isFolder ? folder : usual;
-    if (inner === undefined) return false;
-    this.offset = start + inner.length + 2;
-    if (isFolder || !isJson(`"${inner}"`)) {
-      this.replaceFrom(start, JSON.stringify(unescaped(inner, isFolder || hasLoneBackslash(inner))));
-    }
-    return true;
-  }
-
-  private skipFiller(): void {
-    const start = this.offset;
-    if (this.passFiller()) this.replaceFrom(start, '');
-  }
-
-  /** Moves to the next token, and says whether JSON forbids any of what lay between. */
-  private passFiller(): boolean {
-    if (this.text.charCodeAt(this.offset) <= 0x20) this.match(JSON_SPACE);
-    const start = this.offset;
-    while (this.match(FILLER));
-    return this.offset > start;
-  }
-
-  private take(character: string): boolean {
-    const found = this.text[this.offset] === character;
-    if (found) this.offset += 1;
-    return found;
-  }
-
-  private endOf(pattern: RegExp, from: number): number | undefined {
-    pattern.lastIndex = from;
-    return pattern.test(this.text) ? pattern.lastIndex : undefined;
-  }
-
-  private match(pattern: RegExp): boolean {
-    const end = this.endOf(pattern, this.offset);
-    this.offset = end ?? this.offset;
-    return end !== undefined;
-  }
-
-  private replaceFrom(start: number, replacement: string): void {
-    this.pieces.push(this.text.slice(this.copiedTo, start), replacement);
-    this.copiedTo = this.offset;
-  }
-
-  private fail(wanted: string): never {
-    const { text, offset, path, name } = this;
-    const place = lineAndColumn(text, offset) + (path.length > 0 ? `, in ${placeOf(path)}` : '');
-    if (/^[\s\0]*$/.test(text)) throw badFile(name, 'holds only zero bytes. Copy or export it again.');
-    if (this.depth > 0 && this.match(UNFINISHED_TOKEN)) {
-      throw badFile(name, `is cut off at ${place}. Copy or export it again.`);
-    }
-    const found = text.slice(offset, offset + 100).split(/[\r\n]/)[0] ?? '';
-    const hint = HINTS.find(([pattern]) => pattern.test(found))?.[1];
-    const fault = `expected ${wanted}, found "${shortened(found)}"`;
-    throw badFile(name, `is not valid JSON at ${place}: ${fault}.${hint ? ` ${hint}` : ''}`);
-  }
+/** Throws at the first fault of a piece, and tells of the repeated keys before it. */
+function check(
+  { start, aligned, isUnclosed }: Piece,
+  text: string,
+  name: string,
+  onRepeatedKey?: OnRepeatedKey,
+) {
+  const keysByDepth: Set<string>[] = [];
+  let pathNow = (): JSONPath => [];
+  const fail = (offset: number, expected?: string) => {
+    // The parser counts an item of a list only after it has read the item, so the index is left out.
+    const path = pathNow().filter((step, at, all) => typeof step === 'string' || at < all.length - 1);
+    throw badFile(name, faultAt(text, start + offset, path, isUnclosed, expected));
+  };
+  const open = (offset: number, _length: number, _line: number, _column: number, path: () => JSONPath) => {
+    pathNow = path;
+    if (keysByDepth.push(new Set()) > MAX_DEPTH) fail(offset, `at most ${MAX_DEPTH} levels of nesting`);
+  };
+  visit(aligned, {
+    onObjectBegin: open,
+    onArrayBegin: open,
+    onObjectEnd: () => keysByDepth.pop(),
+    onArrayEnd: () => keysByDepth.pop(),
+    onObjectProperty(key) {
+      if (keysByDepth.at(-1)?.has(key)) onRepeatedKey?.(placeOf([...pathNow(), key]));
+      keysByDepth.at(-1)?.add(key);
+    },
+    onError: (error, offset) => fail(offset, EXPECTED[printParseErrorCode(error)]),
+  });
 }
 
 /** Counts in strings too, which is quick and errs far less than the limits allow for. */
@@ -226,11 +159,19 @@ export function parseJson(text: string, name: string, onRepeatedKey?: OnRepeated
     throw badFile(name, `holds more than the limit of ${limits}. If it is a trace, profile fewer steps.`);
   }
   // JSON.parse keeps the last of two equal keys in silence. Only a person's file, which is short, has any.
-  if (onRepeatedKey && text.length < TYPED_BY_HAND) new Scanner(text, name, onRepeatedKey).mend();
+  if (onRepeatedKey && text.length < TYPED_BY_HAND)
+    for (const piece of piecesOf(text)) check(piece, text, name, onRepeatedKey);
   try {
     return JSON.parse(text);
   } catch {
-    const values = JSON.parse(new Scanner(text, name).mend()) as unknown[];
+    const values = Array.from(piecesOf(text), (piece): unknown => {
+      try {
+        return JSON.parse(piece.json);
+      } catch (error) {
+        check(piece, text, name);
+        throw error;
+      }
+    });
     if (values.length === 0) throw badFile(name, 'is empty.');
     return values.length === 1 ? values[0] : values;
   }

@@ -3,12 +3,19 @@ import { plainText } from '../../common/plain-text';
 import type { Run } from '../run';
 import type { Trace } from '../timeline';
 import { formatDuration } from '../../common/units';
-import { decodeText } from './bytes';
+import { decodeText, unpacked } from './bytes';
 import { badFile } from './faults';
 import { isFields, tidyName } from './fields';
 import { lineAndColumn, type OnRepeatedKey, parseJson } from './json';
 import { isTrace, readTrace } from './profiler-trace';
 import { holdsRuns, readRuns } from './runs';
+
+const NSIGHT_FILES: [start: string, kind: string][] = [
+  ['SQLite format 3', 'an SQLite database, such as Nsight Systems exports'],
+  ['NVIDIA Tegra Profiler Report', 'an Nsight Systems report'],
+  ['NVR\0', 'an Nsight Compute report'],
+];
+const USE_A_TRACE = 'That cannot be read: run measure, or export a trace from torch.profiler.';
 
 export interface RunChoice {
   /** Which configuration of a summary file, counted from 1. */
@@ -19,16 +26,21 @@ export interface RunChoice {
 
 /** A file's bytes as one JSON value. `name` is how messages call the file. */
 export async function decodeDocument(
-  bytes: Uint8Array,
+  file: Uint8Array,
   name: string,
   onRepeatedKey?: OnRepeatedKey,
 ): Promise<unknown> {
-  const { text, lossy } = await decodeText(bytes, name);
+  const bytes = await unpacked(file, name);
+  const text = decodeText(bytes);
+  const nsight = NSIGHT_FILES.find(([start]) => text.startsWith(start));
+  if (nsight) throw badFile(name, `is ${nsight[1]}. ${USE_A_TRACE}`);
   const document = parseJson(text, name, onRepeatedKey);
-  // The profiler itself writes stray bytes into names. Elsewhere they mean a code page, which cannot be guessed.
-  if (lossy && !isTrace(document)) {
-    const place = lineAndColumn(text, text.indexOf('\ufffd'));
-    throw badFile(name, `is not valid UTF-8 or UTF-16 at ${place}. Save it as UTF-8.`);
+  const strayAt = text.indexOf('\ufffd');
+  try {
+    // The profiler writes stray bytes into names. In any other file they mean a code page, which is not guessed.
+    if (strayAt >= 0 && !isTrace(document)) decodeText(bytes, true);
+  } catch {
+    throw badFile(name, `is not valid UTF-8 or UTF-16 at ${lineAndColumn(text, strayAt)}. Save it as UTF-8.`);
   }
   // Python's json.dump(json.dumps(data)) wraps the whole document in a string.
   return typeof document === 'string' && /^\s*[{[]/.test(document) ? parseJson(document, name) : document;

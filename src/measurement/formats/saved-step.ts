@@ -54,7 +54,7 @@ export const savedStep = z.object({
 const originKey = ({ kind, name, operator, phase }: WorkOrigin) =>
   JSON.stringify([kind, name, operator, phase]);
 
-/** The cheap rows lose their shapes, which makes many of them one. */
+/** Keeps the costliest operators whole. The others are summed up without their shapes, to keep the file small. */
 function fewerOperators(rows: OperatorTotal[]): OperatorTotal[] {
   const cheap = groups(rows.slice(OPERATORS_IN_FULL), originKey).flatMap(([, alike]) =>
     alike.slice(0, 1).map(({ kind, name, operator, phase }) => ({

@@ -1,3 +1,15 @@
+// Cuts a trace into calls. A call is a stretch of the CPU's time, with all the GPU's work that was launched in it.
+//
+// The borders between calls come from the first of these that the trace has:
+//
+// 1. The "timed call" labels of this project's probe.
+// 2. The ProfilerStep marks of a profiler's schedule.
+// 3. Three stretches or more between syncs, with about as many launches in each (`endingSyncs`).
+// 4. The ends of the optimizer's steps, or else the period at which the kernels repeat (`unmarkedBorders`).
+// 5. A single such sync. With none, the whole trace is one call.
+//
+// A sync that ends a call is the benchmark's own, so it is left out of the waits, and the call returns where that
+// sync begins. A call ends with its last kernel. Time in which the GPU still runs earlier work is not the call's.
 import { bisectLeft, bisector, max, range } from 'd3-array';
 import { type Call, endOf, type GpuWork, type Span, type Wait } from '../timeline';
 import type { TraceEvents } from './trace-events';
@@ -19,7 +31,7 @@ function spanAround(spans: Span[], atUs: number): Span | undefined {
   return span && atUs < endOf(span) ? span : undefined;
 }
 
-/** A trace from another program does not say where a call ends, but the sync there is not a hidden one. */
+/** The syncs that end a step, a repeated stretch of launches, or the recording. They are not hidden syncs. */
 function endingSyncs(waits: Wait[], steps: Span[], launchTimes: number[]): Set<Wait> {
   const launchedBefore = (atUs: number) => bisectLeft(launchTimes, atUs);
   const nothingFollows = (wait: Wait, untilUs: number) =>
@@ -56,7 +68,7 @@ function periodOf(launched: GpuWork[]): number | undefined {
 /** Where a trace that marks no steps goes from one to the next: after the optimizer, or as its kernels repeat. */
 function unmarkedBorders({ hostEvents }: TraceEvents, launched: GpuWork[], setUp: Span[]): number[] {
   const updates = hostEvents.filter((it) => it.name.startsWith('Optimizer.step'));
-  // Several optimizers may share a step, so only one that follows a backward pass begins to end it.
+  // A step may run several optimizers. It ends with the one after which other work is launched.
   const firstLaunchAfter = (span: Span) => launched[byLaunch.left(launched, endOf(span))];
   const ends = updates.filter((it) => !['optimizer', undefined].includes(firstLaunchAfter(it)?.phase));
   if (ends.length > 0) return ends.slice(0, ends.at(-1) === updates.at(-1) ? -1 : undefined).map(endOf);
@@ -78,7 +90,7 @@ export function callsOf(
   setUp: Span[],
 ): { calls: Call[]; waits: Wait[] } {
   const { timedCalls, steps, apiCalls } = events;
-  // A window cut from a running job opens on work that was launched before it.
+  // A trace of a running job opens with work that was launched before the trace began. That work is left out.
   const first = work.find((it) => it.launchUs !== undefined);
   const launched = work
     .filter((it) => it.launchUs !== undefined || it.startUs >= (first?.startUs ?? 0))

@@ -85,7 +85,7 @@ function microseconds(written: unknown): number | undefined {
   return typeof value === 'number' && value >= 0 && value < LATEST_US ? value : undefined;
 }
 
-/** Beside a Unix time in microseconds a double drops a duration's fraction, so times count from the first. */
+/** Times count from the first event: added to a Unix time in microseconds, a duration would lose its fraction. */
 function fromTheFirst(events: TraceEvents): TraceEvents {
   const lists = Object.values(events) as Span[][];
   const origin =

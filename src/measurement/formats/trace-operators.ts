@@ -53,7 +53,7 @@ export function readStacks(hostEvents: HostEvent[], apiCalls: ApiCall[]) {
       const phase = outer?.phase ?? lookUp(PHASES_BY_NAME, name);
       stack.push({ event, operator: isOperator ? event : outer?.operator, phase, under });
       if (event.durationUs < LONG_US || outer?.under) continue;
-      // The innermost long one tells the most.
+      // Of nested long events, only the innermost is kept: it names the work most exactly.
       if (outer) hostWork.delete(outer.event);
       hostWork.set(event, { ...spanOf(event.startUs, event.durationUs), name, under });
     }

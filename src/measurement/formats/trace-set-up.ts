@@ -21,7 +21,7 @@ export function setUpSpans({ apiCalls, work, loading }: TraceEvents, hostWork: H
   return [...onIdleGpu, ...loading, ...hostWork.filter((it) => it.under === 'dynamo')];
 }
 
-/** Set-up may run through so many calls: a compiler's first graph is often not its last. */
+/** Set-up may last for this many calls: a compiler's first graph is often not its last. */
 const COLD_CALLS = 3;
 
 /** When the set-up is over. A stall after a warm call is not set-up. */
@@ -31,7 +31,7 @@ export function setUpEnd(spans: Span[], calls: Call[], apiCalls: ApiCall[]): num
   let warm = 1;
   while (warm < Math.min(COLD_CALLS, calls.length - 1) && before(warm + 1).length > before(warm).length)
     warm++;
-  // The one call that is left is cold too, if most of it goes to taking memory from the driver.
+  // If only one call follows the set-up, and it spends most of its time in cudaMalloc, it is set-up too.
   const [only, another] = calls.slice(warm);
   const mallocs =
     only && !another ? apiCalls.filter((it) => it.startUs >= only.startUs && /Malloc/.test(it.name)) : [];

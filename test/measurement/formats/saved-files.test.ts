@@ -30,8 +30,6 @@ describe('a file as people save it', () => {
       'a UTF-8 BOM': `\ufeff${pretty}`,
       "PowerShell's UTF-16": utf16(`\ufeff${pretty.replaceAll('\n', '\r\n')}`),
       'big-endian UTF-16': utf16(`\ufeff${pretty}`).swap16(),
-      'UTF-16 without a BOM': utf16(pretty),
-      'big-endian UTF-16 without a BOM': utf16(pretty).swap16(),
       gzip: gzipSync(utf16(`\ufeff${pretty}`)),
       'CR line ends and tabs': JSON.stringify(clean, null, '\t').replaceAll('\n', '\r'),
       'another key order': JSON.stringify(Object.fromEntries(Object.entries(clean).reverse())),
@@ -47,6 +45,7 @@ describe('a file as people save it', () => {
       comments: `// exported\n${pretty.replace('"torch",', '"torch", /* the probe */ // here')}`,
       'trailing commas': pretty.replace(/(?<=\S)(\s*[\]}])/g, ',$1'),
       'JSON inside a string': JSON.stringify(pretty),
+      'brackets in comments': pretty.replace('"torch",', '"torch", // }\n /* ] */'),
       'a list of one': `[${pretty}]`,
     }),
   )('gives the same run with %s', async (_, content) => {
@@ -73,12 +72,20 @@ describe('a bad file', () => {
     [pretty.slice(0, pretty.indexOf('11,') + 1), 'is cut off at line 20, column 8, in samples.eventMs'],
     [pretty.slice(0, pretty.indexOf('Test') + 2), 'is cut off at line 6, column 13, in device.name'],
     [gzipSync(pretty).subarray(0, 50), 'gzip file that is cut off'],
-    ['{"a": 1 "b": 2}', 'not valid JSON at line 1, column 9: expected a comma or }'],
-    [`${pretty}\nDone`, 'expected a value, found "Done"'],
+    ['{"a": 1 "b": 2}', 'not valid JSON at line 1, column 9: expected a comma, found'],
+    [String.raw`{"a": "C:\dir", "b": NaN /* c */ "d"}`, 'at line 1, column 34: expected a comma'],
+    ['{"a": [{"b": 1} {"b": 2}]}', 'at line 1, column 17, in a: expected a comma'],
+    [`${JSON.stringify(clean)}\n{"version": 1,`, 'is cut off at line 2, column 15'],
+    [`${pretty}\nDone`, 'cannot read "Done"'],
     ["{'version': 1}", 'json.dump'],
     ['{“version”: 1}', 'curled the quotes'],
     ['<!DOCTYPE html>', 'web page'],
-    ['PK\x03\x04', 'zip archive'],
+    ['PK\x03\x04', 'If it is an archive, unpack it'],
+    [utf16(pretty), 'save it as UTF-8'],
+    [utf16(pretty).swap16(), 'save it as UTF-8'],
+    ['SQLite format 3\0', 'such as Nsight Systems exports'],
+    ['NVIDIA Tegra Profiler Report 1', 'is an Nsight Systems report'],
+    ['NVR\0', 'is an Nsight Compute report'],
     ['['.repeat(100_000), 'levels of nesting'],
     [inCodePage, 'not valid UTF-8 or UTF-16 at line 9, column 14'],
     [withSamples({ wallMs: [1] }), 'submitMs has 4, eventMs has 4, wallMs has 1'],
@@ -147,11 +154,11 @@ describe('for any input', () => {
     JSON.stringify([traceEvent('kernel', 'k', 1, 2)]),
   ];
 
-  it('the mending scanner agrees with JSON.parse', () => {
+  it('the repairs leave valid JSON as it is', () => {
     fc.assert(
       fc.property(fc.jsonValue({ stringUnit: 'binary' }), fc.nat(4), (value, indent) => {
-        const text = JSON.stringify(value, null, indent);
-        expect(parseJson(`// forces the scanner\n${text}\n${text}`, 'f')).toEqual([
+        const text = JSON.stringify([value], null, indent);
+        expect(parseJson(`// forces the repairs\n${text}\n${text}`, 'f')).toEqual([
           JSON.parse(text),
           JSON.parse(text),
         ]);
@@ -162,11 +169,12 @@ describe('for any input', () => {
 
   it('samples and names survive every encoding', async () => {
     const times = fc.array(fc.double({ min: 0, max: 1e7, noNaN: true }), { minLength: 1 });
-    const encode = fc.constantFrom(Buffer.from, utf16, gzipSync, (text) => utf16(`\ufeff${text}`).swap16());
+    const marked = (text) => utf16(`\ufeff${text}`);
+    const encode = fc.constantFrom(Buffer.from, marked, gzipSync, (text) => marked(text).swap16());
     await fc.assert(
       fc.asyncProperty(
         times,
-        fc.stringMatching(/^[a-zа-я漢"\\<]{1,20}$/),
+        fc.stringMatching(/^[a-zа-я漢\ufffd"\\<]{1,20}$/),
         encode,
         async (eventMs, name, save) => {
           const [run] = await read(save(JSON.stringify(measurement(eventMs, { workload: { name } }))));
