@@ -40,7 +40,7 @@ export function earlierTags(output: string): string[] {
     .filter((tag) => TAG.test(tag) && isTaggedRightly(tagged(output, tag), tag));
 }
 
-/** The traces that go with those measurements. Any other NAME.1.json may be somebody's own. */
+/** The traces that go with those measurements. Any other NAME.1.json may be the user's own file. */
 export async function earlierTraces(trace: string, tags: string[]): Promise<string[]> {
   const paths = [...new Set(['versus', ...tags])].map((tag) => tagged(trace, tag));
   const areTraces = await Promise.all(paths.map((it) => FILE_KINDS.trace.recognises(it).catch(() => false)));

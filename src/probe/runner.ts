@@ -27,14 +27,8 @@ export interface Saved {
   measurement: Measurement;
 }
 
-/** One run of the probe, and its files: one of each, or two for a pair. */
-interface Step {
-  size?: number;
-  paths: string[];
-  tracePaths: string[];
-}
-
-function stepsOf({ sizes, outputPath, tracePath, options }: Plan): Step[] {
+/** Each run of the probe, and its files: one of each kind, or two for a pair. */
+function stepsOf({ sizes, outputPath, tracePath, options }: Plan) {
   const isSweep = sizes.length > 1;
   return (isSweep ? sizes : [sizes[0]]).map((size) => {
     const filesFor = (given?: string) => {
@@ -61,13 +55,6 @@ function validated(result: unknown): Measurement {
   throw new ExpectedError(
     `The probe's result is not a valid measurement, and was not saved: ${faults.join('; ')}`,
   );
-}
-
-/** A tuning that found no winner gives fewer results than there are paths. */
-function toSave({ paths }: Step, results: unknown[], recordingId: string): Saved[] {
-  return paths
-    .slice(0, results.length)
-    .map((path, side) => ({ path, measurement: { ...validated(results[side]), recordingId } }));
 }
 
 function save({ history }: Plan, saved: Saved[], outdated: string[]): void {
@@ -119,12 +106,14 @@ export async function measureAndSave(plan: Plan, onMeasured: (saved: Saved[]) =>
   const steps = stepsOf(plan);
   await checkTargets(targetsOf(plan));
   const recordingId = randomUUID().replaceAll('-', '');
-  for (const [index, step] of steps.entries()) {
-    const { size, tracePaths } = step;
+  for (const [index, { size, paths, tracePaths }] of steps.entries()) {
     if (steps.length > 1) console.error(`Size ${String(size)}, ${index + 1} of ${steps.length}`);
     const outdated = index === 0 ? await outdatedBy(plan) : [];
     const saveResults = (results: unknown[]) => {
-      const saved = toSave(step, results, recordingId);
+      // A tuning that found no winner gives fewer results than there are paths.
+      const saved = paths
+        .slice(0, results.length)
+        .map((path, side) => ({ path, measurement: { ...validated(results[side]), recordingId } }));
       onMeasured(saved);
       save(plan, saved, outdated);
     };

@@ -2,15 +2,15 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { sum } from 'd3-array';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { analyze } from '../../src/measurement/analysis/analyze';
-import { FINDINGS, gravestFirst } from '../../src/measurement/analysis/findings/finding';
 import { readableName } from '../../src/measurement/formats/kernel-names';
 import { measurementV1 } from '../../src/measurement/formats/measurement-v1';
 import { readTrace } from '../../src/measurement/formats/profiler-trace';
 import { chooseRun } from '../../src/measurement/formats/read';
 import { measurementFile } from '../../src/probe/save';
-import { fixture, fixturesIn } from '../measurement/documents';
+import { fixture, fixturesIn, SEEDED } from '../measurement/documents';
 import { NEEDING } from '../support/cures';
 import { Folder, PROBE, succeeded } from './harness';
 import { noPython } from './stand-ins';
@@ -33,39 +33,91 @@ describe.skipIf(noPython)('the probe and the analysis agree', () => {
     JSON.parse(gunzipSync(readFileSync(path)).toString()),
   );
 
-  /** The probe's short verdict leaves these to the report, and with them the cautions. */
-  const LEFT_TO_THE_REPORT = ['cold-start', 'compiling', 'slow-op', 'no-early-return'];
-  const SHARED = Object.entries(FINDINGS).flatMap(([code, kind]) =>
-    kind === 'caution' || LEFT_TO_THE_REPORT.includes(code) ? [] : code,
-  );
+  /** The probe's short verdict leaves all other findings to the report. The gravest comes first. */
+  const DOUBTS = [
+    'inconsistent-clocks',
+    'no-gpu-work',
+    'missed-work',
+    'output-differs',
+    'launch-blocking',
+    'shared-gpu',
+    'profiled',
+    'not-finite',
+    'debug-mode',
+    'too-short',
+  ];
 
-  test('on the gravest problem and the clock to trust, for every recording and every finding', async () => {
-    const recordings = ['calls', 'measurements', 'recorded', 'models', 'field'].flatMap((it) =>
-      fixturesIn(it),
-    );
-    const documents = {
-      ...Object.fromEntries(recordings.map(({ name }) => [name, fixture(name)])),
-      contradiction: NEEDING['measure-again'],
-      race: NEEDING['find-race'],
-    };
-    const answers = await inProbe(
-      documents,
-      'answer = {name: [probe.gravest_problem(it), probe.clock_to_trust(it)] for name, it in given.items()}',
-    );
+  /** Holds the probe's doubt and clock equal to those of the analysis, and returns the doubts. */
+  async function agreedDoubts(documents: Record<string, any>) {
     const expected = Object.entries(documents).map(([name, document]) => {
       const { run, lesson, findings } = analyze(chooseRun(document, name));
-      const gravest = gravestFirst(findings).find((it) => SHARED.includes(it.code));
+      const gravest = DOUBTS.find((code) => findings.some((it) => it.code === code));
       const clocks = {
         'inconsistent-clocks': null,
         'missed-work': 'wallMs',
         'too-short': run.gpuMs && 'gpuMs',
       };
       const clock = clocks[lesson.kind];
-      return [name, [gravest?.code ?? null, clock === undefined ? 'eventMs' : clock]] as const;
+      return [name, [gravest ?? null, clock === undefined ? 'eventMs' : clock]] as const;
     });
+    const answers = await inProbe(
+      documents,
+      'answer = {name: [probe.gravest_doubt(it), probe.clock_to_trust(it)] for name, it in given.items()}',
+    );
     expect(answers).toEqual(Object.fromEntries(expected));
-    expect(new Set(expected.map(([, [code]]) => code))).toEqual(new Set([...SHARED, null]));
-    expect(await inProbe(null, 'answer = list(probe.PROBLEMS)')).toEqual(SHARED);
+    return new Set(expected.map(([, [code]]) => code));
+  }
+
+  test('on the gravest doubt and the clock to trust, for every recording', async () => {
+    const recordings = ['calls', 'measurements', 'recorded', 'models', 'field'].flatMap((it) =>
+      fixturesIn(it),
+    );
+    const doubts = await agreedDoubts({
+      ...Object.fromEntries(recordings.map(({ name }) => [name, fixture(name)])),
+      contradiction: NEEDING['measure-again'],
+      race: NEEDING['find-race'],
+    });
+    expect(doubts).toEqual(new Set([...DOUBTS, null]));
+    expect(await inProbe(null, 'answer = list(probe.DOUBTS)')).toEqual(DOUBTS);
+  });
+
+  test('on both sides of each threshold of the clocks', async () => {
+    const around = (...limits: number[]) =>
+      fc.constantFrom(...limits.flatMap((it) => [it * 0.99, it * 1.01]));
+    const anyClocks = fc.record({
+      eventMs: fc.oneof(around(0.05), fc.constantFrom(1, 3000)),
+      // By how much the wall time exceeds the events in the early runs, and in the others.
+      gaps: fc.array(around(0.01, 0.15, 0.3, 0.4, 0.6, 5.15, 10.3, -0.0667), { minLength: 2, maxLength: 2 }),
+      early: fc.nat(5),
+      runs: fc.integer({ min: 1, max: 9 }),
+      emptyMs: fc.constantFrom(0.01, 0.2),
+      otherProcesses: fc.nat(1),
+      batchGap: fc.option(around(0.65)),
+    });
+    const documents = fc.sample(anyClocks, { ...SEEDED, numRuns: 1500 }).map((it) => {
+      const { eventMs, otherProcesses, batchGap } = it;
+      const series = (ms: (run: number) => number) => Array.from({ length: it.runs }, (_, run) => ms(run));
+      return {
+        version: 1,
+        source: 'torch',
+        measuredAt: '2026-01-01T00:00:00Z',
+        warmupRuns: 10,
+        device: { name: 'GPU' },
+        workload: { name: 'call' },
+        samples: {
+          submitMs: series(() => 0.001),
+          eventMs: series(() => eventMs),
+          wallMs: series((run) => Math.max(0.002, eventMs + it.gaps[run < it.early ? 0 : 1]!)),
+          gpuMs: series(() => eventMs),
+        },
+        emptyCall: { eventMs: 0.001, wallMs: it.emptyMs },
+        conditions: { otherProcesses },
+        ...(batchGap && { batch: { calls: 10, eventMs, wallMs: eventMs + batchGap } }),
+      };
+    });
+    expect(await agreedDoubts({ ...documents })).toEqual(
+      new Set(['inconsistent-clocks', 'missed-work', 'shared-gpu', 'too-short', null]),
+    );
   });
 
   test("on every kernel's name", async () => {

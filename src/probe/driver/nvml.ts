@@ -36,7 +36,7 @@ export function askNvml(uuid: string): NvmlFacts {
   const computing = processes('Compute');
   // A desktop's compositor and browsers are listed as computing too, and they hardly matter.
   const drawing = processes('Graphics').filter((id) => id !== process.pid);
-  // This process is one of the rest. It is not found by its id, which in a container is the host's.
+  // One of the rest is this process. Its id is no help, since in a container NVML lists the host's.
   const others = Math.max(0, computing.filter((id) => !drawing.includes(id)).length - 1);
   succeeds('nvmlShutdown');
   // An empty list lacks even this process, so the count is unknown.

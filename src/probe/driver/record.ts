@@ -3,14 +3,7 @@ import type { ProbeOptions } from '../options';
 import type { Gpu } from './gpu';
 import { timeGpuAlone } from './gpu-alone';
 import { askNvml } from './nvml';
-import {
-  type ClockName,
-  createStopwatch,
-  EMPTY_CALLS,
-  medianOf,
-  type Stopwatch,
-  type Timing,
-} from './stopwatch';
+import { createStopwatch, EMPTY_CALLS, medianOf, type Stopwatch, type Timing } from './stopwatch';
 import { matmul, spin } from './workloads';
 
 // The schedule is the torch probe's, and docs/method.md describes both.
@@ -115,7 +108,7 @@ export function record(gpu: Gpu, options: ProbeOptions): Measurement {
   const timeIdle = createStopwatch(gpu);
   const emptyCalls = Array.from({ length: EMPTY_CALLS }, () => timeIdle(() => undefined));
 
-  const series = (clock: ClockName) => timings.map((timing) => timing[clock]);
+  const series = (clock: 'submitMs' | 'eventMs' | 'wallMs') => timings.map((timing) => timing[clock]);
   return roundedToNanoseconds({
     version: 1,
     source: 'driver',

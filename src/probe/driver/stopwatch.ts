@@ -12,8 +12,6 @@ export interface Timing {
 /** How often a call that does nothing is timed, for the cost of timing itself. */
 export const EMPTY_CALLS = 21;
 
-export type ClockName = 'submitMs' | 'eventMs' | 'wallMs';
-
 /** Times one call in the pattern that the video teaches. `ahead` is queued before the start event. */
 export type Stopwatch = (call: () => void, ahead?: () => void) => Timing;
 
@@ -29,7 +27,7 @@ export function createStopwatch(gpu: Gpu, beforeEachRun?: () => void): Stopwatch
     ahead?.();
     const began = performance.now();
     gpu.record(start);
-    // Its driver holds the event back until something flushes the queue.
+    // The Windows driver holds the event back until something flushes the queue.
     if (process.platform === 'win32') gpu.hasReached(start);
     const called = performance.now();
     call();
@@ -49,6 +47,6 @@ export function createStopwatch(gpu: Gpu, beforeEachRun?: () => void): Stopwatch
   return time;
 }
 
-export function medianOf(timings: readonly Timing[], clock: ClockName): number {
+export function medianOf(timings: readonly Timing[], clock: 'eventMs' | 'wallMs'): number {
   return median(timings.map((timing) => timing[clock]));
 }

@@ -43,7 +43,6 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-import textwrap
 import threading
 import time
 import tokenize
@@ -52,7 +51,7 @@ import uuid
 import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Callable, ContextManager, Iterator, NamedTuple, Sequence
+from typing import Any, Callable, Iterator, Literal, NamedTuple, Sequence
 
 # ---- basics.py
 # What every module needs: the error for users, messages, the clock and PyTorch itself.
@@ -98,126 +97,327 @@ def without_unknowns(value: Any) -> Any:
     return round(value, 6) if isinstance(value, float) else value
 
 
-def attempt(what: str, step: Callable[[], Any]) -> Any:
+def attempt(what: str, step: Callable[..., Any], *arguments: Any) -> Any:
     """For steps beside the timed runs: the timings are worth keeping without them."""
     try:
-        return step()
+        return step(*arguments)
     except Exception as error:
         say(f"{what} failed, so that part stays unknown: {error}")
         return None
 
 
-# ---- verdict.py
-# The short verdict, for machines without Node. A test checks it against the full analysis.
+# ---- clocks.py
+# Which clock to trust. A property test holds these rules equal to analysis/clocks.ts.
 
-# The gravest first. The cure for waste depends on more facts, so that is left to the report.
-PROBLEMS = {
-    "inconsistent-clocks": "The events show more time than passed on the wall clock. Measure again.",
-    "no-gpu-work": "Nothing ran on the GPU. Move the model and its input there with .cuda().",
-    "missed-work": "The events miss work on another stream. End the call by waiting for it: with "
-    "torch.cuda.current_stream().wait_stream(other), or in JAX with block_until_ready().",
-    "output-differs": "The timed output differs from a synchronous call's. Look for a race between streams.",
-    "launch-blocking": "CUDA_LAUNCH_BLOCKING makes every launch wait. Unset it and measure again.",
-    "shared-gpu": "Another process had the GPU open. Free the GPU and measure again.",
-    "profiled": "A profiler inflated these times. Measure again without it.",
-    "not-finite": "The result holds NaN or infinity. Unless it is a mask, check the inputs.",
-    "slow-tail": "Some runs are far slower than the median.",
-    "debug-mode": "Anomaly detection is on, and slows every step. Turn it off.",
-    "gpu-idle": "The GPU idles for much of the call, waiting for the CPU.",
-    "hidden-sync": "The call waits for the GPU inside.",
-    "autograd-on": "Autograd builds a graph that nothing uses. Call the model under torch.no_grad().",
-    "too-short": "The call is so short that the events mostly time its launch.",
-}
+# analysis/clocks.ts says where each of these comes from.
+SYNC_ALLOWANCE_MS, CLOCK_SKEW, TIME_SLICE_MS = 0.15, 100e-6, 5
+SLACK_SHARE, SLACK_MS, TOO_SHORT_MS = 0.05, 0.02, 0.05
 
 
-def clocks_contradict(facts: dict[str, Any]) -> bool:
-    submit, event, wall = (
-        statistics.median(facts["samples"][it]) for it in ("submitMs", "eventMs", "wallMs")
-    )
-    return max(submit, event) > 1.05 * wall + 0.02
+def usual_ms(facts: dict[str, Any], clock: str) -> float:
+    return statistics.median(facts["samples"][clock])
 
 
 def misses_work(facts: dict[str, Any]) -> bool:
-    samples, batch = facts["samples"], facts.get("batch", {})
+    samples, batch = facts["samples"], facts.get("batch")
     gaps = sorted(wall - event for wall, event in zip(samples["wallMs"], samples["eventMs"]))
-    allowance = max(
-        0.15, statistics.median(samples["eventMs"]) * 1e-4, 2 * facts.get("emptyCall", {}).get("wallMs", 0)
-    )
+    empty_call_ms = facts.get("emptyCall", {}).get("wallMs", 0)
+    allowance = max(SYNC_ALLOWANCE_MS, usual_ms(facts, "eventMs") * CLOCK_SKEW, 2 * empty_call_ms)
 
     def exceeds(limit: float) -> bool:
-        return gaps[(len(gaps) - 1) // 4] > limit or statistics.median(gaps) > 2 * limit
+        lower_quartile = statistics.quantiles(gaps, method="inclusive")[0] if len(gaps) > 1 else gaps[0]
+        return lower_quartile > limit or statistics.median(gaps) > 2 * limit
 
     if not facts.get("conditions", {}).get("otherProcesses"):
         return exceeds(allowance)
-    missed_in_batch = bool(batch) and batch["wallMs"] - batch["eventMs"] > allowance + 5 / batch["calls"]
-    return exceeds(allowance + 5) or (exceeds(allowance) and missed_in_batch)
-
-
-def gravest_problem(facts: dict[str, Any]) -> str | None:
-    usual = {clock: statistics.median(series) for clock, series in facts["samples"].items()}
-    conditions, output, autograd = (facts.get(key, {}) for key in ("conditions", "output", "autograd"))
-    kernels, timeline, missed = facts.get("kernels", {}), facts.get("timeline"), misses_work(facts)
-    runs = facts["samples"]["wallMs" if missed else "eventMs"]
-    total, submit = statistics.median(runs), usual["submitMs"]
-    busy = timeline["busyUs"] / 1000 if timeline else kernels.get("sumMs", total)
-    watched = min(busy, sum(max(0, it["waitMs"] - 0.03 * it["count"]) for it in facts.get("syncs", [])))
-    waiting = min(submit, max(kernels.get("waitMs", 0), watched))
-    starved = total - usual["gpuMs"] if "gpuMs" in usual else min(total - busy, submit - waiting)
-    execution = facts.get("execution", {})
-    is_small_and_compiled = execution.get("compiled") and not execution.get("graphed") and busy < total / 4
-    idles = kernels.get("count") and (starved > max(0.25 * total, 0.1) or is_small_and_compiled)
-    slow_runs = sum(each > 1.5 * total for each in runs)
-    found = {
-        "inconsistent-clocks": clocks_contradict(facts),
-        "no-gpu-work": not timeline["totals"] if timeline else kernels.get("count") == 0 == waiting,
-        "missed-work": missed,
-        "output-differs": output.get("check") == "differs",
-        "launch-blocking": conditions.get("launchBlocking"),
-        "shared-gpu": conditions.get("otherProcesses"),
-        "profiled": conditions.get("profiled"),
-        "not-finite": output.get("notFinite"),
-        "slow-tail": slow_runs > 1 and statistics.mean(runs) - total > max(0.25 * total, 0.05),
-        "debug-mode": execution.get("anomalyMode"),
-        "gpu-idle": idles,
-        "hidden-sync": waiting > max(0.2 * total, 0.05),
-        "autograd-on": autograd.get("graph") and autograd.get("backward") is False,
-        "too-short": total < 0.05,
-    }
-    return next((problem for problem in PROBLEMS if found[problem]), None)
+    in_batch = batch and batch["wallMs"] - batch["eventMs"] > allowance + TIME_SLICE_MS / batch["calls"]
+    return exceeds(allowance + TIME_SLICE_MS) or (exceeds(allowance) and bool(in_batch))
 
 
 def clock_to_trust(facts: dict[str, Any]) -> str | None:
-    if clocks_contradict(facts):
+    """None where the clocks contradict each other: the wall time must enclose the other two."""
+    submit, event, wall = (usual_ms(facts, it) for it in ("submitMs", "eventMs", "wallMs"))
+    if max(submit, event) > wall * (1 + SLACK_SHARE) + SLACK_MS:
         return None
     if misses_work(facts):
         return "wallMs"
-    is_short = statistics.median(facts["samples"]["eventMs"]) < 0.05
-    return "gpuMs" if is_short and "gpuMs" in facts["samples"] else "eventMs"
+    return "gpuMs" if event < TOO_SHORT_MS and "gpuMs" in facts["samples"] else "eventMs"
 
 
-def verdict(facts: dict[str, Any]) -> str:
-    meanings = {
-        "submitMs": "a timer with no sync: only how long the call held the CPU",
-        "eventMs": "between CUDA events, on the current stream",
-        "wallMs": "a timer that waits for the whole GPU",
-        "gpuMs": "the GPU alone, with the launches hidden",
+# ---- contents.py
+# Finds the tensors and modules that a result holds, or that a function refers to.
+
+def contents(value: Any) -> Sequence[Any]:
+    if isinstance(value, dict):
+        return list(value.values())
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return [getattr(value, each.name, None) for each in dataclasses.fields(value)]
+    return value if isinstance(value, (list, tuple)) else []
+
+
+def contents_and_captures(value: Any) -> Sequence[Any]:
+    if isinstance(value, torch.nn.Module):
+        return [*value.parameters(), *value.buffers()]
+    if isinstance(value, functools.partial):
+        return [value.func, value.args, value.keywords]
+    if inspect.ismethod(value):
+        return [value.__self__, getattr(value.__self__, "__dict__", None), value.__func__]
+    if inspect.isfunction(value):
+        captured = [value.__defaults__, *(value.__globals__.get(name) for name in value.__code__.co_names)]
+        for cell in value.__closure__ or ():
+            with contextlib.suppress(ValueError):  # A variable that is not assigned yet.
+                captured.append(cell.cell_contents)
+        return captured
+    return contents(value)
+
+
+def walk(root: Any, children: Callable[[Any], Sequence[Any]]) -> Iterator[Any]:
+    """Depth first, and into each object once."""
+    seen: dict[int, Any] = {}
+    stack = [root]
+    while stack:
+        value = stack.pop()
+        yield value
+        if id(value) not in seen:
+            seen[id(value)] = value
+            stack.extend(reversed(children(value)))
+
+
+def tensors_in(value: Any) -> list[Any]:
+    return list(filter(torch.is_tensor, walk(value, contents)))
+
+
+def networks_of(call: Callable[[], Any]) -> list[Any]:
+    return [each for each in walk(call, contents_and_captures) if isinstance(each, torch.nn.Module)]
+
+
+def contents_and_attributes(value: Any) -> Sequence[Any]:
+    """Also what an object of any class holds, such as a detector's boxes."""
+    is_opaque = callable(value) or torch.is_tensor(value) or inspect.ismodule(value)
+    return contents(value) or ([] if is_opaque else list(getattr(value, "__dict__", {}).values()))
+
+
+def reachable_from(call: Callable[[], Any]) -> list[Any]:
+    """Also through objects such as a trainer, which holds its model as an attribute."""
+
+    def children(value: Any) -> Sequence[Any]:
+        if callable(value) and not inspect.isclass(value):
+            return contents_and_captures(value) or list(getattr(value, "__dict__", {}).values())
+        return contents_and_attributes(value)
+
+    return list({id(each): each for each in walk(call, children)}.values())
+
+
+def weights_of(call: Callable[[], Any]) -> list[Any]:
+    return [it for it in reachable_from(call) if torch.is_tensor(it) and it.requires_grad and not it.grad_fn]
+
+
+def models_of(call: Callable[[], Any]) -> list[Any]:
+    """The networks that have weights and are no part of another."""
+    found = [it for it in reachable_from(call) if isinstance(it, torch.nn.Module) and list(it.parameters())]
+    parts = {id(part) for each in found for part in each.modules() if part is not each}
+    return [each for each in found if id(each) not in parts]
+
+
+# ---- fingerprints.py
+# Digests of code and inputs, which tell whether two measurements did the same work.
+
+def sha256_of_text(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+def on_host(tensor: Any) -> Any:
+    return torch.empty(tensor.shape, dtype=tensor.dtype, device="cpu").copy_(tensor.detach())
+
+
+def bytes_of(host_tensor: Any) -> Any:
+    """The tensor's own memory: NumPy may be absent, and does not know bfloat16."""
+    length = host_tensor.numel() * host_tensor.element_size()
+    return (ctypes.c_char * length).from_address(host_tensor.data_ptr()) if length else b""
+
+
+def add_to_digest(digest: Any, shape: Sequence[int], host_tensor: Any) -> None:
+    digest.update(f"{host_tensor.dtype}{list(shape)}".encode())
+    digest.update(bytes_of(host_tensor))
+
+
+def input_fingerprint(call: Callable[[], Any]) -> str | None:
+    """Covers `call.inputs`, or else the tensors and modules that `call` refers to."""
+    whole_up_to_bytes, excerpt_length = 2**31, 2**18
+    found = walk(getattr(call, "inputs", call), contents_and_captures)
+    tensors = list({id(each): each for each in found if torch.is_tensor(each)}.values())
+    digest = hashlib.sha256()
+    try:
+        whole = sum(each.numel() * each.element_size() for each in tensors) <= whole_up_to_bytes
+        for each in tensors:
+            add_to_digest(
+                digest, each.shape, on_host(each if whole else each.detach().flatten()[:excerpt_length])
+            )
+    except (RuntimeError, TypeError, ValueError):  # Sparse, quantized and lazy tensors have no plain bytes.
+        return None
+    return digest.hexdigest() if tensors else None
+
+
+# ---- workload.py
+# The function to time, with what is known about it.
+
+@dataclass
+class Workload:
+    call: Callable[[], Any]
+    name: str
+    # Entered around the whole measurement, so that entering it is not timed. A user's code sets its own.
+    grad_mode: Callable[[], Any] = contextlib.nullcontext
+    size: int | None = None
+    flops: float | None = None
+    items: float | None = None
+    fingerprint: str | None = None
+    input_fingerprint: str | None = None
+    phases: dict[str, float] = field(default_factory=dict)
+    # The user's own modules. The other side of a pair may have different ones of the same names.
+    modules: dict[str, Any] = field(default_factory=dict)
+
+
+def callable_workload(call: Callable[[], Any], name: str, **facts: Any) -> Workload:
+    def declared(attribute: str) -> float | None:
+        value = getattr(call, attribute, None)
+        return value if isinstance(value, (int, float)) and 0 < value < math.inf else None
+
+    torch.cuda.synchronize()
+    flops, items = declared("flops"), declared("items")
+    return Workload(call, name, flops=flops, items=items, input_fingerprint=input_fingerprint(call), **facts)
+
+
+def run_hook(call: Callable[[], Any]) -> None:
+    """Runs the user's untimed `call.before_each_run`, if there is one."""
+    getattr(call, "before_each_run", lambda: None)()
+
+
+# ---- survey.py
+# Follows two calls operator by operator, to learn which cures can apply to them.
+
+Trait = Literal[
+    "operators",  # It runs some of PyTorch's operators.
+    "repeats-itself",  # Two calls gave the same operators the same inputs.
+    "draws",  # It draws random numbers.
+    "returns-tensors",
+    "cpu-tensors",
+    "autograd",
+    "trains",
+    "fp32-products",
+    "fp32-other",  # Convolutions, attention or recurrent layers run in fp32.
+    "channels-first",
+    "has-model",
+    "several-models",
+    "wrapped-forward",
+    "one-forward",  # Nearly all of it is one model's forward, from tensors to a tensor.
+]
+
+PRODUCTS = re.compile(r"(add|b|badd|addb)?mm|matmul|linear|einsum|.*(transformer|multi_head|addmm).*")
+OTHER_HEAVY_WORK = re.compile(r"conv(olution|\dd|_transpose)|attention|rnn|lstm|gru")
+# Half-precision models keep a few tiny products in fp32, such as those of a rotary embedding.
+LEAST_FP32_SHARE = 0.01
+# A graph of the model alone is enough if the model runs this share of the call's operators.
+FORWARD_SHARE = 0.9
+
+
+def is_in_backward_pass() -> bool:
+    """PyTorch 1.13 does not tell."""
+    return getattr(torch._C, "_current_graph_task_id", lambda: -1)() >= 0
+
+
+class OperatorLog:
+    """What the operators of one call were given."""
+
+    def __init__(self) -> None:
+        self.steps: list[Any] = []
+        self.made_here: set[int] = set()
+        self.heavy_values: collections.Counter[Trait | None] = collections.Counter()
+        self.traits: set[Trait] = set()
+
+    def note(self, name: str, arguments: Any, result: Any) -> None:
+        tensors = tensors_in(arguments)
+        numbers = [it for it in walk(arguments, contents) if isinstance(it, (int, float))]
+        from_outside = [it.data_ptr() for it in tensors if it.data_ptr() not in self.made_here]
+        self.steps.append((name, repr(numbers), from_outside))
+        self.made_here.update(it.data_ptr() for it in tensors_in(result))
+        if any(not it.is_cuda for it in tensors):
+            self.traits.add("cpu-tensors")
+        if torch.is_grad_enabled() and any(it.requires_grad for it in tensors):
+            self.traits.add("autograd")
+        if "backward" in name or is_in_backward_pass():
+            self.traits.add("trains")
+        is_product = PRODUCTS.fullmatch(name)
+        if tensors and (is_product or OTHER_HEAVY_WORK.search(name)):
+            fp32 = "fp32-products" if is_product else "fp32-other"
+            kind = fp32 if tensors[0].dtype == torch.float32 else None
+            self.heavy_values[kind] += sum(it.numel() for it in tensors)
+        is_2d_convolution = name.startswith("conv") and tensors[0].dim() == 4
+        if is_2d_convolution and not tensors[1].is_contiguous(memory_format=torch.channels_last):
+            self.traits.add("channels-first")
+
+    def follow(self, call: Callable[[], Any]) -> Any:
+        note = self.note
+
+        class Mode(importlib.import_module("torch.utils._python_dispatch").TorchDispatchMode):
+            def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+                result = func(*args, **(kwargs or {}))
+                note(func.__name__.split(".")[0], [args, kwargs], result)
+                return result
+
+        with Mode():
+            return call()
+
+
+def random_state() -> list[list[int]]:
+    return [torch.get_rng_state().tolist(), torch.cuda.get_rng_state().tolist()]
+
+
+def count_plain_forwards(model: Any, log: OperatorLog) -> list[int]:
+    """Each forward adds its operator count to the list, or 0 unless it maps tensors to a tensor."""
+    forward, counts = model.forward, []
+
+    def counted(*args: Any, **kwargs: Any) -> Any:
+        before, result = len(log.steps), forward(*args, **kwargs)
+        is_plain = not kwargs and all(torch.is_tensor(it) and it.is_cuda for it in (*args, result))
+        counts.append(len(log.steps) - before if is_plain else 0)
+        return result
+
+    model.forward = counted
+    return counts
+
+
+def survey(call: Callable[[], Any]) -> list[Trait]:
+    logs, state, output, models = [OperatorLog(), OperatorLog()], random_state(), None, models_of(call)
+    is_wrapped = not all(inspect.ismethod(it.forward) for it in models)  # As by torch.compile(model).
+    in_forward = count_plain_forwards(models[0], logs[1]) if len(models) == 1 and not is_wrapped else []
+    for log in logs:
+        run_hook(call)
+        output = log.follow(call)
+    values = logs[1].heavy_values
+    least_values = LEAST_FP32_SHARE * sum(values.values())
+    found: dict[Trait, Any] = {
+        "fp32-products": values["fp32-products"] > least_values,
+        "fp32-other": values["fp32-other"] > least_values,
+        "operators": logs[1].steps,
+        "repeats-itself": logs[0].steps == logs[1].steps,
+        "draws": state != random_state(),
+        "returns-tensors": tensors_in(output),
+        "has-model": models,
+        "wrapped-forward": is_wrapped,
+        "several-models": len(models) > 1,
+        "one-forward": sum(in_forward) > FORWARD_SHARE * len(logs[1].steps),
     }
-    trusted, problem = clock_to_trust(facts), gravest_problem(facts)
-    lines = [f"{facts['workload']['name']} on {facts['device']['name']}, medians:"]
-    for clock, samples in facts["samples"].items():
-        mark = "  <- trust this one" if clock == trusted else ""
-        lines.append(f"  {clock[:-2]:<7}{f'{statistics.median(samples):.4g} ms':<12}{meanings[clock]}{mark}")
-    lines.append(PROBLEMS[problem] if problem else "Nothing casts doubt on these times.")
-    if facts.get("conditions", {}).get("afterProfiler"):
-        lines.append("An earlier measure() left the profiler attached, which slows launches. Restart Python.")
-    return "\n".join(lines)
+    logs[1].traits.update(trait for trait in found if found[trait])
+    return list(logs[1].traits)
 
 
 # ---- patient.py
 # What is known of the code before a cure is tried, in the terms that the cures' rules ask for.
 
-# Launches are worth attacking once the GPU idles for the first share of a call. Past the second, they lead.
-SOME_IDLE_SHARE, MUCH_IDLE_SHARE = 0.05, 0.3
+# A graph is tried once the GPU idles for this share of a call.
+SOME_IDLE_SHARE = 0.05
+# From this share on, launches set the pace, and the cures for them are tried first.
+MUCH_IDLE_SHARE = 0.3
 # PyTorch alone leaves no such pause between two launches, even under the profiler, and is never this slow.
 PAUSE_US, SLOWEST_LAUNCH_MS = 500, 0.1
 
@@ -226,21 +426,21 @@ PAUSE_US, SLOWEST_LAUNCH_MS = 500, 0.1
 class Patient:
     facts: dict[str, Any]
     # From survey(), or None where that failed.
-    traits: Sequence[str] | None
+    traits: Sequence[Trait] | None
     # The cures that have run so far and kept the output.
     sound: set[str] = field(default_factory=set)
 
     def fact(self, group: str, key: str) -> Any:
         return self.facts.get(group, {}).get(key)
 
-    def has(self, trait: str) -> bool:
+    def has(self, trait: Trait) -> bool:
         return trait in (self.traits or ())
 
-    def lacks(self, *traits: str) -> bool:
+    def lacks(self, *traits: Trait) -> bool:
         return self.traits is not None and not any(map(self.has, traits))
 
     def usual(self, clock: str) -> float:
-        return statistics.median(self.facts["samples"][clock])
+        return usual_ms(self.facts, clock)
 
     @property
     def call_ms(self) -> float:
@@ -253,7 +453,8 @@ class Patient:
         return self.fact("timeline", "busyUs") / 1000 if "timeline" in self.facts else self.call_ms
 
     def idles(self, share: float) -> bool:
-        """Whether the GPU waits this share of the call for launches. A brief one is hidden in a loop."""
+        """Whether the GPU waits this share of the call for launches."""
+        # In a loop, a launch that is much shorter than the GPU's work overlaps the call before it.
         is_launch_brief = self.usual("submitMs") < self.busy_ms / 2
         return not is_launch_brief and self.call_ms - self.busy_ms - self.cpu_work_ms > share * self.call_ms
 
@@ -297,52 +498,122 @@ class Patient:
         return float(self.fact("device", "capability") or 8) < 8
 
 
+# ---- cure_lines.py
+# Builds the longer cures' lines. This very text is run in a trial, and printed for the user to paste.
+#
+# It must be right in a real program, where inputs change and results are kept, and bind no name that such a
+# program is likely to use. What its user must know stands in its comments.
+
+AUTOCAST_HELPER = """\
+def in_{name}(f):  # Rounds inside, and returns fp32 as before.
+    @functools.wraps(f)
+    def rounded(*args, **kwargs):
+        # The cache would keep old weights after an update.
+        with torch.autocast("cuda", torch.{dtype}, cache_enabled=False):
+            result = f(*args, **kwargs)
+        widen = lambda y: y.float() if y.dtype == torch.{dtype} else y
+        return torch.utils._pytree.tree_map_only(torch.Tensor, widen, result)
+    return rounded"""
+
+CLONING_HELPER = """\
+def with_cloned_result(f):  # A replay overwrites the last result.
+    @functools.wraps(f)
+    def cloning(*args, **kwargs):
+        result = f(*args, **kwargs)
+        return torch.utils._pytree.tree_map_only(torch.Tensor, torch.clone, result)
+    return cloning"""
+
+GRAPH_HELPER = """\
+def as_cuda_graph(forward):
+    graphs = {}
+    @torch.no_grad()  # Inference only. A replay runs no Python.
+    def replay(model, *inputs):
+        key = model, model.training, *((x.shape, x.dtype) for x in inputs)
+        if key not in graphs:
+            static = [x.clone() for x in inputs]
+            forward(model, *static)
+            torch.clear_autocast_cache()
+            graph = torch.cuda.CUDAGraph()
+            with torch.cuda.graph(graph):
+                graphs[key] = graph, static, forward(model, *static)
+        graph, static, result = graphs[key]
+        for old, new in zip(static, inputs):
+            old.copy_(new)
+        graph.replay()
+        return result.clone()
+    return replay"""
+
+
+def on_each_model(line: str, it: Patient) -> list[str]:
+    if it.has("several-models"):
+        return ["for each_model in models:  # Your networks.", "    " + line.replace("model", "each_model")]
+    return [line]
+
+
+def on_forward(wrapper: str, it: Patient) -> list[str]:
+    """Binds the wrapped forward as a method, so that a deep copy of the model runs on its own weights."""
+    as_method = f"{wrapper % 'model.forward.__func__'}.__get__(model)"
+    wrapped = wrapper % "model.forward" if it.has("wrapped-forward") else as_method
+    return on_each_model(f"model.forward = {wrapped}", it)
+
+
+def around(wrapper: str, it: Patient) -> list[str]:
+    """In training, only the forward pass is wrapped.
+
+    Autocast must not reach the backward pass, and a compiled optimizer compiles anew for each learning rate.
+    """
+    return on_forward(wrapper, it) if it.trains else [f"call = {wrapper % 'call'}"]
+
+
+def autocast_lines(name: str, dtype: str, it: Patient) -> list[str]:
+    return [*AUTOCAST_HELPER.format(name=name, dtype=dtype).splitlines(), *around(f"in_{name}(%s)", it)]
+
+
+# Without fallback_random the compiler draws other random numbers, and the outputs cannot be compared.
+def compile_lines(it: Patient) -> list[str]:
+    options = ', options={"fallback_random": True}' if it.has("draws") else ""
+    return around(f"torch.compile(%s{options})", it)
+
+
+def replaying_lines(arguments: str, it: Patient) -> list[str]:
+    return [*CLONING_HELPER.splitlines(), *around(f"with_cloned_result(torch.compile(%s, {arguments}))", it)]
+
+
+def reduce_overhead_lines(it: Patient) -> list[str]:
+    seeded = 'options={"triton.cudagraphs": True, "fallback_random": True}'
+    return replaying_lines(seeded if it.has("draws") else 'mode="reduce-overhead"', it)
+
+
+def graph_lines(it: Patient) -> list[str]:
+    """A hand-made graph needs its inputs as the arguments of one forward. Otherwise Dynamo finds them."""
+    if it.has("one-forward"):
+        return [*GRAPH_HELPER.splitlines(), *on_forward("as_cuda_graph(%s)", it)]
+    return replaying_lines('backend="cudagraphs"', it)
+
+
 # ---- cures.py
-# The cures that --tune tries. To add one, write its rule, give it a row in CURES, and its lines.
+# The cures that --tune tries. Each is one record in CURES.
 
 ALREADY = "the code does this already"
 NO_FP32 = "no heavy work that it speeds up is in fp32"
 OLD_CARD = "it needs an Ampere card or newer"
+NO_CONVOLUTION = "no 2D convolution runs in the default layout"
+NO_MODULE = "the function refers to no nn.Module"
 TRAINS = "it would break a training step"
 NO_RESULT = "the call returns no result, so lost work would go unnoticed"
-NO_FORWARD = "in training it goes round a forward pass, and the function refers to no nn.Module"
+NO_FORWARD = f"in training it goes round a forward pass, and {NO_MODULE}"
 # These two reasons only say that little is to be gained, so naming the cure in --cures overrules them.
 GPU_BOUND, COVERED = "launches do not set the pace", "a related cure ran in its place"
 
 
-def against_no_grad(it: Patient) -> dict[str, Any]:
-    return {TRAINS: it.trains, ALREADY: it.lacks("autograd")}
-
-
-def against_tf32(it: Patient) -> dict[str, Any]:
-    return {
-        NO_FP32: it.lacks("fp32-products"),
-        OLD_CARD: it.is_before_ampere,
-        ALREADY: it.fact("software", "tf32Matmul"),
-    }
-
-
-def against_bf16(it: Patient) -> dict[str, Any]:
-    return {
-        NO_FP32: it.lacks("fp32-products", "fp32-other"),
-        OLD_CARD: it.is_before_ampere,
-        NO_FORWARD: it.trains and it.lacks("has-model"),
-    }
-
-
-def against_fp16(it: Patient) -> dict[str, Any]:
-    return {
-        NO_FP32: it.lacks("fp32-products", "fp32-other"),
-        "training in fp16 needs a GradScaler": it.trains,
-        COVERED: "bf16" in it.sound,
-    }
-
-
-def against_channels_last(it: Patient) -> dict[str, Any]:
-    return {
-        "no 2D convolution runs in the default layout": it.lacks("channels-first"),
-        "the function refers to no nn.Module": it.lacks("has-model"),
-    }
+@dataclass(frozen=True)
+class Cure:
+    title: str
+    # Two cures combine unless they change the same thing.
+    changes: set[Literal["layout", "precision", "launches", "kernels", "autograd"]]
+    # The reasons to skip it, and whether each holds. The first that holds is reported.
+    against: Callable[[Patient], dict[str, Any]]
+    lines: Callable[[Patient], list[str]]
 
 
 def against_graph(it: Patient) -> dict[str, Any]:
@@ -358,50 +629,73 @@ def against_graph(it: Patient) -> dict[str, Any]:
     }
 
 
-def against_compiling(it: Patient) -> dict[str, Any]:
+def against_compiling(it: Patient, done: Literal["compiled", "graphed"]) -> dict[str, Any]:
     # The compiler deletes work whose result nothing uses, which would look like a great speed-up.
     return {
+        ALREADY: it.fact("execution", done),
         "the call runs none of PyTorch's operators": it.lacks("operators"),
         NO_RESULT: not (it.has_result or it.trains),
         NO_FORWARD: it.trains and it.lacks("has-model"),
     }
 
 
-def against_reduce_overhead(it: Patient) -> dict[str, Any]:
-    return {
-        ALREADY: it.fact("execution", "graphed"),
-        **against_compiling(it),
-        GPU_BOUND: not it.idles(MUCH_IDLE_SHARE),
-    }
-
-
-def against_compile(it: Patient) -> dict[str, Any]:
-    return {
-        ALREADY: it.fact("execution", "compiled"),
-        **against_compiling(it),
-        COVERED: "reduce-overhead" in it.sound,
-    }
-
-
-@dataclass(frozen=True)
-class Cure:
-    title: str
-    # The reasons to skip it, and whether each holds. The first that holds is reported.
-    against: Callable[[Patient], dict[str, Any]]
-    # Two cures combine unless they change the same thing.
-    changes: tuple[str, ...]
-
-
 # In the order in which their lines are joined: a later cure wraps an earlier one.
 CURES = {
-    "channels-last": Cure("channels_last", against_channels_last, ("layout",)),
-    "tf32": Cure("TF32", against_tf32, ("precision",)),
-    "graph": Cure("CUDA graph", against_graph, ("launches",)),
-    "reduce-overhead": Cure("reduce-overhead", against_reduce_overhead, ("kernels", "launches")),
-    "compile": Cure("torch.compile", against_compile, ("kernels",)),
-    "bf16": Cure("autocast bf16", against_bf16, ("precision",)),
-    "fp16": Cure("autocast fp16", against_fp16, ("precision",)),
-    "no-grad": Cure("no_grad", against_no_grad, ("autograd",)),
+    "channels-last": Cure(
+        "channels_last",
+        changes={"layout"},
+        against=lambda it: {NO_CONVOLUTION: it.lacks("channels-first"), NO_MODULE: it.lacks("has-model")},
+        lines=lambda it: on_each_model("model.to(memory_format=torch.channels_last)", it),
+    ),
+    "tf32": Cure(
+        "TF32",
+        changes={"precision"},
+        against=lambda it: {
+            NO_FP32: it.lacks("fp32-products"),
+            OLD_CARD: it.is_before_ampere,
+            ALREADY: it.fact("software", "tf32Matmul"),
+        },
+        lines=lambda _: ['torch.set_float32_matmul_precision("high")  # For the whole process.'],
+    ),
+    "graph": Cure("CUDA graph", changes={"launches"}, against=against_graph, lines=graph_lines),
+    "reduce-overhead": Cure(
+        "reduce-overhead",
+        changes={"kernels", "launches"},
+        against=lambda it: {**against_compiling(it, "graphed"), GPU_BOUND: not it.idles(MUCH_IDLE_SHARE)},
+        lines=reduce_overhead_lines,
+    ),
+    "compile": Cure(
+        "torch.compile",
+        changes={"kernels"},
+        against=lambda it: {**against_compiling(it, "compiled"), COVERED: "reduce-overhead" in it.sound},
+        lines=compile_lines,
+    ),
+    "bf16": Cure(
+        "autocast bf16",
+        changes={"precision"},
+        against=lambda it: {
+            NO_FP32: it.lacks("fp32-products", "fp32-other"),
+            OLD_CARD: it.is_before_ampere,
+            NO_FORWARD: it.trains and it.lacks("has-model"),
+        },
+        lines=lambda it: autocast_lines("bf16", "bfloat16", it),
+    ),
+    "fp16": Cure(
+        "autocast fp16",
+        changes={"precision"},
+        against=lambda it: {
+            NO_FP32: it.lacks("fp32-products", "fp32-other"),
+            "training in fp16 needs a GradScaler": it.trains,
+            COVERED: "bf16" in it.sound,
+        },
+        lines=lambda it: autocast_lines("fp16", "float16", it),
+    ),
+    "no-grad": Cure(
+        "no_grad",
+        changes={"autograd"},
+        against=lambda it: {TRAINS: it.trains, ALREADY: it.lacks("autograd")},
+        lines=lambda _: ["call = torch.no_grad()(call)  # Inference only."],
+    ),
 }
 
 
@@ -412,7 +706,7 @@ def reason_to_skip(name: str, patient: Patient, was_asked_for: bool) -> str | No
 
 
 def in_order_of_promise(names: Sequence[str], patient: Patient) -> list[str]:
-    """The quick ones come first, and among those the ones that attack what sets the pace."""
+    """Cures that need no compiler come first, and among those the ones that attack what sets the pace."""
     target = "launches" if patient.idles(MUCH_IDLE_SHARE) else "precision"
     return sorted(
         (name for name in CURES if name in names),
@@ -420,8 +714,11 @@ def in_order_of_promise(names: Sequence[str], patient: Patient) -> list[str]:
     )
 
 
-def can_combine(one: str, other: str) -> bool:
-    return not set(CURES[one].changes) & set(CURES[other].changes)
+def lines_of(names: Sequence[str], patient: Patient) -> list[str]:
+    if set(names) == {"graph", "compile"}:  # PyTorch has the two together as one mode.
+        names = ["reduce-overhead"]
+    lines = [line for name, cure in CURES.items() if name in names for line in cure.lines(patient)]
+    return ["import functools", *lines] if any("functools" in line for line in lines) else lines
 
 
 # ---- files.py
@@ -475,7 +772,7 @@ def check_target(path: Path, kind: str) -> None:
 # Keeps in out/history/ what a recording replaces or outdates. history.ts names its copies alike.
 
 def dated_path(folder: Path, name: str, seconds: float) -> Path:
-    """A free DATE.NAME. The date comes first, to stay out of NAME.*."""
+    """A free DATE.NAME. The date comes first, so that the pattern NAME.* does not match the copy."""
     date = time.strftime("%Y-%m-%dT%H-%M-%SZ", time.gmtime(seconds))
     path, number = folder / f"{date}.{name}", 1
     while os.path.lexists(path):
@@ -522,7 +819,7 @@ def earlier_tags(output: Path, recording_id: str | None) -> list[str]:
 
 
 def earlier_traces(trace: Path, tags: list[str]) -> list[Path]:
-    """The traces that go with those measurements. Any other NAME.1.json may be somebody's own."""
+    """The traces that go with those measurements. Any other NAME.1.json may be the user's own file."""
     paths = [Path(tagged(trace, tag)) for tag in dict.fromkeys(["versus", *tags])]
     return [it for it in paths if it.is_file() and kind_of(it.read_bytes()) == "a trace"]
 
@@ -738,7 +1035,7 @@ def function_name(frame: StackFrame) -> str:
 
 
 def public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
-    """Names that a person would know, the innermost first. Python's own count only if called directly."""
+    """Public library functions, the innermost first. A standard one counts only if the user called it."""
     return [
         function_name(frame)
         for frame in library_frames
@@ -792,154 +1089,6 @@ def explained(error: BaseException) -> ProbeError:
         advice = "Choose a smaller --size, or free the GPU (nvidia-smi lists its users)."
         return ProbeError(f"The GPU ran out of memory. {advice}\n{details}")
     return ProbeError(f"The workload failed.\n{details}")
-
-
-# ---- contents.py
-# Finds the tensors and modules that a result holds, or that a function refers to.
-
-def contents(value: Any) -> Sequence[Any]:
-    if isinstance(value, dict):
-        return list(value.values())
-    if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return [getattr(value, each.name, None) for each in dataclasses.fields(value)]
-    return value if isinstance(value, (list, tuple)) else []
-
-
-def contents_and_captures(value: Any) -> Sequence[Any]:
-    if isinstance(value, torch.nn.Module):
-        return [*value.parameters(), *value.buffers()]
-    if isinstance(value, functools.partial):
-        return [value.func, value.args, value.keywords]
-    if inspect.ismethod(value):
-        return [value.__self__, getattr(value.__self__, "__dict__", None), value.__func__]
-    if inspect.isfunction(value):
-        captured = [value.__defaults__, *(value.__globals__.get(name) for name in value.__code__.co_names)]
-        for cell in value.__closure__ or ():
-            with contextlib.suppress(ValueError):  # A variable that is not assigned yet.
-                captured.append(cell.cell_contents)
-        return captured
-    return contents(value)
-
-
-def walk(root: Any, children: Callable[[Any], Sequence[Any]]) -> Iterator[Any]:
-    """Depth first, and into each object once."""
-    seen: dict[int, Any] = {}
-    stack = [root]
-    while stack:
-        value = stack.pop()
-        yield value
-        if id(value) not in seen:
-            seen[id(value)] = value
-            stack.extend(reversed(children(value)))
-
-
-def tensors_in(value: Any) -> list[Any]:
-    return list(filter(torch.is_tensor, walk(value, contents)))
-
-
-def networks_of(call: Callable[[], Any]) -> list[Any]:
-    return [each for each in walk(call, contents_and_captures) if isinstance(each, torch.nn.Module)]
-
-
-def contents_and_attributes(value: Any) -> Sequence[Any]:
-    """Also what an object of any class holds, such as a detector's boxes."""
-    is_opaque = callable(value) or torch.is_tensor(value) or inspect.ismodule(value)
-    return contents(value) or ([] if is_opaque else list(getattr(value, "__dict__", {}).values()))
-
-
-def reachable_from(call: Callable[[], Any]) -> list[Any]:
-    """Also through objects such as a trainer, which holds its model as an attribute."""
-
-    def children(value: Any) -> Sequence[Any]:
-        if callable(value) and not inspect.isclass(value):
-            return contents_and_captures(value) or list(getattr(value, "__dict__", {}).values())
-        return contents_and_attributes(value)
-
-    return list({id(each): each for each in walk(call, children)}.values())
-
-
-def weights_of(call: Callable[[], Any]) -> list[Any]:
-    return [it for it in reachable_from(call) if torch.is_tensor(it) and it.requires_grad and not it.grad_fn]
-
-
-def models_of(call: Callable[[], Any]) -> list[Any]:
-    """The networks that have weights and are no part of another."""
-    found = [it for it in reachable_from(call) if isinstance(it, torch.nn.Module) and list(it.parameters())]
-    parts = {id(part) for each in found for part in each.modules() if part is not each}
-    return [each for each in found if id(each) not in parts]
-
-
-# ---- fingerprints.py
-# Digests of code and inputs, which tell whether two measurements did the same work.
-
-def sha256_of_text(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
-
-
-def on_host(tensor: Any) -> Any:
-    return torch.empty(tensor.shape, dtype=tensor.dtype, device="cpu").copy_(tensor.detach())
-
-
-def bytes_of(host_tensor: Any) -> Any:
-    """The tensor's own memory: NumPy may be absent, and does not know bfloat16."""
-    length = host_tensor.numel() * host_tensor.element_size()
-    return (ctypes.c_char * length).from_address(host_tensor.data_ptr()) if length else b""
-
-
-def add_to_digest(digest: Any, shape: Sequence[int], host_tensor: Any) -> None:
-    digest.update(f"{host_tensor.dtype}{list(shape)}".encode())
-    digest.update(bytes_of(host_tensor))
-
-
-def input_fingerprint(call: Callable[[], Any]) -> str | None:
-    """Covers `call.inputs`, or else the tensors and modules that `call` refers to."""
-    whole_up_to_bytes, excerpt_length = 2**31, 2**18
-    found = walk(getattr(call, "inputs", call), contents_and_captures)
-    tensors = list({id(each): each for each in found if torch.is_tensor(each)}.values())
-    digest = hashlib.sha256()
-    try:
-        whole = sum(each.numel() * each.element_size() for each in tensors) <= whole_up_to_bytes
-        for each in tensors:
-            add_to_digest(
-                digest, each.shape, on_host(each if whole else each.detach().flatten()[:excerpt_length])
-            )
-    except (RuntimeError, TypeError, ValueError):  # Sparse, quantized and lazy tensors have no plain bytes.
-        return None
-    return digest.hexdigest() if tensors else None
-
-
-# ---- workload.py
-# The function to time, with what is known about it.
-
-@dataclass
-class Workload:
-    call: Callable[[], Any]
-    name: str
-    # Entered around the whole measurement, so that entering it is not timed. A user's code sets its own.
-    grad_mode: Callable[[], Any] = contextlib.nullcontext
-    size: int | None = None
-    flops: float | None = None
-    items: float | None = None
-    fingerprint: str | None = None
-    input_fingerprint: str | None = None
-    phases: dict[str, float] = field(default_factory=dict)
-    # The user's own modules. The other side of a pair may have different ones of the same names.
-    modules: dict[str, Any] = field(default_factory=dict)
-
-
-def callable_workload(call: Callable[[], Any], name: str, **facts: Any) -> Workload:
-    def declared(attribute: str) -> float | None:
-        value = getattr(call, attribute, None)
-        return value if isinstance(value, (int, float)) and 0 < value < math.inf else None
-
-    torch.cuda.synchronize()
-    flops, items = declared("flops"), declared("items")
-    return Workload(call, name, flops=flops, items=items, input_fingerprint=input_fingerprint(call), **facts)
-
-
-def run_hook(call: Callable[[], Any]) -> None:
-    """Runs the user's untimed `call.before_each_run`, if there is one."""
-    getattr(call, "before_each_run", lambda: None)()
 
 
 # ---- built_in.py
@@ -1207,7 +1356,7 @@ class Stopwatch:
         self.make_ready()
         began = time.perf_counter()
         self.start.record(self.stream)
-        if WINDOWS:  # Its driver holds the event back until something flushes the queue.
+        if WINDOWS:  # The Windows driver holds the event back until something flushes the queue.
             self.stream.query()
         called = time.perf_counter()
         self.output = call()
@@ -1342,7 +1491,7 @@ class Trace:
 
 # The name is known in advance, so that the watchdog can remove the file after a kill.
 TRACE_DRAFT = Path(tempfile.gettempdir(), f"gpu-timing-trace-{uuid.uuid4().hex}.json")
-# The profiler stays attached and slows later launches. A mark on torch outlives a reload of the probe.
+# The profiler stays attached and slows later launches. That is noted on torch, in case the probe is reloaded.
 PROFILER_MARK = "_gpu_timing_probe_profiled"
 
 
@@ -1355,7 +1504,7 @@ def remove_trace_draft() -> None:
 def profiler() -> Any:
     if not torch.autograd.kineto_available():
         raise RuntimeError("this PyTorch was built without Kineto, which records the GPU's work")
-    # torch.profiler's own engine and trace, without the seconds that it spends importing the compiler.
+    # This gives the same trace as torch.profiler, which spends seconds on importing the compiler.
     if torch.__version__ >= "2.4" and "torch._inductor" not in sys.modules:
         return torch.autograd.profiler.profile(use_device="cuda", use_kineto=True, record_shapes=True)
     activity = torch.profiler.ProfilerActivity
@@ -1370,7 +1519,7 @@ def record_trace(stopwatch: Stopwatch, call: Callable[[], Any], calls: int) -> T
         with profiler() as profile:
             for _ in range(calls):
                 with torch.profiler.record_function(UNTIMED_LABEL):
-                    # These markers show which stream is the timed one. The profiler can lose its first.
+                    # These markers show which stream is the timed one. There are two, as one can be lost.
                     torch.cuda._sleep(1)
                     torch.cuda._sleep(1)
                     stopwatch.make_ready()
@@ -1515,7 +1664,7 @@ class Nvml:
             return None
         # A desktop's compositor and browsers are listed as computing too, and they hardly matter.
         drawing = set(self.processes("Graphics")) - {os.getpid()}
-        # This process is one of the rest. It is not found by its id, which in a container is the host's.
+        # One of the rest is this process. Its id is no help, since in a container NVML lists the host's.
         return max(0, sum(it not in drawing for it in computing) - 1)
 
     def reading(self) -> dict[str, Any]:
@@ -1556,115 +1705,6 @@ class Telemetry:
         return known if len(known) > 1 else None
 
 
-# ---- timed_runs.py
-# The warm-up, the timed runs and the batch, all within the time budget.
-
-# Shares of the time budget. The timed runs take what the first two leave, and the third comes on top.
-WARMUP_SHARE, BATCH_SHARE, GPU_ALONE_SHARE = 0.25, 0.1, 0.1
-BATCH_MS, MAX_BATCH_CALLS = 1000, 100
-PROGRESS_INTERVAL_MS = 2000
-EMPTY_CALLS = 21
-
-
-def warm_up(one_round: Callable[[], Any], options: Options) -> int:
-    started, runs = now_ms(), 0
-    while True:
-        seconds = (now_ms() - started) / 1000
-        if seconds >= options.budget * WARMUP_SHARE or (
-            runs >= options.warmup and seconds >= options.warmup_seconds
-        ):
-            return runs
-        one_round()
-        runs += 1
-
-
-def timed_rounds(
-    one_round: Callable[[], list[Timing]], wanted: int, deadline_ms: float, telemetry: Telemetry
-) -> list[list[Timing]]:
-    rounds: list[list[Timing]] = []
-    said_ms = now_ms()
-    while True:
-        started_ms = now_ms()
-        rounds.append(one_round())
-        round_ms = now_ms() - started_ms
-        telemetry.read_if_due()
-        if len(rounds) >= wanted:
-            return rounds
-        if now_ms() + round_ms > deadline_ms:
-            say(f"The time budget allowed {len(rounds)} of {wanted} runs. Raise --budget for more.")
-            return rounds
-        if now_ms() - said_ms >= PROGRESS_INTERVAL_MS:
-            say(f"  {len(rounds)} of {wanted}")
-            said_ms = now_ms()
-
-
-def time_batch(stopwatch: Stopwatch, call: Callable[[], Any], call_ms: float, allowed_ms: float) -> Any:
-    if 2 * call_ms > allowed_ms:
-        return None
-    calls = max(2, min(MAX_BATCH_CALLS, int(min(BATCH_MS, allowed_ms) / max(call_ms, 1e-3))))
-
-    def batch() -> Any:
-        for _ in range(calls - 1):
-            call()
-        return call()
-
-    timing = stopwatch.time(batch)
-    return {"calls": calls, "eventMs": timing.event_ms / calls, "wallMs": timing.wall_ms / calls}
-
-
-@contextlib.contextmanager
-def profiler_range(wanted: bool) -> Iterator[None]:
-    if wanted:
-        torch.cuda.profiler.start()
-    try:
-        yield
-    finally:
-        if wanted:
-            torch.cuda.profiler.stop()
-
-
-# ---- gpu_alone.py
-# Times the GPU alone, by queuing the whole call behind a kernel that only spins.
-
-SPIN_MARGIN, LEAST_SPIN_MS, SPIN_TRIES = 1.5, 0.2, 3
-
-
-def cycles_per_ms(device: int) -> float:
-    cycles, stopwatch = 1_000_000, Stopwatch(device)
-    return cycles / min(stopwatch.time(lambda: torch.cuda._sleep(cycles)).event_ms for _ in range(3))
-
-
-def runs_behind_spin(
-    stopwatch: Stopwatch, call: Callable[[], Any], spin_cycles: float, wanted: int, allowed_ms: float
-) -> list[float]:
-    """Returns no samples if a longer spin does not help, which means that the call waits for the spin."""
-    deadline_ms, misses = now_ms() + allowed_ms, 0
-    samples: list[float] = []
-    while len(samples) < wanted and now_ms() < deadline_ms:
-        event_ms = stopwatch.time_behind_spin(call, spin_cycles * 2**misses)
-        misses = misses + 1 if event_ms is None else 0
-        if event_ms is not None:
-            samples.append(event_ms)
-        elif misses == SPIN_TRIES:
-            return []
-    return samples
-
-
-def time_gpu_alone(
-    stopwatch: Stopwatch, call: Callable[[], Any], usual: Timing, wanted: int, allowed_ms: float
-) -> tuple[list[float] | None, dict[str, Any]]:
-    device, spin_ms = stopwatch.devices[0], SPIN_MARGIN * usual.submit_ms + LEAST_SPIN_MS
-    if spin_ms + usual.wall_ms > allowed_ms:
-        return None, {"leftOut": "no-time"}
-    rate = cycles_per_ms(device)
-    empty = runs_behind_spin(Stopwatch(device), lambda: None, rate * LEAST_SPIN_MS, EMPTY_CALLS, allowed_ms)
-    samples = empty and runs_behind_spin(stopwatch, call, rate * spin_ms, wanted, allowed_ms)
-    if not samples:
-        return None, {"leftOut": "held"}
-    empty_ms = statistics.median(empty)
-    return [max(0.0, each - empty_ms) for each in samples], {"emptyMs": empty_ms}
-
-
 # ---- differences.py
 # Measures how far two tensors are apart, so that no large value hides an error in the others.
 #
@@ -1679,7 +1719,7 @@ SLICE_MARGIN = 4
 OCTAVES = range(-1075, 1025)
 # No scale is below this share of the group's largest value, or fp32's own rounding would count as an error.
 LEAST_SCALE = 1e-3
-# So many values around a common offset are judged by their spread, times the factor.
+# A band of at least this many values is scaled by its spread times the factor, so an offset hides no error.
 VALUES_FOR_SPREAD, SPREAD_FACTOR = 32, 4
 # Rounding does not move most values by this share of themselves, however widely their sizes range.
 RUINED_VALUE = 0.1
@@ -1793,7 +1833,7 @@ class Snapshot:
     def __init__(self, output: Any) -> None:
         values = list(walk(output, lambda it: [] if is_number_table(it) else contents(it)))
         numbers = [it for it in values if isinstance(it, (int, float)) or is_number_table(it)]
-        # Class 998 is not close to class 999.
+        # Integers and text must be equal, since class 998 is not close to class 999.
         self.labels = [each for each in walk(output, contents) if isinstance(each, (int, str, bytes))]
         started = now_ms()
         try:
@@ -1818,7 +1858,7 @@ class Snapshot:
         for each in self.tensors:
             with contextlib.suppress(RuntimeError, TypeError):  # fp4 has no arithmetic.
                 values = as_real(each)
-                # A maximum keeps NaN, and needs no copy of a large result.
+                # max() gives NaN if there is one, and unlike isnan() it makes no copy of a large result.
                 extremes = (values.max().item(), values.min().item())
                 if any(map(math.isnan, extremes)):
                     return "nan"
@@ -1860,6 +1900,282 @@ def check_output(timed: Snapshot, first: Snapshot, reference: Callable[[], Snaps
     if timed.is_close_to(later):
         return "close"
     return "differs" if later.is_close_to(reference()) else "unstable"
+
+
+# ---- switches.py
+# Settings of the whole process, which each side of a pair keeps for itself.
+
+def set_warn_only(warn_only: bool) -> None:
+    torch.use_deterministic_algorithms(torch.are_deterministic_algorithms_enabled(), warn_only=warn_only)
+
+
+def autocast_dtype() -> Any:
+    is_new = hasattr(torch, "get_autocast_dtype")
+    return torch.get_autocast_dtype("cuda") if is_new else torch.get_autocast_gpu_dtype()
+
+
+def set_autocast_dtype(dtype: Any) -> None:
+    if hasattr(torch, "set_autocast_dtype"):
+        torch.set_autocast_dtype("cuda", dtype)
+    else:
+        torch.set_autocast_gpu_dtype(dtype)
+
+
+def default_device() -> Any:
+    """None if no default device was set. Restoring it as "cpu" would slow every operator."""
+    return getattr(sys.modules.get("torch.utils._device"), "CURRENT_DEVICE", None)
+
+
+# Each has a getter and a setter, by their names under `torch`, or is an attribute under `torch.backends`.
+# They are set in this order, because the old switches for TF32 overwrite the new ones.
+SWITCHES: dict[str, Any] = {
+    "float32_matmul_precision": ("get_float32_matmul_precision", "set_float32_matmul_precision"),
+    "grad mode": ("is_grad_enabled", "set_grad_enabled"),
+    "autocast": ("is_autocast_enabled", "set_autocast_enabled"),
+    "autocast dtype": (autocast_dtype, set_autocast_dtype),
+    "anomaly detection": ("is_anomaly_enabled", "set_anomaly_enabled"),
+    "default device": (default_device, "set_default_device"),
+    "default dtype": ("get_default_dtype", "set_default_dtype"),
+    "threads": ("get_num_threads", "set_num_threads"),
+    "deterministic algorithms": ("are_deterministic_algorithms_enabled", "use_deterministic_algorithms"),
+    "deterministic warn_only": ("is_deterministic_algorithms_warn_only_enabled", set_warn_only),
+    **{
+        f"{name}_sdp": (f"backends.cuda.{name}_sdp_enabled", f"backends.cuda.enable_{name}_sdp")
+        for name in ("flash", "mem_efficient", "math", "cudnn")
+    },
+    **dict.fromkeys(f"cudnn.{name}" for name in ("enabled", "benchmark", "deterministic", "allow_tf32")),
+    **dict.fromkeys(f"cuda.matmul.allow_{name}_reduced_precision_reduction" for name in ("fp16", "bf16")),
+    **dict.fromkeys(["cuda.matmul.allow_fp16_accumulation", "fp32_precision"]),
+    **dict.fromkeys(f"{name}.fp32_precision" for name in ("cuda.matmul", "cudnn", "cudnn.conv", "cudnn.rnn")),
+}
+
+
+def in_torch(path: Any) -> Any:
+    return path if callable(path) else functools.reduce(getattr, path.split("."), torch)
+
+
+def read_switches() -> dict[str, Any]:
+    values = {}
+    for name, functions in SWITCHES.items():
+        # A release lacks some of them, or refuses to read an old one once the new one was set.
+        with contextlib.suppress(AttributeError, AssertionError, RuntimeError):
+            values[name] = in_torch(functions[0])() if functions else in_torch(f"backends.{name}")
+    return values
+
+
+def write_switches(values: dict[str, Any]) -> None:
+    for name, value in values.items():
+        functions = SWITCHES[name]
+        with contextlib.suppress(AttributeError, RuntimeError):
+            if functions and in_torch(functions[0])() == value:
+                continue
+        if functions:
+            in_torch(functions[1])(value)
+        else:
+            owner, _, attribute = f"backends.{name}".rpartition(".")
+            setattr(in_torch(owner), attribute, value)
+
+
+class Surroundings:
+    """What a workload can change for the whole process: PyTorch's switches, and what an import finds."""
+
+    def __init__(self) -> None:
+        self.switches, self.path = read_switches(), list(sys.path)
+        self.modules: dict[str, Any] = {}
+
+    @contextlib.contextmanager
+    def entered(self) -> Iterator[None]:
+        outside = Surroundings()
+        self.replace(outside)
+        try:
+            yield
+        finally:
+            self.switches, self.path = read_switches(), list(sys.path)
+            outside.replace(self)
+
+    def replace(self, current: Surroundings) -> None:
+        if self.switches != current.switches:
+            write_switches(self.switches)
+        sys.path[:] = self.path
+        for name in current.modules:
+            sys.modules.pop(name, None)
+        sys.modules.update(self.modules)
+
+
+# ---- side.py
+# One workload on its way through the passes. A pair has two such sides.
+
+# A call of this many launches may have filled CUDA's queue, which makes the next launch wait.
+MANY_LAUNCHES = 500
+
+
+class Side:
+    """A workload, and all that is known of it so far."""
+
+    def __init__(
+        self,
+        make: Callable[[], Workload],
+        options: Options,
+        device: int,
+        flush: CacheFlush | None,
+        paired: bool,
+    ) -> None:
+        self.surroundings = Surroundings() if paired else None
+        with self.surroundings.entered() if self.surroundings else contextlib.nullcontext():
+            self.workload = make()
+            if self.surroundings:
+                self.surroundings.modules = self.workload.modules
+        self.call, self.options, self.flush = self.workload.call, options, flush
+        hook = getattr(self.call, "before_each_run", None)
+        if not (hook is None or callable(hook)):
+            raise ProbeError(f"before_each_run must be a function, but it is {type(hook).__name__}.")
+        self.stopwatch = Stopwatch(device, [step for step in (hook, flush) if step is not None])
+        self.timings: list[Timing] = []
+        self.trace: Trace | None = None
+        self.compilations = 0
+        with self.turn():
+            first_call = self.stopwatch.time(self.call, first=True)
+            self.first_output = Snapshot(self.stopwatch.output)
+        self.facts: dict[str, Any] = {"firstCallMs": first_call.wall_ms}
+
+    @contextlib.contextmanager
+    def turn(self) -> Iterator[None]:
+        surroundings = self.surroundings.entered() if self.surroundings else contextlib.nullcontext()
+        with surroundings, self.workload.grad_mode():
+            yield
+
+    def add(self, fields: dict[str, Any] | None) -> None:
+        for key, value in (fields or {}).items():
+            known = self.facts.get(key)
+            self.facts[key] = {**known, **value} if isinstance(known, dict) else value
+
+    def run(self) -> None:
+        compiled_before = dynamo_compilations()
+        with self.turn():
+            if self.surroundings:  # The other side has evicted this one from the caches.
+                self.stopwatch.time(self.call)
+            self.timings.append(self.stopwatch.time(self.call))
+        self.compilations += dynamo_compilations() - compiled_before
+
+    def measurement(self) -> dict[str, Any]:
+        """The facts so far. What the later passes found may explain or refute the GPU's own clock."""
+        facts = without_unknowns(self.facts)
+        timeline, alone = facts.get("timeline"), facts.get("gpuAlone", {})
+        if alone.get("leftOut") == "held":
+            queued = sum(it["count"] for it in timeline["totals"]) if timeline else 0
+            if facts.get("syncs") or (timeline and timeline["waits"]["kind"]):
+                alone["leftOut"] = "sync"
+            elif queued >= MANY_LAUNCHES:
+                alone["leftOut"] = "full-queue"
+        # Work on a stream that does not wait for the timed one runs beside the spin, unseen.
+        gpu_ms = facts["samples"].get("gpuMs")
+        if gpu_ms and timeline and any(timeline["work"]["stream"]):  # noqa: SIM102
+            if statistics.median(gpu_ms) < 0.9 * timeline["busyUs"] / 1000:
+                del facts["samples"]["gpuMs"]
+                facts["gpuAlone"] = {"leftOut": "missed-work"}
+        return facts
+
+
+# ---- timed_runs.py
+# The warm-up, the timed runs and the batch, all within the time budget.
+
+# Shares of the time budget. The timed runs get what the warm-up and the batch leave. GPU-alone is extra.
+WARMUP_SHARE, BATCH_SHARE, GPU_ALONE_SHARE = 0.25, 0.1, 0.1
+BATCH_MS, MAX_BATCH_CALLS = 1000, 100
+PROGRESS_INTERVAL_MS = 2000
+EMPTY_CALLS = 21
+
+
+def warm_up(one_round: Callable[[], Any], options: Options) -> int:
+    started, runs = now_ms(), 0
+    while (seconds := (now_ms() - started) / 1000) < options.budget * WARMUP_SHARE:
+        if runs >= options.warmup and seconds >= options.warmup_seconds:
+            break
+        one_round()
+        runs += 1
+    return runs
+
+
+def timed_rounds(one_round: Callable[[], Any], wanted: int, deadline_ms: float, telemetry: Telemetry) -> None:
+    said_ms = now_ms()
+    for done in range(1, wanted + 1):
+        started_ms = now_ms()
+        one_round()
+        round_ms = now_ms() - started_ms
+        telemetry.read_if_due()
+        if done < wanted and now_ms() + round_ms > deadline_ms:
+            say(f"The time budget allowed {done} of {wanted} runs. Raise --budget for more.")
+            return
+        if now_ms() - said_ms >= PROGRESS_INTERVAL_MS:
+            say(f"  {done} of {wanted}")
+            said_ms = now_ms()
+
+
+def time_batch(side: Side) -> dict[str, Any] | None:
+    # The mean and not the median, because a batch holds the slow calls too.
+    call, call_ms = side.call, statistics.mean(it.wall_ms for it in side.timings)
+    allowed_ms = side.options.budget * 1000 * BATCH_SHARE
+    if 2 * call_ms > allowed_ms:
+        return None
+    calls = max(2, min(MAX_BATCH_CALLS, int(min(BATCH_MS, allowed_ms) / max(call_ms, 1e-3))))
+
+    def batch() -> Any:
+        for _ in range(calls - 1):
+            call()
+        return call()
+
+    timing = side.stopwatch.time(batch)
+    return {"batch": {"calls": calls, "eventMs": timing.event_ms / calls, "wallMs": timing.wall_ms / calls}}
+
+
+# ---- gpu_alone.py
+# Times the GPU alone, by queuing the whole call behind a kernel that only spins.
+
+SPIN_MARGIN, LEAST_SPIN_MS, SPIN_TRIES = 1.5, 0.2, 3
+
+
+def cycles_per_ms(device: int) -> float:
+    cycles, stopwatch = 1_000_000, Stopwatch(device)
+    return cycles / min(stopwatch.time(lambda: torch.cuda._sleep(cycles)).event_ms for _ in range(3))
+
+
+def runs_behind_spin(
+    stopwatch: Stopwatch, call: Callable[[], Any], spin_cycles: float, wanted: int, allowed_ms: float
+) -> list[float]:
+    """Returns no samples if a longer spin does not help, which means that the call waits for the spin."""
+    deadline_ms, misses = now_ms() + allowed_ms, 0
+    samples: list[float] = []
+    while len(samples) < wanted and now_ms() < deadline_ms:
+        event_ms = stopwatch.time_behind_spin(call, spin_cycles * 2**misses)
+        misses = misses + 1 if event_ms is None else 0
+        if event_ms is not None:
+            samples.append(event_ms)
+        elif misses == SPIN_TRIES:
+            return []
+    return samples
+
+
+def time_gpu_alone(side: Side) -> dict[str, Any]:
+    conditions, usual, device = side.facts["conditions"], medians(side.timings), side.stopwatch.devices[0]
+    spin_ms = SPIN_MARGIN * usual.submit_ms + LEAST_SPIN_MS
+    allowed_ms = side.options.budget * 1000 * GPU_ALONE_SHARE
+    obstacles = {
+        "launch-blocking": conditions["launchBlocking"],
+        "profiled": conditions["profiled"],
+        "missed-work": misses_work(side.measurement()),
+        "no-time": spin_ms + usual.wall_ms > allowed_ms,
+    }
+    if any(obstacles.values()):
+        return {"gpuAlone": {"leftOut": next(name for name in obstacles if obstacles[name])}}
+    side.add({"gpuAlone": {"leftOut": "failed"}})  # This stays only if the timing raises.
+    rate, wanted = cycles_per_ms(device), len(side.timings)
+    empty = runs_behind_spin(Stopwatch(device), lambda: None, rate * LEAST_SPIN_MS, EMPTY_CALLS, allowed_ms)
+    samples = empty and runs_behind_spin(side.stopwatch, side.call, rate * spin_ms, wanted, allowed_ms)
+    if not samples:
+        return {"gpuAlone": {"leftOut": "held"}}
+    empty_ms = statistics.median(empty)
+    gpu_ms = [max(0.0, each - empty_ms) for each in samples]
+    return {"samples": {"gpuMs": gpu_ms}, "gpuAlone": {"leftOut": None, "emptyMs": empty_ms}}
 
 
 # ---- sampling.py
@@ -2000,13 +2316,8 @@ def slow_call_ms(timings: Sequence[Timing]) -> float | None:
     return (usual + statistics.median(slow)) / 2
 
 
-def sample_lines(
-    stopwatch: Stopwatch,
-    call: Callable[[], Any],
-    timings: Sequence[Timing],
-    budget_ms: float,
-    with_text: bool,
-) -> dict[str, Any]:
+def sample_lines(side: Side) -> dict[str, Any]:
+    timings, budget_ms = side.timings, side.options.budget * 1000
     usual_ms, slow_ms = min(SAMPLING_MS, budget_ms * SAMPLING_SHARE), slow_call_ms(timings)
     longest_ms = min(SLOW_SAMPLING_MS, budget_ms * SLOW_SAMPLING_SHARE) if slow_ms else usual_ms
     share_on_cpu = sum(it.submit_ms for it in timings) / sum(it.wall_ms for it in timings)
@@ -2017,117 +2328,13 @@ def sample_lines(
     slow_calls: list[list[StackSample]] = []
     with sampler.running():
         while now_ms() - started_ms < (longest_ms if len(slow_calls) < WANTED_SLOW_CALLS else usual_ms):
-            wall_ms, samples = sampler.sampled(stopwatch, call)
+            wall_ms, samples = sampler.sampled(side.stopwatch, side.call)
             every_sample += samples
             if slow_ms and wall_ms > slow_ms:
                 slow_calls.append(samples)
-    stopwatch.output = None
-    slow_samples = [it for samples in slow_calls for it in samples]
-    lines = {
-        "usual": costliest_lines(every_sample, with_text),
-        "slow": costliest_lines(slow_samples, with_text),
-    }
-    return {"cpuLines": lines}
-
-
-# ---- switches.py
-# Settings of the whole process, which each side of a pair keeps for itself.
-
-def set_warn_only(warn_only: bool) -> None:
-    torch.use_deterministic_algorithms(torch.are_deterministic_algorithms_enabled(), warn_only=warn_only)
-
-
-def autocast_dtype() -> Any:
-    is_new = hasattr(torch, "get_autocast_dtype")
-    return torch.get_autocast_dtype("cuda") if is_new else torch.get_autocast_gpu_dtype()
-
-
-def set_autocast_dtype(dtype: Any) -> None:
-    if hasattr(torch, "set_autocast_dtype"):
-        torch.set_autocast_dtype("cuda", dtype)
-    else:
-        torch.set_autocast_gpu_dtype(dtype)
-
-
-def default_device() -> Any:
-    """None where none was set. To set "cpu" in its place would slow every operator."""
-    return getattr(sys.modules.get("torch.utils._device"), "CURRENT_DEVICE", None)
-
-
-# Each has a getter and a setter, by their names under `torch`, or is an attribute under `torch.backends`.
-# They are set in this order, because the old switches for TF32 overwrite the new ones.
-SWITCHES: dict[str, Any] = {
-    "float32_matmul_precision": ("get_float32_matmul_precision", "set_float32_matmul_precision"),
-    "grad mode": ("is_grad_enabled", "set_grad_enabled"),
-    "autocast": ("is_autocast_enabled", "set_autocast_enabled"),
-    "autocast dtype": (autocast_dtype, set_autocast_dtype),
-    "anomaly detection": ("is_anomaly_enabled", "set_anomaly_enabled"),
-    "default device": (default_device, "set_default_device"),
-    "default dtype": ("get_default_dtype", "set_default_dtype"),
-    "threads": ("get_num_threads", "set_num_threads"),
-    "deterministic algorithms": ("are_deterministic_algorithms_enabled", "use_deterministic_algorithms"),
-    "deterministic warn_only": ("is_deterministic_algorithms_warn_only_enabled", set_warn_only),
-    **{
-        f"{name}_sdp": (f"backends.cuda.{name}_sdp_enabled", f"backends.cuda.enable_{name}_sdp")
-        for name in ("flash", "mem_efficient", "math", "cudnn")
-    },
-    **dict.fromkeys(f"cudnn.{name}" for name in ("enabled", "benchmark", "deterministic", "allow_tf32")),
-    **dict.fromkeys(f"cuda.matmul.allow_{name}_reduced_precision_reduction" for name in ("fp16", "bf16")),
-    **dict.fromkeys(["cuda.matmul.allow_fp16_accumulation", "fp32_precision"]),
-    **dict.fromkeys(f"{name}.fp32_precision" for name in ("cuda.matmul", "cudnn", "cudnn.conv", "cudnn.rnn")),
-}
-
-
-def in_torch(path: Any) -> Any:
-    return path if callable(path) else functools.reduce(getattr, path.split("."), torch)
-
-
-def read_switches() -> dict[str, Any]:
-    values = {}
-    for name, functions in SWITCHES.items():
-        # A release lacks some of them, or refuses to read an old one once the new one was set.
-        with contextlib.suppress(AttributeError, AssertionError, RuntimeError):
-            values[name] = in_torch(functions[0])() if functions else in_torch(f"backends.{name}")
-    return values
-
-
-def write_switches(values: dict[str, Any]) -> None:
-    for name, value in values.items():
-        functions = SWITCHES[name]
-        with contextlib.suppress(AttributeError, RuntimeError):
-            if functions and in_torch(functions[0])() == value:
-                continue
-        if functions:
-            in_torch(functions[1])(value)
-        else:
-            owner, _, attribute = f"backends.{name}".rpartition(".")
-            setattr(in_torch(owner), attribute, value)
-
-
-class Surroundings:
-    """What a workload can change for the whole process: PyTorch's switches, and what an import finds."""
-
-    def __init__(self) -> None:
-        self.switches, self.path = read_switches(), list(sys.path)
-        self.modules: dict[str, Any] = {}
-
-    @contextlib.contextmanager
-    def entered(self) -> Iterator[None]:
-        outside = Surroundings()
-        self.replace(outside)
-        try:
-            yield
-        finally:
-            self.switches, self.path = read_switches(), list(sys.path)
-            outside.replace(self)
-
-    def replace(self, current: Surroundings) -> None:
-        if self.switches != current.switches:
-            write_switches(self.switches)
-        sys.path[:] = self.path
-        for name in current.modules:
-            sys.modules.pop(name, None)
-        sys.modules.update(self.modules)
+    side.stopwatch.output = None
+    groups = {"usual": every_sample, "slow": [it for samples in slow_calls for it in samples]}
+    return {"cpuLines": {name: costliest_lines(groups[name], not side.options.no_source) for name in groups}}
 
 
 # ---- kernel_names.py
@@ -2171,7 +2378,7 @@ def readable_name(symbol: str) -> str:
 # ---- operators.py
 # Tells which operator, and which phase of a training step, each piece of the GPU's work belongs to.
 
-# How many rows may keep their shapes, then their kernel, then at least their name.
+# Rows keep their shapes up to the first count, their kernel up to the second and their name up to the third.
 ROWS_WITH_SHAPES, ROWS_WITH_KERNEL, ROWS_WITH_NAME = 80, 170, 220
 MAX_INPUTS, MAX_DIMENSIONS, MAX_OPERATOR_LENGTH, MAX_TYPE_LENGTH = 12, 8, 64, 24
 BACKWARD_EVENT, OPTIMIZER_EVENT = "autograd::engine", "Optimizer."
@@ -2235,14 +2442,13 @@ def operator_rows(
         kind, operator = work_kind(event), trace.operator_behind(event) or {}
         name = printable(operator.get("name", ""))[:MAX_OPERATOR_LENGTH] or None
         phase, total = phase_of(kind, trace.launch_time(event)), total_of[event["name"]]
-        groups[OperatorRow(kind, phase, name, total, input_shapes(operator), input_types(operator))].append(
-            index
-        )
+        row = OperatorRow(kind, phase, name, total, input_shapes(operator), input_types(operator))
+        groups[row].append(index)
 
     def costliest_first(pairs: Any) -> list[tuple[OperatorRow, list[int]]]:
         return sorted(pairs, key=lambda pair: -sum(work[index]["dur"] for index in pair[1]))
 
-    # A cheaper group joins the row that shares the most leading fields with it, once there is no more room.
+    # Once the table is full, cheaper groups lose their details, and those that are then equal share a row.
     merged: dict[Any, tuple[OperatorRow, list[int]]] = {}
     for row, members in costliest_first(groups.items()):
         plain = row._replace(shapes=None, types=None)
@@ -2346,7 +2552,7 @@ def host_rows(
 
 
 def thinned(events: list[TimelineRow], most: int) -> list[TimelineRow]:
-    """Joins neighbours of one lane, as few as will do. A joined row is named after its longest member."""
+    """Joins neighbours in a lane until the rows fit. A joined row is named after its longest member."""
     rows = events
     grain = max((it.start + it.length for it in events), default=0) / most / 2
     while len(rows) > max(most, MAX_STREAMS):
@@ -2436,7 +2642,7 @@ def typical_call(trace: Trace) -> dict[str, Any]:
     marker = next((it for it in trace.work if id(it) not in timed), None)
     if not marker:  # The profiler cannot see this GPU.
         return {}
-    # The first call bears the profiler's start, and a stall only ever lengthens a call.
+    # Takes the shortest call after the first, which the profiler's start slows. Stalls only lengthen a call.
     call, work = min(calls[1:] or calls, key=lambda it: max(map(end_of, [it[0], *it[1]])) - it[0]["ts"])
     origin, host_events = call["ts"], trace.host_events_during(call)
     totals, total_of = totals_by_name(work)
@@ -2567,9 +2773,8 @@ def graph_nodes(output: Any) -> list[Any]:
     return [each.grad_fn for each in tensors_in(output) if each.grad_fn is not None]
 
 
-def watch_call(
-    stopwatch: Stopwatch, call: Callable[[], Any], uncounted_bytes: int | None, with_text: bool
-) -> dict[str, Any]:
+def watch_call(side: Side) -> dict[str, Any]:
+    stopwatch, call = side.stopwatch, side.call
     # A replayed CUDA graph returns the same old result each time, and builds nothing.
     for metadata in [node.metadata for node in graph_nodes(stopwatch.output)]:
         metadata["from an earlier call"] = True
@@ -2579,146 +2784,93 @@ def watch_call(
     stopwatch.output = watcher.watch(call)
     stopwatch.wait_until_idle()
     peak_bytes = torch.cuda.max_memory_allocated()
-    roots = networks_of(call)
+    flush_bytes = side.flush.buffer.numel() if side.flush else 0
+    output, stopwatch.output, roots = stopwatch.output, None, networks_of(call)
     return {
-        "syncs": watcher.longest_syncs(with_text),
-        "execution": {**watcher.modes, "arrays": foreign_arrays(stopwatch.output)},
+        "syncs": watcher.longest_syncs(not side.options.no_source),
+        "execution": {**watcher.modes, "arrays": foreign_arrays(output)},
         "memory": {
             "callMiB": (peak_bytes - held_bytes) / 2**20,
-            "peakMiB": None if uncounted_bytes is None else (peak_bytes - uncounted_bytes) / 2**20,
+            # In a pair, the peak would hold both sides.
+            "peakMiB": None if side.surroundings else (peak_bytes - flush_bytes) / 2**20,
         },
         "autograd": {
-            "graph": any("from an earlier call" not in it.metadata for it in graph_nodes(stopwatch.output)),
+            "graph": any("from an earlier call" not in it.metadata for it in graph_nodes(output)),
             "training": any(it.training for root in roots for it in root.modules()) if roots else None,
         },
     }
 
 
-# ---- side.py
-# One workload on its way through the passes. A pair has two such sides.
+# ---- passes.py
+# What follows the timed runs. A pass is a function that returns facts, and a row at the end of this file.
 
-class Side:
-    """A workload, and all that is known of it so far."""
+class Pass(NamedTuple):
+    # Starts the message if the pass fails. The other passes still run.
+    title: str
+    run: Callable[[Side], dict[str, Any] | None]
+    skip_if: Callable[[Side], Any] = lambda _: False
 
-    def __init__(
-        self, make: Callable[[], Workload], device: int, flush: CacheFlush | None, paired: bool
-    ) -> None:
-        self.surroundings = Surroundings() if paired else None
-        with self.surroundings.entered() if self.surroundings else contextlib.nullcontext():
-            self.workload = make()
-            if self.surroundings:
-                self.surroundings.modules = self.workload.modules
-        self.call, self.flush = self.workload.call, flush
-        hook = getattr(self.call, "before_each_run", None)
-        if not (hook is None or callable(hook)):
-            raise ProbeError(f"before_each_run must be a function, but it is {type(hook).__name__}.")
-        self.stopwatch = Stopwatch(device, [step for step in (hook, flush) if step is not None])
-        self.timings: list[Timing] = []
-        self.compilations = 0
-        with self.turn():
-            first_call = self.stopwatch.time(self.call, first=True)
-            self.first_output = Snapshot(self.stopwatch.output)
-        self.facts: dict[str, Any] = {"firstCallMs": first_call.wall_ms}
 
-    @contextlib.contextmanager
-    def turn(self) -> Iterator[None]:
-        surroundings = self.surroundings.entered() if self.surroundings else contextlib.nullcontext()
-        with surroundings, self.workload.grad_mode():
-            yield
+def run_passes(passes: list[Pass], sides: list[Side]) -> None:
+    for step in passes:
+        for side in sides:
+            if not step.skip_if(side):
+                with side.turn():
+                    side.add(attempt(step.title, step.run, side))
 
-    def add(self, fields: dict[str, Any] | None) -> None:
-        for key, value in (fields or {}).items():
-            known = self.facts.get(key)
-            self.facts[key] = {**known, **value} if isinstance(known, dict) else value
 
-    def run(self) -> Timing:
-        compiled_before = dynamo_compilations()
-        with self.turn():
-            if self.surroundings:  # The other side has evicted this one from the caches.
-                self.stopwatch.time(self.call)
-            timing = self.stopwatch.time(self.call)
-        self.compilations += dynamo_compilations() - compiled_before
-        return timing
+def output_pass(side: Side) -> dict[str, Any]:
+    def synchronous_output() -> Snapshot:
+        side.stopwatch.time(side.call)
+        return Snapshot(side.stopwatch.output)
 
-    def time_alone(self, options: Options) -> None:
-        conditions = self.facts["conditions"]
-        obstacles = {
-            "launch-blocking": conditions["launchBlocking"],
-            "profiled": conditions["profiled"],
-            "missed-work": misses_work(self.measurement()),
-        }
-        samples, facts = None, {"leftOut": next((name for name in obstacles if obstacles[name]), None)}
-        if not facts["leftOut"]:
-            allowance = (medians(self.timings), len(self.timings), options.budget * 1000 * GPU_ALONE_SHARE)
-            result = attempt(
-                "Timing the GPU alone", lambda: time_gpu_alone(self.stopwatch, self.call, *allowance)
-            )
-            samples, facts = result or (None, {"leftOut": "failed"})
-        self.add({"samples": {"gpuMs": samples}, "gpuAlone": facts})
+    timed, phases = Snapshot(side.stopwatch.output), side.workload.phases
+    check = attempt("Checking the output", check_output, timed, side.first_output, synchronous_output)
+    digest = timed.sha256 if timed.tensors else None
+    return {
+        "output": {"check": check or "none", "sha256": digest, "notFinite": timed.not_finite()},
+        "phases": phases and {**phases, "readbackMs": timed.readback_ms},
+    }
 
-    def time_together(self, options: Options) -> None:
-        if not self.stopwatch.before_each_run:  # Nothing untimed can come between the calls of a batch.
-            # The mean and not the median, because a batch holds the slow calls too.
-            call_ms = statistics.mean(it.wall_ms for it in self.timings)
-            allowance = (call_ms, options.budget * 1000 * BATCH_SHARE)
-            self.add(
-                {"batch": attempt("The batch", lambda: time_batch(self.stopwatch, self.call, *allowance))}
-            )
 
-    def check(self) -> None:
-        def synchronous_output() -> Snapshot:
-            self.stopwatch.time(self.call)
-            return Snapshot(self.stopwatch.output)
+def timeline_pass(side: Side) -> dict[str, Any]:
+    say("Recording a timeline under torch.profiler")
+    usual = medians(side.timings)
+    # A call of very many launches makes a trace of hundreds of megabytes. But cuDNN's search for each
+    # new shape makes calls slow too, and it takes a second call to see that the shapes change.
+    is_long = usual.wall_ms >= 1000 or usual.submit_ms >= 200
+    calls = (2 if side.facts["execution"].get("cudnnBenchmark") else 1) if is_long else 3
+    side.trace = record_trace(side.stopwatch, side.call, calls)
+    return typical_call(side.trace)
 
-        timed = Snapshot(self.stopwatch.output)
-        verdict = attempt(
-            "Checking the output", lambda: check_output(timed, self.first_output, synchronous_output)
-        )
-        digest, phases = timed.sha256 if timed.tensors else None, self.workload.phases
-        self.add({"output": {"check": verdict or "none", "sha256": digest, "notFinite": timed.not_finite()}})
-        self.add({"phases": phases and {**phases, "readbackMs": timed.readback_ms}, "software": software()})
 
-    def watch(self, options: Options) -> None:
-        flush_bytes = self.flush.buffer.numel() if self.flush else 0
-        uncounted = None if self.surroundings else flush_bytes  # In a pair, the total holds both sides.
-        subject, with_text = (self.stopwatch, self.call), not options.no_source
-        self.add(attempt("Watching a call", lambda: watch_call(*subject, uncounted, with_text)))
-        self.stopwatch.output = None
-        if not self.workload.phases:  # Only a built-in workload has those, and it has no line of the user's.
-            sampling = (self.timings, options.budget * 1000, with_text)
-            self.add(attempt("Sampling the stack", lambda: sample_lines(*subject, *sampling)))
-
-    def profile(self) -> Trace:
-        usual = medians(self.timings)
-        # A call of very many launches makes a trace of hundreds of megabytes. But cuDNN's search for each
-        # new shape makes calls slow too, and it takes a second call to see that the shapes change.
-        is_long = usual.wall_ms >= 1000 or usual.submit_ms >= 200
-        calls = (2 if self.facts.get("execution", {}).get("cudnnBenchmark") else 1) if is_long else 3
-        trace = record_trace(self.stopwatch, self.call, calls)
-        self.add(typical_call(trace))
-        return trace
-
-    def measurement(self) -> dict[str, Any]:
-        """The facts so far. What the later passes found may explain or refute the GPU's own clock."""
-        facts = without_unknowns(self.facts)
-        timeline, alone = facts.get("timeline"), facts.get("gpuAlone", {})
-        if alone.get("leftOut") == "held":
-            queued = sum(it["count"] for it in timeline["totals"]) if timeline else 0
-            if facts.get("syncs") or (timeline and timeline["waits"]["kind"]):
-                alone["leftOut"] = "sync"
-            elif queued >= 500:
-                alone["leftOut"] = "full-queue"
-        # Work on a stream that does not wait for the timed one runs beside the spin, unseen.
-        gpu_ms = facts["samples"].get("gpuMs")
-        if gpu_ms and timeline and any(timeline["work"]["stream"]):  # noqa: SIM102
-            if statistics.median(gpu_ms) < 0.9 * timeline["busyUs"] / 1000:
-                del facts["samples"]["gpuMs"]
-                facts["gpuAlone"] = {"leftOut": "missed-work"}
-        return facts
+# These come straight after the timed runs, while the card is as hot as it was for them.
+TIMING_PASSES = [
+    # The call's time with its launches hidden.
+    Pass("Timing the GPU alone", time_gpu_alone),
+    # Its time in a loop with no syncs. No hook or flush can come between those calls.
+    Pass("The batch", time_batch, skip_if=lambda side: side.stopwatch.before_each_run),
+]
+# These complete the timings.
+CHECKING_PASSES = [
+    # Whether the timed calls returned what a synchronous call returns.
+    Pass("Reading the output", output_pass),
+    # Versions, and the precision that was in force.
+    Pass("Describing the software", lambda _: {"software": software()}),
+]
+# These may crash or hang, so the timings are saved before them.
+EXPLAINING_PASSES = [
+    # Where the call waits for the GPU, its memory and its modes.
+    Pass("Watching a call", watch_call),
+    # The user's lines on which the CPU spends the call. A built-in workload, which has phases, has none.
+    Pass("Sampling the stack", sample_lines, skip_if=lambda side: side.workload.phases),
+    # Kernels and operators. Launches stay slower afterwards, so this is last. It cannot run beside Nsight.
+    Pass("The pass under torch.profiler", timeline_pass, lambda side: side.facts["conditions"]["profiled"]),
+]
 
 
 # ---- recording.py
-# Runs the passes in order, for one workload or for a pair.
+# Times one workload or a pair, and then runs the passes.
 
 # What Nsight Systems and Nsight Compute set for the programs that they start.
 PROFILER_VARIABLES = (
@@ -2731,35 +2883,35 @@ PROFILER_VARIABLES = (
 def time_sides(sides: list[Side], options: Options, nvml: Nvml) -> tuple[int, Telemetry]:
     order = random.Random()
 
-    def one_round() -> list[Timing]:
+    def one_round() -> None:
         # By chance, so that nothing periodic in the host or the card can favour one side.
-        timings = {id(side): side.run() for side in order.sample(sides, len(sides))}
-        return [timings[id(side)] for side in sides]
+        for side in order.sample(sides, len(sides)):
+            side.run()
 
     say("Warming up")
     deadline_ms = now_ms() + options.budget * 1000 * (1 - BATCH_SHARE)
     warmup_runs = warm_up(one_round, options)
     say(f"Timing {options.runs} runs" + (" of each, in alternation" if len(sides) > 1 else ""))
     for side in sides:
-        side.compilations = 0
+        side.timings, side.compilations = [], 0
     telemetry = Telemetry(nvml)
-    with profiler_range(options.nsight):
-        rounds = timed_rounds(one_round, options.runs, deadline_ms, telemetry)
-    for side, timings in zip(sides, zip(*rounds)):
-        side.timings = list(timings)
+    with contextlib.ExitStack() as afterwards:
+        if options.nsight:
+            torch.cuda.profiler.start()
+            afterwards.callback(torch.cuda.profiler.stop)
+        timed_rounds(one_round, options.runs, deadline_ms, telemetry)
     return warmup_runs, telemetry
 
 
 def heading(workload: Workload, name: str | None, device: int, nvml: Nvml) -> dict[str, Any]:
+    capability = torch.cuda.get_device_capability(device) if torch.version.cuda else None
     return {
         "version": 1,
         "source": "torch",
         "measuredAt": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
         "device": {
             "name": torch.cuda.get_device_name(device),
-            "capability": "{}.{}".format(*torch.cuda.get_device_capability(device))
-            if torch.version.cuda
-            else None,
+            "capability": capability and "{}.{}".format(*capability),
             "driver": nvml.driver(),
             "powerLimitW": nvml.power_limit(),
         },
@@ -2776,9 +2928,7 @@ def heading(workload: Workload, name: str | None, device: int, nvml: Nvml) -> di
 
 def note_pair(before: Side, after: Side) -> None:
     one, other = (side.surroundings.switches if side.surroundings else {} for side in (before, after))
-    outputs = attempt(
-        "Comparing the outputs", lambda: after.first_output.difference_from(before.first_output)
-    )
+    outputs = attempt("Comparing the outputs", after.first_output.difference_from, before.first_output)
     switches = [name for name in SWITCHES if one.get(name) != other.get(name)]
     shared = {"id": uuid.uuid4().hex, "outputs": outputs, "switches": switches}
     before.add({"pair": {**shared, "side": "before"}})
@@ -2786,11 +2936,6 @@ def note_pair(before: Side, after: Side) -> None:
 
 
 def time_and_check(sides: list[Side], options: Options, device: int, nvml: Nvml, conditions: Any) -> None:
-    def in_turn(step: Callable[[Side], Any]) -> None:
-        for side in sides:
-            with side.turn():
-                step(side)
-
     others_before = nvml.other_processes()
     warmup_runs, telemetry = time_sides(sides, options, nvml)
     others = [count for count in (others_before, nvml.other_processes()) if count is not None]
@@ -2806,23 +2951,19 @@ def time_and_check(sides: list[Side], options: Options, device: int, nvml: Nvml,
             "execution": {"recompiles": side.compilations},
             "conditions": {**conditions, "otherProcesses": max(others, default=None)},
         }
-    # Straight after the timed runs, while the card is as hot as it was for them.
-    in_turn(lambda side: side.time_alone(options))
-    in_turn(lambda side: side.time_together(options))
+    run_passes(TIMING_PASSES, sides)
     telemetry.read_if_due()
-    in_turn(lambda side: side.add({"telemetry": telemetry.series()}))
-    in_turn(Side.check)
+    for side in sides:
+        side.add({"telemetry": telemetry.series()})
+    run_passes(CHECKING_PASSES, sides)
     if len(sides) > 1:
         note_pair(*sides)
 
 
-# Gets the timings and a time limit before the passes that might crash or hang, and is entered around those.
-Safeguard = Callable[["list[dict[str, Any]]", float], ContextManager[Any]]
-
-
 def record(
-    makers: list[Callable[[], Workload]], options: Options, safeguard: Safeguard, wants_trace: bool
-) -> tuple[list[dict[str, Any]], list[bytes | None]]:
+    makers: list[Callable[[], Workload]], options: Options, on_timings: Callable[[Any, float], None]
+) -> tuple[list[dict[str, Any]], list[Trace | None]]:
+    """Before the passes that might crash or hang, `on_timings` gets the measurements and a time limit."""
     # Read first: CUDA looks at the environment once, before a workload could change it.
     conditions = {
         "launchBlocking": os.environ.get("CUDA_LAUNCH_BLOCKING", "0") not in ("", "0"),
@@ -2835,28 +2976,20 @@ def record(
         say(f"Preparing the workload on {torch.cuda.get_device_name(device)}")
         torch.cuda.synchronize()  # Creates the context, which is neither set-up nor the first call.
         flush = CacheFlush(device) if options.cache == "cold" else None
-        sides = [Side(make, device, flush, len(makers) > 1) for make in makers]
+        sides = [Side(make, options, device, flush, len(makers) > 1) for make in makers]
         time_and_check(sides, options, device, nvml, conditions)
 
         usual = [medians(side.timings) for side in sides]
         patience = max(10, options.budget) + sum(100 * it.submit_ms + 10 * it.wall_ms for it in usual) / 1000
-        traces: list[bytes | None] = []
-        with safeguard([side.measurement() for side in sides], patience):
-            for side in sides:
-                with side.turn():
-                    side.watch(options)
-            # Last of all, since launches stay slower afterwards. And CUDA serves one profiler at a time.
-            for side in [] if conditions["profiled"] else sides:
-                say("Recording a timeline under torch.profiler")
-                with side.turn():
-                    trace = attempt("The pass under torch.profiler", side.profile)
-                traces.append(trace.of_calls_only() if trace and wants_trace else None)
-        return [side.measurement() for side in sides], traces
+        on_timings([side.measurement() for side in sides], patience)
+        run_passes(EXPLAINING_PASSES, sides)
+        return [side.measurement() for side in sides], [side.trace for side in sides]
 
 
 # ---- trial_rules.py
 # Judges a trial, to choose what to try next. A test holds these rules to analysis/trials.ts.
 
+# analysis/trials.ts and analysis/speedup.ts say where each of these comes from.
 OUTPUT_TOLERANCE, WEIGHTS_TOLERANCE, LEAST_SPEEDUP, CONFIDENCE, BORNE_OUT = 0.02, 0.3, 1.05, 0.99, 1 / 3
 
 
@@ -2887,7 +3020,7 @@ def outcome_of(pair: dict[str, Any]) -> str:
     if chance > (1 - CONFIDENCE) / 2 or max(speedup, 1 / speedup) < LEAST_SPEEDUP:
         return "no-gain"
     before, after = (statistics.median(pair[side]) for side in ("beforeMs", "afterMs"))
-    if math.log(before / after) / math.log(speedup) < BORNE_OUT:  # The two medians go against the rounds.
+    if math.log(before / after) / math.log(speedup) < BORNE_OUT:  # The medians show too little of it.
         return "no-gain"
     return "slower" if speedup < 1 else "faster" if pair.get("outputs") else "unverified"
 
@@ -2921,559 +3054,14 @@ def trials_verdict(trials: list[dict[str, Any]]) -> str:
             heading = f"The winner is {trial['name']}: {summary_of(trial['again'])}."
             return "\n    ".join([f"{heading} Run these lines once:", *trial["lines"]])
     outcomes = {outcome_of(it) for it in trials}
-    if any(it.get("skipped") == "stopped" for it in trials) or any(
-        "again" not in it for it in candidates_of(trials)
-    ):
+    is_unconfirmed = any("again" not in it for it in candidates_of(trials))
+    if is_unconfirmed or any(it.get("skipped") == "stopped" for it in trials):
         return "Stopped before a winner was confirmed."
     if outcomes <= {"skipped", "failed"}:
         return f"Nothing was tried: {'no cure could run' if 'failed' in outcomes else 'no cure applies'}."
     if "unverified" in outcomes:
         return "No winner: a cure was faster, but its output cannot be checked. Return a result that repeats."
     return "Nothing helped."
-
-
-# ---- cure_lines.py
-# The Python of each cure. This very text is run in its trial, and printed for the user to paste.
-#
-# It must be right in a real program, where inputs change and results are kept, and bind no name that such a
-# program is likely to use. What its user must know stands in its comments.
-
-AUTOCAST_HELPER = """\
-def in_{name}(f):  # Rounds inside, and returns fp32 as before.
-    @functools.wraps(f)
-    def rounded(*args, **kwargs):
-        # The cache would keep old weights after an update.
-        with torch.autocast("cuda", torch.{dtype}, cache_enabled=False):
-            result = f(*args, **kwargs)
-        widen = lambda y: y.float() if y.dtype == torch.{dtype} else y
-        return torch.utils._pytree.tree_map_only(torch.Tensor, widen, result)
-    return rounded"""
-
-CLONING_HELPER = """\
-def with_cloned_result(f):  # A replay overwrites the last result.
-    @functools.wraps(f)
-    def cloning(*args, **kwargs):
-        result = f(*args, **kwargs)
-        return torch.utils._pytree.tree_map_only(torch.Tensor, torch.clone, result)
-    return cloning"""
-
-GRAPH_HELPER = """\
-def as_cuda_graph(forward):
-    graphs = {}
-    @torch.no_grad()  # Inference only. A replay runs no Python.
-    def replay(model, *inputs):
-        key = model, model.training, *((x.shape, x.dtype) for x in inputs)
-        if key not in graphs:
-            static = [x.clone() for x in inputs]
-            forward(model, *static)
-            torch.clear_autocast_cache()
-            graph = torch.cuda.CUDAGraph()
-            with torch.cuda.graph(graph):
-                graphs[key] = graph, static, forward(model, *static)
-        graph, static, result = graphs[key]
-        for old, new in zip(static, inputs):
-            old.copy_(new)
-        graph.replay()
-        return result.clone()
-    return replay"""
-
-
-def on_each_model(line: str, it: Patient) -> list[str]:
-    if it.has("several-models"):
-        return ["for each_model in models:  # Your networks.", "    " + line.replace("model", "each_model")]
-    return [line]
-
-
-def on_forward(wrapper: str, it: Patient) -> list[str]:
-    """A method stays a method, so that a deep copy of the model runs on its own weights."""
-    as_method = f"{wrapper % 'model.forward.__func__'}.__get__(model)"
-    wrapped = wrapper % "model.forward" if it.has("wrapped-forward") else as_method
-    return on_each_model(f"model.forward = {wrapped}", it)
-
-
-def around(wrapper: str, it: Patient) -> list[str]:
-    """In training, only the forward pass is wrapped.
-
-    Autocast must not reach the backward pass, and a compiled optimizer compiles anew for each learning rate.
-    """
-    return on_forward(wrapper, it) if it.trains else [f"call = {wrapper % 'call'}"]
-
-
-def autocast_lines(name: str, dtype: str, it: Patient) -> list[str]:
-    return [*AUTOCAST_HELPER.format(name=name, dtype=dtype).splitlines(), *around(f"in_{name}(%s)", it)]
-
-
-# Without fallback_random the compiler draws other random numbers, and the outputs cannot be compared.
-def compile_lines(it: Patient) -> list[str]:
-    options = ', options={"fallback_random": True}' if it.has("draws") else ""
-    return around(f"torch.compile(%s{options})", it)
-
-
-def replaying_lines(arguments: str, it: Patient) -> list[str]:
-    return [*CLONING_HELPER.splitlines(), *around(f"with_cloned_result(torch.compile(%s, {arguments}))", it)]
-
-
-def reduce_overhead_lines(it: Patient) -> list[str]:
-    seeded = 'options={"triton.cudagraphs": True, "fallback_random": True}'
-    return replaying_lines(seeded if it.has("draws") else 'mode="reduce-overhead"', it)
-
-
-def graph_lines(it: Patient) -> list[str]:
-    """A graph by hand must be given its inputs. Where they are no model's arguments, Dynamo finds them."""
-    if it.has("one-forward"):
-        return [*GRAPH_HELPER.splitlines(), *on_forward("as_cuda_graph(%s)", it)]
-    return replaying_lines('backend="cudagraphs"', it)
-
-
-LINES: dict[str, Callable[[Patient], list[str]]] = {
-    "channels-last": lambda it: on_each_model("model.to(memory_format=torch.channels_last)", it),
-    "tf32": lambda _: ['torch.set_float32_matmul_precision("high")  # For the whole process.'],
-    "graph": graph_lines,
-    "reduce-overhead": reduce_overhead_lines,
-    "compile": compile_lines,
-    "bf16": lambda it: autocast_lines("bf16", "bfloat16", it),
-    "fp16": lambda it: autocast_lines("fp16", "float16", it),
-    "no-grad": lambda _: ["call = torch.no_grad()(call)  # Inference only."],
-}
-
-
-def lines_of(names: Sequence[str], patient: Patient) -> list[str]:
-    if set(names) == {"graph", "compile"}:  # PyTorch has the two together as one mode.
-        names = ["reduce-overhead"]
-    lines = [line for name in CURES if name in names for line in LINES[name](patient)]
-    return ["import functools", *lines] if any("functools" in line for line in lines) else lines
-
-
-# ---- workers.py
-# Runs one job of --tune in a process of its own, which a crash or a hang cannot outlive.
-
-WORKER_MARKER = "@gpu-timing-worker "
-WORKER_START = textwrap.dedent("""
-    import sys
-    sys.path[:] = filter(None, sys.path)
-    import json
-    request = json.loads(sys.stdin.buffer.readline())
-    if "source" in request:
-        probe = sys.modules["gpu_timing_probe"] = type(sys)("gpu_timing_probe")
-        exec(compile(request["source"], "<probe>", "exec"), vars(probe))
-    else:
-        sys.path.append(request["folder"])
-        import gpu_timing_probe as probe
-    probe.serve(request)
-""")
-
-
-def own_code(source: str | None) -> dict[str, str]:
-    """Over ssh there is no file, only the source that the runner sent."""
-    if IS_PACKAGE:
-        return {"folder": str(Path(OWN_CODE).parent)}
-    return {"source": source or Path(THIS_FILE).read_text(encoding="utf-8")}
-
-
-def ask_worker(request: dict[str, Any], seconds: float, *, in_full: bool, quietly: bool) -> dict[str, Any]:
-    """The worker's first reply, or with `in_full` its last. Timings that have arrived outlast a failure."""
-    worker: Any = subprocess.Popen(
-        [sys.executable, "-u", "-c", WORKER_START],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL if quietly else None,
-        start_new_session=not WINDOWS,
-    )
-    replies: queue.Queue[dict[str, Any]] = queue.Queue()
-
-    def listen() -> None:
-        for line in worker.stdout:
-            with contextlib.suppress(ValueError):
-                replies.put(json.loads(line.decode().partition(WORKER_MARKER)[2]))
-
-    def send(line: str) -> None:
-        with contextlib.suppress(OSError):
-            worker.stdin.write(f"{line}\n".encode())
-            worker.stdin.flush()
-
-    listener = threading.Thread(target=listen, daemon=True)
-    listener.start()
-    kept, deadline = None, time.monotonic() + seconds
-    try:
-        send(json.dumps({**request, "marker": WORKER_MARKER}))
-        while time.monotonic() < deadline:
-            has_ended = worker.poll() is not None
-            try:
-                reply = replies.get(timeout=0.5)
-            except queue.Empty:
-                if has_ended:
-                    return kept or {"failure": f"its process crashed with status {worker.returncode}"}
-                send("")  # A worker that hears nothing takes this process for dead.
-                continue
-            if "failure" in reply:
-                return kept or reply
-            if not (in_full and "moreWithinSeconds" in reply):
-                return reply
-            kept, deadline = reply, time.monotonic() + reply["moreWithinSeconds"]
-        return kept or {"failure": f"it took longer than {seconds:g} s; raise --trial-time to let it finish"}
-    finally:
-        # The end of its input makes the worker's watchdog kill all that the worker started.
-        with contextlib.suppress(OSError):
-            worker.stdin.close()
-        worker.kill()
-        worker.wait()
-
-
-# ---- tuning.py
-# Leads --tune: measures the code, tries each cure that can apply, and measures the best one again.
-
-# The sign test needs 8 rounds. With 15, two may go the other way.
-TRIAL_ROUNDS = 15
-# A round makes four calls, so a budget of this many calls leaves a slow workload enough rounds.
-BUDGET_IN_CALLS, LEAST_BUDGET_SECONDS = 60, 2
-REPEATS_NOTICE = (
-    "--tune builds your workload twice for each trial, and calls it up to thousands of times, also under "
-    "cures that turn out wrong. Whatever it writes, such as a checkpoint, is written again each time."
-)
-
-
-def chosen_cures(options: Options) -> list[str]:
-    names = list(CURES) if options.cures is None else [it.strip() for it in options.cures.split(",")]
-    for name in names:
-        if name not in CURES:
-            raise ProbeError(f'There is no cure "{name}". Choose from: {", ".join(CURES)}.')
-    return names
-
-
-def new_trial(names: Sequence[str]) -> dict[str, Any]:
-    """A trial counts as stopped until it has run, so that a file saved at any moment tells the truth."""
-    return {"cures": list(names), "name": " + ".join(CURES[it].title for it in names), "skipped": "stopped"}
-
-
-def best_two(trials: list[dict[str, Any]]) -> list[str]:
-    """The best cure and a partner for it. torch.compile counts even if it gained nothing alone."""
-    best = [it["cures"][0] for it in candidates_of(trials)[:1]]
-    harmless = sorted((it for it in trials if outcome_of(it) in ("faster", "no-gain")), key=speedup_of)
-    for trial in reversed(harmless if best else []):
-        [name] = trial["cures"]
-        if can_combine(best[0], name) and (outcome_of(trial) == "faster" or name == "compile"):
-            return [*best, name]
-    return []
-
-
-class Tuning:
-    def __init__(self, options: Options, source: str | None) -> None:
-        self.options, self.code = options, own_code(source)
-        self.plain = dataclasses.replace(options, tune=False, cures=None, trial_time=None)
-        reply = ask_worker(self.request(self.plain, {}), math.inf, in_full=True, quietly=False)
-        if "failure" in reply:
-            failure = reply["failure"] if "cause" in reply else f"The workload failed: {reply['failure']}."
-            raise ProbeError(failure, reply.get("cause", "other"))
-        self.measurements: list[dict[str, Any]] = reply["results"]
-        self.patient = Patient(self.measurements[0], reply.get("traits"))
-        self.trials = [new_trial([it]) for it in in_order_of_promise(chosen_cures(options), self.patient)]
-
-    def request(self, options: Options, job: dict[str, Any]) -> dict[str, Any]:
-        return {**self.code, "options": dataclasses.asdict(options), "job": job}
-
-    def results(self) -> list[dict[str, Any]]:
-        first, *others = self.measurements
-        return [{**first, "trials": without_unknowns(self.trials)}, *others]
-
-    def measure_pair(self, trial: dict[str, Any], in_full: bool) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The pair's facts as a trial holds them, and the worker's whole reply."""
-        patient, plain = self.patient, self.plain
-        brief = {
-            "samples": 1,
-            "warmup": 2,
-            "warmup_time": plain.warmup_seconds / 3,
-            "budget": plain.budget / 6,
-        }
-        options = plain if in_full else dataclasses.replace(plain, **brief)
-        options = dataclasses.replace(
-            options,
-            samples=max(options.runs, TRIAL_ROUNDS),
-            budget=max(options.budget, LEAST_BUDGET_SECONDS, BUDGET_IN_CALLS * patient.call_ms / 1000),
-        )
-        checked = "steps" if patient.trains else "seeded" if patient.has("draws") else "calls"
-        job = {"lines": trial["lines"], "checked": patient.has_result, "trains": patient.trains}
-        seconds = self.options.trial_seconds + (options.budget if in_full else 0)
-        reply = ask_worker(self.request(options, job), seconds, in_full=in_full, quietly=True)
-        if "failure" in reply:
-            # A failure with a cause came before the trial, and its text is for the terminal only.
-            details = reply["failure"] if "cause" in reply else reply.get("details")
-            if details:
-                say(f"  {details}")
-            return {"failed": "it could not start" if "cause" in reply else reply["failure"]}, reply
-        if patient.loses_cpu_work(statistics.median(reply["results"][1]["samples"]["submitMs"])):
-            return {"failed": "it left out the CPU's own work, which new input would need"}, reply
-        clock = "wallMs" if any(map(misses_work, reply["results"])) else "eventMs"
-        before, after = (it["samples"][clock] for it in reply["results"])
-        outputs = reply["notes"].get("outputs")
-        comparison = {"outputs": outputs, "checked": checked} if outputs else {}
-        return {"beforeMs": before, "afterMs": after, **comparison}, reply
-
-    def attempt_trial(self, trial: dict[str, Any]) -> None:
-        place = f"[{self.trials.index(trial) + 1}/{len(self.trials)}] {trial['name']}"
-        reason = None
-        if len(trial["cures"]) == 1:
-            reason = reason_to_skip(trial["cures"][0], self.patient, self.options.cures is not None)
-        if reason:
-            trial["skipped"] = reason
-            say(f"{place}: {summary_of(trial)}")
-            return
-        say(f"{place}: trying")
-        trial.update(lines=lines_of(trial["cures"], self.patient), reusable=True)
-        pair, reply = self.measure_pair(trial, in_full=False)
-        costs = {key: reply.get("notes", {}).get(key) for key in ("setupSeconds", "memoryMiB")}
-        del trial["skipped"]
-        trial.update({**costs, **pair})
-        if outcome_of(trial) in ("faster", "no-gain"):
-            self.patient.sound.update(trial["cures"])
-        say(f"{place}: {summary_of(trial)}")
-
-    def confirm(self, trial: dict[str, Any]) -> bool:
-        """The best of several trials is biased upwards, so only a fresh pair can make it the winner."""
-        say(f"Measuring {trial['name']} again, in a fresh pair")
-        trial["again"], reply = self.measure_pair(trial, in_full=True)
-        say(f"{trial['name']}: {summary_of(trial['again'])}")
-        if outcome_of(trial["again"]) != "faster":
-            return False
-        before, after = reply["results"]
-        after["workload"]["name"] = f"{before['workload']['name']}, {trial['name']}"
-        self.measurements = [before, after]
-        return True
-
-
-def tune(options: Options, source: str | None = None) -> Iterator[list[dict[str, Any]]]:
-    """Yields what there is to save after each step: one measurement, or in the end the winner's pair."""
-    chosen_cures(options)
-    workload_makers(options)
-    say(REPEATS_NOTICE)
-    tuning = Tuning(options, source)
-    yield tuning.results()
-    say(f"Trying the cures, for at most {options.trial_seconds:g} s each. Ctrl-C keeps the finished trials.")
-    for trial in tuning.trials:
-        tuning.attempt_trial(trial)
-        yield tuning.results()
-    together = best_two(tuning.trials)
-    if together:
-        tuning.trials.append(new_trial(together))
-        yield tuning.results()
-        tuning.attempt_trial(tuning.trials[-1])
-        yield tuning.results()
-    for trial in candidates_of(tuning.trials):
-        has_won = tuning.confirm(trial)
-        yield tuning.results()
-        if has_won:
-            return
-
-
-# ---- standalone.py
-# Measures without the Node runner, as in a notebook: saves the files and prints the verdict.
-
-@contextlib.contextmanager
-def time_limit(seconds: float, last_words: Callable[[], None]) -> Iterator[None]:
-    def give_up() -> None:
-        say("The pass under torch.profiler hangs, so the timings stay without a timeline.")
-        last_words()
-        remove_trace_draft()
-        os._exit(0)
-
-    timer = threading.Timer(seconds, give_up)
-    timer.start()
-    # For a hang that holds the interpreter's lock, which the timer needs.
-    faulthandler.dump_traceback_later(seconds + 5, exit=True, file=2)
-    try:
-        yield
-    finally:
-        timer.cancel()
-        faulthandler.cancel_dump_traceback_later()
-
-
-def print_next_step(files: Destination, count: int, what: str) -> None:
-    names = " ".join(map(str, files.outputs[:count]))
-    if names and not files.failure:
-        print(f"Wrote {names}. For {what}, run: gpu-timing-explainer report {names}", flush=True)
-
-
-def tune_to_files(options: Options, files: Destination) -> None:
-    """Saves after each trial, so that Ctrl-C loses only the one that is running."""
-    results = []
-    try:
-        for results in tune(options):
-            files.save_measurements(results)
-    finally:
-        if results:
-            print(verdict(results[0]), trials_verdict(results[0]["trials"]), sep="\n", flush=True)
-            print_next_step(files, len(results), "all the trials")
-        files.raise_failure()
-
-
-def record_to_files(
-    makers: list[Callable[[], Workload]], options: Options, files: Destination, may_exit: bool = False
-) -> list[dict[str, Any]]:
-    def conclude(measurements: list[dict[str, Any]]) -> None:
-        print("\n".join(map(verdict, measurements)), flush=True)
-        what = "the speed-up and its interval" if len(makers) > 1 else "all its findings"
-        print_next_step(files, len(makers), what)
-
-    def safeguard(measurements: list[dict[str, Any]], patience_seconds: float) -> ContextManager[Any]:
-        files.save_measurements(measurements)
-        if files.outputs:
-            say(files.failure_text() if files.failure else "The timings are saved")
-        return (
-            time_limit(patience_seconds, lambda: conclude(measurements))
-            if may_exit
-            else contextlib.nullcontext()
-        )
-
-    if files.traces and options.nsight:
-        raise ProbeError("A trace cannot be saved under Nsight: CUDA serves one profiler at a time.")
-    measurements, traces = record(makers, options, safeguard, bool(files.traces))
-    files.save_measurements(measurements)
-    conclude(measurements)
-    for path, trace in zip(files.traces, traces or [None]):
-        if trace is None:
-            files.raise_failure()
-            raise ProbeError(f"torch.profiler gave no trace, so {path} was not written.")
-        files.save_trace(path, trace)
-    files.raise_failure()
-    return measurements
-
-
-def measure(
-    call: Callable[[], Any],
-    name: str = "model(x)",
-    *,
-    output: str | os.PathLike[str] | None = "timings.json",
-    save_trace: str | os.PathLike[str] | None = None,
-    versus: Callable[[], Any] | None = None,
-    **options: Any,
-) -> Any:
-    """Times `call`, writes the measurement to `output` and returns it. The grad mode is the caller's.
-
-    With `versus`, a second function, it times both in alternation and returns both measurements.
-    `options` are those of the command line: device, samples, warmup, warmup_time, budget, cache,
-    versus_name, no_source and nsight.
-    """
-    calls = [call] if versus is None else [call, versus]
-    if not all(map(callable, calls)):
-        raise TypeError("measure() takes the function to time, such as `lambda: model(x)`, not its result.")
-    settings = Options(name=name, versus=None if versus is None else f"{name}, changed", **options)
-    if settings.tune:
-        raise ValueError("Each trial builds the model anew, so run --tune with --workload FILE.py:FUNCTION.")
-    makers: list[Callable[[], Workload]] = [
-        functools.partial(callable_workload, each, str(label), size=settings.size)
-        for each, label in zip(calls, (name, settings.versus))
-    ]
-    measurements = record_to_files(makers, settings, Destination(output, save_trace, len(makers)))
-    return measurements[0] if versus is None else tuple(measurements)
-
-
-# ---- command_line.py
-# The probe's own command.
-
-def argument_parser() -> argparse.ArgumentParser:
-    def sizes(text: str) -> list[int]:
-        return [int(each) for each in text.split(",")]
-
-    parser = argparse.ArgumentParser(
-        prog="gpu-timing-probe" if IS_PACKAGE else None,
-        description="Times GPU code and writes a measurement for gpu-timing-explainer.",
-    )
-    add, default = parser.add_argument, Options()
-    add(
-        "--workload", default=default.workload, help="linear, conv or FILE.py:FUNCTION (default: %(default)s)"
-    )
-    add("--output", default="timings.json", metavar="FILE", help="where to write (default: %(default)s)")
-    add("--name", help="what the video calls the workload")
-    add("--device", type=int, metavar="INDEX", help="which GPU (default: 0)")
-    add("--size", type=sizes, nargs="+", action="extend", help="several sizes give a sweep, NAME.SIZE.json")
-    add("--versus", metavar="FILE.py:FUNCTION", help="a second workload, timed in alternation with the first")
-    add("--versus-name", metavar="NAME", help="what the video calls that one")
-    add("--tune", action="store_true", help="try the cures, and save the winner as NAME.versus.json")
-    add("--cures", metavar="LIST", help=f"try only these, with commas between: {', '.join(CURES)}")
-    add("--trial-time", type=float, metavar="SECONDS", help=f"limit of one trial (default: {TRIAL_SECONDS})")
-    add("--cache", choices=["warm", "cold"], default=default.cache, help="cold flushes L2 before each run")
-    add("--samples", type=int, help=f"timed runs (default: {SAMPLES}; {PAIRED_SAMPLES} with --versus)")
-    add("--warmup", type=int, default=default.warmup, help="least warm-up runs (default: %(default)s)")
-    add(
-        "--warmup-time",
-        type=float,
-        metavar="SECONDS",
-        help="least warm-up time (default: 1; 0 with --warmup 0)",
-    )
-    add(
-        "--budget",
-        type=float,
-        default=default.budget,
-        metavar="SECONDS",
-        help="time limit (default: %(default)g)",
-    )
-    add("--no-source", action="store_true", help="keep the text of your lines out of the file")
-    add("--save-trace", metavar="FILE", help="keep the torch.profiler trace")
-    add(
-        "--nsight", action="store_true", help="bracket the timed runs with the CUDA profiler's start and stop"
-    )
-    add("--sweep-id", help=argparse.SUPPRESS)  # For the process that measures one size of a sweep.
-    return parser
-
-
-def own_command() -> list[str]:
-    """Starts this very probe again, whatever other one the working folder may hold."""
-    if not IS_PACKAGE:
-        return [sys.executable, THIS_FILE]
-    path = f"sys.path[:] = [*filter(None, sys.path), {str(Path(OWN_CODE).parent)!r}]"
-    return [sys.executable, "-c", f"import sys; {path}; from gpu_timing_probe import main; sys.exit(main())"]
-
-
-def sweep(arguments: dict[str, Any], sizes: list[int]) -> int:
-    """A process for each size: every first call is cold, and no timing follows a profiler."""
-    sweep_id = uuid.uuid4().hex
-    for size in sizes:
-        command = own_command()
-        for key, value in {**arguments, "sweep_id": sweep_id, "size": size}.items():
-            if value is not None and value is not False:
-                command.append(f"--{key.replace('_', '-')}" + ("" if value is True else f"={value}"))
-        if subprocess.run(command, check=False).returncode != 0:
-            return 1
-    return 0
-
-
-def main() -> int:
-    parser = argument_parser()
-    arguments = vars(parser.parse_args())
-    for flag in ("--workload", "--versus", "--output", "--save-trace"):
-        if [each.partition("=")[0] for each in sys.argv].count(flag) > 1:
-            parser.error(f"{flag} is given twice, and takes one value")
-    sizes = list(dict.fromkeys(size for group in arguments.pop("size") or [] for size in group))
-    sweep_id = arguments.pop("sweep_id")
-    settings = {key: value for key, value in arguments.items() if key not in ("output", "save_trace")}
-    try:
-        options = Options(size=min(sizes, default=None), **settings)
-    except ValueError as error:
-        parser.error(str(error))
-    if options.tune and (arguments["save_trace"] or not arguments["output"]):
-        parser.error("--tune needs an --output, and cannot go with --save-trace")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        if len(sizes) > 1:
-            return sweep(arguments, sizes)
-        # Absolute, because a workload may change the working folder.
-        output, trace = (
-            path and os.path.abspath(path) for path in (arguments["output"], arguments["save_trace"])
-        )
-        sides = 2 if options.tune or options.versus else 1
-        files = Destination(
-            output, trace, sides, sweep_id or uuid.uuid4().hex, options.size if sweep_id else None
-        )
-        if options.tune:
-            tune_to_files(options, files)
-        else:
-            record_to_files(workload_makers(options), options, files, may_exit=True)
-    except KeyboardInterrupt:
-        say("Stopped.")
-        return 130
-    except (Exception, SystemExit) as error:
-        say(f"Error: {explained(error)}")
-        return 1
-    return 0
 
 
 # ---- answers.py
@@ -3491,7 +3079,7 @@ class Answer(Snapshot):
         every = list(filter(torch.is_tensor, walk(output, contents_and_attributes)))
         shown = Snapshot(output).sha256 if len(every) > len(tensors_in(output)) else None
         super().__init__([output, [each for each in every if id(each) not in in_sight]])
-        # As the timed runs will hash it.
+        # The timed runs hash only the tensors that are not inside objects.
         self.timed_sha256 = shown or self.sha256
         self.types = [(each.dtype, each.shape) for each in in_sight.values()]
         self.addresses = {each.data_ptr() for each in every if each.numel()} if self.tensors else set()
@@ -3502,7 +3090,7 @@ def apart_or_missing(one: Answer, other: Answer) -> dict[str, Any] | None:
 
 
 def worst_difference(plain: list[Answer], cured: list[Answer]) -> dict[str, Any] | None:
-    """Both lists start with a call that had no cure. None where even those calls cannot be compared."""
+    """Both lists start with a call that had no cure. Returns None if the code gives no repeatable result."""
     expected = plain[1:]
     if outputs_differ(apart_or_missing(cured[0], plain[0])):
         if outputs_differ(apart_or_missing(plain[1], plain[0])):
@@ -3532,111 +3120,8 @@ def unfitness(plain: list[Answer], cured: list[Answer]) -> str | None:
 
 
 def constant_digest(answers: list[Answer]) -> str | None:
-    return (
-        answers[0].timed_sha256
-        if all(it.tensors and it.sha256 == answers[0].sha256 for it in answers)
-        else None
-    )
-
-
-# ---- survey.py
-# Follows two calls operator by operator, to learn which cures can apply to them.
-
-PRODUCTS = re.compile(r"(add|b|badd|addb)?mm|matmul|linear|einsum|.*(transformer|multi_head|addmm).*")
-OTHER_HEAVY_WORK = re.compile(r"conv(olution|\dd|_transpose)|attention|rnn|lstm|gru")
-# Half-precision models keep a few tiny products in fp32, such as those of a rotary embedding.
-LEAST_FP32_SHARE = 0.01
-# A graph of the model alone is enough if the model runs this share of the call's operators.
-FORWARD_SHARE = 0.9
-
-
-def is_in_backward_pass() -> bool:
-    """PyTorch 1.13 does not tell."""
-    return getattr(torch._C, "_current_graph_task_id", lambda: -1)() >= 0
-
-
-class OperatorLog:
-    """What the operators of one call were given."""
-
-    def __init__(self) -> None:
-        self.steps: list[Any] = []
-        self.made_here: set[int] = set()
-        self.heavy_values: collections.Counter[str] = collections.Counter()
-        self.traits: set[str] = set()
-
-    def note(self, name: str, arguments: Any, result: Any) -> None:
-        tensors = tensors_in(arguments)
-        numbers = [it for it in walk(arguments, contents) if isinstance(it, (int, float))]
-        from_outside = [it.data_ptr() for it in tensors if it.data_ptr() not in self.made_here]
-        self.steps.append((name, repr(numbers), from_outside))
-        self.made_here.update(it.data_ptr() for it in tensors_in(result))
-        if any(not it.is_cuda for it in tensors):
-            self.traits.add("cpu-tensors")
-        if torch.is_grad_enabled() and any(it.requires_grad for it in tensors):
-            self.traits.add("autograd")
-        if "backward" in name or is_in_backward_pass():
-            self.traits.add("trains")
-        is_product = PRODUCTS.fullmatch(name)
-        if tensors and (is_product or OTHER_HEAVY_WORK.search(name)):
-            fp32 = "fp32-products" if is_product else "fp32-other"
-            kind = fp32 if tensors[0].dtype == torch.float32 else "not-fp32"
-            self.heavy_values[kind] += sum(it.numel() for it in tensors)
-        if name.startswith("conv") and tensors[0].dim() == 4:
-            is_last = tensors[1].is_contiguous(memory_format=torch.channels_last)
-            self.traits.update([] if is_last else ["channels-first"])
-
-    def follow(self, call: Callable[[], Any]) -> Any:
-        note = self.note
-
-        class Mode(importlib.import_module("torch.utils._python_dispatch").TorchDispatchMode):
-            def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-                result = func(*args, **(kwargs or {}))
-                note(func.__name__.split(".")[0], [args, kwargs], result)
-                return result
-
-        with Mode():
-            return call()
-
-
-def random_state() -> list[list[int]]:
-    return [torch.get_rng_state().tolist(), torch.cuda.get_rng_state().tolist()]
-
-
-def count_plain_forwards(model: Any, log: OperatorLog) -> list[int]:
-    """Will hold the number of operators in each call of the model, or 0 unless it maps tensors to a tensor."""
-    forward, counts = model.forward, []
-
-    def counted(*args: Any, **kwargs: Any) -> Any:
-        before, result = len(log.steps), forward(*args, **kwargs)
-        is_plain = not kwargs and all(torch.is_tensor(it) and it.is_cuda for it in (*args, result))
-        counts.append(len(log.steps) - before if is_plain else 0)
-        return result
-
-    model.forward = counted
-    return counts
-
-
-def survey(call: Callable[[], Any]) -> list[str]:
-    """The traits of a call, by the names that the cures ask for."""
-    logs, state, output, models = [OperatorLog(), OperatorLog()], random_state(), None, models_of(call)
-    is_wrapped = not all(inspect.ismethod(it.forward) for it in models)  # As by torch.compile(model).
-    in_forward = count_plain_forwards(models[0], logs[1]) if len(models) == 1 and not is_wrapped else []
-    for log in logs:
-        run_hook(call)
-        output = log.follow(call)
-    values = logs[1].heavy_values
-    found = {
-        **{kind: count > LEAST_FP32_SHARE * sum(values.values()) for kind, count in values.items()},
-        "operators": logs[1].steps,
-        "repeats-itself": logs[0].steps == logs[1].steps,
-        "draws": state != random_state(),
-        "returns-tensors": tensors_in(output),
-        "has-model": models,
-        "wrapped-forward": is_wrapped,
-        "several-models": len(models) > 1,
-        "one-forward": sum(in_forward) > FORWARD_SHARE * len(logs[1].steps),
-    }
-    return sorted(logs[1].traits | {trait for trait in found if found[trait]})
+    is_constant = all(it.tensors and it.sha256 == answers[0].sha256 for it in answers)
+    return answers[0].timed_sha256 if is_constant else None
 
 
 # ---- weights.py
@@ -3647,7 +3132,7 @@ SAMPLED_VALUES = 2**16
 
 @contextlib.contextmanager
 def without_dropout(call: Callable[[], Any]) -> Iterator[None]:
-    """Another type or kernel draws another mask from the same seed, and all the updates would then differ."""
+    """Turns dropout off: another dtype or kernel draws another mask, and all the updates would differ."""
     rates = [
         (module, name, rate)
         for model in models_of(call)
@@ -3663,7 +3148,7 @@ def without_dropout(call: Callable[[], Any]) -> Iterator[None]:
 
 
 def sample_of(tensor: Any) -> Any:
-    """Values from all over a tensor. An odd step does not stay in one column."""
+    """Values from all over a tensor. The step is odd, so that they do not all come from one column."""
     values = tensor.detach().flatten()
     return on_host(values[:: values.numel() // SAMPLED_VALUES | 1]).double()
 
@@ -3786,9 +3271,6 @@ class CuredPair:
         self.notes["memoryMiB"][side] = call_mebibytes(workload, held_bytes)
         return workload
 
-    def before(self) -> Workload:
-        return self.checked_side("before", [])
-
     def after(self) -> Workload:
         workload = self.checked_side("after", self.job["lines"])
         plain, cured = self.answers
@@ -3818,7 +3300,7 @@ class CuredPair:
         elif was.get("notFinite") == "nan" and not outputs_differ(self.notes.get("outputs")):
             self.notes["outputs"] = None  # Two NaNs agree whatever the cure did.
         shared = {"outputs": self.notes.get("outputs")}
-        # The checked calls came before the call that was timed as the first.
+        # The first call's time is dropped: the checked calls came before it, so it was not cold.
         return [
             without_unknowns({**it, "firstCallMs": None, "pair": {**it["pair"], **shared}})
             for it in (before, after)
@@ -3844,24 +3326,222 @@ def run_job(
         made.append(make())
         return made[0]
 
-    def tell(measurements: list[dict[str, Any]], **more: Any) -> None:
-        reply(results=pair.finished(*measurements) if job else measurements, notes=pair.notes, **more)
-
-    @contextlib.contextmanager
-    def safeguard(measurements: list[dict[str, Any]], patience_seconds: float) -> Iterator[None]:
-        tell(measurements, moreWithinSeconds=patience_seconds)
-        yield
+    def tell(measurements: list[dict[str, Any]], patience_seconds: float | None = None, **more: Any) -> None:
+        results = pair.finished(*measurements) if job else measurements
+        reply(results=results, notes=pair.notes, moreWithinSeconds=patience_seconds, **more)
 
     if job:
         try:
-            tell(record([pair.before, pair.after], options, safeguard, False)[0])
+            tell(record([lambda: pair.checked_side("before", []), pair.after], options, tell)[0])
         except (Exception, SystemExit) as error:
             reply(**failure_of(error))
         return
-    measurements, _ = record([plain], options, safeguard, False)
-    tell(measurements, moreWithinSeconds=options.trial_seconds)
+    measurements = record([plain], options, tell)[0]
+    tell(measurements, options.trial_seconds)
     with torch.cuda.device(options.device or 0), made[0].grad_mode():
-        tell(measurements, traits=attempt("Following the operators", lambda: survey(made[0].call)))
+        tell(measurements, traits=attempt("Following the operators", survey, made[0].call))
+
+
+# ---- workers.py
+# Runs one job of --tune in a process of its own, which a crash or a hang cannot outlive.
+
+WORKER_MARKER = "@gpu-timing-worker "
+
+
+def own_command() -> list[str]:
+    """Starts this very probe again, whatever other one the working folder may hold."""
+    path = f"sys.path[:] = [*filter(None, sys.path), {str(Path(OWN_CODE).parent)!r}]"
+    start = f"import sys; {path}; from gpu_timing_probe import main; sys.exit(main())"
+    return [sys.executable, "-u", *(["-c", start] if IS_PACKAGE else [THIS_FILE])]
+
+
+def ask_worker(request: dict[str, Any], seconds: float, *, in_full: bool, quietly: bool) -> dict[str, Any]:
+    """The worker's first reply, or with `in_full` its last. Timings that have arrived outlast a failure."""
+    launcher = request["launcher"]  # The runner's way to start the probe, where the probe has no file.
+    worker: Any = subprocess.Popen(
+        [sys.executable, *launcher["arguments"]] if launcher else [*own_command(), "--serve"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL if quietly else None,
+        start_new_session=not WINDOWS,
+    )
+    replies: queue.Queue[dict[str, Any]] = queue.Queue()
+
+    def listen() -> None:
+        for line in worker.stdout:
+            with contextlib.suppress(ValueError):
+                replies.put(json.loads(line.decode().partition(WORKER_MARKER)[2]))
+
+    def send(line: str) -> None:
+        with contextlib.suppress(OSError):
+            worker.stdin.write(f"{line}\n".encode())
+            worker.stdin.flush()
+
+    listener = threading.Thread(target=listen, daemon=True)
+    listener.start()
+    kept, deadline = None, time.monotonic() + seconds
+    try:
+        send(json.dumps({**request, "marker": WORKER_MARKER}))
+        while time.monotonic() < deadline:
+            has_ended = worker.poll() is not None
+            try:
+                reply = replies.get(timeout=0.5)
+            except queue.Empty:
+                if has_ended:
+                    return kept or {"failure": f"its process crashed with status {worker.returncode}"}
+                send("")  # A worker that hears nothing takes this process for dead.
+                continue
+            if "failure" in reply:
+                return kept or reply
+            if not (in_full and reply.get("moreWithinSeconds")):
+                return reply
+            kept, deadline = reply, time.monotonic() + reply["moreWithinSeconds"]
+        return kept or {"failure": f"it took longer than {seconds:g} s; raise --trial-time to let it finish"}
+    finally:
+        # The end of its input makes the worker's watchdog kill all that the worker started.
+        with contextlib.suppress(OSError):
+            worker.stdin.close()
+        worker.kill()
+        worker.wait()
+
+
+# ---- tuning.py
+# Leads --tune: measures the code, tries each cure that can apply, and measures the best one again.
+
+# The sign test needs 8 rounds that agree. With 15 rounds, it allows two that disagree.
+TRIAL_ROUNDS = 15
+# A round makes four calls, so a budget of this many calls leaves a slow workload enough rounds.
+BUDGET_IN_CALLS, LEAST_BUDGET_SECONDS = 60, 2
+REPEATS_NOTICE = (
+    "--tune builds your workload twice for each trial, and calls it up to thousands of times, also under "
+    "cures that turn out wrong. Whatever it writes, such as a checkpoint, is written again each time."
+)
+
+
+def chosen_cures(options: Options) -> list[str]:
+    names = list(CURES) if options.cures is None else [it.strip() for it in options.cures.split(",")]
+    for name in names:
+        if name not in CURES:
+            raise ProbeError(f'There is no cure "{name}". Choose from: {", ".join(CURES)}.')
+    return names
+
+
+def new_trial(names: Sequence[str]) -> dict[str, Any]:
+    """A trial counts as stopped until it has run, so that a file saved at any moment tells the truth."""
+    return {"cures": list(names), "name": " + ".join(CURES[it].title for it in names), "skipped": "stopped"}
+
+
+def best_two(trials: list[dict[str, Any]]) -> list[str]:
+    """The best cure and a partner for it. torch.compile counts even if it gained nothing alone."""
+    best = [it["cures"][0] for it in candidates_of(trials)[:1]]
+    harmless = sorted((it for it in trials if outcome_of(it) in ("faster", "no-gain")), key=speedup_of)
+    for trial in reversed(harmless if best else []):
+        [name] = trial["cures"]
+        can_combine = CURES[best[0]].changes.isdisjoint(CURES[name].changes)
+        if can_combine and (outcome_of(trial) == "faster" or name == "compile"):
+            return [*best, name]
+    return []
+
+
+class Tuning:
+    def __init__(self, options: Options, cures: list[str], launcher: Any) -> None:
+        self.options, self.launcher = options, launcher
+        self.plain = dataclasses.replace(options, tune=False, cures=None, trial_time=None)
+        reply = ask_worker(self.request(self.plain, {}), math.inf, in_full=True, quietly=False)
+        if "failure" in reply:
+            failure = reply["failure"] if "cause" in reply else f"The workload failed: {reply['failure']}."
+            raise ProbeError(failure, reply.get("cause", "other"))
+        self.measurements: list[dict[str, Any]] = reply["results"]
+        self.patient = Patient(self.measurements[0], reply.get("traits"))
+        self.trials = [new_trial([it]) for it in in_order_of_promise(cures, self.patient)]
+
+    def request(self, options: Options, job: dict[str, Any]) -> dict[str, Any]:
+        return {"launcher": self.launcher, "options": dataclasses.asdict(options), "job": job}
+
+    def results(self) -> list[dict[str, Any]]:
+        first, *others = self.measurements
+        return [{**first, "trials": without_unknowns(self.trials)}, *others]
+
+    def measure_pair(self, trial: dict[str, Any], in_full: bool) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The pair's facts as a trial holds them, and the worker's whole reply."""
+        patient, options = self.patient, self.plain
+        if not in_full:
+            warmup_time, budget = options.warmup_seconds / 3, options.budget / 6
+            options = dataclasses.replace(
+                options, samples=1, warmup=2, warmup_time=warmup_time, budget=budget
+            )
+        budget = max(options.budget, LEAST_BUDGET_SECONDS, BUDGET_IN_CALLS * patient.call_ms / 1000)
+        options = dataclasses.replace(options, samples=max(options.runs, TRIAL_ROUNDS), budget=budget)
+        checked = "steps" if patient.trains else "seeded" if patient.has("draws") else "calls"
+        job = {"lines": trial["lines"], "checked": patient.has_result, "trains": patient.trains}
+        seconds = self.options.trial_seconds + (options.budget if in_full else 0)
+        reply = ask_worker(self.request(options, job), seconds, in_full=in_full, quietly=True)
+        if "failure" in reply:
+            # A failure with a cause came before the trial, and its text is for the terminal only.
+            details = reply["failure"] if "cause" in reply else reply.get("details")
+            if details:
+                say(f"  {details}")
+            return {"failed": "it could not start" if "cause" in reply else reply["failure"]}, reply
+        if patient.loses_cpu_work(usual_ms(reply["results"][1], "submitMs")):
+            return {"failed": "it left out the CPU's own work, which new input would need"}, reply
+        clock = "wallMs" if any(map(misses_work, reply["results"])) else "eventMs"
+        before, after = (it["samples"][clock] for it in reply["results"])
+        outputs = reply["notes"].get("outputs")
+        comparison = {"outputs": outputs, "checked": checked} if outputs else {}
+        return {"beforeMs": before, "afterMs": after, **comparison}, reply
+
+    def attempt_trial(self, trial: dict[str, Any]) -> None:
+        place = f"[{self.trials.index(trial) + 1}/{len(self.trials)}] {trial['name']}"
+        name, *partners = trial["cures"]
+        if not partners and (reason := reason_to_skip(name, self.patient, self.options.cures is not None)):
+            trial["skipped"] = reason
+            say(f"{place}: {summary_of(trial)}")
+            return
+        say(f"{place}: trying")
+        trial.update(lines=lines_of(trial["cures"], self.patient), reusable=True)
+        pair, reply = self.measure_pair(trial, in_full=False)
+        costs = {key: reply.get("notes", {}).get(key) for key in ("setupSeconds", "memoryMiB")}
+        del trial["skipped"]
+        trial.update({**costs, **pair})
+        if outcome_of(trial) in ("faster", "no-gain"):
+            self.patient.sound.update(trial["cures"])
+        say(f"{place}: {summary_of(trial)}")
+
+    def confirm(self, trial: dict[str, Any]) -> bool:
+        """The best of several trials is biased upwards, so only a fresh pair can make it the winner."""
+        say(f"Measuring {trial['name']} again, in a fresh pair")
+        trial["again"], reply = self.measure_pair(trial, in_full=True)
+        say(f"{trial['name']}: {summary_of(trial['again'])}")
+        if outcome_of(trial["again"]) != "faster":
+            return False
+        before, after = reply["results"]
+        after["workload"]["name"] = f"{before['workload']['name']}, {trial['name']}"
+        self.measurements = [before, after]
+        return True
+
+
+def tune(options: Options, launcher: Any = None) -> Iterator[list[dict[str, Any]]]:
+    """Yields what there is to save after each step: one measurement, or in the end the winner's pair."""
+    cures = chosen_cures(options)
+    workload_makers(options)  # Refuses a mistyped workload before any process starts.
+    say(REPEATS_NOTICE)
+    tuning = Tuning(options, cures, launcher)
+    yield tuning.results()
+    say(f"Trying the cures, for at most {options.trial_seconds:g} s each. Ctrl-C keeps the finished trials.")
+    for trial in tuning.trials:
+        tuning.attempt_trial(trial)
+        yield tuning.results()
+    together = best_two(tuning.trials)
+    if together:
+        tuning.trials.append(new_trial(together))
+        yield tuning.results()
+        tuning.attempt_trial(tuning.trials[-1])
+        yield tuning.results()
+    for trial in candidates_of(tuning.trials):
+        has_won = tuning.confirm(trial)
+        yield tuning.results()
+        if has_won:
+            return
 
 
 # ---- serving.py
@@ -3909,16 +3589,14 @@ def serve(request: dict[str, Any]) -> None:
         channel.write(f"\n{request['marker']}{json.dumps(fields)}\n".encode())
         channel.flush()
 
-    @contextlib.contextmanager
-    def safeguard(measurements: list[dict[str, Any]], patience_seconds: float) -> Iterator[None]:
+    def on_timings(measurements: list[dict[str, Any]], patience_seconds: float) -> None:
         reply(results=measurements, moreWithinSeconds=patience_seconds)
-        yield
 
     try:
         options = Options(**request["options"])
         if options.tune:
             results = None
-            for results in tune(options, request["source"]):
+            for results in tune(options, request["launcher"]):
                 reply(results=results, isUnfinished=True)
             reply(results=results)
             return
@@ -3927,12 +3605,250 @@ def serve(request: dict[str, Any]) -> None:
         if "job" in request:
             run_job(makers[0], options, request["job"], reply)
             return
-        measurements, traces = record(makers, options, safeguard, request["wantsTrace"])
-        packed = [trace and base64.b64encode(gzip.compress(trace, 3)).decode() for trace in traces]
-        reply(results=measurements, traces=packed)
+        measurements, traces = record(makers, options, on_timings)
+        packed = (it and base64.b64encode(gzip.compress(it.of_calls_only(), 3)).decode() for it in traces)
+        reply(results=measurements, traces=list(packed) if request["wantsTrace"] else [])
     except (Exception, SystemExit) as error:
         failure = explained(error)
         reply(failure=str(failure), cause=failure.cause)
+
+
+# ---- verdict.py
+# The short verdict, for machines without Node: which clock to trust, and what casts doubt on the times.
+
+CLOCK_MEANINGS = {
+    "submitMs": "a timer with no sync: only how long the call held the CPU",
+    "eventMs": "between CUDA events, on the current stream",
+    "wallMs": "a timer that waits for the whole GPU",
+    "gpuMs": "the GPU alone, with the launches hidden",
+}
+# By the analysis's codes, the gravest first.
+DOUBTS = {
+    "inconsistent-clocks": "The events show more time than passed on the wall clock. Measure again.",
+    "no-gpu-work": "Nothing ran on the GPU. Move the model and its input there with .cuda().",
+    "missed-work": "The events miss work on another stream. End the call by waiting for it: with "
+    "torch.cuda.current_stream().wait_stream(other), or in JAX with block_until_ready().",
+    "output-differs": "The timed output differs from a synchronous call's. Look for a race between streams.",
+    "launch-blocking": "CUDA_LAUNCH_BLOCKING makes every launch wait. Unset it and measure again.",
+    "shared-gpu": "Another process had the GPU open. Free the GPU and measure again.",
+    "profiled": "A profiler inflated these times. Measure again without it.",
+    "not-finite": "The result holds NaN or infinity. Unless it is a mask, check the inputs.",
+    "debug-mode": "Anomaly detection is on, and slows every step. Turn it off.",
+    "too-short": "The call is so short that the events mostly time its launch.",
+}
+
+
+def gravest_doubt(facts: dict[str, Any]) -> str | None:
+    conditions, output, trusted = facts.get("conditions", {}), facts.get("output", {}), clock_to_trust(facts)
+    kernels, timeline = facts.get("kernels", {}), facts.get("timeline")
+    is_unused = not timeline["totals"] if timeline else kernels.get("count") == 0 == kernels.get("waitMs", 0)
+    found = {
+        "inconsistent-clocks": trusted is None,
+        "no-gpu-work": is_unused,
+        "missed-work": trusted == "wallMs",
+        "output-differs": output.get("check") == "differs",
+        "launch-blocking": conditions.get("launchBlocking"),
+        "shared-gpu": conditions.get("otherProcesses"),
+        "profiled": conditions.get("profiled"),
+        "not-finite": output.get("notFinite"),
+        "debug-mode": facts.get("execution", {}).get("anomalyMode"),
+        "too-short": usual_ms(facts, "eventMs") < TOO_SHORT_MS,
+    }
+    return next((code for code in DOUBTS if found[code]), None)
+
+
+def verdict(facts: dict[str, Any]) -> str:
+    trusted, doubt = clock_to_trust(facts), gravest_doubt(facts)
+    lines = [f"{facts['workload']['name']} on {facts['device']['name']}, medians:"]
+    for clock in facts["samples"]:
+        mark = "  <- trust this one" if clock == trusted else ""
+        lines.append(
+            f"  {clock[:-2]:<7}{f'{usual_ms(facts, clock):.4g} ms':<12}{CLOCK_MEANINGS[clock]}{mark}"
+        )
+    lines.append(DOUBTS[doubt] if doubt else "Nothing casts doubt on these times.")
+    if facts.get("conditions", {}).get("afterProfiler"):
+        lines.append("An earlier measure() left the profiler attached, which slows launches. Restart Python.")
+    return "\n".join([*lines, "Whether the call wastes time is not judged here: the report does that."])
+
+
+# ---- standalone.py
+# Measures without the Node runner, as in a notebook: saves the files and prints the verdict.
+
+@contextlib.contextmanager
+def time_limit(seconds: float, last_words: Callable[[], None]) -> Iterator[None]:
+    def give_up() -> None:
+        say("The pass under torch.profiler hangs, so the timings stay without a timeline.")
+        last_words()
+        remove_trace_draft()
+        os._exit(0)
+
+    timer = threading.Timer(seconds, give_up)
+    timer.start()
+    # For a hang that holds the interpreter's lock, which the timer needs.
+    faulthandler.dump_traceback_later(seconds + 5, exit=True, file=2)
+    try:
+        yield
+    finally:
+        timer.cancel()
+        faulthandler.cancel_dump_traceback_later()
+
+
+def print_next_step(files: Destination, count: int, what: str) -> None:
+    names = " ".join(map(str, files.outputs[:count]))
+    if names and not files.failure:
+        print(f"Wrote {names}. For {what}, run: gpu-timing-explainer report {names}", flush=True)
+
+
+def tune_to_files(options: Options, files: Destination) -> None:
+    """Saves after each trial, so that Ctrl-C loses only the one that is running."""
+    results = []
+    try:
+        for results in tune(options):
+            files.save_measurements(results)
+    finally:
+        if results:
+            print(verdict(results[0]), trials_verdict(results[0]["trials"]), sep="\n", flush=True)
+            print_next_step(files, len(results), "all the trials")
+        files.raise_failure()
+
+
+def record_to_files(
+    makers: list[Callable[[], Workload]], options: Options, files: Destination, may_exit: bool = False
+) -> list[dict[str, Any]]:
+    def conclude(measurements: list[dict[str, Any]]) -> None:
+        print("\n".join(map(verdict, measurements)), flush=True)
+        what = "the speed-up and its interval" if len(makers) > 1 else "all its findings"
+        print_next_step(files, len(makers), what)
+
+    def on_timings(measurements: list[dict[str, Any]], patience_seconds: float) -> None:
+        files.save_measurements(measurements)
+        if files.outputs:
+            say(files.failure_text() if files.failure else "The timings are saved")
+        if may_exit:
+            limits.enter_context(time_limit(patience_seconds, lambda: conclude(measurements)))
+
+    if files.traces and options.nsight:
+        raise ProbeError("A trace cannot be saved under Nsight: CUDA serves one profiler at a time.")
+    with contextlib.ExitStack() as limits:
+        measurements, traces = record(makers, options, on_timings)
+    files.save_measurements(measurements)
+    conclude(measurements)
+    for path, trace in zip(files.traces, traces):
+        if trace is None:
+            files.raise_failure()
+            raise ProbeError(f"torch.profiler gave no trace, so {path} was not written.")
+        files.save_trace(path, trace.of_calls_only())
+    files.raise_failure()
+    return measurements
+
+
+def measure(
+    call: Callable[[], Any],
+    name: str = "model(x)",
+    *,
+    output: str | os.PathLike[str] | None = "timings.json",
+    save_trace: str | os.PathLike[str] | None = None,
+    versus: Callable[[], Any] | None = None,
+    **options: Any,
+) -> Any:
+    """Times `call`, writes the measurement to `output` and returns it. The grad mode is the caller's.
+
+    With `versus`, a second function, it times both in alternation and returns both measurements.
+    `options` are those of the command line: device, samples, warmup, warmup_time, budget, cache,
+    versus_name, no_source and nsight.
+    """
+    calls = [call] if versus is None else [call, versus]
+    if not all(map(callable, calls)):
+        raise TypeError("measure() takes the function to time, such as `lambda: model(x)`, not its result.")
+    settings = Options(name=name, versus=None if versus is None else f"{name}, changed", **options)
+    if settings.tune:
+        raise ValueError("Each trial builds the model anew, so run --tune with --workload FILE.py:FUNCTION.")
+    makers: list[Callable[[], Workload]] = [
+        functools.partial(callable_workload, each, str(label), size=settings.size)
+        for each, label in zip(calls, (name, settings.versus))
+    ]
+    measurements = record_to_files(makers, settings, Destination(output, save_trace, len(makers)))
+    return measurements[0] if versus is None else tuple(measurements)
+
+
+# ---- command_line.py
+# The probe's own command.
+
+def argument_parser() -> argparse.ArgumentParser:
+    def sizes(text: str) -> list[int]:
+        return [int(each) for each in text.split(",")]
+
+    parser = argparse.ArgumentParser(
+        prog="gpu-timing-probe" if IS_PACKAGE else None,
+        description="Times GPU code and writes a measurement for gpu-timing-explainer.",
+    )
+    add = parser.add_argument
+    add("--workload", help=f"linear, conv or FILE.py:FUNCTION (default: {Options.workload})")
+    add("--output", default="timings.json", metavar="FILE", help="where to write (default: %(default)s)")
+    add("--name", help="what the video calls the workload")
+    add("--device", type=int, metavar="INDEX", help="which GPU (default: 0)")
+    add("--size", type=sizes, nargs="+", action="extend", help="several sizes give a sweep, NAME.SIZE.json")
+    add("--versus", metavar="FILE.py:FUNCTION", help="a second workload, timed in alternation with the first")
+    add("--versus-name", metavar="NAME", help="what the video calls that one")
+    add("--tune", action="store_true", help="try the cures, and save the winner as NAME.versus.json")
+    add("--cures", metavar="LIST", help=f"try only these, with commas between: {', '.join(CURES)}")
+    add("--trial-time", type=float, metavar="SECONDS", help=f"limit of one trial (default: {TRIAL_SECONDS})")
+    add("--cache", choices=["warm", "cold"], help="cold flushes L2 before each run")
+    add("--samples", type=int, help=f"timed runs (default: {SAMPLES}; {PAIRED_SAMPLES} with --versus)")
+    add("--warmup", type=int, help=f"least warm-up runs (default: {Options.warmup})")
+    add("--warmup-time", type=float, metavar="SECONDS", help="least warm-up (default: 1; 0 with --warmup 0)")
+    add("--budget", type=float, metavar="SECONDS", help=f"time limit (default: {Options.budget:g})")
+    add("--no-source", action="store_true", help="keep the text of your lines out of the file")
+    add("--save-trace", metavar="FILE", help="keep the torch.profiler trace")
+    add("--nsight", action="store_true", help="start and stop the CUDA profiler around the timed runs")
+    add("--sweep-step", nargs=2, help=argparse.SUPPRESS)  # A sweep's id, and the one size to measure.
+    return parser
+
+
+def sweep(sizes: list[int]) -> int:
+    """A process for each size: every first call is cold, and no timing follows a profiler."""
+    command = [*own_command(), *sys.argv[1:], "--sweep-step", uuid.uuid4().hex]
+    return int(any(subprocess.run([*command, str(size)], check=False).returncode for size in sizes))
+
+
+def main() -> int:
+    if sys.argv[1:] == ["--serve"]:  # This process is a worker of --tune.
+        serve(json.loads(sys.stdin.buffer.readline()))
+        return 0
+    parser = argument_parser()
+    given = {key: value for key, value in vars(parser.parse_args()).items() if value is not None}
+    for flag in ("--workload", "--versus", "--output", "--save-trace"):
+        if [each.partition("=")[0] for each in sys.argv].count(flag) > 1:
+            parser.error(f"{flag} is given twice, and takes one value")
+    sizes = list(dict.fromkeys(size for group in given.pop("size", []) for size in group))
+    recording_id, step = given.pop("sweep_step", (uuid.uuid4().hex, None))
+    # Absolute, because a workload may change the working folder.
+    output, trace = (
+        it and os.path.abspath(it) for it in (given.pop("output"), given.pop("save_trace", None))
+    )
+    try:
+        options = Options(size=int(step) if step else min(sizes, default=None), **given)
+    except ValueError as error:
+        parser.error(str(error))
+    if options.tune and (trace or not output):
+        parser.error("--tune needs an --output, and cannot go with --save-trace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        if len(sizes) > 1 and not step:
+            return sweep(sizes)
+        sides = 2 if options.tune or options.versus else 1
+        files = Destination(output, trace, sides, recording_id, options.size if step else None)
+        if options.tune:
+            tune_to_files(options, files)
+        else:
+            record_to_files(workload_makers(options), options, files, may_exit=True)
+    except KeyboardInterrupt:
+        say("Stopped.")
+        return 130
+    except (Exception, SystemExit) as error:
+        say(f"Error: {explained(error)}")
+        return 1
+    return 0
 
 
 # ---- __main__.py

@@ -16,7 +16,7 @@ const BOOTSTRAP = [
   'import json',
   'request = json.loads(sys.stdin.buffer.readline())',
   'probe = sys.modules["gpu_timing_probe"] = type(sys)("gpu_timing_probe")',
-  'exec(compile(request["source"], "<probe>", "exec"), vars(probe))',
+  'exec(compile(request["launcher"]["source"], "<probe>", "exec"), vars(probe))',
   'probe.serve(request)',
 ].join('; ');
 const PYTHON_ARGUMENTS = ['-u', '-c', BOOTSTRAP];
@@ -83,21 +83,18 @@ async function runOverSsh(host: string, { python = 'python3', folder }: Place, e
 }
 
 export async function runTorchProbe(
-  { warmupTime, versusName, trialTime, noSource, ...options }: ProbeOptions,
+  options: ProbeOptions,
   place: Place,
   wantsTrace: boolean,
   onUnfinished?: Errand['onUnfinished'],
 ): Promise<{ results: unknown[]; traces: (Uint8Array | undefined)[] }> {
+  const source = readFileSync(new URL('gpu_timing_probe.py', import.meta.url), 'utf8');
+  const snakeCase = (name: string) => name.replace(/[A-Z]/g, '_$&').toLowerCase();
   const request = {
-    source: readFileSync(new URL('gpu_timing_probe.py', import.meta.url), 'utf8'),
+    // The probe starts the workers of --tune in the same way.
+    launcher: { arguments: PYTHON_ARGUMENTS, source },
     marker: REPLY_MARKER,
-    options: {
-      ...options,
-      warmup_time: warmupTime,
-      versus_name: versusName,
-      trial_time: trialTime,
-      no_source: noSource,
-    },
+    options: Object.fromEntries(Object.entries(options).map(([name, value]) => [snakeCase(name), value])),
     wantsTrace,
   };
   const { results, traces = [] } = await (place.host === undefined

@@ -21,7 +21,7 @@ class Answer(Snapshot):
         every = list(filter(torch.is_tensor, walk(output, contents_and_attributes)))
         shown = Snapshot(output).sha256 if len(every) > len(tensors_in(output)) else None
         super().__init__([output, [each for each in every if id(each) not in in_sight]])
-        # As the timed runs will hash it.
+        # The timed runs hash only the tensors that are not inside objects.
         self.timed_sha256 = shown or self.sha256
         self.types = [(each.dtype, each.shape) for each in in_sight.values()]
         self.addresses = {each.data_ptr() for each in every if each.numel()} if self.tensors else set()
@@ -32,7 +32,7 @@ def apart_or_missing(one: Answer, other: Answer) -> dict[str, Any] | None:
 
 
 def worst_difference(plain: list[Answer], cured: list[Answer]) -> dict[str, Any] | None:
-    """Both lists start with a call that had no cure. None where even those calls cannot be compared."""
+    """Both lists start with a call that had no cure. Returns None if the code gives no repeatable result."""
     expected = plain[1:]
     if outputs_differ(apart_or_missing(cured[0], plain[0])):
         if outputs_differ(apart_or_missing(plain[1], plain[0])):
@@ -62,8 +62,5 @@ def unfitness(plain: list[Answer], cured: list[Answer]) -> str | None:
 
 
 def constant_digest(answers: list[Answer]) -> str | None:
-    return (
-        answers[0].timed_sha256
-        if all(it.tensors and it.sha256 == answers[0].sha256 for it in answers)
-        else None
-    )
+    is_constant = all(it.tensors and it.sha256 == answers[0].sha256 for it in answers)
+    return answers[0].timed_sha256 if is_constant else None

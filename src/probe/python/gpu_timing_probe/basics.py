@@ -47,10 +47,10 @@ def without_unknowns(value: Any) -> Any:
     return round(value, 6) if isinstance(value, float) else value
 
 
-def attempt(what: str, step: Callable[[], Any]) -> Any:
+def attempt(what: str, step: Callable[..., Any], *arguments: Any) -> Any:
     """For steps beside the timed runs: the timings are worth keeping without them."""
     try:
-        return step()
+        return step(*arguments)
     except Exception as error:
         say(f"{what} failed, so that part stays unknown: {error}")
         return None

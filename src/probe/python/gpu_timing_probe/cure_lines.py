@@ -1,4 +1,4 @@
-"""The Python of each cure. This very text is run in its trial, and printed for the user to paste.
+"""Builds the longer cures' lines. This very text is run in a trial, and printed for the user to paste.
 
 It must be right in a real program, where inputs change and results are kept, and bind no name that such a
 program is likely to use. What its user must know stands in its comments.
@@ -6,9 +6,6 @@ program is likely to use. What its user must know stands in its comments.
 
 from __future__ import annotations
 
-from typing import Callable, Sequence
-
-from .cures import CURES
 from .patient import Patient
 
 AUTOCAST_HELPER = """\
@@ -58,7 +55,7 @@ def on_each_model(line: str, it: Patient) -> list[str]:
 
 
 def on_forward(wrapper: str, it: Patient) -> list[str]:
-    """A method stays a method, so that a deep copy of the model runs on its own weights."""
+    """Binds the wrapped forward as a method, so that a deep copy of the model runs on its own weights."""
     as_method = f"{wrapper % 'model.forward.__func__'}.__get__(model)"
     wrapped = wrapper % "model.forward" if it.has("wrapped-forward") else as_method
     return on_each_model(f"model.forward = {wrapped}", it)
@@ -92,26 +89,7 @@ def reduce_overhead_lines(it: Patient) -> list[str]:
 
 
 def graph_lines(it: Patient) -> list[str]:
-    """A graph by hand must be given its inputs. Where they are no model's arguments, Dynamo finds them."""
+    """A hand-made graph needs its inputs as the arguments of one forward. Otherwise Dynamo finds them."""
     if it.has("one-forward"):
         return [*GRAPH_HELPER.splitlines(), *on_forward("as_cuda_graph(%s)", it)]
     return replaying_lines('backend="cudagraphs"', it)
-
-
-LINES: dict[str, Callable[[Patient], list[str]]] = {
-    "channels-last": lambda it: on_each_model("model.to(memory_format=torch.channels_last)", it),
-    "tf32": lambda _: ['torch.set_float32_matmul_precision("high")  # For the whole process.'],
-    "graph": graph_lines,
-    "reduce-overhead": reduce_overhead_lines,
-    "compile": compile_lines,
-    "bf16": lambda it: autocast_lines("bf16", "bfloat16", it),
-    "fp16": lambda it: autocast_lines("fp16", "float16", it),
-    "no-grad": lambda _: ["call = torch.no_grad()(call)  # Inference only."],
-}
-
-
-def lines_of(names: Sequence[str], patient: Patient) -> list[str]:
-    if set(names) == {"graph", "compile"}:  # PyTorch has the two together as one mode.
-        names = ["reduce-overhead"]
-    lines = [line for name in CURES if name in names for line in LINES[name](patient)]
-    return ["import functools", *lines] if any("functools" in line for line in lines) else lines

@@ -1,55 +1,33 @@
-"""The cures that --tune tries. To add one, write its rule, give it a row in CURES, and its lines."""
+"""The cures that --tune tries. Each is one record in CURES."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Callable, Sequence
+from typing import Any, Callable, Literal, Sequence
 
+from .cure_lines import autocast_lines, compile_lines, graph_lines, on_each_model, reduce_overhead_lines
 from .patient import MUCH_IDLE_SHARE, SOME_IDLE_SHARE, Patient
 
 ALREADY = "the code does this already"
 NO_FP32 = "no heavy work that it speeds up is in fp32"
 OLD_CARD = "it needs an Ampere card or newer"
+NO_CONVOLUTION = "no 2D convolution runs in the default layout"
+NO_MODULE = "the function refers to no nn.Module"
 TRAINS = "it would break a training step"
 NO_RESULT = "the call returns no result, so lost work would go unnoticed"
-NO_FORWARD = "in training it goes round a forward pass, and the function refers to no nn.Module"
+NO_FORWARD = f"in training it goes round a forward pass, and {NO_MODULE}"
 # These two reasons only say that little is to be gained, so naming the cure in --cures overrules them.
 GPU_BOUND, COVERED = "launches do not set the pace", "a related cure ran in its place"
 
 
-def against_no_grad(it: Patient) -> dict[str, Any]:
-    return {TRAINS: it.trains, ALREADY: it.lacks("autograd")}
-
-
-def against_tf32(it: Patient) -> dict[str, Any]:
-    return {
-        NO_FP32: it.lacks("fp32-products"),
-        OLD_CARD: it.is_before_ampere,
-        ALREADY: it.fact("software", "tf32Matmul"),
-    }
-
-
-def against_bf16(it: Patient) -> dict[str, Any]:
-    return {
-        NO_FP32: it.lacks("fp32-products", "fp32-other"),
-        OLD_CARD: it.is_before_ampere,
-        NO_FORWARD: it.trains and it.lacks("has-model"),
-    }
-
-
-def against_fp16(it: Patient) -> dict[str, Any]:
-    return {
-        NO_FP32: it.lacks("fp32-products", "fp32-other"),
-        "training in fp16 needs a GradScaler": it.trains,
-        COVERED: "bf16" in it.sound,
-    }
-
-
-def against_channels_last(it: Patient) -> dict[str, Any]:
-    return {
-        "no 2D convolution runs in the default layout": it.lacks("channels-first"),
-        "the function refers to no nn.Module": it.lacks("has-model"),
-    }
+@dataclass(frozen=True)
+class Cure:
+    title: str
+    # Two cures combine unless they change the same thing.
+    changes: set[Literal["layout", "precision", "launches", "kernels", "autograd"]]
+    # The reasons to skip it, and whether each holds. The first that holds is reported.
+    against: Callable[[Patient], dict[str, Any]]
+    lines: Callable[[Patient], list[str]]
 
 
 def against_graph(it: Patient) -> dict[str, Any]:
@@ -65,50 +43,73 @@ def against_graph(it: Patient) -> dict[str, Any]:
     }
 
 
-def against_compiling(it: Patient) -> dict[str, Any]:
+def against_compiling(it: Patient, done: Literal["compiled", "graphed"]) -> dict[str, Any]:
     # The compiler deletes work whose result nothing uses, which would look like a great speed-up.
     return {
+        ALREADY: it.fact("execution", done),
         "the call runs none of PyTorch's operators": it.lacks("operators"),
         NO_RESULT: not (it.has_result or it.trains),
         NO_FORWARD: it.trains and it.lacks("has-model"),
     }
 
 
-def against_reduce_overhead(it: Patient) -> dict[str, Any]:
-    return {
-        ALREADY: it.fact("execution", "graphed"),
-        **against_compiling(it),
-        GPU_BOUND: not it.idles(MUCH_IDLE_SHARE),
-    }
-
-
-def against_compile(it: Patient) -> dict[str, Any]:
-    return {
-        ALREADY: it.fact("execution", "compiled"),
-        **against_compiling(it),
-        COVERED: "reduce-overhead" in it.sound,
-    }
-
-
-@dataclass(frozen=True)
-class Cure:
-    title: str
-    # The reasons to skip it, and whether each holds. The first that holds is reported.
-    against: Callable[[Patient], dict[str, Any]]
-    # Two cures combine unless they change the same thing.
-    changes: tuple[str, ...]
-
-
 # In the order in which their lines are joined: a later cure wraps an earlier one.
 CURES = {
-    "channels-last": Cure("channels_last", against_channels_last, ("layout",)),
-    "tf32": Cure("TF32", against_tf32, ("precision",)),
-    "graph": Cure("CUDA graph", against_graph, ("launches",)),
-    "reduce-overhead": Cure("reduce-overhead", against_reduce_overhead, ("kernels", "launches")),
-    "compile": Cure("torch.compile", against_compile, ("kernels",)),
-    "bf16": Cure("autocast bf16", against_bf16, ("precision",)),
-    "fp16": Cure("autocast fp16", against_fp16, ("precision",)),
-    "no-grad": Cure("no_grad", against_no_grad, ("autograd",)),
+    "channels-last": Cure(
+        "channels_last",
+        changes={"layout"},
+        against=lambda it: {NO_CONVOLUTION: it.lacks("channels-first"), NO_MODULE: it.lacks("has-model")},
+        lines=lambda it: on_each_model("model.to(memory_format=torch.channels_last)", it),
+    ),
+    "tf32": Cure(
+        "TF32",
+        changes={"precision"},
+        against=lambda it: {
+            NO_FP32: it.lacks("fp32-products"),
+            OLD_CARD: it.is_before_ampere,
+            ALREADY: it.fact("software", "tf32Matmul"),
+        },
+        lines=lambda _: ['torch.set_float32_matmul_precision("high")  # For the whole process.'],
+    ),
+    "graph": Cure("CUDA graph", changes={"launches"}, against=against_graph, lines=graph_lines),
+    "reduce-overhead": Cure(
+        "reduce-overhead",
+        changes={"kernels", "launches"},
+        against=lambda it: {**against_compiling(it, "graphed"), GPU_BOUND: not it.idles(MUCH_IDLE_SHARE)},
+        lines=reduce_overhead_lines,
+    ),
+    "compile": Cure(
+        "torch.compile",
+        changes={"kernels"},
+        against=lambda it: {**against_compiling(it, "compiled"), COVERED: "reduce-overhead" in it.sound},
+        lines=compile_lines,
+    ),
+    "bf16": Cure(
+        "autocast bf16",
+        changes={"precision"},
+        against=lambda it: {
+            NO_FP32: it.lacks("fp32-products", "fp32-other"),
+            OLD_CARD: it.is_before_ampere,
+            NO_FORWARD: it.trains and it.lacks("has-model"),
+        },
+        lines=lambda it: autocast_lines("bf16", "bfloat16", it),
+    ),
+    "fp16": Cure(
+        "autocast fp16",
+        changes={"precision"},
+        against=lambda it: {
+            NO_FP32: it.lacks("fp32-products", "fp32-other"),
+            "training in fp16 needs a GradScaler": it.trains,
+            COVERED: "bf16" in it.sound,
+        },
+        lines=lambda it: autocast_lines("fp16", "float16", it),
+    ),
+    "no-grad": Cure(
+        "no_grad",
+        changes={"autograd"},
+        against=lambda it: {TRAINS: it.trains, ALREADY: it.lacks("autograd")},
+        lines=lambda _: ["call = torch.no_grad()(call)  # Inference only."],
+    ),
 }
 
 
@@ -119,7 +120,7 @@ def reason_to_skip(name: str, patient: Patient, was_asked_for: bool) -> str | No
 
 
 def in_order_of_promise(names: Sequence[str], patient: Patient) -> list[str]:
-    """The quick ones come first, and among those the ones that attack what sets the pace."""
+    """Cures that need no compiler come first, and among those the ones that attack what sets the pace."""
     target = "launches" if patient.idles(MUCH_IDLE_SHARE) else "precision"
     return sorted(
         (name for name in CURES if name in names),
@@ -127,5 +128,8 @@ def in_order_of_promise(names: Sequence[str], patient: Patient) -> list[str]:
     )
 
 
-def can_combine(one: str, other: str) -> bool:
-    return not set(CURES[one].changes) & set(CURES[other].changes)
+def lines_of(names: Sequence[str], patient: Patient) -> list[str]:
+    if set(names) == {"graph", "compile"}:  # PyTorch has the two together as one mode.
+        names = ["reduce-overhead"]
+    lines = [line for name, cure in CURES.items() if name in names for line in cure.lines(patient)]
+    return ["import functools", *lines] if any("functools" in line for line in lines) else lines

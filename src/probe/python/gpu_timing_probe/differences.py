@@ -19,7 +19,7 @@ SLICE_MARGIN = 4
 OCTAVES = range(-1075, 1025)
 # No scale is below this share of the group's largest value, or fp32's own rounding would count as an error.
 LEAST_SCALE = 1e-3
-# So many values around a common offset are judged by their spread, times the factor.
+# A band of at least this many values is scaled by its spread times the factor, so an offset hides no error.
 VALUES_FOR_SPREAD, SPREAD_FACTOR = 32, 4
 # Rounding does not move most values by this share of themselves, however widely their sizes range.
 RUINED_VALUE = 0.1

@@ -86,7 +86,7 @@ def function_name(frame: StackFrame) -> str:
 
 
 def public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
-    """Names that a person would know, the innermost first. Python's own count only if called directly."""
+    """Public library functions, the innermost first. A standard one counts only if the user called it."""
     return [
         function_name(frame)
         for frame in library_frames

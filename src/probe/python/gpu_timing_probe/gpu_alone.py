@@ -6,8 +6,10 @@ import statistics
 from typing import Any, Callable
 
 from .basics import now_ms, torch
-from .stopwatch import Stopwatch, Timing
-from .timed_runs import EMPTY_CALLS
+from .clocks import misses_work
+from .side import Side
+from .stopwatch import Stopwatch, medians
+from .timed_runs import EMPTY_CALLS, GPU_ALONE_SHARE
 
 SPIN_MARGIN, LEAST_SPIN_MS, SPIN_TRIES = 1.5, 0.2, 3
 
@@ -33,16 +35,24 @@ def runs_behind_spin(
     return samples
 
 
-def time_gpu_alone(
-    stopwatch: Stopwatch, call: Callable[[], Any], usual: Timing, wanted: int, allowed_ms: float
-) -> tuple[list[float] | None, dict[str, Any]]:
-    device, spin_ms = stopwatch.devices[0], SPIN_MARGIN * usual.submit_ms + LEAST_SPIN_MS
-    if spin_ms + usual.wall_ms > allowed_ms:
-        return None, {"leftOut": "no-time"}
-    rate = cycles_per_ms(device)
+def time_gpu_alone(side: Side) -> dict[str, Any]:
+    conditions, usual, device = side.facts["conditions"], medians(side.timings), side.stopwatch.devices[0]
+    spin_ms = SPIN_MARGIN * usual.submit_ms + LEAST_SPIN_MS
+    allowed_ms = side.options.budget * 1000 * GPU_ALONE_SHARE
+    obstacles = {
+        "launch-blocking": conditions["launchBlocking"],
+        "profiled": conditions["profiled"],
+        "missed-work": misses_work(side.measurement()),
+        "no-time": spin_ms + usual.wall_ms > allowed_ms,
+    }
+    if any(obstacles.values()):
+        return {"gpuAlone": {"leftOut": next(name for name in obstacles if obstacles[name])}}
+    side.add({"gpuAlone": {"leftOut": "failed"}})  # This stays only if the timing raises.
+    rate, wanted = cycles_per_ms(device), len(side.timings)
     empty = runs_behind_spin(Stopwatch(device), lambda: None, rate * LEAST_SPIN_MS, EMPTY_CALLS, allowed_ms)
-    samples = empty and runs_behind_spin(stopwatch, call, rate * spin_ms, wanted, allowed_ms)
+    samples = empty and runs_behind_spin(side.stopwatch, side.call, rate * spin_ms, wanted, allowed_ms)
     if not samples:
-        return None, {"leftOut": "held"}
+        return {"gpuAlone": {"leftOut": "held"}}
     empty_ms = statistics.median(empty)
-    return [max(0.0, each - empty_ms) for each in samples], {"emptyMs": empty_ms}
+    gpu_ms = [max(0.0, each - empty_ms) for each in samples]
+    return {"samples": {"gpuMs": gpu_ms}, "gpuAlone": {"leftOut": None, "emptyMs": empty_ms}}

@@ -14,7 +14,7 @@ from .files import kind_of, tagged, write_atomically
 
 
 def dated_path(folder: Path, name: str, seconds: float) -> Path:
-    """A free DATE.NAME. The date comes first, to stay out of NAME.*."""
+    """A free DATE.NAME. The date comes first, so that the pattern NAME.* does not match the copy."""
     date = time.strftime("%Y-%m-%dT%H-%M-%SZ", time.gmtime(seconds))
     path, number = folder / f"{date}.{name}", 1
     while os.path.lexists(path):
@@ -61,6 +61,6 @@ def earlier_tags(output: Path, recording_id: str | None) -> list[str]:
 
 
 def earlier_traces(trace: Path, tags: list[str]) -> list[Path]:
-    """The traces that go with those measurements. Any other NAME.1.json may be somebody's own."""
+    """The traces that go with those measurements. Any other NAME.1.json may be the user's own file."""
     paths = [Path(tagged(trace, tag)) for tag in dict.fromkeys(["versus", *tags])]
     return [it for it in paths if it.is_file() and kind_of(it.read_bytes()) == "a trace"]

@@ -66,7 +66,7 @@ class Nvml:
             return None
         # A desktop's compositor and browsers are listed as computing too, and they hardly matter.
         drawing = set(self.processes("Graphics")) - {os.getpid()}
-        # This process is one of the rest. It is not found by its id, which in a container is the host's.
+        # One of the rest is this process. Its id is no help, since in a container NVML lists the host's.
         return max(0, sum(it not in drawing for it in computing) - 1)
 
     def reading(self) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any, Callable, NamedTuple
 
 from .trace import Trace, end_of, printable, work_kind
 
-# How many rows may keep their shapes, then their kernel, then at least their name.
+# Rows keep their shapes up to the first count, their kernel up to the second and their name up to the third.
 ROWS_WITH_SHAPES, ROWS_WITH_KERNEL, ROWS_WITH_NAME = 80, 170, 220
 MAX_INPUTS, MAX_DIMENSIONS, MAX_OPERATOR_LENGTH, MAX_TYPE_LENGTH = 12, 8, 64, 24
 BACKWARD_EVENT, OPTIMIZER_EVENT = "autograd::engine", "Optimizer."
@@ -72,14 +72,13 @@ def operator_rows(
         kind, operator = work_kind(event), trace.operator_behind(event) or {}
         name = printable(operator.get("name", ""))[:MAX_OPERATOR_LENGTH] or None
         phase, total = phase_of(kind, trace.launch_time(event)), total_of[event["name"]]
-        groups[OperatorRow(kind, phase, name, total, input_shapes(operator), input_types(operator))].append(
-            index
-        )
+        row = OperatorRow(kind, phase, name, total, input_shapes(operator), input_types(operator))
+        groups[row].append(index)
 
     def costliest_first(pairs: Any) -> list[tuple[OperatorRow, list[int]]]:
         return sorted(pairs, key=lambda pair: -sum(work[index]["dur"] for index in pair[1]))
 
-    # A cheaper group joins the row that shares the most leading fields with it, once there is no more room.
+    # Once the table is full, cheaper groups lose their details, and those that are then equal share a row.
     merged: dict[Any, tuple[OperatorRow, list[int]]] = {}
     for row, members in costliest_first(groups.items()):
         plain = row._replace(shapes=None, types=None)

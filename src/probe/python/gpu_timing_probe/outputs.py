@@ -35,7 +35,7 @@ class Snapshot:
     def __init__(self, output: Any) -> None:
         values = list(walk(output, lambda it: [] if is_number_table(it) else contents(it)))
         numbers = [it for it in values if isinstance(it, (int, float)) or is_number_table(it)]
-        # Class 998 is not close to class 999.
+        # Integers and text must be equal, since class 998 is not close to class 999.
         self.labels = [each for each in walk(output, contents) if isinstance(each, (int, str, bytes))]
         started = now_ms()
         try:
@@ -60,7 +60,7 @@ class Snapshot:
         for each in self.tensors:
             with contextlib.suppress(RuntimeError, TypeError):  # fp4 has no arithmetic.
                 values = as_real(each)
-                # A maximum keeps NaN, and needs no copy of a large result.
+                # max() gives NaN if there is one, and unlike isnan() it makes no copy of a large result.
                 extremes = (values.max().item(), values.min().item())
                 if any(map(math.isnan, extremes)):
                     return "nan"

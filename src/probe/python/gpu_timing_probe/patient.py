@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import statistics
 from dataclasses import dataclass, field
 from typing import Any, Sequence
 
-from .verdict import misses_work
+from .clocks import misses_work, usual_ms
+from .survey import Trait
 
-# Launches are worth attacking once the GPU idles for the first share of a call. Past the second, they lead.
-SOME_IDLE_SHARE, MUCH_IDLE_SHARE = 0.05, 0.3
+# A graph is tried once the GPU idles for this share of a call.
+SOME_IDLE_SHARE = 0.05
+# From this share on, launches set the pace, and the cures for them are tried first.
+MUCH_IDLE_SHARE = 0.3
 # PyTorch alone leaves no such pause between two launches, even under the profiler, and is never this slow.
 PAUSE_US, SLOWEST_LAUNCH_MS = 500, 0.1
 
@@ -18,21 +20,21 @@ PAUSE_US, SLOWEST_LAUNCH_MS = 500, 0.1
 class Patient:
     facts: dict[str, Any]
     # From survey(), or None where that failed.
-    traits: Sequence[str] | None
+    traits: Sequence[Trait] | None
     # The cures that have run so far and kept the output.
     sound: set[str] = field(default_factory=set)
 
     def fact(self, group: str, key: str) -> Any:
         return self.facts.get(group, {}).get(key)
 
-    def has(self, trait: str) -> bool:
+    def has(self, trait: Trait) -> bool:
         return trait in (self.traits or ())
 
-    def lacks(self, *traits: str) -> bool:
+    def lacks(self, *traits: Trait) -> bool:
         return self.traits is not None and not any(map(self.has, traits))
 
     def usual(self, clock: str) -> float:
-        return statistics.median(self.facts["samples"][clock])
+        return usual_ms(self.facts, clock)
 
     @property
     def call_ms(self) -> float:
@@ -45,7 +47,8 @@ class Patient:
         return self.fact("timeline", "busyUs") / 1000 if "timeline" in self.facts else self.call_ms
 
     def idles(self, share: float) -> bool:
-        """Whether the GPU waits this share of the call for launches. A brief one is hidden in a loop."""
+        """Whether the GPU waits this share of the call for launches."""
+        # In a loop, a launch that is much shorter than the GPU's work overlaps the call before it.
         is_launch_brief = self.usual("submitMs") < self.busy_ms / 2
         return not is_launch_brief and self.call_ms - self.busy_ms - self.cpu_work_ms > share * self.call_ms
 

@@ -19,7 +19,7 @@ from .trace import CALL_LABEL, UNTIMED_LABEL, Trace
 
 # The name is known in advance, so that the watchdog can remove the file after a kill.
 TRACE_DRAFT = Path(tempfile.gettempdir(), f"gpu-timing-trace-{uuid.uuid4().hex}.json")
-# The profiler stays attached and slows later launches. A mark on torch outlives a reload of the probe.
+# The profiler stays attached and slows later launches. That is noted on torch, in case the probe is reloaded.
 PROFILER_MARK = "_gpu_timing_probe_profiled"
 
 
@@ -32,7 +32,7 @@ def remove_trace_draft() -> None:
 def profiler() -> Any:
     if not torch.autograd.kineto_available():
         raise RuntimeError("this PyTorch was built without Kineto, which records the GPU's work")
-    # torch.profiler's own engine and trace, without the seconds that it spends importing the compiler.
+    # This gives the same trace as torch.profiler, which spends seconds on importing the compiler.
     if torch.__version__ >= "2.4" and "torch._inductor" not in sys.modules:
         return torch.autograd.profiler.profile(use_device="cuda", use_kineto=True, record_shapes=True)
     activity = torch.profiler.ProfilerActivity
@@ -47,7 +47,7 @@ def record_trace(stopwatch: Stopwatch, call: Callable[[], Any], calls: int) -> T
         with profiler() as profile:
             for _ in range(calls):
                 with torch.profiler.record_function(UNTIMED_LABEL):
-                    # These markers show which stream is the timed one. The profiler can lose its first.
+                    # These markers show which stream is the timed one. There are two, as one can be lost.
                     torch.cuda._sleep(1)
                     torch.cuda._sleep(1)
                     stopwatch.make_ready()

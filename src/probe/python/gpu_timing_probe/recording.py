@@ -1,4 +1,4 @@
-"""Runs the passes in order, for one workload or for a pair."""
+"""Times one workload or a pair, and then runs the passes."""
 
 from __future__ import annotations
 
@@ -7,17 +7,19 @@ import os
 import random
 import time
 import uuid
-from typing import Any, Callable, ContextManager
+from typing import Any, Callable
 
 from .basics import attempt, now_ms, say, torch
 from .device import open_device
 from .nvml import Nvml, Telemetry
 from .options import Options
+from .passes import CHECKING_PASSES, EXPLAINING_PASSES, TIMING_PASSES, run_passes
 from .profiling import PROFILER_MARK
 from .side import Side
-from .stopwatch import CacheFlush, Stopwatch, Timing, medians
+from .stopwatch import CacheFlush, Stopwatch, medians
 from .switches import SWITCHES
-from .timed_runs import BATCH_SHARE, EMPTY_CALLS, profiler_range, timed_rounds, warm_up
+from .timed_runs import BATCH_SHARE, EMPTY_CALLS, timed_rounds, warm_up
+from .trace import Trace
 from .workload import Workload
 
 # What Nsight Systems and Nsight Compute set for the programs that they start.
@@ -31,35 +33,35 @@ PROFILER_VARIABLES = (
 def time_sides(sides: list[Side], options: Options, nvml: Nvml) -> tuple[int, Telemetry]:
     order = random.Random()
 
-    def one_round() -> list[Timing]:
+    def one_round() -> None:
         # By chance, so that nothing periodic in the host or the card can favour one side.
-        timings = {id(side): side.run() for side in order.sample(sides, len(sides))}
-        return [timings[id(side)] for side in sides]
+        for side in order.sample(sides, len(sides)):
+            side.run()
 
     say("Warming up")
     deadline_ms = now_ms() + options.budget * 1000 * (1 - BATCH_SHARE)
     warmup_runs = warm_up(one_round, options)
     say(f"Timing {options.runs} runs" + (" of each, in alternation" if len(sides) > 1 else ""))
     for side in sides:
-        side.compilations = 0
+        side.timings, side.compilations = [], 0
     telemetry = Telemetry(nvml)
-    with profiler_range(options.nsight):
-        rounds = timed_rounds(one_round, options.runs, deadline_ms, telemetry)
-    for side, timings in zip(sides, zip(*rounds)):
-        side.timings = list(timings)
+    with contextlib.ExitStack() as afterwards:
+        if options.nsight:
+            torch.cuda.profiler.start()
+            afterwards.callback(torch.cuda.profiler.stop)
+        timed_rounds(one_round, options.runs, deadline_ms, telemetry)
     return warmup_runs, telemetry
 
 
 def heading(workload: Workload, name: str | None, device: int, nvml: Nvml) -> dict[str, Any]:
+    capability = torch.cuda.get_device_capability(device) if torch.version.cuda else None
     return {
         "version": 1,
         "source": "torch",
         "measuredAt": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
         "device": {
             "name": torch.cuda.get_device_name(device),
-            "capability": "{}.{}".format(*torch.cuda.get_device_capability(device))
-            if torch.version.cuda
-            else None,
+            "capability": capability and "{}.{}".format(*capability),
             "driver": nvml.driver(),
             "powerLimitW": nvml.power_limit(),
         },
@@ -76,9 +78,7 @@ def heading(workload: Workload, name: str | None, device: int, nvml: Nvml) -> di
 
 def note_pair(before: Side, after: Side) -> None:
     one, other = (side.surroundings.switches if side.surroundings else {} for side in (before, after))
-    outputs = attempt(
-        "Comparing the outputs", lambda: after.first_output.difference_from(before.first_output)
-    )
+    outputs = attempt("Comparing the outputs", after.first_output.difference_from, before.first_output)
     switches = [name for name in SWITCHES if one.get(name) != other.get(name)]
     shared = {"id": uuid.uuid4().hex, "outputs": outputs, "switches": switches}
     before.add({"pair": {**shared, "side": "before"}})
@@ -86,11 +86,6 @@ def note_pair(before: Side, after: Side) -> None:
 
 
 def time_and_check(sides: list[Side], options: Options, device: int, nvml: Nvml, conditions: Any) -> None:
-    def in_turn(step: Callable[[Side], Any]) -> None:
-        for side in sides:
-            with side.turn():
-                step(side)
-
     others_before = nvml.other_processes()
     warmup_runs, telemetry = time_sides(sides, options, nvml)
     others = [count for count in (others_before, nvml.other_processes()) if count is not None]
@@ -106,23 +101,19 @@ def time_and_check(sides: list[Side], options: Options, device: int, nvml: Nvml,
             "execution": {"recompiles": side.compilations},
             "conditions": {**conditions, "otherProcesses": max(others, default=None)},
         }
-    # Straight after the timed runs, while the card is as hot as it was for them.
-    in_turn(lambda side: side.time_alone(options))
-    in_turn(lambda side: side.time_together(options))
+    run_passes(TIMING_PASSES, sides)
     telemetry.read_if_due()
-    in_turn(lambda side: side.add({"telemetry": telemetry.series()}))
-    in_turn(Side.check)
+    for side in sides:
+        side.add({"telemetry": telemetry.series()})
+    run_passes(CHECKING_PASSES, sides)
     if len(sides) > 1:
         note_pair(*sides)
 
 
-# Gets the timings and a time limit before the passes that might crash or hang, and is entered around those.
-Safeguard = Callable[["list[dict[str, Any]]", float], ContextManager[Any]]
-
-
 def record(
-    makers: list[Callable[[], Workload]], options: Options, safeguard: Safeguard, wants_trace: bool
-) -> tuple[list[dict[str, Any]], list[bytes | None]]:
+    makers: list[Callable[[], Workload]], options: Options, on_timings: Callable[[Any, float], None]
+) -> tuple[list[dict[str, Any]], list[Trace | None]]:
+    """Before the passes that might crash or hang, `on_timings` gets the measurements and a time limit."""
     # Read first: CUDA looks at the environment once, before a workload could change it.
     conditions = {
         "launchBlocking": os.environ.get("CUDA_LAUNCH_BLOCKING", "0") not in ("", "0"),
@@ -135,20 +126,11 @@ def record(
         say(f"Preparing the workload on {torch.cuda.get_device_name(device)}")
         torch.cuda.synchronize()  # Creates the context, which is neither set-up nor the first call.
         flush = CacheFlush(device) if options.cache == "cold" else None
-        sides = [Side(make, device, flush, len(makers) > 1) for make in makers]
+        sides = [Side(make, options, device, flush, len(makers) > 1) for make in makers]
         time_and_check(sides, options, device, nvml, conditions)
 
         usual = [medians(side.timings) for side in sides]
         patience = max(10, options.budget) + sum(100 * it.submit_ms + 10 * it.wall_ms for it in usual) / 1000
-        traces: list[bytes | None] = []
-        with safeguard([side.measurement() for side in sides], patience):
-            for side in sides:
-                with side.turn():
-                    side.watch(options)
-            # Last of all, since launches stay slower afterwards. And CUDA serves one profiler at a time.
-            for side in [] if conditions["profiled"] else sides:
-                say("Recording a timeline under torch.profiler")
-                with side.turn():
-                    trace = attempt("The pass under torch.profiler", side.profile)
-                traces.append(trace.of_calls_only() if trace and wants_trace else None)
-        return [side.measurement() for side in sides], traces
+        on_timings([side.measurement() for side in sides], patience)
+        run_passes(EXPLAINING_PASSES, sides)
+        return [side.measurement() for side in sides], [side.trace for side in sides]

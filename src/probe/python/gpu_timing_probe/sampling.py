@@ -13,6 +13,7 @@ from typing import Any, Callable, Iterator, NamedTuple, Sequence
 
 from .basics import now_ms
 from .frames import StackFrame, function_name, line_with_callers, public_functions, stack_of, users_places
+from .side import Side
 from .stopwatch import Stopwatch, Timing
 
 SAMPLE_INTERVAL_MS = 0.5
@@ -150,13 +151,8 @@ def slow_call_ms(timings: Sequence[Timing]) -> float | None:
     return (usual + statistics.median(slow)) / 2
 
 
-def sample_lines(
-    stopwatch: Stopwatch,
-    call: Callable[[], Any],
-    timings: Sequence[Timing],
-    budget_ms: float,
-    with_text: bool,
-) -> dict[str, Any]:
+def sample_lines(side: Side) -> dict[str, Any]:
+    timings, budget_ms = side.timings, side.options.budget * 1000
     usual_ms, slow_ms = min(SAMPLING_MS, budget_ms * SAMPLING_SHARE), slow_call_ms(timings)
     longest_ms = min(SLOW_SAMPLING_MS, budget_ms * SLOW_SAMPLING_SHARE) if slow_ms else usual_ms
     share_on_cpu = sum(it.submit_ms for it in timings) / sum(it.wall_ms for it in timings)
@@ -167,14 +163,10 @@ def sample_lines(
     slow_calls: list[list[StackSample]] = []
     with sampler.running():
         while now_ms() - started_ms < (longest_ms if len(slow_calls) < WANTED_SLOW_CALLS else usual_ms):
-            wall_ms, samples = sampler.sampled(stopwatch, call)
+            wall_ms, samples = sampler.sampled(side.stopwatch, side.call)
             every_sample += samples
             if slow_ms and wall_ms > slow_ms:
                 slow_calls.append(samples)
-    stopwatch.output = None
-    slow_samples = [it for samples in slow_calls for it in samples]
-    lines = {
-        "usual": costliest_lines(every_sample, with_text),
-        "slow": costliest_lines(slow_samples, with_text),
-    }
-    return {"cpuLines": lines}
+    side.stopwatch.output = None
+    groups = {"usual": every_sample, "slow": [it for samples in slow_calls for it in samples]}
+    return {"cpuLines": {name: costliest_lines(groups[name], not side.options.no_source) for name in groups}}

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import base64
-import contextlib
 import gzip
 import json
 import os
 import select
 import signal
 import threading
-from typing import Any, Iterator
+from typing import Any
 
 from .basics import WINDOWS, say
 from .failures import explained
@@ -63,16 +62,14 @@ def serve(request: dict[str, Any]) -> None:
         channel.write(f"\n{request['marker']}{json.dumps(fields)}\n".encode())
         channel.flush()
 
-    @contextlib.contextmanager
-    def safeguard(measurements: list[dict[str, Any]], patience_seconds: float) -> Iterator[None]:
+    def on_timings(measurements: list[dict[str, Any]], patience_seconds: float) -> None:
         reply(results=measurements, moreWithinSeconds=patience_seconds)
-        yield
 
     try:
         options = Options(**request["options"])
         if options.tune:
             results = None
-            for results in tune(options, request["source"]):
+            for results in tune(options, request["launcher"]):
                 reply(results=results, isUnfinished=True)
             reply(results=results)
             return
@@ -81,9 +78,9 @@ def serve(request: dict[str, Any]) -> None:
         if "job" in request:
             run_job(makers[0], options, request["job"], reply)
             return
-        measurements, traces = record(makers, options, safeguard, request["wantsTrace"])
-        packed = [trace and base64.b64encode(gzip.compress(trace, 3)).decode() for trace in traces]
-        reply(results=measurements, traces=packed)
+        measurements, traces = record(makers, options, on_timings)
+        packed = (it and base64.b64encode(gzip.compress(it.of_calls_only(), 3)).decode() for it in traces)
+        reply(results=measurements, traces=list(packed) if request["wantsTrace"] else [])
     except (Exception, SystemExit) as error:
         failure = explained(error)
         reply(failure=str(failure), cause=failure.cause)

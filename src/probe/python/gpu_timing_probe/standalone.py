@@ -7,7 +7,7 @@ import faulthandler
 import functools
 import os
 import threading
-from typing import Any, Callable, ContextManager, Iterator
+from typing import Any, Callable, Iterator
 
 from .basics import ProbeError, say
 from .destination import Destination
@@ -66,26 +66,24 @@ def record_to_files(
         what = "the speed-up and its interval" if len(makers) > 1 else "all its findings"
         print_next_step(files, len(makers), what)
 
-    def safeguard(measurements: list[dict[str, Any]], patience_seconds: float) -> ContextManager[Any]:
+    def on_timings(measurements: list[dict[str, Any]], patience_seconds: float) -> None:
         files.save_measurements(measurements)
         if files.outputs:
             say(files.failure_text() if files.failure else "The timings are saved")
-        return (
-            time_limit(patience_seconds, lambda: conclude(measurements))
-            if may_exit
-            else contextlib.nullcontext()
-        )
+        if may_exit:
+            limits.enter_context(time_limit(patience_seconds, lambda: conclude(measurements)))
 
     if files.traces and options.nsight:
         raise ProbeError("A trace cannot be saved under Nsight: CUDA serves one profiler at a time.")
-    measurements, traces = record(makers, options, safeguard, bool(files.traces))
+    with contextlib.ExitStack() as limits:
+        measurements, traces = record(makers, options, on_timings)
     files.save_measurements(measurements)
     conclude(measurements)
-    for path, trace in zip(files.traces, traces or [None]):
+    for path, trace in zip(files.traces, traces):
         if trace is None:
             files.raise_failure()
             raise ProbeError(f"torch.profiler gave no trace, so {path} was not written.")
-        files.save_trace(path, trace)
+        files.save_trace(path, trace.of_calls_only())
     files.raise_failure()
     return measurements
 

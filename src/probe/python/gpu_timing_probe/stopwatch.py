@@ -60,7 +60,7 @@ class Stopwatch:
         self.make_ready()
         began = time.perf_counter()
         self.start.record(self.stream)
-        if WINDOWS:  # Its driver holds the event back until something flushes the queue.
+        if WINDOWS:  # The Windows driver holds the event back until something flushes the queue.
             self.stream.query()
         called = time.perf_counter()
         self.output = call()

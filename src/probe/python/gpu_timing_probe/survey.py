@@ -6,11 +6,28 @@ import collections
 import importlib
 import inspect
 import re
-from typing import Any, Callable
+from typing import Any, Callable, Literal
 
 from .basics import torch
 from .contents import contents, models_of, tensors_in, walk
 from .workload import run_hook
+
+Trait = Literal[
+    "operators",  # It runs some of PyTorch's operators.
+    "repeats-itself",  # Two calls gave the same operators the same inputs.
+    "draws",  # It draws random numbers.
+    "returns-tensors",
+    "cpu-tensors",
+    "autograd",
+    "trains",
+    "fp32-products",
+    "fp32-other",  # Convolutions, attention or recurrent layers run in fp32.
+    "channels-first",
+    "has-model",
+    "several-models",
+    "wrapped-forward",
+    "one-forward",  # Nearly all of it is one model's forward, from tensors to a tensor.
+]
 
 PRODUCTS = re.compile(r"(add|b|badd|addb)?mm|matmul|linear|einsum|.*(transformer|multi_head|addmm).*")
 OTHER_HEAVY_WORK = re.compile(r"conv(olution|\dd|_transpose)|attention|rnn|lstm|gru")
@@ -31,8 +48,8 @@ class OperatorLog:
     def __init__(self) -> None:
         self.steps: list[Any] = []
         self.made_here: set[int] = set()
-        self.heavy_values: collections.Counter[str] = collections.Counter()
-        self.traits: set[str] = set()
+        self.heavy_values: collections.Counter[Trait | None] = collections.Counter()
+        self.traits: set[Trait] = set()
 
     def note(self, name: str, arguments: Any, result: Any) -> None:
         tensors = tensors_in(arguments)
@@ -49,11 +66,11 @@ class OperatorLog:
         is_product = PRODUCTS.fullmatch(name)
         if tensors and (is_product or OTHER_HEAVY_WORK.search(name)):
             fp32 = "fp32-products" if is_product else "fp32-other"
-            kind = fp32 if tensors[0].dtype == torch.float32 else "not-fp32"
+            kind = fp32 if tensors[0].dtype == torch.float32 else None
             self.heavy_values[kind] += sum(it.numel() for it in tensors)
-        if name.startswith("conv") and tensors[0].dim() == 4:
-            is_last = tensors[1].is_contiguous(memory_format=torch.channels_last)
-            self.traits.update([] if is_last else ["channels-first"])
+        is_2d_convolution = name.startswith("conv") and tensors[0].dim() == 4
+        if is_2d_convolution and not tensors[1].is_contiguous(memory_format=torch.channels_last):
+            self.traits.add("channels-first")
 
     def follow(self, call: Callable[[], Any]) -> Any:
         note = self.note
@@ -73,7 +90,7 @@ def random_state() -> list[list[int]]:
 
 
 def count_plain_forwards(model: Any, log: OperatorLog) -> list[int]:
-    """Will hold the number of operators in each call of the model, or 0 unless it maps tensors to a tensor."""
+    """Each forward adds its operator count to the list, or 0 unless it maps tensors to a tensor."""
     forward, counts = model.forward, []
 
     def counted(*args: Any, **kwargs: Any) -> Any:
@@ -86,8 +103,7 @@ def count_plain_forwards(model: Any, log: OperatorLog) -> list[int]:
     return counts
 
 
-def survey(call: Callable[[], Any]) -> list[str]:
-    """The traits of a call, by the names that the cures ask for."""
+def survey(call: Callable[[], Any]) -> list[Trait]:
     logs, state, output, models = [OperatorLog(), OperatorLog()], random_state(), None, models_of(call)
     is_wrapped = not all(inspect.ismethod(it.forward) for it in models)  # As by torch.compile(model).
     in_forward = count_plain_forwards(models[0], logs[1]) if len(models) == 1 and not is_wrapped else []
@@ -95,8 +111,10 @@ def survey(call: Callable[[], Any]) -> list[str]:
         run_hook(call)
         output = log.follow(call)
     values = logs[1].heavy_values
-    found = {
-        **{kind: count > LEAST_FP32_SHARE * sum(values.values()) for kind, count in values.items()},
+    least_values = LEAST_FP32_SHARE * sum(values.values())
+    found: dict[Trait, Any] = {
+        "fp32-products": values["fp32-products"] > least_values,
+        "fp32-other": values["fp32-other"] > least_values,
         "operators": logs[1].steps,
         "repeats-itself": logs[0].steps == logs[1].steps,
         "draws": state != random_state(),
@@ -106,4 +124,5 @@ def survey(call: Callable[[], Any]) -> list[str]:
         "several-models": len(models) > 1,
         "one-forward": sum(in_forward) > FORWARD_SHARE * len(logs[1].steps),
     }
-    return sorted(logs[1].traits | {trait for trait in found if found[trait]})
+    logs[1].traits.update(trait for trait in found if found[trait])
+    return list(logs[1].traits)

@@ -27,7 +27,7 @@ def set_autocast_dtype(dtype: Any) -> None:
 
 
 def default_device() -> Any:
-    """None where none was set. To set "cpu" in its place would slow every operator."""
+    """None if no default device was set. Restoring it as "cpu" would slow every operator."""
     return getattr(sys.modules.get("torch.utils._device"), "CURRENT_DEVICE", None)
 
 

@@ -71,7 +71,7 @@ def host_rows(
 
 
 def thinned(events: list[TimelineRow], most: int) -> list[TimelineRow]:
-    """Joins neighbours of one lane, as few as will do. A joined row is named after its longest member."""
+    """Joins neighbours in a lane until the rows fit. A joined row is named after its longest member."""
     rows = events
     grain = max((it.start + it.length for it in events), default=0) / most / 2
     while len(rows) > max(most, MAX_STREAMS):
@@ -161,7 +161,7 @@ def typical_call(trace: Trace) -> dict[str, Any]:
     marker = next((it for it in trace.work if id(it) not in timed), None)
     if not marker:  # The profiler cannot see this GPU.
         return {}
-    # The first call bears the profiler's start, and a stall only ever lengthens a call.
+    # Takes the shortest call after the first, which the profiler's start slows. Stalls only lengthen a call.
     call, work = min(calls[1:] or calls, key=lambda it: max(map(end_of, [it[0], *it[1]])) - it[0]["ts"])
     origin, host_events = call["ts"], trace.host_events_during(call)
     totals, total_of = totals_by_name(work)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-from typing import Any, Callable, Iterator
+from typing import Any, Callable
 
 from .answers import Answer, constant_digest, stands_still, unfitness, worst_difference
 from .basics import SEED, attempt, now_ms, torch, without_unknowns
@@ -96,9 +96,6 @@ class CuredPair:
         self.notes["memoryMiB"][side] = call_mebibytes(workload, held_bytes)
         return workload
 
-    def before(self) -> Workload:
-        return self.checked_side("before", [])
-
     def after(self) -> Workload:
         workload = self.checked_side("after", self.job["lines"])
         plain, cured = self.answers
@@ -128,7 +125,7 @@ class CuredPair:
         elif was.get("notFinite") == "nan" and not outputs_differ(self.notes.get("outputs")):
             self.notes["outputs"] = None  # Two NaNs agree whatever the cure did.
         shared = {"outputs": self.notes.get("outputs")}
-        # The checked calls came before the call that was timed as the first.
+        # The first call's time is dropped: the checked calls came before it, so it was not cold.
         return [
             without_unknowns({**it, "firstCallMs": None, "pair": {**it["pair"], **shared}})
             for it in (before, after)
@@ -154,21 +151,17 @@ def run_job(
         made.append(make())
         return made[0]
 
-    def tell(measurements: list[dict[str, Any]], **more: Any) -> None:
-        reply(results=pair.finished(*measurements) if job else measurements, notes=pair.notes, **more)
-
-    @contextlib.contextmanager
-    def safeguard(measurements: list[dict[str, Any]], patience_seconds: float) -> Iterator[None]:
-        tell(measurements, moreWithinSeconds=patience_seconds)
-        yield
+    def tell(measurements: list[dict[str, Any]], patience_seconds: float | None = None, **more: Any) -> None:
+        results = pair.finished(*measurements) if job else measurements
+        reply(results=results, notes=pair.notes, moreWithinSeconds=patience_seconds, **more)
 
     if job:
         try:
-            tell(record([pair.before, pair.after], options, safeguard, False)[0])
+            tell(record([lambda: pair.checked_side("before", []), pair.after], options, tell)[0])
         except (Exception, SystemExit) as error:
             reply(**failure_of(error))
         return
-    measurements, _ = record([plain], options, safeguard, False)
-    tell(measurements, moreWithinSeconds=options.trial_seconds)
+    measurements = record([plain], options, tell)[0]
+    tell(measurements, options.trial_seconds)
     with torch.cuda.device(options.device or 0), made[0].grad_mode():
-        tell(measurements, traits=attempt("Following the operators", lambda: survey(made[0].call)))
+        tell(measurements, traits=attempt("Following the operators", survey, made[0].call))

@@ -6,6 +6,7 @@ import math
 import statistics
 from typing import Any
 
+# analysis/trials.ts and analysis/speedup.ts say where each of these comes from.
 OUTPUT_TOLERANCE, WEIGHTS_TOLERANCE, LEAST_SPEEDUP, CONFIDENCE, BORNE_OUT = 0.02, 0.3, 1.05, 0.99, 1 / 3
 
 
@@ -36,7 +37,7 @@ def outcome_of(pair: dict[str, Any]) -> str:
     if chance > (1 - CONFIDENCE) / 2 or max(speedup, 1 / speedup) < LEAST_SPEEDUP:
         return "no-gain"
     before, after = (statistics.median(pair[side]) for side in ("beforeMs", "afterMs"))
-    if math.log(before / after) / math.log(speedup) < BORNE_OUT:  # The two medians go against the rounds.
+    if math.log(before / after) / math.log(speedup) < BORNE_OUT:  # The medians show too little of it.
         return "no-gain"
     return "slower" if speedup < 1 else "faster" if pair.get("outputs") else "unverified"
 
@@ -70,9 +71,8 @@ def trials_verdict(trials: list[dict[str, Any]]) -> str:
             heading = f"The winner is {trial['name']}: {summary_of(trial['again'])}."
             return "\n    ".join([f"{heading} Run these lines once:", *trial["lines"]])
     outcomes = {outcome_of(it) for it in trials}
-    if any(it.get("skipped") == "stopped" for it in trials) or any(
-        "again" not in it for it in candidates_of(trials)
-    ):
+    is_unconfirmed = any("again" not in it for it in candidates_of(trials))
+    if is_unconfirmed or any(it.get("skipped") == "stopped" for it in trials):
         return "Stopped before a winner was confirmed."
     if outcomes <= {"skipped", "failed"}:
         return f"Nothing was tried: {'no cure could run' if 'failed' in outcomes else 'no cure applies'}."

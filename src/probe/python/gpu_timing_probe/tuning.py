@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import dataclasses
 import math
-import statistics
 from typing import Any, Iterator, Sequence
 
 from .basics import ProbeError, say, without_unknowns
-from .cure_lines import lines_of
-from .cures import CURES, can_combine, in_order_of_promise, reason_to_skip
+from .clocks import misses_work, usual_ms
+from .cures import CURES, in_order_of_promise, lines_of, reason_to_skip
 from .loading import workload_makers
 from .options import Options
 from .patient import Patient
 from .trial_rules import candidates_of, outcome_of, speedup_of, summary_of
-from .verdict import misses_work
-from .workers import ask_worker, own_code
+from .workers import ask_worker
 
-# The sign test needs 8 rounds. With 15, two may go the other way.
+# The sign test needs 8 rounds that agree. With 15 rounds, it allows two that disagree.
 TRIAL_ROUNDS = 15
 # A round makes four calls, so a budget of this many calls leaves a slow workload enough rounds.
 BUDGET_IN_CALLS, LEAST_BUDGET_SECONDS = 60, 2
@@ -46,14 +44,15 @@ def best_two(trials: list[dict[str, Any]]) -> list[str]:
     harmless = sorted((it for it in trials if outcome_of(it) in ("faster", "no-gain")), key=speedup_of)
     for trial in reversed(harmless if best else []):
         [name] = trial["cures"]
-        if can_combine(best[0], name) and (outcome_of(trial) == "faster" or name == "compile"):
+        can_combine = CURES[best[0]].changes.isdisjoint(CURES[name].changes)
+        if can_combine and (outcome_of(trial) == "faster" or name == "compile"):
             return [*best, name]
     return []
 
 
 class Tuning:
-    def __init__(self, options: Options, source: str | None) -> None:
-        self.options, self.code = options, own_code(source)
+    def __init__(self, options: Options, cures: list[str], launcher: Any) -> None:
+        self.options, self.launcher = options, launcher
         self.plain = dataclasses.replace(options, tune=False, cures=None, trial_time=None)
         reply = ask_worker(self.request(self.plain, {}), math.inf, in_full=True, quietly=False)
         if "failure" in reply:
@@ -61,10 +60,10 @@ class Tuning:
             raise ProbeError(failure, reply.get("cause", "other"))
         self.measurements: list[dict[str, Any]] = reply["results"]
         self.patient = Patient(self.measurements[0], reply.get("traits"))
-        self.trials = [new_trial([it]) for it in in_order_of_promise(chosen_cures(options), self.patient)]
+        self.trials = [new_trial([it]) for it in in_order_of_promise(cures, self.patient)]
 
     def request(self, options: Options, job: dict[str, Any]) -> dict[str, Any]:
-        return {**self.code, "options": dataclasses.asdict(options), "job": job}
+        return {"launcher": self.launcher, "options": dataclasses.asdict(options), "job": job}
 
     def results(self) -> list[dict[str, Any]]:
         first, *others = self.measurements
@@ -72,19 +71,14 @@ class Tuning:
 
     def measure_pair(self, trial: dict[str, Any], in_full: bool) -> tuple[dict[str, Any], dict[str, Any]]:
         """The pair's facts as a trial holds them, and the worker's whole reply."""
-        patient, plain = self.patient, self.plain
-        brief = {
-            "samples": 1,
-            "warmup": 2,
-            "warmup_time": plain.warmup_seconds / 3,
-            "budget": plain.budget / 6,
-        }
-        options = plain if in_full else dataclasses.replace(plain, **brief)
-        options = dataclasses.replace(
-            options,
-            samples=max(options.runs, TRIAL_ROUNDS),
-            budget=max(options.budget, LEAST_BUDGET_SECONDS, BUDGET_IN_CALLS * patient.call_ms / 1000),
-        )
+        patient, options = self.patient, self.plain
+        if not in_full:
+            warmup_time, budget = options.warmup_seconds / 3, options.budget / 6
+            options = dataclasses.replace(
+                options, samples=1, warmup=2, warmup_time=warmup_time, budget=budget
+            )
+        budget = max(options.budget, LEAST_BUDGET_SECONDS, BUDGET_IN_CALLS * patient.call_ms / 1000)
+        options = dataclasses.replace(options, samples=max(options.runs, TRIAL_ROUNDS), budget=budget)
         checked = "steps" if patient.trains else "seeded" if patient.has("draws") else "calls"
         job = {"lines": trial["lines"], "checked": patient.has_result, "trains": patient.trains}
         seconds = self.options.trial_seconds + (options.budget if in_full else 0)
@@ -95,7 +89,7 @@ class Tuning:
             if details:
                 say(f"  {details}")
             return {"failed": "it could not start" if "cause" in reply else reply["failure"]}, reply
-        if patient.loses_cpu_work(statistics.median(reply["results"][1]["samples"]["submitMs"])):
+        if patient.loses_cpu_work(usual_ms(reply["results"][1], "submitMs")):
             return {"failed": "it left out the CPU's own work, which new input would need"}, reply
         clock = "wallMs" if any(map(misses_work, reply["results"])) else "eventMs"
         before, after = (it["samples"][clock] for it in reply["results"])
@@ -105,10 +99,8 @@ class Tuning:
 
     def attempt_trial(self, trial: dict[str, Any]) -> None:
         place = f"[{self.trials.index(trial) + 1}/{len(self.trials)}] {trial['name']}"
-        reason = None
-        if len(trial["cures"]) == 1:
-            reason = reason_to_skip(trial["cures"][0], self.patient, self.options.cures is not None)
-        if reason:
+        name, *partners = trial["cures"]
+        if not partners and (reason := reason_to_skip(name, self.patient, self.options.cures is not None)):
             trial["skipped"] = reason
             say(f"{place}: {summary_of(trial)}")
             return
@@ -135,12 +127,12 @@ class Tuning:
         return True
 
 
-def tune(options: Options, source: str | None = None) -> Iterator[list[dict[str, Any]]]:
+def tune(options: Options, launcher: Any = None) -> Iterator[list[dict[str, Any]]]:
     """Yields what there is to save after each step: one measurement, or in the end the winner's pair."""
-    chosen_cures(options)
-    workload_makers(options)
+    cures = chosen_cures(options)
+    workload_makers(options)  # Refuses a mistyped workload before any process starts.
     say(REPEATS_NOTICE)
-    tuning = Tuning(options, source)
+    tuning = Tuning(options, cures, launcher)
     yield tuning.results()
     say(f"Trying the cures, for at most {options.trial_seconds:g} s each. Ctrl-C keeps the finished trials.")
     for trial in tuning.trials:

@@ -11,7 +11,7 @@ from typing import Any, Callable
 from .basics import torch
 from .contents import contents, networks_of, tensors_in, walk
 from .frames import StackFrame, is_own, public_functions, source_line, stack_of, users_places
-from .stopwatch import Stopwatch
+from .side import Side
 
 # PyTorch's sync warning misses these functions, so they are watched by name.
 EXPLICIT_SYNCS = {
@@ -114,9 +114,8 @@ def graph_nodes(output: Any) -> list[Any]:
     return [each.grad_fn for each in tensors_in(output) if each.grad_fn is not None]
 
 
-def watch_call(
-    stopwatch: Stopwatch, call: Callable[[], Any], uncounted_bytes: int | None, with_text: bool
-) -> dict[str, Any]:
+def watch_call(side: Side) -> dict[str, Any]:
+    stopwatch, call = side.stopwatch, side.call
     # A replayed CUDA graph returns the same old result each time, and builds nothing.
     for metadata in [node.metadata for node in graph_nodes(stopwatch.output)]:
         metadata["from an earlier call"] = True
@@ -126,16 +125,18 @@ def watch_call(
     stopwatch.output = watcher.watch(call)
     stopwatch.wait_until_idle()
     peak_bytes = torch.cuda.max_memory_allocated()
-    roots = networks_of(call)
+    flush_bytes = side.flush.buffer.numel() if side.flush else 0
+    output, stopwatch.output, roots = stopwatch.output, None, networks_of(call)
     return {
-        "syncs": watcher.longest_syncs(with_text),
-        "execution": {**watcher.modes, "arrays": foreign_arrays(stopwatch.output)},
+        "syncs": watcher.longest_syncs(not side.options.no_source),
+        "execution": {**watcher.modes, "arrays": foreign_arrays(output)},
         "memory": {
             "callMiB": (peak_bytes - held_bytes) / 2**20,
-            "peakMiB": None if uncounted_bytes is None else (peak_bytes - uncounted_bytes) / 2**20,
+            # In a pair, the peak would hold both sides.
+            "peakMiB": None if side.surroundings else (peak_bytes - flush_bytes) / 2**20,
         },
         "autograd": {
-            "graph": any("from an earlier call" not in it.metadata for it in graph_nodes(stopwatch.output)),
+            "graph": any("from an earlier call" not in it.metadata for it in graph_nodes(output)),
             "training": any(it.training for root in roots for it in root.modules()) if roots else None,
         },
     }

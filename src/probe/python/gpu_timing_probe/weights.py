@@ -14,7 +14,7 @@ SAMPLED_VALUES = 2**16
 
 @contextlib.contextmanager
 def without_dropout(call: Callable[[], Any]) -> Iterator[None]:
-    """Another type or kernel draws another mask from the same seed, and all the updates would then differ."""
+    """Turns dropout off: another dtype or kernel draws another mask, and all the updates would differ."""
     rates = [
         (module, name, rate)
         for model in models_of(call)
@@ -30,7 +30,7 @@ def without_dropout(call: Callable[[], Any]) -> Iterator[None]:
 
 
 def sample_of(tensor: Any) -> Any:
-    """Values from all over a tensor. An odd step does not stay in one column."""
+    """Values from all over a tensor. The step is odd, so that they do not all come from one column."""
     values = tensor.detach().flatten()
     return on_host(values[:: values.numel() // SAMPLED_VALUES | 1]).double()
 

@@ -7,7 +7,6 @@ import json
 import queue
 import subprocess
 import sys
-import textwrap
 import threading
 import time
 from pathlib import Path
@@ -17,32 +16,20 @@ from .basics import WINDOWS
 from .frames import IS_PACKAGE, OWN_CODE, THIS_FILE
 
 WORKER_MARKER = "@gpu-timing-worker "
-WORKER_START = textwrap.dedent("""
-    import sys
-    sys.path[:] = filter(None, sys.path)
-    import json
-    request = json.loads(sys.stdin.buffer.readline())
-    if "source" in request:
-        probe = sys.modules["gpu_timing_probe"] = type(sys)("gpu_timing_probe")
-        exec(compile(request["source"], "<probe>", "exec"), vars(probe))
-    else:
-        sys.path.append(request["folder"])
-        import gpu_timing_probe as probe
-    probe.serve(request)
-""")
 
 
-def own_code(source: str | None) -> dict[str, str]:
-    """Over ssh there is no file, only the source that the runner sent."""
-    if IS_PACKAGE:
-        return {"folder": str(Path(OWN_CODE).parent)}
-    return {"source": source or Path(THIS_FILE).read_text(encoding="utf-8")}
+def own_command() -> list[str]:
+    """Starts this very probe again, whatever other one the working folder may hold."""
+    path = f"sys.path[:] = [*filter(None, sys.path), {str(Path(OWN_CODE).parent)!r}]"
+    start = f"import sys; {path}; from gpu_timing_probe import main; sys.exit(main())"
+    return [sys.executable, "-u", *(["-c", start] if IS_PACKAGE else [THIS_FILE])]
 
 
 def ask_worker(request: dict[str, Any], seconds: float, *, in_full: bool, quietly: bool) -> dict[str, Any]:
     """The worker's first reply, or with `in_full` its last. Timings that have arrived outlast a failure."""
+    launcher = request["launcher"]  # The runner's way to start the probe, where the probe has no file.
     worker: Any = subprocess.Popen(
-        [sys.executable, "-u", "-c", WORKER_START],
+        [sys.executable, *launcher["arguments"]] if launcher else [*own_command(), "--serve"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL if quietly else None,
@@ -76,7 +63,7 @@ def ask_worker(request: dict[str, Any], seconds: float, *, in_full: bool, quietl
                 continue
             if "failure" in reply:
                 return kept or reply
-            if not (in_full and "moreWithinSeconds" in reply):
+            if not (in_full and reply.get("moreWithinSeconds")):
                 return reply
             kept, deadline = reply, time.monotonic() + reply["moreWithinSeconds"]
         return kept or {"failure": f"it took longer than {seconds:g} s; raise --trial-time to let it finish"}

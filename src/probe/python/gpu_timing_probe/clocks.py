@@ -1,0 +1,40 @@
+"""Which clock to trust. A property test holds these rules equal to analysis/clocks.ts."""
+
+from __future__ import annotations
+
+import statistics
+from typing import Any
+
+# analysis/clocks.ts says where each of these comes from.
+SYNC_ALLOWANCE_MS, CLOCK_SKEW, TIME_SLICE_MS = 0.15, 100e-6, 5
+SLACK_SHARE, SLACK_MS, TOO_SHORT_MS = 0.05, 0.02, 0.05
+
+
+def usual_ms(facts: dict[str, Any], clock: str) -> float:
+    return statistics.median(facts["samples"][clock])
+
+
+def misses_work(facts: dict[str, Any]) -> bool:
+    samples, batch = facts["samples"], facts.get("batch")
+    gaps = sorted(wall - event for wall, event in zip(samples["wallMs"], samples["eventMs"]))
+    empty_call_ms = facts.get("emptyCall", {}).get("wallMs", 0)
+    allowance = max(SYNC_ALLOWANCE_MS, usual_ms(facts, "eventMs") * CLOCK_SKEW, 2 * empty_call_ms)
+
+    def exceeds(limit: float) -> bool:
+        lower_quartile = statistics.quantiles(gaps, method="inclusive")[0] if len(gaps) > 1 else gaps[0]
+        return lower_quartile > limit or statistics.median(gaps) > 2 * limit
+
+    if not facts.get("conditions", {}).get("otherProcesses"):
+        return exceeds(allowance)
+    in_batch = batch and batch["wallMs"] - batch["eventMs"] > allowance + TIME_SLICE_MS / batch["calls"]
+    return exceeds(allowance + TIME_SLICE_MS) or (exceeds(allowance) and bool(in_batch))
+
+
+def clock_to_trust(facts: dict[str, Any]) -> str | None:
+    """None where the clocks contradict each other: the wall time must enclose the other two."""
+    submit, event, wall = (usual_ms(facts, it) for it in ("submitMs", "eventMs", "wallMs"))
+    if max(submit, event) > wall * (1 + SLACK_SHARE) + SLACK_MS:
+        return None
+    if misses_work(facts):
+        return "wallMs"
+    return "gpuMs" if event < TOO_SHORT_MS and "gpuMs" in facts["samples"] else "eventMs"

@@ -1,0 +1,82 @@
+"""What follows the timed runs. A pass is a function that returns facts, and a row at the end of this file."""
+
+from __future__ import annotations
+
+from typing import Any, Callable, NamedTuple
+
+from .basics import attempt, say
+from .device import software
+from .gpu_alone import time_gpu_alone
+from .outputs import Snapshot, check_output
+from .profiling import record_trace
+from .sampling import sample_lines
+from .side import Side
+from .stopwatch import medians
+from .timed_runs import time_batch
+from .timeline import typical_call
+from .watch import watch_call
+
+
+class Pass(NamedTuple):
+    # Starts the message if the pass fails. The other passes still run.
+    title: str
+    run: Callable[[Side], dict[str, Any] | None]
+    skip_if: Callable[[Side], Any] = lambda _: False
+
+
+def run_passes(passes: list[Pass], sides: list[Side]) -> None:
+    for step in passes:
+        for side in sides:
+            if not step.skip_if(side):
+                with side.turn():
+                    side.add(attempt(step.title, step.run, side))
+
+
+def output_pass(side: Side) -> dict[str, Any]:
+    def synchronous_output() -> Snapshot:
+        side.stopwatch.time(side.call)
+        return Snapshot(side.stopwatch.output)
+
+    timed, phases = Snapshot(side.stopwatch.output), side.workload.phases
+    check = attempt("Checking the output", check_output, timed, side.first_output, synchronous_output)
+    digest = timed.sha256 if timed.tensors else None
+    return {
+        "output": {"check": check or "none", "sha256": digest, "notFinite": timed.not_finite()},
+        "phases": phases and {**phases, "readbackMs": timed.readback_ms},
+    }
+
+
+def timeline_pass(side: Side) -> dict[str, Any]:
+    say("Recording a timeline under torch.profiler")
+    usual = medians(side.timings)
+    # A call of very many launches makes a trace of hundreds of megabytes. But cuDNN's search for each
+    # new shape makes calls slow too, and it takes a second call to see that the shapes change.
+    is_long = usual.wall_ms >= 1000 or usual.submit_ms >= 200
+    calls = (2 if side.facts["execution"].get("cudnnBenchmark") else 1) if is_long else 3
+    side.trace = record_trace(side.stopwatch, side.call, calls)
+    return typical_call(side.trace)
+
+
+# These come straight after the timed runs, while the card is as hot as it was for them.
+TIMING_PASSES = [
+    # The call's time with its launches hidden.
+    Pass("Timing the GPU alone", time_gpu_alone),
+    # Its time in a loop with no syncs. No hook or flush can come between those calls.
+    Pass("The batch", time_batch, skip_if=lambda side: side.stopwatch.before_each_run),
+]
+# These complete the timings.
+CHECKING_PASSES = [
+    # Whether the timed calls returned what a synchronous call returns.
+    Pass("Reading the output", output_pass),
+    # Versions, and the precision that was in force.
+    Pass("Describing the software", lambda _: {"software": software()}),
+]
+# These may crash or hang, so the timings are saved before them.
+EXPLAINING_PASSES = [
+    # Where the call waits for the GPU, its memory and its modes.
+    Pass("Watching a call", watch_call),
+    # The user's lines on which the CPU spends the call. A built-in workload, which has phases, has none.
+    Pass("Sampling the stack", sample_lines, skip_if=lambda side: side.workload.phases),
+    # Kernels and operators. Launches stay slower afterwards, so this is last. It cannot run beside Nsight.
+    Pass("The pass under torch.profiler", timeline_pass, lambda side: side.facts["conditions"]["profiled"]),
+]
