@@ -1,4 +1,6 @@
-import { groups, sum } from 'd3-array';
+// What the CPU and the GPU did under a profiler, be it from a measurement's one call or from a trace.
+import { groups, sort, sum } from 'd3-array';
+import { z } from 'zod';
 
 export const WORK_KINDS = ['kernel', 'upload', 'readback', 'copy', 'fill'] as const;
 export type WorkKind = (typeof WORK_KINDS)[number];
@@ -47,16 +49,20 @@ export interface Wait extends Span {
   kind: WaitKind;
 }
 
+export const microseconds = z.number().nonnegative().max(1e15);
+export const whole = z.number().int().nonnegative();
+
 /** All the work of one symbol. Exact, even where spans were joined. */
-export interface WorkTotal {
-  kind: WorkKind;
-  name: string;
+export const workTotal = z.object({
+  kind: z.enum(WORK_KINDS),
+  name: z.string(),
   /** What the profiler calls it. Absent for the sum of many cheap ones. */
-  symbol?: string;
-  count: number;
-  sumUs: number;
-  bytes?: number;
-}
+  symbol: z.string().optional(),
+  count: whole,
+  sumUs: microseconds,
+  bytes: whole.optional(),
+});
+export type WorkTotal = z.infer<typeof workTotal>;
 
 /** All the work of one kernel under one operator, with that operator's inputs where they were recorded. */
 export interface OperatorTotal extends WorkTotal, WorkOrigin {
@@ -106,39 +112,34 @@ export interface Trace {
   timeline: Timeline;
 }
 
-/** Sums up a trace's work, the costliest first: by kernel, and by kernel and operator. */
+/** `bytes` is known only where every row has it. */
+export function sumOf(rows: WorkTotal[]): Pick<WorkTotal, 'count' | 'sumUs' | 'bytes'> {
+  const hasBytes = rows.length > 0 && rows.every((it) => it.bytes !== undefined);
+  const bytes = hasBytes ? sum(rows, (it) => it.bytes) : undefined;
+  return { count: eventsIn(rows), sumUs: sum(rows, (it) => it.sumUs), bytes };
+}
+
+/** Joins the rows that differ in nothing but their amounts. The costliest comes first. */
+export function joinAlike<Row extends WorkTotal>(rows: Row[]): Row[] {
+  // A symbol may be thousands of characters long, so it is a key of its own.
+  const keyOf = (row: Row) => JSON.stringify({ ...row, symbol: '', count: 0, sumUs: 0, bytes: 0 });
+  const parts = groups(rows, (it) => it.symbol, keyOf).flatMap(([, ofSymbol]) => ofSymbol);
+  const joined = parts.flatMap(([, part]) => (part[0] ? { ...part[0], ...sumOf(part) } : []));
+  return sort(joined, (it) => -it.sumUs);
+}
+
+/** A row without its operator. */
+export function kernelPartOf({ kind, name, symbol, count, sumUs, bytes }: OperatorTotal): WorkTotal {
+  return { kind, name, symbol, count, sumUs, bytes };
+}
+
+/** Sums up a trace's work by kernel, and by kernel and operator. */
 export function totalsOf(work: GpuWork[]): Pick<Timeline, 'totals' | 'operators'> {
-  function summed<More>(keyOf: (it: GpuWork) => string, more: (first: GpuWork) => More) {
-    const rows = groups(work, (it) => it.details?.symbol, keyOf).flatMap(([symbol, parts]) =>
-      parts.flatMap(([, part]) =>
-        part.slice(0, 1).map((first) => ({
-          kind: first.kind,
-          name: first.name,
-          symbol,
-          count: part.length,
-          sumUs: sum(part, (it) => it.durationUs),
-          bytes: part.every((it) => it.details?.bytes !== undefined)
-            ? sum(part, (it) => it.details?.bytes)
-            : undefined,
-          ...more(first),
-        })),
-      ),
-    );
-    return rows.sort((a, b) => b.sumUs - a.sumUs);
-  }
-  const originOf = ({ operator, phase, details }: GpuWork) => ({
-    operator,
-    phase,
-    shapes: details?.shapes,
-    types: details?.types,
+  const rows = work.map(({ kind, name, operator, phase, details, durationUs }) => {
+    return { kind, name, operator, phase, ...details, count: 1, sumUs: durationUs };
   });
-  return {
-    totals: summed(
-      (it) => it.kind,
-      () => ({}),
-    ),
-    operators: summed((it) => JSON.stringify(originOf(it)), originOf),
-  };
+  const operators = joinAlike(rows);
+  return { totals: joinAlike(operators.map(kernelPartOf)), operators };
 }
 
 export function spanOf(startUs: number, durationUs: number): Span {

@@ -13,6 +13,9 @@ import { errorText, percent } from './quantities';
 import { type RunResult, tagOf } from './report';
 import { type Cell, line, type VerdictLine } from './table';
 
+/** `false` stands for one that does not apply. */
+type Caveats = (string | false)[];
+
 const LIST = new Intl.ListFormat('en-GB');
 
 const WHY_UNKNOWN = {
@@ -50,6 +53,7 @@ const REASONS = {
   idle: "The GPU's pauses make the difference.",
 };
 
+const ON_WALL = 'The events missed work in one of the two, so their wall clocks are compared.';
 const UNPAIRED =
   'One of the two is the second half of another pair, and shows a gain only over its own first half. Give that file, or time both together with measure --versus.';
 const OTHER_SWEEP =
@@ -116,7 +120,7 @@ function outputsOfPair({ pair }: Run, likeness: Likeness): string {
   }[likeness];
 }
 
-function pairCaveats(run: Run, { likeness, work }: Comparison): string[] {
+function pairCaveats(run: Run, { likeness, work }: Comparison): Caveats {
   const switches = run.pair?.switches ?? [];
   return [
     outputsOfPair(run, likeness.output),
@@ -124,10 +128,10 @@ function pairCaveats(run: Run, { likeness, work }: Comparison): string[] {
     switches.length > 0 && `Each side kept its own setting of ${LIST.format(switches)}.`,
     switches.includes('cudnn.benchmark') &&
       "But cuDNN keeps one algorithm for each shape in a process, so both may run the first side's: to judge cudnn.benchmark, measure each by itself.",
-  ].flatMap((it) => it || []);
+  ];
 }
 
-function apartCaveats(result: RunResult, baseline: RunResult, comparison: Comparison): string[] {
+function apartCaveats(result: RunResult, baseline: RunResult, comparison: Comparison): Caveats {
   const thatAre = (likeness: Likeness) =>
     ASPECTS.filter((aspect) => comparison.likeness[aspect] === likeness);
   const unknown = thatAre('unknown').filter((aspect) => aspect !== 'cache');
@@ -146,19 +150,16 @@ function apartCaveats(result: RunResult, baseline: RunResult, comparison: Compar
       `A fingerprint is missing, so it is unknown whether it has the baseline's ${LIST.format(unknown)}.`,
     hostDecidesBoth([baseline.analysis, result.analysis], comparison.clock) &&
       "The CPU sets the pace of both, so the ratio follows the hosts' speed as well as the code.",
-  ].flatMap((it) => it || []);
+  ];
 }
 
 /** What a reader must know before trusting a run's speed-up. */
-function caveatsOf(result: RunResult, baseline: RunResult, comparison: Comparison): string[] {
-  const onWall =
-    comparison.clock === 'wallMs'
-      ? ['The events missed work in one of the two, so their wall clocks are compared.']
-      : [];
-  if (comparison.paired) return [...pairCaveats(result.analysis.run, comparison), ...onWall];
+function caveatsOf(result: RunResult, baseline: RunResult, comparison: Comparison): Caveats {
+  const onWall = comparison.clock === 'wallMs' && ON_WALL;
+  if (comparison.paired) return [...pairCaveats(result.analysis.run, comparison), onWall];
   if (comparison.work === 'unpaired') return [UNPAIRED];
-  if (comparison.isOfTwoSizes) return comparison.isOfOneSweep ? onWall : [OTHER_SWEEP, ...onWall];
-  return [...apartCaveats(result, baseline, comparison), ...onWall];
+  if (comparison.isOfTwoSizes) return [!comparison.isOfOneSweep && OTHER_SWEEP, onWall];
+  return [...apartCaveats(result, baseline, comparison), onWall];
 }
 
 /** The answer for a run that is held against the baseline. */
@@ -173,16 +174,14 @@ export function comparisonVerdict(result: RunResult): VerdictLine[] {
   const cure = comparison.unknownBecause && WHY_UNKNOWN[comparison.unknownBecause][1];
   return [
     { label: 'Change', text: `${times.join(' to ')}: ${text}.`, tone },
-    ...(interval ? [{ label: 'Noise', text: `Timed in alternation; the 99% interval is ${interval}.` }] : []),
+    ...line('Noise', interval && `Timed in alternation; the 99% interval is ${interval}.`),
     ...line('Why', comparison.reason && REASONS[comparison.reason]),
-    ...caveatsOf(result, baseline, comparison).map((caveat) => ({ label: 'Note', text: caveat })),
+    ...caveatsOf(result, baseline, comparison).flatMap((caveat) => line('Note', caveat)),
     ...[baseline, result].flatMap((side) =>
-      side.analysis.diagnosis.doubts.map(({ fact }): VerdictLine => ({
-        label: 'Doubt',
-        text: `${tagOf(side)} ${fact}`,
-        tone: 'warning',
-      })),
+      side.analysis.diagnosis.doubts.flatMap(({ fact }) =>
+        line('Doubt', `${tagOf(side)} ${fact}`, 'warning'),
+      ),
     ),
-    ...(cure ? [{ label: 'Try', text: cure }] : []),
+    ...line('Try', cure),
   ];
 }

@@ -1,65 +1,119 @@
+// What `report --json` prints. Scripts rely on each field, so each is named here and in docs/report.md.
+import type { Breakdown } from '../measurement/analysis/breakdown';
 import { adviceOf } from '../measurement/analysis/cures';
 import type { Diagnosis } from '../measurement/analysis/diagnosis';
 import type { Finding } from '../measurement/analysis/findings/finding';
-import { spreadOf } from '../measurement/analysis/statistics';
+import { spreadOf, summarizeKnown } from '../measurement/analysis/statistics';
+import type { Total, WorkTotals } from '../measurement/analysis/work-totals';
+import { measurementV1 } from '../measurement/formats/measurement-v1';
 import type { Clock, Run } from '../measurement/run';
-import type { Result, RunResult } from './report';
-import { GAUGES, gaugeStatistics } from './telemetry';
+import type { Result, RunResult, TraceResult } from './report';
+import { GAUGES } from './run-tables';
 import { verdictOf } from './verdict';
 
 /** JSON.stringify leaves these as they are, and a terminal would act on them. */
 const UNSAFE_IN_A_TERMINAL = /[\u007f-\u009f\u2028\u2029\p{Bidi_Control}]/gu;
 
-function clockJson(clock: Clock): object {
-  const { min, median, p95, max } = clock;
-  return { min, median, p95, max, spread: spreadOf(clock) };
+/** A run repeats these from its file, whose format is public too. */
+const FILE_FIELDS = measurementV1.omit({ samples: true, timeline: true }).keyof().options;
+
+type KeyOf<T> = T extends unknown ? keyof T & string : never;
+
+function pick<T extends object>(from: T | undefined, ...keys: KeyOf<T>[]): object | undefined {
+  return from && Object.fromEntries(keys.map((key) => [key, from[key]]));
 }
+
+const clockJson = (clock?: Clock) =>
+  clock && { ...pick(clock, 'min', 'median', 'p95', 'max'), spread: spreadOf(clock) };
+
+const totalJson = (total: Total) => pick(total, 'count', 'sumMs', 'bytes');
+
+const breakdownJson = (breakdown?: Breakdown) =>
+  breakdown && {
+    ...pick(breakdown, 'totalMs', 'busyMs', 'idleMs', 'idleShare', 'graphMs'),
+    cpu: pick(breakdown.cpu, 'launchMs', 'waitMs', 'otherMs'),
+  };
 
 function findingJson({ code, cause, message, share, cure }: Finding): object {
   return { code, cause, message, share, cure: cure?.code };
 }
 
-function diagnosisJson({ doubts, waste, cures, ...rest }: Diagnosis): object {
-  const [doubtCodes, wasteCodes] = [doubts, waste].map((findings) => findings.map((it) => it.code));
+function diagnosisJson({ pace, doubts, waste, cures, line }: Diagnosis): object {
   return {
-    ...rest,
-    doubts: doubtCodes,
-    waste: wasteCodes,
-    cures: cures.map((it) => ({ ...it, advice: adviceOf(it) })),
+    pace,
+    doubts: doubts.map((it) => it.code),
+    waste: waste.map((it) => it.code),
+    cures: cures.map((it) => ({ ...pick(it, 'code', 'mostGain', 'needs'), advice: adviceOf(it) })),
+    line: pick(line, 'file', 'line', 'function', 'text', 'inside', 'share', 'why', 'waits'),
   };
 }
 
-function telemetryJson(run: Run): object | undefined {
-  const gauges = Object.fromEntries(GAUGES.map((gauge) => [gauge.key, gaugeStatistics(run, gauge)]));
-  return run.telemetry && { readings: run.telemetry.atMs.length, ...gauges };
+function workJson(work: WorkTotals): object {
+  return {
+    kernels: totalJson(work.kernels),
+    uploads: totalJson(work.uploads),
+    readbacks: totalJson(work.readbacks),
+    otherCopies: totalJson(work.otherCopies),
+    fills: totalJson(work.fills),
+    topKernels: work.topKernels.map((it) => pick(it, 'name', 'label', 'count', 'sumMs', 'share')),
+  };
 }
 
-function runJson({ analysis: { run, ...judgements }, isBaseline, comparison }: RunResult): object {
+function telemetryJson({ telemetry }: Run): object | undefined {
+  const gauges = Object.fromEntries(GAUGES.map(({ key }) => [key, summarizeKnown(telemetry?.[key])]));
+  return telemetry && { readings: telemetry.atMs.length, ...gauges };
+}
+
+function runJson({ analysis, isBaseline, comparison }: RunResult): object {
+  const { run } = analysis;
   return {
-    ...run,
+    ...pick(run, ...FILE_FIELDS, 'sampleCount'),
     submitMs: clockJson(run.submitMs),
     eventMs: clockJson(run.eventMs),
     wallMs: clockJson(run.wallMs),
-    gpuMs: run.gpuMs && clockJson(run.gpuMs),
+    gpuMs: clockJson(run.gpuMs),
     telemetry: telemetryJson(run),
-    timeline: undefined,
-    ...judgements,
+    ...pick(analysis, 'eventIsWork', 'timer'),
+    lesson: pick(analysis.lesson, 'kind', 'cause', 'timersAgree'),
+    slowTail: pick(analysis.slowTail, 'slowRuns', 'slowMs', 'meanMs', 'every', 'where'),
+    throughput: pick(analysis.throughput, 'tflops', 'itemsPerSecond', 'callsPerSecond'),
+    work: analysis.work && workJson(analysis.work),
+    trials: analysis.trials?.map((it) => ({
+      ...pick(it, 'cures', 'name', 'outcome', 'reason', 'isWinner', 'lines', 'setupSeconds', 'memoryMiB'),
+      ...pick(it, 'speedup', 'interval', 'beforeMs', 'afterMs', 'output', 'error'),
+    })),
     isBaseline,
-    comparison,
+    comparison: pick(comparison, 'speedup', 'interval', 'verdict', 'outcome', 'work', 'likeness', 'clock'),
+  };
+}
+
+function traceJson({ analysis }: TraceResult): object {
+  return {
+    ...pick(analysis, 'device', 'spanMs', 'busyMs', 'idleShare', 'deepestQueue'),
+    ...workJson(analysis.work),
+    launchDelayMs: pick(analysis.launchDelayMs, 'min', 'median', 'p95', 'max'),
+    step: { count: analysis.step.count, breakdown: breakdownJson(analysis.step.breakdown) },
+  };
+}
+
+export function resultJson(result: Result): object {
+  const { diagnosis, findings, breakdown, operators, stepPhases } = result.analysis;
+  return {
+    ...pick(result, 'kind', 'file', 'entry'),
+    ...(result.kind === 'run' ? runJson(result) : traceJson(result)),
+    breakdown: breakdownJson(breakdown),
+    operators: operators.map((it) =>
+      pick(it, 'name', 'count', 'sumMs', 'share', 'operator', 'shapes', 'types'),
+    ),
+    stepPhases: stepPhases?.map((it) => pick(it, 'name', 'sumMs', 'share')),
+    diagnosis: diagnosisJson(diagnosis),
+    verdict: verdictOf(result).map((it) => pick(it, 'label', 'text')),
+    findings: findings.map(findingJson),
   };
 }
 
 export function formatJson(results: Result[]): string {
-  const entries = results.map((result) => ({
-    kind: result.kind,
-    file: result.file,
-    entry: result.entry,
-    ...(result.kind === 'run' ? runJson(result) : { profiled: true, ...result.analysis }),
-    diagnosis: diagnosisJson(result.analysis.diagnosis),
-    verdict: verdictOf(result).map(({ label, text }) => ({ label, text })),
-    findings: result.analysis.findings.map(findingJson),
-  }));
-  return JSON.stringify({ version: 1, results: entries }, null, 2).replace(
+  return JSON.stringify({ version: 1, results: results.map(resultJson) }, null, 2).replace(
     UNSAFE_IN_A_TERMINAL,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );

@@ -1,15 +1,10 @@
 import { comparisonVerdict } from './comparison-words';
 import { originOf, type Result, runsOf, tagOf } from './report';
-import type { VerdictLine } from './table';
+import type { Section, VerdictLine } from './table';
 import { verdictOf } from './verdict';
 
 /** With more results than this, each gets only its time and what is wrong with it. */
 const FULL_VERDICTS = 2;
-
-export interface Verdict {
-  heading: string;
-  lines: VerdictLine[];
-}
 
 const tagged = (result: Result) => `${tagOf(result)} ${originOf(result)}`;
 
@@ -22,7 +17,7 @@ function headingOf(result: Result, numbered: boolean): string {
 }
 
 /** What a report opens with: the comparisons, then each result's own answer. */
-export function openingOf(results: Result[]): Verdict[] {
+export function openingOf(results: Result[]): Section[] {
   const comparisons = runsOf(results).flatMap((result) =>
     result.baseline
       ? { heading: `${tagged(result)} against ${tagged(result.baseline)}`, lines: comparisonVerdict(result) }

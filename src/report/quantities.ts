@@ -1,15 +1,6 @@
 import { localized } from '../common/localized';
 import type { OutputDifference } from '../measurement/formats/trials';
-import type { WorkKind } from '../measurement/timeline';
 import { ENGLISH_NOTATION, formatNumber, MS_PER_UNIT, unitFor } from '../common/units';
-
-export const WORK_NAMES: Record<WorkKind, string> = {
-  kernel: 'Kernels',
-  upload: 'Uploads',
-  readback: 'Read-backs',
-  copy: 'Other copies',
-  fill: 'Memory fills',
-};
 
 const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
 

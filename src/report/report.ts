@@ -38,10 +38,6 @@ export function runsOf(results: Result[]): RunResult[] {
   return results.filter((result) => result.kind === 'run');
 }
 
-export function tracesOf(results: Result[]): TraceResult[] {
-  return results.filter((result) => result.kind === 'trace');
-}
-
 export function originOf({ file, entry }: Result): string {
   return entry === undefined ? file : `${file}, entry ${entry}`;
 }
@@ -51,19 +47,15 @@ export function tagOf({ number }: Result): string {
 }
 
 export function resultsOf(files: InputFile[]): Result[] {
-  return files
-    .flatMap(({ file, recordings }) =>
-      recordings.map((recording, index) => ({
-        recording,
-        origin: { file, entry: recordings.length > 1 ? index + 1 : undefined },
-      })),
-    )
-    .map(({ recording, origin }, index): Result => {
-      const number = index + 1;
+  let number = 0;
+  return files.flatMap(({ file, recordings }) =>
+    recordings.map((recording, index): Result => {
+      const origin = { file, entry: recordings.length > 1 ? index + 1 : undefined, number: ++number };
       return recording.kind === 'run'
-        ? { kind: 'run', ...origin, number, analysis: analyze(recording) }
-        : { kind: 'trace', ...origin, number, analysis: analyzeTrace(recording) };
-    });
+        ? { kind: 'run', ...origin, analysis: analyze(recording) }
+        : { kind: 'trace', ...origin, analysis: analyzeTrace(recording) };
+    }),
+  );
 }
 
 /** Each run is held against the first run of its own size or, if it is the only one, against the very first. */

@@ -1,26 +1,35 @@
 import { ifKnown } from '../common/if-known';
 import type { Analysis } from '../measurement/analysis/analyze';
 import { ASPECTS, cacheOf } from '../measurement/analysis/comparison';
-import { spreadOf } from '../measurement/analysis/statistics';
+import { spreadOf, summarizeKnown } from '../measurement/analysis/statistics';
 import type { Clock, Run } from '../measurement/run';
 import { formatNumber } from '../common/units';
 import { intervalText, likenessCell, speedupCell } from './comparison-words';
 import { amount, duration, durationRange, percent } from './quantities';
-import { type RunResult, tagOf } from './report';
-import { type Cell, type Fact, factTable, type Table } from './table';
-import { type Gauge, GAUGES, gaugeStatistics } from './telemetry';
-import { BREAKDOWN_FACTS, COPY_FACTS } from './work-tables';
+import { type Result, type RunResult, runsOf, tagOf } from './report';
+import { type Cell, type Fact, factTable, strong, type Table } from './table';
+import { BREAKDOWN_FACTS, COPY_FACTS, TRACE_FACTS } from './work-tables';
 
 const CLOCKS = [
-  { key: 'submitMs', label: 'Submit', meaning: 'what a naive host timer shows' },
-  { key: 'eventMs', label: 'Events', meaning: 'the time between the CUDA events' },
-  { key: 'wallMs', label: 'Wall', meaning: 'a host timer that waits for the GPU' },
-  { key: 'gpuMs', label: 'GPU alone', meaning: 'the call with its launches hidden' },
+  { key: 'submitMs', label: 'Submit', detail: 'what a naive host timer shows' },
+  { key: 'eventMs', label: 'Events', detail: 'the time between the CUDA events' },
+  { key: 'wallMs', label: 'Wall', detail: 'a host timer that waits for the GPU' },
+  { key: 'gpuMs', label: 'GPU alone', detail: 'the call with its launches hidden' },
 ] as const;
 
 export function clocksOf(run: Run) {
   return CLOCKS.flatMap((it) => ifKnown(run[it.key], (clock) => ({ ...it, clock })) ?? []);
 }
+
+export const GAUGES = [
+  { key: 'smClockMHz', label: 'SM clock', unit: ' MHz' },
+  { key: 'memoryClockMHz', label: 'Memory clock', unit: ' MHz' },
+  { key: 'powerW', label: 'Power', unit: ' W' },
+  { key: 'loadPercent', label: 'Load', unit: '%' },
+  { key: 'memoryUsedMiB', label: 'Memory used', unit: ' MiB' },
+] as const;
+
+export type Gauge = (typeof GAUGES)[number];
 
 const WHY_NO_GPU_CLOCK: Record<string, string> = {
   sync: 'the call waits for the GPU inside',
@@ -60,6 +69,7 @@ function outputCell({ check, notFinite }: NonNullable<Run['output']>): Cell {
 
 const mebibytes = (size: number): string => (size < 1 ? `${amount(size * 1024)} KiB` : `${amount(size)} MiB`);
 const onOrOff = (on: boolean): string => (on ? 'on' : 'off');
+const notTimed = (why: string) => `not timed: ${new Map(Object.entries(WHY_NO_GPU_CLOCK)).get(why) ?? why}`;
 const shortHash = (hash: string): string => hash.slice(0, HASH_DIGITS);
 const toMinute = (utc: string): string => utc.replace(/T(\d\d:\d\d).*/, ' $1 UTC');
 
@@ -72,18 +82,11 @@ const IDENTITY: Fact<Analysis>[] = [
   ['Timed runs', ({ run }) => ifKnown(run.sampleCount, amount)],
   ['Warm-up runs', ({ run }) => ifKnown(run.warmupRuns, amount)],
   ['Cache', ({ run }) => cacheOf(run)],
-  [
-    'GPU alone',
-    ({ run }) =>
-      ifKnown(
-        run.gpuAlone?.leftOut,
-        (why) => `not timed: ${Object.hasOwn(WHY_NO_GPU_CLOCK, why) ? String(WHY_NO_GPU_CLOCK[why]) : why}`,
-      ),
-  ],
+  ['GPU alone', ({ run }) => ifKnown(run.gpuAlone?.leftOut, notTimed)],
 ];
 
 const CLOCK_STATISTICS: Fact<Clock>[] = [
-  ['median', ({ median }) => ({ text: duration(median), tone: 'strong' })],
+  ['median', ({ median }) => strong(duration(median))],
   ['min', ({ min }) => duration(min)],
   ['p95', ({ p95 }) => duration(p95)],
   ['max', ({ max }) => duration(max)],
@@ -91,10 +94,7 @@ const CLOCK_STATISTICS: Fact<Clock>[] = [
 ];
 
 const CLOCKS_SIDE_BY_SIDE = CLOCKS.flatMap(({ key, label }): Fact<Analysis>[] => [
-  [
-    `${label}, median`,
-    ({ run }) => ifKnown(run[key], ({ median }): Cell => ({ text: duration(median), tone: 'strong' })),
-  ],
+  [`${label}, median`, ({ run }) => ifKnown(run[key], ({ median }) => strong(duration(median)))],
   ['  min to max', ({ run }) => ifKnown(run[key], ({ min, max }) => durationRange(min, max))],
   ['  p95', ({ run }) => ifKnown(run[key]?.p95, duration)],
   ['  spread', ({ run }) => ifKnown(ifKnown(run[key], spreadOf), percent)],
@@ -126,7 +126,7 @@ const CROSS_CHECKS: Fact<Analysis>[] = [
 const PROFILED_CALL: Fact<Analysis>[] = [
   ['Kernels', ({ run }) => ifKnown(run.kernels?.count, amount)],
   ['Kernel time', ({ run }) => ifKnown(run.kernels?.sumMs, duration)],
-  ...COPY_FACTS.map(([label, value]): Fact<Analysis> => [label, ({ work }) => value(work)]),
+  ...COPY_FACTS,
   ['CPU in waits', ({ run }) => ifKnown(run.kernels?.waitMs, duration)],
 ];
 
@@ -157,11 +157,11 @@ const ENVIRONMENT: Fact<Analysis>[] = [
   ['Other processes', ({ run }) => ifKnown(run.conditions?.otherProcesses, amount)],
 ];
 
-function gaugeCell(run: Run, gauge: Gauge): string | undefined {
-  return ifKnown(gaugeStatistics(run, gauge), ({ min, median, max }) => {
+function gaugeCell(run: Run, { key, unit }: Gauge): string | undefined {
+  return ifKnown(summarizeKnown(run.telemetry?.[key]), ({ min, median, max }) => {
     const whole = (value: number): string => amount(Math.round(value));
     const range = whole(min) === whole(max) ? '' : ` (${whole(min)}–${whole(max)})`;
-    return `${whole(median)}${gauge.unit === '%' ? '' : ' '}${gauge.unit}${range}`;
+    return `${whole(median)}${unit}${range}`;
   });
 }
 
@@ -176,53 +176,48 @@ const TELEMETRY: Fact<Analysis>[] = [
   ['Readings', ({ run }) => ifKnown(run.telemetry?.atMs.length, amount)],
 ];
 
-const isPaired = ({ analysis }: RunResult) => analysis.run.pair !== undefined;
-
 const AGAINST_BASELINE: Fact<RunResult>[] = [
   ['Speed-up', speedupCell],
-  [
-    '  99% interval',
-    (result) => intervalText(result) ?? (result.isBaseline && isPaired(result) ? '' : undefined),
-  ],
+  ['  99% interval', (it) => intervalText(it) ?? (it.isBaseline && it.analysis.run.pair && '')],
   ...ASPECTS.map((aspect): Fact<RunResult> => [`  ${aspect}`, (result) => likenessCell(result, aspect)]),
 ];
 
-function clocksOfOne({ run }: Analysis): Table[] {
-  const clocks = clocksOf(run);
-  return factTable(
-    'Clocks',
-    CLOCK_STATISTICS,
-    clocks.map((it) => it.clock),
-    clocks.map((it) => it.label),
-  );
+function clocksOfOne({ analysis: { run } }: RunResult): Table[] {
+  const clocks = clocksOf(run).map((it) => it.clock);
+  const labels = clocksOf(run).map((it) => it.label);
+  return factTable('Clocks', CLOCK_STATISTICS, clocks, labels);
 }
 
-/** All that the runs recorded, one column each. */
-export function runTables(results: RunResult[], numbered: boolean): Table[] {
-  const analyses = results.map((it) => it.analysis);
-  const [first, second] = analyses;
-  if (!first) return [];
-  const columns = numbered ? results.map(tagOf) : [];
-  const table = (title: string, facts: Fact<Analysis>[]): Table[] =>
-    factTable(title, facts, analyses, columns);
-  const compared = results.some((it) => it.comparison);
-  return [
-    ...table('Measurement', IDENTITY),
-    ...(compared ? factTable('Against the baseline', AGAINST_BASELINE, results, columns) : []),
-    ...(second ? table('Clocks', CLOCKS_SIDE_BY_SIDE) : clocksOfOne(first)),
-    ...factTable(
-      'Where the time goes',
-      BREAKDOWN_FACTS,
-      analyses.map((it) => it.breakdown),
-      columns,
-    ),
-    ...table('Under the profiler', PROFILED_CALL),
-    ...table('Throughput', THROUGHPUT),
-    ...table('GPU memory', MEMORY),
-    ...table('Checks, per call', CROSS_CHECKS),
-    ...table('Outside the timing', APART),
-    ...table('Output, fingerprints', FINGERPRINTS),
-    ...table('Environment', ENVIRONMENT),
-    ...table('Telemetry, median', TELEMETRY),
+/** Makes tables with a column for each of `some` results. The columns have headings if there are `many`. */
+function tableMaker<Each extends Result>(some: Each[], many: boolean) {
+  const analyses = some.map((it) => it.analysis);
+  return (title: string, facts: Fact<Each['analysis']>[]) =>
+    factTable(title, facts, analyses, many ? some.map(tagOf) : []);
+}
+
+/** All that the files recorded: the runs' tables, and the traces'. */
+export function tablesOf(results: Result[]): [ofRuns: Table[], ofTraces: Table[]] {
+  const [runs, traces] = [runsOf(results), results.filter((it) => it.kind === 'trace')];
+  const table = tableMaker(runs, results.length > 1);
+  const traceTable = tableMaker(traces, results.length > 1);
+  const compared = runs.some((it) => it.comparison) ? runs : [];
+  const ofRuns = [
+    table('Measurement', IDENTITY),
+    factTable('Against the baseline', AGAINST_BASELINE, compared, runs.map(tagOf)),
+    runs.length > 1 ? table('Clocks', CLOCKS_SIDE_BY_SIDE) : runs.flatMap(clocksOfOne),
+    table('Where the time goes', BREAKDOWN_FACTS),
+    table('Under the profiler', PROFILED_CALL),
+    table('Throughput', THROUGHPUT),
+    table('GPU memory', MEMORY),
+    table('Checks, per call', CROSS_CHECKS),
+    table('Outside the timing', APART),
+    table('Output, fingerprints', FINGERPRINTS),
+    table('Environment', ENVIRONMENT),
+    table('Telemetry, median', TELEMETRY),
   ];
+  const ofTraces = [
+    traceTable('Trace, under a profiler', TRACE_FACTS),
+    traceTable("From the CPU's start", BREAKDOWN_FACTS),
+  ];
+  return [ofRuns.flat(), ofTraces.flat()];
 }

@@ -1,14 +1,11 @@
-/** What the terminal and the page both show, so that they cannot disagree. */
+// What the terminal and the page both show, so that they cannot disagree.
+import { range } from 'd3-array';
+
 export interface Table {
   title: string;
   /** Empty where a table has one column of values. */
   columns: string[];
-  rows: Row[];
-}
-
-export interface Row {
-  label: string;
-  cells: Cell[];
+  rows: { label: string; cells: Cell[] }[];
 }
 
 export interface Cell {
@@ -21,12 +18,22 @@ export interface VerdictLine extends Cell {
   label: string;
 }
 
+/** A few answers under a heading. That of a tuned run also has the winner's Python and the trials' tables. */
+export interface Section {
+  heading: string;
+  lines: VerdictLine[];
+  code?: string[];
+  tables?: Table[];
+}
+
+export const strong = (text: string): Cell => ({ text, tone: 'strong' });
+
 /** Nothing where there is no text. */
 export const line = (label: string, text: string | false | undefined, tone?: Cell['tone']): VerdictLine[] =>
   text ? [{ label, text, tone }] : [];
 
 /** A row's label, and its value for one subject: nothing where that was not recorded. */
-export type Fact<T> = [label: string, value: (subject: T) => string | Cell | undefined];
+export type Fact<T> = [label: string, value: (subject: T) => string | Cell | false | undefined];
 
 export const UNKNOWN: Cell = { text: 'unknown', tone: 'faint' };
 
@@ -34,13 +41,18 @@ export const UNKNOWN: Cell = { text: 'unknown', tone: 'faint' };
 export function factTable<T>(title: string, facts: Fact<T>[], subjects: T[], columns: string[]): Table[] {
   const rows = facts.flatMap(([label, value]) => {
     const values = subjects.map(value);
-    if (values.every((it) => it === undefined)) return [];
-    return { label, cells: values.map((it) => (typeof it === 'string' ? { text: it } : (it ?? UNKNOWN))) };
+    if (values.every((it) => it === undefined || it === false)) return [];
+    return { label, cells: values.map((it) => (typeof it === 'string' ? { text: it } : it || UNKNOWN)) };
   });
   return rows.length > 0 ? [{ title, columns, rows }] : [];
 }
 
-export function columnsOf(table: Table, start: number, end: number): Table {
-  const rows = table.rows.map(({ label, cells }) => ({ label, cells: cells.slice(start, end) }));
-  return { ...table, columns: table.columns.slice(start, end), rows };
+/** Deals `count` columns evenly into as few blocks as hold at most `most` each, and cuts a table to each block. */
+export function blocksOf(count: number, most: number): ((table: Table) => Table)[] {
+  const size = Math.ceil(count / Math.ceil(count / most));
+  return range(0, count, size).map((start) => ({ title, columns, rows }) => ({
+    title,
+    columns: columns.slice(start, start + size),
+    rows: rows.map(({ label, cells }) => ({ label, cells: cells.slice(start, start + size) })),
+  }));
 }

@@ -1,7 +1,8 @@
+import { max, range, sort } from 'd3-array';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import { plainText } from '../common/plain-text';
-import { columnsOf, type Table } from './table';
+import { blocksOf, type Cell, type Table } from './table';
 
 const GAP = '  ';
 const NARROWEST_COLUMN = 16;
@@ -16,13 +17,11 @@ const widthOf = (text: string) => (NARROW.test(text) ? text.length : stringWidth
 const shown = (text: string) =>
   plainText(text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text);
 
-function padded(text: string, width: number): string {
-  return text + ' '.repeat(Math.max(0, width - widthOf(text)));
-}
+const textOf = (cell: Cell) => shown(cell.text);
 
-function widest(texts: string[]): number {
-  return texts.reduce((most, text) => Math.max(most, widthOf(text)), 0);
-}
+const padded = (text: string, width: number) => text + ' '.repeat(Math.max(0, width - widthOf(text)));
+
+const widest = (texts: string[]) => max(texts, widthOf) ?? 0;
 
 /** Breaks at spaces, and inside a word only where it is wider than a line. */
 export function wrap(text: string, width: number): string[] {
@@ -48,7 +47,7 @@ export function hanging(lead: string, text: string, width: number): string[] {
 function layOutRow(label: string, texts: string[], labelWidth: number, columnWidth: number): string[] {
   const cells = texts.map((text) => wrap(text, columnWidth));
   const height = Math.max(1, ...cells.map((lines) => lines.length));
-  return Array.from({ length: height }, (_, line) =>
+  return range(height).map((line) =>
     [padded(line === 0 ? label : '', labelWidth), ...cells.map((it) => padded(it[line] ?? '', columnWidth))]
       .join(GAP)
       .trimEnd(),
@@ -61,31 +60,22 @@ export function layOutTables(tables: Table[], width: number): string[][] {
     tables.flatMap(({ title, rows }) => [title, ...rows.map((it) => GAP + it.label)]),
   );
   const room = width - labelWidth;
-  const pagesByTable = tables.map((table) => {
+  const blocks = tables.flatMap((table) => {
     // Tables with the same headings share a width, so that their columns line up.
     const alike = tables.filter((it) => it.columns.join() === table.columns.join());
-    const cells = alike.flatMap((it) => it.rows.flatMap((row) => row.cells.map((cell) => shown(cell.text))));
+    const cells = alike.flatMap((it) => it.rows.flatMap((row) => row.cells.map(textOf)));
     const needed = widest([...table.columns, ...cells]);
     const count = Math.max(1, table.columns.length);
     const fitting = Math.max(1, Math.floor(room / (Math.min(needed, NARROWEST_COLUMN) + GAP.length)));
-    const pages = Math.ceil(count / fitting);
-    const perPage = Math.ceil(count / pages);
-    const columnWidth = Math.min(needed, Math.max(NARROWEST_COLUMN, Math.floor(room / perPage) - GAP.length));
-    return Array.from({ length: pages }, (_, page) => {
-      const { title, columns, rows } = columnsOf(table, page * perPage, (page + 1) * perPage);
-      const lines = rows.flatMap(({ label, cells }) =>
-        layOutRow(
-          GAP + label,
-          cells.map((it) => it.text),
-          labelWidth,
-          columnWidth,
-        ),
-      );
-      return { page, lines: [...layOutRow(title, columns, labelWidth, columnWidth), ...lines] };
+    const cuts = blocksOf(count, fitting);
+    const roomOfOne = Math.floor(room / Math.ceil(count / cuts.length)) - GAP.length;
+    const layOut = (label: string, texts: string[]) =>
+      layOutRow(label, texts, labelWidth, Math.min(needed, Math.max(NARROWEST_COLUMN, roomOfOne)));
+    return cuts.map((cut, page) => {
+      const { title, columns, rows } = cut(table);
+      const lines = rows.flatMap((row) => layOut(GAP + row.label, row.cells.map(textOf)));
+      return { page, lines: [...layOut(title, columns), ...lines] };
     });
   });
-  return pagesByTable
-    .flat()
-    .sort((a, b) => a.page - b.page)
-    .map((it) => it.lines);
+  return sort(blocks, (it) => it.page).map((it) => it.lines);
 }

@@ -4,6 +4,7 @@ import { wholePercent } from '../measurement/analysis/findings/finding';
 import type { GpuShares, OperatorShare } from '../measurement/analysis/operators';
 import { formatDuration } from '../common/units';
 import { line, type VerdictLine } from './table';
+import { CPU_PARTS } from './work-tables';
 
 const OPERATORS_NAMED = 3;
 const TYPE_NAMES: Record<string, string> = {
@@ -32,16 +33,9 @@ function gpuTime({ busyMs, idleMs, idleShare }: Breakdown, { pace }: Diagnosis):
 function cpuTime({ cpu, totalMs }: Breakdown): string | undefined {
   if (!cpu) return undefined;
   const heldMs = cpu.launchMs + cpu.waitMs + cpu.otherMs;
-  const parts = Object.entries({
-    launching: cpu.launchMs,
-    'waiting for the GPU': cpu.waitMs,
-    'on other work': cpu.otherMs,
-  })
-    .filter(([, ms]) => ms > heldMs / 100)
-    .map(([what, ms]) => `${formatDuration(ms)} ${what}`);
-  return parts.length > 0
-    ? `${parts.join(', ')}${heldMs < 0.75 * totalMs ? '; free for the rest' : ''}.`
-    : undefined;
+  const parts = CPU_PARTS.filter(({ key }) => cpu[key] > heldMs / 100);
+  const text = parts.map(({ key, phrase }) => `${formatDuration(cpu[key])} ${phrase}`).join(', ');
+  return text && `${text}${heldMs < 0.75 * totalMs ? '; free for the rest' : ''}.`;
 }
 
 function costliest(operators: OperatorShare[]): string | undefined {

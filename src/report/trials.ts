@@ -12,17 +12,8 @@ import { STOPPED } from '../measurement/formats/trials';
 import { formatDuration, formatNumber } from '../common/units';
 import { amount, errorText, percent } from './quantities';
 import { originOf, type Result, runsOf } from './report';
-import { type Cell, type Table, type VerdictLine } from './table';
+import { type Cell, line, type Section, type Table, type VerdictLine } from './table';
 import { ifKnown } from '../common/if-known';
-
-/** What the report of a tuned run opens with. */
-export interface TrialsSection {
-  heading: string;
-  lines: VerdictLine[];
-  /** The winner's Python, to paste. */
-  code: string[];
-  tables: Table[];
-}
 
 const CHECKED = {
   calls: '',
@@ -67,7 +58,7 @@ function howToPaste({ reusable, lines }: TimedTrial): string {
   if (!reusable)
     return 'Write it like this. The lines that an older version ran are unsafe in a real program.';
   const names = Object.entries(PASTED_NAMES).filter(([name]) =>
-    lines.some((line) => new RegExp(`^(for each_model in )?${name}\\b`).test(line)),
+    lines.some((it) => new RegExp(`^(for each_model in )?${name}\\b`).test(it)),
   );
   return `Run these lines once${names.length > 0 ? `, where ${names.map((it) => it.join(' is ')).join(', and ')}` : ''}.`;
 }
@@ -85,8 +76,8 @@ function winnerLines(winner: TimedTrial, exact?: TimedTrial): VerdictLine[] {
   return [
     { label: 'Winner', text: `${name}: ${times(speedup)} faster, from ${change}, in a fresh pair.` },
     outputLine(winner),
-    ...(costs.length > 0 ? [{ label: 'Costs', text: costs.join(' ') }] : []),
-    ...(winner.output === 'close' ? [{ label: 'Exact', text: exactText }] : []),
+    ...line('Costs', costs.join(' ')),
+    ...line('Exact', winner.output === 'close' && exactText),
     { label: 'Paste', text: howToPaste(winner) },
   ];
 }
@@ -130,13 +121,8 @@ function trialTables(trials: Trial[]): Table[] {
     }));
   const others = trials.flatMap((trial) => {
     if (isTimed(trial)) return [];
-    const cell: Cell =
-      trial.outcome === 'failed'
-        ? { text: `failed: ${trial.reason}`, tone: 'warning' }
-        : {
-            text: `skipped: ${trial.reason === STOPPED ? 'the tuning was stopped first' : trial.reason}`,
-            tone: 'faint',
-          };
+    const text = `${trial.outcome}: ${trial.reason === STOPPED ? 'the tuning was stopped first' : trial.reason}`;
+    const cell: Cell = { text, tone: trial.outcome === 'failed' ? 'warning' : 'faint' };
     return { label: trial.name, cells: [cell] };
   });
   return [
@@ -145,7 +131,8 @@ function trialTables(trials: Trial[]): Table[] {
   ].filter(({ rows }) => rows.length > 0);
 }
 
-export function trialsSections(results: Result[]): TrialsSection[] {
+/** What the report of a tuned run opens with. */
+export function trialsSections(results: Result[]): Section[] {
   return runsOf(results).flatMap((result) => {
     const { trials } = result.analysis;
     if (!trials?.length) return [];
@@ -153,15 +140,11 @@ export function trialsSections(results: Result[]): TrialsSection[] {
     const exact = trials.filter(isTimed).find((it) => it.isBestExact);
     return {
       heading: `Cures tried on ${originOf(result)}`,
-      lines: [
-        ...(winner ? winnerLines(winner, exact) : []),
-        ...(ending === 'won' ? [] : [{ label: 'Winner', text: noWinnerText(trials, ending) }]),
-      ],
-      code: !winner
-        ? []
-        : winner.reusable
-          ? winner.lines
-          : sampleLinesOf(winner.cures, winner.checked === 'steps'),
+      lines: winner
+        ? winnerLines(winner, exact)
+        : line('Winner', ending !== 'won' && noWinnerText(trials, ending)),
+      code:
+        winner && (winner.reusable ? winner.lines : sampleLinesOf(winner.cures, winner.checked === 'steps')),
       tables: trialTables(trials),
     };
   });

@@ -1,22 +1,45 @@
+// The figures that come from a profiler: of a measurement's one profiled call, or of a trace.
 import { sum } from 'd3-array';
-import type { Breakdown } from '../measurement/analysis/breakdown';
-import type { Share, Total, WorkTotals } from '../measurement/analysis/work-totals';
-import { amount, bytes, duration, percent, WORK_NAMES } from './quantities';
-import type { Result } from './report';
-import { type Cell, type Fact } from './table';
 import { ifKnown } from '../common/if-known';
-import { eventsIn } from '../measurement/timeline';
 import { roundToDigits } from '../common/units';
+import type { TraceAnalysis } from '../measurement/analysis/trace-analysis';
+import type { KernelShare, Total } from '../measurement/analysis/work-totals';
+import { eventsIn } from '../measurement/timeline';
+import { amount, bytes, duration, percent } from './quantities';
+import type { Result } from './report';
+import { type Cell, type Fact, strong, UNKNOWN } from './table';
 
-// What a measurement's timeline and a trace both give.
+export const COPY_KINDS = [
+  { key: 'uploads', label: 'Uploads', detail: 'host to GPU' },
+  { key: 'readbacks', label: 'Read-backs', detail: 'GPU to host' },
+  { key: 'otherCopies', label: 'Other copies', detail: 'within or between GPUs' },
+  { key: 'fills', label: 'Memory fills' },
+] as const;
 
-export const BREAKDOWN_FACTS: Fact<Breakdown | undefined>[] = [
-  ['GPU busy', (it) => it && { text: duration(it.busyMs), tone: 'strong' }],
-  ['GPU idle', (it) => it && `${duration(it.idleMs)} (${percent(it.idleShare)})`],
-  ['CPU launching', (it) => ifKnown(it?.cpu?.launchMs, duration)],
-  ['CPU waiting', (it) => ifKnown(it?.cpu?.waitMs, duration)],
-  ['CPU, other work', (it) => ifKnown(it?.cpu?.otherMs, duration)],
-  ['As a CUDA graph', (it) => ifKnown(it?.graphMs, (ms) => `about ${duration(roundToDigits(ms, 2))}`)],
+export const CPU_PARTS = [
+  { key: 'launchMs', label: 'CPU launching', phrase: 'launching' },
+  {
+    key: 'waitMs',
+    label: 'CPU waiting',
+    phrase: 'waiting for the GPU',
+    detail: 'for the GPU, inside the call',
+  },
+  { key: 'otherMs', label: 'CPU, other work', phrase: 'on other work' },
+] as const;
+
+type EitherFact = Fact<Result['analysis']>;
+
+export const BREAKDOWN_FACTS: EitherFact[] = [
+  ['GPU busy', ({ breakdown: it }) => it && strong(duration(it.busyMs))],
+  ['GPU idle', ({ breakdown: it }) => it && `${duration(it.idleMs)} (${percent(it.idleShare)})`],
+  ...CPU_PARTS.map(({ key, label }): EitherFact => [
+    label,
+    (it) => ifKnown(it.breakdown?.cpu?.[key], duration),
+  ]),
+  [
+    'As a CUDA graph',
+    (it) => ifKnown(it.breakdown?.graphMs, (ms) => `about ${duration(roundToDigits(ms, 2))}`),
+  ],
 ];
 
 function totalCell(total: Total): string | Cell {
@@ -25,23 +48,35 @@ function totalCell(total: Total): string | Cell {
   return `${amount(total.count)} in ${duration(total.sumMs)}${size}`;
 }
 
-export const COPY_FACTS: Fact<WorkTotals | undefined>[] = [
-  [WORK_NAMES.upload, (it) => it && totalCell(it.uploads)],
-  [WORK_NAMES.readback, (it) => it && totalCell(it.readbacks)],
-  [WORK_NAMES.copy, (it) => it && totalCell(it.otherCopies)],
-  [WORK_NAMES.fill, (it) => it && totalCell(it.fills)],
+export const COPY_FACTS = COPY_KINDS.map(({ key, label }): EitherFact => [
+  label,
+  ({ work }) => work && totalCell(work[key]),
+]);
+
+export const TRACE_FACTS: Fact<TraceAnalysis>[] = [
+  ['GPU', ({ device, gpuCount }) => (device.name ?? 'unknown') + (gpuCount > 1 ? ` (${gpuCount} GPUs)` : '')],
+  ['Kernels', ({ work }) => amount(work.kernels.count)],
+  ['Kernel time', ({ work }) => strong(duration(work.kernels.sumMs))],
+  ...COPY_FACTS,
+  ['GPU span', ({ spanMs }) => duration(spanMs)],
+  ['  busy', ({ busyMs }) => duration(busyMs)],
+  ['  idle share', ({ idleShare }) => strong(percent(idleShare))],
+  ['Launch to start, median', ({ launchDelayMs }) => ifKnown(launchDelayMs?.median, duration) ?? UNKNOWN],
+  ['  p95', ({ launchDelayMs }) => ifKnown(launchDelayMs?.p95, duration) ?? UNKNOWN],
+  ['  max', ({ launchDelayMs }) => ifKnown(launchDelayMs?.max, duration) ?? UNKNOWN],
+  [
+    '  kernels left out',
+    ({ kernelsWithoutLaunch: count }) => count > 0 && `${amount(count)} with no launch call`,
+  ],
+  ['Deepest queue', ({ deepestQueue }) => ifKnown(deepestQueue, amount) ?? UNKNOWN],
 ];
 
-export const workOf = (result: Result) => (result.kind === 'run' ? result.analysis.work : result.analysis);
-
-/** The costliest kernels, and then all the others as one. */
-export function kernelRows(result: Result): (Share & { symbol: string })[] {
-  const work = workOf(result);
+/** The costliest kernels, and then all the others as one, with no name. */
+export function kernelRows({ analysis: { work } }: Result): KernelShare[] {
   if (!work) return [];
-  const top = work.topKernels.map(({ name, ...share }) => ({ ...share, symbol: name.replace(/^void /, '') }));
+  const top = work.topKernels.map((it) => ({ ...it, name: it.name.replace(/^void /, '') }));
   const count = work.kernels.count - eventsIn(top);
   const sumMs = Math.max(0, work.kernels.sumMs - sum(top, (it) => it.sumMs));
-  return count > 0
-    ? [...top, { label: 'others', symbol: '', count, sumMs, share: sumMs / work.kernels.sumMs || 0 }]
-    : top;
+  const others = { label: 'others', name: '', count, sumMs, share: sumMs / work.kernels.sumMs || 0 };
+  return count > 0 ? [...top, others] : top;
 }

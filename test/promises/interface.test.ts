@@ -11,7 +11,7 @@ import { readDocument } from '../../src/system/read-file';
 import { fixturePath, recorded } from '../measurement/documents';
 
 // fixtures/released holds what commit e16131c printed and wrote, and its folder 6db7b04 what that commit did.
-// The Python probe's part is in probe/.
+// Of the reports, only the fields that the manual lists are kept. The Python probe's part is in probe/.
 const released = (name: string) => JSON.parse(readFileSync(fixturePath(`released/${name}.json`), 'utf8'));
 
 const offered = released('6db7b04/interface');
@@ -70,7 +70,7 @@ function asExpectation(value: any, key?: string): any {
 }
 
 test.each(['report', '6db7b04/report'])(
-  '--json keeps every field and value of the released %s',
+  '--json keeps every documented field and value of the released %s',
   async (name) => {
     const before = released(name);
     const inputs = before.results.map(async ({ file }) => ({

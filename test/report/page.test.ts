@@ -153,7 +153,7 @@ it('keeps names as text, and loads nothing', () => {
 
 it('labels axes with round, distinct ticks', () => {
   const labels = (axis) => axis.ticks.map((tick) => tick.label).join(' | ');
-  expect(labels(linearAxis([42.6, 47.2], ''))).toBe('42 | 43 | 44 | 45 | 46 | 47 | 48');
+  expect(labels(linearAxis([42.6, 47.2], ''))).toBe('42 | 44 | 46 | 48');
   expect(labels(sizeAxis([1024, 2048, 8192]))).toBe('1024 | 2048 | 4096 | 8192');
   expect(labels(sizeAxis([2 ** 16, 2 ** 26]))).toBe('64Ki | 256Ki | 1Mi | 4Mi | 16Mi | 64Mi');
   expect(labels(wideTimeAxis([0.02, 40], ''))).toBe('10 µs | 100 µs | 1 ms | 10 ms | 100 ms');

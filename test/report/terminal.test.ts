@@ -176,7 +176,7 @@ describe('several runs', () => {
       formatJson(reportOf([traceEvent('kernel', 'k', 0, 5)], fullMeasurement(40), fullMeasurement(10))),
     );
     expect(results).toMatchObject([
-      { kind: 'trace', file: 'a.json', profiled: true, kernels: { count: 1, sumMs: 0.005 } },
+      { kind: 'trace', file: 'a.json', kernels: { count: 1, sumMs: 0.005 } },
       { kind: 'run', isBaseline: true, telemetry: { readings: 3, powerW: { median: 500 } } },
       { kind: 'run', comparison: { speedup: 4, verdict: 'faster' } },
     ]);

@@ -1,30 +1,34 @@
 import { greatest, rollups, sum } from 'd3-array';
-import { endOf, eventsIn, type Timeline, US_PER_MS, type WaitKind } from '../timeline';
+import { z } from 'zod';
+import { endOf, eventsIn, type Timeline, US_PER_MS, WAIT_KINDS } from '../timeline';
 import { covered, type Intervals, lengthOf, union, without } from './intervals';
 
 /** Between two launches a framework takes 5 to 150 µs under a profiler. A pause this long is other work. */
 const LONG_PAUSE_US = 500;
 
+const amount = z.number().nonnegative();
+
 /** What the GPU and the CPU did in a timeline, on the profiler's clock but without its own stalls. */
-export interface Activity {
-  totalMs: number;
-  busyMs: number;
+export const activity = z.object({
+  totalMs: amount,
+  busyMs: amount,
   /** Kernels, copies and fills. */
-  pieces: number;
-  launches: number;
+  pieces: amount,
+  launches: amount,
   /** The CPU's time inside the calls. The next three are parts of it. */
-  hostMs: number;
-  waitMs: number;
+  hostMs: amount,
+  waitMs: amount,
   /** Outside any CUDA call: the framework's work for a launch, or something else. */
-  pauseMs: number;
-  longPauseMs: number;
+  pauseMs: amount,
+  longPauseMs: amount,
   /** The part of the long pauses in which the GPU had nothing to do. */
-  idlePauseMs: number;
+  idlePauseMs: amount,
   /** The sort of wait that takes the longest. */
-  waitKind?: WaitKind;
+  waitKind: z.enum(WAIT_KINDS).optional(),
   /** The GPU's work up to the end of the last wait: no wait can be longer. */
-  awaitedMs: number;
-}
+  awaitedMs: amount,
+});
+export type Activity = z.infer<typeof activity>;
 
 const ms = (intervals: Intervals) => lengthOf(intervals) / US_PER_MS;
 

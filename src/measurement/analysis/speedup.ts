@@ -1,7 +1,8 @@
+import { sort } from 'd3-array';
 import type { Clock, Run } from '../run';
 import type { Breakdown } from './breakdown';
 import { HELD_SHARE } from './clocks';
-import { ascending, median, medianInterval, middleRange, quantile } from './statistics';
+import { median, medianInterval, middleRange } from './statistics';
 
 /** CUDA events tick about every half microsecond. */
 const RESOLUTION_MS = 0.0005;
@@ -81,6 +82,12 @@ function bandsOf(side: Side, clock: ComparedClock): Record<'noise' | 'process', 
   };
 }
 
+const unknown = (unknownBecause: Speedup['unknownBecause'], ratios: Partial<Speedup> = {}): Speedup => ({
+  ...ratios,
+  verdict: 'noise-unknown',
+  unknownBecause,
+});
+
 const overlap = (a: Range, b: Range) => Math.max(a[0] - b[1], b[0] - a[1]) <= RESOLUTION_MS;
 
 export function speedupApart(baseline: Side, other: Side, clock: ComparedClock): Speedup {
@@ -93,12 +100,10 @@ export function speedupApart(baseline: Side, other: Side, clock: ComparedClock):
   const isInNoise = overlap(a.noise, b.noise) || isNegligible(speedup);
   const gapMs = Math.abs(baseline.run[clock].median - other.run[clock].median);
   if (isInNoise && (mayTie(speedup) || gapMs <= RESOLUTION_MS)) return { ...ratios, verdict: 'within-noise' };
-  if ([baseline, other].some(({ run }) => (run.sampleCount ?? Infinity) < SAMPLES_TO_JUDGE)) {
-    return { ...ratios, verdict: 'noise-unknown', unknownBecause: 'few-samples' };
-  }
-  if (isInNoise) return { ...ratios, verdict: 'noise-unknown', unknownBecause: 'wide-spread' };
-  if (overlap(a.process, b.process))
-    return { ...ratios, verdict: 'noise-unknown', unknownBecause: 'recorded-apart' };
+  const hasFewSamples = [baseline, other].some(({ run }) => (run.sampleCount ?? Infinity) < SAMPLES_TO_JUDGE);
+  if (hasFewSamples) return unknown('few-samples', ratios);
+  if (isInNoise) return unknown('wide-spread', ratios);
+  if (overlap(a.process, b.process)) return unknown('recorded-apart', ratios);
   return { ...ratios, verdict: speedup > 1 ? 'faster' : 'slower' };
 }
 
@@ -111,25 +116,17 @@ export function speedupOfPair(
   other: readonly number[],
   isHostBound = false,
 ): Speedup {
-  const logRatios = ascending(
-    baseline.map((ms, round) => Math.log(ms / (other[round] ?? NaN))).filter(Number.isFinite),
-  );
-  if (logRatios.length === 0) return { verdict: 'noise-unknown', unknownBecause: 'few-samples' };
-  const speedup = Math.exp(quantile(logRatios, 0.5));
-  const interval = medianInterval(logRatios, CONFIDENCE)?.map(Math.exp) as Range | undefined;
-  if (!interval) return { speedup, verdict: 'noise-unknown', unknownBecause: 'few-samples' };
+  const logRatios = baseline.map((ms, round) => Math.log(ms / (other[round] ?? NaN))).filter(Number.isFinite);
+  if (logRatios.length === 0) return unknown('few-samples');
+  const speedup = Math.exp(median(logRatios));
+  const interval = medianInterval(sort(logRatios), CONFIDENCE)?.map(Math.exp) as Range | undefined;
+  if (!interval) return unknown('few-samples', { speedup });
+  const ratios = { speedup, interval };
   const isClear = (interval[0] > 1 || interval[1] < 1) && !isNegligible(speedup, isHostBound);
-  const unknown = (unknownBecause: Speedup['unknownBecause']): Speedup => ({
-    speedup,
-    interval,
-    verdict: 'noise-unknown',
-    unknownBecause,
-  });
-  if (!isClear)
-    return interval.every(mayTie) ? { speedup, interval, verdict: 'within-noise' } : unknown('wide-spread');
+  if (!isClear && interval.every(mayTie)) return { ...ratios, verdict: 'within-noise' };
+  if (!isClear) return unknown('wide-spread', ratios);
   // The two medians are what a reader sees, so no verdict may go against them.
   const shownShare = Math.log(median(baseline) / median(other)) / Math.log(speedup);
-  return shownShare < BORNE_OUT
-    ? unknown('medians-disagree')
-    : { speedup, interval, verdict: speedup > 1 ? 'faster' : 'slower' };
+  if (shownShare < BORNE_OUT) return unknown('medians-disagree', ratios);
+  return { ...ratios, verdict: speedup > 1 ? 'faster' : 'slower' };
 }

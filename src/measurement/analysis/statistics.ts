@@ -1,4 +1,5 @@
-import { quickselect } from 'd3-array';
+import { quantileSorted, quickselect } from 'd3-array';
+import type { Clock } from '../run';
 
 export interface Statistics {
   min: number;
@@ -7,33 +8,23 @@ export interface Statistics {
   max: number;
 }
 
-export function ascending(values: readonly number[]): Float64Array {
-  return new Float64Array(values).sort();
-}
-
-/** Interpolates between neighbours, as NumPy does: the median of an even count is the mean of the middle two. */
-export function quantile(sorted: ArrayLike<number>, share: number): number {
-  const position = (sorted.length - 1) * share;
-  const below = sorted[Math.floor(position)];
-  const above = sorted[Math.ceil(position)];
-  if (below === undefined || above === undefined) throw new RangeError('A quantile needs at least one value');
-  return below + (above - below) * (position % 1);
-}
-
-/** Puts only the two values that a quantile needs in their places: sorting a million samples is slow. */
+/**
+ * Interpolates between neighbours, as NumPy does. Only the two values that a quantile needs are put in their
+ * places, and in one copy: d3's `quantile` copies the values at every call, which is slow for a million.
+ */
 export function quantilesOf(values: readonly number[]): (share: number) => number {
+  if (values.length === 0) throw new RangeError('A quantile needs at least one value');
   const order = new Float64Array(values);
   return (share) => {
-    const below = Math.floor((order.length - 1) * share);
+    const position = (order.length - 1) * share;
+    const below = Math.floor(position);
     quickselect(order, below);
     quickselect(order, below + 1, below);
-    return quantile(order, share);
+    return quantileSorted([...order.subarray(below, below + 2)], position - below) ?? NaN;
   };
 }
 
-export function median(values: readonly number[]): number {
-  return quantilesOf(values)(0.5);
-}
+export const median = (values: readonly number[]): number => quantilesOf(values)(0.5);
 
 export function summarize(values: readonly number[]): Statistics {
   const at = quantilesOf(values);
@@ -53,13 +44,7 @@ export function middleRange(values: readonly number[], share = 0.25): [low: numb
 }
 
 /** The width of the middle half of the samples, as a share of their median. */
-export function spreadOf({
-  samples,
-  median,
-}: {
-  samples?: readonly number[];
-  median: number;
-}): number | undefined {
+export function spreadOf({ samples, median }: Pick<Clock, 'samples' | 'median'>): number | undefined {
   if (!samples || samples.length < 2) return undefined;
   const [low, high] = middleRange(samples);
   const spread = (high - low) / median;

@@ -1,14 +1,15 @@
-import { groups, max, sum } from 'd3-array';
+import { groups, max, sort, sum } from 'd3-array';
 import { endOf, type GpuWork, type Trace, US_PER_MS } from '../timeline';
 import { activityOf } from './activity';
 import { type Breakdown, traceBreakdown } from './breakdown';
 import { covered, lengthOf } from './intervals';
-import { ascending, type Statistics, summarizeKnown } from './statistics';
+import { type Statistics, summarizeKnown } from './statistics';
 import { analyzeStep, type StepAnalysis } from './step-analysis';
 import { partOf, typicalStep, warmCallsOf } from './typical-step';
 import { type WorkTotals, workTotalsOf } from './work-totals';
 
-export interface TraceAnalysis extends WorkTotals, StepAnalysis {
+export interface TraceAnalysis extends StepAnalysis {
+  work: WorkTotals;
   device: Trace['device'];
   gpuCount: number;
   /** From the start of a GPU's first work to the end of its last, summed over the GPUs. */
@@ -22,8 +23,8 @@ export interface TraceAnalysis extends WorkTotals, StepAnalysis {
   kernelsWithoutLaunch: number;
   /** The most work on one GPU that was launched and had not yet started. */
   deepestQueue?: number;
-  /** Of all the warm calls, from the CPU's start and without the profiler's own stalls. */
-  breakdown: Breakdown;
+  /** Of all the warm calls, from the CPU's start and without the profiler's own stalls. Only `step` is judged. */
+  breakdown: Omit<Breakdown, 'starved' | 'hiddenSync'>;
 }
 
 /** The CPU's and the GPU's clocks are aligned only roughly, so work can seem to start before its launch. */
@@ -33,10 +34,10 @@ function delayUs({ startUs, launchUs }: GpuWork): number | undefined {
 
 function deepestQueueOf(work: GpuWork[]): number {
   const waited = work.filter((it) => delayUs(it));
-  const starts = ascending(waited.map((it) => it.startUs));
+  const starts = sort(waited.map((it) => it.startUs));
   let started = 0;
   let deepest = 0;
-  ascending(waited.flatMap((it) => it.launchUs ?? [])).forEach((launchUs, launchedBefore) => {
+  sort(waited.flatMap((it) => it.launchUs ?? [])).forEach((launchUs, launchedBefore) => {
     while ((starts[started] ?? Infinity) <= launchUs) started += 1;
     deepest = Math.max(deepest, launchedBefore + 1 - started);
   });
@@ -50,20 +51,17 @@ export function analyzeTrace(trace: Trace): TraceAnalysis {
   const spanUs = sum(gpus, (work) => (max(work, endOf) ?? 0) - (work[0]?.startUs ?? 0));
   const busyUs = sum(gpus, (work) => lengthOf(covered(work)));
   const hasLaunch = (it: GpuWork) => it.launchUs !== undefined;
-  const typical = analyzeStep(typicalStep(trace));
-  const { starved, hiddenSync } = typical.step.breakdown;
-  const whole = traceBreakdown(activityOf(partOf(timeline, warmCallsOf(trace))), kernels.length > 0);
   return {
     device,
     gpuCount: gpus.length,
-    ...workTotalsOf(timeline.totals),
+    work: workTotalsOf(timeline.totals),
     spanMs: spanUs / US_PER_MS,
     busyMs: busyUs / US_PER_MS,
     idleShare: spanUs > busyUs ? (spanUs - busyUs) / spanUs : 0,
     launchDelayMs: summarizeKnown(kernels.map(delayUs).map((us) => us && us / US_PER_MS)),
     kernelsWithoutLaunch: kernels.length - kernels.filter(hasLaunch).length,
     deepestQueue: timeline.work.some(hasLaunch) ? max(gpus, deepestQueueOf) : undefined,
-    breakdown: { ...whole, starved, hiddenSync: hiddenSync && (whole.hiddenSync ?? hiddenSync) },
-    ...typical,
+    breakdown: traceBreakdown(activityOf(partOf(timeline, warmCallsOf(trace))), kernels.length > 0),
+    ...analyzeStep(typicalStep(trace)),
   };
 }

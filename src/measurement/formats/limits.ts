@@ -1,5 +1,4 @@
-import { ExpectedError } from '../../common/errors';
-import { plainText } from '../../common/plain-text';
+import { badFile } from './faults';
 
 /** Packed or unpacked. A JavaScript string, which the parser needs, ends at 537 million characters. */
 export const MAX_FILE_BYTES = 500_000_000;
@@ -9,9 +8,7 @@ export const MAX_VALUES = 60_000_000;
 export const MAX_SAMPLES = 1_000_000;
 export const MAX_ENTRIES = 1000;
 
-export function tooLarge(name: string, unpacked = false): ExpectedError {
-  return new ExpectedError(
-    `${plainText(name)} ${unpacked ? 'unpacks to' : 'is'} more than the limit of ${MAX_FILE_BYTES / 1e6} MB. ` +
-      'If it is a trace, profile fewer steps.',
-  );
+export function tooLarge(name: string, unpacked = false): Error {
+  const cause = `${unpacked ? 'unpacks to' : 'is'} more than the limit of ${MAX_FILE_BYTES / 1e6} MB`;
+  return badFile(name, `${cause}. If it is a trace, profile fewer steps.`);
 }

@@ -1,3 +1,4 @@
+import { distinct } from '../../common/collections';
 import type { Trace } from '../timeline';
 import { badFile, describeValue } from './faults';
 import { type Fields, isFields, isList, tidyName } from './fields';
@@ -6,6 +7,7 @@ import { traceOfEvents } from './trace-timeline';
 
 /** Where the profiler's releases have listed the GPUs. */
 const DEVICE_KEYS = ['deviceProperties', 'computeProperties', 'devices'];
+const RECORD_CUDA = 'Record it with torch.profiler.profile and ProfilerActivity.CUDA among the activities.';
 
 export function isTrace(document: unknown): boolean {
   if (isList(document)) return document.some((event) => isFields(event) && 'ph' in event);
@@ -15,9 +17,8 @@ export function isTrace(document: unknown): boolean {
 /** A trace lists every GPU of the machine, also those that did nothing, and not always by the kernels' numbers. */
 function deviceOf(fields: Fields, work: WorkEvent[]): Trace['device'] {
   const listed = (DEVICE_KEYS.map((key) => fields[key]).find(isList) ?? []).filter(isFields);
-  const namesOf = (gpus: Fields[]) => [
-    ...new Set(gpus.flatMap(({ name }) => (typeof name === 'string' ? [tidyName(name)] : []))),
-  ];
+  const namesOf = (gpus: Fields[]) =>
+    distinct(gpus.flatMap(({ name }) => (typeof name === 'string' ? tidyName(name) : [])));
   const used = new Set<string | undefined>(work.map((it) => it.device));
   const [ofUsed, ofAll] = [namesOf(listed.filter((gpu) => used.has(idOf(gpu.id)))), namesOf(listed)];
   const name = ofUsed.join(', ') || (ofAll.length === 1 ? ofAll[0] : undefined) || undefined;
@@ -28,30 +29,27 @@ function deviceOf(fields: Fields, work: WorkEvent[]): Trace['device'] {
   return { name, capability: major && `${major}.${minor}` };
 }
 
+/** The event that tells why a trace holds no GPU work, and what to say. */
+const WHY_NO_WORK: [isSign: (event: Fields) => boolean, cause: string][] = [
+  [
+    ({ pid }) => pid === 'CUDA functions',
+    `is a trace of the legacy autograd profiler, which times operators and not kernels. ${RECORD_CUDA}`,
+  ],
+  [
+    ({ cat }) => cat === 'cuda_profiler_range',
+    "is a trace of CUPTI's range profiler, which holds hardware counters and no true times. " +
+      'Record it with torch.profiler and no profiler_metrics in its experimental_config.',
+  ],
+  [
+    ({ name }) => typeof name === 'string' && name.includes('LaunchKernel'),
+    'is a profiler trace that holds the launches of kernels, but no kernel: the profiler lost its records of the GPU. ' +
+      'That happens where CUPTI does not suit the driver, or another profiler is attached.',
+  ],
+];
+
 function whyNoWork(events: unknown[]): string {
-  const any = (holds: (event: Fields) => boolean) => events.some((it) => isFields(it) && holds(it));
-  if (any(({ pid }) => pid === 'CUDA functions')) {
-    return (
-      'is a trace of the legacy autograd profiler, which times operators and not kernels. ' +
-      'Record it with torch.profiler.profile and ProfilerActivity.CUDA among the activities.'
-    );
-  }
-  if (any(({ cat }) => cat === 'cuda_profiler_range')) {
-    return (
-      "is a trace of CUPTI's range profiler, which holds hardware counters and no true times. " +
-      'Record it with torch.profiler and no profiler_metrics in its experimental_config.'
-    );
-  }
-  if (any(({ name }) => typeof name === 'string' && name.includes('LaunchKernel'))) {
-    return (
-      'is a profiler trace that holds the launches of kernels, but no kernel: the profiler lost its records of the GPU. ' +
-      'That happens where CUPTI does not suit the driver, or another profiler is attached.'
-    );
-  }
-  return (
-    'is a profiler trace that holds no GPU work. ' +
-    'Record it with torch.profiler and ProfilerActivity.CUDA among the activities.'
-  );
+  const known = WHY_NO_WORK.find(([isSign]) => events.filter(isFields).some(isSign));
+  return known?.[1] ?? `is a profiler trace that holds no GPU work. ${RECORD_CUDA}`;
 }
 
 /** Reads what torch.profiler's export_chrome_trace writes: an object, or a bare list of events. */

@@ -33,16 +33,11 @@ function resultsOf(value: unknown): unknown[] | undefined {
 /** A document is one run, a summary with `results`, or a list of either. */
 function entriesOf(document: unknown, fileName: string): Entry[] {
   const listed = isList(document) ? document.slice(0, MAX_ENTRIES + 1) : [document];
-  return listed.flatMap((value, index) => {
+  return listed.flatMap((value, index): Entry | Entry[] => {
     const name = isList(document) ? `${fileName} (entry ${index + 1})` : fileName;
     const results = resultsOf(value)?.slice(0, MAX_ENTRIES + 1);
-    return (
-      results?.map((it, at): Entry => ({ value: it, name, path: ['results', at] })) ?? {
-        value,
-        name,
-        path: [],
-      }
-    );
+    if (!results) return { value, name, path: [] };
+    return results.map((it, at): Entry => ({ value: it, name, path: ['results', at] }));
   });
 }
 

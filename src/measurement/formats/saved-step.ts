@@ -1,14 +1,15 @@
 // A trace can take hundreds of megabytes. A film needs one step of it, and that is what its props file keeps.
 import { greatest, groups, max, min, rollups, sum } from 'd3-array';
 import { z } from 'zod';
+import { activity } from '../analysis/activity';
 import { type Step, typicalStep } from '../analysis/typical-step';
 import {
   endOf,
   eventsIn,
-  type OperatorTotal,
+  joinAlike,
+  kernelPartOf,
   type Span,
   type Timeline,
-  WAIT_KINDS,
   type WorkOrigin,
 } from '../timeline';
 import { validate } from './faults';
@@ -34,19 +35,7 @@ export const savedStep = z.object({
     cpuCosts: z.array(
       z.object({ share: amount, inside: z.string().optional(), under: z.string().optional() }),
     ),
-    activity: z.object({
-      totalMs: amount,
-      busyMs: amount,
-      pieces: amount,
-      launches: amount,
-      hostMs: amount,
-      waitMs: amount,
-      pauseMs: amount,
-      longPauseMs: amount,
-      idlePauseMs: amount,
-      waitKind: z.enum(WAIT_KINDS).optional(),
-      awaitedMs: amount,
-    }),
+    activity,
     timeline: savedTimeline,
   }),
 });
@@ -55,18 +44,11 @@ const originKey = ({ kind, name, operator, phase }: WorkOrigin) =>
   JSON.stringify([kind, name, operator, phase]);
 
 /** Keeps the costliest operators whole. The others are summed up without their shapes, to keep the file small. */
-function fewerOperators(rows: OperatorTotal[]): OperatorTotal[] {
-  const cheap = groups(rows.slice(OPERATORS_IN_FULL), originKey).flatMap(([, alike]) =>
-    alike.slice(0, 1).map(({ kind, name, operator, phase }) => ({
-      kind,
-      name,
-      operator,
-      phase,
-      count: eventsIn(alike),
-      sumUs: sum(alike, (it) => it.sumUs),
-    })),
-  );
-  return [...rows.slice(0, OPERATORS_IN_FULL), ...cheap];
+function fewerOperators(rows: Timeline['operators']): Timeline['operators'] {
+  const cheap = rows
+    .slice(OPERATORS_IN_FULL)
+    .map(({ kind, name, operator, phase, count, sumUs }) => ({ kind, name, operator, phase, count, sumUs }));
+  return [...rows.slice(0, OPERATORS_IN_FULL), ...joinAlike(cheap)];
 }
 
 function thinned({ calls: [call], work, launches, waits, busyUs, ...timeline }: Timeline): SavedTimeline {
@@ -98,13 +80,7 @@ function thinned({ calls: [call], work, launches, waits, busyUs, ...timeline }: 
   return {
     returnUs: rounded(returnUs - zero),
     busyUs,
-    totals: operators.map(({ kind, name, symbol, count, sumUs }) => ({
-      kind,
-      name,
-      count,
-      sumUs,
-      symbol: symbol?.slice(0, LONGEST_SYMBOL),
-    })),
+    totals: operators.map((it) => ({ ...kernelPartOf(it), symbol: it.symbol?.slice(0, LONGEST_SYMBOL) })),
     operators: operators.map(({ operator: name, phase, count, sumUs, shapes, types }, total) => ({
       name,
       phase,

@@ -1,10 +1,17 @@
 import { max } from 'd3-array';
 import { z } from 'zod';
-import { endOf, PHASES, type Span, type Timeline, WAIT_KINDS, WORK_KINDS } from '../timeline';
+import {
+  endOf,
+  microseconds,
+  PHASES,
+  type Span,
+  type Timeline,
+  WAIT_KINDS,
+  whole,
+  workTotal,
+} from '../timeline';
 
 const MAX_ROWS = 100_000;
-const microseconds = z.number().nonnegative().max(1e15);
-const whole = z.number().int().nonnegative();
 
 const column = <Cell extends z.ZodType>(cell: Cell) => z.array(cell).max(MAX_ROWS);
 
@@ -27,16 +34,7 @@ export const savedTimeline = z
   .object({
     returnUs: microseconds,
     busyUs: microseconds,
-    totals: column(
-      z.object({
-        kind: z.enum(WORK_KINDS),
-        name: z.string(),
-        symbol: z.string().optional(),
-        count: whole,
-        sumUs: microseconds,
-        bytes: whole.optional(),
-      }),
-    ),
+    totals: column(workTotal),
     /** Here and in `work`, `total` is a place in `totals`. */
     operators: column(
       z.object({

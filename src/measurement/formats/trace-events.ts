@@ -80,6 +80,8 @@ export function idOf(value: unknown): string | undefined {
   return typeof value === 'number' || typeof value === 'string' ? String(value) : undefined;
 }
 
+const isCount = (value: unknown): value is number => Number.isSafeInteger(value) && Number(value) >= 0;
+
 function microseconds(written: unknown): number | undefined {
   const value = typeof written === 'string' && written.trim() !== '' ? Number(written) : written;
   return typeof value === 'number' && value >= 0 && value < LATEST_US ? value : undefined;
@@ -88,11 +90,8 @@ function microseconds(written: unknown): number | undefined {
 /** Times count from the first event: added to a Unix time in microseconds, a duration would lose its fraction. */
 function fromTheFirst(events: TraceEvents): TraceEvents {
   const lists = Object.values(events) as Span[][];
-  const origin =
-    min(
-      lists,
-      (list) => list.sort((a, b) => a.startUs - b.startUs || b.durationUs - a.durationUs)[0]?.startUs,
-    ) ?? 0;
+  for (const list of lists) list.sort((a, b) => a.startUs - b.startUs || b.durationUs - a.durationUs);
+  const origin = min(lists, (list) => list[0]?.startUs) ?? 0;
   for (const list of lists) for (const span of list) span.startUs -= origin;
   return events;
 }
@@ -130,29 +129,22 @@ export function readEvents(written: unknown[], fileName: string, path: string[])
         device: idOf(args.device) ?? idOf(event.pid) ?? '0',
         stream: idOf(args.stream) ?? idOf(event.tid) ?? '',
         correlation,
-        bytes: typeof args.bytes === 'number' && Number.isSafeInteger(args.bytes) ? args.bytes : undefined,
+        bytes: isCount(args.bytes) ? args.bytes : undefined,
         ...spanOf(required(event, 'ts', index), required(event, 'dur', index)),
       });
     } else if (API_CATEGORIES.has(category) && (correlation !== undefined || startUs !== undefined)) {
       const span = spanOf(required(event, 'ts', index), durationUs);
       events.apiCalls.push({ name, thread: idOf(event.tid), correlation, ...span });
     } else if (startUs !== undefined && category !== 'gpu_user_annotation') {
-      if (name === 'timed call') events.timedCalls.push(spanOf(startUs, durationUs));
-      else if (name.startsWith('ProfilerStep#')) events.steps.push(spanOf(startUs, durationUs));
+      const span = spanOf(startUs, durationUs);
+      if (name === 'timed call') events.timedCalls.push(span);
+      else if (name.startsWith('ProfilerStep#')) events.steps.push(span);
       else if (HOST_CATEGORIES.has(category)) {
         const isOperator = category !== 'user_annotation';
-        events.hostEvents.push({
-          name,
-          thread: idOf(event.tid),
-          isOperator,
-          args,
-          ...spanOf(startUs, durationUs),
-        });
-      } else if (name.includes('Module Loading')) events.loading.push(spanOf(startUs, durationUs));
-      // A full queue is listed as overhead too, but it is the program's own.
-      else if (category === 'overhead' && !name.includes('Command Buffer Full')) {
-        events.overhead.push(spanOf(startUs, durationUs));
-      }
+        events.hostEvents.push({ name, thread: idOf(event.tid), isOperator, args, ...span });
+      } else if (name.includes('Module Loading')) events.loading.push(span);
+      // The profiler lists a full queue as its overhead too, but that wait is the program's own.
+      else if (category === 'overhead' && !name.includes('Command Buffer Full')) events.overhead.push(span);
     }
   }
   return fromTheFirst(events);

@@ -1,7 +1,9 @@
+import { max } from 'd3-array';
+import type { Clock } from '../../measurement/run';
 import type { Cell } from '../table';
 import { duration } from '../quantities';
-import { type Extent, extentOf } from './axis';
 import { along, type Markup, markup } from './markup';
+import { COLOURS } from './style';
 
 /** As a share of the scale. A shorter whisker would be a smudge, and would hide a tiny bar. */
 const SHORTEST_WHISKER = 0.008;
@@ -11,18 +13,24 @@ export interface Bar {
   detail?: string;
   ms: number;
   /** Drawn as a whisker over the bar. */
-  rangeMs?: Extent;
-  colour: string;
+  rangeMs?: [low: number, high: number];
+  /** The GPU's, unless another is given. */
+  colour?: string;
   aside?: Cell;
   /** A long name: one line of it shows, and a click opens the rest. */
   fullName?: string;
 }
 
+export const barOfClock = ({ min, median, p95 }: Clock): Pick<Bar, 'ms' | 'rangeMs'> => ({
+  ms: median,
+  rangeMs: [min, p95],
+});
+
 /** Times as bars on one scale that starts at zero. */
 export function drawBars(bars: Bar[]): Markup {
-  const [, longest] = extentOf(bars.map((bar) => bar.rangeMs?.[1] ?? bar.ms));
+  const longest = max(bars, (bar) => bar.rangeMs?.[1] ?? bar.ms) ?? 0;
   const length = (ms: number): string => along(longest > 0 ? ms / longest : 0);
-  const rows = bars.map(({ label, detail, ms, rangeMs, colour, aside, fullName }) => {
+  const rows = bars.map(({ label, detail, ms, rangeMs, colour = COLOURS.gpu, aside, fullName }) => {
     const whisker =
       rangeMs &&
       rangeMs[1] - rangeMs[0] > longest * SHORTEST_WHISKER &&

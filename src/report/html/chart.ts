@@ -1,4 +1,5 @@
-import { type Axis, type Extent, extentOf } from './axis';
+import { greatest, least, range } from 'd3-array';
+import type { Axis } from './axis';
 import { along, type Content, type Markup, markup } from './markup';
 
 // Positions are percentages, with no viewBox around the text, so labels keep their size at any width.
@@ -25,20 +26,18 @@ export interface Chart {
   note?: string;
 }
 
-export function extentAlong(series: Series[], axis: 0 | 1): Extent {
-  return extentOf(series.flatMap(({ points }) => points.map((point) => point[axis])));
-}
+export const valuesAlong = (series: Series[], axis: 0 | 1): number[] =>
+  series.flatMap(({ points }) => points.map((point) => point[axis]));
 
 /** Keeps each stretch's lowest and highest point, so that a page stays small and no spike is lost. */
 export function thinned(points: Point[]): Point[] {
   if (points.length <= 2 * LINE_BUCKETS) return points;
   const size = Math.ceil(points.length / LINE_BUCKETS);
-  return Array.from({ length: Math.ceil(points.length / size) }, (_, bucket) => {
-    const stretch = points.slice(bucket * size, (bucket + 1) * size);
-    const lowest = stretch.reduce((a, b) => (b[1] < a[1] ? b : a));
-    const highest = stretch.reduce((a, b) => (b[1] > a[1] ? b : a));
-    return lowest[0] <= highest[0] ? [lowest, highest] : [highest, lowest];
-  }).flat();
+  return range(0, points.length, size).flatMap((start) => {
+    const stretch = points.slice(start, start + size);
+    const ends = [least(stretch, ([, y]) => y), greatest(stretch, ([, y]) => y)];
+    return stretch.filter((point) => ends.includes(point));
+  });
 }
 
 function drawSeries({ x, y, columnWidth = 0 }: Chart, { colour, points, style }: Series): Markup {

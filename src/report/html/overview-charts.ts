@@ -1,33 +1,29 @@
+import { quantileSorted, range } from 'd3-array';
 import { coveringClock } from '../../measurement/analysis/lesson';
-import { ascending, quantile } from '../../measurement/analysis/statistics';
 import { sweepsOf } from '../../measurement/analysis/sweeps';
 import type { Clock } from '../../measurement/run';
 import { type RunResult, tagOf } from '../report';
-import { linearAxis, logTimeAxis, sizeAxis, timeAxis, wideTimeAxis } from './axis';
-import { type Chart, extentAlong, type Point, type Series } from './chart';
+import { linearAxis, sizeAxis, wideTimeAxis } from './axis';
+import { type Chart, type Point, type Series, valuesAlong } from './chart';
 import { CLOCK_COLOURS, seriesColour } from './style';
 
 const MOST_CURVES = 8;
-const PERCENTILES = Array.from({ length: 101 }, (_, percentile) => percentile);
 
-/** A run's time on the clock that its speed-up was taken from. */
-function comparedClock({ analysis: { run, lesson } }: RunResult, results: RunResult[]): Clock {
-  return usesWallClock(results) ? run.wallMs : coveringClock(run, lesson);
-}
-
-const usesWallClock = (results: RunResult[]) => results.some((it) => it.comparison?.clock === 'wallMs');
+const callTime = ({ analysis }: RunResult) => coveringClock(analysis.run, analysis.lesson);
 
 /** Every run's distribution on one axis: curves that overlap differ by no more than their noise. */
 export function distributionsChart(results: RunResult[]): Chart[] {
+  // The curves are on the clock that the speed-ups were taken from.
+  const isOnWall = results.some((it) => it.comparison?.clock === 'wallMs');
   const series = results.flatMap((result, index): Series[] => {
-    const { samples } = comparedClock(result, results);
+    const { samples } = isOnWall ? result.analysis.run.wallMs : callTime(result);
     if (!samples) return [];
-    const sorted = ascending(samples);
-    const points = PERCENTILES.map((percentile): Point => [quantile(sorted, percentile / 100), percentile]);
+    const sorted = [...new Float64Array(samples).sort()];
+    const points = range(101).map((percent): Point => [quantileSorted(sorted, percent / 100) ?? 0, percent]);
     return [{ label: tagOf(result), colour: seriesColour(index), points, style: 'line' }];
   });
   if (series.length < 2 || results.length > MOST_CURVES) return [];
-  const x = wideTimeAxis(extentAlong(series, 0), 'time per call');
+  const x = wideTimeAxis(valuesAlong(series, 0), 'time per call');
   return [{ title: 'Distributions', x, y: linearAxis([0, 100], '% of runs at or below'), series }];
 }
 
@@ -40,7 +36,6 @@ export function sweepChart(results: RunResult[]): Chart[] {
       points: members.map(({ item, size }) => [size, clockOf(item).median]),
       style: 'dotted-line',
     });
-    const callTime = ({ analysis }: RunResult) => coveringClock(analysis.run, analysis.lesson);
     const [first] = members.map((it) => it.item);
     const label = [name, first?.analysis.run.device.name, first && `from ${tagOf(first)}`]
       .filter(Boolean)
@@ -55,6 +50,6 @@ export function sweepChart(results: RunResult[]): Chart[] {
   if (series.length === 0) return [];
   const x = sizeAxis(sweeps.flatMap(({ members }) => members.map((it) => it.size)));
   // With only one axis logarithmic, a time that is in step with the size would seem to bend.
-  const y = (x.isLogarithmic ? logTimeAxis : timeAxis)(extentAlong(series, 1), 'median');
+  const y = wideTimeAxis(valuesAlong(series, 1), 'median', x.isLogarithmic ? 1 : Infinity);
   return [{ title: 'Time against size', x, y, series }];
 }

@@ -1,11 +1,11 @@
 import { sort } from 'd3-array';
 import { speedupCell } from '../comparison-words';
-import { openingOf, type Verdict } from '../opening';
-import { originOf, type Result, type RunResult, runsOf, tagOf, tracesOf } from '../report';
-import { clocksOf, runTables } from '../run-tables';
-import { traceTables } from '../trace-tables';
-import { type TrialsSection, trialsSections } from '../trials';
-import { type Bar, drawBars } from './bars';
+import { openingOf } from '../opening';
+import { originOf, type Result, type RunResult, runsOf, tagOf } from '../report';
+import { clocksOf, tablesOf } from '../run-tables';
+import type { Section } from '../table';
+import { trialsSections } from '../trials';
+import { type Bar, barOfClock, drawBars } from './bars';
 import { type Chart, drawChart } from './chart';
 import { type Content, Markup, markup } from './markup';
 import { distributionsChart, sweepChart } from './overview-charts';
@@ -39,17 +39,17 @@ ${findings.length === 0 && markup`<li class="none">No findings.</li>`}
 </ul>`;
 }
 
-function drawVerdict({ heading, lines }: Verdict, withHeading: boolean): Markup {
+function drawVerdict({ heading, lines }: Section, withHeading: boolean): Markup {
   const answers = lines.map(
     ({ label, text, tone }) => markup`<dt>${label}</dt><dd class="${tone}">${text}</dd>`,
   );
   return markup`<div>${withHeading && markup`<h2>${heading}</h2>`}<dl class="verdict">${answers}</dl></div>`;
 }
 
-function drawTrials(section: TrialsSection): Markup {
-  const lines = section.code.map((line) => markup`${line}\n`);
+function drawTrials(section: Section): Markup {
+  const lines = (section.code ?? []).map((line) => markup`${line}\n`);
   const code = lines.length > 0 && markup`<pre tabindex="0">${lines}</pre>`;
-  return markup`<section aria-label="Trials">${drawVerdict(section, true)}${code}${drawScrolling(section.tables)}</section>`;
+  return markup`<section aria-label="Trials">${drawVerdict(section, true)}${code}${drawScrolling(section.tables ?? [])}</section>`;
 }
 
 function drawOpening(results: Result[]): Markup {
@@ -59,10 +59,7 @@ function drawOpening(results: Result[]): Markup {
 
 function drawRun(result: RunResult): Markup {
   const { run } = result.analysis;
-  const bars = clocksOf(run).map(({ key, label, meaning, clock }): Bar => {
-    const { min, median, p95 } = clock;
-    return { label, detail: meaning, ms: median, rangeMs: [min, p95], colour: CLOCK_COLOURS[key] };
-  });
+  const bars = clocksOf(run).map((it) => ({ ...it, ...barOfClock(it.clock), colour: CLOCK_COLOURS[it.key] }));
   const noSamples =
     !run.eventMs.samples && ' The file holds statistics only, so there are no samples to plot.';
   return markup`<div>${drawBars(bars)}<p class="note">${BAR_NOTE}${noSamples}</p></div>
@@ -85,20 +82,15 @@ function drawOverview(runs: RunResult[]): Markup {
   const sweep = sweepChart(runs);
   const ordered = sweep.length > 0 ? sort(runs, ({ analysis }) => analysis.run.workload.size ?? 0) : runs;
   const bars = [...clocks].map((clock) =>
-    ordered.flatMap((result): Bar[] => {
-      if (!result.isBaseline && clockOf(result) !== clock) return [];
-      const { min, median, p95 } = result.analysis.run[clock];
-      return [
-        {
-          label: `${tagOf(result)} ${nameOf(result)}`,
-          detail: provenanceOf(result) + (clock === 'wallMs' ? ' · wall clock' : ''),
-          ms: median,
-          rangeMs: [min, p95],
-          colour: seriesColour(runs.indexOf(result)),
-          aside: (result.isBaseline ?? result.comparison) ? speedupCell(result) : undefined,
-        },
-      ];
-    }),
+    ordered
+      .filter((result) => result.isBaseline ?? clockOf(result) === clock)
+      .map((result): Bar => ({
+        ...barOfClock(result.analysis.run[clock]),
+        label: `${tagOf(result)} ${nameOf(result)}`,
+        detail: provenanceOf(result) + (clock === 'wallMs' ? ' · wall clock' : ''),
+        colour: seriesColour(runs.indexOf(result)),
+        aside: (result.isBaseline ?? result.comparison) ? speedupCell(result) : undefined,
+      })),
   );
   const sizes = new Set(runs.flatMap(({ analysis }) => analysis.run.workload.size ?? []));
   return markup`<section><h2>Time per call</h2>
@@ -113,8 +105,7 @@ export function formatPage(results: Result[]): string {
   const numbered = !only;
   const runs = runsOf(results);
   const title = only ? nameOf(only) : `${results.length} results side by side`;
-  const tables = [...runTables(runs, numbered), ...traceTables(tracesOf(results), numbered)];
-  const figures = markup`<section><h2>All figures</h2>${drawTables(tables, numbered)}</section>`;
+  const figures = markup`<section><h2>All figures</h2>${drawTables(tablesOf(results).flat(), numbered)}</section>`;
   // Many verdicts would push the plot far down the page, so it then comes first.
   const overview = runs.length > 1 && drawOverview(runs);
   const details = results.map((result) => drawResult(result, numbered));

@@ -1,9 +1,10 @@
+import { rollups } from 'd3-array';
 import type { Analysis } from '../../measurement/analysis/analyze';
 import type { Clock, Run } from '../../measurement/run';
 import { amount, duration } from '../quantities';
-import type { Gauge } from '../telemetry';
+import type { Gauge } from '../run-tables';
 import { countAxis, extentOf, linearAxis, timeAxis } from './axis';
-import { type Chart, extentAlong, type Point, type Series } from './chart';
+import { type Chart, type Point, type Series, valuesAlong } from './chart';
 import { CLOCK_COLOURS, COLOURS } from './style';
 
 const MOST_BINS = 40;
@@ -13,21 +14,18 @@ const OUTLIER_WIDTHS = 3;
 function distribution({ samples = [], min, p95, max }: Clock, label: string, colour: string): Chart {
   const cutoff = p95 + OUTLIER_WIDTHS * (p95 - min);
   const shown = samples.filter((ms) => ms <= cutoff);
-  const x = timeAxis(extentOf(shown), label);
-  const [start, end] = extentOf(x.ticks.map((tick) => tick.value));
+  const x = timeAxis(shown, label);
+  const [start, end] = extentOf(x.place.domain());
   const bins = Math.min(MOST_BINS, Math.max(10, Math.ceil(3 * Math.sqrt(shown.length))));
   const columnWidth = (end - start) / bins;
-  const counts = new Map<number, number>();
-  for (const ms of shown) {
-    const bin = Math.max(0, Math.min(bins - 1, Math.floor(x.place(ms) * bins)));
-    counts.set(bin, (counts.get(bin) ?? 0) + 1);
-  }
-  const points = [...counts].map(([bin, count]): Point => [start + bin * columnWidth, count]);
+  const binStart = (ms: number) =>
+    start + Math.max(0, Math.min(bins - 1, Math.floor(x.place(ms) * bins))) * columnWidth;
+  const points = rollups(shown, (inBin) => inBin.length, binStart);
   const beyond = samples.length - shown.length;
   return {
     title: `${label}: distribution`,
     x,
-    y: countAxis([0, Math.max(...counts.values())], 'runs'),
+    y: countAxis([0, ...points.map(([, count]) => count)], 'runs'),
     series: [{ label, colour, points, style: 'columns' }],
     columnWidth,
     note: beyond > 0 ? `Off the axis: ${amount(beyond)} slower, up to ${duration(max)}.` : undefined,
@@ -43,18 +41,9 @@ function runOrder({ samples = [], min, max }: Clock, label: string, colour: stri
   };
 }
 
-/** The wall clock repeats the events, unless they missed work. */
-function sampleCharts({ run, lesson }: Analysis): Chart[] {
-  const clocks = [
-    ...(lesson.kind === 'missed-work' ? [['wallMs', 'Wall'] as const] : []),
-    ['eventMs', 'Events'] as const,
-    ['submitMs', 'Submit'] as const,
-  ];
-  return clocks
-    .filter(([key]) => run[key].samples)
-    .flatMap(([key, label]) =>
-      [distribution, runOrder].map((draw) => draw(run[key], label, CLOCK_COLOURS[key])),
-    );
+function sampleCharts(run: Run, key: 'wallMs' | 'eventMs' | 'submitMs', label: string): Chart[] {
+  const draws = run[key].samples ? [distribution, runOrder] : [];
+  return draws.map((draw) => draw(run[key], label, CLOCK_COLOURS[key]));
 }
 
 function gaugeSeries({ telemetry }: Run, key: Gauge['key'], label: string, colour: string): Series {
@@ -68,36 +57,36 @@ function gaugeSeries({ telemetry }: Run, key: Gauge['key'], label: string, colou
 function overTheRun(title: string, unit: string, series: Series[], note?: string): Chart[] {
   const known = series.filter(({ points }) => points.length > 0);
   if (known.length === 0) return [];
-  const x = timeAxis([0, extentAlong(known, 0)[1]], 'time');
-  return [{ title, x, y: linearAxis(extentAlong(known, 1), unit), series: known, note }];
+  const x = timeAxis([0, ...valuesAlong(known, 0)], 'time');
+  return [{ title, x, y: linearAxis(valuesAlong(known, 1), unit), series: known, note }];
 }
 
 /** A steady memory clock is only noted: on one axis with it, the SM clock's dips would be too small to see. */
 function clocksChart(run: Run): Chart[] {
   const sm = gaugeSeries(run, 'smClockMHz', 'SM clock', COLOURS.green);
   const memory = gaugeSeries(run, 'memoryClockMHz', 'Memory clock', COLOURS.accent);
-  const [low, high] = extentAlong([memory], 1);
+  const [low, high] = extentOf(valuesAlong([memory], 1));
   const title = 'Clocks over the run';
   if (sm.points.length === 0 || low < high) return overTheRun(title, 'MHz', [sm, memory]);
-  return overTheRun(
-    title,
-    'SM clock, MHz',
-    [sm],
-    low === high ? `The memory clock held at ${amount(low)} MHz.` : undefined,
-  );
+  const note = memory.points.length > 0 ? `The memory clock held at ${amount(low)} MHz.` : undefined;
+  return overTheRun(title, 'SM clock, MHz', [sm], note);
 }
 
 function powerChart(run: Run): Chart[] {
   const power = gaugeSeries(run, 'powerW', 'Power', COLOURS.yellow);
   const limitW = run.device.powerLimitW;
-  const points =
-    limitW && power.points.length > 0 ? extentAlong([power], 0).map((atMs): Point => [atMs, limitW]) : [];
-  return overTheRun('Power over the run', 'W', [
-    power,
-    { label: 'Power limit', colour: COLOURS.faint, points, style: 'dashed-line' },
-  ]);
+  const points = limitW ? power.points.map(([atMs]): Point => [atMs, limitW]) : [];
+  const limit: Series = { label: 'Power limit', colour: COLOURS.faint, points, style: 'dashed-line' };
+  return overTheRun('Power over the run', 'W', [power, limit]);
 }
 
-export function runCharts(analysis: Analysis): Chart[] {
-  return [...sampleCharts(analysis), ...clocksChart(analysis.run), ...powerChart(analysis.run)];
+export function runCharts({ run, lesson }: Analysis): Chart[] {
+  return [
+    // The wall clock repeats the events, unless they missed work.
+    ...(lesson.kind === 'missed-work' ? sampleCharts(run, 'wallMs', 'Wall') : []),
+    ...sampleCharts(run, 'eventMs', 'Events'),
+    ...sampleCharts(run, 'submitMs', 'Submit'),
+    ...clocksChart(run),
+    ...powerChart(run),
+  ];
 }

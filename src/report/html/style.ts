@@ -35,12 +35,10 @@ export function seriesColour(index: number): string {
   return SERIES_COLOURS[index] ?? `hsl(${Math.round(index * 137.5 + 235) % 360} 80% 68%)`;
 }
 
+const VARIABLES = Object.entries(COLOURS).map(([name, colour]) => `--${name}: ${colour};`);
+
 export const STYLE = `
-:root { color-scheme: dark; print-color-adjust: exact; -webkit-print-color-adjust: exact; ${Object.entries(
-  COLOURS,
-)
-  .map(([name, colour]) => `--${name}: ${colour};`)
-  .join(' ')} }
+:root { color-scheme: dark; print-color-adjust: exact; -webkit-print-color-adjust: exact; ${VARIABLES.join(' ')} }
 * { box-sizing: border-box; margin: 0; padding: 0; }
 body { background: var(--background); color: var(--text); font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere;
   font-variant-numeric: tabular-nums; }

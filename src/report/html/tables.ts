@@ -1,5 +1,4 @@
-import { range } from 'd3-array';
-import { columnsOf, type Table } from '../table';
+import { blocksOf, type Table } from '../table';
 import { type Markup, markup } from './markup';
 
 const COLUMNS_ON_A_PHONE = 2;
@@ -32,10 +31,8 @@ export function drawScrolling(tables: Table[]): Markup {
 /** A single result's tables flow in columns. Side by side, they stand in blocks that scroll on a phone. */
 export function drawTables(tables: Table[], sideBySide: boolean): Markup {
   if (!sideBySide) return markup`<div class="tables narrow">${tables.map(drawTable)}</div>`;
-  const count = columnCount(tables);
-  const perBlock = Math.ceil(count / Math.ceil(count / COLUMNS_IN_A_BLOCK));
-  const blocks = range(0, count, perBlock).map((start) =>
-    tables.map((table) => columnsOf(table, start, start + perBlock)).filter((it) => it.columns.length > 0),
+  const blocks = blocksOf(columnCount(tables), COLUMNS_IN_A_BLOCK).map((cut) =>
+    tables.map(cut).filter((it) => it.columns.length > 0),
   );
   return markup`${blocks.map(drawScrolling)}`;
 }

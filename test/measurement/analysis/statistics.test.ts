@@ -1,10 +1,9 @@
+import { quantileSorted } from 'd3-array';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import {
-  ascending,
   median,
   middleRange,
-  quantile,
   quantilesOf,
   summarize,
   summarizeKnown,
@@ -25,7 +24,7 @@ it('interpolates percentiles as NumPy does', () => {
 
 it('takes one value, but not none', () => {
   expect(summarize([7])).toEqual({ min: 7, median: 7, p95: 7, max: 7 });
-  expect(() => quantile([], 0.5)).toThrow(RangeError);
+  expect(() => summarize([])).toThrow(RangeError);
 });
 
 it('never takes an unknown reading for zero', () => {
@@ -41,8 +40,8 @@ it('finds the quantiles that a full sort does, in any order of asking, with ties
   );
   fc.assert(
     fc.property(fc.oneof(series, withTies), shares, (values, asked) => {
-      const sorted = ascending(values);
-      expect(asked.map(quantilesOf(values))).toEqual(asked.map((share) => quantile(sorted, share)));
+      const sorted = values.toSorted((a, b) => a - b);
+      expect(asked.map(quantilesOf(values))).toEqual(asked.map((share) => quantileSorted(sorted, share)));
     }),
     SEEDED,
   );

@@ -13,8 +13,8 @@ it.each([
   ['resnet50-b256', 735, 121.687, ['slow-op']],
 ])('counts the kernels of the real trace %s', async (name, count, sumMs, codes) => {
   const analysis = await analyzed(readFileSync(fixturePath(`traces/${name}.json.gz`)));
-  expect(analysis.kernels.count).toBe(count);
-  expect(analysis.kernels.sumMs).toBeCloseTo(sumMs, 3);
+  expect(analysis.work.kernels.count).toBe(count);
+  expect(analysis.work.kernels.sumMs).toBeCloseTo(sumMs, 3);
   expect(analysis.device.name).toBe('NVIDIA H100 80GB HBM3');
   expect(analysis.findings.map((it) => it.code)).toEqual(['profiled', ...codes]);
 });
@@ -59,7 +59,7 @@ it.each([
       event(copy, readback, 1950, 50, of(4)),
     ],
   });
-  expect(analysis).toMatchObject({
+  expect({ ...analysis, ...analysis.work }).toMatchObject({
     kernels: { count: 2, sumMs: 0.6 },
     uploads: { count: 1, sumMs: 0.1, bytes: 4096 },
     readbacks: { count: 1, sumMs: 0.05, bytes: undefined },
@@ -103,7 +103,7 @@ it('reads a trace with inf, raw control characters, stray bytes and an unescaped
   const kernel =
     '{"ph": "X", "cat": "kernel", "name": "k\x01\xff", "ts": "5", "dur": 2.5, "args": {"GB/s": inf}}';
   const text = `{"traceName": "C:\\Users\\me", "traceEvents": [${kernel},]}`;
-  expect((await analyzed(Buffer.from(text, 'latin1'))).kernels).toEqual({ count: 1, sumMs: 0.0025 });
+  expect((await analyzed(Buffer.from(text, 'latin1'))).work.kernels).toEqual({ count: 1, sumMs: 0.0025 });
 });
 
 it.each([

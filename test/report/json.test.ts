@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { measurementV1 } from '../../src/measurement/formats/measurement-v1';
+import { resultJson } from '../../src/report/json';
+import { formatReport } from '../../src/report/terminal';
+import { example, fixture, traceEvent } from '../measurement/documents';
+import { withSlowRuns } from '../measurement/made-up';
+import { reportOf } from './results';
+
+const namesIn = (cell: string) => [...cell.matchAll(/`([\w.]+)`/g)].map(([, name]) => name);
+const manual = readFileSync('docs/report.md', 'utf8').split('## JSON')[1];
+const rows = manual.match(/^\| `.*/gm)!.flatMap((row) => {
+  const [, paths, where, , fields] = row.split('|');
+  return namesIn(paths).map((path) => ({ path, where: where.trim(), fields: namesIn(fields) }));
+});
+
+const launch = traceEvent('cuda_runtime', 'cudaLaunchKernel', 0, 1, { correlation: 1 });
+const trace = [launch, traceEvent('kernel', 'k', 2, 5, { correlation: 1 })];
+const runs = [example('tuned'), example('tuned.versus'), fixture('models/tutorial_step'), withSlowRuns()];
+const results: any[] = reportOf(...runs, trace).map(resultJson);
+const resultsIn = (where: string) => results.filter(({ kind }) => where === 'all' || where === `${kind}s`);
+
+test.each([
+  ['runs', Object.keys(measurementV1.shape).filter((name) => !['samples', 'timeline'].includes(name))],
+  ['traces', []],
+])('the manual lists exactly the fields of %s', (where, ofFile) => {
+  const listed = rows.filter((it) => ['all', where].includes(it.where) && !it.path.includes('.'));
+  expect(new Set(resultsIn(where).flatMap(Object.keys))).toEqual(
+    new Set([...ofFile, ...listed.map((it) => it.path)]),
+  );
+});
+
+test.each(rows)('the manual lists exactly the fields in $path', ({ path, where, fields }) => {
+  const values = path
+    .split('.')
+    .reduce((found, key) => found.flatMap((it) => it[key] ?? []), resultsIn(where));
+  const keys = values.flatMap((it) => (typeof it === 'object' ? Object.keys(it) : []));
+  expect(new Set(keys)).toEqual(new Set(fields));
+});
+
+test('outputs that differ by under a millionth get one figure', () => {
+  const outputs = { sameShape: true, absolute: 2e-9, relative: 5e-7 };
+  const pair = runs.slice(0, 2).map((run) => ({ ...run, trials: undefined, pair: { ...run.pair, outputs } }));
+  expect(formatReport(reportOf(...pair), 400)).toContain(
+    'The outputs differ by at most 0.00005% of the largest value, which rounding explains.',
+  );
+});
