@@ -17,12 +17,34 @@ const LAYERS = [
   'cli',
 ];
 
+const NO_PLAYER = [...NODE, 'remotion', '@remotion/*'];
+
+const ONLY_AT_THE_DOOR = {
+  regex: '/(props|door|inline-files)$|/measurement/formats/',
+  message: 'Only films/door.ts knows the props and reads documents.',
+};
+const NO_DIAGNOSING = {
+  regex: '/analysis/',
+  importNames: ['analyze', 'analyzeStep', 'compare', 'seriesOf'],
+  message: 'Diagnose once, in films/door.ts.',
+};
+const NO_ACTS = { regex: '/acts/', message: 'What two acts share belongs in films/scenes/ or parts/.' };
+const NO_SIBLING = { ...NO_ACTS, regex: '^\\.\\./[^.]|^\\.\\.$|/acts(/|$)' };
+const TYPES_ONLY = {
+  regex: '/measurement/analysis/',
+  allowTypeImports: true,
+  message: 'Words judge nothing.',
+};
+const PAST_THE_DOOR = [ONLY_AT_THE_DOOR, NO_DIAGNOSING];
+const OF_FILMS = ['measurement', 'words', 'parts', 'films'];
+
 /** Lets `files` import only from the named layers, and never from the banned modules. */
-function layer(files, allowed, banned) {
+function layer(files, allowed, banned, more = []) {
   const others = LAYERS.filter((name) => !allowed.includes(name));
   const patterns = [
     { regex: `^(\\.\\./)+(${others.join('|')})/`, message: 'See the layers in docs/architecture.md.' },
     ...(banned.length > 0 ? [{ group: banned, message: 'This layer must work without it.' }] : []),
+    ...more,
   ];
   return { files: [files], rules: { 'no-restricted-imports': ['error', { patterns }] } };
 }
@@ -47,17 +69,15 @@ export default defineConfig(
   },
   layer('src/common/**', [], [...REMOTION, ...NODE]),
   layer('src/measurement/**', ['measurement'], [...REMOTION, ...NODE]),
-  layer('src/words/**', ['measurement', 'words'], [...REMOTION, ...NODE]),
-  layer('src/parts/**', ['measurement', 'words', 'parts', 'films'], [...NODE, 'remotion', '@remotion/*']),
+  layer('src/words/**', ['measurement', 'words'], [...REMOTION, ...NODE], [TYPES_ONLY]),
+  layer('src/parts/**', ['words', 'parts'], NO_PLAYER),
   layer('src/system/**', ['measurement', 'system'], REMOTION),
   layer('src/probe/**', ['measurement', 'system', 'probe'], REMOTION),
   layer('src/report/**', ['measurement', 'report'], [...REMOTION, ...NODE]),
-  layer(
-    'src/films/**/*.ts',
-    ['measurement', 'words', 'parts', 'films'],
-    [...REMOTION, ...NODE, '*View', '*.view'],
-  ),
-  layer('src/films/**/*.tsx', ['parts', 'films'], [...NODE, 'remotion', '@remotion/*']),
+  layer('src/films/**', OF_FILMS, NO_PLAYER, [...PAST_THE_DOOR, NO_ACTS]),
+  layer('src/films/acts/*/**', OF_FILMS, NO_PLAYER, [...PAST_THE_DOOR, NO_SIBLING]),
+  layer('src/films/subjects/**', OF_FILMS, [...REMOTION, ...NODE], [...PAST_THE_DOOR, NO_ACTS]),
+  layer('src/films/{door,props,inline-files,storyboard}.ts', OF_FILMS, [...REMOTION, ...NODE]),
   layer('src/video/**', ['words', 'parts', 'films', 'video'], NODE),
   layer('src/render/**', ['measurement', 'system', 'parts', 'films', 'render'], []),
 );

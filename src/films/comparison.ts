@@ -1,4 +1,4 @@
-import { eitherWay } from '../measurement/analysis/speedup';
+import { isCloseCall } from '../measurement/analysis/comparison';
 import type { Hook } from '../parts/cover';
 import { SEPARATOR } from '../parts/footer';
 import type { Kit } from '../parts/kit';
@@ -113,16 +113,12 @@ function adviceOf({ story, comparison }: PairSubject): string | undefined {
   return `${why}, so the film claims no speed-up. \`regenerate --versus\` times two versions together.`;
 }
 
-/** Beyond this ratio nobody asks whether the difference is noise. */
-const PLAIN_RATIO = 1.25;
-
 /** Four acts at most. Where the change in the code is known, its act replaces the least informative one. */
 function actsOf(pair: PairSubject, { change }: Subjects, { words }: Kit): ActName[] {
   if (winnerIn(pair)) return ['before', 'trials', 'change', 'after'];
   if (!change) return ['before', 'after', 'samples', 'changes'];
-  const { speedup = 1 } = pair.comparison;
   const acts: ActName[] = ['before', 'change', 'after'];
-  if (eitherWay(speedup) < PLAIN_RATIO) return [...acts, 'samples'];
+  if (isCloseCall(pair.comparison)) return [...acts, 'samples'];
   return hasMoreThanReason(pair, words) ? [...acts, 'changes'] : acts;
 }
 

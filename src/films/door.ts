@@ -12,7 +12,7 @@ import type { Run } from '../measurement/run';
 import { changedLinesIn, diffOf } from '../parts/code/diff';
 import { codeLinesOf } from '../parts/code/listing';
 import type { Kit } from '../parts/kit';
-import { type FileNames, TIMINGS_PROP } from './inline-files';
+import { type FileNames, TIMINGS_PROP, VERSUS_PROP } from './inline-files';
 import type { Props } from './props';
 import { changeSubjectOf } from './subjects/change';
 import { curveSubjectOf } from './subjects/curve';
@@ -122,7 +122,7 @@ export function subjectsOf(props: Props, files: FileNames, kit: Kit): Subjects {
   const one = ofOne(first);
   if (!props.versus) return { film: film ?? 'explainer', ...one, trials: trialsSubjectOf(one.run, kit) };
 
-  const versusName = files.versus ?? 'The "versus" prop';
+  const versusName = files.versus ?? VERSUS_PROP;
   const second = diagnosed(chooseRun(props.versus, versusName, props), versusName);
   const pair = pairSubjectOf([first, second], compare(first, second), names, kit);
   const change = changeSubjectOf(pair, authorsChange(props), kit);

@@ -11,6 +11,7 @@ export type FileNames = { timings?: string; versus?: string; logo?: string; seri
 
 /** How messages call a measurement that came with no file. */
 export const TIMINGS_PROP = 'The "timings" prop';
+export const VERSUS_PROP = 'The "versus" prop';
 
 /** Finds the file that a prop names. `name` is how messages call it. */
 export type Open = (file: string, prop: FileProp) => Promise<{ bytes: Uint8Array; name: string }>;
@@ -39,6 +40,7 @@ export async function inlineFiles(given: Props, open: Open): Promise<{ props: Pr
     // A series takes the place of these, and the props that are saved with it must not name them.
     props.timings = {};
     delete props.versus;
+    if (given.versus) names.versus = VERSUS_PROP;
   } else {
     delete props.series;
     for (const prop of ['timings', 'versus'] as const) {

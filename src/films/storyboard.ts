@@ -8,7 +8,7 @@ import type { Layout } from '../parts/layout';
 import { type Logo, logoOf } from '../parts/logo';
 import { unusedWordsWarnings } from '../words/overrides';
 import type { Act, Handover } from './act';
-import { type ActName, ACTS, checkedActName } from './acts';
+import { ACT_NAMES, type ActName, ACTS, checkedActName } from './acts';
 import { cardAct } from './acts/card/act';
 import { comparison } from './comparison';
 import { subjectsOf } from './door';
@@ -56,15 +56,33 @@ function readingWarnings(acts: Act[], { acts: frames, fps }: Schedule): string[]
   });
 }
 
-function unusedCodeWarnings({ code }: Props, { film, change }: Subjects, acts: StagedAct[]): string[] {
-  const isShown =
+/** Names what was given and is not shown. */
+function unusedPropsWarnings(
+  props: Props,
+  files: FileNames,
+  subjects: Subjects,
+  acts: StagedAct[],
+  kit: Kit,
+) {
+  const { film, pair, change } = subjects;
+  const plays = (...kinds: ActName[]) => acts.some(({ kind }) => kind !== 'card' && kinds.includes(kind));
+  const ofPair = ACT_NAMES.filter(
+    (it) => plays(it) && !ACTS[it].subject({ ...subjects, pair: undefined, change: undefined }, kit),
+  );
+  const showsPair = pair && (film === 'comparison' || ofPair.length > 0);
+  const showsChange = pair && (film === 'comparison' || plays('change'));
+  const showsCode =
     film === 'explainer' ||
-    acts.some(({ kind }) => kind === 'timer' || kind === 'events') ||
+    plays('timer', 'events') ||
     change?.source === 'switch' ||
-    Boolean(change?.winner?.exact.length);
-  return isShown || code === FORWARD
-    ? []
-    : ['This film does not show the timed line, so --code, or the "code" prop, is ignored.'];
+    change?.winner?.exact.length;
+  const { before = '', after = '' } = props.codeChange ?? {};
+  return [
+    !showsCode && props.code !== FORWARD && 'the timed line, so --code, or the "code" prop,',
+    !showsPair && (files.versus ?? props.versus) && 'a before and after, so --versus, or the "versus" prop,',
+    !showsPair && props.versusName && 'a before and after, so --versus-name, or the "versusName" prop,',
+    !showsChange && (before + after).trim() && 'the change in a before and after, so the "codeChange" prop',
+  ].flatMap((unused) => (unused ? `This film does not show ${unused} is ignored.` : []));
 }
 
 function filmOf(subjects: Subjects, kit: Kit): Film {
@@ -115,7 +133,7 @@ export function storyboardOf(props: Props, names: FileNames = {}): Storyboard {
     ...kit.warnings,
     ...ofColors,
     ...unusedWordsWarnings(props, kit.usedLines),
-    ...unusedCodeWarnings(props, subjects, acts),
+    ...unusedPropsWarnings(props, names, subjects, acts, kit),
     ...kit.typesetter.warnings(),
     ...readingWarnings(acts, schedule),
   ];

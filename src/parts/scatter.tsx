@@ -1,4 +1,3 @@
-import type { Clock } from '../measurement/run';
 import { type Box, heightOf, inset, middleY, mix, part, widthOf } from './geometry';
 import type { Kit } from './kit';
 import { easeOut } from './motion';
@@ -7,8 +6,11 @@ import { useTheme } from './theme';
 import { STYLE } from './typography/faces';
 import { type Label, leastWidth } from './typography/typesetter';
 
+/** Times in milliseconds. */
+type Spread = Record<'min' | 'median' | 'max', number> & { samples?: readonly number[] };
+
 export interface Samples {
-  clock: Clock;
+  clock: Spread;
   /** Writes the ends of the range. */
   show: (ms: number) => string;
   /** Names the median's line, such as "median 43.5 ms". */
@@ -39,7 +41,7 @@ const GOLDEN_STEP = 0.618034;
 const LINE = 34;
 
 /** The samples to draw. Of very many, it keeps the two extremes and some from all through the series. */
-function thinned({ samples = [], min, max }: Clock): readonly number[] {
+function thinned({ samples = [], min, max }: Spread): readonly number[] {
   if (samples.length <= MOST_DOTS) return samples;
   // Even steps could always hit, or always miss, a slow run that comes every so many.
   const at = (index: number) =>
@@ -48,7 +50,7 @@ function thinned({ samples = [], min, max }: Clock): readonly number[] {
 }
 
 /** A run to the right of `field` is left out. */
-export function swarmOf(clock: Clock, field: Box, xOf: (ms: number) => number): Swarm {
+export function swarmOf(clock: Spread, field: Box, xOf: (ms: number) => number): Swarm {
   const xs = thinned(clock)
     .map(xOf)
     .filter((x) => x <= field.right + 0.5);

@@ -1,5 +1,4 @@
 import { localized } from '../common/localized';
-import { eitherWay } from '../measurement/analysis/speedup';
 import { formatNumber, MS_PER_UNIT, roundToDigits, type TimeUnit, unitFor } from '../common/units';
 import type { Words } from '.';
 
@@ -37,7 +36,7 @@ export function factorOf(longerMs: number, shorterMs: number, words: Words): str
 
 /** How much faster or slower, either way: "4.4×", or for a small change "2%". */
 export function changeOf(speedup: number, words: Words): string {
-  const factor = eitherWay(speedup);
+  const factor = Math.max(speedup, 1 / speedup);
   if (factor >= SMALL_CHANGE) return factorOf(factor, 1, words) ?? '';
   return words.byPercent(formatNumber((factor - 1) * 100, words.notation, 2));
 }

@@ -16,7 +16,7 @@ const RECORDED = readdirSync('test/fixtures/calls').map((file) => file.replace('
 test.each(RECORDED)('%s is drawn on the clean clocks, with no work before its launch', (name) => {
   const analysis = analyze(chooseRun(recordedCall(name), name));
   const facts = factsOf(analysis);
-  const { cpu, streams } = measuredCall(facts, analysis.breakdown);
+  const { cpu, streams } = measuredCall(facts, analysis);
   const work = streams.flat();
   expect(lengthOf(cpu) / facts.submit).toBeCloseTo(1, 2);
   expect(Math.max(0, ...work.map((it) => it.to))).toBeLessThanOrEqual(facts.whole * 1.0001);
@@ -55,5 +55,5 @@ test('a long queue is drawn to the end event, with its small gaps spread along i
   const analysis = analyze(chooseRun(recordedCall('full-queue'), 'full-queue'));
   const facts = factsOf(analysis);
   expect(facts.busy! / facts.whole).toBeLessThan(0.95);
-  expect(measuredCall(facts, analysis.breakdown).streams[0].at(-1)!.to / facts.whole).toBeCloseTo(1, 2);
+  expect(measuredCall(facts, analysis).streams[0].at(-1)!.to / facts.whole).toBeCloseTo(1, 2);
 });

@@ -1,5 +1,6 @@
 import { ifKnown } from '../../common/if-known';
 import { screenText } from '../../common/screen-text';
+import { isSlowSetUp, mechanismOf, switchesBetween } from '../../measurement/analysis/mechanisms';
 import { type TimedTrial, winnerOf } from '../../measurement/analysis/trials';
 import { sampleLinesOf } from '../../measurement/analysis/tuned-samples';
 import type { Run } from '../../measurement/run';
@@ -33,25 +34,7 @@ export interface ChangeSubject {
 export const NEEDS_CHANGE =
   'a pair and what changed in it: the "codeChange" prop, a winner of --tune, or a recorded switch such as TF32';
 
-/** A shorter set-up is no cost worth telling. */
-const TELLING_SETUP_SECONDS = 5;
-
-/** The settings that a measurement records, with the line that changes each from PyTorch's default. */
-const SWITCHES: { line: string; isSet: (run: Run) => boolean | undefined; effect?: 'tf32' }[] = [
-  {
-    line: 'torch.set_float32_matmul_precision("high")',
-    isSet: (it) => it.software?.tf32Matmul,
-    effect: 'tf32',
-  },
-  {
-    line: 'torch.backends.cudnn.allow_tf32 = False',
-    isSet: ({ software }) => (software?.tf32Cudnn === undefined ? undefined : !software.tf32Cudnn),
-  },
-  { line: 'torch.backends.cudnn.benchmark = True', isSet: (it) => it.execution?.cudnnBenchmark },
-  { line: 'torch.autograd.set_detect_anomaly(True)', isSet: (it) => it.execution?.anomalyMode },
-];
-
-type Found = Pick<ChangeSubject, 'source' | 'lines' | 'winner'> & { effect?: string; trial?: TimedTrial };
+type Found = Pick<ChangeSubject, 'source' | 'lines' | 'winner'> & { cures?: string[]; trial?: TimedTrial };
 
 /** The winner of --tune, if this pair is the one that confirmed it. */
 export const winnerIn = ({ sides, comparison }: PairSubject): TimedTrial | undefined =>
@@ -85,29 +68,19 @@ function ofTrial(pair: PairSubject, { words }: Kit): Found | undefined {
           lines: sample.map((text) => ({ sign: text.trim() === 'y = model(x)' ? ' ' : '+', text })),
         };
   const winner = { exact: exact.map(({ text }) => text), sample };
-  return { ...shown, winner, trial, effect: trial.cures.length > 1 ? 'together' : trial.cures[0] };
+  return { ...shown, winner, trial, cures: trial.cures };
 }
 
-function ofSwitches({ sides: [before, after], story }: PairSubject): Found | undefined {
+function ofSwitches({ sides: [before, after], comparison }: PairSubject): Found | undefined {
   const [was, now] = [before.analysis.run, after.analysis.run];
-  const differ = (of: (run: Run) => unknown) =>
-    of(was) !== undefined && of(now) !== undefined && of(was) !== of(now);
-  const flipped = SWITCHES.filter(({ isSet }) => differ(isSet));
-  // With any of these, the switch would take the credit for another change.
-  const isMoreThanSwitch =
-    story.outcome === 'unlike' ||
-    story.outcome === 'unpaired' ||
-    before.gpu !== after.gpu ||
-    differ((it) => it.software?.torch) ||
-    differ((it) => it.execution?.compiled) ||
-    differ((it) => it.execution?.graphed);
-  if (flipped.length === 0 || isMoreThanSwitch) return undefined;
+  const flipped = switchesBetween(was, now, comparison);
+  if (flipped.length === 0) return undefined;
   const linesOf = (run: Run) => [
     ...flipped.filter(({ isSet }) => isSet(run)).map((it) => it.line),
     before.code,
   ];
-  const effect = flipped.length === 1 && flipped[0]?.isSet(now) ? flipped[0].effect : undefined;
-  return { source: 'switch', lines: diffOf(linesOf(was), linesOf(now)), effect };
+  const cures = flipped.length === 1 && flipped[0]?.isSet(now) ? flipped[0].cures : undefined;
+  return { source: 'switch', lines: diffOf(linesOf(was), linesOf(now)), cures };
 }
 
 /** `authors` are the lines of the `codeChange` prop. */
@@ -120,7 +93,7 @@ export function changeSubjectOf(
     ? { source: 'author', lines: authors }
     : (ofTrial(pair, kit) ?? ofSwitches(pair));
   if (!found) return undefined;
-  const { source, lines, winner, effect = '', trial } = found;
+  const { source, lines, winner, cures = [], trial } = found;
   const { words } = kit;
   const { comparison, sides, story } = pair;
   const count = changedLinesIn(lines);
@@ -128,18 +101,17 @@ export function changeSubjectOf(
   const outputs = { same: error ? 'close' : 'same', different: 'differs', unknown: 'unverified' } as const;
   const setupSeconds = trial?.setupSeconds ?? 0;
   const gains = ['faster', 'seemsFaster'].includes(story.outcome);
+  const effect =
+    cures.length > 1 ? 'together' : mechanismOf(cures[0], sides[0].analysis.run, sides[1].analysis.run);
   return {
     pair,
     source,
     lines,
     winner,
     count,
-    effect:
-      gains && Object.hasOwn(words.comparison.change.effects, effect)
-        ? (effect as ChangeSubject['effect'])
-        : 'other',
+    effect: gains && effect ? effect : 'other',
     output: outputs[comparison.likeness.output],
-    isSlowToSetUp: setupSeconds >= TELLING_SETUP_SECONDS,
+    isSlowToSetUp: isSlowSetUp(setupSeconds),
     say: kit.sayWith({
       ...pair.figures,
       lines: source === 'sample' ? undefined : words.counts.lines(sides[0].count(count), count),

@@ -5,7 +5,7 @@ import type { Reading } from '../../parts/readings';
 import type { Words } from '../../words';
 import { changeOf, timeOf, unitOf } from '../../words/figures';
 import { filled } from '../../words/say';
-import { both, type Side } from './pair';
+import { both, sideOf } from './pair';
 import type { Both } from './pair-story';
 import { runSubjectOf, withoutFile } from './run';
 import { creditsOfAll, type ToldSeries } from './series';
@@ -38,6 +38,12 @@ const SHAPES: Record<Curve['of'], Partial<Record<Curve['shape'], CurveSubject['s
   throughput: { grows: 'grows', flat: 'flat', levelsOff: 'levelsOff', falls: 'falls' },
   time: { grows: 'timeGrows', flat: 'timeFlat', holds: 'timeHolds' },
 };
+const ENDS = {
+  slower: 'longer',
+  faster: 'noLonger',
+  'within-noise': 'noLonger',
+  'noise-unknown': 'unclear',
+} as const;
 const COLORS = { cpu: 'cpu', gpu: 'gpu', unknown: 'accent' } as const;
 /** From here on a number is written as "2.07M". */
 const COMPACT = 100_000;
@@ -83,18 +89,9 @@ export function curveSubjectOf(curve: Curve, names: Names, kit: Kit): CurveSubje
     .filter((part) => !/^(batch|батч|size|размер)?[ =]?N(×N)?$/i.test(part));
   const workload = names.workload || steady.join(', ');
   const calls = members.map(({ analysis }) => runSubjectOf(analysis, names, kit, unit));
-  const sides = both([first, last], ({ point: { analysis }, name, color }): Side => {
-    const call = runSubjectOf(analysis, names, kit, unit);
-    const clock = analysis.run[curve.clock];
-    return {
-      ...call,
-      clock,
-      gpuNames: clock === call.facts.clock ? call.gpuNames : [],
-      role: name,
-      heading: [name],
-      color,
-    };
-  });
+  const sides = both([first, last], ({ point: { analysis }, name, color }) =>
+    sideOf(runSubjectOf(analysis, names, kit, unit), analysis.run[curve.clock], [name], color, words),
+  );
 
   const ratioOf = ([from, to]: Both<ToldPoint>, of: 'size' | 'value' | 'ms') =>
     changeOf(to.point[of] / from.point[of], words);
@@ -112,7 +109,7 @@ export function curveSubjectOf(curve: Curve, names: Names, kit: Kit): CurveSubje
   const sayOf = (two: Both<ToldPoint>, of: 'value' | 'ms') =>
     kit.sayWith({ ...figures, change: ratioOf(two, of), growth: ratioOf(two, 'size') });
   const sayOfEnds = sayOf([first, last], 'ms');
-  const ends = curve.isTimeLonger ? 'longer' : 'noLonger';
+  const ends = ENDS[curve.ends];
   return {
     kind: 'curve',
     curve,

@@ -21,9 +21,7 @@ import type { Names } from './subjects';
 export interface Side extends RunSubject {
   /** The clock on which the two are compared. */
   clock: Clock;
-  /** Its short name: "before" or "after", or its GPU where two GPUs are compared. */
-  role: string;
-  /** The role, followed by whatever else tells this side from the other. */
+  /** "Before", "after" or its GPU, followed by whatever else tells this side from the other. */
   heading: string[];
   color: ColorName;
 }
@@ -48,6 +46,20 @@ export const both = <From, To>(
   convert: (it: From, at: 0 | 1) => To,
 ): Both<To> => [convert(before, 0), convert(after, 1)];
 
+export function sideOf(
+  run: RunSubject,
+  clock: Clock,
+  heading: string[],
+  color: ColorName,
+  { labels }: Words,
+): Side {
+  // The explainer calls the time of the events "work". Beside another run, that name is for the GPU's busy time.
+  const names =
+    run.story.events === 'work' ? [filled(labels.byEvents, run.show(clock.median))] : run.gpuNames;
+  // These labels quote the run's own clock. If another is compared, they would contradict the heading.
+  return { ...run, clock, heading, color, gpuNames: clock === run.facts.clock ? names : [] };
+}
+
 /** The two times under their headings. */
 export const readingsOf = (sides: Both<Side>): Both<Reading> =>
   both(sides, ({ heading, clock, color, show }) =>
@@ -68,9 +80,11 @@ function addedTo(first: string, second: string): string {
 
 /** The placeholders {was} and {now}: each side's launches, idle share or work, whichever explains the change. */
 function reasonFigures(sides: Both<Side>, { reason }: Story): Figures {
-  const [was, now] = both(sides, ({ facts, call, count, show }) => {
-    const { busy = 0, idleShare = 0 } = facts;
-    return reason && { launches: count(call.launches), idle: percentOf(idleShare), work: show(busy) }[reason];
+  const [was, now] = both(sides, ({ analysis, call, count, show }) => {
+    const { busyMs = 0, idleShare = 0 } = analysis.breakdown ?? {};
+    return (
+      reason && { launches: count(call.launches), idle: percentOf(idleShare), work: show(busyMs) }[reason]
+    );
   });
   return { was, now };
 }
@@ -121,15 +135,7 @@ export function pairSubjectOf(
       at === 0 ? words.readings.before : words.readings.after,
     ];
     const parts = [story.isOfTwoGpus ? undefined : age, gpu, hasOwnName && called[at]].filter(Boolean);
-    return {
-      ...call,
-      clock: clocks[at],
-      // These labels quote the run's own clock. If another is compared, they would contradict the heading.
-      gpuNames: clocks[at] === call.facts.clock ? call.gpuNames : [],
-      role: String(parts[0]),
-      heading: parts.map(String),
-      color: at === 0 ? 'faint' : TONE_COLOR[story.tone],
-    };
+    return sideOf(call, clocks[at], parts.map(String), at === 0 ? 'faint' : TONE_COLOR[story.tone], words);
   });
 
   const [before, after] = sides;

@@ -1,6 +1,7 @@
 // A profiler slows the CPU, so its timeline gives only the order of things. The recorded call is played again
 // here at the pace of the clean runs: the CPU's stretches and the GPU's work each add up to the analysis's times.
 import { bisector, greatest, rollups, sum } from 'd3-array';
+import { screenText } from '../../common/screen-text';
 import type { Breakdown } from '../../measurement/analysis/breakdown';
 import { covered, without } from '../../measurement/analysis/intervals';
 import {
@@ -10,10 +11,10 @@ import {
   TIMED_STREAM,
   type Timeline,
   US_PER_MS,
+  type WorkOrigin,
 } from '../../measurement/timeline';
-import type { Facts } from './facts';
-import { screenText } from '../../common/screen-text';
 import type { DrawnCall, Stretch, Work } from '../../parts/plot/call';
+import type { Facts } from './facts';
 
 /** A pause shorter than this share of the call is drawn with the launches. */
 const NAMED_PAUSE_SHARE = 0.04;
@@ -23,6 +24,8 @@ const MANY_KERNELS = 100;
 const MOST_LANES = 3;
 /** A stream with less of the work than this shares the first lane. */
 const LANE_SHARE = 0.05;
+
+export type ReplayedWork = Work & { origin?: WorkOrigin };
 
 /** The times to which a call is fitted. */
 type Pacing = Pick<Facts, 'submit' | 'whole' | 'busy' | 'kernels' | 'waitName' | 'found'>;
@@ -128,7 +131,7 @@ function replayGpu(timeline: Timeline, facts: Pacing, timeOf: (us: number) => nu
     );
     const from = Math.max(launched + Math.min(LATENCY_MS, (startUs - launchUs) / US_PER_MS), ...turns);
     const kind = recorded.kind === 'kernel' || recorded.kind === 'fill' ? 'kernel' : 'copy';
-    const played: Work = {
+    const played: ReplayedWork = {
       kind,
       launched,
       from,

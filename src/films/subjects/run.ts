@@ -92,7 +92,7 @@ export function runSubjectOf(analysis: Analysis, names: Names, kit: Kit, ownUnit
   const { words } = kit;
   const facts = factsOf(analysis);
   const { run, submit, whole } = facts;
-  const call = measuredCall(facts, analysis.breakdown);
+  const call = measuredCall(facts, analysis);
   const story = storyOf(analysis, facts, call.streams.length);
 
   const unit = ownUnit ?? unitOf(submit, call.end);

@@ -1,8 +1,10 @@
 import type { Run } from '../run';
 import type { Analysis } from './analyze';
 import { type DoubtCode, gravestFirst } from './findings/finding';
+import { halvesLaunches } from './mechanisms';
 import {
   type ComparedClock,
+  eitherWay,
   hostShareOf,
   isNegligible,
   type Speedup,
@@ -11,10 +13,12 @@ import {
 } from './speedup';
 import { areSizesOfOneWorkload, isCopyOf, sweepsOf } from './sweeps';
 import { outputsAgree } from './trials';
-import { eventsIn } from '../timeline';
 
 /** Pauses of the GPU vary so much by themselves that they are not blamed for a smaller change. */
 const LEAST_EXPLAINED = 0.1;
+
+/** Beyond this ratio nobody asks whether the difference is noise. */
+const PLAIN_RATIO = 1.25;
 
 export const ASPECTS = ['workload', 'input', 'probe', 'output', 'cache'] as const;
 export type Aspect = (typeof ASPECTS)[number];
@@ -106,8 +110,7 @@ function reasonOf(baseline: Analysis, other: Analysis, clock: ComparedClock): Co
   if (!slow.breakdown || !fast.breakdown) return undefined;
   if (slow.breakdown.busyMs - fast.breakdown.busyMs >= gapMs / 2) return 'work';
   if (gapMs < LEAST_EXPLAINED * slow.run[clock].median) return undefined;
-  const launchesOf = ({ run }: Analysis) => (run.timeline ? eventsIn(run.timeline.launches) : NaN);
-  return slow.diagnosis.pace === 'launches' && launchesOf(fast) <= launchesOf(slow) / 2 ? 'launches' : 'idle';
+  return slow.diagnosis.pace === 'launches' && halvesLaunches(slow.run, fast.run) ? 'launches' : 'idle';
 }
 
 function outcomeOf(
@@ -186,6 +189,8 @@ export function compare(baseline: Analysis, other: Analysis, among = [baseline.r
     namesDiffer: a.workload.name !== b.workload.name,
   };
 }
+
+export const isCloseCall = ({ speedup = 1 }: Comparison): boolean => eitherWay(speedup) < PLAIN_RATIO;
 
 /** Whether the CPU sets the pace of both runs. Their ratio then says as much about the hosts as about the code. */
 export function hostDecidesBoth(analyses: Analysis[], clock: ComparedClock): boolean {

@@ -48,8 +48,8 @@ export interface Curve {
   turn: Point;
   /** The size from which the GPU sets the pace, where the CPU does before it. */
   takeover?: Point;
-  /** Whether the largest size takes longer than the smallest, by more than noise. */
-  isTimeLonger: boolean;
+  /** How the time of the largest size compares with that of the smallest. */
+  ends: Comparison['verdict'];
 }
 
 function rankingOf(analyses: Analysis[], clock: ComparedClock): Ranking {
@@ -115,6 +115,6 @@ export function seriesOf(given: Analysis[]): Ranking | Curve {
     members,
     ...shapeOf(members, of),
     takeover: lastOfCpu >= 0 && takeover?.limit === 'gpu' ? takeover : undefined,
-    isTimeLonger: compare(members[0].analysis, (members.at(-1) ?? members[0]).analysis).verdict === 'slower',
+    ends: compare(members[0].analysis, (members.at(-1) ?? members[0]).analysis).verdict,
   };
 }

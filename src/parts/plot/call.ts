@@ -1,5 +1,3 @@
-import type { WorkOrigin } from '../../measurement/timeline';
-
 /** A stretch of the CPU's time. `busy` is time in the call of which no more is known. */
 export interface Stretch {
   doing: 'launch' | 'work' | 'wait' | 'busy';
@@ -19,7 +17,6 @@ export interface Work {
   to: number;
   launched: number;
   name?: string;
-  origin?: WorkOrigin;
 }
 
 export const isPlaced = ({ kind }: Work): boolean => kind === 'kernel' || kind === 'copy';

@@ -191,7 +191,12 @@ export const comparison = {
       same: 'Nearly the same GPU work',
       more: 'Longer GPU work',
     },
-    memory: { name: 'Memory', less: 'Less memory', same: 'Same memory', more: 'More memory' },
+    memory: {
+      name: 'Memory of a call',
+      less: 'A call allocates less',
+      same: 'A call allocates as much',
+      more: 'A call allocates more',
+    },
     kernels: { name: 'Kernels', less: 'Fewer kernels', same: 'Same kernel count', more: 'More kernels' },
     cpu: { name: 'CPU time', less: 'Less CPU time', same: 'Same CPU time', more: 'More CPU time' },
     tail: { name: 'Slow runs, p95', less: 'A lower p95', same: 'A similar p95', more: 'A higher p95' },

@@ -113,6 +113,7 @@ export const series = {
       title: '{smallest} and {largest}, on one scale',
       longer: 'The call takes {change} longer',
       noLonger: 'The call takes no longer',
+      unclear: 'The call: {before} and {after}',
       detail: 'The {size} is {growth} larger',
     },
   },

@@ -114,6 +114,7 @@ export const series: typeof english = {
       title: '{smallest} и {largest} в одном масштабе',
       longer: 'Вызов дольше {change}',
       noLonger: 'Вызов не стал дольше',
+      unclear: 'Вызов: {before} и {after}',
       detail: 'А {size} больше {growth}',
     },
   },

@@ -1,7 +1,7 @@
 import { maxIndex, rollup, sum } from 'd3-array';
 import { type Box, mix, widthOf } from '../../../parts/geometry';
 import { HAIRLINE } from '../../../parts/plot/blocks';
-import type { Work } from '../../../parts/plot/call';
+import type { ReplayedWork } from '../../subjects/replay';
 import type { Shares } from '../../subjects/shares';
 
 /** A start and an end, as shares of a lane's width. */
@@ -24,7 +24,12 @@ const STRIP = 2 * HAIRLINE;
  * Cuts the work into strips of equal time. Most kernels are far thinner than a strip, so each strip goes to the
  * group that is owed the most so far. That keeps both the order of the work and each group's share.
  */
-export function piecesOf(work: Work[], endMs: number, { groups, placeOf }: Shares, lane: Box): Piece[] {
+export function piecesOf(
+  work: ReplayedWork[],
+  endMs: number,
+  { groups, placeOf }: Shares,
+  lane: Box,
+): Piece[] {
   const timed = work.flatMap(({ from, to, origin }) =>
     origin ? { from, ms: to - from, group: placeOf(origin) } : [],
   );

@@ -1,0 +1,77 @@
+// What two recordings show of the change between them: the switches that were flipped, and how a cure worked.
+import { sum } from 'd3-array';
+import type { Run } from '../run';
+import { eventsIn, type OperatorTotal } from '../timeline';
+import type { Comparison } from './comparison';
+
+/** A sort of kernel has come or gone once its share of the GPU's time has moved by this much. */
+const TELLING_SHARE = 0.05;
+/** A shorter set-up is no cost worth telling. */
+const TELLING_SETUP_SECONDS = 5;
+
+export const isSlowSetUp = (seconds: number): boolean => seconds >= TELLING_SETUP_SECONDS;
+
+/** The settings that a measurement records, with the line that changes each from PyTorch's default. */
+const SWITCHES: { line: string; isSet: (run: Run) => boolean | undefined; cures?: string[] }[] = [
+  {
+    line: 'torch.set_float32_matmul_precision("high")',
+    isSet: (it) => it.software?.tf32Matmul,
+    cures: ['tf32'],
+  },
+  {
+    line: 'torch.backends.cudnn.allow_tf32 = False',
+    isSet: ({ software }) => (software?.tf32Cudnn === undefined ? undefined : !software.tf32Cudnn),
+  },
+  { line: 'torch.backends.cudnn.benchmark = True', isSet: (it) => it.execution?.cudnnBenchmark },
+  { line: 'torch.autograd.set_detect_anomaly(True)', isSet: (it) => it.execution?.anomalyMode },
+];
+
+/** The switches that differ. None if the runs differ in more, since a switch would then take another change's credit. */
+export function switchesBetween(was: Run, now: Run, { outcome }: Comparison) {
+  const differ = (of: (run: Run) => unknown) =>
+    of(was) !== undefined && of(now) !== undefined && of(was) !== of(now);
+  const isMoreThanSwitch =
+    outcome === 'unlike' ||
+    outcome === 'unpaired' ||
+    was.device.name !== now.device.name ||
+    differ((it) => it.software?.torch) ||
+    differ((it) => it.execution?.compiled) ||
+    differ((it) => it.execution?.graphed);
+  return isMoreThanSwitch ? [] : SWITCHES.filter(({ isSet }) => differ(isSet));
+}
+
+/** The share of the GPU's time in kernels whose name or input types match. NaN with no timeline. */
+function shareOf({ timeline }: Run, pattern: RegExp): number {
+  const rows: OperatorTotal[] = timeline?.operators ?? [];
+  const matching = rows.filter(({ symbol, types = [] }) => pattern.test([symbol, ...types].join()));
+  return sum(matching, (it) => it.sumUs) / sum(rows, (it) => it.sumUs);
+}
+
+const grows = (pattern: RegExp) => (was: Run, now: Run) =>
+  shareOf(now, pattern) - shareOf(was, pattern) >= TELLING_SHARE;
+
+export const launchesOf = ({ timeline }: Run) => timeline && eventsIn(timeline.launches);
+
+export const halvesLaunches = (was: Run, now: Run) =>
+  (launchesOf(now) ?? NaN) <= (launchesOf(was) ?? NaN) / 2;
+
+const replays = (was: Run, now: Run) => now.execution?.graphed !== false && halvesLaunches(was, now);
+
+/** For each cure of --tune, whether the recordings show it working in the way that it is meant to. */
+const MECHANISMS = {
+  tf32: grows(/tf32|tensorop|s1688|nvjet/),
+  bf16: grows(/bf16|bfloat16/i),
+  fp16: grows(/^(?!.*(bf16|bfloat)).*(f16|fp16|half)/i),
+  graph: replays,
+  compile: (was: Run, now: Run) => (now.kernels?.count ?? NaN) < (was.kernels?.count ?? NaN),
+  'reduce-overhead': replays,
+  'channels-last': (was: Run, now: Run) =>
+    grows(/nhwc/i)(was, now) || grows(/nchwToNhwc|nhwcToNchw/)(now, was),
+  'no-grad': (was: Run, now: Run) => was.autograd?.graph && now.autograd?.graph === false,
+};
+
+/** The cure, if its mechanism is shown. A cure may gain in another way, as when the compiler pads a matrix. */
+export const mechanismOf = (cure: string | undefined, was: Run, now: Run) =>
+  (Object.keys(MECHANISMS) as (keyof typeof MECHANISMS)[]).find(
+    (it) => it === cure && MECHANISMS[it](was, now),
+  );
