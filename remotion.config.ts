@@ -1,8 +1,8 @@
 import { Config } from '@remotion/cli/config';
 import { findBrowser } from './src/render/browser';
+import { warnOfStaleCompanions } from './src/render/outputs';
 import { withoutStudio } from './src/render/remotion-internals';
 import { CONCURRENCY, ENCODING, ignoreOpenMpLimits, withOurPreset } from './src/render/settings';
-import { warnOfStaleCompanionsAtExit } from './src/render/stale';
 
 Config.setEntryPoint('src/index.ts');
 Config.setRspack(true);
@@ -21,4 +21,10 @@ if (browser) {
   Config.setChromeMode(browser.chromeMode);
 }
 
-warnOfStaleCompanionsAtExit(['out/gpu-timing.mp4', ...process.argv]);
+// Remotion's own commands write a video alone, under the usual name or one among their arguments.
+const videos = process.argv
+  .filter((it) => /\.(mp4|gif)$/i.test(it))
+  .map((it) => it.replace(/^--[\w-]+=/, ''));
+const sinceNow = { ifWrittenSince: Date.now(), advice: ' `npm run render` makes them together.' };
+for (const video of new Set(['out/gpu-timing.mp4', ...videos]))
+  process.on('exit', () => warnOfStaleCompanions(video, sinceNow));

@@ -1,20 +1,14 @@
 #!/usr/bin/env node
 // Runs the TypeScript sources as they are, so that a tarball and a git URL install alike, with no build.
 import { spawn } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 
 /** Node reserves 10 GB of addresses for each WebAssembly memory, which `ulimit -v` on a cluster forbids. */
 const SMALL_WASM = '--disable-wasm-trap-handler';
 
-function needsSmallWasm() {
-  if (process.platform !== 'linux' || process.env.NODE_OPTIONS?.includes(SMALL_WASM)) return false;
-  try {
-    return /^Max address space +\d/m.test(readFileSync('/proc/self/limits', 'utf8'));
-  } catch {
-    return false;
-  }
-}
+const LIMITS = '/proc/self/limits';
+const hasAddressLimit = existsSync(LIMITS) && /^Max address space +\d/m.test(readFileSync(LIMITS, 'utf8'));
 
 function startAgain() {
   const env = { ...process.env, NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} ${SMALL_WASM}` };
@@ -25,7 +19,7 @@ function startAgain() {
   child.on('exit', (status, signal) => process.exit(signal ? 128 + constants.signals[signal] : status));
 }
 
-if (needsSmallWasm()) startAgain();
+if (hasAddressLimit && !process.env.NODE_OPTIONS?.includes(SMALL_WASM)) startAgain();
 else {
   // The cache would stay behind in the temporary folder. An empty value turns it on.
   process.env.TSX_DISABLE_CACHE ??= '1';

@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander';
 import { ExpectedError, UsageError } from '../common/errors';
-import { exitOnSignals, exitWithPackageManager } from '../system/cleanup';
+import { exitWithPackageManager } from '../system/cleanup';
 import { errorCode, fileError } from '../system/file-errors';
 import { createProgram } from './program';
 
@@ -11,7 +11,6 @@ process.stdout.on('error', (error) => {
   process.exitCode = 1;
 });
 process.stderr.on('error', () => undefined);
-exitOnSignals();
 exitWithPackageManager();
 try {
   await createProgram().parseAsync();

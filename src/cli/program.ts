@@ -1,23 +1,125 @@
-import { Command } from 'commander';
+// The commands and their help. Each loads its own code only when it runs, so that the others start quickly.
+import { Command, Option } from 'commander';
+import { FILM_NAMES } from '../films/props';
+import { refuseAddressLimit } from '../system/address-limit';
+import { LOCALES } from '../words';
+import { PLACEHOLDERS } from '../words/say';
 import { guardFlags } from './flag-guards';
-import { addMeasureCommand } from './measure';
-import { addRegenerateCommand } from './regenerate';
-import { addRenderCommand } from './render';
-import { addReportCommand } from './report';
-import { addWordsCommand } from './words';
+import { asProp, nonEmpty, percentage } from './flag-values';
+import { addMeasureOptions } from './measure-options';
+import { defaultPaths, shownPath } from './paths';
+import { addRenderOptions } from './render-options';
+
+const TIMINGS = `(default: ${shownPath(defaultPaths.timings)})`;
+
+const MEASURE_HELP = `
+Examples:
+  measure --workload model.py:make --name "My model"
+  measure --workload model.py:before --versus model.py:after
+  measure --workload model.py:make --tune
+  measure --size 1024 2048 4096 --output sweep.json    writes sweep.1024.json and so on
+  measure --ssh gpu-box --remote-dir project --python .venv/bin/python --workload model.py:make`;
+
+const RENDER_HELP = `
+Beside NAME.mp4 go NAME.srt, NAME.cover.png, NAME.post.txt and NAME.props.json.
+
+Examples:
+  render --timings my-gpu.json --locale en --output posts/my-gpu.mp4
+  render --timings model.json --film profile
+  render --timings before.json --versus after.json
+  render --series eager.json graph.json compiled.json
+  render --props posts/my-gpu.props.json --hold-seconds 4
+  render --props channel.json --shape vertical --fps 30`;
+
+const REGENERATE_HELP = `
+Examples:
+  regenerate --workload model.py:make --name "My model" --code "net(images)"
+  regenerate --workload model.py:make --tune
+  regenerate --workload model.py:before --versus model.py:after
+  regenerate --workload model.py:make --size 1 8 64`;
+
+const REPORT_HELP = `
+Examples:
+  report timings.json
+  report h100.json a100.json --html compare.html
+  report main.json branch.json --fail-slower 5
+  report trace.json.gz --json`;
+
+const placeholders = Object.entries(PLACEHOLDERS).map(([name, it]) => `  ${`{${name}}`.padEnd(14)}${it}`);
+const WORDS_HELP = `
+Keep what you change, and delete the rest. A text may hold:
+${placeholders.join('\n')}
+
+Example:
+  words --locale en > channel.json
+  render --props channel.json
+  words --used --props out/gpu-timing.props.json`;
+
+/** The action of a command: `run` of its module. */
+function action<Args extends unknown[]>(load: () => Promise<{ run: (...args: Args) => Promise<void> }>) {
+  return async (...args: Args) => (await load()).run(...args);
+}
 
 export function createProgram(): Command {
   const program = new Command('gpu-timing-explainer')
     .description('Measures a real GPU and turns the measurement into a video on how to time GPU code.')
     .showHelpAfterError('Add --help to see the options.')
     .exitOverride();
+  const command = (name: string, help: string) => program.command(name).addHelpText('after', help);
 
-  addMeasureCommand(program);
-  addRenderCommand(program);
-  addRegenerateCommand(program);
-  addReportCommand(program);
-  addWordsCommand(program);
+  const measure = command('measure', MEASURE_HELP)
+    .description('time a workload on a real GPU, save the measurement and print its findings')
+    .option('--output <file>', `where to write ${TIMINGS}`, nonEmpty)
+    .action(action(() => import('./measure')));
+  addMeasureOptions(measure).option(
+    '--self-test',
+    'print the error of event timing on spins of known length',
+  );
+
+  const series = new Option(
+    '--series <files...>',
+    'several measurements: makes a ranking, or the curve of a sweep',
+  );
+  const render = command('render', RENDER_HELP)
+    .description('render a measurement as a video, with subtitles, a cover and the text of a post')
+    .option('--timings <file>', `the measurement, or a torch.profiler trace ${TIMINGS}`, nonEmpty)
+    .option('--versus <file>', 'a second measurement: makes the film of before and after', nonEmpty)
+    .option('--versus-name <text>', 'what to call the second one', nonEmpty)
+    .addOption(series.conflicts(['timings', 'versus']))
+    .option('--entry <n>', 'which configuration of a summary file, from 1', asProp('entry', Number))
+    .option('--gpu-name <name>', 'the GPU, where the file names none', nonEmpty)
+    .option('--name <text>', "what to call the work, in place of the file's own name for it", nonEmpty)
+    .action(action(() => import('./render')));
+  addRenderOptions(render).hook('preAction', refuseAddressLimit);
+
+  const regenerate = command('regenerate', REGENERATE_HELP)
+    .description('measure, then render; if measuring fails, nothing is rendered')
+    .option('--timings <file>', `where to write the measurement ${TIMINGS}`, nonEmpty)
+    .action(action(() => import('./regenerate')));
+  addMeasureOptions(regenerate.optionsGroup('Measuring:'));
+  addRenderOptions(regenerate.optionsGroup('Rendering:')).hook('preAction', refuseAddressLimit);
+
+  const slower = 'exit with 3 if a run is slower than the first by more than this, beyond noise';
+  command('report', REPORT_HELP)
+    .description('print a verdict, statistics and findings; several files are compared')
+    .argument('<file...>', 'measurements, summaries or torch.profiler traces; the first is the baseline')
+    .option('--json', 'print JSON in place of tables')
+    .option('--html <file>', 'also write one self-contained page with plots')
+    .option('--gpu-name <name>', 'the GPU of files that name none')
+    .option('--fail-slower <percent>', slower, percentage)
+    .action(action(() => import('./report')));
+
+  const ofVideo = (flag: string, meaning: string) => new Option(flag, meaning).implies({ used: true });
+  command('words', WORDS_HELP)
+    .description('print the texts and colours that a channel can change, as a props file to edit')
+    .addOption(new Option('--locale <language>', 'only this language').choices(LOCALES))
+    .option('--used', 'only the lines that one video uses; the next options say which video')
+    .addOption(ofVideo('--props <file>', 'its props, such as NAME.props.json'))
+    .addOption(ofVideo('--timings <file>', 'its measurement'))
+    .addOption(ofVideo('--versus <file>', 'its second measurement'))
+    .addOption(ofVideo('--film <film>', 'its film').choices(FILM_NAMES))
+    .action(action(() => import('./words')));
+
   program.commands.forEach(guardFlags);
-
   return program;
 }

@@ -1,11 +1,17 @@
+// Gathers a command's props: from its flags, its props file, Studio's defaults and the files that they name.
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { inlineFiles, insidePublic, type Open } from '../films/inline-files';
-import { laidOver, type Props } from '../films/props';
-import { interruptibly } from '../system/cleanup';
+import { ExpectedError, messageOf } from '../common/errors';
+import { plainText } from '../common/plain-text';
+import { insidePublic, type Open } from '../films/inline-files';
+import { laidOver, nearMisses, parseSomeProps, PROP_NAMES, type Props } from '../films/props';
+import { isFields } from '../measurement/formats/fields';
 import { PACKAGE_ROOT } from '../system/package-root';
-import { readInputFile } from '../system/read-file';
+import { readDocument, readInputFile } from '../system/read-file';
+import { savedComposition } from '../video/saved-defaults';
+import { resolvedProps } from '../video/written-for';
 import { inCheckout, shownPath, typedPath } from './paths';
+import type { RenderOptions } from './render-options';
 
 const PUBLIC = join(PACKAGE_ROOT, 'public');
 
@@ -13,40 +19,59 @@ const PUBLIC = join(PACKAGE_ROOT, 'public');
  * Looks for a file that a prop names in the user's folder and beside the props file. A checkout's public/ comes
  * before those, as it is the only place for Remotion's own commands. An installed package's comes last.
  */
-function fileOpener(propsFile: string | undefined, onOpen: (path: string) => void): Open {
+function fileOpener(propsFile: string | undefined, read: string[]): Open {
   return async (file, prop) => {
     const inPublic = resolve(PUBLIC, insidePublic(file));
     const own = [typedPath(file), ...(propsFile ? [resolve(dirname(propsFile), file)] : [])];
     const places = inCheckout ? [inPublic, ...own] : [...own, inPublic];
     const path = places.find((place) => existsSync(place)) ?? (inCheckout ? inPublic : typedPath(file));
     const passedOver = own.find((place) => place !== path && existsSync(place));
-    if (passedOver) {
-      console.error(
-        `Warning: "${prop}" is read from ${shownPath(path)}, and not from ${shownPath(passedOver)}.`,
-      );
-    }
+    const name = shownPath(path);
+    if (passedOver)
+      console.error(`Warning: "${prop}" is read from ${name}, and not from ${shownPath(passedOver)}.`);
     if (prop === 'timings' && !inCheckout && !own.includes(path)) {
       console.error(
         `There is no ${file} here, so this is the bundled measurement. Run measure to time your own GPU.`,
       );
     }
-    onOpen(path);
-    return { bytes: await readInputFile(path, shownPath(path)), name: shownPath(path) };
+    read.push(path);
+    return { bytes: await readInputFile(path, name), name };
   };
+}
+
+async function propsIn(path: string): Promise<Partial<Props>> {
+  const name = shownPath(path);
+  const document = await readDocument(path, name, (key) =>
+    console.error(`Warning: ${name} has the key ${plainText(key)} twice, and only the last one counts.`),
+  );
+  try {
+    if (!isFields(document)) throw new ExpectedError('Props must be one JSON object.');
+    for (const warning of nearMisses(document)) console.error(`Warning: ${name}: ${warning}`);
+    return parseSomeProps(document);
+  } catch (error) {
+    throw new ExpectedError(`${name}: ${messageOf(error)}`);
+  }
+}
+
+/** Only what the user gave, so that the defaults saved in Studio hold for the rest. */
+export async function givenProps(options: Partial<RenderOptions>): Promise<Partial<Props>> {
+  const props = options.props === undefined ? {} : await propsIn(typedPath(options.props));
+  delete props.cover;
+  return laidOver(props, {
+    ...Object.fromEntries(Object.entries(options).filter(([name]) => PROP_NAMES.includes(name))),
+    timings: options.timings && typedPath(options.timings),
+    versus: options.versus && typedPath(options.versus),
+    series: options.series?.map(typedPath),
+    videoFps: options.fps,
+    workloadName: options.name,
+  });
 }
 
 /** The given props over the saved defaults, with their files inline. `read` has the paths of those files. */
 export async function inlinedProps(options: { props?: string }, given: Partial<Props>) {
-  const [{ savedDefaults }, { leftOutWarning, withoutOutdated }] = await Promise.all([
-    import('../video/saved-defaults'),
-    import('../video/written-for'),
-  ]);
-  const saved = savedDefaults();
   const propsFile = options.props && typedPath(options.props);
   const read: string[] = [];
-  const open = fileOpener(propsFile, (path) => read.push(path));
-  const { props: inlined, names } = await interruptibly(() => inlineFiles(laidOver(saved, given), open));
-  const { props, leftOut } = withoutOutdated(inlined, { saved, given, isFromForm: false });
-  if (leftOut.length > 0) console.error(leftOutWarning(leftOut));
+  const sources = { saved: savedComposition().defaultProps, given, isFromForm: false };
+  const { props, names } = await resolvedProps(sources, fileOpener(propsFile, read));
   return { props, names: { timings: propsFile && shownPath(propsFile), ...names }, read };
 }

@@ -1,66 +1,30 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { ExpectedError, messageOf } from '../common/errors';
-import { plainText } from '../common/plain-text';
-import { isFields } from '../measurement/formats/fields';
-import { CONCURRENCY, MAX_CONCURRENCY } from '../render/settings';
+// The flags that `render` and `regenerate` share.
+import { type Command, Option } from 'commander';
+import { FILM_NAMES, type Props } from '../films/props';
 import { SHAPES } from '../parts/layout';
-import { FILM_NAMES, laidOver, nearMisses, parseSomeProps, type Props } from '../films/props';
+import { CONCURRENCY, MAX_CONCURRENCY } from '../render/settings';
 import { LOCALES } from '../words';
-import { readDocument } from '../system/read-file';
-import { defaultPaths, shownPath, typedPath } from './paths';
+import { asProp, textLike, upTo } from './flag-values';
+import { defaultPaths, shownPath } from './paths';
 
-const PROP_FLAGS = [
-  'film',
-  'acts',
-  'locale',
-  'channel',
-  'code',
-  'slowdown',
-  'holdSeconds',
-  'silentAudio',
-  'entry',
-  'gpuName',
-  'versusName',
-  'shape',
-] as const;
-
-export interface RenderOptions extends Partial<Pick<Props, (typeof PROP_FLAGS)[number]>> {
+/** A flag that has a prop's name sets that prop. `fps` and `name` set `videoFps` and `workloadName`. */
+export interface RenderOptions extends Partial<Props> {
   timings?: string;
   versus?: string;
   series?: string[];
   output?: string;
   props?: string;
-  /** These two set the props `videoFps` and `workloadName`. */
   fps?: number;
   name?: string;
   cards?: boolean;
   concurrency: number;
 }
 
-/** Checks a flag by the rule of the prop that it sets. */
-export function asProp(
-  name: keyof Props,
-  convert: (text: string) => unknown = String,
-): (text: string) => unknown {
-  return (text) => {
-    try {
-      return parseSomeProps({ [name]: convert(text) })[name];
-    } catch (error) {
-      throw new InvalidArgumentError(messageOf(error));
-    }
-  };
-}
-
-function videoName(text: string): string {
-  if (/[^/\\]\.(mp4|gif)$/i.test(text)) return text;
-  throw new InvalidArgumentError('It must be a file name that ends in .mp4 or .gif.');
-}
-
-function tabs(text: string): number {
-  const count = Number(text);
-  if (Number.isInteger(count) && count >= 1 && count <= MAX_CONCURRENCY) return count;
-  throw new InvalidArgumentError(`It must be a whole number from 1 to ${MAX_CONCURRENCY}, the cores here.`);
-}
+const videoName = textLike(/[^/\\]\.(mp4|gif)$/i, 'It must be a file name that ends in .mp4 or .gif.');
+const tabs = upTo(MAX_CONCURRENCY, ', the cores here');
+const acts = asProp('acts', (text) => text.split(',').map((name) => name.trim()));
+const oneOf = (choices: readonly string[], flag: string, meaning: string) =>
+  new Option(flag, meaning).choices(choices);
 
 export function addRenderOptions(command: Command): Command {
   return command
@@ -69,20 +33,12 @@ export function addRenderOptions(command: Command): Command {
       `the video, NAME.mp4 or NAME.gif (default: ${shownPath(defaultPaths.video)})`,
       videoName,
     )
-    .addOption(
-      new Option('--film <film>', 'which film (default: the one that suits the input)').choices(FILM_NAMES),
-    )
-    .option(
-      '--acts <names>',
-      'which acts, in which order, such as call,timer',
-      asProp('acts', (text) => text.split(',').map((name) => name.trim())),
-    )
+    .addOption(oneOf(FILM_NAMES, '--film <film>', 'which film (default: the one that suits the input)'))
+    .option('--acts <names>', 'which acts, in which order, such as call,timer', acts)
     .option('--cards', 'also write each act at rest, as NAME.1.png, NAME.2.png and so on')
-    .addOption(
-      new Option('--shape <shape>', 'for a feed, for Shorts and Stories, or for slides').choices(SHAPES),
-    )
+    .addOption(oneOf(SHAPES, '--shape <shape>', 'for a feed, for Shorts and Stories, or for slides'))
     .option('--fps <n>', 'frames a second, from 12 to 60; the length stays', asProp('videoFps', Number))
-    .addOption(new Option('--locale <language>', 'the language').choices(LOCALES))
+    .addOption(oneOf(LOCALES, '--locale <language>', 'the language'))
     .option('--channel <name>', 'the channel in the footer', asProp('channel'))
     .option('--code <line>', 'the timed line in the snippets, such as "model(x)"', asProp('code'))
     .option('--slowdown <factor>', 'make the video this many times longer', asProp('slowdown', Number))
@@ -95,37 +51,4 @@ export function addRenderOptions(command: Command): Command {
     .option('--no-silent-audio', 'leave it out, so that Telegram loops the video')
     .option('--props <file>', 'a JSON file of props, such as NAME.props.json; other options win over it')
     .option('--concurrency <tabs>', 'browser tabs to draw in', tabs, CONCURRENCY);
-}
-
-export function videoPath({ output }: RenderOptions): string {
-  return output === undefined ? defaultPaths.video : typedPath(output);
-}
-
-async function propsIn(path: string): Promise<Partial<Props>> {
-  const document = await readDocument(path, shownPath(path), (key) =>
-    console.error(
-      `Warning: ${shownPath(path)} has the key ${plainText(key)} twice, and only the last one counts.`,
-    ),
-  );
-  try {
-    if (!isFields(document)) throw new ExpectedError('Props must be one JSON object.');
-    for (const warning of nearMisses(document)) console.error(`Warning: ${shownPath(path)}: ${warning}`);
-    return parseSomeProps(document);
-  } catch (error) {
-    throw new ExpectedError(`${shownPath(path)}: ${messageOf(error)}`);
-  }
-}
-
-/** Only what the user gave, so that the defaults saved in Studio hold for the rest. */
-export async function givenProps(options: Partial<RenderOptions>): Promise<Partial<Props>> {
-  const props = options.props === undefined ? {} : await propsIn(typedPath(options.props));
-  delete props.cover;
-  return laidOver(props, {
-    ...Object.fromEntries(PROP_FLAGS.map((name) => [name, options[name]])),
-    timings: options.timings && typedPath(options.timings),
-    versus: options.versus && typedPath(options.versus),
-    series: options.series?.map(typedPath),
-    videoFps: options.fps,
-    workloadName: options.name,
-  });
 }

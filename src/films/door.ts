@@ -24,7 +24,7 @@ import type { Names, Subjects } from './subjects/subjects';
 import { trialsSubjectOf } from './subjects/trials';
 
 const MOST_RANKED = 6;
-const MOST_POINTS = 64;
+export const MOST_POINTS = 64;
 
 const ONE_SWEEP = 'Measure all the sizes with one --size.';
 const listOf = (files: { name: string }[]) => files.map(({ name }) => name).join(', ');

@@ -76,6 +76,7 @@ export const propsSchema = z.strictObject({
 });
 
 export type Props = z.infer<typeof propsSchema>;
+export type RawProps = Record<string, unknown>;
 
 export const PROP_NAMES = Object.keys(propsSchema.shape);
 
@@ -132,14 +133,10 @@ function check<Parsed>(schema: z.ZodType<Parsed>, raw: Record<string, unknown>):
   throw new ExpectedError(parsed.error.issues.map(faultOf).join(' '));
 }
 
-export function parseProps(raw: Record<string, unknown>): Props {
-  return check(propsSchema, raw);
-}
+export const parseProps = (raw: RawProps): Props => check(propsSchema, raw);
 
 /** For props that will be laid over the defaults. */
-export function parseSomeProps(raw: Record<string, unknown>): Partial<Props> {
-  return check(propsSchema.partial(), raw);
-}
+export const parseSomeProps = (raw: RawProps): Partial<Props> => check(propsSchema.partial(), raw);
 
 /** These props say something about one recording, and are wrong for any other. */
 export const DESCRIPTIONS = ['entry', 'gpuName', 'workloadName', 'versusName', 'codeChange'] as const;

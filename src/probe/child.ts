@@ -1,9 +1,9 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
 import { ExpectedError } from '../common/errors';
-import { withCleanup } from '../system/cleanup';
+import { killProcess, withCleanup } from '../system/cleanup';
 import { type Reply, REPLY_MARKER, replySchema, type Success } from './protocol';
 
 const HEARTBEAT_MS = 2000;
@@ -37,16 +37,6 @@ function parseReply(text: string): Reply | undefined {
   }
 }
 
-function kill(child: ChildProcess, wholeGroup: boolean): void {
-  if (child.pid === undefined) return;
-  try {
-    if (wholeGroup) process.kill(-child.pid, 'SIGKILL');
-    else child.kill();
-  } catch {
-    // It has already gone.
-  }
-}
-
 /** Runs a probe to its end. Its progress and the workload's prints go straight to standard error. */
 export async function runProbe(command: ProbeCommand): Promise<ProbeOutcome> {
   const detached = !command.needsTerminal && process.platform !== 'win32';
@@ -71,7 +61,10 @@ export async function runProbe(command: ProbeCommand): Promise<ProbeOutcome> {
     else reply = next ?? reply;
     const patienceMs = next && 'results' in next ? (next.moreWithinSeconds ?? 0) * 1000 : 0;
     clearTimeout(deadline);
-    deadline = setTimeout(() => kill(child, detached), Math.min(patienceMs + GRACE_MS, LONGEST_TIMEOUT_MS));
+    deadline = setTimeout(
+      () => killProcess(child, detached),
+      Math.min(patienceMs + GRACE_MS, LONGEST_TIMEOUT_MS),
+    );
   };
   const lines = createInterface({ input: child.stdout }).on('line', (line) => {
     if (line.startsWith(REPLY_MARKER)) take(parseReply(line.slice(REPLY_MARKER.length)));
@@ -81,7 +74,7 @@ export async function runProbe(command: ProbeCommand): Promise<ProbeOutcome> {
 
   const cleanUp = () => {
     [...timers, deadline].forEach(clearTimeout);
-    kill(child, detached);
+    killProcess(child, detached);
     child.stdin.destroy();
     child.stdout.destroy();
   };

@@ -33,13 +33,10 @@ function inFolders(folders: string[], names: string[]): string[] {
 }
 
 /** Remotion unpacks its download into node_modules/.remotion/chrome-headless-shell/PLATFORM/FOLDER. */
-function downloadedByRemotion(root: string): string[] {
+function remotionFolders(root: string): string[] {
   const downloads = join(root, 'node_modules', '.remotion', 'chrome-headless-shell');
-  if (!existsSync(join(downloads, 'VERSION'))) return [];
-  const folders = readdirSync(downloads).map((platform) =>
-    join(downloads, platform, `chrome-headless-shell-${platform}`),
-  );
-  return inFolders(folders, SHELLS);
+  const platforms = existsSync(join(downloads, 'VERSION')) ? readdirSync(downloads) : [];
+  return platforms.map((platform) => join(downloads, platform, `chrome-headless-shell-${platform}`));
 }
 
 function installedApplications(env: NodeJS.ProcessEnv): string[] {
@@ -48,11 +45,8 @@ function installedApplications(env: NodeJS.ProcessEnv): string[] {
       ['Google Chrome', 'Chromium'].map((name) => join(folder, `${name}.app`, 'Contents', 'MacOS', name)),
     );
   }
-  return [env.PROGRAMFILES, env['PROGRAMFILES(X86)'], env.LOCALAPPDATA].flatMap((folder) =>
-    folder
-      ? ['Google/Chrome', 'Chromium'].map((name) => join(folder, name, 'Application', 'chrome.exe'))
-      : [],
-  );
+  const folders = [env.PROGRAMFILES, env['PROGRAMFILES(X86)'], env.LOCALAPPDATA].flatMap((it) => it || []);
+  return inFolders(folders, ['Google/Chrome/Application/chrome', 'Chromium/Application/chrome']);
 }
 
 function inItsMode(browserExecutable: string): Browser {
@@ -71,7 +65,7 @@ export function findBrowser(root: string, env = process.env): Browser | undefine
   }
   const path = (env.PATH ?? '').split(delimiter).filter(Boolean);
   const found = [
-    ...downloadedByRemotion(root),
+    ...inFolders(remotionFolders(root), SHELLS),
     ...inFolders(path, SHELLS),
     ...inFolders(path, FULL_BROWSERS),
     ...installedApplications(env),

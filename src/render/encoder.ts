@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { ExpectedError } from '../common/errors';
 import { withCleanup } from '../system/cleanup';
-import { fileError } from '../system/file-errors';
+import { writing } from '../system/file-errors';
 import { runFf } from './remotion-internals';
 import { ENCODING } from './settings';
 
@@ -30,16 +30,8 @@ const COLOR = [
   ['-colorspace', '-color_primaries', '-color_trc'].flatMap((tag) => [tag, ENCODING.colorSpace]),
 ].flat();
 
-const framesFrom = (input: string, fps: number) => [
-  '-framerate',
-  String(fps),
-  '-f',
-  'image2pipe',
-  '-c:v',
-  ENCODING.imageFormat,
-  '-i',
-  input,
-];
+const PICTURES = ['-f', 'image2pipe', '-c:v', ENCODING.imageFormat];
+const framesFrom = (input: string, fps: number) => ['-framerate', String(fps), ...PICTURES, '-i', input];
 
 /** Appending waits for the encoder, so memory does not grow. */
 async function ffmpeg(args: string[], supply: Supply = () => Promise.resolve()): Promise<void> {
@@ -47,23 +39,16 @@ async function ffmpeg(args: string[], supply: Supply = () => Promise.resolve()):
   async function finished(): Promise<void> {
     const { failed, stderr } = await running;
     if (!failed) return;
-    const cause = stderr.includes('No space left')
-      ? 'the disk is full'
-      : stderr.trim() || 'ffmpeg was killed';
-    throw new ExpectedError(`Cannot encode the video: ${cause}.`);
+    const cause = stderr.includes('No space left') ? 'the disk is full' : stderr.trim();
+    throw new ExpectedError(`Cannot encode the video: ${cause || 'ffmpeg was killed'}.`);
   }
   // A write to an encoder that has just died may never call back, so its end is watched beside the writes.
   running.stdin?.on('error', () => undefined);
   const append = (png: Buffer) => new Promise<void>((resolve) => running.stdin?.write(png, () => resolve()));
+  const endInput = () => void running.stdin?.end();
   await withCleanup(
     () => running.kill('SIGKILL'),
-    () =>
-      Promise.race([
-        finished(),
-        supply(append)
-          .then(() => running.stdin?.end())
-          .then(finished),
-      ]),
+    () => Promise.race([finished(), supply(append).then(endInput).then(finished)]),
   );
 }
 
@@ -83,13 +68,7 @@ function encodeMp4({ path, fps, frames, silentAudio }: VideoFile, supply: Supply
 /** The palette needs all the frames first. They wait on disk: ffmpeg would hold them unpacked in memory. */
 async function encodeGif({ path, width, height, fps }: VideoFile, supply: Supply): Promise<void> {
   const [frames, palette] = [`${path}.frames`, `${path}.palette.png`];
-  await supply((png) => {
-    try {
-      appendFileSync(frames, png);
-    } catch (error) {
-      throw fileError('write', 'the frames of the GIF', error);
-    }
-  });
+  await supply((png) => writing('the frames of the GIF', () => appendFileSync(frames, png)));
   const scale = `scale=${width * GIF_SCALE}:${height * GIF_SCALE}:flags=area`;
   await ffmpeg([...framesFrom(frames, fps), '-vf', `${scale},palettegen`, '-y', palette]);
   const mapping = `${scale}[small];[small][1:v]paletteuse=dither=none:diff_mode=rectangle`;

@@ -1,8 +1,9 @@
-import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+// The files that a render writes: their names, and how they take the place of the earlier ones.
+import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MOST_ACTS } from '../films/schedule';
-import { errorCode, fileError } from '../system/file-errors';
+import { writing } from '../system/file-errors';
 import type { Target } from '../system/targets';
 import { isGif } from './encoder';
 import { removeFolder, withOwnFolder } from './scratch';
@@ -33,59 +34,38 @@ export function outputTargets(video: string, cards = 0): Target[] {
   ];
 }
 
-export const outputPaths = (video: string, cards = 0): string[] =>
-  outputTargets(video, cards).map(({ path }) => path);
+const changedAt = (path: string) => (existsSync(path) ? statSync(path).mtimeMs : undefined);
 
-/** Says which files of an earlier render stand beside a video that was made without them. */
-export function staleWarning(video: string, written: string[]): string | undefined {
+/** Names the files beside a video that are older than it. A render writes its companions after the video. */
+export function warnOfStaleCompanions(video: string, { ifWrittenSince = 0, advice = '' } = {}): void {
+  const writtenAt = changedAt(video);
+  if (writtenAt === undefined || writtenAt < ifWrittenSince) return;
   const otherFormat = beside(video, isGif(video) ? '.mp4' : '.gif');
-  const stale = [otherFormat, ...outputPaths(video, MOST_ACTS)].filter(
-    (path) => !written.includes(path) && existsSync(path),
-  );
-  if (stale.length === 0) return undefined;
-  const names = stale.map((path) => basename(path)).join(', ');
-  return `Warning: these are from an earlier render, and may not match the new ${basename(video)}: ${names}.`;
-}
-
-function writing<T>(path: string, write: () => T): T {
-  try {
-    return write();
-  } catch (error) {
-    throw fileError('write', path, error);
-  }
+  const stale = [otherFormat, ...outputTargets(video, MOST_ACTS).map(({ path }) => path)]
+    .filter((path) => (changedAt(path) ?? writtenAt) < writtenAt)
+    .map((path) => basename(path));
+  if (stale.length === 0) return;
+  const warning = `Warning: these are from an earlier render, and may not match the new ${basename(video)}`;
+  console.error(`${warning}: ${stale.join(', ')}.${advice}`);
 }
 
 /** A hidden folder beside the video: from there, a rename puts a file in place whole. */
-export async function withDraftFolder<T>(
-  video: string,
-  work: (draftVideo: string) => Promise<T>,
-): Promise<T> {
+export function withDraftFolder<T>(video: string, work: (draftVideo: string) => Promise<T>): Promise<T> {
+  const draft = `draft${extname(video).toLowerCase()}`;
   writing(video, () => mkdirSync(dirname(video), { recursive: true }));
-  return withOwnFolder(dirname(video), video, (folder) =>
-    work(join(folder, `draft${extname(video).toLowerCase()}`)),
-  );
+  return withOwnFolder(dirname(video), video, (folder) => work(join(folder, draft)));
 }
 
 /** A lock is held for a few renames, so one that lasts this long was left by a killed process. */
 const LOCK_PATIENCE_MS = 2000;
 
-/** Keeps two renders to one name from mixing their files. */
-async function exclusively(video: string, work: () => void): Promise<void> {
+/** Keeps two renders to one name from mixing their files. Returns the folder that is the lock. */
+async function lockFor(video: string): Promise<string> {
   const lock = join(dirname(video), `.${basename(video)}.lock`);
-  for (let waited = 0; waited < LOCK_PATIENCE_MS; waited += 20) {
-    try {
-      mkdirSync(lock);
-      break;
-    } catch (error) {
-      if (errorCode(error) !== 'EEXIST') throw fileError('write', video, error);
-      await sleep(20);
-    }
-  }
-  try {
-    work();
-  } finally {
-    removeFolder(lock);
-  }
+  // With `recursive`, mkdir returns nothing where the folder is there already.
+  const isTaken = () => !writing(video, () => mkdirSync(lock, { recursive: true }));
+  for (let waited = 0; waited < LOCK_PATIENCE_MS && isTaken(); waited += 20) await sleep(20);
+  return lock;
 }
 
 /** Replaces the video and all its companions, or none of them. */
@@ -96,20 +76,19 @@ export async function publish(draftVideo: string, companions: Companions, video:
     writing(move.path, () => writeFileSync(move.draft, content, { flush: true }));
     moves.push(move);
   }
-  await exclusively(video, () => {
-    const undo: (() => void)[] = [];
-    try {
-      for (const { draft, path } of moves) {
-        const earlier = existsSync(path) ? `${draft}.earlier` : undefined;
-        writing(path, () => {
-          if (earlier) copyFileSync(path, earlier);
-          renameSync(draft, path);
-        });
-        undo.push(() => (earlier ? renameSync(earlier, path) : rmSync(path)));
-      }
-    } catch (error) {
-      for (const step of undo) step();
-      throw error;
+  const lock = await lockFor(video);
+  const undo: (() => void)[] = [];
+  try {
+    for (const { draft, path } of moves) {
+      const earlier = existsSync(path) ? `${draft}.earlier` : undefined;
+      if (earlier) writing(path, () => copyFileSync(path, earlier));
+      writing(path, () => renameSync(draft, path));
+      undo.push(() => (earlier ? renameSync(earlier, path) : rmSync(path)));
     }
-  });
+  } catch (error) {
+    for (const step of undo) step();
+    throw error;
+  } finally {
+    removeFolder(lock);
+  }
 }

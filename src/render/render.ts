@@ -24,7 +24,13 @@ export interface RenderJob {
   cards: boolean;
   concurrency: number;
   history: History;
-  onProgress: (framesDone: number, frames: number) => void;
+}
+
+/** A counter on a terminal, and a line for each quarter in a log. */
+function showProgress(done: number, frames: number): void {
+  const line = `Rendering: ${done}/${frames} frames`;
+  if (process.stderr.isTTY) process.stderr.write(`\r${line}${done === frames ? '\n' : ''}`);
+  else if (Math.floor((done * 4) / frames) > Math.floor(((done - 1) * 4) / frames)) console.error(line);
 }
 
 async function draw(job: RenderJob, session: Session, serveUrl: string, path: string): Promise<Companions> {
@@ -41,16 +47,14 @@ async function draw(job: RenderJob, session: Session, serveUrl: string, path: st
   const cards = job.cards ? schedule.acts.map(({ rest }, index) => [rest, cardEnding(index)] as const) : [];
   const keptFrames = new Map([[0, '.cover.png'], ...cards]);
 
+  const capture = { session, serveUrl, board, stills: stillsOf(schedule), concurrency };
   await encode(video, (append) =>
-    captureStills(
-      { session, serveUrl, board, stills: stillsOf(schedule), concurrency },
-      async (png, frame) => {
-        const ending = keptFrames.get(frame);
-        if (ending) companions[ending] = png;
-        await append(png);
-        job.onProgress(frame + 1, frames);
-      },
-    ),
+    captureStills(capture, async (png, frame) => {
+      const ending = keptFrames.get(frame);
+      if (ending) companions[ending] = png;
+      await append(png);
+      showProgress(frame + 1, frames);
+    }),
   );
   await verifyVideo(video);
   return companions;

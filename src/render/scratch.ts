@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { withCleanup } from '../system/cleanup';
-import { fileError } from '../system/file-errors';
+import { writing } from '../system/file-errors';
 import { removeIfOrphaned } from './watchdog';
 
 const TEMP_VARIABLE = process.platform === 'win32' ? 'TEMP' : 'TMPDIR';
@@ -20,20 +20,13 @@ export async function withOwnFolder<T>(
   name: string,
   work: (folder: string) => Promise<T>,
 ): Promise<T> {
-  let folder: string;
-  try {
-    folder = mkdtempSync(join(parent, '.gpu-timing-'));
-  } catch (error) {
-    throw fileError('write', name, error);
-  }
+  const folder = writing(name, () => mkdtempSync(join(parent, '.gpu-timing-')));
   const dismiss = removeIfOrphaned(folder);
-  return withCleanup(
-    () => {
-      removeFolder(folder);
-      dismiss();
-    },
-    () => work(folder),
-  );
+  function cleanUp() {
+    removeFolder(folder);
+    dismiss();
+  }
+  return withCleanup(cleanUp, () => work(folder));
 }
 
 /** Makes one folder the temporary folder of Remotion and the browser too, so that removing it leaves nothing. */
@@ -41,10 +34,6 @@ export async function withScratchFolder<T>(work: (folder: string) => Promise<T>)
   const usual = tmpdir();
   return withOwnFolder(usual, `to the temporary folder ${usual}`, async (folder) => {
     process.env[TEMP_VARIABLE] = folder;
-    try {
-      return await work(folder);
-    } finally {
-      process.env[TEMP_VARIABLE] = usual;
-    }
+    return work(folder).finally(() => (process.env[TEMP_VARIABLE] = usual));
   });
 }

@@ -1,19 +1,13 @@
+// Starts the browser, notices its death, and sees that it ends with us.
 import type { ChildProcess } from 'node:child_process';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  type CancelSignal,
-  ensureBrowser,
-  type HeadlessBrowser,
-  makeCancelSignal,
-  openBrowser,
-} from '@remotion/renderer';
+import type { CancelSignal, HeadlessBrowser } from '@remotion/renderer';
+import { ensureBrowser, makeCancelSignal, openBrowser } from '@remotion/renderer';
 import { ExpectedError, messageOf } from '../common/errors';
-import { cleanUpLast, withoutInterruption } from '../system/cleanup';
 import { type Browser, findBrowser, HOW_TO_GET_A_BROWSER } from './browser';
-import { askToClose, onDisconnect, tabCount } from './remotion-internals';
 import { ignoreOpenMpLimits } from './settings';
-import { killIfOrphaned } from './watchdog';
+import { endWithUs } from './watchdog';
 
 /** The options that every call to Remotion's renderer takes. */
 export interface Session extends Partial<Browser> {
@@ -22,7 +16,11 @@ export interface Session extends Partial<Browser> {
   cancelSignal?: CancelSignal;
 }
 
+const BROWSER_DIED =
+  'The browser was killed or crashed during the render. If memory ran out, try --concurrency 1.';
+
 const firstLine = (error: unknown) => messageOf(error).split('\n', 1).join('');
+const tabCount = (browser: HeadlessBrowser) => browser.targets().filter((it) => it.type() === 'page').length;
 
 /** Finds a browser, or has Remotion download its own, which it then finds by itself. */
 export async function obtainBrowser(root: string): Promise<Partial<Browser>> {
@@ -42,7 +40,7 @@ export async function obtainBrowser(root: string): Promise<Partial<Browser>> {
 function watchOverBrowser(message: unknown): void {
   const child = (message as { process: ChildProcess }).process;
   child.once('spawn', () => {
-    if (child.spawnargs.some((argument) => argument.startsWith('--user-data-dir'))) killIfOrphaned(child);
+    if (child.spawnargs.some((argument) => argument.startsWith('--user-data-dir'))) endWithUs(child);
   });
 }
 
@@ -50,7 +48,7 @@ async function launch(browser: Partial<Browser>): Promise<HeadlessBrowser> {
   ignoreOpenMpLimits();
   subscribe('child_process', watchOverBrowser);
   try {
-    return await withoutInterruption(openBrowser('chrome', { ...browser, logLevel: 'error' }));
+    return await openBrowser('chrome', { ...browser, logLevel: 'error' });
   } catch (error) {
     const name = browser.browserExecutable ?? 'that Remotion downloaded';
     const missingLibrary = /error while loading shared libraries.*/.exec(messageOf(error))?.[0];
@@ -65,7 +63,8 @@ async function launch(browser: Partial<Browser>): Promise<HeadlessBrowser> {
 async function close(instance: HeadlessBrowser, isClosingTabs: () => boolean): Promise<void> {
   // Remotion closes its tabs without waiting, and prints a stack if the browser goes first.
   for (let tries = 0; tries < 100 && isClosingTabs(); tries++) await sleep(20);
-  askToClose(instance);
+  // Remotion itself asks only while the process that it started lives, and that may be a launcher script.
+  instance.connection.send('Browser.close').catch(() => undefined);
   await instance.close({ silent: true }).catch(() => undefined);
 }
 
@@ -75,7 +74,6 @@ export async function withBrowser<T>(
   work: (session: Session) => Promise<T>,
 ): Promise<T> {
   const instance = await launch(browser);
-  cleanUpLast();
   // Some browsers open a blank tab of their own, which stays to the end.
   const ownTabs = tabCount(instance);
   // Uncancelled, Remotion would start another browser behind our back.
@@ -83,25 +81,19 @@ export async function withBrowser<T>(
   let [alive, isWorking] = [true, true];
   const printError = console.error;
   const death = new Promise<never>((_, reject) => {
-    onDisconnect(instance, () => {
+    instance.connection.transport.websocket.addEventListener('close', () => {
       alive = false;
       if (!isWorking) return;
       // Remotion would print a stack for each call that the dead browser left unanswered.
       console.error = () => undefined;
-      reject(
-        new ExpectedError(
-          'The browser was killed or crashed during the render. If memory ran out, try --concurrency 1.',
-        ),
-      );
+      reject(new ExpectedError(BROWSER_DIED));
       cancel();
     });
   });
   death.catch(() => undefined);
+  const session: Session = { ...browser, puppeteerInstance: instance, logLevel: 'error', cancelSignal };
   try {
-    return await Promise.race([
-      death,
-      work({ ...browser, puppeteerInstance: instance, logLevel: 'error', cancelSignal }),
-    ]);
+    return await Promise.race([death, work(session)]);
   } finally {
     isWorking = false;
     cancel();

@@ -1,17 +1,10 @@
+// Bundles the player, and caches the bundle. A cached folder is named SOURCES.CONTENT, after two digests,
+// so one comparison of names tells that it is neither outdated nor damaged.
 import { createHash } from 'node:crypto';
-import {
-  cpSync,
-  existsSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  type Stats,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { utimes } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { FONT_FILES } from '../parts/typography/faces';
 import { PACKAGE_ROOT } from '../system/package-root';
 import { withoutStudio } from './remotion-internals';
@@ -19,87 +12,62 @@ import { removeFolder } from './scratch';
 
 const UNUSED_MS = 3_600_000;
 /** All that a site needs of public/, which may also hold large traces. */
-const ASSETS = [...Object.values(FONT_FILES), 'silence.wav'];
-const MANIFEST = 'manifest.txt';
-
+const ASSETS = [...Object.values(FONT_FILES), 'silence.wav'].map((name) => join('public', name));
 /** Where tools keep their caches: in the node_modules that holds our dependencies. */
-function cacheFolder(): string {
-  const remotion = dirname(createRequire(import.meta.url).resolve('remotion/package.json'));
-  return join(dirname(remotion), '.cache', 'gpu-timing-explainer');
-}
+const REMOTION_PACKAGE = createRequire(import.meta.url).resolve('remotion/package.json');
+const CACHE = join(REMOTION_PACKAGE, '..', '..', '.cache', 'gpu-timing-explainer');
 
-/** Changes with anything that the site is made from. The measurement is no part of it. */
-function fingerprint(): string {
-  const sources = readdirSync(join(PACKAGE_ROOT, 'src'), { recursive: true, encoding: 'utf8' })
-    .filter((name) => /\.(tsx?|json)$/.test(name))
-    .map((name) => join('src', name))
-    // An editor's lock is a link to nothing.
-    .filter((name) => existsSync(join(PACKAGE_ROOT, name)));
-  const assets = ASSETS.map((name) => join('public', name));
+const namesIn = (folder: string) => readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort();
+const cachedSites = () => (existsSync(CACHE) ? readdirSync(CACHE).map((name) => join(CACHE, name)) : []);
+
+function digestOf(folder: string, names = namesIn(folder)): string {
   const hash = createHash('sha1');
-  for (const name of ['package.json', ...sources.sort(), ...assets]) {
-    hash.update(`${name}\0`).update(readFileSync(join(PACKAGE_ROOT, name)));
+  for (const name of names) {
+    // An editor's lock is a link to nothing.
+    const isFile = statSync(join(folder, name), { throwIfNoEntry: false })?.isFile();
+    if (isFile) hash.update(`${name}\0`).update(readFileSync(join(folder, name)));
   }
-  return hash.digest('hex');
+  return hash.digest('hex').slice(0, 16);
 }
 
-/** The files of a site and their sizes, to tell a whole one from a damaged one. */
-function manifestOf(site: string): string {
-  const names = readdirSync(site, { recursive: true, encoding: 'utf8' }).filter((name) => name !== MANIFEST);
-  const sizeOf = (stats: Stats) => (stats.isFile() ? stats.size : 0);
-  return names
-    .sort()
-    .map((name) => `${name} ${sizeOf(statSync(join(site, name)))}`)
-    .join('\n');
-}
-
-function keep(site: string, kept: string): void {
-  const [cache, draft] = [dirname(kept), `${kept}.${process.pid}`];
+function addToCache(site: string, prefix: string): void {
+  const draft = join(CACHE, `draft.${process.pid}`);
   try {
-    cpSync(site, draft, { recursive: true });
-    writeFileSync(join(draft, MANIFEST), manifestOf(draft));
-    if (existsSync(kept) && !isWhole(kept)) removeFolder(kept);
-    renameSync(draft, kept);
-    for (const other of readdirSync(cache).map((name) => join(cache, name))) {
-      if (Date.now() - statSync(other).mtimeMs > UNUSED_MS) removeFolder(other);
+    for (const other of cachedSites()) {
+      const isDamaged = other.startsWith(prefix) && other !== prefix + digestOf(other);
+      if (isDamaged || Date.now() - statSync(other).mtimeMs > UNUSED_MS) removeFolder(other);
     }
+    cpSync(site, draft, { recursive: true });
+    renameSync(draft, prefix + digestOf(site));
   } catch {
     // The folder is read-only or full, or another render was first. The next render bundles again.
     if (existsSync(draft)) removeFolder(draft);
   }
 }
 
-function isWhole(site: string): boolean {
-  const manifest = join(site, MANIFEST);
-  return existsSync(manifest) && readFileSync(manifest, 'utf8') === manifestOf(site);
-}
-
-function isKept(site: string): boolean {
-  try {
-    utimesSync(site, new Date(), new Date());
-  } catch {
-    // A read-only cache is still good to read.
-  }
-  return isWhole(site);
-}
-
 /** The bundled composition, as Remotion's serve URL: from the cache, or else made in `outDir` and cached. */
 export async function obtainSite(outDir: string): Promise<string> {
-  const kept = join(cacheFolder(), fingerprint());
-  if (isKept(kept)) return kept;
+  const code = namesIn(join(PACKAGE_ROOT, 'src')).filter((name) => /\.(tsx?|json)$/.test(name));
+  const sources = ['package.json', ...code.map((name) => join('src', name)), ...ASSETS];
+  const prefix = join(CACHE, `${digestOf(PACKAGE_ROOT, sources)}.`);
+  const cached = cachedSites().find((site) => site.startsWith(prefix) && site === prefix + digestOf(site));
+  if (cached) {
+    // Marks it as in use. A read-only cache is still good to read.
+    await utimes(cached, new Date(), new Date()).catch(() => undefined);
+    return cached;
+  }
   const { bundle } = await import('@remotion/bundler');
-  const publicDir = join(outDir, 'public');
-  for (const name of ASSETS) cpSync(join(PACKAGE_ROOT, 'public', name), join(publicDir, name));
+  for (const name of ASSETS) cpSync(join(PACKAGE_ROOT, name), join(outDir, name));
   const site = await bundle({
     entryPoint: join(PACKAGE_ROOT, 'src', 'video', 'player-entry.tsx'),
     rootDir: PACKAGE_ROOT,
     outDir: join(outDir, 'bundle'),
-    publicDir,
+    publicDir: join(outDir, 'public'),
     rspack: true,
     // The bundler's own cache would be written inside the package, which may be installed.
     enableCaching: false,
     rspackOverride: (config) => withoutStudio({ ...config, devtool: false }),
   });
-  keep(site, kept);
+  addToCache(site, prefix);
   return site;
 }

@@ -1,10 +1,9 @@
-import { z } from 'zod';
 import { ExpectedError } from '../common/errors';
 import { GIF_SCALE, isGif, type VideoFile } from './encoder';
 import { runFf } from './remotion-internals';
 import { ENCODING } from './settings';
 
-const probed = z.object({ streams: z.array(z.record(z.string(), z.unknown())) });
+type Stream = Record<string, unknown>;
 
 function wantedOf({ path, width, height, fps, frames, silentAudio }: VideoFile) {
   const nb_read_packets = String(frames);
@@ -24,16 +23,11 @@ function wantedOf({ path, width, height, fps, frames, silentAudio }: VideoFile) 
 
 /** Reads the finished file back, and throws unless it is the video that was asked for. */
 export async function verifyVideo(file: VideoFile): Promise<void> {
-  const { failed, stdout, stderr } = await runFf('ffprobe', [
-    '-count_packets',
-    '-show_streams',
-    '-of',
-    'json',
-    file.path,
-  ]);
+  const asked = ['-count_packets', '-show_streams', '-of', 'json'];
+  const { failed, stdout, stderr } = await runFf('ffprobe', [...asked, file.path]);
   if (failed || stderr) throw new ExpectedError(`The finished video cannot be read back: ${stderr.trim()}`);
-  const { streams } = probed.parse(JSON.parse(stdout));
-  const found: Record<string, unknown> = {
+  const { streams } = JSON.parse(stdout) as { streams: Stream[] };
+  const found: Stream = {
     ...streams.find((stream) => stream.codec_type === 'video'),
     audio: streams.some((stream) => stream.codec_type === 'audio'),
   };

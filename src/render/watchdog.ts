@@ -2,6 +2,7 @@
 // Windows needs none for the browser, which it ends with its parent.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { Socket } from 'node:net';
+import { killProcess } from '../system/cleanup';
 
 /** Runs `command` if this process dies. Returns the function that calls that off. */
 function onOurDeath(command: string, argument: string): () => void {
@@ -15,9 +16,13 @@ function onOurDeath(command: string, argument: string): () => void {
   return () => void shell.kill('SIGKILL');
 }
 
-/** `child` must lead a process group, which goes with it. */
-export function killIfOrphaned(child: ChildProcess): void {
-  if (child.pid) child.once('close', onOurDeath('kill -s KILL -- "-$1"', String(child.pid)));
+/** Ends `child`, and the process group that it leads, when this process exits or is killed. */
+export function endWithUs(child: ChildProcess): void {
+  const dismiss = onOurDeath('kill -s KILL -- "-$1"', String(child.pid));
+  const kill = () => killProcess(child, process.platform !== 'win32');
+  // First of all that runs at exit: a program must stop before its files are removed.
+  process.prependListener('exit', kill);
+  child.once('close', dismiss).once('close', () => process.off('exit', kill));
 }
 
 /** Waits a second first, so that the programs which write to the folder have ended. */

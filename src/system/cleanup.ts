@@ -1,18 +1,14 @@
+// What must happen however the process ends: on return, on an error, or on a signal.
+import type { ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const PARENT_CHECK_MS = 250;
 
 const pending = new Set<() => void>();
-let uninterruptible: Promise<unknown> | undefined;
 
 function runPending(): void {
   for (const cleanup of [...pending].reverse()) cleanup();
-}
-
-/** Call after starting a program with an exit listener of its own: it must stop before its files are removed. */
-export function cleanUpLast(): void {
-  process.off('exit', runPending).on('exit', runPending);
 }
 
 /**
@@ -21,7 +17,7 @@ export function cleanUpLast(): void {
  */
 export async function withCleanup<T>(cleanup: () => void, work: () => Promise<T>): Promise<T> {
   pending.add(cleanup);
-  cleanUpLast();
+  process.off('exit', runPending).on('exit', runPending);
   try {
     return await work();
   } finally {
@@ -30,39 +26,27 @@ export async function withCleanup<T>(cleanup: () => void, work: () => Promise<T>
   }
 }
 
-/** Makes a signal wait for `starting`: a program that is only half started has nobody to stop it yet. */
-export async function withoutInterruption<T>(starting: Promise<T>): Promise<T> {
-  uninterruptible = starting.catch(() => undefined);
+export function killProcess(child: ChildProcess, wholeGroup: boolean): void {
+  if (child.pid === undefined) return;
   try {
-    return await starting;
-  } finally {
-    uninterruptible = undefined;
+    if (wholeGroup) process.kill(-child.pid, 'SIGKILL');
+    else child.kill();
+  } catch {
+    // It has already gone.
   }
 }
 
 function stopBy(signal: NodeJS.Signals): void {
   console.error(`\nStopped by ${signal}.`);
-  const exit = () => process.exit(128 + constants.signals[signal]);
-  if (!uninterruptible) exit();
-  void uninterruptible?.then(() => setImmediate(exit));
-  // A second signal does not wait.
-  uninterruptible = undefined;
+  process.exit(128 + constants.signals[signal]);
 }
 
-/** Turns the signals that would kill the process outright into an exit, so that clean-ups run. */
+/**
+ * Turns the signals that would kill the process outright into an exit, so that clean-ups run and writes finish.
+ * Call it after reading the input and before the first write: a handler cannot interrupt a long computation.
+ */
 export function exitOnSignals(): void {
-  for (const signal of SIGNALS) process.on(signal, stopBy);
-}
-
-/** A handler cannot run during a long computation. With nothing to clean up, the signal may simply kill. */
-export async function interruptibly<T>(work: () => T | Promise<T>): Promise<T> {
-  if (pending.size > 0 || !process.listeners('SIGINT').includes(stopBy)) return work();
-  for (const signal of SIGNALS) process.off(signal, stopBy);
-  try {
-    return await work();
-  } finally {
-    exitOnSignals();
-  }
+  for (const signal of SIGNALS) process.off(signal, stopBy).on(signal, stopBy);
 }
 
 /** A package manager passes SIGTERM only to the shell that it started, which dies and leaves us running. */

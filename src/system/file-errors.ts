@@ -22,3 +22,12 @@ export function fileError(action: 'read' | 'write', path: string, error: unknown
     `Cannot ${action} ${path}: ${CAUSES[errorCode(error) ?? ''] ?? messageOf(error)}.`,
   );
 }
+
+/** Runs `write`, and explains its failure as one to write `path`. */
+export function writing<T>(path: string, write: () => T): T {
+  try {
+    return write();
+  } catch (error) {
+    throw fileError('write', path, error);
+  }
+}

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ExpectedError, messageOf } from '../common/errors';
-import { fileError } from './file-errors';
+import { writing } from './file-errors';
 import { writeFileAtomically } from './write-file';
 
 export interface NewFile {
@@ -12,26 +12,20 @@ export interface NewFile {
 /** A file of `folder` with this content. The original does not count, since it is about to go. */
 function twinIn(folder: string, { path: original, content }: NewFile): string | undefined {
   const originalInode = statSync(original, { throwIfNoEntry: false })?.ino;
-  return (existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [])
-    .flatMap((entry) => (entry.isFile() ? join(folder, entry.name) : []))
-    .find((path) => {
-      const stats = statSync(path, { throwIfNoEntry: false });
-      return (
-        stats?.size === content.length && stats.ino !== originalInode && readFileSync(path).equals(content)
-      );
-    });
+  const paths = existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+  return paths.find((path) => {
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    const mayBeTwin = stats?.isFile() && stats.size === content.length && stats.ino !== originalInode;
+    return mayBeTwin && readFileSync(path).equals(content);
+  });
 }
 
 /** Writes DATE.NAME, unless `folder` has that content already. The date comes first, to stay out of NAME.*. */
 function copyInto(folder: string, file: NewFile, date: Date): string {
   const stamp = date.toISOString().replace(/\.\d+/, '').replaceAll(':', '-');
   let path = join(folder, `${stamp}.${basename(file.path)}`);
-  try {
-    const twin = twinIn(folder, file);
-    if (twin) return twin;
-  } catch (error) {
-    throw fileError('write', path, error);
-  }
+  const twin = writing(path, () => twinIn(folder, file));
+  if (twin) return twin;
   for (let copy = 2; existsSync(path); copy++) path = join(folder, `${stamp}-${copy}.${basename(file.path)}`);
   writeFileAtomically(path, file.content);
   return path;

@@ -2,8 +2,9 @@ import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { MAX_FILE_BYTES, tooLarge } from '../measurement/formats/limits';
+import type { OnRepeatedKey } from '../measurement/formats/json';
+import { decodeDocument } from '../measurement/formats/read';
 import { plainText } from '../common/plain-text';
-import { interruptibly } from './cleanup';
 import { fileError } from './file-errors';
 
 /** Nothing when the file is too large. A pipe has no size, so it is read up to one byte past the limit. */
@@ -25,11 +26,6 @@ export async function readInputFile(path: string, name = path): Promise<Uint8Arr
 }
 
 /** A JSON file, however it was saved. */
-export async function readDocument(
-  path: string,
-  name = path,
-  onRepeatedKey?: (place: string) => void,
-): Promise<unknown> {
-  const { decodeDocument } = await import('../measurement/formats/read');
-  return interruptibly(async () => decodeDocument(await readInputFile(path, name), name, onRepeatedKey));
+export async function readDocument(path: string, name = path, onRepeatedKey?: OnRepeatedKey) {
+  return decodeDocument(await readInputFile(path, name), name, onRepeatedKey);
 }

@@ -4,24 +4,21 @@ import { useRemotionEnvironment } from 'remotion';
 import { PALETTE } from '../common/palette';
 import type { Storyboard } from '../films/storyboard';
 
-/** In the empty part of Studio's list of compositions, clear of the picture and of the acts' rows. */
-const BOX: CSSProperties = {
-  position: 'fixed',
-  left: 8,
-  top: 170,
-  width: 'max(190px, 15vw)',
-  maxHeight: '50vh',
-  overflow: 'auto',
-  padding: '6px 10px',
-  borderRadius: 6,
-  background: PALETTE.timer,
-};
 /** Studio's style sheet sets these on every element. */
 export const TEXT: CSSProperties = {
   color: PALETTE.background,
   font: '13px/1.35 sans-serif',
   overflowWrap: 'anywhere',
 };
+export const NOTE: CSSProperties = {
+  position: 'fixed',
+  left: 8,
+  padding: '6px 10px',
+  borderRadius: 6,
+  background: PALETTE.timer,
+};
+/** In the empty part of Studio's list of compositions, clear of the picture and of the acts' rows. */
+const BOX = { ...NOTE, top: 170, width: 'max(190px, 15vw)', maxHeight: '50vh', overflow: 'auto' };
 
 function List({ title, items, open }: { title: string; items: string[]; open?: boolean }) {
   if (items.length === 0) return null;

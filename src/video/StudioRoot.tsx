@@ -1,29 +1,17 @@
-import { type CSSProperties, useCallback, useEffect, useMemo, useRef, useState } from 'react';
+import { useCallback, useEffect, useMemo, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
 import { getInputProps } from 'remotion';
-import { PALETTE } from '../common/palette';
 import { Root } from '../Root';
-import { propsSchema } from '../films/props';
-import { TEXT } from './Notices';
+import { propsSchema, type RawProps } from '../films/props';
+import { NOTE, TEXT } from './Notices';
 import { metadataOf } from './prepare';
 import { savedComposition } from './saved-defaults';
 import { fieldsFor } from './studio-form';
 import { changingSchema, tellRendersOf, useForm, useSaveFault } from './studio-internals';
 import type { CheckedDescriptions } from './written-for';
 
-type RawProps = Record<string, unknown>;
-
 /** At the foot of the page, where it also shows beside the error of a preview. */
-const BANNER: CSSProperties = {
-  ...TEXT,
-  position: 'fixed',
-  left: 8,
-  bottom: 8,
-  maxWidth: '60vw',
-  padding: '6px 10px',
-  borderRadius: 6,
-  background: PALETTE.timer,
-};
+const BANNER = { ...TEXT, ...NOTE, bottom: 8, maxWidth: '60vw' };
 
 /** The root in Studio. It previews exactly what the form holds, and records what each description was written for. */
 export function StudioRoot() {
@@ -37,11 +25,9 @@ export function StudioRoot() {
   // Studio lays the form over the defaults that the page was loaded with, which hold what has been switched off since.
   const calculateMetadata = useCallback(async (merged: { defaultProps: RawProps }) => {
     const [form, given] = [latest.current, getInputProps()];
-    const metadata = await metadataOf({
-      saved: form ?? merged.defaultProps,
-      given,
-      isFromForm: true,
-      onChecked: (descriptions) => form === latest.current && setChecked({ ...descriptions, of: form }),
+    const sources = { saved: form ?? merged.defaultProps, given, isFromForm: true };
+    const metadata = await metadataOf(sources, (descriptions) => {
+      if (form === latest.current) setChecked({ ...descriptions, of: form });
     });
     if (form === latest.current) tellRendersOf({ frames: metadata.durationInFrames, given });
     return metadata;
@@ -50,12 +36,9 @@ export function StudioRoot() {
   async function save(writtenFor: Record<string, string>) {
     const { saveDefaultProps } = await import('@remotion/studio');
     const record = Object.keys(writtenFor).length > 0 ? writtenFor : undefined;
-    const saving = saveDefaultProps({
-      compositionId: id,
-      defaultProps: () => ({ ...latest.current, writtenFor: record }),
-    });
+    const defaultProps = () => ({ ...latest.current, writtenFor: record });
     // A failure comes back as `saveFault`.
-    await saving.catch(() => undefined);
+    await saveDefaultProps({ compositionId: id, defaultProps }).catch(() => undefined);
   }
 
   useEffect(() => {
@@ -66,11 +49,8 @@ export function StudioRoot() {
 
   // Each new element would register the composition anew.
   const root = useMemo(() => {
-    const schema = changingSchema(
-      () => fieldsFor(latest.current ?? savedComposition().defaultProps),
-      propsSchema,
-    );
-    return <Root schema={schema} calculateMetadata={calculateMetadata} />;
+    const fields = () => fieldsFor(latest.current ?? savedComposition().defaultProps);
+    return <Root schema={changingSchema(fields, propsSchema)} calculateMetadata={calculateMetadata} />;
   }, [calculateMetadata]);
 
   const { leftOut = [], writtenFor = {} } = checked ?? {};

@@ -1,63 +1,31 @@
+// Turns the props of Remotion's own commands and of Studio into the storyboard that the composition plays.
 import { type CalculateMetadataFunction, getInputProps, getRemotionEnvironment } from 'remotion';
 import { ExpectedError } from '../common/errors';
-import { inlineFiles, type Open } from '../films/inline-files';
 import { storyboardOf, videoConfigOf } from '../films/storyboard';
-import { laidOver, nearMisses, parseProps, parseSomeProps } from '../films/props';
+import { nearMisses, parseSomeProps, type RawProps } from '../films/props';
 import { checkLogo } from './logo-check';
-import { fetchPublic, publicName } from './public-file';
+import { publicOpener, refreshStudioOnChange, type SeenFiles } from './public-files';
 import { previewOfThisRender } from './studio-internals';
-import { refreshStudioOnChange, type Watched } from './studio-refresh';
-import { type CheckedDescriptions, leftOutWarning, withoutOutdated } from './written-for';
-
-function opener(watched: Watched[]): Open {
-  return async (file, prop) => {
-    // Watched before it is read, so that Studio also recovers from a read that fails.
-    const source: Watched = { read: () => fetchPublic(file, prop), seen: undefined };
-    watched.push(source);
-    source.seen = await source.read();
-    const name = publicName(file);
-    if (source.seen) return { bytes: source.seen, name };
-    const maker = prop === 'logo' ? 'Put it there' : 'Make one with `npm run measure`';
-    throw new ExpectedError(
-      `Cannot read ${name}: there is no such file. ${maker}, or name another in the "${prop}" prop.`,
-    );
-  };
-}
-
-type RawProps = Record<string, unknown>;
-
-interface Sources {
-  /** The defaults of Root.tsx, or what Studio's form holds in their place. */
-  saved: RawProps;
-  /** Those of `--props`. */
-  given: RawProps;
-  isFromForm: boolean;
-  onChecked?: (descriptions: CheckedDescriptions) => void;
-}
+import { type CheckedDescriptions, resolvedProps, type Sources } from './written-for';
 
 /** Checks the props and reads the measurement, once for a whole render. The composition gets only the storyboard. */
-export async function metadataOf({ saved, given: raw, isFromForm, onChecked }: Sources) {
-  const watched: Watched[] = [];
+export async function metadataOf(sources: Sources, onChecked?: (descriptions: CheckedDescriptions) => void) {
+  const seen: SeenFiles = new Map();
   try {
-    const given = parseSomeProps(raw);
-    const { props: inlined, names } = await inlineFiles(parseProps(laidOver(saved, given)), opener(watched));
-    const { props, ...descriptions } = withoutOutdated(inlined, { saved, given, isFromForm });
+    const given = parseSomeProps(sources.given);
+    const { props, names, ...descriptions } = await resolvedProps({ ...sources, given }, publicOpener(seen));
     onChecked?.(descriptions);
-    if (descriptions.leftOut.length > 0) console.warn(leftOutWarning(descriptions.leftOut));
     const board = storyboardOf(props, names);
     if (board.logo) await checkLogo(board.logo);
-    board.notices.unshift(...nearMisses(raw).map((warning) => `Warning: ${warning}`));
+    board.notices.unshift(...nearMisses(sources.given).map((warning) => `Warning: ${warning}`));
     for (const notice of board.notices) console.warn(notice);
     // The cover is the first frame.
-    return {
-      ...videoConfigOf(board),
-      ...(props.cover && { durationInFrames: 1 }),
-      defaultOutName: 'gpu-timing',
-    };
+    const length = props.cover && { durationInFrames: 1 };
+    return { ...videoConfigOf(board), ...length, defaultOutName: 'gpu-timing' };
   } catch (error) {
     throw error instanceof ExpectedError ? withoutStack(error) : error;
   } finally {
-    if (getRemotionEnvironment().isStudio) refreshStudioOnChange(watched);
+    if (getRemotionEnvironment().isStudio) void refreshStudioOnChange(seen);
   }
 }
 

@@ -7,8 +7,7 @@ import type { Tree } from '../words';
 import { ALL_TEXTS } from '../words/overrides';
 import { mapValues } from '../common/collections';
 
-const { locale, film, channel, code, shape, videoFps, slowdown, holdSeconds } = propsSchema.shape;
-const { silentAudio, entry, gpuName, workloadName, versusName, logo } = propsSchema.shape;
+const { shape, videoFps, slowdown, holdSeconds, entry, logo } = propsSchema.shape;
 
 /** Switched on in the form, a group opens empty, and a text or a colour starts as the built-in one. */
 function groupOf(tree: Tree, leaf: z.ZodString): z.ZodType {
@@ -26,27 +25,20 @@ const card = z.object({
   seconds: z.number().min(1).max(60).multipleOf(0.01).optional(),
 });
 
-/** What Studio offers to edit, for the usual values. */
+/** What Studio offers to edit: the props' own schema, but for the fields that its form cannot draw as they are. */
 export const studioForm: z.ZodObject = z.object({
-  locale,
+  ...propsSchema.omit({ cover: true, writtenFor: true }).shape,
   timings: z.string().min(1).describe('A measurement or a trace under public/.'),
   versus: z.string().optional().describe('A second file, for the comparison film.'),
-  versusName,
   codeChange: z.object({ before: zTextarea(), after: zTextarea() }).optional(),
   series: z.array(z.string()).optional().describe('Several files, for the series film.'),
-  film,
   acts: z.array(actName).optional().describe('To add a card of your own, use the JSON tab.'),
-  channel,
-  code,
   shape: shape.unwrap(),
   videoFps: videoFps.unwrap(),
   // With no step, Studio takes whole numbers only.
   slowdown: slowdown.multipleOf(0.01),
   holdSeconds: holdSeconds.multipleOf(0.01),
-  silentAudio,
   entry: entry.unwrap().default(1).optional(),
-  gpuName,
-  workloadName,
   logo: logo.describe('A picture under public/.'),
   colors: groupOf(PALETTE, zColor()),
   words: groupOf(ALL_TEXTS, z.string()),

@@ -3,8 +3,7 @@ import { useContext, useEffect, useLayoutEffect, useRef, useState } from 'react'
 import { Internals } from 'remotion';
 import type { z } from 'zod';
 import { messageOf } from '../common/errors';
-
-type RawProps = Record<string, unknown>;
+import type { RawProps } from '../films/props';
 
 interface Preview {
   frames: number;

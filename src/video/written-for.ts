@@ -1,31 +1,32 @@
 // A saved name or code change holds only for the recordings that it was written for.
 // `writtenFor` has, for each such prop, a digest of its value and then one of each file's content.
 import { random } from 'remotion';
-import { type Description, DESCRIPTIONS, type Props } from '../films/props';
+import { inlineFiles, type Open } from '../films/inline-files';
+import {
+  type Description,
+  DESCRIPTIONS,
+  laidOver,
+  parseProps,
+  type Props,
+  type RawProps,
+} from '../films/props';
 
-export interface CheckedDescriptions {
-  /** The saved props that do not apply to these files. */
-  leftOut: Description[];
-  /** What Studio should save. */
-  writtenFor: Record<string, string>;
-}
-
-interface Sources {
-  saved: Partial<Record<Description, unknown>>;
-  /** Props from a file or a flag always apply. */
+export interface Sources {
+  /** The defaults of Root.tsx, or what Studio's form holds in their place. */
+  saved: RawProps;
+  /** Props from a file or a flag, which always apply. */
   given: Partial<Props>;
   /** In Studio's form, a value with no record has just been typed for the files in view. */
   isFromForm: boolean;
 }
 
+export type CheckedDescriptions = Omit<ReturnType<typeof withoutOutdated>, 'props'>;
+
 /** Remotion's `random` is a hash of its seed, the same in Node and in a browser. */
 const digestOf = (value: unknown) => random(JSON.stringify(value)).toString(36).slice(2, 9);
 
-/** Leaves out what was saved about other recordings. `inlined` hold the measurements themselves. */
-export function withoutOutdated(
-  inlined: Props,
-  { saved, given, isFromForm }: Sources,
-): CheckedDescriptions & { props: Props } {
+/** Leaves out what was saved about other recordings than those in `inlined`, and gives the record to save. */
+export function withoutOutdated(inlined: Props, { saved, given, isFromForm }: Sources) {
   const { writtenFor: recorded = {}, ...props } = inlined;
   const inUse = DESCRIPTIONS.filter((name) => saved[name]);
   const writtenFor = Object.fromEntries(
@@ -51,5 +52,14 @@ export function withoutOutdated(
   return { props, leftOut, writtenFor };
 }
 
-export const leftOutWarning = (names: Description[]): string =>
-  `Warning: Left out, because Studio did not save them for these recordings: ${names.join(', ')} of src/Root.tsx. To use them, confirm them in Studio, or give them in a props file.`;
+/** The props of one video, for every way to render it: the given over the saved, checked, with their files inline. */
+export async function resolvedProps(sources: Sources, open: Open) {
+  const { props, names } = await inlineFiles(parseProps(laidOver(sources.saved, sources.given)), open);
+  const checked = withoutOutdated(props, sources);
+  if (checked.leftOut.length > 0) {
+    console.warn(
+      `Warning: Left out, because Studio did not save them for these recordings: ${checked.leftOut.join(', ')} of src/Root.tsx. To use them, confirm them in Studio, or give them in a props file.`,
+    );
+  }
+  return { ...checked, names };
+}

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { findBrowser } from '../../src/render/browser';
 import { fixturePath } from '../support/cases';
@@ -194,5 +194,7 @@ test("a damaged bundle is made again, without public/'s own files and despite an
   expect(readdirSync(join(kept, 'public'))).not.toContain('timings.json');
   writeFileSync(join(kept, 'bundle.js'), '');
   await obtain();
-  expect(readFileSync(join(kept, 'bundle.js')).length).toBe(readFileSync(join(made, 'bundle.js')).length);
+  const mended = await obtain();
+  expect(dirname(mended)).toBe(dirname(kept));
+  expect(readFileSync(join(mended, 'bundle.js')).length).toBe(readFileSync(join(made, 'bundle.js')).length);
 });

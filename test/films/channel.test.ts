@@ -1,7 +1,6 @@
-import { Command } from 'commander';
 import { wcagContrast as contrast } from 'culori';
 import { expect, test, vi } from 'vitest';
-import { addWordsCommand } from '../../src/cli/words';
+import { createProgram } from '../../src/cli/program';
 import { PALETTE } from '../../src/common/palette';
 import { themeOf } from '../../src/parts/colors';
 import { embedLogo } from '../../src/parts/logo';
@@ -11,9 +10,7 @@ import { boardOf, footerOf, saidIn, spaced, warningsOf } from './board';
 
 async function printedWords(...args: string[]) {
   const log = vi.spyOn(console, 'log').mockImplementation(() => undefined);
-  const program = new Command();
-  addWordsCommand(program);
-  await program.parseAsync(['words', ...args], { from: 'user' });
+  await createProgram().parseAsync(['words', ...args], { from: 'user' });
   const [[printed]] = log.mock.calls;
   log.mockRestore();
   return JSON.parse(printed);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createProgram } from '../../src/cli/program';
-import { givenProps } from '../../src/cli/render-options';
+import { givenProps } from '../../src/cli/render-files';
 import { storyboardOf } from '../../src/films/storyboard';
 import { readRecordings } from '../../src/measurement/formats/read';
 import { formatJson } from '../../src/report/json';

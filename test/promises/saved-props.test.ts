@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { inlinedProps } from '../../src/cli/render-files';
-import { givenProps } from '../../src/cli/render-options';
+import { givenProps, inlinedProps } from '../../src/cli/render-files';
 import { storyboardOf } from '../../src/films/storyboard';
 import { fixturePath } from '../measurement/documents';
 

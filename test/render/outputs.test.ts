@@ -1,7 +1,7 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { outputPaths, publish, staleWarning, withDraftFolder } from '../../src/render/outputs';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { publish, warnOfStaleCompanions, withDraftFolder } from '../../src/render/outputs';
 import { savedProps } from '../../src/render/saved-props';
 import { DEFAULT_PROPS, fixture } from '../support/cases';
 import { contentsOf, put, temporaryFolders } from '../support/folders';
@@ -48,6 +48,12 @@ test('saved props read back the same', () => {
 });
 
 test('a GIF that takes over the companions of an MP4 says so', () => {
-  const gif = put(newFolder(), 'v.mp4', 'old').replace(/mp4$/, 'gif');
-  expect(staleWarning(gif, outputPaths(gif))).toMatch(/the new v\.gif: v\.mp4\.$/);
+  const said = vi.spyOn(console, 'error').mockReturnValue();
+  onTestFinished(() => said.mockRestore());
+  const folder = newFolder();
+  utimesSync(put(folder, 'v.mp4', 'old'), 1, 1);
+  const [gif] = ['v.gif', 'v.srt'].map((name) => put(folder, name, 'new'));
+  warnOfStaleCompanions(gif, { ifWrittenSince: Date.now() + 5000 });
+  warnOfStaleCompanions(gif);
+  expect(said.mock.calls).toEqual([[expect.stringMatching(/the new v\.gif: v\.mp4\.$/)]]);
 });

@@ -1,0 +1,60 @@
+import { readdirSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Command } from 'commander';
+import { expect, test } from 'vitest';
+import { addMeasureOptions, planOf } from '../../src/cli/measure-options';
+import { refuseUnfilmable } from '../../src/cli/planned-film';
+import { ACT_NAMES } from '../../src/films/acts';
+import { FILM_NAMES, parseProps } from '../../src/films/props';
+import { storyboardOf } from '../../src/films/storyboard';
+import { example, fixture } from '../measurement/documents';
+import { Folder } from '../probe/harness';
+import { DEFAULT_PROPS } from '../support/cases';
+
+/** A real call that has a cure and a costly line, so that it fills all that one measurement can. */
+const rich = fixture('models/tutorial_step');
+const withoutTimeline = { ...fixture('models/triton_recompile'), timeline: undefined, kernels: undefined };
+const codeChange = { before: 'a', after: 'b' };
+const sweep = [1, 8].map((size) => fixture(`sweep/resnet50-batch.${size}`));
+
+function succeeds(work: () => unknown): boolean {
+  try {
+    work();
+    return true;
+  } catch (error) {
+    if (!/^The (act|film) "\w+" needs/.test((error as Error).message)) throw error;
+    return false;
+  }
+}
+
+test.each([
+  ['--cache warm', [{ timings: rich }]],
+  ['--source driver', [{ timings: fixture('recorded/driver-matmul') }]],
+  ['--nsight', [{ timings: withoutTimeline }]],
+  ['--versus a.py:f', [{ timings: rich, versus: fixture('calls/linear'), codeChange }]],
+  ['--tune', [{ timings: example('tuned'), versus: example('tuned.versus') }, { timings: rich }]],
+  ['--size 1 8', [{ series: sweep }, { series: sweep.map(({ workload }) => ({ ...rich, workload })) }]],
+])('regenerate %s refuses just what its recording could not fill', (line, results) => {
+  const plan = planOf(
+    'a.json',
+    addMeasureOptions(new Command()).parse(line.split(' '), { from: 'user' }).opts(),
+  );
+  const asked = [...FILM_NAMES.map((film) => ({ film })), ...ACT_NAMES.map((act) => ({ acts: [act] }))];
+  const planned = { ...DEFAULT_PROPS, timings: {}, versus: plan.options.versus && {} };
+  const canFill = (choice: object) =>
+    results.some((it) => succeeds(() => storyboardOf(parseProps({ ...planned, ...it, ...choice }))));
+  const allowed = asked.filter((it) =>
+    succeeds(() => refuseUnfilmable(plan, parseProps({ ...planned, ...it }))),
+  );
+  expect(allowed).toEqual(asked.filter(canFill));
+});
+
+test.each([
+  [['--acts', 'ranking'], 'The act "ranking" needs'],
+  [['--size', Array.from({ length: 65 }, (_, at) => at + 1).join()], 'up to 64 sizes'],
+])('regenerate %j refuses before it measures', async (args, message) => {
+  const folder = new Folder();
+  const command = [resolve('bin/gpu-timing-explainer.js'), 'regenerate', '--python', 'never-started'];
+  const { status, stderr } = await folder.run(process.execPath, [...command, ...args]);
+  expect([status, stderr, readdirSync(folder.path)]).toEqual([2, expect.stringContaining(message), []]);
+});
