@@ -10,7 +10,7 @@ import type { Subjects } from './subjects/subjects';
 /** The cues that the player runs: the act before fades, the title enters, and the verdict is given. */
 type CommonCue = 'clear' | 'enter' | 'verdict';
 
-/** How an act takes over from the one before. `rearrange` is for the objects that stay. */
+/** How an act takes over from the one before. During `rearrange`, the objects that stay move to their new places. */
 export const OPENING = { clear: [0, 0.25], rearrange: [0.08, 0.58], enter: [0.17, 0.58] } as const;
 
 /** What an act, or the cover, leaves on the screen. The next act turns it into its own, or else fades in. */

@@ -1,6 +1,6 @@
 import { range } from 'd3-array';
-import { type Credits, SEPARATOR } from '../parts/footer';
 import { shortenTo } from '../common/shorten';
+import { type Credits, SEPARATOR } from '../parts/footer';
 
 /** Telegram counts UTF-16 units, as `String.length` does. */
 const CAPTION_LIMIT = 1024;
@@ -19,11 +19,11 @@ const withoutBackticks = (text: string) => text.replaceAll('`', 'ˋ');
 /** Inside backticks, Telegram leaves text as it is. */
 const quoted = (text: string, active: RegExp) => (active.test(text) ? `\`${withoutBackticks(text)}\`` : text);
 
-/** Code, with a block's end inside it made harmless. */
+/** A fenced block of code. Backticks inside it are replaced, so that they cannot end it. */
 export const codeBlock = (language: 'python' | 'diff', lines: string[]): string =>
   `\`\`\`${language}\n${lines.join('\n').replace(/`{3,}/g, withoutBackticks)}\n\`\`\``;
 
-/** These fit a post's parts to the room that it has, and keep Telegram from formatting a user's text. */
+/** The functions that fit a post's parts to its room, and keep Telegram from formatting a user's text. */
 export interface Quoting {
   name: (text: string) => string;
   signature: (text: string) => string;
@@ -48,7 +48,7 @@ const quotingAt = ({ nameLength, droppedRanks, form }: Squeeze): Quoting => ({
 
 const LOOSE: Squeeze = { nameLength: LONGEST_NAME, droppedRanks: 0, form: 0 };
 
-/** From the mildest to the tightest. */
+/** The ways to make a post shorter, from the mildest to the tightest. */
 const SQUEEZES = [0, 1, 2].flatMap((form) =>
   [0, 1, 2].flatMap((droppedRanks) =>
     range(LONGEST_NAME, (droppedRanks < 2 ? USUAL_NAME : SHORTEST_NAME) - 1, -4).map(

@@ -6,7 +6,7 @@ import { Fade, Stroke } from './shapes';
 import { useTheme } from './theme';
 import { STYLE } from './typography/faces';
 import { Text, Texts } from './typography/text';
-import { boxOf, type Label } from './typography/typesetter';
+import { boxOf } from './typography/typesetter';
 
 /** Each tone has a colour and a shape of its own. */
 export type Tone = 'info' | 'neutral' | 'wrong' | 'right' | 'caution';
@@ -19,15 +19,12 @@ export const TONE_COLOR: Record<Tone, ColorName> = {
   caution: 'timer',
 };
 
-export interface Verdict {
-  headline: string;
-  detail: string;
-}
-
 /** All that a viewer must read in an act. In a title, the words up to a colon take the tone's colour. */
-export interface Captions extends Partial<Verdict> {
+export interface Captions {
   tone: Tone;
   title: string;
+  headline?: string;
+  detail?: string;
   /** The texts on an act's cards. The act draws them itself, and they are listed here for the subtitles. */
   tips?: string[];
 }
@@ -39,12 +36,7 @@ export interface Badge {
   size: number;
 }
 
-export interface CaptionsScene {
-  title: Label[];
-  headline: Label[];
-  detail: Label[];
-  badge?: Badge;
-}
+export type CaptionsScene = ReturnType<typeof captionsScene>;
 
 const BADGE = { size: 84, gap: 26 };
 const HEADLINE_SHARE = 0.57;
@@ -53,11 +45,7 @@ export function sentencesOf({ title, headline, detail, tips = [] }: Captions): s
   return [title, headline, detail, ...tips].filter((it) => it !== undefined);
 }
 
-export function captionsScene(
-  captions: Captions,
-  { layout, typesetter }: Kit,
-  box: Box = layout.verdict,
-): CaptionsScene {
+export function captionsScene(captions: Captions, { layout, typesetter }: Kit, box: Box = layout.verdict) {
   const { tone } = captions;
   const text = tone === 'info' ? box : { ...box, left: box.left + BADGE.size + BADGE.gap };
   const headline = typesetter.paragraph(

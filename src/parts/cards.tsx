@@ -1,16 +1,15 @@
 import { Badge, type Tone } from './captions';
-import type { ColorName } from './colors';
 import { type Box, grid, heightOf, inset, leftPart, middleY, mix, widthOf } from './geometry';
 import type { Kit } from './kit';
 import { easeOut } from './motion';
 import { visible } from './plot/plot';
 import { barLengthsOf, type Reading } from './readings';
-import { type Samples, type Scatter, scatterOf, Swarm } from './scatter';
+import { type Samples, scatterOf, Swarm } from './scatter';
 import { Fade, Panel, Rect } from './shapes';
 import { useTheme } from './theme';
 import { STYLE } from './typography/faces';
 import { Text, Texts } from './typography/text';
-import { boxOf, type Label, leastWidth } from './typography/typesetter';
+import { boxOf, leastWidth } from './typography/typesetter';
 
 /** A short line, and what in the measurement bears it out. */
 export interface Claim {
@@ -20,20 +19,7 @@ export interface Claim {
   samples?: Samples;
 }
 
-export interface Row {
-  name: Label;
-  figure: Label;
-  color: ColorName;
-  bar?: Box;
-}
-
-export interface Card {
-  panel: Box;
-  badge: Badge;
-  lines: Label[];
-  rows: Row[];
-  scatter?: Scatter;
-}
+export type Card = ReturnType<typeof cardOf>;
 
 const GAP = 14;
 const PADDING = 28;
@@ -43,7 +29,7 @@ const EVIDENCE_WIDTH = 366;
 const LEAST_EMS = 8;
 const BAR_HEIGHT = 16;
 
-function rowsOf(readings: Reading[], box: Box, { typesetter }: Kit): Row[] {
+function rowsOf(readings: Reading[], box: Box, { typesetter }: Kit) {
   const shares = barLengthsOf(readings);
   const cells = grid(box, 1, readings.length, 10);
   return readings.map(({ name, shown, color }, index) => {
@@ -66,7 +52,7 @@ function rowsOf(readings: Reading[], box: Box, { typesetter }: Kit): Row[] {
   });
 }
 
-function cardOf({ tone, text, readings = [], samples }: Claim, panel: Box, kit: Kit): Card {
+function cardOf({ tone, text, readings = [], samples }: Claim, panel: Box, kit: Kit) {
   const inner = inset(panel, PADDING, 20);
   const hasEvidence = readings.length > 0 || samples !== undefined;
   // A tall card has its evidence under its line, and a low one beside it.

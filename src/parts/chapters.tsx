@@ -2,7 +2,7 @@ import { type Box, grid, leftPart, part } from './geometry';
 import { Rect } from './shapes';
 import { useTheme } from './theme';
 
-/** Steps once per act. A bar that crept on would keep every frame from being at rest. */
+/** The chapter bar steps once per act. If it moved all the time, no frame could be reused. */
 export function Chapters({ box, count, reached }: { box: Box; count: number; reached: number }) {
   const { edge, accent } = useTheme();
   return grid(box, count, 1, 12).map((segment, index) => (

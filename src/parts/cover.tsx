@@ -1,14 +1,14 @@
 import { type Tone, TONE_COLOR } from './captions';
-import { type Box, grid, slice, widthOf } from './geometry';
+import { grid, slice, widthOf } from './geometry';
 import type { Kit } from './kit';
-import { type Lane, Lanes } from './lanes';
+import { Lanes } from './lanes';
 import { placeLogo } from './logo';
 import { Logo } from './logo.view';
 import { barLengthsOf, type Reading } from './readings';
 import { useTheme } from './theme';
 import { STYLE } from './typography/faces';
 import { Text, Texts } from './typography/text';
-import { boxOf, type Label, leastWidth } from './typography/typesetter';
+import { boxOf, leastWidth } from './typography/typesetter';
 
 /** What the cover says: the main fact in two lines, over the two bars that show it. */
 export interface Hook {
@@ -21,19 +21,9 @@ export interface Hook {
   readings: [Reading, Reading];
 }
 
-export interface CoverScene {
-  tone: Tone;
-  /** The lead and the punch line as one sentence. */
-  hook: string;
-  topic: Label[];
-  lead: Label[];
-  punch: Label[];
-  /** The cover's two bars, which turn into the first act's lanes. */
-  bars: { lane: Lane; name: Label; figure: Label }[];
-  logo?: Box;
-}
+export type CoverScene = ReturnType<typeof coverScene>;
 
-export function coverScene(hook: Hook, hasLogo: boolean, { layout, typesetter }: Kit): CoverScene {
+export function coverScene(hook: Hook, hasLogo: boolean, { layout, typesetter }: Kit) {
   const { cover } = layout;
   const logo = hasLogo ? placeLogo(cover.topic) : undefined;
   const topicBox = { ...cover.topic, right: logo ? logo.left - 24 : cover.topic.right };
@@ -68,6 +58,7 @@ export function coverScene(hook: Hook, hasLogo: boolean, { layout, typesetter }:
       slice(cover.hook, 0.37, 1),
       'start',
     ),
+    // The two bars turn into the first act's lanes.
     bars,
     logo,
   };

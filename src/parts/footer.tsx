@@ -1,12 +1,12 @@
 import { screenText } from '../common/screen-text';
-import { type Box, heightOf, inset, widthOf } from './geometry';
+import { heightOf, inset, widthOf } from './geometry';
 import type { Kit } from './kit';
 import { placeLogo } from './logo';
 import { Logo } from './logo.view';
 import { useTheme } from './theme';
 import { STYLE } from './typography/faces';
 import { Text, Texts } from './typography/text';
-import { boxOf, type Label, leastWidth } from './typography/typesetter';
+import { boxOf, leastWidth } from './typography/typesetter';
 
 /** Whose numbers these are, and how far to trust them. */
 export interface Credits {
@@ -19,11 +19,7 @@ export interface Credits {
   channel: string;
 }
 
-export interface FooterScene {
-  lines: Label[];
-  channel: Label;
-  logo?: Box;
-}
+export type FooterScene = ReturnType<typeof footerScene>;
 
 export const SEPARATOR = ' · ';
 const GAP = 24;
@@ -65,7 +61,7 @@ export function footerScene(
   { names, caveats, minorCaveats, ...credits }: Credits,
   hasLogo: boolean,
   kit: Kit,
-): FooterScene {
+) {
   const { typesetter, layout } = kit;
   const { footer } = layout;
   const signature = { ...footer, left: footer.right - widthOf(footer) * CHANNEL_SHARE };

@@ -24,12 +24,8 @@ const NAME_WIDTH = 124;
 const STREAM_GAP = 10;
 
 /** `gapShare` is the part of the box's height that lies between the CPU and the GPU. */
-export function lanesIn(
-  box: Box,
-  streams: number,
-  gapShare: number,
-  { typesetter, words, layout }: Kit,
-): Lanes {
+export function lanesIn(box: Box, streams: number, gapShare: number, kit: Kit): Lanes {
+  const { typesetter, words, layout } = kit;
   const gap = heightOf(box) * gapShare * (streams > 1 ? 0.8 : 1);
   const height = Math.floor((heightOf(box) - gap - (streams - 1) * STREAM_GAP) / (streams + 1));
   const trackLeft = Math.round(box.left + NAME_WIDTH * layout.typeScale);

@@ -4,7 +4,7 @@ import { easeOut } from './motion';
 import { Stroke } from './shapes';
 import { useTheme } from './theme';
 import { STYLE } from './typography/faces';
-import { type Label, leastWidth } from './typography/typesetter';
+import { leastWidth } from './typography/typesetter';
 
 /** Times in milliseconds. */
 type Spread = Record<'min' | 'median' | 'max', number> & { samples?: readonly number[] };
@@ -27,13 +27,6 @@ export interface Swarm {
   /** In the order of the runs. Empty where the file has statistics only. */
   dots: { x: number; y: number }[];
   radius: number;
-}
-
-/** A swarm on an axis of its own. */
-export interface Scatter extends Swarm {
-  caption?: Label;
-  ends: Label[];
-  mean?: { x: number; caption?: Label };
 }
 
 const MOST_DOTS = 200;
@@ -64,7 +57,8 @@ export function swarmOf(clock: Spread, field: Box, xOf: (ms: number) => number):
   };
 }
 
-export function scatterOf({ clock, show, caption, mean }: Samples, box: Box, { typesetter }: Kit): Scatter {
+/** A swarm on an axis of its own. */
+export function scatterOf({ clock, show, caption, mean }: Samples, box: Box, { typesetter }: Kit) {
   const { min, max } = clock;
   const field = inset(box, 8, LINE + 7);
   const xOf = (ms: number) => mix(field.left, field.right, max > min ? (ms - min) / (max - min) : 0.5);

@@ -82,8 +82,8 @@ describe("a winner's own lines", () => {
   );
 
   test('with a helper are whole in the post, at the cost of the list, and the film counts no lines', () => {
-    const { post } = boardOf(TUNED, wonBy(helper(16)));
-    expect(post).toContain(helper(16).join('\n'));
+    const { post } = boardOf(TUNED, wonBy(helper(17)));
+    expect(post).toContain(helper(17).join('\n'));
     expect([post.length <= 1024, post.includes('What was tried')]).toEqual([true, false]);
     expect(saidIn(TUNED, wonBy(helper(1))).join()).toMatch(/^The same job.*The fix, in short/);
   });

@@ -1,35 +1,18 @@
 import { inkOn, legible, tint } from '../../parts/colors';
-import { type Box, inset, middleX, middleY, part, widthOf } from '../../parts/geometry';
+import { inset, middleX, middleY, part, widthOf } from '../../parts/geometry';
 import type { Kit } from '../../parts/kit';
 import type { Lanes } from '../../parts/lanes';
 import { easeInOut } from '../../parts/motion';
 import { Threads } from '../../parts/plot/fan';
-import { axisFor, type Bar, Bars, boxOn, labelIn, Pending, xAt } from '../../parts/plot/plot';
-import { pathOf, pointOn, type Thread } from '../../parts/plot/thread';
+import { axisFor, Bars, boxOn, labelIn, Pending, xAt } from '../../parts/plot/plot';
+import { pathOf, pointOn } from '../../parts/plot/thread';
 import { Rect, Stroke } from '../../parts/shapes';
 import { useTheme } from '../../parts/theme';
 import { STYLE } from '../../parts/typography/faces';
 import { Text } from '../../parts/typography/text';
-import type { Label } from '../../parts/typography/typesetter';
-
-export interface Command {
-  launch: Bar;
-  kernel: Bar;
-  /** The two threads that a command follows: from its launch into the queue, and from there to its kernel. */
-  way: [Thread, Thread];
-  /** The command's number. It is centred on (0, 0), so that the view can move it with its token. */
-  digit: Label;
-}
 
 /** Launches pass through the queue while the CPU is already free. It comes to rest with work still queued. */
-export interface Diagram {
-  commands: Command[];
-  queue: Box;
-  queueLabel: Label;
-  free: { label: Label; fromX: number };
-  tokenRadius: number;
-  restX: number;
-}
+type Diagram = ReturnType<typeof diagramOf>;
 
 /** The diagram's proportions, as shares of the lane's width. The playhead stops at REST. */
 const LAUNCH = { pitch: 0.076, length: 0.068 };
@@ -37,7 +20,7 @@ const SLOT = { first: 0.09, pitch: 0.155 };
 const KERNELS = [0.11, 0.37, 0.72, 0.86, 1];
 const REST = 0.67;
 
-export function diagramOf(lanes: Lanes, kit: Kit): Diagram {
+export function diagramOf(lanes: Lanes, kit: Kit) {
   const { typesetter, words, layout } = kit;
   const [cpu, gpu] = lanes;
   const axis = axisFor(cpu, 1);
@@ -46,7 +29,7 @@ export function diagramOf(lanes: Lanes, kit: Kit): Diagram {
   const y = (cpu.track.bottom + gpu.track.top) / 2;
   const queue = { ...cpu.track, top: y - tokenRadius - 13, bottom: y + tokenRadius + 13 };
 
-  const commands = KERNELS.slice(1).map((end, index): Command => {
+  const commands = KERNELS.slice(1).map((end, index) => {
     const number = String(index + 1);
     const launch = boxOn(cpu, axis, index * LAUNCH.pitch, index * LAUNCH.pitch + LAUNCH.length);
     const kernel = inset(boxOn(gpu, axis, KERNELS[index] ?? 0, end), 3, 0);
@@ -59,14 +42,16 @@ export function diagramOf(lanes: Lanes, kit: Kit): Diagram {
       launch: {
         ...bar,
         box: launch,
-        color: 'cpu',
+        color: 'cpu' as const,
         label: typesetter.line(number, STYLE.label, launch, 'middle'),
       },
-      kernel: { ...bar, box: kernel, color: 'gpu', label: labelIn(named, names, kit) },
+      kernel: { ...bar, box: kernel, color: 'gpu' as const, label: labelIn(named, names, kit) },
+      // A command follows two threads: from its launch into the queue, and from there to its kernel.
       way: [
         { fromX: middleX(launch), fromY: launch.bottom, toX: slotX, toY: y - tokenRadius },
         { fromX: slotX, fromY: y + tokenRadius, toX: kernel.left + 40, toY: kernel.top },
-      ],
+      ] as const,
+      // The number is centred on (0, 0), so that the view can move it with its token.
       digit: typesetter.line(number, STYLE.label, { left: -40, right: 40, top: -40, bottom: 40 }, 'middle'),
     };
   });
@@ -86,7 +71,7 @@ export function diagramOf(lanes: Lanes, kit: Kit): Diagram {
 }
 
 /** A command enters the queue as it is launched, and leaves when its turn comes. */
-function progressOf({ launch, kernel }: Command, nowX: number) {
+function progressOf({ launch, kernel }: Diagram['commands'][0], nowX: number) {
   const stride = widthOf(launch.box);
   const [sent, due] = [middleX(launch.box), kernel.box.left - stride / 2];
   return {

@@ -6,22 +6,8 @@ import { type Box, grid, heightOf, inset, middleY, widthOf } from '../../parts/g
 import type { Kit } from '../../parts/kit';
 import { LEAST_SIZE, STYLE } from '../../parts/typography/faces';
 import { textWidth } from '../../parts/typography/measure';
-import type { Label } from '../../parts/typography/typesetter';
 
-export interface DiffRow {
-  sign: DiffLine['sign'];
-  box: Box;
-  /** The + or - in the margin. The second part of a wrapped line has none. */
-  mark?: Label;
-  code: Label;
-  /** How far below its place it stands while the added lines are not yet there. */
-  offset: number;
-}
-
-export interface DiffPanel {
-  panel: Box;
-  rows: DiffRow[];
-}
+export type DiffPanel = ReturnType<typeof diffPanelOf>;
 
 type Piece = DiffLine & { continues?: boolean };
 
@@ -78,7 +64,7 @@ function piecesOf(lines: DiffLine[], columns: number, most: number, kit: Kit): P
 }
 
 /** At the top of `room`, as large as fits. */
-export function diffPanelOf(lines: DiffLine[], room: Box, kit: Kit): DiffPanel {
+export function diffPanelOf(lines: DiffLine[], room: Box, kit: Kit) {
   const { typesetter, layout } = kit;
   const inner = inset(room, PADDING.x, PADDING.y);
   const columnsAt = (size: number) => Math.floor(widthOf(inner) / textWidth('0', 'code', size) - GUTTER);
@@ -100,7 +86,7 @@ export function diffPanelOf(lines: DiffLine[], room: Box, kit: Kit): DiffPanel {
   const boxes = grid(inset(panel, PADDING.x, padding), 1, pieces.length, 0);
   const style = { ...STYLE.code, size: size / layout.typeScale };
   const old = pieces.filter(({ sign }) => sign !== '+');
-  const rows = pieces.map((piece, row): DiffRow => {
+  const rows = pieces.map((piece, row) => {
     const { sign, text, continues } = piece;
     const box = boxes[row] ?? panel;
     const oldY = middleY(panel) + (old.indexOf(piece) - (old.length - 1) / 2) * heightOf(box);
@@ -109,6 +95,7 @@ export function diffPanelOf(lines: DiffLine[], room: Box, kit: Kit): DiffPanel {
       box: { ...box, left: panel.left + 8, right: panel.right - 8 },
       mark: sign === ' ' || continues ? undefined : typesetter.line(sign, style, box),
       code: typesetter.line(text, style, { ...box, left: box.left + GUTTER * textWidth('0', 'code', size) }),
+      // How far below its place the row stands until the added lines are there.
       offset: sign === '+' ? 0 : oldY - middleY(box),
     };
   });

@@ -1,28 +1,20 @@
-import type { ColorName } from '../../parts/colors';
 import { SEPARATOR } from '../../parts/footer';
-import { type Box, grid } from '../../parts/geometry';
+import { grid } from '../../parts/geometry';
 import type { Kit } from '../../parts/kit';
 import { useTheme } from '../../parts/theme';
 import { STYLE } from '../../parts/typography/faces';
 import { Text } from '../../parts/typography/text';
-import { boxOf, type Label } from '../../parts/typography/typesetter';
+import { boxOf } from '../../parts/typography/typesetter';
 import { both, type Side } from '../subjects/pair';
 import type { Both } from '../subjects/pair-story';
-
-/** One side's half of the stage, which the race and the samples share. */
-export interface Row {
-  name: Label;
-  figure: Label;
-  color: ColorName;
-  body: Box;
-}
 
 const HEADING_HEIGHT = 64;
 const GAP = 30;
 /** The strip under the two rows, which holds a note or the axis. */
 export const FOOT_HEIGHT = 44;
 
-export function rowsOf(sides: Both<Side>, { layout: { stage, typeScale }, typesetter }: Kit): Both<Row> {
+/** Gives each of two sides half of the stage, under a heading. */
+export function rowsOf(sides: Both<Side>, { layout: { stage, typeScale }, typesetter }: Kit) {
   const cells = grid({ ...stage, top: stage.top - 16, bottom: stage.bottom - FOOT_HEIGHT }, 1, 2, GAP);
   return both(sides, ({ heading, clock, color, show }, at) => {
     const cell = cells[at] ?? stage;
@@ -40,7 +32,15 @@ export function rowsOf(sides: Both<Side>, { layout: { stage, typeScale }, typese
   });
 }
 
-export function Heading({ row, named = 1, timed = 1 }: { row: Row; named?: number; timed?: number }) {
+export function Heading({
+  row,
+  named = 1,
+  timed = 1,
+}: {
+  row: ReturnType<typeof rowsOf>[0];
+  named?: number;
+  timed?: number;
+}) {
   const theme = useTheme();
   return (
     <>

@@ -12,24 +12,8 @@ import { type DrawnCall, isPlaced, longestPause, type Work } from './call';
 import { type Bar, Bars, boxOn, cpuBars, gpuBars, labelIn, passed, type TimeAxis, xAt } from './plot';
 import { crosses, heightAt, pathOf, type Thread } from './thread';
 
-export interface Note {
-  label: Label;
-  color: ColorName;
-}
-
 /** A call in detail: its bars, and threads from its launches to its work. */
-export interface Fan {
-  bars: Bar[];
-  threads: Thread[];
-  /** Marks on the CPU's lane, where the threads start. */
-  ticks: Box[];
-  /** Thin lines that part pieces of work which run back to back. */
-  seams: Box[];
-  /** The kernels' names, written on their bars. */
-  names: Label[];
-  /** Words such as "idle", written in the empty parts of the picture. */
-  notes: Note[];
-}
+export type Fan = ReturnType<typeof fanOf>;
 
 /** Closer than this, threads blur into a wall on a phone. */
 const THREAD_PITCH = 13;
@@ -47,7 +31,8 @@ function spaced(blocks: Work[], scale: number): Work[] {
   });
 }
 
-function notesOf(call: DrawnCall, lanes: Lanes, axis: TimeAxis, threads: Thread[], kit: Kit): Note[] {
+/** Words such as "idle", written in the empty parts of the picture. */
+function notesOf(call: DrawnCall, lanes: Lanes, axis: TimeAxis, threads: Thread[], kit: Kit) {
   const { labels } = kit.words;
   const [cpu, gpu] = lanes;
   const pause = boxOn(gpu, axis, ...longestPause(call.streams[0], call.end));
@@ -72,7 +57,7 @@ function notesOf(call: DrawnCall, lanes: Lanes, axis: TimeAxis, threads: Thread[
 }
 
 /** `spanTexts` label the GPU's bar where the file does not say when its work ran. */
-export function fanOf(call: DrawnCall, lanes: Lanes, axis: TimeAxis, spanTexts: string[], kit: Kit): Fan {
+export function fanOf(call: DrawnCall, lanes: Lanes, axis: TimeAxis, spanTexts: string[], kit: Kit) {
   const cpuRow = boxOn(lanes[0], axis, 0, 0);
   const pieces = call.streams.flatMap((stream, index) => {
     const blocks = blocksOf(stream, axis.scale);
@@ -102,9 +87,11 @@ export function fanOf(call: DrawnCall, lanes: Lanes, axis: TimeAxis, spanTexts: 
       ...gpuBars(call, lanes, axis, threads.length > 0 ? [] : spanTexts, kit),
     ],
     threads,
+    // Marks on the CPU's lane, where the threads start.
     ticks: origins
       .filter((x) => hasTicks && !isOnALabel(x))
       .map((x) => ({ ...cpuRow, left: x - HAIRLINE / 2, right: x + HAIRLINE / 2 })),
+    // Thin lines that part pieces of work which run back to back.
     seams: pieces
       .filter((it) => it.follows)
       .map(({ box }) => ({ ...box, left: box.left - 1, right: box.left + 2 })),

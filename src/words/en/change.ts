@@ -21,7 +21,7 @@ export const trials = {
   },
 };
 
-/** Its act on the lines that changed. */
+/** The comparison's act on the lines that changed. */
 export const change = {
   leadOfOne: 'One line made it',
   lead: '{lines} made it',

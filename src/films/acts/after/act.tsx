@@ -1,6 +1,6 @@
 import { inset, mix, part } from '../../../parts/geometry';
 import type { Kit } from '../../../parts/kit';
-import { emptied, extentOf, type Lane, Lanes, lanesIn } from '../../../parts/lanes';
+import { emptied, extentOf, Lanes, lanesIn } from '../../../parts/lanes';
 import { arrival } from '../../../parts/motion';
 import { onOneLane } from '../../../parts/plot/call';
 import { Beads, Fan, fanOf } from '../../../parts/plot/fan';
@@ -9,24 +9,13 @@ import { Playhead } from '../../../parts/shapes';
 import { useTheme } from '../../../parts/theme';
 import { STYLE } from '../../../parts/typography/faces';
 import { Text } from '../../../parts/typography/text';
-import type { Label } from '../../../parts/typography/typesetter';
 import { headlineAndDetail } from '../../../words/say';
 import { defineAct, type Handover, OPENING, type ViewProps } from '../../act';
-import { FOOT_HEIGHT, Heading, type Row, rowsOf } from '../../scenes/sides';
+import { FOOT_HEIGHT, Heading, rowsOf } from '../../scenes/sides';
 import { both, NEEDS_PAIR, type PairSubject } from '../../subjects/pair';
 import type { Ends } from '../../subjects/series';
 
 const CUES = { ...OPENING, play: [0.92, 3.42], verdict: [3.25, 3.58] } as const;
-
-interface PlayedRow extends Row {
-  from?: Lane[];
-  lanes: Lanes;
-  fan: Fan;
-  /** Where the playhead is when this call finishes. */
-  finishX: number;
-  /** The word "done", in the empty part of the quicker call's lane. */
-  done?: Label;
-}
 
 const GAP_SHARE = 0.3;
 
@@ -39,7 +28,7 @@ function afterAct(
   const { layout, typesetter, words } = kit;
   const longestMs = Math.max(...sides.map(({ call }) => call.end));
 
-  const rows = both(rowsOf(sides, kit), (row, at): PlayedRow => {
+  const rows = both(rowsOf(sides, kit), (row, at) => {
     const { call, clock, gpuNames } = sides[at];
     const lanes = lanesIn(row.body, 1, GAP_SHARE, kit);
     const axis = axisFor(lanes[0], longestMs);
@@ -49,6 +38,7 @@ function afterAct(
       from: previous.sides?.slice(at, at + 1) ?? (at === 0 ? previous.lanes?.map(emptied) : undefined),
       lanes,
       fan: fanOf(onOneLane(call), lanes, axis, gpuNames, kit),
+      // Where the playhead is when this call finishes.
       finishX: xAt(axis, clock.median),
       done: typesetter.firstFitting([words.labels.done], STYLE.label, rest),
     };

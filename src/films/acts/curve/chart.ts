@@ -22,13 +22,6 @@ export interface Zone {
   name?: Label;
 }
 
-export interface Chart {
-  zones: Zone[];
-  dots: Dot[];
-  /** Small print that names the size and the scale. */
-  note: Label;
-}
-
 export const DOT_RADIUS = 15;
 const [TICKS_HEIGHT, NOTE_HEIGHT, ZONE_NAME_HEIGHT, FIGURE_HEIGHT] = [46, 34, 64, 56];
 const SIDE_PADDING = 64;
@@ -107,7 +100,7 @@ function figureBy({ x, y }: Dot, text: string, zones: Zone[], taken: Box[], { ty
     );
 }
 
-export function chartOf({ curve, points, contrast, sizeName }: CurveSubject, kit: Kit): Chart {
+export function chartOf({ curve, points, contrast, sizeName }: CurveSubject, kit: Kit) {
   const { typesetter, words, layout } = kit;
   const { stage, typeScale } = layout;
   const field = {

@@ -11,15 +11,8 @@ import type { ViewProps } from '../../act';
 import type { eventsAct, Marker } from './act';
 
 /** A CUDA event's marker. It is dashed while the event waits in the queue. */
-function Event({
-  marker: { thread, bottom, name },
-  recorded,
-  stamped,
-}: {
-  marker: Marker;
-  recorded: number;
-  stamped: boolean;
-}) {
+function Event({ marker, recorded, stamped }: { marker: Marker; recorded: number; stamped: boolean }) {
+  const { thread, bottom, name } = marker;
   const { event } = useTheme();
   if (recorded <= 0) return null;
   const dropped = part(recorded, 0.7, 1);

@@ -22,7 +22,7 @@ const STRIP = 2 * HAIRLINE;
 
 /**
  * Cuts the work into strips of equal time. Most kernels are far thinner than a strip, so each strip goes to the
- * group that is owed the most so far. That keeps both the order of the work and each group's share.
+ * group that is furthest behind its share. That keeps both the order of the work and each group's share.
  */
 export function piecesOf(
   work: ReplayedWork[],

@@ -3,28 +3,19 @@ import { formatDuration } from '../../../common/units';
 import type { Clock } from '../../../measurement/run';
 import { type Box, inset, mix } from '../../../parts/geometry';
 import type { Kit } from '../../../parts/kit';
-import { type Lane, Lanes } from '../../../parts/lanes';
+import { Lanes } from '../../../parts/lanes';
 import { arrival } from '../../../parts/motion';
 import { Swarm, swarmOf } from '../../../parts/scatter';
 import { Stroke } from '../../../parts/shapes';
 import { useTheme } from '../../../parts/theme';
 import { STYLE } from '../../../parts/typography/faces';
 import { Texts } from '../../../parts/typography/text';
-import type { Label } from '../../../parts/typography/typesetter';
 import { filled, headlineAndDetail } from '../../../words/say';
 import { defineAct, type Handover, OPENING, type ViewProps } from '../../act';
-import { Heading, type Row, rowsOf } from '../../scenes/sides';
+import { Heading, rowsOf } from '../../scenes/sides';
 import { both, NEEDS_PAIR, type PairSubject } from '../../subjects/pair';
 
 const CUES = { ...OPENING, runs: [0.58, 2.5], median: [2.5, 2.83], verdict: [2.83, 3.17] } as const;
-
-interface Runs extends Row {
-  panel: Lane;
-  from?: Lane[];
-  swarm: Swarm;
-  /** What the dots are, and how many lie past the edge. */
-  notes: Label[];
-}
 
 /** A narrower axis would make a trifle look large, and need a fourth digit. */
 const LEAST_SPAN = 0.06;
@@ -50,7 +41,7 @@ function samplesAct(subject: PairSubject, kit: Kit, previous: Handover) {
   const across = inset(layout.stage, PADDING * layout.typeScale);
   const xOf = (ms: number) => mix(across.left, across.right, (ms - low) / (high - low));
 
-  const rows = both(rowsOf(sides, kit), (row, at): Runs => {
+  const rows = both(rowsOf(sides, kit), (row, at) => {
     const { color, body } = row;
     const { clock, facts, count } = sides[at];
     const runs = facts.run.sampleCount;
@@ -62,6 +53,7 @@ function samplesAct(subject: PairSubject, kit: Kit, previous: Handover) {
       panel: { track: body, color, names: [] },
       from: previous.sides?.slice(at, at + 1).map((lane) => ({ ...lane, names: [] })),
       swarm: swarmOf(clock, { ...across, top: line.bottom + 6, bottom: body.bottom - 18 }, xOf),
+      // What the dots are, and how many lie past the edge.
       notes: [
         typesetter.line(what, STYLE.note, line),
         typesetter.line(beyond ? filled(words.labels.beyond, count(beyond)) : '', STYLE.note, line, 'end'),

@@ -37,16 +37,9 @@ function Bracket({ scene, cues, stopX }: Props & { stopX: number }) {
   );
 }
 
-/** `ruled` fades in a ruler between the lanes. Without it, a bar that fills its lane would not seem to zoom. */
-function Axis({
-  scene: { axis, zoom, lanes },
-  scale,
-  ruled,
-}: {
-  scene: TimerScene;
-  scale: number;
-  ruled: number;
-}) {
+/** A ruler between the lanes shows during the zoom. Without it, a bar that fills its lane would not seem to zoom. */
+function Axis({ scene: { axis, zoom, lanes }, cues, scale }: Props & { scale: number }) {
+  const ruled = part(cues.zoom, 0, 0.12) * (1 - part(cues.zoom, 0.7, 0.9));
   const { accent, faint } = useTheme();
   const [cpu, gpu] = lanes;
   const ticks = [{ x: zoom.origin, text: '0', opacity: 1 }, ...ticksAt(zoom, scale)];
@@ -110,11 +103,7 @@ export function TimerView({ scene, cues }: Props) {
       <Lanes lanes={lanes} from={scene.from} morph={cues.rearrange} />
       <Fade shown={arrived}>
         <CodePanel to={scene.listing} cues={cues} />
-        <Axis
-          scene={scene}
-          scale={scale}
-          ruled={part(cues.zoom, 0, 0.12) * (1 - part(cues.zoom, 0.7, 0.9))}
-        />
+        <Axis scene={scene} scale={scale} cues={cues} />
       </Fade>
       <Bars bars={cpu} nowX={nowX} />
       <Bars bars={gpu} nowX={nowX} labelOpacity={cues.result} />

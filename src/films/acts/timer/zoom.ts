@@ -68,13 +68,8 @@ export function scaleAt({ closeUp, scale }: Zoom, progress: number): number {
   return progress >= 1 ? scale : closeUp * (scale / closeUp) ** progress;
 }
 
-export interface ShownTick extends Tick {
-  x: number;
-  opacity: number;
-}
-
 /** The ticks to draw at a scale. Each fades as it crowds its neighbour; of two in one place, the clearer stays. */
-export function ticksAt(zoom: Zoom, scale: number): ShownTick[] {
+export function ticksAt(zoom: Zoom, scale: number) {
   const isAtRest = scale === zoom.scale;
   const candidates = (isAtRest ? zoom.ticks : [...zoom.passingTicks, ...zoom.ticks])
     .map((tick) => ({
@@ -84,7 +79,7 @@ export function ticksAt(zoom: Zoom, scale: number): ShownTick[] {
     }))
     .filter(({ x, opacity }) => opacity > 0 && x <= zoom.right - LABEL_REACH + 1e-6)
     .sort((a, b) => b.opacity - a.opacity);
-  const shown: ShownTick[] = [];
+  const shown: typeof candidates = [];
   for (const tick of candidates) {
     if (isAtRest || shown.every((other) => Math.abs(other.x - tick.x) >= CROWDED_GAP - 10)) shown.push(tick);
   }
