@@ -31,9 +31,6 @@ export interface ChangeSubject {
   say: Say;
 }
 
-export const NEEDS_CHANGE =
-  'a pair and what changed in it: the "codeChange" prop, a winner of --tune, or a recorded switch such as TF32';
-
 type Found = Pick<ChangeSubject, 'source' | 'lines' | 'winner'> & { cures?: string[]; trial?: TimedTrial };
 
 /** The winner of --tune, if this pair is the one that confirmed it. */

@@ -2,7 +2,7 @@ import { type DiffLine, fitsWhole } from '../../../parts/code/diff';
 import type { Kit } from '../../../parts/kit';
 import { defineAct, type Handover } from '../../act';
 import { diffAct, DiffView } from '../../scenes/diff';
-import { type ChangeSubject, NEEDS_CHANGE } from '../../subjects/change';
+import type { ChangeSubject } from '../../subjects/change';
 import { readingsOf } from '../../subjects/pair';
 
 function changeAct(change: ChangeSubject, kit: Kit, previous: Handover) {
@@ -21,7 +21,8 @@ function changeAct(change: ChangeSubject, kit: Kit, previous: Handover) {
 }
 
 export const change = defineAct({
-  needs: NEEDS_CHANGE,
+  needs:
+    'a pair and what changed in it: the "codeChange" prop, a winner of --tune, or a recorded switch such as TF32',
   subject: ({ change }) => change,
   make: changeAct,
   View: DiffView,
