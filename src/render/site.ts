@@ -17,6 +17,11 @@ const ASSETS = [...Object.values(FONT_FILES), 'silence.wav'].map((name) => join(
 const REMOTION_PACKAGE = createRequire(import.meta.url).resolve('remotion/package.json');
 const CACHE = join(REMOTION_PACKAGE, '..', '..', '.cache', 'gpu-timing-explainer');
 
+/** The player gets a finished storyboard and runs only the acts' views, so these folders are bundled as empty. */
+const LEFT_OUT = Object.fromEntries(
+  ['measurement', 'films/subjects'].map((name) => [join(PACKAGE_ROOT, 'src', name), false as const]),
+);
+
 const namesIn = (folder: string) => readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort();
 const cachedSites = () => (existsSync(CACHE) ? readdirSync(CACHE).map((name) => join(CACHE, name)) : []);
 
@@ -66,7 +71,12 @@ export async function obtainSite(outDir: string): Promise<string> {
     rspack: true,
     // The bundler's own cache would be written inside the package, which may be installed.
     enableCaching: false,
-    rspackOverride: (config) => withoutStudio({ ...config, devtool: false }),
+    rspackOverride: (config) =>
+      withoutStudio({
+        ...config,
+        devtool: false,
+        resolve: { ...config.resolve, alias: { ...config.resolve?.alias, ...LEFT_OUT } },
+      }),
   });
   addToCache(site, prefix);
   return site;
