@@ -128,6 +128,10 @@ export function joinAlike<Row extends WorkTotal>(rows: Row[]): Row[] {
   return sort(joined, (it) => -it.sumUs);
 }
 
+export function originOf({ kind, name, operator, phase }: WorkOrigin): WorkOrigin {
+  return { kind, name, operator, phase };
+}
+
 /** A row without its operator. */
 export function kernelPartOf({ kind, name, symbol, count, sumUs, bytes }: OperatorTotal): WorkTotal {
   return { kind, name, symbol, count, sumUs, bytes };
@@ -135,9 +139,7 @@ export function kernelPartOf({ kind, name, symbol, count, sumUs, bytes }: Operat
 
 /** Sums up a trace's work by kernel, and by kernel and operator. */
 export function totalsOf(work: GpuWork[]): Pick<Timeline, 'totals' | 'operators'> {
-  const rows = work.map(({ kind, name, operator, phase, details, durationUs }) => {
-    return { kind, name, operator, phase, ...details, count: 1, sumUs: durationUs };
-  });
+  const rows = work.map((it) => ({ ...originOf(it), ...it.details, count: 1, sumUs: it.durationUs }));
   const operators = joinAlike(rows);
   return { totals: joinAlike(operators.map(kernelPartOf)), operators };
 }

@@ -11,11 +11,6 @@ const tagged = (result: Result) => `${tagOf(result)} ${originOf(result)}`;
 const isCaveat = ({ label, tone }: VerdictLine) =>
   tone === 'warning' || (label === 'Trust' && tone !== 'good');
 
-function headingOf(result: Result, numbered: boolean): string {
-  const role = result.kind === 'run' && result.isBaseline ? ' (baseline)' : '';
-  return `${(numbered ? tagged : originOf)(result)}${role}`;
-}
-
 /** What a report opens with: the comparisons, then each result's own answer. */
 export function openingOf(results: Result[]): Section[] {
   const comparisons = runsOf(results).flatMap((result) =>
@@ -24,7 +19,7 @@ export function openingOf(results: Result[]): Section[] {
       : [],
   );
   const own = results.map((result) => ({
-    heading: headingOf(result, results.length > 1),
+    heading: (results.length > 1 ? tagged : originOf)(result) + ('isBaseline' in result ? ' (baseline)' : ''),
     lines: verdictOf(result).filter(
       (line, index) => results.length <= FULL_VERDICTS || index === 0 || isCaveat(line),
     ),

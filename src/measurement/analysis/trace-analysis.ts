@@ -1,4 +1,4 @@
-import { groups, max, sort, sum } from 'd3-array';
+import { bisectRight, groups, max, sort, sum } from 'd3-array';
 import { endOf, type GpuWork, type Trace, US_PER_MS } from '../timeline';
 import { activityOf } from './activity';
 import { type Breakdown, traceBreakdown } from './breakdown';
@@ -35,13 +35,8 @@ function delayUs({ startUs, launchUs }: GpuWork): number | undefined {
 function deepestQueueOf(work: GpuWork[]): number {
   const waited = work.filter((it) => delayUs(it));
   const starts = sort(waited.map((it) => it.startUs));
-  let started = 0;
-  let deepest = 0;
-  sort(waited.flatMap((it) => it.launchUs ?? [])).forEach((launchUs, launchedBefore) => {
-    while ((starts[started] ?? Infinity) <= launchUs) started += 1;
-    deepest = Math.max(deepest, launchedBefore + 1 - started);
-  });
-  return deepest;
+  const launches = sort(waited.flatMap((it) => it.launchUs ?? []));
+  return max(launches, (atUs, earlier) => earlier + 1 - bisectRight(starts, atUs)) ?? 0;
 }
 
 export function analyzeTrace(trace: Trace): TraceAnalysis {

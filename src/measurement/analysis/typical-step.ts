@@ -1,4 +1,4 @@
-import { least, mean, rollups, sum } from 'd3-array';
+import { groups, least, mean, sort, sum } from 'd3-array';
 import { type Call, endOf, type Span, type Timeline, totalsOf, type Trace, US_PER_MS } from '../timeline';
 import { type Activity, activityOf, longPausesOf } from './activity';
 import type { CpuCost } from './evidence';
@@ -50,17 +50,13 @@ function cpuCostsOf({ hostWork }: Trace, step: Timeline, { hostMs }: Activity): 
   const [fromUs = 0, toUs = 0] = [pauses[0]?.[0], pauses.at(-1)?.[1]];
   const near = hostWork.filter((it) => it.startUs < toUs && endOf(it) > fromUs);
   const hostUs = hostMs * US_PER_MS;
-  const costs = rollups(
-    near,
-    (spans) => {
-      const pausedUs = lengthOf(pauses) - lengthOf(without(pauses, covered(spans)));
-      // An annotation around the whole model holds pauses too, but is not what they are spent on.
-      const share = pausedUs >= sum(spans, (it) => it.durationUs) / 2 ? Math.min(1, pausedUs / hostUs) : 0;
-      return { inside: spans[0]?.name, under: spans[0]?.under, share };
-    },
-    (it) => it.name,
-  );
-  return costs.flatMap(([, cost]) => (cost.share > 0 ? cost : [])).sort((a, b) => b.share - a.share);
+  const costs = groups(near, (it) => it.name).flatMap(([inside, spans]) => {
+    const pausedUs = lengthOf(pauses) - lengthOf(without(pauses, covered(spans)));
+    // An annotation around the whole model holds pauses too, but is not what they are spent on.
+    const isCost = pausedUs > 0 && pausedUs >= sum(spans, (it) => it.durationUs) / 2;
+    return isCost ? { inside, under: spans[0]?.under, share: Math.min(1, pausedUs / hostUs) } : [];
+  });
+  return sort(costs, (it) => -it.share);
 }
 
 /** The calls after first-call set-up. Where there are none, all the calls. */

@@ -1,7 +1,6 @@
-import { sum } from 'd3-array';
 import { summarize } from '../analysis/statistics';
+import { workTotalsOf } from '../analysis/work-totals';
 import type { Clock, Run } from '../run';
-import { eventsIn, US_PER_MS } from '../timeline';
 import { badFile, type Path, placeOf, validate } from './faults';
 import { type Fields, isFields, isList, tidyName, withoutNulls } from './fields';
 import { MAX_SAMPLES } from './limits';
@@ -70,13 +69,10 @@ export function readMeasurement(written: Fields, name: string, path: Path): Run 
     workload: withTidyName(fields.workload),
   };
   const { samples, timeline, ...facts } = validate(measurementV1, tidied, name, path);
-  const kernels = timeline?.totals.filter((it) => it.kind === 'kernel');
+  const kernels = timeline && workTotalsOf(timeline.totals).kernels;
   return {
     kind: 'run',
-    kernels: kernels && {
-      count: eventsIn(kernels),
-      sumMs: sum(kernels, (it) => it.sumUs) / US_PER_MS,
-    },
+    kernels: kernels && { count: kernels.count, sumMs: kernels.sumMs },
     ...facts,
     measuredAt: new Date(facts.measuredAt).toISOString(),
     sampleCount: samples.eventMs.length,

@@ -20,12 +20,10 @@ function deviceOf(fields: Fields, work: WorkEvent[]): Trace['device'] {
   const namesOf = (gpus: Fields[]) =>
     distinct(gpus.flatMap(({ name }) => (typeof name === 'string' ? tidyName(name) : [])));
   const used = new Set<string | undefined>(work.map((it) => it.device));
-  const [ofUsed, ofAll] = [namesOf(listed.filter((gpu) => used.has(idOf(gpu.id)))), namesOf(listed)];
+  const [ofUsed, ofAll] = [namesOf(listed.filter(({ id }) => used.has(idOf(id)))), namesOf(listed)];
   const name = ofUsed.join(', ') || (ofAll.length === 1 ? ofAll[0] : undefined) || undefined;
-  const [major, minor = 0] = [
-    listed[0]?.computeMajor ?? listed[0]?.major,
-    listed[0]?.computeMinor ?? listed[0]?.minor,
-  ].map(idOf);
+  const [gpu = {}] = listed;
+  const [major, minor = 0] = [gpu.computeMajor ?? gpu.major, gpu.computeMinor ?? gpu.minor].map(idOf);
   return { name, capability: major && `${major}.${minor}` };
 }
 

@@ -1,5 +1,5 @@
 // A trace can take hundreds of megabytes. A film needs one step of it, and that is what its props file keeps.
-import { greatest, groups, max, min, rollups, sum } from 'd3-array';
+import { greatest, groups, groupSort, max, min, sum } from 'd3-array';
 import { z } from 'zod';
 import { activity } from '../analysis/activity';
 import { type Step, typicalStep } from '../analysis/typical-step';
@@ -8,6 +8,7 @@ import {
   eventsIn,
   joinAlike,
   kernelPartOf,
+  originOf,
   type Span,
   type Timeline,
   type WorkOrigin,
@@ -40,14 +41,13 @@ export const savedStep = z.object({
   }),
 });
 
-const originKey = ({ kind, name, operator, phase }: WorkOrigin) =>
-  JSON.stringify([kind, name, operator, phase]);
+const originKey = (it: WorkOrigin) => JSON.stringify(originOf(it));
 
 /** Keeps the costliest operators whole. The others are summed up without their shapes, to keep the file small. */
 function fewerOperators(rows: Timeline['operators']): Timeline['operators'] {
   const cheap = rows
     .slice(OPERATORS_IN_FULL)
-    .map(({ kind, name, operator, phase, count, sumUs }) => ({ kind, name, operator, phase, count, sumUs }));
+    .map((it) => ({ ...originOf(it), count: it.count, sumUs: it.sumUs }));
   return [...rows.slice(0, OPERATORS_IN_FULL), ...joinAlike(cheap)];
 }
 
@@ -72,9 +72,7 @@ function thinned({ calls: [call], work, launches, waits, busyUs, ...timeline }: 
   const operators = fewerOperators(timeline.operators);
   const places = new Map(operators.map((it, place) => [originKey(it), place]));
   const laneOf = ({ device, stream }: (typeof work)[0]) => `${device} ${stream}`;
-  const lanes = rollups(work, (those) => sum(those, (it) => it.busyUs), laneOf)
-    .sort((a, b) => b[1] - a[1])
-    .map(([lane]) => lane);
+  const lanes = groupSort(work, (those) => -sum(those, (it) => it.busyUs), laneOf);
   const [[workColumns, pieces], [waitColumns, longestWaits]] = [joined(work, laneOf), joined(waits)];
   const placesOfWork = pieces.map((it) => places.get(originKey(it)) ?? 0);
   return {

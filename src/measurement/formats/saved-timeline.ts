@@ -1,4 +1,4 @@
-import { max } from 'd3-array';
+import { max, sort } from 'd3-array';
 import { z } from 'zod';
 import {
   endOf,
@@ -67,13 +67,12 @@ export const savedTimeline = z
 export type SavedTimeline = z.infer<typeof savedTimeline>;
 
 function rowsOf<More>(columns: SavedTimeline['launches'], more: (row: number) => More): (Span & More)[] {
-  return columns.startUs
-    .map((startUs, row) => {
-      const durationUs = columns.durationUs[row] ?? 0;
-      const [count, busyUs] = [columns.count?.[row] ?? 1, columns.busyUs?.[row] ?? durationUs];
-      return { startUs, durationUs, count, busyUs, ...more(row) };
-    })
-    .sort((a, b) => a.startUs - b.startUs);
+  const rows = columns.startUs.map((startUs, row) => {
+    const durationUs = columns.durationUs[row] ?? 0;
+    const [count, busyUs] = [columns.count?.[row] ?? 1, columns.busyUs?.[row] ?? durationUs];
+    return { startUs, durationUs, count, busyUs, ...more(row) };
+  });
+  return sort(rows, (it) => it.startUs);
 }
 
 export function timelineOf({ returnUs, busyUs, totals, ...saved }: SavedTimeline): Timeline {

@@ -10,7 +10,7 @@
 //
 // A sync that ends a call is the benchmark's own, so it is left out of the waits, and the call returns where that
 // sync begins. A call ends with its last kernel. Time in which the GPU still runs earlier work is not the call's.
-import { bisectLeft, bisector, max, range } from 'd3-array';
+import { bisectLeft, bisector, max, permute, range } from 'd3-array';
 import { type Call, endOf, type GpuWork, type Span, type Wait } from '../timeline';
 import type { TraceEvents } from './trace-events';
 
@@ -76,10 +76,8 @@ function unmarkedBorders({ hostEvents }: TraceEvents, launched: GpuWork[], setUp
   const period = periodOf(launched) ?? periodOf(warm);
   if (!period) return [];
   // A call begins right after the last launch of the one before, so that it holds the work on its own input.
-  const lastLaunches = range(launched.length - period - 1, period / 2, -period).flatMap(
-    (at) => launched[at] ?? [],
-  );
-  return lastLaunches.reverse().map((it) => launchOf(it) + 1);
+  const lastLaunches = range(launched.length - period - 1, period / 2, -period).reverse();
+  return permute(launched, lastLaunches).map((it) => launchOf(it) + 1);
 }
 
 /** The calls of a trace, and the waits inside them. */
@@ -132,10 +130,8 @@ export function callsOf(
     const nextUs = starts[index + 1];
     const endsInSync =
       syncUs !== undefined && bisectLeft(launchTimes, syncUs) >= bisectLeft(launchTimes, nextUs ?? Infinity);
-    return [
-      startUs,
-      endsInSync ? Math.min(syncUs, nextUs ?? Infinity) : (nextUs ?? Math.max(startUs, lastUs)),
-    ];
+    if (endsInSync) return [startUs, Math.min(syncUs, nextUs ?? Infinity)];
+    return [startUs, nextUs ?? Math.max(startUs, lastUs)];
   });
   return { calls: callsFrom(hostParts), waits };
 }

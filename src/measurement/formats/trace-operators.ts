@@ -1,4 +1,4 @@
-import { group } from 'd3-array';
+import { group, sort } from 'd3-array';
 import { endOf, type HostWork, type Phase, spanOf } from '../timeline';
 import type { ApiCall, HostEvent } from './trace-events';
 
@@ -40,9 +40,8 @@ export function readStacks(hostEvents: HostEvent[], apiCalls: ApiCall[]) {
       return stack.at(-1);
     };
     // The sort is stable, so an operator comes before the call that starts with it.
-    for (const event of [...events, ...(callsByThread.get(thread) ?? [])].sort(
-      (a, b) => a.startUs - b.startUs,
-    )) {
+    const inOrder = sort([...events, ...(callsByThread.get(thread) ?? [])], (it) => it.startUs);
+    for (const event of inOrder) {
       const outer = frameAt(event.startUs);
       if (!('isOperator' in event)) {
         if (outer) frames.set(event, outer);
@@ -58,5 +57,5 @@ export function readStacks(hostEvents: HostEvent[], apiCalls: ApiCall[]) {
       hostWork.set(event, { ...spanOf(event.startUs, event.durationUs), name, under });
     }
   }
-  return { frames, hostWork: [...hostWork.values()].sort((a, b) => a.startUs - b.startUs) };
+  return { frames, hostWork: sort(hostWork.values(), (it) => it.startUs) };
 }

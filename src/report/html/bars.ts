@@ -1,9 +1,9 @@
 import { max } from 'd3-array';
+import { PALETTE } from '../../common/palette';
 import type { Clock } from '../../measurement/run';
 import type { Cell } from '../table';
 import { duration } from '../quantities';
 import { along, type Markup, markup } from './markup';
-import { COLOURS } from './style';
 
 /** As a share of the scale. A shorter whisker would be a smudge, and would hide a tiny bar. */
 const SHORTEST_WHISKER = 0.008;
@@ -30,7 +30,7 @@ export const barOfClock = ({ min, median, p95 }: Clock): Pick<Bar, 'ms' | 'range
 export function drawBars(bars: Bar[]): Markup {
   const longest = max(bars, (bar) => bar.rangeMs?.[1] ?? bar.ms) ?? 0;
   const length = (ms: number): string => along(longest > 0 ? ms / longest : 0);
-  const rows = bars.map(({ label, detail, ms, rangeMs, colour = COLOURS.gpu, aside, fullName }) => {
+  const rows = bars.map(({ label, detail, ms, rangeMs, colour = PALETTE.gpu, aside, fullName }) => {
     const whisker =
       rangeMs &&
       rangeMs[1] - rangeMs[0] > longest * SHORTEST_WHISKER &&

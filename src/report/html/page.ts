@@ -39,22 +39,13 @@ ${findings.length === 0 && markup`<li class="none">No findings.</li>`}
 </ul>`;
 }
 
-function drawVerdict({ heading, lines }: Section, withHeading: boolean): Markup {
+function drawSection({ heading, lines, code = [], tables }: Section, withHeading: boolean): Markup {
   const answers = lines.map(
     ({ label, text, tone }) => markup`<dt>${label}</dt><dd class="${tone}">${text}</dd>`,
   );
-  return markup`<div>${withHeading && markup`<h2>${heading}</h2>`}<dl class="verdict">${answers}</dl></div>`;
-}
-
-function drawTrials(section: Section): Markup {
-  const lines = (section.code ?? []).map((line) => markup`${line}\n`);
-  const code = lines.length > 0 && markup`<pre tabindex="0">${lines}</pre>`;
-  return markup`<section aria-label="Trials">${drawVerdict(section, true)}${code}${drawScrolling(section.tables ?? [])}</section>`;
-}
-
-function drawOpening(results: Result[]): Markup {
-  const verdicts = openingOf(results).map((verdict) => drawVerdict(verdict, results.length > 1));
-  return markup`<section aria-label="Verdict">${verdicts}</section>`;
+  return markup`<div>${withHeading && markup`<h2>${heading}</h2>`}<dl class="verdict">${answers}</dl></div>
+${code.length > 0 && markup`<pre tabindex="0">${code.map((line) => markup`${line}\n`)}</pre>`}
+${tables && drawScrolling(tables)}`;
 }
 
 function drawRun(result: RunResult): Markup {
@@ -106,6 +97,8 @@ export function formatPage(results: Result[]): string {
   const runs = runsOf(results);
   const title = only ? nameOf(only) : `${results.length} results side by side`;
   const figures = markup`<section><h2>All figures</h2>${drawTables(tablesOf(results).flat(), numbered)}</section>`;
+  const verdicts = openingOf(results).map((it) => drawSection(it, numbered));
+  const opening = markup`<section aria-label="Verdict">${verdicts}</section>`;
   // Many verdicts would push the plot far down the page, so it then comes first.
   const overview = runs.length > 1 && drawOverview(runs);
   const details = results.map((result) => drawResult(result, numbered));
@@ -120,8 +113,8 @@ export function formatPage(results: Result[]): string {
 </head>
 <body><main>
 <header><p class="kicker">GPU timing report</p><h1>${title}</h1>${only && markup`<p class="faint">${provenanceOf(only)}</p>`}</header>
-${trialsSections(results).map(drawTrials)}
-${runs.length > 2 ? [overview, drawOpening(results)] : [drawOpening(results), overview]}
+${trialsSections(results).map((it) => markup`<section aria-label="Trials">${drawSection(it, true)}</section>`)}
+${runs.length > 2 ? [overview, opening] : [opening, overview]}
 ${runs.length > 1 ? [figures, details] : [details, figures]}
 <footer>Written by gpu-timing-explainer. Spread is the width of the middle half of the samples, as a share of their median.</footer>
 </main></body>

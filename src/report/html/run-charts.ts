@@ -1,11 +1,12 @@
 import { rollups } from 'd3-array';
+import { PALETTE } from '../../common/palette';
 import type { Analysis } from '../../measurement/analysis/analyze';
 import type { Clock, Run } from '../../measurement/run';
 import { amount, duration } from '../quantities';
 import type { Gauge } from '../run-tables';
 import { countAxis, extentOf, linearAxis, timeAxis } from './axis';
 import { type Chart, type Point, type Series, valuesAlong } from './chart';
-import { CLOCK_COLOURS, COLOURS } from './style';
+import { CLOCK_COLOURS } from './style';
 
 const MOST_BINS = 40;
 /** A sample this many times the width of the bulk above it would squeeze the histogram into one column. */
@@ -63,8 +64,8 @@ function overTheRun(title: string, unit: string, series: Series[], note?: string
 
 /** A steady memory clock is only noted: on one axis with it, the SM clock's dips would be too small to see. */
 function clocksChart(run: Run): Chart[] {
-  const sm = gaugeSeries(run, 'smClockMHz', 'SM clock', COLOURS.green);
-  const memory = gaugeSeries(run, 'memoryClockMHz', 'Memory clock', COLOURS.accent);
+  const sm = gaugeSeries(run, 'smClockMHz', 'SM clock', PALETTE.event);
+  const memory = gaugeSeries(run, 'memoryClockMHz', 'Memory clock', PALETTE.accent);
   const [low, high] = extentOf(valuesAlong([memory], 1));
   const title = 'Clocks over the run';
   if (sm.points.length === 0 || low < high) return overTheRun(title, 'MHz', [sm, memory]);
@@ -73,10 +74,10 @@ function clocksChart(run: Run): Chart[] {
 }
 
 function powerChart(run: Run): Chart[] {
-  const power = gaugeSeries(run, 'powerW', 'Power', COLOURS.yellow);
+  const power = gaugeSeries(run, 'powerW', 'Power', PALETTE.timer);
   const limitW = run.device.powerLimitW;
   const points = limitW ? power.points.map(([atMs]): Point => [atMs, limitW]) : [];
-  const limit: Series = { label: 'Power limit', colour: COLOURS.faint, points, style: 'dashed-line' };
+  const limit: Series = { label: 'Power limit', colour: PALETTE.faint, points, style: 'dashed-line' };
   return overTheRun('Power over the run', 'W', [power, limit]);
 }
 

@@ -1,41 +1,20 @@
 import { PALETTE } from '../../common/palette';
 
-/** The video's palette, by the names that the style sheet uses. */
-export const COLOURS = {
-  background: PALETTE.background,
-  panel: PALETTE.panel,
-  rule: PALETTE.edge,
-  text: PALETTE.text,
-  faint: PALETTE.faint,
-  cpu: PALETTE.cpu,
-  gpu: PALETTE.gpu,
-  accent: PALETTE.accent,
-  yellow: PALETTE.timer,
-  green: PALETTE.event,
-};
-
 export const CLOCK_COLOURS = {
-  submitMs: COLOURS.cpu,
-  eventMs: COLOURS.gpu,
-  wallMs: COLOURS.accent,
-  gpuMs: COLOURS.green,
+  submitMs: PALETTE.cpu,
+  eventMs: PALETTE.gpu,
+  wallMs: PALETTE.accent,
+  gpuMs: PALETTE.event,
 };
 
-const SERIES_COLOURS = [
-  COLOURS.accent,
-  COLOURS.green,
-  COLOURS.yellow,
-  PALETTE.queue,
-  COLOURS.text,
-  '#5b8cff',
-];
+const SERIES_COLOURS = [PALETTE.accent, PALETTE.event, PALETTE.timer, PALETTE.queue, PALETTE.text, '#5b8cff'];
 
 export function seriesColour(index: number): string {
   // Steps of the golden angle never come back to a hue.
   return SERIES_COLOURS[index] ?? `hsl(${Math.round(index * 137.5 + 235) % 360} 80% 68%)`;
 }
 
-const VARIABLES = Object.entries(COLOURS).map(([name, colour]) => `--${name}: ${colour};`);
+const VARIABLES = Object.entries(PALETTE).map(([name, colour]) => `--${name}: ${colour};`);
 
 export const STYLE = `
 :root { color-scheme: dark; print-color-adjust: exact; -webkit-print-color-adjust: exact; ${VARIABLES.join(' ')} }
@@ -53,10 +32,10 @@ small, .note, .faint, .axis-title, footer { color: var(--faint); }
 small, .note, footer { font-size: 13px; }
 .kicker { color: var(--accent); font-size: 13px; font-weight: 600; letter-spacing: .1em; text-transform: uppercase; }
 .strong, .good { font-weight: 600; }
-.good { color: var(--green); }
-.warning { color: var(--yellow); }
+.good { color: var(--event); }
+.warning { color: var(--timer); }
 section { display: grid; gap: 22px; grid-template-columns: minmax(0, 1fr); padding: clamp(14px, 3vw, 28px);
-  background: var(--panel); border: 1px solid var(--rule); border-radius: 14px; }
+  background: var(--panel); border: 1px solid var(--edge); border-radius: 14px; }
 
 .bars { display: grid; gap: 14px; grid-template-columns: minmax(0, 1fr); }
 .bars li { display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 3px 10px; align-items: baseline; }
@@ -80,16 +59,16 @@ h2 + .verdict { margin-top: 10px; }
 pre { padding: 12px 14px; overflow-x: auto; border-radius: 8px; background: var(--background); font: 14px/1.5 ui-monospace, monospace; }
 
 .findings { display: grid; gap: 8px; }
-.findings li { padding: 10px 14px; border-left: 3px solid var(--yellow); border-radius: 4px; background: var(--background); }
-.findings .none { border-color: var(--green); }
-.findings code { margin-right: 6px; color: var(--yellow); font: 600 14px ui-monospace, monospace; }
+.findings li { padding: 10px 14px; border-left: 3px solid var(--timer); border-radius: 4px; background: var(--background); }
+.findings .none { border-color: var(--event); }
+.findings code { margin-right: 6px; color: var(--timer); font: 600 14px ui-monospace, monospace; }
 
 .charts { display: grid; gap: 28px 36px; grid-template-columns: repeat(auto-fit, minmax(min(100%, 380px), 1fr)); }
 .axis-title { margin: 2px 0 10px; font-size: 12px; }
 .axis-title.across { margin: 24px 0 0; text-align: right; }
 .plot { height: 180px; margin-right: 18px; font-size: 12px; }
 .plot svg { display: block; width: 100%; height: 100%; overflow: visible; }
-.plot line { stroke: var(--rule); }
+.plot line { stroke: var(--edge); }
 .plot text { fill: var(--faint); }
 .plot polyline { fill: none; stroke: currentColor; stroke-width: 2; stroke-linejoin: round; vector-effect: non-scaling-stroke; }
 .plot circle, .plot rect { fill: currentColor; }
@@ -106,7 +85,7 @@ pre { padding: 12px 14px; overflow-x: auto; border-radius: 8px; background: var(
 .scroll { overflow-x: auto; }
 .wide-hint { display: none; }
 table { width: 100%; border-collapse: collapse; font-size: 14px; table-layout: fixed; }
-th, td { padding: 6px 12px 6px 0; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: top; }
+th, td { padding: 6px 12px 6px 0; border-bottom: 1px solid var(--edge); text-align: left; vertical-align: top; }
 thead th { color: var(--accent); font-weight: 600; }
 tbody th { color: var(--faint); font-weight: 400; }
 tbody th.under { padding-left: 14px; }

@@ -1,3 +1,4 @@
+import { PALETTE } from '../../common/palette';
 import type { Breakdown } from '../../measurement/analysis/breakdown';
 import { amount, percent } from '../quantities';
 import type { Result } from '../report';
@@ -5,10 +6,9 @@ import { inputsOf } from '../time-words';
 import { COPY_KINDS, CPU_PARTS, kernelRows } from '../work-tables';
 import { type Bar, drawBars } from './bars';
 import { type Content, markup } from './markup';
-import { COLOURS } from './style';
 
 const OPERATORS_SHOWN = 5;
-const CPU_COLOURS = { launchMs: COLOURS.cpu, waitMs: COLOURS.yellow, otherMs: COLOURS.accent };
+const CPU_COLOURS = { launchMs: PALETTE.cpu, waitMs: PALETTE.timer, otherMs: PALETTE.accent };
 
 function section(title: string, bars: Bar[]): Content {
   return bars.length > 0 && markup`<div><h3>${title}</h3>${drawBars(bars)}</div>`;
@@ -18,7 +18,7 @@ function breakdownBars({ busyMs, idleMs, cpu }: Breakdown): Bar[] {
   const cpuBars = CPU_PARTS.map((it) => ({ ...it, ms: cpu?.[it.key] ?? 0, colour: CPU_COLOURS[it.key] }));
   return [
     { label: 'GPU busy', ms: busyMs },
-    { label: 'GPU idle', detail: 'no work on any stream', ms: idleMs, colour: COLOURS.faint },
+    { label: 'GPU idle', detail: 'no work on any stream', ms: idleMs, colour: PALETTE.faint },
     ...cpuBars.filter((it) => it.ms > 0),
   ];
 }
@@ -38,14 +38,14 @@ function barOf(label: string, part: { sumMs: number; share: number }, ...details
 /** Where the time goes, for a measurement and for a trace. */
 export function drawTimeBars(result: Result): Content {
   const { breakdown, operators, stepPhases = [] } = result.analysis;
-  const phases = stepPhases.map((it) => ({ ...barOf(it.name, it), colour: COLOURS.accent }));
+  const phases = stepPhases.map((it) => ({ ...barOf(it.name, it), colour: PALETTE.accent }));
   // Where a file names no operators, these would only repeat its kernels.
   const named = operators.some((it) => it.operator) ? operators.slice(0, OPERATORS_SHOWN) : [];
   const sorts = named.map((it) => barOf(it.name, it, it.operator, inputsOf(it)));
   const kernels = kernelRows(result).map((it) => ({
     ...barOf(it.label, it, `${amount(it.count)}×`),
     fullName: it.name,
-    colour: it.name ? COLOURS.gpu : COLOURS.faint,
+    colour: it.name ? PALETTE.gpu : PALETTE.faint,
   }));
   return [
     section('Where the time goes', breakdown ? breakdownBars(breakdown) : []),
