@@ -73,7 +73,7 @@ export default defineConfig(
   layer('src/parts/**', ['words', 'parts'], NO_PLAYER),
   layer('src/system/**', ['measurement', 'system'], REMOTION),
   layer('src/probe/**', ['measurement', 'system', 'probe'], REMOTION),
-  layer('src/report/**', ['measurement', 'report'], [...REMOTION, ...NODE]),
+  layer('src/report/**', ['measurement', 'words', 'report'], [...REMOTION, ...NODE]),
   layer('src/films/**', OF_FILMS, NO_PLAYER, [...PAST_THE_DOOR, NO_ACTS]),
   layer('src/films/acts/*/**', OF_FILMS, NO_PLAYER, [...PAST_THE_DOOR, NO_SIBLING]),
   layer('src/films/subjects/**', OF_FILMS, [...REMOTION, ...NODE], [...PAST_THE_DOOR, NO_ACTS]),

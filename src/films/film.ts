@@ -1,7 +1,8 @@
-import type { Finding } from '../measurement/analysis/findings/finding';
+import type { Finding } from '../measurement/analysis/findings';
 import type { Hook } from '../parts/cover';
 import type { Credits } from '../parts/footer';
 import type { Kit } from '../parts/kit';
+import { messageOfFinding } from '../words/report/findings';
 import type { ActName } from './acts';
 import type { Subjects } from './subjects/subjects';
 
@@ -18,7 +19,7 @@ export interface Film {
 
 /** Findings as lines for the author. `whose` names the measurement, in a film that has several. */
 export const noticesOf = (findings: Finding[], whose?: string): string[] =>
-  findings.map(({ code, message }) => `Finding ${code}${whose ? `, ${whose}` : ''}: ${message}`);
+  findings.map((it) => `Finding ${it.code}${whose ? `, ${whose}` : ''}: ${messageOfFinding(it)}`);
 
 export interface FilmRecipe {
   /** Completes the sentence 'The film "NAME" needs …'. */

@@ -7,7 +7,8 @@ import { looksLikeTimings } from '../measurement/formats/read';
 import { COLOR_NAMES, isOpaqueColor } from '../parts/colors';
 import { SHAPES } from '../parts/layout';
 import { type Locale, LOCALES, type Tree } from '../words';
-import { wordFaults } from '../words/overrides';
+import { ALL_TEXTS, wordFaults } from '../words/overrides';
+import { withTodaysKeys } from '../words/renamed';
 import { MOST_ACTS } from './schedule';
 
 const line = z.string().max(200);
@@ -66,8 +67,12 @@ export const propsSchema = z.strictObject({
   logo: z.string().optional(),
   colors: z.strictObject(Object.fromEntries(COLOR_NAMES.map((name) => [name, color.optional()]))).optional(),
   words: z
-    .custom<Partial<Record<Locale, Tree>>>()
-    .superRefine((words, context) => wordFaults(words).forEach((fault) => context.addIssue(fault)))
+    .preprocess(
+      (words) => withTodaysKeys(words, ALL_TEXTS),
+      z
+        .custom<Partial<Record<Locale, Tree>>>()
+        .superRefine((words, context) => wordFaults(words).forEach((fault) => context.addIssue(fault))),
+    )
     .optional(),
   /** Draws the cover in place of the video. */
   cover: z.boolean().optional(),

@@ -1,3 +1,4 @@
+import { factOf } from '../words/report/findings';
 import {
   type Aspect,
   ASPECTS,
@@ -178,8 +179,8 @@ export function comparisonVerdict(result: RunResult): VerdictLine[] {
     ...line('Why', comparison.reason && REASONS[comparison.reason]),
     ...caveatsOf(result, baseline, comparison).flatMap((caveat) => line('Note', caveat)),
     ...[baseline, result].flatMap((side) =>
-      side.analysis.diagnosis.doubts.flatMap(({ fact }) =>
-        line('Doubt', `${tagOf(side)} ${fact}`, 'warning'),
+      side.analysis.diagnosis.doubts.flatMap((doubt) =>
+        line('Doubt', `${tagOf(side)} ${factOf(doubt)}`, 'warning'),
       ),
     ),
     ...line('Try', cure),

@@ -1,14 +1,17 @@
 import type { Analysis } from '../measurement/analysis/analyze';
-import { adviceOf, mayBeTuned } from '../measurement/analysis/cures';
+import { CURES } from '../measurement/analysis/cures';
 import type { CostlyLine, Diagnosis } from '../measurement/analysis/diagnosis';
-import { counted, wholePercent } from '../measurement/analysis/findings/finding';
 import type { Pace } from '../measurement/analysis/pace';
 import type { TraceAnalysis } from '../measurement/analysis/trace-analysis';
+import { adviceOf } from '../words/report/cures';
+import { factOf } from '../words/report/findings';
+import { counted, wholePercent } from '../words/report/phrases';
 import { line, type VerdictLine } from './table';
 
 const CURES_NAMED = 3;
 
 const NO_CAUSE = 'The recording does not show a cure. The lines above say where the time goes.';
+const NONE_HELPED = 'The stock cures were measured, and none helped with the same output.';
 const NO_TIMELINE = "This file does not show what fills the GPU's time. The torch probe records that.";
 
 /** What to say where no cure is known to help. */
@@ -30,24 +33,21 @@ function lineWords({ file, line: number, text, share, inside, why, waits = 1 }: 
 
 export function causeLines(diagnosis: Diagnosis): VerdictLine[] {
   return [
-    ...diagnosis.waste.flatMap(({ fact }) => line('Why', fact, 'warning')),
+    ...diagnosis.waste.flatMap((it) => line('Why', factOf(it), 'warning')),
     ...line('Line', diagnosis.line && lineWords(diagnosis.line)),
   ];
 }
 
 export function cureLines(
-  { diagnosis: { cures, pace }, operators }: Analysis | TraceAnalysis,
+  { diagnosis: { cures, pace, isTuned }, operators }: Analysis | TraceAnalysis,
   canTune: boolean,
 ): VerdictLine[] {
   const named = cures.slice(0, CURES_NAMED);
-  const offersTuning = canTune && named.some(mayBeTuned);
+  const offersTuning = canTune && named.some(({ code }) => CURES[code].tune);
+  const untuned = pace === 'gpu' && operators.length === 0 ? NO_TIMELINE : (NO_CURE[pace] ?? NO_CAUSE);
   return [
     ...named.flatMap((cure, rank) => line(rank === 0 ? 'Try' : 'Then', adviceOf(cure))),
-    ...line(
-      'Try',
-      named.length === 0 &&
-        (pace === 'gpu' && operators.length === 0 ? NO_TIMELINE : (NO_CURE[pace] ?? NO_CAUSE)),
-    ),
+    ...line('Try', named.length === 0 && (isTuned ? NONE_HELPED : untuned)),
     ...line('Tune', offersTuning && 'Measure again with --tune, which tries the stock cures and times each.'),
   ];
 }

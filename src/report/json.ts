@@ -1,11 +1,12 @@
 // What `report --json` prints. Scripts rely on each field, so each is named here and in docs/report.md.
 import type { Breakdown } from '../measurement/analysis/breakdown';
-import { adviceOf } from '../measurement/analysis/cures';
 import type { Diagnosis } from '../measurement/analysis/diagnosis';
-import type { Finding } from '../measurement/analysis/findings/finding';
+import type { Finding } from '../measurement/analysis/findings';
 import { spreadOf, summarizeKnown } from '../measurement/analysis/statistics';
 import type { Total, WorkTotals } from '../measurement/analysis/work-totals';
 import { measurementV1 } from '../measurement/formats/measurement-v1';
+import { adviceOf } from '../words/report/cures';
+import { messageOfFinding } from '../words/report/findings';
 import type { Clock, Run } from '../measurement/run';
 import type { Result, RunResult, TraceResult } from './report';
 import { GAUGES } from './run-tables';
@@ -34,8 +35,9 @@ const breakdownJson = (breakdown?: Breakdown) =>
     cpu: pick(breakdown.cpu, 'launchMs', 'waitMs', 'otherMs'),
   };
 
-function findingJson({ code, cause, message, share, cure }: Finding): object {
-  return { code, cause, message, share, cure: cure?.code };
+function findingJson(finding: Finding): object {
+  const { code, cause, share, cure } = finding;
+  return { code, cause, message: messageOfFinding(finding), share, cure: cure?.code };
 }
 
 function diagnosisJson({ pace, doubts, waste, cures, line }: Diagnosis): object {

@@ -1,3 +1,4 @@
+import { messageOfFinding } from '../words/report/findings';
 import { plainText } from '../common/plain-text';
 import { openingOf } from './opening';
 import { amount, duration, percent } from './quantities';
@@ -27,7 +28,10 @@ function kernelLines(result: Result, heading: string, width: number): string[] {
 
 function findingLines({ analysis: { findings } }: Result, heading: string, width: number): string[] {
   if (findings.length === 0) return [`${heading}: none`];
-  return [heading, ...findings.flatMap(({ code, message }) => hanging('  - ', `${code}: ${message}`, width))];
+  return [
+    heading,
+    ...findings.flatMap((it) => hanging('  - ', `${it.code}: ${messageOfFinding(it)}`, width)),
+  ];
 }
 
 /** The report as plain text of at most `width` columns: the verdict, the tables, and all the findings. */

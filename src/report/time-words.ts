@@ -1,6 +1,6 @@
 import type { Breakdown } from '../measurement/analysis/breakdown';
 import type { Diagnosis } from '../measurement/analysis/diagnosis';
-import { wholePercent } from '../measurement/analysis/findings/finding';
+import { wholePercent } from '../words/report/phrases';
 import type { GpuShares, OperatorShare } from '../measurement/analysis/operators';
 import { formatDuration } from '../common/units';
 import { line, type VerdictLine } from './table';

@@ -1,3 +1,5 @@
+import { profile } from '../words/en/profile';
+import { withComment } from '../words/say';
 import { greatest } from 'd3-array';
 import {
   type Ending,
@@ -7,7 +9,7 @@ import {
   type Trial,
   winnerOf,
 } from '../measurement/analysis/trials';
-import { sampleLinesOf } from '../measurement/analysis/tuned-samples';
+import { sampleLinesOf } from '../measurement/analysis/cures/tuned-samples';
 import { STOPPED } from '../measurement/formats/trials';
 import { formatDuration, formatNumber } from '../common/units';
 import { amount, errorText, percent } from './quantities';
@@ -144,7 +146,12 @@ export function trialsSections(results: Result[]): Section[] {
         ? winnerLines(winner, exact)
         : line('Winner', ending !== 'won' && noWinnerText(trials, ending)),
       code:
-        winner && (winner.reusable ? winner.lines : sampleLinesOf(winner.cures, winner.checked === 'steps')),
+        winner &&
+        (winner.reusable
+          ? winner.lines
+          : sampleLinesOf(winner.cures, winner.checked === 'steps').map((it) =>
+              withComment(it, profile.cure.comments),
+            )),
       tables: trialTables(trials),
     };
   });

@@ -1,10 +1,11 @@
 import type { Analysis } from '../measurement/analysis/analyze';
 import { cacheOf } from '../measurement/analysis/comparison';
-import { slowdownReasons } from '../measurement/analysis/findings/conditions';
-import { counted, gravestFirst, isCaution, wholePercent } from '../measurement/analysis/findings/finding';
+import { isOfKind } from '../measurement/analysis/findings';
 import { coveringClock } from '../measurement/analysis/lesson';
 import type { TraceAnalysis } from '../measurement/analysis/trace-analysis';
 import { formatDuration, formatNumber, roundToDigits } from '../common/units';
+import { factOf, messageOfFinding } from '../words/report/findings';
+import { counted, wholePercent } from '../words/report/phrases';
 import { causeLines, cureLines } from './diagnosis-words';
 import type { Result, RunResult } from './report';
 import { line, type VerdictLine } from './table';
@@ -39,28 +40,22 @@ function naiveTimer({ run, lesson, timer, diagnosis }: Analysis): string | undef
   return `${shows}: ${ratio < 1.5 ? wholePercent(1 - 1 / ratio) : `${formatNumber(ratio)} times`} too low.`;
 }
 
-function trust({ run, findings, diagnosis: { doubts } }: Analysis): VerdictLine[] {
-  // With only these doubts, the median is still a true time.
-  const isTrue = doubts.every(({ code }) => ['not-finite', 'slow-tail', 'compiling'].includes(code));
-  if (doubts.length > 0)
+function trust({ findings, diagnosis: { doubts } }: Analysis): VerdictLine[] {
+  const grade = doubts.some(isOfKind('spoiler')) ? 'Not as it stands.' : 'With care.';
+  if (doubts.length > 0) return line('Trust', [grade, ...doubts.map(factOf)].join(' '), 'warning');
+  const caution = findings.find(isOfKind('caution'));
+  if (caution?.code === 'throttled')
     return line(
       'Trust',
-      [isTrue ? 'With care.' : 'Not as it stands.', ...doubts.map((it) => it.fact)].join(' '),
-      'warning',
+      `Yes, for this card under sustained load: its clocks dropped (${caution.reasons.join(', ')}).`,
     );
-  const caution = gravestFirst(findings).find(isCaution);
-  if (caution?.code === 'throttled') {
-    return line(
-      'Trust',
-      `Yes, for this card under sustained load: its clocks dropped (${slowdownReasons(run).join(', ')}).`,
-    );
-  }
-  return caution ? line('Trust', `Roughly. ${caution.message}`) : line('Trust', 'Yes.', 'good');
+  return caution ? line('Trust', `Roughly. ${messageOfFinding(caution)}`) : line('Trust', 'Yes.', 'good');
 }
 
-function runVerdict({ analysis, baseline, comparison }: RunResult): VerdictLine[] {
+function runVerdict({ analysis }: RunResult): VerdictLine[] {
   const { run, lesson, breakdown, diagnosis } = analysis;
-  const trials = analysis.trials ?? (comparison?.paired && baseline?.analysis.trials);
+  // The second half of a pair may be the winner of --tune, which only its first half records.
+  const canTune = run.source === 'torch' && !analysis.trials && run.pair?.side !== 'after';
   const isQueueFull = lesson.kind === 'no-early-return' && lesson.cause === 'full-queue';
   return [
     ...line('Call', callTime(analysis), 'strong'),
@@ -70,7 +65,7 @@ function runVerdict({ analysis, baseline, comparison }: RunResult): VerdictLine[
     ...causeLines(diagnosis),
     ...line('Why', isQueueFull && 'The launch queue is full, so each launch waits for a kernel to end.'),
     ...trust(analysis),
-    ...cureLines(analysis, run.source === 'torch' && !trials),
+    ...cureLines(analysis, canTune),
   ];
 }
 
@@ -79,8 +74,8 @@ function traceVerdict(analysis: TraceAnalysis): VerdictLine[] {
   const { breakdown, count, kernels, gpus } = step;
   const size = `${counted(kernels, 'kernel')} in ${formatDuration(breakdown.totalMs)}`;
   const eachGpu = gpus.map(({ device, busyMs }) => `GPU ${device} is busy for ${formatDuration(busyMs)}`);
-  const isOftenIdle = diagnosis.pace === 'gpu' && breakdown.idleShare > 0.1 && !breakdown.hiddenSync;
-  const doubts = diagnosis.doubts.filter(({ code }) => code !== 'profiled').map((it) => it.fact);
+  const isOftenIdle = diagnosis.pace === 'gpu' && diagnosis.idles === 'often' && !breakdown.hiddenSync;
+  const doubts = diagnosis.doubts.filter(({ code }) => code !== 'profiled').map(factOf);
   const shape =
     'The shape, but not the times: a profiler slows the CPU. For figures to publish, run measure.';
   return [

@@ -37,7 +37,7 @@ export function factorOf(longerMs: number, shorterMs: number, words: Words): str
 /** How much faster or slower, either way: "4.4×", or for a small change "2%". */
 export function changeOf(speedup: number, words: Words): string {
   const factor = Math.max(speedup, 1 / speedup);
-  if (factor >= SMALL_CHANGE) return factorOf(factor, 1, words) ?? '';
+  if (factor >= SMALL_CHANGE) return factorOf(roundToDigits(factor, factor < 10 ? 2 : 3), 1, words) ?? '';
   return words.byPercent(formatNumber((factor - 1) * 100, words.notation, 2));
 }
 

@@ -83,3 +83,7 @@ export function headlineAndDetail(say: Say, pick: (words: Words) => { headline: 
 
 /** A label with its `{value}`. */
 export const filled = (label: string, value: string): string => label.replaceAll('{value}', () => value);
+
+/** A line of a code sample, with its `{name}` as that comment. */
+export const withComment = (line: string, comments: Partial<Record<string, string>>): string =>
+  line.replace(PLACEHOLDER, (whole, name: string) => comments[name] ?? whole);

@@ -1,19 +1,17 @@
 // The report and the films put one diagnosis into words, so they cannot disagree.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { adviceOf } from '../../src/measurement/analysis/cures';
 import { checkSlower } from '../../src/report/slower-check';
 import { runsOf } from '../../src/report/report';
 import { formatReport } from '../../src/report/terminal';
 import { sentencesOf } from '../../src/parts/captions';
-import { keyOfCure } from '../../src/films/subjects/cure-keys';
 import { wordsOf } from '../../src/words';
 import { fixture, fixturesIn } from '../measurement/documents';
 import { reportOf } from '../report/results';
-import { NEEDING } from '../support/cures';
+import { CURE_TERMS, NEEDING } from '../support/cures';
 import { boardOf, spaced, warningsOf } from './board';
 
-const { cures, comparison: comparisonWords } = wordsOf('en');
+const { comparison: comparisonWords } = wordsOf('en');
 const BROKEN = /(^|\s)\?|undefined|NaN ?(ms|%|×)|\{\w+\}| [,.:;](\s|$)|\b(remove|in|at|of) (in|at|of)\b/;
 
 const filmOf = (props: object) => boardOf('linear', { locale: 'en', ...props });
@@ -62,12 +60,16 @@ function expectOneCure(timings: unknown) {
     [],
   );
   expect(films.flatMap(warningsOf).filter((it) => it.includes('has no {'))).toEqual([]);
-  const idle = /GPU is idle for (\d+%)/.exec(report)?.[1];
-  for (const film of films)
-    expect(/idle (\d+%)/.exec(said(film))?.[1] ?? idle).toBe(idle ?? /idle (\d+%)/.exec(said(film))?.[1]);
+  const idleShares = [...[report, ...films.map(said)].join().matchAll(/idle (?:for )?(\d+)%/g)].map(
+    (it) => it[1],
+  );
+  expect(new Set(idleShares).size).toBeLessThanOrEqual(1);
+  if (diagnosis.waste.some(({ code }) => code === 'gpu-idle'))
+    expect(report).toMatch(/idle for (over )?\d+%/);
   if (!cure) return expect(films[1]?.acts.at(-1).name).not.toBe('The cure');
-  expect(report).toContain(`Try ${spaced(adviceOf(cure))}`);
-  for (const film of films) expect(said(film)).toContain(cures[keyOfCure(cure)].post.split('{')[0]);
+  const [term] = CURE_TERMS[cure.code];
+  expect(/ Try (.*?) (Then|Tune|Measurement) /.exec(report)?.[1]).toMatch(term);
+  for (const film of films) expect(said(film)).toMatch(term);
 }
 
 /** What a text claims of a pair, by its own words. */
@@ -113,6 +115,8 @@ test('over perturbed pairs, they give one verdict', () => {
 
 test.each(Object.keys(NEEDING))('%s reaches them all, and fits the explainer in both languages', (code) => {
   expectOneCure(NEEDING[code]);
+  for (const [at, locale] of (['en', 'ru'] as const).entries())
+    expect(wordsOf(locale).cures[code].post).toMatch(CURE_TERMS[code].at(-at));
   for (const locale of ['ru', 'en'])
     expect(warningsOf(filmOf({ timings: NEEDING[code], locale }))).toEqual([]);
 });

@@ -192,7 +192,7 @@ test('long names cost no caveat, and every finding is a notice', () => {
     expect([footer, board.post]).toEqual([expect.stringContaining(caveat), expect.stringContaining(caveat)]);
   }
   expect(footer).toMatch(/…[^·]*fp32/);
-  expect(board.notices.join()).toMatch(/Finding few-samples.*Finding shared-gpu/);
+  expect(board.notices.join()).toMatch(/Finding shared-gpu.*Finding few-samples/);
 });
 
 test('what a file lacks is left out', () => {

@@ -16,6 +16,7 @@ import { example, fixture, fixturesIn, SEEDED, traceEvent } from '../measurement
 import { DEFAULT_PROPS } from '../support/cases';
 import { NEEDING } from '../support/cures';
 import { boardOf, footerOf, saidIn, spaced, warningsOf } from './board';
+import { factOf } from '../../src/words/report/findings';
 
 const profileOf = (timings: unknown, more = {}) =>
   boardOf('linear', { timings, film: 'profile', locale: 'en', ...more });
@@ -37,7 +38,7 @@ test('tells the pace, the work, the line and the cure', () => {
 
 test.each([
   ['eager attention', ['copies and casts 31%', 'softmax 22%', 'additions 18%', 'all the rest 29%']],
-  ['a tutorial step', ['copying 35%', 'forward 21%', 'backward 44%', 'optimizer <1%']],
+  ['a tutorial step', ['copying 35%', 'forward 20%', 'backward 44%', 'optimizer <1%']],
 ])('the lane of %s gathers into bars, each with its share of the pieces', (name, bars) => {
   const { rows, pieces } = boardOf(name, { locale: 'en' }).acts[1].scene;
   expect(rows.map((it) => `${it.name.text} ${it.figure.text}`)).toEqual(bars);
@@ -98,7 +99,7 @@ test.each(fixturesIn('traces'))(
     const document = await decodeDocument(readFileSync(path), path);
     const judged = ({ diagnosis, operators }) => [
       diagnosis.pace,
-      diagnosis.waste.map((it) => it.fact),
+      diagnosis.waste.map(factOf),
       diagnosis.cures.map((it) => it.code),
       operators[0].name,
     ];
@@ -143,16 +144,16 @@ test('the named shares are rounded as in the report, and the rest makes up 100',
   expect(post.match(/(?<=^• .*: )\d+(?=%)/gm)).toEqual(['85', '8', '2', '5']);
 });
 
-test('percents add up to 100, and each stays within a point of its share', () => {
-  expect(percentsOf([0.2451, 0.2451, 0.2549, 0.2549], false)).toEqual(['25%', '25%', '25%', '25%']);
-  expect(percentsOf([0.245, 0.245, 0.255, 0.255], true)).toEqual(['24%', '25%', '26%', '25%']);
-  const weights = fc.array(fc.integer({ min: 1, max: 200 }), { minLength: 1, maxLength: 4 });
+test('a named row is its share, rounded, and only a row for the rest closes the gap to 100', () => {
+  expect(percentsOf([0.245, 0.245, 0.255, 0.255], false)).toEqual(['25%', '25%', '26%', '26%']);
+  expect(percentsOf([0.245, 0.245, 0.255, 0.255], true)).toEqual(['25%', '25%', '26%', '24%']);
+  const weights = fc.array(fc.integer({ min: 10, max: 200 }), { minLength: 1, maxLength: 4 });
   fc.assert(
-    fc.property(weights, fc.boolean(), (parts, endsInRest) => {
+    fc.property(weights, (parts) => {
       const shares = parts.map((it) => it / sum(parts));
-      const percents = percentsOf(shares, endsInRest).map((it) => parseInt(it) || 0);
+      const percents = percentsOf(shares, true).map((it) => parseInt(it) || 0);
       expect(sum(percents)).toBe(100);
-      expect(percents.filter((it, at) => Math.abs(it - shares[at] * 100) >= 1)).toEqual([]);
+      expect(percents.slice(0, -1).filter((it, at) => Math.abs(it - shares[at] * 100) > 0.5)).toEqual([]);
     }),
     SEEDED,
   );

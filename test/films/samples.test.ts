@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { diffAct } from '../../src/films/scenes/diff';
-import { snippetOf } from '../../src/films/subjects/cure-snippets';
-import { sampleLinesOf } from '../../src/measurement/analysis/tuned-samples';
+import { diffOfCure } from '../../src/films/subjects/cure';
+import { withComment } from '../../src/words/say';
+import { sampleLinesOf } from '../../src/measurement/analysis/cures/tuned-samples';
 import type { DiffLine } from '../../src/parts/code/diff';
 import { kitOf } from '../../src/parts/kit';
 import { SHAPES } from '../../src/parts/layout';
@@ -29,9 +30,12 @@ test.each(SHAPES.flatMap((shape) => LOCALES.map((locale) => ({ shape, locale }))
     const kit = kitOf(props as any);
     const { comments } = kit.words.profile.cure;
     const samples = [
-      ...PRINTED.map(([, cure, variant]) => snippetOf(cure, comments, variant)),
+      ...PRINTED.map(([, cure]) => diffOfCure(cure, kit.words)),
       ...WINNERS.map(({ cures, trains }) =>
-        sampleLinesOf(cures, trains, comments).map((text): DiffLine => ({ sign: '+', text })),
+        sampleLinesOf(cures, trains).map((line): DiffLine => ({
+          sign: '+',
+          text: withComment(line, comments),
+        })),
       ),
     ];
     const rows = samples.flatMap((lines) => diffAct(lines, [], {} as any, kit, {}).scene.diff.rows);

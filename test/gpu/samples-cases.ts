@@ -1,6 +1,7 @@
 import { CURE_CODES, type Cure, type CureCode } from '../../src/measurement/analysis/cures';
-import { SAMPLED_CURES, sampleLinesOf } from '../../src/measurement/analysis/tuned-samples';
-import { snippetOf, type Variant, VARIANTS } from '../../src/films/subjects/cure-snippets';
+import { SAMPLED_CURES, sampleLinesOf } from '../../src/measurement/analysis/cures/tuned-samples';
+import { diffOfCure } from '../../src/films/subjects/cure';
+import { withComment } from '../../src/words/say';
 import { wordsOf } from '../../src/words';
 
 /** The program round a sample, in Python. samples.py gives it `model` and changing `batches` by default. */
@@ -40,7 +41,7 @@ const STREAM = 's = torch.cuda.Stream()';
 /** These are commands for a shell, and compute nothing. */
 export const NOT_RUNNABLE = ['unset-launch-blocking', 'free-gpu', 'no-profiler'];
 
-const HARNESSES: Partial<Record<CureCode | `${CureCode} ${Variant}`, Harness>> = {
+const HARNESSES: Partial<Record<CureCode | `${CureCode} ${NonNullable<Cure['variant']>}`, Harness>> = {
   'measure-again': {},
   'move-to-gpu': {
     given: 'model, batches = model.cpu(), [x.cpu() for x in batches]',
@@ -133,20 +134,15 @@ batches = [torch.randint(1, 99, (1, 6)).cuda() for _ in batches]`,
   compile: {},
 };
 
-type Printed = [name: string, cure: Cure, variant?: Variant];
+type Printed = [name: string, cure: Cure];
 
 /** Every diff that a profile can show. */
 export const PRINTED: Printed[] = [
   ...CURE_CODES.map((code): Printed => [code, { code }]),
-  ...(Object.keys(VARIANTS) as Variant[]).flatMap((variant) =>
-    (Object.keys(VARIANTS[variant]) as CureCode[]).map((code): Printed => [
-      `${code} ${variant}`,
-      { code },
-      variant,
-    ]),
-  ),
-  ['pad to 8', { code: 'pad', sizes: [61] }],
-  ['pad to 64', { code: 'pad', sizes: [50257] }],
+  ['fixed-shapes jax', { code: 'fixed-shapes', variant: 'jax' }],
+  ['pin-memory readback', { code: 'pin-memory', variant: 'readback' }],
+  ['pad to 8', { code: 'pad', sizes: [[51, 56]] }],
+  ['pad to 64', { code: 'pad', sizes: [[50257, 50304]] }],
   ['graph after a sync', { code: 'cuda-graph', needs: 'remove-sync' }],
   ['graph after a scaler', { code: 'cuda-graph', needs: 'fused-optimizer' }],
 ];
@@ -163,7 +159,7 @@ const JOINED: Partial<Record<CureCode, Harness>> = {
   },
 };
 
-export const harnessOf = ([, { code, needs }, variant]: Printed): Harness | undefined =>
+export const harnessOf = ([, { code, needs, variant }]: Printed): Harness | undefined =>
   needs ? JOINED[needs] : HARNESSES[variant ? (`${code} ${variant}` as const) : code];
 
 /** As in the probe, two cures that change the same thing are never tried together. */
@@ -186,8 +182,8 @@ export const WINNERS = SAMPLED_CURES.flatMap((one, at) => [
   ]);
 
 function caseOfDiff(printed: Printed) {
-  const [name, cure, variant] = printed;
-  const lines = snippetOf(cure, wordsOf('en').profile.cure.comments, variant);
+  const [name, cure] = printed;
+  const lines = diffOfCure(cure, wordsOf('en'));
   const without = (sign: string) => lines.flatMap((it) => (it.sign === sign ? [] : it.text)).join('\n');
   return { name, before: without('+'), after: without('-'), ...harnessOf(printed) };
 }
@@ -197,7 +193,9 @@ function caseOfWinner({ cures, trains }: (typeof WINNERS)[number]) {
   return {
     name: `tuned: ${cures.join(' + ')}${trains ? ', training' : ''}`,
     before: PLAIN,
-    after: sampleLinesOf(cures, trains).join('\n'),
+    after: sampleLinesOf(cures, trains)
+      .map((it) => withComment(it, wordsOf('en').profile.cure.comments))
+      .join('\n'),
     given: [
       has(/channels/) ? IMAGES : '',
       trains || has(/no-grad/) ? '' : 'model.requires_grad_(False)',

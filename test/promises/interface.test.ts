@@ -36,9 +36,8 @@ test('a released pair and its props file make the same film', () => {
   expect(fromFiles.post).toBe(saved.post);
 });
 
-test('every released prop, key of words, colour and placeholder is taken', () => {
+test('every released prop and placeholder is taken', () => {
   expect(PROP_NAMES).toEqual(expect.arrayContaining(offered.props));
-  expect(parseSomeProps(released('6db7b04/words'))).toEqual(released('6db7b04/words'));
   const words = { en: { topic: offered.placeholders.map((name) => `{${name}}`).join(' ') } };
   expect(parseSomeProps({ words })).toEqual({ words });
 });

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { givenProps, inlinedProps } from '../../src/cli/render-files';
 import { storyboardOf } from '../../src/films/storyboard';
-import { fixturePath } from '../measurement/documents';
+import { parseSomeProps } from '../../src/films/props';
+import { wordsOf } from '../../src/words';
+import { fixture, fixturePath } from '../measurement/documents';
 
 // Written by commit 6311218, and never to be edited.
 const stored = (name: string) => fixturePath(`released/6311218/${name}.json`);
@@ -12,7 +14,10 @@ async function filmOf(options: object) {
 }
 
 test("a profile keeps its author's words, card, colours and logo", async () => {
-  const film = await filmOf({ props: stored('profile.props') });
+  const options = { props: stored('profile.props') };
+  const { props, names } = await inlinedProps(options, await givenProps(options));
+  // Without its trials the run is told to try TF32, which the author has worded.
+  const film = storyboardOf({ ...props, timings: { ...props.timings, trials: undefined } }, names);
   expect(film.subtitles).toMatch(/My cure for BERT[^]*My tip on TF32[^]*Next week\nWhen bf16 does not help/);
   expect(film.post).toMatch(/My sentence on TF32\.[^]*@my_channel/);
   expect(film.theme.background).toBe('#fbf8f1');
@@ -36,7 +41,36 @@ test("a trace's saved step still makes its profile", async () => {
   expect((await filmOf({ props: stored('trace.props') })).post).toMatch(/backward/);
 });
 
-test('every key of words is taken', async () => {
-  const film = await filmOf({ props: stored('words') });
-  expect(film.schedule.durationInFrames).toBe(300);
+const textsIn = (tree: any): string[] =>
+  typeof tree === 'string' ? [tree] : Object.values(tree).flatMap(textsIn);
+const withPathsAsTexts = (tree: any, path = ''): any =>
+  typeof tree === 'string'
+    ? path
+    : Object.fromEntries(
+        Object.entries(tree).map(([key, it]) => [key, withPathsAsTexts(it, `${path}/${key}`)]),
+      );
+
+test.each(['6db7b04', '6311218'])('no text or colour that %s printed is lost', (commit) => {
+  const { words, colors } = fixture(`released/${commit}/words`);
+  expect(parseSomeProps({ words, colors }).colors).toEqual(colors);
+  // Each text is its own old key, so that every one can be followed.
+  const marked = withPathsAsTexts(words);
+  expect(new Set(textsIn(parseSomeProps({ words: marked }).words))).toEqual(new Set(textsIn(marked)));
+});
+
+test("a text under an old key goes where that key's built-in text went", () => {
+  const old = fixture('released/6311218/words').words.en;
+  const today = wordsOf('en');
+  const migrated: any = parseSomeProps({ words: { en: old } }).words!.en;
+  const moved = Object.keys(migrated.cures).filter((key) => migrated.cures[key].tip !== today.cures[key].tip);
+  // These two shared one text.
+  expect(moved).toEqual(['check-inputs']);
+  expect(today.caveats).toMatchObject(migrated.caveats);
+});
+
+test('a text under a new key wins over one under the old', () => {
+  const cures = { compile: { tip: 'new' }, fullQueue: { tip: 'old' } };
+  expect(parseSomeProps({ words: { en: { cures } } }).words).toEqual({
+    en: { cures: { compile: { tip: 'new' } } },
+  });
 });

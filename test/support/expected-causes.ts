@@ -14,13 +14,13 @@ export const MODELS: Record<string, Expected> = {
   lora_step: ['hidden-sync readback', 'remove-sync', 'loss.item()'],
   llama_generate: ['gpu-idle launches', 'reduce-overhead'],
   detector: ['gpu-idle launches', 'reduce-overhead'],
-  predict: ['hidden-sync readback', undefined],
+  predict: [undefined, undefined],
   jax_matmul: ['missed-work', 'block-until-ready'],
   anomaly_mode: ['debug-mode', 'anomaly-off'],
   starved_loader: ['gpu-idle host-work', 'loader-workers', 'photo.resize'],
   scheduler_lookup: ['gpu-idle waits', 'batch-loop', 'torch.nonzero'],
   triton_recompile: ['compiling triton', 'runtime-argument', 'kernel['],
-  no_kv_cache: ['hidden-sync readback', 'kv-cache'],
+  no_kv_cache: ['slow-op no-cache', 'kv-cache'],
   compile_slower: ['gpu-idle launches', 'compile-more'],
 };
 

@@ -1,9 +1,9 @@
-import { type Finding, isCaution } from '../../src/measurement/analysis/findings/finding';
+import { type Finding, isOfKind } from '../../src/measurement/analysis/findings';
 
 /** With their causes, and without those that come and go with the machine or only restate another. */
 export function mainFindings({ findings }: { findings: Finding[] }): string[] {
   return findings
-    .filter((it) => !isCaution(it) && it.code !== 'no-early-return')
+    .filter((it) => !isOfKind('caution')(it) && it.code !== 'no-early-return')
     .map(({ code, cause }) => (cause ? `${code} ${cause}` : code));
 }
 

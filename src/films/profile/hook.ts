@@ -32,6 +32,7 @@ export function hookOf(subject: ProfileSubject, kit: Kit): Hook {
     line: [(it) => it.profile.covers.line, whole, reading(names.oneLine, hostMs * share, 'timer')],
     anomaly: [(it) => it.profile.covers.anomaly, whole, gpu],
     launches: [(it) => it.profile.covers.launches, whole, gpu],
+    gpu: [(it) => it.profile.covers.gpu, whole, gpu],
     setUp: [(it) => it.profile.covers.setUp, whole, gpu],
     idle: [(it) => it.cover.gpuIdle, whole, gpu],
     noGpuWork: [(it) => it.cover.noGpuWork, whole, gpu],

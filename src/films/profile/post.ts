@@ -43,7 +43,7 @@ export function postOf(subject: ProfileSubject, kit: Kit) {
           ),
           cure.say((it) => it.profile.cure.gains[cure.gain].post),
         ]
-      : [say((it) => it.profile.cure.none)],
+      : [say((it) => it.profile.cure[subject.diagnosis.isTuned ? 'noneHelped' : 'none'])],
     provenanceOf(subject.credits, subject.measuredAt, quote, brief),
   ]);
 }

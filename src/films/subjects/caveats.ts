@@ -1,60 +1,37 @@
 import type { Analysis } from '../../measurement/analysis/analyze';
-import { slowdownReasons } from '../../measurement/analysis/findings/conditions';
-import { type DoubtCode, type FindingCode, gravestFirst } from '../../measurement/analysis/findings/finding';
-import type { Run } from '../../measurement/run';
+import { type Finding, type FindingCode, findingIn, isOfKind } from '../../measurement/analysis/findings';
 import type { Credits } from '../../parts/footer';
 import type { Words } from '../../words';
-
-type Caveat = keyof Words['caveats'];
-
-/** Where `words.caveats` has the name of each doubt. */
-export const DOUBT_KEYS: Record<DoubtCode, Caveat> = {
-  'inconsistent-clocks': 'inconsistent',
-  'no-gpu-work': 'noGpuWork',
-  'missed-work': 'wallClock',
-  'output-differs': 'outputDiffers',
-  'launch-blocking': 'launchBlocking',
-  'shared-gpu': 'sharedGpu',
-  profiled: 'profiled',
-  'cold-start': 'coldStart',
-  'not-finite': 'notFinite',
-  compiling: 'compiling',
-  'slow-tail': 'slowTail',
-};
 
 /** The cover states these findings, so the footer need not repeat them. */
 const ON_THE_COVER: FindingCode[] = ['inconsistent-clocks', 'no-gpu-work', 'missed-work', 'slow-tail'];
 
-/** The checklist's card of samples shows these, so the footer names them only where it has room. */
-const MINOR_KEYS: Partial<Record<FindingCode, Caveat>> = {
-  'few-samples': 'fewSamples',
-  drift: 'drift',
-  noisy: 'noisy',
-};
+const slowdownOf = ({ reasons }: Finding<'throttled'>) =>
+  reasons.includes('temperature')
+    ? 'overheated'
+    : reasons.includes('power limit')
+      ? 'powerLimit'
+      : 'throttled';
 
-function slowdownOf(run: Run): Caveat {
-  const reasons = slowdownReasons(run);
-  if (reasons.includes('temperature')) return 'overheated';
-  return reasons.includes('power limit') ? 'powerLimit' : 'throttled';
-}
-
-/** What qualifies a measurement's numbers, the gravest first. */
+/** What qualifies a measurement's numbers, the gravest first. The minor ones show only where there is room. */
 export function caveatsOf(
   { run, findings, diagnosis }: Analysis,
   words: Words,
 ): Pick<Credits, 'caveats' | 'minorCaveats'> {
-  const found = (code: FindingCode) => findings.some((it) => it.code === code);
-  const keys: (Caveat | false)[] = [
-    ...diagnosis.doubts.map(({ code }) => !ON_THE_COVER.includes(code) && DOUBT_KEYS[code]),
-    found('autograd-on') && 'autogradOn',
+  const throttled = findingIn(findings, 'throttled');
+  const keys: (keyof Words['caveats'] | false | undefined)[] = [
+    ...diagnosis.doubts.map(({ code }) => !ON_THE_COVER.includes(code) && code),
+    findingIn(findings, 'autograd-on')?.code,
     run.conditions?.cache === 'cold' && 'coldCache',
-    found('after-profiler') && 'afterProfiler',
-    run.source === 'driver' && 'driver',
-    found('throttled') && slowdownOf(run),
+    findingIn(findings, 'after-profiler')?.code,
+    run.source === 'driver' && run.source,
+    throttled && slowdownOf(throttled),
   ];
-  const named = (key?: Caveat | false) => (key ? words.caveats[key] : []);
+  const minor = findings
+    .filter(isOfKind('caution'))
+    .filter(({ code }) => code !== 'throttled' && code !== 'after-profiler');
   return {
-    caveats: keys.flatMap(named),
-    minorCaveats: gravestFirst(findings).flatMap(({ code }) => named(MINOR_KEYS[code])),
+    caveats: keys.flatMap((key) => (key ? words.caveats[key] : [])),
+    minorCaveats: minor.map(({ code }) => words.caveats[code]),
   };
 }

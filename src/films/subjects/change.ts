@@ -2,7 +2,7 @@ import { ifKnown } from '../../common/if-known';
 import { screenText } from '../../common/screen-text';
 import { isSlowSetUp, mechanismOf, switchesBetween } from '../../measurement/analysis/mechanisms';
 import { type TimedTrial, winnerOf } from '../../measurement/analysis/trials';
-import { sampleLinesOf } from '../../measurement/analysis/tuned-samples';
+import { sampleLinesOf } from '../../measurement/analysis/cures/tuned-samples';
 import type { Run } from '../../measurement/run';
 import { changedLinesIn, type DiffLine, diffOf, fitsWhole } from '../../parts/code/diff';
 import { codeLinesOf } from '../../parts/code/listing';
@@ -10,7 +10,7 @@ import { assignmentOf, syntaxOf } from '../../parts/code/python';
 import type { Kit } from '../../parts/kit';
 import type { Words } from '../../words';
 import { percentOfTiny } from '../../words/figures';
-import type { Say } from '../../words/say';
+import { type Say, withComment } from '../../words/say';
 import type { PairSubject } from './pair';
 
 type Cases = Words['comparison']['change'];
@@ -54,7 +54,9 @@ function ofTrial(pair: PairSubject, { words }: Kit): Found | undefined {
   if (!trial) return undefined;
   const { code, facts } = pair.sides[0];
   const exact = exactLinesOf(trial, code);
-  const sample = sampleLinesOf(trial.cures, facts.mode === 'training', words.profile.cure.comments);
+  const sample = sampleLinesOf(trial.cures, facts.mode === 'training').map((line) =>
+    withComment(line, words.profile.cure.comments),
+  );
   if (exact.length + sample.length === 0) return undefined;
   const isShort = exact.length > 0 && fitsWhole(exact) && !exact.some(({ text }) => /^\s*def /.test(text));
   const shown: Found =

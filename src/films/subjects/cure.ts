@@ -1,15 +1,29 @@
-import type { Cure } from '../../measurement/analysis/cures';
-import { type CureKey, keyOfCure } from './cure-keys';
+import { screenText } from '../../common/screen-text';
+import { type Cure, sampleOf } from '../../measurement/analysis/cures';
+import { sampleLinesOf } from '../../measurement/analysis/cures/tuned-samples';
 import type { DiffLine } from '../../parts/code/diff';
-import { changeOf, percentOf } from '../../words/figures';
 import type { Kit } from '../../parts/kit';
 import { type Reading, timeReader } from '../../parts/readings';
 import type { Words } from '../../words';
-import type { Say } from '../../words/say';
-import { snippetOf, type Variant } from './cure-snippets';
+import { changeOf, percentOf } from '../../words/figures';
+import { type Say, withComment } from '../../words/say';
 import type { ProfileSubject } from './profile';
 
-/** The diagnosis's first cure, and what can be said of its gain before it is tried. */
+export type CureKey = keyof Words['cures'];
+
+/** A cure's words stand under its name, but for a graph that must wait for a sync to go. */
+export const keyOfCure = ({ code, needs }: Cure): CureKey => (needs ? 'launchesAfterSync' : code);
+
+/** A cure's sample as a diff, with its comments in these words. */
+export function diffOfCure(cure: Cure, { profile }: Words): DiffLine[] {
+  const tried = cure.measured ? sampleLinesOf(cure.measured.cures, cure.measured.checked === 'steps') : [];
+  return (tried.length > 0 ? tried.map((line) => `+${line}`) : sampleOf(cure)).map((line) => ({
+    sign: line[0] as DiffLine['sign'],
+    text: withComment(line.slice(1), profile.cure.comments),
+  }));
+}
+
+/** The diagnosis's first cure, and what is known of its gain. */
 export interface CureSubject {
   key: CureKey;
   lines: DiffLine[];
@@ -19,42 +33,34 @@ export interface CureSubject {
   say: Say;
 }
 
-function variantOf({ code }: Cure, { findings, operators }: ProfileSubject): Variant | undefined {
-  if (code === 'fixed-shapes') return findings.some(({ cause }) => cause === 'jax') ? 'jax' : undefined;
-  const copy = operators.find(({ name }) => name === 'uploads' || name === 'read-backs');
-  return copy?.name === 'uploads' ? undefined : 'readback';
-}
-
 export function cureOf(profile: ProfileSubject, kit: Kit): CureSubject | undefined {
   const { diagnosis, breakdown, slowTail, show } = profile;
   const [cure] = diagnosis.cures;
   if (!cure) return undefined;
-  const { mostGain, share } = cure;
+  const { mostGain, share, measured } = cure;
   const { totalMs } = breakdown;
   const names = kit.words.readings;
-  const isOfTail = diagnosis.doubts.some(
-    (it) => it.cure === cure && ['slow-tail', 'compiling'].includes(it.code),
-  );
-  const tail = isOfTail ? slowTail : undefined;
-
+  const tail = ['slow-tail', 'compiling'].includes(diagnosis.main?.code ?? '') ? slowTail : undefined;
   const [bar, estimate] = [timeReader(show), timeReader((ms) => `≈\u00a0${show(ms)}`)];
-  const [gain, beside]: [CureSubject['gain'], Reading?] = tail
-    ? ['tail', estimate(names.withoutStalls, totalMs, 'event')]
-    : mostGain
-      ? ['limit', estimate(names.atBest, totalMs / mostGain, 'event')]
-      : share
-        ? ['stake', bar(names.atStake, totalMs * share, 'timer')]
-        : ['unknown'];
-  const now = tail ? bar(names.mean, tail.meanMs, 'faint') : bar(names.now, totalMs, 'faint');
+
+  function gainOf(): [CureSubject['gain'], ...Reading[]] {
+    if (measured) return ['measured', bar(screenText(measured.name), measured.afterMs, 'event')];
+    if (tail) return ['tail', estimate(names.withoutStalls, totalMs, 'event')];
+    if (mostGain) return ['limit', estimate(names.atBest, totalMs / mostGain, 'event')];
+    return share ? ['stake', bar(names.atStake, totalMs * share, 'timer')] : ['unknown'];
+  }
+  const [gain, ...beside] = gainOf();
+  const factor = measured?.speedup ?? mostGain;
   return {
     key: keyOfCure(cure),
-    lines: snippetOf(cure, kit.words.profile.cure.comments, variantOf(cure, profile)),
+    lines: diffOfCure(cure, kit.words),
     gain,
-    readings: beside ? [now, beside] : [now],
+    readings: [tail ? bar(names.mean, tail.meanMs, 'faint') : bar(names.now, totalMs, 'faint'), ...beside],
     say: kit.sayWith({
       ...profile.figures,
-      change: mostGain ? changeOf(mostGain, kit.words) : undefined,
+      change: factor ? changeOf(factor, kit.words) : undefined,
       share: share ? percentOf(share) : undefined,
+      cure: measured && screenText(measured.name),
     }),
   };
 }

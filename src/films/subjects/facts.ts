@@ -1,5 +1,5 @@
 import type { Analysis } from '../../measurement/analysis/analyze';
-import type { FindingCode } from '../../measurement/analysis/findings/finding';
+import type { FindingCode } from '../../measurement/analysis/findings';
 import { coveringClock } from '../../measurement/analysis/lesson';
 import type { Clock, Run } from '../../measurement/run';
 import { screenText } from '../../common/screen-text';

@@ -1,4 +1,5 @@
 import type { CostlyLine } from '../../measurement/analysis/diagnosis';
+import { findingIn } from '../../measurement/analysis/findings';
 import { countOf, percentOf } from '../../words/figures';
 import type { Kit } from '../../parts/kit';
 import { screenText } from '../../common/screen-text';
@@ -17,19 +18,14 @@ export interface LineSubject extends CostlyLine {
   say: Say;
 }
 
-function keyOf({ why, waits = 1, under }: CostlyLine, { diagnosis }: ProfileSubject): LineSubject['key'] {
-  if (why === 'waits')
-    return diagnosis.pace === 'waits' && waits > 1
-      ? 'loop'
-      : diagnosis.cures[0]?.code === 'pin-memory'
-        ? 'copy'
-        : 'waits';
-  if (why === 'slow-runs')
-    return diagnosis.doubts.some(({ code }) => code === 'compiling') ? 'compiles' : 'stalls';
-  if (diagnosis.waste.some(({ code }) => code === 'debug-mode')) return 'anomaly';
+function keyOf({ why, under }: CostlyLine, { diagnosis, findings }: ProfileSubject): LineSubject['key'] {
+  const { pace, main } = diagnosis;
+  if (why === 'waits') return pace === 'waits' ? 'loop' : main?.cause === 'pageable-copy' ? 'copy' : 'waits';
+  if (why === 'slow-runs') return findingIn(findings, 'compiling') ? 'compiles' : 'stalls';
+  if (findingIn(findings, 'debug-mode')) return 'anomaly';
   if (under === 'loader') return 'loader';
   if (under === 'loader-workers') return 'workers';
-  return diagnosis.pace === 'launches' ? 'launches' : 'busy';
+  return pace === 'launches' ? 'launches' : 'busy';
 }
 
 export function lineOf(profile: ProfileSubject, kit: Kit): LineSubject | undefined {

@@ -14,7 +14,7 @@ export interface Story {
   reason?: keyof Cases['reasons'];
   noise: Exclude<keyof Cases['noise'], 'title'>;
   /** How far the two are known to do one task. */
-  task: 'same' | 'unlike' | 'unpaired' | 'outputDiffers' | 'bitsDiffer' | 'unverified';
+  task: 'same' | 'unlike' | 'unpaired' | 'output-differs' | 'bitsDiffer' | 'unverified';
   isOfTwoGpus: boolean;
 }
 
@@ -60,7 +60,7 @@ export function storyOf(comparison: Comparison): Story {
       ],
       paired ? 'beyondInterval' : 'beyondSpread',
     ),
-    task: work === 'output-differs' ? (paired ? 'outputDiffers' : 'bitsDiffer') : work,
+    task: work === 'output-differs' && !paired ? 'bitsDiffer' : work,
     isOfTwoGpus,
   };
 }

@@ -12,7 +12,6 @@ import { type Reading, timeReader } from '../../parts/readings';
 import type { Words } from '../../words';
 import { changeOf, intervalOf, percentOf, unitOf } from '../../words/figures';
 import { type Figures, filled, type Say } from '../../words/say';
-import { DOUBT_KEYS } from './caveats';
 import { type Both, type Story, storyOf } from './pair-story';
 import { namesApart, type RunSubject, runSubjectOf } from './run';
 import type { Names } from './subjects';
@@ -91,9 +90,7 @@ function reasonFigures(sides: Both<Side>, { reason }: Story): Figures {
 
 /** What casts doubt on the ratio itself, the gravest first. */
 function doubtsOf({ doubts }: Comparison, { task }: Story, { caveats }: Words): string[] {
-  return [...doubts.map((code) => DOUBT_KEYS[code]), ...(task === 'same' ? [] : [task])].map(
-    (key) => caveats[key],
-  );
+  return [...doubts, ...(task === 'same' ? [] : [task])].map((key) => caveats[key]);
 }
 
 function creditsOf(sides: Both<Side>, doubts: string[]): Credits {

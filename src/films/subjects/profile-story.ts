@@ -1,34 +1,22 @@
 // Which lines the profile says. The diagnosis has found the cause, and these only choose the words for it.
 import { sum } from 'd3-array';
-import type { SlowCause } from '../../measurement/analysis/findings/slow-work';
+import { findingIn } from '../../measurement/analysis/findings';
 import type { Pace } from '../../measurement/analysis/pace';
 import type { Words } from '../../words';
 import type { ProfileSubject } from './profile';
 import { IDLE_STORIES } from './run-story';
 
-const OTHER_PACES = {
+const OTHER_PACES: Partial<Record<Pace, keyof Omit<Words['call'], 'title'>>> = {
   ...IDLE_STORIES,
   unclear: 'gpuIdle',
   'no-gpu': 'noGpuWork',
   launch: 'tooShort',
-} as const;
+};
 
-/** With the GPU idle for this share of the call, its own work hardly matters. */
-const MOSTLY_IDLE = 0.8;
-
-/** The finding that the first cure answers. */
-const curedWaste = ({ diagnosis: { waste, cures } }: ProfileSubject) =>
-  waste.find(({ cure }) => cure && cure.code === cures[0]?.code);
-
-export function paceLinesOf(subject: ProfileSubject, words: Words) {
-  const { pace } = subject.diagnosis;
-  const stories: Partial<Record<Pace, (typeof OTHER_PACES)[keyof typeof OTHER_PACES]>> = OTHER_PACES;
-  const story =
-    curedWaste(subject)?.code === 'hidden-sync' && pace !== 'host-work' ? 'hiddenSync' : stories[pace];
-  const isLoading = ['loader-workers', 'faster-loader'].includes(subject.diagnosis.cures[0]?.code ?? '');
-  if (pace === 'host-work' && isLoading) return words.profile.call.loader;
-  if (story) return words.call[story];
-  return words.profile.call[pace === 'set-up' ? 'setUp' : 'gpu'];
+export function paceLinesOf({ diagnosis: { pace, main, waste } }: ProfileSubject, words: Words) {
+  if (findingIn(waste, 'gpu-idle')?.reason.startsWith('loader')) return words.profile.call.loader;
+  const story = main?.code === 'hidden-sync' && pace !== 'host-work' ? 'hiddenSync' : OTHER_PACES[pace];
+  return story ? words.call[story] : words.profile.call[pace === 'set-up' ? 'setUp' : 'gpu'];
 }
 
 /** What is to be said of the GPU's own work. `share` is of the GPU's time. */
@@ -37,36 +25,33 @@ export interface WorkFact {
   share: number;
 }
 
-export function workFactOf(subject: ProfileSubject): WorkFact {
-  const { diagnosis, operators, breakdown } = subject;
-  const [first] = diagnosis.cures;
-  const shareOf = (...names: string[]) => sum(operators, (it) => (names.includes(it.name) ? it.share : 0));
-  const copying = shareOf('uploads', 'read-backs');
-  const slow = diagnosis.waste.find(({ code }) => code === 'slow-op');
-  const share = operators[0]?.share ?? 0;
-  if (breakdown.idleShare > MOSTLY_IDLE && diagnosis.pace !== 'set-up') return { key: 'little', share };
-  if (first?.code === 'pin-memory' && copying > 0) return { key: 'pageable', share: copying };
-  if (first?.code === 'kv-cache') return { key: 'noCache', share };
-  return slow
-    ? { key: slow.cause as SlowCause, share: slow.share ?? 0 }
-    : { key: subject.stepPhases ? 'step' : 'plain', share };
+export function workFactOf({ diagnosis, operators, stepPhases }: ProfileSubject): WorkFact {
+  const { main, waste, idles, pace } = diagnosis;
+  const copying = sum(operators, (it) => (['uploads', 'read-backs'].includes(it.name) ? it.share : 0));
+  const top = operators[0]?.share ?? 0;
+  if (idles === 'mostly' && pace !== 'set-up') return { key: 'little', share: top };
+  if (main?.cure?.code === 'pin-memory' && copying > 0) return { key: 'pageable', share: copying };
+  // The act "call" tells of these three. Any other waste needs lines under its code, or its cause.
+  const told = waste.find(
+    (it) => it.code !== 'debug-mode' && it.code !== 'gpu-idle' && it.code !== 'hidden-sync',
+  );
+  if (!told) return { key: stepPhases ? 'step' : 'plain', share: top };
+  return { key: told.code === 'slow-op' ? told.cause : told.code, share: told.share ?? top };
 }
 
-export type MainFact =
-  'work' | 'line' | 'anomaly' | 'launches' | 'idle' | 'sync' | 'slowTail' | 'noGpuWork' | 'setUp';
+export type MainFact = keyof Words['profile']['covers'] | 'work' | 'idle' | 'sync' | 'slowTail' | 'noGpuWork';
 
 /** The fact that the cover opens on. */
 export function mainFactOf(subject: ProfileSubject): MainFact {
   const { diagnosis, slowTail, operators } = subject;
-  const { pace, line, waste } = diagnosis;
+  const { pace, line, waste, main } = diagnosis;
   if (pace === 'no-gpu') return 'noGpuWork';
   if (pace === 'set-up') return 'setUp';
   if (slowTail) return 'slowTail';
-  if (waste.some(({ code }) => code === 'debug-mode')) return 'anomaly';
+  if (findingIn(waste, 'debug-mode')) return 'anomaly';
   if (line && (pace === 'host-work' || pace === 'waits')) return 'line';
-  if (pace === 'launches' && diagnosis.cures[0]?.code !== 'compile-more') return 'launches';
+  if (findingIn(waste, 'gpu-idle')?.reason === 'kernels') return 'launches';
   if (pace in OTHER_PACES) return 'idle';
-  const isSync = curedWaste(subject)?.code === 'hidden-sync' && workFactOf(subject).key !== 'pageable';
-  if (isSync) return 'sync';
-  return operators.length > 0 ? 'work' : 'idle';
+  if (main?.code === 'hidden-sync' && workFactOf(subject).key !== 'pageable') return 'sync';
+  return operators.length > 0 ? 'work' : 'gpu';
 }

@@ -1,6 +1,6 @@
 import type { Breakdown } from '../../measurement/analysis/breakdown';
 import type { Diagnosis } from '../../measurement/analysis/diagnosis';
-import type { Finding } from '../../measurement/analysis/findings/finding';
+import type { Finding } from '../../measurement/analysis/findings';
 import type { GpuShares } from '../../measurement/analysis/operators';
 import type { SlowTail } from '../../measurement/analysis/slow-tail';
 import type { StepAnalysis } from '../../measurement/analysis/step-analysis';
@@ -10,7 +10,6 @@ import type { Kit } from '../../parts/kit';
 import type { DrawnCall } from '../../parts/plot/call';
 import { countOf, percentOf, timeOf, timesLike, unitOf } from '../../words/figures';
 import type { Figures } from '../../words/say';
-import { DOUBT_KEYS } from './caveats';
 import { replay } from './replay';
 import { type Played, playedOf, type RunSubject } from './run';
 import type { Names } from './subjects';
@@ -88,7 +87,7 @@ export function profileOfStep(
     show,
     credits: {
       names: [gpu, workload].filter(Boolean),
-      caveats: doubts.map(({ code }) => words.caveats[DOUBT_KEYS[code]]),
+      caveats: doubts.map(({ code }) => words.caveats[code]),
       minorCaveats: [],
       channel: names.channel,
     },

@@ -1,6 +1,6 @@
 import type { Analysis } from '../../measurement/analysis/analyze';
-import { makesWorkFaster } from '../../measurement/analysis/cures';
-import { type CureKey, keyOfCure } from './cure-keys';
+import { CURES } from '../../measurement/analysis/cures';
+import { type CureKey, keyOfCure } from './cure';
 import type { Facts } from './facts';
 import type { Words } from '../../words';
 import { choose } from './choose';
@@ -37,11 +37,15 @@ export const IDLE_STORIES = {
   cpu: 'gpuIdle',
 } as const;
 
-function callStory({ lesson, diagnosis, timer }: Analysis, facts: Facts, lanes: number): Story['call'] {
+function callStory(
+  { lesson, diagnosis, findings, timer }: Analysis,
+  facts: Facts,
+  lanes: number,
+): Story['call'] {
   const { found, wait, kernels = 0, run } = facts;
   const { pace, waste, cures, cheapSyncShare } = diagnosis;
   const idle = pace in IDLE_STORIES ? IDLE_STORIES[pace as keyof typeof IDLE_STORIES] : undefined;
-  const firstWait = waste.find(({ code }) => code === 'hidden-sync' || code === 'gpu-idle');
+  const firstWait = [...waste, ...findings].find(({ code }) => code === 'hidden-sync' || code === 'gpu-idle');
   const isSync = firstWait?.code === 'hidden-sync';
   return choose<Story['call']>(
     [
@@ -69,8 +73,8 @@ function timerStory({ timer }: Analysis, call: Story['call']): Story['timer'] {
   return timer === 'too-low' ? 'tooLow' : timer;
 }
 
-function eventsStory(facts: Facts, call: Story['call']): Story['events'] {
-  const { found, busy, event } = facts;
+function eventsStory({ diagnosis }: Analysis, facts: Facts, call: Story['call']): Story['events'] {
+  const { found, busy } = facts;
   if (call === 'inconsistent' || call === 'noGpuWork') return call;
   return choose<Story['events']>(
     [
@@ -81,7 +85,7 @@ function eventsStory(facts: Facts, call: Story['call']): Story['events'] {
       [busy ? 'gpuAlone' : 'tooShort', call === 'tooShort'],
       ['slowTail', found('slow-tail')],
       ['work', facts.eventIsWork],
-      ['partlyIdle', busy !== undefined && busy > 0 && busy < event * 0.99],
+      ['partlyIdle', Boolean(busy && diagnosis.idles)],
     ],
     'span',
   );
@@ -90,7 +94,7 @@ function eventsStory(facts: Facts, call: Story['call']): Story['events'] {
 /** The checklist is about timing. A cure such as TF32 is left to the post, and a tip takes its card. */
 function cardOf({ diagnosis }: Analysis, { mode, run }: Facts): CureKey {
   const [cure] = diagnosis.cures;
-  if (cure && !makesWorkFaster(cure)) return keyOfCure(cure);
+  if (cure && !CURES[cure.code].speedsKernels) return keyOfCure(cure);
   if (mode === 'inference') return run.autograd?.training ? 'forgotEval' : 'inference';
   return mode ?? 'ifInference';
 }
@@ -119,7 +123,7 @@ export function storyOf(analysis: Analysis, facts: Facts, lanes: number): Story 
     cover: coverStory(facts, call, timer),
     call,
     timer,
-    events: eventsStory(facts, call),
+    events: eventsStory(analysis, facts, call),
     card: cardOf(analysis, facts),
     cures: analysis.diagnosis.cures.map(keyOfCure),
   };

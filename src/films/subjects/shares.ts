@@ -1,4 +1,4 @@
-import { greatest, sort, sum } from 'd3-array';
+import { greatest, sum } from 'd3-array';
 import { sortOf } from '../../measurement/analysis/operators';
 import type { WorkOrigin } from '../../measurement/timeline';
 import type { ColorName } from '../../parts/colors';
@@ -28,18 +28,11 @@ function sortName(sort: string, { profile }: Words): string {
   return (Object.hasOwn(known, sort) && known[sort]) || screenText(sort);
 }
 
-/**
- * Whole percents that add up to 100, each within a point of its share. Where rounding leaves a gap, the row
- * "rest" closes it first, so that the named rows read as they do in the report.
- */
+/** Each named row reads as it does in the report, and the row "rest" takes what rounding leaves of 100. */
 export function percentsOf(shares: number[], endsInRest: boolean): string[] {
-  const rows = shares.map((share) => ({ exact: share * 100, whole: Math.round(share * 100) }));
-  const gap = 100 - sum(rows, (it) => it.whole);
-  const errorIfMoved = ({ exact, whole }: (typeof rows)[0]) => Math.abs(whole + Math.sign(gap) - exact);
-  const isSpareRest = (row: (typeof rows)[0]) => endsInRest && row === rows.at(-1) && errorIfMoved(row) < 1;
-  const moved = sort(rows, (it) => (isSpareRest(it) ? 0 : errorIfMoved(it))).slice(0, Math.abs(gap));
-  for (const row of moved) row.whole += Math.sign(gap);
-  return rows.map(({ whole }) => (whole > 0 ? `${whole}%` : '<1%'));
+  const wholes = shares.map((share) => Math.round(share * 100));
+  const closed = endsInRest ? wholes.with(-1, 100 - sum(wholes.slice(0, -1))) : wholes;
+  return closed.map((whole) => (whole > 0 ? `${whole}%` : '<1%'));
 }
 
 export function sharesOf(subject: ProfileSubject, kit: Kit): Shares {
@@ -84,7 +77,7 @@ export function sharesOf(subject: ProfileSubject, kit: Kit): Shares {
   const share = groups.find((it) => Math.abs(it.amount - fact.share) < 1e-3)?.shown ?? percentOf(fact.share);
   const top = operators[0] && sortName(operators[0].name, words);
   const phase = stepPhases && greatest(groups, (it) => it.amount)?.name;
-  const size = diagnosis.cures.find(({ sizes }) => sizes?.length)?.sizes?.[0]?.toString();
+  const size = diagnosis.waste.flatMap((it) => (it.code === 'slow-op' ? it.oddSizes : []))[0]?.toString();
   const key = fact.key === 'unaligned' && size ? 'oddSize' : fact.key;
   return { ...fact, key, groups, placeOf, say: kit.sayWith({ ...subject.figures, share, top, size, phase }) };
 }

@@ -3,14 +3,7 @@ import type { Breakdown } from './breakdown';
 import { clockBeyondWall, missesWork } from './clocks';
 import { type Diagnosis, diagnose } from './diagnosis';
 import { type Evidence, evidenceOf } from './evidence';
-import { clockFindings } from './findings/clocks';
-import { conditionFindings } from './findings/conditions';
-import type { Finding, FindingCode } from './findings/finding';
-import { NO_GPU_WORK, resultFindings } from './findings/result';
-import { seriesFindings } from './findings/series';
-import { slowWorkFindings } from './findings/slow-work';
-import { stallFindings } from './findings/stalls';
-import { waitingFindings } from './findings/waiting';
+import type { Finding, FindingCode } from './findings';
 import { coveringClock, type Lesson, lessonOf, type TimerVerdict, timerVerdictOf } from './lesson';
 import { type GpuShares, gpuSharesOf } from './operators';
 import { type Pace, paceOf } from './pace';
@@ -61,21 +54,17 @@ export function analyze(run: Run): Analysis {
   const evidence = breakdown && evidenceOf(run, breakdown, run.cpuLines?.usual);
   const pace = paceOfRun(run, lesson, evidence);
   const slowTail = lesson.kind === 'inconsistent-clocks' ? undefined : slowTailOf(run, clock);
-  const findings = [
-    ...clockFindings(run, lesson, breakdown),
-    ...seriesFindings(clock, run.sampleCount),
-    ...conditionFindings(run),
-    ...resultFindings(run),
-    ...(pace === 'no-gpu' ? [NO_GPU_WORK] : []),
-    ...(evidence ? [...waitingFindings(evidence), ...slowWorkFindings(evidence)] : []),
-    ...stallFindings(run, clock, slowTail, pace === 'host-work'),
-  ];
+  const trials = run.trials && judgeTrials(run.trials);
+  const { findings, diagnosis } = diagnose(
+    { pace, run, lesson, clock, slowTail, breakdown, evidence },
+    trials,
+  );
   const isOnlyWork = !findings.some(({ code }) => NOT_ONLY_WORK.includes(code));
   // Code that is compiled or graphed already cannot be promised the time of a graph.
   const canBeGraphed = !evidence?.compiled && !evidence?.graphed && pace === 'launches';
   return {
     run,
-    diagnosis: diagnose(pace, findings, evidence, slowTail && run.cpuLines?.slow),
+    diagnosis,
     lesson,
     timer: timerVerdictOf(run.submitMs.median, clock.median),
     findings,
@@ -85,6 +74,6 @@ export function analyze(run: Run): Analysis {
     slowTail,
     work: run.timeline && workTotalsOf(run.timeline.totals),
     ...gpuSharesOf(run.timeline?.operators),
-    trials: run.trials && judgeTrials(run.trials),
+    trials,
   };
 }

@@ -1,6 +1,7 @@
+import { sort } from 'd3-array';
 import type { Run } from '../run';
 import type { Analysis } from './analyze';
-import { type DoubtCode, gravestFirst } from './findings/finding';
+import { type DoubtCode, FINDING_CODES } from './findings';
 import { halvesLaunches } from './mechanisms';
 import {
   type ComparedClock,
@@ -126,7 +127,12 @@ function outcomeOf(
 
 /** The gravest first. Missed work comes last, since the wall clock stands in for the events. */
 function doubtsOf(analyses: Analysis[]): DoubtCode[] {
-  const codes = new Set(gravestFirst(analyses.flatMap((it) => it.diagnosis.doubts)).map((it) => it.code));
+  const codes = new Set(
+    sort(
+      analyses.flatMap((it) => it.diagnosis.doubts.map(({ code }) => code)),
+      (code) => FINDING_CODES.indexOf(code),
+    ),
+  );
   return codes.delete('missed-work') ? [...codes, 'missed-work'] : [...codes];
 }
 

@@ -1,9 +1,10 @@
-import { type Cure, cureThatSaves } from './cures';
+import { type Cure, cureFor, generalCures, overruled, wasTried } from './cures';
 import { type CpuCost, CULPRIT_SHARE, type Evidence } from './evidence';
-import { type Doubt, type Finding, gravestFirst, isDoubt, isWaste } from './findings/finding';
-import { lessWorkCures } from './findings/slow-work';
-import { launchCure } from './findings/waiting';
-import { loopOfWaits, type Pace } from './pace';
+import { type CodeOf, type DoubtCode, type Finding, findingsOf, isOfKind } from './findings';
+import { idleFigures } from './findings/gpu-idle';
+import type { Known } from './findings/known';
+import { FEW_LAUNCHES, loopOfWaits, type Pace } from './pace';
+import { isTimed, type Trial } from './trials';
 
 /** A GPU that sets the pace may still idle for this share of the call, and fewer launches then gain something. */
 const IDLE_WORTH_CURING = 0.15;
@@ -11,6 +12,14 @@ const IDLE_WORTH_CURING = 0.15;
 const MAIN_GAIN = 1.1;
 /** A line that waits for a starved GPU is named once its waits take this share of the call. */
 const WAITING_SHARE = 0.15;
+/** A line with this share that only calls a library is the whole call, and tells nothing. */
+const WHOLE_CALL_SHARE = 0.9;
+/** The words for how much the GPU idles, and the share of the call above which each holds. */
+const IDLING = [
+  ['mostly', 0.8],
+  ['often', 0.1],
+  ['slightly', 0.01],
+] as const;
 
 /** The line of the user's code that holds the call up. `share` is of the CPU's time in the call. */
 export interface CostlyLine extends CpuCost {
@@ -25,11 +34,16 @@ export interface CostlyLine extends CpuCost {
 export interface Diagnosis {
   pace: Pace;
   /** What changes the meaning of the numbers, the gravest first. */
-  doubts: Doubt[];
+  doubts: Finding<DoubtCode>[];
   /** Why the call is slower than it need be, the costliest first. */
-  waste: Finding[];
+  waste: Finding<CodeOf<'waste'>>[];
+  idles?: (typeof IDLING)[number][0];
   /** In the order in which to try them. Empty where nothing is known to help. */
   cures: Cure[];
+  /** Whether --tune has timed any cure on this call. */
+  isTuned: boolean;
+  /** The finding that the first cure answers or, with no such one, the costliest waste. */
+  main?: Finding;
   line?: CostlyLine;
   /** Where a sync explains the clocks but costs little: the share of the call that removing it could save. */
   cheapSyncShare?: number;
@@ -62,53 +76,62 @@ function lineOf(
   findings: Finding[],
   slowRuns: CpuCost[],
 ): CostlyLine | undefined {
-  const busiest = evidence.breakdown.starved && placed('cpu', evidence.cpuCosts[0]);
+  const [cost] = evidence.cpuCosts;
+  const isWholeCall = pace === 'launches' && cost?.inside && !cost.callers && cost.share >= WHOLE_CALL_SHARE;
+  const busiest = evidence.breakdown.starved && !isWholeCall ? placed('cpu', cost) : undefined;
   const waiting = waitingLine(pace, evidence, findings);
   return (
     placed('slow-runs', slowRuns[0]) ?? (pace === 'host-work' ? (busiest ?? waiting) : (waiting ?? busiest))
   );
 }
 
-/** What may help where no finding has a cure that matters. */
-function generalCures(pace: Pace, evidence: Evidence): Cure[] {
-  const { totalMs, busyMs, idleMs, cpu } = evidence.breakdown;
-  if (pace === 'copies') return [cureThatSaves(busyMs, totalMs, { code: 'move-less' }) ?? []].flat();
-  if (pace !== 'gpu') return [];
+/** The GPU sets the pace, and still waits for launches for a good part of the call. */
+function launchCures(pace: Pace, evidence: Evidence): Cure[] {
+  const { totalMs, idleMs, cpu } = evidence.breakdown;
   // The GPU can only have waited for launches while the CPU was making them.
   const waitsForLaunches = Math.min(idleMs, cpu?.launchMs ?? 0) >= IDLE_WORTH_CURING * totalMs;
-  const fewerLaunches =
-    waitsForLaunches && !evidence.isTrace && evidence.launches > 10 && launchCure(evidence);
-  return [...lessWorkCures(evidence), ...(fewerLaunches ? [fewerLaunches] : [])];
+  if (pace !== 'gpu' || !waitsForLaunches || evidence.isTrace || evidence.launches <= FEW_LAUNCHES) return [];
+  return [cureFor({ code: 'gpu-idle', ...idleFigures(evidence, 'launches') }, { evidence }) ?? []].flat();
 }
 
 /** How much a finding of waste matters: by what its cure can gain, or else by the time that it wastes. */
 function weightOf({ code, cure, share = cure?.share }: Finding, pace: Pace): number {
   // Faster kernels gain little until the GPU no longer waits.
   if (code === 'slow-op' && pace !== 'gpu') return 1;
-  if (!cure && code !== 'gpu-idle') return 0;
   return cure?.mostGain ?? (share === undefined ? Number.MAX_VALUE : 1 / Math.max(1 - share, 0.01));
 }
 
-export function diagnose(
-  pace: Pace,
-  findings: Finding[],
-  evidence?: Evidence,
-  slowRuns: CpuCost[] = [],
-): Diagnosis {
-  const ranked = gravestFirst(findings);
-  const doubts = ranked.filter(isDoubt);
-  const waste = ranked.filter(isWaste).sort((a, b) => weightOf(b, pace) - weightOf(a, pace));
-  const others = ranked.filter((it) => !isDoubt(it) && !isWaste(it));
-  const curesOf = (those: Finding[]) => those.flatMap((it) => it.cure ?? []);
-  const [first, found] = [curesOf(doubts), curesOf([...waste, ...others])];
+function curesOf(doubts: Finding[], rest: Finding[], { pace, evidence }: Known): Cure[] {
+  const [first = [], found = []] = [doubts, rest].map((those) => those.flatMap((it) => it.cure ?? []));
   const isAnswered = [...first, ...found].some(({ mostGain = Infinity }) => mostGain >= MAIN_GAIN);
-  const cures = [...first, ...(evidence && !isAnswered ? generalCures(pace, evidence) : []), ...found];
+  const general = evidence && !isAnswered ? [...generalCures(evidence), ...launchCures(pace, evidence)] : [];
+  const cures = [...first, ...general, ...found];
+  return cures.filter((cure, index) => cures.findIndex(({ code }) => code === cure.code) === index);
+}
+
+export function diagnose(known: Known, trials: Trial[] = []): { findings: Finding[]; diagnosis: Diagnosis } {
+  const { pace, evidence, breakdown, run, slowTail } = known;
+  const estimated = findingsOf(known);
+  const doubts = estimated.filter(isOfKind('spoiler', 'doubt'));
+  // A wait whose removal gains nothing explains the clocks, and is no cause.
+  const waste = estimated
+    .filter(isOfKind('waste'))
+    .filter((it) => it.code !== 'hidden-sync' || it.cure)
+    .sort((a, b) => weightOf(b, pace) - weightOf(a, pace));
+  const cures = curesOf(doubts, [...waste, ...estimated.filter(isOfKind('remark'))], known);
+  const slowRuns = (slowTail && run?.cpuLines?.slow) ?? [];
   return {
-    pace,
-    doubts,
-    waste,
-    cures: cures.filter((cure, index) => cures.findIndex(({ code }) => code === cure.code) === index),
-    cheapSyncShare: findings.find(isCheap)?.share,
-    line: evidence && lineOf(pace, evidence, findings, slowRuns),
+    findings: estimated.map((it) => (it.cure && wasTried(it.cure, trials) ? { ...it, cure: undefined } : it)),
+    diagnosis: {
+      pace,
+      doubts,
+      waste,
+      idles: IDLING.find(([, share]) => (breakdown?.idleShare ?? 0) > share)?.[0],
+      cures: overruled(cures, trials),
+      isTuned: trials.some(isTimed),
+      main: estimated.find(({ cure }) => cure && cure.code === cures[0]?.code) ?? waste[0],
+      cheapSyncShare: estimated.find(isCheap)?.share,
+      line: evidence && lineOf(pace, evidence, estimated, slowRuns),
+    },
   };
 }

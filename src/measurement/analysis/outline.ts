@@ -1,6 +1,6 @@
 // What the clocks alone show of a call, for where no timeline does.
 import type { Analysis } from './analyze';
-import type { FindingCode } from './findings/finding';
+import type { FindingCode } from './findings';
 
 /** The CPU's time is named after an activity that fills at least this share of it. */
 const MOSTLY = 0.75;

@@ -12,7 +12,7 @@ const COPYING_SHARE = 0.6;
 const LOADER_SHARE = 0.4;
 
 /** With no more launches than this, a compiled call's time is the fixed cost of entering it. */
-const FEW_LAUNCHES = 10;
+export const FEW_LAUNCHES = 10;
 /** That cost is too small to starve a GPU for long, so it is named only if it is this share of the call. */
 const FIXED_COST_SHARE = 0.75;
 

@@ -1,3 +1,4 @@
+import { messageOfFinding } from '../../words/report/findings';
 import { sort } from 'd3-array';
 import { speedupCell } from '../comparison-words';
 import { openingOf } from '../opening';
@@ -34,7 +35,7 @@ function drawCharts(charts: Chart[]): Content {
 function drawFindings(result: Result): Markup {
   const { findings } = result.analysis;
   return markup`<ul class="findings">
-${findings.map(({ code, message }) => markup`<li><code>${code}</code> ${message}</li>`)}
+${findings.map((it) => markup`<li><code>${it.code}</code> ${messageOfFinding(it)}</li>`)}
 ${findings.length === 0 && markup`<li class="none">No findings.</li>`}
 </ul>`;
 }

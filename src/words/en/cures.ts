@@ -1,76 +1,80 @@
-/** What to do about a call: on a card, and as a sentence in the post. */
+/** Each cure under its own name, and a few tips that cure nothing: on a card, and as a sentence in the post. */
 export const cures = {
   inference: { tip: 'eval() + no_grad()', post: '' },
   ifInference: { tip: 'Inference: eval() + no_grad()', post: '' },
   training: { tip: 'Time the whole step', post: 'In training, time the whole step, backward included.' },
-  forgotBoth: {
+  'eval-no-grad': {
     tip: 'Add eval() and no_grad()',
     post: 'Training mode and autograd are on: add eval() and no_grad().',
   },
-  forgotNoGrad: { tip: 'Add no_grad()', post: 'Autograd was left on: add no_grad().' },
+  'no-grad': { tip: 'Add no_grad()', post: 'Autograd was left on: add no_grad().' },
   forgotEval: { tip: 'Add eval()', post: 'The model is in training mode: call eval().' },
-  launches: { tip: 'Try a CUDA graph', post: 'Try a CUDA graph or a larger batch.' },
-  hostWork: { tip: 'Prepare the data ahead', post: 'Prepare the data ahead, while the GPU works.' },
-  hiddenSync: { tip: 'Move the sync out', post: 'Move the sync out of the call.' },
-  gradScaler: {
+  'cuda-graph': { tip: 'Try a CUDA graph', post: 'Try a CUDA graph or a larger batch.' },
+  'prepare-ahead': { tip: 'Prepare the data ahead', post: 'Prepare the data ahead, while the GPU works.' },
+  'remove-sync': { tip: 'Move the sync out', post: 'Move the sync out of the call.' },
+  'fused-optimizer': {
     tip: 'Use a fused optimizer',
     post: 'GradScaler.step() is what syncs: set fused=True, or use bf16 with no GradScaler.',
   },
-  pageableCopy: {
+  'pin-memory': {
     tip: 'Copy with pinned memory',
     post: 'Use pinned memory and non_blocking=True, and sync before reading.',
   },
-  copy: { tip: 'Keep the data on the GPU', post: 'Keep the data on the GPU, or copy while it computes.' },
-  missedWork: { tip: 'Wait for every stream', post: 'Call wait_stream() before end.record().' },
-  noGpuWork: { tip: 'Move the model to the GPU', post: 'Use model.cuda() and x = x.cuda().' },
-  tooShort: { tip: 'Time a batch in a CUDA graph', post: 'Time a batch of calls in a CUDA graph.' },
-  slowTail: { tip: 'Find what stalls it', post: 'Some runs stall, so the mean is {mean}: find out why.' },
-  launchBlocking: { tip: 'Unset CUDA_LAUNCH_BLOCKING', post: 'Unset it and measure again.' },
-  fullQueue: { tip: 'Fuse the small kernels', post: 'torch.compile can fuse the small kernels.' },
-  sharedGpu: { tip: 'Get the GPU to yourself', post: 'Free the GPU and measure again.' },
-  profiled: { tip: 'Time without a profiler', post: 'Measure again without the profiler.' },
-  badOutput: { tip: 'Check the output first', post: 'Check the output before you trust the time.' },
-  inconsistent: { tip: 'Measure again', post: 'Measure again.' },
+  'move-less': {
+    tip: 'Keep the data on the GPU',
+    post: 'Keep the data on the GPU, or copy while it computes.',
+  },
+  'wait-stream': { tip: 'Wait for every stream', post: 'Call wait_stream() before end.record().' },
+  'move-to-gpu': { tip: 'Move the model to the GPU', post: 'Use model.cuda() and x = x.cuda().' },
+  'batch-calls': { tip: 'Time a batch in a CUDA graph', post: 'Time a batch of calls in a CUDA graph.' },
+  'find-stall': { tip: 'Find what stalls it', post: 'Some runs stall, so the mean is {mean}: find out why.' },
+  'unset-launch-blocking': { tip: 'Unset CUDA_LAUNCH_BLOCKING', post: 'Unset it and measure again.' },
+  compile: { tip: 'Fuse the small kernels', post: 'torch.compile can fuse the small kernels.' },
+  'free-gpu': { tip: 'Get the GPU to yourself', post: 'Free the GPU and measure again.' },
+  'no-profiler': { tip: 'Time without a profiler', post: 'Measure again without the profiler.' },
+  'find-race': { tip: 'Check the output first', post: 'Check the output before you trust the time.' },
+  'check-inputs': { tip: 'Check the inputs first', post: 'Check the inputs before you trust the time.' },
+  'measure-again': { tip: 'Measure again', post: 'Measure again.' },
   launchesAfterSync: {
     tip: 'Drop the sync, then graph it',
     post: 'First take the sync out of the call, then try a CUDA graph.',
   },
-  reduceOverhead: { tip: 'Try torch.compile', post: 'Try torch.compile with mode="reduce-overhead".' },
-  compileMore: {
+  'reduce-overhead': { tip: 'Try torch.compile', post: 'Try torch.compile with mode="reduce-overhead".' },
+  'compile-more': {
     tip: 'Compile a larger piece',
     post: 'Compile a larger piece, or run this one without compiling.',
   },
-  batchLoop: { tip: 'No sync inside a loop', post: 'Replace the loop with one operation on the batch.' },
-  uploadOnce: { tip: 'Upload before the call', post: 'Put the tensor on the GPU before the call.' },
-  keepCache: { tip: 'Remove empty_cache()', post: 'Take empty_cache() out of the call.' },
-  loaderWorkers: { tip: 'Give the loader workers', post: 'Set num_workers in the DataLoader.' },
-  fasterLoader: {
+  'batch-loop': { tip: 'No sync inside a loop', post: 'Replace the loop with one operation on the batch.' },
+  'upload-once': { tip: 'Upload before the call', post: 'Put the tensor on the GPU before the call.' },
+  'keep-cache': { tip: 'Remove empty_cache()', post: 'Take empty_cache() out of the call.' },
+  'loader-workers': { tip: 'Give the loader workers', post: 'Set num_workers in the DataLoader.' },
+  'faster-loader': {
     tip: 'Add more loader workers',
     post: 'Give the DataLoader more workers, or cheaper items.',
   },
-  anomalyOff: { tip: 'Turn off detect_anomaly', post: 'Anomaly detection is for debugging: turn it off.' },
-  blockUntilReady: {
+  'anomaly-off': { tip: 'Turn off detect_anomaly', post: 'Anomaly detection is for debugging: turn it off.' },
+  'block-until-ready': {
     tip: 'Call block_until_ready()',
     post: 'In JAX, end the call with block_until_ready().',
   },
-  syncLibrary: {
+  'sync-library': {
     tip: 'Wait for the result',
     post: 'Wait in the library that computes: in JAX, block_until_ready().',
   },
-  warmUp: { tip: 'Warm up, then profile', post: 'Run a few calls before the profiler starts.' },
-  dynamicShapes: {
+  'warm-up': { tip: 'Warm up, then profile', post: 'Run a few calls before the profiler starts.' },
+  'dynamic-shapes': {
     tip: 'Compile with dynamic=True',
     post: 'torch.compile keeps recompiling: try dynamic=True.',
   },
-  runtimeArgument: {
+  'runtime-argument': {
     tip: 'Remove tl.constexpr',
     post: 'Triton keeps recompiling: a value that changes must not be a tl.constexpr.',
   },
-  fixedShapes: {
+  'fixed-shapes': {
     tip: 'Keep the shapes fixed',
     post: 'Each new shape is prepared anew: pad to a few fixed ones.',
   },
-  freezeGc: {
+  'freeze-gc': {
     tip: 'Call gc.freeze()',
     post: 'The garbage collector stalls it: call gc.freeze() after the set-up.',
   },
@@ -78,8 +82,14 @@ export const cures = {
   autocast: { tip: 'Turn on autocast', post: 'Try autocast in half precision.' },
   fp32: { tip: 'Convert to float32', post: 'Convert the model and data from float64 with .float().' },
   pad: { tip: 'Pad to a multiple of 8', post: 'Pad the sizes of the matrices to multiples of 8.' },
-  fusedAttention: { tip: 'Use fused attention', post: 'Use scaled_dot_product_attention.' },
-  fewerCasts: { tip: 'Convert once, beforehand', post: 'Convert types and layouts once, before the call.' },
-  channelsLast: { tip: 'Switch to channels_last', post: 'Convert the model and its input to channels_last.' },
-  kvCache: { tip: 'Turn on the KV cache', post: 'Generate with use_cache=True.' },
+  'fused-attention': { tip: 'Use fused attention', post: 'Use scaled_dot_product_attention.' },
+  'fewer-casts': {
+    tip: 'Convert once, beforehand',
+    post: 'Convert types and layouts once, before the call.',
+  },
+  'channels-last': {
+    tip: 'Switch to channels_last',
+    post: 'Convert the model and its input to channels_last.',
+  },
+  'kv-cache': { tip: 'Turn on the KV cache', post: 'Generate with use_cache=True.' },
 };

@@ -26,7 +26,7 @@ const grammar: Grammar = {
   },
 };
 
-/** The keys of `texts` are those of the `words` prop, so they may be added to but not renamed. */
+/** The keys of `texts` are those of the `words` prop, so a renamed one needs a row in renamed.ts. */
 export const en = {
   grammar,
   texts: { ...explainer, cures, profile, comparison: { ...comparison, trials, change }, series, ...labels },

@@ -1,5 +1,3 @@
-import { TUNED_NOTES } from '../../measurement/analysis/tuned-samples';
-
 /** The profile: why this model is slow. */
 export const profile = {
   topics: {
@@ -13,6 +11,7 @@ export const profile = {
     line: { lead: 'One line eats', punch: '{share} of the time' },
     anomaly: { lead: 'Someone left on', punch: 'detect_anomaly' },
     launches: { lead: '{kernels} in one call', punch: 'CPU can’t keep up' },
+    gpu: { lead: 'In this call', punch: 'the GPU sets the pace' },
     setUp: { lead: 'This trace caught', punch: 'a cold start' },
   },
 
@@ -125,10 +124,18 @@ export const profile = {
       detail: 'The CPU’s memory is not pinned',
       post: 'Copying takes {share} of the GPU’s time, because the CPU’s memory is not pinned.',
     },
-    noCache: {
+    'autograd-on': {
+      lead: 'Autograd is on,',
+      punch: 'and nothing trains',
+      part: '{top}',
+      headline: 'Autograd records for nothing',
+      detail: 'It keeps every activation',
+      post: 'Autograd keeps every activation for a backward pass that never runs.',
+    },
+    'no-cache': {
       lead: 'For every token,',
       punch: 'the whole prompt',
-      part: '{top}',
+      part: 'The prompt, again',
       headline: 'The same work, again and again',
       detail: 'Each token reruns the whole prompt',
       post: 'The GPU runs the whole prompt again for each token.',
@@ -218,9 +225,14 @@ export const profile = {
   cure: {
     title: 'What to do',
     none: 'The recording shows nothing that is plainly wasted.',
+    noneHelped: 'The stock cures were measured, and none helped.',
     /** The comments in the samples of code. */
     comments: {
-      ...TUNED_NOTES,
+      warmUp: 'warm up',
+      eachInput: 'each new x, same shape',
+      overwritten: 'the next call overwrites the output',
+      forwardOnly: 'backward() and step() stay outside',
+      needsScaler: 'training in fp16 needs a GradScaler',
       ifJax: 'if it is JAX',
       inferenceOnly: 'inference only',
       noShape: 'if n sets no shape',
@@ -236,6 +248,7 @@ export const profile = {
       fewerDigits: '7 digits, not 16',
     },
     gains: {
+      measured: { detail: 'Measured: {change} faster', post: 'Measured: with {cure} it is {change} faster.' },
       limit: {
         detail: 'Estimated at best: {change} faster',
         post: 'By our estimate it gets at most {change} faster. Only a measurement can tell.',

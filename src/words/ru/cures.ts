@@ -4,80 +4,84 @@ export const cures: typeof english = {
   inference: { tip: 'eval() + no_grad()', post: '' },
   ifInference: { tip: 'Инференс: eval() + no_grad()', post: '' },
   training: { tip: 'Замеряй шаг целиком', post: 'В обучении замеряй шаг целиком, вместе с backward.' },
-  forgotBoth: {
+  'eval-no-grad': {
     tip: 'Забыты eval() и no_grad()',
     post: 'Режим train, autograd включён: добавь eval() и no_grad().',
   },
-  forgotNoGrad: { tip: 'Забыт no_grad()', post: 'Autograd остался включён: добавь no_grad().' },
+  'no-grad': { tip: 'Забыт no_grad()', post: 'Autograd остался включён: добавь no_grad().' },
   forgotEval: { tip: 'Забыт eval()', post: 'Модель осталась в режиме обучения: вызови eval().' },
-  launches: { tip: 'Попробуй CUDA graph', post: 'Поможет CUDA graph или батч побольше.' },
-  hostWork: { tip: 'Готовь данные заранее', post: 'Готовь данные заранее, пока GPU считает.' },
-  hiddenSync: { tip: 'Вынеси sync из вызова', post: 'Вынеси sync из вызова.' },
-  gradScaler: {
+  'cuda-graph': { tip: 'Попробуй CUDA graph', post: 'Поможет CUDA graph или батч побольше.' },
+  'prepare-ahead': { tip: 'Готовь данные заранее', post: 'Готовь данные заранее, пока GPU считает.' },
+  'remove-sync': { tip: 'Вынеси sync из вызова', post: 'Вынеси sync из вызова.' },
+  'fused-optimizer': {
     tip: 'Оптимизатор с fused=True',
     post: 'Синхронизацию вызывает GradScaler.step(): включи fused=True или перейди на bf16 без GradScaler.',
   },
-  pageableCopy: {
+  'pin-memory': {
     tip: 'Копируй через pinned-память',
     post: 'Возьми pinned-память и non_blocking=True, а перед чтением сделай sync.',
   },
-  copy: { tip: 'Держи данные на GPU', post: 'Держи данные на GPU или копируй, пока он считает.' },
-  missedWork: { tip: 'Дождись всех стримов', post: 'Перед end.record() нужен wait_stream().' },
-  noGpuWork: { tip: 'Перенеси модель на GPU', post: 'Сделай model.cuda() и x = x.cuda().' },
-  tooShort: { tip: 'Замеряй пачку в CUDA graph', post: 'Замеряй пачку вызовов в CUDA graph.' },
-  slowTail: {
+  'move-less': { tip: 'Держи данные на GPU', post: 'Держи данные на GPU или копируй, пока он считает.' },
+  'wait-stream': { tip: 'Дождись всех стримов', post: 'Перед end.record() нужен wait_stream().' },
+  'move-to-gpu': { tip: 'Перенеси модель на GPU', post: 'Сделай model.cuda() и x = x.cuda().' },
+  'batch-calls': { tip: 'Замеряй пачку в CUDA graph', post: 'Замеряй пачку вызовов в CUDA graph.' },
+  'find-stall': {
     tip: 'Найди, что тормозит',
     post: 'Часть прогонов тормозит, и среднее — {mean}: ищи причину.',
   },
-  launchBlocking: { tip: 'Выключи CUDA_LAUNCH_BLOCKING', post: 'Выключи его и повтори замер.' },
-  fullQueue: { tip: 'Слей мелкие операции', post: 'Мелкие операции сольёт torch.compile.' },
-  sharedGpu: { tip: 'Освободи GPU', post: 'Освободи GPU и повтори замер.' },
-  profiled: { tip: 'Замеряй без профайлера', post: 'Повтори замер без профайлера.' },
-  badOutput: { tip: 'Сначала проверь результат', post: 'Проверь результат, прежде чем верить времени.' },
-  inconsistent: { tip: 'Повтори замер', post: 'Повтори замер.' },
+  'unset-launch-blocking': { tip: 'Выключи CUDA_LAUNCH_BLOCKING', post: 'Выключи его и повтори замер.' },
+  compile: { tip: 'Слей мелкие операции', post: 'Мелкие операции сольёт torch.compile.' },
+  'free-gpu': { tip: 'Освободи GPU', post: 'Освободи GPU и повтори замер.' },
+  'no-profiler': { tip: 'Замеряй без профайлера', post: 'Повтори замер без профайлера.' },
+  'find-race': { tip: 'Сначала проверь результат', post: 'Проверь результат, прежде чем верить времени.' },
+  'check-inputs': { tip: 'Сначала проверь вход', post: 'Проверь входные данные, прежде чем верить времени.' },
+  'measure-again': { tip: 'Повтори замер', post: 'Повтори замер.' },
   launchesAfterSync: {
     tip: 'Убери sync, потом CUDA graph',
     post: 'Сначала убери sync из вызова, потом попробуй CUDA graph.',
   },
-  reduceOverhead: { tip: 'Попробуй torch.compile', post: 'Попробуй torch.compile с mode="reduce-overhead".' },
-  compileMore: {
+  'reduce-overhead': {
+    tip: 'Попробуй torch.compile',
+    post: 'Попробуй torch.compile с mode="reduce-overhead".',
+  },
+  'compile-more': {
     tip: 'Компилируй кусок побольше',
     post: 'Компилируй кусок побольше или не компилируй вовсе.',
   },
-  batchLoop: { tip: 'Убери sync из цикла', post: 'Замени цикл одной операцией над всем батчем.' },
-  uploadOnce: { tip: 'Загрузи тензор заранее', post: 'Перенеси тензор на GPU заранее, до вызова.' },
-  keepCache: { tip: 'Убери empty_cache()', post: 'Убери empty_cache() из вызова.' },
-  loaderWorkers: { tip: 'Дай DataLoader воркеров', post: 'Задай num_workers в DataLoader.' },
-  fasterLoader: {
+  'batch-loop': { tip: 'Убери sync из цикла', post: 'Замени цикл одной операцией над всем батчем.' },
+  'upload-once': { tip: 'Загрузи тензор заранее', post: 'Перенеси тензор на GPU заранее, до вызова.' },
+  'keep-cache': { tip: 'Убери empty_cache()', post: 'Убери empty_cache() из вызова.' },
+  'loader-workers': { tip: 'Дай DataLoader воркеров', post: 'Задай num_workers в DataLoader.' },
+  'faster-loader': {
     tip: 'Добавь воркеров',
     post: 'Добавь воркеров в DataLoader или облегчи подготовку данных.',
   },
-  anomalyOff: {
+  'anomaly-off': {
     tip: 'Выключи detect_anomaly',
     post: 'detect_anomaly нужен только для отладки: выключи его.',
   },
-  blockUntilReady: {
+  'block-until-ready': {
     tip: 'Вызови block_until_ready()',
     post: 'В JAX результата ждут через block_until_ready().',
   },
-  syncLibrary: {
+  'sync-library': {
     tip: 'Дождись результата',
     post: 'Дождись результата в самой библиотеке: в JAX это block_until_ready().',
   },
-  warmUp: { tip: 'Сначала прогрей модель', post: 'Сделай несколько вызовов до старта профайлера.' },
-  dynamicShapes: {
+  'warm-up': { tip: 'Сначала прогрей модель', post: 'Сделай несколько вызовов до старта профайлера.' },
+  'dynamic-shapes': {
     tip: 'Включи dynamic=True',
     post: 'torch.compile компилирует заново: попробуй dynamic=True.',
   },
-  runtimeArgument: {
+  'runtime-argument': {
     tip: 'Убери tl.constexpr',
     post: 'Triton компилирует заново: убери tl.constexpr у значения, которое меняется.',
   },
-  fixedShapes: {
+  'fixed-shapes': {
     tip: 'Зафиксируй размеры',
     post: 'Каждый новый размер готовится заново: дополняй входы до фиксированных.',
   },
-  freezeGc: {
+  'freeze-gc': {
     tip: 'Вызови gc.freeze()',
     post: 'Тормозит сборщик мусора: вызови gc.freeze() после подготовки.',
   },
@@ -85,8 +89,8 @@ export const cures: typeof english = {
   autocast: { tip: 'Включи autocast', post: 'Попробуй autocast в половинной точности.' },
   fp32: { tip: 'Перейди на float32', post: 'Переведи модель и данные из float64 через .float().' },
   pad: { tip: 'Дополни до кратного 8', post: 'Дополни размеры матриц до кратных 8.' },
-  fusedAttention: { tip: 'Включи SDPA', post: 'Перейди на scaled_dot_product_attention.' },
-  fewerCasts: { tip: 'Приводи типы заранее', post: 'Приводи типы и формат один раз, до вызова.' },
-  channelsLast: { tip: 'Включи channels_last', post: 'Переведи модель и вход в channels_last.' },
-  kvCache: { tip: 'Включи KV-кэш', post: 'Генерируй с use_cache=True.' },
+  'fused-attention': { tip: 'Включи SDPA', post: 'Перейди на scaled_dot_product_attention.' },
+  'fewer-casts': { tip: 'Приводи типы заранее', post: 'Приводи типы и формат один раз, до вызова.' },
+  'channels-last': { tip: 'Включи channels_last', post: 'Переведи модель и вход в channels_last.' },
+  'kv-cache': { tip: 'Включи KV-кэш', post: 'Генерируй с use_cache=True.' },
 };

@@ -12,6 +12,7 @@ export const profile: typeof english = {
     line: { lead: 'Одна строка съедает', punch: '{share} времени' },
     anomaly: { lead: 'Забыли выключить', punch: 'detect_anomaly' },
     launches: { lead: '{kernels} за вызов', punch: 'CPU не успевает' },
+    gpu: { lead: 'В этом вызове', punch: 'темп задаёт GPU' },
     setUp: { lead: 'В трейс попал', punch: 'холодный старт' },
   },
 
@@ -120,10 +121,18 @@ export const profile: typeof english = {
       detail: 'Память обычная, а не pinned',
       post: 'Копирование занимает {share} времени GPU: память обычная, а не pinned.',
     },
-    noCache: {
+    'autograd-on': {
+      lead: 'Autograd включён,',
+      punch: 'а обучения нет',
+      part: '{top}',
+      headline: 'Autograd работает впустую',
+      detail: 'Он хранит все активации',
+      post: 'Autograd хранит все активации ради backward, которого не будет.',
+    },
+    'no-cache': {
       lead: 'На каждый токен —',
       punch: 'весь промпт',
-      part: '{top}',
+      part: 'Промпт заново',
       headline: 'Одно и то же по кругу',
       detail: 'Каждый токен пересчитывает промпт',
       post: 'На каждый токен GPU заново считает весь промпт.',
@@ -213,6 +222,7 @@ export const profile: typeof english = {
   cure: {
     title: 'Что делать',
     none: 'Явных потерь в записи не видно.',
+    noneHelped: 'Стандартные приёмы замерили, и ни один не помог.',
     comments: {
       warmUp: 'прогрев',
       eachInput: 'новый x той же формы',
@@ -234,6 +244,7 @@ export const profile: typeof english = {
       fewerDigits: '7 знаков вместо 16',
     },
     gains: {
+      measured: { detail: 'По замеру: быстрее {change}', post: 'По замеру, с {cure} быстрее {change}.' },
       limit: {
         detail: 'Оценка сверху: быстрее {change}',
         post: 'Оценка сверху — быстрее {change}. Сколько выйдет на деле, покажет замер.',

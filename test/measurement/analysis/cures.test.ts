@@ -14,6 +14,7 @@ import {
   waiting,
   withSync,
 } from '../made-up';
+import { messageOfFinding } from '../../../src/words/report/findings';
 
 const curesOf = (document) => analyzed(document).diagnosis.cures.map((it) => it.code);
 
@@ -95,9 +96,8 @@ test('a cure says what it needs first, and the most that it can gain', () => {
   expect(cureOf(withSync({ inside: 'GradScaler.step' })).needs).toBe('fused-optimizer');
   expect(cureOf(waiting()).mostGain).toBeCloseTo(1.25);
   expect(cureOf(NEEDING.pad)).toMatchObject({
-    sizes: [50257],
+    sizes: [[50257, 50304]],
     mostGain: expect.closeTo(2.5),
-    note: expect.stringContaining('50304'),
   });
   expect(cureOf(fixture('calls/linear'))).toEqual({ code: 'tf32', share: expect.closeTo(1) });
 });
@@ -110,12 +110,13 @@ test('a real cure stays within the most that was promised for it', () => {
     eager.diagnosis.cures[0].mostGain!,
   );
   const precisions = bert.trials!.filter((it) => ['tf32', 'bf16'].includes(String(it.cures)));
-  expect(precisions.map((it: any) => it.speedup < bert.diagnosis.cures[0].mostGain!)).toEqual([true, true]);
+  const [estimated] = analyzed({ ...example('tuned'), trials: undefined }).diagnosis.cures;
+  expect(precisions.map((it: any) => it.speedup < estimated.mostGain!)).toEqual([true, true]);
 });
 
 test('a read-back from pinned memory is told to sync before it is read', () => {
   const [found] = analyzed(fixture('calls/pageable-readback')).diagnosis.waste;
-  expect(found.message).toMatch(/non_blocking=True\. Sync before the CPU reads/);
+  expect(messageOfFinding(found)).toMatch(/non_blocking=True\. Sync before the CPU reads/);
 });
 
 test('a caution does not push out the cause', () => {

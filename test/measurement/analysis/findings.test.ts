@@ -4,6 +4,7 @@ import type { Measurement } from '../../../src/measurement/formats/measurement-v
 import { chooseRun } from '../../../src/measurement/formats/read';
 import type { Clock, Run } from '../../../src/measurement/run';
 import { fixture } from '../documents';
+import { messageOfFinding } from '../../../src/words/report/findings';
 
 interface Clocks {
   submit?: number;
@@ -48,12 +49,12 @@ describe('real recordings', () => {
     ['recorded/default', ['throttled']],
     ['recorded/driver-matmul', []],
     ['recorded/training', []],
-    ['recorded/nsight', ['throttled', 'profiled']],
+    ['recorded/nsight', ['profiled', 'throttled']],
     ['recorded/short-side-stream', ['missed-work']],
     ['recorded/race', ['missed-work', 'output-differs']],
-    ['recorded/launch-blocking', ['no-early-return', 'launch-blocking']],
+    ['recorded/launch-blocking', ['launch-blocking', 'no-early-return']],
     ['recorded/shared-gpu', ['shared-gpu']],
-    ['recorded/shared-gpu-driver', ['noisy', 'shared-gpu']],
+    ['recorded/shared-gpu-driver', ['shared-gpu', 'noisy']],
   ])('%s gives %j', (name, codes) => {
     expect(codesOf(chooseRun(fixture(name), name))).toEqual(codes);
   });
@@ -117,18 +118,14 @@ describe('the three clocks', () => {
 
   test('work that never reached the GPU is pointed out', () => {
     const { findings } = analyze(runWith({ submit: 20 }, { kernels: { count: 0, sumMs: 0, waitMs: 0 } }));
-    expect(findings[0]?.message).toMatch(/saw no kernel/);
-    expect(findings[1]).toMatchObject({
-      code: 'no-gpu-work',
-      message: expect.stringMatching(/still on the CPU/),
-    });
+    expect(findings.map((it) => it.code)).toEqual(['no-gpu-work', 'no-early-return']);
+    expect(findings.map(messageOfFinding).join()).toMatch(/still on the CPU.*saw no kernel/);
   });
 
   test('times of zero give no rate and no NaN', () => {
     const { findings, throughput } = analyze(runWith({ submit: 0, event: 0, gap: 0 }));
-    expect(findings).toMatchObject([
-      { code: 'too-short', message: expect.not.stringMatching(/NaN|Infinity/) },
-    ]);
+    expect(findings).toMatchObject([{ code: 'too-short' }]);
+    expect(messageOfFinding(findings[0])).not.toMatch(/NaN|Infinity/);
     expect(throughput).toBeUndefined();
   });
 
@@ -200,5 +197,7 @@ test('an idle or unknown GPU is not a throttled one', () => {
   const findings = (slowdownMask: (number | null)[]) =>
     analyze(runWith({}, { telemetry: { atMs: [0, 100, 200], slowdownMask } })).findings;
   expect(findings([0x01, null, 0x112])).toEqual([]);
-  expect(findings([0, null, 0x44])[0]?.message).toMatch(/1 of 2 readings \(power limit, temperature\)/);
+  expect(messageOfFinding(findings([0, null, 0x44])[0])).toMatch(
+    /1 of 2 readings \(power limit, temperature\)/,
+  );
 });

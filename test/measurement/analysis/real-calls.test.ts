@@ -1,15 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { analyze } from '../../../src/measurement/analysis/analyze';
-import { isCaution } from '../../../src/measurement/analysis/findings/finding';
+import { isCaution } from '../../../src/measurement/analysis/findings';
 import { chooseRun } from '../../../src/measurement/formats/read';
 import { fixture, fixturesIn } from '../documents';
 import { EXPECTED_FINDINGS, mainFindings } from '../../support/expected-findings';
+import { messageOfFinding } from '../../../src/words/report/findings';
 
 const analyzed = (name: string, changes = {}) => analyze(chooseRun({ ...fixture(name), ...changes }, name));
 const message = (name: string, code: string) =>
-  analyzed(name)
-    .findings.find((it) => it.code === code)
-    ?.message.replaceAll('\u00a0', ' ');
+  messageOfFinding(analyzed(name).findings.find((it) => it.code === code)!).replaceAll('\u00a0', ' ');
 
 describe('recordings with a timeline', () => {
   test.each(fixturesIn('calls'))('$name gets its findings and no others', ({ name, stem }) => {

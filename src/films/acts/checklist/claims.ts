@@ -6,7 +6,7 @@ import { timesLike } from '../../../words/figures';
 import type { Words } from '../../../words';
 import { filled } from '../../../words/say';
 import type { RunSubject } from '../../subjects/run';
-import { eventsMislead, type Story } from '../../subjects/run-story';
+import { eventsMislead } from '../../subjects/run-story';
 import { ifKnown } from '../../../common/if-known';
 import { type Reading, timeReader } from '../../../parts/readings';
 
@@ -44,74 +44,55 @@ function inferenceEvidence({ facts }: RunSubject, { evidence }: Words): Reading[
   ];
 }
 
+const CURE_TONES: Partial<Record<RunSubject['story']['card'], Tone>> = {
+  inference: 'right',
+  training: 'right',
+  'eval-no-grad': 'wrong',
+  'no-grad': 'wrong',
+  forgotEval: 'wrong',
+};
+
+/** The figures that bear the last card out: those of the finding that its cure answers. */
 function cureEvidence(subject: RunSubject, words: Words): Reading[] {
-  const { story, facts } = subject;
+  const { story, facts, analysis } = subject;
   const { evidence } = words;
   const counted = (name: string, count?: number): Reading[] =>
     count ? [{ name, shown: subject.count(count), color: 'text' }] : [];
   const inCall = (name: string, ms: number | undefined, color: ColorName) =>
     pair(words, [evidence.call, facts.whole, 'accent'], [name, ms, color]);
-  switch (story.card) {
-    case 'inference':
-    case 'forgotBoth':
-    case 'forgotNoGrad':
-    case 'forgotEval':
-      return inferenceEvidence(subject, words);
-    case 'training':
-      return [
-        { name: 'backward', shown: evidence.on, color: 'event' },
-        ...counted(evidence.kernels, facts.kernels),
-      ];
-    case 'launches':
-    case 'launchesAfterSync':
-    case 'reduceOverhead':
-    case 'compileMore':
-    case 'batchLoop':
-    case 'anomalyOff':
-    case 'tooShort':
-    case 'noGpuWork':
-      return inCall(evidence.gpuAlone, facts.busy, 'gpu');
-    case 'copy':
-      return inCall(evidence.copy, facts.busy, 'gpu');
-    case 'hostWork':
-    case 'loaderWorkers':
-    case 'fasterLoader':
-      return inCall(evidence.hostWork, facts.hostWork, 'cpu');
-    case 'hiddenSync':
-    case 'gradScaler':
-    case 'uploadOnce':
-    case 'keepCache':
-    case 'pageableCopy':
-      return inCall(evidence.wait, facts.wait, 'timer');
-    case 'inconsistent':
-      return pair(
-        words,
-        [
-          facts.submit > facts.event ? evidence.timer : evidence.events,
-          Math.max(facts.submit, facts.event),
-          'accent',
-        ],
-        [evidence.synced, facts.wall, 'timer'],
-      );
-    case 'missedWork':
-    case 'blockUntilReady':
-    case 'syncLibrary':
-      return pair(words, [evidence.events, facts.event, 'event'], [evidence.synced, facts.wall, 'gpu']);
-    case 'sharedGpu':
-      return counted(evidence.others, facts.run.conditions?.otherProcesses);
-    default:
-      // The cures of slow runs are many, and the mean is known only where there are such runs.
+  if (story.card === 'training')
+    return [
+      { name: 'backward', shown: evidence.on, color: 'event' },
+      ...counted(evidence.kernels, facts.kernels),
+    ];
+  if (story.card in CURE_TONES) return inferenceEvidence(subject, words);
+  if (story.card === 'ifInference') return [];
+  if (story.card === 'move-less') return inCall(evidence.copy, facts.busy, 'gpu');
+  const { main } = analysis.diagnosis;
+  switch (main?.code) {
+    case 'hidden-sync':
+      return inCall(evidence.wait, main.waitMs, 'timer');
+    case 'inconsistent-clocks': {
+      const name = main.longer === 'eventMs' ? evidence.events : evidence.timer;
+      return pair(words, [name, main.longerMs, 'accent'], [evidence.synced, main.wallMs, 'timer']);
+    }
+    case 'missed-work':
+      return pair(words, [evidence.events, main.eventMs, 'event'], [evidence.synced, main.wallMs, 'gpu']);
+    case 'shared-gpu':
+      return counted(evidence.others, main.others);
+    case 'output-differs':
+    case 'launch-blocking':
+    case 'profiled':
+    case 'not-finite':
+    case 'compiling':
+    case 'slow-tail':
       return pair(words, [evidence.median, facts.whole, 'gpu'], [evidence.mean, facts.mean, 'timer']);
+    default:
+      return main?.cause === 'host-work'
+        ? inCall(evidence.hostWork, facts.hostWork, 'cpu')
+        : inCall(evidence.gpuAlone, facts.busy, 'gpu');
   }
 }
-
-const CURE_TONES: Partial<Record<Story['card'], Tone>> = {
-  inference: 'right',
-  training: 'right',
-  forgotBoth: 'wrong',
-  forgotNoGrad: 'wrong',
-  forgotEval: 'wrong',
-};
 
 /** Three tips, then what this call needs most. */
 export function claimsOf(subject: RunSubject, words: Words): Claim[] {

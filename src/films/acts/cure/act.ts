@@ -2,7 +2,7 @@ import { defineAct } from '../../act';
 import { diffAct, DiffView } from '../../scenes/diff';
 import { cureOf } from '../../subjects/cure';
 
-/** The one thing to do, as code. Its bar is only an outline, since nothing has measured it. */
+/** The one thing to do, as code. Its bar is only an outline, unless --tune has measured it. */
 export const cure = defineAct({
   needs: 'a call for which the diagnosis has a cure. The report says why this one has none',
   subject: ({ profile }, kit) => profile && cureOf(profile, kit),
@@ -14,7 +14,7 @@ export const cure = defineAct({
       detail: say((it) => it.profile.cure.gains[gain].detail),
     } as const;
     const act = diffAct(lines, readings, captions, kit, previous);
-    return { ...act, name: 'The cure', seconds: 8, scene: { ...act.scene, isEstimate: true } };
+    return { ...act, name: 'The cure', seconds: 8, scene: { ...act.scene, isEstimate: gain !== 'measured' } };
   },
   View: DiffView,
 });

@@ -40,7 +40,12 @@ function operatorsAct(profile: ProfileSubject, kit: Kit, previous: Handover) {
     cues: CUES,
     captions: {
       tone: 'info',
-      title: say((it) => it.profile.operators[profile.stepPhases ? 'stepTitle' : 'title']),
+      title: say(
+        (it) =>
+          it.profile.operators[
+            profile.stepPhases && profile.diagnosis.pace === 'gpu' ? 'stepTitle' : 'title'
+          ],
+      ),
       ...headlineAndDetail(say, (it) => it.profile.work[key]),
     } as const,
     scene: {

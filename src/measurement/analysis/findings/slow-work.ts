@@ -1,9 +1,9 @@
+// Work on the GPU that has a known faster form.
 import { greatest, groups } from 'd3-array';
 import { eventsIn, type OperatorTotal } from '../../timeline';
-import { type Cure, cureThatSaves } from '../cures';
 import type { Evidence } from '../evidence';
 import { msOf, sortOf } from '../operators';
-import { type Finding, finding, wholePercent } from './finding';
+import type { Known } from './known';
 
 /** Slow work is a finding once it takes this share of the call, and this long. */
 const SLOW_SHARE = 0.25;
@@ -12,8 +12,6 @@ const LEAST_SLOW_MS = 0.05;
 const LAYOUT_SHARE = 0.1;
 /** Outside attention, a softmax seldom takes this share of the GPU's time. */
 const SOFTMAX_SHARE = 0.1;
-/** Compiling or a lower precision is offered once it would touch this share of the call. */
-const TOUCHED_SHARE = 0.35;
 /** A product with a side shorter than this waits for memory, and tensor cores would not help it. */
 const LEAST_SIDE = 32;
 
@@ -79,125 +77,72 @@ function casts(rows: Rows): Rows {
   return computeMs > 0 && msOf(copies) > computeMs ? copies : [];
 }
 
-function padding(rows: Rows): Cure {
-  const costliest = greatest(rows, (it) => it.sumUs);
-  const odd = [...new Set(costliest ? oddSidesOf(costliest) : [])];
-  const steps = odd.map((side) => `${side} to ${paddedSize(side)}`);
-  return {
-    code: 'pad',
-    sizes: odd,
-    note: odd.length > 0 ? `Here that is ${steps.join(' and ')}.` : undefined,
-  };
-}
-
-/** The next multiple of 64 is faster still than that of 8, where it adds little. */
-export const paddedSize = (side: number) =>
-  side > 2048 ? Math.ceil(side / 64) * 64 : Math.ceil(side / 8) * 8;
-
-interface SlowForm {
-  /** Picks from the work that no earlier form has claimed. */
-  find: (rows: Rows, evidence: Evidence) => Rows;
-  what: string;
-  cure: (rows: Rows, evidence: Evidence) => Cure;
-  share?: number;
-}
-
-/** Work that has a known faster form, by the finding's `cause`. */
-const SLOW_FORMS = {
-  fp64: {
-    find: (rows) =>
-      rows.filter(
-        (it) => it.kind === 'kernel' && (hasType(it, /^double$/) || hasSymbol(it, /dgemm|f64f64|<double>/)),
-      ),
-    what: 'work in float64',
-    cure: () => ({ code: 'fp32' }),
-  },
-  'unfused-attention': {
-    find: unfusedAttention,
-    what: 'attention that is built from separate kernels, which write and read the whole matrix of scores',
-    cure: () => ({ code: 'fused-attention' }),
-  },
-  unaligned: {
-    find: (rows) => rows.filter(isUnaligned),
-    what: 'a half-precision product that gets a slow kernel, because a size is no multiple of 8',
-    cure: padding,
-  },
-  fp32: {
-    find: (rows, { generation = 7 }) =>
-      productsIn(generation < 7 ? [] : rows).filter(
-        (it) => hasSymbol(it, /sgemm|scudnn|f32f32_f32f32/) && !isHalf(it) && !isSkinny(it),
-      ),
-    what: 'fp32 products, which do not use the tensor cores',
-    // The switch for matrix products does nothing for a convolution.
-    cure: (rows, { generation = 7 }) => ({
-      code: generation >= 8 && msOf(ofSorts(rows, 'matmul')) > msOf(rows) / 2 ? 'tf32' : 'autocast',
-    }),
-  },
-  casts: {
-    find: casts,
-    what: 'conversions and copies, which take longer than the compute that they feed',
-    cure: () => ({ code: 'fewer-casts' }),
-  },
-  layout: {
-    find: (rows) => rows.filter((it) => it.name === 'layout change'),
-    what: 'layout changes between NCHW and NHWC around the convolutions',
-    cure: () => ({ code: 'channels-last' }),
-    share: LAYOUT_SHARE,
-  },
-} satisfies Record<string, SlowForm>;
-
-export type SlowCause = keyof typeof SLOW_FORMS;
-
-/** The costliest first. */
-export function slowWorkFindings(evidence: Evidence): Finding[] {
-  const { operators, breakdown } = evidence;
-  const unclaimed = new Set(operators);
-  const found = Object.entries<SlowForm>(SLOW_FORMS).flatMap(([cause, form]) => {
-    const rows = form.find([...unclaimed], evidence);
-    const share = msOf(rows) / msOf(operators);
-    const ms = share * breakdown.busyMs;
-    if (!(ms >= Math.max((form.share ?? SLOW_SHARE) * breakdown.totalMs, LEAST_SLOW_MS))) return [];
-    for (const row of rows) unclaimed.delete(row);
-    const fact = `The GPU spends ${wholePercent(share)} of its time on ${form.what}.`;
-    // In another layout, the operators between the convolutions get other kernels too, so no limit is known.
-    const cure = form.cure(rows, evidence);
-    const offered =
-      cause === 'layout'
-        ? { ...cure, share: ms / breakdown.totalMs }
-        : cureThatSaves(ms, breakdown.totalMs, cure);
-    return [{ ms, found: { ...finding('slow-op', fact, offered, cause), share } }];
-  });
-  return found.sort((a, b) => b.ms - a.ms).map((it) => it.found);
-}
-
 /** With no cache, each token multiplies the same weights by a few more rows than the last. */
-function recomputesPrompt({ operators, syncs }: Evidence): boolean {
-  const products = ofSorts(operators, 'matmul').filter((it) => it.shapes && !isSkinny(it));
+function recomputedPrompt(rows: Rows, { syncs }: Evidence): Rows {
+  const products = ofSorts(rows, 'matmul').filter((it) => it.shapes && !isSkinny(it));
   const rowCounts = groups(products, (it) => String(sidesOf(it).slice(1))).map(
     ([, alike]) => new Set(alike.map((it) => sidesOf(it)[0])).size,
   );
-  return syncs.some((it) => it.inside?.includes('generate')) && Math.max(...rowCounts) >= 4;
+  return syncs.some((it) => it.inside?.includes('generate')) && Math.max(...rowCounts) >= 4 ? rows : [];
 }
 
-/** What may still help a call whose pace the GPU sets, and in which nothing is plainly wrong. */
-export function lessWorkCures(evidence: Evidence): Cure[] {
-  const { operators, breakdown, compiled, generation = 7 } = evidence;
-  const saving = (rows: Rows, cure: Cure) => {
-    const ms = (msOf(rows) / msOf(operators)) * breakdown.busyMs;
-    return (ms >= TOUCHED_SHARE * breakdown.totalMs && cureThatSaves(ms, breakdown.totalMs, cure)) || [];
-  };
-  const products = new Set(productsIn(operators));
-  const inFloat = [...products].filter(
+/** By the finding's `cause`. Each picks from the work that no earlier one has claimed. */
+const SLOW_FORMS = {
+  fp64: (rows) =>
+    rows.filter(
+      (it) => it.kind === 'kernel' && (hasType(it, /^double$/) || hasSymbol(it, /dgemm|f64f64|<double>/)),
+    ),
+  'unfused-attention': unfusedAttention,
+  unaligned: (rows) => rows.filter(isUnaligned),
+  fp32: (rows, { generation = 7 }) =>
+    productsIn(generation < 7 ? [] : rows).filter(
+      (it) => hasSymbol(it, /sgemm|scudnn|f32f32_f32f32/) && !isHalf(it) && !isSkinny(it),
+    ),
+  casts,
+  layout: (rows) => rows.filter((it) => it.name === 'layout change'),
+  'no-cache': recomputedPrompt,
+} satisfies Record<string, (rows: Rows, evidence: Evidence) => Rows>;
+
+export type SlowCause = keyof typeof SLOW_FORMS;
+
+/** These rows' part of the call. A timeline's own times are those under a profiler. */
+export const partOfCallMs = (rows: Rows, { operators, breakdown }: Evidence): number =>
+  (msOf(rows) / msOf(operators)) * breakdown.busyMs;
+
+/** The costliest first. */
+export function slowWork({ evidence }: Known) {
+  if (!evidence) return undefined;
+  const { operators, breakdown } = evidence;
+  const unclaimed = new Set(operators);
+  const found = (Object.keys(SLOW_FORMS) as SlowCause[]).flatMap((cause) => {
+    const rows = SLOW_FORMS[cause]([...unclaimed], evidence);
+    const savedMs = partOfCallMs(rows, evidence);
+    const leastMs = (cause === 'layout' ? LAYOUT_SHARE : SLOW_SHARE) * breakdown.totalMs;
+    const costliest = greatest(rows, (it) => it.sumUs);
+    if (!costliest || !(savedMs >= Math.max(leastMs, LEAST_SLOW_MS))) return [];
+    for (const row of rows) unclaimed.delete(row);
+    return {
+      cause,
+      savedMs,
+      share: msOf(rows) / msOf(operators),
+      isMostlyMatmul: msOf(ofSorts(rows, 'matmul')) > msOf(rows) / 2,
+      oddSizes: cause === 'unaligned' ? [...new Set(oddSidesOf(costliest))] : [],
+    };
+  });
+  return found.sort((a, b) => b.savedMs - a.savedMs);
+}
+
+/** The products that half precision would speed up. */
+export const floatProductsOf = ({ operators, generation = 7 }: Evidence): Rows =>
+  productsIn(generation < 7 ? [] : operators).filter(
     (it) => !isHalf(it) && (hasType(it, /^float$/) || hasSymbol(it, /tf32|sgemm/)),
   );
-  const fusable = operators.filter(
+
+/** The kernels that a compiler could fuse. */
+export function fusableOf({ operators, compiled }: Evidence): Rows {
+  const products = new Set(productsIn(operators));
+  const rest = operators.filter(
     (it) => it.kind === 'kernel' && !products.has(it) && sortOf(it) !== 'communication',
   );
-  const canFuse = !compiled && eventsIn(fusable) > 1;
-  const cures = [
-    saving(canFuse ? fusable : [], { code: 'compile' }),
-    saving(generation < 7 ? [] : inFloat, { code: 'autocast' }),
-  ];
-  const note = 'Now the GPU runs the whole prompt again for each token.';
-  return recomputesPrompt(evidence) ? [{ code: 'kv-cache', note }] : cures.flat();
+  return !compiled && eventsIn(rest) > 1 ? rest : [];
 }

@@ -1,6 +1,9 @@
+// The report's advice for each cure. The films have shorter words under the same names.
 import { formatNumber } from '../../common/units';
+import type { Cure, CureCode } from '../../measurement/analysis/cures';
+import { placeOf, sentences } from './phrases';
 
-const ADVICE_ON_THE_CALL = {
+const ADVICE: Record<CureCode, string> = {
   'measure-again':
     'Check how the file was made (its units, and the sync before the wall clock stops), or measure again.',
   'move-to-gpu': 'Move the model and its input to the GPU with .cuda().',
@@ -50,9 +53,6 @@ const ADVICE_ON_THE_CALL = {
   'move-less':
     'Move fewer bytes, or overlap the copies with compute on another stream, and wait for it (wait_stream) before using them.',
   'batch-calls': 'To pay for fewer launches, batch or fuse such calls.',
-};
-
-const ADVICE_ON_THE_WORK = {
   tf32: "Allow TF32 with torch.set_float32_matmul_precision('high'), or use autocast in bf16. Both round the result.",
   autocast:
     'Run the forward pass under torch.autocast in fp16, which rounds the result. Training then needs a GradScaler.',
@@ -67,64 +67,26 @@ const ADVICE_ON_THE_WORK = {
   compile: 'Let torch.compile fuse the small operations.',
 };
 
-/** Every cure, in the report's words. The films have words of their own for each. */
-const ADVICE = { ...ADVICE_ON_THE_CALL, ...ADVICE_ON_THE_WORK };
-
-export type CureCode = keyof typeof ADVICE;
-
-export const CURE_CODES = Object.keys(ADVICE) as CureCode[];
-
-export interface Cure {
-  code: CureCode;
-  /** The most that it can speed the call up, as a factor. Absent where the facts set no limit. */
-  mostGain?: number;
-  /** Where there is no `mostGain`: the share of the call that goes to what it cures, if that is known. */
-  share?: number;
-  /** What must be done before it can work. */
-  needs?: CureCode;
-  /** For `pad`: the sizes that are no multiples of 8. */
-  sizes?: number[];
-  /** What this recording adds to the advice, in English. */
-  note?: string;
+function detailOf({ needs, sync, sizes = [], variant }: Cure): string | false {
+  const place = sync?.site && placeOf(sync.site);
+  if (needs) return `A graph cannot hold a sync, so first remove ${place ?? 'it'}.`;
+  if (sync)
+    return `A bare CUDA graph cannot hold the syncs of this call${place ? `, such as ${place}` : ''}, but torch.compile works around them.`;
+  if (variant === 'searching') return 'Or switch cudnn.benchmark off.';
+  if (variant === 'guess')
+    return 'This older file does not say whether it is on. If not, look for a hook that reads values.';
+  return sizes.length > 0 && `Here that is ${sizes.map((it) => it.join(' to ')).join(' and ')}.`;
 }
 
-/** A cure that cannot make the call this much faster is not offered. */
-const LEAST_GAIN = 1.05;
-/** Past this factor, what is left of the call is too small to be known, so no limit is stated. */
-const LARGEST_KNOWN_GAIN = 20;
+/** A small gain is easier to grasp as time saved. */
+const gainOf = (mostGain: number) =>
+  mostGain < 1.5
+    ? `That saves ${Math.round((1 - 1 / mostGain) * 100)}% of the time at most.`
+    : `At best, the call gets ${formatNumber(mostGain, undefined, 2)} times as fast.`;
 
-/** A cure that can save at most `savedMs` of a call. Nothing if that is too little to be worth it. */
-export function cureThatSaves(savedMs: number, totalMs: number, cure: Cure): Cure | undefined {
-  const mostGain = totalMs / Math.max(0, totalMs - savedMs);
-  if (!(mostGain >= LEAST_GAIN)) return undefined;
-  return mostGain > LARGEST_KNOWN_GAIN
-    ? { ...cure, share: Math.min(1, savedMs / totalMs) }
-    : { ...cure, mostGain };
-}
-
-/** Whether it speeds up the GPU's own work, and leaves the way in which the call is made as it is. */
-export const makesWorkFaster = ({ code }: Cure) => code in ADVICE_ON_THE_WORK;
-
-const TUNED: CureCode[] = [
-  'no-grad',
-  'eval-no-grad',
-  'tf32',
-  'autocast',
-  'channels-last',
-  'cuda-graph',
-  'reduce-overhead',
-  'compile',
-  'fused-attention',
-];
-
-/** Whether `--tune` tries this cure, or another for the same cause. */
-export const mayBeTuned = ({ code }: Cure) => TUNED.includes(code);
-
-export function adviceOf({ code, mostGain, note }: Cure): string {
-  const gain =
-    mostGain &&
-    (mostGain < 1.5
-      ? `That saves ${Math.round((1 - 1 / mostGain) * 100)}% of the time at most.`
-      : `At best, the call gets ${formatNumber(mostGain, undefined, 2)} times as fast.`);
-  return [ADVICE[code], note, gain].filter(Boolean).join(' ');
+export function adviceOf(cure: Cure): string {
+  const { code, mostGain, measured } = cure;
+  if (measured)
+    return `Use ${measured.name}: --tune measured ${formatNumber(measured.speedup)} times the speed.`;
+  return sentences(ADVICE[code], detailOf(cure), mostGain !== undefined && gainOf(mostGain));
 }

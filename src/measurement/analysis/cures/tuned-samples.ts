@@ -1,13 +1,4 @@
-/** The comments in these samples. A film passes its own, in its language. */
-export const TUNED_NOTES = {
-  warmUp: 'warm up',
-  eachInput: 'each new x, same shape',
-  overwritten: 'the next call overwrites the output',
-  forwardOnly: 'backward() and step() stay outside',
-  needsScaler: 'training in fp16 needs a GradScaler',
-};
-
-type Notes = typeof TUNED_NOTES;
+// The cures of --tune as plain code, for where a trial's own lines cannot be shown. '{name}' is a comment.
 
 /** The lines that run once. Compiling gives `fast`, so that `model` keeps the keys of its checkpoints. */
 const SET_UP: Record<string, string[]> = {
@@ -28,21 +19,18 @@ export const SAMPLED_CURES = [...Object.keys(SET_UP), ...Object.keys(CONTEXTS), 
 const wrapping = (callee: string, context: string) =>
   `fast = ${context}(${callee})`.replace('("cuda"', '(\n    "cuda"').split('\n');
 
-const graphing = (callee: string, ending: string, notes: Notes) => [
-  `${callee}(static := x.clone())  # ${notes.warmUp}`,
+const graphing = (callee: string, ending: string) => [
+  `${callee}(static := x.clone())  # {warmUp}`,
   'graph = torch.cuda.CUDAGraph()',
   'with torch.cuda.graph(graph):',
   `    out = ${callee}(static)`,
-  `static.copy_(x)  # ${notes.eachInput}`,
+  'static.copy_(x)  # {eachInput}',
   'graph.replay()',
   `y = out${ending}`,
 ];
 
-/**
- * What `y = model(x)` becomes under these cures of --tune, for where a trial's own lines cannot be shown.
- * Empty if any cure is unknown, since half of a change would mislead.
- */
-export function sampleLinesOf(cures: string[], trains: boolean, notes: Notes = TUNED_NOTES): string[] {
+/** What `y = model(x)` becomes. Empty if any cure is unknown, since half of a change would mislead. */
+export function sampleLinesOf(cures: string[], trains: boolean): string[] {
   if (cures.length === 0 || !cures.every((it) => SAMPLED_CURES.includes(it))) return [];
   const has = (...names: string[]) => names.some((it) => cures.includes(it));
   const chosen = <Value>(table: Record<string, Value>) =>
@@ -58,14 +46,14 @@ export function sampleLinesOf(cures: string[], trains: boolean, notes: Notes = T
 
   if (has('graph')) {
     const wrappers = contexts.flatMap((it, at) => wrapping(at === 0 ? callee : 'fast', it));
-    return [...setUp, ...wrappers, ...graphing(contexts.length > 0 ? 'fast' : callee, ending, notes)];
+    return [...setUp, ...wrappers, ...graphing(contexts.length > 0 ? 'fast' : callee, ending)];
   }
   const block = [...contexts.map((it) => `with ${it}:`), `y = ${callee}(x)${ending}`];
   return [
     ...setUp,
-    ...(has('reduce-overhead') ? [`# ${notes.overwritten}`] : []),
+    ...(has('reduce-overhead') ? ['# {overwritten}'] : []),
     ...block.map((line, depth) => '    '.repeat(depth) + line),
-    ...(trains && (contexts.length > 0 || callee === 'fast') ? [`# ${notes.forwardOnly}`] : []),
-    ...(trains && has('fp16') ? [`# ${notes.needsScaler}`] : []),
+    ...(trains && (contexts.length > 0 || callee === 'fast') ? ['# {forwardOnly}'] : []),
+    ...(trains && has('fp16') ? ['# {needsScaler}'] : []),
   ];
 }

@@ -1,0 +1,96 @@
+// Cures for what makes the times doubtful.
+import { type CureRecord, on } from './record';
+
+const PADDED_BATCH = [
+  '-y = model(x)',
+  '+n = len(x)  # {rowsApart}',
+  '+pad = x.new_zeros(-n % 32, *x.shape[1:])',
+  '+y = model(torch.cat([x, pad]))[:n]',
+];
+// NumPy pads and slices, since JAX would compile both anew for each shape.
+const PADDED_FOR_JAX = [
+  '-y = f(x)',
+  '+n = len(x)  # {rowsApart}',
+  '+shape = (n + -n % 32, *x.shape[1:])',
+  '+y = f(np.resize(np.asarray(x), shape))',
+  '+y = np.asarray(y)[:n]',
+];
+
+export const DOUBT_CURES = {
+  'measure-again': {
+    answers: on('inconsistent-clocks'),
+    sample: [' y = model(x)', '+torch.cuda.synchronize()', ' t1 = time.perf_counter()'],
+  },
+  'move-to-gpu': {
+    answers: on('no-gpu-work'),
+    sample: ['-y = model(x)', '+model.cuda()', '+y = model(x.cuda())'],
+  },
+  'wait-stream': {
+    answers: on('missed-work', (it) => !it.library),
+    sample: [
+      '+s.wait_stream(torch.cuda.current_stream())',
+      ' with torch.cuda.stream(s):',
+      '     y = model(x)',
+      '+torch.cuda.current_stream().wait_stream(s)',
+    ],
+  },
+  'block-until-ready': {
+    answers: on('missed-work', (it) => it.library?.startsWith('jax')),
+    sample: [' y = f(x)', '+jax.block_until_ready(y)'],
+  },
+  'sync-library': {
+    answers: on('missed-work'),
+    sample: [' y = f(x)', '+jax.block_until_ready(y)  # {ifJax}'],
+  },
+  'find-race': {
+    answers: on('output-differs'),
+    sample: [' y = model(x)', '+torch.testing.assert_close(y, model(x))'],
+  },
+  'check-inputs': {
+    answers: on('not-finite', (it) => it.holds === 'nan'),
+    sample: ['+assert x.isfinite().all()', ' y = model(x)'],
+  },
+  'unset-launch-blocking': {
+    answers: on('launch-blocking'),
+    sample: ['-CUDA_LAUNCH_BLOCKING=1 python run.py', '+python run.py'],
+  },
+  'free-gpu': {
+    answers: on('shared-gpu'),
+    sample: ['+nvidia-smi'],
+  },
+  'no-profiler': {
+    answers: on('profiled', (it) => !it.isTrace),
+    sample: ['-nsys profile python run.py', '+python run.py'],
+  },
+  'warm-up': {
+    answers: on('cold-start', (it) => it.isAllCold),
+    sample: ['+for _ in range(3): model(x)', ' with torch.profiler.profile():', '     y = model(x)'],
+  },
+  'dynamic-shapes': {
+    answers: on('compiling', (it) => it.cause === 'dynamo'),
+    sample: ['-fast = torch.compile(model)', '+fast = torch.compile(model, dynamic=True)', ' y = fast(x)'],
+  },
+  'runtime-argument': {
+    answers: on('compiling', (it) => it.cause === 'triton'),
+    sample: [' @triton.jit', '-def kernel(x, n: tl.constexpr):', '+def kernel(x, n):  # {noShape}'],
+  },
+  'fixed-shapes': {
+    answers: on('compiling', (it) => ({
+      variant: it.cause === 'jax' ? 'jax' : it.isSearching ? 'searching' : undefined,
+    })),
+    sample: ({ variant }) => (variant === 'jax' ? PADDED_FOR_JAX : PADDED_BATCH),
+  },
+  'freeze-gc': {
+    answers: on('slow-tail', (it) => it.under === 'gc'),
+    sample: [' model = build()', '+gc.freeze()'],
+  },
+  'find-stall': {
+    answers: on('slow-tail', (it) => !it.under),
+    sample: [
+      '+with torch.profiler.profile() as run:',
+      '     for x in batches:',
+      '         y = model(x)',
+      '+run.export_chrome_trace("trace.json")',
+    ],
+  },
+} satisfies Record<string, CureRecord>;

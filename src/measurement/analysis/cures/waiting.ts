@@ -1,0 +1,136 @@
+// Cures for a CPU and a GPU that wait for each other.
+import { greatest } from 'd3-array';
+import type { Evidence } from '../evidence';
+import type { Finding } from '../findings';
+import { isInLibrary, isOfScaler } from '../findings/hidden-sync';
+import { type CureDetails, type CureRecord, on } from './record';
+
+const LOADER = ' loader = DataLoader(';
+const REPLAYED = [
+  '-y = model(x)',
+  '+fast = torch.compile(',
+  '+    model, mode="reduce-overhead")',
+  '+# {overwritten}',
+  '+y = fast(x).clone()',
+];
+const PINNED_UPLOAD = [
+  LOADER,
+  '-    data, batch_size)',
+  '+    data, batch_size, pin_memory=True)',
+  ' for x in loader:',
+  '-    y = model(x.cuda())',
+  '+    y = model(x.cuda(non_blocking=True))',
+];
+// PyTorch pins the target of such a copy. Read before it has arrived, it holds garbage.
+const PINNED_READBACK = [
+  '-out = y.cpu()',
+  '+# {pinnedOutput}',
+  '+out = y.to("cpu", non_blocking=True)',
+  '+torch.cuda.synchronize()  # {beforeReading}',
+];
+
+/** Whether the CPU is busy with this, be it in every call or in the slow ones. */
+const isBusyWith = (reason: string, it: Finding) =>
+  (it.code === 'gpu-idle' && it.reason === reason) || (it.code === 'slow-tail' && it.under === reason);
+
+const hasSyncs = ({ syncs, waits }: Evidence) => syncs.length > 0 || waits > 0;
+
+/** A bare graph suits code that is not compiled and has no syncs, or only syncs that the user can remove. */
+function asBareGraph(evidence: Evidence): CureDetails | boolean {
+  const [site] = evidence.syncs;
+  if (!hasSyncs(evidence)) return !evidence.compiled;
+  if (!site || evidence.syncs.some(isInLibrary)) return false;
+  return { needs: isOfScaler(evidence) ? 'fused-optimizer' : 'remove-sync', sync: { site } };
+}
+
+function copyDirection(evidence?: Evidence): CureDetails {
+  const copies = evidence?.operators.filter(({ kind }) => kind === 'upload' || kind === 'readback');
+  return { variant: greatest(copies ?? [], (it) => it.sumUs)?.kind === 'upload' ? undefined : 'readback' };
+}
+
+export const WAITING_CURES = {
+  'anomaly-off': {
+    answers: (it, evidence) =>
+      it.code === 'debug-mode' ||
+      (isBusyWith('backward', it) && evidence?.anomalyMode === undefined && { variant: 'guess' }),
+    sample: ['-torch.autograd.set_detect_anomaly(True)', ' loss.backward()'],
+  },
+  'fused-optimizer': {
+    answers: on('hidden-sync', (it) => it.isScaler),
+    sample: ['-optimizer = AdamW(params, lr)', '+optimizer = AdamW(params, lr, fused=True)'],
+  },
+  'upload-once': {
+    answers: on('hidden-sync', (it) => it.kind === 'upload'),
+    sample: [
+      '+mask = mask.cuda()  # {constant}',
+      ' for x in batches:',
+      '-    y = model(x * mask.cuda())',
+      '+    y = model(x * mask)',
+    ],
+  },
+  'pin-memory': {
+    answers: on('hidden-sync', (it, evidence) => it.kind === 'pageable-copy' && copyDirection(evidence)),
+    sample: ({ variant }) => (variant === 'readback' ? PINNED_READBACK : PINNED_UPLOAD),
+  },
+  'keep-cache': {
+    answers: (it) => (it.code === 'hidden-sync' && it.kind === 'allocator') || isBusyWith('allocator', it),
+    sample: [' y = model(x)', '-torch.cuda.empty_cache()'],
+  },
+  'remove-sync': {
+    answers: (it) => (it.code === 'hidden-sync' && !it.isOutOfReach) || isBusyWith('backward', it),
+    // A sum in half precision soon stops growing.
+    sample: ['-total += loss.item()', '+total += loss.detach().double()', '+# {readLater}'],
+  },
+  'batch-loop': {
+    answers: (it) => isBusyWith('loop', it),
+    sample: ['-y = [f(x).item() for x in batch]', '+y = torch.vmap(f)(batch).flatten().tolist()'],
+  },
+  'cuda-graph': {
+    answers: (it, evidence) => isBusyWith('kernels', it) && evidence && asBareGraph(evidence),
+    tune: ['graph', 'reduce-overhead'],
+    sample: REPLAYED,
+  },
+  'reduce-overhead': {
+    answers: (it, evidence) =>
+      isBusyWith('kernels', it) && {
+        sync: evidence && hasSyncs(evidence) ? { site: evidence.syncs.find(isInLibrary) } : undefined,
+      },
+    // Compiling for the first time shortens the kernels too.
+    isUnbounded: ({ compiled }) => !compiled,
+    tune: ['reduce-overhead'],
+    sample: REPLAYED,
+  },
+  'compile-more': {
+    answers: (it) => isBusyWith('fixed-cost', it),
+    isUnbounded: () => true,
+    sample: [
+      '-fast = torch.compile(f)',
+      '-y = fast(model(x))',
+      '+fast = torch.compile(lambda x: f(model(x)))',
+      '+y = fast(x)',
+    ],
+  },
+  'loader-workers': {
+    answers: (it) => isBusyWith('loader', it),
+    sample: [LOADER, '-    data, batch_size)', '+    data, batch_size, num_workers=8)', '+# {shards}'],
+  },
+  'faster-loader': {
+    answers: (it) => isBusyWith('loader-workers', it),
+    sample: [LOADER, '-    data, batch_size, num_workers=n)', '+    data, batch_size, num_workers=2 * n)'],
+  },
+  'prepare-ahead': {
+    answers: (it) => isBusyWith('own-code', it),
+    sample: [
+      '-loader = map(prepare, items)',
+      '+loader = DataLoader(  # {cpuOnly}',
+      '+    items, batch_size=None,',
+      '+    collate_fn=prepare, num_workers=4)',
+      ' for x in loader:',
+      '     y = model(x.cuda())',
+    ],
+  },
+  'batch-calls': {
+    answers: on('too-short'),
+    sample: ['-y = torch.stack([f(x) for x in batch])', '+y = torch.vmap(f)(batch)'],
+  },
+} satisfies Record<string, CureRecord>;

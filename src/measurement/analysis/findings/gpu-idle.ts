@@ -1,0 +1,51 @@
+// The GPU waits for the CPU. The `cause` is what sets the pace, and the `reason` says what the CPU does.
+import { CULPRIT_SHARE, type Evidence } from '../evidence';
+import { idleCauseOf, isSmallAndCompiled, loopOfWaits } from '../pace';
+import type { Known } from './known';
+
+function launching(evidence: Evidence) {
+  const { graphed, kernels, breakdown } = evidence;
+  if (graphed) return { reason: 'replays' } as const;
+  if (isSmallAndCompiled(evidence)) return { reason: 'fixed-cost' } as const;
+  return { reason: 'kernels', kernels, graphMs: breakdown.graphMs } as const;
+}
+
+function waitingOften(evidence: Evidence) {
+  if (evidence.breakdown.hiddenSync?.kind === 'allocator') return { reason: 'allocator' } as const;
+  const site = loopOfWaits(evidence);
+  const waits = site?.count ?? evidence.waits;
+  return site?.inside === 'backward'
+    ? ({ reason: 'backward', waits } as const)
+    : ({ reason: 'loop', waits, site } as const);
+}
+
+function working({ breakdown, cpuCosts: [cost], compiler }: Evidence) {
+  if (compiler) return { reason: 'compiler' } as const;
+  const culprit = cost && cost.share >= CULPRIT_SHARE ? cost : undefined;
+  if (culprit?.under === 'loader') return { reason: 'loader' } as const;
+  if (culprit?.under === 'loader-workers') return { reason: 'loader-workers' } as const;
+  const otherMs = breakdown.cpu?.otherMs ?? 0;
+  // A trace names the operator, but does not show what that does with its time.
+  return culprit?.inside !== undefined && culprit.file === undefined
+    ? ({ reason: 'operator', otherMs, operator: culprit.inside, cpuShare: culprit.share } as const)
+    : ({ reason: 'own-code', otherMs } as const);
+}
+
+const REASONS = {
+  launches: launching,
+  waits: waitingOften,
+  'host-work': working,
+  cpu: () => ({ reason: 'unknown' }) as const,
+};
+
+export function idleFigures(evidence: Evidence, cause: keyof typeof REASONS) {
+  const { idleShare, idleMs } = evidence.breakdown;
+  const common = { cause: cause === 'cpu' ? undefined : cause, idleShare, savedMs: idleMs };
+  return { ...common, isTrace: evidence.isTrace, ...REASONS[cause](evidence) };
+}
+
+/** Anomaly detection idles the GPU itself, and is blamed instead. */
+export function gpuIdle({ evidence }: Known) {
+  const cause = evidence && !evidence.anomalyMode && idleCauseOf(evidence);
+  return cause && idleFigures(evidence, cause);
+}

@@ -1,0 +1,42 @@
+import type { SyncSite } from '../../formats/measurement-v1';
+import type { Evidence } from '../evidence';
+import { msOf } from '../operators';
+import { idleCauseOf } from '../pace';
+import type { Known } from './known';
+
+export const isOfScaler = ({ syncs, operators }: Evidence, site = syncs[0]): boolean =>
+  site
+    ? Boolean(site.inside?.startsWith('GradScaler'))
+    : operators.some((it) => it.operator?.includes('_amp_foreach'));
+
+/** The user can remove a wait on a line of their own, but not one inside a library. */
+export const isInLibrary = ({ inside, call }: Partial<SyncSite> = {}): boolean =>
+  inside !== undefined && inside !== call && !inside.startsWith('GradScaler');
+
+/** The CPU waits for the GPU inside the call. Anomaly detection does so itself, and is blamed instead. */
+export function hiddenSync({ evidence }: Known) {
+  const sync = evidence?.breakdown.hiddenSync;
+  if (!sync || evidence.anomalyMode) return undefined;
+  const { breakdown, operators, kernels, isTrace } = evidence;
+  const { totalMs, idleMs, busyMs } = breakdown;
+  // A file with no timeline counts no copies, but a wait with no kernel to wait for is one.
+  const kind = sync.kind ?? (kernels === 0 ? 'pageable-copy' : undefined);
+  const isScaler = kind === 'readback' && isOfScaler(evidence, sync.site);
+  const isPlainWait = !isScaler && [undefined, 'readback', 'sync'].includes(kind);
+  // A loop of such waits is a cause of `gpu-idle`, with a cure of its own.
+  if (isPlainWait && idleCauseOf(evidence) === 'waits') return undefined;
+  // Without the wait the GPU can only fill its idle time, unless the wait is for a copy that is slow itself.
+  const copyingMs = kernels === 0 ? busyMs : msOf(operators.filter((it) => it.symbol?.includes('Pageable')));
+  const savedMs = Math.min(sync.waitMs, idleMs + copyingMs);
+  return {
+    ...sync,
+    cause: sync.kind,
+    kind,
+    totalMs,
+    savedMs,
+    share: Math.min(1, savedMs / totalMs || 0),
+    isScaler,
+    isOutOfReach: isPlainWait && isInLibrary(sync.site),
+    isTrace,
+  };
+}
