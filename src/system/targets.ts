@@ -21,7 +21,8 @@ async function reasonToKeep({ path, kind }: Target, inputs: string[]): Promise<s
   const { description, recognises } = FILE_KINDS[kind];
   const stats = writing(path, () => statSync(path, { throwIfNoEntry: false }));
   if (!stats) return undefined;
-  if (!stats.isFile()) return `is ${stats.isDirectory() ? 'a folder' : 'a device'}, not a file`;
+  const what = stats.isDirectory() ? 'a folder' : 'a device';
+  if (!stats.isFile()) throw new ExpectedError(`Cannot write ${path}: it is ${what}, not a file.`);
   const read = inputs.filter(existsSync).map((input) => statSync(input));
   if (read.some(({ dev, ino }) => dev === stats.dev && ino === stats.ino))
     return 'is an input of this command';
