@@ -77,8 +77,8 @@ function postOf(subject: PairSubject, { change, trials }: Subjects, { words, war
         `${say((it) => it.change.outputs[change.output])}.`,
         change.isSlowToSetUp && say((it) => it.change.setupPost),
       ];
-    const times = both(sides, ({ heading, clock, facts, show, count }) => {
-      const runs = facts.run.sampleCount;
+    const times = both(sides, ({ heading, clock, run, show, count }) => {
+      const runs = run.sampleCount;
       const basis = runs && !brief ? ` (${words.counts.medianOf(count(runs), runs)})` : '';
       return `${heading.map(quote.name).join(SEPARATOR)}: ${show(clock.median)}${basis}`;
     });
@@ -96,7 +96,7 @@ function postOf(subject: PairSubject, { change, trials }: Subjects, { words, war
         2,
       ),
       tried || (change && brief) ? [] : claims,
-      provenanceOf(credits, sides[1].facts.run.measuredAt, quote, brief),
+      provenanceOf(credits, sides[1].run.measuredAt, quote, brief),
     ];
   });
 }
@@ -135,9 +135,7 @@ export const comparison: FilmRecipe = {
       acts: actsOf(pair, subjects, kit),
       credits: pair.credits,
       post: postOf(pair, subjects, kit),
-      findings: pair.sides.flatMap(({ analysis }, at) =>
-        noticesOf(analysis.findings, at === 0 ? 'before' : 'after'),
-      ),
+      findings: pair.sides.flatMap(({ findings }, at) => noticesOf(findings, at === 0 ? 'before' : 'after')),
     };
   },
 };

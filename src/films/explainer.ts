@@ -13,13 +13,14 @@ import { eventsMislead } from './subjects/run-story';
 import { postSnippet, STAND_IN } from './subjects/snippets';
 
 /** The cover: the main fact, over the two times that show it. */
-function hookOf({ story, facts, say, show }: RunSubject, { readings: names }: Words): Hook {
+function hookOf(subject: RunSubject, { readings: names }: Words): Hook {
+  const { story, say, show } = subject;
   const reading = timeReader(show);
-  const timer = reading(names.timerNoSync, facts.submit, 'cpu');
-  const events = reading(facts.eventIsWork ? names.actualTime : names.startToEnd, facts.event, 'gpu');
-  const whole = reading(names.wholeCall, facts.whole, 'gpu');
-  const gpu = reading(names.gpuWorks, facts.busy, 'gpu');
-  const waiting = reading(names.cpuWaits, facts.wait, 'timer');
+  const timer = reading(names.timerNoSync, subject.submit, 'cpu');
+  const events = reading(subject.eventIsWork ? names.actualTime : names.startToEnd, subject.event, 'gpu');
+  const whole = reading(names.wholeCall, subject.whole, 'gpu');
+  const gpu = reading(names.gpuWorks, subject.busy, 'gpu');
+  const waiting = reading(names.cpuWaits, subject.wait, 'timer');
 
   const hooks: Record<typeof story.cover, [Tone, Reading, Reading]> = {
     timerLies: ['wrong', timer, events],
@@ -33,12 +34,14 @@ function hookOf({ story, facts, say, show }: RunSubject, { readings: names }: Wo
     missedWork: ['wrong', { ...events, color: 'timer' }, whole],
     noGpuWork: ['wrong', { ...timer, name: names.cpuWorks }, gpu],
     tooShort:
-      facts.busy === undefined ? ['caution', timer, events] : ['caution', { ...events, color: 'timer' }, gpu],
-    slowTail: ['caution', { ...whole, name: names.median }, reading(names.mean, facts.mean, 'timer')],
+      subject.busy === undefined
+        ? ['caution', timer, events]
+        : ['caution', { ...events, color: 'timer' }, gpu],
+    slowTail: ['caution', { ...whole, name: names.median }, reading(names.mean, subject.mean, 'timer')],
     inconsistent: [
       'caution',
-      facts.submit > facts.event ? timer : events,
-      reading(names.timerSynced, facts.wall, 'timer'),
+      subject.submit > subject.event ? timer : events,
+      reading(names.timerSynced, subject.wall, 'timer'),
     ],
   };
   const [tone, ...readings] = hooks[story.cover];
@@ -53,19 +56,19 @@ function hookOf({ story, facts, say, show }: RunSubject, { readings: names }: Wo
 
 /** What the call does, what the timer made of it, why events do better, and the cure. */
 function postOf(subject: RunSubject, { words, warnings, sayWith }: Kit) {
-  const { story, credits, facts, gpu, workload } = subject;
-  const { sampleCount, measuredAt } = facts.run;
+  const { story, credits, gpu, workload } = subject;
+  const { sampleCount, measuredAt } = subject.run;
   const misleads = story.events === 'missedWork' || eventsMislead(story);
   const why = choose<Exclude<keyof Words['post'], 'snippet'>>(
     [
       ['eventsMislead', misleads],
-      ['whyEventsShort', timerVerdictOf(facts.wall, facts.event) !== 'agrees'],
-      ['whyEventsIdle', facts.found('gpu-idle')],
+      ['whyEventsShort', timerVerdictOf(subject.wall, subject.event) !== 'agrees'],
+      ['whyEventsIdle', subject.found('gpu-idle')],
     ],
     'whyEvents',
   );
   const tips = (Object.keys(words.tips) as (keyof Words['tips'])[]).filter(
-    (tip) => facts.mode !== 'training' || !['eval', 'noGrad'].includes(tip),
+    (tip) => subject.mode !== 'training' || !['eval', 'noGrad'].includes(tip),
   );
 
   return fitPost(warnings, (quote, brief) => {
@@ -109,9 +112,6 @@ export const explainer: FilmRecipe = {
       acts: ['call', 'timer', 'events', 'checklist'],
       credits: run.credits,
       post: postOf(run, kit),
-      findings: [
-        ...(profile && run.analysis.timer === 'agrees' ? [TRY_PROFILE] : []),
-        ...noticesOf(run.analysis.findings),
-      ],
+      findings: [...(profile && run.timer === 'agrees' ? [TRY_PROFILE] : []), ...noticesOf(run.findings)],
     },
 };

@@ -69,7 +69,7 @@ function winnerLines(winner: TimedTrial, exact?: TimedTrial): VerdictLine[] {
   const { name, speedup, beforeMs, afterMs, setupSeconds, memoryMiB } = winner;
   const costs = [
     ifKnown(setupSeconds, (it) => `Set-up in the first calls: ${seconds(it)}.`),
-    ifKnown(memoryMiB, (it) => `GPU memory: ${memoryText(it)}.`),
+    ifKnown(memoryMiB, (it) => `Reserved GPU memory: ${memoryText(it)}.`),
   ].filter(Boolean);
   const exactText = exact
     ? `The best cure with an equal output is ${exact.name}: ${times(exact.speedup)} faster in its trial.`
@@ -128,7 +128,7 @@ function trialTables(trials: Trial[]): Table[] {
     return { label: trial.name, cells: [cell] };
   });
   return [
-    { title: 'Trials', columns: ['Speed-up', 'Output', 'Set-up', 'GPU memory'], rows: timed },
+    { title: 'Trials', columns: ['Speed-up', 'Output', 'Set-up', 'Reserved memory'], rows: timed },
     { title: 'Not timed', columns: [], rows: others },
   ].filter(({ rows }) => rows.length > 0);
 }

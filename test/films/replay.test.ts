@@ -3,7 +3,7 @@ import { sum } from 'd3-array';
 import { expect, test } from 'vitest';
 import { analyze } from '../../src/measurement/analysis/analyze';
 import { chooseRun } from '../../src/measurement/formats/read';
-import { factsOf } from '../../src/films/subjects/facts';
+import { quoted } from '../../src/films/subjects/quoted';
 import { blocksOf } from '../../src/parts/plot/blocks';
 import { measuredCall } from '../../src/films/subjects/measured-call';
 import { recordedCall } from '../support/cases';
@@ -15,8 +15,8 @@ const RECORDED = readdirSync('test/fixtures/calls').map((file) => file.replace('
 
 test.each(RECORDED)('%s is drawn on the clean clocks, with no work before its launch', (name) => {
   const analysis = analyze(chooseRun(recordedCall(name), name));
-  const facts = factsOf(analysis);
-  const { cpu, streams } = measuredCall(facts, analysis);
+  const facts = quoted(analysis);
+  const { cpu, streams } = measuredCall(facts);
   const work = streams.flat();
   expect(lengthOf(cpu) / facts.submit).toBeCloseTo(1, 2);
   expect(Math.max(0, ...work.map((it) => it.to))).toBeLessThanOrEqual(facts.whole * 1.0001);
@@ -53,7 +53,7 @@ test('a kernel launched after a wait hangs from that launch, though a small one 
 
 test('a long queue is drawn to the end event, with its small gaps spread along it', () => {
   const analysis = analyze(chooseRun(recordedCall('full-queue'), 'full-queue'));
-  const facts = factsOf(analysis);
+  const facts = quoted(analysis);
   expect(facts.busy! / facts.whole).toBeLessThan(0.95);
-  expect(measuredCall(facts, analysis).streams[0].at(-1)!.to / facts.whole).toBeCloseTo(1, 2);
+  expect(measuredCall(facts).streams[0].at(-1)!.to / facts.whole).toBeCloseTo(1, 2);
 });

@@ -1,8 +1,8 @@
 import { ifKnown } from '../../common/if-known';
 import { screenText } from '../../common/screen-text';
+import { sampleLinesOf } from '../../measurement/analysis/cures/tuned-samples';
 import { isSlowSetUp, mechanismOf, switchesBetween } from '../../measurement/analysis/mechanisms';
 import { type TimedTrial, winnerOf } from '../../measurement/analysis/trials';
-import { sampleLinesOf } from '../../measurement/analysis/cures/tuned-samples';
 import type { Run } from '../../measurement/run';
 import { changedLinesIn, type DiffLine, diffOf, fitsWhole } from '../../parts/code/diff';
 import { codeLinesOf } from '../../parts/code/listing';
@@ -35,7 +35,7 @@ type Found = Pick<ChangeSubject, 'source' | 'lines' | 'winner'> & { cures?: stri
 
 /** The winner of --tune, if this pair is the one that confirmed it. */
 export const winnerIn = ({ sides, comparison }: PairSubject): TimedTrial | undefined =>
-  comparison.paired ? winnerOf(sides[0].analysis.trials) : undefined;
+  comparison.paired ? winnerOf(sides[0].trials) : undefined;
 
 /** A trial's own lines round the timed one. None if they wrap `call`, and that line cannot be made one. */
 function exactLinesOf(trial: TimedTrial, code: string): DiffLine[] {
@@ -52,9 +52,9 @@ function exactLinesOf(trial: TimedTrial, code: string): DiffLine[] {
 function ofTrial(pair: PairSubject, { words }: Kit): Found | undefined {
   const trial = winnerIn(pair);
   if (!trial) return undefined;
-  const { code, facts } = pair.sides[0];
+  const { code, mode } = pair.sides[0];
   const exact = exactLinesOf(trial, code);
-  const sample = sampleLinesOf(trial.cures, facts.mode === 'training').map((line) =>
+  const sample = sampleLinesOf(trial.cures, mode === 'training').map((line) =>
     withComment(line, words.profile.cure.comments),
   );
   if (exact.length + sample.length === 0) return undefined;
@@ -71,7 +71,7 @@ function ofTrial(pair: PairSubject, { words }: Kit): Found | undefined {
 }
 
 function ofSwitches({ sides: [before, after], comparison }: PairSubject): Found | undefined {
-  const [was, now] = [before.analysis.run, after.analysis.run];
+  const [was, now] = [before.run, after.run];
   const flipped = switchesBetween(was, now, comparison);
   if (flipped.length === 0) return undefined;
   const linesOf = (run: Run) => [
@@ -96,12 +96,11 @@ export function changeSubjectOf(
   const { words } = kit;
   const { comparison, sides, story } = pair;
   const count = changedLinesIn(lines);
-  const error = comparison.paired ? sides[0].analysis.run.pair?.outputs?.relative : undefined;
+  const error = comparison.paired ? sides[0].run.pair?.outputs?.relative : undefined;
   const outputs = { same: error ? 'close' : 'same', different: 'differs', unknown: 'unverified' } as const;
   const setupSeconds = trial?.setupSeconds ?? 0;
   const gains = ['faster', 'seemsFaster'].includes(story.outcome);
-  const effect =
-    cures.length > 1 ? 'together' : mechanismOf(cures[0], sides[0].analysis.run, sides[1].analysis.run);
+  const effect = cures.length > 1 ? 'together' : mechanismOf(cures[0], sides[0].run, sides[1].run);
   return {
     pair,
     source,

@@ -8,7 +8,7 @@ import { filled } from '../../words/say';
 import { both, sideOf } from './pair';
 import type { Both } from './pair-story';
 import { runSubjectOf, withoutFile } from './run';
-import { creditsOfAll, type ToldSeries } from './series';
+import { creditsOfSeries, type ToldSeries } from './series';
 import type { Names } from './subjects';
 
 type Cases = Words['series']['curve'];
@@ -128,11 +128,7 @@ export function curveSubjectOf(curve: Curve, names: Names, kit: Kit): CurveSubje
         detail: sayOfEnds((it) => it.series.curve.ends.detail),
       },
     },
-    credits: creditsOfAll(
-      calls.map((it) => it.credits),
-      calls.map((it) => it.analysis),
-      workload,
-    ),
+    credits: creditsOfSeries(calls, calls, workload),
     analyses: points.map(({ name, point }) => [name, point.analysis]),
   };
 }

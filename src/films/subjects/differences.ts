@@ -52,11 +52,7 @@ function outputClaims(
   words: Words,
 ): Claim[] {
   if (likeness.output === 'unknown' || story.task === 'unlike' || story.task === 'unpaired') return [];
-  const gap = paired
-    ? sides[0].facts.run.pair?.outputs?.relative
-    : likeness.output === 'same'
-      ? 0
-      : undefined;
+  const gap = paired ? sides[0].run.pair?.outputs?.relative : likeness.output === 'same' ? 0 : undefined;
   const variant = likeness.output === 'same' ? (gap ? 'close' : 'same') : paired ? 'differs' : 'bitsDiffer';
   const tone = ({ same: 'right', close: 'right', differs: 'wrong', bitsDiffer: 'caution' } as const)[variant];
   return [
@@ -72,7 +68,7 @@ function outputClaims(
 }
 
 const measuredClaims = (pair: PairSubject, words: Words) =>
-  differencesOf(pair.sides[0].analysis, pair.sides[1].analysis, pair.comparison).map((it) => ({
+  differencesOf(pair.sides[0], pair.sides[1], pair.comparison).map((it) => ({
     claim: claimOf(it, pair, words),
     isTelling: it.isTelling,
   }));

@@ -56,7 +56,7 @@ export function sideOf(
   const names =
     run.story.events === 'work' ? [filled(labels.byEvents, run.show(clock.median))] : run.gpuNames;
   // These labels quote the run's own clock. If another is compared, they would contradict the heading.
-  return { ...run, clock, heading, color, gpuNames: clock === run.facts.clock ? names : [] };
+  return { ...run, clock, heading, color, gpuNames: clock === run.clock ? names : [] };
 }
 
 /** The two times under their headings. */
@@ -79,8 +79,8 @@ function addedTo(first: string, second: string): string {
 
 /** The placeholders {was} and {now}: each side's launches, idle share or work, whichever explains the change. */
 function reasonFigures(sides: Both<Side>, { reason }: Story): Figures {
-  const [was, now] = both(sides, ({ analysis, call, count, show }) => {
-    const { busyMs = 0, idleShare = 0 } = analysis.breakdown ?? {};
+  const [was, now] = both(sides, ({ breakdown, call, count, show }) => {
+    const { busyMs = 0, idleShare = 0 } = breakdown ?? {};
     return (
       reason && { launches: count(call.launches), idle: percentOf(idleShare), work: show(busyMs) }[reason]
     );
@@ -93,16 +93,13 @@ function doubtsOf({ doubts }: Comparison, { task }: Story, { caveats }: Words): 
   return [...doubts, ...(task === 'same' ? [] : [task])].map((key) => caveats[key]);
 }
 
-function creditsOf(sides: Both<Side>, doubts: string[]): Credits {
-  const [before, after] = sides;
-  const gpus = distinct(sides.flatMap(({ gpu }) => (gpu ? shortGpuName(gpu) : [])));
-  return {
-    ...before.credits,
-    names: [gpus.join(' / '), before.workload].filter(Boolean),
-    caveats: distinct(doubts, before.credits.caveats, after.credits.caveats),
-    minorCaveats: distinct(before.credits.minorCaveats, after.credits.minorCaveats),
-  };
-}
+/** A caveat of any measurement holds for the whole picture. */
+export const creditsOfAll = (all: Credits[], names: string[]): Credits => ({
+  channel: all[0]?.channel ?? '',
+  names: names.filter(Boolean),
+  caveats: distinct(all.flatMap((it) => it.caveats)),
+  minorCaveats: distinct(all.flatMap((it) => it.minorCaveats)),
+});
 
 export function pairSubjectOf(
   analyses: Both<Analysis>,
@@ -137,6 +134,8 @@ export function pairSubjectOf(
 
   const [before, after] = sides;
   const doubts = doubtsOf(comparison, story, words);
+  const cards = distinct(sides.flatMap(({ gpu }) => (gpu ? shortGpuName(gpu) : [])));
+  const credits = creditsOfAll([before.credits, after.credits], [cards.join(' / '), before.workload]);
   const { speedup, interval, paired } = comparison;
   const range = paired && interval ? intervalOf(interval, words) : undefined;
   const figures = {
@@ -159,6 +158,6 @@ export function pairSubjectOf(
     figures,
     say: kit.sayWith(figures),
     unit,
-    credits: creditsOf(sides, doubts),
+    credits: { ...credits, caveats: distinct(doubts, credits.caveats) },
   };
 }

@@ -40,10 +40,8 @@ const timesOf = ({ totalMs, busyMs, idleShare, hiddenSync }: Breakdown, show: Pr
 });
 
 export function profileOfRun(subject: RunSubject, { words }: Kit): ProfileSubject | undefined {
-  const { analysis, call, credits } = subject;
-  const { diagnosis, findings, breakdown, slowTail, operators, stepPhases, run } = analysis;
+  const { diagnosis, breakdown, slowTail, operators, run } = subject;
   if (!breakdown || (operators.length === 0 && diagnosis.cures.length === 0)) return undefined;
-  const judged = { diagnosis, findings, breakdown, slowTail, operators, stepPhases };
   const played = playedOf(subject, words);
   const show = slowTail ? timesLike([breakdown.totalMs, slowTail.meanMs], words) : subject.show;
   const figures = {
@@ -51,7 +49,7 @@ export function profileOfRun(subject: RunSubject, { words }: Kit): ProfileSubjec
     ...timesOf(breakdown, show),
     mean: slowTail && show(slowTail.meanMs),
   };
-  return { ...judged, call, played, isTrace: false, figures, show, credits, measuredAt: run.measuredAt };
+  return { ...subject, breakdown, played, isTrace: false, figures, show, measuredAt: run.measuredAt };
 }
 
 export function profileOfStep(

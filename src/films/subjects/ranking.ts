@@ -11,7 +11,7 @@ import { filled, headlineAndDetail } from '../../words/say';
 import { choose } from './choose';
 import { both, pairSubjectOf } from './pair';
 import { namesApart } from './run';
-import { creditsOfAll, type Ends, type ToldSeries } from './series';
+import { creditsOfSeries, type Ends, type ToldSeries } from './series';
 import type { Names } from './subjects';
 
 /** Several measurements, the fastest first. */
@@ -134,11 +134,7 @@ export function rankingSubjectOf(
     say,
     ends: { sides, captions },
     reason,
-    credits: creditsOfAll(
-      pairs.map((it) => it.credits),
-      given,
-      workload,
-    ),
+    credits: creditsOfSeries(pairs, given, workload),
     analyses: ranking.members.map((member) => [nameOf(member), member.analysis]),
   };
 }

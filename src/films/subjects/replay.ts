@@ -14,7 +14,7 @@ import {
   type WorkOrigin,
 } from '../../measurement/timeline';
 import type { DrawnCall, Stretch, Work } from '../../parts/plot/call';
-import type { Facts } from './facts';
+import type { Quoted } from './quoted';
 
 /** A pause shorter than this share of the call is drawn with the launches. */
 const NAMED_PAUSE_SHARE = 0.04;
@@ -28,7 +28,7 @@ const LANE_SHARE = 0.05;
 export type ReplayedWork = Work & { origin?: WorkOrigin };
 
 /** The times to which a call is fitted. */
-type Pacing = Pick<Facts, 'submit' | 'whole' | 'busy' | 'kernels' | 'waitName' | 'found'>;
+type Pacing = Pick<Quoted, 'submit' | 'whole' | 'busy' | 'kernels' | 'found'> & { waitName?: string };
 
 /** A part of the recorded call. The profiler's own stalls take no time in the replay. */
 interface Piece {
@@ -120,8 +120,8 @@ function fitTo(all: Work[], { whole, submit, kernels = 0 }: Pacing): (work: Work
 }
 
 /** Each piece of work starts after its launch, and after everything that had ended before it in the recording. */
-function replayGpu(timeline: Timeline, facts: Pacing, timeOf: (us: number) => number): DrawnCall['streams'] {
-  const pace = (facts.busy ?? 0) / timeline.busyUs || 0;
+function replayGpu(timeline: Timeline, pacing: Pacing, timeOf: (us: number) => number): DrawnCall['streams'] {
+  const pace = (pacing.busy ?? 0) / timeline.busyUs || 0;
   const latest = new Map<string, { recorded: GpuWork; played: Work }>();
   const all = timeline.work.map((recorded) => {
     const { stream, startUs, launchUs = startUs } = recorded;
@@ -143,10 +143,10 @@ function replayGpu(timeline: Timeline, facts: Pacing, timeOf: (us: number) => nu
     return { stream, played };
   });
 
-  const lanes = lanesOf(timeline.work, facts);
+  const lanes = lanesOf(timeline.work, pacing);
   const fit = fitTo(
     all.map(({ played }) => played),
-    facts,
+    pacing,
   );
   const streams: DrawnCall['streams'] = [[], ...lanes.slice(1).map(() => [])];
   for (const { stream, played } of all) {
@@ -157,14 +157,18 @@ function replayGpu(timeline: Timeline, facts: Pacing, timeOf: (us: number) => nu
 
 export function replay(
   timeline: Timeline,
-  facts: Pacing,
+  pacing: Pacing,
   breakdown: Breakdown,
 ): Pick<DrawnCall, 'cpu' | 'streams' | 'launches'> {
-  const { stretches, timeOf } = replayCpu(timeline, facts, breakdown);
+  const { stretches, timeOf } = replayCpu(timeline, pacing, breakdown);
   return {
     cpu: stretches,
     // A trace of the GPU alone has no launches to follow, and keeps its own times.
-    streams: replayGpu(timeline, facts, breakdown.cpu || facts.submit > 0 ? timeOf : (us) => us / US_PER_MS),
+    streams: replayGpu(
+      timeline,
+      pacing,
+      breakdown.cpu || pacing.submit > 0 ? timeOf : (us) => us / US_PER_MS,
+    ),
     launches: eventsIn(timeline.launches),
   };
 }

@@ -1,9 +1,8 @@
-import type { Analysis } from '../../measurement/analysis/analyze';
 import { CURES } from '../../measurement/analysis/cures';
-import { type CureKey, keyOfCure } from './cure';
-import type { Facts } from './facts';
 import type { Words } from '../../words';
 import { choose } from './choose';
+import { type CureKey, keyOfCure } from './cure';
+import type { Quoted } from './quoted';
 
 type Variant<Group> = Exclude<keyof Group, 'title' | 'cautionTitle' | 'doubtTitle'>;
 
@@ -37,12 +36,8 @@ export const IDLE_STORIES = {
   cpu: 'gpuIdle',
 } as const;
 
-function callStory(
-  { lesson, diagnosis, findings, timer }: Analysis,
-  facts: Facts,
-  lanes: number,
-): Story['call'] {
-  const { found, wait, kernels = 0, run } = facts;
+function callStory(quoted: Quoted, lanes: number): Story['call'] {
+  const { lesson, diagnosis, findings, timer, found, wait, kernels = 0, run } = quoted;
   const { pace, waste, cures, cheapSyncShare } = diagnosis;
   const idle = pace in IDLE_STORIES ? IDLE_STORIES[pace as keyof typeof IDLE_STORIES] : undefined;
   const firstWait = [...waste, ...findings].find(({ code }) => code === 'hidden-sync' || code === 'gpu-idle');
@@ -61,20 +56,19 @@ function callStory(
       ['gpuIdle', cures.some(({ code }) => code === 'compile-more')],
       [idle ?? 'gpuIdle', idle !== undefined],
       ['fullQueue', lesson.kind === 'no-early-return' && lesson.cause === 'full-queue'],
-      ['held', timer !== 'too-low' && facts.submit > 0],
+      ['held', timer !== 'too-low' && quoted.submit > 0],
       ['queue', run.timeline && kernels > FEW_KERNELS],
     ],
     'asynchronous',
   );
 }
 
-function timerStory({ timer }: Analysis, call: Story['call']): Story['timer'] {
+function timerStory({ timer }: Quoted, call: Story['call']): Story['timer'] {
   if (call === 'inconsistent' || call === 'noGpuWork' || call === 'tooShort') return call;
   return timer === 'too-low' ? 'tooLow' : timer;
 }
 
-function eventsStory({ diagnosis }: Analysis, facts: Facts, call: Story['call']): Story['events'] {
-  const { found, busy } = facts;
+function eventsStory({ diagnosis, found, busy, eventIsWork }: Quoted, call: Story['call']): Story['events'] {
   if (call === 'inconsistent' || call === 'noGpuWork') return call;
   return choose<Story['events']>(
     [
@@ -84,7 +78,7 @@ function eventsStory({ diagnosis }: Analysis, facts: Facts, call: Story['call'])
       ['profiled', found('profiled')],
       [busy ? 'gpuAlone' : 'tooShort', call === 'tooShort'],
       ['slowTail', found('slow-tail')],
-      ['work', facts.eventIsWork],
+      ['work', eventIsWork],
       ['partlyIdle', Boolean(busy && diagnosis.idles)],
     ],
     'span',
@@ -92,17 +86,17 @@ function eventsStory({ diagnosis }: Analysis, facts: Facts, call: Story['call'])
 }
 
 /** The checklist is about timing. A cure such as TF32 is left to the post, and a tip takes its card. */
-function cardOf({ diagnosis }: Analysis, { mode, run }: Facts): CureKey {
+function cardOf({ diagnosis, mode, run }: Quoted): CureKey {
   const [cure] = diagnosis.cures;
   if (cure && !CURES[cure.code].speedsKernels) return keyOfCure(cure);
   if (mode === 'inference') return run.autograd?.training ? 'forgotEval' : 'inference';
   return mode ?? 'ifInference';
 }
 
-function coverStory(facts: Facts, call: Story['call'], timer: Story['timer']): Story['cover'] {
+function coverStory({ found }: Quoted, call: Story['call'], timer: Story['timer']): Story['cover'] {
   if (call === 'inconsistent' || call === 'noGpuWork') return call;
-  if (facts.found('missed-work')) return 'missedWork';
-  if (facts.found('slow-tail')) return 'slowTail';
+  if (found('missed-work')) return 'missedWork';
+  if (found('slow-tail')) return 'slowTail';
   if (call === 'cheapSync') return 'hiddenSync';
   if (call === 'hiddenSync' || call === 'blockingCopy' || call === 'tooShort') return call;
   return choose<Story['cover']>(
@@ -116,15 +110,15 @@ function coverStory(facts: Facts, call: Story['call'], timer: Story['timer']): S
 }
 
 /** `lanes` is how many of the GPU's streams are drawn. */
-export function storyOf(analysis: Analysis, facts: Facts, lanes: number): Story {
-  const call = callStory(analysis, facts, lanes);
-  const timer = timerStory(analysis, call);
+export function storyOf(quoted: Quoted, lanes: number): Story {
+  const call = callStory(quoted, lanes);
+  const timer = timerStory(quoted, call);
   return {
-    cover: coverStory(facts, call, timer),
+    cover: coverStory(quoted, call, timer),
     call,
     timer,
-    events: eventsStory(analysis, facts, call),
-    card: cardOf(analysis, facts),
-    cures: analysis.diagnosis.cures.map(keyOfCure),
+    events: eventsStory(quoted, call),
+    card: cardOf(quoted),
+    cures: quoted.diagnosis.cures.map(keyOfCure),
   };
 }

@@ -10,16 +10,14 @@ import type { Words } from '../../words';
 import { countOf, factorOf, percentOf, timeOf, unitOf } from '../../words/figures';
 import { type Figures, filled, type Say } from '../../words/say';
 import { caveatsOf } from './caveats';
-import { type Facts, factsOf } from './facts';
 import { measuredCall } from './measured-call';
+import { type Quoted, quoted } from './quoted';
 import { type Story, storyOf } from './run-story';
 import { SKETCHES } from './sketches';
 import type { Names } from './subjects';
 
 /** One measurement, ready to be told in one language. Acts, cover, subtitles and post all read from it. */
-export interface RunSubject {
-  analysis: Analysis;
-  facts: Facts;
+export interface RunSubject extends Quoted {
   story: Story;
   call: DrawnCall;
   /** What `say` puts into placeholders. */
@@ -64,7 +62,7 @@ export function namesApart(runs: Run[]): string[] {
 }
 
 function gpuNamesOf(
-  { busy, whole }: Facts,
+  { busy, whole }: Quoted,
   { events }: Story,
   show: RunSubject['show'],
   { labels }: Words,
@@ -80,20 +78,20 @@ function holderOf({ diagnosis: { pace }, breakdown }: Analysis) {
 }
 
 /** The run's own call or, where the file names its kind and holds no timeline, a sketch of that kind. */
-export function playedOf({ facts, story, call, gpuNames }: RunSubject, { labels }: Words): Played {
-  const { timeline } = facts.run;
+export function playedOf({ run, waitSite, story, call, gpuNames }: RunSubject, { labels }: Words): Played {
+  const { timeline } = run;
   const sketch = timeline ? undefined : SKETCHES[story.call];
   const note = sketch ? labels.diagram : timeline ? labels.underProfiler : labels.noTimeline;
-  return { call: sketch ?? call, note, site: facts.waitSite, gpuNames };
+  return { call: sketch ?? call, note, site: waitSite, gpuNames };
 }
 
 /** `ownUnit` is for a film that shows this measurement beside another. */
 export function runSubjectOf(analysis: Analysis, names: Names, kit: Kit, ownUnit?: TimeUnit): RunSubject {
   const { words } = kit;
-  const facts = factsOf(analysis);
-  const { run, submit, whole } = facts;
-  const call = measuredCall(facts, analysis);
-  const story = storyOf(analysis, facts, call.streams.length);
+  const known = quoted(analysis);
+  const { run, submit, whole } = known;
+  const call = measuredCall(known);
+  const story = storyOf(known, call.streams.length);
 
   const unit = ownUnit ?? unitOf(submit, call.end);
   const show = (ms: number) => timeOf(ms, unit, words);
@@ -102,35 +100,34 @@ export function runSubjectOf(analysis: Analysis, names: Names, kit: Kit, ownUnit
   const workload = names.workload || withoutFile(run.workload.name);
   const figures = {
     timer: show(submit),
-    events: show(facts.event),
-    synced: show(facts.wall),
+    events: show(known.event),
+    synced: show(known.wall),
     total: show(whole),
     factor: story.call === 'inconsistent' ? undefined : factorOf(whole, submit, words),
-    busy: ifKnown(facts.busy, show),
-    idle: ifKnown(facts.idleShare, percentOf),
-    wait: ifKnown(facts.wait, show),
+    busy: ifKnown(known.busy, show),
+    idle: ifKnown(known.idleShare, percentOf),
+    wait: ifKnown(known.wait, show),
     saving: ifKnown(analysis.diagnosis.cheapSyncShare, (share) => percentOf(Math.max(share, 0.01))),
     held: words.labels[holderOf(analysis)],
-    mean: ifKnown(facts.mean, show),
-    kernels: ifKnown(facts.kernels, (kernels) => words.counts.kernels(count(kernels), kernels)),
+    mean: ifKnown(known.mean, show),
+    kernels: ifKnown(known.kernels, (kernels) => words.counts.kernels(count(kernels), kernels)),
     runs: ifKnown(run.sampleCount, (runs) => words.counts.runs(count(runs), runs)),
     gpu: gpu && shortGpuName(gpu),
     workload,
   };
 
   // A forward pass cannot stand for a step with a backward one.
-  const code = facts.mode === 'training' && names.code === FORWARD ? TRAINING_STEP : names.code;
+  const code = known.mode === 'training' && names.code === FORWARD ? TRAINING_STEP : names.code;
   const isTotalOnly = call.streams.flat().some(({ kind }) => kind === 'total');
   const gpuNames = [
     ...(isTotalOnly && story.events === 'partlyIdle'
-      ? [filled(words.labels.workSomewhere, show(facts.busy ?? 0))]
+      ? [filled(words.labels.workSomewhere, show(known.busy ?? 0))]
       : []),
-    ...gpuNamesOf(facts, story, show, words),
+    ...gpuNamesOf(known, story, show, words),
   ];
   const isPlaced = call.streams.flat().every(({ kind }) => kind !== 'window');
   return {
-    analysis,
-    facts,
+    ...known,
     story,
     call,
     figures,

@@ -4,7 +4,7 @@ import type { Captions } from '../../parts/captions';
 import { type Credits, shortGpuName } from '../../parts/footer';
 import type { Say } from '../../words/say';
 import type { CurveSubject } from './curve';
-import type { Side } from './pair';
+import { creditsOfAll, type Side } from './pair';
 import type { Both, Story } from './pair-story';
 import type { RankingSubject } from './ranking';
 
@@ -29,14 +29,15 @@ export interface ToldSeries {
   analyses: [name: string, analysis: Analysis][];
 }
 
-/** A caveat of any measurement holds for the whole picture. Several GPUs are named beside their bars. */
-export function creditsOfAll(all: Credits[], analyses: Analysis[], workload: string): Credits {
+/** The footer names a GPU only if all share it. Several are named beside their bars. */
+export function creditsOfSeries(
+  told: { credits: Credits }[],
+  analyses: Analysis[],
+  workload: string,
+): Credits {
   const gpus = distinct(analyses.map(({ run }) => shortGpuName(run.device.name)));
-  return {
-    channel: '',
-    ...all[0],
-    names: [gpus.length === 1 ? gpus.join() : '', workload].filter(Boolean),
-    caveats: distinct(all.flatMap((it) => it.caveats)),
-    minorCaveats: distinct(all.flatMap((it) => it.minorCaveats)),
-  };
+  return creditsOfAll(
+    told.map((it) => it.credits),
+    [gpus.length === 1 ? gpus.join() : '', workload],
+  );
 }

@@ -24,12 +24,12 @@ function callLine(text: string, { layout, words, warnings }: Kit): Statement {
 
 /** The call, and the line that waits for the work that the events missed. No stream of PyTorch's holds JAX's. */
 function joined(
-  { story, analysis }: RunSubject,
+  { story, findings }: RunSubject,
   code: string,
   words: Words,
 ): { call: string; join?: string; comment?: string } {
   if (story.events !== 'missedWork') return { call: code };
-  const cure = analysis.findings.find((it) => it.code === 'missed-work')?.cure?.code;
+  const cure = findings.find((it) => it.code === 'missed-work')?.cure?.code;
   if (cure === 'wait-stream') return { call: code, join: JOIN, comment: `s: ${words.comments.yourStream}` };
   const comment = cure === 'sync-library' ? words.profile.cure.comments.ifJax : undefined;
   return assignmentOf(code)?.target === ''
@@ -93,9 +93,7 @@ export function postSnippet(subject: RunSubject, code: string, words: Words): st
     WIDEST_LINE,
     `end = ${NEW_EVENT}`,
     'ms = []',
-    ...(subject.facts.mode === 'inference'
-      ? ['with torch.no_grad():', ...loop.map((line) => `  ${line}`)]
-      : loop),
+    ...(subject.mode === 'inference' ? ['with torch.no_grad():', ...loop.map((line) => `  ${line}`)] : loop),
     `ms = ms[10:]  # ${words.comments.warmUp}`,
     'print(torch.tensor(ms).median())',
   ];

@@ -50,11 +50,11 @@ const INCONCLUSIVE: Partial<Record<Ending, TrialsSubject['helped']>> = {
 };
 
 export function trialsSubjectOf(
-  { analysis, figures, count, facts, show }: RunSubject,
+  { trials: all = [], figures, count, whole, show }: RunSubject,
   kit: Kit,
 ): TrialsSubject | undefined {
   const { words } = kit;
-  const tried = analysis.trials?.filter(({ outcome }) => outcome !== 'skipped') ?? [];
+  const tried = all.filter(({ outcome }) => outcome !== 'skipped');
   if (tried.length === 0) return undefined;
   const speedupOf = (trial: Trial) => (isTimed(trial) ? trial.speedup : 0);
   const trials = OUTCOMES.flatMap(([outcome, result, color]) =>
@@ -76,10 +76,10 @@ export function trialsSubjectOf(
   );
   const gains = tried.filter(({ outcome }) => outcome === 'faster').length;
   return {
-    asItWas: show(facts.whole),
+    asItWas: show(whole),
     trials,
     helped:
-      INCONCLUSIVE[endingOf(analysis.trials ?? [])] ??
+      INCONCLUSIVE[endingOf(all)] ??
       (gains === 0 ? 'none' : gains === 1 ? 'one' : gains === tried.length ? 'all' : 'some'),
     say: kit.sayWith({
       ...figures,

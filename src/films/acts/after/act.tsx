@@ -50,7 +50,7 @@ function afterAct(
     top: layout.stage.bottom - FOOT_HEIGHT + 8,
     bottom: layout.stage.bottom,
   };
-  const isRecorded = sides.some(({ facts }) => facts.run.timeline);
+  const isRecorded = sides.some(({ run }) => run.timeline);
   const note = isRecorded ? words.labels.lanesUnderProfiler : words.labels.noTimeline;
 
   return {

@@ -37,6 +37,6 @@ export const call = defineAct({
   needs: 'a measurement or a trace',
   subject: ({ film, run, profile }) => (film === 'profile' ? profile : run),
   make: (subject, kit, previous) =>
-    'story' in subject ? callAct(subject, kit, previous) : paceAct(subject, kit, previous),
+    'played' in subject ? paceAct(subject, kit, previous) : callAct(subject, kit, previous),
   View: CallView,
 });

@@ -1,17 +1,15 @@
 import { mean } from 'd3-array';
+import { ifKnown } from '../../../common/if-known';
+import { isSlowFirstCall } from '../../../measurement/analysis/outline';
 import type { Tone } from '../../../parts/captions';
 import type { Claim } from '../../../parts/cards';
 import type { ColorName } from '../../../parts/colors';
-import { timesLike } from '../../../words/figures';
+import { type Reading, timeReader } from '../../../parts/readings';
 import type { Words } from '../../../words';
+import { timesLike } from '../../../words/figures';
 import { filled } from '../../../words/say';
 import type { RunSubject } from '../../subjects/run';
 import { eventsMislead } from '../../subjects/run-story';
-import { ifKnown } from '../../../common/if-known';
-import { type Reading, timeReader } from '../../../parts/readings';
-
-/** A first call less slow than this says nothing about warming up. */
-const SLOW_FIRST_CALL = 1.2;
 
 /** Two times to one scale, or nothing where either is unknown. */
 function pair(words: Words, ...rows: [name: string, ms: number | undefined, color: ColorName][]): Reading[] {
@@ -23,9 +21,9 @@ function pair(words: Words, ...rows: [name: string, ms: number | undefined, colo
 
 function warmUpEvidence(subject: RunSubject, words: Words): Reading[] {
   const { evidence, counts } = words;
-  const { run, whole } = subject.facts;
+  const { run, whole } = subject;
   const { firstCallMs = 0, warmupRuns } = run;
-  if (firstCallMs > whole * SLOW_FIRST_CALL) {
+  if (isSlowFirstCall(firstCallMs, whole)) {
     return pair(words, [evidence.firstCall, firstCallMs, 'accent'], [evidence.later, whole, 'gpu']);
   }
   return warmupRuns
@@ -33,14 +31,14 @@ function warmUpEvidence(subject: RunSubject, words: Words): Reading[] {
     : [];
 }
 
-function inferenceEvidence({ facts }: RunSubject, { evidence }: Words): Reading[] {
+function inferenceEvidence(subject: RunSubject, { evidence }: Words): Reading[] {
   const fact = (name: string, isWrong: boolean | undefined, wrong: string, right: string): Reading[] =>
     isWrong === undefined
       ? []
       : [{ name, shown: isWrong ? wrong : right, color: isWrong ? 'wrong' : 'event' }];
   return [
-    ...fact(evidence.autograd, facts.found('autograd-on'), evidence.on, evidence.off),
-    ...fact(evidence.mode, facts.run.autograd?.training, 'train', 'eval'),
+    ...fact(evidence.autograd, subject.found('autograd-on'), evidence.on, evidence.off),
+    ...fact(evidence.mode, subject.run.autograd?.training, 'train', 'eval'),
   ];
 }
 
@@ -54,21 +52,21 @@ const CURE_TONES: Partial<Record<RunSubject['story']['card'], Tone>> = {
 
 /** The figures that bear the last card out: those of the finding that its cure answers. */
 function cureEvidence(subject: RunSubject, words: Words): Reading[] {
-  const { story, facts, analysis } = subject;
+  const { story } = subject;
   const { evidence } = words;
   const counted = (name: string, count?: number): Reading[] =>
     count ? [{ name, shown: subject.count(count), color: 'text' }] : [];
   const inCall = (name: string, ms: number | undefined, color: ColorName) =>
-    pair(words, [evidence.call, facts.whole, 'accent'], [name, ms, color]);
+    pair(words, [evidence.call, subject.whole, 'accent'], [name, ms, color]);
   if (story.card === 'training')
     return [
       { name: 'backward', shown: evidence.on, color: 'event' },
-      ...counted(evidence.kernels, facts.kernels),
+      ...counted(evidence.kernels, subject.kernels),
     ];
   if (story.card in CURE_TONES) return inferenceEvidence(subject, words);
   if (story.card === 'ifInference') return [];
-  if (story.card === 'move-less') return inCall(evidence.copy, facts.busy, 'gpu');
-  const { main } = analysis.diagnosis;
+  if (story.card === 'move-less') return inCall(evidence.copy, subject.busy, 'gpu');
+  const { main } = subject.diagnosis;
   switch (main?.code) {
     case 'hidden-sync':
       return inCall(evidence.wait, main.waitMs, 'timer');
@@ -86,23 +84,23 @@ function cureEvidence(subject: RunSubject, words: Words): Reading[] {
     case 'not-finite':
     case 'compiling':
     case 'slow-tail':
-      return pair(words, [evidence.median, facts.whole, 'gpu'], [evidence.mean, facts.mean, 'timer']);
+      return pair(words, [evidence.median, subject.whole, 'gpu'], [evidence.mean, subject.mean, 'timer']);
     default:
       return main?.cause === 'host-work'
-        ? inCall(evidence.hostWork, facts.hostWork, 'cpu')
-        : inCall(evidence.gpuAlone, facts.busy, 'gpu');
+        ? inCall(evidence.hostWork, subject.hostWork, 'cpu')
+        : inCall(evidence.gpuAlone, subject.busy, 'gpu');
   }
 }
 
 /** Three tips, then what this call needs most. */
 export function claimsOf(subject: RunSubject, words: Words): Claim[] {
-  const { story, facts, say, show } = subject;
+  const { story, say, show } = subject;
   const { evidence, labels } = words;
-  const hasTail = facts.found('slow-tail');
-  const isCold = subject.analysis.findings.some(({ code, cause }) => code === 'drift' && cause === 'warm-up');
+  const hasTail = subject.found('slow-tail');
+  const isCold = subject.findings.some(({ code, cause }) => code === 'drift' && cause === 'warm-up');
   const isMissed = story.events === 'missedWork';
   const catchOfEvents = isMissed ? 'missedWork' : eventsMislead(story) ? 'eventsMislead' : undefined;
-  const meanMs = mean(facts.clock.samples ?? []);
+  const meanMs = mean(subject.clock.samples ?? []);
   return [
     {
       tone: isCold ? 'caution' : 'right',
@@ -112,15 +110,15 @@ export function claimsOf(subject: RunSubject, words: Words): Claim[] {
     {
       tone: catchOfEvents ? 'caution' : 'right',
       text: say((it) => (catchOfEvents ? it.checklist[catchOfEvents] : it.tips.events)),
-      readings: pair(words, [evidence.timer, facts.submit, 'cpu'], [evidence.events, facts.event, 'gpu']),
+      readings: pair(words, [evidence.timer, subject.submit, 'cpu'], [evidence.events, subject.event, 'gpu']),
     },
     {
       tone: hasTail ? 'caution' : 'right',
       text: say((it) => (hasTail ? it.checklist.slowTail : it.tips.median)),
       samples: {
-        clock: facts.clock,
+        clock: subject.clock,
         show,
-        caption: filled(labels.medianIs, show(facts.whole)),
+        caption: filled(labels.medianIs, show(subject.whole)),
         mean: ifKnown(meanMs, (ms) => ({ ms, caption: filled(labels.meanIs, show(ms)) })),
       },
     },

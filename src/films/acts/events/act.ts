@@ -82,8 +82,8 @@ function markersOf(lanes: Lanes, returnedX: number, [startX, stampX]: [number, n
 }
 
 /** The timed stream stands still until the one that it has joined is done. */
-function joinBar({ call, facts }: RunSubject, lanes: Lanes, axis: TimeAxis, kit: Kit): Bar {
-  const box = boxOn(lanes[1], axis, call.streams[0].at(-1)?.to ?? 0, facts.wall);
+function joinBar({ call, wall }: RunSubject, lanes: Lanes, axis: TimeAxis, kit: Kit): Bar {
+  const box = boxOn(lanes[1], axis, call.streams[0].at(-1)?.to ?? 0, wall);
   return {
     box,
     look: 'outline',
@@ -95,7 +95,7 @@ function joinBar({ call, facts }: RunSubject, lanes: Lanes, axis: TimeAxis, kit:
 
 /** The events go into the GPU's stream, and the CPU waits until the last is stamped. */
 export function eventsAct(subject: RunSubject, kit: Kit, previous: Handover) {
-  const { story, say, call, facts } = subject;
+  const { story, say, call, wall, whole } = subject;
   const { layout, words } = kit;
   const { code, picture, verdict } = layout.longCode;
 
@@ -115,7 +115,7 @@ export function eventsAct(subject: RunSubject, kit: Kit, previous: Handover) {
   const axis = axisFor(lanes[0], call.end);
   const { waitsIn, waits, idle } = words.labels;
   const wait = cpuBar(
-    { doing: 'wait', from: call.returned, to: facts.wall },
+    { doing: 'wait', from: call.returned, to: wall },
     lanes[0],
     axis,
     [filled(waitsIn, 'synchronize()'), waits],
@@ -150,7 +150,7 @@ export function eventsAct(subject: RunSubject, kit: Kit, previous: Handover) {
       startX: axis.origin,
       returnedX,
       endX: xAt(axis, call.end),
-      ...markersOf(lanes, returnedX, [axis.origin - 4, xAt(axis, facts.whole) + 4], kit),
+      ...markersOf(lanes, returnedX, [axis.origin - 4, xAt(axis, whole) + 4], kit),
       idle: working.length === 0 ? labelIn(lanes[1].track, [idle], kit) : undefined,
     },
     leaves: { lanes, listing: folded },

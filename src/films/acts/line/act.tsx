@@ -22,9 +22,9 @@ import { Text } from '../../../parts/typography/text';
 import { percentOf } from '../../../words/figures';
 import { headlineAndDetail } from '../../../words/say';
 import { defineAct, type Handover, OPENING, type ViewProps } from '../../act';
-import { calledName } from '../../subjects/facts';
 import { lineOf, type LineSubject } from '../../subjects/line';
 import type { ProfileSubject } from '../../subjects/profile';
+import { calledName } from '../../subjects/quoted';
 import { heldSpan, slowCall } from './held';
 
 const CUES = { ...OPENING, light: [1, 1.33], drop: [1.75, 2.58], verdict: [2.58, 2.92] } as const;

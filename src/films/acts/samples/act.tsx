@@ -43,8 +43,8 @@ function samplesAct(subject: PairSubject, kit: Kit, previous: Handover) {
 
   const rows = both(rowsOf(sides, kit), (row, at) => {
     const { color, body } = row;
-    const { clock, facts, count } = sides[at];
-    const runs = facts.run.sampleCount;
+    const { clock, run, count } = sides[at];
+    const runs = run.sampleCount;
     const beyond = clock.samples?.filter((ms) => ms > high).length;
     const line: Box = { ...inset(body, 22, 6), bottom: body.top + NOTE_HEIGHT };
     const what = clock.samples && runs ? words.counts.runs(count(runs), runs) : words.evidence.range;
