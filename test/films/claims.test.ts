@@ -1,7 +1,10 @@
 // What a comparison or a series says, held against figures read straight from the files.
 import { expect, test } from 'vitest';
+import { inlineFiles } from '../../src/films/inline-files';
+import { parseProps } from '../../src/films/props';
+import { storyboardOf } from '../../src/films/storyboard';
 import { fixture, measurement } from '../measurement/documents';
-import { FILMS, PAIRS, trial } from '../support/cases';
+import { FILMS, PAIRS, propsOf, trial } from '../support/cases';
 import { boardOf, saidIn, spaced, warningsOf } from './board';
 
 const pairIn = (name: string) => ({ timings: fixture(name), versus: fixture(`${name}.versus`) });
@@ -76,4 +79,10 @@ test('trials that were stopped are not said to have failed to help', () => {
   const trials = [trial('tf32', 1), { cures: ['compile'], name: 'compile', skipped: 'stopped' }];
   const said = saidIn('linear', { timings: { ...GRAPH.timings, trials }, acts: ['trials'] })[1];
   expect(said).toContain('The trials were stopped');
+});
+
+test('a second measurement is named as ignored though the series drops it unread', async () => {
+  const given = parseProps(propsOf('a sweep', { versus: 'after.json' }));
+  const { props, names } = await inlineFiles(given, () => Promise.reject(new Error('No file is needed.')));
+  expect(warningsOf(storyboardOf(props, names)).join()).toContain('"versus" prop, is ignored');
 });
