@@ -1,4 +1,5 @@
 import type { Breakdown } from '../measurement/analysis/breakdown';
+import { HELD_SHARE } from '../measurement/analysis/clocks';
 import type { Diagnosis } from '../measurement/analysis/diagnosis';
 import { wholePercent } from '../words/report/phrases';
 import type { GpuShares, OperatorShare } from '../measurement/analysis/operators';
@@ -35,7 +36,7 @@ function cpuTime({ cpu, totalMs }: Breakdown): string | undefined {
   const heldMs = cpu.launchMs + cpu.waitMs + cpu.otherMs;
   const parts = CPU_PARTS.filter(({ key }) => cpu[key] > heldMs / 100);
   const text = parts.map(({ key, phrase }) => `${formatDuration(cpu[key])} ${phrase}`).join(', ');
-  return text && `${text}${heldMs < 0.75 * totalMs ? '; free for the rest' : ''}.`;
+  return text && `${text}${heldMs < HELD_SHARE * totalMs ? '; free for the rest' : ''}.`;
 }
 
 function costliest(operators: OperatorShare[]): string | undefined {

@@ -111,3 +111,9 @@ test('work with two faults is counted once', () => {
   ]);
   expect(analyzed(timings).diagnosis.waste.map((it) => [it.cause, it.share])).toEqual([['fp64', 1]]);
 });
+
+test('a sync that is worth 6% does not open a film whose cure is to compile', () => {
+  const film = profiled(fixture('calls/amp-training'));
+  expect(film).toMatch(/The GPU sets the pace[^]*torch\.compile/);
+  expect(film).not.toMatch(/sync/i);
+});

@@ -35,7 +35,7 @@ export interface Breakdown {
     /** All the waiting in the call. */
     waitMs: number;
     kind?: WaitKind;
-    /** The line that waits the longest, and its own part of `waitMs`. */
+    /** The line that waits the longest, and its own part of `waitMs` unless that is nearly all. */
     site?: SyncSite;
     siteWaitMs?: number;
   };

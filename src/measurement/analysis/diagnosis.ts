@@ -42,7 +42,7 @@ export interface Diagnosis {
   cures: Cure[];
   /** Whether --tune has timed any cure on this call. */
   isTuned: boolean;
-  /** The finding that the first cure answers or, with no such one, the costliest waste. */
+  /** The finding that the first cure answers or, with no such one, the costliest waste that matters. */
   main?: Finding;
   line?: CostlyLine;
   /** Where a sync explains the clocks but costs little: the share of the call that removing it could save. */
@@ -129,7 +129,9 @@ export function diagnose(known: Known, trials: Trial[] = []): { findings: Findin
       idles: IDLING.find(([, share]) => (breakdown?.idleShare ?? 0) > share)?.[0],
       cures: overruled(cures, trials),
       isTuned: trials.some(isTimed),
-      main: estimated.find(({ cure }) => cure && cure.code === cures[0]?.code) ?? waste[0],
+      main:
+        estimated.find(({ cure }) => cure && cure.code === cures[0]?.code) ??
+        waste.find((it) => !isCheap(it)),
       cheapSyncShare: estimated.find(isCheap)?.share,
       line: evidence && lineOf(pace, evidence, estimated, slowRuns),
     },

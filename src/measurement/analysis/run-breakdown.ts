@@ -36,6 +36,7 @@ const MOST_GPU_SLOWDOWN = 1.3;
 const MOST_PROFILER_SLOWDOWN = 3;
 /** How closely the busy time must fill the event time for that to be called the GPU's work. */
 const WORK_SHARE = 0.95;
+const NEARLY_ALL = 0.9;
 
 const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
 
@@ -125,7 +126,7 @@ function hiddenSyncOf({ syncs = [] }: Run, waitMs: number, activity?: Activity):
   const site = greatest(copies, netWaitMs) ?? greatest(syncs, netWaitMs);
   // PyTorch does not report every wait. Lines that explain under a third of the waiting are not its cause.
   if (!site || sum(syncs, netWaitMs) < waitMs / 3) return { waitMs, kind };
-  return { waitMs, kind, site, siteWaitMs: Math.min(site.waitMs, waitMs) };
+  return { waitMs, kind, site, siteWaitMs: site.waitMs < NEARLY_ALL * waitMs ? site.waitMs : undefined };
 }
 
 /** Where a call's time goes, on the clocks of the timed runs. Nothing where the file holds only those clocks. */

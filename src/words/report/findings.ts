@@ -92,8 +92,8 @@ function whyIdle(it: Finding<'gpu-idle'>): string {
 }
 
 function waiting(it: Finding<'hidden-sync'>): string {
-  const { site, siteWaitMs = it.waitMs } = it;
-  const part = time(siteWaitMs) === time(it.waitMs) ? '' : `${time(siteWaitMs)} of it in `;
+  const { site, siteWaitMs } = it;
+  const part = siteWaitMs === undefined ? '' : `${time(siteWaitMs)} of it in `;
   const where = site ? `: ${part}${placeOf(site)}` : it.isScaler ? ": GradScaler's check for overflow" : '';
   const harmless = it.isOutOfReach
     ? 'The wait belongs to the library, and removing it'
