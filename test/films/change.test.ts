@@ -37,6 +37,14 @@ test('an older tuned pair tells what was tried, a sample of what won, and what i
   expect(board.schedule.durationInFrames).toBeLessThanOrEqual(30 * 12);
 });
 
+test("a trial's bar is as long as its time", () => {
+  const bars = boardOf(TUNED).acts[1].scene.runners.map(({ row }) => row.lane.filled);
+  const [asItWas, graph, , , bf16] = bars;
+  // The graph is 4.4 times as fast, and bf16 takes twice as long.
+  expect(graph / asItWas).toBeCloseTo(0.227, 2);
+  expect(bf16 / asItWas).toBeCloseTo(2, 2);
+});
+
 test('trials with no winner can be shown, and those of another pair are not', () => {
   const { timings } = FILMS[TUNED];
   const idle = { timings: { ...timings, trials: [trial('tf32', 1)] }, acts: ['trials'] };

@@ -26,6 +26,23 @@ test('a ranking puts the fastest first, and shows as level those that noise cann
   ]);
 });
 
+test.each([
+  [20, ['event', 'faint', 'faint']],
+  [10.02, ['event', 'event', 'faint']],
+])('of 10, %d and 30 ms, only those in first place are coloured', (ms, colors) => {
+  const { acts } = boardOf('three variants', { series: [named('a', 10), named('b', ms), named('c', 30)] });
+  expect(acts[0].scene.runners.map(({ row }) => row.lane.color)).toEqual(colors);
+});
+
+test.each([
+  ['en', /from 10\.2 ms to 153 ms/],
+  ['ru', /с 10,2 мс до 153 мс/],
+])('a time that grows with the size is told from the smallest to the largest in %s', (locale, sentence) => {
+  // Each median is 2% over the time given.
+  const series = [10, 40, 150].map((ms, at) => named('net', ms, { size: 4 ** at }));
+  expect(spaced(boardOf('a sweep', { series, locale }).post)).toMatch(sentence);
+});
+
 test('a sweep is a curve, in the order of its sizes, which says where the GPU takes over', () => {
   const said = saidIn('a sweep', { series: FILMS['a sweep'].series.toReversed() });
   expect(said).toEqual(saidIn('a sweep'));

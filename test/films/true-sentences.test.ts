@@ -2,7 +2,15 @@
 import { describe, expect, test } from 'vitest';
 import { formatReport } from '../../src/report/terminal';
 import { fixture } from '../measurement/documents';
-import { ADD, analyzed, FAST_PRODUCT, gpuBound, product, starved } from '../measurement/made-up';
+import {
+  ADD,
+  analyzed,
+  FAST_PRODUCT,
+  gpuBound,
+  product,
+  starved,
+  withSlowRuns,
+} from '../measurement/made-up';
 import { reportOf } from '../report/results';
 import { boardOf, spaced } from './board';
 
@@ -101,6 +109,14 @@ test.each([
 ])('a side of %d is judged by multiples of 8', (side, causes) => {
   const timings = gpuBound([product('some_gemm', 'c10::Half', [4096, 1024, side], 10)]);
   expect(analyzed(timings).diagnosis.waste.map((it) => it.cause)).toEqual(causes);
+});
+
+test.each([
+  ['dynamo', 'torch.compile'],
+  ['triton', 'Triton'],
+  ['jax', 'JAX'],
+])('runs that stall under %s are blamed on %s', (under, compiler) => {
+  expect(reported(withSlowRuns({ under }))).toContain(`${compiler} compiles`);
 });
 
 test('work with two faults is counted once', () => {

@@ -47,6 +47,15 @@ describe.skipIf(noPython)('the Python probe by itself', () => {
     expect(run.warmupRuns).toBeGreaterThan(2);
   });
 
+  test("a batch's times are those of one call", async () => {
+    const { run } = await measured(withTorch(), workloadSource('gpu.launch(20)'));
+    // The batch has up to 15 calls of 20 ms. The margin is for a busy machine.
+    for (const ms of [run.batch!.eventMs, run.batch!.wallMs]) {
+      expect(ms).toBeGreaterThanOrEqual(20);
+      expect(ms).toBeLessThan(60);
+    }
+  });
+
   test('a slow GPU gets one run within a small budget', async () => {
     const { run, codes } = await measured(withTorch(), workloadSource('gpu.launch(200)'), '--budget', '0.1');
     expect([run.sampleCount, run.warmupRuns, run.batch]).toEqual([1, 1, undefined]);

@@ -84,6 +84,12 @@ export function testOutputProperties(folder: () => Folder): void {
     expect(outputs.filter((_, at) => found[at] !== expected)).toEqual([]);
   });
 
+  test('one wrong token is a wrong output, however near its number is', async () => {
+    const tokens = [101, 7592, 50256];
+    const cases = [tokens, tokens.with(2, 50255)].map((cured) => [tokens, cured]);
+    expect(await differ('torch.tensor(side, dtype=torch.int64)', cases)).toEqual([false, true]);
+  });
+
   test('each part of a result is judged on its own scale', async () => {
     const offset = (noise: number) =>
       Array.from({ length: 64 }, (_, at) => 1000.5 + Math.sin(at) + noise * Math.cos(at * 7));

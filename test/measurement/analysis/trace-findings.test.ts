@@ -77,6 +77,21 @@ test("the profiler's own stall is not the host's work", () => {
   expect(found([call, traceEvent('overhead', 'Activity Buffer Request', 10, 2980), ...late])).toEqual([]);
 });
 
+test("a wait for a full queue is the program's own time, though the profiler lists it as overhead", () => {
+  // The second launch holds the CPU from 10 µs to 3010 µs.
+  const events = [
+    traceEvent('user_annotation', 'timed call', 0, 3010),
+    traceEvent('cuda_runtime', 'cudaLaunchKernel', 0, 10, { correlation: 1 }),
+    traceEvent('cuda_runtime', 'cudaLaunchKernel', 10, 3000, { correlation: 2 }),
+    traceEvent('kernel', 'k', 10, 3000, { correlation: 1 }),
+    traceEvent('kernel', 'k', 3010, 1000, { correlation: 2 }),
+  ];
+  const launchMsWith = (name: string) =>
+    analyzed([...events, traceEvent('overhead', name, 10, 3000)]).step.breakdown.cpu.launchMs;
+  expect(launchMsWith('Command Buffer Full')).toBeCloseTo(3.01, 3);
+  expect(launchMsWith('Activity Buffer Request')).toBeCloseTo(0.01, 3);
+});
+
 test('counts the kernels that have no launch call', () => {
   const events = program(4).filter((it) => it.cat === 'kernel' || it.args.correlation > 1);
   expect(analyzed(events)).toMatchObject({ kernelsWithoutLaunch: 1, launchDelayMs: { min: 1 } });

@@ -18,6 +18,7 @@ describe('a summary', () => {
     expect(run.eventMs).toEqual({ min: 9.9, median: 10, p95: 10.2, max: 11 });
     expect(run).toMatchObject({
       source: 'summary',
+      workload: { size: 2_073_600 }, // The pixels of a Full HD frame.
       sampleCount: 50,
       warmupRuns: 10,
       submitMs: { median: 0.1 },

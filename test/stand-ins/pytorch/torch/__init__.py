@@ -15,7 +15,7 @@ __version__ = gpu.SETTINGS.get("version", "2.8.0")
 
 nvml.install()
 _C = types.SimpleNamespace()
-float64, int8 = "torch.float64", "torch.int8"
+float64, int8, int64 = "torch.float64", "torch.int8", "torch.int64"
 version = types.SimpleNamespace(cuda=gpu.SETTINGS.get("cuda", "12.8"))
 backends = types.SimpleNamespace(
     cuda=types.SimpleNamespace(matmul=types.SimpleNamespace(allow_tf32=False)),

@@ -51,7 +51,7 @@ class Tensor:
         return self.values.buffer_info()[0]
 
     def is_floating_point(self):
-        return True
+        return "float" in self.dtype
 
     def is_complex(self):
         return False
