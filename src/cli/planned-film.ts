@@ -1,8 +1,10 @@
 // What `regenerate` can tell of a film before anything is measured. A test holds this to the acts themselves.
 import { UsageError } from '../common/errors';
-import { checkedActName } from '../films/acts';
+import type { MeasuredAs } from '../films/act';
+import { ACTS, checkedActName } from '../films/acts';
 import { MOST_POINTS } from '../films/door';
 import type { Props } from '../films/props';
+import { FILMS } from '../films/storyboard';
 import type { Plan } from '../probe/runner';
 
 /** Throws if no result of `plan` could fill the film and the acts that `props` ask for. */
@@ -13,22 +15,19 @@ export function refuseUnfilmable({ source, sizes, options }: Plan, props: Props)
   if (entry > 1) throw new UsageError(`A new measurement has no entry ${entry}. Remove the "entry" prop.`);
   const isSweep = sizes.length > 1;
   const isPair = !isSweep && (versus || options.tune);
-  const needs: [names: string[], isMet: unknown, what: string][] = [
-    [['comparison', 'before', 'samples', 'changes', 'change'], isPair, 'a pair: add --versus or --tune'],
-    [['after'], isPair || isSweep, 'a pair or a sweep: add --versus, --tune or more sizes'],
-    [['series', 'curve'], isSweep, 'a sweep: give --size several values'],
-    [['trials'], options.tune, 'trials: add --tune'],
-    [['ranking'], false, 'variants that were measured apart: use measure, and then render --series'],
-    [['profile', 'line', 'cure'], source === 'torch', "a record of the GPU's work: use --source torch"],
-    [
-      ['operators'],
-      source === 'torch' && !options.nsight,
-      'a timeline: use --source torch, without --nsight',
-    ],
-  ];
-  const asked = acts.filter((it) => typeof it === 'string').map(checkedActName);
-  for (const name of film ? [film, ...asked] : asked) {
-    const what = needs.find(([names, isMet]) => names.includes(name) && !isMet)?.[2];
-    if (what) throw new UsageError(`The ${name === film ? 'film' : 'act'} "${name}" needs ${what}.`);
+  const needs: Record<MeasuredAs, [isMet: unknown, what: string]> = {
+    pair: [isPair, 'a pair: add --versus or --tune'],
+    sweep: [isSweep, 'a sweep: give --size several values'],
+    pairOrSweep: [isPair || isSweep, 'a pair or a sweep: add --versus, --tune or more sizes'],
+    trials: [options.tune, 'trials: add --tune'],
+    apart: [false, 'variants that were measured apart: use measure, and then render --series'],
+    torch: [source === 'torch', "a record of the GPU's work: use --source torch"],
+    timeline: [source === 'torch' && !options.nsight, 'a timeline: use --source torch, without --nsight'],
+  };
+  function check(asked: string, { measuredAs }: { measuredAs?: MeasuredAs }): void {
+    if (measuredAs && !needs[measuredAs][0])
+      throw new UsageError(`The ${asked} needs ${needs[measuredAs][1]}.`);
   }
+  if (film) check(`film "${film}"`, FILMS[film]);
+  for (const act of acts) if (typeof act === 'string') check(`act "${act}"`, ACTS[checkedActName(act)]);
 }

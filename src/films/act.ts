@@ -44,9 +44,13 @@ export interface ViewProps<Make extends (...given: never[]) => Act> {
   cues: Record<keyof ReturnType<Make>['cues'], number>;
 }
 
+/** How the input must be measured, where not any measurement will do. `regenerate` checks it beforehand. */
+export type MeasuredAs = 'pair' | 'sweep' | 'pairOrSweep' | 'trials' | 'apart' | 'torch' | 'timeline';
+
 interface Recipe<Subject, Scene, CueName extends string> {
   /** Completes the sentence 'The act "NAME" needs …'. */
   needs: string;
+  measuredAs?: MeasuredAs;
   /** Returns nothing where the input cannot fill the act. */
   subject: (subjects: Subjects, kit: Kit) => Subject | undefined;
   make: (subject: Subject, kit: Kit, previous: Handover) => Act<Scene, CueName>;

@@ -125,6 +125,7 @@ function actsOf(pair: PairSubject, { change }: Subjects, { words }: Kit): ActNam
 /** Before and after: how much faster, whether that is more than noise, and why. */
 export const comparison: FilmRecipe = {
   needs: NEEDS_PAIR,
+  measuredAs: 'pair',
   make(subjects, kit) {
     const { pair, change } = subjects;
     if (!pair) return undefined;

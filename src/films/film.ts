@@ -3,6 +3,7 @@ import type { Hook } from '../parts/cover';
 import type { Credits } from '../parts/footer';
 import type { Kit } from '../parts/kit';
 import { messageOfFinding } from '../words/report/findings';
+import type { MeasuredAs } from './act';
 import type { ActName } from './acts';
 import type { Subjects } from './subjects/subjects';
 
@@ -24,6 +25,7 @@ export const noticesOf = (findings: Finding[], whose?: string): string[] =>
 export interface FilmRecipe {
   /** Completes the sentence 'The film "NAME" needs …'. */
   needs: string;
+  measuredAs?: MeasuredAs;
   /** Returns nothing where the subjects cannot fill the film. */
   make: (subjects: Subjects, kit: Kit) => Film | undefined;
 }

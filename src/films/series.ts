@@ -54,6 +54,7 @@ function postOf(series: SeriesSubject, { warnings }: Kit) {
 /** Several measurements: a ranking or a sweep's curve, and then its two ends on one scale. */
 export const series: FilmRecipe = {
   needs: NEEDS_SERIES,
+  measuredAs: 'sweep',
   make: ({ series }, kit) =>
     series && {
       hook: hookOf(series),

@@ -23,7 +23,7 @@ import { FORWARD } from './subjects/run';
 import type { Subjects } from './subjects/subjects';
 import { subtitlesOf } from './subtitles';
 
-const FILMS: Record<Subjects['film'], FilmRecipe> = { explainer, profile, comparison, series };
+export const FILMS: Record<Subjects['film'], FilmRecipe> = { explainer, profile, comparison, series };
 
 export type StagedAct = Act & { kind: ActName | 'card'; captionsScene: CaptionsScene };
 

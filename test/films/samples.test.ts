@@ -7,7 +7,7 @@ import { sampleLinesOf } from '../../src/measurement/analysis/cures/tuned-sample
 import type { DiffLine } from '../../src/parts/code/diff';
 import { kitOf } from '../../src/parts/kit';
 import { SHAPES } from '../../src/parts/layout';
-import { LOCALES } from '../../src/words';
+import { LOCALES, wordsOf } from '../../src/words';
 import { harnessOf, NOT_RUNNABLE, PRINTED, WINNERS } from '../gpu/samples-cases';
 import { FILMS, trial } from '../support/cases';
 import { boardOf, saidIn, warningsOf } from './board';
@@ -144,4 +144,9 @@ describe('long code', () => {
     );
     expect(post).toContain(LONG);
   });
+});
+
+test.each(LOCALES)("every sample's comments have words in %s", (locale) => {
+  const lines = PRINTED.flatMap(([, cure]) => diffOfCure(cure, wordsOf(locale)));
+  expect(lines.filter(({ text }) => /\{\w+\}/.test(text))).toEqual([]);
 });

@@ -6,6 +6,7 @@ import { postOf } from './post';
 /** Why this model is slow, told with a measurement or a trace. */
 export const profile: FilmRecipe = {
   needs: NEEDS_PROFILE,
+  measuredAs: 'torch',
   make: ({ profile }, kit) =>
     profile && {
       hook: hookOf(profile, kit),

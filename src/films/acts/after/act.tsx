@@ -111,6 +111,7 @@ function AfterView({ scene, cues }: ViewProps<typeof afterAct>) {
 
 export const after = defineAct({
   needs: NEEDS_PAIR,
+  measuredAs: 'pairOrSweep',
   subject: ({ pair, series }) => (series ? { ...series.ends, isOfSeries: true } : pair && endsOf(pair)),
   make: afterAct,
   View: AfterView,

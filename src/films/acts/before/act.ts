@@ -23,6 +23,7 @@ function beforeAct({ sides: [side], story, say }: PairSubject, kit: Kit, previou
 
 export const before = defineAct({
   needs: NEEDS_PAIR,
+  measuredAs: 'pair',
   subject: ({ pair }) => pair,
   make: beforeAct,
   View: CallView,

@@ -7,6 +7,7 @@ import { isChange } from '../../subjects/pair-story';
 /** What the two measurements show to have changed, as a checklist. */
 export const changes = defineAct({
   needs: NEEDS_PAIR,
+  measuredAs: 'pair',
   subject: ({ pair }) => pair,
   make(pair, kit) {
     const title = pair.say((it) => it.comparison.changes[isChange(pair.story) ? 'title' : 'neutralTitle']);

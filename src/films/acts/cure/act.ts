@@ -5,6 +5,7 @@ import { cureOf } from '../../subjects/cure';
 /** The one thing to do, as code. Its bar is only an outline, unless --tune has measured it. */
 export const cure = defineAct({
   needs: 'a call for which the diagnosis has a cure. The report says why this one has none',
+  measuredAs: 'torch',
   subject: ({ profile }, kit) => profile && cureOf(profile, kit),
   make({ key, lines, gain, readings, say }, kit, previous) {
     const captions = {

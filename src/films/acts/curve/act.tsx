@@ -97,6 +97,7 @@ function CurveView({ scene, cues }: ViewProps<typeof curveAct>) {
 
 export const curve = defineAct({
   needs: 'a sweep: one workload on one GPU, measured once at each --size and given with --series',
+  measuredAs: 'sweep',
   subject: ({ series }) => (series?.kind === 'curve' ? series : undefined),
   make: curveAct,
   View: CurveView,

@@ -158,6 +158,7 @@ function LineView({ scene, cues }: ViewProps<typeof lineAct>) {
 export const line = defineAct({
   needs:
     'a measurement in which one line of your code holds the call up. A trace, or an older file, names no lines',
+  measuredAs: 'torch',
   subject: ({ profile }, kit) => {
     const costly = profile && lineOf(profile, kit);
     return costly && { profile, line: costly };

@@ -115,6 +115,7 @@ function OperatorsView({ scene, cues }: ViewProps<typeof operatorsAct>) {
 
 export const operators = defineAct({
   needs: "a trace, or a measurement with a timeline of the GPU's work, which the torch probe records",
+  measuredAs: 'timeline',
   subject: ({ profile }) => (profile?.operators.length ? profile : undefined),
   make: operatorsAct,
   View: OperatorsView,

@@ -5,6 +5,7 @@ import { raceAct, type Racer, RaceView } from '../../scenes/race';
 /** The measurements race in the author's order, and line up by their times. */
 export const ranking = defineAct({
   needs: 'from two to six measurements that are not the sizes of one sweep: give them with --series',
+  measuredAs: 'apart',
   subject: ({ series }) => (series?.kind === 'ranking' ? series : undefined),
   make({ members, outcome, tone, say }, kit, previous) {
     const racers = members.map((member, place): Racer => ({

@@ -113,6 +113,7 @@ function SamplesView({ scene: { rows, ticks }, cues }: ViewProps<typeof samplesA
 
 export const samples = defineAct({
   needs: NEEDS_PAIR,
+  measuredAs: 'pair',
   subject: ({ pair }) => pair,
   make: samplesAct,
   View: SamplesView,

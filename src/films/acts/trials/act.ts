@@ -40,6 +40,7 @@ function trialsAct({ asItWas, trials, helped, say }: TrialsSubject, kit: Kit, pr
 
 export const trials = defineAct({
   needs: 'a measurement that holds trials: make one with --tune',
+  measuredAs: 'trials',
   subject: ({ trials }) => trials,
   make: trialsAct,
   View: RaceView,
