@@ -68,7 +68,27 @@ export type WorkTotal = z.infer<typeof workTotal>;
 export interface OperatorTotal extends WorkTotal, WorkOrigin {
   shapes?: number[][];
   types?: string[];
+  /** The settings of a convolution or of fused attention, as the profiler writes them: "[2, 2]", "True". */
+  args?: string[];
+  /** The operator's calls that began with this kernel. Summed over its rows, they are all of its calls. */
+  calls?: number;
+  /** The layer in which most of this work ran. */
+  layer?: string;
 }
+
+/** The work of one layer itself, without that of the layers inside it. The backward pass is included. */
+export const layerTotal = z.object({
+  /** A path such as "layers.*.mlp", where repeated blocks are one. Empty for the work outside any layer. */
+  name: z.string(),
+  /** How many modules it stands for. */
+  count: whole,
+  sumUs: microseconds,
+  /** The part that runs the forward pass again, inside the backward pass. */
+  recomputedUs: microseconds.optional(),
+  /** The part that uploads the layer's own weights. */
+  weightsUs: microseconds.optional(),
+});
+export type LayerTotal = z.infer<typeof layerTotal>;
 
 /** The CPU's part of a call. The work that it launched may end later. */
 export interface Call {
@@ -96,6 +116,8 @@ export interface Timeline {
   totals: WorkTotal[];
   /** The same work as `totals`, split by operator where the file names them. */
   operators: OperatorTotal[];
+  /** Absent where the code has no modules or labels, or is compiled. */
+  layers?: LayerTotal[];
   /** The time in which any stream had work. */
   busyUs: number;
 }

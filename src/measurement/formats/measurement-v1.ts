@@ -4,6 +4,7 @@ import { outputDifference, savedTrial } from './trials';
 
 const milliseconds = z.number().nonnegative();
 const count = z.number().int().nonnegative();
+const rate = z.number().positive();
 const series = z.array(milliseconds).min(1);
 
 const samples = z
@@ -138,7 +139,19 @@ export const measurementV1 = z.object({
     .optional(),
   /** What was taken off `samples.gpuMs`, or why there is none. */
   gpuAlone: z.object({ emptyMs: milliseconds, leftOut: z.string() }).partial().optional(),
-  memory: z.object({ callMiB: z.number().nonnegative(), peakMiB: z.number().optional() }).optional(),
+  /** `freeMiB` is what the card had left at the call's peak. */
+  memory: z
+    .object({
+      callMiB: z.number().nonnegative(),
+      peakMiB: z.number().optional(),
+      freeMiB: z.number().optional(),
+    })
+    .optional(),
+  /** This card's own limits: large products in each precision, and a large copy. */
+  peaks: z
+    .object({ halfTflops: rate, tf32Tflops: rate, fp32Tflops: rate, fp64Tflops: rate, gbPerSecond: rate })
+    .partial()
+    .optional(),
   autograd: z
     .object({ graph: z.boolean(), backward: z.boolean(), training: z.boolean() })
     .partial()
@@ -153,6 +166,8 @@ export const measurementV1 = z.object({
       shapesChange: z.boolean(),
       /** Dynamo's compilations during the timed runs. */
       recompiles: count,
+      /** Dynamo gave up on a function that it had compiled too often. */
+      hitRecompileLimit: z.boolean(),
       /** The library whose arrays the call returns, where that is not PyTorch. */
       arrays: z.string(),
     })

@@ -2,6 +2,7 @@ import { max, sort } from 'd3-array';
 import { z } from 'zod';
 import {
   endOf,
+  layerTotal,
   microseconds,
   PHASES,
   type Span,
@@ -45,8 +46,12 @@ export const savedTimeline = z
         sumUs: microseconds,
         shapes: z.array(z.array(z.number())).optional(),
         types: z.array(z.string()).optional(),
+        args: z.array(z.string()).optional(),
+        calls: whole.optional(),
+        layer: z.string().optional(),
       }),
     ).optional(),
+    layers: column(layerTotal).optional(),
     work: table({
       total: column(whole),
       /** A place in `operators`. */
@@ -95,6 +100,7 @@ export function timelineOf({ returnUs, busyUs, totals, ...saved }: SavedTimeline
     overhead: [],
     totals,
     operators: operators ?? totals,
+    layers: saved.layers,
     busyUs,
   };
 }
