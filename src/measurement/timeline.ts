@@ -1,6 +1,7 @@
 // What the CPU and the GPU did under a profiler, be it from a measurement's one call or from a trace.
-import { groups, sort, sum } from 'd3-array';
+import { greatest, groups, rollups, sort, sum } from 'd3-array';
 import { z } from 'zod';
+import { layerTotalsOf } from './layer-totals';
 
 export const WORK_KINDS = ['kernel', 'upload', 'readback', 'copy', 'fill'] as const;
 export type WorkKind = (typeof WORK_KINDS)[number];
@@ -35,11 +36,20 @@ export interface WorkOrigin {
   phase?: Phase;
 }
 
+/** Where in the model a trace's work ran. */
+export interface LayerPlace {
+  layer: string;
+  /** For each part of that path, a number that tells repeated blocks apart. */
+  instances: number[];
+  isRecomputed?: boolean;
+}
+
 export interface GpuWork extends Span, WorkOrigin {
   device: string;
   stream: string;
   /** Only in a trace: the kernel's full name, a copy's size and the operator's inputs. */
-  details?: Pick<OperatorTotal, 'symbol' | 'bytes' | 'shapes' | 'types'>;
+  details?: Pick<OperatorTotal, 'symbol' | 'bytes' | 'shapes' | 'types' | 'args' | 'calls'>;
+  place?: LayerPlace;
   /** When the CPU's call began. Absent where the profiler missed that call. */
   launchUs?: number;
 }
@@ -141,12 +151,27 @@ export function sumOf(rows: WorkTotal[]): Pick<WorkTotal, 'count' | 'sumUs' | 'b
   return { count: eventsIn(rows), sumUs: sum(rows, (it) => it.sumUs), bytes };
 }
 
-/** Joins the rows that differ in nothing but their amounts. The costliest comes first. */
-export function joinAlike<Row extends WorkTotal>(rows: Row[]): Row[] {
+function mainLayerOf(rows: OperatorTotal[]): string | undefined {
+  const times = rollups(
+    rows,
+    (part) => sum(part, (it) => it.sumUs),
+    (it) => it.layer,
+  );
+  return greatest(times, ([, sumUs]) => sumUs)?.[0];
+}
+
+/** Joins the rows that differ in nothing but their amounts and their layers. The costliest comes first. */
+export function joinAlike<Row extends OperatorTotal>(rows: Row[]): Row[] {
   // A symbol may be thousands of characters long, so it is a key of its own.
-  const keyOf = (row: Row) => JSON.stringify({ ...row, symbol: '', count: 0, sumUs: 0, bytes: 0 });
+  const keyOf = (row: Row) =>
+    JSON.stringify({ ...row, symbol: '', count: 0, sumUs: 0, bytes: 0, calls: 0, layer: '' });
   const parts = groups(rows, (it) => it.symbol, keyOf).flatMap(([, ofSymbol]) => ofSymbol);
-  const joined = parts.flatMap(([, part]) => (part[0] ? { ...part[0], ...sumOf(part) } : []));
+  const joined = parts.flatMap(([, part]) => {
+    const [row] = part;
+    if (!row) return [];
+    const calls = row.calls !== undefined && { calls: sum(part, (it) => it.calls) };
+    return { ...row, ...sumOf(part), ...calls, ...('layer' in row && { layer: mainLayerOf(part) }) };
+  });
   return sort(joined, (it) => -it.sumUs);
 }
 
@@ -159,11 +184,18 @@ export function kernelPartOf({ kind, name, symbol, count, sumUs, bytes }: Operat
   return { kind, name, symbol, count, sumUs, bytes };
 }
 
-/** Sums up a trace's work by kernel, and by kernel and operator. */
-export function totalsOf(work: GpuWork[]): Pick<Timeline, 'totals' | 'operators'> {
-  const rows = work.map((it) => ({ ...originOf(it), ...it.details, count: 1, sumUs: it.durationUs }));
+/** Sums up a trace's work by kernel, by kernel and operator, and by layer. */
+export function totalsOf(work: GpuWork[]): Pick<Timeline, 'totals' | 'operators' | 'layers'> {
+  const { layers, rowNames } = layerTotalsOf(work);
+  const rows = work.map((it) => ({
+    ...originOf(it),
+    ...it.details,
+    count: 1,
+    sumUs: it.durationUs,
+    ...(layers && { layer: rowNames.get(it.place?.layer ?? '') }),
+  }));
   const operators = joinAlike(rows);
-  return { totals: joinAlike(operators.map(kernelPartOf)), operators };
+  return { totals: joinAlike(operators.map(kernelPartOf)), operators, layers };
 }
 
 export function spanOf(startUs: number, durationUs: number): Span {

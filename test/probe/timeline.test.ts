@@ -127,6 +127,7 @@ describe.skipIf(noPython)('the probe and the analysis agree', () => {
           traceEvents.flatMap((it) => (it.cat === 'kernel' ? it.name : [])),
         ),
       ),
+      'volta_scudnn_128x64_relu_interior_nn_v1',
     ];
     expect(symbols.length).toBeGreaterThan(50);
     expect(await inProbe(symbols, 'answer = list(map(probe.readable_name, given))')).toEqual(

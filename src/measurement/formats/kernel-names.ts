@@ -5,7 +5,7 @@ const FAMILIES: [name: string, pattern: RegExp][] = [
   ['attention', /flash|fmha|attention|sdpa/],
   ['layout change', /nchwtonhwc|nhwctonchw/],
   ['conv backward', /dgrad|wgrad/],
-  ['conv', /fprop|convol|conv(?!ert)|winograd/],
+  ['conv', /fprop|convol|conv(?!ert)|winograd|_[a-z]\d*cudnn_/],
   ['matmul', /gemm|gemv|nvjet|splitkreduce|matmul/],
   ['batch norm', /\bbn_|batch_?norm/],
   ['layer norm', /layer_?norm|gammabeta/],

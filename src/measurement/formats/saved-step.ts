@@ -8,6 +8,7 @@ import {
   eventsIn,
   joinAlike,
   kernelPartOf,
+  type OperatorTotal,
   originOf,
   type Span,
   type Timeline,
@@ -45,10 +46,20 @@ const originKey = (it: WorkOrigin) => JSON.stringify(originOf(it));
 
 /** Keeps the costliest operators whole. The others are summed up without their shapes, to keep the file small. */
 function fewerOperators(rows: Timeline['operators']): Timeline['operators'] {
+  // A costly operator keeps its cheap kernels too, since its calls may be counted on any of them.
+  const inputsKey = (it: OperatorTotal) =>
+    JSON.stringify([it.operator, it.phase, it.shapes, it.types, it.args]);
+  const costly = new Set(
+    rows
+      .slice(0, OPERATORS_IN_FULL)
+      .filter((it) => it.shapes)
+      .map(inputsKey),
+  );
+  const isWhole = (row: OperatorTotal, at: number) => at < OPERATORS_IN_FULL || costly.has(inputsKey(row));
   const cheap = rows
-    .slice(OPERATORS_IN_FULL)
-    .map((it) => ({ ...originOf(it), count: it.count, sumUs: it.sumUs }));
-  return [...rows.slice(0, OPERATORS_IN_FULL), ...joinAlike(cheap)];
+    .filter((row, at) => !isWhole(row, at))
+    .map((it) => ({ ...originOf(it), count: it.count, sumUs: it.sumUs, layer: it.layer }));
+  return [...rows.filter(isWhole), ...joinAlike(cheap)];
 }
 
 function thinned({ calls: [call], work, launches, waits, busyUs, ...timeline }: Timeline): SavedTimeline {
@@ -79,15 +90,21 @@ function thinned({ calls: [call], work, launches, waits, busyUs, ...timeline }: 
     returnUs: rounded(returnUs - zero),
     busyUs,
     totals: operators.map((it) => ({ ...kernelPartOf(it), symbol: it.symbol?.slice(0, LONGEST_SYMBOL) })),
-    operators: operators.map(({ operator: name, phase, count, sumUs, shapes, types }, total) => ({
-      name,
-      phase,
-      total,
-      count,
-      sumUs,
-      shapes,
-      types,
-    })),
+    operators: operators.map(
+      ({ operator: name, phase, count, sumUs, shapes, types, args, calls, layer }, total) => ({
+        name,
+        phase,
+        total,
+        count,
+        sumUs,
+        shapes,
+        types,
+        args,
+        calls,
+        layer,
+      }),
+    ),
+    layers: timeline.layers,
     work: {
       ...workColumns,
       total: placesOfWork,

@@ -22,8 +22,23 @@ const PYTORCH_LABELS = [
   /^[\w.]+ \(dynamo_timed\)$|^Torch-Compiled Region[: \d/]*$|^## Call CompiledFxGraph \w+ ##$/,
   /^(TorchDynamo Cache Lookup|AOTDispatcher Runtime Wrapper Prologue|Pregraph bytecode)$/,
 ];
-/** A name such as layers.0.attention. An unbroken run of 32 letters and digits is likelier a token. */
-const PLAIN_LABEL = /^(?!.*[a-z\d]{32})[\w.]{1,80}$/i;
+export const isPyTorchLabel = (text: string): boolean => PYTORCH_LABELS.some((it) => it.test(text));
+
+/** An unbroken run of 32 letters and digits is likelier a token than a name. */
+export const TOKEN = /[a-z\d]{32}/i;
+/** A name such as layers.0.attention. */
+export const PLAIN_LABEL = new RegExp(`^(?!.*${TOKEN.source})[\\w.]{1,80}$`, 'i');
+
+/** A part of a layer's path may also stand for many, as "block_*" and "*(Conv2d)" do. */
+const LAYER_NAME = /^(?=.{1,80}$)[\w*]+(\(\w+\))?$/;
+/** Or it is up to four words, such as "## data loading ##". Digits and mixed case are no words. */
+const WORD = String.raw`(\p{Lu}?\p{Ll}{1,16}\*?|\p{Lu}{1,8}|\*)`;
+const LAYER_WORDS = new RegExp(`^(#{1,4} )?${WORD}([ _-]${WORD}){0,3}( #{1,4})?$`, 'u');
+const isPlainLayer = (part: string) => (LAYER_NAME.test(part) && !TOKEN.test(part)) || LAYER_WORDS.test(part);
+
+/** An operator's setting, such as "[2, 2]" or "True". Any other text is dropped. */
+export const settingOf = (written: unknown): string =>
+  typeof written === 'string' && /^(True|False|[\d[\],.e -]){0,80}$/.test(written) ? written : '';
 
 // As in the probe: compile() takes any text as the name of a file or a function.
 const FILE_NAME = /^(<[\w-]+>|[^<>?:@]+)$/;
@@ -52,14 +67,29 @@ export function withShareableText<Data>(data: Data): Data {
 
   /** Labels that cannot be shown get numbers, so that they stay apart. */
   function labelOf(text: string): string {
-    const isShown = () => PLAIN_LABEL.test(text) || PYTORCH_LABELS.some((it) => it.test(text));
+    const isShown = () => PLAIN_LABEL.test(text) || isPyTorchLabel(text);
     const label = labels.get(text) ?? (isShown() ? text : `unnamed_${labels.size + 1}`);
     labels.set(text, label);
     return label;
   }
 
+  const layers = new Map([['', '']]);
+  function layerOf(path: string): string {
+    // A dot between two slashes is that of a host or a folder, and the words beside it are no layers.
+    const parts = () => path.replace(/[/\\].*[/\\]/s, (it) => it.replaceAll('.', '/./')).split('.');
+    const layer =
+      layers.get(path) ??
+      parts()
+        .map((it) => (isPlainLayer(it) ? it : labelOf(it)))
+        .join('.');
+    layers.set(path, layer);
+    return layer;
+  }
+
   function textOf(text: string, key: string, ownerKey: string, owner: Fields): string | undefined {
     if (key === 'text') return maskedCode(text);
+    if (key === 'args') return settingOf(text);
+    if (key === 'layer' || (key === 'name' && ownerKey === 'layers')) return layerOf(text);
     if (key === 'failed') return failureOf(text);
     if (key === 'file') return named(text.split(/[/\\]/).at(-1) ?? '', FILE_NAME);
     if (key === 'operator' || (key === 'inside' && ownerKey === 'cpuCosts')) return labelOf(text);

@@ -10,7 +10,7 @@
 //
 // A sync that ends a call is the benchmark's own, so it is left out of the waits, and the call returns where that
 // sync begins. A call ends with its last kernel. Time in which the GPU still runs earlier work is not the call's.
-import { bisectLeft, bisector, max, permute, range } from 'd3-array';
+import { bisectLeft, bisector, max, permute, range, sum } from 'd3-array';
 import { type Call, endOf, type GpuWork, type Span, type Wait } from '../timeline';
 import type { TraceEvents } from './trace-events';
 
@@ -65,18 +65,34 @@ function periodOf(launched: GpuWork[]): number | undefined {
   return period >= SHORTEST_PERIOD && 2 * period <= symbols.length ? period : undefined;
 }
 
+/** Whether the last `period` launches are a whole step, and not a loop inside one. */
+function isStep(period: number, launched: GpuWork[], { hostEvents, modules }: TraceEvents): boolean {
+  const launchesIn = (it: Span) => byLaunch.left(launched, endOf(it)) - byLaunch.left(launched, it.startUs);
+  if ([...hostEvents, ...modules].some((it) => launchesIn(it) >= 2 * period)) return false;
+  // A first call may run other kernels than the later ones, but it has their phases and mostly their operators.
+  const step = launched.slice(-period);
+  const [phases, operators] = [new Set(step.map((it) => it.phase)), new Set(step.map((it) => it.operator))];
+  const kernels = launched.filter((it) => it.kind === 'kernel');
+  const alike = kernels.filter((it) => operators.has(it.operator));
+  const timeOf = (work: GpuWork[]) => sum(work, (it) => it.durationUs);
+  return kernels.every((it) => phases.has(it.phase)) && 2 * timeOf(alike) >= timeOf(kernels);
+}
+
 /** Where a trace that marks no steps goes from one to the next: after the optimizer, or as its kernels repeat. */
-function unmarkedBorders({ hostEvents }: TraceEvents, launched: GpuWork[], setUp: Span[]): number[] {
-  const updates = hostEvents.filter((it) => it.name.startsWith('Optimizer.step'));
+function unmarkedBorders(events: TraceEvents, launched: GpuWork[], setUp: Span[]): number[] {
+  const updates = events.hostEvents.filter((it) => it.name.startsWith('Optimizer.step'));
   // A step may run several optimizers. It ends with the one after which other work is launched.
   const firstLaunchAfter = (span: Span) => launched[byLaunch.left(launched, endOf(span))];
   const ends = updates.filter((it) => !['optimizer', undefined].includes(firstLaunchAfter(it)?.phase));
   if (ends.length > 0) return ends.slice(0, ends.at(-1) === updates.at(-1) ? -1 : undefined).map(endOf);
   const warm = launched.slice(byLaunch.left(launched, max(setUp, endOf) ?? 0));
-  const period = periodOf(launched) ?? periodOf(warm);
-  if (!period) return [];
+  const repeating = periodOf(launched) ? launched : warm;
+  const period = periodOf(repeating);
+  if (!period || !isStep(period, launched, events)) return [];
+  // All that comes before the repeats is the first call.
+  const firstCall = Math.max(period / 2, launched.length - repeating.length - 2);
   // A call begins right after the last launch of the one before, so that it holds the work on its own input.
-  const lastLaunches = range(launched.length - period - 1, period / 2, -period).reverse();
+  const lastLaunches = range(launched.length - period - 1, firstCall, -period).reverse();
   return permute(launched, lastLaunches).map((it) => launchOf(it) + 1);
 }
 

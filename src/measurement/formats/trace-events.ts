@@ -20,6 +20,8 @@ const HOST_CATEGORIES = new Set(['cpu_op', 'operator', 'user_annotation']);
 const UPLOAD = /^(?:Memcpy (?:Hto[DA]|1)\b|CopyHostToDevice$)/;
 const READBACK = /^(?:Memcpy (?:[DA]toH|2)\b|CopyDeviceToHost$)/;
 
+const MODULE = 'nn.Module: ';
+
 /** Far beyond any clock, and small enough for every sum to stay finite. */
 const LATEST_US = 1e20;
 
@@ -64,9 +66,11 @@ export interface TraceEvents {
   /** The steps of a profiler's schedule. */
   steps: Span[];
   overhead: Span[];
-  /** Where CUDA loads a module at its first use. */
+  /** Where CUDA loads a module or a kernel at its first use. */
   loading: Span[];
   hostEvents: HostEvent[];
+  /** The calls of modules, named like "Linear_3". Only a trace made with_stack has them. */
+  modules: HostEvent[];
 }
 
 function kindOf(category: string, name: string): WorkKind | undefined {
@@ -113,6 +117,7 @@ export function readEvents(written: unknown[], fileName: string, path: string[])
     overhead: [],
     loading: [],
     hostEvents: [],
+    modules: [],
   };
   for (const [index, event] of written.entries()) {
     if (!isFields(event) || event.ph !== 'X' || typeof event.cat !== 'string') continue;
@@ -142,7 +147,16 @@ export function readEvents(written: unknown[], fileName: string, path: string[])
       else if (HOST_CATEGORIES.has(category)) {
         const isOperator = category !== 'user_annotation';
         events.hostEvents.push({ name, thread: idOf(event.tid), isOperator, args, ...span });
-      } else if (name.includes('Module Loading')) events.loading.push(span);
+      } else if (category === 'python_function') {
+        if (!name.startsWith(MODULE)) continue;
+        events.modules.push({
+          name: name.slice(MODULE.length),
+          thread: idOf(event.tid),
+          isOperator: false,
+          args,
+          ...span,
+        });
+      } else if (/Module Loading|Lazy Function Loading/.test(name)) events.loading.push(span);
       // The profiler lists a full queue as its overhead too, but that wait is the program's own.
       else if (category === 'overhead' && !name.includes('Command Buffer Full')) events.overhead.push(span);
     }

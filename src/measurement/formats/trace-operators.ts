@@ -1,11 +1,16 @@
 import { group, sort } from 'd3-array';
 import { endOf, type HostWork, type Phase, spanOf } from '../timeline';
-import type { ApiCall, HostEvent } from './trace-events';
+import { isList } from './fields';
+import { settingOf } from './shareable-text';
+import { type ApiCall, type HostEvent, inputsOf } from './trace-events';
 
 // A launch belongs to the operator that its thread was in. Older traces have wrong "External id"s, or none.
 
 /** A shorter operator cannot explain a pause of the GPU. */
 const LONG_US = 500;
+
+/** These own all the work inside them: their inputs say what it computes, whichever library does it. */
+const WHOLE_OPERATOR = /^aten::(convolution|_scaled_dot_product_\w+_attention)(_backward)?$/;
 
 const PHASES_BY_NAME: [RegExp, Phase][] = [
   [/^autograd::engine|Backward\d*$/, 'backward'],
@@ -22,10 +27,18 @@ const lookUp = <Value>(table: [RegExp, Value][], name: string) => table.find(([i
 /** An operator or an annotation that has begun and not yet ended, with what it takes from those around it. */
 interface Frame {
   event: HostEvent;
-  /** The innermost operator: this event, unless it is an annotation. */
+  /** The innermost operator: this event, unless it is an annotation or inside a whole operator. */
   operator?: HostEvent;
   phase?: Phase;
   under?: string;
+}
+
+/** What a piece of work says of its operator. A call counts with its first piece. */
+export function detailsOf(operator: HostEvent, isFirst: boolean) {
+  const inputs = inputsOf(operator);
+  if (!inputs.shapes) return inputs;
+  const written = WHOLE_OPERATOR.test(operator.name) && operator.args['Concrete Inputs'];
+  return { ...inputs, ...(isList(written) && { args: written.map(settingOf) }), calls: Number(isFirst) };
 }
 
 /** Where each API call was made, and what the CPU spent long stretches in. */
@@ -50,7 +63,8 @@ export function readStacks(hostEvents: HostEvent[], apiCalls: ApiCall[]) {
       const { name, isOperator } = event;
       const under = outer?.under ?? lookUp(MACHINERY, name);
       const phase = outer?.phase ?? lookUp(PHASES_BY_NAME, name);
-      stack.push({ event, operator: isOperator ? event : outer?.operator, phase, under });
+      const ownsWork = isOperator && !WHOLE_OPERATOR.test(outer?.operator?.name ?? '');
+      stack.push({ event, operator: ownsWork ? event : outer?.operator, phase, under });
       if (event.durationUs < LONG_US || outer?.under) continue;
       // Of nested long events, only the innermost is kept: it names the work most exactly.
       if (outer) hostWork.delete(outer.event);

@@ -11,8 +11,9 @@ import {
 } from '../timeline';
 import { readableName } from './kernel-names';
 import { callsOf } from './trace-calls';
-import { type ApiCall, inputsOf, type TraceEvents, type WorkEvent } from './trace-events';
-import { readStacks } from './trace-operators';
+import { type ApiCall, type HostEvent, type TraceEvents, type WorkEvent } from './trace-events';
+import { readLayers } from './trace-layers';
+import { detailsOf, readStacks } from './trace-operators';
 import { setUpEnd, setUpSpans } from './trace-set-up';
 
 // The Python probe sorts its one call by the same rules. A test holds the two together.
@@ -66,18 +67,23 @@ export function traceOfEvents(events: TraceEvents): Omit<Trace, 'kind' | 'device
   const { frames, hostWork } = readStacks(events.hostEvents, events.apiCalls);
   const isTraining = [...frames.values()].some((it) => it.phase === 'backward');
   const names = new Map([...new Set(events.work.map((it) => it.symbol))].map((it) => [it, readableName(it)]));
+  const places = readLayers(events);
+  const begun = new Set<HostEvent | undefined>();
   const work = events.work.map((event): GpuWork => {
     const { kind, symbol, bytes, device, stream, startUs, durationUs } = event;
     const launcher = launchers.get(event.correlation);
     const frame = launcher && frames.get(launcher);
     // The operator around a graph's replay is not the one that asked for its kernels.
     const operator = launcher?.name.includes('GraphLaunch') ? undefined : frame?.operator;
+    const isFirst = !begun.has(operator);
+    begun.add(operator);
     return {
       kind,
       name: kind === 'kernel' ? (names.get(symbol) ?? kind) : kind,
       operator: operator?.name,
       phase: !isTraining ? undefined : isHostCopy(event) ? 'copy' : (frame?.phase ?? 'forward'),
-      details: { symbol, bytes, ...(operator && inputsOf(operator)) },
+      details: { symbol, bytes, ...(operator && detailsOf(operator, isFirst)) },
+      place: launcher && places.get(launcher),
       device,
       stream,
       launchUs: launcher?.startUs,

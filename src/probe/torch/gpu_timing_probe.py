@@ -2345,7 +2345,7 @@ KERNEL_FAMILIES = [
     ("attention", r"flash|fmha|attention|sdpa"),
     ("layout change", r"nchwtonhwc|nhwctonchw"),
     ("conv backward", r"dgrad|wgrad"),
-    ("conv", r"fprop|convol|conv(?!ert)|winograd"),
+    ("conv", r"fprop|convol|conv(?!ert)|winograd|_[a-z]\d*cudnn_"),
     ("matmul", r"gemm|gemv|nvjet|splitkreduce|matmul"),
     ("batch norm", r"\bbn_|batch_?norm"),
     ("layer norm", r"layer_?norm|gammabeta"),

@@ -15,6 +15,7 @@ import { DEFAULT_PROPS } from '../../support/cases';
 import { temporaryFolders } from '../../support/folders';
 import { MASKED_LINES, PATHS, SECRET } from '../../support/secrets';
 import { fixture, fixturesIn, measurement, summaryEntry, traceEvent } from '../documents';
+import { kernel, label as labelled, operator, traceOf } from '../made-up-trace';
 
 const newFolder = temporaryFolders();
 const released = (name: string) => fixture(`released/6311218/${name}`);
@@ -98,6 +99,16 @@ const traceWith = (label: string, category = 'user_annotation') => ({
   ],
 });
 
+const convolution = (setting = '') =>
+  operator(
+    'aten::convolution',
+    { 'Input Dims': [[8]], 'Input type': ['float'], 'Concrete Inputs': [setting] },
+    kernel('k', 50),
+  );
+const layered = fixture('models/tutorial_step');
+layered.timeline.layers = PATHS.map((name) => ({ name: `net.${name}`, count: 1, sumUs: 9000 }));
+Object.assign(layered.timeline.operators[0], { layer: `s3://my.${SECRET}.example/a`, args: [SECRET] });
+
 const CASES: Record<string, Record<string, unknown>> = {
   'a profile': { timings: step, film: 'profile' },
   'a tuned pair': { timings: tuned, versus: planted(released('tuned.versus')) },
@@ -107,6 +118,10 @@ const CASES: Record<string, Record<string, unknown>> = {
   'a ranking of a summary': { series: [summary] },
   'a trace': { timings: traceWith(`load ${PATH}`) },
   'a trace with its label as an operator': { timings: traceWith(`token=${SECRET}`, 'cpu_op') },
+  "a profile's layers": { timings: layered, film: 'profile' },
+  "a trace's layers": {
+    timings: traceOf(...[...PATHS, `/a.${SECRET}.b`].map((it) => labelled(it, convolution(SECRET)))),
+  },
   'a saved step': { timings: planted(released('trace.props').timings) },
 };
 
@@ -187,6 +202,23 @@ test.each([
 ])('the annotation %s stays: %s', async (label, stays) => {
   const { cpuCosts } = JSON.parse((await sharedOf({ timings: traceWith(label) })).saved).timings.traceStep;
   expect(cpuCosts[0].inside).toEqual(stays ? label : expect.stringMatching(/^unnamed_\d+$/));
+});
+
+test.each([
+  ['layers.0.self_attn', 'layers.*.self_attn'],
+  ['## forward ##', '## forward ##'],
+  ['data loading 2', 'data loading *'],
+  ['*(Conv2d)', '*(Conv2d)'],
+  [`${'ab'.repeat(15)}12`, 'unnamed'],
+  [`head.${'aB'.repeat(17)}.tail`, 'unnamed'],
+  ['Bearer aBcD3fGh', 'unnamed'],
+  ['https://api.acme.example', 'unnamed'],
+])('the label %s is shared as the layer %s', async (label, layer) => {
+  const { saved } = await sharedOf({ timings: traceOf(labelled(label, convolution())) });
+  const { layers, operators } = JSON.parse(saved).timings.traceStep.timeline;
+  const numbered = expect.stringMatching(/^unnamed_\d+$/);
+  expect(operators[0].layer).toEqual(layer === 'unnamed' ? numbered : layer);
+  expect(layers[0].name).toBe(operators[0].layer);
 });
 
 test('a recording loses nothing but the text of its lines, and its samples are not copied', () => {
