@@ -163,8 +163,8 @@ function mainLayerOf(rows: OperatorTotal[]): string | undefined {
 /** Joins the rows that differ in nothing but their amounts and their layers. The costliest comes first. */
 export function joinAlike<Row extends OperatorTotal>(rows: Row[]): Row[] {
   // A symbol may be thousands of characters long, so it is a key of its own.
-  const keyOf = (row: Row) =>
-    JSON.stringify({ ...row, symbol: '', count: 0, sumUs: 0, bytes: 0, calls: 0, layer: '' });
+  const keyOf = (it: Row) =>
+    JSON.stringify([it.kind, it.name, it.operator, it.phase, it.shapes, it.types, it.args]);
   const parts = groups(rows, (it) => it.symbol, keyOf).flatMap(([, ofSymbol]) => ofSymbol);
   const joined = parts.flatMap(([, part]) => {
     const [row] = part;
