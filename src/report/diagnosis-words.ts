@@ -16,7 +16,6 @@ const NO_TIMELINE = "This file does not show what fills the GPU's time. The torc
 
 /** What to say where no cure is known to help. */
 const NO_CURE: Partial<Record<Pace, string>> = {
-  gpu: "Nothing in the GPU's work is plainly wasted. Only less work, or a faster GPU, would help.",
   unclear: 'The GPU is mostly idle, but too briefly to name a cause. Measure more work in one call.',
   unknown: 'This file has only the three clocks. The torch probe records where the time goes.',
   cpu: "Record the CPU's calls too, with torch.profiler or the torch probe, to see why the GPU waits.",
@@ -39,12 +38,16 @@ export function causeLines(diagnosis: Diagnosis): VerdictLine[] {
 }
 
 export function cureLines(
-  { diagnosis: { cures, pace, isTuned }, operators }: Analysis | TraceAnalysis,
+  { diagnosis: { cures, pace, isTuned, healthyAt }, operators }: Analysis | TraceAnalysis,
   canTune: boolean,
 ): VerdictLine[] {
   const named = cures.slice(0, CURES_NAMED);
   const offersTuning = canTune && named.some(({ code }) => CURES[code].tune);
-  const untuned = pace === 'gpu' && operators.length === 0 ? NO_TIMELINE : (NO_CURE[pace] ?? NO_CAUSE);
+  const healthy =
+    healthyAt &&
+    `Nothing is plainly wasted: the call runs at ${wholePercent(healthyAt)} of the card's limit. It needs less work, or a faster GPU.`;
+  const untuned =
+    healthy || (pace === 'gpu' && operators.length === 0 ? NO_TIMELINE : (NO_CURE[pace] ?? NO_CAUSE));
   return [
     ...named.flatMap((cure, rank) => line(rank === 0 ? 'Try' : 'Then', adviceOf(cure))),
     ...line('Try', named.length === 0 && (isTuned ? NONE_HELPED : untuned)),

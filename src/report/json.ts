@@ -18,6 +18,8 @@ const UNSAFE_IN_A_TERMINAL = /[\u007f-\u009f\u2028\u2029\p{Bidi_Control}]/gu;
 /** A run repeats these from its file, whose format is public too. */
 const FILE_FIELDS = measurementV1.omit({ samples: true, timeline: true }).keyof().options;
 
+const RATES = ['flops', 'bytes', 'tflops', 'gbPerSecond', 'ofLimit', 'bound'] as const;
+
 type KeyOf<T> = T extends unknown ? keyof T & string : never;
 
 function pick<T extends object>(from: T | undefined, ...keys: KeyOf<T>[]): object | undefined {
@@ -99,14 +101,16 @@ function traceJson({ analysis }: TraceResult): object {
 }
 
 export function resultJson(result: Result): object {
-  const { diagnosis, findings, breakdown, operators, stepPhases } = result.analysis;
+  const { diagnosis, findings, breakdown, operators, stepPhases, layers, limit } = result.analysis;
   return {
     ...pick(result, 'kind', 'file', 'entry'),
     ...(result.kind === 'run' ? runJson(result) : traceJson(result)),
     breakdown: breakdownJson(breakdown),
     operators: operators.map((it) =>
-      pick(it, 'name', 'count', 'sumMs', 'share', 'operator', 'shapes', 'types'),
+      pick(it, 'name', 'count', 'sumMs', 'share', 'operator', 'shapes', 'types', ...RATES),
     ),
+    layers: layers.length > 0 ? layers.map((it) => pick(it, 'name', 'count', 'ms', 'share')) : undefined,
+    limit: pick(limit, ...RATES),
     stepPhases: stepPhases?.map((it) => pick(it, 'name', 'sumMs', 'share')),
     diagnosis: diagnosisJson(diagnosis),
     verdict: verdictOf(result).map((it) => pick(it, 'label', 'text')),

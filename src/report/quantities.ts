@@ -2,8 +2,6 @@ import { localized } from '../common/localized';
 import type { OutputDifference } from '../measurement/formats/trials';
 import { ENGLISH_NOTATION, formatNumber, MS_PER_UNIT, unitFor } from '../common/units';
 
-const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
-
 /** One digit more than the video shows: the clocks of one run often differ only in the fourth. */
 function inOwnUnit(ms: number): string {
   return formatNumber(ms / MS_PER_UNIT[unitFor(ms)], ENGLISH_NOTATION, 4);
@@ -30,8 +28,3 @@ export function percent(share: number): string {
 /** Such as "1.5% of their size". An older file measured the error against the largest value. */
 export const errorText = ({ relative = 0, scale }: OutputDifference): string =>
   `${percent(relative)} of ${scale ? 'their size' : 'the largest value'}`;
-
-export function bytes(count: number): string {
-  const power = Math.min(BYTE_UNITS.length - 1, Math.floor(Math.log10(Math.max(1, count / 0.9995)) / 3));
-  return `${formatNumber(count / 1000 ** power)} ${BYTE_UNITS[power] ?? ''}`;
-}

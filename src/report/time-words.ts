@@ -1,29 +1,16 @@
 import type { Breakdown } from '../measurement/analysis/breakdown';
 import { HELD_SHARE } from '../measurement/analysis/clocks';
 import type { Diagnosis } from '../measurement/analysis/diagnosis';
-import { wholePercent } from '../words/report/phrases';
-import type { GpuShares, OperatorShare } from '../measurement/analysis/operators';
-import { formatDuration } from '../common/units';
+import type { Layer } from '../measurement/analysis/layers';
+import type { Rates } from '../measurement/analysis/limits';
+import { bytes, inputsOf, sentences, wholePercent } from '../words/report/phrases';
+import type { GpuShares, OperatorShare } from '../measurement/analysis/gpu-shares';
+import { plainText } from '../common/plain-text';
+import { formatDuration, formatNumber } from '../common/units';
 import { line, type VerdictLine } from './table';
 import { CPU_PARTS } from './work-tables';
 
-const OPERATORS_NAMED = 3;
-const TYPE_NAMES: Record<string, string> = {
-  float: 'fp32',
-  double: 'fp64',
-  'c10::Half': 'fp16',
-  'c10::BFloat16': 'bf16',
-};
-
-/** Such as "bf16 4096×1024 by 1024×50257". Nothing where the shapes were not recorded. */
-export function inputsOf({ shapes = [], types = [] }: OperatorShare): string {
-  const tensors = shapes
-    .flatMap((shape, at) => (shape.length > 1 ? { shape, type: types[at] ?? '' } : []))
-    .slice(0, 2);
-  const type = tensors[0]?.type ?? '';
-  const name = Object.hasOwn(TYPE_NAMES, type) ? TYPE_NAMES[type] : type.replace('c10::', '');
-  return [name, [...new Set(tensors.map((it) => it.shape.join('×')))].join(' by ')].filter(Boolean).join(' ');
-}
+const NAMED = 3;
 
 function gpuTime({ busyMs, idleMs, idleShare }: Breakdown, { pace }: Diagnosis): string {
   if (busyMs === 0) return 'No work.';
@@ -40,7 +27,7 @@ function cpuTime({ cpu, totalMs }: Breakdown): string | undefined {
 }
 
 function costliest(operators: OperatorShare[]): string | undefined {
-  const named = operators.slice(0, OPERATORS_NAMED).flatMap((it, rank) => {
+  const named = operators.slice(0, NAMED).flatMap((it, rank) => {
     const inputs = rank === 0 && inputsOf(it);
     return it.share < 0.01
       ? []
@@ -49,17 +36,50 @@ function costliest(operators: OperatorShare[]): string | undefined {
   return named.length > 0 ? `The GPU's time goes to ${named.join(', ')}.` : undefined;
 }
 
+function layerText(layers: Layer[]): string | undefined {
+  const named = layers
+    .slice(0, NAMED)
+    .filter((it) => it.share >= 0.01)
+    .map(
+      ({ name, count, share }) =>
+        `${plainText(name)} ${wholePercent(share)}${count > 1 ? ` (${count} of them)` : ''}`,
+    );
+  return named.length > 0 ? `${named.join(', ')}.` : undefined;
+}
+
+const BOUNDS = { compute: 'arithmetic', memory: 'memory' };
+
+function ratesText({ tflops, gbPerSecond, ofLimit, bound }: Partial<Rates>): string {
+  const [compute, memory] = [
+    tflops && `${formatNumber(tflops)} TFLOP/s`,
+    `${formatNumber(gbPerSecond ?? 0)} GB/s`,
+  ];
+  if (ofLimit === undefined || !bound) return [compute, memory].filter(Boolean).join(' and ');
+  return `${wholePercent(ofLimit)} of the card's limit, bound by ${BOUNDS[bound]} (${String(bound === 'compute' ? compute : memory)})`;
+}
+
+function limitText({ limit, operators: [top] }: GpuShares): string {
+  const work = limit && [
+    limit.flops > 0 && `does ${formatNumber(limit.flops / 1e9)} GFLOP`,
+    `moves ${bytes(limit.bytes)}`,
+  ];
+  return sentences(
+    limit && `The call ${String(work?.filter(Boolean).join(' and '))}: ${ratesText(limit)}.`,
+    top?.gbPerSecond !== undefined && `Its costliest work, ${top.name}, runs at ${ratesText(top)}.`,
+  );
+}
+
 /** Where the time of one call goes. */
-export function timeLines(
-  breakdown: Breakdown,
-  { operators, stepPhases, diagnosis }: GpuShares & { diagnosis: Diagnosis },
-): VerdictLine[] {
+export function timeLines(breakdown: Breakdown, shares: GpuShares & { diagnosis: Diagnosis }): VerdictLine[] {
+  const { operators, stepPhases, layers, diagnosis } = shares;
   const phases = stepPhases?.map(
     ({ name, sumMs, share }) => `${name} ${formatDuration(sumMs)} (${wholePercent(share)})`,
   );
   return [
     ...line('GPU', gpuTime(breakdown, diagnosis)),
     ...line('Work', costliest(operators)),
+    ...line('Layer', layerText(layers)),
+    ...line('Limit', limitText(shares)),
     ...line('Phases', phases && `On the GPU: ${phases.join(', ')}.`),
     ...line('CPU', cpuTime(breakdown)),
   ];

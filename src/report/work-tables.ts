@@ -5,7 +5,8 @@ import { roundToDigits } from '../common/units';
 import type { TraceAnalysis } from '../measurement/analysis/trace-analysis';
 import type { KernelShare, Total } from '../measurement/analysis/work-totals';
 import { eventsIn } from '../measurement/timeline';
-import { amount, bytes, duration, percent } from './quantities';
+import { bytes } from '../words/report/phrases';
+import { amount, duration, percent } from './quantities';
 import type { Result } from './report';
 import { type Cell, type Fact, strong, UNKNOWN } from './table';
 

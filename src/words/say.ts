@@ -36,6 +36,7 @@ export const PLACEHOLDERS = {
   tried: 'how many were tried',
   share: 'in a profile, the share that the line is about',
   top: "the costliest sort of the GPU's work",
+  limit: "the share of the card's limit that the slow work, or else the whole call, reaches",
   phase: 'the costliest phase of a training step',
   times: 'how often a line waits, as "512 times"',
   count: 'in a ranking, how many there are, as "3 variants"',

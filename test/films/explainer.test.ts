@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { besideBusyProcess } from '../measurement/made-up';
 import { factorOf, timeOf } from '../../src/words/figures';
 import { wordsOf } from '../../src/words';
 import { CASES, recordedCall, timed } from '../support/cases';
@@ -131,7 +132,7 @@ test('the event time is called how long the GPU worked only where the file bears
     ['linear', 'summary', 'CPU work with kernels', 'many launches'].filter((name) => claims(name)),
   ).toEqual([]);
   expect(claims('linear', { timings: recordedCall('medium-matmul') })).toBe(false);
-  const shared = { ...recordedCall('linear'), conditions: { otherProcesses: 1 } };
+  const shared = besideBusyProcess(recordedCall('linear'));
   expect(saidIn('linear', { timings: shared })[3]).toMatch(/43.6 ms \/ Another process/);
 });
 

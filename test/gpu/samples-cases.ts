@@ -132,6 +132,37 @@ model = GPT2LMHeadModel(config).double().cuda().eval()
 batches = [torch.randint(1, 99, (1, 6)).cuda() for _ in batches]`,
   },
   compile: {},
+  'raise-recompile-limit': { given: 'fast = torch.compile(model)' },
+  'compile-the-rest': {},
+  'bucket-key': {
+    given: `import triton
+import triton.language as tl
+configs = [triton.Config({}, num_warps=it) for it in (1, 2)]`,
+    then: `def kernel(x, y, n, bucket):
+    at = tl.arange(0, 64)
+    tl.store(y + at, tl.load(x + at) * 2, mask=at < n)
+y, n = torch.zeros_like(x), 17 + len(kept)
+kernel[(1,)](x, y, n, triton.next_power_of_2(n))`,
+  },
+  'jit-once': JAX,
+  'keep-weights': { given: 'import accelerate\nmodel.cpu()' },
+  fp16: {
+    given: 'model, batches = model.bfloat16(), [x.bfloat16() for x in batches]',
+    keep: 'y.float()',
+    holds: 'y.dtype == torch.float16',
+    tolerance: HALF,
+  },
+  'repeat-heads': { each: 'q, (k, v) = randn(2, 8, 16, 32), randn(2, 2, 2, 16, 32)', tolerance: 0.01 },
+  'find-fallback': { each: 'q, k, v = randn(3, 2, 4, 16, 32)', tolerance: 0.01 },
+  'no-checkpointing': {
+    given: 'from torch.utils.checkpoint import checkpoint',
+    then: 'y.square().mean().backward()\ndescend(model)',
+  },
+  'patches-as-product': {
+    given:
+      'conv, batches = torch.nn.Conv3d(3, 8, (2, 4, 4), (2, 4, 4)).cuda(), [randn(6, 3, 2, 4, 4) for _ in batches]',
+    tolerance: 0.01,
+  },
 };
 
 type Printed = [name: string, cure: Cure];

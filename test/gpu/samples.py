@@ -52,7 +52,7 @@ model, batches, kept = linear(), [randn(8, 64) for _ in range(5)], []
 # The statements that a reader would put before the loop.
 ONCE = re.compile(
     r"(fast|graph|optimizer|model|nhwc) = |model\.\w+\(|\w+\(static :="
-    r"|with torch.cuda.graph|def |gc\.|torch\.set_"
+    r"|with torch.cuda.graph|def |gc\.|torch\.set_|accelerate\."
 )
 OWN_LOOP = re.compile(r"^( *)for x in (batches|loader):\n(\1 .*\n)+", re.MULTILINE)
 
@@ -82,6 +82,7 @@ def run(case: dict[str, Any], side: str) -> dict[str, Any]:
     finally:
         torch.set_float32_matmul_precision("highest")
         torch.autograd.set_detect_anomaly(False)
+        torch.backends.cuda.enable_math_sdp(True)
 
 
 def tensors_in(kept: Any) -> list[torch.Tensor]:

@@ -21,6 +21,7 @@ export function madeUp({
   waitKind = 'readback',
   waits = 1,
   launches = sum(work, (it: any) => it.count ?? 1),
+  layers,
   ...fields
 }: any = {}) {
   const rows = work.map((it) => ({ kind: 'kernel', count: 1, ...it, sumUs: it.ms * 1000 }));
@@ -43,15 +44,21 @@ export function madeUp({
         count,
         sumUs,
       })),
-      operators: rows.map(({ operator, phase, count, sumUs, shapes, types }, total) => ({
-        name: operator,
-        phase,
-        total,
-        count,
-        sumUs,
-        shapes,
-        types,
-      })),
+      operators: rows.map(
+        ({ operator, phase, count, sumUs, shapes, types, args, calls = count, layer }, total) => ({
+          name: operator,
+          phase,
+          total,
+          count,
+          sumUs,
+          shapes,
+          types,
+          args,
+          calls,
+          layer,
+        }),
+      ),
+      layers,
       work: {
         startUs: rows.map((_, at) => pauseMs * 1000 + sum(rows.slice(0, at), (it: any) => it.sumUs)),
         durationUs: rows.map((it) => it.sumUs),
@@ -114,3 +121,22 @@ export const product = (symbol: string, type: string, [m, k, n]: number[], ms = 
   ],
   types: [type, type],
 });
+
+export const PEAKS = { halfTflops: 800, tf32Tflops: 400, fp32Tflops: 50, gbPerSecond: 4000 };
+
+/** 32,768 patches through a Conv3d: 116 GFLOP, which is 0.145 ms at the peak. */
+export const patches = (ms: number, kernel = [2, 16, 16]) => ({
+  symbol: 'implicit_convolveNd_sgemm_bf16',
+  operator: 'aten::convolution',
+  ms,
+  shapes: [[32768, 3, 2, 16, 16], [1152, 3, ...kernel], [1152]],
+  types: Array(3).fill('c10::BFloat16'),
+  args: ['', '', '', '[2, 16, 16]', '[0, 0, 0]', '[1, 1, 1]', 'False', '[0, 0, 0]', '1'],
+  layer: 'embed',
+});
+
+/** One of the runs waits for its turn, as long as it does on an H100. */
+export function besideBusyProcess({ samples, conditions, ...rest }: any) {
+  const wallMs = samples.wallMs.with(3, samples.wallMs[3] + 2.4);
+  return { ...rest, samples: { ...samples, wallMs }, conditions: { ...conditions, otherProcesses: 1 } };
+}

@@ -135,7 +135,9 @@ describe.skipIf(noPython)('in a notebook', () => {
       withTorch(),
       'measure(lambda: gpu.launch(20, stream="side"), **QUICK)',
     );
-    expect(stdout).toMatch(/submit .* no sync[^]*wall .*trust this one\n.*another stream.*wait_stream.*\n.*wastes time is not judged here/);
+    expect(stdout).toMatch(
+      /submit .* no sync[^]*wall .*trust this one\n.*another stream.*wait_stream.*\n.*wastes time is not judged here/,
+    );
   });
 
   test("a second measure() keeps the first one's file, and says that the profiler is still attached", async () => {

@@ -4,7 +4,7 @@ import { measurementV1 } from '../../src/measurement/formats/measurement-v1';
 import { resultJson } from '../../src/report/json';
 import { formatReport } from '../../src/report/terminal';
 import { example, fixture, traceEvent } from '../measurement/documents';
-import { withSlowRuns } from '../measurement/made-up';
+import { gpuBound, patches, PEAKS, withSlowRuns } from '../measurement/made-up';
 import { reportOf } from './results';
 
 const namesIn = (cell: string) => [...cell.matchAll(/`([\w.]+)`/g)].map(([, name]) => name);
@@ -16,7 +16,17 @@ const rows = manual.match(/^\| `.*/gm)!.flatMap((row) => {
 
 const launch = traceEvent('cuda_runtime', 'cudaLaunchKernel', 0, 1, { correlation: 1 });
 const trace = [launch, traceEvent('kernel', 'k', 2, 5, { correlation: 1 })];
-const runs = [example('tuned'), example('tuned.versus'), fixture('models/tutorial_step'), withSlowRuns()];
+const layered = gpuBound([patches(10)], {
+  peaks: PEAKS,
+  layers: [{ name: 'embed', count: 1, sumUs: 10_000 }],
+});
+const runs = [
+  example('tuned'),
+  example('tuned.versus'),
+  fixture('models/tutorial_step'),
+  withSlowRuns(),
+  layered,
+];
 const results: any[] = reportOf(...runs, trace).map(resultJson);
 const resultsIn = (where: string) => results.filter(({ kind }) => where === 'all' || where === `${kind}s`);
 

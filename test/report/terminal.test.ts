@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import widthOf from 'string-width';
 import { describe, expect, it } from 'vitest';
 import { formatJson } from '../../src/report/json';
-import { bytes, durationRange, percent } from '../../src/report/quantities';
+import { durationRange, percent } from '../../src/report/quantities';
+import { bytes } from '../../src/words/report/phrases';
 import { formatReport } from '../../src/report/terminal';
 import { cutTo, wrap } from '../../src/report/text-layout';
 import {

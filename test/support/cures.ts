@@ -2,10 +2,13 @@ import type { CureCode } from '../../src/measurement/analysis/cures';
 import { fixture, measurement } from '../measurement/documents';
 import {
   ADD,
+  besideBusyProcess,
   FAST_PRODUCT,
   FP32_PRODUCT,
   gpuBound,
   hostBound,
+  patches,
+  PEAKS,
   product,
   starved,
   waiting,
@@ -14,13 +17,21 @@ import {
 } from '../measurement/made-up';
 
 const healthy = (more: object) => gpuBound([{ ...FAST_PRODUCT, ms: 10 }], more);
-const beside = (row: object) =>
-  gpuBound([
-    { ...FAST_PRODUCT, ms: 4 },
-    { ms: 6, ...row },
-  ]);
+const beside = (row: object, more = {}) =>
+  gpuBound(
+    [
+      { ...FAST_PRODUCT, ms: 4 },
+      { ms: 6, ...row },
+    ],
+    more,
+  );
 const missed = (more: object) => ({ ...fixture('calls/side-stream'), ...more });
 const scores = { shapes: [[32, 1024, 1024]], types: ['c10::Half'] };
+const FALLBACK = [
+  { ...FAST_PRODUCT, operator: 'aten::bmm', count: 2, ms: 5, ...scores },
+  { symbol: 'softmax_warp_forward', operator: 'aten::_softmax', ms: 4, ...scores },
+  { symbol: 'isneginf_kernel', operator: 'aten::isneginf', ms: 0.9, ...scores },
+];
 
 /** For each cure, a measurement whose first cure it is. Only a trace can be told to warm up. */
 export const NEEDING: Record<Exclude<CureCode, 'warm-up'>, any> = {
@@ -32,7 +43,7 @@ export const NEEDING: Record<Exclude<CureCode, 'warm-up'>, any> = {
   'find-race': healthy({ output: { check: 'differs' } }),
   'check-inputs': healthy({ output: { check: 'matches', notFinite: 'nan' } }),
   'unset-launch-blocking': healthy({ conditions: { launchBlocking: true } }),
-  'free-gpu': healthy({ conditions: { otherProcesses: 1 } }),
+  'free-gpu': besideBusyProcess(healthy({})),
   'no-profiler': healthy({ conditions: { profiled: true } }),
   'dynamic-shapes': withSlowRuns({ under: 'dynamo' }),
   'runtime-argument': withSlowRuns({ under: 'triton' }),
@@ -71,6 +82,34 @@ export const NEEDING: Record<Exclude<CureCode, 'warm-up'>, any> = {
     { syncs: [{ file: 'model.py', line: 3, inside: 'GenerationMixin.generate', count: 4, waitMs: 0 }] },
   ),
   compile: beside({ ...ADD, count: 20 }),
+  'raise-recompile-limit': beside(
+    { ...ADD, count: 20 },
+    { execution: { compiled: true, hitRecompileLimit: true } },
+  ),
+  'compile-the-rest': beside({ ...ADD, count: 20 }, { execution: { compiled: true } }),
+  'bucket-key': withSlowRuns({ under: 'triton-autotune' }),
+  'jit-once': hostBound({ under: 'jax' }, { execution: { arrays: 'jax', jitsAnew: true } }),
+  'keep-weights': waiting(
+    {
+      waitKind: 'pageable-copy',
+      work: [
+        { kind: 'upload', symbol: 'Memcpy HtoD (Pageable -> Device)', operator: 'aten::copy_', ms: 5 },
+        { ...FAST_PRODUCT, ms: 3, count: 50 },
+      ],
+      layers: [{ name: 'conv', count: 1, sumUs: 8000, weightsUs: 5000 }],
+    },
+    { call: 'to' },
+  ),
+  fp16: gpuBound([product('magma_sgemmEx_kernel', 'c10::BFloat16', [4096, 1024, 50257])], {
+    device: { name: 'Tesla T4', capability: '7.5' },
+  }),
+  'repeat-heads': gpuBound([
+    ...FALLBACK,
+    { symbol: 'direct_copy_kernel', operator: 'aten::copy_', ms: 0.1, shapes: [[1, 2, 4, 1024, 64]] },
+  ]),
+  'find-fallback': gpuBound(FALLBACK),
+  'no-checkpointing': healthy({ layers: [{ name: 'mlp', count: 6, sumUs: 10_000, recomputedUs: 2000 }] }),
+  'patches-as-product': gpuBound([patches(10)], { peaks: PEAKS }),
 };
 
 /** What any true wording of a cure must mention: in English, and in Russian where that differs. */
@@ -116,5 +155,15 @@ export const CURE_TERMS: Record<CureCode, [RegExp, RegExp?]> = {
   'fewer-casts': [/once/, /один раз/],
   'channels-last': [/channels_last/],
   'kv-cache': [/use_cache=True/],
+  'raise-recompile-limit': [/recompile limit/, /лимит перекомпиляций/],
+  'compile-the-rest': [/fullgraph=True/],
+  'bucket-key': [/power of two/, /степени двойки/],
+  'jit-once': [/jax\.jit once/, /jax\.jit один раз/],
+  'keep-weights': [/on the GPU,? if they fit/, /держи их на GPU/],
+  fp16: [/fp16 in place of bf16/, /fp16 вместо bf16/],
+  'repeat-heads': [/heads of K and V/, /головы K и V/],
+  'find-fallback': [/names the obstacle/, /назовёт причину/],
+  'no-checkpointing': [/checkpointing off/, /Выключи gradient checkpointing/],
+  'patches-as-product': [/F\.linear/],
   compile: [/torch\.compile.* fuse/, /torch\.compile/],
 };

@@ -11,6 +11,7 @@ import { topicOf } from './hook';
 export function postOf(subject: ProfileSubject, kit: Kit) {
   const [work, line, cure] = [sharesOf(subject, kit), lineOf(subject, kit), cureOf(subject, kit)];
   const { say } = work;
+  const { isTuned, healthyAt } = subject.diagnosis;
   return fitPost(kit.warnings, (quote, brief) => [
     [say((it) => topicOf(subject, it), quote.name)],
     [
@@ -43,7 +44,7 @@ export function postOf(subject: ProfileSubject, kit: Kit) {
           ),
           cure.say((it) => it.profile.cure.gains[cure.gain].post),
         ]
-      : [say((it) => it.profile.cure[subject.diagnosis.isTuned ? 'noneHelped' : 'none'])],
+      : [say((it) => it.profile.cure[isTuned ? 'noneHelped' : healthyAt ? 'healthy' : 'none'])],
     provenanceOf(subject.credits, subject.measuredAt, quote, brief),
   ]);
 }

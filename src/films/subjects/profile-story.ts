@@ -29,6 +29,7 @@ export function workFactOf({ diagnosis, operators, stepPhases }: ProfileSubject)
   const { main, waste, idles, pace } = diagnosis;
   const copying = sum(operators, (it) => (['uploads', 'read-backs'].includes(it.name) ? it.share : 0));
   const top = operators[0]?.share ?? 0;
+  if (diagnosis.cures[0]?.code === 'keep-weights') return { key: 'weights', share: copying };
   if (idles === 'mostly' && pace !== 'set-up') return { key: 'little', share: top };
   if (main?.cure?.code === 'pin-memory' && copying > 0) return { key: 'pageable', share: copying };
   // The act "call" tells of these three. Any other waste needs lines under its code, or its cause.
@@ -52,6 +53,7 @@ export function mainFactOf(subject: ProfileSubject): MainFact {
   if (line && (pace === 'host-work' || pace === 'waits')) return 'line';
   if (findingIn(waste, 'gpu-idle')?.reason === 'kernels') return 'launches';
   if (pace in OTHER_PACES) return 'idle';
-  if (main?.code === 'hidden-sync' && workFactOf(subject).key !== 'pageable') return 'sync';
+  if (main?.code === 'hidden-sync' && !['pageable', 'weights'].includes(workFactOf(subject).key))
+    return 'sync';
   return operators.length > 0 ? 'work' : 'gpu';
 }

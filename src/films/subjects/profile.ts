@@ -1,7 +1,7 @@
 import type { Breakdown } from '../../measurement/analysis/breakdown';
 import type { Diagnosis } from '../../measurement/analysis/diagnosis';
 import type { Finding } from '../../measurement/analysis/findings';
-import type { GpuShares } from '../../measurement/analysis/operators';
+import type { GpuShares } from '../../measurement/analysis/gpu-shares';
 import type { SlowTail } from '../../measurement/analysis/slow-tail';
 import type { StepAnalysis } from '../../measurement/analysis/step-analysis';
 import type { Step } from '../../measurement/analysis/typical-step';

@@ -1,5 +1,7 @@
 import { greatest, sum } from 'd3-array';
-import { sortOf } from '../../measurement/analysis/operators';
+import { ifKnown } from '../../common/if-known';
+import { findingIn } from '../../measurement/analysis/findings';
+import { sortOf } from '../../measurement/analysis/work-sorts';
 import type { WorkOrigin } from '../../measurement/timeline';
 import type { ColorName } from '../../parts/colors';
 import { percentOf } from '../../words/figures';
@@ -75,9 +77,18 @@ export function sharesOf(subject: ProfileSubject, kit: Kit): Shares {
   const fact = workFactOf(subject);
   // A caption takes the share from its bar, so that the two are rounded alike.
   const share = groups.find((it) => Math.abs(it.amount - fact.share) < 1e-3)?.shown ?? percentOf(fact.share);
-  const top = operators[0] && sortName(operators[0].name, words);
+  const far = findingIn(diagnosis.waste, 'far-from-limit');
+  const topSort = fact.key === 'far-from-limit' ? far?.work.name : operators[0]?.name;
+  const top = topSort && sortName(topSort, words);
+  const limit = ifKnown(far?.ofLimit ?? diagnosis.healthyAt, (it) => percentOf(Math.max(it, 0.01)));
   const phase = stepPhases && greatest(groups, (it) => it.amount)?.name;
   const size = diagnosis.waste.flatMap((it) => (it.code === 'slow-op' ? it.oddSizes : []))[0]?.toString();
   const key = fact.key === 'unaligned' && size ? 'oddSize' : fact.key;
-  return { ...fact, key, groups, placeOf, say: kit.sayWith({ ...subject.figures, share, top, size, phase }) };
+  return {
+    ...fact,
+    key,
+    groups,
+    placeOf,
+    say: kit.sayWith({ ...subject.figures, share, top, size, phase, limit }),
+  };
 }

@@ -1,11 +1,11 @@
 import type { Run } from '../run';
 import type { Breakdown } from './breakdown';
-import { clockBeyondWall, missesWork } from './clocks';
+import { clockBeyondWall, isGpuShared, missesWork } from './clocks';
 import { type Diagnosis, diagnose } from './diagnosis';
 import { type Evidence, evidenceOf } from './evidence';
 import type { Finding, FindingCode } from './findings';
+import { type GpuShares, gpuSharesOf } from './gpu-shares';
 import { coveringClock, type Lesson, lessonOf, type TimerVerdict, timerVerdictOf } from './lesson';
-import { type GpuShares, gpuSharesOf } from './operators';
 import { type Pace, paceOf } from './pace';
 import { fillsEventTime, isMostlyLaunch, ranNothing, runBreakdown } from './run-breakdown';
 import { type SlowTail, slowTailOf } from './slow-tail';
@@ -51,7 +51,9 @@ function paceOfRun(run: Run, lesson: Lesson, evidence?: Evidence): Pace {
 export function analyze(run: Run): Analysis {
   const { lesson, breakdown } = lessonAndBreakdown(run);
   const clock = coveringClock(run, lesson);
-  const evidence = breakdown && evidenceOf(run, breakdown, run.cpuLines?.usual);
+  // On a shared GPU, the kernels and the peaks both hold the other process's turns.
+  const peaks = isGpuShared(run) ? undefined : run.peaks;
+  const evidence = breakdown && evidenceOf({ ...run, peaks }, breakdown, run.cpuLines?.usual);
   const pace = paceOfRun(run, lesson, evidence);
   const slowTail = lesson.kind === 'inconsistent-clocks' ? undefined : slowTailOf(run, clock);
   const trials = run.trials && judgeTrials(run.trials);
@@ -73,7 +75,7 @@ export function analyze(run: Run): Analysis {
     eventIsWork: isOnlyWork && breakdown !== undefined && fillsEventTime(run, breakdown),
     slowTail,
     work: run.timeline && workTotalsOf(run.timeline.totals),
-    ...gpuSharesOf(run.timeline?.operators),
+    ...gpuSharesOf(evidence),
     trials,
   };
 }

@@ -7,6 +7,8 @@ const SYNC_ALLOWANCE_MS = 0.15;
 const CLOCK_SKEW = 100e-6;
 /** On a shared GPU a run waits for its turn outside the events: 2.4 ms for each busy neighbour on an H100. */
 const TIME_SLICE_MS = 5;
+/** A run that ends this long after its events has waited for its turn. Fewer runs may all have been lucky. */
+const TURN = { ms: 0.25, runs: 10 };
 export const TOO_SHORT_MS = 0.05;
 /** A call that holds the CPU, or the GPU, for this share of its time holds it more or less throughout. */
 export const HELD_SHARE = 0.75;
@@ -38,4 +40,10 @@ export function missesWork(run: Run): boolean {
   // A batch waits for its turn once, but misses work with every call.
   if (!batch?.calls || batch.wallMs === undefined) return false;
   return batch.wallMs - batch.eventMs > allowanceMs + TIME_SLICE_MS / batch.calls;
+}
+
+/** Another process spoils the times only if it works. An idle one, such as a notebook's, makes no run wait. */
+export function isGpuShared({ conditions, wallMs, eventMs }: Run): boolean {
+  const gaps = wallMs.samples?.map((wall, run) => wall - (eventMs.samples?.[run] ?? 0)) ?? [];
+  return Boolean(conditions?.otherProcesses) && (gaps.length < TURN.runs || gaps.some((it) => it > TURN.ms));
 }

@@ -14,6 +14,8 @@ const MAIN_GAIN = 1.1;
 const WAITING_SHARE = 0.15;
 /** A line with this share that only calls a library is the whole call, and tells nothing. */
 const WHOLE_CALL_SHARE = 0.9;
+/** A call with no known waste is called healthy only from this share of the card's limit. */
+const NEAR_LIMIT = 0.5;
 /** The words for how much the GPU idles, and the share of the call above which each holds. */
 const IDLING = [
   ['mostly', 0.8],
@@ -40,6 +42,8 @@ export interface Diagnosis {
   idles?: (typeof IDLING)[number][0];
   /** In the order in which to try them. Empty where nothing is known to help. */
   cures: Cure[];
+  /** Where no waste was found and the call runs near the card's limit: its share of that limit. */
+  healthyAt?: number;
   /** Whether --tune has timed any cure on this call. */
   isTuned: boolean;
   /** The finding that the first cure answers or, with no such one, the costliest waste that matters. */
@@ -97,13 +101,16 @@ function launchCures(pace: Pace, evidence: Evidence): Cure[] {
 /** How much a finding of waste matters: by what its cure can gain, or else by the time that it wastes. */
 function weightOf({ code, cure, share = cure?.share }: Finding, pace: Pace): number {
   // Faster kernels gain little until the GPU no longer waits.
-  if (code === 'slow-op' && pace !== 'gpu') return 1;
+  if ((code === 'slow-op' || code === 'far-from-limit') && pace !== 'gpu') return 1;
   return cure?.mostGain ?? (share === undefined ? Number.MAX_VALUE : 1 / Math.max(1 - share, 0.01));
 }
 
 function curesOf(doubts: Finding[], rest: Finding[], { pace, evidence }: Known): Cure[] {
   const [first = [], found = []] = [doubts, rest].map((those) => those.flatMap((it) => it.cure ?? []));
-  const isAnswered = [...first, ...found].some(({ mostGain = Infinity }) => mostGain >= MAIN_GAIN);
+  // Work that is far from the limit is the answer even with no cure, and a stock one would only distract.
+  const isAnswered =
+    [...first, ...found].some(({ mostGain = Infinity }) => mostGain >= MAIN_GAIN) ||
+    rest[0]?.code === 'far-from-limit';
   const general = evidence && !isAnswered ? [...generalCures(evidence), ...launchCures(pace, evidence)] : [];
   const cures = [...first, ...general, ...found];
   return cures.filter((cure, index) => cures.findIndex(({ code }) => code === cure.code) === index);
@@ -119,6 +126,7 @@ export function diagnose(known: Known, trials: Trial[] = []): { findings: Findin
     .filter((it) => it.code !== 'hidden-sync' || it.cure)
     .sort((a, b) => weightOf(b, pace) - weightOf(a, pace));
   const cures = curesOf(doubts, [...waste, ...estimated.filter(isOfKind('remark'))], known);
+  const ofLimit = evidence?.limit?.ofLimit ?? 0;
   const slowRuns = (slowTail && run?.cpuLines?.slow) ?? [];
   return {
     findings: estimated.map((it) => (it.cure && wasTried(it.cure, trials) ? { ...it, cure: undefined } : it)),
@@ -128,6 +136,7 @@ export function diagnose(known: Known, trials: Trial[] = []): { findings: Findin
       waste,
       idles: IDLING.find(([, share]) => (breakdown?.idleShare ?? 0) > share)?.[0],
       cures: overruled(cures, trials),
+      healthyAt: waste.length === 0 && ofLimit >= NEAR_LIMIT ? ofLimit : undefined,
       isTuned: trials.some(isTimed),
       main:
         estimated.find(({ cure }) => cure && cure.code === cures[0]?.code) ??

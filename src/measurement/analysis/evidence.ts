@@ -1,8 +1,10 @@
 import { sum } from 'd3-array';
 import type { CpuLine, SyncSite } from '../formats/measurement-v1';
 import type { Run } from '../run';
-import { eventsIn, kernelCountOf, type OperatorTotal, type Timeline } from '../timeline';
+import { eventsIn, kernelCountOf, type LayerTotal, type OperatorTotal, type Timeline } from '../timeline';
 import type { Breakdown } from './breakdown';
+import { type Operation, operationsOf, type Peaks, type Rates, ratesOf } from './limits';
+import { msOf } from './work-sorts';
 
 /** A share of the CPU's time: at a line of the user's code or, in a trace, inside an operator. */
 export type CpuCost = Pick<CpuLine, 'share'> & Partial<CpuLine>;
@@ -20,13 +22,21 @@ export function compilerIn(costs: CpuCost[], execution: Run['execution']): Compi
   // cuDNN compiles below Python, where a stack shows only the network. With `benchmark` it is sure to search.
   const network = execution?.cudnnBenchmark ? /forward|backward|conv/i : /conv/i;
   if (execution?.shapesChange && isMostly(costs, (it) => network.test(it.inside ?? ''))) return 'cudnn';
-  return (['dynamo', 'triton', 'jax'] as const).find((name) => isMostly(costs, (it) => it.under === name));
+  return (['dynamo', 'triton', 'jax'] as const).find((name) =>
+    isMostly(costs, (it) => it.under?.startsWith(name)),
+  );
 }
 
 /** What is known of one call, be it a measurement's or a trace's. The rules that name a cause read only this. */
 export interface Evidence {
   breakdown: Breakdown;
   operators: OperatorTotal[];
+  operations: Operation[];
+  peaks?: Peaks;
+  /** The rates of the whole call, in which the GPU's idle time counts too. */
+  limit?: Rates;
+  layers: LayerTotal[];
+  memory?: Run['memory'];
   kernels?: number;
   launches: number;
   /** How often the CPU waited for the GPU. */
@@ -38,6 +48,7 @@ export interface Evidence {
   compiler?: Compiler;
   compiled: boolean;
   graphed: boolean;
+  hitRecompileLimit?: boolean;
   /** Absent where the file does not say. */
   anomalyMode?: boolean;
   /** The first number of the card's compute capability: 7 brought tensor cores, and 8 brought TF32 and bf16. */
@@ -59,16 +70,29 @@ function generationOf({ name = '', capability = '' }: Run['device'], operators: 
   return named(name) ?? operators.map((it) => named(it.symbol)).find(Boolean);
 }
 
-type Recorded = Pick<Run, 'device' | 'execution' | 'syncs' | 'kernels'> & { timeline?: Timeline };
+type Recorded = Pick<Run, 'device' | 'execution' | 'syncs' | 'kernels' | 'peaks' | 'memory'> & {
+  timeline?: Timeline;
+};
+
+function limitOfCall(operations: Operation[], workMs: number, { idleShare }: Breakdown, peaks?: Peaks) {
+  const stretched = operations.map((it) => ({ ...it, ms: it.ms / (1 - idleShare) }));
+  return idleShare < 1 ? ratesOf(stretched, workMs / (1 - idleShare), peaks) : undefined;
+}
 
 export function evidenceOf(recorded: Recorded, breakdown: Breakdown, cpuCosts: CpuCost[] = []): Evidence {
-  const { device, timeline, execution = {}, syncs = [] } = recorded;
+  const { device, timeline, execution = {}, syncs = [], peaks, memory } = recorded;
   const operators = timeline?.operators ?? [];
+  const operations = operationsOf(operators);
   const kernels = timeline ? kernelCountOf(timeline) : recorded.kernels?.count;
   const launches = timeline ? eventsIn(timeline.launches) : (kernels ?? 0);
   return {
     breakdown,
     operators,
+    operations,
+    peaks,
+    limit: limitOfCall(operations, msOf(operators), breakdown, peaks),
+    layers: timeline?.layers ?? [],
+    memory,
     kernels,
     launches,
     waits: eventsIn(timeline?.waits ?? syncs),
@@ -79,6 +103,7 @@ export function evidenceOf(recorded: Recorded, breakdown: Breakdown, cpuCosts: C
     compiled:
       execution.compiled ?? operators.some((it) => /^triton_(poi|red|per|tem)_/.test(it.symbol ?? '')),
     graphed: execution.graphed ?? (launches > 0 && (kernels ?? 0) > 2 * launches),
+    hitRecompileLimit: execution.hitRecompileLimit,
     anomalyMode: execution.anomalyMode,
     generation: generationOf(device, operators),
     isTrace: false,

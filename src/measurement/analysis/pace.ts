@@ -1,7 +1,7 @@
 import { greatest, groups, sum } from 'd3-array';
 import type { SyncSite } from '../formats/measurement-v1';
 import type { Evidence } from './evidence';
-import { msOf } from './operators';
+import { msOf } from './work-sorts';
 import { eventsIn } from '../timeline';
 
 /** The CPU waits in a loop if it waits this often, and at least once in so many launches. */

@@ -4,8 +4,8 @@ import { type Breakdown, traceBreakdown } from './breakdown';
 import { type Diagnosis, diagnose } from './diagnosis';
 import { evidenceOf } from './evidence';
 import type { Finding } from './findings';
+import { type GpuShares, gpuSharesOf } from './gpu-shares';
 import { covered, lengthOf } from './intervals';
-import { type GpuShares, gpuSharesOf } from './operators';
 import { paceOf } from './pace';
 import type { Step } from './typical-step';
 
@@ -46,6 +46,6 @@ export function analyzeStep(step: Step): StepAnalysis {
       breakdown,
       gpus: gpus.map(([device, busyMs]) => ({ device, busyMs })),
     },
-    ...gpuSharesOf(timeline.operators),
+    ...gpuSharesOf(evidence),
   };
 }

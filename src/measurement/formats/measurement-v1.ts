@@ -168,6 +168,8 @@ export const measurementV1 = z.object({
       recompiles: count,
       /** Dynamo gave up on a function that it had compiled too often. */
       hitRecompileLimit: z.boolean(),
+      /** The call itself calls jax.jit. */
+      jitsAnew: z.boolean(),
       /** The library whose arrays the call returns, where that is not PyTorch. */
       arrays: z.string(),
     })

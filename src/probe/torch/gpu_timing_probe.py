@@ -111,6 +111,7 @@ def attempt(what: str, step: Callable[..., Any], *arguments: Any) -> Any:
 
 # analysis/clocks.ts says where each of these comes from.
 SYNC_ALLOWANCE_MS, CLOCK_SKEW, TIME_SLICE_MS = 0.15, 100e-6, 5
+TURN_MS, TURN_RUNS = 0.25, 10
 SLACK_SHARE, SLACK_MS, TOO_SHORT_MS = 0.05, 0.02, 0.05
 
 
@@ -132,6 +133,13 @@ def misses_work(facts: dict[str, Any]) -> bool:
         return exceeds(allowance)
     in_batch = batch and batch["wallMs"] - batch["eventMs"] > allowance + TIME_SLICE_MS / batch["calls"]
     return exceeds(allowance + TIME_SLICE_MS) or (exceeds(allowance) and bool(in_batch))
+
+
+def is_gpu_shared(facts: dict[str, Any]) -> bool:
+    """Another process spoils the times only if it works, and then some run waits for its turn."""
+    gaps = [wall - event for wall, event in zip(facts["samples"]["wallMs"], facts["samples"]["eventMs"])]
+    others = facts.get("conditions", {}).get("otherProcesses")
+    return bool(others) and (len(gaps) < TURN_RUNS or max(gaps) > TURN_MS)
 
 
 def clock_to_trust(facts: dict[str, Any]) -> str | None:
@@ -2195,7 +2203,8 @@ ACTIVITIES = {
     "loader": (f"{DATA_LOADER}._SingleProcessDataLoaderIter.",),
     "loader-workers": (f"{DATA_LOADER}._MultiProcessingDataLoaderIter.",),
     "dynamo": ("torch._dynamo.convert_frame._compile", "torch._inductor.compile_fx.compile_fx"),
-    "triton": ("triton.compiler.compiler.compile", "triton.runtime.autotuner.Autotuner._bench"),
+    "triton": ("triton.compiler.compiler.compile",),
+    "triton-autotune": ("triton.runtime.autotuner.Autotuner._bench",),
     "jax": ("jax._src.compiler.", "jax._src.interpreters.mlir.", "jax._src.interpreters.partial_eval.trace_"),
 }
 
@@ -3630,7 +3639,7 @@ DOUBTS = {
     "torch.cuda.current_stream().wait_stream(other), or in JAX with block_until_ready().",
     "output-differs": "The timed output differs from a synchronous call's. Look for a race between streams.",
     "launch-blocking": "CUDA_LAUNCH_BLOCKING makes every launch wait. Unset it and measure again.",
-    "shared-gpu": "Another process had the GPU open. Free the GPU and measure again.",
+    "shared-gpu": "Another process worked on the GPU. Free the GPU and measure again.",
     "profiled": "A profiler inflated these times. Measure again without it.",
     "not-finite": "The result holds NaN or infinity. Unless it is a mask, check the inputs.",
     "debug-mode": "Anomaly detection is on, and slows every step. Turn it off.",
@@ -3648,7 +3657,7 @@ def gravest_doubt(facts: dict[str, Any]) -> str | None:
         "missed-work": trusted == "wallMs",
         "output-differs": output.get("check") == "differs",
         "launch-blocking": conditions.get("launchBlocking"),
-        "shared-gpu": conditions.get("otherProcesses"),
+        "shared-gpu": is_gpu_shared(facts),
         "profiled": conditions.get("profiled"),
         "not-finite": output.get("notFinite"),
         "debug-mode": facts.get("execution", {}).get("anomalyMode"),

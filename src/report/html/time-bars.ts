@@ -2,7 +2,7 @@ import { PALETTE } from '../../common/palette';
 import type { Breakdown } from '../../measurement/analysis/breakdown';
 import { amount, percent } from '../quantities';
 import type { Result } from '../report';
-import { inputsOf } from '../time-words';
+import { inputsOf } from '../../words/report/phrases';
 import { COPY_KINDS, CPU_PARTS, kernelRows } from '../work-tables';
 import { type Bar, drawBars } from './bars';
 import { type Content, markup } from './markup';

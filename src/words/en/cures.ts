@@ -14,7 +14,7 @@ export const cures = {
   'remove-sync': { tip: 'Move the sync out', post: 'Move the sync out of the call.' },
   'fused-optimizer': {
     tip: 'Use a fused optimizer',
-    post: 'GradScaler.step() is what syncs: set fused=True, or use bf16 with no GradScaler.',
+    post: 'Give the optimizer fused=True: it then makes one pass, and never waits for the GPU.',
   },
   'pin-memory': {
     tip: 'Copy with pinned memory',
@@ -92,4 +92,38 @@ export const cures = {
     post: 'Convert the model and its input to channels_last.',
   },
   'kv-cache': { tip: 'Turn on the KV cache', post: 'Generate with use_cache=True.' },
+  'keep-weights': {
+    tip: 'Keep the weights on the GPU',
+    post: 'The weights are uploaded in every call: keep them on the GPU, if they fit.',
+  },
+  'bucket-key': {
+    tip: 'Bucket the autotune key',
+    post: 'Triton tunes anew for each key: round the key up to a power of two.',
+  },
+  'jit-once': { tip: 'Call jax.jit once', post: 'Call jax.jit once, before the loop, and keep its result.' },
+  'raise-recompile-limit': {
+    tip: 'Raise the recompile limit',
+    post: 'torch.compile hit its recompile limit, and the rest runs eagerly: raise it.',
+  },
+  'compile-the-rest': {
+    tip: 'Compile the rest too',
+    post: 'Most of the work escapes torch.compile: fullgraph=True names the breaks.',
+  },
+  fp16: { tip: 'Use fp16, not bf16', post: 'On this card, use fp16 in place of bf16.' },
+  'repeat-heads': {
+    tip: 'Repeat the heads of K and V',
+    post: 'Attention fell back to plain math: repeat the heads of K and V yourself.',
+  },
+  'find-fallback': {
+    tip: 'Ask why it fell back',
+    post: 'Attention fell back to plain math: forbid that, and PyTorch names the obstacle.',
+  },
+  'no-checkpointing': {
+    tip: 'Turn checkpointing off',
+    post: 'Turn gradient checkpointing off, or keep it for some layers only.',
+  },
+  'patches-as-product': {
+    tip: 'Replace it with F.linear',
+    post: 'The kernel covers the whole input, so F.linear computes the same.',
+  },
 };

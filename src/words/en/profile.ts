@@ -140,6 +140,54 @@ export const profile = {
       detail: 'Each token reruns the whole prompt',
       post: 'The GPU runs the whole prompt again for each token.',
     },
+    bf16: {
+      lead: '{share} of the GPU’s time:',
+      punch: 'no tensor cores',
+      part: 'In bf16',
+      headline: '{share} is products in bf16',
+      detail: 'This card’s tensor cores lack it',
+      post: '{share} of the GPU’s time goes to bf16 products, for which this card has no tensor cores.',
+    },
+    elementwise: {
+      lead: '{share} of the GPU’s time:',
+      punch: 'trips to memory',
+      part: 'Elementwise',
+      headline: '{share} is trips to memory',
+      detail: 'Each step reads and writes it all',
+      post: '{share} of the GPU’s time goes to elementwise steps, each of which reads and writes whole tensors.',
+    },
+    optimizer: {
+      lead: '{share} of the GPU’s time:',
+      punch: 'the optimizer',
+      part: 'Optimizer',
+      headline: 'The optimizer takes {share}',
+      detail: 'Pass after pass over the weights',
+      post: '{share} of the GPU’s time goes to the optimizer, which passes over the weights many times.',
+    },
+    recomputation: {
+      lead: '{share} of the GPU’s time:',
+      punch: 'the same work twice',
+      part: 'Forward, again',
+      headline: '{share} is the forward, again',
+      detail: 'Checkpointing trades it for memory',
+      post: '{share} of the GPU’s time goes to running the forward pass again, for checkpointing.',
+    },
+    'far-from-limit': {
+      lead: 'The GPU is busy, but at',
+      punch: '{limit} of its limit',
+      part: '{top}',
+      headline: 'Busy is not fast: {top}',
+      detail: 'It runs at {limit} of the limit',
+      post: '{share} of the GPU’s time goes to {top}, which runs at {limit} of what the card can do.',
+    },
+    weights: {
+      lead: '{share} of the GPU’s time:',
+      punch: 'uploading weights',
+      part: 'Uploads',
+      headline: '{share} is uploading weights',
+      detail: 'Anew in every call',
+      post: '{share} of the GPU’s time goes to uploading the model’s own weights, anew in every call.',
+    },
     little: {
       lead: '{share} of the GPU’s time:',
       punch: '{top}',
@@ -224,7 +272,8 @@ export const profile = {
 
   cure: {
     title: 'What to do',
-    none: 'The recording shows nothing that is plainly wasted.',
+    none: 'The recording shows no known cure.',
+    healthy: 'Nothing is plainly wasted: the call runs at {limit} of the card’s limit.',
     noneHelped: 'The stock cures were measured, and none helped.',
     /** The comments in the samples of code. */
     comments: {
@@ -245,6 +294,10 @@ export const profile = {
       pinnedOutput: 'this copy lands in pinned memory',
       beforeReading: 'then read',
       rounds: 'fp32 products will be rounded',
+      smallerRange: 'values must stay under 65504',
+      ifItFits: 'if the memory allows',
+      namesBreak: 'an error names each graph break',
+      namesObstacle: 'it now fails, and says why',
       fewerDigits: '7 digits, not 16',
     },
     gains: {

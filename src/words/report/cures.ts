@@ -32,7 +32,7 @@ const ADVICE: Record<CureCode, string> = {
     'Take the wait out of the call: keep values on the GPU, and read them once after many calls.',
   'upload-once':
     'If the tensor never changes, upload it once, before the call. Otherwise upload it from pinned memory with non_blocking=True.',
-  'fused-optimizer': 'Give the optimizer fused=True, or train in bf16 with no GradScaler.',
+  'fused-optimizer': 'Give the optimizer fused=True. In one of your own, use the torch._foreach_ operations.',
   'pin-memory':
     'Pin the host tensor (pin_memory=True) and copy with non_blocking=True. Sync before the CPU reads or reuses it.',
   'keep-cache': 'Remove empty_cache() from the call, or leave the GPU more free memory.',
@@ -64,6 +64,22 @@ const ADVICE: Record<CureCode, string> = {
     'Keep the tensors in one type and layout, and convert those that never change once, before the call.',
   'channels-last': 'Convert the model and its input to torch.channels_last, or use torch.compile.',
   'kv-cache': 'Generate with a KV cache (use_cache=True), so that each step computes only the new token.',
+  'keep-weights':
+    'Keep the weights on the GPU if they fit, or offload fewer layers. Pinned memory would only shorten the uploads.',
+  'bucket-key': 'Tune on fewer keys: round the size in the key up to a power of two.',
+  'jit-once': 'Call jax.jit once, outside the call, and keep its result: each new function is compiled anew.',
+  'raise-recompile-limit':
+    'Dynamo reached its recompile limit and left the rest uncompiled. Raise torch._dynamo.config.cache_size_limit, or remove what changes: TORCH_LOGS=recompiles names it.',
+  'compile-the-rest': 'Bring that work under torch.compile. With fullgraph=True it names each graph break.',
+  fp16: 'Use fp16 in place of bf16. Its values must stay under 65504, and training needs a GradScaler.',
+  'repeat-heads':
+    'Repeat the heads of K and V yourself, in place of enable_gqa, so that the memory-efficient kernel can run.',
+  'find-fallback':
+    'Forbid the fallback with torch.backends.cuda.enable_math_sdp(False), and PyTorch names the obstacle.',
+  'no-checkpointing':
+    'Turn gradient checkpointing off if the activations fit, or keep it for some layers only.',
+  'patches-as-product':
+    'Its kernel covers its whole input, so F.linear on the flattened input computes the same.',
   compile: 'Let torch.compile fuse the small operations.',
 };
 

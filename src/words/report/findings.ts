@@ -4,7 +4,7 @@ import { formatDuration as time, formatNumber, roundToDigits } from '../../commo
 import type { Finding, FindingCode } from '../../measurement/analysis/findings';
 import type { SlowCause } from '../../measurement/analysis/findings/slow-work';
 import { adviceOf } from './cures';
-import { counted, placeOf, sentences, wholePercent } from './phrases';
+import { bytes, counted, inputsOf, placeOf, sentences, wholePercent } from './phrases';
 
 const UNDER_A_PROFILER = 'That is under a profiler, which slows the CPU.';
 
@@ -17,7 +17,50 @@ const SLOW_WORK: Record<SlowCause, string> = {
   casts: 'conversions and copies, which take longer than the compute that they feed',
   layout: 'layout changes between NCHW and NHWC around the convolutions',
   'no-cache': 'running the whole prompt again for each token',
+  bf16: 'bf16 products, for which this card has no tensor cores',
+  elementwise: 'elementwise operations, each of which is a pass over memory',
+  optimizer: 'the optimizer, which passes over the weights many times',
+  recomputation: 'running the forward pass again, for gradient checkpointing',
 };
+
+function slowWork({
+  share,
+  cause,
+  kernels,
+  bytes: moved,
+  isCompiled,
+  freeMiB,
+  fallback,
+}: Finding<'slow-op'>): string {
+  const obstacles = [
+    fallback?.wideHead &&
+      `flash attention takes heads of up to 256 values, and these have ${fallback.wideHead}`,
+    fallback?.oddHead && `the head size, ${fallback.oddHead}, is no multiple of 8`,
+    fallback?.isGrouped && 'the memory-efficient kernel does not take fewer heads in K and V than in Q',
+  ].filter(Boolean);
+  return sentences(
+    `The GPU spends ${wholePercent(share)} of its time on ${SLOW_WORK[cause]}.`,
+    cause === 'elementwise' &&
+      moved !== undefined &&
+      `These ${counted(kernels, 'kernel')} move ${bytes(moved)}.`,
+    cause === 'elementwise' && isCompiled && 'The call is compiled, yet this work runs eagerly.',
+    cause === 'recomputation' &&
+      freeMiB !== undefined &&
+      `That saves memory, on a card with ${formatNumber(freeMiB / 1024)} GiB free.`,
+    fallback &&
+      `scaled_dot_product_attention fell back to plain math${obstacles.length > 0 ? `: ${obstacles.join('; ')}` : ''}.`,
+  );
+}
+
+function farWork({ share, work, ofLimit, bound, isTrace }: Finding<'far-from-limit'>): string {
+  const limit = isTrace
+    ? 'the speed that like work reaches in this trace'
+    : `the card's limit for ${bound === 'compute' ? 'arithmetic' : 'memory'}`;
+  const costliest = `${String(work.operator)} on ${inputsOf(work)}${work.layer ? `, in the layer ${work.layer}` : ''}`;
+  return plainText(
+    `The GPU spends ${wholePercent(share)} of its time on ${work.name} at ${wholePercent(ofLimit)} of ${limit}: ${costliest}.`,
+  );
+}
 
 const COMPILERS = {
   dynamo: 'torch.compile compiles again',
@@ -63,6 +106,8 @@ function whyIdle(it: Finding<'gpu-idle'>): string {
         `. Without the launches, the call would take about ${time(roundToDigits(it.graphMs, 2))}`;
       return `: it runs ${kernels} faster than the CPU can launch them${graphed || ''}`;
     }
+    case 'optimizer':
+      return `, while the optimizer launches ${counted(it.kernels, 'small kernel')}, one tensor at a time`;
     case 'fixed-cost':
       return ': the CPU pays the fixed cost of a compiled call, such as its guards, for very little work';
     case 'replays':
@@ -100,6 +145,7 @@ function waiting(it: Finding<'hidden-sync'>): string {
     : 'The GPU works all the while, so removing the wait';
   return sentences(
     `The CPU waits for the GPU inside the call for ${time(it.waitMs)} of ${time(it.totalMs)}${it.kind ? `, in ${WAITS[it.kind]}` : ''}${where}.`,
+    it.isOfWeights && "The model's own weights are uploaded in every call.",
     it.isTrace && UNDER_A_PROFILER,
     !it.cure && `${harmless} saves ${wholePercent(Math.max(it.share, 0.01))} at most.`,
   );
@@ -118,7 +164,7 @@ const SAID: { [Code in FindingCode]: (finding: Finding<Code>) => Said } = {
     "The timed calls' output differs from a synchronous reference, so the times may be those of wrong work.",
   'launch-blocking': () => 'CUDA_LAUNCH_BLOCKING was set, so every launch waited for its kernel.',
   'shared-gpu': ({ others }) =>
-    `${counted(others, 'other process', 'other processes')} had the GPU open, and any work from there is counted in these times.`,
+    `${counted(others, 'other process', 'other processes')} had the GPU open, and runs had to wait for their turn: work from there is counted in these times.`,
   profiled: ({ isTrace }) =>
     isTrace
       ? [
@@ -140,7 +186,8 @@ const SAID: { [Code in FindingCode]: (finding: Finding<Code>) => Said } = {
           'The result holds infinity, so the timing may be of garbage.',
           'A mask holds it on purpose. Otherwise look for an overflow, or for inputs that the call overwrites.',
         ],
-  compiling: ({ cause }) => `${COMPILERS[cause]} inside the timed calls.`,
+  compiling: ({ cause, isSearching }) =>
+    `${cause === 'triton' && isSearching ? "Triton's autotuner searches again" : COMPILERS[cause]} inside the timed calls.`,
   'slow-tail': ({ slowRuns, runs, every, slowMs, medianMs, meanMs, where }) =>
     sentences(
       `${slowRuns} of ${counted(runs, 'run')}${every ? `, one in every ${every},` : ''} took about ${time(slowMs)}, ${formatNumber(slowMs / medianMs, undefined, 2)} times the median.`,
@@ -161,8 +208,8 @@ const SAID: { [Code in FindingCode]: (finding: Finding<Code>) => Said } = {
       isTraining && 'A module is in training mode.',
       callMiB !== undefined && `The call takes ${formatNumber(callMiB)} MiB.`,
     ),
-  'slow-op': ({ share, cause }) =>
-    `The GPU spends ${wholePercent(share)} of its time on ${SLOW_WORK[cause]}.`,
+  'slow-op': slowWork,
+  'far-from-limit': farWork,
   'too-short': ({ eventMs, gpuMs, kernelsMs, batchMs }) => {
     const fact = `The events span only ${time(eventMs)}, much of which is the launch.`;
     if (gpuMs !== undefined)

@@ -1,7 +1,9 @@
 // Small pieces of the report's English.
 import { localized } from '../../common/localized';
 import { plainText } from '../../common/plain-text';
+import { formatNumber } from '../../common/units';
 import type { SyncSite } from '../../measurement/formats/measurement-v1';
+import type { OperatorTotal } from '../../measurement/timeline';
 
 export function counted(count: number, singular: string, plural = `${singular}s`): string {
   return `${localized(count, 'en', { maximumFractionDigits: 1 })} ${count === 1 ? singular : plural}`;
@@ -21,3 +23,27 @@ export function placeOf({ file, line, inside, call }: SyncSite): string {
 
 export const sentences = (...parts: (string | false | undefined)[]): string =>
   parts.filter(Boolean).join(' ');
+
+const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
+
+export function bytes(count: number): string {
+  const power = Math.min(BYTE_UNITS.length - 1, Math.floor(Math.log10(Math.max(1, count / 0.9995)) / 3));
+  return `${formatNumber(count / 1000 ** power)} ${BYTE_UNITS[power] ?? ''}`;
+}
+
+const TYPE_NAMES: Record<string, string> = {
+  float: 'fp32',
+  double: 'fp64',
+  'c10::Half': 'fp16',
+  'c10::BFloat16': 'bf16',
+};
+
+/** Such as "bf16 4096×1024 by 1024×50257". Nothing where the shapes were not recorded. */
+export function inputsOf({ shapes = [], types = [] }: Pick<OperatorTotal, 'shapes' | 'types'>): string {
+  const tensors = shapes
+    .flatMap((shape, at) => (shape.length > 1 ? { shape, type: types[at] ?? '' } : []))
+    .slice(0, 2);
+  const type = tensors[0]?.type ?? '';
+  const name = Object.hasOwn(TYPE_NAMES, type) ? TYPE_NAMES[type] : type.replace('c10::', '');
+  return [name, [...new Set(tensors.map((it) => it.shape.join('×')))].join(' by ')].filter(Boolean).join(' ');
+}

@@ -15,7 +15,7 @@ export const cures: typeof english = {
   'remove-sync': { tip: 'Вынеси sync из вызова', post: 'Вынеси sync из вызова.' },
   'fused-optimizer': {
     tip: 'Оптимизатор с fused=True',
-    post: 'Синхронизацию вызывает GradScaler.step(): включи fused=True или перейди на bf16 без GradScaler.',
+    post: 'Включи в оптимизаторе fused=True: он обойдётся одним проходом и не будет ждать GPU.',
   },
   'pin-memory': {
     tip: 'Копируй через pinned-память',
@@ -93,4 +93,41 @@ export const cures: typeof english = {
   'fewer-casts': { tip: 'Приводи типы заранее', post: 'Приводи типы и формат один раз, до вызова.' },
   'channels-last': { tip: 'Включи channels_last', post: 'Переведи модель и вход в channels_last.' },
   'kv-cache': { tip: 'Включи KV-кэш', post: 'Генерируй с use_cache=True.' },
+  'keep-weights': {
+    tip: 'Держи веса на GPU',
+    post: 'Веса загружаются при каждом вызове: держи их на GPU, если помещаются.',
+  },
+  'bucket-key': {
+    tip: 'Округли ключ autotune',
+    post: 'Triton подбирает кернел под каждый ключ: округляй ключ до степени двойки.',
+  },
+  'jit-once': {
+    tip: 'Вызови jax.jit один раз',
+    post: 'Вызови jax.jit один раз, до цикла, и сохрани результат.',
+  },
+  'raise-recompile-limit': {
+    tip: 'Подними лимит компиляций',
+    post: 'torch.compile исчерпал лимит перекомпиляций, и остальное идёт без него: подними лимит.',
+  },
+  'compile-the-rest': {
+    tip: 'Скомпилируй и остальное',
+    post: 'Большая часть работы идёт мимо torch.compile: fullgraph=True покажет разрывы.',
+  },
+  fp16: { tip: 'Возьми fp16 вместо bf16', post: 'На этой карте бери fp16 вместо bf16.' },
+  'repeat-heads': {
+    tip: 'Повтори головы K и V',
+    post: 'Attention откатился на обычную математику: повтори головы K и V вручную.',
+  },
+  'find-fallback': {
+    tip: 'Узнай причину отката',
+    post: 'Attention откатился на обычную математику: запрети это, и PyTorch назовёт причину.',
+  },
+  'no-checkpointing': {
+    tip: 'Выключи checkpointing',
+    post: 'Выключи gradient checkpointing или оставь его на части слоёв.',
+  },
+  'patches-as-product': {
+    tip: 'Замени на F.linear',
+    post: 'Ядро свёртки накрывает весь вход, так что F.linear даст то же самое.',
+  },
 };

@@ -5,6 +5,7 @@ import { example, fixture } from '../documents';
 import {
   ADD,
   analyzed,
+  besideBusyProcess,
   FAST_PRODUCT,
   FP32_PRODUCT,
   gpuBound,
@@ -50,7 +51,9 @@ test.each<[string, unknown, string[]]>([
   ['a tuned product', fixture('calls/medium-matmul'), []],
   [
     'compiled code that the GPU paces',
-    gpuBound([{ ...ADD, ms: 10, count: 20 }], { execution: { compiled: true } }),
+    gpuBound([{ symbol: 'triton_poi_fused_add_0', operator: 'triton_poi_fused_add_0', ms: 10, count: 20 }], {
+      execution: { compiled: true },
+    }),
     [],
   ],
   ['one kernel, with nothing to fuse', gpuBound([{ ...ADD, ms: 10 }]), []],
@@ -71,7 +74,7 @@ test.each<[string, unknown, string[]]>([
     gpuBound([{ ...FAST_PRODUCT, ms: 10 }], { autograd: { graph: true, backward: true } }),
     [],
   ],
-  ['a doubt and waste', starved({ conditions: { otherProcesses: 1 } }), ['free-gpu', 'cuda-graph']],
+  ['a doubt and waste', besideBusyProcess(starved()), ['free-gpu', 'cuda-graph']],
   ['two doubts', { ...NEEDING['free-gpu'], output: { check: 'differs' } }, ['find-race', 'free-gpu']],
   [
     'slow kernels on a GPU that waits',

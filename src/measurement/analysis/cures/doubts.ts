@@ -70,6 +70,24 @@ export const DOUBT_CURES = {
     answers: on('compiling', (it) => it.cause === 'dynamo'),
     sample: ['-fast = torch.compile(model)', '+fast = torch.compile(model, dynamic=True)', ' y = fast(x)'],
   },
+  'bucket-key': {
+    answers: on('compiling', (it) => it.cause === 'triton' && it.isSearching),
+    sample: [
+      '-@triton.autotune(configs, key=["n"])',
+      '+# bucket = triton.next_power_of_2(n)',
+      '+@triton.autotune(configs, key=["bucket"])',
+      ' @triton.jit',
+    ],
+  },
+  'jit-once': {
+    answers: on('compiling', (it) => it.jitsAnew),
+    sample: [
+      '+fast = jax.jit(lambda x: f(x))',
+      ' for x in batches:',
+      '-    y = jax.jit(lambda x: f(x))(x)',
+      '+    y = fast(x)',
+    ],
+  },
   'runtime-argument': {
     answers: on('compiling', (it) => it.cause === 'triton'),
     sample: [' @triton.jit', '-def kernel(x, n: tl.constexpr):', '+def kernel(x, n):  # {noShape}'],

@@ -2,7 +2,8 @@
 import { greatest } from 'd3-array';
 import type { Evidence } from '../evidence';
 import type { Finding } from '../findings';
-import { isInLibrary, isOfScaler } from '../findings/hidden-sync';
+import { isInLibrary, isOfScaler, uploadsWeights } from '../findings/hidden-sync';
+import { partOfCallMs } from '../findings/slow-work';
 import { type CureDetails, type CureRecord, on } from './record';
 
 const LOADER = ' loader = DataLoader(';
@@ -56,8 +57,22 @@ export const WAITING_CURES = {
     sample: ['-torch.autograd.set_detect_anomaly(True)', ' loss.backward()'],
   },
   'fused-optimizer': {
-    answers: on('hidden-sync', (it) => it.isScaler),
+    answers: (it) =>
+      (it.code === 'hidden-sync' && it.isScaler) || it.cause === 'optimizer' || isBusyWith('optimizer', it),
     sample: ['-optimizer = AdamW(params, lr)', '+optimizer = AdamW(params, lr, fused=True)'],
+  },
+  'keep-weights': {
+    answers: on('hidden-sync', (it) => it.isOfWeights),
+    mayHelpMs: (evidence) =>
+      uploadsWeights(evidence)
+        ? partOfCallMs(
+            evidence.operators.filter((it) => it.kind === 'upload'),
+            evidence,
+          )
+        : 0,
+    // The CPU's work of moving each weight goes too.
+    isUnbounded: () => true,
+    sample: ['-accelerate.cpu_offload(model)', '+model.cuda()  # {ifItFits}', ' y = model(x)'],
   },
   'upload-once': {
     answers: on('hidden-sync', (it) => it.kind === 'upload'),

@@ -52,7 +52,24 @@ export const WORK_CURES = {
       ' y = model(x)',
     ],
   },
+  'raise-recompile-limit': {
+    answers: on('slow-op', (it, evidence) => it.cause === 'elementwise' && evidence?.hitRecompileLimit),
+    speedsKernels: true,
+    // The newer name, recompile_limit, is an alias of this one.
+    sample: ['+torch._dynamo.config.cache_size_limit = 64', ' y = fast(x)'],
+  },
+  'compile-the-rest': {
+    answers: on('slow-op', (it) => it.cause === 'elementwise' && it.isCompiled),
+    speedsKernels: true,
+    sample: [
+      '-fast = torch.compile(model)',
+      '+# {namesBreak}',
+      '+fast = torch.compile(model, fullgraph=True)',
+      ' y = fast(x)',
+    ],
+  },
   compile: {
+    answers: on('slow-op', (it) => it.cause === 'elementwise'),
     mayHelpMs: touching(fusableOf),
     speedsKernels: true,
     tune: ['compile'],
@@ -85,6 +102,11 @@ export const WORK_CURES = {
     speedsKernels: true,
     sample: ['-y = model(x)', '+model.float()  # {fewerDigits}', '+y = model(x.float())'],
   },
+  fp16: {
+    answers: on('slow-op', (it) => it.cause === 'bf16'),
+    speedsKernels: true,
+    sample: ['-y = model(x)', '+model.half()  # {smallerRange}', '+y = model(x.half())', '+# {needsScaler}'],
+  },
   pad: {
     answers: on(
       'slow-op',
@@ -92,6 +114,27 @@ export const WORK_CURES = {
     ),
     speedsKernels: true,
     sample: paddingSample,
+  },
+  'repeat-heads': {
+    answers: on('slow-op', (it) => it.fallback?.isGrouped),
+    speedsKernels: true,
+    sample: [
+      '+n = q.size(1) // k.size(1)',
+      '+k = k.repeat_interleave(n, 1)',
+      '+v = v.repeat_interleave(n, 1)',
+      ' y = F.scaled_dot_product_attention(',
+      '-    q, k, v, enable_gqa=True)',
+      '+    q, k, v)',
+    ],
+  },
+  'find-fallback': {
+    answers: on('slow-op', (it) => it.fallback !== undefined),
+    speedsKernels: true,
+    sample: [
+      '+torch.backends.cuda.enable_math_sdp(False)',
+      '+# {namesObstacle}',
+      ' y = F.scaled_dot_product_attention(q, k, v)',
+    ],
   },
   'fused-attention': {
     answers: on('slow-op', (it) => it.cause === 'unfused-attention'),
@@ -125,6 +168,20 @@ export const WORK_CURES = {
       '+model.to(memory_format=nhwc)',
       '+x = x.to(memory_format=nhwc)',
       '+y = model(x).contiguous()',
+    ],
+  },
+  'no-checkpointing': {
+    answers: on('slow-op', (it) => it.cause === 'recomputation'),
+    speedsKernels: true,
+    sample: ['-y = checkpoint(model, x, use_reentrant=False)', '+y = model(x)  # {ifItFits}'],
+  },
+  'patches-as-product': {
+    answers: on('far-from-limit', (it) => it.isOnePatch),
+    speedsKernels: true,
+    sample: [
+      '-y = conv(x).flatten(1)',
+      '+w = conv.weight.flatten(1)',
+      '+y = F.linear(x.flatten(1), w, conv.bias)',
     ],
   },
   'kv-cache': {

@@ -1,5 +1,6 @@
 // Findings from what was recorded beside the times: the machine's state, and the call's result.
 import type { Run } from '../../run';
+import { isGpuShared } from '../clocks';
 import type { Known } from './known';
 
 /** NVML's reasons that slow a busy GPU down. The other bits mean idleness or a chosen clock. */
@@ -22,8 +23,7 @@ export function throttled({ run }: Known) {
 }
 
 export function sharedGpu({ run }: Known) {
-  const others = run?.conditions?.otherProcesses ?? 0;
-  return others > 0 && { others };
+  return run && isGpuShared(run) && { others: run.conditions?.otherProcesses ?? 0 };
 }
 
 export const profiled = ({ run, step }: Known) =>

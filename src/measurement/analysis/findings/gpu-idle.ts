@@ -1,12 +1,17 @@
 // The GPU waits for the CPU. The `cause` is what sets the pace, and the `reason` says what the CPU does.
+import { eventsIn } from '../../timeline';
 import { CULPRIT_SHARE, type Evidence } from '../evidence';
 import { idleCauseOf, isSmallAndCompiled, loopOfWaits } from '../pace';
 import type { Known } from './known';
+import { unfusedUpdate } from './slow-work';
 
 function launching(evidence: Evidence) {
   const { graphed, kernels, breakdown } = evidence;
   if (graphed) return { reason: 'replays' } as const;
   if (isSmallAndCompiled(evidence)) return { reason: 'fixed-cost' } as const;
+  const update = unfusedUpdate(evidence.operators).filter((it) => !it.operator?.includes('_foreach_'));
+  if (eventsIn(update) > evidence.launches / 2)
+    return { reason: 'optimizer', kernels: eventsIn(update) } as const;
   return { reason: 'kernels', kernels, graphMs: breakdown.graphMs } as const;
 }
 

@@ -1,6 +1,8 @@
+import { sum } from 'd3-array';
 import type { SyncSite } from '../../formats/measurement-v1';
+import { US_PER_MS } from '../../timeline';
 import type { Evidence } from '../evidence';
-import { msOf } from '../operators';
+import { msOf } from '../work-sorts';
 import { idleCauseOf } from '../pace';
 import type { Known } from './known';
 
@@ -12,6 +14,10 @@ export const isOfScaler = ({ syncs, operators }: Evidence, site = syncs[0]): boo
 /** The user can remove a wait on a line of their own, but not one inside a library. */
 export const isInLibrary = ({ inside, call }: Partial<SyncSite> = {}): boolean =>
   inside !== undefined && inside !== call && !inside.startsWith('GradScaler');
+
+/** Whether most of the uploads are of the model's own weights. */
+export const uploadsWeights = ({ layers, operators }: Evidence): boolean =>
+  sum(layers, (it) => it.weightsUs) / US_PER_MS > msOf(operators.filter((it) => it.kind === 'upload')) / 2;
 
 /** The CPU waits for the GPU inside the call. Anomaly detection does so itself, and is blamed instead. */
 export function hiddenSync({ evidence }: Known) {
@@ -36,6 +42,7 @@ export function hiddenSync({ evidence }: Known) {
     savedMs,
     share: Math.min(1, savedMs / totalMs || 0),
     isScaler,
+    isOfWeights: (kind === 'pageable-copy' || kind === 'upload') && uploadsWeights(evidence),
     isOutOfReach: isPlainWait && isInLibrary(sync.site),
     isTrace,
   };

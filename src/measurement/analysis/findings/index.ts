@@ -1,6 +1,7 @@
 import { type Cure, cureFor } from '../cures';
 import { inconsistentClocks, missedWork, noEarlyReturn, tooShort } from './clocks';
 import { autogradOn, coldStart, notFinite, profiled, sharedGpu, throttled } from './conditions';
+import { farFromLimit } from './far-from-limit';
 import { gpuIdle } from './gpu-idle';
 import { hiddenSync } from './hidden-sync';
 import type { Known } from './known';
@@ -46,6 +47,7 @@ const FINDINGS = {
   'hidden-sync': ['waste', hiddenSync],
   'autograd-on': ['waste', autogradOn],
   'slow-op': ['waste', slowWork],
+  'far-from-limit': ['waste', farFromLimit],
   'too-short': ['remark', tooShort],
   'no-early-return': ['remark', noEarlyReturn],
   'few-samples': ['caution', fewSamples],

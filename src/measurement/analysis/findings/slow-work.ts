@@ -1,15 +1,19 @@
 // Work on the GPU that has a known faster form.
-import { greatest, groups } from 'd3-array';
-import { eventsIn, type OperatorTotal } from '../../timeline';
+import { greatest, groups, sum } from 'd3-array';
+import { eventsIn, type OperatorTotal, US_PER_MS } from '../../timeline';
 import type { Evidence } from '../evidence';
-import { msOf, sortOf } from '../operators';
+import { isPlainPass, sizeOf } from '../formulas';
+import { ratesOf } from '../limits';
+import { msOf, sortOf } from '../work-sorts';
 import type { Known } from './known';
 
 /** Slow work is a finding once it takes this share of the call, and this long. */
 const SLOW_SHARE = 0.25;
 const LEAST_SLOW_MS = 0.05;
-/** Converting layouts is pure waste, so less of it counts. */
-const LAYOUT_SHARE = 0.1;
+/** Less counts of work that is pure waste. Every eager model has many passes over memory, so more must of those. */
+const OWN_SHARES: Partial<Record<SlowCause, number>> = { layout: 0.1, recomputation: 0.1, elementwise: 0.5 };
+/** A chain has this many passes, each of which takes longer than its launch. */
+const CHAIN = { passes: 4, leastUs: 10 };
 /** Outside attention, a softmax seldom takes this share of the GPU's time. */
 const SOFTMAX_SHARE = 0.1;
 /** A product with a side shorter than this waits for memory, and tensor cores would not help it. */
@@ -20,7 +24,6 @@ type Rows = OperatorTotal[];
 const ofSorts = (rows: Rows, ...sorts: string[]) => rows.filter((it) => sorts.includes(sortOf(it)));
 const productsIn = (rows: Rows) => ofSorts(rows, 'matmul', 'convolution', 'attention');
 const hasSymbol = (row: OperatorTotal, pattern: RegExp) => pattern.test(row.symbol ?? '');
-const sizeOf = (shape: number[]) => shape.reduce((a, b) => a * b, 1);
 
 /** A Python number is recorded as a double with no shape, and is left out here. */
 const hasType = ({ types = [], shapes = [] }: OperatorTotal, pattern: RegExp) =>
@@ -86,6 +89,20 @@ function recomputedPrompt(rows: Rows, { syncs }: Evidence): Rows {
   return syncs.some((it) => it.inside?.includes('generate')) && Math.max(...rowCounts) >= 4 ? rows : [];
 }
 
+function chainOfPasses(rows: Rows): Rows {
+  const passes = rows.filter(
+    (it) => it.kind === 'kernel' && isPlainPass(it) && it.sumUs / it.count >= CHAIN.leastUs,
+  );
+  const isOneKernel = passes.some((it) => it.sumUs / it.count / US_PER_MS > msOf(passes) / 2);
+  return eventsIn(passes) >= CHAIN.passes && !isOneKernel ? passes : [];
+}
+
+/** An update that is fused already has no faster form. */
+export const unfusedUpdate = (rows: Rows): Rows =>
+  rows.some((it) => it.operator?.startsWith('aten::_fused_') && it.phase === 'optimizer')
+    ? []
+    : rows.filter((it) => it.phase === 'optimizer' && it.operator?.startsWith('aten::'));
+
 /** By the finding's `cause`. Each picks from the work that no earlier one has claimed. */
 const SLOW_FORMS = {
   fp64: (rows) =>
@@ -93,40 +110,76 @@ const SLOW_FORMS = {
       (it) => it.kind === 'kernel' && (hasType(it, /^double$/) || hasSymbol(it, /dgemm|f64f64|<double>/)),
     ),
   'unfused-attention': unfusedAttention,
-  unaligned: (rows) => rows.filter(isUnaligned),
+  bf16: (rows, { generation = 8 }) =>
+    productsIn(generation === 7 ? rows : []).filter((it) => hasType(it, /BFloat16/)),
+  unaligned: (rows, { generation = 7 }) => (generation < 7 ? [] : rows.filter(isUnaligned)),
   fp32: (rows, { generation = 7 }) =>
     productsIn(generation < 7 ? [] : rows).filter(
       (it) => hasSymbol(it, /sgemm|scudnn|f32f32_f32f32/) && !isHalf(it) && !isSkinny(it),
     ),
+  optimizer: unfusedUpdate,
   casts,
   layout: (rows) => rows.filter((it) => it.name === 'layout change'),
   'no-cache': recomputedPrompt,
+  elementwise: chainOfPasses,
 } satisfies Record<string, (rows: Rows, evidence: Evidence) => Rows>;
 
-export type SlowCause = keyof typeof SLOW_FORMS;
+export type SlowCause = keyof typeof SLOW_FORMS | 'recomputation';
 
 /** These rows' part of the call. A timeline's own times are those under a profiler. */
 export const partOfCallMs = (rows: Rows, { operators, breakdown }: Evidence): number =>
   (msOf(rows) / msOf(operators)) * breakdown.busyMs;
 
+const matters = (cause: SlowCause, ms: number, { breakdown }: Evidence) =>
+  ms >= Math.max((OWN_SHARES[cause] ?? SLOW_SHARE) * breakdown.totalMs, LEAST_SLOW_MS);
+
+export function slowRowsOf(evidence: Evidence): { cause: SlowCause; rows: Rows; share: number }[] {
+  const unclaimed = new Set(evidence.operators);
+  return (Object.keys(SLOW_FORMS) as (keyof typeof SLOW_FORMS)[]).flatMap((cause) => {
+    const rows = SLOW_FORMS[cause]([...unclaimed], evidence);
+    if (!matters(cause, partOfCallMs(rows, evidence), evidence)) return [];
+    for (const row of rows) unclaimed.delete(row);
+    return { cause, rows, share: msOf(rows) / msOf(evidence.operators) };
+  });
+}
+
+/** Checkpointing is waste only on a card that has room: at least twice what the call takes now. */
+function recomputation(evidence: Evidence): ReturnType<typeof slowRowsOf> {
+  const { layers, memory: { freeMiB = Infinity, callMiB = 0 } = {}, breakdown } = evidence;
+  const share = sum(layers, (it) => it.recomputedUs) / sum(layers, (it) => it.sumUs);
+  const isWaste = freeMiB >= 2 * callMiB && matters('recomputation', share * breakdown.busyMs, evidence);
+  return isWaste ? [{ cause: 'recomputation', rows: [], share }] : [];
+}
+
+/** Why scaled_dot_product_attention fell back to plain math, whose softmax alone asks for -inf. */
+function fallbackOf(rows: Rows) {
+  if (!rows.some((it) => it.operator === 'aten::isneginf')) return undefined;
+  const headSize = Math.min(...rows.filter(isBatched).flatMap((it) => sidesOf(it).slice(1)));
+  return {
+    wideHead: headSize > 256 && Number.isFinite(headSize) ? headSize : undefined,
+    oddHead: headSize % 8 > 0 ? headSize : undefined,
+    // Grouped heads are repeated by a copy into a fifth dimension.
+    isGrouped: rows.some((it) => it.operator === 'aten::copy_' && it.shapes?.[0]?.length === 5),
+  };
+}
+
 /** The costliest first. */
 export function slowWork({ evidence }: Known) {
   if (!evidence) return undefined;
-  const { operators, breakdown } = evidence;
-  const unclaimed = new Set(operators);
-  const found = (Object.keys(SLOW_FORMS) as SlowCause[]).flatMap((cause) => {
-    const rows = SLOW_FORMS[cause]([...unclaimed], evidence);
-    const savedMs = partOfCallMs(rows, evidence);
-    const leastMs = (cause === 'layout' ? LAYOUT_SHARE : SLOW_SHARE) * breakdown.totalMs;
+  const found = [...slowRowsOf(evidence), ...recomputation(evidence)].map(({ cause, rows, share }) => {
     const costliest = greatest(rows, (it) => it.sumUs);
-    if (!costliest || !(savedMs >= Math.max(leastMs, LEAST_SLOW_MS))) return [];
-    for (const row of rows) unclaimed.delete(row);
+    const operations = evidence.operations.filter((it) => rows.includes(it.rows[0]));
     return {
       cause,
-      savedMs,
-      share: msOf(rows) / msOf(operators),
+      share,
+      savedMs: share * evidence.breakdown.busyMs,
+      kernels: eventsIn(rows),
+      bytes: ratesOf(operations, msOf(rows))?.bytes,
       isMostlyMatmul: msOf(ofSorts(rows, 'matmul')) > msOf(rows) / 2,
-      oddSizes: cause === 'unaligned' ? [...new Set(oddSidesOf(costliest))] : [],
+      oddSizes: cause === 'unaligned' && costliest ? [...new Set(oddSidesOf(costliest))] : [],
+      fallback: cause === 'unfused-attention' ? fallbackOf(evidence.operators) : undefined,
+      isCompiled: evidence.compiled,
+      freeMiB: evidence.memory?.freeMiB,
     };
   });
   return found.sort((a, b) => b.savedMs - a.savedMs);
@@ -138,11 +191,15 @@ export const floatProductsOf = ({ operators, generation = 7 }: Evidence): Rows =
     (it) => !isHalf(it) && (hasType(it, /^float$/) || hasSymbol(it, /tf32|sgemm/)),
   );
 
-/** The kernels that a compiler could fuse. */
+/** PyTorch's own passes over memory, which a compiler could fuse. One large kernel has nothing to fuse with. */
 export function fusableOf({ operators, compiled }: Evidence): Rows {
-  const products = new Set(productsIn(operators));
   const rest = operators.filter(
-    (it) => it.kind === 'kernel' && !products.has(it) && sortOf(it) !== 'communication',
+    (it) =>
+      it.kind === 'kernel' &&
+      !productsIn([it]).length &&
+      (isPlainPass(it) ||
+        /norm|softmax/.test(sortOf(it)) ||
+        hasSymbol(it, /at::native.*(elementwise|reduce)_kernel/)),
   );
-  return !compiled && eventsIn(rest) > 1 ? rest : [];
+  return compiled ? [] : rest.filter((it) => it.sumUs / it.count / US_PER_MS < msOf(rest) / 2);
 }

@@ -14,7 +14,11 @@ export function compiling(known: Known) {
   const { run, step } = known;
   const recompiles = step?.recompiles ?? run?.execution?.recompiles;
   const cause: Compiler | undefined = recompiles ? 'dynamo' : compilerIn(stallCostsOf(known), run?.execution);
-  return cause && { cause, isSearching: cause === 'cudnn' && run?.execution?.cudnnBenchmark };
+  const isSearching =
+    cause === 'cudnn'
+      ? run?.execution?.cudnnBenchmark
+      : isMostly(stallCostsOf(known), (it) => it.under === 'triton-autotune');
+  return cause && { cause, isSearching, jitsAnew: cause === 'jax' && run?.execution?.jitsAnew };
 }
 
 export function slowTail(known: Known) {

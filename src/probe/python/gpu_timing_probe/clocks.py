@@ -7,6 +7,7 @@ from typing import Any
 
 # analysis/clocks.ts says where each of these comes from.
 SYNC_ALLOWANCE_MS, CLOCK_SKEW, TIME_SLICE_MS = 0.15, 100e-6, 5
+TURN_MS, TURN_RUNS = 0.25, 10
 SLACK_SHARE, SLACK_MS, TOO_SHORT_MS = 0.05, 0.02, 0.05
 
 
@@ -28,6 +29,13 @@ def misses_work(facts: dict[str, Any]) -> bool:
         return exceeds(allowance)
     in_batch = batch and batch["wallMs"] - batch["eventMs"] > allowance + TIME_SLICE_MS / batch["calls"]
     return exceeds(allowance + TIME_SLICE_MS) or (exceeds(allowance) and bool(in_batch))
+
+
+def is_gpu_shared(facts: dict[str, Any]) -> bool:
+    """Another process spoils the times only if it works, and then some run waits for its turn."""
+    gaps = [wall - event for wall, event in zip(facts["samples"]["wallMs"], facts["samples"]["eventMs"])]
+    others = facts.get("conditions", {}).get("otherProcesses")
+    return bool(others) and (len(gaps) < TURN_RUNS or max(gaps) > TURN_MS)
 
 
 def clock_to_trust(facts: dict[str, Any]) -> str | None:

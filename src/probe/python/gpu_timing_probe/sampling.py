@@ -30,7 +30,8 @@ ACTIVITIES = {
     "loader": (f"{DATA_LOADER}._SingleProcessDataLoaderIter.",),
     "loader-workers": (f"{DATA_LOADER}._MultiProcessingDataLoaderIter.",),
     "dynamo": ("torch._dynamo.convert_frame._compile", "torch._inductor.compile_fx.compile_fx"),
-    "triton": ("triton.compiler.compiler.compile", "triton.runtime.autotuner.Autotuner._bench"),
+    "triton": ("triton.compiler.compiler.compile",),
+    "triton-autotune": ("triton.runtime.autotuner.Autotuner._bench",),
     "jax": ("jax._src.compiler.", "jax._src.interpreters.mlir.", "jax._src.interpreters.partial_eval.trace_"),
 }
 

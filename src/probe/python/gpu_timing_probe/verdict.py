@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .clocks import TOO_SHORT_MS, clock_to_trust, usual_ms
+from .clocks import TOO_SHORT_MS, clock_to_trust, is_gpu_shared, usual_ms
 
 CLOCK_MEANINGS = {
     "submitMs": "a timer with no sync: only how long the call held the CPU",
@@ -20,7 +20,7 @@ DOUBTS = {
     "torch.cuda.current_stream().wait_stream(other), or in JAX with block_until_ready().",
     "output-differs": "The timed output differs from a synchronous call's. Look for a race between streams.",
     "launch-blocking": "CUDA_LAUNCH_BLOCKING makes every launch wait. Unset it and measure again.",
-    "shared-gpu": "Another process had the GPU open. Free the GPU and measure again.",
+    "shared-gpu": "Another process worked on the GPU. Free the GPU and measure again.",
     "profiled": "A profiler inflated these times. Measure again without it.",
     "not-finite": "The result holds NaN or infinity. Unless it is a mask, check the inputs.",
     "debug-mode": "Anomaly detection is on, and slows every step. Turn it off.",
@@ -38,7 +38,7 @@ def gravest_doubt(facts: dict[str, Any]) -> str | None:
         "missed-work": trusted == "wallMs",
         "output-differs": output.get("check") == "differs",
         "launch-blocking": conditions.get("launchBlocking"),
-        "shared-gpu": conditions.get("otherProcesses"),
+        "shared-gpu": is_gpu_shared(facts),
         "profiled": conditions.get("profiled"),
         "not-finite": output.get("notFinite"),
         "debug-mode": facts.get("execution", {}).get("anomalyMode"),

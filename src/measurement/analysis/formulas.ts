@@ -1,0 +1,148 @@
+// The arithmetic that one call of an operator does, and the least that it moves through memory. Both come from
+// its shapes. A multiply-add counts as two, and only products count as arithmetic.
+import { max, zip } from 'd3-array';
+import type { OperatorTotal } from '../timeline';
+
+export interface Cost {
+  flops: number;
+  bytes: number;
+}
+
+type Shape = number[];
+type Inputs = Required<Pick<OperatorTotal, 'shapes' | 'types' | 'args'>> & { name: string };
+
+const WIDTHS: [RegExp, number][] = [
+  [/^(double|long( int)?)$/, 8],
+  [/^(float|int)$/, 4],
+  [/^(c10::(Half|BFloat16)|short( int)?)$/, 2],
+  [/^(bool|(un)?signed char|c10::Float8\w+)$/, 1],
+];
+
+/** An unknown type makes a cost NaN, and so unknown. */
+const widthOf = (type = '') => WIDTHS.find(([pattern]) => pattern.test(type))?.[1] ?? NaN;
+
+export const sizeOf = (shape: Shape): number => shape.reduce((a, b) => a * b, 1);
+
+/** Numbers and absent inputs are recorded with no shape. */
+const tensorsOf = ({ shapes, types }: Inputs) =>
+  shapes.flatMap((shape, at) => (shape.length > 0 ? { shape, width: widthOf(types[at]) } : []));
+
+const bytesIn = (inputs: Inputs) =>
+  tensorsOf(inputs).reduce((all, it) => all + sizeOf(it.shape) * it.width, 0);
+const bytesOf = ({ types }: Inputs, values: number) => values * widthOf(types[0]);
+
+function product(inputs: Inputs): Cost {
+  const [left = [], right = []] = inputs.shapes.slice(inputs.name.includes('add') ? 1 : 0);
+  const [inner = NaN, columns = 1] = [left.at(-1), right.length > 1 ? right.at(-1) : 1];
+  const bias = inputs.name.includes('add') ? sizeOf(inputs.shapes[0] ?? []) : 0;
+  const values = bias + sizeOf(left) + sizeOf(right) + (sizeOf(left) / inner) * columns;
+  return { flops: 2 * sizeOf(left) * columns, bytes: bytesOf(inputs, values) };
+}
+
+/** A setting such as "[2, 2]" for one dimension. A single number holds for all. */
+function settingOf(text = '', dimension = 0): number {
+  const numbers = text.match(/\d+/g) ?? [];
+  return Number(numbers[dimension] ?? numbers[0]);
+}
+
+function convolution(inputs: Inputs): Cost {
+  const [input = [], weight = []] = inputs.shapes;
+  const [stride, padding, dilation, transposed, extra, groups] = inputs.args.slice(3);
+  const sides = zip(input.slice(2), weight.slice(2)).map(([side = NaN, kernel = NaN], at) => {
+    const overhang = settingOf(dilation, at) * (kernel - 1) + 1 - 2 * settingOf(padding, at);
+    return transposed === 'True'
+      ? (side - 1) * settingOf(stride, at) + overhang + settingOf(extra, at)
+      : Math.floor((side - overhang) / settingOf(stride, at)) + 1;
+  });
+  const [batch = NaN, filters = NaN, perFilter = NaN] = [input[0], ...weight];
+  const channels = transposed === 'True' ? perFilter * settingOf(groups) : filters;
+  return {
+    flops: 2 * batch * sizeOf(weight) * sizeOf(transposed === 'True' ? input.slice(2) : sides),
+    bytes: bytesIn(inputs) + bytesOf(inputs, batch * channels * sizeOf(sides)),
+  };
+}
+
+/** The gradients of the input and of the weight each take the forward pass's arithmetic. */
+function convolutionBackward(inputs: Inputs): Cost {
+  const [gradient = [], input = [], weight = []] = inputs.shapes;
+  const wanted = inputs.args[10]?.match(/True|False/g)?.slice(0, 2);
+  const passes = wanted?.filter((it) => it === 'True').length ?? NaN;
+  const places = (inputs.args[7] === 'True' ? input : gradient).toSpliced(1, 1);
+  return {
+    flops: 2 * passes * sizeOf(weight) * sizeOf(places),
+    bytes: bytesOf(inputs, sizeOf(gradient) + passes * (sizeOf(input) + sizeOf(weight))),
+  };
+}
+
+/** The backward pass makes five products for the forward pass's two. A causal mask skips half of each. */
+function attention(inputs: Inputs): Cost {
+  const isBackward = inputs.name.endsWith('backward');
+  const [query = [], key = [], value = []] = inputs.shapes.slice(isBackward ? 1 : 0);
+  const [rows, keys = NaN, inner = NaN, outer = NaN] = [
+    sizeOf(query.slice(0, -1)),
+    ...key.slice(-2),
+    value.at(-1),
+  ];
+  // In each backend, is_causal is the first switch after the rate of dropout.
+  const dropout = inputs.args.findIndex((it) => /^\d*\.\d*$/.test(it));
+  const isCausal =
+    dropout < 0 ? undefined : inputs.args.slice(dropout).find((it) => /^(True|False)$/.test(it));
+  const share = isCausal === undefined ? NaN : isCausal === 'True' ? 0.5 : 1;
+  const values = sizeOf(query) + sizeOf(key) + sizeOf(value) + rows * outer;
+  return {
+    flops: 2 * share * rows * keys * (isBackward ? 3 * inner + 2 * outer : inner + outer),
+    bytes: bytesOf(inputs, isBackward ? 2 * values : values),
+  };
+}
+
+/** It reads each input and writes their broadcast. A copy or a fill does not read its target. */
+function elementwise(inputs: Inputs): Cost {
+  if (/^(copy|fill|zero)_$/.test(inputs.name)) return { flops: 0, bytes: bytesIn(inputs) };
+  const tensors = tensorsOf(inputs);
+  const sides = Array.from({ length: max(tensors, (it) => it.shape.length) ?? 0 }, (_, back) =>
+    Math.max(...tensors.map((it) => it.shape.at(-1 - back) ?? 1)),
+  );
+  const width = /^(eq|ne|[gl][te]|is.*|logical.*)$/.test(inputs.name) ? 1 : max(tensors, (it) => it.width);
+  return { flops: 0, bytes: bytesIn(inputs) + sizeOf(sides) * (width ?? NaN) };
+}
+
+const reduction = (inputs: Inputs): Cost => ({ flops: 0, bytes: bytesIn(inputs) });
+
+function normalization(inputs: Inputs): Cost {
+  return { flops: 0, bytes: bytesIn(inputs) + bytesOf(inputs, sizeOf(inputs.shapes[0] ?? [])) };
+}
+
+const names = (list: string) => new RegExp(`^(${list.trim().split(/\s+/).join('|')})(_backward(_data)?|_)?$`);
+
+const ELEMENTWISE = names(`
+  add sub rsub mul div neg abs pow sqrt rsqrt reciprocal exp expm1 log log1p log2 sin cos tanh erf sigmoid
+  gelu silu relu leaky_relu elu mish softplus hardswish hardsigmoid hardtanh threshold clamp clamp_min clamp_max
+  maximum minimum addcmul addcdiv lerp where masked_fill round floor sign eq ne gt ge lt le isnan isneginf
+  logical_and logical_or logical_not copy fill zero`);
+const REDUCTIONS = names('sum mean amax amin var std var_mean linalg_vector_norm any all argmax');
+const NORMALIZATIONS = names(`
+  _softmax _log_softmax native_layer_norm native_group_norm native_batch_norm cudnn_batch_norm _fused_rms_norm`);
+
+const FORMULAS: [RegExp, (inputs: Inputs) => Cost][] = [
+  [/^((add|b|badd)?mm|_addmm_activation|(add)?mv)$/, product],
+  [/^convolution$/, convolution],
+  [/^convolution_backward$/, convolutionBackward],
+  [/^_scaled_dot_product_\w+_attention(_backward)?$/, attention],
+  [ELEMENTWISE, elementwise],
+  [REDUCTIONS, reduction],
+  [NORMALIZATIONS, normalization],
+];
+
+const nameOf = ({ operator = '' }: OperatorTotal) => /^aten::(\w+)$/.exec(operator)?.[1] ?? '';
+
+/** A step of a formula that is written out by hand: one pass over its tensors. */
+export const isPlainPass = (row: OperatorTotal): boolean =>
+  ELEMENTWISE.test(nameOf(row)) || REDUCTIONS.test(nameOf(row));
+
+/** Nothing for an operator with no formula, or whose shapes or settings were not recorded. */
+export function costOf(row: OperatorTotal): Cost | undefined {
+  const { shapes = [], types = [], args = [] } = row;
+  const name = nameOf(row);
+  const cost = FORMULAS.find(([pattern]) => pattern.test(name))?.[1]({ name, shapes, types, args });
+  return cost && cost.bytes > 0 && Number.isFinite(cost.flops + cost.bytes) ? cost : undefined;
+}

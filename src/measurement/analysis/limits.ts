@@ -1,0 +1,100 @@
+// How near work comes to the card's limit. Its floor is the longer of two times: its arithmetic at the card's
+// peak rate, and its bytes at the card's bandwidth. Its share of the limit is that floor over its real time.
+import { greatest, groups, max, sort, sum } from 'd3-array';
+import type { Measurement } from '../formats/measurement-v1';
+import type { OperatorTotal } from '../timeline';
+import { type Cost, costOf } from './formulas';
+import { msOf } from './work-sorts';
+
+export type Peaks = NonNullable<Measurement['peaks']>;
+type Precision = Exclude<keyof Peaks, 'gbPerSecond'>;
+
+/** Rates are given for a set of work once formulas cover this share of its time. */
+const COVERED_SHARE = 0.7;
+/** A shorter call of an operator is mostly the start and the end of its kernel, and cannot reach any limit. */
+const LARGE_MS = 0.1;
+
+/** All the calls of one operator on one set of shapes. */
+export interface Operation extends Cost {
+  /** The costliest first. */
+  rows: [OperatorTotal, ...OperatorTotal[]];
+  ms: number;
+  isLarge: boolean;
+  /** The peak that holds for its arithmetic. */
+  precision?: Precision;
+}
+
+export interface Rates extends Cost {
+  tflops?: number;
+  gbPerSecond: number;
+  /** From 0 to 1. Absent, like `bound`, where the card's peaks are unknown. */
+  ofLimit?: number;
+  bound?: 'compute' | 'memory';
+}
+
+function precisionOf(rows: Operation['rows']): Precision | undefined {
+  const [type = ''] = rows[0].types ?? [];
+  if (/Half|BFloat16/.test(type)) return 'halfTflops';
+  const isTf32 = rows.some((it) => /tf32|tensorop|s1688|nvjet/.test(it.symbol ?? ''));
+  return type === 'double'
+    ? 'fp64Tflops'
+    : type === 'float'
+      ? isTf32
+        ? 'tf32Tflops'
+        : 'fp32Tflops'
+      : undefined;
+}
+
+/** The work that has a formula, the costliest first. A copy to or from the host has another limit. */
+export function operationsOf(all: OperatorTotal[]): Operation[] {
+  const onCard = sort(all, (it) => -it.sumUs).filter(({ kind }) => kind !== 'upload' && kind !== 'readback');
+  const alike = groups(onCard, (it) => JSON.stringify([it.operator, it.shapes, it.types, it.args, it.phase]));
+  const operations = alike.flatMap(([, part]) => {
+    const rows = part as Operation['rows'];
+    const [cost, calls, ms] = [costOf(rows[0]), sum(rows, (it) => it.calls), msOf(rows)];
+    if (!cost || calls === 0 || ms === 0) return [];
+    const [flops, bytes] = [cost.flops * calls, cost.bytes * calls];
+    return { rows, ms, flops, bytes, isLarge: ms / calls >= LARGE_MS, precision: precisionOf(rows) };
+  });
+  return sort(operations, (it) => -it.ms);
+}
+
+const tflopsOf = (flops: number, ms: number) => flops / ms / 1e9;
+const gbPerSecondOf = (bytes: number, ms: number) => bytes / ms / 1e6;
+
+/** A trace holds no peaks, but the card can do at least what its fastest large work did. */
+export function peaksShownBy(operations: Operation[]): Peaks {
+  const large = operations.filter((it) => it.isLarge);
+  const peaks: Peaks = { gbPerSecond: max(large, (it) => gbPerSecondOf(it.bytes, it.ms)) };
+  for (const [precision, alike] of groups(large, (it) => it.precision))
+    if (precision) peaks[precision] = max(alike, (it) => tflopsOf(it.flops, it.ms));
+  return peaks;
+}
+
+/** Work that reads from the cache can beat the memory's bandwidth, so no floor is above the real time. */
+function floorOf({ flops, bytes, ms, precision }: Operation, peaks: Peaks) {
+  const computeMs = flops && tflopsOf(flops, (precision && peaks[precision]) ?? NaN);
+  const memoryMs = gbPerSecondOf(bytes, peaks.gbPerSecond ?? NaN);
+  const bound: Rates['bound'] = computeMs > memoryMs ? 'compute' : 'memory';
+  return { bound, ms: Math.min(ms, Math.max(computeMs, memoryMs)) };
+}
+
+/** The rates of some operations, which stand for work that takes `wholeMs`. */
+export function ratesOf(operations: Operation[], wholeMs: number, peaks: Peaks = {}): Rates | undefined {
+  const total = (key: 'ms' | 'flops' | 'bytes') => sum(operations, (it) => it[key]);
+  const [ms, flops, bytes] = [total('ms'), total('flops'), total('bytes')];
+  if (ms === 0 || ms < COVERED_SHARE * wholeMs) return undefined;
+  const floors = operations.map((it) => floorOf(it, peaks));
+  const floorMs = floors.reduce((all, it) => all + it.ms, 0);
+  const bounds = groups(floors, (it) => it.bound);
+  return {
+    flops,
+    bytes,
+    tflops: flops > 0 ? tflopsOf(flops, ms) : undefined,
+    gbPerSecond: gbPerSecondOf(bytes, ms),
+    ...(floorMs > 0 && {
+      ofLimit: floorMs / ms,
+      bound: greatest(bounds, ([, those]) => sum(those, (it) => it.ms))?.[0],
+    }),
+  };
+}

@@ -1,0 +1,33 @@
+import { sum } from 'd3-array';
+import { type OperatorTotal, US_PER_MS, type WorkOrigin } from '../timeline';
+
+/** Operators and kernels that a person counts as one sort of work, forward and backward alike. */
+const SORTS = {
+  communication: /^NCCL$|nccl|c10d::|record_param_comms/,
+  attention: /attention|flash_attn/,
+  convolution: /conv(?!ert)/,
+  matmul: /(^|::|_)(add|b|badd|addb)?mm(_activation)?$|matmul|linear$|::(add)?mv$|^cijk /,
+  softmax: /softmax/,
+  'batch norm': /batch.norm/,
+  'layer norm': /(layer|rms).norm/,
+  pooling: /pool/,
+  ReLU: /relu|clamp_min|threshold/i,
+  'copies and casts': /^(aten::(copy_|_to_copy|clone|contiguous)|copy)$/,
+  'optimizer update': /_foreach_|_fused_(adam|sgd)|foreach update/,
+};
+const COPIES = { upload: 'uploads', readback: 'read-backs', copy: 'copies and casts' } as const;
+
+/** Operators that can wrap any kernel, and so tell less than the kernel's own name. */
+const WRAPPER = /^(autograd::|Compiled|Torch-Compiled|triton_)|(Backward\d*|Function)$/;
+
+/** What sort of work this is, in plain words: by its operator where it has one, and else by its kernel. */
+export function sortOf({ kind, name, operator }: WorkOrigin): string {
+  if (kind !== 'kernel' && kind !== 'fill') return COPIES[kind];
+  const isTelling = operator !== undefined && !WRAPPER.test(operator);
+  if (!isTelling && /^(for )?fused\b/.test(name)) return 'fused kernels';
+  const label = isTelling ? operator : name;
+  const known = Object.entries(SORTS).find(([, pattern]) => pattern.test(label));
+  return known?.[0] ?? (label.replace(/^.*::_*|(_backward.*|_+)$/g, '') || name);
+}
+
+export const msOf = (rows: OperatorTotal[]) => sum(rows, (it) => it.sumUs) / US_PER_MS;
