@@ -103,7 +103,9 @@ export function resultOf(
   }
   if (reply.moreWithinSeconds !== undefined) {
     console.error(
-      'Warning: the pass under torch.profiler crashed or hung. The timings are kept, with no timeline.',
+      reply.results.some((it) => it.timeline)
+        ? "Warning: a last pass crashed or hung. The timeline is kept, without its layers and the card's limits."
+        : 'Warning: the pass under torch.profiler crashed or hung. The timings are kept, with no timeline.',
     );
   }
   return reply;

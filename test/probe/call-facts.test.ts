@@ -73,7 +73,7 @@ describe.skipIf(noPython)('what the probe records of a call', () => {
     );
     expect(run.syncs).toMatchObject([{ file: 'model.py', line: 7, count: 1 }]);
     expect(breakdown!.hiddenSync).toMatchObject({ kind: 'readback', site: { line: 7 } });
-    expect(run.memory).toEqual({ callMiB: 3, peakMiB: 3 });
+    expect(run.memory).toEqual({ callMiB: 3, peakMiB: 3, freeMiB: 7997 });
   });
 
   const NEW_GRAPH = 'x.grad_fn = types.SimpleNamespace(metadata={})';

@@ -51,7 +51,7 @@ import uuid
 import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Callable, Iterator, Literal, NamedTuple, Sequence
+from typing import Any, Callable, Iterator, Literal, NamedTuple, Sequence, Tuple
 
 # ---- basics.py
 # What every module needs: the error for users, messages, the clock and PyTorch itself.
@@ -1406,6 +1406,8 @@ WORK_CATEGORIES = {
 }
 # A path may hold spaces and brackets, so this runs to the last slash, and on to the next closing bracket.
 PATH_IN_NAME = re.compile(r"(?:(?<=lambda at )|[^\s(<]*[/\\])(?:.*[/\\])?[^)>]*", re.DOTALL)
+# These count as one operator, whichever backend and whichever other operators do their work.
+WHOLE_OPERATOR = re.compile(r"aten::(convolution|_scaled_dot_product_\w+_attention)(_backward)?")
 
 
 def category(event: Any) -> str:
@@ -1441,6 +1443,23 @@ def printable(name: str) -> str:
     return re.sub(r"[^ -~]", "", PATH_IN_NAME.sub("", name[:1000]))
 
 
+class Nesting:
+    """Finds which of some events are open on a thread at a given time."""
+
+    def __init__(self, events: list[Any]) -> None:
+        self.threads: dict[Any, tuple[list[float], list[Any]]] = collections.defaultdict(lambda: ([], [[]]))
+        for event in sorted(events, key=lambda it: (it["ts"], -it["dur"])):
+            stack = [*self.around(event, event["ts"]), event]
+            starts, stacks = self.threads[event.get("tid")]
+            starts.append(event["ts"])
+            stacks.append(stack)
+
+    def around(self, on_thread_of: Any, time: float) -> list[Any]:
+        """The outermost comes first."""
+        starts, stacks = self.threads[on_thread_of.get("tid")]
+        return [it for it in stacks[bisect.bisect_right(starts, time)] if time < end_of(it)]
+
+
 class Trace:
     def __init__(self, document: dict[str, Any]) -> None:
         self.document = document
@@ -1452,16 +1471,22 @@ class Trace:
             correlation(it): it for it in reversed(self.api_calls) if correlation(it) is not None
         }
         self.operators = {external_id(it): it for it in self.events if category(it) in ("cpu_op", "operator")}
+        self.whole_operators = Nesting([it for it in self.events if WHOLE_OPERATOR.fullmatch(it["name"])])
+
+    def launch(self, work: Any) -> Any:
+        return self.launch_of.get(correlation(work), work)
 
     def launch_time(self, work: Any) -> float:
-        return self.launch_of.get(correlation(work), work)["ts"]
+        return self.launch(work)["ts"]
 
     def operator_behind(self, work: Any) -> Any:
         """The operator that launched this work. A graph's replay has none, even if an operator started it."""
         launch, operator = self.launch_of.get(correlation(work)), self.operators.get(external_id(work))
         if not (launch and operator and external_id(work)) or "GraphLaunch" in launch["name"]:
             return None
-        return operator if operator["ts"] <= launch["ts"] <= end_of(operator) else None
+        if not operator["ts"] <= launch["ts"] <= end_of(operator):
+            return None
+        return next(iter(self.whole_operators.around(operator, launch["ts"])), operator)
 
     def host_events_during(self, call: Any) -> list[Any]:
         during = (it for it in self.events if call["ts"] <= it["ts"] < end_of(call))
@@ -1596,10 +1621,19 @@ def cudnn_version() -> str | None:
     return f"{major}.{rest // 100}.{rest % 100}"
 
 
+def dynamo_counter(group: str) -> dict[Any, int]:
+    """It counts for the whole process. This does not import Dynamo, which would take seconds."""
+    return getattr(sys.modules.get("torch._dynamo.utils"), "counters", {}).get(group, {})
+
+
 def dynamo_compilations() -> int:
-    """Counts them for the whole process. It does not import Dynamo, which would take seconds."""
-    counters = getattr(sys.modules.get("torch._dynamo.utils"), "counters", {})
-    return counters.get("stats", {}).get("unique_graphs", 0)
+    return dynamo_counter("stats").get("unique_graphs", 0)
+
+
+def recompile_limit_hits() -> int:
+    """Each release words it differently, and older ones call it the cache size limit."""
+    reasons = [*dynamo_counter("unimplemented").items(), *dynamo_counter("graph_break").items()]
+    return sum(n for why, n in reasons if re.search(r"(?i)(recompil\w*|cache([ _]size)?)[ _]limit", str(why)))
 
 
 def software() -> dict[str, Any]:
@@ -2028,6 +2062,7 @@ class Side:
         flush: CacheFlush | None,
         paired: bool,
     ) -> None:
+        hits_before = recompile_limit_hits() if paired else 0
         self.surroundings = Surroundings() if paired else None
         with self.surroundings.entered() if self.surroundings else contextlib.nullcontext():
             self.workload = make()
@@ -2044,6 +2079,8 @@ class Side:
         with self.turn():
             first_call = self.stopwatch.time(self.call, first=True)
             self.first_output = Snapshot(self.stopwatch.output)
+        # Dynamo's count is the whole process's, so each side of a pair takes only what it has added.
+        self.limit_hits = recompile_limit_hits() - hits_before
         self.facts: dict[str, Any] = {"firstCallMs": first_call.wall_ms}
 
     @contextlib.contextmanager
@@ -2058,12 +2095,13 @@ class Side:
             self.facts[key] = {**known, **value} if isinstance(known, dict) else value
 
     def run(self) -> None:
-        compiled_before = dynamo_compilations()
+        compiled_before, hits_before = dynamo_compilations(), recompile_limit_hits()
         with self.turn():
             if self.surroundings:  # The other side has evicted this one from the caches.
                 self.stopwatch.time(self.call)
             self.timings.append(self.stopwatch.time(self.call))
         self.compilations += dynamo_compilations() - compiled_before
+        self.limit_hits += recompile_limit_hits() - hits_before
 
     def measurement(self) -> dict[str, Any]:
         """The facts so far. What the later passes found may explain or refute the GPU's own clock."""
@@ -2184,6 +2222,359 @@ def time_gpu_alone(side: Side) -> dict[str, Any]:
     empty_ms = statistics.median(empty)
     gpu_ms = [max(0.0, each - empty_ms) for each in samples]
     return {"samples": {"gpuMs": gpu_ms}, "gpuAlone": {"leftOut": None, "emptyMs": empty_ms}}
+
+
+# ---- layer_names.py
+# Names a model's layers as the model itself does, with repeated blocks as one.
+
+# The root's name, and then those of the modules on the way down. Empty for what is outside any layer.
+LayerPath = Tuple[str, ...]
+# A ModuleDict's keys can be any text, and a measurement is made to be shared.
+PLAIN_WORD = re.compile(r"(?!.*[A-Za-z0-9]{32})\w{1,40}", re.ASCII)
+
+
+def class_name(module: Any) -> str:
+    return re.sub(r"\W", "", type(module).__name__, flags=re.ASCII)[:40] or "Module"
+
+
+def named_parts(module: Any) -> Iterator[tuple[str, Any]]:
+    children = list(module.named_children())
+    stems = {name: name.rstrip("0123456789") for name, _ in children if re.fullmatch(r"(.*_)?[0-9]+", name)}
+    classes: Any = collections.defaultdict(collections.Counter)
+    for name, child in children:
+        classes[stems.get(name)][class_name(child)] += 1
+    for name, child in children:
+        kind, siblings = class_name(child), classes[stems.get(name)]
+        if not PLAIN_WORD.fullmatch(name):
+            yield kind, child
+        elif name in stems and siblings[kind] > 1:
+            yield stems[name] + ("*" if len(siblings) == 1 else f"*({kind})"), child
+        else:
+            yield name, child
+
+
+def variable_names(call: Callable[[], Any]) -> dict[int, str]:
+    with contextlib.suppress(TypeError, ValueError):  # Not a function, or a variable is not assigned yet.
+        found = inspect.getclosurevars(call)
+        variables = {**found.globals, **found.nonlocals}
+        return {id(value): name for name, value in variables.items() if PLAIN_WORD.fullmatch(name)}
+    return {}
+
+
+def layer_paths(call: Callable[[], Any], called: list[Any]) -> dict[int, LayerPath]:
+    """By each module's id. A module that was called, but is no part of a known model, is a root itself."""
+    ran = set(map(id, called))
+    models = [it for it in models_of(call) if not ran.isdisjoint(map(id, it.modules()))]
+    found: dict[int, tuple[Any, LayerPath]] = {}
+
+    def visit(module: Any, root: Any, path: LayerPath) -> None:
+        if id(module) not in found:
+            found[id(module)] = root, path
+            for name, child in named_parts(module):
+                visit(child, root, (*path, name))
+
+    for root in [*models, *called]:
+        visit(root, root, ())
+    variables = variable_names(call) if len({id(root) for root, _ in found.values()}) > 1 else {}
+    return {key: (variables.get(id(root), class_name(root)), *path) for key, (root, path) in found.items()}
+
+
+def layer_name(path: LayerPath, has_one_root: bool) -> str:
+    return ".".join(path[1:] if has_one_root and len(path) > 1 else path)
+
+
+# ---- operators.py
+# Tells which operator, and which phase of a training step, each piece of the GPU's work belongs to.
+
+# Rows keep their shapes up to the first count, their kernel up to the second and their name up to the third.
+ROWS_WITH_SHAPES, ROWS_WITH_KERNEL, ROWS_WITH_NAME = 130, 190, 230
+# Rows with very many large inputs lose their shapes sooner, so that the file stays small.
+MAX_INPUT_BYTES = 48_000
+MAX_INPUTS, MAX_DIMENSIONS, MAX_OPERATOR_LENGTH, MAX_TYPE_LENGTH = 16, 8, 64, 24
+PLAIN_ARGUMENT = re.compile(r"(True|False|[-0-9\[\],.e ]){0,64}")
+BACKWARD_EVENT, OPTIMIZER_EVENT = "autograd::engine", "Optimizer."
+COMPILED_EVENTS = ("Torch-Compiled Region", "CompiledFunction")
+
+
+class Origin(NamedTuple):
+    """An operator with its inputs. Its calls may launch several kernels, and each kernel has a row."""
+
+    phase: str | None
+    name: str | None
+    shapes: tuple[tuple[int, ...], ...] | None = None
+    types: tuple[str, ...] | None = None
+    args: tuple[str, ...] | None = None
+
+
+class OperatorRow(NamedTuple):
+    kind: str
+    total: int
+    origin: Origin
+
+
+def input_shapes(operator: Any) -> tuple[tuple[int, ...], ...] | None:
+    """An input that is a list of tensors has a list of shapes, which is left empty here."""
+    shapes = operator.get("args", {}).get("Input Dims", [])[:MAX_INPUTS]
+    return (
+        tuple(tuple(it[:MAX_DIMENSIONS]) if all(type(n) is int for n in it) else () for it in shapes) or None
+    )
+
+
+def input_types(operator: Any) -> tuple[str, ...] | None:
+    types = operator.get("args", {}).get("Input type", [])[:MAX_INPUTS]
+    return tuple(it[:MAX_TYPE_LENGTH] for it in types) or None
+
+
+def input_values(operator: Any) -> tuple[str, ...] | None:
+    """The settings of a convolution or of attention. Other operators' values may be the user's data."""
+    is_whole = WHOLE_OPERATOR.fullmatch(operator.get("name", ""))
+    values = operator.get("args", {}).get("Concrete Inputs", [])[:MAX_INPUTS] if is_whole else []
+    return tuple(it if PLAIN_ARGUMENT.fullmatch(it) else "" for it in values) or None
+
+
+def lies_within(events: list[Any]) -> Callable[[float], bool]:
+    starts, reached = [it["ts"] for it in events], [float("-inf")]
+    for event in events:
+        reached.append(max(reached[-1], end_of(event)))
+    return lambda time: time <= reached[bisect.bisect_right(starts, time)]
+
+
+def phase_finder(host_events: list[Any]) -> Callable[[str, float], str | None]:
+    """Goes by when the work was launched, because the backward pass runs on a thread of its own."""
+    backward = [it for it in host_events if it["name"].startswith(BACKWARD_EVENT)]
+    if not backward:
+        return lambda *_: None
+    in_backward, backward_end = lies_within(backward), max(map(end_of, backward))
+    in_optimizer = lies_within([it for it in host_events if it["name"].startswith(OPTIMIZER_EVENT)])
+
+    def phase(kind: str, launched: float) -> str:
+        if kind in ("upload", "readback"):
+            return "copy"
+        if in_backward(launched):
+            return "backward"
+        # What follows the last backward pass belongs to the update: clipping, unscaling, or one made by hand.
+        return "optimizer" if launched > backward_end or in_optimizer(launched) else "forward"
+
+    return phase
+
+
+def origins_of(trace: Trace, host_events: list[Any], work: list[Any]) -> list[tuple[Any, Origin]]:
+    """For each piece of work, its operator's event, which is empty if it has none, and its origin."""
+    phase_of, origins = phase_finder(host_events), []
+    for event in work:
+        operator = trace.operator_behind(event) or {}
+        name = printable(operator.get("name", ""))[:MAX_OPERATOR_LENGTH] or None
+        inputs = input_shapes(operator), input_types(operator), input_values(operator)
+        origins.append(
+            (operator, Origin(phase_of(work_kind(event), trace.launch_time(event)), name, *inputs))
+        )
+    return origins
+
+
+def rows_with_shapes(times: dict[OperatorRow, float]) -> list[OperatorRow]:
+    """All the rows of the costliest operators: a rate from only some of an operator's kernels is wrong."""
+    rows_of: dict[Origin, list[OperatorRow]] = collections.defaultdict(list)
+    for row in times:
+        rows_of[row.origin].append(row)
+    kept, size = [], 0
+    for origin, rows in sorted(rows_of.items(), key=lambda pair: -sum(times[it] for it in pair[1])):
+        more = len(rows) * len(json.dumps([origin.shapes, origin.types, origin.args]))
+        if origin.shapes and len(kept) + len(rows) <= ROWS_WITH_SHAPES and size + more <= MAX_INPUT_BYTES:
+            kept, size = kept + rows, size + more
+    return kept
+
+
+def operator_rows(
+    trace: Trace, host_events: list[Any], work: list[Any], total_of: dict[str, int]
+) -> tuple[list[dict[str, Any]], list[int]]:
+    """Rows that cover all the work, the costliest first, and the place of each piece of work among them."""
+    origins = origins_of(trace, host_events, work)
+    groups: dict[OperatorRow, list[int]] = collections.defaultdict(list)
+    for index, (event, (_, origin)) in enumerate(zip(work, origins)):
+        groups[OperatorRow(work_kind(event), total_of[event["name"]], origin)].append(index)
+    # A call counts on its first piece of work. An upload has a phase of its own, so any other goes before it.
+    last_first = sorted(range(len(work)), key=lambda it: (origins[it][1].phase == "copy", it), reverse=True)
+    first_pieces = set({id(origins[index][0]): index for index in last_first}.values())
+
+    def time_of(members: list[int]) -> float:
+        return sum(work[index]["dur"] for index in members)
+
+    def costliest_first(pairs: Any) -> list[tuple[OperatorRow, list[int]]]:
+        return sorted(pairs, key=lambda pair: -time_of(pair[1]))
+
+    # Once the table is full, cheaper groups lose their details, and those that are then equal share a row.
+    detailed = rows_with_shapes({row: time_of(members) for row, members in groups.items()})
+    merged: dict[Any, tuple[OperatorRow, list[int]]] = {row: (row, groups.pop(row)) for row in detailed}
+    for row, members in costliest_first(groups.items()):
+        phase, name = row.origin[:2]
+        plain = row._replace(origin=Origin(phase, name))
+        choices = [(plain, ROWS_WITH_KERNEL), ((row.kind, phase, name), ROWS_WITH_NAME)]
+        fitting = ((key, plain) for key, room in choices if key in merged or len(merged) < room)
+        key, shown = next(fitting, ((row.kind, phase), row._replace(origin=Origin(phase, None))))
+        merged.setdefault(key, (shown, []))[1].extend(members)
+
+    rows, places = [], [0] * len(work)
+    for row, members in costliest_first(merged.values()):
+        for index in members:
+            places[index] = len(rows)
+        phase, name, shapes, types, args = row.origin
+        rows.append(
+            {
+                "name": name,
+                "phase": phase,
+                "total": row.total,
+                "count": len(members),
+                "sumUs": round(time_of(members), 3),
+                "shapes": shapes and list(map(list, shapes)),
+                "types": types and list(types),
+                "args": args and list(args),
+                "calls": shapes and len(first_pieces.intersection(members)),
+            }
+        )
+    return rows, places
+
+
+def execution_of(trace: Trace) -> dict[str, Any]:
+    """How the code runs, as far as the profiled calls show it."""
+    calls = [trace.host_events_during(call) for call, _ in trace.calls()]
+    names = {it["name"] for events in calls for it in events}
+    convolutions = [
+        {input_shapes(it) for it in events if it["name"] == "aten::_convolution"} for events in calls
+    ]
+    return {
+        "compiled": any(it.startswith(COMPILED_EVENTS) for it in names),
+        "graphed": any("GraphLaunch" in it["name"] for it in trace.api_calls),
+        "shapesChange": any(it != convolutions[0] for it in convolutions) if len(calls) > 1 else None,
+    }
+
+
+# ---- layers.py
+# Tells in which of the model's layers each piece of the GPU's work ran.
+
+MODULE_LABEL = "gpu-timing module "
+MAX_LAYERS, MAX_LAYER_NAME_LENGTH, MAX_LAYERED_KERNELS = 120, 100, 20_000
+
+
+def has_no_layers(side: Side) -> bool:
+    """Dynamo would trace the labels, and so change what a compiled model runs."""
+    timeline = side.facts.get("timeline")
+    if not (timeline and side.trace) or side.facts["kernels"]["count"] > MAX_LAYERED_KERNELS:
+        return True
+    of_dynamo = (*COMPILED_EVENTS, "TorchDynamo Cache Lookup")
+    uses_dynamo = any(it["name"].startswith(of_dynamo) for it in side.trace.events)
+    return uses_dynamo or not any(it["name"] for it in timeline["operators"])
+
+
+def call_with_labels(call: Callable[[], Any], called: dict[str, Any]) -> Any:
+    """Hooks would not do: checkpointing stops a forward pass early, by an exception that skips them."""
+    plain_call = torch.nn.Module.__call__
+
+    def labelled_call(module: Any, /, *args: Any, **kwargs: Any) -> Any:
+        label = f"{MODULE_LABEL}{id(module)}"
+        called[label] = module
+        with torch.profiler.record_function(label):
+            return plain_call(module, *args, **kwargs)
+
+    torch.nn.Module.__call__ = labelled_call
+    try:
+        return call()
+    finally:
+        torch.nn.Module.__call__ = plain_call
+
+
+class ModuleFinder:
+    """Follows the nodes of the backward pass back to the modules whose operators made them."""
+
+    def __init__(self, host_events: list[Any]) -> None:
+        self.nesting = Nesting(
+            [it for it in host_events if it["name"].startswith((MODULE_LABEL, BACKWARD_EVENT))]
+        )
+        self.label_of_node: dict[int, str | None] = {}
+        made_in: dict[Any, dict[int, str | None]] = collections.defaultdict(dict)
+        for event in host_events:
+            details = event.get("args", {})
+            if "Sequence number" not in details:
+                continue
+            # Each thread counts for itself, so a recomputed operator may repeat a number of the forward pass.
+            around, labels = self.nesting.around(event, event["ts"]), made_in[details["Sequence number"]]
+            depth = sum(it is not event and it["name"].startswith(BACKWARD_EVENT) for it in around)
+            if event["name"].startswith(BACKWARD_EVENT):
+                self.label_of_node[id(event)] = labels.get(depth, next(reversed(labels.values()), None))
+            elif not details.get("Fwd thread id"):
+                labels[depth] = self.label_in(around)
+
+    def label_in(self, around: list[Any]) -> str | None:
+        return self.label_of_node.get(id(around[-1]), around[-1]["name"]) if around else None
+
+
+def layer_times(trace: Trace, called: dict[str, Any], path_of: dict[int, LayerPath]) -> tuple[Any, Any]:
+    """Each layer's own times, and each operator's time by layer."""
+    call, work = trace.calls()[0]
+    host_events = trace.host_events_during(call)
+    finder = ModuleFinder(host_events)
+    weight_shapes = functools.lru_cache(None)(lambda it: {tuple(w.shape) for w in called[it].parameters()})
+    by_layer: Any = collections.defaultdict(collections.Counter)
+    by_operator: Any = collections.defaultdict(collections.Counter)
+    for event, (operator, origin) in zip(work, origins_of(trace, host_events, work)):
+        around = finder.nesting.around(operator or trace.launch(event), trace.launch_time(event))
+        label = finder.label_in(around)
+        path = path_of[id(called[label])] if label in called else ()
+        by_layer[path]["sumUs"] += event["dur"]
+        by_operator[origin.name, origin.shapes, origin.phase][path] += event["dur"]
+        if path and around[-1]["name"] == label:
+            if any(it["name"].startswith(BACKWARD_EVENT) for it in around):
+                by_layer[path]["recomputedUs"] += event["dur"]
+            if work_kind(event) == "upload" and origin.shapes and origin.shapes[0] in weight_shapes(label):
+                by_layer[path]["weightsUs"] += event["dur"]
+    return by_layer, by_operator
+
+
+def layer_folder(paths: list[LayerPath], by_layer: Any) -> Callable[[LayerPath], LayerPath]:
+    """Keeps the costliest layers. Any other is folded into its nearest parent that is kept."""
+    inclusive: dict[LayerPath, float] = collections.defaultdict(float)
+    for path in paths:
+        for depth in range(len(path) + 1):
+            inclusive[path[:depth]] += by_layer[path]["sumUs"]
+    short = [it for it in inclusive if len(".".join(it)) <= MAX_LAYER_NAME_LENGTH]
+    kept = set(sorted(short, key=lambda it: (-inclusive[it], len(it)))[:MAX_LAYERS])
+    return lambda path: next(path[:depth] for depth in range(len(path), -1, -1) if path[:depth] in kept)
+
+
+def with_layers(
+    timeline: dict[str, Any], trace: Trace, call: Callable[[], Any], called: dict[str, Any]
+) -> dict[str, Any]:
+    path_of = layer_paths(call, list(called.values()))
+    by_layer, by_operator = layer_times(trace, called, path_of)
+    counts = collections.Counter(path_of[id(it)] for it in called.values())
+    folded, has_one_root = layer_folder(list(counts), by_layer), len({it[0] for it in counts}) == 1
+    rows: Any = collections.defaultdict(collections.Counter)
+    for path in [(), *counts]:
+        rows[folded(path)].update(by_layer[path])
+    # A container that was never called, such as a ModuleList, has a row only if others were folded into it.
+    count_of = {**collections.Counter(path_of.values()), **counts, (): 0}
+
+    def main_layer(row: dict[str, Any]) -> str | None:
+        shapes = row["shapes"] and tuple(map(tuple, row["shapes"]))
+        times: Any = collections.Counter()
+        for path, time in by_operator[row["name"], shapes, row["phase"]].items():
+            times[layer_name(folded(path), has_one_root)] += time
+        return (times.most_common(1)[0][0] or None) if shapes and times else None
+
+    return {
+        "operators": [{**it, "layer": main_layer(it)} for it in timeline["operators"]],
+        "layers": [
+            {"name": layer_name(path, has_one_root), "count": count_of[path], "sumUs": 0, **times}
+            for path, times in rows.items()
+        ],
+    }
+
+
+def layers_pass(side: Side) -> dict[str, Any] | None:
+    called: dict[str, Any] = {}
+    trace = record_trace(side.stopwatch, lambda: call_with_labels(side.call, called), 1)
+    if not (called and trace.calls()[0][1]):
+        return None
+    return {"timeline": with_layers(side.facts["timeline"], trace, side.call, called)}
 
 
 # ---- sampling.py
@@ -2384,130 +2775,12 @@ def readable_name(symbol: str) -> str:
     return "kernel"
 
 
-# ---- operators.py
-# Tells which operator, and which phase of a training step, each piece of the GPU's work belongs to.
-
-# Rows keep their shapes up to the first count, their kernel up to the second and their name up to the third.
-ROWS_WITH_SHAPES, ROWS_WITH_KERNEL, ROWS_WITH_NAME = 80, 170, 220
-MAX_INPUTS, MAX_DIMENSIONS, MAX_OPERATOR_LENGTH, MAX_TYPE_LENGTH = 12, 8, 64, 24
-BACKWARD_EVENT, OPTIMIZER_EVENT = "autograd::engine", "Optimizer."
-
-
-class OperatorRow(NamedTuple):
-    kind: str
-    phase: str | None
-    name: str | None
-    total: int
-    shapes: tuple[tuple[int, ...], ...] | None
-    types: tuple[str, ...] | None
-
-
-def input_shapes(operator: Any) -> tuple[tuple[int, ...], ...] | None:
-    """An input that is a list of tensors has a list of shapes, which is left empty here."""
-    shapes = operator.get("args", {}).get("Input Dims", [])[:MAX_INPUTS]
-    return (
-        tuple(tuple(it[:MAX_DIMENSIONS]) if all(type(n) is int for n in it) else () for it in shapes) or None
-    )
-
-
-def input_types(operator: Any) -> tuple[str, ...] | None:
-    types = operator.get("args", {}).get("Input type", [])[:MAX_INPUTS]
-    return tuple(it[:MAX_TYPE_LENGTH] for it in types) or None
-
-
-def lies_within(events: list[Any]) -> Callable[[float], bool]:
-    starts, reached = [it["ts"] for it in events], [float("-inf")]
-    for event in events:
-        reached.append(max(reached[-1], end_of(event)))
-    return lambda time: time <= reached[bisect.bisect_right(starts, time)]
-
-
-def phase_finder(host_events: list[Any]) -> Callable[[str, float], str | None]:
-    """Goes by when the work was launched, because the backward pass runs on a thread of its own."""
-    backward = [it for it in host_events if it["name"].startswith(BACKWARD_EVENT)]
-    if not backward:
-        return lambda *_: None
-    in_backward, backward_end = lies_within(backward), max(map(end_of, backward))
-    in_optimizer = lies_within([it for it in host_events if it["name"].startswith(OPTIMIZER_EVENT)])
-
-    def phase(kind: str, launched: float) -> str:
-        if kind in ("upload", "readback"):
-            return "copy"
-        if in_backward(launched):
-            return "backward"
-        # What follows the last backward pass belongs to the update: clipping, unscaling, or one made by hand.
-        return "optimizer" if launched > backward_end or in_optimizer(launched) else "forward"
-
-    return phase
-
-
-def operator_rows(
-    trace: Trace, host_events: list[Any], work: list[Any], total_of: dict[str, int]
-) -> tuple[list[dict[str, Any]], list[int]]:
-    """Rows that cover all the work, the costliest first, and the place of each piece of work among them."""
-    phase_of = phase_finder(host_events)
-    groups: dict[OperatorRow, list[int]] = collections.defaultdict(list)
-    for index, event in enumerate(work):
-        kind, operator = work_kind(event), trace.operator_behind(event) or {}
-        name = printable(operator.get("name", ""))[:MAX_OPERATOR_LENGTH] or None
-        phase, total = phase_of(kind, trace.launch_time(event)), total_of[event["name"]]
-        row = OperatorRow(kind, phase, name, total, input_shapes(operator), input_types(operator))
-        groups[row].append(index)
-
-    def costliest_first(pairs: Any) -> list[tuple[OperatorRow, list[int]]]:
-        return sorted(pairs, key=lambda pair: -sum(work[index]["dur"] for index in pair[1]))
-
-    # Once the table is full, cheaper groups lose their details, and those that are then equal share a row.
-    merged: dict[Any, tuple[OperatorRow, list[int]]] = {}
-    for row, members in costliest_first(groups.items()):
-        plain = row._replace(shapes=None, types=None)
-        choices = [
-            (row, row, ROWS_WITH_SHAPES),
-            (row[:4], plain, ROWS_WITH_KERNEL),
-            (row[:3], plain, ROWS_WITH_NAME),
-        ]
-        fitting = ((key, shown) for key, shown, room in choices if key in merged or len(merged) < room)
-        key, shown = next(fitting, (row[:2], plain._replace(name=None)))
-        merged.setdefault(key, (shown, []))[1].extend(members)
-
-    rows, places = [], [0] * len(work)
-    for row, members in costliest_first(merged.values()):
-        for index in members:
-            places[index] = len(rows)
-        rows.append(
-            {
-                "name": row.name,
-                "phase": row.phase,
-                "total": row.total,
-                "count": len(members),
-                "sumUs": round(sum(work[index]["dur"] for index in members), 3),
-                "shapes": row.shapes and list(map(list, row.shapes)),
-                "types": row.types and list(row.types),
-            }
-        )
-    return rows, places
-
-
-def execution_of(trace: Trace) -> dict[str, Any]:
-    """How the code runs, as far as the profiled calls show it."""
-    calls = [trace.host_events_during(call) for call, _ in trace.calls()]
-    names = {it["name"] for events in calls for it in events}
-    convolutions = [
-        {input_shapes(it) for it in events if it["name"] == "aten::_convolution"} for events in calls
-    ]
-    return {
-        "compiled": any(it.startswith(("Torch-Compiled Region", "CompiledFunction")) for it in names),
-        "graphed": any("GraphLaunch" in it["name"] for it in trace.api_calls),
-        "shapesChange": any(it != convolutions[0] for it in convolutions) if len(calls) > 1 else None,
-    }
-
-
 # ---- timeline.py
 # Turns one call of a trace into the timeline that a measurement holds.
 
 MAX_ROWS, MAX_NAMES, MAX_STREAMS = 2000, 100, 32
-# With the samples, the telemetry and the user's lines, this keeps the file under 200 KB.
-MAX_TIMELINE_BYTES = 150_000
+# With the layers, the samples, the telemetry and the user's lines, this keeps the file under 200 KB.
+MAX_TIMELINE_BYTES = 125_000
 
 
 @dataclass
@@ -2794,6 +3067,8 @@ def watch_call(side: Side) -> dict[str, Any]:
     stopwatch.wait_until_idle()
     peak_bytes = torch.cuda.max_memory_allocated()
     flush_bytes = side.flush.buffer.numel() if side.flush else 0
+    # What PyTorch has reserved but does not use is free for this call too.
+    usable_bytes = torch.cuda.mem_get_info()[0] + torch.cuda.memory_reserved()
     output, stopwatch.output, roots = stopwatch.output, None, networks_of(call)
     return {
         "syncs": watcher.longest_syncs(not side.options.no_source),
@@ -2802,6 +3077,7 @@ def watch_call(side: Side) -> dict[str, Any]:
             "callMiB": (peak_bytes - held_bytes) / 2**20,
             # In a pair, the peak would hold both sides.
             "peakMiB": None if side.surroundings else (peak_bytes - flush_bytes) / 2**20,
+            "freeMiB": max(0, usable_bytes - peak_bytes + flush_bytes) / 2**20,
         },
         "autograd": {
             "graph": any("from an earlier call" not in it.metadata for it in graph_nodes(output)),
@@ -2850,7 +3126,10 @@ def timeline_pass(side: Side) -> dict[str, Any]:
     is_long = usual.wall_ms >= 1000 or usual.submit_ms >= 200
     calls = (2 if side.facts["execution"].get("cudnnBenchmark") else 1) if is_long else 3
     side.trace = record_trace(side.stopwatch, side.call, calls)
-    return typical_call(side.trace)
+    facts = typical_call(side.trace)
+    if facts and facts["execution"]["compiled"]:
+        facts["execution"]["hitRecompileLimit"] = side.limit_hits > 0
+    return facts
 
 
 # These come straight after the timed runs, while the card is as hot as it was for them.
@@ -2873,9 +3152,117 @@ EXPLAINING_PASSES = [
     Pass("Watching a call", watch_call),
     # The user's lines on which the CPU spends the call. A built-in workload, which has phases, has none.
     Pass("Sampling the stack", sample_lines, skip_if=lambda side: side.workload.phases),
-    # Kernels and operators. Launches stay slower afterwards, so this is last. It cannot run beside Nsight.
+    # Kernels and operators. Launches stay slower afterwards, so this is late. It cannot run beside Nsight.
     Pass("The pass under torch.profiler", timeline_pass, lambda side: side.facts["conditions"]["profiled"]),
 ]
+# These add to the timeline, which is saved before them.
+TIMELINE_PASSES = [
+    # The GPU's time by module, from one more call under the profiler.
+    Pass("Finding the layers", layers_pass, has_no_layers),
+]
+
+
+# ---- peaks.py
+# Measures this card's own limits: large products in each precision, and a large copy.
+
+# A product that takes this long fills the card, so a slow card stops at a small side.
+PRODUCT_SIDES, LONG_PRODUCT_MS = (1024, 2048, 4096, 8192), 1.3
+# An idle card needs this long to raise its clocks.
+PEAK_WARMUP_MS = 60
+COPIED_BYTES, COPIES_IN_A_ROW = 2**28, 4
+# cuBLAS needs some memory of its own.
+SPARE_BYTES = 2**26
+
+
+@contextlib.contextmanager
+def tf32_set_to(is_on: bool) -> Iterator[None]:
+    """From 2.9 only the new switch is touched: the old one may be unreadable, and could not be put back."""
+    matmul = torch.backends.cuda.matmul
+    if hasattr(torch.backends, "fp32_precision"):
+        before, matmul.fp32_precision = matmul.fp32_precision, "tf32" if is_on else "ieee"
+        try:
+            yield
+        finally:
+            matmul.fp32_precision = "none"  # It may have been inherited from the global switch.
+            if matmul.fp32_precision != before:
+                matmul.fp32_precision = before
+    else:
+        before = torch.get_float32_matmul_precision()
+        torch.set_float32_matmul_precision("high" if is_on else "highest")
+        try:
+            yield
+        finally:
+            torch.set_float32_matmul_precision(before)
+
+
+def fastest_ms(work: Callable[[], Any], for_ms: float = 0) -> float:
+    """The runs are queued back to back, so that the fastest has no launch in its time."""
+    best, deadline_ms, stream = math.inf, now_ms() + for_ms, torch.cuda.current_stream()
+    while best == math.inf or now_ms() < deadline_ms:
+        marks = [torch.cuda.Event(enable_timing=True) for _ in range(5)]
+        for mark in marks:
+            work()
+            mark.record(stream)
+        torch.cuda.synchronize()
+        best = min(best, *(start.elapsed_time(end) for start, end in zip(marks, marks[1:])))
+    return best
+
+
+def source_and_target(shape: list[int], dtype: Any) -> tuple[Any, Any]:
+    """The source is random, because zeros draw less power and run faster than real data."""
+    torch.cuda.empty_cache()
+    if torch.cuda.mem_get_info()[0] < 2 * math.prod(shape) * torch.finfo(dtype).bits // 8 + SPARE_BYTES:
+        raise MemoryError("the GPU has too little free memory")
+    source = torch.randn(
+        shape, generator=torch.Generator("cuda").manual_seed(SEED), dtype=dtype, device="cuda"
+    )
+    return source, torch.empty_like(source)
+
+
+def product_tflops(dtype: Any, in_tf32: bool = False) -> float | None:
+    def at_side(side: int) -> float | None:
+        source, target = source_and_target([side, side], dtype)
+
+        def multiply() -> None:
+            torch.mm(source, source.t(), out=target)  # Autocast leaves an operator with `out` alone.
+
+        if side < PRODUCT_SIDES[-1] and fastest_ms(multiply) < LONG_PRODUCT_MS:
+            return None
+        return 2 * side**3 / fastest_ms(multiply, PEAK_WARMUP_MS) / 1e9
+
+    with tf32_set_to(in_tf32):
+        matmul = torch.backends.cuda.matmul
+        if dtype == torch.float32 and uses_tf32(matmul, matmul) != in_tf32:  # The environment overrides it.
+            return None
+        return next(filter(None, map(at_side, PRODUCT_SIDES)))
+
+
+def copy_gb_per_second() -> float:
+    source, target = source_and_target([COPIED_BYTES // 4], torch.float32)
+    ms = fastest_ms(lambda: [target.copy_(source) for _ in range(COPIES_IN_A_ROW)], PEAK_WARMUP_MS)
+    return 2 * COPIED_BYTES * COPIES_IN_A_ROW / ms / 1e6
+
+
+def measure_peaks(operators: list[dict[str, Any]]) -> dict[str, Any]:
+    """`operators` are the timeline's rows with shapes. A Python number among the inputs is a double too."""
+    inputs = [each for it in operators for each in zip(it["shapes"], it["types"] or [])]
+    has_doubles = any(shape and "double" in kind for shape, kind in inputs)
+    is_ampere = torch.cuda.get_device_capability(torch.cuda.current_device())[0] >= 8
+    steps = {
+        "halfTflops": lambda: product_tflops(torch.bfloat16 if is_ampere else torch.float16),
+        "tf32Tflops": lambda: product_tflops(torch.float32, in_tf32=True) if is_ampere else None,
+        "fp32Tflops": lambda: product_tflops(torch.float32),
+        "fp64Tflops": lambda: product_tflops(torch.float64) if has_doubles else None,
+        "gbPerSecond": copy_gb_per_second,
+    }
+    # In deterministic mode, cuBLAS refuses to run without a variable in the environment.
+    modes = {name: value for name, value in read_switches().items() if name.startswith("deterministic")}
+    try:
+        write_switches(dict.fromkeys(modes, False))
+        return {"peaks": {key: attempt(f"Measuring the card's {key}", step) for key, step in steps.items()}}
+    finally:
+        write_switches(modes)
+        torch.cuda.empty_cache()
 
 
 # ---- recording.py
@@ -2969,10 +3356,22 @@ def time_and_check(sides: list[Side], options: Options, device: int, nvml: Nvml,
         note_pair(*sides)
 
 
+def add_peaks(sides: list[Side]) -> None:
+    """Once for a pair, so that both sides are held to the same limits. Only shapes can be held to any."""
+    timelines = [side.facts.get("timeline", {}) for side in sides]
+    operators = [row for it in timelines for row in it.get("operators", []) if row["shapes"]]
+    peaks = attempt("Measuring the card's limits", measure_peaks, operators) if operators else None
+    for side in sides:
+        side.add(peaks)
+
+
 def record(
-    makers: list[Callable[[], Workload]], options: Options, on_timings: Callable[[Any, float], None]
+    makers: list[Callable[[], Workload]], options: Options, on_timings: Callable[[Any, float, Any], None]
 ) -> tuple[list[dict[str, Any]], list[Trace | None]]:
-    """Before the passes that might crash or hang, `on_timings` gets the measurements and a time limit."""
+    """Before passes that might crash or hang, `on_timings` gets the measurements, a time limit and the traces.
+
+    That is once before the timeline, and once after it. The second limit replaces the first.
+    """
     # Read first: CUDA looks at the environment once, before a workload could change it.
     conditions = {
         "launchBlocking": os.environ.get("CUDA_LAUNCH_BLOCKING", "0") not in ("", "0"),
@@ -2990,9 +3389,14 @@ def record(
 
         usual = [medians(side.timings) for side in sides]
         patience = max(10, options.budget) + sum(100 * it.submit_ms + 10 * it.wall_ms for it in usual) / 1000
-        on_timings([side.measurement() for side in sides], patience)
+        on_timings([side.measurement() for side in sides], patience, [])
         run_passes(EXPLAINING_PASSES, sides)
-        return [side.measurement() for side in sides], [side.trace for side in sides]
+        traces = [side.trace for side in sides]
+        if any("timeline" in side.facts for side in sides):
+            on_timings([side.measurement() for side in sides], patience, traces)
+            run_passes(TIMELINE_PASSES, sides)
+            add_peaks(sides)
+        return [side.measurement() for side in sides], traces
 
 
 # ---- trial_rules.py
@@ -3335,7 +3739,9 @@ def run_job(
         made.append(make())
         return made[0]
 
-    def tell(measurements: list[dict[str, Any]], patience_seconds: float | None = None, **more: Any) -> None:
+    def tell(
+        measurements: list[dict[str, Any]], patience_seconds: float | None = None, *_: Any, **more: Any
+    ) -> None:
         results = pair.finished(*measurements) if job else measurements
         reply(results=results, notes=pair.notes, moreWithinSeconds=patience_seconds, **more)
 
@@ -3598,8 +4004,17 @@ def serve(request: dict[str, Any]) -> None:
         channel.write(f"\n{request['marker']}{json.dumps(fields)}\n".encode())
         channel.flush()
 
-    def on_timings(measurements: list[dict[str, Any]], patience_seconds: float) -> None:
-        reply(results=measurements, moreWithinSeconds=patience_seconds)
+    packed: list[str | None] = []
+
+    def pack(traces: list[Trace | None]) -> list[str | None]:
+        if request["wantsTrace"] and not packed:
+            packed.extend(
+                it and base64.b64encode(gzip.compress(it.of_calls_only(), 3)).decode() for it in traces
+            )
+        return packed
+
+    def on_timings(measurements: list[dict[str, Any]], patience_seconds: float, traces: Any) -> None:
+        reply(results=measurements, moreWithinSeconds=patience_seconds, traces=pack(traces))
 
     try:
         options = Options(**request["options"])
@@ -3615,8 +4030,7 @@ def serve(request: dict[str, Any]) -> None:
             run_job(makers[0], options, request["job"], reply)
             return
         measurements, traces = record(makers, options, on_timings)
-        packed = (it and base64.b64encode(gzip.compress(it.of_calls_only(), 3)).decode() for it in traces)
-        reply(results=measurements, traces=list(packed) if request["wantsTrace"] else [])
+        reply(results=measurements, traces=pack(traces))
     except (Exception, SystemExit) as error:
         failure = explained(error)
         reply(failure=str(failure), cause=failure.cause)
@@ -3683,10 +4097,14 @@ def verdict(facts: dict[str, Any]) -> str:
 # ---- standalone.py
 # Measures without the Node runner, as in a notebook: saves the files and prints the verdict.
 
+PROFILER_HANG = "The pass under torch.profiler hangs, so the timings stay without a timeline."
+LATE_HANG = "A last pass hangs, so the timeline stays without its layers and the card's limits."
+
+
 @contextlib.contextmanager
-def time_limit(seconds: float, last_words: Callable[[], None]) -> Iterator[None]:
+def time_limit(seconds: float, warning: str, last_words: Callable[[], None]) -> Iterator[None]:
     def give_up() -> None:
-        say("The pass under torch.profiler hangs, so the timings stay without a timeline.")
+        say(warning)
         last_words()
         remove_trace_draft()
         os._exit(0)
@@ -3729,12 +4147,22 @@ def record_to_files(
         what = "the speed-up and its interval" if len(makers) > 1 else "all its findings"
         print_next_step(files, len(makers), what)
 
-    def on_timings(measurements: list[dict[str, Any]], patience_seconds: float) -> None:
+    unsaved = dict(enumerate(files.traces))
+
+    def save_traces(traces: Any) -> None:
+        for place, trace in enumerate(traces):
+            if trace and place in unsaved:
+                files.save_trace(unsaved.pop(place), trace.of_calls_only())
+
+    def on_timings(measurements: list[dict[str, Any]], patience_seconds: float, traces: Any) -> None:
+        limits.close()
         files.save_measurements(measurements)
-        if files.outputs:
+        save_traces(traces)
+        if files.outputs and not traces:
             say(files.failure_text() if files.failure else "The timings are saved")
         if may_exit:
-            limits.enter_context(time_limit(patience_seconds, lambda: conclude(measurements)))
+            warning = LATE_HANG if traces else PROFILER_HANG
+            limits.enter_context(time_limit(patience_seconds, warning, lambda: conclude(measurements)))
 
     if files.traces and options.nsight:
         raise ProbeError("A trace cannot be saved under Nsight: CUDA serves one profiler at a time.")
@@ -3742,12 +4170,10 @@ def record_to_files(
         measurements, traces = record(makers, options, on_timings)
     files.save_measurements(measurements)
     conclude(measurements)
-    for path, trace in zip(files.traces, traces):
-        if trace is None:
-            files.raise_failure()
-            raise ProbeError(f"torch.profiler gave no trace, so {path} was not written.")
-        files.save_trace(path, trace.of_calls_only())
+    save_traces(traces)
     files.raise_failure()
+    for path in unsaved.values():
+        raise ProbeError(f"torch.profiler gave no trace, so {path} was not written.")
     return measurements
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import os
+import re
 import sys
 from typing import Any
 
@@ -58,10 +59,19 @@ def cudnn_version() -> str | None:
     return f"{major}.{rest // 100}.{rest % 100}"
 
 
+def dynamo_counter(group: str) -> dict[Any, int]:
+    """It counts for the whole process. This does not import Dynamo, which would take seconds."""
+    return getattr(sys.modules.get("torch._dynamo.utils"), "counters", {}).get(group, {})
+
+
 def dynamo_compilations() -> int:
-    """Counts them for the whole process. It does not import Dynamo, which would take seconds."""
-    counters = getattr(sys.modules.get("torch._dynamo.utils"), "counters", {})
-    return counters.get("stats", {}).get("unique_graphs", 0)
+    return dynamo_counter("stats").get("unique_graphs", 0)
+
+
+def recompile_limit_hits() -> int:
+    """Each release words it differently, and older ones call it the cache size limit."""
+    reasons = [*dynamo_counter("unimplemented").items(), *dynamo_counter("graph_break").items()]
+    return sum(n for why, n in reasons if re.search(r"(?i)(recompil\w*|cache([ _]size)?)[ _]limit", str(why)))
 
 
 def software() -> dict[str, Any]:

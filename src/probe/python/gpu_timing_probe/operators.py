@@ -4,23 +4,36 @@ from __future__ import annotations
 
 import bisect
 import collections
+import json
+import re
 from typing import Any, Callable, NamedTuple
 
-from .trace import Trace, end_of, printable, work_kind
+from .trace import WHOLE_OPERATOR, Trace, end_of, printable, work_kind
 
 # Rows keep their shapes up to the first count, their kernel up to the second and their name up to the third.
-ROWS_WITH_SHAPES, ROWS_WITH_KERNEL, ROWS_WITH_NAME = 80, 170, 220
-MAX_INPUTS, MAX_DIMENSIONS, MAX_OPERATOR_LENGTH, MAX_TYPE_LENGTH = 12, 8, 64, 24
+ROWS_WITH_SHAPES, ROWS_WITH_KERNEL, ROWS_WITH_NAME = 130, 190, 230
+# Rows with very many large inputs lose their shapes sooner, so that the file stays small.
+MAX_INPUT_BYTES = 48_000
+MAX_INPUTS, MAX_DIMENSIONS, MAX_OPERATOR_LENGTH, MAX_TYPE_LENGTH = 16, 8, 64, 24
+PLAIN_ARGUMENT = re.compile(r"(True|False|[-0-9\[\],.e ]){0,64}")
 BACKWARD_EVENT, OPTIMIZER_EVENT = "autograd::engine", "Optimizer."
+COMPILED_EVENTS = ("Torch-Compiled Region", "CompiledFunction")
+
+
+class Origin(NamedTuple):
+    """An operator with its inputs. Its calls may launch several kernels, and each kernel has a row."""
+
+    phase: str | None
+    name: str | None
+    shapes: tuple[tuple[int, ...], ...] | None = None
+    types: tuple[str, ...] | None = None
+    args: tuple[str, ...] | None = None
 
 
 class OperatorRow(NamedTuple):
     kind: str
-    phase: str | None
-    name: str | None
     total: int
-    shapes: tuple[tuple[int, ...], ...] | None
-    types: tuple[str, ...] | None
+    origin: Origin
 
 
 def input_shapes(operator: Any) -> tuple[tuple[int, ...], ...] | None:
@@ -34,6 +47,13 @@ def input_shapes(operator: Any) -> tuple[tuple[int, ...], ...] | None:
 def input_types(operator: Any) -> tuple[str, ...] | None:
     types = operator.get("args", {}).get("Input type", [])[:MAX_INPUTS]
     return tuple(it[:MAX_TYPE_LENGTH] for it in types) or None
+
+
+def input_values(operator: Any) -> tuple[str, ...] | None:
+    """The settings of a convolution or of attention. Other operators' values may be the user's data."""
+    is_whole = WHOLE_OPERATOR.fullmatch(operator.get("name", ""))
+    values = operator.get("args", {}).get("Concrete Inputs", [])[:MAX_INPUTS] if is_whole else []
+    return tuple(it if PLAIN_ARGUMENT.fullmatch(it) else "" for it in values) or None
 
 
 def lies_within(events: list[Any]) -> Callable[[float], bool]:
@@ -62,48 +82,77 @@ def phase_finder(host_events: list[Any]) -> Callable[[str, float], str | None]:
     return phase
 
 
+def origins_of(trace: Trace, host_events: list[Any], work: list[Any]) -> list[tuple[Any, Origin]]:
+    """For each piece of work, its operator's event, which is empty if it has none, and its origin."""
+    phase_of, origins = phase_finder(host_events), []
+    for event in work:
+        operator = trace.operator_behind(event) or {}
+        name = printable(operator.get("name", ""))[:MAX_OPERATOR_LENGTH] or None
+        inputs = input_shapes(operator), input_types(operator), input_values(operator)
+        origins.append(
+            (operator, Origin(phase_of(work_kind(event), trace.launch_time(event)), name, *inputs))
+        )
+    return origins
+
+
+def rows_with_shapes(times: dict[OperatorRow, float]) -> list[OperatorRow]:
+    """All the rows of the costliest operators: a rate from only some of an operator's kernels is wrong."""
+    rows_of: dict[Origin, list[OperatorRow]] = collections.defaultdict(list)
+    for row in times:
+        rows_of[row.origin].append(row)
+    kept, size = [], 0
+    for origin, rows in sorted(rows_of.items(), key=lambda pair: -sum(times[it] for it in pair[1])):
+        more = len(rows) * len(json.dumps([origin.shapes, origin.types, origin.args]))
+        if origin.shapes and len(kept) + len(rows) <= ROWS_WITH_SHAPES and size + more <= MAX_INPUT_BYTES:
+            kept, size = kept + rows, size + more
+    return kept
+
+
 def operator_rows(
     trace: Trace, host_events: list[Any], work: list[Any], total_of: dict[str, int]
 ) -> tuple[list[dict[str, Any]], list[int]]:
     """Rows that cover all the work, the costliest first, and the place of each piece of work among them."""
-    phase_of = phase_finder(host_events)
+    origins = origins_of(trace, host_events, work)
     groups: dict[OperatorRow, list[int]] = collections.defaultdict(list)
-    for index, event in enumerate(work):
-        kind, operator = work_kind(event), trace.operator_behind(event) or {}
-        name = printable(operator.get("name", ""))[:MAX_OPERATOR_LENGTH] or None
-        phase, total = phase_of(kind, trace.launch_time(event)), total_of[event["name"]]
-        row = OperatorRow(kind, phase, name, total, input_shapes(operator), input_types(operator))
-        groups[row].append(index)
+    for index, (event, (_, origin)) in enumerate(zip(work, origins)):
+        groups[OperatorRow(work_kind(event), total_of[event["name"]], origin)].append(index)
+    # A call counts on its first piece of work. An upload has a phase of its own, so any other goes before it.
+    last_first = sorted(range(len(work)), key=lambda it: (origins[it][1].phase == "copy", it), reverse=True)
+    first_pieces = set({id(origins[index][0]): index for index in last_first}.values())
+
+    def time_of(members: list[int]) -> float:
+        return sum(work[index]["dur"] for index in members)
 
     def costliest_first(pairs: Any) -> list[tuple[OperatorRow, list[int]]]:
-        return sorted(pairs, key=lambda pair: -sum(work[index]["dur"] for index in pair[1]))
+        return sorted(pairs, key=lambda pair: -time_of(pair[1]))
 
     # Once the table is full, cheaper groups lose their details, and those that are then equal share a row.
-    merged: dict[Any, tuple[OperatorRow, list[int]]] = {}
+    detailed = rows_with_shapes({row: time_of(members) for row, members in groups.items()})
+    merged: dict[Any, tuple[OperatorRow, list[int]]] = {row: (row, groups.pop(row)) for row in detailed}
     for row, members in costliest_first(groups.items()):
-        plain = row._replace(shapes=None, types=None)
-        choices = [
-            (row, row, ROWS_WITH_SHAPES),
-            (row[:4], plain, ROWS_WITH_KERNEL),
-            (row[:3], plain, ROWS_WITH_NAME),
-        ]
-        fitting = ((key, shown) for key, shown, room in choices if key in merged or len(merged) < room)
-        key, shown = next(fitting, (row[:2], plain._replace(name=None)))
+        phase, name = row.origin[:2]
+        plain = row._replace(origin=Origin(phase, name))
+        choices = [(plain, ROWS_WITH_KERNEL), ((row.kind, phase, name), ROWS_WITH_NAME)]
+        fitting = ((key, plain) for key, room in choices if key in merged or len(merged) < room)
+        key, shown = next(fitting, ((row.kind, phase), row._replace(origin=Origin(phase, None))))
         merged.setdefault(key, (shown, []))[1].extend(members)
 
     rows, places = [], [0] * len(work)
     for row, members in costliest_first(merged.values()):
         for index in members:
             places[index] = len(rows)
+        phase, name, shapes, types, args = row.origin
         rows.append(
             {
-                "name": row.name,
-                "phase": row.phase,
+                "name": name,
+                "phase": phase,
                 "total": row.total,
                 "count": len(members),
-                "sumUs": round(sum(work[index]["dur"] for index in members), 3),
-                "shapes": row.shapes and list(map(list, row.shapes)),
-                "types": row.types and list(row.types),
+                "sumUs": round(time_of(members), 3),
+                "shapes": shapes and list(map(list, shapes)),
+                "types": types and list(types),
+                "args": args and list(args),
+                "calls": shapes and len(first_pieces.intersection(members)),
             }
         )
     return rows, places
@@ -117,7 +166,7 @@ def execution_of(trace: Trace) -> dict[str, Any]:
         {input_shapes(it) for it in events if it["name"] == "aten::_convolution"} for events in calls
     ]
     return {
-        "compiled": any(it.startswith(("Torch-Compiled Region", "CompiledFunction")) for it in names),
+        "compiled": any(it.startswith(COMPILED_EVENTS) for it in names),
         "graphed": any("GraphLaunch" in it["name"] for it in trace.api_calls),
         "shapesChange": any(it != convolutions[0] for it in convolutions) if len(calls) > 1 else None,
     }

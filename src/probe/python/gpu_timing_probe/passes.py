@@ -7,6 +7,7 @@ from typing import Any, Callable, NamedTuple
 from .basics import attempt, say
 from .device import software
 from .gpu_alone import time_gpu_alone
+from .layers import has_no_layers, layers_pass
 from .outputs import Snapshot, check_output
 from .profiling import record_trace
 from .sampling import sample_lines
@@ -54,7 +55,10 @@ def timeline_pass(side: Side) -> dict[str, Any]:
     is_long = usual.wall_ms >= 1000 or usual.submit_ms >= 200
     calls = (2 if side.facts["execution"].get("cudnnBenchmark") else 1) if is_long else 3
     side.trace = record_trace(side.stopwatch, side.call, calls)
-    return typical_call(side.trace)
+    facts = typical_call(side.trace)
+    if facts and facts["execution"]["compiled"]:
+        facts["execution"]["hitRecompileLimit"] = side.limit_hits > 0
+    return facts
 
 
 # These come straight after the timed runs, while the card is as hot as it was for them.
@@ -77,6 +81,11 @@ EXPLAINING_PASSES = [
     Pass("Watching a call", watch_call),
     # The user's lines on which the CPU spends the call. A built-in workload, which has phases, has none.
     Pass("Sampling the stack", sample_lines, skip_if=lambda side: side.workload.phases),
-    # Kernels and operators. Launches stay slower afterwards, so this is last. It cannot run beside Nsight.
+    # Kernels and operators. Launches stay slower afterwards, so this is late. It cannot run beside Nsight.
     Pass("The pass under torch.profiler", timeline_pass, lambda side: side.facts["conditions"]["profiled"]),
+]
+# These add to the timeline, which is saved before them.
+TIMELINE_PASSES = [
+    # The GPU's time by module, from one more call under the profiler.
+    Pass("Finding the layers", layers_pass, has_no_layers),
 ]

@@ -13,7 +13,8 @@ from .basics import attempt, now_ms, say, torch
 from .device import open_device
 from .nvml import Nvml, Telemetry
 from .options import Options
-from .passes import CHECKING_PASSES, EXPLAINING_PASSES, TIMING_PASSES, run_passes
+from .passes import CHECKING_PASSES, EXPLAINING_PASSES, TIMELINE_PASSES, TIMING_PASSES, run_passes
+from .peaks import measure_peaks
 from .profiling import PROFILER_MARK
 from .side import Side
 from .stopwatch import CacheFlush, Stopwatch, medians
@@ -110,10 +111,22 @@ def time_and_check(sides: list[Side], options: Options, device: int, nvml: Nvml,
         note_pair(*sides)
 
 
+def add_peaks(sides: list[Side]) -> None:
+    """Once for a pair, so that both sides are held to the same limits. Only shapes can be held to any."""
+    timelines = [side.facts.get("timeline", {}) for side in sides]
+    operators = [row for it in timelines for row in it.get("operators", []) if row["shapes"]]
+    peaks = attempt("Measuring the card's limits", measure_peaks, operators) if operators else None
+    for side in sides:
+        side.add(peaks)
+
+
 def record(
-    makers: list[Callable[[], Workload]], options: Options, on_timings: Callable[[Any, float], None]
+    makers: list[Callable[[], Workload]], options: Options, on_timings: Callable[[Any, float, Any], None]
 ) -> tuple[list[dict[str, Any]], list[Trace | None]]:
-    """Before the passes that might crash or hang, `on_timings` gets the measurements and a time limit."""
+    """Before passes that might crash or hang, `on_timings` gets the measurements, a time limit and the traces.
+
+    That is once before the timeline, and once after it. The second limit replaces the first.
+    """
     # Read first: CUDA looks at the environment once, before a workload could change it.
     conditions = {
         "launchBlocking": os.environ.get("CUDA_LAUNCH_BLOCKING", "0") not in ("", "0"),
@@ -131,6 +144,11 @@ def record(
 
         usual = [medians(side.timings) for side in sides]
         patience = max(10, options.budget) + sum(100 * it.submit_ms + 10 * it.wall_ms for it in usual) / 1000
-        on_timings([side.measurement() for side in sides], patience)
+        on_timings([side.measurement() for side in sides], patience, [])
         run_passes(EXPLAINING_PASSES, sides)
-        return [side.measurement() for side in sides], [side.trace for side in sides]
+        traces = [side.trace for side in sides]
+        if any("timeline" in side.facts for side in sides):
+            on_timings([side.measurement() for side in sides], patience, traces)
+            run_passes(TIMELINE_PASSES, sides)
+            add_peaks(sides)
+        return [side.measurement() for side in sides], traces

@@ -17,6 +17,7 @@ from .loading import workload_makers
 from .options import Options
 from .profiling import remove_trace_draft
 from .recording import record
+from .trace import Trace
 from .trial import run_job
 from .tuning import tune
 
@@ -62,8 +63,17 @@ def serve(request: dict[str, Any]) -> None:
         channel.write(f"\n{request['marker']}{json.dumps(fields)}\n".encode())
         channel.flush()
 
-    def on_timings(measurements: list[dict[str, Any]], patience_seconds: float) -> None:
-        reply(results=measurements, moreWithinSeconds=patience_seconds)
+    packed: list[str | None] = []
+
+    def pack(traces: list[Trace | None]) -> list[str | None]:
+        if request["wantsTrace"] and not packed:
+            packed.extend(
+                it and base64.b64encode(gzip.compress(it.of_calls_only(), 3)).decode() for it in traces
+            )
+        return packed
+
+    def on_timings(measurements: list[dict[str, Any]], patience_seconds: float, traces: Any) -> None:
+        reply(results=measurements, moreWithinSeconds=patience_seconds, traces=pack(traces))
 
     try:
         options = Options(**request["options"])
@@ -79,8 +89,7 @@ def serve(request: dict[str, Any]) -> None:
             run_job(makers[0], options, request["job"], reply)
             return
         measurements, traces = record(makers, options, on_timings)
-        packed = (it and base64.b64encode(gzip.compress(it.of_calls_only(), 3)).decode() for it in traces)
-        reply(results=measurements, traces=list(packed) if request["wantsTrace"] else [])
+        reply(results=measurements, traces=pack(traces))
     except (Exception, SystemExit) as error:
         failure = explained(error)
         reply(failure=str(failure), cause=failure.cause)

@@ -7,7 +7,7 @@ import statistics
 from typing import Any, Callable, Iterator
 
 from .basics import ProbeError, without_unknowns
-from .device import dynamo_compilations
+from .device import dynamo_compilations, recompile_limit_hits
 from .options import Options
 from .outputs import Snapshot
 from .stopwatch import CacheFlush, Stopwatch, Timing
@@ -30,6 +30,7 @@ class Side:
         flush: CacheFlush | None,
         paired: bool,
     ) -> None:
+        hits_before = recompile_limit_hits() if paired else 0
         self.surroundings = Surroundings() if paired else None
         with self.surroundings.entered() if self.surroundings else contextlib.nullcontext():
             self.workload = make()
@@ -46,6 +47,8 @@ class Side:
         with self.turn():
             first_call = self.stopwatch.time(self.call, first=True)
             self.first_output = Snapshot(self.stopwatch.output)
+        # Dynamo's count is the whole process's, so each side of a pair takes only what it has added.
+        self.limit_hits = recompile_limit_hits() - hits_before
         self.facts: dict[str, Any] = {"firstCallMs": first_call.wall_ms}
 
     @contextlib.contextmanager
@@ -60,12 +63,13 @@ class Side:
             self.facts[key] = {**known, **value} if isinstance(known, dict) else value
 
     def run(self) -> None:
-        compiled_before = dynamo_compilations()
+        compiled_before, hits_before = dynamo_compilations(), recompile_limit_hits()
         with self.turn():
             if self.surroundings:  # The other side has evicted this one from the caches.
                 self.stopwatch.time(self.call)
             self.timings.append(self.stopwatch.time(self.call))
         self.compilations += dynamo_compilations() - compiled_before
+        self.limit_hits += recompile_limit_hits() - hits_before
 
     def measurement(self) -> dict[str, Any]:
         """The facts so far. What the later passes found may explain or refute the GPU's own clock."""

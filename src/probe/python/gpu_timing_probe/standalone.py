@@ -19,11 +19,14 @@ from .tuning import tune
 from .verdict import verdict
 from .workload import Workload, callable_workload
 
+PROFILER_HANG = "The pass under torch.profiler hangs, so the timings stay without a timeline."
+LATE_HANG = "A last pass hangs, so the timeline stays without its layers and the card's limits."
+
 
 @contextlib.contextmanager
-def time_limit(seconds: float, last_words: Callable[[], None]) -> Iterator[None]:
+def time_limit(seconds: float, warning: str, last_words: Callable[[], None]) -> Iterator[None]:
     def give_up() -> None:
-        say("The pass under torch.profiler hangs, so the timings stay without a timeline.")
+        say(warning)
         last_words()
         remove_trace_draft()
         os._exit(0)
@@ -66,12 +69,22 @@ def record_to_files(
         what = "the speed-up and its interval" if len(makers) > 1 else "all its findings"
         print_next_step(files, len(makers), what)
 
-    def on_timings(measurements: list[dict[str, Any]], patience_seconds: float) -> None:
+    unsaved = dict(enumerate(files.traces))
+
+    def save_traces(traces: Any) -> None:
+        for place, trace in enumerate(traces):
+            if trace and place in unsaved:
+                files.save_trace(unsaved.pop(place), trace.of_calls_only())
+
+    def on_timings(measurements: list[dict[str, Any]], patience_seconds: float, traces: Any) -> None:
+        limits.close()
         files.save_measurements(measurements)
-        if files.outputs:
+        save_traces(traces)
+        if files.outputs and not traces:
             say(files.failure_text() if files.failure else "The timings are saved")
         if may_exit:
-            limits.enter_context(time_limit(patience_seconds, lambda: conclude(measurements)))
+            warning = LATE_HANG if traces else PROFILER_HANG
+            limits.enter_context(time_limit(patience_seconds, warning, lambda: conclude(measurements)))
 
     if files.traces and options.nsight:
         raise ProbeError("A trace cannot be saved under Nsight: CUDA serves one profiler at a time.")
@@ -79,12 +92,10 @@ def record_to_files(
         measurements, traces = record(makers, options, on_timings)
     files.save_measurements(measurements)
     conclude(measurements)
-    for path, trace in zip(files.traces, traces):
-        if trace is None:
-            files.raise_failure()
-            raise ProbeError(f"torch.profiler gave no trace, so {path} was not written.")
-        files.save_trace(path, trace.of_calls_only())
+    save_traces(traces)
     files.raise_failure()
+    for path in unsaved.values():
+        raise ProbeError(f"torch.profiler gave no trace, so {path} was not written.")
     return measurements
 
 

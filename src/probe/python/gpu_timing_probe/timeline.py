@@ -16,8 +16,8 @@ from .operators import BACKWARD_EVENT, execution_of, operator_rows
 from .trace import API_CATEGORIES, Trace, category, correlation, end_of, printable, stream_of, work_kind
 
 MAX_ROWS, MAX_NAMES, MAX_STREAMS = 2000, 100, 32
-# With the samples, the telemetry and the user's lines, this keeps the file under 200 KB.
-MAX_TIMELINE_BYTES = 150_000
+# With the layers, the samples, the telemetry and the user's lines, this keeps the file under 200 KB.
+MAX_TIMELINE_BYTES = 125_000
 
 
 @dataclass

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import bisect
+import collections
 import json
 import math
 import re
@@ -18,6 +20,8 @@ WORK_CATEGORIES = {
 }
 # A path may hold spaces and brackets, so this runs to the last slash, and on to the next closing bracket.
 PATH_IN_NAME = re.compile(r"(?:(?<=lambda at )|[^\s(<]*[/\\])(?:.*[/\\])?[^)>]*", re.DOTALL)
+# These count as one operator, whichever backend and whichever other operators do their work.
+WHOLE_OPERATOR = re.compile(r"aten::(convolution|_scaled_dot_product_\w+_attention)(_backward)?")
 
 
 def category(event: Any) -> str:
@@ -53,6 +57,23 @@ def printable(name: str) -> str:
     return re.sub(r"[^ -~]", "", PATH_IN_NAME.sub("", name[:1000]))
 
 
+class Nesting:
+    """Finds which of some events are open on a thread at a given time."""
+
+    def __init__(self, events: list[Any]) -> None:
+        self.threads: dict[Any, tuple[list[float], list[Any]]] = collections.defaultdict(lambda: ([], [[]]))
+        for event in sorted(events, key=lambda it: (it["ts"], -it["dur"])):
+            stack = [*self.around(event, event["ts"]), event]
+            starts, stacks = self.threads[event.get("tid")]
+            starts.append(event["ts"])
+            stacks.append(stack)
+
+    def around(self, on_thread_of: Any, time: float) -> list[Any]:
+        """The outermost comes first."""
+        starts, stacks = self.threads[on_thread_of.get("tid")]
+        return [it for it in stacks[bisect.bisect_right(starts, time)] if time < end_of(it)]
+
+
 class Trace:
     def __init__(self, document: dict[str, Any]) -> None:
         self.document = document
@@ -64,16 +85,22 @@ class Trace:
             correlation(it): it for it in reversed(self.api_calls) if correlation(it) is not None
         }
         self.operators = {external_id(it): it for it in self.events if category(it) in ("cpu_op", "operator")}
+        self.whole_operators = Nesting([it for it in self.events if WHOLE_OPERATOR.fullmatch(it["name"])])
+
+    def launch(self, work: Any) -> Any:
+        return self.launch_of.get(correlation(work), work)
 
     def launch_time(self, work: Any) -> float:
-        return self.launch_of.get(correlation(work), work)["ts"]
+        return self.launch(work)["ts"]
 
     def operator_behind(self, work: Any) -> Any:
         """The operator that launched this work. A graph's replay has none, even if an operator started it."""
         launch, operator = self.launch_of.get(correlation(work)), self.operators.get(external_id(work))
         if not (launch and operator and external_id(work)) or "GraphLaunch" in launch["name"]:
             return None
-        return operator if operator["ts"] <= launch["ts"] <= end_of(operator) else None
+        if not operator["ts"] <= launch["ts"] <= end_of(operator):
+            return None
+        return next(iter(self.whole_operators.around(operator, launch["ts"])), operator)
 
     def host_events_during(self, call: Any) -> list[Any]:
         during = (it for it in self.events if call["ts"] <= it["ts"] < end_of(call))

@@ -151,7 +151,9 @@ def run_job(
         made.append(make())
         return made[0]
 
-    def tell(measurements: list[dict[str, Any]], patience_seconds: float | None = None, **more: Any) -> None:
+    def tell(
+        measurements: list[dict[str, Any]], patience_seconds: float | None = None, *_: Any, **more: Any
+    ) -> None:
         results = pair.finished(*measurements) if job else measurements
         reply(results=results, notes=pair.notes, moreWithinSeconds=patience_seconds, **more)
 

@@ -126,6 +126,8 @@ def watch_call(side: Side) -> dict[str, Any]:
     stopwatch.wait_until_idle()
     peak_bytes = torch.cuda.max_memory_allocated()
     flush_bytes = side.flush.buffer.numel() if side.flush else 0
+    # What PyTorch has reserved but does not use is free for this call too.
+    usable_bytes = torch.cuda.mem_get_info()[0] + torch.cuda.memory_reserved()
     output, stopwatch.output, roots = stopwatch.output, None, networks_of(call)
     return {
         "syncs": watcher.longest_syncs(not side.options.no_source),
@@ -134,6 +136,7 @@ def watch_call(side: Side) -> dict[str, Any]:
             "callMiB": (peak_bytes - held_bytes) / 2**20,
             # In a pair, the peak would hold both sides.
             "peakMiB": None if side.surroundings else (peak_bytes - flush_bytes) / 2**20,
+            "freeMiB": max(0, usable_bytes - peak_bytes + flush_bytes) / 2**20,
         },
         "autograd": {
             "graph": any("from an earlier call" not in it.metadata for it in graph_nodes(output)),

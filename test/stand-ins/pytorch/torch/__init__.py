@@ -7,18 +7,27 @@ import types
 
 from . import cuda, gpu, nn, nvml, profiler
 from .cures import *  # noqa: F403
+from .peaks import finfo, randn  # noqa: F401
 from .tensor_type import Tensor
 from .utils import _pytree  # noqa: F401
 
 __all__ = ["Tensor", "cuda", "gpu", "nn", "profiler"]
 __version__ = gpu.SETTINGS.get("version", "2.8.0")
 
+
+class MatmulSwitches:
+    allow_tf32 = property(
+        lambda _: gpu.state["precision"] != "highest",
+        lambda _, is_on: gpu.state.update(precision="high" if is_on else "highest"),
+    )
+
+
 nvml.install()
 _C = types.SimpleNamespace()
 float64, int8, int64 = "torch.float64", "torch.int8", "torch.int64"
 version = types.SimpleNamespace(cuda=gpu.SETTINGS.get("cuda", "12.8"))
 backends = types.SimpleNamespace(
-    cuda=types.SimpleNamespace(matmul=types.SimpleNamespace(allow_tf32=False)),
+    cuda=types.SimpleNamespace(matmul=MatmulSwitches()),
     cudnn=types.SimpleNamespace(allow_tf32=True, benchmark=False, version=lambda: 91002),
 )
 no_grad, clone = gpu.no_grad, Tensor.clone
@@ -69,6 +78,10 @@ def is_tensor(value):
 
 def empty(shape, dtype="torch.float32", device="cpu"):
     return Tensor(shape, dtype=dtype)
+
+
+def empty_like(other):
+    return other
 
 
 def tensor(values, dtype="torch.float32", device="cpu"):

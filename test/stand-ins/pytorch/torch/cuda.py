@@ -42,6 +42,10 @@ def memory_reserved(index=None):
     return sum(owner == index for owner, _ in gpu.idle_at)
 
 
+def mem_get_info():
+    return gpu.SETTINGS.get("freeMiB", 8000) * 2**20, 2**33
+
+
 def memory_allocated():
     return gpu.state["bytes"]
 
@@ -78,7 +82,7 @@ class Stream(str):
         gpu.state["flushes"] += 1
 
 
-def current_stream(index):
+def current_stream(index=None):
     return Stream("default")
 
 

@@ -1,6 +1,6 @@
 """What the cures of --tune switch on. Workloads in tests read it from gpu.state, and behave as they like."""
 
-from . import gpu
+from . import gpu, peaks
 
 float32, bfloat16, float16, channels_last = (
     "torch.float32",
@@ -31,8 +31,10 @@ def compile(call, mode="default", backend=None, options=None):
     return gpu.changed("compiled", mode)(call)
 
 
-def mm(one, other, name="mm"):
+def mm(one, other, name="mm", out=None):
     """An operator that a dispatch mode can see. It takes no time, and returns its first argument."""
+    if out:
+        return peaks.multiply(one)
 
     def mm(*arguments):
         return arguments[0]

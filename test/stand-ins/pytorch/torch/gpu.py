@@ -7,7 +7,7 @@ import sys
 import time
 import warnings
 
-# devices: how many. version and cuda: the build's. nvml: see nvml.py.
+# devices: how many. version and cuda: the build's. freeMiB: its free memory. nvml: see nvml.py.
 # profiler: "absent", "broken", "forgetful", "blind", "hangs" or "crashes".
 SETTINGS = json.loads(os.environ.get("STAND_IN_TORCH", "{}"))
 

@@ -14,7 +14,10 @@ class Module:
         return self.weights
 
     def modules(self):
-        return [self]
+        return [self, *(part for _, child in self.named_children() for part in child.modules())]
+
+    def named_children(self):
+        return [(name, it) for name, it in vars(self).items() if isinstance(it, Module)]
 
     def buffers(self):
         return []

@@ -1,0 +1,66 @@
+"""Names a model's layers as the model itself does, with repeated blocks as one."""
+
+from __future__ import annotations
+
+import collections
+import contextlib
+import inspect
+import re
+from typing import Any, Callable, Iterator, Tuple
+
+from .contents import models_of
+
+# The root's name, and then those of the modules on the way down. Empty for what is outside any layer.
+LayerPath = Tuple[str, ...]
+# A ModuleDict's keys can be any text, and a measurement is made to be shared.
+PLAIN_WORD = re.compile(r"(?!.*[A-Za-z0-9]{32})\w{1,40}", re.ASCII)
+
+
+def class_name(module: Any) -> str:
+    return re.sub(r"\W", "", type(module).__name__, flags=re.ASCII)[:40] or "Module"
+
+
+def named_parts(module: Any) -> Iterator[tuple[str, Any]]:
+    children = list(module.named_children())
+    stems = {name: name.rstrip("0123456789") for name, _ in children if re.fullmatch(r"(.*_)?[0-9]+", name)}
+    classes: Any = collections.defaultdict(collections.Counter)
+    for name, child in children:
+        classes[stems.get(name)][class_name(child)] += 1
+    for name, child in children:
+        kind, siblings = class_name(child), classes[stems.get(name)]
+        if not PLAIN_WORD.fullmatch(name):
+            yield kind, child
+        elif name in stems and siblings[kind] > 1:
+            yield stems[name] + ("*" if len(siblings) == 1 else f"*({kind})"), child
+        else:
+            yield name, child
+
+
+def variable_names(call: Callable[[], Any]) -> dict[int, str]:
+    with contextlib.suppress(TypeError, ValueError):  # Not a function, or a variable is not assigned yet.
+        found = inspect.getclosurevars(call)
+        variables = {**found.globals, **found.nonlocals}
+        return {id(value): name for name, value in variables.items() if PLAIN_WORD.fullmatch(name)}
+    return {}
+
+
+def layer_paths(call: Callable[[], Any], called: list[Any]) -> dict[int, LayerPath]:
+    """By each module's id. A module that was called, but is no part of a known model, is a root itself."""
+    ran = set(map(id, called))
+    models = [it for it in models_of(call) if not ran.isdisjoint(map(id, it.modules()))]
+    found: dict[int, tuple[Any, LayerPath]] = {}
+
+    def visit(module: Any, root: Any, path: LayerPath) -> None:
+        if id(module) not in found:
+            found[id(module)] = root, path
+            for name, child in named_parts(module):
+                visit(child, root, (*path, name))
+
+    for root in [*models, *called]:
+        visit(root, root, ())
+    variables = variable_names(call) if len({id(root) for root, _ in found.values()}) > 1 else {}
+    return {key: (variables.get(id(root), class_name(root)), *path) for key, (root, path) in found.items()}
+
+
+def layer_name(path: LayerPath, has_one_root: bool) -> str:
+    return ".".join(path[1:] if has_one_root and len(path) > 1 else path)

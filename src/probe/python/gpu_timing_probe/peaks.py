@@ -1,0 +1,110 @@
+"""Measures this card's own limits: large products in each precision, and a large copy."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from typing import Any, Callable, Iterator
+
+from .basics import SEED, attempt, now_ms, torch
+from .device import uses_tf32
+from .switches import read_switches, write_switches
+
+# A product that takes this long fills the card, so a slow card stops at a small side.
+PRODUCT_SIDES, LONG_PRODUCT_MS = (1024, 2048, 4096, 8192), 1.3
+# An idle card needs this long to raise its clocks.
+PEAK_WARMUP_MS = 60
+COPIED_BYTES, COPIES_IN_A_ROW = 2**28, 4
+# cuBLAS needs some memory of its own.
+SPARE_BYTES = 2**26
+
+
+@contextlib.contextmanager
+def tf32_set_to(is_on: bool) -> Iterator[None]:
+    """From 2.9 only the new switch is touched: the old one may be unreadable, and could not be put back."""
+    matmul = torch.backends.cuda.matmul
+    if hasattr(torch.backends, "fp32_precision"):
+        before, matmul.fp32_precision = matmul.fp32_precision, "tf32" if is_on else "ieee"
+        try:
+            yield
+        finally:
+            matmul.fp32_precision = "none"  # It may have been inherited from the global switch.
+            if matmul.fp32_precision != before:
+                matmul.fp32_precision = before
+    else:
+        before = torch.get_float32_matmul_precision()
+        torch.set_float32_matmul_precision("high" if is_on else "highest")
+        try:
+            yield
+        finally:
+            torch.set_float32_matmul_precision(before)
+
+
+def fastest_ms(work: Callable[[], Any], for_ms: float = 0) -> float:
+    """The runs are queued back to back, so that the fastest has no launch in its time."""
+    best, deadline_ms, stream = math.inf, now_ms() + for_ms, torch.cuda.current_stream()
+    while best == math.inf or now_ms() < deadline_ms:
+        marks = [torch.cuda.Event(enable_timing=True) for _ in range(5)]
+        for mark in marks:
+            work()
+            mark.record(stream)
+        torch.cuda.synchronize()
+        best = min(best, *(start.elapsed_time(end) for start, end in zip(marks, marks[1:])))
+    return best
+
+
+def source_and_target(shape: list[int], dtype: Any) -> tuple[Any, Any]:
+    """The source is random, because zeros draw less power and run faster than real data."""
+    torch.cuda.empty_cache()
+    if torch.cuda.mem_get_info()[0] < 2 * math.prod(shape) * torch.finfo(dtype).bits // 8 + SPARE_BYTES:
+        raise MemoryError("the GPU has too little free memory")
+    source = torch.randn(
+        shape, generator=torch.Generator("cuda").manual_seed(SEED), dtype=dtype, device="cuda"
+    )
+    return source, torch.empty_like(source)
+
+
+def product_tflops(dtype: Any, in_tf32: bool = False) -> float | None:
+    def at_side(side: int) -> float | None:
+        source, target = source_and_target([side, side], dtype)
+
+        def multiply() -> None:
+            torch.mm(source, source.t(), out=target)  # Autocast leaves an operator with `out` alone.
+
+        if side < PRODUCT_SIDES[-1] and fastest_ms(multiply) < LONG_PRODUCT_MS:
+            return None
+        return 2 * side**3 / fastest_ms(multiply, PEAK_WARMUP_MS) / 1e9
+
+    with tf32_set_to(in_tf32):
+        matmul = torch.backends.cuda.matmul
+        if dtype == torch.float32 and uses_tf32(matmul, matmul) != in_tf32:  # The environment overrides it.
+            return None
+        return next(filter(None, map(at_side, PRODUCT_SIDES)))
+
+
+def copy_gb_per_second() -> float:
+    source, target = source_and_target([COPIED_BYTES // 4], torch.float32)
+    ms = fastest_ms(lambda: [target.copy_(source) for _ in range(COPIES_IN_A_ROW)], PEAK_WARMUP_MS)
+    return 2 * COPIED_BYTES * COPIES_IN_A_ROW / ms / 1e6
+
+
+def measure_peaks(operators: list[dict[str, Any]]) -> dict[str, Any]:
+    """`operators` are the timeline's rows with shapes. A Python number among the inputs is a double too."""
+    inputs = [each for it in operators for each in zip(it["shapes"], it["types"] or [])]
+    has_doubles = any(shape and "double" in kind for shape, kind in inputs)
+    is_ampere = torch.cuda.get_device_capability(torch.cuda.current_device())[0] >= 8
+    steps = {
+        "halfTflops": lambda: product_tflops(torch.bfloat16 if is_ampere else torch.float16),
+        "tf32Tflops": lambda: product_tflops(torch.float32, in_tf32=True) if is_ampere else None,
+        "fp32Tflops": lambda: product_tflops(torch.float32),
+        "fp64Tflops": lambda: product_tflops(torch.float64) if has_doubles else None,
+        "gbPerSecond": copy_gb_per_second,
+    }
+    # In deterministic mode, cuBLAS refuses to run without a variable in the environment.
+    modes = {name: value for name, value in read_switches().items() if name.startswith("deterministic")}
+    try:
+        write_switches(dict.fromkeys(modes, False))
+        return {"peaks": {key: attempt(f"Measuring the card's {key}", step) for key, step in steps.items()}}
+    finally:
+        write_switches(modes)
+        torch.cuda.empty_cache()
