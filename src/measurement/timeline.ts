@@ -169,8 +169,9 @@ export function joinAlike<Row extends OperatorTotal>(rows: Row[]): Row[] {
   const joined = parts.flatMap(([, part]) => {
     const [row] = part;
     if (!row) return [];
+    const layer = mainLayerOf(part);
     const calls = row.calls !== undefined && { calls: sum(part, (it) => it.calls) };
-    return { ...row, ...sumOf(part), ...calls, ...('layer' in row && { layer: mainLayerOf(part) }) };
+    return { ...row, ...sumOf(part), ...calls, ...(row.layer !== layer && { layer }) };
   });
   return sort(joined, (it) => -it.sumUs);
 }
@@ -187,13 +188,10 @@ export function kernelPartOf({ kind, name, symbol, count, sumUs, bytes }: Operat
 /** Sums up a trace's work by kernel, by kernel and operator, and by layer. */
 export function totalsOf(work: GpuWork[]): Pick<Timeline, 'totals' | 'operators' | 'layers'> {
   const { layers, rowNames } = layerTotalsOf(work);
-  const rows = work.map((it) => ({
-    ...originOf(it),
-    ...it.details,
-    count: 1,
-    sumUs: it.durationUs,
-    ...(layers && { layer: rowNames.get(it.place?.layer ?? '') }),
-  }));
+  const rows = work.map(({ kind, name, operator, phase, details, place, durationUs }) => {
+    const layer = rowNames.get(place?.layer ?? '');
+    return { kind, name, operator, phase, count: 1, sumUs: durationUs, layer, ...details };
+  });
   const operators = joinAlike(rows);
   return { totals: joinAlike(operators.map(kernelPartOf)), operators, layers };
 }
