@@ -315,3 +315,22 @@ def hog():
 
 if __name__ == "__main__":
     {"neighbour": neighbour, "hog": hog}[sys.argv[1]]()
+
+
+def one_of_each():
+    """Each operator launches one kernel, on tensors far larger than the cache."""
+    x, y = torch.randn(2, 16384, 8192, device="cuda")
+    tall, small = (
+        torch.randn(2**21, 128, device="cuda").bfloat16(),
+        torch.randn(128, 128, device="cuda").bfloat16(),
+    )
+    functional = torch.nn.functional
+    return lambda: [
+        (x + y)[0, 0],
+        functional.gelu(x)[0, 0],
+        x.half()[0, 0],
+        x.sum(1)[0],
+        x.softmax(1)[0, 0],
+        functional.layer_norm(x, [8192])[0, 0],
+        (tall @ small)[0, 0],
+    ]

@@ -80,7 +80,7 @@ const ADVICE: Record<CureCode, string> = {
     'Turn gradient checkpointing off if the activations fit, or keep it for some layers only.',
   'patches-as-product':
     'Its kernel covers its whole input, so F.linear on the flattened input computes the same.',
-  compile: 'Let torch.compile fuse the small operations.',
+  compile: 'Let torch.compile fuse the operations that only pass over memory.',
 };
 
 function detailOf({ needs, sync, sizes = [], variant }: Cure): string | false {
