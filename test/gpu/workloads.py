@@ -334,3 +334,31 @@ def one_of_each():
         functional.layer_norm(x, [8192])[0, 0],
         (tall @ small)[0, 0],
     ]
+
+
+def jitted_anew():
+    import jax
+
+    x = jax.numpy.ones((1024, 1024))
+    return lambda: jax.jit(lambda it: jax.numpy.tanh(it @ it))(x).block_until_ready()
+
+
+def autotuned_anew():
+    global tl  # Triton looks for a kernel's names among the globals.
+    import triton
+    import triton.language as tl
+
+    @triton.autotune([triton.Config({"BLOCK": it}) for it in (256, 1024)], key=["n"])
+    @triton.jit
+    def halve(source, target, n, BLOCK: tl.constexpr):
+        at = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
+        tl.store(target + at, tl.load(source + at, mask=at < n) / 2, mask=at < n)
+
+    source, target = torch.rand(2, 2**22, device="cuda")
+    calls = itertools.count()
+
+    def call():
+        n = 2**21 + 16 * (next(calls) // 8)
+        halve[lambda meta: (triton.cdiv(n, meta["BLOCK"]),)](source, target, n)
+
+    return call

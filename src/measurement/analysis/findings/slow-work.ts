@@ -11,7 +11,12 @@ import type { Known } from './known';
 const SLOW_SHARE = 0.25;
 const LEAST_SLOW_MS = 0.05;
 /** Less counts of work that is pure waste. Every eager model has many passes over memory, so more must of those. */
-const OWN_SHARES: Partial<Record<SlowCause, number>> = { layout: 0.1, recomputation: 0.1, optimizer: 0.15, elementwise: 0.5 };
+const OWN_SHARES: Partial<Record<SlowCause, number>> = {
+  layout: 0.1,
+  recomputation: 0.1,
+  optimizer: 0.15,
+  elementwise: 0.5,
+};
 /** A chain has this many passes, each of which takes longer than its launch. */
 const CHAIN = { passes: 4, leastUs: 10 };
 /** Outside attention, a softmax seldom takes this share of the GPU's time. */
@@ -117,7 +122,8 @@ const SLOW_FORMS = {
     productsIn(generation < 7 ? [] : rows).filter(
       (it) => hasSymbol(it, /sgemm|scudnn|f32f32_f32f32/) && !isHalf(it) && !isSkinny(it),
     ),
-  optimizer: (rows, { operators }) => (msOf(unfusedUpdate(rows)) >= SLOW_SHARE * msOf(operators) ? unfusedUpdate(rows) : []),
+  optimizer: (rows, { operators }) =>
+    msOf(unfusedUpdate(rows)) >= SLOW_SHARE * msOf(operators) ? unfusedUpdate(rows) : [],
   casts,
   layout: (rows) => rows.filter((it) => it.name === 'layout change'),
   'no-cache': recomputedPrompt,

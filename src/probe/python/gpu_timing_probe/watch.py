@@ -35,6 +35,7 @@ class CallWatch:
         self.last_called: str | None = None
         self.waits: list[tuple[tuple[StackFrame, ...], str | None, float]] = []
         self.modes = {"anomalyMode": False, "cudnnBenchmark": False}
+        self.jits = False
         self.note_modes()
 
     def note_modes(self) -> None:
@@ -42,6 +43,10 @@ class CallWatch:
         self.modes["cudnnBenchmark"] |= bool(torch.backends.cudnn.benchmark)
 
     def on_python_event(self, frame: Any, event: str, function: Any) -> None:
+        if event == "call" and frame.f_code.co_name == "jit" and frame.f_back:
+            # JAX calls jit itself too, as it runs an operation that is not compiled.
+            own, caller = (str(it.f_globals.get("__name__")) for it in (frame, frame.f_back))
+            self.jits |= own.startswith("jax.") and not caller.startswith("jax.")
         if event == "c_return" and function.__name__ in MODE_SETTERS:
             self.note_modes()
         if event == "c_return" and function.__name__ in EXPLICIT_SYNCS:
@@ -131,7 +136,7 @@ def watch_call(side: Side) -> dict[str, Any]:
     output, stopwatch.output, roots = stopwatch.output, None, networks_of(call)
     return {
         "syncs": watcher.longest_syncs(not side.options.no_source),
-        "execution": {**watcher.modes, "arrays": foreign_arrays(output)},
+        "execution": {**watcher.modes, "jitsAnew": watcher.jits or None, "arrays": foreign_arrays(output)},
         "memory": {
             "callMiB": (peak_bytes - held_bytes) / 2**20,
             # In a pair, the peak would hold both sides.
