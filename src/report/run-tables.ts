@@ -8,7 +8,14 @@ import { intervalText, likenessCell, speedupCell } from './comparison-words';
 import { amount, duration, durationRange, percent } from './quantities';
 import { type Result, type RunResult, runsOf, tagOf } from './report';
 import { type Cell, type Fact, factTable, strong, type Table } from './table';
-import { BREAKDOWN_FACTS, COPY_FACTS, TRACE_FACTS } from './work-tables';
+import {
+  bandwidthText,
+  BREAKDOWN_FACTS,
+  COPY_FACTS,
+  PRECISIONS,
+  tflopsText,
+  TRACE_FACTS,
+} from './work-tables';
 
 const CLOCKS = [
   { key: 'submitMs', label: 'Submit', detail: 'what a naive host timer shows' },
@@ -113,6 +120,20 @@ const THROUGHPUT: Fact<Analysis>[] = [
 const MEMORY: Fact<Analysis>[] = [
   ['Taken by a call', ({ run }) => ifKnown(run.memory?.callMiB, mebibytes)],
   ['Peak in all', ({ run }) => ifKnown(run.memory?.peakMiB, mebibytes)],
+  ['Free at the peak', ({ run }) => ifKnown(run.memory?.freeMiB, mebibytes)],
+];
+
+const PEAKS: Fact<Analysis>[] = [
+  ...PRECISIONS.map(({ key, label }): Fact<Analysis> => [
+    label,
+    ({ run }) => ifKnown(run.peaks?.[key], tflopsText),
+  ]),
+  ['Memory', ({ run }) => ifKnown(run.peaks?.gbPerSecond, bandwidthText)],
+  [
+    'Trusted',
+    ({ run, peaks }) =>
+      run.peaks && (peaks ? undefined : { text: 'no: the GPU was shared', tone: 'warning' }),
+  ],
 ];
 
 const CROSS_CHECKS: Fact<Analysis>[] = [
@@ -208,6 +229,7 @@ export function tablesOf(results: Result[]): [ofRuns: Table[], ofTraces: Table[]
     table('Where the time goes', BREAKDOWN_FACTS),
     table('Under the profiler', PROFILED_CALL),
     table('Throughput', THROUGHPUT),
+    table("The card's peaks", PEAKS),
     table('GPU memory', MEMORY),
     table('Checks, per call', CROSS_CHECKS),
     table('Outside the timing', APART),

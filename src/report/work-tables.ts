@@ -1,7 +1,8 @@
 // The figures that come from a profiler: of a measurement's one profiled call, or of a trace.
 import { sum } from 'd3-array';
 import { ifKnown } from '../common/if-known';
-import { roundToDigits } from '../common/units';
+import { formatNumber, roundToDigits } from '../common/units';
+import type { Rates } from '../measurement/analysis/limits';
 import type { TraceAnalysis } from '../measurement/analysis/trace-analysis';
 import type { KernelShare, Total } from '../measurement/analysis/work-totals';
 import { eventsIn } from '../measurement/timeline';
@@ -27,6 +28,23 @@ export const CPU_PARTS = [
   },
   { key: 'otherMs', label: 'CPU, other work', phrase: 'on other work' },
 ] as const;
+
+export const PRECISIONS = [
+  { key: 'halfTflops', label: 'fp16, bf16' },
+  { key: 'tf32Tflops', label: 'TF32' },
+  { key: 'fp32Tflops', label: 'fp32' },
+  { key: 'fp64Tflops', label: 'fp64' },
+] as const;
+
+export const tflopsText = (rate: number) => `${formatNumber(rate)}\u00a0TFLOP/s`;
+export const bandwidthText = (rate: number) => `${formatNumber(rate)}\u00a0GB/s`;
+
+export function ratesText({ tflops, gbPerSecond, bound }: Partial<Rates>): string {
+  const cause = bound && `its limit is ${bound === 'compute' ? 'arithmetic' : 'memory'}`;
+  return [ifKnown(tflops, tflopsText), ifKnown(gbPerSecond, bandwidthText), cause]
+    .filter(Boolean)
+    .join(' · ');
+}
 
 type EitherFact = Fact<Result['analysis']>;
 

@@ -3,6 +3,7 @@ import { gunzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { formatPage } from '../../src/report/html/page';
 import { example, fixture, fixturePath } from '../measurement/documents';
+import { gpuBound, patches, PEAKS, product } from '../measurement/made-up';
 import { reportOf } from '../report/results';
 import { openPage } from './support';
 
@@ -12,6 +13,15 @@ const named = (name: string) => ({ ...fixture('calls/resnet50-b1'), workload: { 
 const PAGES = {
   'one call': () => [fixture('calls/amp-training')],
   'a long name': () => [named('A model with a very long name, '.repeat(6) + 'W'.repeat(60))],
+  'a roofline with dots on one another': () => {
+    const alike = [1, 2, 3, 4, 5, 6, 7].map((it) =>
+      product('nvjet', 'c10::Half', [8192, 8192, 8192 + it], 1.5),
+    );
+    const layers = [{ name: 'W'.repeat(90), count: 6, sumUs: 5000 }];
+    return [
+      gpuBound([{ ...patches(5), layer: layers[0].name }, ...alike], { ms: 15.5, peaks: PEAKS, layers }),
+    ];
+  },
   'a pair': () => ['tf32.versus', 'tf32'].map((name) => fixture(`pairs/${name}`)),
   'a tuned pair': () => ['tuned', 'tuned.versus'].map(example),
   'a trace': () => [JSON.parse(gunzipSync(readFileSync(fixturePath('traces/training.json.gz'))).toString())],

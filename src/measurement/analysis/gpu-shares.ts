@@ -2,6 +2,7 @@
 import { greatest, groups } from 'd3-array';
 import { eventsIn, PHASES } from '../timeline';
 import type { Evidence } from './evidence';
+import { farOperationsOf } from './findings/far-from-limit';
 import { layersOf } from './layers';
 import { ratesOf } from './limits';
 import { msOf, sortOf } from './work-sorts';
@@ -23,6 +24,16 @@ function operatorShares({
     .sort((a, b) => b.sumMs - a.sumMs);
 }
 
+function arithmeticOf(evidence: Evidence) {
+  const [far, wholeMs] = [new Set(farOperationsOf(evidence)), msOf(evidence.operators)];
+  return evidence.operations.flatMap((it) => {
+    const rates = ratesOf([it], 0, evidence.peaks);
+    if (!rates?.tflops) return [];
+    const about = { name: sortOf(it.rows[0]), share: it.ms / wholeMs, isFar: far.has(it) };
+    return { ...it, ...rates, ...about, tflops: rates.tflops };
+  });
+}
+
 export function gpuSharesOf(evidence?: Evidence) {
   const { operators: rows = [], operations = [], peaks, layers } = evidence ?? {};
   const phases = PHASES.map((name) => {
@@ -36,6 +47,10 @@ export function gpuSharesOf(evidence?: Evidence) {
     /** Only of a training step, in its order. */
     stepPhases: isTraining ? phases.filter((it) => it.sumMs > 0) : undefined,
     layers: layersOf(layers),
+    /** The operations with counted arithmetic, the costliest first. */
+    arithmetic: evidence ? arithmeticOf(evidence) : [],
+    /** Only where they can be trusted. */
+    peaks,
     /** The rates of the whole call. */
     limit: evidence?.limit,
   };

@@ -54,7 +54,12 @@ export function timeAxis(timesMs: readonly number[], title: string): Axis {
 }
 
 /** Ticks stand at whole powers only: d3's own fall between them, too close for labels. */
-function logAxis(values: readonly number[], title: string, base: 2 | 10, label: typeof tickLabel): Axis {
+export function logAxis(
+  values: readonly number[],
+  title: string,
+  base: 2 | 10 = 10,
+  label = tickLabel,
+): Axis {
   const place = scaleLog(extentOf(values), [0, 1]).base(base).nice();
   const [first = 0, last = 0] = place.domain().map((end) => Math.round(Math.log(end) / Math.log(base)));
   const powers = range(first, last + 1, Math.ceil((last - first) / STEPS.logarithmic));
@@ -76,7 +81,5 @@ export function wideTimeAxis(timesMs: readonly number[], title: string, ratio = 
 export function sizeAxis(sizes: number[]): Axis {
   const isDoubling = sizes.every((size) => Number.isInteger(Math.log2(size)));
   if (isDoubling && spansOver(2, sizes)) return logAxis(sizes, 'size', 2, powerOfTwoLabel);
-  return spansOver(LOGARITHMIC_RATIO, sizes)
-    ? logAxis(sizes, 'size', 10, tickLabel)
-    : linearAxis(sizes, 'size');
+  return spansOver(LOGARITHMIC_RATIO, sizes) ? logAxis(sizes, 'size') : linearAxis(sizes, 'size');
 }

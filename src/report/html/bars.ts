@@ -16,6 +16,8 @@ export interface Bar {
   rangeMs?: [low: number, high: number];
   /** The GPU's, unless another is given. */
   colour?: string;
+  /** Stands in place of the time, on a track that ends at 1. */
+  figure?: { text: string; share: number };
   aside?: Cell;
   /** A long name: one line of it shows, and a click opens the rest. */
   fullName?: string;
@@ -30,15 +32,16 @@ export const barOfClock = ({ min, median, p95 }: Clock): Pick<Bar, 'ms' | 'range
 export function drawBars(bars: Bar[]): Markup {
   const longest = max(bars, (bar) => bar.rangeMs?.[1] ?? bar.ms) ?? 0;
   const length = (ms: number): string => along(longest > 0 ? ms / longest : 0);
-  const rows = bars.map(({ label, detail, ms, rangeMs, colour = PALETTE.gpu, aside, fullName }) => {
+  const rows = bars.map(({ label, detail, ms, rangeMs, colour = PALETTE.gpu, figure, aside, fullName }) => {
     const whisker =
       rangeMs &&
       rangeMs[1] - rangeMs[0] > longest * SHORTEST_WHISKER &&
       markup`<u style="left:${length(rangeMs[0])};width:${length(rangeMs[1] - rangeMs[0])}"></u>`;
+    const { text, share } = figure ?? { text: duration(ms), share: ms / longest };
     return markup`<li>
 <p><b>${label}</b><small class="detail">${detail}</small></p>
-<strong style="color:${colour}">${duration(ms)}</strong>
-<div class="track">${ms > 0 && markup`<i style="width:${length(ms)};background:${colour}"></i>`}${whisker}</div>
+<strong style="color:${colour}">${text}</strong>
+<div class="track">${share > 0 && markup`<i style="width:${along(share)};background:${colour}"></i>`}${whisker}</div>
 ${aside && markup`<small class="aside ${aside.tone}">${aside.text}</small>`}
 ${fullName && markup`<details><summary>${fullName}</summary></details>`}
 </li>`;

@@ -24,6 +24,8 @@ export interface Chart {
   /** Of a column, along x. */
   columnWidth?: number;
   note?: string;
+  /** Drawn over the series, and explained by `key` under the plot. */
+  marks?: { drawing: Content; key: Content };
 }
 
 export const valuesAlong = (series: Series[], axis: 0 | 1): number[] =>
@@ -72,7 +74,7 @@ function drawAxes({ x, y }: Chart): Content {
 }
 
 export function drawChart(chart: Chart): Markup {
-  const { title, x, y, series, note } = chart;
+  const { title, x, y, series, note, marks } = chart;
   const keys = series.map(
     ({ label, colour, style }) => markup`<li><i class="${style}" style="color:${colour}"></i>${label}</li>`,
   );
@@ -81,10 +83,10 @@ export function drawChart(chart: Chart): Markup {
 <figcaption>${title}</figcaption>
 <p class="axis-title">${y.title}</p>
 <div class="plot" style="margin-left:calc(${labelLength}ch + 10px)">
-<svg role="img" aria-label="${title}: ${y.title} against ${x.title}">${drawAxes(chart)}${series.map((it) => drawSeries(chart, it))}</svg>
+<svg role="img" aria-label="${title}: ${y.title} against ${x.title}">${drawAxes(chart)}${series.map((it) => drawSeries(chart, it))}${marks?.drawing}</svg>
 </div>
 <p class="axis-title across">${x.title}</p>
-${series.length > 1 && markup`<ul class="legend">${keys}</ul>`}
+${series.length > (marks ? 0 : 1) && markup`<ul class="legend">${keys}</ul>`}${marks?.key}
 ${note !== undefined && markup`<p class="note">${note}</p>`}
 </figure>`;
 }

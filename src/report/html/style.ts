@@ -78,6 +78,17 @@ pre { padding: 12px 14px; overflow-x: auto; border-radius: 8px; background: var(
 .legend { display: flex; flex-wrap: wrap; gap: 2px 16px; font-size: 13px; }
 .legend i { display: inline-block; width: 16px; margin-right: 6px; border-top: 3px solid; vertical-align: middle; }
 .legend .dashed-line { border-top: 2px dashed; }
+.roofline .plot { height: clamp(220px, 30vw, 300px); margin-top: 30px; }
+.roofline .legend { margin: 8px 0; }
+.mark line { stroke: currentColor; opacity: .45; }
+.mark circle { stroke: var(--panel); fill-opacity: .85; }
+.mark text { fill: currentColor; font-size: 14px; font-weight: 600; }
+.marks { columns: 380px; column-gap: 36px; margin: 12px 0; padding-left: 22px; font-size: 14px; }
+.marks li { padding-bottom: 6px; break-inside: avoid; }
+.marks small { display: block; }
+b.far, .far text { color: var(--wrong); }
+.far circle { stroke: var(--wrong); stroke-width: 4; }
+.far line { color: var(--wrong); opacity: 1; }
 
 .tables { display: grid; gap: 22px; grid-template-columns: minmax(0, 1fr); }
 .tables.narrow { display: block; columns: 420px; column-gap: 36px; }

@@ -1,13 +1,17 @@
+import { ifKnown } from '../../common/if-known';
 import { PALETTE } from '../../common/palette';
 import type { Breakdown } from '../../measurement/analysis/breakdown';
+import type { Rates } from '../../measurement/analysis/limits';
 import { amount, percent } from '../quantities';
 import type { Result } from '../report';
 import { inputsOf } from '../../words/report/phrases';
-import { COPY_KINDS, CPU_PARTS, kernelRows } from '../work-tables';
+import { COPY_KINDS, CPU_PARTS, kernelRows, ratesText } from '../work-tables';
 import { type Bar, drawBars } from './bars';
 import { type Content, markup } from './markup';
+import { drawRoofline } from './roofline';
 
 const OPERATORS_SHOWN = 5;
+const LAYERS_SHOWN = 6;
 const CPU_COLOURS = { launchMs: PALETTE.cpu, waitMs: PALETTE.timer, otherMs: PALETTE.accent };
 
 function section(title: string, bars: Bar[]): Content {
@@ -35,13 +39,35 @@ function barOf(label: string, part: { sumMs: number; share: number }, ...details
   return { label, detail: [percent(part.share), ...details].filter(Boolean).join(' · '), ms: part.sumMs };
 }
 
+function limitBar(label: string, part: Partial<Rates> & { share?: number }): Bar {
+  const { share, ofLimit } = part;
+  const details = [share && `${percent(share)} of the GPU's work`, ratesText(part)];
+  return {
+    label,
+    detail: details.filter(Boolean).join(' · '),
+    ms: 0,
+    figure: { text: ifKnown(ofLimit, percent) ?? 'unknown', share: ofLimit ?? 0 },
+    colour: ofLimit === undefined ? PALETTE.faint : PALETTE.cpu,
+  };
+}
+
+function limitBars({ analysis: { peaks, limit, operators } }: Result): Bar[] {
+  if (!peaks || operators.length === 0) return [];
+  const sorts = operators.slice(0, OPERATORS_SHOWN).map((it) => limitBar(it.name, it));
+  return [limitBar('The whole call, idle time included', limit ?? {}), ...sorts];
+}
+
 /** Where the time goes, for a measurement and for a trace. */
 export function drawTimeBars(result: Result): Content {
-  const { breakdown, operators, stepPhases = [] } = result.analysis;
+  const { breakdown, operators, layers, peaks, stepPhases = [] } = result.analysis;
   const phases = stepPhases.map((it) => ({ ...barOf(it.name, it), colour: PALETTE.accent }));
   // Where a file names no operators, these would only repeat its kernels.
   const named = operators.some((it) => it.operator) ? operators.slice(0, OPERATORS_SHOWN) : [];
-  const sorts = named.map((it) => barOf(it.name, it, it.operator, inputsOf(it)));
+  const sorts = named.map((it) => barOf(it.name, it, it.operator, inputsOf(it), !peaks && ratesText(it)));
+  const parts = layers.slice(0, LAYERS_SHOWN).map(({ name, count, ms, share }) => ({
+    ...barOf(name, { sumMs: ms, share }, count > 1 && `${amount(count)} of them`),
+    colour: PALETTE.queue,
+  }));
   const kernels = kernelRows(result).map((it) => ({
     ...barOf(it.label, it, `${amount(it.count)}×`),
     fullName: it.name,
@@ -51,7 +77,10 @@ export function drawTimeBars(result: Result): Content {
     section('Where the time goes', breakdown ? breakdownBars(breakdown) : []),
     section("The GPU's work, under the profiler", workBars(result)),
     section('The phases of a step, on the GPU', phases),
+    section('Costliest layers', parts),
     section('Costliest operators', sorts),
+    section("Share of the card's limit", limitBars(result)),
+    drawRoofline(result.analysis),
     section('Costliest kernels', kernels),
   ];
 }

@@ -1,5 +1,6 @@
 // Large work that keeps the GPU busy, yet runs at a small share of what the card can do.
 import { greatest, groups, sum } from 'd3-array';
+import type { Evidence } from '../evidence';
 import { type Operation, peaksShownBy, ratesOf } from '../limits';
 import { msOf, sortOf } from '../work-sorts';
 import type { Known } from './known';
@@ -16,20 +17,24 @@ function isOnePatch({ rows: [{ operator, shapes: [input = [], weight = []] = [],
   return isPlain && args[6] === 'False' && String(input.slice(1)) === String(weight.slice(1));
 }
 
+const peaksOf = (it: Evidence) => (it.isTrace ? peaksShownBy(it.operations) : it.peaks);
+
+export function farOperationsOf(evidence: Evidence): Operation[] {
+  const peaks = peaksOf(evidence);
+  return evidence.operations.filter((it) => it.isLarge && (ratesOf([it], 0, peaks)?.ofLimit ?? 1) < FAR);
+}
+
 /** Work that `slow-op` explains is left to it. */
 export function farFromLimit({ evidence }: Known) {
   if (!evidence) return undefined;
-  const { operations, operators, breakdown, isTrace } = evidence;
-  const peaks = isTrace ? peaksShownBy(operations) : evidence.peaks;
+  const { operators, breakdown, isTrace } = evidence;
   const explained = new Set(slowRowsOf(evidence).flatMap(({ rows }) => rows));
-  const far = operations.filter(
-    (it) => it.isLarge && !explained.has(it.rows[0]) && (ratesOf([it], 0, peaks)?.ofLimit ?? 1) < FAR,
-  );
+  const far = farOperationsOf(evidence).filter((it) => !explained.has(it.rows[0]));
   const bySort = groups(far, (it) => sortOf(it.rows[0]));
   const [name = '', alike = []] = greatest(bySort, ([, those]) => sum(those, (it) => it.ms)) ?? [];
   const [costliest] = alike;
   const rows = alike.flatMap((it) => it.rows);
-  const { ofLimit, bound } = ratesOf(alike, 0, peaks) ?? {};
+  const { ofLimit, bound } = ratesOf(alike, 0, peaksOf(evidence)) ?? {};
   const ms = partOfCallMs(rows, evidence);
   if (!costliest || ofLimit === undefined || ms < MUCH_SHARE * breakdown.totalMs) return undefined;
   const { operator, shapes, types, layer } = costliest.rows[0];

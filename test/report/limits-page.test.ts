@@ -1,0 +1,84 @@
+import { expect, it } from 'vitest';
+import { formatPage } from '../../src/report/html/page';
+import { tablesOf } from '../../src/report/run-tables';
+import { ADD, besideBusyProcess, gpuBound, patches, PEAKS, product } from '../measurement/made-up';
+import { HOSTILE_NAME, reportOf } from './results';
+
+const pageOf = (document) => formatPage(reportOf(document));
+const textOf = (document) =>
+  pageOf(document)
+    .replace(/<[^>]+>/g, ' ')
+    .replaceAll('&#39;', "'")
+    .replace(/\s+/g, ' ');
+/** 54 GFLOP and 54 MB in bf16: 1000 FLOP a byte, and 100 TFLOP/s in 0.54 ms. */
+const square = (ms = 0.54, type = 'c10::BFloat16') => product('gemm', type, [3000, 3000, 3000], ms);
+const measured = (work: object[], more = {}) => gpuBound(work, { peaks: PEAKS, ...more });
+
+it('places a dot and the roof', () => {
+  const page = pageOf(measured([square()]));
+  // The axes run from 100 to 10,000 and from 10 to 1000. The roof starts at (100, 400) and bends at (200, 800).
+  expect(page).toContain('<circle cx="50.00%" cy="50.00%" r="12.0"/>');
+  expect(page).toMatch(/points="0.0,199.0 150.5,48.5"[^]*points="150.5,48.5 1000.0,48.5"/);
+});
+
+it('draws a roof for each precision in the work, and for no other', () => {
+  expect(textOf(measured([square(), square(2, 'float')])).match(/Limit in .+?\/s/g)).toEqual([
+    'Limit in fp16, bf16: 800 TFLOP/s',
+    'Limit in fp32: 50 TFLOP/s',
+  ]);
+});
+
+it('points out only the work that is far from the limit', () => {
+  const document = measured([patches(5), product('gemm', 'c10::Half', [10_000, 10_000, 8000], 3)]);
+  expect(textOf(document)).toMatch(
+    /convolution 62.5% of the GPU's work far from the limit bf16 [^·]+· mostly in embed · 23.2 TFLOP\/s, 2.9% of its limit matmul 37.5% of the GPU's work fp16/,
+  );
+  expect(pageOf(document).match(/class="mark far"/g)).toHaveLength(1);
+});
+
+it('gives work with no arithmetic a bar, and calls work with no formula unknown', () => {
+  const add = { ...ADD, ms: 9, shapes: [[1.5e9], [1.5e9]], types: ['float', 'float'] };
+  const document = measured([add, { symbol: 'mine', ms: 1 }]);
+  expect(textOf(document)).toContain(
+    "add 90% of the GPU's work · 2000 GB/s · its limit is memory 50% mine 10% of the GPU's work unknown",
+  );
+  expect(pageOf(document)).toMatch(/>50%<\/strong>\s*<div class="track"><i style="width:50.00%/);
+  expect(textOf(document)).not.toContain('Roofline');
+});
+
+it.each([
+  ['without peaks', gpuBound([square()])],
+  ['of a shared GPU', besideBusyProcess(measured([square()]))],
+])('shows rates and no limit for a run %s', (_, document) => {
+  expect(textOf(document)).toContain('100 TFLOP/s · 100 GB/s 540 µs Rates of the costliest');
+  expect(textOf(document)).not.toMatch(/Limit in|of its limit|Share of the card's limit/);
+});
+
+it('shows the layers, with their names as text', () => {
+  const layers = [
+    { name: 'block', count: 6, sumUs: 6000 },
+    { name: HOSTILE_NAME, count: 1, sumUs: 4000 },
+  ];
+  const document = measured([{ ...square(10), layer: HOSTILE_NAME }], { layers });
+  expect(textOf(document)).toMatch(/Costliest layers block 60% · 6 of them 6 ms .*alert.* 40% 4 ms/);
+  expect(pageOf(document)).not.toContain('<script');
+});
+
+it("lists the card's peaks and its free memory, and doubts the peaks of a shared GPU", () => {
+  const rowsOf = (document) =>
+    tablesOf(reportOf(document))[0]
+      .filter(({ title }) => /peaks|GPU memory/.test(title))
+      .flatMap(({ rows }) =>
+        rows.map(({ label, cells }) => `${label}: ${cells[0].text}`.replace(/\s/g, ' ')),
+      );
+  const document = measured([square()], { memory: { callMiB: 2, freeMiB: 900 } });
+  expect(rowsOf(document)).toEqual([
+    'fp16, bf16: 800 TFLOP/s',
+    'TF32: 400 TFLOP/s',
+    'fp32: 50 TFLOP/s',
+    'Memory: 4000 GB/s',
+    'Taken by a call: 2 MiB',
+    'Free at the peak: 900 MiB',
+  ]);
+  expect(rowsOf(besideBusyProcess(document))).toContain('Trusted: no: the GPU was shared');
+});
