@@ -31,9 +31,17 @@ it('draws a roof for each precision in the work, and for no other', () => {
 it('points out only the work that is far from the limit', () => {
   const document = measured([patches(5), product('gemm', 'c10::Half', [10_000, 10_000, 8000], 3)]);
   expect(textOf(document)).toMatch(
-    /convolution 62.5% of the GPU's work far from the limit bf16 [^·]+· mostly in embed · 23.2 TFLOP\/s, 2.9% of its limit matmul 37.5% of the GPU's work fp16/,
+    /convolution 62.5% of the GPU's work far from the limit 23.2 TFLOP\/s, 2.9% of its limit · bf16 [^·]+· mostly in embed matmul 37.5% of the GPU's work 533 TFLOP/,
   );
   expect(pageOf(document).match(/class="mark far"/g)).toHaveLength(1);
+});
+
+it('raises no alarm over far work that takes little of the call', () => {
+  const text = textOf(
+    measured([patches(5), product('gemm', 'c10::Half', [20_000, 20_000, 40_000], 45)], { ms: 50 }),
+  );
+  expect(text).toContain("convolution 10% of the GPU's work 23.2 TFLOP/s, 2.9% of its limit");
+  expect(text).not.toContain('far from the limit');
 });
 
 it('gives work with no arithmetic a bar, and calls work with no formula unknown', () => {

@@ -2,7 +2,7 @@
 import { greatest, groups } from 'd3-array';
 import { eventsIn, PHASES } from '../timeline';
 import type { Evidence } from './evidence';
-import { farOperationsOf } from './findings/far-from-limit';
+import { costlyFarOperationsOf } from './findings/far-from-limit';
 import { layersOf } from './layers';
 import { ratesOf } from './limits';
 import { msOf, sortOf } from './work-sorts';
@@ -25,7 +25,7 @@ function operatorShares({
 }
 
 function arithmeticOf(evidence: Evidence) {
-  const [far, wholeMs] = [new Set(farOperationsOf(evidence)), msOf(evidence.operators)];
+  const [far, wholeMs] = [new Set(costlyFarOperationsOf(evidence)), msOf(evidence.operators)];
   return evidence.operations.flatMap((it) => {
     const rates = ratesOf([it], 0, evidence.peaks);
     if (!rates?.tflops) return [];

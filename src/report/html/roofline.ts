@@ -30,7 +30,7 @@ const line = (label: string, colour: string, ...points: Point[]): Series => ({
 
 function drawKey({ name, rows: [row], share, tflops, ofLimit, isFar }: Operation) {
   const rate = tflopsText(tflops) + (ofLimit === undefined ? '' : `, ${percent(ofLimit)} of its limit`);
-  const details = [inputsOf(row), row.layer && `mostly in ${row.layer}`, row.phase, rate]
+  const details = [rate, inputsOf(row), row.phase, row.layer && `mostly in ${row.layer}`]
     .filter(Boolean)
     .join(' · ');
   return markup`<li><b>${name}</b> ${percent(share)} of the GPU's work${isFar && markup` <b class="far">far from the limit</b>`}<small>${details}</small></li>`;

@@ -79,7 +79,7 @@ pre { padding: 12px 14px; overflow-x: auto; border-radius: 8px; background: var(
 .legend i { display: inline-block; width: 16px; margin-right: 6px; border-top: 3px solid; vertical-align: middle; }
 .legend .dashed-line { border-top: 2px dashed; }
 .roofline .plot { height: clamp(220px, 30vw, 300px); margin-top: 30px; }
-.roofline .legend { margin: 8px 0; }
+.roofline .legend, .roofline .note { margin-top: 8px; }
 .mark line { stroke: currentColor; opacity: .45; }
 .mark circle { stroke: var(--panel); fill-opacity: .85; }
 .mark text { fill: currentColor; font-size: 14px; font-weight: 600; }

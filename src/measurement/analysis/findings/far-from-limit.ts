@@ -19,9 +19,17 @@ function isOnePatch({ rows: [{ operator, shapes: [input = [], weight = []] = [],
 
 const peaksOf = (it: Evidence) => (it.isTrace ? peaksShownBy(it.operations) : it.peaks);
 
-export function farOperationsOf(evidence: Evidence): Operation[] {
+function farOperationsOf(evidence: Evidence): Operation[] {
   const peaks = peaksOf(evidence);
   return evidence.operations.filter((it) => it.isLarge && (ratesOf([it], 0, peaks)?.ofLimit ?? 1) < FAR);
+}
+
+/** The far work that takes much of the call, whichever finding names its cause. */
+export function costlyFarOperationsOf(evidence: Evidence): Operation[] {
+  return groups(farOperationsOf(evidence), (it) => sortOf(it.rows[0])).flatMap(([, alike]) => {
+    const rows = alike.flatMap((it) => it.rows);
+    return partOfCallMs(rows, evidence) >= MUCH_SHARE * evidence.breakdown.totalMs ? alike : [];
+  });
 }
 
 /** Work that `slow-op` explains is left to it. */
