@@ -169,10 +169,16 @@ test.skipIf(noPython)(
       '    name, at = f"void op{n % 1000}<(lambda at /home/me/secret/{n % 1000}.cu:5)>" + "x" * 300, 20.123 + n * 19_999.77',
       '    events.append(event("kernel", name, at + 500, 1234.25, correlation=n, stream=n % 100, **{"External id": n + 1}))',
       '    inputs = {"External id": n + 1, "Input Dims": [[10**6 + n] * 9] * 20, "Input type": ["t" * 99] * 20}',
-      '    if n < 2000: events.append(event("cpu_op", f"op{n}" + "x" * 300, at, 6, **inputs))',
+      '    inputs["Concrete Inputs"] = ["1" * 64] * 20',
+      '    if n < 20: events.append(event("cpu_op", "aten::convolution", at, 6, **inputs))',
+      '    elif n < 2000: events.append(event("cpu_op", f"op{n}" + "x" * 300, at, 6, **inputs))',
       '    events.append(event("cuda_runtime", "cudaLaunchKernel", at, 5.25, correlation=n))',
       '    events.append(event("cuda_runtime", ["cudaFree", "cudaDeviceSynchronize"][n % 2], at + 10, 1000.5))',
-      'answer = probe.without_unknowns(probe.typical_call(probe.Trace({"traceEvents": events})))',
+      'facts = probe.typical_call(probe.Trace({"traceEvents": events}))',
+      'name, times = "n" * probe.MAX_LAYER_NAME_LENGTH, dict.fromkeys(["sumUs", "recomputedUs", "weightsUs"], 1234567.125)',
+      'facts["timeline"]["layers"] = [{"name": name, "count": 1000, **times}] * probe.MAX_LAYERS',
+      'for row in facts["timeline"]["operators"]: row["layer"] = row["shapes"] and name',
+      'answer = probe.without_unknowns(facts)',
     );
     const folder = new Folder();
     const measurement = measurementV1.parse({ ...fixture('calls/linear'), ...fields });
@@ -187,5 +193,24 @@ test.skipIf(noPython)(
     for (const spans of [run.timeline!.work, run.timeline!.launches, run.timeline!.waits]) {
       expect(spans.reduce((count, it) => count + it.count, 0)).toBe(100_000);
     }
+  },
+);
+
+test.skipIf(noPython)(
+  "a real step's convolutions keep all their kernels and calls, and no free text",
+  async () => {
+    const { path } = fixturesIn('traces').find((it) => it.name.includes('tutorial-step'))!;
+    const document = JSON.parse(gunzipSync(readFileSync(path)).toString());
+    const events = document.traceEvents.filter((it) => /^aten::convolution(_backward)?$/.test(it.name));
+    for (const { args } of events) args['Concrete Inputs'] = ['secret', '[2, -1]', 'False', '1e-05'];
+    const rows: any[] = await inProbe(
+      document,
+      'trace = probe.Trace(given)',
+      'answer = probe.operator_rows(trace, trace.events, trace.work, probe.totals_by_name(trace.work)[1])[0]',
+    );
+    const convolutions = rows.filter((it) => /conv/.test(it.name));
+    expect([sum(convolutions, (it) => it.calls), events.length]).toEqual([120, 120]);
+    expect(rows.filter((it) => it.args)).toEqual(convolutions);
+    expect(new Set(convolutions.map((it) => it.args.join('|')))).toEqual(new Set(['|[2, -1]|False|1e-05']));
   },
 );

@@ -7,7 +7,7 @@ import functools
 from typing import Any, Callable
 
 from .basics import torch
-from .layer_names import LayerPath, layer_paths, layer_name
+from .layer_names import LayerPath, layer_name, layer_paths
 from .operators import BACKWARD_EVENT, COMPILED_EVENTS, origins_of
 from .profiling import record_trace
 from .side import Side

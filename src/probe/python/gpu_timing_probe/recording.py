@@ -123,7 +123,7 @@ def add_peaks(sides: list[Side]) -> None:
 def record(
     makers: list[Callable[[], Workload]], options: Options, on_timings: Callable[[Any, float, Any], None]
 ) -> tuple[list[dict[str, Any]], list[Trace | None]]:
-    """Before passes that might crash or hang, `on_timings` gets the measurements, a time limit and the traces.
+    """Before passes that may crash or hang, `on_timings` gets the measurements, a time limit and any traces.
 
     That is once before the timeline, and once after it. The second limit replaces the first.
     """
