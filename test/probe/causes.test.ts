@@ -135,6 +135,7 @@ describe.skipIf(noPython)("the GPU's work", () => {
         phase: 'forward',
         total: 0,
         count: 2,
+        calls: 2,
         sumUs: 6000,
         shapes: [[8, 4], []],
         types: ['float', 'float'],
@@ -144,6 +145,7 @@ describe.skipIf(noPython)("the GPU's work", () => {
         phase: 'forward',
         total: 0,
         count: 1,
+        calls: 1,
         sumUs: 5000,
         shapes: [[9, 4]],
         types: ['float'],
@@ -194,6 +196,7 @@ describe.skipIf(noPython)("the GPU's work", () => {
       cudnnBenchmark: true,
       shapesChange: true,
       recompiles: 12,
+      hitRecompileLimit: false,
       arrays: 'jax',
     });
   });
