@@ -82,7 +82,7 @@ export const DOUBT_CURES = {
   'jit-once': {
     answers: on('compiling', (it) => it.jitsAnew),
     sample: [
-      '+fast = jax.jit(lambda x: f(x))',
+      '+fast = jax.jit(f)',
       ' for x in batches:',
       '-    y = jax.jit(lambda x: f(x))(x)',
       '+    y = fast(x)',

@@ -7,16 +7,17 @@ import { ratesOf } from '../limits';
 import { msOf, sortOf } from '../work-sorts';
 import type { Known } from './known';
 
-/** Slow work is a finding once it takes this share of the call, and this long. */
-const SLOW_SHARE = 0.25;
-const LEAST_SLOW_MS = 0.05;
-/** Less counts of work that is pure waste. Every eager model has many passes over memory, so more must of those. */
-const OWN_SHARES: Partial<Record<SlowCause, number>> = {
-  layout: 0.1,
-  recomputation: 0.1,
-  optimizer: 0.15,
-  elementwise: 0.5,
+/** Slow work is a finding once it takes these shares of the call and of the GPU's time. */
+const LEAST_SHARES: Partial<Record<SlowCause, [ofCall: number, ofGpu: number]>> = {
+  // Converting layouts is pure waste, while every eager model has many passes over memory.
+  layout: [0.1, 0],
+  elementwise: [0.5, 0],
+  // These launch many kernels too, so they also count on a host that cannot keep the GPU busy.
+  optimizer: [0.05, 0.25],
+  recomputation: [0.05, 0.1],
 };
+const USUAL_SHARES = [0.25, 0] as const;
+const LEAST_SLOW_MS = 0.05;
 /** A chain has this many passes, each of which takes longer than its launch. */
 const CHAIN = { passes: 4, leastUs: 10 };
 /** Outside attention, a softmax seldom takes this share of the GPU's time. */
@@ -122,8 +123,7 @@ const SLOW_FORMS = {
     productsIn(generation < 7 ? [] : rows).filter(
       (it) => hasSymbol(it, /sgemm|scudnn|f32f32_f32f32/) && !isHalf(it) && !isSkinny(it),
     ),
-  optimizer: (rows, { operators }) =>
-    msOf(unfusedUpdate(rows)) >= SLOW_SHARE * msOf(operators) ? unfusedUpdate(rows) : [],
+  optimizer: unfusedUpdate,
   casts,
   layout: (rows) => rows.filter((it) => it.name === 'layout change'),
   'no-cache': recomputedPrompt,
@@ -136,24 +136,27 @@ export type SlowCause = keyof typeof SLOW_FORMS | 'recomputation';
 export const partOfCallMs = (rows: Rows, { operators, breakdown }: Evidence): number =>
   (msOf(rows) / msOf(operators)) * breakdown.busyMs;
 
-const matters = (cause: SlowCause, ms: number, { breakdown }: Evidence) =>
-  ms >= Math.max((OWN_SHARES[cause] ?? SLOW_SHARE) * breakdown.totalMs, LEAST_SLOW_MS);
+function matters(cause: SlowCause, share: number, { breakdown: { busyMs, totalMs } }: Evidence): boolean {
+  const [ofCall, ofGpu] = LEAST_SHARES[cause] ?? USUAL_SHARES;
+  return share >= ofGpu && share * busyMs >= Math.max(ofCall * totalMs, LEAST_SLOW_MS);
+}
 
 export function slowRowsOf(evidence: Evidence): { cause: SlowCause; rows: Rows; share: number }[] {
   const unclaimed = new Set(evidence.operators);
   return (Object.keys(SLOW_FORMS) as (keyof typeof SLOW_FORMS)[]).flatMap((cause) => {
     const rows = SLOW_FORMS[cause]([...unclaimed], evidence);
-    if (!matters(cause, partOfCallMs(rows, evidence), evidence)) return [];
+    const share = msOf(rows) / msOf(evidence.operators);
+    if (!matters(cause, share, evidence)) return [];
     for (const row of rows) unclaimed.delete(row);
-    return { cause, rows, share: msOf(rows) / msOf(evidence.operators) };
+    return { cause, rows, share };
   });
 }
 
 /** Checkpointing is waste only on a card that has room: at least twice what the call takes now. */
 function recomputation(evidence: Evidence): ReturnType<typeof slowRowsOf> {
-  const { layers, memory: { freeMiB = Infinity, callMiB = 0 } = {}, breakdown } = evidence;
+  const { layers, memory: { freeMiB = Infinity, callMiB = 0 } = {} } = evidence;
   const share = sum(layers, (it) => it.recomputedUs) / sum(layers, (it) => it.sumUs);
-  const isWaste = freeMiB >= 2 * callMiB && matters('recomputation', share * breakdown.busyMs, evidence);
+  const isWaste = freeMiB >= 2 * callMiB && matters('recomputation', share, evidence);
   return isWaste ? [{ cause: 'recomputation', rows: [], share }] : [];
 }
 
