@@ -21,11 +21,14 @@ it('places a dot and the roof', () => {
   expect(page).toMatch(/points="0.0,199.0 150.5,48.5"[^]*points="150.5,48.5 1000.0,48.5"/);
 });
 
-it('draws a roof for each precision in the work, and for no other', () => {
-  expect(textOf(measured([square(), square(2, 'float')])).match(/Limit in .+?\/s/g)).toEqual([
-    'Limit in fp16, bf16: 800 TFLOP/s',
-    'Limit in fp32: 50 TFLOP/s',
-  ]);
+it('draws a roof for each precision in the costly work, and for no other', () => {
+  expect(
+    textOf(
+      measured([square(), square(2, 'float'), product('gemm', 'double', [8, 8, 8], 0.002)], {
+        peaks: { ...PEAKS, fp64Tflops: 30 },
+      }),
+    ).match(/Limit in .+?\/s/g),
+  ).toEqual(['Limit in fp16, bf16: 800 TFLOP/s', 'Limit in fp32: 50 TFLOP/s']);
 });
 
 it('points out only the work that is far from the limit', () => {
@@ -64,11 +67,12 @@ it.each([
 
 it('shows the layers, with their names as text', () => {
   const layers = [
-    { name: 'block', count: 6, sumUs: 6000 },
+    { name: 'blocks.*', count: 6, sumUs: 6000 },
     { name: HOSTILE_NAME, count: 1, sumUs: 4000 },
   ];
   const document = measured([{ ...square(10), layer: HOSTILE_NAME }], { layers });
-  expect(textOf(document)).toMatch(/Costliest layers block 60% · 6 of them 6 ms .*alert.* 40% 4 ms/);
+  expect(textOf(document)).toMatch(/Costliest layers blocks\. \* 60% · 6 of them 6 ms .*alert.* 40% 4 ms/);
+  expect(pageOf(document)).toContain('blocks.<wbr>*');
   expect(pageOf(document)).not.toContain('<script');
 });
 

@@ -3,7 +3,7 @@ import { PALETTE } from '../../common/palette';
 import type { Clock } from '../../measurement/run';
 import type { Cell } from '../table';
 import { duration } from '../quantities';
-import { along, type Markup, markup } from './markup';
+import { along, breakable, type Markup, markup } from './markup';
 
 /** As a share of the scale. A shorter whisker would be a smudge, and would hide a tiny bar. */
 const SHORTEST_WHISKER = 0.008;
@@ -39,7 +39,7 @@ export function drawBars(bars: Bar[]): Markup {
       markup`<u style="left:${length(rangeMs[0])};width:${length(rangeMs[1] - rangeMs[0])}"></u>`;
     const { text, share } = figure ?? { text: duration(ms), share: ms / longest };
     return markup`<li>
-<p><b>${label}</b><small class="detail">${detail}</small></p>
+<p><b>${breakable(label)}</b><small class="detail">${detail}</small></p>
 <strong style="color:${colour}">${text}</strong>
 <div class="track">${share > 0 && markup`<i style="width:${along(share)};background:${colour}"></i>`}${whisker}</div>
 ${aside && markup`<small class="aside ${aside.tone}">${aside.text}</small>`}

@@ -18,6 +18,9 @@ export function markup(parts: TemplateStringsArray, ...contents: Content[]): Mar
   return new Markup(parts.map((part, index) => part + render(contents[index])).join(''));
 }
 
+/** Lets a path such as "model.layers.*.mlp" wrap at its dots. */
+export const breakable = (text: string) => new Markup(render(text).replace(/\.(?=[a-z*])/gi, '.<wbr>'));
+
 /** A share of the way along an axis, as a length in CSS or SVG. */
 export function along(share: number): string {
   return `${(share * 100).toFixed(2)}%`;

@@ -6,9 +6,11 @@ import { percent } from '../quantities';
 import { bandwidthText, PRECISIONS, tflopsText } from '../work-tables';
 import { extentOf, logAxis } from './axis';
 import { drawChart, type Point, type Series, valuesAlong } from './chart';
-import { along, type Content, markup } from './markup';
+import { along, breakable, type Content, markup } from './markup';
 
 const MOST_MARKS = 8;
+/** A smaller operation would only stretch the axes. */
+const SMALLEST_SHARE = 0.005;
 /** The room for one mark's number, as a share of a phone's plot. */
 const NUMBER_WIDTH = 0.06;
 const ROOF_COLOURS = [PALETTE.event, PALETTE.cpu, PALETTE.accent, PALETTE.queue];
@@ -33,12 +35,12 @@ function drawKey({ name, rows: [row], share, tflops, ofLimit, isFar }: Operation
   const details = [rate, inputsOf(row), row.phase, row.layer && `mostly in ${row.layer}`]
     .filter(Boolean)
     .join(' · ');
-  return markup`<li><b>${name}</b> ${percent(share)} of the GPU's work${isFar && markup` <b class="far">far from the limit</b>`}<small>${details}</small></li>`;
+  return markup`<li><b>${name}</b> ${percent(share)} of the GPU's work${isFar && markup` <b class="far">far from the limit</b>`}<small>${breakable(details)}</small></li>`;
 }
 
 /** The costliest arithmetic, under a roof for each precision in it. */
 export function drawRoofline({ arithmetic, peaks = {} }: GpuShares): Content {
-  const shown = arithmetic.slice(0, MOST_MARKS);
+  const shown = arithmetic.filter((it) => it.share >= SMALLEST_SHARE).slice(0, MOST_MARKS);
   if (shown.length === 0) return false;
   const tbPerSecond = (peaks.gbPerSecond ?? 0) / 1000;
   const roofs = PRECISIONS.flatMap(({ key, label }, index) => {
