@@ -1,3 +1,4 @@
+import { sort, sum } from 'd3-array';
 import { localized } from './localized';
 
 export type TimeUnit = 'us' | 'ms' | 's';
@@ -31,4 +32,23 @@ export function formatNumber(value: number, notation = ENGLISH_NOTATION, digits 
 /** At most three significant digits, in the unit that fits unless one is given. */
 export function formatDuration(ms: number, notation = ENGLISH_NOTATION, unit = unitFor(ms)): string {
   return formatNumber(ms / MS_PER_UNIT[unit], notation) + NO_BREAK_SPACE + notation.units[unit];
+}
+
+/** Of more shares than this, the first three are named, and the others are one row. */
+export const MOST_SHARES = 4;
+
+/**
+ * Whole percents that add up to 100, each within a point of its share. Where rounding leaves a gap, the row of
+ * the others closes it first. The report and the films both round here, so they show the same figures.
+ */
+export function wholePercentsOf(all: number[]): number[] {
+  const hasRest = all.length > MOST_SHARES;
+  const shares = hasRest ? [...all.slice(0, MOST_SHARES - 1), sum(all.slice(MOST_SHARES - 1))] : all;
+  const rows = shares.map((share) => ({ exact: share * 100, whole: Math.round(share * 100) }));
+  const gap = 100 - sum(rows, (it) => it.whole);
+  const errorIfMoved = ({ exact, whole }: (typeof rows)[0]) => Math.abs(whole + Math.sign(gap) - exact);
+  const isSpareRest = (row: (typeof rows)[0]) => hasRest && row === rows.at(-1) && errorIfMoved(row) < 1;
+  const moved = sort(rows, (it) => (isSpareRest(it) ? 0 : errorIfMoved(it))).slice(0, Math.abs(gap));
+  for (const row of moved) row.whole += Math.sign(gap);
+  return rows.map(({ whole }) => whole);
 }

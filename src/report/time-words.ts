@@ -6,7 +6,7 @@ import type { Rates } from '../measurement/analysis/limits';
 import { bytes, inputsOf, sentences, wholePercent } from '../words/report/phrases';
 import type { GpuShares, OperatorShare } from '../measurement/analysis/gpu-shares';
 import { plainText } from '../common/plain-text';
-import { formatDuration, formatNumber } from '../common/units';
+import { formatDuration, formatNumber, wholePercentsOf } from '../common/units';
 import { line, type VerdictLine } from './table';
 import { CPU_PARTS } from './work-tables';
 
@@ -26,12 +26,18 @@ function cpuTime({ cpu, totalMs }: Breakdown): string | undefined {
   return text && `${text}${heldMs < HELD_SHARE * totalMs ? '; free for the rest' : ''}.`;
 }
 
+/** Rounded as on a film's bars. A share next to nothing or to all keeps its "under" or "over". */
+function percentAt(parts: { share: number }[], at: number): string {
+  const [share = 0, whole = 0] = [parts[at]?.share, wholePercentsOf(parts.map((it) => it.share))[at]];
+  return wholePercent(whole % 100 === 0 ? share : whole / 100);
+}
+
 function costliest(operators: OperatorShare[]): string | undefined {
   const named = operators.slice(0, NAMED).flatMap((it, rank) => {
     const inputs = rank === 0 && inputsOf(it);
     return it.share < 0.01
       ? []
-      : `${it.name} ${wholePercent(it.share)}${inputs ? ` (the costliest is ${inputs})` : ''}`;
+      : `${it.name} ${percentAt(operators, rank)}${inputs ? ` (the costliest is ${inputs})` : ''}`;
   });
   return named.length > 0 ? `The GPU's time goes to ${named.join(', ')}.` : undefined;
 }
@@ -73,7 +79,7 @@ function limitText({ limit, operators: [top] }: GpuShares): string {
 export function timeLines(breakdown: Breakdown, shares: GpuShares & { diagnosis: Diagnosis }): VerdictLine[] {
   const { operators, stepPhases, layers, diagnosis } = shares;
   const phases = stepPhases?.map(
-    ({ name, sumMs, share }) => `${name} ${formatDuration(sumMs)} (${wholePercent(share)})`,
+    ({ name, sumMs }, at) => `${name} ${formatDuration(sumMs)} (${percentAt(stepPhases, at)})`,
   );
   return [
     ...line('GPU', gpuTime(breakdown, diagnosis)),

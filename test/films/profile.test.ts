@@ -3,7 +3,7 @@ import { sum } from 'd3-array';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { inlineFiles } from '../../src/films/inline-files';
-import { percentsOf } from '../../src/films/subjects/shares';
+import { wholePercentsOf } from '../../src/common/units';
 import { analyzeStep } from '../../src/measurement/analysis/step-analysis';
 import { analyzeTrace } from '../../src/measurement/analysis/trace-analysis';
 import { readTrace } from '../../src/measurement/formats/profiler-trace';
@@ -38,7 +38,7 @@ test('tells the pace, the work, the line and the cure', () => {
 
 test.each([
   ['eager attention', ['copies and casts 31%', 'softmax 22%', 'additions 18%', 'all the rest 29%']],
-  ['a tutorial step', ['copying 35%', 'forward 20%', 'backward 44%', 'optimizer <1%']],
+  ['a tutorial step', ['copying 35%', 'forward 21%', 'backward 44%', 'optimizer <1%']],
 ])('the lane of %s gathers into bars, each with its share of the pieces', (name, bars) => {
   const { rows, pieces } = boardOf(name, { locale: 'en' }).acts[1].scene;
   expect(rows.map((it) => `${it.name.text} ${it.figure.text}`)).toEqual(bars);
@@ -144,16 +144,17 @@ test('the named shares are rounded as in the report, and the rest makes up 100',
   expect(post.match(/(?<=^• .*: )\d+(?=%)/gm)).toEqual(['85', '8', '2', '5']);
 });
 
-test('a named row is its share, rounded, and only a row for the rest closes the gap to 100', () => {
-  expect(percentsOf([0.245, 0.245, 0.255, 0.255], false)).toEqual(['25%', '25%', '26%', '26%']);
-  expect(percentsOf([0.245, 0.245, 0.255, 0.255], true)).toEqual(['25%', '25%', '26%', '24%']);
-  const weights = fc.array(fc.integer({ min: 10, max: 200 }), { minLength: 1, maxLength: 4 });
+test('percents add up to 100, and each stays within a point of its share', () => {
+  expect(wholePercentsOf([0.2451, 0.2451, 0.2549, 0.2549])).toEqual([25, 25, 25, 25]);
+  expect(wholePercentsOf([0.245, 0.245, 0.255, 0.2, 0.055])).toEqual([24, 25, 26, 25]);
+  const weights = fc.array(fc.integer({ min: 1, max: 200 }), { minLength: 1, maxLength: 6 });
   fc.assert(
     fc.property(weights, (parts) => {
       const shares = parts.map((it) => it / sum(parts));
-      const percents = percentsOf(shares, true).map((it) => parseInt(it) || 0);
+      const percents = wholePercentsOf(shares);
+      const rows = parts.length > 4 ? [...shares.slice(0, 3), sum(shares.slice(3))] : shares;
       expect(sum(percents)).toBe(100);
-      expect(percents.slice(0, -1).filter((it, at) => Math.abs(it - shares[at] * 100) > 0.5)).toEqual([]);
+      expect(percents.filter((it, at) => Math.abs(it - rows[at] * 100) >= 1)).toEqual([]);
     }),
     SEEDED,
   );

@@ -18,7 +18,7 @@ const launch = traceEvent('cuda_runtime', 'cudaLaunchKernel', 0, 1, { correlatio
 const trace = [launch, traceEvent('kernel', 'k', 2, 5, { correlation: 1 })];
 const layered = gpuBound([patches(10)], {
   peaks: PEAKS,
-  layers: [{ name: 'embed', count: 1, sumUs: 10_000 }],
+  layers: ['embed', 'mix'].map((name) => ({ name, count: 1, sumUs: 5000 })),
 });
 const runs = [
   example('tuned'),

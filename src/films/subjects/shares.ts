@@ -1,5 +1,6 @@
 import { greatest, sum } from 'd3-array';
 import { ifKnown } from '../../common/if-known';
+import { MOST_SHARES, wholePercentsOf } from '../../common/units';
 import { findingIn } from '../../measurement/analysis/findings';
 import { sortOf } from '../../measurement/analysis/work-sorts';
 import type { WorkOrigin } from '../../measurement/timeline';
@@ -21,8 +22,6 @@ export interface Shares extends WorkFact {
 }
 
 const RANK_COLORS: ColorName[] = ['queue', 'accent', 'gpu', 'faint'];
-/** A smaller rest never closes the gap that rounding leaves, since that could make it 0%. */
-const LEAST_ADJUSTED_REST = 0.02;
 const PHASE_COLORS = { copy: 'queue', forward: 'gpu', backward: 'accent', optimizer: 'event' } as const;
 
 function sortName(sort: string, { profile }: Words): string {
@@ -30,20 +29,10 @@ function sortName(sort: string, { profile }: Words): string {
   return (Object.hasOwn(known, sort) && known[sort]) || screenText(sort);
 }
 
-/** Each named row reads as it does in the report, and the row "rest" takes what rounding leaves of 100. */
-export function percentsOf(shares: number[], endsInRest: boolean): string[] {
-  const wholes = shares.map((share) => Math.round(share * 100));
-  const closed = endsInRest ? wholes.with(-1, 100 - sum(wholes.slice(0, -1))) : wholes;
-  return closed.map((whole) => (whole > 0 ? `${whole}%` : '<1%'));
-}
-
 export function sharesOf(subject: ProfileSubject, kit: Kit): Shares {
   const { operators, stepPhases, diagnosis } = subject;
   const { words } = kit;
-  const named = operators.slice(
-    0,
-    operators.length > RANK_COLORS.length ? RANK_COLORS.length - 1 : undefined,
-  );
+  const named = operators.slice(0, operators.length > MOST_SHARES ? MOST_SHARES - 1 : undefined);
   const rest = { name: 'rest', share: sum(operators.slice(named.length), (it) => it.share) };
   const parts =
     stepPhases?.map(({ name, share }) => ({
@@ -56,15 +45,12 @@ export function sharesOf(subject: ProfileSubject, kit: Kit): Shares {
       share,
       color: RANK_COLORS[rank] ?? 'faint',
     }));
-  const percents = percentsOf(
-    parts.map((it) => it.share),
-    !stepPhases && rest.share >= LEAST_ADJUSTED_REST,
-  );
+  const percents = wholePercentsOf((stepPhases ?? operators).map((it) => it.share));
   const groups = parts.map(({ name, share, color }, at) => ({
     name,
     color,
     amount: share,
-    shown: percents[at] ?? '',
+    shown: percents[at] ? `${percents[at]}%` : '<1%',
   }));
 
   function placeOf(work: WorkOrigin): number {

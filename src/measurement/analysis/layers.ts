@@ -41,5 +41,6 @@ export function layersOf(totals: LayerTotal[] = []): Layer[] {
   }
 
   const named = totals.filter((it) => it.name !== '');
-  return sort(partsOf(named, 1), (it) => -it.share);
+  const layers = sort(partsOf(named, 1), (it) => -it.share);
+  return layers.length === 1 && layers.some((it) => it.share > NEARLY_ALL) ? [] : layers;
 }

@@ -65,7 +65,9 @@ function hostSpans({ apiCalls, work }: TraceEvents) {
 export function traceOfEvents(events: TraceEvents): Omit<Trace, 'kind' | 'device'> {
   const { launches, graphLaunches, waits, launchers } = hostSpans(events);
   const { frames, hostWork } = readStacks(events.hostEvents, events.apiCalls);
-  const isTraining = [...frames.values()].some((it) => it.phase === 'backward');
+  const isTraining =
+    [...frames.values()].some((it) => it.phase === 'backward') ||
+    events.hostEvents.some((it) => it.name.startsWith('Optimizer.step'));
   const names = new Map([...new Set(events.work.map((it) => it.symbol))].map((it) => [it, readableName(it)]));
   const places = readLayers(events);
   const begun = new Set<HostEvent | undefined>();

@@ -62,7 +62,9 @@ export const WAITING_CURES = {
     sample: ['-optimizer = AdamW(params, lr)', '+optimizer = AdamW(params, lr, fused=True)'],
   },
   'keep-weights': {
-    answers: on('hidden-sync', (it) => it.isOfWeights),
+    answers: (it, evidence) =>
+      (it.code === 'hidden-sync' && it.isOfWeights) ||
+      (isBusyWith('loop', it) && evidence && uploadsWeights(evidence)),
     mayHelpMs: (evidence) =>
       uploadsWeights(evidence)
         ? partOfCallMs(

@@ -45,6 +45,9 @@ function sidesOf(row: OperatorTotal): number[] {
 }
 
 const isSkinny = (row: OperatorTotal) => hasSymbol(row, /gemv/) || Math.min(...sidesOf(row)) < LEAST_SIDE;
+/** Each filter sees one channel, so there is no product for the tensor cores. */
+const isDepthwise = (row: OperatorTotal) =>
+  row.operator === 'aten::convolution' && row.shapes?.[1]?.[1] === 1;
 const isBatched = (row: OperatorTotal) => /::(b|baddb)mm$/.test(row.operator ?? '');
 const oddSidesOf = (row: OperatorTotal) => sidesOf(row).filter((side) => side % 8 !== 0);
 
@@ -197,7 +200,7 @@ export function slowWork({ evidence }: Known) {
 /** The products that half precision would speed up. */
 export const floatProductsOf = ({ operators, generation = 7 }: Evidence): Rows =>
   productsIn(generation < 7 ? [] : operators).filter(
-    (it) => !isHalf(it) && (hasType(it, /^float$/) || hasSymbol(it, /tf32|sgemm/)),
+    (it) => !isHalf(it) && !isDepthwise(it) && (hasType(it, /^float$/) || hasSymbol(it, /tf32|sgemm/)),
   );
 
 /** PyTorch's own passes over memory, which a compiler could fuse. One large kernel has nothing to fuse with. */

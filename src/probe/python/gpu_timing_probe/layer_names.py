@@ -63,4 +63,5 @@ def layer_paths(call: Callable[[], Any], called: list[Any]) -> dict[int, LayerPa
 
 
 def layer_name(path: LayerPath, has_one_root: bool) -> str:
-    return ".".join(path[1:] if has_one_root and len(path) > 1 else path)
+    """A lone root is left out, unless its children have only numbers, as those of a Sequential do."""
+    return ".".join(path[1:] if has_one_root and len(path) > 1 and path[1][0] not in "*0123456789" else path)

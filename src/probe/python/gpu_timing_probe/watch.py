@@ -43,10 +43,10 @@ class CallWatch:
         self.modes["cudnnBenchmark"] |= bool(torch.backends.cudnn.benchmark)
 
     def on_python_event(self, frame: Any, event: str, function: Any) -> None:
-        if event == "call" and frame.f_code.co_name == "jit" and frame.f_back:
-            # JAX calls jit itself too, as it runs an operation that is not compiled.
-            own, caller = (str(it.f_globals.get("__name__")) for it in (frame, frame.f_back))
-            self.jits |= own.startswith("jax.") and not caller.startswith("jax.")
+        if event == "call" and frame.f_code.co_name == "jit":
+            # JAX wraps jit to tidy its tracebacks, and calls it itself for an operation that is not compiled.
+            modules = [it.module for it in stack_of(frame) if it.module != "jax._src.traceback_util"]
+            self.jits |= [it.startswith("jax.") for it in modules[:2]] == [True, False]
         if event == "c_return" and function.__name__ in MODE_SETTERS:
             self.note_modes()
         if event == "c_return" and function.__name__ in EXPLICIT_SYNCS:
