@@ -84,9 +84,9 @@ test.each(['predict', 'no_kv_cache'])(
 );
 
 test('a figure is the same in the report and in the film', () => {
-  // 46.6 ms less a wait of 20.0 leaves 26.6, and forward is 8.37 ms of 41.1.
+  // 46.6 ms less a wait of 20.0 leaves 26.6, and forward is 20.4%, which closes the gap to 100.
   const [report, film] = both(fixture('models/tutorial_step'));
-  expect(report).toMatch(/XX\)[^]*1\.7 times/);
+  expect(report).toMatch(/forward 8\.37 ms \(21%\)[^]*1\.7 times/);
   expect(film).toMatch(/1\.7× faster[^]*forward: 21%/);
 });
 
