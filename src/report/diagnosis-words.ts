@@ -38,14 +38,14 @@ export function causeLines(diagnosis: Diagnosis): VerdictLine[] {
 }
 
 export function cureLines(
-  { diagnosis: { cures, pace, isTuned, healthyAt }, operators }: Analysis | TraceAnalysis,
+  { diagnosis: { cures, pace, isTuned, healthyAt }, operators, layers: [layer] }: Analysis | TraceAnalysis,
   canTune: boolean,
 ): VerdictLine[] {
   const named = cures.slice(0, CURES_NAMED);
   const offersTuning = canTune && named.some(({ code }) => CURES[code].tune);
   const healthy =
     healthyAt &&
-    `Nothing is plainly wasted: the call runs at ${wholePercent(healthyAt)} of the card's limit. It needs less work, or a faster GPU.`;
+    `Nothing is plainly wasted: the call runs at ${wholePercent(healthyAt)} of the card's limit. It needs a faster GPU or less work${layer ? `, of which ${layer.name} has the most` : ''}.`;
   const untuned =
     healthy || (pace === 'gpu' && operators.length === 0 ? NO_TIMELINE : (NO_CURE[pace] ?? NO_CAUSE));
   return [

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { expectCause, FIELD } from '../support/expected-causes';
+import { EVERYDAY, expectCause, FIELD } from '../support/expected-causes';
 import { EXPECTED_FINDINGS, mainFindings } from '../support/expected-findings';
 import { recordMany, workload, WORKLOADS } from './recording';
 
@@ -55,4 +55,13 @@ test('100,000 kernels in a call', async () => {
   });
   const { run, work } = analyzed('crowd');
   expect([work!.kernels.count, run.gpuAlone]).toEqual([100_000, { leftOut: 'full-queue' }]);
+});
+
+test('each everyday workload that has a recording is judged as that is', async () => {
+  const file = WORKLOADS.replace('workloads.py', 'everyday_workloads.py');
+  const names = Object.keys(EVERYDAY).slice(-5);
+  const analyzed = await recordMany(
+    Object.fromEntries(names.map((it) => [it, ['--workload', `${file}:${it}`]])),
+  );
+  for (const name of names) expectCause(analyzed(name), EVERYDAY[name], name);
 });

@@ -175,6 +175,10 @@ export const FILMS: Record<string, any> = {
   'a loop of waits': profileOf('scheduler_lookup'),
   recompiling: profileOf('triton_recompile'),
   'an odd size': profileOf('odd_vocab'),
+  'far from the limit': profileOf('../everyday/conv3d_patches'),
+  'a chain of passes': profileOf('../everyday/recompile_limit'),
+  checkpointing: profileOf('../everyday/checkpointing_on'),
+  'uploaded weights': profileOf('../everyday/offloaded_weights'),
   'a trace': { timings: withTraceCut(trace('tutorial-step'), 'trace') },
   'three variants': seriesOf(...['by_hand', 'flash', 'cudnn'].map((it) => `examples/attention.${it}`)),
   'a sweep': seriesOf(

@@ -40,6 +40,27 @@ export const FIELD: Record<string, Expected> = {
   healthy_convnet: [undefined, 'compile'],
 };
 
+/** For the recordings in fixtures/everyday. The last five are of gpu/everyday_workloads.py. */
+export const EVERYDAY: Record<string, Expected> = {
+  conv3d_patches: ['far-from-limit', 'patches-as-product'],
+  all_logits: [undefined, undefined],
+  gelu_by_hand: ['slow-op elementwise', 'compile'],
+  checkpointing_on: ['slow-op recomputation', 'no-checkpointing'],
+  unfused_adamw: ['slow-op optimizer', 'fused-optimizer'],
+  offloaded_weights: ['hidden-sync pageable-copy', 'keep-weights'],
+  recompile_limit: ['slow-op elementwise', 'raise-recompile-limit'],
+  healthy_video: [undefined, undefined],
+  attention_fallback: ['slow-op unfused-attention', 'repeat-heads'],
+  cupy_fft: [undefined, undefined],
+  jitted_anew: ['compiling jax', 'jit-once'],
+  autotuned_anew: ['compiling triton', 'bucket-key'],
+  broadcast_distances: ['slow-op elementwise', 'compile'],
+  square_blur: [undefined, undefined],
+  healthy_decode: [undefined, undefined],
+  healthy_training: [undefined, undefined],
+  healthy_reranker: [undefined, undefined],
+};
+
 export function expectCause({ diagnosis }: Analysis, [cause, cure, line]: Expected, name: string) {
   const [first] = [...diagnosis.doubts, ...diagnosis.waste];
   const found = first && [first.code, first.cause].join(' ').trim();

@@ -50,10 +50,10 @@ export function mainFactOf(subject: ProfileSubject): MainFact {
   if (pace === 'set-up') return 'setUp';
   if (slowTail) return 'slowTail';
   if (findingIn(waste, 'debug-mode')) return 'anomaly';
+  if (workFactOf(subject).key === 'weights') return 'work';
   if (line && (pace === 'host-work' || pace === 'waits')) return 'line';
   if (findingIn(waste, 'gpu-idle')?.reason === 'kernels') return 'launches';
   if (pace in OTHER_PACES) return 'idle';
-  if (main?.code === 'hidden-sync' && !['pageable', 'weights'].includes(workFactOf(subject).key))
-    return 'sync';
+  if (main?.code === 'hidden-sync' && workFactOf(subject).key !== 'pageable') return 'sync';
   return operators.length > 0 ? 'work' : 'gpu';
 }

@@ -13,6 +13,8 @@ type Precision = Exclude<keyof Peaks, 'gbPerSecond'>;
 const COVERED_SHARE = 0.7;
 /** A shorter call of an operator is mostly the start and the end of its kernel, and cannot reach any limit. */
 const LARGE_MS = 0.1;
+/** No card computes this much in the time of one byte, so fast arithmetic shows some bandwidth too. */
+const MOST_FLOPS_A_BYTE = 1000;
 
 /** All the calls of one operator on one set of shapes. */
 export interface Operation extends Cost {
@@ -65,7 +67,8 @@ const gbPerSecondOf = (bytes: number, ms: number) => bytes / ms / 1e6;
 /** A trace holds no peaks, but the card can do at least what its fastest large work did. */
 export function peaksShownBy(operations: Operation[]): Peaks {
   const large = operations.filter((it) => it.isLarge);
-  const peaks: Peaks = { gbPerSecond: max(large, (it) => gbPerSecondOf(it.bytes, it.ms)) };
+  const leastBytes = (it: Operation) => Math.max(it.bytes, it.flops / MOST_FLOPS_A_BYTE);
+  const peaks: Peaks = { gbPerSecond: max(large, (it) => gbPerSecondOf(leastBytes(it), it.ms)) };
   for (const [precision, alike] of groups(large, (it) => it.precision))
     if (precision) peaks[precision] = max(alike, (it) => tflopsOf(it.flops, it.ms));
   return peaks;

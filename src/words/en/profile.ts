@@ -173,8 +173,8 @@ export const profile = {
       post: '{share} of the GPU’s time goes to running the forward pass again, for checkpointing.',
     },
     'far-from-limit': {
-      lead: 'The GPU is busy, but at',
-      punch: '{limit} of its limit',
+      lead: '{share} of the work runs at',
+      punch: '{limit} of the limit',
       part: '{top}',
       headline: 'Busy is not fast: {top}',
       detail: 'It runs at {limit} of the limit',

@@ -170,12 +170,12 @@ export const profile: typeof english = {
       post: '{share} времени GPU уходит на повторный forward из-за checkpointing.',
     },
     'far-from-limit': {
-      lead: 'GPU занят, но выдаёт',
+      lead: '{share} работы идёт на',
       punch: '{limit} от предела',
       part: '{top}',
-      headline: 'Тормозит {top}',
+      headline: 'Узкое место — {top}',
       detail: 'Лишь {limit} от предела карты',
-      post: '{share} времени GPU занимает {top}, и скорость там — {limit} от предела карты.',
+      post: 'Узкое место — {top}: {share} времени GPU, а скорость — лишь {limit} от предела карты.',
     },
     weights: {
       lead: '{share} времени GPU —',

@@ -33,7 +33,9 @@ export function hiddenSync({ evidence }: Known) {
   if (isPlainWait && idleCauseOf(evidence) === 'waits') return undefined;
   // Without the wait the GPU can only fill its idle time, unless the wait is for a copy that is slow itself.
   const copyingMs = kernels === 0 ? busyMs : msOf(operators.filter((it) => it.symbol?.includes('Pageable')));
-  const savedMs = Math.min(sync.waitMs, idleMs + copyingMs);
+  const isOfWeights = (kind === 'pageable-copy' || kind === 'upload') && uploadsWeights(evidence);
+  // With the weights on the GPU, the CPU's work of moving them goes too.
+  const savedMs = Math.min(isOfWeights ? totalMs : sync.waitMs, idleMs + copyingMs);
   return {
     ...sync,
     cause: sync.kind,
@@ -42,7 +44,7 @@ export function hiddenSync({ evidence }: Known) {
     savedMs,
     share: Math.min(1, savedMs / totalMs || 0),
     isScaler,
-    isOfWeights: (kind === 'pageable-copy' || kind === 'upload') && uploadsWeights(evidence),
+    isOfWeights,
     isOutOfReach: isPlainWait && isInLibrary(sync.site),
     isTrace,
   };

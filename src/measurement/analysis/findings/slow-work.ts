@@ -208,9 +208,8 @@ export function fusableOf({ operators, compiled }: Evidence): Rows {
   const rest = operators.filter(
     (it) =>
       it.kind === 'kernel' &&
-      !productsIn([it]).length &&
       (isPlainPass(it) ||
-        /norm|softmax/.test(sortOf(it)) ||
+        /norm|softmax|pooling/.test(sortOf(it)) ||
         hasSymbol(it, /at::native.*(elementwise|reduce)_kernel/)),
   );
   return compiled ? [] : rest.filter((it) => it.sumUs / it.count / US_PER_MS < msOf(rest) / 2);
