@@ -16,6 +16,7 @@ import { ranking } from './ranking/act';
 import { samples } from './samples/act';
 import { timer } from './timer/act';
 import { trials } from './trials/act';
+import { why } from './why/act';
 
 /** Every act that a film, or the `acts` prop, can name. */
 export const ACTS = {
@@ -24,6 +25,7 @@ export const ACTS = {
   events,
   checklist,
   operators,
+  why,
   line,
   cure,
   before,

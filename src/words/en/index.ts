@@ -7,6 +7,7 @@ import { explainer } from './explainer';
 import { labels } from './labels';
 import { profile } from './profile';
 import { series } from './series';
+import { why } from './why';
 
 const counted = (one: string, many: string) => (shown: string, count: number) =>
   `${shown} ${count === 1 ? one : many}`;
@@ -29,5 +30,13 @@ const grammar: Grammar = {
 /** The keys of `texts` are those of the `words` prop, so a renamed one needs a row in renamed.ts. */
 export const en = {
   grammar,
-  texts: { ...explainer, cures, profile, comparison: { ...comparison, trials, change }, series, ...labels },
+  texts: {
+    ...explainer,
+    cures,
+    profile,
+    why,
+    comparison: { ...comparison, trials, change },
+    series,
+    ...labels,
+  },
 };

@@ -7,6 +7,7 @@ import { explainer } from './explainer';
 import { labels } from './labels';
 import { profile } from './profile';
 import { series } from './series';
+import { why } from './why';
 
 const plural = new Intl.PluralRules('ru');
 
@@ -32,5 +33,13 @@ const grammar: Grammar = {
 
 export const ru: typeof en = {
   grammar,
-  texts: { ...explainer, cures, profile, comparison: { ...comparison, trials, change }, series, ...labels },
+  texts: {
+    ...explainer,
+    cures,
+    profile,
+    why,
+    comparison: { ...comparison, trials, change },
+    series,
+    ...labels,
+  },
 };

@@ -1,0 +1,30 @@
+// What the acts that are drawings share: a lesson, which is also a paragraph of the post and a cover's picture.
+import { Drawing, type Mark } from '../../parts/drawing';
+import type { Words } from '../../words';
+import { headlineAndDetail, type Say } from '../../words/say';
+import { OPENING, type ViewProps } from '../act';
+import type { Cue } from '../schedule';
+
+export interface Lesson {
+  /** When each motion runs, from 0.6 s on. `verdict` brings in the headline, and ends by 6 s. */
+  cues: Record<string, Cue> & { verdict: Cue };
+  /** Laid out in the layout's `stage`. */
+  marks: Mark[];
+  /** The fault alone, at rest, laid out in the layout's `cover.bars`. */
+  cover: Mark[];
+  lines: (words: Words) => Record<'title' | 'headline' | 'detail' | 'post', string>;
+  say: Say;
+}
+
+export function drawnAct(name: string, { cues, marks, lines, say }: Lesson) {
+  const captions = {
+    tone: 'info',
+    title: say((it) => lines(it).title),
+    ...headlineAndDetail(say, lines),
+  } as const;
+  return { name, seconds: cues.verdict[1] + 3, cues: { ...OPENING, ...cues }, captions, scene: marks };
+}
+
+export const DrawnView = ({ scene, cues }: ViewProps<typeof drawnAct>) => (
+  <Drawing marks={scene} cues={cues} />
+);

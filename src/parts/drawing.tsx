@@ -1,0 +1,72 @@
+// A drawing is a list of marks as plain data. Each says by which cue it comes, moves and goes.
+import { type ColorName, inkOn, tint } from './colors';
+import { type Box, middleX, middleY, part } from './geometry';
+import { easeInOut, mixBoxes } from './motion';
+import { Rect, Stroke } from './shapes';
+import { useTheme } from './theme';
+import { Text } from './typography/text';
+import type { Label } from './typography/typesetter';
+
+/** A cue, or the part of it between two shares of its time. */
+export type When = [cue: string, from?: number, to?: number];
+
+interface Timed {
+  color: ColorName;
+  /** Without it, the mark comes with the act's title. */
+  enters?: When;
+  leaves?: When;
+}
+
+/** A box, which goes through its `moves` in turn. `strength` is its colour's share against the panel's. */
+type Block = Timed & {
+  box: Box;
+  moves?: [When, Box][];
+  radius?: number;
+  strength?: number;
+  isOutline?: boolean;
+};
+/** A line is drawn from its start as it enters. A dashed or a filled one fades in. */
+type Line = Timed & { d: string; width?: number; isDashed?: boolean; fill?: number };
+/** Text, in its colour or, with `isOnIt`, in the ink that reads on that colour. It travels from `from`'s middle. */
+type Note = Timed & { label: Label; isOnIt?: boolean; from?: [When, Box] };
+
+export type Mark = Block | Line | Note;
+
+/** The `index`th of `count` parts of a cue, which follow each other and take `share` of it each. */
+export function inTurn(cue: string, index: number, count: number, share = 1 / count): When {
+  const from = ((1 - share) * index) / Math.max(1, count - 1);
+  return [cue, from, from + share];
+}
+
+/** Without `cues`, it is drawn as it stands at its end. */
+export function Drawing({ marks, cues }: { marks: Mark[]; cues?: Record<string, number> }) {
+  const theme = useTheme();
+  const progress = ([cue, from = 0, to = 1]: When) => part(cues?.[cue] ?? 1, from, to);
+  return marks.map((mark, key) => {
+    const [entered, color] = [progress(mark.enters ?? ['enter']), theme[mark.color]];
+    const staying = mark.leaves ? 1 - progress(mark.leaves) : 1;
+    const opacity = entered * staying;
+    if (opacity <= 0) return null;
+    if ('label' in mark) {
+      const { label, from } = mark;
+      const away = from ? 1 - easeInOut(progress(from[0])) : 0;
+      const [x, y] = from ? [middleX(from[1]) - label.x, middleY(from[1]) - label.y] : [0, 0];
+      const moved = { ...label, x: label.x + x * away, y: label.y + y * away };
+      return <Text key={key} label={moved} color={mark.isOnIt ? inkOn(color) : color} opacity={opacity} />;
+    }
+    if ('d' in mark) {
+      const { d, width, isDashed, fill } = mark;
+      if (fill) return <path key={key} d={d} fill={tint(color, fill, theme.background)} opacity={opacity} />;
+      const style = isDashed
+        ? { strokeDasharray: '4 14', opacity }
+        : { pathLength: 1, strokeDasharray: `${entered} 2`, opacity: staying };
+      return <Stroke key={key} d={d} color={color} width={width} {...style} />;
+    }
+    const { moves = [], radius, strength = 1, isOutline } = mark;
+    const box = moves.reduce((now, [when, to]) => mixBoxes(now, to, easeInOut(progress(when))), mark.box);
+    const paint = isOutline
+      ? { fill: tint(color, 0.2, theme.panel), stroke: color, strokeWidth: 4, strokeDasharray: '14 10' }
+      : { fill: tint(color, strength, theme.panel) };
+    return <Rect key={key} box={box} radius={radius} opacity={opacity} {...paint} />;
+  });
+}

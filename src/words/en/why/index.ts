@@ -1,0 +1,2 @@
+/** The lines of the act "why", by scene. */
+export const why = {};
