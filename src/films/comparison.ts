@@ -10,6 +10,7 @@ import { type ChangeSubject, winnerIn } from './subjects/change';
 import { claimsOf, hasMoreThanReason } from './subjects/differences';
 import { both, NEEDS_PAIR, type PairSubject, readingsOf } from './subjects/pair';
 import type { Subjects } from './subjects/subjects';
+import { type Lesson, postOfLesson } from './scenes/drawn';
 
 /** The change, if the cover may credit the gain to it. A recorded switch may not be all that was changed. */
 const gainOf = ({ story }: PairSubject, change?: ChangeSubject) =>
@@ -56,7 +57,7 @@ function formsOf({ winner, lines, say }: ChangeSubject, brief: boolean): string[
 }
 
 /** The outcome and its reason, the lines that changed, and then the trials or else what the files show. */
-function postOf(subject: PairSubject, { change, trials }: Subjects, { words, warnings }: Kit) {
+function postOf(subject: PairSubject, { change, trials }: Subjects, { words, warnings }: Kit, why?: Lesson) {
   const { story, sides, credits } = subject;
   const { outcome, reason, noise } = story;
   const tried = winnerIn(subject) && trials;
@@ -85,6 +86,7 @@ function postOf(subject: PairSubject, { change, trials }: Subjects, { words, war
     return [
       [say((it) => it[topicOf(subject, change)])],
       [paragraph.filter(Boolean).join(' ')],
+      quote.lesser([postOfLesson(why, quote.name)], 2),
       change ? [quote.code(...formsOf(change, brief)), costs?.filter(Boolean).join(' ') ?? ''] : [],
       quote.lesser(
         tried
@@ -114,7 +116,14 @@ function adviceOf({ story, comparison }: PairSubject): string | undefined {
 }
 
 /** Four acts at most. Where the change in the code is known, its act replaces the least informative one. */
-function actsOf(pair: PairSubject, { change }: Subjects, { words }: Kit): ActName[] {
+function actsOf(pair: PairSubject, { change }: Subjects, { words }: Kit, why?: Lesson): ActName[] {
+  // The mechanism says more than the slow call alone does, which "after" plays again beside the fast one.
+  if (why)
+    return winnerIn(pair)
+      ? ['why', 'trials', 'change']
+      : change
+        ? ['why', 'change', 'after']
+        : ['before', 'why', 'after'];
   if (winnerIn(pair)) return ['before', 'trials', 'change', 'after'];
   if (!change) return ['before', 'after', 'samples', 'changes'];
   const acts: ActName[] = ['before', 'change', 'after'];
@@ -126,16 +135,16 @@ function actsOf(pair: PairSubject, { change }: Subjects, { words }: Kit): ActNam
 export const comparison: FilmRecipe = {
   needs: NEEDS_PAIR,
   measuredAs: 'pair',
-  make(subjects, kit) {
+  make(subjects, kit, lessonOf) {
     const { pair, change } = subjects;
     if (!pair) return undefined;
-    const advice = adviceOf(pair);
+    const [advice, why] = [adviceOf(pair), lessonOf('why')];
     if (advice) kit.warnings.add(advice);
     return {
       hook: hookOf(pair, change),
-      acts: actsOf(pair, subjects, kit),
+      acts: actsOf(pair, subjects, kit, why),
       credits: pair.credits,
-      post: postOf(pair, subjects, kit),
+      post: postOf(pair, subjects, kit, why),
       findings: pair.sides.flatMap(({ findings }, at) => noticesOf(findings, at === 0 ? 'before' : 'after')),
     };
   },

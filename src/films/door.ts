@@ -14,6 +14,7 @@ import { codeLinesOf } from '../parts/code/listing';
 import type { Kit } from '../parts/kit';
 import { type FileNames, TIMINGS_PROP, VERSUS_PROP } from './inline-files';
 import type { Props } from './props';
+import { causeBetween, causeOf } from './subjects/cause';
 import { changeSubjectOf } from './subjects/change';
 import { curveSubjectOf } from './subjects/curve';
 import { pairSubjectOf } from './subjects/pair';
@@ -94,8 +95,10 @@ export function subjectsOf(props: Props, files: FileNames, kit: Kit): Subjects {
   }
   function ofOne(analysis: Analysis) {
     const run = runSubjectOf(analysis, names, kit);
-    return { run, profile: profileOfRun(run, kit) };
+    const profile = profileOfRun(run, kit);
+    return { run, profile, cause: causeOf(profile) };
   }
+  const causeIn = (sides: [slow: Analysis, fast: Analysis]) => causeBetween(sides, (it) => ofOne(it).profile);
 
   if (props.series?.length) {
     const members = props.series.flatMap((document, at) => {
@@ -108,14 +111,18 @@ export function subjectsOf(props: Props, files: FileNames, kit: Kit): Subjects {
       return runs.map((run) => ({ analysis: diagnosed(run, name), name }));
     });
     const series = seriesSubjectOf(members, names, kit);
-    return { film: film ?? 'series', series, ...(members[0] && ofOne(members[0].analysis)) };
+    const one = members[0] && ofOne(members[0].analysis);
+    const isWon = series.kind === 'ranking' && series.outcome === 'won';
+    const cause = film === 'profile' ? one?.cause : isWon ? causeIn(series.ends.sides) : undefined;
+    return { film: film ?? 'series', series, ...one, cause };
   }
 
   const name = files.timings ?? TIMINGS_PROP;
   const step = props.versus ? undefined : stepIn(props.timings, name);
   if (step) {
     const named = { ...step, device: { name: gpuName, ...step.device } };
-    return { film: film ?? 'profile', profile: profileOfStep(named, analyzeStep(step), names, kit) };
+    const profile = profileOfStep(named, analyzeStep(step), names, kit);
+    return { film: film ?? 'profile', profile, cause: causeOf(profile) };
   }
 
   const first = diagnosed(chooseRun(props.timings, name, props), name);
@@ -126,5 +133,14 @@ export function subjectsOf(props: Props, files: FileNames, kit: Kit): Subjects {
   const second = diagnosed(chooseRun(props.versus, versusName, props), versusName);
   const pair = pairSubjectOf([first, second], compare(first, second), names, kit);
   const change = changeSubjectOf(pair, authorsChange(props), kit);
-  return { film: film ?? 'comparison', ...one, pair, change, trials: trialsSubjectOf(pair.sides[0], kit) };
+  const gone = pair.story.outcome === 'faster' ? causeIn([first, second]) : undefined;
+  const cause = film === 'profile' ? one.cause : gone;
+  return {
+    film: film ?? 'comparison',
+    ...one,
+    cause,
+    pair,
+    change,
+    trials: trialsSubjectOf(pair.sides[0], kit),
+  };
 }

@@ -5,6 +5,7 @@ import type { Kit } from '../parts/kit';
 import { messageOfFinding } from '../words/report/findings';
 import type { MeasuredAs } from './act';
 import type { ActName } from './acts';
+import type { Lesson } from './scenes/drawn';
 import type { Subjects } from './subjects/subjects';
 
 /** A film opens on a cover with its hook, plays its acts, and closes on the cover again. */
@@ -22,10 +23,13 @@ export interface Film {
 export const noticesOf = (findings: Finding[], whose?: string): string[] =>
   findings.map((it) => `Finding ${it.code}${whose ? `, ${whose}` : ''}: ${messageOfFinding(it)}`);
 
+/** What a drawn act would teach, for a film to put on its cover and into its post. */
+export type LessonOf = (act: 'why') => Lesson | undefined;
+
 export interface FilmRecipe {
   /** Completes the sentence 'The film "NAME" needs …'. */
   needs: string;
   measuredAs?: MeasuredAs;
   /** Returns nothing where the subjects cannot fill the film. */
-  make: (subjects: Subjects, kit: Kit) => Film | undefined;
+  make: (subjects: Subjects, kit: Kit, lessonOf: LessonOf) => Film | undefined;
 }

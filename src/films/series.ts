@@ -6,6 +6,7 @@ import { type FilmRecipe, noticesOf } from './film';
 import { fitPost, provenanceOf } from './post';
 import { readingsOf } from './subjects/pair';
 import { NEEDS_SERIES, type SeriesSubject } from './subjects/series';
+import { type Lesson, postOfLesson } from './scenes/drawn';
 
 /** The texts of the cover and the post that state a series' main fact. */
 const factOf = (series: SeriesSubject, { series: { ranking, curve } }: Words) =>
@@ -26,7 +27,7 @@ function hookOf(series: SeriesSubject): Hook {
 const MOST_SIZES = 12;
 
 /** The main fact and its reason, then every measurement's figures. */
-function postOf(series: SeriesSubject, { warnings }: Kit) {
+function postOf(series: SeriesSubject, { warnings }: Kit, lesson?: Lesson) {
   const { credits, reason, analyses } = series;
   return fitPost(warnings, (quote, brief) => {
     const say: Say = (pick) => series.say(pick, quote.name);
@@ -45,6 +46,7 @@ function postOf(series: SeriesSubject, { warnings }: Kit) {
     return [
       [say((it) => factOf(series, it).topic)],
       [[say((it) => factOf(series, it).post), why].filter(Boolean).join(' ')],
+      quote.lesser([postOfLesson(lesson, quote.name)], 2),
       list,
       provenanceOf(credits, analyses.at(-1)?.[1].run.measuredAt, quote, brief),
     ];
@@ -55,12 +57,12 @@ function postOf(series: SeriesSubject, { warnings }: Kit) {
 export const series: FilmRecipe = {
   needs: NEEDS_SERIES,
   measuredAs: 'sweep',
-  make: ({ series }, kit) =>
+  make: ({ series }, kit, lessonOf) =>
     series && {
       hook: hookOf(series),
-      acts: ['ranking', 'curve', 'after'],
+      acts: ['ranking', 'curve', 'why', 'after'],
       credits: series.credits,
-      post: postOf(series, kit),
+      post: postOf(series, kit, lessonOf('why')),
       findings: series.analyses.flatMap(([name, { diagnosis }]) => noticesOf(diagnosis.doubts, name)),
     },
 };

@@ -22,6 +22,7 @@ import { series } from './series';
 import { FORWARD } from './subjects/run';
 import type { Subjects } from './subjects/subjects';
 import { subtitlesOf } from './subtitles';
+import type { Lesson } from './scenes/drawn';
 
 export const FILMS: Record<Subjects['film'], FilmRecipe> = { explainer, profile, comparison, series };
 
@@ -87,7 +88,11 @@ function unusedPropsWarnings(
 
 function filmOf(subjects: Subjects, kit: Kit): Film {
   const name = subjects.film;
-  const film = FILMS[name].make(subjects, kit);
+  const film = FILMS[name].make(
+    subjects,
+    kit,
+    (act) => ACTS[act].subject(subjects, kit) as Lesson | undefined,
+  );
   if (film) return film;
   throw new ExpectedError(`The film "${name}" needs ${FILMS[name].needs}.`);
 }

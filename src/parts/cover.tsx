@@ -9,8 +9,9 @@ import { useTheme } from './theme';
 import { STYLE } from './typography/faces';
 import { Text, Texts } from './typography/text';
 import { boxOf, leastWidth } from './typography/typesetter';
+import { Drawing, type Mark } from './drawing';
 
-/** What the cover says: the main fact in two lines, over the two bars that show it. */
+/** What the cover says: the main fact in two lines, over a picture of it, or else two bars. */
 export interface Hook {
   tone: Tone;
   topic: string;
@@ -19,6 +20,7 @@ export interface Hook {
   lead: string;
   punch: string;
   readings: [Reading, Reading];
+  picture?: Mark[];
 }
 
 export type CoverScene = ReturnType<typeof coverScene>;
@@ -32,7 +34,7 @@ export function coverScene(hook: Hook, hasLogo: boolean, { layout, typesetter }:
   const shares = barLengthsOf(hook.readings);
   const cells = grid(cover.bars, 1, 2, 46);
 
-  const bars = hook.readings.map(({ name, shown, color }, index) => {
+  const bars = (hook.picture ? [] : hook.readings).map(({ name, shown, color }, index) => {
     const cell = cells[index] ?? cover.bars;
     const caption = slice(cell, 0, 0.46);
     // A long name takes room from the figure, up to a point.
@@ -60,6 +62,7 @@ export function coverScene(hook: Hook, hasLogo: boolean, { layout, typesetter }:
     ),
     // The two bars turn into the first act's lanes.
     bars,
+    picture: hook.picture,
     logo,
   };
 }
@@ -72,6 +75,7 @@ export function Cover({ scene }: { scene: CoverScene }) {
       <Logo place={scene.logo} />
       <Texts labels={scene.lead} />
       <Texts labels={scene.punch} color={theme[TONE_COLOR[scene.tone]]} />
+      {scene.picture && <Drawing marks={scene.picture} />}
       <Lanes lanes={scene.bars.map((bar) => bar.lane)} />
       {scene.bars.map(({ name, figure, lane }) => (
         <g key={name.y}>

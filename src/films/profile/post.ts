@@ -1,5 +1,6 @@
 import type { Kit } from '../../parts/kit';
 import { codeBlock, fitPost, provenanceOf } from '../post';
+import { type Lesson, postOfLesson } from '../scenes/drawn';
 import { cureOf } from '../subjects/cure';
 import { lineOf } from '../subjects/line';
 import type { ProfileSubject } from '../subjects/profile';
@@ -8,7 +9,7 @@ import { sharesOf } from '../subjects/shares';
 import { topicOf } from './hook';
 
 /** What sets the pace, what fills the GPU's time, the line that holds it up, and the cure. */
-export function postOf(subject: ProfileSubject, kit: Kit) {
+export function postOf(subject: ProfileSubject, kit: Kit, lesson?: Lesson) {
   const [work, line, cure] = [sharesOf(subject, kit), lineOf(subject, kit), cureOf(subject, kit)];
   const { say } = work;
   const { isTuned, healthyAt } = subject.diagnosis;
@@ -23,6 +24,7 @@ export function postOf(subject: ProfileSubject, kit: Kit) {
         .filter(Boolean)
         .join(' '),
     ],
+    quote.lesser([postOfLesson(lesson, quote.name)], 2),
     work.groups.length > 1 && work.key !== 'little' && !brief
       ? [
           say((it) => it.profile.operators.post),

@@ -25,6 +25,10 @@ export function drawnAct(name: string, { cues, marks, lines, say }: Lesson) {
   return { name, seconds: cues.verdict[1] + 3, cues: { ...OPENING, ...cues }, captions, scene: marks };
 }
 
+/** The lesson as a sentence or two of a post. */
+export const postOfLesson = (lesson: Lesson | undefined, quote: (name: string) => string): string =>
+  lesson?.say((it) => lesson.lines(it).post, quote) ?? '';
+
 export const DrawnView = ({ scene, cues }: ViewProps<typeof drawnAct>) => (
   <Drawing marks={scene} cues={cues} />
 );

@@ -37,7 +37,7 @@ export function cureOf(profile: ProfileSubject, kit: Kit): CureSubject | undefin
   const { diagnosis, breakdown, slowTail, show } = profile;
   const [cure] = diagnosis.cures;
   if (!cure) return undefined;
-  const { mostGain, share, measured } = cure;
+  const { mostGain, share, restMs, measured } = cure;
   const { totalMs } = breakdown;
   const names = kit.words.readings;
   const tail = ['slow-tail', 'compiling'].includes(diagnosis.main?.code ?? '') ? slowTail : undefined;
@@ -47,7 +47,11 @@ export function cureOf(profile: ProfileSubject, kit: Kit): CureSubject | undefin
     if (measured) return ['measured', bar(screenText(measured.name), measured.afterMs, 'event')];
     if (tail) return ['tail', estimate(names.withoutStalls, totalMs, 'event')];
     if (mostGain) return ['limit', estimate(names.atBest, totalMs / mostGain, 'event')];
-    return share ? ['stake', bar(names.atStake, totalMs * share, 'timer')] : ['unknown'];
+    if (!share) return ['unknown'];
+    return [
+      'stake',
+      restMs ? estimate(names.withoutIt, restMs, 'event') : bar(names.atStake, totalMs * share, 'timer'),
+    ];
   }
   const [gain, ...beside] = gainOf();
   const factor = measured?.speedup ?? mostGain;

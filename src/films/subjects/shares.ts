@@ -50,6 +50,7 @@ export function sharesOf(subject: ProfileSubject, kit: Kit): Shares {
     name,
     color,
     amount: share,
+    outOf: 1,
     shown: percents[at] ? `${percents[at]}%` : '<1%',
   }));
 

@@ -1,3 +1,4 @@
+import type { Cause } from './cause';
 import type { ChangeSubject } from './change';
 import type { PairSubject } from './pair';
 import type { ProfileSubject } from './profile';
@@ -12,6 +13,7 @@ export interface Subjects {
   /** The only measurement, or the first of several. */
   run?: RunSubject;
   profile?: ProfileSubject;
+  cause?: Cause;
   pair?: PairSubject;
   trials?: TrialsSubject;
   change?: ChangeSubject;

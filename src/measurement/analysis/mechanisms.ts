@@ -2,6 +2,7 @@
 import { sum } from 'd3-array';
 import type { Run } from '../run';
 import { eventsIn, type OperatorTotal } from '../timeline';
+import type { Analysis } from './analyze';
 import type { Comparison } from './comparison';
 
 /** A sort of kernel has come or gone once its share of the GPU's time has moved by this much. */
@@ -75,3 +76,10 @@ export const mechanismOf = (cure: string | undefined, was: Run, now: Run) =>
   (Object.keys(MECHANISMS) as (keyof typeof MECHANISMS)[]).find(
     (it) => it === cure && MECHANISMS[it](was, now),
   );
+
+/** The slow run's costliest waste, if the fast run shows that it is gone. Another GPU mends no code. */
+export function goneCauseOf(slow: Analysis, fast: Analysis) {
+  const [cause] = slow.diagnosis.waste;
+  const stays = fast.findings.some((it) => it.code === cause?.code && it.cause === cause.cause);
+  return fast.run.timeline && !stays && slow.run.device.name === fast.run.device.name ? cause : undefined;
+}

@@ -2,7 +2,7 @@ import type { comparison as english } from '../en/comparison';
 
 export const comparison: typeof english = {
   topic: 'До и после',
-  gainTopic: 'Ускоряем {workload}',
+  gainTopic: '{workload}: ускоряем',
   gpuTopic: '{gpu} против {versusGpu}',
 
   outcomes: {

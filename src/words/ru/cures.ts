@@ -30,7 +30,10 @@ export const cures: typeof english = {
     post: 'Часть прогонов тормозит, и среднее — {mean}: ищи причину.',
   },
   'unset-launch-blocking': { tip: 'Выключи CUDA_LAUNCH_BLOCKING', post: 'Выключи его и повтори замер.' },
-  compile: { tip: 'Слей мелкие операции', post: 'Мелкие операции сольёт torch.compile.' },
+  compile: {
+    tip: 'Объедини в один кернел',
+    post: 'Объедини операции в один кернел: это умеет torch.compile.',
+  },
   'free-gpu': { tip: 'Освободи GPU', post: 'Освободи GPU и повтори замер.' },
   'no-profiler': { tip: 'Замеряй без профайлера', post: 'Повтори замер без профайлера.' },
   'find-race': { tip: 'Сначала проверь результат', post: 'Проверь результат, прежде чем верить времени.' },
@@ -51,7 +54,7 @@ export const cures: typeof english = {
   'batch-loop': { tip: 'Убери sync из цикла', post: 'Замени цикл одной операцией над всем батчем.' },
   'upload-once': { tip: 'Загрузи тензор заранее', post: 'Перенеси тензор на GPU заранее, до вызова.' },
   'keep-cache': { tip: 'Убери empty_cache()', post: 'Убери empty_cache() из вызова.' },
-  'loader-workers': { tip: 'Дай DataLoader воркеров', post: 'Задай num_workers в DataLoader.' },
+  'loader-workers': { tip: 'Готовь батчи параллельно', post: 'Задай num_workers в DataLoader.' },
   'faster-loader': {
     tip: 'Добавь воркеров',
     post: 'Добавь воркеров в DataLoader или облегчи подготовку данных.',

@@ -31,8 +31,8 @@ export const explainer: typeof english = {
     },
     launches: {
       headline: 'GPU простаивает {idle} времени',
-      detail: '{kernels}: CPU не поспевает',
-      post: 'Вызов запускает {kernels}, CPU не поспевает, и GPU простаивает {idle} времени.',
+      detail: '{kernels}: CPU не успевает',
+      post: 'Вызов запускает {kernels}, CPU не успевает, и GPU простаивает {idle} времени.',
     },
     hostWork: {
       headline: 'GPU простаивает {idle} времени',

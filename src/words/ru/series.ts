@@ -43,7 +43,7 @@ export const series: typeof english = {
         post: 'Вышло от {after} до {before}. Работа разная, так что это не ускорение.',
       },
     },
-    endsTitle: 'Последний против первого',
+    endsTitle: 'Самый медленный и самый быстрый',
     unlikeEnds: { headline: '{after} против {before}', detail: 'Это не ускорение: работа разная' },
   },
 
@@ -52,15 +52,15 @@ export const series: typeof english = {
     titles: { throughput: 'Примеров в секунду', time: 'Время одного вызова' },
     shapes: {
       grows: {
-        lead: 'Тот же GPU успевает',
+        lead: 'Примеров в секунду —',
         punch: '{change} больше',
         headline: 'И это ещё не потолок',
         post: 'Берём {size} {largest} вместо {smallest} — и GPU успевает за секунду {change} больше. Потолка пока не видно.',
       },
       levelsOff: {
-        lead: 'Тот же GPU успевает',
+        lead: 'Примеров в секунду —',
         punch: '{change} больше',
-        headline: 'После {turn} почти не растёт',
+        headline: 'После {turn} прибавка невелика',
         post: 'Берём {size} {largest} вместо {smallest} — и GPU успевает за секунду {change} больше. Но после {turn} прибавка невелика.',
       },
       flat: {

@@ -20,6 +20,8 @@ export interface Cure extends CureDetails {
   mostGain?: number;
   /** Where there is no `mostGain`: the share of the call that goes to what it cures, if that is known. */
   share?: number;
+  /** With `share`: the time that the rest takes, unless that is too little to be known. */
+  restMs?: number;
   /** The trial in which --tune measured its gain. It takes the place of those two estimates. */
   measured?: TimedTrial;
 }
@@ -33,8 +35,11 @@ function saving(cure: Cure, savedMs?: number, evidence?: Evidence): Cure | undef
   const { totalMs } = evidence.breakdown;
   const mostGain = totalMs / Math.max(0, totalMs - savedMs);
   if (!(mostGain >= LEAST_SPEEDUP)) return undefined;
-  const hasLimit = mostGain <= LARGEST_KNOWN_GAIN && !CURES[cure.code].isUnbounded?.(evidence);
-  return hasLimit ? { ...cure, mostGain } : { ...cure, share: Math.min(1, savedMs / totalMs) };
+  const share = Math.min(1, savedMs / totalMs);
+  if (mostGain > LARGEST_KNOWN_GAIN) return { ...cure, share };
+  return CURES[cure.code].isUnbounded?.(evidence)
+    ? { ...cure, share, restMs: totalMs - savedMs }
+    : { ...cure, mostGain };
 }
 
 export function cureFor(finding: Finding, { evidence }: Pick<Known, 'evidence'>): Cure | undefined {
