@@ -3,7 +3,7 @@ import pixelmatch from 'pixelmatch';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { propsOf } from '../support/cases';
-import { openStage, picturesOf } from './support';
+import { boardFrom, openStage, picturesOf } from './support';
 
 const stage = openStage();
 const STORED = 'test/e2e/control-frames';
@@ -19,14 +19,17 @@ test.each([
   ['events', 'a side stream', 227],
   ['checklist', 'a slow tail', 290],
   ['race', 'a CUDA graph', 149],
-  ['trials', 'a tuned BERT', 161],
-  ['change', 'a tuned BERT', 239],
-  ['operators', 'eager attention', 116],
-  ['line', 'a starved loader', 263],
-  ['cure', 'a tutorial step', 350],
-  ['ranking', 'three variants', 107],
-  ['curve', 'a sweep', 113],
-])('the %s looks as its control frame does', async (name, measurement, frame) => {
+  ['trials', 'a tuned BERT', 'trials'],
+  ['change', 'a tuned BERT', 'change'],
+  ['operators', 'eager attention', 'operators'],
+  ['line', 'a starved loader', 'line'],
+  ['cure', 'a tutorial step', 'cure'],
+  ['ranking', 'three variants', 'ranking'],
+  ['curve', 'a sweep', 'curve'],
+])('the %s looks as its control frame does', async (name, measurement, moment) => {
+  // A moment is a frame, or the act whose last frame it is.
+  const { acts, schedule } = boardFrom(propsOf(measurement));
+  const frame = schedule.acts[acts.findIndex(({ kind }) => kind === moment)]?.rest ?? moment;
   const [png] = await picturesOf(stage, propsOf(measurement), [frame]);
   const drawn = PNG.sync.read(png);
   if (process.env.npm_lifecycle_event === 'control-frames') {

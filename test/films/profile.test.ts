@@ -24,7 +24,7 @@ const namesOf = (board: any) => board.acts.map((it) => it.name.replace('The ', '
 const codeOf = (act: any) => act.scene.diff.rows.map((it) => `${it.sign}${it.code.text}`).join('\n');
 
 test('tells the pace, the work, the line and the cure', () => {
-  expect(saidIn('a starved loader')).toEqual([
+  expect(saidIn('a starved loader', { acts: ['call', 'operators', 'line', 'cure'] })).toEqual([
     'One line eats 85% of the time',
     'One call, start to end / The GPU is idle 99% of the time / It waits for the DataLoader',
     'Where the GPU’s time goes / All this takes just 2.98 ms / Faster kernels would gain little',
@@ -40,7 +40,7 @@ test.each([
   ['eager attention', ['copies and casts 31%', 'softmax 22%', 'additions 18%', 'all the rest 29%']],
   ['a tutorial step', ['copying 35%', 'forward 21%', 'backward 44%', 'optimizer <1%']],
 ])('the lane of %s gathers into bars, each with its share of the pieces', (name, bars) => {
-  const { rows, pieces } = boardOf(name, { locale: 'en' }).acts[1].scene;
+  const { rows, pieces } = boardOf(name, { locale: 'en', acts: ['operators'] }).acts[0].scene;
   expect(rows.map((it) => `${it.name.text} ${it.figure.text}`)).toEqual(bars);
   const whole = sum(rows, (it: any) => it.lane.filled);
   for (const [group, { lane }] of rows.entries())
@@ -66,10 +66,9 @@ test('a file with no text for its lines still shows which one it is', () => {
   const timings = JSON.parse(
     JSON.stringify(fixture('models/starved_loader'), (key, it) => (key === 'text' ? undefined : it)),
   );
-  expect(profileOf(timings).acts[2].scene.listing.lines.map((it) => it.code.text)).toEqual([
-    '# models.py:269',
-    'Image.resize(...)',
-  ]);
+  expect(
+    profileOf(timings, { acts: ['line'] }).acts[0].scene.listing.lines.map((it) => it.code.text),
+  ).toEqual(['# models.py:269', 'Image.resize(...)']);
 });
 
 test('an older file gets the acts that it can fill, and is told what it lacks for the others', () => {

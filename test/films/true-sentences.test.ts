@@ -100,7 +100,13 @@ test('a GPU that waits for the workers of a loader says so, and its phases are n
   expect(profiled(fixture('field/two_workers'))).toContain('It waits for the DataLoader');
   const step = fixture('models/starved_loader');
   for (const row of step.timeline.operators.slice(0, 3)) row.phase = 'backward';
-  expect(profiled(step)).toContain('Where the GPU’s time goes');
+  const { subtitles } = boardOf('linear', {
+    timings: step,
+    film: 'profile',
+    locale: 'en',
+    acts: ['operators'],
+  });
+  expect(subtitles).toContain('Where the GPU’s time goes');
 });
 
 test.each([

@@ -43,7 +43,7 @@ export const series: typeof english = {
         post: 'Вышло от {after} до {before}. Работа разная, так что это не ускорение.',
       },
     },
-    endsTitle: 'Самый медленный и самый быстрый',
+    endsTitle: 'Худший и лучший рядом',
     unlikeEnds: { headline: '{after} против {before}', detail: 'Это не ускорение: работа разная' },
   },
 
