@@ -1,6 +1,6 @@
 // A drawing is a list of marks as plain data. Each says by which cue it comes, moves and goes.
 import { type ColorName, inkOn, tint } from './colors';
-import { type Box, middleX, middleY, part } from './geometry';
+import { type Box, middleX, middleY, mix, part, widthOf } from './geometry';
 import { easeInOut, mixBoxes } from './motion';
 import { Rect, Stroke } from './shapes';
 import { useTheme } from './theme';
@@ -24,9 +24,10 @@ type Block = Timed & {
   radius?: number;
   strength?: number;
   isOutline?: boolean;
+  isRound?: boolean;
 };
-/** A line is drawn from its start as it enters. A dashed or a filled one fades in. */
-type Line = Timed & { d: string; width?: number; isDashed?: boolean; fill?: number };
+/** A line is drawn from its start as it enters. A dashed or a filled one fades in. It bends from `from`'s path. */
+type Line = Timed & { d: string; width?: number; isDashed?: boolean; fill?: number; from?: [When, string] };
 /** Text, in its colour or, with `isOnIt`, in the ink that reads on that colour. It travels from `from`'s middle. */
 type Note = Timed & { label: Label; isOnIt?: boolean; from?: [When, Box] };
 
@@ -36,6 +37,14 @@ export type Mark = Block | Line | Note;
 export function inTurn(cue: string, index: number, count: number, share = 1 / count): When {
   const from = ((1 - share) * index) / Math.max(1, count - 1);
   return [cue, from, from + share];
+}
+
+const NUMBER = /-?[\d.]+/g;
+
+/** The two paths differ only in their numbers. */
+function mixPaths(from: string, to: string, progress: number): string {
+  const starts = from.match(NUMBER)?.map(Number) ?? [];
+  return to.replace(NUMBER, (end) => String(mix(starts.shift() ?? 0, Number(end), progress)));
 }
 
 /** Without `cues`, it is drawn as it stands at its end. */
@@ -55,7 +64,8 @@ export function Drawing({ marks, cues }: { marks: Mark[]; cues?: Record<string, 
       return <Text key={key} label={moved} color={mark.isOnIt ? inkOn(color) : color} opacity={opacity} />;
     }
     if ('d' in mark) {
-      const { d, width, isDashed, fill } = mark;
+      const { from, width, isDashed, fill } = mark;
+      const d = from ? mixPaths(from[1], mark.d, easeInOut(progress(from[0]))) : mark.d;
       if (fill) return <path key={key} d={d} fill={tint(color, fill, theme.background)} opacity={opacity} />;
       const style = isDashed
         ? { strokeDasharray: '4 14', opacity }
@@ -67,6 +77,7 @@ export function Drawing({ marks, cues }: { marks: Mark[]; cues?: Record<string, 
     const paint = isOutline
       ? { fill: tint(color, 0.2, theme.panel), stroke: color, strokeWidth: 4, strokeDasharray: '14 10' }
       : { fill: tint(color, strength, theme.panel) };
-    return <Rect key={key} box={box} radius={radius} opacity={opacity} {...paint} />;
+    const corners = mark.isRound ? { rx: widthOf(box) / 2 } : { radius };
+    return <Rect key={key} box={box} opacity={opacity} {...corners} {...paint} />;
   });
 }

@@ -35,8 +35,10 @@ export const PLACEHOLDERS = {
   helped: 'the cures that gained, as "2 fixes"',
   tried: 'how many were tried',
   share: 'in a profile, the share that the line is about',
-  top: "the costliest sort of the GPU's work",
+  top: "the costliest sort of the GPU's work, or the costliest layer",
   limit: "the share of the card's limit that the slow work, or else the whole call, reaches",
+  second: 'the layer or the operation that {top} is set against',
+  secondShare: 'and its share',
   phase: 'the costliest phase of a training step',
   times: 'how often a line waits, as "512 times"',
   count: 'in a ranking, how many there are, as "3 variants"',
@@ -53,7 +55,7 @@ export const PLACEHOLDERS = {
 export type Figures = Partial<Record<keyof typeof PLACEHOLDERS, string>>;
 
 /** These placeholders hold a user's text, which a post must quote. */
-const NAMES = ['gpu', 'workload', 'versusGpu', 'versusName', 'cure', 'best', 'worst', 'top'];
+const NAMES = ['gpu', 'workload', 'versusGpu', 'versusName', 'cure', 'best', 'worst', 'top', 'second'];
 
 export const PLACEHOLDER = /\{([^{}]*)\}/g;
 

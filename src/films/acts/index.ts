@@ -10,6 +10,8 @@ import { checklist } from './checklist/act';
 import { cure } from './cure/act';
 import { curve } from './curve/act';
 import { events } from './events/act';
+import { layers } from './layers/act';
+import { limit } from './limit/act';
 import { line } from './line/act';
 import { operators } from './operators/act';
 import { ranking } from './ranking/act';
@@ -25,6 +27,8 @@ export const ACTS = {
   events,
   checklist,
   operators,
+  layers,
+  limit,
   why,
   line,
   cure,

@@ -7,6 +7,9 @@ import { layersOf } from './layers';
 import { ratesOf } from './limits';
 import { msOf, sortOf } from './work-sorts';
 
+/** From this share of its limit, an operation has little left to gain. */
+const NEAR = 0.8;
+
 function operatorShares({
   operators,
   operations,
@@ -30,7 +33,7 @@ function arithmeticOf(evidence: Evidence) {
     const rates = ratesOf([it], 0, evidence.peaks);
     if (!rates?.tflops) return [];
     const about = { name: sortOf(it.rows[0]), share: it.ms / wholeMs, isFar: far.has(it) };
-    return { ...it, ...rates, ...about, tflops: rates.tflops };
+    return { ...it, ...rates, ...about, tflops: rates.tflops, isNear: (rates.ofLimit ?? 0) >= NEAR };
   });
 }
 

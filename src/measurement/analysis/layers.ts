@@ -15,6 +15,8 @@ export interface Layer {
   ms: number;
   /** Of all the GPU's work. */
   share: number;
+  /** Its place in the file. A measurement lists layers as they run. */
+  order: number;
 }
 
 const usOf = (rows: LayerTotal[]) => sum(rows, (it) => it.sumUs);
@@ -35,7 +37,8 @@ export function layersOf(totals: LayerTotal[] = []): Layer[] {
       // A list of blocks is never called itself, so it has no row of its own.
       const opens = own.length === 0 || share > NEARLY_ALL || (share > LARGE_SHARE && isTellingInside);
       const us = usOf(opens ? own : part);
-      const layer = { name, count: own[0]?.count ?? 1, ms: us / US_PER_MS, share: us / wholeUs };
+      const order = totals.findIndex((it) => part.includes(it));
+      const layer = { name, count: own[0]?.count ?? 1, ms: us / US_PER_MS, share: us / wholeUs, order };
       return [...(us > 0 ? [layer] : []), ...(opens ? partsOf(inner, depth + 1) : [])];
     });
   }

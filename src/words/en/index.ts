@@ -5,6 +5,8 @@ import { comparison } from './comparison';
 import { cures } from './cures';
 import { explainer } from './explainer';
 import { labels } from './labels';
+import { layers } from './layers';
+import { limit } from './limit';
 import { profile } from './profile';
 import { series } from './series';
 import { why } from './why';
@@ -34,6 +36,8 @@ export const en = {
     ...explainer,
     cures,
     profile,
+    layers,
+    limit,
     why,
     comparison: { ...comparison, trials, change },
     series,

@@ -1,0 +1,52 @@
+// The few parts of a model that a picture has room for, under short names.
+import { sort, sum } from 'd3-array';
+import { screenText } from '../../../common/screen-text';
+import type { Layer } from '../../../measurement/analysis/layers';
+import type { Words } from '../../../words';
+import { countOf, percentOf } from '../../../words/figures';
+import { filled } from '../../../words/say';
+
+export interface Part {
+  name: string;
+  share: number;
+  shown: string;
+  /** The costliest has 0. The rest has none. */
+  rank?: number;
+}
+
+/** What follows the last repeated block, or else the path's end: `layers.*.attention.self` is `attention.self`. */
+function shortNameOf(name: string): string {
+  const path = name
+    .replace(/\*\((\w+)\)/g, '$1')
+    .replace(/(^|\.)\*$/, '')
+    .split('.');
+  const block = path.slice(0, -1).findLastIndex((it) => it.endsWith('*'));
+  const tails = [block < 0 ? 1 : Math.min(2, path.length - block - 1), 2].map((it) =>
+    path.slice(-it).join('.'),
+  );
+  return tails.find((it) => /\p{L}/u.test(it)) ?? path.join('.');
+}
+
+function nameOf(layer: Layer, named: Layer[], words: Words): string {
+  const { block, itself } = words.layers.labels;
+  const short = shortNameOf(layer.name);
+  const isShared = named.some((it) => it !== layer && shortNameOf(it.name) === short);
+  const name = screenText(isShared ? layer.name : short) || block;
+  // Such a layer's time leaves out that of the layers inside it.
+  if (named.some((it) => it.name.startsWith(`${layer.name}.`))) return filled(itself, name);
+  return layer.count > 1 ? `${name}\u00a0×\u00a0${countOf(layer.count, words)}` : name;
+}
+
+/** The costliest layers in the model's order, and then the rest, whose percent makes up the hundred. */
+export function partsOf(layers: Layer[], most: number, words: Words): Part[] {
+  const named = layers.slice(0, most).filter((it) => it.share >= 0.01);
+  const parts = sort(named, (it) => it.order).map((it) => ({
+    name: nameOf(it, named, words),
+    share: it.share,
+    shown: percentOf(it.share),
+    rank: named.indexOf(it),
+  }));
+  const [share, percent] = [1 - sum(parts, (it) => it.share), 100 - sum(parts, (it) => parseInt(it.shown))];
+  const rest = { name: words.layers.labels.rest, share, shown: `${percent}%` };
+  return percent > 0 && share >= 0.005 ? [...parts, rest] : parts;
+}

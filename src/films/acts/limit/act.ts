@@ -1,0 +1,157 @@
+import { range } from 'd3-array';
+import { formatNumber } from '../../../common/units';
+import { screenText } from '../../../common/screen-text';
+import type { Mark } from '../../../parts/drawing';
+import type { Kit } from '../../../parts/kit';
+import { STYLE } from '../../../parts/typography/faces';
+import { factorOf, percentOf } from '../../../words/figures';
+import { filled } from '../../../words/say';
+import { defineAct } from '../../act';
+import { drawnAct, DrawnView, type Lesson } from '../../scenes/drawn';
+import type { ProfileSubject } from '../../subjects/profile';
+import type { Subjects } from '../../subjects/subjects';
+import { type Operation, type Roof, roofOf } from './roof';
+
+const CUES = {
+  slope: [0.6, 1.3],
+  flat: [1.3, 1.8],
+  drop: [2.1, 3],
+  sink: [3.2, 4.1],
+  verdict: [4.1, 4.45],
+} as const;
+
+const MOST_DOTS = 6;
+const [AXIS_WIDTH, NOTE_HEIGHT] = [84, 42];
+const TYPES = { halfTflops: 'fp16/bf16', tf32Tflops: 'TF32', fp32Tflops: 'fp32', fp64Tflops: 'fp64' };
+
+const shareOf = (share: number) => (share < 0.005 ? '<1%' : percentOf(share));
+
+function nameOf({ name, rows: [{ shapes }] }: Operation): string {
+  const sides = (shapes?.[0]?.length ?? 0) - 2;
+  return name === 'convolution' && sides > 0 ? `Conv${sides}d` : screenText(name);
+}
+
+/** The far operation, or else the costliest, with the others that share its roof. */
+function factsOf({ arithmetic, peaks = {} }: ProfileSubject) {
+  const judged = arithmetic.filter((it): it is Operation => Boolean(it.ofLimit) && it.share >= 0.005);
+  const top = judged.find((it) => it.isFar) ?? judged[0];
+  const [tflops, { gbPerSecond, halfTflops = 0 }] = [top?.precision && peaks[top.precision], peaks];
+  if (!top?.precision || !tflops || !gbPerSecond) return undefined;
+  const others = judged.filter((it) => it !== top && it.precision === top.precision).slice(0, MOST_DOTS - 1);
+  // A second roof is drawn only where it stands clear of the first.
+  const hasHigher = top.isNear && top.bound === 'compute' && halfTflops > 1.5 * tflops;
+  const roof: Roof = { tflops, tbPerSecond: gbPerSecond / 1000, higher: hasHigher ? halfTflops : undefined };
+  const beside = top.isFar ? others.find((it) => it.isNear) : undefined;
+  return { top, others, beside, roof, type: TYPES[top.precision] };
+}
+
+type Facts = NonNullable<ReturnType<typeof factsOf>>;
+
+function stageOf({ top, others, beside, roof, type }: Facts, gap: string | undefined, kit: Kit): Mark[] {
+  const { layout, typesetter, words } = kit;
+  const { stage, typeScale } = layout;
+  const { labels } = words.limit;
+  const area = {
+    ...stage,
+    left: stage.left + AXIS_WIDTH,
+    top: stage.top - 16,
+    bottom: stage.bottom - NOTE_HEIGHT - 4,
+  };
+  const operations = [top, ...others];
+  const { marks, spots, noteBy, y, lowest } = roofOf(roof, operations, area, 92 * typeScale, kit);
+  const number = (value: number) => formatNumber(value, words.notation);
+  const note = (text: string, left: number, right: number, middle: number, align: 'start' | 'end'): Mark => {
+    const box = { left, right, top: middle - NOTE_HEIGHT / 2, bottom: middle + NOTE_HEIGHT / 2 };
+    return { color: 'faint', label: typesetter.line(text, STYLE.note, box, align) };
+  };
+  const peaks = [roof.tflops, roof.higher ?? []].flat();
+  const tens = range(Math.ceil(Math.log10(lowest)), Math.log10(roof.tflops)).map((it) => 10 ** it);
+  const ticks = [...peaks, ...tens.filter((it) => it >= 0.1 && y(it) - y(roof.tflops) > NOTE_HEIGHT)];
+  const below = stage.bottom - NOTE_HEIGHT / 2 + 4;
+  const dotNote = (it: Operation, second: string, size: number) =>
+    noteBy(
+      spots.dots[operations.indexOf(it)] ?? spots.gap,
+      [nameOf(it), second],
+      size,
+      it === top ? 'gpu' : 'accent',
+      ['verdict'],
+    );
+  return [
+    note('TFLOP/s', stage.left, stage.right, area.top + NOTE_HEIGHT / 2, 'start'),
+    ...ticks.map((it) =>
+      note(number(it), stage.left, area.left - 14, Math.min(y(it), area.bottom - 14), 'end'),
+    ),
+    note(words.labels.logScales, area.left, stage.right, below, 'start'),
+    note(labels.intensity, area.left, stage.right, below, 'end'),
+    ...marks,
+    ...dotNote(top, filled(labels.ofTime, shareOf(top.share)), 44),
+    ...(gap ? noteBy(spots.gap, [gap, labels.slower], 48, 'timer', ['verdict']) : []),
+    ...noteBy(
+      spots.flat,
+      [filled(labels.compute, type !== TYPES.halfTflops ? `, ${type}` : '')],
+      34,
+      'event',
+      ['flat'],
+    ),
+    ...(beside ? dotNote(beside, filled(labels.ofLimit, shareOf(beside.ofLimit)), 34) : []),
+    ...noteBy(spots.slope, [labels.memory, filled(labels.bandwidth, number(roof.tbPerSecond))], 34, 'event', [
+      'slope',
+      0.4,
+    ]),
+    ...(roof.higher ? noteBy(spots.higher, [TYPES.halfTflops], 34, 'faint', ['sink', 0.5]) : []),
+  ];
+}
+
+function coverOf({ top, beside, roof }: Facts, gap: string | undefined, kit: Kit): Mark[] {
+  const { marks, spots, noteBy } = roofOf(roof, [top, beside ?? []].flat(), kit.layout.cover.bars, 76, kit);
+  const { labels } = kit.words.limit;
+  const isOnSlope = top.bound === 'memory';
+  return [
+    ...marks,
+    ...noteBy(spots.dots[0] ?? spots.gap, [nameOf(top)], 56, 'gpu', ['verdict']),
+    ...(gap ? noteBy(spots.gap, [gap], 56, 'timer', ['verdict']) : []),
+    ...noteBy(spots[isOnSlope ? 'slope' : 'flat'], [isOnSlope ? labels.memory : labels.card], 44, 'event', [
+      'verdict',
+    ]),
+  ];
+}
+
+function caseOf({ top, beside, roof }: Facts, whole?: string) {
+  if (top.isNear) return roof.higher ? 'lowRoof' : (top.bound ?? 'compute');
+  if (beside) return 'beside';
+  return whole && whole !== shareOf(top.ofLimit) && !top.isFar ? 'partly' : 'below';
+}
+
+function limitLessonOf({ profile }: Subjects, kit: Kit): Lesson | undefined {
+  const facts = profile && factsOf(profile);
+  if (!facts) return undefined;
+  const { top, beside, roof } = facts;
+  const gap = top.isNear ? undefined : factorOf(1, top.ofLimit, kit.words);
+  const whole = profile.limit?.ofLimit === undefined ? undefined : shareOf(profile.limit.ofLimit);
+  const key = caseOf(facts, whole);
+  return {
+    cues: CUES,
+    marks: stageOf(facts, gap, kit),
+    cover: coverOf(facts, gap, kit),
+    lines: (it) => ({ title: it.limit.title, ...it.limit[key] }),
+    say: kit.sayWith({
+      ...profile.figures,
+      top: nameOf(top),
+      share: shareOf(top.share),
+      limit: shareOf(top.ofLimit),
+      change: roof.higher ? factorOf(roof.higher, roof.tflops, kit.words) : gap,
+      second: beside && nameOf(beside),
+      secondShare: beside ? shareOf(beside.ofLimit) : whole,
+    }),
+  };
+}
+
+/** The card's roof, and how far under it the costliest arithmetic runs. */
+export const limit = defineAct({
+  needs:
+    "the card's limits and some counted arithmetic, which the torch probe records on a GPU that nothing else uses",
+  measuredAs: 'timeline',
+  subject: limitLessonOf,
+  make: (lesson) => drawnAct('The limit', lesson),
+  View: DrawnView,
+});

@@ -1,0 +1,43 @@
+export const limit = {
+  title: 'How far is the roof',
+  labels: {
+    memory: 'memory’s limit',
+    compute: 'arithmetic’s limit{value}',
+    card: 'the card’s limit',
+    bandwidth: '{value} TB/s',
+    intensity: 'operations per byte →',
+    ofTime: '{value} of the time',
+    ofLimit: '{value} of the limit',
+    slower: 'slower',
+  },
+  beside: {
+    headline: '{top}: {limit} of the limit',
+    detail: 'The {second} beside it reaches {secondShare}',
+    post: '{top} takes {share} of the GPU’s time, and runs at {limit} of the card’s limit. The card is not to blame: the {second} beside it reaches {secondShare}.',
+  },
+  below: {
+    headline: '{top}: {limit} of the limit',
+    detail: 'The card’s roof is {change} higher',
+    post: '{top} takes {share} of the GPU’s time, and runs at {limit} of the card’s limit. Its memory and its arithmetic allow up to {change} the speed.',
+  },
+  partly: {
+    headline: 'This {top}: {limit} of the limit',
+    detail: 'The whole call reaches {secondShare}',
+    post: 'The costliest {top} runs at {limit} of the card’s limit, and takes {share} of the GPU’s time. The whole call reaches {secondShare} of the limit.',
+  },
+  compute: {
+    headline: '{top}: {limit} of the limit',
+    detail: 'The card can hardly compute faster',
+    post: 'The costliest {top} runs at {limit} of the card’s limit of arithmetic. To gain much, it must compute less, or in shorter numbers.',
+  },
+  lowRoof: {
+    headline: '{top} is at its roof: {limit}',
+    detail: 'In fp16 that roof is {change} higher',
+    post: 'The costliest {top} runs at {limit} of the card’s limit for its type of number. In fp16 that limit is {change} higher.',
+  },
+  memory: {
+    headline: '{top} is bound by memory',
+    detail: 'Data flows at {limit} of the limit',
+    post: 'The costliest {top} computes little for each byte, so memory sets its pace, at {limit} of the limit. To gain much, it must move fewer bytes, or do more work with each.',
+  },
+};

@@ -1,0 +1,45 @@
+import type { limit as english } from '../en/limit';
+
+export const limit: typeof english = {
+  title: 'Далеко ли до потолка',
+  labels: {
+    memory: 'предел памяти',
+    compute: 'предел счёта{value}',
+    card: 'предел карты',
+    bandwidth: '{value} ТБ/с',
+    intensity: 'операций на байт →',
+    ofTime: '{value} времени',
+    ofLimit: '{value} от предела',
+    slower: 'медленнее',
+  },
+  beside: {
+    headline: '{top}: {limit} от предела',
+    detail: 'А соседний {second} выжимает {secondShare}',
+    post: '{top} занимает {share} времени GPU, а выжимает лишь {limit} от предела карты. Карта тут ни при чём: соседний {second} выжимает {secondShare}.',
+  },
+  below: {
+    headline: '{top}: {limit} от предела',
+    detail: 'Потолок карты выше {change}',
+    post: '{top} занимает {share} времени GPU и выжимает {limit} от предела карты. Потолок, который задают память и скорость счёта, выше {change}.',
+  },
+  partly: {
+    headline: 'Этот {top}: {limit} от предела',
+    detail: 'А весь вызов выжимает {secondShare}',
+    post: 'Самый дорогой {top} выжимает {limit} от предела карты и занимает {share} времени GPU. Весь вызов выжимает {secondShare}.',
+  },
+  compute: {
+    headline: '{top}: {limit} от предела',
+    detail: 'Карта уже считает на полную',
+    post: 'Самый дорогой {top} упёрся в скорость счёта: {limit} от предела карты. Заметно ускорить его можно, только если считать меньше или в числах покороче.',
+  },
+  lowRoof: {
+    headline: '{top} упёрся в потолок',
+    detail: 'Но в fp16 потолок выше {change}',
+    post: 'Самый дорогой {top} выжимает {limit} от предела карты для своего типа чисел. В fp16 этот предел выше {change}.',
+  },
+  memory: {
+    headline: '{top} упёрся в память',
+    detail: 'Она уже отдаёт {limit} от предела',
+    post: 'Самый дорогой {top} мало считает на каждый байт, и темп задаёт память: {limit} от её предела. Чтобы ускорить его, надо гонять меньше байтов или больше считать на каждый.',
+  },
+};
