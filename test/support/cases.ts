@@ -177,6 +177,7 @@ export const FILMS: Record<string, any> = {
   'an odd size': profileOf('odd_vocab'),
   'far from the limit': profileOf('../everyday/conv3d_patches'),
   'a chain of passes': profileOf('../everyday/recompile_limit'),
+  'double precision': profileOf('../everyday/spectrogram_features'),
   checkpointing: profileOf('../everyday/checkpointing_on'),
   'uploaded weights': profileOf('../everyday/offloaded_weights'),
   'a trace': { timings: withTraceCut(trace('tutorial-step'), 'trace') },

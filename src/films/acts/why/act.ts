@@ -1,8 +1,10 @@
 import { defineAct } from '../../act';
 import { drawnAct, DrawnView } from '../../scenes/drawn';
+import { bits } from './bits';
 import type { WhyScene } from './scene';
+import { trips } from './trips';
 
-const SCENES: WhyScene[] = [];
+const SCENES: WhyScene[] = [trips, bits];
 
 /** The mechanism of this recording's cause, with its own figures. */
 export const why = defineAct({

@@ -4,6 +4,8 @@ import { eventsIn, type OperatorTotal, US_PER_MS } from '../../timeline';
 import type { Evidence } from '../evidence';
 import { isPlainPass, sizeOf } from '../formulas';
 import { ratesOf } from '../limits';
+import { formatsOf } from '../number-formats';
+import { tripsOf } from '../trips';
 import { msOf, sortOf } from '../work-sorts';
 import type { Known } from './known';
 
@@ -186,7 +188,13 @@ export function slowWork({ evidence }: Known) {
       share,
       savedMs: share * evidence.breakdown.busyMs,
       kernels: eventsIn(rows),
-      bytes: ratesOf(operations, msOf(rows))?.bytes,
+      // A layout change is recorded under its convolution, whose bytes are not its own.
+      bytes: cause === 'layout' ? undefined : ratesOf(operations, msOf(rows))?.bytes,
+      trips: tripsOf(rows, evidence.operators),
+      formats:
+        cause === 'fp32' || cause === 'fp64'
+          ? formatsOf(cause, ratesOf(operations, 0, evidence.peaks)?.bound, evidence)
+          : undefined,
       isMostlyMatmul: msOf(ofSorts(rows, 'matmul')) > msOf(rows) / 2,
       oddSizes: cause === 'unaligned' && costliest ? [...new Set(oddSidesOf(costliest))] : [],
       fallback: cause === 'unfused-attention' ? fallbackOf(evidence.operators) : undefined,

@@ -1,2 +1,5 @@
+import { bits } from './bits';
+import { trips } from './trips';
+
 /** The lines of the act "why", by scene. */
-export const why = {};
+export const why = { trips, bits };

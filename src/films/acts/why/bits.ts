@@ -1,0 +1,185 @@
+// Bits and tensor cores: a number is cut shorter, and the card's rate grows.
+import { max, range, sum } from 'd3-array';
+import { formatNumber } from '../../../common/units';
+import type { Formats, NumberFormat } from '../../../measurement/analysis/number-formats';
+import type { Mark, When } from '../../../parts/drawing';
+import { type Box, grid, heightOf, inset, leftPart, slice, widthOf } from '../../../parts/geometry';
+import type { Kit } from '../../../parts/kit';
+import { STYLE } from '../../../parts/typography/faces';
+import { boxOf } from '../../../parts/typography/typesetter';
+import { factorOf } from '../../../words/figures';
+import { filled } from '../../../words/say';
+import type { ProfileSubject } from '../../subjects/profile';
+import type { WhyScene } from './scene';
+
+/** The bits of the sign, the exponent and the mantissa. */
+const FIELDS = { fp64: [1, 11, 52], fp32: [1, 8, 23], TF32: [1, 8, 10], bf16: [1, 8, 7], fp16: [1, 5, 10] };
+const FIELD_COLORS = ['faint', 'accent', 'cpu'] as const;
+const NAME_SHARE = 0.17;
+
+interface Step {
+  format: NumberFormat;
+  /** The length of its bar, in any unit. */
+  speed: number;
+  rate: string;
+  remark: string;
+}
+
+const bitsOf = (format: NumberFormat) =>
+  FIELDS[format].flatMap((count, field) => range(count).map((place) => ({ field, id: `${field} ${place}` })));
+const pastNames = (box: Box) => ({ ...box, left: leftPart(box, NAME_SHARE).right });
+
+/** The steps by what the two recordings measured, if the cured one shows which format it took. */
+function measuredSteps(used: NumberFormat, sides: ProfileSubject[], { words }: Kit) {
+  const [was = [], now = []] = sides.map(({ operators }) =>
+    operators.filter((it) => used === 'fp64' || /^(matmul|convolution)$/.test(it.name)),
+  );
+  const isTf32 = sides[1]?.arithmetic[0]?.precision === 'tf32Tflops';
+  const byType = { 'c10::BFloat16': 'bf16', 'c10::Half': 'fp16', float: isTf32 ? 'TF32' : 'fp32' } as const;
+  const format = Object.entries(byType).find(([type]) => type === now[0]?.types?.[0])?.[1];
+  const [wasMs, nowMs] = [sum(was, (it) => it.sumMs), sum(now, (it) => it.sumMs)];
+  const factor = factorOf(wasMs, nowMs, words);
+  if (!format || format === used || !factor) return undefined;
+  return [
+    { format: used, speed: 1 / wasMs, rate: '' },
+    { format, speed: 1 / nowMs, rate: filled(words.why.bits.labels.faster, factor) },
+  ];
+}
+
+/** The rate stands in the bar or just after it, and the remark at the end of whichever has room. */
+function bar(
+  { rate, remark }: Step,
+  track: Box,
+  share: number,
+  color: Mark['color'],
+  enters: When,
+  kit: Kit,
+) {
+  const fill = leftPart(track, share);
+  const rooms = [inset(fill, 18, 0), inset({ ...track, left: fill.right }, 18, 0)];
+  return [rate, remark].filter(Boolean).flatMap((text, index): Mark[] => {
+    const style = index === 0 ? STYLE.figure : STYLE.label;
+    const room = rooms.reduce((a, b) => (widthOf(b) > widthOf(a) && (index > 0 || share < 0.4) ? b : a));
+    const label = kit.typesetter.firstFitting([text], style, room, index === 0 ? 'start' : 'end');
+    if (label) room.left = boxOf(label).right + 24;
+    return label ? [{ label, color, isOnIt: room === rooms[0], enters }] : [];
+  });
+}
+
+/** Each step copies the number above it, drops the bits that it lacks, and stretches the bar. */
+function ladder(steps: Step[], area: Box, kit: Kit): Mark[] {
+  const rows = grid(area, 1, steps.length, 34);
+  const longest = sum(FIELDS[steps[0]?.format ?? 'fp32']);
+  const cellsOf = (row: Box) => grid(pastNames(slice(row, 0, 0.4)), longest, 1, longest > 32 ? 3 : 5);
+  const shareOf = ({ speed }: Step) => Math.max(0.01, speed / (max(steps, (it) => it.speed) ?? 1));
+  return rows.flatMap((row, index) => {
+    const [step, above] = [steps[index], steps[index - 1]];
+    if (!step) return [];
+    const during = (from: number, to: number): When => [`step${index}`, from, to];
+    const enters = above && during(0, 0.15);
+    const [cells, cellsAbove, bits] = [cellsOf(row), cellsOf(rows[index - 1] ?? row), bitsOf(step.format)];
+    const moving = bitsOf((above ?? step).format).map(({ field, id }, at): Mark => {
+      const [cell = row, kept] = [cells[at], cells[bits.findIndex((it) => it.id === id)]];
+      const moves: [When, Box][] = [
+        [during(0, 0.3), cell],
+        [during(0.35, 0.6), kept ?? slice(cell, 1, 1.4)],
+      ];
+      const color = FIELD_COLORS[field] ?? 'cpu';
+      return {
+        box: cellsAbove[at] ?? row,
+        moves,
+        color,
+        radius: 4,
+        enters,
+        leaves: kept ? undefined : during(0.4, 0.6),
+      };
+    });
+    const [track, color] = [pastNames(slice(row, 0.48, 1)), above ? 'event' : 'gpu'] as const;
+    const name = leftPart(row, NAME_SHARE - 0.015);
+    const length = kit.words.why.bits.labels[step.format];
+    const grown = leftPart(track, shareOf(step));
+    return [
+      { label: kit.typesetter.line(step.format, STYLE.headline, slice(name, 0, 0.4)), color, enters },
+      {
+        label: kit.typesetter.line(length, STYLE.smallLabel, slice(name, 0.42, 0.72)),
+        color: 'faint',
+        enters: during(0.4, 0.6),
+      },
+      ...cells.slice(bits.length).map((box): Mark => ({ box, color: 'panel', radius: 4, enters })),
+      { box: track, color: 'panel', enters },
+      {
+        box: leftPart(track, above ? shareOf(above) : 0),
+        moves: [[during(0.55, 0.9), grown]],
+        color,
+        enters: during(0.5, 0.6),
+      },
+      ...moving,
+      ...bar(step, track, shareOf(step), color, during(0.85, 1), kit),
+    ] satisfies Mark[];
+  });
+}
+
+function peakSteps({ bound, steps }: Formats, { words }: Kit) {
+  const unit = words.why.bits.labels[bound === 'memory' ? 'numbersASecond' : 'tflops'];
+  if (!steps.every((it) => it.peak)) return undefined;
+  return steps.map(({ format, peak = 0 }) => ({
+    format,
+    speed: peak,
+    rate: filled(unit, formatNumber(peak, words.notation, peak < 100 ? 2 : 3)),
+  }));
+}
+
+export const bits: WhyScene = ({ finding, profile, cured }, kit) => {
+  if (finding.code !== 'slow-op' || !finding.formats) return undefined;
+  const { formats } = finding;
+  const { layout, typesetter, words } = kit;
+  const { labels } = words.why.bits;
+  const used = finding.cause === 'fp64' ? 'fp64' : 'fp32';
+  const isMemory = formats.bound === 'memory';
+  const [measured, peaks] = [cured && measuredSteps(used, [profile, cured], kit), peakSteps(formats, kit)];
+  const sketch = formats.steps.map(({ format }, at) => ({
+    format,
+    speed: isMemory ? 1 + at : 0.2 + at,
+    rate: '',
+  }));
+  const steps = (measured ?? peaks ?? sketch).map((step, at): Step => {
+    const cores = at > 0 ? labels.tensorCores : labels.plainCores;
+    const bytes = sum(FIELDS[step.format]) / 8;
+    const ofFp64 = step.rate ? '' : filled(bytes > 4 ? labels.manyBytes : labels.fewBytes, String(bytes));
+    return { ...step, remark: used === 'fp32' ? cores : isMemory ? ofFp64 : '' };
+  });
+
+  const { stage } = layout;
+  const line = heightOf(stage) * 0.075;
+  const legend = pastNames({ ...stage, bottom: stage.top + line });
+  const exponent = leftPart(legend, (1 + (FIELDS[used][1] ?? 0)) / sum(FIELDS[used]));
+  const ofPeaks = isMemory ? labels.memoryLimit : labels.computeLimit;
+  const ofMeasured = used === 'fp32' ? labels.productsMeasured : labels.workMeasured;
+  const note = measured ? ofMeasured : peaks ? ofPeaks : labels.sketch;
+  const noted = (shown: Step[], box: Box): Mark[] => {
+    const below = pastNames({ ...box, top: box.bottom - line - 4, bottom: box.bottom - 4 });
+    const label = typesetter.line(note, STYLE.plainLabel, below);
+    return [...ladder(shown, { ...box, bottom: below.top - 8 }, kit), { label, color: 'faint' }];
+  };
+  const ends = [...steps.slice(0, 1), ...steps.slice(-1)];
+  const end = 0.2 + 1.4 * steps.length;
+  return {
+    cues: {
+      ...Object.fromEntries(
+        steps.map((_, at) => [`step${at}`, [Math.max(0.6, 0.2 + 1.4 * at), 1.6 + 1.4 * at]]),
+      ),
+      verdict: [end - 0.1, end + 0.3],
+    },
+    marks: [
+      { label: typesetter.line(labels.range, STYLE.plainLabel, exponent), color: 'accent' },
+      {
+        label: typesetter.line(labels.precision, STYLE.plainLabel, { ...legend, left: exponent.right + 4 }),
+        color: 'cpu',
+      },
+      ...noted(steps, { ...stage, top: legend.bottom }),
+    ],
+    cover: measured || peaks ? ladder(ends, layout.cover.bars, kit) : noted(ends, layout.cover.bars),
+    lines: (it) => it.why.bits[used === 'fp32' ? used : isMemory ? 'fp64Memory' : 'fp64Compute'],
+    say: kit.sayWith(profile.figures),
+  };
+};

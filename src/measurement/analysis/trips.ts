@@ -1,0 +1,33 @@
+// How slow work goes to memory: in which passes, and how little one fused kernel could move instead.
+import { range, rollups, sum } from 'd3-array';
+import type { OperatorTotal } from '../timeline';
+import { costOf } from './formulas';
+
+const MOST_PASSES = 9;
+
+/** Known only for a call that is one chain on one shape. It reads at least one tensor, and writes one. */
+function leastFusedBytes(chain: OperatorTotal[], all: OperatorTotal[]) {
+  const tensors = all.flatMap(({ shapes = [], types = [] }) =>
+    shapes.flatMap((shape, at) => (shape.length > 0 ? { shapes: [shape], types: [types[at] ?? ''] } : [])),
+  );
+  const isOneChain =
+    chain.length === all.length && new Set(tensors.map((it) => JSON.stringify(it))).size === 1;
+  const reduces = chain.some((it) => it.symbol?.includes('reduce_kernel'));
+  return isOneChain && !reduces && chain[0]
+    ? costOf({ ...chain[0], ...tensors[0], operator: 'aten::neg' })?.bytes
+    : undefined;
+}
+
+export function tripsOf(rows: OperatorTotal[], all: OperatorTotal[]) {
+  const calls = rollups(
+    rows,
+    (alike) => sum(alike, (it) => it.calls ?? it.count),
+    (it) => it.operator?.replace(/^aten::(_foreach_)?|_$/g, '') ?? '',
+  );
+  const rounds = range(MOST_PASSES).flatMap((round) => calls.filter(([, count]) => count > round));
+  return {
+    /** A sample of the operators, such as "mul". Totals do not keep their order. */
+    passes: rounds.slice(0, MOST_PASSES).map(([name]) => name),
+    leastFusedBytes: leastFusedBytes(rows, all),
+  };
+}

@@ -1,0 +1,50 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { SHAPES } from '../../src/parts/layout';
+import { boardOf, spaced, warningsOf } from './board';
+
+const read = (path: string) => JSON.parse(readFileSync(`${path}.json`, 'utf8'));
+const recording = (name: string) => read(`test/fixtures/${name}`);
+const whyOf = (timings: object, more: object = {}) =>
+  boardOf('linear', { timings, film: 'profile', acts: ['why'], locale: 'en', ...more });
+const labelsOf = (board: any): string[] =>
+  board.acts[0].scene.flatMap((it) => (it.label ? spaced(it.label.text) : []));
+
+const SHOWN = {
+  // A tensor is 16384 × 8192 × 4 bytes. Four passes move three, five move two, and a fused one two.
+  'everyday/gelu_by_hand': ['9 kernels', '11.8 GB', '≥ 1.07 GB'],
+  // Many chains between products: the shapes do not show what fusing would leave.
+  'everyday/recompile_limit': ['in one trip'],
+  // Eight passes of 14 kernels each.
+  'everyday/unfused_adamw': ['112 kernels', 'fused=True'],
+  'field/autocast_decoder': ['no copies'],
+  'models/resnet_nchw': ['to NHWC', 'channels_last'],
+  'everyday/linear_fp32': ['49 TFLOP/s', '397 TFLOP/s', '780 TFLOP/s', 'plain cores', 'tensor cores'],
+  // 3005 GB/s, over 8 bytes and over 4.
+  'everyday/spectrogram_features': ['376 billion numbers/s', '751 billion numbers/s'],
+  'field/spectrogram_features': ['8 bytes a number', '4 bytes a number'],
+  '../../examples/tuned': ['plain cores', 'tensor cores', 'speeds are a diagram, not to scale'],
+};
+
+test.each(Object.entries(SHOWN))('%s is drawn with its own figures, and fits', (name, shown) => {
+  const timings = recording(name);
+  expect(labelsOf(whyOf(timings))).toEqual(expect.arrayContaining(shown));
+  for (const shape of SHAPES)
+    for (const locale of ['en', 'ru']) {
+      const board = whyOf(timings, { shape, locale });
+      expect(warningsOf(board)).toEqual([]);
+      expect(labelsOf(board)).toHaveLength(labelsOf(whyOf(timings)).length);
+    }
+});
+
+test('a card with no TF32 is offered fp16', () => {
+  const timings = { ...recording('everyday/linear_fp32'), device: { name: 'Tesla T4', capability: '7.5' } };
+  expect(labelsOf(whyOf(timings)).filter((it) => /^(fp|bf|TF)\d/.test(it))).toEqual(['fp32', 'fp16']);
+});
+
+test('a comparison shows the format that the cure took, and the gain that was measured', () => {
+  const board = whyOf(read('examples/tuned'), { film: 'comparison', versus: read('examples/tuned.versus') });
+  // The products took 55.4 ms, and then 4.1.
+  expect(labelsOf(board)).toEqual(expect.arrayContaining(['bf16', '13× faster']));
+  expect(labelsOf(board)).not.toContain('TF32');
+});
