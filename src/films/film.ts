@@ -24,7 +24,7 @@ export const noticesOf = (findings: Finding[], whose?: string): string[] =>
   findings.map((it) => `Finding ${it.code}${whose ? `, ${whose}` : ''}: ${messageOfFinding(it)}`);
 
 /** What a drawn act would teach, for a film to put on its cover and into its post. */
-export type LessonOf = (act: 'why') => Lesson | undefined;
+export type LessonOf = (act: 'why' | 'layers' | 'limit') => Lesson | undefined;
 
 export interface FilmRecipe {
   /** Completes the sentence 'The film "NAME" needs …'. */

@@ -6,16 +6,21 @@ import { postOf } from './post';
 
 /** The shortest true story: what happens, where, why, and what to do. An act with nothing to tell is left out. */
 function storyOf({ diagnosis, operators, stepPhases }: ProfileSubject, lessonOf: LessonOf) {
-  const { pace, main, idles, line } = diagnosis;
-  const why = lessonOf('why');
-  const acts: (ActName | false)[] = [
-    (pace !== 'gpu' || main?.code === 'hidden-sync' || !why) && 'call',
-    idles !== 'mostly' && !(why && (line ?? (operators.length < 2 && !stepPhases))) && 'operators',
-    'why',
+  const { pace, main, idles, line, cures } = diagnosis;
+  // A busy GPU with no known waste is explained by its layers, and by its distance from the limit.
+  const asksHowNear = pace === 'gpu' && (!main || main.code === 'far-from-limit');
+  const [layers, how] = asksHowNear ? [lessonOf('layers'), lessonOf('limit')] : [undefined, lessonOf('why')];
+  const hasShares = operators.length > 1 || stepPhases !== undefined;
+  const isToldOtherwise = layers ? main !== undefined || cures.length === 0 : how && (line ?? !hasShares);
+  const acts: (ActName | false | undefined)[] = [
+    (pace !== 'gpu' || main?.code === 'hidden-sync' || !(how ?? layers)) && 'call',
+    layers && 'layers',
+    idles !== 'mostly' && !isToldOtherwise && 'operators',
+    asksHowNear ? 'limit' : 'why',
     'line',
     'cure',
   ];
-  return { acts: acts.filter((it) => it !== false), lesson: why };
+  return { acts: acts.filter((it) => typeof it === 'string'), lesson: main ? how : (layers ?? how), layers };
 }
 
 /** Why this model is slow, told with a measurement or a trace. */
@@ -24,9 +29,9 @@ export const profile: FilmRecipe = {
   measuredAs: 'torch',
   make({ profile }, kit, lessonOf) {
     if (!profile) return undefined;
-    const { acts, lesson } = storyOf(profile, lessonOf);
+    const { acts, lesson, layers } = storyOf(profile, lessonOf);
     return {
-      hook: { ...hookOf(profile, kit), picture: lesson?.cover },
+      hook: hookOf(profile, kit, lesson, lesson === layers),
       acts,
       credits: profile.credits,
       post: postOf(profile, kit, lesson),

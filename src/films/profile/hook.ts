@@ -3,6 +3,7 @@ import { percentOf } from '../../words/figures';
 import type { Kit } from '../../parts/kit';
 import { type Reading, timeReader } from '../../parts/readings';
 import type { Words } from '../../words';
+import type { Lesson } from '../scenes/drawn';
 import type { ProfileSubject } from '../subjects/profile';
 import { type MainFact, mainFactOf, workFactOf } from '../subjects/profile-story';
 import { sharesOf } from '../subjects/shares';
@@ -14,8 +15,8 @@ const isPlain = (subject: ProfileSubject) =>
 export const topicOf = (subject: ProfileSubject, { profile: { topics } }: Words) =>
   subject.isTrace ? topics.trace : isPlain(subject) ? topics.plain : topics.slow;
 
-/** The cover: the main fact, over the whole and the part that it is about. */
-export function hookOf(subject: ProfileSubject, kit: Kit): Hook {
+/** The cover: the main fact, over its lesson's picture, or else the whole and the part that it is about. */
+export function hookOf(subject: ProfileSubject, kit: Kit, lesson?: Lesson, isOfLayers = false): Hook {
   const { breakdown, diagnosis, slowTail, show } = subject;
   const { totalMs, busyMs, hiddenSync, cpu } = breakdown;
   const { readings: names } = kit.words;
@@ -44,7 +45,9 @@ export function hookOf(subject: ProfileSubject, kit: Kit): Hook {
     ],
   };
   const [linesOf, ...readings] = hooks[fact];
-  const say = fact === 'work' ? work.say : kit.sayWith({ ...subject.figures, share: percentOf(share) });
+  const ofFact = fact === 'work' ? work.say : kit.sayWith({ ...subject.figures, share: percentOf(share) });
+  // With no waste to name, the costliest part is a layer, where the layers are drawn.
+  const say = isOfLayers && lesson ? lesson.say : ofFact;
   return {
     tone: isPlain(subject) ? 'info' : 'caution',
     topic: say((it) => topicOf(subject, it)),
@@ -52,5 +55,6 @@ export function hookOf(subject: ProfileSubject, kit: Kit): Hook {
     lead: say((it) => linesOf(it).lead),
     punch: say((it) => linesOf(it).punch),
     readings,
+    picture: lesson?.cover,
   };
 }
