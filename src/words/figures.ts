@@ -61,3 +61,8 @@ export function percentOfTiny(share: number, { notation }: Words): string {
 /** A whole percent. It never rounds up to 100%. */
 export const percentOf = (share: number): string =>
   `${Math.min(Math.round(share * 100), share < 1 ? 99 : 100)}%`;
+
+export function memoryOf(mib: number, { notation, labels }: Words): string {
+  const [value, unit] = mib < 1024 ? [mib, labels.mebibytes] : [mib / 1024, labels.gibibytes];
+  return `${formatNumber(value, notation)}\u00a0${unit}`;
+}

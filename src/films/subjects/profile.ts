@@ -20,6 +20,7 @@ export interface ProfileSubject extends GpuShares {
   findings: Finding[];
   breakdown: Breakdown;
   slowTail?: SlowTail;
+  run?: RunSubject['run'];
   call: DrawnCall;
   played: Played;
   isTrace: boolean;

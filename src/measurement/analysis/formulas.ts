@@ -19,7 +19,7 @@ const WIDTHS: [RegExp, number][] = [
 ];
 
 /** An unknown type makes a cost NaN, and so unknown. */
-const widthOf = (type = '') => WIDTHS.find(([pattern]) => pattern.test(type))?.[1] ?? NaN;
+export const widthOf = (type = '') => WIDTHS.find(([pattern]) => pattern.test(type))?.[1] ?? NaN;
 
 export const sizeOf = (shape: Shape): number => shape.reduce((a, b) => a * b, 1);
 

@@ -53,6 +53,7 @@ export const labels = {
     thisLine: 'this line',
     placedRoughly: 'its share is measured, its place is rough',
     mebibytes: 'MiB',
+    gibibytes: 'GiB',
     noTimeline: 'no timeline: totals only',
   },
 

@@ -54,6 +54,7 @@ export const labels: typeof english = {
     thisLine: 'эта строка',
     placedRoughly: 'доля измерена, место — примерное',
     mebibytes: 'МиБ',
+    gibibytes: 'ГиБ',
     noTimeline: 'без таймлайна: только итоги',
   },
 

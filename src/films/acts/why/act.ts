@@ -1,10 +1,12 @@
 import { defineAct } from '../../act';
 import { drawnAct, DrawnView } from '../../scenes/drawn';
 import { bits } from './bits';
+import { grid } from './grid';
+import { scores } from './scores';
 import type { WhyScene } from './scene';
 import { trips } from './trips';
 
-const SCENES: WhyScene[] = [trips, bits];
+const SCENES: WhyScene[] = [scores, grid, trips, bits];
 
 /** The mechanism of this recording's cause, with its own figures. */
 export const why = defineAct({

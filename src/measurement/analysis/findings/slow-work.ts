@@ -2,7 +2,7 @@
 import { greatest, groups, sum } from 'd3-array';
 import { eventsIn, type OperatorTotal, US_PER_MS } from '../../timeline';
 import type { Evidence } from '../evidence';
-import { isPlainPass, sizeOf } from '../formulas';
+import { isPlainPass, sizeOf, widthOf } from '../formulas';
 import { ratesOf } from '../limits';
 import { formatsOf } from '../number-formats';
 import { tripsOf } from '../trips';
@@ -177,6 +177,15 @@ function fallbackOf(rows: Rows) {
   };
 }
 
+/** What the costliest softmax takes in: a matrix of queries by keys for each head of each example. */
+function scoresOf(rows: Rows) {
+  const { shapes: [shape = []] = [], types = [] } =
+    greatest(ofSorts(rows, 'softmax'), (it) => it.sumUs) ?? {};
+  const mib = (sizeOf(shape) * widthOf(types[0])) / 2 ** 20;
+  if (shape.length < 3 || !mib) return undefined;
+  return { sides: shape.slice(-2), matrices: sizeOf(shape.slice(0, -2)), mib };
+}
+
 /** The costliest first. */
 export function slowWork({ evidence }: Known) {
   if (!evidence) return undefined;
@@ -198,6 +207,7 @@ export function slowWork({ evidence }: Known) {
       isMostlyMatmul: msOf(ofSorts(rows, 'matmul')) > msOf(rows) / 2,
       oddSizes: cause === 'unaligned' && costliest ? [...new Set(oddSidesOf(costliest))] : [],
       fallback: cause === 'unfused-attention' ? fallbackOf(evidence.operators) : undefined,
+      scores: cause === 'unfused-attention' ? scoresOf(rows) : undefined,
       isCompiled: evidence.compiled,
       freeMiB: evidence.memory?.freeMiB,
     };

@@ -1,5 +1,7 @@
+import { grid } from './grid';
+import { scores } from './scores';
 import { bits } from './bits';
 import { trips } from './trips';
 
 /** The lines of the act "why", by scene. */
-export const why = { trips, bits };
+export const why = { scores, grid, trips, bits };

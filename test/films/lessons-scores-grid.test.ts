@@ -1,0 +1,56 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { SHAPES } from '../../src/parts/layout';
+import { LOCALES } from '../../src/words';
+import { boardOf, spaced, warningsOf } from './board';
+
+const read = (path: string) => JSON.parse(readFileSync(`${path}.json`, 'utf8'));
+const profile = (timings: unknown) => ({ film: 'profile', timings });
+const model = (name: string) => read(`test/fixtures/models/${name}`);
+const everyday = (name: string) => read(`test/fixtures/everyday/${name}`);
+
+function withoutShapes(name: string) {
+  const timings = model(name);
+  for (const row of timings.timeline.operators) delete row.shapes;
+  return profile(timings);
+}
+
+const CASES: Record<string, [name: string, props: object, shown: string[]]> = {
+  // 4 × 16 × 4096 × 4096 values of 2 bytes.
+  'scores in bf16': [
+    'linear',
+    profile(read('examples/attention.by_hand')),
+    ['4096 × 4096', '64 of these stored', '2 GiB', 'no matrix'],
+  ],
+  // 8 × 4096 × 4096 values of 4 bytes.
+  'scores in fp32': ['linear', profile(everyday('attention_fallback')), ['512 MiB']],
+  'scores with their cure': ['three variants', {}, ['memory per call', '4 GiB', '32 MiB']],
+  'scores with no shapes': ['linear', withoutShapes('llama_eager_attention'), ['all of it', 'no matrix']],
+  // 2 × 4096 × 1024 × 50257 operations in 4.254 ms.
+  'an odd row': [
+    'linear',
+    profile(everyday('odd_vocab')),
+    ['50,257', '50,304', '99.1 TFLOP/s', 'up to ≈800 TFLOP/s'],
+  ],
+  // 2 × 4096 × 1024 × 50304 operations in 0.5983 ms. Only like work is compared.
+  'an odd row with its cure': [
+    'linear',
+    {
+      timings: everyday('odd_vocab'),
+      versus: { ...everyday('odd_vocab_fixed'), workload: everyday('odd_vocab').workload },
+    },
+    ['50,304', '99.1 TFLOP/s', '705 TFLOP/s'],
+  ],
+  'an odd row in an older file': ['an odd size', {}, ['50,257', '50,304']],
+  'a row with no shapes': ['linear', withoutShapes('odd_vocab'), ['≠ 8 × n', '8 × n']],
+};
+
+test.each(Object.entries(CASES))('draws %s', (_, [name, props, shown]) => {
+  const board = (more: object) => boardOf(name, { ...props, acts: ['why'], ...more });
+  const texts = board({ locale: 'en' }).acts[0].scene.flatMap((it) =>
+    it.label ? spaced(it.label.text) : [],
+  );
+  expect(texts).toEqual(expect.arrayContaining(shown));
+  for (const locale of LOCALES)
+    for (const shape of SHAPES) expect(warningsOf(board({ locale, shape }))).toEqual([]);
+});
