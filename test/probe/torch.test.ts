@@ -37,7 +37,7 @@ describe.skipIf(noPython)('measure with the torch probe', () => {
       expect(event).toBeLessThanOrEqual(wallMs[run]!);
     });
     expect(measurement.batch!.eventMs).toBeGreaterThanOrEqual(5);
-    expect(stdout).toMatch(/throttled[^]*shared-gpu/);
+    expect(stdout).toMatch(/Other processes +2[^]*- throttled/);
     for (const secret of [folder.path, `"${hostname()}"`, 'uuid'])
       expect(folder.text('timings.json')).not.toContain(secret);
     const [copy] = readdirSync(join(folder.path, 'out/history'));
