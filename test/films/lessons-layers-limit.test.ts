@@ -21,7 +21,7 @@ const TOLD = [
   ['layers', 'healthy_training', 'up × 2: 26% of the time / Next is down × 2: 26%'],
   ['limit', 'conv3d_patches', 'Conv3d: 3% of the limit / The matmul beside it reaches 97%'],
   ['limit', 'square_blur', 'Conv2d: 13% of the limit / The card’s roof is 7.6× higher'],
-  ['limit', 'all_logits', 'matmul: 93% of the limit / The card can hardly compute faster'],
+  ['limit', 'all_logits', 'matmul: 93% of the limit / Here the card computes flat out'],
   ['limit', 'healthy_decode', 'matmul is bound by memory / Data flows at 98% of the limit'],
 ] as const;
 
@@ -79,9 +79,7 @@ test('a far operation lands on the roof and sinks below its neighbours, and the 
   );
   expect(due).toBeCloseTo(besideDue);
   expect((real - due) / (besideReal - due)).toBeCloseTo(Math.log(0.026) / Math.log(0.967), -1);
-  expect(textsOf(marks)).toEqual(
-    expect.arrayContaining(['82% of the time', '97% of the limit', 'memory’s limit']),
-  );
+  expect(textsOf(marks)).toEqual(expect.arrayContaining(['82% of the time', '97%', 'memory limit']));
 });
 
 test.each(['layers', 'limit'])('an older file is refused by %s with what it lacks', (act) => {

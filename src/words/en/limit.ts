@@ -1,13 +1,12 @@
 export const limit = {
-  title: 'How far is the roof',
+  title: 'How close to the roof',
   labels: {
-    memory: 'memory’s limit',
-    compute: 'arithmetic’s limit{value}',
+    memory: 'memory limit',
+    compute: 'compute limit{value}',
     card: 'the card’s limit',
     bandwidth: '{value} TB/s',
     intensity: 'operations per byte →',
     ofTime: '{value} of the time',
-    ofLimit: '{value} of the limit',
     slower: 'slower',
   },
   beside: {
@@ -27,7 +26,7 @@ export const limit = {
   },
   compute: {
     headline: '{top}: {limit} of the limit',
-    detail: 'The card can hardly compute faster',
+    detail: 'Here the card computes flat out',
     post: 'The costliest {top} runs at {limit} of the card’s limit of arithmetic. To gain much, it must compute less, or in shorter numbers.',
   },
   lowRoof: {

@@ -9,7 +9,6 @@ export const limit: typeof english = {
     bandwidth: '{value} ТБ/с',
     intensity: 'операций на байт →',
     ofTime: '{value} времени',
-    ofLimit: '{value} от предела',
     slower: 'медленнее',
   },
   beside: {
@@ -29,7 +28,7 @@ export const limit: typeof english = {
   },
   compute: {
     headline: '{top}: {limit} от предела',
-    detail: 'Карта уже считает на полную',
+    detail: 'Здесь карта считает на полную',
     post: 'Самый дорогой {top} упёрся в скорость счёта: {limit} от предела карты. Заметно ускорить его можно, только если считать меньше или в числах покороче.',
   },
   lowRoof: {
@@ -39,7 +38,7 @@ export const limit: typeof english = {
   },
   memory: {
     headline: '{top} упёрся в память',
-    detail: 'Она уже отдаёт {limit} от предела',
+    detail: 'Данные идут на {limit} её скорости',
     post: 'Самый дорогой {top} мало считает на каждый байт, и темп задаёт память: {limit} от её предела. Чтобы ускорить его, надо гонять меньше байтов или больше считать на каждый.',
   },
 };

@@ -18,7 +18,7 @@ const CUES = {
 } as const;
 
 const [MOST_LAYERS, MOST_ON_COVER] = [5, 3];
-const [GAP, PADDING, LEAST_HEIGHT] = [10, 16, 4];
+const [GAP, PADDING, LEAST_HEIGHT] = [10, 20, 4];
 /** A thinner block has its percent beside it, and keeps this much room for it. */
 const FIGURE = { width: 100, height: 38 };
 
@@ -48,7 +48,7 @@ function stretched(parts: Part[], column: Box) {
 /** The diagram stands on the left. Its copy slides to the right, and stretches there. */
 function diagramOf(parts: Part[], area: Box, nameSize: number, { typesetter }: Kit) {
   const longest = max(parts, (it) => leastWidth(it.name, STYLE.label)) ?? 0;
-  const width = Math.min(widthOf(area) * 0.58, Math.max(widthOf(area) * 0.38, longest + 2 * PADDING + 1));
+  const width = Math.min(widthOf(area) * 0.6, Math.max(widthOf(area) * 0.38, longest + 2 * PADDING + 1));
   const left = { ...area, right: area.left + width };
   const right = { ...area, left: mix(left.right, area.right, 0.42) };
   const cells = grid(left, 1, parts.length, GAP);
@@ -62,8 +62,8 @@ function diagramOf(parts: Part[], area: Box, nameSize: number, { typesetter }: K
       inset(cell, PADDING, 0),
       'middle',
     );
-    const style = isTop ? { ...STYLE.headline, role: 'label' as const, size: 120 } : STYLE.figure;
-    const shown = typesetter.line(part.shown, style, figure, 'middle');
+    const style = isTop ? { ...STYLE.headline, role: 'label' as const, size: 96 } : STYLE.figure;
+    const shown = typesetter.line(part.shown, style, inset(figure, isTop ? PADDING : 0, 0), 'middle');
     const color = isTop ? 'timer' : isRest ? 'faint' : 'accent';
     const moves: [When, Box][] = [
       [['copy'], copy],

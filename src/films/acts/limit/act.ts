@@ -1,4 +1,5 @@
 import { range } from 'd3-array';
+import { ifKnown } from '../../../common/if-known';
 import { formatNumber } from '../../../common/units';
 import { screenText } from '../../../common/screen-text';
 import type { Mark } from '../../../parts/drawing';
@@ -19,6 +20,7 @@ const CUES = {
   sink: [3.2, 4.1],
   verdict: [4.1, 4.45],
 } as const;
+const BRIEF_SINKING = { sink: [3, 3.4], verdict: [3.4, 3.75] } as const;
 
 const MOST_DOTS = 6;
 const [AXIS_WIDTH, NOTE_HEIGHT] = [84, 42];
@@ -85,6 +87,7 @@ function stageOf({ top, others, beside, roof, type }: Facts, gap: string | undef
     note(labels.intensity, area.left, stage.right, below, 'end'),
     ...marks,
     ...dotNote(top, filled(labels.ofTime, shareOf(top.share)), 44),
+    ...(beside ? dotNote(beside, shareOf(beside.ofLimit), 34) : []),
     ...(gap ? noteBy(spots.gap, [gap, labels.slower], 48, 'timer', ['verdict']) : []),
     ...noteBy(
       spots.flat,
@@ -93,7 +96,6 @@ function stageOf({ top, others, beside, roof, type }: Facts, gap: string | undef
       'event',
       ['flat'],
     ),
-    ...(beside ? dotNote(beside, filled(labels.ofLimit, shareOf(beside.ofLimit)), 34) : []),
     ...noteBy(spots.slope, [labels.memory, filled(labels.bandwidth, number(roof.tbPerSecond))], 34, 'event', [
       'slope',
       0.4,
@@ -116,10 +118,10 @@ function coverOf({ top, beside, roof }: Facts, gap: string | undefined, kit: Kit
   ];
 }
 
-function caseOf({ top, beside, roof }: Facts, whole?: string) {
+function caseOf({ top, beside, roof }: Facts, whole = 0) {
   if (top.isNear) return roof.higher ? 'lowRoof' : (top.bound ?? 'compute');
   if (beside) return 'beside';
-  return whole && whole !== shareOf(top.ofLimit) && !top.isFar ? 'partly' : 'below';
+  return !top.isFar && whole > top.ofLimit && shareOf(whole) !== shareOf(top.ofLimit) ? 'partly' : 'below';
 }
 
 function limitLessonOf({ profile }: Subjects, kit: Kit): Lesson | undefined {
@@ -127,10 +129,10 @@ function limitLessonOf({ profile }: Subjects, kit: Kit): Lesson | undefined {
   if (!facts) return undefined;
   const { top, beside, roof } = facts;
   const gap = top.isNear ? undefined : factorOf(1, top.ofLimit, kit.words);
-  const whole = profile.limit?.ofLimit === undefined ? undefined : shareOf(profile.limit.ofLimit);
+  const whole = profile.limit?.ofLimit;
   const key = caseOf(facts, whole);
   return {
-    cues: CUES,
+    cues: top.isNear ? { ...CUES, ...BRIEF_SINKING } : CUES,
     marks: stageOf(facts, gap, kit),
     cover: coverOf(facts, gap, kit),
     lines: (it) => ({ title: it.limit.title, ...it.limit[key] }),
@@ -141,7 +143,7 @@ function limitLessonOf({ profile }: Subjects, kit: Kit): Lesson | undefined {
       limit: shareOf(top.ofLimit),
       change: roof.higher ? factorOf(roof.higher, roof.tflops, kit.words) : gap,
       second: beside && nameOf(beside),
-      secondShare: beside ? shareOf(beside.ofLimit) : whole,
+      secondShare: ifKnown(beside?.ofLimit ?? whole, shareOf),
     }),
   };
 }

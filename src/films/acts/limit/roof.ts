@@ -35,10 +35,10 @@ export function roofOf(roof: Roof, operations: Operation[], area: Box, headroom:
   const { tflops, tbPerSecond, higher = tflops } = roof;
   const limitOf = (it: Operation) => Math.min(tflops, intensityOf(it) * tbPerSecond);
   // Memory holds its work at the slope, so the slope starts from the corner, under the slowest dot.
-  const lowest = Math.min(tflops / 40, (min(operations, (it) => limitOf(it) * it.ofLimit) ?? tflops) / 3);
+  const lowest = Math.min(tflops / 40, (min(operations, (it) => limitOf(it) * it.ofLimit) ?? tflops) / 4);
   const [first, last] = [
     lowest / tbPerSecond,
-    4 * Math.max((1.5 * higher) / tbPerSecond, max(operations, intensityOf) ?? 0),
+    5 * Math.max((1.5 * higher) / tbPerSecond, max(operations, intensityOf) ?? 0),
   ];
   const x = (intensity: number) =>
     mix(area.left, area.right, Math.log(intensity / first) / Math.log(last / first));
@@ -74,7 +74,7 @@ export function roofOf(roof: Roof, operations: Operation[], area: Box, headroom:
     { color: 'timer', d: pathOf(...gap), width: 6, isDashed: true, enters: ['sink', 0.7] },
   ];
   // A dot lands where the card could run it, and then sinks to where it did. A rim parts it from its neighbours.
-  const falling = dots.flatMap(({ start, due, real }, at) =>
+  const falling = dots.map(({ start, due, real }, at) =>
     [3, 0].map((rim): Mark => {
       const drop = inTurn('drop', at, dots.length, dots.length > 1 ? 0.6 : 1);
       return {
@@ -91,7 +91,7 @@ export function roofOf(roof: Roof, operations: Operation[], area: Box, headroom:
   );
 
   const taken = [
-    ...[trailOf(corner, ridge, end), trailOf(ridge, ...upper), trailOf(...gap)].flat(),
+    ...[trailOf(corner, ridge, end), trailOf(ridge, ...upper), trailOf(...gap).map((it) => inset(it, -6, 0))].flat(),
     ...dots.map((it) => inset(it.real, -8)),
   ];
   /** A name, and perhaps a smaller line under it, at the free place that is nearest to a point. */
@@ -129,10 +129,10 @@ export function roofOf(roof: Roof, operations: Operation[], area: Box, headroom:
   /** Where each note belongs, a little to the side that suits it. */
   const spots = {
     slope: between(corner, ridge, 0.6, [-80, -40]),
-    flat: between(ridge, end, 0.7, [0, -30]),
+    flat: between(ridge, end, 0.6, [0, -30]),
     higher: between(...upper, 0.5, [0, -30]),
     gap: between(...gap, 0.45, [-20, 0]),
-    dots: dots.map(({ real }): Point => [middleX(real), middleY(real) + 14]),
+    dots: dots.map(({ real }): Point => [middleX(real), middleY(real) + 24]),
   };
-  return { marks: [...lines, ...falling], spots, noteBy, y, lowest };
+  return { marks: [...lines, ...falling.toReversed().flat()], spots, noteBy, y, lowest };
 }
