@@ -75,7 +75,7 @@ test.each([
 test('a far operation lands on the roof and sinks below its neighbours, and the gap is named', () => {
   const marks = marksOf('limit', 'conv3d_patches');
   const [[due, real], [besideDue, besideReal]] = ['gpu', 'accent'].map((color) =>
-    marks.find((it) => it.isRound && it.color === color).moves.map(([, box]) => middleY(box)),
+    marks.findLast((it) => it.isRound && it.color === color).moves.map(([, box]) => middleY(box)),
   );
   expect(due).toBeCloseTo(besideDue);
   expect((real - due) / (besideReal - due)).toBeCloseTo(Math.log(0.026) / Math.log(0.967), -1);

@@ -176,6 +176,7 @@ export const FILMS: Record<string, any> = {
   recompiling: profileOf('triton_recompile'),
   'an odd size': profileOf('odd_vocab'),
   'far from the limit': profileOf('../everyday/conv3d_patches'),
+  'a costly layer': { ...profileOf('../everyday/all_logits'), acts: ['layers', 'limit'] },
   'a chain of passes': profileOf('../everyday/recompile_limit'),
   'double precision': profileOf('../everyday/spectrogram_features'),
   checkpointing: profileOf('../everyday/checkpointing_on'),

@@ -2,7 +2,7 @@ export const layers = {
   title: 'Which layer costs the most',
   labels: {
     inDiagram: 'in the diagram',
-    byTime: 'by GPU time',
+    byTime: 'GPU time',
     rest: 'all the rest',
     block: 'block',
     itself: 'rest of {value}',

@@ -4,7 +4,7 @@ export const layers: typeof english = {
   title: 'Какой слой дороже всех',
   labels: {
     inDiagram: 'на схеме',
-    byTime: 'по времени GPU',
+    byTime: 'время GPU',
     rest: 'остальное',
     block: 'блок',
     itself: '{value}: прочее',

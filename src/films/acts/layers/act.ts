@@ -76,7 +76,7 @@ function diagramOf(parts: Part[], area: Box, nameSize: number, { typesetter }: K
       { color, label: name, isOnIt: true, enters: ['stretch', 0.5] },
     ];
     return [
-      { ...ribbon, color: plain.color, fill: isRest ? 0.1 : 0.2, enters: ['copy', 0.6] },
+      { ...ribbon, color: plain.color, fill: isRest ? 0.07 : 0.12, enters: ['copy', 0.6] },
       ...(isTop ? [{ ...ribbon, color, fill: 0.3, enters: ['stretch', 0.5] } satisfies Mark] : []),
       { ...plain, box: cell, moves, enters: ['copy', 0, 0.1] },
       ...(isTop ? [{ color, box: cell, moves, enters: ['stretch', 0.5] } satisfies Mark] : []),

@@ -91,7 +91,11 @@ export function roofOf(roof: Roof, operations: Operation[], area: Box, headroom:
   );
 
   const taken = [
-    ...[trailOf(corner, ridge, end), trailOf(ridge, ...upper), trailOf(...gap).map((it) => inset(it, -6, 0))].flat(),
+    ...[
+      trailOf(corner, ridge, end),
+      trailOf(ridge, ...upper),
+      trailOf(...gap).map((it) => inset(it, -6, 0)),
+    ].flat(),
     ...dots.map((it) => inset(it.real, -8)),
   ];
   /** A name, and perhaps a smaller line under it, at the free place that is nearest to a point. */
