@@ -87,7 +87,7 @@ test('the explainer points to this film where its two times are equal', () => {
 
 test('a trace makes this film and no other, marked as taken under a profiler', () => {
   const board = boardOf('a trace', { locale: 'en' });
-  expect(namesOf(board)).toEqual(['call', 'operators', 'cure']);
+  expect(namesOf(board)).toEqual(['call', 'operators', 'cause', 'cure']);
   expect([footerOf(board).join(), board.post]).toEqual(Array(2).fill(expect.stringContaining('profiler')));
   expect(() => boardOf('a trace', { film: 'explainer' })).toThrow(/A trace holds no event timing/);
 });

@@ -10,8 +10,8 @@ function storyOf({ diagnosis, operators, stepPhases }: ProfileSubject, lessonOf:
   // A busy GPU with no known waste is explained by its layers, and by its distance from the limit.
   const asksHowNear = pace === 'gpu' && (!main || main.code === 'far-from-limit');
   const [layers, how] = asksHowNear ? [lessonOf('layers'), lessonOf('limit')] : [undefined, lessonOf('why')];
-  const hasShares = operators.length > 1 || stepPhases !== undefined;
-  const isToldOtherwise = layers ? main !== undefined || cures.length === 0 : how && (line ?? !hasShares);
+  const sharesMatter = main?.code !== 'gpu-idle' && (operators.length > 1 || stepPhases !== undefined);
+  const isToldOtherwise = layers ? main !== undefined || cures.length === 0 : how && (line ?? !sharesMatter);
   const acts: (ActName | false | undefined)[] = [
     (pace !== 'gpu' || main?.code === 'hidden-sync' || !(how ?? layers)) && 'call',
     layers && 'layers',

@@ -2,11 +2,13 @@ import { defineAct } from '../../act';
 import { drawnAct, DrawnView } from '../../scenes/drawn';
 import { bits } from './bits';
 import { grid } from './grid';
-import { scores } from './scores';
+import { launch } from './launch';
 import type { WhyScene } from './scene';
+import { scores } from './scores';
 import { trips } from './trips';
+import { turns } from './turns';
 
-const SCENES: WhyScene[] = [scores, grid, trips, bits];
+const SCENES: WhyScene[] = [scores, grid, trips, bits, launch, turns];
 
 /** The mechanism of this recording's cause, with its own figures. */
 export const why = defineAct({

@@ -5,14 +5,20 @@ import { idleCauseOf, isSmallAndCompiled, loopOfWaits } from '../pace';
 import type { Known } from './known';
 import { unfusedUpdate } from './slow-work';
 
+/** The mean launch and the mean kernel, where the first is the longer. */
+function meanLaunch({ kernels: count, breakdown: { cpu, busyMs } }: Evidence) {
+  if (!count || !cpu || cpu.launchMs <= busyMs) return undefined;
+  return { count, launchMs: cpu.launchMs / count, kernelMs: busyMs / count };
+}
+
 function launching(evidence: Evidence) {
   const { graphed, kernels, breakdown } = evidence;
   if (graphed) return { reason: 'replays' } as const;
   if (isSmallAndCompiled(evidence)) return { reason: 'fixed-cost' } as const;
   const update = unfusedUpdate(evidence.operators).filter((it) => !it.operator?.includes('_foreach_'));
   if (eventsIn(update) > evidence.launches / 2)
-    return { reason: 'optimizer', kernels: eventsIn(update) } as const;
-  return { reason: 'kernels', kernels, graphMs: breakdown.graphMs } as const;
+    return { reason: 'optimizer', kernels: eventsIn(update), mean: meanLaunch(evidence) } as const;
+  return { reason: 'kernels', kernels, graphMs: breakdown.graphMs, mean: meanLaunch(evidence) } as const;
 }
 
 function waitingOften(evidence: Evidence) {

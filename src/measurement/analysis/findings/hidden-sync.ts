@@ -42,6 +42,8 @@ export function hiddenSync({ evidence }: Known) {
     kind,
     totalMs,
     savedMs,
+    copyingMs,
+    computingMs: Math.max(0, busyMs - copyingMs),
     share: Math.min(1, savedMs / totalMs || 0),
     isScaler,
     isOfWeights,

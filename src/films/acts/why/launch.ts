@@ -1,0 +1,127 @@
+// The barcode of a call zooms in until each launch stands beside its kernel. Then the kernels close ranks.
+import { range } from 'd3-array';
+import { formatDuration, roundToDigits } from '../../../common/units';
+import { inTurn, type Mark, type When } from '../../../parts/drawing';
+import type { Box } from '../../../parts/geometry';
+import { STYLE } from '../../../parts/typography/faces';
+import { countOf } from '../../../words/figures';
+import { filled } from '../../../words/say';
+import type { WhyScene } from './scene';
+import { CURE_CUES, lettering, rowsOf, sliding, stretchOf, trackOf, whenAt } from './timeline';
+
+const CLOSE_UP = 4;
+const BARCODE = 48;
+const MOST_IN_RANKS = 80;
+const FAULT = { heading: 58, cpu: 92, links: 44, gpu: 92, kernel: 58 };
+const CURE = { gap: 22, cure: 58, launch: 52, link: 14, ranks: 92, note: 46 };
+
+export const launch: WhyScene = ({ finding, profile, cured }, kit) => {
+  if (finding.code !== 'gpu-idle' || !('mean' in finding) || !finding.mean) return undefined;
+  const { count, launchMs, kernelMs } = finding.mean;
+  if (count < CLOSE_UP) return undefined;
+  const { layout, typesetter, words } = kit;
+  const { labels } = words.why.launch;
+  const { lane, heading, within } = lettering(kit);
+  const short = (ms: number) => formatDuration(roundToDigits(ms, 2), words.notation);
+  const call = (time: string) => filled(labels.call, time);
+  // Both are shares of a track's length.
+  const step = launchMs / (CLOSE_UP * launchMs + kernelMs);
+  const work = (step * kernelMs) / launchMs;
+  const launchAt = (row: Box, at: number, zoom = 1) =>
+    stretchOf(row, at * step * zoom, (at + 1) * step * zoom);
+  const kernelAt = (row: Box, at: number, zoom = 1) =>
+    stretchOf(row, (at + 1) * step * zoom, ((at + 1) * step + work) * zoom);
+
+  function fault(rows: Record<keyof typeof FAULT, Box>, bars: number): Mark[] {
+    const far = 1 / (bars * step + work);
+    const zoomed = (place: typeof launchAt, row: Box, color: 'cpu' | 'gpu') =>
+      range(bars).map((at): Mark => {
+        const [box, to] = [place(row, at, far), place(row, at)];
+        const out = whenAt((row.right - box.right) / (to.right - box.right));
+        const leaves: When | undefined =
+          at < CLOSE_UP ? undefined : ['zoom', Math.max(0, out - 0.05), out + 0.01];
+        return { box, color, moves: [[['zoom'], to]], enters: inTurn('run', at, bars, 0.1), leaves };
+      });
+    const closeUp = range(CLOSE_UP).flatMap((at): Mark[] => {
+      const [enters, { left, right }] = [inTurn('name', at, CLOSE_UP, 0.4), kernelAt(rows.gpu, at)];
+      const idle = {
+        ...rows.gpu,
+        left: at ? kernelAt(rows.gpu, at - 1).right : trackOf(rows.gpu).left,
+        right: left,
+      };
+      const arrow = `M${left - 10} ${rows.links.top}L${(left + Math.min(right, left + 24)) / 2} ${rows.links.bottom - 4}`;
+      return [
+        { d: arrow, color: 'cpu', enters },
+        ...within(launchAt(rows.cpu, at), [short(launchMs), 'cpu'], enters),
+        ...(at ? within(idle, [labels.waits, 'timer'], enters, false) : []),
+      ];
+    });
+    const under = { ...rows.kernel, left: kernelAt(rows.gpu, 0).left };
+    return [
+      ...heading(
+        rows.heading,
+        [labels.launching, 'cpu'],
+        [call(profile.show(profile.breakdown.totalMs)), 'text'],
+      ),
+      ...lane('CPU', rows.cpu, 'cpu'),
+      ...lane('GPU', rows.gpu, 'gpu'),
+      ...zoomed(launchAt, rows.cpu, 'cpu'),
+      ...zoomed(kernelAt, rows.gpu, 'gpu'),
+      ...closeUp,
+      {
+        label: typesetter.line(filled(labels.kernel, short(kernelMs)), STYLE.label, under),
+        color: 'gpu',
+        enters: ['name', 0, 0.4],
+      },
+    ];
+  }
+
+  const rows = rowsOf(layout.stage, { ...FAULT, ...CURE });
+  const isFused = finding.reason === 'optimizer';
+  const curedMs = cured?.breakdown.totalMs ?? (isFused ? undefined : finding.graphMs);
+  const pitch = Math.max(curedMs ? (step * curedMs) / count / launchMs : work, 1 / MOST_IN_RANKS);
+  const inRanks = Math.min(count, Math.ceil((1 - step) / pitch - 0.1));
+  const ranks = range(inRanks).map((at): Mark => {
+    const from = step + at * pitch;
+    const place = stretchOf(rows.ranks, from, Math.min(1, from + Math.min(work, pitch)));
+    // A fused update is one long kernel, so its pieces leave no seams.
+    const to = isFused && !cured ? { ...place, right: Math.min(rows.ranks.right, place.right + 5) } : place;
+    const original = at < CLOSE_UP ? kernelAt(rows.gpu, at) : undefined;
+    return {
+      ...sliding(original, kernelAt(rows.ranks, at), to, rows.ranks.right),
+      color: 'gpu',
+      radius: isFused ? 0 : 6,
+    };
+  });
+  // An older file counts kernels for launches, so launches that did not fall are left undrawn.
+  const launches = !cured ? 1 : cured.call.launches < count ? cured.call.launches : 0;
+  const apart = Math.max(step, (pitch * count) / launches);
+  const fewer = range(launches && Math.ceil((1 - step) / apart)).map((at) =>
+    launchAt(rows.launch, (at * apart) / step),
+  );
+  const measured = launches ? filled(labels.fewer, countOf(launches, words)) : labels.cured;
+  const cure = cured ? measured : labels[isFused ? 'fused' : 'graph'];
+  const after = curedMs ? call(cured ? profile.show(curedMs) : `≈${short(curedMs)}`) : labels.estimate;
+  const enters: When = ['drop'];
+  const note = labels[profile.isTrace ? 'traceNote' : 'note'];
+  return {
+    cues: { run: [0.6, 1], zoom: [1.2, 2.2], name: [2.2, 2.5], ...CURE_CUES },
+    marks: [
+      ...fault(rows, Math.min(count, BARCODE)),
+      ...(launches ? lane('CPU', rows.launch, 'cpu', enters) : []),
+      ...lane('GPU', rows.ranks, 'gpu', enters),
+      ...fewer.map((box): Mark => ({ box, color: 'cpu', enters })),
+      ...ranks,
+      ...heading(rows.cure, [cure, 'event'], [after, 'event'], ['slide', 0, 0.3]),
+      { label: typesetter.line(note, STYLE.note, rows.note, 'end'), color: 'faint' },
+    ],
+    cover: fault(rowsOf(layout.cover.bars, FAULT), CLOSE_UP),
+    lines: (it) => ({ title: it.why.launch.title, ...it.why.launch[finding.reason] }),
+    say: kit.sayWith({
+      ...profile.figures,
+      launches: countOf(count, words),
+      launch: short(launchMs),
+      kernel: short(kernelMs),
+    }),
+  };
+};

@@ -1,0 +1,86 @@
+// What the scenes on lanes of time share: a picture as it is, and the cure's under it on the same scale.
+import { cumsum, sum } from 'd3-array';
+import type { ColorName } from '../../../parts/colors';
+import type { Mark, When } from '../../../parts/drawing';
+import { type Box, heightOf, inset, mix, slice } from '../../../parts/geometry';
+import type { Kit } from '../../../parts/kit';
+import { STYLE } from '../../../parts/typography/faces';
+
+const GUTTER = 124;
+const LEAST_WIDTH = 5;
+const FIGURE_WIDTH = 320;
+
+/** Rows from the top down, as high as their weights say. */
+export function rowsOf<Name extends string>(box: Box, weights: Record<Name, number>) {
+  const entries = Object.entries<number>(weights);
+  const [ends, all] = [cumsum(entries, (it) => it[1]), sum(entries, (it) => it[1])];
+  const rows = entries.map(([name], at) => [
+    name,
+    slice(box, (ends[at - 1] ?? 0) / all, (ends[at] ?? 0) / all),
+  ]);
+  return Object.fromEntries(rows) as Record<Name, Box>;
+}
+
+export const trackOf = (row: Box): Box => ({ ...row, left: row.left + GUTTER });
+
+/** The stretch of a row's track between two shares of its length, less a gap before the next one. */
+export function stretchOf(row: Box, from: number, to: number): Box {
+  const { left, right } = trackOf(row);
+  const [start, end] = [mix(left, right, from), mix(left, right, to)];
+  return { ...row, left: start, right: Math.max(start + LEAST_WIDTH, end - Math.min(4, (end - start) / 8)) };
+}
+
+/** When, in a cue, an eased move has gone this share of its way. */
+export const whenAt = (share: number): number => Math.acos(1 - 2 * Math.min(1, Math.max(0, share))) / Math.PI;
+
+/**
+ * A copy of the `original` drops to its turn on the cure's lane, and then slides to its place. One with no
+ * original slides in from beyond the track's `end`, and shows only once it is inside.
+ */
+export function sliding(original: Box | undefined, turn: Box, place: Box, end: number) {
+  const inside = turn.right > end ? whenAt((turn.right - end) / (turn.right - place.right)) : 0;
+  const enters: When = original
+    ? ['drop', 0, 0.05]
+    : ['slide', Math.min(inside, 0.94), Math.min(inside + 0.06, 1)];
+  const moves: [When, Box][] = [
+    [['drop'], turn],
+    [['slide'], place],
+  ];
+  return { box: original ?? turn, moves, enters };
+}
+
+export const CURE_CUES = { drop: [3.1, 3.5], slide: [3.5, 4.4], verdict: [4.2, 4.6] } as const;
+
+export function lettering({ typesetter }: Kit) {
+  return {
+    lane: (name: string, row: Box, color: ColorName, enters?: When): Mark[] => [
+      { box: trackOf(row), color: 'panel', enters },
+      {
+        label: typesetter.line(name, STYLE.smallLabel, { ...row, right: row.left + GUTTER - 10 }),
+        color,
+        enters,
+      },
+    ],
+    /** A row of two texts, one at each end. */
+    heading: (row: Box, [text, color]: Inked, [figure, ink]: Inked, enters?: When): Mark[] => {
+      const last = typesetter.line(
+        figure,
+        STYLE.smallLabel,
+        { ...row, left: row.right - FIGURE_WIDTH },
+        'end',
+      );
+      const first = typesetter.line(text, STYLE.label, { ...row, right: row.right - last.width - 24 });
+      return [
+        { label: first, color, enters },
+        { label: last, color: ink, enters },
+      ];
+    },
+    /** Text in the middle of a box, if it fits there. */
+    within: (box: Box, [text, color]: Inked, enters: When, isOnIt = true): Mark[] => {
+      const label = typesetter.firstFitting([text], STYLE.label, inset(box, 14, 4), 'middle');
+      return label && label.size * 1.3 < heightOf(box) ? [{ label, color, enters, isOnIt }] : [];
+    },
+  };
+}
+
+type Inked = [text: string, color: ColorName];

@@ -1,0 +1,148 @@
+// Two stages take turns, to this recording's proportions. Then the same blocks slide over each other.
+import { range } from 'd3-array';
+import type { Mark, When } from '../../../parts/drawing';
+import { type Box, grid, heightOf } from '../../../parts/geometry';
+import { STYLE } from '../../../parts/typography/faces';
+import { countOf } from '../../../words/figures';
+import { filled } from '../../../words/say';
+import type { Cause, WhyScene } from './scene';
+import { CURE_CUES, lettering, rowsOf, sliding, stretchOf } from './timeline';
+
+/** How many rounds are drawn, and on how many lanes the first stage runs, now and with the cure's sample. */
+const KINDS = {
+  loader: { rounds: 3, lanes: [1, 8], color: 'queue' },
+  'loader-workers': { rounds: 4, lanes: [2, 4], color: 'queue' },
+  'own-code': { rounds: 3, lanes: [1, 4], color: 'cpu' },
+  loop: { rounds: 4, lanes: [1, 1], color: 'cpu' },
+  copy: { rounds: 3, lanes: [1, 1], color: 'queue' },
+  readback: { rounds: 3, lanes: [1, 1], color: 'cpu' },
+} as const;
+const MOST_ROUNDS = 40;
+const FAULT = { heading: 58, first: 80, link: 12, gpu: 80, figures: 58 };
+
+function kindOf({ finding }: Cause): keyof typeof KINDS | undefined {
+  if (!finding.cure || finding.cure.code === 'keep-weights') return undefined;
+  if (finding.code === 'gpu-idle')
+    return (['loader', 'loader-workers', 'own-code', 'loop'] as const).find((it) => it === finding.reason);
+  if (finding.code !== 'hidden-sync' || !finding.computingMs) return undefined;
+  if (finding.kind === 'pageable-copy') return finding.copyingMs ? 'copy' : undefined;
+  return finding.kind === 'readback' ? 'readback' : undefined;
+}
+
+export const turns: WhyScene = (cause, kit) => {
+  const kind = kindOf(cause);
+  if (!kind) return undefined;
+  const { finding, profile, cured } = cause;
+  const { layout, typesetter, words } = kit;
+  const { lane, heading, within } = lettering(kit);
+  const { totalMs, busyMs, idleMs, cpu } = profile.breakdown;
+  const {
+    rounds,
+    color,
+    lanes: [lanesNow, lanesThen],
+  } = KINDS[kind];
+  const [{ labels }, own] = [words.why.turns, words.why.turns[kind].labels];
+  const copy = kind === 'copy' && finding.code === 'hidden-sync' ? finding : undefined;
+  const isWaiting = kind === 'loop' || kind === 'readback';
+  const timed = (label: string, ms: number) => filled(label, profile.show(ms));
+
+  // From here on a round takes 1. The GPU's block of a round starts `lead` after the first stage's.
+  const work = (copy?.computingMs ?? busyMs) / totalMs;
+  const lead = lanesNow - work;
+  const first = copy ? copy.copyingMs / totalMs : isWaiting ? 1 - (cpu?.waitMs ?? busyMs) / totalMs : lead;
+  const end = rounds + lanesNow - 1;
+  const span = (row: Box, from: number, length: number) => stretchOf(row, from / end, (from + length) / end);
+  const laneOf = (row: Box, lanes: number, at: number) =>
+    grid(row, 1, lanes, lanes > 4 ? 3 : 5)[at % lanes] ?? row;
+  const firstAt = (row: Box, at: number) => span(laneOf(row, lanesNow, at), at, first);
+
+  function fault(rows: Record<keyof typeof FAULT, Box>): Mark[] {
+    function grown(row: Box, from: number, length: number, ink: Mark['color'], text: string): Mark[] {
+      const [box, when]: [Box, When] = [span(row, from, length), ['run', from / end, (from + length) / end]];
+      const block: Mark = { box: { ...box, right: box.left }, moves: [[when, box]], color: ink, radius: 6 };
+      return [
+        block,
+        ...within(box, [text, ink], ['run', (from + length * 0.8) / end, (from + length) / end]),
+      ];
+    }
+    const blocks = range(rounds).flatMap((at) => [
+      ...grown(laneOf(rows.first, lanesNow, at), at, first, color, own.block),
+      ...(isWaiting ? grown(rows.first, at + first, 1 - first, 'timer', labels.waits) : []),
+      ...grown(rows.gpu, at + lead, work, 'gpu', labels.works),
+      ...within(
+        span(rows.gpu, at + lead + work - 1, 1 - work),
+        [labels.waits, 'timer'],
+        ['run', (at + lead - 0.1) / end, (at + lead) / end],
+        false,
+      ),
+    ]);
+    const lost = copy ? timed(labels.copying, copy.copyingMs) : timed(labels.idle, idleMs);
+    return [
+      ...heading(rows.heading, [own.now, isWaiting ? 'timer' : color], [timed(labels.call, totalMs), 'text']),
+      ...lane(copy ? own.block : 'CPU', rows.first, color),
+      ...lane('GPU', rows.gpu, 'gpu'),
+      ...blocks,
+      ...heading(
+        rows.figures,
+        [lost, copy ? color : 'timer'],
+        [timed(copy ? labels.computing : labels.busy, work * totalMs), 'gpu'],
+        ['run', 0.8, 1],
+      ),
+    ];
+  }
+
+  // A cured recording shows the GPU's new pace, but not how the first stage now keeps up with it.
+  const stack = cured ? 0 : lanesThen > 1 ? 128 : 72;
+  const rows = rowsOf(layout.stage, {
+    ...FAULT,
+    first: FAULT.first + 36 * (lanesNow - 1),
+    gap: 20,
+    cure: 58,
+    stack,
+    joint: 12,
+    packed: 72,
+    note: 42,
+  });
+  const estimate =
+    kind === 'loop' ? work : Math.max(work, kind === 'loader-workers' ? 1 / 2 : first / lanesThen);
+  const pace = Math.max(cured ? cured.breakdown.totalMs / totalMs : estimate, end / MOST_ROUNDS);
+  const firstPace = kind === 'loop' ? 0 : kind === 'readback' ? first : pace;
+  /** The blocks of one stage leave their turns, and stand `pitch` apart. */
+  function slid(ink: Mark['color'], text: string, start: number, length: number, pitch: number): Mark[] {
+    const isGpu = ink === 'gpu';
+    const count = pitch ? Math.ceil((end - start) / pitch - (isGpu ? 0.02 : 0.3)) : rounds;
+    return range(count).flatMap((at) => {
+      const [row, from] = [isGpu ? rows.packed : laneOf(rows.stack, lanesThen, at), start + at * pitch];
+      const to = span(row, from, Math.min(length, end - from));
+      const original = isGpu ? span(rows.gpu, lead + at, work) : firstAt(rows.first, at);
+      const turn = span(row, start + at, length);
+      const block: Mark = {
+        ...sliding(at < rounds ? original : undefined, turn, to, row.right),
+        color: ink,
+        radius: Math.min(6, heightOf(to) / 3),
+      };
+      return [block, ...(pitch || at === count - 1 ? within(to, [text, ink], ['slide', 0.9, 1]) : [])];
+    });
+  }
+  const enters: When = ['drop'];
+  const after = cured ? timed(labels.call, cured.breakdown.totalMs) : labels.estimate;
+  const waits = 'waits' in finding ? finding.waits : undefined;
+  return {
+    cues: { run: [0.6, 2.4], ...CURE_CUES },
+    marks: [
+      ...fault(rows),
+      ...(cured ? [] : lane(copy ? own.block : 'CPU', rows.stack, color, enters)),
+      ...lane('GPU', rows.packed, 'gpu', enters),
+      ...(cured ? [] : slid(color, own.block, 0, first, firstPace)),
+      ...slid('gpu', labels.works, lead, Math.min(work, pace), pace),
+      ...heading(rows.cure, [cured ? labels.cured : own.cure, 'event'], [after, 'event'], ['slide', 0, 0.3]),
+      { label: typesetter.line(labels.note, STYLE.note, rows.note, 'end'), color: 'faint' },
+    ],
+    cover: fault(rowsOf(layout.cover.bars, FAULT)),
+    lines: (it) => it.why.turns[kind],
+    say: kit.sayWith({
+      ...profile.figures,
+      times: waits ? words.counts.times(countOf(waits, words), waits) : undefined,
+    }),
+  };
+};

@@ -1,0 +1,26 @@
+export const launch = {
+  title: 'Close up: 4 launches of {launches}',
+  kernels: {
+    headline: 'A launch outlasts its kernel',
+    detail: 'The GPU finishes and waits for the next',
+    post: 'On average the CPU takes {launch} to launch a kernel, which the GPU runs in {kernel} before it waits for the next. A CUDA graph launches the whole chain at once.',
+  },
+  optimizer: {
+    headline: 'A launch outlasts its kernel',
+    detail: 'The optimizer updates tensors one by one',
+    post: 'The optimizer updates tensors one by one. On average a launch takes {launch}, and its kernel {kernel}. With fused=True, one kernel updates many tensors.',
+  },
+  labels: {
+    launching: 'The CPU launches kernels',
+    call: 'call {value}',
+    kernel: 'kernel: {value}',
+    waits: 'waits',
+    graph: 'CUDA graph: one launch',
+    fused: 'fused=True: one shared kernel',
+    cured: 'After the change',
+    fewer: 'Launches now: {value}',
+    estimate: 'estimate',
+    note: 'schematic, from mean times',
+    traceNote: 'schematic, from means under the profiler',
+  },
+};
