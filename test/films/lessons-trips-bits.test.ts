@@ -14,7 +14,7 @@ const SHOWN = {
   // A tensor is 16384 × 8192 × 4 bytes. Four passes move three, five move two, and a fused one two.
   'everyday/gelu_by_hand': ['9 kernels', '11.8 GB', '≥ 1.07 GB'],
   // Many chains between products: the shapes do not show what fusing would leave.
-  'everyday/recompile_limit': ['in one trip'],
+  'everyday/recompile_limit': ['fewer trips'],
   // Eight passes of 14 kernels each.
   'everyday/unfused_adamw': ['112 kernels', 'fused=True'],
   'field/autocast_decoder': ['no copies'],

@@ -3,7 +3,7 @@ import { max, range, sum } from 'd3-array';
 import { formatNumber } from '../../../common/units';
 import type { Formats, NumberFormat } from '../../../measurement/analysis/number-formats';
 import type { Mark, When } from '../../../parts/drawing';
-import { type Box, grid, heightOf, inset, leftPart, slice, widthOf } from '../../../parts/geometry';
+import { type Box, grid, heightOf, inset, leftPart, mix, slice, widthOf } from '../../../parts/geometry';
 import type { Kit } from '../../../parts/kit';
 import { STYLE } from '../../../parts/typography/faces';
 import { boxOf } from '../../../parts/typography/typesetter';
@@ -162,13 +162,11 @@ export const bits: WhyScene = ({ finding, profile, cured }, kit) => {
     return [...ladder(shown, { ...box, bottom: below.top - 8 }, kit), { label, color: 'faint' }];
   };
   const ends = [...steps.slice(0, 1), ...steps.slice(-1)];
-  const end = 0.2 + 1.4 * steps.length;
+  const startOf = (step: number) => mix(0.6, 4.5, step / steps.length);
   return {
     cues: {
-      ...Object.fromEntries(
-        steps.map((_, at) => [`step${at}`, [Math.max(0.6, 0.2 + 1.4 * at), 1.6 + 1.4 * at]]),
-      ),
-      verdict: [end - 0.1, end + 0.3],
+      ...Object.fromEntries(steps.map((_, at) => [`step${at}`, [startOf(at), startOf(at + 1)]])),
+      verdict: [4.4, 4.8],
     },
     marks: [
       { label: typesetter.line(labels.range, STYLE.plainLabel, exponent), color: 'accent' },

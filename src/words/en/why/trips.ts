@@ -4,7 +4,7 @@ export const trips = {
     headline: 'The GPU mostly hauls data',
     detail: 'Fuse the ops, and one trip is enough',
     post: 'Each operation is a kernel of its own, which reads a tensor from memory and writes the result back. Fused into one kernel, a chain makes one trip.',
-    labels: { fault: '{value}', cure: 'torch.compile', result: 'in one trip' },
+    labels: { fault: '{value}', cure: 'torch.compile', result: 'fewer trips' },
   },
   optimizer: {
     title: 'Inside optimizer.step()',

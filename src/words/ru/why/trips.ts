@@ -6,7 +6,7 @@ export const trips: typeof english = {
     headline: 'GPU не считает, а возит',
     detail: 'Объедини их — и хватит одного похода',
     post: 'Каждая операция — отдельный кернел: он читает тензор из памяти и пишет результат обратно. Если объединить цепочку в один кернел, поход в память будет один.',
-    labels: { fault: '{value}', cure: 'torch.compile', result: 'за один поход' },
+    labels: { fault: '{value}', cure: 'torch.compile', result: 'реже в память' },
   },
   optimizer: {
     title: 'Что делает optimizer.step()',
