@@ -12,6 +12,8 @@ import { topicOf } from './hook';
 export function postOf(subject: ProfileSubject, kit: Kit, lesson?: Lesson) {
   const [work, line, cure] = [sharesOf(subject, kit), lineOf(subject, kit), cureOf(subject, kit)];
   const { say } = work;
+  // The lesson on the limit states that finding itself.
+  const isWorkTold = work.groups.length > 0 && !(lesson && work.key === 'far-from-limit');
   const { isTuned, healthyAt } = subject.diagnosis;
   return fitPost(kit.warnings, (quote, brief) => [
     [say((it) => topicOf(subject, it), quote.name)],
@@ -19,7 +21,7 @@ export function postOf(subject: ProfileSubject, kit: Kit, lesson?: Lesson) {
       [
         say((it) => it.profile.call[subject.isTrace ? 'tracePost' : 'post']),
         say((it) => paceLinesOf(subject, it).post),
-        ...quote.lesser([work.groups.length > 0 && say((it) => it.profile.work[work.key].post, quote.name)]),
+        ...quote.lesser([isWorkTold && say((it) => it.profile.work[work.key].post, quote.name)]),
       ]
         .filter(Boolean)
         .join(' '),
