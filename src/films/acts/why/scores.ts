@@ -169,7 +169,8 @@ export const scores: WhyScene = ({ finding, profile, cured }, { layout, typesett
       ...tiled(after, before),
     ],
     cover: whole(placesIn(layout.cover.bars)),
-    lines: (it) => it.why.scores,
+    // A measured cure may be another library's kernel.
+    lines: ({ why: { scores: it } }) => (cured ? { ...it, detail: it.curedDetail } : it),
     say: sayWith(profile.figures),
   };
 };

@@ -2,6 +2,7 @@ export const scores = {
   title: 'Why attention is costly',
   headline: 'The whole matrix is stored',
   detail: 'FlashAttention keeps one tile at a time',
+  curedDetail: 'The fast version never stores it whole',
   post: 'Attention scores every token against every other, and here that whole matrix is written to GPU memory and read back. FlashAttention computes it tile by tile, and never stores it whole.',
   labels: {
     whole: 'All at once',

@@ -2,6 +2,7 @@ export const scores = {
   title: 'Почему attention дорогой',
   headline: 'Вся матрица — в память',
   detail: 'FlashAttention её целиком не хранит',
+  curedDetail: 'Быстрый вариант её целиком не хранит',
   post: 'Attention сравнивает каждый токен с каждым, и здесь вся эта матрица пишется в память GPU, а потом читается обратно. FlashAttention считает её плитками и целиком не хранит.',
   labels: {
     whole: 'Целиком',
