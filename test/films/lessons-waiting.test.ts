@@ -1,7 +1,10 @@
 import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { withTraceCut } from '../../src/measurement/formats/saved-step';
 import { widthOf } from '../../src/parts/geometry';
 import { SHAPES } from '../../src/parts/layout';
+import { PAIRS } from '../support/cases';
 import { boardOf, spaced, warningsOf } from './board';
 
 const read = (name: string) => JSON.parse(readFileSync(`test/fixtures/${name}.json`, 'utf8'));
@@ -38,4 +41,20 @@ test('a launch and its kernel are to scale', () => {
 
 test.each(['calls/pageable-readback', 'everyday/offloaded_weights'])('%s has nothing to overlap', (name) => {
   expect(() => whyOf(name)).toThrow(/"why" needs/);
+});
+
+const optimizer = read('field/moving_average');
+for (const row of optimizer.timeline.operators) row.phase = 'optimizer';
+const trace = JSON.parse(gunzipSync(readFileSync('test/fixtures/traces/resnet50-b1.json.gz')).toString());
+
+test.each([
+  ['an optimizer', { timings: optimizer }, ['fused=True: one shared kernel', 'estimate']],
+  // 7.46 ms over 218 kernels. A trace gives no time for the graph.
+  ['a trace', { timings: withTraceCut(trace, 'trace') }, ['34 µs', 'estimate']],
+  ['a cured twin', PAIRS['a CUDA graph'], ['Launches now: 1', 'call 0.825 ms']],
+])('the launches of %s get a cured half of their own', (_, props, labels) => {
+  const board = (more: object) => boardOf('', { ...props, acts: ['why'], ...more });
+  expect(textsOf(board({ locale: 'en' }).acts[0].scene)).toEqual(expect.arrayContaining(labels));
+  for (const locale of ['ru', 'en'])
+    for (const shape of SHAPES) expect(warningsOf(board({ locale, shape }))).toEqual([]);
 });

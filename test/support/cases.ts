@@ -172,6 +172,7 @@ export const FILMS: Record<string, any> = {
   'eager attention': profileOf('llama_eager_attention'),
   'a tutorial step': profileOf('tutorial_step'),
   'a starved loader': profileOf('starved_loader'),
+  'a generating Llama': profileOf('llama_generate'),
   'a loop of waits': profileOf('scheduler_lookup'),
   recompiling: profileOf('triton_recompile'),
   'an odd size': profileOf('odd_vocab'),

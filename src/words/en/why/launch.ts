@@ -1,5 +1,5 @@
 export const launch = {
-  title: 'Close up: 4 launches of {launches}',
+  title: 'Close up: 4 kernels of {launches}',
   kernels: {
     headline: 'A launch outlasts its kernel',
     detail: 'The GPU finishes and waits for the next',

@@ -1,7 +1,7 @@
 import type { launch as english } from '../../en/why/launch';
 
 export const launch: typeof english = {
-  title: 'Вблизи: 4 запуска из {launches}',
+  title: 'Вблизи: 4 кернела из {launches}',
   kernels: {
     headline: 'Запуск дольше самого кернела',
     detail: 'GPU досчитал и ждёт следующего',
@@ -20,7 +20,7 @@ export const launch: typeof english = {
     graph: 'CUDA graph: один запуск',
     fused: 'fused=True: один общий кернел',
     cured: 'После правки',
-    fewer: 'Стало запусков: {value}',
+    fewer: 'Теперь запусков: {value}',
     estimate: 'оценка',
     note: 'схема по средним временам',
     traceNote: 'схема по средним, под профайлером',
