@@ -118,7 +118,7 @@ function adviceOf({ story, comparison }: PairSubject): string | undefined {
 /** Four acts at most. Where the change in the code is known, its act replaces the least informative one. */
 function actsOf(pair: PairSubject, { change }: Subjects, { words }: Kit, why?: Lesson): ActName[] {
   // The mechanism says more than the slow call alone does, which "after" plays again beside the fast one.
-  if (why)
+  if (why && !isCloseCall(pair.comparison))
     return winnerIn(pair)
       ? ['why', 'trials', 'change']
       : change

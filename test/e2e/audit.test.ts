@@ -139,6 +139,11 @@ const VARIED_FILMS = [
   'every kind of trial',
   'a tutorial step',
   'a starved loader',
+  'far from the limit',
+  'a chain of passes',
+  'eager attention',
+  'a tuned BERT',
+  'an odd size',
   'a sweep',
 ];
 
@@ -150,13 +155,13 @@ for (const [title, format] of Object.entries(FORMATS)) {
 describe('the comparison', () => {
   test('is found out where a trial is off its scale', async () => {
     const plant = `document.querySelectorAll('[data-row-bar]')[1].setAttribute('width', 300)`;
-    const [sight] = await look(stage, propsOf('every kind of trial'), [161], plant);
+    const [sight] = await look(stage, propsOf('every kind of trial', { acts: ['trials'] }), [72], plant);
     expect(rowFaults(sight, 'ru')).toEqual([expect.stringMatching(/^scale/)]);
   });
 
   test('and so is a share of the profile', async () => {
     const plant = `document.querySelectorAll('[data-row-bar]')[1].setAttribute('width', 300)`;
-    const [sight] = await look(stage, propsOf('eager attention'), [179], plant);
+    const [sight] = await look(stage, propsOf('eager attention', { acts: ['operators'] }), [84], plant);
     expect(shareFaults(sight)).toEqual([expect.stringMatching(/^scale/)]);
   });
 
@@ -168,7 +173,12 @@ describe('the comparison', () => {
     ],
     [227, medianFaults, `document.querySelector('[data-median]').setAttribute('d', 'M900 200v50')`],
   ])('is found out where frame %d is off its scale', async (frame, faultsOf, plant) => {
-    const [sight] = await look(stage, propsOf('a CUDA graph'), [frame], plant);
+    const [sight] = await look(
+      stage,
+      propsOf('a CUDA graph', { acts: ['before', 'after', 'samples'] }),
+      [frame],
+      plant,
+    );
     expect(faultsOf(sight, 'ru')).toEqual([expect.stringMatching(/^scale/)]);
   });
 });

@@ -13,10 +13,9 @@ const changed = (before: string, after: string) => ({ codeChange: { before, afte
 test('an older tuned pair tells what was tried, a sample of what won, and what it costs', () => {
   expect(saidIn(TUNED)).toEqual([
     'The same job, now 4.4× faster',
-    expect.stringMatching(/^Before/),
+    expect.stringMatching(/^Close up: 4 kernels of 218/),
     'What helped, and what did not / 2 fixes of 6 helped / The best: CUDA graph',
     'The fix, in short / One launch for all kernels / The output is the same to the bit',
-    expect.stringMatching(/^After/),
   ]);
   const board = boardOf(TUNED, { locale: 'en', code: 'net(x)' });
   expect(
@@ -63,12 +62,14 @@ test('a recorded switch is the change, either way round, unless more than it dif
 });
 
 test('beside a change, noise gets an act only for a close call, and the cards only with news', () => {
-  const lastOf = (name: string) => namesOf(name, changed('a', 'b')).at(-1);
-  expect(['TF32', 'two percent', 'a CUDA graph'].map(lastOf)).toEqual([
-    'The call after',
-    'The runs',
-    'What changed',
-  ]);
+  const lastOf = (name: string, more = {}) => namesOf(name, { ...changed('a', 'b'), ...more }).at(-1);
+  // Turned round, the pair has no cause that is gone, so nothing is drawn in place of the cards.
+  const { timings, versus } = { ...PAIRS, ...FILMS }['a CUDA graph'];
+  expect([
+    lastOf('TF32'),
+    lastOf('two percent'),
+    lastOf('a CUDA graph', { timings: versus, versus: timings }),
+  ]).toEqual(['The call after', 'The runs', 'What changed']);
   expect(namesOf('a CUDA graph', changed('', ''))).toEqual(namesOf('a CUDA graph'));
 });
 

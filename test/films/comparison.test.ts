@@ -7,15 +7,17 @@ import { boardOf, footerOf, saidIn, spaced, warningsOf } from './board';
 
 const formats = LOCALES.flatMap((locale) => SHAPES.map((shape) => ({ locale, shape })));
 
+const PLAIN_ACTS = { acts: ['before', 'after', 'samples', 'changes'] };
+
 test('the example pair says how much, why, that it is no noise, and what changed', () => {
-  expect(saidIn('a CUDA graph')).toEqual([
+  expect(saidIn('a CUDA graph', PLAIN_ACTS)).toEqual([
     'The same job, now 4.4× faster',
     'Before: how the call went / 3.59 ms a call / The GPU is idle 78% of the time',
     'After: the same scale / 4.4× faster / Launches: 1 instead of 227',
     'Could it be noise? / It is not noise / 99% interval: 4.33–4.41×',
     'What changed / Fewer launches / The GPU idles less / Nearly the same GPU work / Same output',
   ]);
-  const { schedule, subtitles, post } = boardOf('a CUDA graph');
+  const { schedule, subtitles, post } = boardOf('a CUDA graph', PLAIN_ACTS);
   expect(schedule.durationInFrames).toBe(300);
   expect(spaced(subtitles)).toMatch(/Стало быстрее в 4,4 раза[^]*Запусков: 1 вместо 227/);
   expect(spaced(post)).toMatch(/^До и после\n\nБыло 3,59 мс, стало 0,825 мс[^]*227 → 1[^]*@fminxyz\n$/);
@@ -76,14 +78,14 @@ test("either side's caveats stay, and its findings are told to the author", () =
 });
 
 test('both calls stand on one scale, and their lengths follow the clean times', () => {
-  const { rows, play } = boardOf('a CUDA graph').acts[1].scene;
+  const { rows, play } = boardOf('a CUDA graph', PLAIN_ACTS).acts[1].scene;
   const [before, after] = rows.map(({ fan }) => Math.max(...fan.bars.map((bar) => bar.box.right)) - play[0]);
   expect(before / after).toBeCloseTo(3.59 / 0.825, 0);
   expect((rows[0].finishX - play[0]) / (rows[1].finishX - play[0])).toBeCloseTo(3.59 / 0.825, 1);
 });
 
 test('every run is a dot, or is counted as past the edge', () => {
-  const [before, after] = boardOf('a CUDA graph', { locale: 'en' }).acts[2].scene.rows;
+  const [before, after] = boardOf('a CUDA graph', { ...PLAIN_ACTS, locale: 'en' }).acts[2].scene.rows;
   expect([before.swarm.dots.length, before.notes[1].text, after.swarm.dots.length]).toEqual([
     198,
     '2 slower still →',

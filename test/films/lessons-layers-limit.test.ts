@@ -21,7 +21,7 @@ const TOLD = [
   ['layers', 'healthy_training', 'up × 2: 26% of the time / Next is down × 2: 26%'],
   ['limit', 'conv3d_patches', 'Conv3d: 3% of the limit / The matmul beside it reaches 97%'],
   ['limit', 'square_blur', 'Conv2d: 13% of the limit / The card’s roof is 7.6× higher'],
-  ['limit', 'all_logits', 'matmul: 93% of the limit / Here the card computes flat out'],
+  ['limit', 'all_logits', 'matmul: 93% of the limit / To go faster, compute less'],
   ['limit', 'healthy_decode', 'matmul is bound by memory / Data flows at 98% of the limit'],
 ] as const;
 

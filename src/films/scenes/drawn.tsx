@@ -16,13 +16,22 @@ export interface Lesson {
   say: Say;
 }
 
+/** Two drawn acts then make a film of 15 seconds. */
+const LEAST_SECONDS = 7.5;
+
 export function drawnAct(name: string, { cues, marks, lines, say }: Lesson) {
   const captions = {
     tone: 'info',
     title: say((it) => lines(it).title),
     ...headlineAndDetail(say, lines),
   } as const;
-  return { name, seconds: cues.verdict[1] + 3, cues: { ...OPENING, ...cues }, captions, scene: marks };
+  return {
+    name,
+    seconds: Math.max(LEAST_SECONDS, cues.verdict[1] + 3),
+    cues: { ...OPENING, ...cues },
+    captions,
+    scene: marks,
+  };
 }
 
 /** The lesson as a sentence or two of a post. */

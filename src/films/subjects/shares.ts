@@ -5,7 +5,7 @@ import { findingIn } from '../../measurement/analysis/findings';
 import { sortOf } from '../../measurement/analysis/work-sorts';
 import type { WorkOrigin } from '../../measurement/timeline';
 import type { ColorName } from '../../parts/colors';
-import { percentOf } from '../../words/figures';
+import { countOf, percentOf } from '../../words/figures';
 import type { Kit } from '../../parts/kit';
 import { screenText } from '../../common/screen-text';
 import type { Words } from '../../words';
@@ -69,7 +69,8 @@ export function sharesOf(subject: ProfileSubject, kit: Kit): Shares {
   const top = topSort && sortName(topSort, words);
   const limit = ifKnown(far?.ofLimit ?? diagnosis.healthyAt, (it) => percentOf(Math.max(it, 0.01)));
   const phase = stepPhases && greatest(groups, (it) => it.amount)?.name;
-  const size = diagnosis.waste.flatMap((it) => (it.code === 'slow-op' ? it.oddSizes : []))[0]?.toString();
+  const [oddSize] = diagnosis.waste.flatMap((it) => (it.code === 'slow-op' ? it.oddSizes : []));
+  const size = ifKnown(oddSize, (it) => countOf(it, words));
   const key = fact.key === 'unaligned' && size ? 'oddSize' : fact.key;
   return {
     ...fact,

@@ -123,7 +123,7 @@ export const cures = {
     post: 'Turn gradient checkpointing off, or keep it for some layers only.',
   },
   'patches-as-product': {
-    tip: 'Replace it with F.linear',
+    tip: 'Kernel = input? Use F.linear',
     post: 'The kernel covers the whole input, so F.linear computes the same.',
   },
 };

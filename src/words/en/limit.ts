@@ -26,7 +26,7 @@ export const limit = {
   },
   compute: {
     headline: '{top}: {limit} of the limit',
-    detail: 'Here the card computes flat out',
+    detail: 'To go faster, compute less',
     post: 'The costliest {top} runs at {limit} of the card’s limit of arithmetic. To gain much, it must compute less, or in shorter numbers.',
   },
   lowRoof: {

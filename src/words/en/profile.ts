@@ -173,7 +173,7 @@ export const profile = {
       post: '{share} of the GPU’s time goes to running the forward pass again, for checkpointing.',
     },
     'far-from-limit': {
-      lead: '{share} of the work runs at',
+      lead: 'The bottleneck runs at',
       punch: '{limit} of the limit',
       part: '{top}',
       headline: 'Busy is not fast: {top}',

@@ -130,7 +130,7 @@ export const cures: typeof english = {
     post: 'Выключи gradient checkpointing или оставь его на части слоёв.',
   },
   'patches-as-product': {
-    tip: 'Замени на F.linear',
+    tip: 'Ядро = вход? Бери F.linear',
     post: 'Ядро свёртки накрывает весь вход, так что F.linear даст то же самое.',
   },
 };

@@ -74,7 +74,7 @@ export const labels: typeof english = {
     oneLine: 'Одна строка',
     now: 'Сейчас',
     atBest: 'В лучшем случае',
-    atStake: 'Из них на это уходит',
+    atStake: 'Из них можно ускорить',
     withoutIt: 'Без этих потерь',
     withoutStalls: 'Без тормозов',
     asItWas: 'Как было',

@@ -82,7 +82,7 @@ export const profile: typeof english = {
       post: '{share} времени GPU уходит на медленный matmul: размер матрицы не кратен 8.',
     },
     oddSize: {
-      lead: 'Всё тормозит одно число:',
+      lead: 'Виновато одно число:',
       punch: '{size}',
       part: 'Медленный matmul',
       headline: '{share} — медленный matmul',
@@ -170,7 +170,7 @@ export const profile: typeof english = {
       post: '{share} времени GPU уходит на повторный forward из-за checkpointing.',
     },
     'far-from-limit': {
-      lead: '{share} работы идёт на',
+      lead: 'Узкое место выдаёт',
       punch: '{limit} от предела',
       part: '{top}',
       headline: 'Узкое место — {top}',
@@ -303,8 +303,8 @@ export const profile: typeof english = {
         post: 'Оценка сверху — быстрее {change}. Сколько выйдет на деле, покажет замер.',
       },
       stake: {
-        detail: 'На это уходит {share} времени',
-        post: 'На это уходит около {share} времени. Сколько выиграешь, покажет замер.',
+        detail: 'Приём касается {share} времени',
+        post: 'Приём касается примерно {share} времени. Сколько выиграешь, покажет замер.',
       },
       tail: {
         detail: 'По оценке, среднее упадёт до медианы',

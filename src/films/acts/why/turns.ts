@@ -5,7 +5,8 @@ import { type Box, grid, heightOf } from '../../../parts/geometry';
 import { STYLE } from '../../../parts/typography/faces';
 import { countOf } from '../../../words/figures';
 import { filled } from '../../../words/say';
-import type { Cause, WhyScene } from './scene';
+import type { Cause } from '../../subjects/cause';
+import type { WhyScene } from './scene';
 import { CURE_CUES, lettering, rowsOf, sliding, stretchOf } from './timeline';
 
 /** How many rounds are drawn, and on how many lanes the first stage runs, now and with the cure's sample. */

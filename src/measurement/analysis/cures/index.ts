@@ -32,14 +32,13 @@ const LARGEST_KNOWN_GAIN = 20;
 /** Nothing if saving all of `savedMs` would gain too little. */
 function saving(cure: Cure, savedMs?: number, evidence?: Evidence): Cure | undefined {
   if (savedMs === undefined || !evidence) return cure;
-  const { totalMs } = evidence.breakdown;
+  const { totalMs, graphMs } = evidence.breakdown;
   const mostGain = totalMs / Math.max(0, totalMs - savedMs);
   if (!(mostGain >= LEAST_SPEEDUP)) return undefined;
   const share = Math.min(1, savedMs / totalMs);
   if (mostGain > LARGEST_KNOWN_GAIN) return { ...cure, share };
-  return CURES[cure.code].isUnbounded?.(evidence)
-    ? { ...cure, share, restMs: totalMs - savedMs }
-    : { ...cure, mostGain };
+  const restMs = (cure.code === 'reduce-overhead' && graphMs) || totalMs - savedMs;
+  return CURES[cure.code].isUnbounded?.(evidence) ? { ...cure, share, restMs } : { ...cure, mostGain };
 }
 
 export function cureFor(finding: Finding, { evidence }: Pick<Known, 'evidence'>): Cure | undefined {
