@@ -95,7 +95,7 @@ function postOf(subject: PairSubject, { change, trials }: Subjects, { words, war
               ...tried.trials.map(({ name, result }) => `• ${quote.name(name)}: ${result}`),
             ]
           : times,
-        2,
+        why ? 1 : 2,
       ),
       tried || (change && brief) ? [] : claims,
       provenanceOf(credits, sides[1].run.measuredAt, quote, brief),

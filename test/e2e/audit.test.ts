@@ -175,7 +175,7 @@ describe('the comparison', () => {
   ])('is found out where frame %d is off its scale', async (frame, faultsOf, plant) => {
     const [sight] = await look(
       stage,
-      propsOf('a CUDA graph', { acts: ['before', 'after', 'samples'] }),
+      propsOf('a CUDA graph', { acts: ['before', 'after', 'samples', 'changes'] }),
       [frame],
       plant,
     );

@@ -61,9 +61,9 @@ export function roofOf(roof: Roof, operations: Operation[], area: Box, headroom:
   ];
   const lines: Mark[] = [
     {
-      color: 'event',
+      color: 'panel',
       d: pathOf(corner, ridge, end, [area.right, area.bottom]),
-      fill: 0.08,
+      fill: 1,
       enters: ['flat', 0.5],
     },
     ...(roof.higher
