@@ -113,7 +113,8 @@ export function subjectsOf(props: Props, files: FileNames, kit: Kit): Subjects {
     const series = seriesSubjectOf(members, names, kit);
     const one = members[0] && ofOne(members[0].analysis);
     const isWon = series.kind === 'ranking' && series.outcome === 'won';
-    const cause = film === 'profile' ? one?.cause : isWon ? causeIn(series.ends.sides) : undefined;
+    const isOfFirst = film === 'profile' || series.kind === 'curve';
+    const cause = isOfFirst ? one?.cause : isWon ? causeIn(series.ends.sides) : undefined;
     return { film: film ?? 'series', series, ...one, cause };
   }
 

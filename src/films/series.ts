@@ -60,9 +60,9 @@ export const series: FilmRecipe = {
   make: ({ series }, kit, lessonOf) =>
     series && {
       hook: hookOf(series),
-      acts: ['ranking', 'curve', 'why', 'after'],
+      acts: series.kind === 'curve' ? ['curve', 'after'] : ['ranking', 'why', 'after'],
       credits: series.credits,
-      post: postOf(series, kit, lessonOf('why')),
+      post: postOf(series, kit, series.kind === 'curve' ? undefined : lessonOf('why')),
       findings: series.analyses.flatMap(([name, { diagnosis }]) => noticesOf(diagnosis.doubts, name)),
     },
 };

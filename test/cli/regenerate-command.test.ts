@@ -11,8 +11,9 @@ import { example, fixture } from '../measurement/documents';
 import { Folder } from '../probe/harness';
 import { DEFAULT_PROPS } from '../support/cases';
 
-/** A real call that has a cure and a costly line, so that it fills all that one measurement can. */
+/** A real call that has a cure and a costly line, and one that has layers and peaks. */
 const rich = fixture('models/tutorial_step');
+const layered = fixture('everyday/conv3d_patches');
 const withoutTimeline = { ...fixture('models/triton_recompile'), timeline: undefined, kernels: undefined };
 const codeChange = { before: 'a', after: 'b' };
 const sweep = [1, 8].map((size) => fixture(`sweep/resnet50-batch.${size}`));
@@ -28,12 +29,28 @@ function succeeds(work: () => unknown): boolean {
 }
 
 test.each([
-  ['--cache warm', [{ timings: rich }]],
+  ['--cache warm', [{ timings: rich }, { timings: layered }]],
   ['--source driver', [{ timings: fixture('recorded/driver-matmul') }]],
   ['--nsight', [{ timings: withoutTimeline }]],
-  ['--versus a.py:f', [{ timings: rich, versus: fixture('calls/linear'), codeChange }]],
-  ['--tune', [{ timings: example('tuned'), versus: example('tuned.versus') }, { timings: rich }]],
-  ['--size 1 8', [{ series: sweep }, { series: sweep.map(({ workload }) => ({ ...rich, workload })) }]],
+  [
+    '--versus a.py:f',
+    [
+      { timings: rich, versus: fixture('calls/linear'), codeChange },
+      { timings: layered, versus: layered },
+      { timings: example('cuda_graph'), versus: example('cuda_graph.versus') },
+    ],
+  ],
+  [
+    '--tune',
+    [{ timings: example('tuned'), versus: example('tuned.versus') }, { timings: rich }, { timings: layered }],
+  ],
+  [
+    '--size 1 8',
+    [
+      { series: sweep },
+      ...[rich, layered].map((it) => ({ series: sweep.map(({ workload }) => ({ ...it, workload })) })),
+    ],
+  ],
 ])('regenerate %s refuses just what its recording could not fill', (line, results) => {
   const plan = planOf(
     'a.json',
