@@ -4,7 +4,7 @@ import { greatest, groups, max, sort, sum } from 'd3-array';
 import type { Measurement } from '../formats/measurement-v1';
 import type { OperatorTotal } from '../timeline';
 import { type Cost, costOf } from './formulas';
-import { msOf } from './work-sorts';
+import { msOf, TF32_KERNEL } from './work-sorts';
 
 export type Peaks = NonNullable<Measurement['peaks']>;
 type Precision = Exclude<keyof Peaks, 'gbPerSecond'>;
@@ -37,14 +37,9 @@ export interface Rates extends Cost {
 function precisionOf(rows: Operation['rows']): Precision | undefined {
   const [type = ''] = rows[0].types ?? [];
   if (/Half|BFloat16/.test(type)) return 'halfTflops';
-  const isTf32 = rows.some((it) => /tf32|tensorop|s1688|nvjet/.test(it.symbol ?? ''));
-  return type === 'double'
-    ? 'fp64Tflops'
-    : type === 'float'
-      ? isTf32
-        ? 'tf32Tflops'
-        : 'fp32Tflops'
-      : undefined;
+  if (type === 'double') return 'fp64Tflops';
+  if (type !== 'float') return undefined;
+  return rows.some((it) => TF32_KERNEL.test(it.symbol ?? '')) ? 'tf32Tflops' : 'fp32Tflops';
 }
 
 /** The work that has a formula, the costliest first. A copy to or from the host has another limit. */

@@ -4,6 +4,7 @@ import type { Run } from '../run';
 import { eventsIn, type OperatorTotal } from '../timeline';
 import type { Analysis } from './analyze';
 import type { Comparison } from './comparison';
+import { TF32_KERNEL } from './work-sorts';
 
 /** A sort of kernel has come or gone once its share of the GPU's time has moved by this much. */
 const TELLING_SHARE = 0.05;
@@ -60,7 +61,7 @@ const replays = (was: Run, now: Run) => now.execution?.graphed !== false && halv
 
 /** For each cure of --tune, whether the recordings show it working in the way that it is meant to. */
 const MECHANISMS = {
-  tf32: grows(/tf32|tensorop|s1688|nvjet/),
+  tf32: grows(TF32_KERNEL),
   bf16: grows(/bf16|bfloat16/i),
   fp16: grows(/^(?!.*(bf16|bfloat)).*(f16|fp16|half)/i),
   graph: replays,

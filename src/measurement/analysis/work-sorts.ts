@@ -31,3 +31,6 @@ export function sortOf({ kind, name, operator }: WorkOrigin): string {
 }
 
 export const msOf = (rows: OperatorTotal[]) => sum(rows, (it) => it.sumUs) / US_PER_MS;
+
+/** The names of kernels that multiply fp32 tensors on the tensor cores. */
+export const TF32_KERNEL = /tf32|tensorop|s1688|nvjet/;

@@ -1,5 +1,5 @@
 // Large work that keeps the GPU busy, yet runs at a small share of what the card can do.
-import { greatest, groups, sum } from 'd3-array';
+import { greatest, groups } from 'd3-array';
 import type { Evidence } from '../evidence';
 import { type Operation, peaksShownBy, ratesOf } from '../limits';
 import { msOf, sortOf } from '../work-sorts';
@@ -19,32 +19,33 @@ function isOnePatch({ rows: [{ operator, shapes: [input = [], weight = []] = [],
 
 const peaksOf = (it: Evidence) => (it.isTrace ? peaksShownBy(it.operations) : it.peaks);
 
-function farOperationsOf(evidence: Evidence): Operation[] {
+/** Of these operations, the far ones by sort. Only sorts whose far work takes much of the call are kept. */
+function farSortsOf(operations: Operation[], evidence: Evidence) {
   const peaks = peaksOf(evidence);
-  return evidence.operations.filter((it) => it.isLarge && (ratesOf([it], 0, peaks)?.ofLimit ?? 1) < FAR);
+  const far = operations.filter((it) => it.isLarge && (ratesOf([it], 0, peaks)?.ofLimit ?? 1) < FAR);
+  return groups(far, (it) => sortOf(it.rows[0])).flatMap(([name, alike]) => {
+    const rows = alike.flatMap((it) => it.rows);
+    const ms = partOfCallMs(rows, evidence);
+    return ms >= MUCH_SHARE * evidence.breakdown.totalMs
+      ? { name, alike, rows, ms, ...ratesOf(alike, 0, peaks) }
+      : [];
+  });
 }
 
 /** The far work that takes much of the call, whichever finding names its cause. */
-export function costlyFarOperationsOf(evidence: Evidence): Operation[] {
-  return groups(farOperationsOf(evidence), (it) => sortOf(it.rows[0])).flatMap(([, alike]) => {
-    const rows = alike.flatMap((it) => it.rows);
-    return partOfCallMs(rows, evidence) >= MUCH_SHARE * evidence.breakdown.totalMs ? alike : [];
-  });
-}
+export const costlyFarOperationsOf = (evidence: Evidence): Operation[] =>
+  farSortsOf(evidence.operations, evidence).flatMap((it) => it.alike);
 
 /** Work that `slow-op` explains is left to it. */
 export function farFromLimit({ evidence }: Known) {
   if (!evidence) return undefined;
-  const { operators, breakdown, isTrace } = evidence;
+  const { operations, operators, isTrace } = evidence;
   const explained = new Set(slowRowsOf(evidence).flatMap(({ rows }) => rows));
-  const far = farOperationsOf(evidence).filter((it) => !explained.has(it.rows[0]));
-  const bySort = groups(far, (it) => sortOf(it.rows[0]));
-  const [name = '', alike = []] = greatest(bySort, ([, those]) => sum(those, (it) => it.ms)) ?? [];
-  const [costliest] = alike;
-  const rows = alike.flatMap((it) => it.rows);
-  const { ofLimit, bound } = ratesOf(alike, 0, peaksOf(evidence)) ?? {};
-  const ms = partOfCallMs(rows, evidence);
-  if (!costliest || ofLimit === undefined || ms < MUCH_SHARE * breakdown.totalMs) return undefined;
+  const unexplained = operations.filter((it) => !explained.has(it.rows[0]));
+  const far = greatest(farSortsOf(unexplained, evidence), (it) => it.ms);
+  const costliest = far?.alike[0];
+  if (!costliest || far.ofLimit === undefined) return undefined;
+  const { name, rows, ms, ofLimit, bound } = far;
   const { operator, shapes, types, layer } = costliest.rows[0];
   return {
     work: { name, operator, shapes, types, layer },

@@ -100,11 +100,14 @@ function recomputedPrompt(rows: Rows, { syncs }: Evidence): Rows {
   return syncs.some((it) => it.inside?.includes('generate')) && Math.max(...rowCounts) >= 4 ? rows : [];
 }
 
+const kernelMsOf = (row: OperatorTotal) => row.sumUs / row.count / US_PER_MS;
+
 function chainOfPasses(rows: Rows): Rows {
   const passes = rows.filter(
     (it) => it.kind === 'kernel' && isPlainPass(it) && it.sumUs / it.count >= CHAIN.leastUs,
   );
-  const isOneKernel = passes.some((it) => it.sumUs / it.count / US_PER_MS > msOf(passes) / 2);
+  const halfMs = msOf(passes) / 2;
+  const isOneKernel = passes.some((it) => kernelMsOf(it) > halfMs);
   return eventsIn(passes) >= CHAIN.passes && !isOneKernel ? passes : [];
 }
 
@@ -230,5 +233,6 @@ export function fusableOf({ operators, compiled }: Evidence): Rows {
         /norm|softmax|pooling/.test(sortOf(it)) ||
         hasSymbol(it, /at::native.*(elementwise|reduce)_kernel/)),
   );
-  return compiled ? [] : rest.filter((it) => it.sumUs / it.count / US_PER_MS < msOf(rest) / 2);
+  const halfMs = msOf(rest) / 2;
+  return compiled ? [] : rest.filter((it) => kernelMsOf(it) < halfMs);
 }
