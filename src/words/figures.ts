@@ -62,6 +62,9 @@ export function percentOfTiny(share: number, { notation }: Words): string {
 export const percentOf = (share: number): string =>
   `${Math.min(Math.round(share * 100), share < 1 ? 99 : 100)}%`;
 
+/** A share of something that is there, which is therefore never 0%. */
+export const shareOf = (share: number): string => (share < 0.005 ? '<1%' : percentOf(share));
+
 export function memoryOf(mib: number, { notation, labels }: Words): string {
   const [value, unit] = mib < 1024 ? [mib, labels.mebibytes] : [mib / 1024, labels.gibibytes];
   return `${formatNumber(value, notation)}\u00a0${unit}`;

@@ -25,10 +25,10 @@ const codeOf = (act: any) => act.scene.diff.rows.map((it) => `${it.sign}${it.cod
 
 test('tells the pace, the work, the line and the cure', () => {
   expect(saidIn('a starved loader', { acts: ['call', 'operators', 'line', 'cure'] })).toEqual([
-    'One line eats 85% of the time',
+    'The GPU waits for data 99% of the time',
     'One call, start to end / The GPU is idle 99% of the time / It waits for the DataLoader',
     'Where the GPU’s time goes / All this takes just 2.98 ms / Faster kernels would gain little',
-    'The line that holds it up / The GPU waits for one line / The main process prepares the batch',
+    'The line that holds it up / Each batch is held up here / This line takes 85% of the CPU’s time',
     'What to do / Give the loader workers / An estimate: 99% of the time is at stake',
   ]);
   expect(boardOf('a starved loader').post).toMatch(
@@ -87,7 +87,7 @@ test('the explainer points to this film where its two times are equal', () => {
 
 test('a trace makes this film and no other, marked as taken under a profiler', () => {
   const board = boardOf('a trace', { locale: 'en' });
-  expect(namesOf(board)).toEqual(['call', 'operators', 'cause', 'cure']);
+  expect(namesOf(board)).toEqual(['operators', 'cause', 'cure']);
   expect([footerOf(board).join(), board.post]).toEqual(Array(2).fill(expect.stringContaining('profiler')));
   expect(() => boardOf('a trace', { film: 'explainer' })).toThrow(/A trace holds no event timing/);
 });

@@ -7,12 +7,13 @@ const profile = (name: string) => ({ film: 'profile', timings: fixture(name) });
 const pair = (before: string, after: string) => ({ timings: example(before), versus: example(after) });
 
 test.each([
-  ['a chain of passes', profile('everyday/gelu_by_hand'), 'operators why cure', 'поход в память'],
-  ['far work', profile('everyday/conv3d_patches'), 'layers limit cure', '3% от предела'],
+  ['a chain of passes', profile('everyday/gelu_by_hand'), 'why cure', 'поход в память'],
+  ['far work', profile('everyday/conv3d_patches'), 'limit cure', '3% от предела'],
   ['a costly layer', profile('everyday/all_logits'), 'layers limit', 'lm_head съедает'],
   ['one product', profile('models/odd_vocab'), 'why cure', 'по 8'],
   ['launches', profile('models/llama_generate'), 'call why cure', 'На запуск кернела'],
-  ['a loader', profile('models/starved_loader'), 'call why line cure', 'параллельно'],
+  ['a loader', profile('models/starved_loader'), 'why line cure', 'параллельно'],
+  ['a copy', profile('models/tutorial_step'), 'why line cure', 'одновременно со счётом'],
   ['a winner', pair('tuned', 'tuned.versus'), 'why trials change', 'ензорн'],
   ['a graph', pair('cuda_graph', 'cuda_graph.versus'), 'before why after', 'На запуск кернела'],
   [

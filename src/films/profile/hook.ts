@@ -25,13 +25,16 @@ export function hookOf(subject: ProfileSubject, kit: Kit, lesson?: Lesson, isOfL
   const work = sharesOf(subject, kit);
   const { share = 0, why } = diagnosis.line ?? {};
   const hostMs = why === 'cpu' && cpu ? cpu.launchMs + cpu.waitMs + cpu.otherMs : totalMs;
-  const fact = mainFactOf(subject);
+  const main = mainFactOf(subject);
+  // A lesson draws how long the GPU waits, and a line's share over that picture would be another figure.
+  const fact = main === 'line' && lesson ? 'idle' : main;
   const part = fact === 'work' ? work.say((it) => it.profile.work[work.key].part) : '';
 
   const hooks: Record<MainFact, [(words: Words) => Pick<Hook, 'lead' | 'punch'>, Reading, Reading]> = {
     work: [(it) => it.profile.work[work.key], gpu, reading(part, busyMs * work.share, 'queue')],
     line: [(it) => it.profile.covers.line, whole, reading(names.oneLine, hostMs * share, 'timer')],
     anomaly: [(it) => it.profile.covers.anomaly, whole, gpu],
+    loader: [(it) => it.profile.covers.loader, whole, gpu],
     launches: [(it) => it.profile.covers.launches, whole, gpu],
     gpu: [(it) => it.profile.covers.gpu, whole, gpu],
     setUp: [(it) => it.profile.covers.setUp, whole, gpu],

@@ -9,25 +9,29 @@ import { sharesOf } from '../subjects/shares';
 import { topicOf } from './hook';
 
 /** What sets the pace, what fills the GPU's time, the line that holds it up, and the cure. */
-export function postOf(subject: ProfileSubject, kit: Kit, lesson?: Lesson) {
+export function postOf(subject: ProfileSubject, kit: Kit, lesson: Lesson | undefined, hasShares: boolean) {
   const [work, line, cure] = [sharesOf(subject, kit), lineOf(subject, kit), cureOf(subject, kit)];
   const { say } = work;
-  // The lesson on the limit states that finding itself.
-  const isWorkTold = work.groups.length > 0 && !(lesson && work.key === 'far-from-limit');
+  // The lessons on the limit and on the layers name the costliest part themselves.
+  const isInLesson = lesson && (work.key === 'far-from-limit' || (work.key === 'plain' && !hasShares));
+  const isWorkTold = work.groups.length > 0 && !isInLesson;
+  // A slow copy is told in the GPU's time alone. The CPU's wait would be a second figure for the same thing.
+  const isPaceTold = !(lesson && work.key === 'pageable');
+  const areSharesListed = work.groups.length > 1 && (hasShares || !lesson || subject.stepPhases);
   const { isTuned, healthyAt } = subject.diagnosis;
   return fitPost(kit.warnings, (quote, brief) => [
     [say((it) => topicOf(subject, it), quote.name)],
     [
       [
         say((it) => it.profile.call[subject.isTrace ? 'tracePost' : 'post']),
-        say((it) => paceLinesOf(subject, it).post),
+        isPaceTold && say((it) => paceLinesOf(subject, it).post),
         ...quote.lesser([isWorkTold && say((it) => it.profile.work[work.key].post, quote.name)]),
       ]
         .filter(Boolean)
         .join(' '),
     ],
     quote.lesser([postOfLesson(lesson, quote.name)], 2),
-    work.groups.length > 1 && work.key !== 'little' && !brief
+    areSharesListed && work.key !== 'little' && !brief
       ? [
           say((it) => it.profile.operators.post),
           ...work.groups.map(({ name, shown }) => `• ${quote.name(name)}: ${shown}`),

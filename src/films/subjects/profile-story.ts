@@ -13,8 +13,12 @@ const OTHER_PACES: Partial<Record<Pace, keyof Omit<Words['call'], 'title'>>> = {
   launch: 'tooShort',
 };
 
-export function paceLinesOf({ diagnosis: { pace, main, waste } }: ProfileSubject, words: Words) {
-  if (findingIn(waste, 'gpu-idle')?.reason.startsWith('loader')) return words.profile.call.loader;
+const waitsForLoader = ({ waste }: ProfileSubject['diagnosis']) =>
+  findingIn(waste, 'gpu-idle')?.reason.startsWith('loader');
+
+export function paceLinesOf({ diagnosis }: ProfileSubject, words: Words) {
+  const { pace, main } = diagnosis;
+  if (waitsForLoader(diagnosis)) return words.profile.call.loader;
   const story = main?.code === 'hidden-sync' && pace !== 'host-work' ? 'hiddenSync' : OTHER_PACES[pace];
   return story ? words.call[story] : words.profile.call[pace === 'set-up' ? 'setUp' : 'gpu'];
 }
@@ -51,6 +55,7 @@ export function mainFactOf(subject: ProfileSubject): MainFact {
   if (slowTail) return 'slowTail';
   if (findingIn(waste, 'debug-mode')) return 'anomaly';
   if (workFactOf(subject).key === 'weights') return 'work';
+  if (waitsForLoader(diagnosis)) return 'loader';
   if (line && (pace === 'host-work' || pace === 'waits')) return 'line';
   if (findingIn(waste, 'gpu-idle')?.reason === 'kernels') return 'launches';
   if (pace in OTHER_PACES) return 'idle';

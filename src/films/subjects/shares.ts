@@ -5,7 +5,7 @@ import { findingIn } from '../../measurement/analysis/findings';
 import { sortOf } from '../../measurement/analysis/work-sorts';
 import type { WorkOrigin } from '../../measurement/timeline';
 import type { ColorName } from '../../parts/colors';
-import { countOf, percentOf } from '../../words/figures';
+import { countOf, percentOf, shareOf } from '../../words/figures';
 import type { Kit } from '../../parts/kit';
 import { screenText } from '../../common/screen-text';
 import type { Words } from '../../words';
@@ -51,7 +51,7 @@ export function sharesOf(subject: ProfileSubject, kit: Kit): Shares {
     color,
     amount: share,
     outOf: 1,
-    shown: percents[at] ? `${percents[at]}%` : '<1%',
+    shown: shareOf((percents[at] ?? 0) / 100),
   }));
 
   function placeOf(work: WorkOrigin): number {
@@ -67,7 +67,7 @@ export function sharesOf(subject: ProfileSubject, kit: Kit): Shares {
   const far = findingIn(diagnosis.waste, 'far-from-limit');
   const topSort = fact.key === 'far-from-limit' ? far?.work.name : operators[0]?.name;
   const top = topSort && sortName(topSort, words);
-  const limit = ifKnown(far?.ofLimit ?? diagnosis.healthyAt, (it) => percentOf(Math.max(it, 0.01)));
+  const limit = ifKnown(far?.ofLimit ?? diagnosis.healthyAt, shareOf);
   const phase = stepPhases && greatest(groups, (it) => it.amount)?.name;
   const [oddSize] = diagnosis.waste.flatMap((it) => (it.code === 'slow-op' ? it.oddSizes : []));
   const size = ifKnown(oddSize, (it) => countOf(it, words));

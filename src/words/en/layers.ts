@@ -1,5 +1,4 @@
 export const layers = {
-  title: 'Which layer costs the most',
   labels: {
     inDiagram: 'in the diagram',
     byTime: 'GPU time',
@@ -8,11 +7,13 @@ export const layers = {
     itself: 'rest of {value}',
   },
   lone: {
+    title: '{top} costs the most',
     headline: 'One layer takes {share}',
-    detail: '{top} outweighs {second}',
+    detail: 'More than {second} together',
     post: 'In a diagram all layers look alike, but {top} alone takes {share} of the GPU’s time. That is more than {second} together: {secondShare}.',
   },
   plain: {
+    title: 'Which layer costs the most',
     headline: '{top}: {share} of the time',
     detail: 'Next is {second}: {secondShare}',
     post: 'Of the layers, {top} costs the most: {share} of the GPU’s time. Next is {second}: {secondShare}.',

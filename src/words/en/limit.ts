@@ -1,5 +1,9 @@
 export const limit = {
-  title: 'How close to the roof',
+  titles: {
+    near: 'The card is at its limit',
+    far: 'Busy, but far from fast',
+    between: 'How close to the roof',
+  },
   labels: {
     memory: 'memory limit',
     compute: 'compute limit{value}',

@@ -10,6 +10,7 @@ export const profile = {
   covers: {
     line: { lead: 'One line eats', punch: '{share} of the time' },
     anomaly: { lead: 'Someone left on', punch: 'detect_anomaly' },
+    loader: { lead: 'The GPU waits for data', punch: '{idle} of the time' },
     launches: { lead: '{kernels} in one call', punch: 'CPU can’t keep up' },
     gpu: { lead: 'In this call', punch: 'the GPU sets the pace' },
     setUp: { lead: 'This trace caught', punch: 'a cold start' },
@@ -223,13 +224,13 @@ export const profile = {
         post: 'One line takes {share} of the CPU’s time:',
       },
       loader: {
-        headline: 'The GPU waits for one line',
-        detail: 'The main process prepares the batch',
-        post: 'The main process prepares the batch, and one line takes {share} of its time:',
+        headline: 'Each batch is held up here',
+        detail: 'This line takes {share} of the CPU’s time',
+        post: 'The slowest step in making a batch takes {share} of the CPU’s time:',
       },
       workers: {
         headline: 'The batch is not ready',
-        detail: 'The loader’s workers cannot keep up',
+        detail: 'The CPU waits {share} of its time for it',
         post: 'The CPU spends {share} of its time waiting for the loader’s workers:',
       },
       launches: {
@@ -243,14 +244,14 @@ export const profile = {
         post: 'Anomaly detection saves a stack trace for each operation here:',
       },
       waits: {
-        headline: 'Here the CPU stops',
-        detail: 'It waits for {share} of the call',
+        headline: 'Here the CPU waits for the GPU',
+        detail: 'That is {share} of the call',
         post: 'The CPU waits here for {share} of the call:',
       },
       copy: {
-        headline: 'Here the CPU stops',
-        detail: 'It waits until the copy is done',
-        post: 'The CPU waits here for {share} of the call, until the copy is done:',
+        headline: 'Here the CPU waits for a copy',
+        detail: 'Meanwhile it launches nothing',
+        post: 'The CPU waits here until the copy is done:',
       },
       loop: {
         headline: 'It waits for the GPU {times}',

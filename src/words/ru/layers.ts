@@ -1,7 +1,6 @@
 import type { layers as english } from '../en/layers';
 
 export const layers: typeof english = {
-  title: 'Какой слой дороже всех',
   labels: {
     inDiagram: 'на схеме',
     byTime: 'время GPU',
@@ -10,11 +9,13 @@ export const layers: typeof english = {
     itself: '{value}: прочее',
   },
   lone: {
+    title: 'Дороже всех — {top}',
     headline: 'Один слой — {share} времени',
-    detail: '{top} дороже, чем {second}',
+    detail: 'Это больше, чем {second} вместе',
     post: 'На схеме все слои одинаковые, а на деле один {top} съедает {share} времени GPU. Это больше, чем {second} вместе: у них {secondShare}.',
   },
   plain: {
+    title: 'Какой слой дороже всех',
     headline: '{top} — {share} времени',
     detail: 'Следом идёт {second}: {secondShare}',
     post: 'Из слоёв дороже всех {top}: {share} времени GPU. Следом идёт {second}: {secondShare}.',

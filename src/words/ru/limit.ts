@@ -1,7 +1,11 @@
 import type { limit as english } from '../en/limit';
 
 export const limit: typeof english = {
-  title: 'Далеко ли до потолка',
+  titles: {
+    near: 'Карта уже на пределе',
+    far: 'GPU занят, но не разогнался',
+    between: 'Далеко ли до потолка',
+  },
   labels: {
     memory: 'предел памяти',
     compute: 'предел счёта{value}',

@@ -11,6 +11,7 @@ export const profile: typeof english = {
   covers: {
     line: { lead: 'Одна строка съедает', punch: '{share} времени' },
     anomaly: { lead: 'Забыли выключить', punch: 'detect_anomaly' },
+    loader: { lead: 'GPU ждёт данные', punch: '{idle} времени' },
     launches: { lead: '{kernels} за вызов', punch: 'CPU не успевает' },
     gpu: { lead: 'В этом вызове', punch: 'темп задаёт GPU' },
     setUp: { lead: 'В трейс попал', punch: 'холодный старт' },
@@ -220,13 +221,13 @@ export const profile: typeof english = {
         post: '{share} времени CPU уходит на одну строку:',
       },
       loader: {
-        headline: 'GPU ждёт одну строку',
-        detail: 'Батч готовится в главном процессе',
-        post: 'Батч готовится в главном процессе, и {share} времени CPU уходит на одну строку:',
+        headline: 'Батч застревает здесь',
+        detail: 'На эту строку уходит {share} времени CPU',
+        post: 'Дольше всего батч готовит эта строка — {share} времени CPU:',
       },
       workers: {
         headline: 'Батч ещё не готов',
-        detail: 'Воркеры DataLoader не успевают',
+        detail: '{share} времени CPU ждёт воркеров',
         post: '{share} времени CPU ждёт воркеров DataLoader:',
       },
       launches: {
@@ -247,7 +248,7 @@ export const profile: typeof english = {
       copy: {
         headline: 'Здесь CPU ждёт копирования',
         detail: 'И больше ничего не запускает',
-        post: 'Здесь CPU ждёт копирования — {share} времени вызова:',
+        post: 'Здесь CPU ждёт копирования:',
       },
       loop: {
         headline: 'Она ждёт GPU {times}',

@@ -113,7 +113,7 @@ function layersLessonOf({ profile }: Subjects, kit: Kit): Lesson | undefined {
       ...marks,
     ],
     cover: diagramOf(partsOf(profile.layers, MOST_ON_COVER, words), layout.cover.bars, 46, kit).marks,
-    lines: (it) => ({ title: it.layers.title, ...it.layers[key] }),
+    lines: (it) => it.layers[key],
     say: kit.sayWith({
       ...profile.figures,
       top: top.name,

@@ -27,11 +27,21 @@ function shortNameOf(name: string): string {
   return tails.find((it) => /\p{L}/u.test(it)) ?? path.join('.');
 }
 
+/** Tells two layers of one short name apart, by the nearest part above that is more than a list. */
+function ownedNameOf(name: string): string {
+  const owner = name
+    .split('.')
+    .slice(0, -1)
+    .findLast((it) => it !== 'Sequential' && /\p{L}/u.test(it));
+  return owner ? `${owner}.${shortNameOf(name)}` : name;
+}
+
 function nameOf(layer: Layer, named: Layer[], words: Words): string {
   const { block, itself } = words.layers.labels;
-  const short = shortNameOf(layer.name);
-  const isShared = named.some((it) => it !== layer && shortNameOf(it.name) === short);
-  const name = screenText(isShared ? layer.name : short) || block;
+  const shorten = [shortNameOf, ownedNameOf].find((of) =>
+    named.every((it) => it === layer || of(it.name) !== of(layer.name)),
+  );
+  const name = screenText(shorten?.(layer.name) ?? layer.name) || block;
   // Such a layer's time leaves out that of the layers inside it.
   if (named.some((it) => it.name.startsWith(`${layer.name}.`))) return filled(itself, name);
   return layer.count > 1 ? `${name}\u00a0×\u00a0${countOf(layer.count, words)}` : name;

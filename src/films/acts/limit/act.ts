@@ -5,7 +5,7 @@ import { screenText } from '../../../common/screen-text';
 import type { Mark } from '../../../parts/drawing';
 import type { Kit } from '../../../parts/kit';
 import { STYLE } from '../../../parts/typography/faces';
-import { factorOf, percentOf } from '../../../words/figures';
+import { factorOf, shareOf } from '../../../words/figures';
 import { filled } from '../../../words/say';
 import { defineAct } from '../../act';
 import { drawnAct, DrawnView, type Lesson } from '../../scenes/drawn';
@@ -25,8 +25,6 @@ const BRIEF_SINKING = { sink: [3, 3.4], verdict: [3.4, 3.75] } as const;
 const MOST_DOTS = 6;
 const [AXIS_WIDTH, NOTE_HEIGHT] = [84, 42];
 const TYPES = { halfTflops: 'fp16/bf16', tf32Tflops: 'TF32', fp32Tflops: 'fp32', fp64Tflops: 'fp64' };
-
-const shareOf = (share: number) => (share < 0.005 ? '<1%' : percentOf(share));
 
 function nameOf({ name, rows: [{ shapes }] }: Operation): string {
   const sides = (shapes?.[0]?.length ?? 0) - 2;
@@ -111,7 +109,7 @@ function coverOf({ top, beside, roof }: Facts, gap: string | undefined, kit: Kit
   return [
     ...marks,
     ...noteBy(spots.dots[0] ?? spots.gap, [nameOf(top)], 56, 'gpu', ['verdict']),
-    ...(gap ? noteBy(spots.gap, [gap], 56, 'timer', ['verdict']) : []),
+    ...(gap ? noteBy(spots.gap, [gap, labels.slower], 56, 'timer', ['verdict']) : []),
     ...noteBy(spots[isOnSlope ? 'slope' : 'flat'], [isOnSlope ? labels.memory : labels.card], 44, 'event', [
       'verdict',
     ]),
@@ -135,7 +133,10 @@ function limitLessonOf({ profile }: Subjects, kit: Kit): Lesson | undefined {
     cues: top.isNear ? { ...CUES, ...BRIEF_SINKING } : CUES,
     marks: stageOf(facts, gap, kit),
     cover: coverOf(facts, gap, kit),
-    lines: (it) => ({ title: it.limit.title, ...it.limit[key] }),
+    lines: (it) => ({
+      title: it.limit.titles[top.isNear ? 'near' : top.isFar ? 'far' : 'between'],
+      ...it.limit[key],
+    }),
     say: kit.sayWith({
       ...profile.figures,
       top: nameOf(top),

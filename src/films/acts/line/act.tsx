@@ -85,7 +85,11 @@ function lineAct(
       color: 'cpu',
       label: undefined,
     })),
-    ...gpuBars(call, lanes, axis, [], kit),
+    ...gpuBars(call, lanes, axis, [], kit).map((bar): Bar =>
+      bar.measures === 'copy'
+        ? { ...bar, color: 'queue', label: labelIn(bar.box, [words.evidence.copy], kit) }
+        : bar,
+    ),
   ];
   return {
     name: 'The line',
@@ -102,7 +106,11 @@ function lineAct(
       // The highlight behind the costly line, and the part of the CPU's lane that it takes.
       lit,
       held,
-      share: typesetter.line(percentOf(line.share), { ...STYLE.figure, size: 52 }, heading, 'end'),
+      // A copy has been given as a share of the GPU's time, which the CPU's share would seem to contradict.
+      share:
+        line.key === 'copy'
+          ? undefined
+          : typesetter.line(percentOf(line.share), { ...STYLE.figure, size: 52 }, heading, 'end'),
       lanes,
       bars,
       idle: labelIn(

@@ -2,12 +2,12 @@
 import { range } from 'd3-array';
 import { formatDuration, roundToDigits } from '../../../common/units';
 import { inTurn, type Mark, type When } from '../../../parts/drawing';
-import type { Box } from '../../../parts/geometry';
+import { type Box, grid, leftPart } from '../../../parts/geometry';
 import { STYLE } from '../../../parts/typography/faces';
 import { countOf } from '../../../words/figures';
 import { filled } from '../../../words/say';
 import type { WhyScene } from './scene';
-import { CURE_CUES, lettering, rowsOf, sliding, stretchOf, trackOf, whenAt } from './timeline';
+import { CURE_CUES, large, lettering, rowsOf, sliding, stretchOf, trackOf, whenAt } from './timeline';
 
 const CLOSE_UP = 4;
 const BARCODE = 48;
@@ -32,7 +32,10 @@ export const launch: WhyScene = ({ finding, profile, cured }, kit) => {
   const kernelAt = (row: Box, at: number, zoom = 1) =>
     stretchOf(row, (at + 1) * step * zoom, ((at + 1) * step + work) * zoom);
 
-  function fault(rows: Record<keyof typeof FAULT, Box>, bars: number): Mark[] {
+  const rows = rowsOf(layout.stage, { ...FAULT, ...CURE });
+
+  function fault(): Mark[] {
+    const bars = Math.min(count, BARCODE);
     const far = 1 / (bars * step + work);
     const zoomed = (place: typeof launchAt, row: Box, color: 'cpu' | 'gpu') =>
       range(bars).map((at): Mark => {
@@ -76,7 +79,22 @@ export const launch: WhyScene = ({ finding, profile, cured }, kit) => {
     ];
   }
 
-  const rows = rowsOf(layout.stage, { ...FAULT, ...CURE });
+  /** One launch beside its kernel, to scale, and how many such pairs there are. */
+  function cover(): Mark[] {
+    const { names, blocks, times } = rowsOf(layout.cover.bars, { names: 150, blocks: 130, times: 120 });
+    const split = leftPart(blocks, launchMs / (launchMs + kernelMs)).right;
+    const [{ left, right, top }, [first = names, last = names]] = [times, grid(names, 2, 1, 40)];
+    const many = `× ${countOf(count, words)}`;
+    return [
+      ...large({ name: labels.oneLaunch, time: short(launchMs), color: 'cpu' }, first, 'start', kit),
+      ...large({ name: labels.oneKernel, time: short(kernelMs), color: 'gpu' }, last, 'end', kit),
+      { box: { ...blocks, right: split - 8 }, color: 'cpu' },
+      { box: { ...blocks, left: Math.min(split, right - 5) }, color: 'gpu' },
+      { d: `M${left + 3} ${top + 14}v18H${right - 3}v-18`, color: 'faint', width: 5 },
+      { label: typesetter.line(many, STYLE.headline, { ...times, top: top + 40 }, 'middle'), color: 'text' },
+    ];
+  }
+
   const isFused = finding.reason === 'optimizer';
   const curedMs = cured?.breakdown.totalMs ?? (isFused ? undefined : finding.graphMs);
   const pitch = Math.max(curedMs ? (step * curedMs) / count / launchMs : work, 1 / MOST_IN_RANKS);
@@ -101,13 +119,13 @@ export const launch: WhyScene = ({ finding, profile, cured }, kit) => {
   );
   const measured = launches ? filled(labels.fewer, countOf(launches, words)) : labels.cured;
   const cure = cured ? measured : labels[isFused ? 'fused' : 'graph'];
-  const after = curedMs ? call(cured ? profile.show(curedMs) : `≈${short(curedMs)}`) : labels.estimate;
+  const after = curedMs ? call((cured ? '' : '≈') + profile.show(curedMs)) : labels.estimate;
   const enters: When = ['drop'];
   const note = labels[profile.isTrace ? 'traceNote' : 'note'];
   return {
     cues: { run: [0.6, 1], zoom: [1.2, 2.2], name: [2.2, 2.5], ...CURE_CUES },
     marks: [
-      ...fault(rows, Math.min(count, BARCODE)),
+      ...fault(),
       ...(launches ? lane('CPU', rows.launch, 'cpu', enters) : []),
       ...lane('GPU', rows.ranks, 'gpu', enters),
       ...fewer.map((box): Mark => ({ box, color: 'cpu', enters })),
@@ -115,7 +133,7 @@ export const launch: WhyScene = ({ finding, profile, cured }, kit) => {
       ...heading(rows.cure, [cure, 'event'], [after, 'event'], ['slide', 0, 0.3]),
       { label: typesetter.line(note, STYLE.note, rows.note, 'end'), color: 'faint' },
     ],
-    cover: fault(rowsOf(layout.cover.bars, FAULT), CLOSE_UP),
+    cover: cover(),
     lines: (it) => ({ title: it.why.launch.title, ...it.why.launch[finding.reason] }),
     say: kit.sayWith({
       ...profile.figures,

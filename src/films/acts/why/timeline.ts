@@ -5,6 +5,7 @@ import type { Mark, When } from '../../../parts/drawing';
 import { type Box, heightOf, inset, mix, slice } from '../../../parts/geometry';
 import type { Kit } from '../../../parts/kit';
 import { STYLE } from '../../../parts/typography/faces';
+import type { Align } from '../../../parts/typography/typesetter';
 
 const GUTTER = 124;
 const LEAST_WIDTH = 5;
@@ -82,5 +83,17 @@ export function lettering({ typesetter }: Kit) {
     },
   };
 }
+
+export interface Stage {
+  name: string;
+  time: string;
+  color: ColorName;
+}
+
+/** For a cover: a stage's name over its time. */
+export const large = ({ name, time, color }: Stage, box: Box, align: Align, { typesetter }: Kit): Mark[] => [
+  { label: typesetter.line(name, { ...STYLE.figure, size: 50 }, slice(box, 0, 0.38), align), color: 'text' },
+  { label: typesetter.line(time, { ...STYLE.headline, size: 88 }, slice(box, 0.38, 1), align), color },
+];
 
 type Inked = [text: string, color: ColorName];

@@ -129,7 +129,10 @@ export const trips: WhyScene = ({ finding, profile, cured }, kit) => {
   const counted = words.counts.kernels(countOf(finding.kernels, words), finding.kernels);
   const own = words.why.trips[cause].labels;
   const [was, now] = cured?.figures.kernels
-    ? [profile, cured].map(({ figures }) => [filled(labels.inAll, figures.kernels ?? ''), figures.busy ?? ''])
+    ? [profile, cured].map((it) => [
+        filled(labels.inAll, it.figures.kernels ?? ''),
+        profile.show(it.breakdown.busyMs),
+      ])
     : [
         [filled(own.fault, counted), finding.bytes ? size(finding.bytes) : profile.show(finding.savedMs)],
         [own.cure, leastFusedBytes && !kept[0] ? filled(labels.atLeast, size(leastFusedBytes)) : own.result],

@@ -1,5 +1,6 @@
 // Two stages take turns, to this recording's proportions. Then the same blocks slide over each other.
 import { range } from 'd3-array';
+import type { ColorName } from '../../../parts/colors';
 import type { Mark, When } from '../../../parts/drawing';
 import { type Box, grid, heightOf } from '../../../parts/geometry';
 import { STYLE } from '../../../parts/typography/faces';
@@ -8,6 +9,7 @@ import { filled } from '../../../words/say';
 import type { Cause } from '../../subjects/cause';
 import type { WhyScene } from './scene';
 import { CURE_CUES, lettering, rowsOf, sliding, stretchOf } from './timeline';
+import { funnelOf, ringOf } from './turns-covers';
 
 /** How many rounds are drawn, and on how many lanes the first stage runs, now and with the cure's sample. */
 const KINDS = {
@@ -19,7 +21,6 @@ const KINDS = {
   readback: { rounds: 3, lanes: [1, 1], color: 'cpu' },
 } as const;
 const MOST_ROUNDS = 40;
-const FAULT = { heading: 58, first: 80, link: 12, gpu: 80, figures: 58 };
 
 function kindOf({ finding }: Cause): keyof typeof KINDS | undefined {
   if (!finding.cure || finding.cure.code === 'keep-weights') return undefined;
@@ -36,7 +37,7 @@ export const turns: WhyScene = (cause, kit) => {
   const { finding, profile, cured } = cause;
   const { layout, typesetter, words } = kit;
   const { lane, heading, within } = lettering(kit);
-  const { totalMs, busyMs, idleMs, cpu } = profile.breakdown;
+  const [{ totalMs, busyMs, idleMs, cpu }, { show }] = [profile.breakdown, profile];
   const {
     rounds,
     color,
@@ -45,10 +46,15 @@ export const turns: WhyScene = (cause, kit) => {
   const [{ labels }, own] = [words.why.turns, words.why.turns[kind].labels];
   const copy = kind === 'copy' && finding.code === 'hidden-sync' ? finding : undefined;
   const isWaiting = kind === 'loop' || kind === 'readback';
-  const timed = (label: string, ms: number) => filled(label, profile.show(ms));
+  const call = (ms: number) => filled(labels.call, show(ms));
+  // These add up to the call.
+  const stage = (name: string, ms: number, color: ColorName) => ({ name, ms, color, time: show(ms) });
+  const idle = stage(copy ? labels.pauses : labels.idle, idleMs, 'timer');
+  const lost = copy ? stage(own.block, copy.copyingMs, color) : idle;
+  const busy = stage(copy ? labels.computing : labels.busy, copy?.computingMs ?? busyMs, 'gpu');
 
   // From here on a round takes 1. The GPU's block of a round starts `lead` after the first stage's.
-  const work = (copy?.computingMs ?? busyMs) / totalMs;
+  const work = busy.ms / totalMs;
   const lead = lanesNow - work;
   const first = copy ? copy.copyingMs / totalMs : isWaiting ? 1 - (cpu?.waitMs ?? busyMs) / totalMs : lead;
   const end = rounds + lanesNow - 1;
@@ -57,7 +63,7 @@ export const turns: WhyScene = (cause, kit) => {
     grid(row, 1, lanes, lanes > 4 ? 3 : 5)[at % lanes] ?? row;
   const firstAt = (row: Box, at: number) => span(laneOf(row, lanesNow, at), at, first);
 
-  function fault(rows: Record<keyof typeof FAULT, Box>): Mark[] {
+  function fault(): Mark[] {
     function grown(row: Box, from: number, length: number, ink: Mark['color'], text: string): Mark[] {
       const [box, when]: [Box, When] = [span(row, from, length), ['run', from / end, (from + length) / end]];
       const block: Mark = { box: { ...box, right: box.left }, moves: [[when, box]], color: ink, radius: 6 };
@@ -77,26 +83,29 @@ export const turns: WhyScene = (cause, kit) => {
         false,
       ),
     ]);
-    const lost = copy ? timed(labels.copying, copy.copyingMs) : timed(labels.idle, idleMs);
+    const parts = [lost, busy, ...(copy ? [idle] : [])];
+    const cells = grid(rows.figures, parts.length, 1, 16);
     return [
-      ...heading(rows.heading, [own.now, isWaiting ? 'timer' : color], [timed(labels.call, totalMs), 'text']),
+      ...heading(rows.heading, [own.now, isWaiting ? 'timer' : color], [call(totalMs), 'text']),
       ...lane(copy ? own.block : 'CPU', rows.first, color),
       ...lane('GPU', rows.gpu, 'gpu'),
       ...blocks,
-      ...heading(
-        rows.figures,
-        [lost, copy ? color : 'timer'],
-        [timed(copy ? labels.computing : labels.busy, work * totalMs), 'gpu'],
-        ['run', 0.8, 1],
-      ),
+      ...parts.map(({ name, time, color }, at): Mark => {
+        const align = at === 0 ? 'start' : at === parts.length - 1 ? 'end' : 'middle';
+        const label = typesetter.line(`${name} ${time}`, STYLE.smallLabel, cells[at] ?? rows.figures, align);
+        return { label, color, enters: ['run', 0.8, 1] };
+      }),
     ];
   }
 
   // A cured recording shows the GPU's new pace, but not how the first stage now keeps up with it.
   const stack = cured ? 0 : lanesThen > 1 ? 128 : 72;
   const rows = rowsOf(layout.stage, {
-    ...FAULT,
-    first: FAULT.first + 36 * (lanesNow - 1),
+    heading: 58,
+    first: 80 + 36 * (lanesNow - 1),
+    link: 12,
+    gpu: 80,
+    figures: 58,
     gap: 20,
     cure: 58,
     stack,
@@ -106,15 +115,20 @@ export const turns: WhyScene = (cause, kit) => {
   });
   const estimate =
     kind === 'loop' ? work : Math.max(work, kind === 'loader-workers' ? 1 / 2 : first / lanesThen);
-  const pace = Math.max(cured ? cured.breakdown.totalMs / totalMs : estimate, end / MOST_ROUNDS);
-  const firstPace = kind === 'loop' ? 0 : kind === 'readback' ? first : pace;
+  // A loop's rounds are parts of one call, so they merge into one block. Other rounds go on to the track's end.
+  const isMerged = kind === 'loop';
+  const curedPace = cured ? cured.breakdown.totalMs / totalMs : estimate;
+  const pace = isMerged ? curedPace : Math.max(curedPace, end / MOST_ROUNDS);
+  const curedWork = cured && !copy && !isMerged ? cured.breakdown.busyMs / totalMs : work;
+  const firstPace = isMerged ? 0 : kind === 'readback' ? first : pace;
   /** The blocks of one stage leave their turns, and stand `pitch` apart. */
   function slid(ink: Mark['color'], text: string, start: number, length: number, pitch: number): Mark[] {
     const isGpu = ink === 'gpu';
-    const count = pitch ? Math.ceil((end - start) / pitch - (isGpu ? 0.02 : 0.3)) : rounds;
+    const count = isMerged ? rounds : Math.ceil((end - start) / pitch - (isGpu ? 0.02 : 0.3));
     return range(count).flatMap((at) => {
       const [row, from] = [isGpu ? rows.packed : laneOf(rows.stack, lanesThen, at), start + at * pitch];
-      const to = span(row, from, Math.min(length, end - from));
+      const to =
+        isMerged && isGpu ? span(row, start, rounds * pitch) : span(row, from, Math.min(length, end - from));
       const original = isGpu ? span(rows.gpu, lead + at, work) : firstAt(rows.first, at);
       const turn = span(row, start + at, length);
       const block: Mark = {
@@ -122,24 +136,27 @@ export const turns: WhyScene = (cause, kit) => {
         color: ink,
         radius: Math.min(6, heightOf(to) / 3),
       };
-      return [block, ...(pitch || at === count - 1 ? within(to, [text, ink], ['slide', 0.9, 1]) : [])];
+      return [block, ...(!isMerged || at === count - 1 ? within(to, [text, ink], ['slide', 0.9, 1]) : [])];
     });
   }
   const enters: When = ['drop'];
-  const after = cured ? timed(labels.call, cured.breakdown.totalMs) : labels.estimate;
+  const after = cured ? call(cured.breakdown.totalMs) : labels.estimate;
   const waits = 'waits' in finding ? finding.waits : undefined;
   return {
     cues: { run: [0.6, 2.4], ...CURE_CUES },
     marks: [
-      ...fault(rows),
+      ...fault(),
       ...(cured ? [] : lane(copy ? own.block : 'CPU', rows.stack, color, enters)),
       ...lane('GPU', rows.packed, 'gpu', enters),
       ...(cured ? [] : slid(color, own.block, 0, first, firstPace)),
-      ...slid('gpu', labels.works, lead, Math.min(work, pace), pace),
+      ...slid('gpu', labels.works, cured ? 0 : lead, Math.min(curedWork, pace), pace),
       ...heading(rows.cure, [cured ? labels.cured : own.cure, 'event'], [after, 'event'], ['slide', 0, 0.3]),
       { label: typesetter.line(labels.note, STYLE.note, rows.note, 'end'), color: 'faint' },
     ],
-    cover: fault(rowsOf(layout.cover.bars, FAULT)),
+    cover:
+      kind === 'loader' || kind === 'loader-workers'
+        ? funnelOf(words.why.turns[kind].labels.neck, idle, kit)
+        : ringOf(lost, busy, lost.ms / (lost.ms + busy.ms), kit),
     lines: (it) => it.why.turns[kind],
     say: kit.sayWith({
       ...profile.figures,

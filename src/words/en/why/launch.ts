@@ -14,6 +14,8 @@ export const launch = {
     launching: 'The CPU launches kernels',
     call: 'call {value}',
     kernel: 'kernel: {value}',
+    oneLaunch: 'CPU: a launch',
+    oneKernel: 'GPU: its kernel',
     waits: 'waits',
     graph: 'CUDA graph: one launch',
     fused: 'fused=True: one shared kernel',

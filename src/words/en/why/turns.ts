@@ -1,6 +1,6 @@
 export const turns = {
   loader: {
-    title: 'Why the GPU waits',
+    title: 'The GPU waits for each batch',
     headline: 'One process makes every batch',
     detail: 'Workers would make them side by side',
     post: 'The process that launches the model also makes each batch, and the GPU stands still meanwhile. With num_workers, the next batches are made side by side while it computes.',
@@ -8,10 +8,11 @@ export const turns = {
       now: 'DataLoader with no workers',
       block: 'makes a batch',
       cure: 'num_workers=8',
+      neck: 'one process',
     },
   },
   'loader-workers': {
-    title: 'Why the GPU waits',
+    title: 'The GPU waits for each batch',
     headline: 'The workers cannot keep up',
     detail: 'A batch is used faster than it is made',
     post: 'The GPU uses batches faster than the workers make them. With cores to spare, twice the workers deliver about twice as often.',
@@ -19,6 +20,7 @@ export const turns = {
       now: "The DataLoader's workers",
       block: 'makes a batch',
       cure: 'Twice the workers',
+      neck: 'few workers',
     },
   },
   'own-code': {
@@ -44,7 +46,7 @@ export const turns = {
     },
   },
   copy: {
-    title: 'Why the GPU waits',
+    title: 'The GPU waits for its data',
     headline: 'Copy and compute take turns',
     detail: 'They could run at the same time',
     post: 'A copy through pageable memory holds the CPU, and the GPU computes nothing meanwhile. With pinned memory and a stream of its own, it can run beside the compute.',
@@ -67,10 +69,11 @@ export const turns = {
   },
   labels: {
     call: 'call {value}',
-    idle: 'GPU waits {value}',
-    copying: 'copying {value}',
-    busy: 'works {value}',
-    computing: 'compute {value}',
+    idle: 'GPU waits',
+    pauses: 'pauses',
+    batches: 'batches',
+    busy: 'GPU works',
+    computing: 'compute',
     waits: 'waits',
     works: 'computes',
     cured: 'After the change',

@@ -16,6 +16,8 @@ export const launch: typeof english = {
     launching: 'CPU запускает кернелы',
     call: 'вызов {value}',
     kernel: 'кернел: {value}',
+    oneLaunch: 'запуск на CPU',
+    oneKernel: 'кернел на GPU',
     waits: 'ждёт',
     graph: 'CUDA graph: один запуск',
     fused: 'fused=True: один общий кернел',

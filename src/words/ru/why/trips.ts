@@ -39,7 +39,7 @@ export const trips: typeof english = {
     toNhwc: 'в NHWC',
     convolution: 'свёртка',
     back: 'в NCHW',
-    inAll: 'всего {value}',
+    inAll: 'итого {value}',
     atLeast: 'от {value}',
     megabytes: '{value}\u00a0МБ',
     gigabytes: '{value}\u00a0ГБ',

@@ -2,7 +2,7 @@ import type { turns as english } from '../../en/why/turns';
 
 export const turns: typeof english = {
   loader: {
-    title: 'Почему GPU ждёт',
+    title: 'GPU ждёт каждый батч',
     headline: 'Батчи готовит один процесс',
     detail: 'Воркеры готовили бы их параллельно',
     post: 'Батч готовит тот же процесс, что запускает модель, и GPU всё это время стоит. С num_workers следующие батчи готовятся параллельно, пока он считает.',
@@ -10,10 +10,11 @@ export const turns: typeof english = {
       now: 'DataLoader без воркеров',
       block: 'готовит батч',
       cure: 'num_workers=8',
+      neck: 'один процесс',
     },
   },
   'loader-workers': {
-    title: 'Почему GPU ждёт',
+    title: 'GPU ждёт каждый батч',
     headline: 'Воркеры не успевают за GPU',
     detail: 'Он считает батч быстрее, чем его готовят',
     post: 'GPU считает батчи быстрее, чем воркеры их готовят. Если есть свободные ядра, вдвое больше воркеров подадут батчи примерно вдвое чаще.',
@@ -21,6 +22,7 @@ export const turns: typeof english = {
       now: 'Воркеры DataLoader',
       block: 'готовит батч',
       cure: 'Воркеров вдвое больше',
+      neck: 'мало воркеров',
     },
   },
   'own-code': {
@@ -46,9 +48,9 @@ export const turns: typeof english = {
     },
   },
   copy: {
-    title: 'Чем занят GPU',
-    headline: 'Копирует и считает по очереди',
-    detail: 'А мог бы делать это одновременно',
+    title: 'GPU ждёт, пока едут данные',
+    headline: 'Копия и счёт идут по очереди',
+    detail: 'А могли бы идти одновременно',
     post: 'Копирование через обычную память останавливает CPU, и GPU в это время не считает. С pinned-памятью и в отдельном стриме оно может идти одновременно со счётом.',
     labels: {
       now: 'Копия через обычную память',
@@ -69,10 +71,11 @@ export const turns: typeof english = {
   },
   labels: {
     call: 'вызов {value}',
-    idle: 'GPU ждёт {value}',
-    copying: 'копирование {value}',
-    busy: 'работает {value}',
-    computing: 'счёт {value}',
+    idle: 'GPU ждёт',
+    pauses: 'паузы',
+    batches: 'батчи',
+    busy: 'GPU считает',
+    computing: 'счёт',
     waits: 'ждёт',
     works: 'считает',
     cured: 'После правки',
