@@ -63,9 +63,10 @@ function seriesSubjectOf(given: { analysis: Analysis; name: string }[], names: N
       `The second half of a pair can win only beside its own first half. Add that file for: ${listOf(strays)}.`,
     );
   }
-  if (length <= MOST_RANKED) return rankingSubjectOf(series, analyses, names, kit);
+  const ranked = analyses.filter((analysis) => series.members.some((it) => it.analysis === analysis));
+  if (ranked.length <= MOST_RANKED) return rankingSubjectOf(series, ranked, names, kit);
   throw new ExpectedError(
-    `A ranking shows up to ${MOST_RANKED} measurements, and this series has ${length}. ` +
+    `A ranking shows up to ${MOST_RANKED} measurements, and this series has ${ranked.length}. ` +
       'A curve takes more, but needs one workload on one GPU, once at each size, all in one recording.',
   );
 }

@@ -56,7 +56,7 @@ function hookOf(subject: RunSubject, { readings: names }: Words): Hook {
 
 /** What the call does, what the timer made of it, why events do better, and the cure. */
 function postOf(subject: RunSubject, { words, warnings, sayWith }: Kit) {
-  const { story, credits, gpu, workload } = subject;
+  const { story, fullCredits: credits, gpu, workload } = subject;
   const { sampleCount, measuredAt } = subject.run;
   const misleads = story.events === 'missedWork' || eventsMislead(story);
   const why = choose<Exclude<keyof Words['post'], 'snippet'>>(
@@ -110,7 +110,7 @@ export const explainer: FilmRecipe = {
     run && {
       hook: hookOf(run, kit.words),
       acts: ['call', 'timer', 'events', 'checklist'],
-      credits: run.credits,
+      credits: run.fullCredits,
       post: postOf(run, kit),
       findings: [...(profile && run.timer === 'agrees' ? [TRY_PROFILE] : []), ...noticesOf(run.findings)],
     },

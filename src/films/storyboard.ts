@@ -2,6 +2,7 @@ import { ExpectedError } from '../common/errors';
 import { type CaptionsScene, captionsScene, sentencesOf } from '../parts/captions';
 import { type Theme, themeOf } from '../parts/colors';
 import { type CoverScene, coverScene } from '../parts/cover';
+import { lanesLeftBy } from '../parts/drawing';
 import { type FooterScene, footerScene } from '../parts/footer';
 import { type Kit, kitOf } from '../parts/kit';
 import type { Layout } from '../parts/layout';
@@ -105,7 +106,9 @@ function actsOf(
   cover: CoverScene,
   kit: Kit,
 ): StagedAct[] {
-  let previous: Handover = { lanes: cover.bars.map((bar) => bar.lane) };
+  let previous: Handover = {
+    lanes: cover.picture ? lanesLeftBy(cover.picture) : cover.bars.map((bar) => bar.lane),
+  };
   function named(name: string) {
     const kind = checkedActName(name);
     const subject = ACTS[kind].subject(subjects, kit);

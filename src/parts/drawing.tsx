@@ -1,6 +1,8 @@
 // A drawing is a list of marks as plain data. Each says by which cue it comes, moves and goes.
+import { sort } from 'd3-array';
 import { type ColorName, inkOn, tint } from './colors';
-import { type Box, middleX, middleY, mix, part, widthOf } from './geometry';
+import { type Box, heightOf, middleX, middleY, mix, part, widthOf } from './geometry';
+import type { Lane } from './lanes';
 import { easeInOut, mixBoxes } from './motion';
 import { Rect, Stroke } from './shapes';
 import { useTheme } from './theme';
@@ -12,7 +14,7 @@ export type When = [cue: string, from?: number, to?: number];
 
 interface Timed {
   color: ColorName;
-  /** Without it, the mark comes with the act's title. */
+  /** Without it, the mark comes as the act opens. */
   enters?: When;
   leaves?: When;
 }
@@ -39,6 +41,41 @@ export function inTurn(cue: string, index: number, count: number, share = 1 / co
   return [cue, from, from + share];
 }
 
+const LEAST_LANE = 200;
+const MOST_LANES = 4;
+
+/** The largest of the long blocks, from the top down. */
+function largestOf(blocks: Block[]): Block[] {
+  const long = blocks.filter(({ box }) => Math.max(widthOf(box), heightOf(box)) >= LEAST_LANE);
+  const largest = sort(long, ({ box }) => -widthOf(box) * heightOf(box)).slice(0, MOST_LANES);
+  return sort(largest, ({ box }) => box.top);
+}
+
+/** What a drawing leaves for the next act to turn into its own. */
+export function lanesLeftBy(marks: Mark[]): Lane[] | undefined {
+  const resting = marks.flatMap((it) =>
+    'box' in it && !it.leaves ? { ...it, box: it.moves?.at(-1)?.[1] ?? it.box } : [],
+  );
+  const lanes = largestOf(resting).map(({ box, color }) => ({
+    track: box,
+    color,
+    names: [],
+    filled: color === 'panel' ? 0 : 1,
+  }));
+  return lanes.length > 0 ? lanes : undefined;
+}
+
+/** The large blocks with which a drawing opens start as the lanes that the act before has left. */
+export function grownFrom(lanes: Lane[] = [], marks: Mark[]): Mark[] {
+  const opening: Mark[] = largestOf(marks.filter((it) => 'box' in it).filter((it) => !it.enters));
+  return marks.map((mark) => {
+    const lane = opening.includes(mark) && (lanes[opening.indexOf(mark)] ?? lanes.at(-1));
+    if (!lane || !('box' in mark)) return mark;
+    const moves: Block['moves'] = [[['rearrange'], mark.box], ...(mark.moves ?? [])];
+    return { ...mark, box: lane.track, moves, enters: ['clear', 0, 0.1] };
+  });
+}
+
 const NUMBER = /-?[\d.]+/g;
 
 /** The two paths differ only in their numbers. */
@@ -52,7 +89,7 @@ export function Drawing({ marks, cues }: { marks: Mark[]; cues?: Record<string, 
   const theme = useTheme();
   const progress = ([cue, from = 0, to = 1]: When) => part(cues?.[cue] ?? 1, from, to);
   return marks.map((mark, key) => {
-    const [entered, color] = [progress(mark.enters ?? ['enter']), theme[mark.color]];
+    const [entered, color] = [progress(mark.enters ?? ['enter', 0.4, 1]), theme[mark.color]];
     const staying = mark.leaves ? 1 - progress(mark.leaves) : 1;
     const opacity = entered * staying;
     if (opacity <= 0) return null;

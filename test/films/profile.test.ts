@@ -29,7 +29,7 @@ test('tells the pace, the work, the line and the cure', () => {
     'One call, start to end / The GPU is idle 99% of the time / It waits for the DataLoader',
     'Where the GPU’s time goes / All this takes just 2.98 ms / Faster kernels would gain little',
     'The line that holds it up / Each batch is held up here / This line takes 85% of the CPU’s time',
-    'What to do / Give the loader workers / An estimate: 99% of the time is at stake',
+    'What to do / Give the loader workers / An estimate: only a measurement can tell',
   ]);
   expect(boardOf('a starved loader').post).toMatch(
     /```python\nsmall = photo\.resize[^]*```diff[^]*num_workers/,
@@ -53,7 +53,39 @@ test.each([
 test('the cure is drawn as an estimate, and names the size that it found', () => {
   const cure = boardOf('eager attention', { locale: 'en' }).acts.at(-1);
   expect([cure.scene.isEstimate, spaced(cure.scene.bars[1].row.figure.text)]).toEqual([true, '≈ 12.8 ms']);
-  expect(codeOf(boardOf('an odd size').acts.at(-1))).toMatch(/# 50257 → 50304\n.*-n % 64[^]*\[\.\.\., :n\]$/);
+  expect(codeOf(boardOf('an odd size').acts.at(-1))).toMatch(
+    /# 50257 → 50304\n[^]*wide = F\.pad\(w, \(0, -n % 64[^]*for x in batches[^]*\[\.\.\., :n\]$/,
+  );
+});
+
+test.each([
+  // One pass over 1.07 GB at 3,008 GB/s takes 0.357 ms, and the GPU idles for 0.03.
+  ['everyday/gelu_by_hand', ['Now 3.88 ms', 'Without that waste ≈ 0.387 ms']],
+  ['models/starved_loader', ['Now 199 ms', 'Without that waste ≈ 2.98 ms']],
+  // This file holds no peaks, so what remains is unknown.
+  ['models/odd_vocab', [expect.stringMatching(/^Can be sped up/)]],
+])('a second bar of the cure of %s is what remains', (name, bars) => {
+  const { scene } = boardOf('linear', { timings: fixture(name), film: 'profile', locale: 'en' }).acts.at(-1);
+  expect(scene.bars.map(({ row }) => spaced(`${row.name.text} ${row.figure.text}`))).toEqual(bars);
+});
+
+test('a profile names lowered clocks only where they change the times', () => {
+  const timings = fixture('everyday/all_logits');
+  const footer = (more: object, film = 'profile') =>
+    footerOf(boardOf('linear', { timings: { ...timings, ...more }, film, locale: 'en' })).join();
+  const slowing = Object.fromEntries(
+    Object.entries<any>(timings.samples).map(([clock, all]) => [clock, all.map((ms, at) => ms + at / 10)]),
+  );
+  expect(footer({})).not.toMatch(/power|throttled/);
+  expect(footer({ samples: slowing })).toMatch(/throttled/);
+  expect(footer({}, 'explainer')).toMatch(/power limit/);
+});
+
+test('a drawing grows out of the lanes before it, and the cure out of the drawing', () => {
+  const [call, why, cure] = boardOf('a generating Llama', { acts: ['call', 'why', 'cure'] }).acts;
+  const grown = why.scene.filter((it) => it.moves?.[0][0][0] === 'rearrange');
+  expect(grown[0].box).toEqual(call.scene.lanes[0].track);
+  expect(cure.scene.bars.map((it) => it.from)).not.toContain(undefined);
 });
 
 test('a read-back through pinned memory is shown with its sync', () => {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { fixture, measurement } from '../measurement/documents';
+import { example, fixture, measurement } from '../measurement/documents';
 import { FILMS } from '../support/cases';
-import { boardOf, saidIn, spaced } from './board';
+import { boardOf, footerOf, saidIn, spaced } from './board';
 
 const named = (name: string, ms: number, workload = {}) =>
   measurement(
@@ -73,4 +73,18 @@ test.each([
   [undefined, { film: 'series', timings: fixture('calls/linear') }, /needs several measurements/],
 ])('what cannot fill it is told what it lacks (%#)', (series, props, error) => {
   expect(() => boardOf('a sweep', { series, ...props })).toThrow(error);
+});
+
+test('pairs against one variant verify the outputs of a ranking, and that variant takes one place', () => {
+  const [byHand, cudnn, flash, again] = ['by_hand', 'cudnn', 'flash', 'flash.versus'].map((it) =>
+    example(`attention.${it}`),
+  );
+  const footer = (...series: unknown[]) =>
+    footerOf(boardOf('three variants', { series, locale: 'en' })).join();
+  const outputs = { ...flash.pair.outputs, relative: 0.5 };
+  const [wrong, itsPartner] = [flash, again].map((it) => ({ ...it, pair: { ...it.pair, outputs } }));
+  expect(rowsOf([byHand, cudnn, flash, again])).toHaveLength(3);
+  expect(footer(byHand, cudnn, flash, again)).not.toContain('not verified');
+  expect(footer(byHand, cudnn, flash)).toContain('not verified');
+  expect(footer(byHand, cudnn, wrong, itsPartner)).toContain('not verified');
 });

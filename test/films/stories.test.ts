@@ -9,7 +9,7 @@ const pair = (before: string, after: string) => ({ timings: example(before), ver
 test.each([
   ['a chain of passes', profile('everyday/gelu_by_hand'), 'why cure', 'поход в память'],
   ['far work', profile('everyday/conv3d_patches'), 'limit cure', '3% от предела'],
-  ['a costly layer', profile('everyday/all_logits'), 'layers limit', 'lm_head съедает'],
+  ['a costly layer', profile('everyday/all_logits'), 'layers limit cure', 'logits_to_keep=1'],
   ['one product', profile('models/odd_vocab'), 'why cure', 'по 8'],
   ['launches', profile('models/llama_generate'), 'call why cure', 'На запуск кернела'],
   ['a loader', profile('models/starved_loader'), 'why line cure', 'параллельно'],

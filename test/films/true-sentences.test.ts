@@ -87,7 +87,18 @@ test('a figure is the same in the report and in the film', () => {
   // 46.6 ms less a wait of 20.0 leaves 26.6, and forward is 20.4%, which closes the gap to 100.
   const [report, film] = both(fixture('models/tutorial_step'));
   expect(report).toMatch(/forward 8\.37 ms \(21%\)[^]*1\.7 times/);
-  expect(film).toMatch(/1\.7× faster[^]*forward: 21%/);
+  const props = {
+    timings: fixture('models/tutorial_step'),
+    film: 'profile',
+    locale: 'en',
+    acts: ['operators'],
+  };
+  const [, forward] = boardOf('linear', props).acts[0].scene.rows;
+  expect([film, forward.name.text, forward.figure.text]).toEqual([
+    expect.stringContaining('1.7× faster'),
+    'forward',
+    '21%',
+  ]);
 });
 
 test('a line is charged only with its own wait', () => {

@@ -36,6 +36,11 @@ const DATA = 'data, batch_size, n = torch.randn(40, 64), 8, 1';
 const LOADING = { given: DATA, then: 'for x in loader:\n    y = model(x.cuda())' };
 const ROWS = { given: 'f = lambda row: row.softmax(0).max()', each: 'batch = x' };
 const IMAGES = 'model, batches = convolution(), [randn(4, 8, 16, 16) for _ in batches]';
+const LLAMA = `from transformers import LlamaConfig, LlamaForCausalLM
+config = LlamaConfig(vocab_size=99, hidden_size=64, intermediate_size=64, num_hidden_layers=1, num_attention_heads=2, eos_token_id=None, initializer_range=0.5)
+model = LlamaForCausalLM(config).cuda().eval()
+batches = [torch.randint(3, 99, (1, 6)).cuda() for _ in batches]`;
+const COMPILED = 'torch._dynamo.utils.counters["stats"]["unique_graphs"] > 0';
 const STREAM = 's = torch.cuda.Stream()';
 
 /** These are commands for a shell, and compute nothing. */
@@ -86,7 +91,7 @@ scaler.step(optimizer)
 scaler.update()`,
     tolerance: 0.01,
   },
-  'pin-memory': { given: DATA, holds: 'x.is_pinned()' },
+  'pin-memory': { given: `${DATA}\nloader = DataLoader(data, batch_size, pin_memory=True)` },
   'pin-memory readback': { each: 'y = late(x).half()', keep: 'out.clone()', holds: 'out.is_pinned()' },
   'keep-cache': {},
   'batch-loop': ROWS,
@@ -125,6 +130,8 @@ model.register_forward_pre_hook(lambda _, given: late(given[0]) if len(kept) > 2
   },
   'fewer-casts': { given: 'w, dtype, batches = randn(64, 64), torch.half, [x.half() for x in batches]' },
   'channels-last': { given: IMAGES, keep: 'y.view(-1)', tolerance: 0.01 },
+  'static-cache': { given: `${LLAMA}\ntorch._dynamo.utils.counters.clear()`, holds: COMPILED },
+  'last-logits': { given: LLAMA, holds: 'out.logits.size(1) == 1' },
   'kv-cache': {
     given: `from transformers import GPT2Config, GPT2LMHeadModel
 config = GPT2Config(vocab_size=99, n_embd=32, n_layer=1, n_head=2, bos_token_id=0, eos_token_id=0, initializer_range=0.5)

@@ -63,8 +63,8 @@ test("a text under an old key goes where that key's built-in text went", () => {
   const today = wordsOf('en');
   const migrated: any = parseSomeProps({ words: { en: old } }).words!.en;
   const moved = Object.keys(migrated.cures).filter((key) => migrated.cures[key].tip !== today.cures[key].tip);
-  // These two shared one text.
-  expect(moved).toEqual(['check-inputs']);
+  // The first shared its text with another cure, and the second is worded otherwise today.
+  expect(moved).toEqual(['check-inputs', 'pad']);
   expect(today.caveats).toMatchObject(migrated.caveats);
 });
 

@@ -12,7 +12,7 @@ export const MODELS: Record<string, Expected> = {
   resnet_nchw: ['slow-op layout', 'channels-last'],
   tutorial_step: ['hidden-sync pageable-copy', 'pin-memory', 'x.cuda()'],
   lora_step: ['hidden-sync readback', 'remove-sync', 'loss.item()'],
-  llama_generate: ['gpu-idle launches', 'reduce-overhead'],
+  llama_generate: ['gpu-idle launches', 'static-cache'],
   detector: ['gpu-idle launches', 'reduce-overhead'],
   predict: [undefined, undefined],
   jax_matmul: ['missed-work', 'block-until-ready'],
@@ -43,7 +43,7 @@ export const FIELD: Record<string, Expected> = {
 /** For the recordings in fixtures/everyday. The last five are of gpu/everyday_workloads.py. */
 export const EVERYDAY: Record<string, Expected> = {
   conv3d_patches: ['far-from-limit', 'patches-as-product'],
-  all_logits: [undefined, undefined],
+  all_logits: [undefined, 'last-logits'],
   gelu_by_hand: ['slow-op elementwise', 'compile'],
   checkpointing_on: ['slow-op recomputation', 'no-checkpointing'],
   unfused_adamw: ['slow-op optimizer', 'fused-optimizer'],

@@ -27,10 +27,14 @@ function storyOfCause(subject: ProfileSubject, why: Lesson): Story {
 }
 
 /** With no waste, the news is where the time goes. Then comes the work to cure, or else how little is left to gain. */
-function storyOfHealth(hasCure: boolean, lessonOf: LessonOf): Story | undefined {
+function storyOfHealth(curesOperators: boolean, lessonOf: LessonOf): Story | undefined {
   const [layers, limit] = [lessonOf('layers'), lessonOf('limit')];
   if (!layers) return limit && { acts: ['operators', 'limit'], lesson: limit };
-  return { acts: ['layers', limit && !hasCure ? 'limit' : 'operators'], lesson: layers, isOfLayers: true };
+  return {
+    acts: ['layers', limit && !curesOperators ? 'limit' : 'operators'],
+    lesson: layers,
+    isOfLayers: true,
+  };
 }
 
 /** The shortest true story. An act with nothing to tell is left out. */
@@ -41,7 +45,13 @@ function storyOf(subject: ProfileSubject, lessonOf: LessonOf): Story {
   const why = lessonOf('why');
   if (why) return storyOfCause(subject, why);
   if (pace !== 'gpu') return plain;
-  if (!main) return storyOfHealth(hasCure, lessonOf) ?? plain;
+  if (!main)
+    return (
+      storyOfHealth(
+        cures.some((it) => it.code !== 'last-logits'),
+        lessonOf,
+      ) ?? plain
+    );
   const limit = main.code === 'far-from-limit' && lessonOf('limit');
   if (!limit) return plain;
   // The roof names the slow operation and its share, so it needs another act only if no cure follows.

@@ -1,8 +1,9 @@
 // What the acts that are drawings share: a lesson, which is also a paragraph of the post and a cover's picture.
-import { Drawing, type Mark } from '../../parts/drawing';
+import { Drawing, grownFrom, lanesLeftBy, type Mark } from '../../parts/drawing';
+import type { Kit } from '../../parts/kit';
 import type { Words } from '../../words';
 import { headlineAndDetail, type Say } from '../../words/say';
-import { OPENING, type ViewProps } from '../act';
+import { type Handover, OPENING, type ViewProps } from '../act';
 import type { Cue } from '../schedule';
 
 export interface Lesson {
@@ -19,7 +20,8 @@ export interface Lesson {
 /** Two drawn acts then make a film of 15 seconds. */
 const LEAST_SECONDS = 7.5;
 
-export function drawnAct(name: string, { cues, marks, lines, say }: Lesson) {
+export const drawnAct = (name: string) => (lesson: Lesson, _: Kit, previous: Handover) => {
+  const { cues, marks, lines, say } = lesson;
   const captions = {
     tone: 'info',
     title: say((it) => lines(it).title),
@@ -30,14 +32,15 @@ export function drawnAct(name: string, { cues, marks, lines, say }: Lesson) {
     seconds: Math.max(LEAST_SECONDS, cues.verdict[1] + 3),
     cues: { ...OPENING, ...cues },
     captions,
-    scene: marks,
+    scene: grownFrom(previous.sides ?? previous.lanes, marks),
+    leaves: { lanes: lanesLeftBy(marks) },
   };
-}
+};
 
 /** The lesson as a sentence or two of a post. */
 export const postOfLesson = (lesson: Lesson | undefined, quote: (name: string) => string): string =>
   lesson?.say((it) => lesson.lines(it).post, quote) ?? '';
 
-export const DrawnView = ({ scene, cues }: ViewProps<typeof drawnAct>) => (
+export const DrawnView = ({ scene, cues }: ViewProps<ReturnType<typeof drawnAct>>) => (
   <Drawing marks={scene} cues={cues} />
 );

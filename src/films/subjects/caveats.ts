@@ -3,35 +3,52 @@ import { type Finding, type FindingCode, findingIn, isOfKind } from '../../measu
 import type { Credits } from '../../parts/footer';
 import type { Words } from '../../words';
 
+type Key = keyof Words['caveats'];
+type Caveats = Pick<Credits, 'caveats' | 'minorCaveats'>;
+
 /** The cover states these findings, so the footer need not repeat them. */
 const ON_THE_COVER: FindingCode[] = ['inconsistent-clocks', 'no-gpu-work', 'missed-work', 'slow-tail'];
 
-const slowdownOf = ({ reasons }: Finding<'throttled'>) =>
+const slowdownOf = ({ reasons }: Finding<'throttled'>): Key =>
   reasons.includes('temperature')
     ? 'overheated'
     : reasons.includes('power limit')
       ? 'powerLimit'
       : 'throttled';
 
-/** What qualifies a measurement's numbers, the gravest first. The minor ones show only where there is room. */
-export function caveatsOf(
-  { run, findings, diagnosis }: Analysis,
-  words: Words,
-): Pick<Credits, 'caveats' | 'minorCaveats'> {
-  const throttled = findingIn(findings, 'throttled');
-  const keys: (keyof Words['caveats'] | false | undefined)[] = [
+/** What changes the meaning of a measurement's numbers, the gravest first. */
+function graveKeysOf({ run, findings, diagnosis }: Analysis): Key[] {
+  const keys: (Key | false | undefined)[] = [
     ...diagnosis.doubts.map(({ code }) => !ON_THE_COVER.includes(code) && code),
     findingIn(findings, 'autograd-on')?.code,
     run.conditions?.cache === 'cold' && 'coldCache',
     findingIn(findings, 'after-profiler')?.code,
     run.source === 'driver' && run.source,
-    throttled && slowdownOf(throttled),
   ];
-  const minor = findings
+  return keys.filter((it) => typeof it === 'string');
+}
+
+/** For a film about exact times: all that qualifies them. The minor caveats show only where there is room. */
+export function caveatsOf(analysis: Analysis, words: Words): Caveats {
+  const throttled = findingIn(analysis.findings, 'throttled');
+  const minor = analysis.findings
     .filter(isOfKind('caution'))
     .filter(({ code }) => code !== 'throttled' && code !== 'after-profiler');
   return {
-    caveats: keys.flatMap((key) => (key ? words.caveats[key] : [])),
+    caveats: [...graveKeysOf(analysis), ...(throttled ? [slowdownOf(throttled)] : [])].map(
+      (key) => words.caveats[key],
+    ),
     minorCaveats: minor.map(({ code }) => words.caveats[code]),
+  };
+}
+
+/** For a film about a cause or a plain gain. A busy card sits at its power limit, and some scatter is usual. */
+export function graveCaveatsOf(analysis: Analysis, words: Words): Caveats {
+  const { findings } = analysis;
+  const keys: Key[] = [...graveKeysOf(analysis)];
+  if (findingIn(findings, 'throttled')?.changesTimes) keys.push('throttled');
+  return {
+    caveats: keys.map((key) => words.caveats[key]),
+    minorCaveats: findingIn(findings, 'few-samples') ? [words.caveats['few-samples']] : [],
   };
 }

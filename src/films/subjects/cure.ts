@@ -47,22 +47,23 @@ export function cureOf(profile: ProfileSubject, kit: Kit): CureSubject | undefin
     if (measured) return ['measured', bar(screenText(measured.name), measured.afterMs, 'event')];
     if (tail) return ['tail', estimate(names.withoutStalls, totalMs, 'event')];
     if (mostGain) return ['limit', estimate(names.atBest, totalMs / mostGain, 'event')];
-    if (!share) return ['unknown'];
-    return [
-      'stake',
-      restMs ? estimate(names.withoutIt, restMs, 'event') : bar(names.atStake, totalMs * share, 'timer'),
-    ];
+    if (restMs) return ['rest', estimate(names.withoutIt, restMs, 'event')];
+    return [share ? 'stake' : 'unknown'];
   }
   const [gain, ...beside] = gainOf();
+  // A second bar is always what remains. Where that is unknown, the one bar is the part that can shrink.
+  const now = tail ? bar(names.mean, tail.meanMs, 'faint') : bar(names.now, totalMs, 'faint');
+  const atStake = { ...bar(names.atStake, totalMs * (share ?? 0), 'timer'), outOf: totalMs };
   const factor = measured?.speedup ?? mostGain;
   return {
     key: keyOfCure(cure),
     lines: diffOfCure(cure, kit.words),
     gain,
-    readings: [tail ? bar(names.mean, tail.meanMs, 'faint') : bar(names.now, totalMs, 'faint'), ...beside],
+    readings: [gain === 'stake' ? atStake : now, ...beside],
     say: kit.sayWith({
       ...profile.figures,
       change: factor ? changeOf(factor, kit.words) : undefined,
+      after: restMs ? show(restMs) : undefined,
       share: share ? percentOf(share) : undefined,
       cure: measured && screenText(measured.name),
     }),

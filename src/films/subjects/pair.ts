@@ -2,7 +2,7 @@ import { distinct } from '../../common/collections';
 import { ifKnown } from '../../common/if-known';
 import type { TimeUnit } from '../../common/units';
 import type { Analysis } from '../../measurement/analysis/analyze';
-import type { Comparison } from '../../measurement/analysis/comparison';
+import { type Comparison, isCloseCall } from '../../measurement/analysis/comparison';
 import type { Clock } from '../../measurement/run';
 import { TONE_COLOR } from '../../parts/captions';
 import type { ColorName } from '../../parts/colors';
@@ -135,7 +135,10 @@ export function pairSubjectOf(
   const [before, after] = sides;
   const doubts = doubtsOf(comparison, story, words);
   const cards = distinct(sides.flatMap(({ gpu }) => (gpu ? shortGpuName(gpu) : [])));
-  const credits = creditsOfAll([before.credits, after.credits], [cards.join(' / '), before.workload]);
+  const credits = creditsOfAll(
+    sides.map((it) => (isCloseCall(comparison) ? it.fullCredits : it.credits)),
+    [cards.join(' / '), before.workload],
+  );
   const { speedup, interval, paired } = comparison;
   const range = paired && interval ? intervalOf(interval, words) : undefined;
   const figures = {

@@ -9,7 +9,7 @@ import type { DrawnCall } from '../../parts/plot/call';
 import type { Words } from '../../words';
 import { countOf, factorOf, percentOf, timeOf, unitOf } from '../../words/figures';
 import { type Figures, filled, type Say } from '../../words/say';
-import { caveatsOf } from './caveats';
+import { caveatsOf, graveCaveatsOf } from './caveats';
 import { measuredCall } from './measured-call';
 import { type Quoted, quoted } from './quoted';
 import { type Story, storyOf } from './run-story';
@@ -33,6 +33,8 @@ export interface RunSubject extends Quoted {
   gpu: string | undefined;
   workload: string;
   credits: Credits;
+  /** With the lesser caveats too, for a film in which the exact times matter. */
+  fullCredits: Credits;
 }
 
 /** What the act "call" plays. */
@@ -125,6 +127,7 @@ export function runSubjectOf(analysis: Analysis, names: Names, kit: Kit, ownUnit
       : []),
     ...gpuNamesOf(known, story, show, words),
   ];
+  const whose = { names: gpu ? [shortGpuName(gpu), workload] : [workload], channel: names.channel };
   const isPlaced = call.streams.flat().every(({ kind }) => kind !== 'window');
   return {
     ...known,
@@ -140,10 +143,7 @@ export function runSubjectOf(analysis: Analysis, names: Names, kit: Kit, ownUnit
     code,
     gpu,
     workload,
-    credits: {
-      names: gpu ? [shortGpuName(gpu), workload] : [workload],
-      ...caveatsOf(analysis, words),
-      channel: names.channel,
-    },
+    credits: { ...whose, ...graveCaveatsOf(analysis, words) },
+    fullCredits: { ...whose, ...caveatsOf(analysis, words) },
   };
 }

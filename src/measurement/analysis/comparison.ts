@@ -1,4 +1,4 @@
-import { sort } from 'd3-array';
+import { disjoint, sort } from 'd3-array';
 import type { Run } from '../run';
 import type { Analysis } from './analyze';
 import { type DoubtCode, FINDING_CODES } from './findings';
@@ -80,6 +80,20 @@ function pairedOutput(a: Run, b: Run): Likeness {
   return [a, b].some((run) => run.output?.check === 'unstable') ? 'unknown' : 'different';
 }
 
+/** Runs recorded apart hold only hashes. But pairs among the files may have held both outputs against one. */
+function outputApart(a: Run, b: Run, among: Run[]): Likeness {
+  const hashOf = (run: Run) => run.output?.sha256;
+  const agree = (one: Run, other: Run) => arePaired(one, other) && pairedOutput(one, other) === 'same';
+  function hashesCloseTo(run: Run) {
+    const halves = among.filter((it) => it.pair && hashOf(it) === hashOf(run));
+    return [run, ...among.filter((it) => halves.some((half) => agree(half, it)))].flatMap(
+      (it) => hashOf(it) ?? [],
+    );
+  }
+  const byHash = likenessOf(hashOf(a), hashOf(b));
+  return byHash === 'different' && !disjoint(hashesCloseTo(a), hashesCloseTo(b)) ? 'same' : byHash;
+}
+
 /** A probe that does not record the cache's state never flushed it. */
 export const cacheOf = (run: Run) => run.conditions?.cache ?? (run.source === 'summary' ? undefined : 'warm');
 
@@ -148,7 +162,7 @@ export function compare(baseline: Analysis, other: Analysis, among = [baseline.r
     workload: likenessOf(a.workload.fingerprint, b.workload.fingerprint),
     input: likenessOf(a.workload.inputFingerprint, b.workload.inputFingerprint),
     probe: bothSummaries ? 'unknown' : likenessOf(a.source, b.source),
-    output: paired ? pairedOutput(a, b) : likenessOf(a.output?.sha256, b.output?.sha256),
+    output: paired ? pairedOutput(a, b) : outputApart(a, b, among),
     cache: likenessOf(cacheOf(a), cacheOf(b)),
   };
   const gpusDiffer = likenessOf(a.device.name, b.device.name) === 'different';

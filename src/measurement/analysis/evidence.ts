@@ -56,6 +56,10 @@ export interface Evidence {
   isTrace: boolean;
 }
 
+/** Whether the call is the `generate` of transformers, which waits for the GPU after each token. */
+export const generates = ({ syncs }: Evidence): boolean =>
+  syncs.some((it) => it.inside?.startsWith('GenerationMixin.'));
+
 /** For files that record no capability: what the card's name, or else a kernel's, gives away. */
 const GENERATIONS: [number, RegExp][] = [
   [6, /\b(GTX|P100|P40|P4|M40|M60|K80|TITAN X)/i],

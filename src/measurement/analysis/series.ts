@@ -52,8 +52,19 @@ export interface Curve {
   ends: Comparison['verdict'];
 }
 
+/** A variant that several pairs were timed against takes one place. */
+const isSamePartner = ({ run: a }: Analysis, { run: b }: Analysis) =>
+  [a, b].every((it) => it.pair && it.output?.sha256 && it.workload.fingerprint) &&
+  a.pair?.id !== b.pair?.id &&
+  a.device.name === b.device.name &&
+  a.workload.fingerprint === b.workload.fingerprint &&
+  a.output?.sha256 === b.output?.sha256;
+
 function rankingOf(analyses: Analysis[], clock: ComparedClock): Ranking {
-  const sorted = analyses.toSorted((a, b) => a.run[clock].median - b.run[clock].median);
+  const once = analyses.filter((it, at) => !analyses.slice(0, at).some((other) => isSamePartner(it, other)));
+  const sorted = (once.length > 2 ? once : analyses).toSorted(
+    (a, b) => a.run[clock].median - b.run[clock].median,
+  );
   const runs = analyses.map(({ run }) => run);
   let tied: Analysis[] = [];
   const members = sorted.map((analysis) => {

@@ -81,7 +81,18 @@ export const cures = {
   tf32: { tip: 'Turn on TF32', post: 'TF32 or bf16 would speed it up.' },
   autocast: { tip: 'Turn on autocast', post: 'Try autocast in half precision.' },
   fp32: { tip: 'Convert to float32', post: 'Convert the model and data from float64 with .float().' },
-  pad: { tip: 'Pad to a multiple of 8', post: 'Pad the sizes of the matrices to multiples of 8.' },
+  pad: {
+    tip: 'Pad the matrix with zeros',
+    post: 'Pad the sizes of the matrices to multiples of 8, and large ones to multiples of 64.',
+  },
+  'static-cache': {
+    tip: 'Use a static cache',
+    post: 'Generate with cache_implementation="static": transformers then compiles each step into a CUDA graph.',
+  },
+  'last-logits': {
+    tip: 'Score the last token only',
+    post: 'lm_head scores every position. If you need only the next token, pass logits_to_keep=1.',
+  },
   'fused-attention': { tip: 'Use fused attention', post: 'Use scaled_dot_product_attention.' },
   'fewer-casts': {
     tip: 'Convert once, beforehand',

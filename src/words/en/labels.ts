@@ -73,7 +73,7 @@ export const labels = {
     oneLine: 'One line',
     now: 'Now',
     atBest: 'At best',
-    atStake: 'Of that, can be sped up',
+    atStake: 'Can be sped up',
     withoutIt: 'Without that waste',
     withoutStalls: 'With no slow runs',
     asItWas: 'As it was',

@@ -289,7 +289,10 @@ export const profile = {
       rowsApart: 'if rows never mix',
       readLater: 'read total.item() after the loop',
       constant: 'if it is constant',
-      shards: 'an IterableDataset must shard itself',
+      shards: 'IterableDataset? A part per worker',
+      padOnce: 'once, if w is constant',
+      compilesItself: 'compiles into a CUDA graph by itself',
+      nextTokenOnly: 'if only the next token matters',
       cpuOnly: 'CPU work only',
       pinnedInput: 'x is pinned, and is not overwritten',
       pinnedOutput: 'this copy lands in pinned memory',
@@ -306,6 +309,10 @@ export const profile = {
       limit: {
         detail: 'Estimated at best: {change} faster',
         post: 'By our estimate it gets at most {change} faster. Only a measurement can tell.',
+      },
+      rest: {
+        detail: 'An estimate: only a measurement can tell',
+        post: 'By our estimate about {after} would be left. Only a measurement can tell.',
       },
       stake: {
         detail: 'An estimate: {share} of the time is at stake',

@@ -34,7 +34,7 @@ const ADVICE: Record<CureCode, string> = {
     'If the tensor never changes, upload it once, before the call. Otherwise upload it from pinned memory with non_blocking=True.',
   'fused-optimizer': 'Give the optimizer fused=True. In one of your own, use the torch._foreach_ operations.',
   'pin-memory':
-    'Pin the host tensor (pin_memory=True) and copy with non_blocking=True. Sync before the CPU reads or reuses it.',
+    'Pin the host tensor (pin_memory=True) and copy with non_blocking=True. Sync before the CPU reads or reuses it. On a stream of its own, the copy overlaps with compute.',
   'keep-cache': 'Remove empty_cache() from the call, or leave the GPU more free memory.',
   'batch-loop':
     'Take the waits out of the loop: do it as one operation on the whole batch, or read the values once, after it.',
@@ -42,6 +42,8 @@ const ADVICE: Record<CureCode, string> = {
     'Replay the call as a CUDA graph (torch.compile with mode="reduce-overhead"), or use a larger batch. Clone any output that you keep: the next call overwrites it.',
   'reduce-overhead':
     'Use torch.compile with mode="reduce-overhead", or a larger batch. Clone any output that you keep: the next call overwrites it.',
+  'static-cache':
+    'Generate with cache_implementation="static". With shapes that stay the same, transformers compiles each step into a CUDA graph. The first call is slow.',
   'compile-more': 'Compile a larger piece of the program, or run this small one without torch.compile.',
   'loader-workers':
     'Give the DataLoader workers (num_workers), so that batches are prepared while the GPU works. An IterableDataset must share its items out among them.',
@@ -57,13 +59,15 @@ const ADVICE: Record<CureCode, string> = {
   autocast:
     'Run the forward pass under torch.autocast in fp16, which rounds the result. Training then needs a GradScaler.',
   fp32: 'Convert the model and the data with .float(), unless they need the precision. NumPy makes float64 by default.',
-  pad: 'Pad the sizes of the product to multiples of 8 with zeros, and slice the result back.',
+  pad: 'Pad the sizes of the product to multiples of 8 with zeros, and slice the result back. Pad constant weights only once.',
   'fused-attention':
     'Use F.scaled_dot_product_attention with your scale and mask; in transformers, that is attn_implementation="sdpa".',
   'fewer-casts':
     'Keep the tensors in one type and layout, and convert those that never change once, before the call.',
   'channels-last': 'Convert the model and its input to torch.channels_last, or use torch.compile.',
   'kv-cache': 'Generate with a KV cache (use_cache=True), so that each step computes only the new token.',
+  'last-logits':
+    'lm_head scores every position of the input. If you need only the next token, pass logits_to_keep=1.',
   'keep-weights':
     'Keep the weights on the GPU if they fit, or offload fewer layers. Pinned memory would only shorten the uploads.',
   'bucket-key': 'Tune on fewer keys: round the size in the key up to a power of two.',

@@ -91,7 +91,18 @@ export const cures: typeof english = {
   tf32: { tip: 'Включи TF32', post: 'Ускорит TF32 или bf16.' },
   autocast: { tip: 'Включи autocast', post: 'Попробуй autocast в половинной точности.' },
   fp32: { tip: 'Перейди на float32', post: 'Переведи модель и данные из float64 через .float().' },
-  pad: { tip: 'Дополни до кратного 8', post: 'Дополни размеры матриц до кратных 8.' },
+  pad: {
+    tip: 'Дополни матрицу нулями',
+    post: 'Дополни размеры матриц до кратных 8, а большие — до кратных 64.',
+  },
+  'static-cache': {
+    tip: 'Включи статический кэш',
+    post: 'Генерируй с cache_implementation="static": transformers сам скомпилирует шаг в CUDA graph.',
+  },
+  'last-logits': {
+    tip: 'Считай только последний токен',
+    post: 'lm_head считает логиты для всех позиций. Если нужен только следующий токен, передай logits_to_keep=1.',
+  },
   'fused-attention': { tip: 'Включи SDPA', post: 'Перейди на scaled_dot_product_attention.' },
   'fewer-casts': { tip: 'Приводи типы заранее', post: 'Приводи типы и формат один раз, до вызова.' },
   'channels-last': { tip: 'Включи channels_last', post: 'Переведи модель и вход в channels_last.' },

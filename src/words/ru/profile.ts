@@ -285,7 +285,10 @@ export const profile: typeof english = {
       rowsApart: 'если строки независимы',
       readLater: 'total.item() читай после цикла',
       constant: 'если не меняется',
-      shards: 'IterableDataset дели между воркерами',
+      shards: 'IterableDataset? Воркеру — свой кусок',
+      padOnce: 'один раз, если w не меняется',
+      compilesItself: 'сам соберёт шаг в CUDA graph',
+      nextTokenOnly: 'если нужен только следующий токен',
       cpuOnly: 'только CPU',
       pinnedInput: 'x в pinned-памяти, не перезаписывай',
       pinnedOutput: 'копия попадёт в pinned-память',
@@ -302,6 +305,10 @@ export const profile: typeof english = {
       limit: {
         detail: 'Оценка сверху: быстрее {change}',
         post: 'Оценка сверху — быстрее {change}. Сколько выйдет на деле, покажет замер.',
+      },
+      rest: {
+        detail: 'Это оценка, точно скажет замер',
+        post: 'По оценке, без этих потерь осталось бы около {after}. Точно скажет замер.',
       },
       stake: {
         detail: 'Приём касается {share} времени',

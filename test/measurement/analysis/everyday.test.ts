@@ -18,7 +18,7 @@ test.each(Object.entries(EVERYDAY))('%s gets its cause and its cure', (name, exp
 
 test.each([
   ['conv3d_patches', /Why .* 82% of its time on convolution at 3% .* 32768×3×2×16×16 .* layer embed/],
-  ['all_logits', /Layer +lm_head 36%[^]*Try .* 74% of the card's limit.* lm_head has the most/],
+  ['all_logits', /Layer +lm_head 36%[^]*74% of the card's limit[^]*Try .* logits_to_keep=1/],
   ['gelu_by_hand', /These 9 kernels move 11\.8 GB/],
   ['checkpointing_on', /forward pass again.* GiB free/],
   ['offloaded_weights', /own weights are uploaded in every call/],
@@ -89,4 +89,23 @@ test('a trace of an optimizer that updates one tensor at a time is told to fuse 
   expect(reported(traceOf(label('Optimizer.step#Own.step', ...updates)))).toMatch(
     /Try .*fused=True.*_foreach_/,
   );
+});
+
+test.each([
+  [
+    'scores only the last position',
+    {
+      shapes: [
+        [16, 1024],
+        [1024, 151936],
+      ],
+    },
+  ],
+  ['is trained', { phase: 'backward' }],
+])('a head that %s is not told to keep fewer logits', (_, change) => {
+  const timings = fixture('everyday/all_logits');
+  const [head, ...rest] = timings.timeline.operators;
+  const timeline = { ...timings.timeline, operators: [{ ...head, ...change }, ...rest] };
+  const { cures } = analyzed({ ...timings, timeline }).diagnosis;
+  expect(cures.map((it) => it.code)).not.toContain('last-logits');
 });

@@ -129,6 +129,6 @@ export const layers = defineAct({
   needs: "the times of a model's layers: a measurement of an nn.Module, or a trace with stacks or labels",
   measuredAs: 'timeline',
   subject: layersLessonOf,
-  make: (lesson) => drawnAct('The layers', lesson),
+  make: drawnAct('The layers'),
   View: DrawnView,
 });

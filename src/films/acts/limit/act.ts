@@ -155,6 +155,6 @@ export const limit = defineAct({
     "the card's limits and some counted arithmetic, which the torch probe records on a GPU that nothing else uses",
   measuredAs: 'timeline',
   subject: limitLessonOf,
-  make: (lesson) => drawnAct('The limit', lesson),
+  make: drawnAct('The limit'),
   View: DrawnView,
 });

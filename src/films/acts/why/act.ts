@@ -15,6 +15,6 @@ export const why = defineAct({
   needs: 'a cause that it can draw, such as fp32 products or too many launches. The report names this one',
   measuredAs: 'timeline',
   subject: ({ cause }, kit) => cause && SCENES.map((scene) => scene(cause, kit)).find(Boolean),
-  make: (lesson) => drawnAct('The cause', lesson),
+  make: drawnAct('The cause'),
   View: DrawnView,
 });

@@ -1,4 +1,5 @@
 import { greatest } from 'd3-array';
+import { ifKnown } from '../../../common/if-known';
 import type { Evidence } from '../evidence';
 import type { Finding } from '../findings';
 import type { Known } from '../findings/known';
@@ -20,38 +21,42 @@ export interface Cure extends CureDetails {
   mostGain?: number;
   /** Where there is no `mostGain`: the share of the call that goes to what it cures, if that is known. */
   share?: number;
-  /** With `share`: the time that the rest takes, unless that is too little to be known. */
+  /** With `share`: the time that would be left, where the facts give one. */
   restMs?: number;
   /** The trial in which --tune measured its gain. It takes the place of those two estimates. */
   measured?: TimedTrial;
 }
 
-/** Past this factor, what is left of the call is too small to be known, so no limit is stated. */
+type Stake = Pick<Finding, 'savedMs' | 'leastMs'>;
+
+/** Past this factor no limit is stated, since what is left is mostly the cured work itself. */
 const LARGEST_KNOWN_GAIN = 20;
 
 /** Nothing if saving all of `savedMs` would gain too little. */
-function saving(cure: Cure, savedMs?: number, evidence?: Evidence): Cure | undefined {
+function saving(cure: Cure, { savedMs, leastMs }: Stake, evidence?: Evidence): Cure | undefined {
   if (savedMs === undefined || !evidence) return cure;
   const { totalMs, graphMs } = evidence.breakdown;
   const mostGain = totalMs / Math.max(0, totalMs - savedMs);
   if (!(mostGain >= LEAST_SPEEDUP)) return undefined;
   const share = Math.min(1, savedMs / totalMs);
-  if (mostGain > LARGEST_KNOWN_GAIN) return { ...cure, share };
-  const restMs = (cure.code === 'reduce-overhead' && graphMs) || totalMs - savedMs;
+  const restMs = (CURES[cure.code].tune?.includes('reduce-overhead') && graphMs) || totalMs - savedMs;
+  if (mostGain > LARGEST_KNOWN_GAIN) return { ...cure, share, restMs: ifKnown(leastMs, (ms) => restMs + ms) };
   return CURES[cure.code].isUnbounded?.(evidence) ? { ...cure, share, restMs } : { ...cure, mostGain };
 }
 
 export function cureFor(finding: Finding, { evidence }: Pick<Known, 'evidence'>): Cure | undefined {
   for (const code of CURE_CODES) {
     const details = CURES[code].answers?.(finding, evidence);
-    if (details) return saving({ code, ...(details !== true && details) }, finding.savedMs, evidence);
+    if (details) return saving({ code, ...(details !== true && details) }, finding, evidence);
   }
   return undefined;
 }
 
 /** The cures that need no finding. */
 export const generalCures = (evidence: Evidence): Cure[] =>
-  CURE_CODES.flatMap((code) => saving({ code }, CURES[code].mayHelpMs?.(evidence) ?? 0, evidence) ?? []);
+  CURE_CODES.flatMap(
+    (code) => saving({ code }, { savedMs: CURES[code].mayHelpMs?.(evidence) ?? 0 }, evidence) ?? [],
+  );
 
 const isTriedIn = ({ cures }: Trial, code: CureCode) => cures.some((it) => CURES[code].tune?.includes(it));
 

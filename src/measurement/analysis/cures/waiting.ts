@@ -1,6 +1,6 @@
 // Cures for a CPU and a GPU that wait for each other.
 import { greatest } from 'd3-array';
-import type { Evidence } from '../evidence';
+import { type Evidence, generates } from '../evidence';
 import type { Finding } from '../findings';
 import { isInLibrary, isOfScaler, uploadsWeights } from '../findings/hidden-sync';
 import { partOfCallMs } from '../findings/slow-work';
@@ -14,13 +14,17 @@ const REPLAYED = [
   '+# {overwritten}',
   '+y = fast(x).clone()',
 ];
+// On the model's own stream, even a pinned copy would wait for its turn.
 const PINNED_UPLOAD = [
-  LOADER,
-  '-    data, batch_size)',
-  '+    data, batch_size, pin_memory=True)',
-  ' for x in loader:',
-  '-    y = model(x.cuda())',
-  '+    y = model(x.cuda(non_blocking=True))',
+  '+s = torch.cuda.Stream()',
+  '+main = torch.cuda.current_stream()',
+  ' for x in loader:  # pin_memory=True',
+  '-    x = x.cuda()',
+  '+    with torch.cuda.stream(s):',
+  '+        x = x.cuda(non_blocking=True)',
+  '+    main.wait_stream(s)',
+  '+    x.record_stream(main)',
+  '     y = model(x)',
 ];
 // PyTorch pins the target of such a copy. Read before it has arrived, it holds garbage.
 const PINNED_READBACK = [
@@ -106,6 +110,18 @@ export const WAITING_CURES = {
     answers: (it, evidence) => isBusyWith('kernels', it) && evidence && asBareGraph(evidence),
     tune: ['graph', 'reduce-overhead'],
     sample: REPLAYED,
+  },
+  'static-cache': {
+    answers: (it, evidence) =>
+      isBusyWith('kernels', it) && evidence && !evidence.compiled && generates(evidence),
+    isUnbounded: () => true,
+    tune: ['reduce-overhead'],
+    sample: [
+      '-y = model.generate(x)',
+      '+# {compilesItself}',
+      '+y = model.generate(',
+      '+    x, cache_implementation="static")',
+    ],
   },
   'reduce-overhead': {
     answers: (it, evidence) =>

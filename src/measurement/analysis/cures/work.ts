@@ -8,6 +8,9 @@ import { type CureDetails, type CureRecord, on } from './record';
 /** With no finding, a cure is offered once it would touch this share of a call whose pace the GPU sets. */
 const TOUCHED_SHARE = 0.35;
 
+/** A smaller head is not the model's costliest layer. */
+const HEAD_SHARE = 0.25;
+
 const touching = (rowsOf: (evidence: Evidence) => OperatorTotal[]) => (evidence: Evidence) => {
   const ms = partOfCallMs(rowsOf(evidence), evidence);
   return paceOf(evidence) === 'gpu' && ms >= TOUCHED_SHARE * evidence.breakdown.totalMs ? ms : 0;
@@ -19,12 +22,28 @@ const paddedSize = (side: number) => (side > 2048 ? Math.ceil(side / 64) * 64 : 
 function paddingSample({ sizes: [size] = [] }: CureDetails): string[] {
   const multiple = size && size[1] % 64 === 0 ? 64 : 8;
   return [
-    '-y = x @ w',
     `+k, n = w.shape${size ? `  # ${size.join(' → ')}` : ''}`,
+    '+# {padOnce}',
     `+wide = F.pad(w, (0, -n % ${multiple}, 0, -k % ${multiple}))`,
-    `+y = F.pad(x, (0, -k % ${multiple})) @ wide`,
-    '+y = y[..., :n]',
+    ' for x in batches:',
+    '-    y = x @ w',
+    `+    y = F.pad(x, (0, -k % ${multiple})) @ wide`,
+    '+    y = y[..., :n]',
   ];
+}
+
+/** The time in which a language model's head scores every position of its input, in a call that does not train. */
+function allLogitsMs(evidence: Evidence): number {
+  const { operators, breakdown } = evidence;
+  const heads = operators.filter((it) => it.layer?.endsWith('lm_head'));
+  const [rows] = heads.find((it) => it.operator === 'aten::mm')?.shapes?.[0] ?? [];
+  const hasPositions = operators.some(({ shapes }) => {
+    const [batch = 0, positions = 0, width] = shapes?.[0] ?? [];
+    return width !== undefined && positions > 1 && batch * positions === rows;
+  });
+  const usesAll = operators.some((it) => it.phase === 'backward' || /log_softmax/.test(it.operator ?? ''));
+  const ms = partOfCallMs(heads, evidence);
+  return hasPositions && !usesAll && ms >= HEAD_SHARE * breakdown.totalMs ? ms : 0;
 }
 
 const NO_GRAD = ['+with torch.no_grad():  # {inferenceOnly}', '     y = model(x)'];
@@ -50,6 +69,18 @@ export const WORK_CURES = {
       '+torch.cuda.current_stream().wait_stream(s)',
       '+x.record_stream(torch.cuda.current_stream())',
       ' y = model(x)',
+    ],
+  },
+  'last-logits': {
+    mayHelpMs: allLogitsMs,
+    // The card then draws less power, and may run faster.
+    isUnbounded: () => true,
+    speedsKernels: true,
+    sample: [
+      '-out = model(x)',
+      '+# {nextTokenOnly}',
+      '+out = model(x, logits_to_keep=1)',
+      ' y = out.logits[:, -1]',
     ],
   },
   'raise-recompile-limit': {

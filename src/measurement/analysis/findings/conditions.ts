@@ -2,6 +2,7 @@
 import type { Run } from '../../run';
 import { isGpuShared } from '../clocks';
 import type { Known } from './known';
+import { drift } from './scatter';
 
 /** NVML's reasons that slow a busy GPU down. The other bits mean idleness or a chosen clock. */
 const SLOWDOWN_REASONS = [
@@ -16,10 +17,15 @@ export function slowdownReasons({ telemetry }: Run) {
   return SLOWDOWN_REASONS.flatMap(([bits, name]) => (masks.some((mask) => (mask ?? 0) & bits) ? name : []));
 }
 
-export function throttled({ run }: Known) {
+export function throttled(known: Known) {
+  const { run } = known;
   const masks = run?.telemetry?.slowdownMask?.filter((mask) => mask !== null) ?? [];
   const slowed = masks.filter((mask) => SLOWDOWN_REASONS.some(([bits]) => mask & bits)).length;
-  return run && slowed > 0 && { reasons: slowdownReasons(run), slowed, readings: masks.length };
+  if (!run || slowed === 0) return undefined;
+  const [reasons, drifting] = [slowdownReasons(run), drift(known)];
+  // Any card under full load reaches its power limit. That matters only if the runs then got slower.
+  const changesTimes = reasons.some((it) => it !== 'power limit') || Boolean(drifting && !drifting.cause);
+  return { reasons, slowed, readings: masks.length, changesTimes };
 }
 
 export function sharedGpu({ run }: Known) {

@@ -51,7 +51,7 @@ const REASONS = {
 
 export function idleFigures(evidence: Evidence, cause: keyof typeof REASONS) {
   const { idleShare, idleMs } = evidence.breakdown;
-  const common = { cause: cause === 'cpu' ? undefined : cause, idleShare, savedMs: idleMs };
+  const common = { cause: cause === 'cpu' ? undefined : cause, idleShare, savedMs: idleMs, leastMs: 0 };
   return { ...common, isTrace: evidence.isTrace, ...REASONS[cause](evidence) };
 }
 

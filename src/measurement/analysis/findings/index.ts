@@ -22,6 +22,8 @@ interface Common {
   share?: number;
   /** The most of the call that any cure could save. */
   savedMs?: number;
+  /** How much of `savedMs` stays even at the card's limit. Absent where that is unknown. */
+  leastMs?: number;
 }
 
 /** A rule returns the figures of what it found: one set, several, or nothing. */

@@ -189,20 +189,33 @@ function scoresOf(rows: Rows) {
   return { sides: shape.slice(-2), matrices: sizeOf(shape.slice(0, -2)), mib };
 }
 
+/** The least time that the cured work takes on this card: that of its fewest bytes, or of its arithmetic. */
+function leastMsOf(cause: SlowCause, { peaks = {} }: Evidence, flops = 0, fusedBytes = 0) {
+  const { gbPerSecond = 0, halfTflops = 0, tf32Tflops = halfTflops } = peaks;
+  const msByCause: Partial<Record<SlowCause, number>> = {
+    elementwise: fusedBytes / gbPerSecond / 1e6,
+    unaligned: flops / halfTflops / 1e9,
+    fp32: flops / tf32Tflops / 1e9,
+  };
+  return [msByCause[cause] ?? 0].find((ms) => ms > 0 && ms < Infinity);
+}
+
 /** The costliest first. */
 export function slowWork({ evidence }: Known) {
   if (!evidence) return undefined;
   const found = [...slowRowsOf(evidence), ...recomputation(evidence)].map(({ cause, rows, share }) => {
     const costliest = greatest(rows, (it) => it.sumUs);
     const operations = evidence.operations.filter((it) => rows.includes(it.rows[0]));
+    const [rates, trips] = [ratesOf(operations, msOf(rows)), tripsOf(rows, evidence.operators)];
     return {
       cause,
       share,
       savedMs: share * evidence.breakdown.busyMs,
+      leastMs: leastMsOf(cause, evidence, rates?.flops, trips.leastFusedBytes),
       kernels: eventsIn(rows),
       // A layout change is recorded under its convolution, whose bytes are not its own.
-      bytes: cause === 'layout' ? undefined : ratesOf(operations, msOf(rows))?.bytes,
-      trips: tripsOf(rows, evidence.operators),
+      bytes: cause === 'layout' ? undefined : rates?.bytes,
+      trips,
       formats:
         cause === 'fp32' || cause === 'fp64'
           ? formatsOf(cause, ratesOf(operations, 0, evidence.peaks)?.bound, evidence)
