@@ -40,22 +40,16 @@ function storyOfHealth(curesOperators: boolean, lessonOf: LessonOf): Story | und
 /** The shortest true story. An act with nothing to tell is left out. */
 function storyOf(subject: ProfileSubject, lessonOf: LessonOf): Story {
   const { pace, main, idles, cures } = subject.diagnosis;
-  const hasCure = cures.length > 0;
   const plain: Story = { acts: ['call', idles !== 'mostly' && 'operators'] };
   const why = lessonOf('why');
   if (why) return storyOfCause(subject, why);
   if (pace !== 'gpu') return plain;
-  if (!main)
-    return (
-      storyOfHealth(
-        cures.some((it) => it.code !== 'last-logits'),
-        lessonOf,
-      ) ?? plain
-    );
+  const curesOperators = cures.some((it) => it.code !== 'last-logits');
+  if (!main) return storyOfHealth(curesOperators, lessonOf) ?? plain;
   const limit = main.code === 'far-from-limit' && lessonOf('limit');
   if (!limit) return plain;
   // The roof names the slow operation and its share, so it needs another act only if no cure follows.
-  const where = !hasCure && (lessonOf('layers') ? 'layers' : 'operators');
+  const where = cures.length === 0 && (lessonOf('layers') ? 'layers' : 'operators');
   return { acts: [where, 'limit'], lesson: limit };
 }
 

@@ -155,7 +155,7 @@ export const profile = {
       part: 'Elementwise',
       headline: '{share} is trips to memory',
       detail: 'Each step reads and writes it all',
-      post: '{share} of the GPU’s time goes to elementwise steps, each of which reads and writes whole tensors.',
+      post: '{share} of the GPU’s time goes to elementwise steps.',
     },
     optimizer: {
       lead: '{share} of the GPU’s time:',

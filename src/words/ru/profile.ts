@@ -152,7 +152,7 @@ export const profile: typeof english = {
       part: 'Поэлементно',
       headline: '{share} — походы в память',
       detail: 'Каждый шаг читает и пишет всё',
-      post: '{share} времени GPU уходит на поэлементные операции: каждая заново читает и пишет тензоры целиком.',
+      post: '{share} времени GPU уходит на поэлементные операции.',
     },
     optimizer: {
       lead: '{share} времени GPU —',
@@ -223,7 +223,7 @@ export const profile: typeof english = {
       loader: {
         headline: 'Батч застревает здесь',
         detail: 'На эту строку уходит {share} времени CPU',
-        post: 'Дольше всего батч готовит эта строка — {share} времени CPU:',
+        post: 'Узкое место — одна строка, на неё уходит {share} времени CPU:',
       },
       workers: {
         headline: 'Батч ещё не готов',

@@ -78,6 +78,6 @@ export const turns = {
     works: 'computes',
     cured: 'After the change',
     estimate: 'estimate',
-    note: 'schematic; times are for the whole call',
+    note: 'schematic; times are for one call',
   },
 };

@@ -80,6 +80,6 @@ export const turns: typeof english = {
     works: 'считает',
     cured: 'После правки',
     estimate: 'оценка',
-    note: 'схема; времена — за весь вызов',
+    note: 'схема; времена — за один вызов',
   },
 };
