@@ -10,7 +10,7 @@ import { type ChangeSubject, winnerIn } from './subjects/change';
 import { claimsOf, hasMoreThanReason } from './subjects/differences';
 import { both, NEEDS_PAIR, type PairSubject, readingsOf } from './subjects/pair';
 import type { Subjects } from './subjects/subjects';
-import { type Lesson, postOfLesson } from './scenes/drawn';
+import { type Lesson, pictureOf, postOfLesson } from './scenes/drawn';
 
 /** The change, if the cover may credit the gain to it. A recorded switch may not be all that was changed. */
 const gainOf = ({ story }: PairSubject, change?: ChangeSubject) =>
@@ -19,20 +19,22 @@ const gainOf = ({ story }: PairSubject, change?: ChangeSubject) =>
 const topicOf = (pair: PairSubject, change?: ChangeSubject) =>
   pair.story.isOfTwoGpus ? 'gpuTopic' : gainOf(pair, change) ? 'gainTopic' : 'topic';
 
-/** The cover: the outcome, over the two times. For a gain, it leads with the number of lines changed, if known. */
-function hookOf(pair: PairSubject, change?: ChangeSubject): Hook {
+/** The cover: the outcome, over the two times and their cause. A gain leads with the number of lines changed. */
+function hookOf(pair: PairSubject, change?: ChangeSubject, why?: Lesson): Hook {
   const { story, sides, say } = pair;
   const gain = gainOf(pair, change);
   return {
     tone: story.tone,
     topic: say((it) => it.comparison[topicOf(pair, change)]),
-    shortTopic: say((it) => it.comparison.topic),
+    shortTopic: say((it) => it.comparison.shortTopic),
     lead:
       gain && gain.source !== 'sample'
         ? gain.say((it) => it.comparison.change[gain.count === 1 ? 'leadOfOne' : 'lead'])
         : say((it) => it.comparison.outcomes[story.outcome].lead),
     punch: say((it) => it.comparison.outcomes[story.outcome].punch),
-    readings: readingsOf(sides),
+    // Half of the cover's width has no room for the names.
+    readings: readingsOf(why ? both(sides, (it) => ({ ...it, heading: it.heading.slice(0, 1) })) : sides),
+    ...pictureOf(why),
   };
 }
 
@@ -116,14 +118,13 @@ function adviceOf({ story, comparison }: PairSubject): string | undefined {
 }
 
 /** Four acts at most. Where the change in the code is known, its act replaces the least informative one. */
-function actsOf(pair: PairSubject, { change }: Subjects, { words }: Kit, why?: Lesson): ActName[] {
-  // The mechanism says more than the slow call alone does, which "after" plays again beside the fast one.
-  if (why && !isCloseCall(pair.comparison))
-    return winnerIn(pair)
-      ? ['why', 'trials', 'change']
-      : change
-        ? ['why', 'change', 'after']
-        : ['before', 'why', 'after'];
+function actsOf(pair: PairSubject, { change, trials }: Subjects, { words }: Kit, why?: Lesson): ActName[] {
+  if (why && !isCloseCall(pair.comparison)) {
+    if (winnerIn(pair) && trials?.trials.length !== 1) return ['why', 'trials', 'change'];
+    if (change) return ['why', 'change', 'after'];
+    // "After" plays the slow call again, so that needs an act of its own only to show the GPU's pauses.
+    return pair.sides[0].breakdown?.starved ? ['before', 'why', 'after'] : ['why', 'after'];
+  }
   if (winnerIn(pair)) return ['before', 'trials', 'change', 'after'];
   if (!change) return ['before', 'after', 'samples', 'changes'];
   const acts: ActName[] = ['before', 'change', 'after'];
@@ -141,7 +142,7 @@ export const comparison: FilmRecipe = {
     const [advice, why] = [adviceOf(pair), lessonOf('why')];
     if (advice) kit.warnings.add(advice);
     return {
-      hook: hookOf(pair, change),
+      hook: hookOf(pair, change, why),
       acts: actsOf(pair, subjects, kit, why),
       credits: pair.credits,
       post: postOf(pair, subjects, kit, why),

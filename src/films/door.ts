@@ -135,7 +135,7 @@ export function subjectsOf(props: Props, files: FileNames, kit: Kit): Subjects {
   const second = diagnosed(chooseRun(props.versus, versusName, props), versusName);
   const pair = pairSubjectOf([first, second], compare(first, second), names, kit);
   const change = changeSubjectOf(pair, authorsChange(props), kit);
-  const gone = pair.story.outcome === 'faster' ? causeIn([first, second]) : undefined;
+  const gone = ['faster', 'seemsFaster'].includes(pair.story.outcome) ? causeIn([first, second]) : undefined;
   const cause = film === 'profile' ? one.cause : gone;
   return {
     film: film ?? 'comparison',

@@ -6,7 +6,8 @@ import { type FilmRecipe, noticesOf } from './film';
 import { fitPost, provenanceOf } from './post';
 import { readingsOf } from './subjects/pair';
 import { NEEDS_SERIES, type SeriesSubject } from './subjects/series';
-import { type Lesson, postOfLesson } from './scenes/drawn';
+import { chartOf } from './scenes/curve';
+import { type Lesson, pictureOf, postOfLesson } from './scenes/drawn';
 
 /** The texts of the cover and the post that state a series' main fact. */
 const factOf = (series: SeriesSubject, { series: { ranking, curve } }: Words) =>
@@ -14,14 +15,21 @@ const factOf = (series: SeriesSubject, { series: { ranking, curve } }: Words) =>
     ? { topic: ranking.topic, ...ranking.outcomes[series.outcome] }
     : { topic: curve.topics[series.curve.of], ...curve.shapes[series.shape] };
 
-/** The cover: who won, or what the size does, over the two bars that show it. */
-function hookOf(series: SeriesSubject): Hook {
+/** The cover: who won, over the two ends and their cause, or what the size does, over its curve. */
+function hookOf(series: SeriesSubject, kit: Kit, why?: Lesson): Hook {
   const say = (line: 'topic' | 'lead' | 'punch') => series.say((it) => factOf(series, it)[line]);
-  const lines = { topic: say('topic'), lead: say('lead'), punch: say('punch') };
-  if (series.kind === 'ranking')
-    return { ...lines, tone: series.tone, readings: readingsOf(series.ends.sides) };
+  const hook = {
+    topic: say('topic'),
+    lead: say('lead'),
+    punch: say('punch'),
+    readings: readingsOf(series.ends.sides),
+  };
+  if (series.kind === 'ranking') {
+    const shortTopic = series.say((it) => it.series.ranking.shortTopic);
+    return { ...hook, shortTopic, tone: series.tone, ...pictureOf(why) };
+  }
   const gains = ['grows', 'levelsOff', 'timeFlat', 'timeHolds'].includes(series.shape);
-  return { ...lines, tone: gains ? 'right' : 'caution', readings: series.contrast };
+  return { ...hook, tone: gains ? 'right' : 'caution', picture: chartOf(series, kit, true) };
 }
 
 const MOST_SIZES = 12;
@@ -57,12 +65,15 @@ function postOf(series: SeriesSubject, { warnings }: Kit, lesson?: Lesson) {
 export const series: FilmRecipe = {
   needs: NEEDS_SERIES,
   measuredAs: 'sweep',
-  make: ({ series }, kit, lessonOf) =>
-    series && {
-      hook: hookOf(series),
+  make({ series }, kit, lessonOf) {
+    if (!series) return undefined;
+    const why = series.kind === 'curve' ? undefined : lessonOf('why');
+    return {
+      hook: hookOf(series, kit, why),
       acts: series.kind === 'curve' ? ['curve', 'after'] : ['ranking', 'why', 'after'],
       credits: series.credits,
-      post: postOf(series, kit, series.kind === 'curve' ? undefined : lessonOf('why')),
+      post: postOf(series, kit, why),
       findings: series.analyses.flatMap(([name, { diagnosis }]) => noticesOf(diagnosis.doubts, name)),
-    },
+    };
+  },
 };

@@ -49,7 +49,7 @@ export function barRowsOf(readings: NotedReading[], room: Box, kit: Kit): BarRow
   return readings.map(({ name, shown, color, note }, index) => {
     const cell = cells[index] ?? box;
     const caption = slice(cell, 0, CAPTION_SHARE);
-    const figure = typesetter.line(shown, STYLE.figure, caption, 'end');
+    const figure = typesetter.figure(shown, STYLE.figure, caption, leastWidth(name, STYLE.label) + 25);
     const lane = { track: slice(cell, CAPTION_SHARE, 1), color, names: [], filled: shares[index] };
     return {
       lane,

@@ -1,12 +1,12 @@
 import { type Tone, TONE_COLOR } from './captions';
-import { grid, slice, widthOf } from './geometry';
+import { type Box, grid, slice, widthOf } from './geometry';
 import type { Kit } from './kit';
 import { Lanes } from './lanes';
 import { placeLogo } from './logo';
 import { Logo } from './logo.view';
 import { barLengthsOf, type Reading } from './readings';
 import { useTheme } from './theme';
-import { STYLE } from './typography/faces';
+import { STYLE, type Style } from './typography/faces';
 import { Text, Texts } from './typography/text';
 import { boxOf, leastWidth } from './typography/typesetter';
 import { Drawing, type Mark } from './drawing';
@@ -21,11 +21,34 @@ export interface Hook {
   punch: string;
   readings: [Reading, Reading];
   picture?: Mark[];
+  /** The readings stay above the picture: each over its half, or both over a picture of the first. */
+  headings?: 'halves' | 'first';
 }
 
 export type CoverScene = ReturnType<typeof coverScene>;
 
-export function coverScene(hook: Hook, hasLogo: boolean, { layout, typesetter }: Kit) {
+const FIGURE: Style = { ...STYLE.title, role: 'label', size: 72 };
+
+function headingsOf({ headings, readings }: Hook, row: Box, { typesetter, layout }: Kit): Mark[] {
+  if (!headings) return [];
+  if (headings === 'first') {
+    const times = readings.map((it) => it.shown).join(' → ');
+    return [
+      { label: typesetter.line(times, FIGURE, slice(row, -0.15, 0.5)), color: 'text' },
+      { label: typesetter.line(`${readings[0].name}:`, STYLE.label, slice(row, 0.66, 1)), color: 'faint' },
+    ];
+  }
+  return grid(row, 2, 1, layout.stage.left).flatMap((half, at): Mark[] => {
+    const { name, shown, color } = readings[at ? 1 : 0];
+    return [
+      { label: typesetter.line(name, STYLE.label, slice(half, 0, 0.36)), color: 'text' },
+      { label: typesetter.line(shown, FIGURE, slice(half, 0.36, 1)), color },
+    ];
+  });
+}
+
+export function coverScene(hook: Hook, hasLogo: boolean, kit: Kit) {
+  const { layout, typesetter } = kit;
   const { cover } = layout;
   const logo = hasLogo ? placeLogo(cover.topic) : undefined;
   const topicBox = { ...cover.topic, right: logo ? logo.left - 24 : cover.topic.right };
@@ -39,7 +62,7 @@ export function coverScene(hook: Hook, hasLogo: boolean, { layout, typesetter }:
     const caption = slice(cell, 0, 0.46);
     // A long name takes room from the figure, up to a point.
     const nameWidth = Math.min(leastWidth(name, STYLE.figure) + 25, widthOf(caption) * 0.74);
-    const figure = typesetter.figure(shown, { ...STYLE.title, role: 'label', size: 72 }, caption, nameWidth);
+    const figure = typesetter.figure(shown, FIGURE, caption, nameWidth);
     const beside = { ...slice(caption, 0.16, 1), right: boxOf(figure).left - 24 };
     return {
       lane: { track: slice(cell, 0.48, 1), color, names: [], filled: shares[index] },
@@ -48,21 +71,24 @@ export function coverScene(hook: Hook, hasLogo: boolean, { layout, typesetter }:
     };
   });
 
+  const lines = slice(cover.hook, 0, hook.headings ? 0.7 : 1);
+  const row = { ...cover.bars, top: lines.bottom + 26, bottom: cover.bars.top - 6 };
+
   return {
     tone: hook.tone,
     hook: `${hook.lead} ${hook.punch}`,
     topic: typesetter.paragraph(topic, { ...STYLE.tip, size: 50 }, topicBox),
-    lead: typesetter.paragraph(hook.lead, { ...STYLE.title, size: 108 }, slice(cover.hook, 0, 0.37), 'end'),
+    lead: typesetter.paragraph(hook.lead, { ...STYLE.title, size: 108 }, slice(lines, 0, 0.37), 'end'),
     punch: typesetter.paragraph(
       // A share stays on one line with what it is a share of.
       hook.punch.replace(/(?<=%) (?=\S+$)/, '\u00a0'),
       { ...STYLE.title, size: 184 },
-      slice(cover.hook, 0.37, 1),
+      slice(lines, 0.37, 1),
       'start',
     ),
     // The two bars turn into the first act's lanes.
     bars,
-    picture: hook.picture,
+    picture: hook.picture && [...headingsOf(hook, row, kit), ...hook.picture],
     logo,
   };
 }

@@ -40,6 +40,10 @@ export function grid(box: Box, columns: number, rows: number, gap: number): Box[
   });
 }
 
+/** Many boxes as one shape. */
+export const pathOf = (boxes: Box[]): string =>
+  boxes.map(({ left, top, right, bottom }) => `M${left} ${top}H${right}V${bottom}H${left}z`).join('');
+
 export const mix = (from: number, to: number, progress: number): number => from + (to - from) * progress;
 
 /** How far `value` is on the way from one number to another, from 0 to 1. */

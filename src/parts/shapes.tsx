@@ -1,5 +1,5 @@
 import type { ReactNode, SVGProps } from 'react';
-import { type Box, heightOf, widthOf } from './geometry';
+import { type Box, heightOf, pathOf, widthOf } from './geometry';
 import { easeOut } from './motion';
 import { useTheme } from './theme';
 
@@ -16,11 +16,9 @@ export function Panel(props: RectProps) {
   return <Rect radius={20} fill={panel} stroke={edge} strokeWidth={2} {...props} />;
 }
 
-/** Many thin boxes as one shape. */
-export function Strips({ boxes, color }: { boxes: Box[]; color: string }) {
-  const outline = ({ left, top, right, bottom }: Box) => `M${left} ${top}H${right}V${bottom}H${left}z`;
-  return <path d={boxes.map(outline).join('')} fill={color} />;
-}
+export const Strips = ({ boxes, color }: { boxes: Box[]; color: string }) => (
+  <path d={pathOf(boxes)} fill={color} />
+);
 
 type StrokeProps = { color: string; width?: number } & SVGProps<SVGPathElement>;
 

@@ -1,6 +1,7 @@
 import { localized } from '../common/localized';
 import { formatNumber, MS_PER_UNIT, roundToDigits, type TimeUnit, unitFor } from '../common/units';
 import type { Words } from '.';
+import { filled } from './say';
 
 const SMALL_CHANGE = 1.1;
 const LEAST_SHARE = 1e-4;
@@ -57,6 +58,10 @@ export function percentOfTiny(share: number, { notation }: Words): string {
   const percent = (it: number) => `${formatNumber(it * 100, notation, 2)}%`;
   return share > 0 && share < LEAST_SHARE ? `<\u00a0${percent(LEAST_SHARE)}` : percent(share);
 }
+
+/** "the output is off by 43%", or only that it differs. */
+export const mismatchBy = (share: number | undefined, words: Words): string =>
+  share ? filled(words.labels.outputOffBy, percentOfTiny(share, words)) : words.labels.outputDiffers;
 
 /** A whole percent. It never rounds up to 100%. */
 export const percentOf = (share: number): string =>

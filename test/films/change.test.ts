@@ -26,7 +26,7 @@ test('an older tuned pair tells what was tried, a sample of what won, and what i
     'channels-last: 1.3× faster',
     'tf32: no difference',
     'bf16: 2× slower',
-    'channels_last + torch.compile: output differs',
+    'channels_last + torch.compile: output is off by 40%',
     'compile: failed to run',
   ]);
   expect(spaced(board.post)).toMatch(
@@ -101,9 +101,12 @@ test('a diff holds both versions, and a change of indent alone is a change', () 
 test('the sides go by their functions, by their files where they must, or by the names given', () => {
   const { timings, versus } = FILMS.TF32;
   const headings = (props: object) =>
-    boardOf('TF32', { locale: 'en', ...props }).cover.bars.map((it) => it.name.text);
+    boardOf('TF32', { locale: 'en', acts: ['after'], ...props }).acts[0].scene.rows.map((it) => it.name.text);
   const named = (side: object, name: string) => ({ ...side, workload: { name } });
   expect(headings({})).toEqual(['Before · matmul', 'After · tf32_matmul']);
+  expect(headings({ workloadName: 'GEMM' })).toEqual(['Before', 'After']);
+  const tuned = { timings: named(timings, 'matmul'), versus: named(versus, 'matmul, TF32') };
+  expect(headings({ ...tuned, workloadName: 'GEMM' })).toEqual(['Before · GEMM', 'After · TF32']);
   expect(headings({ versusName: 'TF32' })[1]).toBe('After · TF32');
   expect(headings({ timings: named(timings, 'a.py:make'), versus: named(versus, 'b.py:make') })).toEqual([
     'Before · a.py:make',

@@ -19,7 +19,7 @@ test('the ends of a sweep are called no longer only where they are known not to 
 
 test('a size that is given twice is one point of the curve', () => {
   const board = boardOf('a sweep', { series: [1, 8, 8, 64].map(batch) });
-  expect(board.acts[0].scene.dots.map((it) => it.tick.text)).toEqual(['1', '8', '64']);
+  expect(board.post.match(/(?<=• батч )\d+/g)).toEqual(['1', '8', '64']);
 });
 
 const CODE_CHANGE = { codeChange: { before: 'f()', after: 'g()' } };

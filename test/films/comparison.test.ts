@@ -20,7 +20,9 @@ test('the example pair says how much, why, that it is no noise, and what changed
   const { schedule, subtitles, post } = boardOf('a CUDA graph', PLAIN_ACTS);
   expect(schedule.durationInFrames).toBe(300);
   expect(spaced(subtitles)).toMatch(/Стало быстрее в 4,4 раза[^]*Запусков: 1 вместо 227/);
-  expect(spaced(post)).toMatch(/^До и после\n\nБыло 3,59 мс, стало 0,825 мс[^]*227 → 1[^]*@fminxyz\n$/);
+  expect(spaced(post)).toMatch(
+    /^ResNet-50, batch 1: до и после\n\nБыло 3,59 мс, стало 0,825 мс[^]*227 → 1[^]*@fminxyz\n$/,
+  );
 });
 
 test.each([
@@ -28,7 +30,7 @@ test.each([
   ['the same code', 'info', /A tie.*No difference found.*0\.995–1\.016×/],
   ['two percent', 'wrong', /1\.9% slower.*It is not noise.*1\.018–1\.020×/],
   ['TF32', 'right', /differs by 0\.026%.*7\.8× faster \/ GPU work: 2\.73 ms instead of 21\.6 ms/],
-  ['another output', 'caution', /^Never mind the time: the output differs.*Different output/],
+  ['another output', 'caution', /^Never mind the time: the output is off by 50%.*Different output/],
   [
     'old files',
     'right',

@@ -32,12 +32,12 @@ const CASES: Record<string, [name: string, props: object, shown: string[]]> = {
     profile(everyday('odd_vocab')),
     ['50,257', '50,304', '99.1 TFLOP/s', 'up to ≈800 TFLOP/s'],
   ],
-  // 2 × 4096 × 1024 × 50304 operations in 0.5983 ms. Only like work is compared.
+  // 2 × 4096 × 1024 × 50304 operations in 0.5983 ms.
   'an odd row with its cure': [
     'linear',
     {
       timings: everyday('odd_vocab'),
-      versus: { ...everyday('odd_vocab_fixed'), workload: everyday('odd_vocab').workload },
+      versus: everyday('odd_vocab_fixed'),
     },
     ['50,304', '99.1 TFLOP/s', '705 TFLOP/s'],
   ],

@@ -50,10 +50,26 @@ test('a sweep is a curve, in the order of its sizes, which says where the GPU ta
   expect(boardOf('a sweep').acts.map((it) => it.kind)).toEqual(['curve', 'after']);
 });
 
+const textsIn = (marks) => marks.flatMap((it) => (it.label ? spaced(it.label.text) : []));
+
+test('the curve has a y axis, its knee has a value, and the rise past the knee is told', () => {
+  const { cover, acts } = boardOf('a sweep', { locale: 'en' });
+  // 128 items in 12.9 ms, and 512 in 44.9 ms.
+  expect(textsIn(acts[0].scene)).toEqual(expect.arrayContaining(['0', '5000/s', '10,000/s', '9910/s']));
+  expect(acts[0].captions.headline).toBe('Past 128, +15% at most');
+  expect(textsIn(cover.picture.filter((it) => it.color === 'event'))).toEqual(['128']);
+});
+
+test('the cover of a ranking names its subject, and shows both times over the cause', () => {
+  const { cover } = boardOf('three variants', { locale: 'en' });
+  expect(spaced(cover.topic[0].text)).toBe('Attention: 3 variants compared');
+  expect(textsIn(cover.picture).join()).toMatch(/\d ms,cuDNN,[\d.]+ ms,4 GiB.*32 MiB/);
+});
+
 test.each([
   [[10, 10, 10], /Still rising/],
   [[10, 10, 35], /past 4\b/i],
-  [[10, 39, 150], /gains little/],
+  [[10, 39, 150], /gain is 7% at most/],
   [[10, 10, 80], /peak is at 4$/],
 ])('the times %j have a shape of their own', (times, headline) => {
   expect(boardOf('a sweep', { series: sweep(...times), locale: 'en' }).acts[0].captions.headline).toMatch(

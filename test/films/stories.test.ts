@@ -17,6 +17,16 @@ test.each([
   ['a winner', pair('tuned', 'tuned.versus'), 'why trials change', 'ензорн'],
   ['a graph', pair('cuda_graph', 'cuda_graph.versus'), 'before why after', 'На запуск кернела'],
   [
+    'padding, recorded apart',
+    {
+      ...profile('everyday/odd_vocab'),
+      film: 'comparison',
+      versus: profile('everyday/odd_vocab_fixed').timings,
+    },
+    'why after',
+    'по 8',
+  ],
+  [
     'variants',
     { series: ['by_hand', 'flash'].map((it) => example(`attention.${it}`)) },
     'ranking why after',
@@ -27,6 +37,13 @@ test.each([
   expect(acts.map((it) => it.kind).join(' ')).toBe(kinds);
   expect(Math.abs(schedule.durationInFrames / 12 - 22.5)).toBeLessThanOrEqual(7.5);
   expect(spaced(post)).toContain(lesson);
+});
+
+test('a cover shows the format that the faster side took, also in a file with no types', () => {
+  const texts = boardOf('TF32', { locale: 'en' }).cover.picture.flatMap((it) => it.label?.text ?? []);
+  expect(spaced(texts.join())).toMatch(
+    /^Before,21.8 ms,After,2.79 ms,fp32 · 32 bits,plain cores,TF32 · 19 bits/,
+  );
 });
 
 test('no mechanism is claimed where the fast side still has the cause, shows nothing, or is another GPU', () => {

@@ -13,6 +13,8 @@ export interface Lesson {
   marks: Mark[];
   /** The fault alone, at rest, laid out in the layout's `cover.bars`. */
   cover: Mark[];
+  /** In the same place, the fault beside its measured cure. */
+  halves?: Mark[];
   lines: (words: Words) => Record<'title' | 'headline' | 'detail' | 'post', string>;
   say: Say;
 }
@@ -36,6 +38,11 @@ export const drawnAct = (name: string) => (lesson: Lesson, _: Kit, previous: Han
     leaves: { lanes: lanesLeftBy(marks) },
   };
 };
+
+/** The lesson as the picture of a cover that has two times. */
+export const pictureOf = (lesson?: Lesson) =>
+  lesson &&
+  ({ picture: lesson.halves ?? lesson.cover, headings: lesson.halves ? 'halves' : 'first' } as const);
 
 /** The lesson as a sentence or two of a post. */
 export const postOfLesson = (lesson: Lesson | undefined, quote: (name: string) => string): string =>

@@ -100,7 +100,9 @@ export function changeSubjectOf(
   const outputs = { same: error ? 'close' : 'same', different: 'differs', unknown: 'unverified' } as const;
   const setupSeconds = trial?.setupSeconds ?? 0;
   const gains = ['faster', 'seemsFaster'].includes(story.outcome);
-  const effect = cures.length > 1 ? 'together' : mechanismOf(cures[0], sides[0].run, sides[1].run);
+  const shown = cures.flatMap((it) => mechanismOf(it, sides[0].run, sides[1].run) ?? []);
+  const isRounded = shown.some((it) => ['tf32', 'bf16', 'fp16'].includes(it));
+  const effect = isRounded && shown.includes('compile') ? 'together' : shown[0];
   return {
     pair,
     source,

@@ -3,7 +3,7 @@ import type { Curve, Point } from '../../measurement/analysis/series';
 import type { Kit } from '../../parts/kit';
 import type { Reading } from '../../parts/readings';
 import type { Words } from '../../words';
-import { changeOf, timeOf, unitOf } from '../../words/figures';
+import { changeOf, percentOf, timeOf, unitOf } from '../../words/figures';
 import { filled } from '../../words/say';
 import { both, sideOf } from './pair';
 import type { Both } from './pair-story';
@@ -30,8 +30,8 @@ export interface CurveSubject extends ToldSeries {
   /** Keys in `words`, for the curve's shape and for what sets its pace. */
   shape: keyof Cases['shapes'];
   pace: keyof Cases['paces'];
-  /** The two points that the cover shows, the smaller size first. */
-  contrast: Both<ToldPoint>;
+  /** Writes a value of the curve. */
+  show: (value: number) => string;
 }
 
 const SHAPES: Record<Curve['of'], Partial<Record<Curve['shape'], CurveSubject['shape']>>> = {
@@ -67,12 +67,14 @@ export function curveSubjectOf(curve: Curve, names: Names, kit: Kit): CurveSubje
   const isBatch = members.every(({ analysis, size }) => analysis.run.workload.items === size);
   const sizeName = words.labels[isBatch ? 'batch' : 'size'];
 
+  const show = (value: number) =>
+    curve.of === 'time'
+      ? timeOf(value, unit, words)
+      : filled(words.labels.perSecond, numberOf(value, 3, words));
   function told(point: Point): ToldPoint {
     const [tick, time] = [numberOf(point.size, 6, words), timeOf(point.ms, unit, words)];
-    const shown =
-      curve.of === 'time' ? time : filled(words.labels.perSecond, numberOf(point.value, 3, words));
     const color = COLORS[point.limit ?? 'unknown'];
-    return { point, tick, time, name: `${sizeName} ${tick}`, shown, amount: point.value, color };
+    return { point, tick, time, name: `${sizeName} ${tick}`, shown: show(point.value), color };
   }
   const points = members.map(told);
   const [first, last] = [told(members[0] ?? turn), told(members.at(-1) ?? turn)];
@@ -103,6 +105,7 @@ export function curveSubjectOf(curve: Curve, names: Names, kit: Kit): CurveSubje
     largest: last.tick,
     turn: told(turn).tick,
     takeover: takeover && told(takeover).tick,
+    share: percentOf(Math.max(curve.rise, 0.01)),
     before: first.time,
     after: last.time,
   };
@@ -117,7 +120,7 @@ export function curveSubjectOf(curve: Curve, names: Names, kit: Kit): CurveSubje
     sizeName,
     shape: SHAPES[curve.of][curve.shape] ?? 'timeVaries',
     pace: paceOf(curve),
-    contrast,
+    show,
     say: sayOf(contrast, 'value'),
     ends: {
       sides,

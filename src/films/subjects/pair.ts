@@ -1,8 +1,10 @@
 import { distinct } from '../../common/collections';
 import { ifKnown } from '../../common/if-known';
+import { screenText } from '../../common/screen-text';
 import type { TimeUnit } from '../../common/units';
 import type { Analysis } from '../../measurement/analysis/analyze';
 import { type Comparison, isCloseCall } from '../../measurement/analysis/comparison';
+import { mismatchOf } from '../../measurement/analysis/trials';
 import type { Clock } from '../../measurement/run';
 import { TONE_COLOR } from '../../parts/captions';
 import type { ColorName } from '../../parts/colors';
@@ -10,7 +12,7 @@ import { type Credits, SEPARATOR, shortGpuName } from '../../parts/footer';
 import type { Kit } from '../../parts/kit';
 import { type Reading, timeReader } from '../../parts/readings';
 import type { Words } from '../../words';
-import { changeOf, intervalOf, percentOf, unitOf } from '../../words/figures';
+import { changeOf, intervalOf, mismatchBy, percentOf, unitOf } from '../../words/figures';
 import { type Figures, filled, type Say } from '../../words/say';
 import { type Both, type Story, storyOf } from './pair-story';
 import { namesApart, type RunSubject, runSubjectOf } from './run';
@@ -111,11 +113,15 @@ export function pairSubjectOf(
   const clocks = both(analyses, ({ run }) => run[comparison.clock]);
   const medians = clocks.map(({ median }) => median);
   const unit = unitOf(Math.min(...medians), Math.max(...medians));
-  // The author's name for the work stands for both, unless the second has one of its own.
   const [first = '', second = ''] = namesApart(analyses.map(({ run }) => run));
-  const ownName = names.versus || (first === second ? '' : second);
-  const hasOwnName = Boolean(ownName);
   const sharedName = names.workload || first;
+  // The author's name stands for both. The second keeps what it adds to the first, or a name that it was given.
+  const added = addedTo(first, second);
+  const isOfFunction = second !== screenText(analyses[1].run.workload.name);
+  const recorded =
+    added !== second ? `${sharedName}, ${added}` : names.workload && isOfFunction ? '' : second;
+  const ownName = names.versus || (first === second ? '' : recorded);
+  const hasOwnName = Boolean(ownName);
   const calls = both(analyses, (analysis, at) =>
     runSubjectOf(analysis, { ...names, workload: at === 1 && hasOwnName ? ownName : sharedName }, kit, unit),
   );
@@ -148,6 +154,7 @@ export function pairSubjectOf(
     interval: range && `${range}×`,
     speedup: range && filled(words.labels[(speedup ?? 1) < 1 ? 'slowdownIs' : 'speedupIs'], range),
     caveat: doubts[0],
+    mismatch: mismatchBy(paired ? mismatchOf(before.run.pair?.outputs) : undefined, words),
     ...reasonFigures(sides, story),
     gpu: gpus[0],
     versusGpu: gpus[1],

@@ -1,5 +1,6 @@
 import type { Analysis } from '../../measurement/analysis/analyze';
 import { isStrayHalf } from '../../measurement/analysis/comparison';
+import { sharedWorkOf } from '../../measurement/analysis/mechanisms';
 import type { Ranking } from '../../measurement/analysis/series';
 import type { NotedReading } from '../../parts/bar-rows';
 import { type Captions, type Tone, TONE_COLOR } from '../../parts/captions';
@@ -12,6 +13,7 @@ import { choose } from './choose';
 import { both, pairSubjectOf } from './pair';
 import { namesApart } from './run';
 import { creditsOfSeries, type Ends, type ToldSeries } from './series';
+import { sortName } from './shares';
 import type { Names } from './subjects';
 
 /** Several measurements, the fastest first. */
@@ -105,12 +107,15 @@ export function rankingSubjectOf(
     };
   });
 
-  const workload = names.workload || shared;
+  const work = sharedWorkOf(given);
+  const workload =
+    names.workload || shared || (work ? sortName(work, words).replace(/./, (it) => it.toUpperCase()) : '');
+  const list = new Intl.ListFormat(words.notation.tag);
   const say = kit.sayWith({
     ...ends.figures,
-    workload: workload || undefined,
+    workload: workload || list.format(own),
     count: words.counts.variants(ends.sides[0].count(members.length), members.length),
-    best: new Intl.ListFormat(words.notation.tag).format(members.slice(0, leaders).map((it) => it.name)),
+    best: list.format(members.slice(0, leaders).map((it) => it.name)),
     worst: nameOf(last),
   });
   const { outcome: ofEnds, reason } = ends.story;

@@ -24,7 +24,7 @@ export interface Shares extends WorkFact {
 const RANK_COLORS: ColorName[] = ['queue', 'accent', 'gpu', 'faint'];
 const PHASE_COLORS = { copy: 'queue', forward: 'gpu', backward: 'accent', optimizer: 'event' } as const;
 
-function sortName(sort: string, { profile }: Words): string {
+export function sortName(sort: string, { profile }: Words): string {
   const known: Partial<Record<string, string>> = profile.sorts;
   return (Object.hasOwn(known, sort) && known[sort]) || screenText(sort);
 }

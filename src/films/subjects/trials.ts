@@ -1,9 +1,9 @@
 import { screenText } from '../../common/screen-text';
-import { type Ending, endingOf, isTimed, type Trial } from '../../measurement/analysis/trials';
+import { type Ending, endingOf, isTimed, mismatchOf, type Trial } from '../../measurement/analysis/trials';
 import type { ColorName } from '../../parts/colors';
 import type { Kit } from '../../parts/kit';
 import type { Words } from '../../words';
-import { changeOf } from '../../words/figures';
+import { changeOf, mismatchBy } from '../../words/figures';
 import type { Say } from '../../words/say';
 import type { RunSubject } from './run';
 
@@ -63,10 +63,11 @@ export function trialsSubjectOf(
       .sort((a, b) => Number(b.isWinner) - Number(a.isWinner) || speedupOf(b) - speedupOf(a))
       .map((trial): ToldTrial => {
         const change = isTimed(trial) ? changeOf(trial.speedup, words) : undefined;
+        const mismatch = mismatchBy(isTimed(trial) ? mismatchOf(trial.outputs) : undefined, words);
         return {
           name: screenText(trial.name),
           shortName: screenText(trial.cures.length > 1 ? trial.cures.join(' + ') : trial.name),
-          result: kit.sayWith({ ...figures, change })((it) => it.comparison.trials.results[result]),
+          result: kit.sayWith({ ...figures, change, mismatch })((it) => it.comparison.trials.results[result]),
           color: trial.isWinner ? 'event' : color,
           share: isTimed(trial) ? 1 / trial.speedup : undefined,
           turn: tried.indexOf(trial),

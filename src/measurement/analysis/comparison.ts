@@ -2,7 +2,7 @@ import { disjoint, sort } from 'd3-array';
 import type { Run } from '../run';
 import type { Analysis } from './analyze';
 import { type DoubtCode, FINDING_CODES } from './findings';
-import { halvesLaunches } from './mechanisms';
+import { halvesLaunches, isPaddedIn } from './mechanisms';
 import {
   type ComparedClock,
   eitherWay,
@@ -108,11 +108,12 @@ function workOfPair({ input, output, cache }: Comparison['likeness']): Compariso
 function workApart(
   { workload, input, probe, output, cache }: Comparison['likeness'],
   gpusDiffer: boolean,
+  isPadded: boolean,
 ): Comparison['work'] {
   if (probe === 'different' || cache === 'different') return 'unlike';
   // Other code may do the same task, but only on one GPU, and only the same input or output can show it.
   if (workload === 'different' && output === 'same' && !gpusDiffer) return 'same';
-  if (input === 'different') return 'unlike';
+  if (input === 'different') return isPadded ? 'unverified' : 'unlike';
   if (workload === 'different' && (gpusDiffer || input === 'unknown')) return 'unlike';
   if (output === 'different') return 'output-differs';
   return [workload, input, probe, cache].every((it) => it === 'same') ? 'same' : 'unverified';
@@ -174,7 +175,12 @@ export function compare(baseline: Analysis, other: Analysis, among = [baseline.r
     !(gpusDiffer && likeness.workload === 'same') &&
     a.pair?.id !== b.pair?.id &&
     [a, b].some((run) => isStrayHalf(run, among));
-  const work = paired ? workOfPair(likeness) : isUnpaired ? 'unpaired' : workApart(likeness, gpusDiffer);
+  const isPadded = !isOfTwoSizes && (isPaddedIn(baseline, other) || isPaddedIn(other, baseline));
+  const work = paired
+    ? workOfPair(likeness)
+    : isUnpaired
+      ? 'unpaired'
+      : workApart(likeness, gpusDiffer, isPadded);
 
   function judge(): Speedup {
     if (doubts.includes('inconsistent-clocks'))

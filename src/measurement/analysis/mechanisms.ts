@@ -1,5 +1,5 @@
 // What two recordings show of the change between them: the switches that were flipped, and how a cure worked.
-import { sum } from 'd3-array';
+import { sum, zip } from 'd3-array';
 import type { Run } from '../run';
 import { eventsIn, type OperatorTotal } from '../timeline';
 import type { Analysis } from './analyze';
@@ -10,6 +10,8 @@ import { TF32_KERNEL } from './work-sorts';
 const TELLING_SHARE = 0.05;
 /** A shorter set-up is no cost worth telling. */
 const TELLING_SETUP_SECONDS = 5;
+/** A side that grows by more is another size, and no padding. */
+const MOST_PADDED = 1.1;
 
 export const isSlowSetUp = (seconds: number): boolean => seconds >= TELLING_SETUP_SECONDS;
 
@@ -83,4 +85,32 @@ export function goneCauseOf(slow: Analysis, fast: Analysis) {
   const [cause] = slow.diagnosis.waste;
   const stays = fast.findings.some((it) => it.code === cause?.code && it.cause === cause.cause);
   return fast.run.timeline && !stays && slow.run.device.name === fast.run.device.name ? cause : undefined;
+}
+
+type Product = Analysis['arithmetic'][number];
+
+export const sidesOf = (product?: Product) => product?.rows[0].shapes?.flat() ?? [];
+
+/** The same product in another recording, where only its odd sides have grown, and by little. */
+export function paddedTwinOf(slow: Product, other?: Pick<Analysis, 'arithmetic'>) {
+  const isPadded = ([was = 0, now = 0]: number[]) =>
+    now >= was && now <= (was % 8 ? was * MOST_PADDED + 8 : was);
+  return other?.arithmetic.find(
+    (it) => it.rows[0].operator === slow.rows[0].operator && zip(sidesOf(slow), sidesOf(it)).every(isPadded),
+  );
+}
+
+/** Padding changes a call's input, and not its task: the same products run, and are no longer unaligned. */
+export const isPaddedIn = (slow: Analysis, fast: Analysis): boolean =>
+  goneCauseOf(slow, fast)?.cause === 'unaligned' &&
+  slow.arithmetic.length > 0 &&
+  slow.arithmetic.length === fast.arithmetic.length &&
+  slow.arithmetic.every((it) => paddedTwinOf(it, fast));
+
+/** The sort of work that costs the most in every recording. Attention counts when it is written by hand, too. */
+export function sharedWorkOf(analyses: Analysis[]): string | undefined {
+  const [first, ...rest] = analyses.map(({ diagnosis, operators }) =>
+    diagnosis.waste[0]?.cause === 'unfused-attention' ? 'attention' : operators[0]?.name,
+  );
+  return rest.every((it) => it === first) ? first : undefined;
 }

@@ -1,4 +1,4 @@
-import { greatest } from 'd3-array';
+import { greatest, max } from 'd3-array';
 import type { Analysis } from './analyze';
 import { type Comparison, compare } from './comparison';
 import type { ComparedClock } from './speedup';
@@ -46,6 +46,8 @@ export interface Curve {
   shape: 'grows' | 'flat' | 'levelsOff' | 'falls' | 'holds';
   /** Where it levels off, peaks or stops holding. Otherwise the last point. */
   turn: Point;
+  /** By what share the curve still rises where it is called level. */
+  rise: number;
   /** The size from which the GPU sets the pace, where the CPU does before it. */
   takeover?: Point;
   /** How the time of the largest size compares with that of the smallest. */
@@ -118,13 +120,17 @@ export function seriesOf(given: Analysis[]): Ranking | Curve {
   }) as [Point, ...Point[]];
   const lastOfCpu = members.findLastIndex(({ limit }) => limit === 'cpu');
   const takeover = members[lastOfCpu + 1];
+  const { shape, turn } = shapeOf(members, of);
+  const level = members.filter(({ size }) => (shape === 'levelsOff' ? size >= turn.size : size <= turn.size));
   return {
     kind: 'curve',
     clock,
     name: sweep.name,
     of,
     members,
-    ...shapeOf(members, of),
+    shape,
+    turn,
+    rise: (max(level, (it) => it.value) ?? 0) / (level[0] ?? turn).value - 1,
     takeover: lastOfCpu >= 0 && takeover?.limit === 'gpu' ? takeover : undefined,
     ends: compare(members[0].analysis, (members.at(-1) ?? members[0]).analysis).verdict,
   };

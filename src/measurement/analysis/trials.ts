@@ -48,6 +48,12 @@ export const winnerOf = (trials: Trial[] = []) => trials.filter(isTimed).find((i
 export const outputsAgree = ({ sameShape, relative = Infinity, weights = 0 }: OutputDifference) =>
   sameShape && relative <= OUTPUT_TOLERANCE && weights <= WEIGHTS_TOLERANCE;
 
+/** How far the outputs are apart, where that is why they disagree. */
+export const mismatchOf = (outputs?: OutputDifference): number | undefined =>
+  outputs?.sameShape && Number.isFinite(outputs.relative) && (outputs.relative ?? 0) > OUTPUT_TOLERANCE
+    ? outputs.relative
+    : undefined;
+
 function outputOf({ outputs }: TrialPair): Timed['output'] {
   if (!outputs) return 'unverified';
   if (!outputsAgree(outputs)) return 'differs';

@@ -6,7 +6,7 @@ export const trials = {
     faster: '{change} faster',
     noGain: 'no difference',
     slower: '{change} slower',
-    outputDiffers: 'output differs',
+    outputDiffers: '{mismatch}',
     unverified: 'output unchecked',
     failed: 'failed to run',
   },
@@ -37,7 +37,7 @@ export const change = {
   setupPost: 'Setting it up takes {setup}, once.',
   effects: {
     other: '{after} instead of {before}',
-    together: 'Two fixes work together',
+    together: 'Shorter numbers, fewer kernels',
     tf32: 'Tensor cores do the matmuls',
     bf16: 'bf16 in place of fp32',
     fp16: 'fp16 in place of fp32',
@@ -50,7 +50,7 @@ export const change = {
   outputs: {
     same: 'The output is the same to the bit',
     close: 'The output differs by {error}',
-    differs: 'But the output is not the same',
+    differs: 'But the {mismatch}',
     unverified: 'The outputs could not be compared',
   },
 };

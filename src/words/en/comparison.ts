@@ -1,6 +1,7 @@
 /** The comparison: its cover, its acts and its post. */
 export const comparison = {
-  topic: 'Before and after',
+  topic: '{workload}: before and after',
+  shortTopic: 'Before and after',
   gainTopic: 'Speeding up {workload}',
   gpuTopic: '{gpu} vs {versusGpu}',
 
@@ -84,10 +85,10 @@ export const comparison = {
     },
     outputDiffers: {
       lead: 'Never mind the time:',
-      punch: 'the output differs',
+      punch: 'the {mismatch}',
       headline: 'The output differs',
-      detail: 'Check the outputs first',
-      post: 'The two outputs differ, so {before} and {after} are not two times for one answer.',
+      detail: 'Mind this: the {mismatch}',
+      post: 'The {mismatch}, so {before} and {after} are not two times for one answer.',
     },
     noRatio: {
       lead: 'These times cannot',

@@ -43,6 +43,8 @@ export const labels = {
     measurement: 'take {value}',
     batch: 'batch',
     size: 'size',
+    outputOffBy: 'output is off by {value}',
+    outputDiffers: 'output differs',
     perSecond: '{value}/s',
     cpuBound: 'CPU-bound',
     gpuBound: 'GPU-bound',

@@ -1,7 +1,8 @@
 /** The series: its cover, its acts and its post. */
 export const series = {
   ranking: {
-    topic: '{count} compared',
+    topic: '{workload}: {count} compared',
+    shortTopic: '{count} compared',
     title: 'Which is the fastest?',
     level: 'level with the one above',
     behind: '{change} slower',
@@ -10,7 +11,7 @@ export const series = {
         lead: 'The fastest is',
         punch: '{best}',
         headline: '{best} wins',
-        detail: '{after} against {before} for the last',
+        detail: '{after} against {before} for the slowest',
         post: 'The fastest is {best}: {after}. The slowest is {worst}: {before}.',
       },
       shared: {
@@ -42,7 +43,7 @@ export const series = {
         post: 'The times run from {after} to {before}. These are not the same job, so that is no speed-up.',
       },
     },
-    endsTitle: 'The last and the first, to scale',
+    endsTitle: 'The slowest and the fastest',
     unlikeEnds: { headline: '{after} against {before}', detail: 'Different work, so no speed-up' },
   },
 
@@ -51,22 +52,22 @@ export const series = {
     titles: { throughput: 'Items per second', time: 'The time of one call' },
     shapes: {
       grows: {
-        lead: 'The same GPU does',
+        lead: 'Items per second:',
         punch: '{change} more',
         headline: 'Still rising at {largest}',
         post: 'At {size} {largest} the GPU does {change} more per second than at {smallest}, and the curve has not levelled off.',
       },
       levelsOff: {
-        lead: 'The same GPU does',
-        punch: '{change} more',
-        headline: 'Little to gain past {turn}',
-        post: 'At {size} {largest} the GPU does {change} more per second than at {smallest}. Past {turn} there is little to gain.',
+        lead: 'A larger {size} pays',
+        punch: 'up to {turn}',
+        headline: 'Past {turn}, +{share} at most',
+        post: 'At {size} {largest} the GPU does {change} more per second than at {smallest}. Past {turn} it gains {share} at most.',
       },
       flat: {
         lead: 'A larger {size}',
-        punch: 'gains little',
-        headline: 'A larger {size} gains little',
-        post: 'At {size} {largest} the GPU does about as much per second as at {smallest}.',
+        punch: 'gains {share} at most',
+        headline: 'The gain is {share} at most',
+        post: 'From {size} {smallest} to {largest}, the items per second grow by {share} at most.',
       },
       falls: {
         lead: 'Past {size} {turn}',
@@ -83,14 +84,14 @@ export const series = {
       timeHolds: {
         lead: 'A {size} {growth} larger is',
         punch: 'almost free',
-        headline: 'Up to {turn} the time holds',
-        post: 'Up to {size} {turn} the time hardly grows from {before}. At {largest} it is {after}.',
+        headline: 'Up to {turn}, +{share} at most',
+        post: 'Up to {size} {turn} the time grows from {before} by {share} at most. At {largest} it is {after}.',
       },
       timeFlat: {
         lead: 'A {size} {growth} larger is',
         punch: 'almost free',
-        headline: 'The time hardly changes',
-        post: 'From {size} {smallest} to {largest} the time hardly changes: {before} and {after}.',
+        headline: 'The time grows {share} at most',
+        post: 'From {size} {smallest} to {largest} the time grows by {share} at most: {before} and {after}.',
       },
       timeVaries: {
         lead: 'A larger {size} can be',

@@ -7,7 +7,7 @@ export const trials: typeof english.trials = {
     faster: 'быстрее {change}',
     noGain: 'без разницы',
     slower: 'медленнее {change}',
-    outputDiffers: 'результат другой',
+    outputDiffers: '{mismatch}',
     unverified: 'ответ не сверить',
     failed: 'не заработало',
   },
@@ -37,7 +37,7 @@ export const change: typeof english.change = {
   setupPost: 'Разовая подготовка занимает {setup}.',
   effects: {
     other: '{after} вместо {before}',
-    together: 'Два приёма сразу',
+    together: 'Числа короче, кернелов меньше',
     tf32: 'Считают тензорные ядра',
     bf16: 'Считаем в bf16, а не в fp32',
     fp16: 'Считаем в fp16, а не в fp32',
@@ -49,8 +49,8 @@ export const change: typeof english.change = {
   },
   outputs: {
     same: 'Результат совпал до бита',
-    close: 'Расхождение в результате — {error}',
-    differs: 'Но результат уже другой',
+    close: 'Расхождение в ответе: {error}',
+    differs: 'Но {mismatch}',
     unverified: 'Сверить результаты не удалось',
   },
 };

@@ -1,8 +1,9 @@
 import type { comparison as english } from '../en/comparison';
 
 export const comparison: typeof english = {
-  topic: 'До и после',
-  gainTopic: '{workload}: ускоряем',
+  topic: '{workload}: до и после',
+  shortTopic: 'До и после',
+  gainTopic: '{workload}: как ускорить',
   gpuTopic: '{gpu} против {versusGpu}',
 
   outcomes: {
@@ -85,10 +86,10 @@ export const comparison: typeof english = {
     },
     outputDiffers: {
       lead: 'Дело не во времени:',
-      punch: 'результат другой',
+      punch: '{mismatch}',
       headline: 'Результат изменился',
-      detail: 'Сначала сверь результаты',
-      post: 'Вышло {before} и {after}, но результаты не совпали: сначала разберись с ними.',
+      detail: 'Учти: {mismatch}',
+      post: 'Вышло {before} и {after}, но {mismatch}: сначала разберись с этим.',
     },
     noRatio: {
       lead: 'Эти замеры',
@@ -210,7 +211,7 @@ export const comparison: typeof english = {
     output: {
       same: 'Результат тот же',
       close: 'Результат почти тот же',
-      differs: 'Результат другой',
+      differs: 'Ответ не совпал',
       bitsDiffer: 'Биты результата другие',
     },
   },

@@ -44,6 +44,8 @@ export const labels: typeof english = {
     measurement: 'замер {value}',
     batch: 'батч',
     size: 'размер',
+    outputOffBy: 'ответ расходится на {value}',
+    outputDiffers: 'ответ не совпал',
     perSecond: '{value}/с',
     cpuBound: 'упирается в CPU',
     gpuBound: 'упирается в GPU',

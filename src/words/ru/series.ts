@@ -2,7 +2,8 @@ import type { series as english } from '../en/series';
 
 export const series: typeof english = {
   ranking: {
-    topic: 'Сравниваем {count}',
+    topic: '{workload}: сравниваем {count}',
+    shortTopic: 'Сравниваем {count}',
     title: 'Кто быстрее?',
     level: 'вровень с предыдущим',
     behind: 'медленнее {change}',
@@ -11,7 +12,7 @@ export const series: typeof english = {
         lead: 'Быстрее всех —',
         punch: '{best}',
         headline: 'Побеждает {best}',
-        detail: '{after}, а у последнего — {before}',
+        detail: '{after} против {before} у худшего',
         post: 'Быстрее всех — {best}: {after}. Медленнее всех — {worst}: {before}.',
       },
       shared: {
@@ -43,7 +44,7 @@ export const series: typeof english = {
         post: 'Вышло от {after} до {before}. Работа разная, так что это не ускорение.',
       },
     },
-    endsTitle: 'Худший и лучший рядом',
+    endsTitle: 'Самый долгий и самый быстрый',
     unlikeEnds: { headline: '{after} против {before}', detail: 'Это не ускорение: работа разная' },
   },
 
@@ -55,25 +56,25 @@ export const series: typeof english = {
         lead: 'Примеров в секунду —',
         punch: '{change} больше',
         headline: 'И это ещё не потолок',
-        post: 'Берём {size} {largest} вместо {smallest} — и GPU успевает за секунду {change} больше. Потолка пока не видно.',
+        post: 'Берём {size} {largest} вместо {smallest} — и примеров в секунду {change} больше. Потолка пока не видно.',
       },
       levelsOff: {
-        lead: 'Примеров в секунду —',
-        punch: '{change} больше',
-        headline: 'После {turn} прибавка невелика',
-        post: 'Берём {size} {largest} вместо {smallest} — и GPU успевает за секунду {change} больше. Но после {turn} прибавка невелика.',
+        lead: 'Растить {size} стоит',
+        punch: 'до {turn}',
+        headline: 'После {turn} — от силы +{share}',
+        post: 'Берём {size} {largest} вместо {smallest} — и примеров в секунду {change} больше. Но хватит и {turn}: дальше прибавка от силы {share}.',
       },
       flat: {
         lead: 'Взять {size} побольше?',
-        punch: 'Не поможет',
-        headline: 'Прибавки почти нет',
-        post: 'Берём {size} {largest} вместо {smallest}, а GPU успевает за секунду почти столько же.',
+        punch: 'От силы +{share}',
+        headline: 'Прибавка — от силы {share}',
+        post: 'Растим {size} с {smallest} до {largest}, а примеров в секунду прибавляется от силы на {share}.',
       },
       falls: {
         lead: 'Больше {turn} —',
         punch: 'только хуже',
         headline: 'Лучше всего — {size} {turn}',
-        post: 'Лучше всего — {size} {turn}: GPU успевает за секунду {change} больше, чем при {largest}.',
+        post: 'Лучше всего — {size} {turn}: примеров в секунду {change} больше, чем при {largest}.',
       },
       timeGrows: {
         lead: 'Растим {size} {growth} —',
@@ -84,14 +85,14 @@ export const series: typeof english = {
       timeHolds: {
         lead: 'Растим {size} {growth} —',
         punch: 'почти даром',
-        headline: 'До {turn} время почти то же',
-        post: 'Пока {size} не больше {turn}, время держится около {before}. При {largest} — уже {after}.',
+        headline: 'До {turn} — от силы +{share} времени',
+        post: 'Пока {size} не больше {turn}, время растёт от силы на {share}. При {largest} — уже {after} вместо {before}.',
       },
       timeFlat: {
         lead: 'Растим {size} {growth} —',
         punch: 'почти даром',
-        headline: 'Время почти не меняется',
-        post: 'Растим {size} с {smallest} до {largest}, а время почти то же: {before} и {after}.',
+        headline: 'Время растёт от силы на {share}',
+        post: 'Растим {size} с {smallest} до {largest}, а время растёт от силы на {share}: {before} и {after}.',
       },
       timeVaries: {
         lead: 'Больше — не значит',

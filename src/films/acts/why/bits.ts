@@ -1,8 +1,10 @@
 // Bits and tensor cores: a number is cut shorter, and the card's rate grows.
 import { max, range, sum } from 'd3-array';
 import { formatNumber } from '../../../common/units';
+import { mechanismOf } from '../../../measurement/analysis/mechanisms';
 import type { Formats, NumberFormat } from '../../../measurement/analysis/number-formats';
 import type { Mark, When } from '../../../parts/drawing';
+import { SEPARATOR } from '../../../parts/footer';
 import { type Box, grid, heightOf, inset, leftPart, mix, slice, widthOf } from '../../../parts/geometry';
 import type { Kit } from '../../../parts/kit';
 import { STYLE } from '../../../parts/typography/faces';
@@ -36,7 +38,12 @@ function measuredSteps(used: NumberFormat, sides: ProfileSubject[], { words }: K
   );
   const isTf32 = sides[1]?.arithmetic[0]?.precision === 'tf32Tflops';
   const byType = { 'c10::BFloat16': 'bf16', 'c10::Half': 'fp16', float: isTf32 ? 'TF32' : 'fp32' } as const;
-  const format = Object.entries(byType).find(([type]) => type === now[0]?.types?.[0])?.[1];
+  const [slow, fast] = sides.map((it) => it.run);
+  // Kernels' names show the format even in a file that has no types.
+  const format =
+    (['bf16', 'fp16', 'TF32'] as const).find(
+      (it) => slow && fast && mechanismOf(it.toLowerCase(), slow, fast),
+    ) ?? Object.entries(byType).find(([type]) => type === now[0]?.types?.[0])?.[1];
   const [wasMs, nowMs] = [sum(was, (it) => it.sumMs), sum(now, (it) => it.sumMs)];
   const factor = factorOf(wasMs, nowMs, words);
   if (!format || format === used || !factor) return undefined;
@@ -94,7 +101,10 @@ function ladder(steps: Step[], area: Box, kit: Kit): Mark[] {
         leaves: kept ? undefined : during(0.4, 0.6),
       };
     });
-    const [track, color] = [pastNames(slice(row, 0.48, 1)), above ? 'event' : 'gpu'] as const;
+    const [track, color] = [
+      pastNames(slice(row, 0.48, 1)),
+      step.speed > (steps[0]?.speed ?? 0) ? 'event' : 'gpu',
+    ] as const;
     const name = leftPart(row, NAME_SHARE - 0.015);
     const length = kit.words.why.bits.labels[step.format];
     const grown = leftPart(track, shareOf(step));
@@ -116,6 +126,24 @@ function ladder(steps: Step[], area: Box, kit: Kit): Mark[] {
       ...moving,
       ...bar(step, track, shareOf(step), color, during(0.85, 1), kit),
     ] satisfies Mark[];
+  });
+}
+
+/** The formats side by side, a byte to a row. */
+function bytes(steps: Step[], { layout, typesetter, words }: Kit): Mark[] {
+  const longest = sum(FIELDS[steps[0]?.format ?? 'fp32']);
+  return grid(layout.cover.bars, steps.length, 1, layout.stage.left).flatMap((half, side) => {
+    const { format = 'fp32', remark = '' } = steps[side] ?? {};
+    const [bits, color] = [bitsOf(format), side ? 'event' : 'gpu'] as const;
+    const cells = grid(slice(half, 0.02, 0.68), 8, longest / 8, 7).map((box, at): Mark => {
+      return { box, color: FIELD_COLORS[bits[at]?.field ?? NaN] ?? 'panel', radius: 6 };
+    });
+    const name = `${format}${SEPARATOR}${words.why.bits.labels[format]}`;
+    return [
+      ...cells,
+      { label: typesetter.line(name, STYLE.headline, slice(half, 0.7, 0.86)), color },
+      { label: typesetter.line(remark, STYLE.figure, slice(half, 0.86, 1)), color },
+    ];
   });
 }
 
@@ -144,8 +172,8 @@ export const bits: WhyScene = ({ finding, profile, cured }, kit) => {
   }));
   const steps = (measured ?? peaks ?? sketch).map((step, at): Step => {
     const cores = at > 0 ? labels.tensorCores : labels.plainCores;
-    const bytes = sum(FIELDS[step.format]) / 8;
-    const ofFp64 = step.rate ? '' : filled(bytes > 4 ? labels.manyBytes : labels.fewBytes, String(bytes));
+    const size = sum(FIELDS[step.format]) / 8;
+    const ofFp64 = step.rate ? '' : filled(size > 4 ? labels.manyBytes : labels.fewBytes, String(size));
     return { ...step, remark: used === 'fp32' ? cores : isMemory ? ofFp64 : '' };
   });
 
@@ -161,7 +189,8 @@ export const bits: WhyScene = ({ finding, profile, cured }, kit) => {
     const label = typesetter.line(note, STYLE.plainLabel, below);
     return [...ladder(shown, { ...box, bottom: below.top - 8 }, kit), { label, color: 'faint' }];
   };
-  const ends = [...steps.slice(0, 1), ...steps.slice(-1)];
+  // A comparison's cover shows no format that the faster side is not known to use.
+  const ends = cured ? steps.slice(0, 1) : [...steps.slice(0, 1), ...steps.slice(-1)];
   const startOf = (step: number) => mix(0.6, 4.5, step / steps.length);
   return {
     cues: {
@@ -176,7 +205,12 @@ export const bits: WhyScene = ({ finding, profile, cured }, kit) => {
       },
       ...noted(steps, { ...stage, top: legend.bottom }),
     ],
-    cover: measured || peaks ? ladder(ends, layout.cover.bars, kit) : noted(ends, layout.cover.bars),
+    cover: cured
+      ? bytes(ends, kit)
+      : peaks
+        ? ladder(ends, layout.cover.bars, kit)
+        : noted(ends, layout.cover.bars),
+    halves: measured && bytes(steps, kit),
     lines: (it) => it.why.bits[used === 'fp32' ? used : isMemory ? 'fp64Memory' : 'fp64Compute'],
     say: kit.sayWith(profile.figures),
   };

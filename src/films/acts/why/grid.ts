@@ -1,29 +1,17 @@
 // Each row's overhang pushes the next row off the grid of 8. Then zeros fill the gap, and the rows snap back.
-import { range, zip } from 'd3-array';
+import { range } from 'd3-array';
 import { formatNumber } from '../../../common/units';
+import { paddedTwinOf, sidesOf } from '../../../measurement/analysis/mechanisms';
 import type { ColorName } from '../../../parts/colors';
 import { inTurn, type Mark, type When } from '../../../parts/drawing';
 import { type Box, grid as cellsOf, inset, mix, slice } from '../../../parts/geometry';
 import { STYLE, type Style } from '../../../parts/typography/faces';
 import { countOf } from '../../../words/figures';
 import { filled } from '../../../words/say';
-import type { ProfileSubject } from '../../subjects/profile';
 import type { WhyScene } from './scene';
 
 const [STEP, COLUMNS, ROWS] = [8, 24, 6];
 const FIGURE: Style = { ...STYLE.figure, face: 'display', size: 64 };
-
-type Product = ProfileSubject['arithmetic'][number];
-
-const sidesOf = (product?: Product) => product?.rows[0].shapes?.flat() ?? [];
-
-/** The same product in the cured recording, where only its odd sides have grown. */
-function twinOf(slow: Product | undefined, cured?: ProfileSubject) {
-  const isTwin = (it: Product) =>
-    it.rows[0].operator === slow?.rows[0].operator &&
-    zip(sidesOf(slow), sidesOf(it)).every(([was = 0, now = 0]) => (was % STEP ? now >= was : now === was));
-  return cured?.arithmetic.find(isTwin);
-}
 
 /** The cells of one row, from one column to another. */
 function span(box: Box, row: number, from: number, to: number): Box {
@@ -56,7 +44,7 @@ export const grid: WhyScene = ({ finding, profile, cured }, { layout, typesetter
   // The first side may be a number of rows, which does no harm.
   const size = finding.oddSizes.at(-1);
   const slow = profile.arithmetic.find((it) => it.name === 'matmul' && size && sidesOf(it).includes(size));
-  const fast = twinOf(slow, cured);
+  const fast = slow && paddedTwinOf(slow, cured);
   const padded = sidesOf(fast)[sidesOf(slow).indexOf(size ?? 0)] ?? finding.cure?.sizes?.at(-1)?.[1];
   const rate = (tflops: number, digits?: number) =>
     `${formatNumber(tflops, words.notation, digits)}\u00a0TFLOP/s`;
@@ -132,9 +120,24 @@ export const grid: WhyScene = ({ finding, profile, cured }, { layout, typesetter
   const even = padded ? countOf(padded, words) : `${STEP} × n`;
   const hoped = fast ? rate(fast.tflops) : peak ? filled(labels.atMost, rate(peak, 2)) : undefined;
   const { bars } = layout.cover;
-  const coverRows = slice(bars, 0.2, 0.89);
+  const [slipped, padding] = cellsOf(bars, 2, 1, layout.stage.left) as [Box, Box];
+  const rowsIn = (box: Box) => slice(box, 0.14, 0.8);
+  const sideBySide = [
+    ...drifting(rowsIn(slipped)),
+    ...snapping(rowsIn(padding), rowsIn(padding)),
+    schematic(above(rowsIn(slipped), COLUMNS)),
+    ...text(filled(labels.rowOf, odd), FIGURE, slice(slipped, 0.83, 1), 'gpu'),
+    ...text(filled(labels.rowOf, even), FIGURE, slice(padding, 0.83, 1), 'event'),
+  ];
+  const indivisible = typesetter.line(
+    filled(labels.indivisible, odd),
+    STYLE.figure,
+    slice(bars, 0.02, 0.17),
+    'end',
+  );
+  const alone = [...drifting(slice(bars, 0.2, 0.89)), schematic(slice(bars, 0.91, 1))];
   return {
-    cues: { drift: [0.8, 2.9], copy: [3.4, 3.8], pad: [3.9, 4.4], snap: [4.6, 5], verdict: [5, 5.4] },
+    cues: { drift: [0.8, 2.9], copy: [3.4, 3.8], pad: [3.9, 4.4], snap: [4.6, 5.2], verdict: [5.2, 5.6] },
     marks: [
       ...snapping(after, before),
       ...drifting(before),
@@ -145,23 +148,8 @@ export const grid: WhyScene = ({ finding, profile, cured }, { layout, typesetter
       ]),
       ...around(right, 'event', [labels.paddedRow, even, labels.fast, hoped], ['pad'], ['verdict']),
     ],
-    cover: [
-      ...drifting(coverRows),
-      schematic(slice(bars, 0.91, 1)),
-      ...(size
-        ? [
-            {
-              label: typesetter.line(
-                filled(labels.indivisible, odd),
-                STYLE.figure,
-                slice(bars, 0.02, 0.17),
-                'end',
-              ),
-              color: 'gpu' as const,
-            },
-          ]
-        : []),
-    ],
+    halves: cured && sideBySide,
+    cover: size ? [...alone, { label: indivisible, color: 'gpu' }] : alone,
     lines: (it) => it.why.grid,
     say: sayWith(profile.figures),
   };

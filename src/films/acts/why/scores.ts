@@ -9,6 +9,7 @@ import {
   leftPart,
   middleX,
   middleY,
+  pathOf,
   slice,
   widthOf,
 } from '../../../parts/geometry';
@@ -16,6 +17,7 @@ import { STYLE, type Style } from '../../../parts/typography/faces';
 import { boxOf } from '../../../parts/typography/typesetter';
 import { countOf, memoryOf } from '../../../words/figures';
 import { filled } from '../../../words/say';
+import { both } from '../../subjects/pair';
 import type { WhyScene } from './scene';
 
 const [CELLS, TILES] = [12, 6];
@@ -25,8 +27,18 @@ const EDGE = 48;
 const MEMORY_HEIGHT = 184;
 const FIGURE: Style = { ...STYLE.figure, face: 'display', size: 120 };
 
-const pathOf = (boxes: Box[]) =>
-  boxes.map((it) => `M${it.left} ${it.top}H${it.right}V${it.bottom}H${it.left}z`).join('');
+const turnOf = (row: number) => inTurn('fill', row, CELLS, 0.35);
+
+const scoresIn = (matrix: Box) =>
+  grid(matrix, 1, CELLS, 3).flatMap((box, row) =>
+    SHADES.map((fill, shade): Mark => {
+      // Tokens attend most to themselves, which lights the diagonal.
+      const shadeOf = (column: number) =>
+        column === row ? 2 : ((row * 7 + column * column * 3 + row * column) % 5) % 2;
+      const own = grid(box, CELLS, 1, 3).filter((_, column) => shadeOf(column) === shade);
+      return { d: pathOf(own), color: 'gpu', fill, enters: turnOf(row) };
+    }),
+  );
 
 /** The memory stands under the matrix, or beside it where there is room. */
 function placesIn(box: Box) {
@@ -61,6 +73,8 @@ export const scores: WhyScene = ({ finding, profile, cured }, { layout, typesett
   const matrices = finding.scores?.matrices ?? 1;
   const counted = matrices > 1 ? filled(labels.matrices, countOf(matrices, words)) : labels.memory;
   const stored = isMeasured ? labels.callMemory : counted;
+  const much = mib ? memoryOf(mib, words) : labels.everything;
+  const little = isMeasured ? memoryOf(now, words) : labels.nothing;
 
   const text = (line: string, style: Style, box: Box, color: ColorName, enters?: When): Mark => ({
     label: typesetter.line(line, style, box),
@@ -81,8 +95,14 @@ export const scores: WhyScene = ({ finding, profile, cured }, { layout, typesett
     }),
   ];
 
-  function plate({ matrix }: Places, line: string, color: ColorName, enters: When): Mark[] {
-    const label = typesetter.line(line, STYLE.label, inset(matrix, 24), 'middle');
+  function plate(
+    matrix: Box,
+    line: string,
+    color: ColorName,
+    enters?: When,
+    style: Style = STYLE.label,
+  ): Mark[] {
+    const label = typesetter.line(line, style, inset(matrix, 24), 'middle');
     return [
       { box: inset(boxOf(label), -14, -8), color: 'background', enters },
       { label, color, enters },
@@ -91,16 +111,6 @@ export const scores: WhyScene = ({ finding, profile, cured }, { layout, typesett
 
   function whole(at: Places): Mark[] {
     const rows = grid(at.matrix, 1, CELLS, 3);
-    const turnOf = (row: number) => inTurn('fill', row, CELLS, 0.35);
-    const cells = rows.flatMap((box, row) =>
-      SHADES.map((fill, shade): Mark => {
-        // Tokens attend most to themselves, which lights the diagonal.
-        const shadeOf = (column: number) =>
-          column === row ? 2 : ((row * 7 + column * column * 3 + row * column) % 5) % 2;
-        const own = grid(box, CELLS, 1, 3).filter((_, column) => shadeOf(column) === shade);
-        return { d: pathOf(own), color: 'gpu', fill, enters: turnOf(row) };
-      }),
-    );
     const written = grid(at.tray, CELLS, 1, 3).map((slot, row): Mark => {
       const [cue, from = 0] = turnOf(row);
       const moves: [When, Box][] = [[turnOf(row), slot]];
@@ -108,12 +118,12 @@ export const scores: WhyScene = ({ finding, profile, cured }, { layout, typesett
     });
     return [
       ...frame(at),
-      ...cells,
+      ...scoresIn(at.matrix),
       text(stored, STYLE.label, at.caption, 'text'),
       ...written,
       { d: at.arrow, color: 'gpu', width: 6, enters: ['fill', 0, 0.2] },
-      ...(size ? plate(at, size, 'text', ['fill', 0.85]) : []),
-      text(mib ? memoryOf(mib, words) : labels.everything, FIGURE, at.figure, 'gpu', ['fill', 0.85]),
+      ...(size ? plate(at.matrix, size, 'text', ['fill', 0.85]) : []),
+      text(much, FIGURE, at.figure, 'gpu', ['fill', 0.85]),
     ];
   }
 
@@ -150,9 +160,27 @@ export const scores: WhyScene = ({ finding, profile, cured }, { layout, typesett
         moves: route.map((box, index) => [step(index), box]),
         enters: ['copy', 0.8],
       },
-      ...plate(at, labels.dropped, 'event', ['verdict']),
+      ...plate(at.matrix, labels.dropped, 'event', ['verdict']),
       ...(isMeasured ? [{ ...tile, box: kept, enters: step(0, route.length) }] : []),
-      text(isMeasured ? memoryOf(now, words) : labels.nothing, FIGURE, at.figure, 'event', ['verdict']),
+      text(little, FIGURE, at.figure, 'event', ['verdict']),
+    ];
+  }
+
+  /** The whole matrix beside one tile of it, each with the memory that it takes. */
+  function sideBySide(): Mark[] {
+    const halves = grid(layout.cover.bars, 2, 1, layout.stage.left) as [Box, Box];
+    const [full, empty] = both(halves, (it) => {
+      const side = Math.min(widthOf(it), heightOf(it) * 0.86);
+      return { ...it, right: it.left + side, bottom: it.top + side };
+    });
+    return [
+      ...scoresIn(full),
+      ...plate(full, much, 'text', undefined, { ...FIGURE, size: 72 }),
+      text(labels.allStored, STYLE.label, slice(halves[0], 0.88, 1), 'gpu'),
+      { d: pathOf(grid(empty, CELLS, CELLS, 3)), color: 'edge', fill: 0.6 },
+      { box: grid(empty, TILES, TILES, 3)[TILES + 1] ?? empty, color: 'event', radius: 4 },
+      ...plate(empty, little, 'event', undefined, { ...FIGURE, size: 72 }),
+      text(labels.tileStored, STYLE.label, slice(halves[1], 0.88, 1), 'event'),
     ];
   }
 
@@ -169,6 +197,7 @@ export const scores: WhyScene = ({ finding, profile, cured }, { layout, typesett
       ...tiled(after, before),
     ],
     cover: whole(placesIn(layout.cover.bars)),
+    halves: cured && sideBySide(),
     // A measured cure may be another library's kernel.
     lines: ({ why: { scores: it } }) => (cured ? { ...it, detail: it.curedDetail } : it),
     say: sayWith(profile.figures),

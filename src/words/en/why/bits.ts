@@ -34,7 +34,7 @@ export const bits = {
     faster: '{value} faster',
     computeLimit: "this card's top speed, as measured",
     memoryLimit: "the top speed of this card's memory",
-    productsMeasured: 'the measured speed of the products',
+    productsMeasured: 'the measured speed of the products alone',
     workMeasured: 'the measured speed of the kernels',
     sketch: 'speeds are a diagram, not to scale',
   },

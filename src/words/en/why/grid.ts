@@ -6,6 +6,7 @@ export const grid = {
   labels: {
     row: 'unaligned row length',
     paddedRow: 'pad to a multiple of 8',
+    rowOf: 'rows of {value}',
     zeros: 'zeros',
     step: '8 numbers',
     indivisible: 'not a multiple of 8: {value}',

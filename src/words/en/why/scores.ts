@@ -12,6 +12,8 @@ export const scores = {
     memory: 'in GPU memory',
     callMemory: 'memory per call',
     everything: 'all of it',
+    allStored: 'the whole matrix stored',
+    tileStored: 'one tile at a time',
     nothing: 'no matrix',
     schematic: 'schematic',
   },

@@ -36,7 +36,7 @@ export const bits: typeof english = {
     faster: '{value} быстрее',
     computeLimit: 'предельная скорость этой карты, по замеру',
     memoryLimit: 'предельная скорость памяти этой карты',
-    productsMeasured: 'скорость умножений, по замеру',
+    productsMeasured: 'скорость одних умножений матриц, по замеру',
     workMeasured: 'скорость кернелов, по замеру',
     sketch: 'скорость — схема, не в масштабе',
   },

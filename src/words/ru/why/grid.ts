@@ -6,6 +6,7 @@ export const grid = {
   labels: {
     row: 'длина строки не кратна 8',
     paddedRow: 'дополним до кратной',
+    rowOf: 'строка: {value}',
     zeros: 'нули',
     step: '8 чисел',
     indivisible: '{value} не делится на 8',

@@ -12,6 +12,8 @@ export const scores = {
     memory: 'в памяти GPU',
     callMemory: 'память на вызов',
     everything: 'вся матрица',
+    allStored: 'вся матрица в памяти',
+    tileStored: 'по одной плитке',
     nothing: 'матрицы нет',
     schematic: 'схема',
   },
