@@ -71,10 +71,12 @@ function trailOf(dots: Dot[]): Box[] {
 /** The nearest place around a dot that lies within one zone and touches nothing. */
 function figureBy({ x, y }: Dot, text: string, zones: Zone[], taken: Box[], { typesetter, layout }: Kit) {
   const height = FIGURE_HEIGHT * layout.typeScale;
+  // A narrow zone must hold two figures and the mark of the knee.
+  const room = widthOf(zones.findLast(({ box }) => box.left <= x)?.box ?? layout.stage);
   const { width, ...label } = typesetter.line(text, STYLE.figure, {
     left: 0,
     top: 0,
-    right: layout.width,
+    right: Math.max(room * 0.64, leastWidth(text, STYLE.figure) + 1),
     bottom: height,
   });
   const align: Align = 'middle';

@@ -65,7 +65,7 @@ function bar(
   const fill = leftPart(track, share);
   const rooms = [inset(fill, 18, 0), inset({ ...track, left: fill.right }, 18, 0)];
   return [rate, remark].filter(Boolean).flatMap((text, index): Mark[] => {
-    const style = index === 0 ? STYLE.figure : STYLE.label;
+    const style = index === 0 && !(rate && remark) ? STYLE.figure : STYLE.label;
     const room = rooms.reduce((a, b) => (widthOf(b) > widthOf(a) && (index > 0 || share < 0.4) ? b : a));
     const label = kit.typesetter.firstFitting([text], style, room, index === 0 ? 'start' : 'end');
     if (label) room.left = boxOf(label).right + 24;
