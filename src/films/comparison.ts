@@ -39,23 +39,19 @@ function hookOf(pair: PairSubject, change?: ChangeSubject, why?: Lesson): Hook {
 }
 
 /** A winner is plain code, so that it can be pasted. Other changes are diffs, with no context if `brief`. */
-function formsOf({ winner, lines, say }: ChangeSubject, brief: boolean): string[] {
+function formsOf({ source, lines, say }: ChangeSubject, brief: boolean): string[] {
   const leftOut = say((it) => it.comparison.change.leftOutPost);
-  if (!winner) {
-    const isKept = (at: number) => !brief || lines[at]?.sign !== ' ';
-    const rows = lines.flatMap(({ sign, text }, at) =>
-      isKept(at) ? `${sign} ${text}` : isKept(at - 1) ? '  …' : [],
-    );
-    return [codeBlock('diff', rows), leftOut];
-  }
-  const { exact, sample } = winner;
-  return [
-    ...(exact.length > 0 ? [codeBlock('python', exact)] : []),
-    ...(sample.length > 0
-      ? [`${say((it) => it.comparison.change.samplePost)}\n${codeBlock('python', sample)}`]
-      : []),
-    leftOut,
-  ];
+  const code = codeBlock(
+    'python',
+    lines.map(({ text }) => text),
+  );
+  if (source === 'trial') return [code, leftOut];
+  if (source === 'sample') return [`${say((it) => it.comparison.change.samplePost)}\n${code}`, leftOut];
+  const isKept = (at: number) => !brief || lines[at]?.sign !== ' ';
+  const rows = lines.flatMap(({ sign, text }, at) =>
+    isKept(at) ? `${sign} ${text}` : isKept(at - 1) ? '  …' : [],
+  );
+  return [codeBlock('diff', rows), leftOut];
 }
 
 /** The outcome and its reason, the lines that changed, and then the trials or else what the files show. */

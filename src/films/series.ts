@@ -42,7 +42,7 @@ function postOf(series: SeriesSubject, { warnings }: Kit, lesson?: Lesson) {
     const why =
       series.kind === 'curve'
         ? say((it) => it.series.curve.paces[series.pace].post)
-        : reason && say((it) => it.comparison.reasons[reason].post);
+        : !lesson && reason && say((it) => it.comparison.reasons[reason].post);
     const list =
       series.kind === 'curve'
         ? series.points

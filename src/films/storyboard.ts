@@ -77,7 +77,7 @@ function unusedPropsWarnings(
     film === 'explainer' ||
     plays('timer', 'events') ||
     change?.source === 'switch' ||
-    change?.winner?.exact.length;
+    change?.source === 'trial';
   const { before = '', after = '' } = props.codeChange ?? {};
   return [
     !showsCode && props.code !== FORWARD && 'the timed line, so --code, or the "code" prop,',

@@ -19,7 +19,11 @@ const TOLD = [
   ['layers', 'all_logits', 'lm_head costs the most / One layer takes 36% / More than self_attn × 6'],
   ['layers', 'conv3d_patches', 'embed: 82% of the time / Next is mix: 17%'],
   ['layers', 'healthy_training', 'up × 2: 26% of the time / Next is down × 2: 26%'],
-  ['limit', 'conv3d_patches', 'far from fast / Conv3d: 3% of the limit / The matmul beside it reaches 97%'],
+  [
+    'limit',
+    'conv3d_patches',
+    'far from fast / Conv3d: 3% of the limit / Its filter is as large as its input',
+  ],
   ['limit', 'square_blur', 'Conv2d: 13% of the limit / The card’s roof is 7.6× higher'],
   ['limit', 'all_logits', 'matmul: 93% of the limit / To go faster, compute less'],
   ['limit', 'healthy_decode', 'matmul is bound by memory / Data flows at 98% of the limit'],

@@ -60,8 +60,9 @@ test('the cure is drawn as an estimate, and names the size that it found', () =>
 
 test.each([
   // One pass over 1.07 GB at 3,008 GB/s takes 0.357 ms, and the GPU idles for 0.03.
-  ['everyday/gelu_by_hand', ['Now 3.88 ms', 'Without that waste ≈ 0.387 ms']],
-  ['models/starved_loader', ['Now 199 ms', 'Without that waste ≈ 2.98 ms']],
+  ['everyday/gelu_by_hand', ['Now 3.88 ms', 'Could become ≈ 0.387 ms']],
+  // Eight workers share 196 ms.
+  ['models/starved_loader', ['Now 199 ms', 'Could become ≈ 24.5 ms']],
   // This file holds no peaks, so what remains is unknown.
   ['models/odd_vocab', [expect.stringMatching(/^Can be sped up/)]],
 ])('a second bar of the cure of %s is what remains', (name, bars) => {

@@ -85,68 +85,13 @@ describe("a winner's own lines", () => {
     },
   );
 
-  test('with a helper are whole in the post, at the cost of the list, and the film counts no lines', () => {
-    const { post } = boardOf(TUNED, wonBy(helper(17)));
-    expect(post).toContain(helper(17).join('\n'));
-    expect([post.length <= 1024, post.includes('What was tried')]).toEqual([true, false]);
-    expect(saidIn(TUNED, wonBy(helper(1))).join()).toMatch(/^The same job.*The fix, in short/);
-  });
-
-  test('give way to the sample in a post that cannot hold them', () => {
-    const board = boardOf(TUNED, wonBy(helper(30)));
-    expect(board.post).toMatch(/typical call:\n```python\nwith torch.autocast[^]*What was tried/);
-    expect(warningsOf(board).join()).toContain('the post leaves it out');
-  });
-});
-
-describe('long code', () => {
-  const LONG = `y = model(${numbered(12, (at) => `input_${at}`).join(', ')})`;
-  const changeOf = (count: number) => {
-    const side = (name: string) =>
-      numbered(count, (at) => `x = torch.nn.${name}(self.layer_${at}(x))`).join('\n');
-    return { locale: 'en', codeChange: { before: side('relu'), after: side('gelu') } };
-  };
-
-  test('of a change shows both sides in the video, and is whole in the post or left out of it', () => {
-    const board = boardOf('TF32', changeOf(12));
-    expect(
-      diffIn(board)
-        .map((it) => (it === ' …' ? '…' : it[0]))
-        .join(''),
-    ).toBe('--…+++++…');
-    expect(board.post.match(/^[-+] x = torch\.nn\.\w+\(self\.layer_\d+\(x\)\)$/gm)).toHaveLength(24);
-    expect(boardOf('TF32', changeOf(30)).post).toMatch(/^[^`]*too long for this post[^`]*$/);
-  });
-
-  test('on a card is wrapped, or left out by whole lines', () => {
-    const rowsOf = (code: string) =>
-      textsOf(boardOf('linear', { locale: 'en', acts: [{ code }] }).acts[0].scene.listing);
-    expect(squeezed(rowsOf(LONG))).toBe(squeezed([LONG]));
-    expect(rowsOf(`a = 1\nb = "${'text '.repeat(20)}"`)).toEqual(['a = 1', '# a line too long to show']);
-    expect(rowsOf(numbered(12, () => LONG).join('\n')).slice(-2)).toEqual([
-      expect.stringMatching(/\)$/),
-      '…',
-    ]);
-  });
-
-  test('in the explainer has a stand-in in the video, and is whole in a post that has room', () => {
-    const { acts, post } = boardOf('linear', { locale: 'en', code: LONG });
-    expect(textsOf(acts.find((it) => it.kind === 'timer').scene.listing)[1]).toBe('call()');
-    expect(post).toContain(LONG);
-  });
-
-  test('of a costly line is whole', () => {
-    const { timings } = FILMS['a starved loader'];
-    const long = JSON.parse(JSON.stringify(timings, (key, value) => (key === 'text' ? LONG : value)));
-    const { acts, post } = boardOf('a starved loader', { timings: long });
-    expect(squeezed(textsOf(acts.find((it) => it.kind === 'line').scene.listing).slice(1))).toBe(
-      squeezed([LONG]),
-    );
-    expect(post).toContain(LONG);
-  });
-});
-
-test.each(LOCALES)("every sample's comments have words in %s", (locale) => {
-  const lines = PRINTED.flatMap(([, cure]) => diffOfCure(cure, wordsOf(locale)));
-  expect(lines.filter(({ text }) => /\{\w+\}/.test(text))).toEqual([]);
+  test.each([1, 30])(
+    'with a helper of %d lines give way to the sample, in the film and the post',
+    (count) => {
+      const board = boardOf(TUNED, wonBy(helper(count)));
+      expect(board.post).toMatch(/typical call:\n```python\nwith torch.autocast[^]*What was tried/);
+      expect([board.post.includes('def wrap'), warningsOf(board)]).toEqual([false, []]);
+      expect(saidIn(TUNED, wonBy(helper(count))).join()).toMatch(/^The same job.*The fix, in short/);
+    },
+  );
 });

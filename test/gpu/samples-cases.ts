@@ -91,7 +91,10 @@ scaler.step(optimizer)
 scaler.update()`,
     tolerance: 0.01,
   },
-  'pin-memory': { given: `${DATA}\nloader = DataLoader(data, batch_size, pin_memory=True)` },
+  'pin-memory': {
+    given: `${DATA}\nloader = DataLoader(data, batch_size, pin_memory=True)`,
+    then: `    ${PLAIN}`,
+  },
   'pin-memory readback': { each: 'y = late(x).half()', keep: 'out.clone()', holds: 'out.is_pinned()' },
   'keep-cache': {},
   'batch-loop': ROWS,

@@ -54,7 +54,7 @@ ONCE = re.compile(
     r"(fast|graph|optimizer|model|nhwc) = |model\.\w+\(|\w+\(static :="
     r"|with torch.cuda.graph|def |gc\.|torch\.set_|accelerate\."
 )
-OWN_LOOP = re.compile(r"^( *)for x in (batches|loader):.*\n(\1 .*\n)+", re.MULTILINE)
+OWN_LOOP = re.compile(r"^( *)for x in (batches|loader):\n(\1 .*\n)+", re.MULTILINE)
 
 
 def program_of(case: dict[str, Any], side: str) -> str:

@@ -21,8 +21,6 @@ export interface ChangeSubject {
   /** A winner of --tune is shown by its own lines as a `trial`, or else by a `sample` of its cures. */
   source: 'author' | 'trial' | 'sample' | 'switch';
   lines: DiffLine[];
-  /** For a winner: its own lines if they are safe to paste, and the sample if its cures have one. */
-  winner?: { exact: string[]; sample: string[] };
   count: number;
   /** Keys in `words`, for what the change does and for what became of the output. */
   effect: keyof Cases['effects'];
@@ -31,7 +29,7 @@ export interface ChangeSubject {
   say: Say;
 }
 
-type Found = Pick<ChangeSubject, 'source' | 'lines' | 'winner'> & { cures?: string[]; trial?: TimedTrial };
+type Found = Pick<ChangeSubject, 'source' | 'lines'> & { cures?: string[]; trial?: TimedTrial };
 
 /** The winner of --tune, if this pair is the one that confirmed it. */
 export const winnerIn = ({ sides, comparison }: PairSubject): TimedTrial | undefined =>
@@ -66,8 +64,7 @@ function ofTrial(pair: PairSubject, { words }: Kit): Found | undefined {
           source: 'sample',
           lines: sample.map((text) => ({ sign: text.trim() === 'y = model(x)' ? ' ' : '+', text })),
         };
-  const winner = { exact: exact.map(({ text }) => text), sample };
-  return { ...shown, winner, trial, cures: trial.cures };
+  return { ...shown, trial, cures: trial.cures };
 }
 
 function ofSwitches({ sides: [before, after], comparison }: PairSubject): Found | undefined {
@@ -92,7 +89,7 @@ export function changeSubjectOf(
     ? { source: 'author', lines: authors }
     : (ofTrial(pair, kit) ?? ofSwitches(pair));
   if (!found) return undefined;
-  const { source, lines, winner, cures = [], trial } = found;
+  const { source, lines, cures = [], trial } = found;
   const { words } = kit;
   const { comparison, sides, story } = pair;
   const count = changedLinesIn(lines);
@@ -107,7 +104,6 @@ export function changeSubjectOf(
     pair,
     source,
     lines,
-    winner,
     count,
     effect: gains && effect ? effect : 'other',
     output: outputs[comparison.likeness.output],

@@ -125,7 +125,8 @@ export function rankingSubjectOf(
     ...headlineAndDetail(say, (it) =>
       ofEnds === 'unlike' ? it.series.ranking.unlikeEnds : it.comparison.outcomes[ofEnds],
     ),
-    ...(reason && { detail: say((it) => it.comparison.reasons[reason].detail) }),
+    // The GPU's work alone would be a second ratio beside the calls' own.
+    ...(reason && reason !== 'work' && { detail: say((it) => it.comparison.reasons[reason].detail) }),
   };
   const sides: Ends['sides'] = both(ends.sides, (side, at) => ({
     ...side,

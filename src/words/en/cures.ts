@@ -18,7 +18,7 @@ export const cures = {
   },
   'pin-memory': {
     tip: 'Copy with pinned memory',
-    post: 'Use pinned memory and non_blocking=True, and sync before reading.',
+    post: 'Copy through pinned memory with non_blocking=True. Whatever reads the copy must wait for it.',
   },
   'move-less': {
     tip: 'Keep the data on the GPU',

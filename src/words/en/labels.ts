@@ -76,7 +76,7 @@ export const labels = {
     now: 'Now',
     atBest: 'At best',
     atStake: 'Can be sped up',
-    withoutIt: 'Without that waste',
+    withoutIt: 'Could become',
     withoutStalls: 'With no slow runs',
     asItWas: 'As it was',
   },

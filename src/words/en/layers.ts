@@ -10,7 +10,7 @@ export const layers = {
     title: '{top} costs the most',
     headline: 'One layer takes {share}',
     detail: 'More than {second} together',
-    post: 'In a diagram all layers look alike, but {top} alone takes {share} of the GPU’s time. That is more than {second} together: {secondShare}.',
+    post: '{top} alone takes {share} of the GPU’s time. That is more than {second} together: {secondShare}.',
   },
   plain: {
     title: 'Which layer costs the most',

@@ -13,6 +13,7 @@ export const limit = {
     ofTime: '{value} of the time',
     slower: 'slower',
   },
+  onePatch: 'Its filter is as large as its input',
   beside: {
     headline: '{top}: {limit} of the limit',
     detail: 'The {second} beside it reaches {secondShare}',

@@ -19,7 +19,7 @@ export const cures: typeof english = {
   },
   'pin-memory': {
     tip: 'Копируй через pinned-память',
-    post: 'Возьми pinned-память и non_blocking=True, а перед чтением сделай sync.',
+    post: 'Копируй через pinned-память с non_blocking=True. Кто читает копию, должен её дождаться.',
   },
   'move-less': { tip: 'Держи данные на GPU', post: 'Держи данные на GPU или копируй, пока он считает.' },
   'wait-stream': { tip: 'Дождись всех стримов', post: 'Перед end.record() нужен wait_stream().' },

@@ -77,7 +77,7 @@ export const labels: typeof english = {
     now: 'Сейчас',
     atBest: 'В лучшем случае',
     atStake: 'Можно ускорить',
-    withoutIt: 'Без этих потерь',
+    withoutIt: 'Может стать',
     withoutStalls: 'Без тормозов',
     asItWas: 'Как было',
   },

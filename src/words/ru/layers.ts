@@ -12,7 +12,7 @@ export const layers: typeof english = {
     title: 'Дороже всех — {top}',
     headline: 'Один слой — {share} времени',
     detail: 'Это больше, чем {second} вместе',
-    post: 'На схеме все слои одинаковые, а на деле один {top} съедает {share} времени GPU. Это больше, чем {second} вместе: у них {secondShare}.',
+    post: 'Один только {top} съедает {share} времени GPU. Это больше, чем {second} вместе: у них {secondShare}.',
   },
   plain: {
     title: 'Какой слой дороже всех',

@@ -15,6 +15,7 @@ export const limit: typeof english = {
     ofTime: '{value} времени',
     slower: 'медленнее',
   },
+  onePatch: 'Причина — ядро размером со вход',
   beside: {
     headline: '{top}: {limit} от предела',
     detail: 'А соседний {second} выжимает {secondShare}',

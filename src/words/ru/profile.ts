@@ -285,7 +285,8 @@ export const profile: typeof english = {
       rowsApart: 'если строки независимы',
       readLater: 'total.item() читай после цикла',
       constant: 'если не меняется',
-      shards: 'IterableDataset? Воркеру — свой кусок',
+      shards: 'IterableDataset дели сам, иначе дубли',
+      pinnedLoader: 'в DataLoader включи pin_memory=True',
       padOnce: 'один раз, если w не меняется',
       compilesItself: 'сам соберёт шаг в CUDA graph',
       nextTokenOnly: 'если нужен только следующий токен',
@@ -308,7 +309,7 @@ export const profile: typeof english = {
       },
       rest: {
         detail: 'Это оценка, точно скажет замер',
-        post: 'По оценке, без этих потерь осталось бы около {after}. Точно скажет замер.',
+        post: 'По оценке, останется около {after}. Точно скажет замер.',
       },
       stake: {
         detail: 'Приём касается {share} времени',

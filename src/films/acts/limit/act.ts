@@ -136,6 +136,7 @@ function limitLessonOf({ profile }: Subjects, kit: Kit): Lesson | undefined {
     lines: (it) => ({
       title: it.limit.titles[top.isNear ? 'near' : top.isFar ? 'far' : 'between'],
       ...it.limit[key],
+      ...(profile.diagnosis.cures[0]?.code === 'patches-as-product' && { detail: it.limit.onePatch }),
     }),
     say: kit.sayWith({
       ...profile.figures,

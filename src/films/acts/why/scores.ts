@@ -198,8 +198,7 @@ export const scores: WhyScene = ({ finding, profile, cured }, { layout, typesett
     ],
     cover: whole(placesIn(layout.cover.bars)),
     halves: cured && sideBySide(),
-    // A measured cure may be another library's kernel.
-    lines: ({ why: { scores: it } }) => (cured ? { ...it, detail: it.curedDetail } : it),
+    lines: (it) => it.why.scores,
     say: sayWith(profile.figures),
   };
 };

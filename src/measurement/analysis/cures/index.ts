@@ -39,9 +39,11 @@ function saving(cure: Cure, { savedMs, leastMs }: Stake, evidence?: Evidence): C
   const mostGain = totalMs / Math.max(0, totalMs - savedMs);
   if (!(mostGain >= LEAST_SPEEDUP)) return undefined;
   const share = Math.min(1, savedMs / totalMs);
-  const restMs = (CURES[cure.code].tune?.includes('reduce-overhead') && graphMs) || totalMs - savedMs;
-  if (mostGain > LARGEST_KNOWN_GAIN) return { ...cure, share, restMs: ifKnown(leastMs, (ms) => restMs + ms) };
-  return CURES[cure.code].isUnbounded?.(evidence) ? { ...cure, share, restMs } : { ...cure, mostGain };
+  const { tune, workers = Infinity, isUnbounded } = CURES[cure.code];
+  const restMs = (tune?.includes('reduce-overhead') && graphMs) || totalMs - savedMs;
+  if (mostGain <= LARGEST_KNOWN_GAIN)
+    return isUnbounded?.(evidence) ? { ...cure, share, restMs } : { ...cure, mostGain };
+  return { ...cure, share, restMs: ifKnown(leastMs, (ms) => Math.max(restMs + ms, savedMs / workers)) };
 }
 
 export function cureFor(finding: Finding, { evidence }: Pick<Known, 'evidence'>): Cure | undefined {

@@ -16,15 +16,15 @@ const REPLAYED = [
 ];
 // On the model's own stream, even a pinned copy would wait for its turn.
 const PINNED_UPLOAD = [
+  '+# {pinnedLoader}',
   '+s = torch.cuda.Stream()',
   '+main = torch.cuda.current_stream()',
-  ' for x in loader:  # pin_memory=True',
+  ' for x in loader:',
   '-    x = x.cuda()',
   '+    with torch.cuda.stream(s):',
   '+        x = x.cuda(non_blocking=True)',
   '+    main.wait_stream(s)',
   '+    x.record_stream(main)',
-  '     y = model(x)',
 ];
 // PyTorch pins the target of such a copy. Read before it has arrived, it holds garbage.
 const PINNED_READBACK = [
@@ -145,14 +145,17 @@ export const WAITING_CURES = {
   },
   'loader-workers': {
     answers: (it) => isBusyWith('loader', it),
+    workers: 8,
     sample: [LOADER, '-    data, batch_size)', '+    data, batch_size, num_workers=8)', '+# {shards}'],
   },
   'faster-loader': {
     answers: (it) => isBusyWith('loader-workers', it),
+    workers: 2,
     sample: [LOADER, '-    data, batch_size, num_workers=n)', '+    data, batch_size, num_workers=2 * n)'],
   },
   'prepare-ahead': {
     answers: (it) => isBusyWith('own-code', it),
+    workers: 4,
     sample: [
       '-loader = map(prepare, items)',
       '+loader = DataLoader(  # {cpuOnly}',

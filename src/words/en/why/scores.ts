@@ -1,9 +1,8 @@
 export const scores = {
   title: 'Why attention is costly',
   headline: 'The whole matrix is stored',
-  detail: 'FlashAttention keeps one tile at a time',
-  curedDetail: 'The fast version never stores it whole',
-  post: 'Attention scores every token against every other, and here that whole matrix is written to GPU memory and read back. FlashAttention computes it tile by tile, and never stores it whole.',
+  detail: 'PyTorch’s SDPA keeps one tile at a time',
+  post: 'Attention scores every token against every other. The slow code writes that whole matrix to GPU memory and reads it back. scaled_dot_product_attention (FlashAttention, cuDNN) computes it tile by tile, and never stores it whole.',
   labels: {
     whole: 'All at once',
     tiled: 'Tile by tile',

@@ -1,9 +1,8 @@
 export const scores = {
   title: 'Почему attention дорогой',
   headline: 'Вся матрица — в память',
-  detail: 'FlashAttention её целиком не хранит',
-  curedDetail: 'Быстрый вариант её целиком не хранит',
-  post: 'Attention сравнивает каждый токен с каждым, и здесь вся эта матрица пишется в память GPU, а потом читается обратно. FlashAttention считает её плитками и целиком не хранит.',
+  detail: 'SDPA в PyTorch считает её плитками',
+  post: 'Attention сравнивает каждый токен с каждым. Медленный код пишет всю эту матрицу в память GPU и читает обратно. А scaled_dot_product_attention (FlashAttention, cuDNN) считает её плитками и целиком не хранит.',
   labels: {
     whole: 'Целиком',
     tiled: 'Плитками',
