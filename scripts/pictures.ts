@@ -33,12 +33,12 @@ copyFileSync(join(folder, 'default.gif'), join(PACKAGE_ROOT, 'docs/video.gif'));
 
 /** The README's command for each film, and the cards that stand beside its cover. */
 const FILMS = {
-  gelu: { flags: '--timings examples/gelu.json --film profile', cards: [2, 3] },
+  gelu: { flags: '--timings examples/gelu.json --film profile', cards: [1, 2] },
   patches: { flags: '--timings examples/patches.json --film profile', cards: [1, 2] },
   vocabulary: { flags: '--timings examples/vocabulary.json --film profile', cards: [1, 2] },
   comparison: { flags: '--timings examples/tuned.json --versus examples/tuned.versus.json', cards: [1, 2] },
   series: {
-    flags: `--series ${['by_hand', 'cudnn', 'flash'].map((it) => `examples/attention.${it}.json`).join(' ')}`,
+    flags: `--series ${['by_hand', 'cudnn', 'flash', 'flash.versus'].map((it) => `examples/attention.${it}.json`).join(' ')}`,
     cards: [1, 2],
   },
 };

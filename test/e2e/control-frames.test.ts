@@ -33,6 +33,7 @@ test.each([
   ['launch', 'a generating Llama', 'why'],
   ['turns', 'a starved loader', 'why'],
   ['ranking', 'three variants', 'ranking'],
+  ['cover-of-a-cure', 'a tuned BERT', 0],
   ['curve', 'a sweep', 'curve'],
 ])('the %s looks as its control frame does', async (name, measurement, moment) => {
   // A moment is a frame, or the act whose last frame it is.

@@ -183,7 +183,9 @@ export const FILMS: Record<string, any> = {
   checkpointing: profileOf('../everyday/checkpointing_on'),
   'uploaded weights': profileOf('../everyday/offloaded_weights'),
   'a trace': { timings: withTraceCut(trace('tutorial-step'), 'trace') },
-  'three variants': seriesOf(...['by_hand', 'flash', 'cudnn'].map((it) => `examples/attention.${it}`)),
+  'three variants': seriesOf(
+    ...['by_hand', 'flash', 'cudnn', 'flash.versus'].map((it) => `examples/attention.${it}`),
+  ),
   'a sweep': seriesOf(
     ...[1, 8, 32, 64, 128, 256, 512].map((it) => `test/fixtures/sweep/resnet50-batch.${it}`),
   ),

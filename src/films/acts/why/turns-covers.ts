@@ -55,6 +55,6 @@ export function funnelOf(neck: string, waiting: Stage, kit: Kit): Mark[] {
     { label: typesetter.line(neck, { ...STYLE.figure, size: 48 }, above, 'middle'), color: 'cpu' },
     { label: typesetter.line(words.why.turns.labels.batches, STYLE.figure, below), color: 'queue' },
     { box: chip, color: 'gpu', isOutline: true, radius: 24 },
-    ...large(waiting, inset(chip, 20, 70), 'middle', kit),
+    ...large({ ...waiting, color: 'text' }, inset(chip, 20, 70), 'middle', kit),
   ];
 }
