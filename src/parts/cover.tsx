@@ -21,21 +21,22 @@ export interface Hook {
   punch: string;
   readings: [Reading, Reading];
   picture?: Mark[];
-  /** The readings stay above the picture: each over its half, or both over a picture of the first. */
-  headings?: 'halves' | 'first';
+  /** Which sides of a pair the picture shows. Their times then stand above it, over each of its `halves`. */
+  shows?: 'first' | 'both' | 'halves';
 }
 
 export type CoverScene = ReturnType<typeof coverScene>;
 
 const FIGURE: Style = { ...STYLE.title, role: 'label', size: 72 };
 
-function headingsOf({ headings, readings }: Hook, row: Box, { typesetter, layout }: Kit): Mark[] {
-  if (!headings) return [];
-  if (headings === 'first') {
+function headingsOf({ shows, readings }: Hook, row: Box, { typesetter, layout }: Kit): Mark[] {
+  if (!shows) return [];
+  if (shows !== 'halves') {
     const times = readings.map((it) => it.shown).join(' → ');
+    const name = typesetter.line(`${readings[0].name}:`, STYLE.label, slice(row, 0.66, 1));
     return [
       { label: typesetter.line(times, FIGURE, slice(row, -0.15, 0.5)), color: 'text' },
-      { label: typesetter.line(`${readings[0].name}:`, STYLE.label, slice(row, 0.66, 1)), color: 'faint' },
+      ...(shows === 'first' ? [{ label: name, color: 'faint' } as const] : []),
     ];
   }
   return grid(row, 2, 1, layout.stage.left).flatMap((half, at): Mark[] => {
@@ -71,7 +72,7 @@ export function coverScene(hook: Hook, hasLogo: boolean, kit: Kit) {
     };
   });
 
-  const lines = slice(cover.hook, 0, hook.headings ? 0.7 : 1);
+  const lines = slice(cover.hook, 0, hook.shows ? 0.7 : 1);
   const row = { ...cover.bars, top: lines.bottom + 26, bottom: cover.bars.top - 6 };
 
   return {

@@ -87,7 +87,7 @@ test('a far operation lands on the roof and sinks below its neighbours, and the 
   );
   expect(due).toBeCloseTo(besideDue);
   expect((real - due) / (besideReal - due)).toBeCloseTo(Math.log(0.026) / Math.log(0.967), -1);
-  expect(textsOf(marks)).toEqual(expect.arrayContaining(['82% of the time', '97%', 'memory limit']));
+  expect(textsOf(marks)).toEqual(expect.arrayContaining(['82% of the time', '97% peak', 'memory limit']));
 });
 
 test.each(['layers', 'limit'])('an older file is refused by %s with what it lacks', (act) => {

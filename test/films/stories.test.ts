@@ -42,7 +42,7 @@ test.each([
 test('a cover shows the format that the faster side took, also in a file with no types', () => {
   const texts = boardOf('TF32', { locale: 'en' }).cover.picture.flatMap((it) => it.label?.text ?? []);
   expect(spaced(texts.join())).toMatch(
-    /^Before,21.8 ms,After,2.79 ms,fp32 · 32 bits,plain cores,TF32 · 19 bits/,
+    /^21.8 ms → 2.79 ms,fp32,32 bits,plain cores,TF32,19 bits,tensor cores$/,
   );
 });
 

@@ -1,4 +1,5 @@
 // What the acts that are drawings share: a lesson, which is also a paragraph of the post and a cover's picture.
+import type { Hook } from '../../parts/cover';
 import { Drawing, grownFrom, lanesLeftBy, type Mark } from '../../parts/drawing';
 import type { Kit } from '../../parts/kit';
 import type { Words } from '../../words';
@@ -11,10 +12,10 @@ export interface Lesson {
   cues: Record<string, Cue> & { verdict: Cue };
   /** Laid out in the layout's `stage`. */
   marks: Mark[];
-  /** The fault alone, at rest, laid out in the layout's `cover.bars`. */
+  /** At rest, laid out in the layout's `cover.bars`. */
   cover: Mark[];
-  /** In the same place, the fault beside its measured cure. */
-  halves?: Mark[];
+  /** Where that is not the fault alone. */
+  coverShows?: Hook['shows'];
   lines: (words: Words) => Record<'title' | 'headline' | 'detail' | 'post', string>;
   say: Say;
 }
@@ -41,8 +42,7 @@ export const drawnAct = (name: string) => (lesson: Lesson, _: Kit, previous: Han
 
 /** The lesson as the picture of a cover that has two times. */
 export const pictureOf = (lesson?: Lesson) =>
-  lesson &&
-  ({ picture: lesson.halves ?? lesson.cover, headings: lesson.halves ? 'halves' : 'first' } as const);
+  lesson && { picture: lesson.cover, shows: lesson.coverShows ?? 'first' };
 
 /** The lesson as a sentence or two of a post. */
 export const postOfLesson = (lesson: Lesson | undefined, quote: (name: string) => string): string =>

@@ -56,7 +56,7 @@ export function cureOf(profile: ProfileSubject, kit: Kit): CureSubject | undefin
   const atStake = { ...bar(names.atStake, totalMs * (share ?? 0), 'timer'), outOf: totalMs };
   const factor = measured?.speedup ?? mostGain;
   return {
-    key: keyOfCure(cure),
+    key: cure.code === 'pin-memory' && !cure.variant ? 'pinnedStream' : keyOfCure(cure),
     lines: diffOfCure(cure, kit.words),
     gain,
     readings: [gain === 'stake' ? atStake : now, ...beside],

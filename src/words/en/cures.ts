@@ -18,7 +18,11 @@ export const cures = {
   },
   'pin-memory': {
     tip: 'Copy with pinned memory',
-    post: 'Copy through pinned memory with non_blocking=True. Whatever reads the copy must wait for it.',
+    post: 'Use pinned memory and non_blocking=True, and sync before reading.',
+  },
+  pinnedStream: {
+    tip: 'Pinned memory + a second stream',
+    post: 'Copy from pinned memory on a second stream, with non_blocking=True. The main stream waits for the copy.',
   },
   'move-less': {
     tip: 'Keep the data on the GPU',

@@ -11,6 +11,7 @@ export const limit = {
     bandwidth: '{value} TB/s',
     intensity: 'operations per byte →',
     ofTime: '{value} of the time',
+    ofLimit: '{value} peak',
     slower: 'slower',
   },
   onePatch: 'Its filter is as large as its input',

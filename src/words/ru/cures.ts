@@ -19,7 +19,11 @@ export const cures: typeof english = {
   },
   'pin-memory': {
     tip: 'Копируй через pinned-память',
-    post: 'Копируй через pinned-память с non_blocking=True. Кто читает копию, должен её дождаться.',
+    post: 'Возьми pinned-память и non_blocking=True, а перед чтением сделай sync.',
+  },
+  pinnedStream: {
+    tip: 'Pinned-память + второй стрим',
+    post: 'Копируй из pinned-памяти в отдельном стриме, с non_blocking=True. Основной стрим дождётся конца копирования.',
   },
   'move-less': { tip: 'Держи данные на GPU', post: 'Держи данные на GPU или копируй, пока он считает.' },
   'wait-stream': { tip: 'Дождись всех стримов', post: 'Перед end.record() нужен wait_stream().' },

@@ -11,8 +11,8 @@ export const layers: typeof english = {
   lone: {
     title: 'Дороже всех — {top}',
     headline: 'Один слой — {share} времени',
-    detail: 'Это больше, чем {second} вместе',
-    post: 'Один только {top} съедает {share} времени GPU. Это больше, чем {second} вместе: у них {secondShare}.',
+    detail: 'Даже у {second} меньше',
+    post: 'Один только {top} съедает {share} времени GPU. Даже у {second} меньше: {secondShare}.',
   },
   plain: {
     title: 'Какой слой дороже всех',

@@ -13,6 +13,7 @@ export const limit: typeof english = {
     bandwidth: '{value} ТБ/с',
     intensity: 'операций на байт →',
     ofTime: '{value} времени',
+    ofLimit: '{value} пика',
     slower: 'медленнее',
   },
   onePatch: 'Причина — ядро размером со вход',

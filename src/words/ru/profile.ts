@@ -285,7 +285,7 @@ export const profile: typeof english = {
       rowsApart: 'если строки независимы',
       readLater: 'total.item() читай после цикла',
       constant: 'если не меняется',
-      shards: 'IterableDataset дели сам, иначе дубли',
+      shards: 'IterableDataset раздели по воркерам',
       pinnedLoader: 'в DataLoader включи pin_memory=True',
       padOnce: 'один раз, если w не меняется',
       compilesItself: 'сам соберёт шаг в CUDA graph',

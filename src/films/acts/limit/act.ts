@@ -85,7 +85,7 @@ function stageOf({ top, others, beside, roof, type }: Facts, gap: string | undef
     note(labels.intensity, area.left, stage.right, below, 'end'),
     ...marks,
     ...dotNote(top, filled(labels.ofTime, shareOf(top.share)), 44),
-    ...(beside ? dotNote(beside, shareOf(beside.ofLimit), 34) : []),
+    ...(beside ? dotNote(beside, filled(labels.ofLimit, shareOf(beside.ofLimit)), 34) : []),
     ...(gap ? noteBy(spots.gap, [gap, labels.slower], 48, 'timer', ['verdict']) : []),
     ...noteBy(
       spots.flat,

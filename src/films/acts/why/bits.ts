@@ -4,7 +4,6 @@ import { formatNumber } from '../../../common/units';
 import { mechanismOf } from '../../../measurement/analysis/mechanisms';
 import type { Formats, NumberFormat } from '../../../measurement/analysis/number-formats';
 import type { Mark, When } from '../../../parts/drawing';
-import { SEPARATOR } from '../../../parts/footer';
 import { type Box, grid, heightOf, inset, leftPart, mix, slice, widthOf } from '../../../parts/geometry';
 import type { Kit } from '../../../parts/kit';
 import { STYLE } from '../../../parts/typography/faces';
@@ -129,24 +128,6 @@ function ladder(steps: Step[], area: Box, kit: Kit): Mark[] {
   });
 }
 
-/** The formats side by side, a byte to a row. */
-function bytes(steps: Step[], { layout, typesetter, words }: Kit): Mark[] {
-  const longest = sum(FIELDS[steps[0]?.format ?? 'fp32']);
-  return grid(layout.cover.bars, steps.length, 1, layout.stage.left).flatMap((half, side) => {
-    const { format = 'fp32', remark = '' } = steps[side] ?? {};
-    const [bits, color] = [bitsOf(format), side ? 'event' : 'gpu'] as const;
-    const cells = grid(slice(half, 0.02, 0.68), 8, longest / 8, 7).map((box, at): Mark => {
-      return { box, color: FIELD_COLORS[bits[at]?.field ?? NaN] ?? 'panel', radius: 6 };
-    });
-    const name = `${format}${SEPARATOR}${words.why.bits.labels[format]}`;
-    return [
-      ...cells,
-      { label: typesetter.line(name, STYLE.headline, slice(half, 0.7, 0.86)), color },
-      { label: typesetter.line(remark, STYLE.figure, slice(half, 0.86, 1)), color },
-    ];
-  });
-}
-
 function peakSteps({ bound, steps }: Formats, { words }: Kit) {
   const unit = words.why.bits.labels[bound === 'memory' ? 'numbersASecond' : 'tflops'];
   if (!steps.every((it) => it.peak)) return undefined;
@@ -190,7 +171,9 @@ export const bits: WhyScene = ({ finding, profile, cured }, kit) => {
     return [...ladder(shown, { ...box, bottom: below.top - 8 }, kit), { label, color: 'faint' }];
   };
   // A comparison's cover shows no format that the faster side is not known to use.
-  const ends = cured ? steps.slice(0, 1) : [...steps.slice(0, 1), ...steps.slice(-1)];
+  const ends = cured && !measured ? steps.slice(0, 1) : [...steps.slice(0, 1), ...steps.slice(-1)];
+  // The products' own speed-up would stand beside the call's.
+  const onCover = measured ? ends.map((it) => ({ ...it, rate: '' })) : ends;
   const startOf = (step: number) => mix(0.6, 4.5, step / steps.length);
   return {
     cues: {
@@ -205,12 +188,8 @@ export const bits: WhyScene = ({ finding, profile, cured }, kit) => {
       },
       ...noted(steps, { ...stage, top: legend.bottom }),
     ],
-    cover: cured
-      ? bytes(ends, kit)
-      : peaks
-        ? ladder(ends, layout.cover.bars, kit)
-        : noted(ends, layout.cover.bars),
-    halves: measured && bytes(steps, kit),
+    cover: measured || peaks ? ladder(onCover, layout.cover.bars, kit) : noted(ends, layout.cover.bars),
+    coverShows: measured && 'both',
     lines: (it) => it.why.bits[used === 'fp32' ? used : isMemory ? 'fp64Memory' : 'fp64Compute'],
     say: kit.sayWith(profile.figures),
   };

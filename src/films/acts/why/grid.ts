@@ -148,8 +148,8 @@ export const grid: WhyScene = ({ finding, profile, cured }, { layout, typesetter
       ]),
       ...around(right, 'event', [labels.paddedRow, even, labels.fast, hoped], ['pad'], ['verdict']),
     ],
-    halves: cured && sideBySide,
-    cover: size ? [...alone, { label: indivisible, color: 'gpu' }] : alone,
+    coverShows: cured && 'halves',
+    cover: cured ? sideBySide : size ? [...alone, { label: indivisible, color: 'gpu' }] : alone,
     lines: (it) => it.why.grid,
     say: sayWith(profile.figures),
   };

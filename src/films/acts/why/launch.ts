@@ -90,8 +90,11 @@ export const launch: WhyScene = ({ finding, profile, cured }, kit) => {
       ...large({ name: labels.oneKernel, time: short(kernelMs), color: 'gpu' }, last, 'end', kit),
       { box: { ...blocks, right: split - 8 }, color: 'cpu' },
       { box: { ...blocks, left: Math.min(split, right - 5) }, color: 'gpu' },
-      { d: `M${left + 3} ${top + 14}v18H${right - 3}v-18`, color: 'faint', width: 5 },
-      { label: typesetter.line(many, STYLE.headline, { ...times, top: top + 40 }, 'middle'), color: 'text' },
+      { d: `M${left + 3} ${top + 14}v18H${split - 11}v-18`, color: 'faint', width: 5 },
+      {
+        label: typesetter.line(many, STYLE.headline, { ...times, top: top + 40, right: split }, 'middle'),
+        color: 'text',
+      },
     ];
   }
 

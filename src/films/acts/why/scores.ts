@@ -196,8 +196,8 @@ export const scores: WhyScene = ({ finding, profile, cured }, { layout, typesett
       ...whole(before),
       ...tiled(after, before),
     ],
-    cover: whole(placesIn(layout.cover.bars)),
-    halves: cured && sideBySide(),
+    cover: cured ? sideBySide() : whole(placesIn(layout.cover.bars)),
+    coverShows: cured && 'halves',
     lines: (it) => it.why.scores,
     say: sayWith(profile.figures),
   };

@@ -3,7 +3,7 @@ export const launch = {
   kernels: {
     headline: 'A launch outlasts its kernel',
     detail: 'The GPU finishes and waits for the next',
-    post: 'On average the CPU takes {launch} to launch a kernel, which the GPU runs in {kernel} before it waits for the next. A CUDA graph launches the whole chain at once.',
+    post: 'On average the CPU takes {launch} to launch a kernel, Python included. The GPU runs it in {kernel}, and waits for the next. A CUDA graph launches the whole chain at once.',
   },
   optimizer: {
     headline: 'A launch outlasts its kernel',

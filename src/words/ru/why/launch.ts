@@ -5,7 +5,7 @@ export const launch: typeof english = {
   kernels: {
     headline: 'Запуск дольше самого кернела',
     detail: 'GPU досчитал и ждёт следующего',
-    post: 'На запуск кернела CPU тратит в среднем {launch}, а GPU выполняет его за {kernel} и ждёт следующего. CUDA graph запускает всю цепочку разом.',
+    post: 'На запуск кернела, вместе с Python, CPU тратит в среднем {launch}, а GPU выполняет его за {kernel} и ждёт следующего. CUDA graph запускает всю цепочку разом.',
   },
   optimizer: {
     headline: 'Запуск дольше самого кернела',

@@ -1,6 +1,6 @@
 export const scores = {
   title: 'Почему attention дорогой',
-  headline: 'Вся матрица — в память',
+  headline: 'Вся матрица лежит в памяти',
   detail: 'SDPA в PyTorch считает её плитками',
   post: 'Attention сравнивает каждый токен с каждым. Медленный код пишет всю эту матрицу в память GPU и читает обратно. А scaled_dot_product_attention (FlashAttention, cuDNN) считает её плитками и целиком не хранит.',
   labels: {
@@ -11,8 +11,8 @@ export const scores = {
     memory: 'в памяти GPU',
     callMemory: 'память на вызов',
     everything: 'вся матрица',
-    allStored: 'вся матрица в памяти',
-    tileStored: 'по одной плитке',
+    allStored: 'хранит всю матрицу',
+    tileStored: 'матрицу не хранит',
     nothing: 'матрицы нет',
     schematic: 'схема',
   },
