@@ -26,12 +26,20 @@ const ownCard = z
     title: line.optional(),
     text: z.string().max(600).optional(),
     code: z.string().max(2000).optional(),
+    /** A file's name, or the picture itself as a data URL. */
+    image: z.string().optional(),
+    /** In TeX. */
+    formula: z.string().max(1000).optional(),
+    /** Puts the title, the text and the code into the post too. */
+    post: z.boolean().optional(),
     seconds: z.number().min(1).max(60).optional(),
   })
   .refine(
-    ({ title, text, code }) => [title, text, code].join('').trim(),
-    'a card needs a title, a text or code',
+    ({ title, text, code, image, formula }) => [title, text, code, image, formula].join('').trim(),
+    'a card needs a title, a text, code, an image or a formula',
   );
+
+export type OwnCard = z.infer<typeof ownCard>;
 
 /** The defaults of the props that are not optional stand in Root.tsx, where Studio saves them. */
 export const propsSchema = z.strictObject({
@@ -113,7 +121,7 @@ function faultOf(issue: z.core.$ZodIssue): string {
   const path = issue.path.join('.');
   if (issue.code === 'invalid_union' && issue.path[0] === 'acts') {
     const ofCard = issue.errors[1]?.map((it) => [...it.path, it.message].join(': ')).join('; ');
-    return `Invalid prop "${path}": it must be an act's name, or a card with title, text, code and seconds (${ofCard ?? ''}).`;
+    return `Invalid prop "${path}": it must be an act's name, or a card (${ofCard ?? ''}).`;
   }
   if (path === 'words') return issue.message;
   if (issue.code !== 'unrecognized_keys') return `Invalid prop "${path}": ${issue.message}.`;
