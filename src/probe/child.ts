@@ -9,7 +9,7 @@ import { type Reply, REPLY_MARKER, replySchema, type Success } from './protocol'
 const HEARTBEAT_MS = 2000;
 const REMINDER_MS = 20_000;
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
-/** How long a probe that has replied may take to leave, and its output to end after it has left. */
+/** How long a probe may take to exit after its reply, and its output to end after the exit. */
 const GRACE_MS = 3000;
 
 export interface ProbeCommand {
@@ -85,7 +85,7 @@ export async function runProbe(command: ProbeCommand): Promise<ProbeOutcome> {
   });
 }
 
-/** The result of a probe that succeeded. `waysOut` adds to the probe's own words for a failure. */
+/** The probe's result, or else throws its failure. `waysOut` holds advice to add, by the failure's cause. */
 export function resultOf(
   { reply, status, signal }: ProbeOutcome,
   waysOut: Partial<Record<string, string>> = {},

@@ -10,7 +10,7 @@ export const replySchema = z.union([
     results: z.array(z.looseObject({})),
     /** Gzipped, then in base64. */
     traces: z.array(z.string().nullable()).optional(),
-    /** These results are safe. Fuller ones follow in this time, unless the profiler crashes or hangs. */
+    /** Fuller results follow within this time. If the profiler crashes or hangs, these ones are saved. */
     moreWithinSeconds: z.number().optional(),
     /** The trials so far. The probe sets its own time limits on those that follow. */
     isUnfinished: z.boolean().optional(),

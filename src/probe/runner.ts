@@ -94,7 +94,7 @@ async function runKeepingTrials(
   });
 }
 
-/** What an earlier recording has left under the plan's names, and would be taken for a part of the new one. */
+/** The files of an earlier pair or sweep of this name, which would pass for a part of the new recording. */
 async function outdatedBy({ outputPath, tracePath }: Plan): Promise<string[]> {
   const tags = earlierTags(outputPath);
   const traces = tracePath === undefined ? [] : await earlierTraces(tracePath, tags);

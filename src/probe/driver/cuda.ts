@@ -34,7 +34,7 @@ const SIGNATURES = {
   cuProfilerStop: '',
 };
 
-/** Newer names, taken where the driver has them. Not every `_v2` has the plain name's parameters. */
+/** Newer versions, used where the driver has them. They are listed, as some `_v2` take other parameters. */
 const SUCCESSORS: Partial<Record<keyof typeof SIGNATURES, string>> = {
   cuEventElapsedTime: 'cuEventElapsedTime_v2',
 };

@@ -5,9 +5,8 @@ const WSL_FOLDER = '/usr/lib/wsl/lib';
 type NativeFunction = (...parameters: unknown[]) => number;
 
 export function loadLibrary(linuxName: string, windowsName: string): LibraryHandle | undefined {
-  for (const name of process.platform === 'win32'
-    ? [windowsName]
-    : [linuxName, `${WSL_FOLDER}/${linuxName}`]) {
+  const names = process.platform === 'win32' ? [windowsName] : [linuxName, `${WSL_FOLDER}/${linuxName}`];
+  for (const name of names) {
     try {
       return koffi.load(name);
     } catch {

@@ -15,7 +15,7 @@ export interface SelfTest {
 
 export function selfTest(gpu: Gpu): SelfTest {
   const time = createStopwatch(gpu);
-  const cover = gateOf(gpu);
+  const gate = gateOf(gpu);
   const spins = LENGTHS_MS.map((lengthMs) => {
     console.error(`Timing a spin of ${lengthMs} ms`);
     const { launch } = spin(gpu, lengthMs);
@@ -23,7 +23,7 @@ export function selfTest(gpu: Gpu): SelfTest {
       const timings = Array.from({ length: RUNS }, () => time(launch, ahead));
       return medianOf(timings, 'eventMs');
     };
-    return { lengthMs, hiddenMs: eventMedian(cover), plainMs: eventMedian() };
+    return { lengthMs, hiddenMs: eventMedian(gate), plainMs: eventMedian() };
   });
   return { gpuName: gpu.name, runs: RUNS, spins };
 }

@@ -14,7 +14,7 @@ export interface Workload {
   phases: Measurement['phases'];
   /** Absent where the kernel writes nothing. Both are called when the device is idle. */
   output?: {
-    /** Checks a synchronous call's output against the CPU, then spoils it for later calls to write anew. */
+    /** Checks the output against the CPU and returns its hash. Then fills it with NaN, for later calls to overwrite. */
     takeReference: () => string;
     readBack: () => { sha256: string; readbackMs: number };
   };

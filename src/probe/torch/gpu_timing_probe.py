@@ -72,7 +72,7 @@ torch: Any = LazyTorch()
 
 
 class ProbeError(Exception):
-    """A failure that the user can mend. The runner adds its own way out for some causes."""
+    """A failure that the user can mend. For some causes, the Node runner adds advice of its own."""
 
     def __init__(self, message: str, cause: str = "other") -> None:
         super().__init__(message)
@@ -98,7 +98,7 @@ def without_unknowns(value: Any) -> Any:
 
 
 def attempt(what: str, step: Callable[..., Any], *arguments: Any) -> Any:
-    """For steps beside the timed runs: the timings are worth keeping without them."""
+    """Runs an optional step. If it fails, the user is told and the measurement goes on without it."""
     try:
         return step(*arguments)
     except Exception as error:
@@ -119,9 +119,12 @@ def usual_ms(facts: dict[str, Any], clock: str) -> float:
     return statistics.median(facts["samples"][clock])
 
 
+def clock_gaps(facts: dict[str, Any]) -> list[float]:
+    return [wall - event for wall, event in zip(facts["samples"]["wallMs"], facts["samples"]["eventMs"])]
+
+
 def misses_work(facts: dict[str, Any]) -> bool:
-    samples, batch = facts["samples"], facts.get("batch")
-    gaps = sorted(wall - event for wall, event in zip(samples["wallMs"], samples["eventMs"]))
+    gaps, batch = clock_gaps(facts), facts.get("batch")
     empty_call_ms = facts.get("emptyCall", {}).get("wallMs", 0)
     allowance = max(SYNC_ALLOWANCE_MS, usual_ms(facts, "eventMs") * CLOCK_SKEW, 2 * empty_call_ms)
 
@@ -136,9 +139,8 @@ def misses_work(facts: dict[str, Any]) -> bool:
 
 
 def is_gpu_shared(facts: dict[str, Any]) -> bool:
-    """Another process spoils the times only if it works, and then some run waits for its turn."""
-    gaps = [wall - event for wall, event in zip(facts["samples"]["wallMs"], facts["samples"]["eventMs"])]
-    others = facts.get("conditions", {}).get("otherProcesses")
+    """Another process spoils the times only if it is busy, which shows as a run that waited for its turn."""
+    gaps, others = clock_gaps(facts), facts.get("conditions", {}).get("otherProcesses")
     return bool(others) and (len(gaps) < TURN_RUNS or max(gaps) > TURN_MS)
 
 
@@ -164,6 +166,7 @@ def contents(value: Any) -> Sequence[Any]:
 
 
 def contents_and_captures(value: Any) -> Sequence[Any]:
+    """A container's items, a module's tensors, or what a function refers to."""
     if isinstance(value, torch.nn.Module):
         return [*value.parameters(), *value.buffers()]
     if isinstance(value, functools.partial):
@@ -180,7 +183,7 @@ def contents_and_captures(value: Any) -> Sequence[Any]:
 
 
 def walk(root: Any, children: Callable[[Any], Sequence[Any]]) -> Iterator[Any]:
-    """Depth first, and into each object once."""
+    """Yields all that `root` holds, depth first. An object met again is yielded, but not entered."""
     seen: dict[int, Any] = {}
     stack = [root]
     while stack:
@@ -200,13 +203,13 @@ def networks_of(call: Callable[[], Any]) -> list[Any]:
 
 
 def contents_and_attributes(value: Any) -> Sequence[Any]:
-    """Also what an object of any class holds, such as a detector's boxes."""
+    """A container's items, or the attributes of any other object, such as a detector's boxes."""
     is_opaque = callable(value) or torch.is_tensor(value) or inspect.ismodule(value)
     return contents(value) or ([] if is_opaque else list(getattr(value, "__dict__", {}).values()))
 
 
 def reachable_from(call: Callable[[], Any]) -> list[Any]:
-    """Also through objects such as a trainer, which holds its model as an attribute."""
+    """All that `call` refers to, even through an object such as a trainer that holds the model."""
 
     def children(value: Any) -> Sequence[Any]:
         if callable(value) and not inspect.isclass(value):
@@ -329,7 +332,7 @@ FORWARD_SHARE = 0.9
 
 
 def is_in_backward_pass() -> bool:
-    """PyTorch 1.13 does not tell."""
+    """Always False in PyTorch 1.13, which lacks the function."""
     return getattr(torch._C, "_current_graph_task_id", lambda: -1)() >= 0
 
 
@@ -426,7 +429,7 @@ def survey(call: Callable[[], Any]) -> list[Trait]:
 SOME_IDLE_SHARE = 0.05
 # From this share on, launches set the pace, and the cures for them are tried first.
 MUCH_IDLE_SHARE = 0.3
-# PyTorch alone leaves no such pause between two launches, even under the profiler, and is never this slow.
+# A longer pause between two launches, or a slower launch, is the user's own CPU work and not PyTorch's.
 PAUSE_US, SLOWEST_LAUNCH_MS = 500, 0.1
 
 
@@ -488,7 +491,7 @@ class Patient:
         return self.cpu_work_ms <= SOME_IDLE_SHARE * self.busy_ms and self.usual("submitMs") <= launching_ms
 
     def loses_cpu_work(self, cured_submit_ms: float) -> bool:
-        """The compiler drops work on constants, such as tokenising a fixed text. Real input needs it."""
+        """The compiler may drop CPU work on constants, such as tokenising, that real input would need."""
         return self.cpu_work_ms > max(2 * cured_submit_ms, MUCH_IDLE_SHARE * self.call_ms)
 
     @property
@@ -497,7 +500,7 @@ class Patient:
 
     @property
     def has_result(self) -> bool:
-        """Numbers and text tell of the GPU's work only if the call read something back."""
+        """Whether the result depends on the GPU's work: it holds tensors, or the call read values back."""
         reads_back = any(it.get("call") != "synchronize" for it in self.facts.get("syncs", []))
         return reads_back or not self.lacks("returns-tensors")
 
@@ -509,8 +512,8 @@ class Patient:
 # ---- cure_lines.py
 # Builds the longer cures' lines. This very text is run in a trial, and printed for the user to paste.
 #
-# It must be right in a real program, where inputs change and results are kept, and bind no name that such a
-# program is likely to use. What its user must know stands in its comments.
+# The text must be right in a real program, where inputs change and results are kept. It must not define a name
+# that such a program is likely to use. Its own comments carry the warnings for the user.
 
 AUTOCAST_HELPER = """\
 def in_{name}(f):  # Rounds inside, and returns fp32 as before.
@@ -714,7 +717,7 @@ def reason_to_skip(name: str, patient: Patient, was_asked_for: bool) -> str | No
 
 
 def in_order_of_promise(names: Sequence[str], patient: Patient) -> list[str]:
-    """Cures that need no compiler come first, and among those the ones that attack what sets the pace."""
+    """Cures that need no compiler come first, and among them those that aim at the bottleneck."""
     target = "launches" if patient.idles(MUCH_IDLE_SHARE) else "precision"
     return sorted(
         (name for name in CURES if name in names),
@@ -777,7 +780,7 @@ def check_target(path: Path, kind: str) -> None:
 
 
 # ---- history.py
-# Keeps in out/history/ what a recording replaces or outdates. history.ts names its copies alike.
+# Keeps in out/history/ what a recording replaces or outdates. system/history.ts uses the same names.
 
 def dated_path(folder: Path, name: str, seconds: float) -> Path:
     """A free DATE.NAME. The date comes first, so that the pattern NAME.* does not match the copy."""
@@ -833,7 +836,7 @@ def earlier_traces(trace: Path, tags: list[str]) -> list[Path]:
 
 
 # ---- destination.py
-# The files of one recording. A failure to save them waits until the result has been printed.
+# The files of one recording. An error in saving them is raised only after the result has been printed.
 
 class Destination:
     def __init__(
@@ -975,7 +978,7 @@ INSTALLED = re.compile(r"(?:site|dist)-packages[/\\][^/\\]+")
 NOTEBOOK_CELL = re.compile(r"ipython-input-|ipykernel_\d+[/\\]")
 # Code that a compiler or exec() wrote. A cell's name and the prompt's are in angle brackets too.
 GENERATED_CODE = re.compile(r"^<(?!ipython-input|python-input|stdin)|torchinductor_")
-# compile() takes any text as the name of a file, such as a path in angle brackets or a URL.
+# compile() takes any text as a file's name, even a URL, so only names of these forms are saved.
 FILE_NAME = re.compile(r"<[\w-]+>|[^<>?:@]+")
 FUNCTION_NAME = re.compile(r"[\w.<>]+")
 UNNAMED = "<generated>"
@@ -990,7 +993,7 @@ def is_own(filename: str) -> bool:
 
 
 class StackFrame(NamedTuple):
-    """What is needed of a frame after it has moved on."""
+    """A copy of a frame's position, since the frame itself changes as the code runs on."""
 
     code: Any
     line: int
@@ -1085,7 +1088,7 @@ def line_with_callers(frames: tuple[StackFrame, ...], with_text: bool) -> dict[s
 # Puts any failure into words for a terminal.
 
 def explained(error: BaseException) -> ProbeError:
-    """Any failure in words for a terminal, with the user's frames of the traceback and none of ours."""
+    """The traceback keeps the user's frames, and none of the probe's."""
     if isinstance(error, ProbeError):
         return error
     report = traceback.TracebackException.from_exception(error)
@@ -1406,7 +1409,7 @@ WORK_CATEGORIES = {
 }
 # A path may hold spaces and brackets, so this runs to the last slash, and on to the next closing bracket.
 PATH_IN_NAME = re.compile(r"(?:(?<=lambda at )|[^\s(<]*[/\\])(?:.*[/\\])?[^)>]*", re.DOTALL)
-# These count as one operator, whichever backend and whichever other operators do their work.
+# The work of the operators nested inside these counts as theirs, so every backend gives the same rows.
 WHOLE_OPERATOR = re.compile(r"aten::(convolution|_scaled_dot_product_\w+_attention)(_backward)?")
 
 
@@ -1466,7 +1469,7 @@ class Trace:
         self.events = sorted((it for it in document["traceEvents"] if "dur" in it), key=lambda it: it["ts"])
         self.work = [it for it in self.events if category(it) in WORK_CATEGORIES]
         self.api_calls = [it for it in self.events if category(it) in API_CATEGORIES]
-        # A runtime call and the driver call inside it share a number: the outer one is the launch.
+        # A runtime call and the driver call inside it share a correlation id. The outer one is the launch.
         self.launch_of = {
             correlation(it): it for it in reversed(self.api_calls) if correlation(it) is not None
         }
@@ -1524,7 +1527,7 @@ class Trace:
 
 # The name is known in advance, so that the watchdog can remove the file after a kill.
 TRACE_DRAFT = Path(tempfile.gettempdir(), f"gpu-timing-trace-{uuid.uuid4().hex}.json")
-# The profiler stays attached and slows later launches. That is noted on torch, in case the probe is reloaded.
+# The profiler stays attached and slows later launches. This attribute of torch says so, even after a reload.
 PROFILER_MARK = "_gpu_timing_probe_profiled"
 
 
@@ -1622,7 +1625,7 @@ def cudnn_version() -> str | None:
 
 
 def dynamo_counter(group: str) -> dict[Any, int]:
-    """It counts for the whole process. This does not import Dynamo, which would take seconds."""
+    """Dynamo's counts for the whole process, read without importing it, which would take seconds."""
     return getattr(sys.modules.get("torch._dynamo.utils"), "counters", {}).get(group, {})
 
 
@@ -1631,7 +1634,7 @@ def dynamo_compilations() -> int:
 
 
 def recompile_limit_hits() -> int:
-    """Each release words it differently, and older ones call it the cache size limit."""
+    """How often Dynamo gave up recompiling. Older releases call the limit the cache size limit."""
     reasons = [*dynamo_counter("unimplemented").items(), *dynamo_counter("graph_break").items()]
     return sum(n for why, n in reasons if re.search(r"(?i)(recompil\w*|cache([ _]size)?)[ _]limit", str(why)))
 
@@ -1651,7 +1654,7 @@ def software() -> dict[str, Any]:
 # Reads the card's clocks, power and other users from NVIDIA's management library.
 
 class Nvml:
-    """NVIDIA's management library, which comes with the driver. What it cannot tell is None, never zero."""
+    """The library comes with the driver. A value that it cannot tell is None, never zero."""
 
     def __init__(self, device: int) -> None:
         self.library: Any = None
@@ -1750,11 +1753,11 @@ class Telemetry:
 # ---- differences.py
 # Measures how far two tensors are apart, so that no large value hides an error in the others.
 #
-# Rounding errs in proportion to the values that are computed together, and not to each value: one near zero may
-# change its sign. So an error is divided by the largest value of its group. A group is a band of sizes that a
-# gap parts from the rest, as scores are parted from a mask, or a row or column that is small throughout.
+# A rounding error scales with the values that are computed together, not with each value: one near zero may
+# even change its sign. So an error is divided by the largest value of its group. A group is a row or column
+# that is small throughout, or a band of magnitudes far from the rest, such as scores beside a mask of -1e9.
 
-# Small values are a group of their own if chance would make them this seldom.
+# Small values form a group of their own if the probability that they are small by chance is below this.
 GROUP_CHANCE = 1e-4
 # A row or column counts as small only if another varies by this many times its size.
 SLICE_MARGIN = 4
@@ -1763,12 +1766,12 @@ OCTAVES = range(-1075, 1025)
 LEAST_SCALE = 1e-3
 # A band of at least this many values is scaled by its spread times the factor, so an offset hides no error.
 VALUES_FOR_SPREAD, SPREAD_FACTOR = 32, 4
-# Rounding does not move most values by this share of themselves, however widely their sizes range.
+# If most values are off by this share of their own size, the cause is not rounding.
 RUINED_VALUE = 0.1
 
 
 def size_bands(sizes: Any) -> list[tuple[float, float]]:
-    """Cuts the sizes at gaps. By chance, k values lie g octaves below all others once in 2**(g * k) times."""
+    """Splits magnitudes at gaps. The chance that k values lie g octaves below all others is 2**-(g * k)."""
     counts = sizes.log2().histc(len(OCTAVES), OCTAVES.start, OCTAVES.stop).tolist()
     filled = [(octave, count) for octave, count in zip(OCTAVES, counts) if count]
     cuts, below = [0.0], 0
@@ -1782,16 +1785,15 @@ def size_bands(sizes: Any) -> list[tuple[float, float]]:
 def slice_error(errors: Any, values: Any, changed_sizes: Any, axis: int) -> float:
     """The worst error among the slices along one axis that are too small to be so by chance.
 
-    They are held against how much other slices vary, not against their size: where all rows are alike, as the
-    logits of an untrained network are, some column is always near zero.
+    A slice's size is compared with the range of the other slices, not with their size. Where all rows are
+    alike, as the logits of an untrained network are, some column is always near zero.
     """
     shape, others = (math.prod(values.shape[:axis]), values.shape[axis], -1), (0, 2)
     error, changed = (each.reshape(shape).amax(others) for each in (errors, changed_sizes))
     top, bottom = values.reshape(shape).amax(others), values.reshape(shape).amin(others)
     size = top.abs().maximum(bottom.abs())
-    chance = (size * SLICE_MARGIN / (top - bottom).max().item()) ** (values.abs() > 0).reshape(shape).sum(
-        others
-    )
+    nonzero = (values.abs() > 0).reshape(shape).sum(others)
+    chance = (size * SLICE_MARGIN / (top - bottom).max().item()) ** nonzero
     is_apart = (chance < GROUP_CHANCE / shape[1]) & (error > 0)
     shares = (error / changed.maximum(size * LEAST_SCALE))[is_apart]
     return shares.max().item() if shares.numel() else 0.0
@@ -1831,16 +1833,13 @@ def apart(one: Any, other: Any) -> tuple[float, float]:
     """The largest difference of two values, and the largest error as a share of its group's size."""
     if not one.numel():
         return 0.0, 0.0
+    other = other.reshape(one.shape)
     are_labels = not (one.is_floating_point() or other.is_floating_point() or one.is_complex())
     if are_labels:  # A wrong class or token is no small error.
-        are_equal = bool((one == other.reshape(one.shape)).all())
-        return (
-            one.double() - other.double().reshape(one.shape)
-        ).abs().max().item(), 0.0 if are_equal else 1.0
+        return (one.double() - other.double()).abs().max().item(), 0.0 if (one == other).all() else 1.0
     is_wide = max(as_real(each).element_size() for each in (one, other)) > 4
-    one, other = (
-        as_real(it).double() if is_wide else as_real(it).float() for it in (one, other.reshape(one.shape))
-    )
+    one, other = (as_real(it).double() if is_wide else as_real(it).float() for it in (one, other))
+    # NaN and the two infinities become 1, 2 and 3, and must be in the same places on both sides.
     holes = [(it * ~it.isfinite()).nan_to_num(1, 2, 3) for it in (one, other)]
     one, other = one.nan_to_num(0, 0, 0), other.nan_to_num(0, 0, 0)
     absolute = (one - other).abs().max().item()
@@ -1915,7 +1914,7 @@ class Snapshot:
             return {"sameShape": False}
         differences = [(0.0, 0.0)] if self.sha256 == other.sha256 else map(apart, self.tensors, other.tensors)
         absolute, relative = map(max, zip(*differences))
-        relative = relative and max(relative, LEAST_ERROR) if self.labels == other.labels else 1.0
+        relative = (relative and max(relative, LEAST_ERROR)) if self.labels == other.labels else 1.0
         return {"sameShape": True, "absolute": absolute, "relative": relative, "scale": "own"}
 
 
@@ -1929,7 +1928,7 @@ def are_close(one: Any, other: Any) -> bool:
 
 
 def check_output(timed: Snapshot, first: Snapshot, reference: Callable[[], Snapshot]) -> str:
-    """The timed output is blamed only when synchronous calls before and after it agree with each other."""
+    """The timed output counts as wrong only if synchronous calls before and after it agree."""
     if not timed.tensors:
         return "none"
     if timed.sha256 == first.sha256:
@@ -1968,7 +1967,7 @@ def default_device() -> Any:
     return getattr(sys.modules.get("torch.utils._device"), "CURRENT_DEVICE", None)
 
 
-# Each has a getter and a setter, by their names under `torch`, or is an attribute under `torch.backends`.
+# A value is a getter and a setter, as functions or names under `torch`. None is for `torch.backends.KEY`.
 # They are set in this order, because the old switches for TF32 overwrite the new ones.
 SWITCHES: dict[str, Any] = {
     "float32_matmul_precision": ("get_float32_matmul_precision", "set_float32_matmul_precision"),
@@ -2064,7 +2063,7 @@ class Side:
     ) -> None:
         hits_before = recompile_limit_hits() if paired else 0
         self.surroundings = Surroundings() if paired else None
-        with self.surroundings.entered() if self.surroundings else contextlib.nullcontext():
+        with self.in_own_surroundings():
             self.workload = make()
             if self.surroundings:
                 self.surroundings.modules = self.workload.modules
@@ -2083,10 +2082,12 @@ class Side:
         self.limit_hits = recompile_limit_hits() - hits_before
         self.facts: dict[str, Any] = {"firstCallMs": first_call.wall_ms}
 
+    def in_own_surroundings(self) -> Any:
+        return self.surroundings.entered() if self.surroundings else contextlib.nullcontext()
+
     @contextlib.contextmanager
     def turn(self) -> Iterator[None]:
-        surroundings = self.surroundings.entered() if self.surroundings else contextlib.nullcontext()
-        with surroundings, self.workload.grad_mode():
+        with self.in_own_surroundings(), self.workload.grad_mode():
             yield
 
     def add(self, fields: dict[str, Any] | None) -> None:
@@ -2104,7 +2105,7 @@ class Side:
         self.limit_hits += recompile_limit_hits() - hits_before
 
     def measurement(self) -> dict[str, Any]:
-        """The facts so far. What the later passes found may explain or refute the GPU's own clock."""
+        """The facts so far. The timeline may explain why `gpuMs` is missing, or show that it is wrong."""
         facts = without_unknowns(self.facts)
         timeline, alone = facts.get("timeline"), facts.get("gpuAlone", {})
         if alone.get("leftOut") == "held":
@@ -2115,10 +2116,10 @@ class Side:
                 alone["leftOut"] = "full-queue"
         # Work on a stream that does not wait for the timed one runs beside the spin, unseen.
         gpu_ms = facts["samples"].get("gpuMs")
-        if gpu_ms and timeline and any(timeline["work"]["stream"]):  # noqa: SIM102
-            if statistics.median(gpu_ms) < 0.9 * timeline["busyUs"] / 1000:
-                del facts["samples"]["gpuMs"]
-                facts["gpuAlone"] = {"leftOut": "missed-work"}
+        other_streams = timeline and any(timeline["work"]["stream"])
+        if gpu_ms and other_streams and statistics.median(gpu_ms) < 0.9 * timeline["busyUs"] / 1000:
+            del facts["samples"]["gpuMs"]
+            facts["gpuAlone"] = {"leftOut": "missed-work"}
         return facts
 
 
@@ -2188,7 +2189,7 @@ def cycles_per_ms(device: int) -> float:
 def runs_behind_spin(
     stopwatch: Stopwatch, call: Callable[[], Any], spin_cycles: float, wanted: int, allowed_ms: float
 ) -> list[float]:
-    """Returns no samples if a longer spin does not help, which means that the call waits for the spin."""
+    """Returns no samples if the call outlasts ever longer spins, which means that it waits for the GPU."""
     deadline_ms, misses = now_ms() + allowed_ms, 0
     samples: list[float] = []
     while len(samples) < wanted and now_ms() < deadline_ms:
@@ -2238,6 +2239,7 @@ def class_name(module: Any) -> str:
 
 
 def named_parts(module: Any) -> Iterator[tuple[str, Any]]:
+    """The children by name. Numbered siblings of one class share a name: layer_0 and layer_1 are layer_*."""
     children = list(module.named_children())
     stems = {name: name.rstrip("0123456789") for name, _ in children if re.fullmatch(r"(.*_)?[0-9]+", name)}
     classes: Any = collections.defaultdict(collections.Counter)
@@ -2262,7 +2264,7 @@ def variable_names(call: Callable[[], Any]) -> dict[int, str]:
 
 
 def layer_paths(call: Callable[[], Any], called: list[Any]) -> dict[int, LayerPath]:
-    """By each module's id. A module that was called, but is no part of a known model, is a root itself."""
+    """Each module's path, by its id. A called module that is no part of a known model is a root itself."""
     ran = set(map(id, called))
     models = [it for it in models_of(call) if not ran.isdisjoint(map(id, it.modules()))]
     found: dict[int, tuple[Any, LayerPath]] = {}
@@ -2287,7 +2289,7 @@ def layer_name(path: LayerPath, has_one_root: bool) -> str:
 # ---- operators.py
 # Tells which operator, and which phase of a training step, each piece of the GPU's work belongs to.
 
-# Rows keep their shapes up to the first count, their kernel up to the second and their name up to the third.
+# As the table grows past each of these lengths, further rows lose their shapes, then their kernel, then name.
 ROWS_WITH_SHAPES, ROWS_WITH_KERNEL, ROWS_WITH_NAME = 130, 190, 230
 # Rows with very many large inputs lose their shapes sooner, so that the file stays small.
 MAX_INPUT_BYTES = 48_000
@@ -2393,7 +2395,8 @@ def operator_rows(
     groups: dict[OperatorRow, list[int]] = collections.defaultdict(list)
     for index, (event, (_, origin)) in enumerate(zip(work, origins)):
         groups[OperatorRow(work_kind(event), total_of[event["name"]], origin)].append(index)
-    # A call counts on its first piece of work. An upload has a phase of its own, so any other goes before it.
+    # An operator's call is counted once, in the row of its first work. A copy is chosen last, since its row
+    # is in another phase than the operator's kernels.
     last_first = sorted(range(len(work)), key=lambda it: (origins[it][1].phase == "copy", it), reverse=True)
     first_pieces = set({id(origins[index][0]): index for index in last_first}.values())
 
@@ -2584,7 +2587,7 @@ def layers_pass(side: Side) -> dict[str, Any] | None:
 SAMPLE_INTERVAL_MS = 0.5
 # By default Python makes a thread wait 5 ms for the interpreter, and samples would then gather in C calls.
 SWITCH_INTERVAL_SECONDS = 2e-5
-# Shares of the time budget, and limits. The longer time is used only while slow calls are still to be caught.
+# Sampling takes a share of the time budget, up to a limit. The second pair holds until slow calls are caught.
 SAMPLING_SHARE, SAMPLING_MS = 0.025, 1000
 SLOW_SAMPLING_SHARE, SLOW_SAMPLING_MS = 0.25, 10_000
 LEAST_SAMPLES, WANTED_SLOW_CALLS = 10, 2
@@ -2609,7 +2612,7 @@ class StackSample(NamedTuple):
 
 
 def on_collection(_phase: str, _info: Any) -> None:
-    """Runs as a garbage collection ends, which is the sampler's first chance to see that there was one."""
+    """Empty on purpose. A collection holds the interpreter's lock, so the sampler sees only this callback."""
 
 
 class StackSampler:
@@ -2708,7 +2711,7 @@ def costliest_lines(samples: Sequence[StackSample], with_text: bool) -> list[dic
 
 
 def slow_call_ms(timings: Sequence[Timing]) -> float | None:
-    """If a slow tail pulls the mean up, the time that tells its runs from the usual ones."""
+    """The time above which a call counts as slow. None unless slow calls pull the mean up."""
     runs = [it.wall_ms for it in timings]
     usual = statistics.median(runs)
     slow = [it for it in runs if it > 1.5 * usual]
@@ -2764,7 +2767,7 @@ FILLER_WORDS = re.compile(
 
 
 def readable_name(symbol: str) -> str:
-    if not symbol.startswith("triton_"):  # Those name all that they fuse.
+    if not symbol.startswith("triton_"):  # A Triton kernel's name lists all the operators that it fuses.
         for family, pattern in KERNEL_FAMILIES:
             if re.search(pattern, symbol.lower()):
                 return family
@@ -2799,7 +2802,7 @@ class TimelineRow:
 
 
 def wait_kind(api_call: Any, copy: Any, copy_before: Any) -> str | None:
-    """`copy` is what this call copied to or from the host, and `copy_before` what the call before did."""
+    """Why this API call held the CPU. `copy` is its transfer, and `copy_before` that of the call before."""
     name = api_call["name"]
     if copy and "Pageable" in copy["name"]:
         return "pageable-copy" if 2 * copy["dur"] >= api_call["dur"] else work_kind(copy)
@@ -2969,7 +2972,7 @@ MODE_SETTERS = ("set_anomaly_enabled", "_set_cudnn_benchmark")
 class CallWatch:
     """Times the call's syncs without torch.profiler, under which a slower CPU waits less or not at all.
 
-    PyTorch warns after a sync. The wait is the time since Python last made or left a call of its own.
+    PyTorch warns just after each sync. The wait is the time since the last function call or return before it.
     """
 
     def __init__(self) -> None:
@@ -3063,7 +3066,7 @@ def graph_nodes(output: Any) -> list[Any]:
 
 def watch_call(side: Side) -> dict[str, Any]:
     stopwatch, call = side.stopwatch, side.call
-    # A replayed CUDA graph returns the same old result each time, and builds nothing.
+    # A replayed CUDA graph returns an old result, whose autograd nodes must not count as newly built.
     for metadata in [node.metadata for node in graph_nodes(stopwatch.output)]:
         metadata["from an earlier call"] = True
     stopwatch.make_ready()
@@ -3127,8 +3130,8 @@ def output_pass(side: Side) -> dict[str, Any]:
 def timeline_pass(side: Side) -> dict[str, Any]:
     say("Recording a timeline under torch.profiler")
     usual = medians(side.timings)
-    # A call of very many launches makes a trace of hundreds of megabytes. But cuDNN's search for each
-    # new shape makes calls slow too, and it takes a second call to see that the shapes change.
+    # A long call is profiled once, since its trace can take hundreds of megabytes. Under cudnn.benchmark it
+    # may be long only because its shapes change, and that takes a second call to see.
     is_long = usual.wall_ms >= 1000 or usual.submit_ms >= 200
     calls = (2 if side.facts["execution"].get("cudnnBenchmark") else 1) if is_long else 3
     side.trace = record_trace(side.stopwatch, side.call, calls)
@@ -3156,9 +3159,9 @@ CHECKING_PASSES = [
 EXPLAINING_PASSES = [
     # Where the call waits for the GPU, its memory and its modes.
     Pass("Watching a call", watch_call),
-    # The user's lines on which the CPU spends the call. A built-in workload, which has phases, has none.
+    # The user's lines on which the CPU spends the call. Only a built-in workload has phases, and no lines.
     Pass("Sampling the stack", sample_lines, skip_if=lambda side: side.workload.phases),
-    # Kernels and operators. Launches stay slower afterwards, so this is late. It cannot run beside Nsight.
+    # Kernels and operators. It is last, because the profiler slows later launches. Nsight rules it out.
     Pass("The pass under torch.profiler", timeline_pass, lambda side: side.facts["conditions"]["profiled"]),
 ]
 # These add to the timeline, which is saved before them.
@@ -3182,7 +3185,7 @@ SPARE_BYTES = 2**26
 
 @contextlib.contextmanager
 def tf32_set_to(is_on: bool) -> Iterator[None]:
-    """From 2.9 only the new switch is touched: the old one may be unreadable, and could not be put back."""
+    """From PyTorch 2.9 this sets only the new switch, as the old one may be impossible to read back."""
     matmul = torch.backends.cuda.matmul
     if hasattr(torch.backends, "fp32_precision"):
         before, matmul.fp32_precision = matmul.fp32_precision, "tf32" if is_on else "ieee"
@@ -3250,8 +3253,9 @@ def copy_gb_per_second() -> float:
 
 
 def measure_peaks(operators: list[dict[str, Any]]) -> dict[str, Any]:
-    """`operators` are the timeline's rows with shapes. A Python number among the inputs is a double too."""
+    """`operators` are the timeline's rows with shapes."""
     inputs = [each for it in operators for each in zip(it["shapes"], it["types"] or [])]
+    # A Python number is listed as a double too, but has no shape.
     has_doubles = any(shape and "double" in kind for shape, kind in inputs)
     is_ampere = torch.cuda.get_device_capability(torch.cuda.current_device())[0] >= 8
     steps = {
@@ -3286,7 +3290,7 @@ def time_sides(sides: list[Side], options: Options, nvml: Nvml) -> tuple[int, Te
     order = random.Random()
 
     def one_round() -> None:
-        # By chance, so that nothing periodic in the host or the card can favour one side.
+        # In random order, so that nothing periodic in the host or the card can favour one side.
         for side in order.sample(sides, len(sides)):
             side.run()
 
@@ -3363,7 +3367,7 @@ def time_and_check(sides: list[Side], options: Options, device: int, nvml: Nvml,
 
 
 def add_peaks(sides: list[Side]) -> None:
-    """Once for a pair, so that both sides are held to the same limits. Only shapes can be held to any."""
+    """Both sides of a pair get the same limits. Only operators with known shapes have a use for them."""
     timelines = [side.facts.get("timeline", {}) for side in sides]
     operators = [row for it in timelines for row in it.get("operators", []) if row["shapes"]]
     peaks = attempt("Measuring the card's limits", measure_peaks, operators) if operators else None
@@ -3374,9 +3378,9 @@ def add_peaks(sides: list[Side]) -> None:
 def record(
     makers: list[Callable[[], Workload]], options: Options, on_timings: Callable[[Any, float, Any], None]
 ) -> tuple[list[dict[str, Any]], list[Trace | None]]:
-    """Before passes that may crash or hang, `on_timings` gets the measurements, a time limit and any traces.
+    """Calls `on_timings` before the passes that may crash or hang: once before the timeline, and once after.
 
-    That is once before the timeline, and once after it. The second limit replaces the first.
+    It gets the measurements so far, the seconds that the next passes may take, and any traces.
     """
     # Read first: CUDA looks at the environment once, before a workload could change it.
     conditions = {
@@ -3439,7 +3443,7 @@ def outcome_of(pair: dict[str, Any]) -> str:
     if chance > (1 - CONFIDENCE) / 2 or max(speedup, 1 / speedup) < LEAST_SPEEDUP:
         return "no-gain"
     before, after = (statistics.median(pair[side]) for side in ("beforeMs", "afterMs"))
-    if math.log(before / after) / math.log(speedup) < BORNE_OUT:  # The medians show too little of it.
+    if math.log(before / after) / math.log(speedup) < BORNE_OUT:  # The medians barely show the gain.
         return "no-gain"
     return "slower" if speedup < 1 else "faster" if pair.get("outputs") else "unverified"
 
@@ -3484,7 +3488,7 @@ def trials_verdict(trials: list[dict[str, Any]]) -> str:
 
 
 # ---- answers.py
-# Holds the results of a cure's first calls against those of the code as it is.
+# Compares the results of the first calls under a cure with those of the plain code.
 
 # A result with no more values than this is taken for a training step's losses and metrics.
 MOST_LOSSES = 256
@@ -3494,13 +3498,13 @@ class Answer(Snapshot):
     """A snapshot that also looks into objects, and notes the types and addresses of the result's tensors."""
 
     def __init__(self, output: Any) -> None:
-        in_sight = {id(each): each for each in tensors_in(output)}
+        visible = tensors_in(output)
+        distinct = {id(each): each for each in visible}
         every = list(filter(torch.is_tensor, walk(output, contents_and_attributes)))
-        shown = Snapshot(output).sha256 if len(every) > len(tensors_in(output)) else None
-        super().__init__([output, [each for each in every if id(each) not in in_sight]])
+        super().__init__([output, [each for each in every if id(each) not in distinct]])
         # The timed runs hash only the tensors that are not inside objects.
-        self.timed_sha256 = shown or self.sha256
-        self.types = [(each.dtype, each.shape) for each in in_sight.values()]
+        self.timed_sha256 = Snapshot(output).sha256 if len(every) > len(visible) else self.sha256
+        self.types = [(each.dtype, each.shape) for each in distinct.values()]
         self.addresses = {each.data_ptr() for each in every if each.numel()} if self.tensors else set()
 
 
@@ -3514,14 +3518,15 @@ def worst_difference(plain: list[Answer], cured: list[Answer]) -> dict[str, Any]
     if outputs_differ(apart_or_missing(cured[0], plain[0])):
         if outputs_differ(apart_or_missing(plain[1], plain[0])):
             return None
-        expected = [cured[0]] * len(expected)  # The copies differ, but each repeats its own answer.
+        # The two copies of the workload differ, but each repeats itself, so the cured one is its own control.
+        expected = [cured[0]] * len(expected)
     distinct = {repr((a.sha256, a.labels, b.sha256, b.labels)): (a, b) for a, b in zip(cured[1:], expected)}
     differences = filter(None, (apart_or_missing(one, other) for one, other in distinct.values()))
     return max(differences, key=lambda it: it.get("relative", 2), default=None)
 
 
 def stands_still(plain: list[Answer], cured: list[Answer]) -> bool:
-    """Whether losses repeat exactly where those of the plain steps move, by however little."""
+    """Whether the cure has stopped the training: its losses repeat, while the plain code's change."""
 
     def distinct_losses(answers: list[Answer]) -> int:
         small = [it for answer in answers[1:] for it in answer.tensors if it.numel() <= MOST_LOSSES]
@@ -3531,7 +3536,7 @@ def stands_still(plain: list[Answer], cured: list[Answer]) -> bool:
 
 
 def unfitness(plain: list[Answer], cured: list[Answer]) -> str | None:
-    """What would break the program around the call, though the values are right."""
+    """Why the cure would break the program around the call, though its values are right."""
     if cured[-1].types != plain[-1].types:
         return "it changes the type or the shape of the result"
     shared_before, shared_now = (len(it[-1].addresses & it[-2].addresses) for it in (plain, cured))
@@ -3577,7 +3582,7 @@ def length_of(vector: Any) -> float:
 
 
 class Updates:
-    """What happens to a call's weights between the making of this and `finish`."""
+    """How a call's weights change between the constructor and `finish`."""
 
     def __init__(self, call: Callable[[], Any]) -> None:
         self.weights = weights_of(call)
@@ -3597,7 +3602,7 @@ class Updates:
     def apart_from(self, other: Updates) -> float | None:
         """Each tensor's error as a share of its own update: the worst matrix, or the median of the rest.
 
-        The median is for biases whose true gradient is zero. Adam makes full steps out of their rounding.
+        The median ignores biases whose true gradient is zero, where Adam turns rounding into full steps.
         """
         errors: dict[bool, list[float]] = {True: [], False: []}
         for mine, theirs, is_matrix in zip(self.changes, other.changes, self.is_matrix):
@@ -3693,7 +3698,7 @@ class CuredPair:
     def after(self) -> Workload:
         workload = self.checked_side("after", self.job["lines"])
         plain, cured = self.answers
-        has_result = self.job["checked"] and any(it[-1].tensors or it[-1].labels for it in self.answers)
+        has_result = self.job["hasResult"] and any(it[-1].tensors or it[-1].labels for it in self.answers)
         outputs = worst_difference(plain, cured) if has_result else None
         if self.updates and (outputs or not has_result):
             weights = self.updates[1].apart_from(self.updates[0])
@@ -3709,7 +3714,7 @@ class CuredPair:
         return workload
 
     def finished(self, before: dict[str, Any], after: dict[str, Any]) -> list[dict[str, Any]]:
-        """The timed runs follow the checked calls, and may show a race, an overflow or stale input."""
+        """Checks the outputs again: the timed runs may show a race, an overflow or stale input."""
         was, now = before["output"], after["output"]
         is_erratic = was["check"] == "matches" and now["check"] in ("differs", "unstable")
         has_moved_on = self.constant_digests[0] not in (None, was.get("sha256")) and was["check"] != "close"
@@ -3738,7 +3743,7 @@ def failure_of(error: BaseException) -> dict[str, str]:
 def run_job(
     make: Callable[[], Workload], options: Options, job: dict[str, Any], reply: Callable[..., None]
 ) -> None:
-    """Replies as soon as the timings are safe, and again when there is more."""
+    """An empty `job` measures the plain code. Replies once the timings exist, and again if there is more."""
     pair, made = CuredPair(make, job), []
 
     def plain() -> Workload:
@@ -3764,20 +3769,20 @@ def run_job(
 
 
 # ---- workers.py
-# Runs one job of --tune in a process of its own, which a crash or a hang cannot outlive.
+# Runs one job of --tune in a process of its own, so that a crash or a hang costs only that job.
 
 WORKER_MARKER = "@gpu-timing-worker "
 
 
 def own_command() -> list[str]:
-    """Starts this very probe again, whatever other one the working folder may hold."""
+    """The command that starts this probe again, and not another copy that lies in the working folder."""
     path = f"sys.path[:] = [*filter(None, sys.path), {str(Path(OWN_CODE).parent)!r}]"
     start = f"import sys; {path}; from gpu_timing_probe import main; sys.exit(main())"
     return [sys.executable, "-u", *(["-c", start] if IS_PACKAGE else [THIS_FILE])]
 
 
 def ask_worker(request: dict[str, Any], seconds: float, *, in_full: bool, quietly: bool) -> dict[str, Any]:
-    """The worker's first reply, or with `in_full` its last. Timings that have arrived outlast a failure."""
+    """The worker's first reply, or with `in_full` its last. After a failure, any earlier reply is kept."""
     launcher = request["launcher"]  # The runner's way to start the probe, where the probe has no file.
     worker: Any = subprocess.Popen(
         [sys.executable, *launcher["arguments"]] if launcher else [*own_command(), "--serve"],
@@ -3894,7 +3899,7 @@ class Tuning:
         budget = max(options.budget, LEAST_BUDGET_SECONDS, BUDGET_IN_CALLS * patient.call_ms / 1000)
         options = dataclasses.replace(options, samples=max(options.runs, TRIAL_ROUNDS), budget=budget)
         checked = "steps" if patient.trains else "seeded" if patient.has("draws") else "calls"
-        job = {"lines": trial["lines"], "checked": patient.has_result, "trains": patient.trains}
+        job = {"lines": trial["lines"], "hasResult": patient.has_result, "trains": patient.trains}
         seconds = self.options.trial_seconds + (options.budget if in_full else 0)
         reply = ask_worker(self.request(options, job), seconds, in_full=in_full, quietly=True)
         if "failure" in reply:
@@ -4247,7 +4252,7 @@ def argument_parser() -> argparse.ArgumentParser:
 
 
 def sweep(sizes: list[int]) -> int:
-    """A process for each size: every first call is cold, and no timing follows a profiler."""
+    """Gives each size a process, so that its first call is cold and no earlier profiler slows it."""
     command = [*own_command(), *sys.argv[1:], "--sweep-step", uuid.uuid4().hex]
     return int(any(subprocess.run([*command, str(size)], check=False).returncode for size in sizes))
 

@@ -1,4 +1,4 @@
-"""Holds the results of a cure's first calls against those of the code as it is."""
+"""Compares the results of the first calls under a cure with those of the plain code."""
 
 from __future__ import annotations
 
@@ -17,13 +17,13 @@ class Answer(Snapshot):
     """A snapshot that also looks into objects, and notes the types and addresses of the result's tensors."""
 
     def __init__(self, output: Any) -> None:
-        in_sight = {id(each): each for each in tensors_in(output)}
+        visible = tensors_in(output)
+        distinct = {id(each): each for each in visible}
         every = list(filter(torch.is_tensor, walk(output, contents_and_attributes)))
-        shown = Snapshot(output).sha256 if len(every) > len(tensors_in(output)) else None
-        super().__init__([output, [each for each in every if id(each) not in in_sight]])
+        super().__init__([output, [each for each in every if id(each) not in distinct]])
         # The timed runs hash only the tensors that are not inside objects.
-        self.timed_sha256 = shown or self.sha256
-        self.types = [(each.dtype, each.shape) for each in in_sight.values()]
+        self.timed_sha256 = Snapshot(output).sha256 if len(every) > len(visible) else self.sha256
+        self.types = [(each.dtype, each.shape) for each in distinct.values()]
         self.addresses = {each.data_ptr() for each in every if each.numel()} if self.tensors else set()
 
 
@@ -37,14 +37,15 @@ def worst_difference(plain: list[Answer], cured: list[Answer]) -> dict[str, Any]
     if outputs_differ(apart_or_missing(cured[0], plain[0])):
         if outputs_differ(apart_or_missing(plain[1], plain[0])):
             return None
-        expected = [cured[0]] * len(expected)  # The copies differ, but each repeats its own answer.
+        # The two copies of the workload differ, but each repeats itself, so the cured one is its own control.
+        expected = [cured[0]] * len(expected)
     distinct = {repr((a.sha256, a.labels, b.sha256, b.labels)): (a, b) for a, b in zip(cured[1:], expected)}
     differences = filter(None, (apart_or_missing(one, other) for one, other in distinct.values()))
     return max(differences, key=lambda it: it.get("relative", 2), default=None)
 
 
 def stands_still(plain: list[Answer], cured: list[Answer]) -> bool:
-    """Whether losses repeat exactly where those of the plain steps move, by however little."""
+    """Whether the cure has stopped the training: its losses repeat, while the plain code's change."""
 
     def distinct_losses(answers: list[Answer]) -> int:
         small = [it for answer in answers[1:] for it in answer.tensors if it.numel() <= MOST_LOSSES]
@@ -54,7 +55,7 @@ def stands_still(plain: list[Answer], cured: list[Answer]) -> bool:
 
 
 def unfitness(plain: list[Answer], cured: list[Answer]) -> str | None:
-    """What would break the program around the call, though the values are right."""
+    """Why the cure would break the program around the call, though its values are right."""
     if cured[-1].types != plain[-1].types:
         return "it changes the type or the shape of the result"
     shared_before, shared_now = (len(it[-1].addresses & it[-2].addresses) for it in (plain, cured))

@@ -22,7 +22,7 @@ torch: Any = LazyTorch()
 
 
 class ProbeError(Exception):
-    """A failure that the user can mend. The runner adds its own way out for some causes."""
+    """A failure that the user can mend. For some causes, the Node runner adds advice of its own."""
 
     def __init__(self, message: str, cause: str = "other") -> None:
         super().__init__(message)
@@ -48,7 +48,7 @@ def without_unknowns(value: Any) -> Any:
 
 
 def attempt(what: str, step: Callable[..., Any], *arguments: Any) -> Any:
-    """For steps beside the timed runs: the timings are worth keeping without them."""
+    """Runs an optional step. If it fails, the user is told and the measurement goes on without it."""
     try:
         return step(*arguments)
     except Exception as error:

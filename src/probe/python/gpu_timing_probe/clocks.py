@@ -15,9 +15,12 @@ def usual_ms(facts: dict[str, Any], clock: str) -> float:
     return statistics.median(facts["samples"][clock])
 
 
+def clock_gaps(facts: dict[str, Any]) -> list[float]:
+    return [wall - event for wall, event in zip(facts["samples"]["wallMs"], facts["samples"]["eventMs"])]
+
+
 def misses_work(facts: dict[str, Any]) -> bool:
-    samples, batch = facts["samples"], facts.get("batch")
-    gaps = sorted(wall - event for wall, event in zip(samples["wallMs"], samples["eventMs"]))
+    gaps, batch = clock_gaps(facts), facts.get("batch")
     empty_call_ms = facts.get("emptyCall", {}).get("wallMs", 0)
     allowance = max(SYNC_ALLOWANCE_MS, usual_ms(facts, "eventMs") * CLOCK_SKEW, 2 * empty_call_ms)
 
@@ -32,9 +35,8 @@ def misses_work(facts: dict[str, Any]) -> bool:
 
 
 def is_gpu_shared(facts: dict[str, Any]) -> bool:
-    """Another process spoils the times only if it works, and then some run waits for its turn."""
-    gaps = [wall - event for wall, event in zip(facts["samples"]["wallMs"], facts["samples"]["eventMs"])]
-    others = facts.get("conditions", {}).get("otherProcesses")
+    """Another process spoils the times only if it is busy, which shows as a run that waited for its turn."""
+    gaps, others = clock_gaps(facts), facts.get("conditions", {}).get("otherProcesses")
     return bool(others) and (len(gaps) < TURN_RUNS or max(gaps) > TURN_MS)
 
 

@@ -54,7 +54,7 @@ def argument_parser() -> argparse.ArgumentParser:
 
 
 def sweep(sizes: list[int]) -> int:
-    """A process for each size: every first call is cold, and no timing follows a profiler."""
+    """Gives each size a process, so that its first call is cold and no earlier profiler slows it."""
     command = [*own_command(), *sys.argv[1:], "--sweep-step", uuid.uuid4().hex]
     return int(any(subprocess.run([*command, str(size)], check=False).returncode for size in sizes))
 

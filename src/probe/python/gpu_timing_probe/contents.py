@@ -20,6 +20,7 @@ def contents(value: Any) -> Sequence[Any]:
 
 
 def contents_and_captures(value: Any) -> Sequence[Any]:
+    """A container's items, a module's tensors, or what a function refers to."""
     if isinstance(value, torch.nn.Module):
         return [*value.parameters(), *value.buffers()]
     if isinstance(value, functools.partial):
@@ -36,7 +37,7 @@ def contents_and_captures(value: Any) -> Sequence[Any]:
 
 
 def walk(root: Any, children: Callable[[Any], Sequence[Any]]) -> Iterator[Any]:
-    """Depth first, and into each object once."""
+    """Yields all that `root` holds, depth first. An object met again is yielded, but not entered."""
     seen: dict[int, Any] = {}
     stack = [root]
     while stack:
@@ -56,13 +57,13 @@ def networks_of(call: Callable[[], Any]) -> list[Any]:
 
 
 def contents_and_attributes(value: Any) -> Sequence[Any]:
-    """Also what an object of any class holds, such as a detector's boxes."""
+    """A container's items, or the attributes of any other object, such as a detector's boxes."""
     is_opaque = callable(value) or torch.is_tensor(value) or inspect.ismodule(value)
     return contents(value) or ([] if is_opaque else list(getattr(value, "__dict__", {}).values()))
 
 
 def reachable_from(call: Callable[[], Any]) -> list[Any]:
-    """Also through objects such as a trainer, which holds its model as an attribute."""
+    """All that `call` refers to, even through an object such as a trainer that holds the model."""
 
     def children(value: Any) -> Sequence[Any]:
         if callable(value) and not inspect.isclass(value):

@@ -1,7 +1,7 @@
 """Builds the longer cures' lines. This very text is run in a trial, and printed for the user to paste.
 
-It must be right in a real program, where inputs change and results are kept, and bind no name that such a
-program is likely to use. What its user must know stands in its comments.
+The text must be right in a real program, where inputs change and results are kept. It must not define a name
+that such a program is likely to use. Its own comments carry the warnings for the user.
 """
 
 from __future__ import annotations

@@ -120,7 +120,7 @@ def reason_to_skip(name: str, patient: Patient, was_asked_for: bool) -> str | No
 
 
 def in_order_of_promise(names: Sequence[str], patient: Patient) -> list[str]:
-    """Cures that need no compiler come first, and among those the ones that attack what sets the pace."""
+    """Cures that need no compiler come first, and among them those that aim at the bottleneck."""
     target = "launches" if patient.idles(MUCH_IDLE_SHARE) else "precision"
     return sorted(
         (name for name in CURES if name in names),

@@ -1,4 +1,4 @@
-"""The files of one recording. A failure to save them waits until the result has been printed."""
+"""The files of one recording. An error in saving them is raised only after the result has been printed."""
 
 from __future__ import annotations
 

@@ -60,7 +60,7 @@ def cudnn_version() -> str | None:
 
 
 def dynamo_counter(group: str) -> dict[Any, int]:
-    """It counts for the whole process. This does not import Dynamo, which would take seconds."""
+    """Dynamo's counts for the whole process, read without importing it, which would take seconds."""
     return getattr(sys.modules.get("torch._dynamo.utils"), "counters", {}).get(group, {})
 
 
@@ -69,7 +69,7 @@ def dynamo_compilations() -> int:
 
 
 def recompile_limit_hits() -> int:
-    """Each release words it differently, and older ones call it the cache size limit."""
+    """How often Dynamo gave up recompiling. Older releases call the limit the cache size limit."""
     reasons = [*dynamo_counter("unimplemented").items(), *dynamo_counter("graph_break").items()]
     return sum(n for why, n in reasons if re.search(r"(?i)(recompil\w*|cache([ _]size)?)[ _]limit", str(why)))
 

@@ -1,8 +1,8 @@
 """Measures how far two tensors are apart, so that no large value hides an error in the others.
 
-Rounding errs in proportion to the values that are computed together, and not to each value: one near zero may
-change its sign. So an error is divided by the largest value of its group. A group is a band of sizes that a
-gap parts from the rest, as scores are parted from a mask, or a row or column that is small throughout.
+A rounding error scales with the values that are computed together, not with each value: one near zero may
+even change its sign. So an error is divided by the largest value of its group. A group is a row or column
+that is small throughout, or a band of magnitudes far from the rest, such as scores beside a mask of -1e9.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from typing import Any
 
 from .basics import torch
 
-# Small values are a group of their own if chance would make them this seldom.
+# Small values form a group of their own if the probability that they are small by chance is below this.
 GROUP_CHANCE = 1e-4
 # A row or column counts as small only if another varies by this many times its size.
 SLICE_MARGIN = 4
@@ -21,12 +21,12 @@ OCTAVES = range(-1075, 1025)
 LEAST_SCALE = 1e-3
 # A band of at least this many values is scaled by its spread times the factor, so an offset hides no error.
 VALUES_FOR_SPREAD, SPREAD_FACTOR = 32, 4
-# Rounding does not move most values by this share of themselves, however widely their sizes range.
+# If most values are off by this share of their own size, the cause is not rounding.
 RUINED_VALUE = 0.1
 
 
 def size_bands(sizes: Any) -> list[tuple[float, float]]:
-    """Cuts the sizes at gaps. By chance, k values lie g octaves below all others once in 2**(g * k) times."""
+    """Splits magnitudes at gaps. The chance that k values lie g octaves below all others is 2**-(g * k)."""
     counts = sizes.log2().histc(len(OCTAVES), OCTAVES.start, OCTAVES.stop).tolist()
     filled = [(octave, count) for octave, count in zip(OCTAVES, counts) if count]
     cuts, below = [0.0], 0
@@ -40,16 +40,15 @@ def size_bands(sizes: Any) -> list[tuple[float, float]]:
 def slice_error(errors: Any, values: Any, changed_sizes: Any, axis: int) -> float:
     """The worst error among the slices along one axis that are too small to be so by chance.
 
-    They are held against how much other slices vary, not against their size: where all rows are alike, as the
-    logits of an untrained network are, some column is always near zero.
+    A slice's size is compared with the range of the other slices, not with their size. Where all rows are
+    alike, as the logits of an untrained network are, some column is always near zero.
     """
     shape, others = (math.prod(values.shape[:axis]), values.shape[axis], -1), (0, 2)
     error, changed = (each.reshape(shape).amax(others) for each in (errors, changed_sizes))
     top, bottom = values.reshape(shape).amax(others), values.reshape(shape).amin(others)
     size = top.abs().maximum(bottom.abs())
-    chance = (size * SLICE_MARGIN / (top - bottom).max().item()) ** (values.abs() > 0).reshape(shape).sum(
-        others
-    )
+    nonzero = (values.abs() > 0).reshape(shape).sum(others)
+    chance = (size * SLICE_MARGIN / (top - bottom).max().item()) ** nonzero
     is_apart = (chance < GROUP_CHANCE / shape[1]) & (error > 0)
     shares = (error / changed.maximum(size * LEAST_SCALE))[is_apart]
     return shares.max().item() if shares.numel() else 0.0
@@ -89,16 +88,13 @@ def apart(one: Any, other: Any) -> tuple[float, float]:
     """The largest difference of two values, and the largest error as a share of its group's size."""
     if not one.numel():
         return 0.0, 0.0
+    other = other.reshape(one.shape)
     are_labels = not (one.is_floating_point() or other.is_floating_point() or one.is_complex())
     if are_labels:  # A wrong class or token is no small error.
-        are_equal = bool((one == other.reshape(one.shape)).all())
-        return (
-            one.double() - other.double().reshape(one.shape)
-        ).abs().max().item(), 0.0 if are_equal else 1.0
+        return (one.double() - other.double()).abs().max().item(), 0.0 if (one == other).all() else 1.0
     is_wide = max(as_real(each).element_size() for each in (one, other)) > 4
-    one, other = (
-        as_real(it).double() if is_wide else as_real(it).float() for it in (one, other.reshape(one.shape))
-    )
+    one, other = (as_real(it).double() if is_wide else as_real(it).float() for it in (one, other))
+    # NaN and the two infinities become 1, 2 and 3, and must be in the same places on both sides.
     holes = [(it * ~it.isfinite()).nan_to_num(1, 2, 3) for it in (one, other)]
     one, other = one.nan_to_num(0, 0, 0), other.nan_to_num(0, 0, 0)
     absolute = (one - other).abs().max().item()

@@ -9,7 +9,7 @@ from .frames import is_own
 
 
 def explained(error: BaseException) -> ProbeError:
-    """Any failure in words for a terminal, with the user's frames of the traceback and none of ours."""
+    """The traceback keeps the user's frames, and none of the probe's."""
     if isinstance(error, ProbeError):
         return error
     report = traceback.TracebackException.from_exception(error)

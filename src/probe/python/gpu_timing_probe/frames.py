@@ -18,7 +18,7 @@ INSTALLED = re.compile(r"(?:site|dist)-packages[/\\][^/\\]+")
 NOTEBOOK_CELL = re.compile(r"ipython-input-|ipykernel_\d+[/\\]")
 # Code that a compiler or exec() wrote. A cell's name and the prompt's are in angle brackets too.
 GENERATED_CODE = re.compile(r"^<(?!ipython-input|python-input|stdin)|torchinductor_")
-# compile() takes any text as the name of a file, such as a path in angle brackets or a URL.
+# compile() takes any text as a file's name, even a URL, so only names of these forms are saved.
 FILE_NAME = re.compile(r"<[\w-]+>|[^<>?:@]+")
 FUNCTION_NAME = re.compile(r"[\w.<>]+")
 UNNAMED = "<generated>"
@@ -33,7 +33,7 @@ def is_own(filename: str) -> bool:
 
 
 class StackFrame(NamedTuple):
-    """What is needed of a frame after it has moved on."""
+    """A copy of a frame's position, since the frame itself changes as the code runs on."""
 
     code: Any
     line: int

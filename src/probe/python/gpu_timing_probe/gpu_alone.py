@@ -22,7 +22,7 @@ def cycles_per_ms(device: int) -> float:
 def runs_behind_spin(
     stopwatch: Stopwatch, call: Callable[[], Any], spin_cycles: float, wanted: int, allowed_ms: float
 ) -> list[float]:
-    """Returns no samples if a longer spin does not help, which means that the call waits for the spin."""
+    """Returns no samples if the call outlasts ever longer spins, which means that it waits for the GPU."""
     deadline_ms, misses = now_ms() + allowed_ms, 0
     samples: list[float] = []
     while len(samples) < wanted and now_ms() < deadline_ms:

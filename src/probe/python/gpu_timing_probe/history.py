@@ -1,4 +1,4 @@
-"""Keeps in out/history/ what a recording replaces or outdates. history.ts names its copies alike."""
+"""Keeps in out/history/ what a recording replaces or outdates. system/history.ts uses the same names."""
 
 from __future__ import annotations
 

@@ -21,6 +21,7 @@ def class_name(module: Any) -> str:
 
 
 def named_parts(module: Any) -> Iterator[tuple[str, Any]]:
+    """The children by name. Numbered siblings of one class share a name: layer_0 and layer_1 are layer_*."""
     children = list(module.named_children())
     stems = {name: name.rstrip("0123456789") for name, _ in children if re.fullmatch(r"(.*_)?[0-9]+", name)}
     classes: Any = collections.defaultdict(collections.Counter)
@@ -45,7 +46,7 @@ def variable_names(call: Callable[[], Any]) -> dict[int, str]:
 
 
 def layer_paths(call: Callable[[], Any], called: list[Any]) -> dict[int, LayerPath]:
-    """By each module's id. A module that was called, but is no part of a known model, is a root itself."""
+    """Each module's path, by its id. A called module that is no part of a known model is a root itself."""
     ran = set(map(id, called))
     models = [it for it in models_of(call) if not ran.isdisjoint(map(id, it.modules()))]
     found: dict[int, tuple[Any, LayerPath]] = {}

@@ -11,7 +11,7 @@ from .basics import now_ms, torch
 
 
 class Nvml:
-    """NVIDIA's management library, which comes with the driver. What it cannot tell is None, never zero."""
+    """The library comes with the driver. A value that it cannot tell is None, never zero."""
 
     def __init__(self, device: int) -> None:
         self.library: Any = None

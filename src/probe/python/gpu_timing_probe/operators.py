@@ -10,7 +10,7 @@ from typing import Any, Callable, NamedTuple
 
 from .trace import WHOLE_OPERATOR, Trace, end_of, printable, work_kind
 
-# Rows keep their shapes up to the first count, their kernel up to the second and their name up to the third.
+# As the table grows past each of these lengths, further rows lose their shapes, then their kernel, then name.
 ROWS_WITH_SHAPES, ROWS_WITH_KERNEL, ROWS_WITH_NAME = 130, 190, 230
 # Rows with very many large inputs lose their shapes sooner, so that the file stays small.
 MAX_INPUT_BYTES = 48_000
@@ -116,7 +116,8 @@ def operator_rows(
     groups: dict[OperatorRow, list[int]] = collections.defaultdict(list)
     for index, (event, (_, origin)) in enumerate(zip(work, origins)):
         groups[OperatorRow(work_kind(event), total_of[event["name"]], origin)].append(index)
-    # A call counts on its first piece of work. An upload has a phase of its own, so any other goes before it.
+    # An operator's call is counted once, in the row of its first work. A copy is chosen last, since its row
+    # is in another phase than the operator's kernels.
     last_first = sorted(range(len(work)), key=lambda it: (origins[it][1].phase == "copy", it), reverse=True)
     first_pieces = set({id(origins[index][0]): index for index in last_first}.values())
 

@@ -75,7 +75,7 @@ class Snapshot:
             return {"sameShape": False}
         differences = [(0.0, 0.0)] if self.sha256 == other.sha256 else map(apart, self.tensors, other.tensors)
         absolute, relative = map(max, zip(*differences))
-        relative = relative and max(relative, LEAST_ERROR) if self.labels == other.labels else 1.0
+        relative = (relative and max(relative, LEAST_ERROR)) if self.labels == other.labels else 1.0
         return {"sameShape": True, "absolute": absolute, "relative": relative, "scale": "own"}
 
 
@@ -89,7 +89,7 @@ def are_close(one: Any, other: Any) -> bool:
 
 
 def check_output(timed: Snapshot, first: Snapshot, reference: Callable[[], Snapshot]) -> str:
-    """The timed output is blamed only when synchronous calls before and after it agree with each other."""
+    """The timed output counts as wrong only if synchronous calls before and after it agree."""
     if not timed.tensors:
         return "none"
     if timed.sha256 == first.sha256:

@@ -50,8 +50,8 @@ def output_pass(side: Side) -> dict[str, Any]:
 def timeline_pass(side: Side) -> dict[str, Any]:
     say("Recording a timeline under torch.profiler")
     usual = medians(side.timings)
-    # A call of very many launches makes a trace of hundreds of megabytes. But cuDNN's search for each
-    # new shape makes calls slow too, and it takes a second call to see that the shapes change.
+    # A long call is profiled once, since its trace can take hundreds of megabytes. Under cudnn.benchmark it
+    # may be long only because its shapes change, and that takes a second call to see.
     is_long = usual.wall_ms >= 1000 or usual.submit_ms >= 200
     calls = (2 if side.facts["execution"].get("cudnnBenchmark") else 1) if is_long else 3
     side.trace = record_trace(side.stopwatch, side.call, calls)
@@ -79,9 +79,9 @@ CHECKING_PASSES = [
 EXPLAINING_PASSES = [
     # Where the call waits for the GPU, its memory and its modes.
     Pass("Watching a call", watch_call),
-    # The user's lines on which the CPU spends the call. A built-in workload, which has phases, has none.
+    # The user's lines on which the CPU spends the call. Only a built-in workload has phases, and no lines.
     Pass("Sampling the stack", sample_lines, skip_if=lambda side: side.workload.phases),
-    # Kernels and operators. Launches stay slower afterwards, so this is late. It cannot run beside Nsight.
+    # Kernels and operators. It is last, because the profiler slows later launches. Nsight rules it out.
     Pass("The pass under torch.profiler", timeline_pass, lambda side: side.facts["conditions"]["profiled"]),
 ]
 # These add to the timeline, which is saved before them.

@@ -12,7 +12,7 @@ from .survey import Trait
 SOME_IDLE_SHARE = 0.05
 # From this share on, launches set the pace, and the cures for them are tried first.
 MUCH_IDLE_SHARE = 0.3
-# PyTorch alone leaves no such pause between two launches, even under the profiler, and is never this slow.
+# A longer pause between two launches, or a slower launch, is the user's own CPU work and not PyTorch's.
 PAUSE_US, SLOWEST_LAUNCH_MS = 500, 0.1
 
 
@@ -74,7 +74,7 @@ class Patient:
         return self.cpu_work_ms <= SOME_IDLE_SHARE * self.busy_ms and self.usual("submitMs") <= launching_ms
 
     def loses_cpu_work(self, cured_submit_ms: float) -> bool:
-        """The compiler drops work on constants, such as tokenising a fixed text. Real input needs it."""
+        """The compiler may drop CPU work on constants, such as tokenising, that real input would need."""
         return self.cpu_work_ms > max(2 * cured_submit_ms, MUCH_IDLE_SHARE * self.call_ms)
 
     @property
@@ -83,7 +83,7 @@ class Patient:
 
     @property
     def has_result(self) -> bool:
-        """Numbers and text tell of the GPU's work only if the call read something back."""
+        """Whether the result depends on the GPU's work: it holds tensors, or the call read values back."""
         reads_back = any(it.get("call") != "synchronize" for it in self.facts.get("syncs", []))
         return reads_back or not self.lacks("returns-tensors")
 

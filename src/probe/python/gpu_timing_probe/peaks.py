@@ -21,7 +21,7 @@ SPARE_BYTES = 2**26
 
 @contextlib.contextmanager
 def tf32_set_to(is_on: bool) -> Iterator[None]:
-    """From 2.9 only the new switch is touched: the old one may be unreadable, and could not be put back."""
+    """From PyTorch 2.9 this sets only the new switch, as the old one may be impossible to read back."""
     matmul = torch.backends.cuda.matmul
     if hasattr(torch.backends, "fp32_precision"):
         before, matmul.fp32_precision = matmul.fp32_precision, "tf32" if is_on else "ieee"
@@ -89,8 +89,9 @@ def copy_gb_per_second() -> float:
 
 
 def measure_peaks(operators: list[dict[str, Any]]) -> dict[str, Any]:
-    """`operators` are the timeline's rows with shapes. A Python number among the inputs is a double too."""
+    """`operators` are the timeline's rows with shapes."""
     inputs = [each for it in operators for each in zip(it["shapes"], it["types"] or [])]
+    # A Python number is listed as a double too, but has no shape.
     has_doubles = any(shape and "double" in kind for shape, kind in inputs)
     is_ampere = torch.cuda.get_device_capability(torch.cuda.current_device())[0] >= 8
     steps = {

@@ -19,7 +19,7 @@ from .trace import CALL_LABEL, UNTIMED_LABEL, Trace
 
 # The name is known in advance, so that the watchdog can remove the file after a kill.
 TRACE_DRAFT = Path(tempfile.gettempdir(), f"gpu-timing-trace-{uuid.uuid4().hex}.json")
-# The profiler stays attached and slows later launches. That is noted on torch, in case the probe is reloaded.
+# The profiler stays attached and slows later launches. This attribute of torch says so, even after a reload.
 PROFILER_MARK = "_gpu_timing_probe_profiled"
 
 

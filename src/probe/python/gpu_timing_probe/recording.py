@@ -35,7 +35,7 @@ def time_sides(sides: list[Side], options: Options, nvml: Nvml) -> tuple[int, Te
     order = random.Random()
 
     def one_round() -> None:
-        # By chance, so that nothing periodic in the host or the card can favour one side.
+        # In random order, so that nothing periodic in the host or the card can favour one side.
         for side in order.sample(sides, len(sides)):
             side.run()
 
@@ -112,7 +112,7 @@ def time_and_check(sides: list[Side], options: Options, device: int, nvml: Nvml,
 
 
 def add_peaks(sides: list[Side]) -> None:
-    """Once for a pair, so that both sides are held to the same limits. Only shapes can be held to any."""
+    """Both sides of a pair get the same limits. Only operators with known shapes have a use for them."""
     timelines = [side.facts.get("timeline", {}) for side in sides]
     operators = [row for it in timelines for row in it.get("operators", []) if row["shapes"]]
     peaks = attempt("Measuring the card's limits", measure_peaks, operators) if operators else None
@@ -123,9 +123,9 @@ def add_peaks(sides: list[Side]) -> None:
 def record(
     makers: list[Callable[[], Workload]], options: Options, on_timings: Callable[[Any, float, Any], None]
 ) -> tuple[list[dict[str, Any]], list[Trace | None]]:
-    """Before passes that may crash or hang, `on_timings` gets the measurements, a time limit and any traces.
+    """Calls `on_timings` before the passes that may crash or hang: once before the timeline, and once after.
 
-    That is once before the timeline, and once after it. The second limit replaces the first.
+    It gets the measurements so far, the seconds that the next passes may take, and any traces.
     """
     # Read first: CUDA looks at the environment once, before a workload could change it.
     conditions = {

@@ -19,7 +19,7 @@ from .stopwatch import Stopwatch, Timing
 SAMPLE_INTERVAL_MS = 0.5
 # By default Python makes a thread wait 5 ms for the interpreter, and samples would then gather in C calls.
 SWITCH_INTERVAL_SECONDS = 2e-5
-# Shares of the time budget, and limits. The longer time is used only while slow calls are still to be caught.
+# Sampling takes a share of the time budget, up to a limit. The second pair holds until slow calls are caught.
 SAMPLING_SHARE, SAMPLING_MS = 0.025, 1000
 SLOW_SAMPLING_SHARE, SLOW_SAMPLING_MS = 0.25, 10_000
 LEAST_SAMPLES, WANTED_SLOW_CALLS = 10, 2
@@ -44,7 +44,7 @@ class StackSample(NamedTuple):
 
 
 def on_collection(_phase: str, _info: Any) -> None:
-    """Runs as a garbage collection ends, which is the sampler's first chance to see that there was one."""
+    """Empty on purpose. A collection holds the interpreter's lock, so the sampler sees only this callback."""
 
 
 class StackSampler:
@@ -143,7 +143,7 @@ def costliest_lines(samples: Sequence[StackSample], with_text: bool) -> list[dic
 
 
 def slow_call_ms(timings: Sequence[Timing]) -> float | None:
-    """If a slow tail pulls the mean up, the time that tells its runs from the usual ones."""
+    """The time above which a call counts as slow. None unless slow calls pull the mean up."""
     runs = [it.wall_ms for it in timings]
     usual = statistics.median(runs)
     slow = [it for it in runs if it > 1.5 * usual]

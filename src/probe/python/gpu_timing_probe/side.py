@@ -32,7 +32,7 @@ class Side:
     ) -> None:
         hits_before = recompile_limit_hits() if paired else 0
         self.surroundings = Surroundings() if paired else None
-        with self.surroundings.entered() if self.surroundings else contextlib.nullcontext():
+        with self.in_own_surroundings():
             self.workload = make()
             if self.surroundings:
                 self.surroundings.modules = self.workload.modules
@@ -51,10 +51,12 @@ class Side:
         self.limit_hits = recompile_limit_hits() - hits_before
         self.facts: dict[str, Any] = {"firstCallMs": first_call.wall_ms}
 
+    def in_own_surroundings(self) -> Any:
+        return self.surroundings.entered() if self.surroundings else contextlib.nullcontext()
+
     @contextlib.contextmanager
     def turn(self) -> Iterator[None]:
-        surroundings = self.surroundings.entered() if self.surroundings else contextlib.nullcontext()
-        with surroundings, self.workload.grad_mode():
+        with self.in_own_surroundings(), self.workload.grad_mode():
             yield
 
     def add(self, fields: dict[str, Any] | None) -> None:
@@ -72,7 +74,7 @@ class Side:
         self.limit_hits += recompile_limit_hits() - hits_before
 
     def measurement(self) -> dict[str, Any]:
-        """The facts so far. What the later passes found may explain or refute the GPU's own clock."""
+        """The facts so far. The timeline may explain why `gpuMs` is missing, or show that it is wrong."""
         facts = without_unknowns(self.facts)
         timeline, alone = facts.get("timeline"), facts.get("gpuAlone", {})
         if alone.get("leftOut") == "held":
@@ -83,8 +85,8 @@ class Side:
                 alone["leftOut"] = "full-queue"
         # Work on a stream that does not wait for the timed one runs beside the spin, unseen.
         gpu_ms = facts["samples"].get("gpuMs")
-        if gpu_ms and timeline and any(timeline["work"]["stream"]):  # noqa: SIM102
-            if statistics.median(gpu_ms) < 0.9 * timeline["busyUs"] / 1000:
-                del facts["samples"]["gpuMs"]
-                facts["gpuAlone"] = {"leftOut": "missed-work"}
+        other_streams = timeline and any(timeline["work"]["stream"])
+        if gpu_ms and other_streams and statistics.median(gpu_ms) < 0.9 * timeline["busyUs"] / 1000:
+            del facts["samples"]["gpuMs"]
+            facts["gpuAlone"] = {"leftOut": "missed-work"}
         return facts

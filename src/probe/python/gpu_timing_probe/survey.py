@@ -38,7 +38,7 @@ FORWARD_SHARE = 0.9
 
 
 def is_in_backward_pass() -> bool:
-    """PyTorch 1.13 does not tell."""
+    """Always False in PyTorch 1.13, which lacks the function."""
     return getattr(torch._C, "_current_graph_task_id", lambda: -1)() >= 0
 
 

@@ -31,7 +31,7 @@ def default_device() -> Any:
     return getattr(sys.modules.get("torch.utils._device"), "CURRENT_DEVICE", None)
 
 
-# Each has a getter and a setter, by their names under `torch`, or is an attribute under `torch.backends`.
+# A value is a getter and a setter, as functions or names under `torch`. None is for `torch.backends.KEY`.
 # They are set in this order, because the old switches for TF32 overwrite the new ones.
 SWITCHES: dict[str, Any] = {
     "float32_matmul_precision": ("get_float32_matmul_precision", "set_float32_matmul_precision"),

@@ -35,7 +35,7 @@ class TimelineRow:
 
 
 def wait_kind(api_call: Any, copy: Any, copy_before: Any) -> str | None:
-    """`copy` is what this call copied to or from the host, and `copy_before` what the call before did."""
+    """Why this API call held the CPU. `copy` is its transfer, and `copy_before` that of the call before."""
     name = api_call["name"]
     if copy and "Pageable" in copy["name"]:
         return "pageable-copy" if 2 * copy["dur"] >= api_call["dur"] else work_kind(copy)

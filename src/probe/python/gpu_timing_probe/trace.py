@@ -20,7 +20,7 @@ WORK_CATEGORIES = {
 }
 # A path may hold spaces and brackets, so this runs to the last slash, and on to the next closing bracket.
 PATH_IN_NAME = re.compile(r"(?:(?<=lambda at )|[^\s(<]*[/\\])(?:.*[/\\])?[^)>]*", re.DOTALL)
-# These count as one operator, whichever backend and whichever other operators do their work.
+# The work of the operators nested inside these counts as theirs, so every backend gives the same rows.
 WHOLE_OPERATOR = re.compile(r"aten::(convolution|_scaled_dot_product_\w+_attention)(_backward)?")
 
 
@@ -80,7 +80,7 @@ class Trace:
         self.events = sorted((it for it in document["traceEvents"] if "dur" in it), key=lambda it: it["ts"])
         self.work = [it for it in self.events if category(it) in WORK_CATEGORIES]
         self.api_calls = [it for it in self.events if category(it) in API_CATEGORIES]
-        # A runtime call and the driver call inside it share a number: the outer one is the launch.
+        # A runtime call and the driver call inside it share a correlation id. The outer one is the launch.
         self.launch_of = {
             correlation(it): it for it in reversed(self.api_calls) if correlation(it) is not None
         }

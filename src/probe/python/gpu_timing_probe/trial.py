@@ -99,7 +99,7 @@ class CuredPair:
     def after(self) -> Workload:
         workload = self.checked_side("after", self.job["lines"])
         plain, cured = self.answers
-        has_result = self.job["checked"] and any(it[-1].tensors or it[-1].labels for it in self.answers)
+        has_result = self.job["hasResult"] and any(it[-1].tensors or it[-1].labels for it in self.answers)
         outputs = worst_difference(plain, cured) if has_result else None
         if self.updates and (outputs or not has_result):
             weights = self.updates[1].apart_from(self.updates[0])
@@ -115,7 +115,7 @@ class CuredPair:
         return workload
 
     def finished(self, before: dict[str, Any], after: dict[str, Any]) -> list[dict[str, Any]]:
-        """The timed runs follow the checked calls, and may show a race, an overflow or stale input."""
+        """Checks the outputs again: the timed runs may show a race, an overflow or stale input."""
         was, now = before["output"], after["output"]
         is_erratic = was["check"] == "matches" and now["check"] in ("differs", "unstable")
         has_moved_on = self.constant_digests[0] not in (None, was.get("sha256")) and was["check"] != "close"
@@ -144,7 +144,7 @@ def failure_of(error: BaseException) -> dict[str, str]:
 def run_job(
     make: Callable[[], Workload], options: Options, job: dict[str, Any], reply: Callable[..., None]
 ) -> None:
-    """Replies as soon as the timings are safe, and again when there is more."""
+    """An empty `job` measures the plain code. Replies once the timings exist, and again if there is more."""
     pair, made = CuredPair(make, job), []
 
     def plain() -> Workload:

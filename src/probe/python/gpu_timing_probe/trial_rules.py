@@ -37,7 +37,7 @@ def outcome_of(pair: dict[str, Any]) -> str:
     if chance > (1 - CONFIDENCE) / 2 or max(speedup, 1 / speedup) < LEAST_SPEEDUP:
         return "no-gain"
     before, after = (statistics.median(pair[side]) for side in ("beforeMs", "afterMs"))
-    if math.log(before / after) / math.log(speedup) < BORNE_OUT:  # The medians show too little of it.
+    if math.log(before / after) / math.log(speedup) < BORNE_OUT:  # The medians barely show the gain.
         return "no-gain"
     return "slower" if speedup < 1 else "faster" if pair.get("outputs") else "unverified"
 

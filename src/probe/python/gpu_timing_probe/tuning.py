@@ -80,7 +80,7 @@ class Tuning:
         budget = max(options.budget, LEAST_BUDGET_SECONDS, BUDGET_IN_CALLS * patient.call_ms / 1000)
         options = dataclasses.replace(options, samples=max(options.runs, TRIAL_ROUNDS), budget=budget)
         checked = "steps" if patient.trains else "seeded" if patient.has("draws") else "calls"
-        job = {"lines": trial["lines"], "checked": patient.has_result, "trains": patient.trains}
+        job = {"lines": trial["lines"], "hasResult": patient.has_result, "trains": patient.trains}
         seconds = self.options.trial_seconds + (options.budget if in_full else 0)
         reply = ask_worker(self.request(options, job), seconds, in_full=in_full, quietly=True)
         if "failure" in reply:

@@ -27,7 +27,7 @@ MODE_SETTERS = ("set_anomaly_enabled", "_set_cudnn_benchmark")
 class CallWatch:
     """Times the call's syncs without torch.profiler, under which a slower CPU waits less or not at all.
 
-    PyTorch warns after a sync. The wait is the time since Python last made or left a call of its own.
+    PyTorch warns just after each sync. The wait is the time since the last function call or return before it.
     """
 
     def __init__(self) -> None:
@@ -121,7 +121,7 @@ def graph_nodes(output: Any) -> list[Any]:
 
 def watch_call(side: Side) -> dict[str, Any]:
     stopwatch, call = side.stopwatch, side.call
-    # A replayed CUDA graph returns the same old result each time, and builds nothing.
+    # A replayed CUDA graph returns an old result, whose autograd nodes must not count as newly built.
     for metadata in [node.metadata for node in graph_nodes(stopwatch.output)]:
         metadata["from an earlier call"] = True
     stopwatch.make_ready()

@@ -40,7 +40,7 @@ def length_of(vector: Any) -> float:
 
 
 class Updates:
-    """What happens to a call's weights between the making of this and `finish`."""
+    """How a call's weights change between the constructor and `finish`."""
 
     def __init__(self, call: Callable[[], Any]) -> None:
         self.weights = weights_of(call)
@@ -60,7 +60,7 @@ class Updates:
     def apart_from(self, other: Updates) -> float | None:
         """Each tensor's error as a share of its own update: the worst matrix, or the median of the rest.
 
-        The median is for biases whose true gradient is zero. Adam makes full steps out of their rounding.
+        The median ignores biases whose true gradient is zero, where Adam turns rounding into full steps.
         """
         errors: dict[bool, list[float]] = {True: [], False: []}
         for mine, theirs, is_matrix in zip(self.changes, other.changes, self.is_matrix):

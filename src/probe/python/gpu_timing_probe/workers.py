@@ -1,4 +1,4 @@
-"""Runs one job of --tune in a process of its own, which a crash or a hang cannot outlive."""
+"""Runs one job of --tune in a process of its own, so that a crash or a hang costs only that job."""
 
 from __future__ import annotations
 
@@ -19,14 +19,14 @@ WORKER_MARKER = "@gpu-timing-worker "
 
 
 def own_command() -> list[str]:
-    """Starts this very probe again, whatever other one the working folder may hold."""
+    """The command that starts this probe again, and not another copy that lies in the working folder."""
     path = f"sys.path[:] = [*filter(None, sys.path), {str(Path(OWN_CODE).parent)!r}]"
     start = f"import sys; {path}; from gpu_timing_probe import main; sys.exit(main())"
     return [sys.executable, "-u", *(["-c", start] if IS_PACKAGE else [THIS_FILE])]
 
 
 def ask_worker(request: dict[str, Any], seconds: float, *, in_full: bool, quietly: bool) -> dict[str, Any]:
-    """The worker's first reply, or with `in_full` its last. Timings that have arrived outlast a failure."""
+    """The worker's first reply, or with `in_full` its last. After a failure, any earlier reply is kept."""
     launcher = request["launcher"]  # The runner's way to start the probe, where the probe has no file.
     worker: Any = subprocess.Popen(
         [sys.executable, *launcher["arguments"]] if launcher else [*own_command(), "--serve"],
