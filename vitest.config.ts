@@ -9,6 +9,7 @@ const CACHED = { TSX_DISABLE_CACHE: '' };
 
 export default defineConfig({
   test: {
+    globalSetup: 'test/support/bundle-command.ts',
     // One more than the cores, since the tests with processes spend a quarter of their time waiting.
     maxWorkers: availableParallelism() + 1,
     projects: [

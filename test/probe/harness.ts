@@ -9,10 +9,10 @@ import { analyze } from '../../src/measurement/analysis/analyze';
 import { type Measurement, measurementV1 } from '../../src/measurement/formats/measurement-v1';
 import { chooseRun } from '../../src/measurement/formats/read';
 import { PACKAGE_ROOT } from '../../src/system/package-root';
+import { COMMAND } from '../support/command';
 
 export const PYTHON = process.platform === 'win32' ? 'python' : 'python3';
 export const PROBE = join(PACKAGE_ROOT, 'src/probe/torch/gpu_timing_probe.py');
-const BIN = join(PACKAGE_ROOT, 'bin/gpu-timing-explainer.js');
 
 export interface Ended {
   status: number | null;
@@ -68,7 +68,7 @@ export class Folder {
   }
 
   measure(...args: string[]): Running {
-    return this.run(process.execPath, [BIN, 'measure', ...args]);
+    return this.run(process.execPath, [COMMAND, 'measure', ...args]);
   }
 
   python(...args: string[]): Running {
