@@ -1,5 +1,5 @@
 const graphemes = new Intl.Segmenter();
-/** More than any line holds. Splitting into letters takes time in the square of the length. */
+/** Only this much of each end is split into letters, which takes quadratic time. No line holds more. */
 const MOST_KEPT = 600;
 
 /** Cuts from the middle until the text fits: a workload's batch and precision stand at its end. */

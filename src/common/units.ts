@@ -34,12 +34,12 @@ export function formatDuration(ms: number, notation = ENGLISH_NOTATION, unit = u
   return formatNumber(ms / MS_PER_UNIT[unit], notation) + NO_BREAK_SPACE + notation.units[unit];
 }
 
-/** Of more shares than this, the first three are named, and the others are one row. */
+/** The most rows in a list of shares. In a longer list, the last row stands for all the rest. */
 export const MOST_SHARES = 4;
 
 /**
- * Whole percents that add up to 100, each within a point of its share. Where rounding leaves a gap, the row of
- * the others closes it first. The report and the films both round here, so they show the same figures.
+ * Whole percents that add up to 100, each within a point of its share. A gap left by rounding goes first to the
+ * row for the rest. The report and the films both round here, so they show the same figures.
  */
 export function wholePercentsOf(all: number[]): number[] {
   const hasRest = all.length > MOST_SHARES;

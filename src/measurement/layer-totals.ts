@@ -2,10 +2,10 @@
 import { group, sort, sum } from 'd3-array';
 import type { GpuWork, LayerTotal } from './timeline';
 
-/** The cheapest layers beyond these count as the layers around them. */
+/** Beyond this many layers, the cheapest are counted in their parents. */
 const MOST_LAYERS = 120;
 
-/** A layer's path, after those of the layers around it. */
+/** "a.b.c" gives "a", "a.b" and "a.b.c". */
 const pathsTo = (layer: string) => layer.split('.').map((_, at, parts) => parts.slice(0, at + 1).join('.'));
 const timeOf = (work: GpuWork[]) => sum(work, (it) => it.durationUs);
 
@@ -25,12 +25,9 @@ export function layerTotalsOf(work: GpuWork[]): {
       wholes.set(path, { sumUs: sumUs + timeOf(own), instances });
     }
   }
-  // The sort is stable, so no layer is kept without those around it.
-  const kept = new Set(
-    sort(wholes, ([, it]) => -it.sumUs)
-      .slice(0, MOST_LAYERS)
-      .map(([path]) => path),
-  );
+  // The sort is stable, so a parent comes before its child, and no layer is kept without its parent.
+  const costliest = sort(wholes, ([, it]) => -it.sumUs).slice(0, MOST_LAYERS);
+  const kept = new Set(costliest.map(([path]) => path));
   const rowNames = new Map(
     [...byLayer.keys()].map((it) => [it, pathsTo(it).findLast((path) => kept.has(path))]),
   );

@@ -1,9 +1,9 @@
 // What the CPU and the GPU did under a profiler, be it from a measurement's one call or from a trace.
-import { greatest, groups, rollups, sort, sum } from 'd3-array';
+import { greatest, groups, sort, sum } from 'd3-array';
 import { z } from 'zod';
 import { layerTotalsOf } from './layer-totals';
 
-export const WORK_KINDS = ['kernel', 'upload', 'readback', 'copy', 'fill'] as const;
+const WORK_KINDS = ['kernel', 'upload', 'readback', 'copy', 'fill'] as const;
 export type WorkKind = (typeof WORK_KINDS)[number];
 
 export const WAIT_KINDS = ['readback', 'upload', 'pageable-copy', 'allocator', 'sync'] as const;
@@ -60,6 +60,7 @@ export interface Wait extends Span {
 }
 
 export const microseconds = z.number().nonnegative().max(1e15);
+export const amount = z.number().nonnegative();
 export const whole = z.number().int().nonnegative();
 
 /** All the work of one symbol. Exact, even where spans were joined. */
@@ -80,7 +81,7 @@ export interface OperatorTotal extends WorkTotal, WorkOrigin {
   types?: string[];
   /** The settings of a convolution or of fused attention, as the profiler writes them: "[2, 2]", "True". */
   args?: string[];
-  /** The operator's calls that began with this kernel. Summed over its rows, they are all of its calls. */
+  /** The operator's calls that began with this kernel, so that a sum over its rows counts each call once. */
   calls?: number;
   /** The layer in which most of this work ran. */
   layer?: string;
@@ -109,7 +110,7 @@ export interface Call {
   queuedUntilUs?: number;
 }
 
-/** A long operator or annotation on the CPU. `under` is as in a measurement's lines. */
+/** A long operator or annotation on the CPU. `under` names the DataLoader or compiler that it ran in. */
 export interface HostWork extends Span {
   name: string;
   under?: string;
@@ -152,17 +153,13 @@ export function sumOf(rows: WorkTotal[]): Pick<WorkTotal, 'count' | 'sumUs' | 'b
 }
 
 function mainLayerOf(rows: OperatorTotal[]): string | undefined {
-  const times = rollups(
-    rows,
-    (part) => sum(part, (it) => it.sumUs),
-    (it) => it.layer,
-  );
-  return greatest(times, ([, sumUs]) => sumUs)?.[0];
+  const byLayer = groups(rows, (it) => it.layer);
+  return greatest(byLayer, ([, part]) => sum(part, (it) => it.sumUs))?.[0];
 }
 
 /** Joins the rows that differ in nothing but their amounts and their layers. The costliest comes first. */
 export function joinAlike<Row extends OperatorTotal>(rows: Row[]): Row[] {
-  // A symbol may be thousands of characters long, so it is a key of its own.
+  // A symbol may be thousands of characters long, so it is grouped by first, and not copied into each key.
   const keyOf = (it: Row) =>
     JSON.stringify([it.kind, it.name, it.operator, it.phase, it.shapes, it.types, it.args]);
   const parts = groups(rows, (it) => it.symbol, keyOf).flatMap(([, ofSymbol]) => ofSymbol);
@@ -195,6 +192,10 @@ export function totalsOf(work: GpuWork[]): Pick<Timeline, 'totals' | 'operators'
   const operators = joinAlike(rows);
   return { totals: joinAlike(operators.map(kernelPartOf)), operators, layers };
 }
+
+export const isHostCopy = <Work extends { kind: WorkKind }>(
+  work: Work,
+): work is Work & { kind: 'upload' | 'readback' } => work.kind === 'upload' || work.kind === 'readback';
 
 export function spanOf(startUs: number, durationUs: number): Span {
   return { startUs, durationUs, count: 1, busyUs: durationUs };

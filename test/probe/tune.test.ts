@@ -20,8 +20,11 @@ function withModel(lines: string[], setup = ''): Folder {
   return folder;
 }
 
-const trialsIn = (folder: Folder) =>
-  Object.fromEntries(folder.analyze().trials!.map((it) => [it.cures.join('+'), it]));
+function trialsIn(folder: Folder) {
+  const { run, trials } = folder.analyze();
+  const judged = trials!.map((it, at) => ({ ...it, measuredAgain: run.trials![at]!.again !== undefined }));
+  return Object.fromEntries(judged.map((it) => [it.cures.join('+'), it]));
+}
 
 async function tuned(folder: Folder, cures: string, ...more: string[]) {
   const ended = await succeeded(folder.python(PROBE, ...TUNE, '--cures', cures, ...more));

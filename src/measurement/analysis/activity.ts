@@ -1,12 +1,10 @@
-import { greatest, rollups, sum } from 'd3-array';
+import { greatest, groups, sum } from 'd3-array';
 import { z } from 'zod';
-import { endOf, eventsIn, type Timeline, US_PER_MS, WAIT_KINDS } from '../timeline';
+import { amount, endOf, eventsIn, type Timeline, US_PER_MS, type Wait, WAIT_KINDS } from '../timeline';
 import { covered, type Intervals, lengthOf, union, without } from './intervals';
 
 /** Between two launches a framework takes 5 to 150 µs under a profiler. A pause this long is other work. */
 const LONG_PAUSE_US = 500;
-
-const amount = z.number().nonnegative();
 
 /** What the GPU and the CPU did in a timeline, on the profiler's clock but without its own stalls. */
 export const activity = z.object({
@@ -42,6 +40,9 @@ const pausesOf = (timeline: Timeline) =>
 export const longPausesOf = (timeline: Timeline, pauses = pausesOf(timeline)) =>
   pauses.filter(([start, end]) => end - start > LONG_PAUSE_US);
 
+/** A pageable copy weighs double: it is waste in itself, while other waits are for work that must be done. */
+const weightOf = ({ kind, busyUs }: Wait) => busyUs * (kind === 'pageable-copy' ? 2 : 1);
+
 export function activityOf(timeline: Timeline): Activity {
   const { calls, work, launches, waits, overhead, totals, busyUs } = timeline;
   const busy = covered(work);
@@ -49,12 +50,7 @@ export function activityOf(timeline: Timeline): Activity {
   const whole = without(own, without(covered(overhead), busy));
   const [host, pauses] = [hostOf(timeline), pausesOf(timeline)];
   const longPauses = longPausesOf(timeline, pauses);
-  const waitsByKind = rollups(
-    waits,
-    // A pageable copy weighs double: it is waste in itself, while other waits are for work that must be done.
-    (spans) => sum(spans, (it) => it.busyUs * (it.kind === 'pageable-copy' ? 2 : 1)),
-    (it) => it.kind,
-  );
+  const waitsByKind = groups(waits, (it) => it.kind);
   const lastWait = greatest(waits, endOf);
   const awaited = lastWait ? work.filter((it) => it.startUs < endOf(lastWait)) : [];
   return {
@@ -67,7 +63,7 @@ export function activityOf(timeline: Timeline): Activity {
     pauseMs: ms(pauses),
     longPauseMs: ms(longPauses),
     idlePauseMs: ms(without(without(longPauses, busy), [[-Infinity, own[0]?.[0] ?? 0]])),
-    waitKind: greatest(waitsByKind, ([, us]) => us)?.[0],
+    waitKind: greatest(waitsByKind, ([, alike]) => sum(alike, weightOf))?.[0],
     awaitedMs: sum(awaited, (it) => it.busyUs) / US_PER_MS,
   };
 }

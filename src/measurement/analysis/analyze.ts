@@ -39,7 +39,7 @@ function lessonAndBreakdown(run: Run): Pick<Analysis, 'lesson' | 'breakdown'> {
   if (missesWork(run))
     return { lesson: { kind: 'missed-work' }, breakdown: runBreakdown(run, run.wallMs.median) };
   const breakdown = runBreakdown(run, run.eventMs.median);
-  return { lesson: lessonOf(run, ranNothing(run), breakdown), breakdown };
+  return { lesson: lessonOf(run, breakdown), breakdown };
 }
 
 function paceOfRun(run: Run, lesson: Lesson, evidence?: Evidence): Pace {
@@ -51,16 +51,14 @@ function paceOfRun(run: Run, lesson: Lesson, evidence?: Evidence): Pace {
 export function analyze(run: Run): Analysis {
   const { lesson, breakdown } = lessonAndBreakdown(run);
   const clock = coveringClock(run, lesson);
-  // On a shared GPU, the kernels and the peaks both hold the other process's turns.
+  // On a shared GPU, the measured peaks include the other process's time, and are too low.
   const peaks = isGpuShared(run) ? undefined : run.peaks;
   const evidence = breakdown && evidenceOf({ ...run, peaks }, breakdown, run.cpuLines?.usual);
   const pace = paceOfRun(run, lesson, evidence);
   const slowTail = lesson.kind === 'inconsistent-clocks' ? undefined : slowTailOf(run, clock);
   const trials = run.trials && judgeTrials(run.trials);
-  const { findings, diagnosis } = diagnose(
-    { pace, run, lesson, clock, slowTail, breakdown, evidence },
-    trials,
-  );
+  const known = { pace, run, lesson, clock, slowTail, breakdown, evidence };
+  const { findings, diagnosis } = diagnose(known, trials);
   const isOnlyWork = !findings.some(({ code }) => NOT_ONLY_WORK.includes(code));
   // Code that is compiled or graphed already cannot be promised the time of a graph.
   const canBeGraphed = !evidence?.compiled && !evidence?.graphed && pace === 'launches';

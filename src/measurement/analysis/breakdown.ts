@@ -16,7 +16,7 @@ const STARVED_SHARE = 0.25;
 const LEAST_STARVED_MS = 0.1;
 const WAIT_SHARE = 0.2;
 const LEAST_WAIT_MS = 0.05;
-/** A wait this long in a trace is more than the cost of the call that waits. */
+/** Waits that fill less of a trace than this are only the cost of the CUDA calls themselves. */
 const REAL_WAIT_SHARE = 0.05;
 
 /** Where the time of a call, or of a whole trace, goes. */
@@ -64,7 +64,7 @@ export function isLongWait(totalMs: number, waitMs: number): boolean {
   return waitMs > Math.max(WAIT_SHARE * totalMs, LEAST_WAIT_MS);
 }
 
-/** A trace has no clean clocks, so the GPU counts as starved only if it would be with faster launches too. */
+/** The profiler slows a trace's launches, so the GPU counts as starved only if it would be at their normal speed. */
 export function traceBreakdown(activity: Activity, hasKernels: boolean): Breakdown {
   const { totalMs, busyMs, hostMs, waitMs, launches, waitKind } = activity;
   const spreadWorkMs = activity.pauseMs - PROFILER_SLOWDOWN * launchAllowanceMs(launches);

@@ -7,7 +7,7 @@ const SYNC_ALLOWANCE_MS = 0.15;
 const CLOCK_SKEW = 100e-6;
 /** On a shared GPU a run waits for its turn outside the events: 2.4 ms for each busy neighbour on an H100. */
 const TIME_SLICE_MS = 5;
-/** A run that ends this long after its events has waited for its turn. Fewer runs may all have been lucky. */
+/** A run that ends `ms` after its events has waited for its turn. With fewer `runs`, none may have had to. */
 const TURN = { ms: 0.25, runs: 10 };
 export const TOO_SHORT_MS = 0.05;
 /** A call that holds the CPU, or the GPU, for this share of its time holds it more or less throughout. */
@@ -23,11 +23,15 @@ export function clockBeyondWall(run: Run): 'eventMs' | 'submitMs' | undefined {
   return (['eventMs', 'submitMs'] as const).find((clock) => run[clock].median > limitMs);
 }
 
-function wallExceedsEventsBy(allowanceMs: number, { wallMs, eventMs }: Run): boolean {
-  const events = eventMs.samples;
-  if (!wallMs.samples || !events) return wallMs.median - eventMs.median > allowanceMs;
+/** By how much the wall time exceeds the event time in each run. Absent where the file has no samples. */
+const gapsOf = ({ wallMs, eventMs }: Run) =>
+  wallMs.samples?.map((wall, index) => wall - (eventMs.samples?.[index] ?? wall));
+
+function wallExceedsEventsBy(allowanceMs: number, run: Run): boolean {
+  const gaps = gapsOf(run);
+  if (!gaps) return run.wallMs.median - run.eventMs.median > allowanceMs;
   // A busy host returns late from some syncs, while missed work lengthens nearly all of them.
-  const gapAt = quantilesOf(wallMs.samples.map((wall, index) => wall - (events[index] ?? wall)));
+  const gapAt = quantilesOf(gaps);
   return gapAt(0.25) > allowanceMs || gapAt(0.5) > 2 * allowanceMs;
 }
 
@@ -42,8 +46,8 @@ export function missesWork(run: Run): boolean {
   return batch.wallMs - batch.eventMs > allowanceMs + TIME_SLICE_MS / batch.calls;
 }
 
-/** Another process spoils the times only if it works. An idle one, such as a notebook's, makes no run wait. */
-export function isGpuShared({ conditions, wallMs, eventMs }: Run): boolean {
-  const gaps = wallMs.samples?.map((wall, run) => wall - (eventMs.samples?.[run] ?? 0)) ?? [];
-  return Boolean(conditions?.otherProcesses) && (gaps.length < TURN.runs || gaps.some((it) => it > TURN.ms));
+/** Another process spoils the times only if it is busy. An idle one, such as a notebook's, makes no run wait. */
+export function isGpuShared(run: Run): boolean {
+  const [gaps = [], others] = [gapsOf(run), run.conditions?.otherProcesses];
+  return Boolean(others) && (gaps.length < TURN.runs || gaps.some((it) => it > TURN.ms));
 }

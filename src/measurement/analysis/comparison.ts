@@ -15,7 +15,7 @@ import {
 import { areSizesOfOneWorkload, isCopyOf, sweepsOf } from './sweeps';
 import { outputsAgree } from './trials';
 
-/** Pauses of the GPU vary so much by themselves that they are not blamed for a smaller change. */
+/** The GPU's idle time varies so much that it is not named as the reason for a change below this share. */
 const LEAST_EXPLAINED = 0.1;
 
 /** Beyond this ratio nobody asks whether the difference is noise. */
@@ -76,11 +76,11 @@ function pairedOutput(a: Run, b: Run): Likeness {
   if (!outputs) return 'unknown';
   if (outputsAgree(outputs)) return 'same';
   if (!outputs.sameShape) return 'different';
-  // An output that changes with every call cannot be held against another.
+  // An output that changes with every call cannot be compared with another.
   return [a, b].some((run) => run.output?.check === 'unstable') ? 'unknown' : 'different';
 }
 
-/** Runs recorded apart hold only hashes. But pairs among the files may have held both outputs against one. */
+/** Runs recorded apart have only hashes. Unequal ones still agree if pairs in `among` tie both to one output. */
 function outputApart(a: Run, b: Run, among: Run[]): Likeness {
   const hashOf = (run: Run) => run.output?.sha256;
   const agree = (one: Run, other: Run) => arePaired(one, other) && pairedOutput(one, other) === 'same';
@@ -111,7 +111,7 @@ function workApart(
   isPadded: boolean,
 ): Comparison['work'] {
   if (probe === 'different' || cache === 'different') return 'unlike';
-  // Other code may do the same task, but only on one GPU, and only the same input or output can show it.
+  // Different code counts as the same task only on one GPU, and only if its input or output is the same.
   if (workload === 'different' && output === 'same' && !gpusDiffer) return 'same';
   if (input === 'different') return isPadded ? 'unverified' : 'unlike';
   if (workload === 'different' && (gpusDiffer || input === 'unknown')) return 'unlike';
@@ -142,12 +142,8 @@ function outcomeOf(
 
 /** The gravest first. Missed work comes last, since the wall clock stands in for the events. */
 function doubtsOf(analyses: Analysis[]): DoubtCode[] {
-  const codes = new Set(
-    sort(
-      analyses.flatMap((it) => it.diagnosis.doubts.map(({ code }) => code)),
-      (code) => FINDING_CODES.indexOf(code),
-    ),
-  );
+  const found = analyses.flatMap((it) => it.diagnosis.doubts.map(({ code }) => code));
+  const codes = new Set(sort(found, (code) => FINDING_CODES.indexOf(code)));
   return codes.delete('missed-work') ? [...codes, 'missed-work'] : [...codes];
 }
 
@@ -176,11 +172,8 @@ export function compare(baseline: Analysis, other: Analysis, among = [baseline.r
     a.pair?.id !== b.pair?.id &&
     [a, b].some((run) => isStrayHalf(run, among));
   const isPadded = !isOfTwoSizes && (isPaddedIn(baseline, other) || isPaddedIn(other, baseline));
-  const work = paired
-    ? workOfPair(likeness)
-    : isUnpaired
-      ? 'unpaired'
-      : workApart(likeness, gpusDiffer, isPadded);
+  const workIfApart = isUnpaired ? 'unpaired' : workApart(likeness, gpusDiffer, isPadded);
+  const work = paired ? workOfPair(likeness) : workIfApart;
 
   function judge(): Speedup {
     if (doubts.includes('inconsistent-clocks'))
@@ -223,7 +216,7 @@ export function hostDecidesBoth(analyses: Analysis[], clock: ComparedClock): boo
   return analyses.every((analysis) => hostShareOf(analysis, clock) > 0.5);
 }
 
-/** Whether a run takes over `percent` longer than the baseline, even at the kindest end of its interval. */
+/** Whether a run takes over `percent` longer than the baseline, even at the most favourable end of its interval. */
 export function isSlowerBy(
   percent: number,
   { verdict, interval, speedup = 1, paired, isOfTwoSizes }: Comparison,

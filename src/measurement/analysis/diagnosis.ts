@@ -8,7 +8,7 @@ import { isTimed, type Trial } from './trials';
 
 /** A GPU that sets the pace may still idle for this share of the call, and fewer launches then gain something. */
 const IDLE_WORTH_CURING = 0.15;
-/** A cure that gains less than this leaves the main question open. */
+/** A cure that gains less than this does not explain a slow call, so general cures are offered too. */
 const MAIN_GAIN = 1.1;
 /** A line that waits for a starved GPU is named once its waits take this share of the call. */
 const WAITING_SHARE = 0.15;
@@ -95,7 +95,7 @@ function launchCures(pace: Pace, evidence: Evidence): Cure[] {
   // The GPU can only have waited for launches while the CPU was making them.
   const waitsForLaunches = Math.min(idleMs, cpu?.launchMs ?? 0) >= IDLE_WORTH_CURING * totalMs;
   if (pace !== 'gpu' || !waitsForLaunches || evidence.isTrace || evidence.launches <= FEW_LAUNCHES) return [];
-  return [cureFor({ code: 'gpu-idle', ...idleFigures(evidence, 'launches') }, { evidence }) ?? []].flat();
+  return [cureFor({ code: 'gpu-idle', ...idleFigures(evidence, 'launches') }, evidence) ?? []].flat();
 }
 
 /** How much a finding of waste matters: by what its cure can gain, or else by the time that it wastes. */
@@ -107,7 +107,7 @@ function weightOf({ code, cure, share = cure?.share }: Finding, pace: Pace): num
 
 function curesOf(doubts: Finding[], rest: Finding[], { pace, evidence }: Known): Cure[] {
   const [first = [], found = []] = [doubts, rest].map((those) => those.flatMap((it) => it.cure ?? []));
-  // Work that is far from the limit is the answer even with no cure, and a stock one would only distract.
+  // `far-from-limit` explains a slow call even with no cure, and a general cure would only distract from it.
   const isAnswered =
     [...first, ...found].some(({ mostGain = Infinity }) => mostGain >= MAIN_GAIN) ||
     rest[0]?.code === 'far-from-limit';

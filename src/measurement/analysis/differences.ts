@@ -3,7 +3,7 @@ import type { Analysis } from './analyze';
 import type { Comparison } from './comparison';
 import { launchesOf } from './mechanisms';
 
-/** A smaller move counts as none: of the greater value or, for a share, of the whole. */
+/** A smaller change counts as none. It is relative to the greater value, but absolute for a share. */
 const LEAST_MOVE = 0.05;
 /** A few launches or kernels more or fewer tell nothing. */
 const TELLING_COUNT = 5;
@@ -13,7 +13,7 @@ export interface Difference {
   kind: 'time' | 'share' | 'size' | 'count';
   values: [was: number, now: number];
   direction: 'less' | 'same' | 'more';
-  /** The others only fill in where these are too few. */
+  /** Whether it is worth showing for itself. Other figures only fill the places that are left. */
   isTelling: boolean;
 }
 
@@ -21,7 +21,7 @@ export interface Difference {
 const ownGpu = ({ findings, breakdown }: Analysis) =>
   findings.some(({ code }) => code === 'shared-gpu') ? undefined : breakdown;
 
-/** Only those that both files show. */
+/** A figure is left out unless both files have it. */
 export function differencesOf(
   before: Analysis,
   after: Analysis,
@@ -31,7 +31,7 @@ export function differencesOf(
     ['launches', 'count', ({ run }) => launchesOf(run)],
     ['idle', 'share', (it) => ownGpu(it)?.idleShare],
     ['work', 'time', (it) => ownGpu(it)?.busyMs],
-    // A CUDA graph allocates nothing in the call, and holds its memory all the same.
+    // A zero would mislead: a CUDA graph allocates nothing in the call, but still holds its memory.
     ['memory', 'size', ({ run }) => run.memory?.callMiB || undefined],
     ['kernels', 'count', ({ run }) => run.kernels && Math.round(run.kernels.count)],
     ['cpu', 'time', ({ run }) => run.submitMs.median],

@@ -17,9 +17,10 @@ export const isMostly = (costs: CpuCost[], holds: (cost: CpuCost) => unknown) =>
 
 export type Compiler = 'dynamo' | 'triton' | 'jax' | 'cudnn';
 
-/** The compiler on which the CPU spends these costs. */
+/** The compiler that accounts for much of the CPU's time in these costs, if any does. */
 export function compilerIn(costs: CpuCost[], execution: Run['execution']): Compiler | undefined {
-  // cuDNN compiles below Python, where a stack shows only the network. With `benchmark` it is sure to search.
+  // A Python stack does not show cuDNN, only the layer that calls it. With `benchmark` on, cuDNN searches for
+  // each new shape, so time anywhere in the forward or backward pass is put down to it.
   const network = execution?.cudnnBenchmark ? /forward|backward|conv/i : /conv/i;
   if (execution?.shapesChange && isMostly(costs, (it) => network.test(it.inside ?? ''))) return 'cudnn';
   return (['dynamo', 'triton', 'jax'] as const).find((name) =>
@@ -103,7 +104,7 @@ export function evidenceOf(recorded: Recorded, breakdown: Breakdown, cpuCosts: C
     syncs,
     cpuCosts,
     compiler: compilerIn(cpuCosts, execution),
-    // Where a file does not say so, Inductor's names for its kernels do, and one launch of many kernels.
+    // If a file does not say, Inductor's kernel names show compiling, and many kernels per launch show a graph.
     compiled:
       execution.compiled ?? operators.some((it) => /^triton_(poi|red|per|tem)_/.test(it.symbol ?? '')),
     graphed: execution.graphed ?? (launches > 0 && (kernels ?? 0) > 2 * launches),

@@ -40,7 +40,7 @@ function product(inputs: Inputs): Cost {
 }
 
 /** A setting such as "[2, 2]" for one dimension. A single number holds for all. */
-function settingOf(text = '', dimension = 0): number {
+function numberFor(text = '', dimension = 0): number {
   const numbers = text.match(/\d+/g) ?? [];
   return Number(numbers[dimension] ?? numbers[0]);
 }
@@ -49,13 +49,13 @@ function convolution(inputs: Inputs): Cost {
   const [input = [], weight = []] = inputs.shapes;
   const [stride, padding, dilation, transposed, extra, groups] = inputs.args.slice(3);
   const sides = zip(input.slice(2), weight.slice(2)).map(([side = NaN, kernel = NaN], at) => {
-    const overhang = settingOf(dilation, at) * (kernel - 1) + 1 - 2 * settingOf(padding, at);
+    const overhang = numberFor(dilation, at) * (kernel - 1) + 1 - 2 * numberFor(padding, at);
     return transposed === 'True'
-      ? (side - 1) * settingOf(stride, at) + overhang + settingOf(extra, at)
-      : Math.floor((side - overhang) / settingOf(stride, at)) + 1;
+      ? (side - 1) * numberFor(stride, at) + overhang + numberFor(extra, at)
+      : Math.floor((side - overhang) / numberFor(stride, at)) + 1;
   });
   const [batch = NaN, filters = NaN, perFilter = NaN] = [input[0], ...weight];
-  const channels = transposed === 'True' ? perFilter * settingOf(groups) : filters;
+  const channels = transposed === 'True' ? perFilter * numberFor(groups) : filters;
   return {
     flops: 2 * batch * sizeOf(weight) * sizeOf(transposed === 'True' ? input.slice(2) : sides),
     bytes: bytesIn(inputs) + bytesOf(inputs, batch * channels * sizeOf(sides)),
@@ -135,7 +135,7 @@ const FORMULAS: [RegExp, (inputs: Inputs) => Cost][] = [
 
 const nameOf = ({ operator = '' }: OperatorTotal) => /^aten::(\w+)$/.exec(operator)?.[1] ?? '';
 
-/** A step of a formula that is written out by hand: one pass over its tensors. */
+/** An elementwise operator or a reduction: one pass over its tensors, which a compiler could fuse. */
 export const isPlainPass = (row: OperatorTotal): boolean =>
   ELEMENTWISE.test(nameOf(row)) || REDUCTIONS.test(nameOf(row));
 

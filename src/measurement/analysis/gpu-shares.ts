@@ -10,11 +10,7 @@ import { msOf, sortOf } from './work-sorts';
 /** From this share of its limit, an operation has little left to gain. */
 const NEAR = 0.8;
 
-function operatorShares({
-  operators,
-  operations,
-  peaks,
-}: Pick<Evidence, 'operators' | 'operations' | 'peaks'>) {
+function operatorShares({ operators = [], operations = [], peaks }: Partial<Evidence> = {}) {
   return groups(operators, sortOf)
     .map(([name, part]) => {
       // The costliest operator of this sort, and its inputs.
@@ -38,7 +34,7 @@ function arithmeticOf(evidence: Evidence) {
 }
 
 export function gpuSharesOf(evidence?: Evidence) {
-  const { operators: rows = [], operations = [], peaks, layers } = evidence ?? {};
+  const { operators: rows = [], peaks, layers } = evidence ?? {};
   const phases = PHASES.map((name) => {
     const sumMs = msOf(rows.filter((it) => (it.phase ?? 'forward') === name));
     return { name, sumMs, share: sumMs / msOf(rows) || 0 };
@@ -46,7 +42,7 @@ export function gpuSharesOf(evidence?: Evidence) {
   const isTraining = rows.some((it) => it.phase === 'backward');
   return {
     /** The costliest first. Empty where the file has no timeline. */
-    operators: operatorShares({ operators: rows, operations, peaks }),
+    operators: operatorShares(evidence),
     /** Only of a training step, in its order. */
     stepPhases: isTraining ? phases.filter((it) => it.sumMs > 0) : undefined,
     layers: layersOf(layers),

@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
 import { endOf, type Span } from '../timeline';
 
-export type Interval = [start: number, end: number];
+type Interval = [start: number, end: number];
 /** In order, with no two touching. */
 export type Intervals = Interval[];
 

@@ -4,7 +4,7 @@ import { type LayerTotal, US_PER_MS } from '../timeline';
 
 /** A part with this share is nearly the whole model, and tells nothing. */
 const NEARLY_ALL = 0.7;
-/** A part with this share is opened if it is built of blocks, or if one of its layers has most of its time. */
+/** A part with this share is split into its layers if those have layers too, or if one has most of its time. */
 const LARGE_SHARE = 1 / 3;
 const MOST_OF_IT = 0.6;
 

@@ -1,28 +1,26 @@
 import type { Clock, Run } from '../run';
+import { eventsIn } from '../timeline';
 import type { Breakdown } from './breakdown';
 import { HELD_SHARE, QUEUE_DEPTH, TOO_SHORT_MS } from './clocks';
-import { eventsIn } from '../timeline';
+import { ranNothing } from './run-breakdown';
 
 /** Two times this close, as a share of the true one, agree. */
 const AGREEMENT = 0.05;
 const MANY_LAUNCHES = 10;
 
-export type HoldCause =
+type HoldCause =
   'launch-blocking' | 'no-gpu-work' | 'hidden-sync' | 'full-queue' | 'host-work' | 'many-launches';
 
 /** What the three clocks teach together. All but `asynchronous` are also findings. */
 export type Lesson =
-  | { kind: 'asynchronous' }
-  | { kind: 'inconsistent-clocks' }
-  | { kind: 'missed-work' }
-  | { kind: 'too-short' }
+  | { kind: 'asynchronous' | 'inconsistent-clocks' | 'missed-work' | 'too-short' }
   | { kind: 'no-early-return'; timersAgree: boolean; cause?: HoldCause };
 
 const agree = (timerMs: number, trueMs: number) => Math.abs(timerMs - trueMs) <= trueMs * AGREEMENT;
 
-function holdCause(run: Run, ranNothing: boolean, breakdown?: Breakdown): HoldCause | undefined {
+function holdCause(run: Run, breakdown?: Breakdown): HoldCause | undefined {
   const { conditions, kernels, submitMs } = run;
-  if (ranNothing) return 'no-gpu-work';
+  if (ranNothing(run)) return 'no-gpu-work';
   if (conditions?.launchBlocking) return 'launch-blocking';
   if (!breakdown || !kernels) return undefined;
   const { hiddenSync, starved, cpu, busyMs, totalMs } = breakdown;
@@ -37,16 +35,12 @@ function holdCause(run: Run, ranNothing: boolean, breakdown?: Breakdown): HoldCa
 }
 
 /** For a run whose events cover its work. */
-export function lessonOf(run: Run, ranNothing: boolean, breakdown?: Breakdown): Lesson {
+export function lessonOf(run: Run, breakdown?: Breakdown): Lesson {
   const submit = run.submitMs.median;
   const event = run.eventMs.median;
   if (event < TOO_SHORT_MS) return { kind: 'too-short' };
   if (submit < event * HELD_SHARE) return { kind: 'asynchronous' };
-  return {
-    kind: 'no-early-return',
-    timersAgree: agree(submit, event),
-    cause: holdCause(run, ranNothing, breakdown),
-  };
+  return { kind: 'no-early-return', timersAgree: agree(submit, event), cause: holdCause(run, breakdown) };
 }
 
 /** How a timer with no sync fares. It `differs` where it is wrong, but not by a factor worth naming. */

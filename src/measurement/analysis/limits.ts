@@ -2,7 +2,7 @@
 // peak rate, and its bytes at the card's bandwidth. Its share of the limit is that floor over its real time.
 import { greatest, groups, max, sort, sum } from 'd3-array';
 import type { Measurement } from '../formats/measurement-v1';
-import type { OperatorTotal } from '../timeline';
+import { isHostCopy, type OperatorTotal } from '../timeline';
 import { type Cost, costOf } from './formulas';
 import { msOf, TF32_KERNEL } from './work-sorts';
 
@@ -13,7 +13,7 @@ type Precision = Exclude<keyof Peaks, 'gbPerSecond'>;
 const COVERED_SHARE = 0.7;
 /** A shorter call of an operator is mostly the start and the end of its kernel, and cannot reach any limit. */
 const LARGE_MS = 0.1;
-/** No card computes this much in the time of one byte, so fast arithmetic shows some bandwidth too. */
+/** No card does more FLOPs than this in the time of moving one byte, so its arithmetic implies a least bandwidth. */
 const MOST_FLOPS_A_BYTE = 1000;
 
 /** All the calls of one operator on one set of shapes. */
@@ -44,7 +44,7 @@ function precisionOf(rows: Operation['rows']): Precision | undefined {
 
 /** The work that has a formula, the costliest first. A copy to or from the host has another limit. */
 export function operationsOf(all: OperatorTotal[]): Operation[] {
-  const onCard = sort(all, (it) => -it.sumUs).filter(({ kind }) => kind !== 'upload' && kind !== 'readback');
+  const onCard = sort(all, (it) => -it.sumUs).filter((it) => !isHostCopy(it));
   const alike = groups(onCard, (it) => JSON.stringify([it.operator, it.shapes, it.types, it.args, it.phase]));
   const operations = alike.flatMap(([, part]) => {
     const rows = part as Operation['rows'];
@@ -77,7 +77,7 @@ function floorOf({ flops, bytes, ms, precision }: Operation, peaks: Peaks) {
   return { bound, ms: Math.min(ms, Math.max(computeMs, memoryMs)) };
 }
 
-/** The rates of some operations, which stand for work that takes `wholeMs`. */
+/** The joint rates of some operations. Nothing if they cover too little of `wholeMs`, which 0 leaves unchecked. */
 export function ratesOf(operations: Operation[], wholeMs: number, peaks: Peaks = {}): Rates | undefined {
   const total = (key: 'ms' | 'flops' | 'bytes') => sum(operations, (it) => it[key]);
   const [ms, flops, bytes] = [total('ms'), total('flops'), total('bytes')];

@@ -8,9 +8,9 @@ import { TF32_KERNEL } from './work-sorts';
 
 /** A sort of kernel has come or gone once its share of the GPU's time has moved by this much. */
 const TELLING_SHARE = 0.05;
-/** A shorter set-up is no cost worth telling. */
+/** A shorter set-up is not worth mentioning. */
 const TELLING_SETUP_SECONDS = 5;
-/** A side that grows by more is another size, and no padding. */
+/** A matrix side that grows by more than this factor was resized, not padded. */
 const MOST_PADDED = 1.1;
 
 export const isSlowSetUp = (seconds: number): boolean => seconds >= TELLING_SETUP_SECONDS;
@@ -80,7 +80,7 @@ export const mechanismOf = (cure: string | undefined, was: Run, now: Run) =>
     (it) => it === cure && MECHANISMS[it](was, now),
   );
 
-/** The slow run's costliest waste, if the fast run shows that it is gone. Another GPU mends no code. */
+/** The slow run's costliest waste, if the fast run, on the same GPU, shows that it is gone. */
 export function goneCauseOf(slow: Analysis, fast: Analysis) {
   const [cause] = slow.diagnosis.waste;
   const stays = fast.findings.some((it) => it.code === cause?.code && it.cause === cause.cause);

@@ -5,7 +5,7 @@ import type { Rates } from './limits';
 export type NumberFormat = 'fp64' | 'fp32' | 'TF32' | 'bf16' | 'fp16';
 
 export interface Formats {
-  /** What shorter numbers relieve. */
+  /** The limit that a shorter format would raise. */
   bound: 'compute' | 'memory';
   /** The longest first. A peak is in TFLOP/s or, for memory, in billions of numbers a second. */
   steps: { format: NumberFormat; peak?: number }[];
@@ -13,6 +13,7 @@ export interface Formats {
 
 export function formatsOf(used: 'fp64' | 'fp32', bound: Rates['bound'], evidence: Evidence): Formats {
   const { peaks = {}, generation = 7 } = evidence;
+  const { gbPerSecond } = peaks;
   const fp32 = { format: 'fp32', peak: peaks.fp32Tflops } as const;
   const tf32 = generation >= 8 ? [{ format: 'TF32', peak: peaks.tf32Tflops } as const] : [];
   const half = { format: generation >= 8 ? 'bf16' : 'fp16', peak: peaks.halfTflops } as const;
@@ -20,12 +21,9 @@ export function formatsOf(used: 'fp64' | 'fp32', bound: Rates['bound'], evidence
   // A server card multiplies fp64 as fast as fp32, and then only TF32 gains.
   if (bound === 'compute')
     return { bound, steps: [{ format: 'fp64', peak: peaks.fp64Tflops }, fp32, ...tf32] };
-  const moved = (bytes: number) => peaks.gbPerSecond && peaks.gbPerSecond / bytes;
-  return {
-    bound: 'memory',
-    steps: [
-      { format: 'fp64', peak: moved(8) },
-      { format: 'fp32', peak: moved(4) },
-    ],
-  };
+  const moved = (format: NumberFormat, bytes: number) => ({
+    format,
+    peak: gbPerSecond && gbPerSecond / bytes,
+  });
+  return { bound: 'memory', steps: [moved('fp64', 8), moved('fp32', 4)] };
 }

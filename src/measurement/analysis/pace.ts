@@ -13,14 +13,14 @@ const LOADER_SHARE = 0.4;
 
 /** With no more launches than this, a compiled call's time is the fixed cost of entering it. */
 export const FEW_LAUNCHES = 10;
-/** That cost is too small to starve a GPU for long, so it is named only if it is this share of the call. */
+/** That fixed cost is small, so it is named as the cause only if the GPU idles for this share of the call. */
 const FIXED_COST_SHARE = 0.75;
 
 export const isSmallAndCompiled = ({ compiled, graphed, launches }: Evidence) =>
   compiled && !graphed && launches <= FEW_LAUNCHES;
 
 /** Why the GPU waits. `waits` is for syncs that keep emptying its queue, and `cpu` for a cause that is not shown. */
-export type IdleCause = 'launches' | 'waits' | 'host-work' | 'cpu';
+type IdleCause = 'launches' | 'waits' | 'host-work' | 'cpu';
 
 /**
  * What sets the pace of a call. `launch` is the one launch of a very short call. With `unclear` the GPU is

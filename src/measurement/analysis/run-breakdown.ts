@@ -14,6 +14,7 @@
 import { greatest, sum } from 'd3-array';
 import type { SyncSite } from '../formats/measurement-v1';
 import type { Run } from '../run';
+import { US_PER_MS } from '../timeline';
 import { type Activity, activityOf } from './activity';
 import {
   type Breakdown,
@@ -56,10 +57,8 @@ function waitMsOf({ kernels, syncs = [], submitMs, conditions }: Run, totalMs: n
     const watchedMs = Math.min(sum(syncs, netWaitMs), activity.awaitedMs);
     // A hot GPU makes the waits longer: what the timed call takes beyond the profiled CPU's work is waiting too.
     const leastMs = activity.waitMs > activity.hostMs / 2 ? submit - (activity.hostMs - activity.waitMs) : 0;
-    return Math.min(
-      submit,
-      Math.max(activity.waitMs, watchedMs, Math.min(leastMs, activity.waitMs * MOST_GPU_SLOWDOWN)),
-    );
+    const hotMs = Math.min(leastMs, activity.waitMs * MOST_GPU_SLOWDOWN);
+    return Math.min(submit, Math.max(activity.waitMs, watchedMs, hotMs));
   }
   if (!kernels || kernels.waitMs !== undefined)
     return Math.min(submit, kernels?.waitMs ?? sum(syncs, netWaitMs));
@@ -94,11 +93,8 @@ function busyMsOf(run: Run, totalMs: number, activeMs: number, activity?: Activi
   if (recordedMs === undefined) return undefined;
   // An old file's kernels leave out its copies, so they set no upper limit.
   const mostMs = activity || aloneMs !== undefined ? recordedMs * MOST_GPU_SLOWDOWN : Infinity;
-  return clamp(
-    totalMs - mostIdleMs(run, totalMs, activeMs, gapsMs, activity),
-    recordedMs,
-    Math.min(mostMs, totalMs),
-  );
+  const leastMs = totalMs - mostIdleMs(run, totalMs, activeMs, gapsMs, activity);
+  return clamp(leastMs, recordedMs, Math.min(mostMs, totalMs));
 }
 
 /** The CPU's work that is not launching: all of it, and that during which the GPU is idle. */
@@ -163,6 +159,6 @@ export const isMostlyLaunch = (run: Run, breakdown?: Breakdown) =>
 /** Whether what was recorded, and not only what can be inferred, shows the GPU busy between the events. */
 export function fillsEventTime(run: Run, { busyMs }: Breakdown): boolean {
   const recordedMs =
-    run.gpuMs?.median ?? (run.timeline ? run.timeline.busyUs / 1000 : run.kernels?.sumMs) ?? 0;
+    run.gpuMs?.median ?? (run.timeline ? run.timeline.busyUs / US_PER_MS : run.kernels?.sumMs) ?? 0;
   return busyMs > 0 && Math.min(busyMs, recordedMs) >= WORK_SHARE * run.eventMs.median;
 }

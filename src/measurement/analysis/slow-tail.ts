@@ -27,11 +27,11 @@ export function slowTailOf(
   if (!misleads(meanMs)) return undefined;
   // A run below the mean does not pull it up, and beside long stalls it is only jitter.
   const slow = samples.flatMap((ms, run) => (ms > Math.max(SLOW_RUN * usualMs, meanMs) ? [run] : []));
-  // One slow run may be the host's hiccup, unless the batch has them too.
+  // A single slow run may be chance, unless the batch's mean is high too.
   if (slow.length < (misleads(batch?.wallMs) ? 1 : 2)) return undefined;
   const intervals = new Set(slow.slice(1).map((run, index) => run - (slow[index] ?? 0)));
   const [interval = 1] = intervals;
-  // Slow runs at the very start only are a short warm-up, which is drift.
+  // If only the first runs are slow, the warm-up was too short, and `drift` reports that.
   if (slow.length > 1 && slow.at(-1) === slow.length - 1) return undefined;
   const inSlowRuns = (series: readonly number[] = []) => median(slow.map((run) => series[run] ?? 0));
   const slowMs = inSlowRuns(samples);

@@ -10,14 +10,14 @@ const RESOLUTION_MS = 0.0005;
 const LEAST_DIFFERENCE = 0.01;
 /** The same for a pair whose pace the CPU sets: two copies of one such model differ by up to 1.6%. */
 const LEAST_HOST_DIFFERENCE = 0.02;
-/** Two times are no tie while they may be this far apart. */
+/** Two times are not called equal if they may differ by more than this factor. */
 const WIDEST_TIE = 1.1;
-/** The medians bear a pair's speed-up out if they show this much of it. */
+/** The ratio of a pair's medians must show this share of its speed-up, on a log scale. */
 const BORNE_OUT = 1 / 3;
 /** Below six samples, not even their whole range holds the true median with 95% confidence. */
 const SAMPLES_TO_JUDGE = 6;
 const CONFIDENCE = 0.99;
-/** How far the same code moves between processes: the time in which the GPU works, and the time that the host decides. */
+/** How much the same code's time varies between processes: the GPU's part of it, and the host's part. */
 const GPU_VARIATION = 0.01;
 const HOST_VARIATION = 0.3;
 
@@ -108,7 +108,7 @@ export function speedupApart(baseline: Side, other: Side, clock: ComparedClock):
 }
 
 /**
- * The two runs of a round met the same host and the same heat, in an order drawn by chance. So the rounds'
+ * The two runs of a round met the same host and the same heat, in random order. So the rounds'
  * ratios are judged, by their median, whose interval needs no assumption about their distribution.
  */
 export function speedupOfPair(

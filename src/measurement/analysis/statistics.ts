@@ -9,8 +9,8 @@ export interface Statistics {
 }
 
 /**
- * Interpolates between neighbours, as NumPy does. Only the two values that a quantile needs are put in their
- * places, and in one copy: d3's `quantile` copies the values at every call, which is slow for a million.
+ * Interpolates between neighbours, as NumPy does. It copies the values once and selects without sorting, since
+ * d3's `quantile` copies them at every call, which is slow for a million.
  */
 export function quantilesOf(values: readonly number[]): (share: number) => number {
   if (values.length === 0) throw new RangeError('A quantile needs at least one value');

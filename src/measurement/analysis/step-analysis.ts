@@ -1,4 +1,4 @@
-import { rollups } from 'd3-array';
+import { groups } from 'd3-array';
 import { kernelCountOf, US_PER_MS } from '../timeline';
 import { type Breakdown, traceBreakdown } from './breakdown';
 import { type Diagnosis, diagnose } from './diagnosis';
@@ -29,23 +29,15 @@ export function analyzeStep(step: Step): StepAnalysis {
   const whole = traceBreakdown(step.activity, kernels > 0);
   const breakdown = isSetUp ? { ...whole, starved: undefined, hiddenSync: undefined } : whole;
   const evidence = { ...evidenceOf(step, breakdown, step.cpuCosts), isTrace: true };
-  const gpus = rollups(
-    timeline.work,
-    (work) => lengthOf(covered(work)) / US_PER_MS,
-    (it) => it.device,
-  );
+  const byDevice = groups(timeline.work, (it) => it.device);
+  const gpus = byDevice.map(([device, work]) => ({ device, busyMs: lengthOf(covered(work)) / US_PER_MS }));
   return {
     ...diagnose({
       step,
       breakdown,
       ...(isSetUp ? { pace: 'set-up' } : { pace: paceOf(evidence), evidence }),
     }),
-    step: {
-      count: step.count,
-      kernels,
-      breakdown,
-      gpus: gpus.map(([device, busyMs]) => ({ device, busyMs })),
-    },
+    step: { count: step.count, kernels, breakdown, gpus },
     ...gpuSharesOf(evidence),
   };
 }

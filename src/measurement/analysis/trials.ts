@@ -32,7 +32,6 @@ type Untimed = { outcome: 'skipped' | 'failed'; reason: string };
 export type Trial = (Timed | Untimed) &
   Pick<SavedTrial, 'cures' | 'name' | 'reusable' | 'setupSeconds' | 'memoryMiB'> & {
     lines: string[];
-    measuredAgain: boolean;
     /** Faster in its trial and again in a fresh pair, which is the pair that was saved. */
     isWinner: boolean;
     /** The fastest of those that gain and leave the output equal to the last bit. */
@@ -88,9 +87,8 @@ export function judgeTrials(saved: SavedTrial[]): Trial[] {
     const { cures, name, lines = [], reusable, setupSeconds, memoryMiB, skipped, again } = trial;
     const result: Timed | Untimed =
       skipped === undefined ? judgePair(again ?? trial) : { outcome: 'skipped', reason: skipped };
-    const measuredAgain = again !== undefined;
-    const roles = { isWinner: measuredAgain && result.outcome === 'faster', isBestExact: false };
-    return { cures, name, ...result, lines, reusable, setupSeconds, memoryMiB, measuredAgain, ...roles };
+    const roles = { isWinner: again !== undefined && result.outcome === 'faster', isBestExact: false };
+    return { cures, name, ...result, lines, reusable, setupSeconds, memoryMiB, ...roles };
   });
   const exact = trials.filter(isTimed).filter((it) => it.outcome === 'faster' && it.output === 'equal');
   const bestExact = exact.find((it) => it.isWinner) ?? greatest(exact, (it) => it.speedup);

@@ -1,11 +1,11 @@
-// How slow work goes to memory: in which passes, and how little one fused kernel could move instead.
+// The passes over memory that slow work makes, and the fewest bytes that one fused kernel would move instead.
 import { range, rollups, sum } from 'd3-array';
 import type { OperatorTotal } from '../timeline';
 import { costOf } from './formulas';
 
 const MOST_PASSES = 9;
 
-/** Known only for a call that is one chain on one shape. It reads at least one tensor, and writes one. */
+/** Known only if the whole call is one chain on one shape. Fused, it reads and writes one tensor, as `neg` does. */
 function leastFusedBytes(chain: OperatorTotal[], all: OperatorTotal[]) {
   const tensors = all.flatMap(({ shapes = [], types = [] }) =>
     shapes.flatMap((shape, at) => (shape.length > 0 ? { shapes: [shape], types: [types[at] ?? ''] } : [])),

@@ -1,5 +1,5 @@
-// JSON.parse reads clean files. Where it fails, what has only one meaning is repaired and parsed again. No repair
-// closes what is open, so a cut-off file stays invalid, and jsonc-parser then finds the place of the fault.
+// JSON.parse reads clean files. Where it fails, unambiguous faults are repaired and the text is parsed again. No
+// repair adds a closing bracket or quote, so a cut-off file stays invalid, and jsonc-parser finds the fault's place.
 import { type JSONPath, printParseErrorCode, visit } from 'jsonc-parser';
 import { badFile, type Path, placeOf, shortened } from './faults';
 import { MAX_OBJECTS, MAX_VALUES } from './limits';
@@ -14,7 +14,7 @@ const TOKEN = new RegExp(
     String.raw`"[^"\r\n]*\\"(?=\s*[,}\]])`,
     // Any other string.
     String.raw`"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*"`,
-    // As Python and the profiler's C++ write them.
+    // NaN and infinity, as Python and the profiler's C++ write them.
     String.raw`-?\b(?:[nN]a[nN]|NAN|[iI]nf(?:inity)?|INF)\b`,
     // A bracket, a comment, a Markdown fence, a space that JSON lacks, or a trailing comma.
     String.raw`[{}[\]]|${COMMENT}|\x60{3}\w*|[^\S \t\r\n]|,(?=(?:\s|${COMMENT})*[}\]])`,
@@ -44,7 +44,7 @@ const HINTS: [found: RegExp, hint: string][] = [
 
 export type OnRepeatedKey = (place: string) => void;
 
-/** One of the values that stand in a row in a text. */
+/** One top-level value of a text. A file of JSON lines has many. */
 interface Piece {
   start: number;
   json: string;
@@ -110,7 +110,7 @@ function faultAt(text: string, offset: number, path: Path, isUnclosed: boolean, 
   return `is not valid JSON at ${place}: ${fault}.${hint ? ` ${hint}` : ''}`;
 }
 
-/** Throws at the first fault of a piece, and tells of the repeated keys before it. */
+/** Throws at the first fault of a piece. Each repeated key before that goes to `onRepeatedKey`. */
 function check(
   { start, aligned, isUnclosed }: Piece,
   text: string,
@@ -141,7 +141,7 @@ function check(
   });
 }
 
-/** Counts in strings too, which is quick and errs far less than the limits allow for. */
+/** For speed, this also counts characters inside strings. The limits leave room for that. */
 function holdsMoreThan(limit: number, characters: string, text: string): boolean {
   if (text.length <= limit) return false;
   let count = 0;
@@ -158,7 +158,7 @@ export function parseJson(text: string, name: string, onRepeatedKey?: OnRepeated
     const limits = `${MAX_OBJECTS / 1e6} million objects and lists, or ${MAX_VALUES / 1e6} million values`;
     throw badFile(name, `holds more than the limit of ${limits}. If it is a trace, profile fewer steps.`);
   }
-  // JSON.parse keeps the last of two equal keys in silence. Only a person's file, which is short, has any.
+  // JSON.parse silently keeps the last of two equal keys. Only a short, typed file is likely to have any.
   if (onRepeatedKey && text.length < TYPED_BY_HAND)
     for (const piece of piecesOf(text)) check(piece, text, name, onRepeatedKey);
   try {

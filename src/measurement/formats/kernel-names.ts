@@ -1,4 +1,4 @@
-// The Python probe has the same rules, so that a saved file is readable by itself. A test holds the two together.
+// Plain names for kernels. The Python probe has the same rules, and a test checks that the two agree.
 
 const FAMILIES: [name: string, pattern: RegExp][] = [
   ['NCCL', /^nccl/],

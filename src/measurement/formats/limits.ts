@@ -2,7 +2,7 @@ import { badFile } from './faults';
 
 /** Packed or unpacked. A JavaScript string, which the parser needs, ends at 537 million characters. */
 export const MAX_FILE_BYTES = 500_000_000;
-/** Parsing costs by the value. A real trace of the largest size has under half of each. */
+/** Parsing takes time and memory for each value. A real trace of MAX_FILE_BYTES has under half of these. */
 export const MAX_OBJECTS = 15_000_000;
 export const MAX_VALUES = 60_000_000;
 export const MAX_SAMPLES = 1_000_000;

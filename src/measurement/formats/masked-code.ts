@@ -1,4 +1,5 @@
-// The Python probe masks a line as it records it. Older files hold the line as written, without its neighbours.
+// Takes the comment and strings out of a line of the user's code. The probe does this as it records, but older
+// files hold the line as written. Without the lines around it, one that may start inside a string is dropped.
 
 /** The strings that stay. A test checks that the probe keeps the same ones. */
 export const PYTORCH_WORDS =
@@ -7,14 +8,14 @@ export const PYTORCH_WORDS =
   'constant|reflect|replicate|circular|zeros|same|valid|relu|gelu|tanh|floor|trunc|fro|-?inf';
 const PYTORCH_WORD = new RegExp(`^(${PYTORCH_WORDS})$`);
 
-/** Older probes cut a line off at this length, be it inside a string. */
+/** Older probes cut a line off at this length, even inside a string. */
 const CUT_LENGTH = 120;
 const ABSURD_LENGTH = 2000;
 
 const COMMENT_OR_STRING = /#.*|(\b[bfrtu]{1,2})?(["'])((?:\\.?|(?!\2)[^\\])*)(\2?)/gis;
 const KEYWORD =
   /\b(and|as|assert|async|await|case|class|def|del|elif|else|except|for|from|if|import|in|is|lambda|match|not|or|raise|return|while|with|yield)\b/g;
-/** What no Python holds between its strings and keywords: stray marks, a path, words side by side. */
+/** Signs that a line is prose, once its strings and keywords are gone: stray marks, a path, adjacent words. */
 const PROSE = /[?$`\n]|!(?!=)|:\/\/|\\.|^~?\/\S|[\w")\]}]\s+[\w{]|\w\s*["{]|["}]\w|\p{L}\s+\p{L}/u;
 
 /** A line without its comment and strings, or nothing if it may have begun inside a string. */

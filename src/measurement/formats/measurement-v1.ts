@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { amount, whole } from '../timeline';
 import { savedTimeline } from './saved-timeline';
 import { outputDifference, savedTrial } from './trials';
 
-const milliseconds = z.number().nonnegative();
-const count = z.number().int().nonnegative();
+const milliseconds = amount;
 const rate = z.number().positive();
 const series = z.array(milliseconds).min(1);
 
@@ -19,7 +19,7 @@ const readings = z.array(z.number().nullable()).optional();
 /** A line of the user's code. `file` is a base name, and --no-source leaves `text` out. */
 const sourceLine = z.object({
   file: z.string(),
-  line: count,
+  line: whole,
   function: z.string().optional(),
   text: z.string().optional(),
 });
@@ -41,7 +41,7 @@ const syncSite = sourceLine.extend({
   inside: z.string().optional(),
   /** The function that waits, such as item. */
   call: z.string().optional(),
-  count,
+  count: whole,
   waitMs: milliseconds,
 });
 
@@ -76,7 +76,7 @@ export const measurementV1 = z.object({
     fingerprint: z.string().optional(),
     inputFingerprint: z.string().optional(),
   }),
-  warmupRuns: count.optional(),
+  warmupRuns: whole.optional(),
   firstCallMs: milliseconds.optional(),
   samples,
   /** The medians of the same timing around a call that does nothing. */
@@ -93,7 +93,7 @@ export const measurementV1 = z.object({
     .optional(),
   /** Many calls under one event pair; the times are per call. */
   batch: z
-    .object({ calls: count.optional(), eventMs: milliseconds, wallMs: milliseconds.optional() })
+    .object({ calls: whole.optional(), eventMs: milliseconds, wallMs: milliseconds.optional() })
     .optional(),
   phases: z
     .object({ setupMs: milliseconds, uploadMs: milliseconds, readbackMs: milliseconds })
@@ -109,7 +109,7 @@ export const measurementV1 = z.object({
   /** Per call, from a separate pass under torch.profiler. */
   kernels: z
     .object({
-      count: z.number().nonnegative(),
+      count: amount,
       sumMs: milliseconds,
       /** How long the CPU sat in CUDA calls that wait for the GPU. */
       waitMs: milliseconds.optional(),
@@ -132,20 +132,16 @@ export const measurementV1 = z.object({
       profiled: z.boolean(),
       /** An earlier measurement in this process left the profiler attached. */
       afterProfiler: z.boolean(),
-      otherProcesses: count,
+      otherProcesses: whole,
       cache: z.enum(['warm', 'cold']),
     })
     .partial()
     .optional(),
-  /** What was taken off `samples.gpuMs`, or why there is none. */
+  /** The empty call's time, which was subtracted from `samples.gpuMs`, or why those samples are missing. */
   gpuAlone: z.object({ emptyMs: milliseconds, leftOut: z.string() }).partial().optional(),
   /** `freeMiB` is what the card had left at the call's peak. */
   memory: z
-    .object({
-      callMiB: z.number().nonnegative(),
-      peakMiB: z.number().optional(),
-      freeMiB: z.number().optional(),
-    })
+    .object({ callMiB: amount, peakMiB: z.number().optional(), freeMiB: z.number().optional() })
     .optional(),
   /** This card's own limits: large products in each precision, and a large copy. */
   peaks: z
@@ -165,7 +161,7 @@ export const measurementV1 = z.object({
       /** The inputs of convolutions have other shapes from call to call. */
       shapesChange: z.boolean(),
       /** Dynamo's compilations during the timed runs. */
-      recompiles: count,
+      recompiles: whole,
       /** Dynamo gave up on a function that it had compiled too often. */
       hitRecompileLimit: z.boolean(),
       /** The call itself calls jax.jit. */

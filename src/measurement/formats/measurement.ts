@@ -28,7 +28,7 @@ function withTidyName(part: unknown): unknown {
   return isFields(part) && typeof part.name === 'string' ? { ...part, name: tidyName(part.name) } : part;
 }
 
-/** Comes before the schema, which would first walk through every number, and does not name the lengths. */
+/** Runs before the schema, which would check every number first, and whose message lacks the lengths. */
 function checkLengths(group: unknown, keys: string[], name: string, path: Path): void {
   const series = keys.flatMap((key) => {
     const list = isFields(group) ? group[key] : undefined;

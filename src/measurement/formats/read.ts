@@ -17,7 +17,7 @@ const NSIGHT_FILES: [start: string, kind: string][] = [
 ];
 const USE_A_TRACE = 'That cannot be read: run measure, or export a trace from torch.profiler.';
 
-export interface RunChoice {
+interface RunChoice {
   /** Which configuration of a summary file, counted from 1. */
   entry?: number;
   /** Stands in where the file names no GPU. */
@@ -37,7 +37,7 @@ export async function decodeDocument(
   const document = parseJson(text, name, onRepeatedKey);
   const strayAt = text.indexOf('\ufffd');
   try {
-    // The profiler writes stray bytes into names. In any other file they mean a code page, which is not guessed.
+    // A trace may hold invalid bytes in its names. In any other file they mean an encoding that is not guessed.
     if (strayAt >= 0 && !isTrace(document)) decodeText(bytes, true);
   } catch {
     throw badFile(name, `is not valid UTF-8 or UTF-16 at ${lineAndColumn(text, strayAt)}. Save it as UTF-8.`);

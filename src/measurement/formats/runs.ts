@@ -9,7 +9,7 @@ const KEYS_SHOWN = 6;
 
 interface Entry {
   value: unknown;
-  /** How messages call the file, or the entry of a list: in JSON lines, a path would start with a bare index. */
+  /** The file's name for messages, with the entry's number if the document is a list. */
   name: string;
   path: Path;
 }
@@ -22,7 +22,7 @@ function isReportEntry(value: unknown): boolean {
   return isFields(value) && 'kind' in value && 'findings' in value && !('samples' in value);
 }
 
-/** A summary's `results`. A measurement, of this version or a later one, may have other things by that name. */
+/** The entries under a summary's `results`. A measurement's own field of that name is not taken for them. */
 function resultsOf(value: unknown): unknown[] | undefined {
   if (!isFields(value) || !isList(value.results)) return undefined;
   return !isRun(value) || value.results.some((it) => isRun(it) || isReportEntry(it))
@@ -45,7 +45,7 @@ export function holdsRuns(document: unknown): boolean {
   return entriesOf(document, '').some(({ value }) => isRun(value));
 }
 
-/** A document with only its runs, which `change` replaces. One that `readRuns` refuses whole stays as it is. */
+/** Replaces a document's runs by `change`, and drops all else. A document of another kind is returned as it is. */
 export function withEachRun(document: unknown, change: (runs: Fields[]) => object[]): unknown {
   const runs = entriesOf(document, '').map(({ value }) => value);
   if (runs.length > MAX_ENTRIES || !runs.every(isRun) || runs.some(isReportEntry)) return document;

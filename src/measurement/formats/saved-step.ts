@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { activity } from '../analysis/activity';
 import { type Step, typicalStep } from '../analysis/typical-step';
 import {
+  amount,
   endOf,
   eventsIn,
   joinAlike,
@@ -23,8 +24,6 @@ import { type SavedTimeline, savedTimeline, timelineOf } from './saved-timeline'
 const SLICES = 400;
 const OPERATORS_IN_FULL = 200;
 const LONGEST_SYMBOL = 240;
-
-const amount = z.number().nonnegative();
 
 export const savedStep = z.object({
   traceStep: z.object({
@@ -49,12 +48,8 @@ function fewerOperators(rows: Timeline['operators']): Timeline['operators'] {
   // A costly operator keeps its cheap kernels too, since its calls may be counted on any of them.
   const inputsKey = (it: OperatorTotal) =>
     JSON.stringify([it.operator, it.phase, it.shapes, it.types, it.args]);
-  const costly = new Set(
-    rows
-      .slice(0, OPERATORS_IN_FULL)
-      .filter((it) => it.shapes)
-      .map(inputsKey),
-  );
+  const withShapes = rows.slice(0, OPERATORS_IN_FULL).filter((it) => it.shapes);
+  const costly = new Set(withShapes.map(inputsKey));
   const isWhole = (row: OperatorTotal, at: number) => at < OPERATORS_IN_FULL || costly.has(inputsKey(row));
   const cheap = rows
     .filter((row, at) => !isWhole(row, at))
@@ -67,7 +62,7 @@ function thinned({ calls: [call], work, launches, waits, busyUs, ...timeline }: 
   const rounded = (us: number) => Math.max(0, Number(us.toFixed(3)));
   const sliceOf = ({ startUs }: Span) => Math.floor(((startUs - zero) / (endUs - zero)) * SLICES);
 
-  /** Each row takes all but its times and its count from the costliest of those that it joins. */
+  /** Joins the spans of each slice and lane. Returns the rows' times, and the costliest span of each row. */
   function joined<Each extends Span>(spans: Each[], laneOf: (span: Each) => string = () => '') {
     const parts = groups(spans, (it) => `${sliceOf(it)} ${laneOf(it)}`).map(([, part]) => part);
     const startOf = (part: Each[]) => min(part, (it) => it.startUs) ?? 0;
@@ -90,20 +85,10 @@ function thinned({ calls: [call], work, launches, waits, busyUs, ...timeline }: 
     returnUs: rounded(returnUs - zero),
     busyUs,
     totals: operators.map((it) => ({ ...kernelPartOf(it), symbol: it.symbol?.slice(0, LONGEST_SYMBOL) })),
-    operators: operators.map(
-      ({ operator: name, phase, count, sumUs, shapes, types, args, calls, layer }, total) => ({
-        name,
-        phase,
-        total,
-        count,
-        sumUs,
-        shapes,
-        types,
-        args,
-        calls,
-        layer,
-      }),
-    ),
+    operators: operators.map((row, total) => {
+      const { operator: name, phase, count, sumUs, shapes, types, args, calls, layer } = row;
+      return { name, phase, total, count, sumUs, shapes, types, args, calls, layer };
+    }),
     layers: timeline.layers,
     work: {
       ...workColumns,

@@ -31,7 +31,7 @@ export const PLAIN_LABEL = new RegExp(`^(?!.*${TOKEN.source})[\\w.]{1,80}$`, 'i'
 
 /** A part of a layer's path may also stand for many, as "block_*" and "*(Conv2d)" do. */
 const LAYER_NAME = /^(?=.{1,80}$)[\w*]+(\(\w+\))?$/;
-/** Or it is up to four words, such as "## data loading ##". Digits and mixed case are no words. */
+/** A part may also be up to four plain words, with no digits or mixed case, such as "## data loading ##". */
 const WORD = String.raw`(\p{Lu}?\p{Ll}{1,16}\*?|\p{Lu}{1,8}|\*)`;
 const LAYER_WORDS = new RegExp(`^(#{1,4} )?${WORD}([ _-]${WORD}){0,3}( #{1,4})?$`, 'u');
 const isPlainLayer = (part: string) => (LAYER_NAME.test(part) && !TOKEN.test(part)) || LAYER_WORDS.test(part);
@@ -59,8 +59,8 @@ function withOneCaller(line: Fields): Fields {
 }
 
 /**
- * Reduces each text in `data` to what may be shared, by the name of its field. A file's documents and what is
- * read from them name their fields alike, so this serves both. What does not change is not copied.
+ * Reduces each text in `data` to what may be shared, by the name of its field. A raw document and the runs read
+ * from it use the same names, so `data` may be either. Parts that do not change are not copied.
  */
 export function withShareableText<Data>(data: Data): Data {
   const labels = new Map<string, string>();
@@ -75,13 +75,10 @@ export function withShareableText<Data>(data: Data): Data {
 
   const layers = new Map([['', '']]);
   function layerOf(path: string): string {
-    // A dot between two slashes is that of a host or a folder, and the words beside it are no layers.
+    // A dot between two slashes is in a host or a folder. Slashes around it get the words beside it hidden too.
     const parts = () => path.replace(/[/\\].*[/\\]/s, (it) => it.replaceAll('.', '/./')).split('.');
-    const layer =
-      layers.get(path) ??
-      parts()
-        .map((it) => (isPlainLayer(it) ? it : labelOf(it)))
-        .join('.');
+    const shown = (part: string) => (isPlainLayer(part) ? part : labelOf(part));
+    const layer = layers.get(path) ?? parts().map(shown).join('.');
     layers.set(path, layer);
     return layer;
   }

@@ -46,7 +46,7 @@ export function shareableDocument<Document>(document: Document): Document {
   }) as Document;
 }
 
-/** The same for what was read from a document, without reading its samples or events again. */
+/** As `shareableDocument`, for recordings that are already read, so that a large file is not read twice. */
 export function shareableRecordings(
   recordings: (Run | Trace)[],
   document: unknown,

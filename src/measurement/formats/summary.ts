@@ -42,7 +42,7 @@ function isScalar(value: unknown): boolean {
 const nameOf = (entry: Fields, keys: string[]) =>
   [...frameOf(entry), ...keys.map((key) => `${key}=${String(entry[key])}`)].join(', ');
 
-/** The script's own settings that tell apart entries of one frame size. A stray extra field is not among them. */
+/** The extra fields that tell apart entries of one frame size. Only those that every entry has are used. */
 function tellingKeys(
   entries: readonly Fields[],
   isUsable: (value: unknown, key: string) => boolean,

@@ -19,7 +19,7 @@ const SAME_CALL = 0.2;
 
 /** A shorter pattern of kernels is a loop inside a call, and not the call again. */
 const SHORTEST_PERIOD = 8;
-/** Work that starts this long after its launch has returned stood behind other work. */
+/** If work starts this long after its launch has returned, it was queued behind earlier work. */
 const QUEUED_US = 500;
 
 const launchOf = (it: GpuWork) => it.launchUs ?? it.startUs;
@@ -52,9 +52,9 @@ function endingSyncs(waits: Wait[], steps: Span[], launchTimes: number[]): Set<W
   return new Set([...syncs.filter(endsCall), ...waits.filter(endsRecording)]);
 }
 
-/** The fewest launches after which a list of them starts over. Nothing unless it is there twice in full. */
+/** The length of the shortest pattern of kernels that the list repeats, at least twice in full. */
 function periodOf(launched: GpuWork[]): number | undefined {
-  // Knuth, Morris and Pratt's table: the longest start of the list that also ends each part of it.
+  // The Knuth-Morris-Pratt table: for each prefix, the length of the longest shorter prefix that it ends with.
   const symbols = launched.map((it) => it.details?.symbol);
   const borders = [0];
   for (let at = 1, border = 0; at < symbols.length; at++) {
@@ -78,7 +78,7 @@ function isStep(period: number, launched: GpuWork[], { hostEvents, modules }: Tr
   return kernels.every((it) => phases.has(it.phase)) && 2 * timeOf(alike) >= timeOf(kernels);
 }
 
-/** Where a trace that marks no steps goes from one to the next: after the optimizer, or as its kernels repeat. */
+/** The borders between steps in a trace that marks none: after the optimizer, or where its kernels repeat. */
 function unmarkedBorders(events: TraceEvents, launched: GpuWork[], setUp: Span[]): number[] {
   const updates = events.hostEvents.filter((it) => it.name.startsWith('Optimizer.step'));
   // A step may run several optimizers. It ends with the one after which other work is launched.
@@ -91,7 +91,7 @@ function unmarkedBorders(events: TraceEvents, launched: GpuWork[], setUp: Span[]
   if (!period || !isStep(period, launched, events)) return [];
   // All that comes before the repeats is the first call.
   const firstCall = Math.max(period / 2, launched.length - repeating.length - 2);
-  // A call begins right after the last launch of the one before, so that it holds the work on its own input.
+  // A call begins right after the previous call's last launch, so it includes the preparation of its input.
   const lastLaunches = range(launched.length - period - 1, firstCall, -period).reverse();
   return permute(launched, lastLaunches).map((it) => launchOf(it) + 1);
 }
@@ -117,10 +117,8 @@ export function callsOf(
     let queuedUntilUs = first && first.startUs > launchedUs + QUEUED_US ? first.startUs : 0;
     return hostParts.flatMap(([startUs, returnUs], index) => {
       const nextUs = hostParts[index + 1]?.[0] ?? Infinity;
-      const workEndUs = max(
-        launched.slice(bisectLeft(launchTimes, startUs), bisectLeft(launchTimes, nextUs)),
-        endOf,
-      );
+      const own = launched.slice(bisectLeft(launchTimes, startUs), bisectLeft(launchTimes, nextUs));
+      const workEndUs = max(own, endOf);
       if (workEndUs === undefined) return [];
       const call = { startUs, returnUs, endUs: Math.max(workEndUs, returnUs, queuedUntilUs), queuedUntilUs };
       queuedUntilUs = call.endUs;

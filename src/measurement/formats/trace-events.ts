@@ -49,7 +49,7 @@ export interface HostEvent extends Span {
   args: Fields;
 }
 
-/** An operator's inputs, where the profiler was asked to record them. A list of tensors counts as none. */
+/** An operator's inputs, where the profiler was asked to record them. A list of tensors gets an empty shape. */
 export function inputsOf({ args }: HostEvent): { shapes?: number[][]; types?: string[] } {
   const [shapes, types] = [args['Input Dims'], args['Input type']];
   const isShape = (it: unknown): it is number[] => isList(it) && it.every((size) => typeof size === 'number');
@@ -149,13 +149,8 @@ export function readEvents(written: unknown[], fileName: string, path: string[])
         events.hostEvents.push({ name, thread: idOf(event.tid), isOperator, args, ...span });
       } else if (category === 'python_function') {
         if (!name.startsWith(MODULE)) continue;
-        events.modules.push({
-          name: name.slice(MODULE.length),
-          thread: idOf(event.tid),
-          isOperator: false,
-          args,
-          ...span,
-        });
+        const module = { name: name.slice(MODULE.length), isOperator: false };
+        events.modules.push({ ...module, thread: idOf(event.tid), args, ...span });
       } else if (/Module Loading|Lazy Function Loading/.test(name)) events.loading.push(span);
       // The profiler lists a full queue as its overhead too, but that wait is the program's own.
       else if (category === 'overhead' && !name.includes('Command Buffer Full')) events.overhead.push(span);

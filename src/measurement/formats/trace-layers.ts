@@ -17,7 +17,7 @@ const isForwardOperator = (it: HostEvent) => sequenceOf(it) !== undefined && !it
 /** Only a plain name is split at its dots. A path or a URL stays one part, so that it is hidden whole. */
 const partsOf = (label: string) =>
   PLAIN_LABEL.test(label) ? label.split('.') : [label.replaceAll('.', '·')];
-/** A token keeps its digits, since it is known by its length. */
+/** "block_3" becomes "block_*". A possible secret stays whole, since it is later recognised by its length. */
 const folded = (part: string) => (TOKEN.test(part) ? part : part.replace(/(?<!\d)\d+(?=[ #\])]*$)/, '*'));
 
 interface Scope {
@@ -47,7 +47,7 @@ export function readLayers({ modules, hostEvents, apiCalls }: TraceEvents): Map<
 
   const forwardPlaces = new Map<string, LayerPlace | undefined>();
   function layerScope(name: string, { place: outer, backward }: Partial<Scope>): Partial<Scope> {
-    // A layer that runs again is called without the layers that were around it.
+    // A recomputed layer is called without its parents, so it takes its place from the forward pass.
     const known = backward === 'node' ? forwardPlaces.get(name) : undefined;
     const place = known ?? partsOf(name).reduce<LayerPlace | undefined>(placeIn, outer);
     if (!backward) forwardPlaces.set(name, place);
@@ -56,7 +56,8 @@ export function readLayers({ modules, hostEvents, apiCalls }: TraceEvents): Map<
     return { place: place && { ...place, isRecomputed }, backward: backward && 'layer' };
   }
 
-  // Each thread counts its own sequence. Checkpointing runs a forward pass, and its nodes, on the backward's thread.
+  // A backward node finds its forward operator by sequence number. Those are per thread, and checkpointing
+  // repeats the forward pass on the backward's thread, so the repeat needs a map of its own.
   const bySequence = { first: new Map<unknown, Scope['place']>(), again: new Map<unknown, Scope['place']>() };
   const stacks = new Map<unknown, Scope[]>();
   const operators = hostEvents.filter((it) => it.isOperator && (isBackwardNode(it) || isForwardOperator(it)));
@@ -70,12 +71,9 @@ export function readLayers({ modules, hostEvents, apiCalls }: TraceEvents): Map<
       if (outer.place) places.set(event, outer.place);
     } else if (layers.has(event)) stack.push({ ...layerScope(event.name, outer), untilUs: endOf(event) });
     else if (isBackwardNode(event)) {
-      const place = sequences.get(sequenceOf(event)) ?? outer.place;
-      stack.push({
-        untilUs: endOf(event),
-        place: place && { ...place, isRecomputed: false },
-        backward: 'node',
-      });
+      const forward = sequences.get(sequenceOf(event)) ?? outer.place;
+      const place = forward && { ...forward, isRecomputed: false };
+      stack.push({ untilUs: endOf(event), place, backward: 'node' });
     } else sequences.set(sequenceOf(event), outer.place);
   }
   return places;

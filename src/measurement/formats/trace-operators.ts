@@ -9,7 +9,7 @@ import { type ApiCall, type HostEvent, inputsOf } from './trace-events';
 /** A shorter operator cannot explain a pause of the GPU. */
 const LONG_US = 500;
 
-/** These own all the work inside them: their inputs say what it computes, whichever library does it. */
+/** The work of the operators nested inside these counts as theirs, so every backend gives the same rows. */
 const WHOLE_OPERATOR = /^aten::(convolution|_scaled_dot_product_\w+_attention)(_backward)?$/;
 
 const PHASES_BY_NAME: [RegExp, Phase][] = [
@@ -24,7 +24,7 @@ const MACHINERY: [RegExp, string][] = [
 
 const lookUp = <Value>(table: [RegExp, Value][], name: string) => table.find(([it]) => it.test(name))?.[1];
 
-/** An operator or an annotation that has begun and not yet ended, with what it takes from those around it. */
+/** An open operator or annotation on a thread's stack, with what it inherits from the outer ones. */
 interface Frame {
   event: HostEvent;
   /** The innermost operator: this event, unless it is an annotation or inside a whole operator. */
@@ -33,7 +33,7 @@ interface Frame {
   under?: string;
 }
 
-/** What a piece of work says of its operator. A call counts with its first piece. */
+/** The operator's inputs, for one piece of its work. Only the first piece counts the operator's call. */
 export function detailsOf(operator: HostEvent, isFirst: boolean) {
   const inputs = inputsOf(operator);
   if (!inputs.shapes) return inputs;

@@ -16,7 +16,7 @@ export function setUpSpans({ apiCalls, work, loading }: TraceEvents, hostWork: H
     durationUs >= (correlation !== undefined && firstLaunches.has(correlation) ? LOADING_US : STARTING_US);
   const long = apiCalls.filter(isLong);
   const busy = long.length > 0 ? covered(work) : [];
-  // A call that is held by a full queue, or by earlier work, is long while the GPU is busy.
+  // A long call on a busy GPU is no set-up: it waits for a full queue, or for earlier work.
   const onIdleGpu = long.filter((it) => lengthOf(without(covered([it]), busy)) > it.durationUs / 2);
   return [...onIdleGpu, ...loading, ...hostWork.filter((it) => it.under === 'dynamo')];
 }

@@ -2,6 +2,7 @@ import { covered, lengthOf } from '../analysis/intervals';
 import {
   endOf,
   type GpuWork,
+  isHostCopy,
   type Span,
   spanOf,
   totalsOf,
@@ -11,14 +12,16 @@ import {
 } from '../timeline';
 import { readableName } from './kernel-names';
 import { callsOf } from './trace-calls';
-import { type ApiCall, type HostEvent, type TraceEvents, type WorkEvent } from './trace-events';
+import type { ApiCall, HostEvent, TraceEvents, WorkEvent } from './trace-events';
 import { readLayers } from './trace-layers';
 import { detailsOf, readStacks } from './trace-operators';
 import { setUpEnd, setUpSpans } from './trace-set-up';
 
-// The Python probe sorts its one call by the same rules. A test holds the two together.
+// The Python probe tells launches from waits by the same rules. A test checks that the two agree.
 
-/** `copy` is what this call copied to or from the host, and `copyBefore` what the call before did. */
+type HostCopy = WorkEvent & { kind: 'upload' | 'readback' };
+
+/** Why this API call held the CPU. `copy` is its transfer, and `copyBefore` that of the call before. */
 function waitKind(
   { name, durationUs }: ApiCall,
   copy?: HostCopy,
@@ -31,10 +34,6 @@ function waitKind(
   if (name.includes('Synchronize')) return 'sync';
   return /^(cuda|hip|cuMem)Free(Host)?(_v2)?$/.test(name) ? 'allocator' : undefined;
 }
-
-type HostCopy = WorkEvent & { kind: 'upload' | 'readback' };
-
-const isHostCopy = (work: WorkEvent): work is HostCopy => work.kind === 'upload' || work.kind === 'readback';
 
 function hostSpans({ apiCalls, work }: TraceEvents) {
   const launched = new Set(work.map((it) => it.correlation));
@@ -109,7 +108,7 @@ export function traceOfEvents(events: TraceEvents): Omit<Trace, 'kind' | 'device
     execution: {
       compiled: events.hostEvents.some((it) => it.name.startsWith('Torch-Compiled Region')) || undefined,
       graphed: graphLaunches.length > 0,
-      // Nothing else asks in the backward pass whether any value of a gradient is NaN.
+      // In training, only anomaly detection runs this operator, to test each gradient for NaN.
       anomalyMode: events.hostEvents.some((it) => it.name === 'aten::_is_any_true') && isTraining,
     },
   };

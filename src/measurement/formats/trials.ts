@@ -1,6 +1,5 @@
 import { z } from 'zod';
-
-const amount = z.number().nonnegative();
+import { amount } from '../timeline';
 
 export const STOPPED = 'stopped';
 
@@ -37,7 +36,7 @@ export const savedTrial = trialPair.extend({
   skipped: z.string().optional(),
   /** The Python that was run on `call` and `model`. */
   lines: z.array(z.string()).optional(),
-  /** The lines are also right where inputs change and results are kept. Older ones were not. */
+  /** Whether `lines` are safe to paste into a real program. Those in older files are not. */
   reusable: z.boolean().optional(),
   setupSeconds: amount.optional(),
   /** The GPU memory that a call reserves beyond the weights and inputs. */

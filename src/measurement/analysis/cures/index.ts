@@ -2,7 +2,6 @@ import { greatest } from 'd3-array';
 import { ifKnown } from '../../../common/if-known';
 import type { Evidence } from '../evidence';
 import type { Finding } from '../findings';
-import type { Known } from '../findings/known';
 import { isTimed, LEAST_SPEEDUP, type TimedTrial, type Trial, winnerOf } from '../trials';
 import { DOUBT_CURES } from './doubts';
 import type { CureDetails, CureRecord } from './record';
@@ -32,7 +31,7 @@ type Stake = Pick<Finding, 'savedMs' | 'leastMs'>;
 /** Past this factor no limit is stated, since what is left is mostly the cured work itself. */
 const LARGEST_KNOWN_GAIN = 20;
 
-/** Nothing if saving all of `savedMs` would gain too little. */
+/** The cure with its possible gain, or nothing if saving all of `savedMs` would gain too little. */
 function saving(cure: Cure, { savedMs, leastMs }: Stake, evidence?: Evidence): Cure | undefined {
   if (savedMs === undefined || !evidence) return cure;
   const { totalMs, graphMs } = evidence.breakdown;
@@ -46,7 +45,7 @@ function saving(cure: Cure, { savedMs, leastMs }: Stake, evidence?: Evidence): C
   return { ...cure, share, restMs: ifKnown(leastMs, (ms) => Math.max(restMs + ms, savedMs / workers)) };
 }
 
-export function cureFor(finding: Finding, { evidence }: Pick<Known, 'evidence'>): Cure | undefined {
+export function cureFor(finding: Finding, evidence?: Evidence): Cure | undefined {
   for (const code of CURE_CODES) {
     const details = CURES[code].answers?.(finding, evidence);
     if (details) return saving({ code, ...(details !== true && details) }, finding, evidence);
@@ -65,7 +64,7 @@ const isTriedIn = ({ cures }: Trial, code: CureCode) => cures.some((it) => CURES
 export const wasTried = ({ code }: Cure, trials: Trial[]): boolean =>
   trials.some((it) => isTimed(it) && isTriedIn(it, code));
 
-/** What --tune measured overrules an estimate: the cures that it ran give way to its best trial, if any gained. */
+/** Measured gains overrule estimates: the cures that --tune ran are replaced by its best trial, if any gained. */
 export function overruled(cures: Cure[], trials: Trial[]): Cure[] {
   const gaining = trials.filter(isTimed).filter((it) => it.outcome === 'faster');
   const measured = winnerOf(trials) ?? greatest(gaining, (it) => it.speedup);

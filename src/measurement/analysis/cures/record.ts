@@ -21,9 +21,9 @@ export interface CureRecord {
   mayHelpMs?: (evidence: Evidence) => number;
   /** It can save more than the time at stake, so no limit is stated. */
   isUnbounded?: (evidence: Evidence) => boolean;
-  /** Its sample shares the CPU's work among this many processes, so a part of that time stays. */
+  /** Its sample splits the CPU's work among this many processes, so it cannot save all of that time. */
   workers?: number;
-  /** It speeds up the GPU's own work, and leaves the way in which the call is made as it is. */
+  /** It speeds up the kernels, and not their launches or the waits. */
   speedsKernels?: true;
   /** The names under which --tune tries it. */
   tune?: string[];

@@ -1,8 +1,9 @@
 // Cures for a CPU and a GPU that wait for each other.
 import { greatest } from 'd3-array';
+import { isHostCopy } from '../../timeline';
 import { type Evidence, generates } from '../evidence';
 import type { Finding } from '../findings';
-import { isInLibrary, isOfScaler, uploadsWeights } from '../findings/hidden-sync';
+import { isInLibrary, isOfScaler, uploadsOf, uploadsWeights } from '../findings/hidden-sync';
 import { partOfCallMs } from '../findings/slow-work';
 import { type CureDetails, type CureRecord, on } from './record';
 
@@ -26,7 +27,7 @@ const PINNED_UPLOAD = [
   '+    main.wait_stream(s)',
   '+    x.record_stream(main)',
 ];
-// PyTorch pins the target of such a copy. Read before it has arrived, it holds garbage.
+// PyTorch pins the target of a non-blocking copy. The target holds garbage until the copy has finished.
 const PINNED_READBACK = [
   '-out = y.cpu()',
   '+# {pinnedOutput}',
@@ -49,8 +50,8 @@ function asBareGraph(evidence: Evidence): CureDetails | boolean {
 }
 
 function copyDirection(evidence?: Evidence): CureDetails {
-  const copies = evidence?.operators.filter(({ kind }) => kind === 'upload' || kind === 'readback');
-  return { variant: greatest(copies ?? [], (it) => it.sumUs)?.kind === 'upload' ? undefined : 'readback' };
+  const copies = evidence?.operators.filter(isHostCopy) ?? [];
+  return { variant: greatest(copies, (it) => it.sumUs)?.kind === 'upload' ? undefined : 'readback' };
 }
 
 export const WAITING_CURES = {
@@ -69,13 +70,7 @@ export const WAITING_CURES = {
     answers: (it, evidence) =>
       (it.code === 'hidden-sync' && it.isOfWeights) ||
       (isBusyWith('loop', it) && evidence && uploadsWeights(evidence)),
-    mayHelpMs: (evidence) =>
-      uploadsWeights(evidence)
-        ? partOfCallMs(
-            evidence.operators.filter((it) => it.kind === 'upload'),
-            evidence,
-          )
-        : 0,
+    mayHelpMs: (evidence) => (uploadsWeights(evidence) ? partOfCallMs(uploadsOf(evidence), evidence) : 0),
     // The CPU's work of moving each weight goes too.
     isUnbounded: () => true,
     sample: ['-accelerate.cpu_offload(model)', '+model.cuda()  # {ifItFits}', ' y = model(x)'],

@@ -16,7 +16,7 @@ const touching = (rowsOf: (evidence: Evidence) => OperatorTotal[]) => (evidence:
   return paceOf(evidence) === 'gpu' && ms >= TOUCHED_SHARE * evidence.breakdown.totalMs ? ms : 0;
 };
 
-/** The next multiple of 64 is faster still than that of 8, where it adds little. */
+/** A multiple of 64 is even faster than one of 8, and adds little to a long side. */
 const paddedSize = (side: number) => (side > 2048 ? Math.ceil(side / 64) * 64 : Math.ceil(side / 8) * 8);
 
 function paddingSample({ sizes: [size] = [] }: CureDetails): string[] {
@@ -73,7 +73,7 @@ export const WORK_CURES = {
   },
   'last-logits': {
     mayHelpMs: allLogitsMs,
-    // The card then draws less power, and may run faster.
+    // Without that product the card draws less power, so the rest may run faster too.
     isUnbounded: () => true,
     speedsKernels: true,
     sample: [

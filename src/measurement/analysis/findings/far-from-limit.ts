@@ -8,7 +8,7 @@ import { partOfCallMs, slowRowsOf } from './slow-work';
 
 /** Healthy norms, attention and convolutions reach from a quarter to a half of the limit. */
 const FAR = 0.12;
-/** Far work of one sort is a finding once it takes this share of the call. */
+/** Work of one sort that runs below FAR is a finding once it takes this share of the call. */
 const MUCH_SHARE = 0.2;
 
 /** A convolution whose kernel covers its whole input is a matrix product. */
@@ -19,7 +19,7 @@ function isOnePatch({ rows: [{ operator, shapes: [input = [], weight = []] = [],
 
 const peaksOf = (it: Evidence) => (it.isTrace ? peaksShownBy(it.operations) : it.peaks);
 
-/** Of these operations, the far ones by sort. Only sorts whose far work takes much of the call are kept. */
+/** The operations that run below FAR, grouped by sort. Only groups that take MUCH_SHARE of the call are kept. */
 function farSortsOf(operations: Operation[], evidence: Evidence) {
   const peaks = peaksOf(evidence);
   const far = operations.filter((it) => it.isLarge && (ratesOf([it], 0, peaks)?.ofLimit ?? 1) < FAR);
@@ -32,7 +32,7 @@ function farSortsOf(operations: Operation[], evidence: Evidence) {
   });
 }
 
-/** The far work that takes much of the call, whichever finding names its cause. */
+/** The costly operations that run far from the limit, including those that `slow-op` explains. */
 export const costlyFarOperationsOf = (evidence: Evidence): Operation[] =>
   farSortsOf(evidence.operations, evidence).flatMap((it) => it.alike);
 

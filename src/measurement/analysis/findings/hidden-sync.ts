@@ -15,9 +15,11 @@ export const isOfScaler = ({ syncs, operators }: Evidence, site = syncs[0]): boo
 export const isInLibrary = ({ inside, call }: Partial<SyncSite> = {}): boolean =>
   inside !== undefined && inside !== call && !inside.startsWith('GradScaler');
 
+export const uploadsOf = ({ operators }: Evidence) => operators.filter((it) => it.kind === 'upload');
+
 /** Whether most of the uploads are of the model's own weights. */
-export const uploadsWeights = ({ layers, operators }: Evidence): boolean =>
-  sum(layers, (it) => it.weightsUs) / US_PER_MS > msOf(operators.filter((it) => it.kind === 'upload')) / 2;
+export const uploadsWeights = (evidence: Evidence): boolean =>
+  sum(evidence.layers, (it) => it.weightsUs) / US_PER_MS > msOf(uploadsOf(evidence)) / 2;
 
 /** The CPU waits for the GPU inside the call. Anomaly detection does so itself, and is blamed instead. */
 export function hiddenSync({ evidence }: Known) {

@@ -18,7 +18,7 @@ type Kind = 'spoiler' | 'doubt' | 'waste' | 'remark' | 'caution';
 /** What the figures of any finding may hold. */
 interface Common {
   cause?: string;
-  /** For `slow-op`, the slow work's share of the GPU's time. For `hidden-sync`, the most that its cure saves. */
+  /** For slow work, its share of the GPU's time. For `hidden-sync`, the share of the call that a cure can save. */
   share?: number;
   /** The most of the call that any cure could save. */
   savedMs?: number;
@@ -87,7 +87,7 @@ export function findingsOf(known: Known): Finding[] {
   return FINDING_CODES.flatMap((code) =>
     [FINDINGS[code][1](known) || []].flat().map((figures) => {
       const finding = { code, ...figures } as Finding;
-      return { ...finding, cure: cureFor(finding, known) };
+      return { ...finding, cure: cureFor(finding, known.evidence) };
     }),
   );
 }

@@ -57,7 +57,6 @@ const oddSidesOf = (row: OperatorTotal) => sidesOf(row).filter((side) => side % 
 function attentionByCost(rows: Rows): Rows {
   const [softmaxes, products] = [ofSorts(rows, 'softmax'), ofSorts(rows, 'matmul')];
   const isNamed = products.some((it) => it.operator);
-
   const batched = isNamed ? products.filter(isBatched) : products;
   if (eventsIn(softmaxes) < (isNamed ? 1 : 2) || eventsIn(batched) < 2 * eventsIn(softmaxes)) return [];
   if (msOf(softmaxes) < SOFTMAX_SHARE * msOf(rows) || ofSorts(rows, 'attention').length > 0) return [];
@@ -117,7 +116,7 @@ export const unfusedUpdate = (rows: Rows): Rows =>
     ? []
     : rows.filter((it) => it.phase === 'optimizer' && it.operator?.startsWith('aten::'));
 
-/** By the finding's `cause`. Each picks from the work that no earlier one has claimed. */
+/** For each `cause` of `slow-op`, the rule that picks its rows. A rule sees only rows that no earlier one took. */
 const SLOW_FORMS = {
   fp64: (rows) =>
     rows.filter(
@@ -140,7 +139,7 @@ const SLOW_FORMS = {
 
 export type SlowCause = keyof typeof SLOW_FORMS | 'recomputation';
 
-/** These rows' part of the call. A timeline's own times are those under a profiler. */
+/** These rows' time in a timed run. Their own times are those under a profiler, so only their share is used. */
 export const partOfCallMs = (rows: Rows, { operators, breakdown }: Evidence): number =>
   (msOf(rows) / msOf(operators)) * breakdown.busyMs;
 
@@ -168,7 +167,7 @@ function recomputation(evidence: Evidence): ReturnType<typeof slowRowsOf> {
   return isWaste ? [{ cause: 'recomputation', rows: [], share }] : [];
 }
 
-/** Why scaled_dot_product_attention fell back to plain math, whose softmax alone asks for -inf. */
+/** Why scaled_dot_product_attention fell back to its math backend, which is the only one that calls isneginf. */
 function fallbackOf(rows: Rows) {
   if (!rows.some((it) => it.operator === 'aten::isneginf')) return undefined;
   const headSize = Math.min(...rows.filter(isBatched).flatMap((it) => sidesOf(it).slice(1)));
@@ -197,7 +196,8 @@ function leastMsOf(cause: SlowCause, { peaks = {} }: Evidence, flops = 0, fusedB
     unaligned: flops / halfTflops / 1e9,
     fp32: flops / tf32Tflops / 1e9,
   };
-  return [msByCause[cause] ?? 0].find((ms) => ms > 0 && ms < Infinity);
+  const ms = msByCause[cause] ?? 0;
+  return ms > 0 && ms < Infinity ? ms : undefined;
 }
 
 /** The costliest first. */
