@@ -1,4 +1,5 @@
 import { UsageError } from '../common/errors';
+import { formulasOf } from '../films/storyboard';
 import { versusPath } from '../probe/file-names';
 import { targetsOf } from '../probe/runner';
 import { obtainBrowser } from '../render/session';
@@ -34,6 +35,7 @@ export async function run(options: MeasureOptions & RenderOptions): Promise<void
   const unmeasured = { ...given, timings: {}, series: undefined, ...(options.versus && { versus: {} }) };
   const { props, read } = await inlinedProps(options, unmeasured);
   refuseUnfilmable(plan, props);
+  await formulasOf(props);
   exitOnSignals();
   const { targets } = outputsOf(options, props, props.acts?.length ?? USUAL_ACTS);
   await checkTargets([...targets, ...recordings], read);

@@ -1,6 +1,6 @@
 import { UsageError } from '../common/errors';
 import type { Props } from '../films/props';
-import { storyboardOf } from '../films/storyboard';
+import { preparedStoryboard } from '../films/storyboard';
 import { GIF_MAX_FPS, isGif } from '../render/encoder';
 import { outputTargets, warnOfStaleCompanions } from '../render/outputs';
 import { render } from '../render/render';
@@ -21,7 +21,7 @@ export function outputsOf(options: RenderOptions, { videoFps = 0 }: Props, acts:
 
 export async function renderWith(options: RenderOptions, given: Partial<Props>): Promise<void> {
   const { props, names, read } = await inlinedProps(options, given);
-  const board = storyboardOf(props, names);
+  const board = await preparedStoryboard(props, names);
   const { output, targets } = outputsOf(options, props, board.acts.length);
   exitOnSignals();
   // The props file is not among the inputs: one that render wrote may be written again, and its kind guards the rest.

@@ -1,9 +1,15 @@
 import damerauLevenshtein from 'damerau-levenshtein';
 
 /** How many letters must be added, dropped, changed or swapped to turn one word into the other. */
-export const editDistance = (a: string, b: string): number => damerauLevenshtein(a, b).steps;
+const editDistance = (a: string, b: string): number => damerauLevenshtein(a, b).steps;
 
 const LONGEST_NAME = 100;
+
+/** Whether `typed` is too near to `name` to be another word. */
+export const isSlipOf = (typed: string, name: string): boolean =>
+  typed !== name &&
+  typed.length < 20 &&
+  editDistance(typed.toLowerCase(), name.toLowerCase()) <= (name.length > 6 ? 2 : 1);
 
 /** The name that was most likely meant. */
 export function nearest(typed: string, names: readonly string[]): string {

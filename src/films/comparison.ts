@@ -5,7 +5,7 @@ import type { Kit } from '../parts/kit';
 import type { Words } from '../words';
 import type { ActName } from './acts';
 import { type FilmRecipe, noticesOf } from './film';
-import { codeBlock, fitPost, provenanceOf } from './post';
+import { codeBlock, type Draft, provenanceOf } from './post';
 import { type ChangeSubject, winnerIn } from './subjects/change';
 import { claimsOf, hasMoreThanReason } from './subjects/differences';
 import { both, NEEDS_PAIR, type PairSubject, readingsOf } from './subjects/pair';
@@ -55,7 +55,7 @@ function formsOf({ source, lines, say }: ChangeSubject, brief: boolean): string[
 }
 
 /** The outcome and its reason, the lines that changed, and then the trials or else what the files show. */
-function postOf(subject: PairSubject, { change, trials }: Subjects, { words, warnings }: Kit, why?: Lesson) {
+function postOf(subject: PairSubject, { change, trials }: Subjects, { words }: Kit, why?: Lesson): Draft {
   const { story, sides, credits } = subject;
   const { outcome, reason, noise } = story;
   const tried = winnerIn(subject) && trials;
@@ -64,7 +64,7 @@ function postOf(subject: PairSubject, { change, trials }: Subjects, { words, war
     return [`• ${text}`, figures.join(' → ')].filter(Boolean).join(': ');
   });
 
-  return fitPost(warnings, (quote, brief) => {
+  return (quote, brief) => {
     const say = (pick: (words: Words['comparison']) => string) =>
       (change ?? subject).say((it) => pick(it.comparison), quote.name);
     const paragraph = [
@@ -98,7 +98,7 @@ function postOf(subject: PairSubject, { change, trials }: Subjects, { words, war
       tried || (change && brief) ? [] : claims,
       provenanceOf(credits, sides[1].run.measuredAt, quote, brief),
     ];
-  });
+  };
 }
 
 /** Tells the author why the film claims no speed-up, if timing the two as a pair could settle it. */
@@ -141,6 +141,7 @@ export const comparison: FilmRecipe = {
       hook: hookOf(pair, change, why),
       acts: actsOf(pair, subjects, kit, why),
       credits: pair.credits,
+      say: (change ?? pair).say,
       post: postOf(pair, subjects, kit, why),
       findings: pair.sides.flatMap(({ findings }, at) => noticesOf(findings, at === 0 ? 'before' : 'after')),
     };

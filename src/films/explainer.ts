@@ -6,7 +6,7 @@ import { type Reading, timeReader } from '../parts/readings';
 import type { Words } from '../words';
 import type { Say } from '../words/say';
 import { type FilmRecipe, noticesOf } from './film';
-import { codeBlock, fitPost, provenanceOf } from './post';
+import { codeBlock, type Draft, provenanceOf } from './post';
 import { choose } from './subjects/choose';
 import { NEEDS_RUN, type RunSubject } from './subjects/run';
 import { eventsMislead } from './subjects/run-story';
@@ -55,7 +55,7 @@ function hookOf(subject: RunSubject, { readings: names }: Words): Hook {
 }
 
 /** What the call does, what the timer made of it, why events do better, and the cure. */
-function postOf(subject: RunSubject, { words, warnings, sayWith }: Kit) {
+function postOf(subject: RunSubject, { words, sayWith }: Kit): Draft {
   const { story, fullCredits: credits, gpu, workload } = subject;
   const { sampleCount, measuredAt } = subject.run;
   const misleads = story.events === 'missedWork' || eventsMislead(story);
@@ -71,7 +71,7 @@ function postOf(subject: RunSubject, { words, warnings, sayWith }: Kit) {
     (tip) => subject.mode !== 'training' || !['eval', 'noGrad'].includes(tip),
   );
 
-  return fitPost(warnings, (quote, brief) => {
+  return (quote, brief) => {
     const say: Say = (pick) => subject.say(pick, quote.name);
     const paragraph = [
       say((it) => it.call[story.call].post),
@@ -97,7 +97,7 @@ function postOf(subject: RunSubject, { words, warnings, sayWith }: Kit) {
       [sayWith({ ...subject.figures, snippet })((it) => it.post.snippet, quote.name)],
       provenanceOf({ ...credits, names, caveats: [...basis, ...credits.caveats] }, measuredAt, quote, brief),
     ];
-  });
+  };
 }
 
 const TRY_PROFILE =
@@ -111,6 +111,7 @@ export const explainer: FilmRecipe = {
       hook: hookOf(run, kit.words),
       acts: ['call', 'timer', 'events', 'checklist'],
       credits: run.fullCredits,
+      say: run.say,
       post: postOf(run, kit),
       findings: [...(profile && run.timer === 'agrees' ? [TRY_PROFILE] : []), ...noticesOf(run.findings)],
     },

@@ -3,8 +3,10 @@ import type { Hook } from '../parts/cover';
 import type { Credits } from '../parts/footer';
 import type { Kit } from '../parts/kit';
 import { messageOfFinding } from '../words/report/findings';
+import type { Say } from '../words/say';
 import type { MeasuredAs } from './act';
 import type { ActName } from './acts';
+import type { Draft } from './post';
 import type { Lesson } from './scenes/drawn';
 import type { Subjects } from './subjects/subjects';
 
@@ -14,7 +16,9 @@ export interface Film {
   /** Played unless the author lists others. Those that the subjects cannot fill are dropped. */
   acts: ActName[];
   credits: Credits;
-  post: string;
+  post: Draft;
+  /** Fills the placeholders of the author's cards. */
+  say: Say;
   /** What the analysis found, for the author, one line each. */
   findings: string[];
 }

@@ -1,13 +1,19 @@
 import { decodeDocument } from '../measurement/formats/read';
 import { withTraceCut } from '../measurement/formats/saved-step';
 import { shareableDocument } from '../measurement/formats/shareable';
-import { embedLogo, isEmbedded } from '../parts/logo';
+import { embedPicture, isEmbedded, type PictureProp } from '../parts/picture';
 import type { Props } from './props';
 
 /** The props that can name a file. */
-export type FileProp = 'timings' | 'versus' | 'series' | 'logo';
+export type FileProp = 'timings' | 'versus' | 'series' | PictureProp;
 
-export type FileNames = { timings?: string; versus?: string; logo?: string; series?: (string | undefined)[] };
+export interface FileNames {
+  timings?: string;
+  versus?: string;
+  series?: (string | undefined)[];
+  /** By their data URLs. */
+  pictures?: Map<string, string>;
+}
 
 /** How messages call a measurement that came with no file. */
 export const TIMINGS_PROP = 'The "timings" prop';
@@ -22,7 +28,7 @@ export const insidePublic = (file: string): string => file.replace(/^(\.[/\\])?(
 /** Puts what the files hold in place of their names. Of any measurement, only what may be shared is left. */
 export async function inlineFiles(given: Props, open: Open): Promise<{ props: Props; names: FileNames }> {
   const props = { ...given };
-  const names: FileNames = {};
+  const names: FileNames = { pictures: new Map() };
   async function read(file: Props['timings'], prop: FileProp): Promise<[Props['timings'], string?]> {
     if (!file || typeof file !== 'string') return [file];
     const { bytes, name } = await open(file, prop);
@@ -51,9 +57,18 @@ export async function inlineFiles(given: Props, open: Open): Promise<{ props: Pr
     else props.timings = withTraceCut(props.timings, names.timings ?? TIMINGS_PROP);
     props.timings = shareableDocument(props.timings);
   }
-  if (given.logo && !isEmbedded(given.logo)) {
-    const { bytes, name } = await open(given.logo, 'logo');
-    [props.logo, names.logo] = [embedLogo(bytes, name), name];
+  async function embed(file: string | undefined, prop: PictureProp) {
+    if (!file || isEmbedded(file)) return file;
+    const { bytes, name } = await open(file, prop);
+    const dataUrl = embedPicture(bytes, name, prop);
+    names.pictures?.set(dataUrl, name);
+    return dataUrl;
   }
+  props.logo &&= await embed(given.logo, 'logo');
+  props.acts &&= await Promise.all(
+    props.acts.map(async (act) =>
+      typeof act === 'string' || !act.image ? act : { ...act, image: await embed(act.image, 'image') },
+    ),
+  );
   return { props, names };
 }

@@ -27,6 +27,8 @@ export const codeBlock = (language: 'python' | 'diff', lines: string[]): string 
 export interface Quoting {
   name: (text: string) => string;
   signature: (text: string) => string;
+  /** Running text, in which only the words that Telegram would act on are quoted. */
+  prose: (text: string) => string;
   /** What the post can do without, so that its code stays whole. Those of rank 1 go before those of rank 2. */
   lesser: <Line>(lines: Line[], rank?: 1 | 2) => Line[];
   /** Code is never cut. It has up to three forms, the fullest first, and those after it say what they are. */
@@ -42,6 +44,7 @@ interface Squeeze {
 const quotingAt = ({ nameLength, droppedRanks, form }: Squeeze): Quoting => ({
   name: (text) => quoted(shortenTo(text, nameLength), ACTIVE),
   signature: (text) => quoted(shortenTo(text, nameLength), MARKUP),
+  prose: (text) => text.replace(/[^ ]+/g, (word) => quoted(word, ACTIVE)),
   lesser: (lines, rank = 1) => (rank <= droppedRanks ? [] : lines),
   code: (...forms) => forms[form] ?? forms.at(-1) ?? '',
 });
@@ -61,14 +64,14 @@ const SQUEEZES = [0, 1, 2].flatMap((form) =>
   ),
 );
 
+/** Gives a post's paragraphs, each a list of lines. The last says whose numbers these are. */
+export type Draft = (quote: Quoting, brief: boolean) => string[][];
+
 /**
- * The text of a post. `draft` gives its paragraphs, each a list of lines. To fit, it is asked to be `brief`.
- * Then long names are shortened, then lesser parts go, and last the code takes a shorter form.
+ * The text of a post. To fit, the draft is asked to be `brief`. Then long names are shortened, then lesser parts
+ * go, and last the code takes a shorter form.
  */
-export function fitPost(
-  warnings: Set<string>,
-  draft: (quote: Quoting, brief: boolean) => string[][],
-): string {
+export function fitPost(warnings: Set<string>, draft: Draft): string {
   const textOf = (squeeze: Squeeze, brief = true) => {
     const paragraphs = draft(quotingAt(squeeze), brief).map((it) => it.filter(Boolean).join('\n'));
     return `${paragraphs.filter(Boolean).join('\n\n')}\n`;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ExpectedError } from '../common/errors';
-import { editDistance, nearest } from '../common/nearest';
+import { isSlipOf, nearest } from '../common/nearest';
 import { plainText } from '../common/plain-text';
 import { isFields } from '../measurement/formats/fields';
 import { looksLikeTimings } from '../measurement/formats/read';
@@ -9,6 +9,7 @@ import { SHAPES } from '../parts/layout';
 import { type Locale, LOCALES, type Tree } from '../words';
 import { ALL_TEXTS, wordFaults } from '../words/overrides';
 import { withTodaysKeys } from '../words/renamed';
+import { type OwnCard, ownCard } from './acts/card/schema';
 import { MOST_ACTS } from './schedule';
 
 const line = z.string().max(200);
@@ -20,26 +21,6 @@ const measurement = (file: z.ZodString) =>
   });
 
 export const FILM_NAMES = ['explainer', 'profile', 'comparison', 'series'] as const;
-
-const ownCard = z
-  .strictObject({
-    title: line.optional(),
-    text: z.string().max(600).optional(),
-    code: z.string().max(2000).optional(),
-    /** A file's name, or the picture itself as a data URL. */
-    image: z.string().optional(),
-    /** In TeX. */
-    formula: z.string().max(1000).optional(),
-    /** Puts the title, the text and the code into the post too. */
-    post: z.boolean().optional(),
-    seconds: z.number().min(1).max(60).optional(),
-  })
-  .refine(
-    ({ title, text, code, image, formula }) => [title, text, code, image, formula].join('').trim(),
-    'a card needs a title, a text, code, an image or a formula',
-  );
-
-export type OwnCard = z.infer<typeof ownCard>;
 
 /** The defaults of the props that are not optional stand in Root.tsx, where Studio saves them. */
 export const propsSchema = z.strictObject({
@@ -89,6 +70,7 @@ export const propsSchema = z.strictObject({
 });
 
 export type Props = z.infer<typeof propsSchema>;
+export const cardsIn = ({ acts = [] }: Props): OwnCard[] => acts.filter((act) => typeof act !== 'string');
 export type RawProps = Record<string, unknown>;
 
 export const PROP_NAMES = Object.keys(propsSchema.shape);
@@ -110,10 +92,9 @@ function measurementIn(raw: Record<string, unknown>): Record<string, unknown> | 
 export function nearMisses(raw: Record<string, unknown>): string[] {
   return Object.keys(measurementIn(raw) ?? {}).flatMap((field) => {
     const name = nearest(field, PROP_NAMES);
-    const allowed = name.length > 6 ? 2 : 1;
-    const isNear =
-      field !== name && field.length < 20 && editDistance(field.toLowerCase(), name.toLowerCase()) <= allowed;
-    return isNear ? [`"${plainText(field)}" is not a prop, and is ignored. Did you mean "${name}"?`] : [];
+    return isSlipOf(field, name)
+      ? [`"${plainText(field)}" is not a prop, and is ignored. Did you mean "${name}"?`]
+      : [];
   });
 }
 
@@ -123,7 +104,7 @@ function faultOf(issue: z.core.$ZodIssue): string {
     const ofCard = issue.errors[1]?.map((it) => [...it.path, it.message].join(': ')).join('; ');
     return `Invalid prop "${path}": it must be an act's name, or a card (${ofCard ?? ''}).`;
   }
-  if (path === 'words') return issue.message;
+  if (path === 'words' || issue.message.startsWith('Unknown placeholder')) return issue.message;
   if (issue.code !== 'unrecognized_keys') return `Invalid prop "${path}": ${issue.message}.`;
   const kinds: Record<string, [string, string[]]> = {
     colors: ['colour', COLOR_NAMES],

@@ -1,4 +1,5 @@
 import { sum } from 'd3-array';
+import { ExpectedError } from '../common/errors';
 import { part } from '../parts/geometry';
 import { mapValues } from '../common/collections';
 
@@ -45,6 +46,7 @@ const CLOSING_SECONDS = 0.42;
 export const CHARACTERS_PER_SECOND = 17;
 /** The chapter bar has room for no more. */
 export const MOST_ACTS = 50;
+const MOST_MINUTES = 60;
 
 export function scheduleOf(
   acts: { seconds: number; cues: Record<string, Cue> }[],
@@ -58,6 +60,12 @@ export function scheduleOf(
   });
   const startOf = (index: number) => sum(lengths.slice(0, index));
   const durationInFrames = frameAt(startOf(acts.length)) + Math.round(holdSeconds * fps);
+  const minutes = Math.ceil(durationInFrames / fps / 60);
+  if (minutes > MOST_MINUTES) {
+    throw new ExpectedError(
+      `The video would last ${minutes} minutes, and the limit is ${MOST_MINUTES}. Lower "slowdown", "holdSeconds" or the cards' "seconds".`,
+    );
+  }
   const closing = { from: durationInFrames - frameAt(CLOSING_SECONDS), to: durationInFrames };
   const scheduled = acts.map(({ cues }, index) => {
     const start = startOf(index) + waitOf(index);

@@ -3,7 +3,7 @@ import type { Kit } from '../parts/kit';
 import type { Words } from '../words';
 import type { Say } from '../words/say';
 import { type FilmRecipe, noticesOf } from './film';
-import { fitPost, provenanceOf } from './post';
+import { type Draft, provenanceOf } from './post';
 import { readingsOf } from './subjects/pair';
 import { NEEDS_SERIES, type SeriesSubject } from './subjects/series';
 import { chartOf } from './scenes/curve';
@@ -35,9 +35,9 @@ function hookOf(series: SeriesSubject, kit: Kit, why?: Lesson): Hook {
 const MOST_SIZES = 12;
 
 /** The main fact and its reason, then every measurement's figures. */
-function postOf(series: SeriesSubject, { warnings }: Kit, lesson?: Lesson) {
+function postOf(series: SeriesSubject, lesson?: Lesson): Draft {
   const { credits, reason, analyses } = series;
-  return fitPost(warnings, (quote, brief) => {
+  return (quote, brief) => {
     const say: Say = (pick) => series.say(pick, quote.name);
     const why =
       series.kind === 'curve'
@@ -58,7 +58,7 @@ function postOf(series: SeriesSubject, { warnings }: Kit, lesson?: Lesson) {
       list,
       provenanceOf(credits, analyses.at(-1)?.[1].run.measuredAt, quote, brief),
     ];
-  });
+  };
 }
 
 /** Several measurements: a ranking or a sweep's curve, and then its two ends on one scale. */
@@ -72,7 +72,8 @@ export const series: FilmRecipe = {
       hook: hookOf(series, kit, why),
       acts: series.kind === 'curve' ? ['curve', 'after'] : ['ranking', 'why', 'after'],
       credits: series.credits,
-      post: postOf(series, kit, why),
+      say: series.say,
+      post: postOf(series, why),
       findings: series.analyses.flatMap(([name, { diagnosis }]) => noticesOf(diagnosis.doubts, name)),
     };
   },

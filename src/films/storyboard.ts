@@ -4,20 +4,24 @@ import { type Theme, themeOf } from '../parts/colors';
 import { type CoverScene, coverScene } from '../parts/cover';
 import { lanesLeftBy } from '../parts/drawing';
 import { type FooterScene, footerScene } from '../parts/footer';
+import { type Formulas, typesetAll } from '../parts/formula';
 import { type Kit, kitOf } from '../parts/kit';
 import type { Layout } from '../parts/layout';
-import { type Logo, logoOf } from '../parts/logo';
+import { type Picture, pictureIn } from '../parts/picture';
 import { unusedWordsWarnings } from '../words/overrides';
 import type { Act, Handover } from './act';
 import { ACT_NAMES, type ActName, ACTS, checkedActName } from './acts';
-import { cardAct } from './acts/card/act';
+import { cardAct, type Exhibits } from './acts/card/act';
+import type { OwnCard } from './acts/card/schema';
+import { filledCard, postOfCard } from './acts/card/text';
 import { comparison } from './comparison';
 import { subjectsOf } from './door';
 import { explainer } from './explainer';
 import type { Film, FilmRecipe } from './film';
 import type { FileNames } from './inline-files';
 import { profile } from './profile/film';
-import type { Props } from './props';
+import { fitPost } from './post';
+import { cardsIn, type Props } from './props';
 import { CHARACTERS_PER_SECOND, type Schedule, scheduleOf } from './schedule';
 import { series } from './series';
 import { FORWARD } from './subjects/run';
@@ -33,7 +37,9 @@ export type StagedAct = Act & { kind: ActName | 'card'; captionsScene: CaptionsS
 export interface Storyboard {
   layout: Layout;
   theme: Theme;
-  logo?: Logo;
+  logo?: Picture;
+  /** The logo and the cards' images, for the browser to check. */
+  pictures: Picture[];
   cover: CoverScene;
   acts: StagedAct[];
   footer: FooterScene;
@@ -101,7 +107,7 @@ function filmOf(subjects: Subjects, kit: Kit): Film {
 /** Makes the acts in order, and hands each what the one before has left on the screen. */
 function actsOf(
   film: Film,
-  asked: Props['acts'],
+  asked: (string | (OwnCard & Exhibits))[] | undefined,
   subjects: Subjects,
   cover: CoverScene,
   kit: Kit,
@@ -125,15 +131,39 @@ function actsOf(
   });
 }
 
-/** `props` hold the measurements and the logo themselves. `names` are their files', for messages. */
-export function storyboardOf(props: Props, names: FileNames = {}): Storyboard {
-  const { videoFps: fps = 12, logo, silentAudio } = props;
+/**
+ * `props` hold the measurements and the pictures themselves. `names` are their files', for messages.
+ * Without `formulas`, the cards lack them, and all the texts are still right.
+ */
+export function storyboardOf(props: Props, names: FileNames = {}, formulas?: Formulas): Storyboard {
+  const { videoFps: fps = 12, silentAudio } = props;
   const kit = kitOf(props);
   const subjects = subjectsOf(props, names, kit);
   const film = filmOf(subjects, kit);
-  const cover = coverScene(film.hook, Boolean(logo), kit);
+  const cover = coverScene(film.hook, Boolean(props.logo), kit);
+  const nameOf = (picture: string, place: string) => names.pictures?.get(picture) ?? place;
+  const asked = (props.acts ?? []).map((item, at) => {
+    if (typeof item === 'string') return item;
+    const picture = item.image
+      ? pictureIn('image', item.image, nameOf(item.image, `of act ${at + 1}`))
+      : undefined;
+    return {
+      ...filledCard(item, film.say, kit.warnings),
+      picture,
+      typeset: formulas?.get(item.formula ?? ''),
+    };
+  });
+  const cards = asked.filter((item) => typeof item !== 'string');
+  const post = fitPost(kit.warnings, (quote, brief) =>
+    film
+      .post(quote, brief)
+      .toSpliced(-1, 0, ...cards.filter((it) => it.post).map((it) => postOfCard(it, quote))),
+  );
   // Studio's form starts a list as an empty one, which counts as none.
-  const acts = actsOf(film, props.acts?.length ? props.acts : undefined, subjects, cover, kit);
+  const acts = actsOf(film, asked.length > 0 ? asked : undefined, subjects, cover, kit);
+  const logo = props.logo
+    ? pictureIn('logo', props.logo, nameOf(props.logo, 'in the "logo" prop'))
+    : undefined;
   const footer = footerScene(film.credits, Boolean(logo), kit);
   const schedule = scheduleOf(acts, { ...props, fps });
   const { theme, warnings: ofColors } = themeOf(props.colors);
@@ -148,7 +178,8 @@ export function storyboardOf(props: Props, names: FileNames = {}): Storyboard {
   return {
     layout: kit.layout,
     theme,
-    logo: logo ? logoOf(logo, names.logo) : undefined,
+    logo,
+    pictures: [logo, ...cards.map((it) => it.picture)].filter((it) => it !== undefined),
     cover,
     acts,
     footer,
@@ -159,11 +190,21 @@ export function storyboardOf(props: Props, names: FileNames = {}): Storyboard {
       acts.map((act) => act.captions),
       schedule,
     ),
-    post: film.post,
+    post,
     lines: Object.fromEntries(kit.usedLines),
     notices: [...warnings.map((warning) => `Warning: ${warning}`), ...film.findings],
   };
 }
+
+export const formulasOf = (props: Props): Promise<Formulas> =>
+  typesetAll(
+    cardsIn(props).flatMap(({ formula }) => (formula?.trim() ? formula : [])),
+    themeOf(props.colors).theme,
+  );
+
+/** The storyboard with its formulas, which take time to set. */
+export const preparedStoryboard = async (props: Props, names?: FileNames): Promise<Storyboard> =>
+  storyboardOf(props, names, await formulasOf(props));
 
 /** What Remotion needs to know to play a storyboard. */
 export function videoConfigOf(board: Storyboard) {

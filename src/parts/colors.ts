@@ -61,6 +61,10 @@ export function legible(color: string, ...surfaces: [string, ...string[]]): stri
 /** For text on a shape of this colour. */
 export const inkOn = (color: string): string => legible(isDark(color) ? '#fff' : '#12122a', color);
 
+/** What to lay under a see-through picture, such as a plot in black ink: the panel, if that shows it. */
+export const backdropFor = (ink: string, panel: string): string =>
+  wcagContrast(ink, panel) >= LEAST_CONTRAST ? panel : isDark(ink) ? '#fff' : PALETTE.panel;
+
 function surfacesAround(background: string | undefined, accent: string) {
   if (background === undefined) return PALETTE;
   const [tinted, edge] = [tint(accent, 0.05, background), tint(accent, 0.2, background)];

@@ -1,8 +1,8 @@
 import { screenText } from '../common/screen-text';
 import { heightOf, inset, widthOf } from './geometry';
 import type { Kit } from './kit';
-import { placeLogo } from './logo';
-import { Logo } from './logo.view';
+import { placeLogo } from './picture';
+import { Logo } from './picture.view';
 import { useTheme } from './theme';
 import { STYLE } from './typography/faces';
 import { Text, Texts } from './typography/text';

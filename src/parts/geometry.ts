@@ -31,6 +31,12 @@ export const leftPart = (box: Box, share: number): Box => ({
   right: mix(box.left, box.right, share),
 });
 
+/** The largest box in the middle of `room` that is `aspect` times as wide as it is tall. */
+export function fitted(aspect: number, room: Box): Box {
+  const height = Math.min(heightOf(room), widthOf(room) / aspect);
+  return inset(room, (widthOf(room) - height * aspect) / 2, (heightOf(room) - height) / 2);
+}
+
 /** Equal cells, row by row. */
 export function grid(box: Box, columns: number, rows: number, gap: number): Box[] {
   const [across, down] = [(widthOf(box) + gap) / columns, (heightOf(box) + gap) / rows];

@@ -1,7 +1,7 @@
 import type { CSSProperties } from 'react';
 import { Html5Audio, staticFile, useRemotionEnvironment, useVideoConfig } from 'remotion';
 import { Footer } from '../parts/footer';
-import { LogoContext } from '../parts/logo.view';
+import { PicturesContext } from '../parts/picture.view';
 import { ThemeContext } from '../parts/theme';
 import type { Storyboard } from '../films/storyboard';
 import { useAssets } from './assets';
@@ -26,10 +26,10 @@ export function GpuTiming(props: Record<string, unknown>) {
       `A frame rate of ${fps} would change the video's length. Set the "videoFps" prop instead.`,
     );
   }
-  useAssets(board.logo);
+  const pictures = useAssets(board.pictures);
   return (
     <ThemeContext value={theme}>
-      <LogoContext value={board.logo?.dataUrl}>
+      <PicturesContext value={{ logo: board.logo?.dataUrl, ...pictures }}>
         <svg
           data-part="video"
           width={width}
@@ -41,7 +41,7 @@ export function GpuTiming(props: Record<string, unknown>) {
           <Player board={board} />
           <Footer scene={board.footer} />
         </svg>
-      </LogoContext>
+      </PicturesContext>
       <Notices notices={board.notices} lines={board.lines} />
       {board.silentAudio && <Html5Audio src={staticFile('silence.wav')} />}
     </ThemeContext>

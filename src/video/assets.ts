@@ -1,8 +1,8 @@
-import { useEffect, useState } from 'react';
+import { useCallback, useEffect, useState } from 'react';
 import { staticFile, useDelayRender } from 'remotion';
-import type { Logo } from '../parts/logo';
+import type { Look, Picture } from '../parts/picture';
 import { type Face, FONT_FILES, fontFamily } from '../parts/typography/faces';
-import { checkLogo } from './logo-check';
+import { looksOf } from './picture-check';
 
 const FACES = Object.keys(FONT_FILES) as Face[];
 
@@ -13,15 +13,20 @@ async function loadFont(face: Face): Promise<void> {
   document.fonts.add(await font.load());
 }
 
-/** Holds the first frame until the fonts and the logo are in. Loading them at module level can time out a long render. */
-export function useAssets(logo: Logo | undefined): void {
+/** Holds the first frame until the fonts and the pictures are in. Loading them at module level can time out a long render. */
+export function useAssets(pictures: Picture[]) {
   const { delayRender, continueRender, cancelRender } = useDelayRender();
-  const [handle] = useState(() => delayRender('Loading the fonts and the logo'));
-  const [isLoaded, setLoaded] = useState(false);
+  const [handle] = useState(() => delayRender('Loading the fonts and the pictures'));
+  const [looks, setLooks] = useState<Map<string, Look>>();
   useEffect(() => {
-    Promise.all([...FACES.map(loadFont), logo && checkLogo(logo)]).then(() => setLoaded(true), cancelRender);
-  }, [logo?.dataUrl, cancelRender]);
+    Promise.all([looksOf(pictures), ...FACES.map(loadFont)]).then(([found]) => setLooks(found), cancelRender);
+  }, [pictures, cancelRender]);
   useEffect(() => {
-    if (isLoaded) continueRender(handle);
-  }, [isLoaded, handle, continueRender]);
+    if (looks) continueRender(handle);
+  }, [looks, handle, continueRender]);
+  const holdFrame = useCallback(() => {
+    const held = delayRender('Loading a picture');
+    return () => continueRender(held);
+  }, [delayRender, continueRender]);
+  return { looks, holdFrame };
 }

@@ -1,9 +1,9 @@
 // Turns the props of Remotion's own commands and of Studio into the storyboard that the composition plays.
 import { type CalculateMetadataFunction, getInputProps, getRemotionEnvironment } from 'remotion';
 import { ExpectedError } from '../common/errors';
-import { storyboardOf, videoConfigOf } from '../films/storyboard';
+import { preparedStoryboard, videoConfigOf } from '../films/storyboard';
 import { nearMisses, parseSomeProps, type RawProps } from '../films/props';
-import { checkLogo } from './logo-check';
+import { looksOf } from './picture-check';
 import { publicOpener, refreshStudioOnChange, type SeenFiles } from './public-files';
 import { previewOfThisRender } from './studio-internals';
 import { type CheckedDescriptions, resolvedProps, type Sources } from './written-for';
@@ -15,8 +15,8 @@ export async function metadataOf(sources: Sources, onChecked?: (descriptions: Ch
     const given = parseSomeProps(sources.given);
     const { props, names, ...descriptions } = await resolvedProps({ ...sources, given }, publicOpener(seen));
     onChecked?.(descriptions);
-    const board = storyboardOf(props, names);
-    if (board.logo) await checkLogo(board.logo);
+    const board = await preparedStoryboard(props, names);
+    await looksOf(board.pictures);
     board.notices.unshift(...nearMisses(sources.given).map((warning) => `Warning: ${warning}`));
     for (const notice of board.notices) console.warn(notice);
     // The cover is the first frame.

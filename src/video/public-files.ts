@@ -32,7 +32,7 @@ export function publicOpener(seen: SeenFiles): Open {
     const bytes = await bytesAt(url);
     seen.set(url, bytes);
     if (bytes) return { bytes, name };
-    const maker = prop === 'logo' ? 'Put it there' : 'Make one with `npm run measure`';
+    const maker = prop === 'logo' || prop === 'image' ? 'Put it there' : 'Make one with `npm run measure`';
     throw new ExpectedError(
       `Cannot read ${name}: there is no such file. ${maker}, or name another in the "${prop}" prop.`,
     );

@@ -3,7 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { createProgram } from '../../src/cli/program';
 import { PALETTE } from '../../src/common/palette';
 import { themeOf } from '../../src/parts/colors';
-import { embedLogo } from '../../src/parts/logo';
+import { embedPicture } from '../../src/parts/picture';
 import { LOCALES } from '../../src/words';
 import { EXAMPLE_CHANNEL, fixture, fixturePath } from '../support/cases';
 import { boardOf, footerOf, saidIn, spaced, warningsOf } from './board';
@@ -138,7 +138,7 @@ test('a logo stands clear of the signature and of the topic', () => {
 });
 
 test('a logo that is too large, or is no picture, is refused', () => {
-  expect(() => embedLogo(Buffer.alloc(2_000_001), 'a.png')).toThrow('over 2 MB');
+  expect(() => embedPicture(Buffer.alloc(2_000_001), 'a.png')).toThrow('over 2 MB');
   expect(() => boardOf('linear', { logo: 'data:text/html;base64,PGI+' })).toThrow('Invalid prop "logo"');
 });
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { withTraceCut } from '../../src/measurement/formats/saved-step';
-import { embedLogo } from '../../src/parts/logo';
+import { embedPicture } from '../../src/parts/picture';
 
 export const fixturePath = (name: string) => `test/fixtures/measurements/${name}.json`;
 export const fixture = (name: string) => JSON.parse(readFileSync(fixturePath(name), 'utf8'));
@@ -14,7 +14,7 @@ const exampleChannel = JSON.parse(readFileSync('examples/channel.json', 'utf8'))
 /** With its logo inline, as a render has it. */
 export const EXAMPLE_CHANNEL = {
   ...exampleChannel,
-  logo: embedLogo(readFileSync(`public/${exampleChannel.logo}`), exampleChannel.logo),
+  logo: embedPicture(readFileSync(`public/${exampleChannel.logo}`), exampleChannel.logo),
 };
 
 export const DEFAULT_PROPS = {

@@ -3,6 +3,7 @@ import { type FilmRecipe, type LessonOf, noticesOf } from '../film';
 import type { Lesson } from '../scenes/drawn';
 import { NEEDS_PROFILE, type ProfileSubject } from '../subjects/profile';
 import { workFactOf } from '../subjects/profile-story';
+import { sharesOf } from '../subjects/shares';
 import { hookOf } from './hook';
 import { postOf } from './post';
 
@@ -64,6 +65,7 @@ export const profile: FilmRecipe = {
       hook: hookOf(profile, kit, lesson, isOfLayers),
       acts: [...acts.filter((it) => it !== false), 'line', 'cure'],
       credits: profile.credits,
+      say: sharesOf(profile, kit).say,
       post: postOf(profile, kit, lesson, acts.includes('operators')),
       findings: noticesOf(profile.findings),
     };

@@ -1,5 +1,5 @@
 import type { Kit } from '../../parts/kit';
-import { codeBlock, fitPost, provenanceOf } from '../post';
+import { codeBlock, type Draft, provenanceOf } from '../post';
 import { type Lesson, postOfLesson } from '../scenes/drawn';
 import { cureOf } from '../subjects/cure';
 import { lineOf } from '../subjects/line';
@@ -9,7 +9,12 @@ import { sharesOf } from '../subjects/shares';
 import { topicOf } from './hook';
 
 /** What sets the pace, what fills the GPU's time, the line that holds it up, and the cure. */
-export function postOf(subject: ProfileSubject, kit: Kit, lesson: Lesson | undefined, hasShares: boolean) {
+export function postOf(
+  subject: ProfileSubject,
+  kit: Kit,
+  lesson: Lesson | undefined,
+  hasShares: boolean,
+): Draft {
   const [work, line, cure] = [sharesOf(subject, kit), lineOf(subject, kit), cureOf(subject, kit)];
   const { say } = work;
   // The lessons on the limit and on the layers name the costliest part themselves.
@@ -19,7 +24,7 @@ export function postOf(subject: ProfileSubject, kit: Kit, lesson: Lesson | undef
   const isPaceTold = !(lesson && work.key === 'pageable');
   const areSharesListed = work.groups.length > 1 && (hasShares || !lesson || subject.stepPhases);
   const { isTuned, healthyAt } = subject.diagnosis;
-  return fitPost(kit.warnings, (quote, brief) => [
+  return (quote, brief) => [
     [say((it) => topicOf(subject, it), quote.name)],
     [
       [
@@ -54,5 +59,5 @@ export function postOf(subject: ProfileSubject, kit: Kit, lesson: Lesson | undef
         ]
       : [say((it) => it.profile.cure[isTuned ? 'noneHelped' : healthyAt ? 'healthy' : 'none'])],
     provenanceOf(subject.credits, subject.measuredAt, quote, brief),
-  ]);
+  ];
 }

@@ -1,56 +1,110 @@
 import { screenText } from '../../../common/screen-text';
-import { codeLinesOf, CodePanel, type Listing, listingIn } from '../../../parts/code/listing';
-import { type Box, heightOf, inset, middleY } from '../../../parts/geometry';
+import { codeLinesOf, CodePanel, listingIn } from '../../../parts/code/listing';
+import type { Formula } from '../../../parts/formula';
+import { type Box, heightOf, inset, widthOf } from '../../../parts/geometry';
 import type { Kit } from '../../../parts/kit';
+import type { Picture } from '../../../parts/picture';
+import { FramedImage, LateImage } from '../../../parts/picture.view';
 import { Fade } from '../../../parts/shapes';
-import { STYLE } from '../../../parts/typography/faces';
+import { LEAST_SIZE, STYLE } from '../../../parts/typography/faces';
 import { Texts } from '../../../parts/typography/text';
 import { boxOf } from '../../../parts/typography/typesetter';
 import { type Handover, OPENING, type ViewProps } from '../../act';
+import type { OwnCard } from './schema';
 import { CHARACTERS_PER_SECOND } from '../../schedule';
+import { paragraphsOf } from './text';
 
-const CUES = { ...OPENING, verdict: [0.42, 0.83] } as const;
+const CUES = { ...OPENING, formula: [0.25, 0.67], verdict: [0.42, 0.83] } as const;
 const TEXT = { ...STYLE.detail, size: 58 };
+const FORMULA = { ...STYLE.detail, size: 76 };
+/** Text and a formula are this much smaller under a picture. */
+const UNDER_PICTURE = 0.75;
 const GAP = 48;
 const LEAST_SECONDS = 4;
+/** The time to take in a picture or a formula. */
+const LOOKING_SECONDS = 3;
 
-/** The author's own card: a title, over some code, some text, or both. */
-export function cardAct(
-  card: { title?: string; text?: string; code?: string; seconds?: number },
-  kit: Kit,
-  previous: Handover,
-) {
-  const { layout, typesetter } = kit;
-  const room: Box = inset(layout.cards, 0, 12);
-  const title = screenText(card.title);
-  const paragraphs = (card.text ?? '').split('\n').map(screenText).filter(Boolean);
+/** What the props of a card name, ready to be drawn. */
+export interface Exhibits {
+  picture?: Picture;
+  typeset?: Formula;
+}
+
+const below = (top: number, height: number, room: Box): Box => ({ ...room, top, bottom: top + height });
+
+/** The card's code over its text, from the top of `room` down. */
+function wordsIn(card: OwnCard, room: Box, scale: number, kit: Kit) {
+  const text = paragraphsOf(card).join('\n');
   const code = codeLinesOf(card.code ?? '');
-
-  const codeRoom = { ...room, bottom: room.top + heightOf(room) * (paragraphs.length > 0 ? 0.6 : 1) };
   const statements = code.map((text, row) => ({ name: `${row} ${text}`, text, color: 'accent' as const }));
-  const set = (box: Box) => (code.length > 0 ? listingIn(statements, box, kit) : undefined);
-  const textTop = (listing?: Listing) => (listing ? listing.panel.bottom + GAP : room.top);
-  const trial = set(codeRoom);
-  const lines = typesetter.paragraph(paragraphs.join('\n'), TEXT, { ...room, top: textTop(trial) }, 'start');
-  // The code and the text stand together in the middle of the room.
-  const bottom = lines.map(boxOf).at(-1)?.bottom ?? trial?.panel.bottom ?? room.bottom;
-  const drop = middleY(room) - (room.top + bottom) / 2;
-  const listing = set({ ...codeRoom, top: codeRoom.top + drop, bottom: codeRoom.bottom + drop });
+  const codeRoom = below(room.top, heightOf(room) * (text ? 0.6 : 1), room);
+  const listing = code.length > 0 ? listingIn(statements, codeRoom, kit) : undefined;
+  const textRoom = { ...room, top: listing ? listing.panel.bottom + GAP : room.top };
+  const lines = kit.typesetter.paragraph(text, { ...TEXT, size: TEXT.size * scale }, textRoom, 'start');
+  const bottom = lines.map(boxOf).at(-1)?.bottom ?? listing?.panel.bottom ?? room.top;
+  return { listing, lines, height: bottom - room.top };
+}
 
-  const toRead = [title, ...paragraphs, ...code].join('').length / CHARACTERS_PER_SECOND;
+/** The size of a formula's em, as large as fits. */
+function sizeOf({ width, height }: Formula, room: Box, scale: number, { typesetter, warnings }: Kit): number {
+  const size = Math.min(typesetter.sizeOf(FORMULA) * scale, widthOf(room) / width, heightOf(room) / height);
+  if (size < LEAST_SIZE.code)
+    warnings.add('A formula comes out too small for a phone. Shorten it, or give it a card of its own.');
+  return size;
+}
+
+/** The author's own card: a title over any of a picture, a formula, code and text, in that order. */
+export function cardAct(card: OwnCard & Exhibits, kit: Kit, previous: Handover) {
+  const { picture, typeset: formula } = card;
+  const room = inset(kit.layout.cards, 0, 12);
+  const [title, paragraphs] = [screenText(card.title), paragraphsOf(card)];
+  const toRead = [...paragraphs, ...codeLinesOf(card.code ?? '')].join('');
+  const [scale, whole] = [picture ? UNDER_PICTURE : 1, heightOf(room)];
+  const spaced = (height: number) => height && height + GAP;
+
+  // The formula gets its room first, and then the words. The picture takes what they leave.
+  const formulaShare = (picture ? 0.4 : 1) * (toRead ? 0.6 : 1);
+  const em = formula ? sizeOf(formula, below(0, whole * formulaShare, room), scale, kit) : 0;
+  const formulaHeight = em * (formula?.height ?? 0);
+  const wordsRoom = (whole - spaced(formulaHeight)) * (picture ? 0.55 : 1);
+  const wordsAt = (top: number) => wordsIn(card, below(top, wordsRoom, room), scale, kit);
+  const spare = whole - (spaced(formulaHeight) + spaced(wordsAt(room.top).height) - GAP);
+  const top = room.top + (picture ? spare : spare / 2);
+  const { listing, lines } = wordsAt(top + spaced(formulaHeight));
+  const formulaBox = inset(
+    below(top, formulaHeight, room),
+    (widthOf(room) - em * (formula?.width ?? 0)) / 2,
+    0,
+  );
+
+  const looking = [picture, card.formula?.trim()].filter(Boolean).length * LOOKING_SECONDS;
+  const reading = (title + toRead).length / CHARACTERS_PER_SECOND;
   return {
     name: title || 'The card',
-    seconds: card.seconds ?? Math.max(LEAST_SECONDS, Math.ceil(toRead + 1)),
+    seconds: card.seconds ?? Math.max(LEAST_SECONDS, Math.ceil(looking + reading + 1)),
     cues: CUES,
     captions: { tone: 'info' as const, title, tips: paragraphs },
-    scene: { from: previous.listing, listing, lines: lines.map((line) => ({ ...line, y: line.y + drop })) },
+    scene: {
+      image: picture && { dataUrl: picture.dataUrl, room: { ...room, bottom: top - GAP } },
+      formula: formula && { dataUrl: formula.dataUrl, box: formulaBox },
+      from: previous.listing,
+      listing,
+      lines,
+    },
     leaves: { listing },
   };
 }
 
-export function CardView({ scene: { from, listing, lines }, cues }: ViewProps<typeof cardAct>) {
+export function CardView({
+  scene: { image, formula, from, listing, lines },
+  cues,
+}: ViewProps<typeof cardAct>) {
   return (
     <>
+      <Fade shown={cues.enter}>{image && <FramedImage {...image} />}</Fade>
+      <Fade shown={cues.formula} dy={24}>
+        {formula && <LateImage {...formula} />}
+      </Fade>
       {listing && <CodePanel from={from} to={listing} morph={cues.rearrange} />}
       <Fade shown={cues.verdict} dy={24}>
         <Texts labels={lines} />

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { embedLogo } from '../../src/parts/logo';
+import { embedPicture } from '../../src/parts/picture';
 import { propsOf } from '../support/cases';
 import { openStage, picturesOf } from './support';
 
@@ -11,7 +11,7 @@ const coverWith = async (logo?: string) => (await picturesOf(stage, propsOf('lin
 test.each(['jpeg-named.png', 'w.webp', 'corel-utf16.svg', 'illustrator-entities.svg'])(
   '%s is a logo',
   async (name) => {
-    expect((await coverWith(embedLogo(saved(name), name))).equals(await coverWith())).toBe(false);
+    expect((await coverWith(embedPicture(saved(name), name))).equals(await coverWith())).toBe(false);
   },
 );
 
@@ -24,5 +24,5 @@ test.each([
   ['cut.png', readFileSync('test/e2e/control-frames/cover.png').subarray(0, 9000), /cut off/],
   ['text.png', Buffer.from('Not found'), /no picture/],
 ])('%s is refused, with the cause', async (name, bytes, cause) => {
-  await expect(coverWith(embedLogo(bytes, name))).rejects.toThrow(cause);
+  await expect(coverWith(embedPicture(bytes, name))).rejects.toThrow(cause);
 });

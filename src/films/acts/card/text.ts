@@ -1,0 +1,51 @@
+// The words of the author's card: its placeholders, and its paragraph in the post.
+import { ExpectedError } from '../../../common/errors';
+import { isSlipOf, nearest } from '../../../common/nearest';
+import { screenText } from '../../../common/screen-text';
+import { codeLinesOf } from '../../../parts/code/listing';
+import { PLACEHOLDERS, type Say } from '../../../words/say';
+import { codeBlock, type Quoting } from '../../post';
+import type { OwnCard } from './schema';
+
+const NAMES = Object.keys(PLACEHOLDERS);
+/** A word in doubled braces, or in single ones. Other braces, as in {x} or {a, b}, are plain text. */
+const BRACED_WORD = /\{(\{\p{L}[\p{L}\w]+\})\}|\{(\p{L}[\p{L}\w]+)\}/gu;
+/** A Russian figure brings its own preposition, as in «в 7 раз», which the author may have typed too. */
+const TWICE = /(?<!\p{L})(в|на)\s\1(?=\s)/giu;
+const HOW_TO_ESCAPE = 'To show the braces themselves, double them.';
+
+/** The words in braces that are surely misspelt placeholders, a sentence each. */
+export const slipsIn = (text: string): string[] =>
+  [...text.matchAll(BRACED_WORD)].flatMap(([whole, , name]) => {
+    const meant = name && nearest(name, NAMES);
+    const isSlip = meant && isSlipOf(name, meant);
+    return isSlip ? `Unknown placeholder ${whole}. Did you mean {${meant}}? ${HOW_TO_ESCAPE}` : [];
+  });
+
+/** Fills the title and the text. A word that is no placeholder may be meant as typed, as in an f-string. */
+export function filledCard(card: OwnCard, say: Say, warnings: Set<string>): OwnCard {
+  const figureOf = (name: string) => say(() => `{${name}}`);
+  const known = () => `This film has {${NAMES.filter(figureOf).join('}, {')}}.`;
+  function fill(whole: string, escaped?: string, name = ''): string {
+    if (escaped) return escaped;
+    if (!NAMES.includes(name)) {
+      warnings.add(`Unknown placeholder ${whole} in a card: it is shown as typed. ${HOW_TO_ESCAPE}`);
+      return whole;
+    }
+    if (figureOf(name)) return figureOf(name);
+    throw new ExpectedError(`There is no figure for ${whole} in a card. ${known()} ${HOW_TO_ESCAPE}`);
+  }
+  const [title, text] = [card.title, card.text].map((it) => it?.replace(BRACED_WORD, fill).replace(TWICE, '$1'));
+  return { ...card, title, text };
+}
+
+export const paragraphsOf = ({ text = '' }: OwnCard): string[] =>
+  text.split('\n').map(screenText).filter(Boolean);
+
+export function postOfCard(card: OwnCard, quote: Quoting): string[] {
+  const code = codeLinesOf(card.code ?? '');
+  return [
+    ...[screenText(card.title), ...paragraphsOf(card)].map(quote.prose),
+    code.length > 0 ? quote.code(codeBlock('python', code), '') : '',
+  ];
+}

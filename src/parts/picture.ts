@@ -1,0 +1,44 @@
+// The author's pictures: the logo, and the images on cards.
+import { binaryText } from '../common/binary-text';
+import { ExpectedError } from '../common/errors';
+import { type Box, heightOf } from './geometry';
+
+export type PictureProp = 'logo' | 'image';
+
+/** Only a browser can tell whether this can be drawn: see video/picture-check.ts. */
+export interface Picture {
+  dataUrl: string;
+  /** How messages call it. */
+  name: string;
+}
+
+/** What the browser has found out about a picture. */
+export interface Look {
+  /** Its width over its height. */
+  aspect: number;
+  /** The colour of its corner, if it has a background of its own. */
+  paper?: string;
+  /** Otherwise, the colour of its labels. */
+  ink?: string;
+}
+
+const MAX_BYTES = 2_000_000;
+/** A logo gets this many times its height, and the browser fits it in. */
+const WIDEST = 3;
+
+export const isEmbedded = (picture: string): boolean => picture.startsWith('data:');
+
+/** A picture's file as a data URL, which a props file can carry anywhere. `name` is how messages call it. */
+export function embedPicture(bytes: Uint8Array, name: string, prop: PictureProp = 'logo'): string {
+  if (bytes.length > MAX_BYTES) throw new ExpectedError(`The ${prop} ${name} is over ${MAX_BYTES / 1e6} MB.`);
+  // A browser knows any bitmap by its first bytes, whatever type it is given.
+  return `data:image/${/\.svg$/i.test(name) ? 'svg+xml' : 'png'};base64,${btoa(binaryText(bytes))}`;
+}
+
+export function pictureIn(prop: PictureProp, dataUrl: string, name: string): Picture {
+  if (dataUrl.startsWith('data:image/')) return { dataUrl, name: `The ${prop} ${name}` };
+  throw new ExpectedError(`Invalid prop "${prop}": it must name a picture, or hold one as a data URL.`);
+}
+
+/** As tall as the box, at its right end. */
+export const placeLogo = (box: Box): Box => ({ ...box, left: box.right - heightOf(box) * WIDEST });

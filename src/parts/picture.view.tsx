@@ -1,0 +1,52 @@
+import { createContext, useContext, useLayoutEffect, useRef } from 'react';
+import { backdropFor } from './colors';
+import { type Box, fitted, heightOf, inset, widthOf } from './geometry';
+import type { Look } from './picture';
+import { Panel } from './shapes';
+import { useTheme } from './theme';
+
+const MARGIN = 14;
+
+interface Pictures {
+  /** The logo's data URL. */
+  logo?: string;
+  /** By data URL. */
+  looks?: Map<string, Look>;
+  /** Delays the capture of a frame until the function that it returns is called. */
+  holdFrame?: () => () => void;
+}
+
+export const PicturesContext = createContext<Pictures>({});
+
+const placeOf = (box: Box) => ({ x: box.left, y: box.top, width: widthOf(box), height: heightOf(box) });
+
+export function Logo({ place }: { place: Box | undefined }) {
+  const { logo } = useContext(PicturesContext);
+  return place && <image href={logo} {...placeOf(place)} preserveAspectRatio="xMaxYMid" />;
+}
+
+/** Holds the frame in which it first appears until it has loaded. */
+export function LateImage({ dataUrl, box }: { dataUrl: string; box: Box }) {
+  const { holdFrame } = useContext(PicturesContext);
+  const image = useRef<SVGImageElement>(null);
+  useLayoutEffect(() => {
+    const release = holdFrame?.();
+    if (release) image.current?.addEventListener('load', release);
+    return release;
+  }, [holdFrame, dataUrl]);
+  return <image ref={image} href={dataUrl} {...placeOf(box)} />;
+}
+
+/** A picture as large as fits the room, on a panel of its own shape. */
+export function FramedImage({ dataUrl, room }: { dataUrl: string; room: Box }) {
+  const look = useContext(PicturesContext).looks?.get(dataUrl);
+  const { panel } = useTheme();
+  if (!look) return null;
+  const box = fitted(look.aspect, inset(room, MARGIN));
+  return (
+    <>
+      <Panel box={inset(box, -MARGIN)} fill={look.paper ?? (look.ink ? backdropFor(look.ink, panel) : panel)} />
+      <LateImage dataUrl={dataUrl} box={box} />
+    </>
+  );
+}
