@@ -45,7 +45,10 @@ export function FramedImage({ dataUrl, room }: { dataUrl: string; room: Box }) {
   const box = fitted(look.aspect, inset(room, MARGIN));
   return (
     <>
-      <Panel box={inset(box, -MARGIN)} fill={look.paper ?? (look.ink ? backdropFor(look.ink, panel) : panel)} />
+      <Panel
+        box={inset(box, -MARGIN)}
+        fill={look.paper ?? (look.ink ? backdropFor(look.ink, panel) : panel)}
+      />
       <LateImage dataUrl={dataUrl} box={box} />
     </>
   );

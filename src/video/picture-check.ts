@@ -36,7 +36,9 @@ function colorsIn(data: Uint8ClampedArray): Pick<Look, 'paper' | 'ink'> {
     return { mode: 'rgb' as const, r, g, b, alpha };
   });
   if (pixels.every(({ alpha }) => alpha > 0.5)) return { paper: formatHex(pixels[0]) };
-  const thin = pixels.filter(({ r, g, b, alpha }) => alpha < 0.7 && Math.max(r, g, b) - Math.min(r, g, b) < 0.2);
+  const thin = pixels.filter(
+    ({ r, g, b, alpha }) => alpha < 0.7 && Math.max(r, g, b) - Math.min(r, g, b) < 0.2,
+  );
   const grey = sum(thin, ({ g, alpha }) => g * alpha) / sum(thin, ({ alpha }) => alpha);
   return Number.isNaN(grey) ? {} : { ink: formatHex({ mode: 'rgb', r: grey, g: grey, b: grey }) };
 }

@@ -1,8 +1,11 @@
 import { readFileSync } from 'node:fs';
+import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
+import { parseProps } from '../../src/films/props';
+import { preparedStoryboard } from '../../src/films/storyboard';
 import { embedPicture } from '../../src/parts/picture';
 import { propsOf } from '../support/cases';
-import { openStage, picturesOf } from './support';
+import { capture, openStage, picturesOf } from './support';
 
 const stage = openStage();
 const saved = (name: string) => readFileSync(`test/fixtures/cases/logo-${name}`);
@@ -25,4 +28,34 @@ test.each([
   ['text.png', Buffer.from('Not found'), /no picture/],
 ])('%s is refused, with the cause', async (name, bytes, cause) => {
   await expect(coverWith(embedPicture(bytes, name))).rejects.toThrow(cause);
+});
+
+test('a card shows its picture and formula in the first frame taken, and a see-through plot can be read', async () => {
+  const plot = (ink: string) => {
+    const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 600 300"><path d="M20 20V280H580" fill="none" stroke="${ink}" stroke-width="3"/><circle cx="300" cy="150" r="40" fill="#00ff00"/></svg>`;
+    return embedPicture(Buffer.from(svg), 'plot.svg');
+  };
+  const acts = [
+    { image: plot('black'), formula: '\\textcolor{gpu}{\\rule{1em}{1em}}' },
+    { image: plot('white') },
+  ];
+  const board = await preparedStoryboard(parseProps(propsOf('linear', { acts, colors: { gpu: '#ff88ff' } })));
+  const counts: number[][] = [];
+  await capture(
+    stage,
+    board,
+    board.schedule.acts.map((it) => it.rest),
+    1,
+    (png) => {
+      const pixels = PNG.sync.read(png).data.toString('hex').match(/.{8}/g);
+      counts.push(
+        ['00ff00ff', 'ff88ffff', 'ffffffff'].map((color) => pixels.filter((it) => it === color).length),
+      );
+    },
+  );
+  const [[dot, square, paper], [secondDot, , secondPaper]] = counts;
+  expect(Math.min(dot, secondDot)).toBeGreaterThan(8000);
+  expect(square).toBeGreaterThan(2000);
+  expect(paper).toBeGreaterThan(300_000);
+  expect(secondPaper).toBeLessThan(10_000);
 });

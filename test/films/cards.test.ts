@@ -10,18 +10,19 @@ import { boardOf, saidIn, spaced, warningsOf } from './board';
 const withCard = (card: object, props = {}) => parseProps(propsOf('linear', { acts: [card], ...props }));
 const formulaOf = async (formula: string, props = {}) =>
   ((await preparedStoryboard(withCard({ formula }, props))).acts[0] as any).scene.formula;
-const svgOf = async (formula: string, props = {}) => decodeURIComponent((await formulaOf(formula, props)).dataUrl);
+const svgOf = async (formula: string, props = {}) =>
+  decodeURIComponent((await formulaOf(formula, props)).dataUrl);
 
 describe('placeholders', () => {
   test('have the figures of the film', () => {
     const [hook, card] = saidIn('linear', { acts: [{ title: 'Off by {factor}', text: 'On {gpu}' }] });
-    expect(card).toBe(`Off by ${/[\d,]+×/.exec(hook)?.[0]} / On H200`);
+    expect(card).toBe(`Off by ${/[\d,]+×/.exec(hook)?.[0]} / On H100`);
   });
 
   test.each([
     ['a CUDA graph', '{before} to {after}', /^[\d.]+ ms to [\d.]+ ms$/],
     ['an odd size', '{share} of the time', /^\d+% of the time$/],
-    ['three variants', 'Take {best}', /^Take .*cudnn/],
+    ['three variants', 'Take {best}', /^Take cuDNN$/],
     ['a sweep', 'Take {size} {turn}', /^Take batch \d+$/],
   ])('are filled in %s', (name, title, filled) => {
     expect(saidIn(name, { acts: [{ title }] })[1]).toMatch(filled);
@@ -108,9 +109,9 @@ describe('an image', () => {
   });
 
   test('is refused by name past its size', async () => {
-    await expect(inlineFiles(withCard({ image: 'big.png' }), opening(Buffer.alloc(2_000_001)))).rejects.toThrow(
-      'The image big.png is over 2 MB',
-    );
+    await expect(
+      inlineFiles(withCard({ image: 'big.png' }), opening(Buffer.alloc(2_000_001))),
+    ).rejects.toThrow('The image big.png is over 2 MB');
   });
 });
 

@@ -35,7 +35,9 @@ export function filledCard(card: OwnCard, say: Say, warnings: Set<string>): OwnC
     if (figureOf(name)) return figureOf(name);
     throw new ExpectedError(`There is no figure for ${whole} in a card. ${known()} ${HOW_TO_ESCAPE}`);
   }
-  const [title, text] = [card.title, card.text].map((it) => it?.replace(BRACED_WORD, fill).replace(TWICE, '$1'));
+  const [title, text] = [card.title, card.text].map((it) =>
+    it?.replace(BRACED_WORD, fill).replace(TWICE, '$1'),
+  );
   return { ...card, title, text };
 }
 
