@@ -18,5 +18,8 @@ export function runFf(bin: 'ffmpeg' | 'ffprobe', args: string[], options: { buff
 /** A render never opens Studio. Leaving its code out of the bundle saves over 100 MiB. */
 export const withoutStudio: RspackOverrideFn = (config) => ({
   ...config,
+  devtool: config.devtool && 'cheap-source-map',
+  // MathJax comes ready to run. Parsing it would slow every render, though few have a formula.
+  module: { ...config.module, noParse: /node_modules[\\/]@?mathjax[\\/]/ },
   externals: { './internals.mjs': 'var undefined', '@remotion/studio': 'var undefined' },
 });
