@@ -23,14 +23,14 @@ interface ReportOptions {
 
 const SLOWER_STATUS = 3;
 
-/** A page is passed on, so it shows no folder. Files of one name are told apart by their number. */
+/** People share the page, so it shows no folder. Files of one name are told apart by their number. */
 function pageName(file: string, at: number, files: string[]): string {
   const name = basename(file);
   return files.some((it) => it !== file && basename(it) === name) ? `${name} (${at + 1})` : name;
 }
 
 export async function run(files: string[], { json, html, gpuName, failSlower }: ReportOptions) {
-  // In `report --html a.json b.json`, the page's name was forgotten.
+  // `report --html a.json b.json` forgets the page's name, and would take a measurement for it.
   if (html !== undefined && !/\.html?$/i.test(html)) {
     throw new UsageError(`--html takes the page to write, whose name ends in .html, not ${plainText(html)}.`);
   }

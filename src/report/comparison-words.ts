@@ -6,18 +6,18 @@ import {
   hostDecidesBoth,
   type Likeness,
 } from '../measurement/analysis/comparison';
+import { isOutputUnverified } from '../measurement/analysis/series';
 import { eitherWay } from '../measurement/analysis/speedup';
 import { OUTPUT_TOLERANCE } from '../measurement/analysis/trials';
 import type { Run } from '../measurement/run';
 import { formatDuration, formatNumber } from '../common/units';
+import { listOf } from '../words/report/phrases';
 import { errorText, percent } from './quantities';
-import { type RunResult, tagOf } from './report';
+import type { RunResult } from './report';
 import { type Cell, line, type VerdictLine } from './table';
 
-/** `false` stands for one that does not apply. */
+/** A caveat that does not apply is `false`. */
 type Caveats = (string | false)[];
-
-const LIST = new Intl.ListFormat('en-GB');
 
 const WHY_UNKNOWN = {
   'few-samples': ['too few samples to tell from noise', 'Raise --samples or --budget.'],
@@ -54,24 +54,28 @@ const REASONS = {
   idle: "The GPU's pauses make the difference.",
 };
 
-const ON_WALL = 'The events missed work in one of the two, so their wall clocks are compared.';
+export const ON_WALL = 'The events missed work in a run, so the wall clocks are compared.';
+export const HOW_TO_VERIFY =
+  'To check the outputs, return the result from each variant, and record each against one common variant: measure --workload a.py:variant --versus a.py:common --output variant.json. Then report all those files together.';
 const UNPAIRED =
   'One of the two is the second half of another pair, and shows a gain only over its own first half. Give that file, or time both together with measure --versus.';
 const OTHER_SWEEP =
   'It was not recorded in one sweep with the baseline, so no curve joins the two. Measure all the sizes with one --size.';
 
-function differenceOf({ speedup, verdict, unknownBecause, outcome }: Comparison): string {
+function differenceOf({ speedup, verdict, unknownBecause, outcome, isOfTwoSizes }: Comparison): string {
   if (outcome === 'unpaired') return 'no speed-up to tell';
   const why = unknownBecause && WHY_UNKNOWN[unknownBecause][0];
   if (speedup === undefined)
     return `no ratio, as ${unknownBecause === 'inconsistent-clocks' ? String(why) : 'a median is zero'}`;
+  // A larger size does more work, so its longer call is not a slower one.
+  if (isOfTwoSizes) return `${formatNumber(1 / speedup)}× the time`;
   if (verdict === 'within-noise') return `${speedup.toFixed(2)}×, within noise`;
   const factor = eitherWay(speedup);
   const size = factor < 1.1 ? percent(factor - 1) : `${formatNumber(factor)}×`;
   return `${size} ${speedup > 1 ? 'faster' : 'slower'}${why ? `, ${why}` : ''}`;
 }
 
-/** The ratio never stands alone where the work is not known to be the same, or either side is in doubt. */
+/** The ratio, with a warning wherever the work may differ or either run is in doubt. */
 export function speedupCell(result: RunResult): Cell {
   const { comparison, baseline } = result;
   if (!comparison || !baseline) return { text: 'baseline', tone: 'faint' };
@@ -82,7 +86,8 @@ export function speedupCell(result: RunResult): Cell {
   ].filter(Boolean);
   const size = comparison.isOfOneSweep ? 'another size' : 'another size, recorded apart';
   const text = [difference, ...(isSweep ? [size] : []), ...warnings].join('; ');
-  if (warnings.length > 0 || comparison.verdict === 'noise-unknown') return { text, tone: 'warning' };
+  if (warnings.length > 0 || (comparison.verdict === 'noise-unknown' && !isSweep))
+    return { text, tone: 'warning' };
   return { text, tone: comparison.verdict === 'faster' && !isSweep ? 'good' : 'strong' };
 }
 
@@ -126,7 +131,7 @@ function pairCaveats(run: Run, { likeness, work }: Comparison): Caveats {
   return [
     outputsOfPair(run, likeness.output),
     work === 'unlike' && 'The two sides have different inputs, so the ratio compares unlike work.',
-    switches.length > 0 && `Each side kept its own setting of ${LIST.format(switches)}.`,
+    switches.length > 0 && `Each side kept its own setting of ${listOf(switches)}.`,
     switches.includes('cudnn.benchmark') &&
       "But cuDNN keeps one algorithm for each shape in a process, so both may run the first side's: to judge cudnn.benchmark, measure each by itself.",
   ];
@@ -138,17 +143,19 @@ function apartCaveats(result: RunResult, baseline: RunResult, comparison: Compar
   const unknown = thatAre('unknown').filter((aspect) => aspect !== 'cache');
   return [
     comparison.work === 'unlike' &&
-      `It differs from the baseline in ${LIST.format(thatAre('different'))}, so the ratio compares unlike work.`,
+      `It differs from the baseline in ${listOf(thatAre('different'))}, so the ratio compares unlike work.`,
     comparison.work === 'output-differs' &&
       "Its output is not bit for bit the baseline's. Another GPU or library may round differently, but so would another precision, such as TF32.",
     comparison.work === 'same' &&
       comparison.likeness.workload === 'different' &&
-      'Its code differs, but its output is the same to the last bit.',
+      (result.analysis.run.output?.sha256 === baseline.analysis.run.output?.sha256
+        ? 'Its code differs, but its output is the same to the last bit.'
+        : 'Its code differs, but the pairs among these files show that the outputs agree, to within rounding.'),
     comparison.work === 'unverified' &&
       comparison.likeness.workload === 'different' &&
       'Its code differs, and no output shows that it does the same task.',
     unknown.length > 0 &&
-      `A fingerprint is missing, so it is unknown whether it has the baseline's ${LIST.format(unknown)}.`,
+      `A fingerprint is missing, so it is unknown whether it has the baseline's ${listOf(unknown)}.`,
     hostDecidesBoth([baseline.analysis, result.analysis], comparison.clock) &&
       "The CPU sets the pace of both, so the ratio follows the hosts' speed as well as the code.",
   ];
@@ -180,9 +187,13 @@ export function comparisonVerdict(result: RunResult): VerdictLine[] {
     ...caveatsOf(result, baseline, comparison).flatMap((caveat) => line('Note', caveat)),
     ...[baseline, result].flatMap((side) =>
       side.analysis.diagnosis.doubts.flatMap((doubt) =>
-        line('Doubt', `${tagOf(side)} ${factOf(doubt)}`, 'warning'),
+        line('Doubt', `${side.name}: ${factOf(doubt)}`, 'warning'),
       ),
     ),
-    ...line('Try', cure),
+    ...line(
+      'Verify',
+      !comparison.paired && !comparison.isOfTwoSizes && isOutputUnverified(comparison) && HOW_TO_VERIFY,
+    ),
+    ...line('Try', !comparison.isOfTwoSizes && cure),
   ];
 }

@@ -12,7 +12,7 @@ import type { Result, RunResult, TraceResult } from './report';
 import { GAUGES } from './run-tables';
 import { verdictOf } from './verdict';
 
-/** JSON.stringify leaves these as they are, and a terminal would act on them. */
+/** Control characters that JSON.stringify does not escape, and that a terminal would act on. */
 const UNSAFE_IN_A_TERMINAL = /[\u007f-\u009f\u2028\u2029\p{Bidi_Control}]/gu;
 
 /** A run repeats these from its file, whose format is public too. */

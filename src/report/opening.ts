@@ -1,25 +1,32 @@
 import { comparisonVerdict } from './comparison-words';
-import { originOf, type Result, runsOf, tagOf } from './report';
+import { fileOf, originOf } from './names';
+import { comparedIn, type Result } from './report';
 import type { Section, VerdictLine } from './table';
 import { verdictOf } from './verdict';
 
-/** With more results than this, each gets only its time and what is wrong with it. */
+/** With more results than this, each one's verdict keeps only its time and what is wrong with it. */
 const FULL_VERDICTS = 2;
 
-const tagged = (result: Result) => `${tagOf(result)} ${originOf(result)}`;
+/** A name that ends in its file gets the whole path in that place. */
+function headingOf(result: Result): string {
+  const [{ name }, file, origin] = [result, fileOf(result), originOf(result)];
+  return name.endsWith(file) ? name.slice(0, -file.length) + origin : `${name} · ${origin}`;
+}
 
 const isCaveat = ({ label, tone }: VerdictLine) =>
   tone === 'warning' || (label === 'Trust' && tone !== 'good');
 
-/** What a report opens with: the comparisons, then each result's own answer. */
-export function openingOf(results: Result[]): Section[] {
-  const comparisons = runsOf(results).flatMap((result) =>
-    result.baseline
-      ? { heading: `${tagged(result)} against ${tagged(result.baseline)}`, lines: comparisonVerdict(result) }
-      : [],
-  );
+/** The verdicts of a report: the comparisons, then each result's own. A ranking in `series` may have said how to verify. */
+export function openingOf(results: Result[], series: Section[]): Section[] {
+  const isSaid = series.some(({ lines }) => lines.some(({ label }) => label === 'Verify'));
+  const compared = comparedIn(results);
+  const comparisons = compared.map((result) => ({
+    heading: `${result.name} against ${String(result.baseline?.name)}`,
+    lines: comparisonVerdict(result).filter(({ label }) => !isSaid || label !== 'Verify'),
+  }));
   const own = results.map((result) => ({
-    heading: (results.length > 1 ? tagged : originOf)(result) + ('isBaseline' in result ? ' (baseline)' : ''),
+    heading:
+      headingOf(result) + (compared.some((it) => it.baseline?.name === result.name) ? ' (baseline)' : ''),
     lines: verdictOf(result).filter(
       (line, index) => results.length <= FULL_VERDICTS || index === 0 || isCaveat(line),
     ),

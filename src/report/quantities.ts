@@ -16,7 +16,7 @@ export function durationRange(lowMs: number, highMs: number): string {
   return `${inOwnUnit(lowMs)}–${duration(highMs)}`;
 }
 
-/** Counts, sizes and clock rates, which rounding to a few digits would falsify. */
+/** For counts, sizes and clock rates, which must keep all their digits. */
 export function amount(value: number): string {
   return localized(value, 'en', { maximumFractionDigits: 1, useGrouping: 'min2' });
 }

@@ -1,16 +1,18 @@
-import { group } from 'd3-array';
+import { group, sort } from 'd3-array';
 import { type Analysis, analyze } from '../measurement/analysis/analyze';
 import { compare, type Comparison } from '../measurement/analysis/comparison';
+import { type Curve, curvesOf, hasTime, type Ranking, rankingOf } from '../measurement/analysis/series';
 import { analyzeTrace, type TraceAnalysis } from '../measurement/analysis/trace-analysis';
 import type { Run } from '../measurement/run';
 import type { Trace } from '../measurement/timeline';
+import { namesOf } from './names';
 
 interface Origin {
   file: string;
   /** Counted from 1, where the file holds several runs. */
   entry?: number;
-  /** Its place in the report, counted from 1. Tables and plots call it by this. */
-  number: number;
+  /** What tables and plots call it. No other result of the report has this name. */
+  name: string;
 }
 
 export interface RunResult extends Origin {
@@ -38,27 +40,42 @@ export function runsOf(results: Result[]): RunResult[] {
   return results.filter((result) => result.kind === 'run');
 }
 
-export function originOf({ file, entry }: Result): string {
-  return entry === undefined ? file : `${file}, entry ${entry}`;
-}
+export const hasManySizes = (runs: RunResult[]) =>
+  new Set(runs.flatMap(({ analysis }) => analysis.run.workload.size ?? [])).size > 1;
 
-export function tagOf({ number }: Result): string {
-  return `[${number}]`;
-}
+/** A shell lists sizes as 1, 128, 8. Results of one size stay in the order given. */
+export const inOrderOfSize = (results: Result[]) =>
+  hasManySizes(runsOf(results))
+    ? sort(results, (it) => (it.kind === 'run' && it.analysis.run.workload.size) || 0)
+    : results;
 
 export function resultsOf(files: InputFile[]): Result[] {
-  let number = 0;
-  return files.flatMap(({ file, recordings }) =>
+  const results = files.flatMap(({ file, recordings }) =>
     recordings.map((recording, index): Result => {
-      const origin = { file, entry: recordings.length > 1 ? index + 1 : undefined, number: ++number };
+      const origin = { file, entry: recordings.length > 1 ? index + 1 : undefined, name: '' };
       return recording.kind === 'run'
         ? { kind: 'run', ...origin, analysis: analyze(recording) }
         : { kind: 'trace', ...origin, analysis: analyzeTrace(recording) };
     }),
   );
+  const names = namesOf(results);
+  return results.map((result, at) => ({ ...result, name: names[at] ?? '' }));
 }
 
-/** Each run is held against the first run of its own size or, if it is the only one, against the very first. */
+/** A curve for each sweep among the runs. Three or more files of one size make a ranking. */
+export function seriesIn(runs: RunResult[]): (Curve | Ranking)[] {
+  const analyses = runs.map((it) => it.analysis);
+  if (hasManySizes(runs)) return curvesOf(analyses);
+  return runs.length > 2 && runs.every((it) => !it.entry && hasTime(it.analysis))
+    ? [rankingOf(analyses)]
+    : [];
+}
+
+/** The results whose comparison is worth telling. The sizes of one sweep are told as a curve instead. */
+export const comparedIn = (results: Result[]) =>
+  runsOf(results).filter((it) => it.comparison && !it.comparison.isOfOneSweep);
+
+/** A run's baseline is the first run of its size or, if no other has that size, the first run of all. */
 export function comparedWithFirst(results: Result[]): Result[] {
   const runs = runsOf(results);
   const all = runs.map(({ analysis }) => analysis.run);
@@ -73,7 +90,7 @@ export function comparedWithFirst(results: Result[]): Result[] {
   });
 }
 
-/** The configurations of one file are listed. Runs from several files are compared with the first run. */
+/** Runs are compared only if they come from several files: the entries of one file are just listed. */
 export function buildReport(files: InputFile[]): Result[] {
   const results = resultsOf(files);
   return files.filter((it) => it.recordings[0]?.kind === 'run').length < 2

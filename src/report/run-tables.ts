@@ -6,13 +6,14 @@ import type { Clock, Run } from '../measurement/run';
 import { formatNumber } from '../common/units';
 import { intervalText, likenessCell, speedupCell } from './comparison-words';
 import { amount, duration, durationRange, percent } from './quantities';
-import { type Result, type RunResult, runsOf, tagOf } from './report';
+import { comparedIn, type Result, type RunResult, runsOf } from './report';
 import { type Cell, type Fact, factTable, strong, type Table } from './table';
 import {
   bandwidthText,
   BREAKDOWN_FACTS,
   COPY_FACTS,
   PRECISIONS,
+  STEPS_FACT,
   tflopsText,
   TRACE_FACTS,
 } from './work-tables';
@@ -213,7 +214,7 @@ function clocksOfOne({ analysis: { run } }: RunResult): Table[] {
 function tableMaker<Each extends Result>(some: Each[], many: boolean) {
   const analyses = some.map((it) => it.analysis);
   return (title: string, facts: Fact<Each['analysis']>[]) =>
-    factTable(title, facts, analyses, many ? some.map(tagOf) : []);
+    factTable(title, facts, analyses, many ? some.map((it) => it.name) : []);
 }
 
 /** All that the files recorded: the runs' tables, and the traces'. */
@@ -221,10 +222,15 @@ export function tablesOf(results: Result[]): [ofRuns: Table[], ofTraces: Table[]
   const [runs, traces] = [runsOf(results), results.filter((it) => it.kind === 'trace')];
   const table = tableMaker(runs, results.length > 1);
   const traceTable = tableMaker(traces, results.length > 1);
-  const compared = runs.some((it) => it.comparison) ? runs : [];
+  const compared = comparedIn(runs).length > 0 ? runs : [];
   const ofRuns = [
     table('Measurement', IDENTITY),
-    factTable('Against the baseline', AGAINST_BASELINE, compared, runs.map(tagOf)),
+    factTable(
+      'Against the baseline',
+      AGAINST_BASELINE,
+      compared,
+      runs.map((it) => it.name),
+    ),
     runs.length > 1 ? table('Clocks', CLOCKS_SIDE_BY_SIDE) : runs.flatMap(clocksOfOne),
     table('Where the time goes', BREAKDOWN_FACTS),
     table('Under the profiler', PROFILED_CALL),
@@ -238,8 +244,8 @@ export function tablesOf(results: Result[]): [ofRuns: Table[], ofTraces: Table[]
     table('Telemetry, median', TELEMETRY),
   ];
   const ofTraces = [
-    traceTable('Trace, under a profiler', TRACE_FACTS),
-    traceTable("From the CPU's start", BREAKDOWN_FACTS),
+    traceTable('The whole trace', TRACE_FACTS),
+    traceTable('All steps, summed', [STEPS_FACT, ...BREAKDOWN_FACTS]),
   ];
   return [ofRuns.flat(), ofTraces.flat()];
 }

@@ -1,7 +1,8 @@
 import { UsageError } from '../common/errors';
 import { isSlowerBy } from '../measurement/analysis/comparison';
 import { speedupCell } from './comparison-words';
-import { originOf, type Result, runsOf } from './report';
+import { originOf } from './names';
+import { type Result, runsOf } from './report';
 
 /** For a CI job: whether any run is slower than the baseline by more than `percent`, and what to say of it. */
 export function checkSlower(results: Result[], percent: number): { fails: boolean; messages: string[] } {

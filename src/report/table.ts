@@ -1,5 +1,6 @@
 // What the terminal and the page both show, so that they cannot disagree.
 import { range } from 'd3-array';
+import type { Curve } from '../measurement/analysis/series';
 
 export interface Table {
   title: string;
@@ -18,11 +19,12 @@ export interface VerdictLine extends Cell {
   label: string;
 }
 
-/** A few answers under a heading. That of a tuned run also has the winner's Python and the trials' tables. */
+/** A few answers under a heading. A tuned run adds the winner's Python, and a sweep a curve for the page to plot. */
 export interface Section {
   heading: string;
   lines: VerdictLine[];
   code?: string[];
+  curve?: Curve;
   tables?: Table[];
 }
 
@@ -47,7 +49,7 @@ export function factTable<T>(title: string, facts: Fact<T>[], subjects: T[], col
   return rows.length > 0 ? [{ title, columns, rows }] : [];
 }
 
-/** Deals `count` columns evenly into as few blocks as hold at most `most` each, and cuts a table to each block. */
+/** Splits `count` columns evenly into blocks of at most `most`. Each function returned cuts a table to one block. */
 export function blocksOf(count: number, most: number): ((table: Table) => Table)[] {
   const size = Math.ceil(count / Math.ceil(count / most));
   return range(0, count, size).map((start) => ({ title, columns, rows }) => ({

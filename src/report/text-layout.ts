@@ -6,10 +6,10 @@ import { blocksOf, type Cell, type Table } from './table';
 
 const GAP = '  ';
 const NARROWEST_COLUMN = 16;
-/** In characters. No screen shows a longer name usefully, and measuring it is slow. */
+/** A longer text is cut to this many characters: nobody reads it, and measuring its width is slow. */
 const LONGEST_TEXT = 2000;
 
-/** Nearly every cell has only these, a column each. The libraries take far longer to say so. */
+/** Characters that are one column wide. Nearly every cell has no others, and skips the slow `stringWidth`. */
 const NARROW = /^[ -~\u00a0µ×–]*$/;
 
 const widthOf = (text: string) => (NARROW.test(text) ? text.length : stringWidth(text));

@@ -3,7 +3,7 @@ import { HELD_SHARE } from '../measurement/analysis/clocks';
 import type { Diagnosis } from '../measurement/analysis/diagnosis';
 import type { Layer } from '../measurement/analysis/layers';
 import type { Rates } from '../measurement/analysis/limits';
-import { bytes, inputsOf, sentences, wholePercent } from '../words/report/phrases';
+import { BOUNDS, bytes, inputsOf, sentences, wholePercent } from '../words/report/phrases';
 import type { GpuShares, OperatorShare } from '../measurement/analysis/gpu-shares';
 import { plainText } from '../common/plain-text';
 import { formatDuration, formatNumber, wholePercentsOf } from '../common/units';
@@ -26,7 +26,7 @@ function cpuTime({ cpu, totalMs }: Breakdown): string | undefined {
   return text && `${text}${heldMs < HELD_SHARE * totalMs ? '; free for the rest' : ''}.`;
 }
 
-/** Rounded as on a film's bars. A share next to nothing or to all keeps its "under" or "over". */
+/** Rounds as a film's bars do, so that the two agree. What would round to 0 or 100 reads "under 1%" or "over 99%". */
 function percentAt(parts: { share: number }[], at: number): string {
   const [share = 0, whole = 0] = [parts[at]?.share, wholePercentsOf(parts.map((it) => it.share))[at]];
   return wholePercent(whole % 100 === 0 ? share : whole / 100);
@@ -53,15 +53,13 @@ function layerText(layers: Layer[]): string | undefined {
   return named.length > 0 ? `${named.join(', ')}.` : undefined;
 }
 
-const BOUNDS = { compute: 'arithmetic', memory: 'memory' };
-
-function ratesText({ tflops, gbPerSecond, ofLimit, bound }: Partial<Rates>): string {
-  const [compute, memory] = [
-    tflops && `${formatNumber(tflops)} TFLOP/s`,
-    `${formatNumber(gbPerSecond ?? 0)} GB/s`,
-  ];
-  if (ofLimit === undefined || !bound) return [compute, memory].filter(Boolean).join(' and ');
-  return `${wholePercent(ofLimit)} of the card's limit, bound by ${BOUNDS[bound]} (${String(bound === 'compute' ? compute : memory)})`;
+function ratesText({ tflops, gbPerSecond = 0, ofLimit, bound }: Partial<Rates>): string {
+  const rates = {
+    compute: tflops && `${formatNumber(tflops)} TFLOP/s`,
+    memory: `${formatNumber(gbPerSecond)} GB/s`,
+  };
+  if (ofLimit === undefined || !bound) return Object.values(rates).filter(Boolean).join(' and ');
+  return `${wholePercent(ofLimit)} of the card's limit, bound by ${BOUNDS[bound]} (${String(rates[bound])})`;
 }
 
 function limitText({ limit, operators: [top] }: GpuShares): string {

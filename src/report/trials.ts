@@ -1,5 +1,3 @@
-import { profile } from '../words/en/profile';
-import { withComment } from '../words/say';
 import { greatest } from 'd3-array';
 import {
   type Ending,
@@ -11,11 +9,14 @@ import {
 } from '../measurement/analysis/trials';
 import { sampleLinesOf } from '../measurement/analysis/cures/tuned-samples';
 import { STOPPED } from '../measurement/formats/trials';
+import { ifKnown } from '../common/if-known';
+import { profile } from '../words/en/profile';
+import { withComment } from '../words/say';
 import { formatDuration, formatNumber } from '../common/units';
 import { amount, errorText, percent } from './quantities';
-import { originOf, type Result, runsOf } from './report';
+import { originOf } from './names';
+import { type Result, runsOf } from './report';
 import { type Cell, line, type Section, type Table, type VerdictLine } from './table';
-import { ifKnown } from '../common/if-known';
 
 const CHECKED = {
   calls: '',
@@ -76,7 +77,11 @@ function winnerLines(winner: TimedTrial, exact?: TimedTrial): VerdictLine[] {
     : 'No cure gained with an equal output.';
   const change = `${formatDuration(beforeMs)} to ${formatDuration(afterMs)}`;
   return [
-    { label: 'Winner', text: `${name}: ${times(speedup)} faster, from ${change}, in a fresh pair.` },
+    {
+      label: 'Winner',
+      text: `${name}: ${times(speedup)} faster, from ${change}, in a fresh pair.`,
+      tone: 'good',
+    },
     outputLine(winner),
     ...line('Costs', costs.join(' ')),
     ...line('Exact', winner.output === 'close' && exactText),

@@ -33,7 +33,7 @@ function naiveTimer({ run, lesson, timer, diagnosis }: Analysis): string | undef
   if (diagnosis.pace === 'launch') return `${shows}: that is the launch, and says nothing of the GPU.`;
   if (diagnosis.pace === 'no-gpu') return `${shows}, which is right: there is nothing to wait for.`;
   if (timer === 'agrees') return `${shows}, which agrees only because the call holds the CPU to its end.`;
-  // Of the numbers as shown, so that the reader's own division agrees.
+  // The ratio is of the rounded times, so that a reader who divides them gets the same.
   const ratio = roundToDigits(coveringClock(run, lesson).median) / roundToDigits(run.submitMs.median);
   if (!Number.isFinite(ratio)) return `${shows}: it misses the whole call.`;
   if (ratio <= 1) return `${shows}: that is the CPU's time, and not the GPU's.`;
@@ -54,13 +54,13 @@ function trust({ findings, diagnosis: { doubts } }: Analysis): VerdictLine[] {
 
 function runVerdict({ analysis }: RunResult): VerdictLine[] {
   const { run, lesson, breakdown, diagnosis } = analysis;
-  // The second half of a pair may be the winner of --tune, which only its first half records.
+  // The second half of a pair may itself be the winner of --tune: only the first half holds the trials.
   const canTune = run.source === 'torch' && !analysis.trials && run.pair?.side !== 'after';
   const isQueueFull = lesson.kind === 'no-early-return' && lesson.cause === 'full-queue';
   return [
     ...line('Call', callTime(analysis), 'strong'),
     ...line('Timer', naiveTimer(analysis)),
-    // For a call this short, the profiler's time would be a second answer beside the first line's.
+    // A very short call has its GPU time in the first line, and the profiler's figure would contradict it.
     ...(breakdown && lesson.kind !== 'too-short' ? timeLines(breakdown, analysis) : []),
     ...causeLines(diagnosis),
     ...line('Why', isQueueFull && 'The launch queue is full, so each launch waits for a kernel to end.'),
@@ -79,7 +79,11 @@ function traceVerdict(analysis: TraceAnalysis): VerdictLine[] {
   const shape =
     'The shape, but not the times: a profiler slows the CPU. For figures to publish, run measure.';
   return [
-    ...line('Trace', count > 1 ? `One typical step of ${count} has ${size}.` : `${size}.`, 'strong'),
+    ...line(
+      'Trace',
+      `${count > 1 ? `One typical step of ${count}` : 'One step'} has ${size}. These lines are of that step.`,
+      'strong',
+    ),
     ...line(
       'GPUs',
       gpus.length > 1 && `${eachGpu.join('; ')}. Below, they count as busy while any of them works.`,

@@ -6,7 +6,7 @@ import type { Rates } from '../measurement/analysis/limits';
 import type { TraceAnalysis } from '../measurement/analysis/trace-analysis';
 import type { KernelShare, Total } from '../measurement/analysis/work-totals';
 import { eventsIn } from '../measurement/timeline';
-import { bytes } from '../words/report/phrases';
+import { BOUNDS, bytes } from '../words/report/phrases';
 import { amount, duration, percent } from './quantities';
 import type { Result } from './report';
 import { type Cell, type Fact, strong, UNKNOWN } from './table';
@@ -40,7 +40,7 @@ export const tflopsText = (rate: number) => `${formatNumber(rate)}\u00a0TFLOP/s`
 export const bandwidthText = (rate: number) => `${formatNumber(rate)}\u00a0GB/s`;
 
 export function ratesText({ tflops, gbPerSecond, bound }: Partial<Rates>): string {
-  const cause = bound && `its limit is ${bound === 'compute' ? 'arithmetic' : 'memory'}`;
+  const cause = bound && `its limit is ${BOUNDS[bound]}`;
   return [ifKnown(tflops, tflopsText), ifKnown(gbPerSecond, bandwidthText), cause]
     .filter(Boolean)
     .join(' · ');
@@ -89,6 +89,17 @@ export const TRACE_FACTS: Fact<TraceAnalysis>[] = [
   ],
   ['Deepest queue', ({ deepestQueue }) => ifKnown(deepestQueue, amount) ?? UNKNOWN],
 ];
+
+export const STEPS_FACT: Fact<TraceAnalysis> = [
+  'Steps',
+  ({ step, findings }) =>
+    amount(step.count) +
+    (findings.some((it) => it.code === 'cold-start' && !it.isAllCold) ? ', after the set-up' : ''),
+];
+
+/** A heading that says which part of a trace its figures are of. A measurement's are all of one call. */
+export const scoped = (title: string, { kind }: Result, part: 'one step' | 'the whole trace') =>
+  kind === 'trace' ? `${title}, in ${part}` : title;
 
 /** The costliest kernels, and then all the others as one, with no name. */
 export function kernelRows({ analysis: { work } }: Result): KernelShare[] {

@@ -49,7 +49,7 @@ export function exitOnSignals(): void {
   for (const signal of SIGNALS) process.off(signal, stopBy).on(signal, stopBy);
 }
 
-/** A package manager passes SIGTERM only to the shell that it started, which dies and leaves us running. */
+/** npm passes SIGTERM only to the shell that it started. This process stops itself once that parent is gone. */
 export function exitWithPackageManager(): void {
   if (process.env.npm_lifecycle_event === undefined) return;
   const parent = process.ppid;

@@ -18,7 +18,7 @@ async function headOf(path: string): Promise<string> {
 
 const startsLike = (pattern: RegExp) => async (path: string) => pattern.test(await headOf(path));
 
-/** A file that cannot be read may still be ours, and damaged. */
+/** Recognises a JSON object by its fields. A file that does not parse counts too, if its start matches `damaged`. */
 function holdsObject(holds: (fields: Fields) => boolean, damaged?: RegExp) {
   return (path: string) =>
     readDocument(path).then(

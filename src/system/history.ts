@@ -9,7 +9,7 @@ export interface NewFile {
   content: Uint8Array;
 }
 
-/** A file of `folder` with this content. The original does not count, since it is about to go. */
+/** A file in `folder` with the same content. The file at `path` itself does not count: it is about to be replaced. */
 function twinIn(folder: string, { path: original, content }: NewFile): string | undefined {
   const originalInode = statSync(original, { throwIfNoEntry: false })?.ino;
   const paths = existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
@@ -20,7 +20,7 @@ function twinIn(folder: string, { path: original, content }: NewFile): string | 
   });
 }
 
-/** Writes DATE.NAME, unless `folder` has that content already. The date comes first, to stay out of NAME.*. */
+/** Writes DATE.NAME, unless `folder` has that content already. With the date first, the glob NAME.* never matches a copy. */
 function copyInto(folder: string, file: NewFile, date: Date): string {
   const stamp = date.toISOString().replace(/\.\d+/, '').replaceAll(':', '-');
   let path = join(folder, `${stamp}.${basename(file.path)}`);
@@ -31,7 +31,7 @@ function copyInto(folder: string, file: NewFile, date: Date): string {
   return path;
 }
 
-/** The folder of files that cannot be made again. history.py names its copies alike. */
+/** Keeps dated copies of files that cannot be made again. history.py names its copies in the same way. */
 export class History {
   constructor(
     private readonly folder: string,

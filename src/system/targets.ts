@@ -9,7 +9,7 @@ export interface Target {
   kind: FileKind;
 }
 
-/** Fails now where writing would fail after the work. Leaves nothing behind. */
+/** Tries a write in the nearest folder that exists, so that a bad path fails before the work and not after it. */
 function checkWritable(path: string): void {
   let folder = dirname(path);
   while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { formatPage } from '../../src/report/html/page';
+import { trialsSections } from '../../src/report/trials';
 import { example, fixture, fixturePath } from '../measurement/documents';
 import { gpuBound, patches, PEAKS, product } from '../measurement/made-up';
 import { reportOf } from '../report/results';
@@ -26,10 +27,11 @@ const PAGES = {
   'a tuned pair': () => ['tuned', 'tuned.versus'].map(example),
   'a trace': () => [JSON.parse(gunzipSync(readFileSync(fixturePath('traces/training.json.gz'))).toString())],
   'eight runs': () => [...'abcdefgh'].map((letter) => named(`Model ${letter}`)),
+  variants: () => ['by_hand', 'flash', 'flash.versus'].map((name) => example(`attention.${name}`)),
   'a sweep': () =>
     [16, 18, 20, 22, 24, 26].map((power) => ({
       ...fixture('calls/tiny'),
-      workload: { name: 'add', size: 2 ** power },
+      workload: { name: 'add', size: 2 ** power, items: 2 ** power },
     })),
 };
 
@@ -73,15 +75,20 @@ describe.each(Object.entries(PAGES))("the report's page of %s", (_, documents) =
     const { page } = browser;
     await page.setViewportSize({ width, height: 800 });
     expect(await page.evaluate(faultsOfPage)).toEqual([]);
-    // Of many runs, the answer is the bars with their speed-ups.
-    const [answer, verdict, table] = await Promise.all(
-      [documents().length > 2 ? '.aside' : 'dl', 'dl', 'table'].map((it) =>
-        page.locator(it).first().boundingBox(),
-      ),
+    const [answer, figure] = await Promise.all(
+      ['dl', 'table, .bars, figure'].map((it) => page.locator(it).first().boundingBox()),
     );
-    expect(answer!.y).toBeLessThan(800);
-    expect(verdict!.y).toBeLessThan(table!.y);
+    expect(answer!.y).toBeLessThan(Math.min(800, figure!.y));
   });
+});
+
+test("one click selects the winner's code, and nothing else", async () => {
+  const { page } = browser;
+  const results = reportOf(example('tuned'));
+  await page.setContent(formatPage(results));
+  await page.click('pre');
+  const selected = await page.evaluate(() => String(getSelection()));
+  expect(selected.trimEnd().split('\n')).toEqual(trialsSections(results)[0].code);
 });
 
 test('the check finds a column out of sight', async () => {

@@ -3,9 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { storyboardOf } from '../../src/films/storyboard';
 import { compare } from '../../src/measurement/analysis/comparison';
 import { readRecordings } from '../../src/measurement/formats/read';
-import { sweepChart } from '../../src/report/html/overview-charts';
 import { formatPage } from '../../src/report/html/page';
-import { buildReport, runsOf } from '../../src/report/report';
+import { buildReport } from '../../src/report/report';
 import { formatReport } from '../../src/report/terminal';
 import { analyzed } from '../measurement/made-up';
 
@@ -34,8 +33,7 @@ describe('the sizes of a sweep', () => {
     const { post, notices } = told({ series });
     expect(sizesIn(post)).toEqual([1, 8, 32]);
     expect(notices).toMatch(/leaves out .*recorded apart.*: Item 4 /);
-    const [{ series: lines }] = sweepChart(runsOf(reportOf(...series)));
-    expect(lines[0].points.map(([size]) => size)).toEqual([1, 8, 32]);
+    expect(formatReport(reportOf(...series)).match(/(?<=^ {2}batch )\d+/gm)).toEqual(['1', '8', '32']);
     expect(formatPage(reportOf(...series)).match(/no curve joins/g)).toHaveLength(1);
   });
 

@@ -61,7 +61,9 @@ it.each([
   ['without peaks', gpuBound([square()])],
   ['of a shared GPU', besideBusyProcess(measured([square()]))],
 ])('shows rates and no limit for a run %s', (_, document) => {
-  expect(textOf(document)).toContain('100 TFLOP/s · 100 GB/s 540 µs Rates of the costliest');
+  expect(textOf(document)).toMatch(
+    /100 TFLOP\/s · 100 GB\/s 540 µs Of that, 540 µs is [^]*Rates of the costliest/,
+  );
   expect(textOf(document)).not.toMatch(/Limit in|of its limit|Share of the card's limit/);
 });
 

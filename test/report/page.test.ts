@@ -2,10 +2,11 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { linearAxis, sizeAxis, wideTimeAxis } from '../../src/report/html/axis';
 import { thinned } from '../../src/report/html/chart';
-import { sweepChart } from '../../src/report/html/overview-charts';
+import { curveCharts } from '../../src/report/html/overview-charts';
 import { formatPage } from '../../src/report/html/page';
 import { runCharts } from '../../src/report/html/run-charts';
-import { runsOf } from '../../src/report/report';
+import { runsOf, seriesIn } from '../../src/report/report';
+import type { Curve } from '../../src/measurement/analysis/series';
 import { sweepsOf } from '../../src/measurement/analysis/sweeps';
 import { fixture, measurement, SEEDED, summaryEntry, traceEvent } from '../measurement/documents';
 import { anyMeasurements, fullMeasurement, HOSTILE_NAME, reportOf } from './results';
@@ -15,6 +16,9 @@ const chartOf = (document, title) =>
   runCharts(runsOf(reportOf(document))[0].analysis).find((it) => it.title === title)!;
 const sized = (size, ms, gpu = 'A') =>
   fullMeasurement(ms, { name: `Linear ${size}, fp32`, size }, { device: { name: gpu } });
+const timeCharts = (...documents) =>
+  seriesIn(runsOf(reportOf(...documents))).map((it) => curveCharts(it as Curve).at(-1)!);
+const curvesIn = (...documents) => timeCharts(...documents).map(({ series }) => series[0].points.join(' '));
 
 it('plots what a file holds, and nothing else', () => {
   const ofSamples = [
@@ -26,17 +30,19 @@ it('plots what a file holds, and nothing else', () => {
   expect(captions(measurement())).toEqual(ofSamples);
   expect(captions(fullMeasurement())).toEqual([...ofSamples, 'Clocks over the run', 'Power over the run']);
   expect(captions(summaryEntry())).toEqual([]);
-  expect(captions(sized(1024, 1), sized(2048, 8))).toContain('Time against size');
+  expect(captions(sized(1024, 1), sized(2048, 8)).slice(0, 2)).toEqual([
+    'Throughput against size',
+    'Time against size',
+  ]);
   expect(captions(sized(1024, 1), sized(1024, 2, 'B'))).not.toContain('Time against size');
 });
 
-it('draws a sweep in order of size, one line per GPU', () => {
-  const [chart] = sweepChart(
-    runsOf(reportOf(sized(2048, 8), sized(1024, 1), sized(1024, 2, 'B'), sized(2048, 16, 'B'))),
-  );
-  expect(chart.series.map(({ label, points }) => `${label}: ${points.join(' ')}`)).toEqual([
-    'Linear N, fp32 · A · from [2]: 1024,1 2048,8',
-    'Linear N, fp32 · B · from [3]: 1024,2 2048,16',
+it('draws a sweep in order of size, one for each GPU', () => {
+  const runs = [sized(2048, 8), sized(1024, 1), sized(1024, 2, 'B'), sized(2048, 16, 'B')];
+  expect(curvesIn(...runs)).toEqual(['1024,1 2048,8', '1024,2 2048,16']);
+  expect(formatPage(reportOf(...runs)).match(/(?<=<h2>)Linear N[^<]*/g)).toEqual([
+    'Linear N, fp32: 2 sizes, from Linear 1024, fp32, A',
+    'Linear N, fp32: 2 sizes, from Linear 1024, fp32, B',
   ]);
 });
 
@@ -60,27 +66,21 @@ it('takes no names for sizes, and draws a sweep that was measured twice as two l
     fullMeasurement(at + 1, { name, inputFingerprint: name }),
   );
   expect(formatPage(reportOf(...unsized))).toMatch(/^(?![^]*Time against size)[^]*unlike work/);
-  const [twice] = sweepChart(runsOf(reportOf(sized(1, 1), sized(2, 2), sized(1, 3), sized(2, 4))));
-  expect(twice.series.map(({ points }) => points.join(' '))).toEqual(['1,1 2,2', '1,3 2,4']);
+  expect(curvesIn(sized(1, 1), sized(2, 2), sized(1, 3), sized(2, 4))).toEqual(['1,1 2,2', '1,3 2,4']);
 });
 
 it.each([[[10, 50, 150]], [[1, 4, 16]]])(
   'draws a time in step with the sizes %j as a straight line',
   (sizes) => {
-    const [{ x, y }] = sweepChart(runsOf(reportOf(...sizes.map((size) => sized(size, size)))));
+    const [{ x, y }] = timeCharts(...sizes.map((size) => sized(size, size)));
     const slope = (a: number, b: number) => (y.place(b) - y.place(a)) / (x.place(b) - x.place(a));
     expect(slope(sizes[0], sizes[1])).toBeCloseTo(slope(sizes[1], sizes[2]));
   },
 );
 
-it('opens a page of many runs with their bars, in order of size', () => {
-  const page = formatPage(reportOf(sized(1, 1), sized(1024, 9), sized(128, 3)));
-  expect(page).toMatch(/Time per call[^]*?\[1\][^]*?\[3\][^]*?\[2\][^]*\[2\] b\.json against \[1\] a\.json/);
-});
-
 it('shows the operators, the phases and the line', () => {
   expect(formatPage(reportOf(fixture('models/tutorial_step')))).toMatch(
-    /x\.cuda\(\)[^]*phases of a step[^]*backward[^]*Costliest operators[^]*aten::copy_/,
+    /x\.cuda\(\)[^]*time by phase[^]*backward[^]*Costliest operators[^]*aten::copy_/,
   );
 });
 

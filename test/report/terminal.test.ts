@@ -106,7 +106,7 @@ describe('the verdict', () => {
   it("of a comparison carries either side's grave findings", () => {
     const text = opening(fixture('recorded/shared-gpu'), fixture('recorded/hidden-sync'));
     expect(text).toMatch(
-      /Change +39\.1 ms to 21\.4 ms: 1\.83× faster;.* shared-gpu\.[^]*Doubt +\[1\] 1 other process/,
+      /Change +39\.1 ms to 21\.4 ms: 1\.83× faster;.* shared-gpu\.[^]*Doubt +matmul 8192 on a shared GPU: 1 other process/,
     );
   });
 
@@ -116,9 +116,10 @@ describe('the verdict', () => {
     );
   });
 
-  it('calls the sizes of a sweep that, and not unlike work', () => {
-    const text = opening(fixture('recorded/sweep.1024'), fixture('recorded/sweep.2048'));
-    expect(text).toMatch(/slower; another size\.$/);
+  it('tells two sizes as a sweep, and not as unlike work', () => {
+    const text = textOf(fixture('recorded/sweep.1024'), fixture('recorded/sweep.2048'));
+    expect(text).toMatch(/^.*: 2 sizes\n +Choose +size 1024: /);
+    expect(text).not.toMatch(/unlike|slower/);
   });
 });
 

@@ -56,7 +56,7 @@ describe('the report of a tuned run', () => {
       /^Cures tried.*\n +Winner +best: 4\.00× faster.*\n.*at most 0\.5.?%.*\n.*21 s.*300 MiB more/,
     );
     expect(text).toMatch(
-      /equal output is exact: 1\.50×[^]*\n {4}use\(best\)\n[^]*wrong +9\.00×, barred +differs by 80%/,
+      /equal output is exact: 1\.50×[^]*\nuse\(best\)\n[^]*wrong +9\.00×, barred +differs by 80%/,
     );
     expect(text).toMatch(/broken +failed: .*\n +unfit +skipped: it would break/);
   });

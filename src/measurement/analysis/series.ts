@@ -1,19 +1,24 @@
+// Judges many runs together, for the report and the films alike: sizes make a curve, and variants a ranking.
 import { greatest, max } from 'd3-array';
 import type { Analysis } from './analyze';
-import { type Comparison, compare } from './comparison';
+import { type Comparison, compare, isStrayHalf } from './comparison';
 import type { ComparedClock } from './speedup';
-import { areSizesOfOneWorkload, sweepsOf } from './sweeps';
+import { areSizesOfOneWorkload, type Sweep, sweepsOf } from './sweeps';
 
-/** Over a doubling of the size or more, a figure that moves by less than this factor has hardly moved. */
+/** A curve counts as level while its values stay within this factor of each other. */
 const HARDLY = 1.2;
 
 export interface Ranked {
   analysis: Analysis;
   ms: number;
-  /** It ties with the member above, and with all that tie with that one: the gaps are within noise. */
+  /** Noise could explain its gap to the member above, and to all that are level with that one. */
   isLevel: boolean;
   /** From this member to the fastest. */
   comparison: Comparison;
+  /** Its ratio to the fastest is a speed-up: neither unlike work, nor another size, nor half of another pair. */
+  isComparable: boolean;
+  /** Nothing shows that it gives the output of the fastest. */
+  isUnverified: boolean;
 }
 
 export interface Ranking {
@@ -23,6 +28,12 @@ export interface Ranking {
   isOfSizes: boolean;
   /** The fastest first. */
   members: Ranked[];
+  /** How many members tie for the first place. */
+  leaders: number;
+  /** `unpaired`: the fastest is the second half of a pair, given without the first. `unlike`: the jobs differ. */
+  outcome: 'won' | 'shared' | 'tie' | 'unlike' | 'unpaired';
+  /** Whether a doubt or an unverified output qualifies a gap between the members. */
+  isInDoubt: boolean;
 }
 
 export interface Point {
@@ -31,7 +42,7 @@ export interface Point {
   ms: number;
   /** What the curve shows: items a second, or else the time. */
   value: number;
-  /** Which of the two sets the pace, where the file shows it. */
+  /** What sets the pace, where the file shows it. */
   limit?: 'cpu' | 'gpu';
 }
 
@@ -46,6 +57,8 @@ export interface Curve {
   shape: 'grows' | 'flat' | 'levelsOff' | 'falls' | 'holds';
   /** Where it levels off, peaks or stops holding. Otherwise the last point. */
   turn: Point;
+  /** The size to use: the smallest whose throughput is level with the best, or the peak. Only of throughput. */
+  choice?: Point;
   /** By what share the curve still rises where it is called level. */
   rise: number;
   /** The size from which the GPU sets the pace, where the CPU does before it. */
@@ -54,7 +67,7 @@ export interface Curve {
   ends: Comparison['verdict'];
 }
 
-/** A variant that several pairs were timed against takes one place. */
+/** Two recordings of the one variant that several pairs were timed against. It takes one place in a ranking. */
 const isSamePartner = ({ run: a }: Analysis, { run: b }: Analysis) =>
   [a, b].every((it) => it.pair && it.output?.sha256 && it.workload.fingerprint) &&
   a.pair?.id !== b.pair?.id &&
@@ -62,21 +75,57 @@ const isSamePartner = ({ run: a }: Analysis, { run: b }: Analysis) =>
   a.workload.fingerprint === b.workload.fingerprint &&
   a.output?.sha256 === b.output?.sha256;
 
-function rankingOf(analyses: Analysis[], clock: ComparedClock): Ranking {
+/** Runs that stand together share one clock: the wall clock, if the events of any of them missed work. */
+export const clockOf = (analyses: Analysis[]): ComparedClock =>
+  analyses.some(({ lesson }) => lesson.kind === 'missed-work') ? 'wallMs' : 'eventMs';
+
+/** Whether a run has a time to set beside others: its clocks neither read zero nor contradict each other. */
+export const hasTime = ({ throughput, run }: Analysis) =>
+  throughput !== undefined && Math.min(run.eventMs.median, run.wallMs.median) > 0;
+
+const isUnlike = ({ outcome, isOfTwoSizes }: Comparison) =>
+  outcome === 'unlike' || outcome === 'output-differs' || isOfTwoSizes;
+
+/** Runs recorded apart hold only hashes of their outputs, and rounding alone makes hashes differ. */
+export const isOutputUnverified = ({ work, paired, likeness }: Comparison) =>
+  likeness.workload !== 'same' &&
+  likeness.output !== 'same' &&
+  (work === 'unverified' || (work === 'output-differs' && !paired));
+
+export function rankingOf(analyses: Analysis[]): Ranking {
+  const clock = clockOf(analyses);
   const once = analyses.filter((it, at) => !analyses.slice(0, at).some((other) => isSamePartner(it, other)));
   const sorted = (once.length > 2 ? once : analyses).toSorted(
     (a, b) => a.run[clock].median - b.run[clock].median,
   );
   const runs = analyses.map(({ run }) => run);
   let tied: Analysis[] = [];
-  const members = sorted.map((analysis) => {
+  const members = sorted.map((analysis, place): Ranked => {
     const isParted = (other: Analysis) => compare(analysis, other).verdict === 'faster';
     const isLevel = tied.length > 0 && !tied.some(isParted);
     tied = isLevel ? [...tied, analysis] : [analysis];
     const comparison = compare(analysis, sorted[0] ?? analysis, runs);
-    return { analysis, ms: analysis.run[clock].median, isLevel, comparison };
+    const isComparable = place === 0 || !(isUnlike(comparison) || comparison.outcome === 'unpaired');
+    const isUnverified = place > 0 && isComparable && isOutputUnverified(comparison);
+    return { analysis, ms: analysis.run[clock].median, isLevel, comparison, isComparable, isUnverified };
   });
-  return { kind: 'ranking', clock, members, isOfSizes: areSizesOfOneWorkload(runs) };
+  const gaps = members.slice(1).map((it) => it.comparison);
+  const leaders = 1 + [...members.slice(1), { isLevel: false }].findIndex(({ isLevel }) => !isLevel);
+  const hasUnpaired = gaps.some(({ outcome }) => outcome === 'unpaired');
+  function outcomeOf(): Ranking['outcome'] {
+    if (hasUnpaired && sorted[0] && isStrayHalf(sorted[0].run, runs)) return 'unpaired';
+    if (gaps.some(isUnlike)) return 'unlike';
+    return leaders === members.length ? 'tie' : leaders > 1 ? 'shared' : 'won';
+  }
+  return {
+    kind: 'ranking',
+    clock,
+    isOfSizes: areSizesOfOneWorkload(runs),
+    members,
+    leaders,
+    outcome: outcomeOf(),
+    isInDoubt: hasUnpaired || gaps.some((it) => it.isInDoubt && ['faster', 'slower'].includes(it.outcome)),
+  };
 }
 
 function limitOf({ breakdown, findings }: Analysis): Point['limit'] {
@@ -101,15 +150,7 @@ function shapeOf(points: [Point, ...Point[]], of: Curve['of']): Pick<Curve, 'sha
   return spansDoubling(knee, last) ? { shape: 'levelsOff', turn: knee } : { shape: 'grows', turn: last };
 }
 
-const clockOf = (analyses: Analysis[]): ComparedClock =>
-  analyses.some(({ lesson }) => lesson.kind === 'missed-work') ? 'wallMs' : 'eventMs';
-
-/** The sizes of one workload as the curve of their latest sweep, which may leave some out. Others as a ranking. */
-export function seriesOf(given: Analysis[]): Ranking | Curve {
-  const sweeps = areSizesOfOneWorkload(given.map(({ run }) => run)) ? sweepsOf(given, ({ run }) => run) : [];
-  const sweep = greatest(sweeps, (it) => it.measuredAtMs);
-  if (!sweep) return rankingOf(given, clockOf(given));
-
+function curveOf(sweep: Sweep<Analysis>): Curve {
   const analyses = sweep.members.map(({ item }) => item);
   const clock = clockOf(analyses);
   const of = analyses.every(({ run }) => run.workload.items) ? 'throughput' : 'time';
@@ -130,8 +171,19 @@ export function seriesOf(given: Analysis[]): Ranking | Curve {
     members,
     shape,
     turn,
+    choice: of === 'time' ? undefined : shape === 'flat' ? members[0] : turn,
     rise: (max(level, (it) => it.value) ?? 0) / (level[0] ?? turn).value - 1,
     takeover: lastOfCpu >= 0 && takeover?.limit === 'gpu' ? takeover : undefined,
     ends: compare(members[0].analysis, (members.at(-1) ?? members[0]).analysis).verdict,
   };
+}
+
+/** One curve for each sweep among the runs. */
+export const curvesOf = (given: Analysis[]) => sweepsOf(given.filter(hasTime), ({ run }) => run).map(curveOf);
+
+/** For a film: the curve of the latest sweep where all runs are sizes of one workload, and else a ranking. */
+export function seriesOf(given: Analysis[]): Ranking | Curve {
+  const sweeps = areSizesOfOneWorkload(given.map(({ run }) => run)) ? sweepsOf(given, ({ run }) => run) : [];
+  const latest = greatest(sweeps, (it) => it.measuredAtMs);
+  return latest ? curveOf(latest) : rankingOf(given);
 }

@@ -4,7 +4,7 @@ import type { Run } from '../run';
 /** A number that is not part of a word, as in fp32 or ResNet-50. Those of 1024x1024 and seq=1024 count. */
 const NUMBER = /(?<=^|[^\p{L}\d.-]|\dx)\d+(?:\.\d+)?(?=$|[^\p{L}\d]|x\d)/gu;
 
-/** Without an id, only the time shows that two sizes were measured in one sitting. */
+/** Runs with no recording id belong to one sweep only if they were measured this close together. */
 const LONGEST_PAUSE_MS = 15 * 60_000;
 
 /** One workload on one GPU, measured at several sizes. */
@@ -19,7 +19,7 @@ export interface Sweep<Item> {
 
 /** The runs of one sweep share a GPU, a probe, a side of their pairs, and a name but for its numbers. */
 function kinOf({ workload: { name, size }, device, source, pair }: Run): string {
-  // Beside the size, another number after "=" is a setting, which makes another sweep.
+  // A number after "=" that is not the size is a setting, as in heads=8. Runs that differ in it are two sweeps.
   const isSetting = (number: string, at: number) => name[at - 1] === '=' && Number(number) !== size;
   const pattern = name.replace(NUMBER, (number, at: number) => (isSetting(number, at) ? number : 'N'));
   return JSON.stringify([pattern, device.name, source, pair?.side === 'after']);
@@ -51,7 +51,7 @@ export const isCopyOf = (a: Run, b: Run) =>
   a.measuredAt === b.measuredAt &&
   a.eventMs.median === b.eventMs.median;
 
-/** Parts runs where a size comes again, or after a long pause that no id vouches for. A copy counts once. */
+/** Starts a new sweep where a size repeats or, with no recording id, after a long pause. Copies are dropped. */
 function sittingsOf<Member extends { run: Run }>(members: Member[]): Member[][] {
   const sittings: Member[][] = [];
   for (const member of sort(members, ({ run }) => timeOf(run))) {
@@ -66,7 +66,7 @@ function sittingsOf<Member extends { run: Run }>(members: Member[]): Member[][] 
   return sittings;
 }
 
-/** Only recorded sizes make a sweep, and only those of one recording. */
+/** Groups runs into sweeps by their recorded size and their recording. A number in a name is never taken for a size. */
 export function sweepsOf<Item>(items: Item[], runOf: (item: Item) => Run): Sweep<Item>[] {
   const sized = items.flatMap((item) => {
     const run = runOf(item);

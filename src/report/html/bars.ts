@@ -14,9 +14,9 @@ export interface Bar {
   ms: number;
   /** Drawn as a whisker over the bar. */
   rangeMs?: [low: number, high: number];
-  /** The GPU's, unless another is given. */
+  /** The GPU's colour, unless another is given. */
   colour?: string;
-  /** Stands in place of the time, on a track that ends at 1. */
+  /** Shown in place of the time. The bar then fills `share` of its track. */
   figure?: { text: string; share: number };
   aside?: Cell;
   /** A long name: one line of it shows, and a click opens the rest. */

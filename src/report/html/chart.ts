@@ -21,7 +21,7 @@ export interface Chart {
   x: Axis;
   y: Axis;
   series: Series[];
-  /** Of a column, along x. */
+  /** The width of a histogram's column, in the units of x. */
   columnWidth?: number;
   note?: string;
   /** Drawn over the series, and explained by `key` under the plot. */

@@ -1,15 +1,19 @@
 import { messageOfFinding } from '../../words/report/findings';
 import { sort } from 'd3-array';
+import { clockOf } from '../../measurement/analysis/series';
 import { speedupCell } from '../comparison-words';
+import { fileOf, originOf } from '../names';
 import { openingOf } from '../opening';
-import { originOf, type Result, type RunResult, runsOf, tagOf } from '../report';
+import { hasManySizes, inOrderOfSize, type Result, type RunResult, runsOf } from '../report';
 import { clocksOf, tablesOf } from '../run-tables';
+import { seriesSections } from '../series-words';
 import type { Section } from '../table';
 import { trialsSections } from '../trials';
+import { scoped } from '../work-tables';
 import { type Bar, barOfClock, drawBars } from './bars';
 import { type Chart, drawChart } from './chart';
 import { type Content, Markup, markup } from './markup';
-import { distributionsChart, sweepChart } from './overview-charts';
+import { curveCharts, distributionsChart } from './overview-charts';
 import { runCharts } from './run-charts';
 import { CLOCK_COLOURS, seriesColour, STYLE } from './style';
 import { drawScrolling, drawTables } from './tables';
@@ -18,10 +22,6 @@ import { drawTimeBars } from './time-bars';
 const NO_SWEEP_NOTE =
   'There is no plot against size: that needs runs on one GPU that were measured together with --size, and whose names differ only in their numbers.';
 const BAR_NOTE = 'Bars are medians; whiskers run from the minimum to the 95th percentile.';
-
-function nameOf(result: Result): string {
-  return result.kind === 'run' ? result.analysis.run.workload.name : 'Profiler trace';
-}
 
 function provenanceOf(result: Result): string {
   const { device } = result.kind === 'run' ? result.analysis.run : result.analysis;
@@ -34,18 +34,19 @@ function drawCharts(charts: Chart[]): Content {
 
 function drawFindings(result: Result): Markup {
   const { findings } = result.analysis;
-  return markup`<ul class="findings">
+  return markup`<div><h3>${scoped('Findings', result, 'one step')}</h3><ul class="findings">
 ${findings.map((it) => markup`<li><code>${it.code}</code> ${messageOfFinding(it)}</li>`)}
-${findings.length === 0 && markup`<li class="none">No findings.</li>`}
-</ul>`;
+${findings.length === 0 && markup`<li class="none">None.</li>`}
+</ul></div>`;
 }
 
-function drawSection({ heading, lines, code = [], tables }: Section, withHeading: boolean): Markup {
+function drawSection({ heading, lines, code = [], curve, tables }: Section, withHeading: boolean): Markup {
   const answers = lines.map(
     ({ label, text, tone }) => markup`<dt>${label}</dt><dd class="${tone}">${text}</dd>`,
   );
   return markup`<div>${withHeading && markup`<h2>${heading}</h2>`}<dl class="verdict">${answers}</dl></div>
-${code.length > 0 && markup`<pre tabindex="0">${code.map((line) => markup`${line}\n`)}</pre>`}
+${code.length > 0 && markup`<div><pre tabindex="0">${code.map((line) => markup`${line}\n`)}</pre><p class="note">One click selects all the lines, ready to copy.</p></div>`}
+${curve && drawCharts(curveCharts(curve))}
 ${tables && drawScrolling(tables)}`;
 }
 
@@ -60,49 +61,47 @@ ${drawFindings(result)}
 ${drawCharts(runCharts(result.analysis))}`;
 }
 
-function drawResult(result: Result, numbered: boolean): Markup {
-  const heading = markup`<header><h2>${tagOf(result)} ${nameOf(result)}</h2><p class="faint">${provenanceOf(result)}</p></header>`;
-  return markup`<section>${numbered && heading}${result.kind === 'run' ? drawRun(result) : [drawTimeBars(result), drawFindings(result)]}</section>`;
+function drawResult(result: Result, withHeading: boolean): Markup {
+  const heading = markup`<header><h2>${result.name}</h2><p class="faint">${provenanceOf(result)}</p></header>`;
+  return markup`<section>${withHeading && heading}${result.kind === 'run' ? drawRun(result) : [drawTimeBars(result), drawFindings(result)]}</section>`;
 }
 
-const clockOf = ({ comparison, analysis }: RunResult) =>
-  comparison?.clock ?? (analysis.lesson.kind === 'missed-work' ? 'wallMs' : 'eventMs');
-
-/** Bars that stand together are on one clock, which is the one that their speed-ups are on. */
+/** All the runs as bars: the fastest first, unless they are of several sizes. */
 function drawOverview(runs: RunResult[]): Markup {
-  const clocks = new Set(runs.filter((it) => !it.isBaseline).map(clockOf));
-  const sweep = sweepChart(runs);
-  const ordered = sweep.length > 0 ? sort(runs, ({ analysis }) => analysis.run.workload.size ?? 0) : runs;
-  const bars = [...clocks].map((clock) =>
-    ordered
-      .filter((result) => result.isBaseline ?? clockOf(result) === clock)
-      .map((result): Bar => ({
-        ...barOfClock(result.analysis.run[clock]),
-        label: `${tagOf(result)} ${nameOf(result)}`,
-        detail: provenanceOf(result) + (clock === 'wallMs' ? ' · wall clock' : ''),
-        colour: seriesColour(runs.indexOf(result)),
-        aside: (result.isBaseline ?? result.comparison) ? speedupCell(result) : undefined,
-      })),
-  );
-  const sizes = new Set(runs.flatMap(({ analysis }) => analysis.run.workload.size ?? []));
+  const clock = clockOf(runs.map((it) => it.analysis));
+  const bars = runs.map((result, at): Bar => ({
+    ...barOfClock(result.analysis.run[clock]),
+    label: result.name.replace(`, ${fileOf(result)}`, ''),
+    detail: provenanceOf(result) + (clock === 'wallMs' ? ' · wall clock' : ''),
+    colour: seriesColour(at),
+    aside: (result.isBaseline ?? result.comparison) ? speedupCell(result) : undefined,
+  }));
+  const isSized = hasManySizes(runs);
   return markup`<section><h2>Time per call</h2>
-<div>${bars.map((group) => drawBars(group))}<p class="note">${BAR_NOTE} ${sizes.size > 1 && sweep.length === 0 && NO_SWEEP_NOTE}</p></div>
-${drawCharts([...sweep, ...distributionsChart(runs)])}
+<div>${drawBars(isSized ? bars : sort(bars, (it) => it.ms))}<p class="note">${BAR_NOTE} ${isSized && NO_SWEEP_NOTE}</p></div>
+${drawCharts(distributionsChart(runs, clock))}
 </section>`;
 }
 
+function titleOf(results: Result[], series: Section[]): string {
+  const [first, second, third] = results;
+  if (series.length === 1) return String(series[0]?.heading);
+  if (third) return `${results.length} results side by side`;
+  if (second) return `${String(first?.name)} vs ${second.name}`;
+  return first?.kind === 'run' ? first.analysis.run.workload.name : 'Profiler trace';
+}
+
 /** One page that needs no network and runs no script. */
-export function formatPage(results: Result[]): string {
+export function formatPage(given: Result[]): string {
+  const results = inOrderOfSize(given);
   const only = results.length === 1 ? results[0] : undefined;
-  const numbered = !only;
-  const runs = runsOf(results);
-  const title = only ? nameOf(only) : `${results.length} results side by side`;
-  const figures = markup`<section><h2>All figures</h2>${drawTables(tablesOf(results).flat(), numbered)}</section>`;
-  const verdicts = openingOf(results).map((it) => drawSection(it, numbered));
+  const [runs, series] = [runsOf(results), seriesSections(results)];
+  const title = titleOf(results, series);
+  const figures = markup`<section><h2>All figures</h2>${drawTables(tablesOf(results).flat(), !only)}</section>`;
+  const verdicts = openingOf(results, series).map((it) => drawSection(it, !only));
   const opening = markup`<section aria-label="Verdict">${verdicts}</section>`;
-  // Many verdicts would push the plot far down the page, so it then comes first.
-  const overview = runs.length > 1 && drawOverview(runs);
-  const details = results.map((result) => drawResult(result, numbered));
+  const overview = runs.length > 1 && !series.some((it) => it.curve) && drawOverview(runs);
+  const details = results.map((result) => drawResult(result, !only));
   return markup`<!doctype html>
 <html lang="en">
 <head>
@@ -115,7 +114,8 @@ export function formatPage(results: Result[]): string {
 <body><main>
 <header><p class="kicker">GPU timing report</p><h1>${title}</h1>${only && markup`<p class="faint">${provenanceOf(only)}</p>`}</header>
 ${trialsSections(results).map((it) => markup`<section aria-label="Trials">${drawSection(it, true)}</section>`)}
-${runs.length > 2 ? [overview, opening] : [opening, overview]}
+${series.map((it) => markup`<section aria-label="Answer">${drawSection(it, series.length > 1)}</section>`)}
+${series.length > 0 ? [overview, opening] : [opening, overview]}
 ${runs.length > 1 ? [figures, details] : [details, figures]}
 <footer>Written by gpu-timing-explainer. Spread is the width of the middle half of the samples, as a share of their median.</footer>
 </main></body>

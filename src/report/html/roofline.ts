@@ -39,7 +39,10 @@ function drawKey({ name, rows: [row], share, tflops, ofLimit, isFar }: Operation
 }
 
 /** The costliest arithmetic, under a roof for each precision in it. */
-export function drawRoofline({ arithmetic, peaks = {} }: GpuShares): Content {
+export function drawRoofline(
+  { arithmetic, peaks = {} }: GpuShares,
+  scoped: (title: string) => string,
+): Content {
   const shown = arithmetic.filter((it) => it.share >= SMALLEST_SHARE).slice(0, MOST_MARKS);
   if (shown.length === 0) return false;
   const tbPerSecond = (peaks.gbPerSecond ?? 0) / 1000;
@@ -81,6 +84,6 @@ export function drawRoofline({ arithmetic, peaks = {} }: GpuShares): Content {
 <circle cx="${along(left)}" cy="${down}" r="${(3 + 9 * Math.sqrt(it.share)).toFixed(1)}"/><text x="${along(numberAt)}" y="-10" text-anchor="middle">${shown.indexOf(it) + 1}</text></g>`;
   });
   const key = markup`<p class="note">${top ? HOW_TO_READ : NO_ROOF}</p><ol class="marks">${shown.map(drawKey)}</ol>`;
-  const title = top ? 'Roofline' : 'Rates of the costliest arithmetic';
+  const title = scoped(top ? 'Roofline' : 'Rates of the costliest arithmetic');
   return markup`<div class="roofline">${drawChart({ title, x, y, series, marks: { drawing, key } })}</div>`;
 }

@@ -9,7 +9,7 @@ import { type Chart, type Point, type Series, valuesAlong } from './chart';
 import { CLOCK_COLOURS } from './style';
 
 const MOST_BINS = 40;
-/** A sample this many times the width of the bulk above it would squeeze the histogram into one column. */
+/** Samples this many times (p95 - min) above p95 are left out: they would squeeze the histogram into one column. */
 const OUTLIER_WIDTHS = 3;
 
 function distribution({ samples = [], min, p95, max }: Clock, label: string, colour: string): Chart {

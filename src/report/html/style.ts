@@ -42,7 +42,7 @@ section { display: grid; gap: 22px; grid-template-columns: minmax(0, 1fr); paddi
 .bars p { display: flex; flex-wrap: wrap; gap: 0 10px; align-items: baseline; }
 .bars strong { font-size: 19px; text-align: right; white-space: nowrap; }
 .bars b { font-weight: 600; }
-.bars + .note, h3 + .bars { margin-top: 10px; }
+.bars + .note, pre + .note, h3 + .bars, h3 + .findings { margin-top: 10px; }
 .bars details { color: var(--faint); font: 12px/1.5 ui-monospace, monospace; }
 .bars summary { overflow: hidden; white-space: nowrap; text-overflow: ellipsis; cursor: pointer; }
 .bars [open] summary { white-space: normal; }
@@ -52,11 +52,11 @@ section { display: grid; gap: 22px; grid-template-columns: minmax(0, 1fr); paddi
 .track u { position: absolute; top: 2px; height: 10px; border: solid #fff; border-width: 0 1px;
   background: linear-gradient(#fff, #fff) center / 100% 2px no-repeat; filter: drop-shadow(0 0 1px #000); }
 
-.verdict { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 6px 16px; align-items: start; font-size: 16px; }
+.verdict { display: grid; grid-template-columns: minmax(3.8em, auto) minmax(0, 1fr); gap: 6px 16px; align-items: start; font-size: 16px; }
 .verdict dt { color: var(--faint); overflow-wrap: normal; }
 h2:has(+ .verdict) { font-size: 17px; }
 h2 + .verdict { margin-top: 10px; }
-pre { padding: 12px 14px; overflow-x: auto; border-radius: 8px; background: var(--background); font: 14px/1.5 ui-monospace, monospace; }
+pre { -webkit-user-select: all; user-select: all; cursor: copy; padding: 12px 14px; overflow-x: auto; border-radius: 8px; background: var(--background); font: 14px/1.5 ui-monospace, monospace; }
 
 .findings { display: grid; gap: 8px; }
 .findings li { padding: 10px 14px; border-left: 3px solid var(--timer); border-radius: 4px; background: var(--background); }

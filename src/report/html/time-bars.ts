@@ -1,11 +1,12 @@
 import { ifKnown } from '../../common/if-known';
 import { PALETTE } from '../../common/palette';
 import type { Breakdown } from '../../measurement/analysis/breakdown';
+import type { GpuShares, OperatorShare } from '../../measurement/analysis/gpu-shares';
 import type { Rates } from '../../measurement/analysis/limits';
-import { amount, percent } from '../quantities';
+import { amount, duration, percent } from '../quantities';
 import type { Result } from '../report';
 import { inputsOf } from '../../words/report/phrases';
-import { COPY_KINDS, CPU_PARTS, kernelRows, ratesText } from '../work-tables';
+import { COPY_KINDS, CPU_PARTS, kernelRows, ratesText, scoped } from '../work-tables';
 import { type Bar, drawBars } from './bars';
 import { type Content, markup } from './markup';
 import { drawRoofline } from './roofline';
@@ -39,6 +40,18 @@ function barOf(label: string, part: { sumMs: number; share: number }, ...details
   return { label, detail: [percent(part.share), ...details].filter(Boolean).join(' · '), ms: part.sumMs };
 }
 
+/** A bar's time is that of a whole sort of work, so a shape stands under it with a time of its own. */
+function operatorBar(sort: OperatorShare, { arithmetic, peaks }: GpuShares): Bar {
+  const top = arithmetic.find(({ name }) => name === sort.name);
+  const part =
+    top && `Of that, ${duration(top.ms)} is ${String(top.rows[0].operator)} on ${inputsOf(top.rows[0])}`;
+  const text = part ?? (sort.operator && `The costliest part is ${sort.operator}`);
+  return {
+    ...barOf(sort.name, sort, `${amount(sort.count)}×`, !peaks && ratesText(sort)),
+    aside: text ? { text } : undefined,
+  };
+}
+
 function limitBar(label: string, part: Partial<Rates> & { share?: number }): Bar {
   const { share, ofLimit } = part;
   const details = [share && `${percent(share)} of the GPU's work`, ratesText(part)];
@@ -59,11 +72,12 @@ function limitBars({ analysis: { peaks, limit, operators } }: Result): Bar[] {
 
 /** Where the time goes, for a measurement and for a trace. */
 export function drawTimeBars(result: Result): Content {
-  const { breakdown, operators, layers, peaks, stepPhases = [] } = result.analysis;
+  const { operators, layers, stepPhases = [] } = result.analysis;
+  const { breakdown } = result.kind === 'trace' ? result.analysis.step : result.analysis;
   const phases = stepPhases.map((it) => ({ ...barOf(it.name, it), colour: PALETTE.accent }));
   // Where a file names no operators, these would only repeat its kernels.
   const named = operators.some((it) => it.operator) ? operators.slice(0, OPERATORS_SHOWN) : [];
-  const sorts = named.map((it) => barOf(it.name, it, it.operator, inputsOf(it), !peaks && ratesText(it)));
+  const sorts = named.map((it) => operatorBar(it, result.analysis));
   const parts = layers.slice(0, LAYERS_SHOWN).map(({ name, count, ms, share }) => ({
     ...barOf(name, { sumMs: ms, share }, count > 1 && `${amount(count)} of them`),
     colour: PALETTE.queue,
@@ -73,14 +87,16 @@ export function drawTimeBars(result: Result): Content {
     fullName: it.name,
     colour: it.name ? PALETTE.gpu : PALETTE.faint,
   }));
+  const ofStep = (title: string) => scoped(title, result, 'one step');
+  const ofAll = (title: string) => scoped(title, result, 'the whole trace');
   return [
-    section('Where the time goes', breakdown ? breakdownBars(breakdown) : []),
-    section("The GPU's work, under the profiler", workBars(result)),
-    section('The phases of a step, on the GPU', phases),
-    section('Costliest layers', parts),
-    section('Costliest operators', sorts),
-    section("Share of the card's limit", limitBars(result)),
-    drawRoofline(result.analysis),
-    section('Costliest kernels', kernels),
+    section(ofStep('Where the time goes'), breakdown ? breakdownBars(breakdown) : []),
+    section(ofStep("The GPU's time by phase"), phases),
+    section(ofStep('Costliest layers'), parts),
+    section(ofStep('Costliest operators'), sorts),
+    section(ofStep("Share of the card's limit"), limitBars(result)),
+    drawRoofline(result.analysis, ofStep),
+    section(ofAll("The GPU's work under the profiler"), workBars(result)),
+    section(ofAll('Costliest kernels'), kernels),
   ];
 }

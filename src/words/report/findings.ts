@@ -4,7 +4,7 @@ import { formatDuration as time, formatNumber, roundToDigits } from '../../commo
 import type { Finding, FindingCode } from '../../measurement/analysis/findings';
 import type { SlowCause } from '../../measurement/analysis/findings/slow-work';
 import { adviceOf } from './cures';
-import { bytes, counted, inputsOf, placeOf, sentences, wholePercent } from './phrases';
+import { BOUNDS, bytes, counted, inputsOf, placeOf, sentences, wholePercent } from './phrases';
 
 const UNDER_A_PROFILER = 'That is under a profiler, which slows the CPU.';
 
@@ -55,7 +55,7 @@ function slowWork({
 function farWork({ share, work, ofLimit, bound, isTrace }: Finding<'far-from-limit'>): string {
   const limit = isTrace
     ? 'the speed that like work reaches in this trace'
-    : `the card's limit for ${bound === 'compute' ? 'arithmetic' : 'memory'}`;
+    : `the card's limit for ${BOUNDS[bound ?? 'memory']}`;
   const costliest = `${String(work.operator)} on ${inputsOf(work)}${work.layer ? `, in the layer ${work.layer}` : ''}`;
   return plainText(
     `The GPU spends ${wholePercent(share)} of its time on ${work.name} at ${wholePercent(ofLimit)} of ${limit}: ${costliest}.`,

@@ -21,6 +21,10 @@ export function placeOf({ file, line, inside, call }: SyncSite): string {
   return plainText(`${call ? `${call}()` : 'a wait'}${within} at ${file}:${line}`);
 }
 
+export const BOUNDS = { compute: 'arithmetic', memory: 'memory' };
+
+export const listOf = (items: string[]) => new Intl.ListFormat('en-GB').format(items);
+
 export const sentences = (...parts: (string | false | undefined)[]): string =>
   parts.filter(Boolean).join(' ');
 

@@ -1,0 +1,95 @@
+// The answer for many runs: which size of a sweep to choose, or which variant is the fastest.
+import { formatDuration, formatNumber } from '../common/units';
+import type { Curve, Point, Ranked, Ranking } from '../measurement/analysis/series';
+import { counted, listOf, wholePercent } from '../words/report/phrases';
+import { HOW_TO_VERIFY, ON_WALL } from './comparison-words';
+import { namesOf, sizeNameOf } from './names';
+import { duration } from './quantities';
+import { type Result, type RunResult, runsOf, seriesIn } from './report';
+import { type Cell, line, type Section, type VerdictLine } from './table';
+
+const NO_ITEMS = 'To be told which size to choose, set `items` on the function that you time.';
+
+const sizeOf = ({ analysis }: Point) => sizeNameOf(analysis.run);
+
+function caveatLines({ members, clock }: Curve | Ranking, names: string[]): VerdictLine[] {
+  const doubted = listOf(names.filter((_, at) => members[at]?.analysis.diagnosis.doubts.length));
+  return [
+    ...line('Note', clock === 'wallMs' && ON_WALL),
+    ...line('Doubt', doubted && `See Trust, below, for ${doubted}.`, 'warning'),
+  ];
+}
+
+function shapeText({ members, shape, of, turn, rise }: Curve): string {
+  const [first = turn, last = turn] = [members[0], members.at(-1)];
+  const times = (other: Point) => `${formatNumber(turn.value / other.value)}× the ${of} of ${sizeOf(other)}`;
+  const share = wholePercent(Math.max(rise, 0.01));
+  if (shape === 'falls') return `The peak is at ${sizeOf(turn)}, with ${times(last)}.`;
+  if (shape === 'grows') return `It is still rising at ${sizeOf(turn)}, with ${times(first)}.`;
+  if (shape === 'levelsOff') return `It has ${times(first)}, and a larger one gains ${share} at most.`;
+  return `From ${sizeOf(first)} to ${sizeOf(turn)}, the ${of} grows by ${share} at most.`;
+}
+
+function curveSection(curve: Curve, heading: string): Section {
+  const { members, choice, takeover } = curve;
+  const rows = members.map((it) => {
+    const texts = [duration(it.ms), ...(choice ? [formatNumber(it.value)] : [])];
+    return {
+      label: sizeOf(it),
+      cells: texts.map((text): Cell => (it === choice ? { text, tone: 'good' } : { text })),
+    };
+  });
+  const rate =
+    choice && `${formatNumber(choice.value)} items a second, at ${formatDuration(choice.ms)} a call`;
+  const lines = [
+    ...line('Choose', choice && `${sizeOf(choice)}: ${String(rate)}.`, 'good'),
+    ...line(choice ? 'Why' : 'Time', shapeText(curve)),
+    ...line('Pace', takeover && `Below ${sizeOf(takeover)}, the GPU waits for the CPU.`),
+    ...line('Note', !choice && NO_ITEMS),
+    ...caveatLines(curve, members.map(sizeOf)),
+  ];
+  const columns = ['Time per call', ...(choice ? ['Items/s'] : [])];
+  return { heading, lines, curve, tables: [{ title: 'Sizes', columns, rows }] };
+}
+
+function gapOf({
+  comparison: { outcome, speedup = 1 },
+  isComparable,
+  isLevel,
+  isUnverified,
+}: Ranked): string {
+  if (!isComparable) return outcome === 'output-differs' ? 'its output differs' : 'not comparable';
+  const gap = isLevel ? 'level with the one above' : `${formatNumber(speedup)}× the time of the fastest`;
+  return isUnverified ? `${gap}; output not verified` : gap;
+}
+
+function rankingSection(ranking: Ranking, runs: RunResult[]): Section {
+  const { members, outcome, leaders, isInDoubt } = ranking;
+  // A variant that was recorded twice takes one place, so it needs no file beside its name here.
+  const names = namesOf(members.flatMap(({ analysis }) => runs.filter((it) => it.analysis === analysis)));
+  const [best = '', ...rest] = members.map(({ ms }, at) => `${String(names[at])}, at ${formatDuration(ms)}`);
+  const answer = {
+    won: `${best}.`,
+    shared: `${listOf(names.slice(0, leaders))}, which noise cannot part. First is ${best}.`,
+    tie: `No clear winner: noise could explain the gaps. First is ${best}.`,
+    unlike: `No winner: they do not all do the same job. First is ${best}.`,
+    unpaired: `No winner: ${best}, is the second half of another pair. Add the file of its first half.`,
+  }[outcome];
+  const lines = [
+    ...line('Fastest', answer, outcome === 'won' && !isInDoubt ? 'good' : 'strong'),
+    ...members.slice(1).flatMap((it, at) => line('Then', `${String(rest[at])}: ${gapOf(it)}.`)),
+    ...line('Verify', members.some((it) => it.isUnverified) && HOW_TO_VERIFY, 'warning'),
+    ...caveatLines(ranking, names),
+  ];
+  return { heading: counted(members.length, 'variant'), lines };
+}
+
+export function seriesSections(results: Result[]): Section[] {
+  const runs = runsOf(results);
+  return seriesIn(runs).map((series, _, all) => {
+    if (series.kind === 'ranking') return rankingSection(series, runs);
+    const first = runs.find((it) => it.analysis === series.members[0]?.analysis);
+    const which = all.length > 1 ? `, from ${String(first?.name)}` : '';
+    return curveSection(series, `${series.name}: ${counted(series.members.length, 'size')}${which}`);
+  });
+}
