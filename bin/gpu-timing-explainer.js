@@ -6,13 +6,18 @@ import { constants } from 'node:os';
 
 /** Node reserves 10 GB of addresses for each WebAssembly memory, which `ulimit -v` on a cluster forbids. */
 const SMALL_WASM = '--disable-wasm-trap-handler';
+/** Even then each of tsx's two memories reserves 4 GB. This allows 256 MB, and NODE_OPTIONS does not take it. */
+const FEW_WASM_PAGES = '--wasm-max-mem-pages=4096';
 
 const LIMITS = '/proc/self/limits';
 const hasAddressLimit = existsSync(LIMITS) && /^Max address space +\d/m.test(readFileSync(LIMITS, 'utf8'));
 
 function startAgain() {
   const env = { ...process.env, NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} ${SMALL_WASM}` };
-  const child = spawn(process.execPath, process.argv.slice(1), { env, stdio: 'inherit' });
+  const child = spawn(process.execPath, [FEW_WASM_PAGES, ...process.argv.slice(1)], {
+    env,
+    stdio: 'inherit',
+  });
   for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP'])) {
     process.on(signal, () => child.kill(signal));
   }

@@ -15,7 +15,11 @@ describe.runIf(process.platform === 'linux')('on an ordinary machine', () => {
   test('with the address space limited, as on a login node, report runs and render says why it cannot', async () => {
     const limited = (...args: string[]) =>
       new Folder().run('sh', ['-c', 'ulimit -v 8000000; exec "$@"', 'sh', process.execPath, BIN, ...args]);
-    expect((await succeeded(limited('report', LINEAR))).stdout).toContain('Linear 8192');
+    const times = Array<number>(1_000_000).fill(1.5);
+    const samples = { submitMs: times, eventMs: times, wallMs: times };
+    const large = JSON.stringify({ ...JSON.parse(readFileSync(LINEAR, 'utf8')), samples });
+    const { stdout } = await succeeded(limited('report', new Folder().write('large.json', large)));
+    expect(stdout).toContain('median of 1,000,000 runs');
     expect(await limited('render', '--timings', LINEAR)).toMatchObject({
       status: 1,
       stderr: expect.stringContaining('ulimit -v'),

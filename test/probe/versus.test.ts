@@ -55,9 +55,7 @@ describe.skipIf(noPython)('measure --versus', () => {
       work: 'same',
       likeness: { workload: 'different', input: 'same' },
     });
-    expect(stdout).toMatch(
-      /^\[2\] timings.versus.json against \[1\] timings.json\n.*× faster[^]*99% interval[^]*outputs are equal/,
-    );
+    expect(stdout).toMatch(/^Fused against model.py:make\n.*× faster[^]*99% interval[^]*outputs are equal/);
   });
 
   test("neither side meets the other's switches or modules", async () => {

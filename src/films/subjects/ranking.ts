@@ -1,5 +1,4 @@
 import type { Analysis } from '../../measurement/analysis/analyze';
-import { isStrayHalf } from '../../measurement/analysis/comparison';
 import { sharedWorkOf } from '../../measurement/analysis/mechanisms';
 import type { Ranking } from '../../measurement/analysis/series';
 import type { NotedReading } from '../../parts/bar-rows';
@@ -9,7 +8,6 @@ import type { Kit } from '../../parts/kit';
 import type { Words } from '../../words';
 import { timeOf, unitOf } from '../../words/figures';
 import { filled, headlineAndDetail } from '../../words/say';
-import { choose } from './choose';
 import { both, pairSubjectOf } from './pair';
 import { namesApart } from './run';
 import { creditsOfSeries, type Ends, type ToldSeries } from './series';
@@ -69,34 +67,16 @@ export function rankingSubjectOf(
   const show = (ms: number) => timeOf(ms, unit, words);
 
   // Each member is compared with the leader by the rules of the comparison film.
-  const runs = given.map(({ run }) => run);
   const pairOf = ({ analysis, comparison }: typeof leader) =>
     pairSubjectOf([analysis, leader.analysis], comparison, names, kit);
   const [pairs, ends] = [rest.map(pairOf), pairOf(last)];
-  const isUnlike = ({ story, comparison }: typeof ends) =>
-    story.outcome === 'unlike' || story.outcome === 'outputDiffers' || comparison.isOfTwoSizes;
-  const isUnpaired = ({ story }: typeof ends) => story.outcome === 'unpaired';
-  const leaders = 1 + [...rest, { isLevel: false }].findIndex(({ isLevel }) => !isLevel);
-  const isTie = leaders === ranking.members.length;
-  const outcome = choose<RankingSubject['outcome']>(
-    [
-      ['unpaired', isStrayHalf(leader.analysis.run, runs) && pairs.some(isUnpaired)],
-      ['unlike', pairs.some(isUnlike)],
-      ['tie', isTie],
-      ['shared', leaders > 1],
-    ],
-    'won',
-  );
-  const isInDoubt = pairs.some((it) => it.story.outcome.startsWith('seems') || isUnpaired(it));
-  const tone = outcome === 'unlike' || isInDoubt ? 'caution' : isTie ? 'info' : 'right';
+  const { leaders, outcome, isInDoubt } = ranking;
+  const tone =
+    outcome === 'unlike' || isInDoubt ? 'caution' : leaders === ranking.members.length ? 'info' : 'right';
 
   const members = ranking.members.map((member, place) => {
     const pair = pairs[place - 1];
-    const note = member.isLevel
-      ? 'level'
-      : pair && !isUnlike(pair) && !isUnpaired(pair)
-        ? 'behind'
-        : undefined;
+    const note = member.isLevel ? 'level' : member.isComparable ? 'behind' : undefined;
     return {
       name: nameOf(member),
       shown: show(member.ms),
