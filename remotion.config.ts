@@ -1,12 +1,15 @@
 import { Config } from '@remotion/cli/config';
 import { findBrowser } from './src/render/browser';
 import { warnOfStaleCompanions } from './src/render/outputs';
-import { withoutStudio } from './src/render/remotion-internals';
+import { keepStudioLocal, withoutStudio } from './src/render/remotion-internals';
 import { CONCURRENCY, ENCODING, ignoreOpenMpLimits, withOurPreset } from './src/render/settings';
 
 Config.setEntryPoint('src/index.ts');
 Config.setRspack(true);
 if (process.argv[2] === 'render') Config.overrideRspackConfig(withoutStudio);
+keepStudioLocal();
+// Otherwise Delete or a drag in Studio's timeline would edit our source.
+Config.setInteractivityEnabled(false);
 ignoreOpenMpLimits();
 Config.setConcurrency(CONCURRENCY);
 
@@ -25,6 +28,9 @@ if (browser) {
 const videos = process.argv
   .filter((it) => /\.(mp4|gif)$/i.test(it))
   .map((it) => it.replace(/^--[\w-]+=/, ''));
-const sinceNow = { ifWrittenSince: Date.now(), advice: ' `npm run render` makes them together.' };
+const sinceNow = {
+  ifWrittenSince: Date.now(),
+  advice: ' `npx gpu-timing-explainer render` makes them together.',
+};
 for (const video of new Set(['out/gpu-timing.mp4', ...videos]))
   process.on('exit', () => warnOfStaleCompanions(video, sinceNow));

@@ -8,7 +8,7 @@ function isInside(folder: string, path: string): boolean {
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
-/** `npm run` moves to the package's root and leaves the user's folder in INIT_CWD, which can also be stale. */
+/** `npm run` moves to the package's root, and puts the user's folder in INIT_CWD. Otherwise INIT_CWD may be stale. */
 const startedByNpmRun =
   process.env.npm_command?.startsWith('run') && process.env.npm_config_local_prefix === process.cwd();
 const userFolder = (startedByNpmRun ? process.env.INIT_CWD : undefined) ?? process.cwd();
@@ -23,6 +23,7 @@ const home = inCheckout ? PACKAGE_ROOT : userFolder;
 
 export const defaultPaths = {
   timings: inCheckout ? join(home, 'public', 'timings.json') : join(home, 'timings.json'),
+  savedProps: inCheckout ? join(home, 'src', 'Root.tsx') : join(home, 'gpu-timing-studio.json'),
   video: join(home, 'out', 'gpu-timing.mp4'),
 };
 

@@ -5,7 +5,7 @@ import { refuseAddressLimit } from '../system/address-limit';
 import { LOCALES } from '../words';
 import { PLACEHOLDERS } from '../words/say';
 import { guardFlags } from './flag-guards';
-import { asProp, nonEmpty, percentage } from './flag-values';
+import { asProp, nonEmpty, percentage, upTo } from './flag-values';
 import { addMeasureOptions } from './measure-options';
 import { defaultPaths, shownPath } from './paths';
 import { addRenderOptions } from './render-options';
@@ -38,6 +38,12 @@ Examples:
   regenerate --workload model.py:before --versus model.py:after
   regenerate --workload model.py:make --size 1 8 64`;
 
+const STUDIO_HELP = `
+What you set in its form is saved in ${shownPath(defaultPaths.savedProps)}, and holds for render too.
+
+Example:
+  studio --port 3100 --no-open`;
+
 const REPORT_HELP = `
 Examples:
   report timings.json
@@ -62,13 +68,15 @@ function action<Args extends unknown[]>(load: () => Promise<{ run: (...args: Arg
 
 export function createProgram(): Command {
   const program = new Command('gpu-timing-explainer')
-    .description('Measures a real GPU and turns the measurement into a video on how to time GPU code.')
+    .description(
+      'Finds why a PyTorch model is slow on a GPU, tries the cures, and explains the result in a report or a short video.',
+    )
     .showHelpAfterError('Add --help to see the options.')
     .exitOverride();
   const command = (name: string, help: string) => program.command(name).addHelpText('after', help);
 
   const measure = command('measure', MEASURE_HELP)
-    .description('time a workload on a real GPU, save the measurement and print its findings')
+    .description('time a workload on a GPU, say why it is slow, and save the measurement')
     .option('--output <file>', `where to write ${TIMINGS}`, nonEmpty)
     .action(action(() => import('./measure')));
   addMeasureOptions(measure).option(
@@ -81,7 +89,7 @@ export function createProgram(): Command {
     'several measurements: makes a ranking, or the curve of a sweep',
   );
   const render = command('render', RENDER_HELP)
-    .description('render a measurement as a video, with subtitles, a cover and the text of a post')
+    .description('make a video of one or more measurements, with subtitles, a cover and a post')
     .option('--timings <file>', `the measurement, or a torch.profiler trace ${TIMINGS}`, nonEmpty)
     .option('--versus <file>', 'a second measurement: makes the film of before and after', nonEmpty)
     .option('--versus-name <text>', 'what to call the second one', nonEmpty)
@@ -98,6 +106,12 @@ export function createProgram(): Command {
     .action(action(() => import('./regenerate')));
   addMeasureOptions(regenerate.optionsGroup('Measuring:'));
   addRenderOptions(regenerate.optionsGroup('Rendering:')).hook('preAction', refuseAddressLimit);
+
+  command('studio', STUDIO_HELP)
+    .description('preview the video and edit its props in Remotion Studio, which only this machine can reach')
+    .option('--port <n>', 'the port (default: the first free one from 3000)', upTo(65535))
+    .option('--no-open', 'do not open a browser')
+    .action(action(() => import('./studio')));
 
   const slower = 'exit with 3 if a run is slower than the first by more than this, beyond noise';
   command('report', REPORT_HELP)

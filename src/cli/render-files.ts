@@ -4,13 +4,13 @@ import { dirname, join, resolve } from 'node:path';
 import { ExpectedError, messageOf } from '../common/errors';
 import { plainText } from '../common/plain-text';
 import { insidePublic, type Open } from '../films/inline-files';
-import { laidOver, nearMisses, parseSomeProps, PROP_NAMES, type Props } from '../films/props';
+import { laidOver, nearMisses, parseSomeProps, PROP_NAMES, type Props, type RawProps } from '../films/props';
 import { isFields } from '../measurement/formats/fields';
 import { PACKAGE_ROOT } from '../system/package-root';
 import { readDocument, readInputFile } from '../system/read-file';
 import { savedComposition } from '../video/saved-defaults';
 import { resolvedProps } from '../video/written-for';
-import { inCheckout, shownPath, typedPath } from './paths';
+import { defaultPaths, inCheckout, shownPath, typedPath } from './paths';
 import type { RenderOptions } from './render-options';
 
 const PUBLIC = join(PACKAGE_ROOT, 'public');
@@ -19,21 +19,25 @@ const PUBLIC = join(PACKAGE_ROOT, 'public');
  * Looks for a file that a prop names in the user's folder and beside the props file. A checkout's public/ comes
  * before those, as it is the only place for Remotion's own commands. An installed package's comes last.
  */
+export function findFile(file: string, propsFile?: string) {
+  const inPublic = resolve(PUBLIC, insidePublic(file));
+  const own = [typedPath(file), ...(propsFile ? [resolve(dirname(propsFile), file)] : [])];
+  const places = inCheckout ? [inPublic, ...own] : [...own, inPublic];
+  const path = places.find((place) => existsSync(place)) ?? (inCheckout ? inPublic : typedPath(file));
+  const passedOver = own.find((place) => place !== path && existsSync(place));
+  return { path, passedOver, isBundled: !inCheckout && !own.includes(path) };
+}
+
+export const bundledNote = (file: string) =>
+  `There is no ${file} here, so this is the bundled measurement. Run measure to time your own GPU.`;
+
 function fileOpener(propsFile: string | undefined, read: string[]): Open {
   return async (file, prop) => {
-    const inPublic = resolve(PUBLIC, insidePublic(file));
-    const own = [typedPath(file), ...(propsFile ? [resolve(dirname(propsFile), file)] : [])];
-    const places = inCheckout ? [inPublic, ...own] : [...own, inPublic];
-    const path = places.find((place) => existsSync(place)) ?? (inCheckout ? inPublic : typedPath(file));
-    const passedOver = own.find((place) => place !== path && existsSync(place));
+    const { path, passedOver, isBundled } = findFile(file, propsFile);
     const name = shownPath(path);
     if (passedOver)
       console.error(`Warning: "${prop}" is read from ${name}, and not from ${shownPath(passedOver)}.`);
-    if (prop === 'timings' && !inCheckout && !own.includes(path)) {
-      console.error(
-        `There is no ${file} here, so this is the bundled measurement. Run measure to time your own GPU.`,
-      );
-    }
+    if (prop === 'timings' && isBundled) console.error(bundledNote(file));
     read.push(path);
     return { bytes: await readInputFile(path, name), name };
   };
@@ -51,6 +55,12 @@ async function propsIn(path: string): Promise<Partial<Props>> {
   } catch (error) {
     throw new ExpectedError(`${name}: ${messageOf(error)}`);
   }
+}
+
+/** What Studio has saved: in a checkout's Root.tsx, or else in a props file in the user's folder. */
+export async function studioProps(): Promise<RawProps> {
+  const hasFile = !inCheckout && existsSync(defaultPaths.savedProps);
+  return { ...savedComposition().defaultProps, ...(hasFile && (await propsIn(defaultPaths.savedProps))) };
 }
 
 /** Only what the user gave, so that the defaults saved in Studio hold for the rest. */
@@ -71,7 +81,7 @@ export async function givenProps(options: Partial<RenderOptions>): Promise<Parti
 export async function inlinedProps(options: { props?: string }, given: Partial<Props>) {
   const propsFile = options.props && typedPath(options.props);
   const read: string[] = [];
-  const sources = { saved: savedComposition().defaultProps, given, isFromForm: false };
+  const sources = { saved: await studioProps(), given, isFromForm: false };
   const { props, names } = await resolvedProps(sources, fileOpener(propsFile, read));
   return { props, names: { timings: propsFile && shownPath(propsFile), ...names }, read };
 }

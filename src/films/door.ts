@@ -112,6 +112,8 @@ export function subjectsOf(props: Props, files: FileNames, kit: Kit): Subjects {
       return runs.map((run) => ({ analysis: diagnosed(run, name), name }));
     });
     const series = seriesSubjectOf(members, names, kit);
+    const fileOf = new Map(members.map(({ analysis, name }) => [analysis, name]));
+    series.analyses = series.analyses.map(([name, it]) => [`${name} (${fileOf.get(it) ?? ''})`, it]);
     const one = members[0] && ofOne(members[0].analysis);
     const isWon = series.kind === 'ranking' && series.outcome === 'won';
     const isOfFirst = film === 'profile' || series.kind === 'curve';

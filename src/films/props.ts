@@ -139,10 +139,26 @@ export type Description = (typeof DESCRIPTIONS)[number];
 /** These props go with one measurement, so they are dropped when another is given. */
 const OF_ONE_MEASUREMENT = [...DESCRIPTIONS, 'versus', 'series'];
 
+/** Switches off the `series` and the `film` of `base` that would hide the files which `over` has just named. */
+export function makingWayFor(over: Partial<Props>, base: Partial<Props>): Partial<Props> {
+  const isSeries = over.series?.some(Boolean);
+  // A series with no file of its own in `timings` has nothing to pair a lone `versus` with.
+  const isPair = over.versus && (over.timings !== undefined || typeof base.timings === 'string');
+  if (!isSeries && !isPair && !over.timings) return {};
+  const films = isSeries ? ['series'] : isPair ? ['comparison'] : ['explainer', 'profile'];
+  return {
+    series: over.series,
+    film: over.film ?? (films.includes(base.film ?? '') ? base.film : undefined),
+  };
+}
+
 /** The props of `base`, with those of `over` in their place. */
 export function laidOver<Base extends Partial<Props>>(base: Base, over: Partial<Props>): Base {
-  const isReplaced = [over, base].every(({ timings, series }) => timings !== undefined || series?.length);
-  const kept = Object.entries(base).filter(([name]) => !(isReplaced && OF_ONE_MEASUREMENT.includes(name)));
-  const given = Object.entries<unknown>(over).filter(([, value]) => value !== undefined);
-  return Object.fromEntries([...kept, ...given]) as Base;
+  const hasFiles = ({ timings, series }: Partial<Props>) => timings !== undefined || series?.length;
+  const isReplaced = hasFiles(base) && hasFiles(over);
+  const kept = Object.entries({ ...base, ...(hasFiles(base) && makingWayFor(over, base)) }).filter(
+    ([name]) => !(isReplaced && OF_ONE_MEASUREMENT.includes(name)),
+  );
+  const all = [...kept, ...Object.entries<unknown>(over)];
+  return Object.fromEntries(all.filter(([, value]) => value !== undefined)) as Base;
 }

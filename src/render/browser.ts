@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { basename, delimiter, join } from 'node:path';
 import { ExpectedError } from '../common/errors';
 
-const BROWSER_VARIABLE = 'GPU_TIMING_BROWSER';
+export const BROWSER_VARIABLE = 'GPU_TIMING_BROWSER';
 
 export const HOW_TO_GET_A_BROWSER =
   'Install Google Chrome or Chromium (on Debian: apt-get install chromium-headless-shell), ' +

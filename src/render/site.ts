@@ -12,7 +12,7 @@ import { removeFolder } from './scratch';
 
 const UNUSED_MS = 3_600_000;
 /** All that a site needs of public/, which may also hold large traces. */
-const ASSETS = [...Object.values(FONT_FILES), 'silence.wav'].map((name) => join('public', name));
+export const ASSETS = [...Object.values(FONT_FILES), 'silence.wav'].map((name) => join('public', name));
 /** Where tools keep their caches: in the node_modules that holds our dependencies. */
 const REMOTION_PACKAGE = createRequire(import.meta.url).resolve('remotion/package.json');
 const CACHE = join(REMOTION_PACKAGE, '..', '..', '.cache', 'gpu-timing-explainer');

@@ -42,7 +42,7 @@ export function GpuTiming(props: Record<string, unknown>) {
           <Footer scene={board.footer} />
         </svg>
       </PicturesContext>
-      <Notices notices={board.notices} lines={board.lines} />
+      <Notices board={board} />
       {board.silentAudio && <Html5Audio src={staticFile('silence.wav')} />}
     </ThemeContext>
   );

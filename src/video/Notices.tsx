@@ -1,8 +1,9 @@
-import type { CSSProperties } from 'react';
+import type { CSSProperties, PropsWithChildren } from 'react';
 import { createPortal } from 'react-dom';
 import { useRemotionEnvironment } from 'remotion';
 import { PALETTE } from '../common/palette';
 import type { Storyboard } from '../films/storyboard';
+import { inPropTerms, linesIn } from './studio-wording';
 
 /** Studio's style sheet sets these on every element. */
 export const TEXT: CSSProperties = {
@@ -10,15 +11,26 @@ export const TEXT: CSSProperties = {
   font: '13px/1.35 sans-serif',
   overflowWrap: 'anywhere',
 };
-export const NOTE: CSSProperties = {
-  position: 'fixed',
-  left: 8,
-  padding: '6px 10px',
-  borderRadius: 6,
+const STRIP: CSSProperties = {
+  padding: '4px 10px',
+  maxHeight: '20vh',
+  overflow: 'auto',
   background: PALETTE.timer,
 };
-/** In the empty part of Studio's list of compositions, clear of the picture and of the acts' rows. */
-const BOX = { ...NOTE, top: 170, width: 'max(190px, 15vw)', maxHeight: '50vh', overflow: 'auto' };
+/** Makes the page a column, in which Studio takes the height that the strips leave. */
+const COLUMN = `body { display: flex; flex-direction: column; height: 100vh }
+  #__remotion-studio-container { position: relative; flex: 1 }`;
+
+/** A yellow strip below Studio, where it covers nothing. */
+export function Strip({ part, children }: PropsWithChildren<{ part: string }>) {
+  return createPortal(
+    <div data-part={part} style={STRIP} onPointerDown={(event) => event.stopPropagation()}>
+      <style>{COLUMN}</style>
+      {children}
+    </div>,
+    document.body,
+  );
+}
 
 function List({ title, items, open }: { title: string; items: string[]; open?: boolean }) {
   if (items.length === 0) return null;
@@ -37,14 +49,15 @@ function List({ title, items, open }: { title: string; items: string[]; open?: b
 }
 
 /** Warnings, findings and the keys of the lines while previewing, and never in a render. */
-export function Notices({ notices, lines }: Pick<Storyboard, 'notices' | 'lines'>) {
+export function Notices({ board }: { board: Storyboard }) {
   const { isStudio, isRendering } = useRemotionEnvironment();
   if (!isStudio || isRendering) return null;
-  return createPortal(
-    <div data-part="notices" style={BOX} onPointerDown={(event) => event.stopPropagation()}>
-      <List title="Keys of this video's words" items={Object.entries(lines).map((line) => line.join(': '))} />
-      <List title="To know before posting" items={notices} open />
-    </div>,
-    document.body,
+  const { cover, acts, footer, post, lines, notices } = board;
+  return (
+    <Strip part="notices">
+      <List title="To know before posting" items={notices.map(inPropTerms)} open />
+      <List title="Keys of this video's words" items={linesIn([cover, acts, footer], lines)} />
+      <List title="Keys of the post's words" items={linesIn(post, lines)} />
+    </Strip>
   );
 }

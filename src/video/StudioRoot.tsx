@@ -1,17 +1,14 @@
 import { useCallback, useEffect, useMemo, useRef, useState } from 'react';
-import { createPortal } from 'react-dom';
 import { getInputProps } from 'remotion';
 import { Root } from '../Root';
 import { propsSchema, type RawProps } from '../films/props';
-import { NOTE, TEXT } from './Notices';
+import { withActs } from './act-rows';
+import { Strip, TEXT } from './Notices';
 import { metadataOf } from './prepare';
 import { savedComposition } from './saved-defaults';
 import { fieldsFor } from './studio-form';
 import { changingSchema, tellRendersOf, useForm, useSaveFault } from './studio-internals';
 import type { CheckedDescriptions } from './written-for';
-
-/** At the foot of the page, where it also shows beside the error of a preview. */
-const BANNER = { ...TEXT, ...NOTE, bottom: 8, maxWidth: '60vw' };
 
 /** The root in Studio. It previews exactly what the form holds, and records what each description was written for. */
 export function StudioRoot() {
@@ -21,8 +18,9 @@ export function StudioRoot() {
   const [checked, setChecked] = useState<CheckedDescriptions & { of: RawProps | undefined }>();
   const latest = useRef(values);
   latest.current = values;
+  const playing = useRef<string[]>([]);
 
-  // Studio lays the form over the defaults that the page was loaded with, which hold what has been switched off since.
+  // Studio's merged props would bring back a saved prop that has been switched off, so this reads the form itself.
   const calculateMetadata = useCallback(async (merged: { defaultProps: RawProps }) => {
     const [form, given] = [latest.current, getInputProps()];
     const sources = { saved: form ?? merged.defaultProps, given, isFromForm: true };
@@ -30,6 +28,7 @@ export function StudioRoot() {
       if (form === latest.current) setChecked({ ...descriptions, of: form });
     });
     if (form === latest.current) tellRendersOf({ frames: metadata.durationInFrames, given });
+    if (!form?.acts) playing.current = metadata.props.board.acts.map(({ kind }) => kind);
     return metadata;
   }, []);
 
@@ -49,17 +48,18 @@ export function StudioRoot() {
 
   // Each new element would register the composition anew.
   const root = useMemo(() => {
-    const fields = () => fieldsFor(latest.current ?? savedComposition().defaultProps);
-    return <Root schema={changingSchema(fields, propsSchema)} calculateMetadata={calculateMetadata} />;
+    const fields = () => fieldsFor(latest.current ?? savedComposition().defaultProps, () => playing.current);
+    const schema = changingSchema(fields, (form) => propsSchema.safeParse(withActs(form)));
+    return <Root schema={schema} calculateMetadata={calculateMetadata} />;
   }, [calculateMetadata]);
 
   const { leftOut = [], writtenFor = {} } = checked ?? {};
-  // With its record gone, a prop counts as just typed.
+  // A prop with no record counts as just typed, and so is recorded for the files in view.
   const confirm = (name: string) =>
     save(Object.fromEntries(Object.entries(writtenFor).filter(([other]) => other !== name)));
   const banner = (saveFault !== undefined || leftOut.length > 0) && (
-    <div data-part="banner" style={BANNER}>
-      {saveFault !== undefined && <div style={TEXT}>The form is not saved in src/Root.tsx: {saveFault}</div>}
+    <Strip part="banner">
+      {saveFault !== undefined && <div style={TEXT}>The form is not saved: {saveFault}</div>}
       {leftOut.map((name) => (
         <div key={name} style={TEXT}>
           {name} was written for other recordings, and is left out.{' '}
@@ -68,12 +68,12 @@ export function StudioRoot() {
           </button>
         </div>
       ))}
-    </div>
+    </Strip>
   );
   return (
     <>
       {root}
-      {createPortal(banner, document.body)}
+      {banner}
     </>
   );
 }

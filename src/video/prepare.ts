@@ -6,6 +6,7 @@ import { nearMisses, parseSomeProps, type RawProps } from '../films/props';
 import { looksOf } from './picture-check';
 import { publicOpener, refreshStudioOnChange, type SeenFiles } from './public-files';
 import { previewOfThisRender } from './studio-internals';
+import { inPropTerms } from './studio-wording';
 import { type CheckedDescriptions, resolvedProps, type Sources } from './written-for';
 
 /** Checks the props and reads the measurement, once for a whole render. The composition gets only the storyboard. */
@@ -18,12 +19,14 @@ export async function metadataOf(sources: Sources, onChecked?: (descriptions: Ch
     const board = await preparedStoryboard(props, names);
     await looksOf(board.pictures);
     board.notices.unshift(...nearMisses(sources.given).map((warning) => `Warning: ${warning}`));
-    for (const notice of board.notices) console.warn(notice);
+    for (const notice of board.notices) console.warn(inPropTerms(notice));
     // The cover is the first frame.
     const length = props.cover && { durationInFrames: 1 };
     return { ...videoConfigOf(board), ...length, defaultOutName: 'gpu-timing' };
   } catch (error) {
-    throw error instanceof ExpectedError ? withoutStack(error) : error;
+    throw error instanceof ExpectedError
+      ? withoutStack(new ExpectedError(inPropTerms(error.message)))
+      : error;
   } finally {
     if (getRemotionEnvironment().isStudio) void refreshStudioOnChange(seen);
   }
@@ -32,7 +35,7 @@ export async function metadataOf(sources: Sources, onChecked?: (descriptions: Ch
 /** Remotion would bury the message under the source of each stack frame. */
 const withoutStack = (error: Error) => Object.assign(error, { stack: `Error: ${error.message}` });
 
-/** For a render. Remotion's own merge of the props is no use: it brings back a saved prop that was switched off. */
+/** For a render. It ignores Remotion's merged props, which bring back a saved prop that was switched off. */
 export const prepare: CalculateMetadataFunction<RawProps> = async ({ defaultProps }) => {
   const preview = previewOfThisRender();
   if (!preview) return metadataOf({ saved: defaultProps, given: getInputProps(), isFromForm: false });

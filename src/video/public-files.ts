@@ -14,25 +14,34 @@ async function bytesAt(url: string): Promise<Uint8Array | undefined> {
   return response.ok ? new Uint8Array(await response.arrayBuffer()) : undefined;
 }
 
-function urlOf(file: string, prop: string): string {
+/** Set by the `studio` command outside a checkout, which serves copies of the user's files. */
+export const OWN_FILES_VARIABLE = 'REMOTION_GPU_TIMING_OWN_FILES';
+
+/** Where under public/ that command puts its copy of a file. */
+export const copyName = (file: string) => `yours/${file.replace(/\.\.|:/g, '_').replaceAll('\\', '/')}`;
+
+/** A file's address, and how messages call it. */
+function locate(file: string, prop: string): [url: string, name: string] {
+  if (window.process.env[OWN_FILES_VARIABLE]) return [staticFile(copyName(file)), file];
   try {
-    return staticFile(insidePublic(file));
+    return [staticFile(insidePublic(file)), `public/${insidePublic(file)}`];
   } catch {
     throw new ExpectedError(
-      `Invalid prop "${prop}": "${file}" must be a path inside public/. For a file elsewhere, use \`npm run render\`.`,
+      `Invalid prop "${prop}": "${file}" must be a path inside public/. For a file elsewhere, use \`npx gpu-timing-explainer render\`.`,
     );
   }
 }
 
 export function publicOpener(seen: SeenFiles): Open {
   return async (file, prop) => {
-    const [url, name] = [urlOf(file, prop), `public/${insidePublic(file)}`];
+    const [url, name] = locate(file, prop);
     // Noted before it is read, so that Studio also recovers from a read that fails.
     seen.set(url, undefined);
     const bytes = await bytesAt(url);
     seen.set(url, bytes);
     if (bytes) return { bytes, name };
-    const maker = prop === 'logo' || prop === 'image' ? 'Put it there' : 'Make one with `npm run measure`';
+    const isPicture = prop === 'logo' || prop === 'image';
+    const maker = isPicture ? 'Put it there' : 'Make one with `npx gpu-timing-explainer measure`';
     throw new ExpectedError(
       `Cannot read ${name}: there is no such file. ${maker}, or name another in the "${prop}" prop.`,
     );
@@ -57,7 +66,7 @@ export async function refreshStudioOnChange(files: SeenFiles): Promise<void> {
   watched = files;
   for (let changes: boolean[] = []; !changes.includes(true);) {
     await new Promise((wake) => setTimeout(wake, POLL_MS));
-    // A file that cannot even be asked for has not changed: Studio has stopped.
+    // A request that fails means that Studio has stopped, and not that the file has changed.
     changes = await Promise.all([...files].map((file) => hasChanged(file).catch(() => false)));
     if (watched !== files) return;
   }

@@ -3,7 +3,8 @@ import { useContext, useEffect, useLayoutEffect, useRef, useState } from 'react'
 import { Internals } from 'remotion';
 import type { z } from 'zod';
 import { messageOf } from '../common/errors';
-import type { RawProps } from '../films/props';
+import { makingWayFor, type RawProps } from '../films/props';
+import { withRows } from './act-rows';
 
 interface Preview {
   frames: number;
@@ -16,16 +17,26 @@ export function tellRendersOf(preview: Preview): void {
   window.process.env.GPU_TIMING_PREVIEW = JSON.stringify(preview);
 }
 
-/** Nothing for a render that Studio did not start. */
+/** Undefined in a render that Studio did not start. */
 export function previewOfThisRender(): Preview | undefined {
   const json = window.process.env.GPU_TIMING_PREVIEW;
   return json ? (JSON.parse(json) as Preview) : undefined;
 }
 
-/** A schema whose fields Studio asks for each time it draws the form, and whose values `rule` checks. */
-export function changingSchema(fields: () => z.ZodRawShape, rule: z.ZodType): z.ZodObject {
-  const safeParse = (values: unknown) => rule.safeParse(values);
+/** A schema whose fields Studio asks for each time it draws the form, and whose values `safeParse` checks. */
+export function changingSchema(
+  fields: () => z.ZodRawShape,
+  safeParse: (values: RawProps) => unknown,
+): z.ZodObject {
   return { _def: { type: 'object', shape: fields }, safeParse } as unknown as z.ZodObject;
+}
+
+/** The form after a keystroke. If that named a file, whatever would hide the file is switched off. */
+function withTypedFiles(before: RawProps, now: RawProps): RawProps {
+  const typed = Object.entries(now).filter(
+    ([name, it]) => JSON.stringify(it) !== JSON.stringify(before[name]),
+  );
+  return { ...now, ...makingWayFor(Object.fromEntries(typed), now) };
 }
 
 /** What the form holds, once Studio has read Root.tsx. `isTyping` is true until a changed field loses focus. */
@@ -34,6 +45,7 @@ export function useForm(id: string): { values: RawProps | undefined; isTyping: b
   const values = props[id];
   const [isTyping, setTyping] = useState(false);
   const typing = useRef<{ isKeystroke?: boolean; values?: RawProps }>({});
+  const earlier = useRef<RawProps>({});
 
   useEffect(() => {
     const listening = new AbortController();
@@ -51,14 +63,17 @@ export function useForm(id: string): { values: RawProps | undefined; isTyping: b
     return () => listening.abort();
   }, []);
 
-  // After each save Studio reads Root.tsx back into the form, over whatever has been typed since.
   useLayoutEffect(() => {
-    const { isKeystroke, values: typed } = typing.current;
-    if (isKeystroke) {
-      typing.current = { values };
+    if (!values) return;
+    if (typing.current.isKeystroke) {
+      typing.current = { values: withTypedFiles(earlier.current, values) };
       setTyping(true);
-    } else if (typed && typed !== values) updateProps({ id, defaultProps: typed, newProps: typed });
-  }, [id, values, updateProps]);
+    }
+    // After each save Studio reads Root.tsx back into the form, which would undo what has been typed since.
+    const wanted = typing.current.values ?? withRows(values);
+    earlier.current = wanted;
+    if (wanted !== values) updateProps({ id, defaultProps: wanted, newProps: wanted });
+  }, [id, values, updateProps, isTyping]);
 
   return { values, isTyping };
 }

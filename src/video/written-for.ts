@@ -1,5 +1,5 @@
 // A saved name or code change holds only for the recordings that it was written for.
-// `writtenFor` has, for each such prop, a digest of its value and then one of each file's content.
+// For each such prop, `writtenFor` holds a digest of the prop's value, followed by a digest of each file.
 import { random } from 'remotion';
 import { inlineFiles, type Open } from '../films/inline-files';
 import {
@@ -10,9 +10,10 @@ import {
   type Props,
   type RawProps,
 } from '../films/props';
+import { withActs } from './act-rows';
 
 export interface Sources {
-  /** The defaults of Root.tsx, or what Studio's form holds in their place. */
+  /** What Studio has saved, or what its form holds now. */
   saved: RawProps;
   /** Props from a file or a flag, which always apply. */
   given: Partial<Props>;
@@ -41,7 +42,7 @@ export function withoutOutdated(inlined: Props, { saved, given, isFromForm }: So
     const now = [digestOf(props[name]), ...(name === 'workloadName' ? files.slice(0, 1) : files)];
     const then = recorded[name]?.split(' ') ?? [];
     const isRecorded = then[0] === now[0];
-    // An added file replaces none. But only the form can say which file a name or a change of "after" is for.
+    // A description survives an added file. These two describe the added file itself, so only the form may add it.
     const mayAdd = isFromForm || (name !== 'versusName' && name !== 'codeChange');
     const isSame = now.every((digest, at) => (at < then.length ? digest === then[at] : mayAdd));
     const applies = isRecorded ? isSame : isFromForm;
@@ -54,11 +55,14 @@ export function withoutOutdated(inlined: Props, { saved, given, isFromForm }: So
 
 /** The props of one video, for every way to render it: the given over the saved, checked, with their files inline. */
 export async function resolvedProps(sources: Sources, open: Open) {
-  const { props, names } = await inlineFiles(parseProps(laidOver(sources.saved, sources.given)), open);
+  const { props, names } = await inlineFiles(
+    parseProps(laidOver(withActs(sources.saved), sources.given)),
+    open,
+  );
   const checked = withoutOutdated(props, sources);
   if (checked.leftOut.length > 0) {
     console.warn(
-      `Warning: Left out, because Studio did not save them for these recordings: ${checked.leftOut.join(', ')} of src/Root.tsx. To use them, confirm them in Studio, or give them in a props file.`,
+      `Warning: Left out, because Studio did not save them for these recordings: ${checked.leftOut.join(', ')}. To use them, confirm them in Studio, or give them in a props file.`,
     );
   }
   return { ...checked, names };

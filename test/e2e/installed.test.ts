@@ -4,9 +4,10 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { noPython, QUICK, TORCH_STAND_IN } from '../probe/stand-ins';
-import { fixturePath } from '../support/cases';
+import { fixture, fixturePath } from '../support/cases';
 import { put, temporaryFolders } from '../support/folders';
-import { probe, start } from './support';
+import { expectOnlyLocal, formOf, noSocketTable, PATIENCE, startStudio } from './studio-page';
+import { openPage, probe, start } from './support';
 
 const newFolder = temporaryFolders();
 
@@ -104,11 +105,14 @@ describe('from a tarball', () => {
   const noticesOf = async (...args: string[]) =>
     (await run(home, [...npx, 'render', ...args], { GPU_TIMING_BROWSER: join(home, 'none') })).stderr;
 
-  test.each(['measure', 'render', 'regenerate', 'report', 'words'])('%s has help', async (command) => {
-    expect((await succeed(home, [...npx, command, '--help'])).stdout).toMatch(
-      new RegExp(`Usage: .*${command}[^]*Example`),
-    );
-  });
+  test.each(['measure', 'render', 'regenerate', 'studio', 'report', 'words'])(
+    '%s has help',
+    async (command) => {
+      expect((await succeed(home, [...npx, command, '--help'])).stdout).toMatch(
+        new RegExp(`Usage: .*${command}[^]*Example`),
+      );
+    },
+  );
 
   test('regenerate renders nothing when measuring fails', async () => {
     const { status, stderr } = await run(home, [...npx, 'regenerate', '--python', 'no-such-python']);
@@ -137,6 +141,106 @@ describe('from a tarball', () => {
       expect(said).toContain('Finding too-short');
       expect(said).not.toContain('bundled');
     }
+  });
+});
+
+describe('Studio in an installed package', () => {
+  const [home, temporary] = [join(packed.home, 'channel'), newFolder()];
+  const file = join(home, 'gpu-timing-studio.json');
+  const saved = () => (existsSync(file) ? readFileSync(file, 'utf8') : '');
+  const browser = openPage();
+  const { addTo, expectInVideo, expectOnPage, openForm, switchOff, switchOn, toggle, type } = formOf(
+    browser,
+    saved,
+  );
+  let studio: Awaited<ReturnType<typeof startStudio>>;
+
+  beforeAll(async () => {
+    put(home, 'runs/after.json', JSON.stringify(fixture('tiny')));
+    put(home, 'notes.txt', 'private');
+    const script = join(packed.own, 'bin', 'gpu-timing-explainer.js');
+    studio = await startStudio(script, {
+      cwd: home,
+      env: { ...SHELL, TMPDIR: temporary, TSX_DISABLE_CACHE: '1' },
+    });
+    await browser.page.goto(studio.address);
+    return studio.stop;
+  });
+
+  test.skipIf(noSocketTable)('listens on this machine only', () => expectOnlyLocal(studio));
+
+  test("shows the bundled measurement until there is one in the user's folder", async () => {
+    await expectInVideo('Linear 8192');
+    expect(studio.output.stderr).toContain('the bundled measurement');
+    cpSync(fixturePath('side-stream'), join(home, 'timings.json'));
+    await expectInVideo(fixture('side-stream').workload.name);
+  });
+
+  test('serves no file that the props do not name', async () => {
+    const root = await browser.page.evaluate(() => (window as any).remotion_cwd);
+    const names = readdirSync(root).concat(readdirSync(join(root, 'public', 'yours')));
+    expect(root).toContain(temporary);
+    expect(names).toContain('timings.json');
+    expect(names).not.toContain('notes.txt');
+  });
+
+  test('a saved prop holds after a reload and for render, until it is switched off', async () => {
+    await switchOn('versus');
+    await type('versus', 'runs/absent.json');
+    await expectOnPage('Cannot read runs/absent.json: there is no such file');
+    await type('versus', 'runs/after.json');
+    await expectInVideo('До и после');
+    const render = async () =>
+      (await run(home, [...npx, 'render'], { GPU_TIMING_BROWSER: join(home, 'none') })).stderr;
+    expect(await render()).toContain('Finding too-short, after');
+
+    await browser.page.reload();
+    await expectInVideo('До и после');
+    await openForm();
+    await switchOff('versus');
+    await expectInVideo('Как замерить время на GPU');
+    expect(await render()).not.toContain(', after');
+  });
+
+  test("follows an edit of the saved file, adds a card, and renders into the user's out/", async () => {
+    put(
+      home,
+      'gpu-timing-studio.json',
+      JSON.stringify({ channel: '@edited', acts: [{ title: 'One', seconds: 1 }] }),
+    );
+    await expectInVideo('@edited');
+    await addTo('acts');
+    await type('acts.1.title', 'Two');
+    cpSync('public/example-logo.svg', join(home, 'mine.svg'));
+    await toggle('logo');
+    await type('logo', '../channel/mine.svg');
+    await expect
+      .poll(() => JSON.parse(saved()), PATIENCE)
+      .toMatchObject({ acts: [{ title: 'One' }, { title: 'Two' }], logo: '../channel/mine.svg' });
+    await browser.page.locator('[data-part=video] image').first().waitFor();
+
+    await browser.page.getByLabel('Go forward 1 frame').click();
+    await browser.page.getByLabel('Out point').click();
+    await browser.page.getByLabel('Select render type').click();
+    await browser.page.getByText('Server-side render').click();
+    await browser.page.getByRole('button', { name: /Render video/ }).click();
+    await expect
+      .poll(() => probe(join(home, 'out', 'gpu-timing.mp4')).catch(() => []), PATIENCE)
+      .toMatchObject([{ width: 1080, nb_read_frames: '2' }]);
+  });
+
+  test('leaves only the saved props and the video', async () => {
+    await studio.stop();
+    expect(readdirSync(temporary)).toEqual([]);
+    expect(readdirSync(home).sort()).toEqual([
+      'gpu-timing-studio.json',
+      'mine.svg',
+      'notes.txt',
+      'out',
+      'runs',
+      'timings.json',
+    ]);
+    expect(readdirSync(join(home, 'out'))).toEqual(['gpu-timing.mp4']);
   });
 });
 

@@ -5,7 +5,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { writeFileAtomically } from '../../src/system/write-file';
 import { DEFAULT_PROPS, fixture } from '../support/cases';
 import { put, temporaryFolders } from '../support/folders';
-import { freePort } from '../support/ports';
+import { expectOnlyLocal, formOf, noSocketTable, PATIENCE, startStudio } from './studio-page';
 import {
   boardFrom,
   copyOfCheckout,
@@ -18,44 +18,24 @@ import {
   picturesOf,
   probe,
   REMOTION,
-  start,
 } from './support';
 
 const checkout = copyOfCheckout(temporaryFolders()());
-const PATIENCE = { timeout: 90_000, interval: 250 };
 const TIMINGS = /timings\.json$/;
 const SAVE = '**/api/update-default-props';
 const [browser, stage] = [openPage(), openStage()];
 let page: Page;
-let studio: ReturnType<typeof start>;
-
-const expectInVideo = (text: string) =>
-  expect
-    .poll(async () => (await page.locator('[data-part=video]').allTextContents()).join(), PATIENCE)
-    .toContain(text);
-const expectOnPage = (text: string | RegExp) =>
-  expect.poll(() => page.innerText('body'), PATIENCE).toMatch(text);
+let studio: Awaited<ReturnType<typeof startStudio>>;
 
 const isOfTimings = (request: Request) => TIMINGS.test(request.url());
 const answered = () => page.waitForEvent('requestfinished', isOfTimings);
 const refused = () => page.waitForEvent('requestfailed', isOfTimings);
 
 const root = () => readFileSync(join(checkout, 'src', 'Root.tsx'), 'utf8');
-
-/** An optional prop is switched on by unticking its "undefined". */
-async function switchOn(...paths: string[]) {
-  for (const path of paths) {
-    await page.click(`input[type=checkbox][name="${path}"]`);
-    await expect.poll(root, PATIENCE).toContain(`${path.split('.').at(-1)}:`);
-  }
-}
-
-async function switchOff(...names: string[]) {
-  for (const name of names) {
-    await page.click(`input[type=checkbox][name="${name}"]`);
-    await expect.poll(root, PATIENCE).not.toContain(`${name}:`);
-  }
-}
+const { addTo, expectInVideo, expectOnPage, fieldOf, openForm, switchOff, switchOn, toggle, type } = formOf(
+  browser,
+  root,
+);
 
 /** Writes these into Root.tsx, as one would in an editor. */
 function writeDefaults(props: object) {
@@ -85,16 +65,6 @@ const ownRender = (...flags: string[]) =>
     env: { GPU_TIMING_BROWSER: join(checkout, 'none') },
   });
 
-const fieldOf = (path: string) =>
-  page
-    .locator(`[data-json-path="${path}"]`)
-    .locator('xpath=following::input[not(@type="checkbox" or @type="color")][1]');
-
-async function type(path: string, text: string) {
-  await fieldOf(path).fill(text);
-  await fieldOf(path).press('Tab');
-}
-
 async function setNumber(name: string, value: string) {
   await page
     .locator(`[data-json-path=${name}]`)
@@ -107,22 +77,35 @@ async function setNumber(name: string, value: string) {
 }
 
 beforeAll(async () => {
-  // Not Studio's usual port, which the renders of other tests would take once it has stopped.
-  const flags = ['--no-open', '--force-new', `--port=${await freePort()}`];
-  studio = start(process.execPath, [REMOTION, 'studio', ...flags], { cwd: checkout });
-  const address = () => /http:\/\/localhost:\d+/.exec(studio.output.stdout)?.[0];
-  while (!address() && studio.child.exitCode === null) await new Promise((wake) => setTimeout(wake, 200));
+  studio = await startStudio(REMOTION, { cwd: checkout });
   page = browser.page;
-  await page.goto(address()!);
-  return async () => {
-    studio.child.kill();
-    await studio.done;
-  };
+  await page.goto(studio.address);
+  return studio.stop;
 });
+
+test.skipIf(noSocketTable)('listens on this machine only', () => expectOnlyLocal(studio));
 
 test('shows the video, with the acts as named sequences', async () => {
   await expectInVideo('Как замерить время на GPU');
   await expectOnPage(/1\. The call[^]*2\. The wrong[^]*3\. The right[^]*4\. The checklist/);
+});
+
+test("its notices cover nothing, and Delete on an act's row edits no source", async () => {
+  const [editor, notices] = await Promise.all(
+    ['#__remotion-studio-container', '[data-part=notices]'].map((it) => page.locator(it).boundingBox()),
+  );
+  expect(editor!.height).toBeGreaterThan(800);
+  expect(notices!.y).toBeGreaterThanOrEqual(editor!.y + editor!.height);
+
+  await page.getByText('2. The wrong').click({ force: true });
+  await page.keyboard.press('Delete');
+  await page.getByLabel('Go to beginning').click();
+  // Studio makes its edits in turn, so any deletion is done before this save is.
+  await type('code', 'model(y)');
+  await expect.poll(root, PATIENCE).toContain('model(y)');
+  const player = 'src/video/Player.tsx';
+  expect(readFileSync(join(checkout, player), 'utf8')).toBe(readFileSync(player, 'utf8'));
+  await type('code', 'model(x)');
 });
 
 test("follows three rewrites in a row by measure's own writer", async () => {
@@ -213,7 +196,6 @@ test('refuses a client-side render', async () => {
 
 describe('with other saved props', () => {
   const pair = { locale: 'en', timings: fixture('linear'), versus: fixture('tiny') };
-  const openForm = () => page.getByText('Composition', { exact: true }).last().click();
   const banner = async () => (await page.locator('[data-part=banner]').allInnerTexts()).join();
   const videoText = () => page.textContent('[data-part=video]');
 
@@ -269,6 +251,33 @@ describe('with other saved props', () => {
     await expectFileToEndAs({ ...DEFAULT_PROPS, ...pair });
   });
 
+  test('a file that is typed in takes the place of a saved series and film', async () => {
+    writeDefaults({ locale: 'en', series: ['timings.json', 'after.json'], film: 'series' });
+    await expectInVideo('2 variants compared');
+    await openForm();
+    await switchOn('versus');
+    await type('versus', 'after.json');
+    await expectInVideo('Before and after');
+    await expect.poll(root, PATIENCE).not.toMatch(/series|film/);
+  });
+
+  test("adds a card to the film's own acts, and previews it once it has a title", async () => {
+    await switchOn('acts');
+    await expect.poll(root, PATIENCE).toMatch(/act: .before.[^]*act: .after./);
+    await addTo('acts');
+    await expect.poll(root, PATIENCE).toMatch(/act: .card./);
+    await expectInVideo('Before and after');
+    const card = `acts.${root().match(/\bact:/g)!.length - 1}`;
+    await type(`${card}.title`, 'New card');
+    await expectOnPage(/\d\. (Card|New card)/);
+    await toggle(`${card}.formula`);
+    await type(`${card}.formula`, '\\frac{a}{b}');
+    await switchOn(`${card}.image`, `${card}.post`);
+    await type(`${card}.image`, 'example-logo.svg');
+    await expect.poll(root, PATIENCE).toMatch(/New card[^]*example-logo[^]*frac[^]*post: true/);
+    expect((await ownRender()).stderr).toMatch(/^Error: GPU_TIMING_BROWSER/m);
+  });
+
   test('saves beside a card, and edits the card', async () => {
     const acts = [{ title: 'My card', seconds: 1 }];
     writeDefaults({ locale: 'en', versus: 'after.json', acts, colors: { background: 'white' } });
@@ -310,7 +319,7 @@ describe('with other saved props', () => {
     const good = root();
     put(checkout, 'src/Root.tsx', good.replace('id="GpuTiming"', 'id={["Gpu", "Timing"].join("")}'));
     await type('channel', '@lost');
-    await expect.poll(banner, PATIENCE).toMatch(/The form is not saved in src.Root.tsx: \w+/);
+    await expect.poll(banner, PATIENCE).toMatch(/The form is not saved: \w+/);
     put(checkout, 'src/Root.tsx', good);
     await expectInVideo('@typed');
     await type('channel', '@kept');
@@ -320,7 +329,7 @@ describe('with other saved props', () => {
   test('takes more acts and cards in the JSON tab', async () => {
     await page.getByRole('button', { name: 'JSON', exact: true }).click();
     const json = page.locator('textarea');
-    const acts = ['before', { text: 'Added card' }, 'after'];
+    const acts = ['before', { text: 'Added card', formula: 'x^2', post: true }, 'after'];
     await json.fill(JSON.stringify({ ...JSON.parse(await json.inputValue()), acts }));
     await json.blur();
     await expect.poll(root, PATIENCE).toMatch(/before[^]*Added card[^]*after/);

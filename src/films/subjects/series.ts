@@ -25,7 +25,7 @@ export interface ToldSeries {
   /** Why the two ends differ, where one thing accounts for it. */
   reason?: Story['reason'];
   credits: Credits;
-  /** Each measurement, with the name that the film gives it. */
+  /** Each measurement, with the name that its notices give it. */
   analyses: [name: string, analysis: Analysis][];
 }
 

@@ -1,0 +1,43 @@
+// Studio serves the whole folder that it runs in, and saves into its source. So outside a checkout it runs in a
+// temporary copy of the package, and neither the user's folder nor node_modules is within its reach.
+import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { CodemodsInternals } from '@remotion/codemods';
+import { dependencies } from '../../package.json';
+import type { RawProps } from '../films/props';
+import { PACKAGE_ROOT } from '../system/package-root';
+import { ASSETS } from './site';
+
+const ROOT = join('src', 'Root.tsx');
+
+function link(target: string, path: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  symlinkSync(target, path, 'junction');
+}
+
+/** Studio's Render button will write to the folder `out`. */
+export function makeProject(project: string, out: string): void {
+  for (const name of ['src', 'package.json', 'tsconfig.json', 'remotion.config.ts', ...ASSETS])
+    cpSync(join(PACKAGE_ROOT, name), join(project, name), { recursive: true, dereference: true });
+  // One by one, since an installer may spread them over several node_modules.
+  for (const name of Object.keys(dependencies)) {
+    const folders = createRequire(import.meta.url).resolve.paths(name) ?? [];
+    const found = folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
+    if (found) link(found, join(project, 'node_modules', name));
+  }
+  link(out, join(project, 'out'));
+}
+
+export function writeDefaultProps(project: string, props: RawProps): void {
+  const source = readFileSync(join(PACKAGE_ROOT, ROOT), 'utf8');
+  const literal = () => `defaultProps={${JSON.stringify(props)}} />`;
+  writeFileSync(join(project, ROOT), source.replace(/defaultProps=\{[^]*\/>/, literal));
+}
+
+/** Undefined while Root.tsx does not parse. */
+export function readDefaultProps(project: string): RawProps | undefined {
+  const source = readFileSync(join(project, ROOT), 'utf8');
+  const found = CodemodsInternals.computeCanUpdateDefaultPropsFromContent(source, 'GpuTiming');
+  return found.canUpdate ? found.currentDefaultProps : undefined;
+}

@@ -1,0 +1,23 @@
+// Fits a storyboard's messages and lines to what a user of Studio sees.
+
+/** Studio and Remotion's commands have props in place of the flags of `render`, and they cannot measure. */
+export const inPropTerms = (message: string): string =>
+  message
+    .replace(/--[a-z-]+( N)?, or (with )?(the "\w+" prop),?(?= is)/g, '$3')
+    .replace(/--[a-z-]+( N)?, or (with )?(?=the )/g, '')
+    .replace(/`--film (\w+)`/g, 'The film "$1"')
+    .replace(/with --series/g, 'with the "series" prop')
+    .replace(/(?<=(with|one|each) )--(tune|size)/g, '`measure $&`');
+
+const textsIn = (value: unknown): string[] =>
+  typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(textsIn);
+
+/** Without case and punctuation, and with a space on each side of every word. */
+const wordsOf = (text: string) => ` ${text.toLowerCase()} `.replace(/[^\p{L}]+/gu, ' ');
+
+/** Those of `lines` whose words are in `shown`, as "key: text". A film also reads lines that it then has no use for. */
+export function linesIn(shown: unknown, lines: Record<string, string>): string[] {
+  const words = wordsOf(textsIn(shown).join(' '));
+  const isShown = (text: string) => text.split(/\{\w+\}/).every((piece) => words.includes(wordsOf(piece)));
+  return Object.entries(lines).flatMap(([key, text]) => (isShown(text) ? `${key}: ${text}` : []));
+}

@@ -1,0 +1,78 @@
+import { expect, test } from 'vitest';
+import { ACTS } from '../../src/films/acts';
+import { laidOver, type Props } from '../../src/films/props';
+import { FILMS, storyboardOf } from '../../src/films/storyboard';
+import { withActs, withRows } from '../../src/video/act-rows';
+import { inPropTerms, linesIn } from '../../src/video/studio-wording';
+import { DEFAULT_PROPS, fixture } from '../support/cases';
+
+const boardOf = (props: object, names = {}) =>
+  storyboardOf({ ...DEFAULT_PROPS, locale: 'en', timings: fixture('linear'), ...props } as Props, names);
+
+test('acts come back from the form as they went in', () => {
+  const card = { title: 'T', text: 'a', code: 'b', image: 'c.png', formula: 'x^2', post: false, seconds: 2 };
+  const rows = withRows({ acts: ['call', card] });
+  expect(rows).toEqual({ acts: [{ act: 'call' }, { act: 'card', ...card }] });
+  expect(withRows(rows)).toBe(rows);
+  expect(withActs(rows)).toEqual({ acts: ['call', card] });
+});
+
+test("a card's blank fields are dropped, and so is a card with nothing to show", () => {
+  const blank = { act: 'card', title: ' ', text: '', image: '', code: undefined };
+  const acts = [
+    { ...blank, post: true, seconds: 3 },
+    { ...blank, formula: 'x' },
+  ];
+  expect(withActs({ acts })).toStrictEqual({ acts: [{ formula: 'x' }] });
+});
+
+test.each<[Partial<Props>, Partial<Props>, Partial<Props>]>([
+  [{ series: ['x', 'y'], film: 'series' }, { timings: 'b' }, { timings: 'b' }],
+  [{ series: ['x', 'y'], film: 'series' }, { versus: 'b' }, { timings: 'a', versus: 'b' }],
+  [{ film: 'profile' }, { versus: 'b' }, { timings: 'a', versus: 'b' }],
+  [{ film: 'explainer' }, { series: ['x', 'y'] }, { timings: 'a', series: ['x', 'y'] }],
+  [{ film: 'comparison', versus: 'x' }, { timings: 'b' }, { timings: 'b' }],
+  [{ film: 'profile' }, { timings: 'b' }, { timings: 'b', film: 'profile' }],
+  [{ film: 'series' }, { versus: 'b', film: 'profile' }, { timings: 'a', versus: 'b', film: 'profile' }],
+  [{ series: ['x', 'y'] }, { channel: '@b' }, { timings: 'a', series: ['x', 'y'], channel: '@b' }],
+])('saved %j and given %j make %j', (saved, given, made) => {
+  expect(laidOver({ timings: 'a', ...saved }, given)).toStrictEqual(made);
+});
+
+test('a props file that names no measurement keeps its film for any', () => {
+  expect(laidOver({ film: 'profile' }, { timings: 'a', versus: 'b' })).toMatchObject({ film: 'profile' });
+});
+
+test('no message in Studio advises a flag of render', () => {
+  const needs = [...Object.values(ACTS), ...Object.values(FILMS)].map((it) => it.needs);
+  const { notices } = boardOf({ film: 'profile', code: 'f()', versus: fixture('tiny'), versusName: 'B' });
+  expect(notices.map(inPropTerms)).toContain(
+    'Warning: This film does not show the timed line, so the "code" prop is ignored.',
+  );
+  const others = [
+    'Choose with --entry N, or with the prop "entry":',
+    '`--film profile` tells why it is slow.',
+  ];
+  for (const message of [...needs, ...notices, ...others])
+    expect(inPropTerms(message)).not.toMatch(/(?<!measure )--(series|versus|code|film|entry|tune|size)/);
+});
+
+test("the keys that Studio lists are those of the picture, and the post's stand apart", () => {
+  const { cover, acts, footer, post, lines } = boardOf({});
+  const keysIn = (shown: unknown) => linesIn(shown, lines).map((line) => line.split(':')[0]);
+  const ofVideo = keysIn([cover, acts, footer]);
+  expect(ofVideo).toEqual(expect.arrayContaining(['topic', 'call.title', 'readings.timerNoSync']));
+  for (const key of ['labels.underProfiler', 'readings.cpuWaits', 'post.whyEvents']) {
+    expect(lines).toHaveProperty([key]);
+    expect(ofVideo).not.toContain(key);
+  }
+  expect(keysIn(post)).toContain('post.whyEvents');
+});
+
+test("a series' findings name their file", () => {
+  const { notices } = boardOf(
+    { series: [fixture('linear'), fixture('tiny')] },
+    { series: ['a.json', 'b.json'] },
+  );
+  expect(notices.join('\n')).toMatch(/Finding too-short, .*\(b\.json\):/);
+});
