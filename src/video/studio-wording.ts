@@ -7,7 +7,7 @@ export const inPropTerms = (message: string): string =>
     .replace(/--[a-z-]+( N)?, or (with )?(?=the )/g, '')
     .replace(/`--film (\w+)`/g, 'The film "$1"')
     .replace(/with --series/g, 'with the "series" prop')
-    .replace(/(?<=(with|one|each) )--(tune|size)/g, '`measure $&`');
+    .replace(/(?<=(with|one|each|of) )--(tune|size)/g, '`measure $&`');
 
 const textsIn = (value: unknown): string[] =>
   typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(textsIn);

@@ -2,7 +2,7 @@
 import type { SpawnOptions } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import type { Page } from 'playwright-core';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { freePort } from '../support/ports';
 import { start } from './support';
 
@@ -13,7 +13,7 @@ export async function startStudio(script: string, options: SpawnOptions) {
   const port = await freePort();
   const studio = start(process.execPath, [script, 'studio', '--no-open', `--port=${port}`], options);
   const address = `http://localhost:${port}`;
-  await expect.poll(() => studio.output.stdout + studio.output.stderr, PATIENCE).toContain(address);
+  await vi.waitFor(() => expect(studio.output.stdout + studio.output.stderr).toContain(address), PATIENCE);
   async function stop() {
     studio.child.kill();
     await studio.done;

@@ -101,11 +101,10 @@ test("its notices cover nothing, and Delete on an act's row edits no source", as
   await page.keyboard.press('Delete');
   await page.getByLabel('Go to beginning').click();
   // Studio makes its edits in turn, so any deletion is done before this save is.
-  await type('code', 'model(y)');
-  await expect.poll(root, PATIENCE).toContain('model(y)');
+  await type('channel', '@saved');
+  await expect.poll(root, PATIENCE).toContain('@saved');
   const player = 'src/video/Player.tsx';
   expect(readFileSync(join(checkout, player), 'utf8')).toBe(readFileSync(player, 'utf8'));
-  await type('code', 'model(x)');
 });
 
 test("follows three rewrites in a row by measure's own writer", async () => {

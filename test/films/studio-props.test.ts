@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { ACTS } from '../../src/films/acts';
 import { laidOver, type Props } from '../../src/films/props';
@@ -45,7 +46,7 @@ test('a props file that names no measurement keeps its film for any', () => {
 
 test('no message in Studio advises a flag of render', () => {
   const needs = [...Object.values(ACTS), ...Object.values(FILMS)].map((it) => it.needs);
-  const { notices } = boardOf({ film: 'profile', code: 'f()', versus: fixture('tiny'), versusName: 'B' });
+  const { notices } = boardOf({ series: [fixture('linear'), fixture('tiny')], code: 'f()', versusName: 'B' });
   expect(notices.map(inPropTerms)).toContain(
     'Warning: This film does not show the timed line, so the "code" prop is ignored.',
   );
@@ -62,7 +63,7 @@ test("the keys that Studio lists are those of the picture, and the post's stand 
   const keysIn = (shown: unknown) => linesIn(shown, lines).map((line) => line.split(':')[0]);
   const ofVideo = keysIn([cover, acts, footer]);
   expect(ofVideo).toEqual(expect.arrayContaining(['topic', 'call.title', 'readings.timerNoSync']));
-  for (const key of ['labels.underProfiler', 'readings.cpuWaits', 'post.whyEvents']) {
+  for (const key of ['comments.longCall', 'post.whyEvents']) {
     expect(lines).toHaveProperty([key]);
     expect(ofVideo).not.toContain(key);
   }
@@ -71,8 +72,8 @@ test("the keys that Studio lists are those of the picture, and the post's stand 
 
 test("a series' findings name their file", () => {
   const { notices } = boardOf(
-    { series: [fixture('linear'), fixture('tiny')] },
+    { series: [fixture('linear'), JSON.parse(readFileSync('test/fixtures/recorded/shared-gpu.json', 'utf8'))] },
     { series: ['a.json', 'b.json'] },
   );
-  expect(notices.join('\n')).toMatch(/Finding too-short, .*\(b\.json\):/);
+  expect(notices.join('\n')).toMatch(/Finding shared-gpu, .*\(b\.json\):/);
 });
