@@ -11,31 +11,33 @@ export const TEXT: CSSProperties = {
   font: '13px/1.35 sans-serif',
   overflowWrap: 'anywhere',
 };
-const STRIP: CSSProperties = {
-  padding: '4px 10px',
-  maxHeight: '20vh',
-  overflow: 'auto',
-  background: PALETTE.timer,
-};
-/** Makes the page a column, in which Studio takes the height that the strips leave. */
-const COLUMN = `body { display: flex; flex-direction: column; height: 100vh }
-  #__remotion-studio-container { position: relative; flex: 1 }`;
+/** The dock's height is fixed until a list is opened, so that the form does not move under the pointer. */
+const DOCK_STYLE = `<style>
+  body { display: flex; flex-direction: column; height: 100vh }
+  #__remotion-studio-container { position: relative; flex: 1 }
+  #dock { display: flex; flex-direction: column; height: 110px; overflow: auto; background: ${PALETTE.timer} }
+  #dock:has([name=keys][open]) { height: 30vh }
+  #dock > div { padding: 4px 10px }
+  #dock > [data-part=banner] { order: -1; border-bottom: 1px solid }
+</style>`;
 
-/** A yellow strip below Studio, where it covers nothing. */
-export function Strip({ part, children }: PropsWithChildren<{ part: string }>) {
+/** Puts its children into a yellow dock below Studio, where they cover nothing. */
+export function Docked({ part, children }: PropsWithChildren<{ part: string }>) {
+  const dock =
+    document.getElementById('dock') ??
+    document.body.appendChild(Object.assign(document.createElement('div'), { id: 'dock', innerHTML: DOCK_STYLE }));
   return createPortal(
-    <div data-part={part} style={STRIP} onPointerDown={(event) => event.stopPropagation()}>
-      <style>{COLUMN}</style>
+    <div data-part={part} onPointerDown={(event) => event.stopPropagation()}>
       {children}
     </div>,
-    document.body,
+    dock,
   );
 }
 
 function List({ title, items, open }: { title: string; items: string[]; open?: boolean }) {
   if (items.length === 0) return null;
   return (
-    <details open={open}>
+    <details open={open} name={open ? undefined : 'keys'}>
       <summary style={{ ...TEXT, fontWeight: 700, cursor: 'pointer' }}>
         {title}: {items.length}
       </summary>
@@ -54,10 +56,10 @@ export function Notices({ board }: { board: Storyboard }) {
   if (!isStudio || isRendering) return null;
   const { cover, acts, footer, post, lines, notices } = board;
   return (
-    <Strip part="notices">
+    <Docked part="notices">
       <List title="To know before posting" items={notices.map(inPropTerms)} open />
       <List title="Keys of this video's words" items={linesIn([cover, acts, footer], lines)} />
       <List title="Keys of the post's words" items={linesIn(post, lines)} />
-    </Strip>
+    </Docked>
   );
 }

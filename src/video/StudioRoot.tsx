@@ -3,7 +3,7 @@ import { getInputProps } from 'remotion';
 import { Root } from '../Root';
 import { propsSchema, type RawProps } from '../films/props';
 import { withActs } from './act-rows';
-import { Strip, TEXT } from './Notices';
+import { Docked, TEXT } from './Notices';
 import { metadataOf } from './prepare';
 import { savedComposition } from './saved-defaults';
 import { fieldsFor } from './studio-form';
@@ -58,7 +58,7 @@ export function StudioRoot() {
   const confirm = (name: string) =>
     save(Object.fromEntries(Object.entries(writtenFor).filter(([other]) => other !== name)));
   const banner = (saveFault !== undefined || leftOut.length > 0) && (
-    <Strip part="banner">
+    <Docked part="banner">
       {saveFault !== undefined && <div style={TEXT}>The form is not saved: {saveFault}</div>}
       {leftOut.map((name) => (
         <div key={name} style={TEXT}>
@@ -68,7 +68,7 @@ export function StudioRoot() {
           </button>
         </div>
       ))}
-    </Strip>
+    </Docked>
   );
   return (
     <>

@@ -6,7 +6,7 @@ import { expect, vi } from 'vitest';
 import { freePort } from '../support/ports';
 import { start } from './support';
 
-export const PATIENCE = { timeout: 90_000, interval: 250 };
+export const PATIENCE = { timeout: 45_000, interval: 250 };
 
 /** Not on Studio's usual port, which the renders of other tests would take once it has stopped. */
 export async function startStudio(script: string, options: SpawnOptions) {
@@ -38,8 +38,8 @@ export function formOf(browser: { page: Page }, saved: () => string) {
     labelOf(path).locator(
       'xpath=(following::input[not(@type="checkbox" or @type="color")] | following::textarea)[1]',
     );
-  /** An optional prop is switched on by unticking its "undefined". */
-  const toggle = (path: string) => browser.page.click(`input[type=checkbox][name="${path}"]`);
+  /** An optional prop is switched on by unticking its "undefined". A pointer could miss, as each new preview moves the form. */
+  const toggle = (path: string) => browser.page.dispatchEvent(`input[type=checkbox][name="${path}"]`, 'click');
   const keyOf = (path: string) => new RegExp(`\\b${path.split('.').at(-1)}"?:`);
   return {
     fieldOf,

@@ -136,7 +136,7 @@ test('previews a comparison, with its findings beside it', async () => {
   put(checkout, 'public/after.json', JSON.stringify(fixture('tiny')));
   await switchOn('versus');
   await type('versus', './after.json');
-  await expectInVideo('До и после');
+  await expectInVideo('до и после');
   await expect
     .poll(() => page.innerText('[data-part=notices]'), PATIENCE)
     .toContain('Finding too-short, after');
@@ -244,7 +244,7 @@ describe('with other saved props', () => {
     await switchOff(...Object.keys(saved));
     await switchOn('versus');
     await type('versus', 'after.json');
-    await expectInVideo('Before and after');
+    await expectInVideo('before and after');
     expect(await page.locator('[data-part=video] image').count()).toBe(0);
 
     await expectFileToEndAs({ ...DEFAULT_PROPS, ...pair });
@@ -256,7 +256,7 @@ describe('with other saved props', () => {
     await openForm();
     await switchOn('versus');
     await type('versus', 'after.json');
-    await expectInVideo('Before and after');
+    await expectInVideo('before and after');
     await expect.poll(root, PATIENCE).not.toMatch(/series|film/);
   });
 
@@ -265,7 +265,7 @@ describe('with other saved props', () => {
     await expect.poll(root, PATIENCE).toMatch(/act: .before.[^]*act: .after./);
     await addTo('acts');
     await expect.poll(root, PATIENCE).toMatch(/act: .card./);
-    await expectInVideo('Before and after');
+    await expectInVideo('before and after');
     const card = `acts.${root().match(/\bact:/g)!.length - 1}`;
     await type(`${card}.title`, 'New card');
     await expectOnPage(/\d\. (Card|New card)/);
