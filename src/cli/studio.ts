@@ -70,7 +70,7 @@ function mirror(project: string) {
 }
 
 async function keepSyncing(sync: () => Promise<void>): Promise<void> {
-  for (let reported = ''; ; ) {
+  for (let reported = ''; ;) {
     await sleep(SYNC_MS);
     const fault = await sync().then(() => '', messageOf);
     if (fault && fault !== reported) console.error(`Error: ${fault}`);

@@ -25,7 +25,9 @@ const DOCK_STYLE = `<style>
 export function Docked({ part, children }: PropsWithChildren<{ part: string }>) {
   const dock =
     document.getElementById('dock') ??
-    document.body.appendChild(Object.assign(document.createElement('div'), { id: 'dock', innerHTML: DOCK_STYLE }));
+    document.body.appendChild(
+      Object.assign(document.createElement('div'), { id: 'dock', innerHTML: DOCK_STYLE }),
+    );
   return createPortal(
     <div data-part={part} onPointerDown={(event) => event.stopPropagation()}>
       {children}

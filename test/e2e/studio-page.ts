@@ -39,7 +39,8 @@ export function formOf(browser: { page: Page }, saved: () => string) {
       'xpath=(following::input[not(@type="checkbox" or @type="color")] | following::textarea)[1]',
     );
   /** An optional prop is switched on by unticking its "undefined". A pointer could miss, as each new preview moves the form. */
-  const toggle = (path: string) => browser.page.dispatchEvent(`input[type=checkbox][name="${path}"]`, 'click');
+  const toggle = (path: string) =>
+    browser.page.dispatchEvent(`input[type=checkbox][name="${path}"]`, 'click');
   const keyOf = (path: string) => new RegExp(`\\b${path.split('.').at(-1)}"?:`);
   return {
     fieldOf,

@@ -273,7 +273,7 @@ describe('with other saved props', () => {
     await type(`${card}.formula`, '\\frac{a}{b}');
     await switchOn(`${card}.image`, `${card}.post`);
     await type(`${card}.image`, 'example-logo.svg');
-    await expect.poll(root, PATIENCE).toMatch(/New card[^]*example-logo[^]*frac[^]*post: true/);
+    await expect.poll(root, PATIENCE).toMatch(/New card[^]*frac[^]*example-logo[^]*post: true/);
     expect((await ownRender()).stderr).toMatch(/^Error: GPU_TIMING_BROWSER/m);
   });
 

@@ -72,7 +72,9 @@ test("the keys that Studio lists are those of the picture, and the post's stand 
 
 test("a series' findings name their file", () => {
   const { notices } = boardOf(
-    { series: [fixture('linear'), JSON.parse(readFileSync('test/fixtures/recorded/shared-gpu.json', 'utf8'))] },
+    {
+      series: [fixture('linear'), JSON.parse(readFileSync('test/fixtures/recorded/shared-gpu.json', 'utf8'))],
+    },
     { series: ['a.json', 'b.json'] },
   );
   expect(notices.join('\n')).toMatch(/Finding shared-gpu, .*\(b\.json\):/);
