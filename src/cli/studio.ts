@@ -4,7 +4,8 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../common/errors';
-import type { Props } from '../films/props';
+import { cardsIn, type Props } from '../films/props';
+import { isEmbedded } from '../parts/picture';
 import { BROWSER_VARIABLE, findBrowser } from '../render/browser';
 import { withScratchFolder } from '../render/scratch';
 import { makeProject, readDefaultProps, writeDefaultProps } from '../render/studio-project';
@@ -56,15 +57,9 @@ function mirror(project: string) {
       writeDefaultProps(project, props);
     }
     save();
-    const { timings, versus, series = [], logo, acts = [] } = props as Partial<Props>;
-    const names = [
-      timings,
-      versus,
-      ...series,
-      logo,
-      ...acts.map((act) => typeof act === 'object' && act.image),
-    ];
-    for (const name of names) if (typeof name === 'string' && !name.startsWith('data:')) copy(name);
+    const { timings, versus, series = [], logo } = props as Props;
+    const names = [timings, versus, ...series, logo, ...cardsIn(props as Props).map((card) => card.image)];
+    for (const name of names) if (typeof name === 'string' && !isEmbedded(name)) copy(name);
   }
   return { sync, save };
 }

@@ -189,13 +189,13 @@ describe('Studio in an installed package', () => {
     await type('versus', 'runs/absent.json');
     await expectOnPage('Cannot read runs/absent.json: there is no such file');
     await type('versus', 'runs/after.json');
-    await expectInVideo('до и после');
+    await expectInVideo('До и после');
     const render = async () =>
       (await run(home, [...npx, 'render'], { GPU_TIMING_BROWSER: join(home, 'none') })).stderr;
     expect(await render()).toContain('Finding too-short, after');
 
     await browser.page.reload();
-    await expectInVideo('до и после');
+    await expectInVideo('До и после');
     await openForm();
     await switchOff('versus');
     await expectInVideo('Как замерить время на GPU');

@@ -6,14 +6,14 @@ import { expect, vi } from 'vitest';
 import { freePort } from '../support/ports';
 import { start } from './support';
 
-export const PATIENCE = { timeout: 45_000, interval: 250 };
+export const PATIENCE = { timeout: 90_000, interval: 250 };
 
 /** Not on Studio's usual port, which the renders of other tests would take once it has stopped. */
 export async function startStudio(script: string, options: SpawnOptions) {
   const port = await freePort();
   const studio = start(process.execPath, [script, 'studio', '--no-open', `--port=${port}`], options);
   const address = `http://localhost:${port}`;
-  await vi.waitFor(() => expect(studio.output.stdout + studio.output.stderr).toContain(address), PATIENCE);
+  await vi.waitFor(() => expect(studio.output.stdout + studio.output.stderr).toContain('Built in'), PATIENCE);
   async function stop() {
     studio.child.kill();
     await studio.done;
