@@ -18,7 +18,11 @@ const wordsOf = (text: string) => ` ${text.toLowerCase()} `.replace(/[^\p{L}]+/g
 
 /** Those of `lines` whose words are in `shown`, as "key: text". A film also reads lines that it then has no use for. */
 export function linesIn(shown: unknown, lines: Record<string, string>): string[] {
-  const words = wordsOf(textsIn(shown).filter((text) => !isEmbedded(text)).join(' '));
+  const words = wordsOf(
+    textsIn(shown)
+      .filter((text) => !isEmbedded(text))
+      .join(' '),
+  );
   const isShown = (text: string) => text.split(/\{\w+\}/).every((piece) => words.includes(wordsOf(piece)));
   return Object.entries(lines).flatMap(([key, text]) => (isShown(text) ? `${key}: ${text}` : []));
 }
