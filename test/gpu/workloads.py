@@ -137,7 +137,8 @@ def pinned_upload():
 
 
 def upload_then_run():
-    batch, weights = torch.rand(8192, 4096), torch.rand(4096, 4096).cuda()
+    # The product is narrow, so that it is no second cause on a host that copies fast.
+    batch, weights = torch.rand(8192, 4096), torch.rand(4096, 1024).cuda()
     return lambda: batch.cuda() @ weights
 
 
