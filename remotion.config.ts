@@ -13,7 +13,7 @@ Config.setInteractivityEnabled(false);
 ignoreOpenMpLimits();
 Config.setConcurrency(CONCURRENCY);
 
-// The codec, its quality and the pixel format are Remotion's defaults, which leaves other codecs to choose.
+// The codec, its quality and the pixel format stay at Remotion's defaults, so that --codec still works.
 Config.setVideoImageFormat(ENCODING.imageFormat);
 Config.setColorSpace(ENCODING.colorSpace);
 Config.overrideFfmpegCommand(withOurPreset);
@@ -24,7 +24,7 @@ if (browser) {
   Config.setChromeMode(browser.chromeMode);
 }
 
-// Remotion's own commands write a video alone, under the usual name or one among their arguments.
+// Remotion's own commands write only the video, which leaves an earlier cover and post beside it out of date.
 const videos = process.argv
   .filter((it) => /\.(mp4|gif)$/i.test(it))
   .map((it) => it.replace(/^--[\w-]+=/, ''));

@@ -1,9 +1,9 @@
 import type { Command, Option } from 'commander';
 import { UsageError } from '../common/errors';
 
-/** A second value of these would drop a file or a workload. Of the others, a later value may mean to override. */
+/** Repeating one of these flags would drop a file or a workload, so it is refused. Other flags only get a warning. */
 const ONE_ONLY = ['timings', 'props', 'output', 'html', 'workload', 'versus', 'save-trace', 'ssh'];
-/** npm has settings of these names itself. */
+/** npm has its own settings of these names, so finding one set does not mean that a flag was lost. */
 const NPM_SETTINGS = ['cache', 'json', 'python'];
 
 function watchForRepeats(command: Command, option: Option): void {

@@ -4,7 +4,7 @@ import { exitWithPackageManager } from '../system/cleanup';
 import { errorCode, fileError } from '../system/file-errors';
 import { createProgram } from './program';
 
-// A reader that has had enough, as `head` has, is no fault of ours.
+// A pipe that its reader has closed, as `head` does, is not an error.
 process.stdout.on('error', (error) => {
   if (errorCode(error) === 'EPIPE') return;
   console.error(`Error: ${fileError('write', 'to the standard output', error).message}`);

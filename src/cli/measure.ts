@@ -14,7 +14,7 @@ const asInput = ({ path, measurement }: Saved) => ({
   recordings: readRecordings(measurement, path),
 });
 
-/** Sizes are unlike work, so only the two sides of one size are compared. */
+/** Different sizes do different work, so only the two sides of a pair at one size are compared. */
 function printReport(steps: Saved[][]): void {
   const report = (saved: Saved[]) => resultsOf(saved.map(asInput));
   const arePairs = steps.some((step) => step.length > 1);

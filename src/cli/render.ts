@@ -24,7 +24,7 @@ export async function renderWith(options: RenderOptions, given: Partial<Props>):
   const board = await preparedStoryboard(props, names);
   const { output, targets } = outputsOf(options, props, board.acts.length);
   exitOnSignals();
-  // The props file is not among the inputs: one that render wrote may be written again, and its kind guards the rest.
+  // `read` leaves out the props file, so that a render may replace the NAME.props.json that it was given.
   await checkTargets(targets, read);
   for (const notice of board.notices) console.error(notice);
 

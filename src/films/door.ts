@@ -30,7 +30,7 @@ export const MOST_POINTS = 64;
 const ONE_SWEEP = 'Measure all the sizes with one --size.';
 const listOf = (files: { name: string }[]) => files.map(({ name }) => name).join(', ');
 
-/** `name` is how messages call a measurement. */
+/** `name` is what messages call each measurement. */
 function seriesSubjectOf(given: { analysis: Analysis; name: string }[], names: Names, kit: Kit) {
   const { length } = given;
   if (length < 2 || length > MOST_POINTS)

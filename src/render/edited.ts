@@ -4,7 +4,7 @@ import type { Props } from '../films/props';
 import type { History } from '../system/history';
 import { beside, type Companions } from './outputs';
 
-/** The texts that an earlier render's props file gives. One that no longer opens vouches for none. */
+/** The post and the subtitles that an earlier render's props file makes, or none if that file no longer opens. */
 function textsMadeFrom(propsFile: string): Partial<Companions> {
   try {
     const { post, subtitles } = storyboardOf(JSON.parse(readFileSync(propsFile, 'utf8')) as Props);
@@ -15,8 +15,8 @@ function textsMadeFrom(propsFile: string): Partial<Companions> {
 }
 
 /**
- * Keeps the texts beside `video` that `fresh` is about to change. The props file is always among them, since it
- * may hold the only copy of a measurement. A post or subtitles that it makes again are not.
+ * Copies to the history the texts beside `video` that `fresh` is about to change. The props file is always kept,
+ * since it may hold the only copy of a measurement. The post and the subtitles are kept only if they were edited.
  */
 export function keepEdited(video: string, fresh: Companions, history: History): void {
   const differsFrom = (texts: Partial<Companions>) => (ending: string) =>

@@ -36,7 +36,7 @@ export async function obtainBrowser(root: string): Promise<Partial<Browser>> {
   return {};
 }
 
-/** Remotion does not say which process it started, so Node is asked. */
+/** Remotion does not expose the browser's process, so it is picked out of all that Node starts. */
 function watchOverBrowser(message: unknown): void {
   const child = (message as { process: ChildProcess }).process;
   child.once('spawn', () => {
@@ -63,7 +63,7 @@ async function launch(browser: Partial<Browser>): Promise<HeadlessBrowser> {
 async function close(instance: HeadlessBrowser, isClosingTabs: () => boolean): Promise<void> {
   // Remotion closes its tabs without waiting, and prints a stack if the browser goes first.
   for (let tries = 0; tries < 100 && isClosingTabs(); tries++) await sleep(20);
-  // Remotion itself asks only while the process that it started lives, and that may be a launcher script.
+  // Remotion closes the browser only while the process that it started lives, but a launcher script exits early.
   instance.connection.send('Browser.close').catch(() => undefined);
   await instance.close({ silent: true }).catch(() => undefined);
 }
@@ -76,7 +76,7 @@ export async function withBrowser<T>(
   const instance = await launch(browser);
   // Some browsers open a blank tab of their own, which stays to the end.
   const ownTabs = tabCount(instance);
-  // Uncancelled, Remotion would start another browser behind our back.
+  // Unless the render is cancelled, Remotion starts a new browser when this one dies.
   const { cancel, cancelSignal } = makeCancelSignal();
   let [alive, isWorking] = [true, true];
   const printError = console.error;

@@ -22,7 +22,7 @@ export function ignoreOpenMpLimits(): void {
   delete process.env.OMP_THREAD_LIMIT;
 }
 
-/** Remotion's own setting for the preset makes it refuse every other codec. */
+/** Adds the x264 preset to ffmpeg's arguments. With Remotion's own setting for it, every other codec is refused. */
 export function withOurPreset({ args }: { args: string[] }): string[] {
   const codec = args.indexOf('libx264');
   return codec < 0 || args.includes('-preset')

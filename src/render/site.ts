@@ -28,7 +28,7 @@ const cachedSites = () => (existsSync(CACHE) ? readdirSync(CACHE).map((name) => 
 function digestOf(folder: string, names = namesIn(folder)): string {
   const hash = createHash('sha1');
   for (const name of names) {
-    // An editor's lock is a link to nothing.
+    // An editor's lock file can be a dangling link.
     const isFile = statSync(join(folder, name), { throwIfNoEntry: false })?.isFile();
     if (isFile) hash.update(`${name}\0`).update(readFileSync(join(folder, name)));
   }

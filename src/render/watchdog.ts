@@ -20,7 +20,7 @@ function onOurDeath(command: string, argument: string): () => void {
 export function endWithUs(child: ChildProcess): void {
   const dismiss = onOurDeath('kill -s KILL -- "-$1"', String(child.pid));
   const kill = () => killProcess(child, process.platform !== 'win32');
-  // First of all that runs at exit: a program must stop before its files are removed.
+  // This runs before the other exit hooks, since a program must stop before its files are removed.
   process.prependListener('exit', kill);
   child.once('close', dismiss).once('close', () => process.off('exit', kill));
 }

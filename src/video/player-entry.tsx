@@ -1,5 +1,5 @@
 /** @jsxRuntime automatic */
-// What `render` bundles. It brings a finished storyboard, so its tabs need no reader, analysis or words.
+// The entry that `render` bundles. That command passes a finished storyboard, so the bundle needs no analysis.
 import { Composition, registerRoot } from 'remotion';
 import { GpuTiming } from './GpuTiming';
 

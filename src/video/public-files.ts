@@ -51,7 +51,7 @@ export function publicOpener(seen: SeenFiles): Open {
 async function hasChanged([url, before]: [string, Uint8Array | undefined]): Promise<boolean> {
   const now = await bytesAt(url);
   if (now?.length === before?.length && !now?.some((byte, at) => byte !== before?.[at])) return false;
-  // Once Studio stops, a render or another server may take its port. Only Studio has our fonts at this address.
+  // Once Studio stops, a render or another server may take its port. Only Studio serves our font at this address.
   const { headers } = await fetch(staticFile(FONT_FILES.plain), { method: 'HEAD', cache: 'no-store' });
   return headers.get('content-type') === 'font/woff2';
 }
