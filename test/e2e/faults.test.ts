@@ -4,8 +4,9 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { findBrowser } from '../../src/render/browser';
 import { fixturePath } from '../support/cases';
+import { BIN, COMMAND } from '../support/command';
 import { contentsOf, put, temporaryFolders } from '../support/folders';
-import { CLI, copyOfCheckout, node, probe, start } from './support';
+import { copyOfCheckout, node, probe, start } from './support';
 
 const newFolder = temporaryFolders();
 /** Each starts as a file of its kind does, so that a render may replace it. */
@@ -26,7 +27,7 @@ function render({
   env = {},
   args = [] as string[],
   earlier = true,
-  cli = CLI,
+  cli = COMMAND,
   cwd = process.cwd(),
 } = {}) {
   if (earlier) for (const name of NAMES) put(out, name, Buffer.from(EARLIER[name], 'latin1'));
@@ -96,14 +97,14 @@ describe.runIf(process.platform === 'linux')(
       ['SIGINT', 130],
       ['SIGTERM', 143],
     ] as const)('on %s midway', async (signal, status) => {
-      const it = render();
+      const it = render({ cli: BIN });
       await it.midway();
       it.child.kill(signal);
       await it.expectFailure(status, /Stopped by/);
     });
 
     test('on Ctrl-C while the browser starts', async () => {
-      const it = render();
+      const it = render({ cli: BIN });
       await expect.poll(() => it.find(BROWSER), PATIENCE).toBeDefined();
       it.child.kill('SIGINT');
       await it.expectFailure(130, /Stopped by/);
@@ -120,7 +121,7 @@ describe.runIf(process.platform === 'linux')(
     });
 
     test('on SIGKILL midway', async () => {
-      const it = render();
+      const it = render({ cli: BIN });
       await it.midway();
       it.child.kill('SIGKILL');
       await it.expectFailure(null, /Rendering/);
@@ -162,7 +163,7 @@ describe.runIf(process.platform === 'linux')(
       const env = { GPU_TIMING_BROWSER: browser!.browserExecutable };
       const both = [
         render({ out, cwd, env: { GPU_TIMING_BROWSER: launcher } }),
-        render({ out, cwd, env, args: ['--locale', 'en', '--hold-seconds', '1'] }),
+        render({ cli: BIN, out, cwd, env, args: ['--locale', 'en', '--hold-seconds', '1'] }),
       ];
       await both[0].midway();
       process.kill(both[0].find(new RegExp(launcher))!.pid, 'SIGKILL');

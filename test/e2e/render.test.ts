@@ -5,8 +5,9 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { PALETTE } from '../../src/common/palette';
 import { verifyVideo } from '../../src/render/verify';
 import { fixture, SUMMARY } from '../support/cases';
+import { COMMAND } from '../support/command';
 import { put, temporaryFolders } from '../support/folders';
-import { CLI, copyOfCheckout, frameAt, frameDigests, meanError, node, probe, REMOTION } from './support';
+import { copyOfCheckout, frameAt, frameDigests, meanError, node, probe, REMOTION } from './support';
 
 const newFolder = temporaryFolders();
 const checkout = copyOfCheckout(newFolder());
@@ -216,7 +217,15 @@ describe('render', () => {
     const flags =
       '--entry 2 --gpu-name 4090 --name Work --locale en --hold-seconds 2 --silent-audio --fps 13 --acts checklist --props brand/channel.json';
     const first = await node(
-      [CLI, 'render', '--timings', 'мои замеры/сводка.json', '--output', 'a b/пост.mp4', ...flags.split(' ')],
+      [
+        COMMAND,
+        'render',
+        '--timings',
+        'мои замеры/сводка.json',
+        '--output',
+        'a b/пост.mp4',
+        ...flags.split(' '),
+      ],
       { cwd },
     );
     expect(first).toMatchObject({ status: 0 });
@@ -235,7 +244,7 @@ describe('render', () => {
     rmSync(join(cwd, 'a b/пост.mp4'));
     for (const folder of ['мои замеры', 'brand']) rmSync(join(cwd, folder), { recursive: true });
     expect(
-      await node([CLI, 'render', '--props', 'a b/пост.props.json', '--output', 'a b/пост.mp4'], { cwd }),
+      await node([COMMAND, 'render', '--props', 'a b/пост.props.json', '--output', 'a b/пост.mp4'], { cwd }),
     ).toMatchObject({ status: 0 });
     const differs = (name: string) =>
       !readFileSync(join(cwd, 'a b', name)).equals(readFileSync(join(cwd, 'first', name)));
@@ -273,7 +282,7 @@ describe('render', () => {
     const cwd = newFolder();
     put(cwd, 'summary.json', JSON.stringify(SUMMARY));
     put(cwd, 'typo.json', '{"chanel": "@me"}');
-    expect(await node([CLI, 'render', ...args], { cwd })).toEqual({
+    expect(await node([COMMAND, 'render', ...args], { cwd })).toEqual({
       status,
       stdout: '',
       stderr: expect.stringMatching(message),

@@ -2,6 +2,9 @@
 /* global document, getComputedStyle, Image, OffscreenCanvas, setTimeout, window, XMLSerializer */
 /* eslint-disable no-unused-vars */
 
+// Only the layout is read from the page, and painting each frame would take a third of the time.
+document.documentElement.style.opacity = 0;
+
 /** Goes to a frame as Remotion's renderer does. */
 async function seek(frame) {
   window.remotion_setFrame(frame, 'GpuTiming', 0);
@@ -38,7 +41,8 @@ async function inspect() {
 
   function opacityOf(element) {
     let opacity = Number(getComputedStyle(element).fillOpacity);
-    for (let it = element; it; it = it.parentElement) opacity *= Number(getComputedStyle(it).opacity);
+    for (let it = element; it !== document.documentElement; it = it.parentElement)
+      opacity *= Number(getComputedStyle(it).opacity);
     return opacity;
   }
 
