@@ -2839,12 +2839,14 @@ def host_rows(
 
 def thinned(events: list[TimelineRow], most: int) -> list[TimelineRow]:
     """Joins neighbours in a lane until the rows fit. A joined row is named after its longest member."""
-    rows = events
+    rows, room = events, max(most, MAX_STREAMS)
     grain = max((it.start + it.length for it in events), default=0) / most / 2
-    while len(rows) > max(most, MAX_STREAMS):
+    while len(rows) > room:
         rows, grain = [], max(grain * 1.5, 1)
         open_rows: dict[Any, tuple[TimelineRow, float]] = {}
         for event in events:
+            if len(rows) > room:
+                break  # This grain is too fine.
             row, longest = open_rows.get(event.lane, (None, 0))
             if row is None or event.start + event.length - row.start > grain:
                 row, longest = dataclasses.replace(event, busy=0, count=0), 0
