@@ -1,4 +1,4 @@
-// Sets TeX with MathJax, in Node and in a browser alike. Its files come from the package, and only for a formula.
+// Typesets TeX with MathJax, in Node and in a browser alike. MathJax is loaded from its package, on first use.
 import { ExpectedError, messageOf } from '../common/errors';
 import { plainText } from '../common/plain-text';
 import { shortenTo } from '../common/shorten';
@@ -11,19 +11,25 @@ export interface Formula {
   height: number;
 }
 
-/** By their TeX, as the author typed it. */
+/** The key is the TeX as the author typed it. */
 export type Formulas = Map<string, Formula>;
 
+/** What is used of `MathJax.startup`. */
 interface MathJax {
-  startup: { promise: Promise<void>; adaptor: { serializeXML: (node: unknown) => string } };
-  tex2svgPromise: (tex: string, options: object) => Promise<{ children: unknown[] }>;
+  promise: Promise<void>;
+  adaptor: { serializeXML: (node: unknown) => string };
+  input: unknown;
+  getInputJax: () => unknown;
+  getDocument: () => { convertPromise: (tex: string, options: object) => Promise<{ children: unknown[] }> };
 }
 
 const UNITS_PER_EM = 1000;
 /** A longer formula is broken into lines, so that it stays large enough for a phone. */
 const LINE_EMS = 20;
-/** In MathJax's units. The font's hairlines would not survive a phone's screen. */
+/** Thickens every glyph, in MathJax's units, because the font's hairlines would vanish on a phone. */
 const STROKE_WIDTH = 14;
+/** MathJax leaves an array's rules to a style sheet. Without this one, a frame would be a solid block. */
+const RULES = '[data-line],[data-frame]{stroke-width:70px;fill:none}.mjx-dashed{stroke-dasharray:140}';
 
 /** Each path is written out, so that a bundler takes these files and no others. */
 const TEX_PACKAGES = {
@@ -68,36 +74,48 @@ async function start(): Promise<MathJax> {
     svg: { fontCache: 'none', displayOverflow: 'linebreak', linebreaks: { width: `${LINE_EMS}em` } },
   };
   await import('mathjax/startup.js');
-  const mathJax = global.MathJax as MathJax;
-  await mathJax.startup.promise;
-  return mathJax;
+  const { startup } = global.MathJax as { startup: MathJax };
+  await startup.promise;
+  return startup;
 }
 
 let started: Promise<MathJax> | undefined;
 
-/** With one backslash, JSON reads the start of \frac, \theta or \nabla as a control character. */
-const SWALLOWED = /[\b\f]|(?<![\n\t])[\t\r](?=[a-z])|\n(?=(?:abla|u|eq?|ot|otin)(?![a-z]))/g;
+/** With one backslash, JSON reads the start of \frac, \beta, \theta or \rho as a control character. */
+const SWALLOWED = /[\b\f]|(?<![\n\t])[\t\r](?=[a-z])/g;
+/** It reads that of \nabla, \nu or \neq as a newline. At the start of an array's row, the newline is meant. */
+const SWALLOWED_N = /(?<!(?:\\\\|\\begin(?:\{[^}]*\})+)\s*)\n(?=(?:abla|u|e[gq]?|ot|otin)(?![a-z]))/g;
 const DELIMITERS = /^\s*(?:\$\$?([^$]*)\$\$?|\\[[(](.*)\\[\])])\s*$/s;
 
-/** The TeX that was meant, as people paste it into a JSON file. */
+/** The TeX that was meant, as people type it into a JSON file. In "50%", the sign starts no comment. */
 const meant = (typed: string) =>
-  typed.replace(SWALLOWED, (it) => JSON.stringify(it).slice(1, -1)).replace(DELIMITERS, '$1$2');
+  typed
+    .replace(SWALLOWED, (it) => JSON.stringify(it).slice(1, -1))
+    .replace(SWALLOWED_N, '\\n')
+    .replace(/(?<=\d)%/g, '\\%')
+    .replace(DELIMITERS, '$1$2');
 
-/** In \color, the palette's names stand for the channel's colours. */
-const colored = (svg: string, palette: Palette) =>
+/** Gives the SVG its strokes and the channel's colours. In \color, the palette's names stand for those. */
+const styled = (svg: string, palette: Palette) =>
   COLOR_NAMES.reduce(
     (text, name) => text.replace(new RegExp(`(?<=(?:fill|stroke)=")${name}(?=")`, 'g'), palette[name]),
-    svg.replace('stroke-width="0"', `stroke-width="${STROKE_WIDTH}" color="${palette.text}"`),
+    svg
+      .replace('>', `><style>${RULES}</style>`)
+      .replace('stroke-width="0"', `stroke-width="${STROKE_WIDTH}" color="${palette.text}"`),
   );
 
 async function typeset(tex: string, palette: Palette): Promise<Formula> {
-  const { tex2svgPromise, startup } = await (started ??= start());
-  const svg = startup.adaptor.serializeXML((await tex2svgPromise(tex, { display: true })).children[0]);
+  const mathJax = await (started ??= start());
+  // A parser remembers labels and macros, and refuses to define one twice, so each formula gets its own.
+  mathJax.input = mathJax.getInputJax();
+  const { children } = await mathJax.getDocument().convertPromise(tex, { display: true });
+  // The SVG quotes its TeX, which may hold characters that XML forbids.
+  const svg = mathJax.adaptor.serializeXML(children[0]).replace(/ data-latex[\w-]*="[^"]*"/g, '');
   const lacking = /<text[^>]*>([^<]*)/.exec(svg)?.[1];
   if (lacking) throw new Error(`its font has no ${lacking}`);
   const [, width, height] = /^<svg[^>]* viewBox="\S+ \S+ (\S+) (\S+)"/.exec(svg)?.map(Number) ?? [];
-  if (!width || !height) throw new Error('it is empty, or has a \\tag, which a card cannot show');
-  const dataUrl = `data:image/svg+xml,${encodeURIComponent(colored(svg, palette))}`;
+  if (!width || !height) throw new Error("it is empty, or needs a page's width, as \\tag and multline do");
+  const dataUrl = `data:image/svg+xml,${encodeURIComponent(styled(svg, palette))}`;
   return { dataUrl, width: width / UNITS_PER_EM, height: height / UNITS_PER_EM };
 }
 

@@ -33,6 +33,11 @@ describe('placeholders', () => {
     expect(saidIn('linear', { locale: 'ru', acts })[1]).toMatch(/^(Быстрее в \d+ раза?) \/ \1$/);
   });
 
+  test("leave the author's own doubled word alone", () => {
+    const acts = [{ title: 'Напряжение в В на {gpu}' }];
+    expect(saidIn('linear', { locale: 'ru', acts })[1]).toBe('Напряжение в В на H100');
+  });
+
   test('leave other braces and code as they are', () => {
     const card = { text: '{x} {a, b} {"k": 1} {{total}} {elapsed}', code: 'f"{factor}"' };
     const board = boardOf('linear', { acts: [card] });
@@ -76,8 +81,25 @@ describe('a formula', () => {
     ['\\[ x^2 \\]', 'x^2'],
     ['\frac{\theta}{\beta} \nabla \rho', '\\frac{\\theta}{\\beta} \\nabla \\rho'],
     ['a +\n\tb', 'a + b'],
+    [
+      '\\begin{aligned}\nu &= 1 \\\\\ne &= 2\\end{aligned}',
+      '\\begin{aligned}u &= 1 \\\\ e &= 2\\end{aligned}',
+    ],
+    ['50% \\text{ of peak}', '50\\% \\text{ of peak}'],
+    ['x % \u0001', 'x'],
   ])('typed as %j is set as %j', async (typed, clean) => {
-    expect((await formulaOf(typed)).box).toEqual((await formulaOf(clean)).box);
+    expect(await svgOf(typed)).toBe(await svgOf(clean));
+  });
+
+  test('can be set again, and keeps its macros to itself', async () => {
+    const formula = '\\DeclarePairedDelimiter\\ceil{\\lceil}{\\rceil} \\def\\n{n} \\ceil{\\n} \\label{a}';
+    expect(await svgOf(formula)).toBe(await svgOf(formula));
+    await expect(formulaOf('\\n')).rejects.toThrow('Undefined control sequence');
+  });
+
+  test("styles an array's frame, which would otherwise be filled", async () => {
+    const svg = await svgOf('\\begin{array}{|c|}\\hline a \\\\ \\hline\\end{array}');
+    expect(svg).toMatch(/<style>[^<]*\[data-frame\]\{[^}]*fill:none.*<rect data-frame/);
   });
 
   test('is broken into lines before it gets small', async () => {

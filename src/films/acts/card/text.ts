@@ -11,7 +11,7 @@ const NAMES = Object.keys(PLACEHOLDERS);
 /** A word in doubled braces, or in single ones. Other braces, as in {x} or {a, b}, are plain text. */
 const BRACED_WORD = /\{(\{\p{L}[\p{L}\w]+\})\}|\{(\p{L}[\p{L}\w]+)\}/gu;
 /** A Russian figure brings its own preposition, as in «в 7 раз», which the author may have typed too. */
-const TWICE = /(?<!\p{L})(в|на)\s\1(?=\s)/giu;
+const AFTER_PREPOSITION = /(?<!\p{L})(в|на)\s(\{\w+\})/giu;
 const HOW_TO_ESCAPE = 'To show the braces themselves, double them.';
 
 /** The words in braces that are surely misspelt placeholders, a sentence each. */
@@ -35,8 +35,12 @@ export function filledCard(card: OwnCard, say: Say, warnings: Set<string>): OwnC
     if (figureOf(name)) return figureOf(name);
     throw new ExpectedError(`There is no figure for ${whole} in a card. ${known()} ${HOW_TO_ESCAPE}`);
   }
+  function withOnePreposition(whole: string, preposition: string, placeholder: string): string {
+    const [own, ...rest] = placeholder.replace(BRACED_WORD, fill).split(/(\s)/);
+    return own === preposition.toLowerCase() ? preposition + rest.join('') : whole;
+  }
   const [title, text] = [card.title, card.text].map((it) =>
-    it?.replace(BRACED_WORD, fill).replace(TWICE, '$1'),
+    it?.replace(AFTER_PREPOSITION, withOnePreposition).replace(BRACED_WORD, fill),
   );
   return { ...card, title, text };
 }
