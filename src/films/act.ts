@@ -44,7 +44,7 @@ export interface ViewProps<Make extends (...given: never[]) => Act> {
   cues: Record<keyof ReturnType<Make>['cues'], number>;
 }
 
-/** How the input must be measured, where not any measurement will do. `regenerate` checks it beforehand. */
+/** The kind of measurement that an act or a film needs, if it needs one. `regenerate` checks it before measuring. */
 export type MeasuredAs = 'pair' | 'sweep' | 'pairOrSweep' | 'trials' | 'apart' | 'torch' | 'timeline';
 
 interface Recipe<Subject, Scene, CueName extends string> {

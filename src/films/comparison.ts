@@ -7,7 +7,7 @@ import type { ActName } from './acts';
 import { type FilmRecipe, noticesOf } from './film';
 import { codeBlock, type Draft, provenanceOf } from './post';
 import { type ChangeSubject, winnerIn } from './subjects/change';
-import { claimsOf, hasMoreThanReason } from './subjects/differences';
+import { changeClaimsOf, hasMoreThanReason } from './subjects/differences';
 import { both, NEEDS_PAIR, type PairSubject, readingsOf } from './subjects/pair';
 import type { Subjects } from './subjects/subjects';
 import { type Lesson, pictureOf, postOfLesson } from './scenes/drawn';
@@ -32,13 +32,13 @@ function hookOf(pair: PairSubject, change?: ChangeSubject, why?: Lesson): Hook {
         ? gain.say((it) => it.comparison.change[gain.count === 1 ? 'leadOfOne' : 'lead'])
         : say((it) => it.comparison.outcomes[story.outcome].lead),
     punch: say((it) => it.comparison.outcomes[story.outcome].punch),
-    // Half of the cover's width has no room for the names.
+    // Above a picture, each side has half of the cover's width, which holds only the first part of its heading.
     readings: readingsOf(why ? both(sides, (it) => ({ ...it, heading: it.heading.slice(0, 1) })) : sides),
     ...pictureOf(why),
   };
 }
 
-/** A winner is plain code, so that it can be pasted. Other changes are diffs, with no context if `brief`. */
+/** The change for the post. A winner of --tune is plain code, to paste. Others are diffs, with no context if `brief`. */
 function formsOf({ source, lines, say }: ChangeSubject, brief: boolean): string[] {
   const leftOut = say((it) => it.comparison.change.leftOutPost);
   const code = codeBlock(
@@ -59,7 +59,7 @@ function postOf(subject: PairSubject, { change, trials }: Subjects, { words }: K
   const { story, sides, credits } = subject;
   const { outcome, reason, noise } = story;
   const tried = winnerIn(subject) && trials;
-  const claims = claimsOf(subject, words).map(({ text, readings = [] }) => {
+  const claims = changeClaimsOf(subject, words).map(({ text, readings = [] }) => {
     const figures = readings.map(({ name, shown }) => (readings.length > 1 ? shown : `${name} ${shown}`));
     return [`• ${text}`, figures.join(' → ')].filter(Boolean).join(': ');
   });
@@ -118,7 +118,7 @@ function actsOf(pair: PairSubject, { change, trials }: Subjects, { words }: Kit,
   if (why && !isCloseCall(pair.comparison)) {
     if (winnerIn(pair) && trials?.trials.length !== 1) return ['why', 'trials', 'change'];
     if (change) return ['why', 'change', 'after'];
-    // "After" plays the slow call again, so that needs an act of its own only to show the GPU's pauses.
+    // "after" plays the slow call too, so "before" is worth its time only if it has the GPU's pauses to show.
     return pair.sides[0].breakdown?.starved ? ['before', 'why', 'after'] : ['why', 'after'];
   }
   if (winnerIn(pair)) return ['before', 'trials', 'change', 'after'];

@@ -5,13 +5,13 @@ import { embedPicture, isEmbedded, type PictureProp } from '../parts/picture';
 import type { Props } from './props';
 
 /** The props that can name a file. */
-export type FileProp = 'timings' | 'versus' | 'series' | PictureProp;
+type FileProp = 'timings' | 'versus' | 'series' | PictureProp;
 
 export interface FileNames {
   timings?: string;
   versus?: string;
   series?: (string | undefined)[];
-  /** By their data URLs. */
+  /** The key is the picture's data URL. */
   pictures?: Map<string, string>;
 }
 
@@ -25,7 +25,7 @@ export type Open = (file: string, prop: FileProp) => Promise<{ bytes: Uint8Array
 /** A prop may name a file under public/ with or without that folder. */
 export const insidePublic = (file: string): string => file.replace(/^(\.[/\\])?(public[/\\])?/, '');
 
-/** Puts what the files hold in place of their names. Of any measurement, only what may be shared is left. */
+/** Replaces each file's name with its contents. A measurement keeps only the fields that may be shared. */
 export async function inlineFiles(given: Props, open: Open): Promise<{ props: Props; names: FileNames }> {
   const props = { ...given };
   const names: FileNames = { pictures: new Map() };
@@ -43,9 +43,10 @@ export async function inlineFiles(given: Props, open: Open): Promise<{ props: Pr
     for (const file of series) files.push(await read(file, 'series'));
     props.series = files.map(([document]) => shareableDocument(document));
     names.series = files.map(([, name]) => name);
-    // A series takes the place of these, and the props that are saved with it must not name them.
+    // A series replaces `timings` and `versus`, so the saved props must not name their files.
     props.timings = {};
     delete props.versus;
+    // The name stays, for the warning that `versus` is ignored.
     if (given.versus) names.versus = VERSUS_PROP;
   } else {
     delete props.series;

@@ -5,7 +5,7 @@ import { type Credits, SEPARATOR } from '../parts/footer';
 /** Telegram counts UTF-16 units, as `String.length` does. */
 const CAPTION_LIMIT = 1024;
 const LONGEST_NAME = 200;
-/** A name of this length is shortened only once the lesser parts are gone. */
+/** A name is cut below this length only after all the `lesser` lines are dropped. */
 const USUAL_NAME = 48;
 const SHORTEST_NAME = 12;
 
@@ -17,7 +17,8 @@ const MARKUP = /\*\*|__|\|\||~~|`|\]\(/;
 const withoutBackticks = (text: string) => text.replaceAll('`', 'ˋ');
 
 /** Inside backticks, Telegram leaves text as it is. */
-const quoted = (text: string, active: RegExp) => (active.test(text) ? `\`${withoutBackticks(text)}\`` : text);
+const backticked = (text: string, active: RegExp) =>
+  active.test(text) ? `\`${withoutBackticks(text)}\`` : text;
 
 /** A fenced block of code. Backticks inside it are replaced, so that they cannot end it. */
 export const codeBlock = (language: 'python' | 'diff', lines: string[]): string =>
@@ -29,9 +30,9 @@ export interface Quoting {
   signature: (text: string) => string;
   /** Running text, in which only the words that Telegram would act on are quoted. */
   prose: (text: string) => string;
-  /** What the post can do without, so that its code stays whole. Those of rank 1 go before those of rank 2. */
+  /** Marks lines that a long post drops before it drops its code. Rank 1 is dropped first. */
   lesser: <Line>(lines: Line[], rank?: 1 | 2) => Line[];
-  /** Code is never cut. It has up to three forms, the fullest first, and those after it say what they are. */
+  /** Picks one of up to three forms of the code, given from the fullest to the shortest. Code is never cut. */
   code: (...forms: string[]) => string;
 }
 
@@ -42,9 +43,9 @@ interface Squeeze {
 }
 
 const quotingAt = ({ nameLength, droppedRanks, form }: Squeeze): Quoting => ({
-  name: (text) => quoted(shortenTo(text, nameLength), ACTIVE),
-  signature: (text) => quoted(shortenTo(text, nameLength), MARKUP),
-  prose: (text) => text.replace(/[^ ]+/g, (word) => quoted(word, ACTIVE)),
+  name: (text) => backticked(shortenTo(text, nameLength), ACTIVE),
+  signature: (text) => backticked(shortenTo(text, nameLength), MARKUP),
+  prose: (text) => text.replace(/[^ ]+/g, (word) => backticked(word, ACTIVE)),
   lesser: (lines, rank = 1) => (rank <= droppedRanks ? [] : lines),
   code: (...forms) => forms[form] ?? forms.at(-1) ?? '',
 });
@@ -55,11 +56,7 @@ const LOOSE: Squeeze = { nameLength: LONGEST_NAME, droppedRanks: 0, form: 0 };
 const SQUEEZES = [0, 1, 2].flatMap((form) =>
   [0, 1, 2].flatMap((droppedRanks) =>
     range(LONGEST_NAME, (droppedRanks < 2 ? USUAL_NAME : SHORTEST_NAME) - 1, -4).map(
-      (nameLength): Squeeze => ({
-        nameLength,
-        droppedRanks,
-        form,
-      }),
+      (nameLength): Squeeze => ({ nameLength, droppedRanks, form }),
     ),
   ),
 );

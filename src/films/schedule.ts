@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
+import { mapValues } from '../common/collections';
 import { ExpectedError } from '../common/errors';
 import { part } from '../parts/geometry';
-import { mapValues } from '../common/collections';
 
 /** When something moves: from and to, in seconds since its act began. */
 export type Cue = readonly [number, number];
@@ -12,7 +12,7 @@ export interface Frames {
   to: number;
 }
 
-export interface ScheduledAct extends Frames {
+interface ScheduledAct extends Frames {
   cues: Record<string, Frames>;
   /** The act's last frame, on which all its motion has ended. */
   rest: number;
@@ -33,13 +33,13 @@ export interface Pose {
   closing: number;
 }
 
-export interface Pace {
+interface Playback {
   fps: number;
   slowdown: number;
   holdSeconds: number;
 }
 
-/** The cover stands this long, within the first act. */
+/** How long the cover shows. That time counts as part of the first act. */
 const COVER_SECONDS = 1.08;
 const REST_SECONDS = 1.5;
 const CLOSING_SECONDS = 0.42;
@@ -50,7 +50,7 @@ const MOST_MINUTES = 60;
 
 export function scheduleOf(
   acts: { seconds: number; cues: Record<string, Cue> }[],
-  { fps, slowdown, holdSeconds }: Pace,
+  { fps, slowdown, holdSeconds }: Playback,
 ): Schedule {
   const frameAt = (seconds: number) => Math.round(seconds * fps * slowdown);
   const waitOf = (index: number) => (index === 0 ? COVER_SECONDS : 0);
@@ -87,7 +87,7 @@ export function poseAt({ acts, closing }: Schedule, frame: number): Pose {
   return { act, cues: mapValues(acts[act]?.cues ?? {}, progress), closing: progress(closing) };
 }
 
-/** Equal for frames that show one picture. */
+/** Frames with equal keys show the same picture. */
 export const poseKey = (pose: Pose): string => JSON.stringify(pose);
 
 /** The video as runs of frames that show one picture. */

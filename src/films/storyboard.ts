@@ -1,5 +1,6 @@
+// Puts a video together: the props become subjects, the subjects a film, and the film its acts and texts.
 import { ExpectedError } from '../common/errors';
-import { type CaptionsScene, captionsScene, sentencesOf } from '../parts/captions';
+import { type CaptionsScene, captionsScene } from '../parts/captions';
 import { type Theme, themeOf } from '../parts/colors';
 import { type CoverScene, coverScene } from '../parts/cover';
 import { lanesLeftBy } from '../parts/drawing';
@@ -7,27 +8,25 @@ import { type FooterScene, footerScene } from '../parts/footer';
 import { type Formulas, typesetAll } from '../parts/formula';
 import { type Kit, kitOf } from '../parts/kit';
 import type { Layout } from '../parts/layout';
-import { type Picture, pictureIn } from '../parts/picture';
+import { type Picture, pictureIn, type PictureProp } from '../parts/picture';
 import { unusedWordsWarnings } from '../words/overrides';
 import type { Act, Handover } from './act';
-import { ACT_NAMES, type ActName, ACTS, checkedActName } from './acts';
-import { cardAct, type Exhibits } from './acts/card/act';
-import type { OwnCard } from './acts/card/schema';
-import { filledCard, postOfCard } from './acts/card/text';
+import { type ActName, ACTS, checkedActName } from './acts';
+import { cardAct, type ReadyCard } from './acts/card/act';
+import { withCards, withFigures } from './acts/card/text';
 import { comparison } from './comparison';
 import { subjectsOf } from './door';
 import { explainer } from './explainer';
-import type { Film, FilmRecipe } from './film';
+import type { Film, FilmRecipe, LessonOf } from './film';
 import type { FileNames } from './inline-files';
 import { profile } from './profile/film';
 import { fitPost } from './post';
 import { cardsIn, type Props } from './props';
-import { CHARACTERS_PER_SECOND, type Schedule, scheduleOf } from './schedule';
+import { type Schedule, scheduleOf } from './schedule';
 import { series } from './series';
-import { FORWARD } from './subjects/run';
 import type { Subjects } from './subjects/subjects';
 import { subtitlesOf } from './subtitles';
-import type { Lesson } from './scenes/drawn';
+import { readingWarnings, unusedPropsWarnings } from './warnings';
 
 export const FILMS: Record<Subjects['film'], FilmRecipe> = { explainer, profile, comparison, series };
 
@@ -53,62 +52,28 @@ export interface Storyboard {
   lines: Record<string, string>;
 }
 
-function readingWarnings(acts: Act[], { acts: frames, fps }: Schedule): string[] {
-  return frames.flatMap(({ from, to }, index) => {
-    const captions = acts[index]?.captions;
-    const length = captions ? sentencesOf(captions).join('').length : 0;
-    const most = Math.floor(((to - from) / fps) * CHARACTERS_PER_SECOND);
-    return length > most
-      ? [`Act ${index + 1} has ${length} characters, and a viewer can read ${most} in its time.`]
-      : [];
-  });
+type SubjectOf = (act: ActName) => unknown;
+
+/** Finds each act's subject once. That of a drawn act is a whole layout, which the cover and the post use too. */
+function subjectFinder(subjects: Subjects, kit: Kit): SubjectOf {
+  const found = new Map<ActName, unknown>();
+  return (act) => {
+    if (!found.has(act)) found.set(act, ACTS[act].subject(subjects, kit));
+    return found.get(act);
+  };
 }
 
-/** Names what was given and is not shown. */
-function unusedPropsWarnings(
-  props: Props,
-  files: FileNames,
-  subjects: Subjects,
-  acts: StagedAct[],
-  kit: Kit,
-) {
-  const { film, pair, change } = subjects;
-  const plays = (...kinds: ActName[]) => acts.some(({ kind }) => kind !== 'card' && kinds.includes(kind));
-  const ofPair = ACT_NAMES.filter(
-    (it) => plays(it) && !ACTS[it].subject({ ...subjects, pair: undefined, change: undefined }, kit),
-  );
-  const showsPair = pair && (film === 'comparison' || ofPair.length > 0);
-  const showsChange = pair && (film === 'comparison' || plays('change'));
-  const showsCode =
-    film === 'explainer' ||
-    plays('timer', 'events') ||
-    change?.source === 'switch' ||
-    change?.source === 'trial';
-  const { before = '', after = '' } = props.codeChange ?? {};
-  return [
-    !showsCode && props.code !== FORWARD && 'the timed line, so --code, or the "code" prop,',
-    !showsPair && (files.versus ?? props.versus) && 'a before and after, so --versus, or the "versus" prop,',
-    !showsPair && props.versusName && 'a before and after, so --versus-name, or the "versusName" prop,',
-    !showsChange && (before + after).trim() && 'the change in a before and after, so the "codeChange" prop',
-  ].flatMap((unused) => (unused ? `This film does not show ${unused} is ignored.` : []));
-}
-
-function filmOf(subjects: Subjects, kit: Kit): Film {
-  const name = subjects.film;
-  const film = FILMS[name].make(
-    subjects,
-    kit,
-    (act) => ACTS[act].subject(subjects, kit) as Lesson | undefined,
-  );
+function filmOf(subjects: Subjects, subjectOf: SubjectOf, kit: Kit): Film {
+  const { make, needs } = FILMS[subjects.film];
+  const film = make(subjects, kit, subjectOf as LessonOf);
   if (film) return film;
-  throw new ExpectedError(`The film "${name}" needs ${FILMS[name].needs}.`);
+  throw new ExpectedError(`The film "${subjects.film}" needs ${needs}.`);
 }
 
 /** Makes the acts in order, and hands each what the one before has left on the screen. */
 function actsOf(
-  film: Film,
-  asked: (string | (OwnCard & Exhibits))[] | undefined,
-  subjects: Subjects,
+  items: (string | ReadyCard)[],
+  subjectOf: SubjectOf,
   cover: CoverScene,
   kit: Kit,
 ): StagedAct[] {
@@ -117,53 +82,45 @@ function actsOf(
   };
   function named(name: string) {
     const kind = checkedActName(name);
-    const subject = ACTS[kind].subject(subjects, kit);
+    const subject = subjectOf(kind);
     if (subject) return { kind, ...ACTS[kind].make(subject, kit, previous) };
-    if (asked) throw new ExpectedError(`The act "${name}" needs ${ACTS[kind].needs}.`);
-    return undefined;
+    throw new ExpectedError(`The act "${name}" needs ${ACTS[kind].needs}.`);
   }
-  return (asked ?? film.acts).flatMap((item) => {
-    const act: Omit<StagedAct, 'captionsScene'> | undefined =
+  return items.map((item) => {
+    const act: Omit<StagedAct, 'captionsScene'> =
       typeof item === 'string' ? named(item) : { kind: 'card', ...cardAct(item, kit, previous) };
-    if (!act) return [];
     previous = act.leaves ?? {};
     return { ...act, leaves: undefined, captionsScene: captionsScene(act.captions, kit, act.verdictBox) };
   });
 }
 
 /**
- * `props` hold the measurements and the pictures themselves. `names` are their files', for messages.
- * Without `formulas`, the cards lack them, and all the texts are still right.
+ * `props` hold the measurements and the pictures themselves, and `names` what messages call them.
+ * A caller that needs only the texts and the timing may leave `formulas` out.
  */
 export function storyboardOf(props: Props, names: FileNames = {}, formulas?: Formulas): Storyboard {
   const { videoFps: fps = 12, silentAudio } = props;
   const kit = kitOf(props);
   const subjects = subjectsOf(props, names, kit);
-  const film = filmOf(subjects, kit);
-  const cover = coverScene(film.hook, Boolean(props.logo), kit);
-  const nameOf = (picture: string, place: string) => names.pictures?.get(picture) ?? place;
-  const asked = (props.acts ?? []).map((item, at) => {
+  const subjectOf = subjectFinder(subjects, kit);
+  const film = filmOf(subjects, subjectOf, kit);
+  const pictureOf = (prop: PictureProp, dataUrl: string | undefined, place: string) =>
+    dataUrl ? pictureIn(prop, dataUrl, names.pictures?.get(dataUrl) ?? place) : undefined;
+  const logo = pictureOf('logo', props.logo, 'in the "logo" prop');
+  const cover = coverScene(film.hook, Boolean(logo), kit);
+  const asked = (props.acts ?? []).map((item, at): string | ReadyCard => {
     if (typeof item === 'string') return item;
-    const picture = item.image
-      ? pictureIn('image', item.image, nameOf(item.image, `of act ${at + 1}`))
-      : undefined;
+    const picture = pictureOf('image', item.image, `of act ${at + 1}`);
     return {
-      ...filledCard(item, film.say, kit.warnings),
+      ...withFigures(item, film.say, kit.warnings),
       picture,
       typeset: formulas?.get(item.formula ?? ''),
     };
   });
   const cards = asked.filter((item) => typeof item !== 'string');
-  const post = fitPost(kit.warnings, (quote, brief) =>
-    film
-      .post(quote, brief)
-      .toSpliced(-1, 0, ...cards.filter((it) => it.post).map((it) => postOfCard(it, quote))),
-  );
+  const post = fitPost(kit.warnings, withCards(film.post, cards));
   // Studio's form starts a list as an empty one, which counts as none.
-  const acts = actsOf(film, asked.length > 0 ? asked : undefined, subjects, cover, kit);
-  const logo = props.logo
-    ? pictureIn('logo', props.logo, nameOf(props.logo, 'in the "logo" prop'))
-    : undefined;
+  const acts = actsOf(asked.length > 0 ? asked : film.acts.filter(subjectOf), subjectOf, cover, kit);
   const footer = footerScene(film.credits, Boolean(logo), kit);
   const schedule = scheduleOf(acts, { ...props, fps });
   const { theme, warnings: ofColors } = themeOf(props.colors);
@@ -171,7 +128,7 @@ export function storyboardOf(props: Props, names: FileNames = {}, formulas?: For
     ...kit.warnings,
     ...ofColors,
     ...unusedWordsWarnings(props, kit.usedLines),
-    ...unusedPropsWarnings(props, names, subjects, acts, kit),
+    ...unusedPropsWarnings(props, names.versus, subjects, acts),
     ...kit.typesetter.warnings(),
     ...readingWarnings(acts, schedule),
   ];
@@ -202,7 +159,7 @@ export const formulasOf = (props: Props): Promise<Formulas> =>
     themeOf(props.colors).theme,
   );
 
-/** The storyboard with its formulas, which take time to set. */
+/** The storyboard with its formulas, which MathJax typesets asynchronously. */
 export const preparedStoryboard = async (props: Props, names?: FileNames): Promise<Storyboard> =>
   storyboardOf(props, names, await formulasOf(props));
 

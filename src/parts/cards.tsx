@@ -11,7 +11,7 @@ import { STYLE } from './typography/faces';
 import { Text, Texts } from './typography/text';
 import { boxOf, leastWidth } from './typography/typesetter';
 
-/** A short line, and what in the measurement bears it out. */
+/** A checklist's card: a short line, and the figures that support it. */
 export interface Claim {
   tone: Tone;
   text: string;

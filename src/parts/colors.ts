@@ -1,7 +1,7 @@
 import { differenceEuclidean, formatHex, interpolate, parse, wcagContrast } from 'culori';
+import { mapValues } from '../common/collections';
 import { PALETTE } from '../common/palette';
 import type { TokenKind } from './code/syntax';
-import { mapValues } from '../common/collections';
 
 export type ColorName = keyof typeof PALETTE;
 export type Palette = Record<ColorName, string>;
@@ -14,7 +14,7 @@ export const COLOR_NAMES = Object.keys(PALETTE) as [ColorName, ...ColorName[]];
 
 const SURFACES = ['background', 'panel', 'edge', 'code'] as const;
 const LEAST_CONTRAST = 4.5;
-/** In the OKLab space, where the built-in two are 0.3 apart. */
+/** Between "cpu" and "gpu" in the OKLab space, where the built-in two are 0.3 apart. */
 const LEAST_DISTANCE = 0.12;
 /** The strongest tint that text stands on. */
 export const HIGHLIGHT = 0.16;
@@ -58,7 +58,7 @@ export function legible(color: string, ...surfaces: [string, ...string[]]): stri
   return extreme;
 }
 
-/** For text on a shape of this colour. */
+/** The colour of text on a shape of this colour. */
 export const inkOn = (color: string): string => legible(isDark(color) ? '#fff' : '#12122a', color);
 
 /** What to lay under a see-through picture, such as a plot in black ink: the panel, if that shows it. */
@@ -73,7 +73,7 @@ function surfacesAround(background: string | undefined, accent: string) {
     : { background, edge, panel: tint('#fff', 0.8, background), code: tinted };
 }
 
-function syntaxOf({ code, text, faint, event, timer, cpu, wrong }: Palette): Theme['syntax'] {
+function syntaxColorsOf({ code, text, faint, event, timer, cpu, wrong }: Palette): Theme['syntax'] {
   const litRows = [event, timer, cpu, wrong].map((color) => tint(color, HIGHLIGHT, code));
   const own = SYNTAX[isDark(code) ? 'dark' : 'light'];
   const wanted = { ...own, plain: text, type: event, punctuation: faint, comment: faint, stressed: timer };
@@ -81,8 +81,8 @@ function syntaxOf({ code, text, faint, event, timer, cpu, wrong }: Palette): The
 }
 
 /**
- * The author's colours as they are, and all the others chosen to go with them. A built-in colour that the
- * author left in the file is not a choice, and follows too.
+ * The author's colours as they are, and all the others chosen to go with them. A colour that equals the
+ * built-in one counts as not given, since `words` prints the whole palette for the author to edit.
  */
 export function themeOf(colors: Partial<Palette> = {}): { theme: Theme; warnings: string[] } {
   const own = COLOR_NAMES.map((name) => [name, formatHex(colors[name]?.trim())] as const);
@@ -116,5 +116,5 @@ export function themeOf(colors: Partial<Palette> = {}): { theme: Theme; warnings
         'middling background, so set "background" and "panel" both darker or both lighter, or set these two.',
     );
   }
-  return { theme: { ...palette, syntax: syntaxOf(palette) }, warnings };
+  return { theme: { ...palette, syntax: syntaxColorsOf(palette) }, warnings };
 }

@@ -21,7 +21,7 @@ export interface Hook {
   punch: string;
   readings: [Reading, Reading];
   picture?: Mark[];
-  /** Which sides of a pair the picture shows. Their times then stand above it, over each of its `halves`. */
+  /** Which sides of a pair the picture shows: the first, both in one, or one in each half. Their times stand above. */
   shows?: 'first' | 'both' | 'halves';
 }
 

@@ -14,7 +14,7 @@ export type When = [cue: string, from?: number, to?: number];
 
 interface Timed {
   color: ColorName;
-  /** Without it, the mark comes as the act opens. */
+  /** Without `enters`, the mark appears as the act opens. */
   enters?: When;
   leaves?: When;
 }
@@ -28,14 +28,14 @@ type Block = Timed & {
   isOutline?: boolean;
   isRound?: boolean;
 };
-/** A line is drawn from its start as it enters. A dashed or a filled one fades in. It bends from `from`'s path. */
+/** A line is drawn from its start as it enters. A dashed or a filled one fades in. `from` is a path to morph from. */
 type Line = Timed & { d: string; width?: number; isDashed?: boolean; fill?: number; from?: [When, string] };
 /** Text, in its colour or, with `isOnIt`, in the ink that reads on that colour. It travels from `from`'s middle. */
 type Note = Timed & { label: Label; isOnIt?: boolean; from?: [When, Box] };
 
 export type Mark = Block | Line | Note;
 
-/** The `index`th of `count` parts of a cue, which follow each other and take `share` of it each. */
+/** Staggers `count` motions over a cue, each `share` of it long, and gives the time of one. */
 export function inTurn(cue: string, index: number, count: number, share = 1 / count): When {
   const from = ((1 - share) * index) / Math.max(1, count - 1);
   return [cue, from, from + share];
@@ -84,7 +84,7 @@ function mixPaths(from: string, to: string, progress: number): string {
   return to.replace(NUMBER, (end) => String(mix(starts.shift() ?? 0, Number(end), progress)));
 }
 
-/** Without `cues`, it is drawn as it stands at its end. */
+/** Without `cues`, the marks are drawn in their final places. */
 export function Drawing({ marks, cues }: { marks: Mark[]; cues?: Record<string, number> }) {
   const theme = useTheme();
   const progress = ([cue, from = 0, to = 1]: When) => part(cues?.[cue] ?? 1, from, to);

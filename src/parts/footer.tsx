@@ -40,7 +40,7 @@ export function shortGpuName(fullName = ''): string {
 }
 
 /** Cuts the names by `excess` pixels in all. The shortest is fitted first, so that the long ones lose the most. */
-function fitted(names: string[], excess: number, { typesetter }: Kit): string[] {
+function clippedBy(names: string[], excess: number, { typesetter }: Kit): string[] {
   if (excess <= 0) return names;
   const room = widthOfAll(names) - excess;
   if (room < LEAST_NAMES_WIDTH) return [];
@@ -79,7 +79,7 @@ export function footerScene(
     if (above.length === 0 && widthOfAll([...names, ...below, caveat]) <= widthOf(last)) below.push(caveat);
     else if (above.length > 0 && widthOfAll([...above, caveat]) <= widthOf(footer)) above.push(caveat);
   }
-  const subject = fitted(names, widthOfAll([...names, ...below]) - widthOf(last), kit).map(isolated);
+  const subject = clippedBy(names, widthOfAll([...names, ...below]) - widthOf(last), kit).map(isolated);
   const upper = { ...footer, top: footer.top - heightOf(footer), bottom: footer.top };
   const lines = [
     typesetter.line(above.join(SEPARATOR), STYLE.note, upper),

@@ -32,7 +32,7 @@ export const leftPart = (box: Box, share: number): Box => ({
 });
 
 /** The largest box in the middle of `room` that is `aspect` times as wide as it is tall. */
-export function fitted(aspect: number, room: Box): Box {
+export function largestIn(aspect: number, room: Box): Box {
   const height = Math.min(heightOf(room), widthOf(room) / aspect);
   return inset(room, (widthOf(room) - height * aspect) / 2, (heightOf(room) - height) / 2);
 }

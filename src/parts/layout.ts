@@ -1,7 +1,7 @@
 import type { Box } from './geometry';
 
 /** An act that shows code beside its picture. */
-export interface CodedLayout {
+interface CodedLayout {
   code: Box;
   picture: Box;
   verdict: Box;

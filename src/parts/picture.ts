@@ -5,7 +5,7 @@ import { type Box, heightOf } from './geometry';
 
 export type PictureProp = 'logo' | 'image';
 
-/** Only a browser can tell whether this can be drawn: see video/picture-check.ts. */
+/** Only a browser can tell whether a picture can be drawn, so video/picture-check.ts checks it. */
 export interface Picture {
   dataUrl: string;
   /** How messages call it. */
@@ -18,12 +18,12 @@ export interface Look {
   aspect: number;
   /** The colour of its corner, if it has a background of its own. */
   paper?: string;
-  /** Otherwise, the colour of its labels. */
+  /** The colour of its labels, if it is see-through. */
   ink?: string;
 }
 
 const MAX_BYTES = 2_000_000;
-/** A logo gets this many times its height, and the browser fits it in. */
+/** A logo's box is this many times as wide as it is tall. The browser fits the logo into it. */
 const WIDEST = 3;
 
 export const isEmbedded = (picture: string): boolean => picture.startsWith('data:');
@@ -40,5 +40,5 @@ export function pictureIn(prop: PictureProp, dataUrl: string, name: string): Pic
   throw new ExpectedError(`Invalid prop "${prop}": it must name a picture, or hold one as a data URL.`);
 }
 
-/** As tall as the box, at its right end. */
+/** The logo's place: as tall as the box, at its right end. */
 export const placeLogo = (box: Box): Box => ({ ...box, left: box.right - heightOf(box) * WIDEST });

@@ -1,6 +1,6 @@
 import { createContext, useContext, useLayoutEffect, useRef } from 'react';
 import { backdropFor } from './colors';
-import { type Box, fitted, heightOf, inset, widthOf } from './geometry';
+import { type Box, largestIn, heightOf, inset, widthOf } from './geometry';
 import type { Look } from './picture';
 import { Panel } from './shapes';
 import { useTheme } from './theme';
@@ -25,7 +25,7 @@ export function Logo({ place }: { place: Box | undefined }) {
   return place && <image href={logo} {...placeOf(place)} preserveAspectRatio="xMaxYMid" />;
 }
 
-/** Holds the frame in which it first appears until it has loaded. */
+/** An image that appears mid-video. The capture of its first frame waits until it has loaded. */
 export function LateImage({ dataUrl, box }: { dataUrl: string; box: Box }) {
   const { holdFrame } = useContext(PicturesContext);
   const image = useRef<SVGImageElement>(null);
@@ -42,7 +42,7 @@ export function FramedImage({ dataUrl, room }: { dataUrl: string; room: Box }) {
   const look = useContext(PicturesContext).looks?.get(dataUrl);
   const { panel } = useTheme();
   if (!look) return null;
-  const box = fitted(look.aspect, inset(room, MARGIN));
+  const box = largestIn(look.aspect, inset(room, MARGIN));
   return (
     <>
       <Panel

@@ -36,7 +36,7 @@ const LINE = 34;
 /** The samples to draw. Of very many, it keeps the two extremes and some from all through the series. */
 function thinned({ samples = [], min, max }: Spread): readonly number[] {
   if (samples.length <= MOST_DOTS) return samples;
-  // Even steps could always hit, or always miss, a slow run that comes every so many.
+  // Even steps could always hit, or always miss, a slow run that comes at regular intervals.
   const at = (index: number) =>
     Math.floor(((index + ((index * GOLDEN_STEP) % 1)) * samples.length) / MOST_DOTS);
   return [min, max, ...Array.from({ length: MOST_DOTS - 2 }, (_, index) => samples[at(index)] ?? min)];

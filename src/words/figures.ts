@@ -1,7 +1,7 @@
 import { localized } from '../common/localized';
 import { formatNumber, MS_PER_UNIT, roundToDigits, type TimeUnit, unitFor } from '../common/units';
 import type { Words } from '.';
-import { filled } from './say';
+import { withValue } from './say';
 
 const SMALL_CHANGE = 1.1;
 const LEAST_SHARE = 1e-4;
@@ -26,7 +26,7 @@ export function timesLike(times: number[], words: Words): (ms: number) => string
   return (ms) => timeOf(ms, unitFor(ms) === 's' ? 's' : unit, words);
 }
 
-/** "772 times", of the numbers as shown, so that it passes a viewer's calculator. Nothing unless above one. */
+/** Such as "772×", or nothing unless above one. It divides the rounded times, so that a viewer can check it. */
 export function factorOf(longerMs: number, shorterMs: number, words: Words): string | undefined {
   const ratio = roundToDigits(longerMs) / roundToDigits(shorterMs);
   const rounded = roundToDigits(ratio, ratio < 10 ? 2 : 3);
@@ -42,7 +42,7 @@ export function changeOf(speedup: number, words: Words): string {
   return words.byPercent(formatNumber((factor - 1) * 100, words.notation, 2));
 }
 
-/** A speed-up's interval, turned over where all of it is a slowdown. */
+/** A speed-up's interval. One that lies wholly below 1 is inverted, to read as a slowdown's. */
 export function intervalOf([low, high]: [number, number], { notation }: Words): string {
   const ends = high < 1 ? [1 / high, 1 / low] : [low, high];
   const greater = Math.max(...ends);
@@ -61,13 +61,13 @@ export function percentOfTiny(share: number, { notation }: Words): string {
 
 /** "the output is off by 43%", or only that it differs. */
 export const mismatchBy = (share: number | undefined, words: Words): string =>
-  share ? filled(words.labels.outputOffBy, percentOfTiny(share, words)) : words.labels.outputDiffers;
+  share ? withValue(words.labels.outputOffBy, percentOfTiny(share, words)) : words.labels.outputDiffers;
 
 /** A whole percent. It never rounds up to 100%. */
 export const percentOf = (share: number): string =>
   `${Math.min(Math.round(share * 100), share < 1 ? 99 : 100)}%`;
 
-/** A share of something that is there, which is therefore never 0%. */
+/** Like `percentOf`, but a tiny share is "<1%" and never "0%". */
 export const shareOf = (share: number): string => (share < 0.005 ? '<1%' : percentOf(share));
 
 export function memoryOf(mib: number, { notation, labels }: Words): string {

@@ -26,7 +26,7 @@ function pathsIn(tree: Tree): string[] {
   ]);
 }
 
-/** A right key at the wrong depth is likelier meant than a neighbour that is spelt otherwise. */
+/** The key to suggest. The same key at another depth wins over one that is only spelt alike. */
 function nearestKey(key: string, tree: Tree): string {
   const paths = pathsIn(tree);
   return paths.find((path) => path.endsWith(`.${key}`)) ?? nearest(key, paths);
@@ -55,7 +55,7 @@ function changedKeys(own: Tree = {}, builtIn: Tree): string[] {
   );
 }
 
-/** A channel may keep words for both languages, so the other one's are mentioned only where this one has none. */
+/** Warns of the author's words that the video did not use. Another language's count only if this one has none. */
 export function unusedWordsWarnings(
   { locale, words }: { locale: Locale; words?: Partial<Record<Locale, Tree>> },
   used: Map<string, string>,

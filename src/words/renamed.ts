@@ -1,7 +1,7 @@
 // Props files are stored data, so the keys of `words` that an earlier release had are renamed as they are read.
 import { isFields } from '../measurement/formats/fields';
 
-/** By group. The other old keys of these groups were today's in camel case. */
+/** Old keys and today's, by group. In these groups, any other old key is today's in camel case. */
 const RENAMED: Record<string, Record<string, string | string[]>> = {
   cures: {
     inconsistent: 'measure-again',

@@ -88,9 +88,9 @@ export function headlineAndDetail(say: Say, pick: (words: Words) => { headline: 
   return { headline: say((it) => pick(it).headline), detail: say((it) => pick(it).detail) };
 }
 
-/** A label with its `{value}`. */
-export const filled = (label: string, value: string): string => label.replaceAll('{value}', () => value);
+/** Fills a label's `{value}`. */
+export const withValue = (label: string, value: string): string => label.replaceAll('{value}', () => value);
 
-/** A line of a code sample, with its `{name}` as that comment. */
+/** Replaces `{name}` in a line of a code sample with the comment of that name. */
 export const withComment = (line: string, comments: Partial<Record<string, string>>): string =>
   line.replace(PLACEHOLDER, (whole, name: string) => comments[name] ?? whole);

@@ -8,14 +8,14 @@ import { hookOf } from './hook';
 import { postOf } from './post';
 
 /** The acts that tell what happens, where and why, and the lesson that the cover and the post take. */
-interface Story {
+interface ProfileStory {
   acts: (ActName | false)[];
   lesson?: Lesson;
   isOfLayers?: boolean;
 }
 
-/** A known cause has a scene of its own. Another act comes first only if it shows what that scene does not. */
-function storyOfCause(subject: ProfileSubject, why: Lesson): Story {
+/** The act "why" draws the cause. Another act goes before it only to show what "why" does not. */
+function storyOfCause(subject: ProfileSubject, why: Lesson): ProfileStory {
   const { diagnosis, operators, stepPhases } = subject;
   const { pace, main, line } = diagnosis;
   // The act "line" draws the whole call itself.
@@ -27,8 +27,8 @@ function storyOfCause(subject: ProfileSubject, why: Lesson): Story {
   return { acts: [isWaiting ? 'call' : hasShares && 'operators', 'why'], lesson: why };
 }
 
-/** With no waste, the news is where the time goes. Then comes the work to cure, or else how little is left to gain. */
-function storyOfHealth(curesOperators: boolean, lessonOf: LessonOf): Story | undefined {
+/** A call with no waste shows where its time goes. Then come the operators to cure, or else the card's limit. */
+function storyOfHealth(curesOperators: boolean, lessonOf: LessonOf): ProfileStory | undefined {
   const [layers, limit] = [lessonOf('layers'), lessonOf('limit')];
   if (!layers) return limit && { acts: ['operators', 'limit'], lesson: limit };
   return {
@@ -39,9 +39,9 @@ function storyOfHealth(curesOperators: boolean, lessonOf: LessonOf): Story | und
 }
 
 /** The shortest true story. An act with nothing to tell is left out. */
-function storyOf(subject: ProfileSubject, lessonOf: LessonOf): Story {
+function storyOf(subject: ProfileSubject, lessonOf: LessonOf): ProfileStory {
   const { pace, main, idles, cures } = subject.diagnosis;
-  const plain: Story = { acts: ['call', idles !== 'mostly' && 'operators'] };
+  const plain: ProfileStory = { acts: ['call', idles !== 'mostly' && 'operators'] };
   const why = lessonOf('why');
   if (why) return storyOfCause(subject, why);
   if (pace !== 'gpu') return plain;
@@ -49,7 +49,7 @@ function storyOf(subject: ProfileSubject, lessonOf: LessonOf): Story {
   if (!main) return storyOfHealth(curesOperators, lessonOf) ?? plain;
   const limit = main.code === 'far-from-limit' && lessonOf('limit');
   if (!limit) return plain;
-  // The roof names the slow operation and its share, so it needs another act only if no cure follows.
+  // "limit" names the slow operation and its share itself. An act goes before it only if no cure follows.
   const where = cures.length === 0 && (lessonOf('layers') ? 'layers' : 'operators');
   return { acts: [where, 'limit'], lesson: limit };
 }

@@ -15,7 +15,7 @@ const isPlain = (subject: ProfileSubject) =>
 export const topicOf = (subject: ProfileSubject, { profile: { topics } }: Words) =>
   subject.isTrace ? topics.trace : isPlain(subject) ? topics.plain : topics.slow;
 
-/** The cover: the main fact, over its lesson's picture, or else the whole and the part that it is about. */
+/** The cover: the main fact over its lesson's picture, or else over two bars, a whole and its part. */
 export function hookOf(subject: ProfileSubject, kit: Kit, lesson?: Lesson, isOfLayers = false): Hook {
   const { breakdown, diagnosis, slowTail, show } = subject;
   const { totalMs, busyMs, hiddenSync, cpu } = breakdown;
@@ -26,7 +26,7 @@ export function hookOf(subject: ProfileSubject, kit: Kit, lesson?: Lesson, isOfL
   const { share = 0, why } = diagnosis.line ?? {};
   const hostMs = why === 'cpu' && cpu ? cpu.launchMs + cpu.waitMs + cpu.otherMs : totalMs;
   const main = mainFactOf(subject);
-  // A lesson draws how long the GPU waits, and a line's share over that picture would be another figure.
+  // A lesson's picture shows how long the GPU waits. The line's share would be a second, different figure.
   const fact = main === 'line' && lesson ? 'idle' : main;
   const part = fact === 'work' ? work.say((it) => it.profile.work[work.key].part) : '';
 
@@ -49,7 +49,7 @@ export function hookOf(subject: ProfileSubject, kit: Kit, lesson?: Lesson, isOfL
   };
   const [linesOf, ...readings] = hooks[fact];
   const ofFact = fact === 'work' ? work.say : kit.sayWith({ ...subject.figures, share: percentOf(share) });
-  // With no waste to name, the costliest part is a layer, where the layers are drawn.
+  // Over a picture of the layers, {top} and {share} must be the costliest layer's.
   const say = isOfLayers && lesson ? lesson.say : ofFact;
   return {
     tone: isPlain(subject) ? 'info' : 'caution',

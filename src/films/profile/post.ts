@@ -58,6 +58,6 @@ export function postOf(
           cure.say((it) => it.profile.cure.gains[cure.gain].post),
         ]
       : [say((it) => it.profile.cure[isTuned ? 'noneHelped' : healthyAt ? 'healthy' : 'none'])],
-    provenanceOf(subject.credits, subject.measuredAt, quote, brief),
+    provenanceOf(subject.credits, subject.run?.measuredAt, quote, brief),
   ];
 }

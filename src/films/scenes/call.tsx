@@ -10,7 +10,7 @@ import { useTheme } from '../../parts/theme';
 import { STYLE } from '../../parts/typography/faces';
 import { Texts } from '../../parts/typography/text';
 import { boxOf } from '../../parts/typography/typesetter';
-import { filled } from '../../words/say';
+import { withValue } from '../../words/say';
 import { type Handover, OPENING, type ViewProps } from '../act';
 import type { Played } from '../subjects/run';
 import { diagramOf, DiagramView } from './diagram';
@@ -43,7 +43,7 @@ export function callActOf(
   const under = { ...lanes[0].track, top: stage.bottom + 8, bottom: layout.stage.bottom };
   const note = typesetter.line(kind, STYLE.note, under, 'end');
   const siteNote = typesetter.firstFitting(
-    site ? [filled(words.labels.syncAt, site), site] : [],
+    site ? [withValue(words.labels.syncAt, site), site] : [],
     STYLE.note,
     { ...under, right: boxOf(note).left - 24 },
   );

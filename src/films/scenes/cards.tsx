@@ -11,9 +11,9 @@ const CUES = {
 } as const;
 
 /** Four short lines, each beside its evidence. */
-export function cardsAct(title: string, claims: Claim[], kit: Kit) {
+export function cardsAct(name: string, title: string, claims: Claim[], kit: Kit) {
   const captions = { tone: 'info', title, tips: claims.map((claim) => claim.text) } as const;
-  return { name: 'The checklist', seconds: 6, cues: CUES, captions, scene: cardsOf(claims, kit) };
+  return { name, seconds: 6, cues: CUES, captions, scene: cardsOf(claims, kit) };
 }
 
 export function CardsView({ scene, cues }: ViewProps<typeof cardsAct>) {

@@ -4,7 +4,7 @@ import type { Mark, When } from '../../parts/drawing';
 import { type Box, inset, leftPart, mix, overlap, part, squareAround, widthOf } from '../../parts/geometry';
 import type { Kit } from '../../parts/kit';
 import { STYLE } from '../../parts/typography/faces';
-import { type Align, boxOf, type Label, leastWidth } from '../../parts/typography/typesetter';
+import { boxOf, type Label, leastWidth } from '../../parts/typography/typesetter';
 import type { CurveSubject } from '../subjects/curve';
 
 interface Dot {
@@ -68,24 +68,22 @@ function trailOf(dots: Dot[]): Box[] {
   return [...line, ...dots.map(({ x, y }) => squareAround(x, y, DOT_RADIUS + 6))];
 }
 
-/** The nearest place around a dot that lies within one zone and touches nothing. */
+/** A dot's figure, at the nearest place that lies within one zone and touches nothing. */
 function figureBy({ x, y }: Dot, text: string, zones: Zone[], taken: Box[], { typesetter, layout }: Kit) {
   const height = FIGURE_HEIGHT * layout.typeScale;
   // A narrow zone must hold two figures and the mark of the knee.
   const room = widthOf(zones.findLast(({ box }) => box.left <= x)?.box ?? layout.stage);
-  const { width, ...label } = typesetter.line(text, STYLE.figure, {
+  const label = typesetter.line(text, STYLE.figure, {
     left: 0,
     top: 0,
     right: Math.max(room * 0.64, leastWidth(text, STYLE.figure) + 1),
     bottom: height,
   });
-  const align: Align = 'middle';
   const places = [-1, 1, -1.5, 1.5, 0, -2, 2].flatMap((up) =>
     [0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5].map((across): Label => ({
       ...label,
-      width,
-      align,
-      x: x + (across * (width + 56)) / 10,
+      align: 'middle',
+      x: x + (across * (label.width + 56)) / 10,
       y: y + up * (height / 2 + DOT_RADIUS + 6),
     })),
   );
@@ -122,7 +120,7 @@ export function chartOf(
   const [sizes, values] = [points.map(({ point }) => point.size), points.map(({ point }) => point.value)];
   const isWide = (numbers: number[]) => Math.max(...numbers) / Math.min(...numbers) > LOGARITHMIC_RATIO;
   const isLogX = isWide(sizes);
-  // Against a logarithmic size, a time that is in step with it would seem to explode on a linear axis.
+  // If only the x axis were logarithmic, a time that is proportional to the size would look exponential.
   const isLogY = isLogX && curve.of === 'time' && isWide(values);
   const [across, up] = [scaleOf(sizes, isLogX, false), scaleOf(values, isLogY, !isLogY)];
 

@@ -1,3 +1,4 @@
+// The diagram of the queue: launches wait in it while the CPU is already free. It ends with work still queued.
 import { inkOn, legible, tint } from '../../parts/colors';
 import { inset, middleX, middleY, part, widthOf } from '../../parts/geometry';
 import type { Kit } from '../../parts/kit';
@@ -5,13 +6,12 @@ import type { Lanes } from '../../parts/lanes';
 import { easeInOut } from '../../parts/motion';
 import { Threads } from '../../parts/plot/fan';
 import { axisFor, Bars, boxOn, labelIn, Pending, xAt } from '../../parts/plot/plot';
-import { pathOf, pointOn } from '../../parts/plot/thread';
+import { threadPath, pointOn } from '../../parts/plot/thread';
 import { Rect, Stroke } from '../../parts/shapes';
 import { useTheme } from '../../parts/theme';
 import { STYLE } from '../../parts/typography/faces';
 import { Text } from '../../parts/typography/text';
 
-/** Launches pass through the queue while the CPU is already free. It comes to rest with work still queued. */
 type Diagram = ReturnType<typeof diagramOf>;
 
 /** The diagram's proportions, as shares of the lane's width. The playhead stops at REST. */
@@ -94,8 +94,13 @@ export function DiagramView({ scene, nowX, shown }: { scene: Diagram; nowX: numb
       <Text label={scene.queueLabel} color={legible(theme.queue, faint(0.1))} />
       {waiting.map(({ key, way, entered }) => (
         <g key={key}>
-          <Stroke d={pathOf(way[0])} color={theme.queue} pathLength={1} strokeDasharray={`${entered} 2`} />
-          {entered >= 1 && <Stroke d={pathOf(way[1])} color={theme.queue} strokeDasharray="1 11" />}
+          <Stroke
+            d={threadPath(way[0])}
+            color={theme.queue}
+            pathLength={1}
+            strokeDasharray={`${entered} 2`}
+          />
+          {entered >= 1 && <Stroke d={threadPath(way[1])} color={theme.queue} strokeDasharray="1 11" />}
         </g>
       ))}
       <Threads threads={launched.filter((it) => it.left >= 1).flatMap((it) => it.way)} />

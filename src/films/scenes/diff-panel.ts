@@ -26,7 +26,7 @@ const GAP: Piece = { sign: ' ', text: '…' };
 /** The height that holds so many rows at the least size. */
 export const heightFor = (rows: number) => rows * LEAST_SIZE.code * LEAST_PITCH + 2 * PADDING.y;
 
-/** The lines' places by worth: two added lines for each removed one, and then the nearest unchanged ones. */
+/** The lines' indices in the order in which they get room: two added for each removed, then the nearest unchanged. */
 function byWorth(lines: DiffLine[]): number[] {
   const placesOf = (sign: string) => lines.flatMap((line, at) => (line.sign === sign ? at : []));
   const [added, removed] = [placesOf('+'), placesOf('-')];
@@ -63,7 +63,7 @@ function piecesOf(lines: DiffLine[], columns: number, most: number, kit: Kit): P
   return shown();
 }
 
-/** At the top of `room`, as large as fits. */
+/** A diff's panel at the top of `room`, in the largest type that fits. */
 export function diffPanelOf(lines: DiffLine[], room: Box, kit: Kit) {
   const { typesetter, layout } = kit;
   const inner = inset(room, PADDING.x, PADDING.y);

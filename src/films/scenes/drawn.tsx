@@ -1,4 +1,4 @@
-// What the acts that are drawings share: a lesson, which is also a paragraph of the post and a cover's picture.
+// The acts "why", "layers" and "limit" each draw a lesson. A lesson also gives the cover a picture, and the post a paragraph.
 import type { Hook } from '../../parts/cover';
 import { Drawing, grownFrom, lanesLeftBy, type Mark } from '../../parts/drawing';
 import type { Kit } from '../../parts/kit';
@@ -12,15 +12,15 @@ export interface Lesson {
   cues: Record<string, Cue> & { verdict: Cue };
   /** Laid out in the layout's `stage`. */
   marks: Mark[];
-  /** At rest, laid out in the layout's `cover.bars`. */
+  /** The cover's still picture, laid out in the layout's `cover.bars`. */
   cover: Mark[];
-  /** Where that is not the fault alone. */
+  /** Set if the cover shows the cured side of a pair too. */
   coverShows?: Hook['shows'];
   lines: (words: Words) => Record<'title' | 'headline' | 'detail' | 'post', string>;
   say: Say;
 }
 
-/** Two drawn acts then make a film of 15 seconds. */
+/** At this length, a film of two drawn acts lasts 15 seconds. */
 const LEAST_SECONDS = 7.5;
 
 export const drawnAct = (name: string) => (lesson: Lesson, _: Kit, previous: Handover) => {
@@ -40,7 +40,7 @@ export const drawnAct = (name: string) => (lesson: Lesson, _: Kit, previous: Han
   };
 };
 
-/** The lesson as the picture of a cover that has two times. */
+/** The fields that put a lesson's picture on the cover of a comparison or a ranking. */
 export const pictureOf = (lesson?: Lesson) =>
   lesson && { picture: lesson.cover, shows: lesson.coverShows ?? 'first' };
 

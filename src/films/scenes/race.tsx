@@ -23,7 +23,7 @@ export function raceAct(name: string, racers: Racer[], captions: Captions, kit: 
   const rows = barRowsOf(racers, { ...stage, top: stage.top - 16 }, kit);
   const lanes = previous.sides ?? previous.lanes;
   const topOf = (row: number) => rows[row]?.lane.track.top ?? 0;
-  const scene = rows.map((row, at) => {
+  const runners = rows.map((row, at) => {
     const start = racers[at]?.start ?? at;
     const from = lanes?.[Math.floor((start * lanes.length) / rows.length)];
     // `offset` is how far below its place a row runs.
@@ -35,7 +35,7 @@ export function raceAct(name: string, racers: Racer[], captions: Captions, kit: 
     seconds: 7.5,
     cues: CUES,
     captions,
-    scene: { runners: scene },
+    scene: { runners },
     leaves: sides.length === 2 ? { sides } : { lanes: rows.map(({ lane }) => lane) },
   };
 }

@@ -14,7 +14,7 @@ const GAP = 30;
 export const FOOT_HEIGHT = 44;
 
 /** Gives each of two sides half of the stage, under a heading. */
-export function rowsOf(sides: Both<Side>, { layout: { stage, typeScale }, typesetter }: Kit) {
+export function sideRowsOf(sides: Both<Side>, { layout: { stage, typeScale }, typesetter }: Kit) {
   const cells = grid({ ...stage, top: stage.top - 16, bottom: stage.bottom - FOOT_HEIGHT }, 1, 2, GAP);
   return both(sides, ({ heading, clock, color, show }, at) => {
     const cell = cells[at] ?? stage;
@@ -37,7 +37,7 @@ export function Heading({
   named = 1,
   timed = 1,
 }: {
-  row: ReturnType<typeof rowsOf>[0];
+  row: ReturnType<typeof sideRowsOf>[0];
   named?: number;
   timed?: number;
 }) {

@@ -28,7 +28,7 @@ function graveKeysOf({ run, findings, diagnosis }: Analysis): Key[] {
   return keys.filter((it) => typeof it === 'string');
 }
 
-/** For a film about exact times: all that qualifies them. The minor caveats show only where there is room. */
+/** Every caveat, for a film about exact times. The minor ones show only where there is room. */
 export function caveatsOf(analysis: Analysis, words: Words): Caveats {
   const throttled = findingIn(analysis.findings, 'throttled');
   const minor = analysis.findings
@@ -42,7 +42,7 @@ export function caveatsOf(analysis: Analysis, words: Words): Caveats {
   };
 }
 
-/** For a film about a cause or a plain gain. A busy card sits at its power limit, and some scatter is usual. */
+/** For a film about a cause or a clear gain. It leaves out what is usual for a busy card: power limits and scatter. */
 export function graveCaveatsOf(analysis: Analysis, words: Words): Caveats {
   const { findings } = analysis;
   const keys: Key[] = [...graveKeysOf(analysis)];

@@ -18,7 +18,7 @@ type Cases = Words['comparison']['change'];
 /** What was done to the code between the two sides of a pair. */
 export interface ChangeSubject {
   pair: PairSubject;
-  /** A winner of --tune is shown by its own lines as a `trial`, or else by a `sample` of its cures. */
+  /** Where the lines come from. A winner of --tune gives its own (`trial`), or else its cures' `sample`. */
   source: 'author' | 'trial' | 'sample' | 'switch';
   lines: DiffLine[];
   count: number;
@@ -35,7 +35,7 @@ type Found = Pick<ChangeSubject, 'source' | 'lines'> & { cures?: string[]; trial
 export const winnerIn = ({ sides, comparison }: PairSubject): TimedTrial | undefined =>
   comparison.paired ? winnerOf(sides[0].trials) : undefined;
 
-/** A trial's own lines round the timed one. None if they wrap `call`, and that line cannot be made one. */
+/** A trial's own lines around the timed line. Empty if they use `call()` and the timed line cannot become a lambda. */
 function exactLinesOf(trial: TimedTrial, code: string): DiffLine[] {
   const added = codeLinesOf(trial.lines.join('\n')).map((text): DiffLine => ({ sign: '+', text }));
   if (!trial.reusable || added.length === 0) return [];

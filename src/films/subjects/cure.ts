@@ -11,10 +11,10 @@ import type { ProfileSubject } from './profile';
 
 export type CureKey = keyof Words['cures'];
 
-/** A cure's words stand under its name, but for a graph that must wait for a sync to go. */
+/** A cure's words stand under its code. A CUDA graph that first needs a sync removed has its own. */
 export const keyOfCure = ({ code, needs }: Cure): CureKey => (needs ? 'launchesAfterSync' : code);
 
-/** A cure's sample as a diff, with its comments in these words. */
+/** A cure's sample as a diff, with its comments in the film's language. */
 export function diffOfCure(cure: Cure, { profile }: Words): DiffLine[] {
   const tried = cure.measured ? sampleLinesOf(cure.measured.cures, cure.measured.checked === 'steps') : [];
   return (tried.length > 0 ? tried.map((line) => `+${line}`) : sampleOf(cure)).map((line) => ({
@@ -24,7 +24,7 @@ export function diffOfCure(cure: Cure, { profile }: Words): DiffLine[] {
 }
 
 /** The diagnosis's first cure, and what is known of its gain. */
-export interface CureSubject {
+interface CureSubject {
   key: CureKey;
   lines: DiffLine[];
   gain: keyof Words['profile']['cure']['gains'];
@@ -51,7 +51,7 @@ export function cureOf(profile: ProfileSubject, kit: Kit): CureSubject | undefin
     return [share ? 'stake' : 'unknown'];
   }
   const [gain, ...beside] = gainOf();
-  // A second bar is always what remains. Where that is unknown, the one bar is the part that can shrink.
+  // The second bar is the time left after the cure. If that is unknown, a single bar shows the part that can shrink.
   const now = tail ? bar(names.mean, tail.meanMs, 'faint') : bar(names.now, totalMs, 'faint');
   const atStake = { ...bar(names.atStake, totalMs * (share ?? 0), 'timer'), outOf: totalMs };
   const factor = measured?.speedup ?? mostGain;

@@ -4,7 +4,7 @@ import type { Kit } from '../../parts/kit';
 import type { Reading } from '../../parts/readings';
 import type { Words } from '../../words';
 import { changeOf, percentOf, timeOf, unitOf } from '../../words/figures';
-import { filled } from '../../words/say';
+import { withValue } from '../../words/say';
 import { both, sideOf } from './pair';
 import type { Both } from './pair-story';
 import { runSubjectOf, withoutFile } from './run';
@@ -13,7 +13,7 @@ import type { Names } from './subjects';
 
 type Cases = Words['series']['curve'];
 
-export interface ToldPoint extends Reading {
+interface ToldPoint extends Reading {
   point: Point;
   /** The size as the axis writes it. */
   tick: string;
@@ -70,7 +70,7 @@ export function curveSubjectOf(curve: Curve, names: Names, kit: Kit): CurveSubje
   const show = (value: number) =>
     curve.of === 'time'
       ? timeOf(value, unit, words)
-      : filled(words.labels.perSecond, numberOf(value, 3, words));
+      : withValue(words.labels.perSecond, numberOf(value, 3, words));
   function told(point: Point): ToldPoint {
     const [tick, time] = [numberOf(point.size, 6, words), timeOf(point.ms, unit, words)];
     const color = COLORS[point.limit ?? 'unknown'];

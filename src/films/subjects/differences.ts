@@ -5,12 +5,12 @@ import type { Claim } from '../../parts/cards';
 import type { Words } from '../../words';
 import { percentOf, percentOfTiny, timesLike } from '../../words/figures';
 import { both, type PairSubject } from './pair';
-import { isChange, type Story } from './pair-story';
+import { isChange, type PairStory } from './pair-story';
 
 const CARDS = 4;
 
 /** A card gets a tick or a cross only if its figure moved the same way as the call's time. */
-function toneOf(variant: string, { tone }: Story): Tone {
+function toneOf(variant: string, { tone }: PairStory): Tone {
   if (variant === 'less' && tone === 'right') return 'right';
   return variant === 'more' && tone === 'wrong' ? 'wrong' : 'neutral';
 }
@@ -73,13 +73,13 @@ const measuredClaims = (pair: PairSubject, words: Words) =>
     isTelling: it.isTelling,
   }));
 
-/** Whether the cards would add anything. A single difference is the reason that the act "after" has given. */
+/** Whether the act "changes" has anything to add. The act "after" already tells one difference, as the reason. */
 export const hasMoreThanReason = (subject: PairSubject, words: Words): boolean =>
   measuredClaims(subject, words).filter(({ claim, isTelling }) => isTelling && claim.tone !== 'neutral')
     .length > 1;
 
 /** What changed, as far as both files show it, and whether the answer stayed the same. */
-export function claimsOf(subject: PairSubject, words: Words): Claim[] {
+export function changeClaimsOf(subject: PairSubject, words: Words): Claim[] {
   const measured = measuredClaims(subject, words);
   const output = outputClaims(subject, words);
   const chosen = measured

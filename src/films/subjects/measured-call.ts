@@ -12,7 +12,7 @@ function streamsOf(quoted: Quoted): DrawnCall['streams'] {
   return [[work('window', 0, event), ...(busy ? [work('total', Math.max(0, event - busy), event)] : [])]];
 }
 
-/** The recorded call on the clean clocks, or without a timeline, as much as the clocks alone show. */
+/** The call to draw: its timeline replayed at the measured pace, or else what the clocks alone show. */
 export function measuredCall(quoted: Quoted): DrawnCall {
   const { run, breakdown, submit, event, wall } = quoted;
   const times = { returned: submit, end: Math.max(submit, event, wall) };

@@ -7,7 +7,7 @@ type Cases = Words['comparison'];
 export type Both<Of> = [before: Of, after: Of];
 
 /** Which lines the comparison says. The analysis has judged the two measurements; this chooses what to tell. */
-export interface Story {
+export interface PairStory {
   outcome: keyof Cases['outcomes'];
   tone: Tone;
   /** What the recordings show of why, where one thing accounts for most of the change. */
@@ -18,12 +18,12 @@ export interface Story {
   isOfTwoGpus: boolean;
 }
 
-export const isChange = ({ outcome }: Pick<Story, 'outcome'>): boolean =>
+export const isChange = ({ outcome }: Pick<PairStory, 'outcome'>): boolean =>
   ['faster', 'slower', 'gpuFaster', 'gpuSlower'].includes(outcome);
 
-export function storyOf(comparison: Comparison): Story {
+export function pairStoryOf(comparison: Comparison): PairStory {
   const { verdict, paired, unknownBecause, work, isOfTwoGpus, isInDoubt } = comparison;
-  const outcome = choose<Story['outcome']>(
+  const outcome = choose<PairStory['outcome']>(
     [
       ['noRatio', comparison.outcome === 'no-ratio'],
       ['unlike', comparison.outcome === 'unlike'],
@@ -49,7 +49,7 @@ export function storyOf(comparison: Comparison): Story {
       'caution',
     ),
     reason: isChange({ outcome }) ? comparison.reason : undefined,
-    noise: choose<Story['noise']>(
+    noise: choose<PairStory['noise']>(
       [
         ['notComparable', ['noRatio', 'unlike', 'unpaired'].includes(outcome)],
         ['fewRuns', unknownBecause === 'few-samples'],

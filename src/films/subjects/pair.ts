@@ -13,8 +13,8 @@ import type { Kit } from '../../parts/kit';
 import { type Reading, timeReader } from '../../parts/readings';
 import type { Words } from '../../words';
 import { changeOf, intervalOf, mismatchBy, percentOf, unitOf } from '../../words/figures';
-import { type Figures, filled, type Say } from '../../words/say';
-import { type Both, type Story, storyOf } from './pair-story';
+import { type Figures, type Say, withValue } from '../../words/say';
+import { type Both, type PairStory, pairStoryOf } from './pair-story';
 import { namesApart, type RunSubject, runSubjectOf } from './run';
 import type { Names } from './subjects';
 
@@ -31,7 +31,7 @@ export interface Side extends RunSubject {
 export interface PairSubject {
   sides: Both<Side>;
   comparison: Comparison;
-  story: Story;
+  story: PairStory;
   figures: Figures;
   say: Say;
   unit: TimeUnit;
@@ -56,8 +56,8 @@ export function sideOf(
 ): Side {
   // The explainer calls the time of the events "work". Beside another run, that name is for the GPU's busy time.
   const names =
-    run.story.events === 'work' ? [filled(labels.byEvents, run.show(clock.median))] : run.gpuNames;
-  // These labels quote the run's own clock. If another is compared, they would contradict the heading.
+    run.story.events === 'work' ? [withValue(labels.byEvents, run.show(clock.median))] : run.gpuNames;
+  // These labels quote the run's own clock, and would contradict a heading that quotes another.
   return { ...run, clock, heading, color, gpuNames: clock === run.clock ? names : [] };
 }
 
@@ -80,7 +80,7 @@ function addedTo(first: string, second: string): string {
 }
 
 /** The placeholders {was} and {now}: each side's launches, idle share or work, whichever explains the change. */
-function reasonFigures(sides: Both<Side>, { reason }: Story): Figures {
+function reasonFigures(sides: Both<Side>, { reason }: PairStory): Figures {
   const [was, now] = both(sides, ({ breakdown, call, count, show }) => {
     const { busyMs = 0, idleShare = 0 } = breakdown ?? {};
     return (
@@ -91,7 +91,7 @@ function reasonFigures(sides: Both<Side>, { reason }: Story): Figures {
 }
 
 /** What casts doubt on the ratio itself, the gravest first. */
-function doubtsOf({ doubts }: Comparison, { task }: Story, { caveats }: Words): string[] {
+function doubtsOf({ doubts }: Comparison, { task }: PairStory, { caveats }: Words): string[] {
   return [...doubts, ...(task === 'same' ? [] : [task])].map((key) => caveats[key]);
 }
 
@@ -115,7 +115,7 @@ export function pairSubjectOf(
   const unit = unitOf(Math.min(...medians), Math.max(...medians));
   const [first = '', second = ''] = namesApart(analyses.map(({ run }) => run));
   const sharedName = names.workload || first;
-  // The author's name stands for both. The second keeps what it adds to the first, or a name that it was given.
+  // `workloadName` renames both sides. The second keeps the suffix that tells it apart, or a name given when measuring.
   const added = addedTo(first, second);
   const isOfFunction = second !== screenText(analyses[1].run.workload.name);
   const recorded =
@@ -125,7 +125,7 @@ export function pairSubjectOf(
   const calls = both(analyses, (analysis, at) =>
     runSubjectOf(analysis, { ...names, workload: at === 1 && hasOwnName ? ownName : sharedName }, kit, unit),
   );
-  const story = storyOf(comparison);
+  const story = pairStoryOf(comparison);
 
   const gpus = gpuNamesOf(both(calls, (it) => it.gpu));
   const called = [calls[0].workload, addedTo(calls[0].workload, calls[1].workload)];
@@ -152,7 +152,7 @@ export function pairSubjectOf(
     after: after.show(after.clock.median),
     change: ifKnown(speedup, (it) => changeOf(it, words)),
     interval: range && `${range}×`,
-    speedup: range && filled(words.labels[(speedup ?? 1) < 1 ? 'slowdownIs' : 'speedupIs'], range),
+    speedup: range && withValue(words.labels[(speedup ?? 1) < 1 ? 'slowdownIs' : 'speedupIs'], range),
     caveat: doubts[0],
     mismatch: mismatchBy(paired ? mismatchOf(before.run.pair?.outputs) : undefined, words),
     ...reasonFigures(sides, story),

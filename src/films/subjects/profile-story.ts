@@ -36,7 +36,7 @@ export function workFactOf({ diagnosis, operators, stepPhases }: ProfileSubject)
   if (diagnosis.cures[0]?.code === 'keep-weights') return { key: 'weights', share: copying };
   if (idles === 'mostly' && pace !== 'set-up') return { key: 'little', share: top };
   if (main?.cure?.code === 'pin-memory' && copying > 0) return { key: 'pageable', share: copying };
-  // The act "call" tells of these three. Any other waste needs lines under its code, or its cause.
+  // The act "call" tells of these three. Any other waste has lines in `profile.work`, by its code or its cause.
   const told = waste.find(
     (it) => it.code !== 'debug-mode' && it.code !== 'gpu-idle' && it.code !== 'hidden-sync',
   );

@@ -20,6 +20,7 @@ export interface ProfileSubject extends GpuShares {
   findings: Finding[];
   breakdown: Breakdown;
   slowTail?: SlowTail;
+  /** Absent for a trace. */
   run?: RunSubject['run'];
   call: DrawnCall;
   played: Played;
@@ -27,7 +28,6 @@ export interface ProfileSubject extends GpuShares {
   figures: Figures;
   show: (ms: number) => string;
   credits: Credits;
-  measuredAt?: string;
 }
 
 export const NEEDS_PROFILE =
@@ -41,7 +41,7 @@ const timesOf = ({ totalMs, busyMs, idleShare, hiddenSync }: Breakdown, show: Pr
 });
 
 export function profileOfRun(subject: RunSubject, { words }: Kit): ProfileSubject | undefined {
-  const { diagnosis, breakdown, slowTail, operators, run } = subject;
+  const { diagnosis, breakdown, slowTail, operators } = subject;
   if (!breakdown || (operators.length === 0 && diagnosis.cures.length === 0)) return undefined;
   const played = playedOf(subject, words);
   const show = slowTail ? timesLike([breakdown.totalMs, slowTail.meanMs], words) : subject.show;
@@ -50,7 +50,7 @@ export function profileOfRun(subject: RunSubject, { words }: Kit): ProfileSubjec
     ...timesOf(breakdown, show),
     mean: slowTail && show(slowTail.meanMs),
   };
-  return { ...subject, breakdown, played, isTrace: false, figures, show, measuredAt: run.measuredAt };
+  return { ...subject, breakdown, played, isTrace: false, figures, show };
 }
 
 export function profileOfStep(

@@ -7,7 +7,7 @@ import { SEPARATOR, shortGpuName } from '../../parts/footer';
 import type { Kit } from '../../parts/kit';
 import type { Words } from '../../words';
 import { timeOf, unitOf } from '../../words/figures';
-import { filled, headlineAndDetail } from '../../words/say';
+import { headlineAndDetail, withValue } from '../../words/say';
 import { both, pairSubjectOf } from './pair';
 import { namesApart } from './run';
 import { creditsOfSeries, type Ends, type ToldSeries } from './series';
@@ -43,7 +43,7 @@ function namesOf(analyses: Analysis[], { labels }: Words): { own: string[]; shar
   });
   const numbered = own.map((name, at) => {
     if (own.indexOf(name) === own.lastIndexOf(name)) return name;
-    const number = filled(
+    const number = withValue(
       labels.measurement,
       String(own.slice(0, at + 1).filter((it) => it === name).length),
     );
@@ -105,7 +105,7 @@ export function rankingSubjectOf(
     ...headlineAndDetail(say, (it) =>
       ofEnds === 'unlike' ? it.series.ranking.unlikeEnds : it.comparison.outcomes[ofEnds],
     ),
-    // The GPU's work alone would be a second ratio beside the calls' own.
+    // The reason "work" is left out: its GPU times would give a second ratio beside that of the calls.
     ...(reason && reason !== 'work' && { detail: say((it) => it.comparison.reasons[reason].detail) }),
   };
   const sides: Ends['sides'] = both(ends.sides, (side, at) => ({

@@ -71,7 +71,7 @@ function replayCpu(timeline: Timeline, { submit, waitName }: Pacing, { cpu }: Br
       (it) => it.doing,
     ).map(([doing, us]) => [doing, totals[doing] / us || 0]),
   );
-  // Other work in many small pauses is not told from the launches between them.
+  // If the CPU's other work lies in many small pauses, it and the launches are drawn together as "busy".
   const launching = otherMs - work > totals.launch / 2 ? 'busy' : 'launch';
 
   let now = 0;
@@ -161,14 +161,11 @@ export function replay(
   breakdown: Breakdown,
 ): Pick<DrawnCall, 'cpu' | 'streams' | 'launches'> {
   const { stretches, timeOf } = replayCpu(timeline, pacing, breakdown);
+  // A trace of the GPU alone has no launches to follow, and keeps its own times.
+  const hasLaunches = breakdown.cpu !== undefined || pacing.submit > 0;
   return {
     cpu: stretches,
-    // A trace of the GPU alone has no launches to follow, and keeps its own times.
-    streams: replayGpu(
-      timeline,
-      pacing,
-      breakdown.cpu || pacing.submit > 0 ? timeOf : (us) => us / US_PER_MS,
-    ),
+    streams: replayGpu(timeline, pacing, hasLaunches ? timeOf : (us) => us / US_PER_MS),
     launches: eventsIn(timeline.launches),
   };
 }

@@ -7,7 +7,7 @@ import type { Quoted } from './quoted';
 type Variant<Group> = Exclude<keyof Group, 'title' | 'cautionTitle' | 'doubtTitle'>;
 
 /** Which lines the explainer says. The analysis has judged the measurement; this chooses what to tell. */
-export interface Story {
+export interface RunStory {
   cover: keyof Words['cover'];
   call: Variant<Words['call']>;
   timer: Variant<Words['timer']>;
@@ -19,11 +19,11 @@ export interface Story {
 }
 
 /** Whether even the snippet with CUDA events fails to show the GPU's time. */
-export const eventsMislead = ({ events }: Story): boolean =>
+export const eventsMislead = ({ events }: RunStory): boolean =>
   ['tooShort', 'gpuAlone', 'noGpuWork', 'inconsistent'].includes(events);
 
 /** Whether the events show the GPU's time, but the measurement's conditions put it in doubt. */
-export const eventsAreDoubted = ({ events }: Story): boolean =>
+export const eventsAreDoubted = ({ events }: RunStory): boolean =>
   ['slowTail', 'sharedGpu', 'profiled', 'outputDiffers'].includes(events);
 
 /** With no more kernels than this, there is no fan of threads to see. */
@@ -36,13 +36,13 @@ export const IDLE_STORIES = {
   cpu: 'gpuIdle',
 } as const;
 
-function callStory(quoted: Quoted, lanes: number): Story['call'] {
+function callStory(quoted: Quoted, lanes: number): RunStory['call'] {
   const { lesson, diagnosis, findings, timer, found, wait, kernels = 0, run } = quoted;
   const { pace, waste, cures, cheapSyncShare } = diagnosis;
   const idle = pace in IDLE_STORIES ? IDLE_STORIES[pace as keyof typeof IDLE_STORIES] : undefined;
   const firstWait = [...waste, ...findings].find(({ code }) => code === 'hidden-sync' || code === 'gpu-idle');
   const isSync = firstWait?.code === 'hidden-sync';
-  return choose<Story['call']>(
+  return choose<RunStory['call']>(
     [
       ['inconsistent', found('inconsistent-clocks')],
       ['noGpuWork', pace === 'no-gpu'],
@@ -63,14 +63,17 @@ function callStory(quoted: Quoted, lanes: number): Story['call'] {
   );
 }
 
-function timerStory({ timer }: Quoted, call: Story['call']): Story['timer'] {
+function timerStory({ timer }: Quoted, call: RunStory['call']): RunStory['timer'] {
   if (call === 'inconsistent' || call === 'noGpuWork' || call === 'tooShort') return call;
   return timer === 'too-low' ? 'tooLow' : timer;
 }
 
-function eventsStory({ diagnosis, found, busy, eventIsWork }: Quoted, call: Story['call']): Story['events'] {
+function eventsStory(
+  { diagnosis, found, busy, eventIsWork }: Quoted,
+  call: RunStory['call'],
+): RunStory['events'] {
   if (call === 'inconsistent' || call === 'noGpuWork') return call;
-  return choose<Story['events']>(
+  return choose<RunStory['events']>(
     [
       ['missedWork', found('missed-work')],
       ['outputDiffers', found('output-differs')],
@@ -93,13 +96,13 @@ function cardOf({ diagnosis, mode, run }: Quoted): CureKey {
   return mode ?? 'ifInference';
 }
 
-function coverStory({ found }: Quoted, call: Story['call'], timer: Story['timer']): Story['cover'] {
+function coverStory({ found }: Quoted, call: RunStory['call'], timer: RunStory['timer']): RunStory['cover'] {
   if (call === 'inconsistent' || call === 'noGpuWork') return call;
   if (found('missed-work')) return 'missedWork';
   if (found('slow-tail')) return 'slowTail';
   if (call === 'cheapSync') return 'hiddenSync';
   if (call === 'hiddenSync' || call === 'blockingCopy' || call === 'tooShort') return call;
-  return choose<Story['cover']>(
+  return choose<RunStory['cover']>(
     [
       ['gpuIdle', Object.values<string>(IDLE_STORIES).includes(call)],
       ['timerLies', timer === 'tooLow'],
@@ -110,7 +113,7 @@ function coverStory({ found }: Quoted, call: Story['call'], timer: Story['timer'
 }
 
 /** `lanes` is how many of the GPU's streams are drawn. */
-export function storyOf(quoted: Quoted, lanes: number): Story {
+export function runStoryOf(quoted: Quoted, lanes: number): RunStory {
   const call = callStory(quoted, lanes);
   const timer = timerStory(quoted, call);
   return {

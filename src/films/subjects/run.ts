@@ -8,17 +8,17 @@ import type { Kit } from '../../parts/kit';
 import type { DrawnCall } from '../../parts/plot/call';
 import type { Words } from '../../words';
 import { countOf, factorOf, percentOf, timeOf, unitOf } from '../../words/figures';
-import { type Figures, filled, type Say } from '../../words/say';
+import { type Figures, type Say, withValue } from '../../words/say';
 import { caveatsOf, graveCaveatsOf } from './caveats';
 import { measuredCall } from './measured-call';
 import { type Quoted, quoted } from './quoted';
-import { type Story, storyOf } from './run-story';
+import { type RunStory, runStoryOf } from './run-story';
 import { SKETCHES } from './sketches';
 import type { Names } from './subjects';
 
 /** One measurement, ready to be told in one language. Acts, cover, subtitles and post all read from it. */
 export interface RunSubject extends Quoted {
-  story: Story;
+  story: RunStory;
   call: DrawnCall;
   /** What `say` puts into placeholders. */
   figures: Figures;
@@ -65,13 +65,13 @@ export function namesApart(runs: Run[]): string[] {
 
 function gpuNamesOf(
   { busy, whole }: Quoted,
-  { events }: Story,
+  { events }: RunStory,
   show: RunSubject['show'],
   { labels }: Words,
 ): string[] {
-  if (events === 'missedWork') return [filled(labels.wholeCall, show(whole))];
+  if (events === 'missedWork') return [withValue(labels.wholeCall, show(whole))];
   const isKnown = busy && ['work', 'partlyIdle', 'gpuAlone'].includes(events);
-  return [isKnown ? filled(labels.work, show(busy)) : filled(labels.byEvents, show(whole))];
+  return [isKnown ? withValue(labels.work, show(busy)) : withValue(labels.byEvents, show(whole))];
 }
 
 function holderOf({ diagnosis: { pace }, breakdown }: Analysis) {
@@ -79,7 +79,7 @@ function holderOf({ diagnosis: { pace }, breakdown }: Analysis) {
   return breakdown?.starved ? 'allCpuBound' : 'callHoldsCpu';
 }
 
-/** The run's own call or, where the file names its kind and holds no timeline, a sketch of that kind. */
+/** The run's own call. A file with no timeline gets a sketch of its kind of call, if there is one. */
 export function playedOf({ run, waitSite, story, call, gpuNames }: RunSubject, { labels }: Words): Played {
   const { timeline } = run;
   const sketch = timeline ? undefined : SKETCHES[story.call];
@@ -87,15 +87,15 @@ export function playedOf({ run, waitSite, story, call, gpuNames }: RunSubject, {
   return { call: sketch ?? call, note, site: waitSite, gpuNames };
 }
 
-/** `ownUnit` is for a film that shows this measurement beside another. */
-export function runSubjectOf(analysis: Analysis, names: Names, kit: Kit, ownUnit?: TimeUnit): RunSubject {
+/** `sharedUnit` is given by a film that shows this measurement beside another. */
+export function runSubjectOf(analysis: Analysis, names: Names, kit: Kit, sharedUnit?: TimeUnit): RunSubject {
   const { words } = kit;
   const known = quoted(analysis);
   const { run, submit, whole } = known;
   const call = measuredCall(known);
-  const story = storyOf(known, call.streams.length);
+  const story = runStoryOf(known, call.streams.length);
 
-  const unit = ownUnit ?? unitOf(submit, call.end);
+  const unit = sharedUnit ?? unitOf(submit, call.end);
   const show = (ms: number) => timeOf(ms, unit, words);
   const count = (value: number) => countOf(value, words);
   const gpu = run.device.name && screenText(run.device.name);
@@ -123,7 +123,7 @@ export function runSubjectOf(analysis: Analysis, names: Names, kit: Kit, ownUnit
   const isTotalOnly = call.streams.flat().some(({ kind }) => kind === 'total');
   const gpuNames = [
     ...(isTotalOnly && story.events === 'partlyIdle'
-      ? [filled(words.labels.workSomewhere, show(known.busy ?? 0))]
+      ? [withValue(words.labels.workSomewhere, show(known.busy ?? 0))]
       : []),
     ...gpuNamesOf(known, story, show, words),
   ];

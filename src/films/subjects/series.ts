@@ -5,7 +5,7 @@ import { type Credits, shortGpuName } from '../../parts/footer';
 import type { Say } from '../../words/say';
 import type { CurveSubject } from './curve';
 import { creditsOfAll, type Side } from './pair';
-import type { Both, Story } from './pair-story';
+import type { Both, PairStory } from './pair-story';
 import type { RankingSubject } from './ranking';
 
 export type SeriesSubject = RankingSubject | CurveSubject;
@@ -23,7 +23,7 @@ export interface ToldSeries {
   say: Say;
   ends: Ends;
   /** Why the two ends differ, where one thing accounts for it. */
-  reason?: Story['reason'];
+  reason?: PairStory['reason'];
   credits: Credits;
   /** Each measurement, with the name that its notices give it. */
   analyses: [name: string, analysis: Analysis][];

@@ -1,5 +1,5 @@
 import type { DrawnCall, Stretch, Work } from '../../parts/plot/call';
-import type { Story } from './run-story';
+import type { RunStory } from './run-story';
 
 const kernel = (launched: number, from: number, to: number): Work => ({ kind: 'kernel', launched, from, to });
 const cpu = (doing: Stretch['doing'], from: number, to: number): Stretch => ({ doing, from, to });
@@ -23,8 +23,8 @@ const starved = sketch(
 const waiting = [cpu('launch', 0, 0.06), cpu('wait', 0.06, 0.94), cpu('launch', 0.94, 1)];
 const hiddenSync = sketch(waiting, [kernel(0.03, 0.06, 0.94)]);
 
-/** How each kind of call goes, for a file that names the kind and holds no timeline. Not to scale. */
-export const SKETCHES: Partial<Record<Story['call'], DrawnCall>> = {
+/** A typical call of each kind, for a file that holds no timeline. Not to scale. */
+export const SKETCHES: Partial<Record<RunStory['call'], DrawnCall>> = {
   launches: starved,
   hostWork: sketch([cpu('work', 0, 0.52), cpu('launch', 0.52, 0.58)], [kernel(0.55, 0.58, 1)]),
   hiddenSync,

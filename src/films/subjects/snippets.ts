@@ -22,7 +22,7 @@ function callLine(text: string, { layout, words, warnings }: Kit): Statement {
   return { name: 'call', text: STAND_IN, color: 'cpu', comment: words.comments.longCall };
 }
 
-/** The call, and the line that waits for the work that the events missed. No stream of PyTorch's holds JAX's. */
+/** The call, and a line that waits for the work that the events missed. JAX's work needs JAX's own wait. */
 function joined(
   { story, findings }: RunSubject,
   code: string,
@@ -76,7 +76,7 @@ export function eventsSnippet(subject: RunSubject, kit: Kit): Statement[] {
   ];
 }
 
-/** A whole benchmark that obeys the tips. It needs only `torch`, the names in `code`, and `s` or `jax` to join. */
+/** A whole benchmark that obeys the tips. It uses only `torch`, the names in `code`, and perhaps `s` or `jax`. */
 export function postSnippet(subject: RunSubject, code: string, words: Words): string[] {
   const { call, join, comment } = joined(subject, code, words);
   const loop = [

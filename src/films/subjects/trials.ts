@@ -9,7 +9,7 @@ import type { RunSubject } from './run';
 
 type Cases = Words['comparison']['trials'];
 
-export interface ToldTrial {
+interface ToldTrial {
   name: string;
   /** For a row of the race, where the full names of two cures would not fit. */
   shortName: string;
@@ -27,7 +27,7 @@ export interface ToldTrial {
 export interface TrialsSubject {
   /** The time of the unchanged code. */
   asItWas: string;
-  /** The best first, and last those that cannot be used. */
+  /** From the best to those that cannot be used. */
   trials: ToldTrial[];
   helped: keyof Cases['verdicts'];
   say: Say;

@@ -23,7 +23,7 @@ export function diffOf(before: string[], after: string[]): DiffLine[] {
 export const changedLinesIn = (lines: DiffLine[]): number =>
   Math.max(...['+', '-'].map((sign) => lines.filter((it) => it.sign === sign && it.text).length));
 
-/** What every shape of video has room for. */
+/** A diff of this size fits in every shape of video. */
 export const DIFF_ROOM = { columns: 42, rows: 9 };
 
 export const fitsWhole = (lines: DiffLine[]): boolean =>

@@ -24,7 +24,7 @@ export interface Statement {
   key?: boolean;
 }
 
-export interface CodeLine extends Omit<Statement, 'text' | 'comment'> {
+interface CodeLine extends Omit<Statement, 'text' | 'comment'> {
   row: Box;
   code: Label;
   comment?: Label;
@@ -40,7 +40,7 @@ const LARGE_CODE = { ...STYLE.code, size: 44 };
 /** From one line to the next, in ems. */
 const [LEAST_PITCH, PITCH] = [1.25, 1.65];
 
-/** `size` is one for all the listings of a film, so that their lines can travel between them. */
+/** Listings whose lines travel between acts must be given the same `size`. */
 export function listingOf(
   statements: Statement[],
   panel: Box,
@@ -95,7 +95,7 @@ export const rowsIn = (panel: Box): number =>
   Math.floor(heightOf(inset(panel, PADDING.x, PADDING.y)) / (LEAST_SIZE.code * LEAST_PITCH));
 
 /** Long lines are wrapped, and a mark stands for the last ones if they do not fit. */
-function fitted(statements: Statement[], room: Box, kit: Kit): Statement[] {
+function wrappedToFit(statements: Statement[], room: Box, kit: Kit): Statement[] {
   const [columns, most] = [columnsIn(room, LEAST_SIZE.code), rowsIn(room)];
   const lines = statements.map((it) =>
     rowsOfCode(it.text, columns, most, kit).map((text, row) => ({
@@ -113,7 +113,7 @@ function fitted(statements: Statement[], room: Box, kit: Kit): Statement[] {
 /** A listing at the top of `room`, as large as its widest line allows and only as tall as it needs. */
 export function listingIn(statements: Statement[], room: Box, kit: Kit): Listing {
   const inner = inset(room, PADDING.x, PADDING.y);
-  const kept = fitted(statements, room, kit);
+  const kept = wrappedToFit(statements, room, kit);
   const row = { ...inner, bottom: inner.top + heightOf(inner) / kept.length };
   const size = Math.min(...kept.map(({ text }) => kit.typesetter.line(text, LARGE_CODE, row).size));
   const bottom = Math.min(room.bottom, room.top + kept.length * size * PITCH + 2 * PADDING.y);

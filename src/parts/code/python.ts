@@ -1,9 +1,10 @@
 import { textWidth } from '../typography/measure';
+import { fillLines } from '../typography/wrap';
 
 const STRING_OR_COMMENT = /#.*|("""|'''|"|')(?:\\.|[^\\])*?(?:\1|$)/g;
 const CONTINUATION = '    ';
 
-/** The line without its comment, and with quotes all over its strings, so that only its syntax is left. */
+/** The line without its comment, and with each character of a string replaced by a quote, so that indices hold. */
 export const syntaxOf = (line: string): string =>
   line.replace(STRING_OR_COMMENT, (it) => (it.startsWith('#') ? '' : '"'.repeat(it.length))).trimEnd();
 
@@ -35,13 +36,8 @@ const fitsIn = (columns: number, text: string) =>
 const indentOf = (line: string) => /^ */.exec(line)?.[0] ?? '';
 
 function commentRows(comment: string, indent: string, columns: number): string[] {
-  const rows: string[] = [];
-  for (const word of comment.replace(/^#+ */, '').split(/ +/)) {
-    const longer = `${rows.at(-1) ?? ''} ${word}`;
-    if (rows.length > 0 && fitsIn(columns, longer)) rows[rows.length - 1] = longer;
-    else rows.push(`${indent}# ${word}`);
-  }
-  return rows;
+  const rowOf = (words: string) => `${indent}# ${words}`;
+  return fillLines(comment.replace(/^#+ */, '').split(/ +/), (it) => fitsIn(columns, rowOf(it))).map(rowOf);
 }
 
 /** Where a line may break, the best kind first: after a bracket or a comma, at a space, and before a dot. */

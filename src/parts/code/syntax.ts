@@ -1,10 +1,5 @@
 export type TokenKind = 'plain' | 'function' | 'type' | 'module' | 'constant' | 'punctuation' | 'comment';
 
-export interface Token {
-  kind: TokenKind;
-  text: string;
-}
-
 const PYTHON_TOKEN = /#.*|"[^"]*"|'[^']*'|[\p{L}\p{N}_]+|./gsu;
 
 function kindOf(text: string, next: string | undefined): TokenKind {
@@ -16,7 +11,7 @@ function kindOf(text: string, next: string | undefined): TokenKind {
 }
 
 /** Enough of Python's syntax to colour one line. */
-export function tokenize(line: string): Token[] {
+export function tokenize(line: string) {
   const pieces = line.match(PYTHON_TOKEN) ?? [];
   return pieces.map((text, index) => ({ kind: kindOf(text, pieces[index + 1]), text }));
 }

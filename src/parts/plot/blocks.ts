@@ -1,6 +1,6 @@
 import { isPlaced, type Stretch, type Work } from './call';
 
-/** A phone shows nothing thinner. */
+/** In pixels. A phone shows nothing thinner. */
 export const HAIRLINE = 4;
 /** Small pieces further apart than this, in pixels, are not gathered. */
 const WIDEST_GROUP = 60;

@@ -8,8 +8,8 @@ export interface Stretch {
 }
 
 /**
- * Something on a stream. No clock saw the start of `unseen` work. A `window` holds work at unknown times,
- * and its `total` is not placed in time.
+ * Work on a stream. Three kinds stand in where there is no timeline: `unseen` work has an unknown start, a
+ * `window` holds work at unknown times, and `total` is the sum of the work in that window.
  */
 export interface Work {
   kind: 'kernel' | 'copy' | 'unseen' | 'window' | 'total';

@@ -10,7 +10,7 @@ import { boxOf, type Label } from '../typography/typesetter';
 import { blocksOf, HAIRLINE } from './blocks';
 import { type DrawnCall, isPlaced, longestPause, type Work } from './call';
 import { type Bar, Bars, boxOn, cpuBars, gpuBars, labelIn, passed, type TimeAxis, xAt } from './plot';
-import { crosses, heightAt, pathOf, type Thread } from './thread';
+import { crosses, heightAt, threadPath, type Thread } from './thread';
 
 /** A call in detail: its bars, and threads from its launches to its work. */
 export type Fan = ReturnType<typeof fanOf>;
@@ -100,7 +100,7 @@ export function fanOf(call: DrawnCall, lanes: Lanes, axis: TimeAxis, spanTexts: 
   };
 }
 
-/** From the CPU's colour to the GPU's: a launch becomes work. Drawn as far as `nowX`. */
+/** Threads turn from the CPU's colour to the GPU's, and are drawn as far as `nowX`. */
 export function Threads({ threads, nowX = Infinity }: { threads: Thread[]; nowX?: number }) {
   const { cpu, accent, gpu } = useTheme();
   const [first] = threads;
@@ -123,7 +123,7 @@ export function Threads({ threads, nowX = Infinity }: { threads: Thread[]; nowX?
       {threads.map((thread, index) => (
         <Stroke
           key={index}
-          d={pathOf(thread)}
+          d={threadPath(thread)}
           color={`url(#${id})`}
           width={threads.length > 24 ? 2.5 : 4}
           strokeLinecap="butt"
@@ -133,7 +133,7 @@ export function Threads({ threads, nowX = Infinity }: { threads: Thread[]; nowX?
   );
 }
 
-/** A call, played as far as `nowX`. The beads on the playhead are the work that is queued at that moment. */
+/** A call, played as far as `nowX`. */
 export function Fan({ scene, nowX }: { scene: Fan; nowX: number }) {
   const theme = useTheme();
   const past = (boxes: Box[]) => boxes.filter((box) => box.left <= nowX);
@@ -158,6 +158,7 @@ export function Fan({ scene, nowX }: { scene: Fan; nowX: number }) {
   );
 }
 
+/** A bead on the playhead for each piece of work that is queued at that moment. */
 export function Beads({ threads, nowX }: { threads: Thread[]; nowX: number }) {
   const { queue } = useTheme();
   return threads

@@ -1,4 +1,4 @@
-import { filled } from '../../words/say';
+import { withValue } from '../../words/say';
 import { type ColorName, inkOn, legible, type Theme, tint } from '../colors';
 import { type Box, inset, part, widthOf } from '../geometry';
 import type { Kit } from '../kit';
@@ -12,14 +12,14 @@ import { blocksOf, HAIRLINE, runsOf, stretchesOf } from './blocks';
 import type { DrawnCall, Stretch, Work } from './call';
 
 /** `dim` is the CPU's other work, `outline` is a wait or may be idle, and `fading` has no known start. */
-export type Look = 'solid' | 'dim' | 'outline' | 'fading';
+type BarLook = 'solid' | 'dim' | 'outline' | 'fading';
 
 export interface Bar {
   /** True to scale, even if too thin to see. `visible` widens it for drawing. */
   box: Box;
-  look: Look;
+  look: BarLook;
   color: ColorName;
-  /** Names the time that it stands for, for the audit. */
+  /** What the bar stands for, such as "launch". The tests check each bar's length by it. */
   measures: string;
   label?: Label;
   /** Where the work was launched. From there until it has run, it is drawn as pending. */
@@ -51,7 +51,7 @@ export function boxOn(lane: Lane, axis: TimeAxis, from: number, to: number): Box
   return { ...inset(lane.track, 0, TRACK_PADDING.y), left: xAt(axis, from), right: xAt(axis, to) };
 }
 
-/** In the middle of a box: the first wording that fits. */
+/** The first of `texts` that fits, in the middle of the box. */
 export function labelIn(box: Box, texts: string[], { typesetter }: Kit): Label | undefined {
   return typesetter.firstFitting(texts, STYLE.label, inset(box, LABEL_PADDING, 4), 'middle');
 }
@@ -72,7 +72,7 @@ export function cpuBar(stretch: Stretch, lane: Lane, axis: TimeAxis, texts: stri
 /** Labels for a stretch, the longest first. The first that fits is used. */
 function namesOf({ doing, name }: Stretch, launches: number, { words: { labels } }: Kit): string[] {
   if (doing === 'wait')
-    return [...(name ? [filled(labels.waitsIn, name)] : []), labels.waitsForGpu, labels.waits];
+    return [...(name ? [withValue(labels.waitsIn, name)] : []), labels.waitsForGpu, labels.waits];
   if (doing === 'work') return [labels.hostWork, labels.hostWorkShort];
   return [doing === 'busy' ? labels.busy : launches > 1 ? labels.launches : labels.launch];
 }
@@ -125,7 +125,7 @@ export const visible = (box: Box): Box => ({ ...box, right: Math.max(box.right, 
 const DIM = 0.36;
 const FAINT = 0.12;
 
-/** A label waits for the playhead to pass, so that it is never cut. */
+/** A label's opacity. It appears only once the playhead has passed it, so that it is never cut. */
 export function passed(label: Label, nowX: number): number {
   const { right } = boxOf(label);
   return part(nowX, right + 4, right + 13);

@@ -8,7 +8,7 @@ export interface Thread {
   toY: number;
 }
 
-export function pathOf({ fromX, fromY, toX, toY }: Thread): string {
+export function threadPath({ fromX, fromY, toX, toY }: Thread): string {
   const bend = (fromY + toY) / 2;
   return `M${fromX} ${fromY}C${fromX} ${bend} ${toX} ${bend} ${toX} ${toY}`;
 }

@@ -13,7 +13,7 @@ export const fontFamily = (face: Face): string => `explainer-${face}`;
 /** The least size at which each kind of text can be read on a phone. */
 export const LEAST_SIZE = { title: 56, sentence: 40, code: 32, label: 30, note: 26 } as const;
 
-export type Role = keyof typeof LEAST_SIZE;
+type Role = keyof typeof LEAST_SIZE;
 
 export interface Style {
   role: Role;

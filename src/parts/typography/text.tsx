@@ -8,7 +8,7 @@ import type { Label } from './typesetter';
 const MIDDLE_TO_BASELINE = 0.36;
 
 interface TextProps {
-  label: Omit<Label, 'width'> | undefined;
+  label: Label | undefined;
   color?: string;
   opacity?: number;
   /** The label's own text, in coloured spans. */

@@ -1,7 +1,7 @@
+import { shorten, shortenTo } from '../../common/shorten';
 import { type Box, heightOf, middleY, mix, widthOf } from '../geometry';
 import { LEAST_SIZE, type Style } from './faces';
 import { missingCharacters, textWidth } from './measure';
-import { shorten, shortenTo } from '../../common/shorten';
 import { wrap } from './wrap';
 
 export type Align = 'start' | 'middle' | 'end';
@@ -59,7 +59,7 @@ export class Typesetter {
     return { ...style, text, size, x, y: middleY(box), align, width: ems * size };
   }
 
-  /** At the box's right end. It shrinks to leave `nameWidth` for a name on its left, but is never cut for it. */
+  /** A figure at the box's right end. It shrinks to leave `nameWidth` for a name on its left, but is never cut. */
   figure(text: string, style: Style, box: Box, nameWidth: number): Label {
     const left = Math.min(box.left + nameWidth, box.right - leastWidth(text, style) - 1);
     return this.line(text, style, { ...box, left: Math.max(box.left, left) }, 'end');

@@ -1,11 +1,12 @@
 /** A line may break at a space, but not after a word of one or two letters, nor before a dash or a plus. */
 const BREAKS = /(?<!(?:^|\s)\p{L}{1,2}) +(?![—+] )/u;
 
-function fill(words: string[], room: number, widthOf: (line: string) => number): string[] {
+/** Each line takes as many words as fit. */
+export function fillLines(words: string[], fits: (line: string) => boolean): string[] {
   const lines: string[] = [];
   for (const word of words) {
     const longer = `${lines.at(-1) ?? ''} ${word}`;
-    if (lines.length > 0 && widthOf(longer) <= room) lines[lines.length - 1] = longer;
+    if (lines.length > 0 && fits(longer)) lines[lines.length - 1] = longer;
     else lines.push(word);
   }
   return lines;
@@ -13,13 +14,13 @@ function fill(words: string[], room: number, widthOf: (line: string) => number):
 
 /** As few lines as fit, broken after a colon or about equally long. A word wider than `room` gets a line to itself. */
 export function wrap(text: string, room: number, widthOf: (line: string) => number): string[] {
-  const words = text.split(BREAKS);
-  let lines = fill(words, room, widthOf);
+  const linesIn = (width: number) => fillLines(text.split(BREAKS), (it) => widthOf(it) <= width);
+  let lines = linesIn(room);
   const clauses = text.split(/(?<=:) +/);
   if (lines.length === 2 && clauses.length === 2 && clauses.every((it) => widthOf(it) <= room))
     return clauses;
   for (let share = 0.95; share > 0.5 && lines.length > 1; share -= 0.05) {
-    const narrower = fill(words, room * share, widthOf);
+    const narrower = linesIn(room * share);
     if (narrower.length > lines.length) break;
     lines = narrower;
   }

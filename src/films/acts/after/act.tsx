@@ -11,7 +11,7 @@ import { STYLE } from '../../../parts/typography/faces';
 import { Text } from '../../../parts/typography/text';
 import { headlineAndDetail } from '../../../words/say';
 import { defineAct, type Handover, OPENING, type ViewProps } from '../../act';
-import { FOOT_HEIGHT, Heading, rowsOf } from '../../scenes/sides';
+import { FOOT_HEIGHT, Heading, sideRowsOf } from '../../scenes/sides';
 import { both, NEEDS_PAIR, type PairSubject } from '../../subjects/pair';
 import type { Ends } from '../../subjects/series';
 
@@ -28,7 +28,7 @@ function afterAct(
   const { layout, typesetter, words } = kit;
   const longestMs = Math.max(...sides.map(({ call }) => call.end));
 
-  const rows = both(rowsOf(sides, kit), (row, at) => {
+  const rows = both(sideRowsOf(sides, kit), (row, at) => {
     const { call, clock, gpuNames } = sides[at];
     const lanes = lanesIn(row.body, 1, GAP_SHARE, kit);
     const axis = axisFor(lanes[0], longestMs);

@@ -16,7 +16,7 @@ function beforeAct({ sides: [side], story, say }: PairSubject, kit: Kit, previou
       ? say((it) => it.comparison.before.busy)
       : side.say((it) => it.call[side.story.call].headline),
   } as const;
-  // Both lanes belong to the first side, so the second's colour must not run into them.
+  // The cover's bars are emptied first, or the second side's colour would show in the first side's lanes.
   const lanes = previous.lanes?.map(emptied);
   return { ...callActOf(playedOf(side, kit.words), captions, kit, { lanes }), name: 'The call before' };
 }

@@ -10,22 +10,22 @@ import { LEAST_SIZE, STYLE } from '../../../parts/typography/faces';
 import { Texts } from '../../../parts/typography/text';
 import { boxOf } from '../../../parts/typography/typesetter';
 import { type Handover, OPENING, type ViewProps } from '../../act';
-import type { OwnCard } from './schema';
 import { CHARACTERS_PER_SECOND } from '../../schedule';
+import type { OwnCard } from './schema';
 import { paragraphsOf } from './text';
 
 const CUES = { ...OPENING, formula: [0.25, 0.67], verdict: [0.42, 0.83] } as const;
 const TEXT = { ...STYLE.detail, size: 58 };
 const FORMULA = { ...STYLE.detail, size: 76 };
-/** Text and a formula are this much smaller under a picture. */
+/** Under a picture, text and a formula shrink to this share of their size. */
 const UNDER_PICTURE = 0.75;
 const GAP = 48;
 const LEAST_SECONDS = 4;
 /** The time to take in a picture or a formula. */
 const LOOKING_SECONDS = 3;
 
-/** What the props of a card name, ready to be drawn. */
-export interface Exhibits {
+/** A card with its image read and its formula typeset. */
+export interface ReadyCard extends OwnCard {
   picture?: Picture;
   typeset?: Formula;
 }
@@ -54,12 +54,13 @@ function sizeOf({ width, height }: Formula, room: Box, scale: number, { typesett
 }
 
 /** The author's own card: a title over any of a picture, a formula, code and text, in that order. */
-export function cardAct(card: OwnCard & Exhibits, kit: Kit, previous: Handover) {
+export function cardAct(card: ReadyCard, kit: Kit, previous: Handover) {
   const { picture, typeset: formula } = card;
   const room = inset(kit.layout.cards, 0, 12);
   const [title, paragraphs] = [screenText(card.title), paragraphsOf(card)];
   const toRead = [...paragraphs, ...codeLinesOf(card.code ?? '')].join('');
   const [scale, whole] = [picture ? UNDER_PICTURE : 1, heightOf(room)];
+  /** A part's height with the gap after it. An absent part takes no room. */
   const spaced = (height: number) => height && height + GAP;
 
   // The formula gets its room first, and then the words. The picture takes what they leave.
@@ -69,6 +70,7 @@ export function cardAct(card: OwnCard & Exhibits, kit: Kit, previous: Handover) 
   const wordsRoom = (whole - spaced(formulaHeight)) * (picture ? 0.55 : 1);
   const wordsAt = (top: number) => wordsIn(card, below(top, wordsRoom, room), scale, kit);
   const spare = whole - (spaced(formulaHeight) + spaced(wordsAt(room.top).height) - GAP);
+  // Without a picture, the rest stands in the middle.
   const top = room.top + (picture ? spare : spare / 2);
   const { listing, lines } = wordsAt(top + spaced(formulaHeight));
   const formulaBox = inset(

@@ -4,7 +4,7 @@ import { isSlipOf, nearest } from '../../../common/nearest';
 import { screenText } from '../../../common/screen-text';
 import { codeLinesOf } from '../../../parts/code/listing';
 import { PLACEHOLDERS, type Say } from '../../../words/say';
-import { codeBlock, type Quoting } from '../../post';
+import { codeBlock, type Draft, type Quoting } from '../../post';
 import type { OwnCard } from './schema';
 
 const NAMES = Object.keys(PLACEHOLDERS);
@@ -14,7 +14,7 @@ const BRACED_WORD = /\{(\{\p{L}[\p{L}\w]+\})\}|\{(\p{L}[\p{L}\w]+)\}/gu;
 const AFTER_PREPOSITION = /(?<!\p{L})(в|на)\s(\{\w+\})/giu;
 const HOW_TO_ESCAPE = 'To show the braces themselves, double them.';
 
-/** The words in braces that are surely misspelt placeholders, a sentence each. */
+/** One message for each word in braces that is surely a misspelt placeholder. */
 export const slipsIn = (text: string): string[] =>
   [...text.matchAll(BRACED_WORD)].flatMap(([whole, , name]) => {
     const meant = name && nearest(name, NAMES);
@@ -22,10 +22,9 @@ export const slipsIn = (text: string): string[] =>
     return isSlip ? `Unknown placeholder ${whole}. Did you mean {${meant}}? ${HOW_TO_ESCAPE}` : [];
   });
 
-/** Fills the title and the text. A word that is no placeholder may be meant as typed, as in an f-string. */
-export function filledCard(card: OwnCard, say: Say, warnings: Set<string>): OwnCard {
+/** Fills the placeholders of the title and the text. Any other word in braces stays, as in an f-string. */
+export function withFigures(card: OwnCard, say: Say, warnings: Set<string>): OwnCard {
   const figureOf = (name: string) => say(() => `{${name}}`);
-  const known = () => `This film has {${NAMES.filter(figureOf).join('}, {')}}.`;
   function fill(whole: string, escaped?: string, name = ''): string {
     if (escaped) return escaped;
     if (!NAMES.includes(name)) {
@@ -33,7 +32,8 @@ export function filledCard(card: OwnCard, say: Say, warnings: Set<string>): OwnC
       return whole;
     }
     if (figureOf(name)) return figureOf(name);
-    throw new ExpectedError(`There is no figure for ${whole} in a card. ${known()} ${HOW_TO_ESCAPE}`);
+    const known = `This film has {${NAMES.filter(figureOf).join('}, {')}}.`;
+    throw new ExpectedError(`There is no figure for ${whole} in a card. ${known} ${HOW_TO_ESCAPE}`);
   }
   function withOnePreposition(whole: string, preposition: string, placeholder: string): string {
     const [own, ...rest] = placeholder.replace(BRACED_WORD, fill).split(/(\s)/);
@@ -48,10 +48,16 @@ export function filledCard(card: OwnCard, say: Say, warnings: Set<string>): OwnC
 export const paragraphsOf = ({ text = '' }: OwnCard): string[] =>
   text.split('\n').map(screenText).filter(Boolean);
 
-export function postOfCard(card: OwnCard, quote: Quoting): string[] {
+function postOfCard(card: OwnCard, quote: Quoting): string[] {
   const code = codeLinesOf(card.code ?? '');
   return [
     ...[screenText(card.title), ...paragraphsOf(card)].map(quote.prose),
     code.length > 0 ? quote.code(codeBlock('python', code), '') : '',
   ];
+}
+
+/** The post with the cards that ask to be in it, above its last paragraph. */
+export function withCards(draft: Draft, cards: OwnCard[]): Draft {
+  const posted = cards.filter((it) => it.post);
+  return (quote, brief) => draft(quote, brief).toSpliced(-1, 0, ...posted.map((it) => postOfCard(it, quote)));
 }

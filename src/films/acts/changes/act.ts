@@ -1,6 +1,6 @@
 import { defineAct } from '../../act';
 import { cardsAct, CardsView } from '../../scenes/cards';
-import { claimsOf } from '../../subjects/differences';
+import { changeClaimsOf } from '../../subjects/differences';
 import { NEEDS_PAIR } from '../../subjects/pair';
 import { isChange } from '../../subjects/pair-story';
 
@@ -11,7 +11,7 @@ export const changes = defineAct({
   subject: ({ pair }) => pair,
   make(pair, kit) {
     const title = pair.say((it) => it.comparison.changes[isChange(pair.story) ? 'title' : 'neutralTitle']);
-    return { ...cardsAct(title, claimsOf(pair, kit.words), kit), name: 'What changed' };
+    return cardsAct('What changed', title, changeClaimsOf(pair, kit.words), kit);
   },
   View: CardsView,
 });

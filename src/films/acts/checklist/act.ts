@@ -6,11 +6,9 @@ import { claimsOf } from './claims';
 export const checklist = defineAct({
   needs: NEEDS_RUN,
   subject: ({ run }) => run,
-  make: (run, kit) =>
-    cardsAct(
-      run.say((it) => it.checklist.title),
-      claimsOf(run, kit.words),
-      kit,
-    ),
+  make(run, kit) {
+    const title = run.say((it) => it.checklist.title);
+    return cardsAct('The checklist', title, claimsOf(run, kit.words), kit);
+  },
   View: CardsView,
 });

@@ -7,7 +7,7 @@ import type { ColorName } from '../../../parts/colors';
 import { type Reading, timeReader } from '../../../parts/readings';
 import type { Words } from '../../../words';
 import { timesLike } from '../../../words/figures';
-import { filled } from '../../../words/say';
+import { withValue } from '../../../words/say';
 import type { RunSubject } from '../../subjects/run';
 import { eventsMislead } from '../../subjects/run-story';
 
@@ -50,7 +50,7 @@ const CURE_TONES: Partial<Record<RunSubject['story']['card'], Tone>> = {
   forgotEval: 'wrong',
 };
 
-/** The figures that bear the last card out: those of the finding that its cure answers. */
+/** The figures on the last card: those of the finding that its cure answers. */
 function cureEvidence(subject: RunSubject, words: Words): Reading[] {
   const { story } = subject;
   const { evidence } = words;
@@ -118,8 +118,8 @@ export function claimsOf(subject: RunSubject, words: Words): Claim[] {
       samples: {
         clock: subject.clock,
         show,
-        caption: filled(labels.medianIs, show(subject.whole)),
-        mean: ifKnown(meanMs, (ms) => ({ ms, caption: filled(labels.meanIs, show(ms)) })),
+        caption: withValue(labels.medianIs, show(subject.whole)),
+        mean: ifKnown(meanMs, (ms) => ({ ms, caption: withValue(labels.meanIs, show(ms)) })),
       },
     },
     {

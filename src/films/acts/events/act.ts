@@ -16,7 +16,7 @@ import {
 import type { Thread } from '../../../parts/plot/thread';
 import { STYLE } from '../../../parts/typography/faces';
 import { boxOf, type Label } from '../../../parts/typography/typesetter';
-import { filled, headlineAndDetail } from '../../../words/say';
+import { headlineAndDetail, withValue } from '../../../words/say';
 import { defineAct, type Handover, OPENING } from '../../act';
 import { NEEDS_RUN, type RunSubject } from '../../subjects/run';
 import { eventsAreDoubted, eventsMislead } from '../../subjects/run-story';
@@ -118,7 +118,7 @@ export function eventsAct(subject: RunSubject, kit: Kit, previous: Handover) {
     { doing: 'wait', from: call.returned, to: wall },
     lanes[0],
     axis,
-    [filled(waitsIn, 'synchronize()'), waits],
+    [withValue(waitsIn, 'synchronize()'), waits],
     kit,
   );
   const working = gpuBars(call, lanes, axis, subject.workNames, kit);

@@ -3,7 +3,7 @@ import { mix, part } from '../../../parts/geometry';
 import { extentOf, Lanes } from '../../../parts/lanes';
 import { easeInOut, easeOut } from '../../../parts/motion';
 import { Bars, Pending } from '../../../parts/plot/plot';
-import { pathOf } from '../../../parts/plot/thread';
+import { threadPath } from '../../../parts/plot/thread';
 import { Fade, Playhead, Stroke } from '../../../parts/shapes';
 import { useTheme } from '../../../parts/theme';
 import { Text } from '../../../parts/typography/text';
@@ -19,7 +19,7 @@ function Event({ marker, recorded, stamped }: { marker: Marker; recorded: number
   return (
     <>
       <Stroke
-        d={pathOf(thread)}
+        d={threadPath(thread)}
         color={event}
         width={3}
         pathLength={1}

@@ -4,13 +4,13 @@ import { screenText } from '../../../common/screen-text';
 import type { Layer } from '../../../measurement/analysis/layers';
 import type { Words } from '../../../words';
 import { countOf, percentOf } from '../../../words/figures';
-import { filled } from '../../../words/say';
+import { withValue } from '../../../words/say';
 
 export interface Part {
   name: string;
   share: number;
   shown: string;
-  /** The costliest has 0. The rest has none. */
+  /** 0 for the costliest part, and absent for the part "the rest". */
   rank?: number;
 }
 
@@ -27,7 +27,7 @@ function shortNameOf(name: string): string {
   return tails.find((it) => /\p{L}/u.test(it)) ?? path.join('.');
 }
 
-/** Tells two layers of one short name apart, by the nearest part above that is more than a list. */
+/** Tells apart two layers of one short name, by the nearest parent that is not an index or a Sequential. */
 function ownedNameOf(name: string): string {
   const owner = name
     .split('.')
@@ -42,8 +42,8 @@ function nameOf(layer: Layer, named: Layer[], words: Words): string {
     named.every((it) => it === layer || of(it.name) !== of(layer.name)),
   );
   const name = screenText(shorten?.(layer.name) ?? layer.name) || block;
-  // Such a layer's time leaves out that of the layers inside it.
-  if (named.some((it) => it.name.startsWith(`${layer.name}.`))) return filled(itself, name);
+  // A layer's time leaves out that of the layers inside it. If one of those is shown too, the name says so.
+  if (named.some((it) => it.name.startsWith(`${layer.name}.`))) return withValue(itself, name);
   return layer.count > 1 ? `${name}\u00a0×\u00a0${countOf(layer.count, words)}` : name;
 }
 

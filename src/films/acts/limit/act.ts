@@ -6,12 +6,12 @@ import type { Mark } from '../../../parts/drawing';
 import type { Kit } from '../../../parts/kit';
 import { STYLE } from '../../../parts/typography/faces';
 import { factorOf, shareOf } from '../../../words/figures';
-import { filled } from '../../../words/say';
+import { withValue } from '../../../words/say';
 import { defineAct } from '../../act';
 import { drawnAct, DrawnView, type Lesson } from '../../scenes/drawn';
 import type { ProfileSubject } from '../../subjects/profile';
 import type { Subjects } from '../../subjects/subjects';
-import { type Operation, type Roof, roofOf } from './roof';
+import { type JudgedOperation, type Roof, roofOf } from './roof';
 
 const CUES = {
   slope: [0.6, 1.3],
@@ -26,14 +26,14 @@ const MOST_DOTS = 6;
 const [AXIS_WIDTH, NOTE_HEIGHT] = [84, 42];
 const TYPES = { halfTflops: 'fp16/bf16', tf32Tflops: 'TF32', fp32Tflops: 'fp32', fp64Tflops: 'fp64' };
 
-function nameOf({ name, rows: [{ shapes }] }: Operation): string {
+function nameOf({ name, rows: [{ shapes }] }: JudgedOperation): string {
   const sides = (shapes?.[0]?.length ?? 0) - 2;
   return name === 'convolution' && sides > 0 ? `Conv${sides}d` : screenText(name);
 }
 
-/** The far operation, or else the costliest, with the others that share its roof. */
+/** The operation that is far from its limit, or else the costliest, with the others of its precision. */
 function factsOf({ arithmetic, peaks = {} }: ProfileSubject) {
-  const judged = arithmetic.filter((it): it is Operation => Boolean(it.ofLimit) && it.share >= 0.005);
+  const judged = arithmetic.filter((it): it is JudgedOperation => Boolean(it.ofLimit) && it.share >= 0.005);
   const top = judged.find((it) => it.isFar) ?? judged[0];
   const [tflops, { gbPerSecond, halfTflops = 0 }] = [top?.precision && peaks[top.precision], peaks];
   if (!top?.precision || !tflops || !gbPerSecond) return undefined;
@@ -68,14 +68,12 @@ function stageOf({ top, others, beside, roof, type }: Facts, gap: string | undef
   const tens = range(Math.ceil(Math.log10(lowest)), Math.log10(roof.tflops)).map((it) => 10 ** it);
   const ticks = [...peaks, ...tens.filter((it) => it >= 0.1 && y(it) - y(roof.tflops) > NOTE_HEIGHT)];
   const below = stage.bottom - NOTE_HEIGHT / 2 + 4;
-  const dotNote = (it: Operation, second: string, size: number) =>
-    noteBy(
-      spots.dots[operations.indexOf(it)] ?? spots.gap,
-      [nameOf(it), second],
-      size,
-      it === top ? 'gpu' : 'accent',
-      ['verdict'],
-    );
+  function dotNote(it: JudgedOperation, second: string, size: number): Mark[] {
+    const spot = spots.dots[operations.indexOf(it)] ?? spots.gap;
+    return noteBy(spot, [nameOf(it), second], size, it === top ? 'gpu' : 'accent', ['verdict']);
+  }
+  const compute = withValue(labels.compute, type !== TYPES.halfTflops ? `, ${type}` : '');
+  const bandwidth = withValue(labels.bandwidth, number(roof.tbPerSecond));
   return [
     note('TFLOP/s', stage.left, stage.right, area.top + NOTE_HEIGHT / 2, 'start'),
     ...ticks.map((it) =>
@@ -84,20 +82,11 @@ function stageOf({ top, others, beside, roof, type }: Facts, gap: string | undef
     note(words.labels.logScales, area.left, stage.right, below, 'start'),
     note(labels.intensity, area.left, stage.right, below, 'end'),
     ...marks,
-    ...dotNote(top, filled(labels.ofTime, shareOf(top.share)), 44),
-    ...(beside ? dotNote(beside, filled(labels.ofLimit, shareOf(beside.ofLimit)), 34) : []),
+    ...dotNote(top, withValue(labels.ofTime, shareOf(top.share)), 44),
+    ...(beside ? dotNote(beside, withValue(labels.ofLimit, shareOf(beside.ofLimit)), 34) : []),
     ...(gap ? noteBy(spots.gap, [gap, labels.slower], 48, 'timer', ['verdict']) : []),
-    ...noteBy(
-      spots.flat,
-      [filled(labels.compute, type !== TYPES.halfTflops ? `, ${type}` : '')],
-      34,
-      'event',
-      ['flat'],
-    ),
-    ...noteBy(spots.slope, [labels.memory, filled(labels.bandwidth, number(roof.tbPerSecond))], 34, 'event', [
-      'slope',
-      0.4,
-    ]),
+    ...noteBy(spots.flat, [compute], 34, 'event', ['flat']),
+    ...noteBy(spots.slope, [labels.memory, bandwidth], 34, 'event', ['slope', 0.4]),
     ...(roof.higher ? noteBy(spots.higher, [TYPES.halfTflops], 34, 'faint', ['sink', 0.5]) : []),
   ];
 }

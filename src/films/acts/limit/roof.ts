@@ -1,5 +1,5 @@
 // A card's roof on two logarithmic axes, and the operations that fall onto it or below it.
-import { max, min, pairs, range, sort } from 'd3-array';
+import { max, min, pairs, range, sort, sum } from 'd3-array';
 import type { GpuShares } from '../../../measurement/analysis/gpu-shares';
 import type { ColorName } from '../../../parts/colors';
 import { inTurn, type Mark, type When } from '../../../parts/drawing';
@@ -7,9 +7,9 @@ import { type Box, inset, middleX, middleY, mix, overlap, squareAround } from '.
 import type { Kit } from '../../../parts/kit';
 import { STYLE } from '../../../parts/typography/faces';
 
-export type Operation = GpuShares['arithmetic'][number] & { ofLimit: number };
+export type JudgedOperation = GpuShares['arithmetic'][number] & { ofLimit: number };
 
-/** In TFLOP/s and TB/s. `higher` is the roof of a shorter type of number. */
+/** In TFLOP/s and TB/s. `higher` is the roof in fp16, where the work runs in a slower type. */
 export interface Roof {
   tflops: number;
   tbPerSecond: number;
@@ -19,7 +19,7 @@ export interface Roof {
 type Point = [x: number, y: number];
 
 const STEP = 12;
-const intensityOf = (it: Operation) => it.flops / it.bytes;
+const intensityOf = (it: JudgedOperation) => it.flops / it.bytes;
 const pathOf = (...points: Point[]) => `M${points.join('L')}`;
 
 /** Small boxes all along a line, for labels to keep clear of. */
@@ -30,11 +30,11 @@ const trailOf = (...points: Point[]): Box[] =>
     ),
   );
 
-/** The first operation is the one that is told. The roof stands `headroom` below the area's top. */
-export function roofOf(roof: Roof, operations: Operation[], area: Box, headroom: number, kit: Kit) {
+/** The captions speak of the first operation. The roof stands `headroom` below the area's top. */
+export function roofOf(roof: Roof, operations: JudgedOperation[], area: Box, headroom: number, kit: Kit) {
   const { tflops, tbPerSecond, higher = tflops } = roof;
-  const limitOf = (it: Operation) => Math.min(tflops, intensityOf(it) * tbPerSecond);
-  // Memory holds its work at the slope, so the slope starts from the corner, under the slowest dot.
+  const limitOf = (it: JudgedOperation) => Math.min(tflops, intensityOf(it) * tbPerSecond);
+  // The axes start well below the slowest dot, at a point of the slope, so that the slope rises from the corner.
   const lowest = Math.min(tflops / 40, (min(operations, (it) => limitOf(it) * it.ofLimit) ?? tflops) / 4);
   const [first, last] = [
     lowest / tbPerSecond,
@@ -73,7 +73,7 @@ export function roofOf(roof: Roof, operations: Operation[], area: Box, headroom:
     { color: 'event', d: pathOf(ridge, end), width: 8, enters: ['flat'] },
     { color: 'timer', d: pathOf(...gap), width: 6, isDashed: true, enters: ['sink', 0.7] },
   ];
-  // A dot lands where the card could run it, and then sinks to where it did. A rim parts it from its neighbours.
+  // A dot lands where the card could run it, and then sinks to where it did. A rim sets it off from the others.
   const falling = dots.map(({ start, due, real }, at) =>
     [3, 0].map((rim): Mark => {
       const drop = inTurn('drop', at, dots.length, dots.length > 1 ? 0.6 : 1);
@@ -110,7 +110,7 @@ export function roofOf(roof: Roof, operations: Operation[], area: Box, headroom:
       kit.typesetter.line(text, row ? STYLE.plainLabel : { ...STYLE.label, size }, area, 'middle'),
     );
     const heights = labels.map((it) => it.size * 1.24);
-    const [across, down] = [(max(labels, (it) => it.width) ?? 0) / 2, heights.reduce((a, b) => a + b) / 2];
+    const [across, down] = [(max(labels, (it) => it.width) ?? 0) / 2, sum(heights) / 2];
     const room = inset(area, across + 4, down + 2);
     const places = range(room.right, room.left, -STEP).flatMap((left) =>
       range(room.top, room.bottom, STEP).map((top) => inset(squareAround(left, top, 0), -across, -down)),

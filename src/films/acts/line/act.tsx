@@ -91,6 +91,8 @@ function lineAct(
         : bar,
     ),
   ];
+  const pause = boxOn(lanes[1], axis, ...longestPause(call.streams[0], call.end));
+  const under = { ...stage, top: picture.bottom + 8 };
   return {
     name: 'The line',
     seconds: 7,
@@ -106,24 +108,15 @@ function lineAct(
       // The highlight behind the costly line, and the part of the CPU's lane that it takes.
       lit,
       held,
-      // A copy has been given as a share of the GPU's time, which the CPU's share would seem to contradict.
+      // The cover gives a copy's share of the GPU's time. Its share of the CPU's would seem to contradict that.
       share:
         line.key === 'copy'
           ? undefined
           : typesetter.line(percentOf(line.share), { ...STYLE.figure, size: 52 }, heading, 'end'),
       lanes,
       bars,
-      idle: labelIn(
-        boxOn(lanes[1], axis, ...longestPause(call.streams[0], call.end)),
-        [words.labels.idle],
-        kit,
-      ),
-      note: typesetter.line(
-        words.labels.placedRoughly,
-        STYLE.note,
-        { ...stage, top: picture.bottom + 8 },
-        'end',
-      ),
+      idle: labelIn(pause, [words.labels.idle], kit),
+      note: typesetter.line(words.labels.placedRoughly, STYLE.note, under, 'end'),
     },
     leaves: { lanes, listing },
   };

@@ -6,7 +6,7 @@ import type { ProfileSubject } from '../../subjects/profile';
 /** About a lane's width, in pixels. */
 const DETAIL = 800;
 
-/** No slow run is profiled, so it is drawn as a stall with the usual work after it. */
+/** A slow run has no timeline, so it is drawn as a stall with the usual work after it. */
 export function slowCall({ slowTail, call, breakdown }: ProfileSubject): DrawnCall {
   const end = Math.max(slowTail?.slowMs ?? 0, call.end);
   const from = end - breakdown.busyMs;

@@ -34,18 +34,14 @@ function operatorsAct(profile: ProfileSubject, kit: Kit, previous: Handover) {
   const [top, height] = [stage.top - 8, LANE_HEIGHT * (groups.length > 2 ? 1 : 2)];
   const [, lane] = lanesIn({ ...stage, top: top - height, bottom: top + height }, 1, 0, kit);
   const rows = barRowsOf(groups, { ...stage, top: lane.track.bottom + GAP }, kit);
+  const title = profile.stepPhases && profile.diagnosis.pace === 'gpu' ? 'stepTitle' : 'title';
   return {
     name: 'The operators',
     seconds: 8,
     cues: CUES,
     captions: {
       tone: 'info',
-      title: say(
-        (it) =>
-          it.profile.operators[
-            profile.stepPhases && profile.diagnosis.pace === 'gpu' ? 'stepTitle' : 'title'
-          ],
-      ),
+      title: say((it) => it.profile.operators[title]),
       ...headlineAndDetail(say, (it) => it.profile.work[key]),
     } as const,
     scene: {

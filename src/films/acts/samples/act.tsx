@@ -10,9 +10,9 @@ import { Stroke } from '../../../parts/shapes';
 import { useTheme } from '../../../parts/theme';
 import { STYLE } from '../../../parts/typography/faces';
 import { Texts } from '../../../parts/typography/text';
-import { filled, headlineAndDetail } from '../../../words/say';
+import { headlineAndDetail, withValue } from '../../../words/say';
 import { defineAct, type Handover, OPENING, type ViewProps } from '../../act';
-import { Heading, rowsOf } from '../../scenes/sides';
+import { Heading, sideRowsOf } from '../../scenes/sides';
 import { both, NEEDS_PAIR, type PairSubject } from '../../subjects/pair';
 
 const CUES = { ...OPENING, runs: [0.58, 2.5], median: [2.5, 2.83], verdict: [2.83, 3.17] } as const;
@@ -41,7 +41,7 @@ function samplesAct(subject: PairSubject, kit: Kit, previous: Handover) {
   const across = inset(layout.stage, PADDING * layout.typeScale);
   const xOf = (ms: number) => mix(across.left, across.right, (ms - low) / (high - low));
 
-  const rows = both(rowsOf(sides, kit), (row, at) => {
+  const rows = both(sideRowsOf(sides, kit), (row, at) => {
     const { color, body } = row;
     const { clock, run, count } = sides[at];
     const runs = run.sampleCount;
@@ -56,7 +56,7 @@ function samplesAct(subject: PairSubject, kit: Kit, previous: Handover) {
       // What the dots are, and how many lie past the edge.
       notes: [
         typesetter.line(what, STYLE.note, line),
-        typesetter.line(beyond ? filled(words.labels.beyond, count(beyond)) : '', STYLE.note, line, 'end'),
+        typesetter.line(beyond ? withValue(words.labels.beyond, count(beyond)) : '', STYLE.note, line, 'end'),
       ],
     };
   });

@@ -79,7 +79,7 @@ export function timerAct(subject: RunSubject, kit: Kit, previous: Handover) {
       lanes,
       listing,
       zoom,
-      // As they stand once the view has zoomed out.
+      // The bars as they stand once the view has zoomed out.
       bars: [...calling, ...working],
       returnedMs: call.returned,
       endMs: call.end,

@@ -14,7 +14,7 @@ import { rulerAt, scaleAt, ticksAt } from './zoom';
 type Props = ViewProps<typeof timerAct>;
 type TimerScene = Props['scene'];
 
-/** Brakes for longer than it speeds up: the end of the GPU's work comes into view only in the last stretch. */
+/** The zoom slows down early, because the end of the GPU's work comes into view only near its finish. */
 const easeZoom = (progress: number) => easeInOut(1 - (1 - progress) ** 1.35);
 
 /** A bracket from t0 to t1. When the call is too thin to enclose, an arrow points at it instead. */

@@ -12,7 +12,7 @@ const CROWDED_GAP = 150;
 /** Half of the widest label. */
 const LABEL_REACH = 66;
 
-export interface Tick {
+interface Tick {
   ms: number;
   text: string;
   /** The distance to its neighbour, which tells when the two would crowd. */
@@ -20,7 +20,7 @@ export interface Tick {
 }
 
 /** The view pulls back from `closeUp` to `scale`, which are equal where there is nothing to zoom out from. */
-export interface Zoom extends TimeAxis {
+interface Zoom extends TimeAxis {
   closeUp: number;
   right: number;
   /** The ticks once the view has zoomed out. */

@@ -13,14 +13,7 @@ function trialsAct({ asItWas, trials, helped, say }: TrialsSubject, kit: Kit, pr
   if (shown.length < trials.length)
     kit.warnings.add(`The video shows the best ${MOST_TRIALS} of ${trials.length} trials.`);
   const racers: Racer[] = [
-    {
-      name: kit.words.readings.asItWas,
-      shown: asItWas,
-      color: 'faint',
-      amount: 1,
-      start: 0,
-      side: 0,
-    },
+    { name: kit.words.readings.asItWas, shown: asItWas, color: 'faint', amount: 1, start: 0, side: 0 },
     ...shown.map(({ shortName: name, result, color, share, turn, isWinner }): Racer => ({
       name,
       shown: result,

@@ -9,7 +9,7 @@ import type { Kit } from '../../../parts/kit';
 import { STYLE } from '../../../parts/typography/faces';
 import { boxOf } from '../../../parts/typography/typesetter';
 import { factorOf } from '../../../words/figures';
-import { filled } from '../../../words/say';
+import { withValue } from '../../../words/say';
 import type { ProfileSubject } from '../../subjects/profile';
 import type { WhyScene } from './scene';
 
@@ -30,7 +30,7 @@ const bitsOf = (format: NumberFormat) =>
   FIELDS[format].flatMap((count, field) => range(count).map((place) => ({ field, id: `${field} ${place}` })));
 const pastNames = (box: Box) => ({ ...box, left: leftPart(box, NAME_SHARE).right });
 
-/** The steps by what the two recordings measured, if the cured one shows which format it took. */
+/** Two steps with the measured speeds of a pair, if the cured side shows which format it used. */
 function measuredSteps(used: NumberFormat, sides: ProfileSubject[], { words }: Kit) {
   const [was = [], now = []] = sides.map(({ operators }) =>
     operators.filter((it) => used === 'fp64' || /^(matmul|convolution)$/.test(it.name)),
@@ -48,7 +48,7 @@ function measuredSteps(used: NumberFormat, sides: ProfileSubject[], { words }: K
   if (!format || format === used || !factor) return undefined;
   return [
     { format: used, speed: 1 / wasMs, rate: '' },
-    { format, speed: 1 / nowMs, rate: filled(words.why.bits.labels.faster, factor) },
+    { format, speed: 1 / nowMs, rate: withValue(words.why.bits.labels.faster, factor) },
   ];
 }
 
@@ -134,7 +134,7 @@ function peakSteps({ bound, steps }: Formats, { words }: Kit) {
   return steps.map(({ format, peak = 0 }) => ({
     format,
     speed: peak,
-    rate: filled(unit, formatNumber(peak, words.notation, peak < 100 ? 2 : 3)),
+    rate: withValue(unit, formatNumber(peak, words.notation, peak < 100 ? 2 : 3)),
   }));
 }
 
@@ -154,7 +154,7 @@ export const bits: WhyScene = ({ finding, profile, cured }, kit) => {
   const steps = (measured ?? peaks ?? sketch).map((step, at): Step => {
     const cores = at > 0 ? labels.tensorCores : labels.plainCores;
     const size = sum(FIELDS[step.format]) / 8;
-    const ofFp64 = step.rate ? '' : filled(size > 4 ? labels.manyBytes : labels.fewBytes, String(size));
+    const ofFp64 = step.rate ? '' : withValue(size > 4 ? labels.manyBytes : labels.fewBytes, String(size));
     return { ...step, remark: used === 'fp32' ? cores : isMemory ? ofFp64 : '' };
   });
 
@@ -172,7 +172,7 @@ export const bits: WhyScene = ({ finding, profile, cured }, kit) => {
   };
   // A comparison's cover shows no format that the faster side is not known to use.
   const ends = cured && !measured ? steps.slice(0, 1) : [...steps.slice(0, 1), ...steps.slice(-1)];
-  // The products' own speed-up would stand beside the call's.
+  // The cover gives the whole call's speed-up, so the products' own is left off it.
   const onCover = measured ? ends.map((it) => ({ ...it, rate: '' })) : ends;
   const startOf = (step: number) => mix(0.6, 4.5, step / steps.length);
   return {

@@ -1,4 +1,4 @@
-// Each row's overhang pushes the next row off the grid of 8. Then zeros fill the gap, and the rows snap back.
+// An odd size: rows whose length is no multiple of 8 push each other off the grid. Padded with zeros, they snap back.
 import { range } from 'd3-array';
 import { formatNumber } from '../../../common/units';
 import { paddedTwinOf, sidesOf } from '../../../measurement/analysis/mechanisms';
@@ -7,7 +7,7 @@ import { inTurn, type Mark, type When } from '../../../parts/drawing';
 import { type Box, grid as cellsOf, inset, mix, slice } from '../../../parts/geometry';
 import { STYLE, type Style } from '../../../parts/typography/faces';
 import { countOf } from '../../../words/figures';
-import { filled } from '../../../words/say';
+import { withValue } from '../../../words/say';
 import type { WhyScene } from './scene';
 
 const [STEP, COLUMNS, ROWS] = [8, 24, 6];
@@ -26,7 +26,7 @@ const above = (box: Box, to: number): Box => ({
   bottom: box.top - 8,
 });
 
-/** Thin gaps cut whatever lies beneath them into numbers, and every eighth is a line of the grid. */
+/** Thin gaps cut the rows into cells of one number each, and every eighth gap is a line of the grid. */
 function ruling(box: Box, enters?: When): Mark[] {
   const lines = (every: number, beyond: number) =>
     range(0, COLUMNS + 1, every)
@@ -41,7 +41,7 @@ function ruling(box: Box, enters?: When): Mark[] {
 export const grid: WhyScene = ({ finding, profile, cured }, { layout, typesetter, words, sayWith }) => {
   if (finding.code !== 'slow-op' || finding.cause !== 'unaligned') return undefined;
   const { labels } = words.why.grid;
-  // The first side may be a number of rows, which does no harm.
+  // The last odd size is shown, because the first may be the number of rows, which needs no alignment.
   const size = finding.oddSizes.at(-1);
   const slow = profile.arithmetic.find((it) => it.name === 'matmul' && size && sidesOf(it).includes(size));
   const fast = slow && paddedTwinOf(slow, cured);
@@ -118,7 +118,7 @@ export const grid: WhyScene = ({ finding, profile, cured }, { layout, typesetter
   });
   const odd = size ? countOf(size, words) : `≠ ${STEP} × n`;
   const even = padded ? countOf(padded, words) : `${STEP} × n`;
-  const hoped = fast ? rate(fast.tflops) : peak ? filled(labels.atMost, rate(peak, 2)) : undefined;
+  const hoped = fast ? rate(fast.tflops) : peak ? withValue(labels.atMost, rate(peak, 2)) : undefined;
   const { bars } = layout.cover;
   const [slipped, padding] = cellsOf(bars, 2, 1, layout.stage.left) as [Box, Box];
   const rowsIn = (box: Box) => slice(box, 0.14, 0.8);
@@ -126,11 +126,11 @@ export const grid: WhyScene = ({ finding, profile, cured }, { layout, typesetter
     ...drifting(rowsIn(slipped)),
     ...snapping(rowsIn(padding), rowsIn(padding)),
     schematic(above(rowsIn(slipped), COLUMNS)),
-    ...text(filled(labels.rowOf, odd), FIGURE, slice(slipped, 0.83, 1), 'gpu'),
-    ...text(filled(labels.rowOf, even), FIGURE, slice(padding, 0.83, 1), 'event'),
+    ...text(withValue(labels.rowOf, odd), FIGURE, slice(slipped, 0.83, 1), 'gpu'),
+    ...text(withValue(labels.rowOf, even), FIGURE, slice(padding, 0.83, 1), 'event'),
   ];
   const indivisible = typesetter.line(
-    filled(labels.indivisible, odd),
+    withValue(labels.indivisible, odd),
     STYLE.figure,
     slice(bars, 0.02, 0.17),
     'end',

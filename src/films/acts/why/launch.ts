@@ -1,11 +1,11 @@
-// The barcode of a call zooms in until each launch stands beside its kernel. Then the kernels close ranks.
+// Too many launches: the view zooms in until each stands beside its kernel. Then the kernels slide together.
 import { range } from 'd3-array';
 import { formatDuration, roundToDigits } from '../../../common/units';
 import { inTurn, type Mark, type When } from '../../../parts/drawing';
 import { type Box, grid, leftPart } from '../../../parts/geometry';
 import { STYLE } from '../../../parts/typography/faces';
 import { countOf } from '../../../words/figures';
-import { filled } from '../../../words/say';
+import { withValue } from '../../../words/say';
 import type { WhyScene } from './scene';
 import { CURE_CUES, large, lettering, rowsOf, sliding, stretchOf, trackOf, whenAt } from './timeline';
 
@@ -23,8 +23,8 @@ export const launch: WhyScene = ({ finding, profile, cured }, kit) => {
   const { labels } = words.why.launch;
   const { lane, heading, within } = lettering(kit);
   const short = (ms: number) => formatDuration(roundToDigits(ms, 2), words.notation);
-  const call = (time: string) => filled(labels.call, time);
-  // Both are shares of a track's length.
+  const call = (time: string) => withValue(labels.call, time);
+  // `step` is one launch and `work` one kernel, as shares of a track's length.
   const step = launchMs / (CLOSE_UP * launchMs + kernelMs);
   const work = (step * kernelMs) / launchMs;
   const launchAt = (row: Box, at: number, zoom = 1) =>
@@ -72,7 +72,7 @@ export const launch: WhyScene = ({ finding, profile, cured }, kit) => {
       ...zoomed(kernelAt, rows.gpu, 'gpu'),
       ...closeUp,
       {
-        label: typesetter.line(filled(labels.kernel, short(kernelMs)), STYLE.label, under),
+        label: typesetter.line(withValue(labels.kernel, short(kernelMs)), STYLE.label, under),
         color: 'gpu',
         enters: ['name', 0, 0.4],
       },
@@ -114,13 +114,13 @@ export const launch: WhyScene = ({ finding, profile, cured }, kit) => {
       radius: isFused ? 0 : 6,
     };
   });
-  // An older file counts kernels for launches, so launches that did not fall are left undrawn.
+  // A file with no timeline counts its kernels as launches, so launches are drawn only if their number fell.
   const launches = !cured ? 1 : cured.call.launches < count ? cured.call.launches : 0;
   const apart = Math.max(step, (pitch * count) / launches);
   const fewer = range(launches && Math.ceil((1 - step) / apart)).map((at) =>
     launchAt(rows.launch, (at * apart) / step),
   );
-  const measured = launches ? filled(labels.fewer, countOf(launches, words)) : labels.cured;
+  const measured = launches ? withValue(labels.fewer, countOf(launches, words)) : labels.cured;
   const cure = cured ? measured : labels[isFused ? 'fused' : 'graph'];
   const after = curedMs ? call((cured ? '' : '≈') + profile.show(curedMs)) : labels.estimate;
   const enters: When = ['drop'];

@@ -16,7 +16,7 @@ import {
 import { STYLE, type Style } from '../../../parts/typography/faces';
 import { boxOf } from '../../../parts/typography/typesetter';
 import { countOf, memoryOf } from '../../../words/figures';
-import { filled } from '../../../words/say';
+import { withValue } from '../../../words/say';
 import { both } from '../../subjects/pair';
 import type { WhyScene } from './scene';
 
@@ -63,6 +63,8 @@ function placesIn(box: Box) {
   };
 }
 
+type Places = ReturnType<typeof placesIn>;
+
 export const scores: WhyScene = ({ finding, profile, cured }, { layout, typesetter, words, sayWith }) => {
   if (finding.code !== 'slow-op' || finding.cause !== 'unfused-attention') return undefined;
   const { labels } = words.why.scores;
@@ -71,7 +73,7 @@ export const scores: WhyScene = ({ finding, profile, cured }, { layout, typesett
   const mib = isMeasured ? was : finding.scores?.mib;
   const size = finding.scores?.sides.map((it) => countOf(it, words)).join(' × ');
   const matrices = finding.scores?.matrices ?? 1;
-  const counted = matrices > 1 ? filled(labels.matrices, countOf(matrices, words)) : labels.memory;
+  const counted = matrices > 1 ? withValue(labels.matrices, countOf(matrices, words)) : labels.memory;
   const stored = isMeasured ? labels.callMemory : counted;
   const much = mib ? memoryOf(mib, words) : labels.everything;
   const little = isMeasured ? memoryOf(now, words) : labels.nothing;
@@ -82,7 +84,6 @@ export const scores: WhyScene = ({ finding, profile, cured }, { layout, typesett
     enters,
   });
 
-  type Places = ReturnType<typeof placesIn>;
   const frame = (at: Places, enters?: When, from = at): Mark[] => [
     { d: pathOf(grid(at.matrix, CELLS, CELLS, 3)), color: 'edge', fill: 0.6, enters },
     { box: at.tray, color: 'edge', strength: 0.6, enters },

@@ -1,4 +1,4 @@
-// What the scenes on lanes of time share: a picture as it is, and the cure's under it on the same scale.
+// Helpers for the scenes "launch" and "turns", which draw a call's lanes, and the cured call's under them.
 import { cumsum, sum } from 'd3-array';
 import type { ColorName } from '../../../parts/colors';
 import type { Mark, When } from '../../../parts/drawing';
@@ -31,12 +31,12 @@ export function stretchOf(row: Box, from: number, to: number): Box {
   return { ...row, left: start, right: Math.max(start + LEAST_WIDTH, end - Math.min(4, (end - start) / 8)) };
 }
 
-/** When, in a cue, an eased move has gone this share of its way. */
+/** The inverse of `easeInOut`: how far its cue has run when a move has gone this share of its way. */
 export const whenAt = (share: number): number => Math.acos(1 - 2 * Math.min(1, Math.max(0, share))) / Math.PI;
 
 /**
- * A copy of the `original` drops to its turn on the cure's lane, and then slides to its place. One with no
- * original slides in from beyond the track's `end`, and shows only once it is inside.
+ * A copy of the `original` block drops to `turn` on the cure's lane, and then slides to `place`. A block with
+ * no original slides in from beyond the track's `end`, and shows only once it is inside.
  */
 export function sliding(original: Box | undefined, turn: Box, place: Box, end: number) {
   const inside = turn.right > end ? whenAt((turn.right - end) / (turn.right - place.right)) : 0;
@@ -52,6 +52,9 @@ export function sliding(original: Box | undefined, turn: Box, place: Box, end: n
 
 export const CURE_CUES = { drop: [3.1, 3.5], slide: [3.5, 4.4], verdict: [4.2, 4.6] } as const;
 
+type Inked = [text: string, color: ColorName];
+
+/** The functions that write a scene's lanes and headings. */
 export function lettering({ typesetter }: Kit) {
   return {
     lane: (name: string, row: Box, color: ColorName, enters?: When): Mark[] => [
@@ -95,5 +98,3 @@ export const large = ({ name, time, color }: Stage, box: Box, align: Align, { ty
   { label: typesetter.line(name, { ...STYLE.figure, size: 50 }, slice(box, 0, 0.38), align), color: 'text' },
   { label: typesetter.line(time, { ...STYLE.headline, size: 88 }, slice(box, 0.38, 1), align), color },
 ];
-
-type Inked = [text: string, color: ColorName];

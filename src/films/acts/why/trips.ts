@@ -14,7 +14,7 @@ import {
 import type { Kit } from '../../../parts/kit';
 import { STYLE } from '../../../parts/typography/faces';
 import { countOf } from '../../../words/figures';
-import { filled } from '../../../words/say';
+import { withValue } from '../../../words/say';
 import type { WhyScene } from './scene';
 
 const CAUSES = ['elementwise', 'optimizer', 'casts', 'layout'] as const;
@@ -124,18 +124,21 @@ export const trips: WhyScene = ({ finding, profile, cured }, kit) => {
 
   const size = (bytes: number) =>
     bytes < 1e9
-      ? filled(labels.megabytes, formatNumber(bytes / 1e6, words.notation))
-      : filled(labels.gigabytes, formatNumber(bytes / 1e9, words.notation));
+      ? withValue(labels.megabytes, formatNumber(bytes / 1e6, words.notation))
+      : withValue(labels.gigabytes, formatNumber(bytes / 1e9, words.notation));
   const counted = words.counts.kernels(countOf(finding.kernels, words), finding.kernels);
   const own = words.why.trips[cause].labels;
   const [was, now] = cured?.figures.kernels
     ? [profile, cured].map((it) => [
-        filled(labels.inAll, it.figures.kernels ?? ''),
+        withValue(labels.inAll, it.figures.kernels ?? ''),
         profile.show(it.breakdown.busyMs),
       ])
     : [
-        [filled(own.fault, counted), finding.bytes ? size(finding.bytes) : profile.show(finding.savedMs)],
-        [own.cure, leastFusedBytes && !kept[0] ? filled(labels.atLeast, size(leastFusedBytes)) : own.result],
+        [withValue(own.fault, counted), finding.bytes ? size(finding.bytes) : profile.show(finding.savedMs)],
+        [
+          own.cure,
+          leastFusedBytes && !kept[0] ? withValue(labels.atLeast, size(leastFusedBytes)) : own.result,
+        ],
       ];
   const total = ([caption = '', figure = '']: string[] = [], isCured: boolean): Mark[] => {
     const whole = (box: Box) => (isCured ? { ...box, left: leftPart(box, 0.6).right } : leftPart(box, 0.58));

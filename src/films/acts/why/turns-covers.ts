@@ -1,4 +1,4 @@
-// The pictures that a film on taking turns opens with.
+// The covers of the scene "turns".
 import type { ColorName } from '../../../parts/colors';
 import type { Mark } from '../../../parts/drawing';
 import { type Box, grid, inset, middleY, slice, squareAround } from '../../../parts/geometry';

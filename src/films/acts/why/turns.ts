@@ -5,7 +5,7 @@ import type { Mark, When } from '../../../parts/drawing';
 import { type Box, grid, heightOf } from '../../../parts/geometry';
 import { STYLE } from '../../../parts/typography/faces';
 import { countOf } from '../../../words/figures';
-import { filled } from '../../../words/say';
+import { withValue } from '../../../words/say';
 import type { Cause } from '../../subjects/cause';
 import type { WhyScene } from './scene';
 import { CURE_CUES, lettering, rowsOf, sliding, stretchOf } from './timeline';
@@ -13,12 +13,12 @@ import { funnelOf, ringOf } from './turns-covers';
 
 /** How many rounds are drawn, and on how many lanes the first stage runs, now and with the cure's sample. */
 const KINDS = {
-  loader: { rounds: 3, lanes: [1, 8], color: 'queue' },
-  'loader-workers': { rounds: 4, lanes: [2, 4], color: 'queue' },
-  'own-code': { rounds: 3, lanes: [1, 4], color: 'cpu' },
-  loop: { rounds: 4, lanes: [1, 1], color: 'cpu' },
-  copy: { rounds: 3, lanes: [1, 1], color: 'queue' },
-  readback: { rounds: 3, lanes: [1, 1], color: 'cpu' },
+  loader: { rounds: 3, lanesNow: 1, lanesThen: 8, color: 'queue' },
+  'loader-workers': { rounds: 4, lanesNow: 2, lanesThen: 4, color: 'queue' },
+  'own-code': { rounds: 3, lanesNow: 1, lanesThen: 4, color: 'cpu' },
+  loop: { rounds: 4, lanesNow: 1, lanesThen: 1, color: 'cpu' },
+  copy: { rounds: 3, lanesNow: 1, lanesThen: 1, color: 'queue' },
+  readback: { rounds: 3, lanesNow: 1, lanesThen: 1, color: 'cpu' },
 } as const;
 const MOST_ROUNDS = 40;
 
@@ -38,22 +38,18 @@ export const turns: WhyScene = (cause, kit) => {
   const { layout, typesetter, words } = kit;
   const { lane, heading, within } = lettering(kit);
   const [{ totalMs, busyMs, idleMs, cpu }, { show }] = [profile.breakdown, profile];
-  const {
-    rounds,
-    color,
-    lanes: [lanesNow, lanesThen],
-  } = KINDS[kind];
+  const { rounds, color, lanesNow, lanesThen } = KINDS[kind];
   const [{ labels }, own] = [words.why.turns, words.why.turns[kind].labels];
   const copy = kind === 'copy' && finding.code === 'hidden-sync' ? finding : undefined;
   const isWaiting = kind === 'loop' || kind === 'readback';
-  const call = (ms: number) => filled(labels.call, show(ms));
-  // These add up to the call.
+  const call = (ms: number) => withValue(labels.call, show(ms));
+  // The stages' times add up to the call's.
   const stage = (name: string, ms: number, color: ColorName) => ({ name, ms, color, time: show(ms) });
   const idle = stage(copy ? labels.pauses : labels.idle, idleMs, 'timer');
   const lost = copy ? stage(own.block, copy.copyingMs, color) : idle;
   const busy = stage(copy ? labels.computing : labels.busy, copy?.computingMs ?? busyMs, 'gpu');
 
-  // From here on a round takes 1. The GPU's block of a round starts `lead` after the first stage's.
+  // From here on, times are in rounds. In each round, the GPU's block starts `lead` after the first stage's.
   const work = busy.ms / totalMs;
   const lead = lanesNow - work;
   const first = copy ? copy.copyingMs / totalMs : isWaiting ? 1 - (cpu?.waitMs ?? busyMs) / totalMs : lead;
@@ -121,7 +117,7 @@ export const turns: WhyScene = (cause, kit) => {
   const pace = isMerged ? curedPace : Math.max(curedPace, end / MOST_ROUNDS);
   const curedWork = cured && !copy && !isMerged ? cured.breakdown.busyMs / totalMs : work;
   const firstPace = isMerged ? 0 : kind === 'readback' ? first : pace;
-  /** The blocks of one stage leave their turns, and stand `pitch` apart. */
+  /** The blocks of one stage slide together on the cure's lane, until they start `pitch` apart. */
   function slid(ink: Mark['color'], text: string, start: number, length: number, pitch: number): Mark[] {
     const isGpu = ink === 'gpu';
     const count = isMerged ? rounds : Math.ceil((end - start) / pitch - (isGpu ? 0.02 : 0.3));
