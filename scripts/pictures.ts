@@ -1,4 +1,4 @@
-// Renders the README's pictures into docs/.
+// Renders the manual's pictures into docs/.
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -30,6 +30,9 @@ function sideBySide(pictures: string[], path: string): void {
 
 render('default.gif');
 copyFileSync(join(folder, 'default.gif'), join(PACKAGE_ROOT, 'docs/video.gif'));
+
+render('card.mp4', '--props', 'examples/card.json');
+copyFileSync(join(folder, 'card.3.png'), join(PACKAGE_ROOT, 'docs/card.png'));
 
 /** The README's command for each film, and the cards that stand beside its cover. */
 const FILMS = {

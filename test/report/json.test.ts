@@ -8,11 +8,15 @@ import { gpuBound, patches, PEAKS, withSlowRuns } from '../measurement/made-up';
 import { reportOf } from './results';
 
 const namesIn = (cell: string) => [...cell.matchAll(/`([\w.]+)`/g)].map(([, name]) => name);
-const manual = readFileSync('docs/report.md', 'utf8').split('## JSON')[1];
-const rows = manual.match(/^\| `.*/gm)!.flatMap((row) => {
-  const [, paths, where, , fields] = row.split('|');
-  return namesIn(paths).map((path) => ({ path, where: where.trim(), fields: namesIn(fields) }));
-});
+const sections = readFileSync('docs/report.md', 'utf8').split('## JSON')[1].split('### ');
+const rows = Object.entries({ all: 'Every result', runs: 'Runs', traces: 'Traces' }).flatMap(
+  ([where, heading]) => {
+    const items = sections.find((it) => it.startsWith(heading))!.matchAll(/^- ([^:(\n]+)(?:\((.+?)\))?/gm);
+    return [...items].flatMap(([, paths, fields = '']) =>
+      namesIn(paths).map((path) => ({ path, where, fields: namesIn(fields) })),
+    );
+  },
+);
 
 const launch = traceEvent('cuda_runtime', 'cudaLaunchKernel', 0, 1, { correlation: 1 });
 const trace = [launch, traceEvent('kernel', 'k', 2, 5, { correlation: 1 })];
