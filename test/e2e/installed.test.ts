@@ -258,7 +258,7 @@ describe('from a git URL', () => {
     const files = ['--props', 'misspelt.json', '--output', 'fresh.mp4', '--acts', 'after'];
     const { stderr } = await succeed(home, [...npx, 'regenerate', ...small, ...pair, ...files], torch);
     expect(stderr.match(/"chanel"/g)).toHaveLength(1);
-    expect(readFileSync(join(home, 'fresh.post.txt'), 'utf8')).toMatch(/^До и после[^]*second[^]*third/);
+    expect(readFileSync(join(home, 'fresh.post.txt'), 'utf8')).toMatch(/^second: до и после[^]*third/);
     expect(JSON.parse(readFileSync(join(home, 'fresh.props.json'), 'utf8')).versus).toEqual(
       JSON.parse(readFileSync(join(home, 'timings.versus.json'), 'utf8')),
     );
