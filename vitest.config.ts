@@ -31,8 +31,6 @@ export default defineConfig({
         unstubEnvs: true,
         // An empty value turns tsx's cache on, for the commands that run from the sources.
         env: { TSX_DISABLE_CACHE: '' },
-        // Most objects of a storyboard are short-lived, and a larger nursery collects them less often.
-        execArgv: ['--max-semi-space-size=64'],
         testTimeout: 120_000,
         hookTimeout: 120_000,
         ...project,
