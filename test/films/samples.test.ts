@@ -95,3 +95,55 @@ describe("a winner's own lines", () => {
     },
   );
 });
+
+describe('long code', () => {
+  const LONG = `y = model(${numbered(12, (at) => `input_${at}`).join(', ')})`;
+  const changeOf = (count: number) => {
+    const side = (name: string) =>
+      numbered(count, (at) => `x = torch.nn.${name}(self.layer_${at}(x))`).join('\n');
+    return { locale: 'en', codeChange: { before: side('relu'), after: side('gelu') } };
+  };
+
+  test('of a change shows both sides in the video, and is whole in the post or left out of it', () => {
+    const board = boardOf('TF32', changeOf(12));
+    expect(
+      diffIn(board)
+        .map((it) => (it === ' …' ? '…' : it[0]))
+        .join(''),
+    ).toBe('--…+++++…');
+    expect(board.post.match(/^[-+] x = torch\.nn\.\w+\(self\.layer_\d+\(x\)\)$/gm)).toHaveLength(24);
+    expect(boardOf('TF32', changeOf(30)).post).toMatch(/^[^`]*too long for this post[^`]*$/);
+  });
+
+  test('on a card is wrapped, or left out by whole lines', () => {
+    const rowsOf = (code: string) =>
+      textsOf(boardOf('linear', { locale: 'en', acts: [{ code }] }).acts[0].scene.listing);
+    expect(squeezed(rowsOf(LONG))).toBe(squeezed([LONG]));
+    expect(rowsOf(`a = 1\nb = "${'text '.repeat(20)}"`)).toEqual(['a = 1', '# a line too long to show']);
+    expect(rowsOf(numbered(12, () => LONG).join('\n')).slice(-2)).toEqual([
+      expect.stringMatching(/\)$/),
+      '…',
+    ]);
+  });
+
+  test('in the explainer has a stand-in in the video, and is whole in a post that has room', () => {
+    const { acts, post } = boardOf('linear', { locale: 'en', code: LONG });
+    expect(textsOf(acts.find((it) => it.kind === 'timer').scene.listing)[1]).toBe('call()');
+    expect(post).toContain(LONG);
+  });
+
+  test('of a costly line is whole', () => {
+    const { timings } = FILMS['a starved loader'];
+    const long = JSON.parse(JSON.stringify(timings, (key, value) => (key === 'text' ? LONG : value)));
+    const { acts, post } = boardOf('a starved loader', { timings: long });
+    expect(squeezed(textsOf(acts.find((it) => it.kind === 'line').scene.listing).slice(1))).toBe(
+      squeezed([LONG]),
+    );
+    expect(post).toContain(LONG);
+  });
+});
+
+test.each(LOCALES)("every sample's comments have words in %s", (locale) => {
+  const lines = PRINTED.flatMap(([, cure]) => diffOfCure(cure, wordsOf(locale)));
+  expect(lines.filter(({ text }) => /\{\w+\}/.test(text))).toEqual([]);
+});
