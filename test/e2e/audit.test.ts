@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
+import type { Storyboard } from '../../src/films/storyboard';
 import { analyze } from '../../src/measurement/analysis/analyze';
 import { chooseRun } from '../../src/measurement/formats/read';
 import { LOCALES } from '../../src/words';
@@ -50,15 +51,18 @@ async function keep(name: string, props: object) {
 }
 
 /** A test for each of these cases in one format. */
-function auditEach(title: string, names: string[], format: object, audit: typeof auditExplainer) {
+function auditEach(title: string, names: string[], format: object, audit: typeof auditFilm) {
   describe(title, () => {
+    let boards: Storyboard[];
     let sights: Sight[][];
     beforeAll(async () => {
-      sights = await lookAtAll(names.map((name) => propsOf(name, format)));
+      boards = names.map((name) => boardFrom(propsOf(name, format)));
+      sights = await lookAtAll(boards);
     });
     test.each(names)('%s keeps the rules of the picture', async (name) => {
       await keep(`${title} ${name}`, propsOf(name, format));
-      audit(name, propsOf(name, format), sights[names.indexOf(name)]);
+      const at = names.indexOf(name);
+      audit(name, propsOf(name, format), sights[at], boards[at]);
     });
   });
 }
@@ -99,9 +103,7 @@ const SCALE_RULES = {
   operators: shareFaults,
 };
 
-function auditFilm(name: string, props: any, sights: Sight[]) {
-  const { locale } = props;
-  const { acts, schedule } = boardFrom(props);
+function auditFilm(name: string, { locale }: any, sights: Sight[], { acts, schedule }: Storyboard) {
   const ofActs = acts.flatMap(({ kind }, act) => {
     const [sight, { from, to }] = [sights[act + 1], schedule.acts[act]];
     const hasScale = !(name === 'contradictory clocks' && kind === 'after');

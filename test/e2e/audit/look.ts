@@ -57,8 +57,7 @@ export function openReel(stage: Stage) {
     const entryPoint = resolve('test/e2e/audit/reel.tsx');
     await bundle({ entryPoint, outDir, rspack: true, enableCaching: false, rspackOverride: withoutStudio });
   });
-  return async (films: object[]): Promise<Sight[][]> => {
-    const reel = films.map(boardFrom);
+  return async (reel: Storyboard[]): Promise<Sight[][]> => {
     const length = Math.max(...reel.map(({ schedule }) => schedule.durationInFrames));
     const schedule = { ...reel[0].schedule, durationInFrames: length * reel.length };
     const board = { ...reel[0], reel, length, schedule };
