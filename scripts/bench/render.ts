@@ -68,6 +68,12 @@ function otherJobs(): Job[] {
   return [
     ...Object.entries(LARGE_INPUTS).flatMap(([name, make]) => jobsFor(name, { timings: saved(make()) })),
     ...jobsFor('profile', { film: 'profile', timings: recorded('test/fixtures/models/starved_loader') }),
+    ...jobsFor('short profile', { film: 'profile', timings: recorded('examples/gelu') }),
+    ...jobsFor('layers and limit', {
+      film: 'profile',
+      acts: ['layers', 'limit'],
+      timings: recorded('examples/vocabulary'),
+    }),
     ...jobsFor('comparison', {
       timings: recorded('examples/tuned'),
       versus: recorded('examples/tuned.versus'),

@@ -8,6 +8,7 @@ import { laidOver, nearMisses, parseSomeProps, PROP_NAMES, type Props, type RawP
 import { isFields } from '../measurement/formats/fields';
 import { PACKAGE_ROOT } from '../system/package-root';
 import { readDocument, readInputFile } from '../system/read-file';
+import { withActs } from '../video/act-rows';
 import { savedComposition } from '../video/saved-defaults';
 import { resolvedProps } from '../video/written-for';
 import { defaultPaths, inCheckout, shownPath, typedPath } from './paths';
@@ -51,7 +52,7 @@ async function propsIn(path: string): Promise<Partial<Props>> {
   try {
     if (!isFields(document)) throw new ExpectedError('Props must be one JSON object.');
     for (const warning of nearMisses(document)) console.error(`Warning: ${name}: ${warning}`);
-    return parseSomeProps(document);
+    return parseSomeProps(withActs(document));
   } catch (error) {
     throw new ExpectedError(`${name}: ${messageOf(error)}`);
   }

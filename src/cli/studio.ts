@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,7 +8,7 @@ import { cardsIn, type Props } from '../films/props';
 import { isEmbedded } from '../parts/picture';
 import { BROWSER_VARIABLE, findBrowser } from '../render/browser';
 import { withScratchFolder } from '../render/scratch';
-import { makeProject, readDefaultProps, writeDefaultProps } from '../render/studio-project';
+import { addedFiles, makeProject, readDefaultProps, writeDefaultProps } from '../render/studio-project';
 import { exitOnSignals, withCleanup } from '../system/cleanup';
 import { writing } from '../system/file-errors';
 import { PACKAGE_ROOT } from '../system/package-root';
@@ -73,6 +73,15 @@ async function keepSyncing(sync: () => Promise<void>): Promise<void> {
   }
 }
 
+/** The temporary project is about to be removed, and what the user has put there must not go with it. */
+function keepAddedFiles(project: string, out: string): void {
+  const names = addedFiles(project);
+  if (names.length === 0) return;
+  const kept = mkdtempSync(join(out, 'from-studio-'));
+  for (const name of names) cpSync(join(project, name), join(kept, name));
+  console.error(`The files that you added in Studio are now in ${shownPath(kept)}.`);
+}
+
 /** Runs `remotion studio` in this process, so that the two end together. */
 async function runRemotion(project: string, flags: string[]): Promise<void> {
   const script = join(
@@ -105,6 +114,7 @@ export async function run({ port, open }: { port?: number; open: boolean }): Pro
     function finish() {
       // Windows cannot remove the working folder.
       process.chdir(home);
+      keepAddedFiles(project, out);
       save();
     }
     await withCleanup(finish, () => runRemotion(project, flags));

@@ -1,15 +1,28 @@
 // Studio serves the whole folder that it runs in, and saves into its source. So outside a checkout it runs in a
 // temporary copy of the package, and neither the user's folder nor node_modules is within its reach.
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { CodemodsInternals } from '@remotion/codemods';
 import { dependencies } from '../../package.json';
 import type { RawProps } from '../films/props';
 import { PACKAGE_ROOT } from '../system/package-root';
+import { COPIES } from '../video/public-files';
 import { ASSETS } from './site';
 
 const ROOT = join('src', 'Root.tsx');
+const COPIED = ['src', 'package.json', 'tsconfig.json', 'remotion.config.ts', ...ASSETS];
+
+const isOurs = (name: string) =>
+  COPIED.includes(name) || (name.startsWith('src') && existsSync(join(PACKAGE_ROOT, name)));
 
 function link(target: string, path: string): void {
   mkdirSync(dirname(path), { recursive: true });
@@ -18,7 +31,7 @@ function link(target: string, path: string): void {
 
 /** Studio's Render button will write to the folder `out`. */
 export function makeProject(project: string, out: string): void {
-  for (const name of ['src', 'package.json', 'tsconfig.json', 'remotion.config.ts', ...ASSETS])
+  for (const name of COPIED)
     cpSync(join(PACKAGE_ROOT, name), join(project, name), { recursive: true, dereference: true });
   // One by one, since an installer may spread them over several node_modules.
   for (const name of Object.keys(dependencies)) {
@@ -27,6 +40,16 @@ export function makeProject(project: string, out: string): void {
     if (found) link(found, join(project, 'node_modules', name));
   }
   link(out, join(project, 'out'));
+}
+
+/** The files that Studio has added: a render outside out/, or a file dropped on its Assets panel. */
+export function addedFiles(project: string, folder = ''): string[] {
+  return readdirSync(join(project, folder), { withFileTypes: true }).flatMap((entry) => {
+    const name = join(folder, entry.name);
+    if (['node_modules', join('public', COPIES)].includes(name)) return [];
+    if (entry.isDirectory()) return addedFiles(project, name);
+    return entry.isFile() && !isOurs(name) ? name : [];
+  });
 }
 
 export function writeDefaultProps(project: string, props: RawProps): void {

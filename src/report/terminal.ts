@@ -12,7 +12,7 @@ import { kernelRows, scoped } from './work-tables';
 
 const DEFAULT_WIDTH = 100;
 
-/** The heading is never wrapped and the code never code.map(plainText), so that a path or Python can be copied as it is. */
+/** The heading and the code are neither wrapped nor indented, so that a path or Python can be copied as it is. */
 function sectionBlocks({ heading, lines, code = [], tables = [] }: Section, width: number): string[][] {
   const answers = lines.flatMap(({ label, text }) => hanging(`  ${label.padEnd(8)}`, text, width));
   return [[plainText(heading), ...answers], code.map(plainText), ...layOutTables(tables, width)];

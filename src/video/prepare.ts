@@ -3,6 +3,7 @@ import { type CalculateMetadataFunction, getInputProps, getRemotionEnvironment }
 import { ExpectedError } from '../common/errors';
 import { preparedStoryboard, videoConfigOf } from '../films/storyboard';
 import { nearMisses, parseSomeProps, type RawProps } from '../films/props';
+import { withActs } from './act-rows';
 import { looksOf } from './picture-check';
 import { publicOpener, refreshStudioOnChange, type SeenFiles } from './public-files';
 import { previewOfThisRender } from './studio-internals';
@@ -13,7 +14,7 @@ import { type CheckedDescriptions, resolvedProps, type Sources } from './written
 export async function metadataOf(sources: Sources, onChecked?: (descriptions: CheckedDescriptions) => void) {
   const seen: SeenFiles = new Map();
   try {
-    const given = parseSomeProps(sources.given);
+    const given = parseSomeProps(withActs(sources.given));
     const { props, names, ...descriptions } = await resolvedProps({ ...sources, given }, publicOpener(seen));
     onChecked?.(descriptions);
     const board = await preparedStoryboard(props, names);

@@ -5,6 +5,8 @@ import { insidePublic, type Open } from '../films/inline-files';
 import { FONT_FILES } from '../parts/typography/faces';
 
 const POLL_MS = 1000;
+/** The folder under public/ in which an installed Studio keeps its copies of the user's files. */
+export const COPIES = 'yours';
 
 /** What each address held when it was read: undefined for a file that was missing or could not be read. */
 export type SeenFiles = Map<string, Uint8Array | undefined>;
@@ -18,7 +20,7 @@ async function bytesAt(url: string): Promise<Uint8Array | undefined> {
 export const OWN_FILES_VARIABLE = 'REMOTION_GPU_TIMING_OWN_FILES';
 
 /** Where under public/ that command puts its copy of a file. */
-export const copyName = (file: string) => `yours/${file.replace(/\.\.|:/g, '_').replaceAll('\\', '/')}`;
+export const copyName = (file: string) => `${COPIES}/${file.replace(/\.\.|:/g, '_').replaceAll('\\', '/')}`;
 
 /** A file's address, and how messages call it. */
 function locate(file: string, prop: string): [url: string, name: string] {

@@ -206,7 +206,7 @@ describe('Studio in an installed package', () => {
     put(
       home,
       'gpu-timing-studio.json',
-      JSON.stringify({ channel: '@edited', acts: [{ title: 'One', seconds: 1 }] }),
+      JSON.stringify({ channel: '@edited', acts: [{ act: 'card', title: 'One', seconds: 1 }] }),
     );
     await expectInVideo('@edited');
     await addTo('acts');
@@ -229,7 +229,8 @@ describe('Studio in an installed package', () => {
       .toMatchObject([{ width: 1080, nb_read_frames: '2' }]);
   });
 
-  test('leaves only the saved props and the video', async () => {
+  test('leaves only the saved props, the video, and a file that was added to its project', async () => {
+    put(await browser.page.evaluate(() => (window as any).remotion_cwd), 'public/dropped.svg', '<svg/>');
     await studio.stop();
     expect(readdirSync(temporary)).toEqual([]);
     expect(readdirSync(home).sort()).toEqual([
@@ -240,7 +241,13 @@ describe('Studio in an installed package', () => {
       'runs',
       'timings.json',
     ]);
-    expect(readdirSync(join(home, 'out'))).toEqual(['gpu-timing.mp4']);
+    const left = readdirSync(join(home, 'out'), { recursive: true, encoding: 'utf8' }).sort();
+    expect(left.map((name) => name.replace(/^from-studio-\w+/, 'kept'))).toEqual([
+      'kept',
+      'kept/public',
+      'kept/public/dropped.svg',
+      'gpu-timing.mp4',
+    ]);
   });
 });
 

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { compare } from '../../src/measurement/analysis/comparison';
 import { isTimed, winnerOf } from '../../src/measurement/analysis/trials';
 import { PACKAGE_ROOT } from '../../src/system/package-root';
-import { Folder, succeeded } from '../probe/harness';
+import { Folder, linesToPaste, succeeded } from '../probe/harness';
 import { keep, WORKLOADS } from './recording';
 
 async function tuned(name: string, workload: string, flags: string[] = [], folder = new Folder()) {
@@ -33,7 +33,7 @@ test.each([
   const folder = new Folder();
   folder.write('model.py', modelFile(model, input));
   const { stdout, winner } = await tuned(`tune.${cures}`, 'model.py:make', ['--cures', cures], folder);
-  const [, printed] = /Paste[^]*?\n\n((?: {4}.*\n)+)/.exec(stdout)!;
+  const printed = linesToPaste(stdout).replace(/^/gm, '    ');
   folder.write('pasted.py', modelFile(model, input, printed));
   await succeeded(
     folder.measure('--workload', 'model.py:make', '--versus', 'pasted.py:make', '--samples', '30'),

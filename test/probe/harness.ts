@@ -91,3 +91,6 @@ export function isRunning(pid: number): boolean {
     return false;
   }
 }
+
+/** The winner's code in the output of --tune. */
+export const linesToPaste = (stdout: string) => /^ {2}Paste [^]*?\n\n([^]*?)\n\nTrials /m.exec(stdout)![1];

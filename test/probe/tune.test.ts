@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import { compare } from '../../src/measurement/analysis/comparison';
-import { type Folder, isRunning, PROBE, succeeded } from './harness';
+import { type Folder, linesToPaste, isRunning, PROBE, succeeded } from './harness';
 import { EARLIER, MODEL, noPython, pidsIn, QUICK, withTorch, workloadSource } from './stand-ins';
 
 const TUNE = [...QUICK, ...MODEL, '--budget', '2', '--tune'];
@@ -53,8 +53,8 @@ describe.skipIf(noPython)('--tune', () => {
       speedup: trialsIn(folder)['bf16+compile'].speedup,
     });
     expect(stdout).toMatch(/^Cures tried.*\n.*Winner +autocast bf16 \+ torch.compile[^]*200 MiB more/);
-    expect(stdout).toMatch(
-      /\ncall = torch.compile\(call\)\n[^]*cache_enabled=False[^]*call = in_bf16\(call\)\n/,
+    expect(linesToPaste(stdout)).toMatch(
+      /^call = torch.compile\(call\)\n[^]*cache_enabled=False[^]*call = in_bf16\(call\)$/,
     );
     expect(stderr).toMatch(
       /builds your workload twice[^]*Preparing[^]*at most 300 s each[^]*\[1\/8\] TF32: trying/,
