@@ -2,6 +2,7 @@
 import { UsageError } from '../common/errors';
 import type { MeasuredAs } from '../films/act';
 import { ACTS, checkedActName } from '../films/acts';
+import { refuseSlips } from '../films/acts/card/text';
 import { MOST_POINTS } from '../films/door';
 import type { Props } from '../films/props';
 import { FILMS } from '../films/storyboard';
@@ -29,5 +30,7 @@ export function refuseUnfilmable({ source, sizes, options }: Plan, props: Props)
       throw new UsageError(`The ${asked} needs ${needs[measuredAs][1]}.`);
   }
   if (film) check(`film "${film}"`, FILMS[film]);
-  for (const act of acts) if (typeof act === 'string') check(`act "${act}"`, ACTS[checkedActName(act)]);
+  for (const act of acts)
+    if (typeof act === 'string') check(`act "${act}"`, ACTS[checkedActName(act)]);
+    else refuseSlips(act);
 }

@@ -13,6 +13,8 @@ export interface FileNames {
   series?: (string | undefined)[];
   /** The key is the picture's data URL. */
   pictures?: Map<string, string>;
+  /** The props came with their measurement inside, as a render saves them. */
+  areSaved?: boolean;
 }
 
 /** How messages call a measurement that came with no file. */
@@ -22,13 +24,16 @@ export const VERSUS_PROP = 'The "versus" prop';
 /** Finds the file that a prop names. `name` is how messages call it. */
 export type Open = (file: string, prop: FileProp) => Promise<{ bytes: Uint8Array; name: string }>;
 
+/** The folder under public/ in which an installed Studio keeps its copies of the user's files. */
+export const COPIES = 'yours';
+
 /** A prop may name a file under public/ with or without that folder. */
 export const insidePublic = (file: string): string => file.replace(/^(\.[/\\])?(public[/\\])?/, '');
 
 /** Replaces each file's name with its contents. A measurement keeps only the fields that may be shared. */
 export async function inlineFiles(given: Props, open: Open): Promise<{ props: Props; names: FileNames }> {
   const props = { ...given };
-  const names: FileNames = { pictures: new Map() };
+  const names: FileNames = { pictures: new Map(), areSaved: typeof given.timings !== 'string' };
   async function read(file: Props['timings'], prop: FileProp): Promise<[Props['timings'], string?]> {
     if (!file || typeof file !== 'string') return [file];
     const { bytes, name } = await open(file, prop);

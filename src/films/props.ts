@@ -104,7 +104,7 @@ function faultOf(issue: z.core.$ZodIssue): string {
     const ofCard = issue.errors[1]?.map((it) => [...it.path, it.message].join(': ')).join('; ');
     return `Invalid prop "${path}": it must be an act's name, or a card (${ofCard ?? ''}).`;
   }
-  if (path === 'words' || issue.message.startsWith('Unknown placeholder')) return issue.message;
+  if (path === 'words') return issue.message;
   if (issue.code !== 'unrecognized_keys') return `Invalid prop "${path}": ${issue.message}.`;
   const kinds: Record<string, [string, string[]]> = {
     colors: ['colour', COLOR_NAMES],

@@ -112,7 +112,7 @@ export function storyboardOf(props: Props, names: FileNames = {}, formulas?: For
     if (typeof item === 'string') return item;
     const picture = pictureOf('image', item.image, `of act ${at + 1}`);
     return {
-      ...withFigures(item, film.say, kit.warnings),
+      ...withFigures(item, film.say, kit.warnings, names.areSaved),
       picture,
       typeset: formulas?.get(item.formula ?? ''),
     };

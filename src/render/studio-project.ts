@@ -13,9 +13,9 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { CodemodsInternals } from '@remotion/codemods';
 import { dependencies } from '../../package.json';
+import { COPIES } from '../films/inline-files';
 import type { RawProps } from '../films/props';
 import { PACKAGE_ROOT } from '../system/package-root';
-import { COPIES } from '../video/public-files';
 import { ASSETS } from './site';
 
 const ROOT = join('src', 'Root.tsx');

@@ -1,12 +1,10 @@
 // How a browser reads the files that props name, and how Studio follows their changes.
 import { staticFile } from 'remotion';
 import { ExpectedError } from '../common/errors';
-import { insidePublic, type Open } from '../films/inline-files';
+import { COPIES, insidePublic, type Open } from '../films/inline-files';
 import { FONT_FILES } from '../parts/typography/faces';
 
 const POLL_MS = 1000;
-/** The folder under public/ in which an installed Studio keeps its copies of the user's files. */
-export const COPIES = 'yours';
 
 /** What each address held when it was read: undefined for a file that was missing or could not be read. */
 export type SeenFiles = Map<string, Uint8Array | undefined>;

@@ -7,8 +7,8 @@ import { describe, expect, test, vi } from 'vitest';
 import { Folder, isRunning, succeeded } from '../probe/harness';
 import { MODEL, noPython, pidsIn, STUCK_WORKLOAD, withTorch } from '../probe/stand-ins';
 import { fixturePath } from '../support/cases';
+import { BIN, COMMAND } from '../support/command';
 
-const BIN = resolve('bin/gpu-timing-explainer.js');
 const LINEAR = resolve(fixturePath('linear'));
 
 describe.runIf(process.platform === 'linux')('on an ordinary machine', () => {
@@ -80,7 +80,7 @@ describe('render loses no file', () => {
   ])('%s stays under %j', async (name, args, message) => {
     const folder = new Folder();
     for (const copy of [name, 'a.json']) cpSync(LINEAR, join(folder.path, copy));
-    const { status, stderr } = await folder.run(process.execPath, [BIN, 'render', ...args]);
+    const { status, stderr } = await folder.run(process.execPath, [COMMAND, 'render', ...args]);
     expect([status, stderr]).toEqual([1, expect.stringMatching(message)]);
     expect([folder.text(name), readdirSync(folder.path).length]).toEqual([folder.text('a.json'), 2]);
   });
@@ -94,7 +94,7 @@ describe('render loses no file', () => {
     const props = '{"locale": "en", "timings": "timings.json"}';
     folder.write('weekly.props.json', props);
     const { status, stderr } = await folder.run(process.execPath, [
-      BIN,
+      COMMAND,
       command,
       ...args,
       '--props',
@@ -112,7 +112,7 @@ describe('render loses no file', () => {
 
 test('regenerate finds a clash of its outputs before it measures', async () => {
   const args = ['--python', 'never-started', '--save-trace', 'z.props.json', '--output', 'z.mp4'];
-  expect(await new Folder().run(process.execPath, [BIN, 'regenerate', ...args])).toMatchObject({
+  expect(await new Folder().run(process.execPath, [COMMAND, 'regenerate', ...args])).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('Two outputs'),
   });
@@ -123,7 +123,7 @@ test('regenerate does not measure over the file that its props compare with', as
   const earlier = folder.write('earlier.json', readFileSync(LINEAR, 'utf8'));
   const props = folder.write('weekly.json', JSON.stringify({ versus: earlier }));
   const args = ['--python', 'never-started', '--props', props, '--timings', earlier];
-  expect(await folder.run(process.execPath, [BIN, 'regenerate', ...args])).toMatchObject({
+  expect(await folder.run(process.execPath, [COMMAND, 'regenerate', ...args])).toMatchObject({
     status: 1,
     stderr: expect.stringContaining('earlier.json is an input of this command'),
   });
@@ -138,7 +138,7 @@ test('in a checkout, render says that public/ won over a file beside the props',
     '--output',
     join(folder.path, 'a.mp4'),
   ];
-  const { stderr } = spawnSync(process.execPath, [BIN, 'render', ...args], {
+  const { stderr } = spawnSync(process.execPath, [COMMAND, 'render', ...args], {
     env: { ...process.env, ...folder.env },
     encoding: 'utf8',
   });
@@ -146,6 +146,6 @@ test('in a checkout, render says that public/ won over a file beside the props',
 });
 
 test('a key that a props file has twice gets a warning', async () => {
-  const args = [BIN, 'words', '--props', resolve(fixturePath('../cases/duplicate-key'))];
+  const args = [COMMAND, 'words', '--props', resolve(fixturePath('../cases/duplicate-key'))];
   expect((await succeeded(new Folder().run(process.execPath, args))).stderr).toMatch(/has the key \S+ twice/);
 });

@@ -1,5 +1,4 @@
 import { readdirSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
 import { addMeasureOptions, planOf } from '../../src/cli/measure-options';
@@ -10,6 +9,7 @@ import { storyboardOf } from '../../src/films/storyboard';
 import { example, fixture } from '../measurement/documents';
 import { Folder } from '../probe/harness';
 import { DEFAULT_PROPS } from '../support/cases';
+import { COMMAND } from '../support/command';
 
 /** A real call that has a cure and a costly line, and one that has layers and peaks. */
 const rich = fixture('models/tutorial_step');
@@ -71,7 +71,7 @@ test.each([
   [['--size', Array.from({ length: 65 }, (_, at) => at + 1).join()], 'up to 64 sizes'],
 ])('regenerate %j refuses before it measures', async (args, message) => {
   const folder = new Folder();
-  const command = [resolve('bin/gpu-timing-explainer.js'), 'regenerate', '--python', 'never-started'];
+  const command = [COMMAND, 'regenerate', '--python', 'never-started'];
   const { status, stderr } = await folder.run(process.execPath, [...command, ...args]);
   expect([status, stderr, readdirSync(folder.path)]).toEqual([2, expect.stringContaining(message), []]);
 });

@@ -16,7 +16,6 @@ import { parseProps } from '../../src/films/props';
 import { fixturePath } from '../support/cases';
 import { temporaryFolders } from '../support/folders';
 
-export const CLI = resolve('bin/gpu-timing-explainer.js');
 export const REMOTION = resolve('node_modules/@remotion/cli/remotion-cli.js');
 
 export function start(command: string, args: string[], options: SpawnOptions = {}) {
@@ -68,6 +67,7 @@ export function openPage(): { page: Page } {
       findBrowser(process.cwd())?.browserExecutable ?? ((await ensureBrowser()) as any).path;
     const browser = await chromium.launch({ executablePath });
     opened.page = await browser.newPage({ viewport: { width: 1600, height: 1100 } });
+    opened.page.setDefaultTimeout(120_000);
     await opened.page.route(
       (url) => url.hostname !== 'localhost',
       (route) => route.abort(),

@@ -47,10 +47,21 @@ describe('placeholders', () => {
   });
 
   test.each([
-    ['{factr}', /Unknown placeholder \{factr\}. Did you mean \{factor\}\?/],
+    ['{factr}', /Unknown placeholder \{factr\} in a card. Did you mean \{factor\}\?/],
     ['{after}', /no figure for \{after\}.*This film has .*\{factor\}/],
   ])('%s is refused by name', (title, message) => {
     expect(() => boardOf('linear', { acts: [{ title }] })).toThrow(message);
+  });
+
+  test('never stop the props that an earlier render saved', async () => {
+    const stored = JSON.parse(readFileSync('test/fixtures/released/6311218/profile.props.json', 'utf8'));
+    const title = '{time} {after}';
+    const { props, names } = await inlineFiles(parseProps({ ...stored, acts: [{ title }] }), () =>
+      expect.unreachable(),
+    );
+    const board = await preparedStoryboard(props, names);
+    expect(board.acts[0].captions.title).toBe(title);
+    expect(warningsOf(board).join()).toMatch(/\{time\}.*\{after\}/);
   });
 });
 

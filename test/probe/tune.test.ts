@@ -54,7 +54,7 @@ describe.skipIf(noPython)('--tune', () => {
     });
     expect(stdout).toMatch(/^Cures tried.*\n.*Winner +autocast bf16 \+ torch.compile[^]*200 MiB more/);
     expect(linesToPaste(stdout)).toMatch(
-      /^call = torch.compile\(call\)\n[^]*cache_enabled=False[^]*call = in_bf16\(call\)$/,
+      /^import functools\ncall = torch.compile\(call\)\n[^]*cache_enabled=False[^]*call = in_bf16\(call\)$/,
     );
     expect(stderr).toMatch(
       /builds your workload twice[^]*Preparing[^]*at most 300 s each[^]*\[1\/8\] TF32: trying/,

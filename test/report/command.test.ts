@@ -12,17 +12,16 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
 import { MAX_FILE_BYTES } from '../../src/measurement/formats/limits';
-import { PACKAGE_ROOT } from '../../src/system/package-root';
 import { readInputFile } from '../../src/system/read-file';
 import { fixturePath, summaryEntry } from '../measurement/documents';
+import { COMMAND } from '../support/command';
 
 const folder = mkdtempSync(join(tmpdir(), 'report-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 const linear = fixturePath('measurements/linear.json');
-const BIN = join(PACKAGE_ROOT, 'bin/gpu-timing-explainer.js');
 const report = (...args) =>
-  spawnSync(process.execPath, [BIN, 'report', ...args], {
+  spawnSync(process.execPath, [COMMAND, 'report', ...args], {
     cwd: folder,
     encoding: 'utf8',
   });
@@ -127,7 +126,7 @@ it.runIf(process.platform === 'linux').each([
   ['words > /dev/full', 1, /^Error: .*the disk is full.*\n$/],
 ])('ends with no stack trace under `%s`', (command, status, message) => {
   const pair = ['', '.versus'].map((side) => fixturePath(`pairs/two-percent${side}.json`));
-  const script = ['-o', 'pipefail', '-c', `"$0" "$1" ${command}`, process.execPath, BIN, ...pair];
+  const script = ['-o', 'pipefail', '-c', `"$0" "$1" ${command}`, process.execPath, COMMAND, ...pair];
   expect(spawnSync('bash', script, { encoding: 'utf8' })).toMatchObject({
     status,
     stderr: expect.stringMatching(message),

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { slipsIn } from './text';
 
 export const ownCard = z
   .strictObject({
@@ -17,9 +16,6 @@ export const ownCard = z
   .refine(
     ({ title, text, code, image, formula }) => [title, text, code, image, formula].join('').trim(),
     'a card needs a title, a text, code, an image or a formula',
-  )
-  .superRefine(({ title, text }, context) =>
-    slipsIn([title, text].join(' ')).forEach((slip) => context.addIssue(slip)),
   );
 
 export type OwnCard = z.infer<typeof ownCard>;

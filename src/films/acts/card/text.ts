@@ -14,26 +14,36 @@ const BRACED_WORD = /\{(\{\p{L}[\p{L}\w]+\})\}|\{(\p{L}[\p{L}\w]+)\}/gu;
 const AFTER_PREPOSITION = /(?<!\p{L})(в|на)\s(\{\w+\})/giu;
 const HOW_TO_ESCAPE = 'To show the braces themselves, double them.';
 
-/** One message for each word in braces that is surely a misspelt placeholder. */
-export const slipsIn = (text: string): string[] =>
-  [...text.matchAll(BRACED_WORD)].flatMap(([whole, , name]) => {
-    const meant = name && nearest(name, NAMES);
-    const isSlip = meant && isSlipOf(name, meant);
-    return isSlip ? `Unknown placeholder ${whole}. Did you mean {${meant}}? ${HOW_TO_ESCAPE}` : [];
-  });
+const slipMessage = (name: string, meant = nearest(name, NAMES)) =>
+  isSlipOf(name, meant) &&
+  `Unknown placeholder {${name}} in a card. Did you mean {${meant}}? ${HOW_TO_ESCAPE}`;
 
-/** Fills the placeholders of the title and the text. Any other word in braces stays, as in an f-string. */
-export function withFigures(card: OwnCard, say: Say, warnings: Set<string>): OwnCard {
+/** Throws at a word in braces that is surely a misspelt placeholder. This needs no measurement. */
+export function refuseSlips({ title, text }: OwnCard): void {
+  for (const [, , name] of [title, text].join(' ').matchAll(BRACED_WORD)) {
+    const message = name && slipMessage(name);
+    if (message) throw new ExpectedError(message);
+  }
+}
+
+/**
+ * Fills the placeholders of the title and the text. Any other word in braces stays, as in an f-string.
+ * A card that a render has saved may be older than placeholders, so its braces are never refused.
+ */
+export function withFigures(card: OwnCard, say: Say, warnings: Set<string>, isSaved = false): OwnCard {
+  if (!isSaved) refuseSlips(card);
   const figureOf = (name: string) => say(() => `{${name}}`);
   function fill(whole: string, escaped?: string, name = ''): string {
-    if (escaped) return escaped;
-    if (!NAMES.includes(name)) {
-      warnings.add(`Unknown placeholder ${whole} in a card: it is shown as typed. ${HOW_TO_ESCAPE}`);
-      return whole;
+    const isKnown = NAMES.includes(name);
+    const filled = escaped ?? (isKnown && figureOf(name));
+    if (filled) return filled;
+    if (isKnown && !isSaved) {
+      const known = `This film has {${NAMES.filter(figureOf).join('}, {')}}.`;
+      throw new ExpectedError(`There is no figure for ${whole} in a card. ${known} ${HOW_TO_ESCAPE}`);
     }
-    if (figureOf(name)) return figureOf(name);
-    const known = `This film has {${NAMES.filter(figureOf).join('}, {')}}.`;
-    throw new ExpectedError(`There is no figure for ${whole} in a card. ${known} ${HOW_TO_ESCAPE}`);
+    if (!isKnown)
+      warnings.add(`Unknown placeholder ${whole} in a card: it is shown as typed. ${HOW_TO_ESCAPE}`);
+    return whole;
   }
   function withOnePreposition(whole: string, preposition: string, placeholder: string): string {
     const [own, ...rest] = placeholder.replace(BRACED_WORD, fill).split(/(\s)/);
