@@ -4,7 +4,15 @@ import { dirname, join, resolve } from 'node:path';
 import { ExpectedError, messageOf } from '../common/errors';
 import { plainText } from '../common/plain-text';
 import { insidePublic, type Open } from '../films/inline-files';
-import { laidOver, nearMisses, parseSomeProps, PROP_NAMES, type Props, type RawProps } from '../films/props';
+import {
+  areComplete,
+  laidOver,
+  nearMisses,
+  parseSomeProps,
+  PROP_NAMES,
+  type Props,
+  type RawProps,
+} from '../films/props';
 import { isFields } from '../measurement/formats/fields';
 import { PACKAGE_ROOT } from '../system/package-root';
 import { readDocument, readInputFile } from '../system/read-file';
@@ -82,6 +90,8 @@ export async function givenProps(options: Partial<RenderOptions>): Promise<Parti
 export async function inlinedProps(options: { props?: string }, given: Partial<Props>) {
   const propsFile = options.props && typedPath(options.props);
   const read: string[] = [];
+  if (!inCheckout && existsSync(defaultPaths.savedProps) && !areComplete(given))
+    console.error(`Using the defaults that Studio saved in ${shownPath(defaultPaths.savedProps)}.`);
   const sources = { saved: await studioProps(), given, isFromForm: false };
   const { props, names } = await resolvedProps(sources, fileOpener(propsFile, read));
   return { props, names: { timings: propsFile && shownPath(propsFile), ...names }, read };

@@ -27,6 +27,7 @@ export async function renderWith(options: RenderOptions, given: Partial<Props>):
   // `read` leaves out the props file, so that a render may replace the NAME.props.json that it was given.
   await checkTargets(targets, read);
   for (const notice of board.notices) console.error(notice);
+  console.error(`Acts: ${board.acts.map(({ kind }) => kind).join(',')}`);
 
   const { concurrency, cards = false } = options;
   await render({ board, props, output, cards, concurrency, history });

@@ -113,7 +113,8 @@ function faultOf(issue: z.core.$ZodIssue): string {
   };
   const [kind, names] = kinds[String(issue.path[0])] ?? ['prop', PROP_NAMES];
   const strangers = issue.keys.map(
-    (key) => `Unknown ${kind} "${plainText(key)}". Did you mean "${nearest(key, names)}"?`,
+    (key) =>
+      `Unknown ${kind} "${plainText(key)}". Did you mean "${/^(card|slide)s$/.test(key) ? 'acts' : nearest(key, names)}"?`,
   );
   return `${strangers.join(' ')} The ${kind}s are: ${names.join(', ')}.`;
 }
@@ -128,6 +129,8 @@ function check<Parsed>(schema: z.ZodType<Parsed>, raw: Record<string, unknown>):
 }
 
 export const parseProps = (raw: RawProps): Props => check(propsSchema, raw);
+
+export const areComplete = (props: Partial<Props>): boolean => propsSchema.safeParse(props).success;
 
 /** For props that will be laid over the defaults. */
 export const parseSomeProps = (raw: RawProps): Partial<Props> => check(propsSchema.partial(), raw);

@@ -3,6 +3,7 @@
 import { random } from 'remotion';
 import { inlineFiles, type Open } from '../films/inline-files';
 import {
+  areComplete,
   type Description,
   DESCRIPTIONS,
   laidOver,
@@ -55,11 +56,10 @@ export function withoutOutdated(inlined: Props, { saved, given, isFromForm }: So
 
 /** The props of one video, for every way to render it: the given over the saved, checked, with their files inline. */
 export async function resolvedProps(sources: Sources, open: Open) {
-  const { props, names } = await inlineFiles(
-    parseProps(laidOver(withActs(sources.saved), sources.given)),
-    open,
-  );
-  const checked = withoutOutdated(props, sources);
+  // A file that has every prop, as NAME.props.json does, makes the same video whatever Studio has saved.
+  const saved = areComplete(sources.given) && !sources.isFromForm ? {} : sources.saved;
+  const { props, names } = await inlineFiles(parseProps(laidOver(withActs(saved), sources.given)), open);
+  const checked = withoutOutdated(props, { ...sources, saved });
   if (checked.leftOut.length > 0) {
     console.warn(
       `Warning: Left out, because Studio did not save them for these recordings: ${checked.leftOut.join(', ')}. To use them, confirm them in Studio, or give them in a props file.`,

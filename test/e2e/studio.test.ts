@@ -368,7 +368,10 @@ describe('with other saved props', () => {
     const newPair = { ...DEFAULT_PROPS, ...pair, versus: fixture('resnet50-b256') };
     expect(readFileSync(cover).equals((await picturesOf(stage, newPair, [0]))[0])).toBe(true);
 
+    const record = () => /writtenFor[^]*versusName: .([\w ]+)/.exec(root())?.[1];
+    const outdated = record();
     await page.getByRole('button', { name: 'Use versusName for these' }).click();
+    await expect.poll(() => record() ?? outdated, PATIENCE).not.toBe(outdated);
     await expectInVideo('Last week');
     expect(await banner()).toMatch(/^codeChange was written/);
   });

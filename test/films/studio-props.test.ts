@@ -5,6 +5,7 @@ import { laidOver, type Props } from '../../src/films/props';
 import { FILMS, storyboardOf } from '../../src/films/storyboard';
 import { withActs, withRows } from '../../src/video/act-rows';
 import { inPropTerms, linesIn } from '../../src/video/studio-wording';
+import { resolvedProps } from '../../src/video/written-for';
 import { DEFAULT_PROPS, fixture } from '../support/cases';
 
 const boardOf = (props: object, names = {}) =>
@@ -78,4 +79,16 @@ test("a series' findings name their file", () => {
     { series: ['a.json', 'b.json'] },
   );
   expect(notices.join('\n')).toMatch(/Finding shared-gpu, .*\(b\.json\):/);
+});
+
+test('the props that a render saved take nothing from Studio, and any others do', async () => {
+  const timings = fixture('linear');
+  const saved = { ...DEFAULT_PROPS, timings, acts: ['timer'], shape: 'wide' };
+  const over = async (given: Partial<Props>) =>
+    (await resolvedProps({ saved, given, isFromForm: false }, () => expect.unreachable())).props;
+  expect(await over({ timings })).toMatchObject({ acts: ['timer'], shape: 'wide' });
+  expect(Object.keys(await over({ ...DEFAULT_PROPS, timings }))).toEqual([
+    ...Object.keys(DEFAULT_PROPS),
+    'timings',
+  ]);
 });

@@ -100,6 +100,8 @@ function launchCures(pace: Pace, evidence: Evidence): Cure[] {
 
 /** How much a finding of waste matters: by what its cure can gain, or else by the time that it wastes. */
 function weightOf({ code, cure, share = cure?.share }: Finding, pace: Pace): number {
+  // Autograd's graph costs memory and the CPU's time, but launches no kernel.
+  if (cure?.code === 'no-grad' && pace === 'gpu') return 1;
   // Faster kernels gain little until the GPU no longer waits.
   if ((code === 'slow-op' || code === 'far-from-limit') && pace !== 'gpu') return 1;
   return cure?.mostGain ?? (share === undefined ? Number.MAX_VALUE : 1 / Math.max(1 - share, 0.01));

@@ -44,6 +44,12 @@ describe('recordings with a timeline', () => {
     expect(message(`calls/${name}`, code)).toMatch(words);
   });
 
+  test('where the GPU sets the pace, waste that costs time comes before a graph that costs memory', () => {
+    const autograd = { ...fixture('calls/forgot-no-grad').autograd, training: false };
+    const { main, cures } = analyzed('calls/forgot-no-grad', { autograd }).diagnosis;
+    expect([main!.cause, ...cures.map((it) => it.code)]).toEqual(['layout', 'channels-last', 'no-grad']);
+  });
+
   test('overlapping streams are not counted twice', () => {
     const { run, breakdown } = analyzed('calls/joined-stream');
     expect(run.kernels!.sumMs).toBeGreaterThan(1.3 * run.eventMs.median);
