@@ -1,12 +1,14 @@
 import { Config } from '@remotion/cli/config';
 import { findBrowser } from './src/render/browser';
 import { warnOfStaleCompanions } from './src/render/outputs';
-import { keepStudioLocal, withoutStudio } from './src/render/remotion-internals';
+import { keepStudioLocal, withMathJaxAsIs, withoutStudio } from './src/render/remotion-internals';
 import { CONCURRENCY, ENCODING, ignoreOpenMpLimits, withOurPreset } from './src/render/settings';
 
 Config.setEntryPoint('src/index.ts');
 Config.setRspack(true);
-if (process.argv[2] === 'render') Config.overrideRspackConfig(withoutStudio);
+Config.overrideRspackConfig(
+  ['render', 'still'].includes(process.argv[2] ?? '') ? withoutStudio : withMathJaxAsIs,
+);
 keepStudioLocal();
 // Otherwise Delete or a drag in Studio's timeline would edit our source.
 Config.setInteractivityEnabled(false);

@@ -16,14 +16,19 @@ export function runFf(bin: 'ffmpeg' | 'ffprobe', args: string[], options: { buff
   });
 }
 
-/** A render never opens Studio. Leaving its code out of the bundle saves over 100 MiB. */
-export const withoutStudio: RspackOverrideFn = (config) => ({
+/** MathJax comes ready to run. Parsing it would slow every bundle, though few videos have a formula. */
+export const withMathJaxAsIs: RspackOverrideFn = (config) => ({
   ...config,
-  devtool: config.devtool && 'cheap-source-map',
-  // MathJax comes ready to run. Parsing it would slow every render, though few have a formula.
   module: { ...config.module, noParse: /node_modules[\\/]@?mathjax[\\/]/ },
-  externals: { './internals.mjs': 'var undefined', '@remotion/studio': 'var undefined' },
 });
+
+/** A render never opens Studio. Leaving its code out of the bundle saves over 100 MiB. */
+export const withoutStudio: RspackOverrideFn = (config) =>
+  withMathJaxAsIs({
+    ...config,
+    devtool: config.devtool && 'cheap-source-map',
+    externals: { './internals.mjs': 'var undefined', '@remotion/studio': 'var undefined' },
+  });
 
 /** Studio serves and edits files with no password. It listens on every network, and has no setting against that. */
 export function keepStudioLocal(): void {

@@ -90,7 +90,7 @@ describe('npx remotion render, after our render to the same name', () => {
   });
 
   test('gives the same picture as our render, frame for frame', async () => {
-    expect(said.own).toMatch(/^(Rendering: \d+\/300 frames\n)+$/);
+    expect(said.own).toMatch(/^Acts: call,timer,events,checklist\n(Rendering: \d+\/300 frames\n)+$/);
     await expectPostable(own);
     const frames = await frameDigests(stock);
     expect(new Set(frames).size).toBeGreaterThan(150);
@@ -257,7 +257,7 @@ describe('render', () => {
       await render('--timings', resolve('test/fixtures/calls/resnet50-b256.json'), '--output', gif),
     ).toMatchObject({
       status: 0,
-      stderr: expect.stringMatching(/^Finding slow-op: .*\n(Rendering: .*\n)+$/),
+      stderr: expect.stringMatching(/^Finding slow-op: .*\nActs: .*\n(Rendering: .*\n)+$/),
     });
     const [{ duration, ...stream }] = await probe(gif);
     expect(stream).toMatchObject({ codec_name: 'gif', width: 720, nb_read_frames: '300' });

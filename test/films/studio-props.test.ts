@@ -87,8 +87,5 @@ test('the props that a render saved take nothing from Studio, and any others do'
   const over = async (given: Partial<Props>) =>
     (await resolvedProps({ saved, given, isFromForm: false }, () => expect.unreachable())).props;
   expect(await over({ timings })).toMatchObject({ acts: ['timer'], shape: 'wide' });
-  expect(Object.keys(await over({ ...DEFAULT_PROPS, timings }))).toEqual([
-    ...Object.keys(DEFAULT_PROPS),
-    'timings',
-  ]);
+  expect(await over({ ...DEFAULT_PROPS, timings })).toEqual({ ...DEFAULT_PROPS, timings: expect.anything() });
 });
