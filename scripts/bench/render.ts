@@ -72,7 +72,7 @@ function otherJobs(): Job[] {
     ...jobsFor('layers and limit', {
       film: 'profile',
       acts: ['layers', 'limit'],
-      timings: recorded('examples/vocabulary'),
+      timings: recorded('test/fixtures/everyday/all_logits'),
     }),
     ...jobsFor('comparison', {
       timings: recorded('examples/tuned'),
