@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -62,44 +62,35 @@ const stateOf = (folder: string) =>
 
 const npx = ['npx', '--no', '--', 'gpu-timing-explainer'];
 
-function installedFrom(source: () => Promise<string>) {
-  const home = newFolder();
-  const own = join(home, 'node_modules', 'gpu-timing-explainer');
-  const installed = { home, own, state: [] as string[] };
-  beforeAll(async () => {
-    put(home, 'package.json', '{}');
-    await succeed(home, [
-      'npm',
-      'install',
-      '--prefer-offline',
-      '--no-audit',
-      '--allow-git=all',
-      await source(),
-    ]);
-    installed.state = stateOf(own);
-  });
-  return installed;
+const project = newFolder();
+const own = join(project, 'node_modules', 'gpu-timing-explainer');
+let state: string[];
+
+/** The second install replaces the first, and so finds the dependencies in place. */
+async function install(source: string) {
+  await succeed(project, ['npm', 'install', '--prefer-offline', '--no-audit', '--allow-git=all', source]);
+  state = stateOf(own);
 }
 
-// The two hold the same files, so each command runs in only one of them.
-const [packed, cloned] = [installedFrom(tarball), installedFrom(gitUrl)];
+const ownFiles = () =>
+  readdirSync(own, { recursive: true, encoding: 'utf8' })
+    .filter((name) => statSync(join(own, name)).isFile())
+    .map(
+      (name) =>
+        `${name} ${createHash('sha1')
+          .update(readFileSync(join(own, name)))
+          .digest('hex')}`,
+    );
 
-test('a tarball and a git URL install the same files', () => {
-  const filesOf = ({ own }) =>
-    readdirSync(own, { recursive: true, encoding: 'utf8' })
-      .filter((name) => statSync(join(own, name)).isFile())
-      .map(
-        (name) =>
-          `${name} ${createHash('sha1')
-            .update(readFileSync(join(own, name)))
-            .digest('hex')}`,
-      );
-  expect(filesOf(packed).length).toBeGreaterThan(100);
-  expect(filesOf(cloned)).toEqual(filesOf(packed));
+const expectUntouched = () => expect(stateOf(own)).toEqual(state);
+
+beforeAll(async () => {
+  put(project, 'package.json', '{}');
+  await install(await tarball());
 });
 
 describe('from a tarball', () => {
-  const { home } = packed;
+  const home = project;
 
   /** What `render` says of its input. It stops there, for want of a browser. */
   const noticesOf = async (...args: string[]) =>
@@ -121,7 +112,7 @@ describe('from a tarball', () => {
   });
 
   test('render gives the bundled measurement, and says so, in the example channel', async () => {
-    const channel = join(packed.own, 'examples', 'channel.json');
+    const channel = join(own, 'examples', 'channel.json');
     expect(
       (await succeed(home, [...npx, 'render', '--props', channel, '--shape', 'vertical', '--acts', 'call']))
         .stderr,
@@ -145,7 +136,7 @@ describe('from a tarball', () => {
 });
 
 describe('Studio in an installed package', () => {
-  const [home, temporary] = [join(packed.home, 'channel'), newFolder()];
+  const [home, temporary] = [join(project, 'channel'), newFolder()];
   const file = join(home, 'gpu-timing-studio.json');
   const saved = () => (existsSync(file) ? readFileSync(file, 'utf8') : '');
   const browser = openPage();
@@ -158,7 +149,7 @@ describe('Studio in an installed package', () => {
   beforeAll(async () => {
     put(home, 'runs/after.json', JSON.stringify(fixture('tiny')));
     put(home, 'notes.txt', 'private');
-    const script = join(packed.own, 'bin', 'gpu-timing-explainer.js');
+    const script = join(own, 'bin', 'gpu-timing-explainer.js');
     studio = await startStudio(script, {
       cwd: home,
       env: { ...SHELL, TMPDIR: temporary, TSX_DISABLE_CACHE: '1' },
@@ -251,8 +242,20 @@ describe('Studio in an installed package', () => {
   });
 });
 
+test("the package's own folder is untouched", expectUntouched);
+
 describe('from a git URL', () => {
-  const { home } = cloned;
+  const home = join(project, 'second');
+
+  test('come the same files as from a tarball', async () => {
+    const packed = ownFiles();
+    rmSync(own, { recursive: true });
+    await install(await gitUrl());
+    mkdirSync(home);
+    expect(readFileSync(join(project, 'package.json'), 'utf8')).toContain('git+');
+    expect(packed.length).toBeGreaterThan(100);
+    expect(ownFiles()).toEqual(packed);
+  });
 
   test.skipIf(noPython)("measure and regenerate write to the user's folder", async () => {
     const torch = { PYTHONPATH: TORCH_STAND_IN, STAND_IN_TORCH: '{}' };
@@ -289,8 +292,6 @@ describe('from a git URL', () => {
     const { series } = JSON.parse(readFileSync(join(home, 'sweep.props.json'), 'utf8'));
     expect(series.map((it) => it.workload.size)).toEqual([8, 16, 32]);
   });
-});
 
-test("the package's own folder is untouched", () => {
-  for (const { own, state } of [packed, cloned]) expect(stateOf(own)).toEqual(state);
+  test("the package's own folder is untouched", expectUntouched);
 });
