@@ -140,10 +140,7 @@ describe('Studio in an installed package', () => {
   const file = join(home, 'gpu-timing-studio.json');
   const saved = () => (existsSync(file) ? readFileSync(file, 'utf8') : '');
   const browser = openPage();
-  const { addTo, expectInVideo, expectOnPage, openForm, switchOff, switchOn, toggle, type } = formOf(
-    browser,
-    saved,
-  );
+  const { addTo, expectInVideo, expectOnPage, openForm, switchOff, switchOn, type } = formOf(browser, saved);
   let studio: Awaited<ReturnType<typeof startStudio>>;
 
   beforeAll(async () => {
@@ -203,7 +200,8 @@ describe('Studio in an installed package', () => {
     await addTo('acts');
     await type('acts.1.title', 'Two');
     cpSync('public/example-logo.svg', join(home, 'mine.svg'));
-    await toggle('logo');
+    await expect.poll(saved, PATIENCE).toContain('Two');
+    await switchOn('logo');
     await type('logo', '../channel/mine.svg');
     await expect
       .poll(() => JSON.parse(saved()), PATIENCE)

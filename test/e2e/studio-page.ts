@@ -42,29 +42,41 @@ export function formOf(browser: { page: Page }, saved: () => string) {
   const toggle = (path: string) =>
     browser.page.dispatchEvent(`input[type=checkbox][name="${path}"]`, 'click');
   const keyOf = (path: string) => new RegExp(`\\b${path.split('.').at(-1)}"?:`);
+
+  /** The server sends each save back into the form, which undoes any later edit. So this waits for that. */
+  async function edit(action: () => Promise<void>, isDone: (sentBack: string) => boolean) {
+    const network = await browser.page.context().newCDPSession(browser.page);
+    let hasArrived = false;
+    network.on('Network.eventSourceMessageReceived', ({ data }) => {
+      hasArrived ||= data.includes('default-props-updatable-changed') && isDone(data);
+    });
+    await network.send('Network.enable');
+    await action();
+    await expect.poll(() => hasArrived, PATIENCE).toBe(true);
+    await network.detach();
+  }
+  async function switchAll(paths: string[], isOn: boolean) {
+    for (const path of paths) {
+      const isSwitched = (text: string) => keyOf(path).test(text) === isOn;
+      await edit(() => toggle(path), isSwitched);
+      await expect.poll(() => isSwitched(saved()), PATIENCE).toBe(true);
+    }
+  }
   return {
     fieldOf,
-    toggle,
     openForm: () => browser.page.getByText('Composition', { exact: true }).last().click(),
     async type(path: string, text: string) {
       await fieldOf(path).fill(text);
       await fieldOf(path).press('Tab');
     },
-    async switchOn(...paths: string[]) {
-      for (const path of paths) {
-        await toggle(path);
-        await expect.poll(saved, PATIENCE).toMatch(keyOf(path));
-      }
-    },
-    async switchOff(...paths: string[]) {
-      for (const path of paths) {
-        await toggle(path);
-        await expect.poll(saved, PATIENCE).not.toMatch(keyOf(path));
-      }
-    },
+    switchOn: (...paths: string[]) => switchAll(paths, true),
+    switchOff: (...paths: string[]) => switchAll(paths, false),
     /** Presses the + at the end of a list. */
     addTo: (list: string) =>
-      labelOf(list).locator('xpath=following::*[text()="]"][1]/..//*[local-name()="svg"]').click(),
+      edit(
+        () => labelOf(list).locator('xpath=following::*[text()="]"][1]/..//*[local-name()="svg"]').click(),
+        (sentBack) => sentBack.includes('"card"'),
+      ),
     expectInVideo: (text: string) =>
       expect
         .poll(

@@ -32,7 +32,7 @@ const answered = () => page.waitForEvent('requestfinished', isOfTimings);
 const refused = () => page.waitForEvent('requestfailed', isOfTimings);
 
 const root = () => readFileSync(join(checkout, 'src', 'Root.tsx'), 'utf8');
-const { addTo, expectInVideo, expectOnPage, fieldOf, openForm, switchOff, switchOn, toggle, type } = formOf(
+const { addTo, expectInVideo, expectOnPage, fieldOf, openForm, switchOff, switchOn, type } = formOf(
   browser,
   root,
 );
@@ -269,7 +269,7 @@ describe('with other saved props', () => {
     const card = `acts.${root().match(/\bact:/g)!.length - 1}`;
     await type(`${card}.title`, 'New card');
     await expectOnPage(/\d\. (Card|New card)/);
-    await toggle(`${card}.formula`);
+    await switchOn(`${card}.formula`);
     await type(`${card}.formula`, '\\frac{a}{b}');
     await switchOn(`${card}.image`, `${card}.post`);
     await type(`${card}.image`, 'example-logo.svg');
