@@ -1,6 +1,6 @@
 import { spawn, type SpawnOptions } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { cpSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ensureBrowser, openBrowser } from '@remotion/renderer';
 import { chromium, type Page } from 'playwright-core';
@@ -117,7 +117,10 @@ export function copyOfCheckout(folder: string): string {
   ];
   for (const name of files) cpSync(name, join(folder, name), { recursive: true });
   cpSync(fixturePath('linear'), join(folder, 'public', 'timings.json'));
-  symlinkSync(resolve('node_modules'), join(folder, 'node_modules'), 'junction');
+  // Remotion clears its cache when the config changes, so checkouts that run at once must not share it.
+  mkdirSync(join(folder, 'node_modules'));
+  for (const name of readdirSync('node_modules').filter((it) => !it.startsWith('.')))
+    symlinkSync(resolve('node_modules', name), join(folder, 'node_modules', name), 'junction');
   return folder;
 }
 
