@@ -280,8 +280,10 @@ describe('with other saved props', () => {
   test('saves beside a card, and edits the card', async () => {
     const acts = [{ title: 'My card', seconds: 1 }];
     writeDefaults({ locale: 'en', versus: 'after.json', acts, colors: { background: 'white' } });
+    await expectOnPage('1. My card');
     await openForm();
     await type('acts.0.title', 'Edited card');
+    await expect.poll(root, PATIENCE).toContain('Edited card');
     await type('channel', '@beside');
     await expect.poll(root, PATIENCE).toMatch(/@beside[^]*Edited card/);
     await expectInVideo('@beside');
