@@ -66,10 +66,14 @@ async function propsIn(path: string): Promise<Partial<Props>> {
   }
 }
 
+const hasStudioFile = () => !inCheckout && existsSync(defaultPaths.savedProps);
+
 /** What Studio has saved: in a checkout's Root.tsx, or else in a props file in the user's folder. */
 export async function studioProps(): Promise<RawProps> {
-  const hasFile = !inCheckout && existsSync(defaultPaths.savedProps);
-  return { ...savedComposition().defaultProps, ...(hasFile && (await propsIn(defaultPaths.savedProps))) };
+  return {
+    ...savedComposition().defaultProps,
+    ...(hasStudioFile() && (await propsIn(defaultPaths.savedProps))),
+  };
 }
 
 /** Only what the user gave, so that the defaults saved in Studio hold for the rest. */
@@ -90,7 +94,7 @@ export async function givenProps(options: Partial<RenderOptions>): Promise<Parti
 export async function inlinedProps(options: { props?: string }, given: Partial<Props>) {
   const propsFile = options.props && typedPath(options.props);
   const read: string[] = [];
-  if (!inCheckout && existsSync(defaultPaths.savedProps) && !areComplete(given))
+  if (hasStudioFile() && !areComplete(given))
     console.error(`Using the defaults that Studio saved in ${shownPath(defaultPaths.savedProps)}.`);
   const sources = { saved: await studioProps(), given, isFromForm: false };
   const { props, names } = await resolvedProps(sources, fileOpener(propsFile, read));

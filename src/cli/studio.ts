@@ -8,7 +8,7 @@ import { cardsIn, type Props } from '../films/props';
 import { isEmbedded } from '../parts/picture';
 import { BROWSER_VARIABLE, findBrowser } from '../render/browser';
 import { withScratchFolder } from '../render/scratch';
-import { addedFiles, makeProject, readDefaultProps, writeDefaultProps } from '../render/studio-project';
+import { addedFiles, defaultPropsReader, makeProject, writeDefaultProps } from '../render/studio-project';
 import { exitOnSignals, withCleanup } from '../system/cleanup';
 import { writing } from '../system/file-errors';
 import { PACKAGE_ROOT } from '../system/package-root';
@@ -30,10 +30,11 @@ function stampOf(path: string): string {
 function mirror(project: string) {
   const file = defaultPaths.savedProps;
   const copied = new Map<string, string>();
+  const readDefaultProps = defaultPropsReader(project);
   let [props, fileStamp] = [{}, 'unread'];
 
   function save(): void {
-    const now = withActs(readDefaultProps(project) ?? props);
+    const now = withActs(readDefaultProps() ?? props);
     // A change that the user has made to the file is never overwritten.
     if (isDeepStrictEqual(now, props) || stampOf(file) !== fileStamp) return;
     writeFileAtomically(file, `${JSON.stringify(now, null, 2)}\n`);

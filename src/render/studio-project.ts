@@ -58,9 +58,15 @@ export function writeDefaultProps(project: string, props: RawProps): void {
   writeFileSync(join(project, ROOT), source.replace(/defaultProps=\{[^]*\/>/, literal));
 }
 
-/** Undefined while Root.tsx does not parse. */
-export function readDefaultProps(project: string): RawProps | undefined {
-  const source = readFileSync(join(project, ROOT), 'utf8');
-  const found = CodemodsInternals.computeCanUpdateDefaultPropsFromContent(source, 'GpuTiming');
-  return found.canUpdate ? found.currentDefaultProps : undefined;
+/** Gives the saved props, or undefined while Root.tsx does not parse. It is polled, so it parses only a new text. */
+export function defaultPropsReader(project: string): () => RawProps | undefined {
+  let last: { source: string; props?: RawProps } | undefined;
+  return () => {
+    const source = readFileSync(join(project, ROOT), 'utf8');
+    if (source !== last?.source) {
+      const found = CodemodsInternals.computeCanUpdateDefaultPropsFromContent(source, 'GpuTiming');
+      last = { source, props: found.canUpdate ? found.currentDefaultProps : undefined };
+    }
+    return last.props;
+  };
 }

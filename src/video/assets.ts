@@ -17,13 +17,17 @@ async function loadFont(face: Face): Promise<void> {
 export function useAssets(pictures: Picture[]) {
   const { delayRender, continueRender, cancelRender } = useDelayRender();
   const [handle] = useState(() => delayRender('Loading the fonts and the pictures'));
+  const [hasFonts, setHasFonts] = useState(false);
   const [looks, setLooks] = useState<Map<string, Look>>();
   useEffect(() => {
-    Promise.all([looksOf(pictures), ...FACES.map(loadFont)]).then(([found]) => setLooks(found), cancelRender);
+    Promise.all(FACES.map(loadFont)).then(() => setHasFonts(true), cancelRender);
+  }, [cancelRender]);
+  useEffect(() => {
+    looksOf(pictures).then(setLooks, cancelRender);
   }, [pictures, cancelRender]);
   useEffect(() => {
-    if (looks) continueRender(handle);
-  }, [looks, handle, continueRender]);
+    if (hasFonts && looks) continueRender(handle);
+  }, [hasFonts, looks, handle, continueRender]);
   const holdFrame = useCallback(() => {
     const held = delayRender('Loading a picture');
     return () => continueRender(held);

@@ -14,7 +14,8 @@ export function fillLines(words: string[], fits: (line: string) => boolean): str
 
 /** As few lines as fit, broken after a colon or about equally long. A word wider than `room` gets a line to itself. */
 export function wrap(text: string, room: number, widthOf: (line: string) => number): string[] {
-  const linesIn = (width: number) => fillLines(text.split(BREAKS), (it) => widthOf(it) <= width);
+  const words = text.split(BREAKS);
+  const linesIn = (width: number) => fillLines(words, (it) => widthOf(it) <= width);
   let lines = linesIn(room);
   const clauses = text.split(/(?<=:) +/);
   if (lines.length === 2 && clauses.length === 2 && clauses.every((it) => widthOf(it) <= room))

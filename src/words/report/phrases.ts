@@ -23,7 +23,8 @@ export function placeOf({ file, line, inside, call }: SyncSite): string {
 
 export const BOUNDS = { compute: 'arithmetic', memory: 'memory' };
 
-export const listOf = (items: string[]) => new Intl.ListFormat('en-GB').format(items);
+const LIST = new Intl.ListFormat('en-GB');
+export const listOf = (items: string[]) => LIST.format(items);
 
 export const sentences = (...parts: (string | false | undefined)[]): string =>
   parts.filter(Boolean).join(' ');

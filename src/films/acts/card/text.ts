@@ -14,15 +14,15 @@ const BRACED_WORD = /\{(\{\p{L}[\p{L}\w]+\})\}|\{(\p{L}[\p{L}\w]+)\}/gu;
 const AFTER_PREPOSITION = /(?<!\p{L})(в|на)\s(\{\w+\})/giu;
 const HOW_TO_ESCAPE = 'To show the braces themselves, double them.';
 
-const slipMessage = (name: string, meant = nearest(name, NAMES)) =>
-  isSlipOf(name, meant) &&
-  `Unknown placeholder {${name}} in a card. Did you mean {${meant}}? ${HOW_TO_ESCAPE}`;
-
 /** Throws at a word in braces that is surely a misspelt placeholder. This needs no measurement. */
 export function refuseSlips({ title, text }: OwnCard): void {
   for (const [, , name] of [title, text].join(' ').matchAll(BRACED_WORD)) {
-    const message = name && slipMessage(name);
-    if (message) throw new ExpectedError(message);
+    if (!name) continue;
+    const meant = nearest(name, NAMES);
+    if (isSlipOf(name, meant))
+      throw new ExpectedError(
+        `Unknown placeholder {${name}} in a card. Did you mean {${meant}}? ${HOW_TO_ESCAPE}`,
+      );
   }
 }
 
