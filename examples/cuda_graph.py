@@ -1,6 +1,6 @@
 """Before and after: a small-batch network, launched kernel by kernel and as one CUDA graph.
 
-npm run regenerate -- --workload examples/cuda_graph.py:eager --versus examples/cuda_graph.py:graph
+Give `regenerate` these options: --workload examples/cuda_graph.py:eager --versus examples/cuda_graph.py:graph
 """
 
 from typing import Callable

@@ -1,4 +1,7 @@
-"""A forward pass: npm run measure -- --workload examples/inference.py:make --size 64"""
+"""A forward pass.
+
+npx gpu-timing-explainer measure --workload examples/inference.py:make --size 64
+"""
 
 from typing import Callable
 

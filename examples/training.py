@@ -1,4 +1,7 @@
-"""A training step: npm run measure -- --workload examples/training.py:make --size 8192"""
+"""A training step.
+
+npx gpu-timing-explainer measure --workload examples/training.py:make --size 8192
+"""
 
 from typing import Callable
 

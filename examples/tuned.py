@@ -1,4 +1,7 @@
-"""The workload of tuned.json: npm run regenerate -- --workload examples/tuned.py:make --tune"""
+"""The workload of tuned.json.
+
+npx gpu-timing-explainer regenerate --workload examples/tuned.py:make --tune
+"""
 
 from typing import Any, Callable
 

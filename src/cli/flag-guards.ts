@@ -31,9 +31,18 @@ function refuseFlagsKeptByNpm(command: Command): void {
   );
 }
 
+/** Commander's own message only counts the words. */
+function refuseStrayWord({ args: [word], registeredArguments, options }: Command): void {
+  if (word === undefined || registeredArguments.length > 0) return;
+  const flags = options.map((it) => it.long).filter((it) => it === '--timings' || it === '--workload');
+  const forFile = flags.length > 0 ? ` Put a file's name after ${flags.join(' or ')}.` : '';
+  throw new UsageError(`"${word}" belongs to no option.${forFile} Quote a text that has spaces.`);
+}
+
 /** Sees that no flag which the user typed is dropped in silence. */
 export function guardFlags(command: Command): void {
   for (const option of command.options)
     if (option.required && !option.variadic) watchForRepeats(command, option);
   command.hook('preAction', refuseFlagsKeptByNpm);
+  command.allowExcessArguments().hook('preAction', refuseStrayWord);
 }

@@ -3,7 +3,7 @@ import { ExpectedError } from '../common/errors';
 import { screenText } from '../common/screen-text';
 import { type Analysis, analyze } from '../measurement/analysis/analyze';
 import { compare, isStrayHalf } from '../measurement/analysis/comparison';
-import { seriesOf } from '../measurement/analysis/series';
+import { hasTime, seriesOf } from '../measurement/analysis/series';
 import { analyzeStep } from '../measurement/analysis/step-analysis';
 import { isTrace } from '../measurement/formats/profiler-trace';
 import { chooseRun, readRecordings } from '../measurement/formats/read';
@@ -27,7 +27,7 @@ import { trialsSubjectOf } from './subjects/trials';
 const MOST_RANKED = 6;
 export const MOST_POINTS = 64;
 
-const ONE_SWEEP = 'Measure all the sizes with one --size.';
+const ONE_SWEEP = 'Measure all the sizes with one `measure --size`.';
 const listOf = (files: { name: string }[]) => files.map(({ name }) => name).join(', ');
 
 /** `name` is what messages call each measurement. */
@@ -37,7 +37,7 @@ function seriesSubjectOf(given: { analysis: Analysis; name: string }[], names: N
     throw new ExpectedError(
       `A series needs from 2 to ${MOST_POINTS} measurements, and this one has ${length}.`,
     );
-  const faulty = given.find(({ analysis }) => !analysis.throughput);
+  const faulty = given.find(({ analysis }) => !hasTime(analysis));
   if (faulty) {
     throw new ExpectedError(
       `${faulty.name} has no time to set beside the others: its clocks read zero, or contradict each other. Measure it again, or leave it out.`,
@@ -91,7 +91,7 @@ export function subjectsOf(props: Props, files: FileNames, kit: Kit): Subjects {
   };
   function diagnosed(run: Run, name: string) {
     if (!run.device.name)
-      kit.warnings.add(`${name} names no GPU. Give one with --gpu-name, or the gpuName prop.`);
+      kit.warnings.add(`${name} names no GPU. Give one with --gpu-name or the "gpuName" prop.`);
     return analyze(run);
   }
   function ofOne(analysis: Analysis) {

@@ -101,7 +101,7 @@ function postOf(subject: RunSubject, { words, sayWith }: Kit): Draft {
 }
 
 const TRY_PROFILE =
-  'Hint: both timers agree on this call, so the explainer has little to show. `--film profile` tells why it is slow.';
+  'Hint: both timers agree on this call, so the explainer has little to show. To see why it is slow, set --film or the "film" prop to profile.';
 
 /** How to time GPU code, told with one measurement. */
 export const explainer: FilmRecipe = {

@@ -36,11 +36,11 @@ export function unusedPropsWarnings(
     change?.source === 'trial';
   const { before = '', after = '' } = props.codeChange ?? {};
   return [
-    !showsCode && props.code !== FORWARD && 'the timed line, so --code, or the "code" prop,',
+    !showsCode && props.code !== FORWARD && 'the timed line, so --code or the "code" prop',
     !showsPair &&
       Boolean(versusFile ?? props.versus) &&
-      'a before and after, so --versus, or the "versus" prop,',
-    !showsPair && props.versusName && 'a before and after, so --versus-name, or the "versusName" prop,',
+      'a before and after, so --versus or the "versus" prop',
+    !showsPair && props.versusName && 'a before and after, so --versus-name or the "versusName" prop',
     !showsChange && (before + after).trim() && 'the change in a before and after, so the "codeChange" prop',
   ].flatMap((unused) => (unused ? `This film does not show ${unused} is ignored.` : []));
 }

@@ -7,14 +7,15 @@ import { Docked, TEXT } from './Notices';
 import { metadataOf } from './prepare';
 import { savedComposition } from './saved-defaults';
 import { fieldsFor } from './studio-form';
-import { changingSchema, tellRendersOf, useForm, useSaveFault } from './studio-internals';
+import { changingSchema, tellRendersOf, useForm } from './studio-internals';
+import { useSaves } from './studio-saves';
 import type { CheckedDescriptions } from './written-for';
 
 /** The root in Studio. It previews exactly what the form holds, and records what each description was written for. */
 export function StudioRoot() {
   const { id } = savedComposition();
-  const { values, isTyping } = useForm(id);
-  const saveFault = useSaveFault();
+  const { values, setValues, isTyping } = useForm(id);
+  const { fault: saveFault } = useSaves();
   const [checked, setChecked] = useState<CheckedDescriptions & { of: RawProps | undefined }>();
   const latest = useRef(values);
   latest.current = values;
@@ -35,7 +36,11 @@ export function StudioRoot() {
   async function save(writtenFor: Record<string, string>) {
     const { saveDefaultProps } = await import('@remotion/studio');
     const record = Object.keys(writtenFor).length > 0 ? writtenFor : undefined;
-    const defaultProps = () => ({ ...latest.current, writtenFor: record });
+    function defaultProps() {
+      const recorded = { ...latest.current, writtenFor: record };
+      setValues(recorded);
+      return recorded;
+    }
     // A failure comes back as `saveFault`.
     await saveDefaultProps({ compositionId: id, defaultProps }).catch(() => undefined);
   }

@@ -1,8 +1,7 @@
-// Everything that relies on parts of Studio that Remotion does not document. Check this file after an upgrade.
+// Reaches into Studio's form and Render dialog. Remotion does not document them, so check this after an upgrade.
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { Internals } from 'remotion';
 import type { z } from 'zod';
-import { messageOf } from '../common/errors';
 import { makingWayFor, type RawProps } from '../films/props';
 import { withRows } from './act-rows';
 
@@ -40,9 +39,10 @@ function withTypedFiles(before: RawProps, now: RawProps): RawProps {
 }
 
 /** What the form holds, once Studio has read Root.tsx. `isTyping` is true until a changed field loses focus. */
-export function useForm(id: string): { values: RawProps | undefined; isTyping: boolean } {
+export function useForm(id: string) {
   const { props, updateProps } = useContext(Internals.EditorPropsContext);
   const values = props[id];
+  const setValues = (newProps: RawProps) => updateProps({ id, defaultProps: newProps, newProps });
   const [isTyping, setTyping] = useState(false);
   const typing = useRef<{ isKeystroke?: boolean; values?: RawProps }>({});
   const earlier = useRef<RawProps>({});
@@ -69,36 +69,11 @@ export function useForm(id: string): { values: RawProps | undefined; isTyping: b
       typing.current = { values: withTypedFiles(earlier.current, values) };
       setTyping(true);
     }
-    // After each save Studio reads Root.tsx back into the form, which would undo what has been typed since.
+    // Studio reads Root.tsx into the form whenever it changes, which must not undo what is being typed.
     const wanted = typing.current.values ?? withRows(values);
     earlier.current = wanted;
-    if (wanted !== values) updateProps({ id, defaultProps: wanted, newProps: wanted });
+    if (wanted !== values) setValues(wanted);
   }, [id, values, updateProps, isTyping]);
 
-  return { values, isTyping };
-}
-
-interface SaveReply {
-  data?: { success: boolean; reason?: string };
-  error?: string;
-}
-
-/** Why the last save failed. Studio itself says so for two seconds only. */
-export function useSaveFault(): string | undefined {
-  const [fault, setFault] = useState<string>();
-  useEffect(() => {
-    const plainFetch = window.fetch.bind(window);
-    window.fetch = (address, options) => {
-      const response = plainFetch(address, options);
-      if (address === '/api/update-default-props') {
-        void response
-          .then((reply) => reply.clone().json() as Promise<SaveReply>)
-          .then(({ data, error }) => (data?.success ? undefined : (data?.reason ?? error)), messageOf)
-          .then(setFault);
-      }
-      return response;
-    };
-    return () => void (window.fetch = plainFetch);
-  }, []);
-  return fault;
+  return { values, setValues, isTyping };
 }

@@ -1,14 +1,8 @@
 // Fits a storyboard's messages and lines to what a user of Studio sees.
 import { isEmbedded } from '../parts/picture';
 
-/** Studio and Remotion's commands have props in place of the flags of `render`, and they cannot measure. */
-export const inPropTerms = (message: string): string =>
-  message
-    .replace(/--[a-z-]+( N)?, or (with )?(the "\w+" prop),?(?= is)/g, '$3')
-    .replace(/--[a-z-]+( N)?, or (with )?(?=the )/g, '')
-    .replace(/`--film (\w+)`/g, 'The film "$1"')
-    .replace(/with --series/g, 'with the "series" prop')
-    .replace(/(?<=(with|one|each|of) )--(tune|size)/g, '`measure $&`');
+/** A message names a setting as: --flag or the "name" prop. Studio and Remotion's commands have only the prop. */
+export const inPropTerms = (message: string) => message.replace(/--[a-z-]+ or (?=the "\w+" prop)/g, '');
 
 const textsIn = (value: unknown): string[] =>
   typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(textsIn);

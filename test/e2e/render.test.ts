@@ -266,7 +266,7 @@ describe('render', () => {
   });
 
   test.each([
-    [['--timings', 'summary.json'], 1, /--entry N[^]*\n {2}2: /],
+    [['--timings', 'summary.json'], 1, /number with --entry[^]*\n {2}2: /],
     [
       ['--timings', resolve('test/fixtures/traces/linear.json.gz'), '--film', 'explainer'],
       1,
@@ -274,6 +274,7 @@ describe('render', () => {
     ],
     [['--timings', 'absent.json'], 1, /absent\.json: there is no such file/],
     [['--props', 'typo.json'], 1, /typo\.json: Unknown prop "chanel"/],
+    [['summary.json'], 2, /summary\.json.*--timings/],
     [['--slowdown', 'fast'], 2, /--slowdown/],
     [['--locale', 'de'], 2, /ru, en/],
     [['--output', 'video.webm'], 2, /\.mp4 or \.gif/],

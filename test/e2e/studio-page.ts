@@ -6,7 +6,7 @@ import { expect, vi } from 'vitest';
 import { freePort } from '../support/ports';
 import { start } from './support';
 
-export const PATIENCE = { timeout: 90_000, interval: 250 };
+export const PATIENCE = { timeout: 90_000, interval: 100 };
 
 /** Not on Studio's usual port, which the renders of other tests would take once it has stopped. */
 export async function startStudio(script: string, options: SpawnOptions) {
@@ -43,27 +43,13 @@ export function formOf(browser: { page: Page }, saved: () => string) {
     browser.page.dispatchEvent(`input[type=checkbox][name="${path}"]`, 'click');
   const keyOf = (path: string) => new RegExp(`\\b${path.split('.').at(-1)}"?:`);
 
-  /** The server sends each save back into the form, which undoes any later edit. So this waits for that. */
-  async function edit(action: () => Promise<void>, isDone: (sentBack: string) => boolean) {
-    const network = await browser.page.context().newCDPSession(browser.page);
-    let hasArrived = false;
-    network.on('Network.eventSourceMessageReceived', ({ data }) => {
-      hasArrived ||= data.includes('default-props-updatable-changed') && isDone(data);
-    });
-    await network.send('Network.enable');
-    await action();
-    await expect.poll(() => hasArrived, PATIENCE).toBe(true);
-    await network.detach();
-  }
   async function switchAll(paths: string[], isOn: boolean) {
-    for (const path of paths) {
-      const isSwitched = (text: string) => keyOf(path).test(text) === isOn;
-      await edit(() => toggle(path), isSwitched);
-      await expect.poll(() => isSwitched(saved()), PATIENCE).toBe(true);
-    }
+    for (const path of paths) await toggle(path);
+    await expect.poll(() => paths.filter((path) => keyOf(path).test(saved()) !== isOn), PATIENCE).toEqual([]);
   }
   return {
     fieldOf,
+    toggle,
     openForm: () => browser.page.getByText('Composition', { exact: true }).last().click(),
     async type(path: string, text: string) {
       await fieldOf(path).fill(text);
@@ -73,10 +59,7 @@ export function formOf(browser: { page: Page }, saved: () => string) {
     switchOff: (...paths: string[]) => switchAll(paths, false),
     /** Presses the + at the end of a list. */
     addTo: (list: string) =>
-      edit(
-        () => labelOf(list).locator('xpath=following::*[text()="]"][1]/..//*[local-name()="svg"]').click(),
-        (sentBack) => sentBack.includes('"card"'),
-      ),
+      labelOf(list).locator('xpath=following::*[text()="]"][1]/..//*[local-name()="svg"]').click(),
     expectInVideo: (text: string) =>
       expect
         .poll(

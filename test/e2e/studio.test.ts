@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Page, Request } from 'playwright-core';
+import type { Page, Request, Route } from 'playwright-core';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { writeFileAtomically } from '../../src/system/write-file';
 import { DEFAULT_PROPS, fixture } from '../support/cases';
@@ -32,7 +32,7 @@ const answered = () => page.waitForEvent('requestfinished', isOfTimings);
 const refused = () => page.waitForEvent('requestfailed', isOfTimings);
 
 const root = () => readFileSync(join(checkout, 'src', 'Root.tsx'), 'utf8');
-const { addTo, expectInVideo, expectOnPage, fieldOf, openForm, switchOff, switchOn, type } = formOf(
+const { addTo, expectInVideo, expectOnPage, fieldOf, openForm, switchOff, switchOn, toggle, type } = formOf(
   browser,
   root,
 );
@@ -273,7 +273,7 @@ describe('with other saved props', () => {
     await type(`${card}.formula`, '\\frac{a}{b}');
     await switchOn(`${card}.image`, `${card}.post`);
     await type(`${card}.image`, 'example-logo.svg');
-    await expect.poll(root, PATIENCE).toMatch(/New card[^]*frac[^]*example-logo[^]*post: true/);
+    await expect.poll(root, PATIENCE).toMatch(/New card[^]*example-logo[^]*frac[^]*post: true/);
     expect((await ownRender()).stderr).toMatch(/^Error: GPU_TIMING_BROWSER/m);
   });
 
@@ -314,6 +314,21 @@ describe('with other saved props', () => {
     await fieldOf('channel').pressSequentially('ped', { delay: 200 });
     await fieldOf('channel').blur();
     await expect.poll(root, PATIENCE).toContain('@typed');
+  });
+
+  test('keeps a click that is made while an earlier save is on its way back', async () => {
+    const held: Route[] = [];
+    await page.route(SAVE, (route) => void held.push(route), { times: 2 });
+    await toggle('gpuName');
+    await toggle('workloadName');
+    await expect.poll(() => held.length, PATIENCE).toBeGreaterThan(0);
+    await held[0].continue();
+    // The second save is sent only now, so the first has had its answer.
+    await expect.poll(() => held.length, PATIENCE).toBe(2);
+    await toggle('versusName');
+    await held[1].continue();
+    await expect.poll(root, PATIENCE).toContain('versusName');
+    expect(root().match(/\b\w+Name:/g)).toEqual(['gpuName:', 'workloadName:', 'versusName:']);
   });
 
   test('says that a save has failed until one succeeds', async () => {

@@ -37,7 +37,7 @@ test.each([
 ])('a prop that the film does not show is named (%#)', (name, props, ignored) => {
   const named = warningsOf(boardOf(name, props))
     .join()
-    .match(/(?<=")\w+(?=" prop,? is ignored)/g);
+    .match(/(?<=")\w+(?=" prop is ignored)/g);
   expect(named ?? []).toEqual(ignored);
 });
 
@@ -86,5 +86,5 @@ test('trials that were stopped are not said to have failed to help', () => {
 test('a second measurement is named as ignored though the series drops it unread', async () => {
   const given = parseProps(propsOf('a sweep', { versus: 'after.json' }));
   const { props, names } = await inlineFiles(given, () => Promise.reject(new Error('No file is needed.')));
-  expect(warningsOf(storyboardOf(props, names)).join()).toContain('"versus" prop, is ignored');
+  expect(warningsOf(storyboardOf(props, names)).join()).toContain('"versus" prop is ignored');
 });

@@ -6,7 +6,7 @@ import { FILMS, storyboardOf } from '../../src/films/storyboard';
 import { withActs, withRows } from '../../src/video/act-rows';
 import { inPropTerms, linesIn } from '../../src/video/studio-wording';
 import { resolvedProps } from '../../src/video/written-for';
-import { DEFAULT_PROPS, fixture } from '../support/cases';
+import { DEFAULT_PROPS, fixture, propsOf, SUMMARY } from '../support/cases';
 
 const boardOf = (props: object, names = {}) =>
   storyboardOf({ ...DEFAULT_PROPS, locale: 'en', timings: fixture('linear'), ...props } as Props, names);
@@ -51,12 +51,10 @@ test('no message in Studio advises a flag of render', () => {
   expect(notices.map(inPropTerms)).toContain(
     'Warning: This film does not show the timed line, so the "code" prop is ignored.',
   );
-  const others = [
-    'Choose with --entry N, or with the prop "entry":',
-    '`--film profile` tells why it is slow.',
-  ];
-  for (const message of [...needs, ...notices, ...others])
-    expect(inPropTerms(message)).not.toMatch(/(?<!measure )--(series|versus|code|film|entry|tune|size)/);
+  const others = [boardOf({ timings: SUMMARY, entry: 1 }), boardOf(propsOf('small launches'))];
+  const all = [...needs, ...notices, ...others.flatMap((it) => it.notices)].join();
+  expect(all).toMatch(/--gpu-name[^]*--film/);
+  expect(inPropTerms(all)).not.toMatch(/(?<!measure )--(series|versus|code|film|gpu-name|tune|size)/);
 });
 
 test("the keys that Studio lists are those of the picture, and the post's stand apart", () => {

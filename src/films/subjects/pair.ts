@@ -38,7 +38,7 @@ export interface PairSubject {
   credits: Credits;
 }
 
-export const NEEDS_PAIR = 'two measurements: give the second with --versus, or the "versus" prop';
+export const NEEDS_PAIR = 'two measurements: give the second with --versus or the "versus" prop';
 
 const differ = ([a, b]: Both<unknown>) => a !== b;
 

@@ -10,7 +10,7 @@ import type { RankingSubject } from './ranking';
 
 export type SeriesSubject = RankingSubject | CurveSubject;
 
-export const NEEDS_SERIES = 'several measurements: give them with --series, or the "series" prop';
+export const NEEDS_SERIES = 'several measurements: give them with --series or the "series" prop';
 
 /** Two calls to be played on one scale, and what to say of them. */
 export interface Ends {

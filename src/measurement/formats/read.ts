@@ -78,7 +78,7 @@ export function chooseRun(document: unknown, name: string, { entry, gpuName }: R
   const holds = runs.length === 1 ? 'holds one measurement only' : `holds ${runs.length} measurements`;
   const lines = [
     `${name} ${holds}${entry === undefined ? '' : `, so there is no entry ${entry}`}. ` +
-      'Choose with --entry N, or with the prop "entry":',
+      'Choose a number with --entry or the "entry" prop:',
     ...runs.map(
       (run, index) => `  ${index + 1}: ${run.workload.name}, ${formatDuration(run.eventMs.median)}`,
     ),

@@ -68,7 +68,7 @@ describe('chooseRun', () => {
 
   it.each([undefined, 0, 3, 1.5])('lists the choices for entry %s', (entry) => {
     expect(() => chooseRun(entries, 'f', { entry })).toThrow(
-      /--entry N.*prop "entry":\n {2}1: 1920×1080, 10\sms\n {2}2: 3840×2160, 40\sms$/,
+      /--entry or the "entry" prop:\n {2}1: 1920×1080, 10\sms\n {2}2: 3840×2160, 40\sms$/,
     );
   });
 

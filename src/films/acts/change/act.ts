@@ -22,7 +22,7 @@ function changeAct(change: ChangeSubject, kit: Kit, previous: Handover) {
 
 export const change = defineAct({
   needs:
-    'a pair and what changed in it: the "codeChange" prop, a winner of --tune, or a recorded switch such as TF32',
+    'a pair and what changed in it: the "codeChange" prop, a winner of `measure --tune`, or a recorded switch such as TF32',
   measuredAs: 'pair',
   subject: ({ change }) => change,
   make: changeAct,

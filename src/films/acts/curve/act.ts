@@ -4,7 +4,8 @@ import { chartOf } from '../../scenes/curve';
 
 /** What the size does, and what sets the pace at each size. */
 export const curve = defineAct({
-  needs: 'a sweep: one workload on one GPU, measured once at each --size and given with --series',
+  needs:
+    'a sweep: one workload on one GPU, from one `measure --size`, given with --series or the "series" prop',
   measuredAs: 'sweep',
   subject: ({ series }) => (series?.kind === 'curve' ? series : undefined),
   make: (subject, kit) => ({

@@ -4,7 +4,8 @@ import { raceAct, type Racer, RaceView } from '../../scenes/race';
 
 /** The measurements race in the author's order, and line up by their times. */
 export const ranking = defineAct({
-  needs: 'from two to six measurements that are not the sizes of one sweep: give them with --series',
+  needs:
+    'from two to six measurements that are not the sizes of one sweep: give them with --series or the "series" prop',
   measuredAs: 'apart',
   subject: ({ series }) => (series?.kind === 'ranking' ? series : undefined),
   make({ members, outcome, tone, say }, kit, previous) {

@@ -32,7 +32,7 @@ function trialsAct({ asItWas, trials, helped, say }: TrialsSubject, kit: Kit, pr
 }
 
 export const trials = defineAct({
-  needs: 'a measurement that holds trials: make one with --tune',
+  needs: 'a measurement that holds trials: make one with `measure --tune`',
   measuredAs: 'trials',
   subject: ({ trials }) => trials,
   make: trialsAct,

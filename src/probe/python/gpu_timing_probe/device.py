@@ -18,7 +18,9 @@ def open_device(index: int | None) -> int:
         absent = isinstance(error, ModuleNotFoundError) and error.name == "torch"
         fault = "is not installed" if absent else f"cannot be loaded ({error})"
         raise ProbeError(
-            f"PyTorch {fault} in {sys.executable}. Install it as https://pytorch.org says.", "no-torch"
+            f"PyTorch {fault} in {sys.executable}. "
+            "On a machine with an NVIDIA GPU, install it as https://pytorch.org says.",
+            "no-torch",
         ) from None
     if not (torch.version.cuda or getattr(torch.version, "hip", None)):
         raise ProbeError(
