@@ -55,7 +55,7 @@ export default defineConfig(
   {
     files: ['{src,scripts,bin}/**/*.{ts,tsx,js}', 'remotion.config.ts'],
     extends: [tseslint.configs.strictTypeChecked],
-    languageOptions: { parserOptions: { projectService: true } },
+    languageOptions: { parserOptions: { project: true } },
     rules: {
       'no-undef': 'off',
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],

@@ -17,7 +17,8 @@ function muteEchoes(saves: string[]): () => void {
   const plain = Object.getOwnPropertyDescriptor(prototype, 'data') as PropertyDescriptor;
   function get(this: MessageEvent): unknown {
     const data: unknown = plain.get?.call(this);
-    const isEcho = typeof data === 'string' && saves.some((it) => data.includes(`"currentDefaultProps":${it}`));
+    const isEcho =
+      typeof data === 'string' && saves.some((it) => data.includes(`"currentDefaultProps":${it}`));
     return isEcho ? '{}' : data;
   }
   Object.defineProperty(prototype, 'data', { ...plain, get });

@@ -24,12 +24,16 @@ function merged(base: Tree, own: Tree = {}, onRead?: OnRead, path = ''): Tree {
   const tree: Tree = {};
   for (const [key, value = ''] of Object.entries(base)) {
     const given = own[key];
-    if (typeof value === 'object')
-      tree[key] = merged(value, given as Tree | undefined, onRead, `${path}${key}.`);
-    else {
+    let group: Tree | undefined;
+    function get() {
+      // A film reads few of the groups, so each is made only when it is asked for.
+      if (typeof value === 'object')
+        return (group ??= merged(value, given as Tree, onRead, `${path}${key}.`));
       const text = typeof given === 'string' ? screenText(given) : value;
-      Object.defineProperty(tree, key, { enumerable: true, get: () => (onRead?.(path + key, text), text) });
+      onRead?.(path + key, text);
+      return text;
     }
+    Object.defineProperty(tree, key, { enumerable: true, get });
   }
   return tree;
 }

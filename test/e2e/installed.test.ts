@@ -60,10 +60,12 @@ const stateOf = (folder: string) =>
     (name) => `${name} ${statSync(join(folder, String(name))).mtimeMs}`,
   );
 
-const npx = ['npx', '--no', '--', 'gpu-timing-explainer'];
-
 const project = newFolder();
 const own = join(project, 'node_modules', 'gpu-timing-explainer');
+/** What npx finds and starts. */
+const bin = join(project, 'node_modules', '.bin', 'gpu-timing-explainer');
+/** Where the picture is not the point, one short card stands for the film's acts. */
+const BRIEF = { acts: [{ title: 'Brief', seconds: 1 }] };
 let state: string[];
 
 /** The second install replaces the first, and so finds the dependencies in place. */
@@ -94,18 +96,19 @@ describe('from a tarball', () => {
 
   /** What `render` says of its input. It stops there, for want of a browser. */
   const noticesOf = async (...args: string[]) =>
-    (await run(home, [...npx, 'render', ...args], { GPU_TIMING_BROWSER: join(home, 'none') })).stderr;
+    (await run(home, [bin, 'render', ...args], { GPU_TIMING_BROWSER: join(home, 'none') })).stderr;
 
   test.each(['measure', 'render', 'regenerate', 'studio', 'report', 'words'])(
     '%s has help',
     async (command) => {
-      expect((await succeed(home, [...npx, command, '--help'])).stdout).toMatch(
+      expect((await succeed(home, [bin, command, '--help'])).stdout).toMatch(
         new RegExp(`Usage: .*${command}[^]*Example`),
       );
     },
   );
 
   test('regenerate renders nothing when measuring fails', async () => {
+    const npx = ['npx', '--no', '--', 'gpu-timing-explainer'];
     const { status, stderr } = await run(home, [...npx, 'regenerate', '--python', 'no-such-python']);
     expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringContaining('no-such-python') });
     expect(existsSync(join(home, 'out', 'gpu-timing.mp4'))).toBe(false);
@@ -114,7 +117,7 @@ describe('from a tarball', () => {
   test('render gives the bundled measurement, and says so, in the example channel', async () => {
     const channel = join(own, 'examples', 'channel.json');
     expect(
-      (await succeed(home, [...npx, 'render', '--props', channel, '--shape', 'vertical', '--acts', 'call']))
+      (await succeed(home, [bin, 'render', '--props', channel, '--shape', 'vertical', '--acts', 'call']))
         .stderr,
     ).toContain('the bundled measurement');
     expect(await probe(join(home, 'out', 'gpu-timing.mp4'))).toMatchObject([
@@ -179,7 +182,7 @@ describe('Studio in an installed package', () => {
     await type('versus', 'runs/after.json');
     await expectInVideo('До и после');
     const render = async () =>
-      (await run(home, [...npx, 'render'], { GPU_TIMING_BROWSER: join(home, 'none') })).stderr;
+      (await run(home, [bin, 'render'], { GPU_TIMING_BROWSER: join(home, 'none') })).stderr;
     expect(await render()).toContain('Finding too-short, after');
 
     await browser.page.reload();
@@ -259,12 +262,12 @@ describe('from a git URL', () => {
     const torch = { PYTHONPATH: TORCH_STAND_IN, STAND_IN_TORCH: '{}' };
     const pair = ['--name', 'second', '--versus', 'linear', '--versus-name', 'third'];
     const small = [...QUICK, '--size', '8'];
-    await succeed(home, [...npx, 'measure', ...small, '--name', 'first'], torch);
-    expect((await succeed(home, [...npx, 'report', 'timings.json'])).stdout).toContain('first');
+    await succeed(home, [bin, 'measure', ...small, '--name', 'first'], torch);
+    expect((await succeed(home, [bin, 'report', 'timings.json'])).stdout).toContain('first');
     const measurement = JSON.parse(readFileSync(fixturePath('linear'), 'utf8'));
-    put(home, 'misspelt.json', JSON.stringify({ ...measurement, chanel: '@mine' }));
-    const files = ['--props', 'misspelt.json', '--output', 'fresh.mp4', '--acts', 'after'];
-    const { stderr } = await succeed(home, [...npx, 'regenerate', ...small, ...pair, ...files], torch);
+    put(home, 'misspelt.json', JSON.stringify({ ...measurement, ...BRIEF, chanel: '@mine' }));
+    const files = ['--props', 'misspelt.json', '--output', 'fresh.mp4'];
+    const { stderr } = await succeed(home, [bin, 'regenerate', ...small, ...pair, ...files], torch);
     expect(stderr.match(/"chanel"/g)).toHaveLength(1);
     expect(readFileSync(join(home, 'fresh.post.txt'), 'utf8')).toMatch(/^second: до и после[^]*third/);
     expect(JSON.parse(readFileSync(join(home, 'fresh.props.json'), 'utf8')).versus).toEqual(
@@ -274,21 +277,12 @@ describe('from a git URL', () => {
   });
 
   test.skipIf(noPython)('regenerate films a sweep', async () => {
-    const flags = [
-      '--size',
-      '8',
-      '16',
-      '32',
-      '--timings',
-      'sweep.json',
-      '--output',
-      'sweep.mp4',
-      '--acts',
-      'curve',
-    ];
-    await succeed(home, [...npx, 'regenerate', ...QUICK, ...flags], { PYTHONPATH: TORCH_STAND_IN });
+    put(home, 'brief.json', JSON.stringify(BRIEF));
+    const flags = '--size 8 16 32 --timings sweep.json --output sweep.mp4 --props brief.json'.split(' ');
+    await succeed(home, [bin, 'regenerate', ...QUICK, ...flags], { PYTHONPATH: TORCH_STAND_IN });
     const { series } = JSON.parse(readFileSync(join(home, 'sweep.props.json'), 'utf8'));
     expect(series.map((it) => it.workload.size)).toEqual([8, 16, 32]);
+    expect(readFileSync(join(home, 'sweep.post.txt'), 'utf8')).toMatch(/ 8: .*\n.* 16: .*\n.* 32: /);
   });
 
   test("the package's own folder is untouched", expectUntouched);

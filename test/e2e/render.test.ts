@@ -113,6 +113,7 @@ describe('npx remotion render, with props', () => {
     const { status, stdout, stderr } = await remotion(
       'render',
       '--frames=0-3',
+      '--concurrency=1',
       ...flags,
       `--props=${file}`,
       `--output=${output}`,
@@ -137,31 +138,25 @@ describe('npx remotion render, with props', () => {
     ['gif', 'a.gif', ['--codec=gif']],
     ['hevc', 'a.mp4', ['--codec=h265']],
     ['vp8', 'a.webm', []],
-  ])('writes %s to %s, in the example channel and another shape', async (codec_name, name, flags) => {
-    const channel = JSON.parse(readFileSync('examples/channel.json', 'utf8'));
-    const { status, said, output } = await short({ ...channel, shape: 'wide', videoFps: 25 }, name, ...flags);
-    expect({ status, said }).toMatchObject({ status: 0 });
-    expect(await probe(output)).toMatchObject([
-      { codec_name, width: 1920, height: 1080, r_frame_rate: '25/1' },
-    ]);
-  });
+  ])(
+    'writes %s to %s, from a UTF-16 file, in the example channel and another shape',
+    async (codec_name, name, flags) => {
+      const channel = JSON.parse(readFileSync('examples/channel.json', 'utf8'));
+      const timings = 'public/мой замер.json';
+      put(checkout, timings, Buffer.from(`\ufeff${JSON.stringify(fixture('tiny'))}\r\n`, 'utf16le'));
+      const props = { ...channel, timings, shape: 'wide', videoFps: 25 };
+      const { status, said, output } = await short(props, name, ...flags);
+      expect({ status, said }).toEqual({ status: 0, said: expect.stringContaining('17.1') });
+      expect(await probe(output)).toMatchObject([
+        { codec_name, width: 1920, height: 1080, r_frame_rate: '25/1' },
+      ]);
+    },
+  );
 
   test("refuses Remotion's own --fps, which would cut the video short", async () => {
     expect(await short({}, 'a.mp4', '--fps=30')).toMatchObject({
       status: 1,
       said: expect.stringContaining('Set the "videoFps" prop'),
-    });
-  });
-
-  test('reads a UTF-16 file under public/', async () => {
-    put(
-      checkout,
-      'public/мой замер.json',
-      Buffer.from(`\ufeff${JSON.stringify(fixture('tiny'))}\r\n`, 'utf16le'),
-    );
-    expect(await short({ timings: 'public/мой замер.json' })).toMatchObject({
-      status: 0,
-      said: expect.stringContaining('17.1'),
     });
   });
 

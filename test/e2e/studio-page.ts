@@ -6,7 +6,7 @@ import { expect, vi } from 'vitest';
 import { freePort } from '../support/ports';
 import { start } from './support';
 
-export const PATIENCE = { timeout: 90_000, interval: 100 };
+export const PATIENCE = { timeout: 90_000, interval: 250 };
 
 /** Not on Studio's usual port, which the renders of other tests would take once it has stopped. */
 export async function startStudio(script: string, options: SpawnOptions) {
