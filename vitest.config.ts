@@ -6,9 +6,9 @@ const WITH_PROCESSES = ['test/probe/**/*.test.ts', 'test/**/*command.test.ts'];
 
 export default defineConfig({
   test: {
-    globalSetup: ['test/support/bundle-command.ts', 'test/support/direct-python.ts'],
+    globalSetup: ['test/support/bundle-command.ts', 'test/support/bare-python.ts'],
     // More than the cores, since a test with a browser or a probe spends much of its time waiting.
-    maxWorkers: availableParallelism() + 2,
+    maxWorkers: availableParallelism() + 1,
     // Projects start in the order of their names, so the long files of e2e come first.
     projects: [
       {

@@ -237,30 +237,41 @@ test('right and wrong differ by shape, dots are real samples, and names stay tex
   expect(wordsOf(summary)).toMatch(/42,6 мс\n46,5 мс/);
 });
 
-test.each([
-  ['size', `verdict.setAttribute('font-size', 39)`],
-  ['margin', `verdict.setAttribute('x', 20)`],
-  ['contrast', `verdict.setAttribute('fill', '#555')`],
-  ['box', `verdict.setAttribute('y', 640)`],
-  ['overlap', `verdict.setAttribute('y', 890)`],
-  [
-    'hidden',
-    `video.insertAdjacentHTML('beforeend', '<rect x="100" y="890" width="900" height="70" fill="#222"/>')`,
-  ],
-  ['font', `verdict.setAttribute('font-family', 'serif')`],
-  ['nonsense', `verdict.textContent = 'NaN'`],
-  ['digits', `verdict.textContent = '43,47\u00a0мс'`],
-  ['scale', `video.querySelector('[data-measures^=cpu]').setAttribute('width', 40)`],
-  ['reading', `verdict.textContent += '.'.repeat(40)`],
-])('the audit finds a planted fault of %s', async (rule, plant) => {
-  const names = `const video = document.querySelector('svg'), verdict = [...video.querySelectorAll('text')].find((it) => it.textContent.includes('вместо'))`;
-  const [sight] = await look(stage, propsOf('linear'), [149], `{ ${names}; ${plant} }`);
-  const faults = [
-    ...textFaults(sight, 'ru'),
-    ...barFaults(sight, sight, clocksOf('linear'), 'ru'),
-    ...readingFaults(sight, 6.5),
+describe('the audit', () => {
+  const PLANTS = [
+    ['size', `verdict.setAttribute('font-size', 39)`],
+    ['margin', `verdict.setAttribute('x', 20)`],
+    ['contrast', `verdict.setAttribute('fill', '#555')`],
+    ['box', `verdict.setAttribute('y', 640)`],
+    ['overlap', `verdict.setAttribute('y', 890)`],
+    [
+      'hidden',
+      `video.insertAdjacentHTML('beforeend', '<rect x="100" y="890" width="900" height="70" fill="#222"/>')`,
+    ],
+    ['font', `verdict.setAttribute('font-family', 'serif')`],
+    ['nonsense', `verdict.textContent = 'NaN'`],
+    ['digits', `verdict.textContent = '43,47\u00a0мс'`],
+    ['scale', `video.querySelector('[data-measures^=cpu]').setAttribute('width', 40)`],
+    ['reading', `verdict.textContent += '.'.repeat(40)`],
   ];
-  expect(faults.map((it) => it.split(':')[0])).toContain(rule);
+  const NAMES = `const video = document.querySelector('svg'), verdict = [...video.querySelectorAll('text')].find((it) => it.textContent.includes('вместо'))`;
+  let sights: Sight[];
+  beforeAll(async () => {
+    const plants = PLANTS.map(([, plant]) => `${NAMES}; ${plant}`);
+    sights = await look(stage, propsOf('linear'), Array(PLANTS.length + 1).fill(149), ...plants);
+  });
+  const rulesBrokenIn = (sight: Sight) =>
+    [
+      ...textFaults(sight, 'ru'),
+      ...barFaults(sight, sight, clocksOf('linear'), 'ru'),
+      ...readingFaults(sight, 6.5),
+    ].map((it) => it.split(':')[0]);
+
+  test.each(PLANTS.map(([rule], at) => [rule, at] as const))('finds a planted fault of %s', (rule, at) => {
+    expect(rulesBrokenIn(sights[at])).toContain(rule);
+  });
+
+  test('finds none once they are gone', () => expect(rulesBrokenIn(sights.at(-1)!)).toEqual([]));
 });
 
 test('a frame is the same at any concurrency, whichever frames came before it', async () => {

@@ -1,9 +1,10 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { groups, sort } from 'd3-array';
 import pixelmatch from 'pixelmatch';
 import { PNG } from 'pngjs';
-import { expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { propsOf } from '../support/cases';
-import { boardFrom, openStage, picturesOf } from './support';
+import { boardFrom, capture, openStage } from './support';
 
 const stage = openStage();
 const STORED = 'test/e2e/control-frames';
@@ -11,7 +12,8 @@ const DIFFERENCES = 'out/control-frames';
 /** Browsers smooth the edges of letters differently. A changed word is several times this. */
 const TOLERATED_PIXELS = 300;
 
-test.each([
+/** A moment is a frame, or the act whose last frame it is. */
+const CONTROLS: [name: string, measurement: string, moment: number | string][] = [
   ['cover', 'a plain call', 0],
   ['diagram', 'a plain call', 71],
   ['fan', 'a queue', 40],
@@ -35,12 +37,29 @@ test.each([
   ['ranking', 'three variants', 'ranking'],
   ['cover-of-a-cure', 'a tuned BERT', 0],
   ['curve', 'a sweep', 'curve'],
-])('the %s looks as its control frame does', async (name, measurement, moment) => {
-  // A moment is a frame, or the act whose last frame it is.
-  const { acts, schedule } = boardFrom(propsOf(measurement));
-  const frame = schedule.acts[acts.findIndex(({ kind }) => kind === moment)]?.rest ?? moment;
-  const [png] = await picturesOf(stage, propsOf(measurement), [frame]);
-  const drawn = PNG.sync.read(png);
+];
+
+const pictures = new Map<string, Buffer>();
+
+// One tab for each film, since opening a tab takes longer than drawing in it.
+beforeAll(async () => {
+  for (const [measurement, controls] of groups(CONTROLS, ([, it]) => it)) {
+    const board = boardFrom(propsOf(measurement));
+    const frameOf = (moment) =>
+      board.schedule.acts[board.acts.findIndex(({ kind }) => kind === moment)]?.rest ?? moment;
+    const names = new Map(controls.map(([name, , moment]) => [frameOf(moment), name]));
+    await capture(
+      stage,
+      board,
+      sort(names.keys()),
+      1,
+      (png, frame) => void pictures.set(names.get(frame)!, png),
+    );
+  }
+});
+
+test.each(CONTROLS)('the %s looks as its control frame does', (name) => {
+  const drawn = PNG.sync.read(pictures.get(name)!);
   if (process.env.npm_lifecycle_event === 'control-frames') {
     writeFileSync(
       `${STORED}/${name}.png`,

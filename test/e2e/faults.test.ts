@@ -94,17 +94,17 @@ describe.runIf(process.platform === 'linux')(
   'render leaves the earlier files whole, and nothing else',
   () => {
     test.each([
-      ['SIGINT', 130],
-      ['SIGTERM', 143],
-    ] as const)('on %s midway', async (signal, status) => {
-      const it = render({ cli: BIN });
+      ['SIGINT', 130, BIN],
+      ['SIGTERM', 143, COMMAND],
+    ] as const)('on %s midway', async (signal, status, cli) => {
+      const it = render({ cli });
       await it.midway();
       it.child.kill(signal);
       await it.expectFailure(status, /Stopped by/);
     });
 
     test('on Ctrl-C while the browser starts', async () => {
-      const it = render({ cli: BIN });
+      const it = render();
       await expect.poll(() => it.find(BROWSER), PATIENCE).toBeDefined();
       it.child.kill('SIGINT');
       await it.expectFailure(130, /Stopped by/);

@@ -117,7 +117,7 @@ describe('from a tarball', () => {
   test('render gives the bundled measurement, and says so, in the example channel', async () => {
     const channel = join(own, 'examples', 'channel.json');
     expect(
-      (await succeed(home, [bin, 'render', '--props', channel, '--shape', 'vertical', '--acts', 'call']))
+      (await succeed(home, [bin, 'render', '--props', channel, '--shape', 'vertical', '--acts', 'checklist']))
         .stderr,
     ).toContain('the bundled measurement');
     expect(await probe(join(home, 'out', 'gpu-timing.mp4'))).toMatchObject([

@@ -10,11 +10,14 @@ import { capture, openStage, picturesOf } from './support';
 const stage = openStage();
 const saved = (name: string) => readFileSync(`test/fixtures/cases/logo-${name}`);
 const coverWith = async (logo?: string) => (await picturesOf(stage, propsOf('linear', { logo }), [0]))[0];
+let plainCover: Promise<Buffer>;
 
 test.each(['jpeg-named.png', 'w.webp', 'corel-utf16.svg', 'illustrator-entities.svg'])(
   '%s is a logo',
   async (name) => {
-    expect((await coverWith(embedPicture(saved(name), name))).equals(await coverWith())).toBe(false);
+    expect(
+      (await coverWith(embedPicture(saved(name), name))).equals(await (plainCover ??= coverWith())),
+    ).toBe(false);
   },
 );
 

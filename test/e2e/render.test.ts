@@ -210,7 +210,7 @@ describe('render', () => {
       JSON.stringify({ logo: 'logo.png', colors: { background: '#fff' }, words: { en: { topic: 'Mine' } } }),
     );
     const flags =
-      '--entry 2 --gpu-name 4090 --name Work --locale en --hold-seconds 2 --silent-audio --fps 13 --acts checklist --props brand/channel.json';
+      '--entry 2 --gpu-name 4090 --name Work --locale en --hold-seconds 2 --silent-audio --fps 13 --acts checklist --concurrency 1 --props brand/channel.json';
     const first = await node(
       [
         COMMAND,

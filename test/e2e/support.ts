@@ -84,7 +84,7 @@ export function capture(
   board: Storyboard,
   frames: number[],
   concurrency: number,
-  onFrame: (png: Buffer) => Promise<void> | void,
+  onFrame: (png: Buffer, frame: number) => Promise<void> | void,
 ) {
   return captureStills(
     { ...stage, board, stills: frames.map((from) => ({ from, to: from + 1 })), concurrency },

@@ -22,12 +22,22 @@ async function pictureWithoutText(video) {
   return image;
 }
 
+/** Inspects a copy of the picture that `plant` has changed, and then puts the picture back. */
+async function inspectWith(plant) {
+  const video = document.querySelector('[data-part=video]');
+  const copy = video.cloneNode(true);
+  video.replaceWith(copy);
+  plant();
+  return inspect().finally(() => copy.replaceWith(video));
+}
+
+let canvas;
+
 async function inspect() {
   const video = document.querySelector('[data-part=video]');
   const image = await pictureWithoutText(video);
-  const canvas = new OffscreenCanvas(image.width, image.height).getContext('2d', {
-    willReadFrequently: true,
-  });
+  canvas ??= new OffscreenCanvas(image.width, image.height).getContext('2d', { willReadFrequently: true });
+  canvas.reset();
   canvas.drawImage(image, 0, 0);
 
   const boxOf = (element) => element.getBoundingClientRect().toJSON();
@@ -53,7 +63,9 @@ async function inspect() {
       [255, 255, 255],
       [0, 0, 0],
     ];
+    const pixels = new Uint32Array(data.buffer);
     for (let at = 0; at < data.length; at += 4) {
+      if (at > 0 && pixels[at / 4] === pixels[at / 4 - 1]) continue;
       for (let channel = 0; channel < 3; channel++) {
         low[channel] = Math.min(low[channel], data[at + channel]);
         high[channel] = Math.max(high[channel], data[at + channel]);

@@ -24,7 +24,12 @@ export interface Sight {
 }
 
 /** A render opens the tab, and is held at its first frame while the page is walked through the others. */
-async function lookAt(stage: Stage, board: Storyboard, frames: number[], tamper = ''): Promise<Sight[]> {
+async function lookAt(
+  stage: Stage,
+  board: Storyboard,
+  frames: number[],
+  plants: string[] = [],
+): Promise<Sight[]> {
   const earlier = await stage.session.puppeteerInstance.pages();
   const sights: Sight[] = [];
 
@@ -36,15 +41,18 @@ async function lookAt(stage: Stage, board: Storyboard, frames: number[], tamper 
       if (value.exceptionDetails) throw new Error(value.exceptionDetails.exception?.description);
       return value.result.value;
     };
-    await run(`${INSPECT}; ${tamper}`);
-    for (const frame of frames) sights.push(await run(`seek(${frame}).then(inspect)`));
+    await run(INSPECT);
+    for (const [at, frame] of frames.entries()) {
+      const inspect = plants[at] ? `() => inspectWith(() => { ${plants[at]} })` : 'inspect';
+      sights.push(await run(`seek(${frame}).then(${inspect})`));
+    }
   });
   return sights;
 }
 
-/** Renders frames as a render does, and inspects the page behind each. `tamper` is script to run on it first. */
-export function look(stage: Stage, props: object, frames: number[], tamper = ''): Promise<Sight[]> {
-  return lookAt(stage, boardFrom(props), frames, tamper);
+/** Renders frames as a render does, and inspects the page behind each. `plants` has a script for each, to run first. */
+export function look(stage: Stage, props: object, frames: number[], ...plants: string[]): Promise<Sight[]> {
+  return lookAt(stage, boardFrom(props), frames, plants);
 }
 
 /** The cover, then each act at rest. */
