@@ -8,7 +8,7 @@ export default defineConfig({
   test: {
     globalSetup: ['test/support/bundle-command.ts', 'test/support/bare-python.ts'],
     // More than the cores, since a test with a browser or a probe spends much of its time waiting.
-    maxWorkers: availableParallelism() + 1,
+    maxWorkers: availableParallelism() + 2,
     // Projects start in the order of their names, so the long files of e2e come first.
     projects: [
       {

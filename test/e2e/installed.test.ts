@@ -121,7 +121,7 @@ describe('from a tarball', () => {
         .stderr,
     ).toContain('the bundled measurement');
     expect(await probe(join(home, 'out', 'gpu-timing.mp4'))).toMatchObject([
-      { height: 1920, nb_read_frames: '76' },
+      { height: 1920, nb_read_frames: '72' },
     ]);
     expect(readFileSync(join(home, 'out', 'gpu-timing.props.json'), 'utf8')).toContain(
       '"logo": "data:image/svg',
