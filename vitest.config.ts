@@ -4,18 +4,23 @@ import { defineConfig } from 'vitest/config';
 /** These start Python, sshd or the command itself, or wait on purpose. */
 const WITH_PROCESSES = ['test/probe/**/*.test.ts', 'test/**/*command.test.ts'];
 
+/** An empty value turns tsx's cache on, for the commands that run from the sources. */
+const CACHED = { TSX_DISABLE_CACHE: '' };
+
 export default defineConfig({
   test: {
     globalSetup: ['test/support/bundle-command.ts', 'test/support/bare-python.ts'],
-    // More than the cores, since a test with a browser or a probe spends much of its time waiting.
-    maxWorkers: availableParallelism() + 2,
-    // Projects start in the order of their names, so the long files of e2e come first.
+    // More than the cores, since a test with a probe spends much of its time waiting.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       {
         name: 'e2e',
         include: ['test/e2e/**/*.test.ts'],
         testTimeout: 300_000,
         hookTimeout: 600_000,
+        // One browser leaves a core half idle, and more than two would only crowd each other.
+        maxWorkers: 2,
+        sequence: { groupOrder: 1 },
       },
       {
         name: 'fast',
@@ -23,14 +28,14 @@ export default defineConfig({
         exclude: ['test/e2e/**', 'test/gpu/**', ...WITH_PROCESSES],
         tags: [{ name: 'slow', description: 'Takes seconds, so test:fast leaves it out.' }],
       },
-      { name: 'processes', include: WITH_PROCESSES },
+      // Node would parse these certificates at each start, and no command here goes to the network.
+      { name: 'processes', include: WITH_PROCESSES, env: { ...CACHED, NODE_EXTRA_CA_CERTS: '' } },
     ].map((project) => ({
       test: {
         // Loading the sources anew for each file would take longer than most files' tests.
         isolate: false,
         unstubEnvs: true,
-        // An empty value turns tsx's cache on, for the commands that run from the sources.
-        env: { TSX_DISABLE_CACHE: '' },
+        env: CACHED,
         testTimeout: 120_000,
         hookTimeout: 120_000,
         ...project,

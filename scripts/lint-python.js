@@ -1,4 +1,5 @@
 // Lints and formats the Python files with Ruff's WebAssembly build, so that npm alone brings the tool.
+// `npm run lint` starts it with --liftoff-only, because optimizing that code takes ten times as long as running it.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PositionEncoding, Workspace } from '@astral-sh/ruff-wasm-nodejs';

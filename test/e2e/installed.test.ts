@@ -7,7 +7,7 @@ import { noPython, QUICK, TORCH_STAND_IN } from '../probe/stand-ins';
 import { fixture, fixturePath } from '../support/cases';
 import { put, temporaryFolders } from '../support/folders';
 import { expectOnlyLocal, formOf, noSocketTable, PATIENCE, startStudio } from './studio-page';
-import { openPage, probe, start } from './support';
+import { openPage, probe, probeIfThere, start } from './support';
 
 const newFolder = temporaryFolders();
 
@@ -217,7 +217,7 @@ describe('Studio in an installed package', () => {
     await browser.page.getByText('Server-side render').click();
     await browser.page.getByRole('button', { name: /Render video/ }).click();
     await expect
-      .poll(() => probe(join(home, 'out', 'gpu-timing.mp4')).catch(() => []), PATIENCE)
+      .poll(() => probeIfThere(join(home, 'out', 'gpu-timing.mp4')), PATIENCE)
       .toMatchObject([{ width: 1080, nb_read_frames: '2' }]);
   });
 

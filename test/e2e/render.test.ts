@@ -249,7 +249,7 @@ describe('render', () => {
   test('writes a GIF of the same length under 5 MB', async () => {
     const gif = join(newFolder(), 'a.gif');
     expect(
-      await render('--timings', resolve('test/fixtures/calls/resnet50-b256.json'), '--output', gif),
+      await node([COMMAND, 'render', '--timings', 'test/fixtures/calls/resnet50-b256.json', '--output', gif]),
     ).toMatchObject({
       status: 0,
       stderr: expect.stringMatching(/^Finding slow-op: .*\nActs: .*\n(Rendering: .*\n)+$/),

@@ -16,7 +16,7 @@ import {
   openPage,
   openStage,
   picturesOf,
-  probe,
+  probeIfThere,
   REMOTION,
 } from './support';
 
@@ -55,7 +55,7 @@ const pressRender = () => page.getByRole('button', { name: /Render video/ }).cli
 
 const expectFrames = (count: number) =>
   expect
-    .poll(() => probe(VIDEO).catch(() => []), PATIENCE)
+    .poll(() => probeIfThere(VIDEO), PATIENCE)
     .toEqual([expect.objectContaining({ codec_name: 'h264', width: 1080, nb_read_frames: `${count}` })]);
 
 /** Our own command stops for want of a browser, once it has said what it thinks of the saved props. */

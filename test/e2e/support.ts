@@ -1,6 +1,6 @@
 import { spawn, type SpawnOptions } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ensureBrowser, openBrowser } from '@remotion/renderer';
 import { chromium, type Page } from 'playwright-core';
@@ -39,6 +39,9 @@ export async function probe(video: string) {
   const { stdout } = await runFf('ffprobe', ['-count_frames', '-show_streams', '-of', 'json', video]);
   return JSON.parse(stdout).streams;
 }
+
+/** For a poll. It starts no process until the file is there. */
+export const probeIfThere = async (video: string) => (existsSync(video) ? probe(video).catch(() => []) : []);
 
 export interface Stage {
   session: Session;

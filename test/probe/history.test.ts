@@ -38,7 +38,8 @@ describe.skipIf(noPython).each(['measure', 'the probe'])('%s', (way) => {
       't.versus.json': otherTrace,
     });
     const { stderr } = await succeeded(run(folder, '--size', '4', '--save-trace', 't.json'));
-    expect(stderr).toMatch(/earlier .*timings\.json is kept as .*out.history.[\dT-]+Z\.timings\.json\n/);
+    // A copy gets a number if the new measurement's own was made in the same second.
+    expect(stderr).toMatch(/earlier .*timings\.json is kept as .*out.history.[\dT-]+Z(-2)?\.timings\.json\n/);
     expect(stderr).toMatch(/Moved .*timings\.versus\.json away/);
     expect(jsonIn(folder)).toEqual(['t.json', 'timings.json']);
     expect(keptIn(folder)).toEqual(expect.arrayContaining([BROUGHT, AFTER, TRACE, otherTrace]));
