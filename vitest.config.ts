@@ -4,9 +4,6 @@ import { defineConfig } from 'vitest/config';
 /** These start Python, sshd or the command itself, or wait on purpose. */
 const WITH_PROCESSES = ['test/probe/**/*.test.ts', 'test/**/*command.test.ts'];
 
-/** An empty value turns tsx's cache on, for the commands that run from the sources. */
-const CACHED = { TSX_DISABLE_CACHE: '' };
-
 export default defineConfig({
   test: {
     globalSetup: ['test/support/bundle-command.ts', 'test/support/bare-python.ts'],
@@ -28,14 +25,19 @@ export default defineConfig({
         exclude: ['test/e2e/**', 'test/gpu/**', ...WITH_PROCESSES],
         tags: [{ name: 'slow', description: 'Takes seconds, so test:fast leaves it out.' }],
       },
-      // Node would parse these certificates at each start, and no command here goes to the network.
-      { name: 'processes', include: WITH_PROCESSES, env: { ...CACHED, NODE_EXTRA_CA_CERTS: '' } },
+      { name: 'processes', include: WITH_PROCESSES },
     ].map((project) => ({
       test: {
         // Loading the sources anew for each file would take longer than most files' tests.
         isolate: false,
         unstubEnvs: true,
-        env: CACHED,
+        env: {
+          // An empty value turns tsx's cache on, for the commands that run from the sources.
+          TSX_DISABLE_CACHE: '',
+          // Node would parse these at each start, and only npm goes to the network.
+          NODE_EXTRA_CA_CERTS: '',
+          CERTIFICATES_FOR_NPM: process.env.NODE_EXTRA_CA_CERTS ?? '',
+        },
         testTimeout: 120_000,
         hookTimeout: 120_000,
         ...project,

@@ -163,7 +163,13 @@ describe.runIf(process.platform === 'linux')(
       const env = { GPU_TIMING_BROWSER: browser!.browserExecutable };
       const both = [
         render({ out, cwd, env: { GPU_TIMING_BROWSER: launcher } }),
-        render({ cli: BIN, out, cwd, env, args: ['--locale', 'en', '--hold-seconds', '1'] }),
+        render({
+          cli: BIN,
+          out,
+          cwd,
+          env,
+          args: ['--locale', 'en', '--hold-seconds', '1', '--concurrency=1'],
+        }),
       ];
       await both[0].midway();
       process.kill(both[0].find(new RegExp(launcher))!.pid, 'SIGKILL');

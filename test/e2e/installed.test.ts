@@ -70,7 +70,12 @@ let state: string[];
 
 /** The second install replaces the first, and so finds the dependencies in place. */
 async function install(source: string) {
-  await succeed(project, ['npm', 'install', '--prefer-offline', '--no-audit', '--allow-git=all', source]);
+  const env = { NODE_EXTRA_CA_CERTS: process.env.CERTIFICATES_FOR_NPM };
+  await succeed(
+    project,
+    ['npm', 'install', '--prefer-offline', '--no-audit', '--allow-git=all', source],
+    env,
+  );
   state = stateOf(own);
 }
 
@@ -266,7 +271,7 @@ describe('from a git URL', () => {
     expect((await succeed(home, [bin, 'report', 'timings.json'])).stdout).toContain('first');
     const measurement = JSON.parse(readFileSync(fixturePath('linear'), 'utf8'));
     put(home, 'misspelt.json', JSON.stringify({ ...measurement, ...BRIEF, chanel: '@mine' }));
-    const files = ['--props', 'misspelt.json', '--output', 'fresh.mp4'];
+    const files = ['--props', 'misspelt.json', '--output', 'fresh.mp4', '--concurrency=1'];
     const { stderr } = await succeed(home, [bin, 'regenerate', ...small, ...pair, ...files], torch);
     expect(stderr.match(/"chanel"/g)).toHaveLength(1);
     expect(readFileSync(join(home, 'fresh.post.txt'), 'utf8')).toMatch(/^second: до и после[^]*third/);
@@ -278,7 +283,8 @@ describe('from a git URL', () => {
 
   test.skipIf(noPython)('regenerate films a sweep', async () => {
     put(home, 'brief.json', JSON.stringify(BRIEF));
-    const flags = '--size 8 16 32 --timings sweep.json --output sweep.mp4 --props brief.json'.split(' ');
+    const flags =
+      '--size 8 16 32 --timings sweep.json --output sweep.mp4 --props brief.json --concurrency=1'.split(' ');
     await succeed(home, [bin, 'regenerate', ...QUICK, ...flags], { PYTHONPATH: TORCH_STAND_IN });
     const { series } = JSON.parse(readFileSync(join(home, 'sweep.props.json'), 'utf8'));
     expect(series.map((it) => it.workload.size)).toEqual([8, 16, 32]);
