@@ -114,7 +114,8 @@ test('an older file gets the acts that it can fill, and is told what it lacks fo
 });
 
 test('the explainer points to this film where its two times are equal', () => {
-  const hints = (name: string) => boardOf(name).notices.filter((it) => /--film.*profile/.test(it)).length;
+  const hints = (name: string) =>
+    boardOf(name).notices.filter((it) => it.includes('--film or the "film" prop to profile')).length;
   expect([hints('small launches'), hints('a plain call')]).toEqual([1, 0]);
 });
 

@@ -54,7 +54,12 @@ test('no message in Studio advises a flag of render', () => {
   const others = [boardOf({ timings: SUMMARY, entry: 1 }), boardOf(propsOf('small launches'))];
   const all = [...needs, ...notices, ...others.flatMap((it) => it.notices)].join();
   expect(all).toMatch(/--gpu-name[^]*--film/);
-  expect(inPropTerms(all)).not.toMatch(/(?<!measure )--(series|versus|code|film|gpu-name|tune|size)/);
+  expect(inPropTerms(all)).not.toMatch(/(?<!measure )--(series|versus|code|film|entry|gpu-name|tune|size)/);
+  expect(() => boardOf({ timings: SUMMARY })).toThrow(
+    expect.toSatisfy(({ message }) =>
+      inPropTerms(message).includes('Choose a number with the "entry" prop:'),
+    ),
+  );
 });
 
 test("the keys that Studio lists are those of the picture, and the post's stand apart", () => {
