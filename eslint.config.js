@@ -10,6 +10,7 @@ const LAYERS = [
   'words',
   'parts',
   'films',
+  'pictures',
   'video',
   'render',
   'probe',
@@ -78,6 +79,7 @@ export default defineConfig(
   layer('src/films/acts/*/**', OF_FILMS, NO_PLAYER, [...PAST_THE_DOOR, NO_SIBLING]),
   layer('src/films/subjects/**', OF_FILMS, [...REMOTION, ...NODE], [...PAST_THE_DOOR, NO_ACTS]),
   layer('src/films/{door,props,inline-files,storyboard}.ts', OF_FILMS, [...REMOTION, ...NODE]),
+  layer('src/pictures/**', ['measurement', 'parts', 'films', 'pictures'], REMOTION),
   layer('src/video/**', ['words', 'parts', 'films', 'video'], NODE),
   layer('src/render/**', ['measurement', 'system', 'parts', 'films', 'render'], []),
 );

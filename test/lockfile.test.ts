@@ -37,6 +37,8 @@ test.each(['darwin-arm64', 'darwin-x64', 'win32-x64', 'linux-x64', 'linux-arm64'
       '@remotion/compositor',
       '@esbuild/',
       'koffi',
+      '@img/sharp',
+      '@napi-rs/canvas',
       '@rolldown/binding',
     ]) {
       expect(names.join()).toContain(tool);

@@ -14,6 +14,7 @@ import {
   type RawProps,
 } from '../films/props';
 import { isFields } from '../measurement/formats/fields';
+import { withShareablePictures } from '../pictures/shareable';
 import { PACKAGE_ROOT } from '../system/package-root';
 import { readDocument, readInputFile } from '../system/read-file';
 import { withActs } from '../video/act-rows';
@@ -97,6 +98,7 @@ export async function inlinedProps(options: { props?: string }, given: Partial<P
   if (hasStudioFile() && !areComplete(given))
     console.error(`Using the defaults that Studio saved in ${shownPath(defaultPaths.savedProps)}.`);
   const sources = { saved: await studioProps(), given, isFromForm: false };
-  const { props, names } = await resolvedProps(sources, fileOpener(propsFile, read));
+  const { props: inlined, names } = await resolvedProps(sources, fileOpener(propsFile, read));
+  const props = await withShareablePictures(inlined, names.pictures);
   return { props, names: { timings: propsFile && shownPath(propsFile), ...names }, read };
 }

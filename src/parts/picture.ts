@@ -22,15 +22,30 @@ export interface Look {
   ink?: string;
 }
 
-const MAX_BYTES = 2_000_000;
+/** Why a picture cannot be drawn, as a clause that starts in lower case. */
+export class PictureFault extends Error {}
+
+export const SVG_NAMESPACE = 'http://www.w3.org/2000/svg';
+export const MAX_PICTURE_BYTES = 2_000_000;
+/** A small file can hold more pixels than there is memory for. */
+export const MAX_PIXELS = 100e6;
+
+export const NO_XMLNS = 'its <svg> has no xmlns';
+export const UNKNOWN_PICTURE =
+  "it is cut off, or is no picture that a browser knows. An SVG's name must end in .svg";
+export const tooManyPixels = (width: number, height: number): string =>
+  `it is ${width}×${height}, which is over ${MAX_PIXELS / 1e6} megapixels`;
+
 /** A logo's box is this many times as wide as it is tall. The browser fits the logo into it. */
 const WIDEST = 3;
 
 export const isEmbedded = (picture: string): boolean => picture.startsWith('data:');
+export const isSvg = (dataUrl: string): boolean => /^data:image\/svg/i.test(dataUrl);
 
-/** A picture's file as a data URL, which a props file can carry anywhere. `name` is how messages call it. */
+/** A picture's file as a data URL, metadata and all. `name` is how messages call it. */
 export function embedPicture(bytes: Uint8Array, name: string, prop: PictureProp = 'logo'): string {
-  if (bytes.length > MAX_BYTES) throw new ExpectedError(`The ${prop} ${name} is over ${MAX_BYTES / 1e6} MB.`);
+  if (bytes.length > MAX_PICTURE_BYTES)
+    throw new ExpectedError(`The ${prop} ${name} is over ${MAX_PICTURE_BYTES / 1e6} MB.`);
   // A browser knows any bitmap by its first bytes, whatever type it is given.
   return `data:image/${/\.svg$/i.test(name) ? 'svg+xml' : 'png'};base64,${btoa(binaryText(bytes))}`;
 }

@@ -1,14 +1,19 @@
 import { formatHex } from 'culori';
 import { range, sum } from 'd3-array';
 import { ExpectedError } from '../common/errors';
-import type { Look, Picture } from '../parts/picture';
+import {
+  isSvg,
+  type Look,
+  MAX_PIXELS,
+  NO_XMLNS,
+  type Picture,
+  SVG_NAMESPACE,
+  tooManyPixels,
+  UNKNOWN_PICTURE,
+} from '../parts/picture';
 
 /** A picture is judged by a copy of this many pixels a side. */
 const SIDE = 64;
-/** A small file can hold more pixels than a browser has memory for. */
-const MOST_PIXELS = 100e6;
-
-const isSvg = (dataUrl: string) => dataUrl.startsWith('data:image/svg');
 
 /** XMLHttpRequest reads XML in whatever encoding it declares, as a picture's own loader does. */
 async function svgFault(dataUrl: string): Promise<string | undefined> {
@@ -20,7 +25,7 @@ async function svgFault(dataUrl: string): Promise<string | undefined> {
     request.send();
   });
   if (root) {
-    if (root.namespaceURI !== 'http://www.w3.org/2000/svg') return 'its <svg> has no xmlns';
+    if (root.namespaceURI !== SVG_NAMESPACE) return NO_XMLNS;
     const hasSize =
       root.hasAttribute('viewBox') || (root.hasAttribute('width') && root.hasAttribute('height'));
     return hasSize ? undefined : 'it has no size, and would be cropped. Give its <svg> a viewBox';
@@ -47,8 +52,7 @@ async function lookOf({ dataUrl, name }: Picture): Promise<Look> {
   function refuse(fault: string): never {
     throw new ExpectedError(`${name} cannot be drawn: ${fault}.`);
   }
-  const refuseAsBroken = () =>
-    refuse("it is cut off, or is no picture that a browser knows. An SVG's name must end in .svg");
+  const refuseAsBroken = () => refuse(UNKNOWN_PICTURE);
   const fault = isSvg(dataUrl) && (await svgFault(dataUrl));
   if (fault) refuse(fault);
   const image = new Image();
@@ -57,8 +61,7 @@ async function lookOf({ dataUrl, name }: Picture): Promise<Look> {
   );
   const { naturalWidth: width, naturalHeight: height } = image;
   if (!isSvg(dataUrl)) {
-    if (width * height > MOST_PIXELS)
-      refuse(`it is ${width}×${height}, which is over ${MOST_PIXELS / 1e6} megapixels`);
+    if (width * height > MAX_PIXELS) refuse(tooManyPixels(width, height));
     // An <img> shows as much of a cut-off file as there is, but a bitmap needs all of it.
     (await createImageBitmap(await (await fetch(dataUrl)).blob()).catch(refuseAsBroken)).close();
   }

@@ -1,13 +1,17 @@
 import { readFileSync } from 'node:fs';
+import { mean } from 'd3-array';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { parseProps } from '../../src/films/props';
 import { preparedStoryboard } from '../../src/films/storyboard';
 import { embedPicture } from '../../src/parts/picture';
+import { cleanPicture } from '../../src/pictures/shareable';
 import { propsOf } from '../support/cases';
-import { capture, openStage, picturesOf } from './support';
+import { makePictures } from '../support/pictures';
+import { capture, openPage, openStage, picturesOf } from './support';
 
 const stage = openStage();
+const tab = openPage();
 const saved = (name: string) => readFileSync(`test/fixtures/cases/logo-${name}`);
 const coverWith = async (logo?: string) => (await picturesOf(stage, propsOf('linear', { logo }), [0]))[0];
 let plainCover: Promise<Buffer>;
@@ -32,6 +36,26 @@ test.each([
 ])('%s is refused, with the cause', async (name, bytes, cause) => {
   await expect(coverWith(embedPicture(bytes, name))).rejects.toThrow(cause);
 });
+
+/** The browser's own drawing of a picture, on grey so that transparency shows. */
+async function drawInBrowser(dataUrl: string) {
+  await tab.page.setContent(`<img style="background: grey" height="240" src="${dataUrl}">`);
+  return PNG.sync.read(await tab.page.locator('img').screenshot());
+}
+
+test.each(Object.entries(await makePictures()))(
+  '%s looks the same without its metadata',
+  async (name, file) => {
+    const original = embedPicture(file, name);
+    const before = await drawInBrowser(original);
+    const after = await drawInBrowser(await cleanPicture(original));
+    expect(after.width).toBe(before.width);
+    expect(new Set(before.data).size).toBeGreaterThan(5);
+    // Two colour engines map printing inks to the screen a little differently.
+    const tolerance = name === 'cmyk.jpg' ? 8 : 1;
+    expect(mean(before.data, (level, at) => Math.abs(level - after.data[at]))).toBeLessThan(tolerance);
+  },
+);
 
 test('a card shows its picture and formula in the first frame taken, and a see-through plot can be read', async () => {
   const plot = (ink: string) => {

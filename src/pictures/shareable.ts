@@ -1,0 +1,53 @@
+// A props file is shared, so its pictures keep what is drawn and nothing else. The video shows the same copies.
+import { ExpectedError } from '../common/errors';
+import type { Props } from '../films/props';
+import { isSvg, PictureFault, pictureIn, type PictureProp, UNKNOWN_PICTURE } from '../parts/picture';
+
+/** The longest side of any video. */
+const MAX_SIDE = 1920;
+
+/**
+ * A PNG, a JPEG or an SVG with no metadata, which a second cleaning leaves as it is.
+ * The libraries are loaded here, since most videos have no picture.
+ */
+export async function cleanPicture(dataUrl: string, maxSide?: number): Promise<string> {
+  // For a data URL, fetch only decodes.
+  const response = await fetch(dataUrl).catch(() => {
+    throw new PictureFault(UNKNOWN_PICTURE);
+  });
+  const file = Buffer.from(await response.arrayBuffer());
+  if (!isSvg(dataUrl)) return (await import('./raster')).cleanRaster(file, maxSide);
+  return (await import('./svg')).cleanSvg(file, cleanEmbedded);
+}
+
+/** A picture inside an SVG keeps its size, on which the drawing may depend. */
+const cleanEmbedded = (dataUrl: string) =>
+  cleanPicture(dataUrl.trim()).catch((error: unknown) => {
+    throw error instanceof PictureFault ? new PictureFault('a picture inside it cannot be read') : error;
+  });
+
+/** Cleans the logo and the cards' images, which must be inline. `names` learns how messages call the copies. */
+export async function withShareablePictures(given: Props, names?: Map<string, string>): Promise<Props> {
+  async function clean(dataUrl: string, prop: PictureProp, place: string): Promise<string> {
+    const fileName = names?.get(dataUrl);
+    const { name } = pictureIn(prop, dataUrl, fileName ?? place);
+    const cleaned = await cleanPicture(dataUrl, MAX_SIDE).catch((error: unknown) => {
+      throw error instanceof PictureFault
+        ? new ExpectedError(`${name} cannot be drawn: ${error.message}.`)
+        : error;
+    });
+    if (fileName) names?.set(cleaned, fileName);
+    return cleaned;
+  }
+
+  const props = { ...given };
+  props.logo &&= await clean(props.logo, 'logo', 'in the "logo" prop');
+  props.acts &&= await Promise.all(
+    props.acts.map(async (act, at) =>
+      typeof act === 'string' || !act.image
+        ? act
+        : { ...act, image: await clean(act.image, 'image', `of act ${at + 1}`) },
+    ),
+  );
+  return props;
+}
