@@ -1,8 +1,10 @@
 import { basename } from 'node:path';
 import { UsageError } from '../common/errors';
 import { plainText } from '../common/plain-text';
+import { HiddenNames } from '../measurement/formats/hidden-names';
 import { readRecordings } from '../measurement/formats/read';
 import { shareableRecordings } from '../measurement/formats/shareable';
+import { maskInputName } from '../measurement/formats/shareable-text';
 import { formatPage } from '../report/html/page';
 import { formatJson } from '../report/json';
 import { buildReport, type InputFile } from '../report/report';
@@ -23,10 +25,12 @@ interface ReportOptions {
 
 const SLOWER_STATUS = 3;
 
-/** People share the page, so it shows no folder. Files of one name are told apart by their number. */
+/** People share the page, so it shows no folder and no host. Files of one name are told apart by their number. */
 function pageName(file: string, at: number, files: string[]): string {
-  const name = basename(file);
-  return files.some((it) => it !== file && basename(it) === name) ? `${name} (${at + 1})` : name;
+  const name = maskInputName(basename(file));
+  return files.some((it) => it !== file && maskInputName(basename(it)) === name)
+    ? `${name} (${at + 1})`
+    : name;
 }
 
 export async function run(files: string[], { json, html, gpuName, failSlower }: ReportOptions) {
@@ -36,12 +40,13 @@ export async function run(files: string[], { json, html, gpuName, failSlower }: 
   }
   const inputs: InputFile[] = [];
   const forPage: InputFile[] = [];
+  const hidden = new HiddenNames();
   // One at a time, so that only one large trace is in memory at once.
   for (const [at, file] of files.entries()) {
     const document = await readDocument(typedPath(file), file);
     const recordings = readRecordings(document, file, gpuName);
     inputs.push({ file, recordings });
-    const shared = html && shareableRecordings(recordings, document, gpuName);
+    const shared = html && shareableRecordings(recordings, document, gpuName, hidden);
     if (shared) forPage.push({ file: pageName(file, at, files), recordings: shared });
   }
   const results = buildReport(inputs);
@@ -52,6 +57,7 @@ export async function run(files: string[], { json, html, gpuName, failSlower }: 
     exitOnSignals();
     await checkTargets([{ path, kind: 'page' }], files.map(typedPath));
     writeFileAtomically(path, page);
+    for (const warning of hidden.listWarnings()) console.error(`Warning: ${warning}`);
     console.error(`Wrote ${plainText(shownPath(path))}`);
   }
   console.log(text);

@@ -1,3 +1,4 @@
+import { HiddenNames } from '../measurement/formats/hidden-names';
 import { decodeDocument } from '../measurement/formats/read';
 import { withTraceCut } from '../measurement/formats/saved-step';
 import { shareableDocument } from '../measurement/formats/shareable';
@@ -15,6 +16,8 @@ export interface FileNames {
   pictures?: Map<string, string>;
   /** The props came with their measurement inside, as a render saves them. */
   areSaved?: boolean;
+  /** Why some names in the measurements are not shown. */
+  warnings?: string[];
 }
 
 /** How messages call a measurement that came with no file. */
@@ -34,6 +37,7 @@ export const insidePublic = (file: string): string => file.replace(/^(\.[/\\])?(
 export async function inlineFiles(given: Props, open: Open): Promise<{ props: Props; names: FileNames }> {
   const props = { ...given };
   const names: FileNames = { pictures: new Map(), areSaved: typeof given.timings !== 'string' };
+  const hidden = new HiddenNames();
   async function read(file: Props['timings'], prop: FileProp): Promise<[Props['timings'], string?]> {
     if (!file || typeof file !== 'string') return [file];
     const { bytes, name } = await open(file, prop);
@@ -46,7 +50,7 @@ export async function inlineFiles(given: Props, open: Open): Promise<{ props: Pr
   if (series.length > 0) {
     const files = [];
     for (const file of series) files.push(await read(file, 'series'));
-    props.series = files.map(([document]) => shareableDocument(document));
+    props.series = files.map(([document]) => shareableDocument(document, hidden));
     names.series = files.map(([, name]) => name);
     // A series replaces `timings` and `versus`, so the saved props must not name their files.
     props.timings = {};
@@ -59,10 +63,11 @@ export async function inlineFiles(given: Props, open: Open): Promise<{ props: Pr
       const [document, name] = await read(given[prop] ?? '', prop);
       if (name) [props[prop], names[prop]] = [document, name];
     }
-    if (props.versus) props.versus = shareableDocument(props.versus);
+    if (props.versus) props.versus = shareableDocument(props.versus, hidden);
     else props.timings = withTraceCut(props.timings, names.timings ?? TIMINGS_PROP);
-    props.timings = shareableDocument(props.timings);
+    props.timings = shareableDocument(props.timings, hidden);
   }
+  names.warnings = hidden.listWarnings();
   async function embed(file: string | undefined, prop: PictureProp) {
     if (!file || isEmbedded(file)) return file;
     const { bytes, name } = await open(file, prop);

@@ -125,6 +125,7 @@ export function storyboardOf(props: Props, names: FileNames = {}, formulas?: For
   const schedule = scheduleOf(acts, { ...props, fps });
   const { theme, warnings: ofColors } = themeOf(props.colors);
   const warnings = [
+    ...(names.warnings ?? []),
     ...kit.warnings,
     ...ofColors,
     ...unusedWordsWarnings(props, kit.usedLines),

@@ -41,7 +41,7 @@ async function recorded(lines: string[], settings = {}) {
 describe.skipIf(noPython)('layers', () => {
   test("have the model's own names, with repeated blocks as one and no free text", async () => {
     const { layers, timeline, stderr } = await recorded([
-      'heads = Net(**{"my key": Conv(0.25), "a1" * 16: Conv(0.25)})',
+      'heads = Net(**{"me@rig": Conv(0.25), "a1" * 16: Conv(0.25), "слой1": Net(), "Add & Norm": Net()})',
       'blocks, mixed = listed(Net(mlp=Net(1)), Net(mlp=Net(1))), listed(Conv(0.5), Net(), Conv(0.5))',
       'model = Net(0.125, blocks=blocks, mixed=mixed, heads=heads, up_1=Net(), up_2=Net())',
       'call = lambda: (model(0), gpu.launch(0.75))',
@@ -57,12 +57,15 @@ describe.skipIf(noPython)('layers', () => {
       'mixed.1': [1, 0],
       heads: [1, 0],
       'heads.Conv': [2, 500],
+      'heads.слой1': [1, 0],
+      'heads.Add & Norm': [1, 0],
       'up_*': [2, 0],
     });
     expect(timeline!.operators!.map((it) => [it.layer, it.calls])).toEqual([
       ['blocks.*.mlp', 7],
       [undefined, undefined],
     ]);
+    expect(stderr.match(/'me@rig' are named by their class/g)).toHaveLength(1);
     expect(stderr.match(/The timings are saved|failed/g)).toEqual(['The timings are saved']);
   });
 

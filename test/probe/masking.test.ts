@@ -1,6 +1,15 @@
 import { describe, expect, test } from 'vitest';
 import { PYTORCH_WORDS } from '../../src/measurement/formats/masked-code';
-import { MASKED_LINES, PATHS, SECRET } from '../support/secrets';
+import { COMMON_STEMS, PRIVATE_ENDINGS } from '../../src/measurement/formats/private-text';
+import {
+  FILE_NAMES,
+  MASKED_LINES,
+  MASKED_SYMBOLS,
+  PATHS,
+  PLAIN_NAMES,
+  PRIVATE_NAMES,
+  SECRET,
+} from '../support/secrets';
 import { inNotebook, measured, noPython, withTorch, workloadSource } from './stand-ins';
 
 /** What a Python expression makes of each `it`. */
@@ -20,6 +29,32 @@ describe.skipIf(noPython)('the probe', () => {
 
   test("keeps the same words of PyTorch as the readers' own masking", async () => {
     expect(await inPython('probe.PYTORCH_WORDS.pattern', [0])).toEqual([PYTORCH_WORDS]);
+  });
+
+  test('knows the same endings and stems as the readers', async () => {
+    expect(await inPython('[probe.PRIVATE_ENDINGS, probe.COMMON_STEM.pattern]', [0])).toEqual([
+      [PRIVATE_ENDINGS, COMMON_STEMS],
+    ]);
+  });
+
+  test('tells plain names from private ones', async () => {
+    const judged = await inPython('it if probe.is_plain_name(it) else None', [
+      ...PLAIN_NAMES,
+      ...PRIVATE_NAMES,
+    ]);
+    expect(judged.filter(Boolean)).toEqual(PLAIN_NAMES);
+  });
+
+  test.each([
+    ['printable', MASKED_SYMBOLS],
+    ['shown_file', FILE_NAMES],
+  ])('masks only the private part of a name in %s', async (mask, cases) => {
+    expect(
+      await inPython(
+        `probe.${mask}(it)`,
+        cases.map(([name]) => name),
+      ),
+    ).toEqual(cases.map(([, masked]) => masked));
   });
 
   test('masks each line of a string that spans several', async () => {

@@ -1,5 +1,7 @@
-// Takes the comment and strings out of a line of the user's code. The probe does this as it records, but older
+// Takes the comment, strings and long numbers out of a line of the user's code. The probe does this as it records, but older
 // files hold the line as written. Without the lines around it, one that may start inside a string is dropped.
+import { isLongNumber } from './long-numbers';
+import { MASK, maskPrivateText } from './private-text';
 
 /** The strings that stay. A test checks that the probe keeps the same ones. */
 export const PYTORCH_WORDS =
@@ -18,7 +20,16 @@ const KEYWORD =
 /** Signs that a line is prose, once its strings and keywords are gone: stray marks, a path, adjacent words. */
 const PROSE = /[?$`\n]|!(?!=)|:\/\/|\\.|^~?\/\S|[\w")\]}]\s+[\w{]|\w\s*["{]|["}]\w|\p{L}\s+\p{L}/u;
 
-/** A line without its comment and strings, or nothing if it may have begun inside a string. */
+const NUMBER_OR_NAME =
+  /(0x[\da-f_]+|0o[0-7_]+|0b[01_]+|(?:\d[\d_]*\.?[\d_]*|\.\d[\d_]*)(?:e[+-]?\d{1,3})?j?)(?![\d_])|\w+/gi;
+
+const maskNumbersAndKeys = (code: string) =>
+  code.replace(NUMBER_OR_NAME, (word, number?: string) => {
+    if (number === undefined) return maskPrivateText(word);
+    return isLongNumber(number) ? MASK : number;
+  });
+
+/** A line without its comment, strings and long numbers, or nothing if it may have begun inside a string. */
 export function maskedCode(line: string): string | undefined {
   if (line.length > ABSURD_LENGTH) return undefined;
   const mayEndInString = line.length >= CUT_LENGTH || line.endsWith('\\');
@@ -35,5 +46,7 @@ export function maskedCode(line: string): string | undefined {
     },
   );
   const bare = masked.replace(COMMENT_OR_STRING, '""').replace(KEYWORD, '+').trim();
-  return doubts.includes(true) || PROSE.test(bare) ? undefined : masked.trim() || undefined;
+  return doubts.includes(true) || PROSE.test(bare)
+    ? undefined
+    : maskNumbersAndKeys(masked.trim()) || undefined;
 }

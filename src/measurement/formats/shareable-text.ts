@@ -1,6 +1,9 @@
-import { withoutPaths } from './kernel-names';
 import { type Fields, isFields, isList } from './fields';
+import { HiddenNames } from './hidden-names';
+import { readableName, withoutPaths } from './kernel-names';
 import { maskedCode } from './masked-code';
+import { reasonToHide } from './plain-names';
+import { findPrivateText, MASK, maskPrivateText } from './private-text';
 
 /** The probe's own reasons for a failed trial. Any other text is that of an error in the user's code. */
 const OWN_FAILURES = [
@@ -14,35 +17,17 @@ const OWN_FAILURES = [
   /^it left out the CPU's own work, which new input would need$/,
 ];
 
-/** The operators and annotations that PyTorch names itself. */
-const PYTORCH_LABELS = [
-  /^(autograd::engine::evaluate_function: |\w+::)[\w:<>]+$/,
-  /^(triton_|nccl:|gloo:)\w+$|^\w+Backward\d*$/,
-  /^(Optimizer\.\w+|enumerate\(DataLoader\))#[\w.]+$/,
-  /^[\w.]+ \(dynamo_timed\)$|^Torch-Compiled Region[: \d/]*$|^## Call CompiledFxGraph \w+ ##$/,
-  /^(TorchDynamo Cache Lookup|AOTDispatcher Runtime Wrapper Prologue|Pregraph bytecode)$/,
-];
-export const isPyTorchLabel = (text: string): boolean => PYTORCH_LABELS.some((it) => it.test(text));
-
-/** An unbroken run of 32 letters and digits is likelier a token than a name. */
-export const TOKEN = /[a-z\d]{32}/i;
-/** A name such as layers.0.attention. */
-export const PLAIN_LABEL = new RegExp(`^(?!.*${TOKEN.source})[\\w.]{1,80}$`, 'i');
-
-/** A part of a layer's path may also stand for many, as "block_*" and "*(Conv2d)" do. */
-const LAYER_NAME = /^(?=.{1,80}$)[\w*]+(\(\w+\))?$/;
-/** A part may also be up to four plain words, with no digits or mixed case, such as "## data loading ##". */
-const WORD = String.raw`(\p{Lu}?\p{Ll}{1,16}\*?|\p{Lu}{1,8}|\*)`;
-const LAYER_WORDS = new RegExp(`^(#{1,4} )?${WORD}([ _-]${WORD}){0,3}( #{1,4})?$`, 'u');
-const isPlainLayer = (part: string) => (LAYER_NAME.test(part) && !TOKEN.test(part)) || LAYER_WORDS.test(part);
-
-/** An operator's setting, such as "[2, 2]" or "True". Any other text is dropped. */
+/** An operator's setting, such as "[2, 2]" or "True". Any other text, a long whole number or an address is dropped. */
 export const settingOf = (written: unknown): string =>
-  typeof written === 'string' && /^(True|False|[\d[\],.e -]){0,80}$/.test(written) ? written : '';
+  typeof written === 'string' &&
+  /^(True|False|[\d[\],.e -]){0,80}$/.test(written) &&
+  !/(?<![\d.])\d{9}|\.\d+\./.test(written)
+    ? written
+    : '';
 
 // As in the probe: compile() takes any text as the name of a file or a function.
 const FILE_NAME = /^(<[\w-]+>|[^<>?:@]+)$/;
-const FUNCTION_NAME = /^[\p{L}\p{M}\p{N}_.<>]+$/u;
+const FUNCTION_NAME = /^[\p{L}\p{M}\p{N}_.<>…]+$/u;
 const named = (name: string, form: RegExp) => (form.test(name) ? name : '<generated>');
 
 function failureOf(text: string): string {
@@ -58,43 +43,69 @@ function withOneCaller(line: Fields): Fields {
   return { ...line, callers };
 }
 
+/** tensorboard_trace_handler names a trace after its host, its process and the time. */
+const NAMED_BY_HANDLER = /_\d+\.\d+\.pt\.trace\.json/;
+
+/** The name of a source file keeps its ending. Dotted words before that may be a user or a host. */
+export function maskFileName(name: string): string {
+  const stem = name.replace(/\.(py[wx]?|ipynb)$/, '');
+  const dottedWords = /[\p{L}\w.-]*[\p{L}_]\.[\p{L}_]{2}[\p{L}\w.-]*/gu;
+  return maskPrivateText(stem).replace(dottedWords, MASK) + name.slice(stem.length);
+}
+
+/** The base name of a measurement or a trace, as a page shows it. */
+export function maskInputName(name: string): string {
+  const stem = name.replace(/(\.(pt\.trace|versus))?(\.json)?(\.gz)?$/, '');
+  const isPrivate =
+    NAMED_BY_HANDLER.test(name) || stem.split('.').some(reasonToHide) || findPrivateText(stem);
+  return isPrivate ? `unnamed${name.slice(stem.length)}` : name;
+}
+
+const VERSION_FIELDS = ['cuda', 'cudnn', 'torch', 'driver'];
+const HASH_FIELDS = ['recordingId', 'id', 'fingerprint', 'inputFingerprint', 'sha256', 'output_sha256'];
+
 /**
  * Reduces each text in `data` to what may be shared, by the name of its field. A raw document and the runs read
  * from it use the same names, so `data` may be either. Parts that do not change are not copied.
  */
-export function withShareableText<Data>(data: Data): Data {
-  const labels = new Map<string, string>();
+export function withShareableText<Data>(data: Data, hidden = new HiddenNames()): Data {
+  const isSavedStep = isFields(data) && 'traceStep' in data;
+  const kernelNames = new Map<string, string>();
 
-  /** Labels that cannot be shown get numbers, so that they stay apart. */
-  function labelOf(text: string): string {
-    const isShown = () => PLAIN_LABEL.test(text) || isPyTorchLabel(text);
-    const label = labels.get(text) ?? (isShown() ? text : `unnamed_${labels.size + 1}`);
-    labels.set(text, label);
-    return label;
+  /** A kernel's plain name is made of its symbol's words, so it is made again where those were masked. */
+  function renameKernels(totals: unknown[]): void {
+    for (const { kind, name, symbol } of totals.filter(isFields)) {
+      if (kind !== 'kernel' || typeof name !== 'string' || typeof symbol !== 'string') continue;
+      const masked = hidden.shareSymbol(symbol);
+      if (masked !== withoutPaths(symbol)) kernelNames.set(name, readableName(masked));
+    }
   }
 
-  const layers = new Map([['', '']]);
-  function layerOf(path: string): string {
-    // A dot between two slashes is in a host or a folder. Slashes around it get the words beside it hidden too.
-    const parts = () => path.replace(/[/\\].*[/\\]/s, (it) => it.replaceAll('.', '/./')).split('.');
-    const shown = (part: string) => (isPlainLayer(part) ? part : labelOf(part));
-    const layer = layers.get(path) ?? parts().map(shown).join('.');
-    layers.set(path, layer);
-    return layer;
+  function shareName(text: string, ownerKey: string, owner: Fields): string {
+    if (ownerKey === 'layers') return hidden.shareLayer(text, isSavedStep);
+    // In a saved timeline, `name` is the operator's. Once read, it is the kernel's.
+    if (ownerKey === 'hostWork' || 'total' in owner) return hidden.shareLabel(text);
+    // The user names the work, or else it is called after its file and function.
+    if (ownerKey === 'workload') return text.replace(/^[^:]+\.py(?=:)/, maskFileName);
+    if (ownerKey === 'trials') return text;
+    return kernelNames.get(text) ?? hidden.shareSymbol(text);
   }
 
   function textOf(text: string, key: string, ownerKey: string, owner: Fields): string | undefined {
+    if (key === 'name') return shareName(text, ownerKey, owner);
+    if (key === 'symbol') return hidden.shareSymbol(text);
     if (key === 'text') return maskedCode(text);
     if (key === 'args') return settingOf(text);
-    if (key === 'layer' || (key === 'name' && ownerKey === 'layers')) return layerOf(text);
-    if (key === 'failed') return failureOf(text);
-    if (key === 'file') return named(text.split(/[/\\]/).at(-1) ?? '', FILE_NAME);
-    if (key === 'operator' || (key === 'inside' && ownerKey === 'cpuCosts')) return labelOf(text);
-    if (key === 'function' || key === 'inside' || key === 'call') return named(text, FUNCTION_NAME);
-    // In a saved timeline, `name` is the operator's. Once read, it is the kernel's.
-    if (key === 'name' && (ownerKey === 'hostWork' || 'total' in owner)) return labelOf(text);
-    const isOwnName = key === 'name' && ['workload', 'device', 'trials'].includes(ownerKey);
-    return isOwnName || key === 'lines' || key === 'measuredAt' ? text : withoutPaths(text);
+    if (key === 'layer') return hidden.shareLayer(text, isSavedStep);
+    if (key === 'failed') return maskPrivateText(failureOf(text));
+    if (key === 'file') return maskFileName(named(text.split(/[/\\]/).at(-1) ?? '', FILE_NAME));
+    if (key === 'operator' || (key === 'inside' && ownerKey === 'cpuCosts')) return hidden.shareLabel(text);
+    if (['function', 'inside', 'call'].includes(key)) return maskPrivateText(named(text, FUNCTION_NAME));
+    if (key === 'lines' || key === 'measuredAt') return text;
+    // A version can look like an address, and a hash like a key.
+    const isVersion = VERSION_FIELDS.includes(key) && /^[\d.]{1,16}$/.test(text);
+    const isHash = HASH_FIELDS.includes(key) && /^[\da-f]+$/.test(text);
+    return isVersion || isHash ? text : hidden.shareText(text);
   }
 
   function visit(value: unknown, key: string, ownerKey: string, owner: Fields): unknown {
@@ -104,6 +115,7 @@ export function withShareableText<Data>(data: Data): Data {
       return items.every((item, at) => item === value[at]) ? value : items;
     }
     if (!isFields(value)) return value;
+    if (isList(value.totals)) renameKernels(value.totals);
     let fields = value;
     for (const [name, was] of Object.entries(value)) {
       const now = visit(was, name, key, value);

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { Run } from '../run';
 import type { Trace } from '../timeline';
 import { isFields, isList } from './fields';
+import { HiddenNames } from './hidden-names';
 import { measurementV1 } from './measurement-v1';
 import { readRecordings } from './read';
 import { withEachRun } from './runs';
@@ -30,18 +31,19 @@ function knownPart(schema: z.core.$ZodType, value: unknown): unknown {
   );
 }
 
-const shareablePart = (schema: z.ZodType, value: unknown) =>
-  withShareableText(knownPart(schema, value) as object);
+const shareablePart = (schema: z.ZodType, value: unknown, hidden: HiddenNames) =>
+  withShareableText(knownPart(schema, value) as object, hidden);
 
 /** What may be shared of measurements, summaries or a saved step. Anything else is left for its reader to refuse. */
-export function shareableDocument<Document>(document: Document): Document {
-  if (isFields(document) && 'traceStep' in document) return shareablePart(savedStep, document) as Document;
+export function shareableDocument<Document>(document: Document, hidden = new HiddenNames()): Document {
+  if (isFields(document) && 'traceStep' in document)
+    return shareablePart(savedStep, document, hidden) as Document;
   return withEachRun(document, (runs) => {
     const settings = shareableSettings(runs);
     return runs.map((run, at) =>
       isSummaryEntry(run)
-        ? { ...shareablePart(summaryEntry, run), ...settings[at] }
-        : shareablePart(measurementV1, run),
+        ? { ...shareablePart(summaryEntry, run, hidden), ...settings[at] }
+        : shareablePart(measurementV1, run, hidden),
     );
   }) as Document;
 }
@@ -51,9 +53,10 @@ export function shareableRecordings(
   recordings: (Run | Trace)[],
   document: unknown,
   gpuName?: string,
+  hidden = new HiddenNames(),
 ): (Run | Trace)[] {
   // A summary's entries are named after fields that only the document has.
   return recordings.some((it) => it.kind === 'run' && it.source === 'summary')
-    ? readRecordings(shareableDocument(document), '', gpuName)
-    : withShareableText(recordings);
+    ? readRecordings(shareableDocument(document, hidden), '', gpuName)
+    : withShareableText(recordings, hidden);
 }

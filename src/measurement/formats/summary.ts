@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Run } from '../run';
 import { type Path, validate } from './faults';
 import { type Fields, tidyName, withoutNulls } from './fields';
+import { findPrivateText } from './private-text';
 
 const milliseconds = z.number().nonnegative();
 
@@ -72,6 +73,9 @@ const PRIVATE_KEY =
   /env|token|key|secret|passw|pwd|auth|cred|login|user|host|path|dir|(?<!pro)file|url|mail/i;
 
 function isPlain(value: unknown, key: string): boolean {
+  // A fraction is a setting whatever its length, but a whole number may be an account or a phone.
+  const texts = typeof value === 'string' || Number.isInteger(value) ? [key, String(value)] : [key];
+  if (texts.some((text) => findPrivateText(text))) return false;
   if (typeof value !== 'string') return isScalar(value) && PLAIN_KEY.test(key);
   return PLAIN_KEY.test(key) && !PRIVATE_KEY.test(key) && PLAIN_WORDS.test(value);
 }

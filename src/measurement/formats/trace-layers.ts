@@ -1,7 +1,8 @@
 // Finds the layer of each launch: by the modules of a trace made with_stack, or else by the user's own labels.
 import { sort } from 'd3-array';
 import { endOf, type LayerPlace } from '../timeline';
-import { isPyTorchLabel, PLAIN_LABEL, TOKEN } from './shareable-text';
+import { LABEL_DOT } from './hidden-names';
+import { isPyTorchLabel, reasonToHide } from './plain-names';
 import type { ApiCall, HostEvent, TraceEvents } from './trace-events';
 
 /** The labels of PyTorch's wrappers, collectives and compiler, which are no parts of a model. */
@@ -14,11 +15,19 @@ const isBackwardNode = (it: HostEvent) => it.name.startsWith('autograd::engine::
 const sequenceOf = (it: HostEvent) => it.args['Sequence number'];
 const isForwardOperator = (it: HostEvent) => sequenceOf(it) !== undefined && !it.args['Fwd thread id'];
 
-/** Only a plain name is split at its dots. A path or a URL stays one part, so that it is hidden whole. */
-const partsOf = (label: string) =>
-  PLAIN_LABEL.test(label) ? label.split('.') : [label.replaceAll('.', '·')];
-/** "block_3" becomes "block_*". A possible secret stays whole, since it is later recognised by its length. */
-const folded = (part: string) => (TOKEN.test(part) ? part : part.replace(/(?<!\d)\d+(?=[ #\])]*$)/, '*'));
+/** "block_3" becomes "block_*". */
+const foldNumber = (part: string) => part.replace(/(?<!\d)\d+(?=[ #\])]*$)/, '*');
+
+/** A label's parts, each with its name as a layer. Only a plain label is split at its dots. */
+function splitLabel(label: string, isModule: boolean): [part: string, name: string][] {
+  const fold = (part: string) => (isModule ? part.replace(/_\d+$/, '') : foldNumber(part) || '_');
+  // A counter at the end is folded away, however long it is.
+  if (!reasonToHide(label.replace(/(?<=\p{L}[_ ])\d+$/u, '0')))
+    return label.split('.').map((part) => [part, fold(part)]);
+  // Any other label stays whole, so that it is hidden whole. Folding must not make it pass for plain.
+  const name = reasonToHide(fold(label)) ? fold(label) : label;
+  return [[label, name.replaceAll('.', LABEL_DOT)]];
+}
 
 interface Scope {
   untilUs: number;
@@ -34,22 +43,24 @@ export function readLayers({ modules, hostEvents, apiCalls }: TraceEvents): Map<
   if (layers.size === 0) return places;
 
   const instances = new Map<string, number>();
-  function placeIn(outer: LayerPlace | undefined, part: string): LayerPlace {
+  function placeIn(outer: LayerPlace | undefined, [part, name]: [string, string]): LayerPlace {
     if (outer && outer.instances.length >= DEEPEST) return outer;
     // A module's number tells it from all others. A label is told apart by the labels around it too.
     const key = hasModules ? part : `${outer?.instances.at(-1)} ${part}`;
     const instance = instances.get(key) ?? instances.size;
     instances.set(key, instance);
-    const name = hasModules ? part.replace(/_\d+$/, '') : folded(part) || '_';
     const layer = outer ? `${outer.layer}.${name}` : name;
     return { ...outer, layer, instances: [...(outer?.instances ?? []), instance] };
   }
 
+  const partsByLabel = new Map<string, [string, string][]>();
   const forwardPlaces = new Map<string, LayerPlace | undefined>();
   function layerScope(name: string, { place: outer, backward }: Partial<Scope>): Partial<Scope> {
     // A recomputed layer is called without its parents, so it takes its place from the forward pass.
     const known = backward === 'node' ? forwardPlaces.get(name) : undefined;
-    const place = known ?? partsOf(name).reduce<LayerPlace | undefined>(placeIn, outer);
+    const parts = partsByLabel.get(name) ?? splitLabel(name, hasModules);
+    partsByLabel.set(name, parts);
+    const place = known ?? parts.reduce<LayerPlace | undefined>(placeIn, outer);
     if (!backward) forwardPlaces.set(name, place);
     // A label may also be that of a hand-written backward function, so only a module proves checkpointing.
     const isRecomputed = hasModules && backward !== undefined;

@@ -47,6 +47,7 @@ import threading
 import time
 import tokenize
 import traceback
+import unicodedata
 import uuid
 import warnings
 from dataclasses import dataclass, field
@@ -912,8 +913,161 @@ class Destination:
             raise ProbeError(self.failure_text())
 
 
+# ---- long_numbers.py
+# A long number may be a phone, a card or an account. formats/long-numbers.ts has the same rules.
+
+MIN_DIGITS = 9
+# A size is a power of two times a factor below this, or one less than that, as a mask or a limit is.
+MAX_SIZE_FACTOR = 1024
+MIN_SIZE_UNIT = 2**16
+# Constants that kernels spell out, such as those of GELU and of common hashes.
+CONSTANTS = (
+    *(math.pi, math.tau, math.pi / 2, math.e, math.log(2), math.log(10), math.log2(math.e), 2**0.5, 0.5**0.5),
+    *(math.sqrt(factor / math.pi) for factor in (2, 1 / 2, 4)),
+    *(math.log(math.tau), math.log(math.tau) / 2, 1_000_000_007, 0x9E3779B9, 0x9E3779B1, 0xDEADBEEF),
+)
+# Spellings of one constant differ in how they round its last digits.
+COMPARED_DIGITS = 14
+# Python refuses to convert numbers of thousands of digits.
+MAX_LITERAL_LENGTH = 400
+
+
+def significant_digits(decimal: str) -> str:
+    return decimal.replace(".", "").strip("0")
+
+
+def is_size(value: int) -> bool:
+    unit = value & -value
+    return unit >= MIN_SIZE_UNIT and value // unit < MAX_SIZE_FACTOR
+
+
+def is_long_number(literal: str) -> bool:
+    """Whether a literal, in any base or spelling, has many digits and is no ordinary size or constant."""
+    plain = re.sub(r"_|j$", "", literal.lower())
+    if len(plain) > MAX_LITERAL_LENGTH:
+        return True
+    if re.fullmatch(r"0x[0f]*|0[ob]", plain):
+        return False
+    decimal = str(int(plain, 0)) if re.match(r"0[xob]", plain) else plain.partition("e")[0]
+    digits = significant_digits(decimal)
+    if len(digits) < MIN_DIGITS or len(set(digits[:-1])) == 1:
+        return False
+    start = digits[:-1][:COMPARED_DIGITS]
+    if any(significant_digits(str(constant)).startswith(start) for constant in CONSTANTS):
+        return False
+    whole = re.fullmatch(r"(\d+)(\.0*)?", decimal)
+    return not whole or not (is_size(int(whole[1])) or is_size(int(whole[1]) + 1))
+
+
+# ---- private_text.py
+# Finds addresses, hosts, data files, keys and long numbers in a text.
+#
+# formats/private-text.ts and formats/plain-names.ts have the same rules.
+
+MASK = "\u2026"
+# These end the name of a host or of a data file, and hardly ever that of a layer.
+PRIVATE_ENDINGS = (
+    r"com|org|edu|gov|io|ai|co|ru|cn|de|uk|biz|xyz|internal|intranet|corp|lan|localdomain|svc|example|"
+    r"csv|tsv|jsonl?|parquet|arrow|txt|np[yz]|pth?|ckpt|safetensors|gguf|onnx|h5|hdf5|pkl|pickle|tfrecords?|"
+    r"sqlite|tar|gz|zip|zst|jpe?g|png|tiff?|wav|flac|mp[34]|dcm|nii|xlsx?|docx?|pdf|ya?ml"
+)
+# Long names in this field nearly always hold one of these, and random keys nearly never do.
+COMMON_STEM = re.compile(
+    r"attention|attn|norm|conv|embed|forward|backward|coder|linear|layer|block|former|pool|process|loss|kernel|"
+    r"gemm|tion|model|head|size|func|data|tensor|config|output|input|image|text|token|scale|sampl|train|grad|"
+    r"causal|masked|vision|backbone|quantiz|expert|router|multi|hybrid|dense|mobile|speech|wav2vec|mlp|moe|net|neck",
+    re.IGNORECASE,
+)
+MANGLED_SYMBOL = re.compile(r"(_Z[N\dL]\w*|\?[?\w$]+@[?\w$@<>]*)(\.kd)?")
+HOST_OR_CREDENTIAL = re.compile(
+    r"\b(ip|ec2)[-_]\d+[-_]\d|(?<!\d)\d{1,3}(-\d{1,3}){3}(?!\d)|\b(node|host|server|srv|dgx|pod|vm)-?\d\d|"
+    r"localhost|(bearer|passw(or)?d|secret|api[ _-]?key)[ _-]+\w|([A-Z\d]{4,5}-){3}[A-Z\d]{4}",
+    re.IGNORECASE,
+)
+MAX_PLAIN_LENGTH, MAX_PLAIN_WORDS = 80, 6
+
+
+def is_word(piece: str) -> bool:
+    return not piece.isupper() and bool(
+        re.fullmatch(r"(?=.*[aeiouy])(?!.*[^aeiouy]{5})[a-z]{3,}", piece.lower())
+    )
+
+
+def is_key(run: str) -> bool:
+    """Whether an unbroken run of letters and digits is random, unlike "Conv2dNormActivation"."""
+    if re.fullmatch(r"(?=.*\d)(?=.*[a-f])[\da-f]{12,}", run.lower()):
+        return True
+    if len(run) < 16 or re.fullmatch(r"[a-z]{0,12}[\dx]+", run):
+        return False
+    words = [piece for piece in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", run) if is_word(piece)]
+    letters = len("".join(words))
+    if COMMON_STEM.search(run):
+        return len(run) >= 32 and letters < len(run) / 2
+    # Any other name must read as words in camel case.
+    has_rare_letters = len(re.findall(r"[jqxz]", run.lower())) > 2
+    return (
+        not re.search(r"[A-Z][a-z]", run) or has_rare_letters or letters < max(0.7 * len(run), 4 * len(words))
+    )
+
+
+PRIVATE_PATTERNS = (
+    r"(?<![\w.+-])[\w.+-]+@[\w.-]+",
+    r"(?<!\d)\d{1,3}(\.\d{1,3}){3}(?!\d)",
+    r"(?<![\w:])([2f][\da-f]{3}:[\da-f:]*:[\da-f]*|([\da-f]{2}:){5}[\da-f]{2})(?![\w:])",
+    rf"(?<![\w.-])[\w.-]+\.({PRIVATE_ENDINGS})(?![a-z\d])[\w.-]*",
+    r"[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}",
+)
+
+
+def mask_matches(pattern: str, is_private: Callable[[str], bool], text: str) -> str:
+    return re.sub(pattern, lambda match: MASK if is_private(match[0]) else match[0], text)
+
+
+def mask_private_text(text: str) -> str:
+    # A compiler's mangled symbol looks like keys and addresses throughout.
+    if not MANGLED_SYMBOL.fullmatch(text):
+        for pattern in PRIVATE_PATTERNS:
+            text = re.sub(pattern, MASK, text, flags=re.IGNORECASE)
+        text = mask_matches(r"[A-Za-z0-9]{12,}", is_key, text)
+    return mask_matches(r"[0-9]{9,}", is_long_number, text)
+
+
+def mask_file_name(name: str) -> str:
+    """The name of a source file keeps its ending. Dotted words before that may be a user or a host."""
+    stem = re.sub(r"\.(py[wx]?|ipynb)$", "", name)
+    return re.sub(r"[\w.-]*[^\W\d]\.[^\W\d]{2}[\w.-]*", MASK, mask_private_text(stem)) + name[len(stem) :]
+
+
+def has_grouped_number(name: str) -> bool:
+    """Such as a phone's or a card's number. Sizes, as in "mlp_1024_4096_1024", are small or multiples of 8."""
+    numbers = [re.split(r"\D+", number) for number in re.findall(r"\d+(?:[ _,()-]+\d+)+", name)]
+    return any(
+        len("".join(groups)) >= 9 and any(len(group) > 1 and int(group) % 8 for group in groups)
+        for groups in numbers
+    )
+
+
+def has_broken_key(name: str) -> bool:
+    """A key in base64url is broken up by dashes and underscores."""
+    runs = re.findall(r"[\w-]{16,}", name, flags=re.ASCII)
+    return any(
+        len(re.findall(r"[a-z\d][A-Z]", run)) >= 3 and is_key(re.sub(r"[_-]", "", run)) for run in runs
+    )
+
+
+def is_plain_name(name: str) -> bool:
+    """Whether the name of a module, in any alphabet, gives nothing away."""
+    return (
+        0 < len(name) <= MAX_PLAIN_LENGTH
+        and len(re.split(r" +(?=[^\W_])", name)) <= MAX_PLAIN_WORDS
+        and all(unicodedata.category(sign)[0] in "LMN" or sign in "_ &+,'()[]#*-" for sign in name)
+        and mask_private_text(name) == name
+        and not (HOST_OR_CREDENTIAL.search(name) or has_grouped_number(name) or has_broken_key(name))
+    )
+
+
 # ---- masking.py
-# Takes the comments and strings out of the user's code, since a measurement is made to be shared.
+# Takes the comments, strings and long numbers out of the user's code, since a measurement is made to be shared.
 
 MASKED_STRING = '"\u2026"'
 MAX_LINE_LENGTH = 400
@@ -933,6 +1087,14 @@ def masked_string(literal: str) -> str:
     return literal if PYTORCH_WORDS.fullmatch(quoted[1:-1]) else prefix + MASKED_STRING
 
 
+def mask_token(kind: str, text: str) -> str:
+    if kind == "STRING":
+        return masked_string(text)
+    if kind == "NUMBER":
+        return MASK if is_long_number(text) else text
+    return mask_private_text(text)
+
+
 def masked_tokens(source: str) -> Iterator[tokenize.TokenInfo]:
     """The tokens that may be shown, with each string as one."""
     open_strings = []
@@ -947,7 +1109,7 @@ def masked_tokens(source: str) -> Iterator[tokenize.TokenInfo]:
             if not open_strings:
                 yield first._replace(string=first.string.rstrip("\"'") + MASKED_STRING, end=token.end)
         elif not open_strings and kind != "COMMENT" and token.string.strip():
-            yield token._replace(string=masked_string(token.string)) if kind == "STRING" else token
+            yield token._replace(string=mask_token(kind, token.string))
 
 
 @functools.lru_cache(maxsize=8)
@@ -1042,7 +1204,7 @@ def function_name(frame: StackFrame) -> str:
             if method and getattr(inspect.unwrap(method), "__code__", None) is frame.code:
                 name = f"{owner.__name__}.{name}"
                 break
-    return shown_name(name.rpartition("<locals>.")[2], FUNCTION_NAME)
+    return mask_private_text(shown_name(name.rpartition("<locals>.")[2], FUNCTION_NAME))
 
 
 def public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
@@ -1059,7 +1221,7 @@ def public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
 
 def shown_file(file: str) -> str:
     if not NOTEBOOK_CELL.search(file):
-        return shown_name(re.split(r"[/\\]", file)[-1], FILE_NAME)
+        return mask_file_name(shown_name(re.split(r"[/\\]", file)[-1], FILE_NAME))
     try:
         return sys.modules["IPython"].get_ipython().compile.format_code_name(file)[1]
     except (KeyError, AttributeError, TypeError):  # An old IPython does not number its cells.
@@ -1441,9 +1603,10 @@ def external_id(event: Any) -> Any:
     return event.get("args", {}).get("External id")
 
 
+@functools.lru_cache(maxsize=4096)
 def printable(name: str) -> str:
-    """Keeps printable ASCII only, and drops paths: a lambda's symbol can hold that of its source file."""
-    return re.sub(r"[^ -~]", "", PATH_IN_NAME.sub("", name[:1000]))
+    """Keeps printable ASCII only, and nothing private: a lambda's symbol can hold its source file's path."""
+    return mask_private_text(re.sub(r"[^ -~]", "", PATH_IN_NAME.sub("", name[:1000])))
 
 
 class Nesting:
@@ -2232,15 +2395,13 @@ def time_gpu_alone(side: Side) -> dict[str, Any]:
 
 # The root's name, and then those of the modules on the way down. Empty for what is outside any layer.
 LayerPath = Tuple[str, ...]
-# A ModuleDict's keys can be any text, and a measurement is made to be shared.
-PLAIN_WORD = re.compile(r"(?!.*[A-Za-z0-9]{32})\w{1,40}", re.ASCII)
 
 
 def class_name(module: Any) -> str:
-    return re.sub(r"\W", "", type(module).__name__, flags=re.ASCII)[:40] or "Module"
+    return mask_private_text(re.sub(r"\W", "", type(module).__name__))[:40] or "Module"
 
 
-def named_parts(module: Any) -> Iterator[tuple[str, Any]]:
+def named_parts(module: Any, hidden: list[str]) -> Iterator[tuple[str, Any]]:
     """The children by name. Numbered siblings of one class share a name: layer_0 and layer_1 are layer_*."""
     children = list(module.named_children())
     stems = {name: name.rstrip("0123456789") for name, _ in children if re.fullmatch(r"(.*_)?[0-9]+", name)}
@@ -2249,7 +2410,9 @@ def named_parts(module: Any) -> Iterator[tuple[str, Any]]:
         classes[stems.get(name)][class_name(child)] += 1
     for name, child in children:
         kind, siblings = class_name(child), classes[stems.get(name)]
-        if not PLAIN_WORD.fullmatch(name):
+        # A ModuleDict's keys can be any text, and a measurement is made to be shared.
+        if not is_plain_name(name):
+            hidden.append(name)
             yield kind, child
         elif name in stems and siblings[kind] > 1:
             yield stems[name] + ("*" if len(siblings) == 1 else f"*({kind})"), child
@@ -2261,7 +2424,7 @@ def variable_names(call: Callable[[], Any]) -> dict[int, str]:
     with contextlib.suppress(TypeError, ValueError):  # Not a function, or a variable is not assigned yet.
         found = inspect.getclosurevars(call)
         variables = {**found.globals, **found.nonlocals}
-        return {id(value): name for name, value in variables.items() if PLAIN_WORD.fullmatch(name)}
+        return {id(value): name for name, value in variables.items() if is_plain_name(name)}
     return {}
 
 
@@ -2270,15 +2433,21 @@ def layer_paths(call: Callable[[], Any], called: list[Any]) -> dict[int, LayerPa
     ran = set(map(id, called))
     models = [it for it in models_of(call) if not ran.isdisjoint(map(id, it.modules()))]
     found: dict[int, tuple[Any, LayerPath]] = {}
+    hidden: list[str] = []
 
     def visit(module: Any, root: Any, path: LayerPath) -> None:
         if id(module) not in found:
             found[id(module)] = root, path
-            for name, child in named_parts(module):
+            for name, child in named_parts(module, hidden):
                 visit(child, root, (*path, name))
 
     for root in [*models, *called]:
         visit(root, root, ())
+    if hidden:
+        say(
+            f"Layers such as {hidden[0][:80]!r} are named by their class. A measurement is made to be shared, "
+            "and a name that is not plain words may hold a path, an address, a key or a long number."
+        )
     variables = variable_names(call) if len({id(root) for root, _ in found.values()}) > 1 else {}
     return {key: (variables.get(id(root), class_name(root)), *path) for key, (root, path) in found.items()}
 

@@ -198,7 +198,10 @@ test.each([
   ['layers.0.self_attn', true],
   ['enumerate(DataLoader)#_SingleProcessDataLoaderIter.__next__', true],
   [`hf_${'aB'.repeat(17)}`, false],
-  ['step of Acme', false],
+  ['Add & Norm', true],
+  ['Optimizer.step#AdamW.step', true],
+  ['aten::mm', true],
+  ['step: Acme', false],
 ])('the annotation %s stays: %s', async (label, stays) => {
   const { cpuCosts } = JSON.parse((await sharedOf({ timings: traceWith(label) })).saved).timings.traceStep;
   expect(cpuCosts[0].inside).toEqual(stays ? label : expect.stringMatching(/^unnamed_\d+$/));

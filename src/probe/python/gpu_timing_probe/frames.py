@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from .basics import MAX_NAME_LENGTH, torch
 from .masking import masked_lines
+from .private_text import mask_file_name, mask_private_text
 
 STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 INSTALLED = re.compile(r"(?:site|dist)-packages[/\\][^/\\]+")
@@ -82,7 +83,7 @@ def function_name(frame: StackFrame) -> str:
             if method and getattr(inspect.unwrap(method), "__code__", None) is frame.code:
                 name = f"{owner.__name__}.{name}"
                 break
-    return shown_name(name.rpartition("<locals>.")[2], FUNCTION_NAME)
+    return mask_private_text(shown_name(name.rpartition("<locals>.")[2], FUNCTION_NAME))
 
 
 def public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
@@ -99,7 +100,7 @@ def public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
 
 def shown_file(file: str) -> str:
     if not NOTEBOOK_CELL.search(file):
-        return shown_name(re.split(r"[/\\]", file)[-1], FILE_NAME)
+        return mask_file_name(shown_name(re.split(r"[/\\]", file)[-1], FILE_NAME))
     try:
         return sys.modules["IPython"].get_ipython().compile.format_code_name(file)[1]
     except (KeyError, AttributeError, TypeError):  # An old IPython does not number its cells.

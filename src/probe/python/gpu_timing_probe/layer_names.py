@@ -8,19 +8,19 @@ import inspect
 import re
 from typing import Any, Callable, Iterator, Tuple
 
+from .basics import say
 from .contents import models_of
+from .private_text import is_plain_name, mask_private_text
 
 # The root's name, and then those of the modules on the way down. Empty for what is outside any layer.
 LayerPath = Tuple[str, ...]
-# A ModuleDict's keys can be any text, and a measurement is made to be shared.
-PLAIN_WORD = re.compile(r"(?!.*[A-Za-z0-9]{32})\w{1,40}", re.ASCII)
 
 
 def class_name(module: Any) -> str:
-    return re.sub(r"\W", "", type(module).__name__, flags=re.ASCII)[:40] or "Module"
+    return mask_private_text(re.sub(r"\W", "", type(module).__name__))[:40] or "Module"
 
 
-def named_parts(module: Any) -> Iterator[tuple[str, Any]]:
+def named_parts(module: Any, hidden: list[str]) -> Iterator[tuple[str, Any]]:
     """The children by name. Numbered siblings of one class share a name: layer_0 and layer_1 are layer_*."""
     children = list(module.named_children())
     stems = {name: name.rstrip("0123456789") for name, _ in children if re.fullmatch(r"(.*_)?[0-9]+", name)}
@@ -29,7 +29,9 @@ def named_parts(module: Any) -> Iterator[tuple[str, Any]]:
         classes[stems.get(name)][class_name(child)] += 1
     for name, child in children:
         kind, siblings = class_name(child), classes[stems.get(name)]
-        if not PLAIN_WORD.fullmatch(name):
+        # A ModuleDict's keys can be any text, and a measurement is made to be shared.
+        if not is_plain_name(name):
+            hidden.append(name)
             yield kind, child
         elif name in stems and siblings[kind] > 1:
             yield stems[name] + ("*" if len(siblings) == 1 else f"*({kind})"), child
@@ -41,7 +43,7 @@ def variable_names(call: Callable[[], Any]) -> dict[int, str]:
     with contextlib.suppress(TypeError, ValueError):  # Not a function, or a variable is not assigned yet.
         found = inspect.getclosurevars(call)
         variables = {**found.globals, **found.nonlocals}
-        return {id(value): name for name, value in variables.items() if PLAIN_WORD.fullmatch(name)}
+        return {id(value): name for name, value in variables.items() if is_plain_name(name)}
     return {}
 
 
@@ -50,15 +52,21 @@ def layer_paths(call: Callable[[], Any], called: list[Any]) -> dict[int, LayerPa
     ran = set(map(id, called))
     models = [it for it in models_of(call) if not ran.isdisjoint(map(id, it.modules()))]
     found: dict[int, tuple[Any, LayerPath]] = {}
+    hidden: list[str] = []
 
     def visit(module: Any, root: Any, path: LayerPath) -> None:
         if id(module) not in found:
             found[id(module)] = root, path
-            for name, child in named_parts(module):
+            for name, child in named_parts(module, hidden):
                 visit(child, root, (*path, name))
 
     for root in [*models, *called]:
         visit(root, root, ())
+    if hidden:
+        say(
+            f"Layers such as {hidden[0][:80]!r} are named by their class. A measurement is made to be shared, "
+            "and a name that is not plain words may hold a path, an address, a key or a long number."
+        )
     variables = variable_names(call) if len({id(root) for root, _ in found.values()}) > 1 else {}
     return {key: (variables.get(id(root), class_name(root)), *path) for key, (root, path) in found.items()}
 

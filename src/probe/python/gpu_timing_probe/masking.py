@@ -1,4 +1,4 @@
-"""Takes the comments and strings out of the user's code, since a measurement is made to be shared."""
+"""Takes the comments, strings and long numbers out of the user's code, since a measurement is made to be shared."""
 
 from __future__ import annotations
 
@@ -9,6 +9,9 @@ import re
 import tokenize
 import warnings
 from typing import Iterator
+
+from .long_numbers import is_long_number
+from .private_text import MASK, mask_private_text
 
 MASKED_STRING = '"\u2026"'
 MAX_LINE_LENGTH = 400
@@ -28,6 +31,14 @@ def masked_string(literal: str) -> str:
     return literal if PYTORCH_WORDS.fullmatch(quoted[1:-1]) else prefix + MASKED_STRING
 
 
+def mask_token(kind: str, text: str) -> str:
+    if kind == "STRING":
+        return masked_string(text)
+    if kind == "NUMBER":
+        return MASK if is_long_number(text) else text
+    return mask_private_text(text)
+
+
 def masked_tokens(source: str) -> Iterator[tokenize.TokenInfo]:
     """The tokens that may be shown, with each string as one."""
     open_strings = []
@@ -42,7 +53,7 @@ def masked_tokens(source: str) -> Iterator[tokenize.TokenInfo]:
             if not open_strings:
                 yield first._replace(string=first.string.rstrip("\"'") + MASKED_STRING, end=token.end)
         elif not open_strings and kind != "COMMENT" and token.string.strip():
-            yield token._replace(string=masked_string(token.string)) if kind == "STRING" else token
+            yield token._replace(string=mask_token(kind, token.string))
 
 
 @functools.lru_cache(maxsize=8)

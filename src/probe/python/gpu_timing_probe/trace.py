@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import bisect
 import collections
+import functools
 import json
 import math
 import re
 from typing import Any
+
+from .private_text import mask_private_text
 
 CALL_LABEL, UNTIMED_LABEL = "timed call", "untimed"
 API_CATEGORIES = ("cuda_runtime", "cuda_driver", "runtime")
@@ -52,9 +55,10 @@ def external_id(event: Any) -> Any:
     return event.get("args", {}).get("External id")
 
 
+@functools.lru_cache(maxsize=4096)
 def printable(name: str) -> str:
-    """Keeps printable ASCII only, and drops paths: a lambda's symbol can hold that of its source file."""
-    return re.sub(r"[^ -~]", "", PATH_IN_NAME.sub("", name[:1000]))
+    """Keeps printable ASCII only, and nothing private: a lambda's symbol can hold its source file's path."""
+    return mask_private_text(re.sub(r"[^ -~]", "", PATH_IN_NAME.sub("", name[:1000])))
 
 
 class Nesting:
