@@ -63,6 +63,9 @@ export const microseconds = z.number().nonnegative().max(1e15);
 export const amount = z.number().nonnegative();
 export const whole = z.number().int().nonnegative();
 
+/** The classes of torch.optim that take fused=True. */
+export const fusableOptimizer = z.enum(['Adam', 'AdamW', 'SGD', 'Adagrad']);
+
 /** All the work of one symbol. Exact, even where spans were joined. */
 export const workTotal = z.object({
   kind: z.enum(WORK_KINDS),
@@ -137,7 +140,12 @@ export interface Timeline {
 export interface Trace {
   kind: 'trace';
   device: { name?: string; capability?: string };
-  execution: { compiled?: boolean; graphed: boolean; anomalyMode: boolean };
+  execution: {
+    compiled?: boolean;
+    graphed: boolean;
+    anomalyMode: boolean;
+    fusableOptimizer?: z.infer<typeof fusableOptimizer>;
+  };
   hostWork: HostWork[];
   /** When first-call set-up is over, where the trace holds any. */
   setUpUntilUs?: number;

@@ -1,5 +1,5 @@
 import type { Analysis } from '../measurement/analysis/analyze';
-import { CURES } from '../measurement/analysis/cures';
+import { findTrialName } from '../measurement/analysis/cures';
 import type { CostlyLine, Diagnosis } from '../measurement/analysis/diagnosis';
 import type { Pace } from '../measurement/analysis/pace';
 import type { TraceAnalysis } from '../measurement/analysis/trace-analysis';
@@ -11,7 +11,7 @@ import { line, type VerdictLine } from './table';
 const CURES_NAMED = 3;
 
 const NO_CAUSE = 'The recording does not show a cure. The lines above say where the time goes.';
-const NONE_HELPED = 'The stock cures were measured, and none helped with the same output.';
+const NONE_HELPED = 'No cure that --tune tried helped with the same output.';
 const NO_TIMELINE = "This file does not show what fills the GPU's time. The torch probe records that.";
 
 /** What to say where no cure is known to help. */
@@ -42,7 +42,7 @@ export function cureLines(
   canTune: boolean,
 ): VerdictLine[] {
   const named = cures.slice(0, CURES_NAMED);
-  const offersTuning = canTune && named.some(({ code }) => CURES[code].tune);
+  const offersTuning = canTune && named.some(findTrialName);
   const healthy =
     healthyAt &&
     `Nothing is plainly wasted: the call runs at ${wholePercent(healthyAt)} of the card's limit. It needs a faster GPU or less work${layer ? `, of which ${layer.name} has the most` : ''}.`;

@@ -3,6 +3,7 @@ import { plainText } from '../common/plain-text';
 import { isFields } from '../measurement/formats/fields';
 import { shortenTo } from '../common/shorten';
 import { LANGUAGES, type Locale, LOCALES, type Tree } from '.';
+import { isRetired } from './renamed';
 import { PLACEHOLDER, PLACEHOLDERS } from './say';
 
 const LONGEST_LINE = 600;
@@ -47,7 +48,7 @@ function lineFaults(line: unknown, builtIn: string, path: string): string[] {
 /** The keys of the author's texts that are not the built-in ones. */
 function changedKeys(own: Tree = {}, builtIn: Tree): string[] {
   return Object.entries(own).flatMap(([key, value]) =>
-    typeof value === 'object'
+    typeof value === 'object' && Object.hasOwn(builtIn, key)
       ? changedKeys(value, builtIn[key] as Tree).map((it) => `${key}.${it}`)
       : value === undefined || value === builtIn[key]
         ? []
@@ -77,6 +78,7 @@ export function wordFaults(own: unknown, tree = ALL_TEXTS, path = 'words'): stri
   if (!isFields(own))
     return [`"${path}" must be an object with any of the keys ${Object.keys(tree).join(', ')}.`];
   return Object.entries(own).flatMap(([key, value]) => {
+    if (isRetired(path, key)) return [];
     const builtIn = Object.hasOwn(tree, key) ? tree[key] : undefined;
     if (builtIn === undefined && key.includes('.') && pathsIn(tree).includes(key)) {
       const nested = key.split('.').reduceRight((inner, part) => `{"${part}": ${inner}}`, '…');

@@ -16,12 +16,9 @@ const RENAMED: Record<string, Record<string, string | string[]>> = {
     gradScaler: 'fused-optimizer',
     pageableCopy: 'pin-memory',
     launches: 'cuda-graph',
-    hostWork: 'prepare-ahead',
     forgotNoGrad: 'no-grad',
     forgotBoth: 'eval-no-grad',
     fullQueue: 'compile',
-    copy: 'move-less',
-    tooShort: 'batch-calls',
   },
   caveats: {
     inconsistent: 'inconsistent-clocks',
@@ -30,7 +27,35 @@ const RENAMED: Record<string, Record<string, string | string[]>> = {
   work: {},
 };
 
+/** The keys, by group, of advice that is no longer given. A file may still hold them, and no film reads them. */
+const RETIRED: Record<string, string[]> = {
+  cures: [
+    'batch-calls',
+    'compile-the-rest',
+    'faster-loader',
+    'fewer-casts',
+    'find-fallback',
+    'fixed-shapes',
+    'move-less',
+    'prepare-ahead',
+    'reduce-overhead',
+    'runtime-argument',
+    'sync-library',
+    'host-work',
+    'copy',
+    'too-short',
+  ],
+  comments: ['cpuOnly', 'ifJax', 'namesBreak', 'namesObstacle', 'noShape', 'pinnedInput', 'rowsApart'],
+  turns: ['own-code'],
+};
+
 const dashed = (key: string) => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+
+/** `path` is that of the key's group, such as "words.en.cures". */
+export const isRetired = (path: string, key: string): boolean =>
+  Object.entries(RETIRED).some(
+    ([group, keys]) => path.endsWith(`.${group}`) && keys.map(dashed).includes(dashed(key)),
+  );
 
 /** `builtIn` is the same part of today's words. A text under a new key wins over one under an old key. */
 export function withTodaysKeys(own: unknown, builtIn: unknown, group = ''): unknown {

@@ -69,7 +69,7 @@ test.each([
     /its own code/,
     /30.3 ms instead of 51.7 ms/,
     /worked for 21.4 ms/,
-    /data ahead$/,
+    /no_grad\(\)$/,
   ],
   ['a sync inside', /hides a sync/, /saves 1% at most/, /2× too low/, /43.1 ms/, /no_grad\(\)$/],
   [
@@ -88,7 +88,7 @@ test.each([
     /5.35 ms/,
     /pinned memory$/,
   ],
-  ['a pinned copy', /off by/, /copy.*does not wait/, /too low/, /Right/, /data on the GPU$/],
+  ['a pinned copy', /off by/, /copy.*does not wait/, /too low/, /Right/, /no_grad\(\)$/],
   [
     'left on the CPU',
     /not on the GPU/,
@@ -97,7 +97,14 @@ test.each([
     /Careful.*no GPU work/,
     /model to the GPU$/,
   ],
-  ['a short kernel', /the launch/, /outlasts/, /only the launch/, /mostly the launch.*0.864 µs/, /batch/],
+  [
+    'a short kernel',
+    /the launch/,
+    /outlasts/,
+    /only the launch/,
+    /mostly the launch.*0.864 µs/,
+    /no_grad\(\)$/,
+  ],
   ['a slow tail', /slow runs/, /does not wait/, /too low/, /mean is 18.8 ms/, /hides slow runs.*stalls it$/],
   ['a training step', /off by/, /works through \d+ kernels/, /too low/, /Right/, /whole step$/],
   [

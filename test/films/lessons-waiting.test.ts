@@ -20,7 +20,6 @@ const LABELS = {
   'measurements/resnet50-eager-1': ['29 µs', 'kernel: 3.7 µs'],
   'models/starved_loader': ['GPU waits 196 ms', 'GPU works 2.98 ms', 'num_workers=8', 'estimate'],
   'field/two_workers': ['GPU waits 28.0 ms', 'Twice the workers', 'estimate'],
-  'measurements/prepare-then-run': ['GPU waits 30.3 ms', 'GPU works 21.5 ms', 'Your code, then the GPU'],
   'models/scheduler_lookup': ['GPU works 2.41 ms', 'One operation on the batch'],
   // The three parts add up to the call.
   'models/tutorial_step': [
@@ -73,6 +72,7 @@ test.each(['calls/pageable-readback', 'everyday/offloaded_weights'])('%s has not
 });
 
 const optimizer = read('field/moving_average');
+optimizer.execution.fusableOptimizer = 'AdamW';
 for (const row of optimizer.timeline.operators) row.phase = 'optimizer';
 const trace = JSON.parse(gunzipSync(readFileSync('test/fixtures/traces/resnet50-b1.json.gz')).toString());
 

@@ -29,7 +29,7 @@ test('tells the pace, the work, the line and the cure', () => {
     'One call, start to end / The GPU is idle 99% of the time / It waits for the DataLoader',
     'Where the GPU’s time goes / All this takes just 2.98 ms / Faster kernels would gain little',
     'The line that holds it up / Each batch is held up here / This line takes 85% of the CPU’s time',
-    'What to do / Give the loader workers / An estimate: only a measurement can tell',
+    'What to do / Give the loader workers / An estimate: 99% of the time is at stake',
   ]);
   expect(boardOf('a starved loader').post).toMatch(
     /```python\nsmall = photo\.resize[^]*```diff[^]*num_workers/,
@@ -51,8 +51,8 @@ test.each([
 });
 
 test('the cure is drawn as an estimate, and names the size that it found', () => {
-  const cure = boardOf('eager attention', { locale: 'en' }).acts.at(-1);
-  expect([cure.scene.isEstimate, spaced(cure.scene.bars[1].row.figure.text)]).toEqual([true, '≈ 12.8 ms']);
+  const cure = boardOf('far from the limit', { locale: 'en' }).acts.at(-1);
+  expect([cure.scene.isEstimate, spaced(cure.scene.bars[1].row.figure.text)]).toEqual([true, '≈ 1.65 ms']);
   expect(codeOf(boardOf('an odd size').acts.at(-1))).toMatch(
     /# 50257 → 50304\n[^]*wide = F\.pad\(w, \(0, -n % 64[^]*for x in batches[^]*\[\.\.\., :n\]$/,
   );
@@ -61,8 +61,8 @@ test('the cure is drawn as an estimate, and names the size that it found', () =>
 test.each([
   // One pass over 1.07 GB at 3,008 GB/s takes 0.357 ms, and the GPU idles for 0.03.
   ['everyday/gelu_by_hand', ['Now 3.88 ms', 'Could become ≈ 0.387 ms']],
-  // Eight workers share 196 ms.
-  ['models/starved_loader', ['Now 199 ms', 'Could become ≈ 24.5 ms']],
+  // The file does not say how many cores are free.
+  ['models/starved_loader', ['Can be sped up 196 ms']],
   // This file holds no peaks, so what remains is unknown.
   ['models/odd_vocab', [expect.stringMatching(/^Can be sped up/)]],
 ])('a second bar of the cure of %s is what remains', (name, bars) => {
@@ -106,7 +106,7 @@ test('a file with no text for its lines still shows which one it is', () => {
 
 test('an older file gets the acts that it can fill, and is told what it lacks for the others', () => {
   const old = fixture('calls/resnet50-b256');
-  expect(namesOf(profileOf(old))).toEqual(['operators', 'cause', 'cure']);
+  expect(namesOf(profileOf(old))).toEqual(['operators', 'cause']);
   expect(() => profileOf(old, { acts: ['line'] })).toThrow(/"line" needs a measurement in which one line/);
   expect(() => profileOf(fixture('measurements/linear'))).toThrow(
     /"profile" needs a trace, or a measurement that records/,

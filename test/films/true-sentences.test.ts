@@ -40,7 +40,7 @@ describe('what --tune measured overrules an estimate', () => {
     ['changed the output', () => ({ outputs: { sameShape: true, relative: 0.3 } })],
   ])('a cure that %s is not advised', (_, change) => {
     for (const text of both(withTrials(change))) {
-      expect(text).toContain('none helped');
+      expect(text).toMatch(/No cure that .*tried helped/);
       expect(text).not.toMatch(/Allow TF32|would speed it up|set_float32/);
     }
   });

@@ -36,9 +36,21 @@ const DATA = 'data, batch_size, n = torch.randn(40, 64), 8, 1';
 const LOADING = { given: DATA, then: 'for x in loader:\n    y = model(x.cuda())' };
 const ROWS = { given: 'f = lambda row: row.softmax(0).max()', each: 'batch = x' };
 const IMAGES = 'model, batches = convolution(), [randn(4, 8, 16, 16) for _ in batches]';
+const VOLUMES =
+  'model, batches = torch.nn.ConvTranspose3d(8, 8, 3, bias=False).cuda(), [randn(2, 8, 8, 8, 8) for _ in batches]';
+const TOKENS = `model.insert(0, torch.nn.Embedding(99, 64).cuda())
+batches = [torch.randint(99, (8,)).cuda() for _ in batches]`;
 const LLAMA = `from transformers import LlamaConfig, LlamaForCausalLM
 config = LlamaConfig(vocab_size=99, hidden_size=64, intermediate_size=64, num_hidden_layers=1, num_attention_heads=2, eos_token_id=None, initializer_range=0.5)
 model = LlamaForCausalLM(config).cuda().eval()
+batches = [torch.randint(3, 99, (1, 6)).cuda() for _ in batches]`;
+const BART = `from transformers import BartConfig, BartForConditionalGeneration
+config = BartConfig(vocab_size=99, d_model=64, encoder_layers=1, decoder_layers=1, encoder_ffn_dim=64, decoder_ffn_dim=64, init_std=0.5)
+model = BartForConditionalGeneration(config).cuda().eval()
+batches = [torch.randint(3, 99, (1, 6)).cuda() for _ in batches]`;
+const T5 = `from transformers import T5Config, T5ForConditionalGeneration
+config = T5Config(vocab_size=99, d_model=64, d_ff=64, num_layers=1, decoder_start_token_id=0, eos_token_id=None, initializer_factor=3.0)
+model = T5ForConditionalGeneration(config).cuda().eval()
 batches = [torch.randint(3, 99, (1, 6)).cuda() for _ in batches]`;
 const COMPILED = 'torch._dynamo.utils.counters["stats"]["unique_graphs"] > 0';
 const STREAM = 's = torch.cuda.Stream()';
@@ -59,20 +71,11 @@ const HARNESSES: Partial<Record<CureCode | `${CureCode} ${NonNullable<Cure['vari
     before: PLAIN,
   },
   'block-until-ready': { ...JAX, holds: 'y.is_ready()' },
-  'sync-library': { ...JAX, holds: 'y.is_ready()' },
   'find-race': {},
   'check-inputs': {},
   'warm-up': {},
   'dynamic-shapes': { given: RAGGED, before: PLAIN },
-  'runtime-argument': {
-    given: 'import triton\nimport triton.language as tl',
-    then: `    at = tl.arange(0, 64)
-    tl.store(x + at, tl.load(x + at) * 2, mask=at < n)
-y = x.clone()
-kernel[(1,)](y, 3 + len(kept) % 2)`,
-  },
-  'fixed-shapes': { given: RAGGED },
-  'fixed-shapes jax': JAX,
+  'benchmark-off': { given: IMAGES, tolerance: 0.01, holds: 'not torch.backends.cudnn.benchmark' },
   'freeze-gc': { given: 'build = linear', then: PLAIN },
   'find-stall': {},
   'anomaly-off': { each: LOSS, keep: 'model[0].weight.grad.clone()' },
@@ -81,6 +84,7 @@ kernel[(1,)](y, 3 + len(kept) % 2)`,
     each: 'loss = model(x).square().mean().bfloat16()',
     keep: 'float(total)',
   },
+  'remove-sync explicit': {},
   'upload-once': { given: 'mask = torch.rand(64)' },
   'fused-optimizer': {
     given: 'params, lr, scaler = list(model.parameters()), 0.01, torch.amp.GradScaler()',
@@ -99,27 +103,19 @@ scaler.update()`,
   'keep-cache': {},
   'batch-loop': ROWS,
   'cuda-graph': { given: 'model.requires_grad_(False)' },
-  'reduce-overhead': { then: 'y.square().mean().backward()\ndescend(model)' },
   'compile-more': { given: 'f = torch.tanh', before: 'y = f(model(x))' },
   'loader-workers': LOADING,
-  'faster-loader': LOADING,
-  'prepare-ahead': { given: 'items, prepare = list(torch.randn(5, 8, 64)), torch.tanh' },
+  'loader-workers more': LOADING,
+  'keep-workers': { ...LOADING, holds: 'loader.persistent_workers' },
   'no-grad': { holds: 'not y.requires_grad' },
   'eval-no-grad': {
     given: 'model.append(torch.nn.Dropout())',
     before: 'y = model.eval()(x)',
     holds: 'not y.requires_grad',
   },
-  'move-less': {
-    // The copy is late in the first steps, and the model in the last, so that either omission shows.
-    given: `${STREAM}
-batches = [x.cpu().pin_memory() for x in batches * 2]
-model.register_forward_pre_hook(lambda _, given: late(given[0]) if len(kept) > 2 else None)`,
-    each: 'with torch.cuda.stream(s):\n    if len(kept) <= 2: late(randn(1))',
-  },
-  'batch-calls': ROWS,
   tf32: { tolerance: 0.01 },
-  autocast: { tolerance: 0.01 },
+  autocast: { keep: 'y.float()', tolerance: 0.01 },
+  'autocast bf16': { keep: 'y.float()', tolerance: HALF },
   fp32: {
     given: 'model, batches = model.double(), [x.double() for x in batches]',
     keep: 'y.double()',
@@ -131,8 +127,8 @@ model.register_forward_pre_hook(lambda _, given: late(given[0]) if len(kept) > 2
     each: 'q, k, v = randn(3, 2, 4, 16, 32)',
     tolerance: 0.01,
   },
-  'fewer-casts': { given: 'w, dtype, batches = randn(64, 64), torch.half, [x.half() for x in batches]' },
-  'channels-last': { given: IMAGES, keep: 'y.view(-1)', tolerance: 0.01 },
+  'channels-last': { given: IMAGES, tolerance: 0.01, holds: 'not y.is_contiguous()' },
+  'channels-last 3d': { given: VOLUMES, tolerance: 0.01, holds: 'not y.is_contiguous()' },
   'static-cache': { given: `${LLAMA}\ntorch._dynamo.utils.counters.clear()`, holds: COMPILED },
   'last-logits': { given: LLAMA, holds: 'out.logits.size(1) == 1' },
   'kv-cache': {
@@ -143,7 +139,6 @@ batches = [torch.randint(1, 99, (1, 6)).cuda() for _ in batches]`,
   },
   compile: {},
   'raise-recompile-limit': { given: 'fast = torch.compile(model)' },
-  'compile-the-rest': {},
   'bucket-key': {
     given: `import triton
 import triton.language as tl
@@ -157,13 +152,13 @@ kernel[(1,)](x, y, n, triton.next_power_of_2(n))`,
   'jit-once': JAX,
   'keep-weights': { given: 'import accelerate\nmodel.cpu()' },
   fp16: {
-    given: 'model, batches = model.bfloat16(), [x.bfloat16() for x in batches]',
+    given: `${TOKENS}\nbuild = model.to`,
+    then: PLAIN,
     keep: 'y.float()',
     holds: 'y.dtype == torch.float16',
     tolerance: HALF,
   },
   'repeat-heads': { each: 'q, (k, v) = randn(2, 8, 16, 32), randn(2, 2, 2, 16, 32)', tolerance: 0.01 },
-  'find-fallback': { each: 'q, k, v = randn(3, 2, 4, 16, 32)', tolerance: 0.01 },
   'no-checkpointing': {
     given: 'from torch.utils.checkpoint import checkpoint',
     then: 'y.square().mean().backward()\ndescend(model)',
@@ -180,28 +175,28 @@ type Printed = [name: string, cure: Cure];
 /** Every diff that a profile can show. */
 export const PRINTED: Printed[] = [
   ...CURE_CODES.map((code): Printed => [code, { code }]),
-  ['fixed-shapes jax', { code: 'fixed-shapes', variant: 'jax' }],
+  ['loader-workers more', { code: 'loader-workers', variant: 'more' }],
+  ['autocast bf16', { code: 'autocast', variant: 'bf16' }],
+  ['channels-last 3d', { code: 'channels-last', variant: '3d' }],
+  ['remove-sync explicit', { code: 'remove-sync', variant: 'explicit' }],
+  ...['Adam', 'SGD'].map((optimizer): Printed => [
+    `fused ${optimizer}`,
+    { code: 'fused-optimizer', optimizer },
+  ]),
   ['pin-memory readback', { code: 'pin-memory', variant: 'readback' }],
   ['pad to 8', { code: 'pad', sizes: [[51, 56]] }],
   ['pad to 64', { code: 'pad', sizes: [[50257, 50304]] }],
   ['graph after a sync', { code: 'cuda-graph', needs: 'remove-sync' }],
-  ['graph after a scaler', { code: 'cuda-graph', needs: 'fused-optimizer' }],
 ];
 
-const JOINED: Partial<Record<CureCode, Harness>> = {
-  'remove-sync': {
-    given: 'total = 0\nmodel.requires_grad_(False)',
-    each: LOSS,
-    keep: '[y, torch.tensor(float(total))]',
-  },
-  'fused-optimizer': {
-    ...HARNESSES['fused-optimizer'],
-    then: HARNESSES['fused-optimizer']?.then?.replace(`${PLAIN}\n`, ''),
-  },
+const GRAPH_AFTER_SYNC: Harness = {
+  given: 'total = 0\nmodel.requires_grad_(False)',
+  each: LOSS,
+  keep: '[y, torch.tensor(float(total))]',
 };
 
 export const harnessOf = ([, { code, needs, variant }]: Printed): Harness | undefined =>
-  needs ? JOINED[needs] : HARNESSES[variant ? (`${code} ${variant}` as const) : code];
+  needs ? GRAPH_AFTER_SYNC : HARNESSES[variant ? (`${code} ${variant}` as const) : code];
 
 /** As in the probe, two cures that change the same thing are never tried together. */
 const RIVALS = [
@@ -209,7 +204,7 @@ const RIVALS = [
   ['reduce-overhead', 'compile'],
   ['reduce-overhead', 'graph'],
 ];
-const NEVER_IN_TRAINING = ['no-grad', 'fp16', 'graph'];
+const NEVER_IN_TRAINING = ['no-grad', 'fp16', 'graph', 'reduce-overhead'];
 
 /** Every winner that --tune can name. */
 export const WINNERS = SAMPLED_CURES.flatMap((one, at) => [
@@ -247,8 +242,50 @@ function caseOfWinner({ cures, trains }: (typeof WINNERS)[number]) {
   };
 }
 
+const DIFF_CASES = PRINTED.filter(([name]) => !NOT_RUNNABLE.includes(name)).map(caseOfDiff);
+
+const varyCases = (names: string[], suffix: string, changes: Harness & { goesOn?: true }) =>
+  DIFF_CASES.filter(({ name }) => names.includes(name)).map((it) => ({
+    ...it,
+    ...changes,
+    name: `${it.name}, ${suffix}`,
+  }));
+
+/** The samples that change a model, or how it is called. */
+const CHANGING_THE_MODEL = [
+  'cuda-graph',
+  'compile',
+  'dynamic-shapes',
+  'tf32',
+  'autocast',
+  'autocast bf16',
+  'channels-last',
+  'channels-last 3d',
+  'no-checkpointing',
+];
+
+export const CURE_CASES = [
+  ...DIFF_CASES,
+  ...varyCases(CHANGING_THE_MODEL, 'in a program that goes on', {
+    goesOn: true,
+    then: '',
+    keep: 'y.float()',
+    holds: 'True',
+    tolerance: HALF,
+  }),
+  ...varyCases(['fp32'], 'on token ids', { given: `${TOKENS}\nmodel.double()` }),
+  ...varyCases(['move-to-gpu'], 'on token ids', {
+    given: `${TOKENS}\nmodel, batches = model.cpu(), [x.cpu() for x in batches]`,
+  }),
+  ...varyCases(['cuda-graph', 'autocast', 'check-inputs'], 'on token ids', {
+    given: `${TOKENS}\nmodel.requires_grad_(False)`,
+  }),
+  ...varyCases(['static-cache'], 'on T5', { given: `${T5}\ntorch._dynamo.utils.counters.clear()` }),
+  ...varyCases(['static-cache'], 'on BART', { given: `${BART}\ntorch._dynamo.utils.counters.clear()` }),
+];
+
 export const CASES = [
   ...WINNERS.map(caseOfWinner),
-  ...PRINTED.filter(([name]) => !NOT_RUNNABLE.includes(name)).map(caseOfDiff),
+  ...CURE_CASES,
   // JAX comes last, because a DataLoader cannot safely fork once JAX has started its threads.
 ].sort((a, b) => Number(a.given === JAX.given) - Number(b.given === JAX.given));

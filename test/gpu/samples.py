@@ -16,11 +16,11 @@ from typing import Any
 import torch
 
 PRELUDE = """
-import gc, time
+import contextlib, gc, io, time
 import numpy as np
 import torch
 import torch.nn.functional as F
-from torch.optim import AdamW
+from torch.optim import SGD, Adam, AdamW
 from torch.utils.data import DataLoader
 
 def randn(*shape):
@@ -44,6 +44,33 @@ def descend(model):
             weight -= 0.2 * weight.norm() * weight.grad / weight.grad.norm()
     model.zero_grad()
 
+def go_on(model, batches):
+    # Gives each step its input and its mode, and does between the steps what programs do to their models.
+    plain, inputs = contextlib.nullcontext, iter(batches * 9)
+    yield next(inputs), torch.inference_mode()
+    for _ in range(3):
+        yield next(inputs), torch.no_grad()
+    model.load_state_dict({name: -it for name, it in model.state_dict().items()}, assign=True)
+    yield next(inputs), torch.no_grad()
+    model.cpu()
+    for weight in model.parameters():
+        weight.data = weight.data.flip(0)
+    model.cuda()
+    yield next(inputs), torch.no_grad()
+    yield next(inputs), torch.autocast("cuda", torch.bfloat16)
+    # A sample that is for inference only is given a frozen model.
+    for _ in range(3 if next(model.parameters()).requires_grad else 0):
+        for _ in range(3):
+            yield next(inputs), plain()
+            y.float().square().mean().backward()
+        kept.append(torch.stack([it.grad.norm() for it in model.parameters()]))
+        descend(model)
+    yield next(inputs), torch.no_grad()
+    file = io.BytesIO()
+    torch.save(model, file)
+    file.seek(0)
+    kept.append(torch.load(file, weights_only=False)(batches[0]))
+
 torch.manual_seed(0)
 np.random.seed(0)
 model, batches, kept = linear(), [randn(8, 64) for _ in range(5)], []
@@ -51,8 +78,8 @@ model, batches, kept = linear(), [randn(8, 64) for _ in range(5)], []
 
 # The statements that a reader would put before the loop.
 ONCE = re.compile(
-    r"(fast|graph|optimizer|model|nhwc) = |model\.\w+\(|\w+\(static :="
-    r"|with torch.cuda.graph|def |gc\.|torch\.set_|accelerate\."
+    r"(fast|graph|optimizer|model|layout|dtype) = |model\.\w+\(|\w+\(static :="
+    r"|with torch.cuda.graph|def |gc\.|torch\.set_|torch\.backends|accelerate\."
 )
 OWN_LOOP = re.compile(r"^( *)for x in (batches|loader):\n(\1 .*\n)+", re.MULTILINE)
 
@@ -70,7 +97,10 @@ def program_of(case: dict[str, Any], side: str) -> str:
         first = min(it.lineno for it in [node, *getattr(node, "decorator_list", [])])
         statement = "\n".join(lines[first - 1 : node.end_lineno])
         (once if ONCE.match(lines[node.lineno - 1]) else each).append(statement)
-    return "\n".join([start, *once, "for x in batches:", textwrap.indent("\n".join([*each, keep]), "    ")])
+    step, loop = textwrap.indent("\n".join([*each, keep]), "    "), "for x in batches:"
+    if case.get("goesOn"):
+        step, loop = textwrap.indent(step, "    "), "for x, mode in go_on(model, batches):\n    with mode:"
+    return "\n".join([start, *once, loop, step])
 
 
 def run(case: dict[str, Any], side: str) -> dict[str, Any]:
@@ -82,7 +112,7 @@ def run(case: dict[str, Any], side: str) -> dict[str, Any]:
     finally:
         torch.set_float32_matmul_precision("highest")
         torch.autograd.set_detect_anomaly(False)
-        torch.backends.cuda.enable_math_sdp(True)
+        torch.backends.cudnn.benchmark = False
 
 
 def tensors_in(kept: Any) -> list[torch.Tensor]:

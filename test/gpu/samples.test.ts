@@ -10,7 +10,8 @@ const SPOILED = [
   ['tuned: graph', 'static.copy_(x)', ''],
   ['tuned: bf16', '.float()', ''],
   ['fused-attention', ', scale=scale', ''],
-  ['move-less', 'torch.cuda.current_stream().wait_stream(s)', ''],
+  // A copy of the model misses the weights that are loaded later.
+  ['cuda-graph, in a program that goes on', ' model, mode', ' __import__("copy").deepcopy(model), mode'],
   ['remove-sync', '.double()', ''],
 ].flatMap(([name, right = '', wrong = '']) =>
   CASES.filter((it) => it.name === name).map((it) => ({

@@ -170,6 +170,8 @@ describe.skipIf(noPython)("the GPU's work", () => {
       cudnnBenchmark: false,
       shapesChange: false,
       recompiles: 0,
+      startsWorkers: false,
+      hasTriton: false,
     });
   });
 
@@ -197,6 +199,8 @@ describe.skipIf(noPython)("the GPU's work", () => {
       shapesChange: true,
       recompiles: 12,
       hitRecompileLimit: false,
+      startsWorkers: false,
+      hasTriton: false,
       arrays: 'jax',
     });
   });

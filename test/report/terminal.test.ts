@@ -80,8 +80,7 @@ describe('the verdict', () => {
       '  Why     The GPU is idle for 59% of the time, while the CPU spends 30.2 ms on other work than launching.',
       '  Why     The GPU spends 100% of its time on fp32 products, which do not use the tensor cores.',
       '  Trust   Yes.',
-      '  Try     Do that work for each batch ahead of its call, as the workers of a DataLoader do, or move it to the GPU. At best, the call gets 2.4 times as fast.',
-      expect.stringMatching(/^ {2}Then +Allow TF32 .* 1\.7 times as fast\.$/),
+      expect.stringMatching(/^ {2}Try +Allow TF32 .* It acts on 41% of the call\.$/),
       expect.stringMatching(/^ {2}Tune .*--tune/),
     ]);
   });

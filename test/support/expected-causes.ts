@@ -13,13 +13,13 @@ export const MODELS: Record<string, Expected> = {
   tutorial_step: ['hidden-sync pageable-copy', 'pin-memory', 'x.cuda()'],
   lora_step: ['hidden-sync readback', 'remove-sync', 'loss.item()'],
   llama_generate: ['gpu-idle launches', 'static-cache'],
-  detector: ['gpu-idle launches', 'reduce-overhead'],
+  detector: ['gpu-idle launches', undefined],
   predict: [undefined, undefined],
   jax_matmul: ['missed-work', 'block-until-ready'],
   anomaly_mode: ['debug-mode', 'anomaly-off'],
   starved_loader: ['gpu-idle host-work', 'loader-workers', 'photo.resize'],
   scheduler_lookup: ['gpu-idle waits', 'batch-loop', 'torch.nonzero'],
-  triton_recompile: ['compiling triton', 'runtime-argument', 'kernel['],
+  triton_recompile: ['compiling triton', undefined, 'kernel['],
   no_kv_cache: ['slow-op no-cache', 'kv-cache'],
   compile_slower: ['gpu-idle launches', 'compile-more'],
 };
@@ -27,14 +27,14 @@ export const MODELS: Record<string, Expected> = {
 /** For gpu/field_workloads.py, and its recordings in fixtures/field. */
 export const FIELD: Record<string, Expected> = {
   spectrogram_features: ['slow-op fp64', 'fp32'],
-  autocast_decoder: ['slow-op casts', 'fewer-casts'],
+  autocast_decoder: ['slow-op casts', undefined],
   swiglu_block: ['slow-op unaligned', 'pad'],
   attention_with_weights: ['slow-op unfused-attention', 'fused-attention'],
   growing_sequence: ['compiling dynamo', 'dynamic-shapes', 'normalize('],
-  photos_of_any_size: ['compiling cudnn', 'fixed-shapes'],
-  two_workers: ['gpu-idle host-work', 'faster-loader', 'next(batches)'],
+  photos_of_any_size: ['compiling cudnn', 'benchmark-off'],
+  two_workers: ['gpu-idle host-work', 'loader-workers', 'next(batches)'],
   moving_average: ['gpu-idle launches', 'cuda-graph', 'average.mul_'],
-  mask_on_the_cpu: ['gpu-idle host-work', 'prepare-ahead', 'triu('],
+  mask_on_the_cpu: ['gpu-idle host-work', 'pin-memory', 'triu('],
   gradient_norms: ['gpu-idle waits', 'batch-loop', '.item()'],
   healthy_encoder: [undefined, 'compile'],
   healthy_convnet: [undefined, 'compile'],
@@ -66,4 +66,28 @@ export function expectCause({ diagnosis }: Analysis, [cause, cure, line]: Expect
   const found = first && [first.code, first.cause].join(' ').trim();
   expect.soft([found, diagnosis.cures[0]?.code], name).toEqual([cause, cure]);
   if (line) expect.soft(diagnosis.line?.text, name).toContain(line);
+}
+
+/** For gpu/advice_workloads.py, and its recordings in fixtures/advice: a cure, and whether it may be offered. */
+export const ADVICE: Record<string, [cure: string, isOffered: boolean]> = {
+  adamw: ['fused-optimizer', true],
+  rmsprop: ['fused-optimizer', false],
+  nadam: ['fused-optimizer', false],
+  greedy: ['static-cache', true],
+  beams: ['static-cache', false],
+  llama_logits: ['last-logits', true],
+  t5_logits: ['last-logits', false],
+  restarted_workers: ['keep-workers', true],
+  conv1d: ['channels-last', false],
+  transposed_conv2d: ['channels-last', true],
+};
+
+export function expectAdvice({ diagnosis }: Analysis, name: string) {
+  const [cure, isOffered] = ADVICE[name];
+  expect
+    .soft(
+      diagnosis.cures.some(({ code }) => code === cure),
+      name,
+    )
+    .toBe(isOffered);
 }

@@ -41,7 +41,8 @@ function storyOfHealth(curesOperators: boolean, lessonOf: LessonOf): ProfileStor
 /** The shortest true story. An act with nothing to tell is left out. */
 function storyOf(subject: ProfileSubject, lessonOf: LessonOf): ProfileStory {
   const { pace, main, idles, cures } = subject.diagnosis;
-  const plain: ProfileStory = { acts: ['call', idles !== 'mostly' && 'operators'] };
+  // The work of a GPU that mostly idles matters little, but with no cure it is all that is left to tell.
+  const plain: ProfileStory = { acts: ['call', (idles !== 'mostly' || cures.length === 0) && 'operators'] };
   const why = lessonOf('why');
   if (why) return storyOfCause(subject, why);
   if (pace !== 'gpu') return plain;

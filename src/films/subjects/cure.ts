@@ -46,7 +46,7 @@ export function cureOf(profile: ProfileSubject, kit: Kit): CureSubject | undefin
   function gainOf(): [CureSubject['gain'], ...Reading[]] {
     if (measured) return ['measured', bar(screenText(measured.name), measured.afterMs, 'event')];
     if (tail) return ['tail', estimate(names.withoutStalls, totalMs, 'event')];
-    if (mostGain) return ['limit', estimate(names.atBest, totalMs / mostGain, 'event')];
+    if (mostGain && restMs) return ['limit', estimate(names.atBest, restMs, 'event')];
     if (restMs) return ['rest', estimate(names.withoutIt, restMs, 'event')];
     return [share ? 'stake' : 'unknown'];
   }

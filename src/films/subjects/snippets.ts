@@ -31,10 +31,10 @@ function joined(
   if (story.events !== 'missedWork') return { call: code };
   const cure = findings.find((it) => it.code === 'missed-work')?.cure?.code;
   if (cure === 'wait-stream') return { call: code, join: JOIN, comment: `s: ${words.comments.yourStream}` };
-  const comment = cure === 'sync-library' ? words.profile.cure.comments.ifJax : undefined;
+  if (cure !== 'block-until-ready') return { call: code };
   return assignmentOf(code)?.target === ''
-    ? { call: `y = ${code}`, join: 'jax.block_until_ready(y)', comment }
-    : { call: code, join: 'jax.block_until_ready(jax.live_arrays())', comment };
+    ? { call: `y = ${code}`, join: 'jax.block_until_ready(y)' }
+    : { call: code, join: 'jax.block_until_ready(jax.live_arrays())' };
 }
 
 export function timerSnippet({ code, story }: RunSubject, kit: Kit): Statement[] {

@@ -60,8 +60,8 @@ export function analyze(run: Run): Analysis {
   const known = { pace, run, lesson, clock, slowTail, breakdown, evidence };
   const { findings, diagnosis } = diagnose(known, trials);
   const isOnlyWork = !findings.some(({ code }) => NOT_ONLY_WORK.includes(code));
-  // Code that is compiled or graphed already cannot be promised the time of a graph.
-  const canBeGraphed = !evidence?.compiled && !evidence?.graphed && pace === 'launches';
+  // The time of a graph belongs to the advice to use one.
+  const graph = diagnosis.cures.find(({ code }) => code === 'cuda-graph' || code === 'static-cache');
   return {
     run,
     diagnosis,
@@ -69,7 +69,7 @@ export function analyze(run: Run): Analysis {
     timer: timerVerdictOf(run.submitMs.median, clock.median),
     findings,
     throughput: throughputOf(run, lesson),
-    breakdown: breakdown && { ...breakdown, graphMs: canBeGraphed ? breakdown.graphMs : undefined },
+    breakdown: breakdown && { ...breakdown, graphMs: graph?.restMs },
     eventIsWork: isOnlyWork && breakdown !== undefined && fillsEventTime(run, breakdown),
     slowTail,
     work: run.timeline && workTotalsOf(run.timeline.totals),

@@ -1,4 +1,5 @@
-import { type Cure, cureFor, generalCures, overruled, wasTried } from './cures';
+import { applyTrials, type Cure, cureFor, generalCures, wasTried } from './cures';
+import type { CallFacts } from './cures/record';
 import { type CpuCost, CULPRIT_SHARE, type Evidence } from './evidence';
 import { type CodeOf, type DoubtCode, type Finding, findingsOf, isOfKind } from './findings';
 import { idleFigures } from './findings/gpu-idle';
@@ -46,7 +47,7 @@ export interface Diagnosis {
   healthyAt?: number;
   /** Whether --tune has timed any cure on this call. */
   isTuned: boolean;
-  /** The finding that the first cure answers or, with no such one, the costliest waste that matters. */
+  /** The gravest doubt that can be acted on or, with none, the costliest waste that matters. It may have no cure. */
   main?: Finding;
   line?: CostlyLine;
   /** Where a sync explains the clocks but costs little: the share of the call that removing it could save. */
@@ -63,7 +64,7 @@ const isCheap = ({ code, share = 1 }: Finding) => code === 'hidden-sync' && shar
 /** A cheap wait holds nothing up, so its line is not named. */
 function waitingLine(pace: Pace, evidence: Evidence, findings: Finding[]): CostlyLine | undefined {
   const { breakdown, cpuCosts, syncs } = evidence;
-  const isCostly = findings.some((it) => it.code === 'hidden-sync' && it.cure && !isCheap(it));
+  const isCostly = findings.some((it) => it.code === 'hidden-sync' && it.isWaste && !isCheap(it));
   const loop = pace === 'waits' ? loopOfWaits(evidence) : undefined;
   const long = breakdown.starved && syncs.find((it) => it.waitMs >= WAITING_SHARE * breakdown.totalMs);
   const site = loop ?? (isCostly ? breakdown.hiddenSync?.site : long);
@@ -90,30 +91,34 @@ function lineOf(
 }
 
 /** The GPU sets the pace, and still waits for launches for a good part of the call. */
-function launchCures(pace: Pace, evidence: Evidence): Cure[] {
+function launchCures(facts: CallFacts): Cure[] {
+  const { pace, evidence } = facts;
   const { totalMs, idleMs, cpu } = evidence.breakdown;
   // The GPU can only have waited for launches while the CPU was making them.
   const waitsForLaunches = Math.min(idleMs, cpu?.launchMs ?? 0) >= IDLE_WORTH_CURING * totalMs;
   if (pace !== 'gpu' || !waitsForLaunches || evidence.isTrace || evidence.launches <= FEW_LAUNCHES) return [];
-  return [cureFor({ code: 'gpu-idle', ...idleFigures(evidence, 'launches') }, evidence) ?? []].flat();
+  return [cureFor({ code: 'gpu-idle', ...idleFigures(evidence, 'launches') }, facts) ?? []].flat();
 }
 
-/** How much a finding of waste matters: by what its cure can gain, or else by the time that it wastes. */
-function weightOf({ code, cure, share = cure?.share }: Finding, pace: Pace): number {
+/** How much a finding of waste matters: the share of the call that it wastes, or all of it if that is unknown. */
+function weighWaste({ code, cure, savedMs }: Finding, { pace, breakdown }: Known): number {
   // Autograd's graph costs memory and the CPU's time, but launches no kernel.
-  if (cure?.code === 'no-grad' && pace === 'gpu') return 1;
+  if (cure?.code === 'no-grad' && pace === 'gpu') return 0;
   // Faster kernels gain little until the GPU no longer waits.
-  if ((code === 'slow-op' || code === 'far-from-limit') && pace !== 'gpu') return 1;
-  return cure?.mostGain ?? (share === undefined ? Number.MAX_VALUE : 1 / Math.max(1 - share, 0.01));
+  if ((code === 'slow-op' || code === 'far-from-limit') && pace !== 'gpu') return 0;
+  return savedMs === undefined || !breakdown ? 1 : savedMs / breakdown.totalMs;
 }
 
-function curesOf(doubts: Finding[], rest: Finding[], { pace, evidence }: Known): Cure[] {
+function curesOf(doubts: Finding[], rest: Finding[], known: Known): Cure[] {
+  const facts = known.evidence && { ...known, evidence: known.evidence };
   const [first = [], found = []] = [doubts, rest].map((those) => those.flatMap((it) => it.cure ?? []));
-  // `far-from-limit` explains a slow call even with no cure, and a general cure would only distract from it.
+  // Costly waste explains a slow call even with no cure, and a general cure would only distract from it.
   const isAnswered =
-    [...first, ...found].some(({ mostGain = Infinity }) => mostGain >= MAIN_GAIN) ||
-    rest[0]?.code === 'far-from-limit';
-  const general = evidence && !isAnswered ? [...generalCures(evidence), ...launchCures(pace, evidence)] : [];
+    first.length > 0 ||
+    rest.some(({ savedMs, cure }) =>
+      savedMs === undefined ? cure : savedMs >= (1 - 1 / MAIN_GAIN) * (known.breakdown?.totalMs ?? 0),
+    );
+  const general = facts && !isAnswered ? [...generalCures(facts), ...launchCures(facts)] : [];
   const cures = [...first, ...general, ...found];
   return cures.filter((cure, index) => cures.findIndex(({ code }) => code === cure.code) === index);
 }
@@ -125,8 +130,8 @@ export function diagnose(known: Known, trials: Trial[] = []): { findings: Findin
   // A wait whose removal gains nothing explains the clocks, and is no cause.
   const waste = estimated
     .filter(isOfKind('waste'))
-    .filter((it) => it.code !== 'hidden-sync' || it.cure)
-    .sort((a, b) => weightOf(b, pace) - weightOf(a, pace));
+    .filter((it) => it.code !== 'hidden-sync' || it.isWaste)
+    .sort((a, b) => weighWaste(b, known) - weighWaste(a, known));
   const cures = curesOf(doubts, [...waste, ...estimated.filter(isOfKind('remark'))], known);
   const ofLimit = evidence?.limit?.ofLimit ?? 0;
   const slowRuns = (slowTail && run?.cpuLines?.slow) ?? [];
@@ -137,12 +142,13 @@ export function diagnose(known: Known, trials: Trial[] = []): { findings: Findin
       doubts,
       waste,
       idles: IDLING.find(([, share]) => (breakdown?.idleShare ?? 0) > share)?.[0],
-      cures: overruled(cures, trials),
+      cures: applyTrials(cures, trials),
       healthyAt: waste.length === 0 && ofLimit >= NEAR_LIMIT ? ofLimit : undefined,
       isTuned: trials.some(isTimed),
       main:
-        estimated.find(({ cure }) => cure && cure.code === cures[0]?.code) ??
-        waste.find((it) => !isCheap(it)),
+        doubts.find((it) => it.cure ?? it.code === 'compiling') ??
+        waste.find((it) => !isCheap(it)) ??
+        waste.find((it) => it.cure && it.cure.code === cures[0]?.code),
       cheapSyncShare: estimated.find(isCheap)?.share,
       line: evidence && lineOf(pace, evidence, estimated, slowRuns),
     },

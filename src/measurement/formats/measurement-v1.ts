@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { amount, whole } from '../timeline';
+import { amount, fusableOptimizer, whole } from '../timeline';
 import { savedTimeline } from './saved-timeline';
 import { outputDifference, savedTrial } from './trials';
 
@@ -166,6 +166,16 @@ export const measurementV1 = z.object({
       hitRecompileLimit: z.boolean(),
       /** The call itself calls jax.jit. */
       jitsAnew: z.boolean(),
+      /** The class of the optimizer that the call steps, if it would run with fused=True. */
+      fusableOptimizer,
+      /** The call generates with transformers, which would compile its steps if it had a static cache. */
+      staticCacheCompiles: z.boolean(),
+      /** A model's forward takes `logits_to_keep`, and was left to score every position. */
+      takesLogitsToKeep: z.boolean(),
+      /** The call starts the workers of a DataLoader. */
+      startsWorkers: z.boolean(),
+      /** Triton, which torch.compile needs, is installed. */
+      hasTriton: z.boolean(),
       /** The library whose arrays the call returns, where that is not PyTorch. */
       arrays: z.string(),
     })

@@ -7,6 +7,7 @@ import {
   amount,
   endOf,
   eventsIn,
+  fusableOptimizer,
   joinAlike,
   kernelPartOf,
   type OperatorTotal,
@@ -28,7 +29,12 @@ const LONGEST_SYMBOL = 240;
 export const savedStep = z.object({
   traceStep: z.object({
     device: z.object({ name: z.string(), capability: z.string() }).partial(),
-    execution: z.object({ compiled: z.boolean().optional(), graphed: z.boolean(), anomalyMode: z.boolean() }),
+    execution: z.object({
+      compiled: z.boolean().optional(),
+      graphed: z.boolean(),
+      anomalyMode: z.boolean(),
+      fusableOptimizer: fusableOptimizer.optional(),
+    }),
     count: amount,
     setUpMs: amount.optional(),
     isSetUp: z.boolean(),

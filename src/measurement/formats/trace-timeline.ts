@@ -1,6 +1,7 @@
 import { covered, lengthOf } from '../analysis/intervals';
 import {
   endOf,
+  fusableOptimizer,
   type GpuWork,
   isHostCopy,
   type Span,
@@ -61,6 +62,15 @@ function hostSpans({ apiCalls, work }: TraceEvents) {
   return { launches, graphLaunches, waits, launchers };
 }
 
+/** PyTorch labels each update with its optimizer's class, as in "Optimizer.step#AdamW.step". */
+function findFusableOptimizer(hostEvents: HostEvent[]) {
+  const classes = hostEvents.flatMap((it) => /^Optimizer\.step#(\w+)/.exec(it.name)?.[1] ?? []);
+  const isFused = hostEvents.some((it) => it.name.startsWith('aten::_fused_'));
+  // Many releases fuse Adagrad on the CPU alone, and a trace does not record its release.
+  const names = fusableOptimizer.exclude(['Adagrad']).array().safeParse(classes).data;
+  return isFused ? undefined : names?.[0];
+}
+
 export function traceOfEvents(events: TraceEvents): Omit<Trace, 'kind' | 'device'> {
   const { launches, graphLaunches, waits, launchers } = hostSpans(events);
   const { frames, hostWork } = readStacks(events.hostEvents, events.apiCalls);
@@ -110,6 +120,7 @@ export function traceOfEvents(events: TraceEvents): Omit<Trace, 'kind' | 'device
       graphed: graphLaunches.length > 0,
       // In training, only anomaly detection runs this operator, to test each gradient for NaN.
       anomalyMode: events.hostEvents.some((it) => it.name === 'aten::_is_any_true') && isTraining,
+      fusableOptimizer: findFusableOptimizer(events.hostEvents),
     },
   };
 }

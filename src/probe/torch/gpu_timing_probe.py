@@ -3128,6 +3128,102 @@ def typical_call(trace: Trace) -> dict[str, Any]:
     }
 
 
+# ---- library_calls.py
+# Notes what a call asks of libraries. Advice on a library's setting is given only where these facts allow it.
+
+FUSED_OPTIMIZERS = ("Adam", "AdamW", "SGD", "Adagrad")
+GENERATION_MODULE = "transformers.generation.utils"
+
+
+def takes_fused(optimizer: Any) -> bool:
+    """Whether this optimizer would run with fused=True. That depends on the release, so it is tried."""
+    kind, groups = type(optimizer), optimizer.param_groups
+    is_stock = kind.__name__ in FUSED_OPTIMIZERS and kind is getattr(torch.optim, kind.__name__)
+    if not is_stock or any(it.get("fused") or it.get("differentiable") for it in groups):
+        return False
+    weights = [weight for group in groups for weight in group["params"]]
+    if any(it.grad is not None and it.grad.is_sparse for it in weights):
+        return False
+    try:
+        for dtype, device in {(it.dtype, it.device) for it in weights}:
+            spare = torch.zeros(1, dtype=dtype, device=device, requires_grad=True)
+            spare.grad = torch.zeros_like(spare)
+            kind([spare], lr=0.1, fused=True).step()
+    except (TypeError, ValueError, RuntimeError):
+        return False
+    return True
+
+
+def compiles_with_static_cache(model: Any, settings: Any) -> bool:
+    """Whether transformers would compile this model's greedy or sampled steps, given a static cache."""
+    is_offloaded = any(getattr(getattr(it, "_hf_hook", None), "offload", False) for it in model.modules())
+    return bool(
+        getattr(model, "_can_compile_fullgraph", False)
+        and getattr(model, "hf_quantizer", None) is None
+        and not is_offloaded
+        and len({it.device for it in model.parameters()}) == 1
+        and model.config._attn_implementation in ("sdpa", "eager")
+        and settings.use_cache
+        and settings.cache_implementation in (None, "dynamic")
+        and not settings.disable_compile
+    )
+
+
+class LibraryCalls:
+    """Sees each Python function as it is entered. It only keeps objects, so that it barely slows the call."""
+
+    def __init__(self) -> None:
+        self.optimizers: dict[int, Any] = {}
+        self.generate_calls = 0
+        self.sampling_loops: list[tuple[Any, Any]] = []
+        self.brings_own_cache = False
+        self.scores_all_positions = False
+        self.starts_workers = False
+
+    def on_call(self, frame: Any) -> None:
+        code, module = frame.f_code, frame.f_globals.get("__name__")
+        if code.co_name == "step" and hasattr(frame.f_locals.get("self"), "param_groups"):
+            # A wrapper, such as Accelerate's, shares its groups with the optimizer that it then calls.
+            optimizer = frame.f_locals["self"]
+            self.optimizers[id(optimizer.param_groups)] = optimizer
+        elif code.co_name == "forward" and "logits_to_keep" in code.co_varnames:
+            kept = frame.f_locals.get("logits_to_keep")
+            needs_all = frame.f_locals.get("labels") is not None
+            self.scores_all_positions |= isinstance(kept, int) and kept == 0 and not needs_all
+        elif module == GENERATION_MODULE and code.co_name == "generate":
+            self.generate_calls += 1
+            self.brings_own_cache |= frame.f_locals.get("kwargs", {}).get("past_key_values") is not None
+        elif module == GENERATION_MODULE and code.co_name == "_sample":
+            self.sampling_loops.append((frame.f_locals.get("self"), frame.f_locals.get("generation_config")))
+        elif module == "torch.utils.data.dataloader" and code.co_name == "__init__":
+            self.starts_workers |= type(frame.f_locals.get("self")).__name__.startswith("_MultiProcessing")
+
+    def fusable_optimizer(self) -> str | None:
+        """The optimizer's class, provided that every optimizer which stepped can be fused."""
+        optimizers = list(self.optimizers.values())
+        return type(optimizers[0]).__name__ if optimizers and all(map(takes_fused, optimizers)) else None
+
+    def static_cache_compiles(self) -> bool | None:
+        if not self.generate_calls:
+            return None
+        # Only the sampling loop is ever compiled. Beam search and assisted decoding run loops of their own.
+        if self.brings_own_cache or len(self.sampling_loops) != self.generate_calls:
+            return False
+        try:
+            return all(compiles_with_static_cache(*it) for it in self.sampling_loops)
+        except AttributeError:  # An older transformers, which does not compile by itself.
+            return False
+
+    def facts(self) -> dict[str, Any]:
+        return {
+            "fusableOptimizer": self.fusable_optimizer(),
+            "staticCacheCompiles": self.static_cache_compiles(),
+            "takesLogitsToKeep": self.scores_all_positions or None,
+            "startsWorkers": self.starts_workers,
+            "hasTriton": importlib.util.find_spec("triton") is not None,
+        }
+
+
 # ---- watch.py
 # Watches one call from Python: where it waits, its memory, its modes and what it returns.
 
@@ -3154,6 +3250,7 @@ class CallWatch:
         self.waits: list[tuple[tuple[StackFrame, ...], str | None, float]] = []
         self.modes = {"anomalyMode": False, "cudnnBenchmark": False}
         self.jits = False
+        self.libraries = LibraryCalls()
         self.note_modes()
 
     def note_modes(self) -> None:
@@ -3161,6 +3258,8 @@ class CallWatch:
         self.modes["cudnnBenchmark"] |= bool(torch.backends.cudnn.benchmark)
 
     def on_python_event(self, frame: Any, event: str, function: Any) -> None:
+        if event == "call":
+            self.libraries.on_call(frame)
         if event == "call" and frame.f_code.co_name == "jit":
             # JAX wraps jit to tidy its tracebacks, and calls it itself for an operation that is not compiled.
             modules = [it.module for it in stack_of(frame) if it.module != "jax._src.traceback_util"]
@@ -3254,7 +3353,12 @@ def watch_call(side: Side) -> dict[str, Any]:
     output, stopwatch.output, roots = stopwatch.output, None, networks_of(call)
     return {
         "syncs": watcher.longest_syncs(not side.options.no_source),
-        "execution": {**watcher.modes, "jitsAnew": watcher.jits or None, "arrays": foreign_arrays(output)},
+        "execution": {
+            **watcher.modes,
+            **watcher.libraries.facts(),
+            "jitsAnew": watcher.jits or None,
+            "arrays": foreign_arrays(output),
+        },
         "memory": {
             "callMiB": (peak_bytes - held_bytes) / 2**20,
             # In a pair, the peak would hold both sides.

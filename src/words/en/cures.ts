@@ -9,12 +9,11 @@ export const cures = {
   },
   'no-grad': { tip: 'Add no_grad()', post: 'Autograd was left on: add no_grad().' },
   forgotEval: { tip: 'Add eval()', post: 'The model is in training mode: call eval().' },
-  'cuda-graph': { tip: 'Try a CUDA graph', post: 'Try a CUDA graph or a larger batch.' },
-  'prepare-ahead': { tip: 'Prepare the data ahead', post: 'Prepare the data ahead, while the GPU works.' },
+  'cuda-graph': { tip: 'Try a CUDA graph', post: 'If the shapes stay the same, try a CUDA graph.' },
   'remove-sync': { tip: 'Move the sync out', post: 'Move the sync out of the call.' },
   'fused-optimizer': {
     tip: 'Use a fused optimizer',
-    post: 'Give the optimizer fused=True: it then makes one pass, and never waits for the GPU.',
+    post: 'Give the optimizer fused=True: it then makes one pass over the weights.',
   },
   'pin-memory': {
     tip: 'Copy with pinned memory',
@@ -24,13 +23,8 @@ export const cures = {
     tip: 'Pinned memory + a second stream',
     post: 'Copy from pinned memory on a second stream, with non_blocking=True. The main stream waits for the copy.',
   },
-  'move-less': {
-    tip: 'Keep the data on the GPU',
-    post: 'Keep the data on the GPU, or copy while it computes.',
-  },
   'wait-stream': { tip: 'Wait for every stream', post: 'Call wait_stream() before end.record().' },
   'move-to-gpu': { tip: 'Move the model to the GPU', post: 'Use model.cuda() and x = x.cuda().' },
-  'batch-calls': { tip: 'Time a batch in a CUDA graph', post: 'Time a batch of calls in a CUDA graph.' },
   'find-stall': { tip: 'Find what stalls it', post: 'Some runs stall, so the mean is {mean}: find out why.' },
   'unset-launch-blocking': { tip: 'Unset CUDA_LAUNCH_BLOCKING', post: 'Unset it and measure again.' },
   compile: { tip: 'Fuse the small kernels', post: 'torch.compile can fuse the small kernels.' },
@@ -43,46 +37,46 @@ export const cures = {
     tip: 'Drop the sync, then graph it',
     post: 'First take the sync out of the call, then try a CUDA graph.',
   },
-  'reduce-overhead': { tip: 'Try torch.compile', post: 'Try torch.compile with mode="reduce-overhead".' },
   'compile-more': {
     tip: 'Compile a larger piece',
     post: 'Compile a larger piece, or run this one without compiling.',
   },
-  'batch-loop': { tip: 'No sync inside a loop', post: 'Replace the loop with one operation on the batch.' },
-  'upload-once': { tip: 'Upload before the call', post: 'Put the tensor on the GPU before the call.' },
+  'batch-loop': {
+    tip: 'No sync inside a loop',
+    post: 'If its rounds are independent, replace the loop with one operation on the batch.',
+  },
+  'upload-once': {
+    tip: 'Upload before the call',
+    post: 'If the tensor is constant, upload it before the call.',
+  },
   'keep-cache': { tip: 'Remove empty_cache()', post: 'Take empty_cache() out of the call.' },
-  'loader-workers': { tip: 'Give the loader workers', post: 'Set num_workers in the DataLoader.' },
-  'faster-loader': {
-    tip: 'Add more loader workers',
-    post: 'Give the DataLoader more workers, or cheaper items.',
+  'loader-workers': {
+    tip: 'Give the loader workers',
+    post: 'With cores to spare, raise num_workers in the DataLoader.',
+  },
+  'keep-workers': {
+    tip: 'Keep the loader’s workers',
+    post: 'The call starts its workers anew: set persistent_workers=True.',
   },
   'anomaly-off': { tip: 'Turn off detect_anomaly', post: 'Anomaly detection is for debugging: turn it off.' },
   'block-until-ready': {
     tip: 'Call block_until_ready()',
     post: 'In JAX, end the call with block_until_ready().',
   },
-  'sync-library': {
-    tip: 'Wait for the result',
-    post: 'Wait in the library that computes: in JAX, block_until_ready().',
-  },
   'warm-up': { tip: 'Warm up, then profile', post: 'Run a few calls before the profiler starts.' },
   'dynamic-shapes': {
     tip: 'Compile with dynamic=True',
-    post: 'torch.compile keeps recompiling: try dynamic=True.',
+    post: 'torch.compile keeps recompiling: if a size changes, try dynamic=True.',
   },
-  'runtime-argument': {
-    tip: 'Remove tl.constexpr',
-    post: 'Triton keeps recompiling: a value that changes must not be a tl.constexpr.',
-  },
-  'fixed-shapes': {
-    tip: 'Keep the shapes fixed',
-    post: 'Each new shape is prepared anew: pad to a few fixed ones.',
+  'benchmark-off': {
+    tip: 'Turn off cudnn.benchmark',
+    post: 'cuDNN searches anew for each shape: turn cudnn.benchmark off.',
   },
   'freeze-gc': {
     tip: 'Call gc.freeze()',
     post: 'The garbage collector stalls it: call gc.freeze() after the set-up.',
   },
-  tf32: { tip: 'Turn on TF32', post: 'TF32 or bf16 would speed it up.' },
+  tf32: { tip: 'Turn on TF32', post: 'TF32 would speed it up.' },
   autocast: { tip: 'Turn on autocast', post: 'Try autocast in half precision.' },
   fp32: { tip: 'Convert to float32', post: 'Convert the model and data from float64 with .float().' },
   pad: {
@@ -97,14 +91,13 @@ export const cures = {
     tip: 'Score the last token only',
     post: 'lm_head scores every position. If you need only the next token, pass logits_to_keep=1.',
   },
-  'fused-attention': { tip: 'Use fused attention', post: 'Use scaled_dot_product_attention.' },
-  'fewer-casts': {
-    tip: 'Convert once, beforehand',
-    post: 'Convert types and layouts once, before the call.',
+  'fused-attention': {
+    tip: 'Use fused attention',
+    post: 'Unless you need the scores, use scaled_dot_product_attention.',
   },
   'channels-last': {
     tip: 'Switch to channels_last',
-    post: 'Convert the model and its input to channels_last.',
+    post: 'Convert the model to channels_last, or to channels_last_3d for Conv3d.',
   },
   'kv-cache': { tip: 'Turn on the KV cache', post: 'Generate with use_cache=True.' },
   'keep-weights': {
@@ -120,18 +113,10 @@ export const cures = {
     tip: 'Raise the recompile limit',
     post: 'torch.compile hit its recompile limit, and the rest runs eagerly: raise it.',
   },
-  'compile-the-rest': {
-    tip: 'Compile the rest too',
-    post: 'Most of the work escapes torch.compile: fullgraph=True names the breaks.',
-  },
   fp16: { tip: 'Use fp16, not bf16', post: 'On this card, use fp16 in place of bf16.' },
   'repeat-heads': {
     tip: 'Repeat the heads of K and V',
     post: 'Attention fell back to plain math: repeat the heads of K and V yourself.',
-  },
-  'find-fallback': {
-    tip: 'Ask why it fell back',
-    post: 'Attention fell back to plain math: forbid that, and PyTorch names the obstacle.',
   },
   'no-checkpointing': {
     tip: 'Turn checkpointing off',

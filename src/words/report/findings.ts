@@ -1,6 +1,6 @@
 // The report's sentence for each finding.
 import { plainText } from '../../common/plain-text';
-import { formatDuration as time, formatNumber, roundToDigits } from '../../common/units';
+import { formatDuration as time, formatNumber } from '../../common/units';
 import type { Finding, FindingCode } from '../../measurement/analysis/findings';
 import type { SlowCause } from '../../measurement/analysis/findings/slow-work';
 import { adviceOf } from './cures';
@@ -36,6 +36,7 @@ function slowWork({
     fallback?.wideHead &&
       `flash attention takes heads of up to 256 values, and these have ${fallback.wideHead}`,
     fallback?.oddHead && `the head size, ${fallback.oddHead}, is no multiple of 8`,
+    fallback?.lacksBf16 && 'on this card, no fused kernel takes bf16',
     fallback?.isGrouped && 'the memory-efficient kernel does not take fewer heads in K and V than in Q',
   ].filter(Boolean);
   return sentences(
@@ -101,10 +102,7 @@ function whyIdle(it: Finding<'gpu-idle'>): string {
   switch (it.reason) {
     case 'kernels': {
       const kernels = it.kernels ? counted(it.kernels, 'kernel') : 'its kernels';
-      const graphed =
-        it.graphMs &&
-        `. Without the launches, the call would take about ${time(roundToDigits(it.graphMs, 2))}`;
-      return `: it runs ${kernels} faster than the CPU can launch them${graphed || ''}`;
+      return `: it runs ${kernels} faster than the CPU can launch them`;
     }
     case 'optimizer':
       return `, while the optimizer launches ${counted(it.kernels, 'small kernel')}, one tensor at a time`;
@@ -147,7 +145,7 @@ function waiting(it: Finding<'hidden-sync'>): string {
     `The CPU waits for the GPU inside the call for ${time(it.waitMs)} of ${time(it.totalMs)}${it.kind ? `, in ${WAITS[it.kind]}` : ''}${where}.`,
     it.isOfWeights && "The model's own weights are uploaded in every call.",
     it.isTrace && UNDER_A_PROFILER,
-    !it.cure && `${harmless} saves ${wholePercent(Math.max(it.share, 0.01))} at most.`,
+    !it.isWaste && `${harmless} saves ${wholePercent(Math.max(it.share, 0.01))} at most.`,
   );
 }
 

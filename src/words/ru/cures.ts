@@ -10,12 +10,11 @@ export const cures: typeof english = {
   },
   'no-grad': { tip: 'Забыт no_grad()', post: 'Autograd остался включён: добавь no_grad().' },
   forgotEval: { tip: 'Забыт eval()', post: 'Модель осталась в режиме обучения: вызови eval().' },
-  'cuda-graph': { tip: 'Попробуй CUDA graph', post: 'Поможет CUDA graph или батч побольше.' },
-  'prepare-ahead': { tip: 'Готовь данные заранее', post: 'Готовь данные заранее, пока GPU считает.' },
+  'cuda-graph': { tip: 'Попробуй CUDA graph', post: 'Если размеры не меняются, попробуй CUDA graph.' },
   'remove-sync': { tip: 'Вынеси sync из вызова', post: 'Вынеси sync из вызова.' },
   'fused-optimizer': {
     tip: 'Оптимизатор с fused=True',
-    post: 'Включи в оптимизаторе fused=True: он обойдётся одним проходом и не будет ждать GPU.',
+    post: 'Включи в оптимизаторе fused=True: он обойдётся одним проходом по весам.',
   },
   'pin-memory': {
     tip: 'Копируй через pinned-память',
@@ -25,10 +24,8 @@ export const cures: typeof english = {
     tip: 'Pinned-память + второй стрим',
     post: 'Копируй из pinned-памяти в отдельном стриме, с non_blocking=True. Основной стрим дождётся конца копирования.',
   },
-  'move-less': { tip: 'Держи данные на GPU', post: 'Держи данные на GPU или копируй, пока он считает.' },
   'wait-stream': { tip: 'Дождись всех стримов', post: 'Перед end.record() нужен wait_stream().' },
   'move-to-gpu': { tip: 'Перенеси модель на GPU', post: 'Сделай model.cuda() и x = x.cuda().' },
-  'batch-calls': { tip: 'Замеряй пачку в CUDA graph', post: 'Замеряй пачку вызовов в CUDA graph.' },
   'find-stall': {
     tip: 'Найди, что тормозит',
     post: 'Часть прогонов тормозит, и среднее — {mean}: ищи причину.',
@@ -47,21 +44,26 @@ export const cures: typeof english = {
     tip: 'Убери sync, потом CUDA graph',
     post: 'Сначала убери sync из вызова, потом попробуй CUDA graph.',
   },
-  'reduce-overhead': {
-    tip: 'Попробуй torch.compile',
-    post: 'Попробуй torch.compile с mode="reduce-overhead".',
-  },
   'compile-more': {
     tip: 'Компилируй кусок побольше',
     post: 'Компилируй кусок побольше или не компилируй вовсе.',
   },
-  'batch-loop': { tip: 'Убери sync из цикла', post: 'Замени цикл одной операцией над всем батчем.' },
-  'upload-once': { tip: 'Загрузи тензор заранее', post: 'Перенеси тензор на GPU заранее, до вызова.' },
+  'batch-loop': {
+    tip: 'Убери sync из цикла',
+    post: 'Если шаги независимы, замени цикл одной операцией над всем батчем.',
+  },
+  'upload-once': {
+    tip: 'Загрузи тензор заранее',
+    post: 'Если тензор не меняется, перенеси его на GPU до вызова.',
+  },
   'keep-cache': { tip: 'Убери empty_cache()', post: 'Убери empty_cache() из вызова.' },
-  'loader-workers': { tip: 'Готовь батчи параллельно', post: 'Задай num_workers в DataLoader.' },
-  'faster-loader': {
-    tip: 'Добавь воркеров',
-    post: 'Добавь воркеров в DataLoader или облегчи подготовку данных.',
+  'loader-workers': {
+    tip: 'Готовь батчи параллельно',
+    post: 'Если есть свободные ядра, подними num_workers в DataLoader.',
+  },
+  'keep-workers': {
+    tip: 'Не перезапускай воркеры',
+    post: 'Вызов заново запускает воркеры: задай persistent_workers=True.',
   },
   'anomaly-off': {
     tip: 'Выключи detect_anomaly',
@@ -71,28 +73,20 @@ export const cures: typeof english = {
     tip: 'Вызови block_until_ready()',
     post: 'В JAX результата ждут через block_until_ready().',
   },
-  'sync-library': {
-    tip: 'Дождись результата',
-    post: 'Дождись результата в самой библиотеке: в JAX это block_until_ready().',
-  },
   'warm-up': { tip: 'Сначала прогрей модель', post: 'Сделай несколько вызовов до старта профайлера.' },
   'dynamic-shapes': {
     tip: 'Включи dynamic=True',
-    post: 'torch.compile компилирует заново: попробуй dynamic=True.',
+    post: 'torch.compile компилирует заново: если меняется размер, попробуй dynamic=True.',
   },
-  'runtime-argument': {
-    tip: 'Убери tl.constexpr',
-    post: 'Triton компилирует заново: убери tl.constexpr у значения, которое меняется.',
-  },
-  'fixed-shapes': {
-    tip: 'Зафиксируй размеры',
-    post: 'Каждый новый размер готовится заново: дополняй входы до фиксированных.',
+  'benchmark-off': {
+    tip: 'Выключи cudnn.benchmark',
+    post: 'cuDNN подбирает алгоритм под каждый размер: выключи cudnn.benchmark.',
   },
   'freeze-gc': {
     tip: 'Вызови gc.freeze()',
     post: 'Тормозит сборщик мусора: вызови gc.freeze() после подготовки.',
   },
-  tf32: { tip: 'Включи TF32', post: 'Ускорит TF32 или bf16.' },
+  tf32: { tip: 'Включи TF32', post: 'Ускорит TF32.' },
   autocast: { tip: 'Включи autocast', post: 'Попробуй autocast в половинной точности.' },
   fp32: { tip: 'Перейди на float32', post: 'Переведи модель и данные из float64 через .float().' },
   pad: {
@@ -107,9 +101,14 @@ export const cures: typeof english = {
     tip: 'Считай только последний токен',
     post: 'lm_head считает логиты для всех позиций. Если нужен только следующий токен, передай logits_to_keep=1.',
   },
-  'fused-attention': { tip: 'Включи SDPA', post: 'Перейди на scaled_dot_product_attention.' },
-  'fewer-casts': { tip: 'Приводи типы заранее', post: 'Приводи типы и формат один раз, до вызова.' },
-  'channels-last': { tip: 'Включи channels_last', post: 'Переведи модель и вход в channels_last.' },
+  'fused-attention': {
+    tip: 'Включи SDPA',
+    post: 'Если сами веса внимания не нужны, перейди на scaled_dot_product_attention.',
+  },
+  'channels-last': {
+    tip: 'Включи channels_last',
+    post: 'Переведи модель в channels_last, а для Conv3d — в channels_last_3d.',
+  },
   'kv-cache': { tip: 'Включи KV-кэш', post: 'Генерируй с use_cache=True.' },
   'keep-weights': {
     tip: 'Держи веса на GPU',
@@ -127,18 +126,10 @@ export const cures: typeof english = {
     tip: 'Подними лимит компиляций',
     post: 'torch.compile исчерпал лимит перекомпиляций, и остальное идёт без него: подними лимит.',
   },
-  'compile-the-rest': {
-    tip: 'Скомпилируй и остальное',
-    post: 'Большая часть работы идёт мимо torch.compile: fullgraph=True покажет разрывы.',
-  },
   fp16: { tip: 'Возьми fp16 вместо bf16', post: 'На этой карте бери fp16 вместо bf16.' },
   'repeat-heads': {
     tip: 'Повтори головы K и V',
     post: 'Attention откатился на обычную математику: повтори головы K и V вручную.',
-  },
-  'find-fallback': {
-    tip: 'Узнай причину отката',
-    post: 'Attention откатился на обычную математику: запрети это, и PyTorch назовёт причину.',
   },
   'no-checkpointing': {
     tip: 'Выключи checkpointing',

@@ -10,6 +10,7 @@ import {
   FP32_PRODUCT,
   gpuBound,
   hostBound,
+  PEAKS,
   product,
   starved,
   waiting,
@@ -57,7 +58,7 @@ test.each<[string, unknown, string[]]>([
     [],
   ],
   ['one kernel, with nothing to fuse', gpuBound([{ ...ADD, ms: 10 }]), []],
-  ['compiled code that launches pace', launchesOn({ compiled: true }), ['reduce-overhead']],
+  ['compiled code that launches pace', launchesOn({ compiled: true }), ['cuda-graph']],
   ['a graph that launches pace', launchesOn({ graphed: true }), []],
   [
     'a graph with a little idle time',
@@ -79,42 +80,44 @@ test.each<[string, unknown, string[]]>([
   [
     'slow kernels on a GPU that waits',
     hostBound(undefined, { pauseMs: 5.9, work: [{ ...FP32_PRODUCT, ms: 4 }] }),
-    ['prepare-ahead', 'tf32'],
+    ['tf32'],
   ],
   [
     'slow kernels and a lesser sync',
     waiting({ work: [{ ...FP32_PRODUCT, ms: 8, count: 50 }] }),
     ['tf32', 'remove-sync'],
   ],
-  ['a cheap sync and much to fuse', fixture('calls/amp-training'), ['compile', 'fused-optimizer']],
+  ['a cheap sync and much to fuse', fixture('calls/amp-training'), ['compile']],
 ])('%s gets the cures that it can take, in order', (_, document, cures) => {
   expect(curesOf(document)).toEqual(cures);
 });
 
 test('a cure says what it needs first, and the most that it can gain', () => {
   const cureOf = (document) => analyzed(document).diagnosis.cures[0];
-  expect(cureOf(starved())).toEqual({ code: 'cuda-graph', mostGain: expect.closeTo(10 / 2) });
-  expect(cureOf(fixture('models/llama_generate'))).not.toHaveProperty('mostGain');
+  expect(cureOf(starved())).toEqual({ code: 'cuda-graph', share: 0.8, restMs: expect.closeTo(2.1) });
   expect(cureOf(withSync())).toMatchObject({ code: 'cuda-graph', needs: 'remove-sync' });
-  expect(cureOf(withSync({ inside: 'GradScaler.step' })).needs).toBe('fused-optimizer');
   expect(cureOf(waiting()).mostGain).toBeCloseTo(1.25);
-  expect(cureOf(NEEDING.pad)).toMatchObject({
+  // The product's 422 GFLOP take 0.527 ms at the peak, and the other 4 ms stay.
+  expect(cureOf({ ...NEEDING.pad, peaks: PEAKS })).toMatchObject({
     sizes: [[50257, 50304]],
-    mostGain: expect.closeTo(2.5),
+    mostGain: expect.closeTo(10 / 4.527),
   });
   expect(cureOf(fixture('calls/linear'))).toEqual({ code: 'tf32', share: expect.closeTo(1) });
 });
 
-test('a real cure stays within the most that was promised for it', () => {
-  const [eager, graph, bert] = ['cuda_graph', 'cuda_graph.versus', 'tuned'].map((it) =>
-    analyzed(example(it)),
-  );
-  expect(eager.run.eventMs.median / graph.run.eventMs.median).toBeLessThan(
-    eager.diagnosis.cures[0].mostGain!,
-  );
-  const precisions = bert.trials!.filter((it) => ['tf32', 'bf16'].includes(String(it.cures)));
-  const [estimated] = analyzed({ ...example('tuned'), trials: undefined }).diagnosis.cures;
-  expect(precisions.map((it: any) => it.speedup < estimated.mostGain!)).toEqual([true, true]);
+test('real cures come near what was estimated for them, and stay within what was promised', () => {
+  const [eager, graph] = ['cuda_graph', 'cuda_graph.versus'].map((it) => analyzed(example(it)));
+  expect(eager.diagnosis.cures[0].restMs! / graph.run.eventMs.median).toBeCloseTo(1.1, 1);
+  // The tuned example lacks the H100's peaks and the counts of its products, so other files lend them.
+  const { peaks } = fixture('cases/conv3d');
+  const measured: any = analyzed(example('tuned')).trials!.find((it) => String(it.cures) === 'tf32');
+  const [estimated] = analyzed({
+    ...example('tuned'),
+    peaks,
+    timeline: fixture('cases/consumer-peaks').timeline,
+    trials: undefined,
+  }).diagnosis.cures;
+  expect(measured.speedup).toBeLessThan(estimated.mostGain!);
 });
 
 test('a read-back from pinned memory is told to sync before it is read', () => {

@@ -81,14 +81,16 @@ test('in a trace, large work is far from the limit only where like work shows it
   expect(reported(traceOf(slow))).not.toContain('far-from-limit');
 });
 
-test('a trace of an optimizer that updates one tensor at a time is told to fuse it', () => {
+test('a trace of an optimizer that updates one tensor at a time is told to fuse it, if its class can', () => {
   const updates = Array.from({ length: 300 }, () => ({
     ...operator('aten::mul_', {}, kernel('mul', 1)),
     us: 15,
   }));
-  expect(reported(traceOf(label('Optimizer.step#Own.step', ...updates)))).toMatch(
-    /Try .*fused=True.*_foreach_/,
-  );
+  const reportWith = (optimizer: string) =>
+    reported(traceOf(label(`Optimizer.step#${optimizer}.step`, ...updates)));
+  expect(reportWith('SGD')).toMatch(/Try .*fused=True/);
+  for (const optimizer of ['Own', 'RMSprop', 'NAdam', 'Adafactor', 'Muon'])
+    expect(reportWith(optimizer)).not.toContain('fused=True');
 });
 
 test.each([

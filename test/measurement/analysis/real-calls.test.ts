@@ -27,11 +27,11 @@ describe('recordings with a timeline', () => {
 
   test.each([
     ['sync-midway', 'hidden-sync', /21\.5 ms of 43\.1 ms.*read-back.*item\(\) at workloads\.py:57/],
-    ['amp-training', 'hidden-sync', /15 ms of 30\.3 ms.*in GradScaler\.step at workloads\.py:30.*fused=True/],
+    ['amp-training', 'hidden-sync', /15 ms of 30\.3 ms.*in GradScaler\.step at workloads\.py:30\.$/],
     ['pageable-readback', 'hidden-sync', /pageable memory.*pin_memory/],
     ['empties-cache', 'hidden-sync', /allocator.*empty_cache\(\) at workloads\.py/],
-    ['resnet50-b1', 'gpu-idle', /idle for 78%.*218 kernels.*about 920 µs.*CUDA graph/],
-    ['decoding', 'gpu-idle', /first remove item\(\) at workloads\.py/],
+    ['resnet50-b1', 'gpu-idle', /idle for 78%.*218 kernels.*CUDA graph.*about 924 µs/],
+    ['decoding', 'gpu-idle', /161 kernels faster than the CPU can launch them\.$/],
     ['prepare-then-run', 'gpu-idle', /idle for 59%.*30\.2 ms on other work/],
     [
       'gc-pauses',
@@ -47,7 +47,7 @@ describe('recordings with a timeline', () => {
   test('where the GPU sets the pace, waste that costs time comes before a graph that costs memory', () => {
     const autograd = { ...fixture('calls/forgot-no-grad').autograd, training: false };
     const { main, cures } = analyzed('calls/forgot-no-grad', { autograd }).diagnosis;
-    expect([main!.cause, ...cures.map((it) => it.code)]).toEqual(['layout', 'channels-last', 'no-grad']);
+    expect([main!.cause, ...cures.map((it) => it.code)]).toEqual(['layout', 'no-grad']);
   });
 
   test('overlapping streams are not counted twice', () => {

@@ -12,6 +12,7 @@ import {
   gpuBound,
   hostBound,
   madeUp,
+  PEAKS,
   product,
   starved,
   waiting,
@@ -83,7 +84,10 @@ test.each<Row<Analysis>>([
     'the gain past which no limit is stated',
     0.96,
     0.94,
-    partly(FP32_PRODUCT),
+    (share) => ({
+      ...partly(product(FP32_PRODUCT.symbol, 'float', [4096, 4096, 4096]))(share),
+      peaks: PEAKS,
+    }),
     (it) => it.diagnosis.cures[0].mostGain,
   ],
   [

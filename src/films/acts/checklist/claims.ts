@@ -65,7 +65,6 @@ function cureEvidence(subject: RunSubject, words: Words): Reading[] {
     ];
   if (story.card in CURE_TONES) return inferenceEvidence(subject, words);
   if (story.card === 'ifInference') return [];
-  if (story.card === 'move-less') return inCall(evidence.copy, subject.busy, 'gpu');
   const { main } = subject.diagnosis;
   switch (main?.code) {
     case 'hidden-sync':

@@ -18,7 +18,8 @@ const CURE = { gap: 22, cure: 58, launch: 52, link: 14, ranks: 92, note: 46 };
 export const launch: WhyScene = ({ finding, profile, cured }, kit) => {
   if (finding.code !== 'gpu-idle' || !('mean' in finding) || !finding.mean) return undefined;
   const { count, launchMs, kernelMs } = finding.mean;
-  if (count < CLOSE_UP) return undefined;
+  // The second half draws a cure, so there must be one: advised, or measured in the other recording.
+  if (count < CLOSE_UP || !(finding.cure ?? cured)) return undefined;
   const { layout, typesetter, words } = kit;
   const { labels } = words.why.launch;
   const { lane, heading, within } = lettering(kit);
@@ -99,7 +100,7 @@ export const launch: WhyScene = ({ finding, profile, cured }, kit) => {
   }
 
   const isFused = finding.reason === 'optimizer';
-  const curedMs = cured?.breakdown.totalMs ?? (isFused ? undefined : finding.graphMs);
+  const curedMs = cured?.breakdown.totalMs ?? finding.cure?.restMs;
   const pitch = Math.max(curedMs ? (step * curedMs) / count / launchMs : work, 1 / MOST_IN_RANKS);
   const inRanks = Math.min(count, Math.ceil((1 - step) / pitch - 0.1));
   const ranks = range(inRanks).map((at): Mark => {

@@ -15,7 +15,6 @@ import { funnelOf, ringOf } from './turns-covers';
 const KINDS = {
   loader: { rounds: 3, lanesNow: 1, lanesThen: 8, color: 'queue' },
   'loader-workers': { rounds: 4, lanesNow: 2, lanesThen: 4, color: 'queue' },
-  'own-code': { rounds: 3, lanesNow: 1, lanesThen: 4, color: 'cpu' },
   loop: { rounds: 4, lanesNow: 1, lanesThen: 1, color: 'cpu' },
   copy: { rounds: 3, lanesNow: 1, lanesThen: 1, color: 'queue' },
   readback: { rounds: 3, lanesNow: 1, lanesThen: 1, color: 'cpu' },
@@ -23,9 +22,9 @@ const KINDS = {
 const MOST_ROUNDS = 40;
 
 function kindOf({ finding }: Cause): keyof typeof KINDS | undefined {
-  if (!finding.cure || finding.cure.code === 'keep-weights') return undefined;
+  if (!finding.cure || ['keep-weights', 'keep-workers'].includes(finding.cure.code)) return undefined;
   if (finding.code === 'gpu-idle')
-    return (['loader', 'loader-workers', 'own-code', 'loop'] as const).find((it) => it === finding.reason);
+    return (['loader', 'loader-workers', 'loop'] as const).find((it) => it === finding.reason);
   if (finding.code !== 'hidden-sync' || !finding.computingMs) return undefined;
   if (finding.kind === 'pageable-copy') return finding.copyingMs ? 'copy' : undefined;
   return finding.kind === 'readback' ? 'readback' : undefined;

@@ -1,20 +1,6 @@
 // Cures for what makes the times doubtful.
+import { usesTorch } from './prerequisites';
 import { type CureRecord, on } from './record';
-
-const PADDED_BATCH = [
-  '-y = model(x)',
-  '+n = len(x)  # {rowsApart}',
-  '+pad = x.new_zeros(-n % 32, *x.shape[1:])',
-  '+y = model(torch.cat([x, pad]))[:n]',
-];
-// NumPy pads and slices, since JAX would compile both anew for each shape.
-const PADDED_FOR_JAX = [
-  '-y = f(x)',
-  '+n = len(x)  # {rowsApart}',
-  '+shape = (n + -n % 32, *x.shape[1:])',
-  '+y = f(np.resize(np.asarray(x), shape))',
-  '+y = np.asarray(y)[:n]',
-];
 
 export const DOUBT_CURES = {
   'measure-again': {
@@ -22,7 +8,7 @@ export const DOUBT_CURES = {
     sample: [' y = model(x)', '+torch.cuda.synchronize()', ' t1 = time.perf_counter()'],
   },
   'move-to-gpu': {
-    answers: on('no-gpu-work'),
+    answers: on('no-gpu-work', (_, known) => usesTorch(known)),
     sample: ['-y = model(x)', '+model.cuda()', '+y = model(x.cuda())'],
   },
   'wait-stream': {
@@ -37,10 +23,6 @@ export const DOUBT_CURES = {
   'block-until-ready': {
     answers: on('missed-work', (it) => it.library?.startsWith('jax')),
     sample: [' y = f(x)', '+jax.block_until_ready(y)'],
-  },
-  'sync-library': {
-    answers: on('missed-work'),
-    sample: [' y = f(x)', '+jax.block_until_ready(y)  # {ifJax}'],
   },
   'find-race': {
     answers: on('output-differs'),
@@ -68,7 +50,12 @@ export const DOUBT_CURES = {
   },
   'dynamic-shapes': {
     answers: on('compiling', (it) => it.cause === 'dynamo'),
-    sample: ['-fast = torch.compile(model)', '+fast = torch.compile(model, dynamic=True)', ' y = fast(x)'],
+    sample: [
+      '-fast = torch.compile(model)',
+      '+# {ifSizeChanges}',
+      '+fast = torch.compile(model, dynamic=True)',
+      ' y = fast(x)',
+    ],
   },
   'bucket-key': {
     answers: on('compiling', (it) => it.cause === 'triton' && it.isSearching),
@@ -88,15 +75,9 @@ export const DOUBT_CURES = {
       '+    y = fast(x)',
     ],
   },
-  'runtime-argument': {
-    answers: on('compiling', (it) => it.cause === 'triton'),
-    sample: [' @triton.jit', '-def kernel(x, n: tl.constexpr):', '+def kernel(x, n):  # {noShape}'],
-  },
-  'fixed-shapes': {
-    answers: on('compiling', (it) => ({
-      variant: it.cause === 'jax' ? 'jax' : it.isSearching ? 'searching' : undefined,
-    })),
-    sample: ({ variant }) => (variant === 'jax' ? PADDED_FOR_JAX : PADDED_BATCH),
+  'benchmark-off': {
+    answers: on('compiling', (it) => it.cause === 'cudnn' && it.isSearching),
+    sample: ['-torch.backends.cudnn.benchmark = True', ' y = model(x)'],
   },
   'freeze-gc': {
     answers: on('slow-tail', (it) => it.under === 'gc'),

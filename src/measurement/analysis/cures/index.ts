@@ -1,10 +1,9 @@
 import { greatest } from 'd3-array';
-import { ifKnown } from '../../../common/if-known';
-import type { Evidence } from '../evidence';
 import type { Finding } from '../findings';
+import type { Known } from '../findings/known';
 import { isTimed, LEAST_SPEEDUP, type TimedTrial, type Trial, winnerOf } from '../trials';
 import { DOUBT_CURES } from './doubts';
-import type { CureDetails, CureRecord } from './record';
+import type { CallFacts, CureDetails, CureRecord, Stake } from './record';
 import { WAITING_CURES } from './waiting';
 import { WORK_CURES } from './work';
 
@@ -16,59 +15,75 @@ export const CURE_CODES = Object.keys(CURES) as CureCode[];
 /** A cure as it applies to one recording. */
 export interface Cure extends CureDetails {
   code: CureCode;
-  /** The most that it can speed the call up, as a factor. Absent where the facts set no limit. */
-  mostGain?: number;
-  /** Where there is no `mostGain`: the share of the call that goes to what it cures, if that is known. */
+  /** The share of the call that goes to what it cures, if that is known. */
   share?: number;
-  /** With `share`: the time that would be left, where the facts give one. */
+  /** The call's time after the cure, where the facts give one. */
   restMs?: number;
-  /** The trial in which --tune measured its gain. It takes the place of those two estimates. */
+  /** The call's time over `restMs`. It is present only where no cure of this kind can beat that time. */
+  mostGain?: number;
+  /** The trial in which --tune measured its gain. It takes the place of the estimates. */
   measured?: TimedTrial;
 }
 
-type Stake = Pick<Finding, 'savedMs' | 'leastMs'>;
+/** A cure that acts on more of the call than this gets no factor, since a small error would change it greatly. */
+const LARGEST_BOUNDED_SHARE = 0.95;
 
-/** Past this factor no limit is stated, since what is left is mostly the cured work itself. */
-const LARGEST_KNOWN_GAIN = 20;
-
-/** The cure with its possible gain, or nothing if saving all of `savedMs` would gain too little. */
-function saving(cure: Cure, { savedMs, leastMs }: Stake, evidence?: Evidence): Cure | undefined {
-  if (savedMs === undefined || !evidence) return cure;
-  const { totalMs, graphMs } = evidence.breakdown;
-  const mostGain = totalMs / Math.max(0, totalMs - savedMs);
-  if (!(mostGain >= LEAST_SPEEDUP)) return undefined;
-  const share = Math.min(1, savedMs / totalMs);
-  const { tune, workers = Infinity, isUnbounded } = CURES[cure.code];
-  const restMs = (tune?.includes('reduce-overhead') && graphMs) || totalMs - savedMs;
-  if (mostGain <= LARGEST_KNOWN_GAIN)
-    return isUnbounded?.(evidence) ? { ...cure, share, restMs } : { ...cure, mostGain };
-  return { ...cure, share, restMs: ifKnown(leastMs, (ms) => Math.max(restMs + ms, savedMs / workers)) };
+/** The cure with its gain, or nothing if it would gain too little. */
+function addGain(cure: Cure, { ms, restMs, isLimit }: Stake, { evidence }: CallFacts): Cure | undefined {
+  const { totalMs } = evidence.breakdown;
+  const gain = totalMs / Math.max(0, restMs ?? totalMs - ms);
+  if (!(gain >= LEAST_SPEEDUP)) return undefined;
+  const share = Math.min(1, ms / totalMs);
+  const hasFactor = isLimit && restMs !== undefined && share <= LARGEST_BOUNDED_SHARE;
+  return { ...cure, share, restMs: restMs || undefined, mostGain: hasFactor ? gain : undefined };
 }
 
-export function cureFor(finding: Finding, evidence?: Evidence): Cure | undefined {
-  for (const code of CURE_CODES) {
-    const details = CURES[code].answers?.(finding, evidence);
-    if (details) return saving({ code, ...(details !== true && details) }, finding, evidence);
-  }
-  return undefined;
+function applyCure(code: CureCode, finding: Finding, known: Known): Cure | undefined {
+  const { answers, leaves } = CURES[code];
+  const details = answers?.(finding, known);
+  if (!details) return undefined;
+  const cure = { code, ...(details !== true && details) };
+  const { evidence } = known;
+  if (finding.savedMs === undefined || !evidence) return cure;
+  const facts = { ...known, evidence };
+  return addGain(cure, { ms: finding.savedMs, ...leaves?.(finding, facts) }, facts);
 }
+
+/** The first cure that has all it needs and gains enough. */
+export const cureFor = (finding: Finding, known: Known): Cure | undefined =>
+  CURE_CODES.map((code) => applyCure(code, finding, known)).find(Boolean);
 
 /** The cures that need no finding. */
-export const generalCures = (evidence: Evidence): Cure[] =>
-  CURE_CODES.flatMap(
-    (code) => saving({ code }, { savedMs: CURES[code].mayHelpMs?.(evidence) ?? 0 }, evidence) ?? [],
-  );
+export const generalCures = (facts: CallFacts): Cure[] =>
+  CURE_CODES.flatMap((code) => {
+    const stake = CURES[code].mayHelp?.(facts);
+    return (stake && addGain({ code, ...stake.details }, stake, facts)) || [];
+  });
 
-const isTriedIn = ({ cures }: Trial, code: CureCode) => cures.some((it) => CURES[code].tune?.includes(it));
+/** The name under which --tune tries exactly this advice, if it can. */
+export function findTrialName(cure: Cure): string | undefined {
+  const { triedAs, tune } = CURES[cure.code];
+  return triedAs ? triedAs(cure) : tune?.[0];
+}
 
-export const wasTried = ({ code }: Cure, trials: Trial[]): boolean =>
-  trials.some((it) => isTimed(it) && isTriedIn(it, code));
+/**
+ * Whether a trial has settled this advice. A loss counts only against a cure that was tried alone, and an output
+ * that could not be compared settles nothing.
+ */
+export const wasTried = (cure: Cure, trials: Trial[]): boolean =>
+  trials.filter(isTimed).some(({ cures, outcome }) => {
+    const name = findTrialName(cure);
+    if (name === undefined || outcome === 'unverified') return false;
+    return outcome === 'faster'
+      ? cures.some((tried) => CURES[cure.code].tune?.includes(tried))
+      : cures.length === 1 && cures[0] === name;
+  });
 
-/** Measured gains overrule estimates: the cures that --tune ran are replaced by its best trial, if any gained. */
-export function overruled(cures: Cure[], trials: Trial[]): Cure[] {
+/** Measured gains overrule estimates: the best trial, if any gained, replaces the cures that --tune settled. */
+export function applyTrials(cures: Cure[], trials: Trial[]): Cure[] {
   const gaining = trials.filter(isTimed).filter((it) => it.outcome === 'faster');
   const measured = winnerOf(trials) ?? greatest(gaining, (it) => it.speedup);
-  const code = CURE_CODES.findLast((it) => CURES[it].tune?.includes(measured?.cures[0] ?? ''));
+  const code = CURE_CODES.find((it) => CURES[it].tune?.includes(measured?.cures[0] ?? ''));
   const untried = cures.filter((it) => !wasTried(it, trials));
   const place = cures.findIndex((it) => wasTried(it, trials));
   return code ? untried.toSpliced(place < 0 ? cures.length : place, 0, { code, measured }) : untried;

@@ -1,20 +1,28 @@
 // Cures for a CPU and a GPU that wait for each other.
-import { greatest } from 'd3-array';
+import { greatest, sum } from 'd3-array';
 import { isHostCopy } from '../../timeline';
-import { type Evidence, generates } from '../evidence';
+import type { Evidence } from '../evidence';
 import type { Finding } from '../findings';
 import { isInLibrary, isOfScaler, uploadsOf, uploadsWeights } from '../findings/hidden-sync';
+import type { Known } from '../findings/known';
 import { partOfCallMs } from '../findings/slow-work';
-import { type CureDetails, type CureRecord, on } from './record';
+import { canCompile } from './prerequisites';
+import {
+  aboutTheRest,
+  atLeastTheRest,
+  type CallFacts,
+  type CureDetails,
+  type CureRecord,
+  on,
+} from './record';
 
-const LOADER = ' loader = DataLoader(';
-const REPLAYED = [
-  '-y = model(x)',
-  '+fast = torch.compile(',
-  '+    model, mode="reduce-overhead")',
-  '+# {overwritten}',
-  '+y = fast(x).clone()',
-];
+/** These operators wait for the GPU to learn the size of their result. A boolean mask runs `nonzero`. */
+const SIZED_BY_DATA = /::_?(nonzero|masked_select|unique|bincount|nms)/;
+/** The functions that only bring values to the CPU. */
+const READS = ['item', 'tolist', 'cpu', 'to'];
+/** More waits than this may belong to a loop whose length depends on the data. */
+const MOST_WAITS_BESIDE_A_GRAPH = 2;
+
 // On the model's own stream, even a pinned copy would wait for its turn.
 const PINNED_UPLOAD = [
   '+# {pinnedLoader}',
@@ -39,44 +47,76 @@ const PINNED_READBACK = [
 const isBusyWith = (reason: string, it: Finding) =>
   (it.code === 'gpu-idle' && it.reason === reason) || (it.code === 'slow-tail' && it.under === reason);
 
-const hasSyncs = ({ syncs, waits }: Evidence) => syncs.length > 0 || waits > 0;
+const hasDataDependentSizes = ({ operators }: Evidence) =>
+  operators.some((it) => SIZED_BY_DATA.test(it.operator ?? ''));
 
-/** A bare graph suits code that is not compiled and has no syncs, or only syncs that the user can remove. */
-function asBareGraph(evidence: Evidence): CureDetails | boolean {
-  const [site] = evidence.syncs;
-  if (!hasSyncs(evidence)) return !evidence.compiled;
-  if (!site || evidence.syncs.some(isInLibrary)) return false;
-  return { needs: isOfScaler(evidence) ? 'fused-optimizer' : 'remove-sync', sync: { site } };
+/** A graph replays fixed kernels on fixed shapes, so the data must decide neither. */
+function planGraph(known: Known): CureDetails | boolean {
+  const { evidence, run } = known;
+  if (!evidence || !canCompile(known) || hasDataDependentSizes(evidence)) return false;
+  const { syncs, waits, operators } = evidence;
+  // A replay overwrites the gradients of the one before it, so accumulating them raises.
+  if (run?.autograd?.backward === true || operators.some((it) => it.phase === 'backward')) return false;
+  const waitCount = syncs.length > 0 ? sum(syncs, (it) => it.count) : waits;
+  if (waitCount > MOST_WAITS_BESIDE_A_GRAPH || run?.execution?.shapesChange) return false;
+  const site = syncs.find((it) => !isInLibrary(it) && !isOfScaler(evidence, it));
+  return site ? { needs: 'remove-sync', site } : true;
 }
 
-function copyDirection(evidence?: Evidence): CureDetails {
+const asGraph = (_: Finding, { evidence }: CallFacts) => ({ restMs: evidence.breakdown.graphMs });
+
+function planFusedUpdate(finding: Finding, { run, step }: Known): CureDetails | false {
+  const optimizer = (run ?? step)?.execution?.fusableOptimizer;
+  // A fused Adagrad does not take over GradScaler's check for overflow.
+  const endsWait = finding.code === 'hidden-sync' && finding.isScaler && optimizer !== 'Adagrad';
+  const applies = endsWait || finding.cause === 'optimizer' || isBusyWith('optimizer', finding);
+  return applies && optimizer !== undefined && { optimizer };
+}
+
+/** Only a wait for a value, or an explicit sync, can be put off. Any other gives the call a size that it needs. */
+function planLaterRead(finding: Finding<'hidden-sync'>, { evidence }: Known): CureDetails | boolean {
+  const { kind, site, isScaler, isOutOfReach } = finding;
+  if (isScaler || isOutOfReach || !evidence) return false;
+  if (kind === 'sync' || site?.call === 'synchronize') return { variant: 'explicit' };
+  const isRead = site?.call === undefined ? !hasDataDependentSizes(evidence) : READS.includes(site.call);
+  return isRead && (kind === 'readback' || kind === undefined);
+}
+
+function canKeepWeights(evidence: Evidence): boolean {
+  const uploadedMiB = sum(uploadsOf(evidence), (it) => it.bytes) / 2 ** 20;
+  return uploadsWeights(evidence) && uploadedMiB <= (evidence.memory?.freeMiB ?? Infinity);
+}
+
+function copyDirection({ evidence }: Known): CureDetails {
   const copies = evidence?.operators.filter(isHostCopy) ?? [];
   return { variant: greatest(copies, (it) => it.sumUs)?.kind === 'upload' ? undefined : 'readback' };
 }
 
 export const WAITING_CURES = {
   'anomaly-off': {
-    answers: (it, evidence) =>
-      it.code === 'debug-mode' ||
-      (isBusyWith('backward', it) && evidence?.anomalyMode === undefined && { variant: 'guess' }),
+    answers: on('debug-mode'),
     sample: ['-torch.autograd.set_detect_anomaly(True)', ' loss.backward()'],
   },
   'fused-optimizer': {
-    answers: (it) =>
-      (it.code === 'hidden-sync' && it.isScaler) || it.cause === 'optimizer' || isBusyWith('optimizer', it),
-    sample: ['-optimizer = AdamW(params, lr)', '+optimizer = AdamW(params, lr, fused=True)'],
+    answers: planFusedUpdate,
+    sample: ({ optimizer = 'AdamW' }) => [
+      `-optimizer = ${optimizer}(params, lr)`,
+      `+optimizer = ${optimizer}(params, lr, fused=True)`,
+    ],
   },
   'keep-weights': {
-    answers: (it, evidence) =>
-      (it.code === 'hidden-sync' && it.isOfWeights) ||
-      (isBusyWith('loop', it) && evidence && uploadsWeights(evidence)),
-    mayHelpMs: (evidence) => (uploadsWeights(evidence) ? partOfCallMs(uploadsOf(evidence), evidence) : 0),
-    // The CPU's work of moving each weight goes too.
-    isUnbounded: () => true,
+    answers: (it, { evidence }) =>
+      ((it.code === 'hidden-sync' && it.isOfWeights) || isBusyWith('loop', it)) &&
+      evidence &&
+      canKeepWeights(evidence),
+    mayHelp: ({ evidence }) =>
+      canKeepWeights(evidence) && { ms: partOfCallMs(uploadsOf(evidence), evidence) },
+    leaves: aboutTheRest,
     sample: ['-accelerate.cpu_offload(model)', '+model.cuda()  # {ifItFits}', ' y = model(x)'],
   },
   'upload-once': {
-    answers: on('hidden-sync', (it) => it.kind === 'upload'),
+    answers: on('hidden-sync', (it) => it.kind === 'upload' && !it.isOfWeights),
+    leaves: atLeastTheRest,
     sample: [
       '+mask = mask.cuda()  # {constant}',
       ' for x in batches:',
@@ -85,32 +125,42 @@ export const WAITING_CURES = {
     ],
   },
   'pin-memory': {
-    answers: on('hidden-sync', (it, evidence) => it.kind === 'pageable-copy' && copyDirection(evidence)),
+    answers: on('hidden-sync', (it, known) => it.kind === 'pageable-copy' && copyDirection(known)),
+    // The bus's speed is not recorded, so a time is given only where the compute can hide the whole copy.
+    leaves: (finding, facts) =>
+      finding.code === 'hidden-sync' && finding.computingMs >= finding.copyingMs
+        ? atLeastTheRest(finding, facts)
+        : {},
     sample: ({ variant }) => (variant === 'readback' ? PINNED_READBACK : PINNED_UPLOAD),
   },
   'keep-cache': {
-    answers: (it) => (it.code === 'hidden-sync' && it.kind === 'allocator') || isBusyWith('allocator', it),
+    answers: (it, { evidence }) =>
+      ((it.code === 'hidden-sync' && it.kind === 'allocator') || isBusyWith('allocator', it)) &&
+      evidence?.syncs.some(({ call }) => call === 'empty_cache'),
+    leaves: atLeastTheRest,
     sample: [' y = model(x)', '-torch.cuda.empty_cache()'],
   },
   'remove-sync': {
-    answers: (it) => (it.code === 'hidden-sync' && !it.isOutOfReach) || isBusyWith('backward', it),
-    // A sum in half precision soon stops growing.
-    sample: ['-total += loss.item()', '+total += loss.detach().double()', '+# {readLater}'],
+    answers: on('hidden-sync', planLaterRead),
+    leaves: atLeastTheRest,
+    sample: ({ variant }) =>
+      variant === 'explicit'
+        ? [' y = model(x)', '-torch.cuda.synchronize()']
+        : // A sum in half precision soon stops growing.
+          ['-total += loss.item()', '+total += loss.detach().double()', '+# {readLater}'],
   },
   'batch-loop': {
-    answers: (it) => isBusyWith('loop', it),
-    sample: ['-y = [f(x).item() for x in batch]', '+y = torch.vmap(f)(batch).flatten().tolist()'],
-  },
-  'cuda-graph': {
-    answers: (it, evidence) => isBusyWith('kernels', it) && evidence && asBareGraph(evidence),
-    tune: ['graph', 'reduce-overhead'],
-    sample: REPLAYED,
+    answers: on('gpu-idle', (it) => it.reason === 'loop' && !(it.site && isInLibrary(it.site))),
+    sample: [
+      '-y = [f(x).item() for x in batch]',
+      '+y = [f(x).reshape(()) for x in batch]',
+      '+y = torch.stack(y).tolist()',
+    ],
   },
   'static-cache': {
-    answers: (it, evidence) =>
-      isBusyWith('kernels', it) && evidence && !evidence.compiled && generates(evidence),
-    isUnbounded: () => true,
-    tune: ['reduce-overhead'],
+    answers: (it, known) =>
+      isBusyWith('kernels', it) && known.run?.execution?.staticCacheCompiles && canCompile(known),
+    leaves: asGraph,
     sample: [
       '-y = model.generate(x)',
       '+# {compilesItself}',
@@ -118,19 +168,20 @@ export const WAITING_CURES = {
       '+    x, cache_implementation="static")',
     ],
   },
-  'reduce-overhead': {
-    answers: (it, evidence) =>
-      isBusyWith('kernels', it) && {
-        sync: evidence && hasSyncs(evidence) ? { site: evidence.syncs.find(isInLibrary) } : undefined,
-      },
-    // Compiling for the first time shortens the kernels too.
-    isUnbounded: ({ compiled }) => !compiled,
-    tune: ['reduce-overhead'],
-    sample: REPLAYED,
+  'cuda-graph': {
+    answers: (it, known) => isBusyWith('kernels', it) && planGraph(known),
+    leaves: asGraph,
+    tune: ['reduce-overhead', 'graph'],
+    sample: [
+      '-y = model(x)',
+      '+fast = torch.compile(  # {inferenceOnly}',
+      '+    model, mode="reduce-overhead")',
+      '+# {overwritten}',
+      '+y = fast(x).clone()',
+    ],
   },
   'compile-more': {
     answers: (it) => isBusyWith('fixed-cost', it),
-    isUnbounded: () => true,
     sample: [
       '-fast = torch.compile(f)',
       '-y = fast(model(x))',
@@ -138,30 +189,27 @@ export const WAITING_CURES = {
       '+y = fast(x)',
     ],
   },
-  'loader-workers': {
-    answers: (it) => isBusyWith('loader', it),
-    workers: 8,
-    sample: [LOADER, '-    data, batch_size)', '+    data, batch_size, num_workers=8)', '+# {shards}'],
-  },
-  'faster-loader': {
-    answers: (it) => isBusyWith('loader-workers', it),
-    workers: 2,
-    sample: [LOADER, '-    data, batch_size, num_workers=n)', '+    data, batch_size, num_workers=2 * n)'],
-  },
-  'prepare-ahead': {
-    answers: (it) => isBusyWith('own-code', it),
-    workers: 4,
+  'keep-workers': {
+    answers: (it, { run }) => isBusyWith('loader-workers', it) && run?.execution?.startsWorkers,
     sample: [
-      '-loader = map(prepare, items)',
-      '+loader = DataLoader(  # {cpuOnly}',
-      '+    items, batch_size=None,',
-      '+    collate_fn=prepare, num_workers=4)',
-      ' for x in loader:',
-      '     y = model(x.cuda())',
+      ' loader = DataLoader(  # {madeOnce}',
+      '     data, batch_size, num_workers=n,',
+      '+    persistent_workers=True,',
+      ' )',
     ],
   },
-  'batch-calls': {
-    answers: on('too-short'),
-    sample: ['-y = torch.stack([f(x) for x in batch])', '+y = torch.vmap(f)(batch)'],
+  'loader-workers': {
+    // More workers make a loader slower if it starts them in each call.
+    answers: (it, { run }) =>
+      isBusyWith('loader', it) ||
+      (isBusyWith('loader-workers', it) && run?.execution?.startsWorkers === false && { variant: 'more' }),
+    sample: ({ variant }) => [
+      ' loader = DataLoader(  # {madeOnce}',
+      ...(variant === 'more'
+        ? ['-    data, batch_size, num_workers=n)', '+    data, batch_size, num_workers=2 * n,']
+        : ['-    data, batch_size)', '+    data, batch_size, num_workers=8,']),
+      '+    persistent_workers=True)',
+      '+# {shards}',
+    ],
   },
 } satisfies Record<string, CureRecord>;

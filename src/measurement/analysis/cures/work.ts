@@ -1,9 +1,17 @@
 // Cures that give the GPU less to do.
 import type { OperatorTotal } from '../../timeline';
 import type { Evidence } from '../evidence';
+import type { Finding } from '../findings';
 import { floatProductsOf, fusableOf, partOfCallMs } from '../findings/slow-work';
-import { paceOf } from '../pace';
-import { type CureDetails, type CureRecord, on } from './record';
+import { canCompile, hasTorch, usesTorch } from './prerequisites';
+import {
+  aboutTheRest,
+  atLeastTheRest,
+  type CallFacts,
+  type CureDetails,
+  type CureRecord,
+  on,
+} from './record';
 
 /** With no finding, a cure is offered once it would touch this share of a call whose pace the GPU sets. */
 const TOUCHED_SHARE = 0.35;
@@ -11,10 +19,31 @@ const TOUCHED_SHARE = 0.35;
 /** A smaller head is not the model's costliest layer. */
 const HEAD_SHARE = 0.25;
 
-const touching = (rowsOf: (evidence: Evidence) => OperatorTotal[]) => (evidence: Evidence) => {
-  const ms = partOfCallMs(rowsOf(evidence), evidence);
-  return paceOf(evidence) === 'gpu' && ms >= TOUCHED_SHARE * evidence.breakdown.totalMs ? ms : 0;
-};
+function touchRows(rows: OperatorTotal[], { evidence, pace }: CallFacts) {
+  const ms = partOfCallMs(rows, evidence);
+  return pace === 'gpu' && ms >= TOUCHED_SHARE * evidence.breakdown.totalMs && { ms };
+}
+
+/** For `leaves`: the cured work still takes the time that this card's peaks demand. With no peaks, that is unknown. */
+const atThePeak =
+  (form: keyof Finding<'slow-op'>['leastMs']): CureRecord['leaves'] =>
+  (finding, facts) => {
+    const leastMs = finding.code === 'slow-op' ? finding.leastMs[form] : undefined;
+    return leastMs === undefined
+      ? {}
+      : { restMs: aboutTheRest(finding, facts).restMs + leastMs, isLimit: true };
+  };
+
+/** bf16 needs no loss scaling, but only cards from Ampere on have tensor cores for it. */
+const chooseHalfType = ({ generation = 0 }: Evidence): CureDetails =>
+  generation >= 8 ? { variant: 'bf16' } : {};
+
+/** Converting a whole model raises on a weight of the other rank, and a Conv1d has no such layout. */
+function chooseLayout({ operators }: Evidence): CureDetails | boolean {
+  const convolutions = operators.filter((it) => /^aten::(cudnn_)?convolution/.test(it.operator ?? ''));
+  const [rank, ...others] = new Set(convolutions.flatMap((it) => it.shapes?.[0]?.length ?? []));
+  return others.length === 0 && (rank === 5 ? { variant: '3d' } : rank === 4);
+}
 
 /** A multiple of 64 is even faster than one of 8, and adds little to a long side. */
 const paddedSize = (side: number) => (side > 2048 ? Math.ceil(side / 64) * 64 : Math.ceil(side / 8) * 8);
@@ -33,7 +62,7 @@ function paddingSample({ sizes: [size] = [] }: CureDetails): string[] {
 }
 
 /** The time in which a language model's head scores every position of its input, in a call that does not train. */
-function allLogitsMs(evidence: Evidence): number {
+function findUnusedLogits({ evidence, run }: CallFacts) {
   const { operators, breakdown } = evidence;
   const heads = operators.filter((it) => it.layer?.endsWith('lm_head'));
   const [rows] = heads.find((it) => it.operator === 'aten::mm')?.shapes?.[0] ?? [];
@@ -43,7 +72,9 @@ function allLogitsMs(evidence: Evidence): number {
   });
   const usesAll = operators.some((it) => it.phase === 'backward' || /log_softmax/.test(it.operator ?? ''));
   const ms = partOfCallMs(heads, evidence);
-  return hasPositions && !usesAll && ms >= HEAD_SHARE * breakdown.totalMs ? ms : 0;
+  const applies = run?.execution?.takesLogitsToKeep && hasPositions && !usesAll;
+  // Without that product the card draws less power, so the rest may run faster too.
+  return Boolean(applies) && ms >= HEAD_SHARE * breakdown.totalMs && { ms, restMs: breakdown.totalMs - ms };
 }
 
 const NO_GRAD = ['+with torch.no_grad():  # {inferenceOnly}', '     y = model(x)'];
@@ -51,7 +82,6 @@ const NO_GRAD = ['+with torch.no_grad():  # {inferenceOnly}', '     y = model(x)
 export const WORK_CURES = {
   'eval-no-grad': {
     answers: on('autograd-on', (it) => it.isTraining),
-    tune: ['no-grad'],
     sample: ['+model.eval()', ...NO_GRAD],
   },
   'no-grad': {
@@ -59,22 +89,8 @@ export const WORK_CURES = {
     tune: ['no-grad'],
     sample: NO_GRAD,
   },
-  'move-less': {
-    mayHelpMs: (evidence) => (paceOf(evidence) === 'copies' ? evidence.breakdown.busyMs : 0),
-    sample: [
-      '-x = x.cuda()',
-      '+# {pinnedInput}',
-      '+with torch.cuda.stream(s):',
-      '+    x = x.cuda(non_blocking=True)',
-      '+torch.cuda.current_stream().wait_stream(s)',
-      '+x.record_stream(torch.cuda.current_stream())',
-      ' y = model(x)',
-    ],
-  },
   'last-logits': {
-    mayHelpMs: allLogitsMs,
-    // Without that product the card draws less power, so the rest may run faster too.
-    isUnbounded: () => true,
+    mayHelp: findUnusedLogits,
     speedsKernels: true,
     sample: [
       '-out = model(x)',
@@ -84,24 +100,15 @@ export const WORK_CURES = {
     ],
   },
   'raise-recompile-limit': {
-    answers: on('slow-op', (it, evidence) => it.cause === 'elementwise' && evidence?.hitRecompileLimit),
+    answers: on('slow-op', (it, { evidence }) => it.cause === 'elementwise' && evidence?.hitRecompileLimit),
     speedsKernels: true,
     // The newer name, recompile_limit, is an alias of this one.
     sample: ['+torch._dynamo.config.cache_size_limit = 64', ' y = fast(x)'],
   },
-  'compile-the-rest': {
-    answers: on('slow-op', (it) => it.cause === 'elementwise' && it.isCompiled),
-    speedsKernels: true,
-    sample: [
-      '-fast = torch.compile(model)',
-      '+# {namesBreak}',
-      '+fast = torch.compile(model, fullgraph=True)',
-      ' y = fast(x)',
-    ],
-  },
   compile: {
-    answers: on('slow-op', (it) => it.cause === 'elementwise'),
-    mayHelpMs: touching(fusableOf),
+    answers: on('slow-op', (it, known) => it.cause === 'elementwise' && !it.isCompiled && canCompile(known)),
+    mayHelp: (facts) => canCompile(facts) && touchRows(fusableOf(facts.evidence), facts),
+    leaves: atThePeak('fused'),
     speedsKernels: true,
     tune: ['compile'],
     sample: ['-y = model(x)', '+fast = torch.compile(model)', '+y = fast(x)'],
@@ -110,44 +117,66 @@ export const WORK_CURES = {
     // The switch for matrix products does nothing for a convolution.
     answers: on(
       'slow-op',
-      (it, evidence) => it.cause === 'fp32' && it.isMostlyMatmul && (evidence?.generation ?? 7) >= 8,
+      (it, known) =>
+        it.cause === 'fp32' &&
+        it.isMostlyMatmul &&
+        (known.evidence?.generation ?? 7) >= 8 &&
+        usesTorch(known),
     ),
+    leaves: atThePeak('tf32'),
     speedsKernels: true,
-    tune: ['tf32', 'bf16'],
+    tune: ['tf32'],
     sample: ['+# {rounds}', '+torch.set_float32_matmul_precision("high")', ' y = model(x)'],
   },
   autocast: {
-    answers: on('slow-op', (it) => it.cause === 'fp32'),
-    mayHelpMs: touching(floatProductsOf),
+    answers: on(
+      'slow-op',
+      (it, known) =>
+        it.cause === 'fp32' && usesTorch(known) && known.evidence && chooseHalfType(known.evidence),
+    ),
+    mayHelp(facts) {
+      const stake = usesTorch(facts) && touchRows(floatProductsOf(facts.evidence), facts);
+      return stake && { ...stake, details: chooseHalfType(facts.evidence) };
+    },
+    // The other operators move half of the bytes too, so the products alone set no limit.
+    leaves: (finding, facts) => ({ ...atThePeak('half')?.(finding, facts), isLimit: false }),
     speedsKernels: true,
-    tune: ['bf16', 'fp16'],
-    sample: [
-      '+with torch.autocast("cuda", torch.float16):',
-      '     y = model(x)',
-      '+y = y.float()',
-      '+# {needsScaler}',
-    ],
+    tune: ['fp16', 'bf16'],
+    triedAs: ({ variant }) => variant ?? 'fp16',
+    sample: ({ variant }) =>
+      variant === 'bf16'
+        ? ['+with torch.autocast("cuda", torch.bfloat16):', '     y = model(x)']
+        : ['+with torch.autocast("cuda", torch.float16):', '     y = model(x)', '+# {needsScaler}'],
   },
   fp32: {
-    answers: on('slow-op', (it) => it.cause === 'fp64'),
+    answers: on('slow-op', (it, known) => it.cause === 'fp64' && usesTorch(known)),
+    leaves: atThePeak('fp32'),
     speedsKernels: true,
-    sample: ['-y = model(x)', '+model.float()  # {fewerDigits}', '+y = model(x.float())'],
+    sample: ['+model.float()  # {fewerDigits}', '+if x.is_floating_point(): x = x.float()', ' y = model(x)'],
   },
   fp16: {
     answers: on('slow-op', (it) => it.cause === 'bf16'),
+    leaves: atThePeak('half'),
     speedsKernels: true,
-    sample: ['-y = model(x)', '+model.half()  # {smallerRange}', '+y = model(x.half())', '+# {needsScaler}'],
+    // model.half() would also round the buffers that a model keeps in fp32, such as rotary frequencies.
+    sample: [
+      '-dtype = torch.bfloat16',
+      '+# {smallerRange}',
+      '+dtype = torch.float16',
+      ' model = build(dtype)',
+    ],
   },
   pad: {
     answers: on(
       'slow-op',
       (it) => it.cause === 'unaligned' && { sizes: it.oddSizes.map((size) => [size, paddedSize(size)]) },
     ),
+    leaves: atThePeak('half'),
     speedsKernels: true,
     sample: paddingSample,
   },
   'repeat-heads': {
-    answers: on('slow-op', (it) => it.fallback?.isGrouped),
+    answers: on('slow-op', (it) => it.fallback?.isGrouped && it.suitsFusedAttention),
     speedsKernels: true,
     sample: [
       '+n = q.size(1) // k.size(1)',
@@ -158,17 +187,11 @@ export const WORK_CURES = {
       '+    q, k, v)',
     ],
   },
-  'find-fallback': {
-    answers: on('slow-op', (it) => it.fallback !== undefined),
-    speedsKernels: true,
-    sample: [
-      '+torch.backends.cuda.enable_math_sdp(False)',
-      '+# {namesObstacle}',
-      ' y = F.scaled_dot_product_attention(q, k, v)',
-    ],
-  },
   'fused-attention': {
-    answers: on('slow-op', (it) => it.cause === 'unfused-attention'),
+    answers: on(
+      'slow-op',
+      (it, known) => it.suitsFusedAttention && !it.fallback && usesTorch(known) && hasTorch(known, 2, 1),
+    ),
     speedsKernels: true,
     sample: [
       '-scores = q @ k.mT * scale + mask',
@@ -177,37 +200,31 @@ export const WORK_CURES = {
       '+    q, k, v, attn_mask=mask, scale=scale)',
     ],
   },
-  'fewer-casts': {
-    answers: on('slow-op', (it) => it.cause === 'casts'),
-    speedsKernels: true,
-    sample: [
-      '+cast = w.to(dtype)  # {constant}',
-      ' for x in batches:',
-      '-    y = x @ w.to(dtype)',
-      '+    y = x @ cast',
-    ],
-  },
   'channels-last': {
-    answers: on('slow-op', (it) => it.cause === 'layout'),
+    answers: on('slow-op', (it, { evidence }) => it.cause === 'layout' && evidence && chooseLayout(evidence)),
     // The operators between the convolutions get other kernels too.
-    isUnbounded: () => true,
+    leaves: aboutTheRest,
     speedsKernels: true,
     tune: ['channels-last'],
-    sample: [
-      '-y = model(x)',
-      '+nhwc = torch.channels_last',
-      '+model.to(memory_format=nhwc)',
-      '+x = x.to(memory_format=nhwc)',
-      '+y = model(x).contiguous()',
+    triedAs: ({ variant }) => (variant === '3d' ? undefined : 'channels-last'),
+    // A convolution follows its weight's layout, so the input may be of any shape or type.
+    sample: ({ variant }) => [
+      `+layout = torch.channels_last${variant === '3d' ? '_3d' : ''}`,
+      '+model.to(memory_format=layout)',
+      '+# {viewToReshape}',
+      ' y = model(x)',
     ],
   },
   'no-checkpointing': {
     answers: on('slow-op', (it) => it.cause === 'recomputation'),
+    // The second forward pass costs launches too, so its GPU time is a limit only where the GPU sets the pace.
+    leaves: (finding, facts) => (facts.pace === 'gpu' ? atLeastTheRest(finding, facts) : {}),
     speedsKernels: true,
     sample: ['-y = checkpoint(model, x, use_reentrant=False)', '+y = model(x)  # {ifItFits}'],
   },
   'patches-as-product': {
     answers: on('far-from-limit', (it) => it.isOnePatch),
+    leaves: (finding, facts) => (facts.evidence.peaks ? atLeastTheRest(finding, facts) : {}),
     speedsKernels: true,
     sample: [
       '-y = conv(x).flatten(1)',
@@ -217,7 +234,6 @@ export const WORK_CURES = {
   },
   'kv-cache': {
     answers: on('slow-op', (it) => it.cause === 'no-cache'),
-    isUnbounded: () => true,
     speedsKernels: true,
     sample: ['-y = model.generate(x, use_cache=False)', '+y = model.generate(x, use_cache=True)'],
   },

@@ -12,13 +12,13 @@ function meanLaunch({ kernels: count, breakdown: { cpu, busyMs } }: Evidence) {
 }
 
 function launching(evidence: Evidence) {
-  const { graphed, kernels, breakdown } = evidence;
+  const { graphed, kernels } = evidence;
   if (graphed) return { reason: 'replays' } as const;
   if (isSmallAndCompiled(evidence)) return { reason: 'fixed-cost' } as const;
   const update = unfusedUpdate(evidence.operators).filter((it) => !it.operator?.includes('_foreach_'));
   if (eventsIn(update) > evidence.launches / 2)
     return { reason: 'optimizer', kernels: eventsIn(update), mean: meanLaunch(evidence) } as const;
-  return { reason: 'kernels', kernels, graphMs: breakdown.graphMs, mean: meanLaunch(evidence) } as const;
+  return { reason: 'kernels', kernels, mean: meanLaunch(evidence) } as const;
 }
 
 function waitingOften(evidence: Evidence) {
@@ -51,7 +51,7 @@ const REASONS = {
 
 export function idleFigures(evidence: Evidence, cause: keyof typeof REASONS) {
   const { idleShare, idleMs } = evidence.breakdown;
-  const common = { cause: cause === 'cpu' ? undefined : cause, idleShare, savedMs: idleMs, leastMs: 0 };
+  const common = { cause: cause === 'cpu' ? undefined : cause, idleShare, savedMs: idleMs };
   return { ...common, isTrace: evidence.isTrace, ...REASONS[cause](evidence) };
 }
 

@@ -4,6 +4,7 @@ import { US_PER_MS } from '../../timeline';
 import type { Evidence } from '../evidence';
 import { msOf } from '../work-sorts';
 import { idleCauseOf } from '../pace';
+import { LEAST_SPEEDUP } from '../trials';
 import type { Known } from './known';
 
 export const isOfScaler = ({ syncs, operators }: Evidence, site = syncs[0]): boolean =>
@@ -38,6 +39,7 @@ export function hiddenSync({ evidence }: Known) {
   const isOfWeights = (kind === 'pageable-copy' || kind === 'upload') && uploadsWeights(evidence);
   // With the weights on the GPU, the CPU's work of moving them goes too.
   const savedMs = Math.min(isOfWeights ? totalMs : sync.waitMs, idleMs + copyingMs);
+  const isOutOfReach = isPlainWait && isInLibrary(sync.site);
   return {
     ...sync,
     cause: sync.kind,
@@ -49,7 +51,9 @@ export function hiddenSync({ evidence }: Known) {
     share: Math.min(1, savedMs / totalMs || 0),
     isScaler,
     isOfWeights,
-    isOutOfReach: isPlainWait && isInLibrary(sync.site),
+    isOutOfReach,
+    /** Otherwise the wait only explains the clocks. */
+    isWaste: !isOutOfReach && totalMs >= LEAST_SPEEDUP * (totalMs - savedMs),
     isTrace,
   };
 }

@@ -22,8 +22,6 @@ interface Common {
   share?: number;
   /** The most of the call that any cure could save. */
   savedMs?: number;
-  /** How much of `savedMs` stays even at the card's limit. Absent where that is unknown. */
-  leastMs?: number;
 }
 
 /** A rule returns the figures of what it found: one set, several, or nothing. */
@@ -87,7 +85,7 @@ export function findingsOf(known: Known): Finding[] {
   return FINDING_CODES.flatMap((code) =>
     [FINDINGS[code][1](known) || []].flat().map((figures) => {
       const finding = { code, ...figures } as Finding;
-      return { ...finding, cure: cureFor(finding, known.evidence) };
+      return { ...finding, cure: cureFor(finding, known) };
     }),
   );
 }

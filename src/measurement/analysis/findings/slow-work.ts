@@ -1,9 +1,9 @@
 // Work on the GPU that has a known faster form.
-import { greatest, groups, sum } from 'd3-array';
+import { greatest, groups, pairs, sort, sum } from 'd3-array';
 import { eventsIn, type OperatorTotal, US_PER_MS } from '../../timeline';
 import type { Evidence } from '../evidence';
 import { isPlainPass, sizeOf, widthOf } from '../formulas';
-import { ratesOf } from '../limits';
+import { type Operation, type Peaks, ratesOf } from '../limits';
 import { formatsOf } from '../number-formats';
 import { tripsOf } from '../trips';
 import { msOf, sortOf } from '../work-sorts';
@@ -51,7 +51,14 @@ const isSkinny = (row: OperatorTotal) => hasSymbol(row, /gemv/) || Math.min(...s
 const isDepthwise = (row: OperatorTotal) =>
   row.operator === 'aten::convolution' && row.shapes?.[1]?.[1] === 1;
 const isBatched = (row: OperatorTotal) => /::(b|baddb)mm$/.test(row.operator ?? '');
-const oddSidesOf = (row: OperatorTotal) => sidesOf(row).filter((side) => side % 8 !== 0);
+/** A grouped or scaled product has its own rules for sizes. With no operator, the kernel is all that is known. */
+const isPlainProduct = ({ operator = 'aten::mm' }: OperatorTotal) =>
+  !/_(grouped|scaled|int)_mm/.test(operator);
+/** The odd sizes of the second matrix. An odd number of rows in the first does no harm. */
+const oddSidesOf = (row: OperatorTotal) =>
+  sidesOf(row)
+    .slice(2)
+    .filter((side) => side % 8 !== 0);
 
 /** With no shapes to go by: a costly softmax in every layer, and the other passes that cost nearly as much. */
 function attentionByCost(rows: Rows): Rows {
@@ -77,9 +84,9 @@ function unfusedAttention(rows: Rows): Rows {
 }
 
 function isUnaligned(row: OperatorTotal): boolean {
-  if (sortOf(row) !== 'matmul' || !isHalf(row)) return false;
-  if (hasSymbol(row, /align[124]\b/)) return true;
-  // An odd number of rows does no harm, and then the library picks one of its fast kernels.
+  if (sortOf(row) !== 'matmul' || !isHalf(row) || !isPlainProduct(row)) return false;
+  // The backward pass transposes a weight, and its odd size then comes first.
+  if (hasSymbol(row, /align[124]\b/)) return !row.shapes || sidesOf(row).some((side) => side % 8 !== 0);
   return oddSidesOf(row).length > 0 && !isSkinny(row) && !hasSymbol(row, /nvjet|xmma|ldg8|align8|Cijk/);
 }
 
@@ -93,10 +100,12 @@ function casts(rows: Rows): Rows {
 /** With no cache, each token multiplies the same weights by a few more rows than the last. */
 function recomputedPrompt(rows: Rows, { syncs }: Evidence): Rows {
   const products = ofSorts(rows, 'matmul').filter((it) => it.shapes && !isSkinny(it));
-  const rowCounts = groups(products, (it) => String(sidesOf(it).slice(1))).map(
-    ([, alike]) => new Set(alike.map((it) => sidesOf(it)[0])).size,
-  );
-  return syncs.some((it) => it.inside?.includes('generate')) && Math.max(...rowCounts) >= 4 ? rows : [];
+  const growsEvenly = groups(products, (it) => String(sidesOf(it).slice(1))).some(([, alike]) => {
+    const rowCounts = sort(new Set(alike.map((it) => sidesOf(it)[0] ?? 0)));
+    // Prompts of several lengths also give several counts, but not at equal steps.
+    return rowCounts.length >= 4 && new Set(pairs(rowCounts, (fewer, more) => more - fewer)).size === 1;
+  });
+  return syncs.some((it) => it.inside?.includes('generate')) && growsEvenly ? rows : [];
 }
 
 const kernelMsOf = (row: OperatorTotal) => row.sumUs / row.count / US_PER_MS;
@@ -167,11 +176,29 @@ function recomputation(evidence: Evidence): ReturnType<typeof slowRowsOf> {
   return isWaste ? [{ cause: 'recomputation', rows: [], share }] : [];
 }
 
+/** The shorter side of K or V in the costliest batched product. Infinity where no shapes were recorded. */
+function findHeadSize(rows: Rows): number {
+  const product = greatest(rows.filter(isBatched), (it) => it.sumUs);
+  return Math.min(...(product ? sidesOf(product).slice(2) : []));
+}
+
+/** Before Ampere, no kernel for fused attention takes bf16. */
+const lacksBf16Attention = (rows: Rows, { generation = 7 }: Evidence) =>
+  generation < 8 && rows.some((it) => hasType(it, /BFloat16/) || hasSymbol(it, /bf16|bfloat/i));
+
+/** Whether the memory-efficient kernel, which takes the most kinds of input, can run this attention. */
+function suitsFusedAttention(rows: Rows, evidence: Evidence): boolean {
+  const headSize = findHeadSize(rows);
+  return !(headSize % 8 > 0) && !lacksBf16Attention(evidence.operators, evidence);
+}
+
 /** Why scaled_dot_product_attention fell back to its math backend, which is the only one that calls isneginf. */
-function fallbackOf(rows: Rows) {
+function fallbackOf(evidence: Evidence) {
+  const rows = evidence.operators;
   if (!rows.some((it) => it.operator === 'aten::isneginf')) return undefined;
-  const headSize = Math.min(...rows.filter(isBatched).flatMap((it) => sidesOf(it).slice(1)));
+  const headSize = findHeadSize(rows);
   return {
+    lacksBf16: evidence.generation !== undefined && lacksBf16Attention(rows, evidence),
     wideHead: headSize > 256 && Number.isFinite(headSize) ? headSize : undefined,
     oddHead: headSize % 8 > 0 ? headSize : undefined,
     // Grouped heads are repeated by a copy into a fifth dimension.
@@ -188,30 +215,51 @@ function scoresOf(rows: Rows) {
   return { sides: shape.slice(-2), matrices: sizeOf(shape.slice(0, -2)), mib };
 }
 
-/** The least time that the cured work takes on this card: that of its fewest bytes, or of its arithmetic. */
-function leastMsOf(cause: SlowCause, { peaks = {} }: Evidence, flops = 0, fusedBytes = 0) {
-  const { gbPerSecond = 0, halfTflops = 0, tf32Tflops = halfTflops } = peaks;
-  const msByCause: Partial<Record<SlowCause, number>> = {
-    elementwise: fusedBytes / gbPerSecond / 1e6,
-    unaligned: flops / halfTflops / 1e9,
-    fp32: flops / tf32Tflops / 1e9,
+/**
+ * The least time that this work takes on this card in each faster form: that of its arithmetic or of its bytes,
+ * whichever is longer. A form is absent where a peak or the work's size was not recorded.
+ */
+function findLeastTimes(rows: Rows, operations: Operation[], { peaks = {} }: Evidence, fusedBytes = NaN) {
+  const { gbPerSecond = NaN } = peaks;
+  const ifPositive = (ms: number) => (ms > 0 ? ms : undefined);
+  function inFormat(peakFor: (operation: Operation) => keyof Peaks | undefined, bytesEach: number) {
+    if (!ratesOf(operations, msOf(rows))) return undefined;
+    const times = operations.map((operation) => {
+      const peak = peakFor(operation);
+      if (!peak) return operation.ms;
+      const bytes = operation.bytes * Math.min(1, bytesEach / widthOf(operation.rows[0].types?.[0]));
+      const computeMs = operation.flops && operation.flops / (peaks[peak] ?? NaN) / 1e9;
+      return Math.min(operation.ms, Math.max(computeMs, bytes / gbPerSecond / 1e6));
+    });
+    // Work with no formula is not promised to get any faster.
+    const uncountedMs = msOf(rows) - sum(operations, (it) => it.ms);
+    return ifPositive(times.reduce((total, ms) => total + ms, uncountedMs));
+  }
+  const isConvolution = (operation: Operation) => sortOf(operation.rows[0]) === 'convolution';
+  return {
+    fused: ifPositive(fusedBytes / gbPerSecond / 1e6),
+    half: inFormat(() => 'halfTflops', 2),
+    tf32: inFormat((it) => (isConvolution(it) ? undefined : 'tf32Tflops'), 4),
+    // cuDNN runs fp32 convolutions in TF32 by default.
+    fp32: inFormat((it) => (isConvolution(it) && peaks.tf32Tflops ? 'tf32Tflops' : 'fp32Tflops'), 4),
   };
-  const ms = msByCause[cause] ?? 0;
-  return ms > 0 && ms < Infinity ? ms : undefined;
 }
 
 /** The costliest first. */
 export function slowWork({ evidence }: Known) {
   if (!evidence) return undefined;
   const found = [...slowRowsOf(evidence), ...recomputation(evidence)].map(({ cause, rows, share }) => {
-    const costliest = greatest(rows, (it) => it.sumUs);
+    const costliest = greatest(
+      rows.filter((it) => oddSidesOf(it).length > 0),
+      (it) => it.sumUs,
+    );
     const operations = evidence.operations.filter((it) => rows.includes(it.rows[0]));
     const [rates, trips] = [ratesOf(operations, msOf(rows)), tripsOf(rows, evidence.operators)];
     return {
       cause,
       share,
       savedMs: share * evidence.breakdown.busyMs,
-      leastMs: leastMsOf(cause, evidence, rates?.flops, trips.leastFusedBytes),
+      leastMs: findLeastTimes(rows, operations, evidence, trips.leastFusedBytes),
       kernels: eventsIn(rows),
       // A layout change is recorded under its convolution, whose bytes are not its own.
       bytes: cause === 'layout' ? undefined : rates?.bytes,
@@ -222,7 +270,8 @@ export function slowWork({ evidence }: Known) {
           : undefined,
       isMostlyMatmul: msOf(ofSorts(rows, 'matmul')) > msOf(rows) / 2,
       oddSizes: cause === 'unaligned' && costliest ? [...new Set(oddSidesOf(costliest))] : [],
-      fallback: cause === 'unfused-attention' ? fallbackOf(evidence.operators) : undefined,
+      fallback: cause === 'unfused-attention' ? fallbackOf(evidence) : undefined,
+      suitsFusedAttention: cause === 'unfused-attention' && suitsFusedAttention(rows, evidence),
       scores: cause === 'unfused-attention' ? scoresOf(rows) : undefined,
       isCompiled: evidence.compiled,
       freeMiB: evidence.memory?.freeMiB,

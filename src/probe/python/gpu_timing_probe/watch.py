@@ -11,6 +11,7 @@ from typing import Any, Callable
 from .basics import torch
 from .contents import contents, networks_of, tensors_in, walk
 from .frames import StackFrame, is_own, public_functions, source_line, stack_of, users_places
+from .library_calls import LibraryCalls
 from .side import Side
 
 # PyTorch's sync warning misses these functions, so they are watched by name.
@@ -36,6 +37,7 @@ class CallWatch:
         self.waits: list[tuple[tuple[StackFrame, ...], str | None, float]] = []
         self.modes = {"anomalyMode": False, "cudnnBenchmark": False}
         self.jits = False
+        self.libraries = LibraryCalls()
         self.note_modes()
 
     def note_modes(self) -> None:
@@ -43,6 +45,8 @@ class CallWatch:
         self.modes["cudnnBenchmark"] |= bool(torch.backends.cudnn.benchmark)
 
     def on_python_event(self, frame: Any, event: str, function: Any) -> None:
+        if event == "call":
+            self.libraries.on_call(frame)
         if event == "call" and frame.f_code.co_name == "jit":
             # JAX wraps jit to tidy its tracebacks, and calls it itself for an operation that is not compiled.
             modules = [it.module for it in stack_of(frame) if it.module != "jax._src.traceback_util"]
@@ -136,7 +140,12 @@ def watch_call(side: Side) -> dict[str, Any]:
     output, stopwatch.output, roots = stopwatch.output, None, networks_of(call)
     return {
         "syncs": watcher.longest_syncs(not side.options.no_source),
-        "execution": {**watcher.modes, "jitsAnew": watcher.jits or None, "arrays": foreign_arrays(output)},
+        "execution": {
+            **watcher.modes,
+            **watcher.libraries.facts(),
+            "jitsAnew": watcher.jits or None,
+            "arrays": foreign_arrays(output),
+        },
         "memory": {
             "callMiB": (peak_bytes - held_bytes) / 2**20,
             # In a pair, the peak would hold both sides.

@@ -23,17 +23,6 @@ export const turns = {
       neck: 'few workers',
     },
   },
-  'own-code': {
-    title: 'Why the GPU waits',
-    headline: 'The CPU and GPU take turns',
-    detail: 'Prepare the next input while it computes',
-    post: 'While the CPU runs your code, the GPU has nothing to do. If other processes prepare the inputs ahead, both work at once.',
-    labels: {
-      now: 'Your code, then the GPU',
-      block: 'your code',
-      cure: 'Ahead of time, in workers',
-    },
-  },
   loop: {
     title: 'Why the loop is slow',
     headline: 'The CPU waits {times}',
