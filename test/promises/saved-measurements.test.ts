@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { chooseRun } from '../../src/measurement/formats/read';
 import { fixturesIn } from '../measurement/documents';
 
-// Written by the probes of commit 6311218 or before, and never to be edited.
+// Written by the probes of released commits, and never to be edited.
 const RELEASED = [
   ...fixturesIn('measurements'),
   ...fixturesIn('recorded'),
@@ -11,6 +11,7 @@ const RELEASED = [
   ...fixturesIn('calls'),
   ...[
     fixturesIn('released/6db7b04', 'pair'),
+    ...['tuned', 'layers'].map((it) => fixturesIn('released/41d3d3b', it)),
     ...['tuned', 'sweep'].map((it) => fixturesIn('released/6311218', it)),
   ]
     .flat()

@@ -1,16 +1,17 @@
 import { expect, test } from 'vitest';
 import { givenProps, inlinedProps } from '../../src/cli/render-files';
-import { storyboardOf } from '../../src/films/storyboard';
+import { formulasOf, storyboardOf } from '../../src/films/storyboard';
 import { parseSomeProps } from '../../src/films/props';
+import { judgeTrials } from '../../src/measurement/analysis/trials';
 import { wordsOf } from '../../src/words';
 import { fixture, fixturePath } from '../measurement/documents';
 
-// Written by commit 6311218, and never to be edited.
-const stored = (name: string) => fixturePath(`released/6311218/${name}.json`);
+// Written by released commits, and never to be edited.
+const stored = (name: string, commit = '6311218') => fixturePath(`released/${commit}/${name}.json`);
 
 async function filmOf(options: object) {
   const { props, names } = await inlinedProps(options, await givenProps(options));
-  return storyboardOf(props, names);
+  return storyboardOf(props, names, await formulasOf(props));
 }
 
 test("a profile keeps its author's words, card, colours and logo", async () => {
@@ -41,6 +42,31 @@ test("a trace's saved step still makes its profile", async () => {
   expect((await filmOf({ props: stored('trace.props') })).post).toMatch(/backward/);
 });
 
+test('a card keeps its picture, its formula and its place in the post', async () => {
+  const film = await filmOf({ props: stored('card.props', '41d3d3b') });
+  expect(film.acts.map((it) => it.kind)).toEqual(['before', 'after', 'card']);
+  const drawn = { dataUrl: expect.stringMatching(/^data:image\/svg/) };
+  expect(film.acts[2].scene).toMatchObject({ image: drawn, formula: drawn });
+  expect(film.post).toMatch(/Amdahl's law[^]*Removing the idle time gave/);
+});
+
+test("Studio's file keeps its files, its name for the work, its acts and its card", async () => {
+  const film = await filmOf({ props: stored('gpu-timing-studio', '41d3d3b') });
+  expect(film.acts.map((it) => it.kind)).toEqual(['after', 'change', 'card']);
+  expect(film.post).toMatch(/My MLP[^]*My card[^]*@my_channel/);
+});
+
+test('a hand-made graph keeps its measured gain, and its lines are no longer handed out', async () => {
+  const [timings, versus] = [stored('tuned', '41d3d3b'), stored('tuned.versus', '41d3d3b')];
+  const { post } = await filmOf({ timings, versus, locale: 'en' });
+  expect(post).toMatch(/6\.\d× faster[^]*backend="cudagraphs"/);
+  const { trials } = fixture('released/41d3d3b/tuned');
+  expect(trials).toMatchObject([
+    { reusable: true, lines: expect.arrayContaining(['def as_cuda_graph(forward):']) },
+  ]);
+  expect(judgeTrials(trials)).toMatchObject([{ isWinner: true, reusable: false }]);
+});
+
 const textsIn = (tree: any): string[] =>
   typeof tree === 'string' ? [tree] : Object.values(tree).flatMap(textsIn);
 const withPathsAsTexts = (tree: any, path = ''): any =>
@@ -50,7 +76,7 @@ const withPathsAsTexts = (tree: any, path = ''): any =>
         Object.entries(tree).map(([key, it]) => [key, withPathsAsTexts(it, `${path}/${key}`)]),
       );
 
-test.each(['6db7b04', '6311218'])('no text or colour that %s printed is lost', (commit) => {
+test.each(['6db7b04', '6311218', '41d3d3b'])('no text or colour that %s printed is lost', (commit) => {
   const { words, colors } = fixture(`released/${commit}/words`);
   expect(parseSomeProps({ words, colors }).colors).toEqual(colors);
   // Each text is its own old key, so that every one can be followed.
