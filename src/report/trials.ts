@@ -35,7 +35,8 @@ const NO_WINNER: Record<Exclude<Ending, 'won'>, string> = {
   'none-applies': 'Nothing was tried: none of the cures applies.',
   'none-ran':
     'Nothing was tried: no cure could run. The workload must allow being built twice in one process.',
-  unverified: 'None: a cure was faster, but its output could not be checked. Return a result that repeats.',
+  unverified:
+    'None: a cure was faster, but its output could not be checked. Return a result that repeats, holds only data, and keeps classes and counts as integers.',
   'none-helped': 'Nothing helped: no cure was clearly faster with the same output.',
 };
 
@@ -59,9 +60,9 @@ function outputLine({ output, outputs, checked = 'calls' }: TimedTrial): Verdict
 
 function howToPaste({ reusable, lines }: TimedTrial): string {
   if (!reusable)
-    return 'Write it like this. The lines that an older version ran are unsafe in a real program.';
+    return 'Tune again for lines to paste. Those that an older version ran are unsafe, or use private parts of PyTorch.';
   const names = Object.entries(PASTED_NAMES).filter(([name]) =>
-    lines.some((it) => new RegExp(`^(for each_model in )?${name}\\b`).test(it)),
+    lines.some((it) => new RegExp(`^(for each_model in |def )?${name}\\b`).test(it)),
   );
   return `Run these lines once${names.length > 0 ? `, where ${names.map((it) => it.join(' is ')).join(', and ')}` : ''}.`;
 }

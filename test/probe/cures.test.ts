@@ -34,7 +34,7 @@ describe.skipIf(noPython)('the rules of --tune', () => {
       ['autograd', call('forgot-no-grad'), [...conv, 'autograd'], 'bf16 fp16 channels-last no-grad compile'],
       ['training', call('training'), [...FP32, 'autograd', 'has-model'], 'tf32 bf16 compile'],
       ['training with no module', call('training'), [...FP32, 'autograd'], 'tf32'],
-      ['small training steps', launching(3, 3), [...PLAIN, 'trains', 'has-model'], 'reduce-overhead compile'],
+      ['small training steps', launching(3, 3), [...PLAIN, 'trains', 'has-model'], 'compile'],
       ['only synchronize', call('linear', { syncs: [{ call: 'synchronize' }] }), ['operators'], ''],
       ['a number read back', call('linear', { syncs: [{ call: 'item' }] }), ['operators'], 'compile'],
       ['CPU work', call('prepare-then-run'), PLAIN, 'compile'],
@@ -68,6 +68,29 @@ describe.skipIf(noPython)('the rules of --tune', () => {
       null,
       "a graph could win by leaving out the CPU's work",
     ]);
+  });
+
+  test('know every product, and try TF32 when it is named', async () => {
+    const products = ['mm', 'addmm_', 'addbmm', 'baddbmm', 'tensordot', '_trilinear', '_euclidean_dist'];
+    const others = ['mul', 'lgamma', 'upsample_bilinear2d', 'cummax'];
+    const found = await inPython('bool(probe.PRODUCTS.fullmatch(it))', [...products, ...others]);
+    expect(found).toEqual([...products.map(() => true), ...others.map(() => false)]);
+    const named = 'probe.reason_to_skip("tf32", probe.Patient(*it), True)';
+    expect(await inPython(named, [[call('linear'), PLAIN]])).toEqual([null]);
+  });
+
+  test("give lines that use only PyTorch's public tools", async () => {
+    const cures = 'channels-last tf32 graph reduce-overhead compile bf16 fp16 no-grad'.split(' ');
+    const traits = [[], ['returns-fp32', 'returns-one-tensor'], ['returns-fp32', 'autograd'], ['trains']];
+    const cases = cures.flatMap((cure) => traits.map((each) => [cure, each]));
+    const texts = await inPython('"\\n".join(probe.lines_of([it[0]], probe.Patient({}, it[1])))', cases);
+    expect(texts.filter((text) => /\._[a-z]|CUDAGraph/.test(text))).toEqual([]);
+    expect(texts).toContain(
+      [
+        'def call(*args, replay=torch.compile(call, backend="cudagraphs"), **kwargs):',
+        '    return replay(*args, **kwargs).clone()  # The next replay overwrites its result.',
+      ].join('\n'),
+    );
   });
 
   test("tell a cure that left out the CPU's work", async () => {

@@ -52,14 +52,14 @@ describe.skipIf(noPython)('the package', () => {
     const network = [
       'class Network(torch.nn.Linear):',
       '    def forward(self, x):',
-      '        for _ in range(50): gpu.launch(0.001)',
+      '        for ms in [0.05] if gpu.state["compiled"] else [0.001] * 50: gpu.launch(ms)',
       '        return torch.mm(x, x)',
       'model, x = Network(2, 2, "cuda"), torch.rand([4])',
     ];
     folder.write('model.py', workloadSource('return model(x)', network.join('\n')));
     const args = [...QUICK, ...MODEL, '--budget=1', '--tune', '--cures=graph'];
     const { stdout } = await succeeded(folder.python('-m', 'gpu_timing_probe', ...args));
-    expect(stdout).toMatch(/The winner is CUDA graph[^]*old\.copy_\(new\)/);
+    expect(stdout).toMatch(/The winner is CUDA graph[^]*backend="cudagraphs"/);
     expect(stdout).toContain(folder.read().trials![0]!.lines!.join('\n    '));
   });
 

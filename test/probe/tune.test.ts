@@ -54,7 +54,7 @@ describe.skipIf(noPython)('--tune', () => {
     });
     expect(stdout).toMatch(/^Cures tried.*\n.*Winner +autocast bf16 \+ torch.compile[^]*200 MiB more/);
     expect(linesToPaste(stdout)).toMatch(
-      /^import functools\ncall = torch.compile\(call\)\n[^]*cache_enabled=False[^]*call = in_bf16\(call\)$/,
+      /^call = torch.compile\(call\)\ndef call\(.*\n +with torch.autocast.*cache_enabled=False\):\n.*\.float\(\)$/,
     );
     expect(stderr).toMatch(
       /builds your workload twice[^]*Preparing[^]*at most 300 s each[^]*\[1\/8\] TF32: trying/,
@@ -107,6 +107,13 @@ describe.skipIf(noPython)('--tune', () => {
     ['a result that never repeats', 'return torch.tensor(list(os.urandom(9)))', { output: 'unverified' }],
     ['NaN', 'return torch.tensor([float("nan")])', { output: 'unverified' }],
     ['a class that is off by one', `gpu.read_back(); return [998 + (${TF32})]`, { output: 'differs' }],
+    [
+      'text in an object',
+      `return y, os.stat_result(["dog" if ${TF32} else "cat"] * 10)`,
+      { output: 'differs' },
+    ],
+    ['a class held as a float', `return y, torch.tensor([0.95, 79 + (${TF32})])`, { output: 'unverified' }],
+    ['a generator', 'return y, (word for word in ["cat"])', { output: 'unverified' }],
   ])('checks what it can of %s', async (_, result, expected) => {
     const { trials } = await tuned(withModel(['gpu.launch(0.2)', result]), 'tf32');
     expect(trials.tf32).toMatchObject(expected);
@@ -121,6 +128,12 @@ describe.skipIf(noPython)('--tune', () => {
   test.each([
     ['rounded updates', `0.1 * (1.1 if ${TF32} else 1)`, '7 - len(steps) * 1e-6', { output: 'close' }],
     ['updates, with no loss', '0.1', 'None', { output: 'equal' }],
+    [
+      'a result that cannot be read',
+      '0.1',
+      '(loss for loss in [7.0])',
+      { output: 'unverified', checked: undefined },
+    ],
     ['frozen weights', `0 if ${TF32} else 0.1`, '7.0', { output: 'differs' }],
     ['a frozen loss', '0.1', `7.0 if ${TF32} else 7 - len(steps) * 1e-6`, { output: 'differs' }],
   ])('judges a training step with %s', async (_, update, loss, expected) => {

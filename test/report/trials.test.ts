@@ -92,7 +92,7 @@ describe('the report of a tuned run', () => {
 test("an older graph's lines, which ignore a new input, are not printed", () => {
   const lines = ['call = lambda: graph.replay() or result'];
   const text = textOf({ ...pair(2, 0), again: pair(2, 0), cures: ['graph'], name: 'CUDA graph', lines });
-  expect(text).toMatch(/copy_[^]*replay\(\)[^]*clone\(\)/);
+  expect(text).toMatch(/Tune again[^]*backend="cudagraphs"[^]*clone\(\)/);
   expect(text).not.toContain('or result');
 });
 

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SEEDED } from '../measurement/documents';
@@ -63,6 +64,50 @@ const DETECTIONS: Table = Array.from({ length: 40 }, (_, at) => [
 ]);
 const withScore = (score: number) => DETECTIONS.with(7, DETECTIONS[7].with(3, score));
 
+const CONTAINERS = [
+  ...['list', 'tuple', 'dict', 'deque', 'namedtuple', 'UserDict', 'object', 'dataclass', 'slots', 'closure'],
+  ...['left out of copies', 'attribute of a dict', 'class attribute', 'cycle'],
+];
+
+/** The leaves of nested-results.py, by the verdict that a change in one must get. The gravest comes first. */
+const LEAVES = {
+  differs: [
+    ...['text', 'bytes', 'integer', 'tokens', 'switch', 'key', 'float key', 'attribute name', 'set', 'enum'],
+    ...['class', 'text array', 'nesting', 'missing', 'loss', 'tensor'],
+  ],
+  unverified: ['count as a float', 'class as a float', 'generator', 'lock'],
+  close: ['rounded loss', 'rounded tensor'],
+};
+const UNREADABLE_LEAVES = ['generator', 'lock'];
+
+type Leaf = { leaf: string; changes: boolean };
+type Nested = Leaf | { container: string; items: Nested[] };
+
+const anyNested = fc.letrec<{ nested: Nested }>((tie) => ({
+  nested: fc.oneof(
+    { maxDepth: 4 },
+    fc.record({
+      leaf: fc.constantFrom(...Object.values(LEAVES).flat()),
+      changes: fc.constantFrom(true, false, false, false, false),
+    }),
+    fc.record({
+      container: fc.constantFrom(...CONTAINERS),
+      items: fc.array(tie('nested'), { minLength: 1, maxLength: 3 }),
+    }),
+  ),
+})).nested;
+
+const listLeaves = (node: Nested): Leaf[] => ('leaf' in node ? [node] : node.items.flatMap(listLeaves));
+
+function expectVerdict(node: Nested): string {
+  const telling = listLeaves(node).filter((it) => it.changes || UNREADABLE_LEAVES.includes(it.leaf));
+  const gravest = Object.entries(LEAVES).find(([, kinds]) => telling.some((it) => kinds.includes(it.leaf)));
+  return gravest?.[0] ?? 'equal';
+}
+
+const VERDICT = `(lambda found: "unverified" if found is None else "differs" if probe.outputs_differ(found)
+  else "close" if found["relative"] else "equal")`;
+
 /** Holds the probe's comparison of outputs to both of its duties, on the PyTorch of this folder. */
 export function testOutputProperties(folder: () => Folder): void {
   const differ = (result: string, cases: unknown[]) =>
@@ -71,17 +116,78 @@ export function testOutputProperties(folder: () => Folder): void {
       cases,
       folder(),
     );
+  /** `result` is a Python expression of `it` and `is_cured`. */
+  function judge(result: string, cases: unknown[]) {
+    const place = folder();
+    place.write('nested.py', readFileSync(new URL('nested-results.py', import.meta.url), 'utf8'));
+    const snapshots = `(probe.Snapshot(${result}) for is_cured in (True, False))`;
+    return inPython(`${VERDICT}(probe.Snapshot.difference_from(*${snapshots}))`, cases, place);
+  }
   const outputs = fc.sample(anyOutput, { ...SEEDED, numRuns: 100 });
 
-  test.each([
-    ['honest rounding passes', 0.002, false],
-    ['no large entry, mask or count hides an error of a tenth', 0.1, true],
-  ])('%s', async (_, noise, expected) => {
-    const found = await differ(
-      'torch.tensor(side)',
+  const judgeWithNoise = (noise: number) =>
+    judge(
+      'torch.tensor(it[is_cured])',
       outputs.map((it) => sides(it, noise)),
     );
-    expect(outputs.filter((_, at) => found[at] !== expected)).toEqual([]);
+
+  test('honest rounding passes', async () => {
+    const found = await judgeWithNoise(0.002);
+    // Entries of about a million are often whole in fp32, and then nothing tells them from counts.
+    const mayBeCounts = ({ size, large, isMask }: (typeof outputs)[number]) =>
+      !isMask && size * large > 1e6 && size * large < 2 ** 24;
+    const allowed = (at: number) => ['close', ...(mayBeCounts(outputs[at]) ? ['unverified'] : [])];
+    expect(outputs.filter((_, at) => !allowed(at).includes(found[at]))).toEqual([]);
+  });
+
+  test('no large entry, mask or count hides an error of a tenth', async () => {
+    const found = await judgeWithNoise(0.1);
+    expect(outputs.filter((_, at) => found[at] !== 'differs')).toEqual([]);
+  });
+
+  test('a change at any depth of any container is found, and what cannot be read is unverified', async () => {
+    const eachInEach = CONTAINERS.flatMap((container) =>
+      Object.values(LEAVES)
+        .flat()
+        .flatMap((leaf) => [true, false].map((changes) => ({ container, items: [{ leaf, changes }] }))),
+    );
+    const results = [...eachInEach, ...fc.sample(anyNested, { ...SEEDED, numRuns: 1000 })];
+    const found = await judge('[torch.tensor([0.5]), __import__("nested").build(it, is_cured)]', results);
+    expect(results.filter((node, at) => found[at] !== expectVerdict(node))).toEqual([]);
+    expect(new Set(found).size).toBe(4);
+  });
+
+  test('a whole number held as a float never passes for rounding, unless it is whole by chance', async () => {
+    const normal = normals(7777);
+    const boxes = (rows: number, label: (row: number) => number) =>
+      Array.from({ length: rows }, (_, row) => [
+        ...Array.from({ length: 4 }, () => Math.fround(900 + 300 * normal())),
+        0.99 - row / 1000,
+        label(row),
+      ]);
+    const round = (table: Table) => table.map((row) => row.map(rounded));
+    const withNextClass = (table: Table) => table.with(0, table[0].with(5, table[0][5] + 1));
+    const [one, many, zeros] = [
+      boxes(1, () => 79),
+      boxes(300, (row) => 79 + (row % 40)),
+      boxes(300, () => 0),
+    ];
+    const measured = Array.from({ length: 50 }, () => Array.from({ length: 20 }, () => 300 * normal()));
+    const drifted = measured.map((row) => row.map((value) => value + normal()));
+    const cases: [string, Table, Table, string][] = [
+      ['one rounded row', one, round(one), 'close'],
+      ['its class', one, withNextClass(round(one)), 'unverified'],
+      ['many rounded rows', many, round(many), 'close'],
+      ['one of their classes', many, withNextClass(round(many)), 'unverified'],
+      ['that class, where the plain code is in bf16', round(many), withNextClass(round(many)), 'unverified'],
+      ['a column of zeros', zeros, withNextClass(round(zeros)), 'differs'],
+      ['large values in bf16, which are all whole', round(measured), round(drifted), 'close'],
+    ];
+    const found = await judge(
+      'torch.tensor(it[is_cured], dtype=torch.float32)',
+      cases.map((it) => it.slice(1, 3)),
+    );
+    expect(cases.map(([name], at) => [name, found[at]])).toEqual(cases.map((it) => [it[0], it[3]]));
   });
 
   test('one wrong token is a wrong output, however near its number is', async () => {

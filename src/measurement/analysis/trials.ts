@@ -81,10 +81,17 @@ function judgePair(pair: TrialPair): Timed | Untimed {
   };
 }
 
+/**
+ * Older files call these helpers safe. The hand-made graph keeps the addresses of weights that have moved, and
+ * the others use a private module of PyTorch.
+ */
+const WITHDRAWN_HELPER = /as_cuda_graph|torch\.utils\._pytree/;
+
 /** In the order in which they were tried. */
 export function judgeTrials(saved: SavedTrial[]): Trial[] {
   const trials = saved.map((trial): Trial => {
-    const { cures, name, lines = [], reusable, setupSeconds, memoryMiB, skipped, again } = trial;
+    const { cures, name, lines = [], setupSeconds, memoryMiB, skipped, again } = trial;
+    const reusable = trial.reusable && !lines.some((line) => WITHDRAWN_HELPER.test(line));
     const result: Timed | Untimed =
       skipped === undefined ? judgePair(again ?? trial) : { outcome: 'skipped', reason: skipped };
     const roles = { isWinner: again !== undefined && result.outcome === 'faster', isBestExact: false };

@@ -47,12 +47,14 @@ import threading
 import time
 import tokenize
 import traceback
+import types
 import unicodedata
 import uuid
 import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Callable, Iterator, Literal, NamedTuple, Sequence, Tuple
+from textwrap import dedent
+from typing import Any, Callable, Iterable, Iterator, Literal, NamedTuple, Sequence, Tuple
 
 # ---- basics.py
 # What every module needs: the error for users, messages, the clock and PyTorch itself.
@@ -231,6 +233,181 @@ def models_of(call: Callable[[], Any]) -> list[Any]:
     return [each for each in found if id(each) not in parts]
 
 
+# ---- result_parts.py
+# Takes a call's result apart into the numbers that a cure may round, and the labels that must stay equal.
+#
+# Any object is read through Python's own protocol for copying it, so no kind of container needs a rule of its
+# own. A part that cannot be read, such as a generator, is noted, and the result then never counts as equal.
+
+# A result with more parts than this probably refers to the whole program, and is not read to its end.
+MOST_PARTS = 10**6
+
+
+def is_number_table(value: Any, kind: type) -> bool:
+    """Whether this is what tolist() makes of a tensor."""
+    if type(value) not in (list, tuple) or not value:
+        return False
+    if all(type(each) is kind for each in value):
+        return True
+    return all(is_number_table(row, kind) and table_shape(row) == table_shape(value[0]) for row in value)
+
+
+def table_shape(table: Any) -> list[int]:
+    return [len(table), *table_shape(table[0])] if isinstance(table, (list, tuple)) else []
+
+
+def read_attributes(value: Any) -> dict[Any, Any]:
+    """The attributes in an object's __dict__ and in its __slots__."""
+    attributes = dict(getattr(value, "__dict__", {}))
+    for base in type(value).__mro__:
+        for name, slot in vars(base).items() if "__slots__" in vars(base) else ():
+            if isinstance(slot, types.MemberDescriptorType):
+                with contextlib.suppress(AttributeError):  # A slot may be empty.
+                    attributes[name] = slot.__get__(value)
+    return attributes
+
+
+def read_class_data(cls: type) -> dict[str, Any]:
+    """The data in a class that was made at run time. A class that can be imported is known by its name."""
+    with contextlib.suppress(AttributeError, KeyError):
+        if functools.reduce(getattr, cls.__qualname__.split("."), sys.modules[cls.__module__]) is cls:
+            return {}
+    public = {name: value for name, value in vars(cls).items() if not name.startswith("_")}
+    return {name: value for name, value in public.items() if not hasattr(value, "__get__")}
+
+
+class ResultParts:
+    """The parts of one result, in a fixed order."""
+
+    def __init__(self, result: Any) -> None:
+        # PyTorch's tensors, as the call returned them.
+        self.tensors: list[Any] = []
+        # Those tensors, and one on the host for each array, lone float and table of floats.
+        self.numbers: list[Any] = []
+        # Text, whole numbers, keys, the names of classes, and the place of every part.
+        self.labels: list[str] = []
+        # Whether any part is data. None and an empty list show nothing of the call's work.
+        self.has_data = False
+        # Whether it is more than tensors in lists and tuples.
+        self.has_labels = False
+        self.is_complete = True
+        self.enclosing_ids: list[int] = []
+        self.read(result)
+
+    def read(self, value: Any) -> None:
+        if id(value) in self.enclosing_ids:
+            self.labels.append(f"the enclosing part {self.enclosing_ids.index(id(value))}")
+            return
+        if len(self.labels) > MOST_PARTS:
+            self.is_complete = False
+            return
+        self.enclosing_ids.append(id(value))
+        try:
+            self.read_by_kind(value)
+        except Exception:  # An object's own methods may raise anything.
+            self.is_complete = False
+        self.enclosing_ids.pop()
+
+    def read_by_kind(self, value: Any) -> None:
+        if value is None:
+            self.add_label("None")
+        elif type(value) in (bool, int, str, bytes) or is_number_table(value, int):
+            self.add_label(repr(value), is_data=True)
+        elif type(value) is float or is_number_table(value, float):
+            self.add_numbers(torch.tensor(value, dtype=torch.float64, device="cpu"))
+        elif torch.is_tensor(value):
+            self.tensors.append(value)
+            self.add_numbers(value)
+            # The compiler leaves notes of its own on the tensors that it returns.
+            self.read_attributes_beyond(value, {k: v for k, v in vars(value).items() if "_dynamo" in k})
+        elif type(value) in (list, tuple):
+            self.read_each(value)
+        elif isinstance(value, torch.dtype) and value.is_floating_point:
+            # An object such as a KV cache notes the type of its tensors, which autocast is meant to change.
+            self.add_label("a floating-point type")
+        elif inspect.isclass(value):
+            self.add_label(value.__qualname__)
+            self.read_entries(read_class_data(value).items())
+        elif inspect.isfunction(value):
+            self.add_label(f"{value.__qualname__} at line {value.__code__.co_firstlineno}")
+            captured = [cell.cell_contents for cell in value.__closure__ or ()]
+            self.read_each([value.__defaults__, value.__kwdefaults__, vars(value), *captured])
+        elif inspect.ismodule(value):
+            self.add_label(value.__name__)
+        else:
+            self.read_object(value)
+
+    def read_object(self, value: Any) -> None:
+        self.read(type(value))
+        already_read: Any = {}
+        if hasattr(value, "__array_interface__") and hasattr(value, "tolist"):
+            if value.__array_interface__["typestr"][1] in "biufc":
+                self.add_numbers(torch.as_tensor(value.copy(), device="cpu"))
+            else:
+                self.read_each([value.shape, value.tolist()])
+        elif isinstance(value, dict):
+            self.read_entries(value.items())
+            already_read = value  # The outputs of transformers hold each item as an attribute too.
+        elif isinstance(value, (list, tuple)):
+            self.read_each(value)
+        elif isinstance(value, (set, frozenset)):
+            self.add_label(repr(sorted(map(self.describe_exactly, value))), is_data=bool(value))
+        else:
+            already_read = self.read_as_copy_does(value)
+        self.read_attributes_beyond(value, already_read)
+
+    def read_as_copy_does(self, value: Any) -> dict[Any, Any]:
+        """Reads all that it would take to build the object again, and returns the attributes among that."""
+        recipe = value.__reduce_ex__(4)
+        if isinstance(recipe, str):  # The name of a global, such as a built-in function.
+            self.add_label(recipe)
+            return {}
+        _, arguments, state, items, entries = (*recipe, None, None, None)[:5]
+        self.read_each([arguments, state, list(items or ())])
+        self.read_entries(entries or ())
+        # The state of an object with slots is a pair of dictionaries.
+        states = state if isinstance(state, tuple) else [state]
+        return {name: each[name] for each in states if isinstance(each, dict) for name in each}
+
+    def read_attributes_beyond(self, value: Any, already_read: Any) -> None:
+        """A class may leave attributes out of its copies, and they belong to the result all the same."""
+        self.read_entries(
+            (name, attribute)
+            for name, attribute in read_attributes(value).items()
+            if name not in already_read or already_read[name] is not attribute
+        )
+
+    def read_each(self, values: Iterable[Any]) -> None:
+        self.labels.append("[")
+        for value in values:
+            self.read(value)
+        self.labels.append("]")
+
+    def read_entries(self, entries: Iterable[tuple[Any, Any]]) -> None:
+        for key, value in entries:
+            self.add_label(f"{self.describe_exactly(key)}:")
+            self.read(value)
+            self.labels.append(",")
+
+    def describe_exactly(self, value: Any) -> str:
+        """A key or a member of a set has no place by which to find its twin, so not even a float may move."""
+        if type(value) in (bool, int, float, str, bytes):
+            return repr(value)
+        parts = ResultParts(value)
+        self.is_complete &= parts.is_complete
+        return repr([parts.labels, [each.tolist() for each in parts.numbers]])
+
+    def add_label(self, label: str, is_data: bool = False) -> None:
+        self.labels.append(label)
+        self.has_labels = True
+        self.has_data |= is_data
+
+    def add_numbers(self, tensor: Any) -> None:
+        self.labels.append("numbers")
+        self.numbers.append(tensor)
+        self.has_data = True
+
+
 # ---- fingerprints.py
 # Digests of code and inputs, which tell whether two measurements did the same work.
 
@@ -312,6 +489,8 @@ Trait = Literal[
     "repeats-itself",  # Two calls gave the same operators the same inputs.
     "draws",  # It draws random numbers.
     "returns-tensors",
+    "returns-fp32",  # Some tensor in its result is in fp32.
+    "returns-one-tensor",  # The result is a tensor, and no container.
     "cpu-tensors",
     "autograd",
     "trains",
@@ -321,15 +500,17 @@ Trait = Literal[
     "has-model",
     "several-models",
     "wrapped-forward",
-    "one-forward",  # Nearly all of it is one model's forward, from tensors to a tensor.
+    "forwards-return-one-tensor",  # So is the result of each model's forward.
 ]
 
-PRODUCTS = re.compile(r"(add|b|badd|addb)?mm|matmul|linear|einsum|.*(transformer|multi_head|addmm).*")
+# Under inference_mode, an operator such as tensordot is seen whole, and not as the products that it runs.
+PRODUCTS = re.compile(
+    r"(.*_)?(add|b|addb|baddb)?mm(_.*)?|.*(matmul|einsum|transformer|multi_head).*|linear|bilinear|_trilinear"
+    r"|tensordot|inner|linalg_multi_dot|(linalg_)?matrix_(power|exp)|cdist|_euclidean_dist|cov|corrcoef"
+)
 OTHER_HEAVY_WORK = re.compile(r"conv(olution|\dd|_transpose)|attention|rnn|lstm|gru")
 # Half-precision models keep a few tiny products in fp32, such as those of a rotary embedding.
 LEAST_FP32_SHARE = 0.01
-# A graph of the model alone is enough if the model runs this share of the call's operators.
-FORWARD_SHARE = 0.9
 
 
 def is_in_backward_pass() -> bool:
@@ -384,24 +565,24 @@ def random_state() -> list[list[int]]:
     return [torch.get_rng_state().tolist(), torch.cuda.get_rng_state().tolist()]
 
 
-def count_plain_forwards(model: Any, log: OperatorLog) -> list[int]:
-    """Each forward adds its operator count to the list, or 0 unless it maps tensors to a tensor."""
-    forward, counts = model.forward, []
+def note_forward_results(model: Any, are_tensors: list[bool]) -> None:
+    """Makes each forward of the model note whether it returns one tensor."""
+    forward = model.forward
 
-    def counted(*args: Any, **kwargs: Any) -> Any:
-        before, result = len(log.steps), forward(*args, **kwargs)
-        is_plain = not kwargs and all(torch.is_tensor(it) and it.is_cuda for it in (*args, result))
-        counts.append(len(log.steps) - before if is_plain else 0)
+    def noted(*args: Any, **kwargs: Any) -> Any:
+        result = forward(*args, **kwargs)
+        are_tensors.append(torch.is_tensor(result))
         return result
 
-    model.forward = counted
-    return counts
+    model.forward = noted
 
 
 def survey(call: Callable[[], Any]) -> list[Trait]:
     logs, state, output, models = [OperatorLog(), OperatorLog()], random_state(), None, models_of(call)
     is_wrapped = not all(inspect.ismethod(it.forward) for it in models)  # As by torch.compile(model).
-    in_forward = count_plain_forwards(models[0], logs[1]) if len(models) == 1 and not is_wrapped else []
+    are_tensors: list[bool] = []
+    for model in [] if is_wrapped else models:
+        note_forward_results(model, are_tensors)
     for log in logs:
         run_hook(call)
         output = log.follow(call)
@@ -413,11 +594,13 @@ def survey(call: Callable[[], Any]) -> list[Trait]:
         "operators": logs[1].steps,
         "repeats-itself": logs[0].steps == logs[1].steps,
         "draws": state != random_state(),
-        "returns-tensors": tensors_in(output),
+        "returns-tensors": ResultParts(output).tensors,
+        "returns-fp32": any(it.dtype == torch.float32 for it in tensors_in(output)),
+        "returns-one-tensor": torch.is_tensor(output),
         "has-model": models,
         "wrapped-forward": is_wrapped,
         "several-models": len(models) > 1,
-        "one-forward": sum(in_forward) > FORWARD_SHARE * len(logs[1].steps),
+        "forwards-return-one-tensor": are_tensors and all(are_tensors),
     }
     logs[1].traits.update(trait for trait in found if found[trait])
     return list(logs[1].traits)
@@ -514,46 +697,46 @@ class Patient:
 # Builds the longer cures' lines. This very text is run in a trial, and printed for the user to paste.
 #
 # The text must be right in a real program, where inputs change and results are kept. It must not define a name
-# that such a program is likely to use. Its own comments carry the warnings for the user.
+# that such a program is likely to use, and it may use only the public interfaces of PyTorch.
 
-AUTOCAST_HELPER = """\
-def in_{name}(f):  # Rounds inside, and returns fp32 as before.
-    @functools.wraps(f)
-    def rounded(*args, **kwargs):
-        # The cache would keep old weights after an update.
-        with torch.autocast("cuda", torch.{dtype}, cache_enabled=False):
-            result = f(*args, **kwargs)
-        widen = lambda y: y.float() if y.dtype == torch.{dtype} else y
-        return torch.utils._pytree.tree_map_only(torch.Tensor, widen, result)
-    return rounded"""
+# The cache of casts would keep old weights after an update.
+AUTOCAST = 'torch.autocast("cuda", torch.{dtype}, cache_enabled=False)'
+# cuDNN's recurrent layers return fp16 even under bf16.
+WIDENED = "y.float() if torch.is_tensor(y) and y.dtype in (torch.bfloat16, torch.float16) else y"
 
-CLONING_HELPER = """\
-def with_cloned_result(f):  # A replay overwrites the last result.
-    @functools.wraps(f)
-    def cloning(*args, **kwargs):
-        result = f(*args, **kwargs)
-        return torch.utils._pytree.tree_map_only(torch.Tensor, torch.clone, result)
-    return cloning"""
+WIDENING_HELPER = dedent(f"""\
+    def to_fp32(y):
+        if isinstance(y, dict):
+            for key in y:
+                y[key] = to_fp32(y[key])
+        elif isinstance(y, (list, tuple)):
+            y = getattr(y, "_make", type(y))([to_fp32(item) for item in y])
+        return {WIDENED}""")
 
-GRAPH_HELPER = """\
-def as_cuda_graph(forward):
-    graphs = {}
-    @torch.no_grad()  # Inference only. A replay runs no Python.
-    def replay(model, *inputs):
-        key = model, model.training, *((x.shape, x.dtype) for x in inputs)
-        if key not in graphs:
-            static = [x.clone() for x in inputs]
-            forward(model, *static)
-            torch.clear_autocast_cache()
-            graph = torch.cuda.CUDAGraph()
-            with torch.cuda.graph(graph):
-                graphs[key] = graph, static, forward(model, *static)
-        graph, static, result = graphs[key]
-        for old, new in zip(static, inputs):
-            old.copy_(new)
-        graph.replay()
-        return result.clone()
-    return replay"""
+# A default argument keeps the old function, so the lines take no name and do no harm if they run twice.
+ROUNDED_CALL = dedent(f"""\
+    def call(*args, plain=call, **kwargs):
+        with {AUTOCAST}:
+            return %s""")
+
+REPLAYED_CALL = dedent("""\
+    def call(*args, replay=torch.compile(call, {arguments}), **kwargs):
+        return {copied}  # The next replay overwrites its result.""")
+
+# The wrapper keeps the forward's name and signature, by which pickle and transformers know it.
+ROUNDED_FORWARD = dedent(f"""\
+    def in_{{name}}(forward):
+        @functools.wraps(forward)
+        def rounded(*args, **kwargs):
+            with {AUTOCAST}:
+                y = forward(*args, **kwargs)
+            return %s
+        return rounded""")
+
+
+def with_imports(lines: list[str]) -> list[str]:
+    needed = [name for name in ("copy", "functools") if any(f"{name}." in line for line in lines)]
+    return [*(f"import {name}" for name in needed), *lines]
 
 
 def on_each_model(line: str, it: Patient) -> list[str]:
@@ -569,26 +752,39 @@ def on_forward(wrapper: str, it: Patient) -> list[str]:
     return on_each_model(f"model.forward = {wrapped}", it)
 
 
-def around(wrapper: str, it: Patient) -> list[str]:
-    """In training, only the forward pass is wrapped.
-
-    Autocast must not reach the backward pass, and a compiled optimizer compiles anew for each learning rate.
-    """
-    return on_forward(wrapper, it) if it.trains else [f"call = {wrapper % 'call'}"]
-
-
 def autocast_lines(name: str, dtype: str, it: Patient) -> list[str]:
-    return [*AUTOCAST_HELPER.format(name=name, dtype=dtype).splitlines(), *around(f"in_{name}(%s)", it)]
+    """The result is widened again, so that the code after it gets the type that it got before."""
+
+    def fill(*templates: str) -> list[str]:
+        return "\n".join(templates).format(name=name, dtype=dtype).splitlines()
+
+    if it.trains:  # Autocast must not reach the backward pass, so only the forward pass is wrapped.
+        is_simple = it.has("forwards-return-one-tensor")
+        helpers = (
+            [ROUNDED_FORWARD % WIDENED] if is_simple else [WIDENING_HELPER, ROUNDED_FORWARD % "to_fp32(y)"]
+        )
+        return [*fill(*helpers), *on_forward(f"in_{name}(%s)", it)]
+    if it.lacks("returns-fp32"):
+        return fill(f"call = {AUTOCAST}(call)")
+    if it.has("returns-one-tensor"):
+        return fill(ROUNDED_CALL % "plain(*args, **kwargs).float()")
+    return fill(WIDENING_HELPER, ROUNDED_CALL % "to_fp32(plain(*args, **kwargs))")
 
 
 # Without fallback_random the compiler draws other random numbers, and the outputs cannot be compared.
 def compile_lines(it: Patient) -> list[str]:
     options = ', options={"fallback_random": True}' if it.has("draws") else ""
-    return around(f"torch.compile(%s{options})", it)
+    # A compiled optimizer would compile anew for each learning rate, so training compiles only the forward pass.
+    return (
+        on_forward(f"torch.compile(%s{options})", it)
+        if it.trains
+        else [f"call = torch.compile(call{options})"]
+    )
 
 
 def replaying_lines(arguments: str, it: Patient) -> list[str]:
-    return [*CLONING_HELPER.splitlines(), *around(f"with_cloned_result(torch.compile(%s, {arguments}))", it)]
+    copying = "%s.clone()" if it.has("returns-one-tensor") else "copy.deepcopy(%s)"
+    return REPLAYED_CALL.format(arguments=arguments, copied=copying % "replay(*args, **kwargs)").splitlines()
 
 
 def reduce_overhead_lines(it: Patient) -> list[str]:
@@ -597,9 +793,6 @@ def reduce_overhead_lines(it: Patient) -> list[str]:
 
 
 def graph_lines(it: Patient) -> list[str]:
-    """A hand-made graph needs its inputs as the arguments of one forward. Otherwise Dynamo finds them."""
-    if it.has("one-forward"):
-        return [*GRAPH_HELPER.splitlines(), *on_forward("as_cuda_graph(%s)", it)]
     return replaying_lines('backend="cudagraphs"', it)
 
 
@@ -614,7 +807,7 @@ NO_MODULE = "the function refers to no nn.Module"
 TRAINS = "it would break a training step"
 NO_RESULT = "the call returns no result, so lost work would go unnoticed"
 NO_FORWARD = f"in training it goes round a forward pass, and {NO_MODULE}"
-# These two reasons only say that little is to be gained, so naming the cure in --cures overrules them.
+# These reasons, like NO_FP32, only say that little is to be gained, so --cures overrules them.
 GPU_BOUND, COVERED = "launches do not set the pace", "a related cure ran in its place"
 
 
@@ -673,7 +866,11 @@ CURES = {
     "reduce-overhead": Cure(
         "reduce-overhead",
         changes={"kernels", "launches"},
-        against=lambda it: {**against_compiling(it, "graphed"), GPU_BOUND: not it.idles(MUCH_IDLE_SHARE)},
+        against=lambda it: {
+            "in training, its graphs would overwrite gradients that are being accumulated": it.trains,
+            **against_compiling(it, "graphed"),
+            GPU_BOUND: not it.idles(MUCH_IDLE_SHARE),
+        },
         lines=reduce_overhead_lines,
     ),
     "compile": Cure(
@@ -712,7 +909,7 @@ CURES = {
 
 
 def reason_to_skip(name: str, patient: Patient, was_asked_for: bool) -> str | None:
-    overruled = (GPU_BOUND, COVERED) if was_asked_for else ()
+    overruled = (GPU_BOUND, COVERED, NO_FP32) if was_asked_for else ()
     reasons = CURES[name].against(patient)
     return next((reason for reason in reasons if reasons[reason] and reason not in overruled), None)
 
@@ -729,8 +926,10 @@ def in_order_of_promise(names: Sequence[str], patient: Patient) -> list[str]:
 def lines_of(names: Sequence[str], patient: Patient) -> list[str]:
     if set(names) == {"graph", "compile"}:  # PyTorch has the two together as one mode.
         names = ["reduce-overhead"]
-    lines = [line for name, cure in CURES.items() if name in names for line in cure.lines(patient)]
-    return ["import functools", *lines] if any("functools" in line for line in lines) else lines
+    # PyTorch replays no graph while an earlier result still waits for its backward pass.
+    if any("launches" in CURES[name].changes for name in names) and not patient.lacks("autograd"):
+        names = [*names, "no-grad"]
+    return with_imports([line for name in CURES if name in names for line in CURES[name].lines(patient)])
 
 
 # ---- files.py
@@ -1991,7 +2190,9 @@ def relative_error(one: Any, other: Any) -> float:
 def as_real(tensor: Any) -> Any:
     if tensor.is_complex():
         return torch.view_as_real(tensor)
-    return tensor if tensor.is_floating_point() and tensor.element_size() > 1 else tensor.float()
+    if tensor.is_floating_point():
+        return tensor if tensor.element_size() > 1 else tensor.float()
+    return tensor.double() if tensor.element_size() > 2 else tensor.float()
 
 
 def apart(one: Any, other: Any) -> tuple[float, float]:
@@ -2013,6 +2214,141 @@ def apart(one: Any, other: Any) -> tuple[float, float]:
     return absolute, absolute and relative_error(one, other)
 
 
+# ---- trial_rules.py
+# Judges a trial, to choose what to try next. A test holds these rules to analysis/trials.ts.
+
+# analysis/trials.ts and analysis/speedup.ts say where each of these comes from.
+OUTPUT_TOLERANCE, WEIGHTS_TOLERANCE, LEAST_SPEEDUP, CONFIDENCE, BORNE_OUT = 0.02, 0.3, 1.05, 0.99, 1 / 3
+
+
+def outputs_differ(outputs: dict[str, Any] | None) -> bool:
+    return outputs is not None and (
+        outputs.get("relative", math.inf) > OUTPUT_TOLERANCE or outputs.get("weights", 0) > WEIGHTS_TOLERANCE
+    )
+
+
+def round_ratios(pair: dict[str, Any]) -> list[float]:
+    return [a / b for a, b in zip(pair.get("beforeMs", []), pair.get("afterMs", [])) if a and b]
+
+
+def speedup_of(pair: dict[str, Any]) -> float:
+    return math.exp(statistics.median(map(math.log, round_ratios(pair))))
+
+
+def outcome_of(pair: dict[str, Any]) -> str:
+    ratios = round_ratios(pair)
+    if not ratios:
+        return "skipped" if "skipped" in pair else "failed"
+    if outputs_differ(pair.get("outputs")):
+        return "output-differs"
+    speedup, rounds = speedup_of(pair), len(ratios)
+    against = sum(each <= 1 if speedup > 1 else each >= 1 for each in ratios)
+    # The sign test: the chance that so few rounds would disagree if the two sides were alike.
+    chance = sum(math.comb(rounds, each) for each in range(against + 1)) / 2**rounds
+    if chance > (1 - CONFIDENCE) / 2 or max(speedup, 1 / speedup) < LEAST_SPEEDUP:
+        return "no-gain"
+    before, after = (statistics.median(pair[side]) for side in ("beforeMs", "afterMs"))
+    if math.log(before / after) / math.log(speedup) < BORNE_OUT:  # The medians barely show the gain.
+        return "no-gain"
+    return "slower" if speedup < 1 else "faster" if pair.get("outputs") else "unverified"
+
+
+def candidates_of(trials: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The best first. Two cures together must beat each alone by enough to be worth the second."""
+    faster = [each for each in trials if outcome_of(each) == "faster"]
+    return sorted(faster, key=lambda it: -speedup_of(it) / LEAST_SPEEDUP ** len(it["cures"]))
+
+
+def summary_of(pair: dict[str, Any]) -> str:
+    outcome = outcome_of(pair)
+    if outcome in ("skipped", "failed"):
+        return f"{outcome}: {pair[outcome]}"
+    if outcome in ("output-differs", "unverified"):
+        fault = "differs" if outcome == "output-differs" else "cannot be checked"
+        return f"{speedup_of(pair):.2f}x, but the output {fault}"
+    outputs = pair.get("outputs") or {}
+    errors = {"output": outputs.get("relative"), "weights' updates": outputs.get("weights")}
+    known = [
+        f"{what} within {100 * error:.2g}%" if error else f"{what} equal"
+        for what, error in errors.items()
+        if error is not None
+    ]
+    return ", ".join([f"{speedup_of(pair):.2f}x", outcome.replace("-", " "), *known])
+
+
+def trials_verdict(trials: list[dict[str, Any]]) -> str:
+    for trial in trials:
+        if outcome_of(trial.get("again", {})) == "faster":
+            heading = f"The winner is {trial['name']}: {summary_of(trial['again'])}."
+            return "\n    ".join([f"{heading} Run these lines once:", *trial["lines"]])
+    outcomes = {outcome_of(it) for it in trials}
+    is_unconfirmed = any("again" not in it for it in candidates_of(trials))
+    if is_unconfirmed or any(it.get("skipped") == "stopped" for it in trials):
+        return "Stopped before a winner was confirmed."
+    if outcomes <= {"skipped", "failed"}:
+        return f"Nothing was tried: {'no cure could run' if 'failed' in outcomes else 'no cure applies'}."
+    if "unverified" in outcomes:
+        return (
+            "No winner: a cure was faster, but its output cannot be checked. Return a result that repeats, "
+            "holds only data, and keeps classes and counts as integers."
+        )
+    return "Nothing helped."
+
+
+# ---- whole_numbers.py
+# Finds whole numbers that are held as floats and have changed, such as the class in a detector's row.
+#
+# Class 80 in place of class 79 is a wrong answer, though it is only 1.3% away. But a measured value can be whole
+# by chance, and in bf16 every value from 128 on is. So a change from one whole number to another counts as
+# rounding only if the rest of the tensor shows that such a value would be whole by chance.
+
+# A whole number is put down to chance if at least this many are expected among the values up to its size.
+LEAST_EXPECTED = 0.05
+# The step from 1 to the next number of each format, the coarsest first.
+STEPS = {"bfloat16": 2.0**-7, "float16": 2.0**-10, "float32": 2.0**-23, "float64": 2.0**-52}
+
+
+def find_step(values: Any) -> float:
+    """The step of the coarsest format that holds all the values, since a result may have been widened."""
+    fits = (name for name in STEPS if (values.to(getattr(torch, name)).double() == values).all())
+    return STEPS[next(fits)]
+
+
+def lies_in_whole_slice(swapped: Any, is_whole: Any, chances: Any) -> bool:
+    """Whether a swapped value is in a row or column that is whole throughout, and not by chance."""
+    for axis, length in enumerate(swapped.shape):
+        shape, others = (math.prod(swapped.shape[:axis]), length, -1), (0, 2)
+        has_swap, has_fraction, chance = (
+            each.reshape(shape).amax(others) for each in (swapped, ~is_whole, chances)
+        )
+        is_meant = chance ** (swapped.numel() // length) < GROUP_CHANCE / length
+        if (has_swap & ~has_fraction & is_meant).sum().item():
+            return True
+    return False
+
+
+def swaps_whole_numbers(changed: Any, plain: Any) -> bool:
+    """Whether a value that may be a class, an index or a count has become another whole number."""
+    if plain.is_complex() or changed.is_complex():
+        return False
+    # Past this size the format skips whole numbers, so nobody keeps a count there.
+    largest_count = 2 / STEPS.get(str(plain.dtype).replace("torch.", ""), STEPS["float64"])
+    plain, changed = (each.reshape(plain.shape).double().nan_to_num(0, 0, 0) for each in (plain, changed))
+    is_whole, has_moved = (plain == plain.round()) & (changed == changed.round()), ~(plain == changed)
+    swapped = is_whole & has_moved & (plain.abs() <= largest_count)
+    # A mask such as -10000 is rounded with the scores around it.
+    swapped = swapped & ~((plain < 0) & (plain.to(torch.bfloat16).double() == changed))
+    if not swapped.sum().item():
+        return False
+    sizes = plain.abs().maximum(changed.abs())
+    # A value is whole with a chance of its format's step at that size. A zero, as from a ReLU, is whole
+    # already, so there it is the step of the rounded value that counts.
+    chances = (sizes * ((plain == 0) * STEPS["bfloat16"] + find_step(plain))).clamp(max=1)
+    is_rounded_and_no_larger = has_moved & ~swapped & (sizes <= sizes[swapped].min().item())
+    expected = chances[is_rounded_and_no_larger].sum().item()
+    return expected < LEAST_EXPECTED or lies_in_whole_slice(swapped, is_whole, chances)
+
+
 # ---- outputs.py
 # Copies a call's result to the host, and compares it with another.
 
@@ -2020,44 +2356,36 @@ def apart(one: Any, other: Any) -> tuple[float, float]:
 LEAST_ERROR = 1e-6
 
 
-def is_number_table(value: Any) -> bool:
-    """Whether this is what tolist() makes of a tensor."""
-    if not (isinstance(value, (list, tuple)) and value):
-        return False
-    if all(map(is_number_table, value)):
-        return all(shape_of(row) == shape_of(value[0]) for row in value)
-    return any(all(isinstance(each, kind) for each in value) for kind in (int, float))
-
-
-def shape_of(table: Any) -> list[int]:
-    return [len(table), *shape_of(table[0])] if isinstance(table, (list, tuple)) else []
-
-
 class Snapshot:
-    """What a call returned, copied to the host. Each number that stands alone is a tensor of its own."""
+    """What a call returned, copied to the host. Each float that stands alone is a tensor of its own."""
 
     def __init__(self, output: Any) -> None:
-        values = list(walk(output, lambda it: [] if is_number_table(it) else contents(it)))
-        numbers = [it for it in values if isinstance(it, (int, float)) or is_number_table(it)]
-        # Integers and text must be equal, since class 998 is not close to class 999.
-        self.labels = [each for each in walk(output, contents) if isinstance(each, (int, str, bytes))]
+        parts = ResultParts(output)
+        self.labels, self.has_data, self.is_complete = parts.labels, parts.has_data, parts.is_complete
+        self.tensors: list[Any] = []
         started = now_ms()
-        try:
-            arrays = [torch.as_tensor(each) for each in values if hasattr(each, "__array_interface__")]
-            self.tensors = [on_host(each) for each in values + arrays if torch.is_tensor(each)]
-            self.tensors += [torch.tensor(each, dtype=torch.float64, device="cpu") for each in numbers]
-        except Exception:  # A tensor subclass may raise anything.
-            self.tensors = []
+        for each in parts.numbers:
+            try:
+                self.tensors.append(on_host(each))
+            except Exception:  # A sparse tensor has no plain bytes, and a subclass may raise anything.
+                self.is_complete = False
         self.readback_ms = now_ms() - started
         digest = hashlib.sha256()
         for each in self.tensors:
             digest.update(bytes_of(each))
+        # Tensors alone are hashed by their bytes alone, so that any other program can repeat the hash.
+        if parts.has_labels:
+            digest.update(ascii(self.labels).encode())
         self.sha256 = digest.hexdigest()
 
+    @property
+    def can_be_verified(self) -> bool:
+        return self.has_data and self.is_complete
+
     def is_close_to(self, other: Snapshot) -> bool:
-        if self.sha256 == other.sha256:
-            return True
-        return len(self.tensors) == len(other.tensors) and all(map(are_close, self.tensors, other.tensors))
+        if self.labels != other.labels or len(self.tensors) != len(other.tensors):
+            return False
+        return self.sha256 == other.sha256 or all(map(are_close, self.tensors, other.tensors))
 
     def not_finite(self) -> str | None:
         found = None
@@ -2071,16 +2399,20 @@ class Snapshot:
                 found = "infinity" if any(map(math.isinf, extremes)) else found
         return found
 
-    def difference_from(self, other: Snapshot) -> dict[str, Any] | None:
-        """None where either side returned nothing that can be compared."""
-        if not all(it.tensors or it.labels for it in (self, other)):
+    def difference_from(self, plain: Snapshot) -> dict[str, Any] | None:
+        """Returns None if no difference was found, and yet the two cannot be called alike."""
+        if not (self.has_data and plain.has_data):
             return None
-        if [each.numel() for each in self.tensors] != [each.numel() for each in other.tensors]:
+        if [each.numel() for each in self.tensors] != [each.numel() for each in plain.tensors]:
             return {"sameShape": False}
-        differences = [(0.0, 0.0)] if self.sha256 == other.sha256 else map(apart, self.tensors, other.tensors)
-        absolute, relative = map(max, zip(*differences))
-        relative = (relative and max(relative, LEAST_ERROR)) if self.labels == other.labels else 1.0
-        return {"sameShape": True, "absolute": absolute, "relative": relative, "scale": "own"}
+        changed = [] if self.sha256 == plain.sha256 else list(zip(self.tensors, plain.tensors))
+        absolute, relative = map(max, zip((0.0, 0.0), *(apart(*pair) for pair in changed)))
+        relative = (relative and max(relative, LEAST_ERROR)) if self.labels == plain.labels else 1.0
+        difference = {"sameShape": True, "absolute": absolute, "relative": relative, "scale": "own"}
+        if outputs_differ(difference):
+            return difference
+        is_certain = self.is_complete and plain.is_complete
+        return difference if is_certain and not any(swaps_whole_numbers(*pair) for pair in changed) else None
 
 
 def are_close(one: Any, other: Any) -> bool:
@@ -2089,12 +2421,13 @@ def are_close(one: Any, other: Any) -> bool:
         return False
     if memoryview(bytes_of(one)).cast("B") == memoryview(bytes_of(other)).cast("B"):
         return True
-    return apart(one, other)[1] <= (1e-3 if one.element_size() >= 4 else 2e-2)
+    tolerance = 1e-3 if one.element_size() >= 4 else 2e-2
+    return apart(one, other)[1] <= tolerance and not swaps_whole_numbers(one, other)
 
 
 def check_output(timed: Snapshot, first: Snapshot, reference: Callable[[], Snapshot]) -> str:
     """The timed output counts as wrong only if synchronous calls before and after it agree."""
-    if not timed.tensors:
+    if not timed.can_be_verified:
         return "none"
     if timed.sha256 == first.sha256:
         return "matches"
@@ -3397,7 +3730,7 @@ def output_pass(side: Side) -> dict[str, Any]:
 
     timed, phases = Snapshot(side.stopwatch.output), side.workload.phases
     check = attempt("Checking the output", check_output, timed, side.first_output, synchronous_output)
-    digest = timed.sha256 if timed.tensors else None
+    digest = timed.sha256 if timed.can_be_verified else None
     return {
         "output": {"check": check or "none", "sha256": digest, "notFinite": timed.not_finite()},
         "phases": phases and {**phases, "readbackMs": timed.readback_ms},
@@ -3686,84 +4019,6 @@ def record(
         return [side.measurement() for side in sides], traces
 
 
-# ---- trial_rules.py
-# Judges a trial, to choose what to try next. A test holds these rules to analysis/trials.ts.
-
-# analysis/trials.ts and analysis/speedup.ts say where each of these comes from.
-OUTPUT_TOLERANCE, WEIGHTS_TOLERANCE, LEAST_SPEEDUP, CONFIDENCE, BORNE_OUT = 0.02, 0.3, 1.05, 0.99, 1 / 3
-
-
-def outputs_differ(outputs: dict[str, Any] | None) -> bool:
-    return outputs is not None and (
-        outputs.get("relative", math.inf) > OUTPUT_TOLERANCE or outputs.get("weights", 0) > WEIGHTS_TOLERANCE
-    )
-
-
-def round_ratios(pair: dict[str, Any]) -> list[float]:
-    return [a / b for a, b in zip(pair.get("beforeMs", []), pair.get("afterMs", [])) if a and b]
-
-
-def speedup_of(pair: dict[str, Any]) -> float:
-    return math.exp(statistics.median(map(math.log, round_ratios(pair))))
-
-
-def outcome_of(pair: dict[str, Any]) -> str:
-    ratios = round_ratios(pair)
-    if not ratios:
-        return "skipped" if "skipped" in pair else "failed"
-    if outputs_differ(pair.get("outputs")):
-        return "output-differs"
-    speedup, rounds = speedup_of(pair), len(ratios)
-    against = sum(each <= 1 if speedup > 1 else each >= 1 for each in ratios)
-    # The sign test: the chance that so few rounds would disagree if the two sides were alike.
-    chance = sum(math.comb(rounds, each) for each in range(against + 1)) / 2**rounds
-    if chance > (1 - CONFIDENCE) / 2 or max(speedup, 1 / speedup) < LEAST_SPEEDUP:
-        return "no-gain"
-    before, after = (statistics.median(pair[side]) for side in ("beforeMs", "afterMs"))
-    if math.log(before / after) / math.log(speedup) < BORNE_OUT:  # The medians barely show the gain.
-        return "no-gain"
-    return "slower" if speedup < 1 else "faster" if pair.get("outputs") else "unverified"
-
-
-def candidates_of(trials: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """The best first. Two cures together must beat each alone by enough to be worth the second."""
-    faster = [each for each in trials if outcome_of(each) == "faster"]
-    return sorted(faster, key=lambda it: -speedup_of(it) / LEAST_SPEEDUP ** len(it["cures"]))
-
-
-def summary_of(pair: dict[str, Any]) -> str:
-    outcome = outcome_of(pair)
-    if outcome in ("skipped", "failed"):
-        return f"{outcome}: {pair[outcome]}"
-    if outcome in ("output-differs", "unverified"):
-        fault = "differs" if outcome == "output-differs" else "cannot be checked"
-        return f"{speedup_of(pair):.2f}x, but the output {fault}"
-    outputs = pair.get("outputs") or {}
-    errors = {"output": outputs.get("relative"), "weights' updates": outputs.get("weights")}
-    known = [
-        f"{what} within {100 * error:.2g}%" if error else f"{what} equal"
-        for what, error in errors.items()
-        if error is not None
-    ]
-    return ", ".join([f"{speedup_of(pair):.2f}x", outcome.replace("-", " "), *known])
-
-
-def trials_verdict(trials: list[dict[str, Any]]) -> str:
-    for trial in trials:
-        if outcome_of(trial.get("again", {})) == "faster":
-            heading = f"The winner is {trial['name']}: {summary_of(trial['again'])}."
-            return "\n    ".join([f"{heading} Run these lines once:", *trial["lines"]])
-    outcomes = {outcome_of(it) for it in trials}
-    is_unconfirmed = any("again" not in it for it in candidates_of(trials))
-    if is_unconfirmed or any(it.get("skipped") == "stopped" for it in trials):
-        return "Stopped before a winner was confirmed."
-    if outcomes <= {"skipped", "failed"}:
-        return f"Nothing was tried: {'no cure could run' if 'failed' in outcomes else 'no cure applies'}."
-    if "unverified" in outcomes:
-        return "No winner: a cure was faster, but its output cannot be checked. Return a result that repeats."
-    return "Nothing helped."
-
-
 # ---- answers.py
 # Compares the results of the first calls under a cure with those of the plain code.
 
@@ -3772,34 +4027,38 @@ MOST_LOSSES = 256
 
 
 class Answer(Snapshot):
-    """A snapshot that also looks into objects, and notes the types and addresses of the result's tensors."""
+    """A snapshot that also notes the types and addresses of the result's tensors."""
 
     def __init__(self, output: Any) -> None:
-        visible = tensors_in(output)
-        distinct = {id(each): each for each in visible}
-        every = list(filter(torch.is_tensor, walk(output, contents_and_attributes)))
-        super().__init__([output, [each for each in every if id(each) not in distinct]])
-        # The timed runs hash only the tensors that are not inside objects.
-        self.timed_sha256 = Snapshot(output).sha256 if len(every) > len(visible) else self.sha256
-        self.types = [(each.dtype, each.shape) for each in distinct.values()]
-        self.addresses = {each.data_ptr() for each in every if each.numel()} if self.tensors else set()
+        super().__init__(output)
+        # An object such as a KV cache may keep its own tensors in the type that autocast gives them.
+        self.types = [[each.dtype for each in tensors_in(output)], [each.shape for each in self.tensors]]
+        tensors = ResultParts(output).tensors if self.is_complete else []
+        self.addresses = {each.data_ptr() for each in tensors if each.numel()}
 
 
 def apart_or_missing(one: Answer, other: Answer) -> dict[str, Any] | None:
-    return {"sameShape": False} if bool(one.tensors) != bool(other.tensors) else one.difference_from(other)
+    return {"sameShape": False} if one.has_data != other.has_data else one.difference_from(other)
+
+
+def agree(one: Answer, other: Answer) -> bool:
+    difference = apart_or_missing(one, other)
+    return difference is not None and not outputs_differ(difference)
 
 
 def worst_difference(plain: list[Answer], cured: list[Answer]) -> dict[str, Any] | None:
-    """Both lists start with a call that had no cure. Returns None if the code gives no repeatable result."""
+    """Both lists start with a call that had no cure. Returns None if any call cannot be verified."""
     expected = plain[1:]
     if outputs_differ(apart_or_missing(cured[0], plain[0])):
-        if outputs_differ(apart_or_missing(plain[1], plain[0])):
+        if not agree(plain[1], plain[0]):
             return None
         # The two copies of the workload differ, but each repeats itself, so the cured one is its own control.
         expected = [cured[0]] * len(expected)
     distinct = {repr((a.sha256, a.labels, b.sha256, b.labels)): (a, b) for a, b in zip(cured[1:], expected)}
-    differences = filter(None, (apart_or_missing(one, other) for one, other in distinct.values()))
-    return max(differences, key=lambda it: it.get("relative", 2), default=None)
+    differences = [apart_or_missing(one, other) for one, other in distinct.values()]
+    worst = max(filter(None, differences), key=lambda it: it.get("relative", 2), default=None)
+    is_verified = None not in differences and all(each.is_complete for each in plain + cured)
+    return worst if is_verified or outputs_differ(worst) else None
 
 
 def stands_still(plain: list[Answer], cured: list[Answer]) -> bool:
@@ -3821,8 +4080,8 @@ def unfitness(plain: list[Answer], cured: list[Answer]) -> str | None:
 
 
 def constant_digest(answers: list[Answer]) -> str | None:
-    is_constant = all(it.tensors and it.sha256 == answers[0].sha256 for it in answers)
-    return answers[0].timed_sha256 if is_constant else None
+    is_constant = all(it.can_be_verified and it.sha256 == answers[0].sha256 for it in answers)
+    return answers[0].sha256 if is_constant else None
 
 
 # ---- weights.py
@@ -3975,13 +4234,15 @@ class CuredPair:
     def after(self) -> Workload:
         workload = self.checked_side("after", self.job["lines"])
         plain, cured = self.answers
-        has_result = self.job["hasResult"] and any(it[-1].tensors or it[-1].labels for it in self.answers)
+        has_result = any(it[-1].has_data or not it[-1].is_complete for it in self.answers)
         outputs = worst_difference(plain, cured) if has_result else None
         if self.updates and (outputs or not has_result):
             weights = self.updates[1].apart_from(self.updates[0])
             no_result = {"sameShape": True, "relative": 0.0}
             outputs = None if weights is None else {**(outputs or no_result), "weights": weights}
             outputs = WHOLLY_DIFFERENT if stands_still(plain, cured) else outputs
+        elif not (self.job["hasResult"] or outputs_differ(outputs)):
+            outputs = None  # A result that does not depend on the GPU's work agrees whatever the cure did.
         reason = None if outputs_differ(outputs) else unfitness(plain, cured)
         if reason:
             raise UnfitCure(reason)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from .basics import torch
-from .contents import contents_and_attributes, tensors_in, walk
+from .contents import tensors_in
 from .outputs import Snapshot
+from .result_parts import ResultParts
 from .trial_rules import outputs_differ
 
 # A result with no more values than this is taken for a training step's losses and metrics.
@@ -14,34 +14,38 @@ MOST_LOSSES = 256
 
 
 class Answer(Snapshot):
-    """A snapshot that also looks into objects, and notes the types and addresses of the result's tensors."""
+    """A snapshot that also notes the types and addresses of the result's tensors."""
 
     def __init__(self, output: Any) -> None:
-        visible = tensors_in(output)
-        distinct = {id(each): each for each in visible}
-        every = list(filter(torch.is_tensor, walk(output, contents_and_attributes)))
-        super().__init__([output, [each for each in every if id(each) not in distinct]])
-        # The timed runs hash only the tensors that are not inside objects.
-        self.timed_sha256 = Snapshot(output).sha256 if len(every) > len(visible) else self.sha256
-        self.types = [(each.dtype, each.shape) for each in distinct.values()]
-        self.addresses = {each.data_ptr() for each in every if each.numel()} if self.tensors else set()
+        super().__init__(output)
+        # An object such as a KV cache may keep its own tensors in the type that autocast gives them.
+        self.types = [[each.dtype for each in tensors_in(output)], [each.shape for each in self.tensors]]
+        tensors = ResultParts(output).tensors if self.is_complete else []
+        self.addresses = {each.data_ptr() for each in tensors if each.numel()}
 
 
 def apart_or_missing(one: Answer, other: Answer) -> dict[str, Any] | None:
-    return {"sameShape": False} if bool(one.tensors) != bool(other.tensors) else one.difference_from(other)
+    return {"sameShape": False} if one.has_data != other.has_data else one.difference_from(other)
+
+
+def agree(one: Answer, other: Answer) -> bool:
+    difference = apart_or_missing(one, other)
+    return difference is not None and not outputs_differ(difference)
 
 
 def worst_difference(plain: list[Answer], cured: list[Answer]) -> dict[str, Any] | None:
-    """Both lists start with a call that had no cure. Returns None if the code gives no repeatable result."""
+    """Both lists start with a call that had no cure. Returns None if any call cannot be verified."""
     expected = plain[1:]
     if outputs_differ(apart_or_missing(cured[0], plain[0])):
-        if outputs_differ(apart_or_missing(plain[1], plain[0])):
+        if not agree(plain[1], plain[0]):
             return None
         # The two copies of the workload differ, but each repeats itself, so the cured one is its own control.
         expected = [cured[0]] * len(expected)
     distinct = {repr((a.sha256, a.labels, b.sha256, b.labels)): (a, b) for a, b in zip(cured[1:], expected)}
-    differences = filter(None, (apart_or_missing(one, other) for one, other in distinct.values()))
-    return max(differences, key=lambda it: it.get("relative", 2), default=None)
+    differences = [apart_or_missing(one, other) for one, other in distinct.values()]
+    worst = max(filter(None, differences), key=lambda it: it.get("relative", 2), default=None)
+    is_verified = None not in differences and all(each.is_complete for each in plain + cured)
+    return worst if is_verified or outputs_differ(worst) else None
 
 
 def stands_still(plain: list[Answer], cured: list[Answer]) -> bool:
@@ -63,5 +67,5 @@ def unfitness(plain: list[Answer], cured: list[Answer]) -> str | None:
 
 
 def constant_digest(answers: list[Answer]) -> str | None:
-    is_constant = all(it.tensors and it.sha256 == answers[0].sha256 for it in answers)
-    return answers[0].timed_sha256 if is_constant else None
+    is_constant = all(it.can_be_verified and it.sha256 == answers[0].sha256 for it in answers)
+    return answers[0].sha256 if is_constant else None

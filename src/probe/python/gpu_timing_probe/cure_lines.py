@@ -1,51 +1,53 @@
 """Builds the longer cures' lines. This very text is run in a trial, and printed for the user to paste.
 
 The text must be right in a real program, where inputs change and results are kept. It must not define a name
-that such a program is likely to use. Its own comments carry the warnings for the user.
+that such a program is likely to use, and it may use only the public interfaces of PyTorch.
 """
 
 from __future__ import annotations
 
+from textwrap import dedent
+
 from .patient import Patient
 
-AUTOCAST_HELPER = """\
-def in_{name}(f):  # Rounds inside, and returns fp32 as before.
-    @functools.wraps(f)
-    def rounded(*args, **kwargs):
-        # The cache would keep old weights after an update.
-        with torch.autocast("cuda", torch.{dtype}, cache_enabled=False):
-            result = f(*args, **kwargs)
-        widen = lambda y: y.float() if y.dtype == torch.{dtype} else y
-        return torch.utils._pytree.tree_map_only(torch.Tensor, widen, result)
-    return rounded"""
+# The cache of casts would keep old weights after an update.
+AUTOCAST = 'torch.autocast("cuda", torch.{dtype}, cache_enabled=False)'
+# cuDNN's recurrent layers return fp16 even under bf16.
+WIDENED = "y.float() if torch.is_tensor(y) and y.dtype in (torch.bfloat16, torch.float16) else y"
 
-CLONING_HELPER = """\
-def with_cloned_result(f):  # A replay overwrites the last result.
-    @functools.wraps(f)
-    def cloning(*args, **kwargs):
-        result = f(*args, **kwargs)
-        return torch.utils._pytree.tree_map_only(torch.Tensor, torch.clone, result)
-    return cloning"""
+WIDENING_HELPER = dedent(f"""\
+    def to_fp32(y):
+        if isinstance(y, dict):
+            for key in y:
+                y[key] = to_fp32(y[key])
+        elif isinstance(y, (list, tuple)):
+            y = getattr(y, "_make", type(y))([to_fp32(item) for item in y])
+        return {WIDENED}""")
 
-GRAPH_HELPER = """\
-def as_cuda_graph(forward):
-    graphs = {}
-    @torch.no_grad()  # Inference only. A replay runs no Python.
-    def replay(model, *inputs):
-        key = model, model.training, *((x.shape, x.dtype) for x in inputs)
-        if key not in graphs:
-            static = [x.clone() for x in inputs]
-            forward(model, *static)
-            torch.clear_autocast_cache()
-            graph = torch.cuda.CUDAGraph()
-            with torch.cuda.graph(graph):
-                graphs[key] = graph, static, forward(model, *static)
-        graph, static, result = graphs[key]
-        for old, new in zip(static, inputs):
-            old.copy_(new)
-        graph.replay()
-        return result.clone()
-    return replay"""
+# A default argument keeps the old function, so the lines take no name and do no harm if they run twice.
+ROUNDED_CALL = dedent(f"""\
+    def call(*args, plain=call, **kwargs):
+        with {AUTOCAST}:
+            return %s""")
+
+REPLAYED_CALL = dedent("""\
+    def call(*args, replay=torch.compile(call, {arguments}), **kwargs):
+        return {copied}  # The next replay overwrites its result.""")
+
+# The wrapper keeps the forward's name and signature, by which pickle and transformers know it.
+ROUNDED_FORWARD = dedent(f"""\
+    def in_{{name}}(forward):
+        @functools.wraps(forward)
+        def rounded(*args, **kwargs):
+            with {AUTOCAST}:
+                y = forward(*args, **kwargs)
+            return %s
+        return rounded""")
+
+
+def with_imports(lines: list[str]) -> list[str]:
+    needed = [name for name in ("copy", "functools") if any(f"{name}." in line for line in lines)]
+    return [*(f"import {name}" for name in needed), *lines]
 
 
 def on_each_model(line: str, it: Patient) -> list[str]:
@@ -61,26 +63,39 @@ def on_forward(wrapper: str, it: Patient) -> list[str]:
     return on_each_model(f"model.forward = {wrapped}", it)
 
 
-def around(wrapper: str, it: Patient) -> list[str]:
-    """In training, only the forward pass is wrapped.
-
-    Autocast must not reach the backward pass, and a compiled optimizer compiles anew for each learning rate.
-    """
-    return on_forward(wrapper, it) if it.trains else [f"call = {wrapper % 'call'}"]
-
-
 def autocast_lines(name: str, dtype: str, it: Patient) -> list[str]:
-    return [*AUTOCAST_HELPER.format(name=name, dtype=dtype).splitlines(), *around(f"in_{name}(%s)", it)]
+    """The result is widened again, so that the code after it gets the type that it got before."""
+
+    def fill(*templates: str) -> list[str]:
+        return "\n".join(templates).format(name=name, dtype=dtype).splitlines()
+
+    if it.trains:  # Autocast must not reach the backward pass, so only the forward pass is wrapped.
+        is_simple = it.has("forwards-return-one-tensor")
+        helpers = (
+            [ROUNDED_FORWARD % WIDENED] if is_simple else [WIDENING_HELPER, ROUNDED_FORWARD % "to_fp32(y)"]
+        )
+        return [*fill(*helpers), *on_forward(f"in_{name}(%s)", it)]
+    if it.lacks("returns-fp32"):
+        return fill(f"call = {AUTOCAST}(call)")
+    if it.has("returns-one-tensor"):
+        return fill(ROUNDED_CALL % "plain(*args, **kwargs).float()")
+    return fill(WIDENING_HELPER, ROUNDED_CALL % "to_fp32(plain(*args, **kwargs))")
 
 
 # Without fallback_random the compiler draws other random numbers, and the outputs cannot be compared.
 def compile_lines(it: Patient) -> list[str]:
     options = ', options={"fallback_random": True}' if it.has("draws") else ""
-    return around(f"torch.compile(%s{options})", it)
+    # A compiled optimizer would compile anew for each learning rate, so training compiles only the forward pass.
+    return (
+        on_forward(f"torch.compile(%s{options})", it)
+        if it.trains
+        else [f"call = torch.compile(call{options})"]
+    )
 
 
 def replaying_lines(arguments: str, it: Patient) -> list[str]:
-    return [*CLONING_HELPER.splitlines(), *around(f"with_cloned_result(torch.compile(%s, {arguments}))", it)]
+    copying = "%s.clone()" if it.has("returns-one-tensor") else "copy.deepcopy(%s)"
+    return REPLAYED_CALL.format(arguments=arguments, copied=copying % "replay(*args, **kwargs)").splitlines()
 
 
 def reduce_overhead_lines(it: Patient) -> list[str]:
@@ -89,7 +104,4 @@ def reduce_overhead_lines(it: Patient) -> list[str]:
 
 
 def graph_lines(it: Patient) -> list[str]:
-    """A hand-made graph needs its inputs as the arguments of one forward. Otherwise Dynamo finds them."""
-    if it.has("one-forward"):
-        return [*GRAPH_HELPER.splitlines(), *on_forward("as_cuda_graph(%s)", it)]
     return replaying_lines('backend="cudagraphs"', it)

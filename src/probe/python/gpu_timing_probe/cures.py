@@ -5,7 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Callable, Literal, Sequence
 
-from .cure_lines import autocast_lines, compile_lines, graph_lines, on_each_model, reduce_overhead_lines
+from .cure_lines import (
+    autocast_lines,
+    compile_lines,
+    graph_lines,
+    on_each_model,
+    reduce_overhead_lines,
+    with_imports,
+)
 from .patient import MUCH_IDLE_SHARE, SOME_IDLE_SHARE, Patient
 
 ALREADY = "the code does this already"
@@ -16,7 +23,7 @@ NO_MODULE = "the function refers to no nn.Module"
 TRAINS = "it would break a training step"
 NO_RESULT = "the call returns no result, so lost work would go unnoticed"
 NO_FORWARD = f"in training it goes round a forward pass, and {NO_MODULE}"
-# These two reasons only say that little is to be gained, so naming the cure in --cures overrules them.
+# These reasons, like NO_FP32, only say that little is to be gained, so --cures overrules them.
 GPU_BOUND, COVERED = "launches do not set the pace", "a related cure ran in its place"
 
 
@@ -75,7 +82,11 @@ CURES = {
     "reduce-overhead": Cure(
         "reduce-overhead",
         changes={"kernels", "launches"},
-        against=lambda it: {**against_compiling(it, "graphed"), GPU_BOUND: not it.idles(MUCH_IDLE_SHARE)},
+        against=lambda it: {
+            "in training, its graphs would overwrite gradients that are being accumulated": it.trains,
+            **against_compiling(it, "graphed"),
+            GPU_BOUND: not it.idles(MUCH_IDLE_SHARE),
+        },
         lines=reduce_overhead_lines,
     ),
     "compile": Cure(
@@ -114,7 +125,7 @@ CURES = {
 
 
 def reason_to_skip(name: str, patient: Patient, was_asked_for: bool) -> str | None:
-    overruled = (GPU_BOUND, COVERED) if was_asked_for else ()
+    overruled = (GPU_BOUND, COVERED, NO_FP32) if was_asked_for else ()
     reasons = CURES[name].against(patient)
     return next((reason for reason in reasons if reasons[reason] and reason not in overruled), None)
 
@@ -131,5 +142,7 @@ def in_order_of_promise(names: Sequence[str], patient: Patient) -> list[str]:
 def lines_of(names: Sequence[str], patient: Patient) -> list[str]:
     if set(names) == {"graph", "compile"}:  # PyTorch has the two together as one mode.
         names = ["reduce-overhead"]
-    lines = [line for name, cure in CURES.items() if name in names for line in cure.lines(patient)]
-    return ["import functools", *lines] if any("functools" in line for line in lines) else lines
+    # PyTorch replays no graph while an earlier result still waits for its backward pass.
+    if any("launches" in CURES[name].changes for name in names) and not patient.lacks("autograd"):
+        names = [*names, "no-grad"]
+    return with_imports([line for name in CURES if name in names for line in CURES[name].lines(patient)])

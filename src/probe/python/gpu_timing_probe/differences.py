@@ -81,7 +81,9 @@ def relative_error(one: Any, other: Any) -> float:
 def as_real(tensor: Any) -> Any:
     if tensor.is_complex():
         return torch.view_as_real(tensor)
-    return tensor if tensor.is_floating_point() and tensor.element_size() > 1 else tensor.float()
+    if tensor.is_floating_point():
+        return tensor if tensor.element_size() > 1 else tensor.float()
+    return tensor.double() if tensor.element_size() > 2 else tensor.float()
 
 
 def apart(one: Any, other: Any) -> tuple[float, float]:

@@ -7,53 +7,47 @@ import hashlib
 import math
 from typing import Any, Callable
 
-from .basics import now_ms, torch
-from .contents import contents, walk
+from .basics import now_ms
 from .differences import apart, as_real
 from .fingerprints import bytes_of, on_host
+from .result_parts import ResultParts
+from .trial_rules import outputs_differ
+from .whole_numbers import swaps_whole_numbers
 
 # A file keeps six decimals, so a smaller error would read as an equal output.
 LEAST_ERROR = 1e-6
 
 
-def is_number_table(value: Any) -> bool:
-    """Whether this is what tolist() makes of a tensor."""
-    if not (isinstance(value, (list, tuple)) and value):
-        return False
-    if all(map(is_number_table, value)):
-        return all(shape_of(row) == shape_of(value[0]) for row in value)
-    return any(all(isinstance(each, kind) for each in value) for kind in (int, float))
-
-
-def shape_of(table: Any) -> list[int]:
-    return [len(table), *shape_of(table[0])] if isinstance(table, (list, tuple)) else []
-
-
 class Snapshot:
-    """What a call returned, copied to the host. Each number that stands alone is a tensor of its own."""
+    """What a call returned, copied to the host. Each float that stands alone is a tensor of its own."""
 
     def __init__(self, output: Any) -> None:
-        values = list(walk(output, lambda it: [] if is_number_table(it) else contents(it)))
-        numbers = [it for it in values if isinstance(it, (int, float)) or is_number_table(it)]
-        # Integers and text must be equal, since class 998 is not close to class 999.
-        self.labels = [each for each in walk(output, contents) if isinstance(each, (int, str, bytes))]
+        parts = ResultParts(output)
+        self.labels, self.has_data, self.is_complete = parts.labels, parts.has_data, parts.is_complete
+        self.tensors: list[Any] = []
         started = now_ms()
-        try:
-            arrays = [torch.as_tensor(each) for each in values if hasattr(each, "__array_interface__")]
-            self.tensors = [on_host(each) for each in values + arrays if torch.is_tensor(each)]
-            self.tensors += [torch.tensor(each, dtype=torch.float64, device="cpu") for each in numbers]
-        except Exception:  # A tensor subclass may raise anything.
-            self.tensors = []
+        for each in parts.numbers:
+            try:
+                self.tensors.append(on_host(each))
+            except Exception:  # A sparse tensor has no plain bytes, and a subclass may raise anything.
+                self.is_complete = False
         self.readback_ms = now_ms() - started
         digest = hashlib.sha256()
         for each in self.tensors:
             digest.update(bytes_of(each))
+        # Tensors alone are hashed by their bytes alone, so that any other program can repeat the hash.
+        if parts.has_labels:
+            digest.update(ascii(self.labels).encode())
         self.sha256 = digest.hexdigest()
 
+    @property
+    def can_be_verified(self) -> bool:
+        return self.has_data and self.is_complete
+
     def is_close_to(self, other: Snapshot) -> bool:
-        if self.sha256 == other.sha256:
-            return True
-        return len(self.tensors) == len(other.tensors) and all(map(are_close, self.tensors, other.tensors))
+        if self.labels != other.labels or len(self.tensors) != len(other.tensors):
+            return False
+        return self.sha256 == other.sha256 or all(map(are_close, self.tensors, other.tensors))
 
     def not_finite(self) -> str | None:
         found = None
@@ -67,16 +61,20 @@ class Snapshot:
                 found = "infinity" if any(map(math.isinf, extremes)) else found
         return found
 
-    def difference_from(self, other: Snapshot) -> dict[str, Any] | None:
-        """None where either side returned nothing that can be compared."""
-        if not all(it.tensors or it.labels for it in (self, other)):
+    def difference_from(self, plain: Snapshot) -> dict[str, Any] | None:
+        """Returns None if no difference was found, and yet the two cannot be called alike."""
+        if not (self.has_data and plain.has_data):
             return None
-        if [each.numel() for each in self.tensors] != [each.numel() for each in other.tensors]:
+        if [each.numel() for each in self.tensors] != [each.numel() for each in plain.tensors]:
             return {"sameShape": False}
-        differences = [(0.0, 0.0)] if self.sha256 == other.sha256 else map(apart, self.tensors, other.tensors)
-        absolute, relative = map(max, zip(*differences))
-        relative = (relative and max(relative, LEAST_ERROR)) if self.labels == other.labels else 1.0
-        return {"sameShape": True, "absolute": absolute, "relative": relative, "scale": "own"}
+        changed = [] if self.sha256 == plain.sha256 else list(zip(self.tensors, plain.tensors))
+        absolute, relative = map(max, zip((0.0, 0.0), *(apart(*pair) for pair in changed)))
+        relative = (relative and max(relative, LEAST_ERROR)) if self.labels == plain.labels else 1.0
+        difference = {"sameShape": True, "absolute": absolute, "relative": relative, "scale": "own"}
+        if outputs_differ(difference):
+            return difference
+        is_certain = self.is_complete and plain.is_complete
+        return difference if is_certain and not any(swaps_whole_numbers(*pair) for pair in changed) else None
 
 
 def are_close(one: Any, other: Any) -> bool:
@@ -85,12 +83,13 @@ def are_close(one: Any, other: Any) -> bool:
         return False
     if memoryview(bytes_of(one)).cast("B") == memoryview(bytes_of(other)).cast("B"):
         return True
-    return apart(one, other)[1] <= (1e-3 if one.element_size() >= 4 else 2e-2)
+    tolerance = 1e-3 if one.element_size() >= 4 else 2e-2
+    return apart(one, other)[1] <= tolerance and not swaps_whole_numbers(one, other)
 
 
 def check_output(timed: Snapshot, first: Snapshot, reference: Callable[[], Snapshot]) -> str:
     """The timed output counts as wrong only if synchronous calls before and after it agree."""
-    if not timed.tensors:
+    if not timed.can_be_verified:
         return "none"
     if timed.sha256 == first.sha256:
         return "matches"

@@ -10,6 +10,7 @@ from typing import Any, Callable, Literal
 
 from .basics import torch
 from .contents import contents, models_of, tensors_in, walk
+from .result_parts import ResultParts
 from .workload import run_hook
 
 Trait = Literal[
@@ -17,6 +18,8 @@ Trait = Literal[
     "repeats-itself",  # Two calls gave the same operators the same inputs.
     "draws",  # It draws random numbers.
     "returns-tensors",
+    "returns-fp32",  # Some tensor in its result is in fp32.
+    "returns-one-tensor",  # The result is a tensor, and no container.
     "cpu-tensors",
     "autograd",
     "trains",
@@ -26,15 +29,17 @@ Trait = Literal[
     "has-model",
     "several-models",
     "wrapped-forward",
-    "one-forward",  # Nearly all of it is one model's forward, from tensors to a tensor.
+    "forwards-return-one-tensor",  # So is the result of each model's forward.
 ]
 
-PRODUCTS = re.compile(r"(add|b|badd|addb)?mm|matmul|linear|einsum|.*(transformer|multi_head|addmm).*")
+# Under inference_mode, an operator such as tensordot is seen whole, and not as the products that it runs.
+PRODUCTS = re.compile(
+    r"(.*_)?(add|b|addb|baddb)?mm(_.*)?|.*(matmul|einsum|transformer|multi_head).*|linear|bilinear|_trilinear"
+    r"|tensordot|inner|linalg_multi_dot|(linalg_)?matrix_(power|exp)|cdist|_euclidean_dist|cov|corrcoef"
+)
 OTHER_HEAVY_WORK = re.compile(r"conv(olution|\dd|_transpose)|attention|rnn|lstm|gru")
 # Half-precision models keep a few tiny products in fp32, such as those of a rotary embedding.
 LEAST_FP32_SHARE = 0.01
-# A graph of the model alone is enough if the model runs this share of the call's operators.
-FORWARD_SHARE = 0.9
 
 
 def is_in_backward_pass() -> bool:
@@ -89,24 +94,24 @@ def random_state() -> list[list[int]]:
     return [torch.get_rng_state().tolist(), torch.cuda.get_rng_state().tolist()]
 
 
-def count_plain_forwards(model: Any, log: OperatorLog) -> list[int]:
-    """Each forward adds its operator count to the list, or 0 unless it maps tensors to a tensor."""
-    forward, counts = model.forward, []
+def note_forward_results(model: Any, are_tensors: list[bool]) -> None:
+    """Makes each forward of the model note whether it returns one tensor."""
+    forward = model.forward
 
-    def counted(*args: Any, **kwargs: Any) -> Any:
-        before, result = len(log.steps), forward(*args, **kwargs)
-        is_plain = not kwargs and all(torch.is_tensor(it) and it.is_cuda for it in (*args, result))
-        counts.append(len(log.steps) - before if is_plain else 0)
+    def noted(*args: Any, **kwargs: Any) -> Any:
+        result = forward(*args, **kwargs)
+        are_tensors.append(torch.is_tensor(result))
         return result
 
-    model.forward = counted
-    return counts
+    model.forward = noted
 
 
 def survey(call: Callable[[], Any]) -> list[Trait]:
     logs, state, output, models = [OperatorLog(), OperatorLog()], random_state(), None, models_of(call)
     is_wrapped = not all(inspect.ismethod(it.forward) for it in models)  # As by torch.compile(model).
-    in_forward = count_plain_forwards(models[0], logs[1]) if len(models) == 1 and not is_wrapped else []
+    are_tensors: list[bool] = []
+    for model in [] if is_wrapped else models:
+        note_forward_results(model, are_tensors)
     for log in logs:
         run_hook(call)
         output = log.follow(call)
@@ -118,11 +123,13 @@ def survey(call: Callable[[], Any]) -> list[Trait]:
         "operators": logs[1].steps,
         "repeats-itself": logs[0].steps == logs[1].steps,
         "draws": state != random_state(),
-        "returns-tensors": tensors_in(output),
+        "returns-tensors": ResultParts(output).tensors,
+        "returns-fp32": any(it.dtype == torch.float32 for it in tensors_in(output)),
+        "returns-one-tensor": torch.is_tensor(output),
         "has-model": models,
         "wrapped-forward": is_wrapped,
         "several-models": len(models) > 1,
-        "one-forward": sum(in_forward) > FORWARD_SHARE * len(logs[1].steps),
+        "forwards-return-one-tensor": are_tensors and all(are_tensors),
     }
     logs[1].traits.update(trait for trait in found if found[trait])
     return list(logs[1].traits)

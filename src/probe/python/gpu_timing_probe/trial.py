@@ -99,13 +99,15 @@ class CuredPair:
     def after(self) -> Workload:
         workload = self.checked_side("after", self.job["lines"])
         plain, cured = self.answers
-        has_result = self.job["hasResult"] and any(it[-1].tensors or it[-1].labels for it in self.answers)
+        has_result = any(it[-1].has_data or not it[-1].is_complete for it in self.answers)
         outputs = worst_difference(plain, cured) if has_result else None
         if self.updates and (outputs or not has_result):
             weights = self.updates[1].apart_from(self.updates[0])
             no_result = {"sameShape": True, "relative": 0.0}
             outputs = None if weights is None else {**(outputs or no_result), "weights": weights}
             outputs = WHOLLY_DIFFERENT if stands_still(plain, cured) else outputs
+        elif not (self.job["hasResult"] or outputs_differ(outputs)):
+            outputs = None  # A result that does not depend on the GPU's work agrees whatever the cure did.
         reason = None if outputs_differ(outputs) else unfitness(plain, cured)
         if reason:
             raise UnfitCure(reason)

@@ -77,5 +77,8 @@ def trials_verdict(trials: list[dict[str, Any]]) -> str:
     if outcomes <= {"skipped", "failed"}:
         return f"Nothing was tried: {'no cure could run' if 'failed' in outcomes else 'no cure applies'}."
     if "unverified" in outcomes:
-        return "No winner: a cure was faster, but its output cannot be checked. Return a result that repeats."
+        return (
+            "No winner: a cure was faster, but its output cannot be checked. Return a result that repeats, "
+            "holds only data, and keeps classes and counts as integers."
+        )
     return "Nothing helped."

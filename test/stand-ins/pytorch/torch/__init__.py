@@ -9,7 +9,6 @@ from . import cuda, gpu, nn, nvml, profiler
 from .cures import *  # noqa: F403
 from .peaks import finfo, randn  # noqa: F401
 from .tensor_type import Tensor
-from .utils import _pytree  # noqa: F401
 
 __all__ = ["Tensor", "cuda", "gpu", "nn", "profiler"]
 __version__ = gpu.SETTINGS.get("version", "2.8.0")
@@ -25,6 +24,7 @@ class MatmulSwitches:
 nvml.install()
 _C = types.SimpleNamespace()
 float64, int8, int64 = "torch.float64", "torch.int8", "torch.int64"
+dtype = type("dtype", (), {})
 version = types.SimpleNamespace(cuda=gpu.SETTINGS.get("cuda", "12.8"))
 backends = types.SimpleNamespace(
     cuda=types.SimpleNamespace(matmul=MatmulSwitches()),

@@ -100,15 +100,3 @@ class Event:
         if end.at > gpu.now():
             raise RuntimeError("CUDA error: device not ready")
         return end.at - self.at
-
-
-class CUDAGraph:
-    def replay(self):
-        gpu.launch(self.ms)
-
-
-@contextlib.contextmanager
-def graph(captured):
-    start = len(gpu.trace)
-    yield
-    captured.ms = sum(it["dur"] for it in gpu.trace[start:] if it["cat"] == "kernel") / 1000

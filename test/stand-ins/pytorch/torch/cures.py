@@ -23,10 +23,6 @@ def autocast(device, dtype, cache_enabled=True):
     return gpu.changed("autocast", dtype)
 
 
-def clear_autocast_cache():
-    pass
-
-
 def compile(call, mode="default", backend=None, options=None):
     return gpu.changed("compiled", mode)(call)
 

@@ -27,6 +27,8 @@ def divided(above, below):
 
 class Tensor:
     grad, grad_fn, is_cuda, is_sparse, requires_grad = None, None, True, False, False
+    # A real tensor keeps its values out of its attributes.
+    __dict__ = property(lambda _: {})
 
     __add__, __sub__, __mul__, __eq__, __lt__, __le__, __gt__ = map(
         elementwise,
@@ -60,6 +62,19 @@ class Tensor:
         return self
 
     detach = double = unchanged
+
+    def to(self, dtype):
+        bits = {"torch.bfloat16": 8, "torch.float16": 11, "torch.float32": 24, "torch.float64": 53}[dtype]
+        pairs = map(math.frexp, self.values)
+        return Tensor(
+            self.shape, [math.ldexp(round(it * 2**bits), power - bits) for it, power in pairs], self.dtype
+        )
+
+    def round(self):
+        return self.map(round)
+
+    def clamp(self, max):
+        return self.map(lambda it: min(it, max))
 
     def clone(self):
         return self.map(float)
