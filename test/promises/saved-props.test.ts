@@ -88,7 +88,9 @@ test("a text under an old key goes where that key's built-in text went", () => {
   const old = fixture('released/6311218/words').words.en;
   const today = wordsOf('en');
   const migrated: any = parseSomeProps({ words: { en: old } }).words!.en;
-  const moved = Object.keys(migrated.cures).filter((key) => migrated.cures[key].tip !== today.cures[key].tip);
+  const moved = Object.keys(migrated.cures).filter(
+    (key) => key in today.cures && migrated.cures[key].tip !== today.cures[key].tip,
+  );
   // The first shared its text with another cure, and the second is worded otherwise today.
   expect(moved).toEqual(['check-inputs', 'pad']);
   expect(today.caveats).toMatchObject(migrated.caveats);
