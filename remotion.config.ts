@@ -1,8 +1,10 @@
+import { resolve } from 'node:path';
 import { Config } from '@remotion/cli/config';
 import { findBrowser } from './src/render/browser';
-import { warnOfStaleCompanions } from './src/render/outputs';
 import { keepStudioLocal, withMathJaxAsIs, withoutStudio } from './src/render/remotion-internals';
+import { guardRemotionOutputs } from './src/render/remotion-outputs';
 import { CONCURRENCY, ENCODING, ignoreOpenMpLimits, withOurPreset } from './src/render/settings';
+import { History } from './src/system/history';
 
 Config.setEntryPoint('src/index.ts');
 Config.setRspack(true);
@@ -26,13 +28,6 @@ if (browser) {
   Config.setChromeMode(browser.chromeMode);
 }
 
-// Remotion's own commands write only the video, which leaves an earlier cover and post beside it out of date.
-const videos = process.argv
-  .filter((it) => /\.(mp4|gif)$/i.test(it))
-  .map((it) => it.replace(/^--[\w-]+=/, ''));
-const sinceNow = {
-  ifWrittenSince: Date.now(),
-  advice: ' `npx gpu-timing-explainer render` makes them together.',
-};
-for (const video of new Set(['out/gpu-timing.mp4', ...videos]))
-  process.on('exit', () => warnOfStaleCompanions(video, sinceNow));
+// Remotion runs this file in the project's root, and then returns to the folder that typed paths start from.
+const history = new History(resolve('out', 'history'));
+queueMicrotask(() => guardRemotionOutputs(process.argv.slice(2), history));

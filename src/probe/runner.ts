@@ -132,7 +132,7 @@ export async function measureAndSave(plan: Plan, onMeasured: (saved: Saved[]) =>
         [messageOf(error), ...traceFiles.map((it) => plan.history.rescue(it))].join('\n'),
       );
     }
-    plan.history.replace(traceFiles, []);
+    plan.history.replace(traceFiles);
     const missing = tracePaths.find((_, side) => !traces[side]);
     if (missing) throw new ExpectedError(`torch.profiler gave no trace, so ${missing} was not written.`);
   }

@@ -1,12 +1,22 @@
 // The files that a render writes: their names, and how they take the place of the earlier ones.
-import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { MOST_ACTS } from '../films/schedule';
 import { writing } from '../system/file-errors';
+import { withFolderLock } from '../system/folder-lock';
+import type { History } from '../system/history';
 import type { Target } from '../system/targets';
 import { isGif } from './encoder';
-import { removeFolder, withOwnFolder } from './scratch';
+import { withOwnFolder } from './scratch';
 
 const KINDS = {
   '.srt': 'subtitles',
@@ -16,9 +26,8 @@ const KINDS = {
 } as const;
 export const cardEnding = (act: number): string => `.${act + 1}.png`;
 
-/** The files beside a video, by their endings. */
-export type Companions = Record<keyof typeof KINDS, string | Uint8Array> &
-  Record<string, string | Uint8Array>;
+/** The files beside a video, by their endings. One with no content is not written, and the earlier one goes. */
+export type Companions = Record<string, string | Uint8Array | undefined>;
 
 export const beside = (video: string, ending: string) => video.replace(/\.(mp4|gif)$/i, ending);
 
@@ -37,9 +46,9 @@ export function outputTargets(video: string, cards = 0): Target[] {
 const changedAt = (path: string) => (existsSync(path) ? statSync(path).mtimeMs : undefined);
 
 /** Names the files beside a video that are older than it. A render writes its companions after the video. */
-export function warnOfStaleCompanions(video: string, { ifWrittenSince = 0, advice = '' } = {}): void {
+export function warnOfStaleCompanions(video: string, advice = ''): void {
   const writtenAt = changedAt(video);
-  if (writtenAt === undefined || writtenAt < ifWrittenSince) return;
+  if (writtenAt === undefined) return;
   const otherFormat = beside(video, isGif(video) ? '.mp4' : '.gif');
   const stale = [otherFormat, ...outputTargets(video, MOST_ACTS).map(({ path }) => path)]
     .filter((path) => (changedAt(path) ?? writtenAt) < writtenAt)
@@ -56,39 +65,36 @@ export function withDraftFolder<T>(video: string, work: (draftVideo: string) => 
   return withOwnFolder(dirname(video), video, (folder) => work(join(folder, draft)));
 }
 
-/** A lock is held for a few renames, so one that lasts this long was left by a killed process. */
-const LOCK_PATIENCE_MS = 2000;
-
-/** Keeps two renders to one name from mixing their files. Returns the folder that is the lock. */
-async function lockFor(video: string): Promise<string> {
-  const lock = join(dirname(video), `.${basename(video)}.lock`);
-  // With `recursive`, mkdir returns nothing where the folder is there already.
-  const isTaken = () => !writing(video, () => mkdirSync(lock, { recursive: true }));
-  for (let waited = 0; waited < LOCK_PATIENCE_MS && isTaken(); waited += 20) await sleep(20);
-  return lock;
-}
-
 /** Replaces the video and all its companions, or none of them. */
-export async function publish(draftVideo: string, companions: Companions, video: string): Promise<void> {
-  const moves = [{ draft: draftVideo, path: video }];
+export function publish(draftVideo: string, companions: Companions, video: string, history: History): void {
+  const files = [{ draft: draftVideo, path: video, content: readFileSync(draftVideo), isReproducible: true }];
+  const removed: string[] = [];
   for (const [ending, content] of Object.entries(companions)) {
-    const move = { draft: draftVideo + ending, path: beside(video, ending) };
-    writing(move.path, () => writeFileSync(move.draft, content, { flush: true }));
-    moves.push(move);
-  }
-  const lock = await lockFor(video);
-  const undo: (() => void)[] = [];
-  try {
-    for (const { draft, path } of moves) {
-      const earlier = existsSync(path) ? `${draft}.earlier` : undefined;
-      if (earlier) writing(path, () => copyFileSync(path, earlier));
-      writing(path, () => renameSync(draft, path));
-      undo.push(() => (earlier ? renameSync(earlier, path) : rmSync(path)));
+    const [draft, path] = [draftVideo + ending, beside(video, ending)];
+    if (content === undefined) {
+      removed.push(path);
+      continue;
     }
-  } catch (error) {
-    for (const step of undo) step();
-    throw error;
-  } finally {
-    removeFolder(lock);
+    writing(path, () => writeFileSync(draft, content, { flush: true }));
+    // The props file makes all the others again, and may hold the only copy of a measurement.
+    files.push({ draft, path, content: Buffer.from(content), isReproducible: ending !== '.props.json' });
   }
+  withFolderLock(video, () => {
+    for (const { draft, path } of files)
+      if (existsSync(path)) writing(path, () => copyFileSync(path, `${draft}.earlier`));
+    history.keep(files, removed);
+    const undo: (() => void)[] = [];
+    try {
+      for (const { draft, path } of files) {
+        const earlier = `${draft}.earlier`;
+        writing(path, () => renameSync(draft, path));
+        undo.push(() => (existsSync(earlier) ? renameSync(earlier, path) : rmSync(path)));
+      }
+      for (const path of removed) writing(path, () => rmSync(path, { force: true }));
+    } catch (error) {
+      for (const step of undo) step();
+      throw error;
+    }
+    history.recordWritten(files);
+  });
 }

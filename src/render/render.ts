@@ -5,7 +5,6 @@ import type { Props } from '../films/props';
 import { stillsOf } from '../films/schedule';
 import type { History } from '../system/history';
 import { captureStills } from './capture';
-import { keepEdited } from './edited';
 import { encode } from './encoder';
 import { cardEnding, type Companions, publish, withDraftFolder } from './outputs';
 import { savedProps } from './saved-props';
@@ -41,7 +40,7 @@ async function draw(job: RenderJob, session: Session, serveUrl: string, path: st
   const companions: Companions = {
     '.srt': board.subtitles,
     '.cover.png': '',
-    '.post.txt': board.post,
+    '.post.txt': board.postRefusal ? undefined : board.post,
     '.props.json': savedProps(job.props),
   };
   const cards = job.cards ? schedule.acts.map(({ rest }, index) => [rest, cardEnding(index)] as const) : [];
@@ -82,8 +81,7 @@ export async function render(job: RenderJob): Promise<void> {
         const companions = await withBrowser(browser, async (session) =>
           draw(job, session, await site, draftVideo),
         );
-        keepEdited(job.output, companions, job.history);
-        await publish(draftVideo, companions, job.output);
+        publish(draftVideo, companions, job.output, job.history);
       } catch (error) {
         await bundled;
         throw explained(error, scratch);

@@ -1,17 +1,29 @@
+import { randomUUID } from 'node:crypto';
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { writing } from './file-errors';
 
-/** Replaces `path` whole or not at all. Synchronous, so that no signal handler can run halfway through. */
-export function writeFileAtomically(path: string, content: string | Uint8Array): void {
-  const draft = join(dirname(path), `.${basename(path)}.${process.pid}.tmp`);
+/** Writes a hidden file beside `path` and returns its path. A rename then puts it in place whole. */
+export function writeDraft(path: string, content: string | Uint8Array): string {
+  const draft = join(dirname(path), `.gpu-timing-${randomUUID()}.tmp`);
   writing(path, () => {
     mkdirSync(dirname(path), { recursive: true });
     try {
       writeFileSync(draft, content, { flush: true });
-      renameSync(draft, path);
-    } finally {
+    } catch (error) {
       rmSync(draft, { force: true });
+      throw error;
     }
   });
+  return draft;
+}
+
+/** Replaces `path` whole or not at all. Synchronous, so that no signal handler can run halfway through. */
+export function writeFileAtomically(path: string, content: string | Uint8Array): void {
+  const draft = writeDraft(path, content);
+  try {
+    writing(path, () => renameSync(draft, path));
+  } finally {
+    rmSync(draft, { force: true });
+  }
 }

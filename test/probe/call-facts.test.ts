@@ -152,7 +152,7 @@ describe.skipIf(noPython)('in a notebook', () => {
     const attached = saved.map(
       ({ run, codes }) => `${run.workload.name} ${codes.includes('after-profiler')}`,
     );
-    expect(attached.sort()).toEqual(['a false', 'b true', 'c true']);
+    expect(attached.sort()).toEqual(['a false', 'b true', 'c true', 'c true']);
     expect(folder.read().workload.name).toBe('c');
     expect(stdout.match(/left the profiler attached/g)).toHaveLength(2);
   });
@@ -165,7 +165,7 @@ describe.skipIf(noPython)('in a notebook', () => {
       'assert measure(call=lambda: 0, name="n", output=None, nsight=True, **options)["conditions"]["profiled"]',
       'measure(lambda: gpu.launch(1), "n", output="a.json", save_trace="t.json.gz", **options)',
     );
-    expect(readdirSync(folder.path)).toEqual(['a.json', 'cell.py', 't.json.gz']);
+    expect(readdirSync(folder.path)).toEqual(['a.json', 'cell.py', 'out', 't.json.gz']);
     expect(folder.analyze('a.json').run).toMatchObject({
       device: { name: 'Stand-in GPU 1' },
       sampleCount: 3,

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmdirSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { fixture } from '../measurement/documents';
@@ -57,6 +57,71 @@ describe.skipIf(noPython).each(['measure', 'the probe'])('%s', (way) => {
     expect(keptIn(folder)).toEqual(expect.arrayContaining([sized(4), sized(64)]));
     const ids = [4, 8].map((size) => folder.read(`timings.${size}.json`).recordingId);
     expect(ids).toEqual([expect.stringMatching(/^\w{32}$/), ids[0]]);
+  });
+
+  test('copies the new measurement to the history, and none of its drafts', async () => {
+    const folder = holding({ 'model.py': product(`gpu.launch(1 if ${IS_TF32} else 4)`) });
+    await succeeded(run(folder, ...TUNE));
+    const written = ['timings.json', 'timings.versus.json'].map((name) => folder.text(name));
+    expect(keptIn(folder).sort()).toEqual(written.sort());
+  });
+
+  test('keeps files that appear while it measures', async () => {
+    const save = (name: string) => `os.path.exists("${name}") or open("${name}", "w").write("my ${name}")`;
+    const folder = holding({ 'model.py': product(save('timings.json'), save('t.json'), 'gpu.launch(1)') });
+    await succeeded(run(folder, ...MODEL, '--save-trace', 't.json'));
+    expect(keptIn(folder).sort()).toEqual(['my t.json', 'my timings.json', folder.text('timings.json')]);
+  });
+
+  test('keeps what is measured or saved in its folder while it tunes', async () => {
+    const wait = 'open("trying", "w"); [time.sleep(0.05) for _ in iter(lambda: os.path.exists("go"), True)]';
+    const model = product(`if ${IS_TF32}: ${wait}`, `gpu.launch(1 if ${IS_TF32} else 4)`);
+    const folder = holding({ 'model.py': model });
+    const tuning = run(folder, ...TUNE);
+    await vi.waitUntil(() => existsSync(join(folder.path, 'trying')), 60_000);
+    await succeeded(run(folder, '--size', '4', '--name', 'Second'));
+    const second = folder.text('timings.json');
+    folder.write('timings.json', BROUGHT);
+    folder.write('timings.versus.json', AFTER);
+    folder.write('go', '');
+    await succeeded(tuning);
+    expect(second).toContain('"Second"');
+    expect(keptIn(folder)).toEqual(expect.arrayContaining([second, BROUGHT, AFTER]));
+    expect(folder.read().trials).toBeDefined();
+  });
+
+  test('loses no measurement of several commands at once', async () => {
+    const folder = withTorch();
+    const names = ['a', 'b', 'c'];
+    await Promise.all(names.map((name) => succeeded(run(folder, '--size', '4', '--name', name))));
+    const finished = keptIn(folder)
+      .map((text) => JSON.parse(text))
+      .filter((measurement) => measurement.timeline);
+    expect(new Set(finished.map((it) => it.workload.name))).toEqual(new Set(names));
+  });
+
+  test('waits while another command holds the folder', async () => {
+    const folder = holding({ 'timings.json': BROUGHT });
+    mkdirSync(join(folder.path, '.gpu-timing.lock'));
+    const running = run(folder, '--size', '4');
+    const isDraft = (name: string) => statSync(join(folder.path, name), { throwIfNoEntry: false })?.size;
+    await vi.waitUntil(
+      () => readdirSync(folder.path).some((it) => it.endsWith('.tmp') && isDraft(it)),
+      60_000,
+    );
+    await new Promise((resolve) => setTimeout(resolve, 500));
+    expect(folder.text('timings.json')).toBe(BROUGHT);
+    rmdirSync(join(folder.path, '.gpu-timing.lock'));
+    await succeeded(running);
+  });
+
+  test('does not take a link in the history for a copy', async () => {
+    const folder = holding({ 'timings.json': BROUGHT, 'elsewhere.json': BROUGHT });
+    mkdirSync(join(folder.path, 'out/history'), { recursive: true });
+    symlinkSync('../../elsewhere.json', join(folder.path, 'out/history/2020-01-01T00-00-00Z.timings.json'));
+    await succeeded(run(folder, '--size', '4'));
+    folder.write('elsewhere.json', 'changed');
+    expect(keptIn(folder)).toContain(BROUGHT);
   });
 
   test('retires nothing without a new result', async () => {

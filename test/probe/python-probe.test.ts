@@ -76,6 +76,7 @@ describe.skipIf(noPython)('the Python probe by itself', () => {
       folder.python(PROBE, ...QUICK, '--size', '4', '8', '--name=-odd', '--save-trace', 'trace.json'),
     );
     expect(readdirSync(folder.path)).toEqual([
+      'out',
       'timings.4.json',
       'timings.8.json',
       'trace.4.json',

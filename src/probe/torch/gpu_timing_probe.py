@@ -29,6 +29,7 @@ import importlib
 import importlib.util
 import inspect
 import io
+import itertools
 import json
 import linecache
 import math
@@ -935,24 +936,64 @@ def lines_of(names: Sequence[str], patient: Patient) -> list[str]:
 # ---- files.py
 # Writes files whole or not at all, and never over a file of another kind.
 
-def write_atomically(path: Path, content: bytes | None) -> None:
-    """With no content, only finds out whether `path` could be written."""
-    draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
+# A lock is held for a few copies and renames, so one that lasts this long was left by a killed process.
+LOCK_PATIENCE_SECONDS = 5
+
+
+@contextlib.contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Explains a failure as one to write `path`."""
     try:
-        if path.exists() and not path.is_file():
-            raise ProbeError(f"Cannot write {path}: it is not a regular file.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as file:
-                file.write(content or b"")
-                file.flush()
-                os.fsync(file.fileno())
-            if content is not None:
-                draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        yield
     except OSError as error:
         raise ProbeError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def refuse_irregular_file(path: Path) -> None:
+    if path.exists() and not path.is_file():
+        raise ProbeError(f"Cannot write {path}: it is not a regular file.")
+
+
+@contextlib.contextmanager
+def drafted(path: Path, content: bytes) -> Iterator[Path]:
+    """Gives a hidden file beside `path`, which a rename puts in place whole."""
+    draft = path.parent / f".gpu-timing-{uuid.uuid4().hex}.tmp"
+    try:
+        with writing_to(path):
+            refuse_irregular_file(path)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+        yield draft
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with drafted(path, content) as draft, writing_to(path):
+        draft.replace(path)
+
+
+@contextlib.contextmanager
+def folder_lock(path: Path) -> Iterator[None]:
+    """Lets one command at a time replace files beside `path`. system/folder-lock.ts takes the same lock."""
+    lock = path.parent / ".gpu-timing.lock"
+    deadline = time.monotonic() + LOCK_PATIENCE_SECONDS
+    with writing_to(path):
+        while time.monotonic() < deadline:
+            try:
+                lock.mkdir()
+                break
+            except FileExistsError:
+                time.sleep(0.02)
+    try:
+        yield
+    finally:
+        with contextlib.suppress(OSError):
+            lock.rmdir()
 
 
 def tagged(path: str | os.PathLike[str], tag: object) -> str:
@@ -974,39 +1015,96 @@ def kind_of(content: bytes) -> str | None:
 
 
 def check_target(path: Path, kind: str) -> None:
-    write_atomically(path, None)
+    with drafted(path, b""):  # A bad path fails before the work, and not after it.
+        pass
     if path.exists() and path.stat().st_size and kind_of(path.read_bytes()) != kind:
         raise ProbeError(f"{path} exists and is not {kind}, so it is not replaced. Choose another name.")
 
 
 # ---- history.py
-# Keeps in out/history/ what a recording replaces or outdates. system/history.ts uses the same names.
+# Keeps in out/history/ what a recording replaces or outdates, by the rules of system/history.ts.
 
-def dated_path(folder: Path, name: str, seconds: float) -> Path:
-    """A free DATE.NAME. The date comes first, so that the pattern NAME.* does not match the copy."""
+DATED_NAME = re.compile(r"\d{4}-\d\d-\d\dT\d\d-\d\d-\d\dZ")
+# How often to copy files that change while they are being copied.
+MOST_COPY_ATTEMPTS = 5
+
+
+def find_twin(folder: Path, original: Path, content: bytes) -> Path | None:
+    """A dated copy with this content. The original itself does not count: it is about to be replaced."""
+    for path in folder.glob("*"):
+        with contextlib.suppress(FileNotFoundError):
+            is_copy = DATED_NAME.match(path.name) and path.is_file() and not path.is_symlink()
+            if not is_copy or (original.exists() and path.samefile(original)):
+                continue
+            if path.stat().st_size == len(content) and path.read_bytes() == content:
+                return path
+    return None
+
+
+def reserve_dated_path(folder: Path, name: str, seconds: float) -> Path:
+    """Creates an empty DATE.NAME, which no other command can then take. The glob NAME.* never matches it."""
     date = time.strftime("%Y-%m-%dT%H-%M-%SZ", time.gmtime(seconds))
-    path, number = folder / f"{date}.{name}", 1
-    while os.path.lexists(path):
-        number += 1
-        path = folder / f"{date}-{number}.{name}"
-    return path
+    folder.mkdir(parents=True, exist_ok=True)
+    path, numbers = folder / f"{date}.{name}", itertools.count(2)
+    while True:
+        try:
+            path.touch(exist_ok=False)
+            return path
+        except FileExistsError:
+            path = folder / f"{date}-{next(numbers)}.{name}"
 
 
-def keep_copy(path: Path, history: Path) -> None:
-    """Call before `path` is replaced or removed. It raises if the copy cannot be kept."""
-    if not (path.exists() and path.stat().st_size):
+def copy_into(folder: Path, original: Path, content: bytes, seconds: float) -> Path:
+    """Writes a dated copy, unless `folder` has that content already."""
+    with writing_to(folder):
+        twin = find_twin(folder, original, content)
+        if twin:
+            return twin
+        copy = reserve_dated_path(folder, original.name, seconds)
+    try:
+        write_atomically(copy, content)
+    except BaseException:
+        copy.unlink(missing_ok=True)
+        raise
+    return copy
+
+
+def file_version(path: Path) -> tuple[int, int, int] | None:
+    """A value that changes whenever the file does."""
+    try:
+        stats = path.stat()
+    except FileNotFoundError:
+        return None
+    return stats.st_ino, stats.st_size, stats.st_mtime_ns
+
+
+def keep_copy(path: Path, history: Path, is_own: Callable[[Path, bytes], bool]) -> None:
+    if not path.exists():
         return
+    refuse_irregular_file(path)
     try:
         content = path.read_bytes()
-        others = (it for it in history.glob("*") if it.is_file() and not it.samefile(path))
-        twins = (it for it in others if it.stat().st_size == len(content) and it.read_bytes() == content)
-        copy = next(twins, None)
-        if copy is None:
-            copy = dated_path(history, path.name, path.stat().st_mtime)
-            write_atomically(copy, content)
+        if content and not is_own(path, content):
+            say(f"The earlier {path} is kept as {copy_into(history, path, content, path.stat().st_mtime)}")
     except (OSError, ProbeError) as error:
         raise ProbeError(f"The earlier {path} stays, since no copy of it could be kept. {error}") from None
-    say(f"The earlier {path} is kept as {copy}")
+
+
+def keep_copies(paths: list[Path], history: Path, is_own: Callable[[Path, bytes], bool]) -> None:
+    """Call this last before `paths` are replaced or removed. It raises if a copy cannot be kept.
+
+    An editor takes no lock, so a file that changes in the meantime is copied again.
+    """
+    pending = paths
+    versions: dict[Path, object] = {}
+    for _ in range(MOST_COPY_ATTEMPTS):
+        for path in pending:
+            versions[path] = file_version(path)
+            keep_copy(path, history, is_own)
+        pending = [path for path in paths if file_version(path) != versions[path]]
+        if not pending:
+            return
+    raise ProbeError(f"Another program keeps writing {', '.join(map(str, pending))}, so nothing is replaced.")
 
 
 def earlier_tags(output: Path, recording_id: str | None) -> list[str]:
@@ -1060,8 +1158,9 @@ class Destination:
         self.outdated = [Path(tagged(output, tag)) for tag in tags]
         self.outdated += earlier_traces(Path(trace), tags) if trace else []
         self.recording_id, self.history = recording_id, Path("out", "history").absolute()
-        self.written: set[Path] = set()
-        self.spares: dict[Path, Path] = {}
+        # What this run last wrote at each path. While a file holds just that, it is ours to replace.
+        self.written: dict[Path, bytes] = {}
+        self.spares: dict[Path, tuple[Path, bytes]] = {}
         self.rescues: dict[Path, str] = {}
         self.failure: str | None = None
 
@@ -1077,32 +1176,57 @@ class Destination:
         self.save({path: gzip.compress(trace) if path.suffix == ".gz" else trace})
 
     def save(self, files: dict[Path, bytes]) -> None:
-        if self.failure is None:
+        if files and self.failure is None:
             try:
                 self.replace(files)
                 return
             except (OSError, ProbeError) as error:
                 self.failure = str(error)
         for path, content in files.items():
-            spare = self.spares.setdefault(path, dated_path(path.parent, path.name, time.time()))
-            try:
-                write_atomically(spare, content)
-                self.rescues[path] = f"The new {path.name} is saved as {spare}"
-            except ProbeError:
-                self.rescues[path] = f"The new {path.name} could not be saved."
+            self.rescues[path] = self.rescue(path, content)
 
     def replace(self, files: dict[Path, bytes]) -> None:
+        def is_own(path: Path, content: bytes) -> bool:
+            return content in (self.written.get(path), files.get(path))
+
         retired = [it for it in self.outdated if it not in files]
-        for path in [*files, *retired]:
-            if path not in self.written:
-                keep_copy(path, self.history)
-        for path, content in files.items():
-            write_atomically(path, content)
-            self.written.add(path)
-        for path in retired:
-            path.unlink(missing_ok=True)
-            say(f"Moved {path} away: it belongs to an earlier recording.")
+        with contextlib.ExitStack() as stack:
+            drafts = {path: stack.enter_context(drafted(path, content)) for path, content in files.items()}
+            stack.enter_context(folder_lock(next(iter(files))))
+            keep_copies([*files, *retired], self.history, is_own)
+            for path, draft in drafts.items():
+                with writing_to(path):
+                    draft.replace(path)
+                self.written[path] = files[path]
+            for path in retired:
+                path.unlink(missing_ok=True)
+                say(f"Moved {path} away: it belongs to an earlier recording.")
         self.outdated = []
+
+    def rescue(self, path: Path, content: bytes) -> str:
+        """Saves a new file that cannot take its place, and says what became of it."""
+        with contextlib.suppress(OSError, ProbeError, KeyError):
+            # A tuning saves after each trial, and each save takes the place of its own last one.
+            spare, last_content = self.spares[path]
+            if spare.read_bytes() == last_content:
+                write_atomically(spare, content)
+                self.spares[path] = spare, content
+                return f"The new {path.name} is saved as {spare}"
+        for folder in (self.history, path.parent):
+            with contextlib.suppress(ProbeError):
+                spare = copy_into(folder, path, content, time.time())
+                self.spares[path] = spare, content
+                return f"The new {path.name} is saved as {spare}"
+        return f"The new {path.name} could not be saved."
+
+    def copy_to_history(self) -> None:
+        """Call this once the measurements are final, so that no other program can take their only copy."""
+        for path, content in self.written.items():
+            try:
+                if path in self.outputs and not self.failure:
+                    copy_into(self.history, path, content, time.time())
+            except ProbeError as error:
+                say(f"Warning: no dated copy was kept. {error}")
 
     def failure_text(self) -> str:
         return "\n".join([str(self.failure), *self.rescues.values()])
@@ -4683,6 +4807,7 @@ def tune_to_files(options: Options, files: Destination) -> None:
             files.save_measurements(results)
     finally:
         if results:
+            files.copy_to_history()
             print(verdict(results[0]), trials_verdict(results[0]["trials"]), sep="\n", flush=True)
             print_next_step(files, len(results), "all the trials")
         files.raise_failure()
@@ -4692,6 +4817,7 @@ def record_to_files(
     makers: list[Callable[[], Workload]], options: Options, files: Destination, may_exit: bool = False
 ) -> list[dict[str, Any]]:
     def conclude(measurements: list[dict[str, Any]]) -> None:
+        files.copy_to_history()
         print("\n".join(map(verdict, measurements)), flush=True)
         what = "the speed-up and its interval" if len(makers) > 1 else "all its findings"
         print_next_step(files, len(makers), what)

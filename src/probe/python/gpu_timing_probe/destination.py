@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import gzip
 import json
 import time
@@ -9,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from .basics import ProbeError, say
-from .files import check_target, tagged, write_atomically
-from .history import dated_path, earlier_tags, earlier_traces, keep_copy
+from .files import check_target, drafted, folder_lock, tagged, write_atomically, writing_to
+from .history import copy_into, earlier_tags, earlier_traces, keep_copies
 
 
 class Destination:
@@ -35,8 +36,9 @@ class Destination:
         self.outdated = [Path(tagged(output, tag)) for tag in tags]
         self.outdated += earlier_traces(Path(trace), tags) if trace else []
         self.recording_id, self.history = recording_id, Path("out", "history").absolute()
-        self.written: set[Path] = set()
-        self.spares: dict[Path, Path] = {}
+        # What this run last wrote at each path. While a file holds just that, it is ours to replace.
+        self.written: dict[Path, bytes] = {}
+        self.spares: dict[Path, tuple[Path, bytes]] = {}
         self.rescues: dict[Path, str] = {}
         self.failure: str | None = None
 
@@ -52,32 +54,57 @@ class Destination:
         self.save({path: gzip.compress(trace) if path.suffix == ".gz" else trace})
 
     def save(self, files: dict[Path, bytes]) -> None:
-        if self.failure is None:
+        if files and self.failure is None:
             try:
                 self.replace(files)
                 return
             except (OSError, ProbeError) as error:
                 self.failure = str(error)
         for path, content in files.items():
-            spare = self.spares.setdefault(path, dated_path(path.parent, path.name, time.time()))
-            try:
-                write_atomically(spare, content)
-                self.rescues[path] = f"The new {path.name} is saved as {spare}"
-            except ProbeError:
-                self.rescues[path] = f"The new {path.name} could not be saved."
+            self.rescues[path] = self.rescue(path, content)
 
     def replace(self, files: dict[Path, bytes]) -> None:
+        def is_own(path: Path, content: bytes) -> bool:
+            return content in (self.written.get(path), files.get(path))
+
         retired = [it for it in self.outdated if it not in files]
-        for path in [*files, *retired]:
-            if path not in self.written:
-                keep_copy(path, self.history)
-        for path, content in files.items():
-            write_atomically(path, content)
-            self.written.add(path)
-        for path in retired:
-            path.unlink(missing_ok=True)
-            say(f"Moved {path} away: it belongs to an earlier recording.")
+        with contextlib.ExitStack() as stack:
+            drafts = {path: stack.enter_context(drafted(path, content)) for path, content in files.items()}
+            stack.enter_context(folder_lock(next(iter(files))))
+            keep_copies([*files, *retired], self.history, is_own)
+            for path, draft in drafts.items():
+                with writing_to(path):
+                    draft.replace(path)
+                self.written[path] = files[path]
+            for path in retired:
+                path.unlink(missing_ok=True)
+                say(f"Moved {path} away: it belongs to an earlier recording.")
         self.outdated = []
+
+    def rescue(self, path: Path, content: bytes) -> str:
+        """Saves a new file that cannot take its place, and says what became of it."""
+        with contextlib.suppress(OSError, ProbeError, KeyError):
+            # A tuning saves after each trial, and each save takes the place of its own last one.
+            spare, last_content = self.spares[path]
+            if spare.read_bytes() == last_content:
+                write_atomically(spare, content)
+                self.spares[path] = spare, content
+                return f"The new {path.name} is saved as {spare}"
+        for folder in (self.history, path.parent):
+            with contextlib.suppress(ProbeError):
+                spare = copy_into(folder, path, content, time.time())
+                self.spares[path] = spare, content
+                return f"The new {path.name} is saved as {spare}"
+        return f"The new {path.name} could not be saved."
+
+    def copy_to_history(self) -> None:
+        """Call this once the measurements are final, so that no other program can take their only copy."""
+        for path, content in self.written.items():
+            try:
+                if path in self.outputs and not self.failure:
+                    copy_into(self.history, path, content, time.time())
+            except ProbeError as error:
+                say(f"Warning: no dated copy was kept. {error}")
 
     def failure_text(self) -> str:
         return "\n".join([str(self.failure), *self.rescues.values()])

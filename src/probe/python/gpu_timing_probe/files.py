@@ -7,29 +7,71 @@ import gzip
 import json
 import os
 import re
+import time
+import uuid
 from pathlib import Path
+from typing import Iterator
 
 from .basics import ProbeError
 
+# A lock is held for a few copies and renames, so one that lasts this long was left by a killed process.
+LOCK_PATIENCE_SECONDS = 5
 
-def write_atomically(path: Path, content: bytes | None) -> None:
-    """With no content, only finds out whether `path` could be written."""
-    draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
+
+@contextlib.contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Explains a failure as one to write `path`."""
     try:
-        if path.exists() and not path.is_file():
-            raise ProbeError(f"Cannot write {path}: it is not a regular file.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as file:
-                file.write(content or b"")
-                file.flush()
-                os.fsync(file.fileno())
-            if content is not None:
-                draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        yield
     except OSError as error:
         raise ProbeError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def refuse_irregular_file(path: Path) -> None:
+    if path.exists() and not path.is_file():
+        raise ProbeError(f"Cannot write {path}: it is not a regular file.")
+
+
+@contextlib.contextmanager
+def drafted(path: Path, content: bytes) -> Iterator[Path]:
+    """Gives a hidden file beside `path`, which a rename puts in place whole."""
+    draft = path.parent / f".gpu-timing-{uuid.uuid4().hex}.tmp"
+    try:
+        with writing_to(path):
+            refuse_irregular_file(path)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+        yield draft
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with drafted(path, content) as draft, writing_to(path):
+        draft.replace(path)
+
+
+@contextlib.contextmanager
+def folder_lock(path: Path) -> Iterator[None]:
+    """Lets one command at a time replace files beside `path`. system/folder-lock.ts takes the same lock."""
+    lock = path.parent / ".gpu-timing.lock"
+    deadline = time.monotonic() + LOCK_PATIENCE_SECONDS
+    with writing_to(path):
+        while time.monotonic() < deadline:
+            try:
+                lock.mkdir()
+                break
+            except FileExistsError:
+                time.sleep(0.02)
+    try:
+        yield
+    finally:
+        with contextlib.suppress(OSError):
+            lock.rmdir()
 
 
 def tagged(path: str | os.PathLike[str], tag: object) -> str:
@@ -51,6 +93,7 @@ def kind_of(content: bytes) -> str | None:
 
 
 def check_target(path: Path, kind: str) -> None:
-    write_atomically(path, None)
+    with drafted(path, b""):  # A bad path fails before the work, and not after it.
+        pass
     if path.exists() and path.stat().st_size and kind_of(path.read_bytes()) != kind:
         raise ProbeError(f"{path} exists and is not {kind}, so it is not replaced. Choose another name.")

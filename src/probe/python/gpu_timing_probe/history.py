@@ -1,43 +1,99 @@
-"""Keeps in out/history/ what a recording replaces or outdates. system/history.ts uses the same names."""
+"""Keeps in out/history/ what a recording replaces or outdates, by the rules of system/history.ts."""
 
 from __future__ import annotations
 
 import contextlib
+import itertools
 import json
-import os
 import re
 import time
 from pathlib import Path
+from typing import Callable
 
 from .basics import ProbeError, say
-from .files import kind_of, tagged, write_atomically
+from .files import kind_of, refuse_irregular_file, tagged, write_atomically, writing_to
+
+DATED_NAME = re.compile(r"\d{4}-\d\d-\d\dT\d\d-\d\d-\d\dZ")
+# How often to copy files that change while they are being copied.
+MOST_COPY_ATTEMPTS = 5
 
 
-def dated_path(folder: Path, name: str, seconds: float) -> Path:
-    """A free DATE.NAME. The date comes first, so that the pattern NAME.* does not match the copy."""
+def find_twin(folder: Path, original: Path, content: bytes) -> Path | None:
+    """A dated copy with this content. The original itself does not count: it is about to be replaced."""
+    for path in folder.glob("*"):
+        with contextlib.suppress(FileNotFoundError):
+            is_copy = DATED_NAME.match(path.name) and path.is_file() and not path.is_symlink()
+            if not is_copy or (original.exists() and path.samefile(original)):
+                continue
+            if path.stat().st_size == len(content) and path.read_bytes() == content:
+                return path
+    return None
+
+
+def reserve_dated_path(folder: Path, name: str, seconds: float) -> Path:
+    """Creates an empty DATE.NAME, which no other command can then take. The glob NAME.* never matches it."""
     date = time.strftime("%Y-%m-%dT%H-%M-%SZ", time.gmtime(seconds))
-    path, number = folder / f"{date}.{name}", 1
-    while os.path.lexists(path):
-        number += 1
-        path = folder / f"{date}-{number}.{name}"
-    return path
+    folder.mkdir(parents=True, exist_ok=True)
+    path, numbers = folder / f"{date}.{name}", itertools.count(2)
+    while True:
+        try:
+            path.touch(exist_ok=False)
+            return path
+        except FileExistsError:
+            path = folder / f"{date}-{next(numbers)}.{name}"
 
 
-def keep_copy(path: Path, history: Path) -> None:
-    """Call before `path` is replaced or removed. It raises if the copy cannot be kept."""
-    if not (path.exists() and path.stat().st_size):
+def copy_into(folder: Path, original: Path, content: bytes, seconds: float) -> Path:
+    """Writes a dated copy, unless `folder` has that content already."""
+    with writing_to(folder):
+        twin = find_twin(folder, original, content)
+        if twin:
+            return twin
+        copy = reserve_dated_path(folder, original.name, seconds)
+    try:
+        write_atomically(copy, content)
+    except BaseException:
+        copy.unlink(missing_ok=True)
+        raise
+    return copy
+
+
+def file_version(path: Path) -> tuple[int, int, int] | None:
+    """A value that changes whenever the file does."""
+    try:
+        stats = path.stat()
+    except FileNotFoundError:
+        return None
+    return stats.st_ino, stats.st_size, stats.st_mtime_ns
+
+
+def keep_copy(path: Path, history: Path, is_own: Callable[[Path, bytes], bool]) -> None:
+    if not path.exists():
         return
+    refuse_irregular_file(path)
     try:
         content = path.read_bytes()
-        others = (it for it in history.glob("*") if it.is_file() and not it.samefile(path))
-        twins = (it for it in others if it.stat().st_size == len(content) and it.read_bytes() == content)
-        copy = next(twins, None)
-        if copy is None:
-            copy = dated_path(history, path.name, path.stat().st_mtime)
-            write_atomically(copy, content)
+        if content and not is_own(path, content):
+            say(f"The earlier {path} is kept as {copy_into(history, path, content, path.stat().st_mtime)}")
     except (OSError, ProbeError) as error:
         raise ProbeError(f"The earlier {path} stays, since no copy of it could be kept. {error}") from None
-    say(f"The earlier {path} is kept as {copy}")
+
+
+def keep_copies(paths: list[Path], history: Path, is_own: Callable[[Path, bytes], bool]) -> None:
+    """Call this last before `paths` are replaced or removed. It raises if a copy cannot be kept.
+
+    An editor takes no lock, so a file that changes in the meantime is copied again.
+    """
+    pending = paths
+    versions: dict[Path, object] = {}
+    for _ in range(MOST_COPY_ATTEMPTS):
+        for path in pending:
+            versions[path] = file_version(path)
+            keep_copy(path, history, is_own)
+        pending = [path for path in paths if file_version(path) != versions[path]]
+        if not pending:
+            return
+    raise ProbeError(f"Another program keeps writing {', '.join(map(str, pending))}, so nothing is replaced.")
 
 
 def earlier_tags(output: Path, recording_id: str | None) -> list[str]:

@@ -56,6 +56,7 @@ def tune_to_files(options: Options, files: Destination) -> None:
             files.save_measurements(results)
     finally:
         if results:
+            files.copy_to_history()
             print(verdict(results[0]), trials_verdict(results[0]["trials"]), sep="\n", flush=True)
             print_next_step(files, len(results), "all the trials")
         files.raise_failure()
@@ -65,6 +66,7 @@ def record_to_files(
     makers: list[Callable[[], Workload]], options: Options, files: Destination, may_exit: bool = False
 ) -> list[dict[str, Any]]:
     def conclude(measurements: list[dict[str, Any]]) -> None:
+        files.copy_to_history()
         print("\n".join(map(verdict, measurements)), flush=True)
         what = "the speed-up and its interval" if len(makers) > 1 else "all its findings"
         print_next_step(files, len(makers), what)

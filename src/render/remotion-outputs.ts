@@ -1,0 +1,37 @@
+// Remotion's own commands overwrite their output, so remotion.config.ts has the history keep it first.
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { messageOf } from '../common/errors';
+import type { History } from '../system/history';
+import { warnOfStaleCompanions } from './outputs';
+
+const MEDIA_FILE = /\.(mp4|gif|webm|mkv|mov|png|jpe?g|webp|pdf)$/i;
+const STALE_ADVICE = ' `npx gpu-timing-explainer render` makes them together.';
+
+/** The files that `remotion render` or `remotion still` may write with these arguments. */
+function findOutputs([command, ...args]: string[]): string[] {
+  if (command !== 'render' && command !== 'still') return [];
+  const typed = args.filter((arg) => MEDIA_FILE.test(arg)).map((arg) => arg.replace(/^--[\w-]+=/, ''));
+  const defaults = command === 'still' ? ['png', 'jpeg'] : ['mp4', 'gif', 'webm', 'mkv', 'mov'];
+  const paths = typed.length > 0 ? typed : defaults.map((ending) => `out/gpu-timing.${ending}`);
+  return paths.map((path) => resolve(path));
+}
+
+export function guardRemotionOutputs(args: string[], history: History): void {
+  const outputs = findOutputs(args);
+  const startedAt = Date.now();
+  try {
+    history.keep([], outputs);
+  } catch (error) {
+    console.error(`Error: ${messageOf(error)}`);
+    process.exit(1);
+  }
+  process.on('exit', (status) => {
+    if (status !== 0) return;
+    for (const path of outputs.filter((it) => existsSync(it) && statSync(it).mtimeMs >= startedAt)) {
+      history.recordWritten([{ path, content: readFileSync(path), isReproducible: true }]);
+      // Remotion writes only the video, which leaves an earlier cover and post beside it out of date.
+      warnOfStaleCompanions(path, STALE_ADVICE);
+    }
+  });
+}
