@@ -3,23 +3,31 @@ import { ExpectedError, messageOf } from '../common/errors';
 import { plainText } from '../common/plain-text';
 import { shortenTo } from '../common/shorten';
 import { COLOR_NAMES, type Palette } from './colors';
+import { restoreBackslashes } from './formula-escapes';
+import { readFormula } from './formula-text';
 
 /** A formula as a picture, which can run no script and load nothing. Its size is in ems. */
 export interface Formula {
   dataUrl: string;
   width: number;
   height: number;
+  /** Where the formula of saved props could be read in two ways. */
+  warnings: string[];
 }
 
 /** The key is the TeX as the author typed it. */
 export type Formulas = Map<string, Formula>;
 
+interface TexParser {
+  parseOptions: { handlers: { get: (kind: 'macro') => { contains: (name: string) => boolean } } };
+}
+
 /** What is used of `MathJax.startup`. */
 interface MathJax {
   promise: Promise<void>;
   adaptor: { serializeXML: (node: unknown) => string };
-  input: unknown;
-  getInputJax: () => unknown;
+  input: TexParser[];
+  getInputJax: () => TexParser[];
   getDocument: () => { convertPromise: (tex: string, options: object) => Promise<{ children: unknown[] }> };
 }
 
@@ -81,20 +89,6 @@ async function start(): Promise<MathJax> {
 
 let started: Promise<MathJax> | undefined;
 
-/** With one backslash, JSON reads the start of \frac, \beta, \theta or \rho as a control character. */
-const SWALLOWED = /[\b\f]|(?<![\n\t])[\t\r](?=[a-z])/g;
-/** It reads that of \nabla, \nu or \neq as a newline. At the start of an array's row, the newline is meant. */
-const SWALLOWED_N = /(?<!(?:\\\\|\\begin(?:\{[^}]*\})+)\s*)\n(?=(?:abla|u|e[gq]?|ot|otin)(?![a-z]))/g;
-const DELIMITERS = /^\s*(?:\$\$?([^$]*)\$\$?|\\[[(](.*)\\[\])])\s*$/s;
-
-/** The TeX that was meant, as people type it into a JSON file. In "50%", the sign starts no comment. */
-const meant = (typed: string) =>
-  typed
-    .replace(SWALLOWED, (it) => JSON.stringify(it).slice(1, -1))
-    .replace(SWALLOWED_N, '\\n')
-    .replace(/(?<=\d)%/g, '\\%')
-    .replace(DELIMITERS, '$1$2');
-
 /** Gives the SVG its strokes and the channel's colours. In \color, the palette's names stand for those. */
 const styled = (svg: string, palette: Palette) =>
   COLOR_NAMES.reduce(
@@ -104,10 +98,7 @@ const styled = (svg: string, palette: Palette) =>
       .replace('stroke-width="0"', `stroke-width="${STROKE_WIDTH}" color="${palette.text}"`),
   );
 
-async function typeset(tex: string, palette: Palette): Promise<Formula> {
-  const mathJax = await (started ??= start());
-  // A parser remembers labels and macros, and refuses to define one twice, so each formula gets its own.
-  mathJax.input = mathJax.getInputJax();
+async function typeset(mathJax: MathJax, tex: string, palette: Palette) {
   const { children } = await mathJax.getDocument().convertPromise(tex, { display: true });
   // The SVG quotes its TeX, which may hold characters that XML forbids.
   const svg = mathJax.adaptor.serializeXML(children[0]).replace(/ data-latex[\w-]*="[^"]*"/g, '');
@@ -119,15 +110,27 @@ async function typeset(tex: string, palette: Palette): Promise<Formula> {
   return { dataUrl, width: width / UNITS_PER_EM, height: height / UNITS_PER_EM };
 }
 
-export async function typesetAll(texts: string[], palette: Palette): Promise<Formulas> {
+/**
+ * A formula that could be read in two ways is refused. Props that a render has saved must always open, so there it
+ * is read as TeX reads it, with a warning.
+ */
+export async function typesetAll(texts: string[], palette: Palette, areSaved = false): Promise<Formulas> {
   const formulas: Formulas = new Map();
   for (const typed of texts) {
-    const tex = meant(typed);
+    const mathJax = await (started ??= start());
+    // A parser remembers labels and macros, and refuses to define one twice, so each formula gets its own.
+    mathJax.input = mathJax.getInputJax();
+    const macros = mathJax.input[0]?.parseOptions.handlers.get('macro');
+    const doubts: string[] = [];
+    const restored = restoreBackslashes(typed, (name) => macros?.contains(name) ?? false, doubts);
+    const tex = readFormula(restored, doubts);
+    const name = `The formula "${shortenTo(plainText(restored), 80)}"`;
     try {
-      formulas.set(typed, await typeset(tex, palette));
+      if (doubts[0] && !areSaved) throw new Error(doubts[0]);
+      const warnings = doubts.map((doubt) => `${name} may be misread: ${plainText(doubt)}.`);
+      formulas.set(typed, { ...(await typeset(mathJax, tex, palette)), warnings });
     } catch (error) {
-      const [shown, reason] = [shortenTo(plainText(tex), 80), plainText(messageOf(error))];
-      throw new ExpectedError(`The formula "${shown}" cannot be set: ${reason}.`);
+      throw new ExpectedError(`${name} cannot be set: ${plainText(messageOf(error))}.`);
     }
   }
   return formulas;

@@ -87,21 +87,6 @@ describe('a formula', () => {
     expect(svg).not.toContain('<text');
   });
 
-  test.each([
-    ['$\\frac{a}{b}$', '\\frac{a}{b}'],
-    ['\\[ x^2 \\]', 'x^2'],
-    ['\frac{\theta}{\beta} \nabla \rho', '\\frac{\\theta}{\\beta} \\nabla \\rho'],
-    ['a +\n\tb', 'a + b'],
-    [
-      '\\begin{aligned}\nu &= 1 \\\\\ne &= 2\\end{aligned}',
-      '\\begin{aligned}u &= 1 \\\\ e &= 2\\end{aligned}',
-    ],
-    ['50% \\text{ of peak}', '50\\% \\text{ of peak}'],
-    ['x % \u0001', 'x'],
-  ])('typed as %j is set as %j', async (typed, clean) => {
-    expect(await svgOf(typed)).toBe(await svgOf(clean));
-  });
-
   test('can be set again, and keeps its macros to itself', async () => {
     const formula = '\\DeclarePairedDelimiter\\ceil{\\lceil}{\\rceil} \\def\\n{n} \\ceil{\\n} \\label{a}';
     expect(await svgOf(formula)).toBe(await svgOf(formula));

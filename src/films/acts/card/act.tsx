@@ -56,6 +56,7 @@ function sizeOf({ width, height }: Formula, room: Box, scale: number, { typesett
 /** The author's own card: a title over any of a picture, a formula, code and text, in that order. */
 export function cardAct(card: ReadyCard, kit: Kit, previous: Handover) {
   const { picture, typeset: formula } = card;
+  for (const warning of formula?.warnings ?? []) kit.warnings.add(warning);
   const room = inset(kit.layout.cards, 0, 12);
   const [title, paragraphs] = [screenText(card.title), paragraphsOf(card)];
   const toRead = [...paragraphs, ...codeLinesOf(card.code ?? '')].join('');
