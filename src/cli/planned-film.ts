@@ -2,9 +2,9 @@
 import { UsageError } from '../common/errors';
 import type { MeasuredAs } from '../films/act';
 import { ACTS, checkedActName } from '../films/acts';
-import { refuseSlips } from '../films/acts/card/text';
+import { refuseLongCards, refuseSlips } from '../films/acts/card/text';
 import { MOST_POINTS } from '../films/door';
-import type { Props } from '../films/props';
+import { cardsIn, type Props } from '../films/props';
 import { FILMS } from '../films/storyboard';
 import type { Plan } from '../probe/runner';
 
@@ -33,4 +33,5 @@ export function refuseUnfilmable({ source, sizes, options }: Plan, props: Props)
   for (const act of acts)
     if (typeof act === 'string') check(`act "${act}"`, ACTS[checkedActName(act)]);
     else refuseSlips(act);
+  refuseLongCards(cardsIn(props), props.channel);
 }

@@ -1,8 +1,8 @@
-import { UsageError } from '../common/errors';
+import { ExpectedError, UsageError } from '../common/errors';
 import type { Props } from '../films/props';
 import { preparedStoryboard } from '../films/storyboard';
 import { GIF_MAX_FPS, isGif } from '../render/encoder';
-import { outputTargets, warnOfStaleCompanions } from '../render/outputs';
+import { beside, outputTargets, warnOfStaleCompanions } from '../render/outputs';
 import { render } from '../render/render';
 import { exitOnSignals } from '../system/cleanup';
 import { checkTargets } from '../system/targets';
@@ -22,6 +22,8 @@ export function outputsOf(options: RenderOptions, { videoFps = 0 }: Props, acts:
 export async function renderWith(options: RenderOptions, given: Partial<Props>): Promise<void> {
   const { props, names, read } = await inlinedProps(options, given);
   const board = await preparedStoryboard(props, names);
+  // Props that a render has saved must always make their video again, so with them only the post is refused.
+  if (board.postRefusal && !names.areSaved) throw new ExpectedError(board.postRefusal);
   const { output, targets } = outputsOf(options, props, board.acts.length);
   exitOnSignals();
   // `read` leaves out the props file, so that a render may replace the NAME.props.json that it was given.
@@ -31,7 +33,8 @@ export async function renderWith(options: RenderOptions, given: Partial<Props>):
 
   const { concurrency, cards = false } = options;
   await render({ board, props, output, cards, concurrency, history });
-  for (const { path } of targets) console.log(shownPath(path));
+  const refused = board.postRefusal && beside(output, '.post.txt');
+  for (const { path } of targets) if (path !== refused) console.log(shownPath(path));
   warnOfStaleCompanions(output);
 }
 

@@ -5,7 +5,7 @@ import type { Kit } from '../parts/kit';
 import type { Words } from '../words';
 import type { ActName } from './acts';
 import { type FilmRecipe, noticesOf } from './film';
-import { codeBlock, type Draft, provenanceOf } from './post';
+import { codeBlock, type Draft, provenanceOf, type Quoting } from './post';
 import { type ChangeSubject, winnerIn } from './subjects/change';
 import { changeClaimsOf, hasMoreThanReason } from './subjects/differences';
 import { both, NEEDS_PAIR, type PairSubject, readingsOf } from './subjects/pair';
@@ -39,19 +39,20 @@ function hookOf(pair: PairSubject, change?: ChangeSubject, why?: Lesson): Hook {
 }
 
 /** The change for the post. A winner of --tune is plain code, to paste. Others are diffs, with no context if `brief`. */
-function formsOf({ source, lines, say }: ChangeSubject, brief: boolean): string[] {
+function quoteChange({ source, lines, say }: ChangeSubject, quote: Quoting, brief: boolean): string {
   const leftOut = say((it) => it.comparison.change.leftOutPost);
   const code = codeBlock(
     'python',
     lines.map(({ text }) => text),
   );
-  if (source === 'trial') return [code, leftOut];
-  if (source === 'sample') return [`${say((it) => it.comparison.change.samplePost)}\n${code}`, leftOut];
+  if (source === 'trial') return quote.code(code, leftOut);
+  if (source === 'sample')
+    return quote.code(`${say((it) => it.comparison.change.samplePost)}\n${code}`, leftOut);
   const isKept = (at: number) => !brief || lines[at]?.sign !== ' ';
   const rows = lines.flatMap(({ sign, text }, at) =>
     isKept(at) ? `${sign} ${text}` : isKept(at - 1) ? '  …' : [],
   );
-  return [codeBlock('diff', rows), leftOut];
+  return quote[source === 'author' ? 'ownCode' : 'code'](codeBlock('diff', rows), leftOut);
 }
 
 /** The outcome and its reason, the lines that changed, and then the trials or else what the files show. */
@@ -85,7 +86,7 @@ function postOf(subject: PairSubject, { change, trials }: Subjects, { words }: K
       [say((it) => it[topicOf(subject, change)])],
       [paragraph.filter(Boolean).join(' ')],
       quote.lesser([postOfLesson(why, quote.name)], 2),
-      change ? [quote.code(...formsOf(change, brief)), costs?.filter(Boolean).join(' ') ?? ''] : [],
+      change ? [quoteChange(change, quote, brief), costs?.filter(Boolean).join(' ') ?? ''] : [],
       quote.lesser(
         tried
           ? [

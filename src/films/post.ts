@@ -1,11 +1,13 @@
-import { range } from 'd3-array';
+// Fits a post to a Telegram caption. The stock text gives way, and the author's never does.
+import { least, range } from 'd3-array';
 import { shortenTo } from '../common/shorten';
 import { type Credits, SEPARATOR } from '../parts/footer';
+import { PLACEHOLDER } from '../words/say';
 
-/** Telegram counts UTF-16 units, as `String.length` does. */
+/** In UTF-16 units, as Telegram and `String.length` count. Markup counts too, as it may be pasted unparsed. */
 const CAPTION_LIMIT = 1024;
 const LONGEST_NAME = 200;
-/** A name is cut below this length only after all the `lesser` lines are dropped. */
+/** A name is cut below this length only after all the stock text has gone. */
 const USUAL_NAME = 48;
 const SHORTEST_NAME = 12;
 
@@ -27,68 +29,151 @@ export const codeBlock = (language: 'python' | 'diff', lines: string[]): string 
 /** The functions that fit a post's parts to its room, and keep Telegram from formatting a user's text. */
 export interface Quoting {
   name: (text: string) => string;
-  signature: (text: string) => string;
-  /** Running text, in which only the words that Telegram would act on are quoted. */
+  /** A line of the author's, which always stays. Only the words that Telegram would act on are quoted. */
   prose: (text: string) => string;
   /** Marks lines that a long post drops before it drops its code. Rank 1 is dropped first. */
   lesser: <Line>(lines: Line[], rank?: 1 | 2) => Line[];
-  /** Picks one of up to three forms of the code, given from the fullest to the shortest. Code is never cut. */
+  /** Picks one of up to three forms of our code, given from the fullest to the shortest. Code is never cut. */
   code: (...forms: string[]) => string;
+  /** The author's code. `standIn` takes its place only if it does not fit even without the stock text. */
+  ownCode: (code: string, standIn?: string) => string;
 }
 
+/** Gives a post's paragraphs, each a list of lines. The first is the topic, and the last says whose numbers these are. */
+export type Draft = (quote: Quoting, brief: boolean) => string[][];
+
+/** How far a post is shortened. */
 interface Squeeze {
+  brief: boolean;
   nameLength: number;
   droppedRanks: number;
   form: number;
+  /** How many paragraphs of stock text go, counted from the end. */
+  droppedParagraphs: number;
+  dropsOwnCode: boolean;
 }
 
-const quotingAt = ({ nameLength, droppedRanks, form }: Squeeze): Quoting => ({
-  name: (text) => backticked(shortenTo(text, nameLength), ACTIVE),
-  signature: (text) => backticked(shortenTo(text, nameLength), MARKUP),
-  prose: (text) => text.replace(/[^ ]+/g, (word) => backticked(word, ACTIVE)),
-  lesser: (lines, rank = 1) => (rank <= droppedRanks ? [] : lines),
-  code: (...forms) => forms[form] ?? forms.at(-1) ?? '',
-});
+const WHOLE: Squeeze = {
+  brief: false,
+  nameLength: Infinity,
+  droppedRanks: 0,
+  form: 0,
+  droppedParagraphs: 0,
+  dropsOwnCode: false,
+};
 
-const LOOSE: Squeeze = { nameLength: LONGEST_NAME, droppedRanks: 0, form: 0 };
+/** The ways to shorten a post of this many paragraphs, mildest first, each with the shortest name that it allows. */
+function listSqueezes(paragraphs: number): Squeeze[] {
+  const milder = [0, 1, 2].flatMap((form) => [0, 1, 2].map((droppedRanks) => ({ form, droppedRanks })));
+  const tightest = { form: 2, droppedRanks: 2 };
+  const steps = [
+    ...milder,
+    ...range(1, paragraphs).map((droppedParagraphs) => ({ ...tightest, droppedParagraphs })),
+    { ...tightest, droppedParagraphs: paragraphs, nameLength: SHORTEST_NAME },
+  ];
+  // A brief draft may lack one of the author's words, and is then passed over for the full one.
+  const squeezes = [true, false].flatMap((brief) =>
+    steps.map((step) => ({ ...WHOLE, nameLength: USUAL_NAME, brief, ...step })),
+  );
+  return [...squeezes, ...[WHOLE, ...squeezes].map((squeeze) => ({ ...squeeze, dropsOwnCode: true }))];
+}
 
-/** The ways to make a post shorter, from the mildest to the tightest. */
-const SQUEEZES = [0, 1, 2].flatMap((form) =>
-  [0, 1, 2].flatMap((droppedRanks) =>
-    range(LONGEST_NAME, (droppedRanks < 2 ? USUAL_NAME : SHORTEST_NAME) - 1, -4).map(
-      (nameLength): Squeeze => ({ nameLength, droppedRanks, form }),
-    ),
-  ),
-);
+/** Whether `text` holds a line of the `words` prop, with any figures in its placeholders. */
+function holdsWording(text: string, wording: string): boolean {
+  const parts = wording.replace(PLACEHOLDER, '\n').split('\n');
+  return parts.some((part) => part.trim()) && parts.every((part) => text.includes(part.trim()));
+}
 
-/** Gives a post's paragraphs, each a list of lines. The last says whose numbers these are. */
-export type Draft = (quote: Quoting, brief: boolean) => string[][];
+function compose(draft: Draft, squeeze: Squeeze, wordings: string[]) {
+  const ownLines: string[] = [];
+  function markOwn(line: string): string {
+    if (line) ownLines.push(line);
+    return line;
+  }
+  const isOwn = (line: unknown) =>
+    typeof line === 'string' && (ownLines.includes(line) || wordings.some((it) => holdsWording(line, it)));
+  const quote: Quoting = {
+    name: (text) => backticked(shortenTo(text, squeeze.nameLength), ACTIVE),
+    prose: (text) => markOwn(text.replace(/[^ ]+/g, (word) => backticked(word, ACTIVE))),
+    lesser: (lines, rank = 1) => (rank <= squeeze.droppedRanks ? lines.filter(isOwn) : lines),
+    code: (...forms) => forms[squeeze.form] ?? forms.at(-1) ?? '',
+    ownCode: (code, standIn = '') => (squeeze.dropsOwnCode ? standIn : markOwn(code)),
+  };
+  const paragraphs = draft(quote, squeeze.brief).map((lines) => lines.filter(Boolean));
+  const stock = paragraphs.slice(1, -1).filter((lines) => !lines.every(isOwn));
+  const dropped = stock.toReversed().slice(0, squeeze.droppedParagraphs);
+  const kept = paragraphs.map((lines) => (dropped.includes(lines) ? lines.filter(isOwn) : lines));
+  const texts = kept.map((lines) => lines.join('\n')).filter(Boolean);
+  return { text: `${texts.join('\n\n')}\n`, paragraphs, dropped, ownLines };
+}
+
+/** A post that fits a caption. If the author's own text is too long for one, it is empty, and `postRefusal` says why. */
+export interface FittedPost {
+  post: string;
+  postRefusal?: string;
+}
+
+function explainRefusal(length: number, ownLines: string[], wordings: [key: string, text: string][]) {
+  const parts: [name: string, length: number][] = [
+    ['the cards with "post": true', ownLines.join('\n').length],
+    ...wordings.map(([key, text]): [string, number] => [`your words for ${key}`, text.length]),
+  ];
+  const causes = parts
+    .filter(([, size]) => size > 0)
+    .sort((first, second) => second[1] - first[1])
+    .slice(0, 4)
+    .map(([name, size]) => `${name} (${size} characters)`);
+  return (
+    `The post needs at least ${length} characters, and a Telegram caption takes ${CAPTION_LIMIT}. ` +
+    `Cut ${length - CAPTION_LIMIT} or more from ${[...causes, 'the channel'].join(', or ')}.`
+  );
+}
 
 /**
- * The text of a post. To fit, the draft is asked to be `brief`. Then long names are shortened, then lesser parts
- * go, and last the code takes a shorter form.
+ * To fit, the draft is asked to be `brief`. Then long names are shortened, lesser parts go, our code takes a shorter
+ * form, and the stock paragraphs go, from the last. `listOwnWords` gives the author's lines that were read so far.
  */
-export function fitPost(warnings: Set<string>, draft: Draft): string {
-  const textOf = (squeeze: Squeeze, brief = true) => {
-    const paragraphs = draft(quotingAt(squeeze), brief).map((it) => it.filter(Boolean).join('\n'));
-    return `${paragraphs.filter(Boolean).join('\n\n')}\n`;
-  };
-  const whole = textOf(LOOSE, false);
-  if (whole.length <= CAPTION_LIMIT) return whole;
-  const squeeze = SQUEEZES.find((it) => textOf(it).length <= CAPTION_LIMIT);
-  if (!squeeze) {
-    warnings.add(`The post has ${whole.length} characters, and Telegram takes ${CAPTION_LIMIT}.`);
-    return whole;
+export function fitPost(
+  draft: Draft,
+  warnings: Set<string>,
+  listOwnWords: () => [key: string, text: string][] = () => [],
+): FittedPost {
+  const whole = compose(draft, WHOLE, []);
+  if (whole.text.length <= CAPTION_LIMIT) return { post: whole.text };
+
+  const ownWords = listOwnWords().filter(([, wording]) => holdsWording(whole.text, wording));
+  const wordings = ownWords.map(([, wording]) => wording);
+  const composeAt = (squeeze: Squeeze) => compose(draft, squeeze, wordings);
+  const keepsWordings = (text: string) => wordings.every((wording) => holdsWording(text, wording));
+  function fits(squeeze: Squeeze): boolean {
+    const { text } = composeAt(squeeze);
+    return text.length <= CAPTION_LIMIT && keepsWordings(text);
   }
-  const text = textOf(squeeze);
-  if (text !== textOf({ ...squeeze, nameLength: LONGEST_NAME }))
-    warnings.add(`Names in the post are shortened to fit Telegram's ${CAPTION_LIMIT} characters.`);
-  if (squeeze.form > 0)
-    warnings.add(
-      `The whole code does not fit in Telegram's ${CAPTION_LIMIT} characters, so the post leaves it out.`,
-    );
-  return text;
+  const squeezes = listSqueezes(whole.paragraphs.length);
+  const step = squeezes.find(fits);
+  if (!step) {
+    const candidates = squeezes.map(composeAt).filter(({ text }) => keepsWordings(text));
+    const { text, ownLines } = least(candidates, (it) => it.text.length) ?? whole;
+    return { post: '', postRefusal: explainRefusal(text.length, ownLines, ownWords) };
+  }
+
+  const nameLengths = [Infinity, ...range(LONGEST_NAME, SHORTEST_NAME, -4)];
+  const squeeze = nameLengths.map((nameLength) => ({ ...step, nameLength })).find(fits) ?? step;
+  const { text, dropped } = composeAt(squeeze);
+  const differsWith = (milder: Partial<Squeeze>) => text !== composeAt({ ...squeeze, ...milder }).text;
+  const limit = `Telegram's ${CAPTION_LIMIT} characters`;
+  if (differsWith({ nameLength: Infinity })) warnings.add(`Names in the post are shortened to fit ${limit}.`);
+  if (differsWith({ form: 0, dropsOwnCode: false }))
+    warnings.add(`The whole code does not fit in ${limit}, so the post leaves it out.`);
+  if (dropped.length > 0) {
+    const openings = dropped.toReversed().map(([line = '']) => describeLine(line));
+    warnings.add(`To fit ${limit}, the post leaves out stock text: ${openings.join(', ')}.`);
+  }
+  return { post: text };
 }
+
+const describeLine = (line: string) =>
+  line.startsWith('```') ? 'the code' : `"${shortenTo(line.replace(/\n.*/s, ''), 40)}"`;
 
 /** A post's last paragraph: whose numbers these are, how far to trust them, and the signature. */
 export function provenanceOf(
@@ -99,5 +184,5 @@ export function provenanceOf(
 ) {
   const extras = brief ? [] : [...credits.minorCaveats, measuredAt?.slice(0, 10)];
   const parts = [...credits.names.map(quote.name), ...credits.caveats, ...extras];
-  return [parts.filter(Boolean).join(SEPARATOR), quote.signature(credits.channel)];
+  return [parts.filter(Boolean).join(SEPARATOR), backticked(credits.channel, MARKUP)];
 }

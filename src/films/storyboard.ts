@@ -10,6 +10,7 @@ import { type Kit, kitOf } from '../parts/kit';
 import type { Layout } from '../parts/layout';
 import { type Picture, pictureIn, type PictureProp } from '../parts/picture';
 import { unusedWordsWarnings } from '../words/overrides';
+import { listOwnLines } from '../words/own-lines';
 import type { Act, Handover } from './act';
 import { type ActName, ACTS, checkedActName } from './acts';
 import { cardAct, type ReadyCard } from './acts/card/act';
@@ -20,7 +21,7 @@ import { explainer } from './explainer';
 import type { Film, FilmRecipe, LessonOf } from './film';
 import type { FileNames } from './inline-files';
 import { profile } from './profile/film';
-import { fitPost } from './post';
+import { fitPost, type FittedPost } from './post';
 import { cardsIn, type Props } from './props';
 import { type Schedule, scheduleOf } from './schedule';
 import { series } from './series';
@@ -33,7 +34,7 @@ export const FILMS: Record<Subjects['film'], FilmRecipe> = { explainer, profile,
 export type StagedAct = Act & { kind: ActName | 'card'; captionsScene: CaptionsScene };
 
 /** Everything that a video shows and when, as plain data whose size does not depend on the measurement's. */
-export interface Storyboard {
+export interface Storyboard extends FittedPost {
   layout: Layout;
   theme: Theme;
   logo?: Picture;
@@ -45,7 +46,6 @@ export interface Storyboard {
   schedule: Schedule;
   silentAudio: boolean;
   subtitles: string;
-  post: string;
   /** What the author should know before posting, one line each. */
   notices: string[];
   /** The texts that this film uses, by their keys in the `words` prop, such as "call.title". */
@@ -118,7 +118,9 @@ export function storyboardOf(props: Props, names: FileNames = {}, formulas?: For
     };
   });
   const cards = asked.filter((item) => typeof item !== 'string');
-  const post = fitPost(kit.warnings, withCards(film.post, cards));
+  const listOwnWords = () => listOwnLines(kit.usedLines, props.locale);
+  const { post, postRefusal } = fitPost(withCards(film.post, cards), kit.warnings, listOwnWords);
+  if (postRefusal) kit.warnings.add(`No post is written. ${postRefusal}`);
   // Studio's form starts a list as an empty one, which counts as none.
   const acts = actsOf(asked.length > 0 ? asked : film.acts.filter(subjectOf), subjectOf, cover, kit);
   const footer = footerScene(film.credits, Boolean(logo), kit);
@@ -149,20 +151,22 @@ export function storyboardOf(props: Props, names: FileNames = {}, formulas?: For
       schedule,
     ),
     post,
+    postRefusal,
     lines: Object.fromEntries(kit.usedLines),
     notices: [...warnings.map((warning) => `Warning: ${warning}`), ...film.findings],
   };
 }
 
-export const formulasOf = (props: Props): Promise<Formulas> =>
+export const formulasOf = (props: Props, areSaved = false): Promise<Formulas> =>
   typesetAll(
     cardsIn(props).flatMap(({ formula }) => (formula?.trim() ? formula : [])),
     themeOf(props.colors).theme,
+    areSaved,
   );
 
 /** The storyboard with its formulas, which MathJax typesets asynchronously. */
 export const preparedStoryboard = async (props: Props, names?: FileNames): Promise<Storyboard> =>
-  storyboardOf(props, names, await formulasOf(props));
+  storyboardOf(props, names, await formulasOf(props, names?.areSaved));
 
 /** What Remotion needs to know to play a storyboard. */
 export function videoConfigOf(board: Storyboard) {

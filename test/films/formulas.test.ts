@@ -69,7 +69,7 @@ test.each([
 test.each([
   ['$\\frac{a}{b}$', '\\frac{a}{b}'],
   ['\\[ x^2 \\]', 'x^2'],
-  ['\\log_28', '\\log_{2}8'],
+  ['\\log_28', '\\log_2 8'],
   ['2^10 + 10^-3', '2^{10} + 10^{-3}'],
   ['\frac{\theta}{\beta} \nabla \rho', '\\frac{\\theta}{\\beta} \\nabla \\rho'],
   ['a \ne b \to c \neq d \nleq e', 'a \\ne b \\to c \\neq d \\nleq e'],

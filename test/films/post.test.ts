@@ -3,8 +3,11 @@ import { LOCALES } from '../../src/words';
 import { CASES } from '../support/cases';
 import { boardOf, spaced, warningsOf } from './board';
 
+const LONG_NAMES = 'long names, driver, every caveat';
+const USUAL_CASES = Object.keys(CASES).filter((name) => name !== LONG_NAMES);
+
 describe.each(LOCALES)('in %s', (locale) => {
-  test.each(Object.keys(CASES))('the post for %s is whole within 1,024 characters', (name) => {
+  test.each(USUAL_CASES)('the post for %s is whole within 1,024 characters', (name) => {
     const { post } = boardOf(name, { locale });
     expect(post.length).toBeLessThanOrEqual(1024);
     expect(post).toMatch(/^.+\n\n.{150,}\n\n(\d\. .+\n)+\n```python\n[^]+median\(\)\)\n```\n\n.+\n.+\n$/);
@@ -64,10 +67,9 @@ test('a plain name and the signature stay as they are', () => {
   );
 });
 
-test('a post that had to be shortened, or cannot be, says so', () => {
-  expect(warningsOf(boardOf('long names, driver, every caveat')).join()).toContain(
-    'in the post are shortened',
-  );
-  const words = { ru: { post: { whyEvents: 'слово '.repeat(100) } } };
-  expect(warningsOf(boardOf('linear', { words })).join()).toContain('Telegram takes 1024');
+test('long names and the stock code give way to a long signature, which is a link', () => {
+  const board = boardOf(LONG_NAMES);
+  expect(board.post.length).toBeLessThanOrEqual(1024);
+  expect(board.post.endsWith(`\n@${'w'.repeat(199)}\n`)).toBe(true);
+  expect(warningsOf(board).join()).toMatch(/in the post are shortened.*leaves out stock text: the code/);
 });

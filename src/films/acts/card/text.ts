@@ -4,7 +4,7 @@ import { isSlipOf, nearest } from '../../../common/nearest';
 import { screenText } from '../../../common/screen-text';
 import { codeLinesOf } from '../../../parts/code/listing';
 import { PLACEHOLDERS, type Say } from '../../../words/say';
-import { codeBlock, type Draft, type Quoting } from '../../post';
+import { codeBlock, type Draft, fitPost, type Quoting } from '../../post';
 import type { OwnCard } from './schema';
 
 const NAMES = Object.keys(PLACEHOLDERS);
@@ -62,7 +62,7 @@ function postOfCard(card: OwnCard, quote: Quoting): string[] {
   const code = codeLinesOf(card.code ?? '');
   return [
     ...[screenText(card.title), ...paragraphsOf(card)].map(quote.prose),
-    code.length > 0 ? quote.code(codeBlock('python', code), '') : '',
+    code.length > 0 ? quote.ownCode(codeBlock('python', code)) : '',
   ];
 }
 
@@ -70,4 +70,16 @@ function postOfCard(card: OwnCard, quote: Quoting): string[] {
 export function withCards(draft: Draft, cards: OwnCard[]): Draft {
   const posted = cards.filter((it) => it.post);
   return (quote, brief) => draft(quote, brief).toSpliced(-1, 0, ...posted.map((it) => postOfCard(it, quote)));
+}
+
+/** Throws if the cards and the signature are too long for a post, whatever the measurement will be. */
+export function refuseLongCards(cards: OwnCard[], channel: string): void {
+  const withoutFigures = cards.map((card) => ({
+    ...card,
+    title: card.title?.replace(BRACED_WORD, ''),
+    text: card.text?.replace(BRACED_WORD, ''),
+  }));
+  const signature: Draft = () => [[], [screenText(channel)]];
+  const { postRefusal } = fitPost(withCards(signature, withoutFigures), new Set());
+  if (postRefusal) throw new ExpectedError(postRefusal);
 }
