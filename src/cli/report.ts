@@ -13,8 +13,7 @@ import { formatReport } from '../report/terminal';
 import { exitOnSignals } from '../system/cleanup';
 import { readDocument } from '../system/read-file';
 import { checkTargets } from '../system/targets';
-import { writeFileAtomically } from '../system/write-file';
-import { shownPath, typedPath } from './paths';
+import { history, typedPath } from './paths';
 
 interface ReportOptions {
   json?: boolean;
@@ -56,9 +55,8 @@ export async function run(files: string[], { json, html, gpuName, failSlower }: 
     const [path, page] = [typedPath(html), formatPage(buildReport(forPage))];
     exitOnSignals();
     await checkTargets([{ path, kind: 'page' }], files.map(typedPath));
-    writeFileAtomically(path, page);
+    history.replace([{ path, content: Buffer.from(page), isReproducible: true }]);
     for (const warning of hidden.listWarnings()) console.error(`Warning: ${warning}`);
-    console.error(`Wrote ${plainText(shownPath(path))}`);
   }
   console.log(text);
   for (const message of check?.messages ?? []) console.error(plainText(message));
