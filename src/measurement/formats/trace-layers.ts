@@ -1,5 +1,5 @@
 // Finds the layer of each launch: by the modules of a trace made with_stack, or else by the user's own labels.
-import { sort } from 'd3-array';
+import { group, sort } from 'd3-array';
 import { endOf, type LayerPlace } from '../timeline';
 import { LABEL_DOT } from './hidden-names';
 import { isPyTorchLabel, reasonToHide } from './plain-names';
@@ -18,8 +18,11 @@ const isForwardOperator = (it: HostEvent) => sequenceOf(it) !== undefined && !it
 /** "block_3" becomes "block_*". */
 const foldNumber = (part: string) => part.replace(/(?<!\d)\d+(?=[ #\])]*$)/, '*');
 
-/** A label's parts, each with its name as a layer. Only a plain label is split at its dots. */
-function splitLabel(label: string, isModule: boolean): [part: string, name: string][] {
+/** A part of a label, and its name as a layer. */
+type Part = [part: string, name: string];
+
+/** Only a plain label is split at its dots. */
+function splitLabel(label: string, isModule: boolean): Part[] {
   const fold = (part: string) => (isModule ? part.replace(/_\d+$/, '') : foldNumber(part) || '_');
   // A counter at the end is folded away, however long it is.
   if (!reasonToHide(label.replace(/(?<=\p{L}[_ ])\d+$/u, '0')))
@@ -27,6 +30,19 @@ function splitLabel(label: string, isModule: boolean): [part: string, name: stri
   // Any other label stays whole, so that it is hidden whole. Folding must not make it pass for plain.
   const name = reasonToHide(fold(label)) ? fold(label) : label;
   return [[label, name.replaceAll('.', LABEL_DOT)]];
+}
+
+/** Splits each label. A number that is part of a word, as in "conv1", is folded only if the word has another. */
+function splitLabels(labels: Set<string>, areModules: boolean): Map<string, Part[]> {
+  const split = [...labels].map((label) => [label, splitLabel(label, areModules)] as const);
+  const partsByName = group(
+    split.flatMap(([, parts]) => parts),
+    ([, name]) => name,
+    ([part]) => part,
+  );
+  const unfold = ([part, name]: Part): Part =>
+    /^[^.]*[\p{L}\p{M}]\d+$/u.test(part) && partsByName.get(name)?.size === 1 ? [part, part] : [part, name];
+  return new Map(split.map(([label, parts]) => [label, parts.map(unfold)]));
 }
 
 interface Scope {
@@ -43,7 +59,7 @@ export function readLayers({ modules, hostEvents, apiCalls }: TraceEvents): Map<
   if (layers.size === 0) return places;
 
   const instances = new Map<string, number>();
-  function placeIn(outer: LayerPlace | undefined, [part, name]: [string, string]): LayerPlace {
+  function placeIn(outer: LayerPlace | undefined, [part, name]: Part): LayerPlace {
     if (outer && outer.instances.length >= DEEPEST) return outer;
     // A module's number tells it from all others. A label is told apart by the labels around it too.
     const key = hasModules ? part : `${outer?.instances.at(-1)} ${part}`;
@@ -53,13 +69,12 @@ export function readLayers({ modules, hostEvents, apiCalls }: TraceEvents): Map<
     return { ...outer, layer, instances: [...(outer?.instances ?? []), instance] };
   }
 
-  const partsByLabel = new Map<string, [string, string][]>();
+  const partsByLabel = splitLabels(new Set([...layers].map(({ name }) => name)), hasModules);
   const forwardPlaces = new Map<string, LayerPlace | undefined>();
   function layerScope(name: string, { place: outer, backward }: Partial<Scope>): Partial<Scope> {
     // A recomputed layer is called without its parents, so it takes its place from the forward pass.
     const known = backward === 'node' ? forwardPlaces.get(name) : undefined;
-    const parts = partsByLabel.get(name) ?? splitLabel(name, hasModules);
-    partsByLabel.set(name, parts);
+    const parts = partsByLabel.get(name) ?? [];
     const place = known ?? parts.reduce<LayerPlace | undefined>(placeIn, outer);
     if (!backward) forwardPlaces.set(name, place);
     // A label may also be that of a hand-written backward function, so only a module proves checkpointing.

@@ -72,16 +72,21 @@ test.each([...PRIVATE_NAMES, ...PRIVATE_DOTTED_NAMES])(
 );
 
 test.each([
-  ...PLAIN_NAMES.map((name) => [name, name.replace(/\d+$/, '*')]),
+  ...PLAIN_NAMES.map((name) => [name, name.replace(/_\d+$/, '_*')]),
   ['model.layers.3.mlp', 'model.layers.*.mlp'],
   ['vision_tower.patch_embed.proj', 'vision_tower.patch_embed.proj'],
   ['MyTrainer.warm', 'MyTrainer.warm'],
-  ['модель.слой1', 'модель.слой*'],
+  ['модель.слой1', 'модель.слой1'],
   ['request_1699999999123', 'request_*'],
 ])('the label %s stays, as the layer %s', async (name, layer) => {
   const { saved, told } = await share(traceWithLabel(name));
   expect(saved).toContain(`"layer":"${layer}"`);
   expect(told.join()).not.toContain('unnamed');
+});
+
+test('labels that differ only in their number are one layer', async () => {
+  const labels = ['слой1', 'слой2'].map((name) => label(name, kernel(name, 500)));
+  expect((await share(traceOf(...labels))).saved).toContain('"name":"слой*","count":2');
 });
 
 test("nested labels and a model's own modules stay, whatever their words", async () => {
