@@ -104,6 +104,15 @@ describe.skipIf(noPython)('the probe', () => {
     ]);
   });
 
+  test('names the work after its file, without a dotted user name', async () => {
+    const folder = withTorch();
+    folder.write('ivan.petrov.py', 'def make(): return lambda: None');
+    const load = 'probe.file_workload(probe.Path("ivan.petrov.py"), "make", None)';
+    expect(JSON.parse((await inNotebook(folder, `print(json.dumps(${load}.name))`)).stdout)).toBe(
+      '….py:make',
+    );
+  });
+
   test('names a file of compile() without its path', async () => {
     const files = [`C:\\${SECRET}\\a b.py`, `https://x/a.py?${SECRET}`, `<at /home/${SECRET}>`, '<string>'];
     expect(await inPython('probe.shown_file(it)', files)).toEqual([

@@ -1772,9 +1772,10 @@ def file_workload(path: Path, function: str, size: int | None) -> Workload:
     files = modules_beside(path, set(sys.modules) - modules_before)
     sources = [file.read_bytes().replace(b"\r\n", b"\n") for file in files.values()]
     digests = sorted(hashlib.sha256(source).hexdigest() for source in sources)
+    name = f"{mask_file_name(path.name)}:{function}"
     return callable_workload(
         call,
-        label if size is None else f"{label}, size {size}",
+        name if size is None else f"{name}, size {size}",
         size=size,
         fingerprint=sha256_of_text("torch", function, size, digests),
         modules={name: sys.modules[name] for name in files},
