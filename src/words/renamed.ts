@@ -32,7 +32,6 @@ const RETIRED: Record<string, string[]> = {
   cures: [
     'batch-calls',
     'compile-the-rest',
-    'faster-loader',
     'fewer-casts',
     'find-fallback',
     'fixed-shapes',
@@ -45,7 +44,7 @@ const RETIRED: Record<string, string[]> = {
     'copy',
     'too-short',
   ],
-  comments: ['cpuOnly', 'ifJax', 'namesBreak', 'namesObstacle', 'noShape', 'pinnedInput', 'rowsApart'],
+  'cure.comments': ['cpuOnly', 'ifJax', 'namesBreak', 'namesObstacle', 'noShape', 'pinnedInput', 'rowsApart'],
   turns: ['own-code'],
 };
 

@@ -68,26 +68,25 @@ export function expectCause({ diagnosis }: Analysis, [cause, cure, line]: Expect
   if (line) expect.soft(diagnosis.line?.text, name).toContain(line);
 }
 
-/** For gpu/advice_workloads.py, and its recordings in fixtures/advice: a cure, and whether it may be offered. */
-export const ADVICE: Record<string, [cure: string, isOffered: boolean]> = {
-  adamw: ['fused-optimizer', true],
-  rmsprop: ['fused-optimizer', false],
-  nadam: ['fused-optimizer', false],
-  greedy: ['static-cache', true],
-  beams: ['static-cache', false],
-  llama_logits: ['last-logits', true],
-  t5_logits: ['last-logits', false],
-  restarted_workers: ['keep-workers', true],
-  conv1d: ['channels-last', false],
-  transposed_conv2d: ['channels-last', true],
+/** For gpu/advice_workloads.py, and its recordings in fixtures/advice: a recorded fact, and the first cure. */
+export const ADVICE: Record<string, [facts: Analysis['run']['execution'], cure?: string | null]> = {
+  adamw: [{ fusableOptimizer: 'AdamW' }, 'fused-optimizer'],
+  rmsprop: [{ fusableOptimizer: undefined }, null],
+  nadam: [{ fusableOptimizer: undefined }, null],
+  // PyTorch 2.11 fuses Adagrad on the CPU alone.
+  adagrad: [{ fusableOptimizer: undefined }, null],
+  greedy: [{ staticCacheCompiles: true }, 'static-cache'],
+  beams: [{ staticCacheCompiles: false }, null],
+  // The host's speed decides what comes first for these two, so only their fact is checked.
+  llama_logits: [{ takesLogitsToKeep: true }],
+  t5_logits: [{ takesLogitsToKeep: undefined }],
+  restarted_workers: [{ startsWorkers: true }, 'keep-workers'],
+  conv1d: [{}, null],
+  transposed_conv2d: [{ hasTriton: true }, 'channels-last'],
 };
 
-export function expectAdvice({ diagnosis }: Analysis, name: string) {
-  const [cure, isOffered] = ADVICE[name];
-  expect
-    .soft(
-      diagnosis.cures.some(({ code }) => code === cure),
-      name,
-    )
-    .toBe(isOffered);
+export function expectAdvice({ run, diagnosis }: Analysis, name: string) {
+  const [facts = {}, cure] = ADVICE[name];
+  for (const [fact, value] of Object.entries(facts)) expect.soft(run.execution?.[fact], name).toBe(value);
+  if (cure !== undefined) expect.soft(diagnosis.cures[0]?.code ?? null, name).toBe(cure);
 }

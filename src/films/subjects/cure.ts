@@ -11,8 +11,12 @@ import type { ProfileSubject } from './profile';
 
 export type CureKey = keyof Words['cures'];
 
-/** A cure's words stand under its code. A CUDA graph that first needs a sync removed has its own. */
-export const keyOfCure = ({ code, needs }: Cure): CureKey => (needs ? 'launchesAfterSync' : code);
+/** A cure's words stand under its code, but for the forms of it that must be told otherwise. */
+export function keyOfCure({ code, needs, variant }: Cure): CureKey {
+  if (needs) return 'launchesAfterSync';
+  if (variant === '3d') return 'channelsLast3d';
+  return variant === 'more' ? 'faster-loader' : code;
+}
 
 /** A cure's sample as a diff, with its comments in the film's language. */
 export function diffOfCure(cure: Cure, { profile }: Words): DiffLine[] {

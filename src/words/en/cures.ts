@@ -52,8 +52,9 @@ export const cures = {
   'keep-cache': { tip: 'Remove empty_cache()', post: 'Take empty_cache() out of the call.' },
   'loader-workers': {
     tip: 'Give the loader workers',
-    post: 'With cores to spare, raise num_workers in the DataLoader.',
+    post: 'With cores to spare, set num_workers in the DataLoader.',
   },
+  'faster-loader': { tip: 'Add more loader workers', post: 'With cores to spare, raise num_workers in the DataLoader.' },
   'keep-workers': {
     tip: 'Keep the loader’s workers',
     post: 'The call starts its workers anew: set persistent_workers=True.',
@@ -97,8 +98,9 @@ export const cures = {
   },
   'channels-last': {
     tip: 'Switch to channels_last',
-    post: 'Convert the model to channels_last, or to channels_last_3d for Conv3d.',
+    post: 'Convert the model to channels_last.',
   },
+  channelsLast3d: { tip: 'Switch to channels_last_3d', post: 'Convert the model to channels_last_3d.' },
   'kv-cache': { tip: 'Turn on the KV cache', post: 'Generate with use_cache=True.' },
   'keep-weights': {
     tip: 'Keep the weights on the GPU',

@@ -59,8 +59,9 @@ export const cures: typeof english = {
   'keep-cache': { tip: 'Убери empty_cache()', post: 'Убери empty_cache() из вызова.' },
   'loader-workers': {
     tip: 'Готовь батчи параллельно',
-    post: 'Если есть свободные ядра, подними num_workers в DataLoader.',
+    post: 'Если есть свободные ядра, задай num_workers в DataLoader.',
   },
+  'faster-loader': { tip: 'Добавь воркеров', post: 'Если есть свободные ядра, подними num_workers в DataLoader.' },
   'keep-workers': {
     tip: 'Не перезапускай воркеры',
     post: 'Вызов заново запускает воркеры: задай persistent_workers=True.',
@@ -107,8 +108,9 @@ export const cures: typeof english = {
   },
   'channels-last': {
     tip: 'Включи channels_last',
-    post: 'Переведи модель в channels_last, а для Conv3d — в channels_last_3d.',
+    post: 'Переведи модель в channels_last.',
   },
+  channelsLast3d: { tip: 'Включи channels_last_3d', post: 'Переведи модель в channels_last_3d.' },
   'kv-cache': { tip: 'Включи KV-кэш', post: 'Генерируй с use_cache=True.' },
   'keep-weights': {
     tip: 'Держи веса на GPU',
