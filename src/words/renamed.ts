@@ -44,7 +44,17 @@ const RETIRED: Record<string, string[]> = {
     'copy',
     'too-short',
   ],
-  'cure.comments': ['cpuOnly', 'ifJax', 'namesBreak', 'namesObstacle', 'noShape', 'pinnedInput', 'rowsApart'],
+  'cure.comments': [
+    'cpuOnly',
+    'eachInput',
+    'warmUp',
+    'ifJax',
+    'namesBreak',
+    'namesObstacle',
+    'noShape',
+    'pinnedInput',
+    'rowsApart',
+  ],
   turns: ['own-code'],
 };
 

@@ -286,6 +286,13 @@ export const CURE_CASES = [
 
 export const CASES = [
   ...WINNERS.map(caseOfWinner),
+  {
+    ...caseOfWinner({ cures: ['graph'], trains: false }),
+    name: 'tuned: graph, in a program that goes on',
+    keep: 'y.float()',
+    tolerance: HALF,
+    goesOn: true,
+  },
   ...CURE_CASES,
   // JAX comes last, because a DataLoader cannot safely fork once JAX has started its threads.
 ].sort((a, b) => Number(a.given === JAX.given) - Number(b.given === JAX.given));

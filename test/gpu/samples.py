@@ -78,8 +78,8 @@ model, batches, kept = linear(), [randn(8, 64) for _ in range(5)], []
 
 # The statements that a reader would put before the loop.
 ONCE = re.compile(
-    r"(fast|graph|optimizer|model|layout|dtype) = |model\.\w+\(|\w+\(static :="
-    r"|with torch.cuda.graph|def |gc\.|torch\.set_|torch\.backends|accelerate\."
+    r"(fast|optimizer|model|layout|dtype) = |model\.\w+\("
+    r"|def |gc\.|torch\.set_|torch\.backends|accelerate\."
 )
 OWN_LOOP = re.compile(r"^( *)for x in (batches|loader):\n(\1 .*\n)+", re.MULTILINE)
 

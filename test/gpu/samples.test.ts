@@ -6,8 +6,8 @@ import { CASES } from './samples-cases';
 
 /** Samples with a known fault, which show that the comparison can fail. */
 const SPOILED = [
-  ['tuned: graph', 'out.clone()', 'out'],
-  ['tuned: graph', 'static.copy_(x)', ''],
+  ['channels-last 3d', 'model.to(memory_format=layout)', ''],
+  ['static-cache', 'cache_implementation="static"', ''],
   ['tuned: bf16', '.float()', ''],
   ['fused-attention', ', scale=scale', ''],
   // A copy of the model misses the weights that are loaded later.

@@ -54,7 +54,10 @@ export const cures = {
     tip: 'Give the loader workers',
     post: 'With cores to spare, set num_workers in the DataLoader.',
   },
-  'faster-loader': { tip: 'Add more loader workers', post: 'With cores to spare, raise num_workers in the DataLoader.' },
+  'faster-loader': {
+    tip: 'Add more loader workers',
+    post: 'With cores to spare, raise num_workers in the DataLoader.',
+  },
   'keep-workers': {
     tip: 'Keep the loader’s workers',
     post: 'The call starts its workers anew: set persistent_workers=True.',

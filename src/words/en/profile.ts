@@ -278,8 +278,6 @@ export const profile = {
     noneHelped: 'No cure that was tried helped.',
     /** The comments in the samples of code. */
     comments: {
-      warmUp: 'warm up',
-      eachInput: 'each new x, same shape',
       overwritten: 'the next call overwrites the output',
       forwardOnly: 'backward() and step() stay outside',
       needsScaler: 'training in fp16 needs a GradScaler',

@@ -61,7 +61,10 @@ export const cures: typeof english = {
     tip: 'Готовь батчи параллельно',
     post: 'Если есть свободные ядра, задай num_workers в DataLoader.',
   },
-  'faster-loader': { tip: 'Добавь воркеров', post: 'Если есть свободные ядра, подними num_workers в DataLoader.' },
+  'faster-loader': {
+    tip: 'Добавь воркеров',
+    post: 'Если есть свободные ядра, подними num_workers в DataLoader.',
+  },
   'keep-workers': {
     tip: 'Не перезапускай воркеры',
     post: 'Вызов заново запускает воркеры: задай persistent_workers=True.',

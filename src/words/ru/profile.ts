@@ -274,8 +274,6 @@ export const profile: typeof english = {
     healthy: 'Явных потерь нет: вызов выжимает {limit} от предела карты.',
     noneHelped: 'Из опробованных приёмов не помог ни один.',
     comments: {
-      warmUp: 'прогрев',
-      eachInput: 'новый x той же формы',
       overwritten: 'следующий вызов затрёт результат',
       forwardOnly: 'backward() и step() — снаружи',
       needsScaler: 'обучению в fp16 нужен GradScaler',

@@ -57,7 +57,11 @@ test.each<[string, unknown, string[]]>([
   ['a product with odd rows alone', gpuBound([product('some_gemm', 'c10::Half', [8002, 4096, 4096])]), []],
   ['a slow kernel on even sizes', gpuBound([product('gemm_align1', 'c10::Half', [512, 512, 512])]), []],
   ['beam search in an older file', fixture('cases/beams'), []],
-  ['a head whose model takes no logits_to_keep', withFacts(fixture('everyday/all_logits'), { takesLogitsToKeep: undefined }), []],
+  [
+    'a head whose model takes no logits_to_keep',
+    withFacts(fixture('everyday/all_logits'), { takesLogitsToKeep: undefined }),
+    [],
+  ],
   ['prompts of several lengths', generating([100, 333, 512, 900]), []],
   ['grouped heads in bf16 on a T4', fixture('cases/t4-attention'), []],
   ['grouped heads in fp16 on a T4', { ...NEEDING['repeat-heads'], device: T4 }, ['repeat-heads']],
@@ -106,9 +110,12 @@ test.each<[string, unknown, string[]]>([
   expect(listCures(document)).toEqual(cures);
 });
 
-test.each(Object.keys(ADVICE))('the recording %s holds its fact, and gets the advice that follows', (name) => {
-  expectAdvice(analyzed(fixture(`advice/${name}`)), name);
-});
+test.each(Object.keys(ADVICE))(
+  'the recording %s holds its fact, and gets the advice that follows',
+  (name) => {
+    expectAdvice(analyzed(fixture(`advice/${name}`)), name);
+  },
+);
 
 test('a costly wait with no cure is still named as the cause', () => {
   expect(analyzed(waiting({}, { call: 'nonzero' })).diagnosis.main?.code).toBe('hidden-sync');
@@ -152,7 +159,8 @@ describe('a trial speaks only for the cure that it tried', () => {
 describe('over all recordings', () => {
   const documents = [
     ...[
-      'advice', 'calls',
+      'advice',
+      'calls',
       'cases',
       'everyday',
       'field',
