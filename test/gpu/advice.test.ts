@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { test } from 'vitest';
 import { ADVICE, expectAdvice } from '../support/expected-causes';
 import { recordMany, WORKLOADS } from './recording';
 
