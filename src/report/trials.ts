@@ -37,7 +37,7 @@ const NO_WINNER: Record<Exclude<Ending, 'won'>, string> = {
     'Nothing was tried: no cure could run. The workload must allow being built twice in one process.',
   unverified:
     'None: a cure was faster, but its output could not be checked. Return a result that repeats, holds only data, and keeps classes and counts as integers.',
-  'none-helped': 'Nothing helped: no cure was clearly faster with the same output.',
+  'none-helped': 'Nothing helped: no cure that was tried is clearly faster with the same output.',
 };
 
 const times = (ratio: number) => `${ratio < 10 ? ratio.toFixed(2) : formatNumber(ratio)}×`;

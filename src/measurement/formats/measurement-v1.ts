@@ -103,6 +103,8 @@ export const measurementV1 = z.object({
     .object({
       check: z.enum(['matches', 'close', 'differs', 'unstable', 'none']),
       sha256: z.string().optional(),
+      /** The hash covers text, keys and objects too. Without this, it covers only tensors and numbers. */
+      hashesAll: z.boolean().optional(),
       notFinite: z.enum(['nan', 'infinity']).optional(),
     })
     .optional(),

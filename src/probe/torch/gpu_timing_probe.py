@@ -3855,9 +3855,9 @@ def output_pass(side: Side) -> dict[str, Any]:
 
     timed, phases = Snapshot(side.stopwatch.output), side.workload.phases
     check = attempt("Checking the output", check_output, timed, side.first_output, synchronous_output)
-    digest = timed.sha256 if timed.can_be_verified else None
+    digest = {"sha256": timed.sha256, "hashesAll": True} if timed.can_be_verified else {}
     return {
-        "output": {"check": check or "none", "sha256": digest, "notFinite": timed.not_finite()},
+        "output": {"check": check or "none", **digest, "notFinite": timed.not_finite()},
         "phases": phases and {**phases, "readbackMs": timed.readback_ms},
     }
 
