@@ -9,8 +9,11 @@ import {
   type Timeline,
   WAIT_KINDS,
   whole,
+  type WorkTotal,
   workTotal,
 } from '../timeline';
+import { readableName } from './kernel-names';
+import { normalizeSymbol, normalizeType } from './spelling';
 
 const MAX_ROWS = 100_000;
 
@@ -80,10 +83,18 @@ function rowsOf<More>(columns: SavedTimeline['launches'], more: (row: number) =>
   return sort(rows, (it) => it.startUs);
 }
 
-export function timelineOf({ returnUs, busyUs, totals, ...saved }: SavedTimeline): Timeline {
+/** The probe makes a kernel's plain name from its symbol, so a mangled one needs a new name too. */
+function demangleKernel(total: WorkTotal): WorkTotal {
+  const symbol = total.symbol && normalizeSymbol(total.symbol);
+  return symbol && symbol !== total.symbol ? { ...total, symbol, name: readableName(symbol) } : total;
+}
+
+export function timelineOf({ returnUs, busyUs, ...saved }: SavedTimeline): Timeline {
+  const totals = saved.totals.map(demangleKernel);
   const operators = saved.operators?.map(({ total, name, ...rest }) => ({
     ...(totals[total] ?? { kind: 'kernel' as const, name: '' }),
     ...rest,
+    ...(rest.types && { types: rest.types.map(normalizeType) }),
     operator: name,
   }));
   const work = rowsOf(saved.work, (row) => {

@@ -2,6 +2,7 @@ import { min } from 'd3-array';
 import { type Span, spanOf, type WorkKind } from '../timeline';
 import { badFile, describeValue, placeOf } from './faults';
 import { type Fields, isFields, isList } from './fields';
+import { normalizeSymbol, normalizeType } from './spelling';
 
 // A trace has up to millions of events, of which few fields matter, so they are checked by hand.
 
@@ -54,7 +55,10 @@ export function inputsOf({ args }: HostEvent): { shapes?: number[][]; types?: st
   const [shapes, types] = [args['Input Dims'], args['Input type']];
   const isShape = (it: unknown): it is number[] => isList(it) && it.every((size) => typeof size === 'number');
   if (!isList(shapes) || !isList(types)) return {};
-  return { shapes: shapes.map((it) => (isShape(it) ? it : [])), types: types.map((it) => idOf(it) ?? '') };
+  return {
+    shapes: shapes.map((it) => (isShape(it) ? it : [])),
+    types: types.map((it) => normalizeType(idOf(it) ?? '')),
+  };
 }
 
 /** The events that matter, each list in order of start. */
@@ -119,6 +123,7 @@ export function readEvents(written: unknown[], fileName: string, path: string[])
     hostEvents: [],
     modules: [],
   };
+  const symbols = new Map<string, string>();
   for (const [index, event] of written.entries()) {
     if (!isFields(event) || event.ph !== 'X' || typeof event.cat !== 'string') continue;
     const category = event.cat.toLowerCase();
@@ -128,9 +133,10 @@ export function readEvents(written: unknown[], fileName: string, path: string[])
     const correlation = idOf(args.correlation);
     const [startUs, durationUs] = [microseconds(event.ts), microseconds(event.dur) ?? 0];
     if (kind) {
+      if (!symbols.has(name)) symbols.set(name, normalizeSymbol(name));
       events.work.push({
         kind,
-        symbol: name,
+        symbol: symbols.get(name) ?? name,
         device: idOf(args.device) ?? idOf(event.pid) ?? '0',
         stream: idOf(args.stream) ?? idOf(event.tid) ?? '',
         correlation,
