@@ -111,6 +111,10 @@ export interface Call {
   endUs: number;
   /** In a trace, the GPU may be busy with earlier work until then. That time is not this call's. */
   queuedUntilUs?: number;
+  /** In a trace: it is only what is left of a first call after its set-up. */
+  isPartial?: boolean;
+  /** In a trace: it follows warm calls, and is slow because it loads a kernel that they did not use. */
+  loadsKernel?: boolean;
 }
 
 /** A long operator or annotation on the CPU. `under` names the DataLoader or compiler that it ran in. */
@@ -125,7 +129,7 @@ export interface Timeline {
   work: GpuWork[];
   launches: Span[];
   waits: Wait[];
-  /** Where the CPU was held by the profiler itself. */
+  /** Where the CPU was held by the profiler itself, or by set-up inside a trace's only warm call. */
   overhead: Span[];
   totals: WorkTotal[];
   /** The same work as `totals`, split by operator where the file names them. */

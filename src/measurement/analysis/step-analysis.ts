@@ -16,6 +16,7 @@ export interface StepAnalysis extends GpuShares {
   step: {
     /** How many steps it stands for. */
     count: number;
+    isPartial?: boolean;
     kernels: number;
     breakdown: Breakdown;
     /** How long each GPU worked in it. */
@@ -37,7 +38,7 @@ export function analyzeStep(step: Step): StepAnalysis {
       breakdown,
       ...(isSetUp ? { pace: 'set-up' } : { pace: paceOf(evidence), evidence }),
     }),
-    step: { count: step.count, kernels, breakdown, gpus },
+    step: { count: step.count, isPartial: step.isPartial, kernels, breakdown, gpus },
     ...gpuSharesOf(evidence),
   };
 }

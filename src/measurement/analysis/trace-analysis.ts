@@ -23,6 +23,8 @@ export interface TraceAnalysis extends StepAnalysis {
   kernelsWithoutLaunch: number;
   /** The most work on one GPU that was launched and had not yet started. */
   deepestQueue?: number;
+  /** The later steps that are left out because each loads a kernel. */
+  loadingSteps: number;
   /** Of all the warm calls, from the CPU's start and without the profiler's own stalls. Only `step` is judged. */
   breakdown: Omit<Breakdown, 'starved' | 'hiddenSync'>;
 }
@@ -56,6 +58,7 @@ export function analyzeTrace(trace: Trace): TraceAnalysis {
     launchDelayMs: summarizeKnown(kernels.map(delayUs).map((us) => us && us / US_PER_MS)),
     kernelsWithoutLaunch: kernels.length - kernels.filter(hasLaunch).length,
     deepestQueue: timeline.work.some(hasLaunch) ? max(gpus, deepestQueueOf) : undefined,
+    loadingSteps: timeline.calls.filter((call) => call.loadsKernel).length,
     breakdown: traceBreakdown(activityOf(partOf(timeline, warmCallsOf(trace))), kernels.length > 0),
     ...analyzeStep(typicalStep(trace)),
   };

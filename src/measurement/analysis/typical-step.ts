@@ -1,4 +1,4 @@
-import { groups, least, mean, sort, sum } from 'd3-array';
+import { bisectRight, groups, least, mean, sort, sum } from 'd3-array';
 import { type Call, endOf, type Span, type Timeline, totalsOf, type Trace, US_PER_MS } from '../timeline';
 import { type Activity, activityOf, longPausesOf } from './activity';
 import type { CpuCost } from './evidence';
@@ -14,6 +14,8 @@ export interface Step extends Pick<Trace, 'device' | 'execution'> {
   /** The time of the calls that held first-call set-up. They are left out, unless there are no others. */
   setUpMs?: number;
   isSetUp: boolean;
+  /** It is only what is left of the trace's one call after its set-up. */
+  isPartial?: boolean;
   /** Whether torch.compile compiled in a call after the first. */
   recompiles: boolean;
   cpuCosts: CpuCost[];
@@ -21,12 +23,12 @@ export interface Step extends Pick<Trace, 'device' | 'execution'> {
 
 const lengthUs = (call: Call) => call.endUs - Math.max(call.startUs, call.queuedUntilUs ?? 0);
 
-/** The part of a timeline that belongs to calls which follow each other in it. */
+/** The part of a timeline that belongs to some of its calls. */
 export function partOf(timeline: Timeline, calls: Call[]): Timeline {
-  const [first, last] = [calls[0], calls.at(-1)];
-  if (!first || !last) return timeline;
-  const untilUs = timeline.calls[timeline.calls.indexOf(last) + 1]?.startUs ?? Infinity;
-  const isInside = (atUs: number) => first.startUs <= atUs && atUs < untilUs;
+  const [first] = calls;
+  if (!first) return timeline;
+  const [chosen, starts] = [new Set<Call | undefined>(calls), timeline.calls.map((it) => it.startUs)];
+  const isInside = (atUs: number) => chosen.has(timeline.calls[bisectRight(starts, atUs) - 1]);
   const within = <Each extends Span>(spans: Each[]) => spans.filter((it) => isInside(it.startUs));
   const work = timeline.work.filter(
     (it) =>
@@ -61,7 +63,7 @@ function cpuCostsOf({ hostWork }: Trace, step: Timeline, { hostMs }: Activity): 
 
 /** The calls after first-call set-up. Where there are none, all the calls. */
 export function warmCallsOf({ timeline: { calls }, setUpUntilUs = -1 }: Trace): Call[] {
-  const warm = calls.filter((it) => it.startUs >= setUpUntilUs);
+  const warm = calls.filter((it) => it.startUs >= setUpUntilUs && !it.loadsKernel);
   return warm.length > 0 ? warm : calls;
 }
 
@@ -82,6 +84,7 @@ export function typicalStep(trace: Trace): Step {
     count: calls.length,
     setUpMs: setUpUntilUs < 0 ? undefined : Math.max(setUpUntilUs, cold.at(-1)?.endUs ?? 0) / US_PER_MS,
     isSetUp: cold.length === trace.timeline.calls.length,
+    isPartial: call?.isPartial,
     recompiles: hostWork.some((it) => it.under === 'dynamo' && it.startUs >= setUpUntilUs),
     cpuCosts: cpuCostsOf(trace, timeline, activity),
   };

@@ -38,6 +38,7 @@ export const savedStep = z.object({
     count: amount,
     setUpMs: amount.optional(),
     isSetUp: z.boolean(),
+    isPartial: z.boolean().optional(),
     recompiles: z.boolean(),
     cpuCosts: z.array(
       z.object({ share: amount, inside: z.string().optional(), under: z.string().optional() }),

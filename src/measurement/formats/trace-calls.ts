@@ -5,7 +5,7 @@
 // 1. The "timed call" labels of this project's probe.
 // 2. The ProfilerStep marks of a profiler's schedule.
 // 3. Three stretches or more between syncs, with about as many launches in each (`endingSyncs`).
-// 4. The ends of the optimizer's steps, or else the period at which the kernels repeat (`unmarkedBorders`).
+// 4. The ends of the optimizer's steps, or else where the kernels repeat, exactly or nearly (`unmarkedBorders`).
 // 5. A single such sync. With none, the whole trace is one call.
 //
 // A sync that ends a call is the benchmark's own, so it is left out of the waits, and the call returns where that
@@ -13,12 +13,11 @@
 import { bisectLeft, bisector, max, permute, range, sum } from 'd3-array';
 import { type Call, endOf, type GpuWork, type Span, type Wait } from '../timeline';
 import type { TraceEvents } from './trace-events';
+import { findRoundEnds, periodOf } from './trace-repeats';
 
 /** Stretches between syncs that differ by less than this in their number of kernels are the same call again. */
 const SAME_CALL = 0.2;
 
-/** A shorter pattern of kernels is a loop inside a call, and not the call again. */
-const SHORTEST_PERIOD = 8;
 /** If work starts this long after its launch has returned, it was queued behind earlier work. */
 const QUEUED_US = 500;
 
@@ -52,19 +51,6 @@ function endingSyncs(waits: Wait[], steps: Span[], launchTimes: number[]): Set<W
   return new Set([...syncs.filter(endsCall), ...waits.filter(endsRecording)]);
 }
 
-/** The length of the shortest pattern of kernels that the list repeats, at least twice in full. */
-function periodOf(launched: GpuWork[]): number | undefined {
-  // The Knuth-Morris-Pratt table: for each prefix, the length of the longest shorter prefix that it ends with.
-  const symbols = launched.map((it) => it.details?.symbol);
-  const borders = [0];
-  for (let at = 1, border = 0; at < symbols.length; at++) {
-    while (border > 0 && symbols[at] !== symbols[border]) border = borders[border - 1] ?? 0;
-    borders.push(symbols[at] === symbols[border] ? ++border : border);
-  }
-  const period = symbols.length - (borders.at(-1) ?? 0);
-  return period >= SHORTEST_PERIOD && 2 * period <= symbols.length ? period : undefined;
-}
-
 /** Whether the last `period` launches are a whole step, and not a loop inside one. */
 function isStep(period: number, launched: GpuWork[], { hostEvents, modules }: TraceEvents): boolean {
   const launchesIn = (it: Span) => byLaunch.left(launched, endOf(it)) - byLaunch.left(launched, it.startUs);
@@ -78,6 +64,24 @@ function isStep(period: number, launched: GpuWork[], { hostEvents, modules }: Tr
   return kernels.every((it) => phases.has(it.phase)) && 2 * timeOf(alike) >= timeOf(kernels);
 }
 
+/** The place of each step's last launch, where the very same kernels repeat. */
+function findPeriodEnds(launched: GpuWork[], setUp: Span[], events: TraceEvents): number[] {
+  const warm = launched.slice(byLaunch.left(launched, max(setUp, endOf) ?? 0));
+  const repeating = periodOf(launched) ? launched : warm;
+  const period = periodOf(repeating);
+  if (!period || !isStep(period, launched, events)) return [];
+  // All that comes before the repeats is the first call.
+  const firstCall = Math.max(period / 2, launched.length - repeating.length - 2);
+  return range(launched.length - period - 1, firstCall, -period).reverse();
+}
+
+/** The same places, where the steps are only nearly alike. */
+function findStepEnds(launched: GpuWork[], events: TraceEvents): number[] {
+  const ends = findRoundEnds(launched, events.hostEvents);
+  const lastStep = launched.length - 1 - (ends.at(-1) ?? NaN);
+  return ends.length > 0 && isStep(lastStep, launched, events) ? ends : [];
+}
+
 /** The borders between steps in a trace that marks none: after the optimizer, or where its kernels repeat. */
 function unmarkedBorders(events: TraceEvents, launched: GpuWork[], setUp: Span[]): number[] {
   const updates = events.hostEvents.filter((it) => it.name.startsWith('Optimizer.step'));
@@ -85,14 +89,11 @@ function unmarkedBorders(events: TraceEvents, launched: GpuWork[], setUp: Span[]
   const firstLaunchAfter = (span: Span) => launched[byLaunch.left(launched, endOf(span))];
   const ends = updates.filter((it) => !['optimizer', undefined].includes(firstLaunchAfter(it)?.phase));
   if (ends.length > 0) return ends.slice(0, ends.at(-1) === updates.at(-1) ? -1 : undefined).map(endOf);
-  const warm = launched.slice(byLaunch.left(launched, max(setUp, endOf) ?? 0));
-  const repeating = periodOf(launched) ? launched : warm;
-  const period = periodOf(repeating);
-  if (!period || !isStep(period, launched, events)) return [];
-  // All that comes before the repeats is the first call.
-  const firstCall = Math.max(period / 2, launched.length - repeating.length - 2);
+  const [exactEnds, nearEnds] = [findPeriodEnds(launched, setUp, events), findStepEnds(launched, events)];
+  // An exact period is sought only after the last kernel has loaded, so it can miss the steps before that.
+  const lastLaunches =
+    exactEnds[0] === undefined || (nearEnds[1] ?? Infinity) < exactEnds[0] ? nearEnds : exactEnds;
   // A call begins right after the previous call's last launch, so it includes the preparation of its input.
-  const lastLaunches = range(launched.length - period - 1, firstCall, -period).reverse();
   return permute(launched, lastLaunches).map((it) => launchOf(it) + 1);
 }
 

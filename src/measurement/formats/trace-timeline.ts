@@ -16,7 +16,7 @@ import { callsOf } from './trace-calls';
 import type { ApiCall, HostEvent, TraceEvents, WorkEvent } from './trace-events';
 import { readLayers } from './trace-layers';
 import { detailsOf, readStacks } from './trace-operators';
-import { setUpEnd, setUpSpans } from './trace-set-up';
+import { separateSetUp, setUpSpans } from './trace-set-up';
 
 // The Python probe tells launches from waits by the same rules. A test checks that the two agree.
 
@@ -101,20 +101,23 @@ export function traceOfEvents(events: TraceEvents): Omit<Trace, 'kind' | 'device
       ...spanOf(startUs, durationUs),
     };
   });
-  const setUp = setUpSpans(events, hostWork);
+  const spans = setUpSpans(events, hostWork);
+  const found = callsOf(events, work, waits, spans);
+  const setUp = separateSetUp(spans, found.calls, work, events);
   const timeline = {
-    ...callsOf(events, work, waits, setUp),
+    calls: setUp.calls,
+    waits: found.waits,
     work,
     launches,
     // The profiler makes a graph's launch some ten times slower, since it prepares to trace every node.
-    overhead: [...events.overhead, ...graphLaunches],
+    overhead: [...events.overhead, ...graphLaunches, ...setUp.allocations],
     ...totalsOf(work),
     busyUs: lengthOf(covered(work)),
   };
   return {
     timeline,
     hostWork,
-    setUpUntilUs: setUpEnd(setUp, timeline.calls, events.apiCalls),
+    setUpUntilUs: setUp.untilUs,
     execution: {
       compiled: events.hostEvents.some((it) => it.name.startsWith('Torch-Compiled Region')) || undefined,
       graphed: graphLaunches.length > 0,
