@@ -48,6 +48,8 @@ const WORK_WARNINGS = {
   unverified: 'work unverified',
 };
 
+const NOT_VERIFIED = 'output not verified';
+
 const REASONS = {
   work: "The difference is in the GPU's own work.",
   launches: 'The number of launches makes the difference.',
@@ -75,15 +77,20 @@ function differenceOf({ speedup, verdict, unknownBecause, outcome, isOfTwoSizes 
   return `${size} ${speedup > 1 ? 'faster' : 'slower'}${why ? `, ${why}` : ''}`;
 }
 
+/** What keeps a ratio from comparing like with like. A ranking and a comparison say it in the same words. */
+export function markWork({ work, likeness }: Comparison): string | undefined {
+  return work === 'unverified' && likeness.output === 'different' ? NOT_VERIFIED : WORK_WARNINGS[work];
+}
+
 /** The ratio, with a warning wherever the work may differ or either run is in doubt. */
 export function speedupCell(result: RunResult): Cell {
   const { comparison, baseline } = result;
   if (!comparison || !baseline) return { text: 'baseline', tone: 'faint' };
   const difference = differenceOf(comparison) + (comparison.clock === 'wallMs' ? ' (wall clock)' : '');
   const isSweep = comparison.isOfTwoSizes;
-  const warnings = [
-    ...new Set([isSweep ? undefined : WORK_WARNINGS[comparison.work], ...comparison.doubts]),
-  ].filter(Boolean);
+  const warnings = [...new Set([isSweep ? undefined : markWork(comparison), ...comparison.doubts])].filter(
+    Boolean,
+  );
   const size = comparison.isOfOneSweep ? 'another size' : 'another size, recorded apart';
   const text = [difference, ...(isSweep ? [size] : []), ...warnings].join('; ');
   if (warnings.length > 0 || (comparison.verdict === 'noise-unknown' && !isSweep))
@@ -104,6 +111,8 @@ export function likenessCell({ comparison }: RunResult, aspect: Aspect): Cell {
   if (aspect === 'workload' && text === 'unknown' && comparison.namesDiffer && !comparison.paired) {
     return { text: 'unknown; the names differ', tone: 'warning' };
   }
+  if (aspect === 'output' && markWork(comparison) === NOT_VERIFIED)
+    return { text: 'not verified', tone: 'warning' };
   const tones = {
     same: undefined,
     different: comparison.work === 'same' ? undefined : 'warning',
@@ -152,8 +161,10 @@ function apartCaveats(result: RunResult, baseline: RunResult, comparison: Compar
         ? 'Its code differs, but its output is the same to the last bit.'
         : 'Its code differs, but the pairs among these files show that the outputs agree, to within rounding.'),
     comparison.work === 'unverified' &&
-      comparison.likeness.workload === 'different' &&
-      'Its code differs, and no output shows that it does the same task.',
+      (comparison.likeness.output === 'different'
+        ? 'Files recorded apart hold only hashes of their outputs. These are unequal, which rounding would cause as well as a wrong answer.'
+        : comparison.likeness.workload === 'different' &&
+          'Its code differs, and no output shows that it does the same task.'),
     unknown.length > 0 &&
       `A fingerprint is missing, so it is unknown whether it has the baseline's ${listOf(unknown)}.`,
     hostDecidesBoth([baseline.analysis, result.analysis], comparison.clock) &&

@@ -21,11 +21,15 @@ const NO_CURE: Partial<Record<Pace, string>> = {
   cpu: "Record the CPU's calls too, with torch.profiler or the torch probe, to see why the GPU waits.",
 };
 
-function lineWords({ file, line: number, text, share, inside, why, waits = 1 }: CostlyLine): string {
+function lineWords(
+  { file, line: number, text, share, inside, why, waits = 1 }: CostlyLine,
+  pace: Pace,
+): string {
   const cost = {
     cpu: `takes ${wholePercent(share)} of the CPU's time`,
     'slow-runs': `takes ${wholePercent(share)} of the CPU's time in the slow runs`,
-    waits: `waits for the GPU${waits > 1 ? ` ${counted(waits, 'time')}` : ''} and takes ${wholePercent(share)} of the call`,
+    // The share of a line that waits in a loop holds its launches too, so it is more than the call's waiting.
+    waits: `waits for the GPU${waits > 1 ? ` ${counted(waits, 'time')}` : ''} and takes ${wholePercent(share)} of the call${pace === 'waits' ? ', its launches included' : ''}`,
   }[why];
   return `${file}:${number} ${cost}${inside ? `, in ${inside}` : ''}${text ? `: ${text.trim()}` : '.'}`;
 }
@@ -33,7 +37,7 @@ function lineWords({ file, line: number, text, share, inside, why, waits = 1 }: 
 export function causeLines(diagnosis: Diagnosis): VerdictLine[] {
   return [
     ...diagnosis.waste.flatMap((it) => line('Why', factOf(it), 'warning')),
-    ...line('Line', diagnosis.line && lineWords(diagnosis.line)),
+    ...line('Line', diagnosis.line && lineWords(diagnosis.line, diagnosis.pace)),
   ];
 }
 

@@ -47,7 +47,7 @@ function diagnosisJson({ pace, doubts, waste, cures, line }: Diagnosis): object 
     pace,
     doubts: doubts.map((it) => it.code),
     waste: waste.map((it) => it.code),
-    cures: cures.map((it) => ({ ...pick(it, 'code', 'mostGain', 'needs'), advice: adviceOf(it) })),
+    cures: cures.map((it) => ({ ...pick(it, 'code', 'mostGain', 'restMs', 'needs'), advice: adviceOf(it) })),
     line: pick(line, 'file', 'line', 'function', 'text', 'inside', 'share', 'why', 'waits'),
   };
 }

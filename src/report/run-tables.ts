@@ -149,7 +149,6 @@ const PROFILED_CALL: Fact<Analysis>[] = [
   ['Kernels', ({ run }) => ifKnown(run.kernels?.count, amount)],
   ['Kernel time', ({ run }) => ifKnown(run.kernels?.sumMs, duration)],
   ...COPY_FACTS,
-  ['CPU in waits', ({ run }) => ifKnown(run.kernels?.waitMs, duration)],
 ];
 
 const APART: Fact<Analysis>[] = [

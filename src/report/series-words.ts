@@ -2,7 +2,7 @@
 import { formatDuration, formatNumber } from '../common/units';
 import type { Curve, Point, Ranked, Ranking } from '../measurement/analysis/series';
 import { counted, listOf, wholePercent } from '../words/report/phrases';
-import { HOW_TO_VERIFY, ON_WALL } from './comparison-words';
+import { HOW_TO_VERIFY, markWork, ON_WALL } from './comparison-words';
 import { namesOf, sizeNameOf } from './names';
 import { duration } from './quantities';
 import { type Result, type RunResult, runsOf, seriesIn } from './report';
@@ -52,15 +52,11 @@ function curveSection(curve: Curve, heading: string): Section {
   return { heading, lines, curve, tables: [{ title: 'Sizes', columns, rows }] };
 }
 
-function gapOf({
-  comparison: { outcome, speedup = 1 },
-  isComparable,
-  isLevel,
-  isUnverified,
-}: Ranked): string {
+function gapOf({ comparison, isComparable, isLevel }: Ranked): string {
+  const { outcome, speedup = 1 } = comparison;
   if (!isComparable) return outcome === 'output-differs' ? 'its output differs' : 'not comparable';
   const gap = isLevel ? 'level with the one above' : `${formatNumber(speedup)}× the time of the fastest`;
-  return isUnverified ? `${gap}; output not verified` : gap;
+  return [gap, markWork(comparison)].filter(Boolean).join('; ');
 }
 
 function rankingSection(ranking: Ranking, runs: RunResult[]): Section {

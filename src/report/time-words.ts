@@ -1,4 +1,4 @@
-import type { Breakdown } from '../measurement/analysis/breakdown';
+import { type Breakdown, isAlwaysBusy } from '../measurement/analysis/breakdown';
 import { HELD_SHARE } from '../measurement/analysis/clocks';
 import type { Diagnosis } from '../measurement/analysis/diagnosis';
 import type { Layer } from '../measurement/analysis/layers';
@@ -11,11 +11,18 @@ import { line, type VerdictLine } from './table';
 import { CPU_PARTS } from './work-tables';
 
 const NAMED = 3;
+/** From this share of the GPU's time, work with no formula lowers the call's rates enough to be mentioned. */
+const NOTABLE_SHARE = 0.05;
 
-function gpuTime({ busyMs, idleMs, idleShare }: Breakdown, { pace }: Diagnosis): string {
+function gpuTime(breakdown: Breakdown, { pace }: Diagnosis): string {
+  const { busyMs, idleMs, idleShare } = breakdown;
   if (busyMs === 0) return 'No work.';
-  const idle = idleShare >= 0.005 && `idle for ${formatDuration(idleMs)} (${wholePercent(idleShare)})`;
-  return `Busy for ${formatDuration(busyMs)}, ${idle || 'all of the time'}.${pace === 'gpu' ? ' It sets the pace.' : ''}`;
+  return sentences(
+    isAlwaysBusy(breakdown)
+      ? 'Busy all of the time.'
+      : `Busy for ${formatDuration(busyMs)}, idle for ${formatDuration(idleMs)} (${wholePercent(idleShare)}).`,
+    pace === 'gpu' && 'It sets the pace.',
+  );
 }
 
 function cpuTime({ cpu, totalMs }: Breakdown): string | undefined {
@@ -69,6 +76,9 @@ function limitText({ limit, operators: [top] }: GpuShares): string {
   ];
   return sentences(
     limit && `The call ${String(work?.filter(Boolean).join(' and '))}: ${ratesText(limit)}.`,
+    limit &&
+      limit.uncountedShare >= NOTABLE_SHARE &&
+      `That counts nothing for the work with no formula, which takes ${wholePercent(limit.uncountedShare)} of the GPU's time.`,
     top?.gbPerSecond !== undefined && `Its costliest work, ${top.name}, runs at ${ratesText(top)}.`,
   );
 }
@@ -84,7 +94,7 @@ export function timeLines(breakdown: Breakdown, shares: GpuShares & { diagnosis:
     ...line('Work', costliest(operators)),
     ...line('Layer', layerText(layers)),
     ...line('Limit', limitText(shares)),
-    ...line('Phases', phases && `On the GPU: ${phases.join(', ')}.`),
+    ...line('Phases', phases && `On the GPU, under the profiler: ${phases.join(', ')}.`),
     ...line('CPU', cpuTime(breakdown)),
   ];
 }

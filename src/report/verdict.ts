@@ -1,17 +1,17 @@
 import type { Analysis } from '../measurement/analysis/analyze';
 import { cacheOf } from '../measurement/analysis/comparison';
-import { isOfKind } from '../measurement/analysis/findings';
+import { findingIn, isOfKind } from '../measurement/analysis/findings';
 import { coveringClock } from '../measurement/analysis/lesson';
 import type { TraceAnalysis } from '../measurement/analysis/trace-analysis';
 import { formatDuration, formatNumber, roundToDigits } from '../common/units';
 import { factOf, messageOfFinding } from '../words/report/findings';
-import { counted, wholePercent } from '../words/report/phrases';
+import { counted, sentences, wholePercent } from '../words/report/phrases';
 import { causeLines, cureLines } from './diagnosis-words';
 import type { Result, RunResult } from './report';
 import { line, type VerdictLine } from './table';
 import { timeLines } from './time-words';
 
-function callTime({ run, lesson, slowTail }: Analysis): string {
+function callTime({ run, lesson, slowTail, breakdown }: Analysis): string {
   if (lesson.kind === 'inconsistent-clocks') return 'Unknown: the clocks contradict each other.';
   const time = formatDuration(coveringClock(run, lesson).median);
   const method = [
@@ -22,7 +22,13 @@ function callTime({ run, lesson, slowTail }: Analysis): string {
     return `${time} on the wall clock (${method}). The events see only ${formatDuration(run.eventMs.median)}.`;
   }
   if (lesson.kind === 'too-short' && run.gpuMs) {
-    return `${formatDuration(run.gpuMs.median)} on the GPU alone, and ${time} with its launch (${method}).`;
+    const [alone, busy] = [run.gpuMs.median, breakdown?.busyMs].map((ms) => ms && formatDuration(ms));
+    return sentences(
+      `${String(alone)} on the GPU alone, and ${time} with its launch (${method}).`,
+      Boolean(busy) &&
+        busy !== alone &&
+        `Without the gaps around its kernels, the GPU works for ${String(busy)}.`,
+    );
   }
   return `${time} (${method})${slowTail ? `, but ${formatDuration(slowTail.meanMs)} on average` : ''}.`;
 }
@@ -60,7 +66,7 @@ function runVerdict({ analysis }: RunResult): VerdictLine[] {
   return [
     ...line('Call', callTime(analysis), 'strong'),
     ...line('Timer', naiveTimer(analysis)),
-    // A very short call has its GPU time in the first line, and the profiler's figure would contradict it.
+    // A very short call has its GPU time in the first line.
     ...(breakdown && lesson.kind !== 'too-short' ? timeLines(breakdown, analysis) : []),
     ...causeLines(diagnosis),
     ...line('Why', isQueueFull && 'The launch queue is full, so each launch waits for a kernel to end.'),
@@ -70,18 +76,25 @@ function runVerdict({ analysis }: RunResult): VerdictLine[] {
 }
 
 function traceVerdict(analysis: TraceAnalysis): VerdictLine[] {
-  const { step, diagnosis } = analysis;
-  const { breakdown, count, kernels, gpus } = step;
+  const { step, diagnosis, loadingSteps } = analysis;
+  const { breakdown, count, isPartial, kernels, gpus } = step;
   const size = `${counted(kernels, 'kernel')} in ${formatDuration(breakdown.totalMs)}`;
   const eachGpu = gpus.map(({ device, busyMs }) => `GPU ${device} is busy for ${formatDuration(busyMs)}`);
   const isOftenIdle = diagnosis.pace === 'gpu' && diagnosis.idles === 'often' && !breakdown.hiddenSync;
   const doubts = diagnosis.doubts.filter(({ code }) => code !== 'profiled').map(factOf);
+  const followsSetUp = findingIn(diagnosis.doubts, 'cold-start')?.isAllCold === false;
   const shape =
     'The shape, but not the times: a profiler slows the CPU. For figures to publish, run measure.';
   return [
     ...line(
       'Trace',
-      `${count > 1 ? `One typical step of ${count}` : 'One step'} has ${size}. These lines are of that step.`,
+      sentences(
+        isPartial
+          ? `After its set-up, the rest of the one step has ${size}. These lines are of that part.`
+          : `${count > 1 ? `One typical step of ${count}` : 'One step'} has ${size}. These lines are of that step.`,
+        count === 1 && followsSetUp && 'Its time in cudaMalloc, if any, is left out as set-up.',
+        loadingSteps > 0 && `Left out: ${counted(loadingSteps, 'later step')}, in which new kernels load.`,
+      ),
       'strong',
     ),
     ...line(

@@ -1,7 +1,7 @@
 // The figures that come from a profiler: of a measurement's one profiled call, or of a trace.
 import { sum } from 'd3-array';
 import { ifKnown } from '../common/if-known';
-import { formatNumber, roundToDigits } from '../common/units';
+import { formatDuration, formatNumber } from '../common/units';
 import type { Rates } from '../measurement/analysis/limits';
 import type { TraceAnalysis } from '../measurement/analysis/trace-analysis';
 import type { KernelShare, Total } from '../measurement/analysis/work-totals';
@@ -55,10 +55,7 @@ export const BREAKDOWN_FACTS: EitherFact[] = [
     label,
     (it) => ifKnown(it.breakdown?.cpu?.[key], duration),
   ]),
-  [
-    'As a CUDA graph',
-    (it) => ifKnown(it.breakdown?.graphMs, (ms) => `about ${duration(roundToDigits(ms, 2))}`),
-  ],
+  ['As a CUDA graph', (it) => ifKnown(it.breakdown?.graphMs, (ms) => `about ${formatDuration(ms)}`)],
 ];
 
 function totalCell(total: Total): string | Cell {

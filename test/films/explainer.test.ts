@@ -52,7 +52,7 @@ test.each([
     /off by 7.5×/,
     /through 245 kernels/,
     /4.58 ms instead of 34.2 ms/,
-    /how long the GPU worked/,
+    /34.2 ms.*worked for 3[34]\.\d ms of that/,
     /no_grad/,
   ],
   [

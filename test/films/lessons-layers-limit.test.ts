@@ -24,9 +24,9 @@ const TOLD = [
     'conv3d_patches',
     'far from fast / Conv3d: 3% of the limit / Its filter is as large as its input',
   ],
-  ['limit', 'square_blur', 'Conv2d: 13% of the limit / The card’s roof is 7.6× higher'],
-  ['limit', 'all_logits', 'matmul: 93% of the limit / To go faster, compute less'],
-  ['limit', 'healthy_decode', 'matmul is bound by memory / Data flows at 98% of the limit'],
+  ['limit', 'square_blur', 'This Conv2d: 13% of the limit / The card’s roof is 7.6× higher'],
+  ['limit', 'all_logits', 'This matmul: 93% of the limit / To go faster, compute less'],
+  ['limit', 'healthy_decode', 'This matmul is bound by memory / Data flows at 98% of the limit'],
 ] as const;
 
 test.each(TOLD)('%s of %s says "%s", with no warning in any language or shape', (act, name, said) => {

@@ -28,7 +28,9 @@ export function postOf(
     [say((it) => topicOf(subject, it), quote.name)],
     [
       [
-        say((it) => it.profile.call[subject.isTrace ? 'tracePost' : 'post']),
+        say(
+          (it) => it.profile.call[subject.isPartial ? 'partialPost' : subject.isTrace ? 'tracePost' : 'post'],
+        ),
         isPaceTold && say((it) => paceLinesOf(subject, it).post),
         ...quote.lesser([isWorkTold && say((it) => it.profile.work[work.key].post, quote.name)]),
       ]

@@ -11,7 +11,11 @@ export interface Cause {
 }
 
 export function causeOf(profile?: ProfileSubject): Cause | undefined {
-  return profile?.diagnosis.main && { finding: profile.diagnosis.main, profile };
+  if (!profile?.diagnosis.main) return undefined;
+  const { main, cures } = profile.diagnosis;
+  // Once --tune has settled a cure, its estimate would be a second figure beside the measured one.
+  const restMs = cures.find(({ code }) => code === main.cure?.code)?.restMs;
+  return { finding: { ...main, cure: main.cure && { ...main.cure, restMs } }, profile };
 }
 
 export function causeBetween(

@@ -22,7 +22,7 @@ export const isChange = ({ outcome }: Pick<PairStory, 'outcome'>): boolean =>
   ['faster', 'slower', 'gpuFaster', 'gpuSlower'].includes(outcome);
 
 export function pairStoryOf(comparison: Comparison): PairStory {
-  const { verdict, paired, unknownBecause, work, isOfTwoGpus, isInDoubt } = comparison;
+  const { verdict, paired, unknownBecause, work, likeness, isOfTwoGpus, isInDoubt } = comparison;
   const outcome = choose<PairStory['outcome']>(
     [
       ['noRatio', comparison.outcome === 'no-ratio'],
@@ -60,7 +60,7 @@ export function pairStoryOf(comparison: Comparison): PairStory {
       ],
       paired ? 'beyondInterval' : 'beyondSpread',
     ),
-    task: work === 'output-differs' && !paired ? 'bitsDiffer' : work,
+    task: work === 'unverified' && likeness.output === 'different' ? 'bitsDiffer' : work,
     isOfTwoGpus,
   };
 }

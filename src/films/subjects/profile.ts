@@ -25,6 +25,8 @@ export interface ProfileSubject extends GpuShares {
   call: DrawnCall;
   played: Played;
   isTrace: boolean;
+  /** It is only the part of a trace's one step that follows the set-up. */
+  isPartial?: boolean;
   figures: Figures;
   show: (ms: number) => string;
   credits: Credits;
@@ -42,7 +44,8 @@ const timesOf = ({ totalMs, busyMs, idleShare, hiddenSync }: Breakdown, show: Pr
 
 export function profileOfRun(subject: RunSubject, { words }: Kit): ProfileSubject | undefined {
   const { diagnosis, breakdown, slowTail, operators } = subject;
-  if (!breakdown || (operators.length === 0 && diagnosis.cures.length === 0)) return undefined;
+  if (!breakdown || (operators.length === 0 && diagnosis.cures.length === 0 && !diagnosis.main))
+    return undefined;
   const played = playedOf(subject, words);
   const show = slowTail ? timesLike([breakdown.totalMs, slowTail.meanMs], words) : subject.show;
   const figures = {
@@ -60,7 +63,7 @@ export function profileOfStep(
   { words }: Kit,
 ): ProfileSubject {
   const { step: typical, ...judged } = analysis;
-  const { breakdown, kernels } = typical;
+  const { breakdown, kernels, isPartial } = typical;
   const { totalMs, busyMs, cpu } = breakdown;
   const submit = cpu ? Math.min(totalMs, step.activity.hostMs) : 0;
   const pacing = { submit, whole: totalMs, busy: busyMs, kernels, found: () => false };
@@ -69,14 +72,17 @@ export function profileOfStep(
   const show = (ms: number) => timeOf(ms, unitOf(busyMs, totalMs), words);
   const gpu = shortGpuName(step.device.name);
   const workload = names.workload || words.labels.trace;
-  // A cold start is a caveat only if the step that is shown is the cold one.
-  const doubts = judged.diagnosis.doubts.filter(({ code }) => code !== 'cold-start' || step.isSetUp);
+  // A cold start is a caveat only if the step that is shown is the cold one, or a part of it.
+  const doubts = judged.diagnosis.doubts.filter(
+    ({ code }) => code !== 'cold-start' || step.isSetUp || isPartial,
+  );
   return {
     ...judged,
     breakdown,
     call,
-    played: { call, note: words.labels.traceStep },
+    played: { call, note: isPartial ? words.labels.restOfStep : words.labels.traceStep },
     isTrace: true,
+    isPartial,
     figures: {
       ...timesOf(breakdown, show),
       kernels: words.counts.kernels(countOf(kernels, words), kernels),

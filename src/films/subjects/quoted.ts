@@ -1,5 +1,6 @@
 import { screenText } from '../../common/screen-text';
 import type { Analysis } from '../../measurement/analysis/analyze';
+import { isAlwaysBusy } from '../../measurement/analysis/breakdown';
 import type { FindingCode } from '../../measurement/analysis/findings';
 import { coveringClock } from '../../measurement/analysis/lesson';
 
@@ -11,13 +12,16 @@ export const calledName = (name: string) =>
 
 /** The analysis, with short names for what a film quotes of it. Times are in milliseconds, and absent if unknown. */
 export function quoted(analysis: Analysis) {
-  const { run, lesson, findings, breakdown, eventIsWork, slowTail } = analysis;
+  const { run, lesson, findings, breakdown, slowTail } = analysis;
+  // Where the report gives an idle time, the events' time is not called the GPU's work.
+  const eventIsWork = analysis.eventIsWork && breakdown !== undefined && isAlwaysBusy(breakdown);
   const clock = coveringClock(run, lesson);
   const site = breakdown?.hiddenSync?.site;
   const waiter = site?.inside ?? site?.call;
   const backward = run.autograd?.backward;
   return {
     ...analysis,
+    eventIsWork,
     found: (code: FindingCode) => findings.some((finding) => finding.code === code),
     submit: run.submitMs.median,
     event: run.eventMs.median,

@@ -1,3 +1,4 @@
+import { isAlwaysBusy } from '../../measurement/analysis/breakdown';
 import { CURES } from '../../measurement/analysis/cures';
 import type { Words } from '../../words';
 import { choose } from './choose';
@@ -69,7 +70,7 @@ function timerStory({ timer }: Quoted, call: RunStory['call']): RunStory['timer'
 }
 
 function eventsStory(
-  { diagnosis, found, busy, eventIsWork }: Quoted,
+  { breakdown, found, busy, eventIsWork }: Quoted,
   call: RunStory['call'],
 ): RunStory['events'] {
   if (call === 'inconsistent' || call === 'noGpuWork') return call;
@@ -82,7 +83,7 @@ function eventsStory(
       [busy ? 'gpuAlone' : 'tooShort', call === 'tooShort'],
       ['slowTail', found('slow-tail')],
       ['work', eventIsWork],
-      ['partlyIdle', Boolean(busy && diagnosis.idles)],
+      ['partlyIdle', Boolean(busy && breakdown && !isAlwaysBusy(breakdown))],
     ],
     'span',
   );

@@ -48,6 +48,9 @@ export function busyAndIdle(totalMs: number, busyMs: number) {
   return { totalMs, busyMs, idleMs, idleShare: idleMs / totalMs || 0 };
 }
 
+/** With less idle time than rounds to 1%, the call's time stands for the GPU's busy time. */
+export const isAlwaysBusy = ({ idleShare }: Breakdown): boolean => idleShare < 0.005;
+
 /** The most that so many launches can explain of the CPU's time. */
 export function launchAllowanceMs(launches: number): number {
   return (launches + COLD_LAUNCHES) * SLOWEST_LAUNCH_MS;

@@ -115,7 +115,8 @@ function workApart(
   if (workload === 'different' && output === 'same' && !gpusDiffer) return 'same';
   if (input === 'different') return isPadded ? 'unverified' : 'unlike';
   if (workload === 'different' && (gpusDiffer || input === 'unknown')) return 'unlike';
-  if (output === 'different') return 'output-differs';
+  // Rounding alone changes the hash of other code's output, so only the same code must repeat it.
+  if (output === 'different' && workload === 'same') return 'output-differs';
   return [workload, input, probe, cache].every((it) => it === 'same') ? 'same' : 'unverified';
 }
 
@@ -136,7 +137,7 @@ function outcomeOf(
 ): Comparison['outcome'] {
   if (speedup === undefined) return 'no-ratio';
   if (work === 'unpaired') return work;
-  // Runs recorded apart hold only hashes of their outputs, which rounding changes too.
+  // The same code recorded apart may round differently, as on another GPU, and its times still compare.
   return work === 'unlike' || (work === 'output-differs' && paired) ? work : verdict;
 }
 
@@ -186,12 +187,10 @@ export function compare(baseline: Analysis, other: Analysis, among = [baseline.r
   }
   const speedup = judge();
   const outcome = outcomeOf(speedup, work, paired);
-  const mayBeUnlike =
-    work === 'unverified' || isUnpaired || (work === 'output-differs' && likeness.workload === 'different');
   return {
     outcome,
     doubts,
-    isInDoubt: mayBeUnlike || doubts.length > 0,
+    isInDoubt: work === 'unverified' || isUnpaired || doubts.length > 0,
     reason: outcome === 'faster' || outcome === 'slower' ? reasonOf(baseline, other, clock) : undefined,
     isOfTwoGpus,
     isOfTwoSizes,

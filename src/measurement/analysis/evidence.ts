@@ -4,6 +4,7 @@ import type { Run } from '../run';
 import { eventsIn, kernelCountOf, type LayerTotal, type OperatorTotal, type Timeline } from '../timeline';
 import type { Breakdown } from './breakdown';
 import { type Operation, operationsOf, type Peaks, type Rates, ratesOf } from './limits';
+import { shareOutWaits } from './line-waits';
 import { msOf } from './work-sorts';
 
 /** A share of the CPU's time: at a line of the user's code or, in a trace, inside an operator. */
@@ -42,6 +43,7 @@ export interface Evidence {
   launches: number;
   /** How often the CPU waited for the GPU. */
   waits: number;
+  /** Each with its own part of the breakdown's waiting. */
   syncs: SyncSite[];
   /** The costliest first. */
   cpuCosts: CpuCost[];
@@ -79,13 +81,9 @@ type Recorded = Pick<Run, 'device' | 'execution' | 'syncs' | 'kernels' | 'peaks'
   timeline?: Timeline;
 };
 
-function limitOfCall(operations: Operation[], workMs: number, { idleShare }: Breakdown, peaks?: Peaks) {
-  const stretched = operations.map((it) => ({ ...it, ms: it.ms / (1 - idleShare) }));
-  return idleShare < 1 ? ratesOf(stretched, workMs / (1 - idleShare), peaks) : undefined;
-}
-
 export function evidenceOf(recorded: Recorded, breakdown: Breakdown, cpuCosts: CpuCost[] = []): Evidence {
-  const { device, timeline, execution = {}, syncs = [], peaks, memory } = recorded;
+  const { device, timeline, execution = {}, peaks, memory } = recorded;
+  const syncs = shareOutWaits(recorded.syncs ?? [], breakdown.hiddenSync?.waitMs ?? breakdown.cpu?.waitMs);
   const operators = timeline?.operators ?? [];
   const operations = operationsOf(operators);
   const kernels = timeline ? kernelCountOf(timeline) : recorded.kernels?.count;
@@ -95,7 +93,7 @@ export function evidenceOf(recorded: Recorded, breakdown: Breakdown, cpuCosts: C
     operators,
     operations,
     peaks,
-    limit: limitOfCall(operations, msOf(operators), breakdown, peaks),
+    limit: ratesOf(operations, msOf(operators), peaks, breakdown.totalMs),
     layers: timeline?.layers ?? [],
     memory,
     kernels,

@@ -31,12 +31,40 @@ const bytesIn = (inputs: Inputs) =>
   tensorsOf(inputs).reduce((all, it) => all + sizeOf(it.shape) * it.width, 0);
 const bytesOf = ({ types }: Inputs, values: number) => values * widthOf(types[0]);
 
+/** A product of vectors, matrices or batches of matrices. One with "add" in its name takes a bias first. */
 function product(inputs: Inputs): Cost {
-  const [left = [], right = []] = inputs.shapes.slice(inputs.name.includes('add') ? 1 : 0);
-  const [inner = NaN, columns = 1] = [left.at(-1), right.length > 1 ? right.at(-1) : 1];
-  const bias = inputs.name.includes('add') ? sizeOf(inputs.shapes[0] ?? []) : 0;
-  const values = bias + sizeOf(left) + sizeOf(right) + (sizeOf(left) / inner) * columns;
-  return { flops: 2 * sizeOf(left) * columns, bytes: bytesOf(inputs, values) };
+  const hasBias = inputs.name.includes('add');
+  const [bias, left = [], right = []] = hasBias ? inputs.shapes : [undefined, ...inputs.shapes];
+  const columns = right.length > 1 ? (right.at(-1) ?? NaN) : 1;
+  // addbmm sums the products of its batch into one matrix.
+  const rows = sizeOf(left.slice(inputs.name.startsWith('addbmm') ? 1 : 0, -1));
+  const values = (bias ? sizeOf(bias) : 0) + sizeOf(left) + sizeOf(right);
+  const outputWidth = inputs.name === '_int_mm' ? widthOf('int') : widthOf(inputs.types[0]);
+  return {
+    flops: left.length > 0 ? 2 * sizeOf(left) * columns : NaN,
+    bytes: bytesOf(inputs, values) + rows * columns * outputWidth,
+  };
+}
+
+/** Many products in one kernel. An input with two sides holds the groups one after another, and not as a batch. */
+function groupedProduct(inputs: Inputs): Cost {
+  const [left = [], right = []] = inputs.shapes;
+  const [rows = NaN, inner = NaN, columns = NaN] = [...left.slice(-2), right.at(-1)];
+  const batch = left.length > 2 && right.length > 2 ? (left[0] ?? NaN) : 1;
+  // With fewer rows than groups, some groups are empty, and their matrices are never read.
+  const usedShare = left.length < right.length ? Math.min(1, rows / (right[0] ?? NaN)) : 1;
+  return {
+    flops: 2 * batch * rows * inner * columns,
+    bytes: bytesOf(inputs, sizeOf(left) + usedShare * sizeOf(right) + batch * rows * columns),
+  };
+}
+
+/** The kernel of cdist takes a difference and a sum for each coordinate of each pair of points. */
+function distances(inputs: Inputs): Cost {
+  const [first = [], second = []] = inputs.shapes;
+  const batch = Math.max(sizeOf(first.slice(0, -2)), sizeOf(second.slice(0, -2)));
+  const pairs = batch * (first.at(-2) ?? NaN) * (second.at(-2) ?? NaN);
+  return { flops: 2 * pairs * (first.at(-1) ?? NaN), bytes: bytesIn(inputs) + bytesOf(inputs, pairs) };
 }
 
 /** A setting such as "[2, 2]" for one dimension. A single number holds for all. */
@@ -124,7 +152,10 @@ const NORMALIZATIONS = names(`
   _softmax _log_softmax native_layer_norm native_group_norm native_batch_norm cudnn_batch_norm _fused_rms_norm`);
 
 const FORMULAS: [RegExp, (inputs: Inputs) => Cost][] = [
-  [/^((add|b|badd)?mm|_addmm_activation|(add)?mv)$/, product],
+  // matmul, linear, einsum, tensordot, bilinear and the Euclidean cdist launch their products through these.
+  [/^((add)?mm|(b?add)?bmm|(add)?mv|v?dot|_addmm_activation|_int_mm|_scaled_mm(_v2)?)_?$/, product],
+  [/^(_scaled)?_grouped_mm$/, groupedProduct],
+  [/^_cdist_forward$/, distances],
   [/^convolution$/, convolution],
   [/^convolution_backward$/, convolutionBackward],
   [/^_scaled_dot_product_\w+_attention(_backward)?$/, attention],

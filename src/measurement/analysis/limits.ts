@@ -29,6 +29,8 @@ export interface Operation extends Cost {
 export interface Rates extends Cost {
   tflops?: number;
   gbPerSecond: number;
+  /** The share of the work's time that has no formula, and so adds nothing to `flops` and `bytes`. */
+  uncountedShare: number;
   /** From 0 to 1. Absent, like `bound`, where the card's peaks are unknown. */
   ofLimit?: number;
   bound?: 'compute' | 'memory';
@@ -77,11 +79,21 @@ function floorOf({ flops, bytes, ms, precision }: Operation, peaks: Peaks) {
   return { bound, ms: Math.min(ms, Math.max(computeMs, memoryMs)) };
 }
 
-/** The joint rates of some operations. Nothing if they cover too little of `wholeMs`, which 0 leaves unchecked. */
-export function ratesOf(operations: Operation[], wholeMs: number, peaks: Peaks = {}): Rates | undefined {
+/**
+ * The joint rates of some operations, within work that takes `workMs` in all. Nothing if they cover too little of
+ * that time. The rates are over `elapsedMs`, so idle time and work with no formula lower them. With a `workMs` of
+ * 0, the operations stand by themselves.
+ */
+export function ratesOf(
+  operations: Operation[],
+  workMs: number,
+  peaks: Peaks = {},
+  elapsedMs = workMs,
+): Rates | undefined {
   const total = (key: 'ms' | 'flops' | 'bytes') => sum(operations, (it) => it[key]);
-  const [ms, flops, bytes] = [total('ms'), total('flops'), total('bytes')];
-  if (ms === 0 || ms < COVERED_SHARE * wholeMs) return undefined;
+  const [countedMs, flops, bytes] = [total('ms'), total('flops'), total('bytes')];
+  if (countedMs === 0 || countedMs < COVERED_SHARE * workMs) return undefined;
+  const ms = elapsedMs || countedMs;
   const floors = operations.map((it) => floorOf(it, peaks));
   const floorMs = floors.reduce((all, it) => all + it.ms, 0);
   const bounds = groups(floors, (it) => it.bound);
@@ -90,8 +102,9 @@ export function ratesOf(operations: Operation[], wholeMs: number, peaks: Peaks =
     bytes,
     tflops: flops > 0 ? tflopsOf(flops, ms) : undefined,
     gbPerSecond: gbPerSecondOf(bytes, ms),
+    uncountedShare: workMs && Math.max(0, 1 - countedMs / workMs),
     ...(floorMs > 0 && {
-      ofLimit: floorMs / ms,
+      ofLimit: Math.min(1, floorMs / ms),
       bound: greatest(bounds, ([, those]) => sum(those, (it) => it.ms))?.[0],
     }),
   };

@@ -34,7 +34,9 @@ const isLoop = (waits: number, { launches }: Evidence) =>
 /** The line that waits again and again, with all its waits counted together. */
 export function loopOfWaits(evidence: Evidence): SyncSite | undefined {
   const lines = groups(evidence.syncs, (it) => `${it.file}:${it.line}`).flatMap(([, [first, ...rest]]) =>
-    first ? { ...first, count: first.count + eventsIn(rest) } : [],
+    first
+      ? { ...first, count: first.count + eventsIn(rest), waitMs: first.waitMs + sum(rest, (it) => it.waitMs) }
+      : [],
   );
   const line = greatest(lines, (it) => it.count);
   return line && isLoop(line.count, evidence) ? line : undefined;

@@ -12,7 +12,6 @@
 //
 // A file with no timeline goes through the same steps with the totals of its kernels.
 import { greatest, sum } from 'd3-array';
-import type { SyncSite } from '../formats/measurement-v1';
 import type { Run } from '../run';
 import { US_PER_MS } from '../timeline';
 import { type Activity, activityOf } from './activity';
@@ -26,18 +25,16 @@ import {
 } from './breakdown';
 import { HELD_SHARE, QUEUE_DEPTH, TOO_SHORT_MS } from './clocks';
 import { slowdownReasons } from './findings/conditions';
+import { netWaitMs, shareOutWaits } from './line-waits';
 import { summarizeKnown } from './statistics';
 
 /** From the call's return to the end event, on an idle GPU. */
 const EVENT_LATENCY_MS = 0.01;
-/** What a read-back costs the CPU when there is nothing to wait for. */
-const SYNC_COST_MS = 0.03;
 /** A card at its power limit has run up to 18% slower than under the profiler. */
 const MOST_GPU_SLOWDOWN = 1.3;
 const MOST_PROFILER_SLOWDOWN = 3;
 /** How closely the busy time must fill the event time for that to be called the GPU's work. */
 const WORK_SHARE = 0.95;
-const NEARLY_ALL = 0.9;
 
 const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
 
@@ -48,8 +45,6 @@ export function ranNothing({ timeline, kernels, submitMs, eventMs, telemetry }: 
   const heldTheCpu = eventMs.median >= TOO_SHORT_MS && submitMs.median >= eventMs.median * HELD_SHARE;
   return kernels?.count === 0 && kernels.waitMs === 0 && heldTheCpu && load === 0;
 }
-
-const netWaitMs = (site: SyncSite) => Math.max(0, site.waitMs - site.count * SYNC_COST_MS);
 
 function waitMsOf({ kernels, syncs = [], submitMs, conditions }: Run, totalMs: number, activity?: Activity) {
   const submit = submitMs.median;
@@ -119,10 +114,11 @@ function hiddenSyncOf({ syncs = [] }: Run, waitMs: number, activity?: Activity):
   const copies = syncs.filter(
     ({ call = '' }) => kind === 'pageable-copy' && /^(cuda|cpu|to|copy_)$/.test(call),
   );
-  const site = greatest(copies, netWaitMs) ?? greatest(syncs, netWaitMs);
+  const longest = greatest(copies, netWaitMs) ?? greatest(syncs, netWaitMs);
+  const site = longest && shareOutWaits(syncs, waitMs)[syncs.indexOf(longest)];
   // PyTorch does not report every wait. Lines that explain under a third of the waiting are not its cause.
   if (!site || sum(syncs, netWaitMs) < waitMs / 3) return { waitMs, kind };
-  return { waitMs, kind, site, siteWaitMs: site.waitMs < NEARLY_ALL * waitMs ? site.waitMs : undefined };
+  return { waitMs, kind, site, siteWaitMs: site.waitMs < waitMs ? site.waitMs : undefined };
 }
 
 /** Where a call's time goes, on the clocks of the timed runs. Nothing where the file holds only those clocks. */

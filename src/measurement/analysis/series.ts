@@ -87,10 +87,8 @@ const isUnlike = ({ outcome, isOfTwoSizes }: Comparison) =>
   outcome === 'unlike' || outcome === 'output-differs' || isOfTwoSizes;
 
 /** Runs recorded apart hold only hashes of their outputs, and rounding alone makes hashes differ. */
-export const isOutputUnverified = ({ work, paired, likeness }: Comparison) =>
-  likeness.workload !== 'same' &&
-  likeness.output !== 'same' &&
-  (work === 'unverified' || (work === 'output-differs' && !paired));
+export const isOutputUnverified = ({ work, likeness }: Comparison) =>
+  work === 'unverified' && likeness.workload !== 'same' && likeness.output !== 'same';
 
 export function rankingOf(analyses: Analysis[]): Ranking {
   const clock = clockOf(analyses);

@@ -6,7 +6,7 @@ const SORTS = {
   communication: /^NCCL$|nccl|c10d::|record_param_comms/,
   attention: /attention|flash_attn/,
   convolution: /conv(?!ert)/,
-  matmul: /(^|::|_)(add|b|badd|addb)?mm(_activation)?$|matmul|linear$|::(add)?mv$|^cijk /,
+  matmul: /(^|::|_)(add|(b?add)?b)?mm(_activation|_v2|_)?$|matmul|linear$|::((add)?mv_?|v?dot)$|^cijk /,
   softmax: /softmax/,
   'batch norm': /batch.norm/,
   'layer norm': /(layer|rms).norm/,

@@ -12,6 +12,7 @@ export const limit = {
     intensity: 'operations per byte →',
     ofTime: '{value} of the time',
     ofLimit: '{value} peak',
+    wholeCall: 'the whole call: {value} of the limit',
     slower: 'slower',
   },
   onePatch: 'Its filter is as large as its input',
@@ -21,9 +22,9 @@ export const limit = {
     post: '{top} takes {share} of the GPU’s time, and runs at {limit} of the card’s limit. The card is not to blame: the {second} beside it reaches {secondShare}.',
   },
   below: {
-    headline: '{top}: {limit} of the limit',
+    headline: 'This {top}: {limit} of the limit',
     detail: 'The card’s roof is {change} higher',
-    post: '{top} takes {share} of the GPU’s time, and runs at {limit} of the card’s limit. Its memory and its arithmetic allow up to {change} the speed.',
+    post: 'This {top} takes {share} of the GPU’s time, and runs at {limit} of the card’s limit. Its memory and its arithmetic allow up to {change} the speed.',
   },
   partly: {
     headline: 'This {top}: {limit} of the limit',
@@ -31,17 +32,17 @@ export const limit = {
     post: 'The costliest {top} runs at {limit} of the card’s limit, and takes {share} of the GPU’s time. The whole call reaches {secondShare} of the limit.',
   },
   compute: {
-    headline: '{top}: {limit} of the limit',
+    headline: 'This {top}: {limit} of the limit',
     detail: 'To go faster, compute less',
     post: 'The costliest {top} runs at {limit} of the card’s limit of arithmetic. To gain much, it must compute less, or in shorter numbers.',
   },
   lowRoof: {
-    headline: '{top} is at its roof: {limit}',
+    headline: 'This {top} is at its roof: {limit}',
     detail: 'In fp16 that roof is {change} higher',
     post: 'The costliest {top} runs at {limit} of the card’s limit for its type of number. In fp16 that limit is {change} higher.',
   },
   memory: {
-    headline: '{top} is bound by memory',
+    headline: 'This {top} is bound by memory',
     detail: 'Data flows at {limit} of the limit',
     post: 'The costliest {top} computes little for each byte, so memory sets its pace, at {limit} of the limit. To gain much, it must move fewer bytes, or do more work with each.',
   },

@@ -20,6 +20,7 @@ export const profile = {
     title: 'One call, start to end',
     traceTitle: 'One step, under a profiler',
     post: 'One call takes {total}.',
+    partialPost: 'Under the profiler, the step takes {total} after its set-up.',
     tracePost: 'Under the profiler, one step takes {total}.',
     gpu: {
       headline: 'The GPU sets the pace',

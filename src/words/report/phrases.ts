@@ -44,9 +44,15 @@ const TYPE_NAMES: Record<string, string> = {
 };
 
 /** Such as "bf16 4096×1024 by 1024×50257". Nothing where the shapes were not recorded. */
-export function inputsOf({ shapes = [], types = [] }: Pick<OperatorTotal, 'shapes' | 'types'>): string {
+export function inputsOf({
+  operator = '',
+  shapes = [],
+  types = [],
+}: Pick<OperatorTotal, 'operator' | 'shapes' | 'types'>): string {
+  // Such a product takes its bias first, and that is no factor.
+  const first = /add(b?mm|mv)/.test(operator) ? 1 : 0;
   const tensors = shapes
-    .flatMap((shape, at) => (shape.length > 1 ? { shape, type: types[at] ?? '' } : []))
+    .flatMap((shape, at) => (at >= first && shape.length > 1 ? { shape, type: types[at] ?? '' } : []))
     .slice(0, 2);
   const type = tensors[0]?.type ?? '';
   const name = Object.hasOwn(TYPE_NAMES, type) ? TYPE_NAMES[type] : type.replace('c10::', '');

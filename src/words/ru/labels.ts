@@ -52,6 +52,7 @@ export const labels: typeof english = {
     logScale: 'лог. шкала',
     logScales: 'обе шкалы логарифмические',
     trace: 'трейс',
+    restOfStep: 'часть шага после инициализации',
     traceStep: 'один типичный шаг из трейса',
     thisLine: 'эта строка',
     placedRoughly: 'доля измерена, место — примерное',

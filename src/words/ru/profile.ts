@@ -21,6 +21,7 @@ export const profile: typeof english = {
     title: 'Один вызов от начала до конца',
     traceTitle: 'Один шаг под профайлером',
     post: 'Один вызов занимает {total}.',
+    partialPost: 'Под профайлером шаг занимает {total}, не считая инициализации.',
     tracePost: 'Под профайлером один шаг занимает {total}.',
     gpu: { headline: 'Темп задаёт GPU', detail: 'Он работает {busy} из {total}', post: 'Темп задаёт GPU.' },
     loader: {

@@ -18,7 +18,7 @@ test.each(Object.entries(EVERYDAY))('%s gets its cause and its cure', (name, exp
 
 test.each([
   ['conv3d_patches', /Why .* 82% of its time on convolution at 3% .* 32768×3×2×16×16 .* layer embed/],
-  ['all_logits', /Layer +lm_head 36%[^]*74% of the card's limit[^]*Try .* logits_to_keep=1/],
+  ['all_logits', /Layer +lm_head 36%[^]*70% of the card's limit[^]*Try .* logits_to_keep=1/],
   ['gelu_by_hand', /These 9 kernels move 11\.8 GB/],
   ['checkpointing_on', /forward pass again.* GiB free/],
   ['offloaded_weights', /own weights are uploaded in every call/],

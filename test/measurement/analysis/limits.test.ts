@@ -5,6 +5,7 @@ import { layersOf } from '../../../src/measurement/analysis/layers';
 import { formatReport } from '../../../src/report/terminal';
 import { spaced } from '../../films/board';
 import { reportOf } from '../../report/results';
+import { fixture } from '../documents';
 import {
   ADD,
   analyzed,
@@ -38,6 +39,65 @@ test.each([
     7 * 31,
   ],
   ['mv', [[2, 3], [3]], [], 12, 6 + 3 + 2],
+  ['addmv_', [[2], [2, 3], [3]], [], 12, 2 + 6 + 3 + 2],
+  [
+    'addmm_',
+    [
+      [2, 5],
+      [2, 3],
+      [3, 5],
+    ],
+    [],
+    60,
+    10 + 6 + 15 + 10,
+  ],
+  [
+    'baddbmm',
+    [
+      [7, 1, 5],
+      [7, 2, 3],
+      [7, 3, 5],
+    ],
+    [],
+    7 * 60,
+    7 * (5 + 31),
+  ],
+  [
+    'addbmm',
+    [
+      [2, 5],
+      [7, 2, 3],
+      [7, 3, 5],
+    ],
+    [],
+    7 * 60,
+    10 + 7 * 21 + 10,
+  ],
+  ['dot', [[9], [9]], [], 18, 19],
+  [
+    '_scaled_mm',
+    [
+      [2, 3],
+      [3, 5],
+      [2, 1],
+      [1, 5],
+    ],
+    [],
+    60,
+    31,
+  ],
+  ['_grouped_mm', [[8, 3], [4, 3, 5], [4]], [], 2 * 8 * 3 * 5, 24 + 60 + 40],
+  ['_grouped_mm', [[2, 3], [4, 3, 5], [4]], [], 60, 6 + 30 + 10],
+  [
+    '_cdist_forward',
+    [
+      [7, 2, 3],
+      [7, 5, 3],
+    ],
+    [],
+    7 * 60,
+    7 * 31,
+  ],
   [
     'convolution',
     [
@@ -187,10 +247,13 @@ test.each([
 
 test('an optimizer outweighs its step unless it is fused', () => {
   const step = (operator: string) =>
-    gpuBound([
-      { ...FAST_PRODUCT, phase: 'backward', ms: 6.5 },
-      { symbol: 'multi_tensor_apply_kernel', operator, phase: 'optimizer', ms: 3.5, count: 20 },
-    ]);
+    gpuBound(
+      [
+        { ...FAST_PRODUCT, phase: 'backward', ms: 6.5 },
+        { symbol: 'multi_tensor_apply_kernel', operator, phase: 'optimizer', ms: 3.5, count: 20 },
+      ],
+      { execution: { fusableOptimizer: 'AdamW' } },
+    );
   expect([wasteOf(step('aten::_foreach_mul_')), curesOf(step('aten::_foreach_mul_'))]).toEqual([
     ['optimizer'],
     ['fused-optimizer'],
@@ -208,11 +271,22 @@ test('checkpointing is waste only where memory is free', () => {
   expect(wasteOf(withFree(3000))).toEqual([]);
 });
 
-test('_addmm_activation is a product', () => {
-  const { operators } = analyzed(
-    gpuBound([{ ...FAST_PRODUCT, operator: 'aten::_addmm_activation', ms: 10 }]),
-  );
-  expect(operators[0].name).toBe('matmul');
+test.each(['_addmm_activation', 'baddbmm', 'baddbmm_', 'addbmm', 'addmm_', 'addmv_', 'dot', '_scaled_mm_v2'])(
+  '%s is a product',
+  (name) => {
+    const { operators } = analyzed(gpuBound([{ ...FAST_PRODUCT, operator: `aten::${name}`, ms: 10 }]));
+    expect(operators[0].name).toBe('matmul');
+  },
+);
+
+test('a recorded baddbmm has a limit and a cause, and is named by its two factors', () => {
+  const baddbmm = fixture('cases/baddbmm');
+  expect([analyzed(baddbmm).limit?.flops, wasteOf(baddbmm)]).toEqual([2 * 16 * 2048 ** 3, ['fp32']]);
+  expect(reported(baddbmm)).toContain('(the costliest is fp32 16×2048×2048)');
+});
+
+test("a call's rate is its arithmetic over its time, though some of its work has no formula", () => {
+  expect(reported(fixture('fresh/healthy_autoencoder'))).toMatch(/does 11,000 GFLOP.*: 81% .*\(568 TFLOP/);
 });
 
 test('another process spoils the times only if it makes a run wait', () => {

@@ -107,7 +107,7 @@ test.each<Row<Analysis>>([
     'the waiting at a line of a starved call',
     1.4,
     1.6,
-    (waitMs) => withSync({ waitMs }),
+    (waitMs) => withSync({ waitMs }, { waitMs }),
     (it) => it.diagnosis.line,
   ],
   ["a line's share of the CPU", 0.29, 0.31, (share) => hostBound({ share }), (it) => it.diagnosis.line],

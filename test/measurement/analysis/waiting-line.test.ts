@@ -18,3 +18,10 @@ test.each([
   const sync = analyzed(waiting({}, { waitMs })).breakdown?.hiddenSync;
   expect([sync?.waitMs, sync?.site?.line, sync?.siteWaitMs]).toEqual([6, charged && 7, charged]);
 });
+
+test('a line is never charged more than all the waiting', () => {
+  // The probe timed the line at 10.07 ms, launches included.
+  const { breakdown, diagnosis } = analyzed(fixture('fresh/handwritten_nms'));
+  expect(breakdown?.hiddenSync?.site?.waitMs).toBeCloseTo(4.72);
+  expect(diagnosis.line?.share).toBeCloseTo(4.72 / 18.76);
+});

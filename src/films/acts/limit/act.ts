@@ -2,6 +2,7 @@ import { range } from 'd3-array';
 import { ifKnown } from '../../../common/if-known';
 import { formatNumber } from '../../../common/units';
 import { screenText } from '../../../common/screen-text';
+import { findingIn } from '../../../measurement/analysis/findings';
 import type { Mark } from '../../../parts/drawing';
 import type { Kit } from '../../../parts/kit';
 import { STYLE } from '../../../parts/typography/faces';
@@ -32,22 +33,36 @@ function nameOf({ name, rows: [{ shapes }] }: JudgedOperation): string {
 }
 
 /** The operation that is far from its limit, or else the costliest, with the others of its precision. */
-function factsOf({ arithmetic, peaks = {} }: ProfileSubject) {
+function factsOf({ arithmetic, diagnosis, peaks = {} }: ProfileSubject) {
   const judged = arithmetic.filter((it): it is JudgedOperation => Boolean(it.ofLimit) && it.share >= 0.005);
-  const top = judged.find((it) => it.isFar) ?? judged[0];
+  const far = findingIn(diagnosis.waste, 'far-from-limit');
+  const named = judged.find((it) => it.isFar && it.rows[0].shapes === far?.work.shapes);
+  // The finding sums up all the far work of one sort, and the cover and the post quote its figures.
+  const top =
+    named && far
+      ? { ...named, share: far.share, ofLimit: far.ofLimit }
+      : (judged.find((it) => it.isFar) ?? judged[0]);
   const [tflops, { gbPerSecond, halfTflops = 0 }] = [top?.precision && peaks[top.precision], peaks];
   if (!top?.precision || !tflops || !gbPerSecond) return undefined;
-  const others = judged.filter((it) => it !== top && it.precision === top.precision).slice(0, MOST_DOTS - 1);
+  const others = judged
+    .filter((it) => it.rows !== top.rows && it.precision === top.precision)
+    .slice(0, MOST_DOTS - 1);
   // A second roof is drawn only where it stands clear of the first.
   const hasHigher = top.isNear && top.bound === 'compute' && halfTflops > 1.5 * tflops;
   const roof: Roof = { tflops, tbPerSecond: gbPerSecond / 1000, higher: hasHigher ? halfTflops : undefined };
   const beside = top.isFar ? others.find((it) => it.isNear) : undefined;
-  return { top, others, beside, roof, type: TYPES[top.precision] };
+  // The post of a healthy call gives this share, so the picture shows it beside that of its one operation.
+  const wholeCall = diagnosis.healthyAt;
+  return { top, others, beside, roof, wholeCall, type: TYPES[top.precision] };
 }
 
 type Facts = NonNullable<ReturnType<typeof factsOf>>;
 
-function stageOf({ top, others, beside, roof, type }: Facts, gap: string | undefined, kit: Kit): Mark[] {
+function stageOf(
+  { top, others, beside, roof, wholeCall, type }: Facts,
+  gap: string | undefined,
+  kit: Kit,
+): Mark[] {
   const { layout, typesetter, words } = kit;
   const { stage, typeScale } = layout;
   const { labels } = words.limit;
@@ -87,6 +102,15 @@ function stageOf({ top, others, beside, roof, type }: Facts, gap: string | undef
     ...(gap ? noteBy(spots.gap, [gap, labels.slower], 48, 'timer', ['verdict']) : []),
     ...noteBy(spots.flat, [compute], 34, 'event', ['flat']),
     ...noteBy(spots.slope, [labels.memory, bandwidth], 34, 'event', ['slope', 0.4]),
+    ...(wholeCall
+      ? noteBy(
+          [area.right, area.bottom - 90],
+          [withValue(labels.wholeCall, shareOf(wholeCall))],
+          36,
+          'text',
+          ['verdict'],
+        )
+      : []),
     ...(roof.higher ? noteBy(spots.higher, [TYPES.halfTflops], 34, 'faint', ['sink', 0.5]) : []),
   ];
 }
