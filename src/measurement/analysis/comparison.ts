@@ -91,7 +91,10 @@ function outputApart(a: Run, b: Run, among: Run[]): Likeness {
     );
   }
   const byHash = likenessOf(hashOf(a), hashOf(b));
-  return byHash === 'different' && !disjoint(hashesCloseTo(a), hashesCloseTo(b)) ? 'same' : byHash;
+  if (byHash !== 'different') return byHash;
+  if (!disjoint(hashesCloseTo(a), hashesCloseTo(b))) return 'same';
+  // An older probe hashed less of the result, so its hash can differ from a newer one's for the same output.
+  return Boolean(a.output?.hashesAll) === Boolean(b.output?.hashesAll) ? 'different' : 'unknown';
 }
 
 /** A probe that does not record the cache's state never flushed it. */
