@@ -51,6 +51,8 @@ interface Recipe<Subject, Scene, CueName extends string> {
   /** Completes the sentence 'The act "NAME" needs …'. */
   needs: string;
   measuredAs?: MeasuredAs;
+  /** It shows a cause or a cure, which a later version's diagnosis may no longer find in the same recording. */
+  showsDiagnosis?: true;
   /** Returns nothing where the input cannot fill the act. */
   subject: (subjects: Subjects, kit: Kit) => Subject | undefined;
   make: (subject: Subject, kit: Kit, previous: Handover) => Act<Scene, CueName>;

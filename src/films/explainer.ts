@@ -17,7 +17,7 @@ function hookOf(subject: RunSubject, { readings: names }: Words): Hook {
   const { story, say, show } = subject;
   const reading = timeReader(show);
   const timer = reading(names.timerNoSync, subject.submit, 'cpu');
-  const events = reading(subject.eventIsWork ? names.actualTime : names.startToEnd, subject.event, 'gpu');
+  const events = reading(subject.isAllWork ? names.actualTime : names.startToEnd, subject.event, 'gpu');
   const whole = reading(names.wholeCall, subject.whole, 'gpu');
   const gpu = reading(names.gpuWorks, subject.busy, 'gpu');
   const waiting = reading(names.cpuWaits, subject.wait, 'timer');

@@ -70,6 +70,22 @@ function filmOf(subjects: Subjects, subjectOf: SubjectOf, kit: Kit): Film {
   throw new ExpectedError(`The film "${subjects.film}" needs ${needs}.`);
 }
 
+/** A stored list of acts must still play after its advice has been withdrawn, so such acts are left out. */
+function dropUnsupportedAdvice(
+  asked: (string | ReadyCard)[],
+  subjectOf: SubjectOf,
+  kit: Kit,
+  areSaved?: boolean,
+): (string | ReadyCard)[] {
+  const named = asked.filter((item) => typeof item === 'string').map(checkedActName);
+  const unsupported = named.filter((name) => ACTS[name].showsDiagnosis && !subjectOf(name));
+  // A user who asks for nothing else is better served by the error.
+  if (unsupported.length === asked.length && !areSaved) return asked;
+  for (const name of unsupported)
+    kit.warnings.add(`The act "${name}" is left out. It needs ${ACTS[name].needs}.`);
+  return asked.filter((item) => !unsupported.some((name) => name === item));
+}
+
 /** Makes the acts in order, and hands each what the one before has left on the screen. */
 function actsOf(
   items: (string | ReadyCard)[],
@@ -121,8 +137,9 @@ export function storyboardOf(props: Props, names: FileNames = {}, formulas?: For
   const listOwnWords = () => listOwnLines(kit.usedLines, props.locale);
   const { post, postRefusal } = fitPost(withCards(film.post, cards), kit.warnings, listOwnWords);
   if (postRefusal) kit.warnings.add(`No post is written. ${postRefusal}`);
+  const playable = dropUnsupportedAdvice(asked, subjectOf, kit, names.areSaved);
   // Studio's form starts a list as an empty one, which counts as none.
-  const acts = actsOf(asked.length > 0 ? asked : film.acts.filter(subjectOf), subjectOf, cover, kit);
+  const acts = actsOf(playable.length > 0 ? playable : film.acts.filter(subjectOf), subjectOf, cover, kit);
   const footer = footerScene(film.credits, Boolean(logo), kit);
   const schedule = scheduleOf(acts, { ...props, fps });
   const { theme, warnings: ofColors } = themeOf(props.colors);

@@ -14,7 +14,12 @@ import { COMMAND } from '../support/command';
 /** A real call that has a cure and a costly line, and one that has layers and peaks. */
 const rich = fixture('models/tutorial_step');
 const layered = fixture('everyday/conv3d_patches');
-const withoutTimeline = { ...fixture('models/triton_recompile'), timeline: undefined, kernels: undefined };
+const withoutTimeline = {
+  ...fixture('models/triton_recompile'),
+  timeline: undefined,
+  kernels: undefined,
+  conditions: { profiled: true },
+};
 const codeChange = { before: 'a', after: 'b' };
 const sweep = [1, 8].map((size) => fixture(`sweep/resnet50-batch.${size}`));
 

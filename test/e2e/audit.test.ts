@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import type { Storyboard } from '../../src/films/storyboard';
 import { analyze } from '../../src/measurement/analysis/analyze';
+import { isAlwaysBusy } from '../../src/measurement/analysis/breakdown';
 import { chooseRun } from '../../src/measurement/formats/read';
 import { LOCALES } from '../../src/words';
 import { CASES, EXAMPLE_CHANNEL, FILMS, PAIRS, propsOf } from '../support/cases';
@@ -31,9 +32,9 @@ function clocksOf(name: string) {
     chooseRun(CASES[name].timings, name, CASES[name]),
   );
   const [submit, event, wall] = [run.submitMs.median, run.eventMs.median, run.wallMs.median];
-  // Where the event time is the GPU's work, a second time for that work would be one too many.
+  // Where the GPU works for all of the event time, a second time for that work would be one too many.
   const parts = [
-    eventIsWork ? undefined : breakdown?.busyMs,
+    eventIsWork && isAlwaysBusy(breakdown!) ? undefined : breakdown?.busyMs,
     breakdown?.hiddenSync?.waitMs,
     slowTail?.meanMs,
   ];

@@ -23,7 +23,9 @@ const SHOWN = {
   // 3005 GB/s, over 8 bytes and over 4.
   'everyday/spectrogram_features': ['376 billion numbers/s', '751 billion numbers/s'],
   'field/spectrogram_features': ['8 bytes a number', '4 bytes a number'],
-  '../../examples/tuned': ['plain cores', 'tensor cores', 'speeds are a diagram, not to scale'],
+  '../../examples/tuned': ['49 TFLOP/s', '349 TFLOP/s', '794 TFLOP/s'],
+  // This file holds no peaks.
+  'released/6311218/tuned': ['plain cores', 'tensor cores', 'speeds are a diagram, not to scale'],
 };
 
 test.each(Object.entries(SHOWN))('%s is drawn with its own figures, and fits', (name, shown) => {

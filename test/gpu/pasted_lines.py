@@ -60,7 +60,7 @@ PROGRAMS = {
     "dropout": "model = nn.Sequential(network(), nn.Dropout())\ncall = torch.no_grad()(lambda: model(x))",
     "training": "model = forward = network()\nmodels = [model]" + STEP,
     "training with a tuple": "model = nn.GRU(96, 32, batch_first=True).to(DEVICE)\nmodels = [model]\n"
-    "forward = lambda x: model(x.reshape(len(x), 12, 96))[0][:, 0]" + STEP,
+    "forward = lambda x: model(x.reshape(len(x), 12, 96))[0][:, -1]" + STEP,
     "two models in training": "first, second = models = [network(), nn.Linear(32, 32).to(DEVICE)]\n"
     "forward = lambda x: second(first(x))" + STEP,
 }

@@ -73,3 +73,12 @@ test.each(['far_points', 'ruined_gradients'])('no rounding cure wins on %s', asy
     'output-differs',
   ]);
 });
+
+test.each([
+  ['label_in_an_object', 'output-differs'],
+  ['class_as_a_float', 'unverified'],
+])('bf16 does not win on %s', async (name, outcome) => {
+  const workload = join(PACKAGE_ROOT, `test/gpu/hazards.py:${name}`);
+  const { trials, winner } = await tuned(`tune.${name}`, workload, ['--cures', 'bf16']);
+  expect([winner, trials[0].outcome]).toEqual([undefined, outcome]);
+});

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { givenProps, inlinedProps } from '../../src/cli/render-files';
 import { formulasOf, storyboardOf } from '../../src/films/storyboard';
-import { parseSomeProps } from '../../src/films/props';
+import { parseProps, parseSomeProps } from '../../src/films/props';
 import { judgeTrials } from '../../src/measurement/analysis/trials';
 import { wordsOf } from '../../src/words';
 import { fixture, fixturePath } from '../measurement/documents';
@@ -65,6 +65,15 @@ test('a hand-made graph keeps its measured gain, and its lines are no longer han
     { reusable: true, lines: expect.arrayContaining(['def as_cuda_graph(forward):']) },
   ]);
   expect(judgeTrials(trials)).toMatchObject([{ isWinner: true, reusable: false }]);
+});
+
+test('a list of acts still plays where its cure is no longer advised', () => {
+  const props = { ...fixture('released/41d3d3b/card.props'), versus: undefined, film: 'profile' };
+  const film = (acts: string[]) =>
+    storyboardOf(parseProps({ ...props, timings: fixture('fresh/grid_on_cpu'), acts }), { areSaved: true });
+  expect(film(['call', 'cure']).acts.map((it) => it.kind)).toEqual(['call']);
+  expect(film(['call', 'cure']).notices.join()).toContain('The act "cure" is left out');
+  expect(film(['cure']).acts.map((it) => it.kind)).toContain('call');
 });
 
 const textsIn = (tree: any): string[] =>

@@ -79,7 +79,7 @@ describe('the report of a tuned run', () => {
   test.each([
     [{ ...pair(2), again: pair(2) }, /None: a cure was faster, but its output could not be checked/],
     [{ ...pair(2, 0), again: { ...pair(2, 0.001), checked: 'steps' } }, /first steps of training only/],
-    [{ ...pair(2, 0), again: pair(1, 0) }, /Nothing helped: no cure was clearly faster/],
+    [{ ...pair(2, 0), again: pair(1, 0) }, /Nothing helped: no cure that was tried is clearly faster/],
     [{ ...pair(2, 0), again: { failed: 'it crashed' } }, /Nothing was tried: no cure could run/],
     [{ skipped: 'it is so' }, /Nothing was tried: none of the cures applies/],
     [{ skipped: 'stopped' }, /None yet: the tuning was stopped/],

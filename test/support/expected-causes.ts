@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import type { Analysis } from '../../src/measurement/analysis/analyze';
 
 /** The finding that names the cause, the first cure, and a part of the costly line. They are model-labelled. */
-type Expected = [cause: string | undefined, cure: string | undefined, line?: string];
+type Expected = [cause: string | undefined, cure: string | undefined | (string | undefined)[], line?: string];
 
 /** For the recordings in fixtures/models. */
 export const MODELS: Record<string, Expected> = {
@@ -34,7 +34,8 @@ export const FIELD: Record<string, Expected> = {
   photos_of_any_size: ['compiling cudnn', 'benchmark-off'],
   two_workers: ['gpu-idle host-work', 'loader-workers', 'next(batches)'],
   moving_average: ['gpu-idle launches', 'cuda-graph', 'average.mul_'],
-  mask_on_the_cpu: ['gpu-idle host-work', 'pin-memory', 'triu('],
+  // Its upload takes 19 to 27% of the call, depending on the host, and is a finding from 20%.
+  mask_on_the_cpu: ['gpu-idle host-work', ['pin-memory', undefined], 'triu('],
   gradient_norms: ['gpu-idle waits', 'batch-loop', '.item()'],
   healthy_encoder: [undefined, 'compile'],
   healthy_convnet: [undefined, 'compile'],
@@ -64,7 +65,8 @@ export const EVERYDAY: Record<string, Expected> = {
 export function expectCause({ diagnosis }: Analysis, [cause, cure, line]: Expected, name: string) {
   const [first] = [...diagnosis.doubts, ...diagnosis.waste];
   const found = first && [first.code, first.cause].join(' ').trim();
-  expect.soft([found, diagnosis.cures[0]?.code], name).toEqual([cause, cure]);
+  expect.soft(found, name).toBe(cause);
+  expect.soft(diagnosis.cures[0]?.code, name).toBeOneOf([cure].flat());
   if (line) expect.soft(diagnosis.line?.text, name).toContain(line);
 }
 

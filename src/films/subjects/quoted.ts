@@ -14,14 +14,14 @@ export const calledName = (name: string) =>
 export function quoted(analysis: Analysis) {
   const { run, lesson, findings, breakdown, slowTail } = analysis;
   // Where the report gives an idle time, the events' time is not called the GPU's work.
-  const eventIsWork = analysis.eventIsWork && breakdown !== undefined && isAlwaysBusy(breakdown);
+  const isAllWork = analysis.eventIsWork && breakdown !== undefined && isAlwaysBusy(breakdown);
   const clock = coveringClock(run, lesson);
   const site = breakdown?.hiddenSync?.site;
   const waiter = site?.inside ?? site?.call;
   const backward = run.autograd?.backward;
   return {
     ...analysis,
-    eventIsWork,
+    isAllWork,
     found: (code: FindingCode) => findings.some((finding) => finding.code === code),
     submit: run.submitMs.median,
     event: run.eventMs.median,
@@ -29,8 +29,8 @@ export function quoted(analysis: Analysis) {
     /** The events, or the wall clock if they missed work. `whole` is its median. */
     clock,
     whole: clock.median,
-    busy: eventIsWork ? run.eventMs.median : breakdown?.busyMs,
-    idleShare: eventIsWork ? 0 : breakdown?.idleShare,
+    busy: isAllWork ? run.eventMs.median : breakdown?.busyMs,
+    idleShare: isAllWork ? 0 : breakdown?.idleShare,
     hostWork: breakdown?.cpu?.otherMs,
     /** For a hidden sync: how long it waits, in which function, and at which file and line. */
     wait: breakdown?.hiddenSync?.waitMs,

@@ -70,7 +70,7 @@ function timerStory({ timer }: Quoted, call: RunStory['call']): RunStory['timer'
 }
 
 function eventsStory(
-  { breakdown, found, busy, eventIsWork }: Quoted,
+  { breakdown, found, busy, isAllWork }: Quoted,
   call: RunStory['call'],
 ): RunStory['events'] {
   if (call === 'inconsistent' || call === 'noGpuWork') return call;
@@ -82,7 +82,7 @@ function eventsStory(
       ['profiled', found('profiled')],
       [busy ? 'gpuAlone' : 'tooShort', call === 'tooShort'],
       ['slowTail', found('slow-tail')],
-      ['work', eventIsWork],
+      ['work', isAllWork],
       ['partlyIdle', Boolean(busy && breakdown && !isAlwaysBusy(breakdown))],
     ],
     'span',

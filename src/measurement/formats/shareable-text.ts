@@ -55,7 +55,7 @@ export function maskFileName(name: string): string {
 
 /** The base name of a measurement or a trace, as a page shows it. */
 export function maskInputName(name: string): string {
-  const stem = name.replace(/(\.(pt\.trace|versus))?(\.json)?(\.gz)?$/, '');
+  const stem = name.replace(/(\.(pt\.trace|versus))?(\.(jsonl?|txt|log))?(\.gz)?$/, '');
   const isPrivate =
     NAMED_BY_HANDLER.test(name) || stem.split('.').some(reasonToHide) || findPrivateText(stem);
   return isPrivate ? `unnamed${name.slice(stem.length)}` : name;

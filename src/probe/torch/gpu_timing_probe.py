@@ -775,7 +775,7 @@ def autocast_lines(name: str, dtype: str, it: Patient) -> list[str]:
 # Without fallback_random the compiler draws other random numbers, and the outputs cannot be compared.
 def compile_lines(it: Patient) -> list[str]:
     options = ', options={"fallback_random": True}' if it.has("draws") else ""
-    # A compiled optimizer would compile anew for each learning rate, so training compiles only the forward pass.
+    # In training only the forward is compiled, since an optimizer would compile anew for each learning rate.
     return (
         on_forward(f"torch.compile(%s{options})", it)
         if it.trains
@@ -1362,7 +1362,7 @@ def mask_file_name(name: str) -> str:
 
 
 def has_grouped_number(name: str) -> bool:
-    """Such as a phone's or a card's number. Sizes, as in "mlp_1024_4096_1024", are small or multiples of 8."""
+    """Such as a phone or card number. Sizes, as in "mlp_1024_4096_1024", are small or multiples of 8."""
     numbers = [re.split(r"\D+", number) for number in re.findall(r"\d+(?:[ _,()-]+\d+)+", name)]
     return any(
         len("".join(groups)) >= 9 and any(len(group) > 1 and int(group) % 8 for group in groups)
@@ -1390,7 +1390,7 @@ def is_plain_name(name: str) -> bool:
 
 
 # ---- masking.py
-# Takes the comments, strings and long numbers out of the user's code, since a measurement is made to be shared.
+# Takes the comments, strings and long numbers out of the user's code, since measurements get shared.
 
 MASKED_STRING = '"\u2026"'
 MAX_LINE_LENGTH = 400
@@ -2423,9 +2423,9 @@ def trials_verdict(trials: list[dict[str, Any]]) -> str:
 # ---- whole_numbers.py
 # Finds whole numbers that are held as floats and have changed, such as the class in a detector's row.
 #
-# Class 80 in place of class 79 is a wrong answer, though it is only 1.3% away. But a measured value can be whole
-# by chance, and in bf16 every value from 128 on is. So a change from one whole number to another counts as
-# rounding only if the rest of the tensor shows that such a value would be whole by chance.
+# Class 80 in place of class 79 is a wrong answer, though it is only 1.3% away. But a measured value can be
+# whole by chance, and in bf16 every value from 128 on is. So a change from one whole number to another counts
+# as rounding only if the rest of the tensor shows that such a value would be whole by chance.
 
 # A whole number is put down to chance if at least this many are expected among the values up to its size.
 LEAST_EXPECTED = 0.05
@@ -2903,7 +2903,7 @@ def layer_paths(call: Callable[[], Any], called: list[Any]) -> dict[int, LayerPa
         visit(root, root, ())
     if hidden:
         say(
-            f"Layers such as {hidden[0][:80]!r} are named by their class. A measurement is made to be shared, "
+            f"Layers such as {hidden[0][:80]!r} are named by their class. Measurements get shared, "
             "and a name that is not plain words may hold a path, an address, a key or a long number."
         )
     variables = variable_names(call) if len({id(root) for root, _ in found.values()}) > 1 else {}
@@ -3587,7 +3587,7 @@ def typical_call(trace: Trace) -> dict[str, Any]:
 
 
 # ---- library_calls.py
-# Notes what a call asks of libraries. Advice on a library's setting is given only where these facts allow it.
+# Notes what a call asks of libraries. Advice on a library's setting needs these facts.
 
 FUSED_OPTIMIZERS = ("Adam", "AdamW", "SGD", "Adagrad")
 GENERATION_MODULE = "transformers.generation.utils"

@@ -7,7 +7,7 @@ import { playedOf } from '../../subjects/run';
 
 /** The call before. It is the explainer's first act, with no lesson about the queue. */
 function beforeAct({ sides: [side], story, say }: PairSubject, kit: Kit, previous: Handover) {
-  const isJustBusy = side.eventIsWork && ['asynchronous', 'queue'].includes(side.story.call);
+  const isJustBusy = side.isAllWork && ['asynchronous', 'queue'].includes(side.story.call);
   const captions = {
     tone: 'info',
     title: say((it) => it.comparison.before[story.isOfTwoGpus ? 'gpuTitle' : 'title']),

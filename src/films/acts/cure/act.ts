@@ -6,6 +6,7 @@ import { cureOf } from '../../subjects/cure';
 export const cure = defineAct({
   needs: 'a call for which the diagnosis has a cure. The report says why this one has none',
   measuredAs: 'torch',
+  showsDiagnosis: true,
   subject: ({ profile }, kit) => profile && cureOf(profile, kit),
   make({ key, lines, gain, readings, say }, kit, previous) {
     const captions = {

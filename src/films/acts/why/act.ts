@@ -14,6 +14,7 @@ const SCENES: WhyScene[] = [scores, grid, trips, bits, launch, turns];
 export const why = defineAct({
   needs: 'a cause that it can draw, such as fp32 products or too many launches. The report names this one',
   measuredAs: 'timeline',
+  showsDiagnosis: true,
   subject: ({ cause }, kit) => cause && SCENES.map((scene) => scene(cause, kit)).find(Boolean),
   make: drawnAct('The cause'),
   View: DrawnView,

@@ -85,7 +85,7 @@ def autocast_lines(name: str, dtype: str, it: Patient) -> list[str]:
 # Without fallback_random the compiler draws other random numbers, and the outputs cannot be compared.
 def compile_lines(it: Patient) -> list[str]:
     options = ', options={"fallback_random": True}' if it.has("draws") else ""
-    # A compiled optimizer would compile anew for each learning rate, so training compiles only the forward pass.
+    # In training only the forward is compiled, since an optimizer would compile anew for each learning rate.
     return (
         on_forward(f"torch.compile(%s{options})", it)
         if it.trains

@@ -64,7 +64,7 @@ def layer_paths(call: Callable[[], Any], called: list[Any]) -> dict[int, LayerPa
         visit(root, root, ())
     if hidden:
         say(
-            f"Layers such as {hidden[0][:80]!r} are named by their class. A measurement is made to be shared, "
+            f"Layers such as {hidden[0][:80]!r} are named by their class. Measurements get shared, "
             "and a name that is not plain words may hold a path, an address, a key or a long number."
         )
     variables = variable_names(call) if len({id(root) for root, _ in found.values()}) > 1 else {}

@@ -1,4 +1,4 @@
-"""Notes what a call asks of libraries. Advice on a library's setting is given only where these facts allow it."""
+"""Notes what a call asks of libraries. Advice on a library's setting needs these facts."""
 
 from __future__ import annotations
 

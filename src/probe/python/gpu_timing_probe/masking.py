@@ -1,4 +1,4 @@
-"""Takes the comments, strings and long numbers out of the user's code, since a measurement is made to be shared."""
+"""Takes the comments, strings and long numbers out of the user's code, since measurements get shared."""
 
 from __future__ import annotations
 

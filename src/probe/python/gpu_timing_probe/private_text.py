@@ -86,7 +86,7 @@ def mask_file_name(name: str) -> str:
 
 
 def has_grouped_number(name: str) -> bool:
-    """Such as a phone's or a card's number. Sizes, as in "mlp_1024_4096_1024", are small or multiples of 8."""
+    """Such as a phone or card number. Sizes, as in "mlp_1024_4096_1024", are small or multiples of 8."""
     numbers = [re.split(r"\D+", number) for number in re.findall(r"\d+(?:[ _,()-]+\d+)+", name)]
     return any(
         len("".join(groups)) >= 9 and any(len(group) > 1 and int(group) % 8 for group in groups)

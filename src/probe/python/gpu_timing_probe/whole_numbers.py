@@ -1,8 +1,8 @@
 """Finds whole numbers that are held as floats and have changed, such as the class in a detector's row.
 
-Class 80 in place of class 79 is a wrong answer, though it is only 1.3% away. But a measured value can be whole
-by chance, and in bf16 every value from 128 on is. So a change from one whole number to another counts as
-rounding only if the rest of the tensor shows that such a value would be whole by chance.
+Class 80 in place of class 79 is a wrong answer, though it is only 1.3% away. But a measured value can be
+whole by chance, and in bf16 every value from 128 on is. So a change from one whole number to another counts
+as rounding only if the rest of the tensor shows that such a value would be whole by chance.
 """
 
 from __future__ import annotations

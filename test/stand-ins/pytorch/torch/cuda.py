@@ -1,4 +1,3 @@
-import contextlib
 import types
 
 from . import gpu
