@@ -6,7 +6,7 @@ const WITH_PROCESSES = ['test/probe/**/*.test.ts', 'test/**/*command.test.ts'];
 
 export default defineConfig({
   test: {
-    globalSetup: ['test/support/bundle-command.ts', 'test/support/bare-python.ts'],
+    globalSetup: ['test/support/bare-python.ts'],
     // More than the cores, since a test with a probe spends much of its time waiting.
     maxWorkers: availableParallelism() + 1,
     projects: [
@@ -32,8 +32,6 @@ export default defineConfig({
         isolate: false,
         unstubEnvs: true,
         env: {
-          // An empty value turns tsx's cache on, for the commands that run from the sources.
-          TSX_DISABLE_CACHE: '',
           // Node would parse these at each start, and only npm goes to the network.
           NODE_EXTRA_CA_CERTS: '',
           CERTIFICATES_FOR_NPM: process.env.NODE_EXTRA_CA_CERTS ?? '',

@@ -1,7 +1,6 @@
 // The commands and their help. Each loads its own code only when it runs, so that the others start quickly.
 import { Command, Option } from 'commander';
 import { FILM_NAMES } from '../films/props';
-import { refuseAddressLimit } from '../system/address-limit';
 import { LOCALES } from '../words';
 import { PLACEHOLDERS } from '../words/say';
 import { guardFlags } from './flag-guards';
@@ -98,14 +97,14 @@ export function createProgram(): Command {
     .option('--gpu-name <name>', 'the GPU, where the file names none', nonEmpty)
     .option('--name <text>', "what to call the work, in place of the file's own name for it", nonEmpty)
     .action(action(() => import('./render')));
-  addRenderOptions(render).hook('preAction', refuseAddressLimit);
+  addRenderOptions(render);
 
   const regenerate = command('regenerate', REGENERATE_HELP)
     .description('measure, then render; if measuring fails, nothing is rendered')
     .option('--timings <file>', `where to write the measurement ${TIMINGS}`, nonEmpty)
     .action(action(() => import('./regenerate')));
   addMeasureOptions(regenerate.optionsGroup('Measuring:'));
-  addRenderOptions(regenerate.optionsGroup('Rendering:')).hook('preAction', refuseAddressLimit);
+  addRenderOptions(regenerate.optionsGroup('Rendering:'));
 
   command('studio', STUDIO_HELP)
     .description('preview the video and edit its props in Remotion Studio, which only this machine can reach')

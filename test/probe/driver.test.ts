@@ -1,10 +1,13 @@
+import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { runDriverProbe } from '../../src/probe/driver/launch';
+import { obtainBuild } from '../../bin/sources.js';
+import { resultOf, runProbe } from '../../src/probe/child';
 import { isProduct, seededIntegers } from '../../src/probe/driver/matrices';
 import type { ProbeOptions } from '../../src/probe/options';
 import { isRunning, succeeded } from './harness';
 import { QUICK, withCuda } from './stand-ins';
 
+const DRIVER_SCRIPT = join(await obtainBuild(), 'driver.js');
 const DRIVER = ['--source', 'driver', ...QUICK, '--budget', '3'];
 
 test('times a matrix product on an older driver, and releases everything', async () => {
@@ -47,7 +50,9 @@ function probeWith(settings: object | undefined, options: Partial<ProbeOptions> 
   for (const [name, value] of Object.entries(folder.env)) vi.stubEnv(name, value);
   onTestFinished(() => void vi.unstubAllEnvs());
   const quick = { workload: 'matmul', size: 8, device: 0, samples: 2, warmup: 0, warmupTime: 0, budget: 1 };
-  return { result: runDriverProbe({ ...quick, nsight: false, cache: 'warm', ...options }), log };
+  const request = { task: 'measure', options: { ...quick, nsight: false, cache: 'warm', ...options } };
+  const outcome = runProbe({ program: process.execPath, args: [DRIVER_SCRIPT], request });
+  return { result: outcome.then((ended) => resultOf(ended).results[0]), log };
 }
 
 test('times the GPU alone, without the latency of the launch', async () => {

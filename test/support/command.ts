@@ -5,4 +5,4 @@ import { PACKAGE_ROOT } from '../../src/system/package-root';
 export const BIN = join(PACKAGE_ROOT, 'bin/gpu-timing-explainer.js');
 
 /** The same code, which starts in a quarter of the time where bundle-command.ts has run. */
-export const COMMAND = process.env.BUNDLED_COMMAND ?? BIN;
+export const COMMAND = BIN;

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { ExpectedError } from '../../common/errors';
 import { errorCode } from '../../system/file-errors';
+import { PACKAGE_ROOT } from '../../system/package-root';
 import { type ProbeCommand, type ProbeOutcome, resultOf, runProbe } from '../child';
 import type { Place, ProbeOptions } from '../options';
 import { REPLY_MARKER } from '../protocol';
@@ -88,7 +90,7 @@ export async function runTorchProbe(
   wantsTrace: boolean,
   onUnfinished?: Errand['onUnfinished'],
 ): Promise<{ results: unknown[]; traces: (Uint8Array | undefined)[] }> {
-  const source = readFileSync(new URL('gpu_timing_probe.py', import.meta.url), 'utf8');
+  const source = readFileSync(join(PACKAGE_ROOT, 'src/probe/torch/gpu_timing_probe.py'), 'utf8');
   const snakeCase = (name: string) => name.replace(/[A-Z]/g, '_$&').toLowerCase();
   const request = {
     // The probe starts the workers of --tune in the same way.

@@ -1,0 +1,3 @@
+import { obtainBuild } from './sources.js';
+
+await obtainBuild();
