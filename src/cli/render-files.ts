@@ -1,5 +1,5 @@
 // Gathers a command's props: from its flags, its props file, Studio's defaults and the files that they name.
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { ExpectedError, messageOf } from '../common/errors';
 import { plainText } from '../common/plain-text';
@@ -18,10 +18,10 @@ import { withShareablePictures } from '../pictures/shareable';
 import { PACKAGE_ROOT } from '../system/package-root';
 import { readDocument, readInputFile } from '../system/read-file';
 import { withActs } from '../video/act-rows';
-import { savedComposition } from '../video/saved-defaults';
 import { resolvedProps } from '../video/written-for';
 import { defaultPaths, inCheckout, shownPath, typedPath } from './paths';
 import type { RenderOptions } from './render-options';
+import { parseRootDefaults } from './root-defaults';
 
 const PUBLIC = join(PACKAGE_ROOT, 'public');
 
@@ -72,7 +72,7 @@ const hasStudioFile = () => !inCheckout && existsSync(defaultPaths.savedProps);
 /** What Studio has saved: in a checkout's Root.tsx, or else in a props file in the user's folder. */
 export async function studioProps(): Promise<RawProps> {
   return {
-    ...savedComposition().defaultProps,
+    ...parseRootDefaults(readFileSync(join(PACKAGE_ROOT, 'src', 'Root.tsx'), 'utf8')),
     ...(hasStudioFile() && (await propsIn(defaultPaths.savedProps))),
   };
 }

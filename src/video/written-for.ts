@@ -1,6 +1,5 @@
 // A saved name or code change holds only for the recordings that it was written for.
 // For each such prop, `writtenFor` holds a digest of the prop's value, followed by a digest of each file.
-import { random } from 'remotion';
 import { inlineFiles, type Open } from '../films/inline-files';
 import {
   areComplete,
@@ -24,8 +23,16 @@ export interface Sources {
 
 export type CheckedDescriptions = Omit<ReturnType<typeof withoutOutdated>, 'props'>;
 
-/** Remotion's `random` is a hash of its seed, the same in Node and in a browser. */
-const digestOf = (value: unknown) => random(JSON.stringify(value)).toString(36).slice(2, 9);
+/** A string hash, mixed by Mulberry32. Saved files hold these digests, so the arithmetic must never change. */
+export function computeDigest(value: unknown): string {
+  const text = JSON.stringify(value);
+  let hash = 0;
+  for (let at = 0; at < text.length; at++) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) | 0;
+  hash += 0x6d2b79f5;
+  hash = Math.imul(hash ^ (hash >>> 15), hash | 1);
+  hash ^= hash + Math.imul(hash ^ (hash >>> 7), hash | 61);
+  return (((hash ^ (hash >>> 14)) >>> 0) / 2 ** 32).toString(36).slice(2, 9);
+}
 
 /** Leaves out what was saved about other recordings than those in `inlined`, and gives the record to save. */
 export function withoutOutdated(inlined: Props, { saved, given, isFromForm }: Sources) {
@@ -36,11 +43,11 @@ export function withoutOutdated(inlined: Props, { saved, given, isFromForm }: So
   );
   const toCheck = inUse.filter((name) => props[name] && given[name] === undefined);
   const documents = props.series ?? [props.timings, props.versus].filter(Boolean);
-  const files = toCheck.length > 0 ? documents.map(digestOf) : [];
+  const files = toCheck.length > 0 ? documents.map(computeDigest) : [];
 
   const leftOut: Description[] = [];
   for (const name of toCheck) {
-    const now = [digestOf(props[name]), ...(name === 'workloadName' ? files.slice(0, 1) : files)];
+    const now = [computeDigest(props[name]), ...(name === 'workloadName' ? files.slice(0, 1) : files)];
     const then = recorded[name]?.split(' ') ?? [];
     const isRecorded = then[0] === now[0];
     // A description survives an added file. These two describe the added file itself, so only the form may add it.

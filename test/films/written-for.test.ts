@@ -1,6 +1,7 @@
+import { random } from 'remotion';
 import { expect, test } from 'vitest';
 import type { Props } from '../../src/films/props';
-import { withoutOutdated } from '../../src/video/written-for';
+import { computeDigest, withoutOutdated } from '../../src/video/written-for';
 import { DEFAULT_PROPS } from '../support/cases';
 
 const said = {
@@ -54,3 +55,8 @@ test('a new value applies when it is typed in Studio or given, and not when it h
   expect(check(renamed).props.versusName).toBeUndefined();
   expect(check(renamed, { given: said }).props).toMatchObject(said);
 });
+
+test.each([2, 'Слой 1', said, { samples: Array.from({ length: 5000 }, (_, at) => at / 7) }])(
+  'digest %# is the one that released versions saved',
+  (value) => expect(computeDigest(value)).toBe(random(JSON.stringify(value)).toString(36).slice(2, 9)),
+);
