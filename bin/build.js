@@ -1,42 +1,159 @@
 // Builds the commands from src/. Plain JavaScript, because it runs before anything is built.
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { randomUUID } from 'node:crypto';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
-import { BUILDS, ROOT } from './sources.js';
+import { BUILDS, locateBuild, ROOT } from './sources.js';
 
 const ENTRY_POINTS = { main: 'src/cli/main.ts', driver: 'src/probe/driver/main.ts' };
 
 /** These hold native code or find their own files as they run, so they load from where they are installed. */
-const EXTERNAL = ['@mathjax/*', '@napi-rs/*', '@remotion/*', '@resvg/*', 'koffi', 'mathjax', 'remotion', 'sharp'];
+const EXTERNAL = [
+  '@mathjax/*',
+  '@napi-rs/*',
+  '@remotion/*',
+  '@resvg/*',
+  'koffi',
+  'mathjax',
+  'remotion',
+  'sharp',
+];
 
 /** Bundled CommonJS packages call `require` for Node's own modules. */
 const REQUIRE = `const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);`;
 
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+/** @type {(text: string) => { version: string, dependencies: Record<string, string> }} */
+const parseManifest = JSON.parse;
+
 /** @param {string} folder */
-export async function buildCommands(folder) {
-  mkdirSync(BUILDS, { recursive: true });
-  const draft = mkdtempSync(join(BUILDS, '.draft-'));
+const readManifest = (folder) => parseManifest(readFileSync(join(folder, 'package.json'), 'utf8'));
+
+/**
+ * @param {string} message
+ * @returns {never}
+ */
+function fail(message) {
+  console.error(`Error: ${message}`);
+  process.exit(1);
+}
+
+/** @param {string} name */
+function findNodeModules(name) {
+  const folders = createRequire(import.meta.url).resolve.paths(name) ?? [];
+  return (
+    folders.find((it) => existsSync(join(it, name))) ?? fail(`${name} is not installed. Run \`npm install\`.`)
+  );
+}
+
+/** After a `git pull`, an outdated package would stay in the build even once it had been updated. */
+function checkInstalledVersions() {
+  for (const [name, wanted] of Object.entries(readManifest(ROOT).dependencies)) {
+    const { version } = readManifest(join(findNodeModules(name), name));
+    if (version !== wanted)
+      fail(`${name} ${wanted} is needed, and ${version} is installed. Run \`npm install\`.`);
+  }
+}
+
+/** @param {Record<string, string>} define */
+async function bundleSources(define = {}) {
+  checkInstalledVersions();
+  const { outputFiles } = await build({
+    absWorkingDir: ROOT,
+    entryPoints: ENTRY_POINTS,
+    outdir: 'dist',
+    write: false,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20.19',
+    // The `main` of jsonc-parser hides its imports from a bundler.
+    mainFields: ['module', 'main'],
+    external: EXTERNAL,
+    define: { 'process.env.NODE_ENV': '"production"', ...define },
+    banner: { js: REQUIRE },
+    logLevel: 'silent',
+  }).catch((/** @type {unknown} */ error) => fail(error instanceof Error ? error.message : String(error)));
+  return outputFiles;
+}
+
+/**
+ * @param {string} folder
+ * @param {import('esbuild').OutputFile[]} files
+ */
+function writeFiles(folder, files) {
+  for (const { path, contents } of files) writeFileSync(join(folder, basename(path)), contents);
+}
+
+/** A running command loads its code bit by bit, so a build stays for a day after a newer one took its place. */
+function removeOldBuilds() {
+  const old = readdirSync(BUILDS)
+    .map((name) => join(BUILDS, name))
+    .map((path) => ({ path, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity }))
+    .filter(({ time }) => time < Date.now() - DAY_MS)
+    .sort((a, b) => a.time - b.time);
+  for (const { path } of old.slice(0, -1)) rmSync(path, { recursive: true, force: true });
+}
+
+/**
+ * Another command sees the whole build or none of it, and of two that build at once, the first wins.
+ * @param {string} folder
+ * @param {import('esbuild').OutputFile[]} files
+ */
+function saveBuild(folder, files) {
+  const draft = join(BUILDS, `draft-${randomUUID()}`);
+  mkdirSync(draft, { recursive: true });
   try {
-    await build({
-      absWorkingDir: ROOT,
-      entryPoints: ENTRY_POINTS,
-      outdir: join(draft, 'built'),
-      bundle: true,
-      splitting: true,
-      format: 'esm',
-      platform: 'node',
-      target: 'node20.19',
-      // The `main` of jsonc-parser hides its imports from a bundler.
-      mainFields: ['module', 'main'],
-      external: EXTERNAL,
-      define: { 'process.env.NODE_ENV': '"production"' },
-      banner: { js: REQUIRE },
-    });
-    renameSync(join(draft, 'built'), folder);
-  } catch (error) {
-    if (!existsSync(folder)) throw error;
+    writeFiles(draft, files);
+    renameSync(draft, folder);
+    removeOldBuilds();
   } finally {
     rmSync(draft, { recursive: true, force: true });
   }
+}
+
+/** Builds for this process alone. The code still finds the package's files, and the packages that it needs. */
+async function buildInTemporaryFolder() {
+  const files = await bundleSources({
+    'import.meta.url': JSON.stringify(pathToFileURL(join(BUILDS, 'temporary', 'main.js'))),
+  });
+  const folder = mkdtempSync(join(tmpdir(), 'gpu-timing-build-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  writeFiles(folder, files);
+  writeFileSync(join(folder, 'package.json'), '{"type": "module"}');
+  symlinkSync(findNodeModules('remotion'), join(folder, 'node_modules'), 'junction');
   return folder;
+}
+
+/**
+ * Builds today's sources, and gives the folder that holds the result.
+ * @returns {Promise<string>}
+ */
+export async function buildCommands() {
+  const folder = locateBuild();
+  const files = await bundleSources();
+  // A source that was saved in the meantime would give the build the name of other code.
+  if (locateBuild() !== folder) return buildCommands();
+  try {
+    saveBuild(folder, files);
+  } catch {
+    // Either another command was first, or the package's folder cannot be written.
+  }
+  return existsSync(folder) ? folder : buildInTemporaryFolder();
 }

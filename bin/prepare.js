@@ -1,3 +1,13 @@
-import { obtainBuild } from './sources.js';
+// npm runs this after an install in a clone, and before it packs a tarball or installs from a git URL.
+import { readdirSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { obtainBuild } from './obtain-build.js';
+import { BUILDS } from './sources.js';
 
-await obtainBuild();
+const current = basename(await obtainBuild());
+// A tarball takes all of dist/, where a clone also keeps the builds of its earlier sources.
+if (process.argv.includes('--for-packing')) {
+  for (const name of readdirSync(BUILDS)) {
+    if (name !== current) rmSync(join(BUILDS, name), { recursive: true, force: true });
+  }
+}

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 export const ROOT = dirname(import.meta.dirname);
@@ -21,16 +21,10 @@ function listSources(folder) {
 }
 
 /** The folder for the build of today's sources. It is named by their hash, so a stale build is never found. */
-function locateBuild() {
+export function locateBuild() {
   const hash = createHash('sha1');
   for (const path of ['package.json', 'tsconfig.json', 'bin/build.js', ...listSources('src').sort()]) {
     hash.update(`\0${path}\0`).update(readFileSync(`${ROOT}/${path}`));
   }
   return join(BUILDS, hash.digest('hex').slice(0, 16));
-}
-
-/** A package comes with its build. A clone gets a new one whenever its sources have changed. */
-export async function obtainBuild() {
-  const folder = locateBuild();
-  return existsSync(folder) ? folder : (await import('./build.js')).buildCommands(folder);
 }

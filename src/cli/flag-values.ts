@@ -1,7 +1,5 @@
 // Turns the text of a flag into its value, or says what it must be.
 import { InvalidArgumentError } from 'commander';
-import { messageOf } from '../common/errors';
-import { parseSomeProps, type Props } from '../films/props';
 
 export function numberThat(holds: (value: number) => boolean, expected: string) {
   return (text: string): number => {
@@ -28,14 +26,3 @@ export const upTo = (most: number, what = '') =>
 
 export const percentage = (text: string) =>
   numberThat((it) => it >= 0, 'a percentage, 0 or more')(text.replace(/%$/, ''));
-
-/** Checks a flag by the rule of the prop that it sets. */
-export function asProp(name: keyof Props, convert: (text: string) => unknown = String) {
-  return (text: string): unknown => {
-    try {
-      return parseSomeProps({ [name]: convert(text) })[name];
-    } catch (error) {
-      throw new InvalidArgumentError(messageOf(error));
-    }
-  };
-}

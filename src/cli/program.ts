@@ -1,12 +1,13 @@
 // The commands and their help. Each loads its own code only when it runs, so that the others start quickly.
 import { Command, Option } from 'commander';
-import { FILM_NAMES } from '../films/props';
-import { LOCALES } from '../words';
+import { FILM_NAMES } from '../films/names';
+import { LOCALES } from '../words/locales';
 import { PLACEHOLDERS } from '../words/say';
 import { guardFlags } from './flag-guards';
-import { asProp, nonEmpty, percentage, upTo } from './flag-values';
+import { nonEmpty, percentage, upTo } from './flag-values';
 import { addMeasureOptions } from './measure-options';
 import { defaultPaths, shownPath } from './paths';
+import { PropOption } from './prop-option';
 import { addRenderOptions } from './render-options';
 
 const TIMINGS = `(default: ${shownPath(defaultPaths.timings)})`;
@@ -93,7 +94,9 @@ export function createProgram(): Command {
     .option('--versus <file>', 'a second measurement: makes the film of before and after', nonEmpty)
     .option('--versus-name <text>', 'what to call the second one', nonEmpty)
     .addOption(series.conflicts(['timings', 'versus']))
-    .option('--entry <n>', 'which configuration of a summary file, from 1', asProp('entry', Number))
+    .addOption(
+      new PropOption('--entry <n>', 'which configuration of a summary file, from 1', 'entry', Number),
+    )
     .option('--gpu-name <name>', 'the GPU, where the file names none', nonEmpty)
     .option('--name <text>', "what to call the work, in place of the file's own name for it", nonEmpty)
     .action(action(() => import('./render')));

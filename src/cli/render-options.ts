@@ -1,11 +1,13 @@
 // The flags that `render` and `regenerate` share.
 import { type Command, Option } from 'commander';
-import { FILM_NAMES, type Props } from '../films/props';
+import { FILM_NAMES } from '../films/names';
+import type { Props } from '../films/props';
 import { SHAPES } from '../parts/layout';
 import { CONCURRENCY, MAX_CONCURRENCY } from '../render/settings';
-import { LOCALES } from '../words';
-import { asProp, textLike, upTo } from './flag-values';
+import { LOCALES } from '../words/locales';
+import { textLike, upTo } from './flag-values';
 import { defaultPaths, shownPath } from './paths';
+import { parsePropOptions, PropOption } from './prop-option';
 
 /** A flag that has a prop's name sets that prop. `fps` and `name` set `videoFps` and `workloadName`. */
 export interface RenderOptions extends Partial<Props> {
@@ -21,8 +23,8 @@ export interface RenderOptions extends Partial<Props> {
 }
 
 const videoName = textLike(/[^/\\]\.(mp4|gif)$/i, 'It must be a file name that ends in .mp4 or .gif.');
-const tabs = upTo(MAX_CONCURRENCY, ', the cores here');
-const acts = asProp('acts', (text) => text.split(',').map((name) => name.trim()));
+const frames = upTo(MAX_CONCURRENCY, ', the cores here');
+const splitNames = (text: string) => text.split(',').map((name) => name.trim());
 const oneOf = (choices: readonly string[], flag: string, meaning: string) =>
   new Option(flag, meaning).choices(choices);
 
@@ -34,21 +36,31 @@ export function addRenderOptions(command: Command): Command {
       videoName,
     )
     .addOption(oneOf(FILM_NAMES, '--film <film>', 'which film (default: the one that suits the input)'))
-    .option('--acts <names>', 'which acts, in which order, such as call,timer', acts)
+    .addOption(
+      new PropOption('--acts <names>', 'which acts, in which order, such as call,timer', 'acts', splitNames),
+    )
     .option('--cards', 'also write each act at rest, as NAME.1.png, NAME.2.png and so on')
     .addOption(oneOf(SHAPES, '--shape <shape>', 'for a feed, for Shorts and Stories, or for slides'))
-    .option('--fps <n>', 'frames a second, from 12 to 60; the length stays', asProp('videoFps', Number))
+    .addOption(
+      new PropOption('--fps <n>', 'frames a second, from 12 to 60; the length stays', 'videoFps', Number),
+    )
     .addOption(oneOf(LOCALES, '--locale <language>', 'the language'))
-    .option('--channel <name>', 'the channel in the footer', asProp('channel'))
-    .option('--code <line>', 'the timed line in the snippets, such as "model(x)"', asProp('code'))
-    .option('--slowdown <factor>', 'make the video this many times longer', asProp('slowdown', Number))
-    .option(
-      '--hold-seconds <seconds>',
-      'stay this much longer on the last act',
-      asProp('holdSeconds', Number),
+    .addOption(new PropOption('--channel <name>', 'the channel in the footer', 'channel'))
+    .addOption(new PropOption('--code <line>', 'the timed line in the snippets, such as "model(x)"', 'code'))
+    .addOption(
+      new PropOption('--slowdown <factor>', 'make the video this many times longer', 'slowdown', Number),
+    )
+    .addOption(
+      new PropOption(
+        '--hold-seconds <seconds>',
+        'stay this much longer on the last act',
+        'holdSeconds',
+        Number,
+      ),
     )
     .option('--silent-audio', 'add a silent track, so that Telegram shows a seek bar')
     .option('--no-silent-audio', 'leave it out, so that Telegram loops the video')
     .option('--props <file>', 'a JSON file of props, such as NAME.props.json; other options win over it')
-    .option('--concurrency <tabs>', 'browser tabs to draw in', tabs, CONCURRENCY);
+    .option('--concurrency <n>', 'how many frames to draw at once', frames, CONCURRENCY)
+    .hook('preAction', parsePropOptions);
 }

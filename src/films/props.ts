@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ExpectedError } from '../common/errors';
 import { isSlipOf, nearest } from '../common/nearest';
 import { plainText } from '../common/plain-text';
@@ -10,6 +10,7 @@ import { type Locale, LOCALES, type Tree } from '../words';
 import { ALL_TEXTS, wordFaults } from '../words/overrides';
 import { withTodaysKeys } from '../words/renamed';
 import { type OwnCard, ownCard } from './acts/card/schema';
+import { FILM_NAMES } from './names';
 import { MOST_ACTS } from './schedule';
 
 const line = z.string().max(200);
@@ -19,8 +20,6 @@ const measurement = (file: z.ZodString) =>
   z.union([file, z.record(z.string(), z.unknown()), z.array(z.unknown())], {
     error: 'must name a file under public/, or hold the measurement itself',
   });
-
-export const FILM_NAMES = ['explainer', 'profile', 'comparison', 'series'] as const;
 
 /** The defaults of the props that are not optional stand in Root.tsx, where Studio saves them. */
 export const propsSchema = z.strictObject({

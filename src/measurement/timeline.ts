@@ -1,6 +1,6 @@
 // What the CPU and the GPU did under a profiler, be it from a measurement's one call or from a trace.
 import { greatest, groups, sort, sum } from 'd3-array';
-import { z } from 'zod';
+import * as z from 'zod';
 import { layerTotalsOf } from './layer-totals';
 
 const WORK_KINDS = ['kernel', 'upload', 'readback', 'copy', 'fill'] as const;

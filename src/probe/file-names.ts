@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { FILE_KINDS } from '../system/file-kinds';
 
 /** NAME.json as NAME.TAG.json. */

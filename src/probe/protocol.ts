@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Starts a line of a probe's standard output that is a reply. A login banner may surround it. */
 export const REPLY_MARKER = '@gpu-timing-probe ';

@@ -10,7 +10,7 @@ import {
 import { sampleLinesOf } from '../measurement/analysis/cures/tuned-samples';
 import { STOPPED } from '../measurement/formats/trials';
 import { ifKnown } from '../common/if-known';
-import { profile } from '../words/en/profile';
+import { codeComments } from '../words/en/code-comments';
 import { withComment } from '../words/say';
 import { formatDuration, formatNumber } from '../common/units';
 import { amount, errorText, percent } from './quantities';
@@ -156,7 +156,7 @@ export function trialsSections(results: Result[]): Section[] {
         (winner.reusable
           ? winner.lines
           : sampleLinesOf(winner.cures, winner.checked === 'steps').map((it) =>
-              withComment(it, profile.cure.comments),
+              withComment(it, codeComments),
             )),
       tables: trialTables(trials),
     };

@@ -1,13 +1,12 @@
 import { screenText } from '../common/screen-text';
 import { en } from './en';
 import type { Grammar } from './grammar';
+import type { Locale } from './locales';
 import { ru } from './ru';
 
-export const LANGUAGES = { ru, en };
+export { type Locale, LOCALES } from './locales';
 
-export type Locale = keyof typeof LANGUAGES;
-
-export const LOCALES = Object.keys(LANGUAGES) as [Locale, ...Locale[]];
+export const LANGUAGES = { ru, en } satisfies Record<Locale, unknown>;
 
 /** Every text of the video, the subtitles and the post in one language, and how it writes numbers. */
 export type Words = typeof en.texts & Grammar;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { obtainBuild } from '../../bin/sources.js';
+import { obtainBuild } from '../../bin/obtain-build.js';
 import { resultOf, runProbe } from '../../src/probe/child';
 import { isProduct, seededIntegers } from '../../src/probe/driver/matrices';
 import type { ProbeOptions } from '../../src/probe/options';

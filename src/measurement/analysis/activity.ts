@@ -1,5 +1,5 @@
 import { greatest, groups, sum } from 'd3-array';
-import { z } from 'zod';
+import * as z from 'zod';
 import { amount, endOf, eventsIn, type Timeline, US_PER_MS, type Wait, WAIT_KINDS } from '../timeline';
 import { covered, type Intervals, lengthOf, union, without } from './intervals';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { amount, fusableOptimizer, whole } from '../timeline';
 import { savedTimeline } from './saved-timeline';
 import { outputDifference, savedTrial } from './trials';

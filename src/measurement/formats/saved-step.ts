@@ -1,6 +1,6 @@
 // A trace can take hundreds of megabytes. A film needs one step of it, and that is what its props file keeps.
 import { greatest, groups, groupSort, max, min, sum } from 'd3-array';
-import { z } from 'zod';
+import * as z from 'zod';
 import { activity } from '../analysis/activity';
 import { type Step, typicalStep } from '../analysis/typical-step';
 import {

@@ -1,5 +1,5 @@
 import { max, sort } from 'd3-array';
-import { z } from 'zod';
+import * as z from 'zod';
 import {
   endOf,
   layerTotal,

@@ -1,6 +1,6 @@
 // A file may hold secrets: in an older probe's lines and errors, or in fields of its own. The terminal shows it
 // whole. All that is made to be shared (a film, its post and props, a page) is made from what this lets through.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Run } from '../run';
 import type { Trace } from '../timeline';
 import { isFields, isList } from './fields';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Run } from '../run';
 import { type Path, validate } from './faults';
 import { type Fields, tidyName, withoutNulls } from './fields';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { amount } from '../timeline';
 
 export const STOPPED = 'stopped';

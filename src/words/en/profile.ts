@@ -1,3 +1,5 @@
+import { codeComments } from './code-comments';
+
 /** The profile: why this model is slow. */
 export const profile = {
   topics: {
@@ -277,29 +279,7 @@ export const profile = {
     none: 'The recording shows no known cure.',
     healthy: 'Nothing is plainly wasted: the call runs at {limit} of the card’s limit.',
     noneHelped: 'No cure that was tried helped.',
-    /** The comments in the samples of code. */
-    comments: {
-      overwritten: 'the next call overwrites the output',
-      forwardOnly: 'backward() and step() stay outside',
-      needsScaler: 'training in fp16 needs a GradScaler',
-      ifSizeChanges: 'if it is a size that changes',
-      madeOnce: 'make it once',
-      viewToReshape: 'a later .view() becomes .reshape()',
-      inferenceOnly: 'inference only',
-      readLater: 'read total.item() after the loop',
-      constant: 'if it is constant',
-      shards: 'an IterableDataset must shard itself',
-      pinnedLoader: 'give the DataLoader pin_memory=True',
-      padOnce: 'once, if w is constant',
-      compilesItself: 'compiles into a CUDA graph by itself',
-      nextTokenOnly: 'if only the next token matters',
-      pinnedOutput: 'this copy lands in pinned memory',
-      beforeReading: 'then read',
-      rounds: 'fp32 products will be rounded',
-      smallerRange: 'values must stay under 65504',
-      ifItFits: 'if the memory allows',
-      fewerDigits: '7 digits, not 16',
-    },
+    comments: codeComments,
     gains: {
       measured: { detail: 'Measured: {change} faster', post: 'Measured: with {cure} it is {change} faster.' },
       limit: {

@@ -1,0 +1,1 @@
+export const FILM_NAMES = ['explainer', 'profile', 'comparison', 'series'] as const;
