@@ -6,7 +6,7 @@ const WITH_PROCESSES = ['test/probe/**/*.test.ts', 'test/**/*command.test.ts'];
 
 export default defineConfig({
   test: {
-    globalSetup: ['test/support/bare-python.ts'],
+    globalSetup: ['test/support/build-command.ts', 'test/support/bare-python.ts'],
     // More than the cores, since a test with a probe spends much of its time waiting.
     maxWorkers: availableParallelism() + 1,
     projects: [

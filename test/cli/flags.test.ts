@@ -44,3 +44,14 @@ test('a flag that npm kept for itself stops the command', async () => {
     /npm kept --self-test.*node bin\/gpu-timing-explainer\.js measure/,
   );
 });
+
+test('a flag that sets a prop is converted, and checked by the rule of that prop', async () => {
+  expect(await parsed('render --fps 30 --entry 2 --acts call,timer --channel 7')).toMatchObject({
+    fps: 30,
+    entry: 2,
+    acts: ['call', 'timer'],
+    channel: '7',
+  });
+  vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+  await expect(parsed('regenerate --fps 3')).rejects.toThrow(/'--fps <n>' argument '3' is invalid.*12/);
+});

@@ -7,14 +7,14 @@ import { describe, expect, test, vi } from 'vitest';
 import { Folder, isRunning, succeeded } from '../probe/harness';
 import { MODEL, noPython, pidsIn, STUCK_WORKLOAD, withTorch } from '../probe/stand-ins';
 import { fixturePath } from '../support/cases';
-import { BIN, COMMAND } from '../support/command';
+import { COMMAND } from '../support/command';
 
 const LINEAR = resolve(fixturePath('linear'));
 
 describe.runIf(process.platform === 'linux')('on an ordinary machine', () => {
   test('with the address space limited, as on a login node, report runs and render says why it cannot', async () => {
     const limited = (...args: string[]) =>
-      new Folder().run('sh', ['-c', 'ulimit -v 8000000; exec "$@"', 'sh', process.execPath, BIN, ...args]);
+      new Folder().run('sh', ['-c', 'ulimit -v 8000000; exec "$@"', 'sh', process.execPath, COMMAND, ...args]);
     const times = Array<number>(1_000_000).fill(1.5);
     const samples = { submitMs: times, eventMs: times, wallMs: times };
     const large = JSON.stringify({ ...JSON.parse(readFileSync(LINEAR, 'utf8')), samples });
@@ -63,7 +63,7 @@ describe.runIf(process.platform === 'linux')('on an ordinary machine', () => {
     const folder = new Folder();
     const fifo = join(folder.path, 'huge.json.gz');
     await succeeded(folder.run('mkfifo', [fifo]));
-    const running = folder.run(process.execPath, [BIN, 'report', fifo]);
+    const running = folder.run(process.execPath, [COMMAND, 'report', fifo]);
     // The write ends only once the command has taken the file.
     await writeFile(fifo, gzipSync(`[${'{},'.repeat(14e6)}{}]`, { level: 1 }));
     running.child.kill('SIGINT');

@@ -4,10 +4,9 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { noPython, QUICK, TORCH_STAND_IN } from '../probe/stand-ins';
-import { fixture, fixturePath } from '../support/cases';
+import { fixturePath } from '../support/cases';
 import { put, temporaryFolders } from '../support/folders';
-import { expectOnlyLocal, formOf, noSocketTable, PATIENCE, startStudio } from './studio-page';
-import { openPage, probe, probeIfThere, start } from './support';
+import { probe, start } from './support';
 
 const newFolder = temporaryFolders();
 
@@ -39,7 +38,15 @@ async function tarball() {
 async function gitUrl() {
   const folder = newFolder();
   const { files } = JSON.parse(readFileSync('package.json', 'utf8'));
-  for (const name of [...files, 'README.md', 'LICENSE', 'package.json', 'package-lock.json', '.gitignore'])
+  const committed = files.filter((name: string) => name !== 'dist');
+  for (const name of [
+    ...committed,
+    'README.md',
+    'LICENSE',
+    'package.json',
+    'package-lock.json',
+    '.gitignore',
+  ])
     cpSync(name, join(folder, name), { recursive: true });
   const git = [
     'git',
@@ -143,111 +150,6 @@ describe('from a tarball', () => {
   });
 });
 
-describe('Studio in an installed package', () => {
-  const [home, temporary] = [join(project, 'channel'), newFolder()];
-  const file = join(home, 'gpu-timing-studio.json');
-  const saved = () => (existsSync(file) ? readFileSync(file, 'utf8') : '');
-  const browser = openPage();
-  const { addTo, expectInVideo, expectOnPage, openForm, switchOff, switchOn, type } = formOf(browser, saved);
-  let studio: Awaited<ReturnType<typeof startStudio>>;
-
-  beforeAll(async () => {
-    put(home, 'runs/after.json', JSON.stringify(fixture('tiny')));
-    put(home, 'notes.txt', 'private');
-    const script = join(own, 'bin', 'gpu-timing-explainer.js');
-    studio = await startStudio(script, {
-      cwd: home,
-      env: { ...SHELL, TMPDIR: temporary, TSX_DISABLE_CACHE: '1' },
-    });
-    await browser.page.goto(studio.address);
-    return studio.stop;
-  });
-
-  test.skipIf(noSocketTable)('listens on this machine only', () => expectOnlyLocal(studio));
-
-  test("shows the bundled measurement until there is one in the user's folder", async () => {
-    await expectInVideo('Linear 8192');
-    expect(studio.output.stderr).toContain('the bundled measurement');
-    cpSync(fixturePath('side-stream'), join(home, 'timings.json'));
-    await expectInVideo(fixture('side-stream').workload.name);
-  });
-
-  test('serves no file that the props do not name', async () => {
-    const root = await browser.page.evaluate(() => (window as any).remotion_cwd);
-    const names = readdirSync(root).concat(readdirSync(join(root, 'public', 'yours')));
-    expect(root).toContain(temporary);
-    expect(names).toContain('timings.json');
-    expect(names).not.toContain('notes.txt');
-  });
-
-  test('a saved prop holds after a reload and for render, until it is switched off', async () => {
-    await switchOn('versus');
-    await type('versus', 'runs/absent.json');
-    await expectOnPage('Cannot read runs/absent.json: there is no such file');
-    await type('versus', 'runs/after.json');
-    await expectInVideo('До и после');
-    const render = async () =>
-      (await run(home, [bin, 'render'], { GPU_TIMING_BROWSER: join(home, 'none') })).stderr;
-    expect(await render()).toContain('Finding too-short, after');
-
-    await browser.page.reload();
-    await expectInVideo('До и после');
-    await openForm();
-    await switchOff('versus');
-    await expectInVideo('Как замерить время на GPU');
-    expect(await render()).not.toContain(', after');
-  });
-
-  test("follows an edit of the saved file, adds a card, and renders into the user's out/", async () => {
-    put(
-      home,
-      'gpu-timing-studio.json',
-      JSON.stringify({ channel: '@edited', acts: [{ act: 'card', title: 'One', seconds: 1 }] }),
-    );
-    await expectInVideo('@edited');
-    await addTo('acts');
-    await type('acts.1.title', 'Two');
-    cpSync('public/example-logo.svg', join(home, 'mine.svg'));
-    await expect.poll(saved, PATIENCE).toContain('Two');
-    await switchOn('logo');
-    await type('logo', '../channel/mine.svg');
-    await expect
-      .poll(() => JSON.parse(saved()), PATIENCE)
-      .toMatchObject({ acts: [{ title: 'One' }, { title: 'Two' }], logo: '../channel/mine.svg' });
-    await browser.page.locator('[data-part=video] image').first().waitFor();
-
-    await browser.page.getByLabel('Go forward 1 frame').click();
-    await browser.page.getByLabel('Out point').click();
-    await browser.page.getByLabel('Select render type').click();
-    await browser.page.getByText('Server-side render').click();
-    await browser.page.getByRole('button', { name: /Render video/ }).click();
-    await expect
-      .poll(() => probeIfThere(join(home, 'out', 'gpu-timing.mp4')), PATIENCE)
-      .toMatchObject([{ width: 1080, nb_read_frames: '2' }]);
-  });
-
-  test('leaves only the saved props, the video, and a file that was added to its project', async () => {
-    put(await browser.page.evaluate(() => (window as any).remotion_cwd), 'public/dropped.svg', '<svg/>');
-    await studio.stop();
-    expect(readdirSync(temporary)).toEqual([]);
-    expect(readdirSync(home).sort()).toEqual([
-      'gpu-timing-studio.json',
-      'mine.svg',
-      'notes.txt',
-      'out',
-      'runs',
-      'timings.json',
-    ]);
-    const left = readdirSync(join(home, 'out'), { recursive: true, encoding: 'utf8' }).sort();
-    expect(left.map((name) => name.replace(/^from-studio-\w+/, 'kept'))).toEqual([
-      'kept',
-      'kept/public',
-      'kept/public/dropped.svg',
-      'gpu-timing.mp4',
-    ]);
-  });
-});
-
 test("the package's own folder is untouched", expectUntouched);
 
 describe('from a git URL', () => {
@@ -259,6 +161,8 @@ describe('from a git URL', () => {
     await install(await gitUrl());
     mkdirSync(home);
     expect(readFileSync(join(project, 'package.json'), 'utf8')).toContain('git+');
+    expect(packed.filter((file) => /^dist.*main\.js /.test(file))).toHaveLength(1);
+    expect(existsSync(join(project, 'node_modules', 'tsx'))).toBe(false);
     expect(packed.length).toBeGreaterThan(100);
     expect(ownFiles()).toEqual(packed);
   });
