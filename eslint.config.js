@@ -51,7 +51,7 @@ function layer(files, allowed, banned, more = []) {
 }
 
 export default defineConfig(
-  { ignores: ['out', 'build'] },
+  { ignores: ['out', 'build', 'dist'] },
   js.configs.recommended,
   {
     files: ['{src,scripts,bin}/**/*.{ts,tsx,js}', 'remotion.config.ts'],
@@ -79,7 +79,8 @@ export default defineConfig(
   layer('src/films/acts/*/**', OF_FILMS, NO_PLAYER, [...PAST_THE_DOOR, NO_SIBLING]),
   layer('src/films/subjects/**', OF_FILMS, [...REMOTION, ...NODE], [...PAST_THE_DOOR, NO_ACTS]),
   layer('src/films/{door,props,inline-files,storyboard}.ts', OF_FILMS, [...REMOTION, ...NODE]),
+  layer('src/films/frame.tsx', OF_FILMS, NO_PLAYER, PAST_THE_DOOR),
   layer('src/pictures/**', ['measurement', 'parts', 'films', 'pictures'], REMOTION),
   layer('src/video/**', ['words', 'parts', 'films', 'video'], NODE),
-  layer('src/render/**', ['measurement', 'system', 'parts', 'films', 'render'], []),
+  layer('src/render/**', ['measurement', 'system', 'parts', 'films', 'pictures', 'render'], []),
 );

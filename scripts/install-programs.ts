@@ -1,8 +1,8 @@
-// Sees to a browser that starts and, with --for-tests, to the programs that the probes' tests use.
+// Sees to a browser for Remotion's own commands and, with --for-tests, to the programs that the probes' tests use.
 import { spawnSync } from 'node:child_process';
-import { ExpectedError } from '../src/common/errors';
-import { findBrowser } from '../src/render/browser';
-import { obtainBrowser, withBrowser } from '../src/render/session';
+import { ensureBrowser, openBrowser } from '@remotion/renderer';
+import { messageOf } from '../src/common/errors';
+import { findBrowser, HOW_TO_GET_A_BROWSER } from '../src/render/browser';
 
 /** Debian's package for each program. Elsewhere, a test whose program is missing is skipped. */
 const TEST_PROGRAMS = {
@@ -36,9 +36,10 @@ try {
     ...(findBrowser(process.cwd()) ? [] : ['chromium-headless-shell']),
     ...forTests.filter(([program]) => isMissing(program)).map(([, name]) => name),
   ]);
-  await withBrowser(await obtainBrowser(process.cwd()), () => Promise.resolve());
+  const found = findBrowser(process.cwd());
+  if (!found) await ensureBrowser();
+  await (await openBrowser('chrome', { ...found, logLevel: 'error' })).close({ silent: true });
 } catch (error) {
-  if (!(error instanceof ExpectedError)) throw error;
-  console.error(`Error: ${error.message}`);
+  console.error(`Error: No browser could be started. ${messageOf(error)}\n${HOW_TO_GET_A_BROWSER}`);
   process.exitCode = 1;
 }

@@ -2,7 +2,6 @@ import { UsageError } from '../common/errors';
 import { formulasOf } from '../films/storyboard';
 import { versusPath } from '../probe/file-names';
 import { targetsOf } from '../probe/runner';
-import { obtainBrowser } from '../render/session';
 import { exitOnSignals } from '../system/cleanup';
 import { checkTargets } from '../system/targets';
 import { measure } from './measure';
@@ -39,7 +38,6 @@ export async function run(options: MeasureOptions & RenderOptions): Promise<void
   exitOnSignals();
   const { targets } = outputsOf(options, props, props.acts?.length ?? USUAL_ACTS);
   await checkTargets([...targets, ...recordings], read);
-  await obtainBrowser(process.cwd());
 
   const [, winner] = await measure(plan);
   await renderWith(options, { ...given, ...(options.tune && { versus: winner?.path }), logo: props.logo });

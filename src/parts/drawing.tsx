@@ -104,9 +104,7 @@ export function Drawing({ marks, cues }: { marks: Mark[]; cues?: Record<string, 
       const { from, width, isDashed, fill } = mark;
       const d = from ? mixPaths(from[1], mark.d, easeInOut(progress(from[0]))) : mark.d;
       if (fill) return <path key={key} d={d} fill={tint(color, fill, theme.background)} opacity={opacity} />;
-      const style = isDashed
-        ? { strokeDasharray: '4 14', opacity }
-        : { pathLength: 1, strokeDasharray: `${entered} 2`, opacity: staying };
+      const style = isDashed ? { strokeDasharray: '4 14', opacity } : { drawn: entered, opacity: staying };
       return <Stroke key={key} d={d} color={color} width={width} {...style} />;
     }
     const { moves = [], radius, strength = 1, isOutline } = mark;

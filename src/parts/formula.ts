@@ -106,7 +106,7 @@ async function typeset(mathJax: MathJax, tex: string, palette: Palette) {
   if (lacking) throw new Error(`its font has no ${lacking}`);
   const [, width, height] = /^<svg[^>]* viewBox="\S+ \S+ (\S+) (\S+)"/.exec(svg)?.map(Number) ?? [];
   if (!width || !height) throw new Error("it is empty, or needs a page's width, as \\tag and multline do");
-  const dataUrl = `data:image/svg+xml,${encodeURIComponent(styled(svg, palette))}`;
+  const dataUrl = `data:image/svg+xml,${encodeURIComponent(styled(svg, palette)).replaceAll("'", '%27')}`;
   return { dataUrl, width: width / UNITS_PER_EM, height: height / UNITS_PER_EM };
 }
 

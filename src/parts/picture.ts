@@ -5,14 +5,13 @@ import { type Box, heightOf } from './geometry';
 
 export type PictureProp = 'logo' | 'image';
 
-/** Only a browser can tell whether a picture can be drawn, so video/picture-check.ts checks it. */
 export interface Picture {
   dataUrl: string;
   /** How messages call it. */
   name: string;
 }
 
-/** What the browser has found out about a picture. */
+/** What a picture's pixels show. */
 export interface Look {
   /** Its width over its height. */
   aspect: number;
@@ -31,16 +30,22 @@ export const MAX_PICTURE_BYTES = 2_000_000;
 export const MAX_PIXELS = 100e6;
 
 export const NO_XMLNS = 'its <svg> has no xmlns';
+export const NO_SIZE = 'it has no size, and would be cropped. Give its <svg> a viewBox';
+export const BLANK_SVG = 'it is blank. An SVG cannot load other files, so embed its pictures in it';
 export const UNKNOWN_PICTURE =
   "it is cut off, or is no picture that a browser knows. An SVG's name must end in .svg";
 export const tooManyPixels = (width: number, height: number): string =>
   `it is ${width}×${height}, which is over ${MAX_PIXELS / 1e6} megapixels`;
 
-/** A logo's box is this many times as wide as it is tall. The browser fits the logo into it. */
+/** A logo's box is this many times as wide as it is tall. The logo is fitted into it. */
 const WIDEST = 3;
 
 export const isEmbedded = (picture: string): boolean => picture.startsWith('data:');
 export const isSvg = (dataUrl: string): boolean => /^data:image\/svg/i.test(dataUrl);
+
+/** Whether the root element of an SVG says how large its drawing is. */
+export const hasSize = (root: { hasAttribute: (name: string) => boolean }): boolean =>
+  root.hasAttribute('viewBox') || (root.hasAttribute('width') && root.hasAttribute('height'));
 
 /** A picture's file as a data URL, metadata and all. `name` is how messages call it. */
 export function embedPicture(bytes: Uint8Array, name: string, prop: PictureProp = 'logo'): string {

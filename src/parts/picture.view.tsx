@@ -7,7 +7,7 @@ import { useTheme } from './theme';
 
 const MARGIN = 14;
 
-interface Pictures {
+export interface Pictures {
   /** The logo's data URL. */
   logo?: string;
   /** By data URL. */
@@ -20,11 +20,6 @@ export const PicturesContext = createContext<Pictures>({});
 
 const placeOf = (box: Box) => ({ x: box.left, y: box.top, width: widthOf(box), height: heightOf(box) });
 
-export function Logo({ place }: { place: Box | undefined }) {
-  const { logo } = useContext(PicturesContext);
-  return place && <image href={logo} {...placeOf(place)} preserveAspectRatio="xMaxYMid" />;
-}
-
 /** An image that appears mid-video. The capture of its first frame waits until it has loaded. */
 export function LateImage({ dataUrl, box }: { dataUrl: string; box: Box }) {
   const { holdFrame } = useContext(PicturesContext);
@@ -35,6 +30,15 @@ export function LateImage({ dataUrl, box }: { dataUrl: string; box: Box }) {
     return release;
   }, [holdFrame, dataUrl]);
   return <image ref={image} href={dataUrl} {...placeOf(box)} />;
+}
+
+/** The logo, as large as fits its place, at the right end. */
+export function Logo({ place }: { place: Box | undefined }) {
+  const { logo = '', looks } = useContext(PicturesContext);
+  const look = looks?.get(logo);
+  if (!place || !look) return null;
+  const box = largestIn(look.aspect, place);
+  return <LateImage dataUrl={logo} box={{ ...box, left: place.right - widthOf(box), right: place.right }} />;
 }
 
 /** A picture as large as fits the room, on a panel of its own shape. */

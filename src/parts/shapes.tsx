@@ -1,4 +1,5 @@
 import type { ReactNode, SVGProps } from 'react';
+import { svgPathProperties } from 'svg-path-properties';
 import { type Box, heightOf, pathOf, widthOf } from './geometry';
 import { easeOut } from './motion';
 import { useTheme } from './theme';
@@ -20,9 +21,22 @@ export const Strips = ({ boxes, color }: { boxes: Box[]; color: string }) => (
   <path d={pathOf(boxes)} fill={color} />
 );
 
-type StrokeProps = { color: string; width?: number } & SVGProps<SVGPathElement>;
+interface StrokeProps extends SVGProps<SVGPathElement> {
+  d: string;
+  color: string;
+  width?: number;
+  /** How much of the line is drawn so far, from 0 to 1. */
+  drawn?: number;
+}
 
-export function Stroke({ color, width = 4, ...rest }: StrokeProps) {
+/** One dash as long as the drawn part. SVG's own `pathLength` would do this, but resvg ignores it. */
+function dashFor(d: string, drawn: number): string | undefined {
+  if (drawn >= 1) return undefined;
+  const length = new svgPathProperties(d).getTotalLength();
+  return `${drawn * length} ${2 * length}`;
+}
+
+export function Stroke({ color, width = 4, drawn = 1, ...rest }: StrokeProps) {
   return (
     <path
       fill="none"
@@ -30,6 +44,7 @@ export function Stroke({ color, width = 4, ...rest }: StrokeProps) {
       strokeWidth={width}
       strokeLinecap="round"
       strokeLinejoin="round"
+      strokeDasharray={dashFor(rest.d, drawn)}
       {...rest}
     />
   );

@@ -1,7 +1,6 @@
-import { appendFileSync } from 'node:fs';
 import { ExpectedError } from '../common/errors';
+import type { Frames } from '../films/schedule';
 import { withCleanup } from '../system/cleanup';
-import { writing } from '../system/file-errors';
 import { runFf } from './remotion-internals';
 import { ENCODING } from './settings';
 
@@ -14,8 +13,12 @@ export interface VideoFile {
   silentAudio: boolean;
 }
 
-/** Calls `append` with each frame in turn. */
-type Supply = (append: (png: Buffer) => Promise<void> | void) => Promise<void>;
+/** The pictures of a video, each of which is shown for one frame or more. */
+export interface Stills {
+  frames: Frames[];
+  /** Yields each picture once, as RGBA at this scale. A pass that is only a preparation shows no progress. */
+  draw: (zoom: number, isPreparation?: boolean) => AsyncIterable<Buffer>;
+}
 
 export const isGif = (path: string): boolean => /\.gif$/i.test(path);
 
@@ -30,11 +33,28 @@ const COLOR = [
   ['-colorspace', '-color_primaries', '-color_trc'].flatMap((tag) => [tag, ENCODING.colorSpace]),
 ].flat();
 
-const PICTURES = ['-f', 'image2pipe', '-c:v', ENCODING.imageFormat];
-const framesFrom = (input: string, fps: number) => ['-framerate', String(fps), ...PICTURES, '-i', input];
+/**
+ * A filter that gives the Nth picture its first frame and its length. ffmpeg then repeats a held picture itself,
+ * after converting its colours, which costs far less than receiving it again.
+ */
+function timeStills(stills: Frames[]): string {
+  const holds = stills.map(({ from, to }, place) => ({ place, extra: to - from - 1 }));
+  const addExtras = (test: 'gt' | 'eq') =>
+    holds.map(({ place, extra }) => (extra > 0 ? `+${test}(N,${place})*${extra}` : '')).join('');
+  return `setts=ts='N${addExtras('gt')}':duration='1${addExtras('eq')}'`.replaceAll(',', '\\,');
+}
 
-/** Appending waits for the encoder, so memory does not grow. */
-async function ffmpeg(args: string[], supply: Supply = () => Promise.resolve()): Promise<void> {
+function rawInput({ width, height, fps }: VideoFile, stills: Stills, zoom: number): string[] {
+  const [columns, rows] = [width * zoom, height * zoom];
+  return [
+    ['-f', 'image2pipe', '-framerate', String(fps), '-c:v', 'rawvideo', '-pixel_format', 'rgb0'],
+    ['-video_size', `${columns}x${rows}`, '-frame_size', String(columns * rows * 4)],
+    ['-bsf:v', timeStills(stills.frames), '-i', '-'],
+  ].flat();
+}
+
+/** Each write waits for the encoder, so memory does not grow. */
+async function ffmpeg(args: string[], pictures: AsyncIterable<Buffer>): Promise<void> {
   const running = runFf('ffmpeg', args);
   async function finished(): Promise<void> {
     const { failed, stderr } = await running;
@@ -42,39 +62,44 @@ async function ffmpeg(args: string[], supply: Supply = () => Promise.resolve()):
     const cause = stderr.includes('No space left') ? 'the disk is full' : stderr.trim();
     throw new ExpectedError(`Cannot encode the video: ${cause || 'ffmpeg was killed'}.`);
   }
+  async function feed(): Promise<void> {
+    for await (const pixels of pictures) {
+      const failure = await new Promise((resolve) => running.stdin?.write(pixels, resolve));
+      if (failure) break;
+    }
+    running.stdin?.end();
+  }
   // A write to an encoder that has just died may never call back, so its end is watched beside the writes.
   running.stdin?.on('error', () => undefined);
-  const append = (png: Buffer) => new Promise<void>((resolve) => running.stdin?.write(png, () => resolve()));
-  const endInput = () => void running.stdin?.end();
   await withCleanup(
     () => running.kill('SIGKILL'),
-    () => Promise.race([finished(), supply(append).then(endInput).then(finished)]),
+    () => Promise.race([finished(), feed().then(finished)]),
   );
 }
 
-function encodeMp4({ path, fps, frames, silentAudio }: VideoFile, supply: Supply): Promise<void> {
-  const silence = `anullsrc=r=48000:cl=stereo,atrim=duration=${frames / fps}`;
+const everyFrame = ({ fps }: VideoFile) => ['-fps_mode', 'cfr', '-r', String(fps)];
+
+function encodeMp4(file: VideoFile, stills: Stills): Promise<void> {
+  const silence = `anullsrc=r=48000:cl=stereo,atrim=duration=${file.frames / file.fps}`;
   const args = [
-    framesFrom('-', fps),
-    silentAudio
+    rawInput(file, stills, 1),
+    file.silentAudio
       ? ['-filter_complex', `${silence}[silence]`, '-map', '0:v', '-map', '[silence]', '-c:a', 'aac']
       : [],
     ['-c:v', 'libx264', '-crf', String(ENCODING.crf), '-preset', ENCODING.x264Preset, ...COLOR],
-    ['-movflags', '+faststart', '-y', path],
+    [...everyFrame(file), '-movflags', '+faststart', '-y', file.path],
   ];
-  return ffmpeg(args.flat(), supply);
+  return ffmpeg(args.flat(), stills.draw(1));
 }
 
-/** The palette needs all the frames first. They wait on disk: ffmpeg would hold them unpacked in memory. */
-async function encodeGif({ path, width, height, fps }: VideoFile, supply: Supply): Promise<void> {
-  const [frames, palette] = [`${path}.frames`, `${path}.palette.png`];
-  await supply((png) => writing('the frames of the GIF', () => appendFileSync(frames, png)));
-  const scale = `scale=${width * GIF_SCALE}:${height * GIF_SCALE}:flags=area`;
-  await ffmpeg([...framesFrom(frames, fps), '-vf', `${scale},palettegen`, '-y', palette]);
-  const mapping = `${scale}[small];[small][1:v]paletteuse=dither=none:diff_mode=rectangle`;
-  await ffmpeg([...framesFrom(frames, fps), '-i', palette, '-filter_complex', `[0:v]${mapping}`, '-y', path]);
+/** The palette needs all the pictures first. Drawing them twice is cheaper than keeping them. */
+async function encodeGif(file: VideoFile, stills: Stills): Promise<void> {
+  const [input, palette] = [rawInput(file, stills, GIF_SCALE), `${file.path}.palette.png`];
+  await ffmpeg([...input, '-vf', 'palettegen', '-update', '1', '-y', palette], stills.draw(GIF_SCALE, true));
+  const mapping = ['-i', palette, '-filter_complex', 'paletteuse=dither=none:diff_mode=rectangle'];
+  await ffmpeg([...input, ...mapping, ...everyFrame(file), '-y', file.path], stills.draw(GIF_SCALE));
 }
 
-export function encode(file: VideoFile, supply: Supply): Promise<void> {
-  return (isGif(file.path) ? encodeGif : encodeMp4)(file, supply);
+export function encode(file: VideoFile, stills: Stills): Promise<void> {
+  return (isGif(file.path) ? encodeGif : encodeMp4)(file, stills);
 }

@@ -13,7 +13,7 @@ export const ENCODING = {
 
 export const MAX_CONCURRENCY = availableParallelism();
 
-/** Remotion's default is half the cores. Past four tabs, memory grows and speed hardly does. */
+/** Remotion's default is half the cores. Past four frames at a time, memory grows and speed hardly does. */
 export const CONCURRENCY = Math.min(4, MAX_CONCURRENCY);
 
 /** Remotion counts cores with `nproc`, which obeys the limits that PyTorch users set for OpenMP. */

@@ -1,15 +1,23 @@
 import { useCallback, useEffect, useState } from 'react';
-import { staticFile, useDelayRender } from 'remotion';
+import { useDelayRender } from 'remotion';
 import type { Look, Picture } from '../parts/picture';
-import { type Face, FONT_FILES, fontFamily } from '../parts/typography/faces';
+import { type Face, FONT_FAMILIES } from '../parts/typography/faces';
 import { looksOf } from './picture-check';
 
-const FACES = Object.keys(FONT_FILES) as Face[];
+// Our own files are bundled, because the public folder may be the user's.
+export const SILENCE = new URL('../../public/silence.wav', import.meta.url).href;
+const FONT_URLS: Record<Face, URL> = {
+  display: new URL('../../public/fonts/InterDisplay-ExtraBold.ttf', import.meta.url),
+  strong: new URL('../../public/fonts/Inter-Bold.ttf', import.meta.url),
+  plain: new URL('../../public/fonts/Inter-Medium.ttf', import.meta.url),
+  code: new URL('../../public/fonts/JetBrainsMono-Medium.ttf', import.meta.url),
+};
+const FACES = Object.keys(FONT_URLS) as Face[];
 
 async function loadFont(face: Face): Promise<void> {
   // One line box for all faces, as tall as the storyboard takes a line to be.
   const metrics = { ascentOverride: '94%', descentOverride: '22%', lineGapOverride: '0%' };
-  const font = new FontFace(fontFamily(face), `url("${staticFile(FONT_FILES[face])}")`, metrics);
+  const font = new FontFace(FONT_FAMILIES[face], `url("${FONT_URLS[face].href}")`, metrics);
   document.fonts.add(await font.load());
 }
 

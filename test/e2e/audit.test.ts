@@ -7,7 +7,7 @@ import { isAlwaysBusy } from '../../src/measurement/analysis/breakdown';
 import { chooseRun } from '../../src/measurement/formats/read';
 import { LOCALES } from '../../src/words';
 import { CASES, EXAMPLE_CHANNEL, FILMS, PAIRS, propsOf } from '../support/cases';
-import { look, openReel, restsOf, type Sight } from './audit/look';
+import { look, lookAtAll, restsOf, type Sight } from './audit/look';
 import {
   barFaults,
   marginFaults,
@@ -19,10 +19,9 @@ import {
   textFaults,
   timesIn,
 } from './audit/rules';
-import { boardFrom, openStage, picturesOf } from './support';
+import { boardFrom, capture, drawFrames, openStage } from './support';
 
 const stage = openStage();
-const lookAtAll = openReel(stage);
 const wordsOf = (sight: Sight) => sight.texts.map((it) => it.text.replace(/\u00a0/g, ' ')).join('\n');
 const SECONDS = [6, 6.5, 6.5, 6];
 const CLOSE_UP = 97;
@@ -46,7 +45,7 @@ async function keep(name: string, props: object) {
   const folder = process.env.AUDIT_FRAMES;
   if (!folder) return;
   mkdirSync(folder, { recursive: true });
-  for (const [index, png] of (await picturesOf(stage, props, restsOf(boardFrom(props)))).entries()) {
+  for (const [index, png] of (await drawFrames(boardFrom(props), restsOf(boardFrom(props)))).entries()) {
     writeFileSync(join(folder, `${name.replace(/\W+/g, '-')}.${index}.png`), png);
   }
 }
@@ -58,7 +57,7 @@ function auditEach(title: string, names: string[], format: object, audit: typeof
     let sights: Sight[][];
     beforeAll(async () => {
       boards = names.map((name) => boardFrom(propsOf(name, format)));
-      sights = await lookAtAll(boards);
+      sights = await lookAtAll(stage, boards);
     });
     test.each(names)('%s keeps the rules of the picture', async (name) => {
       await keep(`${title} ${name}`, propsOf(name, format));
@@ -277,8 +276,13 @@ describe('the audit', () => {
 
 test('a frame is the same at any concurrency, whichever frames came before it', async () => {
   const frames = Array.from({ length: 30 }, (_, index) => 5 + 8 * index);
-  const at = async (concurrency: number) =>
-    (await picturesOf(stage, propsOf('a queue'), frames, concurrency)).map((png) => png.toString('base64'));
+  async function at(concurrency: number) {
+    const pictures: string[] = [];
+    const keep = (png: Buffer, frame: number) =>
+      void (pictures[frames.indexOf(frame)] = png.toString('base64'));
+    await capture(stage, boardFrom(propsOf('a queue')), frames, keep, concurrency);
+    return pictures;
+  }
   const [alone, shared] = [await at(1), await at(2)];
   expect(frames.filter((_, index) => alone[index] !== shared[index])).toEqual([]);
   expect(new Set(alone).size).toBeGreaterThan(20);

@@ -1,15 +1,13 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { groups, sort } from 'd3-array';
 import pixelmatch from 'pixelmatch';
 import { PNG } from 'pngjs';
-import { beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { propsOf } from '../support/cases';
-import { boardFrom, capture, openStage } from './support';
+import { boardFrom, drawFrames } from './support';
 
-const stage = openStage();
 const STORED = 'test/e2e/control-frames';
 const DIFFERENCES = 'out/control-frames';
-/** Browsers smooth the edges of letters differently. A changed word is several times this. */
+/** Another build of the rasteriser may smooth edges differently. A changed word is several times this. */
 const TOLERATED_PIXELS = 300;
 
 /** A moment is a frame, or the act whose last frame it is. */
@@ -39,27 +37,11 @@ const CONTROLS: [name: string, measurement: string, moment: number | string][] =
   ['curve', 'a sweep', 'curve'],
 ];
 
-const pictures = new Map<string, Buffer>();
-
-// One tab for each film, since opening a tab takes longer than drawing in it.
-beforeAll(async () => {
-  for (const [measurement, controls] of groups(CONTROLS, ([, it]) => it)) {
-    const board = boardFrom(propsOf(measurement));
-    const frameOf = (moment) =>
-      board.schedule.acts[board.acts.findIndex(({ kind }) => kind === moment)]?.rest ?? moment;
-    const names = new Map(controls.map(([name, , moment]) => [frameOf(moment), name]));
-    await capture(
-      stage,
-      board,
-      sort(names.keys()),
-      1,
-      (png, frame) => void pictures.set(names.get(frame)!, png),
-    );
-  }
-});
-
-test.each(CONTROLS)('the %s looks as its control frame does', (name) => {
-  const drawn = PNG.sync.read(pictures.get(name)!);
+test.each(CONTROLS)('the %s looks as its control frame does', async (name, measurement, moment) => {
+  const board = boardFrom(propsOf(measurement));
+  const act = board.schedule.acts[board.acts.findIndex(({ kind }) => kind === moment)];
+  const [picture] = await drawFrames(board, [act?.rest ?? moment]);
+  const drawn = PNG.sync.read(picture);
   if (process.env.npm_lifecycle_event === 'control-frames') {
     writeFileSync(
       `${STORED}/${name}.png`,

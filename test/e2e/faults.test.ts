@@ -1,12 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { findBrowser } from '../../src/render/browser';
 import { fixturePath } from '../support/cases';
-import { BIN, COMMAND } from '../support/command';
+import { COMMAND } from '../support/command';
 import { contentsOf, put, temporaryFolders } from '../support/folders';
-import { copyOfCheckout, node, probe, start } from './support';
+import { probe, start } from './support';
 
 const newFolder = temporaryFolders();
 /** Each starts as a file of its kind does, so that a render may replace it. */
@@ -18,6 +17,8 @@ const EARLIER = {
   'v.srt': '1\n00:00:00,000 --> earlier',
 };
 const NAMES = Object.keys(EARLIER);
+/** Enough frames that the render is still at work when a test interrupts it. */
+const LONG = ['--slowdown=3'];
 const PATIENCE = { timeout: 120_000, interval: 20 };
 
 /** A render over earlier files, with a temporary folder of its own by which its processes are known. */
@@ -27,13 +28,12 @@ function render({
   env = {},
   args = [] as string[],
   earlier = true,
-  cli = COMMAND,
   cwd = process.cwd(),
 } = {}) {
   if (earlier) for (const name of NAMES) put(out, name, Buffer.from(EARLIER[name], 'latin1'));
   const before = contentsOf(out);
   const all = [
-    cli,
+    COMMAND,
     'render',
     '--timings',
     resolve(fixturePath('linear')),
@@ -44,7 +44,7 @@ function render({
   ];
   const running = start(process.execPath, all, {
     cwd,
-    env: { TMPDIR: temp, TSX_DISABLE_CACHE: undefined, ...env },
+    env: { TMPDIR: temp, ...env },
   });
   onTestFinished(() => void running.child.kill());
 
@@ -79,9 +79,6 @@ function render({
   return { ...running, out, find, midway, expectFailure, expectNothingLeft };
 }
 
-const browser = findBrowser(process.cwd());
-const BROWSER = /^(?![^]*--type=)[^]*--remote-debugging-port/;
-
 /** A real disk of this size. Mounting needs root, so the test is skipped elsewhere. */
 function smallDisk(options: string, skip: () => never): string {
   const folder = newFolder();
@@ -94,34 +91,24 @@ describe.runIf(process.platform === 'linux')(
   'render leaves the earlier files whole, and nothing else',
   () => {
     test.each([
-      ['SIGINT', 130, BIN],
-      ['SIGTERM', 143, COMMAND],
-    ] as const)('on %s midway', async (signal, status, cli) => {
-      const it = render({ cli });
+      ['SIGINT', 130],
+      ['SIGTERM', 143],
+    ] as const)('on %s midway', async (signal, status) => {
+      const it = render({ args: LONG });
       await it.midway();
       it.child.kill(signal);
       await it.expectFailure(status, /Stopped by/);
     });
 
-    test('on Ctrl-C while the browser starts', async () => {
-      const it = render();
-      await expect.poll(() => it.find(BROWSER), PATIENCE).toBeDefined();
-      it.child.kill('SIGINT');
-      await it.expectFailure(130, /Stopped by/);
-    });
-
-    test.each([
-      ['browser', BROWSER, /The browser was killed/],
-      ['encoder', /ffmpeg[^]*image2pipe/, /Cannot encode the video/],
-    ])('when the %s is killed', async (_, command, message) => {
-      const it = render();
+    test('when the encoder is killed', async () => {
+      const it = render({ args: LONG });
       await it.midway();
-      process.kill(it.find(command)!.pid, 'SIGKILL');
-      await it.expectFailure(1, message);
+      process.kill(it.find(/ffmpeg[^]*image2pipe/)!.pid, 'SIGKILL');
+      await it.expectFailure(1, /Cannot encode the video/);
     });
 
     test('on SIGKILL midway', async () => {
-      const it = render({ cli: BIN });
+      const it = render({ args: LONG });
       await it.midway();
       it.child.kill('SIGKILL');
       await it.expectFailure(null, /Rendering/);
@@ -130,15 +117,11 @@ describe.runIf(process.platform === 'linux')(
     test('when the output disk fills', ({ skip }) =>
       render({ out: smallDisk('size=256k', skip) }).expectFailure(1, /the disk is full/));
 
-    test('when the temporary disk fills', ({ skip }) => {
-      // Sources of its own, so that it must bundle them there.
-      const checkout = copyOfCheckout(newFolder());
-      put(checkout, 'src/unbundled.json', JSON.stringify(checkout));
-      const cli = join(checkout, 'bin/gpu-timing-explainer.js');
-      return render({ cli, temp: smallDisk('size=512k', skip) }).expectFailure(
-        1,
-        /temporary folder.*the disk is full/,
-      );
+    test('and needs neither a browser nor a temporary folder', async ({ skip }) => {
+      const env = { GPU_TIMING_BROWSER: '/no/such/chrome', PATH: '' };
+      const it = render({ temp: smallDisk('ro', skip), env, earlier: false });
+      expect(await it.done).toMatchObject({ status: 0 });
+      expect(readdirSync(it.out).sort()).toEqual(NAMES);
     });
 
     test('when the output folder cannot be written', ({ skip }) =>
@@ -147,32 +130,14 @@ describe.runIf(process.platform === 'linux')(
         /Cannot write .*v\.mp4: the disk is read-only/,
       ));
 
-    test.each([
-      ['/no/such/chrome', /GPU_TIMING_BROWSER is set to \/no\/such\/chrome/],
-      ['/bin/false', /\/bin\/false did not start.*Install/],
-    ])('with %s for a browser', (path, message) =>
-      render({ env: { GPU_TIMING_BROWSER: path } }).expectFailure(1, message),
-    );
-
-    test("when two renders write one name, and one loses its browser's launcher script, the files are all one render's", async () => {
+    test("when two renders write one name, and the files are all one render's", async () => {
       const out = newFolder();
-      const script = `#!/bin/sh\n"${browser!.browserExecutable}" "$@"\nexit\n`;
-      const launcher = put(newFolder(), basename(browser!.browserExecutable), script, 0o755);
       // The replaced files go to out/history/ of the working folder.
       const cwd = newFolder();
-      const env = { GPU_TIMING_BROWSER: browser!.browserExecutable };
       const both = [
-        render({ out, cwd, env: { GPU_TIMING_BROWSER: launcher } }),
-        render({
-          cli: BIN,
-          out,
-          cwd,
-          env,
-          args: ['--locale', 'en', '--hold-seconds', '1', '--concurrency=1'],
-        }),
+        render({ out, cwd }),
+        render({ out, cwd, args: ['--locale', 'en', '--hold-seconds', '1', '--concurrency=1'] }),
       ];
-      await both[0].midway();
-      process.kill(both[0].find(new RegExp(launcher))!.pid, 'SIGKILL');
       for (const it of both) {
         expect(await it.done).toMatchObject({ status: 0 });
         await it.expectNothingLeft();
@@ -190,18 +155,22 @@ describe.runIf(process.platform === 'linux')(
   },
 );
 
-test("a damaged bundle is made again, without public/'s own files and despite an editor's lock", async () => {
-  const checkout = copyOfCheckout(newFolder());
-  put(checkout, 'src/unbundled.json', JSON.stringify(checkout));
-  symlinkSync('user@host.1234', join(checkout, 'src/.#Root.tsx'));
-  const site = join(checkout, 'src/render/site.ts');
-  const script = `import(${JSON.stringify(site)}).then((it) => it.obtainSite(process.argv[1])).then(console.log)`;
-  const obtain = async () => (await node(['--import', 'tsx', '-e', script, newFolder()])).stdout.trim();
-  const [made, kept] = [await obtain(), await obtain()];
-  expect(readdirSync(join(kept, 'public'))).not.toContain('timings.json');
-  writeFileSync(join(kept, 'bundle.js'), '');
-  await obtain();
-  const mended = await obtain();
-  expect(dirname(mended)).toBe(dirname(kept));
-  expect(readFileSync(join(mended, 'bundle.js')).length).toBe(readFileSync(join(made, 'bundle.js')).length);
-});
+test.skipIf(process.platform === 'win32')(
+  'a render that keeps stalling gives the very same files',
+  async () => {
+    const [calm, stalled] = [
+      render({ earlier: false }),
+      render({ earlier: false, args: ['--concurrency=1'] }),
+    ];
+    let isStopped = false;
+    const stalling = setInterval(
+      () => stalled.child.kill((isStopped = !isStopped) ? 'SIGSTOP' : 'SIGCONT'),
+      60,
+    );
+    const ended = await Promise.all([calm.done, stalled.done]).finally(() => clearInterval(stalling));
+    expect(ended).toMatchObject([{ status: 0 }, { status: 0 }]);
+    const differs = (name: string) =>
+      !readFileSync(join(calm.out, name)).equals(readFileSync(join(stalled.out, name)));
+    expect(NAMES.filter(differs)).toEqual([]);
+  },
+);

@@ -1,40 +1,78 @@
 import { readFileSync } from 'node:fs';
 import { mean } from 'd3-array';
 import { PNG } from 'pngjs';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { parseProps } from '../../src/films/props';
-import { preparedStoryboard } from '../../src/films/storyboard';
+import { preparedStoryboard, type Storyboard } from '../../src/films/storyboard';
 import { embedPicture } from '../../src/parts/picture';
-import { cleanPicture } from '../../src/pictures/shareable';
+import { cleanPicture, withShareablePictures } from '../../src/pictures/shareable';
 import { propsOf } from '../support/cases';
 import { makePictures } from '../support/pictures';
-import { capture, openPage, openStage, picturesOf } from './support';
+import { capture, drawFrames, openPage, openStage } from './support';
 
 const stage = openStage();
 const tab = openPage();
 const saved = (name: string) => readFileSync(`test/fixtures/cases/logo-${name}`);
-const coverWith = async (logo?: string) => (await picturesOf(stage, propsOf('linear', { logo }), [0]))[0];
-let plainCover: Promise<Buffer>;
 
-test.each(['jpeg-named.png', 'w.webp', 'corel-utf16.svg', 'illustrator-entities.svg'])(
-  '%s is a logo',
-  async (name) => {
-    expect(
-      (await coverWith(embedPicture(saved(name), name))).equals(await (plainCover ??= coverWith())),
-    ).toBe(false);
+/** Each way from props to some frames. Only `render` cleans the pictures first. */
+const WAYS = {
+  async 'in a browser'(props: object, choose: (board: Storyboard) => number[]) {
+    const board = await preparedStoryboard(parseProps({ ...props }));
+    const pictures: Buffer[] = [];
+    await capture(stage, board, choose(board), (png) => void pictures.push(png));
+    return pictures;
   },
-);
+  async 'with no browser'(props: object, choose: (board: Storyboard) => number[]) {
+    const board = await preparedStoryboard(await withShareablePictures(parseProps({ ...props })));
+    return drawFrames(board, choose(board));
+  },
+};
 
-test.each([
-  ['nbsp.svg', saved('nbsp.svg'), /not valid XML.*nbsp/],
-  ['linked.svg', saved('linked.svg'), /it is blank/],
-  ['nosize.svg', saved('nosize.svg'), /viewBox/],
-  ['bare.svg', Buffer.from('<svg width="1" height="1"/>'), /no xmlns/],
-  ['cut.svg', readFileSync('public/example-logo.svg').subarray(0, 150), /not valid XML/],
-  ['cut.png', readFileSync('test/e2e/control-frames/cover.png').subarray(0, 9000), /cut off/],
-  ['text.png', Buffer.from('Not found'), /no picture/],
-])('%s is refused, with the cause', async (name, bytes, cause) => {
-  await expect(coverWith(embedPicture(bytes, name))).rejects.toThrow(cause);
+describe.each(Object.entries(WAYS))('%s', (_, draw) => {
+  const coverWith = async (logo?: string) => (await draw(propsOf('linear', { logo }), () => [0]))[0];
+  let plainCover: Promise<Buffer>;
+
+  test.each(['jpeg-named.png', 'w.webp', 'corel-utf16.svg', 'illustrator-entities.svg'])(
+    '%s is a logo',
+    async (name) => {
+      expect(
+        (await coverWith(embedPicture(saved(name), name))).equals(await (plainCover ??= coverWith())),
+      ).toBe(false);
+    },
+  );
+
+  test.each([
+    ['nbsp.svg', saved('nbsp.svg'), /not valid XML.*nbsp/],
+    ['linked.svg', saved('linked.svg'), /it is blank/],
+    ['nosize.svg', saved('nosize.svg'), /viewBox/],
+    ['bare.svg', Buffer.from('<svg width="1" height="1"/>'), /no xmlns/],
+    ['cut.svg', readFileSync('public/example-logo.svg').subarray(0, 150), /not valid XML/],
+    ['cut.png', readFileSync('test/e2e/control-frames/cover.png').subarray(0, 9000), /cut off/],
+    ['text.png', Buffer.from('Not found'), /no picture/],
+  ])('%s is refused, with the cause', async (name, bytes, cause) => {
+    await expect(coverWith(embedPicture(bytes, name))).rejects.toThrow(cause);
+  });
+
+  test('a card shows its picture and formula in the first frame taken, and a see-through plot can be read', async () => {
+    const plot = (ink: string) => {
+      const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 600 300"><path d="M20 20V280H580" fill="none" stroke="${ink}" stroke-width="3"/><circle cx="300" cy="150" r="40" fill="#00ff00"/></svg>`;
+      return embedPicture(Buffer.from(svg), 'plot.svg');
+    };
+    const acts = [
+      { image: plot('black'), formula: '\\textcolor{gpu}{\\rule{1em}{1em}}' },
+      { image: plot('white') },
+    ];
+    const props = propsOf('linear', { acts, colors: { gpu: '#ff88ff' } });
+    const counts = (await draw(props, ({ schedule }) => schedule.acts.map((it) => it.rest))).map((png) => {
+      const pixels = PNG.sync.read(png).data.toString('hex').match(/.{8}/g);
+      return ['00ff00ff', 'ff88ffff', 'ffffffff'].map((color) => pixels.filter((it) => it === color).length);
+    });
+    const [[dot, square, paper], [secondDot, , secondPaper]] = counts;
+    expect(Math.min(dot, secondDot)).toBeGreaterThan(8000);
+    expect(square).toBeGreaterThan(2000);
+    expect(paper).toBeGreaterThan(300_000);
+    expect(secondPaper).toBeLessThan(10_000);
+  });
 });
 
 /** The browser's own drawing of a picture, on grey so that transparency shows. */
@@ -56,33 +94,3 @@ test.each(Object.entries(await makePictures()))(
     expect(mean(before.data, (level, at) => Math.abs(level - after.data[at]))).toBeLessThan(tolerance);
   },
 );
-
-test('a card shows its picture and formula in the first frame taken, and a see-through plot can be read', async () => {
-  const plot = (ink: string) => {
-    const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 600 300"><path d="M20 20V280H580" fill="none" stroke="${ink}" stroke-width="3"/><circle cx="300" cy="150" r="40" fill="#00ff00"/></svg>`;
-    return embedPicture(Buffer.from(svg), 'plot.svg');
-  };
-  const acts = [
-    { image: plot('black'), formula: '\\textcolor{gpu}{\\rule{1em}{1em}}' },
-    { image: plot('white') },
-  ];
-  const board = await preparedStoryboard(parseProps(propsOf('linear', { acts, colors: { gpu: '#ff88ff' } })));
-  const counts: number[][] = [];
-  await capture(
-    stage,
-    board,
-    board.schedule.acts.map((it) => it.rest),
-    1,
-    (png) => {
-      const pixels = PNG.sync.read(png).data.toString('hex').match(/.{8}/g);
-      counts.push(
-        ['00ff00ff', 'ff88ffff', 'ffffffff'].map((color) => pixels.filter((it) => it === color).length),
-      );
-    },
-  );
-  const [[dot, square, paper], [secondDot, , secondPaper]] = counts;
-  expect(Math.min(dot, secondDot)).toBeGreaterThan(8000);
-  expect(square).toBeGreaterThan(2000);
-  expect(paper).toBeGreaterThan(300_000);
-  expect(secondPaper).toBeLessThan(10_000);
-});

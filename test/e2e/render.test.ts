@@ -1,5 +1,6 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { max } from 'd3-array';
 import { PNG } from 'pngjs';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { PALETTE } from '../../src/common/palette';
@@ -7,7 +8,7 @@ import { verifyVideo } from '../../src/render/verify';
 import { fixture, SUMMARY } from '../support/cases';
 import { COMMAND } from '../support/command';
 import { put, temporaryFolders } from '../support/folders';
-import { copyOfCheckout, frameAt, frameDigests, meanError, node, probe, REMOTION } from './support';
+import { copyOfCheckout, frameAt, meanError, node, probe, readThumbnails, REMOTION } from './support';
 
 const newFolder = temporaryFolders();
 const checkout = copyOfCheckout(newFolder());
@@ -17,6 +18,9 @@ const remotion = (...args: string[]) => node([REMOTION, ...args], inCheckout);
 const render = (...args: string[]) =>
   node([join(checkout, 'bin/gpu-timing-explainer.js'), 'render', ...args], inCheckout);
 const stock = join(checkout, 'out', 'gpu-timing.mp4');
+
+/** Blocks of 20 by 20 pixels whose mean brightness is closer than this show the same thing. */
+const SAME_BLOCK = 12;
 
 const VIDEO = {
   codec_name: 'h264',
@@ -92,9 +96,14 @@ describe('npx remotion render, after our render to the same name', () => {
   test('gives the same picture as our render, frame for frame', async () => {
     expect(said.own).toMatch(/^Acts: call,timer,events,checklist\n(Rendering: \d+\/300 frames\n)+$/);
     await expectPostable(own);
-    const frames = await frameDigests(stock);
-    expect(new Set(frames).size).toBeGreaterThan(150);
-    expect(await frameDigests(own)).toEqual(frames);
+    const [ours, theirs] = await Promise.all([own, stock].map(readThumbnails));
+    expect(new Set(theirs.map((it) => it.join())).size).toBeGreaterThan(130);
+    const distance = (one: Buffer, other: Buffer) => max(one, (level, at) => Math.abs(level - other[at]));
+    const distances = ours.map((frame, at) => distance(frame, theirs[at]));
+    expect(max(distances)).toBeLessThan(SAME_BLOCK);
+    // A frame too early or too late would show.
+    const shifted = ours.slice(1).map((frame, at) => distance(frame, theirs[at]));
+    expect(shifted.filter((it) => it >= SAME_BLOCK).length).toBeGreaterThan(100);
   });
 
   test('and our check of a finished file refuses one that is short or cut off', async () => {

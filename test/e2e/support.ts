@@ -1,17 +1,15 @@
 import { spawn, type SpawnOptions } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { ensureBrowser, openBrowser } from '@remotion/renderer';
+import { bundle } from '@remotion/bundler';
+import { ensureBrowser, type HeadlessBrowser, openBrowser, renderFrames } from '@remotion/renderer';
 import { chromium, type Page } from 'playwright-core';
 import { PNG } from 'pngjs';
 import { beforeAll } from 'vitest';
-import { type Storyboard, storyboardOf } from '../../src/films/storyboard';
+import { type Storyboard, storyboardOf, videoConfigOf } from '../../src/films/storyboard';
 import { findBrowser } from '../../src/render/browser';
-import { captureStills } from '../../src/render/capture';
-import { runFf } from '../../src/render/remotion-internals';
-import { obtainBrowser, type Session } from '../../src/render/session';
-import { obtainSite } from '../../src/render/site';
+import { runFf, withoutStudio } from '../../src/render/remotion-internals';
+import { createFrameDrawer } from '../../src/render/stills';
 import { parseProps } from '../../src/films/props';
 import { fixturePath } from '../support/cases';
 import { temporaryFolders } from '../support/folders';
@@ -44,20 +42,21 @@ export async function probe(video: string) {
 export const probeIfThere = async (video: string) => (existsSync(video) ? probe(video).catch(() => []) : []);
 
 export interface Stage {
-  session: Session;
+  browser: HeadlessBrowser;
   serveUrl: string;
 }
 
 /** The real composition, bundled, and a real browser for the file's tests. */
 export function openStage(): Stage {
-  const folder = temporaryFolders()();
+  const outDir = temporaryFolders()();
   const stage = {} as Stage;
   beforeAll(async () => {
-    const browser = await obtainBrowser(process.cwd());
-    const puppeteerInstance = await openBrowser('chrome', { ...browser, logLevel: 'error' });
-    stage.session = { ...browser, puppeteerInstance, logLevel: 'error' };
-    stage.serveUrl = await obtainSite(folder);
-    return () => puppeteerInstance.close({ silent: true });
+    const entryPoint = resolve('test/e2e/audit/reel.tsx');
+    [stage.browser, stage.serveUrl] = await Promise.all([
+      openBrowser('chrome', { ...findBrowser(process.cwd()), logLevel: 'error' }),
+      bundle({ entryPoint, outDir, rspack: true, enableCaching: false, rspackOverride: withoutStudio }),
+    ]);
+    return () => stage.browser.close({ silent: true });
   });
   return stage;
 }
@@ -82,28 +81,44 @@ export function openPage(): { page: Page } {
 
 export const boardFrom = (props: object) => storyboardOf(parseProps({ ...props }));
 
-export function capture(
-  stage: Stage,
-  board: Storyboard,
-  frames: number[],
-  concurrency: number,
-  onFrame: (png: Buffer, frame: number) => Promise<void> | void,
-) {
-  return captureStills(
-    { ...stage, board, stills: frames.map((from) => ({ from, to: from + 1 })), concurrency },
-    onFrame,
-  );
+/** Joins films of one shape into one that a single tab can play. `frames` are those chosen of each film. */
+export function joinFilms(films: Storyboard[], choose: (film: Storyboard) => number[]) {
+  const length = Math.max(...films.map(({ schedule }) => schedule.durationInFrames));
+  const schedule = { ...films[0].schedule, durationInFrames: length * films.length };
+  const frames = films.map((film, at) => choose(film).map((frame) => at * length + frame));
+  return { board: { ...films[0], reel: films, length, schedule }, frames };
 }
 
-export async function picturesOf(
-  stage: Stage,
-  props: object,
+/** Has Remotion take these frames in the browser. With one tab, they come in order. */
+export async function capture(
+  { browser, serveUrl }: Stage,
+  board: Storyboard,
   frames: number[],
+  onFrame: (png: Buffer, frame: number) => Promise<void> | void,
   concurrency = 1,
-): Promise<Buffer[]> {
-  const pictures: Buffer[] = [];
-  await capture(stage, boardFrom(props), frames, concurrency, (png) => void pictures.push(png));
-  return pictures;
+) {
+  await renderFrames({
+    ...findBrowser(process.cwd()),
+    puppeteerInstance: browser,
+    serveUrl,
+    composition: { id: 'GpuTiming', defaultProps: {}, ...videoConfigOf(board) } as any,
+    concurrency,
+    frames,
+    imageFormat: 'png',
+    inputProps: {},
+    outputDir: null,
+    muted: true,
+    logLevel: 'error',
+    onStart: () => undefined,
+    onFrameUpdate: () => undefined,
+    onFrameBuffer: onFrame,
+  });
+}
+
+/** These frames as `render` draws them, with no browser. */
+export async function drawFrames(board: Storyboard, frames: number[]): Promise<Buffer[]> {
+  const drawFrame = await createFrameDrawer(board);
+  return Promise.all(frames.map(async (frame) => (await drawFrame(frame)).asPng()));
 }
 
 /** A checkout of its own for a test that changes files, with the fixture as its measurement. */
@@ -127,13 +142,12 @@ export function copyOfCheckout(folder: string): string {
   return folder;
 }
 
-/** One digest per decoded frame. */
-export async function frameDigests(video: string): Promise<string[]> {
-  const digests: string[] = [];
-  await decode(['-i', resolve(video)], 1.5, (yuv) =>
-    digests.push(createHash('sha1').update(yuv).digest('hex')),
-  );
-  return digests;
+/** Each frame of a square video as 54 by 54 levels of grey. */
+export async function readThumbnails(video: string): Promise<Buffer[]> {
+  const frames: Buffer[] = [];
+  const small = ['-vf', 'scale=54:54:flags=area', '-pix_fmt', 'gray'];
+  await decode(['-i', resolve(video), ...small], 54 * 54, (grey) => frames.push(Buffer.from(grey)));
+  return frames;
 }
 
 /** How far a decoded frame is from a picture, in levels of green a pixel. */
@@ -146,21 +160,22 @@ export function meanError(rgb: Buffer, picture: string): number {
 
 /** To RGB by the file's own colour tags, as a player decodes it. */
 const AS_RGB = ['-vf', 'scale=flags=accurate_rnd+full_chroma_int', '-pix_fmt', 'rgb24'];
+const RGB_BYTES = 1080 * 1080 * 3;
 
 export const eachFrame = (video: string, onFrame: (rgb: Buffer) => unknown) =>
-  decode(['-i', resolve(video), ...AS_RGB], 3, onFrame);
+  decode(['-i', resolve(video), ...AS_RGB], RGB_BYTES, onFrame);
 
 /** One frame of a video at 12 fps. */
 export async function frameAt(video: string, frame: number): Promise<Buffer> {
   const frames: Buffer[] = [];
   const part = ['-ss', `${Math.max(0, frame - 0.5) / 12}`, '-i', resolve(video), '-frames:v', '1'];
-  await decode([...part, ...AS_RGB], 3, (rgb) => frames.push(rgb));
+  await decode([...part, ...AS_RGB], RGB_BYTES, (rgb) => frames.push(rgb));
   return frames[0];
 }
 
-async function decode(args: string[], bytesPerPixel: number, onFrame: (pixels: Buffer) => unknown) {
+async function decode(args: string[], bytesPerFrame: number, onFrame: (pixels: Buffer) => unknown) {
   const ffmpeg = runFf('ffmpeg', [...args, '-c:v', 'rawvideo', '-f', 'image2pipe', '-'], { buffer: false });
-  const pixels = Buffer.alloc(1080 * 1080 * bytesPerPixel);
+  const pixels = Buffer.alloc(bytesPerFrame);
   let filled = 0;
   for await (const chunk of ffmpeg.stdout!) {
     for (let at = 0; at < chunk.length;) {

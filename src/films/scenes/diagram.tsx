@@ -94,12 +94,7 @@ export function DiagramView({ scene, nowX, shown }: { scene: Diagram; nowX: numb
       <Text label={scene.queueLabel} color={legible(theme.queue, faint(0.1))} />
       {waiting.map(({ key, way, entered }) => (
         <g key={key}>
-          <Stroke
-            d={threadPath(way[0])}
-            color={theme.queue}
-            pathLength={1}
-            strokeDasharray={`${entered} 2`}
-          />
+          <Stroke d={threadPath(way[0])} color={theme.queue} drawn={entered} />
           {entered >= 1 && <Stroke d={threadPath(way[1])} color={theme.queue} strokeDasharray="1 11" />}
         </g>
       ))}

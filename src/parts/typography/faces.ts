@@ -1,14 +1,20 @@
-/** The bundled fonts, by their files under public/. */
+/** The bundled fonts, by their files under public/. They are TTF, since the rasteriser reads no WOFF. */
 export const FONT_FILES = {
-  display: 'fonts/InterDisplay-ExtraBold.woff2',
-  strong: 'fonts/Inter-Bold.woff2',
-  plain: 'fonts/Inter-Medium.woff2',
-  code: 'fonts/JetBrainsMono-Medium.woff2',
+  display: 'fonts/InterDisplay-ExtraBold.ttf',
+  strong: 'fonts/Inter-Bold.ttf',
+  plain: 'fonts/Inter-Medium.ttf',
+  code: 'fonts/JetBrainsMono-Medium.ttf',
 } as const;
 
 export type Face = keyof typeof FONT_FILES;
 
-export const fontFamily = (face: Face): string => `explainer-${face}`;
+/** The family that each file names itself. The rasteriser knows a font by no other name. */
+export const FONT_FAMILIES: Record<Face, string> = {
+  display: 'Inter Display ExtraBold',
+  strong: 'Inter',
+  plain: 'Inter Medium',
+  code: 'JetBrains Mono Medium',
+};
 
 /** The least size at which each kind of text can be read on a phone. */
 export const LEAST_SIZE = { title: 56, sentence: 40, code: 32, label: 30, note: 26 } as const;

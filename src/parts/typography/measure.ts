@@ -37,3 +37,7 @@ export function textWidth(text: string, face: Face, size: number): number {
 export function missingCharacters(text: string, face: Face): string[] {
   return Array.from(text).filter((character) => !WIDTHS[face].has(character) && !INVISIBLE.test(character));
 }
+
+/** Whether a face has a glyph for every character of this text, visible or not. */
+export const hasAllGlyphs = (text: string, face: Face): boolean =>
+  Array.from(text).every((character) => WIDTHS[face].has(character));

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { tokenize } from '../code/syntax';
 import { useTheme } from '../theme';
-import { fontFamily } from './faces';
+import { FONT_FAMILIES } from './faces';
 import type { Label } from './typesetter';
 
 /** Half a capital's height, in ems. */
@@ -24,7 +24,7 @@ export function Text({ label, color, opacity = 1, children }: TextProps) {
       x={label.x}
       y={Math.round(label.y + label.size * MIDDLE_TO_BASELINE)}
       textAnchor={label.align}
-      fontFamily={fontFamily(label.face)}
+      fontFamily={FONT_FAMILIES[label.face]}
       fontSize={label.size}
       fill={color ?? theme.text}
       fillOpacity={opacity}

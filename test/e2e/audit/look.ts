@@ -1,11 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { bundle } from '@remotion/bundler';
-import { beforeAll } from 'vitest';
 import type { Storyboard } from '../../../src/films/storyboard';
-import { withoutStudio } from '../../../src/render/remotion-internals';
-import { temporaryFolders } from '../../support/folders';
-import { boardFrom, capture, type Stage } from '../support';
+import { boardFrom, capture, joinFilms, type Stage } from '../support';
 
 const INSPECT = readFileSync('test/e2e/audit/inspect.js', 'utf8');
 
@@ -30,11 +25,11 @@ async function lookAt(
   frames: number[],
   plants: string[] = [],
 ): Promise<Sight[]> {
-  const earlier = await stage.session.puppeteerInstance.pages();
+  const earlier = await stage.browser.pages();
   const sights: Sight[] = [];
 
-  await capture(stage, board, frames.slice(0, 1), 1, async () => {
-    const page = (await stage.session.puppeteerInstance.pages()).find((it) => !earlier.includes(it))!;
+  await capture(stage, board, frames.slice(0, 1), async () => {
+    const page = (await stage.browser.pages()).find((it) => !earlier.includes(it))!;
     const run = async (expression: string) => {
       const options = { expression, awaitPromise: true, returnByValue: true };
       const { value } = await page._client().send('Runtime.evaluate', options);
@@ -58,19 +53,9 @@ export function look(stage: Stage, props: object, frames: number[], ...plants: s
 /** The cover, then each act at rest. */
 export const restsOf = ({ schedule }: Storyboard) => [0, ...schedule.acts.map(({ rest }) => rest)];
 
-/** Returns what looks at many films at rest. They must have one shape. */
-export function openReel(stage: Stage) {
-  const outDir = temporaryFolders()();
-  beforeAll(async () => {
-    const entryPoint = resolve('test/e2e/audit/reel.tsx');
-    await bundle({ entryPoint, outDir, rspack: true, enableCaching: false, rspackOverride: withoutStudio });
-  });
-  return async (reel: Storyboard[]): Promise<Sight[][]> => {
-    const length = Math.max(...reel.map(({ schedule }) => schedule.durationInFrames));
-    const schedule = { ...reel[0].schedule, durationInFrames: length * reel.length };
-    const board = { ...reel[0], reel, length, schedule };
-    const frames = reel.map((it, film) => restsOf(it).map((frame) => film * length + frame));
-    const sights = await lookAt({ ...stage, serveUrl: outDir }, board, frames.flat());
-    return frames.map(({ length: count }) => sights.splice(0, count));
-  };
+/** Looks at many films at rest. They must have one shape. */
+export async function lookAtAll(stage: Stage, films: Storyboard[]): Promise<Sight[][]> {
+  const { board, frames } = joinFilms(films, restsOf);
+  const sights = await lookAt(stage, board, frames.flat());
+  return frames.map(({ length }) => sights.splice(0, length));
 }

@@ -2,10 +2,11 @@
 import { Composition, registerRoot, Sequence, useCurrentFrame } from 'remotion';
 import { GpuTiming } from '../../../src/video/GpuTiming';
 
-function Reel({ board: { reel, length } }: any) {
+function Reel({ board }: any) {
+  const { reel = [board], length = board.schedule.durationInFrames } = board;
   const index = Math.floor(useCurrentFrame() / length);
   return (
-    <Sequence from={index * length} layout="none">
+    <Sequence key={index} from={index * length} layout="none">
       <GpuTiming board={reel[index]} />
     </Sequence>
   );

@@ -18,13 +18,7 @@ function Event({ marker, recorded, stamped }: { marker: Marker; recorded: number
   const dropped = part(recorded, 0.7, 1);
   return (
     <>
-      <Stroke
-        d={threadPath(thread)}
-        color={event}
-        width={3}
-        pathLength={1}
-        strokeDasharray={`${easeInOut(part(recorded, 0, 0.7))} 2`}
-      />
+      <Stroke d={threadPath(thread)} color={event} width={3} drawn={easeInOut(part(recorded, 0, 0.7))} />
       {dropped > 0 && (
         <Stroke
           d={`M${thread.toX} ${thread.toY}V${mix(thread.toY, bottom, dropped)}`}

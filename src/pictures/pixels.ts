@@ -1,0 +1,33 @@
+// Turns a cleaned picture or a formula into pixels, for a render with no browser.
+import sharp from 'sharp';
+import { ExpectedError, messageOf } from '../common/errors';
+import { BLANK_SVG, isSvg, type Look, type Picture } from '../parts/picture';
+import { findColors, SAMPLE_SIDE } from '../parts/picture-colors';
+import { toPlainSvg } from './plain-svg';
+
+async function open(dataUrl: string) {
+  // For a data URL, fetch only decodes.
+  const response = await fetch(dataUrl);
+  if (!isSvg(dataUrl)) return sharp(await response.arrayBuffer());
+  // sharp draws an SVG at the size that is asked for, so its own size costs nothing.
+  return sharp(Buffer.from(toPlainSvg(await response.text())), { limitInputPixels: false });
+}
+
+/** A PNG of exactly this size. */
+export async function resizePicture(dataUrl: string, width: number, height: number): Promise<Buffer> {
+  const picture = await open(dataUrl);
+  return picture.resize(width, height, { fit: 'fill' }).png({ compressionLevel: 1 }).toBuffer();
+}
+
+export async function readLook({ dataUrl, name }: Picture): Promise<Look> {
+  try {
+    const picture = await open(dataUrl);
+    const { width, height } = await picture.metadata();
+    const sample = picture.resize(SAMPLE_SIDE, SAMPLE_SIDE, { fit: 'fill', kernel: 'linear' }).ensureAlpha();
+    const pixels = await sample.raw().toBuffer();
+    if (isSvg(dataUrl) && pixels.every((byte) => byte === 0)) throw new Error(BLANK_SVG);
+    return { aspect: width / height, ...findColors(pixels) };
+  } catch (error) {
+    throw new ExpectedError(`${name} cannot be drawn: ${messageOf(error)}.`);
+  }
+}

@@ -1,0 +1,50 @@
+// Draws a film with no browser. Each frame is plain SVG, so React writes its markup and resvg rasterises that.
+import { join } from 'node:path';
+import { type RenderedImage, renderAsync } from '@resvg/resvg-js';
+import { renderToStaticMarkup } from 'react-dom/server';
+import { Frame } from '../films/frame';
+import { type Frames, poseAt } from '../films/schedule';
+import type { Storyboard } from '../films/storyboard';
+import type { Look } from '../parts/picture';
+import { FONT_FILES } from '../parts/typography/faces';
+import { PACKAGE_ROOT } from '../system/package-root';
+import { createSubstitutes } from './substitutes';
+
+/** With none of the system's fonts, the picture is the same on every machine. */
+const FONTS = {
+  loadSystemFonts: false,
+  fontFiles: Object.values(FONT_FILES).map((file) => join(PACKAGE_ROOT, 'public', file)),
+};
+
+/** Draws one frame. `zoom` scales the whole picture. */
+export type DrawFrame = (frame: number, zoom?: number) => Promise<RenderedImage>;
+
+/** It throws if one of the film's pictures cannot be drawn. */
+export async function createFrameDrawer(board: Storyboard): Promise<DrawFrame> {
+  const looks = new Map<string, Look>();
+  for (const picture of board.pictures)
+    looks.set(picture.dataUrl, await (await import('../pictures/pixels')).readLook(picture));
+  const substitute = createSubstitutes();
+  return async (frame, zoom = 1) => {
+    const pose = poseAt(board.schedule, frame);
+    const markup = renderToStaticMarkup(<Frame board={board} pose={pose} pictures={{ looks }} />);
+    return renderAsync(await substitute(markup), { font: FONTS, fitTo: { mode: 'zoom', value: zoom } });
+  };
+}
+
+/** Yields each still with its picture, in order. The next `concurrency` are drawn meanwhile, on other threads. */
+export async function* drawStills(
+  stills: Frames[],
+  draw: (frame: number) => Promise<RenderedImage>,
+  concurrency: number,
+): AsyncGenerator<[Frames, RenderedImage]> {
+  const started: Promise<[Frames, RenderedImage]>[] = [];
+  for (const still of stills) {
+    const drawing = draw(still.from).then((image): [Frames, RenderedImage] => [still, image]);
+    // A failure is thrown when this still's turn comes.
+    drawing.catch(() => undefined);
+    started.push(drawing);
+    yield* started.splice(0, started.length - concurrency);
+  }
+  yield* started;
+}
