@@ -36,6 +36,23 @@ const EXTERNAL = [
 /** Bundled CommonJS packages call `require` for Node's own modules. */
 const REQUIRE = `const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);`;
 
+/**
+ * Loads Remotion's renderer as CommonJS. Its other form imports node:http, which on Node 22 starts WebAssembly,
+ * and that reserves more addresses than `ulimit -v` allows.
+ * @type {import('esbuild').Plugin}
+ */
+const requireRenderer = {
+  name: 'require-renderer',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^@remotion\/renderer$/ }, ({ path, kind }) =>
+      kind === 'require-call' ? undefined : { path, namespace: 'required' },
+    );
+    bundler.onLoad({ filter: /./, namespace: 'required' }, ({ path }) => ({
+      contents: `module.exports = require('${path}');`,
+    }));
+  },
+};
+
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** @type {(text: string) => { version: string, dependencies: Record<string, string> }} */
@@ -86,6 +103,7 @@ async function bundleSources(define = {}) {
     // The `main` of jsonc-parser hides its imports from a bundler.
     mainFields: ['module', 'main'],
     external: EXTERNAL,
+    plugins: [requireRenderer],
     define: { 'process.env.NODE_ENV': '"production"', ...define },
     banner: { js: REQUIRE },
     logLevel: 'silent',

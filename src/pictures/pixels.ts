@@ -3,25 +3,25 @@ import sharp from 'sharp';
 import { ExpectedError, messageOf } from '../common/errors';
 import { BLANK_SVG, isSvg, type Look, type Picture } from '../parts/picture';
 import { findColors, SAMPLE_SIDE } from '../parts/picture-colors';
+import { decodeDataUrl } from './data-url';
 import { toPlainSvg } from './plain-svg';
 
-async function open(dataUrl: string) {
-  // For a data URL, fetch only decodes.
-  const response = await fetch(dataUrl);
-  if (!isSvg(dataUrl)) return sharp(await response.arrayBuffer());
+function open(dataUrl: string) {
+  const file = decodeDataUrl(dataUrl);
+  if (!isSvg(dataUrl)) return sharp(file);
   // sharp draws an SVG at the size that is asked for, so its own size costs nothing.
-  return sharp(Buffer.from(toPlainSvg(await response.text())), { limitInputPixels: false });
+  return sharp(Buffer.from(toPlainSvg(new TextDecoder().decode(file))), { limitInputPixels: false });
 }
 
 /** A PNG of exactly this size. */
 export async function resizePicture(dataUrl: string, width: number, height: number): Promise<Buffer> {
-  const picture = await open(dataUrl);
+  const picture = open(dataUrl);
   return picture.resize(width, height, { fit: 'fill' }).png({ compressionLevel: 1 }).toBuffer();
 }
 
 export async function readLook({ dataUrl, name }: Picture): Promise<Look> {
   try {
-    const picture = await open(dataUrl);
+    const picture = open(dataUrl);
     const { width, height } = await picture.metadata();
     const sample = picture.resize(SAMPLE_SIDE, SAMPLE_SIDE, { fit: 'fill', kernel: 'linear' }).ensureAlpha();
     const pixels = await sample.raw().toBuffer();

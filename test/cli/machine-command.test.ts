@@ -5,25 +5,38 @@ import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test, vi } from 'vitest';
 import { Folder, isRunning, succeeded } from '../probe/harness';
-import { MODEL, noPython, pidsIn, STUCK_WORKLOAD, withTorch } from '../probe/stand-ins';
+import { MODEL, noPython, pidsIn, QUICK, STUCK_WORKLOAD, withCuda, withTorch } from '../probe/stand-ins';
 import { fixturePath } from '../support/cases';
 import { COMMAND } from '../support/command';
 
 const LINEAR = resolve(fixturePath('linear'));
 
+/** Runs the command in 8 GB of address space. */
+const limited = (folder: Folder, ...args: string[]) =>
+  folder.run('sh', ['-c', 'ulimit -v 8000000; exec "$@"', 'sh', process.execPath, COMMAND, ...args]);
+
 describe.runIf(process.platform === 'linux')('on an ordinary machine', () => {
-  test('with the address space limited, as on a login node, report runs and render says why it cannot', async () => {
-    const limited = (...args: string[]) =>
-      new Folder().run('sh', ['-c', 'ulimit -v 8000000; exec "$@"', 'sh', process.execPath, COMMAND, ...args]);
+  test('with the address space limited, as on a login node, report runs', async () => {
     const times = Array<number>(1_000_000).fill(1.5);
     const samples = { submitMs: times, eventMs: times, wallMs: times };
     const large = JSON.stringify({ ...JSON.parse(readFileSync(LINEAR, 'utf8')), samples });
-    const { stdout } = await succeeded(limited('report', new Folder().write('large.json', large)));
+    const { stdout } = await succeeded(
+      limited(new Folder(), 'report', new Folder().write('large.json', large)),
+    );
     expect(stdout).toContain('median of 1,000,000 runs');
-    expect(await limited('render', '--timings', LINEAR)).toMatchObject({
-      status: 1,
-      stderr: expect.stringContaining('ulimit -v'),
-    });
+  });
+
+  test.skipIf(noPython)('and so do both probes', async () => {
+    await succeeded(limited(withTorch(), 'measure', ...QUICK, '--size', '8'));
+    await succeeded(limited(withCuda({}).folder, 'measure', '--source', 'driver', ...QUICK, '--size', '8'));
+  });
+
+  test('and so does render, with pictures, a formula and a character outside our fonts', async () => {
+    const folder = new Folder();
+    const card = { title: 'Tea ☕', image: resolve('docs/gelu.png'), formula: 'x^2', seconds: 1 };
+    const props = { timings: LINEAR, logo: resolve('public/example-logo.svg'), acts: [card], videoFps: 12 };
+    await succeeded(limited(folder, 'render', '--props', folder.write('card.json', JSON.stringify(props))));
+    expect(readdirSync(join(folder.path, 'out'))).toContain('gpu-timing.mp4');
   });
 
   test.each(['pnpm.cjs', 'yarn.js'])('the set-up under %s installs with npm', async (manager) => {
@@ -130,16 +143,15 @@ test('regenerate does not measure over the file that its props compare with', as
 });
 
 test('in a checkout, render says that public/ won over a file beside the props', async () => {
-  const folder = new Folder({ GPU_TIMING_BROWSER: '/no/browser' });
+  const folder = new Folder();
   cpSync(LINEAR, join(folder.path, 'timings.json'));
   const args = [
     '--props',
-    folder.write('weekly.json', '{"timings": "timings.json"}'),
+    folder.write('weekly.json', '{"timings": "timings.json", "acts": [{"title": "Brief", "seconds": 1}]}'),
     '--output',
     join(folder.path, 'a.mp4'),
   ];
   const { stderr } = spawnSync(process.execPath, [COMMAND, 'render', ...args], {
-    env: { ...process.env, ...folder.env },
     encoding: 'utf8',
   });
   expect(stderr).toContain(`read from ${join('public', 'timings.json')}, and not from ${folder.path}`);

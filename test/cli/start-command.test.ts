@@ -36,3 +36,13 @@ test.each([
   for (const pattern of [...needless, FOR_BUILDING])
     expect(loaded.filter((path) => pattern.test(path))).toEqual([]);
 });
+
+test('render loads no bundler, and draws with the production builds of React', async () => {
+  const loaded = await listLoadedCode(['render', '--timings', LINEAR, '--acts', 'checklist', '--fps', '12']);
+  for (const name of [/react\.production/, /react-dom-server.*production/])
+    expect(loaded.join('\n')).toMatch(name);
+  // Remotion's renderer loads a React of its own, as a file, and draws nothing with it.
+  const needless =
+    /^(?!file:).*react.*development|node_modules\/(sharp|mathjax|koffi|@remotion\/(cli|studio))\//;
+  expect(loaded.filter((path) => needless.test(path) || FOR_BUILDING.test(path))).toEqual([]);
+});

@@ -1,8 +1,19 @@
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
+import { basename, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { PYTHON } from '../probe/harness';
 import { noPython, QUICK, TORCH_STAND_IN } from '../probe/stand-ins';
 import { fixturePath } from '../support/cases';
 import { put, temporaryFolders } from '../support/folders';
@@ -75,6 +86,14 @@ const bin = join(project, 'node_modules', '.bin', 'gpu-timing-explainer');
 const BRIEF = { acts: [{ title: 'Brief', seconds: 1 }] };
 let state: string[];
 
+/** A machine whose only programs are Node and Python. */
+const NO_BROWSER = { PATH: newFolder(), GPU_TIMING_BROWSER: join(project, 'none') };
+symlinkSync(process.execPath, join(NO_BROWSER.PATH, basename(process.execPath)));
+if (!noPython) {
+  const python = execFileSync(PYTHON, ['-c', 'import sys; print(sys.executable)'], { encoding: 'utf8' });
+  symlinkSync(python.trim(), join(NO_BROWSER.PATH, PYTHON));
+}
+
 /** The second install replaces the first, and so finds the dependencies in place. */
 async function install(source: string) {
   const env = { NODE_EXTRA_CA_CERTS: process.env.CERTIFICATES_FOR_NPM };
@@ -106,10 +125,6 @@ beforeAll(async () => {
 describe('from a tarball', () => {
   const home = project;
 
-  /** What `render` says of its input. It stops there, for want of a browser. */
-  const noticesOf = async (...args: string[]) =>
-    (await run(home, [bin, 'render', ...args], { GPU_TIMING_BROWSER: join(home, 'none') })).stderr;
-
   test.each(['measure', 'render', 'regenerate', 'studio', 'report', 'words'])(
     '%s has help',
     async (command) => {
@@ -128,10 +143,10 @@ describe('from a tarball', () => {
 
   test('render gives the bundled measurement, and says so, in the example channel', async () => {
     const channel = join(own, 'examples', 'channel.json');
-    expect(
-      (await succeed(home, [bin, 'render', '--props', channel, '--shape', 'vertical', '--acts', 'checklist']))
-        .stderr,
-    ).toContain('the bundled measurement');
+    const flags = ['--props', channel, '--shape', 'vertical', '--acts', 'checklist'];
+    const { stderr } = await succeed(home, [bin, 'render', ...flags], NO_BROWSER);
+    expect(stderr).toContain('the bundled measurement');
+    expect(existsSync(join(project, 'node_modules', '.remotion'))).toBe(false);
     expect(await probe(join(home, 'out', 'gpu-timing.mp4'))).toMatchObject([
       { height: 1920, nb_read_frames: '72' },
     ]);
@@ -142,10 +157,12 @@ describe('from a tarball', () => {
 
   test("render uses a timings.json in the user's folder, also where the props name it", async () => {
     cpSync(resolve(fixturePath('tiny')), join(home, 'timings.json'));
-    put(home, 'weekly.json', '{"timings": "timings.json"}');
-    for (const said of [await noticesOf(), await noticesOf('--props', 'weekly.json')]) {
-      expect(said).toContain('Finding too-short');
-      expect(said).not.toContain('bundled');
+    put(home, 'weekly.json', JSON.stringify({ ...BRIEF, timings: 'timings.json' }));
+    put(home, 'brief.json', JSON.stringify(BRIEF));
+    for (const props of ['brief.json', 'weekly.json']) {
+      const { stderr } = await succeed(home, [bin, 'render', '--props', props], NO_BROWSER);
+      expect(stderr).toContain('Finding too-short');
+      expect(stderr).not.toContain('bundled');
     }
   });
 });
@@ -168,14 +185,14 @@ describe('from a git URL', () => {
   });
 
   test.skipIf(noPython)("measure and regenerate write to the user's folder", async () => {
-    const torch = { PYTHONPATH: TORCH_STAND_IN, STAND_IN_TORCH: '{}' };
+    const torch = { ...NO_BROWSER, PYTHONPATH: TORCH_STAND_IN, STAND_IN_TORCH: '{}' };
     const pair = ['--name', 'second', '--versus', 'linear', '--versus-name', 'third'];
     const small = [...QUICK, '--size', '8'];
     await succeed(home, [bin, 'measure', ...small, '--name', 'first'], torch);
     expect((await succeed(home, [bin, 'report', 'timings.json'])).stdout).toContain('first');
     const measurement = JSON.parse(readFileSync(fixturePath('linear'), 'utf8'));
     put(home, 'misspelt.json', JSON.stringify({ ...measurement, ...BRIEF, chanel: '@mine' }));
-    const files = ['--props', 'misspelt.json', '--output', 'fresh.mp4', '--concurrency=1'];
+    const files = ['--props', 'misspelt.json', '--output', 'fresh.mp4'];
     const { stderr } = await succeed(home, [bin, 'regenerate', ...small, ...pair, ...files], torch);
     expect(stderr.match(/"chanel"/g)).toHaveLength(1);
     expect(readFileSync(join(home, 'fresh.post.txt'), 'utf8')).toMatch(/^second: до и после[^]*third/);
@@ -187,9 +204,11 @@ describe('from a git URL', () => {
 
   test.skipIf(noPython)('regenerate films a sweep', async () => {
     put(home, 'brief.json', JSON.stringify(BRIEF));
-    const flags =
-      '--size 8 16 32 --timings sweep.json --output sweep.mp4 --props brief.json --concurrency=1'.split(' ');
-    await succeed(home, [bin, 'regenerate', ...QUICK, ...flags], { PYTHONPATH: TORCH_STAND_IN });
+    const flags = '--size 8 16 32 --timings sweep.json --output sweep.mp4 --props brief.json'.split(' ');
+    await succeed(home, [bin, 'regenerate', ...QUICK, ...flags], {
+      ...NO_BROWSER,
+      PYTHONPATH: TORCH_STAND_IN,
+    });
     const { series } = JSON.parse(readFileSync(join(home, 'sweep.props.json'), 'utf8'));
     expect(series.map((it) => it.workload.size)).toEqual([8, 16, 32]);
     expect(readFileSync(join(home, 'sweep.post.txt'), 'utf8')).toMatch(/ 8: .*\n.* 16: .*\n.* 32: /);
