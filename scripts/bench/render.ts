@@ -1,22 +1,18 @@
-// Times the two render commands in alternation: against a baseline or another checkout, and on other inputs.
+// Times the commands in alternation: against a baseline or another checkout, and on other inputs.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { median } from '../../src/measurement/analysis/statistics';
-import { runFf } from '../../src/render/remotion-internals';
 import { PACKAGE_ROOT } from '../../src/system/package-root';
 import { LARGE_INPUTS, readMeasurement } from './large-inputs';
 import { type Memory, memoryOfTree } from './memory';
 
 const options = new Command('npm run bench --')
   .option('--baseline <command>', 'a command line to compare with; it runs in a temporary folder')
-  .option(
-    '--against <folder>',
-    'another checkout, with its packages installed, to compare the default video with',
-  )
+  .option('--against <folder>', 'another checkout, with its packages installed, to compare each command with')
   .option('--default-only', 'leave out the other films and the large measurements')
   .option('--rounds <n>', 'alternations', Number, 5)
   .parse()
@@ -28,37 +24,29 @@ interface Job {
   cwd: string;
 }
 
-const [STOCK, OWN] = ['npx remotion render', 'npm run render'];
+const COMMAND = 'node bin/gpu-timing-explainer.js';
 const OTHER_CHECKOUT = 'the other checkout';
 const folder = mkdtempSync(join(tmpdir(), 'bench-'));
 process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-const video = join(folder, 'video.mp4');
-const output = `--output "${video}"`;
-
-const publicCopy = join(folder, 'public');
-cpSync(join(PACKAGE_ROOT, 'public'), publicCopy, { recursive: true });
+const output = `--output "${join(folder, 'video.mp4')}"`;
 
 let filesSaved = 0;
-/** Saves it under a copy of public/, where a user would put it, and returns its name there. */
 function saved(document: object): string {
-  const name = `${++filesSaved}.json`;
-  writeFileSync(join(publicCopy, name), JSON.stringify(document));
-  return name;
+  const path = join(folder, `${++filesSaved}.json`);
+  writeFileSync(path, JSON.stringify(document));
+  return path;
 }
 
-function jobsFor(variant: string, props: object): Job[] {
-  const propsFile = join(publicCopy, saved(props));
-  return Object.entries({
-    [STOCK]: `${STOCK} ${output} --props="${propsFile}" --public-dir="${publicCopy}"`,
-    [OWN]: `${OWN} -- ${output} --props "${propsFile}"`,
-  }).map(([tool, command]) => ({ name: `${tool}, ${variant}`, command, cwd: PACKAGE_ROOT }));
-}
-
-function defaultJobs(name: string, command: string): Job[] {
+/** The command here and, with --against, the same one in the other checkout. */
+function inEachCheckout(name: string, command: string): Job[] {
   const other = options.against
     ? [{ name: `${name}, ${OTHER_CHECKOUT}`, command, cwd: options.against }]
     : [];
   return [{ name, command, cwd: PACKAGE_ROOT }, ...other];
+}
+
+function jobsFor(variant: string, props: object, flags = output): Job[] {
+  return inEachCheckout(`render, ${variant}`, `${COMMAND} render ${flags} --props "${saved(props)}"`);
 }
 
 const recorded = (stem: string) => saved(readMeasurement(`${stem}.json`));
@@ -82,16 +70,30 @@ function otherJobs(): Job[] {
       series: ['by_hand', 'flash', 'cudnn'].map((it) => recorded(`examples/attention.${it}`)),
     }),
     ...jobsFor('curve', { series: sizes.map((it) => recorded(`test/fixtures/sweep/resnet50-batch.${it}`)) }),
+    ...jobsFor('cards', {
+      timings: recorded('examples/cuda_graph'),
+      versus: recorded('examples/cuda_graph.versus'),
+      acts: ['after', { image: join(PACKAGE_ROOT, 'examples/amdahl.svg'), formula: 'S = 1 / (1 - p)' }],
+    }),
+    ...jobsFor('vertical', { shape: 'vertical' }),
+    ...jobsFor('wide', { shape: 'wide' }),
+    ...jobsFor('30 fps', { videoFps: 30 }),
+    ...jobsFor('60 fps', { videoFps: 60 }),
+    ...jobsFor('GIF', {}, `--output "${join(folder, 'video.gif')}"`),
   ];
 }
 
 const TIMED: Job[] = [
   ...(options.baseline ? [{ name: 'baseline', command: options.baseline, cwd: folder }] : []),
-  ...defaultJobs(STOCK, `${STOCK} ${output}`),
-  ...defaultJobs(OWN, `${OWN} -- ${output}`),
+  ...inEachCheckout('npx remotion render', `npx remotion render ${output}`),
+  ...inEachCheckout('render', `${COMMAND} render ${output}`),
+  ...inEachCheckout('report', `${COMMAND} report public/timings.json`),
   ...(options.defaultOnly ? [] : otherJobs()),
 ];
-const WEIGHED = [...TIMED, ...(options.defaultOnly ? [] : jobsFor('4 times longer', { slowdown: 4 }))];
+const WEIGHED = [
+  ...TIMED,
+  ...(options.defaultOnly ? [] : jobsFor('10 times longer', { slowdown: 10 })),
+].filter(({ cwd }) => cwd === PACKAGE_ROOT);
 
 /** Runs a job to its end, and returns the seconds that it took. */
 async function run({ name, command, cwd }: Job, sample?: (pid: number) => void): Promise<number> {
@@ -108,11 +110,6 @@ async function run({ name, command, cwd }: Job, sample?: (pid: number) => void):
   return seconds;
 }
 
-async function videoSeconds(): Promise<number> {
-  const { stdout } = await runFf('ffprobe', ['-show_entries', 'format=duration', '-of', 'csv=p=0', video]);
-  return Number(stdout);
-}
-
 // Sampling memory costs time, so it has a pass of its own, which also warms the caches.
 const peaks: Record<string, Memory> = {};
 for (const job of process.platform === 'linux' ? WEIGHED : []) {
@@ -124,15 +121,14 @@ for (const job of process.platform === 'linux' ? WEIGHED : []) {
   });
 }
 
+// The other checkout gets a run of its own to warm its caches.
+for (const job of TIMED.filter(({ cwd }) => cwd === options.against).slice(0, 2)) await run(job);
+
 const rounds: Record<string, number>[] = [];
-const lengths: Record<string, number> = {};
 while (rounds.length < options.rounds) {
   const round: Record<string, number> = {};
   // Every other round runs backwards, so that the machine's drift favours no job.
-  for (const job of rounds.length % 2 === 0 ? TIMED : TIMED.toReversed()) {
-    round[job.name] = await run(job);
-    if (job.name !== 'baseline') lengths[job.name] = await videoSeconds();
-  }
+  for (const job of rounds.length % 2 === 0 ? TIMED : TIMED.toReversed()) round[job.name] = await run(job);
   rounds.push(round);
 }
 
@@ -141,26 +137,21 @@ function medianOf(value: (round: Record<string, number>) => number): number {
 }
 
 function row(name: string) {
-  const ratioTo = (other: string, scale = 1) =>
-    medianOf((round) => (scale * (round[name] ?? NaN)) / (round[other] ?? NaN));
-  const [tool = name] = name.split(',');
-  const [length, defaultLength = NaN] = [lengths[name], lengths[tool]];
+  const ratioTo = (other: string) => medianOf((round) => (round[name] ?? NaN) / (round[other] ?? NaN));
   return {
     seconds: medianOf((round) => round[name] ?? NaN),
     ...(options.baseline && { 'to the baseline': ratioTo('baseline') }),
-    ...(length && {
-      'video, seconds': length,
-      'to the default, per second of video': ratioTo(tool, defaultLength / length),
-    }),
-    ...(`${name}, ${OTHER_CHECKOUT}` in lengths && {
-      [`to ${OTHER_CHECKOUT}`]: ratioTo(`${name}, ${OTHER_CHECKOUT}`),
-    }),
+    ...(options.against && { [`to ${OTHER_CHECKOUT}`]: ratioTo(`${name}, ${OTHER_CHECKOUT}`) }),
   };
 }
 
 if (rounds.length > 0) {
   console.log(`Medians of ${rounds.length} alternations, on ${availableParallelism()} cores:`);
-  console.table(Object.fromEntries(TIMED.map(({ name }) => [name, row(name)])));
+  console.table(
+    Object.fromEntries(
+      TIMED.filter(({ cwd }) => cwd !== options.against).map(({ name }) => [name, row(name)]),
+    ),
+  );
 }
 console.log(
   process.platform === 'linux' ? 'Peak memory over all processes:' : 'Memory is measured on Linux only.',

@@ -4,8 +4,8 @@ import type { Look } from './picture';
 
 /** A picture's colours are judged by a copy of this many pixels a side. */
 export const SAMPLE_SIDE = 64;
-/** The colour of a fainter pixel is mostly the rounding error of the resizing. */
-const FAINTEST = 0.02;
+/** Less ink than fills one pixel of that copy is only where two colours blend. */
+const LEAST_INK = 1;
 
 /** In a small copy, a plot's labels and axes are the grey pixels that are mostly see-through. */
 export function findColors(data: Uint8ClampedArray | Uint8Array): Pick<Look, 'paper' | 'ink'> {
@@ -15,8 +15,9 @@ export function findColors(data: Uint8ClampedArray | Uint8Array): Pick<Look, 'pa
   });
   if (pixels.every(({ alpha }) => alpha > 0.5)) return { paper: formatHex(pixels[0]) };
   const thin = pixels.filter(
-    ({ r, g, b, alpha }) => alpha > FAINTEST && alpha < 0.7 && Math.max(r, g, b) - Math.min(r, g, b) < 0.2,
+    ({ r, g, b, alpha }) => alpha < 0.7 && Math.max(r, g, b) - Math.min(r, g, b) < 0.2,
   );
-  const grey = sum(thin, ({ g, alpha }) => g * alpha) / sum(thin, ({ alpha }) => alpha);
-  return Number.isNaN(grey) ? {} : { ink: formatHex({ mode: 'rgb', r: grey, g: grey, b: grey }) };
+  const ink = sum(thin, ({ alpha }) => alpha);
+  const grey = sum(thin, ({ g, alpha }) => g * alpha) / ink;
+  return ink < LEAST_INK ? {} : { ink: formatHex({ mode: 'rgb', r: grey, g: grey, b: grey }) };
 }

@@ -4,6 +4,9 @@ import { hasSize, NO_SIZE, SVG_NAMESPACE } from '../parts/picture';
 
 /** An SVG with no size in units is taken to be this wide, since a small viewBox would round its proportions. */
 const USUAL_WIDTH = 4096;
+const PIXELS_IN: Record<string, number> = { in: 96, cm: 96 / 2.54, mm: 96 / 25.4, pc: 16, pt: 96 / 72 };
+const PRINTED_LENGTH = /(\d*\.?\d+)(in|cm|mm|pc|pt)\b/g;
+const LENGTH_ATTRIBUTE = /^(width|height|[cdr]?[xy][12]?|r|font-size|stroke-width|style)$/;
 const BACKGROUND = /(?:^|;)\s*background(?:-color)?\s*:\s*(#\w+|rgba?\([^)]*\)|[a-z]+)\s*(?:;|$)/i;
 
 const LINE_HEIGHT_EMS = 1.4;
@@ -50,6 +53,14 @@ function replaceHtmlLabels(document: Document): void {
   }
 }
 
+/** sharp counts 72 pixels to an inch, where a browser counts 96. */
+function convertLengths(element: Element): void {
+  const toPixels = (_: string, amount: string, unit: string) =>
+    `${Number(amount) * (PIXELS_IN[unit] ?? 1)}px`;
+  for (const { name, value } of [...element.attributes])
+    if (LENGTH_ATTRIBUTE.test(name)) element.setAttribute(name, value.replace(PRINTED_LENGTH, toPixels));
+}
+
 function sizeByViewBox(root: Element): void {
   const hasUnits = ['width', 'height'].every((side) => /^[\d.]+[a-z]*$/.test(root.getAttribute(side) ?? ''));
   const [, , width, height] = (root.getAttribute('viewBox') ?? '')
@@ -76,6 +87,7 @@ export function toPlainSvg(svg: string): string {
   const root = document.documentElement;
   if (!root || !hasSize(root)) throw new Error(NO_SIZE);
   if (!root.hasAttribute('font-family')) root.setAttribute('font-family', 'sans-serif');
+  [root, ...root.getElementsByTagName('*')].forEach(convertLengths);
   sizeByViewBox(root);
   drawBackground(root, document);
   replaceHtmlLabels(document);
