@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import {
   existsSync,
+  lstatSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -102,6 +103,8 @@ async function bundleSources(define = {}) {
     target: 'node20.19',
     // The `main` of jsonc-parser hides its imports from a bundler.
     mainFields: ['module', 'main'],
+    // The build names each module's path. Where node_modules is a link, its target must not get into a tarball.
+    preserveSymlinks: lstatSync(findNodeModules('remotion')).isSymbolicLink(),
     external: EXTERNAL,
     plugins: [requireRenderer],
     define: { 'process.env.NODE_ENV': '"production"', ...define },

@@ -6,7 +6,7 @@ export const ROOT = dirname(import.meta.dirname);
 export const BUILDS = join(ROOT, 'dist');
 
 /** An editor's lock file, such as `.#main.ts`, is no source, and may be a link to nothing. */
-const SOURCE_NAME = /^[^.].*\.(tsx?|json)$/;
+const SOURCE_NAME = /^[^.].*\.([jt]sx?|json)$/;
 
 /**
  * @param {string} folder
