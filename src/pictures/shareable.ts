@@ -1,7 +1,8 @@
 // A props file is shared, so its pictures keep what is drawn and nothing else. The video shows the same copies.
 import { ExpectedError } from '../common/errors';
 import type { Props } from '../films/props';
-import { isSvg, PictureFault, pictureIn, type PictureProp, UNKNOWN_PICTURE } from '../parts/picture';
+import { isSvg, PictureFault, pictureIn, type PictureProp } from '../parts/picture';
+import { decodeDataUrl } from './data-url';
 
 /** The longest side of any video. */
 const MAX_SIDE = 1920;
@@ -11,11 +12,7 @@ const MAX_SIDE = 1920;
  * The libraries are loaded here, since most videos have no picture.
  */
 export async function cleanPicture(dataUrl: string, maxSide?: number): Promise<string> {
-  // For a data URL, fetch only decodes.
-  const response = await fetch(dataUrl).catch(() => {
-    throw new PictureFault(UNKNOWN_PICTURE);
-  });
-  const file = Buffer.from(await response.arrayBuffer());
+  const file = decodeDataUrl(dataUrl);
   if (!isSvg(dataUrl)) return (await import('./raster')).cleanRaster(file, maxSide);
   return (await import('./svg')).cleanSvg(file, cleanEmbedded);
 }
