@@ -4,7 +4,7 @@ import { GpuTiming } from './video/GpuTiming';
 import { prepare } from './video/prepare';
 import { studioForm } from './video/studio-form';
 
-// Studio can save the default props only while they and the id are literals.
+// The commands read the default props from this text, so they must stay plain values. Studio saves its own over them.
 // The size, the frame rate and the length follow from the props, in `prepare`.
 export function Root({ schema = studioForm, calculateMetadata = prepare }) {
   return (

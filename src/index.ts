@@ -1,5 +1,5 @@
-import { getRemotionEnvironment, registerRoot } from 'remotion';
-import { Root } from './Root';
-import { StudioRoot } from './video/StudioRoot';
+import { registerRoot } from 'remotion';
+import { CLONE_FOLDER } from './video/public-files';
+import { createRoot } from './video/StudioRoot';
 
-registerRoot(getRemotionEnvironment().isStudio ? StudioRoot : Root);
+registerRoot(createRoot(CLONE_FOLDER));

@@ -23,7 +23,7 @@ const home = inCheckout ? PACKAGE_ROOT : userFolder;
 
 export const defaultPaths = {
   timings: inCheckout ? join(home, 'public', 'timings.json') : join(home, 'timings.json'),
-  savedProps: inCheckout ? join(home, 'src', 'Root.tsx') : join(home, 'gpu-timing-studio.json'),
+  savedProps: join(home, inCheckout ? 'public' : '', 'gpu-timing-studio.json'),
   video: join(home, 'out', 'gpu-timing.mp4'),
 };
 

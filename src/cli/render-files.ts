@@ -18,6 +18,7 @@ import { withShareablePictures } from '../pictures/shareable';
 import { PACKAGE_ROOT } from '../system/package-root';
 import { readDocument, readInputFile } from '../system/read-file';
 import { withActs } from '../video/act-rows';
+import { combineDefaults, describeBundledFile, EXAMPLE_FILES } from '../video/saved-defaults';
 import { resolvedProps } from '../video/written-for';
 import { defaultPaths, inCheckout, shownPath, typedPath } from './paths';
 import type { RenderOptions } from './render-options';
@@ -27,19 +28,22 @@ const PUBLIC = join(PACKAGE_ROOT, 'public');
 
 /**
  * Looks for a file that a prop names in the user's folder and beside the props file. A checkout's public/ comes
- * before those, as it is the only place for Remotion's own commands. An installed package's comes last.
+ * before those, as it is the only place for Remotion's own commands. An installed package's comes after,
+ * and the example card's own files come last.
  */
-export function findFile(file: string, propsFile?: string) {
+function findFile(file: string, propsFile?: string) {
   const inPublic = resolve(PUBLIC, insidePublic(file));
   const own = [typedPath(file), ...(propsFile ? [resolve(dirname(propsFile), file)] : [])];
-  const places = inCheckout ? [inPublic, ...own] : [...own, inPublic];
-  const path = places.find((place) => existsSync(place)) ?? (inCheckout ? inPublic : typedPath(file));
+  const example = EXAMPLE_FILES.filter((name) => name === file).map((name) =>
+    join(PACKAGE_ROOT, 'examples', name),
+  );
+  const users = inCheckout ? [inPublic, ...own] : own;
+  const path =
+    [...users, inPublic, ...example].find((place) => existsSync(place)) ??
+    (inCheckout ? inPublic : typedPath(file));
   const passedOver = own.find((place) => place !== path && existsSync(place));
-  return { path, passedOver, isBundled: !inCheckout && !own.includes(path) };
+  return { path, passedOver, isBundled: !users.includes(path) };
 }
-
-export const bundledNote = (file: string) =>
-  `There is no ${file} here, so this is the bundled measurement. Run measure to time your own GPU.`;
 
 function fileOpener(propsFile: string | undefined, read: string[]): Open {
   return async (file, prop) => {
@@ -47,7 +51,7 @@ function fileOpener(propsFile: string | undefined, read: string[]): Open {
     const name = shownPath(path);
     if (passedOver)
       console.error(`Warning: "${prop}" is read from ${name}, and not from ${shownPath(passedOver)}.`);
-    if (prop === 'timings' && isBundled) console.error(bundledNote(file));
+    if (isBundled && file.endsWith('.json')) console.error(describeBundledFile(file));
     read.push(path);
     return { bytes: await readInputFile(path, name), name };
   };
@@ -67,14 +71,12 @@ async function propsIn(path: string): Promise<Partial<Props>> {
   }
 }
 
-const hasStudioFile = () => !inCheckout && existsSync(defaultPaths.savedProps);
+const hasStudioFile = () => existsSync(defaultPaths.savedProps);
 
-/** What Studio has saved: in a checkout's Root.tsx, or else in a props file in the user's folder. */
-export async function studioProps(): Promise<RawProps> {
-  return {
-    ...parseRootDefaults(readFileSync(join(PACKAGE_ROOT, 'src', 'Root.tsx'), 'utf8')),
-    ...(hasStudioFile() && (await propsIn(defaultPaths.savedProps))),
-  };
+/** What Studio has saved, over the defaults in Root.tsx. */
+async function readSavedProps(): Promise<RawProps> {
+  const root = parseRootDefaults(readFileSync(join(PACKAGE_ROOT, 'src', 'Root.tsx'), 'utf8'));
+  return combineDefaults(root, hasStudioFile() ? await propsIn(defaultPaths.savedProps) : undefined);
 }
 
 /** Only what the user gave, so that the defaults saved in Studio hold for the rest. */
@@ -97,7 +99,7 @@ export async function inlinedProps(options: { props?: string }, given: Partial<P
   const read: string[] = [];
   if (hasStudioFile() && !areComplete(given))
     console.error(`Using the defaults that Studio saved in ${shownPath(defaultPaths.savedProps)}.`);
-  const sources = { saved: await studioProps(), given, isFromForm: false };
+  const sources = { saved: areComplete(given) ? {} : await readSavedProps(), given, isFromForm: false };
   const { props: inlined, names } = await resolvedProps(sources, fileOpener(propsFile, read));
   const props = await withShareablePictures(inlined, names.pictures);
   return { props, names: { timings: propsFile && shownPath(propsFile), ...names }, read };

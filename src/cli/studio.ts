@@ -1,123 +1,83 @@
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { isDeepStrictEqual } from 'node:util';
-import { messageOf } from '../common/errors';
-import { cardsIn, type Props } from '../films/props';
-import { isEmbedded } from '../parts/picture';
-import { BROWSER_VARIABLE, findBrowser } from '../render/browser';
-import { withScratchFolder } from '../render/scratch';
-import { addedFiles, defaultPropsReader, makeProject, writeDefaultProps } from '../render/studio-project';
-import { exitOnSignals, withCleanup } from '../system/cleanup';
-import { writing } from '../system/file-errors';
+import { createServer } from 'node:net';
+import { dirname, join, relative, sep } from 'node:path';
+import { ExpectedError, messageOf } from '../common/errors';
+import { exitOnSignals, killProcess, withCleanup } from '../system/cleanup';
+import { errorCode } from '../system/file-errors';
 import { PACKAGE_ROOT } from '../system/package-root';
 import { writeFileAtomically } from '../system/write-file';
-import { withActs } from '../video/act-rows';
-import { copyName, OWN_FILES_VARIABLE } from '../video/public-files';
 import { defaultPaths, inCheckout, shownPath } from './paths';
-import { bundledNote, findFile, studioProps } from './render-files';
 
-const SYNC_MS = 200;
-
-/** Changes whenever the file does. It is empty where there is no file. */
-function stampOf(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats?.isFile() ? [path, stats.ctimeMs, stats.size].join() : '';
+async function checkPort(port: number): Promise<void> {
+  const server = createServer().listen(port, '127.0.0.1');
+  await once(server, 'listening').catch((error: unknown) => {
+    const fault = errorCode(error) === 'EADDRINUSE' ? 'is in use' : `cannot be used (${messageOf(error)})`;
+    throw new ExpectedError(`Port ${port} ${fault}. Give another --port, or none to take a free one.`);
+  });
+  await once(server.close(), 'close');
 }
 
-/** Keeps the temporary project in step with the user's folder: the props both ways, and the files that they name. */
-function mirror(project: string) {
-  const file = defaultPaths.savedProps;
-  const copied = new Map<string, string>();
-  const readDefaultProps = defaultPropsReader(project);
-  let [props, fileStamp] = [{}, 'unread'];
-
-  function save(): void {
-    const now = withActs(readDefaultProps() ?? props);
-    // A change that the user has made to the file is never overwritten.
-    if (isDeepStrictEqual(now, props) || stampOf(file) !== fileStamp) return;
-    writeFileAtomically(file, `${JSON.stringify(now, null, 2)}\n`);
-    [props, fileStamp] = [now, stampOf(file)];
-  }
-
-  function copy(name: string): void {
-    const { path, isBundled } = findFile(name);
-    const [stamp, served] = [stampOf(path), join(project, 'public', copyName(name))];
-    if (stamp === (copied.get(name) ?? '')) return;
-    copied.set(name, stamp);
-    if (isBundled && name.endsWith('.json')) console.error(bundledNote(name));
-    if (stamp) writeFileAtomically(served, readFileSync(path));
-    else rmSync(served, { force: true });
-  }
-
-  async function sync(): Promise<void> {
-    const stamp = stampOf(file);
-    if (stamp !== fileStamp) {
-      [props, fileStamp] = [await studioProps(), stamp];
-      writeDefaultProps(project, props);
-    }
-    save();
-    const { timings, versus, series = [], logo } = props as Props;
-    const names = [timings, versus, ...series, logo, ...cardsIn(props as Props).map((card) => card.image)];
-    for (const name of names) if (typeof name === 'string' && !isEmbedded(name)) copy(name);
-  }
-  return { sync, save };
+/** Remotion takes the nearest package.json within five folders for its root, and cannot run without one. */
+function obtainProjectRoot(home: string): string {
+  const folders = [0, 1, 2, 3, 4].map((levels) => join(home, '../'.repeat(levels)));
+  const root = folders.find((folder) => existsSync(join(folder, 'package.json')));
+  if (root) return root;
+  writeFileAtomically(join(home, 'package.json'), '{ "private": true }\n');
+  console.error('Wrote an empty package.json, which Remotion needs.');
+  return home;
 }
 
-async function keepSyncing(sync: () => Promise<void>): Promise<void> {
-  for (let reported = ''; ;) {
-    await sleep(SYNC_MS);
-    const fault = await sync().then(() => '', messageOf);
-    if (fault && fault !== reported) console.error(`Error: ${fault}`);
-    reported = fault;
-  }
+/**
+ * Points Remotion at the user's folder, and returns the flags for that. Studio's Settings dialog writes into the
+ * configuration file, so that file lies in the user's out/ and not in the package.
+ */
+function configureFolder(home: string, root: string): string[] {
+  const out = dirname(defaultPaths.video);
+  const [config, noVariables] = [
+    join(out, '.studio', 'remotion.config.js'),
+    join(out, '.studio', 'empty.env'),
+  ];
+  const outFromRoot = relative(root, out).replaceAll(sep, '/');
+  const quote = (...path: string[]) => JSON.stringify(join(...path));
+  const source = `import { Config } from '@remotion/cli/config';
+import { configureRemotion } from ${quote(PACKAGE_ROOT, 'src', 'render', 'remotion-config.ts')};
+
+configureRemotion(${quote(home)});
+Config.setEntryPoint(${quote(PACKAGE_ROOT, 'src', 'installed.ts')});
+Config.setPublicDir(${quote(home)});
+Config.setOutputLocation(${JSON.stringify(outFromRoot)});
+`;
+  if (!existsSync(config) || !readFileSync(config, 'utf8').startsWith(source))
+    writeFileAtomically(config, source);
+  // Remotion would otherwise put the secrets of the user's .env file into the page.
+  writeFileAtomically(noVariables, '');
+  // Without --force-new, Remotion would open the Studio of another folder under the same package.json.
+  return [`--config=${config}`, `--env-file=${noVariables}`, '--force-new'];
 }
 
-/** The temporary project is about to be removed, and what the user has put there must not go with it. */
-function keepAddedFiles(project: string, out: string): void {
-  const names = addedFiles(project);
-  if (names.length === 0) return;
-  const kept = mkdtempSync(join(out, 'from-studio-'));
-  for (const name of names) cpSync(join(project, name), join(kept, name));
-  console.error(`The files that you added in Studio are now in ${shownPath(kept)}.`);
-}
-
-/** Runs `remotion studio` in this process, so that the two end together. */
-async function runRemotion(project: string, flags: string[]): Promise<void> {
-  const script = join(
+export async function run({ port, open }: { port?: number; open: boolean }): Promise<void> {
+  if (port) await checkPort(port);
+  exitOnSignals();
+  const home = inCheckout ? PACKAGE_ROOT : dirname(defaultPaths.savedProps);
+  const root = obtainProjectRoot(home);
+  const flags = [
+    ...(inCheckout ? [] : configureFolder(home, root)),
+    ...(port ? [`--port=${port}`] : []),
+    ...(open ? [] : ['--no-open']),
+  ];
+  const cli = join(
     createRequire(import.meta.url).resolve('@remotion/cli/package.json'),
     '..',
     'remotion-cli.js',
   );
-  process.argv = [process.execPath, script, 'studio', ...flags];
-  process.chdir(project);
-  await (await import('@remotion/cli')).cli();
-  process.exit();
-}
-
-export async function run({ port, open }: { port?: number; open: boolean }): Promise<void> {
-  const flags = [...(port ? [`--port=${port}`] : []), ...(open ? [] : ['--no-open'])];
-  exitOnSignals();
-  if (inCheckout) return runRemotion(PACKAGE_ROOT, flags);
-
-  const [home, out] = [process.cwd(), dirname(defaultPaths.video)];
-  process.env[BROWSER_VARIABLE] = findBrowser(home)?.browserExecutable ?? '';
-  process.env[OWN_FILES_VARIABLE] = '1';
-  await withScratchFolder(async (scratch) => {
-    const project = join(scratch, 'gpu-timing-explainer');
-    writing(shownPath(out), () => mkdirSync(out, { recursive: true }));
-    writing(project, () => makeProject(project, out));
-    const { sync, save } = mirror(project);
-    await sync();
-    void keepSyncing(sync);
-    console.error(`Studio saves the form in ${shownPath(defaultPaths.savedProps)}.`);
-    function finish() {
-      // Windows cannot remove the working folder.
-      process.chdir(home);
-      keepAddedFiles(project, out);
-      save();
-    }
-    await withCleanup(finish, () => runRemotion(project, flags));
-  });
+  console.error(`Studio saves the form in ${shownPath(defaultPaths.savedProps)}.`);
+  const studio = spawn(process.execPath, ['--', cli, 'studio', ...flags], { cwd: root, stdio: 'inherit' });
+  const [status] = (await withCleanup(
+    () => killProcess(studio, false),
+    () => once(studio, 'exit'),
+  )) as [number | null];
+  process.exitCode = status ?? 1;
 }

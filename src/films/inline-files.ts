@@ -1,9 +1,11 @@
+import { ExpectedError } from '../common/errors';
+import { isFields } from '../measurement/formats/fields';
 import { HiddenNames } from '../measurement/formats/hidden-names';
 import { decodeDocument } from '../measurement/formats/read';
 import { withTraceCut } from '../measurement/formats/saved-step';
 import { shareableDocument } from '../measurement/formats/shareable';
 import { embedPicture, isEmbedded, type PictureProp } from '../parts/picture';
-import type { Props } from './props';
+import type { Props, RawProps } from './props';
 
 /** The props that can name a file. */
 type FileProp = 'timings' | 'versus' | 'series' | PictureProp;
@@ -27,8 +29,12 @@ export const VERSUS_PROP = 'The "versus" prop';
 /** Finds the file that a prop names. `name` is how messages call it. */
 export type Open = (file: string, prop: FileProp) => Promise<{ bytes: Uint8Array; name: string }>;
 
-/** The folder under public/ in which an installed Studio keeps its copies of the user's files. */
-export const COPIES = 'yours';
+/** A props file as it stands, with its values unchecked. */
+export async function decodeProps(bytes: Uint8Array, name: string): Promise<RawProps> {
+  const document = await decodeDocument(bytes, name);
+  if (isFields(document)) return document;
+  throw new ExpectedError(`${name}: Props must be one JSON object.`);
+}
 
 /** A prop may name a file under public/ with or without that folder. */
 export const insidePublic = (file: string): string => file.replace(/^(\.[/\\])?(public[/\\])?/, '');

@@ -1,5 +1,4 @@
-// This file and session.ts rely on parts of Remotion that it does not document. Check both after an upgrade.
-import os from 'node:os';
+// This file relies on parts of Remotion that it does not document. Check it after an upgrade.
 import type { RspackOverrideFn } from '@remotion/bundler';
 import { RenderInternals } from '@remotion/renderer';
 
@@ -29,10 +28,3 @@ export const withoutStudio: RspackOverrideFn = (config) =>
     devtool: config.devtool && 'cheap-source-map',
     externals: { './internals.mjs': 'var undefined', '@remotion/studio': 'var undefined' },
   });
-
-/** Studio serves and edits files with no password. It listens on every network, and has no setting against that. */
-export function keepStudioLocal(): void {
-  RenderInternals.getPortConfig(false).host = '127.0.0.1';
-  // Studio would still print an address on the network.
-  os.networkInterfaces = () => ({});
-}

@@ -1,5 +1,7 @@
 // Remotion's own commands overwrite their output, so remotion.config.ts has the history keep it first.
+import { subscribe } from 'node:diagnostics_channel';
 import { existsSync, readFileSync, statSync } from 'node:fs';
+import type { IncomingMessage } from 'node:http';
 import { resolve } from 'node:path';
 import { messageOf } from '../common/errors';
 import type { History } from '../system/history';
@@ -17,15 +19,34 @@ function findOutputs([command, ...args]: string[]): string[] {
   return paths.map((path) => resolve(path));
 }
 
-export function guardRemotionOutputs(args: string[], history: History): void {
-  const outputs = findOutputs(args);
-  const startedAt = Date.now();
+function keepOrExit(outputs: string[], history: History): void {
   try {
     history.keep([], outputs);
   } catch (error) {
     console.error(`Error: ${messageOf(error)}`);
     process.exit(1);
   }
+}
+
+/** Remotion has no hook for Studio's Render button, so this listens to Node's reports of the server's requests. */
+export function guardStudioOutputs(history: History): void {
+  subscribe('http.server.request.start', (message) => {
+    const { request } = message as { request: IncomingMessage };
+    if (request.method !== 'POST' || request.url !== '/api/render') return;
+    const chunks: Buffer[] = [];
+    // Unlike on(), prependListener() does not start the stream before Remotion reads it.
+    request.prependListener('data', (chunk: Buffer) => chunks.push(chunk));
+    request.prependListener('end', () => {
+      const { outName } = JSON.parse(Buffer.concat(chunks).toString()) as { outName: string };
+      if (MEDIA_FILE.test(outName)) keepOrExit([resolve(outName)], history);
+    });
+  });
+}
+
+export function guardRemotionOutputs(args: string[], history: History): void {
+  const outputs = findOutputs(args);
+  const startedAt = Date.now();
+  keepOrExit(outputs, history);
   process.on('exit', (status) => {
     if (status !== 0) return;
     for (const path of outputs.filter((it) => existsSync(it) && statSync(it).mtimeMs >= startedAt)) {

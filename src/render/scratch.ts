@@ -1,11 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { withCleanup } from '../system/cleanup';
 import { writing } from '../system/file-errors';
 import { removeIfOrphaned } from './watchdog';
-
-const TEMP_VARIABLE = process.platform === 'win32' ? 'TEMP' : 'TMPDIR';
 
 export function removeFolder(folder: string): void {
   rmSync(folder, { recursive: true, force: true, maxRetries: 5, retryDelay: 50 });
@@ -27,13 +24,4 @@ export async function withOwnFolder<T>(
     dismiss();
   }
   return withCleanup(cleanUp, () => work(folder));
-}
-
-/** Makes one folder the temporary folder of Remotion and the browser too, so that removing it leaves nothing. */
-export async function withScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const usual = tmpdir();
-  return withOwnFolder(usual, `to the temporary folder ${usual}`, async (folder) => {
-    process.env[TEMP_VARIABLE] = folder;
-    return work(folder).finally(() => (process.env[TEMP_VARIABLE] = usual));
-  });
 }

@@ -1,84 +1,81 @@
-import { useCallback, useEffect, useMemo, useRef, useState } from 'react';
-import { getInputProps } from 'remotion';
+import { type ReactElement, useCallback, useMemo, useState, useSyncExternalStore } from 'react';
+import { Composition, getInputProps, getRemotionEnvironment } from 'remotion';
+import * as z from 'zod';
+import { ExpectedError } from '../common/errors';
+import type { RawProps } from '../films/props';
 import { Root } from '../Root';
-import { propsSchema, type RawProps } from '../films/props';
-import { withActs } from './act-rows';
-import { Docked, TEXT } from './Notices';
-import { metadataOf } from './prepare';
-import { savedComposition } from './saved-defaults';
-import { fieldsFor } from './studio-form';
-import { changingSchema, tellRendersOf, useForm } from './studio-internals';
-import { useSaves } from './studio-saves';
+import { GpuTiming } from './GpuTiming';
+import { isSame } from './merge-edits';
+import { computeMetadata, createPrepare, withoutStack } from './prepare';
+import type { PublicFolder } from './public-files';
+import { SAVED_FILE } from './saved-defaults';
+import { SavedPropsStore } from './saved-props-store';
+import { StudioPanel } from './StudioPanel';
 import type { CheckedDescriptions } from './written-for';
 
-/** The root in Studio. It previews exactly what the form holds, and records what each description was written for. */
-export function StudioRoot() {
-  const { id } = savedComposition();
-  const { values, setValues, isTyping } = useForm(id);
-  const { fault: saveFault } = useSaves();
-  const [checked, setChecked] = useState<CheckedDescriptions & { of: RawProps | undefined }>();
-  const latest = useRef(values);
-  latest.current = values;
-  const playing = useRef<string[]>([]);
+/** With this schema Remotion offers no form of its own, whose edits it would write into our source. */
+const NO_FORM = z.any() as unknown as z.ZodObject;
 
-  // Studio's merged props would bring back a saved prop that has been switched off, so this reads the form itself.
-  const calculateMetadata = useCallback(async (merged: { defaultProps: RawProps }) => {
-    const [form, given] = [latest.current, getInputProps()];
-    const sources = { saved: form ?? merged.defaultProps, given, isFromForm: true };
-    const metadata = await metadataOf(sources, (descriptions) => {
-      if (form === latest.current) setChecked({ ...descriptions, of: form });
-    });
-    if (form === latest.current) tellRendersOf({ frames: metadata.durationInFrames, given });
-    if (!form?.acts) playing.current = metadata.props.board.acts.map(({ kind }) => kind);
-    return metadata;
-  }, []);
-
-  async function save(writtenFor: Record<string, string>) {
-    const { saveDefaultProps } = await import('@remotion/studio');
-    const record = Object.keys(writtenFor).length > 0 ? writtenFor : undefined;
-    function defaultProps() {
-      const recorded = { ...latest.current, writtenFor: record };
-      setValues(recorded);
-      return recorded;
-    }
-    // A failure comes back as `saveFault`.
-    await saveDefaultProps({ compositionId: id, defaultProps }).catch(() => undefined);
-  }
-
-  useEffect(() => {
-    if (isTyping || !values || checked?.of !== values) return;
-    const isSaved = JSON.stringify(checked.writtenFor) === JSON.stringify(values.writtenFor ?? {});
-    if (!isSaved) void save(checked.writtenFor);
-  }, [checked, values, isTyping]);
-
-  // Each new element would register the composition anew.
-  const root = useMemo(() => {
-    const fields = () => fieldsFor(latest.current ?? savedComposition().defaultProps, () => playing.current);
-    const schema = changingSchema(fields, (form) => propsSchema.safeParse(withActs(form)));
-    return <Root schema={schema} calculateMetadata={calculateMetadata} />;
-  }, [calculateMetadata]);
-
-  const { leftOut = [], writtenFor = {} } = checked ?? {};
-  // A prop with no record counts as just typed, and so is recorded for the files in view.
-  const confirm = (name: string) =>
-    save(Object.fromEntries(Object.entries(writtenFor).filter(([other]) => other !== name)));
-  const banner = (saveFault !== undefined || leftOut.length > 0) && (
-    <Docked part="banner">
-      {saveFault !== undefined && <div style={TEXT}>The form is not saved: {saveFault}</div>}
-      {leftOut.map((name) => (
-        <div key={name} style={TEXT}>
-          {name} was written for other recordings, and is left out.{' '}
-          <button style={TEXT} onClick={() => void confirm(name)}>
-            Use {name} for these
-          </button>
-        </div>
-      ))}
-    </Docked>
+/** Previews what the form holds, and records which files each description was written for. */
+function StudioRoot({ folder }: { folder: PublicFolder }) {
+  const { id, defaultProps: rootDefaults } = (
+    Root({}) as ReactElement<{ id: string; defaultProps: RawProps }>
+  ).props;
+  const rootText = JSON.stringify(rootDefaults);
+  const store = useMemo(
+    () => new SavedPropsStore(JSON.parse(rootText) as RawProps, folder),
+    [rootText, folder],
   );
+  const state = useSyncExternalStore(store.subscribe, store.getState);
+  const [checked, setChecked] = useState<CheckedDescriptions>();
+  const [playing, setPlaying] = useState<string[]>([]);
+
+  const { previewed } = state;
+  const fault = previewed ? undefined : state.fault;
+  // The Render dialog passes the default props to its render, which so shows what the preview does.
+  const defaultProps = useMemo(
+    () => ({ fromStudio: previewed && { saved: previewed, given: getInputProps(), isFromForm: true } }),
+    [previewed],
+  );
+  const calculateMetadata = useCallback(async () => {
+    if (fault) throw withoutStack(new ExpectedError(fault));
+    // Studio asks again once the saved file has been read.
+    if (!defaultProps.fromStudio) return new Promise<never>(() => undefined);
+    const isCurrent = () => isSame(previewed, store.getState().form);
+    const metadata = await computeMetadata(defaultProps.fromStudio, folder, (descriptions) => {
+      if (!isCurrent()) return;
+      setChecked(descriptions);
+      const { writtenFor } = descriptions;
+      if (!isSame(writtenFor, previewed?.writtenFor ?? {}))
+        store.edit({ writtenFor: Object.keys(writtenFor).length > 0 ? writtenFor : undefined });
+    });
+    if (isCurrent() && !previewed?.acts) setPlaying(metadata.props.board.acts.map(({ kind }) => kind));
+    return metadata;
+  }, [defaultProps, previewed, fault, folder, store]);
+
   return (
     <>
-      {root}
-      {banner}
+      <Composition<z.ZodObject, RawProps>
+        id={id}
+        component={GpuTiming}
+        schema={NO_FORM}
+        defaultProps={defaultProps}
+        calculateMetadata={calculateMetadata}
+      />
+      <StudioPanel
+        {...state}
+        fileName={folder.prefix + SAVED_FILE}
+        checked={checked}
+        playing={playing}
+        edit={store.edit}
+      />
     </>
   );
+}
+
+/** The component to register, for Studio and for Remotion's other commands. */
+export function createRoot(folder: PublicFolder) {
+  const prepare = createPrepare(folder);
+  return () =>
+    getRemotionEnvironment().isStudio ? <StudioRoot folder={folder} /> : <Root calculateMetadata={prepare} />;
 }

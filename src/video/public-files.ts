@@ -1,45 +1,65 @@
 // How a browser reads the files that props name, and how Studio follows their changes.
 import { staticFile } from 'remotion';
 import { ExpectedError } from '../common/errors';
-import { COPIES, insidePublic, type Open } from '../films/inline-files';
-import { FONT_FILES } from '../parts/typography/faces';
+import { insidePublic, type Open } from '../films/inline-files';
+import { describeBundledFile, type EXAMPLE_FILES } from './saved-defaults';
 
-const POLL_MS = 1000;
+export const POLL_MS = 1000;
+const LONGEST_SHOWN_NAME = 120;
+
+export interface PublicFolder {
+  /** What messages put before the name of a file in it. */
+  prefix: string;
+  /** The addresses of our own files, which stand in where the folder has none of that name. */
+  bundled: Record<string, string>;
+}
+
+const EXAMPLE_PICTURE = new URL('../../examples/amdahl.svg', import.meta.url).href;
+
+export const CLONE_FOLDER: PublicFolder = {
+  prefix: 'public/',
+  bundled: {
+    'cuda_graph.json': new URL('../../examples/cuda_graph.json', import.meta.url).href,
+    'cuda_graph.versus.json': new URL('../../examples/cuda_graph.versus.json', import.meta.url).href,
+    'amdahl.svg': EXAMPLE_PICTURE,
+  } satisfies Record<(typeof EXAMPLE_FILES)[number], string>,
+};
 
 /** What each address held when it was read: undefined for a file that was missing or could not be read. */
-export type SeenFiles = Map<string, Uint8Array | undefined>;
+export type SeenFiles = Map<string, Uint8Array<ArrayBuffer> | undefined>;
 
-async function bytesAt(url: string): Promise<Uint8Array | undefined> {
+export async function fetchBytes(url: string): Promise<Uint8Array<ArrayBuffer> | undefined> {
   const response = await fetch(url, { cache: 'no-store' });
   return response.ok ? new Uint8Array(await response.arrayBuffer()) : undefined;
 }
 
-/** Set by the `studio` command outside a checkout, which serves copies of the user's files. */
-export const OWN_FILES_VARIABLE = 'REMOTION_GPU_TIMING_OWN_FILES';
-
-/** Where under public/ that command puts its copy of a file. */
-export const copyName = (file: string) => `${COPIES}/${file.replace(/\.\.|:/g, '_').replaceAll('\\', '/')}`;
-
-/** A file's address, and how messages call it. */
-function locate(file: string, prop: string): [url: string, name: string] {
-  if (window.process.env[OWN_FILES_VARIABLE]) return [staticFile(copyName(file)), file];
-  try {
-    return [staticFile(insidePublic(file)), `public/${insidePublic(file)}`];
-  } catch {
-    throw new ExpectedError(
-      `Invalid prop "${prop}": "${file}" must be a path inside public/. For a file elsewhere, use \`npx gpu-timing-explainer render\`.`,
-    );
-  }
+/** Once Studio stops, a render or another server may take its port. Only Studio serves our picture at this address. */
+export async function isStudioServing(): Promise<boolean> {
+  const { headers } = await fetch(EXAMPLE_PICTURE, { method: 'HEAD', cache: 'no-store' });
+  return headers.get('content-type')?.startsWith('image/svg') ?? false;
 }
 
-export function publicOpener(seen: SeenFiles): Open {
+export function createOpener({ prefix, bundled }: PublicFolder, seen: SeenFiles, notes: string[]): Open {
   return async (file, prop) => {
-    const [url, name] = locate(file, prop);
+    const path = (prefix ? insidePublic(file) : file).replaceAll('\\', '/').replace(/^\.\//, '');
+    const name = prefix + (path.length > LONGEST_SHOWN_NAME ? `${path.slice(0, LONGEST_SHOWN_NAME)}…` : path);
+    if (/^(\/|\w+:\/)|(^|\/)\.\.(\/|$)/.test(path)) {
+      throw new ExpectedError(
+        `Invalid prop "${prop}": "${file}" must be a path inside ${prefix || 'the folder that Studio started in'}. For a file elsewhere, use \`npx gpu-timing-explainer render\`.`,
+      );
+    }
+    // staticFile() refuses some names, such as one that starts with "public/", which a user's folder may hold.
+    const url = `${staticFile('_').slice(0, -1)}${path.split('/').map(encodeURIComponent).join('/')}`;
     // Noted before it is read, so that Studio also recovers from a read that fails.
     seen.set(url, undefined);
-    const bytes = await bytesAt(url);
+    const bytes = await fetchBytes(url);
     seen.set(url, bytes);
     if (bytes) return { bytes, name };
+    const standIn = Object.hasOwn(bundled, path) && (await fetchBytes(bundled[path] as string));
+    if (standIn) {
+      notes.push(describeBundledFile(path));
+      return { bytes: standIn, name };
+    }
     const isPicture = prop === 'logo' || prop === 'image';
     const maker = isPicture ? 'Put it there' : 'Make one with `npx gpu-timing-explainer measure`';
     throw new ExpectedError(
@@ -49,11 +69,9 @@ export function publicOpener(seen: SeenFiles): Open {
 }
 
 async function hasChanged([url, before]: [string, Uint8Array | undefined]): Promise<boolean> {
-  const now = await bytesAt(url);
+  const now = await fetchBytes(url);
   if (now?.length === before?.length && !now?.some((byte, at) => byte !== before?.[at])) return false;
-  // Once Studio stops, a render or another server may take its port. Only Studio serves our font at this address.
-  const { headers } = await fetch(staticFile(FONT_FILES.plain), { method: 'HEAD', cache: 'no-store' });
-  return headers.get('content-type') === 'font/woff2';
+  return isStudioServing();
 }
 
 let watched: SeenFiles | undefined;

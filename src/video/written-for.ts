@@ -11,6 +11,7 @@ import {
   type RawProps,
 } from '../films/props';
 import { withActs } from './act-rows';
+import { dropUnsuitedActs } from './saved-acts';
 
 export interface Sources {
   /** What Studio has saved, or what its form holds now. */
@@ -72,5 +73,5 @@ export async function resolvedProps(sources: Sources, open: Open) {
       `Warning: Left out, because Studio did not save them for these recordings: ${checked.leftOut.join(', ')}. To use them, confirm them in Studio, or give them in a props file.`,
     );
   }
-  return { ...checked, names };
+  return { ...checked, props: dropUnsuitedActs(checked.props, names, { ...sources, saved }), names };
 }

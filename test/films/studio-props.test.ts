@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { ACTS } from '../../src/films/acts';
 import { laidOver, type Props } from '../../src/films/props';
 import { FILMS, storyboardOf } from '../../src/films/storyboard';
-import { withActs, withRows } from '../../src/video/act-rows';
+import { withActs } from '../../src/video/act-rows';
 import { inPropTerms, linesIn } from '../../src/video/studio-wording';
 import { resolvedProps } from '../../src/video/written-for';
 import { DEFAULT_PROPS, fixture, propsOf, SUMMARY } from '../support/cases';
@@ -11,11 +11,9 @@ import { DEFAULT_PROPS, fixture, propsOf, SUMMARY } from '../support/cases';
 const boardOf = (props: object, names = {}) =>
   storyboardOf({ ...DEFAULT_PROPS, locale: 'en', timings: fixture('linear'), ...props } as Props, names);
 
-test('acts come back from the form as they went in', () => {
+test('the rows that an earlier Studio saved become acts', () => {
   const card = { title: 'T', text: 'a', code: 'b', image: 'c.png', formula: 'x^2', post: false, seconds: 2 };
-  const rows = withRows({ acts: ['call', card] });
-  expect(rows).toEqual({ acts: [{ act: 'call' }, { act: 'card', ...card }] });
-  expect(withRows(rows)).toBe(rows);
+  const rows = { acts: [{ act: 'call' }, { act: 'card', ...card }] };
   expect(withActs(rows)).toEqual({ acts: ['call', card] });
 });
 
@@ -91,4 +89,27 @@ test('the props that a render saved take nothing from Studio, and any others do'
     (await resolvedProps({ saved, given, isFromForm: false }, () => expect.unreachable())).props;
   expect(await over({ timings })).toMatchObject({ acts: ['timer'], shape: 'wide' });
   expect(await over({ ...DEFAULT_PROPS, timings })).toEqual({ ...DEFAULT_PROPS, timings: expect.anything() });
+});
+
+const [linear, tiny] = [fixture('linear'), fixture('tiny')];
+const tuned = {
+  timings: fixture('../released/41d3d3b/tuned'),
+  versus: fixture('../released/41d3d3b/tuned.versus'),
+};
+const outro = { title: 'Next week' };
+
+test.each<[string, object, Partial<Props>, unknown]>([
+  ['a new measurement', { acts: ['timer', outro] }, { timings: tiny }, ['timer', outro]],
+  ['a new pair', { ...tuned, acts: ['after'] }, { timings: linear, versus: tiny }, ['after']],
+  ['a pair with no trials', { ...tuned, acts: ['trials'] }, { timings: linear, versus: tiny }, undefined],
+  ['one file after a pair', { ...tuned, acts: ['after'] }, { timings: tiny }, undefined],
+  ['a pair after one file', { acts: ['timer'] }, { timings: linear, versus: tiny }, undefined],
+  ['a series', { acts: ['timer'] }, { series: [linear, tiny] }, undefined],
+  ['another film', { acts: ['timer'] }, { film: 'profile' }, undefined],
+  ['a measurement to come', { ...tuned, acts: ['trials', outro] }, { timings: {} }, [outro]],
+  ['acts that are given', { acts: ['timer'] }, { timings: tiny, acts: ['trials'] }, ['trials']],
+])('saved acts with %s', async (_, props, given, acts) => {
+  const saved = { ...DEFAULT_PROPS, timings: linear, ...props };
+  const resolved = await resolvedProps({ saved, given, isFromForm: false }, () => expect.unreachable());
+  expect(resolved.props.acts).toEqual(acts);
 });
