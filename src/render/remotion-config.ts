@@ -13,6 +13,16 @@ import { keepStudioLocal } from './studio-local';
 const withFlatAssets: RspackOverrideFn = (config) =>
   withMathJaxAsIs({ ...config, output: { ...config.output, assetModuleFilename: 'studio-[hash][ext]' } });
 
+/**
+ * Remotion watches the public folder and handles none of the watcher's errors. A folder that is removed while it is
+ * being read would end Studio, as would the system's limit on watches. Only the Assets panel needs that watcher.
+ */
+function ignoreWatcherError(error: NodeJS.ErrnoException): void {
+  if (['scandir', 'stat', 'watch'].includes(error.syscall ?? '')) return;
+  console.error(error);
+  process.exit(1);
+}
+
 /** `home` is the folder that holds out/. */
 export function configureRemotion(home: string): void {
   const args = process.argv.slice(2);
@@ -39,6 +49,7 @@ export function configureRemotion(home: string): void {
   queueMicrotask(() => guardRemotionOutputs(args, history));
   if (args.includes('studio') || args.includes('preview')) {
     keepStudioLocal();
+    process.on('uncaughtException', ignoreWatcherError);
     guardStudioOutputs(history);
   }
 }

@@ -59,9 +59,8 @@ test('says that the measurement is the bundled one, and keeps the secrets of .en
 });
 
 test('works in a folder with more files than Remotion lists, where folders come and go', async () => {
-  for (let at = 0; at < 100; at++) {
+  for (let at = 0, end = Date.now() + 4000; Date.now() < end; at++) {
     put(home, `checkpoint-${at}/a/b/weights`, '');
-    await new Promise((wake) => setTimeout(wake, at % 4));
     rmSync(join(home, `checkpoint-${at}`), { recursive: true });
   }
   await browser.page.reload();
