@@ -21,7 +21,7 @@ const measurement = (file: z.ZodString) =>
     error: 'must name a file under public/, or hold the measurement itself',
   });
 
-/** The defaults of the props that are not optional stand in Root.tsx, where Studio saves them. */
+/** The defaults of the props that are not optional stand in Root.tsx. */
 export const propsSchema = z.strictObject({
   locale: z.enum(LOCALES),
   timings: measurement(z.string().min(1)),

@@ -33,6 +33,9 @@ const COLOR = [
   ['-colorspace', '-color_primaries', '-color_trc'].flatMap((tag) => [tag, ENCODING.colorSpace]),
 ].flat();
 
+/** By default, each core of the machine would get threads with frames of their own, and the bytes would differ. */
+const FEW_THREADS = ['-threads', '3', '-filter_threads', '1'];
+
 /**
  * A filter that gives the Nth picture its first frame and its length. ffmpeg then repeats a held picture itself,
  * after converting its colours, which costs far less than receiving it again.
@@ -49,7 +52,7 @@ function rawInput({ width, height, fps }: VideoFile, stills: Stills, zoom: numbe
   return [
     ['-f', 'image2pipe', '-framerate', String(fps), '-c:v', 'rawvideo', '-pixel_format', 'rgb0'],
     ['-video_size', `${columns}x${rows}`, '-frame_size', String(columns * rows * 4)],
-    ['-bsf:v', timeStills(stills.frames), '-i', '-'],
+    ['-thread_queue_size', '1', '-bsf:v', timeStills(stills.frames), '-i', '-'],
   ].flat();
 }
 
@@ -87,6 +90,7 @@ function encodeMp4(file: VideoFile, stills: Stills): Promise<void> {
       ? ['-filter_complex', `${silence}[silence]`, '-map', '0:v', '-map', '[silence]', '-c:a', 'aac']
       : [],
     ['-c:v', 'libx264', '-crf', String(ENCODING.crf), '-preset', ENCODING.x264Preset, ...COLOR],
+    FEW_THREADS,
     [...everyFrame(file), '-movflags', '+faststart', '-y', file.path],
   ];
   return ffmpeg(args.flat(), stills.draw(1));

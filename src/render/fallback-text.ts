@@ -5,7 +5,15 @@ import { DOMParser, Element } from '@xmldom/xmldom';
 import { sort, sum } from 'd3-array';
 import { type Face, FONT_FAMILIES, FONT_FILES } from '../parts/typography/faces';
 import { PACKAGE_ROOT } from '../system/package-root';
-import type { Bitmap } from './substitutes';
+
+/** A bitmap, and the place of its top left corner from the element's own `x` and `y`. */
+export interface Bitmap {
+  png: Buffer;
+  dx: number;
+  dy: number;
+  width: number;
+  height: number;
+}
 
 /** How much of a label lies left of its `x`. */
 const ANCHORS: Record<string, number> = { start: 0, middle: 0.5, end: 1 };

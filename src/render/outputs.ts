@@ -1,22 +1,12 @@
 // The files that a render writes: their names, and how they take the place of the earlier ones.
-import {
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { basename, dirname, extname, join } from 'node:path';
+import { copyFileSync, existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { MOST_ACTS } from '../films/schedule';
 import { writing } from '../system/file-errors';
 import { withFolderLock } from '../system/folder-lock';
 import type { History } from '../system/history';
 import type { Target } from '../system/targets';
 import { isGif } from './encoder';
-import { withOwnFolder } from './scratch';
 
 const KINDS = {
   '.srt': 'subtitles',
@@ -56,13 +46,6 @@ export function warnOfStaleCompanions(video: string, advice = ''): void {
   if (stale.length === 0) return;
   const warning = `Warning: these are from an earlier render, and may not match the new ${basename(video)}`;
   console.error(`${warning}: ${stale.join(', ')}.${advice}`);
-}
-
-/** A hidden folder beside the video: from there, a rename puts a file in place whole. */
-export function withDraftFolder<T>(video: string, work: (draftVideo: string) => Promise<T>): Promise<T> {
-  const draft = `draft${extname(video).toLowerCase()}`;
-  writing(video, () => mkdirSync(dirname(video), { recursive: true }));
-  return withOwnFolder(dirname(video), video, (folder) => work(join(folder, draft)));
 }
 
 /** Replaces the video and all its companions, or none of them. */

@@ -1,5 +1,7 @@
 // Draws a film with no browser. Each frame is plain SVG, so React writes its markup and resvg rasterises that.
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { type RenderedImage, renderAsync } from '@resvg/resvg-js';
 import { renderToStaticMarkup } from 'react-dom/server';
 import { Frame } from '../films/frame';
@@ -16,6 +18,11 @@ const FONTS = {
   fontFiles: Object.values(FONT_FILES).map((file) => join(PACKAGE_ROOT, 'public', file)),
 };
 
+/** resvg's images are freed only by a full garbage collection, and V8 does not know how large they are. */
+const PIXELS_BETWEEN_COLLECTIONS = 8e6;
+setFlagsFromString('--expose-gc');
+const collectGarbage = runInNewContext('gc') as () => void;
+
 /** Draws one frame. `zoom` scales the whole picture. */
 export type DrawFrame = (frame: number, zoom?: number) => Promise<RenderedImage>;
 
@@ -25,7 +32,13 @@ export async function createFrameDrawer(board: Storyboard): Promise<DrawFrame> {
   for (const picture of board.pictures)
     looks.set(picture.dataUrl, await (await import('../pictures/pixels')).readLook(picture));
   const substitute = createSubstitutes();
+  let uncollectedPixels = 0;
   return async (frame, zoom = 1) => {
+    uncollectedPixels += board.layout.width * board.layout.height * zoom ** 2;
+    if (uncollectedPixels > PIXELS_BETWEEN_COLLECTIONS) {
+      collectGarbage();
+      uncollectedPixels = 0;
+    }
     const pose = poseAt(board.schedule, frame);
     const markup = renderToStaticMarkup(<Frame board={board} pose={pose} pictures={{ looks }} />);
     return renderAsync(await substitute(markup), { font: FONTS, fitTo: { mode: 'zoom', value: zoom } });

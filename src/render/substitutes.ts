@@ -4,18 +4,10 @@
 // - A label with characters that our fonts lack. resvg has no colour emoji, and would change the whole label's font.
 import { type Face, FONT_FAMILIES } from '../parts/typography/faces';
 import { hasAllGlyphs } from '../parts/typography/measure';
+import type { Bitmap } from './fallback-text';
 
 /** React escapes `<` and `>` in texts and in attributes, so these find whole elements. */
 const IMAGE_OR_TEXT = /<image [^>]*><\/image>|<text [^>]*>.*?<\/text>/gs;
-
-/** A bitmap, and the place of its top left corner from the element's own `x` and `y`. */
-export interface Bitmap {
-  png: Buffer;
-  dx: number;
-  dy: number;
-  width: number;
-  height: number;
-}
 
 const readAttribute = (element: string, name: string) => new RegExp(` ${name}="([^"]*)"`).exec(element)?.[1];
 const readPixels = (element: string, name: string) => Math.round(Number(readAttribute(element, name)));
