@@ -57,7 +57,7 @@ export async function* drawStills(
     // A failure is thrown when this still's turn comes.
     drawing.catch(() => undefined);
     started.push(drawing);
-    yield* started.splice(0, started.length - concurrency);
+    for (const oldest of started.splice(0, started.length - concurrency)) yield await oldest;
   }
-  yield* started;
+  for (const drawing of started) yield await drawing;
 }

@@ -163,10 +163,10 @@ test.skipIf(process.platform === 'win32')(
       render({ earlier: false, args: ['--concurrency=1'] }),
     ];
     let isStopped = false;
-    const stalling = setInterval(
-      () => stalled.child.kill((isStopped = !isStopped) ? 'SIGSTOP' : 'SIGCONT'),
-      60,
-    );
+    const stalling = setInterval(() => {
+      isStopped = !isStopped;
+      stalled.child.kill(isStopped ? 'SIGSTOP' : 'SIGCONT');
+    }, 60);
     const ended = await Promise.all([calm.done, stalled.done]).finally(() => clearInterval(stalling));
     expect(ended).toMatchObject([{ status: 0 }, { status: 0 }]);
     const differs = (name: string) =>
