@@ -11,17 +11,23 @@ const CANVAS: CSSProperties = {
   contain: 'strict',
   position: 'absolute',
   willChange: 'transform',
-  width: '100%',
-  height: '100%',
 };
 
 /** The only reader of the frame number. It draws again only when the pose has changed. */
 function Player({ board }: { board: Storyboard }) {
   const { looks, holdFrame } = useAssets(board.pictures);
+  const { width, height } = useVideoConfig();
   const pose = poseAt(board.schedule, useCurrentFrame());
   return useMemo(
-    () => <Frame board={board} pose={pose} pictures={{ looks, holdFrame }} style={CANVAS} />,
-    [board, poseKey(pose), looks, holdFrame],
+    () => (
+      <Frame
+        board={board}
+        pose={pose}
+        pictures={{ looks, holdFrame }}
+        style={{ ...CANVAS, width, height, background: board.theme.background }}
+      />
+    ),
+    [board, poseKey(pose), looks, holdFrame, width, height],
   );
 }
 

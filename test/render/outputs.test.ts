@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { type Companions, publish, warnOfStaleCompanions, withDraftFolder } from '../../src/render/outputs';
+import { type Companions, publish, warnOfStaleCompanions } from '../../src/render/outputs';
+import { withDraftFolder } from '../../src/render/draft-folder';
 import { savedProps } from '../../src/render/saved-props';
 import { History } from '../../src/system/history';
 import { DEFAULT_PROPS, fixture } from '../support/cases';
