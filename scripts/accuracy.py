@@ -41,7 +41,7 @@ def resnet50() -> Callable[[], Any]:
 
 WORKLOADS: dict[str, Callable[[], Callable[[], Any]]] = {
     "matmul 8192, fp32": matmul,
-    "Linear 8192, batch 16384, fp32": lambda: probe.linear().call,
+    "Linear 8192, batch 16384, fp32": lambda: probe.built_in.linear().call,
     "ResNet-50, batch 256": resnet50,
 }
 
@@ -65,7 +65,7 @@ def one_alternation(call: Callable[[], Any]) -> dict[str, float]:
     measurement = quietly_measured(call)
     event_ms = statistics.median(measurement["samples"]["eventMs"])
     # A card at its power limit slows down within a second, so both must load it equally long.
-    defaults = probe.Options()
+    defaults = probe.options.Options()
     warmup_ms, timed_ms = defaults.warmup_seconds * 1000, defaults.runs * event_ms
     return {
         "probe": event_ms,
@@ -98,8 +98,8 @@ def long_calls_agree() -> bool:
 
 def profiled_kernels_us(call: Callable[[], Any], cache: str) -> float:
     device = torch.cuda.current_device()
-    stopwatch = probe.Stopwatch(device, [probe.CacheFlush(device)] if cache == "cold" else [])
-    calls = probe.record_trace(stopwatch, call, PROFILED_CALLS).calls()
+    stopwatch = probe.stopwatch.Stopwatch(device, [probe.stopwatch.CacheFlush(device)] if cache == "cold" else [])
+    calls = probe.profiling.record_trace(stopwatch, call, PROFILED_CALLS).calls()
     return statistics.median(sum(kernel["dur"] for kernel in work) for _, work in calls)
 
 
@@ -122,7 +122,7 @@ def short_kernels_agree() -> bool:
 
 def main() -> int:
     checks = {"short": short_kernels_agree, "long": long_calls_agree}
-    probe.open_device(None)
+    probe.device.open_device(None)
     print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}")
     results = [checks[name]() for name in sys.argv[1:] or checks]
     return 0 if all(results) else 1

@@ -17,8 +17,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src" / "probe" / "
 import gpu_timing_probe as probe  # noqa: E402
 
 if "--timings-only" in sys.argv:
-    for passes in (probe.TIMING_PASSES, probe.EXPLAINING_PASSES):
-        passes[:] = [it for it in passes if it.run not in (probe.time_batch, probe.timeline_pass)]
+    for passes in (probe.passes.TIMING_PASSES, probe.passes.EXPLAINING_PASSES):
+        passes[:] = [it for it in passes if it.run not in (probe.timed_runs.time_batch, probe.passes.timeline_pass)]
 
 failures = 0
 for arguments in json.loads(Path(sys.argv[1]).read_text()):

@@ -177,7 +177,7 @@ describe.skipIf(noPython)('in a notebook', () => {
 
   test('on Windows the start event is flushed, and desktop programs do not share the GPU', async () => {
     const folder = withTorch({ nvml: { processes: 5 } });
-    await inNotebook(folder, 'probe.WINDOWS = True', 'measure(lambda: 1 / gpu.state["flushes"], **QUICK)');
+    await inNotebook(folder, 'probe.basics.WINDOWS = True', 'measure(lambda: 1 / gpu.state["flushes"], **QUICK)');
     expect(folder.read().conditions?.otherProcesses).toBe(2);
   });
 });

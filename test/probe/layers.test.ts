@@ -145,7 +145,7 @@ describe.skipIf(noPython)("the card's peaks", () => {
       folder,
       'torch.set_float32_matmul_precision("medium")',
       'rows = [{"shapes": [shape], "types": ["double"]} for shape in ([], [4])]',
-      'peaks = [probe.measure_peaks([it])["peaks"] for it in rows]',
+      'peaks = [probe.peaks.measure_peaks([it])["peaks"] for it in rows]',
       'print(round(peaks[0]["fp32Tflops"]), peaks[0]["fp64Tflops"], round(peaks[1]["fp64Tflops"]))',
       'print(torch.get_float32_matmul_precision())',
     );

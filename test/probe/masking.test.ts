@@ -20,7 +20,7 @@ async function inPython(expression: string, inputs: unknown[]): Promise<any[]> {
   return JSON.parse((await inNotebook(folder, `print(json.dumps(${each}))`)).stdout);
 }
 
-const linesOf = (sources: string[]) => inPython('list(probe.masked_lines(it + "\\n").values())', sources);
+const linesOf = (sources: string[]) => inPython('list(probe.masking.masked_lines(it + "\\n").values())', sources);
 
 describe.skipIf(noPython)('the probe', () => {
   test('keeps the shape of a line, and no comment or string', async () => {
@@ -28,17 +28,17 @@ describe.skipIf(noPython)('the probe', () => {
   });
 
   test("keeps the same words of PyTorch as the readers' own masking", async () => {
-    expect(await inPython('probe.PYTORCH_WORDS.pattern', [0])).toEqual([PYTORCH_WORDS]);
+    expect(await inPython('probe.masking.PYTORCH_WORDS.pattern', [0])).toEqual([PYTORCH_WORDS]);
   });
 
   test('knows the same endings and stems as the readers', async () => {
-    expect(await inPython('[probe.PRIVATE_ENDINGS, probe.COMMON_STEM.pattern]', [0])).toEqual([
+    expect(await inPython('[probe.private_text.PRIVATE_ENDINGS, probe.private_text.COMMON_STEM.pattern]', [0])).toEqual([
       [PRIVATE_ENDINGS, COMMON_STEMS],
     ]);
   });
 
   test('tells plain names from private ones', async () => {
-    const judged = await inPython('it if probe.is_plain_name(it) else None', [
+    const judged = await inPython('it if probe.private_text.is_plain_name(it) else None', [
       ...PLAIN_NAMES,
       ...PRIVATE_NAMES,
     ]);
@@ -78,7 +78,7 @@ describe.skipIf(noPython)('the probe', () => {
 
   test('drops any path from a symbol', async () => {
     const symbols = PATHS.map((path) => `void run<(lambda at ${path}:5:1), float>(int)`);
-    expect(new Set(await inPython('probe.printable(it)', symbols))).toEqual(
+    expect(new Set(await inPython('probe.trace.printable(it)', symbols))).toEqual(
       new Set(['void run<(lambda at ), float>(int)']),
     );
   });
@@ -107,7 +107,7 @@ describe.skipIf(noPython)('the probe', () => {
   test('names the work after its file, without a dotted user name', async () => {
     const folder = withTorch();
     folder.write('ivan.petrov.py', 'def make(): return lambda: None');
-    const load = 'probe.file_workload(probe.Path("ivan.petrov.py"), "make", None)';
+    const load = 'probe.loading.file_workload(probe.Path("ivan.petrov.py"), "make", None)';
     expect(JSON.parse((await inNotebook(folder, `print(json.dumps(${load}.name))`)).stdout)).toBe(
       '….py:make',
     );
@@ -115,7 +115,7 @@ describe.skipIf(noPython)('the probe', () => {
 
   test('names a file of compile() without its path', async () => {
     const files = [`C:\\${SECRET}\\a b.py`, `https://x/a.py?${SECRET}`, `<at /home/${SECRET}>`, '<string>'];
-    expect(await inPython('probe.shown_file(it)', files)).toEqual([
+    expect(await inPython('probe.frames.shown_file(it)', files)).toEqual([
       'a b.py',
       '<generated>',
       '<generated>',

@@ -1,25 +1,35 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { PROBE_PACKAGE, singleFileProbe } from '../../scripts/single-file-probe';
+import { packProbe, PROBE_PACKAGE } from '../../src/probe/torch/single-file';
 import { Folder, PROBE, succeeded } from './harness';
 import { MODEL, noPython, QUICK, TORCH_STAND_IN, withTorch, workloadSource } from './stand-ins';
 
 describe('the single file', () => {
   test('is what the package gives: run "npm run probe" if it is not', () => {
-    expect(readFileSync(PROBE, 'utf8')).toBe(singleFileProbe());
+    expect(readFileSync(PROBE, 'utf8')).toBe(packProbe());
   });
 
-  test.each([
-    ['from .b import two\ndef one(): pass', 'one, two = 1, 2', /one is defined in both b\.py and a\.py/],
-    ['from .b import two', 'from .a import one', /Circular import: .*a > b > a/],
-    ['def one():\n    from .b import two', '', /a\.py must import its neighbours at the top/],
-    ['from .b import two as three', '', /a\.py must import its neighbours at the top/],
-  ])('is not made from modules that would break in it: %j', (a, b, error) => {
+  test('carries each module unchanged', () => {
+    const packed = readFileSync(PROBE, 'utf8');
+    const modules = readdirSync(PROBE_PACKAGE).filter((file) => file.endsWith('.py'));
+    expect(modules.filter((file) => !packed.includes(readFileSync(join(PROBE_PACKAGE, file), 'utf8')))).toEqual([]);
+  });
+
+  test.skipIf(noPython)('runs them as modules, each with names of its own, under any file name', async () => {
     const folder = new Folder();
-    for (const [name, source] of Object.entries({ a, b, __init__: 'from .a import one' }))
-      folder.write(`${name}.py`, `${source}\n`);
-    expect(() => singleFileProbe(folder.path)).toThrow(error);
+    folder.write('package/__init__.py', 'from . import a, b\nnames = a.name, b.name\n');
+    folder.write('package/a.py', 'name = """\nimport os\n\\u00e9"""\n');
+    folder.write('package/b.py', 'name = __name__\n');
+    folder.write('renamed.py', packProbe(join(folder.path, 'package')));
+    const { stdout } = await succeeded(folder.python('-c', 'import json, renamed; print(json.dumps(renamed.names))'));
+    expect(JSON.parse(stdout)).toEqual(['\nimport os\né', 'gpu_timing_probe.b']);
+  });
+
+  test('refuses a module that it cannot quote', () => {
+    const folder = new Folder();
+    folder.write('a.py', "text = '''a'''\n");
+    expect(() => packProbe(folder.path)).toThrow(/a\.py must not hold/);
   });
 });
 

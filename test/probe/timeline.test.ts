@@ -62,7 +62,7 @@ describe.skipIf(noPython)('the probe and the analysis agree', () => {
     });
     const answers = await inProbe(
       documents,
-      'answer = {name: [probe.gravest_doubt(it), probe.clock_to_trust(it)] for name, it in given.items()}',
+      'answer = {name: [probe.verdict.gravest_doubt(it), probe.clocks.clock_to_trust(it)] for name, it in given.items()}',
     );
     expect(answers).toEqual(Object.fromEntries(expected));
     return new Set(expected.map(([, [code]]) => code));
@@ -78,7 +78,7 @@ describe.skipIf(noPython)('the probe and the analysis agree', () => {
       race: NEEDING['find-race'],
     });
     expect(doubts).toEqual(new Set([...DOUBTS, null]));
-    expect(await inProbe(null, 'answer = list(probe.DOUBTS)')).toEqual(DOUBTS);
+    expect(await inProbe(null, 'answer = list(probe.verdict.DOUBTS)')).toEqual(DOUBTS);
   });
 
   test('on both sides of each threshold of the clocks', async () => {
@@ -130,7 +130,7 @@ describe.skipIf(noPython)('the probe and the analysis agree', () => {
       'volta_scudnn_128x64_relu_interior_nn_v1',
     ];
     expect(symbols.length).toBeGreaterThan(50);
-    expect(await inProbe(symbols, 'answer = list(map(probe.readable_name, given))')).toEqual(
+    expect(await inProbe(symbols, 'answer = list(map(probe.kernel_names.readable_name, given))')).toEqual(
       symbols.map(readableName),
     );
   });
@@ -140,12 +140,12 @@ describe.skipIf(noPython)('the probe and the analysis agree', () => {
     const answers = await inProbe(
       labelled,
       'def sorted_out(trace):',
-      '    calls = trace.labelled(probe.CALL_LABEL)',
-      '    inside = [it for it in trace.api_calls if any(c["ts"] <= it["ts"] < probe.end_of(c) for c in calls)]',
-      '    launches, waits = probe.host_rows(inside, trace.work, 0)',
-      '    work = [probe.TimelineRow(0, it["ts"] - calls[0]["ts"], it["dur"], it["dur"]) for it in trace.work]',
-      '    return [len(launches), [it.lane for it in waits], round(probe.covered(work))]',
-      'answer = [sorted_out(probe.Trace(it)) for it in given]',
+      '    calls = trace.labelled(probe.trace.CALL_LABEL)',
+      '    inside = [it for it in trace.api_calls if any(c["ts"] <= it["ts"] < probe.trace.end_of(c) for c in calls)]',
+      '    launches, waits = probe.timeline.host_rows(inside, trace.work, 0)',
+      '    work = [probe.timeline.TimelineRow(0, it["ts"] - calls[0]["ts"], it["dur"], it["dur"]) for it in trace.work]',
+      '    return [len(launches), [it.lane for it in waits], round(probe.timeline.covered(work))]',
+      'answer = [sorted_out(probe.trace.Trace(it)) for it in given]',
     );
     const timelines = labelled.map((it) => readTrace(it, 'trace').timeline);
     expect(answers).toEqual(
@@ -174,11 +174,11 @@ test.skipIf(noPython)(
       '    elif n < 2000: events.append(event("cpu_op", f"op{n}" + "x" * 300, at, 6, **inputs))',
       '    events.append(event("cuda_runtime", "cudaLaunchKernel", at, 5.25, correlation=n))',
       '    events.append(event("cuda_runtime", ["cudaFree", "cudaDeviceSynchronize"][n % 2], at + 10, 1000.5))',
-      'facts = probe.typical_call(probe.Trace({"traceEvents": events}))',
-      'name, times = "n" * probe.MAX_LAYER_NAME_LENGTH, dict.fromkeys(["sumUs", "recomputedUs", "weightsUs"], 1234567.125)',
-      'facts["timeline"]["layers"] = [{"name": name, "count": 1000, **times}] * probe.MAX_LAYERS',
+      'facts = probe.timeline.typical_call(probe.trace.Trace({"traceEvents": events}))',
+      'name, times = "n" * probe.layers.MAX_LAYER_NAME_LENGTH, dict.fromkeys(["sumUs", "recomputedUs", "weightsUs"], 1234567.125)',
+      'facts["timeline"]["layers"] = [{"name": name, "count": 1000, **times}] * probe.layers.MAX_LAYERS',
       'for row in facts["timeline"]["operators"]: row["layer"] = row["shapes"] and name',
-      'answer = probe.without_unknowns(facts)',
+      'answer = probe.basics.without_unknowns(facts)',
     );
     const folder = new Folder();
     const measurement = measurementV1.parse({ ...fixture('calls/linear'), ...fields });
@@ -205,8 +205,8 @@ test.skipIf(noPython)(
     for (const { args } of events) args['Concrete Inputs'] = ['secret', '[2, -1]', 'False', '1e-05'];
     const rows: any[] = await inProbe(
       document,
-      'trace = probe.Trace(given)',
-      'answer = probe.operator_rows(trace, trace.events, trace.work, probe.totals_by_name(trace.work)[1])[0]',
+      'trace = probe.trace.Trace(given)',
+      'answer = probe.operators.operator_rows(trace, trace.events, trace.work, probe.timeline.totals_by_name(trace.work)[1])[0]',
     );
     const convolutions = rows.filter((it) => /conv/.test(it.name));
     expect([sum(convolutions, (it) => it.calls), events.length]).toEqual([120, 120]);

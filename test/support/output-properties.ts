@@ -105,14 +105,14 @@ function expectVerdict(node: Nested): string {
   return gravest?.[0] ?? 'equal';
 }
 
-const VERDICT = `(lambda found: "unverified" if found is None else "differs" if probe.outputs_differ(found)
+const VERDICT = `(lambda found: "unverified" if found is None else "differs" if probe.trial_rules.outputs_differ(found)
   else "close" if found["relative"] else "equal")`;
 
 /** Holds the probe's comparison of outputs to both of its duties, on the PyTorch of this folder. */
 export function testOutputProperties(folder: () => Folder): void {
   const differ = (result: string, cases: unknown[]) =>
     inPython(
-      `probe.outputs_differ(probe.Snapshot.difference_from(*(probe.Snapshot(${result}) for side in it)))`,
+      `probe.trial_rules.outputs_differ(probe.outputs.Snapshot.difference_from(*(probe.outputs.Snapshot(${result}) for side in it)))`,
       cases,
       folder(),
     );
@@ -120,8 +120,8 @@ export function testOutputProperties(folder: () => Folder): void {
   function judge(result: string, cases: unknown[]) {
     const place = folder();
     place.write('nested.py', readFileSync(new URL('nested-results.py', import.meta.url), 'utf8'));
-    const snapshots = `(probe.Snapshot(${result}) for is_cured in (True, False))`;
-    return inPython(`${VERDICT}(probe.Snapshot.difference_from(*${snapshots}))`, cases, place);
+    const snapshots = `(probe.outputs.Snapshot(${result}) for is_cured in (True, False))`;
+    return inPython(`${VERDICT}(probe.outputs.Snapshot.difference_from(*${snapshots}))`, cases, place);
   }
   const outputs = fc.sample(anyOutput, { ...SEEDED, numRuns: 100 });
 

@@ -1,6 +1,12 @@
 # Generated from src/probe/python/gpu_timing_probe by `npm run probe`. Edit the modules there, not this file.
 # Copy it anywhere, and import it or run it: python gpu_timing_probe.py --workload model.py:make
-"""Times GPU code, records where the time goes, and writes a measurement for gpu-timing-explainer.
+import importlib.util
+import sys
+
+PACKAGE = "gpu_timing_probe"
+SOURCES = {}
+
+SOURCES["__init__"] = r'''"""Times GPU code, records where the time goes, and writes a measurement for gpu-timing-explainer.
 
 It needs Python 3.8 and PyTorch, nothing else.
 
@@ -10,55 +16,104 @@ It needs Python 3.8 and PyTorch, nothing else.
 It records facts and prints a short verdict. `gpu-timing-explainer report` gives all the findings.
 """
 
+from .basics import ProbeError
+from .command_line import main
+from .serving import serve
+from .standalone import measure
+
+__all__ = ["ProbeError", "main", "measure", "serve"]
+'''
+
+SOURCES["__main__"] = r'''"""Runs the probe as a program."""
+
+import sys
+
+from .command_line import main
+
+if __name__ == "__main__":
+    sys.exit(main())
+'''
+
+SOURCES["answers"] = r'''"""Compares the results of the first calls under a cure with those of the plain code."""
+
 from __future__ import annotations
 
-import argparse
-import ast
-import base64
-import bisect
-import collections
-import contextlib
-import ctypes
-import dataclasses
-import faulthandler
-import functools
-import gc
-import gzip
-import hashlib
-import importlib
-import importlib.util
-import inspect
-import io
-import itertools
-import json
-import linecache
-import math
-import os
-import queue
-import random
-import re
-import select
-import signal
-import statistics
-import subprocess
-import sys
-import sysconfig
-import tempfile
-import threading
-import time
-import tokenize
-import traceback
-import types
-import unicodedata
-import uuid
-import warnings
-from dataclasses import dataclass, field
-from pathlib import Path
-from textwrap import dedent
-from typing import Any, Callable, Iterable, Iterator, Literal, NamedTuple, Sequence, Tuple
+from typing import Any
 
-# ---- basics.py
-# What every module needs: the error for users, messages, the clock and PyTorch itself.
+from .contents import tensors_in
+from .outputs import Snapshot
+from .result_parts import ResultParts
+from .trial_rules import outputs_differ
+
+# A result with no more values than this is taken for a training step's losses and metrics.
+MOST_LOSSES = 256
+
+
+class Answer(Snapshot):
+    """A snapshot that also notes the types and addresses of the result's tensors."""
+
+    def __init__(self, output: Any) -> None:
+        super().__init__(output)
+        # An object such as a KV cache may keep its own tensors in the type that autocast gives them.
+        self.types = [[each.dtype for each in tensors_in(output)], [each.shape for each in self.tensors]]
+        tensors = ResultParts(output).tensors if self.is_complete else []
+        self.addresses = {each.data_ptr() for each in tensors if each.numel()}
+
+
+def apart_or_missing(one: Answer, other: Answer) -> dict[str, Any] | None:
+    return {"sameShape": False} if one.has_data != other.has_data else one.difference_from(other)
+
+
+def agree(one: Answer, other: Answer) -> bool:
+    difference = apart_or_missing(one, other)
+    return difference is not None and not outputs_differ(difference)
+
+
+def worst_difference(plain: list[Answer], cured: list[Answer]) -> dict[str, Any] | None:
+    """Both lists start with a call that had no cure. Returns None if any call cannot be verified."""
+    expected = plain[1:]
+    if outputs_differ(apart_or_missing(cured[0], plain[0])):
+        if not agree(plain[1], plain[0]):
+            return None
+        # The two copies of the workload differ, but each repeats itself, so the cured one is its own control.
+        expected = [cured[0]] * len(expected)
+    distinct = {repr((a.sha256, a.labels, b.sha256, b.labels)): (a, b) for a, b in zip(cured[1:], expected)}
+    differences = [apart_or_missing(one, other) for one, other in distinct.values()]
+    worst = max(filter(None, differences), key=lambda it: it.get("relative", 2), default=None)
+    is_verified = None not in differences and all(each.is_complete for each in plain + cured)
+    return worst if is_verified or outputs_differ(worst) else None
+
+
+def stands_still(plain: list[Answer], cured: list[Answer]) -> bool:
+    """Whether the cure has stopped the training: its losses repeat, while the plain code's change."""
+
+    def distinct_losses(answers: list[Answer]) -> int:
+        small = [it for answer in answers[1:] for it in answer.tensors if it.numel() <= MOST_LOSSES]
+        return len({value for it in small for value in it.flatten().tolist()})
+
+    return 2 * distinct_losses(cured) < distinct_losses(plain)
+
+
+def unfitness(plain: list[Answer], cured: list[Answer]) -> str | None:
+    """Why the cure would break the program around the call, though its values are right."""
+    if cured[-1].types != plain[-1].types:
+        return "it changes the type or the shape of the result"
+    shared_before, shared_now = (len(it[-1].addresses & it[-2].addresses) for it in (plain, cured))
+    return "each call would overwrite the result of the last" if shared_now > shared_before else None
+
+
+def constant_digest(answers: list[Answer]) -> str | None:
+    is_constant = all(it.can_be_verified and it.sha256 == answers[0].sha256 for it in answers)
+    return answers[0].sha256 if is_constant else None
+'''
+
+SOURCES["basics"] = r'''"""What every module needs: the error for users, messages, the clock and PyTorch itself."""
+
+from __future__ import annotations
+
+import sys
+import time
+from typing import Any, Callable
 
 SEED = 0
 MAX_NAME_LENGTH = 120
@@ -108,10 +163,87 @@ def attempt(what: str, step: Callable[..., Any], *arguments: Any) -> Any:
     except Exception as error:
         say(f"{what} failed, so that part stays unknown: {error}")
         return None
+'''
+
+SOURCES["built_in"] = r'''"""The workloads that need no file."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import math
+from typing import Any, Callable
+
+from .basics import SEED, now_ms, torch
+from .fingerprints import add_to_digest, sha256_of_text
+from .workload import Workload
 
 
-# ---- clocks.py
-# Which clock to trust. A property test holds these rules equal to analysis/clocks.ts.
+def seeded_inference(model: Any, batch: Any, started_ms: float, **facts: Any) -> Workload:
+    """Fills a model and its batch from the CPU's generator: the GPU's gives other numbers on other cards."""
+    # Drawing every number would take seconds. A prime period keeps the rows from repeating.
+    period = 1_048_583
+    generator = torch.Generator(device="cpu").manual_seed(SEED)
+    digest = hashlib.sha256()
+    upload_ms = 0.0
+    for target in [batch, *model.parameters()]:
+        length = target.numel()
+        # Uniform numbers scaled by a power of two are exact, so every processor makes the same bits.
+        scale = 2.0 if target is batch else 4 / 2 ** ((length // target.shape[0]).bit_length() // 2)
+        drawn = torch.rand([min(length, period)], generator=generator, device="cpu").sub_(0.5).mul_(scale)
+        add_to_digest(digest, target.shape, drawn)
+        values = drawn.repeat(math.ceil(length / period))[:length].view(target.shape)
+        torch.cuda.synchronize()
+        before = now_ms()
+        target.detach().copy_(values)
+        torch.cuda.synchronize()
+        upload_ms += now_ms() - before
+    return Workload(
+        functools.partial(model.eval(), batch),
+        grad_mode=torch.no_grad,
+        items=batch.shape[0],
+        fingerprint=sha256_of_text("torch", facts["name"]),
+        input_fingerprint=digest.hexdigest(),
+        phases={"setupMs": now_ms() - started_ms - upload_ms, "uploadMs": upload_ms},
+        **facts,
+    )
+
+
+def linear(size: int = 8192) -> Workload:
+    started = now_ms()
+    rows = 2 * size
+    model = torch.nn.Linear(size, size, device="cuda")
+    batch = torch.empty((rows, size), device="cuda")
+    name = f"Linear {size}, batch {rows}, fp32"
+    return seeded_inference(model, batch, started, name=name, size=size, flops=2 * rows * size * size)
+
+
+def conv(size: int = 128) -> Workload:
+    started = now_ms()
+    nn, channels, side, classes = torch.nn, [3, 64, 128, 256, 512], 224, 1000
+    batch = torch.empty((size, channels[0], side, side), device="cuda")
+    layers: list[Any] = []
+    flops = 2 * channels[-1] * classes
+    for inputs, outputs in zip(channels, channels[1:]):
+        layers += [nn.Conv2d(inputs, outputs, 3, stride=2, padding=1, device="cuda"), nn.ReLU(inplace=True)]
+        side //= 2
+        flops += 2 * 9 * inputs * outputs * side * side
+    head = [nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(channels[-1], classes, device="cuda")]
+    name = f"ConvNet, batch {size}"
+    return seeded_inference(
+        nn.Sequential(*layers, *head), batch, started, name=name, size=size, flops=flops * size
+    )
+
+
+BUILT_IN: dict[str, Callable[..., Workload]] = {"linear": linear, "conv": conv}
+'''
+
+SOURCES["clocks"] = r'''"""Which clock to trust. A property test holds these rules equal to analysis/clocks.ts."""
+
+from __future__ import annotations
+
+import statistics
+from typing import Any
 
 # analysis/clocks.ts says where each of these comes from.
 SYNC_ALLOWANCE_MS, CLOCK_SKEW, TIME_SLICE_MS = 0.15, 100e-6, 5
@@ -156,10 +288,121 @@ def clock_to_trust(facts: dict[str, Any]) -> str | None:
     if misses_work(facts):
         return "wallMs"
     return "gpuMs" if event < TOO_SHORT_MS and "gpuMs" in facts["samples"] else "eventMs"
+'''
+
+SOURCES["command_line"] = r'''"""The probe's own command."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import signal
+import subprocess
+import sys
+import uuid
+
+from .basics import say
+from .cures import CURES
+from .destination import Destination
+from .failures import explained
+from .frames import PROBE_FOLDER
+from .loading import workload_makers
+from .options import PAIRED_SAMPLES, SAMPLES, TRIAL_SECONDS, Options
+from .serving import serve
+from .standalone import record_to_files, tune_to_files
+from .workers import own_command
 
 
-# ---- contents.py
-# Finds the tensors and modules that a result holds, or that a function refers to.
+def argument_parser() -> argparse.ArgumentParser:
+    def sizes(text: str) -> list[int]:
+        return [int(each) for each in text.split(",")]
+
+    parser = argparse.ArgumentParser(
+        prog=None if os.path.isfile(PROBE_FOLDER) else "gpu-timing-probe",
+        description="Times GPU code and writes a measurement for gpu-timing-explainer.",
+    )
+    add = parser.add_argument
+    add("--workload", help=f"linear, conv or FILE.py:FUNCTION (default: {Options.workload})")
+    add("--output", default="timings.json", metavar="FILE", help="where to write (default: %(default)s)")
+    add("--name", help="what the video calls the workload")
+    add("--device", type=int, metavar="INDEX", help="which GPU (default: 0)")
+    add("--size", type=sizes, nargs="+", action="extend", help="several sizes give a sweep, NAME.SIZE.json")
+    add("--versus", metavar="FILE.py:FUNCTION", help="a second workload, timed in alternation with the first")
+    add("--versus-name", metavar="NAME", help="what the video calls that one")
+    add("--tune", action="store_true", help="try the cures, and save the winner as NAME.versus.json")
+    add("--cures", metavar="LIST", help=f"try only these, with commas between: {', '.join(CURES)}")
+    add("--trial-time", type=float, metavar="SECONDS", help=f"limit of one trial (default: {TRIAL_SECONDS})")
+    add("--cache", choices=["warm", "cold"], help="cold flushes L2 before each run")
+    add("--samples", type=int, help=f"timed runs (default: {SAMPLES}; {PAIRED_SAMPLES} with --versus)")
+    add("--warmup", type=int, help=f"least warm-up runs (default: {Options.warmup})")
+    add("--warmup-time", type=float, metavar="SECONDS", help="least warm-up (default: 1; 0 with --warmup 0)")
+    add("--budget", type=float, metavar="SECONDS", help=f"time limit (default: {Options.budget:g})")
+    add("--no-source", action="store_true", help="keep the text of your lines out of the file")
+    add("--save-trace", metavar="FILE", help="keep the torch.profiler trace")
+    add("--nsight", action="store_true", help="start and stop the CUDA profiler around the timed runs")
+    add("--sweep-step", nargs=2, help=argparse.SUPPRESS)  # A sweep's id, and the one size to measure.
+    return parser
+
+
+def sweep(sizes: list[int]) -> int:
+    """Gives each size a process, so that its first call is cold and no earlier profiler slows it."""
+    command = [*own_command(), *sys.argv[1:], "--sweep-step", uuid.uuid4().hex]
+    return int(any(subprocess.run([*command, str(size)], check=False).returncode for size in sizes))
+
+
+def main() -> int:
+    if sys.argv[1:] == ["--serve"]:  # This process is a worker of --tune.
+        serve(json.loads(sys.stdin.buffer.readline()))
+        return 0
+    parser = argument_parser()
+    given = {key: value for key, value in vars(parser.parse_args()).items() if value is not None}
+    for flag in ("--workload", "--versus", "--output", "--save-trace"):
+        if [each.partition("=")[0] for each in sys.argv].count(flag) > 1:
+            parser.error(f"{flag} is given twice, and takes one value")
+    sizes = list(dict.fromkeys(size for group in given.pop("size", []) for size in group))
+    recording_id, step = given.pop("sweep_step", (uuid.uuid4().hex, None))
+    # Absolute, because a workload may change the working folder.
+    output, trace = (
+        it and os.path.abspath(it) for it in (given.pop("output"), given.pop("save_trace", None))
+    )
+    try:
+        options = Options(size=int(step) if step else min(sizes, default=None), **given)
+    except ValueError as error:
+        parser.error(str(error))
+    if options.tune and (trace or not output):
+        parser.error("--tune needs an --output, and cannot go with --save-trace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        if len(sizes) > 1 and not step:
+            return sweep(sizes)
+        sides = 2 if options.tune or options.versus else 1
+        files = Destination(output, trace, sides, recording_id, options.size if step else None)
+        if options.tune:
+            tune_to_files(options, files)
+        else:
+            record_to_files(workload_makers(options), options, files, may_exit=True)
+    except KeyboardInterrupt:
+        say("Stopped.")
+        return 130
+    except (Exception, SystemExit) as error:
+        say(f"Error: {explained(error)}")
+        return 1
+    return 0
+'''
+
+SOURCES["contents"] = r'''"""Finds the tensors and modules that a result holds, or that a function refers to."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import functools
+import inspect
+from typing import Any, Callable, Iterator, Sequence
+
+from .basics import torch
+
 
 def contents(value: Any) -> Sequence[Any]:
     if isinstance(value, dict):
@@ -232,13 +475,2769 @@ def models_of(call: Callable[[], Any]) -> list[Any]:
     found = [it for it in reachable_from(call) if isinstance(it, torch.nn.Module) and list(it.parameters())]
     parts = {id(part) for each in found for part in each.modules() if part is not each}
     return [each for each in found if id(each) not in parts]
+'''
+
+SOURCES["cure_lines"] = r'''"""Builds the longer cures' lines. This very text is run in a trial, and printed for the user to paste.
+
+The text must be right in a real program, where inputs change and results are kept. It must not define a name
+that such a program is likely to use, and it may use only the public interfaces of PyTorch.
+"""
+
+from __future__ import annotations
+
+from textwrap import dedent
+
+from .patient import Patient
+
+# The cache of casts would keep old weights after an update.
+AUTOCAST = 'torch.autocast("cuda", torch.{dtype}, cache_enabled=False)'
+# cuDNN's recurrent layers return fp16 even under bf16.
+WIDENED = "y.float() if torch.is_tensor(y) and y.dtype in (torch.bfloat16, torch.float16) else y"
+
+WIDENING_HELPER = dedent(f"""\
+    def to_fp32(y):
+        if isinstance(y, dict):
+            for key in y:
+                y[key] = to_fp32(y[key])
+        elif isinstance(y, (list, tuple)):
+            y = getattr(y, "_make", type(y))([to_fp32(item) for item in y])
+        return {WIDENED}""")
+
+# A default argument keeps the old function, so the lines take no name and do no harm if they run twice.
+ROUNDED_CALL = dedent(f"""\
+    def call(*args, plain=call, **kwargs):
+        with {AUTOCAST}:
+            return %s""")
+
+REPLAYED_CALL = dedent("""\
+    def call(*args, replay=torch.compile(call, {arguments}), **kwargs):
+        return {copied}  # The next replay overwrites its result.""")
+
+# The wrapper keeps the forward's name and signature, by which pickle and transformers know it.
+ROUNDED_FORWARD = dedent(f"""\
+    def in_{{name}}(forward):
+        @functools.wraps(forward)
+        def rounded(*args, **kwargs):
+            with {AUTOCAST}:
+                y = forward(*args, **kwargs)
+            return %s
+        return rounded""")
 
 
-# ---- result_parts.py
-# Takes a call's result apart into the numbers that a cure may round, and the labels that must stay equal.
-#
-# Any object is read through Python's own protocol for copying it, so no kind of container needs a rule of its
-# own. A part that cannot be read, such as a generator, is noted, and the result then never counts as equal.
+def with_imports(lines: list[str]) -> list[str]:
+    needed = [name for name in ("copy", "functools") if any(f"{name}." in line for line in lines)]
+    return [*(f"import {name}" for name in needed), *lines]
+
+
+def on_each_model(line: str, it: Patient) -> list[str]:
+    if it.has("several-models"):
+        return ["for each_model in models:  # Your networks.", "    " + line.replace("model", "each_model")]
+    return [line]
+
+
+def on_forward(wrapper: str, it: Patient) -> list[str]:
+    """Binds the wrapped forward as a method, so that a deep copy of the model runs on its own weights."""
+    as_method = f"{wrapper % 'model.forward.__func__'}.__get__(model)"
+    wrapped = wrapper % "model.forward" if it.has("wrapped-forward") else as_method
+    return on_each_model(f"model.forward = {wrapped}", it)
+
+
+def autocast_lines(name: str, dtype: str, it: Patient) -> list[str]:
+    """The result is widened again, so that the code after it gets the type that it got before."""
+
+    def fill(*templates: str) -> list[str]:
+        return "\n".join(templates).format(name=name, dtype=dtype).splitlines()
+
+    if it.trains:  # Autocast must not reach the backward pass, so only the forward pass is wrapped.
+        is_simple = it.has("forwards-return-one-tensor")
+        helpers = (
+            [ROUNDED_FORWARD % WIDENED] if is_simple else [WIDENING_HELPER, ROUNDED_FORWARD % "to_fp32(y)"]
+        )
+        return [*fill(*helpers), *on_forward(f"in_{name}(%s)", it)]
+    if it.lacks("returns-fp32"):
+        return fill(f"call = {AUTOCAST}(call)")
+    if it.has("returns-one-tensor"):
+        return fill(ROUNDED_CALL % "plain(*args, **kwargs).float()")
+    return fill(WIDENING_HELPER, ROUNDED_CALL % "to_fp32(plain(*args, **kwargs))")
+
+
+# Without fallback_random the compiler draws other random numbers, and the outputs cannot be compared.
+def compile_lines(it: Patient) -> list[str]:
+    options = ', options={"fallback_random": True}' if it.has("draws") else ""
+    # In training only the forward is compiled, since an optimizer would compile anew for each learning rate.
+    return (
+        on_forward(f"torch.compile(%s{options})", it)
+        if it.trains
+        else [f"call = torch.compile(call{options})"]
+    )
+
+
+def replaying_lines(arguments: str, it: Patient) -> list[str]:
+    copying = "%s.clone()" if it.has("returns-one-tensor") else "copy.deepcopy(%s)"
+    return REPLAYED_CALL.format(arguments=arguments, copied=copying % "replay(*args, **kwargs)").splitlines()
+
+
+def reduce_overhead_lines(it: Patient) -> list[str]:
+    seeded = 'options={"triton.cudagraphs": True, "fallback_random": True}'
+    return replaying_lines(seeded if it.has("draws") else 'mode="reduce-overhead"', it)
+
+
+def graph_lines(it: Patient) -> list[str]:
+    return replaying_lines('backend="cudagraphs"', it)
+'''
+
+SOURCES["cures"] = r'''"""The cures that --tune tries. Each is one record in CURES."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Callable, Literal, Sequence
+
+from .cure_lines import (
+    autocast_lines,
+    compile_lines,
+    graph_lines,
+    on_each_model,
+    reduce_overhead_lines,
+    with_imports,
+)
+from .patient import MUCH_IDLE_SHARE, SOME_IDLE_SHARE, Patient
+
+ALREADY = "the code does this already"
+NO_FP32 = "no heavy work that it speeds up is in fp32"
+OLD_CARD = "it needs an Ampere card or newer"
+NO_CONVOLUTION = "no 2D convolution runs in the default layout"
+NO_MODULE = "the function refers to no nn.Module"
+TRAINS = "it would break a training step"
+NO_RESULT = "the call returns no result, so lost work would go unnoticed"
+NO_FORWARD = f"in training it goes round a forward pass, and {NO_MODULE}"
+# These reasons, like NO_FP32, only say that little is to be gained, so --cures overrules them.
+GPU_BOUND, COVERED = "launches do not set the pace", "a related cure ran in its place"
+
+
+@dataclass(frozen=True)
+class Cure:
+    title: str
+    # Two cures combine unless they change the same thing.
+    changes: set[Literal["layout", "precision", "launches", "kernels", "autograd"]]
+    # The reasons to skip it, and whether each holds. The first that holds is reported.
+    against: Callable[[Patient], dict[str, Any]]
+    lines: Callable[[Patient], list[str]]
+
+
+def against_graph(it: Patient) -> dict[str, Any]:
+    repeats_itself = it.has("repeats-itself") and it.fact("output", "check") == "matches"
+    return {
+        ALREADY: it.fact("execution", "graphed"),
+        TRAINS: it.trains,
+        "the call waits for the GPU, which a graph cannot hold": it.facts.get("syncs"),
+        NO_RESULT: not it.has_result,
+        "the calls may differ from each other, and a graph would repeat one": not repeats_itself,
+        GPU_BOUND: not it.idles(SOME_IDLE_SHARE),
+        "a graph could win by leaving out the CPU's work": not it.only_launches,
+    }
+
+
+def against_compiling(it: Patient, done: Literal["compiled", "graphed"]) -> dict[str, Any]:
+    # The compiler deletes work whose result nothing uses, which would look like a great speed-up.
+    return {
+        ALREADY: it.fact("execution", done),
+        "the call runs none of PyTorch's operators": it.lacks("operators"),
+        NO_RESULT: not (it.has_result or it.trains),
+        NO_FORWARD: it.trains and it.lacks("has-model"),
+    }
+
+
+# In the order in which their lines are joined: a later cure wraps an earlier one.
+CURES = {
+    "channels-last": Cure(
+        "channels_last",
+        changes={"layout"},
+        against=lambda it: {NO_CONVOLUTION: it.lacks("channels-first"), NO_MODULE: it.lacks("has-model")},
+        lines=lambda it: on_each_model("model.to(memory_format=torch.channels_last)", it),
+    ),
+    "tf32": Cure(
+        "TF32",
+        changes={"precision"},
+        against=lambda it: {
+            NO_FP32: it.lacks("fp32-products"),
+            OLD_CARD: it.is_before_ampere,
+            ALREADY: it.fact("software", "tf32Matmul"),
+        },
+        lines=lambda _: ['torch.set_float32_matmul_precision("high")  # For the whole process.'],
+    ),
+    "graph": Cure("CUDA graph", changes={"launches"}, against=against_graph, lines=graph_lines),
+    "reduce-overhead": Cure(
+        "reduce-overhead",
+        changes={"kernels", "launches"},
+        against=lambda it: {
+            "in training, its graphs would overwrite gradients that are being accumulated": it.trains,
+            **against_compiling(it, "graphed"),
+            GPU_BOUND: not it.idles(MUCH_IDLE_SHARE),
+        },
+        lines=reduce_overhead_lines,
+    ),
+    "compile": Cure(
+        "torch.compile",
+        changes={"kernels"},
+        against=lambda it: {**against_compiling(it, "compiled"), COVERED: "reduce-overhead" in it.sound},
+        lines=compile_lines,
+    ),
+    "bf16": Cure(
+        "autocast bf16",
+        changes={"precision"},
+        against=lambda it: {
+            NO_FP32: it.lacks("fp32-products", "fp32-other"),
+            OLD_CARD: it.is_before_ampere,
+            NO_FORWARD: it.trains and it.lacks("has-model"),
+        },
+        lines=lambda it: autocast_lines("bf16", "bfloat16", it),
+    ),
+    "fp16": Cure(
+        "autocast fp16",
+        changes={"precision"},
+        against=lambda it: {
+            NO_FP32: it.lacks("fp32-products", "fp32-other"),
+            "training in fp16 needs a GradScaler": it.trains,
+            COVERED: "bf16" in it.sound,
+        },
+        lines=lambda it: autocast_lines("fp16", "float16", it),
+    ),
+    "no-grad": Cure(
+        "no_grad",
+        changes={"autograd"},
+        against=lambda it: {TRAINS: it.trains, ALREADY: it.lacks("autograd")},
+        lines=lambda _: ["call = torch.no_grad()(call)  # Inference only."],
+    ),
+}
+
+
+def reason_to_skip(name: str, patient: Patient, was_asked_for: bool) -> str | None:
+    overruled = (GPU_BOUND, COVERED, NO_FP32) if was_asked_for else ()
+    reasons = CURES[name].against(patient)
+    return next((reason for reason in reasons if reasons[reason] and reason not in overruled), None)
+
+
+def in_order_of_promise(names: Sequence[str], patient: Patient) -> list[str]:
+    """Cures that need no compiler come first, and among them those that aim at the bottleneck."""
+    target = "launches" if patient.idles(MUCH_IDLE_SHARE) else "precision"
+    return sorted(
+        (name for name in CURES if name in names),
+        key=lambda name: ("kernels" in CURES[name].changes, target not in CURES[name].changes),
+    )
+
+
+def lines_of(names: Sequence[str], patient: Patient) -> list[str]:
+    if set(names) == {"graph", "compile"}:  # PyTorch has the two together as one mode.
+        names = ["reduce-overhead"]
+    # PyTorch replays no graph while an earlier result still waits for its backward pass.
+    if any("launches" in CURES[name].changes for name in names) and not patient.lacks("autograd"):
+        names = [*names, "no-grad"]
+    return with_imports([line for name in CURES if name in names for line in CURES[name].lines(patient)])
+'''
+
+SOURCES["destination"] = r'''"""The files of one recording. An error in saving them is raised only after the result has been printed."""
+
+from __future__ import annotations
+
+import contextlib
+import gzip
+import json
+import time
+from pathlib import Path
+from typing import Any
+
+from .basics import ProbeError, say
+from .files import check_target, drafted, folder_lock, tagged, write_atomically, writing_to
+from .history import copy_into, earlier_tags, earlier_traces, keep_copies
+
+
+class Destination:
+    def __init__(
+        self, output: Any, trace: Any, sides: int, recording_id: str | None = None, size: int | None = None
+    ) -> None:
+        """`size` is given for one size of a sweep, whose files are NAME.SIZE.json."""
+
+        def for_each_side(name: Any) -> list[Path]:
+            if not name:
+                return []
+            path = name if size is None else tagged(name, size)
+            return [Path(path), Path(tagged(path, "versus"))][:sides]
+
+        self.outputs, self.traces = for_each_side(output), for_each_side(trace)
+        if {it.resolve() for it in self.outputs} & {it.resolve() for it in self.traces}:
+            raise ProbeError("The trace and the measurement need different files.")
+        for paths, kind in ((self.outputs, "a measurement"), (self.traces, "a trace")):
+            for path in paths:
+                check_target(path, kind)
+        tags = earlier_tags(Path(output), recording_id) if output else []
+        self.outdated = [Path(tagged(output, tag)) for tag in tags]
+        self.outdated += earlier_traces(Path(trace), tags) if trace else []
+        self.recording_id, self.history = recording_id, Path("out", "history").absolute()
+        # What this run last wrote at each path. While a file holds just that, it is ours to replace.
+        self.written: dict[Path, bytes] = {}
+        self.spares: dict[Path, tuple[Path, bytes]] = {}
+        self.rescues: dict[Path, str] = {}
+        self.failure: str | None = None
+
+    def save_measurements(self, measurements: list[dict[str, Any]]) -> None:
+        def laid_out(measurement: dict[str, Any]) -> bytes:
+            fields = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in measurement.items())
+            return f"{{\n{fields}\n}}\n".encode()
+
+        stamp = {"recordingId": self.recording_id} if self.recording_id else {}
+        self.save({path: laid_out({**it, **stamp}) for path, it in zip(self.outputs, measurements)})
+
+    def save_trace(self, path: Path, trace: bytes) -> None:
+        self.save({path: gzip.compress(trace) if path.suffix == ".gz" else trace})
+
+    def save(self, files: dict[Path, bytes]) -> None:
+        if files and self.failure is None:
+            try:
+                self.replace(files)
+                return
+            except (OSError, ProbeError) as error:
+                self.failure = str(error)
+        for path, content in files.items():
+            self.rescues[path] = self.rescue(path, content)
+
+    def replace(self, files: dict[Path, bytes]) -> None:
+        def is_own(path: Path, content: bytes) -> bool:
+            return content in (self.written.get(path), files.get(path))
+
+        retired = [it for it in self.outdated if it not in files]
+        with contextlib.ExitStack() as stack:
+            drafts = {path: stack.enter_context(drafted(path, content)) for path, content in files.items()}
+            stack.enter_context(folder_lock(next(iter(files))))
+            keep_copies([*files, *retired], self.history, is_own)
+            for path, draft in drafts.items():
+                with writing_to(path):
+                    draft.replace(path)
+                self.written[path] = files[path]
+            for path in retired:
+                path.unlink(missing_ok=True)
+                say(f"Moved {path} away: it belongs to an earlier recording.")
+        self.outdated = []
+
+    def rescue(self, path: Path, content: bytes) -> str:
+        """Saves a new file that cannot take its place, and says what became of it."""
+        with contextlib.suppress(OSError, ProbeError, KeyError):
+            # A tuning saves after each trial, and each save takes the place of its own last one.
+            spare, last_content = self.spares[path]
+            if spare.read_bytes() == last_content:
+                write_atomically(spare, content)
+                self.spares[path] = spare, content
+                return f"The new {path.name} is saved as {spare}"
+        for folder in (self.history, path.parent):
+            with contextlib.suppress(ProbeError):
+                spare = copy_into(folder, path, content, time.time())
+                self.spares[path] = spare, content
+                return f"The new {path.name} is saved as {spare}"
+        return f"The new {path.name} could not be saved."
+
+    def copy_to_history(self) -> None:
+        """Call this once the measurements are final, so that no other program can take their only copy."""
+        for path, content in self.written.items():
+            try:
+                if path in self.outputs and not self.failure:
+                    copy_into(self.history, path, content, time.time())
+            except ProbeError as error:
+                say(f"Warning: no dated copy was kept. {error}")
+
+    def failure_text(self) -> str:
+        return "\n".join([str(self.failure), *self.rescues.values()])
+
+    def raise_failure(self) -> None:
+        if self.failure:
+            raise ProbeError(self.failure_text())
+'''
+
+SOURCES["device"] = r'''"""Finds the GPU, and describes its software."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import re
+import sys
+from typing import Any
+
+from .basics import ProbeError, torch
+
+
+def open_device(index: int | None) -> int:
+    try:
+        importlib.import_module("torch")
+    except (ImportError, OSError) as error:
+        absent = isinstance(error, ModuleNotFoundError) and error.name == "torch"
+        fault = "is not installed" if absent else f"cannot be loaded ({error})"
+        raise ProbeError(
+            f"PyTorch {fault} in {sys.executable}. "
+            "On a machine with an NVIDIA GPU, install it as https://pytorch.org says.",
+            "no-torch",
+        ) from None
+    if not (torch.version.cuda or getattr(torch.version, "hip", None)):
+        raise ProbeError(
+            f"No GPU can be used: PyTorch {torch.__version__} in {sys.executable} was built without CUDA. "
+            "On a machine with an NVIDIA GPU, install a CUDA build as https://pytorch.org says.",
+            "no-gpu",
+        )
+    if not torch.cuda.is_available():
+        raise ProbeError(
+            "PyTorch finds no NVIDIA GPU. Check that nvidia-smi lists one and that CUDA_VISIBLE_DEVICES does "
+            "not hide it. In Colab, choose a GPU under Runtime > Change runtime type.",
+            "no-gpu",
+        )
+    count = torch.cuda.device_count()
+    if index is not None and index >= count:
+        present = ", ".join(f"{each} ({torch.cuda.get_device_name(each)})" for each in range(count))
+        raise ProbeError(f"There is no GPU {index}. Choose a device from: {present}.")
+    return torch.cuda.current_device() if index is None else index
+
+
+def uses_tf32(backend: Any, operation: Any) -> bool:
+    if os.environ.get("NVIDIA_TF32_OVERRIDE") == "0":
+        return False
+    try:
+        return bool(backend.allow_tf32)
+    except RuntimeError:  # From PyTorch 2.9, the old switch cannot be read once the new one was set.
+        return operation.fp32_precision == "tf32"
+
+
+def cudnn_version() -> str | None:
+    try:
+        number = torch.backends.cudnn.version()
+    except RuntimeError:  # A broken cuDNN does not matter to work that never calls it.
+        return None
+    if not number or not torch.version.cuda:
+        return None
+    major, rest = divmod(number, 10000 if number >= 90000 else 1000)
+    return f"{major}.{rest // 100}.{rest % 100}"
+
+
+def dynamo_counter(group: str) -> dict[Any, int]:
+    """Dynamo's counts for the whole process, read without importing it, which would take seconds."""
+    return getattr(sys.modules.get("torch._dynamo.utils"), "counters", {}).get(group, {})
+
+
+def dynamo_compilations() -> int:
+    return dynamo_counter("stats").get("unique_graphs", 0)
+
+
+def recompile_limit_hits() -> int:
+    """How often Dynamo gave up recompiling. Older releases call the limit the cache size limit."""
+    reasons = [*dynamo_counter("unimplemented").items(), *dynamo_counter("graph_break").items()]
+    return sum(n for why, n in reasons if re.search(r"(?i)(recompil\w*|cache([ _]size)?)[ _]limit", str(why)))
+
+
+def software() -> dict[str, Any]:
+    matmul, cudnn = torch.backends.cuda.matmul, torch.backends.cudnn
+    return {
+        "cuda": torch.version.cuda,
+        "cudnn": cudnn_version(),
+        "torch": str(torch.__version__),
+        "tf32Matmul": uses_tf32(matmul, matmul),
+        "tf32Cudnn": uses_tf32(cudnn, getattr(cudnn, "conv", None)),
+    }
+'''
+
+SOURCES["differences"] = r'''"""Measures how far two tensors are apart, so that no large value hides an error in the others.
+
+A rounding error scales with the values that are computed together, not with each value: one near zero may
+even change its sign. So an error is divided by the largest value of its group. A group is a row or column
+that is small throughout, or a band of magnitudes far from the rest, such as scores beside a mask of -1e9.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from .basics import torch
+
+# Small values form a group of their own if the probability that they are small by chance is below this.
+GROUP_CHANCE = 1e-4
+# A row or column counts as small only if another varies by this many times its size.
+SLICE_MARGIN = 4
+OCTAVES = range(-1075, 1025)
+# No scale is below this share of the group's largest value, or fp32's own rounding would count as an error.
+LEAST_SCALE = 1e-3
+# A band of at least this many values is scaled by its spread times the factor, so an offset hides no error.
+VALUES_FOR_SPREAD, SPREAD_FACTOR = 32, 4
+# If most values are off by this share of their own size, the cause is not rounding.
+RUINED_VALUE = 0.1
+
+
+def size_bands(sizes: Any) -> list[tuple[float, float]]:
+    """Splits magnitudes at gaps. The chance that k values lie g octaves below all others is 2**-(g * k)."""
+    counts = sizes.log2().histc(len(OCTAVES), OCTAVES.start, OCTAVES.stop).tolist()
+    filled = [(octave, count) for octave, count in zip(OCTAVES, counts) if count]
+    cuts, below = [0.0], 0
+    for (octave, count), (next_octave, _) in zip(filled, filled[1:]):
+        gap, below = next_octave - octave - 1, below + count
+        if gap >= 2 and gap * below >= -math.log2(GROUP_CHANCE):
+            cuts.append(2.0 ** (octave + 2))
+    return list(zip(cuts, [*cuts[1:], math.inf]))
+
+
+def slice_error(errors: Any, values: Any, changed_sizes: Any, axis: int) -> float:
+    """The worst error among the slices along one axis that are too small to be so by chance.
+
+    A slice's size is compared with the range of the other slices, not with their size. Where all rows are
+    alike, as the logits of an untrained network are, some column is always near zero.
+    """
+    shape, others = (math.prod(values.shape[:axis]), values.shape[axis], -1), (0, 2)
+    error, changed = (each.reshape(shape).amax(others) for each in (errors, changed_sizes))
+    top, bottom = values.reshape(shape).amax(others), values.reshape(shape).amin(others)
+    size = top.abs().maximum(bottom.abs())
+    nonzero = (values.abs() > 0).reshape(shape).sum(others)
+    chance = (size * SLICE_MARGIN / (top - bottom).max().item()) ** nonzero
+    is_apart = (chance < GROUP_CHANCE / shape[1]) & (error > 0)
+    shares = (error / changed.maximum(size * LEAST_SCALE))[is_apart]
+    return shares.max().item() if shares.numel() else 0.0
+
+
+def band_error(errors: Any, sizes: Any, values: Any, inside: Any) -> float:
+    errors, sizes, members = errors * inside, sizes * inside, values[inside]
+    worst = errors.max().item()
+    if not worst:
+        return 0.0
+    changed_sizes = sizes * (errors > 0)  # A count or a mask that both sides agree on sets no scale.
+    scale, spread = changed_sizes.max().item(), members.max().item() - members.min().item()
+    if members.numel() >= VALUES_FOR_SPREAD and spread:
+        scale = min(scale, SPREAD_FACTOR * spread)
+    axes = [axis for axis, length in enumerate(sizes.shape) if 1 < length < sizes.numel()]
+    by_slice = [slice_error(errors, values * inside, changed_sizes, axis) for axis in axes]
+    return max([worst / max(scale, LEAST_SCALE * sizes.max().item()), *by_slice])
+
+
+def relative_error(one: Any, other: Any) -> float:
+    errors, sizes = (one - other).abs(), one.abs().maximum(other.abs())
+    shares = [
+        band_error(errors, sizes, other, (sizes > low) & (sizes <= high)) for low, high in size_bands(sizes)
+    ]
+    if 2 * (errors > sizes * RUINED_VALUE).sum().item() > (sizes > 0).sum().item():
+        shares.append((errors / sizes)[sizes > 0].median().item())
+    return max(shares)
+
+
+def as_real(tensor: Any) -> Any:
+    if tensor.is_complex():
+        return torch.view_as_real(tensor)
+    if tensor.is_floating_point():
+        return tensor if tensor.element_size() > 1 else tensor.float()
+    return tensor.double() if tensor.element_size() > 2 else tensor.float()
+
+
+def apart(one: Any, other: Any) -> tuple[float, float]:
+    """The largest difference of two values, and the largest error as a share of its group's size."""
+    if not one.numel():
+        return 0.0, 0.0
+    other = other.reshape(one.shape)
+    are_labels = not (one.is_floating_point() or other.is_floating_point() or one.is_complex())
+    if are_labels:  # A wrong class or token is no small error.
+        return (one.double() - other.double()).abs().max().item(), 0.0 if (one == other).all() else 1.0
+    is_wide = max(as_real(each).element_size() for each in (one, other)) > 4
+    one, other = (as_real(it).double() if is_wide else as_real(it).float() for it in (one, other))
+    # NaN and the two infinities become 1, 2 and 3, and must be in the same places on both sides.
+    holes = [(it * ~it.isfinite()).nan_to_num(1, 2, 3) for it in (one, other)]
+    one, other = one.nan_to_num(0, 0, 0), other.nan_to_num(0, 0, 0)
+    absolute = (one - other).abs().max().item()
+    if not (holes[0] == holes[1]).all() or math.isinf(absolute):
+        return absolute if math.isfinite(absolute) else 0.0, 1.0
+    return absolute, absolute and relative_error(one, other)
+'''
+
+SOURCES["failures"] = r'''"""Puts any failure into words for a terminal."""
+
+from __future__ import annotations
+
+import traceback
+
+from .basics import ProbeError
+from .frames import is_own
+
+
+def explained(error: BaseException) -> ProbeError:
+    """The traceback keeps the user's frames, and none of the probe's."""
+    if isinstance(error, ProbeError):
+        return error
+    report = traceback.TracebackException.from_exception(error)
+    report.stack[:] = [
+        it for it in report.stack if not is_own(it.filename) and not it.filename.startswith("<frozen")
+    ]
+    details = "".join(report.format()).rstrip()
+    if "CUDA out of memory" in str(error) or "CUDA error: out of memory" in str(error):
+        advice = "Choose a smaller --size, or free the GPU (nvidia-smi lists its users)."
+        return ProbeError(f"The GPU ran out of memory. {advice}\n{details}")
+    return ProbeError(f"The workload failed.\n{details}")
+'''
+
+SOURCES["files"] = r'''"""Writes files whole or not at all, and never over a file of another kind."""
+
+from __future__ import annotations
+
+import contextlib
+import gzip
+import json
+import os
+import re
+import time
+import uuid
+from pathlib import Path
+from typing import Iterator
+
+from .basics import ProbeError
+
+# A lock is held for a few copies and renames, so one that lasts this long was left by a killed process.
+LOCK_PATIENCE_SECONDS = 5
+
+
+@contextlib.contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Explains a failure as one to write `path`."""
+    try:
+        yield
+    except OSError as error:
+        raise ProbeError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def refuse_irregular_file(path: Path) -> None:
+    if path.exists() and not path.is_file():
+        raise ProbeError(f"Cannot write {path}: it is not a regular file.")
+
+
+@contextlib.contextmanager
+def drafted(path: Path, content: bytes) -> Iterator[Path]:
+    """Gives a hidden file beside `path`, which a rename puts in place whole."""
+    draft = path.parent / f".gpu-timing-{uuid.uuid4().hex}.tmp"
+    try:
+        with writing_to(path):
+            refuse_irregular_file(path)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+        yield draft
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with drafted(path, content) as draft, writing_to(path):
+        draft.replace(path)
+
+
+@contextlib.contextmanager
+def folder_lock(path: Path) -> Iterator[None]:
+    """Lets one command at a time replace files beside `path`. system/folder-lock.ts takes the same lock."""
+    lock = path.parent / ".gpu-timing.lock"
+    deadline = time.monotonic() + LOCK_PATIENCE_SECONDS
+    with writing_to(path):
+        while time.monotonic() < deadline:
+            try:
+                lock.mkdir()
+                break
+            except FileExistsError:
+                time.sleep(0.02)
+    try:
+        yield
+    finally:
+        with contextlib.suppress(OSError):
+            lock.rmdir()
+
+
+def tagged(path: str | os.PathLike[str], tag: object) -> str:
+    """NAME.json as NAME.TAG.json."""
+    file = Path(path)
+    ending = "".join(file.suffixes[-2:] if file.suffix == ".gz" else file.suffixes[-1:])
+    return str(file.with_name(f"{file.name[: len(file.name) - len(ending)]}.{tag}{ending}"))
+
+
+def kind_of(content: bytes) -> str | None:
+    with contextlib.suppress(OSError, EOFError):
+        content = gzip.decompress(content)
+    with contextlib.suppress(ValueError, TypeError, RecursionError):
+        if {"version", "samples", "workload"} <= set(json.loads(content)):
+            return "a measurement"
+    if re.match(rb'\s*{\s*"version": 1,\s*"source":', content):  # Ours, though damaged.
+        return "a measurement"
+    return "a trace" if re.match(rb'\s*{.*"traceEvents"\s*:', content[:100_000], re.DOTALL) else None
+
+
+def check_target(path: Path, kind: str) -> None:
+    with drafted(path, b""):  # A bad path fails before the work, and not after it.
+        pass
+    if path.exists() and path.stat().st_size and kind_of(path.read_bytes()) != kind:
+        raise ProbeError(f"{path} exists and is not {kind}, so it is not replaced. Choose another name.")
+'''
+
+SOURCES["fingerprints"] = r'''"""Digests of code and inputs, which tell whether two measurements did the same work."""
+
+from __future__ import annotations
+
+import ctypes
+import hashlib
+import json
+from typing import Any, Callable, Sequence
+
+from .basics import torch
+from .contents import contents_and_captures, walk
+
+
+def sha256_of_text(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+def on_host(tensor: Any) -> Any:
+    return torch.empty(tensor.shape, dtype=tensor.dtype, device="cpu").copy_(tensor.detach())
+
+
+def bytes_of(host_tensor: Any) -> Any:
+    """The tensor's own memory: NumPy may be absent, and does not know bfloat16."""
+    length = host_tensor.numel() * host_tensor.element_size()
+    return (ctypes.c_char * length).from_address(host_tensor.data_ptr()) if length else b""
+
+
+def add_to_digest(digest: Any, shape: Sequence[int], host_tensor: Any) -> None:
+    digest.update(f"{host_tensor.dtype}{list(shape)}".encode())
+    digest.update(bytes_of(host_tensor))
+
+
+def input_fingerprint(call: Callable[[], Any]) -> str | None:
+    """Covers `call.inputs`, or else the tensors and modules that `call` refers to."""
+    whole_up_to_bytes, excerpt_length = 2**31, 2**18
+    found = walk(getattr(call, "inputs", call), contents_and_captures)
+    tensors = list({id(each): each for each in found if torch.is_tensor(each)}.values())
+    digest = hashlib.sha256()
+    try:
+        whole = sum(each.numel() * each.element_size() for each in tensors) <= whole_up_to_bytes
+        for each in tensors:
+            add_to_digest(
+                digest, each.shape, on_host(each if whole else each.detach().flatten()[:excerpt_length])
+            )
+    except (RuntimeError, TypeError, ValueError):  # Sparse, quantized and lazy tensors have no plain bytes.
+        return None
+    return digest.hexdigest() if tensors else None
+'''
+
+SOURCES["frames"] = r'''"""Tells the user's frames of a stack from the libraries' and from the probe's own."""
+
+from __future__ import annotations
+
+import inspect
+import linecache
+import os
+import re
+import sys
+import sysconfig
+from typing import Any, NamedTuple
+
+from .basics import MAX_NAME_LENGTH, torch
+from .masking import masked_lines
+from .private_text import mask_file_name, mask_private_text
+
+STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+INSTALLED = re.compile(r"(?:site|dist)-packages[/\\][^/\\]+")
+NOTEBOOK_CELL = re.compile(r"ipython-input-|ipykernel_\d+[/\\]")
+# Code that a compiler or exec() wrote. A cell's name and the prompt's are in angle brackets too.
+GENERATED_CODE = re.compile(r"^<(?!ipython-input|python-input|stdin)|torchinductor_")
+# compile() takes any text as a file's name, even a URL, so only names of these forms are saved.
+FILE_NAME = re.compile(r"<[\w-]+>|[^<>?:@]+")
+FUNCTION_NAME = re.compile(r"[\w.<>]+")
+UNNAMED = "<generated>"
+# The folder of the probe's modules. It may also be the single file that carries them, or "<probe>" over ssh.
+PROBE_FOLDER = os.path.dirname(__file__)
+
+
+def is_own(filename: str) -> bool:
+    return PROBE_FOLDER in (filename, os.path.dirname(filename))
+
+
+class StackFrame(NamedTuple):
+    """A copy of a frame's position, since the frame itself changes as the code runs on."""
+
+    code: Any
+    line: int
+    module: str
+
+
+def stack_of(frame: Any) -> tuple[StackFrame, ...]:
+    """From `frame` outwards, up to the probe's own code."""
+    stack = []
+    while frame and not is_own(frame.f_code.co_filename):
+        stack.append(StackFrame(frame.f_code, frame.f_lineno or 0, str(frame.f_globals.get("__name__"))))
+        frame = frame.f_back
+    return tuple(stack)
+
+
+def is_standard(frame: StackFrame) -> bool:
+    file = frame.code.co_filename
+    return file.startswith((STANDARD_LIBRARY, "<frozen ")) and not INSTALLED.search(file)
+
+
+def users_places(stack: tuple[StackFrame, ...]) -> list[int]:
+    """Where in the stack the user's frames are, the innermost first."""
+    in_pytorch = os.path.dirname(torch.__file__) + os.sep
+    packages = {
+        place: "".join(INSTALLED.findall(file))
+        for place, frame in enumerate(stack)
+        if not (GENERATED_CODE.search(file := frame.code.co_filename) or file.startswith(in_pytorch))
+        and not is_standard(frame)
+    }
+    # If all the code is installed, the user's package is the one that the timed function belongs to.
+    users_package = "" if "" in packages.values() else next(reversed(packages.values()), "")
+    return [place for place, package in packages.items() if package == users_package]
+
+
+def shown_name(name: str, form: re.Pattern[str]) -> str:
+    return name[:MAX_NAME_LENGTH] if form.fullmatch(name) else UNNAMED
+
+
+def function_name(frame: StackFrame) -> str:
+    """With its class, such as GradScaler.step."""
+    name = getattr(frame.code, "co_qualname", None)
+    if name is None:  # Before Python 3.11, the class has to be looked for.
+        name = frame.code.co_name
+        for owner in list(getattr(sys.modules.get(frame.module), "__dict__", {}).values()):
+            method = vars(owner).get(name) if issubclass(type(owner), type) else None
+            if method and getattr(inspect.unwrap(method), "__code__", None) is frame.code:
+                name = f"{owner.__name__}.{name}"
+                break
+    return mask_private_text(shown_name(name.rpartition("<locals>.")[2], FUNCTION_NAME))
+
+
+def public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
+    """Public library functions, the innermost first. A standard one counts only if the user called it."""
+    return [
+        function_name(frame)
+        for frame in library_frames
+        if frame.code.co_name[0] not in "_<"
+        and not frame.code.co_flags & inspect.CO_NESTED
+        and not GENERATED_CODE.search(frame.code.co_filename.replace("<frozen ", ""))
+        and (frame is library_frames[-1] or not is_standard(frame))
+    ]
+
+
+def shown_file(file: str) -> str:
+    if not NOTEBOOK_CELL.search(file):
+        return mask_file_name(shown_name(re.split(r"[/\\]", file)[-1], FILE_NAME))
+    try:
+        return sys.modules["IPython"].get_ipython().compile.format_code_name(file)[1]
+    except (KeyError, AttributeError, TypeError):  # An old IPython does not number its cells.
+        return "cell"
+
+
+def source_line(frame: StackFrame, with_text: bool) -> dict[str, Any]:
+    file = frame.code.co_filename
+    source = "".join(it.rstrip("\r\n") + "\n" for it in linecache.getlines(file)) if with_text else ""
+    return {
+        "file": shown_file(file),
+        "line": frame.line,
+        "function": function_name(frame),
+        "text": masked_lines(source).get(frame.line),
+    }
+
+
+def line_with_callers(frames: tuple[StackFrame, ...], with_text: bool) -> dict[str, Any]:
+    """Only one caller keeps its text: the nearest that reads differently, which the film shows."""
+    line, *callers = (source_line(it, with_text) for it in frames)
+    shown = next((it for it in callers if it["text"] not in (None, line["text"])), None)
+    return {**line, "callers": [it if it is shown else {**it, "text": None} for it in callers] or None}
+'''
+
+SOURCES["gpu_alone"] = r'''"""Times the GPU alone, by queuing the whole call behind a kernel that only spins."""
+
+from __future__ import annotations
+
+import statistics
+from typing import Any, Callable
+
+from .basics import now_ms, torch
+from .clocks import misses_work
+from .side import Side
+from .stopwatch import Stopwatch, medians
+from .timed_runs import EMPTY_CALLS, GPU_ALONE_SHARE
+
+SPIN_MARGIN, LEAST_SPIN_MS, SPIN_TRIES = 1.5, 0.2, 3
+
+
+def cycles_per_ms(device: int) -> float:
+    cycles, stopwatch = 1_000_000, Stopwatch(device)
+    return cycles / min(stopwatch.time(lambda: torch.cuda._sleep(cycles)).event_ms for _ in range(3))
+
+
+def runs_behind_spin(
+    stopwatch: Stopwatch, call: Callable[[], Any], spin_cycles: float, wanted: int, allowed_ms: float
+) -> list[float]:
+    """Returns no samples if the call outlasts ever longer spins, which means that it waits for the GPU."""
+    deadline_ms, misses = now_ms() + allowed_ms, 0
+    samples: list[float] = []
+    while len(samples) < wanted and now_ms() < deadline_ms:
+        event_ms = stopwatch.time_behind_spin(call, spin_cycles * 2**misses)
+        misses = misses + 1 if event_ms is None else 0
+        if event_ms is not None:
+            samples.append(event_ms)
+        elif misses == SPIN_TRIES:
+            return []
+    return samples
+
+
+def time_gpu_alone(side: Side) -> dict[str, Any]:
+    conditions, usual, device = side.facts["conditions"], medians(side.timings), side.stopwatch.devices[0]
+    spin_ms = SPIN_MARGIN * usual.submit_ms + LEAST_SPIN_MS
+    allowed_ms = side.options.budget * 1000 * GPU_ALONE_SHARE
+    obstacles = {
+        "launch-blocking": conditions["launchBlocking"],
+        "profiled": conditions["profiled"],
+        "missed-work": misses_work(side.measurement()),
+        "no-time": spin_ms + usual.wall_ms > allowed_ms,
+    }
+    if any(obstacles.values()):
+        return {"gpuAlone": {"leftOut": next(name for name in obstacles if obstacles[name])}}
+    side.add({"gpuAlone": {"leftOut": "failed"}})  # This stays only if the timing raises.
+    rate, wanted = cycles_per_ms(device), len(side.timings)
+    empty = runs_behind_spin(Stopwatch(device), lambda: None, rate * LEAST_SPIN_MS, EMPTY_CALLS, allowed_ms)
+    samples = empty and runs_behind_spin(side.stopwatch, side.call, rate * spin_ms, wanted, allowed_ms)
+    if not samples:
+        return {"gpuAlone": {"leftOut": "held"}}
+    empty_ms = statistics.median(empty)
+    gpu_ms = [max(0.0, each - empty_ms) for each in samples]
+    return {"samples": {"gpuMs": gpu_ms}, "gpuAlone": {"leftOut": None, "emptyMs": empty_ms}}
+'''
+
+SOURCES["history"] = r'''"""Keeps in out/history/ what a recording replaces or outdates, by the rules of system/history.ts."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import json
+import re
+import time
+from pathlib import Path
+from typing import Callable
+
+from .basics import ProbeError, say
+from .files import kind_of, refuse_irregular_file, tagged, write_atomically, writing_to
+
+DATED_NAME = re.compile(r"\d{4}-\d\d-\d\dT\d\d-\d\d-\d\dZ")
+# How often to copy files that change while they are being copied.
+MOST_COPY_ATTEMPTS = 5
+
+
+def find_twin(folder: Path, original: Path, content: bytes) -> Path | None:
+    """A dated copy with this content. The original itself does not count: it is about to be replaced."""
+    for path in folder.glob("*"):
+        with contextlib.suppress(FileNotFoundError):
+            is_copy = DATED_NAME.match(path.name) and path.is_file() and not path.is_symlink()
+            if not is_copy or (original.exists() and path.samefile(original)):
+                continue
+            if path.stat().st_size == len(content) and path.read_bytes() == content:
+                return path
+    return None
+
+
+def reserve_dated_path(folder: Path, name: str, seconds: float) -> Path:
+    """Creates an empty DATE.NAME, which no other command can then take. The glob NAME.* never matches it."""
+    date = time.strftime("%Y-%m-%dT%H-%M-%SZ", time.gmtime(seconds))
+    folder.mkdir(parents=True, exist_ok=True)
+    path, numbers = folder / f"{date}.{name}", itertools.count(2)
+    while True:
+        try:
+            path.touch(exist_ok=False)
+            return path
+        except FileExistsError:
+            path = folder / f"{date}-{next(numbers)}.{name}"
+
+
+def copy_into(folder: Path, original: Path, content: bytes, seconds: float) -> Path:
+    """Writes a dated copy, unless `folder` has that content already."""
+    with writing_to(folder):
+        twin = find_twin(folder, original, content)
+        if twin:
+            return twin
+        copy = reserve_dated_path(folder, original.name, seconds)
+    try:
+        write_atomically(copy, content)
+    except BaseException:
+        copy.unlink(missing_ok=True)
+        raise
+    return copy
+
+
+def file_version(path: Path) -> tuple[int, int, int] | None:
+    """A value that changes whenever the file does."""
+    try:
+        stats = path.stat()
+    except FileNotFoundError:
+        return None
+    return stats.st_ino, stats.st_size, stats.st_mtime_ns
+
+
+def keep_copy(path: Path, history: Path, is_own: Callable[[Path, bytes], bool]) -> None:
+    if not path.exists():
+        return
+    refuse_irregular_file(path)
+    try:
+        content = path.read_bytes()
+        if content and not is_own(path, content):
+            say(f"The earlier {path} is kept as {copy_into(history, path, content, path.stat().st_mtime)}")
+    except (OSError, ProbeError) as error:
+        raise ProbeError(f"The earlier {path} stays, since no copy of it could be kept. {error}") from None
+
+
+def keep_copies(paths: list[Path], history: Path, is_own: Callable[[Path, bytes], bool]) -> None:
+    """Call this last before `paths` are replaced or removed. It raises if a copy cannot be kept.
+
+    An editor takes no lock, so a file that changes in the meantime is copied again.
+    """
+    pending = paths
+    versions: dict[Path, object] = {}
+    for _ in range(MOST_COPY_ATTEMPTS):
+        for path in pending:
+            versions[path] = file_version(path)
+            keep_copy(path, history, is_own)
+        pending = [path for path in paths if file_version(path) != versions[path]]
+        if not pending:
+            return
+    raise ProbeError(f"Another program keeps writing {', '.join(map(str, pending))}, so nothing is replaced.")
+
+
+def earlier_tags(output: Path, recording_id: str | None) -> list[str]:
+    """The tags of what another pair or sweep has left under this name: versus, SIZE or SIZE.versus."""
+    start, end = map(re.escape, Path(tagged(output, "\0")).name.split("\0"))
+    tags = []
+    for path in sorted(output.parent.glob("*")):
+        match = re.fullmatch(rf"{start}(versus|(\d+(?:\.\d+)?)(?:\.versus)?){end}", path.name)
+        if not match:
+            continue
+        with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            held = json.loads(path.read_bytes())
+            if (
+                "samples" in held
+                and (recording_id is None or held.get("recordingId") != recording_id)
+                and (not match[2] or float(match[2]) == held["workload"]["size"])
+                and (not match[1].endswith("versus") or held["pair"]["side"] == "after")
+            ):
+                tags.append(match[1])
+    return tags
+
+
+def earlier_traces(trace: Path, tags: list[str]) -> list[Path]:
+    """The traces that go with those measurements. Any other NAME.1.json may be the user's own file."""
+    paths = [Path(tagged(trace, tag)) for tag in dict.fromkeys(["versus", *tags])]
+    return [it for it in paths if it.is_file() and kind_of(it.read_bytes()) == "a trace"]
+'''
+
+SOURCES["kernel_names"] = r'''"""Plain names for kernels. A test checks that formats/kernel-names.ts gives the same ones."""
+
+from __future__ import annotations
+
+import re
+
+KERNEL_FAMILIES = [
+    ("NCCL", r"^nccl"),
+    ("attention", r"flash|fmha|attention|sdpa"),
+    ("layout change", r"nchwtonhwc|nhwctonchw"),
+    ("conv backward", r"dgrad|wgrad"),
+    ("conv", r"fprop|convol|conv(?!ert)|winograd|_[a-z]\d*cudnn_"),
+    ("matmul", r"gemm|gemv|nvjet|splitkreduce|matmul"),
+    ("batch norm", r"\bbn_|batch_?norm"),
+    ("layer norm", r"layer_?norm|gammabeta"),
+    ("softmax", r"softmax"),
+    ("pooling", r"pool"),
+    ("foreach update", r"multi_tensor_apply"),
+    ("ReLU or clamp", r"clamp"),
+    ("concat", r"catarray"),
+]
+FILLER_WORDS = re.compile(
+    "void|kernel|impl|cuda|cudafunctor|cudakernel|functor|gpu|elementwise|vectorized|unrolled|nocast|direct|"
+    r"anonymous|namespace|[ab]?unary|binary|reduce|ops?|func|wrapper|t|on|self|other|triton|poi|red|per|tem|bool|"
+    r"float|double|half|bfloat16|int|long|unsigned|char|true|false|ul|enable|if|type|\d+"
+)
+
+
+def readable_name(symbol: str) -> str:
+    if not symbol.startswith("triton_"):  # A Triton kernel's name lists all the operators that it fuses.
+        for family, pattern in KERNEL_FAMILIES:
+            if re.search(pattern, symbol.lower()):
+                return family
+    for identifier in re.findall(r"\w+\b(?!::)", symbol, re.ASCII):
+        words = re.sub(r"([a-z])([A-Z])", r"\1_\2", identifier).lower().split("_")
+        telling = [word for word in words if word and not FILLER_WORDS.fullmatch(word)]
+        if telling:
+            return " ".join(telling[:4])[:40]
+    return "kernel"
+'''
+
+SOURCES["layer_names"] = r'''"""Names a model's layers as the model itself does, with repeated blocks as one."""
+
+from __future__ import annotations
+
+import collections
+import contextlib
+import inspect
+import re
+from typing import Any, Callable, Iterator, Tuple
+
+from .basics import say
+from .contents import models_of
+from .private_text import is_plain_name, mask_private_text
+
+# The root's name, and then those of the modules on the way down. Empty for what is outside any layer.
+LayerPath = Tuple[str, ...]
+
+
+def class_name(module: Any) -> str:
+    return mask_private_text(re.sub(r"\W", "", type(module).__name__))[:40] or "Module"
+
+
+def named_parts(module: Any, hidden: list[str]) -> Iterator[tuple[str, Any]]:
+    """The children by name. Numbered siblings of one class share a name: layer_0 and layer_1 are layer_*."""
+    children = list(module.named_children())
+    stems = {name: name.rstrip("0123456789") for name, _ in children if re.fullmatch(r"(.*_)?[0-9]+", name)}
+    classes: Any = collections.defaultdict(collections.Counter)
+    for name, child in children:
+        classes[stems.get(name)][class_name(child)] += 1
+    for name, child in children:
+        kind, siblings = class_name(child), classes[stems.get(name)]
+        # A ModuleDict's keys can be any text, and a measurement is made to be shared.
+        if not is_plain_name(name):
+            hidden.append(name)
+            yield kind, child
+        elif name in stems and siblings[kind] > 1:
+            yield stems[name] + ("*" if len(siblings) == 1 else f"*({kind})"), child
+        else:
+            yield name, child
+
+
+def variable_names(call: Callable[[], Any]) -> dict[int, str]:
+    with contextlib.suppress(TypeError, ValueError):  # Not a function, or a variable is not assigned yet.
+        found = inspect.getclosurevars(call)
+        variables = {**found.globals, **found.nonlocals}
+        return {id(value): name for name, value in variables.items() if is_plain_name(name)}
+    return {}
+
+
+def layer_paths(call: Callable[[], Any], called: list[Any]) -> dict[int, LayerPath]:
+    """Each module's path, by its id. A called module that is no part of a known model is a root itself."""
+    ran = set(map(id, called))
+    models = [it for it in models_of(call) if not ran.isdisjoint(map(id, it.modules()))]
+    found: dict[int, tuple[Any, LayerPath]] = {}
+    hidden: list[str] = []
+
+    def visit(module: Any, root: Any, path: LayerPath) -> None:
+        if id(module) not in found:
+            found[id(module)] = root, path
+            for name, child in named_parts(module, hidden):
+                visit(child, root, (*path, name))
+
+    for root in [*models, *called]:
+        visit(root, root, ())
+    if hidden:
+        say(
+            f"Layers such as {hidden[0][:80]!r} are named by their class. Measurements get shared, "
+            "and a name that is not plain words may hold a path, an address, a key or a long number."
+        )
+    variables = variable_names(call) if len({id(root) for root, _ in found.values()}) > 1 else {}
+    return {key: (variables.get(id(root), class_name(root)), *path) for key, (root, path) in found.items()}
+
+
+def layer_name(path: LayerPath, has_one_root: bool) -> str:
+    """A lone root is left out, unless its children have only numbers, as those of a Sequential do."""
+    return ".".join(path[1:] if has_one_root and len(path) > 1 and path[1][0] not in "*0123456789" else path)
+'''
+
+SOURCES["layers"] = r'''"""Tells in which of the model's layers each piece of the GPU's work ran."""
+
+from __future__ import annotations
+
+import collections
+import functools
+from typing import Any, Callable
+
+from .basics import torch
+from .layer_names import LayerPath, layer_name, layer_paths
+from .operators import BACKWARD_EVENT, COMPILED_EVENTS, origins_of
+from .profiling import record_trace
+from .side import Side
+from .trace import Nesting, Trace, work_kind
+
+MODULE_LABEL = "gpu-timing module "
+MAX_LAYERS, MAX_LAYER_NAME_LENGTH, MAX_LAYERED_KERNELS = 120, 100, 20_000
+
+
+def has_no_layers(side: Side) -> bool:
+    """Dynamo would trace the labels, and so change what a compiled model runs."""
+    timeline = side.facts.get("timeline")
+    if not (timeline and side.trace) or side.facts["kernels"]["count"] > MAX_LAYERED_KERNELS:
+        return True
+    of_dynamo = (*COMPILED_EVENTS, "TorchDynamo Cache Lookup")
+    uses_dynamo = any(it["name"].startswith(of_dynamo) for it in side.trace.events)
+    return uses_dynamo or not any(it["name"] for it in timeline["operators"])
+
+
+def call_with_labels(call: Callable[[], Any], called: dict[str, Any]) -> Any:
+    """Hooks would not do: checkpointing stops a forward pass early, by an exception that skips them."""
+    plain_call = torch.nn.Module.__call__
+
+    def labelled_call(module: Any, /, *args: Any, **kwargs: Any) -> Any:
+        label = f"{MODULE_LABEL}{id(module)}"
+        called[label] = module
+        with torch.profiler.record_function(label):
+            return plain_call(module, *args, **kwargs)
+
+    torch.nn.Module.__call__ = labelled_call
+    try:
+        return call()
+    finally:
+        torch.nn.Module.__call__ = plain_call
+
+
+class ModuleFinder:
+    """Follows the nodes of the backward pass back to the modules whose operators made them."""
+
+    def __init__(self, host_events: list[Any]) -> None:
+        self.nesting = Nesting(
+            [it for it in host_events if it["name"].startswith((MODULE_LABEL, BACKWARD_EVENT))]
+        )
+        self.label_of_node: dict[int, str | None] = {}
+        made_in: dict[Any, dict[int, str | None]] = collections.defaultdict(dict)
+        for event in host_events:
+            details = event.get("args", {})
+            if "Sequence number" not in details:
+                continue
+            # Each thread counts for itself, so a recomputed operator may repeat a number of the forward pass.
+            around, labels = self.nesting.around(event, event["ts"]), made_in[details["Sequence number"]]
+            depth = sum(it is not event and it["name"].startswith(BACKWARD_EVENT) for it in around)
+            if event["name"].startswith(BACKWARD_EVENT):
+                self.label_of_node[id(event)] = labels.get(depth, next(reversed(labels.values()), None))
+            elif not details.get("Fwd thread id"):
+                labels[depth] = self.label_in(around)
+
+    def label_in(self, around: list[Any]) -> str | None:
+        return self.label_of_node.get(id(around[-1]), around[-1]["name"]) if around else None
+
+
+def layer_times(trace: Trace, called: dict[str, Any], path_of: dict[int, LayerPath]) -> tuple[Any, Any]:
+    """Each layer's own times, and each operator's time by layer."""
+    call, work = trace.calls()[0]
+    host_events = trace.host_events_during(call)
+    finder = ModuleFinder(host_events)
+    weight_shapes = functools.lru_cache(None)(lambda it: {tuple(w.shape) for w in called[it].parameters()})
+    by_layer: Any = collections.defaultdict(collections.Counter)
+    by_operator: Any = collections.defaultdict(collections.Counter)
+    for event, (operator, origin) in zip(work, origins_of(trace, host_events, work)):
+        around = finder.nesting.around(operator or trace.launch(event), trace.launch_time(event))
+        label = finder.label_in(around)
+        path = path_of[id(called[label])] if label in called else ()
+        by_layer[path]["sumUs"] += event["dur"]
+        by_operator[origin.name, origin.shapes, origin.phase][path] += event["dur"]
+        if path and around[-1]["name"] == label:
+            if any(it["name"].startswith(BACKWARD_EVENT) for it in around):
+                by_layer[path]["recomputedUs"] += event["dur"]
+            if work_kind(event) == "upload" and origin.shapes and origin.shapes[0] in weight_shapes(label):
+                by_layer[path]["weightsUs"] += event["dur"]
+    return by_layer, by_operator
+
+
+def layer_folder(paths: list[LayerPath], by_layer: Any) -> Callable[[LayerPath], LayerPath]:
+    """Keeps the costliest layers. Any other is folded into its nearest parent that is kept."""
+    inclusive: dict[LayerPath, float] = collections.defaultdict(float)
+    for path in paths:
+        for depth in range(len(path) + 1):
+            inclusive[path[:depth]] += by_layer[path]["sumUs"]
+    short = [it for it in inclusive if len(".".join(it)) <= MAX_LAYER_NAME_LENGTH]
+    kept = set(sorted(short, key=lambda it: (-inclusive[it], len(it)))[:MAX_LAYERS])
+    return lambda path: next(path[:depth] for depth in range(len(path), -1, -1) if path[:depth] in kept)
+
+
+def with_layers(
+    timeline: dict[str, Any], trace: Trace, call: Callable[[], Any], called: dict[str, Any]
+) -> dict[str, Any]:
+    path_of = layer_paths(call, list(called.values()))
+    by_layer, by_operator = layer_times(trace, called, path_of)
+    counts = collections.Counter(path_of[id(it)] for it in called.values())
+    folded, has_one_root = layer_folder(list(counts), by_layer), len({it[0] for it in counts}) == 1
+    rows: Any = collections.defaultdict(collections.Counter)
+    for path in [(), *counts]:
+        rows[folded(path)].update(by_layer[path])
+    # A container that was never called, such as a ModuleList, has a row only if others were folded into it.
+    count_of = {**collections.Counter(path_of.values()), **counts, (): 0}
+
+    def main_layer(row: dict[str, Any]) -> str | None:
+        shapes = row["shapes"] and tuple(map(tuple, row["shapes"]))
+        times: Any = collections.Counter()
+        for path, time in by_operator[row["name"], shapes, row["phase"]].items():
+            times[layer_name(folded(path), has_one_root)] += time
+        return (times.most_common(1)[0][0] or None) if shapes and times else None
+
+    return {
+        "operators": [{**it, "layer": main_layer(it)} for it in timeline["operators"]],
+        "layers": [
+            {"name": layer_name(path, has_one_root), "count": count_of[path], "sumUs": 0, **times}
+            for path, times in rows.items()
+        ],
+    }
+
+
+def layers_pass(side: Side) -> dict[str, Any] | None:
+    called: dict[str, Any] = {}
+    trace = record_trace(side.stopwatch, lambda: call_with_labels(side.call, called), 1)
+    if not (called and trace.calls()[0][1]):
+        return None
+    return {"timeline": with_layers(side.facts["timeline"], trace, side.call, called)}
+'''
+
+SOURCES["library_calls"] = r'''"""Notes what a call asks of libraries. Advice on a library's setting needs these facts."""
+
+from __future__ import annotations
+
+import importlib.util
+from typing import Any
+
+from .basics import torch
+
+FUSED_OPTIMIZERS = ("Adam", "AdamW", "SGD", "Adagrad")
+GENERATION_MODULE = "transformers.generation.utils"
+
+
+def takes_fused(optimizer: Any) -> bool:
+    """Whether this optimizer would run with fused=True. That depends on the release, so it is tried."""
+    kind, groups = type(optimizer), optimizer.param_groups
+    is_stock = kind.__name__ in FUSED_OPTIMIZERS and kind is getattr(torch.optim, kind.__name__)
+    if not is_stock or any(it.get("fused") or it.get("differentiable") for it in groups):
+        return False
+    weights = [weight for group in groups for weight in group["params"]]
+    if any(it.grad is not None and it.grad.is_sparse for it in weights):
+        return False
+    try:
+        for dtype, device in {(it.dtype, it.device) for it in weights}:
+            spare = torch.zeros(1, dtype=dtype, device=device, requires_grad=True)
+            spare.grad = torch.zeros_like(spare)
+            kind([spare], lr=0.1, fused=True).step()
+    except (TypeError, ValueError, RuntimeError):
+        return False
+    return True
+
+
+def compiles_with_static_cache(model: Any, settings: Any) -> bool:
+    """Whether transformers would compile this model's greedy or sampled steps, given a static cache."""
+    is_offloaded = any(getattr(getattr(it, "_hf_hook", None), "offload", False) for it in model.modules())
+    return bool(
+        getattr(model, "_can_compile_fullgraph", False)
+        and getattr(model, "hf_quantizer", None) is None
+        and not is_offloaded
+        and len({it.device for it in model.parameters()}) == 1
+        and model.config._attn_implementation in ("sdpa", "eager")
+        and settings.use_cache
+        and settings.cache_implementation in (None, "dynamic")
+        and not settings.disable_compile
+    )
+
+
+class LibraryCalls:
+    """Sees each Python function as it is entered. It only keeps objects, so that it barely slows the call."""
+
+    def __init__(self) -> None:
+        self.optimizers: dict[int, Any] = {}
+        self.generate_calls = 0
+        self.sampling_loops: list[tuple[Any, Any]] = []
+        self.brings_own_cache = False
+        self.scores_all_positions = False
+        self.starts_workers = False
+
+    def on_call(self, frame: Any) -> None:
+        code, module = frame.f_code, frame.f_globals.get("__name__")
+        if code.co_name == "step" and hasattr(frame.f_locals.get("self"), "param_groups"):
+            # A wrapper, such as Accelerate's, shares its groups with the optimizer that it then calls.
+            optimizer = frame.f_locals["self"]
+            self.optimizers[id(optimizer.param_groups)] = optimizer
+        elif code.co_name == "forward" and "logits_to_keep" in code.co_varnames:
+            kept = frame.f_locals.get("logits_to_keep")
+            needs_all = frame.f_locals.get("labels") is not None
+            self.scores_all_positions |= isinstance(kept, int) and kept == 0 and not needs_all
+        elif module == GENERATION_MODULE and code.co_name == "generate":
+            self.generate_calls += 1
+            self.brings_own_cache |= frame.f_locals.get("kwargs", {}).get("past_key_values") is not None
+        elif module == GENERATION_MODULE and code.co_name == "_sample":
+            self.sampling_loops.append((frame.f_locals.get("self"), frame.f_locals.get("generation_config")))
+        elif module == "torch.utils.data.dataloader" and code.co_name == "__init__":
+            self.starts_workers |= type(frame.f_locals.get("self")).__name__.startswith("_MultiProcessing")
+
+    def fusable_optimizer(self) -> str | None:
+        """The optimizer's class, provided that every optimizer which stepped can be fused."""
+        optimizers = list(self.optimizers.values())
+        return type(optimizers[0]).__name__ if optimizers and all(map(takes_fused, optimizers)) else None
+
+    def static_cache_compiles(self) -> bool | None:
+        if not self.generate_calls:
+            return None
+        # Only the sampling loop is ever compiled. Beam search and assisted decoding run loops of their own.
+        if self.brings_own_cache or len(self.sampling_loops) != self.generate_calls:
+            return False
+        try:
+            return all(compiles_with_static_cache(*it) for it in self.sampling_loops)
+        except AttributeError:  # An older transformers, which does not compile by itself.
+            return False
+
+    def facts(self) -> dict[str, Any]:
+        return {
+            "fusableOptimizer": self.fusable_optimizer(),
+            "staticCacheCompiles": self.static_cache_compiles(),
+            "takesLogitsToKeep": self.scores_all_positions or None,
+            "startsWorkers": self.starts_workers,
+            "hasTriton": importlib.util.find_spec("triton") is not None,
+        }
+'''
+
+SOURCES["loading"] = r'''"""Turns the text of --workload into a workload."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import importlib.util
+import inspect
+import os
+import random
+import sys
+from pathlib import Path
+from typing import Any, Callable
+
+from .basics import SEED, ProbeError, torch
+from .built_in import BUILT_IN
+from .fingerprints import sha256_of_text
+from .options import Options
+from .private_text import mask_file_name
+from .workload import Workload, callable_workload
+
+
+def import_file(path: Path) -> Any:
+    sys.dont_write_bytecode = True
+    sys.argv = [str(path)]
+    sys.path.insert(0, str(path.parent))
+    sys.path.append(os.getcwd())
+    name = f"workload_{path.stem}" if path.stem in sys.modules else path.stem
+    spec: Any = importlib.util.spec_from_file_location(name, path)
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def modules_beside(path: Path, module_names: set[str]) -> dict[str, Path]:
+    """The files of those modules that lie in the folder of `path`."""
+    files = {}
+    for name in module_names:
+        file = Path(str(getattr(sys.modules[name], "__dict__", {}).get("__file__")))
+        top_level = name.split(".")[0]
+        beside = (path.parent / top_level) in (*file.parents, file.with_suffix(""))
+        if file == path or (beside and file.suffix == ".py"):
+            files[name] = file
+    return files
+
+
+def seed_generators(seed: int) -> None:
+    random.seed(seed)
+    torch.manual_seed(seed)
+    if "numpy" in sys.modules:
+        sys.modules["numpy"].random.seed(seed)
+
+
+def file_workload(path: Path, function: str, size: int | None) -> Workload:
+    seed_generators(SEED)
+    modules_before = set(sys.modules)
+    label = f"{path.name}:{function}"
+    make = getattr(import_file(path), function, None)
+    if not callable(make):
+        raise ProbeError(f"{path.name} has no function named {function}.")
+    arguments = () if size is None else (size,)
+    try:
+        inspect.signature(make).bind(*arguments)
+    except TypeError:
+        fault = "needs an argument: give --size" if size is None else "must take the size as its one argument"
+        raise ProbeError(f"{label} {fault}.") from None
+    call = make(*arguments)
+    if not callable(call):
+        raise ProbeError(
+            f"{label} must return the function to time, such as `lambda: model(x)`, "
+            f"but it returned {type(call).__name__}."
+        )
+    files = modules_beside(path, set(sys.modules) - modules_before)
+    sources = [file.read_bytes().replace(b"\r\n", b"\n") for file in files.values()]
+    digests = sorted(hashlib.sha256(source).hexdigest() for source in sources)
+    name = f"{mask_file_name(path.name)}:{function}"
+    return callable_workload(
+        call,
+        name if size is None else f"{name}, size {size}",
+        size=size,
+        fingerprint=sha256_of_text("torch", function, size, digests),
+        modules={name: sys.modules[name] for name in files},
+    )
+
+
+def workload_maker(workload: str, size: int | None) -> Callable[[], Workload]:
+    """Refuses at once what cannot work, and leaves the rest for when PyTorch is there."""
+    if workload in BUILT_IN:
+        return functools.partial(BUILT_IN[workload], *([] if size is None else [size]))
+    file, _, function = workload.rpartition(":")
+    if not file.endswith(".py") or not function.isidentifier():
+        raise ProbeError(f"The workload must be {', '.join(BUILT_IN)} or FILE.py:FUNCTION, not {workload}.")
+    path = Path(os.path.abspath(os.path.expanduser(file)))
+    if not path.is_file():
+        raise ProbeError(f"There is no workload file {path}.")
+    return functools.partial(file_workload, path, function, size)
+
+
+def workload_makers(options: Options) -> list[Callable[[], Workload]]:
+    return [workload_maker(each, options.size) for each in (options.workload, options.versus) if each]
+'''
+
+SOURCES["long_numbers"] = r'''"""A long number may be a phone, a card or an account. formats/long-numbers.ts has the same rules."""
+
+from __future__ import annotations
+
+import math
+import re
+
+MIN_DIGITS = 9
+# A size is a power of two times a factor below this, or one less than that, as a mask or a limit is.
+MAX_SIZE_FACTOR = 1024
+MIN_SIZE_UNIT = 2**16
+# Constants that kernels spell out, such as those of GELU and of common hashes.
+CONSTANTS = (
+    *(math.pi, math.tau, math.pi / 2, math.e, math.log(2), math.log(10), math.log2(math.e), 2**0.5, 0.5**0.5),
+    *(math.sqrt(factor / math.pi) for factor in (2, 1 / 2, 4)),
+    *(math.log(math.tau), math.log(math.tau) / 2, 1_000_000_007, 0x9E3779B9, 0x9E3779B1, 0xDEADBEEF),
+)
+# Spellings of one constant differ in how they round its last digits.
+COMPARED_DIGITS = 14
+# Python refuses to convert numbers of thousands of digits.
+MAX_LITERAL_LENGTH = 400
+
+
+def significant_digits(decimal: str) -> str:
+    return decimal.replace(".", "").strip("0")
+
+
+def is_size(value: int) -> bool:
+    unit = value & -value
+    return unit >= MIN_SIZE_UNIT and value // unit < MAX_SIZE_FACTOR
+
+
+def is_long_number(literal: str) -> bool:
+    """Whether a literal, in any base or spelling, has many digits and is no ordinary size or constant."""
+    plain = re.sub(r"_|j$", "", literal.lower())
+    if len(plain) > MAX_LITERAL_LENGTH:
+        return True
+    if re.fullmatch(r"0x[0f]*|0[ob]", plain):
+        return False
+    decimal = str(int(plain, 0)) if re.match(r"0[xob]", plain) else plain.partition("e")[0]
+    digits = significant_digits(decimal)
+    if len(digits) < MIN_DIGITS or len(set(digits[:-1])) == 1:
+        return False
+    start = digits[:-1][:COMPARED_DIGITS]
+    if any(significant_digits(str(constant)).startswith(start) for constant in CONSTANTS):
+        return False
+    whole = re.fullmatch(r"(\d+)(\.0*)?", decimal)
+    return not whole or not (is_size(int(whole[1])) or is_size(int(whole[1]) + 1))
+'''
+
+SOURCES["masking"] = r'''"""Takes the comments, strings and long numbers out of the user's code, since measurements get shared."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import io
+import re
+import tokenize
+import warnings
+from typing import Iterator
+
+from .long_numbers import is_long_number
+from .private_text import MASK, mask_private_text
+
+MASKED_STRING = '"\u2026"'
+MAX_LINE_LENGTH = 400
+# The strings that stay. A test checks that formats/masked-code.ts keeps the same ones.
+PYTORCH_WORDS = re.compile(
+    r"|cpu|cuda(:\d\d?)?|meta|mean|batchmean|sum|prod|max|min|amax|amin|none|default|reduce-overhead|"
+    r"max-autotune(-no-cudagraphs)?|inductor|eager|highest|high|medium|nearest|(bi|tri)?linear|bicubic|area|"
+    r"constant|reflect|replicate|circular|zeros|same|valid|relu|gelu|tanh|floor|trunc|fro|-?inf"
+)
+# Since Python 3.12, an f-string is many tokens between these two.
+STRING_STARTS, STRING_ENDS = ("FSTRING_START", "TSTRING_START"), ("FSTRING_END", "TSTRING_END")
+
+
+def masked_string(literal: str) -> str:
+    prefix = re.split("[\"']", literal)[0]
+    quoted = literal[len(prefix) :]
+    return literal if PYTORCH_WORDS.fullmatch(quoted[1:-1]) else prefix + MASKED_STRING
+
+
+def mask_token(kind: str, text: str) -> str:
+    if kind == "STRING":
+        return masked_string(text)
+    if kind == "NUMBER":
+        return MASK if is_long_number(text) else text
+    return mask_private_text(text)
+
+
+def masked_tokens(source: str) -> Iterator[tokenize.TokenInfo]:
+    """The tokens that may be shown, with each string as one."""
+    open_strings = []
+    for token in tokenize.generate_tokens(io.StringIO(source).readline):
+        kind = tokenize.tok_name[token.type]
+        if kind == "ERRORTOKEN":
+            raise tokenize.TokenError
+        if kind in STRING_STARTS:
+            open_strings.append(token)
+        elif kind in STRING_ENDS:
+            first = open_strings.pop()
+            if not open_strings:
+                yield first._replace(string=first.string.rstrip("\"'") + MASKED_STRING, end=token.end)
+        elif not open_strings and kind != "COMMENT" and token.string.strip():
+            yield token._replace(string=mask_token(kind, token.string))
+
+
+@functools.lru_cache(maxsize=8)
+def masked_lines(source: str) -> dict[int, str]:
+    """A file's lines by number. It takes the whole file, because a line may begin inside a string."""
+    lines: dict[int, str] = {}
+    last_end = (0, 0)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            ast.parse(source)  # A frame may name a template, whose prose would pass for code.
+        for token in masked_tokens(source):
+            row, column = token.start
+            gap = " " * (column - last_end[1]) if row == last_end[0] else ""
+            lines[row] = lines.get(row, "") + gap + token.string
+            lines.update(dict.fromkeys(range(row + 1, token.end[0] + 1), token.string))
+            last_end = token.end
+    except (tokenize.TokenError, SyntaxError, ValueError, RecursionError):
+        return {}
+    return {row: text for row, text in lines.items() if len(text) <= MAX_LINE_LENGTH}
+'''
+
+SOURCES["nvml"] = r'''"""Reads the card's clocks, power and other users from NVIDIA's management library."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import os
+from typing import Any
+
+from .basics import now_ms, torch
+
+
+class Nvml:
+    """The library comes with the driver. A value that it cannot tell is None, never zero."""
+
+    def __init__(self, device: int) -> None:
+        self.library: Any = None
+        self.handle = ctypes.c_void_p()
+        for name in ("libnvidia-ml.so.1", "/usr/lib/wsl/lib/libnvidia-ml.so.1", "nvml.dll"):
+            with contextlib.suppress(OSError):
+                self.library = ctypes.CDLL(name)
+                break
+        if not self.call("nvmlInit_v2"):
+            self.library = None
+        # NVML and CUDA number the devices differently. An old PyTorch tells no UUID, but one GPU needs none.
+        identity = getattr(torch.cuda.get_device_properties(device), "uuid", None)
+        count = ctypes.c_uint()
+        if identity is not None:
+            self.call("nvmlDeviceGetHandleByUUID", f"GPU-{identity}".encode(), ctypes.byref(self.handle))
+        elif self.call("nvmlDeviceGetCount_v2", ctypes.byref(count)) and count.value == 1:
+            self.call("nvmlDeviceGetHandleByIndex_v2", 0, ctypes.byref(self.handle))
+
+    def close(self) -> None:
+        self.call("nvmlShutdown")
+
+    def call(self, name: str, *arguments: Any) -> bool:
+        function = getattr(self.library, name, None)
+        return function is not None and function(*arguments) == 0
+
+    def ask(self, name: str, kind: Any, *arguments: Any, at: int = 0, unit: int = 1) -> Any:
+        """One number from a function that fills a number, or a struct of up to three of one kind."""
+        answer = (kind * 3)()
+        if not (self.handle and self.call(f"nvmlDeviceGet{name}", self.handle, *arguments, answer)):
+            return None
+        return answer[at] if unit == 1 else round(answer[at] / unit, 1)
+
+    def driver(self) -> str | None:
+        text = ctypes.create_string_buffer(96)
+        return text.value.decode() if self.call("nvmlSystemGetDriverVersion", text, len(text)) else None
+
+    def power_limit(self) -> float | None:
+        return self.ask("EnforcedPowerLimit", ctypes.c_uint, unit=1000)
+
+    def processes(self, kind: str) -> list[int]:
+        room = 1024
+        for suffix, words_per_entry in (("_v3", 6), ("_v2", 6), ("", 4)):
+            count, entries = ctypes.c_uint(room), (ctypes.c_uint * (8 * room))()
+            name = f"nvmlDeviceGet{kind}RunningProcesses{suffix}"
+            if self.handle and self.call(name, self.handle, ctypes.byref(count), entries):
+                return list(entries[: count.value * words_per_entry : words_per_entry])
+        return []
+
+    def other_processes(self) -> int | None:
+        computing = self.processes("Compute")
+        if not computing:
+            return None
+        # A desktop's compositor and browsers are listed as computing too, and they hardly matter.
+        drawing = set(self.processes("Graphics")) - {os.getpid()}
+        # One of the rest is this process. Its id is no help, since in a container NVML lists the host's.
+        return max(0, sum(it not in drawing for it in computing) - 1)
+
+    def reading(self) -> dict[str, Any]:
+        sm_clock, memory_clock = 1, 2
+        reasons = self.ask("CurrentClocksEventReasons", ctypes.c_ulonglong)
+        if reasons is None:
+            reasons = self.ask("CurrentClocksThrottleReasons", ctypes.c_ulonglong)
+        return {
+            "smClockMHz": self.ask("ClockInfo", ctypes.c_uint, sm_clock),
+            "slowdownMask": reasons,
+            "memoryClockMHz": self.ask("ClockInfo", ctypes.c_uint, memory_clock),
+            "powerW": self.ask("PowerUsage", ctypes.c_uint, unit=1000),
+            "loadPercent": self.ask("UtilizationRates", ctypes.c_uint),
+            "memoryUsedMiB": self.ask("MemoryInfo", ctypes.c_ulonglong, at=2, unit=2**20),
+        }
+
+
+class Telemetry:
+    """Reads NVML between two runs. A thread would take the interpreter's lock inside the timed call."""
+
+    INTERVAL_MS = 100
+    MAX_SHARE_OF_TIME = 0.02
+
+    def __init__(self, nvml: Nvml) -> None:
+        self.nvml = nvml
+        self.started_ms = self.due_ms = now_ms()
+        self.readings: list[dict[str, Any]] = []
+
+    def read_if_due(self) -> None:
+        before = now_ms()
+        if before >= self.due_ms:
+            self.readings.append({"atMs": before - self.started_ms, **self.nvml.reading()})
+            self.due_ms = before + max(self.INTERVAL_MS, (now_ms() - before) / self.MAX_SHARE_OF_TIME)
+
+    def series(self) -> dict[str, Any] | None:
+        columns = {key: [reading[key] for reading in self.readings] for key in self.readings[0]}
+        known = {key: column for key, column in columns.items() if any(it is not None for it in column)}
+        return known if len(known) > 1 else None
+'''
+
+SOURCES["operators"] = r'''"""Tells which operator, and which phase of a training step, each piece of the GPU's work belongs to."""
+
+from __future__ import annotations
+
+import bisect
+import collections
+import json
+import re
+from typing import Any, Callable, NamedTuple
+
+from .trace import WHOLE_OPERATOR, Trace, end_of, printable, work_kind
+
+# As the table grows past each of these lengths, further rows lose their shapes, then their kernel, then name.
+ROWS_WITH_SHAPES, ROWS_WITH_KERNEL, ROWS_WITH_NAME = 130, 190, 230
+# Rows with very many large inputs lose their shapes sooner, so that the file stays small.
+MAX_INPUT_BYTES = 48_000
+MAX_INPUTS, MAX_DIMENSIONS, MAX_OPERATOR_LENGTH, MAX_TYPE_LENGTH = 16, 8, 64, 24
+PLAIN_ARGUMENT = re.compile(r"(True|False|[-0-9\[\],.e ]){0,64}")
+BACKWARD_EVENT, OPTIMIZER_EVENT = "autograd::engine", "Optimizer."
+COMPILED_EVENTS = ("Torch-Compiled Region", "CompiledFunction")
+
+
+class Origin(NamedTuple):
+    """An operator with its inputs. Its calls may launch several kernels, and each kernel has a row."""
+
+    phase: str | None
+    name: str | None
+    shapes: tuple[tuple[int, ...], ...] | None = None
+    types: tuple[str, ...] | None = None
+    args: tuple[str, ...] | None = None
+
+
+class OperatorRow(NamedTuple):
+    kind: str
+    total: int
+    origin: Origin
+
+
+def input_shapes(operator: Any) -> tuple[tuple[int, ...], ...] | None:
+    """An input that is a list of tensors has a list of shapes, which is left empty here."""
+    shapes = operator.get("args", {}).get("Input Dims", [])[:MAX_INPUTS]
+    return (
+        tuple(tuple(it[:MAX_DIMENSIONS]) if all(type(n) is int for n in it) else () for it in shapes) or None
+    )
+
+
+def input_types(operator: Any) -> tuple[str, ...] | None:
+    types = operator.get("args", {}).get("Input type", [])[:MAX_INPUTS]
+    return tuple(it[:MAX_TYPE_LENGTH] for it in types) or None
+
+
+def input_values(operator: Any) -> tuple[str, ...] | None:
+    """The settings of a convolution or of attention. Other operators' values may be the user's data."""
+    is_whole = WHOLE_OPERATOR.fullmatch(operator.get("name", ""))
+    values = operator.get("args", {}).get("Concrete Inputs", [])[:MAX_INPUTS] if is_whole else []
+    return tuple(it if PLAIN_ARGUMENT.fullmatch(it) else "" for it in values) or None
+
+
+def lies_within(events: list[Any]) -> Callable[[float], bool]:
+    starts, reached = [it["ts"] for it in events], [float("-inf")]
+    for event in events:
+        reached.append(max(reached[-1], end_of(event)))
+    return lambda time: time <= reached[bisect.bisect_right(starts, time)]
+
+
+def phase_finder(host_events: list[Any]) -> Callable[[str, float], str | None]:
+    """Goes by when the work was launched, because the backward pass runs on a thread of its own."""
+    backward = [it for it in host_events if it["name"].startswith(BACKWARD_EVENT)]
+    if not backward:
+        return lambda *_: None
+    in_backward, backward_end = lies_within(backward), max(map(end_of, backward))
+    in_optimizer = lies_within([it for it in host_events if it["name"].startswith(OPTIMIZER_EVENT)])
+
+    def phase(kind: str, launched: float) -> str:
+        if kind in ("upload", "readback"):
+            return "copy"
+        if in_backward(launched):
+            return "backward"
+        # What follows the last backward pass belongs to the update: clipping, unscaling, or one made by hand.
+        return "optimizer" if launched > backward_end or in_optimizer(launched) else "forward"
+
+    return phase
+
+
+def origins_of(trace: Trace, host_events: list[Any], work: list[Any]) -> list[tuple[Any, Origin]]:
+    """For each piece of work, its operator's event, which is empty if it has none, and its origin."""
+    phase_of, origins = phase_finder(host_events), []
+    for event in work:
+        operator = trace.operator_behind(event) or {}
+        name = printable(operator.get("name", ""))[:MAX_OPERATOR_LENGTH] or None
+        inputs = input_shapes(operator), input_types(operator), input_values(operator)
+        origins.append(
+            (operator, Origin(phase_of(work_kind(event), trace.launch_time(event)), name, *inputs))
+        )
+    return origins
+
+
+def rows_with_shapes(times: dict[OperatorRow, float]) -> list[OperatorRow]:
+    """All the rows of the costliest operators: a rate from only some of an operator's kernels is wrong."""
+    rows_of: dict[Origin, list[OperatorRow]] = collections.defaultdict(list)
+    for row in times:
+        rows_of[row.origin].append(row)
+    kept, size = [], 0
+    for origin, rows in sorted(rows_of.items(), key=lambda pair: -sum(times[it] for it in pair[1])):
+        more = len(rows) * len(json.dumps([origin.shapes, origin.types, origin.args]))
+        if origin.shapes and len(kept) + len(rows) <= ROWS_WITH_SHAPES and size + more <= MAX_INPUT_BYTES:
+            kept, size = kept + rows, size + more
+    return kept
+
+
+def operator_rows(
+    trace: Trace, host_events: list[Any], work: list[Any], total_of: dict[str, int]
+) -> tuple[list[dict[str, Any]], list[int]]:
+    """Rows that cover all the work, the costliest first, and the place of each piece of work among them."""
+    origins = origins_of(trace, host_events, work)
+    groups: dict[OperatorRow, list[int]] = collections.defaultdict(list)
+    for index, (event, (_, origin)) in enumerate(zip(work, origins)):
+        groups[OperatorRow(work_kind(event), total_of[event["name"]], origin)].append(index)
+    # An operator's call is counted once, in the row of its first work. A copy is chosen last, since its row
+    # is in another phase than the operator's kernels.
+    last_first = sorted(range(len(work)), key=lambda it: (origins[it][1].phase == "copy", it), reverse=True)
+    first_pieces = set({id(origins[index][0]): index for index in last_first}.values())
+
+    def time_of(members: list[int]) -> float:
+        return sum(work[index]["dur"] for index in members)
+
+    def costliest_first(pairs: Any) -> list[tuple[OperatorRow, list[int]]]:
+        return sorted(pairs, key=lambda pair: -time_of(pair[1]))
+
+    # Once the table is full, cheaper groups lose their details, and those that are then equal share a row.
+    detailed = rows_with_shapes({row: time_of(members) for row, members in groups.items()})
+    merged: dict[Any, tuple[OperatorRow, list[int]]] = {row: (row, groups.pop(row)) for row in detailed}
+    for row, members in costliest_first(groups.items()):
+        phase, name = row.origin[:2]
+        plain = row._replace(origin=Origin(phase, name))
+        choices = [(plain, ROWS_WITH_KERNEL), ((row.kind, phase, name), ROWS_WITH_NAME)]
+        fitting = ((key, plain) for key, room in choices if key in merged or len(merged) < room)
+        key, shown = next(fitting, ((row.kind, phase), row._replace(origin=Origin(phase, None))))
+        merged.setdefault(key, (shown, []))[1].extend(members)
+
+    rows, places = [], [0] * len(work)
+    for row, members in costliest_first(merged.values()):
+        for index in members:
+            places[index] = len(rows)
+        phase, name, shapes, types, args = row.origin
+        rows.append(
+            {
+                "name": name,
+                "phase": phase,
+                "total": row.total,
+                "count": len(members),
+                "sumUs": round(time_of(members), 3),
+                "shapes": shapes and list(map(list, shapes)),
+                "types": types and list(types),
+                "args": args and list(args),
+                "calls": shapes and len(first_pieces.intersection(members)),
+            }
+        )
+    return rows, places
+
+
+def execution_of(trace: Trace) -> dict[str, Any]:
+    """How the code runs, as far as the profiled calls show it."""
+    calls = [trace.host_events_during(call) for call, _ in trace.calls()]
+    names = {it["name"] for events in calls for it in events}
+    convolutions = [
+        {input_shapes(it) for it in events if it["name"] == "aten::_convolution"} for events in calls
+    ]
+    return {
+        "compiled": any(it.startswith(COMPILED_EVENTS) for it in names),
+        "graphed": any("GraphLaunch" in it["name"] for it in trace.api_calls),
+        "shapesChange": any(it != convolutions[0] for it in convolutions) if len(calls) > 1 else None,
+    }
+'''
+
+SOURCES["options"] = r'''"""The options of one measurement, and their rules."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+MAX_SAMPLES = 1_000_000
+SAMPLES, PAIRED_SAMPLES = 50, 200
+TRIAL_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Options:
+    workload: str = "linear"
+    name: str | None = None
+    device: int | None = None
+    size: int | None = None
+    samples: int | None = None
+    warmup: int = 10
+    warmup_time: float | None = None
+    budget: float = 30.0
+    nsight: bool = False
+    no_source: bool = False
+    cache: str = "warm"
+    versus: str | None = None
+    versus_name: str | None = None
+    tune: bool = False
+    cures: str | None = None
+    trial_time: float | None = None
+
+    def __post_init__(self) -> None:
+        rules = [
+            (self.name is None or self.name.strip(), "name must not be empty"),
+            (self.versus_name is None or self.versus_name.strip(), "the versus name must not be empty"),
+            (self.versus_name is None or self.versus, "a versus name needs a workload to compare with"),
+            (self.cache in ("warm", "cold"), "cache must be warm or cold"),
+            (self.device is None or self.device >= 0, "device must be 0 or more"),
+            (self.size is None or self.size >= 1, "size must be 1 or more"),
+            (1 <= self.runs <= MAX_SAMPLES, f"samples must be from 1 to {MAX_SAMPLES}"),
+            (self.warmup >= 0, "warmup must be 0 or more"),
+            (self.warmup_time is None or self.warmup_time >= 0, "the warm-up time must be 0 or more"),
+            (0 < self.budget < math.inf, "budget must be a number of seconds above 0"),
+            (
+                self.tune or (self.cures, self.trial_time) == (None, None),
+                "cures and a trial time need --tune",
+            ),
+            (not (self.tune and (self.versus or self.nsight)), "--tune cannot go with --versus or --nsight"),
+            (0 < self.trial_seconds < math.inf, "the trial time must be a number of seconds above 0"),
+        ]
+        for holds, rule in rules:
+            if not holds:
+                raise ValueError(rule)
+
+    @property
+    def runs(self) -> int:
+        if self.samples is not None:
+            return self.samples
+        return PAIRED_SAMPLES if self.versus else SAMPLES
+
+    @property
+    def trial_seconds(self) -> float:
+        return TRIAL_SECONDS if self.trial_time is None else self.trial_time
+
+    @property
+    def warmup_seconds(self) -> float:
+        if self.warmup_time is not None:
+            return self.warmup_time
+        return 1.0 if self.warmup else 0.0
+'''
+
+SOURCES["outputs"] = r'''"""Copies a call's result to the host, and compares it with another."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import math
+from typing import Any, Callable
+
+from .basics import now_ms
+from .differences import apart, as_real
+from .fingerprints import bytes_of, on_host
+from .result_parts import ResultParts
+from .trial_rules import outputs_differ
+from .whole_numbers import swaps_whole_numbers
+
+# A file keeps six decimals, so a smaller error would read as an equal output.
+LEAST_ERROR = 1e-6
+
+
+class Snapshot:
+    """What a call returned, copied to the host. Each float that stands alone is a tensor of its own."""
+
+    def __init__(self, output: Any) -> None:
+        parts = ResultParts(output)
+        self.labels, self.has_data, self.is_complete = parts.labels, parts.has_data, parts.is_complete
+        self.tensors: list[Any] = []
+        started = now_ms()
+        for each in parts.numbers:
+            try:
+                self.tensors.append(on_host(each))
+            except Exception:  # A sparse tensor has no plain bytes, and a subclass may raise anything.
+                self.is_complete = False
+        self.readback_ms = now_ms() - started
+        digest = hashlib.sha256()
+        for each in self.tensors:
+            digest.update(bytes_of(each))
+        # Tensors alone are hashed by their bytes alone, so that any other program can repeat the hash.
+        if parts.has_labels:
+            digest.update(ascii(self.labels).encode())
+        self.sha256 = digest.hexdigest()
+
+    @property
+    def can_be_verified(self) -> bool:
+        return self.has_data and self.is_complete
+
+    def is_close_to(self, other: Snapshot) -> bool:
+        if self.labels != other.labels or len(self.tensors) != len(other.tensors):
+            return False
+        return self.sha256 == other.sha256 or all(map(are_close, self.tensors, other.tensors))
+
+    def not_finite(self) -> str | None:
+        found = None
+        for each in self.tensors:
+            with contextlib.suppress(RuntimeError, TypeError):  # fp4 has no arithmetic.
+                values = as_real(each)
+                # max() gives NaN if there is one, and unlike isnan() it makes no copy of a large result.
+                extremes = (values.max().item(), values.min().item())
+                if any(map(math.isnan, extremes)):
+                    return "nan"
+                found = "infinity" if any(map(math.isinf, extremes)) else found
+        return found
+
+    def difference_from(self, plain: Snapshot) -> dict[str, Any] | None:
+        """Returns None if no difference was found, and yet the two cannot be called alike."""
+        if not (self.has_data and plain.has_data):
+            return None
+        if [each.numel() for each in self.tensors] != [each.numel() for each in plain.tensors]:
+            return {"sameShape": False}
+        changed = [] if self.sha256 == plain.sha256 else list(zip(self.tensors, plain.tensors))
+        absolute, relative = map(max, zip((0.0, 0.0), *(apart(*pair) for pair in changed)))
+        relative = (relative and max(relative, LEAST_ERROR)) if self.labels == plain.labels else 1.0
+        difference = {"sameShape": True, "absolute": absolute, "relative": relative, "scale": "own"}
+        if outputs_differ(difference):
+            return difference
+        is_certain = self.is_complete and plain.is_complete
+        return difference if is_certain and not any(swaps_whole_numbers(*pair) for pair in changed) else None
+
+
+def are_close(one: Any, other: Any) -> bool:
+    """Whether they differ by no more than another order of additions could cause."""
+    if one.shape != other.shape or one.dtype != other.dtype:
+        return False
+    if memoryview(bytes_of(one)).cast("B") == memoryview(bytes_of(other)).cast("B"):
+        return True
+    tolerance = 1e-3 if one.element_size() >= 4 else 2e-2
+    return apart(one, other)[1] <= tolerance and not swaps_whole_numbers(one, other)
+
+
+def check_output(timed: Snapshot, first: Snapshot, reference: Callable[[], Snapshot]) -> str:
+    """The timed output counts as wrong only if synchronous calls before and after it agree."""
+    if not timed.can_be_verified:
+        return "none"
+    if timed.sha256 == first.sha256:
+        return "matches"
+    later = reference()
+    if timed.sha256 == later.sha256:
+        return "matches"
+    if not first.is_close_to(later):
+        return "unstable"
+    if timed.is_close_to(later):
+        return "close"
+    return "differs" if later.is_close_to(reference()) else "unstable"
+'''
+
+SOURCES["passes"] = r'''"""What follows the timed runs. A pass is a function that returns facts, and a row at the end of this file."""
+
+from __future__ import annotations
+
+from typing import Any, Callable, NamedTuple
+
+from .basics import attempt, say
+from .device import software
+from .gpu_alone import time_gpu_alone
+from .layers import has_no_layers, layers_pass
+from .outputs import Snapshot, check_output
+from .profiling import record_trace
+from .sampling import sample_lines
+from .side import Side
+from .stopwatch import medians
+from .timed_runs import time_batch
+from .timeline import typical_call
+from .watch import watch_call
+
+
+class Pass(NamedTuple):
+    # Starts the message if the pass fails. The other passes still run.
+    title: str
+    run: Callable[[Side], dict[str, Any] | None]
+    skip_if: Callable[[Side], Any] = lambda _: False
+
+
+def run_passes(passes: list[Pass], sides: list[Side]) -> None:
+    for step in passes:
+        for side in sides:
+            if not step.skip_if(side):
+                with side.turn():
+                    side.add(attempt(step.title, step.run, side))
+
+
+def output_pass(side: Side) -> dict[str, Any]:
+    def synchronous_output() -> Snapshot:
+        side.stopwatch.time(side.call)
+        return Snapshot(side.stopwatch.output)
+
+    timed, phases = Snapshot(side.stopwatch.output), side.workload.phases
+    check = attempt("Checking the output", check_output, timed, side.first_output, synchronous_output)
+    digest = {"sha256": timed.sha256, "hashesAll": True} if timed.can_be_verified else {}
+    return {
+        "output": {"check": check or "none", **digest, "notFinite": timed.not_finite()},
+        "phases": phases and {**phases, "readbackMs": timed.readback_ms},
+    }
+
+
+def timeline_pass(side: Side) -> dict[str, Any]:
+    say("Recording a timeline under torch.profiler")
+    usual = medians(side.timings)
+    # A long call is profiled once, since its trace can take hundreds of megabytes. Under cudnn.benchmark it
+    # may be long only because its shapes change, and that takes a second call to see.
+    is_long = usual.wall_ms >= 1000 or usual.submit_ms >= 200
+    calls = (2 if side.facts["execution"].get("cudnnBenchmark") else 1) if is_long else 3
+    side.trace = record_trace(side.stopwatch, side.call, calls)
+    facts = typical_call(side.trace)
+    if facts and facts["execution"]["compiled"]:
+        facts["execution"]["hitRecompileLimit"] = side.limit_hits > 0
+    return facts
+
+
+# These come straight after the timed runs, while the card is as hot as it was for them.
+TIMING_PASSES = [
+    # The call's time with its launches hidden.
+    Pass("Timing the GPU alone", time_gpu_alone),
+    # Its time in a loop with no syncs. No hook or flush can come between those calls.
+    Pass("The batch", time_batch, skip_if=lambda side: side.stopwatch.before_each_run),
+]
+# These complete the timings.
+CHECKING_PASSES = [
+    # Whether the timed calls returned what a synchronous call returns.
+    Pass("Reading the output", output_pass),
+    # Versions, and the precision that was in force.
+    Pass("Describing the software", lambda _: {"software": software()}),
+]
+# These may crash or hang, so the timings are saved before them.
+EXPLAINING_PASSES = [
+    # Where the call waits for the GPU, its memory and its modes.
+    Pass("Watching a call", watch_call),
+    # The user's lines on which the CPU spends the call. Only a built-in workload has phases, and no lines.
+    Pass("Sampling the stack", sample_lines, skip_if=lambda side: side.workload.phases),
+    # Kernels and operators. It is last, because the profiler slows later launches. Nsight rules it out.
+    Pass("The pass under torch.profiler", timeline_pass, lambda side: side.facts["conditions"]["profiled"]),
+]
+# These add to the timeline, which is saved before them.
+TIMELINE_PASSES = [
+    # The GPU's time by module, from one more call under the profiler.
+    Pass("Finding the layers", layers_pass, has_no_layers),
+]
+'''
+
+SOURCES["patient"] = r'''"""What is known of the code before a cure is tried, in the terms that the cures' rules ask for."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, Sequence
+
+from .clocks import misses_work, usual_ms
+from .survey import Trait
+
+# A graph is tried once the GPU idles for this share of a call.
+SOME_IDLE_SHARE = 0.05
+# From this share on, launches set the pace, and the cures for them are tried first.
+MUCH_IDLE_SHARE = 0.3
+# A longer pause between two launches, or a slower launch, is the user's own CPU work and not PyTorch's.
+PAUSE_US, SLOWEST_LAUNCH_MS = 500, 0.1
+
+
+@dataclass
+class Patient:
+    facts: dict[str, Any]
+    # From survey(), or None where that failed.
+    traits: Sequence[Trait] | None
+    # The cures that have run so far and kept the output.
+    sound: set[str] = field(default_factory=set)
+
+    def fact(self, group: str, key: str) -> Any:
+        return self.facts.get(group, {}).get(key)
+
+    def has(self, trait: Trait) -> bool:
+        return trait in (self.traits or ())
+
+    def lacks(self, *traits: Trait) -> bool:
+        return self.traits is not None and not any(map(self.has, traits))
+
+    def usual(self, clock: str) -> float:
+        return usual_ms(self.facts, clock)
+
+    @property
+    def call_ms(self) -> float:
+        return self.usual("wallMs" if misses_work(self.facts) else "eventMs")
+
+    @property
+    def busy_ms(self) -> float:
+        if self.fact("samples", "gpuMs"):
+            return self.usual("gpuMs")
+        return self.fact("timeline", "busyUs") / 1000 if "timeline" in self.facts else self.call_ms
+
+    def idles(self, share: float) -> bool:
+        """Whether the GPU waits this share of the call for launches."""
+        # In a loop, a launch that is much shorter than the GPU's work overlaps the call before it.
+        is_launch_brief = self.usual("submitMs") < self.busy_ms / 2
+        return not is_launch_brief and self.call_ms - self.busy_ms - self.cpu_work_ms > share * self.call_ms
+
+    @property
+    def cpu_work_ms(self) -> float:
+        """The long pauses in which the CPU neither launches nor waits."""
+        timeline = self.facts.get("timeline")
+        if not timeline:
+            return 0
+        rows = [zip(timeline[it]["startUs"], timeline[it]["durationUs"]) for it in ("launches", "waits")]
+        pauses_us = reached = 0
+        for start, length in sorted([*rows[0], *rows[1], (timeline["returnUs"], 0)]):
+            pauses_us += start - reached if start - reached > PAUSE_US else 0
+            reached = max(reached, start + length)
+        return min(pauses_us / 1000, self.usual("submitMs"))
+
+    @property
+    def only_launches(self) -> bool:
+        """Whether a replayed graph would do all that the call does."""
+        if "timeline" not in self.facts or self.has("cpu-tensors") or misses_work(self.facts):
+            return False
+        launching_ms = SLOWEST_LAUNCH_MS * (self.fact("kernels", "count") + 1)
+        return self.cpu_work_ms <= SOME_IDLE_SHARE * self.busy_ms and self.usual("submitMs") <= launching_ms
+
+    def loses_cpu_work(self, cured_submit_ms: float) -> bool:
+        """The compiler may drop CPU work on constants, such as tokenising, that real input would need."""
+        return self.cpu_work_ms > max(2 * cured_submit_ms, MUCH_IDLE_SHARE * self.call_ms)
+
+    @property
+    def trains(self) -> bool:
+        return self.has("trains") or bool(self.fact("autograd", "backward"))
+
+    @property
+    def has_result(self) -> bool:
+        """Whether the result depends on the GPU's work: it holds tensors, or the call read values back."""
+        reads_back = any(it.get("call") != "synchronize" for it in self.facts.get("syncs", []))
+        return reads_back or not self.lacks("returns-tensors")
+
+    @property
+    def is_before_ampere(self) -> bool:
+        return float(self.fact("device", "capability") or 8) < 8
+'''
+
+SOURCES["peaks"] = r'''"""Measures this card's own limits: large products in each precision, and a large copy."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from typing import Any, Callable, Iterator
+
+from .basics import SEED, attempt, now_ms, torch
+from .device import uses_tf32
+from .switches import read_switches, write_switches
+
+# A product that takes this long fills the card, so a slow card stops at a small side.
+PRODUCT_SIDES, LONG_PRODUCT_MS = (1024, 2048, 4096, 8192), 1.3
+# An idle card needs this long to raise its clocks.
+PEAK_WARMUP_MS = 60
+COPIED_BYTES, COPIES_IN_A_ROW = 2**28, 4
+# cuBLAS needs some memory of its own.
+SPARE_BYTES = 2**26
+
+
+@contextlib.contextmanager
+def tf32_set_to(is_on: bool) -> Iterator[None]:
+    """From PyTorch 2.9 this sets only the new switch, as the old one may be impossible to read back."""
+    matmul = torch.backends.cuda.matmul
+    if hasattr(torch.backends, "fp32_precision"):
+        before, matmul.fp32_precision = matmul.fp32_precision, "tf32" if is_on else "ieee"
+        try:
+            yield
+        finally:
+            matmul.fp32_precision = "none"  # It may have been inherited from the global switch.
+            if matmul.fp32_precision != before:
+                matmul.fp32_precision = before
+    else:
+        before = torch.get_float32_matmul_precision()
+        torch.set_float32_matmul_precision("high" if is_on else "highest")
+        try:
+            yield
+        finally:
+            torch.set_float32_matmul_precision(before)
+
+
+def fastest_ms(work: Callable[[], Any], for_ms: float = 0) -> float:
+    """The runs are queued back to back, so that the fastest has no launch in its time."""
+    best, deadline_ms, stream = math.inf, now_ms() + for_ms, torch.cuda.current_stream()
+    while best == math.inf or now_ms() < deadline_ms:
+        marks = [torch.cuda.Event(enable_timing=True) for _ in range(5)]
+        for mark in marks:
+            work()
+            mark.record(stream)
+        torch.cuda.synchronize()
+        best = min(best, *(start.elapsed_time(end) for start, end in zip(marks, marks[1:])))
+    return best
+
+
+def source_and_target(shape: list[int], dtype: Any) -> tuple[Any, Any]:
+    """The source is random, because zeros draw less power and run faster than real data."""
+    torch.cuda.empty_cache()
+    if torch.cuda.mem_get_info()[0] < 2 * math.prod(shape) * torch.finfo(dtype).bits // 8 + SPARE_BYTES:
+        raise MemoryError("the GPU has too little free memory")
+    source = torch.randn(
+        shape, generator=torch.Generator("cuda").manual_seed(SEED), dtype=dtype, device="cuda"
+    )
+    return source, torch.empty_like(source)
+
+
+def product_tflops(dtype: Any, in_tf32: bool = False) -> float | None:
+    def at_side(side: int) -> float | None:
+        source, target = source_and_target([side, side], dtype)
+
+        def multiply() -> None:
+            torch.mm(source, source.t(), out=target)  # Autocast leaves an operator with `out` alone.
+
+        if side < PRODUCT_SIDES[-1] and fastest_ms(multiply) < LONG_PRODUCT_MS:
+            return None
+        return 2 * side**3 / fastest_ms(multiply, PEAK_WARMUP_MS) / 1e9
+
+    with tf32_set_to(in_tf32):
+        matmul = torch.backends.cuda.matmul
+        if dtype == torch.float32 and uses_tf32(matmul, matmul) != in_tf32:  # The environment overrides it.
+            return None
+        return next(filter(None, map(at_side, PRODUCT_SIDES)))
+
+
+def copy_gb_per_second() -> float:
+    source, target = source_and_target([COPIED_BYTES // 4], torch.float32)
+    ms = fastest_ms(lambda: [target.copy_(source) for _ in range(COPIES_IN_A_ROW)], PEAK_WARMUP_MS)
+    return 2 * COPIED_BYTES * COPIES_IN_A_ROW / ms / 1e6
+
+
+def measure_peaks(operators: list[dict[str, Any]]) -> dict[str, Any]:
+    """`operators` are the timeline's rows with shapes."""
+    inputs = [each for it in operators for each in zip(it["shapes"], it["types"] or [])]
+    # A Python number is listed as a double too, but has no shape.
+    has_doubles = any(shape and "double" in kind for shape, kind in inputs)
+    is_ampere = torch.cuda.get_device_capability(torch.cuda.current_device())[0] >= 8
+    steps = {
+        "halfTflops": lambda: product_tflops(torch.bfloat16 if is_ampere else torch.float16),
+        "tf32Tflops": lambda: product_tflops(torch.float32, in_tf32=True) if is_ampere else None,
+        "fp32Tflops": lambda: product_tflops(torch.float32),
+        "fp64Tflops": lambda: product_tflops(torch.float64) if has_doubles else None,
+        "gbPerSecond": copy_gb_per_second,
+    }
+    # In deterministic mode, cuBLAS refuses to run without a variable in the environment.
+    modes = {name: value for name, value in read_switches().items() if name.startswith("deterministic")}
+    try:
+        write_switches(dict.fromkeys(modes, False))
+        return {"peaks": {key: attempt(f"Measuring the card's {key}", step) for key, step in steps.items()}}
+    finally:
+        write_switches(modes)
+        torch.cuda.empty_cache()
+'''
+
+SOURCES["private_text"] = r'''"""Finds addresses, hosts, data files, keys and long numbers in a text.
+
+formats/private-text.ts and formats/plain-names.ts have the same rules.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from typing import Callable
+
+from .long_numbers import is_long_number
+
+MASK = "\u2026"
+# These end the name of a host or of a data file, and hardly ever that of a layer.
+PRIVATE_ENDINGS = (
+    r"com|org|edu|gov|io|ai|co|ru|cn|de|uk|biz|xyz|internal|intranet|corp|lan|localdomain|svc|example|"
+    r"csv|tsv|jsonl?|parquet|arrow|txt|np[yz]|pth?|ckpt|safetensors|gguf|onnx|h5|hdf5|pkl|pickle|tfrecords?|"
+    r"sqlite|tar|gz|zip|zst|jpe?g|png|tiff?|wav|flac|mp[34]|dcm|nii|xlsx?|docx?|pdf|ya?ml"
+)
+# Long names in this field nearly always hold one of these, and random keys nearly never do.
+COMMON_STEM = re.compile(
+    r"attention|attn|norm|conv|embed|forward|backward|coder|linear|layer|block|former|pool|process|loss|kernel|"
+    r"gemm|tion|model|head|size|func|data|tensor|config|output|input|image|text|token|scale|sampl|train|grad|"
+    r"causal|masked|vision|backbone|quantiz|expert|router|multi|hybrid|dense|mobile|speech|wav2vec|mlp|moe|net|neck",
+    re.IGNORECASE,
+)
+MANGLED_SYMBOL = re.compile(r"(_Z[N\dL]\w*|\?[?\w$]+@[?\w$@<>]*)(\.kd)?")
+HOST_OR_CREDENTIAL = re.compile(
+    r"\b(ip|ec2)[-_]\d+[-_]\d|(?<!\d)\d{1,3}(-\d{1,3}){3}(?!\d)|\b(node|host|server|srv|dgx|pod|vm)-?\d\d|"
+    r"localhost|(bearer|passw(or)?d|secret|api[ _-]?key)[ _-]+\w|([A-Z\d]{4,5}-){3}[A-Z\d]{4}",
+    re.IGNORECASE,
+)
+MAX_PLAIN_LENGTH, MAX_PLAIN_WORDS = 80, 6
+
+
+def is_word(piece: str) -> bool:
+    return not piece.isupper() and bool(
+        re.fullmatch(r"(?=.*[aeiouy])(?!.*[^aeiouy]{5})[a-z]{3,}", piece.lower())
+    )
+
+
+def is_key(run: str) -> bool:
+    """Whether an unbroken run of letters and digits is random, unlike "Conv2dNormActivation"."""
+    if re.fullmatch(r"(?=.*\d)(?=.*[a-f])[\da-f]{12,}", run.lower()):
+        return True
+    if len(run) < 16 or re.fullmatch(r"[a-z]{0,12}[\dx]+", run):
+        return False
+    words = [piece for piece in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", run) if is_word(piece)]
+    letters = len("".join(words))
+    if COMMON_STEM.search(run):
+        return len(run) >= 32 and letters < len(run) / 2
+    # Any other name must read as words in camel case.
+    has_rare_letters = len(re.findall(r"[jqxz]", run.lower())) > 2
+    return (
+        not re.search(r"[A-Z][a-z]", run) or has_rare_letters or letters < max(0.7 * len(run), 4 * len(words))
+    )
+
+
+PRIVATE_PATTERNS = (
+    r"(?<![\w.+-])[\w.+-]+@[\w.-]+",
+    r"(?<!\d)\d{1,3}(\.\d{1,3}){3}(?!\d)",
+    r"(?<![\w:])([2f][\da-f]{3}:[\da-f:]*:[\da-f]*|([\da-f]{2}:){5}[\da-f]{2})(?![\w:])",
+    rf"(?<![\w.-])[\w.-]+\.({PRIVATE_ENDINGS})(?![a-z\d])[\w.-]*",
+    r"[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}",
+)
+
+
+def mask_matches(pattern: str, is_private: Callable[[str], bool], text: str) -> str:
+    return re.sub(pattern, lambda match: MASK if is_private(match[0]) else match[0], text)
+
+
+def mask_private_text(text: str) -> str:
+    # A compiler's mangled symbol looks like keys and addresses throughout.
+    if not MANGLED_SYMBOL.fullmatch(text):
+        for pattern in PRIVATE_PATTERNS:
+            text = re.sub(pattern, MASK, text, flags=re.IGNORECASE)
+        text = mask_matches(r"[A-Za-z0-9]{12,}", is_key, text)
+    return mask_matches(r"[0-9]{9,}", is_long_number, text)
+
+
+def mask_file_name(name: str) -> str:
+    """The name of a source file keeps its ending. Dotted words before that may be a user or a host."""
+    stem = re.sub(r"\.(py[wx]?|ipynb)$", "", name)
+    return re.sub(r"[\w.-]*[^\W\d]\.[^\W\d]{2}[\w.-]*", MASK, mask_private_text(stem)) + name[len(stem) :]
+
+
+def has_grouped_number(name: str) -> bool:
+    """Such as a phone or card number. Sizes, as in "mlp_1024_4096_1024", are small or multiples of 8."""
+    numbers = [re.split(r"\D+", number) for number in re.findall(r"\d+(?:[ _,()-]+\d+)+", name)]
+    return any(
+        len("".join(groups)) >= 9 and any(len(group) > 1 and int(group) % 8 for group in groups)
+        for groups in numbers
+    )
+
+
+def has_broken_key(name: str) -> bool:
+    """A key in base64url is broken up by dashes and underscores."""
+    runs = re.findall(r"[\w-]{16,}", name, flags=re.ASCII)
+    return any(
+        len(re.findall(r"[a-z\d][A-Z]", run)) >= 3 and is_key(re.sub(r"[_-]", "", run)) for run in runs
+    )
+
+
+def is_plain_name(name: str) -> bool:
+    """Whether the name of a module, in any alphabet, gives nothing away."""
+    return (
+        0 < len(name) <= MAX_PLAIN_LENGTH
+        and len(re.split(r" +(?=[^\W_])", name)) <= MAX_PLAIN_WORDS
+        and all(unicodedata.category(sign)[0] in "LMN" or sign in "_ &+,'()[]#*-" for sign in name)
+        and mask_private_text(name) == name
+        and not (HOST_OR_CREDENTIAL.search(name) or has_grouped_number(name) or has_broken_key(name))
+    )
+'''
+
+SOURCES["profiling"] = r'''"""Records a trace under torch.profiler."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import re
+import sys
+import tempfile
+import uuid
+import warnings
+from pathlib import Path
+from typing import Any, Callable
+
+from .basics import torch
+from .stopwatch import Stopwatch
+from .trace import CALL_LABEL, UNTIMED_LABEL, Trace
+
+# The name is known in advance, so that the watchdog can remove the file after a kill.
+TRACE_DRAFT = Path(tempfile.gettempdir(), f"gpu-timing-trace-{uuid.uuid4().hex}.json")
+# The profiler stays attached and slows later launches. This attribute of torch says so, even after a reload.
+PROFILER_MARK = "_gpu_timing_probe_profiled"
+
+
+def remove_trace_draft() -> None:
+    for file in TRACE_DRAFT.parent.glob(f"{TRACE_DRAFT.name}*"):
+        with contextlib.suppress(OSError):
+            file.unlink()
+
+
+def profiler() -> Any:
+    if not torch.autograd.kineto_available():
+        raise RuntimeError("this PyTorch was built without Kineto, which records the GPU's work")
+    # This gives the same trace as torch.profiler, which spends seconds on importing the compiler.
+    if torch.__version__ >= "2.4" and "torch._inductor" not in sys.modules:
+        return torch.autograd.profiler.profile(use_device="cuda", use_kineto=True, record_shapes=True)
+    activity = torch.profiler.ProfilerActivity
+    return torch.profiler.profile(activities=[activity.CPU, activity.CUDA], record_shapes=True)
+
+
+def record_trace(stopwatch: Stopwatch, call: Callable[[], Any], calls: int) -> Trace:
+    if os.environ.get("TEARDOWN_CUPTI") != "1":
+        setattr(sys.modules["torch"], PROFILER_MARK, True)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module=r"torch\.profiler")
+        with profiler() as profile:
+            for _ in range(calls):
+                with torch.profiler.record_function(UNTIMED_LABEL):
+                    # These markers show which stream is the timed one. There are two, as one can be lost.
+                    torch.cuda._sleep(1)
+                    torch.cuda._sleep(1)
+                    stopwatch.make_ready()
+                with torch.profiler.record_function(CALL_LABEL):
+                    stopwatch.output = call()
+                stopwatch.wait_until_idle()
+    stopwatch.output = None
+    try:
+        profile.export_chrome_trace(str(TRACE_DRAFT))
+        text = TRACE_DRAFT.read_bytes().decode(errors="replace")
+    finally:
+        remove_trace_draft()
+    # The profiler leaves a Windows path unescaped, and writes rates that it could not compute as inf or nan.
+    text = re.sub(r'"traceName": *".*"', '"traceName": ""', text)
+    return Trace(json.loads(re.sub(r'(?<=": )-?(inf|nan)\b(?!")', "null", text), strict=False))
+'''
+
+SOURCES["recording"] = r'''"""Times one workload or a pair, and then runs the passes."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import random
+import time
+import uuid
+from typing import Any, Callable
+
+from .basics import attempt, now_ms, say, torch
+from .device import open_device
+from .nvml import Nvml, Telemetry
+from .options import Options
+from .passes import CHECKING_PASSES, EXPLAINING_PASSES, TIMELINE_PASSES, TIMING_PASSES, run_passes
+from .peaks import measure_peaks
+from .profiling import PROFILER_MARK
+from .side import Side
+from .stopwatch import CacheFlush, Stopwatch, medians
+from .switches import SWITCHES
+from .timed_runs import BATCH_SHARE, EMPTY_CALLS, timed_rounds, warm_up
+from .trace import Trace
+from .workload import Workload
+
+# What Nsight Systems and Nsight Compute set for the programs that they start.
+PROFILER_VARIABLES = (
+    "CUDA_INJECTION64_PATH",
+    "NSYS_PROFILING_SESSION_ID",
+    "NV_COMPUTE_PROFILER_PERFWORKS_DIR",
+)
+
+
+def time_sides(sides: list[Side], options: Options, nvml: Nvml) -> tuple[int, Telemetry]:
+    order = random.Random()
+
+    def one_round() -> None:
+        # In random order, so that nothing periodic in the host or the card can favour one side.
+        for side in order.sample(sides, len(sides)):
+            side.run()
+
+    say("Warming up")
+    deadline_ms = now_ms() + options.budget * 1000 * (1 - BATCH_SHARE)
+    warmup_runs = warm_up(one_round, options)
+    say(f"Timing {options.runs} runs" + (" of each, in alternation" if len(sides) > 1 else ""))
+    for side in sides:
+        side.timings, side.compilations = [], 0
+    telemetry = Telemetry(nvml)
+    with contextlib.ExitStack() as afterwards:
+        if options.nsight:
+            torch.cuda.profiler.start()
+            afterwards.callback(torch.cuda.profiler.stop)
+        timed_rounds(one_round, options.runs, deadline_ms, telemetry)
+    return warmup_runs, telemetry
+
+
+def heading(workload: Workload, name: str | None, device: int, nvml: Nvml) -> dict[str, Any]:
+    capability = torch.cuda.get_device_capability(device) if torch.version.cuda else None
+    return {
+        "version": 1,
+        "source": "torch",
+        "measuredAt": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+        "device": {
+            "name": torch.cuda.get_device_name(device),
+            "capability": capability and "{}.{}".format(*capability),
+            "driver": nvml.driver(),
+            "powerLimitW": nvml.power_limit(),
+        },
+        "workload": {
+            "name": name or workload.name,
+            "size": workload.size,
+            "flops": workload.flops,
+            "items": workload.items,
+            "fingerprint": workload.fingerprint,
+            "inputFingerprint": workload.input_fingerprint,
+        },
+    }
+
+
+def note_pair(before: Side, after: Side) -> None:
+    one, other = (side.surroundings.switches if side.surroundings else {} for side in (before, after))
+    outputs = attempt("Comparing the outputs", after.first_output.difference_from, before.first_output)
+    switches = [name for name in SWITCHES if one.get(name) != other.get(name)]
+    shared = {"id": uuid.uuid4().hex, "outputs": outputs, "switches": switches}
+    before.add({"pair": {**shared, "side": "before"}})
+    after.add({"pair": {**shared, "side": "after"}})
+
+
+def time_and_check(sides: list[Side], options: Options, device: int, nvml: Nvml, conditions: Any) -> None:
+    others_before = nvml.other_processes()
+    warmup_runs, telemetry = time_sides(sides, options, nvml)
+    others = [count for count in (others_before, nvml.other_processes()) if count is not None]
+    idle_stopwatch = Stopwatch(device)
+    empty_call = medians([idle_stopwatch.time(lambda: None) for _ in range(EMPTY_CALLS)])
+    for side, name in zip(sides, (options.name, options.versus_name)):
+        side.facts = {
+            **heading(side.workload, name, device, nvml),
+            "warmupRuns": warmup_runs,
+            **side.facts,
+            "samples": dict(zip(("submitMs", "eventMs", "wallMs"), map(list, zip(*side.timings)))),
+            "emptyCall": {"eventMs": empty_call.event_ms, "wallMs": empty_call.wall_ms},
+            "execution": {"recompiles": side.compilations},
+            "conditions": {**conditions, "otherProcesses": max(others, default=None)},
+        }
+    run_passes(TIMING_PASSES, sides)
+    telemetry.read_if_due()
+    for side in sides:
+        side.add({"telemetry": telemetry.series()})
+    run_passes(CHECKING_PASSES, sides)
+    if len(sides) > 1:
+        note_pair(*sides)
+
+
+def add_peaks(sides: list[Side]) -> None:
+    """Both sides of a pair get the same limits. Only operators with known shapes have a use for them."""
+    timelines = [side.facts.get("timeline", {}) for side in sides]
+    operators = [row for it in timelines for row in it.get("operators", []) if row["shapes"]]
+    peaks = attempt("Measuring the card's limits", measure_peaks, operators) if operators else None
+    for side in sides:
+        side.add(peaks)
+
+
+def record(
+    makers: list[Callable[[], Workload]], options: Options, on_timings: Callable[[Any, float, Any], None]
+) -> tuple[list[dict[str, Any]], list[Trace | None]]:
+    """Calls `on_timings` before the passes that may crash or hang: once before the timeline, and once after.
+
+    It gets the measurements so far, the seconds that the next passes may take, and any traces.
+    """
+    # Read first: CUDA looks at the environment once, before a workload could change it.
+    conditions = {
+        "launchBlocking": os.environ.get("CUDA_LAUNCH_BLOCKING", "0") not in ("", "0"),
+        "profiled": options.nsight or any(map(os.environ.get, PROFILER_VARIABLES)),
+        "cache": options.cache,
+    }
+    device = open_device(options.device)
+    conditions["afterProfiler"] = getattr(torch, PROFILER_MARK, None)
+    with torch.cuda.device(device), contextlib.closing(Nvml(device)) as nvml:
+        say(f"Preparing the workload on {torch.cuda.get_device_name(device)}")
+        torch.cuda.synchronize()  # Creates the context, which is neither set-up nor the first call.
+        flush = CacheFlush(device) if options.cache == "cold" else None
+        sides = [Side(make, options, device, flush, len(makers) > 1) for make in makers]
+        time_and_check(sides, options, device, nvml, conditions)
+
+        usual = [medians(side.timings) for side in sides]
+        patience = max(10, options.budget) + sum(100 * it.submit_ms + 10 * it.wall_ms for it in usual) / 1000
+        on_timings([side.measurement() for side in sides], patience, [])
+        run_passes(EXPLAINING_PASSES, sides)
+        traces = [side.trace for side in sides]
+        if any("timeline" in side.facts for side in sides):
+            on_timings([side.measurement() for side in sides], patience, traces)
+            run_passes(TIMELINE_PASSES, sides)
+            add_peaks(sides)
+        return [side.measurement() for side in sides], traces
+'''
+
+SOURCES["result_parts"] = r'''"""Takes a call's result apart into the numbers that a cure may round, and the labels that must stay equal.
+
+Any object is read through Python's own protocol for copying it, so no kind of container needs a rule of its
+own. A part that cannot be read, such as a generator, is noted, and the result then never counts as equal.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import inspect
+import sys
+import types
+from typing import Any, Iterable
+
+from .basics import torch
 
 # A result with more parts than this probably refers to the whole program, and is not read to its end.
 MOST_PARTS = 10**6
@@ -407,2811 +3406,25 @@ class ResultParts:
         self.labels.append("numbers")
         self.numbers.append(tensor)
         self.has_data = True
-
-
-# ---- fingerprints.py
-# Digests of code and inputs, which tell whether two measurements did the same work.
-
-def sha256_of_text(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
-
-
-def on_host(tensor: Any) -> Any:
-    return torch.empty(tensor.shape, dtype=tensor.dtype, device="cpu").copy_(tensor.detach())
-
-
-def bytes_of(host_tensor: Any) -> Any:
-    """The tensor's own memory: NumPy may be absent, and does not know bfloat16."""
-    length = host_tensor.numel() * host_tensor.element_size()
-    return (ctypes.c_char * length).from_address(host_tensor.data_ptr()) if length else b""
-
-
-def add_to_digest(digest: Any, shape: Sequence[int], host_tensor: Any) -> None:
-    digest.update(f"{host_tensor.dtype}{list(shape)}".encode())
-    digest.update(bytes_of(host_tensor))
-
-
-def input_fingerprint(call: Callable[[], Any]) -> str | None:
-    """Covers `call.inputs`, or else the tensors and modules that `call` refers to."""
-    whole_up_to_bytes, excerpt_length = 2**31, 2**18
-    found = walk(getattr(call, "inputs", call), contents_and_captures)
-    tensors = list({id(each): each for each in found if torch.is_tensor(each)}.values())
-    digest = hashlib.sha256()
-    try:
-        whole = sum(each.numel() * each.element_size() for each in tensors) <= whole_up_to_bytes
-        for each in tensors:
-            add_to_digest(
-                digest, each.shape, on_host(each if whole else each.detach().flatten()[:excerpt_length])
-            )
-    except (RuntimeError, TypeError, ValueError):  # Sparse, quantized and lazy tensors have no plain bytes.
-        return None
-    return digest.hexdigest() if tensors else None
-
-
-# ---- workload.py
-# The function to time, with what is known about it.
-
-@dataclass
-class Workload:
-    call: Callable[[], Any]
-    name: str
-    # Entered around the whole measurement, so that entering it is not timed. A user's code sets its own.
-    grad_mode: Callable[[], Any] = contextlib.nullcontext
-    size: int | None = None
-    flops: float | None = None
-    items: float | None = None
-    fingerprint: str | None = None
-    input_fingerprint: str | None = None
-    phases: dict[str, float] = field(default_factory=dict)
-    # The user's own modules. The other side of a pair may have different ones of the same names.
-    modules: dict[str, Any] = field(default_factory=dict)
-
-
-def callable_workload(call: Callable[[], Any], name: str, **facts: Any) -> Workload:
-    def declared(attribute: str) -> float | None:
-        value = getattr(call, attribute, None)
-        return value if isinstance(value, (int, float)) and 0 < value < math.inf else None
-
-    torch.cuda.synchronize()
-    flops, items = declared("flops"), declared("items")
-    return Workload(call, name, flops=flops, items=items, input_fingerprint=input_fingerprint(call), **facts)
-
-
-def run_hook(call: Callable[[], Any]) -> None:
-    """Runs the user's untimed `call.before_each_run`, if there is one."""
-    getattr(call, "before_each_run", lambda: None)()
-
-
-# ---- survey.py
-# Follows two calls operator by operator, to learn which cures can apply to them.
-
-Trait = Literal[
-    "operators",  # It runs some of PyTorch's operators.
-    "repeats-itself",  # Two calls gave the same operators the same inputs.
-    "draws",  # It draws random numbers.
-    "returns-tensors",
-    "returns-fp32",  # Some tensor in its result is in fp32.
-    "returns-one-tensor",  # The result is a tensor, and no container.
-    "cpu-tensors",
-    "autograd",
-    "trains",
-    "fp32-products",
-    "fp32-other",  # Convolutions, attention or recurrent layers run in fp32.
-    "channels-first",
-    "has-model",
-    "several-models",
-    "wrapped-forward",
-    "forwards-return-one-tensor",  # So is the result of each model's forward.
-]
-
-# Under inference_mode, an operator such as tensordot is seen whole, and not as the products that it runs.
-PRODUCTS = re.compile(
-    r"(.*_)?(add|b|addb|baddb)?mm(_.*)?|.*(matmul|einsum|transformer|multi_head).*|linear|bilinear|_trilinear"
-    r"|tensordot|inner|linalg_multi_dot|(linalg_)?matrix_(power|exp)|cdist|_euclidean_dist|cov|corrcoef"
-)
-OTHER_HEAVY_WORK = re.compile(r"conv(olution|\dd|_transpose)|attention|rnn|lstm|gru")
-# Half-precision models keep a few tiny products in fp32, such as those of a rotary embedding.
-LEAST_FP32_SHARE = 0.01
-
-
-def is_in_backward_pass() -> bool:
-    """Always False in PyTorch 1.13, which lacks the function."""
-    return getattr(torch._C, "_current_graph_task_id", lambda: -1)() >= 0
-
-
-class OperatorLog:
-    """What the operators of one call were given."""
-
-    def __init__(self) -> None:
-        self.steps: list[Any] = []
-        self.made_here: set[int] = set()
-        self.heavy_values: collections.Counter[Trait | None] = collections.Counter()
-        self.traits: set[Trait] = set()
-
-    def note(self, name: str, arguments: Any, result: Any) -> None:
-        tensors = tensors_in(arguments)
-        numbers = [it for it in walk(arguments, contents) if isinstance(it, (int, float))]
-        from_outside = [it.data_ptr() for it in tensors if it.data_ptr() not in self.made_here]
-        self.steps.append((name, repr(numbers), from_outside))
-        self.made_here.update(it.data_ptr() for it in tensors_in(result))
-        if any(not it.is_cuda for it in tensors):
-            self.traits.add("cpu-tensors")
-        if torch.is_grad_enabled() and any(it.requires_grad for it in tensors):
-            self.traits.add("autograd")
-        if "backward" in name or is_in_backward_pass():
-            self.traits.add("trains")
-        is_product = PRODUCTS.fullmatch(name)
-        if tensors and (is_product or OTHER_HEAVY_WORK.search(name)):
-            fp32 = "fp32-products" if is_product else "fp32-other"
-            kind = fp32 if tensors[0].dtype == torch.float32 else None
-            self.heavy_values[kind] += sum(it.numel() for it in tensors)
-        is_2d_convolution = name.startswith("conv") and tensors[0].dim() == 4
-        if is_2d_convolution and not tensors[1].is_contiguous(memory_format=torch.channels_last):
-            self.traits.add("channels-first")
-
-    def follow(self, call: Callable[[], Any]) -> Any:
-        note = self.note
-
-        class Mode(importlib.import_module("torch.utils._python_dispatch").TorchDispatchMode):
-            def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-                result = func(*args, **(kwargs or {}))
-                note(func.__name__.split(".")[0], [args, kwargs], result)
-                return result
-
-        with Mode():
-            return call()
-
-
-def random_state() -> list[list[int]]:
-    return [torch.get_rng_state().tolist(), torch.cuda.get_rng_state().tolist()]
-
-
-def note_forward_results(model: Any, are_tensors: list[bool]) -> None:
-    """Makes each forward of the model note whether it returns one tensor."""
-    forward = model.forward
-
-    def noted(*args: Any, **kwargs: Any) -> Any:
-        result = forward(*args, **kwargs)
-        are_tensors.append(torch.is_tensor(result))
-        return result
-
-    model.forward = noted
-
-
-def survey(call: Callable[[], Any]) -> list[Trait]:
-    logs, state, output, models = [OperatorLog(), OperatorLog()], random_state(), None, models_of(call)
-    is_wrapped = not all(inspect.ismethod(it.forward) for it in models)  # As by torch.compile(model).
-    are_tensors: list[bool] = []
-    for model in [] if is_wrapped else models:
-        note_forward_results(model, are_tensors)
-    for log in logs:
-        run_hook(call)
-        output = log.follow(call)
-    values = logs[1].heavy_values
-    least_values = LEAST_FP32_SHARE * sum(values.values())
-    found: dict[Trait, Any] = {
-        "fp32-products": values["fp32-products"] > least_values,
-        "fp32-other": values["fp32-other"] > least_values,
-        "operators": logs[1].steps,
-        "repeats-itself": logs[0].steps == logs[1].steps,
-        "draws": state != random_state(),
-        "returns-tensors": ResultParts(output).tensors,
-        "returns-fp32": any(it.dtype == torch.float32 for it in tensors_in(output)),
-        "returns-one-tensor": torch.is_tensor(output),
-        "has-model": models,
-        "wrapped-forward": is_wrapped,
-        "several-models": len(models) > 1,
-        "forwards-return-one-tensor": are_tensors and all(are_tensors),
-    }
-    logs[1].traits.update(trait for trait in found if found[trait])
-    return list(logs[1].traits)
-
-
-# ---- patient.py
-# What is known of the code before a cure is tried, in the terms that the cures' rules ask for.
-
-# A graph is tried once the GPU idles for this share of a call.
-SOME_IDLE_SHARE = 0.05
-# From this share on, launches set the pace, and the cures for them are tried first.
-MUCH_IDLE_SHARE = 0.3
-# A longer pause between two launches, or a slower launch, is the user's own CPU work and not PyTorch's.
-PAUSE_US, SLOWEST_LAUNCH_MS = 500, 0.1
-
-
-@dataclass
-class Patient:
-    facts: dict[str, Any]
-    # From survey(), or None where that failed.
-    traits: Sequence[Trait] | None
-    # The cures that have run so far and kept the output.
-    sound: set[str] = field(default_factory=set)
-
-    def fact(self, group: str, key: str) -> Any:
-        return self.facts.get(group, {}).get(key)
-
-    def has(self, trait: Trait) -> bool:
-        return trait in (self.traits or ())
-
-    def lacks(self, *traits: Trait) -> bool:
-        return self.traits is not None and not any(map(self.has, traits))
-
-    def usual(self, clock: str) -> float:
-        return usual_ms(self.facts, clock)
-
-    @property
-    def call_ms(self) -> float:
-        return self.usual("wallMs" if misses_work(self.facts) else "eventMs")
-
-    @property
-    def busy_ms(self) -> float:
-        if self.fact("samples", "gpuMs"):
-            return self.usual("gpuMs")
-        return self.fact("timeline", "busyUs") / 1000 if "timeline" in self.facts else self.call_ms
-
-    def idles(self, share: float) -> bool:
-        """Whether the GPU waits this share of the call for launches."""
-        # In a loop, a launch that is much shorter than the GPU's work overlaps the call before it.
-        is_launch_brief = self.usual("submitMs") < self.busy_ms / 2
-        return not is_launch_brief and self.call_ms - self.busy_ms - self.cpu_work_ms > share * self.call_ms
-
-    @property
-    def cpu_work_ms(self) -> float:
-        """The long pauses in which the CPU neither launches nor waits."""
-        timeline = self.facts.get("timeline")
-        if not timeline:
-            return 0
-        rows = [zip(timeline[it]["startUs"], timeline[it]["durationUs"]) for it in ("launches", "waits")]
-        pauses_us = reached = 0
-        for start, length in sorted([*rows[0], *rows[1], (timeline["returnUs"], 0)]):
-            pauses_us += start - reached if start - reached > PAUSE_US else 0
-            reached = max(reached, start + length)
-        return min(pauses_us / 1000, self.usual("submitMs"))
-
-    @property
-    def only_launches(self) -> bool:
-        """Whether a replayed graph would do all that the call does."""
-        if "timeline" not in self.facts or self.has("cpu-tensors") or misses_work(self.facts):
-            return False
-        launching_ms = SLOWEST_LAUNCH_MS * (self.fact("kernels", "count") + 1)
-        return self.cpu_work_ms <= SOME_IDLE_SHARE * self.busy_ms and self.usual("submitMs") <= launching_ms
-
-    def loses_cpu_work(self, cured_submit_ms: float) -> bool:
-        """The compiler may drop CPU work on constants, such as tokenising, that real input would need."""
-        return self.cpu_work_ms > max(2 * cured_submit_ms, MUCH_IDLE_SHARE * self.call_ms)
-
-    @property
-    def trains(self) -> bool:
-        return self.has("trains") or bool(self.fact("autograd", "backward"))
-
-    @property
-    def has_result(self) -> bool:
-        """Whether the result depends on the GPU's work: it holds tensors, or the call read values back."""
-        reads_back = any(it.get("call") != "synchronize" for it in self.facts.get("syncs", []))
-        return reads_back or not self.lacks("returns-tensors")
-
-    @property
-    def is_before_ampere(self) -> bool:
-        return float(self.fact("device", "capability") or 8) < 8
-
-
-# ---- cure_lines.py
-# Builds the longer cures' lines. This very text is run in a trial, and printed for the user to paste.
-#
-# The text must be right in a real program, where inputs change and results are kept. It must not define a name
-# that such a program is likely to use, and it may use only the public interfaces of PyTorch.
-
-# The cache of casts would keep old weights after an update.
-AUTOCAST = 'torch.autocast("cuda", torch.{dtype}, cache_enabled=False)'
-# cuDNN's recurrent layers return fp16 even under bf16.
-WIDENED = "y.float() if torch.is_tensor(y) and y.dtype in (torch.bfloat16, torch.float16) else y"
-
-WIDENING_HELPER = dedent(f"""\
-    def to_fp32(y):
-        if isinstance(y, dict):
-            for key in y:
-                y[key] = to_fp32(y[key])
-        elif isinstance(y, (list, tuple)):
-            y = getattr(y, "_make", type(y))([to_fp32(item) for item in y])
-        return {WIDENED}""")
-
-# A default argument keeps the old function, so the lines take no name and do no harm if they run twice.
-ROUNDED_CALL = dedent(f"""\
-    def call(*args, plain=call, **kwargs):
-        with {AUTOCAST}:
-            return %s""")
-
-REPLAYED_CALL = dedent("""\
-    def call(*args, replay=torch.compile(call, {arguments}), **kwargs):
-        return {copied}  # The next replay overwrites its result.""")
-
-# The wrapper keeps the forward's name and signature, by which pickle and transformers know it.
-ROUNDED_FORWARD = dedent(f"""\
-    def in_{{name}}(forward):
-        @functools.wraps(forward)
-        def rounded(*args, **kwargs):
-            with {AUTOCAST}:
-                y = forward(*args, **kwargs)
-            return %s
-        return rounded""")
-
-
-def with_imports(lines: list[str]) -> list[str]:
-    needed = [name for name in ("copy", "functools") if any(f"{name}." in line for line in lines)]
-    return [*(f"import {name}" for name in needed), *lines]
-
-
-def on_each_model(line: str, it: Patient) -> list[str]:
-    if it.has("several-models"):
-        return ["for each_model in models:  # Your networks.", "    " + line.replace("model", "each_model")]
-    return [line]
-
-
-def on_forward(wrapper: str, it: Patient) -> list[str]:
-    """Binds the wrapped forward as a method, so that a deep copy of the model runs on its own weights."""
-    as_method = f"{wrapper % 'model.forward.__func__'}.__get__(model)"
-    wrapped = wrapper % "model.forward" if it.has("wrapped-forward") else as_method
-    return on_each_model(f"model.forward = {wrapped}", it)
-
-
-def autocast_lines(name: str, dtype: str, it: Patient) -> list[str]:
-    """The result is widened again, so that the code after it gets the type that it got before."""
-
-    def fill(*templates: str) -> list[str]:
-        return "\n".join(templates).format(name=name, dtype=dtype).splitlines()
-
-    if it.trains:  # Autocast must not reach the backward pass, so only the forward pass is wrapped.
-        is_simple = it.has("forwards-return-one-tensor")
-        helpers = (
-            [ROUNDED_FORWARD % WIDENED] if is_simple else [WIDENING_HELPER, ROUNDED_FORWARD % "to_fp32(y)"]
-        )
-        return [*fill(*helpers), *on_forward(f"in_{name}(%s)", it)]
-    if it.lacks("returns-fp32"):
-        return fill(f"call = {AUTOCAST}(call)")
-    if it.has("returns-one-tensor"):
-        return fill(ROUNDED_CALL % "plain(*args, **kwargs).float()")
-    return fill(WIDENING_HELPER, ROUNDED_CALL % "to_fp32(plain(*args, **kwargs))")
-
-
-# Without fallback_random the compiler draws other random numbers, and the outputs cannot be compared.
-def compile_lines(it: Patient) -> list[str]:
-    options = ', options={"fallback_random": True}' if it.has("draws") else ""
-    # In training only the forward is compiled, since an optimizer would compile anew for each learning rate.
-    return (
-        on_forward(f"torch.compile(%s{options})", it)
-        if it.trains
-        else [f"call = torch.compile(call{options})"]
-    )
-
-
-def replaying_lines(arguments: str, it: Patient) -> list[str]:
-    copying = "%s.clone()" if it.has("returns-one-tensor") else "copy.deepcopy(%s)"
-    return REPLAYED_CALL.format(arguments=arguments, copied=copying % "replay(*args, **kwargs)").splitlines()
-
-
-def reduce_overhead_lines(it: Patient) -> list[str]:
-    seeded = 'options={"triton.cudagraphs": True, "fallback_random": True}'
-    return replaying_lines(seeded if it.has("draws") else 'mode="reduce-overhead"', it)
-
-
-def graph_lines(it: Patient) -> list[str]:
-    return replaying_lines('backend="cudagraphs"', it)
-
-
-# ---- cures.py
-# The cures that --tune tries. Each is one record in CURES.
-
-ALREADY = "the code does this already"
-NO_FP32 = "no heavy work that it speeds up is in fp32"
-OLD_CARD = "it needs an Ampere card or newer"
-NO_CONVOLUTION = "no 2D convolution runs in the default layout"
-NO_MODULE = "the function refers to no nn.Module"
-TRAINS = "it would break a training step"
-NO_RESULT = "the call returns no result, so lost work would go unnoticed"
-NO_FORWARD = f"in training it goes round a forward pass, and {NO_MODULE}"
-# These reasons, like NO_FP32, only say that little is to be gained, so --cures overrules them.
-GPU_BOUND, COVERED = "launches do not set the pace", "a related cure ran in its place"
-
-
-@dataclass(frozen=True)
-class Cure:
-    title: str
-    # Two cures combine unless they change the same thing.
-    changes: set[Literal["layout", "precision", "launches", "kernels", "autograd"]]
-    # The reasons to skip it, and whether each holds. The first that holds is reported.
-    against: Callable[[Patient], dict[str, Any]]
-    lines: Callable[[Patient], list[str]]
-
-
-def against_graph(it: Patient) -> dict[str, Any]:
-    repeats_itself = it.has("repeats-itself") and it.fact("output", "check") == "matches"
-    return {
-        ALREADY: it.fact("execution", "graphed"),
-        TRAINS: it.trains,
-        "the call waits for the GPU, which a graph cannot hold": it.facts.get("syncs"),
-        NO_RESULT: not it.has_result,
-        "the calls may differ from each other, and a graph would repeat one": not repeats_itself,
-        GPU_BOUND: not it.idles(SOME_IDLE_SHARE),
-        "a graph could win by leaving out the CPU's work": not it.only_launches,
-    }
-
-
-def against_compiling(it: Patient, done: Literal["compiled", "graphed"]) -> dict[str, Any]:
-    # The compiler deletes work whose result nothing uses, which would look like a great speed-up.
-    return {
-        ALREADY: it.fact("execution", done),
-        "the call runs none of PyTorch's operators": it.lacks("operators"),
-        NO_RESULT: not (it.has_result or it.trains),
-        NO_FORWARD: it.trains and it.lacks("has-model"),
-    }
-
-
-# In the order in which their lines are joined: a later cure wraps an earlier one.
-CURES = {
-    "channels-last": Cure(
-        "channels_last",
-        changes={"layout"},
-        against=lambda it: {NO_CONVOLUTION: it.lacks("channels-first"), NO_MODULE: it.lacks("has-model")},
-        lines=lambda it: on_each_model("model.to(memory_format=torch.channels_last)", it),
-    ),
-    "tf32": Cure(
-        "TF32",
-        changes={"precision"},
-        against=lambda it: {
-            NO_FP32: it.lacks("fp32-products"),
-            OLD_CARD: it.is_before_ampere,
-            ALREADY: it.fact("software", "tf32Matmul"),
-        },
-        lines=lambda _: ['torch.set_float32_matmul_precision("high")  # For the whole process.'],
-    ),
-    "graph": Cure("CUDA graph", changes={"launches"}, against=against_graph, lines=graph_lines),
-    "reduce-overhead": Cure(
-        "reduce-overhead",
-        changes={"kernels", "launches"},
-        against=lambda it: {
-            "in training, its graphs would overwrite gradients that are being accumulated": it.trains,
-            **against_compiling(it, "graphed"),
-            GPU_BOUND: not it.idles(MUCH_IDLE_SHARE),
-        },
-        lines=reduce_overhead_lines,
-    ),
-    "compile": Cure(
-        "torch.compile",
-        changes={"kernels"},
-        against=lambda it: {**against_compiling(it, "compiled"), COVERED: "reduce-overhead" in it.sound},
-        lines=compile_lines,
-    ),
-    "bf16": Cure(
-        "autocast bf16",
-        changes={"precision"},
-        against=lambda it: {
-            NO_FP32: it.lacks("fp32-products", "fp32-other"),
-            OLD_CARD: it.is_before_ampere,
-            NO_FORWARD: it.trains and it.lacks("has-model"),
-        },
-        lines=lambda it: autocast_lines("bf16", "bfloat16", it),
-    ),
-    "fp16": Cure(
-        "autocast fp16",
-        changes={"precision"},
-        against=lambda it: {
-            NO_FP32: it.lacks("fp32-products", "fp32-other"),
-            "training in fp16 needs a GradScaler": it.trains,
-            COVERED: "bf16" in it.sound,
-        },
-        lines=lambda it: autocast_lines("fp16", "float16", it),
-    ),
-    "no-grad": Cure(
-        "no_grad",
-        changes={"autograd"},
-        against=lambda it: {TRAINS: it.trains, ALREADY: it.lacks("autograd")},
-        lines=lambda _: ["call = torch.no_grad()(call)  # Inference only."],
-    ),
-}
-
-
-def reason_to_skip(name: str, patient: Patient, was_asked_for: bool) -> str | None:
-    overruled = (GPU_BOUND, COVERED, NO_FP32) if was_asked_for else ()
-    reasons = CURES[name].against(patient)
-    return next((reason for reason in reasons if reasons[reason] and reason not in overruled), None)
-
-
-def in_order_of_promise(names: Sequence[str], patient: Patient) -> list[str]:
-    """Cures that need no compiler come first, and among them those that aim at the bottleneck."""
-    target = "launches" if patient.idles(MUCH_IDLE_SHARE) else "precision"
-    return sorted(
-        (name for name in CURES if name in names),
-        key=lambda name: ("kernels" in CURES[name].changes, target not in CURES[name].changes),
-    )
-
-
-def lines_of(names: Sequence[str], patient: Patient) -> list[str]:
-    if set(names) == {"graph", "compile"}:  # PyTorch has the two together as one mode.
-        names = ["reduce-overhead"]
-    # PyTorch replays no graph while an earlier result still waits for its backward pass.
-    if any("launches" in CURES[name].changes for name in names) and not patient.lacks("autograd"):
-        names = [*names, "no-grad"]
-    return with_imports([line for name in CURES if name in names for line in CURES[name].lines(patient)])
-
-
-# ---- files.py
-# Writes files whole or not at all, and never over a file of another kind.
-
-# A lock is held for a few copies and renames, so one that lasts this long was left by a killed process.
-LOCK_PATIENCE_SECONDS = 5
-
-
-@contextlib.contextmanager
-def writing_to(path: Path) -> Iterator[None]:
-    """Explains a failure as one to write `path`."""
-    try:
-        yield
-    except OSError as error:
-        raise ProbeError(f"Cannot write {path}: {error.strerror}.") from None
-
-
-def refuse_irregular_file(path: Path) -> None:
-    if path.exists() and not path.is_file():
-        raise ProbeError(f"Cannot write {path}: it is not a regular file.")
-
-
-@contextlib.contextmanager
-def drafted(path: Path, content: bytes) -> Iterator[Path]:
-    """Gives a hidden file beside `path`, which a rename puts in place whole."""
-    draft = path.parent / f".gpu-timing-{uuid.uuid4().hex}.tmp"
-    try:
-        with writing_to(path):
-            refuse_irregular_file(path)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with draft.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-        yield draft
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    with drafted(path, content) as draft, writing_to(path):
-        draft.replace(path)
-
-
-@contextlib.contextmanager
-def folder_lock(path: Path) -> Iterator[None]:
-    """Lets one command at a time replace files beside `path`. system/folder-lock.ts takes the same lock."""
-    lock = path.parent / ".gpu-timing.lock"
-    deadline = time.monotonic() + LOCK_PATIENCE_SECONDS
-    with writing_to(path):
-        while time.monotonic() < deadline:
-            try:
-                lock.mkdir()
-                break
-            except FileExistsError:
-                time.sleep(0.02)
-    try:
-        yield
-    finally:
-        with contextlib.suppress(OSError):
-            lock.rmdir()
-
-
-def tagged(path: str | os.PathLike[str], tag: object) -> str:
-    """NAME.json as NAME.TAG.json."""
-    file = Path(path)
-    ending = "".join(file.suffixes[-2:] if file.suffix == ".gz" else file.suffixes[-1:])
-    return str(file.with_name(f"{file.name[: len(file.name) - len(ending)]}.{tag}{ending}"))
-
-
-def kind_of(content: bytes) -> str | None:
-    with contextlib.suppress(OSError, EOFError):
-        content = gzip.decompress(content)
-    with contextlib.suppress(ValueError, TypeError, RecursionError):
-        if {"version", "samples", "workload"} <= set(json.loads(content)):
-            return "a measurement"
-    if re.match(rb'\s*{\s*"version": 1,\s*"source":', content):  # Ours, though damaged.
-        return "a measurement"
-    return "a trace" if re.match(rb'\s*{.*"traceEvents"\s*:', content[:100_000], re.DOTALL) else None
-
-
-def check_target(path: Path, kind: str) -> None:
-    with drafted(path, b""):  # A bad path fails before the work, and not after it.
-        pass
-    if path.exists() and path.stat().st_size and kind_of(path.read_bytes()) != kind:
-        raise ProbeError(f"{path} exists and is not {kind}, so it is not replaced. Choose another name.")
-
-
-# ---- history.py
-# Keeps in out/history/ what a recording replaces or outdates, by the rules of system/history.ts.
-
-DATED_NAME = re.compile(r"\d{4}-\d\d-\d\dT\d\d-\d\d-\d\dZ")
-# How often to copy files that change while they are being copied.
-MOST_COPY_ATTEMPTS = 5
-
-
-def find_twin(folder: Path, original: Path, content: bytes) -> Path | None:
-    """A dated copy with this content. The original itself does not count: it is about to be replaced."""
-    for path in folder.glob("*"):
-        with contextlib.suppress(FileNotFoundError):
-            is_copy = DATED_NAME.match(path.name) and path.is_file() and not path.is_symlink()
-            if not is_copy or (original.exists() and path.samefile(original)):
-                continue
-            if path.stat().st_size == len(content) and path.read_bytes() == content:
-                return path
-    return None
-
-
-def reserve_dated_path(folder: Path, name: str, seconds: float) -> Path:
-    """Creates an empty DATE.NAME, which no other command can then take. The glob NAME.* never matches it."""
-    date = time.strftime("%Y-%m-%dT%H-%M-%SZ", time.gmtime(seconds))
-    folder.mkdir(parents=True, exist_ok=True)
-    path, numbers = folder / f"{date}.{name}", itertools.count(2)
-    while True:
-        try:
-            path.touch(exist_ok=False)
-            return path
-        except FileExistsError:
-            path = folder / f"{date}-{next(numbers)}.{name}"
-
-
-def copy_into(folder: Path, original: Path, content: bytes, seconds: float) -> Path:
-    """Writes a dated copy, unless `folder` has that content already."""
-    with writing_to(folder):
-        twin = find_twin(folder, original, content)
-        if twin:
-            return twin
-        copy = reserve_dated_path(folder, original.name, seconds)
-    try:
-        write_atomically(copy, content)
-    except BaseException:
-        copy.unlink(missing_ok=True)
-        raise
-    return copy
-
-
-def file_version(path: Path) -> tuple[int, int, int] | None:
-    """A value that changes whenever the file does."""
-    try:
-        stats = path.stat()
-    except FileNotFoundError:
-        return None
-    return stats.st_ino, stats.st_size, stats.st_mtime_ns
-
-
-def keep_copy(path: Path, history: Path, is_own: Callable[[Path, bytes], bool]) -> None:
-    if not path.exists():
-        return
-    refuse_irregular_file(path)
-    try:
-        content = path.read_bytes()
-        if content and not is_own(path, content):
-            say(f"The earlier {path} is kept as {copy_into(history, path, content, path.stat().st_mtime)}")
-    except (OSError, ProbeError) as error:
-        raise ProbeError(f"The earlier {path} stays, since no copy of it could be kept. {error}") from None
-
-
-def keep_copies(paths: list[Path], history: Path, is_own: Callable[[Path, bytes], bool]) -> None:
-    """Call this last before `paths` are replaced or removed. It raises if a copy cannot be kept.
-
-    An editor takes no lock, so a file that changes in the meantime is copied again.
-    """
-    pending = paths
-    versions: dict[Path, object] = {}
-    for _ in range(MOST_COPY_ATTEMPTS):
-        for path in pending:
-            versions[path] = file_version(path)
-            keep_copy(path, history, is_own)
-        pending = [path for path in paths if file_version(path) != versions[path]]
-        if not pending:
-            return
-    raise ProbeError(f"Another program keeps writing {', '.join(map(str, pending))}, so nothing is replaced.")
-
-
-def earlier_tags(output: Path, recording_id: str | None) -> list[str]:
-    """The tags of what another pair or sweep has left under this name: versus, SIZE or SIZE.versus."""
-    start, end = map(re.escape, Path(tagged(output, "\0")).name.split("\0"))
-    tags = []
-    for path in sorted(output.parent.glob("*")):
-        match = re.fullmatch(rf"{start}(versus|(\d+(?:\.\d+)?)(?:\.versus)?){end}", path.name)
-        if not match:
-            continue
-        with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            held = json.loads(path.read_bytes())
-            if (
-                "samples" in held
-                and (recording_id is None or held.get("recordingId") != recording_id)
-                and (not match[2] or float(match[2]) == held["workload"]["size"])
-                and (not match[1].endswith("versus") or held["pair"]["side"] == "after")
-            ):
-                tags.append(match[1])
-    return tags
-
-
-def earlier_traces(trace: Path, tags: list[str]) -> list[Path]:
-    """The traces that go with those measurements. Any other NAME.1.json may be the user's own file."""
-    paths = [Path(tagged(trace, tag)) for tag in dict.fromkeys(["versus", *tags])]
-    return [it for it in paths if it.is_file() and kind_of(it.read_bytes()) == "a trace"]
-
-
-# ---- destination.py
-# The files of one recording. An error in saving them is raised only after the result has been printed.
-
-class Destination:
-    def __init__(
-        self, output: Any, trace: Any, sides: int, recording_id: str | None = None, size: int | None = None
-    ) -> None:
-        """`size` is given for one size of a sweep, whose files are NAME.SIZE.json."""
-
-        def for_each_side(name: Any) -> list[Path]:
-            if not name:
-                return []
-            path = name if size is None else tagged(name, size)
-            return [Path(path), Path(tagged(path, "versus"))][:sides]
-
-        self.outputs, self.traces = for_each_side(output), for_each_side(trace)
-        if {it.resolve() for it in self.outputs} & {it.resolve() for it in self.traces}:
-            raise ProbeError("The trace and the measurement need different files.")
-        for paths, kind in ((self.outputs, "a measurement"), (self.traces, "a trace")):
-            for path in paths:
-                check_target(path, kind)
-        tags = earlier_tags(Path(output), recording_id) if output else []
-        self.outdated = [Path(tagged(output, tag)) for tag in tags]
-        self.outdated += earlier_traces(Path(trace), tags) if trace else []
-        self.recording_id, self.history = recording_id, Path("out", "history").absolute()
-        # What this run last wrote at each path. While a file holds just that, it is ours to replace.
-        self.written: dict[Path, bytes] = {}
-        self.spares: dict[Path, tuple[Path, bytes]] = {}
-        self.rescues: dict[Path, str] = {}
-        self.failure: str | None = None
-
-    def save_measurements(self, measurements: list[dict[str, Any]]) -> None:
-        def laid_out(measurement: dict[str, Any]) -> bytes:
-            fields = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in measurement.items())
-            return f"{{\n{fields}\n}}\n".encode()
-
-        stamp = {"recordingId": self.recording_id} if self.recording_id else {}
-        self.save({path: laid_out({**it, **stamp}) for path, it in zip(self.outputs, measurements)})
-
-    def save_trace(self, path: Path, trace: bytes) -> None:
-        self.save({path: gzip.compress(trace) if path.suffix == ".gz" else trace})
-
-    def save(self, files: dict[Path, bytes]) -> None:
-        if files and self.failure is None:
-            try:
-                self.replace(files)
-                return
-            except (OSError, ProbeError) as error:
-                self.failure = str(error)
-        for path, content in files.items():
-            self.rescues[path] = self.rescue(path, content)
-
-    def replace(self, files: dict[Path, bytes]) -> None:
-        def is_own(path: Path, content: bytes) -> bool:
-            return content in (self.written.get(path), files.get(path))
-
-        retired = [it for it in self.outdated if it not in files]
-        with contextlib.ExitStack() as stack:
-            drafts = {path: stack.enter_context(drafted(path, content)) for path, content in files.items()}
-            stack.enter_context(folder_lock(next(iter(files))))
-            keep_copies([*files, *retired], self.history, is_own)
-            for path, draft in drafts.items():
-                with writing_to(path):
-                    draft.replace(path)
-                self.written[path] = files[path]
-            for path in retired:
-                path.unlink(missing_ok=True)
-                say(f"Moved {path} away: it belongs to an earlier recording.")
-        self.outdated = []
-
-    def rescue(self, path: Path, content: bytes) -> str:
-        """Saves a new file that cannot take its place, and says what became of it."""
-        with contextlib.suppress(OSError, ProbeError, KeyError):
-            # A tuning saves after each trial, and each save takes the place of its own last one.
-            spare, last_content = self.spares[path]
-            if spare.read_bytes() == last_content:
-                write_atomically(spare, content)
-                self.spares[path] = spare, content
-                return f"The new {path.name} is saved as {spare}"
-        for folder in (self.history, path.parent):
-            with contextlib.suppress(ProbeError):
-                spare = copy_into(folder, path, content, time.time())
-                self.spares[path] = spare, content
-                return f"The new {path.name} is saved as {spare}"
-        return f"The new {path.name} could not be saved."
-
-    def copy_to_history(self) -> None:
-        """Call this once the measurements are final, so that no other program can take their only copy."""
-        for path, content in self.written.items():
-            try:
-                if path in self.outputs and not self.failure:
-                    copy_into(self.history, path, content, time.time())
-            except ProbeError as error:
-                say(f"Warning: no dated copy was kept. {error}")
-
-    def failure_text(self) -> str:
-        return "\n".join([str(self.failure), *self.rescues.values()])
-
-    def raise_failure(self) -> None:
-        if self.failure:
-            raise ProbeError(self.failure_text())
-
-
-# ---- long_numbers.py
-# A long number may be a phone, a card or an account. formats/long-numbers.ts has the same rules.
-
-MIN_DIGITS = 9
-# A size is a power of two times a factor below this, or one less than that, as a mask or a limit is.
-MAX_SIZE_FACTOR = 1024
-MIN_SIZE_UNIT = 2**16
-# Constants that kernels spell out, such as those of GELU and of common hashes.
-CONSTANTS = (
-    *(math.pi, math.tau, math.pi / 2, math.e, math.log(2), math.log(10), math.log2(math.e), 2**0.5, 0.5**0.5),
-    *(math.sqrt(factor / math.pi) for factor in (2, 1 / 2, 4)),
-    *(math.log(math.tau), math.log(math.tau) / 2, 1_000_000_007, 0x9E3779B9, 0x9E3779B1, 0xDEADBEEF),
-)
-# Spellings of one constant differ in how they round its last digits.
-COMPARED_DIGITS = 14
-# Python refuses to convert numbers of thousands of digits.
-MAX_LITERAL_LENGTH = 400
-
-
-def significant_digits(decimal: str) -> str:
-    return decimal.replace(".", "").strip("0")
-
-
-def is_size(value: int) -> bool:
-    unit = value & -value
-    return unit >= MIN_SIZE_UNIT and value // unit < MAX_SIZE_FACTOR
-
-
-def is_long_number(literal: str) -> bool:
-    """Whether a literal, in any base or spelling, has many digits and is no ordinary size or constant."""
-    plain = re.sub(r"_|j$", "", literal.lower())
-    if len(plain) > MAX_LITERAL_LENGTH:
-        return True
-    if re.fullmatch(r"0x[0f]*|0[ob]", plain):
-        return False
-    decimal = str(int(plain, 0)) if re.match(r"0[xob]", plain) else plain.partition("e")[0]
-    digits = significant_digits(decimal)
-    if len(digits) < MIN_DIGITS or len(set(digits[:-1])) == 1:
-        return False
-    start = digits[:-1][:COMPARED_DIGITS]
-    if any(significant_digits(str(constant)).startswith(start) for constant in CONSTANTS):
-        return False
-    whole = re.fullmatch(r"(\d+)(\.0*)?", decimal)
-    return not whole or not (is_size(int(whole[1])) or is_size(int(whole[1]) + 1))
-
-
-# ---- private_text.py
-# Finds addresses, hosts, data files, keys and long numbers in a text.
-#
-# formats/private-text.ts and formats/plain-names.ts have the same rules.
-
-MASK = "\u2026"
-# These end the name of a host or of a data file, and hardly ever that of a layer.
-PRIVATE_ENDINGS = (
-    r"com|org|edu|gov|io|ai|co|ru|cn|de|uk|biz|xyz|internal|intranet|corp|lan|localdomain|svc|example|"
-    r"csv|tsv|jsonl?|parquet|arrow|txt|np[yz]|pth?|ckpt|safetensors|gguf|onnx|h5|hdf5|pkl|pickle|tfrecords?|"
-    r"sqlite|tar|gz|zip|zst|jpe?g|png|tiff?|wav|flac|mp[34]|dcm|nii|xlsx?|docx?|pdf|ya?ml"
-)
-# Long names in this field nearly always hold one of these, and random keys nearly never do.
-COMMON_STEM = re.compile(
-    r"attention|attn|norm|conv|embed|forward|backward|coder|linear|layer|block|former|pool|process|loss|kernel|"
-    r"gemm|tion|model|head|size|func|data|tensor|config|output|input|image|text|token|scale|sampl|train|grad|"
-    r"causal|masked|vision|backbone|quantiz|expert|router|multi|hybrid|dense|mobile|speech|wav2vec|mlp|moe|net|neck",
-    re.IGNORECASE,
-)
-MANGLED_SYMBOL = re.compile(r"(_Z[N\dL]\w*|\?[?\w$]+@[?\w$@<>]*)(\.kd)?")
-HOST_OR_CREDENTIAL = re.compile(
-    r"\b(ip|ec2)[-_]\d+[-_]\d|(?<!\d)\d{1,3}(-\d{1,3}){3}(?!\d)|\b(node|host|server|srv|dgx|pod|vm)-?\d\d|"
-    r"localhost|(bearer|passw(or)?d|secret|api[ _-]?key)[ _-]+\w|([A-Z\d]{4,5}-){3}[A-Z\d]{4}",
-    re.IGNORECASE,
-)
-MAX_PLAIN_LENGTH, MAX_PLAIN_WORDS = 80, 6
-
-
-def is_word(piece: str) -> bool:
-    return not piece.isupper() and bool(
-        re.fullmatch(r"(?=.*[aeiouy])(?!.*[^aeiouy]{5})[a-z]{3,}", piece.lower())
-    )
-
-
-def is_key(run: str) -> bool:
-    """Whether an unbroken run of letters and digits is random, unlike "Conv2dNormActivation"."""
-    if re.fullmatch(r"(?=.*\d)(?=.*[a-f])[\da-f]{12,}", run.lower()):
-        return True
-    if len(run) < 16 or re.fullmatch(r"[a-z]{0,12}[\dx]+", run):
-        return False
-    words = [piece for piece in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", run) if is_word(piece)]
-    letters = len("".join(words))
-    if COMMON_STEM.search(run):
-        return len(run) >= 32 and letters < len(run) / 2
-    # Any other name must read as words in camel case.
-    has_rare_letters = len(re.findall(r"[jqxz]", run.lower())) > 2
-    return (
-        not re.search(r"[A-Z][a-z]", run) or has_rare_letters or letters < max(0.7 * len(run), 4 * len(words))
-    )
-
-
-PRIVATE_PATTERNS = (
-    r"(?<![\w.+-])[\w.+-]+@[\w.-]+",
-    r"(?<!\d)\d{1,3}(\.\d{1,3}){3}(?!\d)",
-    r"(?<![\w:])([2f][\da-f]{3}:[\da-f:]*:[\da-f]*|([\da-f]{2}:){5}[\da-f]{2})(?![\w:])",
-    rf"(?<![\w.-])[\w.-]+\.({PRIVATE_ENDINGS})(?![a-z\d])[\w.-]*",
-    r"[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}",
-)
-
-
-def mask_matches(pattern: str, is_private: Callable[[str], bool], text: str) -> str:
-    return re.sub(pattern, lambda match: MASK if is_private(match[0]) else match[0], text)
-
-
-def mask_private_text(text: str) -> str:
-    # A compiler's mangled symbol looks like keys and addresses throughout.
-    if not MANGLED_SYMBOL.fullmatch(text):
-        for pattern in PRIVATE_PATTERNS:
-            text = re.sub(pattern, MASK, text, flags=re.IGNORECASE)
-        text = mask_matches(r"[A-Za-z0-9]{12,}", is_key, text)
-    return mask_matches(r"[0-9]{9,}", is_long_number, text)
-
-
-def mask_file_name(name: str) -> str:
-    """The name of a source file keeps its ending. Dotted words before that may be a user or a host."""
-    stem = re.sub(r"\.(py[wx]?|ipynb)$", "", name)
-    return re.sub(r"[\w.-]*[^\W\d]\.[^\W\d]{2}[\w.-]*", MASK, mask_private_text(stem)) + name[len(stem) :]
-
-
-def has_grouped_number(name: str) -> bool:
-    """Such as a phone or card number. Sizes, as in "mlp_1024_4096_1024", are small or multiples of 8."""
-    numbers = [re.split(r"\D+", number) for number in re.findall(r"\d+(?:[ _,()-]+\d+)+", name)]
-    return any(
-        len("".join(groups)) >= 9 and any(len(group) > 1 and int(group) % 8 for group in groups)
-        for groups in numbers
-    )
-
-
-def has_broken_key(name: str) -> bool:
-    """A key in base64url is broken up by dashes and underscores."""
-    runs = re.findall(r"[\w-]{16,}", name, flags=re.ASCII)
-    return any(
-        len(re.findall(r"[a-z\d][A-Z]", run)) >= 3 and is_key(re.sub(r"[_-]", "", run)) for run in runs
-    )
-
-
-def is_plain_name(name: str) -> bool:
-    """Whether the name of a module, in any alphabet, gives nothing away."""
-    return (
-        0 < len(name) <= MAX_PLAIN_LENGTH
-        and len(re.split(r" +(?=[^\W_])", name)) <= MAX_PLAIN_WORDS
-        and all(unicodedata.category(sign)[0] in "LMN" or sign in "_ &+,'()[]#*-" for sign in name)
-        and mask_private_text(name) == name
-        and not (HOST_OR_CREDENTIAL.search(name) or has_grouped_number(name) or has_broken_key(name))
-    )
-
-
-# ---- masking.py
-# Takes the comments, strings and long numbers out of the user's code, since measurements get shared.
-
-MASKED_STRING = '"\u2026"'
-MAX_LINE_LENGTH = 400
-# The strings that stay. A test checks that formats/masked-code.ts keeps the same ones.
-PYTORCH_WORDS = re.compile(
-    r"|cpu|cuda(:\d\d?)?|meta|mean|batchmean|sum|prod|max|min|amax|amin|none|default|reduce-overhead|"
-    r"max-autotune(-no-cudagraphs)?|inductor|eager|highest|high|medium|nearest|(bi|tri)?linear|bicubic|area|"
-    r"constant|reflect|replicate|circular|zeros|same|valid|relu|gelu|tanh|floor|trunc|fro|-?inf"
-)
-# Since Python 3.12, an f-string is many tokens between these two.
-STRING_STARTS, STRING_ENDS = ("FSTRING_START", "TSTRING_START"), ("FSTRING_END", "TSTRING_END")
-
-
-def masked_string(literal: str) -> str:
-    prefix = re.split("[\"']", literal)[0]
-    quoted = literal[len(prefix) :]
-    return literal if PYTORCH_WORDS.fullmatch(quoted[1:-1]) else prefix + MASKED_STRING
-
-
-def mask_token(kind: str, text: str) -> str:
-    if kind == "STRING":
-        return masked_string(text)
-    if kind == "NUMBER":
-        return MASK if is_long_number(text) else text
-    return mask_private_text(text)
-
-
-def masked_tokens(source: str) -> Iterator[tokenize.TokenInfo]:
-    """The tokens that may be shown, with each string as one."""
-    open_strings = []
-    for token in tokenize.generate_tokens(io.StringIO(source).readline):
-        kind = tokenize.tok_name[token.type]
-        if kind == "ERRORTOKEN":
-            raise tokenize.TokenError
-        if kind in STRING_STARTS:
-            open_strings.append(token)
-        elif kind in STRING_ENDS:
-            first = open_strings.pop()
-            if not open_strings:
-                yield first._replace(string=first.string.rstrip("\"'") + MASKED_STRING, end=token.end)
-        elif not open_strings and kind != "COMMENT" and token.string.strip():
-            yield token._replace(string=mask_token(kind, token.string))
-
-
-@functools.lru_cache(maxsize=8)
-def masked_lines(source: str) -> dict[int, str]:
-    """A file's lines by number. It takes the whole file, because a line may begin inside a string."""
-    lines: dict[int, str] = {}
-    last_end = (0, 0)
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            ast.parse(source)  # A frame may name a template, whose prose would pass for code.
-        for token in masked_tokens(source):
-            row, column = token.start
-            gap = " " * (column - last_end[1]) if row == last_end[0] else ""
-            lines[row] = lines.get(row, "") + gap + token.string
-            lines.update(dict.fromkeys(range(row + 1, token.end[0] + 1), token.string))
-            last_end = token.end
-    except (tokenize.TokenError, SyntaxError, ValueError, RecursionError):
-        return {}
-    return {row: text for row, text in lines.items() if len(text) <= MAX_LINE_LENGTH}
-
-
-# ---- frames.py
-# Tells the user's frames of a stack from the libraries' and from the probe's own.
-
-STANDARD_LIBRARY = sysconfig.get_path("stdlib")
-INSTALLED = re.compile(r"(?:site|dist)-packages[/\\][^/\\]+")
-NOTEBOOK_CELL = re.compile(r"ipython-input-|ipykernel_\d+[/\\]")
-# Code that a compiler or exec() wrote. A cell's name and the prompt's are in angle brackets too.
-GENERATED_CODE = re.compile(r"^<(?!ipython-input|python-input|stdin)|torchinductor_")
-# compile() takes any text as a file's name, even a URL, so only names of these forms are saved.
-FILE_NAME = re.compile(r"<[\w-]+>|[^<>?:@]+")
-FUNCTION_NAME = re.compile(r"[\w.<>]+")
-UNNAMED = "<generated>"
-THIS_FILE = (lambda: None).__code__.co_filename  # Over ssh there is no __file__.
-IS_PACKAGE = __name__.endswith(".frames")
-# The names of all the probe's source files start with this.
-OWN_CODE = os.path.dirname(THIS_FILE) + os.sep if IS_PACKAGE else THIS_FILE
-
-
-def is_own(filename: str) -> bool:
-    return filename.startswith(OWN_CODE)
-
-
-class StackFrame(NamedTuple):
-    """A copy of a frame's position, since the frame itself changes as the code runs on."""
-
-    code: Any
-    line: int
-    module: str
-
-
-def stack_of(frame: Any) -> tuple[StackFrame, ...]:
-    """From `frame` outwards, up to the probe's own code."""
-    stack = []
-    while frame and not is_own(frame.f_code.co_filename):
-        stack.append(StackFrame(frame.f_code, frame.f_lineno or 0, str(frame.f_globals.get("__name__"))))
-        frame = frame.f_back
-    return tuple(stack)
-
-
-def is_standard(frame: StackFrame) -> bool:
-    file = frame.code.co_filename
-    return file.startswith((STANDARD_LIBRARY, "<frozen ")) and not INSTALLED.search(file)
-
-
-def users_places(stack: tuple[StackFrame, ...]) -> list[int]:
-    """Where in the stack the user's frames are, the innermost first."""
-    in_pytorch = os.path.dirname(torch.__file__) + os.sep
-    packages = {
-        place: "".join(INSTALLED.findall(file))
-        for place, frame in enumerate(stack)
-        if not (GENERATED_CODE.search(file := frame.code.co_filename) or file.startswith(in_pytorch))
-        and not is_standard(frame)
-    }
-    # If all the code is installed, the user's package is the one that the timed function belongs to.
-    users_package = "" if "" in packages.values() else next(reversed(packages.values()), "")
-    return [place for place, package in packages.items() if package == users_package]
-
-
-def shown_name(name: str, form: re.Pattern[str]) -> str:
-    return name[:MAX_NAME_LENGTH] if form.fullmatch(name) else UNNAMED
-
-
-def function_name(frame: StackFrame) -> str:
-    """With its class, such as GradScaler.step."""
-    name = getattr(frame.code, "co_qualname", None)
-    if name is None:  # Before Python 3.11, the class has to be looked for.
-        name = frame.code.co_name
-        for owner in list(getattr(sys.modules.get(frame.module), "__dict__", {}).values()):
-            method = vars(owner).get(name) if issubclass(type(owner), type) else None
-            if method and getattr(inspect.unwrap(method), "__code__", None) is frame.code:
-                name = f"{owner.__name__}.{name}"
-                break
-    return mask_private_text(shown_name(name.rpartition("<locals>.")[2], FUNCTION_NAME))
-
-
-def public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
-    """Public library functions, the innermost first. A standard one counts only if the user called it."""
-    return [
-        function_name(frame)
-        for frame in library_frames
-        if frame.code.co_name[0] not in "_<"
-        and not frame.code.co_flags & inspect.CO_NESTED
-        and not GENERATED_CODE.search(frame.code.co_filename.replace("<frozen ", ""))
-        and (frame is library_frames[-1] or not is_standard(frame))
-    ]
-
-
-def shown_file(file: str) -> str:
-    if not NOTEBOOK_CELL.search(file):
-        return mask_file_name(shown_name(re.split(r"[/\\]", file)[-1], FILE_NAME))
-    try:
-        return sys.modules["IPython"].get_ipython().compile.format_code_name(file)[1]
-    except (KeyError, AttributeError, TypeError):  # An old IPython does not number its cells.
-        return "cell"
-
-
-def source_line(frame: StackFrame, with_text: bool) -> dict[str, Any]:
-    file = frame.code.co_filename
-    source = "".join(it.rstrip("\r\n") + "\n" for it in linecache.getlines(file)) if with_text else ""
-    return {
-        "file": shown_file(file),
-        "line": frame.line,
-        "function": function_name(frame),
-        "text": masked_lines(source).get(frame.line),
-    }
-
-
-def line_with_callers(frames: tuple[StackFrame, ...], with_text: bool) -> dict[str, Any]:
-    """Only one caller keeps its text: the nearest that reads differently, which the film shows."""
-    line, *callers = (source_line(it, with_text) for it in frames)
-    shown = next((it for it in callers if it["text"] not in (None, line["text"])), None)
-    return {**line, "callers": [it if it is shown else {**it, "text": None} for it in callers] or None}
-
-
-# ---- failures.py
-# Puts any failure into words for a terminal.
-
-def explained(error: BaseException) -> ProbeError:
-    """The traceback keeps the user's frames, and none of the probe's."""
-    if isinstance(error, ProbeError):
-        return error
-    report = traceback.TracebackException.from_exception(error)
-    report.stack[:] = [
-        it for it in report.stack if not is_own(it.filename) and not it.filename.startswith("<frozen")
-    ]
-    details = "".join(report.format()).rstrip()
-    if "CUDA out of memory" in str(error) or "CUDA error: out of memory" in str(error):
-        advice = "Choose a smaller --size, or free the GPU (nvidia-smi lists its users)."
-        return ProbeError(f"The GPU ran out of memory. {advice}\n{details}")
-    return ProbeError(f"The workload failed.\n{details}")
-
-
-# ---- built_in.py
-# The workloads that need no file.
-
-def seeded_inference(model: Any, batch: Any, started_ms: float, **facts: Any) -> Workload:
-    """Fills a model and its batch from the CPU's generator: the GPU's gives other numbers on other cards."""
-    # Drawing every number would take seconds. A prime period keeps the rows from repeating.
-    period = 1_048_583
-    generator = torch.Generator(device="cpu").manual_seed(SEED)
-    digest = hashlib.sha256()
-    upload_ms = 0.0
-    for target in [batch, *model.parameters()]:
-        length = target.numel()
-        # Uniform numbers scaled by a power of two are exact, so every processor makes the same bits.
-        scale = 2.0 if target is batch else 4 / 2 ** ((length // target.shape[0]).bit_length() // 2)
-        drawn = torch.rand([min(length, period)], generator=generator, device="cpu").sub_(0.5).mul_(scale)
-        add_to_digest(digest, target.shape, drawn)
-        values = drawn.repeat(math.ceil(length / period))[:length].view(target.shape)
-        torch.cuda.synchronize()
-        before = now_ms()
-        target.detach().copy_(values)
-        torch.cuda.synchronize()
-        upload_ms += now_ms() - before
-    return Workload(
-        functools.partial(model.eval(), batch),
-        grad_mode=torch.no_grad,
-        items=batch.shape[0],
-        fingerprint=sha256_of_text("torch", facts["name"]),
-        input_fingerprint=digest.hexdigest(),
-        phases={"setupMs": now_ms() - started_ms - upload_ms, "uploadMs": upload_ms},
-        **facts,
-    )
-
-
-def linear(size: int = 8192) -> Workload:
-    started = now_ms()
-    rows = 2 * size
-    model = torch.nn.Linear(size, size, device="cuda")
-    batch = torch.empty((rows, size), device="cuda")
-    name = f"Linear {size}, batch {rows}, fp32"
-    return seeded_inference(model, batch, started, name=name, size=size, flops=2 * rows * size * size)
-
-
-def conv(size: int = 128) -> Workload:
-    started = now_ms()
-    nn, channels, side, classes = torch.nn, [3, 64, 128, 256, 512], 224, 1000
-    batch = torch.empty((size, channels[0], side, side), device="cuda")
-    layers: list[Any] = []
-    flops = 2 * channels[-1] * classes
-    for inputs, outputs in zip(channels, channels[1:]):
-        layers += [nn.Conv2d(inputs, outputs, 3, stride=2, padding=1, device="cuda"), nn.ReLU(inplace=True)]
-        side //= 2
-        flops += 2 * 9 * inputs * outputs * side * side
-    head = [nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(channels[-1], classes, device="cuda")]
-    name = f"ConvNet, batch {size}"
-    return seeded_inference(
-        nn.Sequential(*layers, *head), batch, started, name=name, size=size, flops=flops * size
-    )
-
-
-BUILT_IN: dict[str, Callable[..., Workload]] = {"linear": linear, "conv": conv}
-
-
-# ---- options.py
-# The options of one measurement, and their rules.
-
-MAX_SAMPLES = 1_000_000
-SAMPLES, PAIRED_SAMPLES = 50, 200
-TRIAL_SECONDS = 300
-
-
-@dataclass(frozen=True)
-class Options:
-    workload: str = "linear"
-    name: str | None = None
-    device: int | None = None
-    size: int | None = None
-    samples: int | None = None
-    warmup: int = 10
-    warmup_time: float | None = None
-    budget: float = 30.0
-    nsight: bool = False
-    no_source: bool = False
-    cache: str = "warm"
-    versus: str | None = None
-    versus_name: str | None = None
-    tune: bool = False
-    cures: str | None = None
-    trial_time: float | None = None
-
-    def __post_init__(self) -> None:
-        rules = [
-            (self.name is None or self.name.strip(), "name must not be empty"),
-            (self.versus_name is None or self.versus_name.strip(), "the versus name must not be empty"),
-            (self.versus_name is None or self.versus, "a versus name needs a workload to compare with"),
-            (self.cache in ("warm", "cold"), "cache must be warm or cold"),
-            (self.device is None or self.device >= 0, "device must be 0 or more"),
-            (self.size is None or self.size >= 1, "size must be 1 or more"),
-            (1 <= self.runs <= MAX_SAMPLES, f"samples must be from 1 to {MAX_SAMPLES}"),
-            (self.warmup >= 0, "warmup must be 0 or more"),
-            (self.warmup_time is None or self.warmup_time >= 0, "the warm-up time must be 0 or more"),
-            (0 < self.budget < math.inf, "budget must be a number of seconds above 0"),
-            (
-                self.tune or (self.cures, self.trial_time) == (None, None),
-                "cures and a trial time need --tune",
-            ),
-            (not (self.tune and (self.versus or self.nsight)), "--tune cannot go with --versus or --nsight"),
-            (0 < self.trial_seconds < math.inf, "the trial time must be a number of seconds above 0"),
-        ]
-        for holds, rule in rules:
-            if not holds:
-                raise ValueError(rule)
-
-    @property
-    def runs(self) -> int:
-        if self.samples is not None:
-            return self.samples
-        return PAIRED_SAMPLES if self.versus else SAMPLES
-
-    @property
-    def trial_seconds(self) -> float:
-        return TRIAL_SECONDS if self.trial_time is None else self.trial_time
-
-    @property
-    def warmup_seconds(self) -> float:
-        if self.warmup_time is not None:
-            return self.warmup_time
-        return 1.0 if self.warmup else 0.0
-
-
-# ---- loading.py
-# Turns the text of --workload into a workload.
-
-def import_file(path: Path) -> Any:
-    sys.dont_write_bytecode = True
-    sys.argv = [str(path)]
-    sys.path.insert(0, str(path.parent))
-    sys.path.append(os.getcwd())
-    name = f"workload_{path.stem}" if path.stem in sys.modules else path.stem
-    spec: Any = importlib.util.spec_from_file_location(name, path)
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
-
-
-def modules_beside(path: Path, module_names: set[str]) -> dict[str, Path]:
-    """The files of those modules that lie in the folder of `path`."""
-    files = {}
-    for name in module_names:
-        file = Path(str(getattr(sys.modules[name], "__dict__", {}).get("__file__")))
-        top_level = name.split(".")[0]
-        beside = (path.parent / top_level) in (*file.parents, file.with_suffix(""))
-        if file == path or (beside and file.suffix == ".py"):
-            files[name] = file
-    return files
-
-
-def seed_generators(seed: int) -> None:
-    random.seed(seed)
-    torch.manual_seed(seed)
-    if "numpy" in sys.modules:
-        sys.modules["numpy"].random.seed(seed)
-
-
-def file_workload(path: Path, function: str, size: int | None) -> Workload:
-    seed_generators(SEED)
-    modules_before = set(sys.modules)
-    label = f"{path.name}:{function}"
-    make = getattr(import_file(path), function, None)
-    if not callable(make):
-        raise ProbeError(f"{path.name} has no function named {function}.")
-    arguments = () if size is None else (size,)
-    try:
-        inspect.signature(make).bind(*arguments)
-    except TypeError:
-        fault = "needs an argument: give --size" if size is None else "must take the size as its one argument"
-        raise ProbeError(f"{label} {fault}.") from None
-    call = make(*arguments)
-    if not callable(call):
-        raise ProbeError(
-            f"{label} must return the function to time, such as `lambda: model(x)`, "
-            f"but it returned {type(call).__name__}."
-        )
-    files = modules_beside(path, set(sys.modules) - modules_before)
-    sources = [file.read_bytes().replace(b"\r\n", b"\n") for file in files.values()]
-    digests = sorted(hashlib.sha256(source).hexdigest() for source in sources)
-    name = f"{mask_file_name(path.name)}:{function}"
-    return callable_workload(
-        call,
-        name if size is None else f"{name}, size {size}",
-        size=size,
-        fingerprint=sha256_of_text("torch", function, size, digests),
-        modules={name: sys.modules[name] for name in files},
-    )
-
-
-def workload_maker(workload: str, size: int | None) -> Callable[[], Workload]:
-    """Refuses at once what cannot work, and leaves the rest for when PyTorch is there."""
-    if workload in BUILT_IN:
-        return functools.partial(BUILT_IN[workload], *([] if size is None else [size]))
-    file, _, function = workload.rpartition(":")
-    if not file.endswith(".py") or not function.isidentifier():
-        raise ProbeError(f"The workload must be {', '.join(BUILT_IN)} or FILE.py:FUNCTION, not {workload}.")
-    path = Path(os.path.abspath(os.path.expanduser(file)))
-    if not path.is_file():
-        raise ProbeError(f"There is no workload file {path}.")
-    return functools.partial(file_workload, path, function, size)
-
-
-def workload_makers(options: Options) -> list[Callable[[], Workload]]:
-    return [workload_maker(each, options.size) for each in (options.workload, options.versus) if each]
-
-
-# ---- stopwatch.py
-# Times one call by three clocks.
-
-class Timing(NamedTuple):
-    submit_ms: float
-    event_ms: float
-    wall_ms: float
-
-
-class CacheFlush:
-    """Evicts the GPU's L2 cache by writing several times its size."""
-
-    def __init__(self, device: int) -> None:
-        cache_bytes = getattr(torch.cuda.get_device_properties(device), "L2_cache_size", 2**26)
-        self.buffer = torch.empty([4 * cache_bytes], dtype=torch.int8, device="cuda")
-
-    def __call__(self) -> None:
-        self.buffer.zero_()
-
-
-class Stopwatch:
-    def __init__(self, device: int, before_each_run: Sequence[Callable[[], Any]] = ()) -> None:
-        self.before_each_run = before_each_run
-        self.stream = torch.cuda.current_stream(device)
-        self.start = torch.cuda.Event(enable_timing=True)
-        self.end = torch.cuda.Event(enable_timing=True)
-        self.devices = [device]
-        self.output: Any = None
-        self.end.record(self.stream)  # PyTorch creates an event at its first record().
-
-    def find_devices(self) -> None:
-        """A sync covers one device, and work on another must not escape the wall clock."""
-        unused = [each for each in range(torch.cuda.device_count()) if each not in self.devices]
-        self.devices += filter(torch.cuda.memory_reserved, unused)
-
-    def wait_until_idle(self) -> None:
-        for device in self.devices:
-            torch.cuda.synchronize(device)
-
-    def make_ready(self) -> None:
-        """Runs the untimed steps. The last output is freed here, so that freeing it is not timed."""
-        self.output = None
-        for step in self.before_each_run:
-            step()
-        self.find_devices()
-        # A long wait leaves the CPU's caches cold, and a cold record() would lengthen the wall time.
-        self.start.record(self.stream)
-        self.wait_until_idle()
-
-    def time(self, call: Callable[[], Any], first: bool = False) -> Timing:
-        """Times one call in the pattern that the video teaches."""
-        self.make_ready()
-        began = time.perf_counter()
-        self.start.record(self.stream)
-        if WINDOWS:  # The Windows driver holds the event back until something flushes the queue.
-            self.stream.query()
-        called = time.perf_counter()
-        self.output = call()
-        returned = time.perf_counter()
-        self.end.record(self.stream)
-        if first:
-            self.find_devices()
-        self.wait_until_idle()
-        idle = time.perf_counter()
-        return Timing((returned - called) * 1000, self.start.elapsed_time(self.end), (idle - began) * 1000)
-
-    def time_behind_spin(self, call: Callable[[], Any], spin_cycles: float) -> float | None:
-        """The event time of a call that was wholly queued before the GPU reached it. None if it was not."""
-        self.make_ready()
-        torch.cuda._sleep(int(spin_cycles))  # It ends by itself, so a sync in the call cannot deadlock.
-        self.start.record(self.stream)
-        self.output = call()
-        self.end.record(self.stream)
-        was_hidden = not self.start.query()
-        self.wait_until_idle()
-        return self.start.elapsed_time(self.end) if was_hidden else None
-
-
-def medians(timings: Sequence[Timing]) -> Timing:
-    return Timing(*map(statistics.median, zip(*timings)))
-
-
-# ---- trace.py
-# Reads a torch.profiler trace, by the same rules as formats/trace-events.ts.
-
-CALL_LABEL, UNTIMED_LABEL = "timed call", "untimed"
-API_CATEGORIES = ("cuda_runtime", "cuda_driver", "runtime")
-WORK_CATEGORIES = {
-    "kernel": "kernel",
-    "gpu_memcpy": "copy",
-    "memcpy": "copy",
-    "gpu_memset": "fill",
-    "memset": "fill",
-}
-# A path may hold spaces and brackets, so this runs to the last slash, and on to the next closing bracket.
-PATH_IN_NAME = re.compile(r"(?:(?<=lambda at )|[^\s(<]*[/\\])(?:.*[/\\])?[^)>]*", re.DOTALL)
-# The work of the operators nested inside these counts as theirs, so every backend gives the same rows.
-WHOLE_OPERATOR = re.compile(r"aten::(convolution|_scaled_dot_product_\w+_attention)(_backward)?")
-
-
-def category(event: Any) -> str:
-    return str(event.get("cat")).lower()
-
-
-def correlation(event: Any) -> Any:
-    return event.get("args", {}).get("correlation")
-
-
-def end_of(event: Any) -> float:
-    return event["ts"] + event["dur"]
-
-
-def work_kind(event: Any) -> str:
-    if re.match(r"Memcpy (Hto[DA]|1)\b|CopyHostToDevice$", event["name"]):
-        return "upload"
-    if re.match(r"Memcpy ([DA]toH|2)\b|CopyDeviceToHost$", event["name"]):
-        return "readback"
-    return WORK_CATEGORIES[category(event)]
-
-
-def stream_of(event: Any) -> tuple[Any, Any]:
-    return event.get("pid"), event.get("args", {}).get("stream", event.get("tid"))
-
-
-def external_id(event: Any) -> Any:
-    return event.get("args", {}).get("External id")
-
-
-@functools.lru_cache(maxsize=4096)
-def printable(name: str) -> str:
-    """Keeps printable ASCII only, and nothing private: a lambda's symbol can hold its source file's path."""
-    return mask_private_text(re.sub(r"[^ -~]", "", PATH_IN_NAME.sub("", name[:1000])))
-
-
-class Nesting:
-    """Finds which of some events are open on a thread at a given time."""
-
-    def __init__(self, events: list[Any]) -> None:
-        self.threads: dict[Any, tuple[list[float], list[Any]]] = collections.defaultdict(lambda: ([], [[]]))
-        for event in sorted(events, key=lambda it: (it["ts"], -it["dur"])):
-            stack = [*self.around(event, event["ts"]), event]
-            starts, stacks = self.threads[event.get("tid")]
-            starts.append(event["ts"])
-            stacks.append(stack)
-
-    def around(self, on_thread_of: Any, time: float) -> list[Any]:
-        """The outermost comes first."""
-        starts, stacks = self.threads[on_thread_of.get("tid")]
-        return [it for it in stacks[bisect.bisect_right(starts, time)] if time < end_of(it)]
-
-
-class Trace:
-    def __init__(self, document: dict[str, Any]) -> None:
-        self.document = document
-        self.events = sorted((it for it in document["traceEvents"] if "dur" in it), key=lambda it: it["ts"])
-        self.work = [it for it in self.events if category(it) in WORK_CATEGORIES]
-        self.api_calls = [it for it in self.events if category(it) in API_CATEGORIES]
-        # A runtime call and the driver call inside it share a correlation id. The outer one is the launch.
-        self.launch_of = {
-            correlation(it): it for it in reversed(self.api_calls) if correlation(it) is not None
-        }
-        self.operators = {external_id(it): it for it in self.events if category(it) in ("cpu_op", "operator")}
-        self.whole_operators = Nesting([it for it in self.events if WHOLE_OPERATOR.fullmatch(it["name"])])
-
-    def launch(self, work: Any) -> Any:
-        return self.launch_of.get(correlation(work), work)
-
-    def launch_time(self, work: Any) -> float:
-        return self.launch(work)["ts"]
-
-    def operator_behind(self, work: Any) -> Any:
-        """The operator that launched this work. A graph's replay has none, even if an operator started it."""
-        launch, operator = self.launch_of.get(correlation(work)), self.operators.get(external_id(work))
-        if not (launch and operator and external_id(work)) or "GraphLaunch" in launch["name"]:
-            return None
-        if not operator["ts"] <= launch["ts"] <= end_of(operator):
-            return None
-        return next(iter(self.whole_operators.around(operator, launch["ts"])), operator)
-
-    def host_events_during(self, call: Any) -> list[Any]:
-        during = (it for it in self.events if call["ts"] <= it["ts"] < end_of(call))
-        return [it for it in during if category(it) not in (*WORK_CATEGORIES, "gpu_user_annotation")]
-
-    def labelled(self, label: str) -> list[Any]:
-        return [it for it in self.events if it["name"] == label and category(it) != "gpu_user_annotation"]
-
-    def work_from(self, start: float, end: float) -> list[Any]:
-        return [it for it in self.work if start <= self.launch_time(it) < end]
-
-    def calls(self) -> list[tuple[Any, list[Any]]]:
-        """Each call's event on the CPU, and the work that began between it and the next untimed step."""
-        limits = [it["ts"] for it in self.labelled(UNTIMED_LABEL)[1:]] + [math.inf]
-        return [(it, self.work_from(it["ts"], limit)) for it, limit in zip(self.labelled(CALL_LABEL), limits)]
-
-    def of_calls_only(self) -> bytes:
-        """The trace as a file, without the probe's own markers, cache flush and hook."""
-        timed = {id(each) for _, work in self.calls() for each in work}
-        untimed = [(it["ts"], end_of(it)) for it in self.labelled(UNTIMED_LABEL)]
-
-        def belongs(event: Any) -> bool:
-            if category(event) in WORK_CATEGORIES:
-                return id(event) in timed
-            if "dur" not in event or category(event) == "trace":
-                return True
-            return event["name"] != UNTIMED_LABEL and not any(a <= event["ts"] < b for a, b in untimed)
-
-        events = list(filter(belongs, self.document["traceEvents"]))
-        return json.dumps({**self.document, "traceEvents": events}).encode()
-
-
-# ---- profiling.py
-# Records a trace under torch.profiler.
-
-# The name is known in advance, so that the watchdog can remove the file after a kill.
-TRACE_DRAFT = Path(tempfile.gettempdir(), f"gpu-timing-trace-{uuid.uuid4().hex}.json")
-# The profiler stays attached and slows later launches. This attribute of torch says so, even after a reload.
-PROFILER_MARK = "_gpu_timing_probe_profiled"
-
-
-def remove_trace_draft() -> None:
-    for file in TRACE_DRAFT.parent.glob(f"{TRACE_DRAFT.name}*"):
-        with contextlib.suppress(OSError):
-            file.unlink()
-
-
-def profiler() -> Any:
-    if not torch.autograd.kineto_available():
-        raise RuntimeError("this PyTorch was built without Kineto, which records the GPU's work")
-    # This gives the same trace as torch.profiler, which spends seconds on importing the compiler.
-    if torch.__version__ >= "2.4" and "torch._inductor" not in sys.modules:
-        return torch.autograd.profiler.profile(use_device="cuda", use_kineto=True, record_shapes=True)
-    activity = torch.profiler.ProfilerActivity
-    return torch.profiler.profile(activities=[activity.CPU, activity.CUDA], record_shapes=True)
-
-
-def record_trace(stopwatch: Stopwatch, call: Callable[[], Any], calls: int) -> Trace:
-    if os.environ.get("TEARDOWN_CUPTI") != "1":
-        setattr(sys.modules["torch"], PROFILER_MARK, True)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module=r"torch\.profiler")
-        with profiler() as profile:
-            for _ in range(calls):
-                with torch.profiler.record_function(UNTIMED_LABEL):
-                    # These markers show which stream is the timed one. There are two, as one can be lost.
-                    torch.cuda._sleep(1)
-                    torch.cuda._sleep(1)
-                    stopwatch.make_ready()
-                with torch.profiler.record_function(CALL_LABEL):
-                    stopwatch.output = call()
-                stopwatch.wait_until_idle()
-    stopwatch.output = None
-    try:
-        profile.export_chrome_trace(str(TRACE_DRAFT))
-        text = TRACE_DRAFT.read_bytes().decode(errors="replace")
-    finally:
-        remove_trace_draft()
-    # The profiler leaves a Windows path unescaped, and writes rates that it could not compute as inf or nan.
-    text = re.sub(r'"traceName": *".*"', '"traceName": ""', text)
-    return Trace(json.loads(re.sub(r'(?<=": )-?(inf|nan)\b(?!")', "null", text), strict=False))
-
-
-# ---- device.py
-# Finds the GPU, and describes its software.
-
-def open_device(index: int | None) -> int:
-    try:
-        importlib.import_module("torch")
-    except (ImportError, OSError) as error:
-        absent = isinstance(error, ModuleNotFoundError) and error.name == "torch"
-        fault = "is not installed" if absent else f"cannot be loaded ({error})"
-        raise ProbeError(
-            f"PyTorch {fault} in {sys.executable}. "
-            "On a machine with an NVIDIA GPU, install it as https://pytorch.org says.",
-            "no-torch",
-        ) from None
-    if not (torch.version.cuda or getattr(torch.version, "hip", None)):
-        raise ProbeError(
-            f"No GPU can be used: PyTorch {torch.__version__} in {sys.executable} was built without CUDA. "
-            "On a machine with an NVIDIA GPU, install a CUDA build as https://pytorch.org says.",
-            "no-gpu",
-        )
-    if not torch.cuda.is_available():
-        raise ProbeError(
-            "PyTorch finds no NVIDIA GPU. Check that nvidia-smi lists one and that CUDA_VISIBLE_DEVICES does "
-            "not hide it. In Colab, choose a GPU under Runtime > Change runtime type.",
-            "no-gpu",
-        )
-    count = torch.cuda.device_count()
-    if index is not None and index >= count:
-        present = ", ".join(f"{each} ({torch.cuda.get_device_name(each)})" for each in range(count))
-        raise ProbeError(f"There is no GPU {index}. Choose a device from: {present}.")
-    return torch.cuda.current_device() if index is None else index
-
-
-def uses_tf32(backend: Any, operation: Any) -> bool:
-    if os.environ.get("NVIDIA_TF32_OVERRIDE") == "0":
-        return False
-    try:
-        return bool(backend.allow_tf32)
-    except RuntimeError:  # From PyTorch 2.9, the old switch cannot be read once the new one was set.
-        return operation.fp32_precision == "tf32"
-
-
-def cudnn_version() -> str | None:
-    try:
-        number = torch.backends.cudnn.version()
-    except RuntimeError:  # A broken cuDNN does not matter to work that never calls it.
-        return None
-    if not number or not torch.version.cuda:
-        return None
-    major, rest = divmod(number, 10000 if number >= 90000 else 1000)
-    return f"{major}.{rest // 100}.{rest % 100}"
-
-
-def dynamo_counter(group: str) -> dict[Any, int]:
-    """Dynamo's counts for the whole process, read without importing it, which would take seconds."""
-    return getattr(sys.modules.get("torch._dynamo.utils"), "counters", {}).get(group, {})
-
-
-def dynamo_compilations() -> int:
-    return dynamo_counter("stats").get("unique_graphs", 0)
-
-
-def recompile_limit_hits() -> int:
-    """How often Dynamo gave up recompiling. Older releases call the limit the cache size limit."""
-    reasons = [*dynamo_counter("unimplemented").items(), *dynamo_counter("graph_break").items()]
-    return sum(n for why, n in reasons if re.search(r"(?i)(recompil\w*|cache([ _]size)?)[ _]limit", str(why)))
-
-
-def software() -> dict[str, Any]:
-    matmul, cudnn = torch.backends.cuda.matmul, torch.backends.cudnn
-    return {
-        "cuda": torch.version.cuda,
-        "cudnn": cudnn_version(),
-        "torch": str(torch.__version__),
-        "tf32Matmul": uses_tf32(matmul, matmul),
-        "tf32Cudnn": uses_tf32(cudnn, getattr(cudnn, "conv", None)),
-    }
-
-
-# ---- nvml.py
-# Reads the card's clocks, power and other users from NVIDIA's management library.
-
-class Nvml:
-    """The library comes with the driver. A value that it cannot tell is None, never zero."""
-
-    def __init__(self, device: int) -> None:
-        self.library: Any = None
-        self.handle = ctypes.c_void_p()
-        for name in ("libnvidia-ml.so.1", "/usr/lib/wsl/lib/libnvidia-ml.so.1", "nvml.dll"):
-            with contextlib.suppress(OSError):
-                self.library = ctypes.CDLL(name)
-                break
-        if not self.call("nvmlInit_v2"):
-            self.library = None
-        # NVML and CUDA number the devices differently. An old PyTorch tells no UUID, but one GPU needs none.
-        identity = getattr(torch.cuda.get_device_properties(device), "uuid", None)
-        count = ctypes.c_uint()
-        if identity is not None:
-            self.call("nvmlDeviceGetHandleByUUID", f"GPU-{identity}".encode(), ctypes.byref(self.handle))
-        elif self.call("nvmlDeviceGetCount_v2", ctypes.byref(count)) and count.value == 1:
-            self.call("nvmlDeviceGetHandleByIndex_v2", 0, ctypes.byref(self.handle))
-
-    def close(self) -> None:
-        self.call("nvmlShutdown")
-
-    def call(self, name: str, *arguments: Any) -> bool:
-        function = getattr(self.library, name, None)
-        return function is not None and function(*arguments) == 0
-
-    def ask(self, name: str, kind: Any, *arguments: Any, at: int = 0, unit: int = 1) -> Any:
-        """One number from a function that fills a number, or a struct of up to three of one kind."""
-        answer = (kind * 3)()
-        if not (self.handle and self.call(f"nvmlDeviceGet{name}", self.handle, *arguments, answer)):
-            return None
-        return answer[at] if unit == 1 else round(answer[at] / unit, 1)
-
-    def driver(self) -> str | None:
-        text = ctypes.create_string_buffer(96)
-        return text.value.decode() if self.call("nvmlSystemGetDriverVersion", text, len(text)) else None
-
-    def power_limit(self) -> float | None:
-        return self.ask("EnforcedPowerLimit", ctypes.c_uint, unit=1000)
-
-    def processes(self, kind: str) -> list[int]:
-        room = 1024
-        for suffix, words_per_entry in (("_v3", 6), ("_v2", 6), ("", 4)):
-            count, entries = ctypes.c_uint(room), (ctypes.c_uint * (8 * room))()
-            name = f"nvmlDeviceGet{kind}RunningProcesses{suffix}"
-            if self.handle and self.call(name, self.handle, ctypes.byref(count), entries):
-                return list(entries[: count.value * words_per_entry : words_per_entry])
-        return []
-
-    def other_processes(self) -> int | None:
-        computing = self.processes("Compute")
-        if not computing:
-            return None
-        # A desktop's compositor and browsers are listed as computing too, and they hardly matter.
-        drawing = set(self.processes("Graphics")) - {os.getpid()}
-        # One of the rest is this process. Its id is no help, since in a container NVML lists the host's.
-        return max(0, sum(it not in drawing for it in computing) - 1)
-
-    def reading(self) -> dict[str, Any]:
-        sm_clock, memory_clock = 1, 2
-        reasons = self.ask("CurrentClocksEventReasons", ctypes.c_ulonglong)
-        if reasons is None:
-            reasons = self.ask("CurrentClocksThrottleReasons", ctypes.c_ulonglong)
-        return {
-            "smClockMHz": self.ask("ClockInfo", ctypes.c_uint, sm_clock),
-            "slowdownMask": reasons,
-            "memoryClockMHz": self.ask("ClockInfo", ctypes.c_uint, memory_clock),
-            "powerW": self.ask("PowerUsage", ctypes.c_uint, unit=1000),
-            "loadPercent": self.ask("UtilizationRates", ctypes.c_uint),
-            "memoryUsedMiB": self.ask("MemoryInfo", ctypes.c_ulonglong, at=2, unit=2**20),
-        }
-
-
-class Telemetry:
-    """Reads NVML between two runs. A thread would take the interpreter's lock inside the timed call."""
-
-    INTERVAL_MS = 100
-    MAX_SHARE_OF_TIME = 0.02
-
-    def __init__(self, nvml: Nvml) -> None:
-        self.nvml = nvml
-        self.started_ms = self.due_ms = now_ms()
-        self.readings: list[dict[str, Any]] = []
-
-    def read_if_due(self) -> None:
-        before = now_ms()
-        if before >= self.due_ms:
-            self.readings.append({"atMs": before - self.started_ms, **self.nvml.reading()})
-            self.due_ms = before + max(self.INTERVAL_MS, (now_ms() - before) / self.MAX_SHARE_OF_TIME)
-
-    def series(self) -> dict[str, Any] | None:
-        columns = {key: [reading[key] for reading in self.readings] for key in self.readings[0]}
-        known = {key: column for key, column in columns.items() if any(it is not None for it in column)}
-        return known if len(known) > 1 else None
-
-
-# ---- differences.py
-# Measures how far two tensors are apart, so that no large value hides an error in the others.
-#
-# A rounding error scales with the values that are computed together, not with each value: one near zero may
-# even change its sign. So an error is divided by the largest value of its group. A group is a row or column
-# that is small throughout, or a band of magnitudes far from the rest, such as scores beside a mask of -1e9.
-
-# Small values form a group of their own if the probability that they are small by chance is below this.
-GROUP_CHANCE = 1e-4
-# A row or column counts as small only if another varies by this many times its size.
-SLICE_MARGIN = 4
-OCTAVES = range(-1075, 1025)
-# No scale is below this share of the group's largest value, or fp32's own rounding would count as an error.
-LEAST_SCALE = 1e-3
-# A band of at least this many values is scaled by its spread times the factor, so an offset hides no error.
-VALUES_FOR_SPREAD, SPREAD_FACTOR = 32, 4
-# If most values are off by this share of their own size, the cause is not rounding.
-RUINED_VALUE = 0.1
-
-
-def size_bands(sizes: Any) -> list[tuple[float, float]]:
-    """Splits magnitudes at gaps. The chance that k values lie g octaves below all others is 2**-(g * k)."""
-    counts = sizes.log2().histc(len(OCTAVES), OCTAVES.start, OCTAVES.stop).tolist()
-    filled = [(octave, count) for octave, count in zip(OCTAVES, counts) if count]
-    cuts, below = [0.0], 0
-    for (octave, count), (next_octave, _) in zip(filled, filled[1:]):
-        gap, below = next_octave - octave - 1, below + count
-        if gap >= 2 and gap * below >= -math.log2(GROUP_CHANCE):
-            cuts.append(2.0 ** (octave + 2))
-    return list(zip(cuts, [*cuts[1:], math.inf]))
-
-
-def slice_error(errors: Any, values: Any, changed_sizes: Any, axis: int) -> float:
-    """The worst error among the slices along one axis that are too small to be so by chance.
-
-    A slice's size is compared with the range of the other slices, not with their size. Where all rows are
-    alike, as the logits of an untrained network are, some column is always near zero.
-    """
-    shape, others = (math.prod(values.shape[:axis]), values.shape[axis], -1), (0, 2)
-    error, changed = (each.reshape(shape).amax(others) for each in (errors, changed_sizes))
-    top, bottom = values.reshape(shape).amax(others), values.reshape(shape).amin(others)
-    size = top.abs().maximum(bottom.abs())
-    nonzero = (values.abs() > 0).reshape(shape).sum(others)
-    chance = (size * SLICE_MARGIN / (top - bottom).max().item()) ** nonzero
-    is_apart = (chance < GROUP_CHANCE / shape[1]) & (error > 0)
-    shares = (error / changed.maximum(size * LEAST_SCALE))[is_apart]
-    return shares.max().item() if shares.numel() else 0.0
-
-
-def band_error(errors: Any, sizes: Any, values: Any, inside: Any) -> float:
-    errors, sizes, members = errors * inside, sizes * inside, values[inside]
-    worst = errors.max().item()
-    if not worst:
-        return 0.0
-    changed_sizes = sizes * (errors > 0)  # A count or a mask that both sides agree on sets no scale.
-    scale, spread = changed_sizes.max().item(), members.max().item() - members.min().item()
-    if members.numel() >= VALUES_FOR_SPREAD and spread:
-        scale = min(scale, SPREAD_FACTOR * spread)
-    axes = [axis for axis, length in enumerate(sizes.shape) if 1 < length < sizes.numel()]
-    by_slice = [slice_error(errors, values * inside, changed_sizes, axis) for axis in axes]
-    return max([worst / max(scale, LEAST_SCALE * sizes.max().item()), *by_slice])
-
-
-def relative_error(one: Any, other: Any) -> float:
-    errors, sizes = (one - other).abs(), one.abs().maximum(other.abs())
-    shares = [
-        band_error(errors, sizes, other, (sizes > low) & (sizes <= high)) for low, high in size_bands(sizes)
-    ]
-    if 2 * (errors > sizes * RUINED_VALUE).sum().item() > (sizes > 0).sum().item():
-        shares.append((errors / sizes)[sizes > 0].median().item())
-    return max(shares)
-
-
-def as_real(tensor: Any) -> Any:
-    if tensor.is_complex():
-        return torch.view_as_real(tensor)
-    if tensor.is_floating_point():
-        return tensor if tensor.element_size() > 1 else tensor.float()
-    return tensor.double() if tensor.element_size() > 2 else tensor.float()
-
-
-def apart(one: Any, other: Any) -> tuple[float, float]:
-    """The largest difference of two values, and the largest error as a share of its group's size."""
-    if not one.numel():
-        return 0.0, 0.0
-    other = other.reshape(one.shape)
-    are_labels = not (one.is_floating_point() or other.is_floating_point() or one.is_complex())
-    if are_labels:  # A wrong class or token is no small error.
-        return (one.double() - other.double()).abs().max().item(), 0.0 if (one == other).all() else 1.0
-    is_wide = max(as_real(each).element_size() for each in (one, other)) > 4
-    one, other = (as_real(it).double() if is_wide else as_real(it).float() for it in (one, other))
-    # NaN and the two infinities become 1, 2 and 3, and must be in the same places on both sides.
-    holes = [(it * ~it.isfinite()).nan_to_num(1, 2, 3) for it in (one, other)]
-    one, other = one.nan_to_num(0, 0, 0), other.nan_to_num(0, 0, 0)
-    absolute = (one - other).abs().max().item()
-    if not (holes[0] == holes[1]).all() or math.isinf(absolute):
-        return absolute if math.isfinite(absolute) else 0.0, 1.0
-    return absolute, absolute and relative_error(one, other)
-
-
-# ---- trial_rules.py
-# Judges a trial, to choose what to try next. A test holds these rules to analysis/trials.ts.
-
-# analysis/trials.ts and analysis/speedup.ts say where each of these comes from.
-OUTPUT_TOLERANCE, WEIGHTS_TOLERANCE, LEAST_SPEEDUP, CONFIDENCE, BORNE_OUT = 0.02, 0.3, 1.05, 0.99, 1 / 3
-
-
-def outputs_differ(outputs: dict[str, Any] | None) -> bool:
-    return outputs is not None and (
-        outputs.get("relative", math.inf) > OUTPUT_TOLERANCE or outputs.get("weights", 0) > WEIGHTS_TOLERANCE
-    )
-
-
-def round_ratios(pair: dict[str, Any]) -> list[float]:
-    return [a / b for a, b in zip(pair.get("beforeMs", []), pair.get("afterMs", [])) if a and b]
-
-
-def speedup_of(pair: dict[str, Any]) -> float:
-    return math.exp(statistics.median(map(math.log, round_ratios(pair))))
-
-
-def outcome_of(pair: dict[str, Any]) -> str:
-    ratios = round_ratios(pair)
-    if not ratios:
-        return "skipped" if "skipped" in pair else "failed"
-    if outputs_differ(pair.get("outputs")):
-        return "output-differs"
-    speedup, rounds = speedup_of(pair), len(ratios)
-    against = sum(each <= 1 if speedup > 1 else each >= 1 for each in ratios)
-    # The sign test: the chance that so few rounds would disagree if the two sides were alike.
-    chance = sum(math.comb(rounds, each) for each in range(against + 1)) / 2**rounds
-    if chance > (1 - CONFIDENCE) / 2 or max(speedup, 1 / speedup) < LEAST_SPEEDUP:
-        return "no-gain"
-    before, after = (statistics.median(pair[side]) for side in ("beforeMs", "afterMs"))
-    if math.log(before / after) / math.log(speedup) < BORNE_OUT:  # The medians barely show the gain.
-        return "no-gain"
-    return "slower" if speedup < 1 else "faster" if pair.get("outputs") else "unverified"
-
-
-def candidates_of(trials: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """The best first. Two cures together must beat each alone by enough to be worth the second."""
-    faster = [each for each in trials if outcome_of(each) == "faster"]
-    return sorted(faster, key=lambda it: -speedup_of(it) / LEAST_SPEEDUP ** len(it["cures"]))
-
-
-def summary_of(pair: dict[str, Any]) -> str:
-    outcome = outcome_of(pair)
-    if outcome in ("skipped", "failed"):
-        return f"{outcome}: {pair[outcome]}"
-    if outcome in ("output-differs", "unverified"):
-        fault = "differs" if outcome == "output-differs" else "cannot be checked"
-        return f"{speedup_of(pair):.2f}x, but the output {fault}"
-    outputs = pair.get("outputs") or {}
-    errors = {"output": outputs.get("relative"), "weights' updates": outputs.get("weights")}
-    known = [
-        f"{what} within {100 * error:.2g}%" if error else f"{what} equal"
-        for what, error in errors.items()
-        if error is not None
-    ]
-    return ", ".join([f"{speedup_of(pair):.2f}x", outcome.replace("-", " "), *known])
-
-
-def trials_verdict(trials: list[dict[str, Any]]) -> str:
-    for trial in trials:
-        if outcome_of(trial.get("again", {})) == "faster":
-            heading = f"The winner is {trial['name']}: {summary_of(trial['again'])}."
-            return "\n    ".join([f"{heading} Run these lines once:", *trial["lines"]])
-    outcomes = {outcome_of(it) for it in trials}
-    is_unconfirmed = any("again" not in it for it in candidates_of(trials))
-    if is_unconfirmed or any(it.get("skipped") == "stopped" for it in trials):
-        return "Stopped before a winner was confirmed."
-    if outcomes <= {"skipped", "failed"}:
-        return f"Nothing was tried: {'no cure could run' if 'failed' in outcomes else 'no cure applies'}."
-    if "unverified" in outcomes:
-        return (
-            "No winner: a cure was faster, but its output cannot be checked. Return a result that repeats, "
-            "holds only data, and keeps classes and counts as integers."
-        )
-    return "Nothing helped."
-
-
-# ---- whole_numbers.py
-# Finds whole numbers that are held as floats and have changed, such as the class in a detector's row.
-#
-# Class 80 in place of class 79 is a wrong answer, though it is only 1.3% away. But a measured value can be
-# whole by chance, and in bf16 every value from 128 on is. So a change from one whole number to another counts
-# as rounding only if the rest of the tensor shows that such a value would be whole by chance.
-
-# A whole number is put down to chance if at least this many are expected among the values up to its size.
-LEAST_EXPECTED = 0.05
-# The step from 1 to the next number of each format, the coarsest first.
-STEPS = {"bfloat16": 2.0**-7, "float16": 2.0**-10, "float32": 2.0**-23, "float64": 2.0**-52}
-
-
-def find_step(values: Any) -> float:
-    """The step of the coarsest format that holds all the values, since a result may have been widened."""
-    fits = (name for name in STEPS if (values.to(getattr(torch, name)).double() == values).all())
-    return STEPS[next(fits)]
-
-
-def lies_in_whole_slice(swapped: Any, is_whole: Any, chances: Any) -> bool:
-    """Whether a swapped value is in a row or column that is whole throughout, and not by chance."""
-    for axis, length in enumerate(swapped.shape):
-        shape, others = (math.prod(swapped.shape[:axis]), length, -1), (0, 2)
-        has_swap, has_fraction, chance = (
-            each.reshape(shape).amax(others) for each in (swapped, ~is_whole, chances)
-        )
-        is_meant = chance ** (swapped.numel() // length) < GROUP_CHANCE / length
-        if (has_swap & ~has_fraction & is_meant).sum().item():
-            return True
-    return False
-
-
-def swaps_whole_numbers(changed: Any, plain: Any) -> bool:
-    """Whether a value that may be a class, an index or a count has become another whole number."""
-    if plain.is_complex() or changed.is_complex():
-        return False
-    # Past this size the format skips whole numbers, so nobody keeps a count there.
-    largest_count = 2 / STEPS.get(str(plain.dtype).replace("torch.", ""), STEPS["float64"])
-    plain, changed = (each.reshape(plain.shape).double().nan_to_num(0, 0, 0) for each in (plain, changed))
-    is_whole, has_moved = (plain == plain.round()) & (changed == changed.round()), ~(plain == changed)
-    swapped = is_whole & has_moved & (plain.abs() <= largest_count)
-    # A mask such as -10000 is rounded with the scores around it.
-    swapped = swapped & ~((plain < 0) & (plain.to(torch.bfloat16).double() == changed))
-    if not swapped.sum().item():
-        return False
-    sizes = plain.abs().maximum(changed.abs())
-    # A value is whole with a chance of its format's step at that size. A zero, as from a ReLU, is whole
-    # already, so there it is the step of the rounded value that counts.
-    chances = (sizes * ((plain == 0) * STEPS["bfloat16"] + find_step(plain))).clamp(max=1)
-    is_rounded_and_no_larger = has_moved & ~swapped & (sizes <= sizes[swapped].min().item())
-    expected = chances[is_rounded_and_no_larger].sum().item()
-    return expected < LEAST_EXPECTED or lies_in_whole_slice(swapped, is_whole, chances)
-
-
-# ---- outputs.py
-# Copies a call's result to the host, and compares it with another.
-
-# A file keeps six decimals, so a smaller error would read as an equal output.
-LEAST_ERROR = 1e-6
-
-
-class Snapshot:
-    """What a call returned, copied to the host. Each float that stands alone is a tensor of its own."""
-
-    def __init__(self, output: Any) -> None:
-        parts = ResultParts(output)
-        self.labels, self.has_data, self.is_complete = parts.labels, parts.has_data, parts.is_complete
-        self.tensors: list[Any] = []
-        started = now_ms()
-        for each in parts.numbers:
-            try:
-                self.tensors.append(on_host(each))
-            except Exception:  # A sparse tensor has no plain bytes, and a subclass may raise anything.
-                self.is_complete = False
-        self.readback_ms = now_ms() - started
-        digest = hashlib.sha256()
-        for each in self.tensors:
-            digest.update(bytes_of(each))
-        # Tensors alone are hashed by their bytes alone, so that any other program can repeat the hash.
-        if parts.has_labels:
-            digest.update(ascii(self.labels).encode())
-        self.sha256 = digest.hexdigest()
-
-    @property
-    def can_be_verified(self) -> bool:
-        return self.has_data and self.is_complete
-
-    def is_close_to(self, other: Snapshot) -> bool:
-        if self.labels != other.labels or len(self.tensors) != len(other.tensors):
-            return False
-        return self.sha256 == other.sha256 or all(map(are_close, self.tensors, other.tensors))
-
-    def not_finite(self) -> str | None:
-        found = None
-        for each in self.tensors:
-            with contextlib.suppress(RuntimeError, TypeError):  # fp4 has no arithmetic.
-                values = as_real(each)
-                # max() gives NaN if there is one, and unlike isnan() it makes no copy of a large result.
-                extremes = (values.max().item(), values.min().item())
-                if any(map(math.isnan, extremes)):
-                    return "nan"
-                found = "infinity" if any(map(math.isinf, extremes)) else found
-        return found
-
-    def difference_from(self, plain: Snapshot) -> dict[str, Any] | None:
-        """Returns None if no difference was found, and yet the two cannot be called alike."""
-        if not (self.has_data and plain.has_data):
-            return None
-        if [each.numel() for each in self.tensors] != [each.numel() for each in plain.tensors]:
-            return {"sameShape": False}
-        changed = [] if self.sha256 == plain.sha256 else list(zip(self.tensors, plain.tensors))
-        absolute, relative = map(max, zip((0.0, 0.0), *(apart(*pair) for pair in changed)))
-        relative = (relative and max(relative, LEAST_ERROR)) if self.labels == plain.labels else 1.0
-        difference = {"sameShape": True, "absolute": absolute, "relative": relative, "scale": "own"}
-        if outputs_differ(difference):
-            return difference
-        is_certain = self.is_complete and plain.is_complete
-        return difference if is_certain and not any(swaps_whole_numbers(*pair) for pair in changed) else None
-
-
-def are_close(one: Any, other: Any) -> bool:
-    """Whether they differ by no more than another order of additions could cause."""
-    if one.shape != other.shape or one.dtype != other.dtype:
-        return False
-    if memoryview(bytes_of(one)).cast("B") == memoryview(bytes_of(other)).cast("B"):
-        return True
-    tolerance = 1e-3 if one.element_size() >= 4 else 2e-2
-    return apart(one, other)[1] <= tolerance and not swaps_whole_numbers(one, other)
-
-
-def check_output(timed: Snapshot, first: Snapshot, reference: Callable[[], Snapshot]) -> str:
-    """The timed output counts as wrong only if synchronous calls before and after it agree."""
-    if not timed.can_be_verified:
-        return "none"
-    if timed.sha256 == first.sha256:
-        return "matches"
-    later = reference()
-    if timed.sha256 == later.sha256:
-        return "matches"
-    if not first.is_close_to(later):
-        return "unstable"
-    if timed.is_close_to(later):
-        return "close"
-    return "differs" if later.is_close_to(reference()) else "unstable"
-
-
-# ---- switches.py
-# Settings of the whole process, which each side of a pair keeps for itself.
-
-def set_warn_only(warn_only: bool) -> None:
-    torch.use_deterministic_algorithms(torch.are_deterministic_algorithms_enabled(), warn_only=warn_only)
-
-
-def autocast_dtype() -> Any:
-    is_new = hasattr(torch, "get_autocast_dtype")
-    return torch.get_autocast_dtype("cuda") if is_new else torch.get_autocast_gpu_dtype()
-
-
-def set_autocast_dtype(dtype: Any) -> None:
-    if hasattr(torch, "set_autocast_dtype"):
-        torch.set_autocast_dtype("cuda", dtype)
-    else:
-        torch.set_autocast_gpu_dtype(dtype)
-
-
-def default_device() -> Any:
-    """None if no default device was set. Restoring it as "cpu" would slow every operator."""
-    return getattr(sys.modules.get("torch.utils._device"), "CURRENT_DEVICE", None)
-
-
-# A value is a getter and a setter, as functions or names under `torch`. None is for `torch.backends.KEY`.
-# They are set in this order, because the old switches for TF32 overwrite the new ones.
-SWITCHES: dict[str, Any] = {
-    "float32_matmul_precision": ("get_float32_matmul_precision", "set_float32_matmul_precision"),
-    "grad mode": ("is_grad_enabled", "set_grad_enabled"),
-    "autocast": ("is_autocast_enabled", "set_autocast_enabled"),
-    "autocast dtype": (autocast_dtype, set_autocast_dtype),
-    "anomaly detection": ("is_anomaly_enabled", "set_anomaly_enabled"),
-    "default device": (default_device, "set_default_device"),
-    "default dtype": ("get_default_dtype", "set_default_dtype"),
-    "threads": ("get_num_threads", "set_num_threads"),
-    "deterministic algorithms": ("are_deterministic_algorithms_enabled", "use_deterministic_algorithms"),
-    "deterministic warn_only": ("is_deterministic_algorithms_warn_only_enabled", set_warn_only),
-    **{
-        f"{name}_sdp": (f"backends.cuda.{name}_sdp_enabled", f"backends.cuda.enable_{name}_sdp")
-        for name in ("flash", "mem_efficient", "math", "cudnn")
-    },
-    **dict.fromkeys(f"cudnn.{name}" for name in ("enabled", "benchmark", "deterministic", "allow_tf32")),
-    **dict.fromkeys(f"cuda.matmul.allow_{name}_reduced_precision_reduction" for name in ("fp16", "bf16")),
-    **dict.fromkeys(["cuda.matmul.allow_fp16_accumulation", "fp32_precision"]),
-    **dict.fromkeys(f"{name}.fp32_precision" for name in ("cuda.matmul", "cudnn", "cudnn.conv", "cudnn.rnn")),
-}
-
-
-def in_torch(path: Any) -> Any:
-    return path if callable(path) else functools.reduce(getattr, path.split("."), torch)
-
-
-def read_switches() -> dict[str, Any]:
-    values = {}
-    for name, functions in SWITCHES.items():
-        # A release lacks some of them, or refuses to read an old one once the new one was set.
-        with contextlib.suppress(AttributeError, AssertionError, RuntimeError):
-            values[name] = in_torch(functions[0])() if functions else in_torch(f"backends.{name}")
-    return values
-
-
-def write_switches(values: dict[str, Any]) -> None:
-    for name, value in values.items():
-        functions = SWITCHES[name]
-        with contextlib.suppress(AttributeError, RuntimeError):
-            if functions and in_torch(functions[0])() == value:
-                continue
-        if functions:
-            in_torch(functions[1])(value)
-        else:
-            owner, _, attribute = f"backends.{name}".rpartition(".")
-            setattr(in_torch(owner), attribute, value)
-
-
-class Surroundings:
-    """What a workload can change for the whole process: PyTorch's switches, and what an import finds."""
-
-    def __init__(self) -> None:
-        self.switches, self.path = read_switches(), list(sys.path)
-        self.modules: dict[str, Any] = {}
-
-    @contextlib.contextmanager
-    def entered(self) -> Iterator[None]:
-        outside = Surroundings()
-        self.replace(outside)
-        try:
-            yield
-        finally:
-            self.switches, self.path = read_switches(), list(sys.path)
-            outside.replace(self)
-
-    def replace(self, current: Surroundings) -> None:
-        if self.switches != current.switches:
-            write_switches(self.switches)
-        sys.path[:] = self.path
-        for name in current.modules:
-            sys.modules.pop(name, None)
-        sys.modules.update(self.modules)
-
-
-# ---- side.py
-# One workload on its way through the passes. A pair has two such sides.
-
-# A call of this many launches may have filled CUDA's queue, which makes the next launch wait.
-MANY_LAUNCHES = 500
-
-
-class Side:
-    """A workload, and all that is known of it so far."""
-
-    def __init__(
-        self,
-        make: Callable[[], Workload],
-        options: Options,
-        device: int,
-        flush: CacheFlush | None,
-        paired: bool,
-    ) -> None:
-        hits_before = recompile_limit_hits() if paired else 0
-        self.surroundings = Surroundings() if paired else None
-        with self.in_own_surroundings():
-            self.workload = make()
-            if self.surroundings:
-                self.surroundings.modules = self.workload.modules
-        self.call, self.options, self.flush = self.workload.call, options, flush
-        hook = getattr(self.call, "before_each_run", None)
-        if not (hook is None or callable(hook)):
-            raise ProbeError(f"before_each_run must be a function, but it is {type(hook).__name__}.")
-        self.stopwatch = Stopwatch(device, [step for step in (hook, flush) if step is not None])
-        self.timings: list[Timing] = []
-        self.trace: Trace | None = None
-        self.compilations = 0
-        with self.turn():
-            first_call = self.stopwatch.time(self.call, first=True)
-            self.first_output = Snapshot(self.stopwatch.output)
-        # Dynamo's count is the whole process's, so each side of a pair takes only what it has added.
-        self.limit_hits = recompile_limit_hits() - hits_before
-        self.facts: dict[str, Any] = {"firstCallMs": first_call.wall_ms}
-
-    def in_own_surroundings(self) -> Any:
-        return self.surroundings.entered() if self.surroundings else contextlib.nullcontext()
-
-    @contextlib.contextmanager
-    def turn(self) -> Iterator[None]:
-        with self.in_own_surroundings(), self.workload.grad_mode():
-            yield
-
-    def add(self, fields: dict[str, Any] | None) -> None:
-        for key, value in (fields or {}).items():
-            known = self.facts.get(key)
-            self.facts[key] = {**known, **value} if isinstance(known, dict) else value
-
-    def run(self) -> None:
-        compiled_before, hits_before = dynamo_compilations(), recompile_limit_hits()
-        with self.turn():
-            if self.surroundings:  # The other side has evicted this one from the caches.
-                self.stopwatch.time(self.call)
-            self.timings.append(self.stopwatch.time(self.call))
-        self.compilations += dynamo_compilations() - compiled_before
-        self.limit_hits += recompile_limit_hits() - hits_before
-
-    def measurement(self) -> dict[str, Any]:
-        """The facts so far. The timeline may explain why `gpuMs` is missing, or show that it is wrong."""
-        facts = without_unknowns(self.facts)
-        timeline, alone = facts.get("timeline"), facts.get("gpuAlone", {})
-        if alone.get("leftOut") == "held":
-            queued = sum(it["count"] for it in timeline["totals"]) if timeline else 0
-            if facts.get("syncs") or (timeline and timeline["waits"]["kind"]):
-                alone["leftOut"] = "sync"
-            elif queued >= MANY_LAUNCHES:
-                alone["leftOut"] = "full-queue"
-        # Work on a stream that does not wait for the timed one runs beside the spin, unseen.
-        gpu_ms = facts["samples"].get("gpuMs")
-        other_streams = timeline and any(timeline["work"]["stream"])
-        if gpu_ms and other_streams and statistics.median(gpu_ms) < 0.9 * timeline["busyUs"] / 1000:
-            del facts["samples"]["gpuMs"]
-            facts["gpuAlone"] = {"leftOut": "missed-work"}
-        return facts
-
-
-# ---- timed_runs.py
-# The warm-up, the timed runs and the batch, all within the time budget.
-
-# Shares of the time budget. The timed runs get what the warm-up and the batch leave. GPU-alone is extra.
-WARMUP_SHARE, BATCH_SHARE, GPU_ALONE_SHARE = 0.25, 0.1, 0.1
-BATCH_MS, MAX_BATCH_CALLS = 1000, 100
-PROGRESS_INTERVAL_MS = 2000
-EMPTY_CALLS = 21
-
-
-def warm_up(one_round: Callable[[], Any], options: Options) -> int:
-    started, runs = now_ms(), 0
-    while (seconds := (now_ms() - started) / 1000) < options.budget * WARMUP_SHARE:
-        if runs >= options.warmup and seconds >= options.warmup_seconds:
-            break
-        one_round()
-        runs += 1
-    return runs
-
-
-def timed_rounds(one_round: Callable[[], Any], wanted: int, deadline_ms: float, telemetry: Telemetry) -> None:
-    said_ms = now_ms()
-    for done in range(1, wanted + 1):
-        started_ms = now_ms()
-        one_round()
-        round_ms = now_ms() - started_ms
-        telemetry.read_if_due()
-        if done < wanted and now_ms() + round_ms > deadline_ms:
-            say(f"The time budget allowed {done} of {wanted} runs. Raise --budget for more.")
-            return
-        if now_ms() - said_ms >= PROGRESS_INTERVAL_MS:
-            say(f"  {done} of {wanted}")
-            said_ms = now_ms()
-
-
-def time_batch(side: Side) -> dict[str, Any] | None:
-    # The mean and not the median, because a batch holds the slow calls too.
-    call, call_ms = side.call, statistics.mean(it.wall_ms for it in side.timings)
-    allowed_ms = side.options.budget * 1000 * BATCH_SHARE
-    if 2 * call_ms > allowed_ms:
-        return None
-    calls = max(2, min(MAX_BATCH_CALLS, int(min(BATCH_MS, allowed_ms) / max(call_ms, 1e-3))))
-
-    def batch() -> Any:
-        for _ in range(calls - 1):
-            call()
-        return call()
-
-    timing = side.stopwatch.time(batch)
-    return {"batch": {"calls": calls, "eventMs": timing.event_ms / calls, "wallMs": timing.wall_ms / calls}}
-
-
-# ---- gpu_alone.py
-# Times the GPU alone, by queuing the whole call behind a kernel that only spins.
-
-SPIN_MARGIN, LEAST_SPIN_MS, SPIN_TRIES = 1.5, 0.2, 3
-
-
-def cycles_per_ms(device: int) -> float:
-    cycles, stopwatch = 1_000_000, Stopwatch(device)
-    return cycles / min(stopwatch.time(lambda: torch.cuda._sleep(cycles)).event_ms for _ in range(3))
-
-
-def runs_behind_spin(
-    stopwatch: Stopwatch, call: Callable[[], Any], spin_cycles: float, wanted: int, allowed_ms: float
-) -> list[float]:
-    """Returns no samples if the call outlasts ever longer spins, which means that it waits for the GPU."""
-    deadline_ms, misses = now_ms() + allowed_ms, 0
-    samples: list[float] = []
-    while len(samples) < wanted and now_ms() < deadline_ms:
-        event_ms = stopwatch.time_behind_spin(call, spin_cycles * 2**misses)
-        misses = misses + 1 if event_ms is None else 0
-        if event_ms is not None:
-            samples.append(event_ms)
-        elif misses == SPIN_TRIES:
-            return []
-    return samples
-
-
-def time_gpu_alone(side: Side) -> dict[str, Any]:
-    conditions, usual, device = side.facts["conditions"], medians(side.timings), side.stopwatch.devices[0]
-    spin_ms = SPIN_MARGIN * usual.submit_ms + LEAST_SPIN_MS
-    allowed_ms = side.options.budget * 1000 * GPU_ALONE_SHARE
-    obstacles = {
-        "launch-blocking": conditions["launchBlocking"],
-        "profiled": conditions["profiled"],
-        "missed-work": misses_work(side.measurement()),
-        "no-time": spin_ms + usual.wall_ms > allowed_ms,
-    }
-    if any(obstacles.values()):
-        return {"gpuAlone": {"leftOut": next(name for name in obstacles if obstacles[name])}}
-    side.add({"gpuAlone": {"leftOut": "failed"}})  # This stays only if the timing raises.
-    rate, wanted = cycles_per_ms(device), len(side.timings)
-    empty = runs_behind_spin(Stopwatch(device), lambda: None, rate * LEAST_SPIN_MS, EMPTY_CALLS, allowed_ms)
-    samples = empty and runs_behind_spin(side.stopwatch, side.call, rate * spin_ms, wanted, allowed_ms)
-    if not samples:
-        return {"gpuAlone": {"leftOut": "held"}}
-    empty_ms = statistics.median(empty)
-    gpu_ms = [max(0.0, each - empty_ms) for each in samples]
-    return {"samples": {"gpuMs": gpu_ms}, "gpuAlone": {"leftOut": None, "emptyMs": empty_ms}}
-
-
-# ---- layer_names.py
-# Names a model's layers as the model itself does, with repeated blocks as one.
-
-# The root's name, and then those of the modules on the way down. Empty for what is outside any layer.
-LayerPath = Tuple[str, ...]
-
-
-def class_name(module: Any) -> str:
-    return mask_private_text(re.sub(r"\W", "", type(module).__name__))[:40] or "Module"
-
-
-def named_parts(module: Any, hidden: list[str]) -> Iterator[tuple[str, Any]]:
-    """The children by name. Numbered siblings of one class share a name: layer_0 and layer_1 are layer_*."""
-    children = list(module.named_children())
-    stems = {name: name.rstrip("0123456789") for name, _ in children if re.fullmatch(r"(.*_)?[0-9]+", name)}
-    classes: Any = collections.defaultdict(collections.Counter)
-    for name, child in children:
-        classes[stems.get(name)][class_name(child)] += 1
-    for name, child in children:
-        kind, siblings = class_name(child), classes[stems.get(name)]
-        # A ModuleDict's keys can be any text, and a measurement is made to be shared.
-        if not is_plain_name(name):
-            hidden.append(name)
-            yield kind, child
-        elif name in stems and siblings[kind] > 1:
-            yield stems[name] + ("*" if len(siblings) == 1 else f"*({kind})"), child
-        else:
-            yield name, child
-
-
-def variable_names(call: Callable[[], Any]) -> dict[int, str]:
-    with contextlib.suppress(TypeError, ValueError):  # Not a function, or a variable is not assigned yet.
-        found = inspect.getclosurevars(call)
-        variables = {**found.globals, **found.nonlocals}
-        return {id(value): name for name, value in variables.items() if is_plain_name(name)}
-    return {}
-
-
-def layer_paths(call: Callable[[], Any], called: list[Any]) -> dict[int, LayerPath]:
-    """Each module's path, by its id. A called module that is no part of a known model is a root itself."""
-    ran = set(map(id, called))
-    models = [it for it in models_of(call) if not ran.isdisjoint(map(id, it.modules()))]
-    found: dict[int, tuple[Any, LayerPath]] = {}
-    hidden: list[str] = []
-
-    def visit(module: Any, root: Any, path: LayerPath) -> None:
-        if id(module) not in found:
-            found[id(module)] = root, path
-            for name, child in named_parts(module, hidden):
-                visit(child, root, (*path, name))
-
-    for root in [*models, *called]:
-        visit(root, root, ())
-    if hidden:
-        say(
-            f"Layers such as {hidden[0][:80]!r} are named by their class. Measurements get shared, "
-            "and a name that is not plain words may hold a path, an address, a key or a long number."
-        )
-    variables = variable_names(call) if len({id(root) for root, _ in found.values()}) > 1 else {}
-    return {key: (variables.get(id(root), class_name(root)), *path) for key, (root, path) in found.items()}
-
-
-def layer_name(path: LayerPath, has_one_root: bool) -> str:
-    """A lone root is left out, unless its children have only numbers, as those of a Sequential do."""
-    return ".".join(path[1:] if has_one_root and len(path) > 1 and path[1][0] not in "*0123456789" else path)
-
-
-# ---- operators.py
-# Tells which operator, and which phase of a training step, each piece of the GPU's work belongs to.
-
-# As the table grows past each of these lengths, further rows lose their shapes, then their kernel, then name.
-ROWS_WITH_SHAPES, ROWS_WITH_KERNEL, ROWS_WITH_NAME = 130, 190, 230
-# Rows with very many large inputs lose their shapes sooner, so that the file stays small.
-MAX_INPUT_BYTES = 48_000
-MAX_INPUTS, MAX_DIMENSIONS, MAX_OPERATOR_LENGTH, MAX_TYPE_LENGTH = 16, 8, 64, 24
-PLAIN_ARGUMENT = re.compile(r"(True|False|[-0-9\[\],.e ]){0,64}")
-BACKWARD_EVENT, OPTIMIZER_EVENT = "autograd::engine", "Optimizer."
-COMPILED_EVENTS = ("Torch-Compiled Region", "CompiledFunction")
-
-
-class Origin(NamedTuple):
-    """An operator with its inputs. Its calls may launch several kernels, and each kernel has a row."""
-
-    phase: str | None
-    name: str | None
-    shapes: tuple[tuple[int, ...], ...] | None = None
-    types: tuple[str, ...] | None = None
-    args: tuple[str, ...] | None = None
-
-
-class OperatorRow(NamedTuple):
-    kind: str
-    total: int
-    origin: Origin
-
-
-def input_shapes(operator: Any) -> tuple[tuple[int, ...], ...] | None:
-    """An input that is a list of tensors has a list of shapes, which is left empty here."""
-    shapes = operator.get("args", {}).get("Input Dims", [])[:MAX_INPUTS]
-    return (
-        tuple(tuple(it[:MAX_DIMENSIONS]) if all(type(n) is int for n in it) else () for it in shapes) or None
-    )
-
-
-def input_types(operator: Any) -> tuple[str, ...] | None:
-    types = operator.get("args", {}).get("Input type", [])[:MAX_INPUTS]
-    return tuple(it[:MAX_TYPE_LENGTH] for it in types) or None
-
-
-def input_values(operator: Any) -> tuple[str, ...] | None:
-    """The settings of a convolution or of attention. Other operators' values may be the user's data."""
-    is_whole = WHOLE_OPERATOR.fullmatch(operator.get("name", ""))
-    values = operator.get("args", {}).get("Concrete Inputs", [])[:MAX_INPUTS] if is_whole else []
-    return tuple(it if PLAIN_ARGUMENT.fullmatch(it) else "" for it in values) or None
-
-
-def lies_within(events: list[Any]) -> Callable[[float], bool]:
-    starts, reached = [it["ts"] for it in events], [float("-inf")]
-    for event in events:
-        reached.append(max(reached[-1], end_of(event)))
-    return lambda time: time <= reached[bisect.bisect_right(starts, time)]
-
-
-def phase_finder(host_events: list[Any]) -> Callable[[str, float], str | None]:
-    """Goes by when the work was launched, because the backward pass runs on a thread of its own."""
-    backward = [it for it in host_events if it["name"].startswith(BACKWARD_EVENT)]
-    if not backward:
-        return lambda *_: None
-    in_backward, backward_end = lies_within(backward), max(map(end_of, backward))
-    in_optimizer = lies_within([it for it in host_events if it["name"].startswith(OPTIMIZER_EVENT)])
-
-    def phase(kind: str, launched: float) -> str:
-        if kind in ("upload", "readback"):
-            return "copy"
-        if in_backward(launched):
-            return "backward"
-        # What follows the last backward pass belongs to the update: clipping, unscaling, or one made by hand.
-        return "optimizer" if launched > backward_end or in_optimizer(launched) else "forward"
-
-    return phase
-
-
-def origins_of(trace: Trace, host_events: list[Any], work: list[Any]) -> list[tuple[Any, Origin]]:
-    """For each piece of work, its operator's event, which is empty if it has none, and its origin."""
-    phase_of, origins = phase_finder(host_events), []
-    for event in work:
-        operator = trace.operator_behind(event) or {}
-        name = printable(operator.get("name", ""))[:MAX_OPERATOR_LENGTH] or None
-        inputs = input_shapes(operator), input_types(operator), input_values(operator)
-        origins.append(
-            (operator, Origin(phase_of(work_kind(event), trace.launch_time(event)), name, *inputs))
-        )
-    return origins
-
-
-def rows_with_shapes(times: dict[OperatorRow, float]) -> list[OperatorRow]:
-    """All the rows of the costliest operators: a rate from only some of an operator's kernels is wrong."""
-    rows_of: dict[Origin, list[OperatorRow]] = collections.defaultdict(list)
-    for row in times:
-        rows_of[row.origin].append(row)
-    kept, size = [], 0
-    for origin, rows in sorted(rows_of.items(), key=lambda pair: -sum(times[it] for it in pair[1])):
-        more = len(rows) * len(json.dumps([origin.shapes, origin.types, origin.args]))
-        if origin.shapes and len(kept) + len(rows) <= ROWS_WITH_SHAPES and size + more <= MAX_INPUT_BYTES:
-            kept, size = kept + rows, size + more
-    return kept
-
-
-def operator_rows(
-    trace: Trace, host_events: list[Any], work: list[Any], total_of: dict[str, int]
-) -> tuple[list[dict[str, Any]], list[int]]:
-    """Rows that cover all the work, the costliest first, and the place of each piece of work among them."""
-    origins = origins_of(trace, host_events, work)
-    groups: dict[OperatorRow, list[int]] = collections.defaultdict(list)
-    for index, (event, (_, origin)) in enumerate(zip(work, origins)):
-        groups[OperatorRow(work_kind(event), total_of[event["name"]], origin)].append(index)
-    # An operator's call is counted once, in the row of its first work. A copy is chosen last, since its row
-    # is in another phase than the operator's kernels.
-    last_first = sorted(range(len(work)), key=lambda it: (origins[it][1].phase == "copy", it), reverse=True)
-    first_pieces = set({id(origins[index][0]): index for index in last_first}.values())
-
-    def time_of(members: list[int]) -> float:
-        return sum(work[index]["dur"] for index in members)
-
-    def costliest_first(pairs: Any) -> list[tuple[OperatorRow, list[int]]]:
-        return sorted(pairs, key=lambda pair: -time_of(pair[1]))
-
-    # Once the table is full, cheaper groups lose their details, and those that are then equal share a row.
-    detailed = rows_with_shapes({row: time_of(members) for row, members in groups.items()})
-    merged: dict[Any, tuple[OperatorRow, list[int]]] = {row: (row, groups.pop(row)) for row in detailed}
-    for row, members in costliest_first(groups.items()):
-        phase, name = row.origin[:2]
-        plain = row._replace(origin=Origin(phase, name))
-        choices = [(plain, ROWS_WITH_KERNEL), ((row.kind, phase, name), ROWS_WITH_NAME)]
-        fitting = ((key, plain) for key, room in choices if key in merged or len(merged) < room)
-        key, shown = next(fitting, ((row.kind, phase), row._replace(origin=Origin(phase, None))))
-        merged.setdefault(key, (shown, []))[1].extend(members)
-
-    rows, places = [], [0] * len(work)
-    for row, members in costliest_first(merged.values()):
-        for index in members:
-            places[index] = len(rows)
-        phase, name, shapes, types, args = row.origin
-        rows.append(
-            {
-                "name": name,
-                "phase": phase,
-                "total": row.total,
-                "count": len(members),
-                "sumUs": round(time_of(members), 3),
-                "shapes": shapes and list(map(list, shapes)),
-                "types": types and list(types),
-                "args": args and list(args),
-                "calls": shapes and len(first_pieces.intersection(members)),
-            }
-        )
-    return rows, places
-
-
-def execution_of(trace: Trace) -> dict[str, Any]:
-    """How the code runs, as far as the profiled calls show it."""
-    calls = [trace.host_events_during(call) for call, _ in trace.calls()]
-    names = {it["name"] for events in calls for it in events}
-    convolutions = [
-        {input_shapes(it) for it in events if it["name"] == "aten::_convolution"} for events in calls
-    ]
-    return {
-        "compiled": any(it.startswith(COMPILED_EVENTS) for it in names),
-        "graphed": any("GraphLaunch" in it["name"] for it in trace.api_calls),
-        "shapesChange": any(it != convolutions[0] for it in convolutions) if len(calls) > 1 else None,
-    }
-
-
-# ---- layers.py
-# Tells in which of the model's layers each piece of the GPU's work ran.
-
-MODULE_LABEL = "gpu-timing module "
-MAX_LAYERS, MAX_LAYER_NAME_LENGTH, MAX_LAYERED_KERNELS = 120, 100, 20_000
-
-
-def has_no_layers(side: Side) -> bool:
-    """Dynamo would trace the labels, and so change what a compiled model runs."""
-    timeline = side.facts.get("timeline")
-    if not (timeline and side.trace) or side.facts["kernels"]["count"] > MAX_LAYERED_KERNELS:
-        return True
-    of_dynamo = (*COMPILED_EVENTS, "TorchDynamo Cache Lookup")
-    uses_dynamo = any(it["name"].startswith(of_dynamo) for it in side.trace.events)
-    return uses_dynamo or not any(it["name"] for it in timeline["operators"])
-
-
-def call_with_labels(call: Callable[[], Any], called: dict[str, Any]) -> Any:
-    """Hooks would not do: checkpointing stops a forward pass early, by an exception that skips them."""
-    plain_call = torch.nn.Module.__call__
-
-    def labelled_call(module: Any, /, *args: Any, **kwargs: Any) -> Any:
-        label = f"{MODULE_LABEL}{id(module)}"
-        called[label] = module
-        with torch.profiler.record_function(label):
-            return plain_call(module, *args, **kwargs)
-
-    torch.nn.Module.__call__ = labelled_call
-    try:
-        return call()
-    finally:
-        torch.nn.Module.__call__ = plain_call
-
-
-class ModuleFinder:
-    """Follows the nodes of the backward pass back to the modules whose operators made them."""
-
-    def __init__(self, host_events: list[Any]) -> None:
-        self.nesting = Nesting(
-            [it for it in host_events if it["name"].startswith((MODULE_LABEL, BACKWARD_EVENT))]
-        )
-        self.label_of_node: dict[int, str | None] = {}
-        made_in: dict[Any, dict[int, str | None]] = collections.defaultdict(dict)
-        for event in host_events:
-            details = event.get("args", {})
-            if "Sequence number" not in details:
-                continue
-            # Each thread counts for itself, so a recomputed operator may repeat a number of the forward pass.
-            around, labels = self.nesting.around(event, event["ts"]), made_in[details["Sequence number"]]
-            depth = sum(it is not event and it["name"].startswith(BACKWARD_EVENT) for it in around)
-            if event["name"].startswith(BACKWARD_EVENT):
-                self.label_of_node[id(event)] = labels.get(depth, next(reversed(labels.values()), None))
-            elif not details.get("Fwd thread id"):
-                labels[depth] = self.label_in(around)
-
-    def label_in(self, around: list[Any]) -> str | None:
-        return self.label_of_node.get(id(around[-1]), around[-1]["name"]) if around else None
-
-
-def layer_times(trace: Trace, called: dict[str, Any], path_of: dict[int, LayerPath]) -> tuple[Any, Any]:
-    """Each layer's own times, and each operator's time by layer."""
-    call, work = trace.calls()[0]
-    host_events = trace.host_events_during(call)
-    finder = ModuleFinder(host_events)
-    weight_shapes = functools.lru_cache(None)(lambda it: {tuple(w.shape) for w in called[it].parameters()})
-    by_layer: Any = collections.defaultdict(collections.Counter)
-    by_operator: Any = collections.defaultdict(collections.Counter)
-    for event, (operator, origin) in zip(work, origins_of(trace, host_events, work)):
-        around = finder.nesting.around(operator or trace.launch(event), trace.launch_time(event))
-        label = finder.label_in(around)
-        path = path_of[id(called[label])] if label in called else ()
-        by_layer[path]["sumUs"] += event["dur"]
-        by_operator[origin.name, origin.shapes, origin.phase][path] += event["dur"]
-        if path and around[-1]["name"] == label:
-            if any(it["name"].startswith(BACKWARD_EVENT) for it in around):
-                by_layer[path]["recomputedUs"] += event["dur"]
-            if work_kind(event) == "upload" and origin.shapes and origin.shapes[0] in weight_shapes(label):
-                by_layer[path]["weightsUs"] += event["dur"]
-    return by_layer, by_operator
-
-
-def layer_folder(paths: list[LayerPath], by_layer: Any) -> Callable[[LayerPath], LayerPath]:
-    """Keeps the costliest layers. Any other is folded into its nearest parent that is kept."""
-    inclusive: dict[LayerPath, float] = collections.defaultdict(float)
-    for path in paths:
-        for depth in range(len(path) + 1):
-            inclusive[path[:depth]] += by_layer[path]["sumUs"]
-    short = [it for it in inclusive if len(".".join(it)) <= MAX_LAYER_NAME_LENGTH]
-    kept = set(sorted(short, key=lambda it: (-inclusive[it], len(it)))[:MAX_LAYERS])
-    return lambda path: next(path[:depth] for depth in range(len(path), -1, -1) if path[:depth] in kept)
-
-
-def with_layers(
-    timeline: dict[str, Any], trace: Trace, call: Callable[[], Any], called: dict[str, Any]
-) -> dict[str, Any]:
-    path_of = layer_paths(call, list(called.values()))
-    by_layer, by_operator = layer_times(trace, called, path_of)
-    counts = collections.Counter(path_of[id(it)] for it in called.values())
-    folded, has_one_root = layer_folder(list(counts), by_layer), len({it[0] for it in counts}) == 1
-    rows: Any = collections.defaultdict(collections.Counter)
-    for path in [(), *counts]:
-        rows[folded(path)].update(by_layer[path])
-    # A container that was never called, such as a ModuleList, has a row only if others were folded into it.
-    count_of = {**collections.Counter(path_of.values()), **counts, (): 0}
-
-    def main_layer(row: dict[str, Any]) -> str | None:
-        shapes = row["shapes"] and tuple(map(tuple, row["shapes"]))
-        times: Any = collections.Counter()
-        for path, time in by_operator[row["name"], shapes, row["phase"]].items():
-            times[layer_name(folded(path), has_one_root)] += time
-        return (times.most_common(1)[0][0] or None) if shapes and times else None
-
-    return {
-        "operators": [{**it, "layer": main_layer(it)} for it in timeline["operators"]],
-        "layers": [
-            {"name": layer_name(path, has_one_root), "count": count_of[path], "sumUs": 0, **times}
-            for path, times in rows.items()
-        ],
-    }
-
-
-def layers_pass(side: Side) -> dict[str, Any] | None:
-    called: dict[str, Any] = {}
-    trace = record_trace(side.stopwatch, lambda: call_with_labels(side.call, called), 1)
-    if not (called and trace.calls()[0][1]):
-        return None
-    return {"timeline": with_layers(side.facts["timeline"], trace, side.call, called)}
-
-
-# ---- sampling.py
-# Finds the user's lines on which the CPU spends the call, by sampling the stack from another thread.
+'''
+
+SOURCES["sampling"] = r'''"""Finds the user's lines on which the CPU spends the call, by sampling the stack from another thread."""
+
+from __future__ import annotations
+
+import collections
+import contextlib
+import gc
+import statistics
+import sys
+import threading
+import time
+from typing import Any, Callable, Iterator, NamedTuple, Sequence
+
+from .basics import now_ms
+from .frames import StackFrame, function_name, line_with_callers, public_functions, stack_of, users_places
+from .side import Side
+from .stopwatch import Stopwatch, Timing
 
 SAMPLE_INTERVAL_MS = 0.5
 # By default Python makes a thread wait 5 ms for the interpreter, and samples would then gather in C calls.
@@ -3368,48 +3581,744 @@ def sample_lines(side: Side) -> dict[str, Any]:
     side.stopwatch.output = None
     groups = {"usual": every_sample, "slow": [it for samples in slow_calls for it in samples]}
     return {"cpuLines": {name: costliest_lines(groups[name], not side.options.no_source) for name in groups}}
+'''
+
+SOURCES["serving"] = r'''"""Answers the Node runner, on this machine or behind ssh."""
+
+from __future__ import annotations
+
+import base64
+import gzip
+import json
+import os
+import select
+import signal
+import threading
+from typing import Any
+
+from .basics import WINDOWS, say
+from .failures import explained
+from .loading import workload_makers
+from .options import Options
+from .profiling import remove_trace_draft
+from .recording import record
+from .trace import Trace
+from .trial import run_job
+from .tuning import tune
+
+SILENCE_LIMIT_SECONDS = 60
 
 
-# ---- kernel_names.py
-# Plain names for kernels. A test checks that formats/kernel-names.ts gives the same ones.
+def die_with_runner(lifeline: int) -> None:
+    """The runner holds `lifeline` open and writes to it. When that ends, so do the probe and its children."""
+    if WINDOWS:
 
-KERNEL_FAMILIES = [
-    ("NCCL", r"^nccl"),
-    ("attention", r"flash|fmha|attention|sdpa"),
-    ("layout change", r"nchwtonhwc|nhwctonchw"),
-    ("conv backward", r"dgrad|wgrad"),
-    ("conv", r"fprop|convol|conv(?!ert)|winograd|_[a-z]\d*cudnn_"),
-    ("matmul", r"gemm|gemv|nvjet|splitkreduce|matmul"),
-    ("batch norm", r"\bbn_|batch_?norm"),
-    ("layer norm", r"layer_?norm|gammabeta"),
-    ("softmax", r"softmax"),
-    ("pooling", r"pool"),
-    ("foreach update", r"multi_tensor_apply"),
-    ("ReLU or clamp", r"clamp"),
-    ("concat", r"catarray"),
+        def watch() -> None:
+            while os.read(lifeline, 1024):
+                pass
+            remove_trace_draft()
+            os._exit(1)
+
+        threading.Thread(target=watch, daemon=True).start()
+        return
+    if os.getpgrp() != os.getpid():
+        os.setpgid(0, 0)
+    group = os.getpid()
+    # A process and not a thread: it must outlive a crash, and act while the interpreter is stuck.
+    if os.fork() == 0:
+        try:
+            os.setsid()
+            os.closerange(0, lifeline)
+            while select.select([lifeline], [], [], SILENCE_LIMIT_SECONDS)[0] and os.read(lifeline, 1024):
+                pass
+            os.killpg(group, signal.SIGKILL)
+        finally:
+            remove_trace_draft()
+            os._exit(0)
+
+
+def serve(request: dict[str, Any]) -> None:
+    """Answers in marked lines on standard output. The workload's prints go to standard error."""
+    die_with_runner(os.dup(0))
+    channel = os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+
+    def reply(**fields: Any) -> None:
+        channel.write(f"\n{request['marker']}{json.dumps(fields)}\n".encode())
+        channel.flush()
+
+    packed: list[str | None] = []
+
+    def pack(traces: list[Trace | None]) -> list[str | None]:
+        if request["wantsTrace"] and not packed:
+            packed.extend(
+                it and base64.b64encode(gzip.compress(it.of_calls_only(), 3)).decode() for it in traces
+            )
+        return packed
+
+    def on_timings(measurements: list[dict[str, Any]], patience_seconds: float, traces: Any) -> None:
+        reply(results=measurements, moreWithinSeconds=patience_seconds, traces=pack(traces))
+
+    try:
+        options = Options(**request["options"])
+        if options.tune:
+            results = None
+            for results in tune(options, request["launcher"]):
+                reply(results=results, isUnfinished=True)
+            reply(results=results)
+            return
+        makers = workload_makers(options)
+        say("Loading PyTorch")
+        if "job" in request:
+            run_job(makers[0], options, request["job"], reply)
+            return
+        measurements, traces = record(makers, options, on_timings)
+        reply(results=measurements, traces=pack(traces))
+    except (Exception, SystemExit) as error:
+        failure = explained(error)
+        reply(failure=str(failure), cause=failure.cause)
+'''
+
+SOURCES["side"] = r'''"""One workload on its way through the passes. A pair has two such sides."""
+
+from __future__ import annotations
+
+import contextlib
+import statistics
+from typing import Any, Callable, Iterator
+
+from .basics import ProbeError, without_unknowns
+from .device import dynamo_compilations, recompile_limit_hits
+from .options import Options
+from .outputs import Snapshot
+from .stopwatch import CacheFlush, Stopwatch, Timing
+from .switches import Surroundings
+from .trace import Trace
+from .workload import Workload
+
+# A call of this many launches may have filled CUDA's queue, which makes the next launch wait.
+MANY_LAUNCHES = 500
+
+
+class Side:
+    """A workload, and all that is known of it so far."""
+
+    def __init__(
+        self,
+        make: Callable[[], Workload],
+        options: Options,
+        device: int,
+        flush: CacheFlush | None,
+        paired: bool,
+    ) -> None:
+        hits_before = recompile_limit_hits() if paired else 0
+        self.surroundings = Surroundings() if paired else None
+        with self.in_own_surroundings():
+            self.workload = make()
+            if self.surroundings:
+                self.surroundings.modules = self.workload.modules
+        self.call, self.options, self.flush = self.workload.call, options, flush
+        hook = getattr(self.call, "before_each_run", None)
+        if not (hook is None or callable(hook)):
+            raise ProbeError(f"before_each_run must be a function, but it is {type(hook).__name__}.")
+        self.stopwatch = Stopwatch(device, [step for step in (hook, flush) if step is not None])
+        self.timings: list[Timing] = []
+        self.trace: Trace | None = None
+        self.compilations = 0
+        with self.turn():
+            first_call = self.stopwatch.time(self.call, first=True)
+            self.first_output = Snapshot(self.stopwatch.output)
+        # Dynamo's count is the whole process's, so each side of a pair takes only what it has added.
+        self.limit_hits = recompile_limit_hits() - hits_before
+        self.facts: dict[str, Any] = {"firstCallMs": first_call.wall_ms}
+
+    def in_own_surroundings(self) -> Any:
+        return self.surroundings.entered() if self.surroundings else contextlib.nullcontext()
+
+    @contextlib.contextmanager
+    def turn(self) -> Iterator[None]:
+        with self.in_own_surroundings(), self.workload.grad_mode():
+            yield
+
+    def add(self, fields: dict[str, Any] | None) -> None:
+        for key, value in (fields or {}).items():
+            known = self.facts.get(key)
+            self.facts[key] = {**known, **value} if isinstance(known, dict) else value
+
+    def run(self) -> None:
+        compiled_before, hits_before = dynamo_compilations(), recompile_limit_hits()
+        with self.turn():
+            if self.surroundings:  # The other side has evicted this one from the caches.
+                self.stopwatch.time(self.call)
+            self.timings.append(self.stopwatch.time(self.call))
+        self.compilations += dynamo_compilations() - compiled_before
+        self.limit_hits += recompile_limit_hits() - hits_before
+
+    def measurement(self) -> dict[str, Any]:
+        """The facts so far. The timeline may explain why `gpuMs` is missing, or show that it is wrong."""
+        facts = without_unknowns(self.facts)
+        timeline, alone = facts.get("timeline"), facts.get("gpuAlone", {})
+        if alone.get("leftOut") == "held":
+            queued = sum(it["count"] for it in timeline["totals"]) if timeline else 0
+            if facts.get("syncs") or (timeline and timeline["waits"]["kind"]):
+                alone["leftOut"] = "sync"
+            elif queued >= MANY_LAUNCHES:
+                alone["leftOut"] = "full-queue"
+        # Work on a stream that does not wait for the timed one runs beside the spin, unseen.
+        gpu_ms = facts["samples"].get("gpuMs")
+        other_streams = timeline and any(timeline["work"]["stream"])
+        if gpu_ms and other_streams and statistics.median(gpu_ms) < 0.9 * timeline["busyUs"] / 1000:
+            del facts["samples"]["gpuMs"]
+            facts["gpuAlone"] = {"leftOut": "missed-work"}
+        return facts
+'''
+
+SOURCES["standalone"] = r'''"""Measures without the Node runner, as in a notebook: saves the files and prints the verdict."""
+
+from __future__ import annotations
+
+import contextlib
+import faulthandler
+import functools
+import os
+import threading
+from typing import Any, Callable, Iterator
+
+from .basics import ProbeError, say
+from .destination import Destination
+from .options import Options
+from .profiling import remove_trace_draft
+from .recording import record
+from .trial_rules import trials_verdict
+from .tuning import tune
+from .verdict import verdict
+from .workload import Workload, callable_workload
+
+PROFILER_HANG = "The pass under torch.profiler hangs, so the timings stay without a timeline."
+LATE_HANG = "A last pass hangs, so the timeline stays without its layers and the card's limits."
+
+
+@contextlib.contextmanager
+def time_limit(seconds: float, warning: str, last_words: Callable[[], None]) -> Iterator[None]:
+    def give_up() -> None:
+        say(warning)
+        last_words()
+        remove_trace_draft()
+        os._exit(0)
+
+    timer = threading.Timer(seconds, give_up)
+    timer.start()
+    # For a hang that holds the interpreter's lock, which the timer needs.
+    faulthandler.dump_traceback_later(seconds + 5, exit=True, file=2)
+    try:
+        yield
+    finally:
+        timer.cancel()
+        faulthandler.cancel_dump_traceback_later()
+
+
+def print_next_step(files: Destination, count: int, what: str) -> None:
+    names = " ".join(map(str, files.outputs[:count]))
+    if names and not files.failure:
+        print(f"Wrote {names}. For {what}, run: gpu-timing-explainer report {names}", flush=True)
+
+
+def tune_to_files(options: Options, files: Destination) -> None:
+    """Saves after each trial, so that Ctrl-C loses only the one that is running."""
+    results = []
+    try:
+        for results in tune(options):
+            files.save_measurements(results)
+    finally:
+        if results:
+            files.copy_to_history()
+            print(verdict(results[0]), trials_verdict(results[0]["trials"]), sep="\n", flush=True)
+            print_next_step(files, len(results), "all the trials")
+        files.raise_failure()
+
+
+def record_to_files(
+    makers: list[Callable[[], Workload]], options: Options, files: Destination, may_exit: bool = False
+) -> list[dict[str, Any]]:
+    def conclude(measurements: list[dict[str, Any]]) -> None:
+        files.copy_to_history()
+        print("\n".join(map(verdict, measurements)), flush=True)
+        what = "the speed-up and its interval" if len(makers) > 1 else "all its findings"
+        print_next_step(files, len(makers), what)
+
+    unsaved = dict(enumerate(files.traces))
+
+    def save_traces(traces: Any) -> None:
+        for place, trace in enumerate(traces):
+            if trace and place in unsaved:
+                files.save_trace(unsaved.pop(place), trace.of_calls_only())
+
+    def on_timings(measurements: list[dict[str, Any]], patience_seconds: float, traces: Any) -> None:
+        limits.close()
+        files.save_measurements(measurements)
+        save_traces(traces)
+        if files.outputs and not traces:
+            say(files.failure_text() if files.failure else "The timings are saved")
+        if may_exit:
+            warning = LATE_HANG if traces else PROFILER_HANG
+            limits.enter_context(time_limit(patience_seconds, warning, lambda: conclude(measurements)))
+
+    if files.traces and options.nsight:
+        raise ProbeError("A trace cannot be saved under Nsight: CUDA serves one profiler at a time.")
+    with contextlib.ExitStack() as limits:
+        measurements, traces = record(makers, options, on_timings)
+    files.save_measurements(measurements)
+    conclude(measurements)
+    save_traces(traces)
+    files.raise_failure()
+    for path in unsaved.values():
+        raise ProbeError(f"torch.profiler gave no trace, so {path} was not written.")
+    return measurements
+
+
+def measure(
+    call: Callable[[], Any],
+    name: str = "model(x)",
+    *,
+    output: str | os.PathLike[str] | None = "timings.json",
+    save_trace: str | os.PathLike[str] | None = None,
+    versus: Callable[[], Any] | None = None,
+    **options: Any,
+) -> Any:
+    """Times `call`, writes the measurement to `output` and returns it. The grad mode is the caller's.
+
+    With `versus`, a second function, it times both in alternation and returns both measurements.
+    `options` are those of the command line: device, samples, warmup, warmup_time, budget, cache,
+    versus_name, no_source and nsight.
+    """
+    calls = [call] if versus is None else [call, versus]
+    if not all(map(callable, calls)):
+        raise TypeError("measure() takes the function to time, such as `lambda: model(x)`, not its result.")
+    settings = Options(name=name, versus=None if versus is None else f"{name}, changed", **options)
+    if settings.tune:
+        raise ValueError("Each trial builds the model anew, so run --tune with --workload FILE.py:FUNCTION.")
+    makers: list[Callable[[], Workload]] = [
+        functools.partial(callable_workload, each, str(label), size=settings.size)
+        for each, label in zip(calls, (name, settings.versus))
+    ]
+    measurements = record_to_files(makers, settings, Destination(output, save_trace, len(makers)))
+    return measurements[0] if versus is None else tuple(measurements)
+'''
+
+SOURCES["stopwatch"] = r'''"""Times one call by three clocks."""
+
+from __future__ import annotations
+
+import statistics
+import time
+from typing import Any, Callable, NamedTuple, Sequence
+
+from .basics import WINDOWS, torch
+
+
+class Timing(NamedTuple):
+    submit_ms: float
+    event_ms: float
+    wall_ms: float
+
+
+class CacheFlush:
+    """Evicts the GPU's L2 cache by writing several times its size."""
+
+    def __init__(self, device: int) -> None:
+        cache_bytes = getattr(torch.cuda.get_device_properties(device), "L2_cache_size", 2**26)
+        self.buffer = torch.empty([4 * cache_bytes], dtype=torch.int8, device="cuda")
+
+    def __call__(self) -> None:
+        self.buffer.zero_()
+
+
+class Stopwatch:
+    def __init__(self, device: int, before_each_run: Sequence[Callable[[], Any]] = ()) -> None:
+        self.before_each_run = before_each_run
+        self.stream = torch.cuda.current_stream(device)
+        self.start = torch.cuda.Event(enable_timing=True)
+        self.end = torch.cuda.Event(enable_timing=True)
+        self.devices = [device]
+        self.output: Any = None
+        self.end.record(self.stream)  # PyTorch creates an event at its first record().
+
+    def find_devices(self) -> None:
+        """A sync covers one device, and work on another must not escape the wall clock."""
+        unused = [each for each in range(torch.cuda.device_count()) if each not in self.devices]
+        self.devices += filter(torch.cuda.memory_reserved, unused)
+
+    def wait_until_idle(self) -> None:
+        for device in self.devices:
+            torch.cuda.synchronize(device)
+
+    def make_ready(self) -> None:
+        """Runs the untimed steps. The last output is freed here, so that freeing it is not timed."""
+        self.output = None
+        for step in self.before_each_run:
+            step()
+        self.find_devices()
+        # A long wait leaves the CPU's caches cold, and a cold record() would lengthen the wall time.
+        self.start.record(self.stream)
+        self.wait_until_idle()
+
+    def time(self, call: Callable[[], Any], first: bool = False) -> Timing:
+        """Times one call in the pattern that the video teaches."""
+        self.make_ready()
+        began = time.perf_counter()
+        self.start.record(self.stream)
+        if WINDOWS:  # The Windows driver holds the event back until something flushes the queue.
+            self.stream.query()
+        called = time.perf_counter()
+        self.output = call()
+        returned = time.perf_counter()
+        self.end.record(self.stream)
+        if first:
+            self.find_devices()
+        self.wait_until_idle()
+        idle = time.perf_counter()
+        return Timing((returned - called) * 1000, self.start.elapsed_time(self.end), (idle - began) * 1000)
+
+    def time_behind_spin(self, call: Callable[[], Any], spin_cycles: float) -> float | None:
+        """The event time of a call that was wholly queued before the GPU reached it. None if it was not."""
+        self.make_ready()
+        torch.cuda._sleep(int(spin_cycles))  # It ends by itself, so a sync in the call cannot deadlock.
+        self.start.record(self.stream)
+        self.output = call()
+        self.end.record(self.stream)
+        was_hidden = not self.start.query()
+        self.wait_until_idle()
+        return self.start.elapsed_time(self.end) if was_hidden else None
+
+
+def medians(timings: Sequence[Timing]) -> Timing:
+    return Timing(*map(statistics.median, zip(*timings)))
+'''
+
+SOURCES["survey"] = r'''"""Follows two calls operator by operator, to learn which cures can apply to them."""
+
+from __future__ import annotations
+
+import collections
+import importlib
+import inspect
+import re
+from typing import Any, Callable, Literal
+
+from .basics import torch
+from .contents import contents, models_of, tensors_in, walk
+from .result_parts import ResultParts
+from .workload import run_hook
+
+Trait = Literal[
+    "operators",  # It runs some of PyTorch's operators.
+    "repeats-itself",  # Two calls gave the same operators the same inputs.
+    "draws",  # It draws random numbers.
+    "returns-tensors",
+    "returns-fp32",  # Some tensor in its result is in fp32.
+    "returns-one-tensor",  # The result is a tensor, and no container.
+    "cpu-tensors",
+    "autograd",
+    "trains",
+    "fp32-products",
+    "fp32-other",  # Convolutions, attention or recurrent layers run in fp32.
+    "channels-first",
+    "has-model",
+    "several-models",
+    "wrapped-forward",
+    "forwards-return-one-tensor",  # So is the result of each model's forward.
 ]
-FILLER_WORDS = re.compile(
-    "void|kernel|impl|cuda|cudafunctor|cudakernel|functor|gpu|elementwise|vectorized|unrolled|nocast|direct|"
-    r"anonymous|namespace|[ab]?unary|binary|reduce|ops?|func|wrapper|t|on|self|other|triton|poi|red|per|tem|bool|"
-    r"float|double|half|bfloat16|int|long|unsigned|char|true|false|ul|enable|if|type|\d+"
+
+# Under inference_mode, an operator such as tensordot is seen whole, and not as the products that it runs.
+PRODUCTS = re.compile(
+    r"(.*_)?(add|b|addb|baddb)?mm(_.*)?|.*(matmul|einsum|transformer|multi_head).*|linear|bilinear|_trilinear"
+    r"|tensordot|inner|linalg_multi_dot|(linalg_)?matrix_(power|exp)|cdist|_euclidean_dist|cov|corrcoef"
 )
+OTHER_HEAVY_WORK = re.compile(r"conv(olution|\dd|_transpose)|attention|rnn|lstm|gru")
+# Half-precision models keep a few tiny products in fp32, such as those of a rotary embedding.
+LEAST_FP32_SHARE = 0.01
 
 
-def readable_name(symbol: str) -> str:
-    if not symbol.startswith("triton_"):  # A Triton kernel's name lists all the operators that it fuses.
-        for family, pattern in KERNEL_FAMILIES:
-            if re.search(pattern, symbol.lower()):
-                return family
-    for identifier in re.findall(r"\w+\b(?!::)", symbol, re.ASCII):
-        words = re.sub(r"([a-z])([A-Z])", r"\1_\2", identifier).lower().split("_")
-        telling = [word for word in words if word and not FILLER_WORDS.fullmatch(word)]
-        if telling:
-            return " ".join(telling[:4])[:40]
-    return "kernel"
+def is_in_backward_pass() -> bool:
+    """Always False in PyTorch 1.13, which lacks the function."""
+    return getattr(torch._C, "_current_graph_task_id", lambda: -1)() >= 0
 
 
-# ---- timeline.py
-# Turns one call of a trace into the timeline that a measurement holds.
+class OperatorLog:
+    """What the operators of one call were given."""
+
+    def __init__(self) -> None:
+        self.steps: list[Any] = []
+        self.made_here: set[int] = set()
+        self.heavy_values: collections.Counter[Trait | None] = collections.Counter()
+        self.traits: set[Trait] = set()
+
+    def note(self, name: str, arguments: Any, result: Any) -> None:
+        tensors = tensors_in(arguments)
+        numbers = [it for it in walk(arguments, contents) if isinstance(it, (int, float))]
+        from_outside = [it.data_ptr() for it in tensors if it.data_ptr() not in self.made_here]
+        self.steps.append((name, repr(numbers), from_outside))
+        self.made_here.update(it.data_ptr() for it in tensors_in(result))
+        if any(not it.is_cuda for it in tensors):
+            self.traits.add("cpu-tensors")
+        if torch.is_grad_enabled() and any(it.requires_grad for it in tensors):
+            self.traits.add("autograd")
+        if "backward" in name or is_in_backward_pass():
+            self.traits.add("trains")
+        is_product = PRODUCTS.fullmatch(name)
+        if tensors and (is_product or OTHER_HEAVY_WORK.search(name)):
+            fp32 = "fp32-products" if is_product else "fp32-other"
+            kind = fp32 if tensors[0].dtype == torch.float32 else None
+            self.heavy_values[kind] += sum(it.numel() for it in tensors)
+        is_2d_convolution = name.startswith("conv") and tensors[0].dim() == 4
+        if is_2d_convolution and not tensors[1].is_contiguous(memory_format=torch.channels_last):
+            self.traits.add("channels-first")
+
+    def follow(self, call: Callable[[], Any]) -> Any:
+        note = self.note
+
+        class Mode(importlib.import_module("torch.utils._python_dispatch").TorchDispatchMode):
+            def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+                result = func(*args, **(kwargs or {}))
+                note(func.__name__.split(".")[0], [args, kwargs], result)
+                return result
+
+        with Mode():
+            return call()
+
+
+def random_state() -> list[list[int]]:
+    return [torch.get_rng_state().tolist(), torch.cuda.get_rng_state().tolist()]
+
+
+def note_forward_results(model: Any, are_tensors: list[bool]) -> None:
+    """Makes each forward of the model note whether it returns one tensor."""
+    forward = model.forward
+
+    def noted(*args: Any, **kwargs: Any) -> Any:
+        result = forward(*args, **kwargs)
+        are_tensors.append(torch.is_tensor(result))
+        return result
+
+    model.forward = noted
+
+
+def survey(call: Callable[[], Any]) -> list[Trait]:
+    logs, state, output, models = [OperatorLog(), OperatorLog()], random_state(), None, models_of(call)
+    is_wrapped = not all(inspect.ismethod(it.forward) for it in models)  # As by torch.compile(model).
+    are_tensors: list[bool] = []
+    for model in [] if is_wrapped else models:
+        note_forward_results(model, are_tensors)
+    for log in logs:
+        run_hook(call)
+        output = log.follow(call)
+    values = logs[1].heavy_values
+    least_values = LEAST_FP32_SHARE * sum(values.values())
+    found: dict[Trait, Any] = {
+        "fp32-products": values["fp32-products"] > least_values,
+        "fp32-other": values["fp32-other"] > least_values,
+        "operators": logs[1].steps,
+        "repeats-itself": logs[0].steps == logs[1].steps,
+        "draws": state != random_state(),
+        "returns-tensors": ResultParts(output).tensors,
+        "returns-fp32": any(it.dtype == torch.float32 for it in tensors_in(output)),
+        "returns-one-tensor": torch.is_tensor(output),
+        "has-model": models,
+        "wrapped-forward": is_wrapped,
+        "several-models": len(models) > 1,
+        "forwards-return-one-tensor": are_tensors and all(are_tensors),
+    }
+    logs[1].traits.update(trait for trait in found if found[trait])
+    return list(logs[1].traits)
+'''
+
+SOURCES["switches"] = r'''"""Settings of the whole process, which each side of a pair keeps for itself."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import sys
+from typing import Any, Iterator
+
+from .basics import torch
+
+
+def set_warn_only(warn_only: bool) -> None:
+    torch.use_deterministic_algorithms(torch.are_deterministic_algorithms_enabled(), warn_only=warn_only)
+
+
+def autocast_dtype() -> Any:
+    is_new = hasattr(torch, "get_autocast_dtype")
+    return torch.get_autocast_dtype("cuda") if is_new else torch.get_autocast_gpu_dtype()
+
+
+def set_autocast_dtype(dtype: Any) -> None:
+    if hasattr(torch, "set_autocast_dtype"):
+        torch.set_autocast_dtype("cuda", dtype)
+    else:
+        torch.set_autocast_gpu_dtype(dtype)
+
+
+def default_device() -> Any:
+    """None if no default device was set. Restoring it as "cpu" would slow every operator."""
+    return getattr(sys.modules.get("torch.utils._device"), "CURRENT_DEVICE", None)
+
+
+# A value is a getter and a setter, as functions or names under `torch`. None is for `torch.backends.KEY`.
+# They are set in this order, because the old switches for TF32 overwrite the new ones.
+SWITCHES: dict[str, Any] = {
+    "float32_matmul_precision": ("get_float32_matmul_precision", "set_float32_matmul_precision"),
+    "grad mode": ("is_grad_enabled", "set_grad_enabled"),
+    "autocast": ("is_autocast_enabled", "set_autocast_enabled"),
+    "autocast dtype": (autocast_dtype, set_autocast_dtype),
+    "anomaly detection": ("is_anomaly_enabled", "set_anomaly_enabled"),
+    "default device": (default_device, "set_default_device"),
+    "default dtype": ("get_default_dtype", "set_default_dtype"),
+    "threads": ("get_num_threads", "set_num_threads"),
+    "deterministic algorithms": ("are_deterministic_algorithms_enabled", "use_deterministic_algorithms"),
+    "deterministic warn_only": ("is_deterministic_algorithms_warn_only_enabled", set_warn_only),
+    **{
+        f"{name}_sdp": (f"backends.cuda.{name}_sdp_enabled", f"backends.cuda.enable_{name}_sdp")
+        for name in ("flash", "mem_efficient", "math", "cudnn")
+    },
+    **dict.fromkeys(f"cudnn.{name}" for name in ("enabled", "benchmark", "deterministic", "allow_tf32")),
+    **dict.fromkeys(f"cuda.matmul.allow_{name}_reduced_precision_reduction" for name in ("fp16", "bf16")),
+    **dict.fromkeys(["cuda.matmul.allow_fp16_accumulation", "fp32_precision"]),
+    **dict.fromkeys(f"{name}.fp32_precision" for name in ("cuda.matmul", "cudnn", "cudnn.conv", "cudnn.rnn")),
+}
+
+
+def in_torch(path: Any) -> Any:
+    return path if callable(path) else functools.reduce(getattr, path.split("."), torch)
+
+
+def read_switches() -> dict[str, Any]:
+    values = {}
+    for name, functions in SWITCHES.items():
+        # A release lacks some of them, or refuses to read an old one once the new one was set.
+        with contextlib.suppress(AttributeError, AssertionError, RuntimeError):
+            values[name] = in_torch(functions[0])() if functions else in_torch(f"backends.{name}")
+    return values
+
+
+def write_switches(values: dict[str, Any]) -> None:
+    for name, value in values.items():
+        functions = SWITCHES[name]
+        with contextlib.suppress(AttributeError, RuntimeError):
+            if functions and in_torch(functions[0])() == value:
+                continue
+        if functions:
+            in_torch(functions[1])(value)
+        else:
+            owner, _, attribute = f"backends.{name}".rpartition(".")
+            setattr(in_torch(owner), attribute, value)
+
+
+class Surroundings:
+    """What a workload can change for the whole process: PyTorch's switches, and what an import finds."""
+
+    def __init__(self) -> None:
+        self.switches, self.path = read_switches(), list(sys.path)
+        self.modules: dict[str, Any] = {}
+
+    @contextlib.contextmanager
+    def entered(self) -> Iterator[None]:
+        outside = Surroundings()
+        self.replace(outside)
+        try:
+            yield
+        finally:
+            self.switches, self.path = read_switches(), list(sys.path)
+            outside.replace(self)
+
+    def replace(self, current: Surroundings) -> None:
+        if self.switches != current.switches:
+            write_switches(self.switches)
+        sys.path[:] = self.path
+        for name in current.modules:
+            sys.modules.pop(name, None)
+        sys.modules.update(self.modules)
+'''
+
+SOURCES["timed_runs"] = r'''"""The warm-up, the timed runs and the batch, all within the time budget."""
+
+from __future__ import annotations
+
+import statistics
+from typing import Any, Callable
+
+from .basics import now_ms, say
+from .nvml import Telemetry
+from .options import Options
+from .side import Side
+
+# Shares of the time budget. The timed runs get what the warm-up and the batch leave. GPU-alone is extra.
+WARMUP_SHARE, BATCH_SHARE, GPU_ALONE_SHARE = 0.25, 0.1, 0.1
+BATCH_MS, MAX_BATCH_CALLS = 1000, 100
+PROGRESS_INTERVAL_MS = 2000
+EMPTY_CALLS = 21
+
+
+def warm_up(one_round: Callable[[], Any], options: Options) -> int:
+    started, runs = now_ms(), 0
+    while (seconds := (now_ms() - started) / 1000) < options.budget * WARMUP_SHARE:
+        if runs >= options.warmup and seconds >= options.warmup_seconds:
+            break
+        one_round()
+        runs += 1
+    return runs
+
+
+def timed_rounds(one_round: Callable[[], Any], wanted: int, deadline_ms: float, telemetry: Telemetry) -> None:
+    said_ms = now_ms()
+    for done in range(1, wanted + 1):
+        started_ms = now_ms()
+        one_round()
+        round_ms = now_ms() - started_ms
+        telemetry.read_if_due()
+        if done < wanted and now_ms() + round_ms > deadline_ms:
+            say(f"The time budget allowed {done} of {wanted} runs. Raise --budget for more.")
+            return
+        if now_ms() - said_ms >= PROGRESS_INTERVAL_MS:
+            say(f"  {done} of {wanted}")
+            said_ms = now_ms()
+
+
+def time_batch(side: Side) -> dict[str, Any] | None:
+    # The mean and not the median, because a batch holds the slow calls too.
+    call, call_ms = side.call, statistics.mean(it.wall_ms for it in side.timings)
+    allowed_ms = side.options.budget * 1000 * BATCH_SHARE
+    if 2 * call_ms > allowed_ms:
+        return None
+    calls = max(2, min(MAX_BATCH_CALLS, int(min(BATCH_MS, allowed_ms) / max(call_ms, 1e-3))))
+
+    def batch() -> Any:
+        for _ in range(calls - 1):
+            call()
+        return call()
+
+    timing = side.stopwatch.time(batch)
+    return {"batch": {"calls": calls, "eventMs": timing.event_ms / calls, "wallMs": timing.wall_ms / calls}}
+'''
+
+SOURCES["timeline"] = r'''"""Turns one call of a trace into the timeline that a measurement holds."""
+
+from __future__ import annotations
+
+import collections
+import dataclasses
+import json
+import math
+import re
+from dataclasses import dataclass
+from typing import Any, Callable
+
+from .basics import MAX_NAME_LENGTH, without_unknowns
+from .kernel_names import readable_name
+from .operators import BACKWARD_EVENT, execution_of, operator_rows
+from .trace import API_CATEGORIES, Trace, category, correlation, end_of, printable, stream_of, work_kind
 
 MAX_ROWS, MAX_NAMES, MAX_STREAMS = 2000, 100, 32
 # With the layers, the samples, the telemetry and the user's lines, this keeps the file under 200 KB.
@@ -3584,699 +4493,166 @@ def typical_call(trace: Trace) -> dict[str, Any]:
         "execution": execution_of(trace),
         "timeline": saved_timeline(summary, rows, launches, waits),
     }
+'''
 
+SOURCES["trace"] = r'''"""Reads a torch.profiler trace, by the same rules as formats/trace-events.ts."""
 
-# ---- library_calls.py
-# Notes what a call asks of libraries. Advice on a library's setting needs these facts.
+from __future__ import annotations
 
-FUSED_OPTIMIZERS = ("Adam", "AdamW", "SGD", "Adagrad")
-GENERATION_MODULE = "transformers.generation.utils"
+import bisect
+import collections
+import functools
+import json
+import math
+import re
+from typing import Any
 
+from .private_text import mask_private_text
 
-def takes_fused(optimizer: Any) -> bool:
-    """Whether this optimizer would run with fused=True. That depends on the release, so it is tried."""
-    kind, groups = type(optimizer), optimizer.param_groups
-    is_stock = kind.__name__ in FUSED_OPTIMIZERS and kind is getattr(torch.optim, kind.__name__)
-    if not is_stock or any(it.get("fused") or it.get("differentiable") for it in groups):
-        return False
-    weights = [weight for group in groups for weight in group["params"]]
-    if any(it.grad is not None and it.grad.is_sparse for it in weights):
-        return False
-    try:
-        for dtype, device in {(it.dtype, it.device) for it in weights}:
-            spare = torch.zeros(1, dtype=dtype, device=device, requires_grad=True)
-            spare.grad = torch.zeros_like(spare)
-            kind([spare], lr=0.1, fused=True).step()
-    except (TypeError, ValueError, RuntimeError):
-        return False
-    return True
-
-
-def compiles_with_static_cache(model: Any, settings: Any) -> bool:
-    """Whether transformers would compile this model's greedy or sampled steps, given a static cache."""
-    is_offloaded = any(getattr(getattr(it, "_hf_hook", None), "offload", False) for it in model.modules())
-    return bool(
-        getattr(model, "_can_compile_fullgraph", False)
-        and getattr(model, "hf_quantizer", None) is None
-        and not is_offloaded
-        and len({it.device for it in model.parameters()}) == 1
-        and model.config._attn_implementation in ("sdpa", "eager")
-        and settings.use_cache
-        and settings.cache_implementation in (None, "dynamic")
-        and not settings.disable_compile
-    )
-
-
-class LibraryCalls:
-    """Sees each Python function as it is entered. It only keeps objects, so that it barely slows the call."""
-
-    def __init__(self) -> None:
-        self.optimizers: dict[int, Any] = {}
-        self.generate_calls = 0
-        self.sampling_loops: list[tuple[Any, Any]] = []
-        self.brings_own_cache = False
-        self.scores_all_positions = False
-        self.starts_workers = False
-
-    def on_call(self, frame: Any) -> None:
-        code, module = frame.f_code, frame.f_globals.get("__name__")
-        if code.co_name == "step" and hasattr(frame.f_locals.get("self"), "param_groups"):
-            # A wrapper, such as Accelerate's, shares its groups with the optimizer that it then calls.
-            optimizer = frame.f_locals["self"]
-            self.optimizers[id(optimizer.param_groups)] = optimizer
-        elif code.co_name == "forward" and "logits_to_keep" in code.co_varnames:
-            kept = frame.f_locals.get("logits_to_keep")
-            needs_all = frame.f_locals.get("labels") is not None
-            self.scores_all_positions |= isinstance(kept, int) and kept == 0 and not needs_all
-        elif module == GENERATION_MODULE and code.co_name == "generate":
-            self.generate_calls += 1
-            self.brings_own_cache |= frame.f_locals.get("kwargs", {}).get("past_key_values") is not None
-        elif module == GENERATION_MODULE and code.co_name == "_sample":
-            self.sampling_loops.append((frame.f_locals.get("self"), frame.f_locals.get("generation_config")))
-        elif module == "torch.utils.data.dataloader" and code.co_name == "__init__":
-            self.starts_workers |= type(frame.f_locals.get("self")).__name__.startswith("_MultiProcessing")
-
-    def fusable_optimizer(self) -> str | None:
-        """The optimizer's class, provided that every optimizer which stepped can be fused."""
-        optimizers = list(self.optimizers.values())
-        return type(optimizers[0]).__name__ if optimizers and all(map(takes_fused, optimizers)) else None
-
-    def static_cache_compiles(self) -> bool | None:
-        if not self.generate_calls:
-            return None
-        # Only the sampling loop is ever compiled. Beam search and assisted decoding run loops of their own.
-        if self.brings_own_cache or len(self.sampling_loops) != self.generate_calls:
-            return False
-        try:
-            return all(compiles_with_static_cache(*it) for it in self.sampling_loops)
-        except AttributeError:  # An older transformers, which does not compile by itself.
-            return False
-
-    def facts(self) -> dict[str, Any]:
-        return {
-            "fusableOptimizer": self.fusable_optimizer(),
-            "staticCacheCompiles": self.static_cache_compiles(),
-            "takesLogitsToKeep": self.scores_all_positions or None,
-            "startsWorkers": self.starts_workers,
-            "hasTriton": importlib.util.find_spec("triton") is not None,
-        }
-
-
-# ---- watch.py
-# Watches one call from Python: where it waits, its memory, its modes and what it returns.
-
-# PyTorch's sync warning misses these functions, so they are watched by name.
-EXPLICIT_SYNCS = {
-    "_cuda_synchronize": "synchronize",
-    "synchronize": "synchronize",
-    "_cuda_emptyCache": "empty_cache",
+CALL_LABEL, UNTIMED_LABEL = "timed call", "untimed"
+API_CATEGORIES = ("cuda_runtime", "cuda_driver", "runtime")
+WORK_CATEGORIES = {
+    "kernel": "kernel",
+    "gpu_memcpy": "copy",
+    "memcpy": "copy",
+    "gpu_memset": "fill",
+    "memset": "fill",
 }
-MAX_SYNC_SITES = 16
-# The C functions behind the modes that a call may switch on and off again before it returns.
-MODE_SETTERS = ("set_anomaly_enabled", "_set_cudnn_benchmark")
+# A path may hold spaces and brackets, so this runs to the last slash, and on to the next closing bracket.
+PATH_IN_NAME = re.compile(r"(?:(?<=lambda at )|[^\s(<]*[/\\])(?:.*[/\\])?[^)>]*", re.DOTALL)
+# The work of the operators nested inside these counts as theirs, so every backend gives the same rows.
+WHOLE_OPERATOR = re.compile(r"aten::(convolution|_scaled_dot_product_\w+_attention)(_backward)?")
 
 
-class CallWatch:
-    """Times the call's syncs without torch.profiler, under which a slower CPU waits less or not at all.
-
-    PyTorch warns just after each sync. The wait is the time since the last function call or return before it.
-    """
-
-    def __init__(self) -> None:
-        self.last_seen = time.perf_counter()
-        self.last_called: str | None = None
-        self.waits: list[tuple[tuple[StackFrame, ...], str | None, float]] = []
-        self.modes = {"anomalyMode": False, "cudnnBenchmark": False}
-        self.jits = False
-        self.libraries = LibraryCalls()
-        self.note_modes()
-
-    def note_modes(self) -> None:
-        self.modes["anomalyMode"] |= torch.is_anomaly_enabled()
-        self.modes["cudnnBenchmark"] |= bool(torch.backends.cudnn.benchmark)
-
-    def on_python_event(self, frame: Any, event: str, function: Any) -> None:
-        if event == "call":
-            self.libraries.on_call(frame)
-        if event == "call" and frame.f_code.co_name == "jit":
-            # JAX wraps jit to tidy its tracebacks, and calls it itself for an operation that is not compiled.
-            modules = [it.module for it in stack_of(frame) if it.module != "jax._src.traceback_util"]
-            self.jits |= [it.startswith("jax.") for it in modules[:2]] == [True, False]
-        if event == "c_return" and function.__name__ in MODE_SETTERS:
-            self.note_modes()
-        if event == "c_return" and function.__name__ in EXPLICIT_SYNCS:
-            self.note(frame, time.perf_counter())
-        elif not (is_own(file := frame.f_code.co_filename) or file.endswith("warnings.py")):
-            self.last_called = function.__name__ if event == "c_call" else None
-            self.last_seen = time.perf_counter()
-
-    def on_warning(self, message: Any, *_: Any) -> None:
-        now, frame = time.perf_counter(), sys._getframe(1)
-        while frame.f_back and frame.f_code.co_filename.endswith("warnings.py"):
-            frame = frame.f_back
-        if "synchronizing CUDA operation" in str(message):
-            self.note(frame, now)
-
-    def note(self, frame: Any, now: float) -> None:
-        name, wait_ms = self.last_called, (now - self.last_seen) * 1000
-        # The backward pass hands its warnings over when it ends, so its time is not a wait.
-        if name == "run_backward":
-            name, wait_ms = "backward", 0.0
-        self.waits.append((stack_of(frame), EXPLICIT_SYNCS.get(name or "", name), wait_ms))
-        self.last_seen = time.perf_counter()
-
-    def watch(self, call: Callable[[], Any]) -> Any:
-        mode, python_profiler = torch.cuda.get_sync_debug_mode(), sys.getprofile()
-        with warnings.catch_warnings():
-            warnings.simplefilter("always")
-            warnings.showwarning = self.on_warning
-            torch.cuda.set_sync_debug_mode("warn")
-            if python_profiler is None:
-                sys.setprofile(self.on_python_event)
-            try:
-                self.last_seen = time.perf_counter()
-                return call()
-            finally:
-                if python_profiler is None:
-                    sys.setprofile(None)
-                torch.cuda.set_sync_debug_mode(mode)
-
-    def longest_syncs(self, with_text: bool) -> list[dict[str, Any]]:
-        sites: dict[tuple[StackFrame, str | None, str | None], list[float]] = collections.defaultdict(list)
-        for stack, call, wait_ms in self.waits:
-            if stack:
-                place = next(iter(users_places(stack)), 0)
-                sites[stack[place], next(iter(public_functions(stack[:place])), None), call].append(wait_ms)
-        longest = sorted(sites.items(), key=lambda item: -sum(item[1]))[:MAX_SYNC_SITES]
-        return [
-            {
-                **source_line(frame, with_text),
-                "inside": inside,
-                "call": call,
-                "count": len(ms),
-                "waitMs": sum(ms),
-            }
-            for (frame, inside, call), ms in longest
-        ]
+def category(event: Any) -> str:
+    return str(event.get("cat")).lower()
 
 
-def foreign_arrays(output: Any) -> str | None:
-    """The library whose GPU arrays the call returns, if that is not PyTorch."""
-    for value in walk(output, contents):
-        library = type(value).__module__.partition(".")[0]
-        is_array = any(hasattr(type(value), it) for it in ("__dlpack__", "__cuda_array_interface__"))
-        if is_array and library != "numpy" and not torch.is_tensor(value):
-            return "jax" if library == "jaxlib" else library
-    return None
+def correlation(event: Any) -> Any:
+    return event.get("args", {}).get("correlation")
 
 
-def graph_nodes(output: Any) -> list[Any]:
-    return [each.grad_fn for each in tensors_in(output) if each.grad_fn is not None]
+def end_of(event: Any) -> float:
+    return event["ts"] + event["dur"]
 
 
-def watch_call(side: Side) -> dict[str, Any]:
-    stopwatch, call = side.stopwatch, side.call
-    # A replayed CUDA graph returns an old result, whose autograd nodes must not count as newly built.
-    for metadata in [node.metadata for node in graph_nodes(stopwatch.output)]:
-        metadata["from an earlier call"] = True
-    stopwatch.make_ready()
-    torch.cuda.reset_peak_memory_stats()
-    held_bytes, watcher = torch.cuda.memory_allocated(), CallWatch()
-    stopwatch.output = watcher.watch(call)
-    stopwatch.wait_until_idle()
-    peak_bytes = torch.cuda.max_memory_allocated()
-    flush_bytes = side.flush.buffer.numel() if side.flush else 0
-    # What PyTorch has reserved but does not use is free for this call too.
-    usable_bytes = torch.cuda.mem_get_info()[0] + torch.cuda.memory_reserved()
-    output, stopwatch.output, roots = stopwatch.output, None, networks_of(call)
-    return {
-        "syncs": watcher.longest_syncs(not side.options.no_source),
-        "execution": {
-            **watcher.modes,
-            **watcher.libraries.facts(),
-            "jitsAnew": watcher.jits or None,
-            "arrays": foreign_arrays(output),
-        },
-        "memory": {
-            "callMiB": (peak_bytes - held_bytes) / 2**20,
-            # In a pair, the peak would hold both sides.
-            "peakMiB": None if side.surroundings else (peak_bytes - flush_bytes) / 2**20,
-            "freeMiB": max(0, usable_bytes - peak_bytes + flush_bytes) / 2**20,
-        },
-        "autograd": {
-            "graph": any("from an earlier call" not in it.metadata for it in graph_nodes(output)),
-            "training": any(it.training for root in roots for it in root.modules()) if roots else None,
-        },
-    }
+def work_kind(event: Any) -> str:
+    if re.match(r"Memcpy (Hto[DA]|1)\b|CopyHostToDevice$", event["name"]):
+        return "upload"
+    if re.match(r"Memcpy ([DA]toH|2)\b|CopyDeviceToHost$", event["name"]):
+        return "readback"
+    return WORK_CATEGORIES[category(event)]
 
 
-# ---- passes.py
-# What follows the timed runs. A pass is a function that returns facts, and a row at the end of this file.
-
-class Pass(NamedTuple):
-    # Starts the message if the pass fails. The other passes still run.
-    title: str
-    run: Callable[[Side], dict[str, Any] | None]
-    skip_if: Callable[[Side], Any] = lambda _: False
+def stream_of(event: Any) -> tuple[Any, Any]:
+    return event.get("pid"), event.get("args", {}).get("stream", event.get("tid"))
 
 
-def run_passes(passes: list[Pass], sides: list[Side]) -> None:
-    for step in passes:
-        for side in sides:
-            if not step.skip_if(side):
-                with side.turn():
-                    side.add(attempt(step.title, step.run, side))
+def external_id(event: Any) -> Any:
+    return event.get("args", {}).get("External id")
 
 
-def output_pass(side: Side) -> dict[str, Any]:
-    def synchronous_output() -> Snapshot:
-        side.stopwatch.time(side.call)
-        return Snapshot(side.stopwatch.output)
-
-    timed, phases = Snapshot(side.stopwatch.output), side.workload.phases
-    check = attempt("Checking the output", check_output, timed, side.first_output, synchronous_output)
-    digest = {"sha256": timed.sha256, "hashesAll": True} if timed.can_be_verified else {}
-    return {
-        "output": {"check": check or "none", **digest, "notFinite": timed.not_finite()},
-        "phases": phases and {**phases, "readbackMs": timed.readback_ms},
-    }
+@functools.lru_cache(maxsize=4096)
+def printable(name: str) -> str:
+    """Keeps printable ASCII only, and nothing private: a lambda's symbol can hold its source file's path."""
+    return mask_private_text(re.sub(r"[^ -~]", "", PATH_IN_NAME.sub("", name[:1000])))
 
 
-def timeline_pass(side: Side) -> dict[str, Any]:
-    say("Recording a timeline under torch.profiler")
-    usual = medians(side.timings)
-    # A long call is profiled once, since its trace can take hundreds of megabytes. Under cudnn.benchmark it
-    # may be long only because its shapes change, and that takes a second call to see.
-    is_long = usual.wall_ms >= 1000 or usual.submit_ms >= 200
-    calls = (2 if side.facts["execution"].get("cudnnBenchmark") else 1) if is_long else 3
-    side.trace = record_trace(side.stopwatch, side.call, calls)
-    facts = typical_call(side.trace)
-    if facts and facts["execution"]["compiled"]:
-        facts["execution"]["hitRecompileLimit"] = side.limit_hits > 0
-    return facts
+class Nesting:
+    """Finds which of some events are open on a thread at a given time."""
+
+    def __init__(self, events: list[Any]) -> None:
+        self.threads: dict[Any, tuple[list[float], list[Any]]] = collections.defaultdict(lambda: ([], [[]]))
+        for event in sorted(events, key=lambda it: (it["ts"], -it["dur"])):
+            stack = [*self.around(event, event["ts"]), event]
+            starts, stacks = self.threads[event.get("tid")]
+            starts.append(event["ts"])
+            stacks.append(stack)
+
+    def around(self, on_thread_of: Any, time: float) -> list[Any]:
+        """The outermost comes first."""
+        starts, stacks = self.threads[on_thread_of.get("tid")]
+        return [it for it in stacks[bisect.bisect_right(starts, time)] if time < end_of(it)]
 
 
-# These come straight after the timed runs, while the card is as hot as it was for them.
-TIMING_PASSES = [
-    # The call's time with its launches hidden.
-    Pass("Timing the GPU alone", time_gpu_alone),
-    # Its time in a loop with no syncs. No hook or flush can come between those calls.
-    Pass("The batch", time_batch, skip_if=lambda side: side.stopwatch.before_each_run),
-]
-# These complete the timings.
-CHECKING_PASSES = [
-    # Whether the timed calls returned what a synchronous call returns.
-    Pass("Reading the output", output_pass),
-    # Versions, and the precision that was in force.
-    Pass("Describing the software", lambda _: {"software": software()}),
-]
-# These may crash or hang, so the timings are saved before them.
-EXPLAINING_PASSES = [
-    # Where the call waits for the GPU, its memory and its modes.
-    Pass("Watching a call", watch_call),
-    # The user's lines on which the CPU spends the call. Only a built-in workload has phases, and no lines.
-    Pass("Sampling the stack", sample_lines, skip_if=lambda side: side.workload.phases),
-    # Kernels and operators. It is last, because the profiler slows later launches. Nsight rules it out.
-    Pass("The pass under torch.profiler", timeline_pass, lambda side: side.facts["conditions"]["profiled"]),
-]
-# These add to the timeline, which is saved before them.
-TIMELINE_PASSES = [
-    # The GPU's time by module, from one more call under the profiler.
-    Pass("Finding the layers", layers_pass, has_no_layers),
-]
-
-
-# ---- peaks.py
-# Measures this card's own limits: large products in each precision, and a large copy.
-
-# A product that takes this long fills the card, so a slow card stops at a small side.
-PRODUCT_SIDES, LONG_PRODUCT_MS = (1024, 2048, 4096, 8192), 1.3
-# An idle card needs this long to raise its clocks.
-PEAK_WARMUP_MS = 60
-COPIED_BYTES, COPIES_IN_A_ROW = 2**28, 4
-# cuBLAS needs some memory of its own.
-SPARE_BYTES = 2**26
-
-
-@contextlib.contextmanager
-def tf32_set_to(is_on: bool) -> Iterator[None]:
-    """From PyTorch 2.9 this sets only the new switch, as the old one may be impossible to read back."""
-    matmul = torch.backends.cuda.matmul
-    if hasattr(torch.backends, "fp32_precision"):
-        before, matmul.fp32_precision = matmul.fp32_precision, "tf32" if is_on else "ieee"
-        try:
-            yield
-        finally:
-            matmul.fp32_precision = "none"  # It may have been inherited from the global switch.
-            if matmul.fp32_precision != before:
-                matmul.fp32_precision = before
-    else:
-        before = torch.get_float32_matmul_precision()
-        torch.set_float32_matmul_precision("high" if is_on else "highest")
-        try:
-            yield
-        finally:
-            torch.set_float32_matmul_precision(before)
-
-
-def fastest_ms(work: Callable[[], Any], for_ms: float = 0) -> float:
-    """The runs are queued back to back, so that the fastest has no launch in its time."""
-    best, deadline_ms, stream = math.inf, now_ms() + for_ms, torch.cuda.current_stream()
-    while best == math.inf or now_ms() < deadline_ms:
-        marks = [torch.cuda.Event(enable_timing=True) for _ in range(5)]
-        for mark in marks:
-            work()
-            mark.record(stream)
-        torch.cuda.synchronize()
-        best = min(best, *(start.elapsed_time(end) for start, end in zip(marks, marks[1:])))
-    return best
-
-
-def source_and_target(shape: list[int], dtype: Any) -> tuple[Any, Any]:
-    """The source is random, because zeros draw less power and run faster than real data."""
-    torch.cuda.empty_cache()
-    if torch.cuda.mem_get_info()[0] < 2 * math.prod(shape) * torch.finfo(dtype).bits // 8 + SPARE_BYTES:
-        raise MemoryError("the GPU has too little free memory")
-    source = torch.randn(
-        shape, generator=torch.Generator("cuda").manual_seed(SEED), dtype=dtype, device="cuda"
-    )
-    return source, torch.empty_like(source)
-
-
-def product_tflops(dtype: Any, in_tf32: bool = False) -> float | None:
-    def at_side(side: int) -> float | None:
-        source, target = source_and_target([side, side], dtype)
-
-        def multiply() -> None:
-            torch.mm(source, source.t(), out=target)  # Autocast leaves an operator with `out` alone.
-
-        if side < PRODUCT_SIDES[-1] and fastest_ms(multiply) < LONG_PRODUCT_MS:
-            return None
-        return 2 * side**3 / fastest_ms(multiply, PEAK_WARMUP_MS) / 1e9
-
-    with tf32_set_to(in_tf32):
-        matmul = torch.backends.cuda.matmul
-        if dtype == torch.float32 and uses_tf32(matmul, matmul) != in_tf32:  # The environment overrides it.
-            return None
-        return next(filter(None, map(at_side, PRODUCT_SIDES)))
-
-
-def copy_gb_per_second() -> float:
-    source, target = source_and_target([COPIED_BYTES // 4], torch.float32)
-    ms = fastest_ms(lambda: [target.copy_(source) for _ in range(COPIES_IN_A_ROW)], PEAK_WARMUP_MS)
-    return 2 * COPIED_BYTES * COPIES_IN_A_ROW / ms / 1e6
-
-
-def measure_peaks(operators: list[dict[str, Any]]) -> dict[str, Any]:
-    """`operators` are the timeline's rows with shapes."""
-    inputs = [each for it in operators for each in zip(it["shapes"], it["types"] or [])]
-    # A Python number is listed as a double too, but has no shape.
-    has_doubles = any(shape and "double" in kind for shape, kind in inputs)
-    is_ampere = torch.cuda.get_device_capability(torch.cuda.current_device())[0] >= 8
-    steps = {
-        "halfTflops": lambda: product_tflops(torch.bfloat16 if is_ampere else torch.float16),
-        "tf32Tflops": lambda: product_tflops(torch.float32, in_tf32=True) if is_ampere else None,
-        "fp32Tflops": lambda: product_tflops(torch.float32),
-        "fp64Tflops": lambda: product_tflops(torch.float64) if has_doubles else None,
-        "gbPerSecond": copy_gb_per_second,
-    }
-    # In deterministic mode, cuBLAS refuses to run without a variable in the environment.
-    modes = {name: value for name, value in read_switches().items() if name.startswith("deterministic")}
-    try:
-        write_switches(dict.fromkeys(modes, False))
-        return {"peaks": {key: attempt(f"Measuring the card's {key}", step) for key, step in steps.items()}}
-    finally:
-        write_switches(modes)
-        torch.cuda.empty_cache()
-
-
-# ---- recording.py
-# Times one workload or a pair, and then runs the passes.
-
-# What Nsight Systems and Nsight Compute set for the programs that they start.
-PROFILER_VARIABLES = (
-    "CUDA_INJECTION64_PATH",
-    "NSYS_PROFILING_SESSION_ID",
-    "NV_COMPUTE_PROFILER_PERFWORKS_DIR",
-)
-
-
-def time_sides(sides: list[Side], options: Options, nvml: Nvml) -> tuple[int, Telemetry]:
-    order = random.Random()
-
-    def one_round() -> None:
-        # In random order, so that nothing periodic in the host or the card can favour one side.
-        for side in order.sample(sides, len(sides)):
-            side.run()
-
-    say("Warming up")
-    deadline_ms = now_ms() + options.budget * 1000 * (1 - BATCH_SHARE)
-    warmup_runs = warm_up(one_round, options)
-    say(f"Timing {options.runs} runs" + (" of each, in alternation" if len(sides) > 1 else ""))
-    for side in sides:
-        side.timings, side.compilations = [], 0
-    telemetry = Telemetry(nvml)
-    with contextlib.ExitStack() as afterwards:
-        if options.nsight:
-            torch.cuda.profiler.start()
-            afterwards.callback(torch.cuda.profiler.stop)
-        timed_rounds(one_round, options.runs, deadline_ms, telemetry)
-    return warmup_runs, telemetry
-
-
-def heading(workload: Workload, name: str | None, device: int, nvml: Nvml) -> dict[str, Any]:
-    capability = torch.cuda.get_device_capability(device) if torch.version.cuda else None
-    return {
-        "version": 1,
-        "source": "torch",
-        "measuredAt": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
-        "device": {
-            "name": torch.cuda.get_device_name(device),
-            "capability": capability and "{}.{}".format(*capability),
-            "driver": nvml.driver(),
-            "powerLimitW": nvml.power_limit(),
-        },
-        "workload": {
-            "name": name or workload.name,
-            "size": workload.size,
-            "flops": workload.flops,
-            "items": workload.items,
-            "fingerprint": workload.fingerprint,
-            "inputFingerprint": workload.input_fingerprint,
-        },
-    }
-
-
-def note_pair(before: Side, after: Side) -> None:
-    one, other = (side.surroundings.switches if side.surroundings else {} for side in (before, after))
-    outputs = attempt("Comparing the outputs", after.first_output.difference_from, before.first_output)
-    switches = [name for name in SWITCHES if one.get(name) != other.get(name)]
-    shared = {"id": uuid.uuid4().hex, "outputs": outputs, "switches": switches}
-    before.add({"pair": {**shared, "side": "before"}})
-    after.add({"pair": {**shared, "side": "after"}})
-
-
-def time_and_check(sides: list[Side], options: Options, device: int, nvml: Nvml, conditions: Any) -> None:
-    others_before = nvml.other_processes()
-    warmup_runs, telemetry = time_sides(sides, options, nvml)
-    others = [count for count in (others_before, nvml.other_processes()) if count is not None]
-    idle_stopwatch = Stopwatch(device)
-    empty_call = medians([idle_stopwatch.time(lambda: None) for _ in range(EMPTY_CALLS)])
-    for side, name in zip(sides, (options.name, options.versus_name)):
-        side.facts = {
-            **heading(side.workload, name, device, nvml),
-            "warmupRuns": warmup_runs,
-            **side.facts,
-            "samples": dict(zip(("submitMs", "eventMs", "wallMs"), map(list, zip(*side.timings)))),
-            "emptyCall": {"eventMs": empty_call.event_ms, "wallMs": empty_call.wall_ms},
-            "execution": {"recompiles": side.compilations},
-            "conditions": {**conditions, "otherProcesses": max(others, default=None)},
+class Trace:
+    def __init__(self, document: dict[str, Any]) -> None:
+        self.document = document
+        self.events = sorted((it for it in document["traceEvents"] if "dur" in it), key=lambda it: it["ts"])
+        self.work = [it for it in self.events if category(it) in WORK_CATEGORIES]
+        self.api_calls = [it for it in self.events if category(it) in API_CATEGORIES]
+        # A runtime call and the driver call inside it share a correlation id. The outer one is the launch.
+        self.launch_of = {
+            correlation(it): it for it in reversed(self.api_calls) if correlation(it) is not None
         }
-    run_passes(TIMING_PASSES, sides)
-    telemetry.read_if_due()
-    for side in sides:
-        side.add({"telemetry": telemetry.series()})
-    run_passes(CHECKING_PASSES, sides)
-    if len(sides) > 1:
-        note_pair(*sides)
+        self.operators = {external_id(it): it for it in self.events if category(it) in ("cpu_op", "operator")}
+        self.whole_operators = Nesting([it for it in self.events if WHOLE_OPERATOR.fullmatch(it["name"])])
 
+    def launch(self, work: Any) -> Any:
+        return self.launch_of.get(correlation(work), work)
 
-def add_peaks(sides: list[Side]) -> None:
-    """Both sides of a pair get the same limits. Only operators with known shapes have a use for them."""
-    timelines = [side.facts.get("timeline", {}) for side in sides]
-    operators = [row for it in timelines for row in it.get("operators", []) if row["shapes"]]
-    peaks = attempt("Measuring the card's limits", measure_peaks, operators) if operators else None
-    for side in sides:
-        side.add(peaks)
+    def launch_time(self, work: Any) -> float:
+        return self.launch(work)["ts"]
 
-
-def record(
-    makers: list[Callable[[], Workload]], options: Options, on_timings: Callable[[Any, float, Any], None]
-) -> tuple[list[dict[str, Any]], list[Trace | None]]:
-    """Calls `on_timings` before the passes that may crash or hang: once before the timeline, and once after.
-
-    It gets the measurements so far, the seconds that the next passes may take, and any traces.
-    """
-    # Read first: CUDA looks at the environment once, before a workload could change it.
-    conditions = {
-        "launchBlocking": os.environ.get("CUDA_LAUNCH_BLOCKING", "0") not in ("", "0"),
-        "profiled": options.nsight or any(map(os.environ.get, PROFILER_VARIABLES)),
-        "cache": options.cache,
-    }
-    device = open_device(options.device)
-    conditions["afterProfiler"] = getattr(torch, PROFILER_MARK, None)
-    with torch.cuda.device(device), contextlib.closing(Nvml(device)) as nvml:
-        say(f"Preparing the workload on {torch.cuda.get_device_name(device)}")
-        torch.cuda.synchronize()  # Creates the context, which is neither set-up nor the first call.
-        flush = CacheFlush(device) if options.cache == "cold" else None
-        sides = [Side(make, options, device, flush, len(makers) > 1) for make in makers]
-        time_and_check(sides, options, device, nvml, conditions)
-
-        usual = [medians(side.timings) for side in sides]
-        patience = max(10, options.budget) + sum(100 * it.submit_ms + 10 * it.wall_ms for it in usual) / 1000
-        on_timings([side.measurement() for side in sides], patience, [])
-        run_passes(EXPLAINING_PASSES, sides)
-        traces = [side.trace for side in sides]
-        if any("timeline" in side.facts for side in sides):
-            on_timings([side.measurement() for side in sides], patience, traces)
-            run_passes(TIMELINE_PASSES, sides)
-            add_peaks(sides)
-        return [side.measurement() for side in sides], traces
-
-
-# ---- answers.py
-# Compares the results of the first calls under a cure with those of the plain code.
-
-# A result with no more values than this is taken for a training step's losses and metrics.
-MOST_LOSSES = 256
-
-
-class Answer(Snapshot):
-    """A snapshot that also notes the types and addresses of the result's tensors."""
-
-    def __init__(self, output: Any) -> None:
-        super().__init__(output)
-        # An object such as a KV cache may keep its own tensors in the type that autocast gives them.
-        self.types = [[each.dtype for each in tensors_in(output)], [each.shape for each in self.tensors]]
-        tensors = ResultParts(output).tensors if self.is_complete else []
-        self.addresses = {each.data_ptr() for each in tensors if each.numel()}
-
-
-def apart_or_missing(one: Answer, other: Answer) -> dict[str, Any] | None:
-    return {"sameShape": False} if one.has_data != other.has_data else one.difference_from(other)
-
-
-def agree(one: Answer, other: Answer) -> bool:
-    difference = apart_or_missing(one, other)
-    return difference is not None and not outputs_differ(difference)
-
-
-def worst_difference(plain: list[Answer], cured: list[Answer]) -> dict[str, Any] | None:
-    """Both lists start with a call that had no cure. Returns None if any call cannot be verified."""
-    expected = plain[1:]
-    if outputs_differ(apart_or_missing(cured[0], plain[0])):
-        if not agree(plain[1], plain[0]):
+    def operator_behind(self, work: Any) -> Any:
+        """The operator that launched this work. A graph's replay has none, even if an operator started it."""
+        launch, operator = self.launch_of.get(correlation(work)), self.operators.get(external_id(work))
+        if not (launch and operator and external_id(work)) or "GraphLaunch" in launch["name"]:
             return None
-        # The two copies of the workload differ, but each repeats itself, so the cured one is its own control.
-        expected = [cured[0]] * len(expected)
-    distinct = {repr((a.sha256, a.labels, b.sha256, b.labels)): (a, b) for a, b in zip(cured[1:], expected)}
-    differences = [apart_or_missing(one, other) for one, other in distinct.values()]
-    worst = max(filter(None, differences), key=lambda it: it.get("relative", 2), default=None)
-    is_verified = None not in differences and all(each.is_complete for each in plain + cured)
-    return worst if is_verified or outputs_differ(worst) else None
+        if not operator["ts"] <= launch["ts"] <= end_of(operator):
+            return None
+        return next(iter(self.whole_operators.around(operator, launch["ts"])), operator)
 
+    def host_events_during(self, call: Any) -> list[Any]:
+        during = (it for it in self.events if call["ts"] <= it["ts"] < end_of(call))
+        return [it for it in during if category(it) not in (*WORK_CATEGORIES, "gpu_user_annotation")]
 
-def stands_still(plain: list[Answer], cured: list[Answer]) -> bool:
-    """Whether the cure has stopped the training: its losses repeat, while the plain code's change."""
+    def labelled(self, label: str) -> list[Any]:
+        return [it for it in self.events if it["name"] == label and category(it) != "gpu_user_annotation"]
 
-    def distinct_losses(answers: list[Answer]) -> int:
-        small = [it for answer in answers[1:] for it in answer.tensors if it.numel() <= MOST_LOSSES]
-        return len({value for it in small for value in it.flatten().tolist()})
+    def work_from(self, start: float, end: float) -> list[Any]:
+        return [it for it in self.work if start <= self.launch_time(it) < end]
 
-    return 2 * distinct_losses(cured) < distinct_losses(plain)
+    def calls(self) -> list[tuple[Any, list[Any]]]:
+        """Each call's event on the CPU, and the work that began between it and the next untimed step."""
+        limits = [it["ts"] for it in self.labelled(UNTIMED_LABEL)[1:]] + [math.inf]
+        return [(it, self.work_from(it["ts"], limit)) for it, limit in zip(self.labelled(CALL_LABEL), limits)]
 
+    def of_calls_only(self) -> bytes:
+        """The trace as a file, without the probe's own markers, cache flush and hook."""
+        timed = {id(each) for _, work in self.calls() for each in work}
+        untimed = [(it["ts"], end_of(it)) for it in self.labelled(UNTIMED_LABEL)]
 
-def unfitness(plain: list[Answer], cured: list[Answer]) -> str | None:
-    """Why the cure would break the program around the call, though its values are right."""
-    if cured[-1].types != plain[-1].types:
-        return "it changes the type or the shape of the result"
-    shared_before, shared_now = (len(it[-1].addresses & it[-2].addresses) for it in (plain, cured))
-    return "each call would overwrite the result of the last" if shared_now > shared_before else None
+        def belongs(event: Any) -> bool:
+            if category(event) in WORK_CATEGORIES:
+                return id(event) in timed
+            if "dur" not in event or category(event) == "trace":
+                return True
+            return event["name"] != UNTIMED_LABEL and not any(a <= event["ts"] < b for a, b in untimed)
 
+        events = list(filter(belongs, self.document["traceEvents"]))
+        return json.dumps({**self.document, "traceEvents": events}).encode()
+'''
 
-def constant_digest(answers: list[Answer]) -> str | None:
-    is_constant = all(it.can_be_verified and it.sha256 == answers[0].sha256 for it in answers)
-    return answers[0].sha256 if is_constant else None
+SOURCES["trial"] = r'''"""One process of --tune: it measures the code as it is, or a pair of it with and without a cure."""
 
+from __future__ import annotations
 
-# ---- weights.py
-# Follows what training steps do to the weights, which a loss that barely moves does not show.
+import contextlib
+import dataclasses
+from typing import Any, Callable
 
-SAMPLED_VALUES = 2**16
-
-
-@contextlib.contextmanager
-def without_dropout(call: Callable[[], Any]) -> Iterator[None]:
-    """Turns dropout off: another dtype or kernel draws another mask, and all the updates would differ."""
-    rates = [
-        (module, name, rate)
-        for model in models_of(call)
-        for module in model.modules()
-        for name, rate in vars(module).items()
-        if isinstance(rate, float) and "drop" in (type(module).__name__.lower() if name == "p" else name)
-    ]
-    for module, name, _ in rates:
-        setattr(module, name, 0.0)
-    yield
-    for module, name, rate in rates:
-        setattr(module, name, rate)
-
-
-def sample_of(tensor: Any) -> Any:
-    """Values from all over a tensor. The step is odd, so that they do not all come from one column."""
-    values = tensor.detach().flatten()
-    return on_host(values[:: values.numel() // SAMPLED_VALUES | 1]).double()
-
-
-def length_of(vector: Any) -> float:
-    return vector.norm().item()
-
-
-class Updates:
-    """How a call's weights change between the constructor and `finish`."""
-
-    def __init__(self, call: Callable[[], Any]) -> None:
-        self.weights = weights_of(call)
-        self.is_matrix = [len(it.shape) > 1 for it in self.weights]
-        self.changes = list(map(sample_of, self.weights))
-
-    def finish(self) -> Updates:
-        self.changes = [sample_of(it) - start for it, start in zip(self.weights, self.changes)]
-        if not any(map(length_of, self.changes)):  # With no optimizer, the gradients are the step's work.
-            self.changes = [
-                change if it.grad is None else sample_of(it.grad.to_dense() if it.grad.is_sparse else it.grad)
-                for it, change in zip(self.weights, self.changes)
-            ]
-        self.weights = []
-        return self
-
-    def apart_from(self, other: Updates) -> float | None:
-        """Each tensor's error as a share of its own update: the worst matrix, or the median of the rest.
-
-        The median ignores biases whose true gradient is zero, where Adam turns rounding into full steps.
-        """
-        errors: dict[bool, list[float]] = {True: [], False: []}
-        for mine, theirs, is_matrix in zip(self.changes, other.changes, self.is_matrix):
-            length = max(length_of(mine), length_of(theirs))
-            if length:
-                error = length_of(mine - theirs) / length
-                errors[is_matrix].append(error if error <= 2 else 2.0)  # Also for NaN.
-        of_the_rest = [statistics.median(errors[False])] if errors[False] else []
-        return max([*errors[True], *of_the_rest], default=None)
-
-
-# ---- trial.py
-# One process of --tune: it measures the code as it is, or a pair of it with and without a cure.
+from .answers import Answer, constant_digest, stands_still, unfitness, worst_difference
+from .basics import SEED, attempt, now_ms, torch, without_unknowns
+from .contents import models_of
+from .fingerprints import sha256_of_text
+from .loading import seed_generators
+from .options import Options
+from .recording import record
+from .survey import survey
+from .trial_rules import outputs_differ
+from .weights import Updates, without_dropout
+from .workload import Workload, run_hook
 
 # torch.compile's CUDA graphs warm up in the first call, record in the second and replay in the third.
 CHECKED_CALLS = 3
@@ -4429,73 +4805,110 @@ def run_job(
     tell(measurements, options.trial_seconds)
     with torch.cuda.device(options.device or 0), made[0].grad_mode():
         tell(measurements, traits=attempt("Following the operators", survey, made[0].call))
+'''
+
+SOURCES["trial_rules"] = r'''"""Judges a trial, to choose what to try next. A test holds these rules to analysis/trials.ts."""
+
+from __future__ import annotations
+
+import math
+import statistics
+from typing import Any
+
+# analysis/trials.ts and analysis/speedup.ts say where each of these comes from.
+OUTPUT_TOLERANCE, WEIGHTS_TOLERANCE, LEAST_SPEEDUP, CONFIDENCE, BORNE_OUT = 0.02, 0.3, 1.05, 0.99, 1 / 3
 
 
-# ---- workers.py
-# Runs one job of --tune in a process of its own, so that a crash or a hang costs only that job.
-
-WORKER_MARKER = "@gpu-timing-worker "
-
-
-def own_command() -> list[str]:
-    """The command that starts this probe again, and not another copy that lies in the working folder."""
-    path = f"sys.path[:] = [*filter(None, sys.path), {str(Path(OWN_CODE).parent)!r}]"
-    start = f"import sys; {path}; from gpu_timing_probe import main; sys.exit(main())"
-    return [sys.executable, "-u", *(["-c", start] if IS_PACKAGE else [THIS_FILE])]
-
-
-def ask_worker(request: dict[str, Any], seconds: float, *, in_full: bool, quietly: bool) -> dict[str, Any]:
-    """The worker's first reply, or with `in_full` its last. After a failure, any earlier reply is kept."""
-    launcher = request["launcher"]  # The runner's way to start the probe, where the probe has no file.
-    worker: Any = subprocess.Popen(
-        [sys.executable, *launcher["arguments"]] if launcher else [*own_command(), "--serve"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL if quietly else None,
-        start_new_session=not WINDOWS,
+def outputs_differ(outputs: dict[str, Any] | None) -> bool:
+    return outputs is not None and (
+        outputs.get("relative", math.inf) > OUTPUT_TOLERANCE or outputs.get("weights", 0) > WEIGHTS_TOLERANCE
     )
-    replies: queue.Queue[dict[str, Any]] = queue.Queue()
-
-    def listen() -> None:
-        for line in worker.stdout:
-            with contextlib.suppress(ValueError):
-                replies.put(json.loads(line.decode().partition(WORKER_MARKER)[2]))
-
-    def send(line: str) -> None:
-        with contextlib.suppress(OSError):
-            worker.stdin.write(f"{line}\n".encode())
-            worker.stdin.flush()
-
-    listener = threading.Thread(target=listen, daemon=True)
-    listener.start()
-    kept, deadline = None, time.monotonic() + seconds
-    try:
-        send(json.dumps({**request, "marker": WORKER_MARKER}))
-        while time.monotonic() < deadline:
-            has_ended = worker.poll() is not None
-            try:
-                reply = replies.get(timeout=0.5)
-            except queue.Empty:
-                if has_ended:
-                    return kept or {"failure": f"its process crashed with status {worker.returncode}"}
-                send("")  # A worker that hears nothing takes this process for dead.
-                continue
-            if "failure" in reply:
-                return kept or reply
-            if not (in_full and reply.get("moreWithinSeconds")):
-                return reply
-            kept, deadline = reply, time.monotonic() + reply["moreWithinSeconds"]
-        return kept or {"failure": f"it took longer than {seconds:g} s; raise --trial-time to let it finish"}
-    finally:
-        # The end of its input makes the worker's watchdog kill all that the worker started.
-        with contextlib.suppress(OSError):
-            worker.stdin.close()
-        worker.kill()
-        worker.wait()
 
 
-# ---- tuning.py
-# Leads --tune: measures the code, tries each cure that can apply, and measures the best one again.
+def round_ratios(pair: dict[str, Any]) -> list[float]:
+    return [a / b for a, b in zip(pair.get("beforeMs", []), pair.get("afterMs", [])) if a and b]
+
+
+def speedup_of(pair: dict[str, Any]) -> float:
+    return math.exp(statistics.median(map(math.log, round_ratios(pair))))
+
+
+def outcome_of(pair: dict[str, Any]) -> str:
+    ratios = round_ratios(pair)
+    if not ratios:
+        return "skipped" if "skipped" in pair else "failed"
+    if outputs_differ(pair.get("outputs")):
+        return "output-differs"
+    speedup, rounds = speedup_of(pair), len(ratios)
+    against = sum(each <= 1 if speedup > 1 else each >= 1 for each in ratios)
+    # The sign test: the chance that so few rounds would disagree if the two sides were alike.
+    chance = sum(math.comb(rounds, each) for each in range(against + 1)) / 2**rounds
+    if chance > (1 - CONFIDENCE) / 2 or max(speedup, 1 / speedup) < LEAST_SPEEDUP:
+        return "no-gain"
+    before, after = (statistics.median(pair[side]) for side in ("beforeMs", "afterMs"))
+    if math.log(before / after) / math.log(speedup) < BORNE_OUT:  # The medians barely show the gain.
+        return "no-gain"
+    return "slower" if speedup < 1 else "faster" if pair.get("outputs") else "unverified"
+
+
+def candidates_of(trials: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The best first. Two cures together must beat each alone by enough to be worth the second."""
+    faster = [each for each in trials if outcome_of(each) == "faster"]
+    return sorted(faster, key=lambda it: -speedup_of(it) / LEAST_SPEEDUP ** len(it["cures"]))
+
+
+def summary_of(pair: dict[str, Any]) -> str:
+    outcome = outcome_of(pair)
+    if outcome in ("skipped", "failed"):
+        return f"{outcome}: {pair[outcome]}"
+    if outcome in ("output-differs", "unverified"):
+        fault = "differs" if outcome == "output-differs" else "cannot be checked"
+        return f"{speedup_of(pair):.2f}x, but the output {fault}"
+    outputs = pair.get("outputs") or {}
+    errors = {"output": outputs.get("relative"), "weights' updates": outputs.get("weights")}
+    known = [
+        f"{what} within {100 * error:.2g}%" if error else f"{what} equal"
+        for what, error in errors.items()
+        if error is not None
+    ]
+    return ", ".join([f"{speedup_of(pair):.2f}x", outcome.replace("-", " "), *known])
+
+
+def trials_verdict(trials: list[dict[str, Any]]) -> str:
+    for trial in trials:
+        if outcome_of(trial.get("again", {})) == "faster":
+            heading = f"The winner is {trial['name']}: {summary_of(trial['again'])}."
+            return "\n    ".join([f"{heading} Run these lines once:", *trial["lines"]])
+    outcomes = {outcome_of(it) for it in trials}
+    is_unconfirmed = any("again" not in it for it in candidates_of(trials))
+    if is_unconfirmed or any(it.get("skipped") == "stopped" for it in trials):
+        return "Stopped before a winner was confirmed."
+    if outcomes <= {"skipped", "failed"}:
+        return f"Nothing was tried: {'no cure could run' if 'failed' in outcomes else 'no cure applies'}."
+    if "unverified" in outcomes:
+        return (
+            "No winner: a cure was faster, but its output cannot be checked. Return a result that repeats, "
+            "holds only data, and keeps classes and counts as integers."
+        )
+    return "Nothing helped."
+'''
+
+SOURCES["tuning"] = r'''"""Leads --tune: measures the code, tries each cure that can apply, and measures the best one again."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+from typing import Any, Iterator, Sequence
+
+from .basics import ProbeError, say, without_unknowns
+from .clocks import misses_work, usual_ms
+from .cures import CURES, in_order_of_promise, lines_of, reason_to_skip
+from .loading import workload_makers
+from .options import Options
+from .patient import Patient
+from .trial_rules import candidates_of, outcome_of, speedup_of, summary_of
+from .workers import ask_worker
 
 # The sign test needs 8 rounds that agree. With 15 rounds, it allows two that disagree.
 TRIAL_ROUNDS = 15
@@ -4631,87 +5044,15 @@ def tune(options: Options, launcher: Any = None) -> Iterator[list[dict[str, Any]
         yield tuning.results()
         if has_won:
             return
+'''
 
+SOURCES["verdict"] = r'''"""The short verdict, for machines without Node: which clock to trust, and what casts doubt on the times."""
 
-# ---- serving.py
-# Answers the Node runner, on this machine or behind ssh.
+from __future__ import annotations
 
-SILENCE_LIMIT_SECONDS = 60
+from typing import Any
 
-
-def die_with_runner(lifeline: int) -> None:
-    """The runner holds `lifeline` open and writes to it. When that ends, so do the probe and its children."""
-    if WINDOWS:
-
-        def watch() -> None:
-            while os.read(lifeline, 1024):
-                pass
-            remove_trace_draft()
-            os._exit(1)
-
-        threading.Thread(target=watch, daemon=True).start()
-        return
-    if os.getpgrp() != os.getpid():
-        os.setpgid(0, 0)
-    group = os.getpid()
-    # A process and not a thread: it must outlive a crash, and act while the interpreter is stuck.
-    if os.fork() == 0:
-        try:
-            os.setsid()
-            os.closerange(0, lifeline)
-            while select.select([lifeline], [], [], SILENCE_LIMIT_SECONDS)[0] and os.read(lifeline, 1024):
-                pass
-            os.killpg(group, signal.SIGKILL)
-        finally:
-            remove_trace_draft()
-            os._exit(0)
-
-
-def serve(request: dict[str, Any]) -> None:
-    """Answers in marked lines on standard output. The workload's prints go to standard error."""
-    die_with_runner(os.dup(0))
-    channel = os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-
-    def reply(**fields: Any) -> None:
-        channel.write(f"\n{request['marker']}{json.dumps(fields)}\n".encode())
-        channel.flush()
-
-    packed: list[str | None] = []
-
-    def pack(traces: list[Trace | None]) -> list[str | None]:
-        if request["wantsTrace"] and not packed:
-            packed.extend(
-                it and base64.b64encode(gzip.compress(it.of_calls_only(), 3)).decode() for it in traces
-            )
-        return packed
-
-    def on_timings(measurements: list[dict[str, Any]], patience_seconds: float, traces: Any) -> None:
-        reply(results=measurements, moreWithinSeconds=patience_seconds, traces=pack(traces))
-
-    try:
-        options = Options(**request["options"])
-        if options.tune:
-            results = None
-            for results in tune(options, request["launcher"]):
-                reply(results=results, isUnfinished=True)
-            reply(results=results)
-            return
-        makers = workload_makers(options)
-        say("Loading PyTorch")
-        if "job" in request:
-            run_job(makers[0], options, request["job"], reply)
-            return
-        measurements, traces = record(makers, options, on_timings)
-        reply(results=measurements, traces=pack(traces))
-    except (Exception, SystemExit) as error:
-        failure = explained(error)
-        reply(failure=str(failure), cause=failure.cause)
-
-
-# ---- verdict.py
-# The short verdict, for machines without Node: which clock to trust, and what casts doubt on the times.
+from .clocks import TOO_SHORT_MS, clock_to_trust, is_gpu_shared, usual_ms
 
 CLOCK_MEANINGS = {
     "submitMs": "a timer with no sync: only how long the call held the CPU",
@@ -4766,204 +5107,453 @@ def verdict(facts: dict[str, Any]) -> str:
     if facts.get("conditions", {}).get("afterProfiler"):
         lines.append("An earlier measure() left the profiler attached, which slows launches. Restart Python.")
     return "\n".join([*lines, "Whether the call wastes time is not judged here: the report does that."])
+'''
+
+SOURCES["watch"] = r'''"""Watches one call from Python: where it waits, its memory, its modes and what it returns."""
+
+from __future__ import annotations
+
+import collections
+import sys
+import time
+import warnings
+from typing import Any, Callable
+
+from .basics import torch
+from .contents import contents, networks_of, tensors_in, walk
+from .frames import StackFrame, is_own, public_functions, source_line, stack_of, users_places
+from .library_calls import LibraryCalls
+from .side import Side
+
+# PyTorch's sync warning misses these functions, so they are watched by name.
+EXPLICIT_SYNCS = {
+    "_cuda_synchronize": "synchronize",
+    "synchronize": "synchronize",
+    "_cuda_emptyCache": "empty_cache",
+}
+MAX_SYNC_SITES = 16
+# The C functions behind the modes that a call may switch on and off again before it returns.
+MODE_SETTERS = ("set_anomaly_enabled", "_set_cudnn_benchmark")
 
 
-# ---- standalone.py
-# Measures without the Node runner, as in a notebook: saves the files and prints the verdict.
+class CallWatch:
+    """Times the call's syncs without torch.profiler, under which a slower CPU waits less or not at all.
 
-PROFILER_HANG = "The pass under torch.profiler hangs, so the timings stay without a timeline."
-LATE_HANG = "A last pass hangs, so the timeline stays without its layers and the card's limits."
+    PyTorch warns just after each sync. The wait is the time since the last function call or return before it.
+    """
+
+    def __init__(self) -> None:
+        self.last_seen = time.perf_counter()
+        self.last_called: str | None = None
+        self.waits: list[tuple[tuple[StackFrame, ...], str | None, float]] = []
+        self.modes = {"anomalyMode": False, "cudnnBenchmark": False}
+        self.jits = False
+        self.libraries = LibraryCalls()
+        self.note_modes()
+
+    def note_modes(self) -> None:
+        self.modes["anomalyMode"] |= torch.is_anomaly_enabled()
+        self.modes["cudnnBenchmark"] |= bool(torch.backends.cudnn.benchmark)
+
+    def on_python_event(self, frame: Any, event: str, function: Any) -> None:
+        if event == "call":
+            self.libraries.on_call(frame)
+        if event == "call" and frame.f_code.co_name == "jit":
+            # JAX wraps jit to tidy its tracebacks, and calls it itself for an operation that is not compiled.
+            modules = [it.module for it in stack_of(frame) if it.module != "jax._src.traceback_util"]
+            self.jits |= [it.startswith("jax.") for it in modules[:2]] == [True, False]
+        if event == "c_return" and function.__name__ in MODE_SETTERS:
+            self.note_modes()
+        if event == "c_return" and function.__name__ in EXPLICIT_SYNCS:
+            self.note(frame, time.perf_counter())
+        elif not (is_own(file := frame.f_code.co_filename) or file.endswith("warnings.py")):
+            self.last_called = function.__name__ if event == "c_call" else None
+            self.last_seen = time.perf_counter()
+
+    def on_warning(self, message: Any, *_: Any) -> None:
+        now, frame = time.perf_counter(), sys._getframe(1)
+        while frame.f_back and frame.f_code.co_filename.endswith("warnings.py"):
+            frame = frame.f_back
+        if "synchronizing CUDA operation" in str(message):
+            self.note(frame, now)
+
+    def note(self, frame: Any, now: float) -> None:
+        name, wait_ms = self.last_called, (now - self.last_seen) * 1000
+        # The backward pass hands its warnings over when it ends, so its time is not a wait.
+        if name == "run_backward":
+            name, wait_ms = "backward", 0.0
+        self.waits.append((stack_of(frame), EXPLICIT_SYNCS.get(name or "", name), wait_ms))
+        self.last_seen = time.perf_counter()
+
+    def watch(self, call: Callable[[], Any]) -> Any:
+        mode, python_profiler = torch.cuda.get_sync_debug_mode(), sys.getprofile()
+        with warnings.catch_warnings():
+            warnings.simplefilter("always")
+            warnings.showwarning = self.on_warning
+            torch.cuda.set_sync_debug_mode("warn")
+            if python_profiler is None:
+                sys.setprofile(self.on_python_event)
+            try:
+                self.last_seen = time.perf_counter()
+                return call()
+            finally:
+                if python_profiler is None:
+                    sys.setprofile(None)
+                torch.cuda.set_sync_debug_mode(mode)
+
+    def longest_syncs(self, with_text: bool) -> list[dict[str, Any]]:
+        sites: dict[tuple[StackFrame, str | None, str | None], list[float]] = collections.defaultdict(list)
+        for stack, call, wait_ms in self.waits:
+            if stack:
+                place = next(iter(users_places(stack)), 0)
+                sites[stack[place], next(iter(public_functions(stack[:place])), None), call].append(wait_ms)
+        longest = sorted(sites.items(), key=lambda item: -sum(item[1]))[:MAX_SYNC_SITES]
+        return [
+            {
+                **source_line(frame, with_text),
+                "inside": inside,
+                "call": call,
+                "count": len(ms),
+                "waitMs": sum(ms),
+            }
+            for (frame, inside, call), ms in longest
+        ]
+
+
+def foreign_arrays(output: Any) -> str | None:
+    """The library whose GPU arrays the call returns, if that is not PyTorch."""
+    for value in walk(output, contents):
+        library = type(value).__module__.partition(".")[0]
+        is_array = any(hasattr(type(value), it) for it in ("__dlpack__", "__cuda_array_interface__"))
+        if is_array and library != "numpy" and not torch.is_tensor(value):
+            return "jax" if library == "jaxlib" else library
+    return None
+
+
+def graph_nodes(output: Any) -> list[Any]:
+    return [each.grad_fn for each in tensors_in(output) if each.grad_fn is not None]
+
+
+def watch_call(side: Side) -> dict[str, Any]:
+    stopwatch, call = side.stopwatch, side.call
+    # A replayed CUDA graph returns an old result, whose autograd nodes must not count as newly built.
+    for metadata in [node.metadata for node in graph_nodes(stopwatch.output)]:
+        metadata["from an earlier call"] = True
+    stopwatch.make_ready()
+    torch.cuda.reset_peak_memory_stats()
+    held_bytes, watcher = torch.cuda.memory_allocated(), CallWatch()
+    stopwatch.output = watcher.watch(call)
+    stopwatch.wait_until_idle()
+    peak_bytes = torch.cuda.max_memory_allocated()
+    flush_bytes = side.flush.buffer.numel() if side.flush else 0
+    # What PyTorch has reserved but does not use is free for this call too.
+    usable_bytes = torch.cuda.mem_get_info()[0] + torch.cuda.memory_reserved()
+    output, stopwatch.output, roots = stopwatch.output, None, networks_of(call)
+    return {
+        "syncs": watcher.longest_syncs(not side.options.no_source),
+        "execution": {
+            **watcher.modes,
+            **watcher.libraries.facts(),
+            "jitsAnew": watcher.jits or None,
+            "arrays": foreign_arrays(output),
+        },
+        "memory": {
+            "callMiB": (peak_bytes - held_bytes) / 2**20,
+            # In a pair, the peak would hold both sides.
+            "peakMiB": None if side.surroundings else (peak_bytes - flush_bytes) / 2**20,
+            "freeMiB": max(0, usable_bytes - peak_bytes + flush_bytes) / 2**20,
+        },
+        "autograd": {
+            "graph": any("from an earlier call" not in it.metadata for it in graph_nodes(output)),
+            "training": any(it.training for root in roots for it in root.modules()) if roots else None,
+        },
+    }
+'''
+
+SOURCES["weights"] = r'''"""Follows what training steps do to the weights, which a loss that barely moves does not show."""
+
+from __future__ import annotations
+
+import contextlib
+import statistics
+from typing import Any, Callable, Iterator
+
+from .contents import models_of, weights_of
+from .fingerprints import on_host
+
+SAMPLED_VALUES = 2**16
 
 
 @contextlib.contextmanager
-def time_limit(seconds: float, warning: str, last_words: Callable[[], None]) -> Iterator[None]:
-    def give_up() -> None:
-        say(warning)
-        last_words()
-        remove_trace_draft()
-        os._exit(0)
-
-    timer = threading.Timer(seconds, give_up)
-    timer.start()
-    # For a hang that holds the interpreter's lock, which the timer needs.
-    faulthandler.dump_traceback_later(seconds + 5, exit=True, file=2)
-    try:
-        yield
-    finally:
-        timer.cancel()
-        faulthandler.cancel_dump_traceback_later()
-
-
-def print_next_step(files: Destination, count: int, what: str) -> None:
-    names = " ".join(map(str, files.outputs[:count]))
-    if names and not files.failure:
-        print(f"Wrote {names}. For {what}, run: gpu-timing-explainer report {names}", flush=True)
-
-
-def tune_to_files(options: Options, files: Destination) -> None:
-    """Saves after each trial, so that Ctrl-C loses only the one that is running."""
-    results = []
-    try:
-        for results in tune(options):
-            files.save_measurements(results)
-    finally:
-        if results:
-            files.copy_to_history()
-            print(verdict(results[0]), trials_verdict(results[0]["trials"]), sep="\n", flush=True)
-            print_next_step(files, len(results), "all the trials")
-        files.raise_failure()
-
-
-def record_to_files(
-    makers: list[Callable[[], Workload]], options: Options, files: Destination, may_exit: bool = False
-) -> list[dict[str, Any]]:
-    def conclude(measurements: list[dict[str, Any]]) -> None:
-        files.copy_to_history()
-        print("\n".join(map(verdict, measurements)), flush=True)
-        what = "the speed-up and its interval" if len(makers) > 1 else "all its findings"
-        print_next_step(files, len(makers), what)
-
-    unsaved = dict(enumerate(files.traces))
-
-    def save_traces(traces: Any) -> None:
-        for place, trace in enumerate(traces):
-            if trace and place in unsaved:
-                files.save_trace(unsaved.pop(place), trace.of_calls_only())
-
-    def on_timings(measurements: list[dict[str, Any]], patience_seconds: float, traces: Any) -> None:
-        limits.close()
-        files.save_measurements(measurements)
-        save_traces(traces)
-        if files.outputs and not traces:
-            say(files.failure_text() if files.failure else "The timings are saved")
-        if may_exit:
-            warning = LATE_HANG if traces else PROFILER_HANG
-            limits.enter_context(time_limit(patience_seconds, warning, lambda: conclude(measurements)))
-
-    if files.traces and options.nsight:
-        raise ProbeError("A trace cannot be saved under Nsight: CUDA serves one profiler at a time.")
-    with contextlib.ExitStack() as limits:
-        measurements, traces = record(makers, options, on_timings)
-    files.save_measurements(measurements)
-    conclude(measurements)
-    save_traces(traces)
-    files.raise_failure()
-    for path in unsaved.values():
-        raise ProbeError(f"torch.profiler gave no trace, so {path} was not written.")
-    return measurements
-
-
-def measure(
-    call: Callable[[], Any],
-    name: str = "model(x)",
-    *,
-    output: str | os.PathLike[str] | None = "timings.json",
-    save_trace: str | os.PathLike[str] | None = None,
-    versus: Callable[[], Any] | None = None,
-    **options: Any,
-) -> Any:
-    """Times `call`, writes the measurement to `output` and returns it. The grad mode is the caller's.
-
-    With `versus`, a second function, it times both in alternation and returns both measurements.
-    `options` are those of the command line: device, samples, warmup, warmup_time, budget, cache,
-    versus_name, no_source and nsight.
-    """
-    calls = [call] if versus is None else [call, versus]
-    if not all(map(callable, calls)):
-        raise TypeError("measure() takes the function to time, such as `lambda: model(x)`, not its result.")
-    settings = Options(name=name, versus=None if versus is None else f"{name}, changed", **options)
-    if settings.tune:
-        raise ValueError("Each trial builds the model anew, so run --tune with --workload FILE.py:FUNCTION.")
-    makers: list[Callable[[], Workload]] = [
-        functools.partial(callable_workload, each, str(label), size=settings.size)
-        for each, label in zip(calls, (name, settings.versus))
+def without_dropout(call: Callable[[], Any]) -> Iterator[None]:
+    """Turns dropout off: another dtype or kernel draws another mask, and all the updates would differ."""
+    rates = [
+        (module, name, rate)
+        for model in models_of(call)
+        for module in model.modules()
+        for name, rate in vars(module).items()
+        if isinstance(rate, float) and "drop" in (type(module).__name__.lower() if name == "p" else name)
     ]
-    measurements = record_to_files(makers, settings, Destination(output, save_trace, len(makers)))
-    return measurements[0] if versus is None else tuple(measurements)
+    for module, name, _ in rates:
+        setattr(module, name, 0.0)
+    yield
+    for module, name, rate in rates:
+        setattr(module, name, rate)
 
 
-# ---- command_line.py
-# The probe's own command.
+def sample_of(tensor: Any) -> Any:
+    """Values from all over a tensor. The step is odd, so that they do not all come from one column."""
+    values = tensor.detach().flatten()
+    return on_host(values[:: values.numel() // SAMPLED_VALUES | 1]).double()
 
-def argument_parser() -> argparse.ArgumentParser:
-    def sizes(text: str) -> list[int]:
-        return [int(each) for each in text.split(",")]
 
-    parser = argparse.ArgumentParser(
-        prog="gpu-timing-probe" if IS_PACKAGE else None,
-        description="Times GPU code and writes a measurement for gpu-timing-explainer.",
+def length_of(vector: Any) -> float:
+    return vector.norm().item()
+
+
+class Updates:
+    """How a call's weights change between the constructor and `finish`."""
+
+    def __init__(self, call: Callable[[], Any]) -> None:
+        self.weights = weights_of(call)
+        self.is_matrix = [len(it.shape) > 1 for it in self.weights]
+        self.changes = list(map(sample_of, self.weights))
+
+    def finish(self) -> Updates:
+        self.changes = [sample_of(it) - start for it, start in zip(self.weights, self.changes)]
+        if not any(map(length_of, self.changes)):  # With no optimizer, the gradients are the step's work.
+            self.changes = [
+                change if it.grad is None else sample_of(it.grad.to_dense() if it.grad.is_sparse else it.grad)
+                for it, change in zip(self.weights, self.changes)
+            ]
+        self.weights = []
+        return self
+
+    def apart_from(self, other: Updates) -> float | None:
+        """Each tensor's error as a share of its own update: the worst matrix, or the median of the rest.
+
+        The median ignores biases whose true gradient is zero, where Adam turns rounding into full steps.
+        """
+        errors: dict[bool, list[float]] = {True: [], False: []}
+        for mine, theirs, is_matrix in zip(self.changes, other.changes, self.is_matrix):
+            length = max(length_of(mine), length_of(theirs))
+            if length:
+                error = length_of(mine - theirs) / length
+                errors[is_matrix].append(error if error <= 2 else 2.0)  # Also for NaN.
+        of_the_rest = [statistics.median(errors[False])] if errors[False] else []
+        return max([*errors[True], *of_the_rest], default=None)
+'''
+
+SOURCES["whole_numbers"] = r'''"""Finds whole numbers that are held as floats and have changed, such as the class in a detector's row.
+
+Class 80 in place of class 79 is a wrong answer, though it is only 1.3% away. But a measured value can be
+whole by chance, and in bf16 every value from 128 on is. So a change from one whole number to another counts
+as rounding only if the rest of the tensor shows that such a value would be whole by chance.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from .basics import torch
+from .differences import GROUP_CHANCE
+
+# A whole number is put down to chance if at least this many are expected among the values up to its size.
+LEAST_EXPECTED = 0.05
+# The step from 1 to the next number of each format, the coarsest first.
+STEPS = {"bfloat16": 2.0**-7, "float16": 2.0**-10, "float32": 2.0**-23, "float64": 2.0**-52}
+
+
+def find_step(values: Any) -> float:
+    """The step of the coarsest format that holds all the values, since a result may have been widened."""
+    fits = (name for name in STEPS if (values.to(getattr(torch, name)).double() == values).all())
+    return STEPS[next(fits)]
+
+
+def lies_in_whole_slice(swapped: Any, is_whole: Any, chances: Any) -> bool:
+    """Whether a swapped value is in a row or column that is whole throughout, and not by chance."""
+    for axis, length in enumerate(swapped.shape):
+        shape, others = (math.prod(swapped.shape[:axis]), length, -1), (0, 2)
+        has_swap, has_fraction, chance = (
+            each.reshape(shape).amax(others) for each in (swapped, ~is_whole, chances)
+        )
+        is_meant = chance ** (swapped.numel() // length) < GROUP_CHANCE / length
+        if (has_swap & ~has_fraction & is_meant).sum().item():
+            return True
+    return False
+
+
+def swaps_whole_numbers(changed: Any, plain: Any) -> bool:
+    """Whether a value that may be a class, an index or a count has become another whole number."""
+    if plain.is_complex() or changed.is_complex():
+        return False
+    # Past this size the format skips whole numbers, so nobody keeps a count there.
+    largest_count = 2 / STEPS.get(str(plain.dtype).replace("torch.", ""), STEPS["float64"])
+    plain, changed = (each.reshape(plain.shape).double().nan_to_num(0, 0, 0) for each in (plain, changed))
+    is_whole, has_moved = (plain == plain.round()) & (changed == changed.round()), ~(plain == changed)
+    swapped = is_whole & has_moved & (plain.abs() <= largest_count)
+    # A mask such as -10000 is rounded with the scores around it.
+    swapped = swapped & ~((plain < 0) & (plain.to(torch.bfloat16).double() == changed))
+    if not swapped.sum().item():
+        return False
+    sizes = plain.abs().maximum(changed.abs())
+    # A value is whole with a chance of its format's step at that size. A zero, as from a ReLU, is whole
+    # already, so there it is the step of the rounded value that counts.
+    chances = (sizes * ((plain == 0) * STEPS["bfloat16"] + find_step(plain))).clamp(max=1)
+    is_rounded_and_no_larger = has_moved & ~swapped & (sizes <= sizes[swapped].min().item())
+    expected = chances[is_rounded_and_no_larger].sum().item()
+    return expected < LEAST_EXPECTED or lies_in_whole_slice(swapped, is_whole, chances)
+'''
+
+SOURCES["workers"] = r'''"""Runs one job of --tune in a process of its own, so that a crash or a hang costs only that job."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import queue
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+from .basics import WINDOWS
+from .frames import PROBE_FOLDER
+
+WORKER_MARKER = "@gpu-timing-worker "
+
+
+def own_command() -> list[str]:
+    """The command that starts this probe again, and not another copy that lies in the working folder."""
+    if Path(PROBE_FOLDER).is_file():
+        return [sys.executable, "-u", PROBE_FOLDER]
+    path = f"sys.path[:] = [*filter(None, sys.path), {str(Path(PROBE_FOLDER).parent)!r}]"
+    return [sys.executable, "-u", "-c", f"import sys; {path}; from gpu_timing_probe import main; sys.exit(main())"]
+
+
+def ask_worker(request: dict[str, Any], seconds: float, *, in_full: bool, quietly: bool) -> dict[str, Any]:
+    """The worker's first reply, or with `in_full` its last. After a failure, any earlier reply is kept."""
+    launcher = request["launcher"]  # The runner's way to start the probe, where the probe has no file.
+    worker: Any = subprocess.Popen(
+        [sys.executable, *launcher["arguments"]] if launcher else [*own_command(), "--serve"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL if quietly else None,
+        start_new_session=not WINDOWS,
     )
-    add = parser.add_argument
-    add("--workload", help=f"linear, conv or FILE.py:FUNCTION (default: {Options.workload})")
-    add("--output", default="timings.json", metavar="FILE", help="where to write (default: %(default)s)")
-    add("--name", help="what the video calls the workload")
-    add("--device", type=int, metavar="INDEX", help="which GPU (default: 0)")
-    add("--size", type=sizes, nargs="+", action="extend", help="several sizes give a sweep, NAME.SIZE.json")
-    add("--versus", metavar="FILE.py:FUNCTION", help="a second workload, timed in alternation with the first")
-    add("--versus-name", metavar="NAME", help="what the video calls that one")
-    add("--tune", action="store_true", help="try the cures, and save the winner as NAME.versus.json")
-    add("--cures", metavar="LIST", help=f"try only these, with commas between: {', '.join(CURES)}")
-    add("--trial-time", type=float, metavar="SECONDS", help=f"limit of one trial (default: {TRIAL_SECONDS})")
-    add("--cache", choices=["warm", "cold"], help="cold flushes L2 before each run")
-    add("--samples", type=int, help=f"timed runs (default: {SAMPLES}; {PAIRED_SAMPLES} with --versus)")
-    add("--warmup", type=int, help=f"least warm-up runs (default: {Options.warmup})")
-    add("--warmup-time", type=float, metavar="SECONDS", help="least warm-up (default: 1; 0 with --warmup 0)")
-    add("--budget", type=float, metavar="SECONDS", help=f"time limit (default: {Options.budget:g})")
-    add("--no-source", action="store_true", help="keep the text of your lines out of the file")
-    add("--save-trace", metavar="FILE", help="keep the torch.profiler trace")
-    add("--nsight", action="store_true", help="start and stop the CUDA profiler around the timed runs")
-    add("--sweep-step", nargs=2, help=argparse.SUPPRESS)  # A sweep's id, and the one size to measure.
-    return parser
+    replies: queue.Queue[dict[str, Any]] = queue.Queue()
 
+    def listen() -> None:
+        for line in worker.stdout:
+            with contextlib.suppress(ValueError):
+                replies.put(json.loads(line.decode().partition(WORKER_MARKER)[2]))
 
-def sweep(sizes: list[int]) -> int:
-    """Gives each size a process, so that its first call is cold and no earlier profiler slows it."""
-    command = [*own_command(), *sys.argv[1:], "--sweep-step", uuid.uuid4().hex]
-    return int(any(subprocess.run([*command, str(size)], check=False).returncode for size in sizes))
+    def send(line: str) -> None:
+        with contextlib.suppress(OSError):
+            worker.stdin.write(f"{line}\n".encode())
+            worker.stdin.flush()
 
-
-def main() -> int:
-    if sys.argv[1:] == ["--serve"]:  # This process is a worker of --tune.
-        serve(json.loads(sys.stdin.buffer.readline()))
-        return 0
-    parser = argument_parser()
-    given = {key: value for key, value in vars(parser.parse_args()).items() if value is not None}
-    for flag in ("--workload", "--versus", "--output", "--save-trace"):
-        if [each.partition("=")[0] for each in sys.argv].count(flag) > 1:
-            parser.error(f"{flag} is given twice, and takes one value")
-    sizes = list(dict.fromkeys(size for group in given.pop("size", []) for size in group))
-    recording_id, step = given.pop("sweep_step", (uuid.uuid4().hex, None))
-    # Absolute, because a workload may change the working folder.
-    output, trace = (
-        it and os.path.abspath(it) for it in (given.pop("output"), given.pop("save_trace", None))
-    )
+    listener = threading.Thread(target=listen, daemon=True)
+    listener.start()
+    kept, deadline = None, time.monotonic() + seconds
     try:
-        options = Options(size=int(step) if step else min(sizes, default=None), **given)
-    except ValueError as error:
-        parser.error(str(error))
-    if options.tune and (trace or not output):
-        parser.error("--tune needs an --output, and cannot go with --save-trace")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        if len(sizes) > 1 and not step:
-            return sweep(sizes)
-        sides = 2 if options.tune or options.versus else 1
-        files = Destination(output, trace, sides, recording_id, options.size if step else None)
-        if options.tune:
-            tune_to_files(options, files)
-        else:
-            record_to_files(workload_makers(options), options, files, may_exit=True)
-    except KeyboardInterrupt:
-        say("Stopped.")
-        return 130
-    except (Exception, SystemExit) as error:
-        say(f"Error: {explained(error)}")
-        return 1
-    return 0
+        send(json.dumps({**request, "marker": WORKER_MARKER}))
+        while time.monotonic() < deadline:
+            has_ended = worker.poll() is not None
+            try:
+                reply = replies.get(timeout=0.5)
+            except queue.Empty:
+                if has_ended:
+                    return kept or {"failure": f"its process crashed with status {worker.returncode}"}
+                send("")  # A worker that hears nothing takes this process for dead.
+                continue
+            if "failure" in reply:
+                return kept or reply
+            if not (in_full and reply.get("moreWithinSeconds")):
+                return reply
+            kept, deadline = reply, time.monotonic() + reply["moreWithinSeconds"]
+        return kept or {"failure": f"it took longer than {seconds:g} s; raise --trial-time to let it finish"}
+    finally:
+        # The end of its input makes the worker's watchdog kill all that the worker started.
+        with contextlib.suppress(OSError):
+            worker.stdin.close()
+        worker.kill()
+        worker.wait()
+'''
+
+SOURCES["workload"] = r'''"""The function to time, with what is known about it."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from dataclasses import dataclass, field
+from typing import Any, Callable
+
+from .basics import torch
+from .fingerprints import input_fingerprint
 
 
-# ---- __main__.py
-# Runs the probe as a program.
+@dataclass
+class Workload:
+    call: Callable[[], Any]
+    name: str
+    # Entered around the whole measurement, so that entering it is not timed. A user's code sets its own.
+    grad_mode: Callable[[], Any] = contextlib.nullcontext
+    size: int | None = None
+    flops: float | None = None
+    items: float | None = None
+    fingerprint: str | None = None
+    input_fingerprint: str | None = None
+    phases: dict[str, float] = field(default_factory=dict)
+    # The user's own modules. The other side of a pair may have different ones of the same names.
+    modules: dict[str, Any] = field(default_factory=dict)
+
+
+def callable_workload(call: Callable[[], Any], name: str, **facts: Any) -> Workload:
+    def declared(attribute: str) -> float | None:
+        value = getattr(call, attribute, None)
+        return value if isinstance(value, (int, float)) and 0 < value < math.inf else None
+
+    torch.cuda.synchronize()
+    flops, items = declared("flops"), declared("items")
+    return Workload(call, name, flops=flops, items=items, input_fingerprint=input_fingerprint(call), **facts)
+
+
+def run_hook(call: Callable[[], Any]) -> None:
+    """Runs the user's untimed `call.before_each_run`, if there is one."""
+    getattr(call, "before_each_run", lambda: None)()
+'''
+
+
+class Importer:
+    """Imports each module from SOURCES, as if this file were a folder that holds them."""
+
+    def find_spec(self, name, path=None, target=None):
+        package, _, module = name.partition(".")
+        if package == PACKAGE and (module or "__init__") in SOURCES:
+            return importlib.util.spec_from_loader(name, self, is_package=not module)
+        return None
+
+    def create_module(self, spec):
+        return None
+
+    def exec_module(self, module):
+        name = module.__name__.partition(".")[2] or "__init__"
+        # Over ssh there is no __file__, but compiled code always knows where it came from.
+        module.__file__ = "%s/%s.py" % (self.exec_module.__code__.co_filename, name)
+        exec(compile(SOURCES[name], module.__file__, "exec"), vars(module))
+
+
+# The package takes the place of this file in sys.modules, and of any other copy of the probe.
+for imported in [name for name in sys.modules if name.partition(".")[0] == PACKAGE]:
+    del sys.modules[imported]
+sys.meta_path.insert(0, Importer())
+
+from gpu_timing_probe import *
 
 if __name__ == "__main__":
     sys.exit(main())

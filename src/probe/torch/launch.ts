@@ -1,12 +1,10 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { ExpectedError } from '../../common/errors';
 import { errorCode } from '../../system/file-errors';
-import { PACKAGE_ROOT } from '../../system/package-root';
 import { type ProbeCommand, type ProbeOutcome, resultOf, runProbe } from '../child';
 import type { Place, ProbeOptions } from '../options';
 import { REPLY_MARKER } from '../protocol';
+import { packProbe } from './single-file';
 import { COMMAND_MISSING, FOLDER_MISSING, SSH_FAILED, sshArguments } from './ssh';
 
 /** Takes the probe's source from standard input, so that nothing is installed or written where it runs. */
@@ -17,9 +15,9 @@ const BOOTSTRAP = [
   'sys.path[:] = filter(None, sys.path)',
   'import json',
   'request = json.loads(sys.stdin.buffer.readline())',
-  'probe = sys.modules["gpu_timing_probe"] = type(sys)("gpu_timing_probe")',
-  'exec(compile(request["launcher"]["source"], "<probe>", "exec"), vars(probe))',
-  'probe.serve(request)',
+  'probe = {"__name__": "gpu_timing_probe"}',
+  'exec(compile(request["launcher"]["source"], "<probe>", "exec"), probe)',
+  'probe["serve"](request)',
 ].join('; ');
 const PYTHON_ARGUMENTS = ['-u', '-c', BOOTSTRAP];
 
@@ -90,11 +88,10 @@ export async function runTorchProbe(
   wantsTrace: boolean,
   onUnfinished?: Errand['onUnfinished'],
 ): Promise<{ results: unknown[]; traces: (Uint8Array | undefined)[] }> {
-  const source = readFileSync(join(PACKAGE_ROOT, 'src/probe/torch/gpu_timing_probe.py'), 'utf8');
   const snakeCase = (name: string) => name.replace(/[A-Z]/g, '_$&').toLowerCase();
   const request = {
     // The probe starts the workers of --tune in the same way.
-    launcher: { arguments: PYTHON_ARGUMENTS, source },
+    launcher: { arguments: PYTHON_ARGUMENTS, source: packProbe() },
     marker: REPLY_MARKER,
     options: Object.fromEntries(Object.entries(options).map(([name, value]) => [snakeCase(name), value])),
     wantsTrace,

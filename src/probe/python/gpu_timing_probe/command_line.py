@@ -14,7 +14,7 @@ from .basics import say
 from .cures import CURES
 from .destination import Destination
 from .failures import explained
-from .frames import IS_PACKAGE
+from .frames import PROBE_FOLDER
 from .loading import workload_makers
 from .options import PAIRED_SAMPLES, SAMPLES, TRIAL_SECONDS, Options
 from .serving import serve
@@ -27,7 +27,7 @@ def argument_parser() -> argparse.ArgumentParser:
         return [int(each) for each in text.split(",")]
 
     parser = argparse.ArgumentParser(
-        prog="gpu-timing-probe" if IS_PACKAGE else None,
+        prog=None if os.path.isfile(PROBE_FOLDER) else "gpu-timing-probe",
         description="Times GPU code and writes a measurement for gpu-timing-explainer.",
     )
     add = parser.add_argument

@@ -23,14 +23,12 @@ GENERATED_CODE = re.compile(r"^<(?!ipython-input|python-input|stdin)|torchinduct
 FILE_NAME = re.compile(r"<[\w-]+>|[^<>?:@]+")
 FUNCTION_NAME = re.compile(r"[\w.<>]+")
 UNNAMED = "<generated>"
-THIS_FILE = (lambda: None).__code__.co_filename  # Over ssh there is no __file__.
-IS_PACKAGE = __name__.endswith(".frames")
-# The names of all the probe's source files start with this.
-OWN_CODE = os.path.dirname(THIS_FILE) + os.sep if IS_PACKAGE else THIS_FILE
+# The folder of the probe's modules. It may also be the single file that carries them, or "<probe>" over ssh.
+PROBE_FOLDER = os.path.dirname(__file__)
 
 
 def is_own(filename: str) -> bool:
-    return filename.startswith(OWN_CODE)
+    return PROBE_FOLDER in (filename, os.path.dirname(filename))
 
 
 class StackFrame(NamedTuple):

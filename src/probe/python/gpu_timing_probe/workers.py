@@ -13,16 +13,17 @@ from pathlib import Path
 from typing import Any
 
 from .basics import WINDOWS
-from .frames import IS_PACKAGE, OWN_CODE, THIS_FILE
+from .frames import PROBE_FOLDER
 
 WORKER_MARKER = "@gpu-timing-worker "
 
 
 def own_command() -> list[str]:
     """The command that starts this probe again, and not another copy that lies in the working folder."""
-    path = f"sys.path[:] = [*filter(None, sys.path), {str(Path(OWN_CODE).parent)!r}]"
-    start = f"import sys; {path}; from gpu_timing_probe import main; sys.exit(main())"
-    return [sys.executable, "-u", *(["-c", start] if IS_PACKAGE else [THIS_FILE])]
+    if Path(PROBE_FOLDER).is_file():
+        return [sys.executable, "-u", PROBE_FOLDER]
+    path = f"sys.path[:] = [*filter(None, sys.path), {str(Path(PROBE_FOLDER).parent)!r}]"
+    return [sys.executable, "-u", "-c", f"import sys; {path}; from gpu_timing_probe import main; sys.exit(main())"]
 
 
 def ask_worker(request: dict[str, Any], seconds: float, *, in_full: bool, quietly: bool) -> dict[str, Any]:
