@@ -41,7 +41,7 @@ def resnet50() -> Callable[[], Any]:
 
 WORKLOADS: dict[str, Callable[[], Callable[[], Any]]] = {
     "matmul 8192, fp32": matmul,
-    "Linear 8192, batch 16384, fp32": lambda: probe.built_in.linear().call,
+    "Linear 8192, batch 16384, fp32": lambda: probe.built_in.build_linear_workload().call,
     "ResNet-50, batch 256": resnet50,
 }
 

@@ -110,10 +110,10 @@ class Program:
 
     def changing_inputs(self):
         results = self.calls(4)
-        compilations = probe.device.dynamo_compilations()
+        compilations = probe.device.count_dynamo_compilations()
         self.names["x"].copy_(self.new_batch())
         results += [self.names["call"](), *self.calls(4)]
-        assert probe.device.dynamo_compilations() == compilations, "it compiles again and again"
+        assert probe.device.count_dynamo_compilations() == compilations, "it compiles again and again"
         return results
 
     def weights_reloaded(self):
@@ -140,7 +140,7 @@ class Program:
     def under_autocast(self):
         with torch.autocast(DEVICE, torch.bfloat16), torch.no_grad():
             # A cure that rounds returns fp32 here too, which is no harm.
-            inside = [it.float() for it in probe.contents.tensors_in(self.predictions())]
+            inside = [it.float() for it in probe.references.find_tensors(self.predictions())]
         return [inside, self.calls()]
 
     def under_inference_mode(self):
@@ -196,7 +196,7 @@ class Program:
             if self.names[it] != "the user's own"
         ]
         assert not taken, f"the lines took the names {taken}"
-        return {name: [it.detach().cpu() for it in probe.contents.tensors_in(kept[name])] for name in kept}
+        return {name: [it.detach().cpu() for it in probe.references.find_tensors(kept[name])] for name in kept}
 
 
 def compare(stage, plain_results, cured_results):
@@ -211,8 +211,8 @@ def compare(stage, plain_results, cured_results):
 
 def find_fault(program, cures):
     try:
-        patient = probe.patient.Patient({}, probe.survey.survey(Program(program).names["call"]))
-        lines = probe.cures.lines_of(cures.split("+"), patient)
+        patient = probe.workload_facts.WorkloadFacts({}, probe.traits.find_traits(Program(program).names["call"]))
+        lines = probe.cures.build_lines(cures.split("+"), patient)
         assert not any("torch._" in line or "utils._" in line for line in lines), "a private interface"
         for starts_in_inference_mode in (False, True):
             plain, cured = (Program(program, it).play(starts_in_inference_mode) for it in ([], lines))

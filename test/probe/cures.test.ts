@@ -54,9 +54,9 @@ describe.skipIf(noPython)('the rules of --tune', () => {
       ['slow launches', launching(0.99, 1.2, 0, 9), PLAIN, 'graph compile'],
       ['too slow for launches', launching(1.01, 1.2, 0, 9), PLAIN, 'compile'],
     ];
-    const order = 'probe.cures.in_order_of_promise(probe.cures.CURES, probe.patient.Patient(*it))';
+    const order = 'probe.cures.order_by_promise(probe.cures.CURES, probe.workload_facts.WorkloadFacts(*it))';
     const picked = await inPython(
-      `" ".join(cure for cure in ${order} if not probe.cures.reason_to_skip(cure, probe.patient.Patient(*it), False))`,
+      `" ".join(cure for cure in ${order} if not probe.cures.find_reason_to_skip(cure, probe.workload_facts.WorkloadFacts(*it), False))`,
       cases.map(([, facts, traits]) => [facts, traits]),
     );
     expect(cases.map(([name], index) => [name, picked[index]])).toEqual(cases.map((it) => [it[0], it[3]]));
@@ -64,7 +64,7 @@ describe.skipIf(noPython)('the rules of --tune', () => {
 
   test('let --cures overrule a small gain, but not a hazard', async () => {
     const cases = [call('medium-matmul'), call('prepare-then-run')].map((facts) => [facts, PLAIN]);
-    expect(await inPython('probe.cures.reason_to_skip("graph", probe.patient.Patient(*it), True)', cases)).toEqual([
+    expect(await inPython('probe.cures.find_reason_to_skip("graph", probe.workload_facts.WorkloadFacts(*it), True)', cases)).toEqual([
       null,
       "a graph could win by leaving out the CPU's work",
     ]);
@@ -73,9 +73,9 @@ describe.skipIf(noPython)('the rules of --tune', () => {
   test('know every product, and try TF32 when it is named', async () => {
     const products = ['mm', 'addmm_', 'addbmm', 'baddbmm', 'tensordot', '_trilinear', '_euclidean_dist'];
     const others = ['mul', 'lgamma', 'upsample_bilinear2d', 'cummax'];
-    const found = await inPython('bool(probe.survey.PRODUCTS.fullmatch(it))', [...products, ...others]);
+    const found = await inPython('bool(probe.traits.PRODUCTS.fullmatch(it))', [...products, ...others]);
     expect(found).toEqual([...products.map(() => true), ...others.map(() => false)]);
-    const named = 'probe.cures.reason_to_skip("tf32", probe.patient.Patient(*it), True)';
+    const named = 'probe.cures.find_reason_to_skip("tf32", probe.workload_facts.WorkloadFacts(*it), True)';
     expect(await inPython(named, [[call('linear'), PLAIN]])).toEqual([null]);
   });
 
@@ -83,7 +83,7 @@ describe.skipIf(noPython)('the rules of --tune', () => {
     const cures = 'channels-last tf32 graph reduce-overhead compile bf16 fp16 no-grad'.split(' ');
     const traits = [[], ['returns-fp32', 'returns-one-tensor'], ['returns-fp32', 'autograd'], ['trains']];
     const cases = cures.flatMap((cure) => traits.map((each) => [cure, each]));
-    const texts = await inPython('"\\n".join(probe.cures.lines_of([it[0]], probe.patient.Patient({}, it[1])))', cases);
+    const texts = await inPython('"\\n".join(probe.cures.build_lines([it[0]], probe.workload_facts.WorkloadFacts({}, it[1])))', cases);
     expect(texts.filter((text) => /\._[a-z]|CUDAGraph/.test(text))).toEqual([]);
     expect(texts).toContain(
       [
@@ -99,7 +99,7 @@ describe.skipIf(noPython)('the rules of --tune', () => {
       [3100, 1.6],
       [2900, 0.1],
     ].map(([pauseUs, curedMs]) => [launching(10, 10, pauseUs), curedMs]);
-    expect(await inPython('probe.patient.Patient(it[0], None).loses_cpu_work(it[1])', cases)).toEqual([
+    expect(await inPython('probe.workload_facts.WorkloadFacts(it[0], None).loses_cpu_work(it[1])', cases)).toEqual([
       true,
       false,
       false,
@@ -121,7 +121,7 @@ describe.skipIf(noPython)('the rules of --tune', () => {
       { graph: 4, 'reduce-overhead': 3 },
       { tf32: 1, compile: 1 },
     ];
-    const pairs = await inPython('"+".join(probe.tuning.best_two(it))', cases.map(trials));
+    const pairs = await inPython('"+".join(probe.tuning.choose_combination(it))', cases.map(trials));
     expect(pairs).toEqual(['bf16+channels-last', 'bf16+compile', '', '', '']);
   });
 
@@ -133,7 +133,7 @@ describe.skipIf(noPython)('the rules of --tune', () => {
       outputs: { sameShape: true, relative: 0 },
     });
     const cases = [4.19, 4.21].map((both) => [trial(['bf16'], 4), trial(['bf16', 'compile'], both)]);
-    expect(await inPython('len(probe.trial_rules.candidates_of(it)[0]["cures"])', cases)).toEqual([1, 2]);
+    expect(await inPython('len(probe.trial_rules.rank_candidates(it)[0]["cures"])', cases)).toEqual([1, 2]);
   });
 
   test('judge a trial as the analysis does, also where each side has two speeds', async () => {
@@ -176,7 +176,7 @@ describe.skipIf(noPython)('the rules of --tune', () => {
     const outcomes = judgeTrials(trials.map((it) => ({ ...it, cures: ['tf32'], name: 'TF32' }))).map(
       (it) => it.outcome,
     );
-    expect(await inPython('probe.trial_rules.outcome_of(it)', trials)).toEqual(outcomes);
+    expect(await inPython('probe.trial_rules.judge_pair(it)', trials)).toEqual(outcomes);
     expect(outcomes[0]).toBe('no-gain');
     expect(new Set(outcomes).size).toBe(5);
   });

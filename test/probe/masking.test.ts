@@ -20,7 +20,7 @@ async function inPython(expression: string, inputs: unknown[]): Promise<any[]> {
   return JSON.parse((await inNotebook(folder, `print(json.dumps(${each}))`)).stdout);
 }
 
-const linesOf = (sources: string[]) => inPython('list(probe.masking.masked_lines(it + "\\n").values())', sources);
+const linesOf = (sources: string[]) => inPython('list(probe.masking.mask_source_lines(it + "\\n").values())', sources);
 
 describe.skipIf(noPython)('the probe', () => {
   test('keeps the shape of a line, and no comment or string', async () => {
@@ -78,7 +78,7 @@ describe.skipIf(noPython)('the probe', () => {
 
   test('drops any path from a symbol', async () => {
     const symbols = PATHS.map((path) => `void run<(lambda at ${path}:5:1), float>(int)`);
-    expect(new Set(await inPython('probe.trace.printable(it)', symbols))).toEqual(
+    expect(new Set(await inPython('probe.trace.sanitize_name(it)', symbols))).toEqual(
       new Set(['void run<(lambda at ), float>(int)']),
     );
   });
@@ -107,7 +107,7 @@ describe.skipIf(noPython)('the probe', () => {
   test('names the work after its file, without a dotted user name', async () => {
     const folder = withTorch();
     folder.write('ivan.petrov.py', 'def make(): return lambda: None');
-    const load = 'probe.loading.file_workload(probe.Path("ivan.petrov.py"), "make", None)';
+    const load = 'probe.loading.load_file_workload(probe.loading.Path("ivan.petrov.py"), "make", None)';
     expect(JSON.parse((await inNotebook(folder, `print(json.dumps(${load}.name))`)).stdout)).toBe(
       '….py:make',
     );
@@ -115,7 +115,7 @@ describe.skipIf(noPython)('the probe', () => {
 
   test('names a file of compile() without its path', async () => {
     const files = [`C:\\${SECRET}\\a b.py`, `https://x/a.py?${SECRET}`, `<at /home/${SECRET}>`, '<string>'];
-    expect(await inPython('probe.frames.shown_file(it)', files)).toEqual([
+    expect(await inPython('probe.call_stack.mask_file(it)', files)).toEqual([
       'a b.py',
       '<generated>',
       '<generated>',

@@ -62,7 +62,7 @@ describe.skipIf(noPython)('the probe and the analysis agree', () => {
     });
     const answers = await inProbe(
       documents,
-      'answer = {name: [probe.verdict.gravest_doubt(it), probe.clocks.clock_to_trust(it)] for name, it in given.items()}',
+      'answer = {name: [probe.verdict.find_gravest_doubt(it), probe.clocks.choose_clock(it)] for name, it in given.items()}',
     );
     expect(answers).toEqual(Object.fromEntries(expected));
     return new Set(expected.map(([, [code]]) => code));
@@ -130,7 +130,7 @@ describe.skipIf(noPython)('the probe and the analysis agree', () => {
       'volta_scudnn_128x64_relu_interior_nn_v1',
     ];
     expect(symbols.length).toBeGreaterThan(50);
-    expect(await inProbe(symbols, 'answer = list(map(probe.kernel_names.readable_name, given))')).toEqual(
+    expect(await inProbe(symbols, 'answer = list(map(probe.kernel_names.simplify_kernel_name, given))')).toEqual(
       symbols.map(readableName),
     );
   });
@@ -141,10 +141,10 @@ describe.skipIf(noPython)('the probe and the analysis agree', () => {
       labelled,
       'def sorted_out(trace):',
       '    calls = trace.labelled(probe.trace.CALL_LABEL)',
-      '    inside = [it for it in trace.api_calls if any(c["ts"] <= it["ts"] < probe.trace.end_of(c) for c in calls)]',
-      '    launches, waits = probe.timeline.host_rows(inside, trace.work, 0)',
+      '    inside = [it for it in trace.api_calls if any(c["ts"] <= it["ts"] < probe.trace.read_end_time(c) for c in calls)]',
+      '    launches, waits = probe.timeline.build_cpu_rows(inside, trace.work, 0)',
       '    work = [probe.timeline.TimelineRow(0, it["ts"] - calls[0]["ts"], it["dur"], it["dur"]) for it in trace.work]',
-      '    return [len(launches), [it.lane for it in waits], round(probe.timeline.covered(work))]',
+      '    return [len(launches), [it.lane for it in waits], round(probe.timeline.compute_busy_time(work))]',
       'answer = [sorted_out(probe.trace.Trace(it)) for it in given]',
     );
     const timelines = labelled.map((it) => readTrace(it, 'trace').timeline);
@@ -174,11 +174,11 @@ test.skipIf(noPython)(
       '    elif n < 2000: events.append(event("cpu_op", f"op{n}" + "x" * 300, at, 6, **inputs))',
       '    events.append(event("cuda_runtime", "cudaLaunchKernel", at, 5.25, correlation=n))',
       '    events.append(event("cuda_runtime", ["cudaFree", "cudaDeviceSynchronize"][n % 2], at + 10, 1000.5))',
-      'facts = probe.timeline.typical_call(probe.trace.Trace({"traceEvents": events}))',
+      'facts = probe.timeline.describe_typical_call(probe.trace.Trace({"traceEvents": events}))',
       'name, times = "n" * probe.layers.MAX_LAYER_NAME_LENGTH, dict.fromkeys(["sumUs", "recomputedUs", "weightsUs"], 1234567.125)',
       'facts["timeline"]["layers"] = [{"name": name, "count": 1000, **times}] * probe.layers.MAX_LAYERS',
       'for row in facts["timeline"]["operators"]: row["layer"] = row["shapes"] and name',
-      'answer = probe.basics.without_unknowns(facts)',
+      'answer = probe.basics.drop_unknown_fields(facts)',
     );
     const folder = new Folder();
     const measurement = measurementV1.parse({ ...fixture('calls/linear'), ...fields });
@@ -206,7 +206,7 @@ test.skipIf(noPython)(
     const rows: any[] = await inProbe(
       document,
       'trace = probe.trace.Trace(given)',
-      'answer = probe.operators.operator_rows(trace, trace.events, trace.work, probe.timeline.totals_by_name(trace.work)[1])[0]',
+      'answer = probe.operators.build_operator_rows(trace, trace.events, trace.work, probe.timeline.sum_work_by_name(trace.work)[1])[0]',
     );
     const convolutions = rows.filter((it) => /conv/.test(it.name));
     expect([sum(convolutions, (it) => it.calls), events.length]).toEqual([120, 120]);

@@ -112,7 +112,7 @@ const VERDICT = `(lambda found: "unverified" if found is None else "differs" if 
 export function testOutputProperties(folder: () => Folder): void {
   const differ = (result: string, cases: unknown[]) =>
     inPython(
-      `probe.trial_rules.outputs_differ(probe.outputs.Snapshot.difference_from(*(probe.outputs.Snapshot(${result}) for side in it)))`,
+      `probe.trial_rules.outputs_differ(probe.outputs.OutputSnapshot.difference_from(*(probe.outputs.OutputSnapshot(${result}) for side in it)))`,
       cases,
       folder(),
     );
@@ -120,8 +120,8 @@ export function testOutputProperties(folder: () => Folder): void {
   function judge(result: string, cases: unknown[]) {
     const place = folder();
     place.write('nested.py', readFileSync(new URL('nested-results.py', import.meta.url), 'utf8'));
-    const snapshots = `(probe.outputs.Snapshot(${result}) for is_cured in (True, False))`;
-    return inPython(`${VERDICT}(probe.outputs.Snapshot.difference_from(*${snapshots}))`, cases, place);
+    const snapshots = `(probe.outputs.OutputSnapshot(${result}) for is_cured in (True, False))`;
+    return inPython(`${VERDICT}(probe.outputs.OutputSnapshot.difference_from(*${snapshots}))`, cases, place);
   }
   const outputs = fc.sample(anyOutput, { ...SEEDED, numRuns: 100 });
 

@@ -37,17 +37,17 @@ def now_ms() -> float:
     return time.perf_counter() * 1000
 
 
-def without_unknowns(value: Any) -> Any:
+def drop_unknown_fields(value: Any) -> Any:
     """Drops what is unknown, and rounds times to the nanosecond."""
     if isinstance(value, dict):
-        entries = {key: without_unknowns(item) for key, item in value.items()}
+        entries = {key: drop_unknown_fields(item) for key, item in value.items()}
         return {key: item for key, item in entries.items() if item is not None} or None
     if isinstance(value, list):
-        return [without_unknowns(item) for item in value]
+        return [drop_unknown_fields(item) for item in value]
     return round(value, 6) if isinstance(value, float) else value
 
 
-def attempt(what: str, step: Callable[..., Any], *arguments: Any) -> Any:
+def run_optional_step(what: str, step: Callable[..., Any], *arguments: Any) -> Any:
     """Runs an optional step. If it fails, the user is told and the measurement goes on without it."""
     try:
         return step(*arguments)

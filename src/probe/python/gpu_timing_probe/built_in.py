@@ -8,11 +8,11 @@ import math
 from typing import Any, Callable
 
 from .basics import SEED, now_ms, torch
-from .fingerprints import add_to_digest, sha256_of_text
+from .fingerprints import add_to_digest, hash_values
 from .workload import Workload
 
 
-def seeded_inference(model: Any, batch: Any, started_ms: float, **facts: Any) -> Workload:
+def build_seeded_workload(model: Any, batch: Any, started_ms: float, **facts: Any) -> Workload:
     """Fills a model and its batch from the CPU's generator: the GPU's gives other numbers on other cards."""
     # Drawing every number would take seconds. A prime period keeps the rows from repeating.
     period = 1_048_583
@@ -35,23 +35,23 @@ def seeded_inference(model: Any, batch: Any, started_ms: float, **facts: Any) ->
         functools.partial(model.eval(), batch),
         grad_mode=torch.no_grad,
         items=batch.shape[0],
-        fingerprint=sha256_of_text("torch", facts["name"]),
+        fingerprint=hash_values("torch", facts["name"]),
         input_fingerprint=digest.hexdigest(),
         phases={"setupMs": now_ms() - started_ms - upload_ms, "uploadMs": upload_ms},
         **facts,
     )
 
 
-def linear(size: int = 8192) -> Workload:
+def build_linear_workload(size: int = 8192) -> Workload:
     started = now_ms()
     rows = 2 * size
     model = torch.nn.Linear(size, size, device="cuda")
     batch = torch.empty((rows, size), device="cuda")
     name = f"Linear {size}, batch {rows}, fp32"
-    return seeded_inference(model, batch, started, name=name, size=size, flops=2 * rows * size * size)
+    return build_seeded_workload(model, batch, started, name=name, size=size, flops=2 * rows * size * size)
 
 
-def conv(size: int = 128) -> Workload:
+def build_conv_workload(size: int = 128) -> Workload:
     started = now_ms()
     nn, channels, side, classes = torch.nn, [3, 64, 128, 256, 512], 224, 1000
     batch = torch.empty((size, channels[0], side, side), device="cuda")
@@ -63,9 +63,9 @@ def conv(size: int = 128) -> Workload:
         flops += 2 * 9 * inputs * outputs * side * side
     head = [nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(channels[-1], classes, device="cuda")]
     name = f"ConvNet, batch {size}"
-    return seeded_inference(
+    return build_seeded_workload(
         nn.Sequential(*layers, *head), batch, started, name=name, size=size, flops=flops * size
     )
 
 
-BUILT_IN: dict[str, Callable[..., Workload]] = {"linear": linear, "conv": conv}
+BUILT_IN_WORKLOADS: dict[str, Callable[..., Workload]] = {"linear": build_linear_workload, "conv": build_conv_workload}

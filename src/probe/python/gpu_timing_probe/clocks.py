@@ -15,12 +15,12 @@ def usual_ms(facts: dict[str, Any], clock: str) -> float:
     return statistics.median(facts["samples"][clock])
 
 
-def clock_gaps(facts: dict[str, Any]) -> list[float]:
+def compute_clock_gaps(facts: dict[str, Any]) -> list[float]:
     return [wall - event for wall, event in zip(facts["samples"]["wallMs"], facts["samples"]["eventMs"])]
 
 
-def misses_work(facts: dict[str, Any]) -> bool:
-    gaps, batch = clock_gaps(facts), facts.get("batch")
+def has_missed_work(facts: dict[str, Any]) -> bool:
+    gaps, batch = compute_clock_gaps(facts), facts.get("batch")
     empty_call_ms = facts.get("emptyCall", {}).get("wallMs", 0)
     allowance = max(SYNC_ALLOWANCE_MS, usual_ms(facts, "eventMs") * CLOCK_SKEW, 2 * empty_call_ms)
 
@@ -36,15 +36,15 @@ def misses_work(facts: dict[str, Any]) -> bool:
 
 def is_gpu_shared(facts: dict[str, Any]) -> bool:
     """Another process spoils the times only if it is busy, which shows as a run that waited for its turn."""
-    gaps, others = clock_gaps(facts), facts.get("conditions", {}).get("otherProcesses")
+    gaps, others = compute_clock_gaps(facts), facts.get("conditions", {}).get("otherProcesses")
     return bool(others) and (len(gaps) < TURN_RUNS or max(gaps) > TURN_MS)
 
 
-def clock_to_trust(facts: dict[str, Any]) -> str | None:
+def choose_clock(facts: dict[str, Any]) -> str | None:
     """None where the clocks contradict each other: the wall time must enclose the other two."""
     submit, event, wall = (usual_ms(facts, it) for it in ("submitMs", "eventMs", "wallMs"))
     if max(submit, event) > wall * (1 + SLACK_SHARE) + SLACK_MS:
         return None
-    if misses_work(facts):
+    if has_missed_work(facts):
         return "wallMs"
     return "gpuMs" if event < TOO_SHORT_MS and "gpuMs" in facts["samples"] else "eventMs"

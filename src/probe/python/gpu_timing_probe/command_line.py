@@ -13,16 +13,16 @@ import uuid
 from .basics import say
 from .cures import CURES
 from .destination import Destination
-from .failures import explained
-from .frames import PROBE_FOLDER
-from .loading import workload_makers
+from .failures import explain_error
+from .call_stack import PROBE_FOLDER
+from .loading import resolve_workloads
 from .options import PAIRED_SAMPLES, SAMPLES, TRIAL_SECONDS, Options
 from .serving import serve
 from .standalone import record_to_files, tune_to_files
-from .workers import own_command
+from .workers import build_probe_command
 
 
-def argument_parser() -> argparse.ArgumentParser:
+def build_argument_parser() -> argparse.ArgumentParser:
     def sizes(text: str) -> list[int]:
         return [int(each) for each in text.split(",")]
 
@@ -53,9 +53,9 @@ def argument_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def sweep(sizes: list[int]) -> int:
+def run_sweep(sizes: list[int]) -> int:
     """Gives each size a process, so that its first call is cold and no earlier profiler slows it."""
-    command = [*own_command(), *sys.argv[1:], "--sweep-step", uuid.uuid4().hex]
+    command = [*build_probe_command(), *sys.argv[1:], "--sweep-step", uuid.uuid4().hex]
     return int(any(subprocess.run([*command, str(size)], check=False).returncode for size in sizes))
 
 
@@ -63,7 +63,7 @@ def main() -> int:
     if sys.argv[1:] == ["--serve"]:  # This process is a worker of --tune.
         serve(json.loads(sys.stdin.buffer.readline()))
         return 0
-    parser = argument_parser()
+    parser = build_argument_parser()
     given = {key: value for key, value in vars(parser.parse_args()).items() if value is not None}
     for flag in ("--workload", "--versus", "--output", "--save-trace"):
         if [each.partition("=")[0] for each in sys.argv].count(flag) > 1:
@@ -83,17 +83,17 @@ def main() -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         if len(sizes) > 1 and not step:
-            return sweep(sizes)
+            return run_sweep(sizes)
         sides = 2 if options.tune or options.versus else 1
         files = Destination(output, trace, sides, recording_id, options.size if step else None)
         if options.tune:
             tune_to_files(options, files)
         else:
-            record_to_files(workload_makers(options), options, files, may_exit=True)
+            record_to_files(resolve_workloads(options), options, files, may_exit=True)
     except KeyboardInterrupt:
         say("Stopped.")
         return 130
     except (Exception, SystemExit) as error:
-        say(f"Error: {explained(error)}")
+        say(f"Error: {explain_error(error)}")
         return 1
     return 0

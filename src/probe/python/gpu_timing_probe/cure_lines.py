@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from textwrap import dedent
 
-from .patient import Patient
+from .workload_facts import WorkloadFacts
 
 # The cache of casts would keep old weights after an update.
 AUTOCAST = 'torch.autocast("cuda", torch.{dtype}, cache_enabled=False)'
@@ -50,20 +50,20 @@ def with_imports(lines: list[str]) -> list[str]:
     return [*(f"import {name}" for name in needed), *lines]
 
 
-def on_each_model(line: str, it: Patient) -> list[str]:
+def on_each_model(line: str, it: WorkloadFacts) -> list[str]:
     if it.has("several-models"):
         return ["for each_model in models:  # Your networks.", "    " + line.replace("model", "each_model")]
     return [line]
 
 
-def on_forward(wrapper: str, it: Patient) -> list[str]:
+def on_forward(wrapper: str, it: WorkloadFacts) -> list[str]:
     """Binds the wrapped forward as a method, so that a deep copy of the model runs on its own weights."""
     as_method = f"{wrapper % 'model.forward.__func__'}.__get__(model)"
     wrapped = wrapper % "model.forward" if it.has("wrapped-forward") else as_method
     return on_each_model(f"model.forward = {wrapped}", it)
 
 
-def autocast_lines(name: str, dtype: str, it: Patient) -> list[str]:
+def autocast_lines(name: str, dtype: str, it: WorkloadFacts) -> list[str]:
     """The result is widened again, so that the code after it gets the type that it got before."""
 
     def fill(*templates: str) -> list[str]:
@@ -83,7 +83,7 @@ def autocast_lines(name: str, dtype: str, it: Patient) -> list[str]:
 
 
 # Without fallback_random the compiler draws other random numbers, and the outputs cannot be compared.
-def compile_lines(it: Patient) -> list[str]:
+def compile_lines(it: WorkloadFacts) -> list[str]:
     options = ', options={"fallback_random": True}' if it.has("draws") else ""
     # In training only the forward is compiled, since an optimizer would compile anew for each learning rate.
     return (
@@ -93,15 +93,15 @@ def compile_lines(it: Patient) -> list[str]:
     )
 
 
-def replaying_lines(arguments: str, it: Patient) -> list[str]:
+def replaying_lines(arguments: str, it: WorkloadFacts) -> list[str]:
     copying = "%s.clone()" if it.has("returns-one-tensor") else "copy.deepcopy(%s)"
     return REPLAYED_CALL.format(arguments=arguments, copied=copying % "replay(*args, **kwargs)").splitlines()
 
 
-def reduce_overhead_lines(it: Patient) -> list[str]:
+def reduce_overhead_lines(it: WorkloadFacts) -> list[str]:
     seeded = 'options={"triton.cudagraphs": True, "fallback_random": True}'
     return replaying_lines(seeded if it.has("draws") else 'mode="reduce-overhead"', it)
 
 
-def graph_lines(it: Patient) -> list[str]:
+def graph_lines(it: WorkloadFacts) -> list[str]:
     return replaying_lines('backend="cudagraphs"', it)

@@ -13,7 +13,7 @@ from .cure_lines import (
     reduce_overhead_lines,
     with_imports,
 )
-from .patient import MUCH_IDLE_SHARE, SOME_IDLE_SHARE, Patient
+from .workload_facts import MUCH_IDLE_SHARE, SOME_IDLE_SHARE, WorkloadFacts
 
 ALREADY = "the code does this already"
 NO_FP32 = "no heavy work that it speeds up is in fp32"
@@ -33,11 +33,11 @@ class Cure:
     # Two cures combine unless they change the same thing.
     changes: set[Literal["layout", "precision", "launches", "kernels", "autograd"]]
     # The reasons to skip it, and whether each holds. The first that holds is reported.
-    against: Callable[[Patient], dict[str, Any]]
-    lines: Callable[[Patient], list[str]]
+    against: Callable[[WorkloadFacts], dict[str, Any]]
+    lines: Callable[[WorkloadFacts], list[str]]
 
 
-def against_graph(it: Patient) -> dict[str, Any]:
+def against_graph(it: WorkloadFacts) -> dict[str, Any]:
     repeats_itself = it.has("repeats-itself") and it.fact("output", "check") == "matches"
     return {
         ALREADY: it.fact("execution", "graphed"),
@@ -50,7 +50,7 @@ def against_graph(it: Patient) -> dict[str, Any]:
     }
 
 
-def against_compiling(it: Patient, done: Literal["compiled", "graphed"]) -> dict[str, Any]:
+def against_compiling(it: WorkloadFacts, done: Literal["compiled", "graphed"]) -> dict[str, Any]:
     # The compiler deletes work whose result nothing uses, which would look like a great speed-up.
     return {
         ALREADY: it.fact("execution", done),
@@ -124,13 +124,13 @@ CURES = {
 }
 
 
-def reason_to_skip(name: str, patient: Patient, was_asked_for: bool) -> str | None:
+def find_reason_to_skip(name: str, patient: WorkloadFacts, was_asked_for: bool) -> str | None:
     overruled = (GPU_BOUND, COVERED, NO_FP32) if was_asked_for else ()
     reasons = CURES[name].against(patient)
     return next((reason for reason in reasons if reasons[reason] and reason not in overruled), None)
 
 
-def in_order_of_promise(names: Sequence[str], patient: Patient) -> list[str]:
+def order_by_promise(names: Sequence[str], patient: WorkloadFacts) -> list[str]:
     """Cures that need no compiler come first, and among them those that aim at the bottleneck."""
     target = "launches" if patient.idles(MUCH_IDLE_SHARE) else "precision"
     return sorted(
@@ -139,7 +139,7 @@ def in_order_of_promise(names: Sequence[str], patient: Patient) -> list[str]:
     )
 
 
-def lines_of(names: Sequence[str], patient: Patient) -> list[str]:
+def build_lines(names: Sequence[str], patient: WorkloadFacts) -> list[str]:
     if set(names) == {"graph", "compile"}:  # PyTorch has the two together as one mode.
         names = ["reduce-overhead"]
     # PyTorch replays no graph while an earlier result still waits for its backward pass.

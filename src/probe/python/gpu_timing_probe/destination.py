@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from .basics import ProbeError, say
-from .files import check_target, drafted, folder_lock, tagged, write_atomically, writing_to
-from .history import copy_into, earlier_tags, earlier_traces, keep_copies
+from .files import check_target, write_draft, lock_folder, insert_tag, write_atomically, explain_write_errors
+from .history import copy_into, find_earlier_tags, find_earlier_traces, keep_copies
 
 
 class Destination:
@@ -23,8 +23,8 @@ class Destination:
         def for_each_side(name: Any) -> list[Path]:
             if not name:
                 return []
-            path = name if size is None else tagged(name, size)
-            return [Path(path), Path(tagged(path, "versus"))][:sides]
+            path = name if size is None else insert_tag(name, size)
+            return [Path(path), Path(insert_tag(path, "versus"))][:sides]
 
         self.outputs, self.traces = for_each_side(output), for_each_side(trace)
         if {it.resolve() for it in self.outputs} & {it.resolve() for it in self.traces}:
@@ -32,9 +32,9 @@ class Destination:
         for paths, kind in ((self.outputs, "a measurement"), (self.traces, "a trace")):
             for path in paths:
                 check_target(path, kind)
-        tags = earlier_tags(Path(output), recording_id) if output else []
-        self.outdated = [Path(tagged(output, tag)) for tag in tags]
-        self.outdated += earlier_traces(Path(trace), tags) if trace else []
+        tags = find_earlier_tags(Path(output), recording_id) if output else []
+        self.outdated = [Path(insert_tag(output, tag)) for tag in tags]
+        self.outdated += find_earlier_traces(Path(trace), tags) if trace else []
         self.recording_id, self.history = recording_id, Path("out", "history").absolute()
         # What this run last wrote at each path. While a file holds just that, it is ours to replace.
         self.written: dict[Path, bytes] = {}
@@ -69,11 +69,11 @@ class Destination:
 
         retired = [it for it in self.outdated if it not in files]
         with contextlib.ExitStack() as stack:
-            drafts = {path: stack.enter_context(drafted(path, content)) for path, content in files.items()}
-            stack.enter_context(folder_lock(next(iter(files))))
+            drafts = {path: stack.enter_context(write_draft(path, content)) for path, content in files.items()}
+            stack.enter_context(lock_folder(next(iter(files))))
             keep_copies([*files, *retired], self.history, is_own)
             for path, draft in drafts.items():
-                with writing_to(path):
+                with explain_write_errors(path):
                     draft.replace(path)
                 self.written[path] = files[path]
             for path in retired:

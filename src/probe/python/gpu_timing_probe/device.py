@@ -50,7 +50,7 @@ def uses_tf32(backend: Any, operation: Any) -> bool:
         return operation.fp32_precision == "tf32"
 
 
-def cudnn_version() -> str | None:
+def read_cudnn_version() -> str | None:
     try:
         number = torch.backends.cudnn.version()
     except RuntimeError:  # A broken cuDNN does not matter to work that never calls it.
@@ -61,26 +61,26 @@ def cudnn_version() -> str | None:
     return f"{major}.{rest // 100}.{rest % 100}"
 
 
-def dynamo_counter(group: str) -> dict[Any, int]:
+def read_dynamo_counter(group: str) -> dict[Any, int]:
     """Dynamo's counts for the whole process, read without importing it, which would take seconds."""
     return getattr(sys.modules.get("torch._dynamo.utils"), "counters", {}).get(group, {})
 
 
-def dynamo_compilations() -> int:
-    return dynamo_counter("stats").get("unique_graphs", 0)
+def count_dynamo_compilations() -> int:
+    return read_dynamo_counter("stats").get("unique_graphs", 0)
 
 
-def recompile_limit_hits() -> int:
+def count_recompile_limit_hits() -> int:
     """How often Dynamo gave up recompiling. Older releases call the limit the cache size limit."""
-    reasons = [*dynamo_counter("unimplemented").items(), *dynamo_counter("graph_break").items()]
+    reasons = [*read_dynamo_counter("unimplemented").items(), *read_dynamo_counter("graph_break").items()]
     return sum(n for why, n in reasons if re.search(r"(?i)(recompil\w*|cache([ _]size)?)[ _]limit", str(why)))
 
 
-def software() -> dict[str, Any]:
+def describe_software() -> dict[str, Any]:
     matmul, cudnn = torch.backends.cuda.matmul, torch.backends.cudnn
     return {
         "cuda": torch.version.cuda,
-        "cudnn": cudnn_version(),
+        "cudnn": read_cudnn_version(),
         "torch": str(torch.__version__),
         "tf32Matmul": uses_tf32(matmul, matmul),
         "tf32Cudnn": uses_tf32(cudnn, getattr(cudnn, "conv", None)),

@@ -25,7 +25,7 @@ VALUES_FOR_SPREAD, SPREAD_FACTOR = 32, 4
 RUINED_VALUE = 0.1
 
 
-def size_bands(sizes: Any) -> list[tuple[float, float]]:
+def split_into_size_bands(sizes: Any) -> list[tuple[float, float]]:
     """Splits magnitudes at gaps. The chance that k values lie g octaves below all others is 2**-(g * k)."""
     counts = sizes.log2().histc(len(OCTAVES), OCTAVES.start, OCTAVES.stop).tolist()
     filled = [(octave, count) for octave, count in zip(OCTAVES, counts) if count]
@@ -37,7 +37,7 @@ def size_bands(sizes: Any) -> list[tuple[float, float]]:
     return list(zip(cuts, [*cuts[1:], math.inf]))
 
 
-def slice_error(errors: Any, values: Any, changed_sizes: Any, axis: int) -> float:
+def measure_slice_error(errors: Any, values: Any, changed_sizes: Any, axis: int) -> float:
     """The worst error among the slices along one axis that are too small to be so by chance.
 
     A slice's size is compared with the range of the other slices, not with their size. Where all rows are
@@ -54,7 +54,7 @@ def slice_error(errors: Any, values: Any, changed_sizes: Any, axis: int) -> floa
     return shares.max().item() if shares.numel() else 0.0
 
 
-def band_error(errors: Any, sizes: Any, values: Any, inside: Any) -> float:
+def measure_band_error(errors: Any, sizes: Any, values: Any, inside: Any) -> float:
     errors, sizes, members = errors * inside, sizes * inside, values[inside]
     worst = errors.max().item()
     if not worst:
@@ -64,21 +64,21 @@ def band_error(errors: Any, sizes: Any, values: Any, inside: Any) -> float:
     if members.numel() >= VALUES_FOR_SPREAD and spread:
         scale = min(scale, SPREAD_FACTOR * spread)
     axes = [axis for axis, length in enumerate(sizes.shape) if 1 < length < sizes.numel()]
-    by_slice = [slice_error(errors, values * inside, changed_sizes, axis) for axis in axes]
+    by_slice = [measure_slice_error(errors, values * inside, changed_sizes, axis) for axis in axes]
     return max([worst / max(scale, LEAST_SCALE * sizes.max().item()), *by_slice])
 
 
-def relative_error(one: Any, other: Any) -> float:
+def measure_relative_error(one: Any, other: Any) -> float:
     errors, sizes = (one - other).abs(), one.abs().maximum(other.abs())
     shares = [
-        band_error(errors, sizes, other, (sizes > low) & (sizes <= high)) for low, high in size_bands(sizes)
+        measure_band_error(errors, sizes, other, (sizes > low) & (sizes <= high)) for low, high in split_into_size_bands(sizes)
     ]
     if 2 * (errors > sizes * RUINED_VALUE).sum().item() > (sizes > 0).sum().item():
         shares.append((errors / sizes)[sizes > 0].median().item())
     return max(shares)
 
 
-def as_real(tensor: Any) -> Any:
+def convert_to_real(tensor: Any) -> Any:
     if tensor.is_complex():
         return torch.view_as_real(tensor)
     if tensor.is_floating_point():
@@ -86,7 +86,7 @@ def as_real(tensor: Any) -> Any:
     return tensor.double() if tensor.element_size() > 2 else tensor.float()
 
 
-def apart(one: Any, other: Any) -> tuple[float, float]:
+def measure_difference(one: Any, other: Any) -> tuple[float, float]:
     """The largest difference of two values, and the largest error as a share of its group's size."""
     if not one.numel():
         return 0.0, 0.0
@@ -94,12 +94,12 @@ def apart(one: Any, other: Any) -> tuple[float, float]:
     are_labels = not (one.is_floating_point() or other.is_floating_point() or one.is_complex())
     if are_labels:  # A wrong class or token is no small error.
         return (one.double() - other.double()).abs().max().item(), 0.0 if (one == other).all() else 1.0
-    is_wide = max(as_real(each).element_size() for each in (one, other)) > 4
-    one, other = (as_real(it).double() if is_wide else as_real(it).float() for it in (one, other))
+    is_wide = max(convert_to_real(each).element_size() for each in (one, other)) > 4
+    one, other = (convert_to_real(it).double() if is_wide else convert_to_real(it).float() for it in (one, other))
     # NaN and the two infinities become 1, 2 and 3, and must be in the same places on both sides.
     holes = [(it * ~it.isfinite()).nan_to_num(1, 2, 3) for it in (one, other)]
     one, other = one.nan_to_num(0, 0, 0), other.nan_to_num(0, 0, 0)
     absolute = (one - other).abs().max().item()
     if not (holes[0] == holes[1]).all() or math.isinf(absolute):
         return absolute if math.isfinite(absolute) else 0.0, 1.0
-    return absolute, absolute and relative_error(one, other)
+    return absolute, absolute and measure_relative_error(one, other)

@@ -5,16 +5,16 @@ from __future__ import annotations
 import traceback
 
 from .basics import ProbeError
-from .frames import is_own
+from .call_stack import is_probe_file
 
 
-def explained(error: BaseException) -> ProbeError:
+def explain_error(error: BaseException) -> ProbeError:
     """The traceback keeps the user's frames, and none of the probe's."""
     if isinstance(error, ProbeError):
         return error
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [
-        it for it in report.stack if not is_own(it.filename) and not it.filename.startswith("<frozen")
+        it for it in report.stack if not is_probe_file(it.filename) and not it.filename.startswith("<frozen")
     ]
     details = "".join(report.format()).rstrip()
     if "CUDA out of memory" in str(error) or "CUDA error: out of memory" in str(error):

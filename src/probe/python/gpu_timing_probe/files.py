@@ -19,7 +19,7 @@ LOCK_PATIENCE_SECONDS = 5
 
 
 @contextlib.contextmanager
-def writing_to(path: Path) -> Iterator[None]:
+def explain_write_errors(path: Path) -> Iterator[None]:
     """Explains a failure as one to write `path`."""
     try:
         yield
@@ -33,11 +33,11 @@ def refuse_irregular_file(path: Path) -> None:
 
 
 @contextlib.contextmanager
-def drafted(path: Path, content: bytes) -> Iterator[Path]:
+def write_draft(path: Path, content: bytes) -> Iterator[Path]:
     """Gives a hidden file beside `path`, which a rename puts in place whole."""
     draft = path.parent / f".gpu-timing-{uuid.uuid4().hex}.tmp"
     try:
-        with writing_to(path):
+        with explain_write_errors(path):
             refuse_irregular_file(path)
             path.parent.mkdir(parents=True, exist_ok=True)
             with draft.open("wb") as file:
@@ -51,16 +51,16 @@ def drafted(path: Path, content: bytes) -> Iterator[Path]:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    with drafted(path, content) as draft, writing_to(path):
+    with write_draft(path, content) as draft, explain_write_errors(path):
         draft.replace(path)
 
 
 @contextlib.contextmanager
-def folder_lock(path: Path) -> Iterator[None]:
+def lock_folder(path: Path) -> Iterator[None]:
     """Lets one command at a time replace files beside `path`. system/folder-lock.ts takes the same lock."""
     lock = path.parent / ".gpu-timing.lock"
     deadline = time.monotonic() + LOCK_PATIENCE_SECONDS
-    with writing_to(path):
+    with explain_write_errors(path):
         while time.monotonic() < deadline:
             try:
                 lock.mkdir()
@@ -74,14 +74,14 @@ def folder_lock(path: Path) -> Iterator[None]:
             lock.rmdir()
 
 
-def tagged(path: str | os.PathLike[str], tag: object) -> str:
+def insert_tag(path: str | os.PathLike[str], tag: object) -> str:
     """NAME.json as NAME.TAG.json."""
     file = Path(path)
     ending = "".join(file.suffixes[-2:] if file.suffix == ".gz" else file.suffixes[-1:])
     return str(file.with_name(f"{file.name[: len(file.name) - len(ending)]}.{tag}{ending}"))
 
 
-def kind_of(content: bytes) -> str | None:
+def detect_file_kind(content: bytes) -> str | None:
     with contextlib.suppress(OSError, EOFError):
         content = gzip.decompress(content)
     with contextlib.suppress(ValueError, TypeError, RecursionError):
@@ -93,7 +93,7 @@ def kind_of(content: bytes) -> str | None:
 
 
 def check_target(path: Path, kind: str) -> None:
-    with drafted(path, b""):  # A bad path fails before the work, and not after it.
+    with write_draft(path, b""):  # A bad path fails before the work, and not after it.
         pass
-    if path.exists() and path.stat().st_size and kind_of(path.read_bytes()) != kind:
+    if path.exists() and path.stat().st_size and detect_file_kind(path.read_bytes()) != kind:
         raise ProbeError(f"{path} exists and is not {kind}, so it is not replaced. Choose another name.")

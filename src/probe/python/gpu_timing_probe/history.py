@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import Callable
 
 from .basics import ProbeError, say
-from .files import kind_of, refuse_irregular_file, tagged, write_atomically, writing_to
+from .files import detect_file_kind, refuse_irregular_file, insert_tag, write_atomically, explain_write_errors
 
 DATED_NAME = re.compile(r"\d{4}-\d\d-\d\dT\d\d-\d\d-\d\dZ")
 # How often to copy files that change while they are being copied.
 MOST_COPY_ATTEMPTS = 5
 
 
-def find_twin(folder: Path, original: Path, content: bytes) -> Path | None:
+def find_identical_copy(folder: Path, original: Path, content: bytes) -> Path | None:
     """A dated copy with this content. The original itself does not count: it is about to be replaced."""
     for path in folder.glob("*"):
         with contextlib.suppress(FileNotFoundError):
@@ -45,8 +45,8 @@ def reserve_dated_path(folder: Path, name: str, seconds: float) -> Path:
 
 def copy_into(folder: Path, original: Path, content: bytes, seconds: float) -> Path:
     """Writes a dated copy, unless `folder` has that content already."""
-    with writing_to(folder):
-        twin = find_twin(folder, original, content)
+    with explain_write_errors(folder):
+        twin = find_identical_copy(folder, original, content)
         if twin:
             return twin
         copy = reserve_dated_path(folder, original.name, seconds)
@@ -58,7 +58,7 @@ def copy_into(folder: Path, original: Path, content: bytes, seconds: float) -> P
     return copy
 
 
-def file_version(path: Path) -> tuple[int, int, int] | None:
+def read_file_version(path: Path) -> tuple[int, int, int] | None:
     """A value that changes whenever the file does."""
     try:
         stats = path.stat()
@@ -88,17 +88,17 @@ def keep_copies(paths: list[Path], history: Path, is_own: Callable[[Path, bytes]
     versions: dict[Path, object] = {}
     for _ in range(MOST_COPY_ATTEMPTS):
         for path in pending:
-            versions[path] = file_version(path)
+            versions[path] = read_file_version(path)
             keep_copy(path, history, is_own)
-        pending = [path for path in paths if file_version(path) != versions[path]]
+        pending = [path for path in paths if read_file_version(path) != versions[path]]
         if not pending:
             return
     raise ProbeError(f"Another program keeps writing {', '.join(map(str, pending))}, so nothing is replaced.")
 
 
-def earlier_tags(output: Path, recording_id: str | None) -> list[str]:
+def find_earlier_tags(output: Path, recording_id: str | None) -> list[str]:
     """The tags of what another pair or sweep has left under this name: versus, SIZE or SIZE.versus."""
-    start, end = map(re.escape, Path(tagged(output, "\0")).name.split("\0"))
+    start, end = map(re.escape, Path(insert_tag(output, "\0")).name.split("\0"))
     tags = []
     for path in sorted(output.parent.glob("*")):
         match = re.fullmatch(rf"{start}(versus|(\d+(?:\.\d+)?)(?:\.versus)?){end}", path.name)
@@ -116,7 +116,7 @@ def earlier_tags(output: Path, recording_id: str | None) -> list[str]:
     return tags
 
 
-def earlier_traces(trace: Path, tags: list[str]) -> list[Path]:
+def find_earlier_traces(trace: Path, tags: list[str]) -> list[Path]:
     """The traces that go with those measurements. Any other NAME.1.json may be the user's own file."""
-    paths = [Path(tagged(trace, tag)) for tag in dict.fromkeys(["versus", *tags])]
-    return [it for it in paths if it.is_file() and kind_of(it.read_bytes()) == "a trace"]
+    paths = [Path(insert_tag(trace, tag)) for tag in dict.fromkeys(["versus", *tags])]
+    return [it for it in paths if it.is_file() and detect_file_kind(it.read_bytes()) == "a trace"]

@@ -26,7 +26,7 @@ FILLER_WORDS = re.compile(
 )
 
 
-def readable_name(symbol: str) -> str:
+def simplify_kernel_name(symbol: str) -> str:
     if not symbol.startswith("triton_"):  # A Triton kernel's name lists all the operators that it fuses.
         for family, pattern in KERNEL_FAMILIES:
             if re.search(pattern, symbol.lower()):

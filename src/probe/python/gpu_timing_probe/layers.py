@@ -7,17 +7,17 @@ import functools
 from typing import Any, Callable
 
 from .basics import torch
-from .layer_names import LayerPath, layer_name, layer_paths
-from .operators import BACKWARD_EVENT, COMPILED_EVENTS, origins_of
+from .layer_names import LayerPath, format_layer_name, find_layer_paths
+from .operators import BACKWARD_EVENT, COMPILED_EVENTS, find_origins
 from .profiling import record_trace
-from .side import Side
-from .trace import Nesting, Trace, work_kind
+from .workload_run import WorkloadRun
+from .trace import EventStacks, Trace, classify_work
 
 MODULE_LABEL = "gpu-timing module "
 MAX_LAYERS, MAX_LAYER_NAME_LENGTH, MAX_LAYERED_KERNELS = 120, 100, 20_000
 
 
-def has_no_layers(side: Side) -> bool:
+def has_no_layers(side: WorkloadRun) -> bool:
     """Dynamo would trace the labels, and so change what a compiled model runs."""
     timeline = side.facts.get("timeline")
     if not (timeline and side.trace) or side.facts["kernels"]["count"] > MAX_LAYERED_KERNELS:
@@ -48,7 +48,7 @@ class ModuleFinder:
     """Follows the nodes of the backward pass back to the modules whose operators made them."""
 
     def __init__(self, host_events: list[Any]) -> None:
-        self.nesting = Nesting(
+        self.nesting = EventStacks(
             [it for it in host_events if it["name"].startswith((MODULE_LABEL, BACKWARD_EVENT))]
         )
         self.label_of_node: dict[int, str | None] = {}
@@ -69,7 +69,7 @@ class ModuleFinder:
         return self.label_of_node.get(id(around[-1]), around[-1]["name"]) if around else None
 
 
-def layer_times(trace: Trace, called: dict[str, Any], path_of: dict[int, LayerPath]) -> tuple[Any, Any]:
+def sum_layer_times(trace: Trace, called: dict[str, Any], path_of: dict[int, LayerPath]) -> tuple[Any, Any]:
     """Each layer's own times, and each operator's time by layer."""
     call, work = trace.calls()[0]
     host_events = trace.host_events_during(call)
@@ -77,7 +77,7 @@ def layer_times(trace: Trace, called: dict[str, Any], path_of: dict[int, LayerPa
     weight_shapes = functools.lru_cache(None)(lambda it: {tuple(w.shape) for w in called[it].parameters()})
     by_layer: Any = collections.defaultdict(collections.Counter)
     by_operator: Any = collections.defaultdict(collections.Counter)
-    for event, (operator, origin) in zip(work, origins_of(trace, host_events, work)):
+    for event, (operator, origin) in zip(work, find_origins(trace, host_events, work)):
         around = finder.nesting.around(operator or trace.launch(event), trace.launch_time(event))
         label = finder.label_in(around)
         path = path_of[id(called[label])] if label in called else ()
@@ -86,12 +86,12 @@ def layer_times(trace: Trace, called: dict[str, Any], path_of: dict[int, LayerPa
         if path and around[-1]["name"] == label:
             if any(it["name"].startswith(BACKWARD_EVENT) for it in around):
                 by_layer[path]["recomputedUs"] += event["dur"]
-            if work_kind(event) == "upload" and origin.shapes and origin.shapes[0] in weight_shapes(label):
+            if classify_work(event) == "upload" and origin.shapes and origin.shapes[0] in weight_shapes(label):
                 by_layer[path]["weightsUs"] += event["dur"]
     return by_layer, by_operator
 
 
-def layer_folder(paths: list[LayerPath], by_layer: Any) -> Callable[[LayerPath], LayerPath]:
+def make_layer_merger(paths: list[LayerPath], by_layer: Any) -> Callable[[LayerPath], LayerPath]:
     """Keeps the costliest layers. Any other is folded into its nearest parent that is kept."""
     inclusive: dict[LayerPath, float] = collections.defaultdict(float)
     for path in paths:
@@ -102,13 +102,13 @@ def layer_folder(paths: list[LayerPath], by_layer: Any) -> Callable[[LayerPath],
     return lambda path: next(path[:depth] for depth in range(len(path), -1, -1) if path[:depth] in kept)
 
 
-def with_layers(
+def assign_layers(
     timeline: dict[str, Any], trace: Trace, call: Callable[[], Any], called: dict[str, Any]
 ) -> dict[str, Any]:
-    path_of = layer_paths(call, list(called.values()))
-    by_layer, by_operator = layer_times(trace, called, path_of)
+    path_of = find_layer_paths(call, list(called.values()))
+    by_layer, by_operator = sum_layer_times(trace, called, path_of)
     counts = collections.Counter(path_of[id(it)] for it in called.values())
-    folded, has_one_root = layer_folder(list(counts), by_layer), len({it[0] for it in counts}) == 1
+    folded, has_one_root = make_layer_merger(list(counts), by_layer), len({it[0] for it in counts}) == 1
     rows: Any = collections.defaultdict(collections.Counter)
     for path in [(), *counts]:
         rows[folded(path)].update(by_layer[path])
@@ -119,21 +119,21 @@ def with_layers(
         shapes = row["shapes"] and tuple(map(tuple, row["shapes"]))
         times: Any = collections.Counter()
         for path, time in by_operator[row["name"], shapes, row["phase"]].items():
-            times[layer_name(folded(path), has_one_root)] += time
+            times[format_layer_name(folded(path), has_one_root)] += time
         return (times.most_common(1)[0][0] or None) if shapes and times else None
 
     return {
         "operators": [{**it, "layer": main_layer(it)} for it in timeline["operators"]],
         "layers": [
-            {"name": layer_name(path, has_one_root), "count": count_of[path], "sumUs": 0, **times}
+            {"name": format_layer_name(path, has_one_root), "count": count_of[path], "sumUs": 0, **times}
             for path, times in rows.items()
         ],
     }
 
 
-def layers_pass(side: Side) -> dict[str, Any] | None:
+def record_layers(side: WorkloadRun) -> dict[str, Any] | None:
     called: dict[str, Any] = {}
     trace = record_trace(side.stopwatch, lambda: call_with_labels(side.call, called), 1)
     if not (called and trace.calls()[0][1]):
         return None
-    return {"timeline": with_layers(side.facts["timeline"], trace, side.call, called)}
+    return {"timeline": assign_layers(side.facts["timeline"], trace, side.call, called)}

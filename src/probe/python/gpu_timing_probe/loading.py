@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import Any, Callable
 
 from .basics import SEED, ProbeError, torch
-from .built_in import BUILT_IN
-from .fingerprints import sha256_of_text
+from .built_in import BUILT_IN_WORKLOADS
+from .fingerprints import hash_values
 from .options import Options
 from .private_text import mask_file_name
-from .workload import Workload, callable_workload
+from .workload import Workload, wrap_callable
 
 
 def import_file(path: Path) -> Any:
@@ -32,7 +32,7 @@ def import_file(path: Path) -> Any:
     return module
 
 
-def modules_beside(path: Path, module_names: set[str]) -> dict[str, Path]:
+def find_modules_beside(path: Path, module_names: set[str]) -> dict[str, Path]:
     """The files of those modules that lie in the folder of `path`."""
     files = {}
     for name in module_names:
@@ -51,7 +51,7 @@ def seed_generators(seed: int) -> None:
         sys.modules["numpy"].random.seed(seed)
 
 
-def file_workload(path: Path, function: str, size: int | None) -> Workload:
+def load_file_workload(path: Path, function: str, size: int | None) -> Workload:
     seed_generators(SEED)
     modules_before = set(sys.modules)
     label = f"{path.name}:{function}"
@@ -70,31 +70,31 @@ def file_workload(path: Path, function: str, size: int | None) -> Workload:
             f"{label} must return the function to time, such as `lambda: model(x)`, "
             f"but it returned {type(call).__name__}."
         )
-    files = modules_beside(path, set(sys.modules) - modules_before)
+    files = find_modules_beside(path, set(sys.modules) - modules_before)
     sources = [file.read_bytes().replace(b"\r\n", b"\n") for file in files.values()]
     digests = sorted(hashlib.sha256(source).hexdigest() for source in sources)
     name = f"{mask_file_name(path.name)}:{function}"
-    return callable_workload(
+    return wrap_callable(
         call,
         name if size is None else f"{name}, size {size}",
         size=size,
-        fingerprint=sha256_of_text("torch", function, size, digests),
+        fingerprint=hash_values("torch", function, size, digests),
         modules={name: sys.modules[name] for name in files},
     )
 
 
-def workload_maker(workload: str, size: int | None) -> Callable[[], Workload]:
+def resolve_workload(workload: str, size: int | None) -> Callable[[], Workload]:
     """Refuses at once what cannot work, and leaves the rest for when PyTorch is there."""
-    if workload in BUILT_IN:
-        return functools.partial(BUILT_IN[workload], *([] if size is None else [size]))
+    if workload in BUILT_IN_WORKLOADS:
+        return functools.partial(BUILT_IN_WORKLOADS[workload], *([] if size is None else [size]))
     file, _, function = workload.rpartition(":")
     if not file.endswith(".py") or not function.isidentifier():
-        raise ProbeError(f"The workload must be {', '.join(BUILT_IN)} or FILE.py:FUNCTION, not {workload}.")
+        raise ProbeError(f"The workload must be {', '.join(BUILT_IN_WORKLOADS)} or FILE.py:FUNCTION, not {workload}.")
     path = Path(os.path.abspath(os.path.expanduser(file)))
     if not path.is_file():
         raise ProbeError(f"There is no workload file {path}.")
-    return functools.partial(file_workload, path, function, size)
+    return functools.partial(load_file_workload, path, function, size)
 
 
-def workload_makers(options: Options) -> list[Callable[[], Workload]]:
-    return [workload_maker(each, options.size) for each in (options.workload, options.versus) if each]
+def resolve_workloads(options: Options) -> list[Callable[[], Workload]]:
+    return [resolve_workload(each, options.size) for each in (options.workload, options.versus) if each]

@@ -21,7 +21,7 @@ COMPARED_DIGITS = 14
 MAX_LITERAL_LENGTH = 400
 
 
-def significant_digits(decimal: str) -> str:
+def extract_significant_digits(decimal: str) -> str:
     return decimal.replace(".", "").strip("0")
 
 
@@ -38,11 +38,11 @@ def is_long_number(literal: str) -> bool:
     if re.fullmatch(r"0x[0f]*|0[ob]", plain):
         return False
     decimal = str(int(plain, 0)) if re.match(r"0[xob]", plain) else plain.partition("e")[0]
-    digits = significant_digits(decimal)
+    digits = extract_significant_digits(decimal)
     if len(digits) < MIN_DIGITS or len(set(digits[:-1])) == 1:
         return False
     start = digits[:-1][:COMPARED_DIGITS]
-    if any(significant_digits(str(constant)).startswith(start) for constant in CONSTANTS):
+    if any(extract_significant_digits(str(constant)).startswith(start) for constant in CONSTANTS):
         return False
     whole = re.fullmatch(r"(\d+)(\.0*)?", decimal)
     return not whole or not (is_size(int(whole[1])) or is_size(int(whole[1]) + 1))

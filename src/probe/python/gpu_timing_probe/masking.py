@@ -25,7 +25,7 @@ PYTORCH_WORDS = re.compile(
 STRING_STARTS, STRING_ENDS = ("FSTRING_START", "TSTRING_START"), ("FSTRING_END", "TSTRING_END")
 
 
-def masked_string(literal: str) -> str:
+def mask_string(literal: str) -> str:
     prefix = re.split("[\"']", literal)[0]
     quoted = literal[len(prefix) :]
     return literal if PYTORCH_WORDS.fullmatch(quoted[1:-1]) else prefix + MASKED_STRING
@@ -33,13 +33,13 @@ def masked_string(literal: str) -> str:
 
 def mask_token(kind: str, text: str) -> str:
     if kind == "STRING":
-        return masked_string(text)
+        return mask_string(text)
     if kind == "NUMBER":
         return MASK if is_long_number(text) else text
     return mask_private_text(text)
 
 
-def masked_tokens(source: str) -> Iterator[tokenize.TokenInfo]:
+def mask_tokens(source: str) -> Iterator[tokenize.TokenInfo]:
     """The tokens that may be shown, with each string as one."""
     open_strings = []
     for token in tokenize.generate_tokens(io.StringIO(source).readline):
@@ -57,7 +57,7 @@ def masked_tokens(source: str) -> Iterator[tokenize.TokenInfo]:
 
 
 @functools.lru_cache(maxsize=8)
-def masked_lines(source: str) -> dict[int, str]:
+def mask_source_lines(source: str) -> dict[int, str]:
     """A file's lines by number. It takes the whole file, because a line may begin inside a string."""
     lines: dict[int, str] = {}
     last_end = (0, 0)
@@ -65,7 +65,7 @@ def masked_lines(source: str) -> dict[int, str]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             ast.parse(source)  # A frame may name a template, whose prose would pass for code.
-        for token in masked_tokens(source):
+        for token in mask_tokens(source):
             row, column = token.start
             gap = " " * (column - last_end[1]) if row == last_end[0] else ""
             lines[row] = lines.get(row, "") + gap + token.string

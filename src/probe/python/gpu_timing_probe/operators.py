@@ -8,7 +8,7 @@ import json
 import re
 from typing import Any, Callable, NamedTuple
 
-from .trace import WHOLE_OPERATOR, Trace, end_of, printable, work_kind
+from .trace import WHOLE_OPERATOR, Trace, read_end_time, sanitize_name, classify_work
 
 # As the table grows past each of these lengths, further rows lose their shapes, then their kernel, then name.
 ROWS_WITH_SHAPES, ROWS_WITH_KERNEL, ROWS_WITH_NAME = 130, 190, 230
@@ -36,7 +36,7 @@ class OperatorRow(NamedTuple):
     origin: Origin
 
 
-def input_shapes(operator: Any) -> tuple[tuple[int, ...], ...] | None:
+def read_input_shapes(operator: Any) -> tuple[tuple[int, ...], ...] | None:
     """An input that is a list of tensors has a list of shapes, which is left empty here."""
     shapes = operator.get("args", {}).get("Input Dims", [])[:MAX_INPUTS]
     return (
@@ -44,32 +44,32 @@ def input_shapes(operator: Any) -> tuple[tuple[int, ...], ...] | None:
     )
 
 
-def input_types(operator: Any) -> tuple[str, ...] | None:
+def read_input_types(operator: Any) -> tuple[str, ...] | None:
     types = operator.get("args", {}).get("Input type", [])[:MAX_INPUTS]
     return tuple(it[:MAX_TYPE_LENGTH] for it in types) or None
 
 
-def input_values(operator: Any) -> tuple[str, ...] | None:
+def read_input_values(operator: Any) -> tuple[str, ...] | None:
     """The settings of a convolution or of attention. Other operators' values may be the user's data."""
     is_whole = WHOLE_OPERATOR.fullmatch(operator.get("name", ""))
     values = operator.get("args", {}).get("Concrete Inputs", [])[:MAX_INPUTS] if is_whole else []
     return tuple(it if PLAIN_ARGUMENT.fullmatch(it) else "" for it in values) or None
 
 
-def lies_within(events: list[Any]) -> Callable[[float], bool]:
+def make_interval_test(events: list[Any]) -> Callable[[float], bool]:
     starts, reached = [it["ts"] for it in events], [float("-inf")]
     for event in events:
-        reached.append(max(reached[-1], end_of(event)))
+        reached.append(max(reached[-1], read_end_time(event)))
     return lambda time: time <= reached[bisect.bisect_right(starts, time)]
 
 
-def phase_finder(host_events: list[Any]) -> Callable[[str, float], str | None]:
+def make_phase_finder(host_events: list[Any]) -> Callable[[str, float], str | None]:
     """Goes by when the work was launched, because the backward pass runs on a thread of its own."""
     backward = [it for it in host_events if it["name"].startswith(BACKWARD_EVENT)]
     if not backward:
         return lambda *_: None
-    in_backward, backward_end = lies_within(backward), max(map(end_of, backward))
-    in_optimizer = lies_within([it for it in host_events if it["name"].startswith(OPTIMIZER_EVENT)])
+    in_backward, backward_end = make_interval_test(backward), max(map(read_end_time, backward))
+    in_optimizer = make_interval_test([it for it in host_events if it["name"].startswith(OPTIMIZER_EVENT)])
 
     def phase(kind: str, launched: float) -> str:
         if kind in ("upload", "readback"):
@@ -82,20 +82,20 @@ def phase_finder(host_events: list[Any]) -> Callable[[str, float], str | None]:
     return phase
 
 
-def origins_of(trace: Trace, host_events: list[Any], work: list[Any]) -> list[tuple[Any, Origin]]:
+def find_origins(trace: Trace, host_events: list[Any], work: list[Any]) -> list[tuple[Any, Origin]]:
     """For each piece of work, its operator's event, which is empty if it has none, and its origin."""
-    phase_of, origins = phase_finder(host_events), []
+    phase_of, origins = make_phase_finder(host_events), []
     for event in work:
         operator = trace.operator_behind(event) or {}
-        name = printable(operator.get("name", ""))[:MAX_OPERATOR_LENGTH] or None
-        inputs = input_shapes(operator), input_types(operator), input_values(operator)
+        name = sanitize_name(operator.get("name", ""))[:MAX_OPERATOR_LENGTH] or None
+        inputs = read_input_shapes(operator), read_input_types(operator), read_input_values(operator)
         origins.append(
-            (operator, Origin(phase_of(work_kind(event), trace.launch_time(event)), name, *inputs))
+            (operator, Origin(phase_of(classify_work(event), trace.launch_time(event)), name, *inputs))
         )
     return origins
 
 
-def rows_with_shapes(times: dict[OperatorRow, float]) -> list[OperatorRow]:
+def choose_rows_with_shapes(times: dict[OperatorRow, float]) -> list[OperatorRow]:
     """All the rows of the costliest operators: a rate from only some of an operator's kernels is wrong."""
     rows_of: dict[Origin, list[OperatorRow]] = collections.defaultdict(list)
     for row in times:
@@ -108,14 +108,14 @@ def rows_with_shapes(times: dict[OperatorRow, float]) -> list[OperatorRow]:
     return kept
 
 
-def operator_rows(
+def build_operator_rows(
     trace: Trace, host_events: list[Any], work: list[Any], total_of: dict[str, int]
 ) -> tuple[list[dict[str, Any]], list[int]]:
     """Rows that cover all the work, the costliest first, and the place of each piece of work among them."""
-    origins = origins_of(trace, host_events, work)
+    origins = find_origins(trace, host_events, work)
     groups: dict[OperatorRow, list[int]] = collections.defaultdict(list)
     for index, (event, (_, origin)) in enumerate(zip(work, origins)):
-        groups[OperatorRow(work_kind(event), total_of[event["name"]], origin)].append(index)
+        groups[OperatorRow(classify_work(event), total_of[event["name"]], origin)].append(index)
     # An operator's call is counted once, in the row of its first work. A copy is chosen last, since its row
     # is in another phase than the operator's kernels.
     last_first = sorted(range(len(work)), key=lambda it: (origins[it][1].phase == "copy", it), reverse=True)
@@ -128,7 +128,7 @@ def operator_rows(
         return sorted(pairs, key=lambda pair: -time_of(pair[1]))
 
     # Once the table is full, cheaper groups lose their details, and those that are then equal share a row.
-    detailed = rows_with_shapes({row: time_of(members) for row, members in groups.items()})
+    detailed = choose_rows_with_shapes({row: time_of(members) for row, members in groups.items()})
     merged: dict[Any, tuple[OperatorRow, list[int]]] = {row: (row, groups.pop(row)) for row in detailed}
     for row, members in costliest_first(groups.items()):
         phase, name = row.origin[:2]
@@ -159,12 +159,12 @@ def operator_rows(
     return rows, places
 
 
-def execution_of(trace: Trace) -> dict[str, Any]:
+def describe_execution(trace: Trace) -> dict[str, Any]:
     """How the code runs, as far as the profiled calls show it."""
     calls = [trace.host_events_during(call) for call, _ in trace.calls()]
     names = {it["name"] for events in calls for it in events}
     convolutions = [
-        {input_shapes(it) for it in events if it["name"] == "aten::_convolution"} for events in calls
+        {read_input_shapes(it) for it in events if it["name"] == "aten::_convolution"} for events in calls
     ]
     return {
         "compiled": any(it.startswith(COMPILED_EVENTS) for it in names),

@@ -8,8 +8,8 @@ import math
 from typing import Any, Callable
 
 from .basics import now_ms
-from .differences import apart, as_real
-from .fingerprints import bytes_of, on_host
+from .differences import measure_difference, convert_to_real
+from .fingerprints import view_bytes, copy_to_cpu
 from .result_parts import ResultParts
 from .trial_rules import outputs_differ
 from .whole_numbers import swaps_whole_numbers
@@ -18,7 +18,7 @@ from .whole_numbers import swaps_whole_numbers
 LEAST_ERROR = 1e-6
 
 
-class Snapshot:
+class OutputSnapshot:
     """What a call returned, copied to the host. Each float that stands alone is a tensor of its own."""
 
     def __init__(self, output: Any) -> None:
@@ -28,13 +28,13 @@ class Snapshot:
         started = now_ms()
         for each in parts.numbers:
             try:
-                self.tensors.append(on_host(each))
+                self.tensors.append(copy_to_cpu(each))
             except Exception:  # A sparse tensor has no plain bytes, and a subclass may raise anything.
                 self.is_complete = False
         self.readback_ms = now_ms() - started
         digest = hashlib.sha256()
         for each in self.tensors:
-            digest.update(bytes_of(each))
+            digest.update(view_bytes(each))
         # Tensors alone are hashed by their bytes alone, so that any other program can repeat the hash.
         if parts.has_labels:
             digest.update(ascii(self.labels).encode())
@@ -44,7 +44,7 @@ class Snapshot:
     def can_be_verified(self) -> bool:
         return self.has_data and self.is_complete
 
-    def is_close_to(self, other: Snapshot) -> bool:
+    def is_close_to(self, other: OutputSnapshot) -> bool:
         if self.labels != other.labels or len(self.tensors) != len(other.tensors):
             return False
         return self.sha256 == other.sha256 or all(map(are_close, self.tensors, other.tensors))
@@ -53,7 +53,7 @@ class Snapshot:
         found = None
         for each in self.tensors:
             with contextlib.suppress(RuntimeError, TypeError):  # fp4 has no arithmetic.
-                values = as_real(each)
+                values = convert_to_real(each)
                 # max() gives NaN if there is one, and unlike isnan() it makes no copy of a large result.
                 extremes = (values.max().item(), values.min().item())
                 if any(map(math.isnan, extremes)):
@@ -61,14 +61,14 @@ class Snapshot:
                 found = "infinity" if any(map(math.isinf, extremes)) else found
         return found
 
-    def difference_from(self, plain: Snapshot) -> dict[str, Any] | None:
+    def difference_from(self, plain: OutputSnapshot) -> dict[str, Any] | None:
         """Returns None if no difference was found, and yet the two cannot be called alike."""
         if not (self.has_data and plain.has_data):
             return None
         if [each.numel() for each in self.tensors] != [each.numel() for each in plain.tensors]:
             return {"sameShape": False}
         changed = [] if self.sha256 == plain.sha256 else list(zip(self.tensors, plain.tensors))
-        absolute, relative = map(max, zip((0.0, 0.0), *(apart(*pair) for pair in changed)))
+        absolute, relative = map(max, zip((0.0, 0.0), *(measure_difference(*pair) for pair in changed)))
         relative = (relative and max(relative, LEAST_ERROR)) if self.labels == plain.labels else 1.0
         difference = {"sameShape": True, "absolute": absolute, "relative": relative, "scale": "own"}
         if outputs_differ(difference):
@@ -81,13 +81,13 @@ def are_close(one: Any, other: Any) -> bool:
     """Whether they differ by no more than another order of additions could cause."""
     if one.shape != other.shape or one.dtype != other.dtype:
         return False
-    if memoryview(bytes_of(one)).cast("B") == memoryview(bytes_of(other)).cast("B"):
+    if memoryview(view_bytes(one)).cast("B") == memoryview(view_bytes(other)).cast("B"):
         return True
     tolerance = 1e-3 if one.element_size() >= 4 else 2e-2
-    return apart(one, other)[1] <= tolerance and not swaps_whole_numbers(one, other)
+    return measure_difference(one, other)[1] <= tolerance and not swaps_whole_numbers(one, other)
 
 
-def check_output(timed: Snapshot, first: Snapshot, reference: Callable[[], Snapshot]) -> str:
+def check_output(timed: OutputSnapshot, first: OutputSnapshot, reference: Callable[[], OutputSnapshot]) -> str:
     """The timed output counts as wrong only if synchronous calls before and after it agree."""
     if not timed.can_be_verified:
         return "none"

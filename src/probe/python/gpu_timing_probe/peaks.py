@@ -6,12 +6,12 @@ import contextlib
 import math
 from typing import Any, Callable, Iterator
 
-from .basics import SEED, attempt, now_ms, torch
+from .basics import SEED, run_optional_step, now_ms, torch
 from .device import uses_tf32
 from .switches import read_switches, write_switches
 
 # A product that takes this long fills the card, so a slow card stops at a small side.
-PRODUCT_SIDES, LONG_PRODUCT_MS = (1024, 2048, 4096, 8192), 1.3
+MATMUL_SIZES, LONG_MATMUL_MS = (1024, 2048, 4096, 8192), 1.3
 # An idle card needs this long to raise its clocks.
 PEAK_WARMUP_MS = 60
 COPIED_BYTES, COPIES_IN_A_ROW = 2**28, 4
@@ -20,7 +20,7 @@ SPARE_BYTES = 2**26
 
 
 @contextlib.contextmanager
-def tf32_set_to(is_on: bool) -> Iterator[None]:
+def set_tf32(is_on: bool) -> Iterator[None]:
     """From PyTorch 2.9 this sets only the new switch, as the old one may be impossible to read back."""
     matmul = torch.backends.cuda.matmul
     if hasattr(torch.backends, "fp32_precision"):
@@ -40,7 +40,7 @@ def tf32_set_to(is_on: bool) -> Iterator[None]:
             torch.set_float32_matmul_precision(before)
 
 
-def fastest_ms(work: Callable[[], Any], for_ms: float = 0) -> float:
+def time_fastest_run(work: Callable[[], Any], for_ms: float = 0) -> float:
     """The runs are queued back to back, so that the fastest has no launch in its time."""
     best, deadline_ms, stream = math.inf, now_ms() + for_ms, torch.cuda.current_stream()
     while best == math.inf or now_ms() < deadline_ms:
@@ -53,7 +53,7 @@ def fastest_ms(work: Callable[[], Any], for_ms: float = 0) -> float:
     return best
 
 
-def source_and_target(shape: list[int], dtype: Any) -> tuple[Any, Any]:
+def allocate_source_and_target(shape: list[int], dtype: Any) -> tuple[Any, Any]:
     """The source is random, because zeros draw less power and run faster than real data."""
     torch.cuda.empty_cache()
     if torch.cuda.mem_get_info()[0] < 2 * math.prod(shape) * torch.finfo(dtype).bits // 8 + SPARE_BYTES:
@@ -64,27 +64,27 @@ def source_and_target(shape: list[int], dtype: Any) -> tuple[Any, Any]:
     return source, torch.empty_like(source)
 
 
-def product_tflops(dtype: Any, in_tf32: bool = False) -> float | None:
+def measure_matmul_tflops(dtype: Any, in_tf32: bool = False) -> float | None:
     def at_side(side: int) -> float | None:
-        source, target = source_and_target([side, side], dtype)
+        source, target = allocate_source_and_target([side, side], dtype)
 
         def multiply() -> None:
             torch.mm(source, source.t(), out=target)  # Autocast leaves an operator with `out` alone.
 
-        if side < PRODUCT_SIDES[-1] and fastest_ms(multiply) < LONG_PRODUCT_MS:
+        if side < MATMUL_SIZES[-1] and time_fastest_run(multiply) < LONG_MATMUL_MS:
             return None
-        return 2 * side**3 / fastest_ms(multiply, PEAK_WARMUP_MS) / 1e9
+        return 2 * side**3 / time_fastest_run(multiply, PEAK_WARMUP_MS) / 1e9
 
-    with tf32_set_to(in_tf32):
+    with set_tf32(in_tf32):
         matmul = torch.backends.cuda.matmul
         if dtype == torch.float32 and uses_tf32(matmul, matmul) != in_tf32:  # The environment overrides it.
             return None
-        return next(filter(None, map(at_side, PRODUCT_SIDES)))
+        return next(filter(None, map(at_side, MATMUL_SIZES)))
 
 
-def copy_gb_per_second() -> float:
-    source, target = source_and_target([COPIED_BYTES // 4], torch.float32)
-    ms = fastest_ms(lambda: [target.copy_(source) for _ in range(COPIES_IN_A_ROW)], PEAK_WARMUP_MS)
+def measure_copy_bandwidth() -> float:
+    source, target = allocate_source_and_target([COPIED_BYTES // 4], torch.float32)
+    ms = time_fastest_run(lambda: [target.copy_(source) for _ in range(COPIES_IN_A_ROW)], PEAK_WARMUP_MS)
     return 2 * COPIED_BYTES * COPIES_IN_A_ROW / ms / 1e6
 
 
@@ -95,17 +95,17 @@ def measure_peaks(operators: list[dict[str, Any]]) -> dict[str, Any]:
     has_doubles = any(shape and "double" in kind for shape, kind in inputs)
     is_ampere = torch.cuda.get_device_capability(torch.cuda.current_device())[0] >= 8
     steps = {
-        "halfTflops": lambda: product_tflops(torch.bfloat16 if is_ampere else torch.float16),
-        "tf32Tflops": lambda: product_tflops(torch.float32, in_tf32=True) if is_ampere else None,
-        "fp32Tflops": lambda: product_tflops(torch.float32),
-        "fp64Tflops": lambda: product_tflops(torch.float64) if has_doubles else None,
-        "gbPerSecond": copy_gb_per_second,
+        "halfTflops": lambda: measure_matmul_tflops(torch.bfloat16 if is_ampere else torch.float16),
+        "tf32Tflops": lambda: measure_matmul_tflops(torch.float32, in_tf32=True) if is_ampere else None,
+        "fp32Tflops": lambda: measure_matmul_tflops(torch.float32),
+        "fp64Tflops": lambda: measure_matmul_tflops(torch.float64) if has_doubles else None,
+        "gbPerSecond": measure_copy_bandwidth,
     }
     # In deterministic mode, cuBLAS refuses to run without a variable in the environment.
     modes = {name: value for name, value in read_switches().items() if name.startswith("deterministic")}
     try:
         write_switches(dict.fromkeys(modes, False))
-        return {"peaks": {key: attempt(f"Measuring the card's {key}", step) for key, step in steps.items()}}
+        return {"peaks": {key: run_optional_step(f"Measuring the card's {key}", step) for key, step in steps.items()}}
     finally:
         write_switches(modes)
         torch.cuda.empty_cache()

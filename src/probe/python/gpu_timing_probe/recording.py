@@ -9,17 +9,17 @@ import time
 import uuid
 from typing import Any, Callable
 
-from .basics import attempt, now_ms, say, torch
+from .basics import run_optional_step, now_ms, say, torch
 from .device import open_device
 from .nvml import Nvml, Telemetry
 from .options import Options
 from .passes import CHECKING_PASSES, EXPLAINING_PASSES, TIMELINE_PASSES, TIMING_PASSES, run_passes
 from .peaks import measure_peaks
 from .profiling import PROFILER_MARK
-from .side import Side
-from .stopwatch import CacheFlush, Stopwatch, medians
+from .workload_run import WorkloadRun
+from .stopwatch import CacheFlush, Stopwatch, compute_medians
 from .switches import SWITCHES
-from .timed_runs import BATCH_SHARE, EMPTY_CALLS, timed_rounds, warm_up
+from .timed_runs import BATCH_SHARE, EMPTY_CALLS, run_timed_rounds, warm_up
 from .trace import Trace
 from .workload import Workload
 
@@ -31,7 +31,7 @@ PROFILER_VARIABLES = (
 )
 
 
-def time_sides(sides: list[Side], options: Options, nvml: Nvml) -> tuple[int, Telemetry]:
+def time_workloads(sides: list[WorkloadRun], options: Options, nvml: Nvml) -> tuple[int, Telemetry]:
     order = random.Random()
 
     def one_round() -> None:
@@ -50,7 +50,7 @@ def time_sides(sides: list[Side], options: Options, nvml: Nvml) -> tuple[int, Te
         if options.nsight:
             torch.cuda.profiler.start()
             afterwards.callback(torch.cuda.profiler.stop)
-        timed_rounds(one_round, options.runs, deadline_ms, telemetry)
+        run_timed_rounds(one_round, options.runs, deadline_ms, telemetry)
     return warmup_runs, telemetry
 
 
@@ -77,21 +77,21 @@ def heading(workload: Workload, name: str | None, device: int, nvml: Nvml) -> di
     }
 
 
-def note_pair(before: Side, after: Side) -> None:
+def record_pair(before: WorkloadRun, after: WorkloadRun) -> None:
     one, other = (side.surroundings.switches if side.surroundings else {} for side in (before, after))
-    outputs = attempt("Comparing the outputs", after.first_output.difference_from, before.first_output)
+    outputs = run_optional_step("Comparing the outputs", after.first_output.difference_from, before.first_output)
     switches = [name for name in SWITCHES if one.get(name) != other.get(name)]
     shared = {"id": uuid.uuid4().hex, "outputs": outputs, "switches": switches}
     before.add({"pair": {**shared, "side": "before"}})
     after.add({"pair": {**shared, "side": "after"}})
 
 
-def time_and_check(sides: list[Side], options: Options, device: int, nvml: Nvml, conditions: Any) -> None:
+def time_and_check(sides: list[WorkloadRun], options: Options, device: int, nvml: Nvml, conditions: Any) -> None:
     others_before = nvml.other_processes()
-    warmup_runs, telemetry = time_sides(sides, options, nvml)
+    warmup_runs, telemetry = time_workloads(sides, options, nvml)
     others = [count for count in (others_before, nvml.other_processes()) if count is not None]
     idle_stopwatch = Stopwatch(device)
-    empty_call = medians([idle_stopwatch.time(lambda: None) for _ in range(EMPTY_CALLS)])
+    empty_call = compute_medians([idle_stopwatch.time(lambda: None) for _ in range(EMPTY_CALLS)])
     for side, name in zip(sides, (options.name, options.versus_name)):
         side.facts = {
             **heading(side.workload, name, device, nvml),
@@ -108,14 +108,14 @@ def time_and_check(sides: list[Side], options: Options, device: int, nvml: Nvml,
         side.add({"telemetry": telemetry.series()})
     run_passes(CHECKING_PASSES, sides)
     if len(sides) > 1:
-        note_pair(*sides)
+        record_pair(*sides)
 
 
-def add_peaks(sides: list[Side]) -> None:
+def add_peaks(sides: list[WorkloadRun]) -> None:
     """Both sides of a pair get the same limits. Only operators with known shapes have a use for them."""
     timelines = [side.facts.get("timeline", {}) for side in sides]
     operators = [row for it in timelines for row in it.get("operators", []) if row["shapes"]]
-    peaks = attempt("Measuring the card's limits", measure_peaks, operators) if operators else None
+    peaks = run_optional_step("Measuring the card's limits", measure_peaks, operators) if operators else None
     for side in sides:
         side.add(peaks)
 
@@ -139,10 +139,10 @@ def record(
         say(f"Preparing the workload on {torch.cuda.get_device_name(device)}")
         torch.cuda.synchronize()  # Creates the context, which is neither set-up nor the first call.
         flush = CacheFlush(device) if options.cache == "cold" else None
-        sides = [Side(make, options, device, flush, len(makers) > 1) for make in makers]
+        sides = [WorkloadRun(make, options, device, flush, len(makers) > 1) for make in makers]
         time_and_check(sides, options, device, nvml, conditions)
 
-        usual = [medians(side.timings) for side in sides]
+        usual = [compute_medians(side.timings) for side in sides]
         patience = max(10, options.budget) + sum(100 * it.submit_ms + 10 * it.wall_ms for it in usual) / 1000
         on_timings([side.measurement() for side in sides], patience, [])
         run_passes(EXPLAINING_PASSES, sides)

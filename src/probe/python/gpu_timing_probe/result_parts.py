@@ -25,11 +25,11 @@ def is_number_table(value: Any, kind: type) -> bool:
         return False
     if all(type(each) is kind for each in value):
         return True
-    return all(is_number_table(row, kind) and table_shape(row) == table_shape(value[0]) for row in value)
+    return all(is_number_table(row, kind) and measure_table(row) == measure_table(value[0]) for row in value)
 
 
-def table_shape(table: Any) -> list[int]:
-    return [len(table), *table_shape(table[0])] if isinstance(table, (list, tuple)) else []
+def measure_table(table: Any) -> list[int]:
+    return [len(table), *measure_table(table[0])] if isinstance(table, (list, tuple)) else []
 
 
 def read_attributes(value: Any) -> dict[Any, Any]:

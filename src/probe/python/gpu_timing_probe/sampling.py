@@ -12,8 +12,8 @@ import time
 from typing import Any, Callable, Iterator, NamedTuple, Sequence
 
 from .basics import now_ms
-from .frames import StackFrame, function_name, line_with_callers, public_functions, stack_of, users_places
-from .side import Side
+from .call_stack import StackFrame, find_function_name, describe_line_with_callers, list_public_functions, copy_stack, find_user_frames
+from .workload_run import WorkloadRun
 from .stopwatch import Stopwatch, Timing
 
 SAMPLE_INTERVAL_MS = 0.5
@@ -58,7 +58,7 @@ class StackSampler:
             time.sleep(SAMPLE_INTERVAL_MS / 1000)
             samples, frame = self.current_call, sys._current_frames()[self.thread_id]
             in_collector = frame.f_code is on_collection.__code__
-            stack = stack_of(frame.f_back if in_collector else frame)
+            stack = copy_stack(frame.f_back if in_collector else frame)
             del frame  # A frame that is kept would keep its tensors alive.
             if samples is not None and stack:
                 samples.append(StackSample(stack, in_collector, now_ms() - last_ms))
@@ -91,17 +91,17 @@ class StackSampler:
         return stopwatch.time(watched_call).wall_ms, samples
 
 
-def activity_of(stack: tuple[StackFrame, ...], in_collector: bool) -> str | None:
+def find_activity(stack: tuple[StackFrame, ...], in_collector: bool) -> str | None:
     """The loader or compiler on the stack. The outermost counts, since Dynamo calls Triton's compiler."""
     for frame in reversed(stack):
-        name = f"{frame.module}.{function_name(frame)}"
+        name = f"{frame.module}.{find_function_name(frame)}"
         for activity, beginnings in ACTIVITIES.items():
             if name.startswith(beginnings):
                 return activity
     return "gc" if in_collector else None
 
 
-def innermost_costly_function(stacks_ms: Any) -> str | None:
+def find_innermost_costly_function(stacks_ms: Any) -> str | None:
     """The innermost of the library's functions that hold over half of a line's time."""
     function_ms: Any = collections.Counter()
     for names, ms in stacks_ms.items():
@@ -112,7 +112,7 @@ def innermost_costly_function(stacks_ms: Any) -> str | None:
     )
 
 
-def costliest_lines(samples: Sequence[StackSample], with_text: bool) -> list[dict[str, Any]] | None:
+def find_costliest_lines(samples: Sequence[StackSample], with_text: bool) -> list[dict[str, Any]] | None:
     weights: dict[Any, float] = collections.defaultdict(float)
     for stack, in_collector, weight_ms in samples:
         weights[stack, in_collector] += weight_ms
@@ -123,18 +123,18 @@ def costliest_lines(samples: Sequence[StackSample], with_text: bool) -> list[dic
     callers_ms: Any = collections.defaultdict(collections.Counter)
     functions_ms: Any = collections.defaultdict(collections.Counter)
     for (stack, in_collector), weight_ms in weights.items():
-        places = users_places(stack)
+        places = find_user_frames(stack)
         if places:
-            key = stack[places[0]], activity_of(stack, in_collector)
+            key = stack[places[0]], find_activity(stack, in_collector)
             line_ms[key] += weight_ms
             callers_ms[key][tuple(stack[it] for it in places[1 : 1 + MAX_CALLERS])] += weight_ms
-            functions_ms[key][tuple(public_functions(stack[: places[0]]))] += weight_ms
+            functions_ms[key][tuple(list_public_functions(stack[: places[0]]))] += weight_ms
 
     def described(key: tuple[StackFrame, str | None]) -> dict[str, Any]:
         return {
-            **line_with_callers((key[0], *callers_ms[key].most_common(1)[0][0]), with_text),
+            **describe_line_with_callers((key[0], *callers_ms[key].most_common(1)[0][0]), with_text),
             "share": min(1.0, round(line_ms[key] / total_ms, 3)),
-            "inside": innermost_costly_function(functions_ms[key]),
+            "inside": find_innermost_costly_function(functions_ms[key]),
             "under": key[1],
         }
 
@@ -142,7 +142,7 @@ def costliest_lines(samples: Sequence[StackSample], with_text: bool) -> list[dic
     return [described(key) for key, ms in costliest if ms >= LEAST_LINE_SHARE * total_ms] or None
 
 
-def slow_call_ms(timings: Sequence[Timing]) -> float | None:
+def find_slow_call_threshold(timings: Sequence[Timing]) -> float | None:
     """The time above which a call counts as slow. None unless slow calls pull the mean up."""
     runs = [it.wall_ms for it in timings]
     usual = statistics.median(runs)
@@ -152,9 +152,9 @@ def slow_call_ms(timings: Sequence[Timing]) -> float | None:
     return (usual + statistics.median(slow)) / 2
 
 
-def sample_lines(side: Side) -> dict[str, Any]:
+def sample_lines(side: WorkloadRun) -> dict[str, Any]:
     timings, budget_ms = side.timings, side.options.budget * 1000
-    usual_ms, slow_ms = min(SAMPLING_MS, budget_ms * SAMPLING_SHARE), slow_call_ms(timings)
+    usual_ms, slow_ms = min(SAMPLING_MS, budget_ms * SAMPLING_SHARE), find_slow_call_threshold(timings)
     longest_ms = min(SLOW_SAMPLING_MS, budget_ms * SLOW_SAMPLING_SHARE) if slow_ms else usual_ms
     share_on_cpu = sum(it.submit_ms for it in timings) / sum(it.wall_ms for it in timings)
     if share_on_cpu * longest_ms < LEAST_SAMPLES * SAMPLE_INTERVAL_MS:
@@ -170,4 +170,4 @@ def sample_lines(side: Side) -> dict[str, Any]:
                 slow_calls.append(samples)
     side.stopwatch.output = None
     groups = {"usual": every_sample, "slow": [it for samples in slow_calls for it in samples]}
-    return {"cpuLines": {name: costliest_lines(groups[name], not side.options.no_source) for name in groups}}
+    return {"cpuLines": {name: find_costliest_lines(groups[name], not side.options.no_source) for name in groups}}

@@ -12,8 +12,8 @@ import threading
 from typing import Any
 
 from .basics import WINDOWS, say
-from .failures import explained
-from .loading import workload_makers
+from .failures import explain_error
+from .loading import resolve_workloads
 from .options import Options
 from .profiling import remove_trace_draft
 from .recording import record
@@ -83,7 +83,7 @@ def serve(request: dict[str, Any]) -> None:
                 reply(results=results, isUnfinished=True)
             reply(results=results)
             return
-        makers = workload_makers(options)
+        makers = resolve_workloads(options)
         say("Loading PyTorch")
         if "job" in request:
             run_job(makers[0], options, request["job"], reply)
@@ -91,5 +91,5 @@ def serve(request: dict[str, Any]) -> None:
         measurements, traces = record(makers, options, on_timings)
         reply(results=measurements, traces=pack(traces))
     except (Exception, SystemExit) as error:
-        failure = explained(error)
+        failure = explain_error(error)
         reply(failure=str(failure), cause=failure.cause)

@@ -14,17 +14,17 @@ from .destination import Destination
 from .options import Options
 from .profiling import remove_trace_draft
 from .recording import record
-from .trial_rules import trials_verdict
+from .trial_rules import format_trials_verdict
 from .tuning import tune
-from .verdict import verdict
-from .workload import Workload, callable_workload
+from .verdict import format_verdict
+from .workload import Workload, wrap_callable
 
 PROFILER_HANG = "The pass under torch.profiler hangs, so the timings stay without a timeline."
 LATE_HANG = "A last pass hangs, so the timeline stays without its layers and the card's limits."
 
 
 @contextlib.contextmanager
-def time_limit(seconds: float, warning: str, last_words: Callable[[], None]) -> Iterator[None]:
+def exit_after_timeout(seconds: float, warning: str, last_words: Callable[[], None]) -> Iterator[None]:
     def give_up() -> None:
         say(warning)
         last_words()
@@ -57,7 +57,7 @@ def tune_to_files(options: Options, files: Destination) -> None:
     finally:
         if results:
             files.copy_to_history()
-            print(verdict(results[0]), trials_verdict(results[0]["trials"]), sep="\n", flush=True)
+            print(format_verdict(results[0]), format_trials_verdict(results[0]["trials"]), sep="\n", flush=True)
             print_next_step(files, len(results), "all the trials")
         files.raise_failure()
 
@@ -67,7 +67,7 @@ def record_to_files(
 ) -> list[dict[str, Any]]:
     def conclude(measurements: list[dict[str, Any]]) -> None:
         files.copy_to_history()
-        print("\n".join(map(verdict, measurements)), flush=True)
+        print("\n".join(map(format_verdict, measurements)), flush=True)
         what = "the speed-up and its interval" if len(makers) > 1 else "all its findings"
         print_next_step(files, len(makers), what)
 
@@ -86,7 +86,7 @@ def record_to_files(
             say(files.failure_text() if files.failure else "The timings are saved")
         if may_exit:
             warning = LATE_HANG if traces else PROFILER_HANG
-            limits.enter_context(time_limit(patience_seconds, warning, lambda: conclude(measurements)))
+            limits.enter_context(exit_after_timeout(patience_seconds, warning, lambda: conclude(measurements)))
 
     if files.traces and options.nsight:
         raise ProbeError("A trace cannot be saved under Nsight: CUDA serves one profiler at a time.")
@@ -123,7 +123,7 @@ def measure(
     if settings.tune:
         raise ValueError("Each trial builds the model anew, so run --tune with --workload FILE.py:FUNCTION.")
     makers: list[Callable[[], Workload]] = [
-        functools.partial(callable_workload, each, str(label), size=settings.size)
+        functools.partial(wrap_callable, each, str(label), size=settings.size)
         for each, label in zip(calls, (name, settings.versus))
     ]
     measurements = record_to_files(makers, settings, Destination(output, save_trace, len(makers)))

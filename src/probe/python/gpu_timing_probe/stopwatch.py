@@ -84,5 +84,5 @@ class Stopwatch:
         return self.start.elapsed_time(self.end) if was_hidden else None
 
 
-def medians(timings: Sequence[Timing]) -> Timing:
+def compute_medians(timings: Sequence[Timing]) -> Timing:
     return Timing(*map(statistics.median, zip(*timings)))

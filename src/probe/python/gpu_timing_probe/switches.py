@@ -55,7 +55,7 @@ SWITCHES: dict[str, Any] = {
 }
 
 
-def in_torch(path: Any) -> Any:
+def resolve_torch_attribute(path: Any) -> Any:
     return path if callable(path) else functools.reduce(getattr, path.split("."), torch)
 
 
@@ -64,7 +64,7 @@ def read_switches() -> dict[str, Any]:
     for name, functions in SWITCHES.items():
         # A release lacks some of them, or refuses to read an old one once the new one was set.
         with contextlib.suppress(AttributeError, AssertionError, RuntimeError):
-            values[name] = in_torch(functions[0])() if functions else in_torch(f"backends.{name}")
+            values[name] = resolve_torch_attribute(functions[0])() if functions else resolve_torch_attribute(f"backends.{name}")
     return values
 
 
@@ -72,16 +72,16 @@ def write_switches(values: dict[str, Any]) -> None:
     for name, value in values.items():
         functions = SWITCHES[name]
         with contextlib.suppress(AttributeError, RuntimeError):
-            if functions and in_torch(functions[0])() == value:
+            if functions and resolve_torch_attribute(functions[0])() == value:
                 continue
         if functions:
-            in_torch(functions[1])(value)
+            resolve_torch_attribute(functions[1])(value)
         else:
             owner, _, attribute = f"backends.{name}".rpartition(".")
-            setattr(in_torch(owner), attribute, value)
+            setattr(resolve_torch_attribute(owner), attribute, value)
 
 
-class Surroundings:
+class ProcessState:
     """What a workload can change for the whole process: PyTorch's switches, and what an import finds."""
 
     def __init__(self) -> None:
@@ -90,7 +90,7 @@ class Surroundings:
 
     @contextlib.contextmanager
     def entered(self) -> Iterator[None]:
-        outside = Surroundings()
+        outside = ProcessState()
         self.replace(outside)
         try:
             yield
@@ -98,7 +98,7 @@ class Surroundings:
             self.switches, self.path = read_switches(), list(sys.path)
             outside.replace(self)
 
-    def replace(self, current: Surroundings) -> None:
+    def replace(self, current: ProcessState) -> None:
         if self.switches != current.switches:
             write_switches(self.switches)
         sys.path[:] = self.path

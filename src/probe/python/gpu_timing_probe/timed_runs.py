@@ -8,7 +8,7 @@ from typing import Any, Callable
 from .basics import now_ms, say
 from .nvml import Telemetry
 from .options import Options
-from .side import Side
+from .workload_run import WorkloadRun
 
 # Shares of the time budget. The timed runs get what the warm-up and the batch leave. GPU-alone is extra.
 WARMUP_SHARE, BATCH_SHARE, GPU_ALONE_SHARE = 0.25, 0.1, 0.1
@@ -27,7 +27,7 @@ def warm_up(one_round: Callable[[], Any], options: Options) -> int:
     return runs
 
 
-def timed_rounds(one_round: Callable[[], Any], wanted: int, deadline_ms: float, telemetry: Telemetry) -> None:
+def run_timed_rounds(one_round: Callable[[], Any], wanted: int, deadline_ms: float, telemetry: Telemetry) -> None:
     said_ms = now_ms()
     for done in range(1, wanted + 1):
         started_ms = now_ms()
@@ -42,7 +42,7 @@ def timed_rounds(one_round: Callable[[], Any], wanted: int, deadline_ms: float, 
             said_ms = now_ms()
 
 
-def time_batch(side: Side) -> dict[str, Any] | None:
+def time_batch(side: WorkloadRun) -> dict[str, Any] | None:
     # The mean and not the median, because a batch holds the slow calls too.
     call, call_ms = side.call, statistics.mean(it.wall_ms for it in side.timings)
     allowed_ms = side.options.budget * 1000 * BATCH_SHARE

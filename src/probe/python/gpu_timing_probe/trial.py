@@ -6,17 +6,17 @@ import contextlib
 import dataclasses
 from typing import Any, Callable
 
-from .answers import Answer, constant_digest, stands_still, unfitness, worst_difference
-from .basics import SEED, attempt, now_ms, torch, without_unknowns
-from .contents import models_of
-from .fingerprints import sha256_of_text
+from .trial_outputs import TrialOutput, constant_digest, stands_still, unfitness, worst_difference
+from .basics import SEED, run_optional_step, now_ms, torch, drop_unknown_fields
+from .references import find_models
+from .fingerprints import hash_values
 from .loading import seed_generators
 from .options import Options
 from .recording import record
-from .survey import survey
+from .traits import find_traits
 from .trial_rules import outputs_differ
-from .weights import Updates, without_dropout
-from .workload import Workload, run_hook
+from .weights import WeightUpdates, without_dropout
+from .workload import Workload, run_before_each_run_hook
 
 # torch.compile's CUDA graphs warm up in the first call, record in the second and replay in the third.
 CHECKED_CALLS = 3
@@ -29,19 +29,19 @@ class UnfitCure(Exception):
 
 def call_once(workload: Workload) -> Any:
     with workload.grad_mode():
-        run_hook(workload.call)
+        run_before_each_run_hook(workload.call)
         output = workload.call()
     torch.cuda.synchronize()
     return output
 
 
-def seeded_answers(workload: Workload, numbers: range) -> list[Answer]:
+def seeded_answers(workload: Workload, numbers: range) -> list[TrialOutput]:
     answers, kept = [], None
     for number in numbers:
         seed_generators(SEED + number)
         # The last result stays alive during the call, as a program would keep it.
         kept = call_once(workload)
-        answers.append(Answer(kept))
+        answers.append(TrialOutput(kept))
     return answers
 
 
@@ -59,7 +59,7 @@ def call_mebibytes(workload: Workload, held_bytes: int) -> float:
 
 
 def with_lines(workload: Workload, lines: list[str]) -> Workload:
-    models = models_of(workload.call)
+    models = find_models(workload.call)
     names: dict[str, Any] = {"torch": __import__("torch"), "call": workload.call}
     names.update(models=models, model=next(iter(models), None))
     with workload.grad_mode():
@@ -67,7 +67,7 @@ def with_lines(workload: Workload, lines: list[str]) -> Workload:
     hook = getattr(workload.call, "before_each_run", None)
     if hook and names["call"] is not workload.call:
         names["call"].before_each_run = hook
-    fingerprint = sha256_of_text(workload.fingerprint, lines)
+    fingerprint = hash_values(workload.fingerprint, lines)
     return dataclasses.replace(workload, call=names["call"], fingerprint=fingerprint)
 
 
@@ -76,8 +76,8 @@ class CuredPair:
 
     def __init__(self, make: Callable[[], Workload], job: dict[str, Any]) -> None:
         self.make, self.job = make, job
-        self.answers: list[list[Answer]] = []
-        self.updates: list[Updates] = []
+        self.answers: list[list[TrialOutput]] = []
+        self.updates: list[WeightUpdates] = []
         self.constant_digests: list[str | None] = []
         self.notes: dict[str, Any] = {"memoryMiB": {}}
 
@@ -87,7 +87,7 @@ class CuredPair:
         trains = self.job["trains"]
         with without_dropout(workload.call) if trains else contextlib.nullcontext():
             first = seeded_answers(workload, range(1))
-            updates = Updates(workload.call) if trains else None
+            updates = WeightUpdates(workload.call) if trains else None
             held_bytes, started_ms = idle_bytes(), now_ms()
             workload = with_lines(workload, lines) if lines else workload
             self.answers.append(first + seeded_answers(workload, range(1, 1 + CHECKED_CALLS)))
@@ -129,7 +129,7 @@ class CuredPair:
         shared = {"outputs": self.notes.get("outputs")}
         # The first call's time is dropped: the checked calls came before it, so it was not cold.
         return [
-            without_unknowns({**it, "firstCallMs": None, "pair": {**it["pair"], **shared}})
+            drop_unknown_fields({**it, "firstCallMs": None, "pair": {**it["pair"], **shared}})
             for it in (before, after)
         ]
 
@@ -168,4 +168,4 @@ def run_job(
     measurements = record([plain], options, tell)[0]
     tell(measurements, options.trial_seconds)
     with torch.cuda.device(options.device or 0), made[0].grad_mode():
-        tell(measurements, traits=attempt("Following the operators", survey, made[0].call))
+        tell(measurements, traits=run_optional_step("Following the operators", find_traits, made[0].call))

@@ -16,21 +16,21 @@ def outputs_differ(outputs: dict[str, Any] | None) -> bool:
     )
 
 
-def round_ratios(pair: dict[str, Any]) -> list[float]:
+def compute_round_ratios(pair: dict[str, Any]) -> list[float]:
     return [a / b for a, b in zip(pair.get("beforeMs", []), pair.get("afterMs", [])) if a and b]
 
 
-def speedup_of(pair: dict[str, Any]) -> float:
-    return math.exp(statistics.median(map(math.log, round_ratios(pair))))
+def compute_speedup(pair: dict[str, Any]) -> float:
+    return math.exp(statistics.median(map(math.log, compute_round_ratios(pair))))
 
 
-def outcome_of(pair: dict[str, Any]) -> str:
-    ratios = round_ratios(pair)
+def judge_pair(pair: dict[str, Any]) -> str:
+    ratios = compute_round_ratios(pair)
     if not ratios:
         return "skipped" if "skipped" in pair else "failed"
     if outputs_differ(pair.get("outputs")):
         return "output-differs"
-    speedup, rounds = speedup_of(pair), len(ratios)
+    speedup, rounds = compute_speedup(pair), len(ratios)
     against = sum(each <= 1 if speedup > 1 else each >= 1 for each in ratios)
     # The sign test: the chance that so few rounds would disagree if the two sides were alike.
     chance = sum(math.comb(rounds, each) for each in range(against + 1)) / 2**rounds
@@ -42,19 +42,19 @@ def outcome_of(pair: dict[str, Any]) -> str:
     return "slower" if speedup < 1 else "faster" if pair.get("outputs") else "unverified"
 
 
-def candidates_of(trials: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def rank_candidates(trials: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The best first. Two cures together must beat each alone by enough to be worth the second."""
-    faster = [each for each in trials if outcome_of(each) == "faster"]
-    return sorted(faster, key=lambda it: -speedup_of(it) / LEAST_SPEEDUP ** len(it["cures"]))
+    faster = [each for each in trials if judge_pair(each) == "faster"]
+    return sorted(faster, key=lambda it: -compute_speedup(it) / LEAST_SPEEDUP ** len(it["cures"]))
 
 
-def summary_of(pair: dict[str, Any]) -> str:
-    outcome = outcome_of(pair)
+def describe_pair(pair: dict[str, Any]) -> str:
+    outcome = judge_pair(pair)
     if outcome in ("skipped", "failed"):
         return f"{outcome}: {pair[outcome]}"
     if outcome in ("output-differs", "unverified"):
         fault = "differs" if outcome == "output-differs" else "cannot be checked"
-        return f"{speedup_of(pair):.2f}x, but the output {fault}"
+        return f"{compute_speedup(pair):.2f}x, but the output {fault}"
     outputs = pair.get("outputs") or {}
     errors = {"output": outputs.get("relative"), "weights' updates": outputs.get("weights")}
     known = [
@@ -62,16 +62,16 @@ def summary_of(pair: dict[str, Any]) -> str:
         for what, error in errors.items()
         if error is not None
     ]
-    return ", ".join([f"{speedup_of(pair):.2f}x", outcome.replace("-", " "), *known])
+    return ", ".join([f"{compute_speedup(pair):.2f}x", outcome.replace("-", " "), *known])
 
 
-def trials_verdict(trials: list[dict[str, Any]]) -> str:
+def format_trials_verdict(trials: list[dict[str, Any]]) -> str:
     for trial in trials:
-        if outcome_of(trial.get("again", {})) == "faster":
-            heading = f"The winner is {trial['name']}: {summary_of(trial['again'])}."
+        if judge_pair(trial.get("again", {})) == "faster":
+            heading = f"The winner is {trial['name']}: {describe_pair(trial['again'])}."
             return "\n    ".join([f"{heading} Run these lines once:", *trial["lines"]])
-    outcomes = {outcome_of(it) for it in trials}
-    is_unconfirmed = any("again" not in it for it in candidates_of(trials))
+    outcomes = {judge_pair(it) for it in trials}
+    is_unconfirmed = any("again" not in it for it in rank_candidates(trials))
     if is_unconfirmed or any(it.get("skipped") == "stopped" for it in trials):
         return "Stopped before a winner was confirmed."
     if outcomes <= {"skipped", "failed"}:

@@ -6,13 +6,13 @@ import dataclasses
 import math
 from typing import Any, Iterator, Sequence
 
-from .basics import ProbeError, say, without_unknowns
-from .clocks import misses_work, usual_ms
-from .cures import CURES, in_order_of_promise, lines_of, reason_to_skip
-from .loading import workload_makers
+from .basics import ProbeError, say, drop_unknown_fields
+from .clocks import has_missed_work, usual_ms
+from .cures import CURES, order_by_promise, build_lines, find_reason_to_skip
+from .loading import resolve_workloads
 from .options import Options
-from .patient import Patient
-from .trial_rules import candidates_of, outcome_of, speedup_of, summary_of
+from .workload_facts import WorkloadFacts
+from .trial_rules import rank_candidates, judge_pair, compute_speedup, describe_pair
 from .workers import ask_worker
 
 # The sign test needs 8 rounds that agree. With 15 rounds, it allows two that disagree.
@@ -38,14 +38,14 @@ def new_trial(names: Sequence[str]) -> dict[str, Any]:
     return {"cures": list(names), "name": " + ".join(CURES[it].title for it in names), "skipped": "stopped"}
 
 
-def best_two(trials: list[dict[str, Any]]) -> list[str]:
+def choose_combination(trials: list[dict[str, Any]]) -> list[str]:
     """The best cure and a partner for it. torch.compile counts even if it gained nothing alone."""
-    best = [it["cures"][0] for it in candidates_of(trials)[:1]]
-    harmless = sorted((it for it in trials if outcome_of(it) in ("faster", "no-gain")), key=speedup_of)
+    best = [it["cures"][0] for it in rank_candidates(trials)[:1]]
+    harmless = sorted((it for it in trials if judge_pair(it) in ("faster", "no-gain")), key=compute_speedup)
     for trial in reversed(harmless if best else []):
         [name] = trial["cures"]
         can_combine = CURES[best[0]].changes.isdisjoint(CURES[name].changes)
-        if can_combine and (outcome_of(trial) == "faster" or name == "compile"):
+        if can_combine and (judge_pair(trial) == "faster" or name == "compile"):
             return [*best, name]
     return []
 
@@ -59,15 +59,15 @@ class Tuning:
             failure = reply["failure"] if "cause" in reply else f"The workload failed: {reply['failure']}."
             raise ProbeError(failure, reply.get("cause", "other"))
         self.measurements: list[dict[str, Any]] = reply["results"]
-        self.patient = Patient(self.measurements[0], reply.get("traits"))
-        self.trials = [new_trial([it]) for it in in_order_of_promise(cures, self.patient)]
+        self.patient = WorkloadFacts(self.measurements[0], reply.get("traits"))
+        self.trials = [new_trial([it]) for it in order_by_promise(cures, self.patient)]
 
     def request(self, options: Options, job: dict[str, Any]) -> dict[str, Any]:
         return {"launcher": self.launcher, "options": dataclasses.asdict(options), "job": job}
 
     def results(self) -> list[dict[str, Any]]:
         first, *others = self.measurements
-        return [{**first, "trials": without_unknowns(self.trials)}, *others]
+        return [{**first, "trials": drop_unknown_fields(self.trials)}, *others]
 
     def measure_pair(self, trial: dict[str, Any], in_full: bool) -> tuple[dict[str, Any], dict[str, Any]]:
         """The pair's facts as a trial holds them, and the worker's whole reply."""
@@ -91,7 +91,7 @@ class Tuning:
             return {"failed": "it could not start" if "cause" in reply else reply["failure"]}, reply
         if patient.loses_cpu_work(usual_ms(reply["results"][1], "submitMs")):
             return {"failed": "it left out the CPU's own work, which new input would need"}, reply
-        clock = "wallMs" if any(map(misses_work, reply["results"])) else "eventMs"
+        clock = "wallMs" if any(map(has_missed_work, reply["results"])) else "eventMs"
         before, after = (it["samples"][clock] for it in reply["results"])
         outputs = reply["notes"].get("outputs")
         comparison = {"outputs": outputs, "checked": checked} if outputs else {}
@@ -100,26 +100,26 @@ class Tuning:
     def attempt_trial(self, trial: dict[str, Any]) -> None:
         place = f"[{self.trials.index(trial) + 1}/{len(self.trials)}] {trial['name']}"
         name, *partners = trial["cures"]
-        if not partners and (reason := reason_to_skip(name, self.patient, self.options.cures is not None)):
+        if not partners and (reason := find_reason_to_skip(name, self.patient, self.options.cures is not None)):
             trial["skipped"] = reason
-            say(f"{place}: {summary_of(trial)}")
+            say(f"{place}: {describe_pair(trial)}")
             return
         say(f"{place}: trying")
-        trial.update(lines=lines_of(trial["cures"], self.patient), reusable=True)
+        trial.update(lines=build_lines(trial["cures"], self.patient), reusable=True)
         pair, reply = self.measure_pair(trial, in_full=False)
         costs = {key: reply.get("notes", {}).get(key) for key in ("setupSeconds", "memoryMiB")}
         del trial["skipped"]
         trial.update({**costs, **pair})
-        if outcome_of(trial) in ("faster", "no-gain"):
+        if judge_pair(trial) in ("faster", "no-gain"):
             self.patient.sound.update(trial["cures"])
-        say(f"{place}: {summary_of(trial)}")
+        say(f"{place}: {describe_pair(trial)}")
 
     def confirm(self, trial: dict[str, Any]) -> bool:
         """The best of several trials is biased upwards, so only a fresh pair can make it the winner."""
         say(f"Measuring {trial['name']} again, in a fresh pair")
         trial["again"], reply = self.measure_pair(trial, in_full=True)
-        say(f"{trial['name']}: {summary_of(trial['again'])}")
-        if outcome_of(trial["again"]) != "faster":
+        say(f"{trial['name']}: {describe_pair(trial['again'])}")
+        if judge_pair(trial["again"]) != "faster":
             return False
         before, after = reply["results"]
         after["workload"]["name"] = f"{before['workload']['name']}, {trial['name']}"
@@ -130,7 +130,7 @@ class Tuning:
 def tune(options: Options, launcher: Any = None) -> Iterator[list[dict[str, Any]]]:
     """Yields what there is to save after each step: one measurement, or in the end the winner's pair."""
     cures = chosen_cures(options)
-    workload_makers(options)  # Refuses a mistyped workload before any process starts.
+    resolve_workloads(options)  # Refuses a mistyped workload before any process starts.
     say(REPEATS_NOTICE)
     tuning = Tuning(options, cures, launcher)
     yield tuning.results()
@@ -138,13 +138,13 @@ def tune(options: Options, launcher: Any = None) -> Iterator[list[dict[str, Any]
     for trial in tuning.trials:
         tuning.attempt_trial(trial)
         yield tuning.results()
-    together = best_two(tuning.trials)
+    together = choose_combination(tuning.trials)
     if together:
         tuning.trials.append(new_trial(together))
         yield tuning.results()
         tuning.attempt_trial(tuning.trials[-1])
         yield tuning.results()
-    for trial in candidates_of(tuning.trials):
+    for trial in rank_candidates(tuning.trials):
         has_won = tuning.confirm(trial)
         yield tuning.results()
         if has_won:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .clocks import TOO_SHORT_MS, clock_to_trust, is_gpu_shared, usual_ms
+from .clocks import TOO_SHORT_MS, choose_clock, is_gpu_shared, usual_ms
 
 CLOCK_MEANINGS = {
     "submitMs": "a timer with no sync: only how long the call held the CPU",
@@ -28,8 +28,8 @@ DOUBTS = {
 }
 
 
-def gravest_doubt(facts: dict[str, Any]) -> str | None:
-    conditions, output, trusted = facts.get("conditions", {}), facts.get("output", {}), clock_to_trust(facts)
+def find_gravest_doubt(facts: dict[str, Any]) -> str | None:
+    conditions, output, trusted = facts.get("conditions", {}), facts.get("output", {}), choose_clock(facts)
     kernels, timeline = facts.get("kernels", {}), facts.get("timeline")
     is_unused = not timeline["totals"] if timeline else kernels.get("count") == 0 == kernels.get("waitMs", 0)
     found = {
@@ -47,8 +47,8 @@ def gravest_doubt(facts: dict[str, Any]) -> str | None:
     return next((code for code in DOUBTS if found[code]), None)
 
 
-def verdict(facts: dict[str, Any]) -> str:
-    trusted, doubt = clock_to_trust(facts), gravest_doubt(facts)
+def format_verdict(facts: dict[str, Any]) -> str:
+    trusted, doubt = choose_clock(facts), find_gravest_doubt(facts)
     lines = [f"{facts['workload']['name']} on {facts['device']['name']}, medians:"]
     for clock in facts["samples"]:
         mark = "  <- trust this one" if clock == trusted else ""

@@ -9,10 +9,10 @@ import warnings
 from typing import Any, Callable
 
 from .basics import torch
-from .contents import contents, networks_of, tensors_in, walk
-from .frames import StackFrame, is_own, public_functions, source_line, stack_of, users_places
+from .references import list_items, find_captured_modules, find_tensors, walk
+from .call_stack import StackFrame, is_probe_file, list_public_functions, describe_line, copy_stack, find_user_frames
 from .library_calls import LibraryCalls
-from .side import Side
+from .workload_run import WorkloadRun
 
 # PyTorch's sync warning misses these functions, so they are watched by name.
 EXPLICIT_SYNCS = {
@@ -49,13 +49,13 @@ class CallWatch:
             self.libraries.on_call(frame)
         if event == "call" and frame.f_code.co_name == "jit":
             # JAX wraps jit to tidy its tracebacks, and calls it itself for an operation that is not compiled.
-            modules = [it.module for it in stack_of(frame) if it.module != "jax._src.traceback_util"]
+            modules = [it.module for it in copy_stack(frame) if it.module != "jax._src.traceback_util"]
             self.jits |= [it.startswith("jax.") for it in modules[:2]] == [True, False]
         if event == "c_return" and function.__name__ in MODE_SETTERS:
             self.note_modes()
         if event == "c_return" and function.__name__ in EXPLICIT_SYNCS:
             self.note(frame, time.perf_counter())
-        elif not (is_own(file := frame.f_code.co_filename) or file.endswith("warnings.py")):
+        elif not (is_probe_file(file := frame.f_code.co_filename) or file.endswith("warnings.py")):
             self.last_called = function.__name__ if event == "c_call" else None
             self.last_seen = time.perf_counter()
 
@@ -71,7 +71,7 @@ class CallWatch:
         # The backward pass hands its warnings over when it ends, so its time is not a wait.
         if name == "run_backward":
             name, wait_ms = "backward", 0.0
-        self.waits.append((stack_of(frame), EXPLICIT_SYNCS.get(name or "", name), wait_ms))
+        self.waits.append((copy_stack(frame), EXPLICIT_SYNCS.get(name or "", name), wait_ms))
         self.last_seen = time.perf_counter()
 
     def watch(self, call: Callable[[], Any]) -> Any:
@@ -94,12 +94,12 @@ class CallWatch:
         sites: dict[tuple[StackFrame, str | None, str | None], list[float]] = collections.defaultdict(list)
         for stack, call, wait_ms in self.waits:
             if stack:
-                place = next(iter(users_places(stack)), 0)
-                sites[stack[place], next(iter(public_functions(stack[:place])), None), call].append(wait_ms)
+                place = next(iter(find_user_frames(stack)), 0)
+                sites[stack[place], next(iter(list_public_functions(stack[:place])), None), call].append(wait_ms)
         longest = sorted(sites.items(), key=lambda item: -sum(item[1]))[:MAX_SYNC_SITES]
         return [
             {
-                **source_line(frame, with_text),
+                **describe_line(frame, with_text),
                 "inside": inside,
                 "call": call,
                 "count": len(ms),
@@ -109,9 +109,9 @@ class CallWatch:
         ]
 
 
-def foreign_arrays(output: Any) -> str | None:
+def find_array_library(output: Any) -> str | None:
     """The library whose GPU arrays the call returns, if that is not PyTorch."""
-    for value in walk(output, contents):
+    for value in walk(output, list_items):
         library = type(value).__module__.partition(".")[0]
         is_array = any(hasattr(type(value), it) for it in ("__dlpack__", "__cuda_array_interface__"))
         if is_array and library != "numpy" and not torch.is_tensor(value):
@@ -119,14 +119,14 @@ def foreign_arrays(output: Any) -> str | None:
     return None
 
 
-def graph_nodes(output: Any) -> list[Any]:
-    return [each.grad_fn for each in tensors_in(output) if each.grad_fn is not None]
+def list_autograd_nodes(output: Any) -> list[Any]:
+    return [each.grad_fn for each in find_tensors(output) if each.grad_fn is not None]
 
 
-def watch_call(side: Side) -> dict[str, Any]:
+def watch_call(side: WorkloadRun) -> dict[str, Any]:
     stopwatch, call = side.stopwatch, side.call
     # A replayed CUDA graph returns an old result, whose autograd nodes must not count as newly built.
-    for metadata in [node.metadata for node in graph_nodes(stopwatch.output)]:
+    for metadata in [node.metadata for node in list_autograd_nodes(stopwatch.output)]:
         metadata["from an earlier call"] = True
     stopwatch.make_ready()
     torch.cuda.reset_peak_memory_stats()
@@ -137,14 +137,14 @@ def watch_call(side: Side) -> dict[str, Any]:
     flush_bytes = side.flush.buffer.numel() if side.flush else 0
     # What PyTorch has reserved but does not use is free for this call too.
     usable_bytes = torch.cuda.mem_get_info()[0] + torch.cuda.memory_reserved()
-    output, stopwatch.output, roots = stopwatch.output, None, networks_of(call)
+    output, stopwatch.output, roots = stopwatch.output, None, find_captured_modules(call)
     return {
         "syncs": watcher.longest_syncs(not side.options.no_source),
         "execution": {
             **watcher.modes,
             **watcher.libraries.facts(),
             "jitsAnew": watcher.jits or None,
-            "arrays": foreign_arrays(output),
+            "arrays": find_array_library(output),
         },
         "memory": {
             "callMiB": (peak_bytes - held_bytes) / 2**20,
@@ -153,7 +153,7 @@ def watch_call(side: Side) -> dict[str, Any]:
             "freeMiB": max(0, usable_bytes - peak_bytes + flush_bytes) / 2**20,
         },
         "autograd": {
-            "graph": any("from an earlier call" not in it.metadata for it in graph_nodes(output)),
+            "graph": any("from an earlier call" not in it.metadata for it in list_autograd_nodes(output)),
             "training": any(it.training for root in roots for it in root.modules()) if roots else None,
         },
     }

@@ -13,12 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from .basics import WINDOWS
-from .frames import PROBE_FOLDER
+from .call_stack import PROBE_FOLDER
 
 WORKER_MARKER = "@gpu-timing-worker "
 
 
-def own_command() -> list[str]:
+def build_probe_command() -> list[str]:
     """The command that starts this probe again, and not another copy that lies in the working folder."""
     if Path(PROBE_FOLDER).is_file():
         return [sys.executable, "-u", PROBE_FOLDER]
@@ -30,7 +30,7 @@ def ask_worker(request: dict[str, Any], seconds: float, *, in_full: bool, quietl
     """The worker's first reply, or with `in_full` its last. After a failure, any earlier reply is kept."""
     launcher = request["launcher"]  # The runner's way to start the probe, where the probe has no file.
     worker: Any = subprocess.Popen(
-        [sys.executable, *launcher["arguments"]] if launcher else [*own_command(), "--serve"],
+        [sys.executable, *launcher["arguments"]] if launcher else [*build_probe_command(), "--serve"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL if quietly else None,

@@ -27,7 +27,7 @@ class Workload:
     modules: dict[str, Any] = field(default_factory=dict)
 
 
-def callable_workload(call: Callable[[], Any], name: str, **facts: Any) -> Workload:
+def wrap_callable(call: Callable[[], Any], name: str, **facts: Any) -> Workload:
     def declared(attribute: str) -> float | None:
         value = getattr(call, attribute, None)
         return value if isinstance(value, (int, float)) and 0 < value < math.inf else None
@@ -37,6 +37,6 @@ def callable_workload(call: Callable[[], Any], name: str, **facts: Any) -> Workl
     return Workload(call, name, flops=flops, items=items, input_fingerprint=input_fingerprint(call), **facts)
 
 
-def run_hook(call: Callable[[], Any]) -> None:
+def run_before_each_run_hook(call: Callable[[], Any]) -> None:
     """Runs the user's untimed `call.before_each_run`, if there is one."""
     getattr(call, "before_each_run", lambda: None)()

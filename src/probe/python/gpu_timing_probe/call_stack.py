@@ -11,7 +11,7 @@ import sysconfig
 from typing import Any, NamedTuple
 
 from .basics import MAX_NAME_LENGTH, torch
-from .masking import masked_lines
+from .masking import mask_source_lines
 from .private_text import mask_file_name, mask_private_text
 
 STANDARD_LIBRARY = sysconfig.get_path("stdlib")
@@ -27,7 +27,7 @@ UNNAMED = "<generated>"
 PROBE_FOLDER = os.path.dirname(__file__)
 
 
-def is_own(filename: str) -> bool:
+def is_probe_file(filename: str) -> bool:
     return PROBE_FOLDER in (filename, os.path.dirname(filename))
 
 
@@ -39,39 +39,39 @@ class StackFrame(NamedTuple):
     module: str
 
 
-def stack_of(frame: Any) -> tuple[StackFrame, ...]:
+def copy_stack(frame: Any) -> tuple[StackFrame, ...]:
     """From `frame` outwards, up to the probe's own code."""
     stack = []
-    while frame and not is_own(frame.f_code.co_filename):
+    while frame and not is_probe_file(frame.f_code.co_filename):
         stack.append(StackFrame(frame.f_code, frame.f_lineno or 0, str(frame.f_globals.get("__name__"))))
         frame = frame.f_back
     return tuple(stack)
 
 
-def is_standard(frame: StackFrame) -> bool:
+def is_standard_library(frame: StackFrame) -> bool:
     file = frame.code.co_filename
     return file.startswith((STANDARD_LIBRARY, "<frozen ")) and not INSTALLED.search(file)
 
 
-def users_places(stack: tuple[StackFrame, ...]) -> list[int]:
+def find_user_frames(stack: tuple[StackFrame, ...]) -> list[int]:
     """Where in the stack the user's frames are, the innermost first."""
     in_pytorch = os.path.dirname(torch.__file__) + os.sep
     packages = {
         place: "".join(INSTALLED.findall(file))
         for place, frame in enumerate(stack)
         if not (GENERATED_CODE.search(file := frame.code.co_filename) or file.startswith(in_pytorch))
-        and not is_standard(frame)
+        and not is_standard_library(frame)
     }
     # If all the code is installed, the user's package is the one that the timed function belongs to.
     users_package = "" if "" in packages.values() else next(reversed(packages.values()), "")
     return [place for place, package in packages.items() if package == users_package]
 
 
-def shown_name(name: str, form: re.Pattern[str]) -> str:
+def keep_if_plain(name: str, form: re.Pattern[str]) -> str:
     return name[:MAX_NAME_LENGTH] if form.fullmatch(name) else UNNAMED
 
 
-def function_name(frame: StackFrame) -> str:
+def find_function_name(frame: StackFrame) -> str:
     """With its class, such as GradScaler.step."""
     name = getattr(frame.code, "co_qualname", None)
     if name is None:  # Before Python 3.11, the class has to be looked for.
@@ -81,43 +81,43 @@ def function_name(frame: StackFrame) -> str:
             if method and getattr(inspect.unwrap(method), "__code__", None) is frame.code:
                 name = f"{owner.__name__}.{name}"
                 break
-    return mask_private_text(shown_name(name.rpartition("<locals>.")[2], FUNCTION_NAME))
+    return mask_private_text(keep_if_plain(name.rpartition("<locals>.")[2], FUNCTION_NAME))
 
 
-def public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
+def list_public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
     """Public library functions, the innermost first. A standard one counts only if the user called it."""
     return [
-        function_name(frame)
+        find_function_name(frame)
         for frame in library_frames
         if frame.code.co_name[0] not in "_<"
         and not frame.code.co_flags & inspect.CO_NESTED
         and not GENERATED_CODE.search(frame.code.co_filename.replace("<frozen ", ""))
-        and (frame is library_frames[-1] or not is_standard(frame))
+        and (frame is library_frames[-1] or not is_standard_library(frame))
     ]
 
 
-def shown_file(file: str) -> str:
+def mask_file(file: str) -> str:
     if not NOTEBOOK_CELL.search(file):
-        return mask_file_name(shown_name(re.split(r"[/\\]", file)[-1], FILE_NAME))
+        return mask_file_name(keep_if_plain(re.split(r"[/\\]", file)[-1], FILE_NAME))
     try:
         return sys.modules["IPython"].get_ipython().compile.format_code_name(file)[1]
     except (KeyError, AttributeError, TypeError):  # An old IPython does not number its cells.
         return "cell"
 
 
-def source_line(frame: StackFrame, with_text: bool) -> dict[str, Any]:
+def describe_line(frame: StackFrame, with_text: bool) -> dict[str, Any]:
     file = frame.code.co_filename
     source = "".join(it.rstrip("\r\n") + "\n" for it in linecache.getlines(file)) if with_text else ""
     return {
-        "file": shown_file(file),
+        "file": mask_file(file),
         "line": frame.line,
-        "function": function_name(frame),
-        "text": masked_lines(source).get(frame.line),
+        "function": find_function_name(frame),
+        "text": mask_source_lines(source).get(frame.line),
     }
 
 
-def line_with_callers(frames: tuple[StackFrame, ...], with_text: bool) -> dict[str, Any]:
+def describe_line_with_callers(frames: tuple[StackFrame, ...], with_text: bool) -> dict[str, Any]:
     """Only one caller keeps its text: the nearest that reads differently, which the film shows."""
-    line, *callers = (source_line(it, with_text) for it in frames)
+    line, *callers = (describe_line(it, with_text) for it in frames)
     shown = next((it for it in callers if it["text"] not in (None, line["text"])), None)
     return {**line, "callers": [it if it is shown else {**it, "text": None} for it in callers] or None}

@@ -6,12 +6,12 @@ import contextlib
 import statistics
 from typing import Any, Callable, Iterator
 
-from .basics import ProbeError, without_unknowns
-from .device import dynamo_compilations, recompile_limit_hits
+from .basics import ProbeError, drop_unknown_fields
+from .device import count_dynamo_compilations, count_recompile_limit_hits
 from .options import Options
-from .outputs import Snapshot
+from .outputs import OutputSnapshot
 from .stopwatch import CacheFlush, Stopwatch, Timing
-from .switches import Surroundings
+from .switches import ProcessState
 from .trace import Trace
 from .workload import Workload
 
@@ -19,7 +19,7 @@ from .workload import Workload
 MANY_LAUNCHES = 500
 
 
-class Side:
+class WorkloadRun:
     """A workload, and all that is known of it so far."""
 
     def __init__(
@@ -30,8 +30,8 @@ class Side:
         flush: CacheFlush | None,
         paired: bool,
     ) -> None:
-        hits_before = recompile_limit_hits() if paired else 0
-        self.surroundings = Surroundings() if paired else None
+        hits_before = count_recompile_limit_hits() if paired else 0
+        self.surroundings = ProcessState() if paired else None
         with self.in_own_surroundings():
             self.workload = make()
             if self.surroundings:
@@ -46,9 +46,9 @@ class Side:
         self.compilations = 0
         with self.turn():
             first_call = self.stopwatch.time(self.call, first=True)
-            self.first_output = Snapshot(self.stopwatch.output)
+            self.first_output = OutputSnapshot(self.stopwatch.output)
         # Dynamo's count is the whole process's, so each side of a pair takes only what it has added.
-        self.limit_hits = recompile_limit_hits() - hits_before
+        self.limit_hits = count_recompile_limit_hits() - hits_before
         self.facts: dict[str, Any] = {"firstCallMs": first_call.wall_ms}
 
     def in_own_surroundings(self) -> Any:
@@ -65,17 +65,17 @@ class Side:
             self.facts[key] = {**known, **value} if isinstance(known, dict) else value
 
     def run(self) -> None:
-        compiled_before, hits_before = dynamo_compilations(), recompile_limit_hits()
+        compiled_before, hits_before = count_dynamo_compilations(), count_recompile_limit_hits()
         with self.turn():
             if self.surroundings:  # The other side has evicted this one from the caches.
                 self.stopwatch.time(self.call)
             self.timings.append(self.stopwatch.time(self.call))
-        self.compilations += dynamo_compilations() - compiled_before
-        self.limit_hits += recompile_limit_hits() - hits_before
+        self.compilations += count_dynamo_compilations() - compiled_before
+        self.limit_hits += count_recompile_limit_hits() - hits_before
 
     def measurement(self) -> dict[str, Any]:
         """The facts so far. The timeline may explain why `gpuMs` is missing, or show that it is wrong."""
-        facts = without_unknowns(self.facts)
+        facts = drop_unknown_fields(self.facts)
         timeline, alone = facts.get("timeline"), facts.get("gpuAlone", {})
         if alone.get("leftOut") == "held":
             queued = sum(it["count"] for it in timeline["totals"]) if timeline else 0

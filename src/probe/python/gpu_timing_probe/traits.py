@@ -9,9 +9,9 @@ import re
 from typing import Any, Callable, Literal
 
 from .basics import torch
-from .contents import contents, models_of, tensors_in, walk
+from .references import list_items, find_models, find_tensors, walk
 from .result_parts import ResultParts
-from .workload import run_hook
+from .workload import run_before_each_run_hook
 
 Trait = Literal[
     "operators",  # It runs some of PyTorch's operators.
@@ -57,11 +57,11 @@ class OperatorLog:
         self.traits: set[Trait] = set()
 
     def note(self, name: str, arguments: Any, result: Any) -> None:
-        tensors = tensors_in(arguments)
-        numbers = [it for it in walk(arguments, contents) if isinstance(it, (int, float))]
+        tensors = find_tensors(arguments)
+        numbers = [it for it in walk(arguments, list_items) if isinstance(it, (int, float))]
         from_outside = [it.data_ptr() for it in tensors if it.data_ptr() not in self.made_here]
         self.steps.append((name, repr(numbers), from_outside))
-        self.made_here.update(it.data_ptr() for it in tensors_in(result))
+        self.made_here.update(it.data_ptr() for it in find_tensors(result))
         if any(not it.is_cuda for it in tensors):
             self.traits.add("cpu-tensors")
         if torch.is_grad_enabled() and any(it.requires_grad for it in tensors):
@@ -90,7 +90,7 @@ class OperatorLog:
             return call()
 
 
-def random_state() -> list[list[int]]:
+def read_random_state() -> list[list[int]]:
     return [torch.get_rng_state().tolist(), torch.cuda.get_rng_state().tolist()]
 
 
@@ -106,14 +106,14 @@ def note_forward_results(model: Any, are_tensors: list[bool]) -> None:
     model.forward = noted
 
 
-def survey(call: Callable[[], Any]) -> list[Trait]:
-    logs, state, output, models = [OperatorLog(), OperatorLog()], random_state(), None, models_of(call)
+def find_traits(call: Callable[[], Any]) -> list[Trait]:
+    logs, state, output, models = [OperatorLog(), OperatorLog()], read_random_state(), None, find_models(call)
     is_wrapped = not all(inspect.ismethod(it.forward) for it in models)  # As by torch.compile(model).
     are_tensors: list[bool] = []
     for model in [] if is_wrapped else models:
         note_forward_results(model, are_tensors)
     for log in logs:
-        run_hook(call)
+        run_before_each_run_hook(call)
         output = log.follow(call)
     values = logs[1].heavy_values
     least_values = LEAST_FP32_SHARE * sum(values.values())
@@ -122,9 +122,9 @@ def survey(call: Callable[[], Any]) -> list[Trait]:
         "fp32-other": values["fp32-other"] > least_values,
         "operators": logs[1].steps,
         "repeats-itself": logs[0].steps == logs[1].steps,
-        "draws": state != random_state(),
+        "draws": state != read_random_state(),
         "returns-tensors": ResultParts(output).tensors,
-        "returns-fp32": any(it.dtype == torch.float32 for it in tensors_in(output)),
+        "returns-fp32": any(it.dtype == torch.float32 for it in find_tensors(output)),
         "returns-one-tensor": torch.is_tensor(output),
         "has-model": models,
         "wrapped-forward": is_wrapped,

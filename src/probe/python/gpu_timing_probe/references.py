@@ -11,7 +11,7 @@ from typing import Any, Callable, Iterator, Sequence
 from .basics import torch
 
 
-def contents(value: Any) -> Sequence[Any]:
+def list_items(value: Any) -> Sequence[Any]:
     if isinstance(value, dict):
         return list(value.values())
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
@@ -19,7 +19,7 @@ def contents(value: Any) -> Sequence[Any]:
     return value if isinstance(value, (list, tuple)) else []
 
 
-def contents_and_captures(value: Any) -> Sequence[Any]:
+def list_items_and_captures(value: Any) -> Sequence[Any]:
     """A container's items, a module's tensors, or what a function refers to."""
     if isinstance(value, torch.nn.Module):
         return [*value.parameters(), *value.buffers()]
@@ -33,7 +33,7 @@ def contents_and_captures(value: Any) -> Sequence[Any]:
             with contextlib.suppress(ValueError):  # A variable that is not assigned yet.
                 captured.append(cell.cell_contents)
         return captured
-    return contents(value)
+    return list_items(value)
 
 
 def walk(root: Any, children: Callable[[Any], Sequence[Any]]) -> Iterator[Any]:
@@ -48,37 +48,37 @@ def walk(root: Any, children: Callable[[Any], Sequence[Any]]) -> Iterator[Any]:
             stack.extend(reversed(children(value)))
 
 
-def tensors_in(value: Any) -> list[Any]:
-    return list(filter(torch.is_tensor, walk(value, contents)))
+def find_tensors(value: Any) -> list[Any]:
+    return list(filter(torch.is_tensor, walk(value, list_items)))
 
 
-def networks_of(call: Callable[[], Any]) -> list[Any]:
-    return [each for each in walk(call, contents_and_captures) if isinstance(each, torch.nn.Module)]
+def find_captured_modules(call: Callable[[], Any]) -> list[Any]:
+    return [each for each in walk(call, list_items_and_captures) if isinstance(each, torch.nn.Module)]
 
 
-def contents_and_attributes(value: Any) -> Sequence[Any]:
+def list_items_and_attributes(value: Any) -> Sequence[Any]:
     """A container's items, or the attributes of any other object, such as a detector's boxes."""
     is_opaque = callable(value) or torch.is_tensor(value) or inspect.ismodule(value)
-    return contents(value) or ([] if is_opaque else list(getattr(value, "__dict__", {}).values()))
+    return list_items(value) or ([] if is_opaque else list(getattr(value, "__dict__", {}).values()))
 
 
-def reachable_from(call: Callable[[], Any]) -> list[Any]:
+def find_reachable(call: Callable[[], Any]) -> list[Any]:
     """All that `call` refers to, even through an object such as a trainer that holds the model."""
 
     def children(value: Any) -> Sequence[Any]:
         if callable(value) and not inspect.isclass(value):
-            return contents_and_captures(value) or list(getattr(value, "__dict__", {}).values())
-        return contents_and_attributes(value)
+            return list_items_and_captures(value) or list(getattr(value, "__dict__", {}).values())
+        return list_items_and_attributes(value)
 
     return list({id(each): each for each in walk(call, children)}.values())
 
 
-def weights_of(call: Callable[[], Any]) -> list[Any]:
-    return [it for it in reachable_from(call) if torch.is_tensor(it) and it.requires_grad and not it.grad_fn]
+def find_weights(call: Callable[[], Any]) -> list[Any]:
+    return [it for it in find_reachable(call) if torch.is_tensor(it) and it.requires_grad and not it.grad_fn]
 
 
-def models_of(call: Callable[[], Any]) -> list[Any]:
+def find_models(call: Callable[[], Any]) -> list[Any]:
     """The networks that have weights and are no part of another."""
-    found = [it for it in reachable_from(call) if isinstance(it, torch.nn.Module) and list(it.parameters())]
+    found = [it for it in find_reachable(call) if isinstance(it, torch.nn.Module) and list(it.parameters())]
     parts = {id(part) for each in found for part in each.modules() if part is not each}
     return [each for each in found if id(each) not in parts]

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, Sequence
 
-from .clocks import misses_work, usual_ms
-from .survey import Trait
+from .clocks import has_missed_work, usual_ms
+from .traits import Trait
 
 # A graph is tried once the GPU idles for this share of a call.
 SOME_IDLE_SHARE = 0.05
@@ -17,7 +17,7 @@ PAUSE_US, SLOWEST_LAUNCH_MS = 500, 0.1
 
 
 @dataclass
-class Patient:
+class WorkloadFacts:
     facts: dict[str, Any]
     # From survey(), or None where that failed.
     traits: Sequence[Trait] | None
@@ -38,7 +38,7 @@ class Patient:
 
     @property
     def call_ms(self) -> float:
-        return self.usual("wallMs" if misses_work(self.facts) else "eventMs")
+        return self.usual("wallMs" if has_missed_work(self.facts) else "eventMs")
 
     @property
     def busy_ms(self) -> float:
@@ -68,7 +68,7 @@ class Patient:
     @property
     def only_launches(self) -> bool:
         """Whether a replayed graph would do all that the call does."""
-        if "timeline" not in self.facts or self.has("cpu-tensors") or misses_work(self.facts):
+        if "timeline" not in self.facts or self.has("cpu-tensors") or has_missed_work(self.facts):
             return False
         launching_ms = SLOWEST_LAUNCH_MS * (self.fact("kernels", "count") + 1)
         return self.cpu_work_ms <= SOME_IDLE_SHARE * self.busy_ms and self.usual("submitMs") <= launching_ms

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from .contents import tensors_in
-from .outputs import Snapshot
+from .references import find_tensors
+from .outputs import OutputSnapshot
 from .result_parts import ResultParts
 from .trial_rules import outputs_differ
 
@@ -13,27 +13,27 @@ from .trial_rules import outputs_differ
 MOST_LOSSES = 256
 
 
-class Answer(Snapshot):
+class TrialOutput(OutputSnapshot):
     """A snapshot that also notes the types and addresses of the result's tensors."""
 
     def __init__(self, output: Any) -> None:
         super().__init__(output)
         # An object such as a KV cache may keep its own tensors in the type that autocast gives them.
-        self.types = [[each.dtype for each in tensors_in(output)], [each.shape for each in self.tensors]]
+        self.types = [[each.dtype for each in find_tensors(output)], [each.shape for each in self.tensors]]
         tensors = ResultParts(output).tensors if self.is_complete else []
         self.addresses = {each.data_ptr() for each in tensors if each.numel()}
 
 
-def apart_or_missing(one: Answer, other: Answer) -> dict[str, Any] | None:
+def apart_or_missing(one: TrialOutput, other: TrialOutput) -> dict[str, Any] | None:
     return {"sameShape": False} if one.has_data != other.has_data else one.difference_from(other)
 
 
-def agree(one: Answer, other: Answer) -> bool:
+def agree(one: TrialOutput, other: TrialOutput) -> bool:
     difference = apart_or_missing(one, other)
     return difference is not None and not outputs_differ(difference)
 
 
-def worst_difference(plain: list[Answer], cured: list[Answer]) -> dict[str, Any] | None:
+def worst_difference(plain: list[TrialOutput], cured: list[TrialOutput]) -> dict[str, Any] | None:
     """Both lists start with a call that had no cure. Returns None if any call cannot be verified."""
     expected = plain[1:]
     if outputs_differ(apart_or_missing(cured[0], plain[0])):
@@ -48,17 +48,17 @@ def worst_difference(plain: list[Answer], cured: list[Answer]) -> dict[str, Any]
     return worst if is_verified or outputs_differ(worst) else None
 
 
-def stands_still(plain: list[Answer], cured: list[Answer]) -> bool:
+def stands_still(plain: list[TrialOutput], cured: list[TrialOutput]) -> bool:
     """Whether the cure has stopped the training: its losses repeat, while the plain code's change."""
 
-    def distinct_losses(answers: list[Answer]) -> int:
+    def distinct_losses(answers: list[TrialOutput]) -> int:
         small = [it for answer in answers[1:] for it in answer.tensors if it.numel() <= MOST_LOSSES]
         return len({value for it in small for value in it.flatten().tolist()})
 
     return 2 * distinct_losses(cured) < distinct_losses(plain)
 
 
-def unfitness(plain: list[Answer], cured: list[Answer]) -> str | None:
+def unfitness(plain: list[TrialOutput], cured: list[TrialOutput]) -> str | None:
     """Why the cure would break the program around the call, though its values are right."""
     if cured[-1].types != plain[-1].types:
         return "it changes the type or the shape of the result"
@@ -66,6 +66,6 @@ def unfitness(plain: list[Answer], cured: list[Answer]) -> str | None:
     return "each call would overwrite the result of the last" if shared_now > shared_before else None
 
 
-def constant_digest(answers: list[Answer]) -> str | None:
+def constant_digest(answers: list[TrialOutput]) -> str | None:
     is_constant = all(it.can_be_verified and it.sha256 == answers[0].sha256 for it in answers)
     return answers[0].sha256 if is_constant else None
