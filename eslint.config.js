@@ -2,52 +2,64 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
-const REMOTION = ['react', 'react-dom', 'remotion', '@remotion/*'];
+const REMOTION = ['remotion', '@remotion/*'];
+const REACT = ['react', 'react-dom', 'react-dom/*'];
 const NODE = ['node:*'];
-const LAYERS = [
-  'measurement',
-  'system',
-  'words',
-  'parts',
-  'films',
-  'pictures',
-  'video',
-  'render',
-  'probe',
-  'report',
-  'cli',
-];
+/** Code that runs both in a browser and in Node, and draws nothing. */
+const PLAIN = [...REMOTION, ...REACT, ...NODE];
+/** Code that draws, both in a browser and in Node. */
+const DRAWING = [...REMOTION, ...NODE];
 
-const NO_PLAYER = [...NODE, 'remotion', '@remotion/*'];
-
-const ONLY_AT_THE_DOOR = {
-  regex: '/(props|door|inline-files)$|/measurement/formats/',
-  message: 'Only films/door.ts knows the props and reads documents.',
+/** For each folder of src/: the other folders that it may import, and the packages that it may not. */
+const LAYERS = {
+  common: [[], PLAIN],
+  recording: [[], PLAIN],
+  analysis: [['recording'], PLAIN],
+  words: [['recording', 'analysis'], PLAIN],
+  parts: [['words'], DRAWING],
+  props: [['recording', 'words', 'parts', 'storyboard'], PLAIN],
+  story: [['recording', 'analysis', 'words', 'parts', 'props'], PLAIN],
+  storyboard: [['recording', 'analysis', 'words', 'parts', 'props', 'story'], DRAWING],
+  frame: [['parts', 'storyboard'], DRAWING],
+  report: [['recording', 'analysis', 'words'], PLAIN],
+  system: [['recording'], [...REMOTION, ...REACT]],
+  probe: [
+    ['recording', 'system'],
+    [...REMOTION, ...REACT],
+  ],
+  pictures: [
+    ['recording', 'parts', 'props'],
+    [...REMOTION, ...REACT],
+  ],
+  'saved-props': [['props', 'storyboard'], PLAIN],
+  video: [['words', 'parts', 'props', 'saved-props', 'storyboard', 'frame', 'studio'], NODE],
+  studio: [['words', 'parts', 'props', 'saved-props', 'storyboard', 'video'], NODE],
+  render: [['system', 'parts', 'props', 'storyboard', 'frame', 'pictures'], []],
+  'remotion-cli': [['system', 'render'], REACT],
 };
-const NO_DIAGNOSING = {
+
+const NO_SIBLING_ACT = {
+  regex: '^\\.\\./[^.]|^\\.\\.$',
+  message: 'What two acts share belongs in storyboard/scenes/ or parts/.',
+};
+const NO_ANALYSING = {
   regex: '/analysis/',
-  importNames: ['analyze', 'analyzeStep', 'compare', 'seriesOf'],
-  message: 'Diagnose once, in films/door.ts.',
+  importNamePattern: '^(analyze|compare|diagnose)',
+  message: 'Each recording is analysed once, in story/build-story.ts.',
 };
-const NO_ACTS = { regex: '/acts/', message: 'What two acts share belongs in films/scenes/ or parts/.' };
-const NO_SIBLING = { ...NO_ACTS, regex: '^\\.\\./[^.]|^\\.\\.$|/acts(/|$)' };
-const TYPES_ONLY = {
-  regex: '/measurement/analysis/',
-  allowTypeImports: true,
-  message: 'Words judge nothing.',
-};
-const PAST_THE_DOOR = [ONLY_AT_THE_DOOR, NO_DIAGNOSING];
-const OF_FILMS = ['measurement', 'words', 'parts', 'films'];
 
-/** Lets `files` import only from the named layers, and never from the banned modules. */
-function layer(files, allowed, banned, more = []) {
-  const others = LAYERS.filter((name) => !allowed.includes(name));
+/** Holds `files`, which lie in the folder `layer`, to that folder's row of LAYERS. */
+function restrictImports(layer, files = '**', more = []) {
+  const [allowed, packages] = LAYERS[layer];
+  const others = [...Object.keys(LAYERS), 'cli'].filter(
+    (name) => ![layer, 'common', ...allowed].includes(name),
+  );
   const patterns = [
     { regex: `^(\\.\\./)+(${others.join('|')})/`, message: 'See the layers in docs/architecture.md.' },
-    ...(banned.length > 0 ? [{ group: banned, message: 'This layer must work without it.' }] : []),
+    ...(packages.length > 0 ? [{ group: packages, message: 'This folder must work without it.' }] : []),
     ...more,
   ];
-  return { files: [files], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+  return { files: [`src/${layer}/${files}`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
 }
 
 export default defineConfig(
@@ -68,19 +80,7 @@ export default defineConfig(
     extends: [tseslint.configs.recommended],
     rules: { '@typescript-eslint/no-explicit-any': 'off' },
   },
-  layer('src/common/**', [], [...REMOTION, ...NODE]),
-  layer('src/measurement/**', ['measurement'], [...REMOTION, ...NODE]),
-  layer('src/words/**', ['measurement', 'words'], [...REMOTION, ...NODE], [TYPES_ONLY]),
-  layer('src/parts/**', ['words', 'parts'], NO_PLAYER),
-  layer('src/system/**', ['measurement', 'system'], REMOTION),
-  layer('src/probe/**', ['measurement', 'system', 'probe'], REMOTION),
-  layer('src/report/**', ['measurement', 'words', 'report'], [...REMOTION, ...NODE]),
-  layer('src/films/**', OF_FILMS, NO_PLAYER, [...PAST_THE_DOOR, NO_ACTS]),
-  layer('src/films/acts/*/**', OF_FILMS, NO_PLAYER, [...PAST_THE_DOOR, NO_SIBLING]),
-  layer('src/films/subjects/**', OF_FILMS, [...REMOTION, ...NODE], [...PAST_THE_DOOR, NO_ACTS]),
-  layer('src/films/{door,props,inline-files,storyboard}.ts', OF_FILMS, [...REMOTION, ...NODE]),
-  layer('src/films/frame.tsx', OF_FILMS, NO_PLAYER, PAST_THE_DOOR),
-  layer('src/pictures/**', ['measurement', 'parts', 'films', 'pictures'], REMOTION),
-  layer('src/video/**', ['words', 'parts', 'films', 'video'], NODE),
-  layer('src/render/**', ['measurement', 'system', 'parts', 'films', 'pictures', 'render'], []),
+  ...Object.keys(LAYERS).map((layer) => restrictImports(layer)),
+  restrictImports('storyboard', '**', [NO_ANALYSING]),
+  restrictImports('storyboard', 'acts/*/**', [NO_ANALYSING, NO_SIBLING_ACT]),
 );

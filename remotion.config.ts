@@ -1,5 +1,5 @@
 import { Config } from '@remotion/cli/config';
-import { configureRemotion } from './src/render/remotion-config';
+import { configureRemotion } from './src/remotion-cli/configure';
 
 Config.setEntryPoint('src/index.ts');
 configureRemotion(process.cwd());

@@ -98,7 +98,9 @@ def long_calls_agree() -> bool:
 
 def profiled_kernels_us(call: Callable[[], Any], cache: str) -> float:
     device = torch.cuda.current_device()
-    stopwatch = probe.stopwatch.Stopwatch(device, [probe.stopwatch.CacheFlush(device)] if cache == "cold" else [])
+    stopwatch = probe.stopwatch.Stopwatch(
+        device, [probe.stopwatch.CacheFlush(device)] if cache == "cold" else []
+    )
     calls = probe.profiling.record_trace(stopwatch, call, PROFILED_CALLS).calls()
     return statistics.median(sum(kernel["dur"] for kernel in work) for _, work in calls)
 

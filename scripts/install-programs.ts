@@ -1,8 +1,8 @@
 // Sees to a browser for Remotion's own commands and, with --for-tests, to the programs that the probes' tests use.
 import { spawnSync } from 'node:child_process';
 import { ensureBrowser, openBrowser } from '@remotion/renderer';
-import { messageOf } from '../src/common/errors';
-import { findBrowser, HOW_TO_GET_A_BROWSER } from '../src/render/browser';
+import { getErrorMessage } from '../src/common/errors';
+import { findBrowser, HOW_TO_GET_A_BROWSER } from '../src/remotion-cli/browser';
 
 /** Debian's package for each program. Elsewhere, a test whose program is missing is skipped. */
 const TEST_PROGRAMS = {
@@ -40,6 +40,6 @@ try {
   if (!found) await ensureBrowser();
   await (await openBrowser('chrome', { ...found, logLevel: 'error' })).close({ silent: true });
 } catch (error) {
-  console.error(`Error: No browser could be started. ${messageOf(error)}\n${HOW_TO_GET_A_BROWSER}`);
+  console.error(`Error: No browser could be started. ${getErrorMessage(error)}\n${HOW_TO_GET_A_BROWSER}`);
   process.exitCode = 1;
 }

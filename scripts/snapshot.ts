@@ -6,12 +6,12 @@ import { join } from 'node:path';
 import { createElement } from 'react';
 import { renderToStaticMarkup } from 'react-dom/server';
 import { ExpectedError } from '../src/common/errors';
-import { Frame } from '../src/films/frame';
-import { inlineFiles } from '../src/films/inline-files';
-import { parseProps } from '../src/films/props';
-import { poseAt, stillsOf } from '../src/films/schedule';
-import { storyboardOf } from '../src/films/storyboard';
-import { decodeDocument, readRecordings } from '../src/measurement/formats/read';
+import { Frame } from '../src/frame/frame';
+import { inlineFiles } from '../src/props/inline-files';
+import { parseProps } from '../src/props/props';
+import { computePose, listStillRanges } from '../src/storyboard/schedule';
+import { buildStoryboard } from '../src/storyboard/storyboard';
+import { decodeDocument, readRecordings } from '../src/recording/read';
 import { formatPage } from '../src/report/html/page';
 import { formatJson } from '../src/report/json';
 import { buildReport } from '../src/report/report';
@@ -24,7 +24,9 @@ const STILLS_APART = 4;
 
 const NO_RECORDING = /(props|words|report|interface|flags|card|channel|studio|blue|duplicate-key)\.json$/;
 const FILES = ['test/fixtures', 'examples', 'public']
-  .flatMap((root) => readdirSync(root, { recursive: true, encoding: 'utf8' }).map((file) => `${root}/${file}`))
+  .flatMap((root) =>
+    readdirSync(root, { recursive: true, encoding: 'utf8' }).map((file) => `${root}/${file}`),
+  )
   .filter((file) => /\.json(\.gz)?$/.test(file) && !NO_RECORDING.test(file))
   .sort();
 
@@ -41,10 +43,12 @@ async function describeReport(files: string[]): Promise<string> {
 
 async function describeFilm(given: object): Promise<string> {
   const { props, names } = await inlineFiles(parseProps({ ...DEFAULTS, timings: {}, ...given }), open);
-  const board = storyboardOf(props, names);
+  const board = buildStoryboard(props, names);
   const drawFrame = (frame: number) =>
-    renderToStaticMarkup(createElement(Frame, { board, pose: poseAt(board.schedule, frame), pictures: {} }));
-  const moving = stillsOf(board.schedule).filter((_, place) => place % STILLS_APART === 0);
+    renderToStaticMarkup(
+      createElement(Frame, { board, pose: computePose(board.schedule, frame), pictures: {} }),
+    );
+  const moving = listStillRanges(board.schedule).filter((_, place) => place % STILLS_APART === 0);
   const frames = [...moving.map(({ from }) => from), ...board.schedule.acts.map(({ rest }) => rest)];
   const hashes = frames.map((frame) => `${frame}:${hash(drawFrame(frame))}`);
   return [board.subtitles, board.post, ...board.notices, hashes.join(' ')].join('\n');
@@ -63,13 +67,24 @@ async function save(name: string, files: string[], films: object[]): Promise<voi
 mkdirSync(folder, { recursive: true });
 for (const [place, timings] of FILES.entries()) {
   // The languages and the shapes take turns, which covers them all in a third of the time.
-  const look = { locale: ['ru', 'en'][place % 2], shape: ['square', 'square', 'vertical', 'wide', 'square'][place % 5] };
+  const look = {
+    locale: ['ru', 'en'][place % 2],
+    shape: ['square', 'square', 'vertical', 'wide', 'square'][place % 5],
+  };
   const films = [{ film: 'explainer' }, { film: 'profile' }, { acts: ['operators', 'layers', 'limit'] }];
-  await save(timings, [timings], films.map((film) => ({ ...look, timings, ...film })));
+  await save(
+    timings,
+    [timings],
+    films.map((film) => ({ ...look, timings, ...film })),
+  );
   const versus = timings.replace('.json', '.versus.json');
-  if (FILES.includes(versus)) await save(`${timings}.pair`, [timings, versus], [{ ...look, timings, versus }]);
+  if (FILES.includes(versus))
+    await save(`${timings}.pair`, [timings, versus], [{ ...look, timings, versus }]);
 }
 for (const start of ['examples/attention.', 'test/fixtures/sweep/', 'test/fixtures/recorded/sweep.']) {
   const series = FILES.filter((file) => file.startsWith(start) && !file.includes('versus'));
-  await save(start, series, [{ locale: 'ru', series }, { locale: 'en', series }]);
+  await save(start, series, [
+    { locale: 'ru', series },
+    { locale: 'en', series },
+  ]);
 }

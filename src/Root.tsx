@@ -1,12 +1,12 @@
 /** @jsxRuntime automatic */
 import { Composition } from 'remotion';
 import { GpuTiming } from './video/GpuTiming';
-import { prepare } from './video/prepare';
-import { studioForm } from './video/studio-form';
+import { calculateCloneMetadata } from './video/metadata';
+import { studioFormSchema } from './studio/form-schema';
 
 // The commands read the default props from this text, so they must stay plain values. Studio saves its own over them.
 // The size, the frame rate and the length follow from the props, in `prepare`.
-export function Root({ schema = studioForm, calculateMetadata = prepare }) {
+export function Root({ schema = studioFormSchema, calculateMetadata = calculateCloneMetadata }) {
   return (
     <Composition
       id="GpuTiming"

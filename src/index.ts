@@ -1,5 +1,5 @@
 import { registerRoot } from 'remotion';
 import { CLONE_FOLDER } from './video/public-files';
-import { createRoot } from './video/StudioRoot';
+import { createRoot } from './studio/StudioRoot';
 
 registerRoot(createRoot(CLONE_FOLDER));

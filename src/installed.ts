@@ -1,7 +1,7 @@
 // Studio's entry point outside a clone, where the public folder is the user's own.
 import { registerRoot } from 'remotion';
 import { CLONE_FOLDER } from './video/public-files';
-import { createRoot } from './video/StudioRoot';
+import { createRoot } from './studio/StudioRoot';
 
 const bundled = {
   ...CLONE_FOLDER.bundled,

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { ExpectedError } from '../src/common/errors';
-import { decodeDocument, readRecordings } from '../src/measurement/formats/read';
+import { decodeDocument, readRecordings } from '../src/recording/read';
 import { formatJson } from '../src/report/json';
 import { buildReport } from '../src/report/report';
 import { FIGURE, isRounded, type Places, readFilm, readReport } from './support/figures';

@@ -2,10 +2,10 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createProgram } from '../src/cli/program';
-import { givenProps, inlinedProps } from '../src/cli/render-files';
-import { ACTS } from '../src/films/acts';
-import { cardsIn, PROP_NAMES } from '../src/films/props';
-import { FINDING_CODES } from '../src/measurement/analysis/findings';
+import { readGivenProps, loadCommandProps } from '../src/cli/command-props';
+import { ACTS } from '../src/storyboard/acts';
+import { listCards, PROP_NAMES } from '../src/props/props';
+import { FINDING_CODES } from '../src/analysis/findings';
 
 const read = (path: string) => readFileSync(path, 'utf8');
 const pages = ['README.md', 'CHANGELOG.md', ...readdirSync('docs').map((name) => join('docs', name))].filter(
@@ -44,6 +44,6 @@ test('the manual names every flag, prop, act and finding', () => {
 test("the manual's card is the example, whose picture is found", async () => {
   const options = { props: 'examples/card.json' };
   expect(read('docs/cards.md')).toContain(read(options.props));
-  const { props } = await inlinedProps(options, await givenProps(options));
-  expect(cardsIn(props).map(({ image }) => image)).toEqual([expect.stringMatching(/^data:image\/svg/)]);
+  const { props } = await loadCommandProps(options, await readGivenProps(options));
+  expect(listCards(props).map(({ image }) => image)).toEqual([expect.stringMatching(/^data:image\/svg/)]);
 });

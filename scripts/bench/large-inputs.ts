@@ -2,14 +2,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { range } from 'd3-array';
-import { type Measurement, measurementV1 } from '../../src/measurement/formats/measurement-v1';
-import { MAX_SAMPLES } from '../../src/measurement/formats/limits';
+import { type Measurement, measurementSchema } from '../../src/recording/schema/measurement';
+import { MAX_SAMPLES } from '../../src/recording/file/limits';
 import { PACKAGE_ROOT } from '../../src/system/package-root';
 
 const KERNELS = 5000;
 
 export const readMeasurement = (path: string) =>
-  measurementV1.parse(JSON.parse(readFileSync(join(PACKAGE_ROOT, path), 'utf8')));
+  measurementSchema.parse(JSON.parse(readFileSync(join(PACKAGE_ROOT, path), 'utf8')));
 
 function withAllSamples(): Measurement {
   const { samples, ...rest } = readMeasurement('public/timings.json');

@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { median } from '../../src/measurement/analysis/statistics';
+import { median } from '../../src/recording/statistics';
 import { PACKAGE_ROOT } from '../../src/system/package-root';
 import { LARGE_INPUTS, readMeasurement } from './large-inputs';
 import { type Memory, memoryOfTree } from './memory';

@@ -2,7 +2,7 @@ import type { Command, Option } from 'commander';
 import { UsageError } from '../common/errors';
 
 /** Repeating one of these flags would drop a file or a workload, so it is refused. Other flags only get a warning. */
-const ONE_ONLY = ['timings', 'props', 'output', 'html', 'workload', 'versus', 'save-trace', 'ssh'];
+const UNREPEATABLE_FLAGS = ['timings', 'props', 'output', 'html', 'workload', 'versus', 'save-trace', 'ssh'];
 /** npm has its own settings of these names, so finding one set does not mean that a flag was lost. */
 const NPM_SETTINGS = ['cache', 'json', 'python'];
 
@@ -11,13 +11,13 @@ function watchForRepeats(command: Command, option: Option): void {
   command.on(`option:${option.name()}`, (value: string) => {
     if (value === (first ??= value)) return;
     const fact = `--${option.name()} is given twice, as ${first} and ${value}.`;
-    if (ONE_ONLY.includes(option.name())) throw new UsageError(`${fact} It takes one value.`);
+    if (UNREPEATABLE_FLAGS.includes(option.name())) throw new UsageError(`${fact} It takes one value.`);
     console.error(`Warning: ${fact} The last counts.`);
   });
 }
 
 /** Without `--` before them, or under PowerShell, npm keeps the flags as settings of its own. */
-function refuseFlagsKeptByNpm(command: Command): void {
+function checkFlagsKeptByNpm(command: Command): void {
   const { env } = process;
   if (env.npm_lifecycle_event !== command.name()) return;
   const kept = command.options.find(
@@ -32,7 +32,7 @@ function refuseFlagsKeptByNpm(command: Command): void {
 }
 
 /** Commander's own message only counts the words. */
-function refuseStrayWord({ args: [word], registeredArguments, options }: Command): void {
+function checkStrayArguments({ args: [word], registeredArguments, options }: Command): void {
   if (word === undefined || registeredArguments.length > 0) return;
   const flags = options.map((it) => it.long).filter((it) => it === '--timings' || it === '--workload');
   const forFile = flags.length > 0 ? ` Put a file's name after ${flags.join(' or ')}.` : '';
@@ -43,6 +43,6 @@ function refuseStrayWord({ args: [word], registeredArguments, options }: Command
 export function guardFlags(command: Command): void {
   for (const option of command.options)
     if (option.required && !option.variadic) watchForRepeats(command, option);
-  command.hook('preAction', refuseFlagsKeptByNpm);
-  command.allowExcessArguments().hook('preAction', refuseStrayWord);
+  command.hook('preAction', checkFlagsKeptByNpm);
+  command.allowExcessArguments().hook('preAction', checkStrayArguments);
 }

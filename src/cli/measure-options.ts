@@ -2,18 +2,18 @@
 import { type Command, Option } from 'commander';
 import { distinct } from '../common/collections';
 import { UsageError } from '../common/errors';
-import { MAX_SAMPLES } from '../measurement/formats/limits';
-import type { ProbeOptions, Source } from '../probe/options';
+import { MAX_SAMPLES } from '../recording/file/limits';
+import type { ProbeOptions, ProbeKind } from '../probe/options';
 import { BUILT_IN_WORKLOADS, CACHE_STATES, DEFAULTS, MAX_MATMUL_SIZE, MAX_SPIN_MS } from '../probe/options';
-import type { Plan } from '../probe/runner';
-import { nonEmpty, numberThat, textLike, upTo } from './flag-values';
-import { history, typedPath } from './paths';
+import type { MeasurePlan } from '../probe/runner';
+import { parseNonEmpty, createNumberParser, createTextParser, createCountParser } from './flag-parsers';
+import { history, resolveUserPath } from './paths';
 
 type WithDefaults = 'device' | 'cache' | 'warmup' | 'budget';
 
 export interface MeasureOptions
   extends Pick<ProbeOptions, WithDefaults>, Partial<Omit<ProbeOptions, WithDefaults | 'size'>> {
-  source: Source;
+  source: ProbeKind;
   size?: number[];
   python?: string;
   ssh?: string;
@@ -23,11 +23,11 @@ export interface MeasureOptions
 
 const FILE_WORKLOAD = /\.py:[\p{ID_Start}_]\p{ID_Continue}*$/u;
 
-const count = numberThat((it) => Number.isInteger(it) && it >= 0, 'a whole number, 0 or more');
-const positive = numberThat((it) => it > 0, 'a number above 0');
-const seconds = numberThat((it) => it >= 0, 'a number of seconds, 0 or more');
+const count = createNumberParser((it) => Number.isInteger(it) && it >= 0, 'a whole number, 0 or more');
+const positive = createNumberParser((it) => it > 0, 'a number above 0');
+const seconds = createNumberParser((it) => it >= 0, 'a number of seconds, 0 or more');
 const sizes = (text: string, earlier: number[] = []) => distinct(earlier, text.split(',').map(positive));
-const host = textLike(
+const host = createTextParser(
   /^[^\s-]\S*$/,
   'It must be a host, user@host or ssh://user@host:port. Options go in ~/.ssh/config.',
 );
@@ -44,15 +44,15 @@ export function addMeasureOptions(command: Command): Command {
       '--workload <name>',
       'torch: linear (default), conv or FILE.py:FUNCTION; driver: matmul (default) or spin',
     )
-    .option('--name <text>', 'what the video calls the workload', nonEmpty)
+    .option('--name <text>', 'what the video calls the workload', parseNonEmpty)
     .option(
       '--versus <file.py:function>',
       'a second workload, timed in alternation; writes NAME.versus.json',
-      nonEmpty,
+      parseNonEmpty,
     )
-    .option('--versus-name <text>', 'what the video calls that one', nonEmpty)
+    .option('--versus-name <text>', 'what the video calls that one', parseNonEmpty)
     .option('--tune', 'try the cures that can apply; writes NAME.versus.json if one wins')
-    .option('--cures <list>', 'try only these, such as tf32,bf16,channels-last,graph,compile', nonEmpty)
+    .option('--cures <list>', 'try only these, such as tf32,bf16,channels-last,graph,compile', parseNonEmpty)
     .option('--trial-time <seconds>', `time limit of one trial (default: ${trialTime})`, positive)
     .option(
       '--size <n...>',
@@ -64,7 +64,7 @@ export function addMeasureOptions(command: Command): Command {
     .option(
       '--samples <n>',
       `timed runs (default: ${samples}, or ${pairedSamples} with --versus)`,
-      upTo(MAX_SAMPLES),
+      createCountParser(MAX_SAMPLES),
     )
     .option('--warmup <n>', 'least number of warm-up runs', count, warmup)
     .option(
@@ -78,16 +78,16 @@ export function addMeasureOptions(command: Command): Command {
       positive,
       budget,
     )
-    .option('--python <path>', 'the Python that has PyTorch (default: the one on PATH)', nonEmpty)
+    .option('--python <path>', 'the Python that has PyTorch (default: the one on PATH)', parseNonEmpty)
     .option('--ssh <host>', "measure there; --python and --workload are then the server's", host)
-    .option('--remote-dir <folder>', 'the working folder on the server', nonEmpty)
+    .option('--remote-dir <folder>', 'the working folder on the server', parseNonEmpty)
     .addOption(noSource)
-    .option('--save-trace <file>', 'keep the torch.profiler trace (.json or .json.gz)', nonEmpty)
+    .option('--save-trace <file>', 'keep the torch.profiler trace (.json or .json.gz)', parseNonEmpty)
     .option('--nsight', "bracket the timed runs with the CUDA profiler's start and stop");
 }
 
-function checkWorkload(flag: string, source: Source, workload: string): void {
-  const has = (probe: Source) => BUILT_IN_WORKLOADS[probe].some((name) => name === workload);
+function checkWorkload(flag: string, source: ProbeKind, workload: string): void {
+  const has = (probe: ProbeKind) => BUILT_IN_WORKLOADS[probe].some((name) => name === workload);
   if (has(source) || (source === 'torch' && FILE_WORKLOAD.test(workload))) return;
   const other = source === 'torch' ? 'driver' : 'torch';
   const choices = [...BUILT_IN_WORKLOADS[source], ...(source === 'torch' ? ['FILE.py:FUNCTION'] : [])];
@@ -121,7 +121,7 @@ function checkCombination(options: MeasureOptions): void {
 }
 
 /** Checks the options together, and resolves the paths that belong to this machine. */
-export function planOf(outputPath: string, options: MeasureOptions): Plan {
+export function buildMeasurePlan(outputPath: string, options: MeasureOptions): MeasurePlan {
   const { source, name, device, warmup, budget, cache, noSource, python, ssh, size: sizes = [] } = options;
   const { versus, versusName, tune, cures, trialTime, nsight = false } = options;
   const workload = options.workload ?? BUILT_IN_WORKLOADS[source][0];
@@ -135,7 +135,10 @@ export function planOf(outputPath: string, options: MeasureOptions): Plan {
   const timing = { device, samples, warmup, warmupTime, budget, cache, nsight, noSource };
   const place = ssh
     ? { host: ssh, python, folder: options.remoteDir }
-    : { python: python && /[\\/]/.test(python) ? typedPath(python) : python, folder: typedPath('.') };
-  const tracePath = options.saveTrace && typedPath(options.saveTrace);
+    : {
+        python: python && /[\\/]/.test(python) ? resolveUserPath(python) : python,
+        folder: resolveUserPath('.'),
+      };
+  const tracePath = options.saveTrace && resolveUserPath(options.saveTrace);
   return { source, options: { ...work, ...timing }, sizes, place, outputPath, tracePath, history };
 }

@@ -1,30 +1,30 @@
 import type { Command } from 'commander';
 import { UsageError } from '../common/errors';
-import { readRecordings } from '../measurement/formats/read';
-import { measureAndSave, type Plan, type Saved } from '../probe/runner';
-import { comparedWithFirst, resultsOf } from '../report/report';
+import { readRecordings } from '../recording/read';
+import { measureAndSave, type MeasurePlan, type SavedMeasurement } from '../probe/runner';
+import { compareWithBaselines, analyzeFiles } from '../report/report';
 import { formatReport } from '../report/terminal';
 import { exitOnSignals } from '../system/cleanup';
-import { type MeasureOptions, planOf } from './measure-options';
-import { defaultPaths, shownPath, typedPath } from './paths';
+import { type MeasureOptions, buildMeasurePlan } from './measure-options';
+import { defaultPaths, formatUserPath, resolveUserPath } from './paths';
 import { printSelfTest } from './self-test';
 
-const asInput = ({ path, measurement }: Saved) => ({
-  file: shownPath(path),
+const asInput = ({ path, measurement }: SavedMeasurement) => ({
+  file: formatUserPath(path),
   recordings: readRecordings(measurement, path),
 });
 
 /** Different sizes do different work, so only the two sides of a pair at one size are compared. */
-function printReport(steps: Saved[][]): void {
-  const report = (saved: Saved[]) => resultsOf(saved.map(asInput));
+function printReport(steps: SavedMeasurement[][]): void {
+  const report = (saved: SavedMeasurement[]) => analyzeFiles(saved.map(asInput));
   const arePairs = steps.some((step) => step.length > 1);
-  const reports = arePairs ? steps.map((pair) => comparedWithFirst(report(pair))) : [report(steps.flat())];
+  const reports = arePairs ? steps.map((pair) => compareWithBaselines(report(pair))) : [report(steps.flat())];
   console.log(reports.map((it) => formatReport(it, process.stdout.columns || undefined)).join('\n\n'));
 }
 
 /** Measures, writes the plan's files, and prints the report. */
-export async function measure(plan: Plan): Promise<Saved[]> {
-  const saved: Saved[][] = [];
+export async function measureAndReport(plan: MeasurePlan): Promise<SavedMeasurement[]> {
+  const saved: SavedMeasurement[][] = [];
   try {
     await measureAndSave(plan, (each) => saved.push(each));
   } finally {
@@ -37,7 +37,9 @@ export async function measure(plan: Plan): Promise<Saved[]> {
 export async function run(options: MeasureOptions & { output?: string; selfTest?: true }, command: Command) {
   exitOnSignals();
   if (!options.selfTest) {
-    await measure(planOf(typedPath(options.output ?? defaultPaths.timings), options));
+    await measureAndReport(
+      buildMeasurePlan(resolveUserPath(options.output ?? defaultPaths.timings), options),
+    );
     return;
   }
   const allowed = ['self-test', 'device', ...(options.source === 'driver' ? ['source'] : [])];

@@ -14,27 +14,27 @@ const startedByNpmRun =
 const userFolder = (startedByNpmRun ? process.env.INIT_CWD : undefined) ?? process.cwd();
 
 /** npm never packs the lockfile, so only a checkout has it. */
-export const inCheckout =
+export const isInCheckout =
   existsSync(join(PACKAGE_ROOT, 'package-lock.json')) &&
   !PACKAGE_ROOT.split(sep).includes('node_modules') &&
   isInside(PACKAGE_ROOT, process.cwd());
 
-const home = inCheckout ? PACKAGE_ROOT : userFolder;
+const home = isInCheckout ? PACKAGE_ROOT : userFolder;
 
 export const defaultPaths = {
-  timings: inCheckout ? join(home, 'public', 'timings.json') : join(home, 'timings.json'),
-  savedProps: join(home, inCheckout ? 'public' : '', 'gpu-timing-studio.json'),
+  timings: isInCheckout ? join(home, 'public', 'timings.json') : join(home, 'timings.json'),
+  savedProps: join(home, isInCheckout ? 'public' : '', 'gpu-timing-studio.json'),
   video: join(home, 'out', 'gpu-timing.mp4'),
 };
 
 /** A path that the user typed, made absolute. */
-export function typedPath(path: string): string {
+export function resolveUserPath(path: string): string {
   return resolve(userFolder, path);
 }
 
 /** A path as the user would type it. */
-export function shownPath(path: string): string {
+export function formatUserPath(path: string): string {
   return isInside(userFolder, path) ? relative(userFolder, path) || '.' : path;
 }
 
-export const history = new History(join(home, 'out', 'history'), shownPath);
+export const history = new History(join(home, 'out', 'history'), formatUserPath);

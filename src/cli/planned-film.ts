@@ -1,22 +1,22 @@
 // What `regenerate` can tell of a film before anything is measured. A test holds this to the acts themselves.
 import { UsageError } from '../common/errors';
-import type { MeasuredAs } from '../films/act';
-import { ACTS, checkedActName } from '../films/acts';
-import { refuseLongCards, refuseSlips } from '../films/acts/card/text';
-import { MOST_POINTS } from '../films/door';
-import { cardsIn, type Props } from '../films/props';
-import { FILMS } from '../films/storyboard';
-import type { Plan } from '../probe/runner';
+import type { MeasurementKind } from '../storyboard/act';
+import { ACTS, parseActName } from '../storyboard/acts';
+import { checkCardsFitPost, checkCardPlaceholders } from '../storyboard/acts/card/text';
+import { MAX_SERIES_LENGTH } from '../story/build-story';
+import { listCards, type Props } from '../props/props';
+import { FILMS } from '../storyboard/storyboard';
+import type { MeasurePlan } from '../probe/runner';
 
 /** Throws if no result of `plan` could fill the film and the acts that `props` ask for. */
-export function refuseUnfilmable({ source, sizes, options }: Plan, props: Props): void {
+export function checkPlanSuitsFilm({ source, sizes, options }: MeasurePlan, props: Props): void {
   const { film, acts = [], versus, entry = 1 } = props;
-  if (sizes.length > MOST_POINTS)
-    throw new UsageError(`A curve shows up to ${MOST_POINTS} sizes, and --size has ${sizes.length}.`);
+  if (sizes.length > MAX_SERIES_LENGTH)
+    throw new UsageError(`A curve shows up to ${MAX_SERIES_LENGTH} sizes, and --size has ${sizes.length}.`);
   if (entry > 1) throw new UsageError(`A new measurement has no entry ${entry}. Remove the "entry" prop.`);
   const isSweep = sizes.length > 1;
   const isPair = !isSweep && (versus || options.tune);
-  const needs: Record<MeasuredAs, [isMet: unknown, what: string]> = {
+  const needs: Record<MeasurementKind, [isMet: unknown, what: string]> = {
     pair: [isPair, 'a pair: add --versus or --tune'],
     sweep: [isSweep, 'a sweep: give --size several values'],
     pairOrSweep: [isPair || isSweep, 'a pair or a sweep: add --versus, --tune or more sizes'],
@@ -25,13 +25,13 @@ export function refuseUnfilmable({ source, sizes, options }: Plan, props: Props)
     torch: [source === 'torch', "a record of the GPU's work: use --source torch"],
     timeline: [source === 'torch' && !options.nsight, 'a timeline: use --source torch, without --nsight'],
   };
-  function check(asked: string, { measuredAs }: { measuredAs?: MeasuredAs }): void {
+  function check(asked: string, { measuredAs }: { measuredAs?: MeasurementKind }): void {
     if (measuredAs && !needs[measuredAs][0])
       throw new UsageError(`The ${asked} needs ${needs[measuredAs][1]}.`);
   }
   if (film) check(`film "${film}"`, FILMS[film]);
   for (const act of acts)
-    if (typeof act === 'string') check(`act "${act}"`, ACTS[checkedActName(act)]);
-    else refuseSlips(act);
-  refuseLongCards(cardsIn(props), props.channel);
+    if (typeof act === 'string') check(`act "${act}"`, ACTS[parseActName(act)]);
+    else checkCardPlaceholders(act);
+  checkCardsFitPost(listCards(props), props.channel);
 }

@@ -1,16 +1,16 @@
 // The commands and their help. Each loads its own code only when it runs, so that the others start quickly.
 import { Command, Option } from 'commander';
-import { FILM_NAMES } from '../films/names';
+import { FILM_NAMES } from '../storyboard/film-names';
 import { LOCALES } from '../words/locales';
-import { PLACEHOLDERS } from '../words/say';
+import { PLACEHOLDERS } from '../words/placeholders';
 import { guardFlags } from './flag-guards';
-import { nonEmpty, percentage, upTo } from './flag-values';
+import { parseNonEmpty, parsePercentage, createCountParser } from './flag-parsers';
 import { addMeasureOptions } from './measure-options';
-import { defaultPaths, shownPath } from './paths';
+import { defaultPaths, formatUserPath } from './paths';
 import { PropOption } from './prop-option';
 import { addRenderOptions } from './render-options';
 
-const TIMINGS = `(default: ${shownPath(defaultPaths.timings)})`;
+const TIMINGS = `(default: ${formatUserPath(defaultPaths.timings)})`;
 
 const MEASURE_HELP = `
 Examples:
@@ -39,7 +39,7 @@ Examples:
   regenerate --workload model.py:make --size 1 8 64`;
 
 const STUDIO_HELP = `
-What you set in its form is saved in ${shownPath(defaultPaths.savedProps)}, and holds for render too.
+What you set in its form is saved in ${formatUserPath(defaultPaths.savedProps)}, and holds for render too.
 
 Example:
   studio --port 3100 --no-open`;
@@ -77,7 +77,7 @@ export function createProgram(): Command {
 
   const measure = command('measure', MEASURE_HELP)
     .description('time a workload on a GPU, say why it is slow, and save the measurement')
-    .option('--output <file>', `where to write ${TIMINGS}`, nonEmpty)
+    .option('--output <file>', `where to write ${TIMINGS}`, parseNonEmpty)
     .action(action(() => import('./measure')));
   addMeasureOptions(measure).option(
     '--self-test',
@@ -90,28 +90,28 @@ export function createProgram(): Command {
   );
   const render = command('render', RENDER_HELP)
     .description('make a video of one or more measurements, with subtitles, a cover and a post')
-    .option('--timings <file>', `the measurement, or a torch.profiler trace ${TIMINGS}`, nonEmpty)
-    .option('--versus <file>', 'a second measurement: makes the film of before and after', nonEmpty)
-    .option('--versus-name <text>', 'what to call the second one', nonEmpty)
+    .option('--timings <file>', `the measurement, or a torch.profiler trace ${TIMINGS}`, parseNonEmpty)
+    .option('--versus <file>', 'a second measurement: makes the film of before and after', parseNonEmpty)
+    .option('--versus-name <text>', 'what to call the second one', parseNonEmpty)
     .addOption(series.conflicts(['timings', 'versus']))
     .addOption(
       new PropOption('--entry <n>', 'which configuration of a summary file, from 1', 'entry', Number),
     )
-    .option('--gpu-name <name>', 'the GPU, where the file names none', nonEmpty)
-    .option('--name <text>', "what to call the work, in place of the file's own name for it", nonEmpty)
+    .option('--gpu-name <name>', 'the GPU, where the file names none', parseNonEmpty)
+    .option('--name <text>', "what to call the work, in place of the file's own name for it", parseNonEmpty)
     .action(action(() => import('./render')));
   addRenderOptions(render);
 
   const regenerate = command('regenerate', REGENERATE_HELP)
     .description('measure, then render; if measuring fails, nothing is rendered')
-    .option('--timings <file>', `where to write the measurement ${TIMINGS}`, nonEmpty)
+    .option('--timings <file>', `where to write the measurement ${TIMINGS}`, parseNonEmpty)
     .action(action(() => import('./regenerate')));
   addMeasureOptions(regenerate.optionsGroup('Measuring:'));
   addRenderOptions(regenerate.optionsGroup('Rendering:'));
 
   command('studio', STUDIO_HELP)
     .description('preview the video and edit its props in Remotion Studio, which only this machine can reach')
-    .option('--port <n>', 'the port (default: the first free one from 3000)', upTo(65535))
+    .option('--port <n>', 'the port (default: the first free one from 3000)', createCountParser(65535))
     .option('--no-open', 'do not open a browser')
     .action(action(() => import('./studio')));
 
@@ -122,7 +122,7 @@ export function createProgram(): Command {
     .option('--json', 'print JSON in place of tables')
     .option('--html <file>', 'also write one self-contained page with plots')
     .option('--gpu-name <name>', 'the GPU of files that name none')
-    .option('--fail-slower <percent>', slower, percentage)
+    .option('--fail-slower <percent>', slower, parsePercentage)
     .action(action(() => import('./report')));
 
   const ofVideo = (flag: string, meaning: string) => new Option(flag, meaning).implies({ used: true });

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import { messageOf } from '../common/errors';
-import type { Props } from '../films/props';
+import { getErrorMessage } from '../common/errors';
+import type { Props } from '../props/props';
 
 /** A flag that sets a prop, and is checked by that prop's rule. */
 export class PropOption extends Option {
@@ -16,7 +16,7 @@ export class PropOption extends Option {
 
 /** The rules need the words of every film. So they load once a command is about to run, and never for help. */
 export async function parsePropOptions(command: Command): Promise<void> {
-  const { parseSomeProps } = await import('../films/props');
+  const { parseSomeProps } = await import('../props/props');
   for (const option of command.options.filter((it) => it instanceof PropOption)) {
     const { flags, prop, convert } = option;
     const text: unknown = command.getOptionValue(option.attributeName());
@@ -28,7 +28,7 @@ export async function parsePropOptions(command: Command): Promise<void> {
         'cli',
       );
     } catch (error) {
-      command.error(`error: option '${flags}' argument '${text}' is invalid. ${messageOf(error)}`);
+      command.error(`error: option '${flags}' argument '${text}' is invalid. ${getErrorMessage(error)}`);
     }
   }
 }

@@ -1,12 +1,12 @@
 // The flags that `render` and `regenerate` share.
 import { type Command, Option } from 'commander';
-import { FILM_NAMES } from '../films/names';
-import type { Props } from '../films/props';
+import { FILM_NAMES } from '../storyboard/film-names';
+import type { Props } from '../props/props';
 import { SHAPES } from '../parts/layout';
 import { CONCURRENCY, MAX_CONCURRENCY } from '../render/settings';
 import { LOCALES } from '../words/locales';
-import { textLike, upTo } from './flag-values';
-import { defaultPaths, shownPath } from './paths';
+import { createTextParser, createCountParser } from './flag-parsers';
+import { defaultPaths, formatUserPath } from './paths';
 import { parsePropOptions, PropOption } from './prop-option';
 
 /** A flag that has a prop's name sets that prop. `fps` and `name` set `videoFps` and `workloadName`. */
@@ -22,8 +22,11 @@ export interface RenderOptions extends Partial<Props> {
   concurrency: number;
 }
 
-const videoName = textLike(/[^/\\]\.(mp4|gif)$/i, 'It must be a file name that ends in .mp4 or .gif.');
-const frames = upTo(MAX_CONCURRENCY, ', the cores here');
+const videoName = createTextParser(
+  /[^/\\]\.(mp4|gif)$/i,
+  'It must be a file name that ends in .mp4 or .gif.',
+);
+const frames = createCountParser(MAX_CONCURRENCY, ', the cores here');
 const splitNames = (text: string) => text.split(',').map((name) => name.trim());
 const oneOf = (choices: readonly string[], flag: string, meaning: string) =>
   new Option(flag, meaning).choices(choices);
@@ -32,7 +35,7 @@ export function addRenderOptions(command: Command): Command {
   return command
     .option(
       '--output <file>',
-      `the video, NAME.mp4 or NAME.gif (default: ${shownPath(defaultPaths.video)})`,
+      `the video, NAME.mp4 or NAME.gif (default: ${formatUserPath(defaultPaths.video)})`,
       videoName,
     )
     .addOption(oneOf(FILM_NAMES, '--film <film>', 'which film (default: the one that suits the input)'))

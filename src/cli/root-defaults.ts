@@ -1,7 +1,7 @@
 // Reads the default props from the text of Root.tsx. Importing that file would load Remotion and the composition.
 import { runInNewContext } from 'node:vm';
-import { ExpectedError, messageOf } from '../common/errors';
-import type { RawProps } from '../films/props';
+import { ExpectedError, getErrorMessage } from '../common/errors';
+import type { RawProps } from '../props/props';
 
 const LITERAL = /defaultProps=\{([^]*)\}\s*\/>/;
 /** Strings and comments are matched so that an `as const` inside one stays. */
@@ -12,6 +12,8 @@ export function parseRootDefaults(source: string): RawProps {
   try {
     return structuredClone(runInNewContext(`(${literal})`) as RawProps);
   } catch (error) {
-    throw new ExpectedError(`The defaultProps in src/Root.tsx must be plain values. ${messageOf(error)}`);
+    throw new ExpectedError(
+      `The defaultProps in src/Root.tsx must be plain values. ${getErrorMessage(error)}`,
+    );
   }
 }

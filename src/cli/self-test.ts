@@ -1,4 +1,4 @@
-import { plainText } from '../common/plain-text';
+import { toPlainText } from '../common/plain-text';
 import { runSelfTest } from '../probe/driver/launch';
 
 function error(measuredMs: number, lengthMs: number): string {
@@ -18,7 +18,7 @@ export async function printSelfTest(device: number): Promise<void> {
     ]),
   ];
   console.log(
-    `Spins of known length on ${plainText(gpuName)}, through the CUDA driver API; medians of ${runs} runs\n`,
+    `Spins of known length on ${toPlainText(gpuName)}, through the CUDA driver API; medians of ${runs} runs\n`,
   );
   for (const row of rows) console.log(row.map((cell) => cell.padStart(13)).join(''));
   console.log(

@@ -4,17 +4,18 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { createServer } from 'node:net';
 import { dirname, join, relative, sep } from 'node:path';
-import { ExpectedError, messageOf } from '../common/errors';
+import { ExpectedError, getErrorMessage } from '../common/errors';
 import { exitOnSignals, killProcess, withCleanup } from '../system/cleanup';
-import { errorCode } from '../system/file-errors';
+import { getErrorCode } from '../system/file-errors';
 import { PACKAGE_ROOT } from '../system/package-root';
 import { writeFileAtomically } from '../system/write-file';
-import { defaultPaths, inCheckout, shownPath } from './paths';
+import { defaultPaths, isInCheckout, formatUserPath } from './paths';
 
 async function checkPort(port: number): Promise<void> {
   const server = createServer().listen(port, '127.0.0.1');
   await once(server, 'listening').catch((error: unknown) => {
-    const fault = errorCode(error) === 'EADDRINUSE' ? 'is in use' : `cannot be used (${messageOf(error)})`;
+    const fault =
+      getErrorCode(error) === 'EADDRINUSE' ? 'is in use' : `cannot be used (${getErrorMessage(error)})`;
     throw new ExpectedError(`Port ${port} ${fault}. Give another --port, or none to take a free one.`);
   });
   await once(server.close(), 'close');
@@ -43,7 +44,7 @@ function configureFolder(home: string, root: string): string[] {
   const outFromRoot = relative(root, out).replaceAll(sep, '/');
   const quote = (...path: string[]) => JSON.stringify(join(...path));
   const source = `import { Config } from '@remotion/cli/config';
-import { configureRemotion } from ${quote(PACKAGE_ROOT, 'src', 'render', 'remotion-config.ts')};
+import { configureRemotion } from ${quote(PACKAGE_ROOT, 'src', 'remotion-cli', 'configure.ts')};
 
 configureRemotion(${quote(home)});
 Config.setEntryPoint(${quote(PACKAGE_ROOT, 'src', 'installed.ts')});
@@ -61,10 +62,10 @@ Config.setOutputLocation(${JSON.stringify(outFromRoot)});
 export async function run({ port, open }: { port?: number; open: boolean }): Promise<void> {
   if (port) await checkPort(port);
   exitOnSignals();
-  const home = inCheckout ? PACKAGE_ROOT : dirname(defaultPaths.savedProps);
+  const home = isInCheckout ? PACKAGE_ROOT : dirname(defaultPaths.savedProps);
   const root = obtainProjectRoot(home);
   const flags = [
-    ...(inCheckout ? [] : configureFolder(home, root)),
+    ...(isInCheckout ? [] : configureFolder(home, root)),
     ...(port ? [`--port=${port}`] : []),
     ...(open ? [] : ['--no-open']),
   ];
@@ -73,7 +74,7 @@ export async function run({ port, open }: { port?: number; open: boolean }): Pro
     '..',
     'remotion-cli.js',
   );
-  console.error(`Studio saves the form in ${shownPath(defaultPaths.savedProps)}.`);
+  console.error(`Studio saves the form in ${formatUserPath(defaultPaths.savedProps)}.`);
   const studio = spawn(process.execPath, ['--', cli, 'studio', ...flags], { cwd: root, stdio: 'inherit' });
   const [status] = (await withCleanup(
     () => killProcess(studio, false),

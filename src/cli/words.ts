@@ -1,18 +1,19 @@
 import { PALETTE } from '../common/palette';
-import { storyboardOf } from '../films/storyboard';
-import { LANGUAGES, LOCALES, type Tree } from '../words';
-import { givenProps, inlinedProps } from './render-files';
+import { buildStoryboard } from '../storyboard/storyboard';
+import { LANGUAGES, LOCALES, type TextTree } from '../words';
+import { readGivenProps, loadCommandProps } from './command-props';
 import type { RenderOptions } from './render-options';
 
 type WordsOptions = Partial<RenderOptions> & { used?: boolean };
 
 async function usedWords(options: WordsOptions) {
-  const { props, names } = await inlinedProps(options, await givenProps(options));
-  const { lines } = storyboardOf(props, names);
-  const tree: Tree = {};
+  const { props, names } = await loadCommandProps(options, await readGivenProps(options));
+  const { lines } = buildStoryboard(props, names);
+  const tree: TextTree = {};
   for (const [path, text] of Object.entries(lines)) {
     const keys = path.split('.');
-    keys.slice(0, -1).reduce((branch, key) => (branch[key] ??= {}) as Tree, tree)[keys.at(-1) ?? ''] = text;
+    keys.slice(0, -1).reduce((branch, key) => (branch[key] ??= {}) as TextTree, tree)[keys.at(-1) ?? ''] =
+      text;
   }
   return { locale: props.locale, words: { [props.locale]: tree } };
 }

@@ -4,6 +4,6 @@ export class ExpectedError extends Error {}
 /** Options that are wrong in themselves or together: exit status 2. */
 export class UsageError extends ExpectedError {}
 
-export function messageOf(error: unknown): string {
+export function getErrorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -6,7 +6,7 @@ const DIRECTION_MARKS = /\p{Bidi_Control}/gu;
 const UNPRINTABLE = /[\p{Control}\p{Surrogate}]/gu;
 
 /** Text from a file as one line that cannot move a terminal's cursor, recolour it or reorder its neighbours. */
-export function plainText(text: string): string {
+export function toPlainText(text: string): string {
   return text
     .replace(ESCAPE_SEQUENCES, '')
     .replace(LINE_BREAKS_AND_TABS, ' ')

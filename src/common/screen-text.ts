@@ -1,4 +1,4 @@
-import { plainText } from './plain-text';
+import { toPlainText } from './plain-text';
 
 /** A user's text as one trimmed line, with accents joined to their letters as the fonts expect. */
-export const screenText = (text = ''): string => plainText(text).normalize().trim();
+export const toScreenText = (text = ''): string => toPlainText(text).normalize().trim();

@@ -3,7 +3,7 @@ const graphemes = new Intl.Segmenter();
 const MOST_KEPT = 600;
 
 /** Cuts from the middle until the text fits: a workload's batch and precision stand at its end. */
-export function shorten(text: string, fits: (candidate: string) => boolean): string {
+export function shortenToFit(text: string, fits: (candidate: string) => boolean): string {
   if (fits(text)) return text;
   const ends = text.length > 2 * MOST_KEPT ? text.slice(0, MOST_KEPT) + text.slice(-MOST_KEPT) : text;
   const letters = Array.from(graphemes.segment(ends), (it) => it.segment);
@@ -22,4 +22,4 @@ export function shorten(text: string, fits: (candidate: string) => boolean): str
 }
 
 export const shortenTo = (text: string, length: number): string =>
-  shorten(text, (candidate) => candidate.length <= length);
+  shortenToFit(text, (candidate) => candidate.length <= length);

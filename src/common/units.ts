@@ -1,5 +1,5 @@
 import { sort, sum } from 'd3-array';
-import { localized } from './localized';
+import { formatLocaleNumber } from './locale-number';
 
 export type TimeUnit = 'us' | 'ms' | 's';
 
@@ -19,31 +19,31 @@ export function roundToDigits(value: number, digits = 3): number {
   return Number(value.toPrecision(digits));
 }
 
-export function unitFor(ms: number): TimeUnit {
+export function chooseTimeUnit(ms: number): TimeUnit {
   const rounded = roundToDigits(ms);
   if (rounded >= 1000) return 's';
   return rounded >= 1 ? 'ms' : 'us';
 }
 
 export function formatNumber(value: number, notation = ENGLISH_NOTATION, digits = 3): string {
-  return localized(value, notation.tag, { maximumSignificantDigits: digits, useGrouping: 'min2' });
+  return formatLocaleNumber(value, notation.tag, { maximumSignificantDigits: digits, useGrouping: 'min2' });
 }
 
 /** At most three significant digits, in the unit that fits unless one is given. */
-export function formatDuration(ms: number, notation = ENGLISH_NOTATION, unit = unitFor(ms)): string {
+export function formatDuration(ms: number, notation = ENGLISH_NOTATION, unit = chooseTimeUnit(ms)): string {
   return formatNumber(ms / MS_PER_UNIT[unit], notation) + NO_BREAK_SPACE + notation.units[unit];
 }
 
 /** The most rows in a list of shares. In a longer list, the last row stands for all the rest. */
-export const MOST_SHARES = 4;
+export const MAX_SHARE_ROWS = 4;
 
 /**
  * Whole percents that add up to 100, each within a point of its share. A gap left by rounding goes first to the
  * row for the rest. The report and the films both round here, so they show the same figures.
  */
-export function wholePercentsOf(all: number[]): number[] {
-  const hasRest = all.length > MOST_SHARES;
-  const shares = hasRest ? [...all.slice(0, MOST_SHARES - 1), sum(all.slice(MOST_SHARES - 1))] : all;
+export function roundToWholePercents(all: number[]): number[] {
+  const hasRest = all.length > MAX_SHARE_ROWS;
+  const shares = hasRest ? [...all.slice(0, MAX_SHARE_ROWS - 1), sum(all.slice(MAX_SHARE_ROWS - 1))] : all;
   const rows = shares.map((share) => ({ exact: share * 100, whole: Math.round(share * 100) }));
   const gap = 100 - sum(rows, (it) => it.whole);
   const errorIfMoved = ({ exact, whole }: (typeof rows)[0]) => Math.abs(whole + Math.sign(gap) - exact);

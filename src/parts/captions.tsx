@@ -1,12 +1,12 @@
-import { type ColorName, inkOn } from './colors';
-import { type Box, slice } from './geometry';
-import type { Kit } from './kit';
-import { overshoot } from './motion';
+import { type ColorName, pickTextColor } from './colors';
+import { type Box, sliceRows } from './geometry';
+import type { LayoutKit } from './layout-kit';
+import { easeOutBack } from './motion';
 import { Fade, Stroke } from './shapes';
 import { useTheme } from './theme';
 import { STYLE } from './typography/faces';
 import { Text, Texts } from './typography/text';
-import { boxOf } from './typography/typesetter';
+import { getLabelBox } from './typography/typesetter';
 
 /** Each tone has a colour and a shape of its own. */
 export type Tone = 'info' | 'neutral' | 'wrong' | 'right' | 'caution';
@@ -36,31 +36,35 @@ export interface Badge {
   size: number;
 }
 
-export type CaptionsScene = ReturnType<typeof captionsScene>;
+export type CaptionsScene = ReturnType<typeof layOutCaptions>;
 
 const BADGE = { size: 84, gap: 26 };
 const HEADLINE_SHARE = 0.57;
 
-export function sentencesOf({ title, headline, detail, tips = [] }: Captions): string[] {
+export function listCaptionTexts({ title, headline, detail, tips = [] }: Captions): string[] {
   return [title, headline, detail, ...tips].filter((it) => it !== undefined);
 }
 
-export function captionsScene(captions: Captions, { layout, typesetter }: Kit, box: Box = layout.verdict) {
+export function layOutCaptions(
+  captions: Captions,
+  { layout, typesetter }: LayoutKit,
+  box: Box = layout.verdict,
+) {
   const { tone } = captions;
   const text = tone === 'info' ? box : { ...box, left: box.left + BADGE.size + BADGE.gap };
   const headline = typesetter.paragraph(
     captions.headline ?? '',
     STYLE.headline,
-    slice(text, 0, HEADLINE_SHARE),
+    sliceRows(text, 0, HEADLINE_SHARE),
     'end',
   );
   const detail = typesetter.paragraph(
     captions.detail ?? '',
     STYLE.detail,
-    slice(text, HEADLINE_SHARE, 1),
+    sliceRows(text, HEADLINE_SHARE, 1),
     'start',
   );
-  const lines = [...headline, ...detail].map(boxOf);
+  const lines = [...headline, ...detail].map(getLabelBox);
   const y = ((lines[0]?.top ?? 0) + (lines.at(-1)?.bottom ?? 0)) / 2;
   const hasBadge = tone !== 'info' && lines.length > 0;
   return {
@@ -83,13 +87,13 @@ const MARKS: Record<Tone, string> = {
 export function Badge({ scene: { tone, x, y, size }, shown }: { scene: Badge; shown: number }) {
   const color = useTheme()[TONE_COLOR[tone]];
   return (
-    <g data-mark={tone} transform={`translate(${x} ${y}) scale(${(size / 80) * overshoot(shown)})`}>
+    <g data-mark={tone} transform={`translate(${x} ${y}) scale(${(size / 80) * easeOutBack(shown)})`}>
       {tone === 'caution' ? (
         <Stroke d="M0 -33L36 30H-36Z" color={color} fill={color} width={10} />
       ) : (
         <circle r={40} fill={color} />
       )}
-      <Stroke d={MARKS[tone]} color={inkOn(color)} width={9} />
+      <Stroke d={MARKS[tone]} color={pickTextColor(color)} width={9} />
     </g>
   );
 }

@@ -17,7 +17,7 @@ const LEAST_CONTRAST = 4.5;
 /** Between "cpu" and "gpu" in the OKLab space, where the built-in two are 0.3 apart. */
 const LEAST_DISTANCE = 0.12;
 /** The strongest tint that text stands on. */
-export const HIGHLIGHT = 0.16;
+export const HIGHLIGHT_TINT = 0.16;
 
 const ON_LIGHT = {
   text: '#1b1b2f',
@@ -49,7 +49,7 @@ export const tint = (color: string, share: number, base: string): string =>
 const isDark = (color: string) => wcagContrast(color, '#fff') > wcagContrast(color, '#000');
 
 /** The colour, made lighter or darker until it can be read on all of `surfaces`. */
-export function legible(color: string, ...surfaces: [string, ...string[]]): string {
+export function makeLegible(color: string, ...surfaces: [string, ...string[]]): string {
   const extreme = isDark(surfaces[0]) ? '#fff' : '#000';
   for (let share = 0; share < 1; share += 0.04) {
     const tried = tint(extreme, share, color);
@@ -59,13 +59,14 @@ export function legible(color: string, ...surfaces: [string, ...string[]]): stri
 }
 
 /** The colour of text on a shape of this colour. */
-export const inkOn = (color: string): string => legible(isDark(color) ? '#fff' : '#12122a', color);
+export const pickTextColor = (color: string): string =>
+  makeLegible(isDark(color) ? '#fff' : '#12122a', color);
 
 /** What to lay under a see-through picture, such as a plot in black ink: the panel, if that shows it. */
-export const backdropFor = (ink: string, panel: string): string =>
+export const pickBackdropColor = (ink: string, panel: string): string =>
   wcagContrast(ink, panel) >= LEAST_CONTRAST ? panel : isDark(ink) ? '#fff' : PALETTE.panel;
 
-function surfacesAround(background: string | undefined, accent: string) {
+function deriveSurfaceColors(background: string | undefined, accent: string) {
   if (background === undefined) return PALETTE;
   const [tinted, edge] = [tint(accent, 0.05, background), tint(accent, 0.2, background)];
   return isDark(background)
@@ -73,31 +74,31 @@ function surfacesAround(background: string | undefined, accent: string) {
     : { background, edge, panel: tint('#fff', 0.8, background), code: tinted };
 }
 
-function syntaxColorsOf({ code, text, faint, event, timer, cpu, wrong }: Palette): Theme['syntax'] {
-  const litRows = [event, timer, cpu, wrong].map((color) => tint(color, HIGHLIGHT, code));
+function deriveSyntaxColors({ code, text, faint, event, timer, cpu, wrong }: Palette): Theme['syntax'] {
+  const litRows = [event, timer, cpu, wrong].map((color) => tint(color, HIGHLIGHT_TINT, code));
   const own = SYNTAX[isDark(code) ? 'dark' : 'light'];
   const wanted = { ...own, plain: text, type: event, punctuation: faint, comment: faint, stressed: timer };
-  return mapValues(wanted, (color) => legible(color, code, ...litRows)) as Theme['syntax'];
+  return mapValues(wanted, (color) => makeLegible(color, code, ...litRows)) as Theme['syntax'];
 }
 
 /**
  * The author's colours as they are, and all the others chosen to go with them. A colour that equals the
  * built-in one counts as not given, since `words` prints the whole palette for the author to edit.
  */
-export function themeOf(colors: Partial<Palette> = {}): { theme: Theme; warnings: string[] } {
+export function buildTheme(colors: Partial<Palette> = {}): { theme: Theme; warnings: string[] } {
   const own = COLOR_NAMES.map((name) => [name, formatHex(colors[name]?.trim())] as const);
   const given: Partial<Palette> = Object.fromEntries(own.filter(([name, color]) => color !== PALETTE[name]));
   // No colour can be read on both a light panel and the dark background, so the background follows.
   if (given.panel && !isDark(given.panel)) given.background ??= tint(ON_LIGHT.accent, 0.05, given.panel);
   const inks = isDark(given.background ?? PALETTE.background) ? PALETTE : ON_LIGHT;
-  const surfaces = surfacesAround(given.background, given.accent ?? inks.accent);
+  const surfaces = deriveSurfaceColors(given.background, given.accent ?? inks.accent);
   const palette: Palette = { ...PALETTE, ...inks };
   for (const name of SURFACES) palette[name] = given[name] ?? surfaces[name];
 
   const { background, panel } = palette;
   const warnings: string[] = [];
   for (const name of Object.keys(ON_LIGHT) as (keyof typeof ON_LIGHT)[]) {
-    const color = given[name] ?? legible(inks[name], background, panel);
+    const color = given[name] ?? makeLegible(inks[name], background, panel);
     palette[name] = color;
     const surface = (['background', 'panel'] as const).find(
       (it) => wcagContrast(color, palette[it]) < LEAST_CONTRAST,
@@ -116,5 +117,5 @@ export function themeOf(colors: Partial<Palette> = {}): { theme: Theme; warnings
         'middling background, so set "background" and "panel" both darker or both lighter, or set these two.',
     );
   }
-  return { theme: { ...palette, syntax: syntaxColorsOf(palette) }, warnings };
+  return { theme: { ...palette, syntax: deriveSyntaxColors(palette) }, warnings };
 }

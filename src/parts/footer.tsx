@@ -1,12 +1,12 @@
-import { screenText } from '../common/screen-text';
-import { heightOf, inset, widthOf } from './geometry';
-import type { Kit } from './kit';
-import { placeLogo } from './picture';
-import { Logo } from './picture.view';
+import { toScreenText } from '../common/screen-text';
+import { boxHeight, inset, boxWidth } from './geometry';
+import type { LayoutKit } from './layout-kit';
+import { placeLogo } from './picture/picture';
+import { Logo } from './picture/picture.view';
 import { useTheme } from './theme';
 import { STYLE } from './typography/faces';
 import { Text, Texts } from './typography/text';
-import { boxOf, leastWidth } from './typography/typesetter';
+import { getLabelBox, measureMinWidth } from './typography/typesetter';
 
 /** Whose numbers these are, and how far to trust them. */
 export interface Credits {
@@ -19,7 +19,7 @@ export interface Credits {
   channel: string;
 }
 
-export type FooterScene = ReturnType<typeof footerScene>;
+export type FooterScene = ReturnType<typeof layOutFooter>;
 
 export const SEPARATOR = ' · ';
 const GAP = 24;
@@ -27,20 +27,20 @@ const LOGO_OVERHANG = 5;
 const CHANNEL_SHARE = 0.34;
 const LEAST_NAMES_WIDTH = 200;
 
-const widthOfAll = (parts: string[]) => leastWidth(parts.join(SEPARATOR), STYLE.note);
+const widthOfAll = (parts: string[]) => measureMinWidth(parts.join(SEPARATOR), STYLE.note);
 
 /** Keeps a right-to-left name from reordering its neighbours. */
 const isolated = (name: string) =>
   /[\p{sc=Arabic}\p{sc=Hebrew}]/u.test(name) ? `\u2068${name}\u2069` : name;
 
 /** "NVIDIA H100 80GB HBM3" is an H100 to the audience. */
-export function shortGpuName(fullName = ''): string {
-  const name = screenText(fullName);
+export function shortenGpuName(fullName = ''): string {
+  const name = toScreenText(fullName);
   return name.replace(/^NVIDIA (GeForce )?| \d+GB HBM\w+$/g, '') || name;
 }
 
 /** Cuts the names by `excess` pixels in all. The shortest is fitted first, so that the long ones lose the most. */
-function clippedBy(names: string[], excess: number, { typesetter }: Kit): string[] {
+function clippedBy(names: string[], excess: number, { typesetter }: LayoutKit): string[] {
   if (excess <= 0) return names;
   const room = widthOfAll(names) - excess;
   if (room < LEAST_NAMES_WIDTH) return [];
@@ -57,30 +57,33 @@ function clippedBy(names: string[], excess: number, { typesetter }: Kit): string
 }
 
 /** The footer is one line. If the caveats do not fit in it, they get a second line above. */
-export function footerScene(
+export function layOutFooter(
   { names, caveats, minorCaveats, ...credits }: Credits,
   hasLogo: boolean,
-  kit: Kit,
+  kit: LayoutKit,
 ) {
   const { typesetter, layout } = kit;
   const { footer } = layout;
-  const signature = { ...footer, left: footer.right - widthOf(footer) * CHANNEL_SHARE };
+  const signature = { ...footer, left: footer.right - boxWidth(footer) * CHANNEL_SHARE };
   const channel = typesetter.line(credits.channel, { ...STYLE.note, face: 'strong' }, signature, 'end');
   const logoAt = (overhang: number) =>
-    hasLogo ? placeLogo({ ...inset(footer, 0, -overhang), right: boxOf(channel).left - 10 }) : undefined;
-  const last = { ...footer, right: (logoAt(LOGO_OVERHANG) ?? boxOf(channel)).left - GAP };
+    hasLogo
+      ? placeLogo({ ...inset(footer, 0, -overhang), right: getLabelBox(channel).left - 10 })
+      : undefined;
+  const last = { ...footer, right: (logoAt(LOGO_OVERHANG) ?? getLabelBox(channel)).left - GAP };
 
   const above: string[] = [];
   const below = [...caveats];
-  if (widthOfAll([...names, ...below]) > widthOf(last)) {
-    while (below[0] && widthOfAll([...above, below[0]]) <= widthOf(footer)) above.push(...below.splice(0, 1));
+  if (widthOfAll([...names, ...below]) > boxWidth(last)) {
+    while (below[0] && widthOfAll([...above, below[0]]) <= boxWidth(footer))
+      above.push(...below.splice(0, 1));
   }
   for (const caveat of minorCaveats) {
-    if (above.length === 0 && widthOfAll([...names, ...below, caveat]) <= widthOf(last)) below.push(caveat);
-    else if (above.length > 0 && widthOfAll([...above, caveat]) <= widthOf(footer)) above.push(caveat);
+    if (above.length === 0 && widthOfAll([...names, ...below, caveat]) <= boxWidth(last)) below.push(caveat);
+    else if (above.length > 0 && widthOfAll([...above, caveat]) <= boxWidth(footer)) above.push(caveat);
   }
-  const subject = clippedBy(names, widthOfAll([...names, ...below]) - widthOf(last), kit).map(isolated);
-  const upper = { ...footer, top: footer.top - heightOf(footer), bottom: footer.top };
+  const subject = clippedBy(names, widthOfAll([...names, ...below]) - boxWidth(last), kit).map(isolated);
+  const upper = { ...footer, top: footer.top - boxHeight(footer), bottom: footer.top };
   const lines = [
     typesetter.line(above.join(SEPARATOR), STYLE.note, upper),
     typesetter.line([...subject, ...below].join(SEPARATOR), STYLE.note, last),

@@ -1,8 +1,8 @@
 import type { ColorName } from './colors';
-import { type Box, heightOf, leftPart, middleY, mix, part } from './geometry';
-import type { Kit } from './kit';
-import { easeInOut, mixBoxes } from './motion';
-import { visible } from './plot/plot';
+import { type Box, boxHeight, sliceLeft, middleY, lerp, progressBetween } from './geometry';
+import type { LayoutKit } from './layout-kit';
+import { easeInOut, lerpBox } from './motion';
+import { widenToHairline } from './timeline/bars';
 import { Panel, Rect } from './shapes';
 import { useTheme } from './theme';
 import { STYLE } from './typography/faces';
@@ -24,10 +24,10 @@ const NAME_WIDTH = 124;
 const STREAM_GAP = 10;
 
 /** `gapShare` is the part of the box's height that lies between the CPU and the GPU. */
-export function lanesIn(box: Box, streams: number, gapShare: number, kit: Kit): Lanes {
+export function layOutLanes(box: Box, streams: number, gapShare: number, kit: LayoutKit): Lanes {
   const { typesetter, words, layout } = kit;
-  const gap = heightOf(box) * gapShare * (streams > 1 ? 0.8 : 1);
-  const height = Math.floor((heightOf(box) - gap - (streams - 1) * STREAM_GAP) / (streams + 1));
+  const gap = boxHeight(box) * gapShare * (streams > 1 ? 0.8 : 1);
+  const height = Math.floor((boxHeight(box) - gap - (streams - 1) * STREAM_GAP) / (streams + 1));
   const trackLeft = Math.round(box.left + NAME_WIDTH * layout.typeScale);
 
   function lane(color: 'cpu' | 'gpu', top: number, stream?: string): Lane {
@@ -53,11 +53,11 @@ export function lanesIn(box: Box, streams: number, gapShare: number, kit: Kit): 
 }
 
 /** From the top of the first lane to the bottom of the last. */
-export function extentOf(lanes: Lanes): Box {
+export function getLanesBox(lanes: Lanes): Box {
   return { ...lanes[0].track, bottom: (lanes.at(-1) ?? lanes[1]).track.bottom };
 }
 
-export const emptied = (lane: Lane): Lane => ({ ...lane, filled: 0 });
+export const clearLaneFill = (lane: Lane): Lane => ({ ...lane, filled: 0 });
 
 interface LanesProps {
   lanes: Lane[];
@@ -71,21 +71,21 @@ export function Lanes({ lanes, from, morph = 1 }: LanesProps) {
   const moved = easeInOut(morph);
   return lanes.map((lane, index) => {
     const earlier = from?.[index] ?? from?.at(-1) ?? lane;
-    const track = mixBoxes(earlier.track, lane.track, moved);
-    const filled = mix(earlier.filled ?? 0, lane.filled ?? 0, moved);
+    const track = lerpBox(earlier.track, lane.track, moved);
+    const filled = lerp(earlier.filled ?? 0, lane.filled ?? 0, moved);
     const lift = middleY(track) - middleY(lane.track);
     return (
-      <g key={index} data-part="lanes" opacity={from ? 1 : part(morph, 0.3, 1)}>
+      <g key={index} data-part="lanes" opacity={from ? 1 : progressBetween(morph, 0.3, 1)}>
         <Panel box={track} radius={16} />
         {filled > 0 && (
-          <Rect box={visible(leftPart(track, filled))} radius={16} fill={theme[earlier.color]} />
+          <Rect box={widenToHairline(sliceLeft(track, filled))} radius={16} fill={theme[earlier.color]} />
         )}
         {lane.names.map((name) => (
           <Text
             key={name.text}
             label={{ ...name, y: name.y + lift }}
             color={theme[lane.color]}
-            opacity={earlier.names.length > 0 ? 1 : part(morph, 0.7, 1)}
+            opacity={earlier.names.length > 0 ? 1 : progressBetween(morph, 0.7, 1)}
           />
         ))}
       </g>

@@ -12,7 +12,7 @@ export interface Reading {
 }
 
 /** Returns the function that makes a reading of a time, written by `show`. */
-export const timeReader =
+export const createTimeReader =
   (show: (ms: number) => string) =>
   (name: string, ms: number | undefined = 0, color: ColorName): Reading => ({
     name,
@@ -22,7 +22,7 @@ export const timeReader =
   });
 
 /** How much of its track each reading's bar fills, from 0 to 1. */
-export function barLengthsOf(readings: Reading[]): (number | undefined)[] {
+export function computeBarLengths(readings: Reading[]): (number | undefined)[] {
   const greatest = Math.max(...readings.map((it) => it.outOf ?? it.amount ?? 0)) || 1;
   return readings.map(({ amount }) => amount && amount / greatest);
 }

@@ -1,10 +1,10 @@
-import { type Box, heightOf, inset, middleY, mix, part, widthOf } from './geometry';
-import type { Kit } from './kit';
+import { type Box, boxHeight, inset, middleY, lerp, progressBetween, boxWidth } from './geometry';
+import type { LayoutKit } from './layout-kit';
 import { easeOut } from './motion';
 import { Stroke } from './shapes';
 import { useTheme } from './theme';
 import { STYLE } from './typography/faces';
-import { leastWidth } from './typography/typesetter';
+import { measureMinWidth } from './typography/typesetter';
 
 /** Times in milliseconds. */
 type Spread = Record<'min' | 'median' | 'max', number> & { samples?: readonly number[] };
@@ -43,31 +43,31 @@ function thinned({ samples = [], min, max }: Spread): readonly number[] {
 }
 
 /** A run to the right of `field` is left out. */
-export function swarmOf(clock: Spread, field: Box, xOf: (ms: number) => number): Swarm {
+export function layOutSwarm(clock: Spread, field: Box, xOf: (ms: number) => number): Swarm {
   const xs = thinned(clock)
     .map(xOf)
     .filter((x) => x <= field.right + 0.5);
-  const radius = xs.length > 60 && heightOf(field) < 100 ? 5 : 7;
+  const radius = xs.length > 60 && boxHeight(field) < 100 ? 5 : 7;
   const [top, bottom] = [field.top + radius - 2, field.bottom - radius + 2];
   return {
     range: { ...field, left: xOf(clock.min), right: Math.min(field.right, xOf(clock.max)) },
     medianX: xOf(clock.median),
-    dots: xs.map((x, index) => ({ x, y: mix(top, bottom, (0.5 + index * GOLDEN_STEP) % 1) })),
+    dots: xs.map((x, index) => ({ x, y: lerp(top, bottom, (0.5 + index * GOLDEN_STEP) % 1) })),
     radius,
   };
 }
 
 /** A swarm on an axis of its own. */
-export function scatterOf({ clock, show, caption, mean }: Samples, box: Box, { typesetter }: Kit) {
+export function layOutScatter({ clock, show, caption, mean }: Samples, box: Box, { typesetter }: LayoutKit) {
   const { min, max } = clock;
   const field = inset(box, 8, LINE + 7);
-  const xOf = (ms: number) => mix(field.left, field.right, max > min ? (ms - min) / (max - min) : 0.5);
+  const xOf = (ms: number) => lerp(field.left, field.right, max > min ? (ms - min) / (max - min) : 0.5);
   const [above, below] = [
     { ...box, bottom: box.top + LINE },
     { ...box, top: box.bottom - LINE },
   ];
   const [low, high] = [show(min), show(max)];
-  const isCrowded = leastWidth(`${low}  ${high}`, STYLE.plainLabel) > widthOf(box);
+  const isCrowded = measureMinWidth(`${low}  ${high}`, STYLE.plainLabel) > boxWidth(box);
   const ends =
     low === high
       ? [typesetter.line(high, STYLE.plainLabel, below, 'middle')]
@@ -76,7 +76,7 @@ export function scatterOf({ clock, show, caption, mean }: Samples, box: Box, { t
           typesetter.line(high, STYLE.plainLabel, below, 'end'),
         ];
   return {
-    ...swarmOf(clock, field, xOf),
+    ...layOutSwarm(clock, field, xOf),
     caption: typesetter.firstFitting([caption], STYLE.plainLabel, above),
     ends: mean ? [] : ends,
     mean: mean && {
@@ -103,11 +103,11 @@ export function Swarm({ scene: { range, medianX, dots, radius }, color, fallen, 
   return (
     <g data-part="samples">
       {dots.length === 0 && (
-        <Stroke d={whisker} color={color} width={6} strokeOpacity={part(fallen, 0, FALL)} />
+        <Stroke d={whisker} color={color} width={6} strokeOpacity={progressBetween(fallen, 0, FALL)} />
       )}
       {dots.map(({ x, y }, index) => {
         const start = (index / dots.length) * (1 - FALL);
-        const landed = easeOut(part(fallen, start, start + FALL));
+        const landed = easeOut(progressBetween(fallen, start, start + FALL));
         const cy = y - (y - range.top) * (1 - landed);
         return (
           landed > 0 && (

@@ -1,13 +1,13 @@
 import type { ReactNode, SVGProps } from 'react';
 import { svgPathProperties } from 'svg-path-properties';
-import { type Box, heightOf, pathOf, widthOf } from './geometry';
+import { type Box, boxHeight, boxesToPath, boxWidth } from './geometry';
 import { easeOut } from './motion';
 import { useTheme } from './theme';
 
 type RectProps = { box: Box; radius?: number } & SVGProps<SVGRectElement>;
 
 export function Rect({ box, radius = 10, ...rest }: RectProps) {
-  const [width, height] = [Math.max(0, widthOf(box)), heightOf(box)];
+  const [width, height] = [Math.max(0, boxWidth(box)), boxHeight(box)];
   const rx = Math.min(radius, width / 3, height / 2);
   return <rect x={box.left} y={box.top} width={width} height={height} rx={rx} {...rest} />;
 }
@@ -17,8 +17,8 @@ export function Panel(props: RectProps) {
   return <Rect radius={20} fill={panel} stroke={edge} strokeWidth={2} {...props} />;
 }
 
-export const Strips = ({ boxes, color }: { boxes: Box[]; color: string }) => (
-  <path d={pathOf(boxes)} fill={color} />
+export const RectBatch = ({ boxes, color }: { boxes: Box[]; color: string }) => (
+  <path d={boxesToPath(boxes)} fill={color} />
 );
 
 interface StrokeProps extends SVGProps<SVGPathElement> {
@@ -30,7 +30,7 @@ interface StrokeProps extends SVGProps<SVGPathElement> {
 }
 
 /** One dash as long as the drawn part. SVG's own `pathLength` would do this, but resvg ignores it. */
-function dashFor(d: string, drawn: number): string | undefined {
+function computeDashArray(d: string, drawn: number): string | undefined {
   if (drawn >= 1) return undefined;
   const length = new svgPathProperties(d).getTotalLength();
   return `${drawn * length} ${2 * length}`;
@@ -44,7 +44,7 @@ export function Stroke({ color, width = 4, drawn = 1, ...rest }: StrokeProps) {
       strokeWidth={width}
       strokeLinecap="round"
       strokeLinejoin="round"
-      strokeDasharray={dashFor(rest.d, drawn)}
+      strokeDasharray={computeDashArray(rest.d, drawn)}
       {...rest}
     />
   );

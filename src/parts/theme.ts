@@ -1,6 +1,6 @@
 import { createContext, useContext } from 'react';
-import { type Theme, themeOf } from './colors';
+import { type Theme, buildTheme } from './colors';
 
-export const ThemeContext = createContext(themeOf().theme);
+export const ThemeContext = createContext(buildTheme().theme);
 
 export const useTheme = (): Theme => useContext(ThemeContext);

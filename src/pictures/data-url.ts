@@ -1,11 +1,11 @@
-import { PictureFault, UNKNOWN_PICTURE } from '../parts/picture';
+import { PictureError, UNKNOWN_PICTURE } from '../parts/picture/picture';
 
 const decodeEscape = (_: string, hex: string) => String.fromCharCode(parseInt(hex, 16));
 
 /** Gives the same bytes as `fetch`, whose WebAssembly reserves more addresses than `ulimit -v` allows. */
 export function decodeDataUrl(dataUrl: string): Buffer {
   const [, type = '', body] = /^data:([^,#]*),([^#]*)/.exec(URL.parse(dataUrl)?.href ?? '') ?? [];
-  if (body === undefined) throw new PictureFault(UNKNOWN_PICTURE);
+  if (body === undefined) throw new PictureError(UNKNOWN_PICTURE);
   const bytes = body.replace(/%([\da-f]{2})/gi, decodeEscape);
   return Buffer.from(bytes, /; *base64 *$/i.test(type) ? 'base64' : 'latin1');
 }

@@ -1,8 +1,8 @@
 // Turns a cleaned picture or a formula into pixels, for a render with no browser.
 import sharp from 'sharp';
-import { ExpectedError, messageOf } from '../common/errors';
-import { BLANK_SVG, isSvg, type Look, type Picture } from '../parts/picture';
-import { findColors, SAMPLE_SIDE } from '../parts/picture-colors';
+import { ExpectedError, getErrorMessage } from '../common/errors';
+import { BLANK_SVG, isSvg, type PictureInfo, type Picture } from '../parts/picture/picture';
+import { findPictureColors, SAMPLE_SIDE } from '../parts/picture/find-colors';
 import { decodeDataUrl } from './data-url';
 import { toPlainSvg } from './plain-svg';
 
@@ -19,15 +19,15 @@ export async function resizePicture(dataUrl: string, width: number, height: numb
   return picture.resize(width, height, { fit: 'fill' }).png({ compressionLevel: 1 }).toBuffer();
 }
 
-export async function readLook({ dataUrl, name }: Picture): Promise<Look> {
+export async function readLook({ dataUrl, name }: Picture): Promise<PictureInfo> {
   try {
     const picture = open(dataUrl);
     const { width, height } = await picture.metadata();
     const sample = picture.resize(SAMPLE_SIDE, SAMPLE_SIDE, { fit: 'fill', kernel: 'linear' }).ensureAlpha();
     const pixels = await sample.raw().toBuffer();
     if (isSvg(dataUrl) && pixels.every((byte) => byte === 0)) throw new Error(BLANK_SVG);
-    return { aspect: width / height, ...findColors(pixels) };
+    return { aspect: width / height, ...findPictureColors(pixels) };
   } catch (error) {
-    throw new ExpectedError(`${name} cannot be drawn: ${messageOf(error)}.`);
+    throw new ExpectedError(`${name} cannot be drawn: ${getErrorMessage(error)}.`);
   }
 }

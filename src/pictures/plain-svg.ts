@@ -1,6 +1,6 @@
 // Some of an SVG's look comes from the browser around it. This puts that into the SVG itself, for sharp to draw.
 import { type Document, DOMParser, Element, type Node, XMLSerializer } from '@xmldom/xmldom';
-import { hasSize, NO_SIZE, SVG_NAMESPACE } from '../parts/picture';
+import { hasSize, NO_SIZE, SVG_NAMESPACE } from '../parts/picture/picture';
 
 /** An SVG with no size in units is taken to be this wide, since a small viewBox would round its proportions. */
 const USUAL_WIDTH = 4096;

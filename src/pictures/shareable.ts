@@ -1,7 +1,7 @@
 // A props file is shared, so its pictures keep what is drawn and nothing else. The video shows the same copies.
 import { ExpectedError } from '../common/errors';
-import type { Props } from '../films/props';
-import { isSvg, PictureFault, pictureIn, type PictureProp } from '../parts/picture';
+import type { Props } from '../props/props';
+import { isSvg, PictureError, parsePictureProp, type PictureProp } from '../parts/picture/picture';
 import { decodeDataUrl } from './data-url';
 
 /** The longest side of any video. */
@@ -13,23 +13,23 @@ const MAX_SIDE = 1920;
  */
 export async function cleanPicture(dataUrl: string, maxSide?: number): Promise<string> {
   const file = decodeDataUrl(dataUrl);
-  if (!isSvg(dataUrl)) return (await import('./raster')).cleanRaster(file, maxSide);
-  return (await import('./svg')).cleanSvg(file, cleanEmbedded);
+  if (!isSvg(dataUrl)) return (await import('./clean-raster')).cleanRaster(file, maxSide);
+  return (await import('./clean-svg')).cleanSvg(file, cleanEmbedded);
 }
 
 /** A picture inside an SVG keeps its size, on which the drawing may depend. */
 const cleanEmbedded = (dataUrl: string) =>
   cleanPicture(dataUrl.trim()).catch((error: unknown) => {
-    throw error instanceof PictureFault ? new PictureFault('a picture inside it cannot be read') : error;
+    throw error instanceof PictureError ? new PictureError('a picture inside it cannot be read') : error;
   });
 
 /** Cleans the logo and the cards' images, which must be inline. `names` learns how messages call the copies. */
-export async function withShareablePictures(given: Props, names?: Map<string, string>): Promise<Props> {
+export async function cleanPropPictures(given: Props, names?: Map<string, string>): Promise<Props> {
   async function clean(dataUrl: string, prop: PictureProp, place: string): Promise<string> {
     const fileName = names?.get(dataUrl);
-    const { name } = pictureIn(prop, dataUrl, fileName ?? place);
+    const { name } = parsePictureProp(prop, dataUrl, fileName ?? place);
     const cleaned = await cleanPicture(dataUrl, MAX_SIDE).catch((error: unknown) => {
-      throw error instanceof PictureFault
+      throw error instanceof PictureError
         ? new ExpectedError(`${name} cannot be drawn: ${error.message}.`)
         : error;
     });

@@ -4,12 +4,12 @@ import * as z from 'zod';
 import { FILE_KINDS } from '../system/file-kinds';
 
 /** NAME.json as NAME.TAG.json. */
-export function tagged(path: string, tag: number | string): string {
+export function insertTag(path: string, tag: number | string): string {
   return join(dirname(path), basename(path).replace(/(\.[^.]+)?(\.gz)?$/, `.${tag}$&`));
 }
 
 /** Where the second measurement of a pair goes. */
-export const versusPath = (path: string) => tagged(path, 'versus');
+export const makeVersusPath = (path: string) => insertTag(path, 'versus');
 
 /** What follows NAME in the files of a pair or a sweep: versus, SIZE or SIZE.versus. */
 const TAG = /^(?:versus|(\d+(?:\.\d+)?)(?:\.versus)?)$/;
@@ -32,17 +32,17 @@ function isTaggedRightly(path: string, tag: string): boolean {
 }
 
 /** The tags of the measurements that an earlier pair or sweep has left under the name `output`. */
-export function earlierTags(output: string): string[] {
-  const [start = '', end = ''] = basename(tagged(output, '\0')).split('\0');
+export function findEarlierTags(output: string): string[] {
+  const [start = '', end = ''] = basename(insertTag(output, '\0')).split('\0');
   return (existsSync(dirname(output)) ? readdirSync(dirname(output)) : [])
     .filter((name) => name.startsWith(start) && name.endsWith(end))
     .map((name) => name.slice(start.length, name.length - end.length))
-    .filter((tag) => TAG.test(tag) && isTaggedRightly(tagged(output, tag), tag));
+    .filter((tag) => TAG.test(tag) && isTaggedRightly(insertTag(output, tag), tag));
 }
 
 /** The traces that go with those measurements. Any other NAME.1.json may be the user's own file. */
-export async function earlierTraces(trace: string, tags: string[]): Promise<string[]> {
-  const paths = [...new Set(['versus', ...tags])].map((tag) => tagged(trace, tag));
+export async function findEarlierTraces(trace: string, tags: string[]): Promise<string[]> {
+  const paths = [...new Set(['versus', ...tags])].map((tag) => insertTag(trace, tag));
   const areTraces = await Promise.all(paths.map((it) => FILE_KINDS.trace.recognises(it).catch(() => false)));
   return paths.filter((_, at) => areTraces[at]);
 }

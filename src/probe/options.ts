@@ -2,7 +2,7 @@ export const BUILT_IN_WORKLOADS = { torch: ['linear', 'conv'], driver: ['matmul'
 
 export const CACHE_STATES = ['warm', 'cold'] as const;
 
-export type Source = keyof typeof BUILT_IN_WORKLOADS;
+export type ProbeKind = keyof typeof BUILT_IN_WORKLOADS;
 
 /** The Python probe repeats these for when it runs by itself. */
 export const DEFAULTS = {
@@ -46,7 +46,7 @@ export interface ProbeOptions {
 }
 
 /** Where the torch probe's Python runs. */
-export interface Place {
+export interface PythonLocation {
   python?: string;
   /** A destination for ssh. Absent for this machine. */
   host?: string;

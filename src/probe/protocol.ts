@@ -18,4 +18,4 @@ export const replySchema = z.union([
 ]);
 
 export type Reply = z.infer<typeof replySchema>;
-export type Success = Extract<Reply, { results: unknown }>;
+export type SuccessReply = Extract<Reply, { results: unknown }>;

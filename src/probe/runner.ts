@@ -1,55 +1,55 @@
 import { randomUUID } from 'node:crypto';
-import { ExpectedError, messageOf } from '../common/errors';
-import { type Measurement, measurementV1 } from '../measurement/formats/measurement-v1';
+import { ExpectedError, getErrorMessage } from '../common/errors';
+import { type Measurement, measurementSchema } from '../recording/schema/measurement';
 import { withCleanup } from '../system/cleanup';
 import type { History } from '../system/history';
 import { checkTargets, type Target } from '../system/targets';
 import { runDriverProbe } from './driver/launch';
-import { earlierTags, earlierTraces, tagged, versusPath } from './file-names';
-import type { Place, ProbeOptions, Source } from './options';
-import { measurementFile, traceFile } from './save';
+import { findEarlierTags, findEarlierTraces, insertTag, makeVersusPath } from './file-names';
+import type { PythonLocation, ProbeOptions, ProbeKind } from './options';
+import { makeMeasurementFile, makeTraceFile } from './file-contents';
 import { runTorchProbe } from './torch/launch';
 
 /** Everything that one `measure` does. Local paths are absolute. */
-export interface Plan {
-  source: Source;
+export interface MeasurePlan {
+  source: ProbeKind;
   options: Omit<ProbeOptions, 'size'>;
   /** None for the workload's own size; several for a sweep. */
   sizes: number[];
-  place: Place;
+  place: PythonLocation;
   outputPath: string;
   tracePath?: string;
   history: History;
 }
 
-export interface Saved {
+export interface SavedMeasurement {
   path: string;
   measurement: Measurement;
 }
 
 /** Each run of the probe, and its files: one of each kind, or two for a pair. */
-function stepsOf({ sizes, outputPath, tracePath, options }: Plan) {
+function listProbeRuns({ sizes, outputPath, tracePath, options }: MeasurePlan) {
   const isSweep = sizes.length > 1;
   return (isSweep ? sizes : [sizes[0]]).map((size) => {
     const filesFor = (given?: string) => {
       if (given === undefined) return [];
-      const path = isSweep ? tagged(given, String(size)) : given;
-      return options.versus || options.tune ? [path, versusPath(path)] : [path];
+      const path = isSweep ? insertTag(given, String(size)) : given;
+      return options.versus || options.tune ? [path, makeVersusPath(path)] : [path];
     };
     return { size, paths: filesFor(outputPath), tracePaths: filesFor(tracePath) };
   });
 }
 
 /** Every file that the plan writes, but for the dated copies. */
-export function targetsOf(plan: Plan): Target[] {
-  return stepsOf(plan).flatMap(({ paths, tracePaths }) => [
+export function listPlannedFiles(plan: MeasurePlan): Target[] {
+  return listProbeRuns(plan).flatMap(({ paths, tracePaths }) => [
     ...paths.map((path) => ({ path, kind: 'measurement' as const })),
     ...tracePaths.map((path) => ({ path, kind: 'trace' as const })),
   ]);
 }
 
-function validated(result: unknown): Measurement {
-  const parsed = measurementV1.safeParse(result);
+function validateMeasurement(result: unknown): Measurement {
+  const parsed = measurementSchema.safeParse(result);
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.slice(0, 3).map((it) => `${it.path.join('.')}: ${it.message}`);
   throw new ExpectedError(
@@ -57,13 +57,13 @@ function validated(result: unknown): Measurement {
   );
 }
 
-function save({ history }: Plan, saved: Saved[], outdated: string[]): void {
+function save({ history }: MeasurePlan, saved: SavedMeasurement[], outdated: string[]): void {
   const files = saved.map(({ path, measurement }) => {
-    const file = measurementFile(path, measurement);
+    const file = makeMeasurementFile(path, measurement);
     try {
       history.add(file, new Date(measurement.measuredAt));
     } catch (error) {
-      console.error(`Warning: no dated copy was kept. ${messageOf(error)}`);
+      console.error(`Warning: no dated copy was kept. ${getErrorMessage(error)}`);
     }
     return file;
   });
@@ -72,7 +72,7 @@ function save({ history }: Plan, saved: Saved[], outdated: string[]): void {
 
 /** A tuning that is stopped, or that loses its connection, still saves the trials that it has finished. */
 async function runKeepingTrials(
-  plan: Plan,
+  plan: MeasurePlan,
   options: ProbeOptions,
   saveResults: (results: unknown[]) => void,
 ) {
@@ -83,7 +83,7 @@ async function runKeepingTrials(
       saveResults(unfinished);
       console.error('The finished trials are kept.');
     } catch (error) {
-      console.error(messageOf(error));
+      console.error(getErrorMessage(error));
     }
   };
   return withCleanup(keep, async () => {
@@ -95,25 +95,28 @@ async function runKeepingTrials(
 }
 
 /** The files of an earlier pair or sweep of this name, which would pass for a part of the new recording. */
-async function outdatedBy({ outputPath, tracePath }: Plan): Promise<string[]> {
-  const tags = earlierTags(outputPath);
-  const traces = tracePath === undefined ? [] : await earlierTraces(tracePath, tags);
-  return [...tags.map((tag) => tagged(outputPath, tag)), ...traces];
+async function findOutdatedFiles({ outputPath, tracePath }: MeasurePlan): Promise<string[]> {
+  const tags = findEarlierTags(outputPath);
+  const traces = tracePath === undefined ? [] : await findEarlierTraces(tracePath, tags);
+  return [...tags.map((tag) => insertTag(outputPath, tag)), ...traces];
 }
 
 /** Measures each size in a process of its own. `onMeasured` comes before the saving, which may fail. */
-export async function measureAndSave(plan: Plan, onMeasured: (saved: Saved[]) => void): Promise<void> {
-  const steps = stepsOf(plan);
-  await checkTargets(targetsOf(plan));
+export async function measureAndSave(
+  plan: MeasurePlan,
+  onMeasured: (saved: SavedMeasurement[]) => void,
+): Promise<void> {
+  const steps = listProbeRuns(plan);
+  await checkTargets(listPlannedFiles(plan));
   const recordingId = randomUUID().replaceAll('-', '');
   for (const [index, { size, paths, tracePaths }] of steps.entries()) {
     if (steps.length > 1) console.error(`Size ${String(size)}, ${index + 1} of ${steps.length}`);
-    const outdated = index === 0 ? await outdatedBy(plan) : [];
+    const outdated = index === 0 ? await findOutdatedFiles(plan) : [];
     const saveResults = (results: unknown[]) => {
       // A tuning that found no winner gives fewer results than there are paths.
       const saved = paths
         .slice(0, results.length)
-        .map((path, side) => ({ path, measurement: { ...validated(results[side]), recordingId } }));
+        .map((path, side) => ({ path, measurement: { ...validateMeasurement(results[side]), recordingId } }));
       onMeasured(saved);
       save(plan, saved, outdated);
     };
@@ -123,13 +126,13 @@ export async function measureAndSave(plan: Plan, onMeasured: (saved: Saved[]) =>
         ? await runKeepingTrials(plan, options, saveResults)
         : { results: [await runDriverProbe(options)], traces: [] };
     const traceFiles = tracePaths.flatMap((path, side) =>
-      traces[side] ? traceFile(path, traces[side]) : [],
+      traces[side] ? makeTraceFile(path, traces[side]) : [],
     );
     try {
       saveResults(results);
     } catch (error) {
       throw new ExpectedError(
-        [messageOf(error), ...traceFiles.map((it) => plan.history.rescue(it))].join('\n'),
+        [getErrorMessage(error), ...traceFiles.map((it) => plan.history.rescue(it))].join('\n'),
       );
     }
     plan.history.replace(traceFiles);

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { dirname, extname, join } from 'node:path';
 import { withCleanup } from '../system/cleanup';
-import { writing } from '../system/file-errors';
+import { explainWriteErrors } from '../system/file-errors';
 
 /**
  * SIGKILL runs no clean-up, so a shell waits for this process's end of a pipe to close, and removes the folder
@@ -28,8 +28,8 @@ export async function withDraftFolder<T>(
   video: string,
   work: (draftVideo: string) => Promise<T>,
 ): Promise<T> {
-  writing(video, () => mkdirSync(dirname(video), { recursive: true }));
-  const folder = writing(video, () => mkdtempSync(join(dirname(video), '.gpu-timing-')));
+  explainWriteErrors(video, () => mkdirSync(dirname(video), { recursive: true }));
+  const folder = explainWriteErrors(video, () => mkdtempSync(join(dirname(video), '.gpu-timing-')));
   const dismissWatchdog = removeIfOrphaned(folder);
   function cleanUp() {
     rmSync(folder, { recursive: true, force: true, maxRetries: 5, retryDelay: 50 });

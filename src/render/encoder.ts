@@ -1,7 +1,7 @@
 import { ExpectedError } from '../common/errors';
-import type { Frames } from '../films/schedule';
+import type { FrameRange } from '../storyboard/schedule';
 import { withCleanup } from '../system/cleanup';
-import { runFf } from './remotion-internals';
+import { runFfmpegTool } from './remotion-internals';
 import { ENCODING } from './settings';
 
 export interface VideoFile {
@@ -15,7 +15,7 @@ export interface VideoFile {
 
 /** The pictures of a video, each of which is shown for one frame or more. */
 export interface Stills {
-  frames: Frames[];
+  frames: FrameRange[];
   /** Yields each picture once, as RGBA at this scale. A pass that is only a preparation shows no progress. */
   draw: (zoom: number, isPreparation?: boolean) => AsyncIterable<Buffer>;
 }
@@ -40,7 +40,7 @@ const FEW_THREADS = ['-threads', '3', '-filter_threads', '1'];
  * A filter that gives the Nth picture its first frame and its length. ffmpeg then repeats a held picture itself,
  * after converting its colours, which costs far less than receiving it again.
  */
-function timeStills(stills: Frames[]): string {
+function timeStills(stills: FrameRange[]): string {
   const holds = stills.map(({ from, to }, place) => ({ place, extra: to - from - 1 }));
   const addExtras = (test: 'gt' | 'eq') =>
     holds.map(({ place, extra }) => (extra > 0 ? `+${test}(N,${place})*${extra}` : '')).join('');
@@ -58,7 +58,7 @@ function rawInput({ width, height, fps }: VideoFile, stills: Stills, zoom: numbe
 
 /** Each write waits for the encoder, so memory does not grow. */
 async function ffmpeg(args: string[], pictures: AsyncIterable<Buffer>): Promise<void> {
-  const running = runFf('ffmpeg', args);
+  const running = runFfmpegTool('ffmpeg', args);
   async function finished(): Promise<void> {
     const { failed, stderr } = await running;
     if (!failed) return;
@@ -104,6 +104,6 @@ async function encodeGif(file: VideoFile, stills: Stills): Promise<void> {
   await ffmpeg([...input, ...mapping, ...everyFrame(file), '-y', file.path], stills.draw(GIF_SCALE));
 }
 
-export function encode(file: VideoFile, stills: Stills): Promise<void> {
+export function encodeVideo(file: VideoFile, stills: Stills): Promise<void> {
   return (isGif(file.path) ? encodeGif : encodeMp4)(file, stills);
 }

@@ -1,8 +1,8 @@
 // The files that a render writes: their names, and how they take the place of the earlier ones.
 import { copyFileSync, existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { MOST_ACTS } from '../films/schedule';
-import { writing } from '../system/file-errors';
+import { MAX_ACTS } from '../storyboard/schedule';
+import { explainWriteErrors } from '../system/file-errors';
 import { withFolderLock } from '../system/folder-lock';
 import type { History } from '../system/history';
 import type { Target } from '../system/targets';
@@ -14,22 +14,22 @@ const KINDS = {
   '.post.txt': 'post',
   '.props.json': 'props',
 } as const;
-export const cardEnding = (act: number): string => `.${act + 1}.png`;
+export const formatCardSuffix = (act: number): string => `.${act + 1}.png`;
 
 /** The files beside a video, by their endings. One with no content is not written, and the earlier one goes. */
 export type Companions = Record<string, string | Uint8Array | undefined>;
 
-export const beside = (video: string, ending: string) => video.replace(/\.(mp4|gif)$/i, ending);
+export const getCompanionPath = (video: string, ending: string) => video.replace(/\.(mp4|gif)$/i, ending);
 
 /** The video, then its companions, with this many cards. */
-export function outputTargets(video: string, cards = 0): Target[] {
+export function listOutputTargets(video: string, cards = 0): Target[] {
   const companions = [
     ...Object.entries(KINDS),
-    ...Array.from({ length: cards }, (_, act) => [cardEnding(act), 'png'] as const),
+    ...Array.from({ length: cards }, (_, act) => [formatCardSuffix(act), 'png'] as const),
   ];
   return [
     { path: video, kind: isGif(video) ? 'gif' : 'mp4' },
-    ...companions.map(([ending, kind]) => ({ path: beside(video, ending), kind })),
+    ...companions.map(([ending, kind]) => ({ path: getCompanionPath(video, ending), kind })),
   ];
 }
 
@@ -39,8 +39,8 @@ const changedAt = (path: string) => (existsSync(path) ? statSync(path).mtimeMs :
 export function warnOfStaleCompanions(video: string, advice = ''): void {
   const writtenAt = changedAt(video);
   if (writtenAt === undefined) return;
-  const otherFormat = beside(video, isGif(video) ? '.mp4' : '.gif');
-  const stale = [otherFormat, ...outputTargets(video, MOST_ACTS).map(({ path }) => path)]
+  const otherFormat = getCompanionPath(video, isGif(video) ? '.mp4' : '.gif');
+  const stale = [otherFormat, ...listOutputTargets(video, MAX_ACTS).map(({ path }) => path)]
     .filter((path) => (changedAt(path) ?? writtenAt) < writtenAt)
     .map((path) => basename(path));
   if (stale.length === 0) return;
@@ -49,31 +49,36 @@ export function warnOfStaleCompanions(video: string, advice = ''): void {
 }
 
 /** Replaces the video and all its companions, or none of them. */
-export function publish(draftVideo: string, companions: Companions, video: string, history: History): void {
+export function replaceOutputs(
+  draftVideo: string,
+  companions: Companions,
+  video: string,
+  history: History,
+): void {
   const files = [{ draft: draftVideo, path: video, content: readFileSync(draftVideo), isReproducible: true }];
   const removed: string[] = [];
   for (const [ending, content] of Object.entries(companions)) {
-    const [draft, path] = [draftVideo + ending, beside(video, ending)];
+    const [draft, path] = [draftVideo + ending, getCompanionPath(video, ending)];
     if (content === undefined) {
       removed.push(path);
       continue;
     }
-    writing(path, () => writeFileSync(draft, content, { flush: true }));
+    explainWriteErrors(path, () => writeFileSync(draft, content, { flush: true }));
     // The props file makes all the others again, and may hold the only copy of a measurement.
     files.push({ draft, path, content: Buffer.from(content), isReproducible: ending !== '.props.json' });
   }
   withFolderLock(video, () => {
     for (const { draft, path } of files)
-      if (existsSync(path)) writing(path, () => copyFileSync(path, `${draft}.earlier`));
-    history.keep(files, removed);
+      if (existsSync(path)) explainWriteErrors(path, () => copyFileSync(path, `${draft}.earlier`));
+    history.backUp(files, removed);
     const undo: (() => void)[] = [];
     try {
       for (const { draft, path } of files) {
         const earlier = `${draft}.earlier`;
-        writing(path, () => renameSync(draft, path));
+        explainWriteErrors(path, () => renameSync(draft, path));
         undo.push(() => (existsSync(earlier) ? renameSync(earlier, path) : rmSync(path)));
       }
-      for (const path of removed) writing(path, () => rmSync(path, { force: true }));
+      for (const path of removed) explainWriteErrors(path, () => rmSync(path, { force: true }));
     } catch (error) {
       for (const step of undo) step();
       throw error;

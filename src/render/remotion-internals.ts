@@ -3,7 +3,7 @@ import type { RspackOverrideFn } from '@remotion/bundler';
 import { RenderInternals } from '@remotion/renderer';
 
 /** Starts the ffmpeg or ffprobe that Remotion ships, so that users need neither. Awaiting it never throws. */
-export function runFf(bin: 'ffmpeg' | 'ffprobe', args: string[], options: { buffer?: boolean } = {}) {
+export function runFfmpegTool(bin: 'ffmpeg' | 'ffprobe', args: string[], options: { buffer?: boolean } = {}) {
   return RenderInternals.callFf({
     bin,
     args: ['-v', 'error', ...args],

@@ -1,11 +1,11 @@
-import type { Props } from '../films/props';
-import { type Frames, stillsOf } from '../films/schedule';
-import type { Storyboard } from '../films/storyboard';
+import type { Props } from '../props/props';
+import { type FrameRange, listStillRanges } from '../storyboard/schedule';
+import type { Storyboard } from '../storyboard/storyboard';
 import type { History } from '../system/history';
 import { withDraftFolder } from './draft-folder';
-import { encode } from './encoder';
-import { cardEnding, type Companions, publish } from './outputs';
-import { savedProps } from './saved-props';
+import { encodeVideo } from './encoder';
+import { formatCardSuffix, type Companions, replaceOutputs } from './outputs';
+import { formatPropsFile } from './props-file';
 import { createFrameDrawer, type DrawFrame, drawStills } from './stills';
 import { verifyVideo } from './verify';
 
@@ -22,7 +22,7 @@ export interface RenderJob {
 }
 
 /** A counter on a terminal, and a line for each quarter in a log. */
-function showProgress({ from, to }: Frames, frames: number): void {
+function showProgress({ from, to }: FrameRange, frames: number): void {
   const line = `Rendering: ${to}/${frames} frames`;
   if (process.stderr.isTTY) process.stderr.write(`\r${line}${to === frames ? '\n' : ''}`);
   else if (Math.floor((to * 4) / frames) > Math.floor((from * 4) / frames)) console.error(line);
@@ -32,14 +32,14 @@ async function writeVideo({ board, concurrency }: RenderJob, drawFrame: DrawFram
   const { layout, schedule, silentAudio } = board;
   const { fps, durationInFrames: frames } = schedule;
   const video = { path, width: layout.width, height: layout.height, fps, frames, silentAudio };
-  const stills = stillsOf(schedule);
+  const stills = listStillRanges(schedule);
   async function* draw(zoom: number, isPreparation = false) {
     for await (const [still, image] of drawStills(stills, (frame) => drawFrame(frame, zoom), concurrency)) {
       yield image.pixels;
       if (!isPreparation) showProgress(still, frames);
     }
   }
-  await encode(video, { frames: stills, draw });
+  await encodeVideo(video, { frames: stills, draw });
   await verifyVideo(video);
 }
 
@@ -48,18 +48,18 @@ async function makeCompanions({ board, props, cards }: RenderJob, drawFrame: Dra
     '.srt': board.subtitles,
     '.cover.png': (await drawFrame(0)).asPng(),
     '.post.txt': board.postRefusal ? undefined : board.post,
-    '.props.json': savedProps(props),
+    '.props.json': formatPropsFile(props),
   };
   for (const [index, { rest }] of cards ? board.schedule.acts.entries() : [])
-    companions[cardEnding(index)] = (await drawFrame(rest)).asPng();
+    companions[formatCardSuffix(index)] = (await drawFrame(rest)).asPng();
   return companions;
 }
 
 /** Renders the video and its companions, and puts them in place only once all are whole. */
-export async function render(job: RenderJob): Promise<void> {
+export async function renderVideo(job: RenderJob): Promise<void> {
   const drawFrame = await createFrameDrawer(job.board);
   await withDraftFolder(job.output, async (draftVideo) => {
     await writeVideo(job, drawFrame, draftVideo);
-    publish(draftVideo, await makeCompanions(job, drawFrame), job.output, job.history);
+    replaceOutputs(draftVideo, await makeCompanions(job, drawFrame), job.output, job.history);
   });
 }

@@ -23,7 +23,7 @@ export function ignoreOpenMpLimits(): void {
 }
 
 /** Adds the x264 preset to ffmpeg's arguments. With Remotion's own setting for it, every other codec is refused. */
-export function withOurPreset({ args }: { args: string[] }): string[] {
+export function addX264Preset({ args }: { args: string[] }): string[] {
   const codec = args.indexOf('libx264');
   return codec < 0 || args.includes('-preset')
     ? args

@@ -4,13 +4,13 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { type RenderedImage, renderAsync } from '@resvg/resvg-js';
 import { renderToStaticMarkup } from 'react-dom/server';
-import { Frame } from '../films/frame';
-import { type Frames, poseAt } from '../films/schedule';
-import type { Storyboard } from '../films/storyboard';
-import type { Look } from '../parts/picture';
+import { Frame } from '../frame/frame';
+import { type FrameRange, computePose } from '../storyboard/schedule';
+import type { Storyboard } from '../storyboard/storyboard';
+import type { PictureInfo } from '../parts/picture/picture';
 import { FONT_FILES } from '../parts/typography/faces';
 import { PACKAGE_ROOT } from '../system/package-root';
-import { createSubstitutes } from './substitutes';
+import { createBitmapInliner } from './inline-bitmaps';
 
 /** With none of the system's fonts, the picture is the same on every machine. */
 const FONTS = {
@@ -28,10 +28,10 @@ export type DrawFrame = (frame: number, zoom?: number) => Promise<RenderedImage>
 
 /** It throws if one of the film's pictures cannot be drawn. */
 export async function createFrameDrawer(board: Storyboard): Promise<DrawFrame> {
-  const looks = new Map<string, Look>();
+  const looks = new Map<string, PictureInfo>();
   for (const picture of board.pictures)
     looks.set(picture.dataUrl, await (await import('../pictures/pixels')).readLook(picture));
-  const substitute = createSubstitutes();
+  const substitute = createBitmapInliner();
   let uncollectedPixels = 0;
   return async (frame, zoom = 1) => {
     uncollectedPixels += board.layout.width * board.layout.height * zoom ** 2;
@@ -39,7 +39,7 @@ export async function createFrameDrawer(board: Storyboard): Promise<DrawFrame> {
       collectGarbage();
       uncollectedPixels = 0;
     }
-    const pose = poseAt(board.schedule, frame);
+    const pose = computePose(board.schedule, frame);
     const markup = renderToStaticMarkup(<Frame board={board} pose={pose} pictures={{ looks }} />);
     return renderAsync(await substitute(markup), { font: FONTS, fitTo: { mode: 'zoom', value: zoom } });
   };
@@ -47,13 +47,13 @@ export async function createFrameDrawer(board: Storyboard): Promise<DrawFrame> {
 
 /** Yields each still with its picture, in order. The next `concurrency` are drawn meanwhile, on other threads. */
 export async function* drawStills(
-  stills: Frames[],
+  stills: FrameRange[],
   draw: (frame: number) => Promise<RenderedImage>,
   concurrency: number,
-): AsyncGenerator<[Frames, RenderedImage]> {
-  const started: Promise<[Frames, RenderedImage]>[] = [];
+): AsyncGenerator<[FrameRange, RenderedImage]> {
+  const started: Promise<[FrameRange, RenderedImage]>[] = [];
   for (const still of stills) {
-    const drawing = draw(still.from).then((image): [Frames, RenderedImage] => [still, image]);
+    const drawing = draw(still.from).then((image): [FrameRange, RenderedImage] => [still, image]);
     // A failure is thrown when this still's turn comes.
     drawing.catch(() => undefined);
     started.push(drawing);

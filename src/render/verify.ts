@@ -1,6 +1,6 @@
 import { ExpectedError } from '../common/errors';
 import { GIF_SCALE, isGif, type VideoFile } from './encoder';
-import { runFf } from './remotion-internals';
+import { runFfmpegTool } from './remotion-internals';
 import { ENCODING } from './settings';
 
 type Stream = Record<string, unknown>;
@@ -24,7 +24,7 @@ function wantedOf({ path, width, height, fps, frames, silentAudio }: VideoFile) 
 /** Reads the finished file back, and throws unless it is the video that was asked for. */
 export async function verifyVideo(file: VideoFile): Promise<void> {
   const asked = ['-count_packets', '-show_streams', '-of', 'json'];
-  const { failed, stdout, stderr } = await runFf('ffprobe', [...asked, file.path]);
+  const { failed, stdout, stderr } = await runFfmpegTool('ffprobe', [...asked, file.path]);
   if (failed || stderr) throw new ExpectedError(`The finished video cannot be read back: ${stderr.trim()}`);
   const { streams } = JSON.parse(stdout) as { streams: Stream[] };
   const found: Stream = {

@@ -1,22 +1,22 @@
 // What `report --json` prints. Scripts rely on each field, so each is named here and in docs/report.md.
-import type { Breakdown } from '../measurement/analysis/breakdown';
-import type { Diagnosis } from '../measurement/analysis/diagnosis';
-import type { Finding } from '../measurement/analysis/findings';
-import { spreadOf, summarizeKnown } from '../measurement/analysis/statistics';
-import type { Total, WorkTotals } from '../measurement/analysis/work-totals';
-import { measurementV1 } from '../measurement/formats/measurement-v1';
-import { adviceOf } from '../words/report/cures';
-import { messageOfFinding } from '../words/report/findings';
-import type { Clock, Run } from '../measurement/run';
+import type { Breakdown } from '../analysis/breakdown';
+import type { Diagnosis } from '../analysis/diagnosis';
+import type { Finding } from '../analysis/findings';
+import { computeSpread, summarizeKnown } from '../recording/statistics';
+import type { Total, WorkTotals } from '../analysis/work-totals';
+import { measurementSchema } from '../recording/schema/measurement';
+import { describeCureAdvice } from '../words/report/cures';
+import { describeFindingWithAdvice } from '../words/report/findings';
+import type { Clock, Run } from '../recording/run';
 import type { Result, RunResult, TraceResult } from './report';
-import { GAUGES } from './run-tables';
-import { verdictOf } from './verdict';
+import { GAUGES } from './figure-tables';
+import { describeResult } from '../words/report/verdict';
 
 /** Control characters that JSON.stringify does not escape, and that a terminal would act on. */
 const UNSAFE_IN_A_TERMINAL = /[\u007f-\u009f\u2028\u2029\p{Bidi_Control}]/gu;
 
 /** A run repeats these from its file, whose format is public too. */
-const FILE_FIELDS = measurementV1.omit({ samples: true, timeline: true }).keyof().options;
+const FILE_FIELDS = measurementSchema.omit({ samples: true, timeline: true }).keyof().options;
 
 const RATES = ['flops', 'bytes', 'tflops', 'gbPerSecond', 'ofLimit', 'bound'] as const;
 
@@ -27,7 +27,7 @@ function pick<T extends object>(from: T | undefined, ...keys: KeyOf<T>[]): objec
 }
 
 const clockJson = (clock?: Clock) =>
-  clock && { ...pick(clock, 'min', 'median', 'p95', 'max'), spread: spreadOf(clock) };
+  clock && { ...pick(clock, 'min', 'median', 'p95', 'max'), spread: computeSpread(clock) };
 
 const totalJson = (total: Total) => pick(total, 'count', 'sumMs', 'bytes');
 
@@ -39,7 +39,7 @@ const breakdownJson = (breakdown?: Breakdown) =>
 
 function findingJson(finding: Finding): object {
   const { code, cause, share, cure } = finding;
-  return { code, cause, message: messageOfFinding(finding), share, cure: cure?.code };
+  return { code, cause, message: describeFindingWithAdvice(finding), share, cure: cure?.code };
 }
 
 function diagnosisJson({ pace, doubts, waste, cures, line }: Diagnosis): object {
@@ -47,7 +47,10 @@ function diagnosisJson({ pace, doubts, waste, cures, line }: Diagnosis): object 
     pace,
     doubts: doubts.map((it) => it.code),
     waste: waste.map((it) => it.code),
-    cures: cures.map((it) => ({ ...pick(it, 'code', 'mostGain', 'restMs', 'needs'), advice: adviceOf(it) })),
+    cures: cures.map((it) => ({
+      ...pick(it, 'code', 'mostGain', 'restMs', 'needs'),
+      advice: describeCureAdvice(it),
+    })),
     line: pick(line, 'file', 'line', 'function', 'text', 'inside', 'share', 'why', 'waits'),
   };
 }
@@ -100,7 +103,7 @@ function traceJson({ analysis }: TraceResult): object {
   };
 }
 
-export function resultJson(result: Result): object {
+export function convertResultToJson(result: Result): object {
   const { diagnosis, findings, breakdown, operators, stepPhases, layers, limit } = result.analysis;
   return {
     ...pick(result, 'kind', 'file', 'entry'),
@@ -113,13 +116,13 @@ export function resultJson(result: Result): object {
     limit: pick(limit, ...RATES),
     stepPhases: stepPhases?.map((it) => pick(it, 'name', 'sumMs', 'share')),
     diagnosis: diagnosisJson(diagnosis),
-    verdict: verdictOf(result).map((it) => pick(it, 'label', 'text')),
+    verdict: describeResult(result).map((it) => pick(it, 'label', 'text')),
     findings: findings.map(findingJson),
   };
 }
 
 export function formatJson(results: Result[]): string {
-  return JSON.stringify({ version: 1, results: results.map(resultJson) }, null, 2).replace(
+  return JSON.stringify({ version: 1, results: results.map(convertResultToJson) }, null, 2).replace(
     UNSAFE_IN_A_TERMINAL,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );

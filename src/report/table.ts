@@ -1,6 +1,6 @@
 // What the terminal and the page both show, so that they cannot disagree.
 import { range } from 'd3-array';
-import type { Curve } from '../measurement/analysis/series';
+import type { Curve } from '../analysis/series';
 
 export interface Table {
   title: string;
@@ -28,19 +28,27 @@ export interface Section {
   tables?: Table[];
 }
 
-export const strong = (text: string): Cell => ({ text, tone: 'strong' });
+export const makeStrongCell = (text: string): Cell => ({ text, tone: 'strong' });
 
 /** Nothing where there is no text. */
-export const line = (label: string, text: string | false | undefined, tone?: Cell['tone']): VerdictLine[] =>
-  text ? [{ label, text, tone }] : [];
+export const makeVerdictLine = (
+  label: string,
+  text: string | false | undefined,
+  tone?: Cell['tone'],
+): VerdictLine[] => (text ? [{ label, text, tone }] : []);
 
 /** A row's label, and its value for one subject: nothing where that was not recorded. */
-export type Fact<T> = [label: string, value: (subject: T) => string | Cell | false | undefined];
+export type RowDefinition<T> = [label: string, value: (subject: T) => string | Cell | false | undefined];
 
 export const UNKNOWN: Cell = { text: 'unknown', tone: 'faint' };
 
 /** One column per subject. Leaves out the rows that no subject has, and the table if that is all of them. */
-export function factTable<T>(title: string, facts: Fact<T>[], subjects: T[], columns: string[]): Table[] {
+export function buildTable<T>(
+  title: string,
+  facts: RowDefinition<T>[],
+  subjects: T[],
+  columns: string[],
+): Table[] {
   const rows = facts.flatMap(([label, value]) => {
     const values = subjects.map(value);
     if (values.every((it) => it === undefined || it === false)) return [];
@@ -50,7 +58,7 @@ export function factTable<T>(title: string, facts: Fact<T>[], subjects: T[], col
 }
 
 /** Splits `count` columns evenly into blocks of at most `most`. Each function returned cuts a table to one block. */
-export function blocksOf(count: number, most: number): ((table: Table) => Table)[] {
+export function splitColumnsIntoBlocks(count: number, most: number): ((table: Table) => Table)[] {
   const size = Math.ceil(count / Math.ceil(count / most));
   return range(0, count, size).map((start) => ({ title, columns, rows }) => ({
     title,

@@ -1,8 +1,8 @@
 import { max, range, sort } from 'd3-array';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
-import { plainText } from '../common/plain-text';
-import { blocksOf, type Cell, type Table } from './table';
+import { toPlainText } from '../common/plain-text';
+import { splitColumnsIntoBlocks, type Cell, type Table } from './table';
 
 const GAP = '  ';
 const NARROWEST_COLUMN = 16;
@@ -15,7 +15,7 @@ const NARROW = /^[ -~\u00a0µ×–]*$/;
 const widthOf = (text: string) => (NARROW.test(text) ? text.length : stringWidth(text));
 
 const shown = (text: string) =>
-  plainText(text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text);
+  toPlainText(text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text);
 
 const textOf = (cell: Cell) => shown(cell.text);
 
@@ -24,13 +24,13 @@ const padded = (text: string, width: number) => text + ' '.repeat(Math.max(0, wi
 const widest = (texts: string[]) => max(texts, widthOf) ?? 0;
 
 /** Breaks at spaces, and inside a word only where it is wider than a line. */
-export function wrap(text: string, width: number): string[] {
+export function wrapToWidth(text: string, width: number): string[] {
   const line = shown(text).replace(/ +/g, ' ').trim();
   return widthOf(line) <= width ? [line] : wrapAnsi(line, width, { hard: true }).split('\n');
 }
 
-export function cutTo(width: number, text: string): string {
-  const characters = Array.from(plainText(text).slice(0, 4 * width));
+export function cutToWidth(width: number, text: string): string {
+  const characters = Array.from(toPlainText(text).slice(0, 4 * width));
   if (widthOf(characters.join('')) <= width) return characters.join('');
   characters.length = Math.min(characters.length, width - 1);
   while (widthOf(characters.join('')) >= width && characters.length > 0) characters.pop();
@@ -38,14 +38,14 @@ export function cutTo(width: number, text: string): string {
 }
 
 /** Wraps `text` after `lead`, and indents its later lines to match. */
-export function hanging(lead: string, text: string, width: number): string[] {
+export function wrapWithHangingIndent(lead: string, text: string, width: number): string[] {
   const indent = widthOf(lead);
-  const lines = wrap(text, Math.max(NARROWEST_COLUMN, width - indent));
+  const lines = wrapToWidth(text, Math.max(NARROWEST_COLUMN, width - indent));
   return lines.map((line, index) => padded(index === 0 ? lead : '', indent) + line);
 }
 
 function layOutRow(label: string, texts: string[], labelWidth: number, columnWidth: number): string[] {
-  const cells = texts.map((text) => wrap(text, columnWidth));
+  const cells = texts.map((text) => wrapToWidth(text, columnWidth));
   const height = Math.max(1, ...cells.map((lines) => lines.length));
   return range(height).map((line) =>
     [padded(line === 0 ? label : '', labelWidth), ...cells.map((it) => padded(it[line] ?? '', columnWidth))]
@@ -67,7 +67,7 @@ export function layOutTables(tables: Table[], width: number): string[][] {
     const needed = widest([...table.columns, ...cells]);
     const count = Math.max(1, table.columns.length);
     const fitting = Math.max(1, Math.floor(room / (Math.min(needed, NARROWEST_COLUMN) + GAP.length)));
-    const cuts = blocksOf(count, fitting);
+    const cuts = splitColumnsIntoBlocks(count, fitting);
     const roomOfOne = Math.floor(room / Math.ceil(count / cuts.length)) - GAP.length;
     const layOut = (label: string, texts: string[]) =>
       layOutRow(label, texts, labelWidth, Math.min(needed, Math.max(NARROWEST_COLUMN, roomOfOne)));

@@ -1,4 +1,4 @@
-import { ExpectedError, messageOf } from '../common/errors';
+import { ExpectedError, getErrorMessage } from '../common/errors';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
@@ -13,21 +13,21 @@ const CAUSES: Record<string, string> = {
   EDQUOT: 'the disk quota is used up',
 };
 
-export function errorCode(error: unknown): string | undefined {
+export function getErrorCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error ? String(error.code) : undefined;
 }
 
-export function fileError(action: 'read' | 'write', path: string, error: unknown): ExpectedError {
+export function createFileError(action: 'read' | 'write', path: string, error: unknown): ExpectedError {
   return new ExpectedError(
-    `Cannot ${action} ${path}: ${CAUSES[errorCode(error) ?? ''] ?? messageOf(error)}.`,
+    `Cannot ${action} ${path}: ${CAUSES[getErrorCode(error) ?? ''] ?? getErrorMessage(error)}.`,
   );
 }
 
 /** Runs `write`, and explains its failure as one to write `path`. */
-export function writing<T>(path: string, write: () => T): T {
+export function explainWriteErrors<T>(path: string, write: () => T): T {
   try {
     return write();
   } catch (error) {
-    throw fileError('write', path, error);
+    throw createFileError('write', path, error);
   }
 }

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { constants, gunzipSync } from 'node:zlib';
-import { type Fields, isFields } from '../measurement/formats/fields';
+import { type JsonObject, isJsonObject } from '../recording/file/json-values';
 import { readDocument } from './read-file';
 
 const HEAD_BYTES = 100_000;
@@ -19,10 +19,10 @@ async function headOf(path: string): Promise<string> {
 const startsLike = (pattern: RegExp) => async (path: string) => pattern.test(await headOf(path));
 
 /** Recognises a JSON object by its fields. A file that does not parse counts too, if its start matches `damaged`. */
-function holdsObject(holds: (fields: Fields) => boolean, damaged?: RegExp) {
+function holdsObject(holds: (fields: JsonObject) => boolean, damaged?: RegExp) {
   return (path: string) =>
     readDocument(path).then(
-      (document) => isFields(document) && holds(document),
+      (document) => isJsonObject(document) && holds(document),
       () => damaged !== undefined && startsLike(damaged)(path),
     );
 }

@@ -12,10 +12,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { ExpectedError, messageOf } from '../common/errors';
-import { plainText } from '../common/plain-text';
+import { ExpectedError, getErrorMessage } from '../common/errors';
+import { toPlainText } from '../common/plain-text';
 import { Checksums } from './checksums';
-import { errorCode, writing } from './file-errors';
+import { getErrorCode, explainWriteErrors } from './file-errors';
 import { withFolderLock } from './folder-lock';
 import { writeDraft, writeFileAtomically } from './write-file';
 
@@ -53,16 +53,16 @@ function reserveDatedPath(folder: string, name: string, date: Date): string {
       writeFileSync(path, '', { flag: 'wx' });
       return path;
     } catch (error) {
-      if (errorCode(error) !== 'EEXIST') throw error;
+      if (getErrorCode(error) !== 'EEXIST') throw error;
     }
   }
 }
 
 /** Writes a dated copy, unless `folder` has that content already. */
 function copyInto(folder: string, file: NewFile, date: Date): string {
-  const twin = writing(folder, () => findTwin(folder, file));
+  const twin = explainWriteErrors(folder, () => findTwin(folder, file));
   if (twin) return twin;
-  const path = writing(folder, () => reserveDatedPath(folder, basename(file.path), date));
+  const path = explainWriteErrors(folder, () => reserveDatedPath(folder, basename(file.path), date));
   try {
     writeFileAtomically(path, file.content);
   } catch (error) {
@@ -74,7 +74,7 @@ function copyInto(folder: string, file: NewFile, date: Date): string {
 
 /** A text that changes whenever the file does. */
 function describeVersion(path: string): string {
-  const stats = writing(path, () => statSync(path, { throwIfNoEntry: false, bigint: true }));
+  const stats = explainWriteErrors(path, () => statSync(path, { throwIfNoEntry: false, bigint: true }));
   return [stats?.ino, stats?.size, stats?.mtimeNs].join();
 }
 
@@ -89,7 +89,7 @@ export class History {
   }
 
   private shown(path: string): string {
-    return plainText(this.shorten(path));
+    return toPlainText(this.shorten(path));
   }
 
   add(file: NewFile, date: Date): string {
@@ -108,7 +108,7 @@ export class History {
       console.error(`The earlier ${this.shown(path)} is kept as ${this.shown(copy)}`);
     } catch (error) {
       throw new ExpectedError(
-        `The earlier ${this.shown(path)} stays, since no copy of it could be kept. ${messageOf(error)}`,
+        `The earlier ${this.shown(path)} stays, since no copy of it could be kept. ${getErrorMessage(error)}`,
       );
     }
   }
@@ -117,7 +117,7 @@ export class History {
    * Call this last before `files` are written and `removed` go. It throws if a copy cannot be kept. An editor
    * takes no lock, so a file that changes in the meantime is copied again.
    */
-  keep(files: NewFile[], removed: string[] = []): void {
+  backUp(files: NewFile[], removed: string[] = []): void {
     let pending: { path: string; content?: Uint8Array }[] = [...files, ...removed.map((path) => ({ path }))];
     const all = pending;
     const versions = new Map<string, string>();
@@ -148,15 +148,15 @@ export class History {
     try {
       for (const { path, content } of files) drafts.set(path, writeDraft(path, content));
       withFolderLock(first.path, () => {
-        this.keep(files, retired);
-        for (const [path, draft] of drafts) writing(path, () => renameSync(draft, path));
-        for (const path of retired) writing(path, () => rmSync(path, { force: true }));
+        this.backUp(files, retired);
+        for (const [path, draft] of drafts) explainWriteErrors(path, () => renameSync(draft, path));
+        for (const path of retired) explainWriteErrors(path, () => rmSync(path, { force: true }));
         this.recordWritten(files);
       });
     } catch (error) {
       for (const draft of drafts.values()) if (existsSync(draft)) rmSync(draft);
       const rescues = files.filter((file) => !file.isReproducible).map((file) => this.rescue(file));
-      throw new ExpectedError([messageOf(error), ...rescues].join('\n'));
+      throw new ExpectedError([getErrorMessage(error), ...rescues].join('\n'));
     }
     for (const { path } of files) console.error(`Wrote ${this.shown(path)}`);
     for (const path of retired)

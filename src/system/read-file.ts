@@ -1,11 +1,11 @@
 import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import { MAX_FILE_BYTES, tooLarge } from '../measurement/formats/limits';
-import type { OnRepeatedKey } from '../measurement/formats/json';
-import { decodeDocument } from '../measurement/formats/read';
-import { plainText } from '../common/plain-text';
-import { fileError } from './file-errors';
+import { MAX_FILE_BYTES, createTooLargeError } from '../recording/file/limits';
+import type { OnRepeatedKey } from '../recording/file/parse-json';
+import { decodeDocument } from '../recording/read';
+import { toPlainText } from '../common/plain-text';
+import { createFileError } from './file-errors';
 
 /** Nothing when the file is too large. A pipe has no size, so it is read up to one byte past the limit. */
 async function readWithinLimit(path: string): Promise<Uint8Array | undefined> {
@@ -19,9 +19,9 @@ async function readWithinLimit(path: string): Promise<Uint8Array | undefined> {
 /** `name` is how messages call the file. */
 export async function readInputFile(path: string, name = path): Promise<Uint8Array> {
   const bytes = await readWithinLimit(path).catch((error: unknown) => {
-    throw fileError('read', plainText(name), error);
+    throw createFileError('read', toPlainText(name), error);
   });
-  if (!bytes) throw tooLarge(name);
+  if (!bytes) throw createTooLargeError(name);
   return bytes;
 }
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, rmdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ExpectedError, UsageError } from '../common/errors';
-import { fileError, writing } from './file-errors';
+import { createFileError, explainWriteErrors } from './file-errors';
 import { FILE_KINDS, type FileKind } from './file-kinds';
 
 export interface Target {
@@ -13,13 +13,13 @@ export interface Target {
 function checkWritable(path: string): void {
   let folder = dirname(path);
   while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
-  writing(path, () => rmdirSync(mkdtempSync(join(folder, '.write-test-'))));
+  explainWriteErrors(path, () => rmdirSync(mkdtempSync(join(folder, '.write-test-'))));
 }
 
 /** Why the file that is at `path` must stay, if it must. */
 async function reasonToKeep({ path, kind }: Target, inputs: string[]): Promise<string | undefined> {
   const { description, recognises } = FILE_KINDS[kind];
-  const stats = writing(path, () => statSync(path, { throwIfNoEntry: false }));
+  const stats = explainWriteErrors(path, () => statSync(path, { throwIfNoEntry: false }));
   if (!stats) return undefined;
   const what = stats.isDirectory() ? 'a folder' : 'a device';
   if (!stats.isFile()) throw new ExpectedError(`Cannot write ${path}: it is ${what}, not a file.`);
@@ -29,7 +29,7 @@ async function reasonToKeep({ path, kind }: Target, inputs: string[]): Promise<s
   try {
     return stats.size === 0 || (await recognises(path)) ? undefined : `exists and is not ${description}`;
   } catch (error) {
-    throw fileError('read', path, error);
+    throw createFileError('read', path, error);
   }
 }
 

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { writing } from './file-errors';
+import { explainWriteErrors } from './file-errors';
 
 /** Writes a hidden file beside `path` and returns its path. A rename then puts it in place whole. */
 export function writeDraft(path: string, content: string | Uint8Array): string {
   const draft = join(dirname(path), `.gpu-timing-${randomUUID()}.tmp`);
-  writing(path, () => {
+  explainWriteErrors(path, () => {
     mkdirSync(dirname(path), { recursive: true });
     try {
       writeFileSync(draft, content, { flush: true });
@@ -22,7 +22,7 @@ export function writeDraft(path: string, content: string | Uint8Array): string {
 export function writeFileAtomically(path: string, content: string | Uint8Array): void {
   const draft = writeDraft(path, content);
   try {
-    writing(path, () => renameSync(draft, path));
+    explainWriteErrors(path, () => renameSync(draft, path));
   } finally {
     rmSync(draft, { force: true });
   }

@@ -1,10 +1,10 @@
 import { type CSSProperties, useMemo } from 'react';
 import { Html5Audio, Series, useCurrentFrame, useRemotionEnvironment, useVideoConfig } from 'remotion';
-import { Frame } from '../films/frame';
-import { poseAt, poseKey } from '../films/schedule';
-import type { Storyboard } from '../films/storyboard';
+import { Frame } from '../frame/frame';
+import { computePose, serializePose } from '../storyboard/schedule';
+import type { Storyboard } from '../storyboard/storyboard';
 import { SILENCE, useAssets } from './assets';
-import { Notices } from './Notices';
+import { Notices } from '../studio/Notices';
 
 // A contained layer of its own: the browser keeps its pixels for as long as the picture is held.
 const CANVAS: CSSProperties = {
@@ -17,7 +17,7 @@ const CANVAS: CSSProperties = {
 function Player({ board }: { board: Storyboard }) {
   const { looks, holdFrame } = useAssets(board.pictures);
   const { width, height } = useVideoConfig();
-  const pose = poseAt(board.schedule, useCurrentFrame());
+  const pose = computePose(board.schedule, useCurrentFrame());
   return useMemo(
     () => (
       <Frame
@@ -27,7 +27,7 @@ function Player({ board }: { board: Storyboard }) {
         style={{ ...CANVAS, width, height, background: board.theme.background }}
       />
     ),
-    [board, poseKey(pose), looks, holdFrame, width, height],
+    [board, serializePose(pose), looks, holdFrame, width, height],
   );
 }
 

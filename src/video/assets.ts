@@ -1,8 +1,8 @@
 import { useCallback, useEffect, useState } from 'react';
 import { useDelayRender } from 'remotion';
-import type { Look, Picture } from '../parts/picture';
+import type { PictureInfo, Picture } from '../parts/picture/picture';
 import { type Face, FONT_FAMILIES } from '../parts/typography/faces';
-import { looksOf } from './picture-check';
+import { inspectPictures } from './picture-check';
 
 // Our own files are bundled, because the public folder may be the user's.
 export const SILENCE = new URL('../../public/silence.wav', import.meta.url).href;
@@ -26,12 +26,12 @@ export function useAssets(pictures: Picture[]) {
   const { delayRender, continueRender, cancelRender } = useDelayRender();
   const [handle] = useState(() => delayRender('Loading the fonts and the pictures'));
   const [hasFonts, setHasFonts] = useState(false);
-  const [looks, setLooks] = useState<Map<string, Look>>();
+  const [looks, setLooks] = useState<Map<string, PictureInfo>>();
   useEffect(() => {
     Promise.all(FACES.map(loadFont)).then(() => setHasFonts(true), cancelRender);
   }, [cancelRender]);
   useEffect(() => {
-    looksOf(pictures).then(setLooks, cancelRender);
+    inspectPictures(pictures).then(setLooks, cancelRender);
   }, [pictures, cancelRender]);
   useEffect(() => {
     if (hasFonts && looks) continueRender(handle);

@@ -4,16 +4,16 @@ import {
   BLANK_SVG,
   hasSize,
   isSvg,
-  type Look,
+  type PictureInfo,
   MAX_PIXELS,
   NO_SIZE,
   NO_XMLNS,
   type Picture,
   SVG_NAMESPACE,
-  tooManyPixels,
+  describeTooManyPixels,
   UNKNOWN_PICTURE,
-} from '../parts/picture';
-import { findColors, SAMPLE_SIDE } from '../parts/picture-colors';
+} from '../parts/picture/picture';
+import { findPictureColors, SAMPLE_SIDE } from '../parts/picture/find-colors';
 
 /** XMLHttpRequest reads XML in whatever encoding it declares, as a picture's own loader does. */
 async function svgFault(dataUrl: string): Promise<string | undefined> {
@@ -32,7 +32,7 @@ async function svgFault(dataUrl: string): Promise<string | undefined> {
   return `it is not valid XML (${parsed.querySelector('parsererror div')?.textContent.trim() ?? 'it is empty'})`;
 }
 
-async function lookOf({ dataUrl, name }: Picture): Promise<Look> {
+async function lookOf({ dataUrl, name }: Picture): Promise<PictureInfo> {
   function refuse(fault: string): never {
     throw new ExpectedError(`${name} cannot be drawn: ${fault}.`);
   }
@@ -45,7 +45,7 @@ async function lookOf({ dataUrl, name }: Picture): Promise<Look> {
   );
   const { naturalWidth: width, naturalHeight: height } = image;
   if (!isSvg(dataUrl)) {
-    if (width * height > MAX_PIXELS) refuse(tooManyPixels(width, height));
+    if (width * height > MAX_PIXELS) refuse(describeTooManyPixels(width, height));
     // An <img> shows as much of a cut-off file as there is, but a bitmap needs all of it.
     (await createImageBitmap(await (await fetch(dataUrl)).blob()).catch(refuseAsBroken)).close();
   }
@@ -54,12 +54,12 @@ async function lookOf({ dataUrl, name }: Picture): Promise<Look> {
   canvas.drawImage(image, 0, 0, SAMPLE_SIDE, SAMPLE_SIDE);
   const { data } = canvas.getImageData(0, 0, SAMPLE_SIDE, SAMPLE_SIDE);
   if (isSvg(dataUrl) && data.every((byte) => byte === 0)) refuse(BLANK_SVG);
-  return { aspect: width / height, ...findColors(data) };
+  return { aspect: width / height, ...findPictureColors(data) };
 }
 
 /** Whatever the browser can draw is a picture. This throws with the reason where it cannot. */
-export async function looksOf(pictures: Picture[]): Promise<Map<string, Look>> {
-  const looks = new Map<string, Look>();
+export async function inspectPictures(pictures: Picture[]): Promise<Map<string, PictureInfo>> {
+  const looks = new Map<string, PictureInfo>();
   for (const picture of pictures) looks.set(picture.dataUrl, await lookOf(picture));
   return looks;
 }

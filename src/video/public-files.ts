@@ -1,8 +1,8 @@
 // How a browser reads the files that props name, and how Studio follows their changes.
 import { staticFile } from 'remotion';
 import { ExpectedError } from '../common/errors';
-import { insidePublic, type Open } from '../films/inline-files';
-import { describeBundledFile, type EXAMPLE_FILES } from './saved-defaults';
+import { stripPublicFolder, type OpenFile } from '../props/inline-files';
+import { describeBundledFile, type EXAMPLE_FILES } from '../saved-props/saved-defaults';
 
 export const POLL_MS = 1000;
 const LONGEST_SHOWN_NAME = 120;
@@ -39,9 +39,9 @@ export async function isStudioServing(): Promise<boolean> {
   return headers.get('content-type')?.startsWith('image/svg') ?? false;
 }
 
-export function createOpener({ prefix, bundled }: PublicFolder, seen: SeenFiles, notes: string[]): Open {
+export function createOpener({ prefix, bundled }: PublicFolder, seen: SeenFiles, notes: string[]): OpenFile {
   return async (file, prop) => {
-    const path = (prefix ? insidePublic(file) : file).replaceAll('\\', '/').replace(/^\.\//, '');
+    const path = (prefix ? stripPublicFolder(file) : file).replaceAll('\\', '/').replace(/^\.\//, '');
     const name = prefix + (path.length > LONGEST_SHOWN_NAME ? `${path.slice(0, LONGEST_SHOWN_NAME)}…` : path);
     if (/^(\/|\w+:\/)|(^|\/)\.\.(\/|$)/.test(path)) {
       throw new ExpectedError(

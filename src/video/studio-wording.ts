@@ -1,8 +1,8 @@
 // Fits a storyboard's messages and lines to what a user of Studio sees.
-import { isEmbedded } from '../parts/picture';
+import { isEmbedded } from '../parts/picture/picture';
 
 /** A message names a setting as: --flag or the "name" prop. Studio and Remotion's commands have only the prop. */
-export const inPropTerms = (message: string) => message.replace(/--[a-z-]+ or (?=the "\w+" prop)/g, '');
+export const removeFlagNames = (message: string) => message.replace(/--[a-z-]+ or (?=the "\w+" prop)/g, '');
 
 const textsIn = (value: unknown): string[] =>
   typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(textsIn);
@@ -11,7 +11,7 @@ const textsIn = (value: unknown): string[] =>
 const wordsOf = (text: string) => ` ${text.toLowerCase()} `.replace(/[^\p{L}]+/gu, ' ');
 
 /** Those of `lines` whose words are in `shown`, as "key: text". A film also reads lines that it then has no use for. */
-export function linesIn(shown: unknown, lines: Record<string, string>): string[] {
+export function listShownLines(shown: unknown, lines: Record<string, string>): string[] {
   const words = wordsOf(
     textsIn(shown)
       .filter((text) => !isEmbedded(text))

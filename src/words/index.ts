@@ -1,4 +1,4 @@
-import { screenText } from '../common/screen-text';
+import { toScreenText } from '../common/screen-text';
 import { en } from './en';
 import type { Grammar } from './grammar';
 import type { Locale } from './locales';
@@ -14,21 +14,21 @@ export type Words = typeof en.texts & Grammar;
 type OnRead = (key: string, text: string) => void;
 
 /** Texts by key, to any depth. */
-export interface Tree {
-  [key: string]: string | Tree | undefined;
+export interface TextTree {
+  [key: string]: string | TextTree | undefined;
 }
 
 /** Each text reports its key as it is read, which is how a film knows the lines that it uses. */
-function merged(base: Tree, own: Tree = {}, onRead?: OnRead, path = ''): Tree {
-  const tree: Tree = {};
+function mergeTexts(base: TextTree, own: TextTree = {}, onRead?: OnRead, path = ''): TextTree {
+  const tree: TextTree = {};
   for (const [key, value = ''] of Object.entries(base)) {
     const given = own[key];
-    let group: Tree | undefined;
+    let group: TextTree | undefined;
     function get() {
       // A film reads few of the groups, so each is made only when it is asked for.
       if (typeof value === 'object')
-        return (group ??= merged(value, given as Tree, onRead, `${path}${key}.`));
-      const text = typeof given === 'string' ? screenText(given) : value;
+        return (group ??= mergeTexts(value, given as TextTree, onRead, `${path}${key}.`));
+      const text = typeof given === 'string' ? toScreenText(given) : value;
       onRead?.(path + key, text);
       return text;
     }
@@ -38,7 +38,7 @@ function merged(base: Tree, own: Tree = {}, onRead?: OnRead, path = ''): Tree {
 }
 
 /** A language's words, with the author's own in place of the built-in ones. */
-export function wordsOf(locale: Locale, own?: Tree, onRead?: OnRead): Words {
+export function loadWords(locale: Locale, own?: TextTree, onRead?: OnRead): Words {
   const { grammar, texts } = LANGUAGES[locale];
-  return Object.assign(merged(texts, own, onRead) as typeof texts, grammar);
+  return Object.assign(mergeTexts(texts, own, onRead) as typeof texts, grammar);
 }

@@ -1,15 +1,15 @@
-import { nearest } from '../common/nearest';
-import { plainText } from '../common/plain-text';
-import { isFields } from '../measurement/formats/fields';
+import { findClosestName } from '../common/typos';
+import { toPlainText } from '../common/plain-text';
+import { isJsonObject } from '../recording/file/json-values';
 import { shortenTo } from '../common/shorten';
-import { LANGUAGES, type Locale, LOCALES, type Tree } from '.';
-import { isRetired } from './renamed';
-import { PLACEHOLDER, PLACEHOLDERS } from './say';
+import { LANGUAGES, type Locale, LOCALES, type TextTree } from '.';
+import { isRetired } from './old-keys';
+import { PLACEHOLDER, PLACEHOLDERS } from './placeholders';
 
 const LONGEST_LINE = 600;
 const KEYS_NAMED = 5;
 
-export const ALL_TEXTS: Tree = Object.fromEntries(
+export const ALL_TEXTS: TextTree = Object.fromEntries(
   Object.entries(LANGUAGES).map(([locale, { texts }]) => [locale, texts]),
 );
 
@@ -18,9 +18,9 @@ const LABEL_GROUPS = /\.(labels|readings|evidence|comments|caveats)\./;
 
 const namesIn = (text: string) => [...text.matchAll(PLACEHOLDER)].map(([, name = '']) => name);
 
-const shown = (text: string) => shortenTo(plainText(text), 60);
+const shown = (text: string) => shortenTo(toPlainText(text), 60);
 
-function pathsIn(tree: Tree): string[] {
+function pathsIn(tree: TextTree): string[] {
   return Object.entries(tree).flatMap(([key, value]) => [
     key,
     ...(typeof value === 'object' ? pathsIn(value).map((path) => `${key}.${path}`) : []),
@@ -28,9 +28,9 @@ function pathsIn(tree: Tree): string[] {
 }
 
 /** The key to suggest. The same key at another depth wins over one that is only spelt alike. */
-function nearestKey(key: string, tree: Tree): string {
+function nearestKey(key: string, tree: TextTree): string {
   const paths = pathsIn(tree);
-  return paths.find((path) => path.endsWith(`.${key}`)) ?? nearest(key, paths);
+  return paths.find((path) => path.endsWith(`.${key}`)) ?? findClosestName(key, paths);
 }
 
 function lineFaults(line: unknown, builtIn: string, path: string): string[] {
@@ -39,17 +39,17 @@ function lineFaults(line: unknown, builtIn: string, path: string): string[] {
   const isLabel = LABEL_GROUPS.test(path);
   const names = isLabel ? namesIn(builtIn) : Object.keys(PLACEHOLDERS);
   const advice = (name: string) =>
-    names.length > 0 ? `Did you mean {${nearest(name, names)}}?` : 'It takes none.';
+    names.length > 0 ? `Did you mean {${findClosestName(name, names)}}?` : 'It takes none.';
   return namesIn(line)
     .filter((name) => !names.includes(name))
     .map((name) => `Unknown placeholder {${shown(name)}} in "${path}". ${advice(name)}`);
 }
 
 /** The keys of the author's texts that are not the built-in ones. */
-function changedKeys(own: Tree = {}, builtIn: Tree): string[] {
+function changedKeys(own: TextTree = {}, builtIn: TextTree): string[] {
   return Object.entries(own).flatMap(([key, value]) =>
     typeof value === 'object' && Object.hasOwn(builtIn, key)
-      ? changedKeys(value, builtIn[key] as Tree).map((it) => `${key}.${it}`)
+      ? changedKeys(value, builtIn[key] as TextTree).map((it) => `${key}.${it}`)
       : value === undefined || value === builtIn[key]
         ? []
         : key,
@@ -57,8 +57,8 @@ function changedKeys(own: Tree = {}, builtIn: Tree): string[] {
 }
 
 /** Warns of the author's words that the video did not use. Another language's count only if this one has none. */
-export function unusedWordsWarnings(
-  { locale, words }: { locale: Locale; words?: Partial<Record<Locale, Tree>> },
+export function listUnusedWordsWarnings(
+  { locale, words }: { locale: Locale; words?: Partial<Record<Locale, TextTree>> },
   used: Map<string, string>,
 ): string[] {
   const keysIn = (language: Locale) => changedKeys(words?.[language], LANGUAGES[language].texts);
@@ -74,8 +74,8 @@ export function unusedWordsWarnings(
 }
 
 /** What is wrong with the `words` prop, a sentence each. */
-export function wordFaults(own: unknown, tree = ALL_TEXTS, path = 'words'): string[] {
-  if (!isFields(own))
+export function listWordsErrors(own: unknown, tree = ALL_TEXTS, path = 'words'): string[] {
+  if (!isJsonObject(own))
     return [`"${path}" must be an object with any of the keys ${Object.keys(tree).join(', ')}.`];
   return Object.entries(own).flatMap(([key, value]) => {
     if (isRetired(path, key)) return [];
@@ -89,6 +89,6 @@ export function wordFaults(own: unknown, tree = ALL_TEXTS, path = 'words'): stri
     }
     if (value === undefined) return [];
     const at = `${path}.${key}`;
-    return typeof builtIn === 'string' ? lineFaults(value, builtIn, at) : wordFaults(value, builtIn, at);
+    return typeof builtIn === 'string' ? lineFaults(value, builtIn, at) : listWordsErrors(value, builtIn, at);
   });
 }

@@ -1,8 +1,9 @@
-import { type Locale, type Tree, wordsOf } from '.';
+import { type Locale, type TextTree, loadWords } from '.';
 
 /** Of the lines that a film has read, by key, those that the `words` prop has changed. */
 export function listOwnLines(usedLines: Map<string, string>, locale: Locale): [key: string, text: string][] {
-  const builtIn: unknown = wordsOf(locale);
-  const findBuiltIn = (key: string) => key.split('.').reduce((tree, part) => (tree as Tree)[part], builtIn);
+  const builtIn: unknown = loadWords(locale);
+  const findBuiltIn = (key: string) =>
+    key.split('.').reduce((tree, part) => (tree as TextTree)[part], builtIn);
   return [...usedLines].filter(([key, text]) => text !== findBuiltIn(key));
 }

@@ -1,13 +1,13 @@
 import { readdirSync } from 'node:fs';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
-import { addMeasureOptions, planOf } from '../../src/cli/measure-options';
-import { refuseUnfilmable } from '../../src/cli/planned-film';
-import { ACT_NAMES } from '../../src/films/acts';
-import { FILM_NAMES } from '../../src/films/names';
-import { parseProps } from '../../src/films/props';
-import { storyboardOf } from '../../src/films/storyboard';
-import { example, fixture } from '../measurement/documents';
+import { addMeasureOptions, buildMeasurePlan } from '../../src/cli/measure-options';
+import { checkPlanSuitsFilm } from '../../src/cli/planned-film';
+import { ACT_NAMES } from '../../src/storyboard/acts';
+import { FILM_NAMES } from '../../src/storyboard/film-names';
+import { parseProps } from '../../src/props/props';
+import { buildStoryboard } from '../../src/storyboard/storyboard';
+import { example, fixture } from '../recording/documents';
 import { Folder } from '../probe/harness';
 import { DEFAULT_PROPS } from '../support/cases';
 import { COMMAND } from '../support/command';
@@ -58,16 +58,16 @@ test.each([
     ],
   ],
 ])('regenerate %s refuses just what its recording could not fill', (line, results) => {
-  const plan = planOf(
+  const plan = buildMeasurePlan(
     'a.json',
     addMeasureOptions(new Command()).parse(line.split(' '), { from: 'user' }).opts(),
   );
   const asked = [...FILM_NAMES.map((film) => ({ film })), ...ACT_NAMES.map((act) => ({ acts: [act] }))];
   const planned = { ...DEFAULT_PROPS, timings: {}, versus: plan.options.versus && {} };
   const canFill = (choice: object) =>
-    results.some((it) => succeeds(() => storyboardOf(parseProps({ ...planned, ...it, ...choice }))));
+    results.some((it) => succeeds(() => buildStoryboard(parseProps({ ...planned, ...it, ...choice }))));
   const allowed = asked.filter((it) =>
-    succeeds(() => refuseUnfilmable(plan, parseProps({ ...planned, ...it }))),
+    succeeds(() => checkPlanSuitsFilm(plan, parseProps({ ...planned, ...it }))),
   );
   expect(allowed).toEqual(asked.filter(canFill));
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { plainText } from '../../src/common/plain-text';
-import { SEEDED } from '../measurement/documents';
+import { toPlainText } from '../../src/common/plain-text';
+import { SEEDED } from '../recording/documents';
 
 it.each([
   ['\x1b[31mred\x1b[0m', 'red'],
@@ -11,7 +11,7 @@ it.each([
   ['bell\x07\x9b\ud800', 'bell\ufffd\ufffd\ufffd'],
   ['Сеть <b> & "漢" 👨‍🔬', 'Сеть <b> & "漢" 👨‍🔬'],
 ])('makes %j plain', (text, plain) => {
-  expect(plainText(text)).toBe(plain);
+  expect(toPlainText(text)).toBe(plain);
 });
 
 it('leaves nothing that a terminal acts on, and changes nothing twice', () => {
@@ -21,9 +21,9 @@ it('leaves nothing that a terminal acts on, and changes nothing twice', () => {
   );
   fc.assert(
     fc.property(fc.string({ unit }), (text) => {
-      const plain = plainText(text);
+      const plain = toPlainText(text);
       expect(plain).not.toMatch(/[\p{Control}\p{Bidi_Control}]/u);
-      expect(plainText(plain)).toBe(plain);
+      expect(toPlainText(plain)).toBe(plain);
     }),
     SEEDED,
   );

@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import type { Storyboard } from '../../src/films/storyboard';
-import { analyze } from '../../src/measurement/analysis/analyze';
-import { isAlwaysBusy } from '../../src/measurement/analysis/breakdown';
-import { chooseRun } from '../../src/measurement/formats/read';
+import type { Storyboard } from '../../src/storyboard/storyboard';
+import { analyzeRun } from '../../src/analysis/run-analysis';
+import { isAlwaysBusy } from '../../src/analysis/breakdown';
+import { chooseRun } from '../../src/recording/read';
 import { LOCALES } from '../../src/words';
 import { CASES, EXAMPLE_CHANNEL, FILMS, PAIRS, propsOf } from '../support/cases';
 import { look, lookAtAll, restsOf, type Sight } from './audit/look';
@@ -27,7 +27,7 @@ const SECONDS = [6, 6.5, 6.5, 6];
 const CLOSE_UP = 97;
 
 function clocksOf(name: string) {
-  const { run, lesson, breakdown, slowTail, eventIsWork } = analyze(
+  const { run, lesson, breakdown, slowTail, eventIsWork } = analyzeRun(
     chooseRun(CASES[name].timings, name, CASES[name]),
   );
   const [submit, event, wall] = [run.submitMs.median, run.eventMs.median, run.wallMs.median];

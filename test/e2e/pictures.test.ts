@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { mean } from 'd3-array';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
-import { parseProps } from '../../src/films/props';
-import { preparedStoryboard, type Storyboard } from '../../src/films/storyboard';
-import { embedPicture } from '../../src/parts/picture';
-import { cleanPicture, withShareablePictures } from '../../src/pictures/shareable';
+import { parseProps } from '../../src/props/props';
+import { prepareStoryboard, type Storyboard } from '../../src/storyboard/storyboard';
+import { embedPicture } from '../../src/parts/picture/picture';
+import { cleanPicture, cleanPropPictures } from '../../src/pictures/shareable';
 import { propsOf } from '../support/cases';
 import { makePictures } from '../support/pictures';
 import { capture, drawFrames, openPage, openStage } from './support';
@@ -17,13 +17,13 @@ const saved = (name: string) => readFileSync(`test/fixtures/cases/logo-${name}`)
 /** Each way from props to some frames. Only `render` cleans the pictures first. */
 const WAYS = {
   async 'in a browser'(props: object, choose: (board: Storyboard) => number[]) {
-    const board = await preparedStoryboard(parseProps({ ...props }));
+    const board = await prepareStoryboard(parseProps({ ...props }));
     const pictures: Buffer[] = [];
     await capture(stage, board, choose(board), (png) => void pictures.push(png));
     return pictures;
   },
   async 'with no browser'(props: object, choose: (board: Storyboard) => number[]) {
-    const board = await preparedStoryboard(await withShareablePictures(parseProps({ ...props })));
+    const board = await prepareStoryboard(await cleanPropPictures(parseProps({ ...props })));
     return drawFrames(board, choose(board));
   },
 };

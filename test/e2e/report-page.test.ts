@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { formatPage } from '../../src/report/html/page';
-import { trialsSections } from '../../src/report/trials';
-import { example, fixture, fixturePath } from '../measurement/documents';
-import { gpuBound, patches, PEAKS, product } from '../measurement/made-up';
+import { buildTrialSections } from '../../src/words/report/trials';
+import { example, fixture, fixturePath } from '../recording/documents';
+import { gpuBound, patches, PEAKS, product } from '../recording/made-up';
 import { reportOf } from '../report/results';
 import { openPage } from './support';
 
@@ -88,7 +88,7 @@ test("one click selects the winner's code, and nothing else", async () => {
   await page.setContent(formatPage(results));
   await page.click('pre');
   const selected = await page.evaluate(() => String(getSelection()));
-  expect(selected.trimEnd().split('\n')).toEqual(trialsSections(results)[0].code);
+  expect(selected.trimEnd().split('\n')).toEqual(buildTrialSections(results)[0].code);
 });
 
 test('the check finds a column out of sight', async () => {

@@ -3,13 +3,13 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { max } from 'd3-array';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { ACT_NAMES } from '../../src/films/acts';
-import { parseProps } from '../../src/films/props';
-import { stillsOf } from '../../src/films/schedule';
-import { preparedStoryboard, type Storyboard } from '../../src/films/storyboard';
+import { ACT_NAMES } from '../../src/storyboard/acts';
+import { parseProps } from '../../src/props/props';
+import { listStillRanges } from '../../src/storyboard/schedule';
+import { prepareStoryboard, type Storyboard } from '../../src/storyboard/storyboard';
 import { SHAPES } from '../../src/parts/layout';
-import { embedPicture } from '../../src/parts/picture';
-import { withShareablePictures } from '../../src/pictures/shareable';
+import { embedPicture } from '../../src/parts/picture/picture';
+import { cleanPropPictures } from '../../src/pictures/shareable';
 import { propsOf } from '../support/cases';
 import { makePictures } from '../support/pictures';
 import { capture, drawFrames, joinFilms, openStage } from './support';
@@ -37,12 +37,12 @@ async function measureDistance(one: Buffer, other: Buffer): Promise<number> {
 /** The browser gets the pictures as they are, and `render` gets its cleaned copies, as in real use. */
 async function expectSamePictures(name: string, films: object[], choose: (film: Storyboard) => number[]) {
   const parsed = films.map((it) => parseProps({ ...it }));
-  const boards = await Promise.all(parsed.map((it) => preparedStoryboard(it)));
+  const boards = await Promise.all(parsed.map((it) => prepareStoryboard(it)));
   const { board, frames } = joinFilms(boards, choose);
   const inBrowser: Buffer[] = [];
   await capture(stage, board, frames.flat(), (png) => void inBrowser.push(png));
   for (const [film, props] of parsed.entries()) {
-    const cleaned = await preparedStoryboard(await withShareablePictures(props));
+    const cleaned = await prepareStoryboard(await cleanPropPictures(props));
     const chosen = choose(cleaned);
     for (const [at, ours] of (await drawFrames(cleaned, chosen)).entries()) {
       const [theirs, place] = [inBrowser.shift()!, `${DIFFERENCES}/${name}.${film}.${chosen[at]}`];
@@ -61,7 +61,7 @@ const atRest = ({ schedule }: Storyboard) => schedule.acts.map(({ rest }) => res
 
 /** Each act half way through its motion, and at rest. */
 function movingAndAtRest({ schedule }: Storyboard): number[] {
-  const starts = stillsOf(schedule).map(({ from }) => from);
+  const starts = listStillRanges(schedule).map(({ from }) => from);
   return schedule.acts.flatMap(({ from, rest }) => {
     const own = starts.filter((frame) => frame >= from && frame < rest);
     return [own[Math.floor(own.length / 2)], rest];
@@ -127,9 +127,7 @@ test("an SVG's labels are drawn, also those in HTML", async () => {
   const acts = contents.map((it) => ({
     image: svg(`viewBox="0 0 200 70"><rect width="200" height="70" fill="white"/>${it}`),
   }));
-  const board = await preparedStoryboard(
-    await withShareablePictures(parseProps(propsOf('linear', { acts }))),
-  );
+  const board = await prepareStoryboard(await cleanPropPictures(parseProps(propsOf('linear', { acts }))));
   const belowChapters = { left: 0, top: 120, width: 1080, height: 960 };
   const [empty, ...labelled] = await Promise.all(
     (await drawFrames(board, atRest(board))).map((png) => sharp(png).extract(belowChapters).png().toBuffer()),
@@ -141,7 +139,7 @@ test("an SVG's labels are drawn, also those in HTML", async () => {
 test('the comparison notices a missing full stop', async () => {
   const [one, other] = await Promise.all(
     ['A sentence.', 'A sentence'].map(async (text) => {
-      const board = await preparedStoryboard(parseProps(propsOf('linear', { acts: [{ text }] })));
+      const board = await prepareStoryboard(parseProps(propsOf('linear', { acts: [{ text }] })));
       return (await drawFrames(board, atRest(board)))[0];
     }),
   );

@@ -6,11 +6,11 @@ import { ensureBrowser, type HeadlessBrowser, openBrowser, renderFrames } from '
 import { chromium, type Page } from 'playwright-core';
 import { PNG } from 'pngjs';
 import { beforeAll } from 'vitest';
-import { type Storyboard, storyboardOf, videoConfigOf } from '../../src/films/storyboard';
-import { findBrowser } from '../../src/render/browser';
-import { runFf, withoutStudio } from '../../src/render/remotion-internals';
+import { type Storyboard, buildStoryboard, getVideoConfig } from '../../src/storyboard/storyboard';
+import { findBrowser } from '../../src/remotion-cli/browser';
+import { runFfmpegTool, withoutStudio } from '../../src/render/remotion-internals';
 import { createFrameDrawer } from '../../src/render/stills';
-import { parseProps } from '../../src/films/props';
+import { parseProps } from '../../src/props/props';
 import { fixturePath } from '../support/cases';
 import { temporaryFolders } from '../support/folders';
 
@@ -34,7 +34,7 @@ export function start(command: string, args: string[], options: SpawnOptions = {
 export const node = (args: string[], options?: SpawnOptions) => start(process.execPath, args, options).done;
 
 export async function probe(video: string) {
-  const { stdout } = await runFf('ffprobe', ['-count_frames', '-show_streams', '-of', 'json', video]);
+  const { stdout } = await runFfmpegTool('ffprobe', ['-count_frames', '-show_streams', '-of', 'json', video]);
   return JSON.parse(stdout).streams;
 }
 
@@ -79,7 +79,7 @@ export function openPage(): { page: Page } {
   return opened;
 }
 
-export const boardFrom = (props: object) => storyboardOf(parseProps({ ...props }));
+export const boardFrom = (props: object) => buildStoryboard(parseProps({ ...props }));
 
 /** Joins films of one shape into one that a single tab can play. `frames` are those chosen of each film. */
 export function joinFilms(films: Storyboard[], choose: (film: Storyboard) => number[]) {
@@ -101,7 +101,7 @@ export async function capture(
     ...findBrowser(process.cwd()),
     puppeteerInstance: browser,
     serveUrl,
-    composition: { id: 'GpuTiming', defaultProps: {}, ...videoConfigOf(board) } as any,
+    composition: { id: 'GpuTiming', defaultProps: {}, ...getVideoConfig(board) } as any,
     concurrency,
     frames,
     imageFormat: 'png',
@@ -174,7 +174,9 @@ export async function frameAt(video: string, frame: number): Promise<Buffer> {
 }
 
 async function decode(args: string[], bytesPerFrame: number, onFrame: (pixels: Buffer) => unknown) {
-  const ffmpeg = runFf('ffmpeg', [...args, '-c:v', 'rawvideo', '-f', 'image2pipe', '-'], { buffer: false });
+  const ffmpeg = runFfmpegTool('ffmpeg', [...args, '-c:v', 'rawvideo', '-f', 'image2pipe', '-'], {
+    buffer: false,
+  });
   const pixels = Buffer.alloc(bytesPerFrame);
   let filled = 0;
   for await (const chunk of ffmpeg.stdout!) {

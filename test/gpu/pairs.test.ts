@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compare } from '../../src/measurement/analysis/comparison';
+import { compareRuns } from '../../src/analysis/comparison';
 import { recordMany, WORKLOADS } from './recording';
 
 const pairOf = (before: string, after: string) => [
@@ -16,7 +16,7 @@ async function trials(count: number, before: string, after: string) {
     Object.fromEntries(names.map((it) => [it, pairOf(before, after)])),
     '--timings-only',
   );
-  const comparisons = names.map((name) => compare(analyzed(name), analyzed(`${name}.versus`)));
+  const comparisons = names.map((name) => compareRuns(analyzed(name), analyzed(`${name}.versus`)));
   console.log(`${before} against ${after}:`, comparisons.map((it) => it.speedup!.toFixed(3)).join(' '));
   return comparisons;
 }
@@ -38,7 +38,7 @@ test('TF32 stays on its own side, and its error is told', async () => {
   const analyzed = await recordMany({ tf32: [...pairOf('tf32_matmul', 'matmul'), '--samples', '12'] });
   const [before, after] = [analyzed('tf32'), analyzed('tf32.versus')];
   expect([before, after].map(({ run }) => run.software!.tf32Matmul)).toEqual([true, false]);
-  expect(compare(before, after)).toMatchObject({
+  expect(compareRuns(before, after)).toMatchObject({
     verdict: 'slower',
     work: 'same',
     speedup: expect.toSatisfy((it) => it < 0.5),

@@ -196,7 +196,9 @@ class Program:
             if self.names[it] != "the user's own"
         ]
         assert not taken, f"the lines took the names {taken}"
-        return {name: [it.detach().cpu() for it in probe.references.find_tensors(kept[name])] for name in kept}
+        return {
+            name: [it.detach().cpu() for it in probe.references.find_tensors(kept[name])] for name in kept
+        }
 
 
 def compare(stage, plain_results, cured_results):
@@ -211,7 +213,9 @@ def compare(stage, plain_results, cured_results):
 
 def find_fault(program, cures):
     try:
-        patient = probe.workload_facts.WorkloadFacts({}, probe.traits.find_traits(Program(program).names["call"]))
+        patient = probe.workload_facts.WorkloadFacts(
+            {}, probe.traits.find_traits(Program(program).names["call"])
+        )
         lines = probe.cures.build_lines(cures.split("+"), patient)
         assert not any("torch._" in line or "utils._" in line for line in lines), "a private interface"
         for starts_in_inference_mode in (False, True):

@@ -3,7 +3,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
-import { compare } from '../../src/measurement/analysis/comparison';
+import { compareRuns } from '../../src/analysis/comparison';
 import { PACKAGE_ROOT } from '../../src/system/package-root';
 import { Folder, PROBE, succeeded } from '../probe/harness';
 import { keep, recording } from './recording';
@@ -110,7 +110,7 @@ test('the example pair', async () => {
   await succeeded(
     folder.measure('--workload', eager!, '--versus', graph!, ...names, '--output', 'cuda_graph.json'),
   );
-  const comparison = compare(keep(folder, 'cuda_graph.json'), keep(folder, 'cuda_graph.versus.json'));
+  const comparison = compareRuns(keep(folder, 'cuda_graph.json'), keep(folder, 'cuda_graph.versus.json'));
   expect(comparison).toMatchObject({
     paired: true,
     verdict: 'faster',

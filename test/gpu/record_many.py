@@ -18,7 +18,9 @@ import gpu_timing_probe as probe  # noqa: E402
 
 if "--timings-only" in sys.argv:
     for passes in (probe.passes.TIMING_PASSES, probe.passes.EXPLAINING_PASSES):
-        passes[:] = [it for it in passes if it.run not in (probe.timed_runs.time_batch, probe.passes.record_timeline)]
+        passes[:] = [
+            it for it in passes if it.run not in (probe.timed_runs.time_batch, probe.passes.record_timeline)
+        ]
 
 failures = 0
 for arguments in json.loads(Path(sys.argv[1]).read_text()):

@@ -1,8 +1,8 @@
-import { CURE_CODES, type Cure, type CureCode } from '../../src/measurement/analysis/cures';
-import { SAMPLED_CURES, sampleLinesOf } from '../../src/measurement/analysis/cures/tuned-samples';
-import { diffOfCure } from '../../src/films/subjects/cure';
-import { withComment } from '../../src/words/say';
-import { wordsOf } from '../../src/words';
+import { CURE_CODES, type Cure, type CureCode } from '../../src/analysis/cures';
+import { SAMPLED_CURES, buildTunedSample } from '../../src/analysis/cures/tuned-samples';
+import { buildCureDiff } from '../../src/story/cure';
+import { fillComment } from '../../src/words/placeholders';
+import { loadWords } from '../../src/words';
 
 /** The program round a sample, in Python. samples.py gives it `model` and changing `batches` by default. */
 interface Harness {
@@ -219,7 +219,7 @@ export const WINNERS = SAMPLED_CURES.flatMap((one, at) => [
 
 function caseOfDiff(printed: Printed) {
   const [name, cure] = printed;
-  const lines = diffOfCure(cure, wordsOf('en'));
+  const lines = buildCureDiff(cure, loadWords('en'));
   const without = (sign: string) => lines.flatMap((it) => (it.sign === sign ? [] : it.text)).join('\n');
   return { name, before: without('+'), after: without('-'), ...harnessOf(printed) };
 }
@@ -229,8 +229,8 @@ function caseOfWinner({ cures, trains }: (typeof WINNERS)[number]) {
   return {
     name: `tuned: ${cures.join(' + ')}${trains ? ', training' : ''}`,
     before: PLAIN,
-    after: sampleLinesOf(cures, trains)
-      .map((it) => withComment(it, wordsOf('en').profile.cure.comments))
+    after: buildTunedSample(cures, trains)
+      .map((it) => fillComment(it, loadWords('en').profile.cure.comments))
       .join('\n'),
     given: [
       has(/channels/) ? IMAGES : '',

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Folder, succeeded } from '../probe/harness';
-import { boardOf } from '../films/board';
+import { boardOf } from '../storyboard/board';
 
 const SET_UP = `
 import time, torch

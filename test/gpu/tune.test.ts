@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { compare } from '../../src/measurement/analysis/comparison';
-import { isTimed, winnerOf } from '../../src/measurement/analysis/trials';
+import { compareRuns } from '../../src/analysis/comparison';
+import { isTimed, findWinningTrial } from '../../src/analysis/trials';
 import { PACKAGE_ROOT } from '../../src/system/package-root';
 import { Folder, linesToPaste, succeeded } from '../probe/harness';
 import { keep, WORKLOADS } from './recording';
@@ -11,7 +11,7 @@ async function tuned(name: string, workload: string, flags: string[] = [], folde
   const { stdout } = await succeeded(folder.measure(...args));
   console.log(stdout);
   const trials = keep(folder, `${name}.json`).trials!;
-  return { stdout, trials, winner: winnerOf(trials) };
+  return { stdout, trials, winner: findWinningTrial(trials) };
 }
 
 const modelFile = (model: string, input: string, lines = '') => `
@@ -38,7 +38,7 @@ test.each([
   await succeeded(
     folder.measure('--workload', 'model.py:make', '--versus', 'pasted.py:make', '--samples', '30'),
   );
-  const pasted = compare(folder.analyze(), folder.analyze('timings.versus.json'));
+  const pasted = compareRuns(folder.analyze(), folder.analyze('timings.versus.json'));
   console.log(`${winner!.name}: ${winner!.speedup} reported, and ${pasted.speedup} pasted`);
   expect(pasted).toMatchObject({ verdict: 'faster', likeness: { output: 'same' } });
   expect(Math.abs(Math.log(pasted.speedup! / winner!.speedup))).toBeLessThan(Math.log(1.3));

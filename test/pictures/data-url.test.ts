@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { decodeDataUrl } from '../../src/pictures/data-url';
-import { PictureFault } from '../../src/parts/picture';
+import { PictureError } from '../../src/parts/picture/picture';
 
 test.each([
   'data:image/png;base64,AP+A/w==',
@@ -13,5 +13,5 @@ test.each([
 });
 
 test.each(['data:image/png;base64', 'picture.png'])('%s is no picture', (url) => {
-  expect(() => decodeDataUrl(url)).toThrow(PictureFault);
+  expect(() => decodeDataUrl(url)).toThrow(PictureError);
 });

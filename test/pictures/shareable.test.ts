@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { givenProps, inlinedProps } from '../../src/cli/render-files';
-import { embedPicture, MAX_PICTURE_BYTES } from '../../src/parts/picture';
-import { savedProps } from '../../src/render/saved-props';
+import { readGivenProps, loadCommandProps } from '../../src/cli/command-props';
+import { embedPicture, MAX_PICTURE_BYTES } from '../../src/parts/picture/picture';
+import { formatPropsFile } from '../../src/render/props-file';
 import { fixturePath } from '../support/cases';
 import { put, temporaryFolders } from '../support/folders';
 import { decodeDataUrls, makePictures } from '../support/pictures';
@@ -16,7 +16,7 @@ const pictures = await makePictures();
 /** The NAME.props.json that `render --props` saves for the text of a props file. */
 async function saveProps(text: string): Promise<string> {
   const options = { props: put(newFolder(), 'props.json', text) };
-  return savedProps((await inlinedProps(options, await givenProps(options))).props);
+  return formatPropsFile((await loadCommandProps(options, await readGivenProps(options))).props);
 }
 
 const saveWith = (picture: string) =>

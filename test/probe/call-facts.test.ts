@@ -1,7 +1,7 @@
 import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { fixture } from '../measurement/documents';
+import { fixture } from '../recording/documents';
 import { PROBE } from './harness';
 import {
   inNotebook,
@@ -177,7 +177,11 @@ describe.skipIf(noPython)('in a notebook', () => {
 
   test('on Windows the start event is flushed, and desktop programs do not share the GPU', async () => {
     const folder = withTorch({ nvml: { processes: 5 } });
-    await inNotebook(folder, 'probe.basics.WINDOWS = True', 'measure(lambda: 1 / gpu.state["flushes"], **QUICK)');
+    await inNotebook(
+      folder,
+      'probe.stopwatch.WINDOWS = True',
+      'measure(lambda: 1 / gpu.state["flushes"], **QUICK)',
+    );
     expect(folder.read().conditions?.otherProcesses).toBe(2);
   });
 });

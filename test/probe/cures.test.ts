@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { judgeTrials } from '../../src/measurement/analysis/trials';
-import { fixture, SEEDED } from '../measurement/documents';
+import { judgeTrials } from '../../src/analysis/trials';
+import { fixture, SEEDED } from '../recording/documents';
 import { inPython, noPython } from './stand-ins';
 
 const PLAIN = ['operators', 'repeats-itself', 'returns-tensors'];
@@ -64,10 +64,12 @@ describe.skipIf(noPython)('the rules of --tune', () => {
 
   test('let --cures overrule a small gain, but not a hazard', async () => {
     const cases = [call('medium-matmul'), call('prepare-then-run')].map((facts) => [facts, PLAIN]);
-    expect(await inPython('probe.cures.find_reason_to_skip("graph", probe.workload_facts.WorkloadFacts(*it), True)', cases)).toEqual([
-      null,
-      "a graph could win by leaving out the CPU's work",
-    ]);
+    expect(
+      await inPython(
+        'probe.cures.find_reason_to_skip("graph", probe.workload_facts.WorkloadFacts(*it), True)',
+        cases,
+      ),
+    ).toEqual([null, "a graph could win by leaving out the CPU's work"]);
   });
 
   test('know every product, and try TF32 when it is named', async () => {
@@ -83,7 +85,10 @@ describe.skipIf(noPython)('the rules of --tune', () => {
     const cures = 'channels-last tf32 graph reduce-overhead compile bf16 fp16 no-grad'.split(' ');
     const traits = [[], ['returns-fp32', 'returns-one-tensor'], ['returns-fp32', 'autograd'], ['trains']];
     const cases = cures.flatMap((cure) => traits.map((each) => [cure, each]));
-    const texts = await inPython('"\\n".join(probe.cures.build_lines([it[0]], probe.workload_facts.WorkloadFacts({}, it[1])))', cases);
+    const texts = await inPython(
+      '"\\n".join(probe.cures.build_lines([it[0]], probe.workload_facts.WorkloadFacts({}, it[1])))',
+      cases,
+    );
     expect(texts.filter((text) => /\._[a-z]|CUDAGraph/.test(text))).toEqual([]);
     expect(texts).toContain(
       [
@@ -99,11 +104,9 @@ describe.skipIf(noPython)('the rules of --tune', () => {
       [3100, 1.6],
       [2900, 0.1],
     ].map(([pauseUs, curedMs]) => [launching(10, 10, pauseUs), curedMs]);
-    expect(await inPython('probe.workload_facts.WorkloadFacts(it[0], None).loses_cpu_work(it[1])', cases)).toEqual([
-      true,
-      false,
-      false,
-    ]);
+    expect(
+      await inPython('probe.workload_facts.WorkloadFacts(it[0], None).loses_cpu_work(it[1])', cases),
+    ).toEqual([true, false, false]);
   });
 
   test('combine the best cure with the next that changes something else', async () => {

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { obtainBuild } from '../../bin/obtain-build.js';
-import { resultOf, runProbe } from '../../src/probe/child';
-import { isProduct, seededIntegers } from '../../src/probe/driver/matrices';
+import { requireResult, runProbe } from '../../src/probe/child-process';
+import { isProduct, generateSeededIntegers } from '../../src/probe/driver/matrices';
 import type { ProbeOptions } from '../../src/probe/options';
 import { isRunning, succeeded } from './harness';
 import { QUICK, withCuda } from './stand-ins';
@@ -52,7 +52,7 @@ function probeWith(settings: object | undefined, options: Partial<ProbeOptions> 
   const quick = { workload: 'matmul', size: 8, device: 0, samples: 2, warmup: 0, warmupTime: 0, budget: 1 };
   const request = { task: 'measure', options: { ...quick, nsight: false, cache: 'warm', ...options } };
   const outcome = runProbe({ program: process.execPath, args: [DRIVER_SCRIPT], request });
-  return { result: outcome.then((ended) => resultOf(ended).results[0]), log };
+  return { result: outcome.then((ended) => requireResult(ended).results[0]), log };
 }
 
 test('times the GPU alone, without the latency of the launch', async () => {
@@ -138,7 +138,7 @@ test('the self-test hides the latency of the launch, and takes no other options'
 
 test('the check against the CPU finds any one wrong element', () => {
   const size = 5;
-  const [a, b] = [seededIntegers(size * size, 1), seededIntegers(size * size, 2)];
+  const [a, b] = [generateSeededIntegers(size * size, 1), generateSeededIntegers(size * size, 2)];
   const c = a.map((_, at) => {
     const [row, column] = [Math.floor(at / size), at % size];
     return [0, 1, 2, 3, 4].reduce((sum, k) => sum + a[row * size + k]! * b[k * size + column]!, 0);

@@ -5,9 +5,9 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { analyze } from '../../src/measurement/analysis/analyze';
-import { type Measurement, measurementV1 } from '../../src/measurement/formats/measurement-v1';
-import { chooseRun } from '../../src/measurement/formats/read';
+import { analyzeRun } from '../../src/analysis/run-analysis';
+import { type Measurement, measurementSchema } from '../../src/recording/schema/measurement';
+import { chooseRun } from '../../src/recording/read';
 import { PACKAGE_ROOT } from '../../src/system/package-root';
 import { COMMAND } from '../support/command';
 
@@ -44,13 +44,13 @@ export class Folder {
   /** Every field must be known to the schema, which would drop a misspelt one in silence. */
   read(name = 'timings.json'): Measurement {
     const raw = JSON.parse(this.text(name));
-    const parsed = measurementV1.parse(raw);
+    const parsed = measurementSchema.parse(raw);
     deepStrictEqual(parsed, raw);
     return parsed;
   }
 
   analyze(name = 'timings.json') {
-    const analysis = analyze(chooseRun(this.read(name), name));
+    const analysis = analyzeRun(chooseRun(this.read(name), name));
     return { ...analysis, codes: analysis.findings.map((finding) => finding.code) };
   }
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { fixture } from '../measurement/documents';
+import { fixture } from '../recording/documents';
 import { type Folder, PROBE, succeeded } from './harness';
 import { MODEL, noPython, QUICK, withTorch, workloadSource } from './stand-ins';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { PYTORCH_WORDS } from '../../src/measurement/formats/masked-code';
-import { COMMON_STEMS, PRIVATE_ENDINGS } from '../../src/measurement/formats/private-text';
+import { PYTORCH_WORDS } from '../../src/recording/sharing/code-lines';
+import { COMMON_STEMS, PRIVATE_ENDINGS } from '../../src/recording/sharing/private-text';
 import {
   FILE_NAMES,
   MASKED_LINES,
@@ -20,7 +20,8 @@ async function inPython(expression: string, inputs: unknown[]): Promise<any[]> {
   return JSON.parse((await inNotebook(folder, `print(json.dumps(${each}))`)).stdout);
 }
 
-const linesOf = (sources: string[]) => inPython('list(probe.masking.mask_source_lines(it + "\\n").values())', sources);
+const linesOf = (sources: string[]) =>
+  inPython('list(probe.masking.mask_source_lines(it + "\\n").values())', sources);
 
 describe.skipIf(noPython)('the probe', () => {
   test('keeps the shape of a line, and no comment or string', async () => {
@@ -32,9 +33,9 @@ describe.skipIf(noPython)('the probe', () => {
   });
 
   test('knows the same endings and stems as the readers', async () => {
-    expect(await inPython('[probe.private_text.PRIVATE_ENDINGS, probe.private_text.COMMON_STEM.pattern]', [0])).toEqual([
-      [PRIVATE_ENDINGS, COMMON_STEMS],
-    ]);
+    expect(
+      await inPython('[probe.private_text.PRIVATE_ENDINGS, probe.private_text.COMMON_STEM.pattern]', [0]),
+    ).toEqual([[PRIVATE_ENDINGS, COMMON_STEMS]]);
   });
 
   test('tells plain names from private ones', async () => {

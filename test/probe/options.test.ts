@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
-import { addMeasureOptions, type MeasureOptions, planOf } from '../../src/cli/measure-options';
-import { typedPath } from '../../src/cli/paths';
+import { addMeasureOptions, type MeasureOptions, buildMeasurePlan } from '../../src/cli/measure-options';
+import { resolveUserPath } from '../../src/cli/paths';
 
 function plan(line: string) {
   const command = addMeasureOptions(new Command().exitOverride().configureOutput({ writeErr: () => {} }));
-  return planOf(
-    typedPath('timings.json'),
+  return buildMeasurePlan(
+    resolveUserPath('timings.json'),
     command.parse(line.split(' '), { from: 'user' }).opts<MeasureOptions>(),
   );
 }
@@ -58,7 +58,7 @@ test('--warmup 0 means no warm-up, unless a time is given', () => {
 });
 
 test("paths are resolved here, but the server's are left alone", () => {
-  expect(plan('--python env/python').place.python).toBe(resolve(typedPath('.'), 'env/python'));
+  expect(plan('--python env/python').place.python).toBe(resolve(resolveUserPath('.'), 'env/python'));
   expect(plan('--python python3.12').place.python).toBe('python3.12');
   expect(plan('--ssh box --python env/python').place).toEqual({ host: 'box', python: 'env/python' });
   expect(plan('--workload C:\\work\\model.py:make').options.workload).toBe('C:\\work\\model.py:make');

@@ -13,7 +13,9 @@ describe('the single file', () => {
   test('carries each module unchanged', () => {
     const packed = readFileSync(PROBE, 'utf8');
     const modules = readdirSync(PROBE_PACKAGE).filter((file) => file.endsWith('.py'));
-    expect(modules.filter((file) => !packed.includes(readFileSync(join(PROBE_PACKAGE, file), 'utf8')))).toEqual([]);
+    expect(
+      modules.filter((file) => !packed.includes(readFileSync(join(PROBE_PACKAGE, file), 'utf8'))),
+    ).toEqual([]);
   });
 
   test.skipIf(noPython)('runs them as modules, each with names of its own, under any file name', async () => {
@@ -22,7 +24,9 @@ describe('the single file', () => {
     folder.write('package/a.py', 'name = """\nimport os\n\\u00e9"""\n');
     folder.write('package/b.py', 'name = __name__\n');
     folder.write('renamed.py', packProbe(join(folder.path, 'package')));
-    const { stdout } = await succeeded(folder.python('-c', 'import json, renamed; print(json.dumps(renamed.names))'));
+    const { stdout } = await succeeded(
+      folder.python('-c', 'import json, renamed; print(json.dumps(renamed.names))'),
+    );
     expect(JSON.parse(stdout)).toEqual(['\nimport os\né', 'gpu_timing_probe.b']);
   });
 

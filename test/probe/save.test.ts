@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { measurementV1 } from '../../src/measurement/formats/measurement-v1';
-import { measurementFile } from '../../src/probe/save';
-import { fixture } from '../measurement/documents';
+import { measurementSchema } from '../../src/recording/schema/measurement';
+import { makeMeasurementFile } from '../../src/probe/file-contents';
+import { fixture } from '../recording/documents';
 import { Folder } from './harness';
 
-const measurement = measurementV1.parse({
+const measurement = measurementSchema.parse({
   ...fixture('calls/linear'),
   syncs: fixture('calls/amp-training').syncs,
 });
@@ -13,7 +13,7 @@ const measurement = measurementV1.parse({
 test('a name with brackets and line breaks survives the layout', () => {
   const folder = new Folder();
   const named = { ...measurement, workload: { name: 'x[\n  0,\n  1] "$&"' } };
-  folder.write('timings.json', measurementFile('timings.json', named).content.toString());
+  folder.write('timings.json', makeMeasurementFile('timings.json', named).content.toString());
   expect(folder.read()).toEqual(named);
 });
 

@@ -4,13 +4,13 @@ import { gunzipSync } from 'node:zlib';
 import { sum } from 'd3-array';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { analyze } from '../../src/measurement/analysis/analyze';
-import { readableName } from '../../src/measurement/formats/kernel-names';
-import { measurementV1 } from '../../src/measurement/formats/measurement-v1';
-import { readTrace } from '../../src/measurement/formats/profiler-trace';
-import { chooseRun } from '../../src/measurement/formats/read';
-import { measurementFile } from '../../src/probe/save';
-import { fixture, fixturesIn, SEEDED } from '../measurement/documents';
+import { analyzeRun } from '../../src/analysis/run-analysis';
+import { nameKernel } from '../../src/recording/kernel-names';
+import { measurementSchema } from '../../src/recording/schema/measurement';
+import { readTrace } from '../../src/recording/trace/read-trace';
+import { chooseRun } from '../../src/recording/read';
+import { makeMeasurementFile } from '../../src/probe/file-contents';
+import { fixture, fixturesIn, SEEDED } from '../recording/documents';
 import { NEEDING } from '../support/cures';
 import { Folder, PROBE, succeeded } from './harness';
 import { noPython } from './stand-ins';
@@ -50,7 +50,7 @@ describe.skipIf(noPython)('the probe and the analysis agree', () => {
   /** Holds the probe's doubt and clock equal to those of the analysis, and returns the doubts. */
   async function agreedDoubts(documents: Record<string, any>) {
     const expected = Object.entries(documents).map(([name, document]) => {
-      const { run, lesson, findings } = analyze(chooseRun(document, name));
+      const { run, lesson, findings } = analyzeRun(chooseRun(document, name));
       const gravest = DOUBTS.find((code) => findings.some((it) => it.code === code));
       const clocks = {
         'inconsistent-clocks': null,
@@ -130,9 +130,9 @@ describe.skipIf(noPython)('the probe and the analysis agree', () => {
       'volta_scudnn_128x64_relu_interior_nn_v1',
     ];
     expect(symbols.length).toBeGreaterThan(50);
-    expect(await inProbe(symbols, 'answer = list(map(probe.kernel_names.simplify_kernel_name, given))')).toEqual(
-      symbols.map(readableName),
-    );
+    expect(
+      await inProbe(symbols, 'answer = list(map(probe.kernel_names.simplify_kernel_name, given))'),
+    ).toEqual(symbols.map(nameKernel));
   });
 
   test('on the launches, the waits and the busy time of real traces', async () => {
@@ -181,8 +181,8 @@ test.skipIf(noPython)(
       'answer = probe.basics.drop_unknown_fields(facts)',
     );
     const folder = new Folder();
-    const measurement = measurementV1.parse({ ...fixture('calls/linear'), ...fields });
-    folder.write('timings.json', measurementFile('timings.json', measurement).content.toString());
+    const measurement = measurementSchema.parse({ ...fixture('calls/linear'), ...fields });
+    folder.write('timings.json', makeMeasurementFile('timings.json', measurement).content.toString());
     const { run, work } = folder.analyze();
     // The rest is room for the user's lines and a long run's telemetry.
     expect(folder.text('timings.json').length).toBeLessThan(165_000);

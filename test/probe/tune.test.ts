@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { compare } from '../../src/measurement/analysis/comparison';
+import { compareRuns } from '../../src/analysis/comparison';
 import { type Folder, linesToPaste, isRunning, PROBE, succeeded } from './harness';
 import { EARLIER, MODEL, noPython, pidsIn, QUICK, withTorch, workloadSource } from './stand-ins';
 
@@ -46,7 +46,7 @@ describe.skipIf(noPython)('--tune', () => {
       compile: { outcome: 'no-gain' },
       'bf16+compile': { isWinner: true, error: expect.closeTo(0.0099, 3) },
     });
-    const comparison = compare(folder.analyze(), folder.analyze('timings.versus.json'));
+    const comparison = compareRuns(folder.analyze(), folder.analyze('timings.versus.json'));
     expect(comparison).toMatchObject({
       paired: true,
       work: 'same',

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { compare } from '../../src/measurement/analysis/comparison';
+import { compareRuns } from '../../src/analysis/comparison';
 import { type Folder, PROBE, succeeded } from './harness';
 import { inNotebook, noPython, QUICK, withTorch, workloadSource } from './stand-ins';
 
@@ -14,7 +14,7 @@ function withPair(before: string, after: string): Folder {
   return folder;
 }
 
-const compared = (folder: Folder) => compare(folder.analyze(), folder.analyze('timings.versus.json'));
+const compared = (folder: Folder) => compareRuns(folder.analyze(), folder.analyze('timings.versus.json'));
 
 describe.skipIf(noPython)('measure --versus', () => {
   test('alternates, with an untimed call after each switch, and profiles last', async () => {

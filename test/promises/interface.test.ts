@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createProgram } from '../../src/cli/program';
-import { givenProps } from '../../src/cli/render-files';
-import { storyboardOf } from '../../src/films/storyboard';
-import { readRecordings } from '../../src/measurement/formats/read';
+import { readGivenProps } from '../../src/cli/command-props';
+import { buildStoryboard } from '../../src/storyboard/storyboard';
+import { readRecordings } from '../../src/recording/read';
 import { formatJson } from '../../src/report/json';
 import { buildReport } from '../../src/report/report';
-import { parseProps, parseSomeProps, PROP_NAMES } from '../../src/films/props';
+import { parseProps, parseSomeProps, PROP_NAMES } from '../../src/props/props';
 import { readDocument } from '../../src/system/read-file';
-import { fixturePath, recorded } from '../measurement/documents';
+import { fixturePath, recorded } from '../recording/documents';
 
 // fixtures/released holds what commit e16131c printed and wrote, and its folder 6db7b04 what that commit did.
 // Of the reports, only the fields that the manual lists are kept. The Python probe's part is in probe/.
@@ -23,15 +23,17 @@ test.each(Object.keys(offered.flags))('%s takes its released flags', (name) => {
 });
 
 test.each(['post.props', '6db7b04/pair.props'])('the released %s gives the same props', async (name) => {
-  const props = await givenProps({ props: fixturePath(`released/${name}.json`), concurrency: 1 });
+  const props = await readGivenProps({ props: fixturePath(`released/${name}.json`), concurrency: 1 });
   expect(props).toMatchObject(released(name));
 });
 
 test('a released pair and its props file make the same film', () => {
   const props = released('6db7b04/pair.props');
   const files = { timings: released('6db7b04/pair'), versus: released('6db7b04/pair.versus') };
-  const [saved, fromFiles] = [props, { ...props, ...files }].map((it) => storyboardOf(parseProps(it)));
-  const asReleased = storyboardOf(parseProps({ ...props, acts: ['before', 'after', 'samples', 'changes'] }));
+  const [saved, fromFiles] = [props, { ...props, ...files }].map((it) => buildStoryboard(parseProps(it)));
+  const asReleased = buildStoryboard(
+    parseProps({ ...props, acts: ['before', 'after', 'samples', 'changes'] }),
+  );
   expect(asReleased.schedule.durationInFrames).toBe(300);
   expect(fromFiles.schedule).toEqual(saved.schedule);
   expect(saved.post).toMatch(/4[.,]4/);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { chooseRun } from '../../src/measurement/formats/read';
-import { fixturesIn } from '../measurement/documents';
+import { chooseRun } from '../../src/recording/read';
+import { fixturesIn } from '../recording/documents';
 
 // Written by the probes of released commits, and never to be edited.
 const RELEASED = [

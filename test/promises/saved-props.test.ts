@@ -1,24 +1,24 @@
 import { expect, test } from 'vitest';
-import { givenProps, inlinedProps } from '../../src/cli/render-files';
-import { formulasOf, storyboardOf } from '../../src/films/storyboard';
-import { parseProps, parseSomeProps } from '../../src/films/props';
-import { judgeTrials } from '../../src/measurement/analysis/trials';
-import { wordsOf } from '../../src/words';
-import { fixture, fixturePath } from '../measurement/documents';
+import { readGivenProps, loadCommandProps } from '../../src/cli/command-props';
+import { typesetCardFormulas, buildStoryboard } from '../../src/storyboard/storyboard';
+import { parseProps, parseSomeProps } from '../../src/props/props';
+import { judgeTrials } from '../../src/analysis/trials';
+import { loadWords } from '../../src/words';
+import { fixture, fixturePath } from '../recording/documents';
 
 // Written by released commits, and never to be edited.
 const stored = (name: string, commit = '6311218') => fixturePath(`released/${commit}/${name}.json`);
 
 async function filmOf(options: object) {
-  const { props, names } = await inlinedProps(options, await givenProps(options));
-  return storyboardOf(props, names, await formulasOf(props));
+  const { props, names } = await loadCommandProps(options, await readGivenProps(options));
+  return buildStoryboard(props, names, await typesetCardFormulas(props));
 }
 
 test("a profile keeps its author's words, card, colours and logo", async () => {
   const options = { props: stored('profile.props') };
-  const { props, names } = await inlinedProps(options, await givenProps(options));
+  const { props, names } = await loadCommandProps(options, await readGivenProps(options));
   // Without its trials the run is told to try TF32, which the author has worded.
-  const film = storyboardOf({ ...props, timings: { ...props.timings, trials: undefined } }, names);
+  const film = buildStoryboard({ ...props, timings: { ...props.timings, trials: undefined } }, names);
   expect(film.subtitles).toMatch(/My cure for BERT[^]*My tip on TF32[^]*Next week\nWhen bf16 does not help/);
   expect(film.post).toMatch(/My sentence on TF32\.[^]*@my_channel/);
   expect(film.theme.background).toBe('#fbf8f1');
@@ -70,7 +70,9 @@ test('a hand-made graph keeps its measured gain, and its lines are no longer han
 test('a list of acts still plays where its cure is no longer advised', () => {
   const props = { ...fixture('released/41d3d3b/card.props'), versus: undefined, film: 'profile' };
   const film = (acts: string[]) =>
-    storyboardOf(parseProps({ ...props, timings: fixture('fresh/grid_on_cpu'), acts }), { areSaved: true });
+    buildStoryboard(parseProps({ ...props, timings: fixture('fresh/grid_on_cpu'), acts }), {
+      areSaved: true,
+    });
   expect(film(['call', 'cure']).acts.map((it) => it.kind)).toEqual(['call']);
   expect(film(['call', 'cure']).notices.join()).toContain('The act "cure" is left out');
   expect(film(['cure']).acts.map((it) => it.kind)).toContain('call');
@@ -95,7 +97,7 @@ test.each(['6db7b04', '6311218', '41d3d3b'])('no text or colour that %s printed 
 
 test("a text under an old key goes where that key's built-in text went", () => {
   const old = fixture('released/6311218/words').words.en;
-  const today = wordsOf('en');
+  const today = loadWords('en');
   const migrated: any = parseSomeProps({ words: { en: old } }).words!.en;
   const moved = Object.keys(migrated.cures).filter(
     (key) => key in today.cures && migrated.cures[key].tip !== today.cures[key].tip,

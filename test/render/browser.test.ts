@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { findBrowser } from '../../src/render/browser';
+import { findBrowser } from '../../src/remotion-cli/browser';
 import { put, temporaryFolders } from '../support/folders';
 
 const newFolder = temporaryFolders();

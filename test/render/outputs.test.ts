@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { type Companions, publish, warnOfStaleCompanions } from '../../src/render/outputs';
+import { type Companions, replaceOutputs, warnOfStaleCompanions } from '../../src/render/outputs';
 import { withDraftFolder } from '../../src/render/draft-folder';
-import { savedProps } from '../../src/render/saved-props';
+import { formatPropsFile } from '../../src/render/props-file';
 import { History } from '../../src/system/history';
 import { DEFAULT_PROPS, fixture } from '../support/cases';
 import { contentsOf, put, temporaryFolders } from '../support/folders';
@@ -26,7 +26,7 @@ function newProject() {
       writeFileSync(draft, name + ending);
       meanwhile();
       const companions = Object.fromEntries(ENDINGS.map((it) => [it, name + it]));
-      publish(draft, { ...companions, ...changes }, video, history);
+      replaceOutputs(draft, { ...companions, ...changes }, video, history);
     });
   }
   const kept = () => (existsSync(historyFolder) ? Object.values(contentsOf(historyFolder)).sort() : []);
@@ -118,7 +118,7 @@ test('a page is kept only if it was edited', () => {
 
 test('saved props read back the same', () => {
   const props = { ...DEFAULT_PROPS, timings: fixture('tiny'), words: { en: { topic: 'a\nb' } } };
-  expect(JSON.parse(savedProps(props))).toEqual(props);
+  expect(JSON.parse(formatPropsFile(props))).toEqual(props);
 });
 
 test('a GIF that takes over the companions of an MP4 says so', () => {

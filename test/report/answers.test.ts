@@ -1,19 +1,19 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { storyboardOf } from '../../src/films/storyboard';
+import { buildStoryboard } from '../../src/storyboard/storyboard';
 import { formatPage } from '../../src/report/html/page';
 import { formatJson } from '../../src/report/json';
 import { formatReport } from '../../src/report/terminal';
-import { example, fixture, fixturePath } from '../measurement/documents';
-import { gpuBound, product } from '../measurement/made-up';
+import { example, fixture, fixturePath } from '../recording/documents';
+import { gpuBound, product } from '../recording/made-up';
 import { fullMeasurement, reportOf } from './results';
 
 const plain = (text: string) => text.replace(/&#39;/g, "'").replace(/\s+/g, ' ');
 const pageOf = (...documents) =>
   plain(formatPage(reportOf(...documents)).replace(/^[^]*?<\/header>|<[^>]*>/g, ' ')).trim();
 const terminalOf = (...documents) => plain(formatReport(reportOf(...documents), 500).replace(/^.*\n +/, ''));
-const postOf = (...series) => plain(storyboardOf({ timings: {}, locale: 'en', series }).post);
+const postOf = (...series) => plain(buildStoryboard({ timings: {}, locale: 'en', series }).post);
 
 const batch = (size: number, ms: number) => fullMeasurement(ms, { size, items: size });
 const variant = (name: string, ms: number, workload = {}) => fullMeasurement(ms, { name, ...workload });

@@ -1,19 +1,19 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { storyboardOf } from '../../src/films/storyboard';
-import { compare } from '../../src/measurement/analysis/comparison';
-import { readRecordings } from '../../src/measurement/formats/read';
+import { buildStoryboard } from '../../src/storyboard/storyboard';
+import { compareRuns } from '../../src/analysis/comparison';
+import { readRecordings } from '../../src/recording/read';
 import { formatPage } from '../../src/report/html/page';
 import { buildReport } from '../../src/report/report';
 import { formatReport } from '../../src/report/terminal';
-import { analyzed } from '../measurement/made-up';
+import { analyzed } from '../recording/made-up';
 
 const read = (name: string) => JSON.parse(readFileSync(`test/fixtures/${name}.json`, 'utf8'));
 const reportOf = (...files: object[]) =>
   buildReport(files.map((it, at) => ({ file: `${at}.json`, recordings: readRecordings(it, 'test') })));
 
 function told(props: object) {
-  const { post, notices } = storyboardOf({ timings: {}, locale: 'en', ...props });
+  const { post, notices } = buildStoryboard({ timings: {}, locale: 'en', ...props });
   return { post: post.replaceAll('\u00a0', ' '), notices: notices.join('\n') };
 }
 
@@ -86,6 +86,9 @@ describe("the second half of last time's pair", () => {
 
   test('is still compared with the same code on another GPU', () => {
     const elsewhere = { ...after, device: { name: 'NVIDIA A100' }, pair: { id: 'other', side: 'after' } };
-    expect(compare(analyzed(after), analyzed(elsewhere))).toMatchObject({ work: 'same', isOfTwoGpus: true });
+    expect(compareRuns(analyzed(after), analyzed(elsewhere))).toMatchObject({
+      work: 'same',
+      isOfTwoGpus: true,
+    });
   });
 });

@@ -11,9 +11,9 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
-import { MAX_FILE_BYTES } from '../../src/measurement/formats/limits';
+import { MAX_FILE_BYTES } from '../../src/recording/file/limits';
 import { readInputFile } from '../../src/system/read-file';
-import { fixturePath, summaryEntry } from '../measurement/documents';
+import { fixturePath, summaryEntry } from '../recording/documents';
 import { COMMAND } from '../support/command';
 
 const folder = mkdtempSync(join(tmpdir(), 'report-'));

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { measurementV1 } from '../../src/measurement/formats/measurement-v1';
-import { resultJson } from '../../src/report/json';
+import { measurementSchema } from '../../src/recording/schema/measurement';
+import { convertResultToJson } from '../../src/report/json';
 import { formatReport } from '../../src/report/terminal';
-import { example, fixture, traceEvent } from '../measurement/documents';
-import { gpuBound, patches, PEAKS, withSlowRuns } from '../measurement/made-up';
+import { example, fixture, traceEvent } from '../recording/documents';
+import { gpuBound, patches, PEAKS, withSlowRuns } from '../recording/made-up';
 import { reportOf } from './results';
 
 const namesIn = (cell: string) => [...cell.matchAll(/`([\w.]+)`/g)].map(([, name]) => name);
@@ -31,11 +31,11 @@ const runs = [
   withSlowRuns(),
   layered,
 ];
-const results: any[] = reportOf(...runs, trace).map(resultJson);
+const results: any[] = reportOf(...runs, trace).map(convertResultToJson);
 const resultsIn = (where: string) => results.filter(({ kind }) => where === 'all' || where === `${kind}s`);
 
 test.each([
-  ['runs', Object.keys(measurementV1.shape).filter((name) => !['samples', 'timeline'].includes(name))],
+  ['runs', Object.keys(measurementSchema.shape).filter((name) => !['samples', 'timeline'].includes(name))],
   ['traces', []],
 ])('the manual lists exactly the fields of %s', (where, ofFile) => {
   const listed = rows.filter((it) => ['all', where].includes(it.where) && !it.path.includes('.'));

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { formatPage } from '../../src/report/html/page';
-import { tablesOf } from '../../src/report/run-tables';
-import { ADD, besideBusyProcess, gpuBound, patches, PEAKS, product } from '../measurement/made-up';
+import { buildFigureTables } from '../../src/report/figure-tables';
+import { ADD, besideBusyProcess, gpuBound, patches, PEAKS, product } from '../recording/made-up';
 import { HOSTILE_NAME, reportOf } from './results';
 
 const pageOf = (document) => formatPage(reportOf(document));
@@ -80,7 +80,7 @@ it('shows the layers, with their names as text', () => {
 
 it("lists the card's peaks and its free memory, and doubts the peaks of a shared GPU", () => {
   const rowsOf = (document) =>
-    tablesOf(reportOf(document))[0]
+    buildFigureTables(reportOf(document))[0]
       .filter(({ title }) => /peaks|GPU memory/.test(title))
       .flatMap(({ rows }) =>
         rows.map(({ label, cells }) => `${label}: ${cells[0].text}`.replace(/\s/g, ' ')),

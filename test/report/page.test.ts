@@ -1,23 +1,23 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { linearAxis, sizeAxis, wideTimeAxis } from '../../src/report/html/axis';
-import { thinned } from '../../src/report/html/chart';
-import { curveCharts } from '../../src/report/html/overview-charts';
+import { makeLinearAxis, makeSizeAxis, makeTimeAxisOfAnyRange } from '../../src/report/html/axis';
+import { thinOutPoints } from '../../src/report/html/chart';
+import { buildSweepCharts } from '../../src/report/html/overview-charts';
 import { formatPage } from '../../src/report/html/page';
-import { runCharts } from '../../src/report/html/run-charts';
-import { runsOf, seriesIn } from '../../src/report/report';
-import type { Curve } from '../../src/measurement/analysis/series';
-import { sweepsOf } from '../../src/measurement/analysis/sweeps';
-import { fixture, measurement, SEEDED, summaryEntry, traceEvent } from '../measurement/documents';
+import { buildRunCharts } from '../../src/report/html/run-charts';
+import { listRunResults, findReportSeries } from '../../src/report/report';
+import type { Curve } from '../../src/analysis/series';
+import { findSweeps } from '../../src/analysis/sweeps';
+import { fixture, measurement, SEEDED, summaryEntry, traceEvent } from '../recording/documents';
 import { anyMeasurements, fullMeasurement, HOSTILE_NAME, reportOf } from './results';
 
 const captions = (...documents) => formatPage(reportOf(...documents)).match(/(?<=<figcaption>)[^<]+/g) ?? [];
 const chartOf = (document, title) =>
-  runCharts(runsOf(reportOf(document))[0].analysis).find((it) => it.title === title)!;
+  buildRunCharts(listRunResults(reportOf(document))[0].analysis).find((it) => it.title === title)!;
 const sized = (size, ms, gpu = 'A') =>
   fullMeasurement(ms, { name: `Linear ${size}, fp32`, size }, { device: { name: gpu } });
 const timeCharts = (...documents) =>
-  seriesIn(runsOf(reportOf(...documents))).map((it) => curveCharts(it as Curve).at(-1)!);
+  findReportSeries(listRunResults(reportOf(...documents))).map((it) => buildSweepCharts(it as Curve).at(-1)!);
 const curvesIn = (...documents) => timeCharts(...documents).map(({ series }) => series[0].points.join(' '));
 
 it('plots what a file holds, and nothing else', () => {
@@ -54,8 +54,8 @@ it.each([
     'ResNet-50, 3 heads, batch N, fp16',
   ],
 ])('names a sweep after its runs (%#)', (workloadOf, name) => {
-  const [sweep] = sweepsOf(
-    runsOf(reportOf(...[2048, 1024].map((size) => fullMeasurement(size, workloadOf(size))))),
+  const [sweep] = findSweeps(
+    listRunResults(reportOf(...[2048, 1024].map((size) => fullMeasurement(size, workloadOf(size))))),
     ({ analysis }) => analysis.run,
   );
   expect([sweep.name, sweep.members.map((it) => it.size)]).toEqual([name, [1024, 2048]]);
@@ -135,7 +135,7 @@ it('does not plot an unknown reading as zero', () => {
 it('stays small for 100,000 samples, and keeps their spikes', () => {
   const eventMs = Array.from({ length: 100_000 }, (_, run) => (run === 54_321 ? 99 : 10 + (run % 7)));
   expect(formatPage(reportOf(measurement(eventMs))).length).toBeLessThan(100_000);
-  expect(thinned(eventMs.map((ms, run) => [run, ms]))).toContainEqual([54_321, 99]);
+  expect(thinOutPoints(eventMs.map((ms, run) => [run, ms]))).toContainEqual([54_321, 99]);
 });
 
 it('keeps names as text, and loads nothing', () => {
@@ -153,10 +153,10 @@ it('keeps names as text, and loads nothing', () => {
 
 it('labels axes with round, distinct ticks', () => {
   const labels = (axis) => axis.ticks.map((tick) => tick.label).join(' | ');
-  expect(labels(linearAxis([42.6, 47.2], ''))).toBe('42 | 44 | 46 | 48');
-  expect(labels(sizeAxis([1024, 2048, 8192]))).toBe('1024 | 2048 | 4096 | 8192');
-  expect(labels(sizeAxis([2 ** 16, 2 ** 26]))).toBe('64Ki | 256Ki | 1Mi | 4Mi | 16Mi | 64Mi');
-  expect(labels(wideTimeAxis([0.02, 40], ''))).toBe('10 µs | 100 µs | 1 ms | 10 ms | 100 ms');
+  expect(labels(makeLinearAxis([42.6, 47.2], ''))).toBe('42 | 44 | 46 | 48');
+  expect(labels(makeSizeAxis([1024, 2048, 8192]))).toBe('1024 | 2048 | 4096 | 8192');
+  expect(labels(makeSizeAxis([2 ** 16, 2 ** 26]))).toBe('64Ki | 256Ki | 1Mi | 4Mi | 16Mi | 64Mi');
+  expect(labels(makeTimeAxisOfAnyRange([0.02, 40], ''))).toBe('10 µs | 100 µs | 1 ms | 10 ms | 100 ms');
 });
 
 it('keeps every mark of any measurements inside its plot', { tags: 'slow' }, () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { readRecordings } from '../../src/measurement/formats/read';
+import { readRecordings } from '../../src/recording/read';
 import { buildReport } from '../../src/report/report';
-import { measurement } from '../measurement/documents';
+import { measurement } from '../recording/documents';
 
 export const HOSTILE_NAME = '</title><script>alert(1)</script>"\'&\x1b[2J\u202e\x9b\nx';
 

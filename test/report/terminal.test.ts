@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import widthOf from 'string-width';
 import { describe, expect, it } from 'vitest';
 import { formatJson } from '../../src/report/json';
-import { durationRange, percent } from '../../src/report/quantities';
-import { bytes } from '../../src/words/report/phrases';
+import { formatDurationRange, formatPrecisePercent } from '../../src/words/report/quantities';
+import { formatByteCount } from '../../src/words/report/phrases';
 import { formatReport } from '../../src/report/terminal';
-import { cutTo, wrap } from '../../src/report/text-layout';
+import { cutToWidth, wrapToWidth } from '../../src/report/text-layout';
 import {
   fixture,
   fixturesIn,
@@ -14,7 +14,7 @@ import {
   SEEDED,
   summaryEntry,
   traceEvent,
-} from '../measurement/documents';
+} from '../recording/documents';
 import { anyMeasurements, fullMeasurement, HOSTILE_NAME, reportOf } from './results';
 
 const textOf = (...documents) => formatReport(reportOf(...documents), 200);
@@ -198,16 +198,21 @@ it('keeps names from acting on the terminal, in text and in JSON', () => {
 });
 
 it('writes quantities in units that fit', () => {
-  expect([bytes(0), bytes(999), bytes(999_999), bytes(5.37e8)]).toEqual(['0 B', '999 B', '1 MB', '537 MB']);
-  expect([durationRange(1.5, 2), durationRange(0.5, 2)]).toEqual(['1.5–2 ms', '500 µs–2 ms']);
-  expect([percent(0.00123), percent(0.888)]).toEqual(['0.12%', '88.8%']);
-  expect(['abcd', 'abcde', '漢漢漢'].map((text) => cutTo(4, text))).toEqual(['abcd', 'abc…', '漢…']);
+  expect([
+    formatByteCount(0),
+    formatByteCount(999),
+    formatByteCount(999_999),
+    formatByteCount(5.37e8),
+  ]).toEqual(['0 B', '999 B', '1 MB', '537 MB']);
+  expect([formatDurationRange(1.5, 2), formatDurationRange(0.5, 2)]).toEqual(['1.5–2 ms', '500 µs–2 ms']);
+  expect([formatPrecisePercent(0.00123), formatPrecisePercent(0.888)]).toEqual(['0.12%', '88.8%']);
+  expect(['abcd', 'abcde', '漢漢漢'].map((text) => cutToWidth(4, text))).toEqual(['abcd', 'abc…', '漢…']);
 });
 
 it('wraps any text within the width and loses none of it', () => {
   fc.assert(
     fc.property(fc.stringMatching(/^[a-cя漢 ]{0,80}$/), fc.integer({ min: 2, max: 30 }), (text, width) => {
-      const lines = wrap(text, width);
+      const lines = wrapToWidth(text, width);
       expect(Math.max(...lines.map(widthOf))).toBeLessThanOrEqual(width);
       expect(lines.join('').replaceAll(' ', '')).toBe(text.replaceAll(' ', ''));
     }),

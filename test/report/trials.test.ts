@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { judgeTrials } from '../../src/measurement/analysis/trials';
+import { judgeTrials } from '../../src/analysis/trials';
 import { formatPage } from '../../src/report/html/page';
 import { formatJson } from '../../src/report/json';
 import { formatReport } from '../../src/report/terminal';
-import { example } from '../measurement/documents';
+import { example } from '../recording/documents';
 import { fullMeasurement, HOSTILE_NAME, reportOf } from './results';
 
 function pair(speedup: number, relative?: number, rounds = 15) {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { withTraceCut } from '../../src/measurement/formats/saved-step';
-import { embedPicture } from '../../src/parts/picture';
+import { reduceTraceToStep } from '../../src/recording/trace/saved-step';
+import { embedPicture } from '../../src/parts/picture/picture';
 
 export const fixturePath = (name: string) => `test/fixtures/measurements/${name}.json`;
 export const fixture = (name: string) => JSON.parse(readFileSync(fixturePath(name), 'utf8'));
@@ -182,7 +182,7 @@ export const FILMS: Record<string, any> = {
   'double precision': profileOf('../everyday/spectrogram_features'),
   checkpointing: profileOf('../everyday/checkpointing_on'),
   'uploaded weights': profileOf('../everyday/offloaded_weights'),
-  'a trace': { timings: withTraceCut(trace('tutorial-step'), 'trace') },
+  'a trace': { timings: reduceTraceToStep(trace('tutorial-step'), 'trace') },
   'three variants': seriesOf(
     ...['by_hand', 'flash', 'cudnn', 'flash.versus'].map((it) => `examples/attention.${it}`),
   ),

@@ -1,5 +1,5 @@
-import type { CureCode } from '../../src/measurement/analysis/cures';
-import { fixture, measurement } from '../measurement/documents';
+import type { CureCode } from '../../src/analysis/cures';
+import { fixture, measurement } from '../recording/documents';
 import {
   ADD,
   besideBusyProcess,
@@ -14,7 +14,7 @@ import {
   waiting,
   withSlowRuns,
   withSync,
-} from '../measurement/made-up';
+} from '../recording/made-up';
 
 const healthy = (more: object) => gpuBound([{ ...FAST_PRODUCT, ms: 10 }], more);
 const beside = (row: object, more = {}) =>

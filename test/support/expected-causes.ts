@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import type { Analysis } from '../../src/measurement/analysis/analyze';
+import type { Analysis } from '../../src/analysis/run-analysis';
 
 /** The finding that names the cause, the first cure, and a part of the costly line. They are model-labelled. */
 type Expected = [cause: string | undefined, cure: string | undefined | (string | undefined)[], line?: string];

@@ -1,4 +1,4 @@
-import { type Finding, isOfKind } from '../../src/measurement/analysis/findings';
+import { type Finding, isOfKind } from '../../src/analysis/findings';
 
 /** With their causes, and without those that come and go with the machine or only restate another. */
 export function mainFindings({ findings }: { findings: Finding[] }): string[] {

@@ -1,7 +1,7 @@
 // Reads the figures out of what a person sees: the terminal, the page, a film and its post.
-import { storyboardOf } from '../../src/films/storyboard';
-import { parseProps } from '../../src/films/props';
-import { sentencesOf } from '../../src/parts/captions';
+import { buildStoryboard } from '../../src/storyboard/storyboard';
+import { parseProps } from '../../src/props/props';
+import { listCaptionTexts } from '../../src/parts/captions';
 import { formatPage } from '../../src/report/html/page';
 import type { Result } from '../../src/report/report';
 import { formatReport } from '../../src/report/terminal';
@@ -30,10 +30,10 @@ function listLabels(part: unknown): string[] {
 }
 
 export function readFilm(film: string, props: object): Places {
-  const board = storyboardOf(parseProps({ ...DEFAULT_PROPS, locale: 'en', film, ...props }));
+  const board = buildStoryboard(parseProps({ ...DEFAULT_PROPS, locale: 'en', film, ...props }));
   const acts = board.acts.map(({ kind, captions, scene }) => [
     `${film}, act ${kind}`,
-    tidy([...sentencesOf(captions), listLabels(scene).join(' | ')].join('\n')),
+    tidy([...listCaptionTexts(captions), listLabels(scene).join(' | ')].join('\n')),
   ]);
   return {
     [`${film}, cover`]: tidy(`${board.cover.hook}\n${listLabels(board.cover).join(' | ')}`),

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { SEEDED } from '../measurement/documents';
+import { SEEDED } from '../recording/documents';
 import type { Folder } from '../probe/harness';
 import { inPython } from '../probe/stand-ins';
 

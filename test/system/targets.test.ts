@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { formatPage } from '../../src/report/html/page';
 import { FILE_KINDS, type FileKind } from '../../src/system/file-kinds';
 import { checkTargets } from '../../src/system/targets';
-import { fixture, fixturePath, summaryEntry } from '../measurement/documents';
+import { fixture, fixturePath, summaryEntry } from '../recording/documents';
 import { reportOf } from '../report/results';
 import { put, temporaryFolders } from '../support/folders';
 

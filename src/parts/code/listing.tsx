@@ -1,16 +1,16 @@
 import type { ReactNode } from 'react';
-import { plainText } from '../../common/plain-text';
+import { toPlainText } from '../../common/plain-text';
 import { shortenTo } from '../../common/shorten';
-import { type ColorName, HIGHLIGHT, tint } from '../colors';
-import { type Box, grid, heightOf, inset, mix, part, widthOf } from '../geometry';
-import type { Kit } from '../kit';
-import { arrival, easeInOut, mixBoxes } from '../motion';
+import { type ColorName, HIGHLIGHT_TINT, tint } from '../colors';
+import { type Box, splitIntoGrid, boxHeight, inset, lerp, progressBetween, boxWidth } from '../geometry';
+import type { LayoutKit } from '../layout-kit';
+import { fadeInAfterMorph, easeInOut, lerpBox } from '../motion';
 import { Panel, Rect } from '../shapes';
 import { useTheme } from '../theme';
-import { LEAST_SIZE, STYLE } from '../typography/faces';
-import { textWidth } from '../typography/measure';
+import { MIN_FONT_SIZE, STYLE } from '../typography/faces';
+import { measureTextWidth } from '../typography/measure';
 import { CodeText, Text } from '../typography/text';
-import { boxOf, type Label } from '../typography/typesetter';
+import { getLabelBox, type Label } from '../typography/typesetter';
 import { wrapCode } from './python';
 
 export interface Statement {
@@ -41,18 +41,18 @@ const LARGE_CODE = { ...STYLE.code, size: 44 };
 const [LEAST_PITCH, PITCH] = [1.25, 1.65];
 
 /** Listings whose lines travel between acts must be given the same `size`. */
-export function listingOf(
+export function layOutListing(
   statements: Statement[],
   panel: Box,
   size: number,
-  { typesetter, layout }: Kit,
+  { typesetter, layout }: LayoutKit,
 ): Listing {
   const style = { ...STYLE.code, size: size / layout.typeScale };
-  const rows = grid(inset(panel, PADDING.x, PADDING.y), 1, statements.length, 0);
+  const rows = splitIntoGrid(inset(panel, PADDING.x, PADDING.y), 1, statements.length, 0);
   const lines = statements.map(({ text, comment, ...rest }, index) => {
     const row = rows[index] ?? panel;
     const code = typesetter.line(text, style, row);
-    const after = { ...row, left: boxOf(code).right + size * 0.6 };
+    const after = { ...row, left: getLabelBox(code).right + size * 0.6 };
     return {
       ...rest,
       row,
@@ -64,22 +64,27 @@ export function listingOf(
 }
 
 /** The largest size at which `text` fits a panel. */
-export function codeSizeFor(text: string, panel: Box, { typesetter }: Kit): number {
+export function fitCodeSize(text: string, panel: Box, { typesetter }: LayoutKit): number {
   return typesetter.line(text, STYLE.code, inset(panel, PADDING.x, PADDING.y)).size;
 }
 
 /** A user's code as lines: tabs become spaces, and the common indent and the blank lines at its ends go. */
-export function codeLinesOf(code: string): string[] {
+export function splitCodeLines(code: string): string[] {
   const lines = code
     .replace(/^\s*\n|\s+$/g, '')
     .replaceAll('\t', '    ')
     .split(/\r?\n/);
   const indent = Math.min(...lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
-  return code.trim() ? lines.map((line) => plainText(line.slice(indent)).normalize().trimEnd()) : [];
+  return code.trim() ? lines.map((line) => toPlainText(line.slice(indent)).normalize().trimEnd()) : [];
 }
 
 /** A line in at most `most` rows. One that cannot be shown whole gives way to a comment that says so. */
-export function rowsOfCode(line: string, columns: number, most: number, { words, warnings }: Kit): string[] {
+export function wrapCodeOrOmit(
+  line: string,
+  columns: number,
+  most: number,
+  { words, warnings }: LayoutKit,
+): string[] {
   const rows = wrapCode(line, columns);
   if (rows && rows.length <= most) return rows;
   warnings.add(`The line "${shortenTo(line.trim(), 80)}" is too long for the video, and is left out.`);
@@ -87,18 +92,18 @@ export function rowsOfCode(line: string, columns: number, most: number, { words,
 }
 
 /** How many characters of code fit across a panel at this size. */
-export const columnsIn = (panel: Box, size: number): number =>
-  Math.floor(widthOf(inset(panel, PADDING.x)) / textWidth('0', 'code', size));
+export const countCodeColumns = (panel: Box, size: number): number =>
+  Math.floor(boxWidth(inset(panel, PADDING.x)) / measureTextWidth('0', 'code', size));
 
 /** How many rows of code fit down a panel at the least size. */
-export const rowsIn = (panel: Box): number =>
-  Math.floor(heightOf(inset(panel, PADDING.x, PADDING.y)) / (LEAST_SIZE.code * LEAST_PITCH));
+export const countCodeRows = (panel: Box): number =>
+  Math.floor(boxHeight(inset(panel, PADDING.x, PADDING.y)) / (MIN_FONT_SIZE.code * LEAST_PITCH));
 
 /** Long lines are wrapped, and a mark stands for the last ones if they do not fit. */
-function wrappedToFit(statements: Statement[], room: Box, kit: Kit): Statement[] {
-  const [columns, most] = [columnsIn(room, LEAST_SIZE.code), rowsIn(room)];
+function wrappedToFit(statements: Statement[], room: Box, kit: LayoutKit): Statement[] {
+  const [columns, most] = [countCodeColumns(room, MIN_FONT_SIZE.code), countCodeRows(room)];
   const lines = statements.map((it) =>
-    rowsOfCode(it.text, columns, most, kit).map((text, row) => ({
+    wrapCodeOrOmit(it.text, columns, most, kit).map((text, row) => ({
       ...it,
       name: it.name + '+'.repeat(row),
       text,
@@ -111,13 +116,13 @@ function wrappedToFit(statements: Statement[], room: Box, kit: Kit): Statement[]
 }
 
 /** A listing at the top of `room`, as large as its widest line allows and only as tall as it needs. */
-export function listingIn(statements: Statement[], room: Box, kit: Kit): Listing {
+export function fitListing(statements: Statement[], room: Box, kit: LayoutKit): Listing {
   const inner = inset(room, PADDING.x, PADDING.y);
   const kept = wrappedToFit(statements, room, kit);
-  const row = { ...inner, bottom: inner.top + heightOf(inner) / kept.length };
+  const row = { ...inner, bottom: inner.top + boxHeight(inner) / kept.length };
   const size = Math.min(...kept.map(({ text }) => kit.typesetter.line(text, LARGE_CODE, row).size));
   const bottom = Math.min(room.bottom, room.top + kept.length * size * PITCH + 2 * PADDING.y);
-  return listingOf(kept, { ...room, bottom }, size, kit);
+  return layOutListing(kept, { ...room, bottom }, size, kit);
 }
 
 const NOT_YET_RUN = 0.62;
@@ -140,20 +145,20 @@ export function CodePanel({ from: given, to, morph = 1, cues, settled = false, c
   const theme = useTheme();
   const from = given ?? to;
   const moved = easeInOut(morph);
-  const panel = mixBoxes(from.panel, to.panel, moved);
+  const panel = lerpBox(from.panel, to.panel, moved);
   const named = (listing: Listing, name: string) => listing.lines.find((line) => line.name === name);
   const run = to.lines.filter(({ name }) => cues?.[name] ?? !cues);
   const lit = morph < 1 ? [] : run.filter((line) => line.key ?? (cues && line === run.at(-1) && !settled));
 
   return (
-    <g data-part="code" opacity={given ? 1 : part(morph, 0.3, 1)}>
+    <g data-part="code" opacity={given ? 1 : progressBetween(morph, 0.3, 1)}>
       <Panel box={panel} fill={theme.code} />
       {children}
       {lit.map(({ name, row, color }) => {
         const box = { ...row, left: panel.left + 8, right: panel.right - 8 };
         return (
           <g key={name} data-lit={name}>
-            <Rect box={box} fill={tint(theme[color], HIGHLIGHT, theme.code)} />
+            <Rect box={box} fill={tint(theme[color], HIGHLIGHT_TINT, theme.code)} />
             <Rect box={{ ...box, right: box.left + 8 }} fill={theme[color]} />
           </g>
         );
@@ -161,7 +166,7 @@ export function CodePanel({ from: given, to, morph = 1, cues, settled = false, c
       {from.lines
         .filter(({ name }) => !named(to, name))
         .map(({ name, code }) => (
-          <CodeText key={name} label={code} opacity={1 - part(morph, 0, 0.25)} />
+          <CodeText key={name} label={code} opacity={1 - progressBetween(morph, 0, 0.25)} />
         ))}
       {to.lines.map((line) => {
         const { name, code, comment } = line;
@@ -170,8 +175,8 @@ export function CodePanel({ from: given, to, morph = 1, cues, settled = false, c
         return (
           <g key={name}>
             <CodeText
-              label={{ ...code, y: mix(earlier?.y ?? code.y, code.y, moved) }}
-              opacity={brightness * (earlier ? 1 : arrival(morph))}
+              label={{ ...code, y: lerp(earlier?.y ?? code.y, code.y, moved) }}
+              opacity={brightness * (earlier ? 1 : fadeInAfterMorph(morph))}
             />
             {run.includes(line) && (
               <Text label={comment} color={theme.syntax[lit.includes(line) ? 'stressed' : 'comment']} />

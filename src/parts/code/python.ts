@@ -1,11 +1,11 @@
-import { textWidth } from '../typography/measure';
+import { measureTextWidth } from '../typography/measure';
 import { fillLines } from '../typography/wrap';
 
 const STRING_OR_COMMENT = /#.*|("""|'''|"|')(?:\\.|[^\\])*?(?:\1|$)/g;
 const CONTINUATION = '    ';
 
 /** The line without its comment, and with each character of a string replaced by a quote, so that indices hold. */
-export const syntaxOf = (line: string): string =>
+export const maskStringsAndComment = (line: string): string =>
   line.replace(STRING_OR_COMMENT, (it) => (it.startsWith('#') ? '' : '"'.repeat(it.length))).trimEnd();
 
 /** How many brackets are open after each character. */
@@ -20,8 +20,8 @@ const NO_EXPRESSION =
   /;|^(assert|async|del|for|from|global|if|import|pass|raise|return|try|while|with)\b|\b(await|lambda|yield)\b|:=/;
 
 /** An expression, or an assignment of one, as its two parts. Nothing for any other statement. */
-export function assignmentOf(code: string): { target: string; value: string } | undefined {
-  const syntax = syntaxOf(code);
+export function parseAssignment(code: string): { target: string; value: string } | undefined {
+  const syntax = maskStringsAndComment(code);
   const depths = depthsIn(syntax);
   const outer = syntax.replace(/[^]/g, (it, at: number) => (depths[at] ? '_' : it));
   if (!outer || NO_EXPRESSION.test(outer)) return undefined;
@@ -31,7 +31,7 @@ export function assignmentOf(code: string): { target: string; value: string } | 
 }
 
 const fitsIn = (columns: number, text: string) =>
-  textWidth(text, 'code', 1) <= textWidth('0', 'code', columns) + 1e-6;
+  measureTextWidth(text, 'code', 1) <= measureTextWidth('0', 'code', columns) + 1e-6;
 
 const indentOf = (line: string) => /^ */.exec(line)?.[0] ?? '';
 
@@ -44,7 +44,7 @@ function commentRows(comment: string, indent: string, columns: number): string[]
 const BREAKS = [/(?<=[([{])(?![)\]}])|(?<=,)/g, /(?<=\S) (?! *\\$)/g, /(?<=[)\]\p{L}_])\.(?=[\p{L}_])/gu];
 
 function statementRows(code: string, columns: number): string[] {
-  const syntax = syntaxOf(code);
+  const syntax = maskStringsAndComment(code);
   const depths = depthsIn(syntax);
   const breaks = BREAKS.map((kind) => [...syntax.matchAll(kind)].map(({ index }) => index));
   const rows: string[] = [];
@@ -63,7 +63,7 @@ function statementRows(code: string, columns: number): string[] {
 /** The same Python in rows of at most `columns`. Nothing if a name or a string is wider than that. */
 export function wrapCode(line: string, columns: number): string[] | undefined {
   if (fitsIn(columns, line)) return [line];
-  const code = line.slice(0, syntaxOf(line).length);
+  const code = line.slice(0, maskStringsAndComment(line).length);
   const comment = line.slice(code.length).trim();
   const rows = [
     ...(comment ? commentRows(comment, indentOf(line), columns) : []),

@@ -11,7 +11,7 @@ function kindOf(text: string, next: string | undefined): TokenKind {
 }
 
 /** Enough of Python's syntax to colour one line. */
-export function tokenize(line: string) {
+export function tokenizePython(line: string) {
   const pieces = line.match(PYTHON_TOKEN) ?? [];
   return pieces.map((text, index) => ({ kind: kindOf(text, pieces[index + 1]), text }));
 }

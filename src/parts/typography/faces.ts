@@ -17,11 +17,11 @@ export const FONT_FAMILIES: Record<Face, string> = {
 };
 
 /** The least size at which each kind of text can be read on a phone. */
-export const LEAST_SIZE = { title: 56, sentence: 40, code: 32, label: 30, note: 26 } as const;
+export const MIN_FONT_SIZE = { title: 56, sentence: 40, code: 32, label: 30, note: 26 } as const;
 
-type Role = keyof typeof LEAST_SIZE;
+type Role = keyof typeof MIN_FONT_SIZE;
 
-export interface Style {
+export interface TextStyle {
   role: Role;
   face: Face;
   /** Used where there is room; otherwise the text shrinks towards its role's least size. */
@@ -39,4 +39,4 @@ export const STYLE = {
   smallLabel: { role: 'label', face: 'strong', size: 32 },
   plainLabel: { role: 'label', face: 'plain', size: 30 },
   note: { role: 'note', face: 'plain', size: 26 },
-} as const satisfies Record<string, Style>;
+} as const satisfies Record<string, TextStyle>;

@@ -28,13 +28,13 @@ const WIDTHS: Record<Face, Map<string, number>> = {
 /** Kerning nearly always tightens a line. This is for the few pairs that it widens, as in "77%". */
 const KERNING_EMS = 0.05;
 
-export function textWidth(text: string, face: Face, size: number): number {
+export function measureTextWidth(text: string, face: Face, size: number): number {
   let ems = text && face !== 'code' ? KERNING_EMS : 0;
   for (const character of text) ems += WIDTHS[face].get(character) ?? fallbackWidth(character);
   return ems * size;
 }
 
-export function missingCharacters(text: string, face: Face): string[] {
+export function findMissingCharacters(text: string, face: Face): string[] {
   return Array.from(text).filter((character) => !WIDTHS[face].has(character) && !INVISIBLE.test(character));
 }
 

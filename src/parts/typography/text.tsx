@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { tokenize } from '../code/syntax';
+import { tokenizePython } from '../code/syntax';
 import { useTheme } from '../theme';
 import { FONT_FAMILIES } from './faces';
 import type { Label } from './typesetter';
@@ -43,7 +43,7 @@ export function CodeText({ label, opacity }: { label: Label; opacity?: number })
   const { syntax } = useTheme();
   return (
     <Text label={label} color={syntax.plain} opacity={opacity}>
-      {tokenize(label.text).map(({ kind, text }, index) => (
+      {tokenizePython(label.text).map(({ kind, text }, index) => (
         <tspan key={index} fill={syntax[kind]}>
           {text}
         </tspan>

@@ -13,7 +13,7 @@ export function fillLines(words: string[], fits: (line: string) => boolean): str
 }
 
 /** As few lines as fit, broken after a colon or about equally long. A word wider than `room` gets a line to itself. */
-export function wrap(text: string, room: number, widthOf: (line: string) => number): string[] {
+export function wrapText(text: string, room: number, widthOf: (line: string) => number): string[] {
   const words = text.split(BREAKS);
   const linesIn = (width: number) => fillLines(words, (it) => widthOf(it) <= width);
   let lines = linesIn(room);

@@ -1,5 +1,5 @@
 import { ExpectedError } from '../../common/errors';
-import { find, loadLibrary } from './native';
+import { findFunction, loadLibrary } from './native';
 
 /** Handles are pointers; device addresses are 64-bit numbers. */
 const SIGNATURES = {
@@ -62,7 +62,7 @@ export function loadCuda(): Cuda {
         'or measure on a server (--ssh HOST) or in Colab (see docs/measuring.md).',
     );
   }
-  const getErrorName = find(library, 'cuGetErrorName', 'int code, _Out_ const char **name');
+  const getErrorName = findFunction(library, 'cuGetErrorName', 'int code, _Out_ const char **name');
 
   function failure(name: string, code: number): ExpectedError {
     const errorName = [''];
@@ -73,7 +73,8 @@ export function loadCuda(): Cuda {
 
   const entries = Object.entries(SIGNATURES).map(([name, parameters]) => {
     const successor = SUCCESSORS[name as keyof Cuda];
-    const native = (successor && find(library, successor, parameters)) || find(library, name, parameters);
+    const native =
+      (successor && findFunction(library, successor, parameters)) || findFunction(library, name, parameters);
     const checked = (...values: unknown[]) => {
       if (!native) throw new ExpectedError(`The NVIDIA driver is too old: it lacks ${name}. Update it.`);
       const code = native(...values);

@@ -1,17 +1,17 @@
-import { median } from '../../measurement/analysis/statistics';
-import type { Measurement } from '../../measurement/formats/measurement-v1';
+import { median } from '../../recording/statistics';
+import type { Measurement } from '../../recording/schema/measurement';
 import type { Gpu } from './gpu';
 import { createStopwatch, EMPTY_CALLS, type Stopwatch } from './stopwatch';
-import { spin } from './workloads';
+import { prepareSpin } from './workloads';
 
 /** Keeps the GPU busy until both events and a launch are queued. It ends by itself, so nothing can hang. */
 const GATE_MS = 0.2;
 const GATE_TRIES = 3;
 
-export const gateOf = (gpu: Gpu) => spin(gpu, GATE_MS).launch;
+export const createGate = (gpu: Gpu) => prepareSpin(gpu, GATE_MS).launch;
 
 /** Returns no samples if even a longer gate does not hide the launch. */
-function gatedRuns(
+function timeGatedRuns(
   time: Stopwatch,
   call: () => void,
   gate: () => void,
@@ -37,9 +37,9 @@ export function timeGpuAlone(
   wanted: number,
   allowedMs: number,
 ): { gpuMs?: number[]; gpuAlone: Measurement['gpuAlone'] } {
-  const gate = gateOf(gpu);
-  const empty = gatedRuns(createStopwatch(gpu), () => undefined, gate, EMPTY_CALLS, allowedMs);
-  const samples = empty.length > 0 ? gatedRuns(time, launch, gate, wanted, allowedMs) : [];
+  const gate = createGate(gpu);
+  const empty = timeGatedRuns(createStopwatch(gpu), () => undefined, gate, EMPTY_CALLS, allowedMs);
+  const samples = empty.length > 0 ? timeGatedRuns(time, launch, gate, wanted, allowedMs) : [];
   if (samples.length === 0) return { gpuAlone: { leftOut: 'held' } };
   const emptyMs = median(empty);
   return { gpuMs: samples.map((ms) => Math.max(0, ms - emptyMs)), gpuAlone: { emptyMs } };

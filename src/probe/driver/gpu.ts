@@ -1,7 +1,7 @@
 import koffi from 'koffi';
 import { ExpectedError } from '../../common/errors';
 import { type Cuda, loadCuda, NOT_READY } from './cuda';
-import { read, readText } from './native';
+import { readOutParameter, readOutString } from './native';
 
 const DEFAULT_STREAM = null;
 const L2_CACHE_SIZE = 38;
@@ -26,8 +26,10 @@ export class Gpu {
   open(index: number): void {
     const { cuda } = this;
     cuda.cuInit(0);
-    const count = Number(read((slot) => cuda.cuDeviceGetCount(slot)));
-    const devices = Array.from({ length: count }, (_, each) => read((slot) => cuda.cuDeviceGet(slot, each)));
+    const count = Number(readOutParameter((slot) => cuda.cuDeviceGetCount(slot)));
+    const devices = Array.from({ length: count }, (_, each) =>
+      readOutParameter((slot) => cuda.cuDeviceGet(slot, each)),
+    );
     if (index >= count) {
       const present = devices.map((device, each) => `${each} (${this.nameOf(device)})`);
       throw new ExpectedError(
@@ -68,7 +70,7 @@ export class Gpu {
 
   /** The newest CUDA that the driver supports. */
   get cudaVersion(): string {
-    const version = Number(read((slot) => this.cuda.cuDriverGetVersion(slot)));
+    const version = Number(readOutParameter((slot) => this.cuda.cuDriverGetVersion(slot)));
     return `${Math.floor(version / 1000)}.${(version % 1000) / 10}`;
   }
 
@@ -99,14 +101,14 @@ export class Gpu {
   }
 
   elapsedMs(start: unknown, end: unknown): number {
-    return Number(read((slot) => this.cuda.cuEventElapsedTime(slot, start, end)));
+    return Number(readOutParameter((slot) => this.cuda.cuEventElapsedTime(slot, start, end)));
   }
 
   /** Loads a kernel, and returns the function that launches it. */
   prepare({ ptx, name, grid, block, parameters }: Kernel): () => void {
     const { cuda } = this;
     const module = this.acquire((slot) => cuda.cuModuleLoadData(slot, ptx), cuda.cuModuleUnload);
-    const kernel = read((slot) => cuda.cuModuleGetFunction(slot, module, name));
+    const kernel = readOutParameter((slot) => cuda.cuModuleGetFunction(slot, module, name));
     // The driver wants pointers to the values, so these live outside the JavaScript heap.
     const values = this.acquire((slot) => slot.fill(koffi.alloc('uint64_t', parameters.length)), koffi.free);
     koffi.encode(values, 'uint64_t', parameters, parameters.length);
@@ -116,15 +118,15 @@ export class Gpu {
   }
 
   private attribute(code: number): number {
-    return Number(read((slot) => this.cuda.cuDeviceGetAttribute(slot, code, this.device)));
+    return Number(readOutParameter((slot) => this.cuda.cuDeviceGetAttribute(slot, code, this.device)));
   }
 
   private nameOf(device: unknown): string {
-    return readText((buffer, length) => this.cuda.cuDeviceGetName(buffer, length, device));
+    return readOutString((buffer, length) => this.cuda.cuDeviceGetName(buffer, length, device));
   }
 
   private acquire(create: (slot: unknown[]) => void, release: (resource: unknown) => void): unknown {
-    const resource = read(create);
+    const resource = readOutParameter(create);
     this.releases.push(() => release(resource));
     return resource;
   }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { resultOf, runProbe } from '../child';
+import { requireResult, runProbe } from '../child-process';
 import type { ProbeOptions } from '../options';
 import type { DriverRequest } from './main';
 import type { SelfTest } from './self-test';
@@ -8,7 +8,7 @@ import type { SelfTest } from './self-test';
 async function ask(request: DriverRequest): Promise<unknown> {
   // bin/build.js writes main.ts under this name, beside the rest of the built code.
   const args = [join(import.meta.dirname, 'driver.js')];
-  return resultOf(await runProbe({ program: process.execPath, args, request })).results[0];
+  return requireResult(await runProbe({ program: process.execPath, args, request })).results[0];
 }
 
 export function runDriverProbe(options: ProbeOptions): Promise<unknown> {

@@ -4,8 +4,8 @@ import { ExpectedError } from '../../common/errors';
 import type { ProbeOptions } from '../options';
 import { type Reply, REPLY_MARKER } from '../protocol';
 import { withGpu } from './gpu';
-import { record } from './record';
-import { selfTest } from './self-test';
+import { recordMeasurement } from './record';
+import { timeKnownSpins } from './self-test';
 
 export type DriverRequest =
   { task: 'measure'; options: ProbeOptions } | { task: 'self-test'; device: number };
@@ -14,8 +14,8 @@ function answer(request: DriverRequest): Reply {
   try {
     const result =
       request.task === 'measure'
-        ? withGpu(request.options.device, (gpu) => record(gpu, request.options))
-        : withGpu(request.device, selfTest);
+        ? withGpu(request.options.device, (gpu) => recordMeasurement(gpu, request.options))
+        : withGpu(request.device, timeKnownSpins);
     return { results: [{ ...result }] };
   } catch (error) {
     if (error instanceof ExpectedError) return { failure: error.message, cause: 'other' };

@@ -1,5 +1,5 @@
 /** Whole numbers from -8 to 7, the same on every machine. Their products add up exactly in fp32, in any order. */
-export function seededIntegers(length: number, seed: number): Float32Array {
+export function generateSeededIntegers(length: number, seed: number): Float32Array {
   const values = new Float32Array(length);
   let state = seed;
   for (let index = 0; index < length; index++) {

@@ -16,7 +16,7 @@ export function loadLibrary(linuxName: string, windowsName: string): LibraryHand
   return undefined;
 }
 
-export function find(
+export function findFunction(
   library: LibraryHandle | undefined,
   name: string,
   parameters = '',
@@ -29,14 +29,14 @@ export function find(
 }
 
 /** The text that `fill` leaves in a C buffer. */
-export function readText(fill: (buffer: Buffer, length: number) => unknown): string {
+export function readOutString(fill: (buffer: Buffer, length: number) => unknown): string {
   const buffer = Buffer.alloc(256);
   fill(buffer, buffer.length - 1);
   return buffer.toString('utf8', 0, buffer.indexOf(0));
 }
 
 /** The value that `fill` leaves in an output parameter. */
-export function read(fill: (slot: unknown[]) => void): unknown {
+export function readOutParameter(fill: (slot: unknown[]) => void): unknown {
   const slot = [null];
   fill(slot);
   return slot[0];

@@ -1,4 +1,4 @@
-import { find, loadLibrary, read, readText } from './native';
+import { findFunction, loadLibrary, readOutParameter, readOutString } from './native';
 
 const MAX_PROCESSES = 1024;
 /** The 32-bit words in an entry, for each version of the list of processes. The first word is the id. */
@@ -11,16 +11,16 @@ interface NvmlFacts {
 }
 
 /** Asks NVIDIA's management library, which comes with the driver. What it cannot tell stays absent. */
-export function askNvml(uuid: string): NvmlFacts {
+export function readNvmlFacts(uuid: string): NvmlFacts {
   const nvml = loadLibrary('libnvidia-ml.so.1', 'nvml.dll');
   const succeeds = (name: string, parameters = '', ...values: unknown[]) =>
-    find(nvml, name, parameters)?.(...values) === 0;
+    findFunction(nvml, name, parameters)?.(...values) === 0;
   if (!succeeds('nvmlInit_v2')) return {};
 
-  const driver = readText((text, length) =>
+  const driver = readOutString((text, length) =>
     succeeds('nvmlSystemGetDriverVersion', 'void *text, uint length', text, length),
   );
-  const device = read((slot) =>
+  const device = readOutParameter((slot) =>
     succeeds('nvmlDeviceGetHandleByUUID', 'const char *uuid, _Out_ void **device', `GPU-${uuid}`, slot),
   );
   const processes = (kind: 'Compute' | 'Graphics'): number[] => {

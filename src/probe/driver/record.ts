@@ -1,10 +1,10 @@
-import type { Measurement } from '../../measurement/formats/measurement-v1';
+import type { Measurement } from '../../recording/schema/measurement';
 import type { ProbeOptions } from '../options';
 import type { Gpu } from './gpu';
 import { timeGpuAlone } from './gpu-alone';
-import { askNvml } from './nvml';
-import { createStopwatch, EMPTY_CALLS, medianOf, type Stopwatch, type Timing } from './stopwatch';
-import { matmul, spin } from './workloads';
+import { readNvmlFacts } from './nvml';
+import { createStopwatch, EMPTY_CALLS, computeMedianMs, type Stopwatch, type Timing } from './stopwatch';
+import { prepareMatmul, prepareSpin } from './workloads';
 
 // The schedule is the torch probe's, and docs/method.md describes both.
 const WARMUP_SHARE = 0.25;
@@ -73,9 +73,12 @@ function cacheFlush(gpu: Gpu): () => void {
   return () => void gpu.cuda.cuMemsetD32_v2(buffer, 0, words);
 }
 
-export function record(gpu: Gpu, options: ProbeOptions): Measurement {
+export function recordMeasurement(gpu: Gpu, options: ProbeOptions): Measurement {
   console.error(`Preparing the workload on ${gpu.name}`);
-  const { facts, launch, phases, output } = (options.workload === 'spin' ? spin : matmul)(gpu, options.size);
+  const { facts, launch, phases, output } = (options.workload === 'spin' ? prepareSpin : prepareMatmul)(
+    gpu,
+    options.size,
+  );
   const flush = options.cache === 'cold' ? cacheFlush(gpu) : undefined;
   const time = createStopwatch(gpu, flush);
   const launchBlocking = !['', '0'].includes(process.env.CUDA_LAUNCH_BLOCKING ?? '');
@@ -91,7 +94,7 @@ export function record(gpu: Gpu, options: ProbeOptions): Measurement {
   if (options.nsight) gpu.cuda.cuProfilerStart();
   const timings = timedRuns(run, options.samples, deadline);
   if (options.nsight) gpu.cuda.cuProfilerStop();
-  const [callMs, budgetMs] = [medianOf(timings, 'wallMs'), options.budget * 1000];
+  const [callMs, budgetMs] = [computeMedianMs(timings, 'wallMs'), options.budget * 1000];
   const obstacles = {
     'launch-blocking': launchBlocking,
     profiled,
@@ -103,7 +106,7 @@ export function record(gpu: Gpu, options: ProbeOptions): Measurement {
     : timeGpuAlone(gpu, time, launch, timings.length, budgetMs * GATED_SHARE);
   // No flush can come between the calls of a batch.
   const batch = flush ? undefined : timeBatch(time, launch, callMs, budgetMs * BATCH_SHARE);
-  const { driver, otherProcesses } = askNvml(gpu.uuid);
+  const { driver, otherProcesses } = readNvmlFacts(gpu.uuid);
   const timedOutput = output?.readBack();
   const timeIdle = createStopwatch(gpu);
   const emptyCalls = Array.from({ length: EMPTY_CALLS }, () => timeIdle(() => undefined));
@@ -119,7 +122,10 @@ export function record(gpu: Gpu, options: ProbeOptions): Measurement {
     firstCallMs: firstCall.wallMs,
     samples: { submitMs: series('submitMs'), eventMs: series('eventMs'), wallMs: series('wallMs'), gpuMs },
     gpuAlone,
-    emptyCall: { eventMs: medianOf(emptyCalls, 'eventMs'), wallMs: medianOf(emptyCalls, 'wallMs') },
+    emptyCall: {
+      eventMs: computeMedianMs(emptyCalls, 'eventMs'),
+      wallMs: computeMedianMs(emptyCalls, 'wallMs'),
+    },
     software: { cuda: gpu.cudaVersion },
     batch,
     phases: { ...phases, readbackMs: timedOutput?.readbackMs },

@@ -1,7 +1,7 @@
 import type { Gpu } from './gpu';
-import { gateOf } from './gpu-alone';
-import { createStopwatch, medianOf } from './stopwatch';
-import { spin } from './workloads';
+import { createGate } from './gpu-alone';
+import { createStopwatch, computeMedianMs } from './stopwatch';
+import { prepareSpin } from './workloads';
 
 const LENGTHS_MS = [0.01, 0.1, 1, 10, 50];
 const RUNS = 21;
@@ -13,15 +13,15 @@ export interface SelfTest {
   spins: { lengthMs: number; hiddenMs: number; plainMs: number }[];
 }
 
-export function selfTest(gpu: Gpu): SelfTest {
+export function timeKnownSpins(gpu: Gpu): SelfTest {
   const time = createStopwatch(gpu);
-  const gate = gateOf(gpu);
+  const gate = createGate(gpu);
   const spins = LENGTHS_MS.map((lengthMs) => {
     console.error(`Timing a spin of ${lengthMs} ms`);
-    const { launch } = spin(gpu, lengthMs);
+    const { launch } = prepareSpin(gpu, lengthMs);
     const eventMedian = (ahead?: () => void) => {
       const timings = Array.from({ length: RUNS }, () => time(launch, ahead));
-      return medianOf(timings, 'eventMs');
+      return computeMedianMs(timings, 'eventMs');
     };
     return { lengthMs, hiddenMs: eventMedian(gate), plainMs: eventMedian() };
   });

@@ -1,4 +1,4 @@
-import { median } from '../../measurement/analysis/statistics';
+import { median } from '../../recording/statistics';
 import type { Gpu } from './gpu';
 
 export interface Timing {
@@ -47,6 +47,6 @@ export function createStopwatch(gpu: Gpu, beforeEachRun?: () => void): Stopwatch
   return time;
 }
 
-export function medianOf(timings: readonly Timing[], clock: 'eventMs' | 'wallMs'): number {
+export function computeMedianMs(timings: readonly Timing[], clock: 'eventMs' | 'wallMs'): number {
   return median(timings.map((timing) => timing[clock]));
 }

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { ExpectedError } from '../../common/errors';
-import type { Measurement } from '../../measurement/formats/measurement-v1';
+import type { Measurement } from '../../recording/schema/measurement';
 import type { Gpu } from './gpu';
-import { isProduct, seededIntegers } from './matrices';
+import { isProduct, generateSeededIntegers } from './matrices';
 import { MATMUL_PTX, SPIN_PTX } from './ptx';
 
 const BLOCK_SIDE = 16;
@@ -30,13 +30,17 @@ function timed(work: () => void): number {
   return performance.now() - started;
 }
 
-export function matmul(gpu: Gpu, size = 2048): Workload {
+export function prepareMatmul(gpu: Gpu, size = 2048): Workload {
   const { cuda } = gpu;
   const started = performance.now();
   const length = size * size;
   const allocate = () => gpu.allocate(length * Float32Array.BYTES_PER_ELEMENT);
   const onGpu = { a: allocate(), b: allocate(), c: allocate() };
-  const [a, b, c] = [seededIntegers(length, 1), seededIntegers(length, 2), new Float32Array(length)];
+  const [a, b, c] = [
+    generateSeededIntegers(length, 1),
+    generateSeededIntegers(length, 2),
+    new Float32Array(length),
+  ];
   const blocks = Math.ceil(size / BLOCK_SIDE);
   const launch = gpu.prepare({
     ptx: MATMUL_PTX,
@@ -78,7 +82,7 @@ export function matmul(gpu: Gpu, size = 2048): Workload {
   return { facts, launch, phases: { setupMs, uploadMs }, output: { takeReference, readBack } };
 }
 
-export function spin(gpu: Gpu, ms = 10): Workload {
+export function prepareSpin(gpu: Gpu, ms = 10): Workload {
   const started = performance.now();
   const nanoseconds = BigInt(Math.round(ms * 1e6));
   const launch = gpu.prepare({

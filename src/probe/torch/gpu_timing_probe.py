@@ -34,79 +34,6 @@ if __name__ == "__main__":
     sys.exit(main())
 '''
 
-SOURCES["answers"] = r'''"""Compares the results of the first calls under a cure with those of the plain code."""
-
-from __future__ import annotations
-
-from typing import Any
-
-from .contents import tensors_in
-from .outputs import Snapshot
-from .result_parts import ResultParts
-from .trial_rules import outputs_differ
-
-# A result with no more values than this is taken for a training step's losses and metrics.
-MOST_LOSSES = 256
-
-
-class Answer(Snapshot):
-    """A snapshot that also notes the types and addresses of the result's tensors."""
-
-    def __init__(self, output: Any) -> None:
-        super().__init__(output)
-        # An object such as a KV cache may keep its own tensors in the type that autocast gives them.
-        self.types = [[each.dtype for each in tensors_in(output)], [each.shape for each in self.tensors]]
-        tensors = ResultParts(output).tensors if self.is_complete else []
-        self.addresses = {each.data_ptr() for each in tensors if each.numel()}
-
-
-def apart_or_missing(one: Answer, other: Answer) -> dict[str, Any] | None:
-    return {"sameShape": False} if one.has_data != other.has_data else one.difference_from(other)
-
-
-def agree(one: Answer, other: Answer) -> bool:
-    difference = apart_or_missing(one, other)
-    return difference is not None and not outputs_differ(difference)
-
-
-def worst_difference(plain: list[Answer], cured: list[Answer]) -> dict[str, Any] | None:
-    """Both lists start with a call that had no cure. Returns None if any call cannot be verified."""
-    expected = plain[1:]
-    if outputs_differ(apart_or_missing(cured[0], plain[0])):
-        if not agree(plain[1], plain[0]):
-            return None
-        # The two copies of the workload differ, but each repeats itself, so the cured one is its own control.
-        expected = [cured[0]] * len(expected)
-    distinct = {repr((a.sha256, a.labels, b.sha256, b.labels)): (a, b) for a, b in zip(cured[1:], expected)}
-    differences = [apart_or_missing(one, other) for one, other in distinct.values()]
-    worst = max(filter(None, differences), key=lambda it: it.get("relative", 2), default=None)
-    is_verified = None not in differences and all(each.is_complete for each in plain + cured)
-    return worst if is_verified or outputs_differ(worst) else None
-
-
-def stands_still(plain: list[Answer], cured: list[Answer]) -> bool:
-    """Whether the cure has stopped the training: its losses repeat, while the plain code's change."""
-
-    def distinct_losses(answers: list[Answer]) -> int:
-        small = [it for answer in answers[1:] for it in answer.tensors if it.numel() <= MOST_LOSSES]
-        return len({value for it in small for value in it.flatten().tolist()})
-
-    return 2 * distinct_losses(cured) < distinct_losses(plain)
-
-
-def unfitness(plain: list[Answer], cured: list[Answer]) -> str | None:
-    """Why the cure would break the program around the call, though its values are right."""
-    if cured[-1].types != plain[-1].types:
-        return "it changes the type or the shape of the result"
-    shared_before, shared_now = (len(it[-1].addresses & it[-2].addresses) for it in (plain, cured))
-    return "each call would overwrite the result of the last" if shared_now > shared_before else None
-
-
-def constant_digest(answers: list[Answer]) -> str | None:
-    is_constant = all(it.can_be_verified and it.sha256 == answers[0].sha256 for it in answers)
-    return answers[0].sha256 if is_constant else None
-'''
-
 SOURCES["basics"] = r'''"""What every module needs: the error for users, messages, the clock and PyTorch itself."""
 
 from __future__ import annotations
@@ -146,17 +73,17 @@ def now_ms() -> float:
     return time.perf_counter() * 1000
 
 
-def without_unknowns(value: Any) -> Any:
+def drop_unknown_fields(value: Any) -> Any:
     """Drops what is unknown, and rounds times to the nanosecond."""
     if isinstance(value, dict):
-        entries = {key: without_unknowns(item) for key, item in value.items()}
+        entries = {key: drop_unknown_fields(item) for key, item in value.items()}
         return {key: item for key, item in entries.items() if item is not None} or None
     if isinstance(value, list):
-        return [without_unknowns(item) for item in value]
+        return [drop_unknown_fields(item) for item in value]
     return round(value, 6) if isinstance(value, float) else value
 
 
-def attempt(what: str, step: Callable[..., Any], *arguments: Any) -> Any:
+def run_optional_step(what: str, step: Callable[..., Any], *arguments: Any) -> Any:
     """Runs an optional step. If it fails, the user is told and the measurement goes on without it."""
     try:
         return step(*arguments)
@@ -175,11 +102,11 @@ import math
 from typing import Any, Callable
 
 from .basics import SEED, now_ms, torch
-from .fingerprints import add_to_digest, sha256_of_text
+from .fingerprints import add_to_digest, hash_values
 from .workload import Workload
 
 
-def seeded_inference(model: Any, batch: Any, started_ms: float, **facts: Any) -> Workload:
+def build_seeded_workload(model: Any, batch: Any, started_ms: float, **facts: Any) -> Workload:
     """Fills a model and its batch from the CPU's generator: the GPU's gives other numbers on other cards."""
     # Drawing every number would take seconds. A prime period keeps the rows from repeating.
     period = 1_048_583
@@ -202,23 +129,23 @@ def seeded_inference(model: Any, batch: Any, started_ms: float, **facts: Any) ->
         functools.partial(model.eval(), batch),
         grad_mode=torch.no_grad,
         items=batch.shape[0],
-        fingerprint=sha256_of_text("torch", facts["name"]),
+        fingerprint=hash_values("torch", facts["name"]),
         input_fingerprint=digest.hexdigest(),
         phases={"setupMs": now_ms() - started_ms - upload_ms, "uploadMs": upload_ms},
         **facts,
     )
 
 
-def linear(size: int = 8192) -> Workload:
+def build_linear_workload(size: int = 8192) -> Workload:
     started = now_ms()
     rows = 2 * size
     model = torch.nn.Linear(size, size, device="cuda")
     batch = torch.empty((rows, size), device="cuda")
     name = f"Linear {size}, batch {rows}, fp32"
-    return seeded_inference(model, batch, started, name=name, size=size, flops=2 * rows * size * size)
+    return build_seeded_workload(model, batch, started, name=name, size=size, flops=2 * rows * size * size)
 
 
-def conv(size: int = 128) -> Workload:
+def build_conv_workload(size: int = 128) -> Workload:
     started = now_ms()
     nn, channels, side, classes = torch.nn, [3, 64, 128, 256, 512], 224, 1000
     batch = torch.empty((size, channels[0], side, side), device="cuda")
@@ -230,12 +157,137 @@ def conv(size: int = 128) -> Workload:
         flops += 2 * 9 * inputs * outputs * side * side
     head = [nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(channels[-1], classes, device="cuda")]
     name = f"ConvNet, batch {size}"
-    return seeded_inference(
+    return build_seeded_workload(
         nn.Sequential(*layers, *head), batch, started, name=name, size=size, flops=flops * size
     )
 
 
-BUILT_IN: dict[str, Callable[..., Workload]] = {"linear": linear, "conv": conv}
+BUILT_IN_WORKLOADS: dict[str, Callable[..., Workload]] = {"linear": build_linear_workload, "conv": build_conv_workload}
+'''
+
+SOURCES["call_stack"] = r'''"""Tells the user's frames of a stack from the libraries' and from the probe's own."""
+
+from __future__ import annotations
+
+import inspect
+import linecache
+import os
+import re
+import sys
+import sysconfig
+from typing import Any, NamedTuple
+
+from .basics import MAX_NAME_LENGTH, torch
+from .masking import mask_source_lines
+from .private_text import mask_file_name, mask_private_text
+
+STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+INSTALLED = re.compile(r"(?:site|dist)-packages[/\\][^/\\]+")
+NOTEBOOK_CELL = re.compile(r"ipython-input-|ipykernel_\d+[/\\]")
+# Code that a compiler or exec() wrote. A cell's name and the prompt's are in angle brackets too.
+GENERATED_CODE = re.compile(r"^<(?!ipython-input|python-input|stdin)|torchinductor_")
+# compile() takes any text as a file's name, even a URL, so only names of these forms are saved.
+FILE_NAME = re.compile(r"<[\w-]+>|[^<>?:@]+")
+FUNCTION_NAME = re.compile(r"[\w.<>]+")
+UNNAMED = "<generated>"
+# The folder of the probe's modules. It may also be the single file that carries them, or "<probe>" over ssh.
+PROBE_FOLDER = os.path.dirname(__file__)
+
+
+def is_probe_file(filename: str) -> bool:
+    return PROBE_FOLDER in (filename, os.path.dirname(filename))
+
+
+class StackFrame(NamedTuple):
+    """A copy of a frame's position, since the frame itself changes as the code runs on."""
+
+    code: Any
+    line: int
+    module: str
+
+
+def copy_stack(frame: Any) -> tuple[StackFrame, ...]:
+    """From `frame` outwards, up to the probe's own code."""
+    stack = []
+    while frame and not is_probe_file(frame.f_code.co_filename):
+        stack.append(StackFrame(frame.f_code, frame.f_lineno or 0, str(frame.f_globals.get("__name__"))))
+        frame = frame.f_back
+    return tuple(stack)
+
+
+def is_standard_library(frame: StackFrame) -> bool:
+    file = frame.code.co_filename
+    return file.startswith((STANDARD_LIBRARY, "<frozen ")) and not INSTALLED.search(file)
+
+
+def find_user_frames(stack: tuple[StackFrame, ...]) -> list[int]:
+    """Where in the stack the user's frames are, the innermost first."""
+    in_pytorch = os.path.dirname(torch.__file__) + os.sep
+    packages = {
+        place: "".join(INSTALLED.findall(file))
+        for place, frame in enumerate(stack)
+        if not (GENERATED_CODE.search(file := frame.code.co_filename) or file.startswith(in_pytorch))
+        and not is_standard_library(frame)
+    }
+    # If all the code is installed, the user's package is the one that the timed function belongs to.
+    users_package = "" if "" in packages.values() else next(reversed(packages.values()), "")
+    return [place for place, package in packages.items() if package == users_package]
+
+
+def keep_if_plain(name: str, form: re.Pattern[str]) -> str:
+    return name[:MAX_NAME_LENGTH] if form.fullmatch(name) else UNNAMED
+
+
+def find_function_name(frame: StackFrame) -> str:
+    """With its class, such as GradScaler.step."""
+    name = getattr(frame.code, "co_qualname", None)
+    if name is None:  # Before Python 3.11, the class has to be looked for.
+        name = frame.code.co_name
+        for owner in list(getattr(sys.modules.get(frame.module), "__dict__", {}).values()):
+            method = vars(owner).get(name) if issubclass(type(owner), type) else None
+            if method and getattr(inspect.unwrap(method), "__code__", None) is frame.code:
+                name = f"{owner.__name__}.{name}"
+                break
+    return mask_private_text(keep_if_plain(name.rpartition("<locals>.")[2], FUNCTION_NAME))
+
+
+def list_public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
+    """Public library functions, the innermost first. A standard one counts only if the user called it."""
+    return [
+        find_function_name(frame)
+        for frame in library_frames
+        if frame.code.co_name[0] not in "_<"
+        and not frame.code.co_flags & inspect.CO_NESTED
+        and not GENERATED_CODE.search(frame.code.co_filename.replace("<frozen ", ""))
+        and (frame is library_frames[-1] or not is_standard_library(frame))
+    ]
+
+
+def mask_file(file: str) -> str:
+    if not NOTEBOOK_CELL.search(file):
+        return mask_file_name(keep_if_plain(re.split(r"[/\\]", file)[-1], FILE_NAME))
+    try:
+        return sys.modules["IPython"].get_ipython().compile.format_code_name(file)[1]
+    except (KeyError, AttributeError, TypeError):  # An old IPython does not number its cells.
+        return "cell"
+
+
+def describe_line(frame: StackFrame, with_text: bool) -> dict[str, Any]:
+    file = frame.code.co_filename
+    source = "".join(it.rstrip("\r\n") + "\n" for it in linecache.getlines(file)) if with_text else ""
+    return {
+        "file": mask_file(file),
+        "line": frame.line,
+        "function": find_function_name(frame),
+        "text": mask_source_lines(source).get(frame.line),
+    }
+
+
+def describe_line_with_callers(frames: tuple[StackFrame, ...], with_text: bool) -> dict[str, Any]:
+    """Only one caller keeps its text: the nearest that reads differently, which the film shows."""
+    line, *callers = (describe_line(it, with_text) for it in frames)
+    shown = next((it for it in callers if it["text"] not in (None, line["text"])), None)
+    return {**line, "callers": [it if it is shown else {**it, "text": None} for it in callers] or None}
 '''
 
 SOURCES["clocks"] = r'''"""Which clock to trust. A property test holds these rules equal to analysis/clocks.ts."""
@@ -255,12 +307,12 @@ def usual_ms(facts: dict[str, Any], clock: str) -> float:
     return statistics.median(facts["samples"][clock])
 
 
-def clock_gaps(facts: dict[str, Any]) -> list[float]:
+def compute_clock_gaps(facts: dict[str, Any]) -> list[float]:
     return [wall - event for wall, event in zip(facts["samples"]["wallMs"], facts["samples"]["eventMs"])]
 
 
-def misses_work(facts: dict[str, Any]) -> bool:
-    gaps, batch = clock_gaps(facts), facts.get("batch")
+def has_missed_work(facts: dict[str, Any]) -> bool:
+    gaps, batch = compute_clock_gaps(facts), facts.get("batch")
     empty_call_ms = facts.get("emptyCall", {}).get("wallMs", 0)
     allowance = max(SYNC_ALLOWANCE_MS, usual_ms(facts, "eventMs") * CLOCK_SKEW, 2 * empty_call_ms)
 
@@ -276,16 +328,16 @@ def misses_work(facts: dict[str, Any]) -> bool:
 
 def is_gpu_shared(facts: dict[str, Any]) -> bool:
     """Another process spoils the times only if it is busy, which shows as a run that waited for its turn."""
-    gaps, others = clock_gaps(facts), facts.get("conditions", {}).get("otherProcesses")
+    gaps, others = compute_clock_gaps(facts), facts.get("conditions", {}).get("otherProcesses")
     return bool(others) and (len(gaps) < TURN_RUNS or max(gaps) > TURN_MS)
 
 
-def clock_to_trust(facts: dict[str, Any]) -> str | None:
+def choose_clock(facts: dict[str, Any]) -> str | None:
     """None where the clocks contradict each other: the wall time must enclose the other two."""
     submit, event, wall = (usual_ms(facts, it) for it in ("submitMs", "eventMs", "wallMs"))
     if max(submit, event) > wall * (1 + SLACK_SHARE) + SLACK_MS:
         return None
-    if misses_work(facts):
+    if has_missed_work(facts):
         return "wallMs"
     return "gpuMs" if event < TOO_SHORT_MS and "gpuMs" in facts["samples"] else "eventMs"
 '''
@@ -305,16 +357,16 @@ import uuid
 from .basics import say
 from .cures import CURES
 from .destination import Destination
-from .failures import explained
-from .frames import PROBE_FOLDER
-from .loading import workload_makers
+from .failures import explain_error
+from .call_stack import PROBE_FOLDER
+from .loading import resolve_workloads
 from .options import PAIRED_SAMPLES, SAMPLES, TRIAL_SECONDS, Options
 from .serving import serve
 from .standalone import record_to_files, tune_to_files
-from .workers import own_command
+from .workers import build_probe_command
 
 
-def argument_parser() -> argparse.ArgumentParser:
+def build_argument_parser() -> argparse.ArgumentParser:
     def sizes(text: str) -> list[int]:
         return [int(each) for each in text.split(",")]
 
@@ -345,9 +397,9 @@ def argument_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def sweep(sizes: list[int]) -> int:
+def run_sweep(sizes: list[int]) -> int:
     """Gives each size a process, so that its first call is cold and no earlier profiler slows it."""
-    command = [*own_command(), *sys.argv[1:], "--sweep-step", uuid.uuid4().hex]
+    command = [*build_probe_command(), *sys.argv[1:], "--sweep-step", uuid.uuid4().hex]
     return int(any(subprocess.run([*command, str(size)], check=False).returncode for size in sizes))
 
 
@@ -355,7 +407,7 @@ def main() -> int:
     if sys.argv[1:] == ["--serve"]:  # This process is a worker of --tune.
         serve(json.loads(sys.stdin.buffer.readline()))
         return 0
-    parser = argument_parser()
+    parser = build_argument_parser()
     given = {key: value for key, value in vars(parser.parse_args()).items() if value is not None}
     for flag in ("--workload", "--versus", "--output", "--save-trace"):
         if [each.partition("=")[0] for each in sys.argv].count(flag) > 1:
@@ -375,106 +427,20 @@ def main() -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         if len(sizes) > 1 and not step:
-            return sweep(sizes)
+            return run_sweep(sizes)
         sides = 2 if options.tune or options.versus else 1
         files = Destination(output, trace, sides, recording_id, options.size if step else None)
         if options.tune:
             tune_to_files(options, files)
         else:
-            record_to_files(workload_makers(options), options, files, may_exit=True)
+            record_to_files(resolve_workloads(options), options, files, may_exit=True)
     except KeyboardInterrupt:
         say("Stopped.")
         return 130
     except (Exception, SystemExit) as error:
-        say(f"Error: {explained(error)}")
+        say(f"Error: {explain_error(error)}")
         return 1
     return 0
-'''
-
-SOURCES["contents"] = r'''"""Finds the tensors and modules that a result holds, or that a function refers to."""
-
-from __future__ import annotations
-
-import contextlib
-import dataclasses
-import functools
-import inspect
-from typing import Any, Callable, Iterator, Sequence
-
-from .basics import torch
-
-
-def contents(value: Any) -> Sequence[Any]:
-    if isinstance(value, dict):
-        return list(value.values())
-    if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return [getattr(value, each.name, None) for each in dataclasses.fields(value)]
-    return value if isinstance(value, (list, tuple)) else []
-
-
-def contents_and_captures(value: Any) -> Sequence[Any]:
-    """A container's items, a module's tensors, or what a function refers to."""
-    if isinstance(value, torch.nn.Module):
-        return [*value.parameters(), *value.buffers()]
-    if isinstance(value, functools.partial):
-        return [value.func, value.args, value.keywords]
-    if inspect.ismethod(value):
-        return [value.__self__, getattr(value.__self__, "__dict__", None), value.__func__]
-    if inspect.isfunction(value):
-        captured = [value.__defaults__, *(value.__globals__.get(name) for name in value.__code__.co_names)]
-        for cell in value.__closure__ or ():
-            with contextlib.suppress(ValueError):  # A variable that is not assigned yet.
-                captured.append(cell.cell_contents)
-        return captured
-    return contents(value)
-
-
-def walk(root: Any, children: Callable[[Any], Sequence[Any]]) -> Iterator[Any]:
-    """Yields all that `root` holds, depth first. An object met again is yielded, but not entered."""
-    seen: dict[int, Any] = {}
-    stack = [root]
-    while stack:
-        value = stack.pop()
-        yield value
-        if id(value) not in seen:
-            seen[id(value)] = value
-            stack.extend(reversed(children(value)))
-
-
-def tensors_in(value: Any) -> list[Any]:
-    return list(filter(torch.is_tensor, walk(value, contents)))
-
-
-def networks_of(call: Callable[[], Any]) -> list[Any]:
-    return [each for each in walk(call, contents_and_captures) if isinstance(each, torch.nn.Module)]
-
-
-def contents_and_attributes(value: Any) -> Sequence[Any]:
-    """A container's items, or the attributes of any other object, such as a detector's boxes."""
-    is_opaque = callable(value) or torch.is_tensor(value) or inspect.ismodule(value)
-    return contents(value) or ([] if is_opaque else list(getattr(value, "__dict__", {}).values()))
-
-
-def reachable_from(call: Callable[[], Any]) -> list[Any]:
-    """All that `call` refers to, even through an object such as a trainer that holds the model."""
-
-    def children(value: Any) -> Sequence[Any]:
-        if callable(value) and not inspect.isclass(value):
-            return contents_and_captures(value) or list(getattr(value, "__dict__", {}).values())
-        return contents_and_attributes(value)
-
-    return list({id(each): each for each in walk(call, children)}.values())
-
-
-def weights_of(call: Callable[[], Any]) -> list[Any]:
-    return [it for it in reachable_from(call) if torch.is_tensor(it) and it.requires_grad and not it.grad_fn]
-
-
-def models_of(call: Callable[[], Any]) -> list[Any]:
-    """The networks that have weights and are no part of another."""
-    found = [it for it in reachable_from(call) if isinstance(it, torch.nn.Module) and list(it.parameters())]
-    parts = {id(part) for each in found for part in each.modules() if part is not each}
-    return [each for each in found if id(each) not in parts]
 '''
 
 SOURCES["cure_lines"] = r'''"""Builds the longer cures' lines. This very text is run in a trial, and printed for the user to paste.
@@ -487,7 +453,7 @@ from __future__ import annotations
 
 from textwrap import dedent
 
-from .patient import Patient
+from .workload_facts import WorkloadFacts
 
 # The cache of casts would keep old weights after an update.
 AUTOCAST = 'torch.autocast("cuda", torch.{dtype}, cache_enabled=False)'
@@ -529,20 +495,20 @@ def with_imports(lines: list[str]) -> list[str]:
     return [*(f"import {name}" for name in needed), *lines]
 
 
-def on_each_model(line: str, it: Patient) -> list[str]:
+def on_each_model(line: str, it: WorkloadFacts) -> list[str]:
     if it.has("several-models"):
         return ["for each_model in models:  # Your networks.", "    " + line.replace("model", "each_model")]
     return [line]
 
 
-def on_forward(wrapper: str, it: Patient) -> list[str]:
+def on_forward(wrapper: str, it: WorkloadFacts) -> list[str]:
     """Binds the wrapped forward as a method, so that a deep copy of the model runs on its own weights."""
     as_method = f"{wrapper % 'model.forward.__func__'}.__get__(model)"
     wrapped = wrapper % "model.forward" if it.has("wrapped-forward") else as_method
     return on_each_model(f"model.forward = {wrapped}", it)
 
 
-def autocast_lines(name: str, dtype: str, it: Patient) -> list[str]:
+def autocast_lines(name: str, dtype: str, it: WorkloadFacts) -> list[str]:
     """The result is widened again, so that the code after it gets the type that it got before."""
 
     def fill(*templates: str) -> list[str]:
@@ -562,7 +528,7 @@ def autocast_lines(name: str, dtype: str, it: Patient) -> list[str]:
 
 
 # Without fallback_random the compiler draws other random numbers, and the outputs cannot be compared.
-def compile_lines(it: Patient) -> list[str]:
+def compile_lines(it: WorkloadFacts) -> list[str]:
     options = ', options={"fallback_random": True}' if it.has("draws") else ""
     # In training only the forward is compiled, since an optimizer would compile anew for each learning rate.
     return (
@@ -572,17 +538,17 @@ def compile_lines(it: Patient) -> list[str]:
     )
 
 
-def replaying_lines(arguments: str, it: Patient) -> list[str]:
+def replaying_lines(arguments: str, it: WorkloadFacts) -> list[str]:
     copying = "%s.clone()" if it.has("returns-one-tensor") else "copy.deepcopy(%s)"
     return REPLAYED_CALL.format(arguments=arguments, copied=copying % "replay(*args, **kwargs)").splitlines()
 
 
-def reduce_overhead_lines(it: Patient) -> list[str]:
+def reduce_overhead_lines(it: WorkloadFacts) -> list[str]:
     seeded = 'options={"triton.cudagraphs": True, "fallback_random": True}'
     return replaying_lines(seeded if it.has("draws") else 'mode="reduce-overhead"', it)
 
 
-def graph_lines(it: Patient) -> list[str]:
+def graph_lines(it: WorkloadFacts) -> list[str]:
     return replaying_lines('backend="cudagraphs"', it)
 '''
 
@@ -601,7 +567,7 @@ from .cure_lines import (
     reduce_overhead_lines,
     with_imports,
 )
-from .patient import MUCH_IDLE_SHARE, SOME_IDLE_SHARE, Patient
+from .workload_facts import MUCH_IDLE_SHARE, SOME_IDLE_SHARE, WorkloadFacts
 
 ALREADY = "the code does this already"
 NO_FP32 = "no heavy work that it speeds up is in fp32"
@@ -621,11 +587,11 @@ class Cure:
     # Two cures combine unless they change the same thing.
     changes: set[Literal["layout", "precision", "launches", "kernels", "autograd"]]
     # The reasons to skip it, and whether each holds. The first that holds is reported.
-    against: Callable[[Patient], dict[str, Any]]
-    lines: Callable[[Patient], list[str]]
+    against: Callable[[WorkloadFacts], dict[str, Any]]
+    lines: Callable[[WorkloadFacts], list[str]]
 
 
-def against_graph(it: Patient) -> dict[str, Any]:
+def against_graph(it: WorkloadFacts) -> dict[str, Any]:
     repeats_itself = it.has("repeats-itself") and it.fact("output", "check") == "matches"
     return {
         ALREADY: it.fact("execution", "graphed"),
@@ -638,7 +604,7 @@ def against_graph(it: Patient) -> dict[str, Any]:
     }
 
 
-def against_compiling(it: Patient, done: Literal["compiled", "graphed"]) -> dict[str, Any]:
+def against_compiling(it: WorkloadFacts, done: Literal["compiled", "graphed"]) -> dict[str, Any]:
     # The compiler deletes work whose result nothing uses, which would look like a great speed-up.
     return {
         ALREADY: it.fact("execution", done),
@@ -712,13 +678,13 @@ CURES = {
 }
 
 
-def reason_to_skip(name: str, patient: Patient, was_asked_for: bool) -> str | None:
+def find_reason_to_skip(name: str, patient: WorkloadFacts, was_asked_for: bool) -> str | None:
     overruled = (GPU_BOUND, COVERED, NO_FP32) if was_asked_for else ()
     reasons = CURES[name].against(patient)
     return next((reason for reason in reasons if reasons[reason] and reason not in overruled), None)
 
 
-def in_order_of_promise(names: Sequence[str], patient: Patient) -> list[str]:
+def order_by_promise(names: Sequence[str], patient: WorkloadFacts) -> list[str]:
     """Cures that need no compiler come first, and among them those that aim at the bottleneck."""
     target = "launches" if patient.idles(MUCH_IDLE_SHARE) else "precision"
     return sorted(
@@ -727,7 +693,7 @@ def in_order_of_promise(names: Sequence[str], patient: Patient) -> list[str]:
     )
 
 
-def lines_of(names: Sequence[str], patient: Patient) -> list[str]:
+def build_lines(names: Sequence[str], patient: WorkloadFacts) -> list[str]:
     if set(names) == {"graph", "compile"}:  # PyTorch has the two together as one mode.
         names = ["reduce-overhead"]
     # PyTorch replays no graph while an earlier result still waits for its backward pass.
@@ -748,8 +714,8 @@ from pathlib import Path
 from typing import Any
 
 from .basics import ProbeError, say
-from .files import check_target, drafted, folder_lock, tagged, write_atomically, writing_to
-from .history import copy_into, earlier_tags, earlier_traces, keep_copies
+from .files import check_target, write_draft, lock_folder, insert_tag, write_atomically, explain_write_errors
+from .history import copy_into, find_earlier_tags, find_earlier_traces, keep_copies
 
 
 class Destination:
@@ -761,8 +727,8 @@ class Destination:
         def for_each_side(name: Any) -> list[Path]:
             if not name:
                 return []
-            path = name if size is None else tagged(name, size)
-            return [Path(path), Path(tagged(path, "versus"))][:sides]
+            path = name if size is None else insert_tag(name, size)
+            return [Path(path), Path(insert_tag(path, "versus"))][:sides]
 
         self.outputs, self.traces = for_each_side(output), for_each_side(trace)
         if {it.resolve() for it in self.outputs} & {it.resolve() for it in self.traces}:
@@ -770,9 +736,9 @@ class Destination:
         for paths, kind in ((self.outputs, "a measurement"), (self.traces, "a trace")):
             for path in paths:
                 check_target(path, kind)
-        tags = earlier_tags(Path(output), recording_id) if output else []
-        self.outdated = [Path(tagged(output, tag)) for tag in tags]
-        self.outdated += earlier_traces(Path(trace), tags) if trace else []
+        tags = find_earlier_tags(Path(output), recording_id) if output else []
+        self.outdated = [Path(insert_tag(output, tag)) for tag in tags]
+        self.outdated += find_earlier_traces(Path(trace), tags) if trace else []
         self.recording_id, self.history = recording_id, Path("out", "history").absolute()
         # What this run last wrote at each path. While a file holds just that, it is ours to replace.
         self.written: dict[Path, bytes] = {}
@@ -807,11 +773,11 @@ class Destination:
 
         retired = [it for it in self.outdated if it not in files]
         with contextlib.ExitStack() as stack:
-            drafts = {path: stack.enter_context(drafted(path, content)) for path, content in files.items()}
-            stack.enter_context(folder_lock(next(iter(files))))
+            drafts = {path: stack.enter_context(write_draft(path, content)) for path, content in files.items()}
+            stack.enter_context(lock_folder(next(iter(files))))
             keep_copies([*files, *retired], self.history, is_own)
             for path, draft in drafts.items():
-                with writing_to(path):
+                with explain_write_errors(path):
                     draft.replace(path)
                 self.written[path] = files[path]
             for path in retired:
@@ -904,7 +870,7 @@ def uses_tf32(backend: Any, operation: Any) -> bool:
         return operation.fp32_precision == "tf32"
 
 
-def cudnn_version() -> str | None:
+def read_cudnn_version() -> str | None:
     try:
         number = torch.backends.cudnn.version()
     except RuntimeError:  # A broken cuDNN does not matter to work that never calls it.
@@ -915,26 +881,26 @@ def cudnn_version() -> str | None:
     return f"{major}.{rest // 100}.{rest % 100}"
 
 
-def dynamo_counter(group: str) -> dict[Any, int]:
+def read_dynamo_counter(group: str) -> dict[Any, int]:
     """Dynamo's counts for the whole process, read without importing it, which would take seconds."""
     return getattr(sys.modules.get("torch._dynamo.utils"), "counters", {}).get(group, {})
 
 
-def dynamo_compilations() -> int:
-    return dynamo_counter("stats").get("unique_graphs", 0)
+def count_dynamo_compilations() -> int:
+    return read_dynamo_counter("stats").get("unique_graphs", 0)
 
 
-def recompile_limit_hits() -> int:
+def count_recompile_limit_hits() -> int:
     """How often Dynamo gave up recompiling. Older releases call the limit the cache size limit."""
-    reasons = [*dynamo_counter("unimplemented").items(), *dynamo_counter("graph_break").items()]
+    reasons = [*read_dynamo_counter("unimplemented").items(), *read_dynamo_counter("graph_break").items()]
     return sum(n for why, n in reasons if re.search(r"(?i)(recompil\w*|cache([ _]size)?)[ _]limit", str(why)))
 
 
-def software() -> dict[str, Any]:
+def describe_software() -> dict[str, Any]:
     matmul, cudnn = torch.backends.cuda.matmul, torch.backends.cudnn
     return {
         "cuda": torch.version.cuda,
-        "cudnn": cudnn_version(),
+        "cudnn": read_cudnn_version(),
         "torch": str(torch.__version__),
         "tf32Matmul": uses_tf32(matmul, matmul),
         "tf32Cudnn": uses_tf32(cudnn, getattr(cudnn, "conv", None)),
@@ -968,7 +934,7 @@ VALUES_FOR_SPREAD, SPREAD_FACTOR = 32, 4
 RUINED_VALUE = 0.1
 
 
-def size_bands(sizes: Any) -> list[tuple[float, float]]:
+def split_into_size_bands(sizes: Any) -> list[tuple[float, float]]:
     """Splits magnitudes at gaps. The chance that k values lie g octaves below all others is 2**-(g * k)."""
     counts = sizes.log2().histc(len(OCTAVES), OCTAVES.start, OCTAVES.stop).tolist()
     filled = [(octave, count) for octave, count in zip(OCTAVES, counts) if count]
@@ -980,7 +946,7 @@ def size_bands(sizes: Any) -> list[tuple[float, float]]:
     return list(zip(cuts, [*cuts[1:], math.inf]))
 
 
-def slice_error(errors: Any, values: Any, changed_sizes: Any, axis: int) -> float:
+def measure_slice_error(errors: Any, values: Any, changed_sizes: Any, axis: int) -> float:
     """The worst error among the slices along one axis that are too small to be so by chance.
 
     A slice's size is compared with the range of the other slices, not with their size. Where all rows are
@@ -997,7 +963,7 @@ def slice_error(errors: Any, values: Any, changed_sizes: Any, axis: int) -> floa
     return shares.max().item() if shares.numel() else 0.0
 
 
-def band_error(errors: Any, sizes: Any, values: Any, inside: Any) -> float:
+def measure_band_error(errors: Any, sizes: Any, values: Any, inside: Any) -> float:
     errors, sizes, members = errors * inside, sizes * inside, values[inside]
     worst = errors.max().item()
     if not worst:
@@ -1007,21 +973,21 @@ def band_error(errors: Any, sizes: Any, values: Any, inside: Any) -> float:
     if members.numel() >= VALUES_FOR_SPREAD and spread:
         scale = min(scale, SPREAD_FACTOR * spread)
     axes = [axis for axis, length in enumerate(sizes.shape) if 1 < length < sizes.numel()]
-    by_slice = [slice_error(errors, values * inside, changed_sizes, axis) for axis in axes]
+    by_slice = [measure_slice_error(errors, values * inside, changed_sizes, axis) for axis in axes]
     return max([worst / max(scale, LEAST_SCALE * sizes.max().item()), *by_slice])
 
 
-def relative_error(one: Any, other: Any) -> float:
+def measure_relative_error(one: Any, other: Any) -> float:
     errors, sizes = (one - other).abs(), one.abs().maximum(other.abs())
     shares = [
-        band_error(errors, sizes, other, (sizes > low) & (sizes <= high)) for low, high in size_bands(sizes)
+        measure_band_error(errors, sizes, other, (sizes > low) & (sizes <= high)) for low, high in split_into_size_bands(sizes)
     ]
     if 2 * (errors > sizes * RUINED_VALUE).sum().item() > (sizes > 0).sum().item():
         shares.append((errors / sizes)[sizes > 0].median().item())
     return max(shares)
 
 
-def as_real(tensor: Any) -> Any:
+def convert_to_real(tensor: Any) -> Any:
     if tensor.is_complex():
         return torch.view_as_real(tensor)
     if tensor.is_floating_point():
@@ -1029,7 +995,7 @@ def as_real(tensor: Any) -> Any:
     return tensor.double() if tensor.element_size() > 2 else tensor.float()
 
 
-def apart(one: Any, other: Any) -> tuple[float, float]:
+def measure_difference(one: Any, other: Any) -> tuple[float, float]:
     """The largest difference of two values, and the largest error as a share of its group's size."""
     if not one.numel():
         return 0.0, 0.0
@@ -1037,15 +1003,15 @@ def apart(one: Any, other: Any) -> tuple[float, float]:
     are_labels = not (one.is_floating_point() or other.is_floating_point() or one.is_complex())
     if are_labels:  # A wrong class or token is no small error.
         return (one.double() - other.double()).abs().max().item(), 0.0 if (one == other).all() else 1.0
-    is_wide = max(as_real(each).element_size() for each in (one, other)) > 4
-    one, other = (as_real(it).double() if is_wide else as_real(it).float() for it in (one, other))
+    is_wide = max(convert_to_real(each).element_size() for each in (one, other)) > 4
+    one, other = (convert_to_real(it).double() if is_wide else convert_to_real(it).float() for it in (one, other))
     # NaN and the two infinities become 1, 2 and 3, and must be in the same places on both sides.
     holes = [(it * ~it.isfinite()).nan_to_num(1, 2, 3) for it in (one, other)]
     one, other = one.nan_to_num(0, 0, 0), other.nan_to_num(0, 0, 0)
     absolute = (one - other).abs().max().item()
     if not (holes[0] == holes[1]).all() or math.isinf(absolute):
         return absolute if math.isfinite(absolute) else 0.0, 1.0
-    return absolute, absolute and relative_error(one, other)
+    return absolute, absolute and measure_relative_error(one, other)
 '''
 
 SOURCES["failures"] = r'''"""Puts any failure into words for a terminal."""
@@ -1055,16 +1021,16 @@ from __future__ import annotations
 import traceback
 
 from .basics import ProbeError
-from .frames import is_own
+from .call_stack import is_probe_file
 
 
-def explained(error: BaseException) -> ProbeError:
+def explain_error(error: BaseException) -> ProbeError:
     """The traceback keeps the user's frames, and none of the probe's."""
     if isinstance(error, ProbeError):
         return error
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [
-        it for it in report.stack if not is_own(it.filename) and not it.filename.startswith("<frozen")
+        it for it in report.stack if not is_probe_file(it.filename) and not it.filename.startswith("<frozen")
     ]
     details = "".join(report.format()).rstrip()
     if "CUDA out of memory" in str(error) or "CUDA error: out of memory" in str(error):
@@ -1094,7 +1060,7 @@ LOCK_PATIENCE_SECONDS = 5
 
 
 @contextlib.contextmanager
-def writing_to(path: Path) -> Iterator[None]:
+def explain_write_errors(path: Path) -> Iterator[None]:
     """Explains a failure as one to write `path`."""
     try:
         yield
@@ -1108,11 +1074,11 @@ def refuse_irregular_file(path: Path) -> None:
 
 
 @contextlib.contextmanager
-def drafted(path: Path, content: bytes) -> Iterator[Path]:
+def write_draft(path: Path, content: bytes) -> Iterator[Path]:
     """Gives a hidden file beside `path`, which a rename puts in place whole."""
     draft = path.parent / f".gpu-timing-{uuid.uuid4().hex}.tmp"
     try:
-        with writing_to(path):
+        with explain_write_errors(path):
             refuse_irregular_file(path)
             path.parent.mkdir(parents=True, exist_ok=True)
             with draft.open("wb") as file:
@@ -1126,16 +1092,16 @@ def drafted(path: Path, content: bytes) -> Iterator[Path]:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    with drafted(path, content) as draft, writing_to(path):
+    with write_draft(path, content) as draft, explain_write_errors(path):
         draft.replace(path)
 
 
 @contextlib.contextmanager
-def folder_lock(path: Path) -> Iterator[None]:
+def lock_folder(path: Path) -> Iterator[None]:
     """Lets one command at a time replace files beside `path`. system/folder-lock.ts takes the same lock."""
     lock = path.parent / ".gpu-timing.lock"
     deadline = time.monotonic() + LOCK_PATIENCE_SECONDS
-    with writing_to(path):
+    with explain_write_errors(path):
         while time.monotonic() < deadline:
             try:
                 lock.mkdir()
@@ -1149,14 +1115,14 @@ def folder_lock(path: Path) -> Iterator[None]:
             lock.rmdir()
 
 
-def tagged(path: str | os.PathLike[str], tag: object) -> str:
+def insert_tag(path: str | os.PathLike[str], tag: object) -> str:
     """NAME.json as NAME.TAG.json."""
     file = Path(path)
     ending = "".join(file.suffixes[-2:] if file.suffix == ".gz" else file.suffixes[-1:])
     return str(file.with_name(f"{file.name[: len(file.name) - len(ending)]}.{tag}{ending}"))
 
 
-def kind_of(content: bytes) -> str | None:
+def detect_file_kind(content: bytes) -> str | None:
     with contextlib.suppress(OSError, EOFError):
         content = gzip.decompress(content)
     with contextlib.suppress(ValueError, TypeError, RecursionError):
@@ -1168,9 +1134,9 @@ def kind_of(content: bytes) -> str | None:
 
 
 def check_target(path: Path, kind: str) -> None:
-    with drafted(path, b""):  # A bad path fails before the work, and not after it.
+    with write_draft(path, b""):  # A bad path fails before the work, and not after it.
         pass
-    if path.exists() and path.stat().st_size and kind_of(path.read_bytes()) != kind:
+    if path.exists() and path.stat().st_size and detect_file_kind(path.read_bytes()) != kind:
         raise ProbeError(f"{path} exists and is not {kind}, so it is not replaced. Choose another name.")
 '''
 
@@ -1184,18 +1150,18 @@ import json
 from typing import Any, Callable, Sequence
 
 from .basics import torch
-from .contents import contents_and_captures, walk
+from .references import list_items_and_captures, walk
 
 
-def sha256_of_text(*parts: object) -> str:
+def hash_values(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
-def on_host(tensor: Any) -> Any:
+def copy_to_cpu(tensor: Any) -> Any:
     return torch.empty(tensor.shape, dtype=tensor.dtype, device="cpu").copy_(tensor.detach())
 
 
-def bytes_of(host_tensor: Any) -> Any:
+def view_bytes(host_tensor: Any) -> Any:
     """The tensor's own memory: NumPy may be absent, and does not know bfloat16."""
     length = host_tensor.numel() * host_tensor.element_size()
     return (ctypes.c_char * length).from_address(host_tensor.data_ptr()) if length else b""
@@ -1203,149 +1169,24 @@ def bytes_of(host_tensor: Any) -> Any:
 
 def add_to_digest(digest: Any, shape: Sequence[int], host_tensor: Any) -> None:
     digest.update(f"{host_tensor.dtype}{list(shape)}".encode())
-    digest.update(bytes_of(host_tensor))
+    digest.update(view_bytes(host_tensor))
 
 
 def input_fingerprint(call: Callable[[], Any]) -> str | None:
     """Covers `call.inputs`, or else the tensors and modules that `call` refers to."""
     whole_up_to_bytes, excerpt_length = 2**31, 2**18
-    found = walk(getattr(call, "inputs", call), contents_and_captures)
+    found = walk(getattr(call, "inputs", call), list_items_and_captures)
     tensors = list({id(each): each for each in found if torch.is_tensor(each)}.values())
     digest = hashlib.sha256()
     try:
         whole = sum(each.numel() * each.element_size() for each in tensors) <= whole_up_to_bytes
         for each in tensors:
             add_to_digest(
-                digest, each.shape, on_host(each if whole else each.detach().flatten()[:excerpt_length])
+                digest, each.shape, copy_to_cpu(each if whole else each.detach().flatten()[:excerpt_length])
             )
     except (RuntimeError, TypeError, ValueError):  # Sparse, quantized and lazy tensors have no plain bytes.
         return None
     return digest.hexdigest() if tensors else None
-'''
-
-SOURCES["frames"] = r'''"""Tells the user's frames of a stack from the libraries' and from the probe's own."""
-
-from __future__ import annotations
-
-import inspect
-import linecache
-import os
-import re
-import sys
-import sysconfig
-from typing import Any, NamedTuple
-
-from .basics import MAX_NAME_LENGTH, torch
-from .masking import masked_lines
-from .private_text import mask_file_name, mask_private_text
-
-STANDARD_LIBRARY = sysconfig.get_path("stdlib")
-INSTALLED = re.compile(r"(?:site|dist)-packages[/\\][^/\\]+")
-NOTEBOOK_CELL = re.compile(r"ipython-input-|ipykernel_\d+[/\\]")
-# Code that a compiler or exec() wrote. A cell's name and the prompt's are in angle brackets too.
-GENERATED_CODE = re.compile(r"^<(?!ipython-input|python-input|stdin)|torchinductor_")
-# compile() takes any text as a file's name, even a URL, so only names of these forms are saved.
-FILE_NAME = re.compile(r"<[\w-]+>|[^<>?:@]+")
-FUNCTION_NAME = re.compile(r"[\w.<>]+")
-UNNAMED = "<generated>"
-# The folder of the probe's modules. It may also be the single file that carries them, or "<probe>" over ssh.
-PROBE_FOLDER = os.path.dirname(__file__)
-
-
-def is_own(filename: str) -> bool:
-    return PROBE_FOLDER in (filename, os.path.dirname(filename))
-
-
-class StackFrame(NamedTuple):
-    """A copy of a frame's position, since the frame itself changes as the code runs on."""
-
-    code: Any
-    line: int
-    module: str
-
-
-def stack_of(frame: Any) -> tuple[StackFrame, ...]:
-    """From `frame` outwards, up to the probe's own code."""
-    stack = []
-    while frame and not is_own(frame.f_code.co_filename):
-        stack.append(StackFrame(frame.f_code, frame.f_lineno or 0, str(frame.f_globals.get("__name__"))))
-        frame = frame.f_back
-    return tuple(stack)
-
-
-def is_standard(frame: StackFrame) -> bool:
-    file = frame.code.co_filename
-    return file.startswith((STANDARD_LIBRARY, "<frozen ")) and not INSTALLED.search(file)
-
-
-def users_places(stack: tuple[StackFrame, ...]) -> list[int]:
-    """Where in the stack the user's frames are, the innermost first."""
-    in_pytorch = os.path.dirname(torch.__file__) + os.sep
-    packages = {
-        place: "".join(INSTALLED.findall(file))
-        for place, frame in enumerate(stack)
-        if not (GENERATED_CODE.search(file := frame.code.co_filename) or file.startswith(in_pytorch))
-        and not is_standard(frame)
-    }
-    # If all the code is installed, the user's package is the one that the timed function belongs to.
-    users_package = "" if "" in packages.values() else next(reversed(packages.values()), "")
-    return [place for place, package in packages.items() if package == users_package]
-
-
-def shown_name(name: str, form: re.Pattern[str]) -> str:
-    return name[:MAX_NAME_LENGTH] if form.fullmatch(name) else UNNAMED
-
-
-def function_name(frame: StackFrame) -> str:
-    """With its class, such as GradScaler.step."""
-    name = getattr(frame.code, "co_qualname", None)
-    if name is None:  # Before Python 3.11, the class has to be looked for.
-        name = frame.code.co_name
-        for owner in list(getattr(sys.modules.get(frame.module), "__dict__", {}).values()):
-            method = vars(owner).get(name) if issubclass(type(owner), type) else None
-            if method and getattr(inspect.unwrap(method), "__code__", None) is frame.code:
-                name = f"{owner.__name__}.{name}"
-                break
-    return mask_private_text(shown_name(name.rpartition("<locals>.")[2], FUNCTION_NAME))
-
-
-def public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
-    """Public library functions, the innermost first. A standard one counts only if the user called it."""
-    return [
-        function_name(frame)
-        for frame in library_frames
-        if frame.code.co_name[0] not in "_<"
-        and not frame.code.co_flags & inspect.CO_NESTED
-        and not GENERATED_CODE.search(frame.code.co_filename.replace("<frozen ", ""))
-        and (frame is library_frames[-1] or not is_standard(frame))
-    ]
-
-
-def shown_file(file: str) -> str:
-    if not NOTEBOOK_CELL.search(file):
-        return mask_file_name(shown_name(re.split(r"[/\\]", file)[-1], FILE_NAME))
-    try:
-        return sys.modules["IPython"].get_ipython().compile.format_code_name(file)[1]
-    except (KeyError, AttributeError, TypeError):  # An old IPython does not number its cells.
-        return "cell"
-
-
-def source_line(frame: StackFrame, with_text: bool) -> dict[str, Any]:
-    file = frame.code.co_filename
-    source = "".join(it.rstrip("\r\n") + "\n" for it in linecache.getlines(file)) if with_text else ""
-    return {
-        "file": shown_file(file),
-        "line": frame.line,
-        "function": function_name(frame),
-        "text": masked_lines(source).get(frame.line),
-    }
-
-
-def line_with_callers(frames: tuple[StackFrame, ...], with_text: bool) -> dict[str, Any]:
-    """Only one caller keeps its text: the nearest that reads differently, which the film shows."""
-    line, *callers = (source_line(it, with_text) for it in frames)
-    shown = next((it for it in callers if it["text"] not in (None, line["text"])), None)
-    return {**line, "callers": [it if it is shown else {**it, "text": None} for it in callers] or None}
 '''
 
 SOURCES["gpu_alone"] = r'''"""Times the GPU alone, by queuing the whole call behind a kernel that only spins."""
@@ -1356,20 +1197,20 @@ import statistics
 from typing import Any, Callable
 
 from .basics import now_ms, torch
-from .clocks import misses_work
-from .side import Side
-from .stopwatch import Stopwatch, medians
+from .clocks import has_missed_work
+from .workload_run import WorkloadRun
+from .stopwatch import Stopwatch, compute_medians
 from .timed_runs import EMPTY_CALLS, GPU_ALONE_SHARE
 
 SPIN_MARGIN, LEAST_SPIN_MS, SPIN_TRIES = 1.5, 0.2, 3
 
 
-def cycles_per_ms(device: int) -> float:
+def measure_cycles_per_ms(device: int) -> float:
     cycles, stopwatch = 1_000_000, Stopwatch(device)
     return cycles / min(stopwatch.time(lambda: torch.cuda._sleep(cycles)).event_ms for _ in range(3))
 
 
-def runs_behind_spin(
+def time_runs_behind_spin(
     stopwatch: Stopwatch, call: Callable[[], Any], spin_cycles: float, wanted: int, allowed_ms: float
 ) -> list[float]:
     """Returns no samples if the call outlasts ever longer spins, which means that it waits for the GPU."""
@@ -1385,22 +1226,22 @@ def runs_behind_spin(
     return samples
 
 
-def time_gpu_alone(side: Side) -> dict[str, Any]:
-    conditions, usual, device = side.facts["conditions"], medians(side.timings), side.stopwatch.devices[0]
+def time_gpu_alone(side: WorkloadRun) -> dict[str, Any]:
+    conditions, usual, device = side.facts["conditions"], compute_medians(side.timings), side.stopwatch.devices[0]
     spin_ms = SPIN_MARGIN * usual.submit_ms + LEAST_SPIN_MS
     allowed_ms = side.options.budget * 1000 * GPU_ALONE_SHARE
     obstacles = {
         "launch-blocking": conditions["launchBlocking"],
         "profiled": conditions["profiled"],
-        "missed-work": misses_work(side.measurement()),
+        "missed-work": has_missed_work(side.measurement()),
         "no-time": spin_ms + usual.wall_ms > allowed_ms,
     }
     if any(obstacles.values()):
         return {"gpuAlone": {"leftOut": next(name for name in obstacles if obstacles[name])}}
     side.add({"gpuAlone": {"leftOut": "failed"}})  # This stays only if the timing raises.
-    rate, wanted = cycles_per_ms(device), len(side.timings)
-    empty = runs_behind_spin(Stopwatch(device), lambda: None, rate * LEAST_SPIN_MS, EMPTY_CALLS, allowed_ms)
-    samples = empty and runs_behind_spin(side.stopwatch, side.call, rate * spin_ms, wanted, allowed_ms)
+    rate, wanted = measure_cycles_per_ms(device), len(side.timings)
+    empty = time_runs_behind_spin(Stopwatch(device), lambda: None, rate * LEAST_SPIN_MS, EMPTY_CALLS, allowed_ms)
+    samples = empty and time_runs_behind_spin(side.stopwatch, side.call, rate * spin_ms, wanted, allowed_ms)
     if not samples:
         return {"gpuAlone": {"leftOut": "held"}}
     empty_ms = statistics.median(empty)
@@ -1421,14 +1262,14 @@ from pathlib import Path
 from typing import Callable
 
 from .basics import ProbeError, say
-from .files import kind_of, refuse_irregular_file, tagged, write_atomically, writing_to
+from .files import detect_file_kind, refuse_irregular_file, insert_tag, write_atomically, explain_write_errors
 
 DATED_NAME = re.compile(r"\d{4}-\d\d-\d\dT\d\d-\d\d-\d\dZ")
 # How often to copy files that change while they are being copied.
 MOST_COPY_ATTEMPTS = 5
 
 
-def find_twin(folder: Path, original: Path, content: bytes) -> Path | None:
+def find_identical_copy(folder: Path, original: Path, content: bytes) -> Path | None:
     """A dated copy with this content. The original itself does not count: it is about to be replaced."""
     for path in folder.glob("*"):
         with contextlib.suppress(FileNotFoundError):
@@ -1455,8 +1296,8 @@ def reserve_dated_path(folder: Path, name: str, seconds: float) -> Path:
 
 def copy_into(folder: Path, original: Path, content: bytes, seconds: float) -> Path:
     """Writes a dated copy, unless `folder` has that content already."""
-    with writing_to(folder):
-        twin = find_twin(folder, original, content)
+    with explain_write_errors(folder):
+        twin = find_identical_copy(folder, original, content)
         if twin:
             return twin
         copy = reserve_dated_path(folder, original.name, seconds)
@@ -1468,7 +1309,7 @@ def copy_into(folder: Path, original: Path, content: bytes, seconds: float) -> P
     return copy
 
 
-def file_version(path: Path) -> tuple[int, int, int] | None:
+def read_file_version(path: Path) -> tuple[int, int, int] | None:
     """A value that changes whenever the file does."""
     try:
         stats = path.stat()
@@ -1498,17 +1339,17 @@ def keep_copies(paths: list[Path], history: Path, is_own: Callable[[Path, bytes]
     versions: dict[Path, object] = {}
     for _ in range(MOST_COPY_ATTEMPTS):
         for path in pending:
-            versions[path] = file_version(path)
+            versions[path] = read_file_version(path)
             keep_copy(path, history, is_own)
-        pending = [path for path in paths if file_version(path) != versions[path]]
+        pending = [path for path in paths if read_file_version(path) != versions[path]]
         if not pending:
             return
     raise ProbeError(f"Another program keeps writing {', '.join(map(str, pending))}, so nothing is replaced.")
 
 
-def earlier_tags(output: Path, recording_id: str | None) -> list[str]:
+def find_earlier_tags(output: Path, recording_id: str | None) -> list[str]:
     """The tags of what another pair or sweep has left under this name: versus, SIZE or SIZE.versus."""
-    start, end = map(re.escape, Path(tagged(output, "\0")).name.split("\0"))
+    start, end = map(re.escape, Path(insert_tag(output, "\0")).name.split("\0"))
     tags = []
     for path in sorted(output.parent.glob("*")):
         match = re.fullmatch(rf"{start}(versus|(\d+(?:\.\d+)?)(?:\.versus)?){end}", path.name)
@@ -1526,10 +1367,10 @@ def earlier_tags(output: Path, recording_id: str | None) -> list[str]:
     return tags
 
 
-def earlier_traces(trace: Path, tags: list[str]) -> list[Path]:
+def find_earlier_traces(trace: Path, tags: list[str]) -> list[Path]:
     """The traces that go with those measurements. Any other NAME.1.json may be the user's own file."""
-    paths = [Path(tagged(trace, tag)) for tag in dict.fromkeys(["versus", *tags])]
-    return [it for it in paths if it.is_file() and kind_of(it.read_bytes()) == "a trace"]
+    paths = [Path(insert_tag(trace, tag)) for tag in dict.fromkeys(["versus", *tags])]
+    return [it for it in paths if it.is_file() and detect_file_kind(it.read_bytes()) == "a trace"]
 '''
 
 SOURCES["kernel_names"] = r'''"""Plain names for kernels. A test checks that formats/kernel-names.ts gives the same ones."""
@@ -1560,7 +1401,7 @@ FILLER_WORDS = re.compile(
 )
 
 
-def readable_name(symbol: str) -> str:
+def simplify_kernel_name(symbol: str) -> str:
     if not symbol.startswith("triton_"):  # A Triton kernel's name lists all the operators that it fuses.
         for family, pattern in KERNEL_FAMILIES:
             if re.search(pattern, symbol.lower()):
@@ -1584,26 +1425,26 @@ import re
 from typing import Any, Callable, Iterator, Tuple
 
 from .basics import say
-from .contents import models_of
+from .references import find_models
 from .private_text import is_plain_name, mask_private_text
 
 # The root's name, and then those of the modules on the way down. Empty for what is outside any layer.
 LayerPath = Tuple[str, ...]
 
 
-def class_name(module: Any) -> str:
+def read_class_name(module: Any) -> str:
     return mask_private_text(re.sub(r"\W", "", type(module).__name__))[:40] or "Module"
 
 
-def named_parts(module: Any, hidden: list[str]) -> Iterator[tuple[str, Any]]:
+def name_children(module: Any, hidden: list[str]) -> Iterator[tuple[str, Any]]:
     """The children by name. Numbered siblings of one class share a name: layer_0 and layer_1 are layer_*."""
     children = list(module.named_children())
     stems = {name: name.rstrip("0123456789") for name, _ in children if re.fullmatch(r"(.*_)?[0-9]+", name)}
     classes: Any = collections.defaultdict(collections.Counter)
     for name, child in children:
-        classes[stems.get(name)][class_name(child)] += 1
+        classes[stems.get(name)][read_class_name(child)] += 1
     for name, child in children:
-        kind, siblings = class_name(child), classes[stems.get(name)]
+        kind, siblings = read_class_name(child), classes[stems.get(name)]
         # A ModuleDict's keys can be any text, and a measurement is made to be shared.
         if not is_plain_name(name):
             hidden.append(name)
@@ -1614,7 +1455,7 @@ def named_parts(module: Any, hidden: list[str]) -> Iterator[tuple[str, Any]]:
             yield name, child
 
 
-def variable_names(call: Callable[[], Any]) -> dict[int, str]:
+def find_variable_names(call: Callable[[], Any]) -> dict[int, str]:
     with contextlib.suppress(TypeError, ValueError):  # Not a function, or a variable is not assigned yet.
         found = inspect.getclosurevars(call)
         variables = {**found.globals, **found.nonlocals}
@@ -1622,17 +1463,17 @@ def variable_names(call: Callable[[], Any]) -> dict[int, str]:
     return {}
 
 
-def layer_paths(call: Callable[[], Any], called: list[Any]) -> dict[int, LayerPath]:
+def find_layer_paths(call: Callable[[], Any], called: list[Any]) -> dict[int, LayerPath]:
     """Each module's path, by its id. A called module that is no part of a known model is a root itself."""
     ran = set(map(id, called))
-    models = [it for it in models_of(call) if not ran.isdisjoint(map(id, it.modules()))]
+    models = [it for it in find_models(call) if not ran.isdisjoint(map(id, it.modules()))]
     found: dict[int, tuple[Any, LayerPath]] = {}
     hidden: list[str] = []
 
     def visit(module: Any, root: Any, path: LayerPath) -> None:
         if id(module) not in found:
             found[id(module)] = root, path
-            for name, child in named_parts(module, hidden):
+            for name, child in name_children(module, hidden):
                 visit(child, root, (*path, name))
 
     for root in [*models, *called]:
@@ -1642,11 +1483,11 @@ def layer_paths(call: Callable[[], Any], called: list[Any]) -> dict[int, LayerPa
             f"Layers such as {hidden[0][:80]!r} are named by their class. Measurements get shared, "
             "and a name that is not plain words may hold a path, an address, a key or a long number."
         )
-    variables = variable_names(call) if len({id(root) for root, _ in found.values()}) > 1 else {}
-    return {key: (variables.get(id(root), class_name(root)), *path) for key, (root, path) in found.items()}
+    variables = find_variable_names(call) if len({id(root) for root, _ in found.values()}) > 1 else {}
+    return {key: (variables.get(id(root), read_class_name(root)), *path) for key, (root, path) in found.items()}
 
 
-def layer_name(path: LayerPath, has_one_root: bool) -> str:
+def format_layer_name(path: LayerPath, has_one_root: bool) -> str:
     """A lone root is left out, unless its children have only numbers, as those of a Sequential do."""
     return ".".join(path[1:] if has_one_root and len(path) > 1 and path[1][0] not in "*0123456789" else path)
 '''
@@ -1660,17 +1501,17 @@ import functools
 from typing import Any, Callable
 
 from .basics import torch
-from .layer_names import LayerPath, layer_name, layer_paths
-from .operators import BACKWARD_EVENT, COMPILED_EVENTS, origins_of
+from .layer_names import LayerPath, format_layer_name, find_layer_paths
+from .operators import BACKWARD_EVENT, COMPILED_EVENTS, find_origins
 from .profiling import record_trace
-from .side import Side
-from .trace import Nesting, Trace, work_kind
+from .workload_run import WorkloadRun
+from .trace import EventStacks, Trace, classify_work
 
 MODULE_LABEL = "gpu-timing module "
 MAX_LAYERS, MAX_LAYER_NAME_LENGTH, MAX_LAYERED_KERNELS = 120, 100, 20_000
 
 
-def has_no_layers(side: Side) -> bool:
+def has_no_layers(side: WorkloadRun) -> bool:
     """Dynamo would trace the labels, and so change what a compiled model runs."""
     timeline = side.facts.get("timeline")
     if not (timeline and side.trace) or side.facts["kernels"]["count"] > MAX_LAYERED_KERNELS:
@@ -1701,7 +1542,7 @@ class ModuleFinder:
     """Follows the nodes of the backward pass back to the modules whose operators made them."""
 
     def __init__(self, host_events: list[Any]) -> None:
-        self.nesting = Nesting(
+        self.nesting = EventStacks(
             [it for it in host_events if it["name"].startswith((MODULE_LABEL, BACKWARD_EVENT))]
         )
         self.label_of_node: dict[int, str | None] = {}
@@ -1722,7 +1563,7 @@ class ModuleFinder:
         return self.label_of_node.get(id(around[-1]), around[-1]["name"]) if around else None
 
 
-def layer_times(trace: Trace, called: dict[str, Any], path_of: dict[int, LayerPath]) -> tuple[Any, Any]:
+def sum_layer_times(trace: Trace, called: dict[str, Any], path_of: dict[int, LayerPath]) -> tuple[Any, Any]:
     """Each layer's own times, and each operator's time by layer."""
     call, work = trace.calls()[0]
     host_events = trace.host_events_during(call)
@@ -1730,7 +1571,7 @@ def layer_times(trace: Trace, called: dict[str, Any], path_of: dict[int, LayerPa
     weight_shapes = functools.lru_cache(None)(lambda it: {tuple(w.shape) for w in called[it].parameters()})
     by_layer: Any = collections.defaultdict(collections.Counter)
     by_operator: Any = collections.defaultdict(collections.Counter)
-    for event, (operator, origin) in zip(work, origins_of(trace, host_events, work)):
+    for event, (operator, origin) in zip(work, find_origins(trace, host_events, work)):
         around = finder.nesting.around(operator or trace.launch(event), trace.launch_time(event))
         label = finder.label_in(around)
         path = path_of[id(called[label])] if label in called else ()
@@ -1739,12 +1580,12 @@ def layer_times(trace: Trace, called: dict[str, Any], path_of: dict[int, LayerPa
         if path and around[-1]["name"] == label:
             if any(it["name"].startswith(BACKWARD_EVENT) for it in around):
                 by_layer[path]["recomputedUs"] += event["dur"]
-            if work_kind(event) == "upload" and origin.shapes and origin.shapes[0] in weight_shapes(label):
+            if classify_work(event) == "upload" and origin.shapes and origin.shapes[0] in weight_shapes(label):
                 by_layer[path]["weightsUs"] += event["dur"]
     return by_layer, by_operator
 
 
-def layer_folder(paths: list[LayerPath], by_layer: Any) -> Callable[[LayerPath], LayerPath]:
+def make_layer_merger(paths: list[LayerPath], by_layer: Any) -> Callable[[LayerPath], LayerPath]:
     """Keeps the costliest layers. Any other is folded into its nearest parent that is kept."""
     inclusive: dict[LayerPath, float] = collections.defaultdict(float)
     for path in paths:
@@ -1755,13 +1596,13 @@ def layer_folder(paths: list[LayerPath], by_layer: Any) -> Callable[[LayerPath],
     return lambda path: next(path[:depth] for depth in range(len(path), -1, -1) if path[:depth] in kept)
 
 
-def with_layers(
+def assign_layers(
     timeline: dict[str, Any], trace: Trace, call: Callable[[], Any], called: dict[str, Any]
 ) -> dict[str, Any]:
-    path_of = layer_paths(call, list(called.values()))
-    by_layer, by_operator = layer_times(trace, called, path_of)
+    path_of = find_layer_paths(call, list(called.values()))
+    by_layer, by_operator = sum_layer_times(trace, called, path_of)
     counts = collections.Counter(path_of[id(it)] for it in called.values())
-    folded, has_one_root = layer_folder(list(counts), by_layer), len({it[0] for it in counts}) == 1
+    folded, has_one_root = make_layer_merger(list(counts), by_layer), len({it[0] for it in counts}) == 1
     rows: Any = collections.defaultdict(collections.Counter)
     for path in [(), *counts]:
         rows[folded(path)].update(by_layer[path])
@@ -1772,24 +1613,24 @@ def with_layers(
         shapes = row["shapes"] and tuple(map(tuple, row["shapes"]))
         times: Any = collections.Counter()
         for path, time in by_operator[row["name"], shapes, row["phase"]].items():
-            times[layer_name(folded(path), has_one_root)] += time
+            times[format_layer_name(folded(path), has_one_root)] += time
         return (times.most_common(1)[0][0] or None) if shapes and times else None
 
     return {
         "operators": [{**it, "layer": main_layer(it)} for it in timeline["operators"]],
         "layers": [
-            {"name": layer_name(path, has_one_root), "count": count_of[path], "sumUs": 0, **times}
+            {"name": format_layer_name(path, has_one_root), "count": count_of[path], "sumUs": 0, **times}
             for path, times in rows.items()
         ],
     }
 
 
-def layers_pass(side: Side) -> dict[str, Any] | None:
+def record_layers(side: WorkloadRun) -> dict[str, Any] | None:
     called: dict[str, Any] = {}
     trace = record_trace(side.stopwatch, lambda: call_with_labels(side.call, called), 1)
     if not (called and trace.calls()[0][1]):
         return None
-    return {"timeline": with_layers(side.facts["timeline"], trace, side.call, called)}
+    return {"timeline": assign_layers(side.facts["timeline"], trace, side.call, called)}
 '''
 
 SOURCES["library_calls"] = r'''"""Notes what a call asks of libraries. Advice on a library's setting needs these facts."""
@@ -1909,11 +1750,11 @@ from pathlib import Path
 from typing import Any, Callable
 
 from .basics import SEED, ProbeError, torch
-from .built_in import BUILT_IN
-from .fingerprints import sha256_of_text
+from .built_in import BUILT_IN_WORKLOADS
+from .fingerprints import hash_values
 from .options import Options
 from .private_text import mask_file_name
-from .workload import Workload, callable_workload
+from .workload import Workload, wrap_callable
 
 
 def import_file(path: Path) -> Any:
@@ -1928,7 +1769,7 @@ def import_file(path: Path) -> Any:
     return module
 
 
-def modules_beside(path: Path, module_names: set[str]) -> dict[str, Path]:
+def find_modules_beside(path: Path, module_names: set[str]) -> dict[str, Path]:
     """The files of those modules that lie in the folder of `path`."""
     files = {}
     for name in module_names:
@@ -1947,7 +1788,7 @@ def seed_generators(seed: int) -> None:
         sys.modules["numpy"].random.seed(seed)
 
 
-def file_workload(path: Path, function: str, size: int | None) -> Workload:
+def load_file_workload(path: Path, function: str, size: int | None) -> Workload:
     seed_generators(SEED)
     modules_before = set(sys.modules)
     label = f"{path.name}:{function}"
@@ -1966,34 +1807,34 @@ def file_workload(path: Path, function: str, size: int | None) -> Workload:
             f"{label} must return the function to time, such as `lambda: model(x)`, "
             f"but it returned {type(call).__name__}."
         )
-    files = modules_beside(path, set(sys.modules) - modules_before)
+    files = find_modules_beside(path, set(sys.modules) - modules_before)
     sources = [file.read_bytes().replace(b"\r\n", b"\n") for file in files.values()]
     digests = sorted(hashlib.sha256(source).hexdigest() for source in sources)
     name = f"{mask_file_name(path.name)}:{function}"
-    return callable_workload(
+    return wrap_callable(
         call,
         name if size is None else f"{name}, size {size}",
         size=size,
-        fingerprint=sha256_of_text("torch", function, size, digests),
+        fingerprint=hash_values("torch", function, size, digests),
         modules={name: sys.modules[name] for name in files},
     )
 
 
-def workload_maker(workload: str, size: int | None) -> Callable[[], Workload]:
+def resolve_workload(workload: str, size: int | None) -> Callable[[], Workload]:
     """Refuses at once what cannot work, and leaves the rest for when PyTorch is there."""
-    if workload in BUILT_IN:
-        return functools.partial(BUILT_IN[workload], *([] if size is None else [size]))
+    if workload in BUILT_IN_WORKLOADS:
+        return functools.partial(BUILT_IN_WORKLOADS[workload], *([] if size is None else [size]))
     file, _, function = workload.rpartition(":")
     if not file.endswith(".py") or not function.isidentifier():
-        raise ProbeError(f"The workload must be {', '.join(BUILT_IN)} or FILE.py:FUNCTION, not {workload}.")
+        raise ProbeError(f"The workload must be {', '.join(BUILT_IN_WORKLOADS)} or FILE.py:FUNCTION, not {workload}.")
     path = Path(os.path.abspath(os.path.expanduser(file)))
     if not path.is_file():
         raise ProbeError(f"There is no workload file {path}.")
-    return functools.partial(file_workload, path, function, size)
+    return functools.partial(load_file_workload, path, function, size)
 
 
-def workload_makers(options: Options) -> list[Callable[[], Workload]]:
-    return [workload_maker(each, options.size) for each in (options.workload, options.versus) if each]
+def resolve_workloads(options: Options) -> list[Callable[[], Workload]]:
+    return [resolve_workload(each, options.size) for each in (options.workload, options.versus) if each]
 '''
 
 SOURCES["long_numbers"] = r'''"""A long number may be a phone, a card or an account. formats/long-numbers.ts has the same rules."""
@@ -2019,7 +1860,7 @@ COMPARED_DIGITS = 14
 MAX_LITERAL_LENGTH = 400
 
 
-def significant_digits(decimal: str) -> str:
+def extract_significant_digits(decimal: str) -> str:
     return decimal.replace(".", "").strip("0")
 
 
@@ -2036,11 +1877,11 @@ def is_long_number(literal: str) -> bool:
     if re.fullmatch(r"0x[0f]*|0[ob]", plain):
         return False
     decimal = str(int(plain, 0)) if re.match(r"0[xob]", plain) else plain.partition("e")[0]
-    digits = significant_digits(decimal)
+    digits = extract_significant_digits(decimal)
     if len(digits) < MIN_DIGITS or len(set(digits[:-1])) == 1:
         return False
     start = digits[:-1][:COMPARED_DIGITS]
-    if any(significant_digits(str(constant)).startswith(start) for constant in CONSTANTS):
+    if any(extract_significant_digits(str(constant)).startswith(start) for constant in CONSTANTS):
         return False
     whole = re.fullmatch(r"(\d+)(\.0*)?", decimal)
     return not whole or not (is_size(int(whole[1])) or is_size(int(whole[1]) + 1))
@@ -2073,7 +1914,7 @@ PYTORCH_WORDS = re.compile(
 STRING_STARTS, STRING_ENDS = ("FSTRING_START", "TSTRING_START"), ("FSTRING_END", "TSTRING_END")
 
 
-def masked_string(literal: str) -> str:
+def mask_string(literal: str) -> str:
     prefix = re.split("[\"']", literal)[0]
     quoted = literal[len(prefix) :]
     return literal if PYTORCH_WORDS.fullmatch(quoted[1:-1]) else prefix + MASKED_STRING
@@ -2081,13 +1922,13 @@ def masked_string(literal: str) -> str:
 
 def mask_token(kind: str, text: str) -> str:
     if kind == "STRING":
-        return masked_string(text)
+        return mask_string(text)
     if kind == "NUMBER":
         return MASK if is_long_number(text) else text
     return mask_private_text(text)
 
 
-def masked_tokens(source: str) -> Iterator[tokenize.TokenInfo]:
+def mask_tokens(source: str) -> Iterator[tokenize.TokenInfo]:
     """The tokens that may be shown, with each string as one."""
     open_strings = []
     for token in tokenize.generate_tokens(io.StringIO(source).readline):
@@ -2105,7 +1946,7 @@ def masked_tokens(source: str) -> Iterator[tokenize.TokenInfo]:
 
 
 @functools.lru_cache(maxsize=8)
-def masked_lines(source: str) -> dict[int, str]:
+def mask_source_lines(source: str) -> dict[int, str]:
     """A file's lines by number. It takes the whole file, because a line may begin inside a string."""
     lines: dict[int, str] = {}
     last_end = (0, 0)
@@ -2113,7 +1954,7 @@ def masked_lines(source: str) -> dict[int, str]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             ast.parse(source)  # A frame may name a template, whose prose would pass for code.
-        for token in masked_tokens(source):
+        for token in mask_tokens(source):
             row, column = token.start
             gap = " " * (column - last_end[1]) if row == last_end[0] else ""
             lines[row] = lines.get(row, "") + gap + token.string
@@ -2243,7 +2084,7 @@ import json
 import re
 from typing import Any, Callable, NamedTuple
 
-from .trace import WHOLE_OPERATOR, Trace, end_of, printable, work_kind
+from .trace import WHOLE_OPERATOR, Trace, read_end_time, sanitize_name, classify_work
 
 # As the table grows past each of these lengths, further rows lose their shapes, then their kernel, then name.
 ROWS_WITH_SHAPES, ROWS_WITH_KERNEL, ROWS_WITH_NAME = 130, 190, 230
@@ -2271,7 +2112,7 @@ class OperatorRow(NamedTuple):
     origin: Origin
 
 
-def input_shapes(operator: Any) -> tuple[tuple[int, ...], ...] | None:
+def read_input_shapes(operator: Any) -> tuple[tuple[int, ...], ...] | None:
     """An input that is a list of tensors has a list of shapes, which is left empty here."""
     shapes = operator.get("args", {}).get("Input Dims", [])[:MAX_INPUTS]
     return (
@@ -2279,32 +2120,32 @@ def input_shapes(operator: Any) -> tuple[tuple[int, ...], ...] | None:
     )
 
 
-def input_types(operator: Any) -> tuple[str, ...] | None:
+def read_input_types(operator: Any) -> tuple[str, ...] | None:
     types = operator.get("args", {}).get("Input type", [])[:MAX_INPUTS]
     return tuple(it[:MAX_TYPE_LENGTH] for it in types) or None
 
 
-def input_values(operator: Any) -> tuple[str, ...] | None:
+def read_input_values(operator: Any) -> tuple[str, ...] | None:
     """The settings of a convolution or of attention. Other operators' values may be the user's data."""
     is_whole = WHOLE_OPERATOR.fullmatch(operator.get("name", ""))
     values = operator.get("args", {}).get("Concrete Inputs", [])[:MAX_INPUTS] if is_whole else []
     return tuple(it if PLAIN_ARGUMENT.fullmatch(it) else "" for it in values) or None
 
 
-def lies_within(events: list[Any]) -> Callable[[float], bool]:
+def make_interval_test(events: list[Any]) -> Callable[[float], bool]:
     starts, reached = [it["ts"] for it in events], [float("-inf")]
     for event in events:
-        reached.append(max(reached[-1], end_of(event)))
+        reached.append(max(reached[-1], read_end_time(event)))
     return lambda time: time <= reached[bisect.bisect_right(starts, time)]
 
 
-def phase_finder(host_events: list[Any]) -> Callable[[str, float], str | None]:
+def make_phase_finder(host_events: list[Any]) -> Callable[[str, float], str | None]:
     """Goes by when the work was launched, because the backward pass runs on a thread of its own."""
     backward = [it for it in host_events if it["name"].startswith(BACKWARD_EVENT)]
     if not backward:
         return lambda *_: None
-    in_backward, backward_end = lies_within(backward), max(map(end_of, backward))
-    in_optimizer = lies_within([it for it in host_events if it["name"].startswith(OPTIMIZER_EVENT)])
+    in_backward, backward_end = make_interval_test(backward), max(map(read_end_time, backward))
+    in_optimizer = make_interval_test([it for it in host_events if it["name"].startswith(OPTIMIZER_EVENT)])
 
     def phase(kind: str, launched: float) -> str:
         if kind in ("upload", "readback"):
@@ -2317,20 +2158,20 @@ def phase_finder(host_events: list[Any]) -> Callable[[str, float], str | None]:
     return phase
 
 
-def origins_of(trace: Trace, host_events: list[Any], work: list[Any]) -> list[tuple[Any, Origin]]:
+def find_origins(trace: Trace, host_events: list[Any], work: list[Any]) -> list[tuple[Any, Origin]]:
     """For each piece of work, its operator's event, which is empty if it has none, and its origin."""
-    phase_of, origins = phase_finder(host_events), []
+    phase_of, origins = make_phase_finder(host_events), []
     for event in work:
         operator = trace.operator_behind(event) or {}
-        name = printable(operator.get("name", ""))[:MAX_OPERATOR_LENGTH] or None
-        inputs = input_shapes(operator), input_types(operator), input_values(operator)
+        name = sanitize_name(operator.get("name", ""))[:MAX_OPERATOR_LENGTH] or None
+        inputs = read_input_shapes(operator), read_input_types(operator), read_input_values(operator)
         origins.append(
-            (operator, Origin(phase_of(work_kind(event), trace.launch_time(event)), name, *inputs))
+            (operator, Origin(phase_of(classify_work(event), trace.launch_time(event)), name, *inputs))
         )
     return origins
 
 
-def rows_with_shapes(times: dict[OperatorRow, float]) -> list[OperatorRow]:
+def choose_rows_with_shapes(times: dict[OperatorRow, float]) -> list[OperatorRow]:
     """All the rows of the costliest operators: a rate from only some of an operator's kernels is wrong."""
     rows_of: dict[Origin, list[OperatorRow]] = collections.defaultdict(list)
     for row in times:
@@ -2343,14 +2184,14 @@ def rows_with_shapes(times: dict[OperatorRow, float]) -> list[OperatorRow]:
     return kept
 
 
-def operator_rows(
+def build_operator_rows(
     trace: Trace, host_events: list[Any], work: list[Any], total_of: dict[str, int]
 ) -> tuple[list[dict[str, Any]], list[int]]:
     """Rows that cover all the work, the costliest first, and the place of each piece of work among them."""
-    origins = origins_of(trace, host_events, work)
+    origins = find_origins(trace, host_events, work)
     groups: dict[OperatorRow, list[int]] = collections.defaultdict(list)
     for index, (event, (_, origin)) in enumerate(zip(work, origins)):
-        groups[OperatorRow(work_kind(event), total_of[event["name"]], origin)].append(index)
+        groups[OperatorRow(classify_work(event), total_of[event["name"]], origin)].append(index)
     # An operator's call is counted once, in the row of its first work. A copy is chosen last, since its row
     # is in another phase than the operator's kernels.
     last_first = sorted(range(len(work)), key=lambda it: (origins[it][1].phase == "copy", it), reverse=True)
@@ -2363,7 +2204,7 @@ def operator_rows(
         return sorted(pairs, key=lambda pair: -time_of(pair[1]))
 
     # Once the table is full, cheaper groups lose their details, and those that are then equal share a row.
-    detailed = rows_with_shapes({row: time_of(members) for row, members in groups.items()})
+    detailed = choose_rows_with_shapes({row: time_of(members) for row, members in groups.items()})
     merged: dict[Any, tuple[OperatorRow, list[int]]] = {row: (row, groups.pop(row)) for row in detailed}
     for row, members in costliest_first(groups.items()):
         phase, name = row.origin[:2]
@@ -2394,12 +2235,12 @@ def operator_rows(
     return rows, places
 
 
-def execution_of(trace: Trace) -> dict[str, Any]:
+def describe_execution(trace: Trace) -> dict[str, Any]:
     """How the code runs, as far as the profiled calls show it."""
     calls = [trace.host_events_during(call) for call, _ in trace.calls()]
     names = {it["name"] for events in calls for it in events}
     convolutions = [
-        {input_shapes(it) for it in events if it["name"] == "aten::_convolution"} for events in calls
+        {read_input_shapes(it) for it in events if it["name"] == "aten::_convolution"} for events in calls
     ]
     return {
         "compiled": any(it.startswith(COMPILED_EVENTS) for it in names),
@@ -2489,8 +2330,8 @@ import math
 from typing import Any, Callable
 
 from .basics import now_ms
-from .differences import apart, as_real
-from .fingerprints import bytes_of, on_host
+from .differences import measure_difference, convert_to_real
+from .fingerprints import view_bytes, copy_to_cpu
 from .result_parts import ResultParts
 from .trial_rules import outputs_differ
 from .whole_numbers import swaps_whole_numbers
@@ -2499,7 +2340,7 @@ from .whole_numbers import swaps_whole_numbers
 LEAST_ERROR = 1e-6
 
 
-class Snapshot:
+class OutputSnapshot:
     """What a call returned, copied to the host. Each float that stands alone is a tensor of its own."""
 
     def __init__(self, output: Any) -> None:
@@ -2509,13 +2350,13 @@ class Snapshot:
         started = now_ms()
         for each in parts.numbers:
             try:
-                self.tensors.append(on_host(each))
+                self.tensors.append(copy_to_cpu(each))
             except Exception:  # A sparse tensor has no plain bytes, and a subclass may raise anything.
                 self.is_complete = False
         self.readback_ms = now_ms() - started
         digest = hashlib.sha256()
         for each in self.tensors:
-            digest.update(bytes_of(each))
+            digest.update(view_bytes(each))
         # Tensors alone are hashed by their bytes alone, so that any other program can repeat the hash.
         if parts.has_labels:
             digest.update(ascii(self.labels).encode())
@@ -2525,7 +2366,7 @@ class Snapshot:
     def can_be_verified(self) -> bool:
         return self.has_data and self.is_complete
 
-    def is_close_to(self, other: Snapshot) -> bool:
+    def is_close_to(self, other: OutputSnapshot) -> bool:
         if self.labels != other.labels or len(self.tensors) != len(other.tensors):
             return False
         return self.sha256 == other.sha256 or all(map(are_close, self.tensors, other.tensors))
@@ -2534,7 +2375,7 @@ class Snapshot:
         found = None
         for each in self.tensors:
             with contextlib.suppress(RuntimeError, TypeError):  # fp4 has no arithmetic.
-                values = as_real(each)
+                values = convert_to_real(each)
                 # max() gives NaN if there is one, and unlike isnan() it makes no copy of a large result.
                 extremes = (values.max().item(), values.min().item())
                 if any(map(math.isnan, extremes)):
@@ -2542,14 +2383,14 @@ class Snapshot:
                 found = "infinity" if any(map(math.isinf, extremes)) else found
         return found
 
-    def difference_from(self, plain: Snapshot) -> dict[str, Any] | None:
+    def difference_from(self, plain: OutputSnapshot) -> dict[str, Any] | None:
         """Returns None if no difference was found, and yet the two cannot be called alike."""
         if not (self.has_data and plain.has_data):
             return None
         if [each.numel() for each in self.tensors] != [each.numel() for each in plain.tensors]:
             return {"sameShape": False}
         changed = [] if self.sha256 == plain.sha256 else list(zip(self.tensors, plain.tensors))
-        absolute, relative = map(max, zip((0.0, 0.0), *(apart(*pair) for pair in changed)))
+        absolute, relative = map(max, zip((0.0, 0.0), *(measure_difference(*pair) for pair in changed)))
         relative = (relative and max(relative, LEAST_ERROR)) if self.labels == plain.labels else 1.0
         difference = {"sameShape": True, "absolute": absolute, "relative": relative, "scale": "own"}
         if outputs_differ(difference):
@@ -2562,13 +2403,13 @@ def are_close(one: Any, other: Any) -> bool:
     """Whether they differ by no more than another order of additions could cause."""
     if one.shape != other.shape or one.dtype != other.dtype:
         return False
-    if memoryview(bytes_of(one)).cast("B") == memoryview(bytes_of(other)).cast("B"):
+    if memoryview(view_bytes(one)).cast("B") == memoryview(view_bytes(other)).cast("B"):
         return True
     tolerance = 1e-3 if one.element_size() >= 4 else 2e-2
-    return apart(one, other)[1] <= tolerance and not swaps_whole_numbers(one, other)
+    return measure_difference(one, other)[1] <= tolerance and not swaps_whole_numbers(one, other)
 
 
-def check_output(timed: Snapshot, first: Snapshot, reference: Callable[[], Snapshot]) -> str:
+def check_output(timed: OutputSnapshot, first: OutputSnapshot, reference: Callable[[], OutputSnapshot]) -> str:
     """The timed output counts as wrong only if synchronous calls before and after it agree."""
     if not timed.can_be_verified:
         return "none"
@@ -2590,42 +2431,42 @@ from __future__ import annotations
 
 from typing import Any, Callable, NamedTuple
 
-from .basics import attempt, say
-from .device import software
+from .basics import run_optional_step, say
+from .device import describe_software
 from .gpu_alone import time_gpu_alone
-from .layers import has_no_layers, layers_pass
-from .outputs import Snapshot, check_output
+from .layers import has_no_layers, record_layers
+from .outputs import OutputSnapshot, check_output
 from .profiling import record_trace
 from .sampling import sample_lines
-from .side import Side
-from .stopwatch import medians
+from .workload_run import WorkloadRun
+from .stopwatch import compute_medians
 from .timed_runs import time_batch
-from .timeline import typical_call
+from .timeline import describe_typical_call
 from .watch import watch_call
 
 
 class Pass(NamedTuple):
     # Starts the message if the pass fails. The other passes still run.
     title: str
-    run: Callable[[Side], dict[str, Any] | None]
-    skip_if: Callable[[Side], Any] = lambda _: False
+    run: Callable[[WorkloadRun], dict[str, Any] | None]
+    skip_if: Callable[[WorkloadRun], Any] = lambda _: False
 
 
-def run_passes(passes: list[Pass], sides: list[Side]) -> None:
+def run_passes(passes: list[Pass], sides: list[WorkloadRun]) -> None:
     for step in passes:
         for side in sides:
             if not step.skip_if(side):
                 with side.turn():
-                    side.add(attempt(step.title, step.run, side))
+                    side.add(run_optional_step(step.title, step.run, side))
 
 
-def output_pass(side: Side) -> dict[str, Any]:
-    def synchronous_output() -> Snapshot:
+def record_output(side: WorkloadRun) -> dict[str, Any]:
+    def synchronous_output() -> OutputSnapshot:
         side.stopwatch.time(side.call)
-        return Snapshot(side.stopwatch.output)
+        return OutputSnapshot(side.stopwatch.output)
 
-    timed, phases = Snapshot(side.stopwatch.output), side.workload.phases
-    check = attempt("Checking the output", check_output, timed, side.first_output, synchronous_output)
+    timed, phases = OutputSnapshot(side.stopwatch.output), side.workload.phases
+    check = run_optional_step("Checking the output", check_output, timed, side.first_output, synchronous_output)
     digest = {"sha256": timed.sha256, "hashesAll": True} if timed.can_be_verified else {}
     return {
         "output": {"check": check or "none", **digest, "notFinite": timed.not_finite()},
@@ -2633,15 +2474,15 @@ def output_pass(side: Side) -> dict[str, Any]:
     }
 
 
-def timeline_pass(side: Side) -> dict[str, Any]:
+def record_timeline(side: WorkloadRun) -> dict[str, Any]:
     say("Recording a timeline under torch.profiler")
-    usual = medians(side.timings)
+    usual = compute_medians(side.timings)
     # A long call is profiled once, since its trace can take hundreds of megabytes. Under cudnn.benchmark it
     # may be long only because its shapes change, and that takes a second call to see.
     is_long = usual.wall_ms >= 1000 or usual.submit_ms >= 200
     calls = (2 if side.facts["execution"].get("cudnnBenchmark") else 1) if is_long else 3
     side.trace = record_trace(side.stopwatch, side.call, calls)
-    facts = typical_call(side.trace)
+    facts = describe_typical_call(side.trace)
     if facts and facts["execution"]["compiled"]:
         facts["execution"]["hitRecompileLimit"] = side.limit_hits > 0
     return facts
@@ -2657,9 +2498,9 @@ TIMING_PASSES = [
 # These complete the timings.
 CHECKING_PASSES = [
     # Whether the timed calls returned what a synchronous call returns.
-    Pass("Reading the output", output_pass),
+    Pass("Reading the output", record_output),
     # Versions, and the precision that was in force.
-    Pass("Describing the software", lambda _: {"software": software()}),
+    Pass("Describing the software", lambda _: {"software": describe_software()}),
 ]
 # These may crash or hang, so the timings are saved before them.
 EXPLAINING_PASSES = [
@@ -2668,107 +2509,13 @@ EXPLAINING_PASSES = [
     # The user's lines on which the CPU spends the call. Only a built-in workload has phases, and no lines.
     Pass("Sampling the stack", sample_lines, skip_if=lambda side: side.workload.phases),
     # Kernels and operators. It is last, because the profiler slows later launches. Nsight rules it out.
-    Pass("The pass under torch.profiler", timeline_pass, lambda side: side.facts["conditions"]["profiled"]),
+    Pass("The pass under torch.profiler", record_timeline, lambda side: side.facts["conditions"]["profiled"]),
 ]
 # These add to the timeline, which is saved before them.
 TIMELINE_PASSES = [
     # The GPU's time by module, from one more call under the profiler.
-    Pass("Finding the layers", layers_pass, has_no_layers),
+    Pass("Finding the layers", record_layers, has_no_layers),
 ]
-'''
-
-SOURCES["patient"] = r'''"""What is known of the code before a cure is tried, in the terms that the cures' rules ask for."""
-
-from __future__ import annotations
-
-from dataclasses import dataclass, field
-from typing import Any, Sequence
-
-from .clocks import misses_work, usual_ms
-from .survey import Trait
-
-# A graph is tried once the GPU idles for this share of a call.
-SOME_IDLE_SHARE = 0.05
-# From this share on, launches set the pace, and the cures for them are tried first.
-MUCH_IDLE_SHARE = 0.3
-# A longer pause between two launches, or a slower launch, is the user's own CPU work and not PyTorch's.
-PAUSE_US, SLOWEST_LAUNCH_MS = 500, 0.1
-
-
-@dataclass
-class Patient:
-    facts: dict[str, Any]
-    # From survey(), or None where that failed.
-    traits: Sequence[Trait] | None
-    # The cures that have run so far and kept the output.
-    sound: set[str] = field(default_factory=set)
-
-    def fact(self, group: str, key: str) -> Any:
-        return self.facts.get(group, {}).get(key)
-
-    def has(self, trait: Trait) -> bool:
-        return trait in (self.traits or ())
-
-    def lacks(self, *traits: Trait) -> bool:
-        return self.traits is not None and not any(map(self.has, traits))
-
-    def usual(self, clock: str) -> float:
-        return usual_ms(self.facts, clock)
-
-    @property
-    def call_ms(self) -> float:
-        return self.usual("wallMs" if misses_work(self.facts) else "eventMs")
-
-    @property
-    def busy_ms(self) -> float:
-        if self.fact("samples", "gpuMs"):
-            return self.usual("gpuMs")
-        return self.fact("timeline", "busyUs") / 1000 if "timeline" in self.facts else self.call_ms
-
-    def idles(self, share: float) -> bool:
-        """Whether the GPU waits this share of the call for launches."""
-        # In a loop, a launch that is much shorter than the GPU's work overlaps the call before it.
-        is_launch_brief = self.usual("submitMs") < self.busy_ms / 2
-        return not is_launch_brief and self.call_ms - self.busy_ms - self.cpu_work_ms > share * self.call_ms
-
-    @property
-    def cpu_work_ms(self) -> float:
-        """The long pauses in which the CPU neither launches nor waits."""
-        timeline = self.facts.get("timeline")
-        if not timeline:
-            return 0
-        rows = [zip(timeline[it]["startUs"], timeline[it]["durationUs"]) for it in ("launches", "waits")]
-        pauses_us = reached = 0
-        for start, length in sorted([*rows[0], *rows[1], (timeline["returnUs"], 0)]):
-            pauses_us += start - reached if start - reached > PAUSE_US else 0
-            reached = max(reached, start + length)
-        return min(pauses_us / 1000, self.usual("submitMs"))
-
-    @property
-    def only_launches(self) -> bool:
-        """Whether a replayed graph would do all that the call does."""
-        if "timeline" not in self.facts or self.has("cpu-tensors") or misses_work(self.facts):
-            return False
-        launching_ms = SLOWEST_LAUNCH_MS * (self.fact("kernels", "count") + 1)
-        return self.cpu_work_ms <= SOME_IDLE_SHARE * self.busy_ms and self.usual("submitMs") <= launching_ms
-
-    def loses_cpu_work(self, cured_submit_ms: float) -> bool:
-        """The compiler may drop CPU work on constants, such as tokenising, that real input would need."""
-        return self.cpu_work_ms > max(2 * cured_submit_ms, MUCH_IDLE_SHARE * self.call_ms)
-
-    @property
-    def trains(self) -> bool:
-        return self.has("trains") or bool(self.fact("autograd", "backward"))
-
-    @property
-    def has_result(self) -> bool:
-        """Whether the result depends on the GPU's work: it holds tensors, or the call read values back."""
-        reads_back = any(it.get("call") != "synchronize" for it in self.facts.get("syncs", []))
-        return reads_back or not self.lacks("returns-tensors")
-
-    @property
-    def is_before_ampere(self) -> bool:
-        return float(self.fact("device", "capability") or 8) < 8
 '''
 
 SOURCES["peaks"] = r'''"""Measures this card's own limits: large products in each precision, and a large copy."""
@@ -2779,12 +2526,12 @@ import contextlib
 import math
 from typing import Any, Callable, Iterator
 
-from .basics import SEED, attempt, now_ms, torch
+from .basics import SEED, run_optional_step, now_ms, torch
 from .device import uses_tf32
 from .switches import read_switches, write_switches
 
 # A product that takes this long fills the card, so a slow card stops at a small side.
-PRODUCT_SIDES, LONG_PRODUCT_MS = (1024, 2048, 4096, 8192), 1.3
+MATMUL_SIZES, LONG_MATMUL_MS = (1024, 2048, 4096, 8192), 1.3
 # An idle card needs this long to raise its clocks.
 PEAK_WARMUP_MS = 60
 COPIED_BYTES, COPIES_IN_A_ROW = 2**28, 4
@@ -2793,7 +2540,7 @@ SPARE_BYTES = 2**26
 
 
 @contextlib.contextmanager
-def tf32_set_to(is_on: bool) -> Iterator[None]:
+def set_tf32(is_on: bool) -> Iterator[None]:
     """From PyTorch 2.9 this sets only the new switch, as the old one may be impossible to read back."""
     matmul = torch.backends.cuda.matmul
     if hasattr(torch.backends, "fp32_precision"):
@@ -2813,7 +2560,7 @@ def tf32_set_to(is_on: bool) -> Iterator[None]:
             torch.set_float32_matmul_precision(before)
 
 
-def fastest_ms(work: Callable[[], Any], for_ms: float = 0) -> float:
+def time_fastest_run(work: Callable[[], Any], for_ms: float = 0) -> float:
     """The runs are queued back to back, so that the fastest has no launch in its time."""
     best, deadline_ms, stream = math.inf, now_ms() + for_ms, torch.cuda.current_stream()
     while best == math.inf or now_ms() < deadline_ms:
@@ -2826,7 +2573,7 @@ def fastest_ms(work: Callable[[], Any], for_ms: float = 0) -> float:
     return best
 
 
-def source_and_target(shape: list[int], dtype: Any) -> tuple[Any, Any]:
+def allocate_source_and_target(shape: list[int], dtype: Any) -> tuple[Any, Any]:
     """The source is random, because zeros draw less power and run faster than real data."""
     torch.cuda.empty_cache()
     if torch.cuda.mem_get_info()[0] < 2 * math.prod(shape) * torch.finfo(dtype).bits // 8 + SPARE_BYTES:
@@ -2837,27 +2584,27 @@ def source_and_target(shape: list[int], dtype: Any) -> tuple[Any, Any]:
     return source, torch.empty_like(source)
 
 
-def product_tflops(dtype: Any, in_tf32: bool = False) -> float | None:
+def measure_matmul_tflops(dtype: Any, in_tf32: bool = False) -> float | None:
     def at_side(side: int) -> float | None:
-        source, target = source_and_target([side, side], dtype)
+        source, target = allocate_source_and_target([side, side], dtype)
 
         def multiply() -> None:
             torch.mm(source, source.t(), out=target)  # Autocast leaves an operator with `out` alone.
 
-        if side < PRODUCT_SIDES[-1] and fastest_ms(multiply) < LONG_PRODUCT_MS:
+        if side < MATMUL_SIZES[-1] and time_fastest_run(multiply) < LONG_MATMUL_MS:
             return None
-        return 2 * side**3 / fastest_ms(multiply, PEAK_WARMUP_MS) / 1e9
+        return 2 * side**3 / time_fastest_run(multiply, PEAK_WARMUP_MS) / 1e9
 
-    with tf32_set_to(in_tf32):
+    with set_tf32(in_tf32):
         matmul = torch.backends.cuda.matmul
         if dtype == torch.float32 and uses_tf32(matmul, matmul) != in_tf32:  # The environment overrides it.
             return None
-        return next(filter(None, map(at_side, PRODUCT_SIDES)))
+        return next(filter(None, map(at_side, MATMUL_SIZES)))
 
 
-def copy_gb_per_second() -> float:
-    source, target = source_and_target([COPIED_BYTES // 4], torch.float32)
-    ms = fastest_ms(lambda: [target.copy_(source) for _ in range(COPIES_IN_A_ROW)], PEAK_WARMUP_MS)
+def measure_copy_bandwidth() -> float:
+    source, target = allocate_source_and_target([COPIED_BYTES // 4], torch.float32)
+    ms = time_fastest_run(lambda: [target.copy_(source) for _ in range(COPIES_IN_A_ROW)], PEAK_WARMUP_MS)
     return 2 * COPIED_BYTES * COPIES_IN_A_ROW / ms / 1e6
 
 
@@ -2868,17 +2615,17 @@ def measure_peaks(operators: list[dict[str, Any]]) -> dict[str, Any]:
     has_doubles = any(shape and "double" in kind for shape, kind in inputs)
     is_ampere = torch.cuda.get_device_capability(torch.cuda.current_device())[0] >= 8
     steps = {
-        "halfTflops": lambda: product_tflops(torch.bfloat16 if is_ampere else torch.float16),
-        "tf32Tflops": lambda: product_tflops(torch.float32, in_tf32=True) if is_ampere else None,
-        "fp32Tflops": lambda: product_tflops(torch.float32),
-        "fp64Tflops": lambda: product_tflops(torch.float64) if has_doubles else None,
-        "gbPerSecond": copy_gb_per_second,
+        "halfTflops": lambda: measure_matmul_tflops(torch.bfloat16 if is_ampere else torch.float16),
+        "tf32Tflops": lambda: measure_matmul_tflops(torch.float32, in_tf32=True) if is_ampere else None,
+        "fp32Tflops": lambda: measure_matmul_tflops(torch.float32),
+        "fp64Tflops": lambda: measure_matmul_tflops(torch.float64) if has_doubles else None,
+        "gbPerSecond": measure_copy_bandwidth,
     }
     # In deterministic mode, cuBLAS refuses to run without a variable in the environment.
     modes = {name: value for name, value in read_switches().items() if name.startswith("deterministic")}
     try:
         write_switches(dict.fromkeys(modes, False))
-        return {"peaks": {key: attempt(f"Measuring the card's {key}", step) for key, step in steps.items()}}
+        return {"peaks": {key: run_optional_step(f"Measuring the card's {key}", step) for key, step in steps.items()}}
     finally:
         write_switches(modes)
         torch.cuda.empty_cache()
@@ -3077,17 +2824,17 @@ import time
 import uuid
 from typing import Any, Callable
 
-from .basics import attempt, now_ms, say, torch
+from .basics import run_optional_step, now_ms, say, torch
 from .device import open_device
 from .nvml import Nvml, Telemetry
 from .options import Options
 from .passes import CHECKING_PASSES, EXPLAINING_PASSES, TIMELINE_PASSES, TIMING_PASSES, run_passes
 from .peaks import measure_peaks
 from .profiling import PROFILER_MARK
-from .side import Side
-from .stopwatch import CacheFlush, Stopwatch, medians
+from .workload_run import WorkloadRun
+from .stopwatch import CacheFlush, Stopwatch, compute_medians
 from .switches import SWITCHES
-from .timed_runs import BATCH_SHARE, EMPTY_CALLS, timed_rounds, warm_up
+from .timed_runs import BATCH_SHARE, EMPTY_CALLS, run_timed_rounds, warm_up
 from .trace import Trace
 from .workload import Workload
 
@@ -3099,7 +2846,7 @@ PROFILER_VARIABLES = (
 )
 
 
-def time_sides(sides: list[Side], options: Options, nvml: Nvml) -> tuple[int, Telemetry]:
+def time_workloads(sides: list[WorkloadRun], options: Options, nvml: Nvml) -> tuple[int, Telemetry]:
     order = random.Random()
 
     def one_round() -> None:
@@ -3118,7 +2865,7 @@ def time_sides(sides: list[Side], options: Options, nvml: Nvml) -> tuple[int, Te
         if options.nsight:
             torch.cuda.profiler.start()
             afterwards.callback(torch.cuda.profiler.stop)
-        timed_rounds(one_round, options.runs, deadline_ms, telemetry)
+        run_timed_rounds(one_round, options.runs, deadline_ms, telemetry)
     return warmup_runs, telemetry
 
 
@@ -3145,21 +2892,21 @@ def heading(workload: Workload, name: str | None, device: int, nvml: Nvml) -> di
     }
 
 
-def note_pair(before: Side, after: Side) -> None:
+def record_pair(before: WorkloadRun, after: WorkloadRun) -> None:
     one, other = (side.surroundings.switches if side.surroundings else {} for side in (before, after))
-    outputs = attempt("Comparing the outputs", after.first_output.difference_from, before.first_output)
+    outputs = run_optional_step("Comparing the outputs", after.first_output.difference_from, before.first_output)
     switches = [name for name in SWITCHES if one.get(name) != other.get(name)]
     shared = {"id": uuid.uuid4().hex, "outputs": outputs, "switches": switches}
     before.add({"pair": {**shared, "side": "before"}})
     after.add({"pair": {**shared, "side": "after"}})
 
 
-def time_and_check(sides: list[Side], options: Options, device: int, nvml: Nvml, conditions: Any) -> None:
+def time_and_check(sides: list[WorkloadRun], options: Options, device: int, nvml: Nvml, conditions: Any) -> None:
     others_before = nvml.other_processes()
-    warmup_runs, telemetry = time_sides(sides, options, nvml)
+    warmup_runs, telemetry = time_workloads(sides, options, nvml)
     others = [count for count in (others_before, nvml.other_processes()) if count is not None]
     idle_stopwatch = Stopwatch(device)
-    empty_call = medians([idle_stopwatch.time(lambda: None) for _ in range(EMPTY_CALLS)])
+    empty_call = compute_medians([idle_stopwatch.time(lambda: None) for _ in range(EMPTY_CALLS)])
     for side, name in zip(sides, (options.name, options.versus_name)):
         side.facts = {
             **heading(side.workload, name, device, nvml),
@@ -3176,14 +2923,14 @@ def time_and_check(sides: list[Side], options: Options, device: int, nvml: Nvml,
         side.add({"telemetry": telemetry.series()})
     run_passes(CHECKING_PASSES, sides)
     if len(sides) > 1:
-        note_pair(*sides)
+        record_pair(*sides)
 
 
-def add_peaks(sides: list[Side]) -> None:
+def add_peaks(sides: list[WorkloadRun]) -> None:
     """Both sides of a pair get the same limits. Only operators with known shapes have a use for them."""
     timelines = [side.facts.get("timeline", {}) for side in sides]
     operators = [row for it in timelines for row in it.get("operators", []) if row["shapes"]]
-    peaks = attempt("Measuring the card's limits", measure_peaks, operators) if operators else None
+    peaks = run_optional_step("Measuring the card's limits", measure_peaks, operators) if operators else None
     for side in sides:
         side.add(peaks)
 
@@ -3207,10 +2954,10 @@ def record(
         say(f"Preparing the workload on {torch.cuda.get_device_name(device)}")
         torch.cuda.synchronize()  # Creates the context, which is neither set-up nor the first call.
         flush = CacheFlush(device) if options.cache == "cold" else None
-        sides = [Side(make, options, device, flush, len(makers) > 1) for make in makers]
+        sides = [WorkloadRun(make, options, device, flush, len(makers) > 1) for make in makers]
         time_and_check(sides, options, device, nvml, conditions)
 
-        usual = [medians(side.timings) for side in sides]
+        usual = [compute_medians(side.timings) for side in sides]
         patience = max(10, options.budget) + sum(100 * it.submit_ms + 10 * it.wall_ms for it in usual) / 1000
         on_timings([side.measurement() for side in sides], patience, [])
         run_passes(EXPLAINING_PASSES, sides)
@@ -3220,6 +2967,92 @@ def record(
             run_passes(TIMELINE_PASSES, sides)
             add_peaks(sides)
         return [side.measurement() for side in sides], traces
+'''
+
+SOURCES["references"] = r'''"""Finds the tensors and modules that a result holds, or that a function refers to."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import functools
+import inspect
+from typing import Any, Callable, Iterator, Sequence
+
+from .basics import torch
+
+
+def list_items(value: Any) -> Sequence[Any]:
+    if isinstance(value, dict):
+        return list(value.values())
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return [getattr(value, each.name, None) for each in dataclasses.fields(value)]
+    return value if isinstance(value, (list, tuple)) else []
+
+
+def list_items_and_captures(value: Any) -> Sequence[Any]:
+    """A container's items, a module's tensors, or what a function refers to."""
+    if isinstance(value, torch.nn.Module):
+        return [*value.parameters(), *value.buffers()]
+    if isinstance(value, functools.partial):
+        return [value.func, value.args, value.keywords]
+    if inspect.ismethod(value):
+        return [value.__self__, getattr(value.__self__, "__dict__", None), value.__func__]
+    if inspect.isfunction(value):
+        captured = [value.__defaults__, *(value.__globals__.get(name) for name in value.__code__.co_names)]
+        for cell in value.__closure__ or ():
+            with contextlib.suppress(ValueError):  # A variable that is not assigned yet.
+                captured.append(cell.cell_contents)
+        return captured
+    return list_items(value)
+
+
+def walk(root: Any, children: Callable[[Any], Sequence[Any]]) -> Iterator[Any]:
+    """Yields all that `root` holds, depth first. An object met again is yielded, but not entered."""
+    seen: dict[int, Any] = {}
+    stack = [root]
+    while stack:
+        value = stack.pop()
+        yield value
+        if id(value) not in seen:
+            seen[id(value)] = value
+            stack.extend(reversed(children(value)))
+
+
+def find_tensors(value: Any) -> list[Any]:
+    return list(filter(torch.is_tensor, walk(value, list_items)))
+
+
+def find_captured_modules(call: Callable[[], Any]) -> list[Any]:
+    return [each for each in walk(call, list_items_and_captures) if isinstance(each, torch.nn.Module)]
+
+
+def list_items_and_attributes(value: Any) -> Sequence[Any]:
+    """A container's items, or the attributes of any other object, such as a detector's boxes."""
+    is_opaque = callable(value) or torch.is_tensor(value) or inspect.ismodule(value)
+    return list_items(value) or ([] if is_opaque else list(getattr(value, "__dict__", {}).values()))
+
+
+def find_reachable(call: Callable[[], Any]) -> list[Any]:
+    """All that `call` refers to, even through an object such as a trainer that holds the model."""
+
+    def children(value: Any) -> Sequence[Any]:
+        if callable(value) and not inspect.isclass(value):
+            return list_items_and_captures(value) or list(getattr(value, "__dict__", {}).values())
+        return list_items_and_attributes(value)
+
+    return list({id(each): each for each in walk(call, children)}.values())
+
+
+def find_weights(call: Callable[[], Any]) -> list[Any]:
+    return [it for it in find_reachable(call) if torch.is_tensor(it) and it.requires_grad and not it.grad_fn]
+
+
+def find_models(call: Callable[[], Any]) -> list[Any]:
+    """The networks that have weights and are no part of another."""
+    found = [it for it in find_reachable(call) if isinstance(it, torch.nn.Module) and list(it.parameters())]
+    parts = {id(part) for each in found for part in each.modules() if part is not each}
+    return [each for each in found if id(each) not in parts]
 '''
 
 SOURCES["result_parts"] = r'''"""Takes a call's result apart into the numbers that a cure may round, and the labels that must stay equal.
@@ -3249,11 +3082,11 @@ def is_number_table(value: Any, kind: type) -> bool:
         return False
     if all(type(each) is kind for each in value):
         return True
-    return all(is_number_table(row, kind) and table_shape(row) == table_shape(value[0]) for row in value)
+    return all(is_number_table(row, kind) and measure_table(row) == measure_table(value[0]) for row in value)
 
 
-def table_shape(table: Any) -> list[int]:
-    return [len(table), *table_shape(table[0])] if isinstance(table, (list, tuple)) else []
+def measure_table(table: Any) -> list[int]:
+    return [len(table), *measure_table(table[0])] if isinstance(table, (list, tuple)) else []
 
 
 def read_attributes(value: Any) -> dict[Any, Any]:
@@ -3422,8 +3255,8 @@ import time
 from typing import Any, Callable, Iterator, NamedTuple, Sequence
 
 from .basics import now_ms
-from .frames import StackFrame, function_name, line_with_callers, public_functions, stack_of, users_places
-from .side import Side
+from .call_stack import StackFrame, find_function_name, describe_line_with_callers, list_public_functions, copy_stack, find_user_frames
+from .workload_run import WorkloadRun
 from .stopwatch import Stopwatch, Timing
 
 SAMPLE_INTERVAL_MS = 0.5
@@ -3468,7 +3301,7 @@ class StackSampler:
             time.sleep(SAMPLE_INTERVAL_MS / 1000)
             samples, frame = self.current_call, sys._current_frames()[self.thread_id]
             in_collector = frame.f_code is on_collection.__code__
-            stack = stack_of(frame.f_back if in_collector else frame)
+            stack = copy_stack(frame.f_back if in_collector else frame)
             del frame  # A frame that is kept would keep its tensors alive.
             if samples is not None and stack:
                 samples.append(StackSample(stack, in_collector, now_ms() - last_ms))
@@ -3501,17 +3334,17 @@ class StackSampler:
         return stopwatch.time(watched_call).wall_ms, samples
 
 
-def activity_of(stack: tuple[StackFrame, ...], in_collector: bool) -> str | None:
+def find_activity(stack: tuple[StackFrame, ...], in_collector: bool) -> str | None:
     """The loader or compiler on the stack. The outermost counts, since Dynamo calls Triton's compiler."""
     for frame in reversed(stack):
-        name = f"{frame.module}.{function_name(frame)}"
+        name = f"{frame.module}.{find_function_name(frame)}"
         for activity, beginnings in ACTIVITIES.items():
             if name.startswith(beginnings):
                 return activity
     return "gc" if in_collector else None
 
 
-def innermost_costly_function(stacks_ms: Any) -> str | None:
+def find_innermost_costly_function(stacks_ms: Any) -> str | None:
     """The innermost of the library's functions that hold over half of a line's time."""
     function_ms: Any = collections.Counter()
     for names, ms in stacks_ms.items():
@@ -3522,7 +3355,7 @@ def innermost_costly_function(stacks_ms: Any) -> str | None:
     )
 
 
-def costliest_lines(samples: Sequence[StackSample], with_text: bool) -> list[dict[str, Any]] | None:
+def find_costliest_lines(samples: Sequence[StackSample], with_text: bool) -> list[dict[str, Any]] | None:
     weights: dict[Any, float] = collections.defaultdict(float)
     for stack, in_collector, weight_ms in samples:
         weights[stack, in_collector] += weight_ms
@@ -3533,18 +3366,18 @@ def costliest_lines(samples: Sequence[StackSample], with_text: bool) -> list[dic
     callers_ms: Any = collections.defaultdict(collections.Counter)
     functions_ms: Any = collections.defaultdict(collections.Counter)
     for (stack, in_collector), weight_ms in weights.items():
-        places = users_places(stack)
+        places = find_user_frames(stack)
         if places:
-            key = stack[places[0]], activity_of(stack, in_collector)
+            key = stack[places[0]], find_activity(stack, in_collector)
             line_ms[key] += weight_ms
             callers_ms[key][tuple(stack[it] for it in places[1 : 1 + MAX_CALLERS])] += weight_ms
-            functions_ms[key][tuple(public_functions(stack[: places[0]]))] += weight_ms
+            functions_ms[key][tuple(list_public_functions(stack[: places[0]]))] += weight_ms
 
     def described(key: tuple[StackFrame, str | None]) -> dict[str, Any]:
         return {
-            **line_with_callers((key[0], *callers_ms[key].most_common(1)[0][0]), with_text),
+            **describe_line_with_callers((key[0], *callers_ms[key].most_common(1)[0][0]), with_text),
             "share": min(1.0, round(line_ms[key] / total_ms, 3)),
-            "inside": innermost_costly_function(functions_ms[key]),
+            "inside": find_innermost_costly_function(functions_ms[key]),
             "under": key[1],
         }
 
@@ -3552,7 +3385,7 @@ def costliest_lines(samples: Sequence[StackSample], with_text: bool) -> list[dic
     return [described(key) for key, ms in costliest if ms >= LEAST_LINE_SHARE * total_ms] or None
 
 
-def slow_call_ms(timings: Sequence[Timing]) -> float | None:
+def find_slow_call_threshold(timings: Sequence[Timing]) -> float | None:
     """The time above which a call counts as slow. None unless slow calls pull the mean up."""
     runs = [it.wall_ms for it in timings]
     usual = statistics.median(runs)
@@ -3562,9 +3395,9 @@ def slow_call_ms(timings: Sequence[Timing]) -> float | None:
     return (usual + statistics.median(slow)) / 2
 
 
-def sample_lines(side: Side) -> dict[str, Any]:
+def sample_lines(side: WorkloadRun) -> dict[str, Any]:
     timings, budget_ms = side.timings, side.options.budget * 1000
-    usual_ms, slow_ms = min(SAMPLING_MS, budget_ms * SAMPLING_SHARE), slow_call_ms(timings)
+    usual_ms, slow_ms = min(SAMPLING_MS, budget_ms * SAMPLING_SHARE), find_slow_call_threshold(timings)
     longest_ms = min(SLOW_SAMPLING_MS, budget_ms * SLOW_SAMPLING_SHARE) if slow_ms else usual_ms
     share_on_cpu = sum(it.submit_ms for it in timings) / sum(it.wall_ms for it in timings)
     if share_on_cpu * longest_ms < LEAST_SAMPLES * SAMPLE_INTERVAL_MS:
@@ -3580,7 +3413,7 @@ def sample_lines(side: Side) -> dict[str, Any]:
                 slow_calls.append(samples)
     side.stopwatch.output = None
     groups = {"usual": every_sample, "slow": [it for samples in slow_calls for it in samples]}
-    return {"cpuLines": {name: costliest_lines(groups[name], not side.options.no_source) for name in groups}}
+    return {"cpuLines": {name: find_costliest_lines(groups[name], not side.options.no_source) for name in groups}}
 '''
 
 SOURCES["serving"] = r'''"""Answers the Node runner, on this machine or behind ssh."""
@@ -3597,8 +3430,8 @@ import threading
 from typing import Any
 
 from .basics import WINDOWS, say
-from .failures import explained
-from .loading import workload_makers
+from .failures import explain_error
+from .loading import resolve_workloads
 from .options import Options
 from .profiling import remove_trace_draft
 from .recording import record
@@ -3668,7 +3501,7 @@ def serve(request: dict[str, Any]) -> None:
                 reply(results=results, isUnfinished=True)
             reply(results=results)
             return
-        makers = workload_makers(options)
+        makers = resolve_workloads(options)
         say("Loading PyTorch")
         if "job" in request:
             run_job(makers[0], options, request["job"], reply)
@@ -3676,102 +3509,8 @@ def serve(request: dict[str, Any]) -> None:
         measurements, traces = record(makers, options, on_timings)
         reply(results=measurements, traces=pack(traces))
     except (Exception, SystemExit) as error:
-        failure = explained(error)
+        failure = explain_error(error)
         reply(failure=str(failure), cause=failure.cause)
-'''
-
-SOURCES["side"] = r'''"""One workload on its way through the passes. A pair has two such sides."""
-
-from __future__ import annotations
-
-import contextlib
-import statistics
-from typing import Any, Callable, Iterator
-
-from .basics import ProbeError, without_unknowns
-from .device import dynamo_compilations, recompile_limit_hits
-from .options import Options
-from .outputs import Snapshot
-from .stopwatch import CacheFlush, Stopwatch, Timing
-from .switches import Surroundings
-from .trace import Trace
-from .workload import Workload
-
-# A call of this many launches may have filled CUDA's queue, which makes the next launch wait.
-MANY_LAUNCHES = 500
-
-
-class Side:
-    """A workload, and all that is known of it so far."""
-
-    def __init__(
-        self,
-        make: Callable[[], Workload],
-        options: Options,
-        device: int,
-        flush: CacheFlush | None,
-        paired: bool,
-    ) -> None:
-        hits_before = recompile_limit_hits() if paired else 0
-        self.surroundings = Surroundings() if paired else None
-        with self.in_own_surroundings():
-            self.workload = make()
-            if self.surroundings:
-                self.surroundings.modules = self.workload.modules
-        self.call, self.options, self.flush = self.workload.call, options, flush
-        hook = getattr(self.call, "before_each_run", None)
-        if not (hook is None or callable(hook)):
-            raise ProbeError(f"before_each_run must be a function, but it is {type(hook).__name__}.")
-        self.stopwatch = Stopwatch(device, [step for step in (hook, flush) if step is not None])
-        self.timings: list[Timing] = []
-        self.trace: Trace | None = None
-        self.compilations = 0
-        with self.turn():
-            first_call = self.stopwatch.time(self.call, first=True)
-            self.first_output = Snapshot(self.stopwatch.output)
-        # Dynamo's count is the whole process's, so each side of a pair takes only what it has added.
-        self.limit_hits = recompile_limit_hits() - hits_before
-        self.facts: dict[str, Any] = {"firstCallMs": first_call.wall_ms}
-
-    def in_own_surroundings(self) -> Any:
-        return self.surroundings.entered() if self.surroundings else contextlib.nullcontext()
-
-    @contextlib.contextmanager
-    def turn(self) -> Iterator[None]:
-        with self.in_own_surroundings(), self.workload.grad_mode():
-            yield
-
-    def add(self, fields: dict[str, Any] | None) -> None:
-        for key, value in (fields or {}).items():
-            known = self.facts.get(key)
-            self.facts[key] = {**known, **value} if isinstance(known, dict) else value
-
-    def run(self) -> None:
-        compiled_before, hits_before = dynamo_compilations(), recompile_limit_hits()
-        with self.turn():
-            if self.surroundings:  # The other side has evicted this one from the caches.
-                self.stopwatch.time(self.call)
-            self.timings.append(self.stopwatch.time(self.call))
-        self.compilations += dynamo_compilations() - compiled_before
-        self.limit_hits += recompile_limit_hits() - hits_before
-
-    def measurement(self) -> dict[str, Any]:
-        """The facts so far. The timeline may explain why `gpuMs` is missing, or show that it is wrong."""
-        facts = without_unknowns(self.facts)
-        timeline, alone = facts.get("timeline"), facts.get("gpuAlone", {})
-        if alone.get("leftOut") == "held":
-            queued = sum(it["count"] for it in timeline["totals"]) if timeline else 0
-            if facts.get("syncs") or (timeline and timeline["waits"]["kind"]):
-                alone["leftOut"] = "sync"
-            elif queued >= MANY_LAUNCHES:
-                alone["leftOut"] = "full-queue"
-        # Work on a stream that does not wait for the timed one runs beside the spin, unseen.
-        gpu_ms = facts["samples"].get("gpuMs")
-        other_streams = timeline and any(timeline["work"]["stream"])
-        if gpu_ms and other_streams and statistics.median(gpu_ms) < 0.9 * timeline["busyUs"] / 1000:
-            del facts["samples"]["gpuMs"]
-            facts["gpuAlone"] = {"leftOut": "missed-work"}
-        return facts
 '''
 
 SOURCES["standalone"] = r'''"""Measures without the Node runner, as in a notebook: saves the files and prints the verdict."""
@@ -3790,17 +3529,17 @@ from .destination import Destination
 from .options import Options
 from .profiling import remove_trace_draft
 from .recording import record
-from .trial_rules import trials_verdict
+from .trial_rules import format_trials_verdict
 from .tuning import tune
-from .verdict import verdict
-from .workload import Workload, callable_workload
+from .verdict import format_verdict
+from .workload import Workload, wrap_callable
 
 PROFILER_HANG = "The pass under torch.profiler hangs, so the timings stay without a timeline."
 LATE_HANG = "A last pass hangs, so the timeline stays without its layers and the card's limits."
 
 
 @contextlib.contextmanager
-def time_limit(seconds: float, warning: str, last_words: Callable[[], None]) -> Iterator[None]:
+def exit_after_timeout(seconds: float, warning: str, last_words: Callable[[], None]) -> Iterator[None]:
     def give_up() -> None:
         say(warning)
         last_words()
@@ -3833,7 +3572,7 @@ def tune_to_files(options: Options, files: Destination) -> None:
     finally:
         if results:
             files.copy_to_history()
-            print(verdict(results[0]), trials_verdict(results[0]["trials"]), sep="\n", flush=True)
+            print(format_verdict(results[0]), format_trials_verdict(results[0]["trials"]), sep="\n", flush=True)
             print_next_step(files, len(results), "all the trials")
         files.raise_failure()
 
@@ -3843,7 +3582,7 @@ def record_to_files(
 ) -> list[dict[str, Any]]:
     def conclude(measurements: list[dict[str, Any]]) -> None:
         files.copy_to_history()
-        print("\n".join(map(verdict, measurements)), flush=True)
+        print("\n".join(map(format_verdict, measurements)), flush=True)
         what = "the speed-up and its interval" if len(makers) > 1 else "all its findings"
         print_next_step(files, len(makers), what)
 
@@ -3862,7 +3601,7 @@ def record_to_files(
             say(files.failure_text() if files.failure else "The timings are saved")
         if may_exit:
             warning = LATE_HANG if traces else PROFILER_HANG
-            limits.enter_context(time_limit(patience_seconds, warning, lambda: conclude(measurements)))
+            limits.enter_context(exit_after_timeout(patience_seconds, warning, lambda: conclude(measurements)))
 
     if files.traces and options.nsight:
         raise ProbeError("A trace cannot be saved under Nsight: CUDA serves one profiler at a time.")
@@ -3899,7 +3638,7 @@ def measure(
     if settings.tune:
         raise ValueError("Each trial builds the model anew, so run --tune with --workload FILE.py:FUNCTION.")
     makers: list[Callable[[], Workload]] = [
-        functools.partial(callable_workload, each, str(label), size=settings.size)
+        functools.partial(wrap_callable, each, str(label), size=settings.size)
         for each, label in zip(calls, (name, settings.versus))
     ]
     measurements = record_to_files(makers, settings, Destination(output, save_trace, len(makers)))
@@ -3992,145 +3731,8 @@ class Stopwatch:
         return self.start.elapsed_time(self.end) if was_hidden else None
 
 
-def medians(timings: Sequence[Timing]) -> Timing:
+def compute_medians(timings: Sequence[Timing]) -> Timing:
     return Timing(*map(statistics.median, zip(*timings)))
-'''
-
-SOURCES["survey"] = r'''"""Follows two calls operator by operator, to learn which cures can apply to them."""
-
-from __future__ import annotations
-
-import collections
-import importlib
-import inspect
-import re
-from typing import Any, Callable, Literal
-
-from .basics import torch
-from .contents import contents, models_of, tensors_in, walk
-from .result_parts import ResultParts
-from .workload import run_hook
-
-Trait = Literal[
-    "operators",  # It runs some of PyTorch's operators.
-    "repeats-itself",  # Two calls gave the same operators the same inputs.
-    "draws",  # It draws random numbers.
-    "returns-tensors",
-    "returns-fp32",  # Some tensor in its result is in fp32.
-    "returns-one-tensor",  # The result is a tensor, and no container.
-    "cpu-tensors",
-    "autograd",
-    "trains",
-    "fp32-products",
-    "fp32-other",  # Convolutions, attention or recurrent layers run in fp32.
-    "channels-first",
-    "has-model",
-    "several-models",
-    "wrapped-forward",
-    "forwards-return-one-tensor",  # So is the result of each model's forward.
-]
-
-# Under inference_mode, an operator such as tensordot is seen whole, and not as the products that it runs.
-PRODUCTS = re.compile(
-    r"(.*_)?(add|b|addb|baddb)?mm(_.*)?|.*(matmul|einsum|transformer|multi_head).*|linear|bilinear|_trilinear"
-    r"|tensordot|inner|linalg_multi_dot|(linalg_)?matrix_(power|exp)|cdist|_euclidean_dist|cov|corrcoef"
-)
-OTHER_HEAVY_WORK = re.compile(r"conv(olution|\dd|_transpose)|attention|rnn|lstm|gru")
-# Half-precision models keep a few tiny products in fp32, such as those of a rotary embedding.
-LEAST_FP32_SHARE = 0.01
-
-
-def is_in_backward_pass() -> bool:
-    """Always False in PyTorch 1.13, which lacks the function."""
-    return getattr(torch._C, "_current_graph_task_id", lambda: -1)() >= 0
-
-
-class OperatorLog:
-    """What the operators of one call were given."""
-
-    def __init__(self) -> None:
-        self.steps: list[Any] = []
-        self.made_here: set[int] = set()
-        self.heavy_values: collections.Counter[Trait | None] = collections.Counter()
-        self.traits: set[Trait] = set()
-
-    def note(self, name: str, arguments: Any, result: Any) -> None:
-        tensors = tensors_in(arguments)
-        numbers = [it for it in walk(arguments, contents) if isinstance(it, (int, float))]
-        from_outside = [it.data_ptr() for it in tensors if it.data_ptr() not in self.made_here]
-        self.steps.append((name, repr(numbers), from_outside))
-        self.made_here.update(it.data_ptr() for it in tensors_in(result))
-        if any(not it.is_cuda for it in tensors):
-            self.traits.add("cpu-tensors")
-        if torch.is_grad_enabled() and any(it.requires_grad for it in tensors):
-            self.traits.add("autograd")
-        if "backward" in name or is_in_backward_pass():
-            self.traits.add("trains")
-        is_product = PRODUCTS.fullmatch(name)
-        if tensors and (is_product or OTHER_HEAVY_WORK.search(name)):
-            fp32 = "fp32-products" if is_product else "fp32-other"
-            kind = fp32 if tensors[0].dtype == torch.float32 else None
-            self.heavy_values[kind] += sum(it.numel() for it in tensors)
-        is_2d_convolution = name.startswith("conv") and tensors[0].dim() == 4
-        if is_2d_convolution and not tensors[1].is_contiguous(memory_format=torch.channels_last):
-            self.traits.add("channels-first")
-
-    def follow(self, call: Callable[[], Any]) -> Any:
-        note = self.note
-
-        class Mode(importlib.import_module("torch.utils._python_dispatch").TorchDispatchMode):
-            def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-                result = func(*args, **(kwargs or {}))
-                note(func.__name__.split(".")[0], [args, kwargs], result)
-                return result
-
-        with Mode():
-            return call()
-
-
-def random_state() -> list[list[int]]:
-    return [torch.get_rng_state().tolist(), torch.cuda.get_rng_state().tolist()]
-
-
-def note_forward_results(model: Any, are_tensors: list[bool]) -> None:
-    """Makes each forward of the model note whether it returns one tensor."""
-    forward = model.forward
-
-    def noted(*args: Any, **kwargs: Any) -> Any:
-        result = forward(*args, **kwargs)
-        are_tensors.append(torch.is_tensor(result))
-        return result
-
-    model.forward = noted
-
-
-def survey(call: Callable[[], Any]) -> list[Trait]:
-    logs, state, output, models = [OperatorLog(), OperatorLog()], random_state(), None, models_of(call)
-    is_wrapped = not all(inspect.ismethod(it.forward) for it in models)  # As by torch.compile(model).
-    are_tensors: list[bool] = []
-    for model in [] if is_wrapped else models:
-        note_forward_results(model, are_tensors)
-    for log in logs:
-        run_hook(call)
-        output = log.follow(call)
-    values = logs[1].heavy_values
-    least_values = LEAST_FP32_SHARE * sum(values.values())
-    found: dict[Trait, Any] = {
-        "fp32-products": values["fp32-products"] > least_values,
-        "fp32-other": values["fp32-other"] > least_values,
-        "operators": logs[1].steps,
-        "repeats-itself": logs[0].steps == logs[1].steps,
-        "draws": state != random_state(),
-        "returns-tensors": ResultParts(output).tensors,
-        "returns-fp32": any(it.dtype == torch.float32 for it in tensors_in(output)),
-        "returns-one-tensor": torch.is_tensor(output),
-        "has-model": models,
-        "wrapped-forward": is_wrapped,
-        "several-models": len(models) > 1,
-        "forwards-return-one-tensor": are_tensors and all(are_tensors),
-    }
-    logs[1].traits.update(trait for trait in found if found[trait])
-    return list(logs[1].traits)
 '''
 
 SOURCES["switches"] = r'''"""Settings of the whole process, which each side of a pair keeps for itself."""
@@ -4190,7 +3792,7 @@ SWITCHES: dict[str, Any] = {
 }
 
 
-def in_torch(path: Any) -> Any:
+def resolve_torch_attribute(path: Any) -> Any:
     return path if callable(path) else functools.reduce(getattr, path.split("."), torch)
 
 
@@ -4199,7 +3801,7 @@ def read_switches() -> dict[str, Any]:
     for name, functions in SWITCHES.items():
         # A release lacks some of them, or refuses to read an old one once the new one was set.
         with contextlib.suppress(AttributeError, AssertionError, RuntimeError):
-            values[name] = in_torch(functions[0])() if functions else in_torch(f"backends.{name}")
+            values[name] = resolve_torch_attribute(functions[0])() if functions else resolve_torch_attribute(f"backends.{name}")
     return values
 
 
@@ -4207,16 +3809,16 @@ def write_switches(values: dict[str, Any]) -> None:
     for name, value in values.items():
         functions = SWITCHES[name]
         with contextlib.suppress(AttributeError, RuntimeError):
-            if functions and in_torch(functions[0])() == value:
+            if functions and resolve_torch_attribute(functions[0])() == value:
                 continue
         if functions:
-            in_torch(functions[1])(value)
+            resolve_torch_attribute(functions[1])(value)
         else:
             owner, _, attribute = f"backends.{name}".rpartition(".")
-            setattr(in_torch(owner), attribute, value)
+            setattr(resolve_torch_attribute(owner), attribute, value)
 
 
-class Surroundings:
+class ProcessState:
     """What a workload can change for the whole process: PyTorch's switches, and what an import finds."""
 
     def __init__(self) -> None:
@@ -4225,7 +3827,7 @@ class Surroundings:
 
     @contextlib.contextmanager
     def entered(self) -> Iterator[None]:
-        outside = Surroundings()
+        outside = ProcessState()
         self.replace(outside)
         try:
             yield
@@ -4233,7 +3835,7 @@ class Surroundings:
             self.switches, self.path = read_switches(), list(sys.path)
             outside.replace(self)
 
-    def replace(self, current: Surroundings) -> None:
+    def replace(self, current: ProcessState) -> None:
         if self.switches != current.switches:
             write_switches(self.switches)
         sys.path[:] = self.path
@@ -4252,7 +3854,7 @@ from typing import Any, Callable
 from .basics import now_ms, say
 from .nvml import Telemetry
 from .options import Options
-from .side import Side
+from .workload_run import WorkloadRun
 
 # Shares of the time budget. The timed runs get what the warm-up and the batch leave. GPU-alone is extra.
 WARMUP_SHARE, BATCH_SHARE, GPU_ALONE_SHARE = 0.25, 0.1, 0.1
@@ -4271,7 +3873,7 @@ def warm_up(one_round: Callable[[], Any], options: Options) -> int:
     return runs
 
 
-def timed_rounds(one_round: Callable[[], Any], wanted: int, deadline_ms: float, telemetry: Telemetry) -> None:
+def run_timed_rounds(one_round: Callable[[], Any], wanted: int, deadline_ms: float, telemetry: Telemetry) -> None:
     said_ms = now_ms()
     for done in range(1, wanted + 1):
         started_ms = now_ms()
@@ -4286,7 +3888,7 @@ def timed_rounds(one_round: Callable[[], Any], wanted: int, deadline_ms: float, 
             said_ms = now_ms()
 
 
-def time_batch(side: Side) -> dict[str, Any] | None:
+def time_batch(side: WorkloadRun) -> dict[str, Any] | None:
     # The mean and not the median, because a batch holds the slow calls too.
     call, call_ms = side.call, statistics.mean(it.wall_ms for it in side.timings)
     allowed_ms = side.options.budget * 1000 * BATCH_SHARE
@@ -4315,10 +3917,10 @@ import re
 from dataclasses import dataclass
 from typing import Any, Callable
 
-from .basics import MAX_NAME_LENGTH, without_unknowns
-from .kernel_names import readable_name
-from .operators import BACKWARD_EVENT, execution_of, operator_rows
-from .trace import API_CATEGORIES, Trace, category, correlation, end_of, printable, stream_of, work_kind
+from .basics import MAX_NAME_LENGTH, drop_unknown_fields
+from .kernel_names import simplify_kernel_name
+from .operators import BACKWARD_EVENT, describe_execution, build_operator_rows
+from .trace import API_CATEGORIES, Trace, read_category, read_correlation_id, read_end_time, sanitize_name, read_stream, classify_work
 
 MAX_ROWS, MAX_NAMES, MAX_STREAMS = 2000, 100, 32
 # With the layers, the samples, the telemetry and the user's lines, this keeps the file under 200 KB.
@@ -4339,43 +3941,43 @@ class TimelineRow:
     count: int = 1
 
 
-def wait_kind(api_call: Any, copy: Any, copy_before: Any) -> str | None:
+def classify_wait(api_call: Any, copy: Any, copy_before: Any) -> str | None:
     """Why this API call held the CPU. `copy` is its transfer, and `copy_before` that of the call before."""
     name = api_call["name"]
     if copy and "Pageable" in copy["name"]:
-        return "pageable-copy" if 2 * copy["dur"] >= api_call["dur"] else work_kind(copy)
+        return "pageable-copy" if 2 * copy["dur"] >= api_call["dur"] else classify_work(copy)
     if copy:
-        return None if "Async" in name else work_kind(copy)
+        return None if "Async" in name else classify_work(copy)
     if "StreamSynchronize" in name and copy_before:
-        return work_kind(copy_before)
+        return classify_work(copy_before)
     if "Synchronize" in name:
         return "sync"
     return "allocator" if re.fullmatch(r"(cuda|hip|cuMem)Free(Host)?(_v2)?", name) else None
 
 
-def host_rows(
+def build_cpu_rows(
     api_calls: list[Any], work: list[Any], origin: float
 ) -> tuple[list[TimelineRow], list[TimelineRow]]:
-    launched = set(map(correlation, work)) - {None}
-    copies = {correlation(it): it for it in work if work_kind(it) in ("upload", "readback")}
+    launched = set(map(read_correlation_id, work)) - {None}
+    copies = {read_correlation_id(it): it for it in work if classify_work(it) in ("upload", "readback")}
     launches: list[TimelineRow] = []
     waits: list[TimelineRow] = []
     copy_before: dict[Any, Any] = {}
     busy_until: dict[Any, float] = {}
     for event in api_calls:
-        thread, copy = event.get("tid"), copies.get(correlation(event))
-        if end_of(event) <= busy_until.get(thread, -math.inf):
+        thread, copy = event.get("tid"), copies.get(read_correlation_id(event))
+        if read_end_time(event) <= busy_until.get(thread, -math.inf):
             continue  # The driver's call inside the runtime's.
-        kind = wait_kind(event, copy, copy_before.get(thread))
-        busy_until[thread], copy_before[thread] = end_of(event), copy
-        if kind or correlation(event) in launched:
+        kind = classify_wait(event, copy, copy_before.get(thread))
+        busy_until[thread], copy_before[thread] = read_end_time(event), copy
+        if kind or read_correlation_id(event) in launched:
             (waits if kind else launches).append(
                 TimelineRow(kind, event["ts"] - origin, event["dur"], event["dur"])
             )
     return launches, waits
 
 
-def thinned(events: list[TimelineRow], most: int) -> list[TimelineRow]:
+def merge_neighbouring_rows(events: list[TimelineRow], most: int) -> list[TimelineRow]:
     """Joins neighbours in a lane until the rows fit. A joined row is named after its longest member."""
     rows, room = events, max(most, MAX_STREAMS)
     grain = max((it.start + it.length for it in events), default=0) / most / 2
@@ -4399,7 +4001,7 @@ def thinned(events: list[TimelineRow], most: int) -> list[TimelineRow]:
 def columns(
     events: list[TimelineRow], most: int, **more: Callable[[TimelineRow], Any]
 ) -> dict[str, list[Any]]:
-    rows = thinned(events, most)
+    rows = merge_neighbouring_rows(events, most)
     fields = {"startUs": lambda it: it.start, "durationUs": lambda it: it.length, **more}
     if len(rows) < len(events):
         fields.update(count=lambda it: it.count, busyUs=lambda it: it.busy)
@@ -4407,7 +4009,7 @@ def columns(
     return {key: [round(it, 2) if isinstance(it, float) else it for it in row] for key, row in values.items()}
 
 
-def totals_by_name(work: list[Any]) -> tuple[list[dict[str, Any]], dict[str, int]]:
+def sum_work_by_name(work: list[Any]) -> tuple[list[dict[str, Any]], dict[str, int]]:
     """Exact totals, the costliest first, and each symbol's place among them. The cheapest share an entry."""
     groups: dict[str, list[Any]] = collections.defaultdict(list)
     for event in work:
@@ -4415,9 +4017,9 @@ def totals_by_name(work: list[Any]) -> tuple[list[dict[str, Any]], dict[str, int
     entries: dict[Any, dict[str, Any]] = {}
     places = {}
     for symbol, events in sorted(groups.items(), key=lambda group: -sum(it["dur"] for it in group[1])):
-        kind, has_room = work_kind(events[0]), len(entries) < MAX_NAMES
-        name = (readable_name(printable(symbol)) if has_room else "other") if kind == "kernel" else kind
-        shown = printable(symbol)[:MAX_NAME_LENGTH] if has_room else None
+        kind, has_room = classify_work(events[0]), len(entries) < MAX_NAMES
+        name = (simplify_kernel_name(sanitize_name(symbol)) if has_room else "other") if kind == "kernel" else kind
+        shown = sanitize_name(symbol)[:MAX_NAME_LENGTH] if has_room else None
         key = symbol if has_room else (kind,)
         entry = entries.setdefault(key, {"kind": kind, "name": name, "symbol": shown, "count": 0, "sumUs": 0})
         entry["count"] += len(events)
@@ -4428,7 +4030,7 @@ def totals_by_name(work: list[Any]) -> tuple[list[dict[str, Any]], dict[str, int
     return list(entries.values()), places
 
 
-def covered(events: list[TimelineRow]) -> float:
+def compute_busy_time(events: list[TimelineRow]) -> float:
     total, reached = 0.0, -math.inf
     for event in events:
         total += max(0, event.length - max(0, reached - event.start))
@@ -4436,7 +4038,7 @@ def covered(events: list[TimelineRow]) -> float:
     return total
 
 
-def saved_timeline(
+def build_saved_timeline(
     summary: dict[str, Any], work: list[TimelineRow], launches: list[TimelineRow], waits: list[TimelineRow]
 ) -> dict[str, Any]:
     """Adds the three tables, with as many rows as fit."""
@@ -4455,13 +4057,13 @@ def saved_timeline(
             "launches": columns(launches, most),
             "waits": columns(waits, most // 4, kind=lambda it: it.lane),
         }
-        size = len(json.dumps(without_unknowns(timeline)))
+        size = len(json.dumps(drop_unknown_fields(timeline)))
         if size <= MAX_TIMELINE_BYTES or most < 4 * MAX_STREAMS:
             return timeline
         most = int(0.85 * most * MAX_TIMELINE_BYTES / size)
 
 
-def typical_call(trace: Trace) -> dict[str, Any]:
+def describe_typical_call(trace: Trace) -> dict[str, Any]:
     """The fields that a trace adds to a measurement."""
     calls = trace.calls()
     timed = {id(it) for _, work in calls for it in work}
@@ -4469,19 +4071,19 @@ def typical_call(trace: Trace) -> dict[str, Any]:
     if not marker:  # The profiler cannot see this GPU.
         return {}
     # Takes the shortest call after the first, which the profiler's start slows. Stalls only lengthen a call.
-    call, work = min(calls[1:] or calls, key=lambda it: max(map(end_of, [it[0], *it[1]])) - it[0]["ts"])
+    call, work = min(calls[1:] or calls, key=lambda it: max(map(read_end_time, [it[0], *it[1]])) - it[0]["ts"])
     origin, host_events = call["ts"], trace.host_events_during(call)
-    totals, total_of = totals_by_name(work)
-    operators, operator_places = operator_rows(trace, host_events, work, total_of)
-    streams = {stream_of(marker): 0}
+    totals, total_of = sum_work_by_name(work)
+    operators, operator_places = build_operator_rows(trace, host_events, work, total_of)
+    streams = {read_stream(marker): 0}
     rows = []
     for event, operator in zip(work, operator_places):
-        stream = min(streams.setdefault(stream_of(event), len(streams)), MAX_STREAMS - 1)
-        launch, places = trace.launch_of.get(correlation(event)), (total_of[event["name"]], operator)
+        stream = min(streams.setdefault(read_stream(event), len(streams)), MAX_STREAMS - 1)
+        launch, places = trace.launch_of.get(read_correlation_id(event)), (total_of[event["name"]], operator)
         start, length = max(0, event["ts"] - origin), event["dur"]
         rows.append(TimelineRow(stream, start, length, length, places, launch and launch["ts"] - origin))
-    launches, waits = host_rows([it for it in host_events if category(it) in API_CATEGORIES], work, origin)
-    summary = {"returnUs": call["dur"], "busyUs": covered(rows), "totals": totals, "operators": operators}
+    launches, waits = build_cpu_rows([it for it in host_events if read_category(it) in API_CATEGORIES], work, origin)
+    summary = {"returnUs": call["dur"], "busyUs": compute_busy_time(rows), "totals": totals, "operators": operators}
     kernels = [it for it in totals if it["kind"] == "kernel"]
     return {
         "kernels": {
@@ -4490,8 +4092,8 @@ def typical_call(trace: Trace) -> dict[str, Any]:
             "waitMs": sum(it.busy for it in waits) / 1000,
         },
         "autograd": {"backward": any(it["name"].startswith(BACKWARD_EVENT) for it in host_events)},
-        "execution": execution_of(trace),
-        "timeline": saved_timeline(summary, rows, launches, waits),
+        "execution": describe_execution(trace),
+        "timeline": build_saved_timeline(summary, rows, launches, waits),
     }
 '''
 
@@ -4524,41 +4126,41 @@ PATH_IN_NAME = re.compile(r"(?:(?<=lambda at )|[^\s(<]*[/\\])(?:.*[/\\])?[^)>]*"
 WHOLE_OPERATOR = re.compile(r"aten::(convolution|_scaled_dot_product_\w+_attention)(_backward)?")
 
 
-def category(event: Any) -> str:
+def read_category(event: Any) -> str:
     return str(event.get("cat")).lower()
 
 
-def correlation(event: Any) -> Any:
+def read_correlation_id(event: Any) -> Any:
     return event.get("args", {}).get("correlation")
 
 
-def end_of(event: Any) -> float:
+def read_end_time(event: Any) -> float:
     return event["ts"] + event["dur"]
 
 
-def work_kind(event: Any) -> str:
+def classify_work(event: Any) -> str:
     if re.match(r"Memcpy (Hto[DA]|1)\b|CopyHostToDevice$", event["name"]):
         return "upload"
     if re.match(r"Memcpy ([DA]toH|2)\b|CopyDeviceToHost$", event["name"]):
         return "readback"
-    return WORK_CATEGORIES[category(event)]
+    return WORK_CATEGORIES[read_category(event)]
 
 
-def stream_of(event: Any) -> tuple[Any, Any]:
+def read_stream(event: Any) -> tuple[Any, Any]:
     return event.get("pid"), event.get("args", {}).get("stream", event.get("tid"))
 
 
-def external_id(event: Any) -> Any:
+def read_external_id(event: Any) -> Any:
     return event.get("args", {}).get("External id")
 
 
 @functools.lru_cache(maxsize=4096)
-def printable(name: str) -> str:
+def sanitize_name(name: str) -> str:
     """Keeps printable ASCII only, and nothing private: a lambda's symbol can hold its source file's path."""
     return mask_private_text(re.sub(r"[^ -~]", "", PATH_IN_NAME.sub("", name[:1000])))
 
 
-class Nesting:
+class EventStacks:
     """Finds which of some events are open on a thread at a given time."""
 
     def __init__(self, events: list[Any]) -> None:
@@ -4572,43 +4174,43 @@ class Nesting:
     def around(self, on_thread_of: Any, time: float) -> list[Any]:
         """The outermost comes first."""
         starts, stacks = self.threads[on_thread_of.get("tid")]
-        return [it for it in stacks[bisect.bisect_right(starts, time)] if time < end_of(it)]
+        return [it for it in stacks[bisect.bisect_right(starts, time)] if time < read_end_time(it)]
 
 
 class Trace:
     def __init__(self, document: dict[str, Any]) -> None:
         self.document = document
         self.events = sorted((it for it in document["traceEvents"] if "dur" in it), key=lambda it: it["ts"])
-        self.work = [it for it in self.events if category(it) in WORK_CATEGORIES]
-        self.api_calls = [it for it in self.events if category(it) in API_CATEGORIES]
+        self.work = [it for it in self.events if read_category(it) in WORK_CATEGORIES]
+        self.api_calls = [it for it in self.events if read_category(it) in API_CATEGORIES]
         # A runtime call and the driver call inside it share a correlation id. The outer one is the launch.
         self.launch_of = {
-            correlation(it): it for it in reversed(self.api_calls) if correlation(it) is not None
+            read_correlation_id(it): it for it in reversed(self.api_calls) if read_correlation_id(it) is not None
         }
-        self.operators = {external_id(it): it for it in self.events if category(it) in ("cpu_op", "operator")}
-        self.whole_operators = Nesting([it for it in self.events if WHOLE_OPERATOR.fullmatch(it["name"])])
+        self.operators = {read_external_id(it): it for it in self.events if read_category(it) in ("cpu_op", "operator")}
+        self.whole_operators = EventStacks([it for it in self.events if WHOLE_OPERATOR.fullmatch(it["name"])])
 
     def launch(self, work: Any) -> Any:
-        return self.launch_of.get(correlation(work), work)
+        return self.launch_of.get(read_correlation_id(work), work)
 
     def launch_time(self, work: Any) -> float:
         return self.launch(work)["ts"]
 
     def operator_behind(self, work: Any) -> Any:
         """The operator that launched this work. A graph's replay has none, even if an operator started it."""
-        launch, operator = self.launch_of.get(correlation(work)), self.operators.get(external_id(work))
-        if not (launch and operator and external_id(work)) or "GraphLaunch" in launch["name"]:
+        launch, operator = self.launch_of.get(read_correlation_id(work)), self.operators.get(read_external_id(work))
+        if not (launch and operator and read_external_id(work)) or "GraphLaunch" in launch["name"]:
             return None
-        if not operator["ts"] <= launch["ts"] <= end_of(operator):
+        if not operator["ts"] <= launch["ts"] <= read_end_time(operator):
             return None
         return next(iter(self.whole_operators.around(operator, launch["ts"])), operator)
 
     def host_events_during(self, call: Any) -> list[Any]:
-        during = (it for it in self.events if call["ts"] <= it["ts"] < end_of(call))
-        return [it for it in during if category(it) not in (*WORK_CATEGORIES, "gpu_user_annotation")]
+        during = (it for it in self.events if call["ts"] <= it["ts"] < read_end_time(call))
+        return [it for it in during if read_category(it) not in (*WORK_CATEGORIES, "gpu_user_annotation")]
 
     def labelled(self, label: str) -> list[Any]:
-        return [it for it in self.events if it["name"] == label and category(it) != "gpu_user_annotation"]
+        return [it for it in self.events if it["name"] == label and read_category(it) != "gpu_user_annotation"]
 
     def work_from(self, start: float, end: float) -> list[Any]:
         return [it for it in self.work if start <= self.launch_time(it) < end]
@@ -4621,17 +4223,154 @@ class Trace:
     def of_calls_only(self) -> bytes:
         """The trace as a file, without the probe's own markers, cache flush and hook."""
         timed = {id(each) for _, work in self.calls() for each in work}
-        untimed = [(it["ts"], end_of(it)) for it in self.labelled(UNTIMED_LABEL)]
+        untimed = [(it["ts"], read_end_time(it)) for it in self.labelled(UNTIMED_LABEL)]
 
         def belongs(event: Any) -> bool:
-            if category(event) in WORK_CATEGORIES:
+            if read_category(event) in WORK_CATEGORIES:
                 return id(event) in timed
-            if "dur" not in event or category(event) == "trace":
+            if "dur" not in event or read_category(event) == "trace":
                 return True
             return event["name"] != UNTIMED_LABEL and not any(a <= event["ts"] < b for a, b in untimed)
 
         events = list(filter(belongs, self.document["traceEvents"]))
         return json.dumps({**self.document, "traceEvents": events}).encode()
+'''
+
+SOURCES["traits"] = r'''"""Follows two calls operator by operator, to learn which cures can apply to them."""
+
+from __future__ import annotations
+
+import collections
+import importlib
+import inspect
+import re
+from typing import Any, Callable, Literal
+
+from .basics import torch
+from .references import list_items, find_models, find_tensors, walk
+from .result_parts import ResultParts
+from .workload import run_before_each_run_hook
+
+Trait = Literal[
+    "operators",  # It runs some of PyTorch's operators.
+    "repeats-itself",  # Two calls gave the same operators the same inputs.
+    "draws",  # It draws random numbers.
+    "returns-tensors",
+    "returns-fp32",  # Some tensor in its result is in fp32.
+    "returns-one-tensor",  # The result is a tensor, and no container.
+    "cpu-tensors",
+    "autograd",
+    "trains",
+    "fp32-products",
+    "fp32-other",  # Convolutions, attention or recurrent layers run in fp32.
+    "channels-first",
+    "has-model",
+    "several-models",
+    "wrapped-forward",
+    "forwards-return-one-tensor",  # So is the result of each model's forward.
+]
+
+# Under inference_mode, an operator such as tensordot is seen whole, and not as the products that it runs.
+PRODUCTS = re.compile(
+    r"(.*_)?(add|b|addb|baddb)?mm(_.*)?|.*(matmul|einsum|transformer|multi_head).*|linear|bilinear|_trilinear"
+    r"|tensordot|inner|linalg_multi_dot|(linalg_)?matrix_(power|exp)|cdist|_euclidean_dist|cov|corrcoef"
+)
+OTHER_HEAVY_WORK = re.compile(r"conv(olution|\dd|_transpose)|attention|rnn|lstm|gru")
+# Half-precision models keep a few tiny products in fp32, such as those of a rotary embedding.
+LEAST_FP32_SHARE = 0.01
+
+
+def is_in_backward_pass() -> bool:
+    """Always False in PyTorch 1.13, which lacks the function."""
+    return getattr(torch._C, "_current_graph_task_id", lambda: -1)() >= 0
+
+
+class OperatorLog:
+    """What the operators of one call were given."""
+
+    def __init__(self) -> None:
+        self.steps: list[Any] = []
+        self.made_here: set[int] = set()
+        self.heavy_values: collections.Counter[Trait | None] = collections.Counter()
+        self.traits: set[Trait] = set()
+
+    def note(self, name: str, arguments: Any, result: Any) -> None:
+        tensors = find_tensors(arguments)
+        numbers = [it for it in walk(arguments, list_items) if isinstance(it, (int, float))]
+        from_outside = [it.data_ptr() for it in tensors if it.data_ptr() not in self.made_here]
+        self.steps.append((name, repr(numbers), from_outside))
+        self.made_here.update(it.data_ptr() for it in find_tensors(result))
+        if any(not it.is_cuda for it in tensors):
+            self.traits.add("cpu-tensors")
+        if torch.is_grad_enabled() and any(it.requires_grad for it in tensors):
+            self.traits.add("autograd")
+        if "backward" in name or is_in_backward_pass():
+            self.traits.add("trains")
+        is_product = PRODUCTS.fullmatch(name)
+        if tensors and (is_product or OTHER_HEAVY_WORK.search(name)):
+            fp32 = "fp32-products" if is_product else "fp32-other"
+            kind = fp32 if tensors[0].dtype == torch.float32 else None
+            self.heavy_values[kind] += sum(it.numel() for it in tensors)
+        is_2d_convolution = name.startswith("conv") and tensors[0].dim() == 4
+        if is_2d_convolution and not tensors[1].is_contiguous(memory_format=torch.channels_last):
+            self.traits.add("channels-first")
+
+    def follow(self, call: Callable[[], Any]) -> Any:
+        note = self.note
+
+        class Mode(importlib.import_module("torch.utils._python_dispatch").TorchDispatchMode):
+            def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+                result = func(*args, **(kwargs or {}))
+                note(func.__name__.split(".")[0], [args, kwargs], result)
+                return result
+
+        with Mode():
+            return call()
+
+
+def read_random_state() -> list[list[int]]:
+    return [torch.get_rng_state().tolist(), torch.cuda.get_rng_state().tolist()]
+
+
+def note_forward_results(model: Any, are_tensors: list[bool]) -> None:
+    """Makes each forward of the model note whether it returns one tensor."""
+    forward = model.forward
+
+    def noted(*args: Any, **kwargs: Any) -> Any:
+        result = forward(*args, **kwargs)
+        are_tensors.append(torch.is_tensor(result))
+        return result
+
+    model.forward = noted
+
+
+def find_traits(call: Callable[[], Any]) -> list[Trait]:
+    logs, state, output, models = [OperatorLog(), OperatorLog()], read_random_state(), None, find_models(call)
+    is_wrapped = not all(inspect.ismethod(it.forward) for it in models)  # As by torch.compile(model).
+    are_tensors: list[bool] = []
+    for model in [] if is_wrapped else models:
+        note_forward_results(model, are_tensors)
+    for log in logs:
+        run_before_each_run_hook(call)
+        output = log.follow(call)
+    values = logs[1].heavy_values
+    least_values = LEAST_FP32_SHARE * sum(values.values())
+    found: dict[Trait, Any] = {
+        "fp32-products": values["fp32-products"] > least_values,
+        "fp32-other": values["fp32-other"] > least_values,
+        "operators": logs[1].steps,
+        "repeats-itself": logs[0].steps == logs[1].steps,
+        "draws": state != read_random_state(),
+        "returns-tensors": ResultParts(output).tensors,
+        "returns-fp32": any(it.dtype == torch.float32 for it in find_tensors(output)),
+        "returns-one-tensor": torch.is_tensor(output),
+        "has-model": models,
+        "wrapped-forward": is_wrapped,
+        "several-models": len(models) > 1,
+        "forwards-return-one-tensor": are_tensors and all(are_tensors),
+    }
+    logs[1].traits.update(trait for trait in found if found[trait])
+    return list(logs[1].traits)
 '''
 
 SOURCES["trial"] = r'''"""One process of --tune: it measures the code as it is, or a pair of it with and without a cure."""
@@ -4642,17 +4381,17 @@ import contextlib
 import dataclasses
 from typing import Any, Callable
 
-from .answers import Answer, constant_digest, stands_still, unfitness, worst_difference
-from .basics import SEED, attempt, now_ms, torch, without_unknowns
-from .contents import models_of
-from .fingerprints import sha256_of_text
+from .trial_outputs import TrialOutput, constant_digest, stands_still, unfitness, worst_difference
+from .basics import SEED, run_optional_step, now_ms, torch, drop_unknown_fields
+from .references import find_models
+from .fingerprints import hash_values
 from .loading import seed_generators
 from .options import Options
 from .recording import record
-from .survey import survey
+from .traits import find_traits
 from .trial_rules import outputs_differ
-from .weights import Updates, without_dropout
-from .workload import Workload, run_hook
+from .weights import WeightUpdates, without_dropout
+from .workload import Workload, run_before_each_run_hook
 
 # torch.compile's CUDA graphs warm up in the first call, record in the second and replay in the third.
 CHECKED_CALLS = 3
@@ -4665,19 +4404,19 @@ class UnfitCure(Exception):
 
 def call_once(workload: Workload) -> Any:
     with workload.grad_mode():
-        run_hook(workload.call)
+        run_before_each_run_hook(workload.call)
         output = workload.call()
     torch.cuda.synchronize()
     return output
 
 
-def seeded_answers(workload: Workload, numbers: range) -> list[Answer]:
+def seeded_answers(workload: Workload, numbers: range) -> list[TrialOutput]:
     answers, kept = [], None
     for number in numbers:
         seed_generators(SEED + number)
         # The last result stays alive during the call, as a program would keep it.
         kept = call_once(workload)
-        answers.append(Answer(kept))
+        answers.append(TrialOutput(kept))
     return answers
 
 
@@ -4695,7 +4434,7 @@ def call_mebibytes(workload: Workload, held_bytes: int) -> float:
 
 
 def with_lines(workload: Workload, lines: list[str]) -> Workload:
-    models = models_of(workload.call)
+    models = find_models(workload.call)
     names: dict[str, Any] = {"torch": __import__("torch"), "call": workload.call}
     names.update(models=models, model=next(iter(models), None))
     with workload.grad_mode():
@@ -4703,7 +4442,7 @@ def with_lines(workload: Workload, lines: list[str]) -> Workload:
     hook = getattr(workload.call, "before_each_run", None)
     if hook and names["call"] is not workload.call:
         names["call"].before_each_run = hook
-    fingerprint = sha256_of_text(workload.fingerprint, lines)
+    fingerprint = hash_values(workload.fingerprint, lines)
     return dataclasses.replace(workload, call=names["call"], fingerprint=fingerprint)
 
 
@@ -4712,8 +4451,8 @@ class CuredPair:
 
     def __init__(self, make: Callable[[], Workload], job: dict[str, Any]) -> None:
         self.make, self.job = make, job
-        self.answers: list[list[Answer]] = []
-        self.updates: list[Updates] = []
+        self.answers: list[list[TrialOutput]] = []
+        self.updates: list[WeightUpdates] = []
         self.constant_digests: list[str | None] = []
         self.notes: dict[str, Any] = {"memoryMiB": {}}
 
@@ -4723,7 +4462,7 @@ class CuredPair:
         trains = self.job["trains"]
         with without_dropout(workload.call) if trains else contextlib.nullcontext():
             first = seeded_answers(workload, range(1))
-            updates = Updates(workload.call) if trains else None
+            updates = WeightUpdates(workload.call) if trains else None
             held_bytes, started_ms = idle_bytes(), now_ms()
             workload = with_lines(workload, lines) if lines else workload
             self.answers.append(first + seeded_answers(workload, range(1, 1 + CHECKED_CALLS)))
@@ -4765,7 +4504,7 @@ class CuredPair:
         shared = {"outputs": self.notes.get("outputs")}
         # The first call's time is dropped: the checked calls came before it, so it was not cold.
         return [
-            without_unknowns({**it, "firstCallMs": None, "pair": {**it["pair"], **shared}})
+            drop_unknown_fields({**it, "firstCallMs": None, "pair": {**it["pair"], **shared}})
             for it in (before, after)
         ]
 
@@ -4804,7 +4543,80 @@ def run_job(
     measurements = record([plain], options, tell)[0]
     tell(measurements, options.trial_seconds)
     with torch.cuda.device(options.device or 0), made[0].grad_mode():
-        tell(measurements, traits=attempt("Following the operators", survey, made[0].call))
+        tell(measurements, traits=run_optional_step("Following the operators", find_traits, made[0].call))
+'''
+
+SOURCES["trial_outputs"] = r'''"""Compares the results of the first calls under a cure with those of the plain code."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .references import find_tensors
+from .outputs import OutputSnapshot
+from .result_parts import ResultParts
+from .trial_rules import outputs_differ
+
+# A result with no more values than this is taken for a training step's losses and metrics.
+MOST_LOSSES = 256
+
+
+class TrialOutput(OutputSnapshot):
+    """A snapshot that also notes the types and addresses of the result's tensors."""
+
+    def __init__(self, output: Any) -> None:
+        super().__init__(output)
+        # An object such as a KV cache may keep its own tensors in the type that autocast gives them.
+        self.types = [[each.dtype for each in find_tensors(output)], [each.shape for each in self.tensors]]
+        tensors = ResultParts(output).tensors if self.is_complete else []
+        self.addresses = {each.data_ptr() for each in tensors if each.numel()}
+
+
+def apart_or_missing(one: TrialOutput, other: TrialOutput) -> dict[str, Any] | None:
+    return {"sameShape": False} if one.has_data != other.has_data else one.difference_from(other)
+
+
+def agree(one: TrialOutput, other: TrialOutput) -> bool:
+    difference = apart_or_missing(one, other)
+    return difference is not None and not outputs_differ(difference)
+
+
+def worst_difference(plain: list[TrialOutput], cured: list[TrialOutput]) -> dict[str, Any] | None:
+    """Both lists start with a call that had no cure. Returns None if any call cannot be verified."""
+    expected = plain[1:]
+    if outputs_differ(apart_or_missing(cured[0], plain[0])):
+        if not agree(plain[1], plain[0]):
+            return None
+        # The two copies of the workload differ, but each repeats itself, so the cured one is its own control.
+        expected = [cured[0]] * len(expected)
+    distinct = {repr((a.sha256, a.labels, b.sha256, b.labels)): (a, b) for a, b in zip(cured[1:], expected)}
+    differences = [apart_or_missing(one, other) for one, other in distinct.values()]
+    worst = max(filter(None, differences), key=lambda it: it.get("relative", 2), default=None)
+    is_verified = None not in differences and all(each.is_complete for each in plain + cured)
+    return worst if is_verified or outputs_differ(worst) else None
+
+
+def stands_still(plain: list[TrialOutput], cured: list[TrialOutput]) -> bool:
+    """Whether the cure has stopped the training: its losses repeat, while the plain code's change."""
+
+    def distinct_losses(answers: list[TrialOutput]) -> int:
+        small = [it for answer in answers[1:] for it in answer.tensors if it.numel() <= MOST_LOSSES]
+        return len({value for it in small for value in it.flatten().tolist()})
+
+    return 2 * distinct_losses(cured) < distinct_losses(plain)
+
+
+def unfitness(plain: list[TrialOutput], cured: list[TrialOutput]) -> str | None:
+    """Why the cure would break the program around the call, though its values are right."""
+    if cured[-1].types != plain[-1].types:
+        return "it changes the type or the shape of the result"
+    shared_before, shared_now = (len(it[-1].addresses & it[-2].addresses) for it in (plain, cured))
+    return "each call would overwrite the result of the last" if shared_now > shared_before else None
+
+
+def constant_digest(answers: list[TrialOutput]) -> str | None:
+    is_constant = all(it.can_be_verified and it.sha256 == answers[0].sha256 for it in answers)
+    return answers[0].sha256 if is_constant else None
 '''
 
 SOURCES["trial_rules"] = r'''"""Judges a trial, to choose what to try next. A test holds these rules to analysis/trials.ts."""
@@ -4825,21 +4637,21 @@ def outputs_differ(outputs: dict[str, Any] | None) -> bool:
     )
 
 
-def round_ratios(pair: dict[str, Any]) -> list[float]:
+def compute_round_ratios(pair: dict[str, Any]) -> list[float]:
     return [a / b for a, b in zip(pair.get("beforeMs", []), pair.get("afterMs", [])) if a and b]
 
 
-def speedup_of(pair: dict[str, Any]) -> float:
-    return math.exp(statistics.median(map(math.log, round_ratios(pair))))
+def compute_speedup(pair: dict[str, Any]) -> float:
+    return math.exp(statistics.median(map(math.log, compute_round_ratios(pair))))
 
 
-def outcome_of(pair: dict[str, Any]) -> str:
-    ratios = round_ratios(pair)
+def judge_pair(pair: dict[str, Any]) -> str:
+    ratios = compute_round_ratios(pair)
     if not ratios:
         return "skipped" if "skipped" in pair else "failed"
     if outputs_differ(pair.get("outputs")):
         return "output-differs"
-    speedup, rounds = speedup_of(pair), len(ratios)
+    speedup, rounds = compute_speedup(pair), len(ratios)
     against = sum(each <= 1 if speedup > 1 else each >= 1 for each in ratios)
     # The sign test: the chance that so few rounds would disagree if the two sides were alike.
     chance = sum(math.comb(rounds, each) for each in range(against + 1)) / 2**rounds
@@ -4851,19 +4663,19 @@ def outcome_of(pair: dict[str, Any]) -> str:
     return "slower" if speedup < 1 else "faster" if pair.get("outputs") else "unverified"
 
 
-def candidates_of(trials: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def rank_candidates(trials: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The best first. Two cures together must beat each alone by enough to be worth the second."""
-    faster = [each for each in trials if outcome_of(each) == "faster"]
-    return sorted(faster, key=lambda it: -speedup_of(it) / LEAST_SPEEDUP ** len(it["cures"]))
+    faster = [each for each in trials if judge_pair(each) == "faster"]
+    return sorted(faster, key=lambda it: -compute_speedup(it) / LEAST_SPEEDUP ** len(it["cures"]))
 
 
-def summary_of(pair: dict[str, Any]) -> str:
-    outcome = outcome_of(pair)
+def describe_pair(pair: dict[str, Any]) -> str:
+    outcome = judge_pair(pair)
     if outcome in ("skipped", "failed"):
         return f"{outcome}: {pair[outcome]}"
     if outcome in ("output-differs", "unverified"):
         fault = "differs" if outcome == "output-differs" else "cannot be checked"
-        return f"{speedup_of(pair):.2f}x, but the output {fault}"
+        return f"{compute_speedup(pair):.2f}x, but the output {fault}"
     outputs = pair.get("outputs") or {}
     errors = {"output": outputs.get("relative"), "weights' updates": outputs.get("weights")}
     known = [
@@ -4871,16 +4683,16 @@ def summary_of(pair: dict[str, Any]) -> str:
         for what, error in errors.items()
         if error is not None
     ]
-    return ", ".join([f"{speedup_of(pair):.2f}x", outcome.replace("-", " "), *known])
+    return ", ".join([f"{compute_speedup(pair):.2f}x", outcome.replace("-", " "), *known])
 
 
-def trials_verdict(trials: list[dict[str, Any]]) -> str:
+def format_trials_verdict(trials: list[dict[str, Any]]) -> str:
     for trial in trials:
-        if outcome_of(trial.get("again", {})) == "faster":
-            heading = f"The winner is {trial['name']}: {summary_of(trial['again'])}."
+        if judge_pair(trial.get("again", {})) == "faster":
+            heading = f"The winner is {trial['name']}: {describe_pair(trial['again'])}."
             return "\n    ".join([f"{heading} Run these lines once:", *trial["lines"]])
-    outcomes = {outcome_of(it) for it in trials}
-    is_unconfirmed = any("again" not in it for it in candidates_of(trials))
+    outcomes = {judge_pair(it) for it in trials}
+    is_unconfirmed = any("again" not in it for it in rank_candidates(trials))
     if is_unconfirmed or any(it.get("skipped") == "stopped" for it in trials):
         return "Stopped before a winner was confirmed."
     if outcomes <= {"skipped", "failed"}:
@@ -4901,13 +4713,13 @@ import dataclasses
 import math
 from typing import Any, Iterator, Sequence
 
-from .basics import ProbeError, say, without_unknowns
-from .clocks import misses_work, usual_ms
-from .cures import CURES, in_order_of_promise, lines_of, reason_to_skip
-from .loading import workload_makers
+from .basics import ProbeError, say, drop_unknown_fields
+from .clocks import has_missed_work, usual_ms
+from .cures import CURES, order_by_promise, build_lines, find_reason_to_skip
+from .loading import resolve_workloads
 from .options import Options
-from .patient import Patient
-from .trial_rules import candidates_of, outcome_of, speedup_of, summary_of
+from .workload_facts import WorkloadFacts
+from .trial_rules import rank_candidates, judge_pair, compute_speedup, describe_pair
 from .workers import ask_worker
 
 # The sign test needs 8 rounds that agree. With 15 rounds, it allows two that disagree.
@@ -4933,14 +4745,14 @@ def new_trial(names: Sequence[str]) -> dict[str, Any]:
     return {"cures": list(names), "name": " + ".join(CURES[it].title for it in names), "skipped": "stopped"}
 
 
-def best_two(trials: list[dict[str, Any]]) -> list[str]:
+def choose_combination(trials: list[dict[str, Any]]) -> list[str]:
     """The best cure and a partner for it. torch.compile counts even if it gained nothing alone."""
-    best = [it["cures"][0] for it in candidates_of(trials)[:1]]
-    harmless = sorted((it for it in trials if outcome_of(it) in ("faster", "no-gain")), key=speedup_of)
+    best = [it["cures"][0] for it in rank_candidates(trials)[:1]]
+    harmless = sorted((it for it in trials if judge_pair(it) in ("faster", "no-gain")), key=compute_speedup)
     for trial in reversed(harmless if best else []):
         [name] = trial["cures"]
         can_combine = CURES[best[0]].changes.isdisjoint(CURES[name].changes)
-        if can_combine and (outcome_of(trial) == "faster" or name == "compile"):
+        if can_combine and (judge_pair(trial) == "faster" or name == "compile"):
             return [*best, name]
     return []
 
@@ -4954,15 +4766,15 @@ class Tuning:
             failure = reply["failure"] if "cause" in reply else f"The workload failed: {reply['failure']}."
             raise ProbeError(failure, reply.get("cause", "other"))
         self.measurements: list[dict[str, Any]] = reply["results"]
-        self.patient = Patient(self.measurements[0], reply.get("traits"))
-        self.trials = [new_trial([it]) for it in in_order_of_promise(cures, self.patient)]
+        self.patient = WorkloadFacts(self.measurements[0], reply.get("traits"))
+        self.trials = [new_trial([it]) for it in order_by_promise(cures, self.patient)]
 
     def request(self, options: Options, job: dict[str, Any]) -> dict[str, Any]:
         return {"launcher": self.launcher, "options": dataclasses.asdict(options), "job": job}
 
     def results(self) -> list[dict[str, Any]]:
         first, *others = self.measurements
-        return [{**first, "trials": without_unknowns(self.trials)}, *others]
+        return [{**first, "trials": drop_unknown_fields(self.trials)}, *others]
 
     def measure_pair(self, trial: dict[str, Any], in_full: bool) -> tuple[dict[str, Any], dict[str, Any]]:
         """The pair's facts as a trial holds them, and the worker's whole reply."""
@@ -4986,7 +4798,7 @@ class Tuning:
             return {"failed": "it could not start" if "cause" in reply else reply["failure"]}, reply
         if patient.loses_cpu_work(usual_ms(reply["results"][1], "submitMs")):
             return {"failed": "it left out the CPU's own work, which new input would need"}, reply
-        clock = "wallMs" if any(map(misses_work, reply["results"])) else "eventMs"
+        clock = "wallMs" if any(map(has_missed_work, reply["results"])) else "eventMs"
         before, after = (it["samples"][clock] for it in reply["results"])
         outputs = reply["notes"].get("outputs")
         comparison = {"outputs": outputs, "checked": checked} if outputs else {}
@@ -4995,26 +4807,26 @@ class Tuning:
     def attempt_trial(self, trial: dict[str, Any]) -> None:
         place = f"[{self.trials.index(trial) + 1}/{len(self.trials)}] {trial['name']}"
         name, *partners = trial["cures"]
-        if not partners and (reason := reason_to_skip(name, self.patient, self.options.cures is not None)):
+        if not partners and (reason := find_reason_to_skip(name, self.patient, self.options.cures is not None)):
             trial["skipped"] = reason
-            say(f"{place}: {summary_of(trial)}")
+            say(f"{place}: {describe_pair(trial)}")
             return
         say(f"{place}: trying")
-        trial.update(lines=lines_of(trial["cures"], self.patient), reusable=True)
+        trial.update(lines=build_lines(trial["cures"], self.patient), reusable=True)
         pair, reply = self.measure_pair(trial, in_full=False)
         costs = {key: reply.get("notes", {}).get(key) for key in ("setupSeconds", "memoryMiB")}
         del trial["skipped"]
         trial.update({**costs, **pair})
-        if outcome_of(trial) in ("faster", "no-gain"):
+        if judge_pair(trial) in ("faster", "no-gain"):
             self.patient.sound.update(trial["cures"])
-        say(f"{place}: {summary_of(trial)}")
+        say(f"{place}: {describe_pair(trial)}")
 
     def confirm(self, trial: dict[str, Any]) -> bool:
         """The best of several trials is biased upwards, so only a fresh pair can make it the winner."""
         say(f"Measuring {trial['name']} again, in a fresh pair")
         trial["again"], reply = self.measure_pair(trial, in_full=True)
-        say(f"{trial['name']}: {summary_of(trial['again'])}")
-        if outcome_of(trial["again"]) != "faster":
+        say(f"{trial['name']}: {describe_pair(trial['again'])}")
+        if judge_pair(trial["again"]) != "faster":
             return False
         before, after = reply["results"]
         after["workload"]["name"] = f"{before['workload']['name']}, {trial['name']}"
@@ -5025,7 +4837,7 @@ class Tuning:
 def tune(options: Options, launcher: Any = None) -> Iterator[list[dict[str, Any]]]:
     """Yields what there is to save after each step: one measurement, or in the end the winner's pair."""
     cures = chosen_cures(options)
-    workload_makers(options)  # Refuses a mistyped workload before any process starts.
+    resolve_workloads(options)  # Refuses a mistyped workload before any process starts.
     say(REPEATS_NOTICE)
     tuning = Tuning(options, cures, launcher)
     yield tuning.results()
@@ -5033,13 +4845,13 @@ def tune(options: Options, launcher: Any = None) -> Iterator[list[dict[str, Any]
     for trial in tuning.trials:
         tuning.attempt_trial(trial)
         yield tuning.results()
-    together = best_two(tuning.trials)
+    together = choose_combination(tuning.trials)
     if together:
         tuning.trials.append(new_trial(together))
         yield tuning.results()
         tuning.attempt_trial(tuning.trials[-1])
         yield tuning.results()
-    for trial in candidates_of(tuning.trials):
+    for trial in rank_candidates(tuning.trials):
         has_won = tuning.confirm(trial)
         yield tuning.results()
         if has_won:
@@ -5052,7 +4864,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .clocks import TOO_SHORT_MS, clock_to_trust, is_gpu_shared, usual_ms
+from .clocks import TOO_SHORT_MS, choose_clock, is_gpu_shared, usual_ms
 
 CLOCK_MEANINGS = {
     "submitMs": "a timer with no sync: only how long the call held the CPU",
@@ -5076,8 +4888,8 @@ DOUBTS = {
 }
 
 
-def gravest_doubt(facts: dict[str, Any]) -> str | None:
-    conditions, output, trusted = facts.get("conditions", {}), facts.get("output", {}), clock_to_trust(facts)
+def find_gravest_doubt(facts: dict[str, Any]) -> str | None:
+    conditions, output, trusted = facts.get("conditions", {}), facts.get("output", {}), choose_clock(facts)
     kernels, timeline = facts.get("kernels", {}), facts.get("timeline")
     is_unused = not timeline["totals"] if timeline else kernels.get("count") == 0 == kernels.get("waitMs", 0)
     found = {
@@ -5095,8 +4907,8 @@ def gravest_doubt(facts: dict[str, Any]) -> str | None:
     return next((code for code in DOUBTS if found[code]), None)
 
 
-def verdict(facts: dict[str, Any]) -> str:
-    trusted, doubt = clock_to_trust(facts), gravest_doubt(facts)
+def format_verdict(facts: dict[str, Any]) -> str:
+    trusted, doubt = choose_clock(facts), find_gravest_doubt(facts)
     lines = [f"{facts['workload']['name']} on {facts['device']['name']}, medians:"]
     for clock in facts["samples"]:
         mark = "  <- trust this one" if clock == trusted else ""
@@ -5120,10 +4932,10 @@ import warnings
 from typing import Any, Callable
 
 from .basics import torch
-from .contents import contents, networks_of, tensors_in, walk
-from .frames import StackFrame, is_own, public_functions, source_line, stack_of, users_places
+from .references import list_items, find_captured_modules, find_tensors, walk
+from .call_stack import StackFrame, is_probe_file, list_public_functions, describe_line, copy_stack, find_user_frames
 from .library_calls import LibraryCalls
-from .side import Side
+from .workload_run import WorkloadRun
 
 # PyTorch's sync warning misses these functions, so they are watched by name.
 EXPLICIT_SYNCS = {
@@ -5160,13 +4972,13 @@ class CallWatch:
             self.libraries.on_call(frame)
         if event == "call" and frame.f_code.co_name == "jit":
             # JAX wraps jit to tidy its tracebacks, and calls it itself for an operation that is not compiled.
-            modules = [it.module for it in stack_of(frame) if it.module != "jax._src.traceback_util"]
+            modules = [it.module for it in copy_stack(frame) if it.module != "jax._src.traceback_util"]
             self.jits |= [it.startswith("jax.") for it in modules[:2]] == [True, False]
         if event == "c_return" and function.__name__ in MODE_SETTERS:
             self.note_modes()
         if event == "c_return" and function.__name__ in EXPLICIT_SYNCS:
             self.note(frame, time.perf_counter())
-        elif not (is_own(file := frame.f_code.co_filename) or file.endswith("warnings.py")):
+        elif not (is_probe_file(file := frame.f_code.co_filename) or file.endswith("warnings.py")):
             self.last_called = function.__name__ if event == "c_call" else None
             self.last_seen = time.perf_counter()
 
@@ -5182,7 +4994,7 @@ class CallWatch:
         # The backward pass hands its warnings over when it ends, so its time is not a wait.
         if name == "run_backward":
             name, wait_ms = "backward", 0.0
-        self.waits.append((stack_of(frame), EXPLICIT_SYNCS.get(name or "", name), wait_ms))
+        self.waits.append((copy_stack(frame), EXPLICIT_SYNCS.get(name or "", name), wait_ms))
         self.last_seen = time.perf_counter()
 
     def watch(self, call: Callable[[], Any]) -> Any:
@@ -5205,12 +5017,12 @@ class CallWatch:
         sites: dict[tuple[StackFrame, str | None, str | None], list[float]] = collections.defaultdict(list)
         for stack, call, wait_ms in self.waits:
             if stack:
-                place = next(iter(users_places(stack)), 0)
-                sites[stack[place], next(iter(public_functions(stack[:place])), None), call].append(wait_ms)
+                place = next(iter(find_user_frames(stack)), 0)
+                sites[stack[place], next(iter(list_public_functions(stack[:place])), None), call].append(wait_ms)
         longest = sorted(sites.items(), key=lambda item: -sum(item[1]))[:MAX_SYNC_SITES]
         return [
             {
-                **source_line(frame, with_text),
+                **describe_line(frame, with_text),
                 "inside": inside,
                 "call": call,
                 "count": len(ms),
@@ -5220,9 +5032,9 @@ class CallWatch:
         ]
 
 
-def foreign_arrays(output: Any) -> str | None:
+def find_array_library(output: Any) -> str | None:
     """The library whose GPU arrays the call returns, if that is not PyTorch."""
-    for value in walk(output, contents):
+    for value in walk(output, list_items):
         library = type(value).__module__.partition(".")[0]
         is_array = any(hasattr(type(value), it) for it in ("__dlpack__", "__cuda_array_interface__"))
         if is_array and library != "numpy" and not torch.is_tensor(value):
@@ -5230,14 +5042,14 @@ def foreign_arrays(output: Any) -> str | None:
     return None
 
 
-def graph_nodes(output: Any) -> list[Any]:
-    return [each.grad_fn for each in tensors_in(output) if each.grad_fn is not None]
+def list_autograd_nodes(output: Any) -> list[Any]:
+    return [each.grad_fn for each in find_tensors(output) if each.grad_fn is not None]
 
 
-def watch_call(side: Side) -> dict[str, Any]:
+def watch_call(side: WorkloadRun) -> dict[str, Any]:
     stopwatch, call = side.stopwatch, side.call
     # A replayed CUDA graph returns an old result, whose autograd nodes must not count as newly built.
-    for metadata in [node.metadata for node in graph_nodes(stopwatch.output)]:
+    for metadata in [node.metadata for node in list_autograd_nodes(stopwatch.output)]:
         metadata["from an earlier call"] = True
     stopwatch.make_ready()
     torch.cuda.reset_peak_memory_stats()
@@ -5248,14 +5060,14 @@ def watch_call(side: Side) -> dict[str, Any]:
     flush_bytes = side.flush.buffer.numel() if side.flush else 0
     # What PyTorch has reserved but does not use is free for this call too.
     usable_bytes = torch.cuda.mem_get_info()[0] + torch.cuda.memory_reserved()
-    output, stopwatch.output, roots = stopwatch.output, None, networks_of(call)
+    output, stopwatch.output, roots = stopwatch.output, None, find_captured_modules(call)
     return {
         "syncs": watcher.longest_syncs(not side.options.no_source),
         "execution": {
             **watcher.modes,
             **watcher.libraries.facts(),
             "jitsAnew": watcher.jits or None,
-            "arrays": foreign_arrays(output),
+            "arrays": find_array_library(output),
         },
         "memory": {
             "callMiB": (peak_bytes - held_bytes) / 2**20,
@@ -5264,7 +5076,7 @@ def watch_call(side: Side) -> dict[str, Any]:
             "freeMiB": max(0, usable_bytes - peak_bytes + flush_bytes) / 2**20,
         },
         "autograd": {
-            "graph": any("from an earlier call" not in it.metadata for it in graph_nodes(output)),
+            "graph": any("from an earlier call" not in it.metadata for it in list_autograd_nodes(output)),
             "training": any(it.training for root in roots for it in root.modules()) if roots else None,
         },
     }
@@ -5278,8 +5090,8 @@ import contextlib
 import statistics
 from typing import Any, Callable, Iterator
 
-from .contents import models_of, weights_of
-from .fingerprints import on_host
+from .references import find_models, find_weights
+from .fingerprints import copy_to_cpu
 
 SAMPLED_VALUES = 2**16
 
@@ -5289,7 +5101,7 @@ def without_dropout(call: Callable[[], Any]) -> Iterator[None]:
     """Turns dropout off: another dtype or kernel draws another mask, and all the updates would differ."""
     rates = [
         (module, name, rate)
-        for model in models_of(call)
+        for model in find_models(call)
         for module in model.modules()
         for name, rate in vars(module).items()
         if isinstance(rate, float) and "drop" in (type(module).__name__.lower() if name == "p" else name)
@@ -5301,44 +5113,44 @@ def without_dropout(call: Callable[[], Any]) -> Iterator[None]:
         setattr(module, name, rate)
 
 
-def sample_of(tensor: Any) -> Any:
+def sample_values(tensor: Any) -> Any:
     """Values from all over a tensor. The step is odd, so that they do not all come from one column."""
     values = tensor.detach().flatten()
-    return on_host(values[:: values.numel() // SAMPLED_VALUES | 1]).double()
+    return copy_to_cpu(values[:: values.numel() // SAMPLED_VALUES | 1]).double()
 
 
-def length_of(vector: Any) -> float:
+def compute_norm(vector: Any) -> float:
     return vector.norm().item()
 
 
-class Updates:
+class WeightUpdates:
     """How a call's weights change between the constructor and `finish`."""
 
     def __init__(self, call: Callable[[], Any]) -> None:
-        self.weights = weights_of(call)
+        self.weights = find_weights(call)
         self.is_matrix = [len(it.shape) > 1 for it in self.weights]
-        self.changes = list(map(sample_of, self.weights))
+        self.changes = list(map(sample_values, self.weights))
 
-    def finish(self) -> Updates:
-        self.changes = [sample_of(it) - start for it, start in zip(self.weights, self.changes)]
-        if not any(map(length_of, self.changes)):  # With no optimizer, the gradients are the step's work.
+    def finish(self) -> WeightUpdates:
+        self.changes = [sample_values(it) - start for it, start in zip(self.weights, self.changes)]
+        if not any(map(compute_norm, self.changes)):  # With no optimizer, the gradients are the step's work.
             self.changes = [
-                change if it.grad is None else sample_of(it.grad.to_dense() if it.grad.is_sparse else it.grad)
+                change if it.grad is None else sample_values(it.grad.to_dense() if it.grad.is_sparse else it.grad)
                 for it, change in zip(self.weights, self.changes)
             ]
         self.weights = []
         return self
 
-    def apart_from(self, other: Updates) -> float | None:
+    def apart_from(self, other: WeightUpdates) -> float | None:
         """Each tensor's error as a share of its own update: the worst matrix, or the median of the rest.
 
         The median ignores biases whose true gradient is zero, where Adam turns rounding into full steps.
         """
         errors: dict[bool, list[float]] = {True: [], False: []}
         for mine, theirs, is_matrix in zip(self.changes, other.changes, self.is_matrix):
-            length = max(length_of(mine), length_of(theirs))
+            length = max(compute_norm(mine), compute_norm(theirs))
             if length:
-                error = length_of(mine - theirs) / length
+                error = compute_norm(mine - theirs) / length
                 errors[is_matrix].append(error if error <= 2 else 2.0)  # Also for NaN.
         of_the_rest = [statistics.median(errors[False])] if errors[False] else []
         return max([*errors[True], *of_the_rest], default=None)
@@ -5421,12 +5233,12 @@ from pathlib import Path
 from typing import Any
 
 from .basics import WINDOWS
-from .frames import PROBE_FOLDER
+from .call_stack import PROBE_FOLDER
 
 WORKER_MARKER = "@gpu-timing-worker "
 
 
-def own_command() -> list[str]:
+def build_probe_command() -> list[str]:
     """The command that starts this probe again, and not another copy that lies in the working folder."""
     if Path(PROBE_FOLDER).is_file():
         return [sys.executable, "-u", PROBE_FOLDER]
@@ -5438,7 +5250,7 @@ def ask_worker(request: dict[str, Any], seconds: float, *, in_full: bool, quietl
     """The worker's first reply, or with `in_full` its last. After a failure, any earlier reply is kept."""
     launcher = request["launcher"]  # The runner's way to start the probe, where the probe has no file.
     worker: Any = subprocess.Popen(
-        [sys.executable, *launcher["arguments"]] if launcher else [*own_command(), "--serve"],
+        [sys.executable, *launcher["arguments"]] if launcher else [*build_probe_command(), "--serve"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL if quietly else None,
@@ -5513,7 +5325,7 @@ class Workload:
     modules: dict[str, Any] = field(default_factory=dict)
 
 
-def callable_workload(call: Callable[[], Any], name: str, **facts: Any) -> Workload:
+def wrap_callable(call: Callable[[], Any], name: str, **facts: Any) -> Workload:
     def declared(attribute: str) -> float | None:
         value = getattr(call, attribute, None)
         return value if isinstance(value, (int, float)) and 0 < value < math.inf else None
@@ -5523,9 +5335,197 @@ def callable_workload(call: Callable[[], Any], name: str, **facts: Any) -> Workl
     return Workload(call, name, flops=flops, items=items, input_fingerprint=input_fingerprint(call), **facts)
 
 
-def run_hook(call: Callable[[], Any]) -> None:
+def run_before_each_run_hook(call: Callable[[], Any]) -> None:
     """Runs the user's untimed `call.before_each_run`, if there is one."""
     getattr(call, "before_each_run", lambda: None)()
+'''
+
+SOURCES["workload_facts"] = r'''"""What is known of the code before a cure is tried, in the terms that the cures' rules ask for."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, Sequence
+
+from .clocks import has_missed_work, usual_ms
+from .traits import Trait
+
+# A graph is tried once the GPU idles for this share of a call.
+SOME_IDLE_SHARE = 0.05
+# From this share on, launches set the pace, and the cures for them are tried first.
+MUCH_IDLE_SHARE = 0.3
+# A longer pause between two launches, or a slower launch, is the user's own CPU work and not PyTorch's.
+PAUSE_US, SLOWEST_LAUNCH_MS = 500, 0.1
+
+
+@dataclass
+class WorkloadFacts:
+    facts: dict[str, Any]
+    # From survey(), or None where that failed.
+    traits: Sequence[Trait] | None
+    # The cures that have run so far and kept the output.
+    sound: set[str] = field(default_factory=set)
+
+    def fact(self, group: str, key: str) -> Any:
+        return self.facts.get(group, {}).get(key)
+
+    def has(self, trait: Trait) -> bool:
+        return trait in (self.traits or ())
+
+    def lacks(self, *traits: Trait) -> bool:
+        return self.traits is not None and not any(map(self.has, traits))
+
+    def usual(self, clock: str) -> float:
+        return usual_ms(self.facts, clock)
+
+    @property
+    def call_ms(self) -> float:
+        return self.usual("wallMs" if has_missed_work(self.facts) else "eventMs")
+
+    @property
+    def busy_ms(self) -> float:
+        if self.fact("samples", "gpuMs"):
+            return self.usual("gpuMs")
+        return self.fact("timeline", "busyUs") / 1000 if "timeline" in self.facts else self.call_ms
+
+    def idles(self, share: float) -> bool:
+        """Whether the GPU waits this share of the call for launches."""
+        # In a loop, a launch that is much shorter than the GPU's work overlaps the call before it.
+        is_launch_brief = self.usual("submitMs") < self.busy_ms / 2
+        return not is_launch_brief and self.call_ms - self.busy_ms - self.cpu_work_ms > share * self.call_ms
+
+    @property
+    def cpu_work_ms(self) -> float:
+        """The long pauses in which the CPU neither launches nor waits."""
+        timeline = self.facts.get("timeline")
+        if not timeline:
+            return 0
+        rows = [zip(timeline[it]["startUs"], timeline[it]["durationUs"]) for it in ("launches", "waits")]
+        pauses_us = reached = 0
+        for start, length in sorted([*rows[0], *rows[1], (timeline["returnUs"], 0)]):
+            pauses_us += start - reached if start - reached > PAUSE_US else 0
+            reached = max(reached, start + length)
+        return min(pauses_us / 1000, self.usual("submitMs"))
+
+    @property
+    def only_launches(self) -> bool:
+        """Whether a replayed graph would do all that the call does."""
+        if "timeline" not in self.facts or self.has("cpu-tensors") or has_missed_work(self.facts):
+            return False
+        launching_ms = SLOWEST_LAUNCH_MS * (self.fact("kernels", "count") + 1)
+        return self.cpu_work_ms <= SOME_IDLE_SHARE * self.busy_ms and self.usual("submitMs") <= launching_ms
+
+    def loses_cpu_work(self, cured_submit_ms: float) -> bool:
+        """The compiler may drop CPU work on constants, such as tokenising, that real input would need."""
+        return self.cpu_work_ms > max(2 * cured_submit_ms, MUCH_IDLE_SHARE * self.call_ms)
+
+    @property
+    def trains(self) -> bool:
+        return self.has("trains") or bool(self.fact("autograd", "backward"))
+
+    @property
+    def has_result(self) -> bool:
+        """Whether the result depends on the GPU's work: it holds tensors, or the call read values back."""
+        reads_back = any(it.get("call") != "synchronize" for it in self.facts.get("syncs", []))
+        return reads_back or not self.lacks("returns-tensors")
+
+    @property
+    def is_before_ampere(self) -> bool:
+        return float(self.fact("device", "capability") or 8) < 8
+'''
+
+SOURCES["workload_run"] = r'''"""One workload on its way through the passes. A pair has two such sides."""
+
+from __future__ import annotations
+
+import contextlib
+import statistics
+from typing import Any, Callable, Iterator
+
+from .basics import ProbeError, drop_unknown_fields
+from .device import count_dynamo_compilations, count_recompile_limit_hits
+from .options import Options
+from .outputs import OutputSnapshot
+from .stopwatch import CacheFlush, Stopwatch, Timing
+from .switches import ProcessState
+from .trace import Trace
+from .workload import Workload
+
+# A call of this many launches may have filled CUDA's queue, which makes the next launch wait.
+MANY_LAUNCHES = 500
+
+
+class WorkloadRun:
+    """A workload, and all that is known of it so far."""
+
+    def __init__(
+        self,
+        make: Callable[[], Workload],
+        options: Options,
+        device: int,
+        flush: CacheFlush | None,
+        paired: bool,
+    ) -> None:
+        hits_before = count_recompile_limit_hits() if paired else 0
+        self.surroundings = ProcessState() if paired else None
+        with self.in_own_surroundings():
+            self.workload = make()
+            if self.surroundings:
+                self.surroundings.modules = self.workload.modules
+        self.call, self.options, self.flush = self.workload.call, options, flush
+        hook = getattr(self.call, "before_each_run", None)
+        if not (hook is None or callable(hook)):
+            raise ProbeError(f"before_each_run must be a function, but it is {type(hook).__name__}.")
+        self.stopwatch = Stopwatch(device, [step for step in (hook, flush) if step is not None])
+        self.timings: list[Timing] = []
+        self.trace: Trace | None = None
+        self.compilations = 0
+        with self.turn():
+            first_call = self.stopwatch.time(self.call, first=True)
+            self.first_output = OutputSnapshot(self.stopwatch.output)
+        # Dynamo's count is the whole process's, so each side of a pair takes only what it has added.
+        self.limit_hits = count_recompile_limit_hits() - hits_before
+        self.facts: dict[str, Any] = {"firstCallMs": first_call.wall_ms}
+
+    def in_own_surroundings(self) -> Any:
+        return self.surroundings.entered() if self.surroundings else contextlib.nullcontext()
+
+    @contextlib.contextmanager
+    def turn(self) -> Iterator[None]:
+        with self.in_own_surroundings(), self.workload.grad_mode():
+            yield
+
+    def add(self, fields: dict[str, Any] | None) -> None:
+        for key, value in (fields or {}).items():
+            known = self.facts.get(key)
+            self.facts[key] = {**known, **value} if isinstance(known, dict) else value
+
+    def run(self) -> None:
+        compiled_before, hits_before = count_dynamo_compilations(), count_recompile_limit_hits()
+        with self.turn():
+            if self.surroundings:  # The other side has evicted this one from the caches.
+                self.stopwatch.time(self.call)
+            self.timings.append(self.stopwatch.time(self.call))
+        self.compilations += count_dynamo_compilations() - compiled_before
+        self.limit_hits += count_recompile_limit_hits() - hits_before
+
+    def measurement(self) -> dict[str, Any]:
+        """The facts so far. The timeline may explain why `gpuMs` is missing, or show that it is wrong."""
+        facts = drop_unknown_fields(self.facts)
+        timeline, alone = facts.get("timeline"), facts.get("gpuAlone", {})
+        if alone.get("leftOut") == "held":
+            queued = sum(it["count"] for it in timeline["totals"]) if timeline else 0
+            if facts.get("syncs") or (timeline and timeline["waits"]["kind"]):
+                alone["leftOut"] = "sync"
+            elif queued >= MANY_LAUNCHES:
+                alone["leftOut"] = "full-queue"
+        # Work on a stream that does not wait for the timed one runs beside the spin, unseen.
+        gpu_ms = facts["samples"].get("gpuMs")
+        other_streams = timeline and any(timeline["work"]["stream"])
+        if gpu_ms and other_streams and statistics.median(gpu_ms) < 0.9 * timeline["busyUs"] / 1000:
+            del facts["samples"]["gpuMs"]
+            facts["gpuAlone"] = {"leftOut": "missed-work"}
+        return facts
 '''
 
 

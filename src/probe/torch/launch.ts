@@ -1,11 +1,11 @@
 import { gunzipSync } from 'node:zlib';
 import { ExpectedError } from '../../common/errors';
-import { errorCode } from '../../system/file-errors';
-import { type ProbeCommand, type ProbeOutcome, resultOf, runProbe } from '../child';
-import type { Place, ProbeOptions } from '../options';
+import { getErrorCode } from '../../system/file-errors';
+import { type ProbeCommand, type ProbeOutcome, requireResult, runProbe } from '../child-process';
+import type { PythonLocation, ProbeOptions } from '../options';
 import { REPLY_MARKER } from '../protocol';
 import { packProbe } from './single-file';
-import { COMMAND_MISSING, FOLDER_MISSING, SSH_FAILED, sshArguments } from './ssh';
+import { COMMAND_MISSING, FOLDER_MISSING, SSH_FAILED, buildSshArguments } from './ssh';
 
 /** Takes the probe's source from standard input, so that nothing is installed or written where it runs. */
 const BOOTSTRAP = [
@@ -30,23 +30,23 @@ const USE_ANOTHER_PYTHON = 'If another Python has it, name that one with --pytho
 const USE_ANOTHER_MACHINE =
   'Without a GPU here, measure on a server with --ssh HOST, or in Colab (see docs/measuring.md).';
 
-type Errand = Pick<ProbeCommand, 'request' | 'onUnfinished'>;
+type ProbeRequest = Pick<ProbeCommand, 'request' | 'onUnfinished'>;
 
 async function runIfPresent(command: ProbeCommand): Promise<ProbeOutcome | undefined> {
   try {
     return await runProbe(command);
   } catch (error) {
-    if (['ENOENT', 'ENOTDIR', 'EACCES', 'EINVAL'].includes(errorCode(error) ?? '')) return undefined;
+    if (['ENOENT', 'ENOTDIR', 'EACCES', 'EINVAL'].includes(getErrorCode(error) ?? '')) return undefined;
     throw error;
   }
 }
 
-async function runHere({ python, folder }: Place, errand: Errand) {
+async function runHere({ python, folder }: PythonLocation, errand: ProbeRequest) {
   const candidates = python === undefined ? LOCAL_PYTHONS : [python];
   for (const program of candidates) {
     const outcome = await runIfPresent({ program, args: PYTHON_ARGUMENTS, cwd: folder, ...errand });
     if (!outcome || outcome.status === WINDOWS_PLACEHOLDER) continue;
-    return resultOf(outcome, {
+    return requireResult(outcome, {
       'no-torch': `${USE_ANOTHER_PYTHON} ${USE_DRIVER}`,
       'no-gpu': USE_ANOTHER_MACHINE,
     });
@@ -57,8 +57,12 @@ async function runHere({ python, folder }: Place, errand: Errand) {
   );
 }
 
-async function runOverSsh(host: string, { python = 'python3', folder }: Place, errand: Errand) {
-  const args = sshArguments(host, folder, [python, ...PYTHON_ARGUMENTS]);
+async function runOverSsh(
+  host: string,
+  { python = 'python3', folder }: PythonLocation,
+  errand: ProbeRequest,
+) {
+  const args = buildSshArguments(host, folder, [python, ...PYTHON_ARGUMENTS]);
   const outcome = await runIfPresent({ program: 'ssh', args, ...errand, needsTerminal: true });
   if (!outcome) throw new ExpectedError('ssh was not found. Install an OpenSSH client and put it on PATH.');
   const useFullPath =
@@ -76,7 +80,7 @@ async function runOverSsh(host: string, { python = 'python3', folder }: Place, e
       );
     }
   }
-  return resultOf(outcome, {
+  return requireResult(outcome, {
     'no-torch': `That is on ${host}. ${useFullPath}`,
     'no-gpu': `That is on ${host}.`,
   });
@@ -84,9 +88,9 @@ async function runOverSsh(host: string, { python = 'python3', folder }: Place, e
 
 export async function runTorchProbe(
   options: ProbeOptions,
-  place: Place,
+  place: PythonLocation,
   wantsTrace: boolean,
-  onUnfinished?: Errand['onUnfinished'],
+  onUnfinished?: ProbeRequest['onUnfinished'],
 ): Promise<{ results: unknown[]; traces: (Uint8Array | undefined)[] }> {
   const snakeCase = (name: string) => name.replace(/[A-Z]/g, '_$&').toLowerCase();
   const request = {

@@ -6,15 +6,15 @@ export const COMMAND_MISSING = [126, 127];
 const NEVER_HANG = ['ConnectTimeout=20', 'ServerAliveInterval=10', 'ServerAliveCountMax=3'];
 
 /** One word for the server's shell. Only a leading `~/` keeps its meaning. */
-function quoted(word: string): string {
+function quoteForShell(word: string): string {
   const home = /^~(\/|$)/.exec(word)?.[0] ?? '';
   const rest = word.slice(home.length);
   return home + (rest && `'${rest.replaceAll("'", `'\\''`)}'`);
 }
 
 /** Arguments for the user's own ssh, which run `command` on `host`. */
-export function sshArguments(host: string, folder: string | undefined, command: string[]): string[] {
-  const enter = folder === undefined ? '' : `cd -- ${quoted(folder)} || exit ${FOLDER_MISSING}; `;
+export function buildSshArguments(host: string, folder: string | undefined, command: string[]): string[] {
+  const enter = folder === undefined ? '' : `cd -- ${quoteForShell(folder)} || exit ${FOLDER_MISSING}; `;
   const options = NEVER_HANG.flatMap((option) => ['-o', option]);
-  return ['-T', ...options, '--', host, `${enter}exec ${command.map(quoted).join(' ')}`];
+  return ['-T', ...options, '--', host, `${enter}exec ${command.map(quoteForShell).join(' ')}`];
 }

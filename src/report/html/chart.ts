@@ -1,6 +1,6 @@
 import { greatest, least, range } from 'd3-array';
 import type { Axis } from './axis';
-import { along, type Content, type Markup, markup } from './markup';
+import { toCssPercent, type Content, type Markup, markup } from './markup';
 
 // Positions are percentages, with no viewBox around the text, so labels keep their size at any width.
 
@@ -28,11 +28,11 @@ export interface Chart {
   marks?: { drawing: Content; key: Content };
 }
 
-export const valuesAlong = (series: Series[], axis: 0 | 1): number[] =>
+export const listCoordinates = (series: Series[], axis: 0 | 1): number[] =>
   series.flatMap(({ points }) => points.map((point) => point[axis]));
 
 /** Keeps each stretch's lowest and highest point, so that a page stays small and no spike is lost. */
-export function thinned(points: Point[]): Point[] {
+export function thinOutPoints(points: Point[]): Point[] {
   if (points.length <= 2 * LINE_BUCKETS) return points;
   const size = Math.ceil(points.length / LINE_BUCKETS);
   return range(0, points.length, size).flatMap((start) => {
@@ -43,12 +43,12 @@ export function thinned(points: Point[]): Point[] {
 }
 
 function drawSeries({ x, y, columnWidth = 0 }: Chart, { colour, points, style }: Series): Markup {
-  const placed = thinned(points).map(([a, b]): Point => [x.place(a), 1 - y.place(b)]);
+  const placed = thinOutPoints(points).map(([a, b]): Point => [x.place(a), 1 - y.place(b)]);
   if (style === 'columns') {
     const columns = points.map(([start, count]) => {
       const [left, height] = [x.place(start), y.place(count)];
       const width = x.place(start + columnWidth) - left;
-      return markup`<rect x="${along(left)}" y="${along(1 - height)}" width="${along(width)}" height="${along(height)}"/>`;
+      return markup`<rect x="${toCssPercent(left)}" y="${toCssPercent(1 - height)}" width="${toCssPercent(width)}" height="${toCssPercent(height)}"/>`;
     });
     return markup`<g class="columns" color="${colour}">${columns}</g>`;
   }
@@ -57,17 +57,17 @@ function drawSeries({ x, y, columnWidth = 0 }: Chart, { colour, points, style }:
   const radius = points.length > 30 ? 2 : 3.5;
   return markup`<g class="${style}" color="${colour}">
 <svg viewBox="0 0 1000 1000" preserveAspectRatio="none"><polyline points="${path}"/></svg>
-${dotted && placed.map(([a, b]) => markup`<circle cx="${along(a)}" cy="${along(b)}" r="${radius}"/>`)}</g>`;
+${dotted && placed.map(([a, b]) => markup`<circle cx="${toCssPercent(a)}" cy="${toCssPercent(b)}" r="${radius}"/>`)}</g>`;
 }
 
 function drawAxes({ x, y }: Chart): Content {
   return [
     y.ticks.map(({ value, label }) => {
-      const at = along(1 - y.place(value));
+      const at = toCssPercent(1 - y.place(value));
       return markup`<line x2="100%" y1="${at}" y2="${at}"/><text x="-8" y="${at}" dy="4" text-anchor="end">${label}</text>`;
     }),
     x.ticks.map(({ value, label }) => {
-      const at = along(x.place(value));
+      const at = toCssPercent(x.place(value));
       return markup`<line x1="${at}" x2="${at}" y2="100%"/><text x="${at}" y="100%" dy="18" text-anchor="middle">${label}</text>`;
     }),
   ];

@@ -1,4 +1,4 @@
-import { plainText } from '../../common/plain-text';
+import { toPlainText } from '../../common/plain-text';
 
 /** Text that is already HTML. Everything else is escaped on its way into a template. */
 export class Markup {
@@ -11,7 +11,7 @@ function render(content: Content): string {
   if (content instanceof Markup) return content.source;
   if (Array.isArray(content)) return content.map(render).join('');
   if (content === undefined || content === false) return '';
-  return plainText(String(content)).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return toPlainText(String(content)).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 export function markup(parts: TemplateStringsArray, ...contents: Content[]): Markup {
@@ -19,9 +19,10 @@ export function markup(parts: TemplateStringsArray, ...contents: Content[]): Mar
 }
 
 /** Lets a path such as "model.layers.*.mlp" wrap at its dots. */
-export const breakable = (text: string) => new Markup(render(text).replace(/\.(?=[a-z*])/gi, '.<wbr>'));
+export const allowBreaksAtDots = (text: string) =>
+  new Markup(render(text).replace(/\.(?=[a-z*])/gi, '.<wbr>'));
 
 /** A share of the way along an axis, as a length in CSS or SVG. */
-export function along(share: number): string {
+export function toCssPercent(share: number): string {
   return `${(share * 100).toFixed(2)}%`;
 }

@@ -1,22 +1,22 @@
-import { messageOfFinding } from '../../words/report/findings';
+import { describeFindingWithAdvice } from '../../words/report/findings';
 import { sort } from 'd3-array';
-import { clockOf } from '../../measurement/analysis/series';
-import { speedupCell } from '../comparison-words';
-import { fileOf, originOf } from '../names';
-import { openingOf } from '../opening';
-import { hasManySizes, inOrderOfSize, type Result, type RunResult, runsOf } from '../report';
-import { clocksOf, tablesOf } from '../run-tables';
-import { seriesSections } from '../series-words';
+import { chooseCommonClock } from '../../analysis/series';
+import { describeSpeedup } from '../../words/report/comparison';
+import { formatShortOrigin, formatOrigin } from '../names';
+import { buildVerdictSections } from '../verdict-sections';
+import { hasManySizes, sortResultsBySize, type Result, type RunResult, listRunResults } from '../report';
+import { listRecordedClocks, buildFigureTables } from '../figure-tables';
+import { buildSeriesSections } from '../../words/report/series';
 import type { Section } from '../table';
-import { trialsSections } from '../trials';
-import { scoped } from '../work-tables';
-import { type Bar, barOfClock, drawBars } from './bars';
+import { buildTrialSections } from '../../words/report/trials';
+import { addTraceScope } from '../work-tables';
+import { type Bar, makeClockBar, drawBars } from './bars';
 import { type Chart, drawChart } from './chart';
 import { type Content, Markup, markup } from './markup';
-import { curveCharts, distributionsChart } from './overview-charts';
-import { runCharts } from './run-charts';
-import { CLOCK_COLOURS, seriesColour, STYLE } from './style';
-import { drawScrolling, drawTables } from './tables';
+import { buildSweepCharts, buildDistributionCharts } from './overview-charts';
+import { buildRunCharts } from './run-charts';
+import { CLOCK_COLOURS, pickSeriesColour, STYLE } from './style';
+import { drawScrollingTables, drawTables } from './tables';
 import { drawTimeBars } from './time-bars';
 
 const NO_SWEEP_NOTE =
@@ -25,7 +25,7 @@ const BAR_NOTE = 'Bars are medians; whiskers run from the minimum to the 95th pe
 
 function provenanceOf(result: Result): string {
   const { device } = result.kind === 'run' ? result.analysis.run : result.analysis;
-  return `${device.name ?? 'Unknown GPU'} · ${originOf(result)}`;
+  return `${device.name ?? 'Unknown GPU'} · ${formatOrigin(result)}`;
 }
 
 function drawCharts(charts: Chart[]): Content {
@@ -34,8 +34,8 @@ function drawCharts(charts: Chart[]): Content {
 
 function drawFindings(result: Result): Markup {
   const { findings } = result.analysis;
-  return markup`<div><h3>${scoped('Findings', result, 'one step')}</h3><ul class="findings">
-${findings.map((it) => markup`<li><code>${it.code}</code> ${messageOfFinding(it)}</li>`)}
+  return markup`<div><h3>${addTraceScope('Findings', result, 'one step')}</h3><ul class="findings">
+${findings.map((it) => markup`<li><code>${it.code}</code> ${describeFindingWithAdvice(it)}</li>`)}
 ${findings.length === 0 && markup`<li class="none">None.</li>`}
 </ul></div>`;
 }
@@ -46,19 +46,23 @@ function drawSection({ heading, lines, code = [], curve, tables }: Section, with
   );
   return markup`<div>${withHeading && markup`<h2>${heading}</h2>`}<dl class="verdict">${answers}</dl></div>
 ${code.length > 0 && markup`<div><pre tabindex="0">${code.map((line) => markup`${line}\n`)}</pre><p class="note">One click selects all the lines, ready to copy.</p></div>`}
-${curve && drawCharts(curveCharts(curve))}
-${tables && drawScrolling(tables)}`;
+${curve && drawCharts(buildSweepCharts(curve))}
+${tables && drawScrollingTables(tables)}`;
 }
 
 function drawRun(result: RunResult): Markup {
   const { run } = result.analysis;
-  const bars = clocksOf(run).map((it) => ({ ...it, ...barOfClock(it.clock), colour: CLOCK_COLOURS[it.key] }));
+  const bars = listRecordedClocks(run).map((it) => ({
+    ...it,
+    ...makeClockBar(it.clock),
+    colour: CLOCK_COLOURS[it.key],
+  }));
   const noSamples =
     !run.eventMs.samples && ' The file holds statistics only, so there are no samples to plot.';
   return markup`<div>${drawBars(bars)}<p class="note">${BAR_NOTE}${noSamples}</p></div>
 ${drawTimeBars(result)}
 ${drawFindings(result)}
-${drawCharts(runCharts(result.analysis))}`;
+${drawCharts(buildRunCharts(result.analysis))}`;
 }
 
 function drawResult(result: Result, withHeading: boolean): Markup {
@@ -68,18 +72,18 @@ function drawResult(result: Result, withHeading: boolean): Markup {
 
 /** All the runs as bars: the fastest first, unless they are of several sizes. */
 function drawOverview(runs: RunResult[]): Markup {
-  const clock = clockOf(runs.map((it) => it.analysis));
+  const clock = chooseCommonClock(runs.map((it) => it.analysis));
   const bars = runs.map((result, at): Bar => ({
-    ...barOfClock(result.analysis.run[clock]),
-    label: result.name.replace(`, ${fileOf(result)}`, ''),
+    ...makeClockBar(result.analysis.run[clock]),
+    label: result.name.replace(`, ${formatShortOrigin(result)}`, ''),
     detail: provenanceOf(result) + (clock === 'wallMs' ? ' · wall clock' : ''),
-    colour: seriesColour(at),
-    aside: (result.isBaseline ?? result.comparison) ? speedupCell(result) : undefined,
+    colour: pickSeriesColour(at),
+    aside: (result.isBaseline ?? result.comparison) ? describeSpeedup(result) : undefined,
   }));
   const isSized = hasManySizes(runs);
   return markup`<section><h2>Time per call</h2>
 <div>${drawBars(isSized ? bars : sort(bars, (it) => it.ms))}<p class="note">${BAR_NOTE} ${isSized && NO_SWEEP_NOTE}</p></div>
-${drawCharts(distributionsChart(runs, clock))}
+${drawCharts(buildDistributionCharts(runs, clock))}
 </section>`;
 }
 
@@ -93,12 +97,12 @@ function titleOf(results: Result[], series: Section[]): string {
 
 /** One page that needs no network and runs no script. */
 export function formatPage(given: Result[]): string {
-  const results = inOrderOfSize(given);
+  const results = sortResultsBySize(given);
   const only = results.length === 1 ? results[0] : undefined;
-  const [runs, series] = [runsOf(results), seriesSections(results)];
+  const [runs, series] = [listRunResults(results), buildSeriesSections(results)];
   const title = titleOf(results, series);
-  const figures = markup`<section><h2>All figures</h2>${drawTables(tablesOf(results).flat(), !only)}</section>`;
-  const verdicts = openingOf(results, series).map((it) => drawSection(it, !only));
+  const figures = markup`<section><h2>All figures</h2>${drawTables(buildFigureTables(results).flat(), !only)}</section>`;
+  const verdicts = buildVerdictSections(results, series).map((it) => drawSection(it, !only));
   const opening = markup`<section aria-label="Verdict">${verdicts}</section>`;
   const overview = runs.length > 1 && !series.some((it) => it.curve) && drawOverview(runs);
   const details = results.map((result) => drawResult(result, !only));
@@ -113,7 +117,7 @@ export function formatPage(given: Result[]): string {
 </head>
 <body><main>
 <header><p class="kicker">GPU timing report</p><h1>${title}</h1>${only && markup`<p class="faint">${provenanceOf(only)}</p>`}</header>
-${trialsSections(results).map((it) => markup`<section aria-label="Trials">${drawSection(it, true)}</section>`)}
+${buildTrialSections(results).map((it) => markup`<section aria-label="Trials">${drawSection(it, true)}</section>`)}
 ${series.map((it) => markup`<section aria-label="Answer">${drawSection(it, series.length > 1)}</section>`)}
 ${series.length > 0 ? [overview, opening] : [opening, overview]}
 ${runs.length > 1 ? [figures, details] : [details, figures]}

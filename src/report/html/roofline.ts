@@ -1,12 +1,12 @@
 import { sort } from 'd3-array';
 import { PALETTE } from '../../common/palette';
-import type { GpuShares } from '../../measurement/analysis/gpu-shares';
-import { inputsOf } from '../../words/report/phrases';
-import { percent } from '../quantities';
-import { bandwidthText, PRECISIONS, tflopsText } from '../work-tables';
-import { extentOf, logAxis } from './axis';
-import { drawChart, type Point, type Series, valuesAlong } from './chart';
-import { along, breakable, type Content, markup } from './markup';
+import type { GpuShares } from '../../analysis/gpu-shares';
+import { formatOperatorInputs } from '../../words/report/phrases';
+import { formatPrecisePercent } from '../../words/report/quantities';
+import { formatBandwidth, PRECISIONS, formatTflops } from '../work-tables';
+import { findExtent, makeLogAxis } from './axis';
+import { drawChart, type Point, type Series, listCoordinates } from './chart';
+import { toCssPercent, allowBreaksAtDots, type Content, markup } from './markup';
 
 const MOST_MARKS = 8;
 /** A smaller operation would only stretch the axes. */
@@ -31,11 +31,12 @@ const line = (label: string, colour: string, ...points: Point[]): Series => ({
 });
 
 function drawKey({ name, rows: [row], share, tflops, ofLimit, isFar }: Operation) {
-  const rate = tflopsText(tflops) + (ofLimit === undefined ? '' : `, ${percent(ofLimit)} of its limit`);
-  const details = [rate, inputsOf(row), row.phase, row.layer && `mostly in ${row.layer}`]
+  const rate =
+    formatTflops(tflops) + (ofLimit === undefined ? '' : `, ${formatPrecisePercent(ofLimit)} of its limit`);
+  const details = [rate, formatOperatorInputs(row), row.phase, row.layer && `mostly in ${row.layer}`]
     .filter(Boolean)
     .join(' · ');
-  return markup`<li><b>${name}</b> ${percent(share)} of the GPU's work${isFar && markup` <b class="far">far from the limit</b>`}<small>${breakable(details)}</small></li>`;
+  return markup`<li><b>${name}</b> ${formatPrecisePercent(share)} of the GPU's work${isFar && markup` <b class="far">far from the limit</b>`}<small>${allowBreaksAtDots(details)}</small></li>`;
 }
 
 /** The costliest arithmetic, under a roof for each precision in it. */
@@ -53,35 +54,35 @@ export function drawRoofline(
   });
   // The margins keep the dots and the roofs' bends off the edges.
   const widened = (values: number[]) => values.flatMap((it) => [it / 1.5, it * 1.5]);
-  const x = logAxis(
+  const x = makeLogAxis(
     widened([...shown.map(intensityOf), ...roofs.map((it) => it.ridge)]),
     'Arithmetic per byte moved, FLOP',
   );
-  const [start, end] = extentOf(x.place.domain());
+  const [start, end] = findExtent(x.place.domain());
   const series = roofs.map(({ label, colour, peak, ridge }) =>
-    line(`Limit in ${label}: ${tflopsText(peak)}`, colour, [ridge, peak], [end, peak]),
+    line(`Limit in ${label}: ${formatTflops(peak)}`, colour, [ridge, peak], [end, peak]),
   );
   const [top] = sort(roofs, (it) => -it.peak);
   if (top) {
-    const label = `Limit of the memory: ${bandwidthText(tbPerSecond * 1000)}`;
+    const label = `Limit of the memory: ${formatBandwidth(tbPerSecond * 1000)}`;
     series.unshift(line(label, PALETTE.text, [start, start * tbPerSecond], [top.ridge, top.peak]));
   }
-  const y = logAxis(
-    [...shown.flatMap((it) => [it.tflops / 1.5, it.tflops]), ...valuesAlong(series, 1)],
+  const y = makeLogAxis(
+    [...shown.flatMap((it) => [it.tflops / 1.5, it.tflops]), ...listCoordinates(series, 1)],
     'TFLOP/s',
   );
 
   // Dots often lie on one another, so their numbers stand in a row above the plot, pushed apart.
   let numberAt = -NUMBER_WIDTH;
   const drawing = sort(shown, intensityOf).map((it, place) => {
-    const [left, down] = [x.place(intensityOf(it)), along(1 - y.place(it.tflops))];
+    const [left, down] = [x.place(intensityOf(it)), toCssPercent(1 - y.place(it.tflops))];
     numberAt = Math.min(
       Math.max(left, numberAt + NUMBER_WIDTH),
       1 - (shown.length - 1 - place) * NUMBER_WIDTH,
     );
     const colour = roofs.find(({ key }) => key === it.precision)?.colour ?? PALETTE.text;
-    return markup`<g class="mark ${it.isFar && 'far'}" color="${colour}"><line x1="${along(numberAt)}" y1="-6" x2="${along(left)}" y2="${down}"/>
-<circle cx="${along(left)}" cy="${down}" r="${(3 + 9 * Math.sqrt(it.share)).toFixed(1)}"/><text x="${along(numberAt)}" y="-10" text-anchor="middle">${shown.indexOf(it) + 1}</text></g>`;
+    return markup`<g class="mark ${it.isFar && 'far'}" color="${colour}"><line x1="${toCssPercent(numberAt)}" y1="-6" x2="${toCssPercent(left)}" y2="${down}"/>
+<circle cx="${toCssPercent(left)}" cy="${down}" r="${(3 + 9 * Math.sqrt(it.share)).toFixed(1)}"/><text x="${toCssPercent(numberAt)}" y="-10" text-anchor="middle">${shown.indexOf(it) + 1}</text></g>`;
   });
   const key = markup`<p class="note">${top ? HOW_TO_READ : NO_ROOF}</p><ol class="marks">${shown.map(drawKey)}</ol>`;
   const title = scoped(top ? 'Roofline' : 'Rates of the costliest arithmetic');

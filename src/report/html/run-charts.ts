@@ -1,11 +1,11 @@
 import { rollups } from 'd3-array';
 import { PALETTE } from '../../common/palette';
-import type { Analysis } from '../../measurement/analysis/analyze';
-import type { Clock, Run } from '../../measurement/run';
-import { amount, duration } from '../quantities';
-import type { Gauge } from '../run-tables';
-import { countAxis, extentOf, linearAxis, timeAxis } from './axis';
-import { type Chart, type Point, type Series, valuesAlong } from './chart';
+import type { Analysis } from '../../analysis/run-analysis';
+import type { Clock, Run } from '../../recording/run';
+import { formatAmount, formatPreciseDuration } from '../../words/report/quantities';
+import type { Gauge } from '../figure-tables';
+import { makeCountAxis, findExtent, makeLinearAxis, makeTimeAxis } from './axis';
+import { type Chart, type Point, type Series, listCoordinates } from './chart';
 import { CLOCK_COLOURS } from './style';
 
 const MOST_BINS = 40;
@@ -15,8 +15,8 @@ const OUTLIER_WIDTHS = 3;
 function distribution({ samples = [], min, p95, max }: Clock, label: string, colour: string): Chart {
   const cutoff = p95 + OUTLIER_WIDTHS * (p95 - min);
   const shown = samples.filter((ms) => ms <= cutoff);
-  const x = timeAxis(shown, label);
-  const [start, end] = extentOf(x.place.domain());
+  const x = makeTimeAxis(shown, label);
+  const [start, end] = findExtent(x.place.domain());
   const bins = Math.min(MOST_BINS, Math.max(10, Math.ceil(3 * Math.sqrt(shown.length))));
   const columnWidth = (end - start) / bins;
   const binStart = (ms: number) =>
@@ -26,18 +26,21 @@ function distribution({ samples = [], min, p95, max }: Clock, label: string, col
   return {
     title: `${label}: distribution`,
     x,
-    y: countAxis([0, ...points.map(([, count]) => count)], 'runs'),
+    y: makeCountAxis([0, ...points.map(([, count]) => count)], 'runs'),
     series: [{ label, colour, points, style: 'columns' }],
     columnWidth,
-    note: beyond > 0 ? `Off the axis: ${amount(beyond)} slower, up to ${duration(max)}.` : undefined,
+    note:
+      beyond > 0
+        ? `Off the axis: ${formatAmount(beyond)} slower, up to ${formatPreciseDuration(max)}.`
+        : undefined,
   };
 }
 
 function runOrder({ samples = [], min, max }: Clock, label: string, colour: string): Chart {
   return {
     title: `${label}: in run order`,
-    x: countAxis([1, samples.length], 'run'),
-    y: timeAxis([min, max], label),
+    x: makeCountAxis([1, samples.length], 'run'),
+    y: makeTimeAxis([min, max], label),
     series: [{ label, colour, points: samples.map((ms, index) => [index + 1, ms]), style: 'dotted-line' }],
   };
 }
@@ -58,18 +61,18 @@ function gaugeSeries({ telemetry }: Run, key: Gauge['key'], label: string, colou
 function overTheRun(title: string, unit: string, series: Series[], note?: string): Chart[] {
   const known = series.filter(({ points }) => points.length > 0);
   if (known.length === 0) return [];
-  const x = timeAxis([0, ...valuesAlong(known, 0)], 'time');
-  return [{ title, x, y: linearAxis(valuesAlong(known, 1), unit), series: known, note }];
+  const x = makeTimeAxis([0, ...listCoordinates(known, 0)], 'time');
+  return [{ title, x, y: makeLinearAxis(listCoordinates(known, 1), unit), series: known, note }];
 }
 
 /** A steady memory clock is only noted: on one axis with it, the SM clock's dips would be too small to see. */
 function clocksChart(run: Run): Chart[] {
   const sm = gaugeSeries(run, 'smClockMHz', 'SM clock', PALETTE.event);
   const memory = gaugeSeries(run, 'memoryClockMHz', 'Memory clock', PALETTE.accent);
-  const [low, high] = extentOf(valuesAlong([memory], 1));
+  const [low, high] = findExtent(listCoordinates([memory], 1));
   const title = 'Clocks over the run';
   if (sm.points.length === 0 || low < high) return overTheRun(title, 'MHz', [sm, memory]);
-  const note = memory.points.length > 0 ? `The memory clock held at ${amount(low)} MHz.` : undefined;
+  const note = memory.points.length > 0 ? `The memory clock held at ${formatAmount(low)} MHz.` : undefined;
   return overTheRun(title, 'SM clock, MHz', [sm], note);
 }
 
@@ -81,7 +84,7 @@ function powerChart(run: Run): Chart[] {
   return overTheRun('Power over the run', 'W', [power, limit]);
 }
 
-export function runCharts({ run, lesson }: Analysis): Chart[] {
+export function buildRunCharts({ run, lesson }: Analysis): Chart[] {
   return [
     // The wall clock repeats the events, unless they missed work.
     ...(lesson.kind === 'missed-work' ? sampleCharts(run, 'wallMs', 'Wall') : []),

@@ -9,7 +9,7 @@ export const CLOCK_COLOURS = {
 
 const SERIES_COLOURS = [PALETTE.accent, PALETTE.event, PALETTE.timer, PALETTE.queue, PALETTE.text, '#5b8cff'];
 
-export function seriesColour(index: number): string {
+export function pickSeriesColour(index: number): string {
   // Steps of the golden angle never come back to a hue.
   return SERIES_COLOURS[index] ?? `hsl(${Math.round(index * 137.5 + 235) % 360} 80% 68%)`;
 }

@@ -1,4 +1,4 @@
-import { blocksOf, type Table } from '../table';
+import { splitColumnsIntoBlocks, type Table } from '../table';
 import { type Markup, markup } from './markup';
 
 const COLUMNS_ON_A_PHONE = 2;
@@ -22,7 +22,7 @@ function drawTable({ title, columns, rows }: Table): Markup {
 const columnCount = (tables: Table[]) => Math.max(0, ...tables.map(({ columns }) => columns.length));
 
 /** Tables that scroll together. The style sheet shows the hint only where they do not fit. */
-export function drawScrolling(tables: Table[]): Markup {
+export function drawScrollingTables(tables: Table[]): Markup {
   const count = columnCount(tables);
   return markup`${count > COLUMNS_ON_A_PHONE && markup`<p class="note wide-hint of-${count}">Swipe sideways for the other columns.</p>`}
 <div class="tables scroll" tabindex="0">${tables.map(drawTable)}</div>`;
@@ -31,8 +31,8 @@ export function drawScrolling(tables: Table[]): Markup {
 /** A single result's tables flow in columns. Side by side, they stand in blocks that scroll on a phone. */
 export function drawTables(tables: Table[], sideBySide: boolean): Markup {
   if (!sideBySide) return markup`<div class="tables narrow">${tables.map(drawTable)}</div>`;
-  const blocks = blocksOf(columnCount(tables), COLUMNS_IN_A_BLOCK).map((cut) =>
+  const blocks = splitColumnsIntoBlocks(columnCount(tables), COLUMNS_IN_A_BLOCK).map((cut) =>
     tables.map(cut).filter((it) => it.columns.length > 0),
   );
-  return markup`${blocks.map(drawScrolling)}`;
+  return markup`${blocks.map(drawScrollingTables)}`;
 }

@@ -1,12 +1,12 @@
-import { ifKnown } from '../../common/if-known';
+import { mapDefined } from '../../common/map-defined';
 import { PALETTE } from '../../common/palette';
-import type { Breakdown } from '../../measurement/analysis/breakdown';
-import type { GpuShares, OperatorShare } from '../../measurement/analysis/gpu-shares';
-import type { Rates } from '../../measurement/analysis/limits';
-import { amount, duration, percent } from '../quantities';
+import type { Breakdown } from '../../analysis/breakdown';
+import type { GpuShares, OperatorShare } from '../../analysis/gpu-shares';
+import type { Rates } from '../../analysis/roofline';
+import { formatAmount, formatPreciseDuration, formatPrecisePercent } from '../../words/report/quantities';
 import type { Result } from '../report';
-import { inputsOf } from '../../words/report/phrases';
-import { COPY_KINDS, CPU_PARTS, kernelRows, ratesText, scoped } from '../work-tables';
+import { formatOperatorInputs } from '../../words/report/phrases';
+import { COPY_KINDS, CPU_PARTS, listKernelRows, formatRates, addTraceScope } from '../work-tables';
 import { type Bar, drawBars } from './bars';
 import { type Content, markup } from './markup';
 import { drawRoofline } from './roofline';
@@ -37,29 +37,34 @@ function workBars({ analysis: { work } }: Result): Bar[] {
 }
 
 function barOf(label: string, part: { sumMs: number; share: number }, ...details: unknown[]): Bar {
-  return { label, detail: [percent(part.share), ...details].filter(Boolean).join(' · '), ms: part.sumMs };
+  return {
+    label,
+    detail: [formatPrecisePercent(part.share), ...details].filter(Boolean).join(' · '),
+    ms: part.sumMs,
+  };
 }
 
 /** A bar's time is that of a whole sort of work, so a shape stands under it with a time of its own. */
 function operatorBar(sort: OperatorShare, { arithmetic, peaks }: GpuShares): Bar {
   const top = arithmetic.find(({ name }) => name === sort.name);
   const part =
-    top && `Of that, ${duration(top.ms)} is ${String(top.rows[0].operator)} on ${inputsOf(top.rows[0])}`;
+    top &&
+    `Of that, ${formatPreciseDuration(top.ms)} is ${String(top.rows[0].operator)} on ${formatOperatorInputs(top.rows[0])}`;
   const text = part ?? (sort.operator && `The costliest part is ${sort.operator}`);
   return {
-    ...barOf(sort.name, sort, `${amount(sort.count)}×`, !peaks && ratesText(sort)),
+    ...barOf(sort.name, sort, `${formatAmount(sort.count)}×`, !peaks && formatRates(sort)),
     aside: text ? { text } : undefined,
   };
 }
 
 function limitBar(label: string, part: Partial<Rates> & { share?: number }): Bar {
   const { share, ofLimit } = part;
-  const details = [share && `${percent(share)} of the GPU's work`, ratesText(part)];
+  const details = [share && `${formatPrecisePercent(share)} of the GPU's work`, formatRates(part)];
   return {
     label,
     detail: details.filter(Boolean).join(' · '),
     ms: 0,
-    figure: { text: ifKnown(ofLimit, percent) ?? 'unknown', share: ofLimit ?? 0 },
+    figure: { text: mapDefined(ofLimit, formatPrecisePercent) ?? 'unknown', share: ofLimit ?? 0 },
     colour: ofLimit === undefined ? PALETTE.faint : PALETTE.cpu,
   };
 }
@@ -79,16 +84,16 @@ export function drawTimeBars(result: Result): Content {
   const named = operators.some((it) => it.operator) ? operators.slice(0, OPERATORS_SHOWN) : [];
   const sorts = named.map((it) => operatorBar(it, result.analysis));
   const parts = layers.slice(0, LAYERS_SHOWN).map(({ name, count, ms, share }) => ({
-    ...barOf(name, { sumMs: ms, share }, count > 1 && `${amount(count)} of them`),
+    ...barOf(name, { sumMs: ms, share }, count > 1 && `${formatAmount(count)} of them`),
     colour: PALETTE.queue,
   }));
-  const kernels = kernelRows(result).map((it) => ({
-    ...barOf(it.label, it, `${amount(it.count)}×`),
+  const kernels = listKernelRows(result).map((it) => ({
+    ...barOf(it.label, it, `${formatAmount(it.count)}×`),
     fullName: it.name,
     colour: it.name ? PALETTE.gpu : PALETTE.faint,
   }));
-  const ofStep = (title: string) => scoped(title, result, 'one step');
-  const ofAll = (title: string) => scoped(title, result, 'the whole trace');
+  const ofStep = (title: string) => addTraceScope(title, result, 'one step');
+  const ofAll = (title: string) => addTraceScope(title, result, 'the whole trace');
   return [
     section(ofStep('Where the time goes'), breakdown ? breakdownBars(breakdown) : []),
     section(ofStep("The GPU's time by phase"), phases),

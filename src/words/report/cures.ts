@@ -1,7 +1,7 @@
 // The report's advice for each cure. The films have shorter words under the same names.
 import { formatDuration, formatNumber } from '../../common/units';
-import type { Cure, CureCode } from '../../measurement/analysis/cures';
-import { placeOf, sentences, wholePercent } from './phrases';
+import type { Cure, CureCode } from '../../analysis/cures';
+import { formatSyncSite, joinReportSentences, formatRoundedPercent } from './phrases';
 
 const ADVICE: Record<CureCode, string> = {
   'measure-again':
@@ -72,7 +72,7 @@ const ADVICE: Record<CureCode, string> = {
 };
 
 function describeDetails({ code, site, sizes = [], optimizer, variant }: Cure): string | false {
-  if (site) return `A graph cannot hold a sync, so first remove ${placeOf(site)}.`;
+  if (site) return `A graph cannot hold a sync, so first remove ${formatSyncSite(site)}.`;
   if (optimizer) return `${optimizer} takes it.`;
   if (code === 'channels-last') return `Here that is torch.channels_last${variant === '3d' ? '_3d' : ''}.`;
   if (code === 'autocast')
@@ -83,7 +83,7 @@ function describeDetails({ code, site, sizes = [], optimizer, variant }: Cure): 
 function describeGain({ mostGain, restMs, share }: Cure): string | false {
   if (mostGain === undefined)
     return restMs === undefined
-      ? share !== undefined && `It acts on ${wholePercent(share)} of the call.`
+      ? share !== undefined && `It acts on ${formatRoundedPercent(share)} of the call.`
       : `That would leave about ${formatDuration(restMs)}.`;
   // A small gain is easier to grasp as time saved.
   return mostGain < 1.5
@@ -91,9 +91,9 @@ function describeGain({ mostGain, restMs, share }: Cure): string | false {
     : `At best, the call gets ${formatNumber(mostGain, undefined, 2)} times as fast.`;
 }
 
-export function adviceOf(cure: Cure): string {
+export function describeCureAdvice(cure: Cure): string {
   const { code, measured } = cure;
   if (measured)
     return `Use ${measured.name}: --tune measured ${formatNumber(measured.speedup)} times the speed.`;
-  return sentences(ADVICE[code], describeDetails(cure), describeGain(cure));
+  return joinReportSentences(ADVICE[code], describeDetails(cure), describeGain(cure));
 }

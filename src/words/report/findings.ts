@@ -1,10 +1,18 @@
 // The report's sentence for each finding.
-import { plainText } from '../../common/plain-text';
+import { toPlainText } from '../../common/plain-text';
 import { formatDuration as time, formatNumber } from '../../common/units';
-import type { Finding, FindingCode } from '../../measurement/analysis/findings';
-import type { SlowCause } from '../../measurement/analysis/findings/slow-work';
-import { adviceOf } from './cures';
-import { BOUNDS, bytes, counted, inputsOf, placeOf, sentences, wholePercent } from './phrases';
+import type { Finding, FindingCode } from '../../analysis/findings';
+import type { SlowCause } from '../../analysis/findings/slow-op';
+import { describeCureAdvice } from './cures';
+import {
+  BOUND_NAMES,
+  formatByteCount,
+  formatCountedNoun,
+  formatOperatorInputs,
+  formatSyncSite,
+  joinReportSentences,
+  formatRoundedPercent,
+} from './phrases';
 
 const UNDER_A_PROFILER = 'That is under a profiler, which slows the CPU.';
 
@@ -39,11 +47,11 @@ function slowWork({
     fallback?.lacksBf16 && 'on this card, no fused kernel takes bf16',
     fallback?.isGrouped && 'the memory-efficient kernel does not take fewer heads in K and V than in Q',
   ].filter(Boolean);
-  return sentences(
-    `The GPU spends ${wholePercent(share)} of its time on ${SLOW_WORK[cause]}.`,
+  return joinReportSentences(
+    `The GPU spends ${formatRoundedPercent(share)} of its time on ${SLOW_WORK[cause]}.`,
     cause === 'elementwise' &&
       moved !== undefined &&
-      `These ${counted(kernels, 'kernel')} move ${bytes(moved)}.`,
+      `These ${formatCountedNoun(kernels, 'kernel')} move ${formatByteCount(moved)}.`,
     cause === 'elementwise' && isCompiled && 'The call is compiled, yet this work runs eagerly.',
     cause === 'recomputation' &&
       freeMiB !== undefined &&
@@ -56,10 +64,10 @@ function slowWork({
 function farWork({ share, work, ofLimit, bound, isTrace }: Finding<'far-from-limit'>): string {
   const limit = isTrace
     ? 'the speed that like work reaches in this trace'
-    : `the card's limit for ${BOUNDS[bound ?? 'memory']}`;
-  const costliest = `${String(work.operator)} on ${inputsOf(work)}${work.layer ? `, in the layer ${work.layer}` : ''}`;
-  return plainText(
-    `The GPU spends ${wholePercent(share)} of its time on ${work.name} at ${wholePercent(ofLimit)} of ${limit}: ${costliest}.`,
+    : `the card's limit for ${BOUND_NAMES[bound ?? 'memory']}`;
+  const costliest = `${String(work.operator)} on ${formatOperatorInputs(work)}${work.layer ? `, in the layer ${work.layer}` : ''}`;
+  return toPlainText(
+    `The GPU spends ${formatRoundedPercent(share)} of its time on ${work.name} at ${formatRoundedPercent(ofLimit)} of ${limit}: ${costliest}.`,
   );
 }
 
@@ -89,11 +97,12 @@ const HOLDERS = {
 
 function whyHeld({ holder, waits, kernels, busyShare }: Finding<'no-early-return'>): string {
   if (holder) return HOLDERS[holder];
-  if (waits > 1) return `It waits for the GPU ${counted(waits, 'time')}, so it never gets far ahead.`;
+  if (waits > 1)
+    return `It waits for the GPU ${formatCountedNoun(waits, 'time')}, so it never gets far ahead.`;
   if (kernels !== undefined)
-    return `Launching its ${counted(kernels, 'kernel')} takes about as long as the work.`;
-  return sentences(
-    busyShare !== undefined && `The GPU is busy for ${wholePercent(busyShare)} of that time.`,
+    return `Launching its ${formatCountedNoun(kernels, 'kernel')} takes about as long as the work.`;
+  return joinReportSentences(
+    busyShare !== undefined && `The GPU is busy for ${formatRoundedPercent(busyShare)} of that time.`,
     "The file does not show what held the CPU. The torch probe's timeline does.",
   );
 }
@@ -101,11 +110,11 @@ function whyHeld({ holder, waits, kernels, busyShare }: Finding<'no-early-return
 function whyIdle(it: Finding<'gpu-idle'>): string {
   switch (it.reason) {
     case 'kernels': {
-      const kernels = it.kernels ? counted(it.kernels, 'kernel') : 'its kernels';
+      const kernels = it.kernels ? formatCountedNoun(it.kernels, 'kernel') : 'its kernels';
       return `: it runs ${kernels} faster than the CPU can launch them`;
     }
     case 'optimizer':
-      return `, while the optimizer launches ${counted(it.kernels, 'small kernel')}, one tensor at a time`;
+      return `, while the optimizer launches ${formatCountedNoun(it.kernels, 'small kernel')}, one tensor at a time`;
     case 'fixed-cost':
       return ': the CPU pays the fixed cost of a compiled call, such as its guards, for very little work';
     case 'replays':
@@ -113,9 +122,9 @@ function whyIdle(it: Finding<'gpu-idle'>): string {
     case 'allocator':
       return ', while the allocator frees memory and takes it again';
     case 'backward':
-      return `: the CPU stops to wait for it ${counted(it.waits, 'time')} in the backward pass`;
+      return `: the CPU stops to wait for it ${formatCountedNoun(it.waits, 'time')} in the backward pass`;
     case 'loop':
-      return `: the CPU stops to wait for it ${counted(it.waits, 'time')}${it.site ? plainText(` at ${it.site.file}:${it.site.line}`) : ''}`;
+      return `: the CPU stops to wait for it ${formatCountedNoun(it.waits, 'time')}${it.site ? toPlainText(` at ${it.site.file}:${it.site.line}`) : ''}`;
     case 'compiler':
       return ', while the CPU compiles';
     case 'loader':
@@ -126,7 +135,7 @@ function whyIdle(it: Finding<'gpu-idle'>): string {
     case 'operator': {
       const operator =
         it.reason === 'operator' &&
-        `. The operator ${plainText(it.operator)} takes ${wholePercent(it.cpuShare)} of the CPU's time`;
+        `. The operator ${toPlainText(it.operator)} takes ${formatRoundedPercent(it.cpuShare)} of the CPU's time`;
       return `, while the CPU spends ${time(it.otherMs)} on other work than launching${operator || ''}`;
     }
     case 'unknown':
@@ -137,15 +146,19 @@ function whyIdle(it: Finding<'gpu-idle'>): string {
 function waiting(it: Finding<'hidden-sync'>): string {
   const { site, siteWaitMs } = it;
   const part = siteWaitMs === undefined ? '' : `${time(siteWaitMs)} of it in `;
-  const where = site ? `: ${part}${placeOf(site)}` : it.isScaler ? ": GradScaler's check for overflow" : '';
+  const where = site
+    ? `: ${part}${formatSyncSite(site)}`
+    : it.isScaler
+      ? ": GradScaler's check for overflow"
+      : '';
   const harmless = it.isOutOfReach
     ? 'The wait belongs to the library, and removing it'
     : 'The GPU works all the while, so removing the wait';
-  return sentences(
+  return joinReportSentences(
     `The CPU waits for the GPU inside the call for ${time(it.waitMs)} of ${time(it.totalMs)}${it.kind ? `, in ${WAITS[it.kind]}` : ''}${where}.`,
     it.isOfWeights && "The model's own weights are uploaded in every call.",
     it.isTrace && UNDER_A_PROFILER,
-    !it.isWaste && `${harmless} saves ${wholePercent(Math.max(it.share, 0.01))} at most.`,
+    !it.isWaste && `${harmless} saves ${formatRoundedPercent(Math.max(it.share, 0.01))} at most.`,
   );
 }
 
@@ -162,7 +175,7 @@ const SAID: { [Code in FindingCode]: (finding: Finding<Code>) => Said } = {
     "The timed calls' output differs from a synchronous reference, so the times may be those of wrong work.",
   'launch-blocking': () => 'CUDA_LAUNCH_BLOCKING was set, so every launch waited for its kernel.',
   'shared-gpu': ({ others }) =>
-    `${counted(others, 'other process', 'other processes')} had the GPU open, and runs had to wait for their turn: work from there is counted in these times.`,
+    `${formatCountedNoun(others, 'other process', 'other processes')} had the GPU open, and runs had to wait for their turn: work from there is counted in these times.`,
   profiled: ({ isTrace }) =>
     isTrace
       ? [
@@ -171,7 +184,7 @@ const SAID: { [Code in FindingCode]: (finding: Finding<Code>) => Said } = {
         ]
       : 'These runs were made for a profiler, whose overhead inflates the times.',
   'cold-start': ({ setUpMs, isAllCold }) =>
-    sentences(
+    joinReportSentences(
       `The first ${time(setUpMs)} of the trace hold first-call set-up: libraries start, and kernels are loaded or compiled.`,
       isAllCold
         ? 'No warm call follows, so the idle time shows nothing.'
@@ -187,21 +200,21 @@ const SAID: { [Code in FindingCode]: (finding: Finding<Code>) => Said } = {
   compiling: ({ cause, isSearching }) =>
     `${cause === 'triton' && isSearching ? "Triton's autotuner searches again" : COMPILERS[cause]} inside the timed calls.`,
   'slow-tail': ({ slowRuns, runs, every, slowMs, medianMs, meanMs, where }) =>
-    sentences(
-      `${slowRuns} of ${counted(runs, 'run')}${every ? `, one in every ${every},` : ''} took about ${time(slowMs)}, ${formatNumber(slowMs / medianMs, undefined, 2)} times the median.`,
+    joinReportSentences(
+      `${slowRuns} of ${formatCountedNoun(runs, 'run')}${every ? `, one in every ${every},` : ''} took about ${time(slowMs)}, ${formatNumber(slowMs / medianMs, undefined, 2)} times the median.`,
       `The mean is ${time(meanMs)}, so the rate that is sustained is ${formatNumber(1000 / meanMs)} calls a second, not ${formatNumber(1000 / medianMs)}.`,
       where === 'cpu' ? 'The CPU stalls in those runs.' : 'The GPU takes longer in those runs.',
     ),
   'debug-mode': () =>
     'Anomaly detection is on: it saves a stack for every operation, and waits to check every gradient.',
   'gpu-idle': (it) =>
-    sentences(
-      `The GPU is idle for ${wholePercent(it.idleShare)} of the time${whyIdle(it)}.`,
+    joinReportSentences(
+      `The GPU is idle for ${formatRoundedPercent(it.idleShare)} of the time${whyIdle(it)}.`,
       it.isTrace && UNDER_A_PROFILER,
     ),
   'hidden-sync': waiting,
   'autograd-on': ({ isTraining, callMiB }) =>
-    sentences(
+    joinReportSentences(
       'The result carries an autograd graph and no backward pass ran, so activations are kept for nothing.',
       isTraining && 'A module is in training mode.',
       callMiB !== undefined && `The call takes ${formatNumber(callMiB)} MiB.`,
@@ -216,12 +229,15 @@ const SAID: { [Code in FindingCode]: (finding: Finding<Code>) => Said } = {
       kernelsMs === undefined
         ? batchMs !== undefined && `In a batch, a call took ${time(batchMs)}.`
         : `Under the profiler, the kernels take ${time(kernelsMs)}.`;
-    return [sentences(fact, estimate), 'Measure again with this version, which times the GPU alone.'];
+    return [
+      joinReportSentences(fact, estimate),
+      'Measure again with this version, which times the GPU alone.',
+    ];
   },
   'no-early-return': (it) =>
     `The call held the CPU for ${time(it.submitMs)}, with ${time(it.eventMs)} between the events, so a timer without a sync ${it.timersAgree ? 'happens to agree' : 'misses little'} here; do not count on it. ${whyHeld(it)}`,
   'few-samples': ({ runs, enough }) => [
-    `With ${counted(runs, 'timed run')}, the median may be chance.`,
+    `With ${formatCountedNoun(runs, 'timed run')}, the median may be chance.`,
     `Take at least ${enough}: raise --samples or --budget.`,
   ],
   drift: ({ earlyMs, lateMs, cause }) => [
@@ -241,15 +257,15 @@ const SAID: { [Code in FindingCode]: (finding: Finding<Code>) => Said } = {
     'Restart Python before each measurement, or compare two functions at once with measure(a, versus=b).',
   ],
   throttled: ({ slowed, readings, reasons }) => [
-    `The GPU lowered its clocks in ${slowed} of ${counted(readings, 'reading')} (${reasons.join(', ')}). The times hold for this card under sustained load.`,
+    `The GPU lowered its clocks in ${slowed} of ${formatCountedNoun(readings, 'reading')} (${reasons.join(', ')}). The times hold for this card under sustained load.`,
     'Before comparing, check its cooling and power limit, or lock its clocks.',
   ],
 };
 
 const said = (finding: Finding) => [(SAID[finding.code] as (it: Finding) => Said)(finding)].flat();
 
-export const factOf = (finding: Finding): string => said(finding)[0] ?? '';
+export const describeFindingFact = (finding: Finding): string => said(finding)[0] ?? '';
 
 /** The fact, then what to do. */
-export const messageOfFinding = (finding: Finding): string =>
-  sentences(...said(finding), finding.cure && adviceOf(finding.cure));
+export const describeFindingWithAdvice = (finding: Finding): string =>
+  joinReportSentences(...said(finding), finding.cure && describeCureAdvice(finding.cure));

@@ -1,37 +1,37 @@
 // Small pieces of the report's English.
-import { localized } from '../../common/localized';
-import { plainText } from '../../common/plain-text';
+import { formatLocaleNumber } from '../../common/locale-number';
+import { toPlainText } from '../../common/plain-text';
 import { formatNumber } from '../../common/units';
-import type { SyncSite } from '../../measurement/formats/measurement-v1';
-import type { OperatorTotal } from '../../measurement/timeline';
+import type { SyncSite } from '../../recording/schema/measurement';
+import type { OperatorTotal } from '../../recording/timeline';
 
-export function counted(count: number, singular: string, plural = `${singular}s`): string {
-  return `${localized(count, 'en', { maximumFractionDigits: 1 })} ${count === 1 ? singular : plural}`;
+export function formatCountedNoun(count: number, singular: string, plural = `${singular}s`): string {
+  return `${formatLocaleNumber(count, 'en', { maximumFractionDigits: 1 })} ${count === 1 ? singular : plural}`;
 }
 
 /** In whole percents, and never 100 or 0 for what is not quite all or nothing. */
-export function wholePercent(share: number): string {
+export function formatRoundedPercent(share: number): string {
   if (share > 0 && share < 0.005) return 'under 1%';
   return share >= 0.995 && share < 1 ? 'over 99%' : `${Math.round(share * 100)}%`;
 }
 
 /** Such as "item() in GradScaler.step at train.py:30". */
-export function placeOf({ file, line, inside, call }: SyncSite): string {
+export function formatSyncSite({ file, line, inside, call }: SyncSite): string {
   const within = inside !== undefined && inside !== call ? ` in ${inside}` : '';
-  return plainText(`${call ? `${call}()` : 'a wait'}${within} at ${file}:${line}`);
+  return toPlainText(`${call ? `${call}()` : 'a wait'}${within} at ${file}:${line}`);
 }
 
-export const BOUNDS = { compute: 'arithmetic', memory: 'memory' };
+export const BOUND_NAMES = { compute: 'arithmetic', memory: 'memory' };
 
 const LIST = new Intl.ListFormat('en-GB');
-export const listOf = (items: string[]) => LIST.format(items);
+export const formatEnglishList = (items: string[]) => LIST.format(items);
 
-export const sentences = (...parts: (string | false | undefined)[]): string =>
+export const joinReportSentences = (...parts: (string | false | undefined)[]): string =>
   parts.filter(Boolean).join(' ');
 
 const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
 
-export function bytes(count: number): string {
+export function formatByteCount(count: number): string {
   const power = Math.min(BYTE_UNITS.length - 1, Math.floor(Math.log10(Math.max(1, count / 0.9995)) / 3));
   return `${formatNumber(count / 1000 ** power)} ${BYTE_UNITS[power] ?? ''}`;
 }
@@ -44,7 +44,7 @@ const TYPE_NAMES: Record<string, string> = {
 };
 
 /** Such as "bf16 4096×1024 by 1024×50257". Nothing where the shapes were not recorded. */
-export function inputsOf({
+export function formatOperatorInputs({
   operator = '',
   shapes = [],
   types = [],

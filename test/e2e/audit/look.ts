@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { Storyboard } from '../../../src/films/storyboard';
+import type { Storyboard } from '../../../src/storyboard/storyboard';
 import { boardFrom, capture, joinFilms, type Stage } from '../support';
 
 const INSPECT = readFileSync('test/e2e/audit/inspect.js', 'utf8');

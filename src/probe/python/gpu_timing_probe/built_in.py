@@ -68,4 +68,7 @@ def build_conv_workload(size: int = 128) -> Workload:
     )
 
 
-BUILT_IN_WORKLOADS: dict[str, Callable[..., Workload]] = {"linear": build_linear_workload, "conv": build_conv_workload}
+BUILT_IN_WORKLOADS: dict[str, Callable[..., Workload]] = {
+    "linear": build_linear_workload,
+    "conv": build_conv_workload,
+}

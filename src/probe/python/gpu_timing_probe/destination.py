@@ -69,7 +69,9 @@ class Destination:
 
         retired = [it for it in self.outdated if it not in files]
         with contextlib.ExitStack() as stack:
-            drafts = {path: stack.enter_context(write_draft(path, content)) for path, content in files.items()}
+            drafts = {
+                path: stack.enter_context(write_draft(path, content)) for path, content in files.items()
+            }
             stack.enter_context(lock_folder(next(iter(files))))
             keep_copies([*files, *retired], self.history, is_own)
             for path, draft in drafts.items():

@@ -71,7 +71,8 @@ def measure_band_error(errors: Any, sizes: Any, values: Any, inside: Any) -> flo
 def measure_relative_error(one: Any, other: Any) -> float:
     errors, sizes = (one - other).abs(), one.abs().maximum(other.abs())
     shares = [
-        measure_band_error(errors, sizes, other, (sizes > low) & (sizes <= high)) for low, high in split_into_size_bands(sizes)
+        measure_band_error(errors, sizes, other, (sizes > low) & (sizes <= high))
+        for low, high in split_into_size_bands(sizes)
     ]
     if 2 * (errors > sizes * RUINED_VALUE).sum().item() > (sizes > 0).sum().item():
         shares.append((errors / sizes)[sizes > 0].median().item())
@@ -95,7 +96,9 @@ def measure_difference(one: Any, other: Any) -> tuple[float, float]:
     if are_labels:  # A wrong class or token is no small error.
         return (one.double() - other.double()).abs().max().item(), 0.0 if (one == other).all() else 1.0
     is_wide = max(convert_to_real(each).element_size() for each in (one, other)) > 4
-    one, other = (convert_to_real(it).double() if is_wide else convert_to_real(it).float() for it in (one, other))
+    one, other = (
+        convert_to_real(it).double() if is_wide else convert_to_real(it).float() for it in (one, other)
+    )
     # NaN and the two infinities become 1, 2 and 3, and must be in the same places on both sides.
     holes = [(it * ~it.isfinite()).nan_to_num(1, 2, 3) for it in (one, other)]
     one, other = one.nan_to_num(0, 0, 0), other.nan_to_num(0, 0, 0)

@@ -36,7 +36,11 @@ def time_runs_behind_spin(
 
 
 def time_gpu_alone(side: WorkloadRun) -> dict[str, Any]:
-    conditions, usual, device = side.facts["conditions"], compute_medians(side.timings), side.stopwatch.devices[0]
+    conditions, usual, device = (
+        side.facts["conditions"],
+        compute_medians(side.timings),
+        side.stopwatch.devices[0],
+    )
     spin_ms = SPIN_MARGIN * usual.submit_ms + LEAST_SPIN_MS
     allowed_ms = side.options.budget * 1000 * GPU_ALONE_SHARE
     obstacles = {
@@ -49,7 +53,9 @@ def time_gpu_alone(side: WorkloadRun) -> dict[str, Any]:
         return {"gpuAlone": {"leftOut": next(name for name in obstacles if obstacles[name])}}
     side.add({"gpuAlone": {"leftOut": "failed"}})  # This stays only if the timing raises.
     rate, wanted = measure_cycles_per_ms(device), len(side.timings)
-    empty = time_runs_behind_spin(Stopwatch(device), lambda: None, rate * LEAST_SPIN_MS, EMPTY_CALLS, allowed_ms)
+    empty = time_runs_behind_spin(
+        Stopwatch(device), lambda: None, rate * LEAST_SPIN_MS, EMPTY_CALLS, allowed_ms
+    )
     samples = empty and time_runs_behind_spin(side.stopwatch, side.call, rate * spin_ms, wanted, allowed_ms)
     if not samples:
         return {"gpuAlone": {"leftOut": "held"}}

@@ -68,7 +68,9 @@ def find_layer_paths(call: Callable[[], Any], called: list[Any]) -> dict[int, La
             "and a name that is not plain words may hold a path, an address, a key or a long number."
         )
     variables = find_variable_names(call) if len({id(root) for root, _ in found.values()}) > 1 else {}
-    return {key: (variables.get(id(root), read_class_name(root)), *path) for key, (root, path) in found.items()}
+    return {
+        key: (variables.get(id(root), read_class_name(root)), *path) for key, (root, path) in found.items()
+    }
 
 
 def format_layer_name(path: LayerPath, has_one_root: bool) -> str:

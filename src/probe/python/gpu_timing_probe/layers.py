@@ -86,7 +86,11 @@ def sum_layer_times(trace: Trace, called: dict[str, Any], path_of: dict[int, Lay
         if path and around[-1]["name"] == label:
             if any(it["name"].startswith(BACKWARD_EVENT) for it in around):
                 by_layer[path]["recomputedUs"] += event["dur"]
-            if classify_work(event) == "upload" and origin.shapes and origin.shapes[0] in weight_shapes(label):
+            if (
+                classify_work(event) == "upload"
+                and origin.shapes
+                and origin.shapes[0] in weight_shapes(label)
+            ):
                 by_layer[path]["weightsUs"] += event["dur"]
     return by_layer, by_operator
 

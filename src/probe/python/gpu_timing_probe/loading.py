@@ -89,7 +89,9 @@ def resolve_workload(workload: str, size: int | None) -> Callable[[], Workload]:
         return functools.partial(BUILT_IN_WORKLOADS[workload], *([] if size is None else [size]))
     file, _, function = workload.rpartition(":")
     if not file.endswith(".py") or not function.isidentifier():
-        raise ProbeError(f"The workload must be {', '.join(BUILT_IN_WORKLOADS)} or FILE.py:FUNCTION, not {workload}.")
+        raise ProbeError(
+            f"The workload must be {', '.join(BUILT_IN_WORKLOADS)} or FILE.py:FUNCTION, not {workload}."
+        )
     path = Path(os.path.abspath(os.path.expanduser(file)))
     if not path.is_file():
         raise ProbeError(f"There is no workload file {path}.")

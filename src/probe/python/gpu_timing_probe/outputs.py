@@ -87,7 +87,9 @@ def are_close(one: Any, other: Any) -> bool:
     return measure_difference(one, other)[1] <= tolerance and not swaps_whole_numbers(one, other)
 
 
-def check_output(timed: OutputSnapshot, first: OutputSnapshot, reference: Callable[[], OutputSnapshot]) -> str:
+def check_output(
+    timed: OutputSnapshot, first: OutputSnapshot, reference: Callable[[], OutputSnapshot]
+) -> str:
     """The timed output counts as wrong only if synchronous calls before and after it agree."""
     if not timed.can_be_verified:
         return "none"

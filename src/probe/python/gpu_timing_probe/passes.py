@@ -39,7 +39,9 @@ def record_output(side: WorkloadRun) -> dict[str, Any]:
         return OutputSnapshot(side.stopwatch.output)
 
     timed, phases = OutputSnapshot(side.stopwatch.output), side.workload.phases
-    check = run_optional_step("Checking the output", check_output, timed, side.first_output, synchronous_output)
+    check = run_optional_step(
+        "Checking the output", check_output, timed, side.first_output, synchronous_output
+    )
     digest = {"sha256": timed.sha256, "hashesAll": True} if timed.can_be_verified else {}
     return {
         "output": {"check": check or "none", **digest, "notFinite": timed.not_finite()},

@@ -105,7 +105,11 @@ def measure_peaks(operators: list[dict[str, Any]]) -> dict[str, Any]:
     modes = {name: value for name, value in read_switches().items() if name.startswith("deterministic")}
     try:
         write_switches(dict.fromkeys(modes, False))
-        return {"peaks": {key: run_optional_step(f"Measuring the card's {key}", step) for key, step in steps.items()}}
+        return {
+            "peaks": {
+                key: run_optional_step(f"Measuring the card's {key}", step) for key, step in steps.items()
+            }
+        }
     finally:
         write_switches(modes)
         torch.cuda.empty_cache()

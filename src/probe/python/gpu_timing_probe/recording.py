@@ -79,14 +79,18 @@ def heading(workload: Workload, name: str | None, device: int, nvml: Nvml) -> di
 
 def record_pair(before: WorkloadRun, after: WorkloadRun) -> None:
     one, other = (side.surroundings.switches if side.surroundings else {} for side in (before, after))
-    outputs = run_optional_step("Comparing the outputs", after.first_output.difference_from, before.first_output)
+    outputs = run_optional_step(
+        "Comparing the outputs", after.first_output.difference_from, before.first_output
+    )
     switches = [name for name in SWITCHES if one.get(name) != other.get(name)]
     shared = {"id": uuid.uuid4().hex, "outputs": outputs, "switches": switches}
     before.add({"pair": {**shared, "side": "before"}})
     after.add({"pair": {**shared, "side": "after"}})
 
 
-def time_and_check(sides: list[WorkloadRun], options: Options, device: int, nvml: Nvml, conditions: Any) -> None:
+def time_and_check(
+    sides: list[WorkloadRun], options: Options, device: int, nvml: Nvml, conditions: Any
+) -> None:
     others_before = nvml.other_processes()
     warmup_runs, telemetry = time_workloads(sides, options, nvml)
     others = [count for count in (others_before, nvml.other_processes()) if count is not None]

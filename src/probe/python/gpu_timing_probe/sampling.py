@@ -12,7 +12,14 @@ import time
 from typing import Any, Callable, Iterator, NamedTuple, Sequence
 
 from .basics import now_ms
-from .call_stack import StackFrame, find_function_name, describe_line_with_callers, list_public_functions, copy_stack, find_user_frames
+from .call_stack import (
+    StackFrame,
+    find_function_name,
+    describe_line_with_callers,
+    list_public_functions,
+    copy_stack,
+    find_user_frames,
+)
 from .workload_run import WorkloadRun
 from .stopwatch import Stopwatch, Timing
 
@@ -170,4 +177,6 @@ def sample_lines(side: WorkloadRun) -> dict[str, Any]:
                 slow_calls.append(samples)
     side.stopwatch.output = None
     groups = {"usual": every_sample, "slow": [it for samples in slow_calls for it in samples]}
-    return {"cpuLines": {name: find_costliest_lines(groups[name], not side.options.no_source) for name in groups}}
+    return {
+        "cpuLines": {name: find_costliest_lines(groups[name], not side.options.no_source) for name in groups}
+    }

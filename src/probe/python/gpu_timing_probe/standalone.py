@@ -57,7 +57,9 @@ def tune_to_files(options: Options, files: Destination) -> None:
     finally:
         if results:
             files.copy_to_history()
-            print(format_verdict(results[0]), format_trials_verdict(results[0]["trials"]), sep="\n", flush=True)
+            print(
+                format_verdict(results[0]), format_trials_verdict(results[0]["trials"]), sep="\n", flush=True
+            )
             print_next_step(files, len(results), "all the trials")
         files.raise_failure()
 
@@ -86,7 +88,9 @@ def record_to_files(
             say(files.failure_text() if files.failure else "The timings are saved")
         if may_exit:
             warning = LATE_HANG if traces else PROFILER_HANG
-            limits.enter_context(exit_after_timeout(patience_seconds, warning, lambda: conclude(measurements)))
+            limits.enter_context(
+                exit_after_timeout(patience_seconds, warning, lambda: conclude(measurements))
+            )
 
     if files.traces and options.nsight:
         raise ProbeError("A trace cannot be saved under Nsight: CUDA serves one profiler at a time.")

@@ -64,7 +64,11 @@ def read_switches() -> dict[str, Any]:
     for name, functions in SWITCHES.items():
         # A release lacks some of them, or refuses to read an old one once the new one was set.
         with contextlib.suppress(AttributeError, AssertionError, RuntimeError):
-            values[name] = resolve_torch_attribute(functions[0])() if functions else resolve_torch_attribute(f"backends.{name}")
+            values[name] = (
+                resolve_torch_attribute(functions[0])()
+                if functions
+                else resolve_torch_attribute(f"backends.{name}")
+            )
     return values
 
 

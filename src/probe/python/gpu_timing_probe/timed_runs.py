@@ -27,7 +27,9 @@ def warm_up(one_round: Callable[[], Any], options: Options) -> int:
     return runs
 
 
-def run_timed_rounds(one_round: Callable[[], Any], wanted: int, deadline_ms: float, telemetry: Telemetry) -> None:
+def run_timed_rounds(
+    one_round: Callable[[], Any], wanted: int, deadline_ms: float, telemetry: Telemetry
+) -> None:
     said_ms = now_ms()
     for done in range(1, wanted + 1):
         started_ms = now_ms()

@@ -13,7 +13,16 @@ from typing import Any, Callable
 from .basics import MAX_NAME_LENGTH, drop_unknown_fields
 from .kernel_names import simplify_kernel_name
 from .operators import BACKWARD_EVENT, describe_execution, build_operator_rows
-from .trace import API_CATEGORIES, Trace, read_category, read_correlation_id, read_end_time, sanitize_name, read_stream, classify_work
+from .trace import (
+    API_CATEGORIES,
+    Trace,
+    read_category,
+    read_correlation_id,
+    read_end_time,
+    sanitize_name,
+    read_stream,
+    classify_work,
+)
 
 MAX_ROWS, MAX_NAMES, MAX_STREAMS = 2000, 100, 32
 # With the layers, the samples, the telemetry and the user's lines, this keeps the file under 200 KB.
@@ -111,7 +120,11 @@ def sum_work_by_name(work: list[Any]) -> tuple[list[dict[str, Any]], dict[str, i
     places = {}
     for symbol, events in sorted(groups.items(), key=lambda group: -sum(it["dur"] for it in group[1])):
         kind, has_room = classify_work(events[0]), len(entries) < MAX_NAMES
-        name = (simplify_kernel_name(sanitize_name(symbol)) if has_room else "other") if kind == "kernel" else kind
+        name = (
+            (simplify_kernel_name(sanitize_name(symbol)) if has_room else "other")
+            if kind == "kernel"
+            else kind
+        )
         shown = sanitize_name(symbol)[:MAX_NAME_LENGTH] if has_room else None
         key = symbol if has_room else (kind,)
         entry = entries.setdefault(key, {"kind": kind, "name": name, "symbol": shown, "count": 0, "sumUs": 0})
@@ -164,7 +177,9 @@ def describe_typical_call(trace: Trace) -> dict[str, Any]:
     if not marker:  # The profiler cannot see this GPU.
         return {}
     # Takes the shortest call after the first, which the profiler's start slows. Stalls only lengthen a call.
-    call, work = min(calls[1:] or calls, key=lambda it: max(map(read_end_time, [it[0], *it[1]])) - it[0]["ts"])
+    call, work = min(
+        calls[1:] or calls, key=lambda it: max(map(read_end_time, [it[0], *it[1]])) - it[0]["ts"]
+    )
     origin, host_events = call["ts"], trace.host_events_during(call)
     totals, total_of = sum_work_by_name(work)
     operators, operator_places = build_operator_rows(trace, host_events, work, total_of)
@@ -175,8 +190,15 @@ def describe_typical_call(trace: Trace) -> dict[str, Any]:
         launch, places = trace.launch_of.get(read_correlation_id(event)), (total_of[event["name"]], operator)
         start, length = max(0, event["ts"] - origin), event["dur"]
         rows.append(TimelineRow(stream, start, length, length, places, launch and launch["ts"] - origin))
-    launches, waits = build_cpu_rows([it for it in host_events if read_category(it) in API_CATEGORIES], work, origin)
-    summary = {"returnUs": call["dur"], "busyUs": compute_busy_time(rows), "totals": totals, "operators": operators}
+    launches, waits = build_cpu_rows(
+        [it for it in host_events if read_category(it) in API_CATEGORIES], work, origin
+    )
+    summary = {
+        "returnUs": call["dur"],
+        "busyUs": compute_busy_time(rows),
+        "totals": totals,
+        "operators": operators,
+    }
     kernels = [it for it in totals if it["kind"] == "kernel"]
     return {
         "kernels": {

@@ -86,9 +86,13 @@ class Trace:
         self.api_calls = [it for it in self.events if read_category(it) in API_CATEGORIES]
         # A runtime call and the driver call inside it share a correlation id. The outer one is the launch.
         self.launch_of = {
-            read_correlation_id(it): it for it in reversed(self.api_calls) if read_correlation_id(it) is not None
+            read_correlation_id(it): it
+            for it in reversed(self.api_calls)
+            if read_correlation_id(it) is not None
         }
-        self.operators = {read_external_id(it): it for it in self.events if read_category(it) in ("cpu_op", "operator")}
+        self.operators = {
+            read_external_id(it): it for it in self.events if read_category(it) in ("cpu_op", "operator")
+        }
         self.whole_operators = EventStacks([it for it in self.events if WHOLE_OPERATOR.fullmatch(it["name"])])
 
     def launch(self, work: Any) -> Any:
@@ -99,7 +103,10 @@ class Trace:
 
     def operator_behind(self, work: Any) -> Any:
         """The operator that launched this work. A graph's replay has none, even if an operator started it."""
-        launch, operator = self.launch_of.get(read_correlation_id(work)), self.operators.get(read_external_id(work))
+        launch, operator = (
+            self.launch_of.get(read_correlation_id(work)),
+            self.operators.get(read_external_id(work)),
+        )
         if not (launch and operator and read_external_id(work)) or "GraphLaunch" in launch["name"]:
             return None
         if not operator["ts"] <= launch["ts"] <= read_end_time(operator):
@@ -111,7 +118,9 @@ class Trace:
         return [it for it in during if read_category(it) not in (*WORK_CATEGORIES, "gpu_user_annotation")]
 
     def labelled(self, label: str) -> list[Any]:
-        return [it for it in self.events if it["name"] == label and read_category(it) != "gpu_user_annotation"]
+        return [
+            it for it in self.events if it["name"] == label and read_category(it) != "gpu_user_annotation"
+        ]
 
     def work_from(self, start: float, end: float) -> list[Any]:
         return [it for it in self.work if start <= self.launch_time(it) < end]

@@ -100,7 +100,9 @@ class Tuning:
     def attempt_trial(self, trial: dict[str, Any]) -> None:
         place = f"[{self.trials.index(trial) + 1}/{len(self.trials)}] {trial['name']}"
         name, *partners = trial["cures"]
-        if not partners and (reason := find_reason_to_skip(name, self.patient, self.options.cures is not None)):
+        if not partners and (
+            reason := find_reason_to_skip(name, self.patient, self.options.cures is not None)
+        ):
             trial["skipped"] = reason
             say(f"{place}: {describe_pair(trial)}")
             return

@@ -10,7 +10,14 @@ from typing import Any, Callable
 
 from .basics import torch
 from .references import list_items, find_captured_modules, find_tensors, walk
-from .call_stack import StackFrame, is_probe_file, list_public_functions, describe_line, copy_stack, find_user_frames
+from .call_stack import (
+    StackFrame,
+    is_probe_file,
+    list_public_functions,
+    describe_line,
+    copy_stack,
+    find_user_frames,
+)
 from .library_calls import LibraryCalls
 from .workload_run import WorkloadRun
 
@@ -95,7 +102,9 @@ class CallWatch:
         for stack, call, wait_ms in self.waits:
             if stack:
                 place = next(iter(find_user_frames(stack)), 0)
-                sites[stack[place], next(iter(list_public_functions(stack[:place])), None), call].append(wait_ms)
+                sites[stack[place], next(iter(list_public_functions(stack[:place])), None), call].append(
+                    wait_ms
+                )
         longest = sorted(sites.items(), key=lambda item: -sum(item[1]))[:MAX_SYNC_SITES]
         return [
             {

@@ -51,7 +51,9 @@ class WeightUpdates:
         self.changes = [sample_values(it) - start for it, start in zip(self.weights, self.changes)]
         if not any(map(compute_norm, self.changes)):  # With no optimizer, the gradients are the step's work.
             self.changes = [
-                change if it.grad is None else sample_values(it.grad.to_dense() if it.grad.is_sparse else it.grad)
+                change
+                if it.grad is None
+                else sample_values(it.grad.to_dense() if it.grad.is_sparse else it.grad)
                 for it, change in zip(self.weights, self.changes)
             ]
         self.weights = []

@@ -23,7 +23,12 @@ def build_probe_command() -> list[str]:
     if Path(PROBE_FOLDER).is_file():
         return [sys.executable, "-u", PROBE_FOLDER]
     path = f"sys.path[:] = [*filter(None, sys.path), {str(Path(PROBE_FOLDER).parent)!r}]"
-    return [sys.executable, "-u", "-c", f"import sys; {path}; from gpu_timing_probe import main; sys.exit(main())"]
+    return [
+        sys.executable,
+        "-u",
+        "-c",
+        f"import sys; {path}; from gpu_timing_probe import main; sys.exit(main())",
+    ]
 
 
 def ask_worker(request: dict[str, Any], seconds: float, *, in_full: bool, quietly: bool) -> dict[str, Any]:

@@ -1,4 +1,0 @@
-/** One character for each byte, as `btoa` takes it. Browsers have no Buffer. */
-export function binaryText(bytes: Uint8Array): string {
-  return Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
-}

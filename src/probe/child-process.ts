@@ -1,0 +1,112 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { setTimeout as delay } from 'node:timers/promises';
+import { ExpectedError } from '../common/errors';
+import { killProcess, withCleanup } from '../system/cleanup';
+import { type Reply, REPLY_MARKER, replySchema, type SuccessReply } from './protocol';
+
+const HEARTBEAT_MS = 2000;
+const REMINDER_MS = 20_000;
+const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+/** How long a probe may take to exit after its reply, and its output to end after the exit. */
+const GRACE_MS = 3000;
+
+export interface ProbeCommand {
+  program: string;
+  args: string[];
+  cwd?: string;
+  /** Sent as one line of JSON. Standard input then stays open: its end tells the probe to die. */
+  request: unknown;
+  /** For ssh, which may have to ask for a password. Others get a process group, to be killed as one. */
+  needsTerminal?: boolean;
+  onUnfinished?: (results: unknown[]) => void;
+}
+
+export interface ProbeOutcome {
+  reply?: Reply;
+  status: number | null;
+  signal: NodeJS.Signals | null;
+}
+
+function parseReply(text: string): Reply | undefined {
+  try {
+    return replySchema.parse(JSON.parse(text));
+  } catch {
+    return undefined; // Cut off by a crash or a lost connection, which the exit status tells.
+  }
+}
+
+/** Runs a probe to its end. Its progress and the workload's prints go straight to standard error. */
+export async function runProbe(command: ProbeCommand): Promise<ProbeOutcome> {
+  const detached = !command.needsTerminal && process.platform !== 'win32';
+  const child = spawn(command.program, command.args, {
+    cwd: command.cwd,
+    detached,
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
+  child.stdin.on('error', () => undefined); // A probe that died early is reported by its status.
+  child.stdin.write(`${JSON.stringify(command.request)}\n`);
+
+  const started = performance.now();
+  const remind = () =>
+    console.error(`  still at work after ${Math.round((performance.now() - started) / 1000)} s`);
+  const timers = [setInterval(() => child.stdin.write('\n'), HEARTBEAT_MS), setInterval(remind, REMINDER_MS)];
+
+  let reply: Reply | undefined;
+  let deadline: NodeJS.Timeout | undefined;
+  const take = (next?: Reply) => {
+    if (next && 'results' in next && next.isUnfinished) return command.onUnfinished?.(next.results);
+    if (next && 'failure' in next && reply) console.error(next.failure);
+    else reply = next ?? reply;
+    const patienceMs = next && 'results' in next ? (next.moreWithinSeconds ?? 0) * 1000 : 0;
+    clearTimeout(deadline);
+    deadline = setTimeout(
+      () => killProcess(child, detached),
+      Math.min(patienceMs + GRACE_MS, LONGEST_TIMEOUT_MS),
+    );
+  };
+  const lines = createInterface({ input: child.stdout }).on('line', (line) => {
+    if (line.startsWith(REPLY_MARKER)) take(parseReply(line.slice(REPLY_MARKER.length)));
+    else if (line) console.error(line);
+  });
+  const outputEnded = new Promise((resolve) => lines.once('close', resolve));
+
+  const cleanUp = () => {
+    [...timers, deadline].forEach(clearTimeout);
+    killProcess(child, detached);
+    child.stdin.destroy();
+    child.stdout.destroy();
+  };
+  return withCleanup(cleanUp, async () => {
+    const [status, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals | null];
+    await Promise.race([outputEnded, delay(GRACE_MS, undefined, { ref: false })]);
+    return { reply, status, signal };
+  });
+}
+
+/** The probe's result, or else throws its failure. `waysOut` holds advice to add, by the failure's cause. */
+export function requireResult(
+  { reply, status, signal }: ProbeOutcome,
+  waysOut: Partial<Record<string, string>> = {},
+): SuccessReply {
+  if (!reply) {
+    const how = signal ? `was killed by ${signal}` : `ended with status ${String(status)}`;
+    const hint =
+      signal === 'SIGKILL'
+        ? 'The system does that when main memory runs out: try a smaller --size.'
+        : 'Its own messages, if any, are above.';
+    throw new ExpectedError(`The probe ${how} before it gave a result. ${hint}`);
+  }
+  if ('failure' in reply) {
+    throw new ExpectedError([reply.failure, waysOut[reply.cause]].filter(Boolean).join('\n'));
+  }
+  if (reply.moreWithinSeconds !== undefined) {
+    console.error(
+      reply.results.some((it) => it.timeline)
+        ? "Warning: a last pass crashed or hung. The timeline is kept, without its layers and the card's limits."
+        : 'Warning: the pass under torch.profiler crashed or hung. The timings are kept, with no timeline.',
+    );
+  }
+  return reply;
+}

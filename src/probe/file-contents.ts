@@ -1,0 +1,25 @@
+import { gzipSync } from 'node:zlib';
+import { isJsonObject } from '../recording/file/json-values';
+import type { Measurement } from '../recording/schema/measurement';
+import type { NewFile } from '../system/history';
+
+/** Indented, but with each series on one line, and each entry of a list of objects on one. */
+function formatCompactJson(value: unknown, indent = ''): string {
+  const inner = `${indent}  `;
+  const block = (lines: string[]) => `\n${inner}${lines.join(`,\n${inner}`)}\n${indent}`;
+  if (Array.isArray(value)) {
+    const items = value.map((it) => JSON.stringify(it));
+    return `[${isJsonObject(value[0]) ? block(items) : items.join(', ')}]`;
+  }
+  if (!isJsonObject(value)) return JSON.stringify(value);
+  const known = Object.entries(value).filter(([, it]) => it !== undefined);
+  return `{${block(known.map(([key, it]) => `"${key}": ${formatCompactJson(it, inner)}`))}}`;
+}
+
+export function makeMeasurementFile(path: string, measurement: Measurement): NewFile {
+  return { path, content: Buffer.from(`${formatCompactJson(measurement)}\n`) };
+}
+
+export function makeTraceFile(path: string, trace: Uint8Array): NewFile {
+  return { path, content: path.endsWith('.gz') ? gzipSync(trace) : trace };
+}

@@ -1,0 +1,103 @@
+import type { Words } from '.';
+
+/** What a line may name in braces, and what it stands for. */
+export const PLACEHOLDERS = {
+  timer: 'what a timer with no sync reads',
+  events: 'the time between the events',
+  synced: 'what a timer with a sync reads',
+  total: 'the time that covers all the work',
+  factor: 'total over timer, as "772×"',
+  busy: 'how long the GPU worked',
+  idle: 'the share of the call in which it did not',
+  wait: 'how long the CPU waits inside the call',
+  saving: 'the most that removing a cheap sync saves',
+  held: 'what holds the CPU, where the timers agree',
+  mean: 'the mean time',
+  kernels: 'the count, as "218 kernels"',
+  runs: 'the count, as "50 runs"',
+  snippet: "in the explainer's post, the code",
+  gpu: 'the name of the GPU',
+  workload: 'the name of the work',
+  before: 'in a comparison, the first time',
+  after: 'the second',
+  change: 'how far apart they are, as "4.4×" or "2%"',
+  interval: "the 99% interval of a pair's speed-up",
+  speedup: 'that in words, as "the speed-up is 4.33–4.41×"',
+  caveat: 'what casts doubt on the comparison',
+  was: 'the figure that the reason is about, before',
+  now: 'and after',
+  versusGpu: "the second measurement's GPU",
+  versusName: 'and its name for the work',
+  lines: 'the size of a change, as "2 lines"',
+  error: 'how far the outputs are apart',
+  mismatch: 'that they differ, and by how much if that is known',
+  cure: 'the best cure of --tune',
+  setup: 'the time that it takes to set up',
+  helped: 'the cures that gained, as "2 fixes"',
+  tried: 'how many were tried',
+  share: 'in a profile, the share that the line is about; in a sweep, the rise where the curve is level',
+  top: "the costliest sort of the GPU's work, or the costliest layer",
+  limit: "the share of the card's limit that the slow work, or else the whole call, reaches",
+  second: 'the layer or the operation that {top} is set against',
+  secondShare: 'and its share',
+  phase: 'the costliest phase of a training step',
+  launches: 'how many kernels one call launches, as a bare number',
+  launch: "the CPU's mean time for one launch",
+  kernel: "and the GPU's for one kernel",
+  times: 'how often a line waits, as "512 times"',
+  count: 'in a ranking, how many there are, as "3 variants"',
+  best: 'the name of the fastest',
+  worst: 'and of the slowest',
+  size: 'in a sweep, the word "batch" or "size"; in a profile, the odd size',
+  smallest: 'the first size',
+  largest: 'the last',
+  growth: 'how far apart two sizes are, as "8×"',
+  turn: 'the size at which the curve turns',
+  takeover: 'the size from which the GPU sets the pace',
+};
+
+export type Figures = Partial<Record<keyof typeof PLACEHOLDERS, string>>;
+
+/** These placeholders hold a user's text, which a post must quote. */
+const NAMES = ['gpu', 'workload', 'versusGpu', 'versusName', 'cure', 'best', 'worst', 'top', 'second'];
+
+export const PLACEHOLDER = /\{([^{}]*)\}/g;
+
+/** Picks a text and fills its placeholders. `quote` keeps a user's names as text in a post. */
+export type TextFormatter = (pick: (words: Words) => string, quote?: (name: string) => string) => string;
+
+/**
+ * A text is never said with a figure missing. The author's text then gives way to the built-in one, and if
+ * that lacks a figure too, nothing is said. Both get a warning.
+ */
+export function createTextFormatter(
+  [own, builtIn]: [Words, Words],
+  figures: Figures,
+  warnings: Set<string>,
+): TextFormatter {
+  const known: Partial<Record<string, string>> = figures;
+  return (pick, quote = String) => {
+    for (const text of new Set([pick(own), pick(builtIn)])) {
+      const lacking = [...text.matchAll(PLACEHOLDER)].find(([, name = '']) => known[name] === undefined);
+      const fill = (_: string, name: string) => (NAMES.includes(name) ? quote : String)(known[name] ?? '');
+      if (!lacking) return text.replace(PLACEHOLDER, fill).trim();
+      const outcome = text === pick(builtIn) ? 'is left out' : 'gives way to the usual line';
+      warnings.add(`This measurement has no ${lacking[0]}, so "${text}" ${outcome}.`);
+    }
+    return '';
+  };
+}
+
+export function formatVerdictTexts(
+  say: TextFormatter,
+  pick: (words: Words) => { headline: string; detail: string },
+) {
+  return { headline: say((it) => pick(it).headline), detail: say((it) => pick(it).detail) };
+}
+
+/** Fills a label's `{value}`. */
+export const fillValue = (label: string, value: string): string => label.replaceAll('{value}', () => value);
+
+/** Replaces `{name}` in a line of a code sample with the comment of that name. */
+export const fillComment = (line: string, comments: Partial<Record<string, string>>): string =>
+  line.replace(PLACEHOLDER, (whole, name: string) => comments[name] ?? whole);

@@ -1,0 +1,214 @@
+import { expect, test } from 'vitest';
+import { besideBusyProcess } from '../recording/made-up';
+import { formatFactor, formatFilmTime } from '../../src/words/figures';
+import { loadWords } from '../../src/words';
+import { CASES, recordedCall, timed } from '../support/cases';
+import { boardOf, footerOf, saidIn, spaced } from './board';
+
+const lastCard = (name: string, props = {}) => boardOf(name, props).acts[3].scene[3];
+
+test.each([
+  [2, 'в 2 раза'],
+  [5, 'в 5 раз'],
+  [8.84, 'в 8,8 раза'],
+  [9.97, 'в 10 раз'],
+  [12, 'в 12 раз'],
+  [21.3, 'в 21 раз'],
+  [672.1, 'в 672 раза'],
+  [1234, 'в 1230 раз'],
+  [1e6, 'в 1\u00a0000\u00a0000 раз'],
+  [1.04, undefined],
+  [0.5, undefined],
+  [Infinity, undefined],
+  [NaN, undefined],
+])('a ratio of %d is %s', (ratio, words) => {
+  expect(formatFactor(ratio, 1, loadWords('ru'))).toBe(words);
+});
+
+test('Russian counts agree, and times keep their zeros', () => {
+  const { kernels, medianOf } = loadWords('ru').counts;
+  expect([1, 3, 11, 21, 218].map((count) => kernels(String(count), count)).join()).toBe(
+    '1 кернел,3 кернела,11 кернелов,21 кернел,218 кернелов',
+  );
+  expect([1, 2, 21].map((count) => medianOf(String(count), count)).join()).toBe(
+    'один прогон,медиана 2 прогонов,медиана 21 прогона',
+  );
+  expect([5, 5.02, 0, 212_000].map((ms) => spaced(formatFilmTime(ms, 'ms', loadWords('en')))).join()).toBe(
+    '5.00 ms,5.02 ms,0 ms,212 s',
+  );
+});
+
+test.each([
+  [
+    'a plain call',
+    /off by \d+×/,
+    /does not wait.*queue/,
+    /× too low/,
+    /how long the GPU worked/,
+    /eval\(\) \+ no_grad\(\)$/,
+  ],
+  [
+    'a queue',
+    /off by 7.5×/,
+    /through 245 kernels/,
+    /4.58 ms instead of 34.2 ms/,
+    /34.2 ms.*worked for 3[34]\.\d ms of that/,
+    /no_grad/,
+  ],
+  [
+    'small launches',
+    /idle 78%/,
+    /idle 78%.*218 kernels/,
+    /It agrees: the CPU (sets the pace|waited anyway)/,
+    /3.69 ms.*worked for 0.804 ms/,
+    /CUDA graph$/,
+  ],
+  [
+    'CPU work first',
+    /idle 59%/,
+    /its own code/,
+    /30.3 ms instead of 51.7 ms/,
+    /worked for 21.4 ms/,
+    /no_grad\(\)$/,
+  ],
+  ['a sync inside', /hides a sync/, /saves 1% at most/, /2× too low/, /43.1 ms/, /no_grad\(\)$/],
+  [
+    'a side stream',
+    /misses work/,
+    /another stream/,
+    /instead of 21.5 ms/,
+    /21.5 ms.*wait_stream.*0.0579 ms/,
+    /every stream$/,
+  ],
+  [
+    'a blocking copy',
+    /on a copy/,
+    /copy.*CPU waits/,
+    /It agrees: the CPU (sets the pace|waited anyway)/,
+    /5.35 ms/,
+    /pinned memory$/,
+  ],
+  ['a pinned copy', /off by/, /copy.*does not wait/, /too low/, /Right/, /no_grad\(\)$/],
+  [
+    'left on the CPU',
+    /not on the GPU/,
+    /does nothing/,
+    /all CPU time/,
+    /Careful.*no GPU work/,
+    /model to the GPU$/,
+  ],
+  [
+    'a short kernel',
+    /the launch/,
+    /outlasts/,
+    /only the launch/,
+    /mostly the launch.*0.864 µs/,
+    /no_grad\(\)$/,
+  ],
+  ['a slow tail', /slow runs/, /does not wait/, /too low/, /mean is 18.8 ms/, /hides slow runs.*stalls it$/],
+  ['a training step', /off by/, /works through \d+ kernels/, /too low/, /Right/, /whole step$/],
+  [
+    'a scaled training step',
+    /hides a sync/,
+    /saves 6% at most/,
+    /It agrees: the CPU (sets the pace|waited anyway)/,
+    /worked for 28.4 ms/,
+    /whole step$/,
+  ],
+  ['autograd on', /off by/, /works through \d+ kernels/, /too low/, /Right/, /Add eval\(\) and no_grad\(\)$/],
+  ['a full queue', /timer/, /queue is full/, /CPU’s time/, /Right/, /no_grad/],
+])('%s: the cover and each act say the main fact, and the last line the cure', (name, ...patterns) => {
+  expect(saidIn(name)).toEqual(patterns.map((pattern) => expect.stringMatching(pattern)));
+});
+
+test('the last card is ticked or crossed by what was recorded, and by nothing else', () => {
+  const tones = ['a plain call', 'autograd on', 'a training step', 'linear', 'left on the CPU'].map(
+    (it) => lastCard(it).badge.tone,
+  );
+  expect(tones).toEqual(['right', 'wrong', 'right', 'info', 'info']);
+  expect(boardOf('left on the CPU').acts[2].captions.tone).toBe('caution');
+  expect(saidIn('a training step').join()).not.toContain('no_grad');
+});
+
+test('the event time is called how long the GPU worked only where the file bears that out', () => {
+  const claims = (name: string, props = {}) => /how long the GPU worked/.test(saidIn(name, props)[3]);
+  expect(claims('linear', { timings: timed(0.06, 40, 40, { kernels: { count: 1, sumMs: 39.5 } }) })).toBe(
+    true,
+  );
+  expect(
+    ['linear', 'summary', 'CPU work with kernels', 'many launches'].filter((name) => claims(name)),
+  ).toEqual([]);
+  expect(claims('linear', { timings: recordedCall('medium-matmul') })).toBe(false);
+  const shared = besideBusyProcess(recordedCall('linear'));
+  expect(saidIn('linear', { timings: shared })[3]).toMatch(/43.6 ms \/ Another process/);
+});
+
+test('a file with no timeline is told with what it has', () => {
+  expect(saidIn('linear')[2]).toMatch(/672× too low.*0\.0647 ms instead of 43\.5 ms/);
+  expect(saidIn('long')[2]).toContain('1.27 ms instead of 1350 ms');
+  expect(saidIn('resnet50-b1').join()).toMatch(/^(?!.*idle).*holds the CPU.*It agrees: the call holds/);
+  expect(saidIn('many launches')[1]).toMatch(/idle 77%/);
+  expect(saidIn('hidden sync with kernels')[1]).toContain('A sync hides');
+  expect(saidIn('side-stream')[1]).toContain('Likely on another stream');
+  expect(saidIn('linear', { timings: timed(9.4, 10, 10) })[2]).toContain('9.40 ms instead of 10.0 ms');
+  const notes = ['many launches', 'resnet50-b1'].map(
+    (name) => boardOf(name, { locale: 'en' }).acts[0].scene.notes[0].text,
+  );
+  expect(notes).toEqual(['a diagram, not to scale', 'no timeline: totals only']);
+});
+
+test.each([
+  'ratio below one',
+  'events beyond the wall time',
+  'held and missed',
+  'submit of zero, one sample',
+])('%s gets no ratio', (name) => {
+  expect(saidIn(name).join() + boardOf(name, { locale: 'en' }).post).not.toMatch(
+    /×|(\b[\d.]+ ms) instead of \1/,
+  );
+});
+
+test('the snippet has five lines, and a sixth where it must join a stream', () => {
+  const lines = (name: string) => boardOf(name).acts[2].scene.listings.folded.lines.map((it) => it.code.text);
+  expect(lines('a plain call')).toHaveLength(5);
+  expect(lines('a side stream').slice(1, 4)).toEqual([
+    'model(x)',
+    expect.stringContaining('wait_stream'),
+    'end.record()',
+  ]);
+});
+
+test('the first call is evidence for warming up only where it was slow', () => {
+  const rows = (firstCallMs?: number) =>
+    boardOf('linear', {
+      locale: 'en',
+      timings: timed(0.06, 40, 40, { firstCallMs }),
+    }).acts[3].scene[0].rows.map((it) => it.name.text);
+  expect([rows(200), rows(39), rows(undefined)]).toEqual([['first call', 'later'], ['warm-up'], ['warm-up']]);
+});
+
+test('the footer is one line, with the cause of throttling', () => {
+  expect(footerOf(boardOf('a plain call'))).toEqual([
+    'H200 · Linear 8192, batch 16384, fp32 · лимит мощности',
+  ]);
+});
+
+test('long names cost no caveat, and every finding is a notice', () => {
+  const board = boardOf('long names, driver, every caveat', { locale: 'en' });
+  const footer = footerOf(board).join(' · ');
+  for (const caveat of ['output differs', 'shared GPU', 'under a profiler', 'CUDA driver API']) {
+    expect([footer, board.post]).toEqual([expect.stringContaining(caveat), expect.stringContaining(caveat)]);
+  }
+  expect(footer).toMatch(/…[^·]*fp32/);
+  expect(board.notices.join()).toMatch(/Finding shared-gpu.*Finding few-samples/);
+});
+
+test('what a file lacks is left out', () => {
+  const board = boardOf('summary', { gpuName: undefined });
+  expect(footerOf(board)).toEqual(['3840×2160']);
+  expect(board.notices.join()).toContain('--gpu-name');
+  expect(board.acts[3].scene[2].scatter.dots).toEqual([]);
+  expect(boardOf('100,000 samples').acts[3].scene[2].scatter.dots.length).toBeLessThan(
+    CASES['100,000 samples'].timings.samples.eventMs.length / 100,
+  );
+});
