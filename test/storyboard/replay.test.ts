@@ -28,8 +28,8 @@ test.each(RECORDED)('%s is drawn on the clean clocks, with no work before its la
   expect(Math.abs(drawn - facts.busy!) / facts.whole).toBeLessThan(0.05);
 });
 
-test('threads lean where work queues up, and stand upright where the GPU starves', () => {
-  const leans = (name: string) => fanOf(name).threads.map((it) => it.toX - it.fromX);
+test('links lean where work queues up, and stand upright where the GPU starves', () => {
+  const leans = (name: string) => fanOf(name).links.map((it) => it.toX - it.fromX);
   expect(Math.max(...leans('a queue'))).toBeGreaterThan(600);
   expect(leans('small launches').length).toBeGreaterThan(20);
   expect(Math.max(...leans('small launches'))).toBeLessThan(20);
@@ -47,8 +47,8 @@ test('waits and other work are named, and a side stream has its own lane', () =>
 });
 
 test('a kernel launched after a wait hangs from that launch, though a small one runs just before it', () => {
-  const { threads } = fanOf('a sync inside');
-  expect(threads.map(({ fromX, toX }) => toX - fromX < 10)).toEqual([true, true]);
+  const { links } = fanOf('a sync inside');
+  expect(links.map(({ fromX, toX }) => toX - fromX < 10)).toEqual([true, true]);
 });
 
 test('a long queue is drawn to the end event, with its small gaps spread along it', () => {

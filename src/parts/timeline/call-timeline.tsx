@@ -22,10 +22,10 @@ import {
 } from './bars';
 import { isLinkCrossing, getLinkY, linkToPath, type LaunchLink } from './launch-link';
 
-/** A call in detail: its bars, and threads from its launches to its work. */
-export type Fan = ReturnType<typeof layOutCallTimeline>;
+/** A call in detail: its bars, and links from its launches to its work. */
+export type CallTimeline = ReturnType<typeof layOutCallTimeline>;
 
-/** Closer than this, threads blur into a wall on a phone. */
+/** Closer than this, links blur into a wall on a phone. */
 const THREAD_PITCH = 13;
 const MANY_LAUNCHES = 6;
 /** Threads that slant by this share of the lane's width show a queue, and are labelled so. */
@@ -42,12 +42,12 @@ function spaced(blocks: GpuSpan[], scale: number): GpuSpan[] {
 }
 
 /** Words such as "idle", written in the empty parts of the picture. */
-function notesOf(call: DrawnCall, lanes: Lanes, axis: TimeAxis, threads: LaunchLink[], kit: LayoutKit) {
+function notesOf(call: DrawnCall, lanes: Lanes, axis: TimeAxis, links: LaunchLink[], kit: LayoutKit) {
   const { labels } = kit.words;
   const [cpu, gpu] = lanes;
   const pause = getSpanBox(gpu, axis, ...findLongestPause(call.streams[0], call.end));
   const idle = call.streams.length > 1 && call.streams[0].length === 0 ? labels.emptyStream : labels.idle;
-  const leans = threads.filter(({ fromX, toX }) => toX - fromX > boxWidth(cpu.track) * QUEUE_LEAN);
+  const leans = links.filter(({ fromX, toX }) => toX - fromX > boxWidth(cpu.track) * QUEUE_LEAN);
   const afterCall = inset(getSpanBox(cpu, axis, call.returned, call.end), 24, 0);
   const corner = { ...inset(cpu.track, 30, 0), top: cpu.track.bottom + 24, bottom: cpu.track.bottom + 84 };
 
@@ -62,9 +62,7 @@ function notesOf(call: DrawnCall, lanes: Lanes, axis: TimeAxis, threads: LaunchL
     ],
   ];
   return notes.flatMap(([label, color]) =>
-    label && !threads.some((it) => isLinkCrossing(it, inset(getLabelBox(label), -8)))
-      ? [{ label, color }]
-      : [],
+    label && !links.some((it) => isLinkCrossing(it, inset(getLabelBox(label), -8))) ? [{ label, color }] : [],
   );
 }
 
@@ -90,8 +88,8 @@ export function layOutCallTimeline(
       return { box, follows, name, thread: { fromX, fromY: cpuRow.bottom, toX, toY: box.top } };
     });
   });
-  const threads = pieces.map((it) => it.thread);
-  const origins = [...new Set(threads.map(({ fromX }) => Math.round(fromX)))];
+  const links = pieces.map((it) => it.thread);
+  const origins = [...new Set(links.map(({ fromX }) => Math.round(fromX)))];
   const hasTicks = origins.length >= MANY_LAUNCHES;
   const cpu = layOutCpuBars(call, lanes, axis, kit);
   const isOnALabel = (x: number) =>
@@ -102,10 +100,10 @@ export function layOutCallTimeline(
       ...cpu.map((bar): Bar =>
         hasTicks && bar.measures === 'launch' ? { ...bar, look: 'dim', label: undefined } : bar,
       ),
-      ...layOutGpuBars(call, lanes, axis, threads.length > 0 ? [] : spanTexts, kit),
+      ...layOutGpuBars(call, lanes, axis, links.length > 0 ? [] : spanTexts, kit),
     ],
-    threads,
-    // Marks on the CPU's lane, where the threads start.
+    links,
+    // Marks on the CPU's lane, where the links start.
     ticks: origins
       .filter((x) => hasTicks && !isOnALabel(x))
       .map((x) => ({ ...cpuRow, left: x - HAIRLINE / 2, right: x + HAIRLINE / 2 })),
@@ -114,18 +112,18 @@ export function layOutCallTimeline(
       .filter((it) => it.follows)
       .map(({ box }) => ({ ...box, left: box.left - 1, right: box.left + 2 })),
     names: pieces.flatMap(({ box, name }) => fitCenteredLabel(box, name ? [name] : [], kit) ?? []),
-    notes: notesOf(call, lanes, axis, threads, kit),
+    notes: notesOf(call, lanes, axis, links, kit),
   };
 }
 
 /** Threads turn from the CPU's colour to the GPU's, and are drawn as far as `nowX`. */
-export function LaunchLinks({ threads, nowX = Infinity }: { threads: LaunchLink[]; nowX?: number }) {
+export function LaunchLinks({ links, nowX = Infinity }: { links: LaunchLink[]; nowX?: number }) {
   const { cpu, accent, gpu } = useTheme();
-  const [first] = threads;
+  const [first] = links;
   if (!first) return null;
-  const [top, bottom] = [first.fromY, Math.max(...threads.map((it) => it.toY))];
+  const [top, bottom] = [first.fromY, Math.max(...links.map((it) => it.toY))];
   const id = `threads-${Math.round(top)}`;
-  const isCut = threads.some((it) => it.toX > nowX);
+  const isCut = links.some((it) => it.toX > nowX);
   return (
     <g data-part="threads" clipPath={isCut ? `url(#${id}-past)` : undefined}>
       <linearGradient id={id} gradientUnits="userSpaceOnUse" x1={0} x2={0} y1={top} y2={bottom}>
@@ -138,12 +136,12 @@ export function LaunchLinks({ threads, nowX = Infinity }: { threads: LaunchLink[
           <rect y={top} width={Math.max(0, nowX)} height={bottom - top} />
         </clipPath>
       )}
-      {threads.map((thread, index) => (
+      {links.map((thread, index) => (
         <Stroke
           key={index}
           d={linkToPath(thread)}
           color={`url(#${id})`}
-          width={threads.length > 24 ? 2.5 : 4}
+          width={links.length > 24 ? 2.5 : 4}
           strokeLinecap="butt"
         />
       ))}
@@ -152,12 +150,12 @@ export function LaunchLinks({ threads, nowX = Infinity }: { threads: LaunchLink[
 }
 
 /** A call, played as far as `nowX`. */
-export function Fan({ scene, nowX }: { scene: Fan; nowX: number }) {
+export function CallTimeline({ scene, nowX }: { scene: CallTimeline; nowX: number }) {
   const theme = useTheme();
   const past = (boxes: Box[]) => boxes.filter((box) => box.left <= nowX);
   return (
     <>
-      <LaunchLinks threads={scene.threads} nowX={nowX} />
+      <LaunchLinks links={scene.links} nowX={nowX} />
       <Bars bars={scene.bars} nowX={nowX} />
       <RectBatch boxes={past(scene.ticks)} color={theme.cpu} />
       <RectBatch boxes={past(scene.seams)} color={tint(theme.gpu, 0.45, theme.panel)} />
@@ -182,9 +180,9 @@ export function Fan({ scene, nowX }: { scene: Fan; nowX: number }) {
 }
 
 /** A bead on the playhead for each piece of work that is queued at that moment. */
-export function QueueDots({ threads, nowX }: { threads: LaunchLink[]; nowX: number }) {
+export function QueueDots({ links, nowX }: { links: LaunchLink[]; nowX: number }) {
   const { queue } = useTheme();
-  return threads
+  return links
     .filter(({ fromX, toX }) => fromX < nowX && nowX < toX)
     .map((thread, index) => <circle key={index} cx={nowX} cy={getLinkY(thread, nowX)} r={8} fill={queue} />);
 }

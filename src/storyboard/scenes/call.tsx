@@ -3,7 +3,7 @@ import { lerp, progressBetween } from '../../parts/geometry';
 import type { LayoutKit } from '../../parts/layout-kit';
 import { getLanesBox, Lanes, layOutLanes } from '../../parts/lanes';
 import { fadeInAfterMorph } from '../../parts/motion';
-import { QueueDots, Fan, layOutCallTimeline } from '../../parts/timeline/call-timeline';
+import { QueueDots, CallTimeline, layOutCallTimeline } from '../../parts/timeline/call-timeline';
 import { fitTimeAxis, timeToX } from '../../parts/timeline/bars';
 import { Playhead } from '../../parts/shapes';
 import { useTheme } from '../../parts/theme';
@@ -83,9 +83,9 @@ export function CallView({ scene, cues }: ViewProps<typeof layOutCallScene>) {
         </>
       ) : (
         <>
-          <Fan scene={picture.fan} nowX={cues.play < 1 ? nowX : Infinity} />
+          <CallTimeline scene={picture.fan} nowX={cues.play < 1 ? nowX : Infinity} />
           <Playhead {...playhead} opacity={arrived * (1 - progressBetween(cues.play, 0.95, 1))} />
-          {cues.play < 1 && <QueueDots threads={picture.fan.threads} nowX={nowX} />}
+          {cues.play < 1 && <QueueDots links={picture.fan.links} nowX={nowX} />}
         </>
       )}
     </>

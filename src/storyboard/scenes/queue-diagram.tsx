@@ -105,7 +105,7 @@ export function QueueDiagramView({ scene, nowX, shown }: { scene: Diagram; nowX:
           {entered >= 1 && <Stroke d={linkToPath(way[1])} color={theme.queue} strokeDasharray="1 11" />}
         </g>
       ))}
-      <LaunchLinks threads={launched.filter((it) => it.left >= 1).flatMap((it) => it.way)} />
+      <LaunchLinks links={launched.filter((it) => it.left >= 1).flatMap((it) => it.way)} />
       {commands.map(({ key, way, left }) => (
         <circle
           key={key}

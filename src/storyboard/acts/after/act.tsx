@@ -3,7 +3,7 @@ import type { LayoutKit } from '../../../parts/layout-kit';
 import { clearLaneFill, getLanesBox, Lanes, layOutLanes } from '../../../parts/lanes';
 import { fadeInAfterMorph } from '../../../parts/motion';
 import { mergeStreams } from '../../../parts/timeline/drawn-call';
-import { QueueDots, Fan, layOutCallTimeline } from '../../../parts/timeline/call-timeline';
+import { QueueDots, CallTimeline, layOutCallTimeline } from '../../../parts/timeline/call-timeline';
 import { fitTimeAxis, fadeInAfterPlayhead, timeToX } from '../../../parts/timeline/bars';
 import { Playhead } from '../../../parts/shapes';
 import { useTheme } from '../../../parts/theme';
@@ -95,7 +95,7 @@ function AfterView({ scene, cues }: ViewProps<typeof afterAct>) {
         <g key={index} data-side={index}>
           {/* The act before has shown the first side's time, so only the second waits for the finish. */}
           <SideHeading row={row} named={arrived} timed={row === before ? arrived : finished(row)} />
-          <Fan scene={row.fan} nowX={cues.play < 1 ? nowX : Infinity} />
+          <CallTimeline scene={row.fan} nowX={cues.play < 1 ? nowX : Infinity} />
           {row.done && (
             <Text label={row.done} color={theme[row.color]} opacity={fadeInAfterPlayhead(row.done, nowX)} />
           )}
@@ -104,7 +104,7 @@ function AfterView({ scene, cues }: ViewProps<typeof afterAct>) {
             over={{ ...getLanesBox(row.lanes), top: row.body.top + 8 }}
             opacity={arrived * (1 - finished(row))}
           />
-          {cues.play < 1 && <QueueDots threads={row.fan.threads} nowX={nowX} />}
+          {cues.play < 1 && <QueueDots links={row.fan.links} nowX={nowX} />}
         </g>
       ))}
     </>
