@@ -162,7 +162,10 @@ def build_conv_workload(size: int = 128) -> Workload:
     )
 
 
-BUILT_IN_WORKLOADS: dict[str, Callable[..., Workload]] = {"linear": build_linear_workload, "conv": build_conv_workload}
+BUILT_IN_WORKLOADS: dict[str, Callable[..., Workload]] = {
+    "linear": build_linear_workload,
+    "conv": build_conv_workload,
+}
 '''
 
 SOURCES["call_stack"] = r'''"""Tells the user's frames of a stack from the libraries' and from the probe's own."""
@@ -773,7 +776,9 @@ class Destination:
 
         retired = [it for it in self.outdated if it not in files]
         with contextlib.ExitStack() as stack:
-            drafts = {path: stack.enter_context(write_draft(path, content)) for path, content in files.items()}
+            drafts = {
+                path: stack.enter_context(write_draft(path, content)) for path, content in files.items()
+            }
             stack.enter_context(lock_folder(next(iter(files))))
             keep_copies([*files, *retired], self.history, is_own)
             for path, draft in drafts.items():
@@ -980,7 +985,8 @@ def measure_band_error(errors: Any, sizes: Any, values: Any, inside: Any) -> flo
 def measure_relative_error(one: Any, other: Any) -> float:
     errors, sizes = (one - other).abs(), one.abs().maximum(other.abs())
     shares = [
-        measure_band_error(errors, sizes, other, (sizes > low) & (sizes <= high)) for low, high in split_into_size_bands(sizes)
+        measure_band_error(errors, sizes, other, (sizes > low) & (sizes <= high))
+        for low, high in split_into_size_bands(sizes)
     ]
     if 2 * (errors > sizes * RUINED_VALUE).sum().item() > (sizes > 0).sum().item():
         shares.append((errors / sizes)[sizes > 0].median().item())
@@ -1004,7 +1010,9 @@ def measure_difference(one: Any, other: Any) -> tuple[float, float]:
     if are_labels:  # A wrong class or token is no small error.
         return (one.double() - other.double()).abs().max().item(), 0.0 if (one == other).all() else 1.0
     is_wide = max(convert_to_real(each).element_size() for each in (one, other)) > 4
-    one, other = (convert_to_real(it).double() if is_wide else convert_to_real(it).float() for it in (one, other))
+    one, other = (
+        convert_to_real(it).double() if is_wide else convert_to_real(it).float() for it in (one, other)
+    )
     # NaN and the two infinities become 1, 2 and 3, and must be in the same places on both sides.
     holes = [(it * ~it.isfinite()).nan_to_num(1, 2, 3) for it in (one, other)]
     one, other = one.nan_to_num(0, 0, 0), other.nan_to_num(0, 0, 0)
@@ -1227,7 +1235,11 @@ def time_runs_behind_spin(
 
 
 def time_gpu_alone(side: WorkloadRun) -> dict[str, Any]:
-    conditions, usual, device = side.facts["conditions"], compute_medians(side.timings), side.stopwatch.devices[0]
+    conditions, usual, device = (
+        side.facts["conditions"],
+        compute_medians(side.timings),
+        side.stopwatch.devices[0],
+    )
     spin_ms = SPIN_MARGIN * usual.submit_ms + LEAST_SPIN_MS
     allowed_ms = side.options.budget * 1000 * GPU_ALONE_SHARE
     obstacles = {
@@ -1240,7 +1252,9 @@ def time_gpu_alone(side: WorkloadRun) -> dict[str, Any]:
         return {"gpuAlone": {"leftOut": next(name for name in obstacles if obstacles[name])}}
     side.add({"gpuAlone": {"leftOut": "failed"}})  # This stays only if the timing raises.
     rate, wanted = measure_cycles_per_ms(device), len(side.timings)
-    empty = time_runs_behind_spin(Stopwatch(device), lambda: None, rate * LEAST_SPIN_MS, EMPTY_CALLS, allowed_ms)
+    empty = time_runs_behind_spin(
+        Stopwatch(device), lambda: None, rate * LEAST_SPIN_MS, EMPTY_CALLS, allowed_ms
+    )
     samples = empty and time_runs_behind_spin(side.stopwatch, side.call, rate * spin_ms, wanted, allowed_ms)
     if not samples:
         return {"gpuAlone": {"leftOut": "held"}}
@@ -1484,7 +1498,9 @@ def find_layer_paths(call: Callable[[], Any], called: list[Any]) -> dict[int, La
             "and a name that is not plain words may hold a path, an address, a key or a long number."
         )
     variables = find_variable_names(call) if len({id(root) for root, _ in found.values()}) > 1 else {}
-    return {key: (variables.get(id(root), read_class_name(root)), *path) for key, (root, path) in found.items()}
+    return {
+        key: (variables.get(id(root), read_class_name(root)), *path) for key, (root, path) in found.items()
+    }
 
 
 def format_layer_name(path: LayerPath, has_one_root: bool) -> str:
@@ -1580,7 +1596,11 @@ def sum_layer_times(trace: Trace, called: dict[str, Any], path_of: dict[int, Lay
         if path and around[-1]["name"] == label:
             if any(it["name"].startswith(BACKWARD_EVENT) for it in around):
                 by_layer[path]["recomputedUs"] += event["dur"]
-            if classify_work(event) == "upload" and origin.shapes and origin.shapes[0] in weight_shapes(label):
+            if (
+                classify_work(event) == "upload"
+                and origin.shapes
+                and origin.shapes[0] in weight_shapes(label)
+            ):
                 by_layer[path]["weightsUs"] += event["dur"]
     return by_layer, by_operator
 
@@ -1826,7 +1846,9 @@ def resolve_workload(workload: str, size: int | None) -> Callable[[], Workload]:
         return functools.partial(BUILT_IN_WORKLOADS[workload], *([] if size is None else [size]))
     file, _, function = workload.rpartition(":")
     if not file.endswith(".py") or not function.isidentifier():
-        raise ProbeError(f"The workload must be {', '.join(BUILT_IN_WORKLOADS)} or FILE.py:FUNCTION, not {workload}.")
+        raise ProbeError(
+            f"The workload must be {', '.join(BUILT_IN_WORKLOADS)} or FILE.py:FUNCTION, not {workload}."
+        )
     path = Path(os.path.abspath(os.path.expanduser(file)))
     if not path.is_file():
         raise ProbeError(f"There is no workload file {path}.")
@@ -2409,7 +2431,9 @@ def are_close(one: Any, other: Any) -> bool:
     return measure_difference(one, other)[1] <= tolerance and not swaps_whole_numbers(one, other)
 
 
-def check_output(timed: OutputSnapshot, first: OutputSnapshot, reference: Callable[[], OutputSnapshot]) -> str:
+def check_output(
+    timed: OutputSnapshot, first: OutputSnapshot, reference: Callable[[], OutputSnapshot]
+) -> str:
     """The timed output counts as wrong only if synchronous calls before and after it agree."""
     if not timed.can_be_verified:
         return "none"
@@ -2466,7 +2490,9 @@ def record_output(side: WorkloadRun) -> dict[str, Any]:
         return OutputSnapshot(side.stopwatch.output)
 
     timed, phases = OutputSnapshot(side.stopwatch.output), side.workload.phases
-    check = run_optional_step("Checking the output", check_output, timed, side.first_output, synchronous_output)
+    check = run_optional_step(
+        "Checking the output", check_output, timed, side.first_output, synchronous_output
+    )
     digest = {"sha256": timed.sha256, "hashesAll": True} if timed.can_be_verified else {}
     return {
         "output": {"check": check or "none", **digest, "notFinite": timed.not_finite()},
@@ -2625,7 +2651,11 @@ def measure_peaks(operators: list[dict[str, Any]]) -> dict[str, Any]:
     modes = {name: value for name, value in read_switches().items() if name.startswith("deterministic")}
     try:
         write_switches(dict.fromkeys(modes, False))
-        return {"peaks": {key: run_optional_step(f"Measuring the card's {key}", step) for key, step in steps.items()}}
+        return {
+            "peaks": {
+                key: run_optional_step(f"Measuring the card's {key}", step) for key, step in steps.items()
+            }
+        }
     finally:
         write_switches(modes)
         torch.cuda.empty_cache()
@@ -2894,14 +2924,18 @@ def heading(workload: Workload, name: str | None, device: int, nvml: Nvml) -> di
 
 def record_pair(before: WorkloadRun, after: WorkloadRun) -> None:
     one, other = (side.surroundings.switches if side.surroundings else {} for side in (before, after))
-    outputs = run_optional_step("Comparing the outputs", after.first_output.difference_from, before.first_output)
+    outputs = run_optional_step(
+        "Comparing the outputs", after.first_output.difference_from, before.first_output
+    )
     switches = [name for name in SWITCHES if one.get(name) != other.get(name)]
     shared = {"id": uuid.uuid4().hex, "outputs": outputs, "switches": switches}
     before.add({"pair": {**shared, "side": "before"}})
     after.add({"pair": {**shared, "side": "after"}})
 
 
-def time_and_check(sides: list[WorkloadRun], options: Options, device: int, nvml: Nvml, conditions: Any) -> None:
+def time_and_check(
+    sides: list[WorkloadRun], options: Options, device: int, nvml: Nvml, conditions: Any
+) -> None:
     others_before = nvml.other_processes()
     warmup_runs, telemetry = time_workloads(sides, options, nvml)
     others = [count for count in (others_before, nvml.other_processes()) if count is not None]
@@ -3255,7 +3289,14 @@ import time
 from typing import Any, Callable, Iterator, NamedTuple, Sequence
 
 from .basics import now_ms
-from .call_stack import StackFrame, find_function_name, describe_line_with_callers, list_public_functions, copy_stack, find_user_frames
+from .call_stack import (
+    StackFrame,
+    find_function_name,
+    describe_line_with_callers,
+    list_public_functions,
+    copy_stack,
+    find_user_frames,
+)
 from .workload_run import WorkloadRun
 from .stopwatch import Stopwatch, Timing
 
@@ -3413,7 +3454,371 @@ def sample_lines(side: WorkloadRun) -> dict[str, Any]:
                 slow_calls.append(samples)
     side.stopwatch.output = None
     groups = {"usual": every_sample, "slow": [it for samples in slow_calls for it in samples]}
-    return {"cpuLines": {name: find_costliest_lines(groups[name], not side.options.no_source) for name in groups}}
+    return {
+        "cpuLines": {name: find_costliest_lines(groups[name], not side.options.no_source) for name in groups}
+    }
+'''
+
+SOURCES["schema"] = r'''"""The fields of a measurement, as types. docs/measurement-format.md says what each field means.
+
+`npm run probe` generates this file from the Zod schemas in src/recording/schema/. Edit those, not this.
+An optional field may be None while the probe runs: drop_unknown_fields() removes it before it is saved.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal, TypedDict
+
+if TYPE_CHECKING:
+    from typing_extensions import Required
+
+
+class Device(TypedDict, total=False):
+    name: Required[str]
+    capability: str | None
+    driver: str | None
+    powerLimitW: float | None
+
+
+class WorkloadInfo(TypedDict, total=False):
+    name: Required[str]
+    size: float | None
+    flops: float | None
+    items: float | None
+    fingerprint: str | None
+    inputFingerprint: str | None
+
+
+class Samples(TypedDict, total=False):
+    submitMs: Required[list[float]]
+    eventMs: Required[list[float]]
+    wallMs: Required[list[float]]
+    gpuMs: list[float] | None
+
+
+class EmptyCall(TypedDict, total=False):
+    eventMs: Required[float]
+    wallMs: Required[float]
+
+
+class Software(TypedDict, total=False):
+    cuda: str | None
+    cudnn: str | None
+    torch: str | None
+    tf32Matmul: bool | None
+    tf32Cudnn: bool | None
+
+
+class Batch(TypedDict, total=False):
+    calls: int | None
+    eventMs: Required[float]
+    wallMs: float | None
+
+
+class Phases(TypedDict, total=False):
+    setupMs: float | None
+    uploadMs: float | None
+    readbackMs: float | None
+
+
+OutputCheck = Literal["matches", "close", "differs", "unstable", "none"]
+NotFinite = Literal["nan", "infinity"]
+
+
+class Output(TypedDict, total=False):
+    check: Required[OutputCheck]
+    sha256: str | None
+    hashesAll: bool | None
+    notFinite: NotFinite | None
+
+
+class Kernels(TypedDict, total=False):
+    count: Required[float]
+    sumMs: Required[float]
+    waitMs: float | None
+
+
+class Telemetry(TypedDict, total=False):
+    atMs: Required[list[float]]
+    smClockMHz: list[float | None] | None
+    memoryClockMHz: list[float | None] | None
+    powerW: list[float | None] | None
+    loadPercent: list[float | None] | None
+    memoryUsedMiB: list[float | None] | None
+    slowdownMask: list[float | None] | None
+
+
+CacheState = Literal["warm", "cold"]
+
+
+class Conditions(TypedDict, total=False):
+    launchBlocking: bool | None
+    profiled: bool | None
+    afterProfiler: bool | None
+    otherProcesses: int | None
+    cache: CacheState | None
+
+
+class GpuAlone(TypedDict, total=False):
+    emptyMs: float | None
+    leftOut: str | None
+
+
+class Memory(TypedDict, total=False):
+    callMiB: Required[float]
+    peakMiB: float | None
+    freeMiB: float | None
+
+
+class Peaks(TypedDict, total=False):
+    halfTflops: float | None
+    tf32Tflops: float | None
+    fp32Tflops: float | None
+    fp64Tflops: float | None
+    gbPerSecond: float | None
+
+
+class Autograd(TypedDict, total=False):
+    graph: bool | None
+    backward: bool | None
+    training: bool | None
+
+
+FusableOptimizer = Literal["Adam", "AdamW", "SGD", "Adagrad"]
+
+
+class Execution(TypedDict, total=False):
+    compiled: bool | None
+    graphed: bool | None
+    anomalyMode: bool | None
+    cudnnBenchmark: bool | None
+    shapesChange: bool | None
+    recompiles: int | None
+    hitRecompileLimit: bool | None
+    jitsAnew: bool | None
+    fusableOptimizer: FusableOptimizer | None
+    staticCacheCompiles: bool | None
+    takesLogitsToKeep: bool | None
+    startsWorkers: bool | None
+    hasTriton: bool | None
+    arrays: str | None
+
+
+class SyncSite(TypedDict, total=False):
+    file: Required[str]
+    line: Required[int]
+    function: str | None
+    text: str | None
+    inside: str | None
+    call: str | None
+    count: Required[int]
+    waitMs: Required[float]
+
+
+class SourceLine(TypedDict, total=False):
+    file: Required[str]
+    line: Required[int]
+    function: str | None
+    text: str | None
+
+
+class CpuLine(TypedDict, total=False):
+    file: Required[str]
+    line: Required[int]
+    function: str | None
+    text: str | None
+    share: Required[float]
+    inside: str | None
+    under: str | None
+    callers: list[SourceLine] | None
+
+
+class CpuLines(TypedDict, total=False):
+    usual: list[CpuLine] | None
+    slow: list[CpuLine] | None
+
+
+class OutputDifference(TypedDict, total=False):
+    sameShape: Required[bool]
+    absolute: float | None
+    relative: float | None
+    scale: Literal["own"] | None
+    weights: float | None
+
+
+class Pair(TypedDict, total=False):
+    id: Required[str]
+    side: Required[Literal["before", "after"]]
+    outputs: OutputDifference | None
+    switches: list[str] | None
+
+
+CheckedCalls = Literal["calls", "seeded", "steps"]
+
+
+class TrialMemory(TypedDict, total=False):
+    before: Required[float]
+    after: Required[float]
+
+
+class TrialPair(TypedDict, total=False):
+    failed: str | None
+    beforeMs: list[float] | None
+    afterMs: list[float] | None
+    outputs: OutputDifference | None
+    checked: CheckedCalls | None
+
+
+class Trial(TypedDict, total=False):
+    failed: str | None
+    beforeMs: list[float] | None
+    afterMs: list[float] | None
+    outputs: OutputDifference | None
+    checked: CheckedCalls | None
+    cures: Required[list[str]]
+    name: Required[str]
+    skipped: str | None
+    lines: list[str] | None
+    reusable: bool | None
+    setupSeconds: float | None
+    memoryMiB: TrialMemory | None
+    again: TrialPair | None
+
+
+WorkKind = Literal["kernel", "upload", "readback", "copy", "fill"]
+
+
+class WorkTotal(TypedDict, total=False):
+    kind: Required[WorkKind]
+    name: Required[str]
+    symbol: str | None
+    count: Required[int]
+    sumUs: Required[float]
+    bytes: int | None
+
+
+Phase = Literal["copy", "forward", "backward", "optimizer"]
+
+
+class OperatorTotal(TypedDict, total=False):
+    name: str | None
+    phase: Phase | None
+    total: Required[int]
+    count: Required[int]
+    sumUs: Required[float]
+    shapes: list[list[float]] | None
+    types: list[str] | None
+    args: list[str] | None
+    calls: int | None
+    layer: str | None
+
+
+class LayerTotal(TypedDict, total=False):
+    name: Required[str]
+    count: Required[int]
+    sumUs: Required[float]
+    recomputedUs: float | None
+    weightsUs: float | None
+
+
+class WorkColumns(TypedDict, total=False):
+    startUs: Required[list[float]]
+    durationUs: Required[list[float]]
+    count: list[int] | None
+    busyUs: list[float] | None
+    total: Required[list[int]]
+    operator: list[int | None] | None
+    stream: Required[list[int]]
+    launchUs: Required[list[float | None]]
+
+
+class SpanColumns(TypedDict, total=False):
+    startUs: Required[list[float]]
+    durationUs: Required[list[float]]
+    count: list[int] | None
+    busyUs: list[float] | None
+
+
+WaitKind = Literal["readback", "upload", "pageable-copy", "allocator", "sync"]
+
+
+class WaitColumns(TypedDict, total=False):
+    startUs: Required[list[float]]
+    durationUs: Required[list[float]]
+    count: list[int] | None
+    busyUs: list[float] | None
+    kind: Required[list[WaitKind]]
+
+
+class Timeline(TypedDict, total=False):
+    returnUs: Required[float]
+    busyUs: Required[float]
+    totals: Required[list[WorkTotal]]
+    operators: list[OperatorTotal] | None
+    layers: list[LayerTotal] | None
+    work: Required[WorkColumns]
+    launches: Required[SpanColumns]
+    waits: Required[WaitColumns]
+
+
+class Measurement(TypedDict, total=False):
+    version: Required[Literal[1]]
+    source: Required[Literal["torch", "driver"]]
+    measuredAt: Required[str]
+    recordingId: str | None
+    device: Required[Device]
+    workload: Required[WorkloadInfo]
+    warmupRuns: int | None
+    firstCallMs: float | None
+    samples: Required[Samples]
+    emptyCall: EmptyCall
+    software: Software
+    batch: Batch
+    phases: Phases
+    output: Output
+    kernels: Kernels
+    telemetry: Telemetry
+    conditions: Conditions
+    gpuAlone: GpuAlone
+    memory: Memory
+    peaks: Peaks
+    autograd: Autograd
+    execution: Execution
+    syncs: list[SyncSite]
+    cpuLines: CpuLines
+    pair: Pair
+    trials: list[Trial]
+    timeline: Timeline
+
+
+class PartialMeasurement(TypedDict, total=False):
+    version: Literal[1] | None
+    source: Literal["torch", "driver"] | None
+    measuredAt: str | None
+    recordingId: str | None
+    device: Device
+    workload: WorkloadInfo
+    warmupRuns: int | None
+    firstCallMs: float | None
+    samples: Samples
+    emptyCall: EmptyCall
+    software: Software
+    batch: Batch
+    phases: Phases
+    output: Output
+    kernels: Kernels
+    telemetry: Telemetry
+    conditions: Conditions
+    gpuAlone: GpuAlone
+    memory: Memory
+    peaks: Peaks
+    autograd: Autograd
+    execution: Execution
+    syncs: list[SyncSite]
+    cpuLines: CpuLines
+    pair: Pair
+    trials: list[Trial]
+    timeline: Timeline
 '''
 
 SOURCES["serving"] = r'''"""Answers the Node runner, on this machine or behind ssh."""
@@ -3572,7 +3977,9 @@ def tune_to_files(options: Options, files: Destination) -> None:
     finally:
         if results:
             files.copy_to_history()
-            print(format_verdict(results[0]), format_trials_verdict(results[0]["trials"]), sep="\n", flush=True)
+            print(
+                format_verdict(results[0]), format_trials_verdict(results[0]["trials"]), sep="\n", flush=True
+            )
             print_next_step(files, len(results), "all the trials")
         files.raise_failure()
 
@@ -3601,7 +4008,9 @@ def record_to_files(
             say(files.failure_text() if files.failure else "The timings are saved")
         if may_exit:
             warning = LATE_HANG if traces else PROFILER_HANG
-            limits.enter_context(exit_after_timeout(patience_seconds, warning, lambda: conclude(measurements)))
+            limits.enter_context(
+                exit_after_timeout(patience_seconds, warning, lambda: conclude(measurements))
+            )
 
     if files.traces and options.nsight:
         raise ProbeError("A trace cannot be saved under Nsight: CUDA serves one profiler at a time.")
@@ -3801,7 +4210,11 @@ def read_switches() -> dict[str, Any]:
     for name, functions in SWITCHES.items():
         # A release lacks some of them, or refuses to read an old one once the new one was set.
         with contextlib.suppress(AttributeError, AssertionError, RuntimeError):
-            values[name] = resolve_torch_attribute(functions[0])() if functions else resolve_torch_attribute(f"backends.{name}")
+            values[name] = (
+                resolve_torch_attribute(functions[0])()
+                if functions
+                else resolve_torch_attribute(f"backends.{name}")
+            )
     return values
 
 
@@ -3873,7 +4286,9 @@ def warm_up(one_round: Callable[[], Any], options: Options) -> int:
     return runs
 
 
-def run_timed_rounds(one_round: Callable[[], Any], wanted: int, deadline_ms: float, telemetry: Telemetry) -> None:
+def run_timed_rounds(
+    one_round: Callable[[], Any], wanted: int, deadline_ms: float, telemetry: Telemetry
+) -> None:
     said_ms = now_ms()
     for done in range(1, wanted + 1):
         started_ms = now_ms()
@@ -3920,7 +4335,16 @@ from typing import Any, Callable
 from .basics import MAX_NAME_LENGTH, drop_unknown_fields
 from .kernel_names import simplify_kernel_name
 from .operators import BACKWARD_EVENT, describe_execution, build_operator_rows
-from .trace import API_CATEGORIES, Trace, read_category, read_correlation_id, read_end_time, sanitize_name, read_stream, classify_work
+from .trace import (
+    API_CATEGORIES,
+    Trace,
+    read_category,
+    read_correlation_id,
+    read_end_time,
+    sanitize_name,
+    read_stream,
+    classify_work,
+)
 
 MAX_ROWS, MAX_NAMES, MAX_STREAMS = 2000, 100, 32
 # With the layers, the samples, the telemetry and the user's lines, this keeps the file under 200 KB.
@@ -4018,7 +4442,11 @@ def sum_work_by_name(work: list[Any]) -> tuple[list[dict[str, Any]], dict[str, i
     places = {}
     for symbol, events in sorted(groups.items(), key=lambda group: -sum(it["dur"] for it in group[1])):
         kind, has_room = classify_work(events[0]), len(entries) < MAX_NAMES
-        name = (simplify_kernel_name(sanitize_name(symbol)) if has_room else "other") if kind == "kernel" else kind
+        name = (
+            (simplify_kernel_name(sanitize_name(symbol)) if has_room else "other")
+            if kind == "kernel"
+            else kind
+        )
         shown = sanitize_name(symbol)[:MAX_NAME_LENGTH] if has_room else None
         key = symbol if has_room else (kind,)
         entry = entries.setdefault(key, {"kind": kind, "name": name, "symbol": shown, "count": 0, "sumUs": 0})
@@ -4071,7 +4499,9 @@ def describe_typical_call(trace: Trace) -> dict[str, Any]:
     if not marker:  # The profiler cannot see this GPU.
         return {}
     # Takes the shortest call after the first, which the profiler's start slows. Stalls only lengthen a call.
-    call, work = min(calls[1:] or calls, key=lambda it: max(map(read_end_time, [it[0], *it[1]])) - it[0]["ts"])
+    call, work = min(
+        calls[1:] or calls, key=lambda it: max(map(read_end_time, [it[0], *it[1]])) - it[0]["ts"]
+    )
     origin, host_events = call["ts"], trace.host_events_during(call)
     totals, total_of = sum_work_by_name(work)
     operators, operator_places = build_operator_rows(trace, host_events, work, total_of)
@@ -4082,8 +4512,15 @@ def describe_typical_call(trace: Trace) -> dict[str, Any]:
         launch, places = trace.launch_of.get(read_correlation_id(event)), (total_of[event["name"]], operator)
         start, length = max(0, event["ts"] - origin), event["dur"]
         rows.append(TimelineRow(stream, start, length, length, places, launch and launch["ts"] - origin))
-    launches, waits = build_cpu_rows([it for it in host_events if read_category(it) in API_CATEGORIES], work, origin)
-    summary = {"returnUs": call["dur"], "busyUs": compute_busy_time(rows), "totals": totals, "operators": operators}
+    launches, waits = build_cpu_rows(
+        [it for it in host_events if read_category(it) in API_CATEGORIES], work, origin
+    )
+    summary = {
+        "returnUs": call["dur"],
+        "busyUs": compute_busy_time(rows),
+        "totals": totals,
+        "operators": operators,
+    }
     kernels = [it for it in totals if it["kind"] == "kernel"]
     return {
         "kernels": {
@@ -4185,9 +4622,13 @@ class Trace:
         self.api_calls = [it for it in self.events if read_category(it) in API_CATEGORIES]
         # A runtime call and the driver call inside it share a correlation id. The outer one is the launch.
         self.launch_of = {
-            read_correlation_id(it): it for it in reversed(self.api_calls) if read_correlation_id(it) is not None
+            read_correlation_id(it): it
+            for it in reversed(self.api_calls)
+            if read_correlation_id(it) is not None
         }
-        self.operators = {read_external_id(it): it for it in self.events if read_category(it) in ("cpu_op", "operator")}
+        self.operators = {
+            read_external_id(it): it for it in self.events if read_category(it) in ("cpu_op", "operator")
+        }
         self.whole_operators = EventStacks([it for it in self.events if WHOLE_OPERATOR.fullmatch(it["name"])])
 
     def launch(self, work: Any) -> Any:
@@ -4198,7 +4639,10 @@ class Trace:
 
     def operator_behind(self, work: Any) -> Any:
         """The operator that launched this work. A graph's replay has none, even if an operator started it."""
-        launch, operator = self.launch_of.get(read_correlation_id(work)), self.operators.get(read_external_id(work))
+        launch, operator = (
+            self.launch_of.get(read_correlation_id(work)),
+            self.operators.get(read_external_id(work)),
+        )
         if not (launch and operator and read_external_id(work)) or "GraphLaunch" in launch["name"]:
             return None
         if not operator["ts"] <= launch["ts"] <= read_end_time(operator):
@@ -4210,7 +4654,9 @@ class Trace:
         return [it for it in during if read_category(it) not in (*WORK_CATEGORIES, "gpu_user_annotation")]
 
     def labelled(self, label: str) -> list[Any]:
-        return [it for it in self.events if it["name"] == label and read_category(it) != "gpu_user_annotation"]
+        return [
+            it for it in self.events if it["name"] == label and read_category(it) != "gpu_user_annotation"
+        ]
 
     def work_from(self, start: float, end: float) -> list[Any]:
         return [it for it in self.work if start <= self.launch_time(it) < end]
@@ -4807,7 +5253,9 @@ class Tuning:
     def attempt_trial(self, trial: dict[str, Any]) -> None:
         place = f"[{self.trials.index(trial) + 1}/{len(self.trials)}] {trial['name']}"
         name, *partners = trial["cures"]
-        if not partners and (reason := find_reason_to_skip(name, self.patient, self.options.cures is not None)):
+        if not partners and (
+            reason := find_reason_to_skip(name, self.patient, self.options.cures is not None)
+        ):
             trial["skipped"] = reason
             say(f"{place}: {describe_pair(trial)}")
             return
@@ -4933,7 +5381,14 @@ from typing import Any, Callable
 
 from .basics import torch
 from .references import list_items, find_captured_modules, find_tensors, walk
-from .call_stack import StackFrame, is_probe_file, list_public_functions, describe_line, copy_stack, find_user_frames
+from .call_stack import (
+    StackFrame,
+    is_probe_file,
+    list_public_functions,
+    describe_line,
+    copy_stack,
+    find_user_frames,
+)
 from .library_calls import LibraryCalls
 from .workload_run import WorkloadRun
 
@@ -5018,7 +5473,9 @@ class CallWatch:
         for stack, call, wait_ms in self.waits:
             if stack:
                 place = next(iter(find_user_frames(stack)), 0)
-                sites[stack[place], next(iter(list_public_functions(stack[:place])), None), call].append(wait_ms)
+                sites[stack[place], next(iter(list_public_functions(stack[:place])), None), call].append(
+                    wait_ms
+                )
         longest = sorted(sites.items(), key=lambda item: -sum(item[1]))[:MAX_SYNC_SITES]
         return [
             {
@@ -5135,7 +5592,9 @@ class WeightUpdates:
         self.changes = [sample_values(it) - start for it, start in zip(self.weights, self.changes)]
         if not any(map(compute_norm, self.changes)):  # With no optimizer, the gradients are the step's work.
             self.changes = [
-                change if it.grad is None else sample_values(it.grad.to_dense() if it.grad.is_sparse else it.grad)
+                change
+                if it.grad is None
+                else sample_values(it.grad.to_dense() if it.grad.is_sparse else it.grad)
                 for it, change in zip(self.weights, self.changes)
             ]
         self.weights = []
@@ -5243,7 +5702,12 @@ def build_probe_command() -> list[str]:
     if Path(PROBE_FOLDER).is_file():
         return [sys.executable, "-u", PROBE_FOLDER]
     path = f"sys.path[:] = [*filter(None, sys.path), {str(Path(PROBE_FOLDER).parent)!r}]"
-    return [sys.executable, "-u", "-c", f"import sys; {path}; from gpu_timing_probe import main; sys.exit(main())"]
+    return [
+        sys.executable,
+        "-u",
+        "-c",
+        f"import sys; {path}; from gpu_timing_probe import main; sys.exit(main())",
+    ]
 
 
 def ask_worker(request: dict[str, Any], seconds: float, *, in_full: bool, quietly: bool) -> dict[str, Any]:
