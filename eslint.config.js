@@ -1,6 +1,7 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
+import { noImportCircles } from './scripts/no-import-circles.js';
 
 const REMOTION = ['remotion', '@remotion/*'];
 const REACT = ['react', 'react-dom', 'react-dom/*'];
@@ -79,6 +80,11 @@ export default defineConfig(
     files: ['test/**/*.{ts,tsx}', 'vitest*.config.ts'],
     extends: [tseslint.configs.recommended],
     rules: { '@typescript-eslint/no-explicit-any': 'off' },
+  },
+  {
+    files: ['src/**/*.{ts,tsx}'],
+    plugins: { local: { rules: { 'no-import-circles': noImportCircles } } },
+    rules: { 'local/no-import-circles': 'error' },
   },
   ...Object.keys(LAYERS).map((layer) => restrictImports(layer)),
   restrictImports('storyboard', '**', [NO_ANALYSING]),

@@ -1,3 +1,4 @@
+// Runs a probe as a child process, sends it the request, and collects its replies.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
@@ -6,8 +7,10 @@ import { ExpectedError } from '../common/errors';
 import { killProcess, withCleanup } from '../system/cleanup';
 import { type Reply, REPLY_MARKER, replySchema, type SuccessReply } from './protocol';
 
+/** The runner writes a line this often, and a probe that hears none for a minute ends itself. */
 const HEARTBEAT_MS = 2000;
 const REMINDER_MS = 20_000;
+/** `setTimeout` would fire at once for a longer delay. */
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 /** How long a probe may take to exit after its reply, and its output to end after the exit. */
 const GRACE_MS = 3000;
@@ -18,8 +21,9 @@ export interface ProbeCommand {
   cwd?: string;
   /** Sent as one line of JSON. Standard input then stays open: its end tells the probe to die. */
   request: unknown;
-  /** For ssh, which may have to ask for a password. Others get a process group, to be killed as one. */
+  /** ssh may have to ask for a password. Any other program gets a process group, so that its children die with it. */
   needsTerminal?: boolean;
+  /** It is called with the measurement so far after each trial of --tune. */
   onUnfinished?: (results: unknown[]) => void;
 }
 
@@ -33,7 +37,7 @@ function parseReply(text: string): Reply | undefined {
   try {
     return replySchema.parse(JSON.parse(text));
   } catch {
-    return undefined; // Cut off by a crash or a lost connection, which the exit status tells.
+    return undefined; // A crash or a lost connection has cut the line off, and the exit status says which.
   }
 }
 
@@ -55,19 +59,19 @@ export async function runProbe(command: ProbeCommand): Promise<ProbeOutcome> {
 
   let reply: Reply | undefined;
   let deadline: NodeJS.Timeout | undefined;
-  const take = (next?: Reply) => {
-    if (next && 'results' in next && next.isUnfinished) return command.onUnfinished?.(next.results);
+  function acceptReply(next?: Reply): void {
+    const success = next && 'results' in next ? next : undefined;
+    if (success?.isUnfinished) return command.onUnfinished?.(success.results);
+    // A failure in a later pass must not cost the timings that have already come.
     if (next && 'failure' in next && reply) console.error(next.failure);
     else reply = next ?? reply;
-    const patienceMs = next && 'results' in next ? (next.moreWithinSeconds ?? 0) * 1000 : 0;
+    // The probe is killed if it neither sends the fuller reply that it has promised, nor exits.
+    const patienceMs = (success?.moreWithinSeconds ?? 0) * 1000 + GRACE_MS;
     clearTimeout(deadline);
-    deadline = setTimeout(
-      () => killProcess(child, detached),
-      Math.min(patienceMs + GRACE_MS, LONGEST_TIMEOUT_MS),
-    );
-  };
+    deadline = setTimeout(() => killProcess(child, detached), Math.min(patienceMs, LONGEST_TIMEOUT_MS));
+  }
   const lines = createInterface({ input: child.stdout }).on('line', (line) => {
-    if (line.startsWith(REPLY_MARKER)) take(parseReply(line.slice(REPLY_MARKER.length)));
+    if (line.startsWith(REPLY_MARKER)) acceptReply(parseReply(line.slice(REPLY_MARKER.length)));
     else if (line) console.error(line);
   });
   const outputEnded = new Promise((resolve) => lines.once('close', resolve));
@@ -85,10 +89,10 @@ export async function runProbe(command: ProbeCommand): Promise<ProbeOutcome> {
   });
 }
 
-/** The probe's result, or else throws its failure. `waysOut` holds advice to add, by the failure's cause. */
+/** Returns the probe's result. If there is none, it throws the failure, with the advice for its cause. */
 export function requireResult(
   { reply, status, signal }: ProbeOutcome,
-  waysOut: Partial<Record<string, string>> = {},
+  adviceByCause: Partial<Record<string, string>> = {},
 ): SuccessReply {
   if (!reply) {
     const how = signal ? `was killed by ${signal}` : `ended with status ${String(status)}`;
@@ -99,7 +103,7 @@ export function requireResult(
     throw new ExpectedError(`The probe ${how} before it gave a result. ${hint}`);
   }
   if ('failure' in reply) {
-    throw new ExpectedError([reply.failure, waysOut[reply.cause]].filter(Boolean).join('\n'));
+    throw new ExpectedError([reply.failure, adviceByCause[reply.cause]].filter(Boolean).join('\n'));
   }
   if (reply.moreWithinSeconds !== undefined) {
     console.error(

@@ -1,9 +1,10 @@
+// Turns a new measurement or trace into the bytes of its file.
 import { gzipSync } from 'node:zlib';
 import { isJsonObject } from '../recording/file/json-values';
 import type { Measurement } from '../recording/schema/measurement';
 import type { NewFile } from '../system/history';
 
-/** Indented, but with each series on one line, and each entry of a list of objects on one. */
+/** Indents objects, but keeps a list of numbers on one line, and each object in a list on a line of its own. */
 function formatCompactJson(value: unknown, indent = ''): string {
   const inner = `${indent}  `;
   const block = (lines: string[]) => `\n${inner}${lines.join(`,\n${inner}`)}\n${indent}`;

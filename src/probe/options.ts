@@ -1,3 +1,4 @@
+// The options that `measure` hands to a probe, and their defaults.
 export const BUILT_IN_WORKLOADS = { torch: ['linear', 'conv'], driver: ['matmul', 'spin'] } as const;
 
 export const CACHE_STATES = ['warm', 'cold'] as const;

@@ -1,3 +1,4 @@
+// What a probe replies to the runner. protocol.py has the same fields on Python's side.
 import * as z from 'zod';
 
 /** Starts a line of a probe's standard output that is a reply. A login banner may surround it. */

@@ -1,3 +1,4 @@
+// Does the work of `measure`: runs a probe once for each size, and saves what it returns.
 import { randomUUID } from 'node:crypto';
 import { ExpectedError, getErrorMessage } from '../common/errors';
 import { type Measurement, measurementSchema } from '../recording/schema/measurement';
@@ -14,7 +15,7 @@ import { runTorchProbe } from './torch/launch';
 export interface MeasurePlan {
   source: ProbeKind;
   options: Omit<ProbeOptions, 'size'>;
-  /** None for the workload's own size; several for a sweep. */
+  /** This is empty for the workload's own size, and has several sizes for a sweep. */
   sizes: number[];
   place: PythonLocation;
   outputPath: string;
@@ -27,7 +28,7 @@ export interface SavedMeasurement {
   measurement: Measurement;
 }
 
-/** Each run of the probe, and its files: one of each kind, or two for a pair. */
+/** Lists each run of the probe with its files: a measurement and perhaps a trace, or two of each for a pair. */
 function listProbeRuns({ sizes, outputPath, tracePath, options }: MeasurePlan) {
   const isSweep = sizes.length > 1;
   return (isSweep ? sizes : [sizes[0]]).map((size) => {
@@ -40,7 +41,7 @@ function listProbeRuns({ sizes, outputPath, tracePath, options }: MeasurePlan) {
   });
 }
 
-/** Every file that the plan writes, but for the dated copies. */
+/** Lists every file that the plan writes, except the copies in the history. */
 export function listPlannedFiles(plan: MeasurePlan): Target[] {
   return listProbeRuns(plan).flatMap(({ paths, tracePaths }) => [
     ...paths.map((path) => ({ path, kind: 'measurement' as const })),
@@ -57,7 +58,7 @@ function validateMeasurement(result: unknown): Measurement {
   );
 }
 
-function save({ history }: MeasurePlan, saved: SavedMeasurement[], outdated: string[]): void {
+function saveMeasurements({ history }: MeasurePlan, saved: SavedMeasurement[], outdated: string[]): void {
   const files = saved.map(({ path, measurement }) => {
     const file = makeMeasurementFile(path, measurement);
     try {
@@ -77,7 +78,7 @@ async function runKeepingTrials(
   saveResults: (results: unknown[]) => void,
 ) {
   let unfinished: unknown[] = [];
-  const keep = () => {
+  const saveUnfinished = () => {
     if (unfinished.length === 0) return;
     try {
       saveResults(unfinished);
@@ -86,7 +87,7 @@ async function runKeepingTrials(
       console.error(getErrorMessage(error));
     }
   };
-  return withCleanup(keep, async () => {
+  return withCleanup(saveUnfinished, async () => {
     const wantsTrace = plan.tracePath !== undefined;
     const result = await runTorchProbe(options, plan.place, wantsTrace, (it) => (unfinished = it));
     unfinished = [];
@@ -106,11 +107,11 @@ export async function measureAndSave(
   plan: MeasurePlan,
   onMeasured: (saved: SavedMeasurement[]) => void,
 ): Promise<void> {
-  const steps = listProbeRuns(plan);
+  const probeRuns = listProbeRuns(plan);
   await checkTargets(listPlannedFiles(plan));
   const recordingId = randomUUID().replaceAll('-', '');
-  for (const [index, { size, paths, tracePaths }] of steps.entries()) {
-    if (steps.length > 1) console.error(`Size ${String(size)}, ${index + 1} of ${steps.length}`);
+  for (const [index, { size, paths, tracePaths }] of probeRuns.entries()) {
+    if (probeRuns.length > 1) console.error(`Size ${String(size)}, ${index + 1} of ${probeRuns.length}`);
     const outdated = index === 0 ? await findOutdatedFiles(plan) : [];
     const saveResults = (results: unknown[]) => {
       // A tuning that found no winner gives fewer results than there are paths.
@@ -118,7 +119,7 @@ export async function measureAndSave(
         .slice(0, results.length)
         .map((path, side) => ({ path, measurement: { ...validateMeasurement(results[side]), recordingId } }));
       onMeasured(saved);
-      save(plan, saved, outdated);
+      saveMeasurements(plan, saved, outdated);
     };
     const options = { ...plan.options, size };
     const { results, traces } =

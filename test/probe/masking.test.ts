@@ -47,8 +47,8 @@ describe.skipIf(noPython)('the probe', () => {
   });
 
   test.each([
-    ['printable', MASKED_SYMBOLS],
-    ['shown_file', FILE_NAMES],
+    ['trace.sanitize_name', MASKED_SYMBOLS],
+    ['call_stack.mask_file', FILE_NAMES],
   ])('masks only the private part of a name in %s', async (mask, cases) => {
     expect(
       await inPython(

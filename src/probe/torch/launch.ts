@@ -1,3 +1,4 @@
+// Starts the Python probe, on this machine or over ssh, and explains why it could not start.
 import { gunzipSync } from 'node:zlib';
 import { ExpectedError } from '../../common/errors';
 import { getErrorCode } from '../../system/file-errors';
@@ -11,7 +12,7 @@ import { COMMAND_MISSING, FOLDER_MISSING, SSH_FAILED, buildSshArguments } from '
 const BOOTSTRAP = [
   'import sys',
   'sys.version_info < (3, 8) and sys.exit("The probe needs Python 3.8 or newer: choose one with --python.")',
-  // Or a random.py in the working folder would stand in for Python's own.
+  // This drops the working folder from the path, where a file such as random.py would hide Python's own.
   'sys.path[:] = filter(None, sys.path)',
   'import json',
   'request = json.loads(sys.stdin.buffer.readline())',
@@ -41,10 +42,10 @@ async function runIfPresent(command: ProbeCommand): Promise<ProbeOutcome | undef
   }
 }
 
-async function runHere({ python, folder }: PythonLocation, errand: ProbeRequest) {
+async function runHere({ python, folder }: PythonLocation, probeRequest: ProbeRequest) {
   const candidates = python === undefined ? LOCAL_PYTHONS : [python];
   for (const program of candidates) {
-    const outcome = await runIfPresent({ program, args: PYTHON_ARGUMENTS, cwd: folder, ...errand });
+    const outcome = await runIfPresent({ program, args: PYTHON_ARGUMENTS, cwd: folder, ...probeRequest });
     if (!outcome || outcome.status === WINDOWS_PLACEHOLDER) continue;
     return requireResult(outcome, {
       'no-torch': `${USE_ANOTHER_PYTHON} ${USE_DRIVER}`,
@@ -60,10 +61,10 @@ async function runHere({ python, folder }: PythonLocation, errand: ProbeRequest)
 async function runOverSsh(
   host: string,
   { python = 'python3', folder }: PythonLocation,
-  errand: ProbeRequest,
+  probeRequest: ProbeRequest,
 ) {
   const args = buildSshArguments(host, folder, [python, ...PYTHON_ARGUMENTS]);
-  const outcome = await runIfPresent({ program: 'ssh', args, ...errand, needsTerminal: true });
+  const outcome = await runIfPresent({ program: 'ssh', args, ...probeRequest, needsTerminal: true });
   if (!outcome) throw new ExpectedError('ssh was not found. Install an OpenSSH client and put it on PATH.');
   const useFullPath =
     'A command over ssh does not activate conda or a virtual environment: give the full path of its Python with --python.';
