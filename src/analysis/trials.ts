@@ -1,5 +1,11 @@
 import { greatest } from 'd3-array';
-import { type OutputDifference, type SavedTrial, STOPPED, type TrialPair } from '../recording/schema/trials';
+import {
+  type OutputDifference,
+  type SavedTrial,
+  STOPPED,
+  type TrialFailure,
+  type TrialPair,
+} from '../recording/schema/trials';
 import { toFactorAboveOne, type Speedup, computePairedSpeedup } from './speedup';
 import { median } from '../recording/statistics';
 
@@ -25,11 +31,14 @@ interface Timed {
   checked?: TrialPair['checked'];
 }
 
-/** The reason is a line of English, or STOPPED. */
-type Untimed = { outcome: 'skipped' | 'failed'; reason: string };
+export type UntimedTrial =
+  /** The reason is a sentence in English, or STOPPED. */
+  | { outcome: 'skipped'; reason: string }
+  /** `storedReason` is the sentence that an older file holds. A trial that only lacks times has no `failure`. */
+  | { outcome: 'failed'; failure?: TrialFailure; storedReason?: string };
 
 /** A judged trial. Where it was measured again, its figures are those of the fresh pair. */
-export type Trial = (Timed | Untimed) &
+export type Trial = (Timed | UntimedTrial) &
   Pick<SavedTrial, 'cures' | 'name' | 'reusable' | 'setupSeconds' | 'memoryMiB'> & {
     lines: string[];
     /** Faster in its trial and again in a fresh pair, which is the pair that was saved. */
@@ -59,11 +68,10 @@ function outputOf({ outputs }: TrialPair): Timed['output'] {
   return outputs.relative || outputs.weights ? 'close' : 'equal';
 }
 
-function judgePair(pair: TrialPair): Timed | Untimed {
-  const { failed, beforeMs = [], afterMs = [], outputs, checked } = pair;
+function judgePair(pair: TrialPair): Timed | UntimedTrial {
+  const { failure, failed, beforeMs = [], afterMs = [], outputs, checked } = pair;
   const { speedup, interval, verdict } = computePairedSpeedup(beforeMs, afterMs);
-  if (failed !== undefined || speedup === undefined)
-    return { outcome: 'failed', reason: failed ?? 'no times were recorded' };
+  if (failure || speedup === undefined) return { outcome: 'failed', failure, storedReason: failed };
   const output = outputOf(pair);
   const isClear = verdict === 'faster' || verdict === 'slower';
   const pace = isClear && toFactorAboveOne(speedup) >= LEAST_SPEEDUP ? verdict : 'no-gain';
@@ -92,7 +100,7 @@ export function judgeTrials(saved: SavedTrial[]): Trial[] {
   const trials = saved.map((trial): Trial => {
     const { cures, name, lines = [], setupSeconds, memoryMiB, skipped, again } = trial;
     const reusable = trial.reusable && !lines.some((line) => WITHDRAWN_HELPER.test(line));
-    const result: Timed | Untimed =
+    const result: Timed | UntimedTrial =
       skipped === undefined ? judgePair(again ?? trial) : { outcome: 'skipped', reason: skipped };
     const roles = { isWinner: again !== undefined && result.outcome === 'faster', isBestExact: false };
     return { cures, name, ...result, lines, reusable, setupSeconds, memoryMiB, ...roles };
@@ -108,7 +116,8 @@ export type TuningOutcome = 'won' | 'stopped' | 'none-applies' | 'none-ran' | 'u
 export function judgeTuningOutcome(trials: Trial[]): TuningOutcome {
   const has = (outcome: Trial['outcome']) => trials.some((it) => it.outcome === outcome);
   if (findWinningTrial(trials)) return 'won';
-  if (has('faster') || trials.some((it) => !isTimed(it) && it.reason === STOPPED)) return 'stopped';
+  if (has('faster') || trials.some((it) => it.outcome === 'skipped' && it.reason === STOPPED))
+    return 'stopped';
   if (!trials.some(isTimed)) return has('failed') ? 'none-ran' : 'none-applies';
   return has('unverified') ? 'unverified' : 'none-helped';
 }

@@ -4,7 +4,7 @@ import { toPlainText } from '../common/plain-text';
 import { NameMasker } from '../recording/sharing/name-masker';
 import { readRecordings } from '../recording/read';
 import { maskRecordings } from '../recording/sharing/mask-recordings';
-import { maskInputName } from '../recording/sharing/mask-strings';
+import { maskInputName } from '../recording/sharing/file-names';
 import { formatPage } from '../report/html/page';
 import { formatJson } from '../report/json';
 import { buildReport, type InputFile } from '../report/report';

@@ -1,32 +1,37 @@
-import type { Statistics } from './statistics';
+// The two things that a file can be read into: a `Run`, which was timed, or a `Trace`, which was profiled.
 import type { Measurement } from './schema/measurement';
-import type { Timeline } from './timeline';
+import type { Statistics } from './statistics';
+import type { Timeline, Trace } from './timeline';
 
+/** The times that one clock gave for the runs of a workload. */
 export interface Clock extends Statistics {
-  /** In run order. Absent where the file holds statistics only. */
+  /** The times are in the order of the runs. A summary has none. */
   samples?: readonly number[];
 }
 
-type RecordedFacts = Omit<
+/** The fields that a `Run` takes from a measurement unchanged. A new field of the schema is among them. */
+type StoredFields = Omit<
   Measurement,
   'version' | 'source' | 'measuredAt' | 'device' | 'samples' | 'timeline'
 >;
 
-/** One timed workload, whatever file it came from. */
-export interface Run extends RecordedFacts {
+/** One timed workload, from a measurement or from an entry of a summary. */
+export interface Run extends StoredFields {
   kind: 'run';
-  /** Of the measurement format. A summary has none. */
+  /** The version of the measurement format. A summary has none. */
   version?: Measurement['version'];
   source: Measurement['source'] | 'summary';
-  /** In UTC. */
+  /** The date and time in UTC. */
   measuredAt?: string;
   device: Partial<Measurement['device']>;
   sampleCount?: number;
   submitMs: Clock;
   eventMs: Clock;
   wallMs: Clock;
-  /** The GPU alone: the call with its launches hidden. Its runs are not those of the other three. */
+  /** The GPU alone: the call with its launches hidden. It is timed in other runs than the three clocks above. */
   gpuMs?: Clock;
-  /** One typical call, under a profiler. */
+  /** One typical call under a profiler. */
   timeline?: Timeline;
 }
+
+export type Recording = Run | Trace;

@@ -1,5 +1,4 @@
 import { quantileSorted, quickselect } from 'd3-array';
-import type { Clock } from './run';
 
 export interface Statistics {
   min: number;
@@ -44,7 +43,13 @@ export function computeMiddleRange(values: readonly number[], share = 0.25): [lo
 }
 
 /** The width of the middle half of the samples, as a share of their median. */
-export function computeSpread({ samples, median }: Pick<Clock, 'samples' | 'median'>): number | undefined {
+export function computeSpread({
+  samples,
+  median,
+}: {
+  samples?: readonly number[];
+  median: number;
+}): number | undefined {
   if (!samples || samples.length < 2) return undefined;
   const [low, high] = computeMiddleRange(samples);
   const spread = (high - low) / median;

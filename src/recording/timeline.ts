@@ -1,23 +1,27 @@
-// What the CPU and the GPU did under a profiler, be it from a measurement's one call or from a trace.
-import { greatest, groups, sort, sum } from 'd3-array';
-import * as z from 'zod';
-import { sumWorkByLayer } from './trace/layer-totals';
+// A timeline is what the CPU and the GPU did under a profiler. A measurement has one for a single call, and a
+// trace has one for all its calls. schema/timeline.ts says how a file stores it.
+import { sum } from 'd3-array';
+import {
+  type LayerTotal,
+  type OperatorRow,
+  PHASES,
+  type SavedTimeline,
+  WAIT_KINDS,
+  type WorkTotal,
+} from './schema/timeline';
+import type { SavedStep } from './schema/trace-step';
 
-const WORK_KINDS = ['kernel', 'upload', 'readback', 'copy', 'fill'] as const;
-export type WorkKind = (typeof WORK_KINDS)[number];
-
-export const WAIT_KINDS = ['readback', 'upload', 'pageable-copy', 'allocator', 'sync'] as const;
+export { type LayerTotal, PHASES, WAIT_KINDS, type WorkTotal };
+export type WorkKind = WorkTotal['kind'];
 export type WaitKind = (typeof WAIT_KINDS)[number];
-
-export const PHASES = ['copy', 'forward', 'backward', 'optimizer'] as const;
 export type Phase = (typeof PHASES)[number];
 
-/** The stream that a measurement's events were recorded on. */
+/** The stream on which a measurement's CUDA events were recorded. */
 export const TIMED_STREAM = '0';
 
 export const US_PER_MS = 1000;
 
-/** One event or, where a saved timeline was too crowded, `count` neighbours that fill `busyUs` of it. */
+/** One event. In a crowded saved timeline, it is `count` neighbouring events that fill `busyUs` of its duration. */
 export interface Span {
   startUs: number;
   durationUs: number;
@@ -25,189 +29,92 @@ export interface Span {
   busyUs: number;
 }
 
-/** What a piece of the GPU's work is, and what asked for it. */
+/** What a kernel, copy or fill is, and what asked for it. */
 export interface WorkOrigin {
   kind: WorkKind;
-  /** The kernel's name for a person, such as "matmul". */
+  /** The kernel's short name, such as "matmul". */
   name: string;
   /** The innermost operator, such as "aten::addmm". The replay of a CUDA graph has none. */
   operator?: string;
-  /** Only in a training step. */
+  /** Only the work of a training step has a phase. */
   phase?: Phase;
 }
 
-/** Where in the model a trace's work ran. */
+/** Where in the model the work of a trace ran. */
 export interface LayerPlace {
+  /** A path such as "layers.*.mlp". */
   layer: string;
   /** For each part of that path, a number that tells repeated blocks apart. */
   instances: number[];
+  /** The work belongs to a forward pass that checkpointing runs again. */
   isRecomputed?: boolean;
 }
 
+/** A kernel, copy or fill on the GPU. */
 export interface GpuWork extends Span, WorkOrigin {
   device: string;
   stream: string;
-  /** Only in a trace: the kernel's full name, a copy's size and the operator's inputs. */
+  /** The kernel's symbol, a copy's size and the operator's inputs. Only a trace has these. */
   details?: Pick<OperatorTotal, 'symbol' | 'bytes' | 'shapes' | 'types' | 'args' | 'calls'>;
   place?: LayerPlace;
-  /** When the CPU's call began. Absent where the profiler missed that call. */
+  /** When the CPU began to launch the work. It is absent where the profiler missed the launch. */
   launchUs?: number;
 }
 
-/** The CPU in a CUDA call that waits for the GPU. */
+/** A CUDA call in which the CPU waits for the GPU. */
 export interface Wait extends Span {
   kind: WaitKind;
 }
 
-export const microseconds = z.number().nonnegative().max(1e15);
-export const nonNegativeNumber = z.number().nonnegative();
-export const wholeNumber = z.number().int().nonnegative();
+/** The sum of the work of one kernel under one operator, with the operator's inputs where they were recorded. */
+export interface OperatorTotal extends WorkTotal, WorkOrigin, Omit<OperatorRow, 'name' | 'total'> {}
 
-/** The classes of torch.optim that take fused=True. */
-export const fusableOptimizerSchema = z.enum(['Adam', 'AdamW', 'SGD', 'Adagrad']);
-
-/** All the work of one symbol. Exact, even where spans were joined. */
-export const workTotalSchema = z.object({
-  kind: z.enum(WORK_KINDS),
-  name: z.string(),
-  /** What the profiler calls it. Absent for the sum of many cheap ones. */
-  symbol: z.string().optional(),
-  count: wholeNumber,
-  sumUs: microseconds,
-  bytes: wholeNumber.optional(),
-});
-export type WorkTotal = z.infer<typeof workTotalSchema>;
-
-/** All the work of one kernel under one operator, with that operator's inputs where they were recorded. */
-export interface OperatorTotal extends WorkTotal, WorkOrigin {
-  shapes?: number[][];
-  types?: string[];
-  /** The settings of a convolution or of fused attention, as the profiler writes them: "[2, 2]", "True". */
-  args?: string[];
-  /** The operator's calls that began with this kernel, so that a sum over its rows counts each call once. */
-  calls?: number;
-  /** The layer in which most of this work ran. */
-  layer?: string;
-}
-
-/** The work of one layer itself, without that of the layers inside it. The backward pass is included. */
-export const layerTotalSchema = z.object({
-  /** A path such as "layers.*.mlp", where repeated blocks are one. Empty for the work outside any layer. */
-  name: z.string(),
-  /** How many modules it stands for. */
-  count: wholeNumber,
-  sumUs: microseconds,
-  /** The part that runs the forward pass again, inside the backward pass. */
-  recomputedUs: microseconds.optional(),
-  /** The part that uploads the layer's own weights. */
-  weightsUs: microseconds.optional(),
-});
-export type LayerTotal = z.infer<typeof layerTotalSchema>;
-
-/** The CPU's part of a call. The work that it launched may end later. */
+/** One call of the user's code. */
 export interface Call {
   startUs: number;
+  /** When the CPU's part was over. */
   returnUs: number;
+  /** When the CPU's part and all the work that it launched were over. */
   endUs: number;
-  /** In a trace, the GPU may be busy with earlier work until then. That time is not this call's. */
+  /** In a trace, the GPU may be busy with earlier calls until then. That time does not count for this call. */
   queuedUntilUs?: number;
-  /** In a trace: it is only what is left of a first call after its set-up. */
+  /** In a trace: this is only what follows the set-up of the first call. */
   isPartial?: boolean;
-  /** In a trace: it follows warm calls, and is slow because it loads a kernel that they did not use. */
+  /** In a trace: the call follows warm calls, and is slow because it loads a kernel that they did not use. */
   loadsKernel?: boolean;
 }
 
-/** A long operator or annotation on the CPU. `under` names the DataLoader or compiler that it ran in. */
+/** A long operator or label on the CPU. */
 export interface HostWork extends Span {
   name: string;
+  /** The DataLoader or compiler in which it ran. */
   under?: string;
 }
 
-/** What the CPU and the GPU did under a profiler, in order of start. A measurement has one call, from 0. */
-export interface Timeline {
+/** The fields that a `Timeline` takes from a file unchanged. */
+type StoredFields = Omit<SavedTimeline, 'returnUs' | 'operators' | 'work' | 'launches' | 'waits'>;
+
+/** Each list of spans is in order of start. A measurement's single call starts at 0. */
+export interface Timeline extends StoredFields {
   calls: Call[];
   work: GpuWork[];
   launches: Span[];
   waits: Wait[];
-  /** Where the CPU was held by the profiler itself, or by set-up inside a trace's only warm call. */
+  /** Where the CPU was held up by the profiler itself, or by set-up inside a trace's only warm call. */
   overhead: Span[];
-  totals: WorkTotal[];
-  /** The same work as `totals`, split by operator where the file names them. */
+  /** The same work as `totals`, split by operator where the file names the operators. */
   operators: OperatorTotal[];
-  /** Absent where the code has no modules or labels, or is compiled. */
-  layers?: LayerTotal[];
-  /** The time in which any stream had work. */
-  busyUs: number;
 }
 
-/** A profiler's file. It holds no event timing, so it is never a `Run`. */
-export interface Trace {
+/** A file from torch.profiler. It holds no timing by CUDA events, so it is never a `Run`. */
+export interface Trace extends Pick<SavedStep['traceStep'], 'device' | 'execution'> {
   kind: 'trace';
-  device: { name?: string; capability?: string };
-  execution: {
-    compiled?: boolean;
-    graphed: boolean;
-    anomalyMode: boolean;
-    fusableOptimizer?: z.infer<typeof fusableOptimizerSchema>;
-  };
   hostWork: HostWork[];
-  /** When first-call set-up is over, where the trace holds any. */
+  /** When the set-up of the first calls is over, if the trace holds any. */
   setUpUntilUs?: number;
-  /** It holds at least one piece of GPU work. */
+  /** It holds at least one kernel, copy or fill. */
   timeline: Timeline;
 }
-
-/** `bytes` is known only where every row has it. */
-export function sumWorkTotals(rows: WorkTotal[]): Pick<WorkTotal, 'count' | 'sumUs' | 'bytes'> {
-  const hasBytes = rows.length > 0 && rows.every((it) => it.bytes !== undefined);
-  const bytes = hasBytes ? sum(rows, (it) => it.bytes) : undefined;
-  return { count: countEvents(rows), sumUs: sum(rows, (it) => it.sumUs), bytes };
-}
-
-function findMainLayer(rows: OperatorTotal[]): string | undefined {
-  const byLayer = groups(rows, (it) => it.layer);
-  return greatest(byLayer, ([, part]) => sum(part, (it) => it.sumUs))?.[0];
-}
-
-/** Joins the rows that differ in nothing but their amounts and their layers. The costliest comes first. */
-export function mergeOperatorRows<Row extends OperatorTotal>(rows: Row[]): Row[] {
-  // A symbol may be thousands of characters long, so it is grouped by first, and not copied into each key.
-  const keyOf = (it: Row) =>
-    JSON.stringify([it.kind, it.name, it.operator, it.phase, it.shapes, it.types, it.args]);
-  const parts = groups(rows, (it) => it.symbol, keyOf).flatMap(([, ofSymbol]) => ofSymbol);
-  const joined = parts.flatMap(([, part]) => {
-    const [row] = part;
-    if (!row) return [];
-    const layer = findMainLayer(part);
-    const calls = row.calls !== undefined && { calls: sum(part, (it) => it.calls) };
-    return { ...row, ...sumWorkTotals(part), ...calls, ...(row.layer !== layer && { layer }) };
-  });
-  return sort(joined, (it) => -it.sumUs);
-}
-
-export function pickWorkOrigin({ kind, name, operator, phase }: WorkOrigin): WorkOrigin {
-  return { kind, name, operator, phase };
-}
-
-/** A row without its operator. */
-export function pickWorkTotal({ kind, name, symbol, count, sumUs, bytes }: OperatorTotal): WorkTotal {
-  return { kind, name, symbol, count, sumUs, bytes };
-}
-
-/** Sums up a trace's work by kernel, by kernel and operator, and by layer. */
-export function sumTraceWork(work: GpuWork[]): Pick<Timeline, 'totals' | 'operators' | 'layers'> {
-  const { layers, rowNames } = sumWorkByLayer(work);
-  const rows = work.map(({ kind, name, operator, phase, details, place, durationUs }) => {
-    const layer = rowNames.get(place?.layer ?? '');
-    return { kind, name, operator, phase, count: 1, sumUs: durationUs, layer, ...details };
-  });
-  const operators = mergeOperatorRows(rows);
-  return { totals: mergeOperatorRows(operators.map(pickWorkTotal)), operators, layers };
-}
-
-export const isHostCopy = <Work extends { kind: WorkKind }>(
-  work: Work,
-): work is Work & { kind: 'upload' | 'readback' } => work.kind === 'upload' || work.kind === 'readback';
 
 export function createSpan(startUs: number, durationUs: number): Span {
   return { startUs, durationUs, count: 1, busyUs: durationUs };
@@ -217,8 +124,35 @@ export function getEndUs({ startUs, durationUs }: Pick<Span, 'startUs' | 'durati
   return startUs + durationUs;
 }
 
-/** How many events these rows stand for. One row may hold many. */
-export const countEvents = (rows: { count: number }[]): number => sum(rows, (it) => it.count);
+/** When the work was launched or, where the profiler missed the launch, when it started. */
+export function getLaunchUs(work: GpuWork): number {
+  return work.launchUs ?? work.startUs;
+}
 
-export const countTimelineKernels = ({ totals }: Timeline): number =>
-  countEvents(totals.filter((it) => it.kind === 'kernel'));
+/** How long a call took, without the time in which the GPU still ran earlier calls. */
+export function measureCallUs(call: Call): number {
+  return call.endUs - Math.max(call.startUs, call.queuedUntilUs ?? 0);
+}
+
+/** Whether the work copies between the CPU's memory and the GPU's. */
+export function isHostCopy<Work extends { kind: WorkKind }>(
+  work: Work,
+): work is Work & { kind: 'upload' | 'readback' } {
+  return work.kind === 'upload' || work.kind === 'readback';
+}
+
+/** How many events these rows stand for. One row may hold many. */
+export function countEvents(rows: { count: number }[]): number {
+  return sum(rows, (row) => row.count);
+}
+
+export function countTimelineKernels({ totals }: Timeline): number {
+  return countEvents(totals.filter((total) => total.kind === 'kernel'));
+}
+
+/** Adds up rows. The sum has `bytes` only if every row has. */
+export function sumWorkTotals(rows: WorkTotal[]): Pick<WorkTotal, 'count' | 'sumUs' | 'bytes'> {
+  const hasBytes = rows.length > 0 && rows.every((row) => row.bytes !== undefined);
+  const bytes = hasBytes ? sum(rows, (row) => row.bytes) : undefined;
+  return { count: countEvents(rows), sumUs: sum(rows, (row) => row.sumUs), bytes };
+}

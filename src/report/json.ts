@@ -2,6 +2,8 @@
 import type { Breakdown } from '../analysis/breakdown';
 import type { Diagnosis } from '../analysis/diagnosis';
 import type { Finding } from '../analysis/findings';
+import { isTimed } from '../analysis/trials';
+import { describeUntimedReason } from '../words/report/trial-failures';
 import { computeSpread, summarizeKnown } from '../recording/statistics';
 import type { Total, WorkTotals } from '../analysis/work-totals';
 import { measurementSchema } from '../recording/schema/measurement';
@@ -86,7 +88,9 @@ function runJson({ analysis, isBaseline, comparison }: RunResult): object {
     throughput: pick(analysis.throughput, 'tflops', 'itemsPerSecond', 'callsPerSecond'),
     work: analysis.work && workJson(analysis.work),
     trials: analysis.trials?.map((it) => ({
-      ...pick(it, 'cures', 'name', 'outcome', 'reason', 'isWinner', 'lines', 'setupSeconds', 'memoryMiB'),
+      ...pick(it, 'cures', 'name', 'outcome'),
+      reason: isTimed(it) ? undefined : describeUntimedReason(it),
+      ...pick(it, 'isWinner', 'lines', 'setupSeconds', 'memoryMiB'),
       ...pick(it, 'speedup', 'interval', 'beforeMs', 'afterMs', 'output', 'error'),
     })),
     isBaseline,

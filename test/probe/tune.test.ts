@@ -149,15 +149,15 @@ describe.skipIf(noPython)('--tune', () => {
   });
 
   test.each([
-    ['is overwritten by the next call', `x if ${TF32} else x.clone()`, /overwrite the result/],
+    ['is overwritten by the next call', `x if ${TF32} else x.clone()`, 'overwrites-result'],
     [
       'has another type',
       `torch.tensor([1], torch.float64 if ${TF32} else torch.float32)`,
-      /changes the type/,
+      'changes-result-type',
     ],
-  ])('a cure cannot win if its result %s', async (_, result, reason) => {
+  ])('a cure cannot win if its result %s', async (_, result, code) => {
     const { trials } = await tuned(withModel([`gpu.launch(0.2); return ${result}`]), 'tf32');
-    expect(trials.tf32).toMatchObject({ outcome: 'failed', reason: expect.stringMatching(reason) });
+    expect(trials.tf32).toMatchObject({ outcome: 'failed', failure: { code } });
   });
 
   test("a compiler cannot win by folding the CPU's work, or by keeping a stale input", async () => {

@@ -7,7 +7,7 @@ import { readGivenProps, loadCommandProps } from '../../src/cli/command-props';
 import { buildStoryboard } from '../../src/storyboard/storyboard';
 import { maskSymbol, findReasonToHide } from '../../src/recording/sharing/plain-names';
 import { maskDocument } from '../../src/recording/sharing/mask-recordings';
-import { maskFileName, maskInputName } from '../../src/recording/sharing/mask-strings';
+import { maskFileName, maskInputName } from '../../src/recording/sharing/file-names';
 import { WAIT_KINDS } from '../../src/recording/timeline';
 import { formatPropsFile } from '../../src/render/props-file';
 import { put, temporaryFolders } from '../support/folders';

@@ -6,11 +6,12 @@ import { inlineFiles } from '../../src/props/inline-files';
 import { buildStoryboard } from '../../src/storyboard/storyboard';
 import { removePaths } from '../../src/recording/kernel-names';
 import { maskCodeLine } from '../../src/recording/sharing/code-lines';
-import { readRecordings } from '../../src/recording/read';
+import { chooseRun, readRecordings } from '../../src/recording/read';
 import { maskDocument, maskRecordings } from '../../src/recording/sharing/mask-recordings';
 import { formatPropsFile } from '../../src/render/props-file';
 import { parseProps } from '../../src/props/props';
-import { PACKAGE_ROOT } from '../../src/system/package-root';
+import { judgeTrials, type UntimedTrial } from '../../src/analysis/trials';
+import { describeUntimedReason } from '../../src/words/report/trial-failures';
 import { DEFAULT_PROPS } from '../support/cases';
 import { temporaryFolders } from '../support/folders';
 import { MASKED_LINES, PATHS, SECRET } from '../support/secrets';
@@ -176,17 +177,25 @@ test('a page calls files by their base names, and tells equal ones apart', async
   for (const file of files) expect(page).not.toContain(file);
 });
 
-test("a failed trial keeps its exception's type, or the probe's own sentence", () => {
-  const probe = readFileSync(join(PACKAGE_ROOT, 'src/probe/torch/gpu_timing_probe.py'), 'utf8');
-  const code = probe.match(/(?:"fail(?:ed|ure)":|failure =).*|def unfitness[^]*?\n\n\n/g)!.join('\n');
-  const own = code.match(/(?<=")(it|its|the|each) [^"]+(?=")/g)!.map((it) => it.replace(/\{.*\}/, '9'));
-  expect(own.length).toBeGreaterThan(7);
-  const trials = [`OSError: ${PATH}`, `${SECRET}: x`, ...own].map(failedTrial);
-  expect(maskDocument(measurement([1], { trials })).trials.map((it) => it.failed)).toEqual([
-    'it raised OSError',
-    'it raised an error',
-    ...own,
+test.each([
+  ['it raised KeyError', { code: 'raised', errorType: 'KeyError' }],
+  ['it could not start', { code: 'could-not-start' }],
+  ['it changes the type or the shape of the result', { code: 'changes-result-type' }],
+  ['each call would overwrite the result of the last', { code: 'overwrites-result' }],
+  ['the GPU ran out of memory', { code: 'out-of-memory' }],
+  ['its process crashed with status -11', { code: 'crashed', status: -11 }],
+  ['it took longer than 2.5 s; raise --trial-time to let it finish', { code: 'timed-out', seconds: 2.5 }],
+  ["it left out the CPU's own work, which new input would need", { code: 'drops-cpu-work' }],
+  [`OSError: ${PATH}`, { code: 'raised', errorType: 'OSError' }, 'it raised OSError'],
+  [`${SECRET}: x`, { code: 'raised' }, 'it raised an error'],
+])('the older failure "%s" is read whole, and shared as its code', (failed, failure, shown = failed) => {
+  const document = measurement([1], { trials: [{ ...failedTrial(failed), again: { failed } }] });
+  expect(chooseRun(document, '').trials).toEqual([
+    { ...failedTrial(failed), failure, again: { failed, failure } },
   ]);
+  const shared = chooseRun(maskDocument(document), '').trials!;
+  expect(shared).toEqual([{ cures: ['compile'], name: 'torch.compile', failure, again: { failure } }]);
+  expect(describeUntimedReason(judgeTrials(shared)[0] as UntimedTrial)).toBe(shown);
 });
 
 test("a summary's entries keep the plain settings that tell them apart", () => {

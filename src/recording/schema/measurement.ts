@@ -1,198 +1,275 @@
+// The measurement format, version 1: the file that `measure` writes. docs/measurement-format.md describes it.
+//
+// A new field must be optional, because every released file must still open. Declare a string with `text(kind)`,
+// and give a nested object an `id`, which names its type in Python. The field then reaches `Run`, the saved props
+// and `report --json`. test/recording/schema.test.ts says what to edit where it does not.
 import * as z from 'zod';
-import { nonNegativeNumber, fusableOptimizerSchema, wholeNumber } from '../timeline';
 import { savedTimelineSchema } from './timeline';
 import { outputDifferenceSchema, savedTrialSchema } from './trials';
+import { milliseconds, nonNegativeNumber, text, timestamp, wholeNumber } from './values';
 
-const milliseconds = nonNegativeNumber;
-const rate = z.number().positive();
-const series = z.array(milliseconds).min(1);
+const positiveNumber = z.number().positive();
+const timePerRun = z.array(milliseconds).min(1);
+
+const deviceSchema = z
+  .object({
+    name: text('device name').min(1),
+    /** The compute capability, such as "9.0". */
+    capability: text('version').optional(),
+    driver: text('version').optional(),
+    powerLimitW: z.number().optional(),
+  })
+  .meta({ id: 'Device' });
+
+const workloadSchema = z
+  .object({
+    name: text('workload name').min(1),
+    size: z.number().optional(),
+    flops: positiveNumber.optional(),
+    items: positiveNumber.optional(),
+    fingerprint: text('hash').optional(),
+    inputFingerprint: text('hash').optional(),
+  })
+  .meta({ id: 'WorkloadInfo' });
 
 const samplesSchema = z
-  .object({ submitMs: series, eventMs: series, wallMs: series, gpuMs: series.optional() })
-  .refine((it) => it.submitMs.length === it.eventMs.length && it.wallMs.length === it.eventMs.length, {
-    error: 'submitMs, eventMs and wallMs must have one entry per run, but their lengths differ',
-  });
+  .object({ submitMs: timePerRun, eventMs: timePerRun, wallMs: timePerRun, gpuMs: timePerRun.optional() })
+  .refine(
+    ({ submitMs, eventMs, wallMs }) => submitMs.length === eventMs.length && wallMs.length === eventMs.length,
+    { error: 'submitMs, eventMs and wallMs must have one entry per run, but their lengths differ' },
+  )
+  .meta({ id: 'Samples' });
 
-/** One entry per reading; null where NVML gave none. */
+/** The medians of the same timing around a call that does nothing. */
+const emptyCallSchema = z.object({ eventMs: milliseconds, wallMs: milliseconds }).meta({ id: 'EmptyCall' });
+
+const softwareSchema = z
+  .object({
+    cuda: text('version'),
+    cudnn: text('version'),
+    torch: text('version'),
+    tf32Matmul: z.boolean(),
+    tf32Cudnn: z.boolean(),
+  })
+  .partial()
+  .meta({ id: 'Software' });
+
+/** Many calls timed under one pair of CUDA events. The times are per call. */
+const batchSchema = z
+  .object({ calls: wholeNumber.optional(), eventMs: milliseconds, wallMs: milliseconds.optional() })
+  .meta({ id: 'Batch' });
+
+/** The untimed steps of a built-in workload. */
+const phasesSchema = z
+  .object({ setupMs: milliseconds, uploadMs: milliseconds, readbackMs: milliseconds })
+  .partial()
+  .meta({ id: 'Phases' });
+
+const outputSchema = z
+  .object({
+    check: z.enum(['matches', 'close', 'differs', 'unstable', 'none']),
+    sha256: text('hash').optional(),
+    /** Whether the hash covers text, keys and objects too. Otherwise it covers only tensors and numbers. */
+    hashesAll: z.boolean().optional(),
+    notFinite: z.enum(['nan', 'infinity']).optional(),
+  })
+  .meta({ id: 'Output' });
+
+/** The kernels of one call, from a separate pass under torch.profiler. */
+const kernelsSchema = z
+  .object({
+    count: nonNegativeNumber,
+    sumMs: milliseconds,
+    /** How long the CPU was inside CUDA calls that wait for the GPU. */
+    waitMs: milliseconds.optional(),
+  })
+  .meta({ id: 'Kernels' });
+
+/** One value for each entry of `atMs`. It is null where NVML gave none. */
 const readings = z.array(z.number().nullable()).optional();
 
-/** A line of the user's code. `file` is a base name, and --no-source leaves `text` out. */
-const sourceLineSchema = z.object({
-  file: z.string(),
-  line: wholeNumber,
-  function: z.string().optional(),
-  text: z.string().optional(),
-});
+const telemetrySchema = z
+  .object({
+    atMs: z.array(milliseconds),
+    smClockMHz: readings,
+    memoryClockMHz: readings,
+    powerW: readings,
+    loadPercent: readings,
+    memoryUsedMiB: readings,
+    slowdownMask: readings,
+  })
+  .meta({ id: 'Telemetry' });
 
-/** A line on which the CPU spends a good share of the call, found by sampling the stack. */
-const cpuLineSchema = sourceLineSchema.extend({
-  share: z.number().min(0).max(1),
-  /** The library's function under it, such as Image.resize. */
-  inside: z.string().optional(),
-  /** What else was on the stack: a DataLoader, a compiler or the garbage collector. */
-  under: z.string().optional(),
-  /** The user's lines that led to it, the innermost first. */
-  callers: z.array(sourceLineSchema).optional(),
-});
+const conditionsSchema = z
+  .object({
+    launchBlocking: z.boolean(),
+    profiled: z.boolean(),
+    /** An earlier measurement in this process left the profiler attached. */
+    afterProfiler: z.boolean(),
+    otherProcesses: wholeNumber,
+    cache: z.enum(['warm', 'cold']),
+  })
+  .partial()
+  .meta({ id: 'Conditions' });
 
-/** A line that waits for the GPU, from one call made with no profiler. */
-const syncSiteSchema = sourceLineSchema.extend({
-  /** The library's function that the line calls, such as GradScaler.step. */
-  inside: z.string().optional(),
-  /** The function that waits, such as item. */
-  call: z.string().optional(),
-  count: wholeNumber,
-  waitMs: milliseconds,
-});
+const gpuAloneSchema = z
+  .object({
+    /** The time of an empty call, which was subtracted from `samples.gpuMs`. */
+    emptyMs: milliseconds,
+    /** Why `samples.gpuMs` is missing, such as "sync". */
+    leftOut: text('keyword'),
+  })
+  .partial()
+  .meta({ id: 'GpuAlone' });
 
-/** Two workloads timed in alternation share all of this but the side. */
-const pairSchema = z.object({
-  id: z.string(),
-  side: z.enum(['before', 'after']),
-  outputs: outputDifferenceSchema.optional(),
-  /** PyTorch's switches that the two sides set differently. */
-  switches: z.array(z.string()).optional(),
-});
+const memorySchema = z
+  .object({
+    callMiB: nonNegativeNumber,
+    peakMiB: z.number().optional(),
+    /** What the card had left at the call's peak. */
+    freeMiB: z.number().optional(),
+  })
+  .meta({ id: 'Memory' });
 
-/** Format version 1. Fields may be added only as optional ones: every released file must open. */
-export const measurementSchema = z.object({
-  version: z.literal(1),
-  source: z.enum(['torch', 'driver']),
-  measuredAt: z.iso.datetime({ offset: true }),
-  /** Shared by all the files that one command writes, such as the sizes of a sweep. */
-  recordingId: z.string().optional(),
-  device: z.object({
-    name: z.string().min(1),
-    /** The compute capability, such as "9.0". */
-    capability: z.string().optional(),
-    driver: z.string().optional(),
-    powerLimitW: z.number().optional(),
-  }),
-  workload: z.object({
-    name: z.string().min(1),
-    size: z.number().optional(),
-    flops: z.number().positive().optional(),
-    items: z.number().positive().optional(),
-    fingerprint: z.string().optional(),
-    inputFingerprint: z.string().optional(),
-  }),
-  warmupRuns: wholeNumber.optional(),
-  firstCallMs: milliseconds.optional(),
-  samples: samplesSchema,
-  /** The medians of the same timing around a call that does nothing. */
-  emptyCall: z.object({ eventMs: milliseconds, wallMs: milliseconds }).optional(),
-  software: z
-    .object({
-      cuda: z.string(),
-      cudnn: z.string(),
-      torch: z.string(),
-      tf32Matmul: z.boolean(),
-      tf32Cudnn: z.boolean(),
-    })
-    .partial()
-    .optional(),
-  /** Many calls under one event pair; the times are per call. */
-  batch: z
-    .object({ calls: wholeNumber.optional(), eventMs: milliseconds, wallMs: milliseconds.optional() })
-    .optional(),
-  phases: z
-    .object({ setupMs: milliseconds, uploadMs: milliseconds, readbackMs: milliseconds })
-    .partial()
-    .optional(),
-  output: z
-    .object({
-      check: z.enum(['matches', 'close', 'differs', 'unstable', 'none']),
-      sha256: z.string().optional(),
-      /** The hash covers text, keys and objects too. Without this, it covers only tensors and numbers. */
-      hashesAll: z.boolean().optional(),
-      notFinite: z.enum(['nan', 'infinity']).optional(),
-    })
-    .optional(),
-  /** Per call, from a separate pass under torch.profiler. */
-  kernels: z
-    .object({
-      count: nonNegativeNumber,
-      sumMs: milliseconds,
-      /** How long the CPU sat in CUDA calls that wait for the GPU. */
-      waitMs: milliseconds.optional(),
-    })
-    .optional(),
-  telemetry: z
-    .object({
-      atMs: z.array(milliseconds),
-      smClockMHz: readings,
-      memoryClockMHz: readings,
-      powerW: readings,
-      loadPercent: readings,
-      memoryUsedMiB: readings,
-      slowdownMask: readings,
-    })
-    .optional(),
-  conditions: z
-    .object({
-      launchBlocking: z.boolean(),
-      profiled: z.boolean(),
-      /** An earlier measurement in this process left the profiler attached. */
-      afterProfiler: z.boolean(),
-      otherProcesses: wholeNumber,
-      cache: z.enum(['warm', 'cold']),
-    })
-    .partial()
-    .optional(),
-  /** The empty call's time, which was subtracted from `samples.gpuMs`, or why those samples are missing. */
-  gpuAlone: z.object({ emptyMs: milliseconds, leftOut: z.string() }).partial().optional(),
-  /** `freeMiB` is what the card had left at the call's peak. */
-  memory: z
-    .object({ callMiB: nonNegativeNumber, peakMiB: z.number().optional(), freeMiB: z.number().optional() })
-    .optional(),
-  /** This card's own limits: large products in each precision, and a large copy. */
-  peaks: z
-    .object({ halfTflops: rate, tf32Tflops: rate, fp32Tflops: rate, fp64Tflops: rate, gbPerSecond: rate })
-    .partial()
-    .optional(),
-  autograd: z
-    .object({ graph: z.boolean(), backward: z.boolean(), training: z.boolean() })
-    .partial()
-    .optional(),
-  execution: z
-    .object({
-      compiled: z.boolean(),
-      graphed: z.boolean(),
-      anomalyMode: z.boolean(),
-      cudnnBenchmark: z.boolean(),
-      /** The inputs of convolutions have other shapes from call to call. */
-      shapesChange: z.boolean(),
-      /** Dynamo's compilations during the timed runs. */
-      recompiles: wholeNumber,
-      /** Dynamo gave up on a function that it had compiled too often. */
-      hitRecompileLimit: z.boolean(),
-      /** The call itself calls jax.jit. */
-      jitsAnew: z.boolean(),
-      /** The class of the optimizer that the call steps, if it would run with fused=True. */
-      fusableOptimizer: fusableOptimizerSchema,
-      /** The call generates with transformers, which would compile its steps if it had a static cache. */
-      staticCacheCompiles: z.boolean(),
-      /** A model's forward takes `logits_to_keep`, and was left to score every position. */
-      takesLogitsToKeep: z.boolean(),
-      /** The call starts the workers of a DataLoader. */
-      startsWorkers: z.boolean(),
-      /** Triton, which torch.compile needs, is installed. */
-      hasTriton: z.boolean(),
-      /** The library whose arrays the call returns, where that is not PyTorch. */
-      arrays: z.string(),
-    })
-    .partial()
-    .optional(),
-  syncs: z.array(syncSiteSchema).optional(),
-  /** `slow` is of the slow runs only, where there is a slow tail. */
-  cpuLines: z
-    .object({ usual: z.array(cpuLineSchema), slow: z.array(cpuLineSchema) })
-    .partial()
-    .optional(),
-  pair: pairSchema.optional(),
-  trials: z.array(savedTrialSchema).optional(),
-  timeline: savedTimelineSchema.optional(),
-});
+/** The limits of this card, measured with a large matrix product in each precision and with a large copy. */
+const peaksSchema = z
+  .object({
+    halfTflops: positiveNumber,
+    tf32Tflops: positiveNumber,
+    fp32Tflops: positiveNumber,
+    fp64Tflops: positiveNumber,
+    gbPerSecond: positiveNumber,
+  })
+  .partial()
+  .meta({ id: 'Peaks' });
+
+const autogradSchema = z
+  .object({ graph: z.boolean(), backward: z.boolean(), training: z.boolean() })
+  .partial()
+  .meta({ id: 'Autograd' });
+
+/** The classes of torch.optim that take fused=True. */
+export const fusableOptimizerSchema = z.enum(['Adam', 'AdamW', 'SGD', 'Adagrad']);
+
+const executionSchema = z
+  .object({
+    compiled: z.boolean(),
+    graphed: z.boolean(),
+    anomalyMode: z.boolean(),
+    cudnnBenchmark: z.boolean(),
+    /** The inputs of convolutions change their shapes from call to call. */
+    shapesChange: z.boolean(),
+    /** How often Dynamo compiled during the timed runs. */
+    recompiles: wholeNumber,
+    /** Dynamo gave up on a function that it had compiled too often. */
+    hitRecompileLimit: z.boolean(),
+    /** The call itself calls jax.jit. */
+    jitsAnew: z.boolean(),
+    /** The class of the optimizer that the call steps, if it would run with fused=True. */
+    fusableOptimizer: fusableOptimizerSchema,
+    /** The call generates with transformers, which would compile its steps if it had a static cache. */
+    staticCacheCompiles: z.boolean(),
+    /** A model's forward takes `logits_to_keep`, and was left to score every position. */
+    takesLogitsToKeep: z.boolean(),
+    /** The call starts the workers of a DataLoader. */
+    startsWorkers: z.boolean(),
+    /** Triton, which torch.compile needs, is installed. */
+    hasTriton: z.boolean(),
+    /** The library whose arrays the call returns, where that is not PyTorch. */
+    arrays: text('keyword'),
+  })
+  .partial()
+  .meta({ id: 'Execution' });
+
+/** A line of the user's code. */
+const sourceLineSchema = z
+  .object({
+    /** The file's base name. */
+    file: text('file name'),
+    line: wholeNumber,
+    function: text('python name').optional(),
+    /** `--no-source` leaves this out. */
+    text: text('code line').optional(),
+  })
+  .meta({ id: 'SourceLine' });
+
+/** A line that waits for the GPU, found in one call that was made with no profiler. */
+const syncSiteSchema = sourceLineSchema
+  .extend({
+    /** The library function that the line calls, such as GradScaler.step. */
+    inside: text('python name').optional(),
+    /** The function that waits, such as item. */
+    call: text('python name').optional(),
+    count: wholeNumber,
+    waitMs: milliseconds,
+  })
+  .meta({ id: 'SyncSite' });
+
+/** A line on which the CPU spends a large share of the call, found by sampling the stack. */
+const cpuLineSchema = sourceLineSchema
+  .extend({
+    share: z.number().min(0).max(1),
+    /** The library function that the line calls, such as Image.resize. */
+    inside: text('python name').optional(),
+    /** What else was on the stack: a DataLoader, a compiler or the garbage collector. */
+    under: text('keyword').optional(),
+    /** The user's lines that led to this one, the innermost first. */
+    callers: z.array(sourceLineSchema).optional(),
+  })
+  .meta({ id: 'CpuLine' });
+
+const cpuLinesSchema = z
+  .object({
+    usual: z.array(cpuLineSchema),
+    /** The lines of the slow runs alone, where the times have a slow tail. */
+    slow: z.array(cpuLineSchema),
+  })
+  .partial()
+  .meta({ id: 'CpuLines' });
+
+/** Two workloads that were timed in alternation have the same `pair`, apart from `side`. */
+const pairSchema = z
+  .object({
+    id: text('hash'),
+    side: z.enum(['before', 'after']),
+    outputs: outputDifferenceSchema.optional(),
+    /** PyTorch's global switches that the two sides set differently. */
+    switches: z.array(text('keyword')).optional(),
+  })
+  .meta({ id: 'Pair' });
+
+export const measurementSchema = z
+  .object({
+    version: z.literal(1),
+    source: z.enum(['torch', 'driver']),
+    measuredAt: timestamp,
+    /** All the files that one command writes, such as the sizes of a sweep, have the same `recordingId`. */
+    recordingId: text('hash').optional(),
+    device: deviceSchema,
+    workload: workloadSchema,
+    warmupRuns: wholeNumber.optional(),
+    firstCallMs: milliseconds.optional(),
+    samples: samplesSchema,
+    emptyCall: emptyCallSchema.optional(),
+    software: softwareSchema.optional(),
+    batch: batchSchema.optional(),
+    phases: phasesSchema.optional(),
+    output: outputSchema.optional(),
+    kernels: kernelsSchema.optional(),
+    telemetry: telemetrySchema.optional(),
+    conditions: conditionsSchema.optional(),
+    gpuAlone: gpuAloneSchema.optional(),
+    memory: memorySchema.optional(),
+    peaks: peaksSchema.optional(),
+    autograd: autogradSchema.optional(),
+    execution: executionSchema.optional(),
+    syncs: z.array(syncSiteSchema).optional(),
+    cpuLines: cpuLinesSchema.optional(),
+    pair: pairSchema.optional(),
+    trials: z.array(savedTrialSchema).optional(),
+    timeline: savedTimelineSchema.optional(),
+  })
+  .meta({ id: 'Measurement' });
 
 export type Measurement = z.infer<typeof measurementSchema>;
 export type SyncSite = z.infer<typeof syncSiteSchema>;

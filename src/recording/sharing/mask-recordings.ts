@@ -1,62 +1,87 @@
-// A file may hold secrets: in an older probe's lines and errors, or in fields of its own. The terminal shows it
-// whole. All that is made to be shared (a film, its post and props, a page) is made from what this lets through.
-import * as z from 'zod';
-import type { Run } from '../run';
-import type { Trace } from '../timeline';
-import { isJsonObject, isList } from '../file/json-values';
-import { NameMasker } from './name-masker';
-import { measurementSchema } from '../schema/measurement';
+// The entry to this folder. A file may hold secrets: in the lines and errors that an older probe recorded, in a
+// trace's labels, or in fields of the user's own. The terminal shows a file whole. Everything that is made to be
+// shared (a video, its post, its props and a page) is made from what these functions let through.
+import type * as z from 'zod';
+import { isJsonObject, isList, type JsonObject } from '../file/json-values';
 import { readRecordings } from '../read';
 import { replaceRuns } from '../read-runs';
-import { savedStepSchema } from '../trace/saved-step';
-import { maskStrings } from './mask-strings';
-import { isSummaryEntry, pickShareableSettings, summaryEntrySchema } from '../read-summary';
+import { isSummaryEntry } from '../read-summary';
+import type { Recording } from '../run';
+import { measurementSchema } from '../schema/measurement';
+import { summaryEntrySchema } from '../schema/summary';
+import { savedStepSchema } from '../schema/trace-step';
+import { upgradeMeasurement } from '../upgrade';
+import { mapValues } from '../../common/collections';
+import { dropUndeclaredFields, listStringKinds } from './declared-fields';
+import { createMaskingRules, type MaskingRules, maskStrings } from './mask-strings';
+import { maskTrace } from './mask-trace';
+import { NameMasker } from './name-masker';
+import { pickShareableSettings } from './summary-settings';
 
-/** Stands in for a list or an object where none belongs, so that the reader can still name the fault. */
-const emptied = (value: unknown) => (isList(value) ? [] : isJsonObject(value) ? {} : value);
+/** Keeps only the fields that the schema declares, and masks each string by its declared kind. */
+export function maskBySchema(schema: z.ZodObject, fields: JsonObject, rules: MaskingRules): JsonObject {
+  const kinds = listStringKinds(schema, schema.meta()?.id ?? 'The schema');
+  return maskStrings(dropUndeclaredFields(schema, fields), kinds, rules) as JsonObject;
+}
 
-/** Drops the fields that `schema` lacks. It checks nothing, and does not walk through a list of numbers. */
-function knownPart(schema: z.core.$ZodType, value: unknown): unknown {
-  if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable)
-    return knownPart(schema.unwrap(), value);
-  if (schema instanceof z.ZodPipe) return knownPart(schema.in, value);
-  if (schema instanceof z.ZodArray && isList(value))
-    return typeof value[0] === 'number' ? value : value.map((item) => knownPart(schema.element, item));
-  if (!(schema instanceof z.ZodObject && isJsonObject(value))) return emptied(value);
-  const shape: Record<string, z.core.$ZodType> = schema.shape;
-  return Object.fromEntries(
-    Object.entries(shape).flatMap(([key, part]) =>
-      key in value ? [[key, knownPart(part, value[key])]] : [],
-    ),
+/** Drops the text of a line's callers, except for the nearest one that reads differently, which the video shows. */
+function dropUnshownCallerText(line: unknown): unknown {
+  if (!isJsonObject(line) || !isList(line.callers)) return line;
+  const shown = line.callers.find(
+    (caller) => isJsonObject(caller) && caller.text && caller.text !== line.text,
+  );
+  const callers = line.callers.map((caller) =>
+    isJsonObject(caller) && caller !== shown ? { ...caller, text: undefined } : caller,
+  );
+  return { ...line, callers };
+}
+
+function maskMeasurement(measurement: JsonObject, masker: NameMasker): JsonObject {
+  const rules = createMaskingRules(masker, measurement.timeline);
+  const masked = maskBySchema(measurementSchema, upgradeMeasurement(measurement), rules);
+  if (!isJsonObject(masked.cpuLines)) return masked;
+  const cpuLines = mapValues(masked.cpuLines, (lines) =>
+    isList(lines) ? lines.map(dropUnshownCallerText) : lines,
+  );
+  return { ...masked, cpuLines };
+}
+
+function maskSavedStep(document: JsonObject, masker: NameMasker): JsonObject {
+  const timeline = isJsonObject(document.traceStep) && document.traceStep.timeline;
+  const rules = { ...createMaskingRules(masker, timeline), 'layer path': masker.maskSavedLayerPath };
+  return maskBySchema(savedStepSchema, document, rules);
+}
+
+function maskRuns(runs: JsonObject[], masker: NameMasker): JsonObject[] {
+  const settings = pickShareableSettings(runs);
+  return runs.map((run, index) =>
+    isSummaryEntry(run)
+      ? { ...maskBySchema(summaryEntrySchema, run, createMaskingRules(masker)), ...settings[index] }
+      : maskMeasurement(run, masker),
   );
 }
 
-const shareablePart = (schema: z.ZodType, value: unknown, hidden: NameMasker) =>
-  maskStrings(knownPart(schema, value) as object, hidden);
-
-/** What may be shared of measurements, summaries or a saved step. Anything else is left for its reader to refuse. */
-export function maskDocument<Document>(document: Document, hidden = new NameMasker()): Document {
-  if (isJsonObject(document) && 'traceStep' in document)
-    return shareablePart(savedStepSchema, document, hidden) as Document;
-  return replaceRuns(document, (runs) => {
-    const settings = pickShareableSettings(runs);
-    return runs.map((run, at) =>
-      isSummaryEntry(run)
-        ? { ...shareablePart(summaryEntrySchema, run, hidden), ...settings[at] }
-        : shareablePart(measurementSchema, run, hidden),
-    );
-  }) as Document;
+/**
+ * Returns what may be shared of a document that holds measurements, a summary or a saved trace step. Any other
+ * document is returned as it is, so that its reader can refuse it.
+ */
+export function maskDocument<Document>(document: Document, masker = new NameMasker()): Document {
+  const isSavedStep = isJsonObject(document) && 'traceStep' in document;
+  if (isSavedStep) return maskSavedStep(document, masker) as Document;
+  return replaceRuns(document, (runs) => maskRuns(runs, masker)) as Document;
 }
 
-/** As `shareableDocument`, for recordings that are already read, so that a large file is not read twice. */
+/**
+ * Returns what may be shared of the recordings that were read from `document`. Runs are read again from the masked
+ * document. A trace is too large to read twice, so it is masked as it is.
+ */
 export function maskRecordings(
-  recordings: (Run | Trace)[],
+  recordings: Recording[],
   document: unknown,
   gpuName?: string,
-  hidden = new NameMasker(),
-): (Run | Trace)[] {
-  // A summary's entries are named after fields that only the document has.
-  return recordings.some((it) => it.kind === 'run' && it.source === 'summary')
-    ? readRecordings(maskDocument(document, hidden), '', gpuName)
-    : maskStrings(recordings, hidden);
+  masker = new NameMasker(),
+): Recording[] {
+  const [first] = recordings;
+  if (first?.kind === 'trace') return [maskTrace(first, masker)];
+  return readRecordings(maskDocument(document, masker), '', gpuName);
 }

@@ -61,3 +61,12 @@ export const maskPrivateText = (text: string): string => chooseRules(text).reduc
 /** What a text may give away, such as "a key". */
 export const findPrivateText = (text: string): string | undefined =>
   chooseRules(text).find((rule) => applyRule(text, rule) !== text)?.[0];
+
+const PLAIN_SETTING = /^(True|False|[\d[\],.e -]){0,80}$/;
+const LONG_NUMBER_OR_ADDRESS = /(?<![\d.])\d{9}|\.\d+\./;
+
+/** Keeps an operator's setting such as "[2, 2]" or "True". Anything else may be the user's data, and is emptied. */
+export function maskOperatorSetting(setting: unknown): string {
+  const isPlain = typeof setting === 'string' && PLAIN_SETTING.test(setting);
+  return isPlain && !LONG_NUMBER_OR_ADDRESS.test(setting) ? setting : '';
+}

@@ -1,12 +1,10 @@
 import { mergeSpans, sumIntervalLengths } from '../intervals';
 import {
   getEndUs,
-  fusableOptimizerSchema,
   type GpuWork,
   isHostCopy,
   type Span,
   createSpan,
-  sumTraceWork,
   type Trace,
   type Wait,
   type WaitKind,
@@ -14,6 +12,8 @@ import {
 import { nameKernel } from '../kernel-names';
 import { splitIntoCalls } from './calls';
 import type { ApiCall, HostEvent, TraceEvents, WorkEvent } from './events';
+import { fusableOptimizerSchema } from '../schema/measurement';
+import { sumTraceWork } from './totals';
 import { readLayers } from './layers';
 import { readOperatorDetails, readStacks } from './operators';
 import { separateSetUp, findSetUpSpans } from './set-up';

@@ -1,7 +1,7 @@
 import { group, sort } from 'd3-array';
 import { getEndUs, type HostWork, type Phase, createSpan } from '../timeline';
 import { isList } from '../file/json-values';
-import { maskOperatorSetting } from '../sharing/mask-strings';
+import { maskOperatorSetting } from '../sharing/private-text';
 import { type ApiCall, type HostEvent, readOperatorInputs } from './events';
 
 // A launch belongs to the operator that its thread was in. Older traces have wrong "External id"s, or none.

@@ -1,135 +1,126 @@
-// A trace can take hundreds of megabytes. A film needs one step of it, and that is what its props file keeps.
+// A trace can take hundreds of megabytes. A video needs one step of it, so its props file keeps only that step,
+// with the timeline compressed.
 import { greatest, groups, groupSort, max, min, sum } from 'd3-array';
-import * as z from 'zod';
-import { activity } from '../activity';
-import { type Step, findTypicalStep } from './typical-step';
+import { validateWithSchema } from '../file/errors';
+import { isJsonObject } from '../file/json-values';
+import { readSavedTimeline } from '../read-timeline';
+import type { SavedTimeline } from '../schema/timeline';
+import { type SavedStep, savedStepSchema } from '../schema/trace-step';
 import {
-  nonNegativeNumber,
-  getEndUs,
   countEvents,
-  fusableOptimizerSchema,
-  mergeOperatorRows,
-  pickWorkTotal,
+  getEndUs,
+  type GpuWork,
   type OperatorTotal,
-  pickWorkOrigin,
   type Span,
   type Timeline,
   type WorkOrigin,
 } from '../timeline';
-import { validateWithSchema } from '../file/errors';
-import { isJsonObject } from '../file/json-values';
 import { isTrace, readTrace } from './read-trace';
-import { type SavedTimeline, savedTimelineSchema, readSavedTimeline } from '../schema/timeline';
+import { mergeOperatorRows, pickWorkOrigin, pickWorkTotal } from './totals';
+import { findTypicalStep, type Step } from './typical-step';
 
-/** Neighbours within one of this many slices of the step are saved as one row. */
-const SLICES = 400;
-const OPERATORS_IN_FULL = 200;
-const LONGEST_SYMBOL = 240;
+/** The step is cut into this many slices of time. Events that start in the same slice are saved as one row. */
+const SLICE_COUNT = 400;
+const MAX_DETAILED_OPERATORS = 200;
+const MAX_SYMBOL_LENGTH = 240;
 
-export const savedStepSchema = z.object({
-  traceStep: z.object({
-    device: z.object({ name: z.string(), capability: z.string() }).partial(),
-    execution: z.object({
-      compiled: z.boolean().optional(),
-      graphed: z.boolean(),
-      anomalyMode: z.boolean(),
-      fusableOptimizer: fusableOptimizerSchema.optional(),
-    }),
-    count: nonNegativeNumber,
-    setUpMs: nonNegativeNumber.optional(),
-    isSetUp: z.boolean(),
-    isPartial: z.boolean().optional(),
-    recompiles: z.boolean(),
-    cpuCosts: z.array(
-      z.object({ share: nonNegativeNumber, inside: z.string().optional(), under: z.string().optional() }),
-    ),
-    activity,
-    timeline: savedTimelineSchema,
-  }),
-});
+const buildOriginKey = (origin: WorkOrigin) => JSON.stringify(pickWorkOrigin(origin));
+const buildInputsKey = ({ operator, phase, shapes, types, args }: OperatorTotal) =>
+  JSON.stringify([operator, phase, shapes, types, args]);
+const buildStreamKey = ({ device, stream }: GpuWork) => `${device} ${stream}`;
 
-const buildOriginKey = (it: WorkOrigin) => JSON.stringify(pickWorkOrigin(it));
+const roundUs = (us: number) => Math.max(0, Number(us.toFixed(3)));
 
-/** Keeps the costliest operators whole. The others are summed up without their shapes, to keep the file small. */
-function reduceOperators(rows: Timeline['operators']): Timeline['operators'] {
-  // A costly operator keeps its cheap kernels too, since its calls may be counted on any of them.
-  const inputsKey = (it: OperatorTotal) =>
-    JSON.stringify([it.operator, it.phase, it.shapes, it.types, it.args]);
-  const withShapes = rows.slice(0, OPERATORS_IN_FULL).filter((it) => it.shapes);
-  const costly = new Set(withShapes.map(inputsKey));
-  const isWhole = (row: OperatorTotal, at: number) => at < OPERATORS_IN_FULL || costly.has(inputsKey(row));
-  const cheap = rows
-    .filter((row, at) => !isWhole(row, at))
-    .map((it) => ({ ...pickWorkOrigin(it), count: it.count, sumUs: it.sumUs, layer: it.layer }));
-  return [...rows.filter(isWhole), ...mergeOperatorRows(cheap)];
+/** Keeps the costliest rows whole. The others lose their symbols and inputs, and are then merged. */
+function reduceOperators(rows: OperatorTotal[]): OperatorTotal[] {
+  // A costly operator keeps its cheap kernels too, because its calls may be counted on any of its rows.
+  const costlyRows = rows.slice(0, MAX_DETAILED_OPERATORS).filter((row) => row.shapes);
+  const costlyInputs = new Set(costlyRows.map(buildInputsKey));
+  const isKeptWhole = (row: OperatorTotal, index: number) =>
+    index < MAX_DETAILED_OPERATORS || costlyInputs.has(buildInputsKey(row));
+  const cheapRows = rows
+    .filter((row, index) => !isKeptWhole(row, index))
+    .map((row) => ({ ...pickWorkOrigin(row), count: row.count, sumUs: row.sumUs, layer: row.layer }));
+  return [...rows.filter(isKeptWhole), ...mergeOperatorRows(cheapRows)];
 }
 
-function compressTimeline({
-  calls: [call],
-  work,
-  launches,
-  waits,
-  busyUs,
-  ...timeline
-}: Timeline): SavedTimeline {
-  const { startUs: zero = 0, returnUs = 0, endUs = 0 } = call ?? {};
-  const rounded = (us: number) => Math.max(0, Number(us.toFixed(3)));
-  const sliceOf = ({ startUs }: Span) => Math.floor(((startUs - zero) / (endUs - zero)) * SLICES);
-
-  /** Joins the spans of each slice and lane. Returns the rows' times, and the costliest span of each row. */
-  function joined<Each extends Span>(spans: Each[], laneOf: (span: Each) => string = () => '') {
-    const parts = groups(spans, (it) => `${sliceOf(it)} ${laneOf(it)}`).map(([, part]) => part);
-    const startOf = (part: Each[]) => min(part, (it) => it.startUs) ?? 0;
-    const columns = {
-      startUs: parts.map((part) => rounded(startOf(part) - zero)),
-      durationUs: parts.map((part) => rounded((max(part, getEndUs) ?? 0) - startOf(part))),
-      count: parts.map((part) => countEvents(part)),
-      busyUs: parts.map((part) => rounded(sum(part, (it) => it.busyUs))),
-    };
-    return [columns, parts.flatMap((part) => greatest(part, (it) => it.busyUs) ?? [])] as const;
-  }
-
-  const operators = reduceOperators(timeline.operators);
-  const places = new Map(operators.map((it, place) => [buildOriginKey(it), place]));
-  const laneOf = ({ device, stream }: (typeof work)[0]) => `${device} ${stream}`;
-  const lanes = groupSort(work, (those) => -sum(those, (it) => it.busyUs), laneOf);
-  const [[workColumns, pieces], [waitColumns, longestWaits]] = [joined(work, laneOf), joined(waits)];
-  const placesOfWork = pieces.map((it) => places.get(buildOriginKey(it)) ?? 0);
+/**
+ * Merges the spans that start in the same slice of the step and have the same `getLane`. It returns the table of
+ * the merged rows, and the longest span of each row, from which the row takes its other columns.
+ */
+function mergeBySlice<Item extends Span>(
+  spans: Item[],
+  step: { startUs: number; endUs: number },
+  getLane: (span: Item) => string = () => '',
+): { table: SavedTimeline['launches']; longest: Item[] } {
+  const findSlice = ({ startUs }: Span) =>
+    Math.floor(((startUs - step.startUs) / (step.endUs - step.startUs)) * SLICE_COUNT);
+  const rows = groups(spans, (span) => `${findSlice(span)} ${getLane(span)}`).map(([, members]) => members);
+  const findStartUs = (members: Item[]) => min(members, (span) => span.startUs) ?? 0;
   return {
-    returnUs: rounded(returnUs - zero),
-    busyUs,
-    totals: operators.map((it) => ({ ...pickWorkTotal(it), symbol: it.symbol?.slice(0, LONGEST_SYMBOL) })),
-    operators: operators.map((row, total) => {
-      const { operator: name, phase, count, sumUs, shapes, types, args, calls, layer } = row;
-      return { name, phase, total, count, sumUs, shapes, types, args, calls, layer };
-    }),
-    layers: timeline.layers,
-    work: {
-      ...workColumns,
-      total: placesOfWork,
-      operator: placesOfWork,
-      stream: pieces.map((it) => lanes.indexOf(laneOf(it))),
-      launchUs: pieces.map(({ launchUs }) => (launchUs === undefined ? null : rounded(launchUs - zero))),
+    table: {
+      startUs: rows.map((members) => roundUs(findStartUs(members) - step.startUs)),
+      durationUs: rows.map((members) => roundUs((max(members, getEndUs) ?? 0) - findStartUs(members))),
+      count: rows.map((members) => countEvents(members)),
+      busyUs: rows.map((members) => roundUs(sum(members, (span) => span.busyUs))),
     },
-    launches: joined(launches)[0],
-    waits: { ...waitColumns, kind: longestWaits.map((it) => it.kind) },
+    longest: rows.flatMap((members) => greatest(members, (span) => span.busyUs) ?? []),
   };
 }
 
-/** A trace as its typical step. Any other document stays as it is. */
-export function reduceTraceToStep<Document>(
-  document: Document,
-  name: string,
-): Document | z.infer<typeof savedStepSchema> {
+/** Turns the timeline of one call into the form in which a file stores it. */
+function compressTimeline(timeline: Timeline): SavedTimeline {
+  const call = timeline.calls[0] ?? { startUs: 0, returnUs: 0, endUs: 0 };
+  const countFromStart = (atUs: number) => roundUs(atUs - call.startUs);
+  const work = mergeBySlice(timeline.work, call, buildStreamKey);
+  const waits = mergeBySlice(timeline.waits, call);
+  const busiestStreams = groupSort(
+    timeline.work,
+    (pieces) => -sum(pieces, (it) => it.busyUs),
+    buildStreamKey,
+  );
+
+  // Each operator gets a total of its own, so one index serves for both lists.
+  const operators = reduceOperators(timeline.operators);
+  const indexByOrigin = new Map(operators.map((row, index) => [buildOriginKey(row), index]));
+  const workIndices = work.longest.map((piece) => indexByOrigin.get(buildOriginKey(piece)) ?? 0);
+  return {
+    returnUs: countFromStart(call.returnUs),
+    busyUs: timeline.busyUs,
+    totals: operators.map((row) => ({
+      ...pickWorkTotal(row),
+      symbol: row.symbol?.slice(0, MAX_SYMBOL_LENGTH),
+    })),
+    operators: operators.map((row, index) => {
+      const { operator, phase, count, sumUs, shapes, types, args, calls, layer } = row;
+      return { name: operator, phase, total: index, count, sumUs, shapes, types, args, calls, layer };
+    }),
+    layers: timeline.layers,
+    work: {
+      ...work.table,
+      total: workIndices,
+      operator: workIndices,
+      stream: work.longest.map((piece) => busiestStreams.indexOf(buildStreamKey(piece))),
+      launchUs: work.longest.map(({ launchUs }) =>
+        launchUs === undefined ? null : countFromStart(launchUs),
+      ),
+    },
+    launches: mergeBySlice(timeline.launches, call).table,
+    waits: { ...waits.table, kind: waits.longest.map((wait) => wait.kind) },
+  };
+}
+
+/** Replaces a trace by its typical step. Any other document is returned as it is. */
+export function reduceTraceToStep<Document>(document: Document, fileName: string): Document | SavedStep {
   if (!isTrace(document)) return document;
-  const step = findTypicalStep(readTrace(document, name));
+  const step = findTypicalStep(readTrace(document, fileName));
   return { traceStep: { ...step, timeline: compressTimeline(step.timeline) } };
 }
 
-/** The step of a trace, or of what `withTraceCut` has left of one. */
-export function readTraceStep(document: unknown, name: string): Step | undefined {
-  const cut = reduceTraceToStep(document, name);
-  if (!isJsonObject(cut) || !('traceStep' in cut)) return undefined;
-  const { traceStep } = validateWithSchema(savedStepSchema, cut, name, []);
+/** Reads the typical step of a trace, or a step that was saved. Any other document gives undefined. */
+export function readTraceStep(document: unknown, fileName: string): Step | undefined {
+  const reduced = reduceTraceToStep(document, fileName);
+  if (!isJsonObject(reduced) || !('traceStep' in reduced)) return undefined;
+  const { traceStep } = validateWithSchema(savedStepSchema, reduced, fileName, []);
   return { ...traceStep, timeline: readSavedTimeline(traceStep.timeline) };
 }

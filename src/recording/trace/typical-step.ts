@@ -1,100 +1,92 @@
+// Picks the one call of a trace that stands for all its warm calls.
 import { bisectRight, groups, least, mean, sort, sum } from 'd3-array';
+import { findLongPauses, measureActivity } from '../activity';
+import { mergeSpans, subtractIntervals, sumIntervalLengths } from '../intervals';
+import type { SavedStep } from '../schema/trace-step';
 import {
   type Call,
   getEndUs,
+  getLaunchUs,
+  type GpuWork,
+  measureCallUs,
   type Span,
   type Timeline,
-  sumTraceWork,
   type Trace,
   US_PER_MS,
 } from '../timeline';
-import { type Activity, measureActivity, findLongPauses } from '../activity';
-import type { CpuCost } from '../../analysis/evidence';
-import { mergeSpans, sumIntervalLengths, subtractIntervals } from '../intervals';
+import { sumTraceWork } from './totals';
 
-/** One step of a trace, and all that is needed to judge it without the rest. */
-export interface Step extends Pick<Trace, 'device' | 'execution'> {
+/** One step of a trace. schema/trace-step.ts describes its fields. */
+export interface Step extends Omit<SavedStep['traceStep'], 'timeline'> {
   timeline: Timeline;
-  /** Exact, even where the timeline was thinned out to be saved. */
-  activity: Activity;
-  /** How many steps it stands for. */
-  count: number;
-  /** The time of the calls that held first-call set-up. They are left out, unless there are no others. */
-  setUpMs?: number;
-  isSetUp: boolean;
-  /** It is only what is left of the trace's one call after its set-up. */
-  isPartial?: boolean;
-  /** Whether torch.compile compiled in a call after the first. */
-  recompiles: boolean;
-  cpuCosts: CpuCost[];
 }
-
-const measureCallUs = (call: Call) => call.endUs - Math.max(call.startUs, call.queuedUntilUs ?? 0);
 
 /** The part of a timeline that belongs to some of its calls. */
 export function sliceTimeline(timeline: Timeline, calls: Call[]): Timeline {
-  const [first] = calls;
-  if (!first) return timeline;
-  const [chosen, starts] = [new Set<Call | undefined>(calls), timeline.calls.map((it) => it.startUs)];
-  const isInside = (atUs: number) => chosen.has(timeline.calls[bisectRight(starts, atUs) - 1]);
-  const within = <Each extends Span>(spans: Each[]) => spans.filter((it) => isInside(it.startUs));
-  const work = timeline.work.filter(
-    (it) =>
-      isInside(it.launchUs ?? it.startUs) &&
-      it.startUs >= (it.launchUs === undefined ? (first.queuedUntilUs ?? 0) : 0),
-  );
+  const [firstCall] = calls;
+  if (!firstCall) return timeline;
+  const chosenCalls = new Set<Call | undefined>(calls);
+  const callStarts = timeline.calls.map((call) => call.startUs);
+  const isInChosenCall = (atUs: number) => chosenCalls.has(timeline.calls[bisectRight(callStarts, atUs) - 1]);
+  const keepChosen = <Item extends Span>(spans: Item[]) => spans.filter((it) => isInChosenCall(it.startUs));
+  // Work with no recorded launch belongs to an earlier call if it starts while the GPU still runs earlier calls.
+  const isLeftOver = (work: GpuWork) =>
+    work.launchUs === undefined && work.startUs < (firstCall.queuedUntilUs ?? 0);
+  const work = timeline.work.filter((piece) => isInChosenCall(getLaunchUs(piece)) && !isLeftOver(piece));
   return {
     calls,
     work,
-    launches: within(timeline.launches),
-    waits: within(timeline.waits),
-    overhead: within(timeline.overhead),
+    launches: keepChosen(timeline.launches),
+    waits: keepChosen(timeline.waits),
+    overhead: keepChosen(timeline.overhead),
     ...sumTraceWork(work),
     busyUs: sumIntervalLengths(mergeSpans(work)),
   };
 }
 
-/** What the CPU was in during its long pauses, by operator or annotation, the costliest first. */
-function listTraceCpuCosts({ hostWork }: Trace, step: Timeline, { hostMs }: Activity): CpuCost[] {
+/** The operators and labels in which the CPU spent the long pauses of a step, the costliest first. */
+function listTraceCpuCosts({ hostWork }: Trace, step: Timeline, hostMs: number): Step['cpuCosts'] {
   const pauses = findLongPauses(step);
-  const [fromUs = 0, toUs = 0] = [pauses[0]?.[0], pauses.at(-1)?.[1]];
-  const near = hostWork.filter((it) => it.startUs < toUs && getEndUs(it) > fromUs);
-  const hostUs = hostMs * US_PER_MS;
-  const costs = groups(near, (it) => it.name).flatMap(([inside, spans]) => {
-    const pausedUs =
-      sumIntervalLengths(pauses) - sumIntervalLengths(subtractIntervals(pauses, mergeSpans(spans)));
-    // An annotation around the whole model holds pauses too, but is not what they are spent on.
-    const isCost = pausedUs > 0 && pausedUs >= sum(spans, (it) => it.durationUs) / 2;
-    return isCost ? { inside, under: spans[0]?.under, share: Math.min(1, pausedUs / hostUs) } : [];
+  const fromUs = pauses[0]?.[0] ?? 0;
+  const toUs = pauses.at(-1)?.[1] ?? 0;
+  const candidates = hostWork.filter((span) => span.startUs < toUs && getEndUs(span) > fromUs);
+  const costs = groups(candidates, (span) => span.name).flatMap(([name, spans]) => {
+    const pausesElsewhere = subtractIntervals(pauses, mergeSpans(spans));
+    const pausedUs = sumIntervalLengths(pauses) - sumIntervalLengths(pausesElsewhere);
+    // A label around the whole model holds pauses too, but it does not say what they are spent on.
+    const isMostlyPause = pausedUs > 0 && pausedUs >= sum(spans, (span) => span.durationUs) / 2;
+    const share = Math.min(1, pausedUs / (hostMs * US_PER_MS));
+    return isMostlyPause ? { inside: name, under: spans[0]?.under, share } : [];
   });
-  return sort(costs, (it) => -it.share);
+  return sort(costs, (cost) => -cost.share);
 }
 
-/** The calls after first-call set-up. Where there are none, all the calls. */
+/** The calls that hold no first-call set-up or, where there are none, all the calls. */
 export function listWarmCalls({ timeline: { calls }, setUpUntilUs = -1 }: Trace): Call[] {
-  const warm = calls.filter((it) => it.startUs >= setUpUntilUs && !it.loadsKernel);
-  return warm.length > 0 ? warm : calls;
+  const warmCalls = calls.filter((call) => call.startUs >= setUpUntilUs && !call.loadsKernel);
+  return warmCalls.length > 0 ? warmCalls : calls;
 }
 
 export function findTypicalStep(trace: Trace): Step {
   const { device, execution, setUpUntilUs = -1, hostWork } = trace;
-  const cold = trace.timeline.calls.filter((it) => it.startUs < setUpUntilUs);
-  const calls = listWarmCalls(trace);
-  // The typical step is the one nearest the mean. A median would hide a loader that stalls every other step.
-  const meanUs = mean(calls, measureCallUs) ?? 0;
-  const call = least(calls.toReversed(), (it) => Math.abs(measureCallUs(it) - meanUs));
-  const timeline = sliceTimeline(trace.timeline, call ? [call] : []);
+  const coldCalls = trace.timeline.calls.filter((call) => call.startUs < setUpUntilUs);
+  const warmCalls = listWarmCalls(trace);
+  // The typical call is the one nearest the mean. A median would hide a loader that stalls every other step.
+  const meanUs = mean(warmCalls, measureCallUs) ?? 0;
+  const typicalCall = least(warmCalls.toReversed(), (call) => Math.abs(measureCallUs(call) - meanUs));
+  const timeline = sliceTimeline(trace.timeline, typicalCall ? [typicalCall] : []);
   const activity = measureActivity(timeline);
+  const setUpUs = Math.max(setUpUntilUs, coldCalls.at(-1)?.endUs ?? 0);
   return {
     device,
     execution,
     timeline,
     activity,
-    count: calls.length,
-    setUpMs: setUpUntilUs < 0 ? undefined : Math.max(setUpUntilUs, cold.at(-1)?.endUs ?? 0) / US_PER_MS,
-    isSetUp: cold.length === trace.timeline.calls.length,
-    isPartial: call?.isPartial,
-    recompiles: hostWork.some((it) => it.under === 'dynamo' && it.startUs >= setUpUntilUs),
-    cpuCosts: listTraceCpuCosts(trace, timeline, activity),
+    count: warmCalls.length,
+    setUpMs: setUpUntilUs < 0 ? undefined : setUpUs / US_PER_MS,
+    isSetUp: coldCalls.length === trace.timeline.calls.length,
+    isPartial: typicalCall?.isPartial,
+    recompiles: hostWork.some((span) => span.under === 'dynamo' && span.startUs >= setUpUntilUs),
+    cpuCosts: listTraceCpuCosts(trace, timeline, activity.hostMs),
   };
 }

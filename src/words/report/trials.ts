@@ -12,6 +12,7 @@ import { STOPPED } from '../../recording/schema/trials';
 import { mapDefined } from '../../common/map-defined';
 import { codeComments } from '../en/code-comments';
 import { fillComment } from '../placeholders';
+import { describeUntimedReason } from './trial-failures';
 import { formatDuration, formatNumber } from '../../common/units';
 import { formatAmount, formatOutputError, formatPrecisePercent } from './quantities';
 import { formatOrigin } from '../../report/names';
@@ -132,7 +133,8 @@ function trialTables(trials: Trial[]): Table[] {
     }));
   const others = trials.flatMap((trial) => {
     if (isTimed(trial)) return [];
-    const text = `${trial.outcome}: ${trial.reason === STOPPED ? 'the tuning was stopped first' : trial.reason}`;
+    const reason = describeUntimedReason(trial);
+    const text = `${trial.outcome}: ${reason === STOPPED ? 'the tuning was stopped first' : reason}`;
     const cell: Cell = { text, tone: trial.outcome === 'failed' ? 'warning' : 'faint' };
     return { label: trial.name, cells: [cell] };
   });
