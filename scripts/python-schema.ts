@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { PositionEncoding, Workspace } from '@astral-sh/ruff-wasm-nodejs';
 import * as z from 'zod';
 import { measurementSchema } from '../src/recording/schema/measurement';
+import { TUNED_CURES } from '../src/recording/schema/trials';
 import { PACKAGE_ROOT } from '../src/system/package-root';
 
 export const PYTHON_SCHEMA_FILE = join(PACKAGE_ROOT, 'src/probe/python/gpu_timing_probe/schema.py');
@@ -27,36 +28,26 @@ if TYPE_CHECKING:
 `;
 
 /**
- * Python's names for types, by the path of the field (or of the list) that has them. Any other object is
- * named after its field, so `gpuAlone` gives `GpuAlone`, and any other enum is written in place.
+ * Python names an object by its `.meta({ id })`, or else after its field, and writes an enum in place.
+ * The fields listed here, or the items of those that are lists, get these names instead.
  */
 const TYPE_NAMES: Record<string, string> = {
-  workload: 'WorkloadInfo',
-  'output.check': 'OutputCheck',
-  'output.notFinite': 'NotFinite',
-  'conditions.cache': 'CacheState',
-  'execution.fusableOptimizer': 'FusableOptimizer',
-  syncs: 'SyncSite',
-  'cpuLines.usual': 'CpuLine',
-  'cpuLines.usual.callers': 'SourceLine',
-  'pair.outputs': 'OutputDifference',
-  trials: 'Trial',
-  'trials.cures': 'TunedCure',
-  'trials.failure': 'TrialFailure',
-  'trials.failure.code': 'FailureCode',
-  'trials.checked': 'CheckedCalls',
-  'trials.memoryMiB': 'TrialMemory',
-  'trials.again': 'TrialPair',
-  'timeline.totals': 'WorkTotal',
-  'timeline.totals.kind': 'WorkKind',
-  'timeline.operators': 'OperatorTotal',
-  'timeline.operators.phase': 'Phase',
-  'timeline.layers': 'LayerTotal',
-  'timeline.work': 'WorkColumns',
-  'timeline.launches': 'SpanColumns',
-  'timeline.waits': 'WaitColumns',
-  'timeline.waits.kind': 'WaitKind',
+  'Output.check': 'OutputCheck',
+  'Output.notFinite': 'NotFinite',
+  'Conditions.cache': 'CacheState',
+  'Execution.fusableOptimizer': 'FusableOptimizer',
+  'Trial.cures': 'TunedCure',
+  'TrialFailure.code': 'FailureCode',
+  'WorkTotal.kind': 'WorkKind',
+  'OperatorRow.phase': 'Phase',
+  'Timeline.work': 'WorkColumns',
+  'Timeline.launches': 'SpanColumns',
+  'Timeline.waits': 'WaitColumns',
+  'WaitColumns.kind': 'WaitKind',
 };
+
+/** The reader takes any string in these fields, so that a newer file opens. The probe may write only these. */
+const WRITTEN_VALUES: Record<string, readonly string[]> = { 'Trial.cures': TUNED_CURES };
 
 const SCALAR_TYPES: Record<string, string> = {
   string: 'str',
@@ -66,74 +57,70 @@ const SCALAR_TYPES: Record<string, string> = {
   null: 'None',
 };
 
-const formatLiteral = (value: unknown) =>
-  typeof value === 'boolean' ? (value ? 'True' : 'False') : JSON.stringify(value);
+const capitalize = (name: string) => name.charAt(0).toUpperCase() + name.slice(1);
 
 /** Collects Python's declarations, each after those that it refers to. */
 class PythonDeclarations {
-  readonly lines: string[] = [];
-  /** Fields of equal shape, such as `pair.outputs` and `trials.outputs`, share one declaration. */
-  private readonly nameByBody = new Map<string, string>();
+  readonly codeByName = new Map<string, string>();
 
   constructor(private readonly definitions: Record<string, JsonSchema>) {}
 
-  private declare(name: string, body: string): string {
-    const existing = this.nameByBody.get(body);
-    if (existing) return existing;
-    if ([...this.nameByBody.values()].includes(name)) {
-      throw new Error(
-        `Two types would be named ${name}. Name one in TYPE_NAMES, in scripts/python-schema.ts.`,
-      );
+  private declare(name: string, code: string): string {
+    if ((this.codeByName.get(name) ?? code) !== code) {
+      throw new Error(`Two Python types would be named ${name}. Give one of them its own .meta({ id }).`);
     }
-    this.nameByBody.set(body, name);
-    this.lines.push(body.startsWith('Literal') ? `${name} = ${body}` : `class ${name}${body}`);
+    this.codeByName.set(name, code);
     return name;
   }
 
-  declareClass(name: string, { properties = {}, required = [] }: JsonSchema, path: string[]): string {
+  /** Zod replaces a schema that has an id by a reference to its definition. */
+  resolve(schema: JsonSchema): { id?: string; schema: JsonSchema } {
+    const id = schema.$ref?.replace('#/$defs/', '');
+    return { id, schema: this.definitions[id ?? ''] ?? schema };
+  }
+
+  declareClass(name: string, { properties = {}, required = [] }: JsonSchema): string {
     const fields = Object.entries(properties as Record<string, JsonSchema>).map(([key, field]) => {
-      const type = this.translate(field, [...path, key]);
+      const type = this.translate(field, name, key);
       if (required.includes(key)) return `    ${key}: Required[${type}]`;
       // A top-level group is left out, and never None, so that `facts.get("memory", {})` is always a dict.
-      const isGroup = path.length === 0 && ['object', 'array'].includes(String(this.resolve(field).type));
+      const { properties: innerFields, items } = this.resolve(field).schema;
+      const isGroup = name.endsWith('Measurement') && Boolean(innerFields ?? items);
       return `    ${key}: ${type}${isGroup ? '' : ' | None'}`;
     });
-    return this.declare(name, ['(TypedDict, total=False):', ...fields].join('\n'));
+    return this.declare(name, [`class ${name}(TypedDict, total=False):`, ...fields].join('\n'));
   }
 
-  private resolve(schema: JsonSchema): JsonSchema {
-    return this.definitions[schema.$ref?.replace('#/$defs/', '') ?? ''] ?? schema;
-  }
-
-  private translate(field: JsonSchema, path: string[]): string {
-    const schema = this.resolve(field);
-    const chosenName = TYPE_NAMES[path.join('.')];
-    const values = schema.enum ?? (schema.const === undefined ? undefined : [schema.const]);
+  private translate(field: JsonSchema, className: string, key: string): string {
+    const { id, schema } = this.resolve(field);
+    const fieldName = `${className}.${key}`;
+    const name = TYPE_NAMES[fieldName] ?? id;
+    if (schema.anyOf) return schema.anyOf.map((choice) => this.translate(choice, className, key)).join(' | ');
+    if (schema.type === 'array') return `list[${this.translate(schema.items as JsonSchema, className, key)}]`;
+    if (schema.properties) return this.declareClass(name ?? capitalize(key), schema);
+    const values =
+      WRITTEN_VALUES[fieldName] ?? schema.enum ?? ('const' in schema ? [schema.const] : undefined);
     if (values) {
-      const literal = `Literal[${values.map(formatLiteral).join(', ')}]`;
-      return chosenName ? this.declare(chosenName, literal) : (this.nameByBody.get(literal) ?? literal);
-    }
-    if (schema.anyOf) return schema.anyOf.map((choice) => this.translate(choice, path)).join(' | ');
-    if (schema.type === 'array') return `list[${this.translate(schema.items as JsonSchema, path)}]`;
-    if (schema.properties) {
-      const fieldName = (path.at(-1) ?? '').replace(/^./, (letter) => letter.toUpperCase());
-      return this.declareClass(chosenName ?? fieldName, schema, path);
+      const literal = `Literal[${values.map((it) => capitalize(JSON.stringify(it))).join(', ')}]`;
+      return name ? this.declare(name, `${name} = ${literal}`) : literal;
     }
     const scalars = [schema.type].flat().map((type) => SCALAR_TYPES[String(type)]);
     if (scalars.every(Boolean)) return scalars.join(' | ');
-    throw new Error(`scripts/python-schema.ts cannot translate the type of ${path.join('.')} to Python.`);
+    throw new Error(`scripts/python-schema.ts cannot translate the type of ${fieldName} to Python.`);
   }
 }
 
 export function generatePythonSchema(): string {
-  const measurement = z.toJSONSchema(measurementSchema);
-  const declarations = new PythonDeclarations(measurement.$defs ?? {});
-  declarations.declareClass('Measurement', measurement, []);
+  const jsonSchema = z.toJSONSchema(measurementSchema);
+  const declarations = new PythonDeclarations(jsonSchema.$defs ?? {});
+  const measurement = declarations.resolve(jsonSchema).schema;
+  declarations.declareClass('Measurement', measurement);
   // A pass of the probe returns only the fields that it adds.
-  declarations.declareClass('PartialMeasurement', { ...measurement, required: [] }, []);
+  declarations.declareClass('PartialMeasurement', { ...measurement, required: [] });
   const formatter = new Workspace({ 'line-length': 110 }, PositionEncoding.Utf16);
-  return formatter.format([HEADER, ...declarations.lines].join('\n'));
+  return formatter.format([HEADER, ...declarations.codeByName.values()].join('\n'));
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url))
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
   writeFileSync(PYTHON_SCHEMA_FILE, generatePythonSchema());
+}

@@ -3653,7 +3653,26 @@ class Pair(TypedDict, total=False):
     switches: list[str] | None
 
 
-CheckedCalls = Literal["calls", "seeded", "steps"]
+FailureCode = Literal[
+    "raised",
+    "could-not-start",
+    "changes-result-type",
+    "overwrites-result",
+    "out-of-memory",
+    "crashed",
+    "timed-out",
+    "drops-cpu-work",
+]
+
+
+class TrialFailure(TypedDict, total=False):
+    code: Required[FailureCode]
+    errorType: str | None
+    status: int | None
+    seconds: float | None
+
+
+TunedCure = Literal["channels-last", "tf32", "graph", "reduce-overhead", "compile", "bf16", "fp16", "no-grad"]
 
 
 class TrialMemory(TypedDict, total=False):
@@ -3662,20 +3681,22 @@ class TrialMemory(TypedDict, total=False):
 
 
 class TrialPair(TypedDict, total=False):
+    failure: TrialFailure | None
     failed: str | None
     beforeMs: list[float] | None
     afterMs: list[float] | None
     outputs: OutputDifference | None
-    checked: CheckedCalls | None
+    checked: Literal["calls", "seeded", "steps"] | None
 
 
 class Trial(TypedDict, total=False):
+    failure: TrialFailure | None
     failed: str | None
     beforeMs: list[float] | None
     afterMs: list[float] | None
     outputs: OutputDifference | None
-    checked: CheckedCalls | None
-    cures: Required[list[str]]
+    checked: Literal["calls", "seeded", "steps"] | None
+    cures: Required[list[TunedCure]]
     name: Required[str]
     skipped: str | None
     lines: list[str] | None
@@ -3700,7 +3721,7 @@ class WorkTotal(TypedDict, total=False):
 Phase = Literal["copy", "forward", "backward", "optimizer"]
 
 
-class OperatorTotal(TypedDict, total=False):
+class OperatorRow(TypedDict, total=False):
     name: str | None
     phase: Phase | None
     total: Required[int]
@@ -3754,7 +3775,7 @@ class Timeline(TypedDict, total=False):
     returnUs: Required[float]
     busyUs: Required[float]
     totals: Required[list[WorkTotal]]
-    operators: list[OperatorTotal] | None
+    operators: list[OperatorRow] | None
     layers: list[LayerTotal] | None
     work: Required[WorkColumns]
     launches: Required[SpanColumns]
