@@ -1,4 +1,4 @@
-// Builds the commands from src/. Plain JavaScript, because it runs before anything is built.
+// Bundles the commands from src/ into dist/ with esbuild. It is plain JavaScript, because it runs before any build.
 import { randomUUID } from 'node:crypto';
 import {
   existsSync,
@@ -35,24 +35,7 @@ const EXTERNAL = [
 ];
 
 /** Bundled CommonJS packages call `require` for Node's own modules. */
-const REQUIRE = `const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);`;
-
-/**
- * Loads Remotion's renderer as CommonJS. Its other form imports node:http, which on Node 22 starts WebAssembly,
- * and that reserves more addresses than `ulimit -v` allows.
- * @type {import('esbuild').Plugin}
- */
-const requireRenderer = {
-  name: 'require-renderer',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^@remotion\/renderer$/ }, ({ path, kind }) =>
-      kind === 'require-call' ? undefined : { path, namespace: 'required' },
-    );
-    bundler.onLoad({ filter: /./, namespace: 'required' }, ({ path }) => ({
-      contents: `module.exports = require('${path}');`,
-    }));
-  },
-};
+const REQUIRE_BANNER = `const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);`;
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
@@ -71,7 +54,10 @@ function fail(message) {
   process.exit(1);
 }
 
-/** @param {string} name */
+/**
+ * Finds the node_modules folder that holds a package.
+ * @param {string} name
+ */
 function findNodeModules(name) {
   const folders = createRequire(import.meta.url).resolve.paths(name) ?? [];
   return (
@@ -79,7 +65,7 @@ function findNodeModules(name) {
   );
 }
 
-/** After a `git pull`, an outdated package would stay in the build even once it had been updated. */
+/** After a `git pull`, an outdated package would be bundled, and would stay in the build after `npm install`. */
 function checkInstalledVersions() {
   for (const [name, wanted] of Object.entries(readManifest(ROOT).dependencies)) {
     const { version } = readManifest(join(findNodeModules(name), name));
@@ -103,12 +89,11 @@ async function bundleSources(define = {}) {
     target: 'node20.19',
     // The `main` of jsonc-parser hides its imports from a bundler.
     mainFields: ['module', 'main'],
-    // The build names each module's path. Where node_modules is a link, its target must not get into a tarball.
+    // The bundle names each module's path. If node_modules is a link, its real path must not get into a tarball.
     preserveSymlinks: lstatSync(findNodeModules('remotion')).isSymbolicLink(),
     external: EXTERNAL,
-    plugins: [requireRenderer],
     define: { 'process.env.NODE_ENV': '"production"', ...define },
-    banner: { js: REQUIRE },
+    banner: { js: REQUIRE_BANNER },
     logLevel: 'silent',
   }).catch((/** @type {unknown} */ error) => fail(error instanceof Error ? error.message : String(error)));
   return outputFiles;
@@ -122,7 +107,7 @@ function writeFiles(folder, files) {
   for (const { path, contents } of files) writeFileSync(join(folder, basename(path)), contents);
 }
 
-/** A running command loads its code bit by bit, so a build stays for a day after a newer one took its place. */
+/** A running command loads its code lazily, so of the builds that are over a day old, the newest one stays. */
 function removeOldBuilds() {
   const old = readdirSync(BUILDS)
     .map((name) => join(BUILDS, name))
@@ -133,7 +118,7 @@ function removeOldBuilds() {
 }
 
 /**
- * Another command sees the whole build or none of it, and of two that build at once, the first wins.
+ * The rename shows other commands the whole build or none of it. If two commands build at once, the first wins.
  * @param {string} folder
  * @param {import('esbuild').OutputFile[]} files
  */
@@ -149,7 +134,7 @@ function saveBuild(folder, files) {
   }
 }
 
-/** Builds for this process alone. The code still finds the package's files, and the packages that it needs. */
+/** Builds for this process alone, where dist/ cannot be written. The code still acts as if it lay in dist/. */
 async function buildInTemporaryFolder() {
   const files = await bundleSources({
     'import.meta.url': JSON.stringify(pathToFileURL(join(BUILDS, 'temporary', 'main.js'))),
@@ -163,13 +148,13 @@ async function buildInTemporaryFolder() {
 }
 
 /**
- * Builds today's sources, and gives the folder that holds the result.
+ * Builds the current sources, and returns the folder that holds the result.
  * @returns {Promise<string>}
  */
 export async function buildCommands() {
   const folder = locateBuild();
   const files = await bundleSources();
-  // A source that was saved in the meantime would give the build the name of other code.
+  // If a source was saved in the meantime, the hash in the folder's name no longer describes this bundle.
   if (locateBuild() !== folder) return buildCommands();
   try {
     saveBuild(folder, files);

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+// The command that users run. It starts the build of src/cli/main.ts.
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { obtainBuild } from './obtain-build.js';

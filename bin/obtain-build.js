@@ -1,8 +1,10 @@
+// Finds the built commands. A package comes with its build, and a clone builds again whenever its sources change.
 import { existsSync } from 'node:fs';
 import { locateBuild } from './sources.js';
 
-/** A package comes with its build. A clone gets a new one whenever its sources have changed. */
 export async function obtainBuild() {
   const folder = locateBuild();
-  return existsSync(folder) ? folder : (await import('./build.js')).buildCommands();
+  if (existsSync(folder)) return folder;
+  const { buildCommands } = await import('./build.js');
+  return buildCommands();
 }

@@ -1,4 +1,4 @@
-// npm runs this after an install in a clone, and before it packs a tarball or installs from a git URL.
+// Builds the commands. npm runs this after an install in a clone, before it packs, and to install from a git URL.
 import { readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { obtainBuild } from './obtain-build.js';

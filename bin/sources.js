@@ -1,30 +1,22 @@
+// Names the folder of a build after the hash of its sources, so that a stale build is never found.
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 
 export const ROOT = dirname(import.meta.dirname);
 export const BUILDS = join(ROOT, 'dist');
 
-/** An editor's lock file, such as `.#main.ts`, is no source, and may be a link to nothing. */
+/** This leaves out hidden files. An editor's lock file, such as `.#main.ts`, may be a link to nothing. */
 const SOURCE_NAME = /^[^.].*\.([jt]sx?|json)$/;
 
-/**
- * @param {string} folder
- * @returns {string[]}
- */
-function listSources(folder) {
-  return readdirSync(join(ROOT, folder), { withFileTypes: true }).flatMap((entry) => {
-    const path = `${folder}/${entry.name}`;
-    if (entry.isDirectory()) return listSources(path);
-    return SOURCE_NAME.test(entry.name) ? [path] : [];
-  });
-}
-
-/** The folder for the build of today's sources. It is named by their hash, so a stale build is never found. */
+/** Returns the folder for the build of the current sources, whether or not it exists yet. */
 export function locateBuild() {
+  const sources = readdirSync(join(ROOT, 'src'), { recursive: true, encoding: 'utf8' })
+    .filter((path) => SOURCE_NAME.test(basename(path)))
+    .map((path) => `src/${path.replaceAll(sep, '/')}`);
   const hash = createHash('sha1');
-  for (const path of ['package.json', 'tsconfig.json', 'bin/build.js', ...listSources('src').sort()]) {
-    hash.update(`\0${path}\0`).update(readFileSync(`${ROOT}/${path}`));
+  for (const path of ['package.json', 'tsconfig.json', 'bin/build.js', ...sources.sort()]) {
+    hash.update(`\0${path}\0`).update(readFileSync(join(ROOT, path)));
   }
   return join(BUILDS, hash.digest('hex').slice(0, 16));
 }

@@ -1,18 +1,18 @@
 /** @jsxRuntime automatic */
+// Declares the Remotion composition and its default props. What Studio has saved takes the place of these defaults.
 import { Composition } from 'remotion';
 import { GpuTiming } from './video/GpuTiming';
-import { calculateCloneMetadata } from './video/metadata';
-import { studioFormSchema } from './studio/form-schema';
+import { calculateRenderMetadata } from './video/metadata';
+import type { PublicFolder } from './video/public-files';
 
-// The commands read the default props from this text, so they must stay plain values. Studio saves its own over them.
-// The size, the frame rate and the length follow from the props, in `prepare`.
-export function Root({ schema = studioFormSchema, calculateMetadata = calculateCloneMetadata }) {
+// The commands read `defaultProps` from the text of this file, so they must stay plain values.
+// The size, the frame rate and the length follow from the props, in `calculateMetadata`.
+export function Root({ folder }: { folder: PublicFolder }) {
   return (
     <Composition
       id="GpuTiming"
       component={GpuTiming}
-      schema={schema}
-      calculateMetadata={calculateMetadata}
+      calculateMetadata={({ defaultProps }) => calculateRenderMetadata(defaultProps, folder)}
       defaultProps={{
         locale: 'ru',
         timings: 'timings.json',

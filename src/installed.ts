@@ -1,4 +1,4 @@
-// Studio's entry point outside a clone, where the public folder is the user's own.
+// Remotion's entry point for an installed package, where the public folder is the user's own folder.
 import { registerRoot } from 'remotion';
 import { CLONE_FOLDER } from './video/public-files';
 import { createRoot } from './studio/StudioRoot';

@@ -1,9 +1,8 @@
-// Gathers a command's props: from its flags, its props file, Studio's defaults and the files that they name.
+// Gathers a command's props. Flags win over the props file, which wins over what Studio saved and over Root.tsx.
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { ExpectedError, getErrorMessage } from '../common/errors';
 import { toPlainText } from '../common/plain-text';
-import { stripPublicFolder, type OpenFile } from '../props/inline-files';
 import {
   hasAllProps,
   mergeProps,
@@ -16,46 +15,14 @@ import {
 import { isJsonObject } from '../recording/file/json-values';
 import { cleanPropPictures } from '../pictures/shareable';
 import { PACKAGE_ROOT } from '../system/package-root';
-import { readDocument, readInputFile } from '../system/read-file';
+import { readDocument } from '../system/read-file';
 import { migrateActRows } from '../saved-props/act-rows';
-import { combineDefaults, describeBundledFile, EXAMPLE_FILES } from '../saved-props/saved-defaults';
-import { resolveProps } from '../saved-props/written-for';
-import { defaultPaths, isInCheckout, formatUserPath, resolveUserPath } from './paths';
+import { resolveProps } from '../saved-props/resolve-props';
+import { combineDefaults } from '../saved-props/saved-defaults';
+import { defaultPaths, formatUserPath, resolveUserPath } from './paths';
+import { createFileOpener } from './prop-files';
 import type { RenderOptions } from './render-options';
 import { parseRootDefaults } from './root-defaults';
-
-const PUBLIC = join(PACKAGE_ROOT, 'public');
-
-/**
- * Looks for a file that a prop names in the user's folder and beside the props file. A checkout's public/ comes
- * before those, as it is the only place for Remotion's own commands. An installed package's comes after,
- * and the example card's own files come last.
- */
-function findFile(file: string, propsFile?: string) {
-  const inPublic = resolve(PUBLIC, stripPublicFolder(file));
-  const own = [resolveUserPath(file), ...(propsFile ? [resolve(dirname(propsFile), file)] : [])];
-  const example = EXAMPLE_FILES.filter((name) => name === file).map((name) =>
-    join(PACKAGE_ROOT, 'examples', name),
-  );
-  const users = isInCheckout ? [inPublic, ...own] : own;
-  const path =
-    [...users, inPublic, ...example].find((place) => existsSync(place)) ??
-    (isInCheckout ? inPublic : resolveUserPath(file));
-  const passedOver = own.find((place) => place !== path && existsSync(place));
-  return { path, passedOver, isBundled: !users.includes(path) };
-}
-
-function fileOpener(propsFile: string | undefined, read: string[]): OpenFile {
-  return async (file, prop) => {
-    const { path, passedOver, isBundled } = findFile(file, propsFile);
-    const name = formatUserPath(path);
-    if (passedOver)
-      console.error(`Warning: "${prop}" is read from ${name}, and not from ${formatUserPath(passedOver)}.`);
-    if (isBundled && file.endsWith('.json')) console.error(describeBundledFile(file));
-    read.push(path);
-    return { bytes: await readInputFile(path, name), name };
-  };
-}
 
 async function readPropsFile(path: string): Promise<Partial<Props>> {
   const name = formatUserPath(path);
@@ -71,15 +38,15 @@ async function readPropsFile(path: string): Promise<Partial<Props>> {
   }
 }
 
-const hasStudioFile = () => existsSync(defaultPaths.savedProps);
-
-/** What Studio has saved, over the defaults in Root.tsx. */
+/** Returns what Studio has saved, over the defaults in Root.tsx. */
 async function readSavedProps(): Promise<RawProps> {
-  const root = parseRootDefaults(readFileSync(join(PACKAGE_ROOT, 'src', 'Root.tsx'), 'utf8'));
-  return combineDefaults(root, hasStudioFile() ? await readPropsFile(defaultPaths.savedProps) : undefined);
+  const rootDefaults = parseRootDefaults(readFileSync(join(PACKAGE_ROOT, 'src', 'Root.tsx'), 'utf8'));
+  if (!existsSync(defaultPaths.savedProps)) return combineDefaults(rootDefaults);
+  console.error(`Using the defaults that Studio saved in ${formatUserPath(defaultPaths.savedProps)}.`);
+  return combineDefaults(rootDefaults, await readPropsFile(defaultPaths.savedProps));
 }
 
-/** Only what the user gave, so that the defaults saved in Studio hold for the rest. */
+/** Returns only the props that the user gave, in flags or in a props file. It adds no defaults. */
 export async function readGivenProps(options: Partial<RenderOptions>): Promise<Partial<Props>> {
   const props = options.props === undefined ? {} : await readPropsFile(resolveUserPath(options.props));
   delete props.cover;
@@ -93,14 +60,14 @@ export async function readGivenProps(options: Partial<RenderOptions>): Promise<P
   });
 }
 
-/** The given props over the saved defaults, with their files inline. `read` has the paths of those files. */
+/** Completes the given props from the defaults, and inlines the files that they name, which `inputPaths` lists. */
 export async function loadCommandProps(options: { props?: string }, given: Partial<Props>) {
   const propsFile = options.props && resolveUserPath(options.props);
-  const read: string[] = [];
-  if (hasStudioFile() && !hasAllProps(given))
-    console.error(`Using the defaults that Studio saved in ${formatUserPath(defaultPaths.savedProps)}.`);
-  const sources = { saved: hasAllProps(given) ? {} : await readSavedProps(), given, isFromForm: false };
-  const { props: inlined, names } = await resolveProps(sources, fileOpener(propsFile, read));
+  const saved = hasAllProps(given) ? {} : await readSavedProps();
+  const inputPaths: string[] = [];
+  const open = createFileOpener(propsFile, inputPaths);
+  const { props: inlined, names } = await resolveProps({ saved, given, isFromForm: false }, open);
   const props = await cleanPropPictures(inlined, names.pictures);
-  return { props, names: { timings: propsFile && formatUserPath(propsFile), ...names }, read };
+  // A measurement that is inline in the props file goes by that file's name in messages.
+  return { props, names: { timings: propsFile && formatUserPath(propsFile), ...names }, inputPaths };
 }

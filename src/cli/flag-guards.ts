@@ -1,3 +1,4 @@
+// Makes sure that nothing which the user typed on the command line is dropped in silence.
 import type { Command, Option } from 'commander';
 import { UsageError } from '../common/errors';
 
@@ -10,13 +11,13 @@ function watchForRepeats(command: Command, option: Option): void {
   let first: string | undefined;
   command.on(`option:${option.name()}`, (value: string) => {
     if (value === (first ??= value)) return;
-    const fact = `--${option.name()} is given twice, as ${first} and ${value}.`;
-    if (UNREPEATABLE_FLAGS.includes(option.name())) throw new UsageError(`${fact} It takes one value.`);
-    console.error(`Warning: ${fact} The last counts.`);
+    const repetition = `--${option.name()} is given twice, as ${first} and ${value}.`;
+    if (UNREPEATABLE_FLAGS.includes(option.name())) throw new UsageError(`${repetition} It takes one value.`);
+    console.error(`Warning: ${repetition} The last counts.`);
   });
 }
 
-/** Without `--` before them, or under PowerShell, npm keeps the flags as settings of its own. */
+/** `npm run` takes flags for its own settings if no `--` comes before them, and always does so under PowerShell. */
 function checkFlagsKeptByNpm(command: Command): void {
   const { env } = process;
   if (env.npm_lifecycle_event !== command.name()) return;
@@ -31,15 +32,16 @@ function checkFlagsKeptByNpm(command: Command): void {
   );
 }
 
-/** Commander's own message only counts the words. */
+/** Commander's own message would only say how many arguments are too many. This one names the first. */
 function checkStrayArguments({ args: [word], registeredArguments, options }: Command): void {
   if (word === undefined || registeredArguments.length > 0) return;
-  const flags = options.map((it) => it.long).filter((it) => it === '--timings' || it === '--workload');
-  const forFile = flags.length > 0 ? ` Put a file's name after ${flags.join(' or ')}.` : '';
-  throw new UsageError(`"${word}" belongs to no option.${forFile} Quote a text that has spaces.`);
+  const flags = options
+    .map(({ long }) => long)
+    .filter((flag) => flag === '--timings' || flag === '--workload');
+  const fileAdvice = flags.length > 0 ? ` Put a file's name after ${flags.join(' or ')}.` : '';
+  throw new UsageError(`"${word}" belongs to no option.${fileAdvice} Quote a text that has spaces.`);
 }
 
-/** Sees that no flag which the user typed is dropped in silence. */
 export function guardFlags(command: Command): void {
   for (const option of command.options)
     if (option.required && !option.variadic) watchForRepeats(command, option);

@@ -1,3 +1,5 @@
+// The entry point of the command line. It runs a command, and turns its errors into a message and an exit status:
+// 2 for wrong usage, and 1 for any other failure.
 import { CommanderError } from 'commander';
 import { ExpectedError, UsageError } from '../common/errors';
 import { exitWithPackageManager } from '../system/cleanup';
@@ -19,7 +21,7 @@ try {
   else if (error instanceof ExpectedError) {
     console.error(`Error: ${error.message}`);
     process.exitCode = error instanceof UsageError ? 2 : 1;
-    // A cancelled render can leave one of Remotion's 30-second timers running.
+    // Work that the failure interrupted must not keep the process alive.
     setTimeout(() => process.exit(), 1000).unref();
   } else throw error;
 }

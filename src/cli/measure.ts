@@ -1,3 +1,4 @@
+// The `measure` command: runs a probe, saves its measurements, and prints their report.
 import type { Command } from 'commander';
 import { UsageError } from '../common/errors';
 import { readRecordings } from '../recording/read';
@@ -5,49 +6,54 @@ import { measureAndSave, type MeasurePlan, type SavedMeasurement } from '../prob
 import { compareWithBaselines, analyzeFiles } from '../report/report';
 import { formatReport } from '../report/terminal';
 import { exitOnSignals } from '../system/cleanup';
-import { type MeasureOptions, buildMeasurePlan } from './measure-options';
+import type { MeasureOptions } from './measure-options';
+import { buildMeasurePlan } from './measure-plan';
 import { defaultPaths, formatUserPath, resolveUserPath } from './paths';
 import { printSelfTest } from './self-test';
 
-const asInput = ({ path, measurement }: SavedMeasurement) => ({
+const toInputFile = ({ path, measurement }: SavedMeasurement) => ({
   file: formatUserPath(path),
   recordings: readRecordings(measurement, path),
 });
 
-/** Different sizes do different work, so only the two sides of a pair at one size are compared. */
-function printReport(steps: SavedMeasurement[][]): void {
-  const report = (saved: SavedMeasurement[]) => analyzeFiles(saved.map(asInput));
-  const arePairs = steps.some((step) => step.length > 1);
-  const reports = arePairs ? steps.map((pair) => compareWithBaselines(report(pair))) : [report(steps.flat())];
+/** Different sizes do different work, so only the two sides of a pair at the same size are compared. */
+function printReport(savedBySize: SavedMeasurement[][]): void {
+  const analyze = (saved: SavedMeasurement[]) => analyzeFiles(saved.map(toInputFile));
+  const hasPairs = savedBySize.some((saved) => saved.length > 1);
+  const reports = hasPairs
+    ? savedBySize.map((pair) => compareWithBaselines(analyze(pair)))
+    : [analyze(savedBySize.flat())];
   console.log(reports.map((it) => formatReport(it, process.stdout.columns || undefined)).join('\n\n'));
 }
 
-/** Measures, writes the plan's files, and prints the report. */
 export async function measureAndReport(plan: MeasurePlan): Promise<SavedMeasurement[]> {
-  const saved: SavedMeasurement[][] = [];
+  const savedBySize: SavedMeasurement[][] = [];
   try {
-    await measureAndSave(plan, (each) => saved.push(each));
+    await measureAndSave(plan, (saved) => savedBySize.push(saved));
   } finally {
     // What was measured is shown even if a larger size fails, or the disk is full.
-    if (saved.length > 0) printReport(saved);
+    if (savedBySize.length > 0) printReport(savedBySize);
   }
-  return saved.flat();
+  return savedBySize.flat();
 }
 
-export async function run(options: MeasureOptions & { output?: string; selfTest?: true }, command: Command) {
-  exitOnSignals();
-  if (!options.selfTest) {
-    await measureAndReport(
-      buildMeasurePlan(resolveUserPath(options.output ?? defaultPaths.timings), options),
-    );
-    return;
-  }
-  const allowed = ['self-test', 'device', ...(options.source === 'driver' ? ['source'] : [])];
+function checkSelfTestFlags(command: Command, { source }: MeasureOptions): void {
+  const allowed = ['self-test', 'device', ...(source === 'driver' ? ['source'] : [])];
   const typed = command.options.filter((it) => command.getOptionValueSource(it.attributeName()) === 'cli');
   const extra = typed.find((it) => !allowed.includes(it.name()))?.name();
   if (extra)
     throw new UsageError(
       `--self-test times its own spins through this machine's driver, and takes no --${extra}.`,
     );
-  await printSelfTest(options.device);
+}
+
+export async function run(options: MeasureOptions & { output?: string; selfTest?: true }, command: Command) {
+  exitOnSignals();
+  if (options.selfTest) {
+    checkSelfTestFlags(command, options);
+    await printSelfTest(options.device);
+  } else {
+    const outputPath = resolveUserPath(options.output ?? defaultPaths.timings);
+    await measureAndReport(buildMeasurePlan(outputPath, options));
+  }
 }

@@ -1,4 +1,5 @@
-// What `regenerate` can tell of a film before anything is measured. A test holds this to the acts themselves.
+// Lets `regenerate` refuse a film or an act that its measurement could never fill, before it spends the GPU's time.
+// test/cli/regenerate-command.test.ts checks these predictions against the acts themselves.
 import { UsageError } from '../common/errors';
 import type { MeasurementKind } from '../storyboard/act';
 import { ACTS, parseActName } from '../storyboard/acts';
@@ -16,7 +17,7 @@ export function checkPlanSuitsFilm({ source, sizes, options }: MeasurePlan, prop
   if (entry > 1) throw new UsageError(`A new measurement has no entry ${entry}. Remove the "entry" prop.`);
   const isSweep = sizes.length > 1;
   const isPair = !isSweep && (versus || options.tune);
-  const needs: Record<MeasurementKind, [isMet: unknown, what: string]> = {
+  const needs: Record<MeasurementKind, [isMet: unknown, advice: string]> = {
     pair: [isPair, 'a pair: add --versus or --tune'],
     sweep: [isSweep, 'a sweep: give --size several values'],
     pairOrSweep: [isPair || isSweep, 'a pair or a sweep: add --versus, --tune or more sizes'],
@@ -26,8 +27,9 @@ export function checkPlanSuitsFilm({ source, sizes, options }: MeasurePlan, prop
     timeline: [source === 'torch' && !options.nsight, 'a timeline: use --source torch, without --nsight'],
   };
   function check(asked: string, { measuredAs }: { measuredAs?: MeasurementKind }): void {
-    if (measuredAs && !needs[measuredAs][0])
-      throw new UsageError(`The ${asked} needs ${needs[measuredAs][1]}.`);
+    if (!measuredAs) return;
+    const [isMet, advice] = needs[measuredAs];
+    if (!isMet) throw new UsageError(`The ${asked} needs ${advice}.`);
   }
   if (film) check(`film "${film}"`, FILMS[film]);
   for (const act of acts)

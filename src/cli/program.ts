@@ -1,4 +1,4 @@
-// The commands and their help. Each loads its own code only when it runs, so that the others start quickly.
+// Declares the commands and their help. A command's code loads only when it runs, so that the others start quickly.
 import { Command, Option } from 'commander';
 import { FILM_NAMES } from '../storyboard/film-names';
 import { LOCALES } from '../words/locales';
@@ -10,7 +10,7 @@ import { defaultPaths, formatUserPath } from './paths';
 import { PropOption } from './prop-option';
 import { addRenderOptions } from './render-options';
 
-const TIMINGS = `(default: ${formatUserPath(defaultPaths.timings)})`;
+const TIMINGS_DEFAULT = `(default: ${formatUserPath(defaultPaths.timings)})`;
 
 const MEASURE_HELP = `
 Examples:
@@ -51,7 +51,9 @@ Examples:
   report main.json branch.json --fail-slower 5
   report trace.json.gz --json`;
 
-const placeholders = Object.entries(PLACEHOLDERS).map(([name, it]) => `  ${`{${name}}`.padEnd(14)}${it}`);
+const placeholders = Object.entries(PLACEHOLDERS).map(
+  ([name, meaning]) => `  ${`{${name}}`.padEnd(14)}${meaning}`,
+);
 const WORDS_HELP = `
 Keep what you change, and delete the rest. A text may hold:
 ${placeholders.join('\n')}
@@ -61,8 +63,8 @@ Example:
   render --props channel.json
   words --used --props out/gpu-timing.props.json`;
 
-/** The action of a command: `run` of its module. */
-function action<Args extends unknown[]>(load: () => Promise<{ run: (...args: Args) => Promise<void> }>) {
+/** Makes the action that loads a command's module and calls its `run`. */
+function runLazily<Args extends unknown[]>(load: () => Promise<{ run: (...args: Args) => Promise<void> }>) {
   return async (...args: Args) => (await load()).run(...args);
 }
 
@@ -73,12 +75,12 @@ export function createProgram(): Command {
     )
     .showHelpAfterError('Add --help to see the options.')
     .exitOverride();
-  const command = (name: string, help: string) => program.command(name).addHelpText('after', help);
+  const addCommand = (name: string, help: string) => program.command(name).addHelpText('after', help);
 
-  const measure = command('measure', MEASURE_HELP)
+  const measure = addCommand('measure', MEASURE_HELP)
     .description('time a workload on a GPU, say why it is slow, and save the measurement')
-    .option('--output <file>', `where to write ${TIMINGS}`, parseNonEmpty)
-    .action(action(() => import('./measure')));
+    .option('--output <file>', `where to write ${TIMINGS_DEFAULT}`, parseNonEmpty)
+    .action(runLazily(() => import('./measure')));
   addMeasureOptions(measure).option(
     '--self-test',
     'print the error of event timing on spins of known length',
@@ -88,9 +90,13 @@ export function createProgram(): Command {
     '--series <files...>',
     'several measurements: makes a ranking, or the curve of a sweep',
   );
-  const render = command('render', RENDER_HELP)
+  const render = addCommand('render', RENDER_HELP)
     .description('make a video of one or more measurements, with subtitles, a cover and a post')
-    .option('--timings <file>', `the measurement, or a torch.profiler trace ${TIMINGS}`, parseNonEmpty)
+    .option(
+      '--timings <file>',
+      `the measurement, or a torch.profiler trace ${TIMINGS_DEFAULT}`,
+      parseNonEmpty,
+    )
     .option('--versus <file>', 'a second measurement: makes the film of before and after', parseNonEmpty)
     .option('--versus-name <text>', 'what to call the second one', parseNonEmpty)
     .addOption(series.conflicts(['timings', 'versus']))
@@ -99,42 +105,43 @@ export function createProgram(): Command {
     )
     .option('--gpu-name <name>', 'the GPU, where the file names none', parseNonEmpty)
     .option('--name <text>', "what to call the work, in place of the file's own name for it", parseNonEmpty)
-    .action(action(() => import('./render')));
+    .action(runLazily(() => import('./render')));
   addRenderOptions(render);
 
-  const regenerate = command('regenerate', REGENERATE_HELP)
+  const regenerate = addCommand('regenerate', REGENERATE_HELP)
     .description('measure, then render; if measuring fails, nothing is rendered')
-    .option('--timings <file>', `where to write the measurement ${TIMINGS}`, parseNonEmpty)
-    .action(action(() => import('./regenerate')));
+    .option('--timings <file>', `where to write the measurement ${TIMINGS_DEFAULT}`, parseNonEmpty)
+    .action(runLazily(() => import('./regenerate')));
   addMeasureOptions(regenerate.optionsGroup('Measuring:'));
   addRenderOptions(regenerate.optionsGroup('Rendering:'));
 
-  command('studio', STUDIO_HELP)
+  addCommand('studio', STUDIO_HELP)
     .description('preview the video and edit its props in Remotion Studio, which only this machine can reach')
     .option('--port <n>', 'the port (default: the first free one from 3000)', createCountParser(65535))
     .option('--no-open', 'do not open a browser')
-    .action(action(() => import('./studio')));
+    .action(runLazily(() => import('./studio')));
 
-  const slower = 'exit with 3 if a run is slower than the first by more than this, beyond noise';
-  command('report', REPORT_HELP)
+  const failSlowerHelp = 'exit with 3 if a run is slower than the first by more than this, beyond noise';
+  addCommand('report', REPORT_HELP)
     .description('print a verdict, statistics and findings; several files are compared')
     .argument('<file...>', 'measurements, summaries or torch.profiler traces; the first is the baseline')
     .option('--json', 'print JSON in place of tables')
     .option('--html <file>', 'also write one self-contained page with plots')
     .option('--gpu-name <name>', 'the GPU of files that name none')
-    .option('--fail-slower <percent>', slower, parsePercentage)
-    .action(action(() => import('./report')));
+    .option('--fail-slower <percent>', failSlowerHelp, parsePercentage)
+    .action(runLazily(() => import('./report')));
 
-  const ofVideo = (flag: string, meaning: string) => new Option(flag, meaning).implies({ used: true });
-  command('words', WORDS_HELP)
+  const createUsedOption = (flag: string, meaning: string) =>
+    new Option(flag, meaning).implies({ used: true });
+  addCommand('words', WORDS_HELP)
     .description('print the texts and colours that a channel can change, as a props file to edit')
     .addOption(new Option('--locale <language>', 'only this language').choices(LOCALES))
     .option('--used', 'only the lines that one video uses; the next options say which video')
-    .addOption(ofVideo('--props <file>', 'its props, such as NAME.props.json'))
-    .addOption(ofVideo('--timings <file>', 'its measurement'))
-    .addOption(ofVideo('--versus <file>', 'its second measurement'))
-    .addOption(ofVideo('--film <film>', 'its film').choices(FILM_NAMES))
-    .action(action(() => import('./words')));
+    .addOption(createUsedOption('--props <file>', 'its props, such as NAME.props.json'))
+    .addOption(createUsedOption('--timings <file>', 'its measurement'))
+    .addOption(createUsedOption('--versus <file>', 'its second measurement'))
+    .addOption(createUsedOption('--film <film>', 'its film').choices(FILM_NAMES))
+    .action(runLazily(() => import('./words')));
 
   program.commands.forEach(guardFlags);
   return program;

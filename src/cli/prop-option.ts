@@ -1,8 +1,8 @@
+// Flags that set a prop, such as --fps. The schema of the props checks their values, so the limits are stated once.
 import { type Command, Option } from 'commander';
 import { getErrorMessage } from '../common/errors';
 import type { Props } from '../props/props';
 
-/** A flag that sets a prop, and is checked by that prop's rule. */
 export class PropOption extends Option {
   constructor(
     flags: string,
@@ -14,7 +14,7 @@ export class PropOption extends Option {
   }
 }
 
-/** The rules need the words of every film. So they load once a command is about to run, and never for help. */
+/** The schema imports every text of the films. So it loads just before a command runs, and never for --help. */
 export async function parsePropOptions(command: Command): Promise<void> {
   const { parseSomeProps } = await import('../props/props');
   for (const option of command.options.filter((it) => it instanceof PropOption)) {
@@ -22,11 +22,8 @@ export async function parsePropOptions(command: Command): Promise<void> {
     const text: unknown = command.getOptionValue(option.attributeName());
     if (typeof text !== 'string') continue;
     try {
-      command.setOptionValueWithSource(
-        option.attributeName(),
-        parseSomeProps({ [prop]: convert(text) })[prop],
-        'cli',
-      );
+      const value = parseSomeProps({ [prop]: convert(text) })[prop];
+      command.setOptionValueWithSource(option.attributeName(), value, 'cli');
     } catch (error) {
       command.error(`error: option '${flags}' argument '${text}' is invalid. ${getErrorMessage(error)}`);
     }

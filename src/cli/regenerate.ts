@@ -1,3 +1,4 @@
+// The `regenerate` command: `measure` followed by `render`.
 import { UsageError } from '../common/errors';
 import { typesetCardFormulas } from '../storyboard/storyboard';
 import { makeVersusPath } from '../probe/file-names';
@@ -5,15 +6,16 @@ import { listPlannedFiles } from '../probe/runner';
 import { exitOnSignals } from '../system/cleanup';
 import { checkTargets } from '../system/targets';
 import { measureAndReport } from './measure';
-import { type MeasureOptions, buildMeasurePlan } from './measure-options';
+import type { MeasureOptions } from './measure-options';
+import { buildMeasurePlan } from './measure-plan';
 import { defaultPaths, resolveUserPath } from './paths';
 import { checkPlanSuitsFilm } from './planned-film';
 import { planRenderOutputs, renderGivenProps } from './render';
 import { readGivenProps, loadCommandProps } from './command-props';
 import type { RenderOptions } from './render-options';
 
-/** How many cards to expect while the film is still unknown. */
-const USUAL_ACTS = 4;
+/** The film is unknown before measuring, so with --cards, the paths of this many cards are checked. */
+const USUAL_ACT_COUNT = 4;
 
 export async function run(options: MeasureOptions & RenderOptions): Promise<void> {
   const timings = resolveUserPath(options.timings ?? defaultPaths.timings);
@@ -23,22 +25,23 @@ export async function run(options: MeasureOptions & RenderOptions): Promise<void
     throw new UsageError(
       'A film shows a sweep or a pair, and not both. Give --size one value, or use measure.',
     );
-  const recordings = listPlannedFiles(plan);
-  const series = recordings.flatMap(({ kind, path }) => (kind === 'measurement' ? path : []));
+  const plannedFiles = listPlannedFiles(plan);
+  const series = plannedFiles.flatMap(({ kind, path }) => (kind === 'measurement' ? path : []));
   const files = isSweep
     ? { timings: undefined, series }
     : { timings, versus: options.versus && makeVersusPath(timings) };
   const given = await readGivenProps({ ...options, ...files });
 
-  // Whatever would stop the render is found before the GPU's time is spent.
+  // Whatever would stop the render is found before the GPU's time is spent. `{}` stands for a measurement to come.
   const unmeasured = { ...given, timings: {}, series: undefined, ...(options.versus && { versus: {} }) };
-  const { props, read } = await loadCommandProps(options, unmeasured);
+  const { props, inputPaths } = await loadCommandProps(options, unmeasured);
   checkPlanSuitsFilm(plan, props);
   await typesetCardFormulas(props);
   exitOnSignals();
-  const { targets } = planRenderOutputs(options, props, props.acts?.length ?? USUAL_ACTS);
-  await checkTargets([...targets, ...recordings], read);
+  const { targets } = planRenderOutputs(options, props, props.acts?.length ?? USUAL_ACT_COUNT);
+  await checkTargets([...targets, ...plannedFiles], inputPaths);
 
+  // With --tune, the second file is the winning trial, if there is one.
   const [, winner] = await measureAndReport(plan);
   await renderGivenProps(options, {
     ...given,

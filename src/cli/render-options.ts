@@ -1,4 +1,4 @@
-// The flags that `render` and `regenerate` share.
+// Declares the flags that `render` and `regenerate` share.
 import { type Command, Option } from 'commander';
 import { FILM_NAMES } from '../storyboard/film-names';
 import type { Props } from '../props/props';
@@ -22,13 +22,13 @@ export interface RenderOptions extends Partial<Props> {
   concurrency: number;
 }
 
-const videoName = createTextParser(
+const parseVideoName = createTextParser(
   /[^/\\]\.(mp4|gif)$/i,
   'It must be a file name that ends in .mp4 or .gif.',
 );
-const frames = createCountParser(MAX_CONCURRENCY, ', the cores here');
+const parseConcurrency = createCountParser(MAX_CONCURRENCY, ', the cores here');
 const splitNames = (text: string) => text.split(',').map((name) => name.trim());
-const oneOf = (choices: readonly string[], flag: string, meaning: string) =>
+const createChoiceOption = (choices: readonly string[], flag: string, meaning: string) =>
   new Option(flag, meaning).choices(choices);
 
 export function addRenderOptions(command: Command): Command {
@@ -36,18 +36,22 @@ export function addRenderOptions(command: Command): Command {
     .option(
       '--output <file>',
       `the video, NAME.mp4 or NAME.gif (default: ${formatUserPath(defaultPaths.video)})`,
-      videoName,
+      parseVideoName,
     )
-    .addOption(oneOf(FILM_NAMES, '--film <film>', 'which film (default: the one that suits the input)'))
+    .addOption(
+      createChoiceOption(FILM_NAMES, '--film <film>', 'which film (default: the one that suits the input)'),
+    )
     .addOption(
       new PropOption('--acts <names>', 'which acts, in which order, such as call,timer', 'acts', splitNames),
     )
     .option('--cards', 'also write each act at rest, as NAME.1.png, NAME.2.png and so on')
-    .addOption(oneOf(SHAPES, '--shape <shape>', 'for a feed, for Shorts and Stories, or for slides'))
+    .addOption(
+      createChoiceOption(SHAPES, '--shape <shape>', 'for a feed, for Shorts and Stories, or for slides'),
+    )
     .addOption(
       new PropOption('--fps <n>', 'frames a second, from 12 to 60; the length stays', 'videoFps', Number),
     )
-    .addOption(oneOf(LOCALES, '--locale <language>', 'the language'))
+    .addOption(createChoiceOption(LOCALES, '--locale <language>', 'the language'))
     .addOption(new PropOption('--channel <name>', 'the channel in the footer', 'channel'))
     .addOption(new PropOption('--code <line>', 'the timed line in the snippets, such as "model(x)"', 'code'))
     .addOption(
@@ -64,6 +68,6 @@ export function addRenderOptions(command: Command): Command {
     .option('--silent-audio', 'add a silent track, so that Telegram shows a seek bar')
     .option('--no-silent-audio', 'leave it out, so that Telegram loops the video')
     .option('--props <file>', 'a JSON file of props, such as NAME.props.json; other options win over it')
-    .option('--concurrency <n>', 'how many frames to draw at once', frames, CONCURRENCY)
+    .option('--concurrency <n>', 'how many frames to draw at once', parseConcurrency, CONCURRENCY)
     .hook('preAction', parsePropOptions);
 }

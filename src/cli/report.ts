@@ -1,3 +1,4 @@
+// The `report` command: analyses files, prints tables or JSON, and can write an HTML page.
 import { basename } from 'node:path';
 import { UsageError } from '../common/errors';
 import { toPlainText } from '../common/plain-text';
@@ -22,45 +23,45 @@ interface ReportOptions {
   failSlower?: number;
 }
 
-const SLOWER_STATUS = 3;
+const SLOWER_EXIT_STATUS = 3;
 
-/** People share the page, so it shows no folder and no host. Files of one name are told apart by their number. */
-function pageName(file: string, at: number, files: string[]): string {
+/** People share the page, so it shows no folder and no host. Files that share a name also get their number. */
+function nameFileOnPage(file: string, index: number, files: string[]): string {
   const name = maskInputName(basename(file));
-  return files.some((it) => it !== file && maskInputName(basename(it)) === name)
-    ? `${name} (${at + 1})`
-    : name;
+  const isAmbiguous = files.some((other) => other !== file && maskInputName(basename(other)) === name);
+  return isAmbiguous ? `${name} (${index + 1})` : name;
 }
 
 export async function run(files: string[], { json, html, gpuName, failSlower }: ReportOptions) {
-  // `report --html a.json b.json` forgets the page's name, and would take a measurement for it.
+  // In `report --html a.json b.json`, the page's name was forgotten, and a measurement would be taken for it.
   if (html !== undefined && !/\.html?$/i.test(html)) {
     throw new UsageError(
       `--html takes the page to write, whose name ends in .html, not ${toPlainText(html)}.`,
     );
   }
   const inputs: InputFile[] = [];
-  const forPage: InputFile[] = [];
-  const hidden = new NameMasker();
-  // One at a time, so that only one large trace is in memory at once.
-  for (const [at, file] of files.entries()) {
+  const maskedInputs: InputFile[] = [];
+  const masker = new NameMasker();
+  // The files are read one at a time, so that only one large trace is in memory at once.
+  for (const [index, file] of files.entries()) {
     const document = await readDocument(resolveUserPath(file), file);
     const recordings = readRecordings(document, file, gpuName);
     inputs.push({ file, recordings });
-    const shared = html && maskRecordings(recordings, document, gpuName, hidden);
-    if (shared) forPage.push({ file: pageName(file, at, files), recordings: shared });
+    const masked = html && maskRecordings(recordings, document, gpuName, masker);
+    if (masked) maskedInputs.push({ file: nameFileOnPage(file, index, files), recordings: masked });
   }
   const results = buildReport(inputs);
   const check = failSlower === undefined ? undefined : checkSlower(results, failSlower);
   const text = json ? formatJson(results) : formatReport(results, process.stdout.columns || undefined);
   if (html) {
-    const [path, page] = [resolveUserPath(html), formatPage(buildReport(forPage))];
+    const path = resolveUserPath(html);
+    const page = formatPage(buildReport(maskedInputs));
     exitOnSignals();
     await checkTargets([{ path, kind: 'page' }], files.map(resolveUserPath));
     history.replace([{ path, content: Buffer.from(page), isReproducible: true }]);
-    for (const warning of hidden.listWarnings()) console.error(`Warning: ${warning}`);
+    for (const warning of masker.listWarnings()) console.error(`Warning: ${warning}`);
   }
   console.log(text);
   for (const message of check?.messages ?? []) console.error(toPlainText(message));
-  if (check?.fails) process.exitCode = SLOWER_STATUS;
+  if (check?.fails) process.exitCode = SLOWER_EXIT_STATUS;
 }

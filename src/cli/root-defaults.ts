@@ -3,12 +3,15 @@ import { runInNewContext } from 'node:vm';
 import { ExpectedError, getErrorMessage } from '../common/errors';
 import type { RawProps } from '../props/props';
 
-const LITERAL = /defaultProps=\{([^]*)\}\s*\/>/;
-/** Strings and comments are matched so that an `as const` inside one stays. */
+const DEFAULT_PROPS_LITERAL = /defaultProps=\{([^]*)\}\s*\/>/;
+/**
+ * An earlier Studio wrote `as const` into the literal, which is not JavaScript. The first group matches strings and
+ * comments, so that the same words inside one of those are kept.
+ */
 const STRING_OR_CAST = /((["'`])(?:\\[^]|(?!\2)[^\\])*\2|\/\/.*|\/\*[^]*?\*\/)|\sas const\b/g;
 
 export function parseRootDefaults(source: string): RawProps {
-  const literal = (LITERAL.exec(source)?.[1] ?? '').replace(STRING_OR_CAST, '$1');
+  const literal = (DEFAULT_PROPS_LITERAL.exec(source)?.[1] ?? '').replace(STRING_OR_CAST, '$1');
   try {
     return structuredClone(runInNewContext(`(${literal})`) as RawProps);
   } catch (error) {

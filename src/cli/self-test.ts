@@ -1,7 +1,8 @@
+// `measure --self-test`: times kernels that spin for a known time, and prints how far the timing is off.
 import { toPlainText } from '../common/plain-text';
 import { runSelfTest } from '../probe/driver/launch';
 
-function error(measuredMs: number, lengthMs: number): string {
+function formatError(measuredMs: number, lengthMs: number): string {
   const microseconds = (measuredMs - lengthMs) * 1000;
   return `${microseconds < 0 ? '' : '+'}${microseconds.toFixed(1)} µs`;
 }
@@ -13,8 +14,8 @@ export async function printSelfTest(device: number): Promise<void> {
     ...spins.map(({ lengthMs, hiddenMs, plainMs }) => [
       `${lengthMs} ms`,
       `${hiddenMs.toFixed(4)} ms`,
-      error(hiddenMs, lengthMs),
-      error(plainMs, lengthMs),
+      formatError(hiddenMs, lengthMs),
+      formatError(plainMs, lengthMs),
     ]),
   ];
   console.log(

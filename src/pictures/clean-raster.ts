@@ -1,4 +1,4 @@
-// Writes a raster picture anew from its pixels alone, so that nothing else in its file can be shared by mistake.
+// Encodes a raster picture again from its pixels alone, so that its metadata, such as a GPS position, is never shared.
 import sharp, { type Sharp } from 'sharp';
 import {
   MAX_PICTURE_BYTES,
@@ -29,7 +29,7 @@ async function convertToPng(file: Buffer): Promise<Buffer> {
 const encodeJpeg = async (pixels: Sharp) =>
   toDataUrl('jpeg', await pixels.jpeg({ quality: 95, chromaSubsampling: '4:4:4' }).toBuffer());
 
-async function rewrite(file: Buffer, maxSide: number | undefined): Promise<string> {
+async function reencode(file: Buffer, maxSide: number | undefined): Promise<string> {
   const readable = BMP_OR_ICO.test(file.toString('latin1', 0, 6)) ? await convertToPng(file) : file;
   // Like a browser, this forgives a file's small faults, but not missing pixels.
   const picture = sharp(readable, { autoOrient: true, failOn: 'truncated', limitInputPixels: false });
@@ -37,27 +37,30 @@ async function rewrite(file: Buffer, maxSide: number | undefined): Promise<strin
   if (format === 'svg') throw new PictureError(UNKNOWN_PICTURE);
   if (width * height > MAX_PIXELS) throw new PictureError(describeTooManyPixels(width, height));
   if (maxSide) picture.resize(maxSide, maxSide, { fit: 'inside', withoutEnlargement: true });
-  // Left alone, sharp would give a profiled picture of 16 bits in Display P3.
+  // By default, sharp would convert a 16-bit picture that has a colour profile to Display P3.
   if (hasProfile && space === 'rgb16') picture.withIccProfile('srgb', { attach: false });
   const { data, info } = await picture.toColourspace('srgb').raw().toBuffer({ resolveWithObject: true });
-  const pixels = () =>
+  const openPixels = () =>
     sharp(data, { raw: { width: info.width, height: info.height, channels: info.channels } });
 
   if (format === 'jpeg') {
-    // Each new encoding of a JPEG loses a little, so one that was written here before stays as it is.
+    // Each encoding of a JPEG loses a little, so one that has no metadata and needs no change is kept as it is.
     const isResized = info.width !== width || info.height !== height;
     const isBare = space === 'srgb' && !isResized && !JPEG_EXTRAS.test(file.toString('latin1'));
-    return isBare ? toDataUrl('jpeg', file) : encodeJpeg(pixels());
+    return isBare ? toDataUrl('jpeg', file) : encodeJpeg(openPixels());
   }
-  const png = await pixels().png({ adaptiveFiltering: true }).toBuffer();
-  const isLargePhoto = png.length > MAX_PICTURE_BYTES && (await pixels().stats()).isOpaque;
-  return isLargePhoto ? encodeJpeg(pixels()) : toDataUrl('png', png);
+  const png = await openPixels().png({ adaptiveFiltering: true }).toBuffer();
+  const isLargePhoto = png.length > MAX_PICTURE_BYTES && (await openPixels().stats()).isOpaque;
+  return isLargePhoto ? encodeJpeg(openPixels()) : toDataUrl('png', png);
 }
 
-/** The data URL of an upright PNG or JPEG in sRGB, at most `maxSide` pixels a side. An animation gives its first frame. */
+/**
+ * Returns the data URL of an upright PNG or JPEG in sRGB, with at most `maxSide` pixels on each side.
+ * Of an animation, only the first frame is kept.
+ */
 export async function cleanRaster(file: Buffer, maxSide?: number): Promise<string> {
   try {
-    return await rewrite(file, maxSide);
+    return await reencode(file, maxSide);
   } catch (error) {
     throw error instanceof PictureError ? error : new PictureError(UNKNOWN_PICTURE, { cause: error });
   }

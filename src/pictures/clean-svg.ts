@@ -1,9 +1,9 @@
-// Takes out of an SVG all that is not drawn: editors leave the author's name, paths and whole source files in it.
+// Removes from an SVG all that is not drawn. Editors leave the author's name, paths and whole source files in it.
 import { DOMParser, Element, type Node, Text, XMLSerializer } from '@xmldom/xmldom';
 import { decodeText } from '../recording/file/bytes';
 import { NO_XMLNS, PictureError, SVG_NAMESPACE } from '../parts/picture/picture';
 
-/** Gives the data URL that replaces that of an embedded picture. */
+/** Cleans a picture that is embedded in the SVG. It takes a data URL, and returns the one to use instead. */
 type CleanEmbedded = (dataUrl: string) => Promise<string>;
 
 const DRAWN_NAMESPACES = [
@@ -39,7 +39,7 @@ function parseSvg(file: Buffer): Element {
       throw new Error(message);
     }
     const root = new DOMParser({ onError }).parseFromString(expanded, 'image/svg+xml').documentElement;
-    // For this type of document, xmldom supplies a missing namespace. A browser does not.
+    // xmldom supplies a missing SVG namespace, but a browser does not. So the attribute itself must be there.
     if (root && [...root.attributes].some(({ value }) => value === SVG_NAMESPACE)) return root;
   } catch {
     throw new PictureError(`it is not valid XML (${fault})`);
@@ -62,7 +62,7 @@ function removeUndrawnNodes(element: Element): void {
   }
 }
 
-/** Embedded pictures are cleaned. An SVG in a video loads no other file, so the address of one becomes empty. */
+/** Cleans the pictures in `url(data:…)`. An SVG in a video cannot load other files, so their addresses are emptied. */
 async function cleanUrls(css: string, cleanEmbedded: CleanEmbedded): Promise<string> {
   let cleaned = css;
   for (const [whole, ...spellings] of css.matchAll(CSS_URL)) {
@@ -88,7 +88,7 @@ async function cleanAttributes(element: Element, styleSheets: string, cleanEmbed
       return value.trim().startsWith('#') ? value : undefined;
     }
     if (name === 'style' || /url\(/i.test(value)) return cleanCss(value, cleanEmbedded);
-    // The conditions of a <switch> are addresses, and a style sheet may select by any attribute.
+    // These affect the drawing: the conditions of a <switch>, and any attribute that a style sheet selects by.
     if (/^(required\w+|type)$/.test(name) || styleSheets.includes(`[${name}`)) return value;
     return UNDRAWN_ATTRIBUTE.test(name) || PATH_OR_ADDRESS.test(value) ? undefined : value;
   }
@@ -116,7 +116,7 @@ function removeUnusedIds(elements: Element[], styleSheets: string): void {
   }
 }
 
-/** The data URL of the same drawing, in UTF-8. */
+/** Returns the data URL of the same drawing, in UTF-8. */
 export async function cleanSvg(file: Buffer, cleanEmbedded: CleanEmbedded): Promise<string> {
   const root = parseSvg(file);
   removeUndrawnNodes(root);

@@ -1,8 +1,8 @@
+// Decodes a data URL in Node. `fetch` would do it, but it starts WebAssembly, which fails under `ulimit -v`.
 import { PictureError, UNKNOWN_PICTURE } from '../parts/picture/picture';
 
 const decodeEscape = (_: string, hex: string) => String.fromCharCode(parseInt(hex, 16));
 
-/** Gives the same bytes as `fetch`, whose WebAssembly reserves more addresses than `ulimit -v` allows. */
 export function decodeDataUrl(dataUrl: string): Buffer {
   const [, type = '', body] = /^data:([^,#]*),([^#]*)/.exec(URL.parse(dataUrl)?.href ?? '') ?? [];
   if (body === undefined) throw new PictureError(UNKNOWN_PICTURE);

@@ -6,22 +6,23 @@ import { findPictureColors, SAMPLE_SIDE } from '../parts/picture/find-colors';
 import { decodeDataUrl } from './data-url';
 import { toPlainSvg } from './plain-svg';
 
-function open(dataUrl: string) {
+function openPicture(dataUrl: string) {
   const file = decodeDataUrl(dataUrl);
   if (!isSvg(dataUrl)) return sharp(file);
-  // sharp draws an SVG at the size that is asked for, so its own size costs nothing.
+  // sharp draws an SVG at the size that is asked for, so a huge declared size costs no memory.
   return sharp(Buffer.from(toPlainSvg(new TextDecoder().decode(file))), { limitInputPixels: false });
 }
 
-/** A PNG of exactly this size. */
+/** Returns a PNG of exactly this size. */
 export async function resizePicture(dataUrl: string, width: number, height: number): Promise<Buffer> {
-  const picture = open(dataUrl);
+  const picture = openPicture(dataUrl);
   return picture.resize(width, height, { fit: 'fill' }).png({ compressionLevel: 1 }).toBuffer();
 }
 
-export async function readLook({ dataUrl, name }: Picture): Promise<PictureInfo> {
+/** Finds a picture's proportions and colours. In a browser, video/picture-check.ts does the same. */
+export async function inspectPicture({ dataUrl, name }: Picture): Promise<PictureInfo> {
   try {
-    const picture = open(dataUrl);
+    const picture = openPicture(dataUrl);
     const { width, height } = await picture.metadata();
     const sample = picture.resize(SAMPLE_SIDE, SAMPLE_SIDE, { fit: 'fill', kernel: 'linear' }).ensureAlpha();
     const pixels = await sample.raw().toBuffer();

@@ -1,10 +1,11 @@
-// Some of an SVG's look comes from the browser around it. This puts that into the SVG itself, for sharp to draw.
+// Rewrites an SVG so that sharp draws it as a browser would. A browser supplies some things that sharp does not:
+// labels in HTML, a background in CSS, 96 pixels to an inch, and a size that follows from the viewBox.
 import { type Document, DOMParser, Element, type Node, XMLSerializer } from '@xmldom/xmldom';
 import { hasSize, NO_SIZE, SVG_NAMESPACE } from '../parts/picture/picture';
 
-/** An SVG with no size in units is taken to be this wide, since a small viewBox would round its proportions. */
-const USUAL_WIDTH = 4096;
-const PIXELS_IN: Record<string, number> = { in: 96, cm: 96 / 2.54, mm: 96 / 25.4, pc: 16, pt: 96 / 72 };
+/** An SVG with only a viewBox gets this width. At a small width, rounding to pixels would change its proportions. */
+const DEFAULT_WIDTH = 4096;
+const PIXELS_PER_UNIT: Record<string, number> = { in: 96, cm: 96 / 2.54, mm: 96 / 25.4, pc: 16, pt: 96 / 72 };
 const PRINTED_LENGTH = /(\d*\.?\d+)(in|cm|mm|pc|pt)\b/g;
 const LENGTH_ATTRIBUTE = /^(width|height|[cdr]?[xy][12]?|r|font-size|stroke-width|style)$/;
 const BACKGROUND = /(?:^|;)\s*background(?:-color)?\s*:\s*(#\w+|rgba?\([^)]*\)|[a-z]+)\s*(?:;|$)/i;
@@ -23,20 +24,20 @@ function readText(node: Node): string {
 
 /** Mermaid writes its labels as HTML. Each is a few lines, centred in a box that was measured for them. */
 function toSvgText(label: Element, document: Document): Element {
-  const create = (name: string) => document.createElementNS(SVG_NAMESPACE, name);
-  const read = (name: string) => Number.parseFloat(label.getAttribute(name) ?? '0');
+  const createElement = (name: string) => document.createElementNS(SVG_NAMESPACE, name);
+  const readNumber = (name: string) => Number.parseFloat(label.getAttribute(name) ?? '0');
   const styles = [...label.getElementsByTagName('*')].map((it) => it.getAttribute('style') ?? '');
   const style = (styles.join(';').match(TEXT_STYLE) ?? []).map((it) => it.replace(/^color/, 'fill'));
-  const group = create('g');
+  const group = createElement('g');
   group.setAttribute('transform', label.getAttribute('transform') ?? 'translate(0)');
   const lines = readText(label)
     .split('\n')
     .filter((line) => line.trim());
   for (const [row, line] of lines.entries()) {
-    const text = create('text');
+    const text = createElement('text');
     text.setAttribute('style', [...style, 'text-anchor:middle', 'stroke:none'].join(';'));
-    text.setAttribute('x', String(read('x') + read('width') / 2));
-    text.setAttribute('y', String(read('y') + read('height') / 2));
+    text.setAttribute('x', String(readNumber('x') + readNumber('width') / 2));
+    text.setAttribute('y', String(readNumber('y') + readNumber('height') / 2));
     text.setAttribute('dy', `${(row - (lines.length - 1) / 2) * LINE_HEIGHT_EMS + MIDDLE_TO_BASELINE}em`);
     text.textContent = line.trim();
     group.appendChild(text);
@@ -56,7 +57,7 @@ function replaceHtmlLabels(document: Document): void {
 /** sharp counts 72 pixels to an inch, where a browser counts 96. */
 function convertLengths(element: Element): void {
   const toPixels = (_: string, amount: string, unit: string) =>
-    `${Number(amount) * (PIXELS_IN[unit] ?? 1)}px`;
+    `${Number(amount) * (PIXELS_PER_UNIT[unit] ?? 1)}px`;
   for (const { name, value } of [...element.attributes])
     if (LENGTH_ATTRIBUTE.test(name)) element.setAttribute(name, value.replace(PRINTED_LENGTH, toPixels));
 }
@@ -68,11 +69,11 @@ function sizeByViewBox(root: Element): void {
     .split(/[\s,]+/)
     .map(Number);
   if (hasUnits || !width || !height) return;
-  root.setAttribute('width', String(USUAL_WIDTH));
-  root.setAttribute('height', String((USUAL_WIDTH * height) / width));
+  root.setAttribute('width', String(DEFAULT_WIDTH));
+  root.setAttribute('height', String((DEFAULT_WIDTH * height) / width));
 }
 
-/** A background in CSS becomes a rectangle behind the drawing, so large that any viewBox lies inside it. */
+/** Turns a background in CSS into a rectangle behind the drawing, which is large enough to cover any viewBox. */
 function drawBackground(root: Element, document: Document): void {
   const color = BACKGROUND.exec(root.getAttribute('style') ?? '')?.[1];
   if (!color) return;

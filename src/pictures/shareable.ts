@@ -1,4 +1,5 @@
-// A props file is shared, so its pictures keep what is drawn and nothing else. The video shows the same copies.
+// Removes the metadata from the logo and the cards' images, because they go into NAME.props.json, which people share.
+// The video shows the same cleaned copies, so that the props file makes exactly that video again.
 import { ExpectedError } from '../common/errors';
 import type { Props } from '../props/props';
 import { isSvg, PictureError, parsePictureProp, type PictureProp } from '../parts/picture/picture';
@@ -8,8 +9,8 @@ import { decodeDataUrl } from './data-url';
 const MAX_SIDE = 1920;
 
 /**
- * A PNG, a JPEG or an SVG with no metadata, which a second cleaning leaves as it is.
- * The libraries are loaded here, since most videos have no picture.
+ * Returns a PNG, a JPEG or an SVG with no metadata. Cleaning the result again does not change it.
+ * The libraries are loaded only here, since most videos have no picture.
  */
 export async function cleanPicture(dataUrl: string, maxSide?: number): Promise<string> {
   const file = decodeDataUrl(dataUrl);
@@ -23,17 +24,17 @@ const cleanEmbedded = (dataUrl: string) =>
     throw error instanceof PictureError ? new PictureError('a picture inside it cannot be read') : error;
   });
 
-/** Cleans the logo and the cards' images, which must be inline. `names` learns how messages call the copies. */
-export async function cleanPropPictures(given: Props, names?: Map<string, string>): Promise<Props> {
+/** The pictures must be data URLs. `fileNames` maps each to its file's name, and gains entries for the copies. */
+export async function cleanPropPictures(given: Props, fileNames?: Map<string, string>): Promise<Props> {
   async function clean(dataUrl: string, prop: PictureProp, place: string): Promise<string> {
-    const fileName = names?.get(dataUrl);
+    const fileName = fileNames?.get(dataUrl);
     const { name } = parsePictureProp(prop, dataUrl, fileName ?? place);
     const cleaned = await cleanPicture(dataUrl, MAX_SIDE).catch((error: unknown) => {
       throw error instanceof PictureError
         ? new ExpectedError(`${name} cannot be drawn: ${error.message}.`)
         : error;
     });
-    if (fileName) names?.set(cleaned, fileName);
+    if (fileName) fileNames?.set(cleaned, fileName);
     return cleaned;
   }
 

@@ -1,36 +1,33 @@
-// The settings of Remotion's own commands, for a clone's remotion.config.ts and for an installed Studio.
+// Configures Remotion's own commands, such as `npx remotion render` and Studio. A clone's remotion.config.ts calls
+// this, and so does the configuration file that cli/studio.ts writes for an installed package.
 import { join } from 'node:path';
-import type { RspackOverrideFn } from '@remotion/bundler';
 import { Config } from '@remotion/cli/config';
+import { CONCURRENCY, ENCODING } from '../render/settings';
 import { History } from '../system/history';
 import { findBrowser } from './browser';
-import { withMathJaxAsIs, withoutStudio } from '../render/remotion-internals';
-import { guardRemotionOutputs, guardStudioOutputs } from './output-backups';
-import { CONCURRENCY, ENCODING, ignoreOpenMpLimits, addX264Preset } from '../render/settings';
-import { keepStudioLocal } from './studio-local';
+import { adaptBundleForRender, adaptBundleForStudio } from './bundler-overrides';
+import { backUpCommandOutputs, backUpStudioOutputs } from './output-backups';
+import { ignoreWatcherErrors, keepStudioLocal } from './studio-server';
 
-/** Studio would serve a font under its path from the project's root, which a global install lies outside of. */
-const withFlatAssets: RspackOverrideFn = (config) =>
-  withMathJaxAsIs({ ...config, output: { ...config.output, assetModuleFilename: 'studio-[hash][ext]' } });
-
-/**
- * Remotion watches the public folder and handles none of the watcher's errors. A folder that is removed while it is
- * being read would end Studio, as would the system's limit on watches. Only the Assets panel needs that watcher.
- */
-function ignoreWatcherError(error: NodeJS.ErrnoException): void {
-  if (['scandir', 'stat', 'watch'].includes(error.syscall ?? '')) return;
-  console.error(error);
-  process.exit(1);
+/** Remotion has its own setting for the x264 preset, but once that is set, it refuses every other codec. */
+function addX264Preset({ args }: { args: string[] }): string[] {
+  const codecIndex = args.indexOf('libx264');
+  if (codecIndex < 0 || args.includes('-preset')) return args;
+  return args.toSpliced(codecIndex + 1, 0, '-preset', ENCODING.x264Preset);
 }
 
-/** `home` is the folder that holds out/. */
-export function configureRemotion(home: string): void {
+/** `projectFolder` is the folder that holds out/. */
+export function configureRemotion(projectFolder: string): void {
   const args = process.argv.slice(2);
+  const isRender = args[0] === 'render' || args[0] === 'still';
   Config.setRspack(true);
-  Config.overrideRspackConfig(['render', 'still'].includes(args[0] ?? '') ? withoutStudio : withFlatAssets);
-  // Otherwise Delete or a drag in Studio's timeline would edit our source.
+  Config.overrideRspackConfig(isRender ? adaptBundleForRender : adaptBundleForStudio);
+  // Otherwise the Delete key or a drag in Studio's timeline would edit our source.
   Config.setInteractivityEnabled(false);
-  ignoreOpenMpLimits();
+
+  // Remotion counts the cores with `nproc`, which obeys the limits that PyTorch users set for OpenMP.
+  delete process.env.OMP_NUM_THREADS;
+  delete process.env.OMP_THREAD_LIMIT;
   Config.setConcurrency(CONCURRENCY);
 
   // The codec, its quality and the pixel format stay at Remotion's defaults, so that --codec still works.
@@ -44,12 +41,12 @@ export function configureRemotion(home: string): void {
     Config.setChromeMode(browser.chromeMode);
   }
 
-  const history = new History(join(home, 'out', 'history'));
-  // Remotion runs its configuration in the project's root, and then returns to the folder that typed paths start from.
-  queueMicrotask(() => guardRemotionOutputs(args, history));
+  const history = new History(join(projectFolder, 'out', 'history'));
+  // Remotion runs this file in the project's root. Relative outputs start from the folder that it then returns to.
+  if (isRender) queueMicrotask(() => backUpCommandOutputs(args, history));
   if (args.includes('studio') || args.includes('preview')) {
     keepStudioLocal();
-    process.on('uncaughtException', ignoreWatcherError);
-    guardStudioOutputs(history);
+    ignoreWatcherErrors();
+    backUpStudioOutputs(history);
   }
 }

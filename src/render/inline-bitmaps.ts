@@ -1,22 +1,21 @@
-// Two kinds of element in a frame's markup are drawn beforehand, once, and stand in it as bitmaps.
-//
-// - A picture. resvg would decode it again for every frame, and would leave out the text in an SVG.
+// Replaces two kinds of element in a frame's markup by bitmaps, each of which is drawn only once:
+// - An image. resvg would decode it again for every frame, and would leave out the text in an SVG.
 // - A label with characters that our fonts lack. resvg has no colour emoji, and would change the whole label's font.
 import { type Face, FONT_FAMILIES } from '../parts/typography/faces';
 import { hasAllGlyphs } from '../parts/typography/measure';
 import type { Bitmap } from './fallback-text';
 
-/** React escapes `<` and `>` in texts and in attributes, so these find whole elements. */
+/** React escapes `<` and `>` in texts and in attributes, so a regular expression can find whole elements. */
 const IMAGE_OR_TEXT = /<image [^>]*><\/image>|<text [^>]*>.*?<\/text>/gs;
 
 const readAttribute = (element: string, name: string) => new RegExp(` ${name}="([^"]*)"`).exec(element)?.[1];
 const readPixels = (element: string, name: string) => Math.round(Number(readAttribute(element, name)));
 
-const FACES = new Map(Object.entries(FONT_FAMILIES).map(([face, family]) => [family, face as Face]));
+const FACE_BY_FAMILY = new Map(Object.entries(FONT_FAMILIES).map(([face, family]) => [family, face as Face]));
 
-/** The markup around the text is ASCII, which every face has. */
-const isInItsFont = (element: string) =>
-  hasAllGlyphs(element, FACES.get(readAttribute(element, 'font-family') ?? '') ?? 'plain');
+/** The whole element can be checked, because the markup around its text is ASCII, which every font has. */
+const isCoveredByFont = (element: string) =>
+  hasAllGlyphs(element, FACE_BY_FAMILY.get(readAttribute(element, 'font-family') ?? '') ?? 'plain');
 
 async function drawImage(element: string): Promise<Bitmap> {
   const { resizePicture } = await import('../pictures/pixels');
@@ -31,9 +30,9 @@ const drawText = async (element: string) => (await import('./fallback-text')).dr
 export function createBitmapInliner(): (markup: string) => Promise<string> {
   const bitmaps = new Map<string, Promise<Bitmap>>();
 
-  async function substitute(element: string): Promise<string> {
+  async function replaceElement(element: string): Promise<string> {
     const isImage = element.startsWith('<image');
-    if (!isImage && isInItsFont(element)) return element;
+    if (!isImage && isCoveredByFont(element)) return element;
     // An element that only moves or fades keeps its bitmap.
     const key = element.replace(/ (x|y|fill-opacity)="[^"]*"/g, '');
     const drawing = bitmaps.get(key) ?? (isImage ? drawImage(element) : drawText(element));
@@ -47,7 +46,7 @@ export function createBitmapInliner(): (markup: string) => Promise<string> {
   }
 
   return async (markup) => {
-    const elements = await Promise.all((markup.match(IMAGE_OR_TEXT) ?? []).map(substitute));
+    const elements = await Promise.all((markup.match(IMAGE_OR_TEXT) ?? []).map(replaceElement));
     return markup.replace(IMAGE_OR_TEXT, () => elements.shift() ?? '');
   };
 }

@@ -1,51 +1,75 @@
-// The files that a render writes: their names, and how they take the place of the earlier ones.
+// Names the files that a render writes, and puts them in place of the earlier ones. The files beside a video, such
+// as NAME.srt and NAME.cover.png, are called its companions.
 import { copyFileSync, existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { MAX_ACTS } from '../storyboard/schedule';
 import { explainWriteErrors } from '../system/file-errors';
 import { withFolderLock } from '../system/folder-lock';
-import type { History } from '../system/history';
+import type { History, NewFile } from '../system/history';
 import type { Target } from '../system/targets';
-import { isGif } from './encoder';
+import { isGif } from './settings';
 
-const KINDS = {
+const COMPANION_KINDS = {
   '.srt': 'subtitles',
   '.cover.png': 'png',
   '.post.txt': 'post',
   '.props.json': 'props',
 } as const;
-export const formatCardSuffix = (act: number): string => `.${act + 1}.png`;
 
-/** The files beside a video, by their endings. One with no content is not written, and the earlier one goes. */
+/** The content of each companion, by its suffix. `undefined` writes no file, and removes the earlier one. */
 export type Companions = Record<string, string | Uint8Array | undefined>;
 
-export const getCompanionPath = (video: string, ending: string) => video.replace(/\.(mp4|gif)$/i, ending);
+type DraftedFile = NewFile & { draft: string };
 
-/** The video, then its companions, with this many cards. */
-export function listOutputTargets(video: string, cards = 0): Target[] {
-  const companions = [
-    ...Object.entries(KINDS),
-    ...Array.from({ length: cards }, (_, act) => [formatCardSuffix(act), 'png'] as const),
-  ];
+export const formatCardSuffix = (actIndex: number): string => `.${actIndex + 1}.png`;
+
+export const getCompanionPath = (video: string, suffix: string) => video.replace(/\.(mp4|gif)$/i, suffix);
+
+/** Lists the video first, and then its companions. */
+export function listOutputTargets(video: string, cardCount: number): Target[] {
+  const cards = Array.from({ length: cardCount }, (_, index) => [formatCardSuffix(index), 'png'] as const);
+  const companions = [...Object.entries(COMPANION_KINDS), ...cards];
   return [
     { path: video, kind: isGif(video) ? 'gif' : 'mp4' },
-    ...companions.map(([ending, kind]) => ({ path: getCompanionPath(video, ending), kind })),
+    ...companions.map(([suffix, kind]) => ({ path: getCompanionPath(video, suffix), kind })),
   ];
 }
 
-const changedAt = (path: string) => (existsSync(path) ? statSync(path).mtimeMs : undefined);
-
-/** Names the files beside a video that are older than it. A render writes its companions after the video. */
+/** A render writes the companions after the video, so one that is older than the video is from an earlier render. */
 export function warnOfStaleCompanions(video: string, advice = ''): void {
-  const writtenAt = changedAt(video);
-  if (writtenAt === undefined) return;
+  if (!existsSync(video)) return;
+  const writtenAt = statSync(video).mtimeMs;
   const otherFormat = getCompanionPath(video, isGif(video) ? '.mp4' : '.gif');
   const stale = [otherFormat, ...listOutputTargets(video, MAX_ACTS).map(({ path }) => path)]
-    .filter((path) => (changedAt(path) ?? writtenAt) < writtenAt)
+    .filter((path) => existsSync(path) && statSync(path).mtimeMs < writtenAt)
     .map((path) => basename(path));
   if (stale.length === 0) return;
   const warning = `Warning: these are from an earlier render, and may not match the new ${basename(video)}`;
   console.error(`${warning}: ${stale.join(', ')}.${advice}`);
+}
+
+const getUndoPath = ({ draft }: DraftedFile) => `${draft}.earlier`;
+
+function saveUndoCopy(file: DraftedFile): void {
+  if (existsSync(file.path)) explainWriteErrors(file.path, () => copyFileSync(file.path, getUndoPath(file)));
+}
+
+/** If one step fails, the files that have already been replaced are restored from their undo copies. */
+function moveDraftsIntoPlace(files: DraftedFile[], removedPaths: string[]): void {
+  const moved: DraftedFile[] = [];
+  try {
+    for (const file of files) {
+      explainWriteErrors(file.path, () => renameSync(file.draft, file.path));
+      moved.push(file);
+    }
+    for (const path of removedPaths) explainWriteErrors(path, () => rmSync(path, { force: true }));
+  } catch (error) {
+    for (const file of moved) {
+      if (existsSync(getUndoPath(file))) renameSync(getUndoPath(file), file.path);
+      else rmSync(file.path);
+    }
+    throw error;
+  }
 }
 
 /** Replaces the video and all its companions, or none of them. */
@@ -55,34 +79,25 @@ export function replaceOutputs(
   video: string,
   history: History,
 ): void {
-  const files = [{ draft: draftVideo, path: video, content: readFileSync(draftVideo), isReproducible: true }];
-  const removed: string[] = [];
-  for (const [ending, content] of Object.entries(companions)) {
-    const [draft, path] = [draftVideo + ending, getCompanionPath(video, ending)];
+  const files: DraftedFile[] = [
+    { draft: draftVideo, path: video, content: readFileSync(draftVideo), isReproducible: true },
+  ];
+  const removedPaths: string[] = [];
+  for (const [suffix, content] of Object.entries(companions)) {
+    const path = getCompanionPath(video, suffix);
     if (content === undefined) {
-      removed.push(path);
+      removedPaths.push(path);
       continue;
     }
+    const draft = draftVideo + suffix;
     explainWriteErrors(path, () => writeFileSync(draft, content, { flush: true }));
-    // The props file makes all the others again, and may hold the only copy of a measurement.
-    files.push({ draft, path, content: Buffer.from(content), isReproducible: ending !== '.props.json' });
+    // The other files can be made again from the props file, which may hold the only copy of a measurement.
+    files.push({ draft, path, content: Buffer.from(content), isReproducible: suffix !== '.props.json' });
   }
   withFolderLock(video, () => {
-    for (const { draft, path } of files)
-      if (existsSync(path)) explainWriteErrors(path, () => copyFileSync(path, `${draft}.earlier`));
-    history.backUp(files, removed);
-    const undo: (() => void)[] = [];
-    try {
-      for (const { draft, path } of files) {
-        const earlier = `${draft}.earlier`;
-        explainWriteErrors(path, () => renameSync(draft, path));
-        undo.push(() => (existsSync(earlier) ? renameSync(earlier, path) : rmSync(path)));
-      }
-      for (const path of removed) explainWriteErrors(path, () => rmSync(path, { force: true }));
-    } catch (error) {
-      for (const step of undo) step();
-      throw error;
-    }
+    files.forEach(saveUndoCopy);
+    history.backUp(files, removedPaths);
+    moveDraftsIntoPlace(files, removedPaths);
     history.recordWritten(files);
   });
 }

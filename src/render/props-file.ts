@@ -1,13 +1,16 @@
+// Writes the text of NAME.props.json, from which the same video can be rendered again.
 import { PROP_NAMES, type Props } from '../props/props';
 
-const BULKY: string[] = ['timings', 'versus', 'series', 'logo'];
+/** These hold whole files. Each goes on a single line at the end, so that the other props are easy to edit. */
+const BULKY_PROPS: string[] = ['timings', 'versus', 'series', 'logo'];
 
-/** NAME.props.json: easy to edit, with each measurement on one line at its end. */
 export function formatPropsFile(props: Props): string {
-  const lines = [...PROP_NAMES.filter((name) => !BULKY.includes(name)), ...BULKY].flatMap((name) => {
+  const names = [...PROP_NAMES.filter((name) => !BULKY_PROPS.includes(name)), ...BULKY_PROPS];
+  const entries = names.flatMap((name) => {
     const value = props[name as keyof Props];
     if (value === undefined) return [];
-    return `  "${name}": ${JSON.stringify(value, null, BULKY.includes(name) ? 0 : 2).replaceAll('\n', '\n  ')}`;
+    const json = JSON.stringify(value, null, BULKY_PROPS.includes(name) ? 0 : 2);
+    return `  "${name}": ${json.replaceAll('\n', '\n  ')}`;
   });
-  return `{\n${lines.join(',\n')}\n}\n`;
+  return `{\n${entries.join(',\n')}\n}\n`;
 }

@@ -1,9 +1,10 @@
+// Renders a storyboard with no browser: draws its frames, encodes them, and writes the files beside the video.
 import type { Props } from '../props/props';
 import { type FrameRange, listStillRanges } from '../storyboard/schedule';
 import type { Storyboard } from '../storyboard/storyboard';
 import type { History } from '../system/history';
 import { withDraftFolder } from './draft-folder';
-import { encodeVideo } from './encoder';
+import { encodeVideo, type Stills } from './encoder';
 import { formatCardSuffix, type Companions, replaceOutputs } from './outputs';
 import { formatPropsFile } from './props-file';
 import { createFrameDrawer, type DrawFrame, drawStills } from './stills';
@@ -15,31 +16,32 @@ export interface RenderJob {
   props: Props;
   /** An absolute path that ends in .mp4 or .gif. */
   output: string;
-  /** Also saves each act at rest. */
+  /** Whether to also save a picture of each act after its motion has ended. */
   cards: boolean;
   concurrency: number;
   history: History;
 }
 
-/** A counter on a terminal, and a line for each quarter in a log. */
-function showProgress({ from, to }: FrameRange, frames: number): void {
-  const line = `Rendering: ${to}/${frames} frames`;
-  if (process.stderr.isTTY) process.stderr.write(`\r${line}${to === frames ? '\n' : ''}`);
-  else if (Math.floor((to * 4) / frames) > Math.floor((from * 4) / frames)) console.error(line);
+/** A terminal gets a running counter. A log gets one line for each quarter of the video. */
+function showProgress({ from, to }: FrameRange, frameCount: number): void {
+  const line = `Rendering: ${to}/${frameCount} frames`;
+  const countQuarters = (frame: number) => Math.floor((frame * 4) / frameCount);
+  if (process.stderr.isTTY) process.stderr.write(`\r${line}${to === frameCount ? '\n' : ''}`);
+  else if (countQuarters(to) > countQuarters(from)) console.error(line);
 }
 
 async function writeVideo({ board, concurrency }: RenderJob, drawFrame: DrawFrame, path: string) {
   const { layout, schedule, silentAudio } = board;
   const { fps, durationInFrames: frames } = schedule;
   const video = { path, width: layout.width, height: layout.height, fps, frames, silentAudio };
-  const stills = listStillRanges(schedule);
-  async function* draw(zoom: number, isPreparation = false) {
-    for await (const [still, image] of drawStills(stills, (frame) => drawFrame(frame, zoom), concurrency)) {
+  const ranges = listStillRanges(schedule);
+  const draw: Stills['draw'] = async function* ({ zoom, showsProgress }) {
+    for await (const [range, image] of drawStills(ranges, (frame) => drawFrame(frame, zoom), concurrency)) {
       yield image.pixels;
-      if (!isPreparation) showProgress(still, frames);
+      if (showsProgress) showProgress(range, frames);
     }
-  }
-  await encodeVideo(video, { frames: stills, draw });
+  };
+  await encodeVideo(video, { ranges, draw });
   await verifyVideo(video);
 }
 
@@ -50,7 +52,8 @@ async function makeCompanions({ board, props, cards }: RenderJob, drawFrame: Dra
     '.post.txt': board.postRefusal ? undefined : board.post,
     '.props.json': formatPropsFile(props),
   };
-  for (const [index, { rest }] of cards ? board.schedule.acts.entries() : [])
+  if (!cards) return companions;
+  for (const [index, { rest }] of board.schedule.acts.entries())
     companions[formatCardSuffix(index)] = (await drawFrame(rest)).asPng();
   return companions;
 }

@@ -1,6 +1,6 @@
+// The settings of the video file. `render` and `npx remotion render` share them, so that both give the same picture.
 import { availableParallelism } from 'node:os';
 
-/** Shared by `npx remotion render` and our own render command, so that both give one picture. */
 export const ENCODING = {
   codec: 'h264',
   // JPEG frames would give full-range yuvj420p, which players show with the wrong contrast.
@@ -11,21 +11,14 @@ export const ENCODING = {
   x264Preset: 'superfast',
 } as const;
 
+export const isGif = (path: string): boolean => /\.gif$/i.test(path);
+
+/** A GIF is drawn smaller than the video, to keep its file small. */
+export const GIF_SCALE = 2 / 3;
+/** A GIF counts time in hundredths of a second, and players stretch any frame that is shorter than two. */
+export const GIF_MAX_FPS = 50;
+
 export const MAX_CONCURRENCY = availableParallelism();
 
-/** Remotion's default is half the cores. Past four frames at a time, memory grows and speed hardly does. */
+/** Drawing more than four frames at a time takes more memory, and is hardly faster. */
 export const CONCURRENCY = Math.min(4, MAX_CONCURRENCY);
-
-/** Remotion counts cores with `nproc`, which obeys the limits that PyTorch users set for OpenMP. */
-export function ignoreOpenMpLimits(): void {
-  delete process.env.OMP_NUM_THREADS;
-  delete process.env.OMP_THREAD_LIMIT;
-}
-
-/** Adds the x264 preset to ffmpeg's arguments. With Remotion's own setting for it, every other codec is refused. */
-export function addX264Preset({ args }: { args: string[] }): string[] {
-  const codec = args.indexOf('libx264');
-  return codec < 0 || args.includes('-preset')
-    ? args
-    : args.toSpliced(codec + 1, 0, '-preset', ENCODING.x264Preset);
-}

@@ -1,4 +1,4 @@
-// Draws a film with no browser. Each frame is plain SVG, so React writes its markup and resvg rasterises that.
+// Draws frames with no browser. Each frame is plain SVG, so React writes its markup and resvg rasterises that.
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
@@ -18,7 +18,7 @@ const FONTS = {
   fontFiles: Object.values(FONT_FILES).map((file) => join(PACKAGE_ROOT, 'public', file)),
 };
 
-/** resvg's images are freed only by a full garbage collection, and V8 does not know how large they are. */
+/** V8 does not know how large resvg's images are, so it would free them too late. We start the collections. */
 const PIXELS_BETWEEN_COLLECTIONS = 8e6;
 setFlagsFromString('--expose-gc');
 const collectGarbage = runInNewContext('gc') as () => void;
@@ -26,12 +26,12 @@ const collectGarbage = runInNewContext('gc') as () => void;
 /** Draws one frame. `zoom` scales the whole picture. */
 export type DrawFrame = (frame: number, zoom?: number) => Promise<RenderedImage>;
 
-/** It throws if one of the film's pictures cannot be drawn. */
+/** Throws if the logo or a card's image cannot be drawn. */
 export async function createFrameDrawer(board: Storyboard): Promise<DrawFrame> {
   const looks = new Map<string, PictureInfo>();
   for (const picture of board.pictures)
-    looks.set(picture.dataUrl, await (await import('../pictures/pixels')).readLook(picture));
-  const substitute = createBitmapInliner();
+    looks.set(picture.dataUrl, await (await import('../pictures/pixels')).inspectPicture(picture));
+  const inlineBitmaps = createBitmapInliner();
   let uncollectedPixels = 0;
   return async (frame, zoom = 1) => {
     uncollectedPixels += board.layout.width * board.layout.height * zoom ** 2;
@@ -41,23 +41,24 @@ export async function createFrameDrawer(board: Storyboard): Promise<DrawFrame> {
     }
     const pose = computePose(board.schedule, frame);
     const markup = renderToStaticMarkup(<Frame board={board} pose={pose} pictures={{ looks }} />);
-    return renderAsync(await substitute(markup), { font: FONTS, fitTo: { mode: 'zoom', value: zoom } });
+    return renderAsync(await inlineBitmaps(markup), { font: FONTS, fitTo: { mode: 'zoom', value: zoom } });
   };
 }
 
-/** Yields each still with its picture, in order. The next `concurrency` are drawn meanwhile, on other threads. */
+/** Yields each range with its picture, in order. Meanwhile other threads draw the next `concurrency` pictures. */
 export async function* drawStills(
-  stills: FrameRange[],
+  ranges: FrameRange[],
   draw: (frame: number) => Promise<RenderedImage>,
   concurrency: number,
 ): AsyncGenerator<[FrameRange, RenderedImage]> {
-  const started: Promise<[FrameRange, RenderedImage]>[] = [];
-  for (const still of stills) {
-    const drawing = draw(still.from).then((image): [FrameRange, RenderedImage] => [still, image]);
-    // A failure is thrown when this still's turn comes.
+  const queue: Promise<[FrameRange, RenderedImage]>[] = [];
+  for (const range of ranges) {
+    const drawing = draw(range.from).then((image): [FrameRange, RenderedImage] => [range, image]);
+    // A failure is thrown when the drawing leaves the queue. Until then, Node must not report it as unhandled.
     drawing.catch(() => undefined);
-    started.push(drawing);
-    for (const oldest of started.splice(0, started.length - concurrency)) yield await oldest;
+    queue.push(drawing);
+    const oldest = queue.length > concurrency ? queue.shift() : undefined;
+    if (oldest) yield await oldest;
   }
-  for (const drawing of started) yield await drawing;
+  for (const drawing of queue) yield await drawing;
 }

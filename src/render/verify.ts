@@ -1,11 +1,13 @@
+// Reads a finished video back with ffprobe, so that a faulty file never replaces a good one.
 import { ExpectedError } from '../common/errors';
-import { GIF_SCALE, isGif, type VideoFile } from './encoder';
-import { runFfmpegTool } from './remotion-internals';
-import { ENCODING } from './settings';
+import type { VideoFile } from './encoder';
+import { runFfmpegTool } from './ffmpeg';
+import { ENCODING, GIF_SCALE, isGif } from './settings';
 
 type Stream = Record<string, unknown>;
 
-function wantedOf({ path, width, height, fps, frames, silentAudio }: VideoFile) {
+/** The keys are ffprobe's own, except for `audio`. */
+function listExpectedFields({ path, width, height, fps, frames, silentAudio }: VideoFile) {
   const nb_read_packets = String(frames);
   if (isGif(path))
     return { codec_name: 'gif', width: width * GIF_SCALE, height: height * GIF_SCALE, nb_read_packets };
@@ -21,17 +23,17 @@ function wantedOf({ path, width, height, fps, frames, silentAudio }: VideoFile) 
   };
 }
 
-/** Reads the finished file back, and throws unless it is the video that was asked for. */
+/** Throws unless the file holds the video that was asked for. */
 export async function verifyVideo(file: VideoFile): Promise<void> {
-  const asked = ['-count_packets', '-show_streams', '-of', 'json'];
-  const { failed, stdout, stderr } = await runFfmpegTool('ffprobe', [...asked, file.path]);
+  const args = ['-count_packets', '-show_streams', '-of', 'json'];
+  const { failed, stdout, stderr } = await runFfmpegTool('ffprobe', [...args, file.path]);
   if (failed || stderr) throw new ExpectedError(`The finished video cannot be read back: ${stderr.trim()}`);
   const { streams } = JSON.parse(stdout) as { streams: Stream[] };
   const found: Stream = {
     ...streams.find((stream) => stream.codec_type === 'video'),
     audio: streams.some((stream) => stream.codec_type === 'audio'),
   };
-  const faults = Object.entries(wantedOf(file))
+  const faults = Object.entries(listExpectedFields(file))
     .filter(([field, value]) => found[field] !== value)
     .map(([field, value]) => `${field} is ${String(found[field])}, not ${String(value)}`);
   if (faults.length > 0) throw new ExpectedError(`The finished video is faulty: ${faults.join('; ')}.`);

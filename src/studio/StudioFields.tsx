@@ -1,22 +1,22 @@
-// Draws a form from a schema. It lets any value through, since the preview says what is wrong with one.
+// Draws the fields of a form from a Zod schema. They accept any value, since the preview says what is wrong with one.
 import { type ChangeEvent, useState } from 'react';
 import * as z from 'zod';
 import type { RawProps } from '../props/props';
 import { isJsonObject } from './merge-edits';
 
 interface FieldProps<Schema = z.ZodType, Value = unknown> {
-  /** Such as "acts.2.title". */
+  /** The field's place in the props, such as "acts.2.title". */
   path: string;
   schema: Schema;
   value: Value;
   onChange: (value: unknown) => void;
 }
 
-const MULTILINE = /^(acts\.\d+\.(text|code)|codeChange\..*|words\..*)$/;
+const MULTILINE_PATH = /^(acts\.\d+\.(text|code)|codeChange\..*|words\..*)$/;
 const getLastKey = (path: string) => path.split('.').at(-1);
 const isBlank = (value: unknown) => value === undefined || value === '';
 
-/** A text or a number. While it has the focus it shows what was typed, which may be half a number. */
+/** Edits a text or a number. While it has the focus it shows what was typed, which may be half a number, as in "1.". */
 function Input({ path, schema, value, onChange, isOptional }: FieldProps & { isOptional: boolean }) {
   const [typed, setTyped] = useState<string>();
   const isNumber = schema instanceof z.ZodNumber;
@@ -27,7 +27,7 @@ function Input({ path, schema, value, onChange, isOptional }: FieldProps & { isO
     else if (text !== '') onChange(Number(text));
   }
   const saved = value as string | undefined;
-  const common = {
+  const sharedAttributes = {
     name: path,
     value: typed ?? saved ?? '',
     placeholder: schema.description,
@@ -35,29 +35,36 @@ function Input({ path, schema, value, onChange, isOptional }: FieldProps & { isO
     onChange: change,
     onBlur: () => setTyped(undefined),
   };
-  if (!MULTILINE.test(path)) return <input {...common} type={isNumber ? 'number' : 'text'} step="any" />;
-  // A built-in text is there to be edited, and is saved only once it has been.
+  if (!MULTILINE_PATH.test(path))
+    return <input {...sharedAttributes} type={isNumber ? 'number' : 'text'} step="any" />;
+  // The built-in text is shown in grey as a start for editing. It is saved only once the author changes it.
   const color = saved === undefined ? 'darkgray' : undefined;
-  return <textarea {...common} value={typed ?? saved ?? schema.description ?? ''} style={{ color }} />;
+  return (
+    <textarea {...sharedAttributes} value={typed ?? saved ?? schema.description ?? ''} style={{ color }} />
+  );
 }
 
-function Choice({ path, schema, value = '', onChange }: FieldProps<string[], string | undefined>) {
+type ChoiceProps = Omit<FieldProps<never, string | undefined>, 'schema'> & { options: string[] };
+
+/** A saved value that is not among the options is listed too, so that the menu shows what the file holds. */
+function Choice({ path, options, value = '', onChange }: ChoiceProps) {
   return (
     <select name={path} value={value} onChange={(event) => onChange(event.target.value || undefined)}>
-      {[...new Set([...schema, value])].map((option) => (
+      {[...new Set([...options, value])].map((option) => (
         <option key={option}>{option}</option>
       ))}
     </select>
   );
 }
 
-/** Its fields are drawn only while it is open, since `words` has hundreds. */
+/** Edits a nested object. Its fields are drawn only while it is open, since `words` has hundreds of them. */
 function Group({ path, schema, value = {}, onChange }: FieldProps<z.ZodObject, RawProps | undefined>) {
   const [isOpen, setOpen] = useState(false);
   const fields = Object.entries<z.ZodType>(schema.shape);
   function change(key: string, next: unknown) {
     const required = fields.filter(([, field]) => !(field instanceof z.ZodOptional));
-    const group = { ...Object.fromEntries(required.map(([name]) => [name, ''])), ...value, [key]: next };
+    const blanks = Object.fromEntries(required.map(([name]) => [name, '']));
+    const group = { ...blanks, ...value, [key]: next };
     onChange(Object.values(group).every(isBlank) ? undefined : group);
   }
   return (
@@ -71,54 +78,65 @@ function Group({ path, schema, value = {}, onChange }: FieldProps<z.ZodObject, R
   );
 }
 
-/** The files of `series`, or the acts and cards of `acts`. A row can be moved or removed, but keeps its kind. */
+/** Edits the files of `series`, or the acts and cards of `acts`. A card cannot be turned into an act, and so lost. */
 function List({ path, schema, value = [], onChange }: FieldProps<z.ZodArray, unknown[] | undefined>) {
   const { element } = schema;
-  const [name, card] = (element instanceof z.ZodUnion ? element.options : [element]) as [
+  const [nameSchema, cardSchema] = (element instanceof z.ZodUnion ? element.options : [element]) as [
     z.ZodType,
     z.ZodObject?,
   ];
   const move = (from: number, to: number) => onChange(value.toSpliced(from, 1).toSpliced(to, 0, value[from]));
-  const remove = (at: number) => onChange(value.length > 1 ? value.toSpliced(at, 1) : undefined);
+  const remove = (index: number) => onChange(value.length > 1 ? value.toSpliced(index, 1) : undefined);
   const add = (item: unknown) => onChange([...value, item]);
   return (
     <fieldset>
       <legend>{path}</legend>
-      {value.map((item, at) => {
-        const place = `${path}.${at}`;
-        const set = (next: unknown) => onChange(value.with(at, next));
-        const isCard = card && isJsonObject(item);
+      {value.map((item, index) => {
+        const itemPath = `${path}.${index}`;
+        const setItem = (next: unknown) => onChange(value.with(index, next));
+        const isCard = cardSchema && isJsonObject(item);
         return (
-          <div key={at} className="row" data-row={place}>
-            {isCard ? <b>card</b> : <Field path={place} schema={name} value={item} onChange={set} />}
-            <button title="Move up" disabled={at === 0} onClick={() => move(at, at - 1)}>
+          <div key={index} className="row" data-row={itemPath}>
+            {isCard ? (
+              <b>card</b>
+            ) : (
+              <Field path={itemPath} schema={nameSchema} value={item} onChange={setItem} />
+            )}
+            <button title="Move up" disabled={index === 0} onClick={() => move(index, index - 1)}>
               ↑
             </button>
-            <button title="Move down" disabled={at === value.length - 1} onClick={() => move(at, at + 1)}>
+            <button
+              title="Move down"
+              disabled={index === value.length - 1}
+              onClick={() => move(index, index + 1)}
+            >
               ↓
             </button>
-            <button title="Remove" onClick={() => remove(at)}>
+            <button title="Remove" onClick={() => remove(index)}>
               ×
             </button>
             {isCard && (
               <div>
                 <Fields
-                  path={`${place}.`}
-                  schema={card}
+                  path={`${itemPath}.`}
+                  schema={cardSchema}
                   value={item}
-                  onChange={(key, next) => set({ ...item, [key]: next })}
+                  onChange={(key, next) => setItem({ ...item, [key]: next })}
                 />
               </div>
             )}
           </div>
         );
       })}
-      <button onClick={() => add(card ? 'call' : '')}>{card ? 'Add an act' : 'Add a file'}</button>
-      {card && <button onClick={() => add({ title: 'New card' })}>Add a card</button>}
+      <button onClick={() => add(cardSchema ? 'call' : '')}>
+        {cardSchema ? 'Add an act' : 'Add a file'}
+      </button>
+      {cardSchema && <button onClick={() => add({ title: 'New card' })}>Add a card</button>}
     </fieldset>
   );
 }
 
+/** Chooses the control that suits a schema. */
 function Field({ schema: outer, ...field }: FieldProps) {
   const { path, value, onChange } = field;
   const isOptional = outer instanceof z.ZodOptional;
@@ -136,16 +154,17 @@ function Field({ schema: outer, ...field }: FieldProps) {
           type="checkbox"
           name={path}
           checked={value === true}
-          onChange={(it) => onChange(it.target.checked)}
+          onChange={(event) => onChange(event.target.checked)}
         />
       );
     if (!(schema instanceof z.ZodEnum)) return <Input {...field} schema={schema} isOptional={isOptional} />;
     const options = [...(isOptional ? [''] : []), ...schema.options.map(String)];
-    return <Choice {...field} schema={options} value={value as string | undefined} />;
+    return <Choice {...field} options={options} value={value as string | undefined} />;
   }
+  const isListItem = /\.\d+$/.test(path);
   return (
     <label>
-      {!/\.\d+$/.test(path) && <span>{getLastKey(path)}</span>}
+      {!isListItem && <span>{getLastKey(path)}</span>}
       {drawControl()}
     </label>
   );
@@ -155,7 +174,7 @@ type FieldsProps = Omit<FieldProps<z.ZodObject, RawProps>, 'onChange'> & {
   onChange: (key: string, value: unknown) => void;
 };
 
-/** `path` is empty, or ends with a dot. */
+/** Draws one field for each key of an object. Here `path` is a prefix: it is empty, or ends with a dot. */
 export function Fields({ path, schema, value, onChange }: FieldsProps) {
   return Object.entries<z.ZodType>(schema.shape).map(([key, field]) => (
     <Field

@@ -1,4 +1,5 @@
-// The form beside Studio. Remotion's own form can save only into source code, which an installed package must not touch.
+// The panel on Studio's right: a banner that says whether the edits are saved, and the form for the props.
+// Remotion's own form is not used, since it can save only into source code, which an installed package must not touch.
 import { createPortal } from 'react-dom';
 import { PALETTE } from '../common/palette';
 import { resetConflictingProps, type RawProps } from '../props/props';
@@ -30,28 +31,28 @@ const STYLE = `
 
 interface PanelProps extends SavedPropsState {
   fileName: string;
-  checked?: CheckedDescriptions;
-  /** The acts in the preview. */
-  playing: string[];
+  descriptions?: CheckedDescriptions;
+  /** The acts that the preview plays. The form lists them until the author sets `acts`. */
+  playingActs: string[];
   edit: (changes: RawProps) => void;
 }
 
-function Banner({ fileName, base, form, fault, keptCopy, checked, edit }: PanelProps) {
+function Banner({ fileName, base, form, error, backupName, descriptions, edit }: PanelProps) {
   const isSaved = isSameJson(base, form);
-  const { leftOut = [], writtenFor = {} } = checked ?? {};
-  // A prop with no record counts as just typed, and so is recorded for the files in view.
+  const { leftOut = [], writtenFor = {} } = descriptions ?? {};
+  // A description with no digest counts as just typed, so it then gets the digests of the files in view.
   const confirm = (name: string) => edit({ writtenFor: { ...writtenFor, [name]: undefined } });
   return (
     <div data-part="banner">
-      {!fault && <p>{isSaved ? `Every edit is saved in ${fileName}.` : 'Saving…'}</p>}
-      {fault && (
+      {!error && <p>{isSaved ? `Every edit is saved in ${fileName}.` : 'Saving…'}</p>}
+      {error && (
         <p role="alert">
-          {isSaved ? 'Edits cannot be saved now.' : 'Your edits are not saved.'} {fault}{' '}
+          {isSaved ? 'Edits cannot be saved now.' : 'Your edits are not saved.'} {error}{' '}
           {!isSaved && 'This browser keeps them, and saves them once that is mended.'}
         </p>
       )}
-      {keptCopy && (
-        <p role="alert">The form replaced an edit in the file. That version is kept as {keptCopy}.</p>
+      {backupName && (
+        <p role="alert">The form replaced an edit in the file. That version is kept as {backupName}.</p>
       )}
       {leftOut.map((name) => (
         <p key={name} role="alert">
@@ -64,16 +65,21 @@ function Banner({ fileName, base, form, fault, keptCopy, checked, edit }: PanelP
 }
 
 export function StudioPanel(panel: PanelProps) {
-  const { form, playing, edit } = panel;
+  const { form, playingActs, edit } = panel;
   function change(name: string, value: unknown) {
-    // A new measurement is not the first half of the old pair, and must not be hidden by a series.
-    const unpaired = name === 'timings' && { versus: undefined };
-    const isFile = ['timings', 'versus', 'series'].includes(name);
-    edit({ ...unpaired, ...(isFile && resetConflictingProps({ [name]: value }, form ?? {})), [name]: value });
+    // A new measurement is not the first half of the old pair.
+    const endOfPair = name === 'timings' && { versus: undefined };
+    const namesFile = ['timings', 'versus', 'series'].includes(name);
+    const resets = namesFile && resetConflictingProps({ [name]: value }, form ?? {});
+    edit({ ...endOfPair, ...resets, [name]: value });
   }
   return createPortal(
     // Studio's shortcuts and its selection must not react to what is done here.
-    <aside id="panel" onKeyDown={(it) => it.stopPropagation()} onPointerDown={(it) => it.stopPropagation()}>
+    <aside
+      id="panel"
+      onKeyDown={(event) => event.stopPropagation()}
+      onPointerDown={(event) => event.stopPropagation()}
+    >
       <style>{STYLE}</style>
       <Banner {...panel} />
       {form && (
@@ -81,7 +87,7 @@ export function StudioPanel(panel: PanelProps) {
           <Fields
             path=""
             schema={studioFormSchema}
-            value={{ ...form, acts: form.acts ?? playing }}
+            value={{ ...form, acts: form.acts ?? playingActs }}
             onChange={change}
           />
           {form.acts !== undefined && (

@@ -1,3 +1,4 @@
+// Lists the fields of Studio's form. They are the props, in a simpler shape that a form can edit.
 import * as z from 'zod';
 import { mapValues } from '../common/collections';
 import { PALETTE } from '../common/palette';
@@ -7,11 +8,11 @@ import { propsSchema } from '../props/props';
 import type { TextTree } from '../words';
 import { ALL_TEXTS } from '../words/overrides';
 
-/** Each leaf's description is its built-in value, which the form shows until it is replaced. */
-function describeTree(tree: TextTree): z.ZodType {
+/** Each text becomes an optional field. Its description is the built-in value, which the form shows in grey. */
+function buildTreeSchema(tree: TextTree): z.ZodType {
   const fields = mapValues(tree, (value) =>
     typeof value === 'object'
-      ? describeTree(value)
+      ? buildTreeSchema(value)
       : z
           .string()
           .describe(value ?? '')
@@ -22,7 +23,7 @@ function describeTree(tree: TextTree): z.ZodType {
 
 const { locale, shape, videoFps, ...others } = propsSchema.omit({ cover: true, writtenFor: true }).shape;
 
-/** The fields of Studio's form, in order. A file is named here, and never held inline. */
+/** The form shows the fields in this order. It names a measurement's file, and never holds the measurement itself. */
 export const studioFormSchema: z.ZodObject = z.object({
   locale,
   ...others,
@@ -32,6 +33,6 @@ export const studioFormSchema: z.ZodObject = z.object({
   acts: z.array(z.union([z.enum(ACT_NAMES), authorCardSchema])).optional(),
   shape: shape.unwrap(),
   videoFps: videoFps.unwrap(),
-  colors: describeTree(PALETTE),
-  words: describeTree(ALL_TEXTS),
+  colors: buildTreeSchema(PALETTE),
+  words: buildTreeSchema(ALL_TEXTS),
 });

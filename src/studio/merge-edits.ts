@@ -6,17 +6,23 @@ export const isSameJson = (one: unknown, other: unknown) => JSON.stringify(one) 
 export const isJsonObject = (value: unknown): value is RawProps =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-/** `base` is the version that both started from. Where both changed one value, the form wins. */
-export function mergeEdits(base: unknown, form: unknown, file: unknown, onConflict = () => {}): unknown {
-  if (isSameJson(form, base) || isSameJson(form, file)) return file;
-  if (isSameJson(file, base)) return form;
-  if (!isJsonObject(form) || !isJsonObject(file)) {
-    onConflict();
-    return form;
-  }
-  const before = isJsonObject(base) ? base : {};
+/**
+ * `base` is the version that both started from. Where both have changed the same value, the form wins, and
+ * `hasConflict` says that an edit in the file was discarded.
+ */
+export function mergeEdits(
+  base: unknown,
+  form: unknown,
+  file: unknown,
+): { merged: unknown; hasConflict: boolean } {
+  if (isSameJson(form, base) || isSameJson(form, file)) return { merged: file, hasConflict: false };
+  if (isSameJson(file, base)) return { merged: form, hasConflict: false };
+  if (!isJsonObject(form) || !isJsonObject(file)) return { merged: form, hasConflict: true };
+  const baseFields = isJsonObject(base) ? base : {};
   const keys = Object.keys({ ...file, ...form });
-  return Object.fromEntries(
-    keys.map((key) => [key, mergeEdits(before[key], form[key], file[key], onConflict)]),
-  );
+  const fields = keys.map((key) => ({ key, ...mergeEdits(baseFields[key], form[key], file[key]) }));
+  return {
+    merged: Object.fromEntries(fields.map(({ key, merged }) => [key, merged])),
+    hasConflict: fields.some(({ hasConflict }) => hasConflict),
+  };
 }

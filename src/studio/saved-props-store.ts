@@ -1,12 +1,13 @@
-// Keeps Studio's form and the saved file in step. A file that cannot be read is never written: the edits wait,
-// also across a reload of the page, and are merged into it once it is mended.
+// Keeps Studio's form and the saved file in step. A file that cannot be read, such as one with a typo, is never
+// overwritten. The edits wait in the browser's storage, and are merged into the file once it has been mended.
 import { staticFile } from 'remotion';
 import { ExpectedError, getErrorMessage } from '../common/errors';
 import type { RawProps } from '../props/props';
-import { isSameJson, mergeEdits } from './merge-edits';
+import { SAVED_FILE } from '../saved-props/known-files';
 import { readSavedProps } from '../video/metadata';
-import { isStudioServing, POLL_MS, type PublicFolder } from '../video/public-files';
-import { SAVED_FILE } from '../saved-props/saved-defaults';
+import type { PublicFolder } from '../video/public-files';
+import { isSameJson, mergeEdits } from './merge-edits';
+import { isStudioServing, POLL_MS } from './watch-files';
 
 /** A pause in typing this long starts a save and a new preview. */
 const PAUSE_MS = 200;
@@ -19,13 +20,14 @@ export interface SavedPropsState {
   /** The form as of the last pause in typing. */
   previewed?: RawProps;
   /** Why the file cannot be read or written. */
-  fault?: string;
-  /** The copy of a file in which the form has replaced an edit made by hand. */
-  keptCopy?: string;
+  error?: string;
+  /** The name of the file's backup, if the form has overwritten an edit that was made by hand. */
+  backupName?: string;
 }
 
+/** A store for React's `useSyncExternalStore`. */
 export class SavedPropsStore {
-  /** The address differs for each public folder. */
+  /** The file's URL differs for each public folder, so two projects on one port do not share their unsaved edits. */
   private readonly storageKey = `unsaved ${staticFile(SAVED_FILE)}`;
   private state = JSON.parse(localStorage.getItem(this.storageKey) ?? '{}') as SavedPropsState;
   private notify = () => {};
@@ -41,14 +43,14 @@ export class SavedPropsStore {
 
   readonly subscribe = (notify: () => void) => {
     this.notify = notify;
-    this.schedule(0);
+    this.scheduleSync(0);
     return () => clearTimeout(this.timer);
   };
 
   /** An undefined value, at any depth, clears its key. */
   readonly edit = (changes: RawProps) => {
     this.update({ form: JSON.parse(JSON.stringify({ ...this.state.form, ...changes })) as RawProps });
-    this.schedule(PAUSE_MS);
+    this.scheduleSync(PAUSE_MS);
   };
 
   private update(changes: SavedPropsState): void {
@@ -67,30 +69,33 @@ export class SavedPropsStore {
     }
   }
 
-  private schedule(delay: number): void {
+  /** Syncs after `delay`, and from then on regularly. Two syncs never run at the same time. */
+  private scheduleSync(delay: number): void {
     clearTimeout(this.timer);
     this.timer = window.setTimeout(() => {
       this.timer = undefined;
       this.syncing = this.syncing.then(async () => {
-        const fault = await this.sync().then(() => undefined, getErrorMessage);
-        this.update({ fault, previewed: this.state.form });
-        if (this.timer === undefined) this.schedule(POLL_MS);
+        const error = await this.sync().then(() => undefined, getErrorMessage);
+        this.update({ error, previewed: this.state.form });
+        if (this.timer === undefined) this.scheduleSync(POLL_MS);
       });
     }, delay);
   }
 
   private async sync(): Promise<void> {
-    if (!(await isStudioServing().catch(() => false))) throw new ExpectedError('Studio is not running.');
+    if (!(await isStudioServing())) throw new ExpectedError('Studio is not running.');
     const { writeStaticFile } = await import('@remotion/studio');
     const { props: file, bytes } = await readSavedProps(this.rootDefaults, this.folder);
-    const conflicts: true[] = [];
-    mergeEdits(this.state.base, this.state.form, file, () => void conflicts.push(true));
-    if (bytes && conflicts.length > 0) {
-      const keptCopy = SAVED_FILE.replace('.json', `.${new Date().toISOString().replaceAll(':', '-')}.json`);
-      await writeStaticFile({ filePath: keptCopy, contents: bytes.buffer });
-      this.update({ keptCopy });
+    if (bytes && mergeEdits(this.state.base, this.state.form, file).hasConflict) {
+      const backupName = SAVED_FILE.replace(
+        '.json',
+        `.${new Date().toISOString().replaceAll(':', '-')}.json`,
+      );
+      await writeStaticFile({ filePath: backupName, contents: bytes.buffer });
+      this.update({ backupName });
     }
-    const form = mergeEdits(this.state.base, this.state.form, file) as RawProps;
+    // The author may have typed more while the backup was written, so the merge is made afresh.
+    const form = mergeEdits(this.state.base, this.state.form, file).merged as RawProps;
     this.update({ base: file, form });
     if (isSameJson(form, file)) return;
     await writeStaticFile({ filePath: SAVED_FILE, contents: `${JSON.stringify(form, null, 2)}\n` });

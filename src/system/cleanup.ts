@@ -1,27 +1,27 @@
-// What must happen however the process ends: on return, on an error, or on a signal.
+// Makes clean-ups run however the process ends: normally, on an error, or on a signal.
 import type { ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const PARENT_CHECK_MS = 250;
 
-const pending = new Set<() => void>();
+const pendingCleanups = new Set<() => void>();
 
-function runPending(): void {
-  for (const cleanup of [...pending].reverse()) cleanup();
+function runPendingCleanups(): void {
+  for (const cleanup of [...pendingCleanups].reverse()) cleanup();
 }
 
 /**
- * Runs `work`, then `cleanup`, also when the process exits in the middle: Remotion calls process.exit() on
- * Ctrl-C, which skips `finally`. `cleanup` must be synchronous.
+ * Runs `work`, and then `cleanup`. Unlike `finally`, this also cleans up when process.exit() is called in the
+ * middle, as it is on Ctrl-C. For that reason `cleanup` must be synchronous.
  */
 export async function withCleanup<T>(cleanup: () => void, work: () => Promise<T>): Promise<T> {
-  pending.add(cleanup);
-  process.off('exit', runPending).on('exit', runPending);
+  pendingCleanups.add(cleanup);
+  process.off('exit', runPendingCleanups).on('exit', runPendingCleanups);
   try {
     return await work();
   } finally {
-    pending.delete(cleanup);
+    pendingCleanups.delete(cleanup);
     cleanup();
   }
 }
@@ -32,11 +32,11 @@ export function killProcess(child: ChildProcess, wholeGroup: boolean): void {
     if (wholeGroup) process.kill(-child.pid, 'SIGKILL');
     else child.kill();
   } catch {
-    // It has already gone.
+    // The process has already ended.
   }
 }
 
-function stopBy(signal: NodeJS.Signals): void {
+function exitOnSignal(signal: NodeJS.Signals): void {
   console.error(`\nStopped by ${signal}.`);
   process.exit(128 + constants.signals[signal]);
 }
@@ -46,10 +46,10 @@ function stopBy(signal: NodeJS.Signals): void {
  * Call it after reading the input and before the first write: a handler cannot interrupt a long computation.
  */
 export function exitOnSignals(): void {
-  for (const signal of SIGNALS) process.off(signal, stopBy).on(signal, stopBy);
+  for (const signal of SIGNALS) process.off(signal, exitOnSignal).on(signal, exitOnSignal);
 }
 
-/** npm passes SIGTERM only to the shell that it started. This process stops itself once that parent is gone. */
+/** npm passes SIGTERM only to the shell that it started. So under npm, this process stops when its parent is gone. */
 export function exitWithPackageManager(): void {
   if (process.env.npm_lifecycle_event === undefined) return;
   const parent = process.ppid;

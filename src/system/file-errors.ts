@@ -1,3 +1,4 @@
+// Turns the errors of the file system into plain messages, such as "Cannot write a.json: the disk is full."
 import { ExpectedError, getErrorMessage } from '../common/errors';
 
 const CAUSES: Record<string, string> = {
@@ -23,7 +24,7 @@ export function createFileError(action: 'read' | 'write', path: string, error: u
   );
 }
 
-/** Runs `write`, and explains its failure as one to write `path`. */
+/** Runs `write`. If it fails, the error says that `path` cannot be written, and why. */
 export function explainWriteErrors<T>(path: string, write: () => T): T {
   try {
     return write();

@@ -1,3 +1,4 @@
+// Recognises each kind of file that our commands write by its content, so that a command replaces only its own kind.
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { constants, gunzipSync } from 'node:zlib';
@@ -6,8 +7,8 @@ import { readDocument } from './read-file';
 
 const HEAD_BYTES = 100_000;
 
-/** The start of a file, a character for each byte, and unpacked if it is gzipped. */
-async function headOf(path: string): Promise<string> {
+/** Reads the start of a file, with one character for each byte. A gzipped file is unpacked. */
+async function readHead(path: string): Promise<string> {
   const head = await buffer(createReadStream(path, { end: HEAD_BYTES }));
   try {
     return gunzipSync(head, { finishFlush: constants.Z_SYNC_FLUSH }).toString('latin1', 0, HEAD_BYTES);
@@ -16,38 +17,41 @@ async function headOf(path: string): Promise<string> {
   }
 }
 
-const startsLike = (pattern: RegExp) => async (path: string) => pattern.test(await headOf(path));
+const recogniseByStart = (pattern: RegExp) => async (path: string) => pattern.test(await readHead(path));
 
-/** Recognises a JSON object by its fields. A file that does not parse counts too, if its start matches `damaged`. */
-function holdsObject(holds: (fields: JsonObject) => boolean, damaged?: RegExp) {
+/** Recognises a JSON object by its fields. A file that does not parse also counts, if it starts like `damaged`. */
+function recogniseByFields(hasFields: (fields: JsonObject) => boolean, damaged?: RegExp) {
   return (path: string) =>
     readDocument(path).then(
-      (document) => isJsonObject(document) && holds(document),
-      () => damaged !== undefined && startsLike(damaged)(path),
+      (document) => isJsonObject(document) && hasFields(document),
+      () => damaged !== undefined && recogniseByStart(damaged)(path),
     );
 }
 
 const isFileName = (prop: unknown) => typeof prop === 'string' && prop !== '';
 
-/** What the commands write, and how to tell such a file by its content. */
 export const FILE_KINDS = {
   measurement: {
     description: 'a measurement',
-    recognises: holdsObject(
-      (it) => ['version', 'samples', 'workload'].every((key) => key in it),
+    recognises: recogniseByFields(
+      (fields) => ['version', 'samples', 'workload'].every((key) => key in fields),
       /^\s*{\s*"version": ?1,\s*"source":/,
     ),
   },
-  trace: { description: 'a profiler trace', recognises: startsLike(/^\s*{[^]*"traceEvents"\s*:/) },
-  page: { description: "a report's page", recognises: startsLike(/^<!doctype html>[^]*GPU timing report/) },
-  mp4: { description: 'an MP4 video', recognises: startsLike(/^[^]{4}ftyp/) },
-  gif: { description: 'a GIF', recognises: startsLike(/^GIF8/) },
-  png: { description: 'a PNG picture', recognises: startsLike(/^\x89PNG/) },
-  subtitles: { description: 'subtitles', recognises: startsLike(/^\D{0,3}\d+\s+[\d:,]+ --> /) },
-  post: { description: 'the text of a post', recognises: startsLike(/^(?!\s*({|\[\s*{))[^\0]*$/) },
+  trace: { description: 'a profiler trace', recognises: recogniseByStart(/^\s*{[^]*"traceEvents"\s*:/) },
+  page: {
+    description: "a report's page",
+    recognises: recogniseByStart(/^<!doctype html>[^]*GPU timing report/),
+  },
+  mp4: { description: 'an MP4 video', recognises: recogniseByStart(/^[^]{4}ftyp/) },
+  gif: { description: 'a GIF', recognises: recogniseByStart(/^GIF8/) },
+  png: { description: 'a PNG picture', recognises: recogniseByStart(/^\x89PNG/) },
+  subtitles: { description: 'subtitles', recognises: recogniseByStart(/^\D{0,3}\d+\s+[\d:,]+ --> /) },
+  // A post is any text that is not JSON.
+  post: { description: 'the text of a post', recognises: recogniseByStart(/^(?!\s*({|\[\s*{))[^\0]*$/) },
   props: {
     description: 'a props file that render wrote, with its measurement inline',
-    recognises: holdsObject(
+    recognises: recogniseByFields(
       ({ timings, versus, series }) => Boolean(timings) && ![timings, versus, series].flat().some(isFileName),
     ),
   },

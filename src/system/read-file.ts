@@ -1,3 +1,4 @@
+// Reads the files that a user names, up to a limit on their size.
 import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
@@ -7,7 +8,7 @@ import { decodeDocument } from '../recording/read';
 import { toPlainText } from '../common/plain-text';
 import { createFileError } from './file-errors';
 
-/** Nothing when the file is too large. A pipe has no size, so it is read up to one byte past the limit. */
+/** Returns undefined if the file is too large. A pipe has no size, so it is read up to one byte past the limit. */
 async function readWithinLimit(path: string): Promise<Uint8Array | undefined> {
   const stats = await stat(path);
   if (stats.size > MAX_FILE_BYTES) return undefined;
@@ -25,7 +26,7 @@ export async function readInputFile(path: string, name = path): Promise<Uint8Arr
   return bytes;
 }
 
-/** A JSON file, however it was saved. */
+/** Reads a JSON file, which may be gzipped or in another encoding than UTF-8. */
 export async function readDocument(path: string, name = path, onRepeatedKey?: OnRepeatedKey) {
   return decodeDocument(await readInputFile(path, name), name, onRepeatedKey);
 }

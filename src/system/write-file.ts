@@ -1,3 +1,5 @@
+// Writes a file whole or not at all. The write-file-atomic package is no substitute: it takes a partial write, as on
+// a full disk, for a success, and it cannot prepare several drafts before it renames any.
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -18,7 +20,7 @@ export function writeDraft(path: string, content: string | Uint8Array): string {
   return draft;
 }
 
-/** Replaces `path` whole or not at all. Synchronous, so that no signal handler can run halfway through. */
+/** This is synchronous, so that no signal handler can run halfway through. */
 export function writeFileAtomically(path: string, content: string | Uint8Array): void {
   const draft = writeDraft(path, content);
   try {

@@ -1,19 +1,15 @@
+// The Remotion composition, which plays a storyboard in a browser.
 import { type CSSProperties, useMemo } from 'react';
-import { Html5Audio, Series, useCurrentFrame, useRemotionEnvironment, useVideoConfig } from 'remotion';
+import { Html5Audio, useCurrentFrame, useVideoConfig } from 'remotion';
 import { Frame } from '../frame/frame';
 import { computePose, serializePose } from '../storyboard/schedule';
 import type { Storyboard } from '../storyboard/storyboard';
 import { SILENCE, useAssets } from './assets';
-import { Notices } from '../studio/Notices';
 
-// A contained layer of its own: the browser keeps its pixels for as long as the picture is held.
-const CANVAS: CSSProperties = {
-  contain: 'strict',
-  position: 'absolute',
-  willChange: 'transform',
-};
+/** The frame gets an opaque layer of its own, so the browser keeps its pixels for as long as nothing moves. */
+const LAYER_STYLE: CSSProperties = { contain: 'strict', position: 'absolute', willChange: 'transform' };
 
-/** The only reader of the frame number. It draws again only when the pose has changed. */
+/** This is the only component that reads the frame number. It draws again only when the pose has changed. */
 function Player({ board }: { board: Storyboard }) {
   const { looks, holdFrame } = useAssets(board.pictures);
   const { width, height } = useVideoConfig();
@@ -24,38 +20,17 @@ function Player({ board }: { board: Storyboard }) {
         board={board}
         pose={pose}
         pictures={{ looks, holdFrame }}
-        style={{ ...CANVAS, width, height, background: board.theme.background }}
+        style={{ ...LAYER_STYLE, width, height, background: board.theme.background }}
       />
     ),
     [board, serializePose(pose), looks, holdFrame, width, height],
   );
 }
 
-/** Draws nothing, and names the acts in Studio's timeline. */
-const Timeline = ({ board: { schedule, acts } }: { board: Storyboard }) => (
-  <Series>
-    {schedule.acts.map(({ from, to }, index) => (
-      <Series.Sequence
-        key={index}
-        name={`${index + 1}. ${acts[index]?.name ?? ''}`}
-        durationInFrames={to - from}
-        layout="none"
-      >
-        <></>
-      </Series.Sequence>
-    ))}
-  </Series>
-);
-
-/** The composition. Its one prop is the storyboard that prepare.ts makes. */
+/** The only prop that arrives here is `board`, which metadata.ts builds from the author's props. */
 export function GpuTiming(props: Record<string, unknown>) {
   const board = props.board as Storyboard;
   const { fps } = useVideoConfig();
-  if (useRemotionEnvironment().isClientSideRendering) {
-    throw new Error(
-      'A client-side render would have the wrong colour range and an audio track. Choose "Server-side render".',
-    );
-  }
   if (fps !== board.schedule.fps) {
     throw new Error(
       `A frame rate of ${fps} would change the video's length. Set the "videoFps" prop instead.`,
@@ -64,8 +39,6 @@ export function GpuTiming(props: Record<string, unknown>) {
   return (
     <>
       <Player board={board} />
-      <Timeline board={board} />
-      <Notices board={board} />
       {board.silentAudio && <Html5Audio src={SILENCE} />}
     </>
   );

@@ -1,3 +1,4 @@
+// Loads the fonts and the pictures that the composition needs in a browser.
 import { useCallback, useEffect, useState } from 'react';
 import { useDelayRender } from 'remotion';
 import type { PictureInfo, Picture } from '../parts/picture/picture';
@@ -15,13 +16,13 @@ const FONT_URLS: Record<Face, URL> = {
 const FACES = Object.keys(FONT_URLS) as Face[];
 
 async function loadFont(face: Face): Promise<void> {
-  // One line box for all faces, as tall as the storyboard takes a line to be.
+  // Every font gets the same line height, which is the one that the storyboard's layout assumes.
   const metrics = { ascentOverride: '94%', descentOverride: '22%', lineGapOverride: '0%' };
   const font = new FontFace(FONT_FAMILIES[face], `url("${FONT_URLS[face].href}")`, metrics);
   document.fonts.add(await font.load());
 }
 
-/** Holds the first frame until the fonts and the pictures are in. Loading them at module level can time out a long render. */
+/** Delays the first frame until everything has loaded. A delay at module level could time out a long render. */
 export function useAssets(pictures: Picture[]) {
   const { delayRender, continueRender, cancelRender } = useDelayRender();
   const [handle] = useState(() => delayRender('Loading the fonts and the pictures'));

@@ -1,4 +1,5 @@
-// How a browser checks a picture and finds its look. `render` does the same in pictures/.
+// Checks in a browser that a picture can be drawn, and finds its proportions and colours.
+// The `render` command has no browser, and does the same in pictures/pixels.ts.
 import { ExpectedError } from '../common/errors';
 import {
   BLANK_SVG,
@@ -15,8 +16,8 @@ import {
 } from '../parts/picture/picture';
 import { findPictureColors, SAMPLE_SIDE } from '../parts/picture/find-colors';
 
-/** XMLHttpRequest reads XML in whatever encoding it declares, as a picture's own loader does. */
-async function svgFault(dataUrl: string): Promise<string | undefined> {
+/** Unlike fetch, XMLHttpRequest honours the encoding that an XML file declares, as an <img> does. */
+async function findSvgFault(dataUrl: string): Promise<string | undefined> {
   const root = await new Promise<Element | undefined>((resolve) => {
     const request = Object.assign(new XMLHttpRequest(), {
       onloadend: () => resolve(request.responseXML?.documentElement),
@@ -29,15 +30,16 @@ async function svgFault(dataUrl: string): Promise<string | undefined> {
     return hasSize(root) ? undefined : NO_SIZE;
   }
   const parsed = new DOMParser().parseFromString(await (await fetch(dataUrl)).text(), 'image/svg+xml');
-  return `it is not valid XML (${parsed.querySelector('parsererror div')?.textContent.trim() ?? 'it is empty'})`;
+  const cause = parsed.querySelector('parsererror div')?.textContent.trim() ?? 'it is empty';
+  return `it is not valid XML (${cause})`;
 }
 
-async function lookOf({ dataUrl, name }: Picture): Promise<PictureInfo> {
+async function inspectPicture({ dataUrl, name }: Picture): Promise<PictureInfo> {
   function refuse(fault: string): never {
     throw new ExpectedError(`${name} cannot be drawn: ${fault}.`);
   }
   const refuseAsBroken = () => refuse(UNKNOWN_PICTURE);
-  const fault = isSvg(dataUrl) && (await svgFault(dataUrl));
+  const fault = isSvg(dataUrl) && (await findSvgFault(dataUrl));
   if (fault) refuse(fault);
   const image = new Image();
   await new Promise((onload, onerror) => Object.assign(image, { onload, onerror, src: dataUrl })).catch(
@@ -57,9 +59,9 @@ async function lookOf({ dataUrl, name }: Picture): Promise<PictureInfo> {
   return { aspect: width / height, ...findPictureColors(data) };
 }
 
-/** Whatever the browser can draw is a picture. This throws with the reason where it cannot. */
+/** The keys of the result are the pictures' data URLs. Throws with the reason if a picture cannot be drawn. */
 export async function inspectPictures(pictures: Picture[]): Promise<Map<string, PictureInfo>> {
   const looks = new Map<string, PictureInfo>();
-  for (const picture of pictures) looks.set(picture.dataUrl, await lookOf(picture));
+  for (const picture of pictures) looks.set(picture.dataUrl, await inspectPicture(picture));
   return looks;
 }

@@ -1,7 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
-import { addMeasureOptions, buildMeasurePlan } from '../../src/cli/measure-options';
+import { addMeasureOptions } from '../../src/cli/measure-options';
+import { buildMeasurePlan } from '../../src/cli/measure-plan';
 import { checkPlanSuitsFilm } from '../../src/cli/planned-film';
 import { ACT_NAMES } from '../../src/storyboard/acts';
 import { FILM_NAMES } from '../../src/storyboard/film-names';

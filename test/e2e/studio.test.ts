@@ -21,7 +21,7 @@ test("no edit, and no Delete on an act's row, has changed the source", async () 
   await browser.page.getByLabel('Go to beginning').click();
   await type('channel', '@later');
   await expectSaved().toMatchObject({ channel: '@later' });
-  for (const name of ['Root.tsx', 'video/StudioRoot.tsx', 'video/GpuTiming.tsx'])
+  for (const name of ['Root.tsx', 'studio/StudioRoot.tsx', 'studio/StudioPreview.tsx', 'video/GpuTiming.tsx'])
     expect(readSource(home, name)).toBe(readSource('.', name));
 });
 

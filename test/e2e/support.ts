@@ -8,7 +8,8 @@ import { PNG } from 'pngjs';
 import { beforeAll } from 'vitest';
 import { type Storyboard, buildStoryboard, getVideoConfig } from '../../src/storyboard/storyboard';
 import { findBrowser } from '../../src/remotion-cli/browser';
-import { runFfmpegTool, withoutStudio } from '../../src/render/remotion-internals';
+import { adaptBundleForRender } from '../../src/remotion-cli/bundler-overrides';
+import { runFfmpegTool } from '../../src/render/ffmpeg';
 import { createFrameDrawer } from '../../src/render/stills';
 import { parseProps } from '../../src/props/props';
 import { fixturePath } from '../support/cases';
@@ -54,7 +55,13 @@ export function openStage(): Stage {
     const entryPoint = resolve('test/e2e/audit/reel.tsx');
     [stage.browser, stage.serveUrl] = await Promise.all([
       openBrowser('chrome', { ...findBrowser(process.cwd()), logLevel: 'error' }),
-      bundle({ entryPoint, outDir, rspack: true, enableCaching: false, rspackOverride: withoutStudio }),
+      bundle({
+        entryPoint,
+        outDir,
+        rspack: true,
+        enableCaching: false,
+        rspackOverride: adaptBundleForRender,
+      }),
     ]);
     return () => stage.browser.close({ silent: true });
   });

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
-import { addMeasureOptions, type MeasureOptions, buildMeasurePlan } from '../../src/cli/measure-options';
+import { addMeasureOptions, type MeasureOptions } from '../../src/cli/measure-options';
+import { buildMeasurePlan } from '../../src/cli/measure-plan';
 import { resolveUserPath } from '../../src/cli/paths';
 
 function plan(line: string) {

@@ -4,8 +4,9 @@ import { ACTS } from '../../src/storyboard/acts';
 import { mergeProps, type Props } from '../../src/props/props';
 import { FILMS, buildStoryboard } from '../../src/storyboard/storyboard';
 import { migrateActRows } from '../../src/saved-props/act-rows';
-import { removeFlagNames, listShownLines } from '../../src/video/studio-wording';
-import { resolveProps } from '../../src/saved-props/written-for';
+import { resolveProps } from '../../src/saved-props/resolve-props';
+import { listShownLines } from '../../src/studio/shown-lines';
+import { removeFlagNames } from '../../src/video/messages';
 import { DEFAULT_PROPS, fixture, propsOf, SUMMARY } from '../support/cases';
 
 const boardOf = (props: object, names = {}) =>
