@@ -101,7 +101,7 @@ def profiled_kernels_us(call: Callable[[], Any], cache: str) -> float:
     stopwatch = probe.stopwatch.Stopwatch(
         device, [probe.stopwatch.CacheFlush(device)] if cache == "cold" else []
     )
-    calls = probe.profiling.record_trace(stopwatch, call, PROFILED_CALLS).calls()
+    calls = probe.profiling.record_trace(stopwatch, call, PROFILED_CALLS).list_calls()
     return statistics.median(sum(kernel["dur"] for kernel in work) for _, work in calls)
 
 

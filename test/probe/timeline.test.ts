@@ -140,7 +140,7 @@ describe.skipIf(noPython)('the probe and the analysis agree', () => {
     const answers = await inProbe(
       labelled,
       'def sorted_out(trace):',
-      '    calls = trace.labelled(probe.trace.CALL_LABEL)',
+      '    calls = trace.list_labels(probe.trace.CALL_LABEL)',
       '    inside = [it for it in trace.api_calls if any(c["ts"] <= it["ts"] < probe.trace.read_end_time(c) for c in calls)]',
       '    launches, waits = probe.timeline.build_cpu_rows(inside, trace.work, 0)',
       '    work = [probe.timeline.TimelineRow(0, it["ts"] - calls[0]["ts"], it["dur"], it["dur"]) for it in trace.work]',

@@ -34,17 +34,19 @@ if __name__ == "__main__":
     sys.exit(main())
 '''
 
-SOURCES["basics"] = r'''"""What every module needs: the error for users, messages, the clock and PyTorch itself."""
+SOURCES["basics"] = r'''"""Small things that most modules need: PyTorch itself, the error for users, messages and the clock."""
 
 from __future__ import annotations
 
 import sys
 import time
-from typing import Any, Callable
+from typing import Any, Callable, TypeVar
 
 SEED = 0
 MAX_NAME_LENGTH = 120
 WINDOWS = sys.platform == "win32"
+
+T = TypeVar("T")
 
 
 class LazyTorch:
@@ -58,7 +60,7 @@ torch: Any = LazyTorch()
 
 
 class ProbeError(Exception):
-    """A failure that the user can mend. For some causes, the Node runner adds advice of its own."""
+    """A failure that the user can mend. The Node runner adds advice by its `cause`, such as "no-gpu"."""
 
     def __init__(self, message: str, cause: str = "other") -> None:
         super().__init__(message)
@@ -66,6 +68,7 @@ class ProbeError(Exception):
 
 
 def say(text: str) -> None:
+    """Prints a message for the user. Standard output is kept for results."""
     print(text, file=sys.stderr, flush=True)
 
 
@@ -73,26 +76,30 @@ def now_ms() -> float:
     return time.perf_counter() * 1000
 
 
-def drop_unknown_fields(value: Any) -> Any:
-    """Drops what is unknown, and rounds times to the nanosecond."""
-    if isinstance(value, dict):
-        entries = {key: drop_unknown_fields(item) for key, item in value.items()}
-        return {key: item for key, item in entries.items() if item is not None} or None
-    if isinstance(value, list):
-        return [drop_unknown_fields(item) for item in value]
-    return round(value, 6) if isinstance(value, float) else value
+def drop_unknown_fields(facts: T) -> T:
+    """Copies facts for saving: without the fields that are None or empty dicts, and with six decimals."""
+
+    def clean(value: Any) -> Any:
+        if isinstance(value, dict):
+            fields = {key: clean(item) for key, item in value.items()}
+            return {key: item for key, item in fields.items() if item is not None} or None
+        if isinstance(value, list):
+            return [clean(item) for item in value]
+        return round(value, 6) if isinstance(value, float) else value
+
+    return clean(facts)
 
 
-def run_optional_step(what: str, step: Callable[..., Any], *arguments: Any) -> Any:
-    """Runs an optional step. If it fails, the user is told and the measurement goes on without it."""
+def run_optional_step(title: str, step: Callable[..., T], *arguments: Any) -> T | None:
+    """If the step fails, the user is told, and the measurement goes on without its result."""
     try:
         return step(*arguments)
     except Exception as error:
-        say(f"{what} failed, so that part stays unknown: {error}")
+        say(f"{title} failed, so that part stays unknown: {error}")
         return None
 '''
 
-SOURCES["built_in"] = r'''"""The workloads that need no file."""
+SOURCES["built_in"] = r'''"""Builds the two workloads that need no file: `linear` and `conv`."""
 
 from __future__ import annotations
 
@@ -106,59 +113,65 @@ from .fingerprints import add_to_digest, hash_values
 from .workload import Workload
 
 
-def build_seeded_workload(model: Any, batch: Any, started_ms: float, **facts: Any) -> Workload:
+def build_seeded_workload(
+    model: Any, batch: Any, started_ms: float, *, name: str, size: int, flops: int
+) -> Workload:
     """Fills a model and its batch from the CPU's generator: the GPU's gives other numbers on other cards."""
-    # Drawing every number would take seconds. A prime period keeps the rows from repeating.
+    # Drawing every number would take seconds, so they repeat. The period is prime, so no two rows are equal.
     period = 1_048_583
     generator = torch.Generator(device="cpu").manual_seed(SEED)
     digest = hashlib.sha256()
     upload_ms = 0.0
-    for target in [batch, *model.parameters()]:
-        length = target.numel()
-        # Uniform numbers scaled by a power of two are exact, so every processor makes the same bits.
-        scale = 2.0 if target is batch else 4 / 2 ** ((length // target.shape[0]).bit_length() // 2)
+    for tensor in [batch, *model.parameters()]:
+        length = tensor.numel()
+        # Weights shrink with the square root of their fan-in. The scale is a power of two, which is exact,
+        # so every processor makes the same bits.
+        scale = 2.0 if tensor is batch else 4 / 2 ** ((length // tensor.shape[0]).bit_length() // 2)
         drawn = torch.rand([min(length, period)], generator=generator, device="cpu").sub_(0.5).mul_(scale)
-        add_to_digest(digest, target.shape, drawn)
-        values = drawn.repeat(math.ceil(length / period))[:length].view(target.shape)
+        add_to_digest(digest, tensor.shape, drawn)
+        values = drawn.repeat(math.ceil(length / period))[:length].view(tensor.shape)
         torch.cuda.synchronize()
-        before = now_ms()
-        target.detach().copy_(values)
+        upload_started_ms = now_ms()
+        tensor.detach().copy_(values)
         torch.cuda.synchronize()
-        upload_ms += now_ms() - before
+        upload_ms += now_ms() - upload_started_ms
     return Workload(
         functools.partial(model.eval(), batch),
+        name,
         grad_mode=torch.no_grad,
         items=batch.shape[0],
-        fingerprint=hash_values("torch", facts["name"]),
+        fingerprint=hash_values("torch", name),
         input_fingerprint=digest.hexdigest(),
         phases={"setupMs": now_ms() - started_ms - upload_ms, "uploadMs": upload_ms},
-        **facts,
+        size=size,
+        flops=flops,
     )
 
 
 def build_linear_workload(size: int = 8192) -> Workload:
-    started = now_ms()
+    started_ms = now_ms()
     rows = 2 * size
     model = torch.nn.Linear(size, size, device="cuda")
     batch = torch.empty((rows, size), device="cuda")
     name = f"Linear {size}, batch {rows}, fp32"
-    return build_seeded_workload(model, batch, started, name=name, size=size, flops=2 * rows * size * size)
+    return build_seeded_workload(model, batch, started_ms, name=name, size=size, flops=2 * rows * size * size)
 
 
 def build_conv_workload(size: int = 128) -> Workload:
-    started = now_ms()
-    nn, channels, side, classes = torch.nn, [3, 64, 128, 256, 512], 224, 1000
-    batch = torch.empty((size, channels[0], side, side), device="cuda")
+    started_ms = now_ms()
+    nn, channels = torch.nn, [3, 64, 128, 256, 512]
+    image_size, classes = 224, 1000
+    batch = torch.empty((size, channels[0], image_size, image_size), device="cuda")
     layers: list[Any] = []
     flops = 2 * channels[-1] * classes
     for inputs, outputs in zip(channels, channels[1:]):
         layers += [nn.Conv2d(inputs, outputs, 3, stride=2, padding=1, device="cuda"), nn.ReLU(inplace=True)]
-        side //= 2
-        flops += 2 * 9 * inputs * outputs * side * side
+        image_size //= 2
+        flops += 2 * 9 * inputs * outputs * image_size * image_size
     head = [nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(channels[-1], classes, device="cuda")]
     name = f"ConvNet, batch {size}"
     return build_seeded_workload(
-        nn.Sequential(*layers, *head), batch, started, name=name, size=size, flops=flops * size
+        nn.Sequential(*layers, *head), batch, started_ms, name=name, size=size, flops=flops * size
     )
 
 
@@ -183,6 +196,7 @@ from typing import Any, NamedTuple
 from .basics import MAX_NAME_LENGTH, torch
 from .masking import mask_source_lines
 from .private_text import mask_file_name, mask_private_text
+from .schema import SourceLine
 
 STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 INSTALLED = re.compile(r"(?:site|dist)-packages[/\\][^/\\]+")
@@ -275,7 +289,7 @@ def mask_file(file: str) -> str:
         return "cell"
 
 
-def describe_line(frame: StackFrame, with_text: bool) -> dict[str, Any]:
+def describe_line(frame: StackFrame, with_text: bool) -> SourceLine:
     file = frame.code.co_filename
     source = "".join(it.rstrip("\r\n") + "\n" for it in linecache.getlines(file)) if with_text else ""
     return {
@@ -284,68 +298,90 @@ def describe_line(frame: StackFrame, with_text: bool) -> dict[str, Any]:
         "function": find_function_name(frame),
         "text": mask_source_lines(source).get(frame.line),
     }
-
-
-def describe_line_with_callers(frames: tuple[StackFrame, ...], with_text: bool) -> dict[str, Any]:
-    """Only one caller keeps its text: the nearest that reads differently, which the film shows."""
-    line, *callers = (describe_line(it, with_text) for it in frames)
-    shown = next((it for it in callers if it["text"] not in (None, line["text"])), None)
-    return {**line, "callers": [it if it is shown else {**it, "text": None} for it in callers] or None}
 '''
 
-SOURCES["clocks"] = r'''"""Which clock to trust. A property test holds these rules equal to analysis/clocks.ts."""
+SOURCES["clocks"] = r'''"""Decides which of a measurement's clocks to trust.
+
+These rules repeat src/analysis/clocks.ts, which explains each threshold, for machines without Node.
+test/probe/timeline.test.ts runs both on the same cases.
+"""
 
 from __future__ import annotations
 
 import statistics
-from typing import Any
+from typing import Literal
 
-# analysis/clocks.ts says where each of these comes from.
-SYNC_ALLOWANCE_MS, CLOCK_SKEW, TIME_SLICE_MS = 0.15, 100e-6, 5
+from .schema import Measurement
+
+Clock = Literal["submitMs", "eventMs", "wallMs", "gpuMs"]
+
+# The wall time may exceed the event time by the cost of a sync, and by the drift between two crystals.
+SYNC_ALLOWANCE_MS, CLOCK_SKEW = 0.15, 100e-6
+# On a shared GPU, a run may also wait this long for another process's time slice.
+TIME_SLICE_MS = 5
+# A run that ends this long after its events has waited for its turn. Fewer runs may all have been lucky.
 TURN_MS, TURN_RUNS = 0.25, 10
-SLACK_SHARE, SLACK_MS, TOO_SHORT_MS = 0.05, 0.02, 0.05
+# Rounding, or a coarse timer, can put this much between two clocks.
+SLACK_SHARE, SLACK_MS = 0.05, 0.02
+# The events around a shorter call mostly time its launch.
+TOO_SHORT_MS = 0.05
 
 
-def usual_ms(facts: dict[str, Any], clock: str) -> float:
-    return statistics.median(facts["samples"][clock])
+def usual_ms(measurement: Measurement, clock: Clock) -> float:
+    """Gives the median of one clock's samples."""
+    return statistics.median(measurement["samples"].get(clock) or [])
 
 
-def compute_clock_gaps(facts: dict[str, Any]) -> list[float]:
-    return [wall - event for wall, event in zip(facts["samples"]["wallMs"], facts["samples"]["eventMs"])]
+def compute_clock_gaps(measurement: Measurement) -> list[float]:
+    """Gives, for each run, by how much the wall time exceeds the event time."""
+    samples = measurement["samples"]
+    return [wall_ms - event_ms for wall_ms, event_ms in zip(samples["wallMs"], samples["eventMs"])]
 
 
-def has_missed_work(facts: dict[str, Any]) -> bool:
-    gaps, batch = compute_clock_gaps(facts), facts.get("batch")
-    empty_call_ms = facts.get("emptyCall", {}).get("wallMs", 0)
-    allowance = max(SYNC_ALLOWANCE_MS, usual_ms(facts, "eventMs") * CLOCK_SKEW, 2 * empty_call_ms)
+def has_missed_work(measurement: Measurement) -> bool:
+    """Whether the GPU kept working after the end event, as it does with work on another stream."""
+    gaps = compute_clock_gaps(measurement)
+    empty_call_ms = measurement["emptyCall"]["wallMs"] if "emptyCall" in measurement else 0
+    allowance_ms = max(SYNC_ALLOWANCE_MS, usual_ms(measurement, "eventMs") * CLOCK_SKEW, 2 * empty_call_ms)
 
-    def exceeds(limit: float) -> bool:
+    def do_gaps_exceed(limit_ms: float) -> bool:
+        # A busy host returns late from some syncs, while missed work lengthens nearly all of them.
         lower_quartile = statistics.quantiles(gaps, method="inclusive")[0] if len(gaps) > 1 else gaps[0]
-        return lower_quartile > limit or statistics.median(gaps) > 2 * limit
+        return lower_quartile > limit_ms or statistics.median(gaps) > 2 * limit_ms
 
-    if not facts.get("conditions", {}).get("otherProcesses"):
-        return exceeds(allowance)
-    in_batch = batch and batch["wallMs"] - batch["eventMs"] > allowance + TIME_SLICE_MS / batch["calls"]
-    return exceeds(allowance + TIME_SLICE_MS) or (exceeds(allowance) and bool(in_batch))
+    if not do_gaps_exceed(allowance_ms):
+        return False
+    if not count_other_processes(measurement) or do_gaps_exceed(allowance_ms + TIME_SLICE_MS):
+        return True
+    # On a shared GPU, a batch waits for its turn only once, but misses work with every call.
+    if "batch" not in measurement:
+        return False
+    batch = measurement["batch"]
+    calls, wall_ms = batch.get("calls"), batch.get("wallMs")
+    return bool(calls and wall_ms and wall_ms - batch["eventMs"] > allowance_ms + TIME_SLICE_MS / calls)
 
 
-def is_gpu_shared(facts: dict[str, Any]) -> bool:
+def count_other_processes(measurement: Measurement) -> int:
+    return measurement.get("conditions", {}).get("otherProcesses") or 0
+
+
+def is_gpu_shared(measurement: Measurement) -> bool:
     """Another process spoils the times only if it is busy, which shows as a run that waited for its turn."""
-    gaps, others = compute_clock_gaps(facts), facts.get("conditions", {}).get("otherProcesses")
-    return bool(others) and (len(gaps) < TURN_RUNS or max(gaps) > TURN_MS)
+    gaps = compute_clock_gaps(measurement)
+    return count_other_processes(measurement) > 0 and (len(gaps) < TURN_RUNS or max(gaps) > TURN_MS)
 
 
-def choose_clock(facts: dict[str, Any]) -> str | None:
-    """None where the clocks contradict each other: the wall time must enclose the other two."""
-    submit, event, wall = (usual_ms(facts, it) for it in ("submitMs", "eventMs", "wallMs"))
-    if max(submit, event) > wall * (1 + SLACK_SHARE) + SLACK_MS:
+def choose_clock(measurement: Measurement) -> Clock | None:
+    """Gives None where the clocks contradict each other: the wall time must enclose the other two."""
+    event_ms, wall_ms = usual_ms(measurement, "eventMs"), usual_ms(measurement, "wallMs")
+    if max(usual_ms(measurement, "submitMs"), event_ms) > wall_ms * (1 + SLACK_SHARE) + SLACK_MS:
         return None
-    if has_missed_work(facts):
+    if has_missed_work(measurement):
         return "wallMs"
-    return "gpuMs" if event < TOO_SHORT_MS and "gpuMs" in facts["samples"] else "eventMs"
+    return "gpuMs" if event_ms < TOO_SHORT_MS and measurement["samples"].get("gpuMs") else "eventMs"
 '''
 
-SOURCES["command_line"] = r'''"""The probe's own command."""
+SOURCES["command_line"] = r'''"""Parses the probe's own command line, for when it runs without Node."""
 
 from __future__ import annotations
 
@@ -358,10 +394,10 @@ import sys
 import uuid
 
 from .basics import say
+from .call_stack import PROBE_FOLDER
 from .cures import CURES
 from .destination import Destination
 from .failures import explain_error
-from .call_stack import PROBE_FOLDER
 from .loading import resolve_workloads
 from .options import PAIRED_SAMPLES, SAMPLES, TRIAL_SECONDS, Options
 from .serving import serve
@@ -370,8 +406,8 @@ from .workers import build_probe_command
 
 
 def build_argument_parser() -> argparse.ArgumentParser:
-    def sizes(text: str) -> list[int]:
-        return [int(each) for each in text.split(",")]
+    def parse_sizes(text: str) -> list[int]:
+        return [int(size) for size in text.split(",")]
 
     parser = argparse.ArgumentParser(
         prog=None if os.path.isfile(PROBE_FOLDER) else "gpu-timing-probe",
@@ -382,7 +418,13 @@ def build_argument_parser() -> argparse.ArgumentParser:
     add("--output", default="timings.json", metavar="FILE", help="where to write (default: %(default)s)")
     add("--name", help="what the video calls the workload")
     add("--device", type=int, metavar="INDEX", help="which GPU (default: 0)")
-    add("--size", type=sizes, nargs="+", action="extend", help="several sizes give a sweep, NAME.SIZE.json")
+    add(
+        "--size",
+        type=parse_sizes,
+        nargs="+",
+        action="extend",
+        help="several sizes give a sweep, NAME.SIZE.json",
+    )
     add("--versus", metavar="FILE.py:FUNCTION", help="a second workload, timed in alternation with the first")
     add("--versus-name", metavar="NAME", help="what the video calls that one")
     add("--tune", action="store_true", help="try the cures, and save the winner as NAME.versus.json")
@@ -396,7 +438,8 @@ def build_argument_parser() -> argparse.ArgumentParser:
     add("--no-source", action="store_true", help="keep the text of your lines out of the file")
     add("--save-trace", metavar="FILE", help="keep the torch.profiler trace")
     add("--nsight", action="store_true", help="start and stop the CUDA profiler around the timed runs")
-    add("--sweep-step", nargs=2, help=argparse.SUPPRESS)  # A sweep's id, and the one size to measure.
+    # run_sweep() gives each of its processes the sweep's id, and the one size to measure.
+    add("--sweep-step", nargs=2, help=argparse.SUPPRESS)
     return parser
 
 
@@ -413,26 +456,26 @@ def main() -> int:
     parser = build_argument_parser()
     given = {key: value for key, value in vars(parser.parse_args()).items() if value is not None}
     for flag in ("--workload", "--versus", "--output", "--save-trace"):
-        if [each.partition("=")[0] for each in sys.argv].count(flag) > 1:
+        if [argument.partition("=")[0] for argument in sys.argv].count(flag) > 1:
             parser.error(f"{flag} is given twice, and takes one value")
     sizes = list(dict.fromkeys(size for group in given.pop("size", []) for size in group))
-    recording_id, step = given.pop("sweep_step", (uuid.uuid4().hex, None))
-    # Absolute, because a workload may change the working folder.
+    recording_id, sweep_size = given.pop("sweep_step", (uuid.uuid4().hex, None))
+    # The paths are made absolute, because a workload may change the working folder.
     output, trace = (
-        it and os.path.abspath(it) for it in (given.pop("output"), given.pop("save_trace", None))
+        path and os.path.abspath(path) for path in (given.pop("output"), given.pop("save_trace", None))
     )
     try:
-        options = Options(size=int(step) if step else min(sizes, default=None), **given)
+        options = Options(size=int(sweep_size) if sweep_size else min(sizes, default=None), **given)
     except ValueError as error:
         parser.error(str(error))
     if options.tune and (trace or not output):
         parser.error("--tune needs an --output, and cannot go with --save-trace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        if len(sizes) > 1 and not step:
+        if len(sizes) > 1 and not sweep_size:
             return run_sweep(sizes)
-        sides = 2 if options.tune or options.versus else 1
-        files = Destination(output, trace, sides, recording_id, options.size if step else None)
+        workload_count = 2 if options.tune or options.versus else 1
+        files = Destination(output, trace, workload_count, recording_id, options.size if sweep_size else None)
         if options.tune:
             tune_to_files(options, files)
         else:
@@ -705,57 +748,72 @@ def build_lines(names: Sequence[str], patient: WorkloadFacts) -> list[str]:
     return with_imports([line for name in CURES if name in names for line in CURES[name].lines(patient)])
 '''
 
-SOURCES["destination"] = r'''"""The files of one recording. An error in saving them is raised only after the result has been printed."""
+SOURCES["destination"] = r'''"""Saves the files of one recording when the probe runs without Node, and loses no earlier file.
+
+An error in saving is raised only after the result has been printed, and the new file is saved elsewhere.
+"""
 
 from __future__ import annotations
 
 import contextlib
 import gzip
 import json
+import os
 import time
 from pathlib import Path
-from typing import Any
 
 from .basics import ProbeError, say
-from .files import check_target, write_draft, lock_folder, insert_tag, write_atomically, explain_write_errors
+from .files import check_target, explain_write_errors, insert_tag, lock_folder, write_atomically, write_draft
 from .history import copy_into, find_earlier_tags, find_earlier_traces, keep_copies
+from .schema import Measurement
+
+
+def format_measurement(measurement: Measurement) -> bytes:
+    """Gives JSON with one line for each top-level field."""
+    fields = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in measurement.items())
+    return f"{{\n{fields}\n}}\n".encode()
 
 
 class Destination:
     def __init__(
-        self, output: Any, trace: Any, sides: int, recording_id: str | None = None, size: int | None = None
+        self,
+        output: str | os.PathLike[str] | None,
+        trace: str | os.PathLike[str] | None,
+        workload_count: int,
+        recording_id: str | None = None,
+        size: int | None = None,
     ) -> None:
-        """`size` is given for one size of a sweep, whose files are NAME.SIZE.json."""
+        """A second workload's file is NAME.versus.json. In a sweep, `size` makes it NAME.SIZE.json."""
 
-        def for_each_side(name: Any) -> list[Path]:
+        def list_paths(name: str | os.PathLike[str] | None) -> list[Path]:
             if not name:
                 return []
             path = name if size is None else insert_tag(name, size)
-            return [Path(path), Path(insert_tag(path, "versus"))][:sides]
+            return [Path(path), Path(insert_tag(path, "versus"))][:workload_count]
 
-        self.outputs, self.traces = for_each_side(output), for_each_side(trace)
-        if {it.resolve() for it in self.outputs} & {it.resolve() for it in self.traces}:
+        self.outputs, self.traces = list_paths(output), list_paths(trace)
+        if {path.resolve() for path in self.outputs} & {path.resolve() for path in self.traces}:
             raise ProbeError("The trace and the measurement need different files.")
-        for paths, kind in ((self.outputs, "a measurement"), (self.traces, "a trace")):
-            for path in paths:
-                check_target(path, kind)
+        for path in self.outputs:
+            check_target(path, "a measurement")
+        for path in self.traces:
+            check_target(path, "a trace")
+        # The other files of an earlier pair or sweep would pass for part of this one, so they are moved away.
         tags = find_earlier_tags(Path(output), recording_id) if output else []
-        self.outdated = [Path(insert_tag(output, tag)) for tag in tags]
+        self.outdated = [Path(insert_tag(output, tag)) for tag in tags] if output else []
         self.outdated += find_earlier_traces(Path(trace), tags) if trace else []
         self.recording_id, self.history = recording_id, Path("out", "history").absolute()
-        # What this run last wrote at each path. While a file holds just that, it is ours to replace.
+        # A file that still holds what this recording last wrote there may be replaced without a copy.
         self.written: dict[Path, bytes] = {}
-        self.spares: dict[Path, tuple[Path, bytes]] = {}
-        self.rescues: dict[Path, str] = {}
+        # Once saving has failed, each file goes to a spare path, and a message tells the user where.
         self.failure: str | None = None
+        self.spares: dict[Path, tuple[Path, bytes]] = {}
+        self.rescue_messages: dict[Path, str] = {}
 
-    def save_measurements(self, measurements: list[dict[str, Any]]) -> None:
-        def laid_out(measurement: dict[str, Any]) -> bytes:
-            fields = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in measurement.items())
-            return f"{{\n{fields}\n}}\n".encode()
-
-        stamp = {"recordingId": self.recording_id} if self.recording_id else {}
-        self.save({path: laid_out({**it, **stamp}) for path, it in zip(self.outputs, measurements)})
+    def save_measurements(self, measurements: list[Measurement]) -> None:
+        if self.recording_id:
+            measurements = [{**measurement, "recordingId": self.recording_id} for measurement in measurements]
+        self.save(dict(zip(self.outputs, map(format_measurement, measurements))))
 
     def save_trace(self, path: Path, trace: bytes) -> None:
         self.save({path: gzip.compress(trace) if path.suffix == ".gz" else trace})
@@ -768,13 +826,13 @@ class Destination:
             except (OSError, ProbeError) as error:
                 self.failure = str(error)
         for path, content in files.items():
-            self.rescues[path] = self.rescue(path, content)
+            self.rescue_messages[path] = self.rescue(path, content)
 
     def replace(self, files: dict[Path, bytes]) -> None:
         def is_own(path: Path, content: bytes) -> bool:
             return content in (self.written.get(path), files.get(path))
 
-        retired = [it for it in self.outdated if it not in files]
+        retired = [path for path in self.outdated if path not in files]
         with contextlib.ExitStack() as stack:
             drafts = {
                 path: stack.enter_context(write_draft(path, content)) for path, content in files.items()
@@ -793,7 +851,7 @@ class Destination:
     def rescue(self, path: Path, content: bytes) -> str:
         """Saves a new file that cannot take its place, and says what became of it."""
         with contextlib.suppress(OSError, ProbeError, KeyError):
-            # A tuning saves after each trial, and each save takes the place of its own last one.
+            # --tune saves after each trial, so the same spare file is used again.
             spare, last_content = self.spares[path]
             if spare.read_bytes() == last_content:
                 write_atomically(spare, content)
@@ -815,15 +873,15 @@ class Destination:
             except ProbeError as error:
                 say(f"Warning: no dated copy was kept. {error}")
 
-    def failure_text(self) -> str:
-        return "\n".join([str(self.failure), *self.rescues.values()])
+    def format_failure(self) -> str:
+        return "\n".join([str(self.failure), *self.rescue_messages.values()])
 
     def raise_failure(self) -> None:
         if self.failure:
-            raise ProbeError(self.failure_text())
+            raise ProbeError(self.format_failure())
 '''
 
-SOURCES["device"] = r'''"""Finds the GPU, and describes its software."""
+SOURCES["device"] = r'''"""Finds the GPU, and reads the versions, the TF32 settings and Dynamo's counters from PyTorch."""
 
 from __future__ import annotations
 
@@ -834,14 +892,16 @@ import sys
 from typing import Any
 
 from .basics import ProbeError, torch
+from .schema import Software
 
 
 def open_device(index: int | None) -> int:
+    """Gives the index of the GPU to use, or says why there is none."""
     try:
         importlib.import_module("torch")
     except (ImportError, OSError) as error:
-        absent = isinstance(error, ModuleNotFoundError) and error.name == "torch"
-        fault = "is not installed" if absent else f"cannot be loaded ({error})"
+        is_absent = isinstance(error, ModuleNotFoundError) and error.name == "torch"
+        fault = "is not installed" if is_absent else f"cannot be loaded ({error})"
         raise ProbeError(
             f"PyTorch {fault} in {sys.executable}. "
             "On a machine with an NVIDIA GPU, install it as https://pytorch.org says.",
@@ -861,7 +921,7 @@ def open_device(index: int | None) -> int:
         )
     count = torch.cuda.device_count()
     if index is not None and index >= count:
-        present = ", ".join(f"{each} ({torch.cuda.get_device_name(each)})" for each in range(count))
+        present = ", ".join(f"{number} ({torch.cuda.get_device_name(number)})" for number in range(count))
         raise ProbeError(f"There is no GPU {index}. Choose a device from: {present}.")
     return torch.cuda.current_device() if index is None else index
 
@@ -871,7 +931,7 @@ def uses_tf32(backend: Any, operation: Any) -> bool:
         return False
     try:
         return bool(backend.allow_tf32)
-    except RuntimeError:  # From PyTorch 2.9, the old switch cannot be read once the new one was set.
+    except RuntimeError:  # From PyTorch 2.9, allow_tf32 cannot be read once fp32_precision was set.
         return operation.fp32_precision == "tf32"
 
 
@@ -882,12 +942,13 @@ def read_cudnn_version() -> str | None:
         return None
     if not number or not torch.version.cuda:
         return None
+    # Version 8.9.7 is the number 8907, and version 9.1.0 is 90100.
     major, rest = divmod(number, 10000 if number >= 90000 else 1000)
     return f"{major}.{rest // 100}.{rest % 100}"
 
 
 def read_dynamo_counter(group: str) -> dict[Any, int]:
-    """Dynamo's counts for the whole process, read without importing it, which would take seconds."""
+    """Reads Dynamo's counts for the whole process without importing Dynamo, which would take seconds."""
     return getattr(sys.modules.get("torch._dynamo.utils"), "counters", {}).get(group, {})
 
 
@@ -896,12 +957,13 @@ def count_dynamo_compilations() -> int:
 
 
 def count_recompile_limit_hits() -> int:
-    """How often Dynamo gave up recompiling. Older releases call the limit the cache size limit."""
+    """Counts how often Dynamo gave up recompiling. Older releases call the limit the cache size limit."""
     reasons = [*read_dynamo_counter("unimplemented").items(), *read_dynamo_counter("graph_break").items()]
-    return sum(n for why, n in reasons if re.search(r"(?i)(recompil\w*|cache([ _]size)?)[ _]limit", str(why)))
+    limit = re.compile(r"(recompil\w*|cache([ _]size)?)[ _]limit", re.IGNORECASE)
+    return sum(count for reason, count in reasons if limit.search(str(reason)))
 
 
-def describe_software() -> dict[str, Any]:
+def describe_software() -> Software:
     matmul, cudnn = torch.backends.cuda.matmul, torch.backends.cudnn
     return {
         "cuda": torch.version.cuda,
@@ -1033,12 +1095,14 @@ from .call_stack import is_probe_file
 
 
 def explain_error(error: BaseException) -> ProbeError:
-    """The traceback keeps the user's frames, and none of the probe's."""
+    """Adds a traceback that has the user's frames, and none of the probe's."""
     if isinstance(error, ProbeError):
         return error
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [
-        it for it in report.stack if not is_probe_file(it.filename) and not it.filename.startswith("<frozen")
+        frame
+        for frame in report.stack
+        if not is_probe_file(frame.filename) and not frame.filename.startswith("<frozen")
     ]
     details = "".join(report.format()).rstrip()
     if "CUDA out of memory" in str(error) or "CUDA error: out of memory" in str(error):
@@ -1059,9 +1123,12 @@ import re
 import time
 import uuid
 from pathlib import Path
-from typing import Iterator
+from typing import Iterator, Literal
 
 from .basics import ProbeError
+
+# Error messages use these words as they are.
+FileKind = Literal["a measurement", "a trace"]
 
 # A lock is held for a few copies and renames, so one that lasts this long was left by a killed process.
 LOCK_PATIENCE_SECONDS = 5
@@ -1069,7 +1136,7 @@ LOCK_PATIENCE_SECONDS = 5
 
 @contextlib.contextmanager
 def explain_write_errors(path: Path) -> Iterator[None]:
-    """Explains a failure as one to write `path`."""
+    """Turns an OSError into a message that names `path`."""
     try:
         yield
     except OSError as error:
@@ -1083,7 +1150,7 @@ def refuse_irregular_file(path: Path) -> None:
 
 @contextlib.contextmanager
 def write_draft(path: Path, content: bytes) -> Iterator[Path]:
-    """Gives a hidden file beside `path`, which a rename puts in place whole."""
+    """Writes a hidden file beside `path`, for the caller to rename. It is removed if it is still there."""
     draft = path.parent / f".gpu-timing-{uuid.uuid4().hex}.tmp"
     try:
         with explain_write_errors(path):
@@ -1124,31 +1191,32 @@ def lock_folder(path: Path) -> Iterator[None]:
 
 
 def insert_tag(path: str | os.PathLike[str], tag: object) -> str:
-    """NAME.json as NAME.TAG.json."""
+    """Turns NAME.json into NAME.TAG.json, and NAME.json.gz into NAME.TAG.json.gz."""
     file = Path(path)
     ending = "".join(file.suffixes[-2:] if file.suffix == ".gz" else file.suffixes[-1:])
     return str(file.with_name(f"{file.name[: len(file.name) - len(ending)]}.{tag}{ending}"))
 
 
-def detect_file_kind(content: bytes) -> str | None:
+def detect_file_kind(content: bytes) -> FileKind | None:
     with contextlib.suppress(OSError, EOFError):
         content = gzip.decompress(content)
     with contextlib.suppress(ValueError, TypeError, RecursionError):
         if {"version", "samples", "workload"} <= set(json.loads(content)):
             return "a measurement"
-    if re.match(rb'\s*{\s*"version": 1,\s*"source":', content):  # Ours, though damaged.
+    if re.match(rb'\s*{\s*"version": 1,\s*"source":', content):  # This one is damaged.
         return "a measurement"
     return "a trace" if re.match(rb'\s*{.*"traceEvents"\s*:', content[:100_000], re.DOTALL) else None
 
 
-def check_target(path: Path, kind: str) -> None:
-    with write_draft(path, b""):  # A bad path fails before the work, and not after it.
+def check_target(path: Path, kind: FileKind) -> None:
+    """Fails before anything is measured if `path` cannot be written, or holds another kind of file."""
+    with write_draft(path, b""):
         pass
     if path.exists() and path.stat().st_size and detect_file_kind(path.read_bytes()) != kind:
         raise ProbeError(f"{path} exists and is not {kind}, so it is not replaced. Choose another name.")
 '''
 
-SOURCES["fingerprints"] = r'''"""Digests of code and inputs, which tell whether two measurements did the same work."""
+SOURCES["fingerprints"] = r'''"""Hashes code and inputs. The hashes tell whether two measurements did the same work."""
 
 from __future__ import annotations
 
@@ -1160,6 +1228,9 @@ from typing import Any, Callable, Sequence
 from .basics import torch
 from .references import list_items_and_captures, walk
 
+# Beyond this many bytes of inputs, only the first elements of each tensor are hashed.
+MAX_HASHED_BYTES, EXCERPT_LENGTH = 2**31, 2**18
+
 
 def hash_values(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
@@ -1169,35 +1240,37 @@ def copy_to_cpu(tensor: Any) -> Any:
     return torch.empty(tensor.shape, dtype=tensor.dtype, device="cpu").copy_(tensor.detach())
 
 
-def view_bytes(host_tensor: Any) -> Any:
-    """The tensor's own memory: NumPy may be absent, and does not know bfloat16."""
-    length = host_tensor.numel() * host_tensor.element_size()
-    return (ctypes.c_char * length).from_address(host_tensor.data_ptr()) if length else b""
+def view_bytes(cpu_tensor: Any) -> Any:
+    """Views the tensor's own memory. It avoids NumPy, which may be absent and does not know bfloat16."""
+    length = cpu_tensor.numel() * cpu_tensor.element_size()
+    return (ctypes.c_char * length).from_address(cpu_tensor.data_ptr()) if length else b""
 
 
-def add_to_digest(digest: Any, shape: Sequence[int], host_tensor: Any) -> None:
-    digest.update(f"{host_tensor.dtype}{list(shape)}".encode())
-    digest.update(view_bytes(host_tensor))
+def add_to_digest(digest: Any, shape: Sequence[int], cpu_tensor: Any) -> None:
+    digest.update(f"{cpu_tensor.dtype}{list(shape)}".encode())
+    digest.update(view_bytes(cpu_tensor))
 
 
-def input_fingerprint(call: Callable[[], Any]) -> str | None:
-    """Covers `call.inputs`, or else the tensors and modules that `call` refers to."""
-    whole_up_to_bytes, excerpt_length = 2**31, 2**18
-    found = walk(getattr(call, "inputs", call), list_items_and_captures)
-    tensors = list({id(each): each for each in found if torch.is_tensor(each)}.values())
+def hash_inputs(call: Callable[[], Any]) -> str | None:
+    """Hashes `call.inputs`, or else the tensors and modules that `call` refers to."""
+    values = walk(getattr(call, "inputs", call), list_items_and_captures)
+    tensors = list({id(value): value for value in values if torch.is_tensor(value)}.values())
     digest = hashlib.sha256()
     try:
-        whole = sum(each.numel() * each.element_size() for each in tensors) <= whole_up_to_bytes
-        for each in tensors:
-            add_to_digest(
-                digest, each.shape, copy_to_cpu(each if whole else each.detach().flatten()[:excerpt_length])
-            )
+        is_small = sum(tensor.numel() * tensor.element_size() for tensor in tensors) <= MAX_HASHED_BYTES
+        for tensor in tensors:
+            hashed_part = tensor if is_small else tensor.detach().flatten()[:EXCERPT_LENGTH]
+            add_to_digest(digest, tensor.shape, copy_to_cpu(hashed_part))
     except (RuntimeError, TypeError, ValueError):  # Sparse, quantized and lazy tensors have no plain bytes.
         return None
     return digest.hexdigest() if tensors else None
 '''
 
-SOURCES["gpu_alone"] = r'''"""Times the GPU alone, by queuing the whole call behind a kernel that only spins."""
+SOURCES["gpu_alone"] = r'''"""Times the GPU's work without the CPU's launches.
+
+A kernel that only spins keeps the GPU busy while the CPU queues the whole call behind it. The GPU then runs
+the call without waiting for any launch.
+"""
 
 from __future__ import annotations
 
@@ -1206,11 +1279,15 @@ from typing import Any, Callable
 
 from .basics import now_ms, torch
 from .clocks import has_missed_work
-from .workload_run import WorkloadRun
+from .schema import PartialMeasurement
 from .stopwatch import Stopwatch, compute_medians
 from .timed_runs import EMPTY_CALLS, GPU_ALONE_SHARE
+from .workload_run import WorkloadRun
 
-SPIN_MARGIN, LEAST_SPIN_MS, SPIN_TRIES = 1.5, 0.2, 3
+# The spin lasts this many times as long as the CPU usually needs to queue the call, plus the minimum.
+SPIN_MARGIN, MIN_SPIN_MS = 1.5, 0.2
+# A spin that ends too early is tried again at twice the length, up to this many times in all.
+SPIN_TRIES = 3
 
 
 def measure_cycles_per_ms(device: int) -> float:
@@ -1219,51 +1296,61 @@ def measure_cycles_per_ms(device: int) -> float:
 
 
 def time_runs_behind_spin(
-    stopwatch: Stopwatch, call: Callable[[], Any], spin_cycles: float, wanted: int, allowed_ms: float
+    stopwatch: Stopwatch, call: Callable[[], Any], spin_cycles: float, wanted_runs: int, allowed_ms: float
 ) -> list[float]:
     """Returns no samples if the call outlasts ever longer spins, which means that it waits for the GPU."""
     deadline_ms, misses = now_ms() + allowed_ms, 0
     samples: list[float] = []
-    while len(samples) < wanted and now_ms() < deadline_ms:
+    while len(samples) < wanted_runs and now_ms() < deadline_ms:
         event_ms = stopwatch.time_behind_spin(call, spin_cycles * 2**misses)
-        misses = misses + 1 if event_ms is None else 0
-        if event_ms is not None:
+        if event_ms is None:
+            misses += 1
+            if misses == SPIN_TRIES:
+                return []
+        else:
+            misses = 0
             samples.append(event_ms)
-        elif misses == SPIN_TRIES:
-            return []
     return samples
 
 
-def time_gpu_alone(side: WorkloadRun) -> dict[str, Any]:
-    conditions, usual, device = (
-        side.facts["conditions"],
-        compute_medians(side.timings),
-        side.stopwatch.devices[0],
-    )
-    spin_ms = SPIN_MARGIN * usual.submit_ms + LEAST_SPIN_MS
-    allowed_ms = side.options.budget * 1000 * GPU_ALONE_SHARE
+def time_gpu_alone(run: WorkloadRun) -> PartialMeasurement:
+    conditions, medians = run.facts.get("conditions", {}), compute_medians(run.timings)
+    spin_ms = SPIN_MARGIN * medians.submit_ms + MIN_SPIN_MS
+    allowed_ms = run.options.budget * 1000 * GPU_ALONE_SHARE
     obstacles = {
-        "launch-blocking": conditions["launchBlocking"],
-        "profiled": conditions["profiled"],
-        "missed-work": has_missed_work(side.measurement()),
-        "no-time": spin_ms + usual.wall_ms > allowed_ms,
+        "launch-blocking": conditions.get("launchBlocking"),
+        "profiled": conditions.get("profiled"),
+        "missed-work": has_missed_work(run.build_measurement()),
+        "no-time": spin_ms + medians.wall_ms > allowed_ms,
     }
-    if any(obstacles.values()):
-        return {"gpuAlone": {"leftOut": next(name for name in obstacles if obstacles[name])}}
-    side.add({"gpuAlone": {"leftOut": "failed"}})  # This stays only if the timing raises.
-    rate, wanted = measure_cycles_per_ms(device), len(side.timings)
-    empty = time_runs_behind_spin(
-        Stopwatch(device), lambda: None, rate * LEAST_SPIN_MS, EMPTY_CALLS, allowed_ms
+    for reason, applies in obstacles.items():
+        if applies:
+            return {"gpuAlone": {"leftOut": reason}}
+
+    run.add_facts({"gpuAlone": {"leftOut": "failed"}})  # This reason stays only if the timing raises.
+    device = run.stopwatch.devices[0]
+    cycles_per_ms = measure_cycles_per_ms(device)
+    empty_samples = time_runs_behind_spin(
+        Stopwatch(device), lambda: None, cycles_per_ms * MIN_SPIN_MS, EMPTY_CALLS, allowed_ms
     )
-    samples = empty and time_runs_behind_spin(side.stopwatch, side.call, rate * spin_ms, wanted, allowed_ms)
+    samples = empty_samples and time_runs_behind_spin(
+        run.stopwatch, run.call, cycles_per_ms * spin_ms, len(run.timings), allowed_ms
+    )
     if not samples:
         return {"gpuAlone": {"leftOut": "held"}}
-    empty_ms = statistics.median(empty)
-    gpu_ms = [max(0.0, each - empty_ms) for each in samples]
-    return {"samples": {"gpuMs": gpu_ms}, "gpuAlone": {"leftOut": None, "emptyMs": empty_ms}}
+    # The two events take some time even around a call that does nothing.
+    empty_ms = statistics.median(empty_samples)
+    gpu_ms = [max(0.0, event_ms - empty_ms) for event_ms in samples]
+    return {
+        "samples": {**run.facts["samples"], "gpuMs": gpu_ms},
+        "gpuAlone": {"leftOut": None, "emptyMs": empty_ms},
+    }
 '''
 
-SOURCES["history"] = r'''"""Keeps in out/history/ what a recording replaces or outdates, by the rules of system/history.ts."""
+SOURCES["history"] = r'''"""Keeps dated copies in out/history/ of the files that a recording replaces or outdates.
+
+src/system/history.ts does the same for the Node runner, and a test runs both on the same cases.
+"""
 
 from __future__ import annotations
 
@@ -1276,15 +1363,16 @@ from pathlib import Path
 from typing import Callable
 
 from .basics import ProbeError, say
-from .files import detect_file_kind, refuse_irregular_file, insert_tag, write_atomically, explain_write_errors
+from .files import detect_file_kind, explain_write_errors, insert_tag, refuse_irregular_file, write_atomically
+from .schema import Measurement
 
 DATED_NAME = re.compile(r"\d{4}-\d\d-\d\dT\d\d-\d\d-\d\dZ")
-# How often to copy files that change while they are being copied.
-MOST_COPY_ATTEMPTS = 5
+# A file that changes while it is being copied is copied again, up to this many times.
+MAX_COPY_ATTEMPTS = 5
 
 
 def find_identical_copy(folder: Path, original: Path, content: bytes) -> Path | None:
-    """A dated copy with this content. The original itself does not count: it is about to be replaced."""
+    """Finds a dated copy with this content. The original does not count, as it is about to be replaced."""
     for path in folder.glob("*"):
         with contextlib.suppress(FileNotFoundError):
             is_copy = DATED_NAME.match(path.name) and path.is_file() and not path.is_symlink()
@@ -1311,9 +1399,9 @@ def reserve_dated_path(folder: Path, name: str, seconds: float) -> Path:
 def copy_into(folder: Path, original: Path, content: bytes, seconds: float) -> Path:
     """Writes a dated copy, unless `folder` has that content already."""
     with explain_write_errors(folder):
-        twin = find_identical_copy(folder, original, content)
-        if twin:
-            return twin
+        existing_copy = find_identical_copy(folder, original, content)
+        if existing_copy:
+            return existing_copy
         copy = reserve_dated_path(folder, original.name, seconds)
     try:
         write_atomically(copy, content)
@@ -1324,7 +1412,7 @@ def copy_into(folder: Path, original: Path, content: bytes, seconds: float) -> P
 
 
 def read_file_version(path: Path) -> tuple[int, int, int] | None:
-    """A value that changes whenever the file does."""
+    """Gives a value that changes whenever the file does."""
     try:
         stats = path.stat()
     except FileNotFoundError:
@@ -1351,7 +1439,7 @@ def keep_copies(paths: list[Path], history: Path, is_own: Callable[[Path, bytes]
     """
     pending = paths
     versions: dict[Path, object] = {}
-    for _ in range(MOST_COPY_ATTEMPTS):
+    for _ in range(MAX_COPY_ATTEMPTS):
         for path in pending:
             versions[path] = read_file_version(path)
             keep_copy(path, history, is_own)
@@ -1362,7 +1450,7 @@ def keep_copies(paths: list[Path], history: Path, is_own: Callable[[Path, bytes]
 
 
 def find_earlier_tags(output: Path, recording_id: str | None) -> list[str]:
-    """The tags of what another pair or sweep has left under this name: versus, SIZE or SIZE.versus."""
+    """Finds the files NAME.TAG.json of an earlier pair or sweep. A tag is versus, SIZE or SIZE.versus."""
     start, end = map(re.escape, Path(insert_tag(output, "\0")).name.split("\0"))
     tags = []
     for path in sorted(output.parent.glob("*")):
@@ -1370,24 +1458,27 @@ def find_earlier_tags(output: Path, recording_id: str | None) -> list[str]:
         if not match:
             continue
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            held = json.loads(path.read_bytes())
-            if (
-                "samples" in held
-                and (recording_id is None or held.get("recordingId") != recording_id)
-                and (not match[2] or float(match[2]) == held["workload"]["size"])
-                and (not match[1].endswith("versus") or held["pair"]["side"] == "after")
-            ):
-                tags.append(match[1])
+            measurement: Measurement = json.loads(path.read_bytes())
+            tag, size = match.groups()
+            is_earlier = recording_id is None or measurement.get("recordingId") != recording_id
+            # A file that the user has merely named like one of these holds another size, or is no pair.
+            fits_size = not size or float(size) == measurement["workload"].get("size")
+            fits_side = not tag.endswith("versus") or measurement.get("pair", {}).get("side") == "after"
+            if "samples" in measurement and is_earlier and fits_size and fits_side:
+                tags.append(tag)
     return tags
 
 
 def find_earlier_traces(trace: Path, tags: list[str]) -> list[Path]:
-    """The traces that go with those measurements. Any other NAME.1.json may be the user's own file."""
+    """Finds the traces that go with those measurements. Any other NAME.1.json may be the user's own file."""
     paths = [Path(insert_tag(trace, tag)) for tag in dict.fromkeys(["versus", *tags])]
-    return [it for it in paths if it.is_file() and detect_file_kind(it.read_bytes()) == "a trace"]
+    return [path for path in paths if path.is_file() and detect_file_kind(path.read_bytes()) == "a trace"]
 '''
 
-SOURCES["kernel_names"] = r'''"""Plain names for kernels. A test checks that formats/kernel-names.ts gives the same ones."""
+SOURCES["kernel_names"] = r'''"""Turns a kernel's symbol into a short name, such as "matmul" for "ampere_sgemm_128x64_nn".
+
+A test checks that src/recording/kernel-names.ts gives the same names.
+"""
 
 from __future__ import annotations
 
@@ -1420,15 +1511,16 @@ def simplify_kernel_name(symbol: str) -> str:
         for family, pattern in KERNEL_FAMILIES:
             if re.search(pattern, symbol.lower()):
                 return family
+    # Otherwise the name comes from the first identifier that is not a namespace and holds more than filler.
     for identifier in re.findall(r"\w+\b(?!::)", symbol, re.ASCII):
         words = re.sub(r"([a-z])([A-Z])", r"\1_\2", identifier).lower().split("_")
-        telling = [word for word in words if word and not FILLER_WORDS.fullmatch(word)]
-        if telling:
-            return " ".join(telling[:4])[:40]
+        meaningful = [word for word in words if word and not FILLER_WORDS.fullmatch(word)]
+        if meaningful:
+            return " ".join(meaningful[:4])[:40]
     return "kernel"
 '''
 
-SOURCES["layer_names"] = r'''"""Names a model's layers as the model itself does, with repeated blocks as one."""
+SOURCES["layer_names"] = r'''"""Names a model's layers as named_modules() does, but with repeated blocks as one: "layers.*.mlp"."""
 
 from __future__ import annotations
 
@@ -1439,10 +1531,11 @@ import re
 from typing import Any, Callable, Iterator, Tuple
 
 from .basics import say
-from .references import find_models
 from .private_text import is_plain_name, mask_private_text
+from .references import find_models
 
-# The root's name, and then those of the modules on the way down. Empty for what is outside any layer.
+# A path holds the root's name, and then the name of each module on the way down. Work outside any layer has
+# the empty path.
 LayerPath = Tuple[str, ...]
 
 
@@ -1450,249 +1543,321 @@ def read_class_name(module: Any) -> str:
     return mask_private_text(re.sub(r"\W", "", type(module).__name__))[:40] or "Module"
 
 
-def name_children(module: Any, hidden: list[str]) -> Iterator[tuple[str, Any]]:
-    """The children by name. Numbered siblings of one class share a name: layer_0 and layer_1 are layer_*."""
+def name_children(module: Any, hidden_names: list[str]) -> Iterator[tuple[str, Any]]:
+    """Yields each child with its name. Numbered siblings of one class share it: layer_0 becomes layer_*."""
     children = list(module.named_children())
     stems = {name: name.rstrip("0123456789") for name, _ in children if re.fullmatch(r"(.*_)?[0-9]+", name)}
-    classes: Any = collections.defaultdict(collections.Counter)
+    class_counts: dict[str | None, collections.Counter[str]] = collections.defaultdict(collections.Counter)
     for name, child in children:
-        classes[stems.get(name)][read_class_name(child)] += 1
+        class_counts[stems.get(name)][read_class_name(child)] += 1
     for name, child in children:
-        kind, siblings = read_class_name(child), classes[stems.get(name)]
+        class_name, sibling_classes = read_class_name(child), class_counts[stems.get(name)]
         # A ModuleDict's keys can be any text, and a measurement is made to be shared.
         if not is_plain_name(name):
-            hidden.append(name)
-            yield kind, child
-        elif name in stems and siblings[kind] > 1:
-            yield stems[name] + ("*" if len(siblings) == 1 else f"*({kind})"), child
+            hidden_names.append(name)
+            yield class_name, child
+        elif name in stems and sibling_classes[class_name] > 1:
+            yield stems[name] + ("*" if len(sibling_classes) == 1 else f"*({class_name})"), child
         else:
             yield name, child
 
 
 def find_variable_names(call: Callable[[], Any]) -> dict[int, str]:
-    with contextlib.suppress(TypeError, ValueError):  # Not a function, or a variable is not assigned yet.
-        found = inspect.getclosurevars(call)
-        variables = {**found.globals, **found.nonlocals}
+    """Gives the names of the variables that `call` uses, by the id of their values."""
+    # getclosurevars() raises if `call` is not a function, or if one of its variables is not assigned yet.
+    with contextlib.suppress(TypeError, ValueError):
+        closure = inspect.getclosurevars(call)
+        variables = {**closure.globals, **closure.nonlocals}
         return {id(value): name for name, value in variables.items() if is_plain_name(name)}
     return {}
 
 
-def find_layer_paths(call: Callable[[], Any], called: list[Any]) -> dict[int, LayerPath]:
-    """Each module's path, by its id. A called module that is no part of a known model is a root itself."""
-    ran = set(map(id, called))
-    models = [it for it in find_models(call) if not ran.isdisjoint(map(id, it.modules()))]
-    found: dict[int, tuple[Any, LayerPath]] = {}
-    hidden: list[str] = []
+def find_layer_paths(call: Callable[[], Any], called_modules: list[Any]) -> dict[int, LayerPath]:
+    """Gives each module's path by its id. A called module that is no part of a known model is a root."""
+    called_ids = set(map(id, called_modules))
+    models = [model for model in find_models(call) if not called_ids.isdisjoint(map(id, model.modules()))]
+    root_and_path: dict[int, tuple[Any, LayerPath]] = {}
+    hidden_names: list[str] = []
 
     def visit(module: Any, root: Any, path: LayerPath) -> None:
-        if id(module) not in found:
-            found[id(module)] = root, path
-            for name, child in name_children(module, hidden):
+        if id(module) not in root_and_path:
+            root_and_path[id(module)] = root, path
+            for name, child in name_children(module, hidden_names):
                 visit(child, root, (*path, name))
 
-    for root in [*models, *called]:
+    for root in [*models, *called_modules]:
         visit(root, root, ())
-    if hidden:
+    if hidden_names:
         say(
-            f"Layers such as {hidden[0][:80]!r} are named by their class. Measurements get shared, "
+            f"Layers such as {hidden_names[0][:80]!r} are named by their class. Measurements get shared, "
             "and a name that is not plain words may hold a path, an address, a key or a long number."
         )
-    variables = find_variable_names(call) if len({id(root) for root, _ in found.values()}) > 1 else {}
+    # Two roots may be of one class, as a teacher and a student are, so they are named by their variables.
+    has_several_roots = len({id(root) for root, _ in root_and_path.values()}) > 1
+    variable_names = find_variable_names(call) if has_several_roots else {}
     return {
-        key: (variables.get(id(root), read_class_name(root)), *path) for key, (root, path) in found.items()
+        module_id: (variable_names.get(id(root), read_class_name(root)), *path)
+        for module_id, (root, path) in root_and_path.items()
     }
 
 
 def format_layer_name(path: LayerPath, has_one_root: bool) -> str:
     """A lone root is left out, unless its children have only numbers, as those of a Sequential do."""
-    return ".".join(path[1:] if has_one_root and len(path) > 1 and path[1][0] not in "*0123456789" else path)
+    omits_root = has_one_root and len(path) > 1 and path[1][0] not in "*0123456789"
+    return ".".join(path[1:] if omits_root else path)
 '''
 
-SOURCES["layers"] = r'''"""Tells in which of the model's layers each piece of the GPU's work ran."""
+SOURCES["layers"] = r'''"""Finds in which of the model's layers each piece of the GPU's work ran.
+
+One more call runs under the profiler, with a label around each call of a module. A kernel belongs to the
+innermost label around its launch.
+"""
 
 from __future__ import annotations
 
 import collections
 import functools
+from dataclasses import dataclass
 from typing import Any, Callable
 
 from .basics import torch
-from .layer_names import LayerPath, format_layer_name, find_layer_paths
+from .layer_names import LayerPath, find_layer_paths, format_layer_name
 from .operators import BACKWARD_EVENT, COMPILED_EVENTS, find_origins
 from .profiling import record_trace
+from .schema import LayerTotal, OperatorRow, PartialMeasurement
+from .trace import EventStacks, Trace, TraceEvent, classify_work
 from .workload_run import WorkloadRun
-from .trace import EventStacks, Trace, classify_work
 
 MODULE_LABEL = "gpu-timing module "
-MAX_LAYERS, MAX_LAYER_NAME_LENGTH, MAX_LAYERED_KERNELS = 120, 100, 20_000
+MAX_LAYERS, MAX_LAYER_NAME_LENGTH = 120, 100
+# A call with more kernels is not profiled a second time.
+MAX_KERNELS = 20_000
 
 
-def has_no_layers(side: WorkloadRun) -> bool:
-    """Dynamo would trace the labels, and so change what a compiled model runs."""
-    timeline = side.facts.get("timeline")
-    if not (timeline and side.trace) or side.facts["kernels"]["count"] > MAX_LAYERED_KERNELS:
+def has_no_layers(run: WorkloadRun) -> bool:
+    timeline, kernels = run.facts.get("timeline"), run.facts.get("kernels")
+    if not (timeline and kernels and run.trace) or kernels["count"] > MAX_KERNELS:
         return True
-    of_dynamo = (*COMPILED_EVENTS, "TorchDynamo Cache Lookup")
-    uses_dynamo = any(it["name"].startswith(of_dynamo) for it in side.trace.events)
-    return uses_dynamo or not any(it["name"] for it in timeline["operators"])
+    # Dynamo would trace the labels, and so change what a compiled model runs.
+    dynamo_events = (*COMPILED_EVENTS, "TorchDynamo Cache Lookup")
+    uses_dynamo = any(event["name"].startswith(dynamo_events) for event in run.trace.events)
+    return uses_dynamo or not any(row.get("name") for row in timeline.get("operators") or [])
 
 
-def call_with_labels(call: Callable[[], Any], called: dict[str, Any]) -> Any:
-    """Hooks would not do: checkpointing stops a forward pass early, by an exception that skips them."""
+def call_with_labels(call: Callable[[], Any], module_by_label: dict[str, Any]) -> Any:
+    """Labels each call of a module for the profiler, and notes the module in `module_by_label`.
+
+    Forward hooks would not do: checkpointing stops a forward pass early, by an exception that skips them.
+    """
     plain_call = torch.nn.Module.__call__
 
-    def labelled_call(module: Any, /, *args: Any, **kwargs: Any) -> Any:
+    def call_module_with_label(module: Any, /, *args: Any, **kwargs: Any) -> Any:
         label = f"{MODULE_LABEL}{id(module)}"
-        called[label] = module
+        module_by_label[label] = module
         with torch.profiler.record_function(label):
             return plain_call(module, *args, **kwargs)
 
-    torch.nn.Module.__call__ = labelled_call
+    torch.nn.Module.__call__ = call_module_with_label
     try:
         return call()
     finally:
         torch.nn.Module.__call__ = plain_call
 
 
-class ModuleFinder:
-    """Follows the nodes of the backward pass back to the modules whose operators made them."""
+def is_backward_node(event: TraceEvent) -> bool:
+    return event["name"].startswith(BACKWARD_EVENT)
 
-    def __init__(self, host_events: list[Any]) -> None:
-        self.nesting = EventStacks(
-            [it for it in host_events if it["name"].startswith((MODULE_LABEL, BACKWARD_EVENT))]
+
+class ModuleFinder:
+    """Finds the module that was running, also in the backward pass, which calls no modules.
+
+    The profiler gives each autograd node the sequence number of the forward operator that made it, so a node
+    belongs to that operator's module.
+    """
+
+    def __init__(self, cpu_events: list[TraceEvent]) -> None:
+        self.stacks = EventStacks(
+            [event for event in cpu_events if event["name"].startswith((MODULE_LABEL, BACKWARD_EVENT))]
         )
-        self.label_of_node: dict[int, str | None] = {}
-        made_in: dict[Any, dict[int, str | None]] = collections.defaultdict(dict)
-        for event in host_events:
+        self.label_by_node: dict[int, str | None] = {}
+        # Each thread has its own sequence numbers, so an operator that checkpointing recomputes may repeat a
+        # number of the forward pass. The two differ in depth: the number of autograd nodes around them.
+        label_by_number_and_depth: dict[int, dict[int, str | None]] = collections.defaultdict(dict)
+        for event in cpu_events:
             details = event.get("args", {})
             if "Sequence number" not in details:
                 continue
-            # Each thread counts for itself, so a recomputed operator may repeat a number of the forward pass.
-            around, labels = self.nesting.around(event, event["ts"]), made_in[details["Sequence number"]]
-            depth = sum(it is not event and it["name"].startswith(BACKWARD_EVENT) for it in around)
-            if event["name"].startswith(BACKWARD_EVENT):
-                self.label_of_node[id(event)] = labels.get(depth, next(reversed(labels.values()), None))
+            stack = self.stacks.find_open_events(event.get("tid"), event["ts"])
+            depth = sum(outer is not event and is_backward_node(outer) for outer in stack)
+            label_by_depth = label_by_number_and_depth[details["Sequence number"]]
+            if is_backward_node(event):
+                latest_label = next(reversed(label_by_depth.values()), None)
+                self.label_by_node[id(event)] = label_by_depth.get(depth, latest_label)
             elif not details.get("Fwd thread id"):
-                labels[depth] = self.label_in(around)
+                label_by_depth[depth] = self.find_label(stack)
 
-    def label_in(self, around: list[Any]) -> str | None:
-        return self.label_of_node.get(id(around[-1]), around[-1]["name"]) if around else None
+    def find_label(self, stack: list[TraceEvent]) -> str | None:
+        """The innermost event of the stack is either a module's label or an autograd node."""
+        return self.label_by_node.get(id(stack[-1]), stack[-1]["name"]) if stack else None
 
 
-def sum_layer_times(trace: Trace, called: dict[str, Any], path_of: dict[int, LayerPath]) -> tuple[Any, Any]:
-    """Each layer's own times, and each operator's time by layer."""
-    call, work = trace.calls()[0]
-    host_events = trace.host_events_during(call)
-    finder = ModuleFinder(host_events)
-    weight_shapes = functools.lru_cache(None)(lambda it: {tuple(w.shape) for w in called[it].parameters()})
-    by_layer: Any = collections.defaultdict(collections.Counter)
-    by_operator: Any = collections.defaultdict(collections.Counter)
-    for event, (operator, origin) in zip(work, find_origins(trace, host_events, work)):
-        around = finder.nesting.around(operator or trace.launch(event), trace.launch_time(event))
-        label = finder.label_in(around)
-        path = path_of[id(called[label])] if label in called else ()
-        by_layer[path]["sumUs"] += event["dur"]
+@dataclass
+class LayerTimes:
+    """A layer's own microseconds, without the layers inside it. The last two are parts of the total."""
+
+    total: float = 0
+    recomputing: float = 0
+    uploading_weights: float = 0
+
+
+def sum_layer_times(
+    trace: Trace, module_by_label: dict[str, Any], path_by_id: dict[int, LayerPath]
+) -> tuple[dict[LayerPath, LayerTimes], dict[object, dict[LayerPath, float]]]:
+    """Gives each layer's times, and each operator's time by layer. The key is its name, shapes and phase."""
+
+    @functools.lru_cache(maxsize=None)
+    def list_weight_shapes(label: str) -> set[tuple[int, ...]]:
+        return {tuple(weight.shape) for weight in module_by_label[label].parameters()}
+
+    call, work = trace.list_calls()[0]
+    cpu_events = trace.list_cpu_events(call)
+    finder = ModuleFinder(cpu_events)
+    by_layer: dict[LayerPath, LayerTimes] = collections.defaultdict(LayerTimes)
+    by_operator: dict[object, dict[LayerPath, float]] = collections.defaultdict(
+        lambda: collections.defaultdict(float)
+    )
+    for event, (operator, origin) in zip(work, find_origins(trace, cpu_events, work)):
+        thread = (operator or trace.find_launch(event) or event).get("tid")
+        stack = finder.stacks.find_open_events(thread, trace.find_launch_time(event))
+        label = finder.find_label(stack)
+        path = path_by_id[id(module_by_label[label])] if label in module_by_label else ()
+        by_layer[path].total += event["dur"]
         by_operator[origin.name, origin.shapes, origin.phase][path] += event["dur"]
-        if path and around[-1]["name"] == label:
-            if any(it["name"].startswith(BACKWARD_EVENT) for it in around):
-                by_layer[path]["recomputedUs"] += event["dur"]
-            if (
-                classify_work(event) == "upload"
-                and origin.shapes
-                and origin.shapes[0] in weight_shapes(label)
-            ):
-                by_layer[path]["weightsUs"] += event["dur"]
+        is_in_forward_method = path and stack[-1]["name"] == label
+        if not is_in_forward_method:
+            continue
+        if any(map(is_backward_node, stack)):
+            by_layer[path].recomputing += event["dur"]
+        if (
+            classify_work(event) == "upload"
+            and origin.shapes
+            and origin.shapes[0] in list_weight_shapes(label)
+        ):
+            by_layer[path].uploading_weights += event["dur"]
     return by_layer, by_operator
 
 
-def make_layer_merger(paths: list[LayerPath], by_layer: Any) -> Callable[[LayerPath], LayerPath]:
-    """Keeps the costliest layers. Any other is folded into its nearest parent that is kept."""
-    inclusive: dict[LayerPath, float] = collections.defaultdict(float)
+def make_layer_merger(
+    paths: list[LayerPath], by_layer: dict[LayerPath, LayerTimes]
+) -> Callable[[LayerPath], LayerPath]:
+    """Only the costliest layers are saved. Gives a function from any layer to its nearest saved ancestor."""
+    time_with_children: dict[LayerPath, float] = collections.defaultdict(float)
     for path in paths:
         for depth in range(len(path) + 1):
-            inclusive[path[:depth]] += by_layer[path]["sumUs"]
-    short = [it for it in inclusive if len(".".join(it)) <= MAX_LAYER_NAME_LENGTH]
-    kept = set(sorted(short, key=lambda it: (-inclusive[it], len(it)))[:MAX_LAYERS])
-    return lambda path: next(path[:depth] for depth in range(len(path), -1, -1) if path[:depth] in kept)
+            time_with_children[path[:depth]] += by_layer[path].total
+    short_paths = [path for path in time_with_children if len(".".join(path)) <= MAX_LAYER_NAME_LENGTH]
+    saved = set(sorted(short_paths, key=lambda it: (-time_with_children[it], len(it)))[:MAX_LAYERS])
+
+    def find_saved_ancestor(path: LayerPath) -> LayerPath:
+        return path if path in saved else find_saved_ancestor(path[:-1])
+
+    return find_saved_ancestor
 
 
 def assign_layers(
-    timeline: dict[str, Any], trace: Trace, call: Callable[[], Any], called: dict[str, Any]
-) -> dict[str, Any]:
-    path_of = find_layer_paths(call, list(called.values()))
-    by_layer, by_operator = sum_layer_times(trace, called, path_of)
-    counts = collections.Counter(path_of[id(it)] for it in called.values())
-    folded, has_one_root = make_layer_merger(list(counts), by_layer), len({it[0] for it in counts}) == 1
-    rows: Any = collections.defaultdict(collections.Counter)
-    for path in [(), *counts]:
-        rows[folded(path)].update(by_layer[path])
-    # A container that was never called, such as a ModuleList, has a row only if others were folded into it.
-    count_of = {**collections.Counter(path_of.values()), **counts, (): 0}
+    operators: list[OperatorRow], trace: Trace, call: Callable[[], Any], module_by_label: dict[str, Any]
+) -> tuple[list[OperatorRow], list[LayerTotal]]:
+    """Gives the timeline's operators, each with the layer in which it mostly ran, and the layers' totals."""
+    called_modules = list(module_by_label.values())
+    path_by_id = find_layer_paths(call, called_modules)
+    by_layer, by_operator = sum_layer_times(trace, module_by_label, path_by_id)
+    called_counts = collections.Counter(path_by_id[id(module)] for module in called_modules)
+    find_saved_layer = make_layer_merger(list(called_counts), by_layer)
+    has_one_root = len({path[0] for path in called_counts}) == 1
+    # A container that is never called, such as a ModuleList, has a row only if others are merged into it.
+    module_counts = {**collections.Counter(path_by_id.values()), **called_counts, (): 0}
 
-    def main_layer(row: dict[str, Any]) -> str | None:
-        shapes = row["shapes"] and tuple(map(tuple, row["shapes"]))
-        times: Any = collections.Counter()
-        for path, time in by_operator[row["name"], shapes, row["phase"]].items():
-            times[format_layer_name(folded(path), has_one_root)] += time
-        return (times.most_common(1)[0][0] or None) if shapes and times else None
+    times_by_saved_layer: dict[LayerPath, list[LayerTimes]] = collections.defaultdict(list)
+    for path in [(), *called_counts]:
+        times_by_saved_layer[find_saved_layer(path)].append(by_layer[path])
+    layers: list[LayerTotal] = [
+        {
+            "name": format_layer_name(path, has_one_root),
+            "count": module_counts[path],
+            "sumUs": sum(times.total for times in parts),
+            "recomputedUs": sum(times.recomputing for times in parts) or None,
+            "weightsUs": sum(times.uploading_weights for times in parts) or None,
+        }
+        for path, parts in times_by_saved_layer.items()
+    ]
 
-    return {
-        "operators": [{**it, "layer": main_layer(it)} for it in timeline["operators"]],
-        "layers": [
-            {"name": format_layer_name(path, has_one_root), "count": count_of[path], "sumUs": 0, **times}
-            for path, times in rows.items()
-        ],
-    }
+    def find_main_layer(row: OperatorRow) -> str | None:
+        shapes = tuple(map(tuple, row.get("shapes") or []))
+        time_by_name: dict[str, float] = collections.defaultdict(float)
+        for path, time in by_operator[row.get("name"), shapes, row.get("phase")].items():
+            time_by_name[format_layer_name(find_saved_layer(path), has_one_root)] += time
+        return max(time_by_name, key=lambda it: time_by_name[it], default=None) or None
+
+    return [{**row, "layer": find_main_layer(row)} for row in operators], layers
 
 
-def record_layers(side: WorkloadRun) -> dict[str, Any] | None:
-    called: dict[str, Any] = {}
-    trace = record_trace(side.stopwatch, lambda: call_with_labels(side.call, called), 1)
-    if not (called and trace.calls()[0][1]):
+def record_layers(run: WorkloadRun) -> PartialMeasurement | None:
+    module_by_label: dict[str, Any] = {}
+    trace = record_trace(run.stopwatch, lambda: call_with_labels(run.call, module_by_label), 1)
+    timeline = run.facts.get("timeline")
+    if not (timeline and module_by_label):
         return None
-    return {"timeline": assign_layers(side.facts["timeline"], trace, side.call, called)}
+    _, work = trace.list_calls()[0]
+    if not work:
+        return None
+    operators, layers = assign_layers(timeline.get("operators") or [], trace, run.call, module_by_label)
+    return {"timeline": {**timeline, "operators": operators, "layers": layers}}
 '''
 
-SOURCES["library_calls"] = r'''"""Notes what a call asks of libraries. Advice on a library's setting needs these facts."""
+SOURCES["library_calls"] = r'''"""Notes how a call uses optimizers, transformers and DataLoaders, so that advice on them rests on facts."""
 
 from __future__ import annotations
 
 import importlib.util
-from typing import Any
+from typing import Any, get_args
 
 from .basics import torch
+from .schema import Execution, FusableOptimizer
 
-FUSED_OPTIMIZERS = ("Adam", "AdamW", "SGD", "Adagrad")
+FUSABLE_OPTIMIZERS: tuple[FusableOptimizer, ...] = get_args(FusableOptimizer)
 GENERATION_MODULE = "transformers.generation.utils"
 
 
-def takes_fused(optimizer: Any) -> bool:
+def can_be_fused(optimizer: Any) -> bool:
     """Whether this optimizer would run with fused=True. That depends on the release, so it is tried."""
-    kind, groups = type(optimizer), optimizer.param_groups
-    is_stock = kind.__name__ in FUSED_OPTIMIZERS and kind is getattr(torch.optim, kind.__name__)
-    if not is_stock or any(it.get("fused") or it.get("differentiable") for it in groups):
+    optimizer_class, groups = type(optimizer), optimizer.param_groups
+    is_stock = optimizer_class.__name__ in FUSABLE_OPTIMIZERS and optimizer_class is getattr(
+        torch.optim, optimizer_class.__name__
+    )
+    if not is_stock or any(group.get("fused") or group.get("differentiable") for group in groups):
         return False
     weights = [weight for group in groups for weight in group["params"]]
-    if any(it.grad is not None and it.grad.is_sparse for it in weights):
+    if any(weight.grad is not None and weight.grad.is_sparse for weight in weights):
         return False
     try:
-        for dtype, device in {(it.dtype, it.device) for it in weights}:
-            spare = torch.zeros(1, dtype=dtype, device=device, requires_grad=True)
-            spare.grad = torch.zeros_like(spare)
-            kind([spare], lr=0.1, fused=True).step()
+        for dtype, device in {(weight.dtype, weight.device) for weight in weights}:
+            test_weight = torch.zeros(1, dtype=dtype, device=device, requires_grad=True)
+            test_weight.grad = torch.zeros_like(test_weight)
+            optimizer_class([test_weight], lr=0.1, fused=True).step()
     except (TypeError, ValueError, RuntimeError):
         return False
     return True
 
 
-def compiles_with_static_cache(model: Any, settings: Any) -> bool:
+def can_compile_with_static_cache(model: Any, settings: Any) -> bool:
     """Whether transformers would compile this model's greedy or sampled steps, given a static cache."""
-    is_offloaded = any(getattr(getattr(it, "_hf_hook", None), "offload", False) for it in model.modules())
+    accelerate_hooks = (getattr(module, "_hf_hook", None) for module in model.modules())
+    is_offloaded = any(getattr(hook, "offload", False) for hook in accelerate_hooks)
     return bool(
         getattr(model, "_can_compile_fullgraph", False)
         and getattr(model, "hf_quantizer", None) is None
         and not is_offloaded
-        and len({it.device for it in model.parameters()}) == 1
+        and len({weight.device for weight in model.parameters()}) == 1
         and model.config._attn_implementation in ("sdpa", "eager")
         and settings.use_cache
         and settings.cache_implementation in (None, "dynamic")
@@ -1729,26 +1894,30 @@ class LibraryCalls:
         elif module == "torch.utils.data.dataloader" and code.co_name == "__init__":
             self.starts_workers |= type(frame.f_locals.get("self")).__name__.startswith("_MultiProcessing")
 
-    def fusable_optimizer(self) -> str | None:
-        """The optimizer's class, provided that every optimizer which stepped can be fused."""
+    def find_fusable_optimizer(self) -> FusableOptimizer | None:
+        """Names the optimizer's class, provided that every optimizer which stepped can be fused."""
         optimizers = list(self.optimizers.values())
-        return type(optimizers[0]).__name__ if optimizers and all(map(takes_fused, optimizers)) else None
+        if not (optimizers and all(map(can_be_fused, optimizers))):
+            return None
+        return next(name for name in FUSABLE_OPTIMIZERS if name == type(optimizers[0]).__name__)
 
-    def static_cache_compiles(self) -> bool | None:
+    def would_static_cache_compile(self) -> bool | None:
         if not self.generate_calls:
             return None
         # Only the sampling loop is ever compiled. Beam search and assisted decoding run loops of their own.
         if self.brings_own_cache or len(self.sampling_loops) != self.generate_calls:
             return False
         try:
-            return all(compiles_with_static_cache(*it) for it in self.sampling_loops)
-        except AttributeError:  # An older transformers, which does not compile by itself.
+            return all(
+                can_compile_with_static_cache(model, settings) for model, settings in self.sampling_loops
+            )
+        except AttributeError:  # An older transformers lacks these settings, and never compiles by itself.
             return False
 
-    def facts(self) -> dict[str, Any]:
+    def describe(self) -> Execution:
         return {
-            "fusableOptimizer": self.fusable_optimizer(),
-            "staticCacheCompiles": self.static_cache_compiles(),
+            "fusableOptimizer": self.find_fusable_optimizer(),
+            "staticCacheCompiles": self.would_static_cache_compile(),
             "takesLogitsToKeep": self.scores_all_positions or None,
             "startsWorkers": self.starts_workers,
             "hasTriton": importlib.util.find_spec("triton") is not None,
@@ -1778,10 +1947,12 @@ from .workload import Workload, wrap_callable
 
 
 def import_file(path: Path) -> Any:
+    """Imports the user's file with the sys.path and sys.argv that it would have as a script."""
     sys.dont_write_bytecode = True
     sys.argv = [str(path)]
     sys.path.insert(0, str(path.parent))
     sys.path.append(os.getcwd())
+    # A file such as random.py must not replace the loaded module of that name.
     name = f"workload_{path.stem}" if path.stem in sys.modules else path.stem
     spec: Any = importlib.util.spec_from_file_location(name, path)
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
@@ -1790,13 +1961,13 @@ def import_file(path: Path) -> Any:
 
 
 def find_modules_beside(path: Path, module_names: set[str]) -> dict[str, Path]:
-    """The files of those modules that lie in the folder of `path`."""
+    """Gives the files of those modules that lie in the folder of `path`, or in a package there."""
     files = {}
     for name in module_names:
         file = Path(str(getattr(sys.modules[name], "__dict__", {}).get("__file__")))
         top_level = name.split(".")[0]
-        beside = (path.parent / top_level) in (*file.parents, file.with_suffix(""))
-        if file == path or (beside and file.suffix == ".py"):
+        is_beside = (path.parent / top_level) in (*file.parents, file.with_suffix(""))
+        if file == path or (is_beside and file.suffix == ".py"):
             files[name] = file
     return files
 
@@ -1841,7 +2012,7 @@ def load_file_workload(path: Path, function: str, size: int | None) -> Workload:
 
 
 def resolve_workload(workload: str, size: int | None) -> Callable[[], Workload]:
-    """Refuses at once what cannot work, and leaves the rest for when PyTorch is there."""
+    """Refuses a wrong name or path at once. The function that it gives builds the workload, with PyTorch."""
     if workload in BUILT_IN_WORKLOADS:
         return functools.partial(BUILT_IN_WORKLOADS[workload], *([] if size is None else [size]))
     file, _, function = workload.rpartition(":")
@@ -1856,10 +2027,13 @@ def resolve_workload(workload: str, size: int | None) -> Callable[[], Workload]:
 
 
 def resolve_workloads(options: Options) -> list[Callable[[], Workload]]:
-    return [resolve_workload(each, options.size) for each in (options.workload, options.versus) if each]
+    return [resolve_workload(text, options.size) for text in (options.workload, options.versus) if text]
 '''
 
-SOURCES["long_numbers"] = r'''"""A long number may be a phone, a card or an account. formats/long-numbers.ts has the same rules."""
+SOURCES["long_numbers"] = r'''"""Recognises numbers that are long enough to be a phone, card or account number, and so must be hidden.
+
+src/recording/sharing/long-numbers.ts has the same rules.
+"""
 
 from __future__ import annotations
 
@@ -1867,10 +2041,9 @@ import math
 import re
 
 MIN_DIGITS = 9
-# A size is a power of two times a factor below this, or one less than that, as a mask or a limit is.
-MAX_SIZE_FACTOR = 1024
-MIN_SIZE_UNIT = 2**16
-# Constants that kernels spell out, such as those of GELU and of common hashes.
+# A size such as 3 * 2**30 stays: it is a small factor times a large power of two.
+MAX_SIZE_FACTOR, MIN_SIZE_UNIT = 1024, 2**16
+# These constants stay too. Kernels spell them out for GELU, for common hashes and the like.
 CONSTANTS = (
     *(math.pi, math.tau, math.pi / 2, math.e, math.log(2), math.log(10), math.log2(math.e), 2**0.5, 0.5**0.5),
     *(math.sqrt(factor / math.pi) for factor in (2, 1 / 2, 4)),
@@ -1887,7 +2060,7 @@ def extract_significant_digits(decimal: str) -> str:
 
 
 def is_size(value: int) -> bool:
-    unit = value & -value
+    unit = value & -value  # This is the largest power of two that divides the value.
     return unit >= MIN_SIZE_UNIT and value // unit < MAX_SIZE_FACTOR
 
 
@@ -1896,15 +2069,17 @@ def is_long_number(literal: str) -> bool:
     plain = re.sub(r"_|j$", "", literal.lower())
     if len(plain) > MAX_LITERAL_LENGTH:
         return True
-    if re.fullmatch(r"0x[0f]*|0[ob]", plain):
+    if re.fullmatch(r"0x[0f]*|0[ob]", plain):  # A bit mask such as 0xffff0000 says nothing.
         return False
     decimal = str(int(plain, 0)) if re.match(r"0[xob]", plain) else plain.partition("e")[0]
     digits = extract_significant_digits(decimal)
+    # One repeated digit, as in 0.666666667, says nothing either.
     if len(digits) < MIN_DIGITS or len(set(digits[:-1])) == 1:
         return False
     start = digits[:-1][:COMPARED_DIGITS]
     if any(extract_significant_digits(str(constant)).startswith(start) for constant in CONSTANTS):
         return False
+    # A limit such as 2**31 - 1 is one less than a size.
     whole = re.fullmatch(r"(\d+)(\.0*)?", decimal)
     return not whole or not (is_size(int(whole[1])) or is_size(int(whole[1]) + 1))
 '''
@@ -1926,7 +2101,7 @@ from .private_text import MASK, mask_private_text
 
 MASKED_STRING = '"\u2026"'
 MAX_LINE_LENGTH = 400
-# The strings that stay. A test checks that formats/masked-code.ts keeps the same ones.
+# Only these strings stay. A test checks that src/recording/sharing/code-lines.ts keeps the same ones.
 PYTORCH_WORDS = re.compile(
     r"|cpu|cuda(:\d\d?)?|meta|mean|batchmean|sum|prod|max|min|amax|amin|none|default|reduce-overhead|"
     r"max-autotune(-no-cudagraphs)?|inductor|eager|highest|high|medium|nearest|(bi|tri)?linear|bicubic|area|"
@@ -1951,7 +2126,7 @@ def mask_token(kind: str, text: str) -> str:
 
 
 def mask_tokens(source: str) -> Iterator[tokenize.TokenInfo]:
-    """The tokens that may be shown, with each string as one."""
+    """Yields the tokens that may be shown. An f-string becomes a single token."""
     open_strings = []
     for token in tokenize.generate_tokens(io.StringIO(source).readline):
         kind = tokenize.tok_name[token.type]
@@ -1969,13 +2144,13 @@ def mask_tokens(source: str) -> Iterator[tokenize.TokenInfo]:
 
 @functools.lru_cache(maxsize=8)
 def mask_source_lines(source: str) -> dict[int, str]:
-    """A file's lines by number. It takes the whole file, because a line may begin inside a string."""
+    """Gives a file's lines by number. It takes the whole file, because a line may begin inside a string."""
     lines: dict[int, str] = {}
     last_end = (0, 0)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            ast.parse(source)  # A frame may name a template, whose prose would pass for code.
+            ast.parse(source)  # A frame's file may be a template, whose prose would pass for code.
         for token in mask_tokens(source):
             row, column = token.start
             gap = " " * (column - last_end[1]) if row == last_end[0] else ""
@@ -1987,20 +2162,24 @@ def mask_source_lines(source: str) -> dict[int, str]:
     return {row: text for row, text in lines.items() if len(text) <= MAX_LINE_LENGTH}
 '''
 
-SOURCES["nvml"] = r'''"""Reads the card's clocks, power and other users from NVIDIA's management library."""
+SOURCES["nvml"] = r'''"""Reads the card's clocks, power and other users from NVML, the library behind nvidia-smi."""
 
 from __future__ import annotations
 
 import contextlib
 import ctypes
 import os
-from typing import Any
+from typing import Any, Literal
 
 from .basics import now_ms, torch
+from .schema import Telemetry
+
+# These are values of NVML's enum nvmlClockType_t.
+SM_CLOCK, MEMORY_CLOCK = 1, 2
 
 
 class Nvml:
-    """The library comes with the driver. A value that it cannot tell is None, never zero."""
+    """Wraps the library, which comes with the driver. A value that it cannot tell is None, never zero."""
 
     def __init__(self, device: int) -> None:
         self.library: Any = None
@@ -2023,80 +2202,90 @@ class Nvml:
         self.call("nvmlShutdown")
 
     def call(self, name: str, *arguments: Any) -> bool:
+        """Calls a function of the library, and says whether it exists and succeeded."""
         function = getattr(self.library, name, None)
         return function is not None and function(*arguments) == 0
 
-    def ask(self, name: str, kind: Any, *arguments: Any, at: int = 0, unit: int = 1) -> Any:
-        """One number from a function that fills a number, or a struct of up to three of one kind."""
-        answer = (kind * 3)()
+    def query(self, name: str, c_type: Any, *arguments: Any, field: int = 0, unit: int = 1) -> float | None:
+        """Calls nvmlDeviceGetNAME, which fills one number or a struct of up to three, and gives one field."""
+        answer = (c_type * 3)()
         if not (self.handle and self.call(f"nvmlDeviceGet{name}", self.handle, *arguments, answer)):
             return None
-        return answer[at] if unit == 1 else round(answer[at] / unit, 1)
+        return answer[field] if unit == 1 else round(answer[field] / unit, 1)
 
-    def driver(self) -> str | None:
+    def read_driver_version(self) -> str | None:
         text = ctypes.create_string_buffer(96)
         return text.value.decode() if self.call("nvmlSystemGetDriverVersion", text, len(text)) else None
 
-    def power_limit(self) -> float | None:
-        return self.ask("EnforcedPowerLimit", ctypes.c_uint, unit=1000)
+    def read_power_limit(self) -> float | None:
+        return self.query("EnforcedPowerLimit", ctypes.c_uint, unit=1000)
 
-    def processes(self, kind: str) -> list[int]:
-        room = 1024
+    def read_slowdown_reasons(self) -> float | None:
+        """Gives a bit mask of the reasons for a lower clock. Older drivers have only the second function."""
+        mask = self.query("CurrentClocksEventReasons", ctypes.c_ulonglong)
+        return self.query("CurrentClocksThrottleReasons", ctypes.c_ulonglong) if mask is None else mask
+
+    def list_process_ids(self, kind: Literal["Compute", "Graphics"]) -> list[int]:
+        max_entries = 1024
+        # Each version of the function fills structs of its own size, which all start with the process's id.
         for suffix, words_per_entry in (("_v3", 6), ("_v2", 6), ("", 4)):
-            count, entries = ctypes.c_uint(room), (ctypes.c_uint * (8 * room))()
+            count, entries = ctypes.c_uint(max_entries), (ctypes.c_uint * (8 * max_entries))()
             name = f"nvmlDeviceGet{kind}RunningProcesses{suffix}"
             if self.handle and self.call(name, self.handle, ctypes.byref(count), entries):
                 return list(entries[: count.value * words_per_entry : words_per_entry])
         return []
 
-    def other_processes(self) -> int | None:
-        computing = self.processes("Compute")
+    def count_other_processes(self) -> int | None:
+        computing = self.list_process_ids("Compute")
         if not computing:
             return None
         # A desktop's compositor and browsers are listed as computing too, and they hardly matter.
-        drawing = set(self.processes("Graphics")) - {os.getpid()}
+        drawing = set(self.list_process_ids("Graphics")) - {os.getpid()}
         # One of the rest is this process. Its id is no help, since in a container NVML lists the host's.
-        return max(0, sum(it not in drawing for it in computing) - 1)
-
-    def reading(self) -> dict[str, Any]:
-        sm_clock, memory_clock = 1, 2
-        reasons = self.ask("CurrentClocksEventReasons", ctypes.c_ulonglong)
-        if reasons is None:
-            reasons = self.ask("CurrentClocksThrottleReasons", ctypes.c_ulonglong)
-        return {
-            "smClockMHz": self.ask("ClockInfo", ctypes.c_uint, sm_clock),
-            "slowdownMask": reasons,
-            "memoryClockMHz": self.ask("ClockInfo", ctypes.c_uint, memory_clock),
-            "powerW": self.ask("PowerUsage", ctypes.c_uint, unit=1000),
-            "loadPercent": self.ask("UtilizationRates", ctypes.c_uint),
-            "memoryUsedMiB": self.ask("MemoryInfo", ctypes.c_ulonglong, at=2, unit=2**20),
-        }
+        return max(0, sum(process_id not in drawing for process_id in computing) - 1)
 
 
-class Telemetry:
-    """Reads NVML between two runs. A thread would take the interpreter's lock inside the timed call."""
+class TelemetryRecorder:
+    """Reads NVML between two timed runs. A thread of its own would take the GIL inside the timed call."""
 
     INTERVAL_MS = 100
+    # If NVML is slow, it is read less often, so that it takes at most this share of the time.
     MAX_SHARE_OF_TIME = 0.02
 
     def __init__(self, nvml: Nvml) -> None:
         self.nvml = nvml
         self.started_ms = self.due_ms = now_ms()
-        self.readings: list[dict[str, Any]] = []
+        # Each reading is a table of one row.
+        self.readings: list[Telemetry] = []
 
     def read_if_due(self) -> None:
-        before = now_ms()
-        if before >= self.due_ms:
-            self.readings.append({"atMs": before - self.started_ms, **self.nvml.reading()})
-            self.due_ms = before + max(self.INTERVAL_MS, (now_ms() - before) / self.MAX_SHARE_OF_TIME)
+        before_ms, query = now_ms(), self.nvml.query
+        if before_ms < self.due_ms:
+            return
+        self.readings.append(
+            {
+                "atMs": [before_ms - self.started_ms],
+                "smClockMHz": [query("ClockInfo", ctypes.c_uint, SM_CLOCK)],
+                "slowdownMask": [self.nvml.read_slowdown_reasons()],
+                "memoryClockMHz": [query("ClockInfo", ctypes.c_uint, MEMORY_CLOCK)],
+                "powerW": [query("PowerUsage", ctypes.c_uint, unit=1000)],
+                "loadPercent": [query("UtilizationRates", ctypes.c_uint)],
+                "memoryUsedMiB": [query("MemoryInfo", ctypes.c_ulonglong, field=2, unit=2**20)],
+            }
+        )
+        self.due_ms = before_ms + max(self.INTERVAL_MS, (now_ms() - before_ms) / self.MAX_SHARE_OF_TIME)
 
-    def series(self) -> dict[str, Any] | None:
-        columns = {key: [reading[key] for reading in self.readings] for key in self.readings[0]}
-        known = {key: column for key, column in columns.items() if any(it is not None for it in column)}
-        return known if len(known) > 1 else None
+    def join_readings(self) -> Telemetry | None:
+        """Gives one table, without the columns that NVML never filled. Gives None if only `atMs` is left."""
+        table = self.readings[0].copy()
+        for name in list(table):
+            table[name] = [reading[name][0] for reading in self.readings]
+            if all(value is None for value in table[name]):
+                del table[name]
+        return table if len(table) > 1 else None
 '''
 
-SOURCES["operators"] = r'''"""Tells which operator, and which phase of a training step, each piece of the GPU's work belongs to."""
+SOURCES["operators"] = r'''"""Finds the operator and the training phase behind each piece of the GPU's work, and sums it by them."""
 
 from __future__ import annotations
 
@@ -2104,179 +2293,231 @@ import bisect
 import collections
 import json
 import re
-from typing import Any, Callable, NamedTuple
+from typing import Callable, NamedTuple
 
-from .trace import WHOLE_OPERATOR, Trace, read_end_time, sanitize_name, classify_work
+from .schema import Execution, OperatorRow, Phase, WorkKind
+from .trace import WHOLE_OPERATOR, Trace, TraceEvent, classify_work, read_end_time, sanitize_name
 
-# As the table grows past each of these lengths, further rows lose their shapes, then their kernel, then name.
+# The table must stay small. As it grows past each of these lengths, further rows lose their shapes, then
+# their kernel, and then their operator's name.
 ROWS_WITH_SHAPES, ROWS_WITH_KERNEL, ROWS_WITH_NAME = 130, 190, 230
-# Rows with very many large inputs lose their shapes sooner, so that the file stays small.
+# Rows also lose their shapes once the inputs of all rows take this much of the file.
 MAX_INPUT_BYTES = 48_000
 MAX_INPUTS, MAX_DIMENSIONS, MAX_OPERATOR_LENGTH, MAX_TYPE_LENGTH = 16, 8, 64, 24
+# An argument such as "[2, 2]" or "True" is saved, unless it holds a long number or an IP address.
 PLAIN_ARGUMENT = re.compile(r"(True|False|[-0-9\[\],.e ]){0,64}")
+PRIVATE_ARGUMENT = re.compile(r"(?<![\d.])\d{9}|\.\d+\.")
+# The names of the profiler's events start with these.
 BACKWARD_EVENT, OPTIMIZER_EVENT = "autograd::engine", "Optimizer."
 COMPILED_EVENTS = ("Torch-Compiled Region", "CompiledFunction")
 
 
 class Origin(NamedTuple):
-    """An operator with its inputs. Its calls may launch several kernels, and each kernel has a row."""
+    """What asked for a piece of the GPU's work: an operator with its inputs, in one phase."""
 
-    phase: str | None
+    phase: Phase | None
     name: str | None
     shapes: tuple[tuple[int, ...], ...] | None = None
     types: tuple[str, ...] | None = None
     args: tuple[str, ...] | None = None
 
 
-class OperatorRow(NamedTuple):
-    kind: str
-    total: int
+class RowKey(NamedTuple):
+    """What the work in one row has in common. An operator that launches two kernels has two rows."""
+
+    kind: WorkKind
+    total_index: int
     origin: Origin
 
 
-def read_input_shapes(operator: Any) -> tuple[tuple[int, ...], ...] | None:
-    """An input that is a list of tensors has a list of shapes, which is left empty here."""
-    shapes = operator.get("args", {}).get("Input Dims", [])[:MAX_INPUTS]
-    return (
-        tuple(tuple(it[:MAX_DIMENSIONS]) if all(type(n) is int for n in it) else () for it in shapes) or None
-    )
+def read_input_shapes(operator: TraceEvent) -> tuple[tuple[int, ...], ...] | None:
+    def read_shape(sizes: list[int]) -> tuple[int, ...]:
+        # An input that is a list of tensors has a list of shapes here, and is saved with an empty shape.
+        return tuple(sizes[:MAX_DIMENSIONS]) if all(type(size) is int for size in sizes) else ()
+
+    return tuple(map(read_shape, operator.get("args", {}).get("Input Dims", [])[:MAX_INPUTS])) or None
 
 
-def read_input_types(operator: Any) -> tuple[str, ...] | None:
-    types = operator.get("args", {}).get("Input type", [])[:MAX_INPUTS]
-    return tuple(it[:MAX_TYPE_LENGTH] for it in types) or None
+def read_input_types(operator: TraceEvent) -> tuple[str, ...] | None:
+    names = operator.get("args", {}).get("Input type", [])[:MAX_INPUTS]
+    return tuple(name[:MAX_TYPE_LENGTH] for name in names) or None
 
 
-def read_input_values(operator: Any) -> tuple[str, ...] | None:
-    """The settings of a convolution or of attention. Other operators' values may be the user's data."""
-    is_whole = WHOLE_OPERATOR.fullmatch(operator.get("name", ""))
-    values = operator.get("args", {}).get("Concrete Inputs", [])[:MAX_INPUTS] if is_whole else []
-    return tuple(it if PLAIN_ARGUMENT.fullmatch(it) else "" for it in values) or None
+def read_input_values(operator: TraceEvent) -> tuple[str, ...] | None:
+    """Reads the settings of a convolution or of attention. Other operators' values may be the user's data."""
+    if not WHOLE_OPERATOR.fullmatch(operator.get("name", "")):
+        return None
+    values = operator.get("args", {}).get("Concrete Inputs", [])[:MAX_INPUTS]
+    return tuple(value if is_shareable_argument(value) else "" for value in values) or None
 
 
-def make_interval_test(events: list[Any]) -> Callable[[float], bool]:
-    starts, reached = [it["ts"] for it in events], [float("-inf")]
+def is_shareable_argument(value: str) -> bool:
+    return bool(PLAIN_ARGUMENT.fullmatch(value)) and not PRIVATE_ARGUMENT.search(value)
+
+
+def make_interval_test(events: list[TraceEvent]) -> Callable[[float], bool]:
+    """Gives a function that says whether a time lies within any of these events, sorted by their start."""
+    starts, latest_ends = [event["ts"] for event in events], [float("-inf")]
     for event in events:
-        reached.append(max(reached[-1], read_end_time(event)))
-    return lambda time: time <= reached[bisect.bisect_right(starts, time)]
+        latest_ends.append(max(latest_ends[-1], read_end_time(event)))
+    return lambda time: time <= latest_ends[bisect.bisect_right(starts, time)]
 
 
-def make_phase_finder(host_events: list[Any]) -> Callable[[str, float], str | None]:
-    """Goes by when the work was launched, because the backward pass runs on a thread of its own."""
-    backward = [it for it in host_events if it["name"].startswith(BACKWARD_EVENT)]
+def make_phase_finder(cpu_events: list[TraceEvent]) -> Callable[[WorkKind, float], Phase | None]:
+    """The phase goes by when the work was launched, because the backward pass runs on a thread of its own."""
+    backward = [event for event in cpu_events if event["name"].startswith(BACKWARD_EVENT)]
     if not backward:
         return lambda *_: None
-    in_backward, backward_end = make_interval_test(backward), max(map(read_end_time, backward))
-    in_optimizer = make_interval_test([it for it in host_events if it["name"].startswith(OPTIMIZER_EVENT)])
+    optimizer = [event for event in cpu_events if event["name"].startswith(OPTIMIZER_EVENT)]
+    is_in_backward, is_in_optimizer = make_interval_test(backward), make_interval_test(optimizer)
+    backward_end = max(map(read_end_time, backward))
 
-    def phase(kind: str, launched: float) -> str:
+    def find_phase(kind: WorkKind, launch_time: float) -> Phase:
         if kind in ("upload", "readback"):
             return "copy"
-        if in_backward(launched):
+        if is_in_backward(launch_time):
             return "backward"
         # What follows the last backward pass belongs to the update: clipping, unscaling, or one made by hand.
-        return "optimizer" if launched > backward_end or in_optimizer(launched) else "forward"
+        return "optimizer" if launch_time > backward_end or is_in_optimizer(launch_time) else "forward"
 
-    return phase
+    return find_phase
 
 
-def find_origins(trace: Trace, host_events: list[Any], work: list[Any]) -> list[tuple[Any, Origin]]:
-    """For each piece of work, its operator's event, which is empty if it has none, and its origin."""
-    phase_of, origins = make_phase_finder(host_events), []
+def find_origins(
+    trace: Trace, cpu_events: list[TraceEvent], work: list[TraceEvent]
+) -> list[tuple[TraceEvent, Origin]]:
+    """Gives, for each piece of work, its operator's event (empty if it has none) and its origin."""
+    find_phase, origins = make_phase_finder(cpu_events), []
     for event in work:
-        operator = trace.operator_behind(event) or {}
-        name = sanitize_name(operator.get("name", ""))[:MAX_OPERATOR_LENGTH] or None
-        inputs = read_input_shapes(operator), read_input_types(operator), read_input_values(operator)
-        origins.append(
-            (operator, Origin(phase_of(classify_work(event), trace.launch_time(event)), name, *inputs))
+        operator = trace.find_operator(event) or {}
+        origin = Origin(
+            phase=find_phase(classify_work(event), trace.find_launch_time(event)),
+            name=sanitize_name(operator.get("name", ""))[:MAX_OPERATOR_LENGTH] or None,
+            shapes=read_input_shapes(operator),
+            types=read_input_types(operator),
+            args=read_input_values(operator),
         )
+        origins.append((operator, origin))
     return origins
 
 
-def choose_rows_with_shapes(times: dict[OperatorRow, float]) -> list[OperatorRow]:
-    """All the rows of the costliest operators: a rate from only some of an operator's kernels is wrong."""
-    rows_of: dict[Origin, list[OperatorRow]] = collections.defaultdict(list)
-    for row in times:
-        rows_of[row.origin].append(row)
-    kept, size = [], 0
-    for origin, rows in sorted(rows_of.items(), key=lambda pair: -sum(times[it] for it in pair[1])):
-        more = len(rows) * len(json.dumps([origin.shapes, origin.types, origin.args]))
-        if origin.shapes and len(kept) + len(rows) <= ROWS_WITH_SHAPES and size + more <= MAX_INPUT_BYTES:
-            kept, size = kept + rows, size + more
-    return kept
+def choose_rows_with_shapes(time_by_row: dict[RowKey, float]) -> list[RowKey]:
+    """Takes the costliest operators with all their rows: a rate from only some kernels would be wrong."""
+    rows_by_origin: dict[Origin, list[RowKey]] = collections.defaultdict(list)
+    for row in time_by_row:
+        rows_by_origin[row.origin].append(row)
+    chosen: list[RowKey] = []
+    used_bytes = 0
+    for origin, rows in sorted(
+        rows_by_origin.items(), key=lambda it: -sum(time_by_row[row] for row in it[1])
+    ):
+        needed_bytes = len(rows) * len(json.dumps([origin.shapes, origin.types, origin.args]))
+        fits = len(chosen) + len(rows) <= ROWS_WITH_SHAPES and used_bytes + needed_bytes <= MAX_INPUT_BYTES
+        if origin.shapes and fits:
+            chosen += rows
+            used_bytes += needed_bytes
+    return chosen
+
+
+def merge_cheap_rows(
+    indices_by_row: dict[RowKey, list[int]], time_by_row: dict[RowKey, float]
+) -> list[tuple[RowKey, list[int]]]:
+    """Once the table is full, cheaper rows lose their details, and those that are then alike become one."""
+    detailed_rows = choose_rows_with_shapes(time_by_row)
+    merged: dict[object, tuple[RowKey, list[int]]] = {
+        row: (row, indices_by_row[row]) for row in detailed_rows
+    }
+    other_rows = [row for row in indices_by_row if row not in merged]
+    for row in sorted(other_rows, key=lambda it: -time_by_row[it]):
+        phase, name = row.origin.phase, row.origin.name
+        saved_row = row._replace(origin=Origin(phase, name))
+        if saved_row in merged or len(merged) < ROWS_WITH_KERNEL:
+            key = saved_row
+        elif (row.kind, phase, name) in merged or len(merged) < ROWS_WITH_NAME:
+            key = row.kind, phase, name
+        else:
+            key, saved_row = (row.kind, phase), row._replace(origin=Origin(phase, None))
+        _, indices = merged.setdefault(key, (saved_row, []))
+        indices.extend(indices_by_row[row])
+    return list(merged.values())
+
+
+def find_first_work_of_calls(origins: list[tuple[TraceEvent, Origin]]) -> set[int]:
+    """Gives the index of each operator call's first piece of work, in whose row that call is counted.
+
+    A kernel is preferred to a copy, since the copy's row is in another phase than the operator's kernels.
+    """
+    first_by_operator: dict[int, int] = {}
+    for index in sorted(range(len(origins)), key=lambda it: origins[it][1].phase == "copy"):
+        operator, _ = origins[index]
+        first_by_operator.setdefault(id(operator), index)
+    return set(first_by_operator.values())
 
 
 def build_operator_rows(
-    trace: Trace, host_events: list[Any], work: list[Any], total_of: dict[str, int]
-) -> tuple[list[dict[str, Any]], list[int]]:
-    """Rows that cover all the work, the costliest first, and the place of each piece of work among them."""
-    origins = find_origins(trace, host_events, work)
-    groups: dict[OperatorRow, list[int]] = collections.defaultdict(list)
+    trace: Trace, cpu_events: list[TraceEvent], work: list[TraceEvent], total_index_by_symbol: dict[str, int]
+) -> tuple[list[OperatorRow], list[int]]:
+    """Gives rows that cover all the work, the costliest first, and the row's index for each piece of work."""
+
+    def sum_time(work_indices: list[int]) -> float:
+        return sum(work[index]["dur"] for index in work_indices)
+
+    origins = find_origins(trace, cpu_events, work)
+    indices_by_row: dict[RowKey, list[int]] = collections.defaultdict(list)
     for index, (event, (_, origin)) in enumerate(zip(work, origins)):
-        groups[OperatorRow(classify_work(event), total_of[event["name"]], origin)].append(index)
-    # An operator's call is counted once, in the row of its first work. A copy is chosen last, since its row
-    # is in another phase than the operator's kernels.
-    last_first = sorted(range(len(work)), key=lambda it: (origins[it][1].phase == "copy", it), reverse=True)
-    first_pieces = set({id(origins[index][0]): index for index in last_first}.values())
+        indices_by_row[RowKey(classify_work(event), total_index_by_symbol[event["name"]], origin)].append(
+            index
+        )
+    merged = merge_cheap_rows(
+        indices_by_row, {row: sum_time(indices) for row, indices in indices_by_row.items()}
+    )
+    first_work = find_first_work_of_calls(origins)
 
-    def time_of(members: list[int]) -> float:
-        return sum(work[index]["dur"] for index in members)
-
-    def costliest_first(pairs: Any) -> list[tuple[OperatorRow, list[int]]]:
-        return sorted(pairs, key=lambda pair: -time_of(pair[1]))
-
-    # Once the table is full, cheaper groups lose their details, and those that are then equal share a row.
-    detailed = choose_rows_with_shapes({row: time_of(members) for row, members in groups.items()})
-    merged: dict[Any, tuple[OperatorRow, list[int]]] = {row: (row, groups.pop(row)) for row in detailed}
-    for row, members in costliest_first(groups.items()):
-        phase, name = row.origin[:2]
-        plain = row._replace(origin=Origin(phase, name))
-        choices = [(plain, ROWS_WITH_KERNEL), ((row.kind, phase, name), ROWS_WITH_NAME)]
-        fitting = ((key, plain) for key, room in choices if key in merged or len(merged) < room)
-        key, shown = next(fitting, ((row.kind, phase), row._replace(origin=Origin(phase, None))))
-        merged.setdefault(key, (shown, []))[1].extend(members)
-
-    rows, places = [], [0] * len(work)
-    for row, members in costliest_first(merged.values()):
-        for index in members:
-            places[index] = len(rows)
+    rows: list[OperatorRow] = []
+    row_indices = [0] * len(work)
+    for row, work_indices in sorted(merged, key=lambda it: -sum_time(it[1])):
+        for index in work_indices:
+            row_indices[index] = len(rows)
         phase, name, shapes, types, args = row.origin
         rows.append(
             {
                 "name": name,
                 "phase": phase,
-                "total": row.total,
-                "count": len(members),
-                "sumUs": round(time_of(members), 3),
-                "shapes": shapes and list(map(list, shapes)),
-                "types": types and list(types),
-                "args": args and list(args),
-                "calls": shapes and len(first_pieces.intersection(members)),
+                "total": row.total_index,
+                "count": len(work_indices),
+                "sumUs": round(sum_time(work_indices), 3),
+                "shapes": [list(shape) for shape in shapes] if shapes else None,
+                "types": list(types) if types else None,
+                "args": list(args) if args else None,
+                "calls": len(first_work.intersection(work_indices)) if shapes else None,
             }
         )
-    return rows, places
+    return rows, row_indices
 
 
-def describe_execution(trace: Trace) -> dict[str, Any]:
-    """How the code runs, as far as the profiled calls show it."""
-    calls = [trace.host_events_during(call) for call, _ in trace.calls()]
-    names = {it["name"] for events in calls for it in events}
-    convolutions = [
-        {read_input_shapes(it) for it in events if it["name"] == "aten::_convolution"} for events in calls
+def describe_execution(trace: Trace) -> Execution:
+    """Says how the code runs, as far as the profiled calls show it."""
+    events_by_call = [trace.list_cpu_events(call) for call, _ in trace.list_calls()]
+    names = {event["name"] for events in events_by_call for event in events}
+    first_shapes, *later_shapes = [
+        {read_input_shapes(event) for event in events if event["name"] == "aten::_convolution"}
+        for events in events_by_call
     ]
     return {
-        "compiled": any(it.startswith(COMPILED_EVENTS) for it in names),
-        "graphed": any("GraphLaunch" in it["name"] for it in trace.api_calls),
-        "shapesChange": any(it != convolutions[0] for it in convolutions) if len(calls) > 1 else None,
+        "compiled": any(name.startswith(COMPILED_EVENTS) for name in names),
+        "graphed": any("GraphLaunch" in event["name"] for event in trace.api_calls),
+        "shapesChange": any(shapes != first_shapes for shapes in later_shapes) if later_shapes else None,
     }
 '''
 
-SOURCES["options"] = r'''"""The options of one measurement, and their rules."""
+SOURCES["options"] = r'''"""Holds the options of one measurement, and refuses values that cannot work."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+
+from .schema import CacheState
 
 MAX_SAMPLES = 1_000_000
 SAMPLES, PAIRED_SAMPLES = 50, 200
@@ -2285,6 +2526,8 @@ TRIAL_SECONDS = 300
 
 @dataclass(frozen=True)
 class Options:
+    """Each field is a flag of the command line: `warmup_time` is --warmup-time."""
+
     workload: str = "linear"
     name: str | None = None
     device: int | None = None
@@ -2295,7 +2538,7 @@ class Options:
     budget: float = 30.0
     nsight: bool = False
     no_source: bool = False
-    cache: str = "warm"
+    cache: CacheState = "warm"
     versus: str | None = None
     versus_name: str | None = None
     tune: bool = False
@@ -2449,11 +2692,15 @@ def check_output(
     return "differs" if later.is_close_to(reference()) else "unstable"
 '''
 
-SOURCES["passes"] = r'''"""What follows the timed runs. A pass is a function that returns facts, and a row at the end of this file."""
+SOURCES["passes"] = r'''"""Lists the passes that follow the timed runs.
+
+A pass is a function that takes a WorkloadRun and returns the fields that it adds to the measurement. To add
+one, write that function and put it in one of the lists at the end of this file.
+"""
 
 from __future__ import annotations
 
-from typing import Any, Callable, NamedTuple
+from typing import Callable, NamedTuple
 
 from .basics import run_optional_step, say
 from .device import describe_software
@@ -2462,56 +2709,69 @@ from .layers import has_no_layers, record_layers
 from .outputs import OutputSnapshot, check_output
 from .profiling import record_trace
 from .sampling import sample_lines
-from .workload_run import WorkloadRun
+from .schema import Output, PartialMeasurement
 from .stopwatch import compute_medians
 from .timed_runs import time_batch
 from .timeline import describe_typical_call
 from .watch import watch_call
+from .workload_run import WorkloadRun
 
 
 class Pass(NamedTuple):
-    # Starts the message if the pass fails. The other passes still run.
+    # If the pass raises, the message to the user starts with this title, and the other passes still run.
     title: str
-    run: Callable[[WorkloadRun], dict[str, Any] | None]
-    skip_if: Callable[[WorkloadRun], Any] = lambda _: False
+    run: Callable[[WorkloadRun], PartialMeasurement | None]
+    skip_if: Callable[[WorkloadRun], object] = lambda _: False
 
 
-def run_passes(passes: list[Pass], sides: list[WorkloadRun]) -> None:
+def run_passes(passes: list[Pass], runs: list[WorkloadRun]) -> None:
     for step in passes:
-        for side in sides:
-            if not step.skip_if(side):
-                with side.turn():
-                    side.add(run_optional_step(step.title, step.run, side))
+        for run in runs:
+            if not step.skip_if(run):
+                with run.activate():
+                    run.add_facts(run_optional_step(step.title, step.run, run))
 
 
-def record_output(side: WorkloadRun) -> dict[str, Any]:
-    def synchronous_output() -> OutputSnapshot:
-        side.stopwatch.time(side.call)
-        return OutputSnapshot(side.stopwatch.output)
+def record_output(run: WorkloadRun) -> PartialMeasurement:
+    def call_synchronously() -> OutputSnapshot:
+        run.stopwatch.time(run.call)
+        return OutputSnapshot(run.stopwatch.output)
 
-    timed, phases = OutputSnapshot(side.stopwatch.output), side.workload.phases
+    timed = OutputSnapshot(run.stopwatch.output)
     check = run_optional_step(
-        "Checking the output", check_output, timed, side.first_output, synchronous_output
+        "Checking the output", check_output, timed, run.first_output, call_synchronously
     )
-    digest = {"sha256": timed.sha256, "hashesAll": True} if timed.can_be_verified else {}
-    return {
-        "output": {"check": check or "none", **digest, "notFinite": timed.not_finite()},
-        "phases": phases and {**phases, "readbackMs": timed.readback_ms},
+    output: Output = {
+        "check": check or "none",
+        "sha256": timed.sha256 if timed.can_be_verified else None,
+        "hashesAll": timed.can_be_verified or None,
+        "notFinite": timed.not_finite(),
     }
+    phases = run.workload.phases
+    return {"output": output, "phases": {**phases, "readbackMs": timed.readback_ms} if phases else {}}
 
 
-def record_timeline(side: WorkloadRun) -> dict[str, Any]:
-    say("Recording a timeline under torch.profiler")
-    usual = compute_medians(side.timings)
+def choose_profiled_call_count(run: WorkloadRun) -> int:
+    medians = compute_medians(run.timings)
+    if medians.wall_ms < 1000 and medians.submit_ms < 200:
+        return 3
     # A long call is profiled once, since its trace can take hundreds of megabytes. Under cudnn.benchmark it
     # may be long only because its shapes change, and that takes a second call to see.
-    is_long = usual.wall_ms >= 1000 or usual.submit_ms >= 200
-    calls = (2 if side.facts["execution"].get("cudnnBenchmark") else 1) if is_long else 3
-    side.trace = record_trace(side.stopwatch, side.call, calls)
-    facts = describe_typical_call(side.trace)
-    if facts and facts["execution"]["compiled"]:
-        facts["execution"]["hitRecompileLimit"] = side.limit_hits > 0
+    return 2 if run.facts.get("execution", {}).get("cudnnBenchmark") else 1
+
+
+def record_timeline(run: WorkloadRun) -> PartialMeasurement:
+    say("Recording a timeline under torch.profiler")
+    run.trace = record_trace(run.stopwatch, run.call, choose_profiled_call_count(run))
+    facts = describe_typical_call(run.trace)
+    execution = facts.get("execution", {})
+    if execution.get("compiled"):
+        execution["hitRecompileLimit"] = run.recompile_limit_hits > 0
     return facts
+
+
+def is_under_nsight(run: WorkloadRun) -> bool:
+    return bool(run.facts.get("conditions", {}).get("profiled"))
 
 
 # These come straight after the timed runs, while the card is as hot as it was for them.
@@ -2519,7 +2779,7 @@ TIMING_PASSES = [
     # The call's time with its launches hidden.
     Pass("Timing the GPU alone", time_gpu_alone),
     # Its time in a loop with no syncs. No hook or flush can come between those calls.
-    Pass("The batch", time_batch, skip_if=lambda side: side.stopwatch.before_each_run),
+    Pass("The batch", time_batch, skip_if=lambda run: run.stopwatch.before_each_run),
 ]
 # These complete the timings.
 CHECKING_PASSES = [
@@ -2533,18 +2793,18 @@ EXPLAINING_PASSES = [
     # Where the call waits for the GPU, its memory and its modes.
     Pass("Watching a call", watch_call),
     # The user's lines on which the CPU spends the call. Only a built-in workload has phases, and no lines.
-    Pass("Sampling the stack", sample_lines, skip_if=lambda side: side.workload.phases),
-    # Kernels and operators. It is last, because the profiler slows later launches. Nsight rules it out.
-    Pass("The pass under torch.profiler", record_timeline, lambda side: side.facts["conditions"]["profiled"]),
+    Pass("Sampling the stack", sample_lines, skip_if=lambda run: run.workload.phases),
+    # Kernels and operators. It is last, because the profiler slows later launches.
+    Pass("The pass under torch.profiler", record_timeline, skip_if=is_under_nsight),
 ]
 # These add to the timeline, which is saved before them.
 TIMELINE_PASSES = [
     # The GPU's time by module, from one more call under the profiler.
-    Pass("Finding the layers", record_layers, has_no_layers),
+    Pass("Finding the layers", record_layers, skip_if=has_no_layers),
 ]
 '''
 
-SOURCES["peaks"] = r'''"""Measures this card's own limits: large products in each precision, and a large copy."""
+SOURCES["peaks"] = r'''"""Measures this card's own limits, with a large matmul in each precision and a large copy."""
 
 from __future__ import annotations
 
@@ -2552,11 +2812,12 @@ import contextlib
 import math
 from typing import Any, Callable, Iterator
 
-from .basics import SEED, run_optional_step, now_ms, torch
+from .basics import SEED, now_ms, run_optional_step, torch
 from .device import uses_tf32
+from .schema import OperatorRow, PartialMeasurement
 from .switches import read_switches, write_switches
 
-# A product that takes this long fills the card, so a slow card stops at a small side.
+# The sizes are tried in turn, until a matmul takes long enough to fill the card.
 MATMUL_SIZES, LONG_MATMUL_MS = (1024, 2048, 4096, 8192), 1.3
 # An idle card needs this long to raise its clocks.
 PEAK_WARMUP_MS = 60
@@ -2567,7 +2828,7 @@ SPARE_BYTES = 2**26
 
 @contextlib.contextmanager
 def set_tf32(is_on: bool) -> Iterator[None]:
-    """From PyTorch 2.9 this sets only the new switch, as the old one may be impossible to read back."""
+    """From PyTorch 2.9 this sets only fp32_precision, since the older setting may raise when it is read."""
     matmul = torch.backends.cuda.matmul
     if hasattr(torch.backends, "fp32_precision"):
         before, matmul.fp32_precision = matmul.fp32_precision, "tf32" if is_on else "ieee"
@@ -2588,15 +2849,15 @@ def set_tf32(is_on: bool) -> Iterator[None]:
 
 def time_fastest_run(work: Callable[[], Any], for_ms: float = 0) -> float:
     """The runs are queued back to back, so that the fastest has no launch in its time."""
-    best, deadline_ms, stream = math.inf, now_ms() + for_ms, torch.cuda.current_stream()
-    while best == math.inf or now_ms() < deadline_ms:
-        marks = [torch.cuda.Event(enable_timing=True) for _ in range(5)]
-        for mark in marks:
+    best_ms, deadline_ms, stream = math.inf, now_ms() + for_ms, torch.cuda.current_stream()
+    while best_ms == math.inf or now_ms() < deadline_ms:
+        events = [torch.cuda.Event(enable_timing=True) for _ in range(5)]
+        for event in events:
             work()
-            mark.record(stream)
+            event.record(stream)
         torch.cuda.synchronize()
-        best = min(best, *(start.elapsed_time(end) for start, end in zip(marks, marks[1:])))
-    return best
+        best_ms = min(best_ms, *(start.elapsed_time(end) for start, end in zip(events, events[1:])))
+    return best_ms
 
 
 def allocate_source_and_target(shape: list[int], dtype: Any) -> tuple[Any, Any]:
@@ -2611,21 +2872,22 @@ def allocate_source_and_target(shape: list[int], dtype: Any) -> tuple[Any, Any]:
 
 
 def measure_matmul_tflops(dtype: Any, in_tf32: bool = False) -> float | None:
-    def at_side(side: int) -> float | None:
-        source, target = allocate_source_and_target([side, side], dtype)
+    def measure_at_size(size: int) -> float | None:
+        """Gives None if this size is too small to fill the card."""
+        source, target = allocate_source_and_target([size, size], dtype)
 
         def multiply() -> None:
             torch.mm(source, source.t(), out=target)  # Autocast leaves an operator with `out` alone.
 
-        if side < MATMUL_SIZES[-1] and time_fastest_run(multiply) < LONG_MATMUL_MS:
+        if size < MATMUL_SIZES[-1] and time_fastest_run(multiply) < LONG_MATMUL_MS:
             return None
-        return 2 * side**3 / time_fastest_run(multiply, PEAK_WARMUP_MS) / 1e9
+        return 2 * size**3 / time_fastest_run(multiply, PEAK_WARMUP_MS) / 1e9
 
     with set_tf32(in_tf32):
         matmul = torch.backends.cuda.matmul
         if dtype == torch.float32 and uses_tf32(matmul, matmul) != in_tf32:  # The environment overrides it.
             return None
-        return next(filter(None, map(at_side, MATMUL_SIZES)))
+        return next(filter(None, map(measure_at_size, MATMUL_SIZES)))
 
 
 def measure_copy_bandwidth() -> float:
@@ -2634,26 +2896,33 @@ def measure_copy_bandwidth() -> float:
     return 2 * COPIED_BYTES * COPIES_IN_A_ROW / ms / 1e6
 
 
-def measure_peaks(operators: list[dict[str, Any]]) -> dict[str, Any]:
-    """`operators` are the timeline's rows with shapes."""
-    inputs = [each for it in operators for each in zip(it["shapes"], it["types"] or [])]
-    # A Python number is listed as a double too, but has no shape.
-    has_doubles = any(shape and "double" in kind for shape, kind in inputs)
-    is_ampere = torch.cuda.get_device_capability(torch.cuda.current_device())[0] >= 8
-    steps = {
-        "halfTflops": lambda: measure_matmul_tflops(torch.bfloat16 if is_ampere else torch.float16),
-        "tf32Tflops": lambda: measure_matmul_tflops(torch.float32, in_tf32=True) if is_ampere else None,
-        "fp32Tflops": lambda: measure_matmul_tflops(torch.float32),
-        "fp64Tflops": lambda: measure_matmul_tflops(torch.float64) if has_doubles else None,
-        "gbPerSecond": measure_copy_bandwidth,
-    }
+def has_double_input(operator: OperatorRow) -> bool:
+    inputs = zip(operator.get("shapes") or [], operator.get("types") or [])
+    # The profiler lists a Python number as a double too, but gives it no shape.
+    return any(shape and "double" in type_name for shape, type_name in inputs)
+
+
+def measure_peaks(operators: list[OperatorRow]) -> PartialMeasurement:
+    """Measures fp64, which is slow on most cards, only if one of the workload's `operators` uses it."""
+
+    def measure_tflops(field: str, dtype: Any, in_tf32: bool = False) -> float | None:
+        return run_optional_step(f"Measuring the card's {field}", measure_matmul_tflops, dtype, in_tf32)
+
+    uses_doubles = any(map(has_double_input, operators))
+    is_from_ampere = torch.cuda.get_device_capability(torch.cuda.current_device())[0] >= 8
     # In deterministic mode, cuBLAS refuses to run without a variable in the environment.
     modes = {name: value for name, value in read_switches().items() if name.startswith("deterministic")}
     try:
         write_switches(dict.fromkeys(modes, False))
         return {
             "peaks": {
-                key: run_optional_step(f"Measuring the card's {key}", step) for key, step in steps.items()
+                "halfTflops": measure_tflops(
+                    "halfTflops", torch.bfloat16 if is_from_ampere else torch.float16
+                ),
+                "tf32Tflops": measure_tflops("tf32Tflops", torch.float32, True) if is_from_ampere else None,
+                "fp32Tflops": measure_tflops("fp32Tflops", torch.float32),
+                "fp64Tflops": measure_tflops("fp64Tflops", torch.float64) if uses_doubles else None,
+                "gbPerSecond": run_optional_step("Measuring the card's gbPerSecond", measure_copy_bandwidth),
             }
         }
     finally:
@@ -2663,7 +2932,7 @@ def measure_peaks(operators: list[dict[str, Any]]) -> dict[str, Any]:
 
 SOURCES["private_text"] = r'''"""Finds addresses, hosts, data files, keys and long numbers in a text.
 
-formats/private-text.ts and formats/plain-names.ts have the same rules.
+private-text.ts and plain-names.ts in src/recording/sharing/ have the same rules, and a test compares them.
 """
 
 from __future__ import annotations
@@ -2681,7 +2950,7 @@ PRIVATE_ENDINGS = (
     r"csv|tsv|jsonl?|parquet|arrow|txt|np[yz]|pth?|ckpt|safetensors|gguf|onnx|h5|hdf5|pkl|pickle|tfrecords?|"
     r"sqlite|tar|gz|zip|zst|jpe?g|png|tiff?|wav|flac|mp[34]|dcm|nii|xlsx?|docx?|pdf|ya?ml"
 )
-# Long names in this field nearly always hold one of these, and random keys nearly never do.
+# Long names in machine learning nearly always hold one of these stems, and random keys nearly never do.
 COMMON_STEM = re.compile(
     r"attention|attn|norm|conv|embed|forward|backward|coder|linear|layer|block|former|pool|process|loss|kernel|"
     r"gemm|tion|model|head|size|func|data|tensor|config|output|input|image|text|token|scale|sampl|train|grad|"
@@ -2698,6 +2967,7 @@ MAX_PLAIN_LENGTH, MAX_PLAIN_WORDS = 80, 6
 
 
 def is_word(piece: str) -> bool:
+    """Whether it can be pronounced: it has a vowel, and no five consonants in a row."""
     return not piece.isupper() and bool(
         re.fullmatch(r"(?=.*[aeiouy])(?!.*[^aeiouy]{5})[a-z]{3,}", piece.lower())
     )
@@ -2720,6 +2990,8 @@ def is_key(run: str) -> bool:
     )
 
 
+# In order, these match: an e-mail address, an IPv4 address, an IPv6 or MAC address, a host or a data file,
+# and a UUID.
 PRIVATE_PATTERNS = (
     r"(?<![\w.+-])[\w.+-]+@[\w.-]+",
     r"(?<!\d)\d{1,3}(\.\d{1,3}){3}(?!\d)",
@@ -2734,7 +3006,7 @@ def mask_matches(pattern: str, is_private: Callable[[str], bool], text: str) -> 
 
 
 def mask_private_text(text: str) -> str:
-    # A compiler's mangled symbol looks like keys and addresses throughout.
+    # A mangled C++ symbol is left alone, because all of it looks like keys and addresses.
     if not MANGLED_SYMBOL.fullmatch(text):
         for pattern in PRIVATE_PATTERNS:
             text = re.sub(pattern, MASK, text, flags=re.IGNORECASE)
@@ -2743,13 +3015,13 @@ def mask_private_text(text: str) -> str:
 
 
 def mask_file_name(name: str) -> str:
-    """The name of a source file keeps its ending. Dotted words before that may be a user or a host."""
+    """Keeps the extension. Dotted words before it, as in ivan.petrov.py, may name a user or a host."""
     stem = re.sub(r"\.(py[wx]?|ipynb)$", "", name)
     return re.sub(r"[\w.-]*[^\W\d]\.[^\W\d]{2}[\w.-]*", MASK, mask_private_text(stem)) + name[len(stem) :]
 
 
 def has_grouped_number(name: str) -> bool:
-    """Such as a phone or card number. Sizes, as in "mlp_1024_4096_1024", are small or multiples of 8."""
+    """Finds a phone or card number. The sizes in "mlp_1024_4096_1024" pass, being multiples of 8."""
     numbers = [re.split(r"\D+", number) for number in re.findall(r"\d+(?:[ _,()-]+\d+)+", name)]
     return any(
         len("".join(groups)) >= 9 and any(len(group) > 1 and int(group) % 8 for group in groups)
@@ -2757,8 +3029,8 @@ def has_grouped_number(name: str) -> bool:
     )
 
 
-def has_broken_key(name: str) -> bool:
-    """A key in base64url is broken up by dashes and underscores."""
+def has_split_key(name: str) -> bool:
+    """Finds a key in base64url, whose dashes and underscores would hide it from is_key()."""
     runs = re.findall(r"[\w-]{16,}", name, flags=re.ASCII)
     return any(
         len(re.findall(r"[a-z\d][A-Z]", run)) >= 3 and is_key(re.sub(r"[_-]", "", run)) for run in runs
@@ -2770,9 +3042,9 @@ def is_plain_name(name: str) -> bool:
     return (
         0 < len(name) <= MAX_PLAIN_LENGTH
         and len(re.split(r" +(?=[^\W_])", name)) <= MAX_PLAIN_WORDS
-        and all(unicodedata.category(sign)[0] in "LMN" or sign in "_ &+,'()[]#*-" for sign in name)
+        and all(unicodedata.category(char)[0] in "LMN" or char in "_ &+,'()[]#*-" for char in name)
         and mask_private_text(name) == name
-        and not (HOST_OR_CREDENTIAL.search(name) or has_grouped_number(name) or has_broken_key(name))
+        and not (HOST_OR_CREDENTIAL.search(name) or has_grouped_number(name) or has_split_key(name))
     )
 '''
 
@@ -2795,9 +3067,10 @@ from .basics import torch
 from .stopwatch import Stopwatch
 from .trace import CALL_LABEL, UNTIMED_LABEL, Trace
 
-# The name is known in advance, so that the watchdog can remove the file after a kill.
+# The profiler writes its trace here. The name is chosen early, so that the file can be removed after a kill.
 TRACE_DRAFT = Path(tempfile.gettempdir(), f"gpu-timing-trace-{uuid.uuid4().hex}.json")
-# The profiler stays attached and slows later launches. This attribute of torch says so, even after a reload.
+# Once used, the profiler stays attached and slows later launches. That is noted in this attribute of torch,
+# where it survives a reload of the probe.
 PROFILER_MARK = "_gpu_timing_probe_profiled"
 
 
@@ -2807,7 +3080,7 @@ def remove_trace_draft() -> None:
             file.unlink()
 
 
-def profiler() -> Any:
+def create_profiler() -> Any:
     if not torch.autograd.kineto_available():
         raise RuntimeError("this PyTorch was built without Kineto, which records the GPU's work")
     # This gives the same trace as torch.profiler, which spends seconds on importing the compiler.
@@ -2822,10 +3095,10 @@ def record_trace(stopwatch: Stopwatch, call: Callable[[], Any], calls: int) -> T
         setattr(sys.modules["torch"], PROFILER_MARK, True)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module=r"torch\.profiler")
-        with profiler() as profile:
+        with create_profiler() as profile:
             for _ in range(calls):
                 with torch.profiler.record_function(UNTIMED_LABEL):
-                    # These markers show which stream is the timed one. There are two, as one can be lost.
+                    # These kernels mark the timed stream. There are two, as the profiler can lose one.
                     torch.cuda._sleep(1)
                     torch.cuda._sleep(1)
                     stopwatch.make_ready()
@@ -2843,7 +3116,7 @@ def record_trace(stopwatch: Stopwatch, call: Callable[[], Any], calls: int) -> T
     return Trace(json.loads(re.sub(r'(?<=": )-?(inf|nan)\b(?!")', "null", text), strict=False))
 '''
 
-SOURCES["recording"] = r'''"""Times one workload or a pair, and then runs the passes."""
+SOURCES["recording"] = r'''"""Makes one measurement, or a pair: the warm-up, the timed runs, and then the passes of passes.py."""
 
 from __future__ import annotations
 
@@ -2852,23 +3125,24 @@ import os
 import random
 import time
 import uuid
-from typing import Any, Callable
+from typing import Callable
 
-from .basics import run_optional_step, now_ms, say, torch
+from .basics import now_ms, run_optional_step, say, torch
 from .device import open_device
-from .nvml import Nvml, Telemetry
+from .nvml import Nvml, TelemetryRecorder
 from .options import Options
 from .passes import CHECKING_PASSES, EXPLAINING_PASSES, TIMELINE_PASSES, TIMING_PASSES, run_passes
 from .peaks import measure_peaks
 from .profiling import PROFILER_MARK
-from .workload_run import WorkloadRun
-from .stopwatch import CacheFlush, Stopwatch, compute_medians
+from .schema import Conditions, Device, Measurement, Pair, Samples, WorkloadInfo
+from .stopwatch import CacheFlush, Stopwatch, Timing, compute_medians
 from .switches import SWITCHES
 from .timed_runs import BATCH_SHARE, EMPTY_CALLS, run_timed_rounds, warm_up
 from .trace import Trace
 from .workload import Workload
+from .workload_run import WorkloadRun
 
-# What Nsight Systems and Nsight Compute set for the programs that they start.
+# Nsight Systems and Nsight Compute set these variables for the programs that they start.
 PROFILER_VARIABLES = (
     "CUDA_INJECTION64_PATH",
     "NSYS_PROFILING_SESSION_ID",
@@ -2876,108 +3150,19 @@ PROFILER_VARIABLES = (
 )
 
 
-def time_workloads(sides: list[WorkloadRun], options: Options, nvml: Nvml) -> tuple[int, Telemetry]:
-    order = random.Random()
-
-    def one_round() -> None:
-        # In random order, so that nothing periodic in the host or the card can favour one side.
-        for side in order.sample(sides, len(sides)):
-            side.run()
-
-    say("Warming up")
-    deadline_ms = now_ms() + options.budget * 1000 * (1 - BATCH_SHARE)
-    warmup_runs = warm_up(one_round, options)
-    say(f"Timing {options.runs} runs" + (" of each, in alternation" if len(sides) > 1 else ""))
-    for side in sides:
-        side.timings, side.compilations = [], 0
-    telemetry = Telemetry(nvml)
-    with contextlib.ExitStack() as afterwards:
-        if options.nsight:
-            torch.cuda.profiler.start()
-            afterwards.callback(torch.cuda.profiler.stop)
-        run_timed_rounds(one_round, options.runs, deadline_ms, telemetry)
-    return warmup_runs, telemetry
-
-
-def heading(workload: Workload, name: str | None, device: int, nvml: Nvml) -> dict[str, Any]:
-    capability = torch.cuda.get_device_capability(device) if torch.version.cuda else None
-    return {
-        "version": 1,
-        "source": "torch",
-        "measuredAt": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
-        "device": {
-            "name": torch.cuda.get_device_name(device),
-            "capability": capability and "{}.{}".format(*capability),
-            "driver": nvml.driver(),
-            "powerLimitW": nvml.power_limit(),
-        },
-        "workload": {
-            "name": name or workload.name,
-            "size": workload.size,
-            "flops": workload.flops,
-            "items": workload.items,
-            "fingerprint": workload.fingerprint,
-            "inputFingerprint": workload.input_fingerprint,
-        },
-    }
-
-
-def record_pair(before: WorkloadRun, after: WorkloadRun) -> None:
-    one, other = (side.surroundings.switches if side.surroundings else {} for side in (before, after))
-    outputs = run_optional_step(
-        "Comparing the outputs", after.first_output.difference_from, before.first_output
-    )
-    switches = [name for name in SWITCHES if one.get(name) != other.get(name)]
-    shared = {"id": uuid.uuid4().hex, "outputs": outputs, "switches": switches}
-    before.add({"pair": {**shared, "side": "before"}})
-    after.add({"pair": {**shared, "side": "after"}})
-
-
-def time_and_check(
-    sides: list[WorkloadRun], options: Options, device: int, nvml: Nvml, conditions: Any
-) -> None:
-    others_before = nvml.other_processes()
-    warmup_runs, telemetry = time_workloads(sides, options, nvml)
-    others = [count for count in (others_before, nvml.other_processes()) if count is not None]
-    idle_stopwatch = Stopwatch(device)
-    empty_call = compute_medians([idle_stopwatch.time(lambda: None) for _ in range(EMPTY_CALLS)])
-    for side, name in zip(sides, (options.name, options.versus_name)):
-        side.facts = {
-            **heading(side.workload, name, device, nvml),
-            "warmupRuns": warmup_runs,
-            **side.facts,
-            "samples": dict(zip(("submitMs", "eventMs", "wallMs"), map(list, zip(*side.timings)))),
-            "emptyCall": {"eventMs": empty_call.event_ms, "wallMs": empty_call.wall_ms},
-            "execution": {"recompiles": side.compilations},
-            "conditions": {**conditions, "otherProcesses": max(others, default=None)},
-        }
-    run_passes(TIMING_PASSES, sides)
-    telemetry.read_if_due()
-    for side in sides:
-        side.add({"telemetry": telemetry.series()})
-    run_passes(CHECKING_PASSES, sides)
-    if len(sides) > 1:
-        record_pair(*sides)
-
-
-def add_peaks(sides: list[WorkloadRun]) -> None:
-    """Both sides of a pair get the same limits. Only operators with known shapes have a use for them."""
-    timelines = [side.facts.get("timeline", {}) for side in sides]
-    operators = [row for it in timelines for row in it.get("operators", []) if row["shapes"]]
-    peaks = run_optional_step("Measuring the card's limits", measure_peaks, operators) if operators else None
-    for side in sides:
-        side.add(peaks)
-
-
 def record(
-    makers: list[Callable[[], Workload]], options: Options, on_timings: Callable[[Any, float, Any], None]
-) -> tuple[list[dict[str, Any]], list[Trace | None]]:
-    """Calls `on_timings` before the passes that may crash or hang: once before the timeline, and once after.
+    workload_makers: list[Callable[[], Workload]],
+    options: Options,
+    on_timings: Callable[[list[Measurement], float, list[Trace | None]], None],
+) -> tuple[list[Measurement], list[Trace | None]]:
+    """Gives a measurement and a trace for each workload.
 
-    It gets the measurements so far, the seconds that the next passes may take, and any traces.
+    The later passes may crash or hang, so `on_timings` can save what is known before them. It is called once
+    before the timeline is recorded and once after, with the measurements so far, the seconds that the next
+    passes may take, and any traces.
     """
-    # Read first: CUDA looks at the environment once, before a workload could change it.
-    conditions = {
+    # These are read first, because CUDA reads the environment once, before a workload could change it.
+    conditions: Conditions = {
         "launchBlocking": os.environ.get("CUDA_LAUNCH_BLOCKING", "0") not in ("", "0"),
         "profiled": options.nsight or any(map(os.environ.get, PROFILER_VARIABLES)),
         "cache": options.cache,
@@ -2986,21 +3171,140 @@ def record(
     conditions["afterProfiler"] = getattr(torch, PROFILER_MARK, None)
     with torch.cuda.device(device), contextlib.closing(Nvml(device)) as nvml:
         say(f"Preparing the workload on {torch.cuda.get_device_name(device)}")
-        torch.cuda.synchronize()  # Creates the context, which is neither set-up nor the first call.
+        torch.cuda.synchronize()  # This creates the CUDA context, which must not count as the first call.
         flush = CacheFlush(device) if options.cache == "cold" else None
-        sides = [WorkloadRun(make, options, device, flush, len(makers) > 1) for make in makers]
-        time_and_check(sides, options, device, nvml, conditions)
+        is_paired = len(workload_makers) > 1
+        runs = [WorkloadRun(make, options, device, flush, is_paired) for make in workload_makers]
+        time_and_check(runs, options, device, nvml, conditions)
 
-        usual = [compute_medians(side.timings) for side in sides]
-        patience = max(10, options.budget) + sum(100 * it.submit_ms + 10 * it.wall_ms for it in usual) / 1000
-        on_timings([side.measurement() for side in sides], patience, [])
-        run_passes(EXPLAINING_PASSES, sides)
-        traces = [side.trace for side in sides]
-        if any("timeline" in side.facts for side in sides):
-            on_timings([side.measurement() for side in sides], patience, traces)
-            run_passes(TIMELINE_PASSES, sides)
-            add_peaks(sides)
-        return [side.measurement() for side in sides], traces
+        patience_seconds = estimate_pass_seconds(runs, options)
+        on_timings([run.build_measurement() for run in runs], patience_seconds, [])
+        run_passes(EXPLAINING_PASSES, runs)
+        traces = [run.trace for run in runs]
+        if any("timeline" in run.facts for run in runs):
+            on_timings([run.build_measurement() for run in runs], patience_seconds, traces)
+            run_passes(TIMELINE_PASSES, runs)
+            add_peaks(runs)
+        return [run.build_measurement() for run in runs], traces
+
+
+def time_and_check(
+    runs: list[WorkloadRun], options: Options, device: int, nvml: Nvml, conditions: Conditions
+) -> None:
+    """Gives each run its timings, and the facts that say whether they can be trusted."""
+    others_before = nvml.count_other_processes()
+    warmup_runs, telemetry = time_workloads(runs, options, nvml)
+    other_counts = [count for count in (others_before, nvml.count_other_processes()) if count is not None]
+    idle_stopwatch = Stopwatch(device)
+    empty_call = compute_medians([idle_stopwatch.time(lambda: None) for _ in range(EMPTY_CALLS)])
+    for run, name in zip(runs, (options.name, options.versus_name)):
+        run.facts = {
+            "version": 1,
+            "source": "torch",
+            "measuredAt": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+            "device": describe_device(device, nvml),
+            "workload": describe_workload(run.workload, name),
+            "warmupRuns": warmup_runs,
+            "firstCallMs": run.first_call_ms,
+            "samples": list_samples(run.timings),
+            "emptyCall": {"eventMs": empty_call.event_ms, "wallMs": empty_call.wall_ms},
+            "execution": {"recompiles": run.compilations},
+            "conditions": {**conditions, "otherProcesses": max(other_counts, default=None)},
+        }
+    run_passes(TIMING_PASSES, runs)
+    telemetry.read_if_due()
+    readings = telemetry.join_readings()
+    for run in runs:
+        run.add_facts({"telemetry": readings} if readings else None)
+    run_passes(CHECKING_PASSES, runs)
+    if len(runs) > 1:
+        record_pair(*runs)
+
+
+def time_workloads(runs: list[WorkloadRun], options: Options, nvml: Nvml) -> tuple[int, TelemetryRecorder]:
+    """Warms up and makes the timed runs. Gives the number of warm-up runs, and the card's readings."""
+    order = random.Random()
+
+    def run_round() -> None:
+        # The order is random, so that nothing periodic in the host or the card can favour one workload.
+        for run in order.sample(runs, len(runs)):
+            run.time_once()
+
+    say("Warming up")
+    deadline_ms = now_ms() + options.budget * 1000 * (1 - BATCH_SHARE)
+    warmup_runs = warm_up(run_round, options)
+    say(f"Timing {options.runs} runs" + (" of each, in alternation" if len(runs) > 1 else ""))
+    for run in runs:
+        run.timings, run.compilations = [], 0
+    telemetry = TelemetryRecorder(nvml)
+    with contextlib.ExitStack() as afterwards:
+        if options.nsight:
+            torch.cuda.profiler.start()
+            afterwards.callback(torch.cuda.profiler.stop)
+        run_timed_rounds(run_round, options.runs, deadline_ms, telemetry)
+    return warmup_runs, telemetry
+
+
+def describe_device(device: int, nvml: Nvml) -> Device:
+    capability = torch.cuda.get_device_capability(device) if torch.version.cuda else None
+    return {
+        "name": torch.cuda.get_device_name(device),
+        "capability": capability and "{}.{}".format(*capability),
+        "driver": nvml.read_driver_version(),
+        "powerLimitW": nvml.read_power_limit(),
+    }
+
+
+def describe_workload(workload: Workload, chosen_name: str | None) -> WorkloadInfo:
+    return {
+        "name": chosen_name or workload.name,
+        "size": workload.size,
+        "flops": workload.flops,
+        "items": workload.items,
+        "fingerprint": workload.fingerprint,
+        "inputFingerprint": workload.input_fingerprint,
+    }
+
+
+def list_samples(timings: list[Timing]) -> Samples:
+    return {
+        "submitMs": [timing.submit_ms for timing in timings],
+        "eventMs": [timing.event_ms for timing in timings],
+        "wallMs": [timing.wall_ms for timing in timings],
+    }
+
+
+def record_pair(before: WorkloadRun, after: WorkloadRun) -> None:
+    """Marks two runs as a pair, with how their outputs and PyTorch's global switches differ."""
+    old, new = (run.process_state.switches if run.process_state else {} for run in (before, after))
+    compare = after.first_output.difference_from
+    pair: Pair = {
+        "id": uuid.uuid4().hex,
+        "outputs": run_optional_step("Comparing the outputs", compare, before.first_output),
+        "switches": [name for name in SWITCHES if old.get(name) != new.get(name)],
+        "side": "before",
+    }
+    before.add_facts({"pair": pair})
+    after.add_facts({"pair": {**pair, "side": "after"}})
+
+
+def estimate_pass_seconds(runs: list[WorkloadRun], options: Options) -> float:
+    """Gives the time after which a pass counts as hung. The profiler slows the CPU's part of a call most."""
+    medians = [compute_medians(run.timings) for run in runs]
+    slowed_calls_ms = sum(100 * median.submit_ms + 10 * median.wall_ms for median in medians)
+    return max(10, options.budget) + slowed_calls_ms / 1000
+
+
+def add_peaks(runs: list[WorkloadRun]) -> None:
+    """Measures the card's limits once for all runs. Only operators with known shapes are compared to them."""
+    timelines = [run.facts["timeline"] for run in runs if "timeline" in run.facts]
+    operators = [
+        row for timeline in timelines for row in timeline.get("operators") or [] if row.get("shapes")
+    ]
+    if operators:
+        peaks = run_optional_step("Measuring the card's limits", measure_peaks, operators)
+        for run in runs:
+            run.add_facts(peaks)
 '''
 
 SOURCES["references"] = r'''"""Finds the tensors and modules that a result holds, or that a function refers to."""
@@ -3291,25 +3595,27 @@ from typing import Any, Callable, Iterator, NamedTuple, Sequence
 from .basics import now_ms
 from .call_stack import (
     StackFrame,
-    find_function_name,
-    describe_line_with_callers,
-    list_public_functions,
     copy_stack,
+    describe_line,
+    find_function_name,
     find_user_frames,
+    list_public_functions,
 )
-from .workload_run import WorkloadRun
+from .schema import CpuLine, PartialMeasurement, SourceLine
 from .stopwatch import Stopwatch, Timing
+from .workload_run import WorkloadRun
 
 SAMPLE_INTERVAL_MS = 0.5
 # By default Python makes a thread wait 5 ms for the interpreter, and samples would then gather in C calls.
 SWITCH_INTERVAL_SECONDS = 2e-5
-# Sampling takes a share of the time budget, up to a limit. The second pair holds until slow calls are caught.
+# Sampling takes this share of the time budget, up to this limit.
 SAMPLING_SHARE, SAMPLING_MS = 0.025, 1000
-SLOW_SAMPLING_SHARE, SLOW_SAMPLING_MS = 0.25, 10_000
-LEAST_SAMPLES, WANTED_SLOW_CALLS = 10, 2
+# If some timed runs were slow, it may go on for this long, until it has caught a few slow calls.
+SLOW_SAMPLING_SHARE, SLOW_SAMPLING_MS, WANTED_SLOW_CALLS = 0.25, 10_000, 2
+LEAST_SAMPLES = 10
 MAX_LINES, MAX_CALLERS, LEAST_LINE_SHARE = 5, 3, 0.02
 DATA_LOADER = "torch.utils.data.dataloader"
-# What a function on the stack shows, by how its full name starts.
+# A function whose full name starts like this shows that the CPU is loading data or compiling.
 ACTIVITIES = {
     "loader": (f"{DATA_LOADER}._SingleProcessDataLoaderIter.",),
     "loader-workers": (f"{DATA_LOADER}._MultiProcessingDataLoaderIter.",),
@@ -3323,12 +3629,12 @@ ACTIVITIES = {
 class StackSample(NamedTuple):
     stack: tuple[StackFrame, ...]
     in_collector: bool
-    # The time since the sample before, which is long after C code that kept the interpreter's lock.
+    # A sample stands for the time since the last one, which is long if C code has held the GIL.
     weight_ms: float
 
 
 def on_collection(_phase: str, _info: Any) -> None:
-    """Empty on purpose. A collection holds the interpreter's lock, so the sampler sees only this callback."""
+    """A garbage collection holds the GIL, so the sampler can see it only by catching this empty callback."""
 
 
 class StackSampler:
@@ -3349,7 +3655,7 @@ class StackSampler:
             last_ms = now_ms()
 
     @contextlib.contextmanager
-    def running(self) -> Iterator[None]:
+    def keep_sampling(self) -> Iterator[None]:
         thread, interval = threading.Thread(target=self.sample_until_done), sys.getswitchinterval()
         thread.start()
         try:
@@ -3362,8 +3668,8 @@ class StackSampler:
             gc.callbacks.remove(on_collection)
             sys.setswitchinterval(interval)
 
-    def sampled(self, stopwatch: Stopwatch, call: Callable[[], Any]) -> tuple[float, list[StackSample]]:
-        """One call's wall time and samples."""
+    def sample_call(self, stopwatch: Stopwatch, call: Callable[[], Any]) -> tuple[float, list[StackSample]]:
+        """Gives one call's wall time, and the samples that were taken during it."""
         samples: list[StackSample] = []
 
         def watched_call() -> Any:
@@ -3376,86 +3682,122 @@ class StackSampler:
 
 
 def find_activity(stack: tuple[StackFrame, ...], in_collector: bool) -> str | None:
-    """The loader or compiler on the stack. The outermost counts, since Dynamo calls Triton's compiler."""
+    """Finds the loader or compiler on the stack. The outermost counts, since Dynamo calls Triton."""
     for frame in reversed(stack):
         name = f"{frame.module}.{find_function_name(frame)}"
-        for activity, beginnings in ACTIVITIES.items():
-            if name.startswith(beginnings):
+        for activity, prefixes in ACTIVITIES.items():
+            if name.startswith(prefixes):
                 return activity
     return "gc" if in_collector else None
 
 
-def find_innermost_costly_function(stacks_ms: Any) -> str | None:
-    """The innermost of the library's functions that hold over half of a line's time."""
-    function_ms: Any = collections.Counter()
-    for names, ms in stacks_ms.items():
-        function_ms.update(dict.fromkeys(names, ms))
-    half_ms = sum(stacks_ms.values()) / 2
-    return next(
-        (it for names, _ in stacks_ms.most_common() for it in names if function_ms[it] > half_ms), None
-    )
+class LineSamples:
+    """Adds up the time of the samples that fell on one of the user's lines."""
+
+    def __init__(self) -> None:
+        self.total_ms = 0.0
+        # Both keys are parts of a stack, the innermost first: the user's frames above the line, and the
+        # library's functions below it.
+        self.ms_by_callers: dict[tuple[StackFrame, ...], float] = collections.defaultdict(float)
+        self.ms_by_functions: dict[tuple[str, ...], float] = collections.defaultdict(float)
+
+    def add(self, callers: tuple[StackFrame, ...], functions: tuple[str, ...], ms: float) -> None:
+        self.total_ms += ms
+        self.ms_by_callers[callers] += ms
+        self.ms_by_functions[functions] += ms
+
+    def find_usual_callers(self) -> tuple[StackFrame, ...]:
+        return max(self.ms_by_callers, key=lambda it: self.ms_by_callers[it])
+
+    def find_costly_function(self) -> str | None:
+        """Finds the innermost of the library's functions that hold over half of the line's time."""
+        ms_by_function: dict[str, float] = collections.defaultdict(float)
+        for functions, ms in self.ms_by_functions.items():
+            for function in set(functions):
+                ms_by_function[function] += ms
+        for functions in sorted(self.ms_by_functions, key=lambda it: -self.ms_by_functions[it]):
+            for function in functions:
+                if ms_by_function[function] > self.total_ms / 2:
+                    return function
+        return None
 
 
-def find_costliest_lines(samples: Sequence[StackSample], with_text: bool) -> list[dict[str, Any]] | None:
-    weights: dict[Any, float] = collections.defaultdict(float)
+def describe_callers(frames: tuple[StackFrame, ...], line: SourceLine, with_text: bool) -> list[SourceLine]:
+    """Only one caller keeps its text: the nearest that reads differently from the line, for the video."""
+    callers = [describe_line(frame, with_text) for frame in frames]
+    shown = next((caller for caller in callers if caller.get("text") not in (None, line.get("text"))), None)
+    return [caller if caller is shown else {**caller, "text": None} for caller in callers]
+
+
+def find_costliest_lines(samples: Sequence[StackSample], with_text: bool) -> list[CpuLine] | None:
+    ms_by_stack: dict[tuple[tuple[StackFrame, ...], bool], float] = collections.defaultdict(float)
     for stack, in_collector, weight_ms in samples:
-        weights[stack, in_collector] += weight_ms
-    total_ms = sum(weights.values())
+        ms_by_stack[stack, in_collector] += weight_ms
+    total_ms = sum(ms_by_stack.values())
     if total_ms < LEAST_SAMPLES * SAMPLE_INTERVAL_MS:
         return None
-    line_ms: Any = collections.Counter()
-    callers_ms: Any = collections.defaultdict(collections.Counter)
-    functions_ms: Any = collections.defaultdict(collections.Counter)
-    for (stack, in_collector), weight_ms in weights.items():
-        places = find_user_frames(stack)
-        if places:
-            key = stack[places[0]], find_activity(stack, in_collector)
-            line_ms[key] += weight_ms
-            callers_ms[key][tuple(stack[it] for it in places[1 : 1 + MAX_CALLERS])] += weight_ms
-            functions_ms[key][tuple(list_public_functions(stack[: places[0]]))] += weight_ms
+    # A line is listed once for each activity, such as once for compiling and once for its plain work.
+    samples_by_line: dict[tuple[StackFrame, str | None], LineSamples] = collections.defaultdict(LineSamples)
+    for (stack, in_collector), ms in ms_by_stack.items():
+        user_indices = find_user_frames(stack)
+        if user_indices:
+            innermost, *outer = user_indices
+            callers = tuple(stack[index] for index in outer[:MAX_CALLERS])
+            functions = tuple(list_public_functions(stack[:innermost]))
+            samples_by_line[stack[innermost], find_activity(stack, in_collector)].add(callers, functions, ms)
 
-    def described(key: tuple[StackFrame, str | None]) -> dict[str, Any]:
-        return {
-            **describe_line_with_callers((key[0], *callers_ms[key].most_common(1)[0][0]), with_text),
-            "share": min(1.0, round(line_ms[key] / total_ms, 3)),
-            "inside": find_innermost_costly_function(functions_ms[key]),
-            "under": key[1],
-        }
-
-    costliest = line_ms.most_common(MAX_LINES)
-    return [described(key) for key, ms in costliest if ms >= LEAST_LINE_SHARE * total_ms] or None
+    lines: list[CpuLine] = []
+    costliest = sorted(samples_by_line.items(), key=lambda it: -it[1].total_ms)[:MAX_LINES]
+    for (frame, activity), line_samples in costliest:
+        if line_samples.total_ms >= LEAST_LINE_SHARE * total_ms:
+            line = describe_line(frame, with_text)
+            lines.append(
+                {
+                    **line,
+                    "callers": describe_callers(line_samples.find_usual_callers(), line, with_text) or None,
+                    "share": min(1.0, round(line_samples.total_ms / total_ms, 3)),
+                    "inside": line_samples.find_costly_function(),
+                    "under": activity,
+                }
+            )
+    return lines or None
 
 
 def find_slow_call_threshold(timings: Sequence[Timing]) -> float | None:
-    """The time above which a call counts as slow. None unless slow calls pull the mean up."""
-    runs = [it.wall_ms for it in timings]
-    usual = statistics.median(runs)
-    slow = [it for it in runs if it > 1.5 * usual]
-    if not slow or statistics.mean(runs) - usual <= max(0.2 * usual, 0.05):
+    """Gives the wall time above which a call counts as slow, or None unless slow calls pull the mean up."""
+    wall_times = [timing.wall_ms for timing in timings]
+    median_ms = statistics.median(wall_times)
+    slow_times = [ms for ms in wall_times if ms > 1.5 * median_ms]
+    if not slow_times or statistics.mean(wall_times) - median_ms <= max(0.2 * median_ms, 0.05):
         return None
-    return (usual + statistics.median(slow)) / 2
+    return (median_ms + statistics.median(slow_times)) / 2
 
 
-def sample_lines(side: WorkloadRun) -> dict[str, Any]:
-    timings, budget_ms = side.timings, side.options.budget * 1000
-    usual_ms, slow_ms = min(SAMPLING_MS, budget_ms * SAMPLING_SHARE), find_slow_call_threshold(timings)
-    longest_ms = min(SLOW_SAMPLING_MS, budget_ms * SLOW_SAMPLING_SHARE) if slow_ms else usual_ms
-    share_on_cpu = sum(it.submit_ms for it in timings) / sum(it.wall_ms for it in timings)
-    if share_on_cpu * longest_ms < LEAST_SAMPLES * SAMPLE_INTERVAL_MS:
+def sample_lines(run: WorkloadRun) -> PartialMeasurement:
+    timings, budget_ms = run.timings, run.options.budget * 1000
+    slow_ms = find_slow_call_threshold(timings)
+    usual_limit_ms = min(SAMPLING_MS, budget_ms * SAMPLING_SHARE)
+    limit_ms = min(SLOW_SAMPLING_MS, budget_ms * SLOW_SAMPLING_SHARE) if slow_ms else usual_limit_ms
+    share_on_cpu = sum(timing.submit_ms for timing in timings) / sum(timing.wall_ms for timing in timings)
+    if share_on_cpu * limit_ms < LEAST_SAMPLES * SAMPLE_INTERVAL_MS:
         return {}  # The call returns so early that no sample would fall inside it.
-    sampler, started_ms = StackSampler(), now_ms()
-    every_sample: list[StackSample] = []
-    slow_calls: list[list[StackSample]] = []
-    with sampler.running():
-        while now_ms() - started_ms < (longest_ms if len(slow_calls) < WANTED_SLOW_CALLS else usual_ms):
-            wall_ms, samples = sampler.sampled(side.stopwatch, side.call)
-            every_sample += samples
+    sampler, started_ms, slow_calls = StackSampler(), now_ms(), 0
+    all_samples: list[StackSample] = []
+    slow_samples: list[StackSample] = []
+    with sampler.keep_sampling():
+        while now_ms() - started_ms < (limit_ms if slow_calls < WANTED_SLOW_CALLS else usual_limit_ms):
+            wall_ms, samples = sampler.sample_call(run.stopwatch, run.call)
+            all_samples += samples
             if slow_ms and wall_ms > slow_ms:
-                slow_calls.append(samples)
-    side.stopwatch.output = None
-    groups = {"usual": every_sample, "slow": [it for samples in slow_calls for it in samples]}
+                slow_samples += samples
+                slow_calls += 1
+    run.stopwatch.output = None
+    with_text = not run.options.no_source
     return {
-        "cpuLines": {name: find_costliest_lines(groups[name], not side.options.no_source) for name in groups}
+        "cpuLines": {
+            "usual": find_costliest_lines(all_samples, with_text),
+            "slow": find_costliest_lines(slow_samples, with_text),
+        }
     }
 '''
 
@@ -3955,26 +4297,28 @@ from .destination import Destination
 from .options import Options
 from .profiling import remove_trace_draft
 from .recording import record
+from .schema import Measurement
+from .trace import Trace
 from .trial_rules import format_trials_verdict
 from .tuning import tune
 from .verdict import format_verdict
 from .workload import Workload, wrap_callable
 
 PROFILER_HANG = "The pass under torch.profiler hangs, so the timings stay without a timeline."
-LATE_HANG = "A last pass hangs, so the timeline stays without its layers and the card's limits."
+LATE_HANG = "A last pass hangs, so the timeline stays without its layers and the card's watchdog."
 
 
 @contextlib.contextmanager
-def exit_after_timeout(seconds: float, warning: str, last_words: Callable[[], None]) -> Iterator[None]:
+def exit_after_timeout(seconds: float, warning: str, before_exit: Callable[[], None]) -> Iterator[None]:
     def give_up() -> None:
         say(warning)
-        last_words()
+        before_exit()
         remove_trace_draft()
         os._exit(0)
 
     timer = threading.Timer(seconds, give_up)
     timer.start()
-    # For a hang that holds the interpreter's lock, which the timer needs.
+    # The timer needs the GIL, so faulthandler ends a hang that holds it.
     faulthandler.dump_traceback_later(seconds + 5, exit=True, file=2)
     try:
         yield
@@ -3983,15 +4327,15 @@ def exit_after_timeout(seconds: float, warning: str, last_words: Callable[[], No
         faulthandler.cancel_dump_traceback_later()
 
 
-def print_next_step(files: Destination, count: int, what: str) -> None:
+def print_next_step(files: Destination, count: int, purpose: str) -> None:
     names = " ".join(map(str, files.outputs[:count]))
     if names and not files.failure:
-        print(f"Wrote {names}. For {what}, run: gpu-timing-explainer report {names}", flush=True)
+        print(f"Wrote {names}. For {purpose}, run: gpu-timing-explainer report {names}", flush=True)
 
 
 def tune_to_files(options: Options, files: Destination) -> None:
     """Saves after each trial, so that Ctrl-C loses only the one that is running."""
-    results = []
+    results: list[Measurement] = []
     try:
         for results in tune(options):
             files.save_measurements(results)
@@ -3999,7 +4343,10 @@ def tune_to_files(options: Options, files: Destination) -> None:
         if results:
             files.copy_to_history()
             print(
-                format_verdict(results[0]), format_trials_verdict(results[0]["trials"]), sep="\n", flush=True
+                format_verdict(results[0]),
+                format_trials_verdict(results[0].get("trials", [])),
+                sep="\n",
+                flush=True,
             )
             print_next_step(files, len(results), "all the trials")
         files.raise_failure()
@@ -4007,41 +4354,46 @@ def tune_to_files(options: Options, files: Destination) -> None:
 
 def record_to_files(
     makers: list[Callable[[], Workload]], options: Options, files: Destination, may_exit: bool = False
-) -> list[dict[str, Any]]:
-    def conclude(measurements: list[dict[str, Any]]) -> None:
+) -> list[Measurement]:
+    """With `may_exit`, a pass that hangs ends the process. A notebook must not allow that."""
+
+    def conclude(measurements: list[Measurement]) -> None:
         files.copy_to_history()
         print("\n".join(map(format_verdict, measurements)), flush=True)
-        what = "the speed-up and its interval" if len(makers) > 1 else "all its findings"
-        print_next_step(files, len(makers), what)
+        purpose = "the speed-up and its interval" if len(makers) > 1 else "all its findings"
+        print_next_step(files, len(makers), purpose)
 
-    unsaved = dict(enumerate(files.traces))
+    unsaved_traces = dict(enumerate(files.traces))
 
-    def save_traces(traces: Any) -> None:
-        for place, trace in enumerate(traces):
-            if trace and place in unsaved:
-                files.save_trace(unsaved.pop(place), trace.of_calls_only())
+    def save_traces(traces: list[Trace | None]) -> None:
+        for index, trace in enumerate(traces):
+            if trace and index in unsaved_traces:
+                files.save_trace(unsaved_traces.pop(index), trace.of_calls_only())
 
-    def on_timings(measurements: list[dict[str, Any]], patience_seconds: float, traces: Any) -> None:
-        limits.close()
+    def on_timings(
+        measurements: list[Measurement], patience_seconds: float, traces: list[Trace | None]
+    ) -> None:
+        watchdog.close()
         files.save_measurements(measurements)
         save_traces(traces)
         if files.outputs and not traces:
-            say(files.failure_text() if files.failure else "The timings are saved")
+            say(files.format_failure() if files.failure else "The timings are saved")
         if may_exit:
             warning = LATE_HANG if traces else PROFILER_HANG
-            limits.enter_context(
+            watchdog.enter_context(
                 exit_after_timeout(patience_seconds, warning, lambda: conclude(measurements))
             )
 
     if files.traces and options.nsight:
         raise ProbeError("A trace cannot be saved under Nsight: CUDA serves one profiler at a time.")
-    with contextlib.ExitStack() as limits:
+    with contextlib.ExitStack() as watchdog:
         measurements, traces = record(makers, options, on_timings)
     files.save_measurements(measurements)
     conclude(measurements)
     save_traces(traces)
     files.raise_failure()
-    for path in unsaved.values():
+    if unsaved_traces:
+        path = next(iter(unsaved_traces.values()))
         raise ProbeError(f"torch.profiler gave no trace, so {path} was not written.")
     return measurements
 
@@ -4068,14 +4420,14 @@ def measure(
     if settings.tune:
         raise ValueError("Each trial builds the model anew, so run --tune with --workload FILE.py:FUNCTION.")
     makers: list[Callable[[], Workload]] = [
-        functools.partial(wrap_callable, each, str(label), size=settings.size)
-        for each, label in zip(calls, (name, settings.versus))
+        functools.partial(wrap_callable, function, str(label), size=settings.size)
+        for function, label in zip(calls, (name, settings.versus))
     ]
     measurements = record_to_files(makers, settings, Destination(output, save_trace, len(makers)))
     return measurements[0] if versus is None else tuple(measurements)
 '''
 
-SOURCES["stopwatch"] = r'''"""Times one call by three clocks."""
+SOURCES["stopwatch"] = r'''"""Times one call by three clocks. docs/method.md explains them."""
 
 from __future__ import annotations
 
@@ -4087,8 +4439,11 @@ from .basics import WINDOWS, torch
 
 
 class Timing(NamedTuple):
+    # The CPU's time until the call returned.
     submit_ms: float
+    # The GPU's time between two CUDA events around the call.
     event_ms: float
+    # The CPU's time until every GPU in use was idle.
     wall_ms: float
 
 
@@ -4110,12 +4465,13 @@ class Stopwatch:
         self.start = torch.cuda.Event(enable_timing=True)
         self.end = torch.cuda.Event(enable_timing=True)
         self.devices = [device]
+        # The last call's result is kept, so that it is not freed while the clocks run.
         self.output: Any = None
         self.end.record(self.stream)  # PyTorch creates an event at its first record().
 
     def find_devices(self) -> None:
-        """A sync covers one device, and work on another must not escape the wall clock."""
-        unused = [each for each in range(torch.cuda.device_count()) if each not in self.devices]
+        """Adds each GPU that PyTorch has memory on, since a sync waits for only one device."""
+        unused = [device for device in range(torch.cuda.device_count()) if device not in self.devices]
         self.devices += filter(torch.cuda.memory_reserved, unused)
 
     def wait_until_idle(self) -> None:
@@ -4133,7 +4489,7 @@ class Stopwatch:
         self.wait_until_idle()
 
     def time(self, call: Callable[[], Any], first: bool = False) -> Timing:
-        """Times one call in the pattern that the video teaches."""
+        """Times one call in the pattern that the video teaches. A `first` call may start on another GPU."""
         self.make_ready()
         began = time.perf_counter()
         self.start.record(self.stream)
@@ -4150,22 +4506,22 @@ class Stopwatch:
         return Timing((returned - called) * 1000, self.start.elapsed_time(self.end), (idle - began) * 1000)
 
     def time_behind_spin(self, call: Callable[[], Any], spin_cycles: float) -> float | None:
-        """The event time of a call that was wholly queued before the GPU reached it. None if it was not."""
+        """Queues the call behind a spinning kernel. Gives its event time, or None if the spin ended first."""
         self.make_ready()
         torch.cuda._sleep(int(spin_cycles))  # It ends by itself, so a sync in the call cannot deadlock.
         self.start.record(self.stream)
         self.output = call()
         self.end.record(self.stream)
-        was_hidden = not self.start.query()
+        was_queued_in_time = not self.start.query()
         self.wait_until_idle()
-        return self.start.elapsed_time(self.end) if was_hidden else None
+        return self.start.elapsed_time(self.end) if was_queued_in_time else None
 
 
 def compute_medians(timings: Sequence[Timing]) -> Timing:
     return Timing(*map(statistics.median, zip(*timings)))
 '''
 
-SOURCES["switches"] = r'''"""Settings of the whole process, which each side of a pair keeps for itself."""
+SOURCES["switches"] = r'''"""Saves and restores PyTorch's global switches, so that each workload of a pair keeps its own."""
 
 from __future__ import annotations
 
@@ -4181,7 +4537,7 @@ def set_warn_only(warn_only: bool) -> None:
     torch.use_deterministic_algorithms(torch.are_deterministic_algorithms_enabled(), warn_only=warn_only)
 
 
-def autocast_dtype() -> Any:
+def read_autocast_dtype() -> Any:
     is_new = hasattr(torch, "get_autocast_dtype")
     return torch.get_autocast_dtype("cuda") if is_new else torch.get_autocast_gpu_dtype()
 
@@ -4193,20 +4549,21 @@ def set_autocast_dtype(dtype: Any) -> None:
         torch.set_autocast_gpu_dtype(dtype)
 
 
-def default_device() -> Any:
-    """None if no default device was set. Restoring it as "cpu" would slow every operator."""
+def read_default_device() -> Any:
+    """Gives None if no default device was set. Restoring it as "cpu" would slow every operator."""
     return getattr(sys.modules.get("torch.utils._device"), "CURRENT_DEVICE", None)
 
 
-# A value is a getter and a setter, as functions or names under `torch`. None is for `torch.backends.KEY`.
+# Each switch has a getter and a setter, given as functions or by their names under `torch`. A switch with
+# None is an attribute: "cudnn.benchmark" is torch.backends.cudnn.benchmark.
 # They are set in this order, because the old switches for TF32 overwrite the new ones.
 SWITCHES: dict[str, Any] = {
     "float32_matmul_precision": ("get_float32_matmul_precision", "set_float32_matmul_precision"),
     "grad mode": ("is_grad_enabled", "set_grad_enabled"),
     "autocast": ("is_autocast_enabled", "set_autocast_enabled"),
-    "autocast dtype": (autocast_dtype, set_autocast_dtype),
+    "autocast dtype": (read_autocast_dtype, set_autocast_dtype),
     "anomaly detection": ("is_anomaly_enabled", "set_anomaly_enabled"),
-    "default device": (default_device, "set_default_device"),
+    "default device": (read_default_device, "set_default_device"),
     "default dtype": ("get_default_dtype", "set_default_dtype"),
     "threads": ("get_num_threads", "set_num_threads"),
     "deterministic algorithms": ("are_deterministic_algorithms_enabled", "use_deterministic_algorithms"),
@@ -4228,12 +4585,12 @@ def resolve_torch_attribute(path: Any) -> Any:
 
 def read_switches() -> dict[str, Any]:
     values = {}
-    for name, functions in SWITCHES.items():
+    for name, accessors in SWITCHES.items():
         # A release lacks some of them, or refuses to read an old one once the new one was set.
         with contextlib.suppress(AttributeError, AssertionError, RuntimeError):
             values[name] = (
-                resolve_torch_attribute(functions[0])()
-                if functions
+                resolve_torch_attribute(accessors[0])()
+                if accessors
                 else resolve_torch_attribute(f"backends.{name}")
             )
     return values
@@ -4241,26 +4598,27 @@ def read_switches() -> dict[str, Any]:
 
 def write_switches(values: dict[str, Any]) -> None:
     for name, value in values.items():
-        functions = SWITCHES[name]
+        accessors = SWITCHES[name]
         with contextlib.suppress(AttributeError, RuntimeError):
-            if functions and resolve_torch_attribute(functions[0])() == value:
+            if accessors and resolve_torch_attribute(accessors[0])() == value:
                 continue
-        if functions:
-            resolve_torch_attribute(functions[1])(value)
+        if accessors:
+            resolve_torch_attribute(accessors[1])(value)
         else:
             owner, _, attribute = f"backends.{name}".rpartition(".")
             setattr(resolve_torch_attribute(owner), attribute, value)
 
 
 class ProcessState:
-    """What a workload can change for the whole process: PyTorch's switches, and what an import finds."""
+    """Holds what a workload can change for the whole process: PyTorch's switches, and what imports find."""
 
     def __init__(self) -> None:
         self.switches, self.path = read_switches(), list(sys.path)
         self.modules: dict[str, Any] = {}
 
     @contextlib.contextmanager
-    def entered(self) -> Iterator[None]:
+    def apply(self) -> Iterator[None]:
+        """Puts this state in force, and keeps any changes that are made to it in the meantime."""
         outside = ProcessState()
         self.replace(outside)
         try:
@@ -4278,7 +4636,7 @@ class ProcessState:
         sys.modules.update(self.modules)
 '''
 
-SOURCES["timed_runs"] = r'''"""The warm-up, the timed runs and the batch, all within the time budget."""
+SOURCES["timed_runs"] = r'''"""Runs the warm-up, the timed runs and the batch, all within the time budget."""
 
 from __future__ import annotations
 
@@ -4286,276 +4644,386 @@ import statistics
 from typing import Any, Callable
 
 from .basics import now_ms, say
-from .nvml import Telemetry
+from .nvml import TelemetryRecorder
 from .options import Options
+from .schema import PartialMeasurement
 from .workload_run import WorkloadRun
 
-# Shares of the time budget. The timed runs get what the warm-up and the batch leave. GPU-alone is extra.
+# These are shares of --budget. The timed runs get what the warm-up and the batch leave, and timing the GPU
+# alone comes on top.
 WARMUP_SHARE, BATCH_SHARE, GPU_ALONE_SHARE = 0.25, 0.1, 0.1
-BATCH_MS, MAX_BATCH_CALLS = 1000, 100
+MAX_BATCH_MS, MAX_BATCH_CALLS = 1000, 100
 PROGRESS_INTERVAL_MS = 2000
+# The cost of timing itself is the median of this many calls that do nothing.
 EMPTY_CALLS = 21
 
 
-def warm_up(one_round: Callable[[], Any], options: Options) -> int:
-    started, runs = now_ms(), 0
-    while (seconds := (now_ms() - started) / 1000) < options.budget * WARMUP_SHARE:
-        if runs >= options.warmup and seconds >= options.warmup_seconds:
+def warm_up(run_round: Callable[[], Any], options: Options) -> int:
+    """Gives the number of rounds that it ran. A round calls each workload once."""
+    started_ms, rounds = now_ms(), 0
+    while (seconds := (now_ms() - started_ms) / 1000) < options.budget * WARMUP_SHARE:
+        if rounds >= options.warmup and seconds >= options.warmup_seconds:
             break
-        one_round()
-        runs += 1
-    return runs
+        run_round()
+        rounds += 1
+    return rounds
 
 
 def run_timed_rounds(
-    one_round: Callable[[], Any], wanted: int, deadline_ms: float, telemetry: Telemetry
+    run_round: Callable[[], Any], wanted: int, deadline_ms: float, telemetry: TelemetryRecorder
 ) -> None:
-    said_ms = now_ms()
+    last_progress_ms = now_ms()
     for done in range(1, wanted + 1):
         started_ms = now_ms()
-        one_round()
+        run_round()
         round_ms = now_ms() - started_ms
         telemetry.read_if_due()
         if done < wanted and now_ms() + round_ms > deadline_ms:
             say(f"The time budget allowed {done} of {wanted} runs. Raise --budget for more.")
             return
-        if now_ms() - said_ms >= PROGRESS_INTERVAL_MS:
+        if now_ms() - last_progress_ms >= PROGRESS_INTERVAL_MS:
             say(f"  {done} of {wanted}")
-            said_ms = now_ms()
+            last_progress_ms = now_ms()
 
 
-def time_batch(side: WorkloadRun) -> dict[str, Any] | None:
-    # The mean and not the median, because a batch holds the slow calls too.
-    call, call_ms = side.call, statistics.mean(it.wall_ms for it in side.timings)
-    allowed_ms = side.options.budget * 1000 * BATCH_SHARE
+def time_batch(run: WorkloadRun) -> PartialMeasurement | None:
+    """Times many calls in a row under one pair of events, as they would run in a real loop."""
+    # This takes the mean and not the median, because a batch holds the slow calls too.
+    call, call_ms = run.call, statistics.mean(timing.wall_ms for timing in run.timings)
+    allowed_ms = run.options.budget * 1000 * BATCH_SHARE
     if 2 * call_ms > allowed_ms:
         return None
-    calls = max(2, min(MAX_BATCH_CALLS, int(min(BATCH_MS, allowed_ms) / max(call_ms, 1e-3))))
+    fitting_calls = int(min(MAX_BATCH_MS, allowed_ms) / max(call_ms, 1e-3))
+    calls = max(2, min(MAX_BATCH_CALLS, fitting_calls))
 
-    def batch() -> Any:
+    def run_batch() -> Any:
         for _ in range(calls - 1):
             call()
         return call()
 
-    timing = side.stopwatch.time(batch)
+    timing = run.stopwatch.time(run_batch)
     return {"batch": {"calls": calls, "eventMs": timing.event_ms / calls, "wallMs": timing.wall_ms / calls}}
 '''
 
-SOURCES["timeline"] = r'''"""Turns one call of a trace into the timeline that a measurement holds."""
+SOURCES["timeline"] = r'''"""Turns the typical call of a trace into the timeline that a measurement holds."""
 
 from __future__ import annotations
 
 import collections
-import dataclasses
 import json
 import math
 import re
-from dataclasses import dataclass
 from typing import Any, Callable
 
 from .basics import MAX_NAME_LENGTH, drop_unknown_fields
 from .kernel_names import simplify_kernel_name
-from .operators import BACKWARD_EVENT, describe_execution, build_operator_rows
+from .operators import BACKWARD_EVENT, build_operator_rows, describe_execution
+from .schema import PartialMeasurement, Timeline, WaitKind, WorkTotal
+from .timeline_tables import (
+    MAX_STREAMS,
+    TimelineRow,
+    build_span_columns,
+    build_wait_columns,
+    build_work_columns,
+    merge_neighbouring_rows,
+)
 from .trace import (
     API_CATEGORIES,
     Trace,
+    TraceEvent,
+    classify_work,
     read_category,
     read_correlation_id,
     read_end_time,
-    sanitize_name,
     read_stream,
-    classify_work,
+    sanitize_name,
 )
 
-MAX_ROWS, MAX_NAMES, MAX_STREAMS = 2000, 100, 32
+MAX_ROWS, MAX_NAMED_TOTALS = 2000, 100
 # With the layers, the samples, the telemetry and the user's lines, this keeps the file under 200 KB.
 MAX_TIMELINE_BYTES = 125_000
 
 
-@dataclass
-class TimelineRow:
-    """One event or, in a crowded timeline, `count` of them in a row."""
+def classify_wait(
+    api_call: TraceEvent, copy: TraceEvent | None, previous_copy: TraceEvent | None
+) -> WaitKind | None:
+    """Says why this CUDA call held the CPU, if it did.
 
-    lane: Any
-    start: float
-    length: float
-    busy: float
-    # Places in the totals and in the operators.
-    places: tuple[int, int] = (0, 0)
-    launch: float | None = None
-    count: int = 1
+    `copy` is the upload or readback that this call started, and `previous_copy` that of the call before it.
+    """
 
+    def classify_copy(event: TraceEvent) -> WaitKind:
+        return "upload" if classify_work(event) == "upload" else "readback"
 
-def classify_wait(api_call: Any, copy: Any, copy_before: Any) -> str | None:
-    """Why this API call held the CPU. `copy` is its transfer, and `copy_before` that of the call before."""
     name = api_call["name"]
     if copy and "Pageable" in copy["name"]:
-        return "pageable-copy" if 2 * copy["dur"] >= api_call["dur"] else classify_work(copy)
+        # Such a copy always blocks. If it fills under half of the call, the call waited for earlier work.
+        return "pageable-copy" if 2 * copy["dur"] >= api_call["dur"] else classify_copy(copy)
     if copy:
-        return None if "Async" in name else classify_work(copy)
-    if "StreamSynchronize" in name and copy_before:
-        return classify_work(copy_before)
+        return None if "Async" in name else classify_copy(copy)
+    if "StreamSynchronize" in name and previous_copy:  # This is how PyTorch makes a blocking copy.
+        return classify_copy(previous_copy)
     if "Synchronize" in name:
         return "sync"
     return "allocator" if re.fullmatch(r"(cuda|hip|cuMem)Free(Host)?(_v2)?", name) else None
 
 
+def list_api_calls(
+    call: TraceEvent, cpu_events: list[TraceEvent], work: list[TraceEvent]
+) -> list[TraceEvent]:
+    """Lists the CUDA calls of the caller's thread, and of the threads that launch work.
+
+    Any other thread, such as a DataLoader's pin-memory thread, delays nothing by waiting.
+    """
+    api_calls = [event for event in cpu_events if read_category(event) in API_CATEGORIES]
+    launched_ids = set(map(read_correlation_id, work)) - {None}
+    launches = [event for event in api_calls if read_correlation_id(event) in launched_ids]
+    threads = {event.get("tid") for event in [call, *launches]}
+    return [event for event in api_calls if event.get("tid") in threads]
+
+
 def build_cpu_rows(
-    api_calls: list[Any], work: list[Any], origin: float
-) -> tuple[list[TimelineRow], list[TimelineRow]]:
-    launched = set(map(read_correlation_id, work)) - {None}
-    copies = {read_correlation_id(it): it for it in work if classify_work(it) in ("upload", "readback")}
-    launches: list[TimelineRow] = []
-    waits: list[TimelineRow] = []
-    copy_before: dict[Any, Any] = {}
+    api_calls: list[TraceEvent], work: list[TraceEvent], call_start: float
+) -> tuple[list[TimelineRow[None]], list[TimelineRow[WaitKind]]]:
+    """Sorts the CUDA calls into launches and waits, and leaves out the rest."""
+    launched_ids = set(map(read_correlation_id, work)) - {None}
+    copies = (event for event in work if classify_work(event) in ("upload", "readback"))
+    copy_by_id = {read_correlation_id(copy): copy for copy in copies}
+    launches: list[TimelineRow[None]] = []
+    waits: list[TimelineRow[WaitKind]] = []
+    previous_copy: dict[Any, TraceEvent | None] = {}
     busy_until: dict[Any, float] = {}
     for event in api_calls:
-        thread, copy = event.get("tid"), copies.get(read_correlation_id(event))
+        thread, copy = event.get("tid"), copy_by_id.get(read_correlation_id(event))
         if read_end_time(event) <= busy_until.get(thread, -math.inf):
-            continue  # The driver's call inside the runtime's.
-        kind = classify_wait(event, copy, copy_before.get(thread))
-        busy_until[thread], copy_before[thread] = read_end_time(event), copy
-        if kind or read_correlation_id(event) in launched:
-            (waits if kind else launches).append(
-                TimelineRow(kind, event["ts"] - origin, event["dur"], event["dur"])
-            )
+            continue  # This is the driver's call inside the runtime's.
+        kind = classify_wait(event, copy, previous_copy.get(thread))
+        busy_until[thread], previous_copy[thread] = read_end_time(event), copy
+        start, duration = event["ts"] - call_start, event["dur"]
+        if kind:
+            waits.append(TimelineRow(kind, start, duration, duration))
+        elif read_correlation_id(event) in launched_ids:
+            launches.append(TimelineRow(None, start, duration, duration))
     return launches, waits
 
 
-def merge_neighbouring_rows(events: list[TimelineRow], most: int) -> list[TimelineRow]:
-    """Joins neighbours in a lane until the rows fit. A joined row is named after its longest member."""
-    rows, room = events, max(most, MAX_STREAMS)
-    grain = max((it.start + it.length for it in events), default=0) / most / 2
-    while len(rows) > room:
-        rows, grain = [], max(grain * 1.5, 1)
-        open_rows: dict[Any, tuple[TimelineRow, float]] = {}
-        for event in events:
-            if len(rows) > room:
-                break  # This grain is too fine.
-            row, longest = open_rows.get(event.lane, (None, 0))
-            if row is None or event.start + event.length - row.start > grain:
-                row, longest = dataclasses.replace(event, busy=0, count=0), 0
-                rows.append(row)
-            row.length = max(row.length, event.start + event.length - row.start)
-            row.busy, row.count = row.busy + event.busy, row.count + 1
-            row.places = event.places if event.length > longest else row.places
-            open_rows[event.lane] = row, max(longest, event.length)
+def sum_work_by_name(work: list[TraceEvent]) -> tuple[list[WorkTotal], dict[str, int]]:
+    """Gives a total for each symbol, the costliest first, and each symbol's index among those totals.
+
+    Beyond MAX_NAMED_TOTALS, the remaining symbols share one total for each kind of work.
+    """
+    events_by_symbol: dict[str, list[TraceEvent]] = collections.defaultdict(list)
+    for event in work:
+        events_by_symbol[event["name"]].append(event)
+    totals: dict[object, WorkTotal] = {}
+    index_by_symbol: dict[str, int] = {}
+    for symbol, events in sorted(events_by_symbol.items(), key=lambda it: -sum_durations(it[1])):
+        kind, is_named = classify_work(events[0]), len(totals) < MAX_NAMED_TOTALS
+        kernel_name = simplify_kernel_name(sanitize_name(symbol)) if is_named else "other"
+        empty_total: WorkTotal = {
+            "kind": kind,
+            "name": kernel_name if kind == "kernel" else kind,
+            "symbol": sanitize_name(symbol)[:MAX_NAME_LENGTH] if is_named else None,
+            "count": 0,
+            "sumUs": 0,
+        }
+        key = symbol if is_named else ("other", kind)
+        total = totals.setdefault(key, empty_total)
+        total["count"] += len(events)
+        total["sumUs"] += sum_durations(events)
+        if kind != "kernel":
+            moved_bytes = sum(event.get("args", {}).get("bytes", 0) for event in events)
+            total["bytes"] = (total.get("bytes") or 0) + moved_bytes
+        index_by_symbol[symbol] = list(totals).index(key)
+    return list(totals.values()), index_by_symbol
+
+
+def sum_durations(events: list[TraceEvent]) -> float:
+    return sum(event["dur"] for event in events)
+
+
+def compute_busy_time(rows: list[TimelineRow[int]]) -> float:
+    """Gives the time in which any stream had work, so that overlapping work counts once."""
+    busy, busy_until = 0.0, -math.inf
+    for row in rows:
+        overlap = max(0, busy_until - row.start)
+        busy += max(0, row.duration - overlap)
+        busy_until = max(busy_until, row.start + row.duration)
+    return busy
+
+
+def choose_typical_call(
+    calls: list[tuple[TraceEvent, list[TraceEvent]]],
+) -> tuple[TraceEvent, list[TraceEvent]]:
+    """Takes the shortest call, since stalls only lengthen one. The profiler's start slows the first."""
+
+    def compute_length(call: TraceEvent, work: list[TraceEvent]) -> float:
+        return max(map(read_end_time, [call, *work])) - call["ts"]
+
+    return min(calls[1:] or calls, key=lambda it: compute_length(*it))
+
+
+def describe_typical_call(trace: Trace) -> PartialMeasurement:
+    """Gives the fields that a trace adds to a measurement."""
+    calls = trace.list_calls()
+    timed_ids = {id(event) for _, work in calls for event in work}
+    # record_trace() launches a marker kernel on the timed stream before each call.
+    marker = next((event for event in trace.work if id(event) not in timed_ids), None)
+    if not marker:  # The profiler cannot see this GPU.
+        return {}
+    call, work = choose_typical_call(calls)
+    cpu_events = trace.list_cpu_events(call)
+    totals, total_index_by_symbol = sum_work_by_name(work)
+    operators, operator_indices = build_operator_rows(trace, cpu_events, work, total_index_by_symbol)
+
+    stream_numbers = {read_stream(marker): 0}
+    work_rows: list[TimelineRow[int]] = []
+    for event, operator_index in zip(work, operator_indices):
+        stream_number = stream_numbers.setdefault(read_stream(event), len(stream_numbers))
+        launch = trace.find_launch(event)
+        row = TimelineRow(
+            lane=min(stream_number, MAX_STREAMS - 1),
+            start=max(0, event["ts"] - call["ts"]),
+            duration=event["dur"],
+            busy=event["dur"],
+            total_index=total_index_by_symbol[event["name"]],
+            operator_index=operator_index,
+            launch=launch["ts"] - call["ts"] if launch else None,
+        )
+        work_rows.append(row)
+    launches, waits = build_cpu_rows(list_api_calls(call, cpu_events, work), work, call["ts"])
+    busy_us = compute_busy_time(work_rows)
+
+    def build_timeline(max_rows: int) -> Timeline:
+        return {
+            "returnUs": call["dur"],
+            "busyUs": busy_us,
+            "totals": totals,
+            "operators": operators,
+            "work": build_work_columns(merge_neighbouring_rows(work_rows, max_rows)),
+            "launches": build_span_columns(merge_neighbouring_rows(launches, max_rows)),
+            "waits": build_wait_columns(merge_neighbouring_rows(waits, max_rows // 4)),
+        }
+
+    kernels = [total for total in totals if total["kind"] == "kernel"]
+    return {
+        "kernels": {
+            "count": sum(total["count"] for total in kernels),
+            "sumMs": sum(total["sumUs"] for total in kernels) / 1000,
+            "waitMs": sum(wait.busy for wait in waits) / 1000,
+        },
+        "autograd": {"backward": any(event["name"].startswith(BACKWARD_EVENT) for event in cpu_events)},
+        "execution": describe_execution(trace),
+        "timeline": shrink_to_fit(build_timeline),
+    }
+
+
+def shrink_to_fit(build_timeline: Callable[[int], Timeline]) -> Timeline:
+    """Builds the timeline with ever fewer rows, until it is small enough."""
+    max_rows = MAX_ROWS
+    while True:
+        timeline = build_timeline(max_rows)
+        size = len(json.dumps(drop_unknown_fields(timeline)))
+        if size <= MAX_TIMELINE_BYTES or max_rows < 4 * MAX_STREAMS:
+            return timeline
+        max_rows = int(0.85 * max_rows * MAX_TIMELINE_BYTES / size)
+'''
+
+SOURCES["timeline_tables"] = r'''"""Stores a timeline's events as tables by column, and joins neighbouring events where there are too many."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from .schema import SpanColumns, WaitColumns, WaitKind, WorkColumns
+
+MAX_STREAMS = 32
+
+Lane = TypeVar("Lane")
+
+
+@dataclass
+class TimelineRow(Generic[Lane]):
+    """One event or, in a crowded timeline, `count` neighbours. Times are in us from the call's start."""
+
+    # Only events of one lane are joined. It is the stream for the GPU's work, and the kind for a wait.
+    lane: Lane
+    start: float
+    duration: float
+    # This is the sum of the events' own durations, without the gaps between them.
+    busy: float
+    # Only the GPU's work has these three: indices into the totals and the operators, and its launch's start.
+    total_index: int = 0
+    operator_index: int = 0
+    launch: float | None = None
+    count: int = 1
+
+
+def merge_within(
+    events: list[TimelineRow[Lane]], span: float, max_rows: int
+) -> list[TimelineRow[Lane]] | None:
+    """Joins neighbours into rows of at most `span` microseconds. Gives None if that leaves too many rows."""
+    rows: list[TimelineRow[Lane]] = []
+    # For each lane: the row that is being filled, and the duration of its longest event.
+    open_rows: dict[Lane, tuple[TimelineRow[Lane], float]] = {}
+    for event in events:
+        row, longest = open_rows.get(event.lane, (None, 0))
+        if row is None or event.start + event.duration - row.start > span:
+            row, longest = dataclasses.replace(event, busy=0, count=0), 0
+            rows.append(row)
+            if len(rows) > max_rows:
+                return None
+        row.duration = max(row.duration, event.start + event.duration - row.start)
+        row.busy += event.busy
+        row.count += 1
+        if event.duration > longest:  # A joined row is named after its longest event.
+            row.total_index, row.operator_index = event.total_index, event.operator_index
+        open_rows[event.lane] = row, max(longest, event.duration)
     return rows
 
 
-def columns(
-    events: list[TimelineRow], most: int, **more: Callable[[TimelineRow], Any]
-) -> dict[str, list[Any]]:
-    rows = merge_neighbouring_rows(events, most)
-    fields = {"startUs": lambda it: it.start, "durationUs": lambda it: it.length, **more}
-    if len(rows) < len(events):
-        fields.update(count=lambda it: it.count, busyUs=lambda it: it.busy)
-    values = {key: list(map(value_of, rows)) for key, value_of in fields.items()}
-    return {key: [round(it, 2) if isinstance(it, float) else it for it in row] for key, row in values.items()}
+def merge_neighbouring_rows(events: list[TimelineRow[Lane]], wanted_rows: int) -> list[TimelineRow[Lane]]:
+    """Tries ever longer spans until the rows fit."""
+    max_rows = max(wanted_rows, MAX_STREAMS)  # Each lane needs a row of its own.
+    rows = events if len(events) <= max_rows else None
+    span = max((event.start + event.duration for event in events), default=0) / wanted_rows / 2
+    while rows is None:
+        span = max(span * 1.5, 1)
+        rows = merge_within(events, span, max_rows)
+    return rows
 
 
-def sum_work_by_name(work: list[Any]) -> tuple[list[dict[str, Any]], dict[str, int]]:
-    """Exact totals, the costliest first, and each symbol's place among them. The cheapest share an entry."""
-    groups: dict[str, list[Any]] = collections.defaultdict(list)
-    for event in work:
-        groups[event["name"]].append(event)
-    entries: dict[Any, dict[str, Any]] = {}
-    places = {}
-    for symbol, events in sorted(groups.items(), key=lambda group: -sum(it["dur"] for it in group[1])):
-        kind, has_room = classify_work(events[0]), len(entries) < MAX_NAMES
-        name = (
-            (simplify_kernel_name(sanitize_name(symbol)) if has_room else "other")
-            if kind == "kernel"
-            else kind
-        )
-        shown = sanitize_name(symbol)[:MAX_NAME_LENGTH] if has_room else None
-        key = symbol if has_room else (kind,)
-        entry = entries.setdefault(key, {"kind": kind, "name": name, "symbol": shown, "count": 0, "sumUs": 0})
-        entry["count"] += len(events)
-        entry["sumUs"] += sum(it["dur"] for it in events)
-        if kind != "kernel":
-            entry["bytes"] = entry.get("bytes", 0) + sum(it.get("args", {}).get("bytes", 0) for it in events)
-        places[symbol] = list(entries).index(key)
-    return list(entries.values()), places
-
-
-def compute_busy_time(events: list[TimelineRow]) -> float:
-    total, reached = 0.0, -math.inf
-    for event in events:
-        total += max(0, event.length - max(0, reached - event.start))
-        reached = max(reached, event.start + event.length)
-    return total
-
-
-def build_saved_timeline(
-    summary: dict[str, Any], work: list[TimelineRow], launches: list[TimelineRow], waits: list[TimelineRow]
-) -> dict[str, Any]:
-    """Adds the three tables, with as many rows as fit."""
-    most = MAX_ROWS
-    while True:
-        timeline = {
-            **summary,
-            "work": columns(
-                work,
-                most,
-                total=lambda it: it.places[0],
-                operator=lambda it: it.places[1],
-                stream=lambda it: it.lane,
-                launchUs=lambda it: it.launch,
-            ),
-            "launches": columns(launches, most),
-            "waits": columns(waits, most // 4, kind=lambda it: it.lane),
-        }
-        size = len(json.dumps(drop_unknown_fields(timeline)))
-        if size <= MAX_TIMELINE_BYTES or most < 4 * MAX_STREAMS:
-            return timeline
-        most = int(0.85 * most * MAX_TIMELINE_BYTES / size)
-
-
-def describe_typical_call(trace: Trace) -> dict[str, Any]:
-    """The fields that a trace adds to a measurement."""
-    calls = trace.calls()
-    timed = {id(it) for _, work in calls for it in work}
-    marker = next((it for it in trace.work if id(it) not in timed), None)
-    if not marker:  # The profiler cannot see this GPU.
-        return {}
-    # Takes the shortest call after the first, which the profiler's start slows. Stalls only lengthen a call.
-    call, work = min(
-        calls[1:] or calls, key=lambda it: max(map(read_end_time, [it[0], *it[1]])) - it[0]["ts"]
-    )
-    origin, host_events = call["ts"], trace.host_events_during(call)
-    totals, total_of = sum_work_by_name(work)
-    operators, operator_places = build_operator_rows(trace, host_events, work, total_of)
-    streams = {read_stream(marker): 0}
-    rows = []
-    for event, operator in zip(work, operator_places):
-        stream = min(streams.setdefault(read_stream(event), len(streams)), MAX_STREAMS - 1)
-        launch, places = trace.launch_of.get(read_correlation_id(event)), (total_of[event["name"]], operator)
-        start, length = max(0, event["ts"] - origin), event["dur"]
-        rows.append(TimelineRow(stream, start, length, length, places, launch and launch["ts"] - origin))
-    launches, waits = build_cpu_rows(
-        [it for it in host_events if read_category(it) in API_CATEGORIES], work, origin
-    )
-    summary = {
-        "returnUs": call["dur"],
-        "busyUs": compute_busy_time(rows),
-        "totals": totals,
-        "operators": operators,
+def build_span_columns(rows: list[TimelineRow[Lane]]) -> SpanColumns:
+    columns: SpanColumns = {
+        "startUs": [round(row.start, 2) for row in rows],
+        "durationUs": [round(row.duration, 2) for row in rows],
     }
-    kernels = [it for it in totals if it["kind"] == "kernel"]
+    if any(row.count > 1 for row in rows):
+        columns["count"] = [row.count for row in rows]
+        columns["busyUs"] = [round(row.busy, 2) for row in rows]
+    return columns
+
+
+def build_work_columns(rows: list[TimelineRow[int]]) -> WorkColumns:
     return {
-        "kernels": {
-            "count": sum(it["count"] for it in kernels),
-            "sumMs": sum(it["sumUs"] for it in kernels) / 1000,
-            "waitMs": sum(it.busy for it in waits) / 1000,
-        },
-        "autograd": {"backward": any(it["name"].startswith(BACKWARD_EVENT) for it in host_events)},
-        "execution": describe_execution(trace),
-        "timeline": build_saved_timeline(summary, rows, launches, waits),
+        **build_span_columns(rows),
+        "total": [row.total_index for row in rows],
+        "operator": [row.operator_index for row in rows],
+        "stream": [row.lane for row in rows],
+        "launchUs": [None if row.launch is None else round(row.launch, 2) for row in rows],
     }
+
+
+def build_wait_columns(rows: list[TimelineRow[WaitKind]]) -> WaitColumns:
+    return {**build_span_columns(rows), "kind": [row.lane for row in rows]}
 '''
 
-SOURCES["trace"] = r'''"""Reads a torch.profiler trace, by the same rules as formats/trace-events.ts."""
+SOURCES["trace"] = r'''"""Reads a torch.profiler trace: the GPU's work, and the CUDA calls and operators that launched it.
+
+src/recording/trace/events.ts reads traces by the same rules, and a test runs both on the same cases.
+"""
 
 from __future__ import annotations
 
@@ -4565,51 +5033,59 @@ import functools
 import json
 import math
 import re
-from typing import Any
+from typing import Any, Dict
 
 from .private_text import mask_private_text
+from .schema import WorkKind
 
+# An event in Chrome's trace format. `ts` is its start and `dur` its duration, both in microseconds.
+TraceEvent = Dict[str, Any]
+
+# profiling.py puts these labels around each call, and around the preparations before it.
 CALL_LABEL, UNTIMED_LABEL = "timed call", "untimed"
 API_CATEGORIES = ("cuda_runtime", "cuda_driver", "runtime")
-WORK_CATEGORIES = {
+WORK_CATEGORIES: dict[str, WorkKind] = {
     "kernel": "kernel",
     "gpu_memcpy": "copy",
     "memcpy": "copy",
     "gpu_memset": "fill",
     "memset": "fill",
 }
-# A path may hold spaces and brackets, so this runs to the last slash, and on to the next closing bracket.
+# A path may hold spaces and brackets, so a match runs to the last slash and on to the next closing bracket.
 PATH_IN_NAME = re.compile(r"(?:(?<=lambda at )|[^\s(<]*[/\\])(?:.*[/\\])?[^)>]*", re.DOTALL)
-# The work of the operators nested inside these counts as theirs, so every backend gives the same rows.
+# These operators get the work of the operators nested inside them, so that every backend gives the same rows.
 WHOLE_OPERATOR = re.compile(r"aten::(convolution|_scaled_dot_product_\w+_attention)(_backward)?")
 
 
-def read_category(event: Any) -> str:
+def read_category(event: TraceEvent) -> str:
     return str(event.get("cat")).lower()
 
 
-def read_correlation_id(event: Any) -> Any:
+def read_correlation_id(event: TraceEvent) -> int | None:
+    """A piece of the GPU's work shares this id with the CUDA call that launched it."""
     return event.get("args", {}).get("correlation")
 
 
-def read_end_time(event: Any) -> float:
+def read_external_id(event: TraceEvent) -> int | None:
+    """A piece of the GPU's work shares this id with the operator that launched it."""
+    return event.get("args", {}).get("External id")
+
+
+def read_end_time(event: TraceEvent) -> float:
     return event["ts"] + event["dur"]
 
 
-def classify_work(event: Any) -> str:
+def read_stream(event: TraceEvent) -> tuple[Any, Any]:
+    """Gives the device and the stream."""
+    return event.get("pid"), event.get("args", {}).get("stream", event.get("tid"))
+
+
+def classify_work(event: TraceEvent) -> WorkKind:
     if re.match(r"Memcpy (Hto[DA]|1)\b|CopyHostToDevice$", event["name"]):
         return "upload"
     if re.match(r"Memcpy ([DA]toH|2)\b|CopyDeviceToHost$", event["name"]):
         return "readback"
     return WORK_CATEGORIES[read_category(event)]
-
-
-def read_stream(event: Any) -> tuple[Any, Any]:
-    return event.get("pid"), event.get("args", {}).get("stream", event.get("tid"))
-
-
-def read_external_id(event: Any) -> Any:
-    return event.get("args", {}).get("External id")
 
 
 @functools.lru_cache(maxsize=4096)
@@ -4619,87 +5095,91 @@ def sanitize_name(name: str) -> str:
 
 
 class EventStacks:
-    """Finds which of some events are open on a thread at a given time."""
+    """Finds which of some nested events are open on a thread at a given time."""
 
-    def __init__(self, events: list[Any]) -> None:
-        self.threads: dict[Any, tuple[list[float], list[Any]]] = collections.defaultdict(lambda: ([], [[]]))
+    def __init__(self, events: list[TraceEvent]) -> None:
+        # For each thread: when each event starts, and the stack before the first start and after each one.
+        self.starts: dict[Any, list[float]] = collections.defaultdict(list)
+        self.stacks: dict[Any, list[list[TraceEvent]]] = collections.defaultdict(lambda: [[]])
         for event in sorted(events, key=lambda it: (it["ts"], -it["dur"])):
-            stack = [*self.around(event, event["ts"]), event]
-            starts, stacks = self.threads[event.get("tid")]
-            starts.append(event["ts"])
-            stacks.append(stack)
+            thread = event.get("tid")
+            stack = [*self.find_open_events(thread, event["ts"]), event]
+            self.starts[thread].append(event["ts"])
+            self.stacks[thread].append(stack)
 
-    def around(self, on_thread_of: Any, time: float) -> list[Any]:
-        """The outermost comes first."""
-        starts, stacks = self.threads[on_thread_of.get("tid")]
-        return [it for it in stacks[bisect.bisect_right(starts, time)] if time < read_end_time(it)]
+    def find_open_events(self, thread: Any, time: float) -> list[TraceEvent]:
+        """The outermost event comes first."""
+        stack = self.stacks[thread][bisect.bisect_right(self.starts[thread], time)]
+        return [event for event in stack if time < read_end_time(event)]
 
 
 class Trace:
     def __init__(self, document: dict[str, Any]) -> None:
         self.document = document
-        self.events = sorted((it for it in document["traceEvents"] if "dur" in it), key=lambda it: it["ts"])
-        self.work = [it for it in self.events if read_category(it) in WORK_CATEGORIES]
-        self.api_calls = [it for it in self.events if read_category(it) in API_CATEGORIES]
+        timed_events = (event for event in document["traceEvents"] if "dur" in event)
+        self.events: list[TraceEvent] = sorted(timed_events, key=lambda it: it["ts"])
+        self.work = [event for event in self.events if read_category(event) in WORK_CATEGORIES]
+        self.api_calls = [event for event in self.events if read_category(event) in API_CATEGORIES]
         # A runtime call and the driver call inside it share a correlation id. The outer one is the launch.
-        self.launch_of = {
-            read_correlation_id(it): it
-            for it in reversed(self.api_calls)
-            if read_correlation_id(it) is not None
-        }
-        self.operators = {
-            read_external_id(it): it for it in self.events if read_category(it) in ("cpu_op", "operator")
-        }
-        self.whole_operators = EventStacks([it for it in self.events if WHOLE_OPERATOR.fullmatch(it["name"])])
-
-    def launch(self, work: Any) -> Any:
-        return self.launch_of.get(read_correlation_id(work), work)
-
-    def launch_time(self, work: Any) -> float:
-        return self.launch(work)["ts"]
-
-    def operator_behind(self, work: Any) -> Any:
-        """The operator that launched this work. A graph's replay has none, even if an operator started it."""
-        launch, operator = (
-            self.launch_of.get(read_correlation_id(work)),
-            self.operators.get(read_external_id(work)),
+        self.launch_by_id = {read_correlation_id(event): event for event in reversed(self.api_calls)}
+        self.launch_by_id.pop(None, None)
+        operators = (event for event in self.events if read_category(event) in ("cpu_op", "operator"))
+        self.operator_by_id = {read_external_id(event): event for event in operators}
+        self.whole_operators = EventStacks(
+            [event for event in self.events if WHOLE_OPERATOR.fullmatch(event["name"])]
         )
-        if not (launch and operator and read_external_id(work)) or "GraphLaunch" in launch["name"]:
+
+    def find_launch(self, work: TraceEvent) -> TraceEvent | None:
+        """Finds the CUDA call that queued this work. The profiler sometimes misses it."""
+        return self.launch_by_id.get(read_correlation_id(work))
+
+    def find_launch_time(self, work: TraceEvent) -> float:
+        return (self.find_launch(work) or work)["ts"]
+
+    def find_operator(self, work: TraceEvent) -> TraceEvent | None:
+        """Finds the operator that launched this work. The replay of a CUDA graph has none."""
+        launch, external_id = self.find_launch(work), read_external_id(work)
+        operator = self.operator_by_id.get(external_id) if external_id else None
+        if not (launch and operator) or "GraphLaunch" in launch["name"]:
             return None
         if not operator["ts"] <= launch["ts"] <= read_end_time(operator):
             return None
-        return next(iter(self.whole_operators.around(operator, launch["ts"])), operator)
+        enclosing = self.whole_operators.find_open_events(operator.get("tid"), launch["ts"])
+        return enclosing[0] if enclosing else operator
 
-    def host_events_during(self, call: Any) -> list[Any]:
-        during = (it for it in self.events if call["ts"] <= it["ts"] < read_end_time(call))
-        return [it for it in during if read_category(it) not in (*WORK_CATEGORIES, "gpu_user_annotation")]
+    def list_cpu_events(self, call: TraceEvent) -> list[TraceEvent]:
+        """Lists the events of all the CPU's threads that start during this call."""
+        during = (event for event in self.events if call["ts"] <= event["ts"] < read_end_time(call))
+        gpu_categories = (*WORK_CATEGORIES, "gpu_user_annotation")
+        return [event for event in during if read_category(event) not in gpu_categories]
 
-    def labelled(self, label: str) -> list[Any]:
+    def list_labels(self, name: str) -> list[TraceEvent]:
+        """Lists the ranges of record_function(name) on the CPU. The profiler repeats each on the GPU."""
+        named = (event for event in self.events if event["name"] == name)
+        return [event for event in named if read_category(event) != "gpu_user_annotation"]
+
+    def list_calls(self) -> list[tuple[TraceEvent, list[TraceEvent]]]:
+        """Gives each call's event, with the work that was launched before the next call's preparations."""
+        ends = [label["ts"] for label in self.list_labels(UNTIMED_LABEL)[1:]] + [math.inf]
         return [
-            it for it in self.events if it["name"] == label and read_category(it) != "gpu_user_annotation"
+            (call, [work for work in self.work if call["ts"] <= self.find_launch_time(work) < end])
+            for call, end in zip(self.list_labels(CALL_LABEL), ends)
         ]
 
-    def work_from(self, start: float, end: float) -> list[Any]:
-        return [it for it in self.work if start <= self.launch_time(it) < end]
-
-    def calls(self) -> list[tuple[Any, list[Any]]]:
-        """Each call's event on the CPU, and the work that began between it and the next untimed step."""
-        limits = [it["ts"] for it in self.labelled(UNTIMED_LABEL)[1:]] + [math.inf]
-        return [(it, self.work_from(it["ts"], limit)) for it, limit in zip(self.labelled(CALL_LABEL), limits)]
-
     def of_calls_only(self) -> bytes:
-        """The trace as a file, without the probe's own markers, cache flush and hook."""
-        timed = {id(each) for _, work in self.calls() for each in work}
-        untimed = [(it["ts"], read_end_time(it)) for it in self.labelled(UNTIMED_LABEL)]
+        """Gives the file for --save-trace, without the probe's own markers, cache flush and hook."""
+        timed_ids = {id(event) for _, work in self.list_calls() for event in work}
+        untimed_spans = [(label["ts"], read_end_time(label)) for label in self.list_labels(UNTIMED_LABEL)]
 
-        def belongs(event: Any) -> bool:
+        def is_kept(event: TraceEvent) -> bool:
             if read_category(event) in WORK_CATEGORIES:
-                return id(event) in timed
+                return id(event) in timed_ids
             if "dur" not in event or read_category(event) == "trace":
                 return True
-            return event["name"] != UNTIMED_LABEL and not any(a <= event["ts"] < b for a, b in untimed)
+            is_untimed = any(start <= event["ts"] < end for start, end in untimed_spans)
+            return event["name"] != UNTIMED_LABEL and not is_untimed
 
-        events = list(filter(belongs, self.document["traceEvents"]))
+        events = list(filter(is_kept, self.document["traceEvents"]))
         return json.dumps({**self.document, "traceEvents": events}).encode()
 '''
 
@@ -5327,21 +5807,23 @@ def tune(options: Options, launcher: Any = None) -> Iterator[list[dict[str, Any]
             return
 '''
 
-SOURCES["verdict"] = r'''"""The short verdict, for machines without Node: which clock to trust, and what casts doubt on the times."""
+SOURCES["verdict"] = r'''"""Words the short verdict for machines without Node: which clock to trust, and any reason for doubt.
+
+test/probe/timeline.test.ts checks that it agrees with the analysis on every stored recording.
+"""
 
 from __future__ import annotations
 
-from typing import Any
+from .clocks import TOO_SHORT_MS, Clock, choose_clock, is_gpu_shared, usual_ms
+from .schema import Measurement
 
-from .clocks import TOO_SHORT_MS, choose_clock, is_gpu_shared, usual_ms
-
-CLOCK_MEANINGS = {
+CLOCK_MEANINGS: dict[Clock, str] = {
     "submitMs": "a timer with no sync: only how long the call held the CPU",
     "eventMs": "between CUDA events, on the current stream",
     "wallMs": "a timer that waits for the whole GPU",
     "gpuMs": "the GPU alone, with the launches hidden",
 }
-# By the analysis's codes, the gravest first.
+# The reasons to doubt the times, the gravest first. Each key is the code of a finding in src/analysis/.
 DOUBTS = {
     "inconsistent-clocks": "The events show more time than passed on the wall clock. Measure again.",
     "no-gpu-work": "Nothing ran on the GPU. Move the model and its input there with .cuda().",
@@ -5357,40 +5839,47 @@ DOUBTS = {
 }
 
 
-def find_gravest_doubt(facts: dict[str, Any]) -> str | None:
-    conditions, output, trusted = facts.get("conditions", {}), facts.get("output", {}), choose_clock(facts)
-    kernels, timeline = facts.get("kernels", {}), facts.get("timeline")
-    is_unused = not timeline["totals"] if timeline else kernels.get("count") == 0 == kernels.get("waitMs", 0)
-    found = {
-        "inconsistent-clocks": trusted is None,
-        "no-gpu-work": is_unused,
-        "missed-work": trusted == "wallMs",
-        "output-differs": output.get("check") == "differs",
+def has_no_gpu_work(measurement: Measurement) -> bool:
+    if "timeline" in measurement:
+        return not measurement["timeline"]["totals"]
+    kernels = measurement.get("kernels")
+    return kernels is not None and kernels["count"] == 0 and not kernels.get("waitMs")
+
+
+def find_gravest_doubt(measurement: Measurement) -> str | None:
+    trusted_clock = choose_clock(measurement)
+    conditions, output = measurement.get("conditions", {}), measurement.get("output")
+    applies = {
+        "inconsistent-clocks": trusted_clock is None,
+        "no-gpu-work": has_no_gpu_work(measurement),
+        "missed-work": trusted_clock == "wallMs",
+        "output-differs": output and output["check"] == "differs",
         "launch-blocking": conditions.get("launchBlocking"),
-        "shared-gpu": is_gpu_shared(facts),
+        "shared-gpu": is_gpu_shared(measurement),
         "profiled": conditions.get("profiled"),
-        "not-finite": output.get("notFinite"),
-        "debug-mode": facts.get("execution", {}).get("anomalyMode"),
-        "too-short": usual_ms(facts, "eventMs") < TOO_SHORT_MS,
+        "not-finite": output and output.get("notFinite"),
+        "debug-mode": measurement.get("execution", {}).get("anomalyMode"),
+        "too-short": usual_ms(measurement, "eventMs") < TOO_SHORT_MS,
     }
-    return next((code for code in DOUBTS if found[code]), None)
+    return next((code for code in DOUBTS if applies[code]), None)
 
 
-def format_verdict(facts: dict[str, Any]) -> str:
-    trusted, doubt = choose_clock(facts), find_gravest_doubt(facts)
-    lines = [f"{facts['workload']['name']} on {facts['device']['name']}, medians:"]
-    for clock in facts["samples"]:
-        mark = "  <- trust this one" if clock == trusted else ""
-        lines.append(
-            f"  {clock[:-2]:<7}{f'{usual_ms(facts, clock):.4g} ms':<12}{CLOCK_MEANINGS[clock]}{mark}"
-        )
+def format_verdict(measurement: Measurement) -> str:
+    trusted_clock, doubt = choose_clock(measurement), find_gravest_doubt(measurement)
+    lines = [f"{measurement['workload']['name']} on {measurement['device']['name']}, medians:"]
+    for clock, meaning in CLOCK_MEANINGS.items():
+        if clock in measurement["samples"]:
+            label, median = clock.replace("Ms", ""), f"{usual_ms(measurement, clock):.4g} ms"
+            mark = "  <- trust this one" if clock == trusted_clock else ""
+            lines.append(f"  {label:<7}{median:<12}{meaning}{mark}")
     lines.append(DOUBTS[doubt] if doubt else "Nothing casts doubt on these times.")
-    if facts.get("conditions", {}).get("afterProfiler"):
+    if measurement.get("conditions", {}).get("afterProfiler"):
         lines.append("An earlier measure() left the profiler attached, which slows launches. Restart Python.")
-    return "\n".join([*lines, "Whether the call wastes time is not judged here: the report does that."])
+    lines.append("Whether the call wastes time is not judged here: the report does that.")
+    return "\n".join(lines)
 '''
 
-SOURCES["watch"] = r'''"""Watches one call from Python: where it waits, its memory, its modes and what it returns."""
+SOURCES["watch"] = r'''"""Watches one call from Python: the lines that wait for the GPU, its memory, its modes and its result."""
 
 from __future__ import annotations
 
@@ -5401,16 +5890,17 @@ import warnings
 from typing import Any, Callable
 
 from .basics import torch
-from .references import list_items, find_captured_modules, find_tensors, walk
 from .call_stack import (
     StackFrame,
+    copy_stack,
+    describe_line,
+    find_user_frames,
     is_probe_file,
     list_public_functions,
-    describe_line,
-    copy_stack,
-    find_user_frames,
 )
 from .library_calls import LibraryCalls
+from .references import find_captured_modules, find_tensors, list_items, walk
+from .schema import PartialMeasurement, SyncSite
 from .workload_run import WorkloadRun
 
 # PyTorch's sync warning misses these functions, so they are watched by name.
@@ -5420,8 +5910,16 @@ EXPLICIT_SYNCS = {
     "_cuda_emptyCache": "empty_cache",
 }
 MAX_SYNC_SITES = 16
-# The C functions behind the modes that a call may switch on and off again before it returns.
+OLD_NODE_MARK = "from an earlier call"
+# A call may switch a mode on and off again before it returns, so the C functions that do so are watched.
 MODE_SETTERS = ("set_anomaly_enabled", "_set_cudnn_benchmark")
+
+
+def is_users_jax_jit(jit_frame: Any) -> bool:
+    """Whether this is jax.jit, called from outside JAX. JAX itself calls it for each uncompiled operation."""
+    # JAX wraps jit to tidy its tracebacks, and that wrapper is not the caller.
+    modules = [frame.module for frame in copy_stack(jit_frame) if frame.module != "jax._src.traceback_util"]
+    return len(modules) > 1 and modules[0].startswith("jax.") and not modules[1].startswith("jax.")
 
 
 class CallWatch:
@@ -5433,27 +5931,26 @@ class CallWatch:
     def __init__(self) -> None:
         self.last_seen = time.perf_counter()
         self.last_called: str | None = None
+        # Each wait has its stack, the C function that waited, and its milliseconds.
         self.waits: list[tuple[tuple[StackFrame, ...], str | None, float]] = []
-        self.modes = {"anomalyMode": False, "cudnnBenchmark": False}
-        self.jits = False
+        self.uses_anomaly_mode = self.uses_cudnn_benchmark = self.calls_jax_jit = False
         self.libraries = LibraryCalls()
         self.note_modes()
 
     def note_modes(self) -> None:
-        self.modes["anomalyMode"] |= torch.is_anomaly_enabled()
-        self.modes["cudnnBenchmark"] |= bool(torch.backends.cudnn.benchmark)
+        self.uses_anomaly_mode |= torch.is_anomaly_enabled()
+        self.uses_cudnn_benchmark |= bool(torch.backends.cudnn.benchmark)
 
     def on_python_event(self, frame: Any, event: str, function: Any) -> None:
+        """This is the hook for sys.setprofile(). `function` is given only for the events of C functions."""
         if event == "call":
             self.libraries.on_call(frame)
         if event == "call" and frame.f_code.co_name == "jit":
-            # JAX wraps jit to tidy its tracebacks, and calls it itself for an operation that is not compiled.
-            modules = [it.module for it in copy_stack(frame) if it.module != "jax._src.traceback_util"]
-            self.jits |= [it.startswith("jax.") for it in modules[:2]] == [True, False]
+            self.calls_jax_jit |= is_users_jax_jit(frame)
         if event == "c_return" and function.__name__ in MODE_SETTERS:
             self.note_modes()
         if event == "c_return" and function.__name__ in EXPLICIT_SYNCS:
-            self.note(frame, time.perf_counter())
+            self.note_wait(frame, time.perf_counter())
         elif not (is_probe_file(file := frame.f_code.co_filename) or file.endswith("warnings.py")):
             self.last_called = function.__name__ if event == "c_call" else None
             self.last_seen = time.perf_counter()
@@ -5463,9 +5960,9 @@ class CallWatch:
         while frame.f_back and frame.f_code.co_filename.endswith("warnings.py"):
             frame = frame.f_back
         if "synchronizing CUDA operation" in str(message):
-            self.note(frame, now)
+            self.note_wait(frame, now)
 
-    def note(self, frame: Any, now: float) -> None:
+    def note_wait(self, frame: Any, now: float) -> None:
         name, wait_ms = self.last_called, (now - self.last_seen) * 1000
         # The backward pass hands its warnings over when it ends, so its time is not a wait.
         if name == "run_backward":
@@ -5489,73 +5986,78 @@ class CallWatch:
                     sys.setprofile(None)
                 torch.cuda.set_sync_debug_mode(mode)
 
-    def longest_syncs(self, with_text: bool) -> list[dict[str, Any]]:
+    def list_longest_syncs(self, with_text: bool) -> list[SyncSite]:
+        """Groups the waits by the user's line, the library's function under it and the one that waits."""
         sites: dict[tuple[StackFrame, str | None, str | None], list[float]] = collections.defaultdict(list)
-        for stack, call, wait_ms in self.waits:
+        for stack, waiting_function, wait_ms in self.waits:
             if stack:
-                place = next(iter(find_user_frames(stack)), 0)
-                sites[stack[place], next(iter(list_public_functions(stack[:place])), None), call].append(
-                    wait_ms
-                )
-        longest = sorted(sites.items(), key=lambda item: -sum(item[1]))[:MAX_SYNC_SITES]
+                user_index = next(iter(find_user_frames(stack)), 0)
+                library_function = next(iter(list_public_functions(stack[:user_index])), None)
+                sites[stack[user_index], library_function, waiting_function].append(wait_ms)
+        longest = sorted(sites.items(), key=lambda it: -sum(it[1]))[:MAX_SYNC_SITES]
         return [
             {
                 **describe_line(frame, with_text),
-                "inside": inside,
-                "call": call,
-                "count": len(ms),
-                "waitMs": sum(ms),
+                "inside": library_function,
+                "call": waiting_function,
+                "count": len(wait_times),
+                "waitMs": sum(wait_times),
             }
-            for (frame, inside, call), ms in longest
+            for (frame, library_function, waiting_function), wait_times in longest
         ]
 
 
 def find_array_library(output: Any) -> str | None:
-    """The library whose GPU arrays the call returns, if that is not PyTorch."""
+    """Names the library whose GPU arrays the call returns, if that is not PyTorch."""
     for value in walk(output, list_items):
         library = type(value).__module__.partition(".")[0]
-        is_array = any(hasattr(type(value), it) for it in ("__dlpack__", "__cuda_array_interface__"))
+        is_array = any(hasattr(type(value), name) for name in ("__dlpack__", "__cuda_array_interface__"))
         if is_array and library != "numpy" and not torch.is_tensor(value):
             return "jax" if library == "jaxlib" else library
     return None
 
 
 def list_autograd_nodes(output: Any) -> list[Any]:
-    return [each.grad_fn for each in find_tensors(output) if each.grad_fn is not None]
+    return [tensor.grad_fn for tensor in find_tensors(output) if tensor.grad_fn is not None]
 
 
-def watch_call(side: WorkloadRun) -> dict[str, Any]:
-    stopwatch, call = side.stopwatch, side.call
-    # A replayed CUDA graph returns an old result, whose autograd nodes must not count as newly built.
+def watch_call(run: WorkloadRun) -> PartialMeasurement:
+    stopwatch, call = run.stopwatch, run.call
+    # A replayed CUDA graph returns an old result, whose autograd nodes must not count as newly built. The
+    # loop holds no node itself, since that would keep the old graph's memory.
     for metadata in [node.metadata for node in list_autograd_nodes(stopwatch.output)]:
-        metadata["from an earlier call"] = True
+        metadata[OLD_NODE_MARK] = True
     stopwatch.make_ready()
     torch.cuda.reset_peak_memory_stats()
     held_bytes, watcher = torch.cuda.memory_allocated(), CallWatch()
     stopwatch.output = watcher.watch(call)
     stopwatch.wait_until_idle()
     peak_bytes = torch.cuda.max_memory_allocated()
-    flush_bytes = side.flush.buffer.numel() if side.flush else 0
+    flush_bytes = run.flush.buffer.numel() if run.flush else 0
     # What PyTorch has reserved but does not use is free for this call too.
     usable_bytes = torch.cuda.mem_get_info()[0] + torch.cuda.memory_reserved()
-    output, stopwatch.output, roots = stopwatch.output, None, find_captured_modules(call)
+    output, stopwatch.output = stopwatch.output, None
+    models = find_captured_modules(call)
     return {
-        "syncs": watcher.longest_syncs(not side.options.no_source),
+        "syncs": watcher.list_longest_syncs(not run.options.no_source),
         "execution": {
-            **watcher.modes,
-            **watcher.libraries.facts(),
-            "jitsAnew": watcher.jits or None,
+            "anomalyMode": watcher.uses_anomaly_mode,
+            "cudnnBenchmark": watcher.uses_cudnn_benchmark,
+            **watcher.libraries.describe(),
+            "jitsAnew": watcher.calls_jax_jit or None,
             "arrays": find_array_library(output),
         },
         "memory": {
             "callMiB": (peak_bytes - held_bytes) / 2**20,
-            # In a pair, the peak would hold both sides.
-            "peakMiB": None if side.surroundings else (peak_bytes - flush_bytes) / 2**20,
+            # In a pair, the peak would include the other workload's memory.
+            "peakMiB": None if run.process_state else (peak_bytes - flush_bytes) / 2**20,
             "freeMiB": max(0, usable_bytes - peak_bytes + flush_bytes) / 2**20,
         },
         "autograd": {
-            "graph": any("from an earlier call" not in it.metadata for it in list_autograd_nodes(output)),
-            "training": any(it.training for root in roots for it in root.modules()) if roots else None,
+            "graph": any(OLD_NODE_MARK not in node.metadata for node in list_autograd_nodes(output)),
+            "training": any(part.training for model in models for part in model.modules())
+            if models
+            else None,
         },
     }
 '''
@@ -5781,7 +6283,7 @@ def ask_worker(request: dict[str, Any], seconds: float, *, in_full: bool, quietl
         worker.wait()
 '''
 
-SOURCES["workload"] = r'''"""The function to time, with what is known about it."""
+SOURCES["workload"] = r'''"""Holds the function to time, with what is known about it before it is called."""
 
 from __future__ import annotations
 
@@ -5791,33 +6293,37 @@ from dataclasses import dataclass, field
 from typing import Any, Callable
 
 from .basics import torch
-from .fingerprints import input_fingerprint
+from .fingerprints import hash_inputs
+from .schema import Phases
 
 
 @dataclass
 class Workload:
     call: Callable[[], Any]
     name: str
-    # Entered around the whole measurement, so that entering it is not timed. A user's code sets its own.
+    # This context is entered outside the timed call. Only built-in workloads have one: users set their own.
     grad_mode: Callable[[], Any] = contextlib.nullcontext
     size: int | None = None
     flops: float | None = None
     items: float | None = None
     fingerprint: str | None = None
     input_fingerprint: str | None = None
-    phases: dict[str, float] = field(default_factory=dict)
-    # The user's own modules. The other side of a pair may have different ones of the same names.
+    # Only a built-in workload times its own set-up.
+    phases: Phases | None = None
+    # These are the user's own modules. A pair's other workload may have different ones of the same names.
     modules: dict[str, Any] = field(default_factory=dict)
 
 
-def wrap_callable(call: Callable[[], Any], name: str, **facts: Any) -> Workload:
-    def declared(attribute: str) -> float | None:
+def wrap_callable(call: Callable[[], Any], name: str, **fields: Any) -> Workload:
+    """Makes a workload of the user's function, which may declare `call.flops` and `call.items`."""
+
+    def read_declared(attribute: str) -> float | None:
         value = getattr(call, attribute, None)
         return value if isinstance(value, (int, float)) and 0 < value < math.inf else None
 
     torch.cuda.synchronize()
-    flops, items = declared("flops"), declared("items")
-    return Workload(call, name, flops=flops, items=items, input_fingerprint=input_fingerprint(call), **facts)
+    flops, items = read_declared("flops"), read_declared("items")
+    return Workload(call, name, flops=flops, items=items, input_fingerprint=hash_inputs(call), **fields)
 
 
 def run_before_each_run_hook(call: Callable[[], Any]) -> None:
@@ -5919,18 +6425,19 @@ class WorkloadFacts:
         return float(self.fact("device", "capability") or 8) < 8
 '''
 
-SOURCES["workload_run"] = r'''"""One workload on its way through the passes. A pair has two such sides."""
+SOURCES["workload_run"] = r'''"""Holds one workload while it is measured: its stopwatch, its timings and the facts found so far."""
 
 from __future__ import annotations
 
 import contextlib
 import statistics
-from typing import Any, Callable, Iterator
+from typing import Any, Callable, ContextManager, Iterator, cast
 
 from .basics import ProbeError, drop_unknown_fields
 from .device import count_dynamo_compilations, count_recompile_limit_hits
 from .options import Options
 from .outputs import OutputSnapshot
+from .schema import Measurement, PartialMeasurement
 from .stopwatch import CacheFlush, Stopwatch, Timing
 from .switches import ProcessState
 from .trace import Trace
@@ -5941,22 +6448,26 @@ MANY_LAUNCHES = 500
 
 
 class WorkloadRun:
-    """A workload, and all that is known of it so far."""
+    """Builds a workload and makes its first call. Each pass gets this object, and --versus has two."""
+
+    # recording.py sets this after the timed runs, and each pass then adds to it.
+    facts: Measurement
 
     def __init__(
         self,
-        make: Callable[[], Workload],
+        make_workload: Callable[[], Workload],
         options: Options,
         device: int,
         flush: CacheFlush | None,
-        paired: bool,
+        is_paired: bool,
     ) -> None:
-        hits_before = count_recompile_limit_hits() if paired else 0
-        self.surroundings = ProcessState() if paired else None
-        with self.in_own_surroundings():
-            self.workload = make()
-            if self.surroundings:
-                self.surroundings.modules = self.workload.modules
+        hits_before = count_recompile_limit_hits() if is_paired else 0
+        # The two workloads of a pair share a process, so each keeps its own copy of the global settings.
+        self.process_state = ProcessState() if is_paired else None
+        with self.enter_process_state():
+            self.workload = make_workload()
+            if self.process_state:
+                self.process_state.modules = self.workload.modules
         self.call, self.options, self.flush = self.workload.call, options, flush
         hook = getattr(self.call, "before_each_run", None)
         if not (hook is None or callable(hook)):
@@ -5965,52 +6476,62 @@ class WorkloadRun:
         self.timings: list[Timing] = []
         self.trace: Trace | None = None
         self.compilations = 0
-        with self.turn():
-            first_call = self.stopwatch.time(self.call, first=True)
+        with self.activate():
+            self.first_call_ms = self.stopwatch.time(self.call, first=True).wall_ms
             self.first_output = OutputSnapshot(self.stopwatch.output)
-        # Dynamo's count is the whole process's, so each side of a pair takes only what it has added.
-        self.limit_hits = count_recompile_limit_hits() - hits_before
-        self.facts: dict[str, Any] = {"firstCallMs": first_call.wall_ms}
+        # Dynamo counts for the whole process, so each workload of a pair takes only what it has added.
+        self.recompile_limit_hits = count_recompile_limit_hits() - hits_before
 
-    def in_own_surroundings(self) -> Any:
-        return self.surroundings.entered() if self.surroundings else contextlib.nullcontext()
+    def enter_process_state(self) -> ContextManager[None]:
+        return self.process_state.apply() if self.process_state else contextlib.nullcontext()
 
     @contextlib.contextmanager
-    def turn(self) -> Iterator[None]:
-        with self.in_own_surroundings(), self.workload.grad_mode():
+    def activate(self) -> Iterator[None]:
+        """Puts this workload's global settings and grad mode in force. Every call of it needs them."""
+        with self.enter_process_state(), self.workload.grad_mode():
             yield
 
-    def add(self, fields: dict[str, Any] | None) -> None:
-        for key, value in (fields or {}).items():
-            known = self.facts.get(key)
-            self.facts[key] = {**known, **value} if isinstance(known, dict) else value
-
-    def run(self) -> None:
-        compiled_before, hits_before = count_dynamo_compilations(), count_recompile_limit_hits()
-        with self.turn():
-            if self.surroundings:  # The other side has evicted this one from the caches.
+    def time_once(self) -> None:
+        compilations_before, hits_before = count_dynamo_compilations(), count_recompile_limit_hits()
+        with self.activate():
+            if self.process_state:  # The pair's other workload has just evicted this one from the caches.
                 self.stopwatch.time(self.call)
             self.timings.append(self.stopwatch.time(self.call))
-        self.compilations += count_dynamo_compilations() - compiled_before
-        self.limit_hits += count_recompile_limit_hits() - hits_before
+        self.compilations += count_dynamo_compilations() - compilations_before
+        self.recompile_limit_hits += count_recompile_limit_hits() - hits_before
 
-    def measurement(self) -> dict[str, Any]:
-        """The facts so far. The timeline may explain why `gpuMs` is missing, or show that it is wrong."""
-        facts = drop_unknown_fields(self.facts)
-        timeline, alone = facts.get("timeline"), facts.get("gpuAlone", {})
-        if alone.get("leftOut") == "held":
-            queued = sum(it["count"] for it in timeline["totals"]) if timeline else 0
-            if facts.get("syncs") or (timeline and timeline["waits"]["kind"]):
-                alone["leftOut"] = "sync"
-            elif queued >= MANY_LAUNCHES:
-                alone["leftOut"] = "full-queue"
-        # Work on a stream that does not wait for the timed one runs beside the spin, unseen.
-        gpu_ms = facts["samples"].get("gpuMs")
-        other_streams = timeline and any(timeline["work"]["stream"])
-        if gpu_ms and other_streams and statistics.median(gpu_ms) < 0.9 * timeline["busyUs"] / 1000:
-            del facts["samples"]["gpuMs"]
-            facts["gpuAlone"] = {"leftOut": "missed-work"}
-        return facts
+    def add_facts(self, new_facts: PartialMeasurement | None) -> None:
+        """Merges one level deep, so that several passes can add fields to a group such as `execution`."""
+        facts = cast("dict[str, Any]", self.facts)
+        for key, value in (new_facts or {}).items():
+            if isinstance(value, dict) and key in facts:
+                facts[key] = {**facts[key], **value}
+            else:
+                facts[key] = value
+
+    def build_measurement(self) -> Measurement:
+        """Copies the facts so far, as they are to be saved."""
+        measurement = drop_unknown_fields(self.facts)
+        revise_gpu_alone(measurement)
+        return measurement
+
+
+def revise_gpu_alone(measurement: Measurement) -> None:
+    """Later passes may show why the GPU could not be timed alone, or that the time it gave is wrong."""
+    timeline, gpu_alone = measurement.get("timeline"), measurement.get("gpuAlone", {})
+    if gpu_alone.get("leftOut") == "held":
+        launches = sum(total["count"] for total in timeline["totals"]) if timeline else 0
+        if measurement.get("syncs") or (timeline and timeline["waits"]["kind"]):
+            gpu_alone["leftOut"] = "sync"
+        elif launches >= MANY_LAUNCHES:
+            gpu_alone["leftOut"] = "full-queue"
+    # Work on a stream that does not wait for the timed one runs beside the spin kernel, and is not timed.
+    gpu_ms = measurement["samples"].get("gpuMs")
+    if not (gpu_ms and timeline and any(timeline["work"]["stream"])):
+        return
+    if statistics.median(gpu_ms) < 0.9 * timeline["busyUs"] / 1000:
+        del measurement["samples"]["gpuMs"]
+        measurement["gpuAlone"] = {"leftOut": "missed-work"}
 '''
 
 

@@ -1,14 +1,16 @@
-"""What every module needs: the error for users, messages, the clock and PyTorch itself."""
+"""Small things that most modules need: PyTorch itself, the error for users, messages and the clock."""
 
 from __future__ import annotations
 
 import sys
 import time
-from typing import Any, Callable
+from typing import Any, Callable, TypeVar
 
 SEED = 0
 MAX_NAME_LENGTH = 120
 WINDOWS = sys.platform == "win32"
+
+T = TypeVar("T")
 
 
 class LazyTorch:
@@ -22,7 +24,7 @@ torch: Any = LazyTorch()
 
 
 class ProbeError(Exception):
-    """A failure that the user can mend. For some causes, the Node runner adds advice of its own."""
+    """A failure that the user can mend. The Node runner adds advice by its `cause`, such as "no-gpu"."""
 
     def __init__(self, message: str, cause: str = "other") -> None:
         super().__init__(message)
@@ -30,6 +32,7 @@ class ProbeError(Exception):
 
 
 def say(text: str) -> None:
+    """Prints a message for the user. Standard output is kept for results."""
     print(text, file=sys.stderr, flush=True)
 
 
@@ -37,20 +40,24 @@ def now_ms() -> float:
     return time.perf_counter() * 1000
 
 
-def drop_unknown_fields(value: Any) -> Any:
-    """Drops what is unknown, and rounds times to the nanosecond."""
-    if isinstance(value, dict):
-        entries = {key: drop_unknown_fields(item) for key, item in value.items()}
-        return {key: item for key, item in entries.items() if item is not None} or None
-    if isinstance(value, list):
-        return [drop_unknown_fields(item) for item in value]
-    return round(value, 6) if isinstance(value, float) else value
+def drop_unknown_fields(facts: T) -> T:
+    """Copies facts for saving: without the fields that are None or empty dicts, and with six decimals."""
+
+    def clean(value: Any) -> Any:
+        if isinstance(value, dict):
+            fields = {key: clean(item) for key, item in value.items()}
+            return {key: item for key, item in fields.items() if item is not None} or None
+        if isinstance(value, list):
+            return [clean(item) for item in value]
+        return round(value, 6) if isinstance(value, float) else value
+
+    return clean(facts)
 
 
-def run_optional_step(what: str, step: Callable[..., Any], *arguments: Any) -> Any:
-    """Runs an optional step. If it fails, the user is told and the measurement goes on without it."""
+def run_optional_step(title: str, step: Callable[..., T], *arguments: Any) -> T | None:
+    """If the step fails, the user is told, and the measurement goes on without its result."""
     try:
         return step(*arguments)
     except Exception as error:
-        say(f"{what} failed, so that part stays unknown: {error}")
+        say(f"{title} failed, so that part stays unknown: {error}")
         return None

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from .basics import MAX_NAME_LENGTH, torch
 from .masking import mask_source_lines
 from .private_text import mask_file_name, mask_private_text
+from .schema import SourceLine
 
 STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 INSTALLED = re.compile(r"(?:site|dist)-packages[/\\][^/\\]+")
@@ -105,7 +106,7 @@ def mask_file(file: str) -> str:
         return "cell"
 
 
-def describe_line(frame: StackFrame, with_text: bool) -> dict[str, Any]:
+def describe_line(frame: StackFrame, with_text: bool) -> SourceLine:
     file = frame.code.co_filename
     source = "".join(it.rstrip("\r\n") + "\n" for it in linecache.getlines(file)) if with_text else ""
     return {
@@ -114,10 +115,3 @@ def describe_line(frame: StackFrame, with_text: bool) -> dict[str, Any]:
         "function": find_function_name(frame),
         "text": mask_source_lines(source).get(frame.line),
     }
-
-
-def describe_line_with_callers(frames: tuple[StackFrame, ...], with_text: bool) -> dict[str, Any]:
-    """Only one caller keeps its text: the nearest that reads differently, which the film shows."""
-    line, *callers = (describe_line(it, with_text) for it in frames)
-    shown = next((it for it in callers if it["text"] not in (None, line["text"])), None)
-    return {**line, "callers": [it if it is shown else {**it, "text": None} for it in callers] or None}

@@ -1,50 +1,79 @@
-"""Which clock to trust. A property test holds these rules equal to analysis/clocks.ts."""
+"""Decides which of a measurement's clocks to trust.
+
+These rules repeat src/analysis/clocks.ts, which explains each threshold, for machines without Node.
+test/probe/timeline.test.ts runs both on the same cases.
+"""
 
 from __future__ import annotations
 
 import statistics
-from typing import Any
+from typing import Literal
 
-# analysis/clocks.ts says where each of these comes from.
-SYNC_ALLOWANCE_MS, CLOCK_SKEW, TIME_SLICE_MS = 0.15, 100e-6, 5
+from .schema import Measurement
+
+Clock = Literal["submitMs", "eventMs", "wallMs", "gpuMs"]
+
+# The wall time may exceed the event time by the cost of a sync, and by the drift between two crystals.
+SYNC_ALLOWANCE_MS, CLOCK_SKEW = 0.15, 100e-6
+# On a shared GPU, a run may also wait this long for another process's time slice.
+TIME_SLICE_MS = 5
+# A run that ends this long after its events has waited for its turn. Fewer runs may all have been lucky.
 TURN_MS, TURN_RUNS = 0.25, 10
-SLACK_SHARE, SLACK_MS, TOO_SHORT_MS = 0.05, 0.02, 0.05
+# Rounding, or a coarse timer, can put this much between two clocks.
+SLACK_SHARE, SLACK_MS = 0.05, 0.02
+# The events around a shorter call mostly time its launch.
+TOO_SHORT_MS = 0.05
 
 
-def usual_ms(facts: dict[str, Any], clock: str) -> float:
-    return statistics.median(facts["samples"][clock])
+def usual_ms(measurement: Measurement, clock: Clock) -> float:
+    """Gives the median of one clock's samples."""
+    return statistics.median(measurement["samples"].get(clock) or [])
 
 
-def compute_clock_gaps(facts: dict[str, Any]) -> list[float]:
-    return [wall - event for wall, event in zip(facts["samples"]["wallMs"], facts["samples"]["eventMs"])]
+def compute_clock_gaps(measurement: Measurement) -> list[float]:
+    """Gives, for each run, by how much the wall time exceeds the event time."""
+    samples = measurement["samples"]
+    return [wall_ms - event_ms for wall_ms, event_ms in zip(samples["wallMs"], samples["eventMs"])]
 
 
-def has_missed_work(facts: dict[str, Any]) -> bool:
-    gaps, batch = compute_clock_gaps(facts), facts.get("batch")
-    empty_call_ms = facts.get("emptyCall", {}).get("wallMs", 0)
-    allowance = max(SYNC_ALLOWANCE_MS, usual_ms(facts, "eventMs") * CLOCK_SKEW, 2 * empty_call_ms)
+def has_missed_work(measurement: Measurement) -> bool:
+    """Whether the GPU kept working after the end event, as it does with work on another stream."""
+    gaps = compute_clock_gaps(measurement)
+    empty_call_ms = measurement["emptyCall"]["wallMs"] if "emptyCall" in measurement else 0
+    allowance_ms = max(SYNC_ALLOWANCE_MS, usual_ms(measurement, "eventMs") * CLOCK_SKEW, 2 * empty_call_ms)
 
-    def exceeds(limit: float) -> bool:
+    def do_gaps_exceed(limit_ms: float) -> bool:
+        # A busy host returns late from some syncs, while missed work lengthens nearly all of them.
         lower_quartile = statistics.quantiles(gaps, method="inclusive")[0] if len(gaps) > 1 else gaps[0]
-        return lower_quartile > limit or statistics.median(gaps) > 2 * limit
+        return lower_quartile > limit_ms or statistics.median(gaps) > 2 * limit_ms
 
-    if not facts.get("conditions", {}).get("otherProcesses"):
-        return exceeds(allowance)
-    in_batch = batch and batch["wallMs"] - batch["eventMs"] > allowance + TIME_SLICE_MS / batch["calls"]
-    return exceeds(allowance + TIME_SLICE_MS) or (exceeds(allowance) and bool(in_batch))
+    if not do_gaps_exceed(allowance_ms):
+        return False
+    if not count_other_processes(measurement) or do_gaps_exceed(allowance_ms + TIME_SLICE_MS):
+        return True
+    # On a shared GPU, a batch waits for its turn only once, but misses work with every call.
+    if "batch" not in measurement:
+        return False
+    batch = measurement["batch"]
+    calls, wall_ms = batch.get("calls"), batch.get("wallMs")
+    return bool(calls and wall_ms and wall_ms - batch["eventMs"] > allowance_ms + TIME_SLICE_MS / calls)
 
 
-def is_gpu_shared(facts: dict[str, Any]) -> bool:
+def count_other_processes(measurement: Measurement) -> int:
+    return measurement.get("conditions", {}).get("otherProcesses") or 0
+
+
+def is_gpu_shared(measurement: Measurement) -> bool:
     """Another process spoils the times only if it is busy, which shows as a run that waited for its turn."""
-    gaps, others = compute_clock_gaps(facts), facts.get("conditions", {}).get("otherProcesses")
-    return bool(others) and (len(gaps) < TURN_RUNS or max(gaps) > TURN_MS)
+    gaps = compute_clock_gaps(measurement)
+    return count_other_processes(measurement) > 0 and (len(gaps) < TURN_RUNS or max(gaps) > TURN_MS)
 
 
-def choose_clock(facts: dict[str, Any]) -> str | None:
-    """None where the clocks contradict each other: the wall time must enclose the other two."""
-    submit, event, wall = (usual_ms(facts, it) for it in ("submitMs", "eventMs", "wallMs"))
-    if max(submit, event) > wall * (1 + SLACK_SHARE) + SLACK_MS:
+def choose_clock(measurement: Measurement) -> Clock | None:
+    """Gives None where the clocks contradict each other: the wall time must enclose the other two."""
+    event_ms, wall_ms = usual_ms(measurement, "eventMs"), usual_ms(measurement, "wallMs")
+    if max(usual_ms(measurement, "submitMs"), event_ms) > wall_ms * (1 + SLACK_SHARE) + SLACK_MS:
         return None
-    if has_missed_work(facts):
+    if has_missed_work(measurement):
         return "wallMs"
-    return "gpuMs" if event < TOO_SHORT_MS and "gpuMs" in facts["samples"] else "eventMs"
+    return "gpuMs" if event_ms < TOO_SHORT_MS and measurement["samples"].get("gpuMs") else "eventMs"

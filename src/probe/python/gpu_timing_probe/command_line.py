@@ -1,4 +1,4 @@
-"""The probe's own command."""
+"""Parses the probe's own command line, for when it runs without Node."""
 
 from __future__ import annotations
 
@@ -11,10 +11,10 @@ import sys
 import uuid
 
 from .basics import say
+from .call_stack import PROBE_FOLDER
 from .cures import CURES
 from .destination import Destination
 from .failures import explain_error
-from .call_stack import PROBE_FOLDER
 from .loading import resolve_workloads
 from .options import PAIRED_SAMPLES, SAMPLES, TRIAL_SECONDS, Options
 from .serving import serve
@@ -23,8 +23,8 @@ from .workers import build_probe_command
 
 
 def build_argument_parser() -> argparse.ArgumentParser:
-    def sizes(text: str) -> list[int]:
-        return [int(each) for each in text.split(",")]
+    def parse_sizes(text: str) -> list[int]:
+        return [int(size) for size in text.split(",")]
 
     parser = argparse.ArgumentParser(
         prog=None if os.path.isfile(PROBE_FOLDER) else "gpu-timing-probe",
@@ -35,7 +35,13 @@ def build_argument_parser() -> argparse.ArgumentParser:
     add("--output", default="timings.json", metavar="FILE", help="where to write (default: %(default)s)")
     add("--name", help="what the video calls the workload")
     add("--device", type=int, metavar="INDEX", help="which GPU (default: 0)")
-    add("--size", type=sizes, nargs="+", action="extend", help="several sizes give a sweep, NAME.SIZE.json")
+    add(
+        "--size",
+        type=parse_sizes,
+        nargs="+",
+        action="extend",
+        help="several sizes give a sweep, NAME.SIZE.json",
+    )
     add("--versus", metavar="FILE.py:FUNCTION", help="a second workload, timed in alternation with the first")
     add("--versus-name", metavar="NAME", help="what the video calls that one")
     add("--tune", action="store_true", help="try the cures, and save the winner as NAME.versus.json")
@@ -49,7 +55,8 @@ def build_argument_parser() -> argparse.ArgumentParser:
     add("--no-source", action="store_true", help="keep the text of your lines out of the file")
     add("--save-trace", metavar="FILE", help="keep the torch.profiler trace")
     add("--nsight", action="store_true", help="start and stop the CUDA profiler around the timed runs")
-    add("--sweep-step", nargs=2, help=argparse.SUPPRESS)  # A sweep's id, and the one size to measure.
+    # run_sweep() gives each of its processes the sweep's id, and the one size to measure.
+    add("--sweep-step", nargs=2, help=argparse.SUPPRESS)
     return parser
 
 
@@ -66,26 +73,26 @@ def main() -> int:
     parser = build_argument_parser()
     given = {key: value for key, value in vars(parser.parse_args()).items() if value is not None}
     for flag in ("--workload", "--versus", "--output", "--save-trace"):
-        if [each.partition("=")[0] for each in sys.argv].count(flag) > 1:
+        if [argument.partition("=")[0] for argument in sys.argv].count(flag) > 1:
             parser.error(f"{flag} is given twice, and takes one value")
     sizes = list(dict.fromkeys(size for group in given.pop("size", []) for size in group))
-    recording_id, step = given.pop("sweep_step", (uuid.uuid4().hex, None))
-    # Absolute, because a workload may change the working folder.
+    recording_id, sweep_size = given.pop("sweep_step", (uuid.uuid4().hex, None))
+    # The paths are made absolute, because a workload may change the working folder.
     output, trace = (
-        it and os.path.abspath(it) for it in (given.pop("output"), given.pop("save_trace", None))
+        path and os.path.abspath(path) for path in (given.pop("output"), given.pop("save_trace", None))
     )
     try:
-        options = Options(size=int(step) if step else min(sizes, default=None), **given)
+        options = Options(size=int(sweep_size) if sweep_size else min(sizes, default=None), **given)
     except ValueError as error:
         parser.error(str(error))
     if options.tune and (trace or not output):
         parser.error("--tune needs an --output, and cannot go with --save-trace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        if len(sizes) > 1 and not step:
+        if len(sizes) > 1 and not sweep_size:
             return run_sweep(sizes)
-        sides = 2 if options.tune or options.versus else 1
-        files = Destination(output, trace, sides, recording_id, options.size if step else None)
+        workload_count = 2 if options.tune or options.versus else 1
+        files = Destination(output, trace, workload_count, recording_id, options.size if sweep_size else None)
         if options.tune:
             tune_to_files(options, files)
         else:

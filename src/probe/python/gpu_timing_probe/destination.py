@@ -1,54 +1,69 @@
-"""The files of one recording. An error in saving them is raised only after the result has been printed."""
+"""Saves the files of one recording when the probe runs without Node, and loses no earlier file.
+
+An error in saving is raised only after the result has been printed, and the new file is saved elsewhere.
+"""
 
 from __future__ import annotations
 
 import contextlib
 import gzip
 import json
+import os
 import time
 from pathlib import Path
-from typing import Any
 
 from .basics import ProbeError, say
-from .files import check_target, write_draft, lock_folder, insert_tag, write_atomically, explain_write_errors
+from .files import check_target, explain_write_errors, insert_tag, lock_folder, write_atomically, write_draft
 from .history import copy_into, find_earlier_tags, find_earlier_traces, keep_copies
+from .schema import Measurement
+
+
+def format_measurement(measurement: Measurement) -> bytes:
+    """Gives JSON with one line for each top-level field."""
+    fields = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in measurement.items())
+    return f"{{\n{fields}\n}}\n".encode()
 
 
 class Destination:
     def __init__(
-        self, output: Any, trace: Any, sides: int, recording_id: str | None = None, size: int | None = None
+        self,
+        output: str | os.PathLike[str] | None,
+        trace: str | os.PathLike[str] | None,
+        workload_count: int,
+        recording_id: str | None = None,
+        size: int | None = None,
     ) -> None:
-        """`size` is given for one size of a sweep, whose files are NAME.SIZE.json."""
+        """A second workload's file is NAME.versus.json. In a sweep, `size` makes it NAME.SIZE.json."""
 
-        def for_each_side(name: Any) -> list[Path]:
+        def list_paths(name: str | os.PathLike[str] | None) -> list[Path]:
             if not name:
                 return []
             path = name if size is None else insert_tag(name, size)
-            return [Path(path), Path(insert_tag(path, "versus"))][:sides]
+            return [Path(path), Path(insert_tag(path, "versus"))][:workload_count]
 
-        self.outputs, self.traces = for_each_side(output), for_each_side(trace)
-        if {it.resolve() for it in self.outputs} & {it.resolve() for it in self.traces}:
+        self.outputs, self.traces = list_paths(output), list_paths(trace)
+        if {path.resolve() for path in self.outputs} & {path.resolve() for path in self.traces}:
             raise ProbeError("The trace and the measurement need different files.")
-        for paths, kind in ((self.outputs, "a measurement"), (self.traces, "a trace")):
-            for path in paths:
-                check_target(path, kind)
+        for path in self.outputs:
+            check_target(path, "a measurement")
+        for path in self.traces:
+            check_target(path, "a trace")
+        # The other files of an earlier pair or sweep would pass for part of this one, so they are moved away.
         tags = find_earlier_tags(Path(output), recording_id) if output else []
-        self.outdated = [Path(insert_tag(output, tag)) for tag in tags]
+        self.outdated = [Path(insert_tag(output, tag)) for tag in tags] if output else []
         self.outdated += find_earlier_traces(Path(trace), tags) if trace else []
         self.recording_id, self.history = recording_id, Path("out", "history").absolute()
-        # What this run last wrote at each path. While a file holds just that, it is ours to replace.
+        # A file that still holds what this recording last wrote there may be replaced without a copy.
         self.written: dict[Path, bytes] = {}
-        self.spares: dict[Path, tuple[Path, bytes]] = {}
-        self.rescues: dict[Path, str] = {}
+        # Once saving has failed, each file goes to a spare path, and a message tells the user where.
         self.failure: str | None = None
+        self.spares: dict[Path, tuple[Path, bytes]] = {}
+        self.rescue_messages: dict[Path, str] = {}
 
-    def save_measurements(self, measurements: list[dict[str, Any]]) -> None:
-        def laid_out(measurement: dict[str, Any]) -> bytes:
-            fields = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in measurement.items())
-            return f"{{\n{fields}\n}}\n".encode()
-
-        stamp = {"recordingId": self.recording_id} if self.recording_id else {}
-        self.save({path: laid_out({**it, **stamp}) for path, it in zip(self.outputs, measurements)})
+    def save_measurements(self, measurements: list[Measurement]) -> None:
+        if self.recording_id:
+            measurements = [{**measurement, "recordingId": self.recording_id} for measurement in measurements]
+        self.save(dict(zip(self.outputs, map(format_measurement, measurements))))
 
     def save_trace(self, path: Path, trace: bytes) -> None:
         self.save({path: gzip.compress(trace) if path.suffix == ".gz" else trace})
@@ -61,13 +76,13 @@ class Destination:
             except (OSError, ProbeError) as error:
                 self.failure = str(error)
         for path, content in files.items():
-            self.rescues[path] = self.rescue(path, content)
+            self.rescue_messages[path] = self.rescue(path, content)
 
     def replace(self, files: dict[Path, bytes]) -> None:
         def is_own(path: Path, content: bytes) -> bool:
             return content in (self.written.get(path), files.get(path))
 
-        retired = [it for it in self.outdated if it not in files]
+        retired = [path for path in self.outdated if path not in files]
         with contextlib.ExitStack() as stack:
             drafts = {
                 path: stack.enter_context(write_draft(path, content)) for path, content in files.items()
@@ -86,7 +101,7 @@ class Destination:
     def rescue(self, path: Path, content: bytes) -> str:
         """Saves a new file that cannot take its place, and says what became of it."""
         with contextlib.suppress(OSError, ProbeError, KeyError):
-            # A tuning saves after each trial, and each save takes the place of its own last one.
+            # --tune saves after each trial, so the same spare file is used again.
             spare, last_content = self.spares[path]
             if spare.read_bytes() == last_content:
                 write_atomically(spare, content)
@@ -108,9 +123,9 @@ class Destination:
             except ProbeError as error:
                 say(f"Warning: no dated copy was kept. {error}")
 
-    def failure_text(self) -> str:
-        return "\n".join([str(self.failure), *self.rescues.values()])
+    def format_failure(self) -> str:
+        return "\n".join([str(self.failure), *self.rescue_messages.values()])
 
     def raise_failure(self) -> None:
         if self.failure:
-            raise ProbeError(self.failure_text())
+            raise ProbeError(self.format_failure())

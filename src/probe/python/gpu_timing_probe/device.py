@@ -1,4 +1,4 @@
-"""Finds the GPU, and describes its software."""
+"""Finds the GPU, and reads the versions, the TF32 settings and Dynamo's counters from PyTorch."""
 
 from __future__ import annotations
 
@@ -9,14 +9,16 @@ import sys
 from typing import Any
 
 from .basics import ProbeError, torch
+from .schema import Software
 
 
 def open_device(index: int | None) -> int:
+    """Gives the index of the GPU to use, or says why there is none."""
     try:
         importlib.import_module("torch")
     except (ImportError, OSError) as error:
-        absent = isinstance(error, ModuleNotFoundError) and error.name == "torch"
-        fault = "is not installed" if absent else f"cannot be loaded ({error})"
+        is_absent = isinstance(error, ModuleNotFoundError) and error.name == "torch"
+        fault = "is not installed" if is_absent else f"cannot be loaded ({error})"
         raise ProbeError(
             f"PyTorch {fault} in {sys.executable}. "
             "On a machine with an NVIDIA GPU, install it as https://pytorch.org says.",
@@ -36,7 +38,7 @@ def open_device(index: int | None) -> int:
         )
     count = torch.cuda.device_count()
     if index is not None and index >= count:
-        present = ", ".join(f"{each} ({torch.cuda.get_device_name(each)})" for each in range(count))
+        present = ", ".join(f"{number} ({torch.cuda.get_device_name(number)})" for number in range(count))
         raise ProbeError(f"There is no GPU {index}. Choose a device from: {present}.")
     return torch.cuda.current_device() if index is None else index
 
@@ -46,7 +48,7 @@ def uses_tf32(backend: Any, operation: Any) -> bool:
         return False
     try:
         return bool(backend.allow_tf32)
-    except RuntimeError:  # From PyTorch 2.9, the old switch cannot be read once the new one was set.
+    except RuntimeError:  # From PyTorch 2.9, allow_tf32 cannot be read once fp32_precision was set.
         return operation.fp32_precision == "tf32"
 
 
@@ -57,12 +59,13 @@ def read_cudnn_version() -> str | None:
         return None
     if not number or not torch.version.cuda:
         return None
+    # Version 8.9.7 is the number 8907, and version 9.1.0 is 90100.
     major, rest = divmod(number, 10000 if number >= 90000 else 1000)
     return f"{major}.{rest // 100}.{rest % 100}"
 
 
 def read_dynamo_counter(group: str) -> dict[Any, int]:
-    """Dynamo's counts for the whole process, read without importing it, which would take seconds."""
+    """Reads Dynamo's counts for the whole process without importing Dynamo, which would take seconds."""
     return getattr(sys.modules.get("torch._dynamo.utils"), "counters", {}).get(group, {})
 
 
@@ -71,12 +74,13 @@ def count_dynamo_compilations() -> int:
 
 
 def count_recompile_limit_hits() -> int:
-    """How often Dynamo gave up recompiling. Older releases call the limit the cache size limit."""
+    """Counts how often Dynamo gave up recompiling. Older releases call the limit the cache size limit."""
     reasons = [*read_dynamo_counter("unimplemented").items(), *read_dynamo_counter("graph_break").items()]
-    return sum(n for why, n in reasons if re.search(r"(?i)(recompil\w*|cache([ _]size)?)[ _]limit", str(why)))
+    limit = re.compile(r"(recompil\w*|cache([ _]size)?)[ _]limit", re.IGNORECASE)
+    return sum(count for reason, count in reasons if limit.search(str(reason)))
 
 
-def describe_software() -> dict[str, Any]:
+def describe_software() -> Software:
     matmul, cudnn = torch.backends.cuda.matmul, torch.backends.cudnn
     return {
         "cuda": torch.version.cuda,

@@ -9,12 +9,14 @@ from .call_stack import is_probe_file
 
 
 def explain_error(error: BaseException) -> ProbeError:
-    """The traceback keeps the user's frames, and none of the probe's."""
+    """Adds a traceback that has the user's frames, and none of the probe's."""
     if isinstance(error, ProbeError):
         return error
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [
-        it for it in report.stack if not is_probe_file(it.filename) and not it.filename.startswith("<frozen")
+        frame
+        for frame in report.stack
+        if not is_probe_file(frame.filename) and not frame.filename.startswith("<frozen")
     ]
     details = "".join(report.format()).rstrip()
     if "CUDA out of memory" in str(error) or "CUDA error: out of memory" in str(error):

@@ -10,9 +10,12 @@ import re
 import time
 import uuid
 from pathlib import Path
-from typing import Iterator
+from typing import Iterator, Literal
 
 from .basics import ProbeError
+
+# Error messages use these words as they are.
+FileKind = Literal["a measurement", "a trace"]
 
 # A lock is held for a few copies and renames, so one that lasts this long was left by a killed process.
 LOCK_PATIENCE_SECONDS = 5
@@ -20,7 +23,7 @@ LOCK_PATIENCE_SECONDS = 5
 
 @contextlib.contextmanager
 def explain_write_errors(path: Path) -> Iterator[None]:
-    """Explains a failure as one to write `path`."""
+    """Turns an OSError into a message that names `path`."""
     try:
         yield
     except OSError as error:
@@ -34,7 +37,7 @@ def refuse_irregular_file(path: Path) -> None:
 
 @contextlib.contextmanager
 def write_draft(path: Path, content: bytes) -> Iterator[Path]:
-    """Gives a hidden file beside `path`, which a rename puts in place whole."""
+    """Writes a hidden file beside `path`, for the caller to rename. It is removed if it is still there."""
     draft = path.parent / f".gpu-timing-{uuid.uuid4().hex}.tmp"
     try:
         with explain_write_errors(path):
@@ -75,25 +78,26 @@ def lock_folder(path: Path) -> Iterator[None]:
 
 
 def insert_tag(path: str | os.PathLike[str], tag: object) -> str:
-    """NAME.json as NAME.TAG.json."""
+    """Turns NAME.json into NAME.TAG.json, and NAME.json.gz into NAME.TAG.json.gz."""
     file = Path(path)
     ending = "".join(file.suffixes[-2:] if file.suffix == ".gz" else file.suffixes[-1:])
     return str(file.with_name(f"{file.name[: len(file.name) - len(ending)]}.{tag}{ending}"))
 
 
-def detect_file_kind(content: bytes) -> str | None:
+def detect_file_kind(content: bytes) -> FileKind | None:
     with contextlib.suppress(OSError, EOFError):
         content = gzip.decompress(content)
     with contextlib.suppress(ValueError, TypeError, RecursionError):
         if {"version", "samples", "workload"} <= set(json.loads(content)):
             return "a measurement"
-    if re.match(rb'\s*{\s*"version": 1,\s*"source":', content):  # Ours, though damaged.
+    if re.match(rb'\s*{\s*"version": 1,\s*"source":', content):  # This one is damaged.
         return "a measurement"
     return "a trace" if re.match(rb'\s*{.*"traceEvents"\s*:', content[:100_000], re.DOTALL) else None
 
 
-def check_target(path: Path, kind: str) -> None:
-    with write_draft(path, b""):  # A bad path fails before the work, and not after it.
+def check_target(path: Path, kind: FileKind) -> None:
+    """Fails before anything is measured if `path` cannot be written, or holds another kind of file."""
+    with write_draft(path, b""):
         pass
     if path.exists() and path.stat().st_size and detect_file_kind(path.read_bytes()) != kind:
         raise ProbeError(f"{path} exists and is not {kind}, so it is not replaced. Choose another name.")

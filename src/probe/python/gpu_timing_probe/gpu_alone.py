@@ -1,4 +1,8 @@
-"""Times the GPU alone, by queuing the whole call behind a kernel that only spins."""
+"""Times the GPU's work without the CPU's launches.
+
+A kernel that only spins keeps the GPU busy while the CPU queues the whole call behind it. The GPU then runs
+the call without waiting for any launch.
+"""
 
 from __future__ import annotations
 
@@ -7,11 +11,15 @@ from typing import Any, Callable
 
 from .basics import now_ms, torch
 from .clocks import has_missed_work
-from .workload_run import WorkloadRun
+from .schema import PartialMeasurement
 from .stopwatch import Stopwatch, compute_medians
 from .timed_runs import EMPTY_CALLS, GPU_ALONE_SHARE
+from .workload_run import WorkloadRun
 
-SPIN_MARGIN, LEAST_SPIN_MS, SPIN_TRIES = 1.5, 0.2, 3
+# The spin lasts this many times as long as the CPU usually needs to queue the call, plus the minimum.
+SPIN_MARGIN, MIN_SPIN_MS = 1.5, 0.2
+# A spin that ends too early is tried again at twice the length, up to this many times in all.
+SPIN_TRIES = 3
 
 
 def measure_cycles_per_ms(device: int) -> float:
@@ -20,45 +28,52 @@ def measure_cycles_per_ms(device: int) -> float:
 
 
 def time_runs_behind_spin(
-    stopwatch: Stopwatch, call: Callable[[], Any], spin_cycles: float, wanted: int, allowed_ms: float
+    stopwatch: Stopwatch, call: Callable[[], Any], spin_cycles: float, wanted_runs: int, allowed_ms: float
 ) -> list[float]:
     """Returns no samples if the call outlasts ever longer spins, which means that it waits for the GPU."""
     deadline_ms, misses = now_ms() + allowed_ms, 0
     samples: list[float] = []
-    while len(samples) < wanted and now_ms() < deadline_ms:
+    while len(samples) < wanted_runs and now_ms() < deadline_ms:
         event_ms = stopwatch.time_behind_spin(call, spin_cycles * 2**misses)
-        misses = misses + 1 if event_ms is None else 0
-        if event_ms is not None:
+        if event_ms is None:
+            misses += 1
+            if misses == SPIN_TRIES:
+                return []
+        else:
+            misses = 0
             samples.append(event_ms)
-        elif misses == SPIN_TRIES:
-            return []
     return samples
 
 
-def time_gpu_alone(side: WorkloadRun) -> dict[str, Any]:
-    conditions, usual, device = (
-        side.facts["conditions"],
-        compute_medians(side.timings),
-        side.stopwatch.devices[0],
-    )
-    spin_ms = SPIN_MARGIN * usual.submit_ms + LEAST_SPIN_MS
-    allowed_ms = side.options.budget * 1000 * GPU_ALONE_SHARE
+def time_gpu_alone(run: WorkloadRun) -> PartialMeasurement:
+    conditions, medians = run.facts.get("conditions", {}), compute_medians(run.timings)
+    spin_ms = SPIN_MARGIN * medians.submit_ms + MIN_SPIN_MS
+    allowed_ms = run.options.budget * 1000 * GPU_ALONE_SHARE
     obstacles = {
-        "launch-blocking": conditions["launchBlocking"],
-        "profiled": conditions["profiled"],
-        "missed-work": has_missed_work(side.measurement()),
-        "no-time": spin_ms + usual.wall_ms > allowed_ms,
+        "launch-blocking": conditions.get("launchBlocking"),
+        "profiled": conditions.get("profiled"),
+        "missed-work": has_missed_work(run.build_measurement()),
+        "no-time": spin_ms + medians.wall_ms > allowed_ms,
     }
-    if any(obstacles.values()):
-        return {"gpuAlone": {"leftOut": next(name for name in obstacles if obstacles[name])}}
-    side.add({"gpuAlone": {"leftOut": "failed"}})  # This stays only if the timing raises.
-    rate, wanted = measure_cycles_per_ms(device), len(side.timings)
-    empty = time_runs_behind_spin(
-        Stopwatch(device), lambda: None, rate * LEAST_SPIN_MS, EMPTY_CALLS, allowed_ms
+    for reason, applies in obstacles.items():
+        if applies:
+            return {"gpuAlone": {"leftOut": reason}}
+
+    run.add_facts({"gpuAlone": {"leftOut": "failed"}})  # This reason stays only if the timing raises.
+    device = run.stopwatch.devices[0]
+    cycles_per_ms = measure_cycles_per_ms(device)
+    empty_samples = time_runs_behind_spin(
+        Stopwatch(device), lambda: None, cycles_per_ms * MIN_SPIN_MS, EMPTY_CALLS, allowed_ms
     )
-    samples = empty and time_runs_behind_spin(side.stopwatch, side.call, rate * spin_ms, wanted, allowed_ms)
+    samples = empty_samples and time_runs_behind_spin(
+        run.stopwatch, run.call, cycles_per_ms * spin_ms, len(run.timings), allowed_ms
+    )
     if not samples:
         return {"gpuAlone": {"leftOut": "held"}}
-    empty_ms = statistics.median(empty)
-    gpu_ms = [max(0.0, each - empty_ms) for each in samples]
-    return {"samples": {"gpuMs": gpu_ms}, "gpuAlone": {"leftOut": None, "emptyMs": empty_ms}}
+    # The two events take some time even around a call that does nothing.
+    empty_ms = statistics.median(empty_samples)
+    gpu_ms = [max(0.0, event_ms - empty_ms) for event_ms in samples]
+    return {
+        "samples": {**run.facts["samples"], "gpuMs": gpu_ms},
+        "gpuAlone": {"leftOut": None, "emptyMs": empty_ms},
+    }

@@ -1,4 +1,7 @@
-"""Keeps in out/history/ what a recording replaces or outdates, by the rules of system/history.ts."""
+"""Keeps dated copies in out/history/ of the files that a recording replaces or outdates.
+
+src/system/history.ts does the same for the Node runner, and a test runs both on the same cases.
+"""
 
 from __future__ import annotations
 
@@ -11,15 +14,16 @@ from pathlib import Path
 from typing import Callable
 
 from .basics import ProbeError, say
-from .files import detect_file_kind, refuse_irregular_file, insert_tag, write_atomically, explain_write_errors
+from .files import detect_file_kind, explain_write_errors, insert_tag, refuse_irregular_file, write_atomically
+from .schema import Measurement
 
 DATED_NAME = re.compile(r"\d{4}-\d\d-\d\dT\d\d-\d\d-\d\dZ")
-# How often to copy files that change while they are being copied.
-MOST_COPY_ATTEMPTS = 5
+# A file that changes while it is being copied is copied again, up to this many times.
+MAX_COPY_ATTEMPTS = 5
 
 
 def find_identical_copy(folder: Path, original: Path, content: bytes) -> Path | None:
-    """A dated copy with this content. The original itself does not count: it is about to be replaced."""
+    """Finds a dated copy with this content. The original does not count, as it is about to be replaced."""
     for path in folder.glob("*"):
         with contextlib.suppress(FileNotFoundError):
             is_copy = DATED_NAME.match(path.name) and path.is_file() and not path.is_symlink()
@@ -46,9 +50,9 @@ def reserve_dated_path(folder: Path, name: str, seconds: float) -> Path:
 def copy_into(folder: Path, original: Path, content: bytes, seconds: float) -> Path:
     """Writes a dated copy, unless `folder` has that content already."""
     with explain_write_errors(folder):
-        twin = find_identical_copy(folder, original, content)
-        if twin:
-            return twin
+        existing_copy = find_identical_copy(folder, original, content)
+        if existing_copy:
+            return existing_copy
         copy = reserve_dated_path(folder, original.name, seconds)
     try:
         write_atomically(copy, content)
@@ -59,7 +63,7 @@ def copy_into(folder: Path, original: Path, content: bytes, seconds: float) -> P
 
 
 def read_file_version(path: Path) -> tuple[int, int, int] | None:
-    """A value that changes whenever the file does."""
+    """Gives a value that changes whenever the file does."""
     try:
         stats = path.stat()
     except FileNotFoundError:
@@ -86,7 +90,7 @@ def keep_copies(paths: list[Path], history: Path, is_own: Callable[[Path, bytes]
     """
     pending = paths
     versions: dict[Path, object] = {}
-    for _ in range(MOST_COPY_ATTEMPTS):
+    for _ in range(MAX_COPY_ATTEMPTS):
         for path in pending:
             versions[path] = read_file_version(path)
             keep_copy(path, history, is_own)
@@ -97,7 +101,7 @@ def keep_copies(paths: list[Path], history: Path, is_own: Callable[[Path, bytes]
 
 
 def find_earlier_tags(output: Path, recording_id: str | None) -> list[str]:
-    """The tags of what another pair or sweep has left under this name: versus, SIZE or SIZE.versus."""
+    """Finds the files NAME.TAG.json of an earlier pair or sweep. A tag is versus, SIZE or SIZE.versus."""
     start, end = map(re.escape, Path(insert_tag(output, "\0")).name.split("\0"))
     tags = []
     for path in sorted(output.parent.glob("*")):
@@ -105,18 +109,18 @@ def find_earlier_tags(output: Path, recording_id: str | None) -> list[str]:
         if not match:
             continue
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            held = json.loads(path.read_bytes())
-            if (
-                "samples" in held
-                and (recording_id is None or held.get("recordingId") != recording_id)
-                and (not match[2] or float(match[2]) == held["workload"]["size"])
-                and (not match[1].endswith("versus") or held["pair"]["side"] == "after")
-            ):
-                tags.append(match[1])
+            measurement: Measurement = json.loads(path.read_bytes())
+            tag, size = match.groups()
+            is_earlier = recording_id is None or measurement.get("recordingId") != recording_id
+            # A file that the user has merely named like one of these holds another size, or is no pair.
+            fits_size = not size or float(size) == measurement["workload"].get("size")
+            fits_side = not tag.endswith("versus") or measurement.get("pair", {}).get("side") == "after"
+            if "samples" in measurement and is_earlier and fits_size and fits_side:
+                tags.append(tag)
     return tags
 
 
 def find_earlier_traces(trace: Path, tags: list[str]) -> list[Path]:
-    """The traces that go with those measurements. Any other NAME.1.json may be the user's own file."""
+    """Finds the traces that go with those measurements. Any other NAME.1.json may be the user's own file."""
     paths = [Path(insert_tag(trace, tag)) for tag in dict.fromkeys(["versus", *tags])]
-    return [it for it in paths if it.is_file() and detect_file_kind(it.read_bytes()) == "a trace"]
+    return [path for path in paths if path.is_file() and detect_file_kind(path.read_bytes()) == "a trace"]

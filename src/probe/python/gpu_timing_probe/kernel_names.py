@@ -1,4 +1,7 @@
-"""Plain names for kernels. A test checks that formats/kernel-names.ts gives the same ones."""
+"""Turns a kernel's symbol into a short name, such as "matmul" for "ampere_sgemm_128x64_nn".
+
+A test checks that src/recording/kernel-names.ts gives the same names.
+"""
 
 from __future__ import annotations
 
@@ -31,9 +34,10 @@ def simplify_kernel_name(symbol: str) -> str:
         for family, pattern in KERNEL_FAMILIES:
             if re.search(pattern, symbol.lower()):
                 return family
+    # Otherwise the name comes from the first identifier that is not a namespace and holds more than filler.
     for identifier in re.findall(r"\w+\b(?!::)", symbol, re.ASCII):
         words = re.sub(r"([a-z])([A-Z])", r"\1_\2", identifier).lower().split("_")
-        telling = [word for word in words if word and not FILLER_WORDS.fullmatch(word)]
-        if telling:
-            return " ".join(telling[:4])[:40]
+        meaningful = [word for word in words if word and not FILLER_WORDS.fullmatch(word)]
+        if meaningful:
+            return " ".join(meaningful[:4])[:40]
     return "kernel"

@@ -1,143 +1,205 @@
-"""Tells in which of the model's layers each piece of the GPU's work ran."""
+"""Finds in which of the model's layers each piece of the GPU's work ran.
+
+One more call runs under the profiler, with a label around each call of a module. A kernel belongs to the
+innermost label around its launch.
+"""
 
 from __future__ import annotations
 
 import collections
 import functools
+from dataclasses import dataclass
 from typing import Any, Callable
 
 from .basics import torch
-from .layer_names import LayerPath, format_layer_name, find_layer_paths
+from .layer_names import LayerPath, find_layer_paths, format_layer_name
 from .operators import BACKWARD_EVENT, COMPILED_EVENTS, find_origins
 from .profiling import record_trace
+from .schema import LayerTotal, OperatorRow, PartialMeasurement
+from .trace import EventStacks, Trace, TraceEvent, classify_work
 from .workload_run import WorkloadRun
-from .trace import EventStacks, Trace, classify_work
 
 MODULE_LABEL = "gpu-timing module "
-MAX_LAYERS, MAX_LAYER_NAME_LENGTH, MAX_LAYERED_KERNELS = 120, 100, 20_000
+MAX_LAYERS, MAX_LAYER_NAME_LENGTH = 120, 100
+# A call with more kernels is not profiled a second time.
+MAX_KERNELS = 20_000
 
 
-def has_no_layers(side: WorkloadRun) -> bool:
-    """Dynamo would trace the labels, and so change what a compiled model runs."""
-    timeline = side.facts.get("timeline")
-    if not (timeline and side.trace) or side.facts["kernels"]["count"] > MAX_LAYERED_KERNELS:
+def has_no_layers(run: WorkloadRun) -> bool:
+    timeline, kernels = run.facts.get("timeline"), run.facts.get("kernels")
+    if not (timeline and kernels and run.trace) or kernels["count"] > MAX_KERNELS:
         return True
-    of_dynamo = (*COMPILED_EVENTS, "TorchDynamo Cache Lookup")
-    uses_dynamo = any(it["name"].startswith(of_dynamo) for it in side.trace.events)
-    return uses_dynamo or not any(it["name"] for it in timeline["operators"])
+    # Dynamo would trace the labels, and so change what a compiled model runs.
+    dynamo_events = (*COMPILED_EVENTS, "TorchDynamo Cache Lookup")
+    uses_dynamo = any(event["name"].startswith(dynamo_events) for event in run.trace.events)
+    return uses_dynamo or not any(row.get("name") for row in timeline.get("operators") or [])
 
 
-def call_with_labels(call: Callable[[], Any], called: dict[str, Any]) -> Any:
-    """Hooks would not do: checkpointing stops a forward pass early, by an exception that skips them."""
+def call_with_labels(call: Callable[[], Any], module_by_label: dict[str, Any]) -> Any:
+    """Labels each call of a module for the profiler, and notes the module in `module_by_label`.
+
+    Forward hooks would not do: checkpointing stops a forward pass early, by an exception that skips them.
+    """
     plain_call = torch.nn.Module.__call__
 
-    def labelled_call(module: Any, /, *args: Any, **kwargs: Any) -> Any:
+    def call_module_with_label(module: Any, /, *args: Any, **kwargs: Any) -> Any:
         label = f"{MODULE_LABEL}{id(module)}"
-        called[label] = module
+        module_by_label[label] = module
         with torch.profiler.record_function(label):
             return plain_call(module, *args, **kwargs)
 
-    torch.nn.Module.__call__ = labelled_call
+    torch.nn.Module.__call__ = call_module_with_label
     try:
         return call()
     finally:
         torch.nn.Module.__call__ = plain_call
 
 
-class ModuleFinder:
-    """Follows the nodes of the backward pass back to the modules whose operators made them."""
+def is_backward_node(event: TraceEvent) -> bool:
+    return event["name"].startswith(BACKWARD_EVENT)
 
-    def __init__(self, host_events: list[Any]) -> None:
-        self.nesting = EventStacks(
-            [it for it in host_events if it["name"].startswith((MODULE_LABEL, BACKWARD_EVENT))]
+
+class ModuleFinder:
+    """Finds the module that was running, also in the backward pass, which calls no modules.
+
+    The profiler gives each autograd node the sequence number of the forward operator that made it, so a node
+    belongs to that operator's module.
+    """
+
+    def __init__(self, cpu_events: list[TraceEvent]) -> None:
+        self.stacks = EventStacks(
+            [event for event in cpu_events if event["name"].startswith((MODULE_LABEL, BACKWARD_EVENT))]
         )
-        self.label_of_node: dict[int, str | None] = {}
-        made_in: dict[Any, dict[int, str | None]] = collections.defaultdict(dict)
-        for event in host_events:
+        self.label_by_node: dict[int, str | None] = {}
+        # Each thread has its own sequence numbers, so an operator that checkpointing recomputes may repeat a
+        # number of the forward pass. The two differ in depth: the number of autograd nodes around them.
+        label_by_number_and_depth: dict[int, dict[int, str | None]] = collections.defaultdict(dict)
+        for event in cpu_events:
             details = event.get("args", {})
             if "Sequence number" not in details:
                 continue
-            # Each thread counts for itself, so a recomputed operator may repeat a number of the forward pass.
-            around, labels = self.nesting.around(event, event["ts"]), made_in[details["Sequence number"]]
-            depth = sum(it is not event and it["name"].startswith(BACKWARD_EVENT) for it in around)
-            if event["name"].startswith(BACKWARD_EVENT):
-                self.label_of_node[id(event)] = labels.get(depth, next(reversed(labels.values()), None))
+            stack = self.stacks.find_open_events(event.get("tid"), event["ts"])
+            depth = sum(outer is not event and is_backward_node(outer) for outer in stack)
+            label_by_depth = label_by_number_and_depth[details["Sequence number"]]
+            if is_backward_node(event):
+                latest_label = next(reversed(label_by_depth.values()), None)
+                self.label_by_node[id(event)] = label_by_depth.get(depth, latest_label)
             elif not details.get("Fwd thread id"):
-                labels[depth] = self.label_in(around)
+                label_by_depth[depth] = self.find_label(stack)
 
-    def label_in(self, around: list[Any]) -> str | None:
-        return self.label_of_node.get(id(around[-1]), around[-1]["name"]) if around else None
+    def find_label(self, stack: list[TraceEvent]) -> str | None:
+        """The innermost event of the stack is either a module's label or an autograd node."""
+        return self.label_by_node.get(id(stack[-1]), stack[-1]["name"]) if stack else None
 
 
-def sum_layer_times(trace: Trace, called: dict[str, Any], path_of: dict[int, LayerPath]) -> tuple[Any, Any]:
-    """Each layer's own times, and each operator's time by layer."""
-    call, work = trace.calls()[0]
-    host_events = trace.host_events_during(call)
-    finder = ModuleFinder(host_events)
-    weight_shapes = functools.lru_cache(None)(lambda it: {tuple(w.shape) for w in called[it].parameters()})
-    by_layer: Any = collections.defaultdict(collections.Counter)
-    by_operator: Any = collections.defaultdict(collections.Counter)
-    for event, (operator, origin) in zip(work, find_origins(trace, host_events, work)):
-        around = finder.nesting.around(operator or trace.launch(event), trace.launch_time(event))
-        label = finder.label_in(around)
-        path = path_of[id(called[label])] if label in called else ()
-        by_layer[path]["sumUs"] += event["dur"]
+@dataclass
+class LayerTimes:
+    """A layer's own microseconds, without the layers inside it. The last two are parts of the total."""
+
+    total: float = 0
+    recomputing: float = 0
+    uploading_weights: float = 0
+
+
+def sum_layer_times(
+    trace: Trace, module_by_label: dict[str, Any], path_by_id: dict[int, LayerPath]
+) -> tuple[dict[LayerPath, LayerTimes], dict[object, dict[LayerPath, float]]]:
+    """Gives each layer's times, and each operator's time by layer. The key is its name, shapes and phase."""
+
+    @functools.lru_cache(maxsize=None)
+    def list_weight_shapes(label: str) -> set[tuple[int, ...]]:
+        return {tuple(weight.shape) for weight in module_by_label[label].parameters()}
+
+    call, work = trace.list_calls()[0]
+    cpu_events = trace.list_cpu_events(call)
+    finder = ModuleFinder(cpu_events)
+    by_layer: dict[LayerPath, LayerTimes] = collections.defaultdict(LayerTimes)
+    by_operator: dict[object, dict[LayerPath, float]] = collections.defaultdict(
+        lambda: collections.defaultdict(float)
+    )
+    for event, (operator, origin) in zip(work, find_origins(trace, cpu_events, work)):
+        thread = (operator or trace.find_launch(event) or event).get("tid")
+        stack = finder.stacks.find_open_events(thread, trace.find_launch_time(event))
+        label = finder.find_label(stack)
+        path = path_by_id[id(module_by_label[label])] if label in module_by_label else ()
+        by_layer[path].total += event["dur"]
         by_operator[origin.name, origin.shapes, origin.phase][path] += event["dur"]
-        if path and around[-1]["name"] == label:
-            if any(it["name"].startswith(BACKWARD_EVENT) for it in around):
-                by_layer[path]["recomputedUs"] += event["dur"]
-            if (
-                classify_work(event) == "upload"
-                and origin.shapes
-                and origin.shapes[0] in weight_shapes(label)
-            ):
-                by_layer[path]["weightsUs"] += event["dur"]
+        is_in_forward_method = path and stack[-1]["name"] == label
+        if not is_in_forward_method:
+            continue
+        if any(map(is_backward_node, stack)):
+            by_layer[path].recomputing += event["dur"]
+        if (
+            classify_work(event) == "upload"
+            and origin.shapes
+            and origin.shapes[0] in list_weight_shapes(label)
+        ):
+            by_layer[path].uploading_weights += event["dur"]
     return by_layer, by_operator
 
 
-def make_layer_merger(paths: list[LayerPath], by_layer: Any) -> Callable[[LayerPath], LayerPath]:
-    """Keeps the costliest layers. Any other is folded into its nearest parent that is kept."""
-    inclusive: dict[LayerPath, float] = collections.defaultdict(float)
+def make_layer_merger(
+    paths: list[LayerPath], by_layer: dict[LayerPath, LayerTimes]
+) -> Callable[[LayerPath], LayerPath]:
+    """Only the costliest layers are saved. Gives a function from any layer to its nearest saved ancestor."""
+    time_with_children: dict[LayerPath, float] = collections.defaultdict(float)
     for path in paths:
         for depth in range(len(path) + 1):
-            inclusive[path[:depth]] += by_layer[path]["sumUs"]
-    short = [it for it in inclusive if len(".".join(it)) <= MAX_LAYER_NAME_LENGTH]
-    kept = set(sorted(short, key=lambda it: (-inclusive[it], len(it)))[:MAX_LAYERS])
-    return lambda path: next(path[:depth] for depth in range(len(path), -1, -1) if path[:depth] in kept)
+            time_with_children[path[:depth]] += by_layer[path].total
+    short_paths = [path for path in time_with_children if len(".".join(path)) <= MAX_LAYER_NAME_LENGTH]
+    saved = set(sorted(short_paths, key=lambda it: (-time_with_children[it], len(it)))[:MAX_LAYERS])
+
+    def find_saved_ancestor(path: LayerPath) -> LayerPath:
+        return path if path in saved else find_saved_ancestor(path[:-1])
+
+    return find_saved_ancestor
 
 
 def assign_layers(
-    timeline: dict[str, Any], trace: Trace, call: Callable[[], Any], called: dict[str, Any]
-) -> dict[str, Any]:
-    path_of = find_layer_paths(call, list(called.values()))
-    by_layer, by_operator = sum_layer_times(trace, called, path_of)
-    counts = collections.Counter(path_of[id(it)] for it in called.values())
-    folded, has_one_root = make_layer_merger(list(counts), by_layer), len({it[0] for it in counts}) == 1
-    rows: Any = collections.defaultdict(collections.Counter)
-    for path in [(), *counts]:
-        rows[folded(path)].update(by_layer[path])
-    # A container that was never called, such as a ModuleList, has a row only if others were folded into it.
-    count_of = {**collections.Counter(path_of.values()), **counts, (): 0}
+    operators: list[OperatorRow], trace: Trace, call: Callable[[], Any], module_by_label: dict[str, Any]
+) -> tuple[list[OperatorRow], list[LayerTotal]]:
+    """Gives the timeline's operators, each with the layer in which it mostly ran, and the layers' totals."""
+    called_modules = list(module_by_label.values())
+    path_by_id = find_layer_paths(call, called_modules)
+    by_layer, by_operator = sum_layer_times(trace, module_by_label, path_by_id)
+    called_counts = collections.Counter(path_by_id[id(module)] for module in called_modules)
+    find_saved_layer = make_layer_merger(list(called_counts), by_layer)
+    has_one_root = len({path[0] for path in called_counts}) == 1
+    # A container that is never called, such as a ModuleList, has a row only if others are merged into it.
+    module_counts = {**collections.Counter(path_by_id.values()), **called_counts, (): 0}
 
-    def main_layer(row: dict[str, Any]) -> str | None:
-        shapes = row["shapes"] and tuple(map(tuple, row["shapes"]))
-        times: Any = collections.Counter()
-        for path, time in by_operator[row["name"], shapes, row["phase"]].items():
-            times[format_layer_name(folded(path), has_one_root)] += time
-        return (times.most_common(1)[0][0] or None) if shapes and times else None
+    times_by_saved_layer: dict[LayerPath, list[LayerTimes]] = collections.defaultdict(list)
+    for path in [(), *called_counts]:
+        times_by_saved_layer[find_saved_layer(path)].append(by_layer[path])
+    layers: list[LayerTotal] = [
+        {
+            "name": format_layer_name(path, has_one_root),
+            "count": module_counts[path],
+            "sumUs": sum(times.total for times in parts),
+            "recomputedUs": sum(times.recomputing for times in parts) or None,
+            "weightsUs": sum(times.uploading_weights for times in parts) or None,
+        }
+        for path, parts in times_by_saved_layer.items()
+    ]
 
-    return {
-        "operators": [{**it, "layer": main_layer(it)} for it in timeline["operators"]],
-        "layers": [
-            {"name": format_layer_name(path, has_one_root), "count": count_of[path], "sumUs": 0, **times}
-            for path, times in rows.items()
-        ],
-    }
+    def find_main_layer(row: OperatorRow) -> str | None:
+        shapes = tuple(map(tuple, row.get("shapes") or []))
+        time_by_name: dict[str, float] = collections.defaultdict(float)
+        for path, time in by_operator[row.get("name"), shapes, row.get("phase")].items():
+            time_by_name[format_layer_name(find_saved_layer(path), has_one_root)] += time
+        return max(time_by_name, key=lambda it: time_by_name[it], default=None) or None
+
+    return [{**row, "layer": find_main_layer(row)} for row in operators], layers
 
 
-def record_layers(side: WorkloadRun) -> dict[str, Any] | None:
-    called: dict[str, Any] = {}
-    trace = record_trace(side.stopwatch, lambda: call_with_labels(side.call, called), 1)
-    if not (called and trace.calls()[0][1]):
+def record_layers(run: WorkloadRun) -> PartialMeasurement | None:
+    module_by_label: dict[str, Any] = {}
+    trace = record_trace(run.stopwatch, lambda: call_with_labels(run.call, module_by_label), 1)
+    timeline = run.facts.get("timeline")
+    if not (timeline and module_by_label):
         return None
-    return {"timeline": assign_layers(side.facts["timeline"], trace, side.call, called)}
+    _, work = trace.list_calls()[0]
+    if not work:
+        return None
+    operators, layers = assign_layers(timeline.get("operators") or [], trace, run.call, module_by_label)
+    return {"timeline": {**timeline, "operators": operators, "layers": layers}}

@@ -1,43 +1,47 @@
-"""Notes what a call asks of libraries. Advice on a library's setting needs these facts."""
+"""Notes how a call uses optimizers, transformers and DataLoaders, so that advice on them rests on facts."""
 
 from __future__ import annotations
 
 import importlib.util
-from typing import Any
+from typing import Any, get_args
 
 from .basics import torch
+from .schema import Execution, FusableOptimizer
 
-FUSED_OPTIMIZERS = ("Adam", "AdamW", "SGD", "Adagrad")
+FUSABLE_OPTIMIZERS: tuple[FusableOptimizer, ...] = get_args(FusableOptimizer)
 GENERATION_MODULE = "transformers.generation.utils"
 
 
-def takes_fused(optimizer: Any) -> bool:
+def can_be_fused(optimizer: Any) -> bool:
     """Whether this optimizer would run with fused=True. That depends on the release, so it is tried."""
-    kind, groups = type(optimizer), optimizer.param_groups
-    is_stock = kind.__name__ in FUSED_OPTIMIZERS and kind is getattr(torch.optim, kind.__name__)
-    if not is_stock or any(it.get("fused") or it.get("differentiable") for it in groups):
+    optimizer_class, groups = type(optimizer), optimizer.param_groups
+    is_stock = optimizer_class.__name__ in FUSABLE_OPTIMIZERS and optimizer_class is getattr(
+        torch.optim, optimizer_class.__name__
+    )
+    if not is_stock or any(group.get("fused") or group.get("differentiable") for group in groups):
         return False
     weights = [weight for group in groups for weight in group["params"]]
-    if any(it.grad is not None and it.grad.is_sparse for it in weights):
+    if any(weight.grad is not None and weight.grad.is_sparse for weight in weights):
         return False
     try:
-        for dtype, device in {(it.dtype, it.device) for it in weights}:
-            spare = torch.zeros(1, dtype=dtype, device=device, requires_grad=True)
-            spare.grad = torch.zeros_like(spare)
-            kind([spare], lr=0.1, fused=True).step()
+        for dtype, device in {(weight.dtype, weight.device) for weight in weights}:
+            test_weight = torch.zeros(1, dtype=dtype, device=device, requires_grad=True)
+            test_weight.grad = torch.zeros_like(test_weight)
+            optimizer_class([test_weight], lr=0.1, fused=True).step()
     except (TypeError, ValueError, RuntimeError):
         return False
     return True
 
 
-def compiles_with_static_cache(model: Any, settings: Any) -> bool:
+def can_compile_with_static_cache(model: Any, settings: Any) -> bool:
     """Whether transformers would compile this model's greedy or sampled steps, given a static cache."""
-    is_offloaded = any(getattr(getattr(it, "_hf_hook", None), "offload", False) for it in model.modules())
+    accelerate_hooks = (getattr(module, "_hf_hook", None) for module in model.modules())
+    is_offloaded = any(getattr(hook, "offload", False) for hook in accelerate_hooks)
     return bool(
         getattr(model, "_can_compile_fullgraph", False)
         and getattr(model, "hf_quantizer", None) is None
         and not is_offloaded
-        and len({it.device for it in model.parameters()}) == 1
+        and len({weight.device for weight in model.parameters()}) == 1
         and model.config._attn_implementation in ("sdpa", "eager")
         and settings.use_cache
         and settings.cache_implementation in (None, "dynamic")
@@ -74,26 +78,30 @@ class LibraryCalls:
         elif module == "torch.utils.data.dataloader" and code.co_name == "__init__":
             self.starts_workers |= type(frame.f_locals.get("self")).__name__.startswith("_MultiProcessing")
 
-    def fusable_optimizer(self) -> str | None:
-        """The optimizer's class, provided that every optimizer which stepped can be fused."""
+    def find_fusable_optimizer(self) -> FusableOptimizer | None:
+        """Names the optimizer's class, provided that every optimizer which stepped can be fused."""
         optimizers = list(self.optimizers.values())
-        return type(optimizers[0]).__name__ if optimizers and all(map(takes_fused, optimizers)) else None
+        if not (optimizers and all(map(can_be_fused, optimizers))):
+            return None
+        return next(name for name in FUSABLE_OPTIMIZERS if name == type(optimizers[0]).__name__)
 
-    def static_cache_compiles(self) -> bool | None:
+    def would_static_cache_compile(self) -> bool | None:
         if not self.generate_calls:
             return None
         # Only the sampling loop is ever compiled. Beam search and assisted decoding run loops of their own.
         if self.brings_own_cache or len(self.sampling_loops) != self.generate_calls:
             return False
         try:
-            return all(compiles_with_static_cache(*it) for it in self.sampling_loops)
-        except AttributeError:  # An older transformers, which does not compile by itself.
+            return all(
+                can_compile_with_static_cache(model, settings) for model, settings in self.sampling_loops
+            )
+        except AttributeError:  # An older transformers lacks these settings, and never compiles by itself.
             return False
 
-    def facts(self) -> dict[str, Any]:
+    def describe(self) -> Execution:
         return {
-            "fusableOptimizer": self.fusable_optimizer(),
-            "staticCacheCompiles": self.static_cache_compiles(),
+            "fusableOptimizer": self.find_fusable_optimizer(),
+            "staticCacheCompiles": self.would_static_cache_compile(),
             "takesLogitsToKeep": self.scores_all_positions or None,
             "startsWorkers": self.starts_workers,
             "hasTriton": importlib.util.find_spec("triton") is not None,

@@ -21,10 +21,12 @@ from .workload import Workload, wrap_callable
 
 
 def import_file(path: Path) -> Any:
+    """Imports the user's file with the sys.path and sys.argv that it would have as a script."""
     sys.dont_write_bytecode = True
     sys.argv = [str(path)]
     sys.path.insert(0, str(path.parent))
     sys.path.append(os.getcwd())
+    # A file such as random.py must not replace the loaded module of that name.
     name = f"workload_{path.stem}" if path.stem in sys.modules else path.stem
     spec: Any = importlib.util.spec_from_file_location(name, path)
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
@@ -33,13 +35,13 @@ def import_file(path: Path) -> Any:
 
 
 def find_modules_beside(path: Path, module_names: set[str]) -> dict[str, Path]:
-    """The files of those modules that lie in the folder of `path`."""
+    """Gives the files of those modules that lie in the folder of `path`, or in a package there."""
     files = {}
     for name in module_names:
         file = Path(str(getattr(sys.modules[name], "__dict__", {}).get("__file__")))
         top_level = name.split(".")[0]
-        beside = (path.parent / top_level) in (*file.parents, file.with_suffix(""))
-        if file == path or (beside and file.suffix == ".py"):
+        is_beside = (path.parent / top_level) in (*file.parents, file.with_suffix(""))
+        if file == path or (is_beside and file.suffix == ".py"):
             files[name] = file
     return files
 
@@ -84,7 +86,7 @@ def load_file_workload(path: Path, function: str, size: int | None) -> Workload:
 
 
 def resolve_workload(workload: str, size: int | None) -> Callable[[], Workload]:
-    """Refuses at once what cannot work, and leaves the rest for when PyTorch is there."""
+    """Refuses a wrong name or path at once. The function that it gives builds the workload, with PyTorch."""
     if workload in BUILT_IN_WORKLOADS:
         return functools.partial(BUILT_IN_WORKLOADS[workload], *([] if size is None else [size]))
     file, _, function = workload.rpartition(":")
@@ -99,4 +101,4 @@ def resolve_workload(workload: str, size: int | None) -> Callable[[], Workload]:
 
 
 def resolve_workloads(options: Options) -> list[Callable[[], Workload]]:
-    return [resolve_workload(each, options.size) for each in (options.workload, options.versus) if each]
+    return [resolve_workload(text, options.size) for text in (options.workload, options.versus) if text]

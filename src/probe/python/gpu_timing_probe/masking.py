@@ -15,7 +15,7 @@ from .private_text import MASK, mask_private_text
 
 MASKED_STRING = '"\u2026"'
 MAX_LINE_LENGTH = 400
-# The strings that stay. A test checks that formats/masked-code.ts keeps the same ones.
+# Only these strings stay. A test checks that src/recording/sharing/code-lines.ts keeps the same ones.
 PYTORCH_WORDS = re.compile(
     r"|cpu|cuda(:\d\d?)?|meta|mean|batchmean|sum|prod|max|min|amax|amin|none|default|reduce-overhead|"
     r"max-autotune(-no-cudagraphs)?|inductor|eager|highest|high|medium|nearest|(bi|tri)?linear|bicubic|area|"
@@ -40,7 +40,7 @@ def mask_token(kind: str, text: str) -> str:
 
 
 def mask_tokens(source: str) -> Iterator[tokenize.TokenInfo]:
-    """The tokens that may be shown, with each string as one."""
+    """Yields the tokens that may be shown. An f-string becomes a single token."""
     open_strings = []
     for token in tokenize.generate_tokens(io.StringIO(source).readline):
         kind = tokenize.tok_name[token.type]
@@ -58,13 +58,13 @@ def mask_tokens(source: str) -> Iterator[tokenize.TokenInfo]:
 
 @functools.lru_cache(maxsize=8)
 def mask_source_lines(source: str) -> dict[int, str]:
-    """A file's lines by number. It takes the whole file, because a line may begin inside a string."""
+    """Gives a file's lines by number. It takes the whole file, because a line may begin inside a string."""
     lines: dict[int, str] = {}
     last_end = (0, 0)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            ast.parse(source)  # A frame may name a template, whose prose would pass for code.
+            ast.parse(source)  # A frame's file may be a template, whose prose would pass for code.
         for token in mask_tokens(source):
             row, column = token.start
             gap = " " * (column - last_end[1]) if row == last_end[0] else ""

@@ -1,17 +1,21 @@
-"""Reads the card's clocks, power and other users from NVIDIA's management library."""
+"""Reads the card's clocks, power and other users from NVML, the library behind nvidia-smi."""
 
 from __future__ import annotations
 
 import contextlib
 import ctypes
 import os
-from typing import Any
+from typing import Any, Literal
 
 from .basics import now_ms, torch
+from .schema import Telemetry
+
+# These are values of NVML's enum nvmlClockType_t.
+SM_CLOCK, MEMORY_CLOCK = 1, 2
 
 
 class Nvml:
-    """The library comes with the driver. A value that it cannot tell is None, never zero."""
+    """Wraps the library, which comes with the driver. A value that it cannot tell is None, never zero."""
 
     def __init__(self, device: int) -> None:
         self.library: Any = None
@@ -34,74 +38,84 @@ class Nvml:
         self.call("nvmlShutdown")
 
     def call(self, name: str, *arguments: Any) -> bool:
+        """Calls a function of the library, and says whether it exists and succeeded."""
         function = getattr(self.library, name, None)
         return function is not None and function(*arguments) == 0
 
-    def ask(self, name: str, kind: Any, *arguments: Any, at: int = 0, unit: int = 1) -> Any:
-        """One number from a function that fills a number, or a struct of up to three of one kind."""
-        answer = (kind * 3)()
+    def query(self, name: str, c_type: Any, *arguments: Any, field: int = 0, unit: int = 1) -> float | None:
+        """Calls nvmlDeviceGetNAME, which fills one number or a struct of up to three, and gives one field."""
+        answer = (c_type * 3)()
         if not (self.handle and self.call(f"nvmlDeviceGet{name}", self.handle, *arguments, answer)):
             return None
-        return answer[at] if unit == 1 else round(answer[at] / unit, 1)
+        return answer[field] if unit == 1 else round(answer[field] / unit, 1)
 
-    def driver(self) -> str | None:
+    def read_driver_version(self) -> str | None:
         text = ctypes.create_string_buffer(96)
         return text.value.decode() if self.call("nvmlSystemGetDriverVersion", text, len(text)) else None
 
-    def power_limit(self) -> float | None:
-        return self.ask("EnforcedPowerLimit", ctypes.c_uint, unit=1000)
+    def read_power_limit(self) -> float | None:
+        return self.query("EnforcedPowerLimit", ctypes.c_uint, unit=1000)
 
-    def processes(self, kind: str) -> list[int]:
-        room = 1024
+    def read_slowdown_reasons(self) -> float | None:
+        """Gives a bit mask of the reasons for a lower clock. Older drivers have only the second function."""
+        mask = self.query("CurrentClocksEventReasons", ctypes.c_ulonglong)
+        return self.query("CurrentClocksThrottleReasons", ctypes.c_ulonglong) if mask is None else mask
+
+    def list_process_ids(self, kind: Literal["Compute", "Graphics"]) -> list[int]:
+        max_entries = 1024
+        # Each version of the function fills structs of its own size, which all start with the process's id.
         for suffix, words_per_entry in (("_v3", 6), ("_v2", 6), ("", 4)):
-            count, entries = ctypes.c_uint(room), (ctypes.c_uint * (8 * room))()
+            count, entries = ctypes.c_uint(max_entries), (ctypes.c_uint * (8 * max_entries))()
             name = f"nvmlDeviceGet{kind}RunningProcesses{suffix}"
             if self.handle and self.call(name, self.handle, ctypes.byref(count), entries):
                 return list(entries[: count.value * words_per_entry : words_per_entry])
         return []
 
-    def other_processes(self) -> int | None:
-        computing = self.processes("Compute")
+    def count_other_processes(self) -> int | None:
+        computing = self.list_process_ids("Compute")
         if not computing:
             return None
         # A desktop's compositor and browsers are listed as computing too, and they hardly matter.
-        drawing = set(self.processes("Graphics")) - {os.getpid()}
+        drawing = set(self.list_process_ids("Graphics")) - {os.getpid()}
         # One of the rest is this process. Its id is no help, since in a container NVML lists the host's.
-        return max(0, sum(it not in drawing for it in computing) - 1)
-
-    def reading(self) -> dict[str, Any]:
-        sm_clock, memory_clock = 1, 2
-        reasons = self.ask("CurrentClocksEventReasons", ctypes.c_ulonglong)
-        if reasons is None:
-            reasons = self.ask("CurrentClocksThrottleReasons", ctypes.c_ulonglong)
-        return {
-            "smClockMHz": self.ask("ClockInfo", ctypes.c_uint, sm_clock),
-            "slowdownMask": reasons,
-            "memoryClockMHz": self.ask("ClockInfo", ctypes.c_uint, memory_clock),
-            "powerW": self.ask("PowerUsage", ctypes.c_uint, unit=1000),
-            "loadPercent": self.ask("UtilizationRates", ctypes.c_uint),
-            "memoryUsedMiB": self.ask("MemoryInfo", ctypes.c_ulonglong, at=2, unit=2**20),
-        }
+        return max(0, sum(process_id not in drawing for process_id in computing) - 1)
 
 
-class Telemetry:
-    """Reads NVML between two runs. A thread would take the interpreter's lock inside the timed call."""
+class TelemetryRecorder:
+    """Reads NVML between two timed runs. A thread of its own would take the GIL inside the timed call."""
 
     INTERVAL_MS = 100
+    # If NVML is slow, it is read less often, so that it takes at most this share of the time.
     MAX_SHARE_OF_TIME = 0.02
 
     def __init__(self, nvml: Nvml) -> None:
         self.nvml = nvml
         self.started_ms = self.due_ms = now_ms()
-        self.readings: list[dict[str, Any]] = []
+        # Each reading is a table of one row.
+        self.readings: list[Telemetry] = []
 
     def read_if_due(self) -> None:
-        before = now_ms()
-        if before >= self.due_ms:
-            self.readings.append({"atMs": before - self.started_ms, **self.nvml.reading()})
-            self.due_ms = before + max(self.INTERVAL_MS, (now_ms() - before) / self.MAX_SHARE_OF_TIME)
+        before_ms, query = now_ms(), self.nvml.query
+        if before_ms < self.due_ms:
+            return
+        self.readings.append(
+            {
+                "atMs": [before_ms - self.started_ms],
+                "smClockMHz": [query("ClockInfo", ctypes.c_uint, SM_CLOCK)],
+                "slowdownMask": [self.nvml.read_slowdown_reasons()],
+                "memoryClockMHz": [query("ClockInfo", ctypes.c_uint, MEMORY_CLOCK)],
+                "powerW": [query("PowerUsage", ctypes.c_uint, unit=1000)],
+                "loadPercent": [query("UtilizationRates", ctypes.c_uint)],
+                "memoryUsedMiB": [query("MemoryInfo", ctypes.c_ulonglong, field=2, unit=2**20)],
+            }
+        )
+        self.due_ms = before_ms + max(self.INTERVAL_MS, (now_ms() - before_ms) / self.MAX_SHARE_OF_TIME)
 
-    def series(self) -> dict[str, Any] | None:
-        columns = {key: [reading[key] for reading in self.readings] for key in self.readings[0]}
-        known = {key: column for key, column in columns.items() if any(it is not None for it in column)}
-        return known if len(known) > 1 else None
+    def join_readings(self) -> Telemetry | None:
+        """Gives one table, without the columns that NVML never filled. Gives None if only `atMs` is left."""
+        table = self.readings[0].copy()
+        for name in list(table):
+            table[name] = [reading[name][0] for reading in self.readings]
+            if all(value is None for value in table[name]):
+                del table[name]
+        return table if len(table) > 1 else None

@@ -1,9 +1,11 @@
-"""The options of one measurement, and their rules."""
+"""Holds the options of one measurement, and refuses values that cannot work."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+
+from .schema import CacheState
 
 MAX_SAMPLES = 1_000_000
 SAMPLES, PAIRED_SAMPLES = 50, 200
@@ -12,6 +14,8 @@ TRIAL_SECONDS = 300
 
 @dataclass(frozen=True)
 class Options:
+    """Each field is a flag of the command line: `warmup_time` is --warmup-time."""
+
     workload: str = "linear"
     name: str | None = None
     device: int | None = None
@@ -22,7 +26,7 @@ class Options:
     budget: float = 30.0
     nsight: bool = False
     no_source: bool = False
-    cache: str = "warm"
+    cache: CacheState = "warm"
     versus: str | None = None
     versus_name: str | None = None
     tune: bool = False

@@ -1,8 +1,12 @@
-"""What follows the timed runs. A pass is a function that returns facts, and a row at the end of this file."""
+"""Lists the passes that follow the timed runs.
+
+A pass is a function that takes a WorkloadRun and returns the fields that it adds to the measurement. To add
+one, write that function and put it in one of the lists at the end of this file.
+"""
 
 from __future__ import annotations
 
-from typing import Any, Callable, NamedTuple
+from typing import Callable, NamedTuple
 
 from .basics import run_optional_step, say
 from .device import describe_software
@@ -11,56 +15,69 @@ from .layers import has_no_layers, record_layers
 from .outputs import OutputSnapshot, check_output
 from .profiling import record_trace
 from .sampling import sample_lines
-from .workload_run import WorkloadRun
+from .schema import Output, PartialMeasurement
 from .stopwatch import compute_medians
 from .timed_runs import time_batch
 from .timeline import describe_typical_call
 from .watch import watch_call
+from .workload_run import WorkloadRun
 
 
 class Pass(NamedTuple):
-    # Starts the message if the pass fails. The other passes still run.
+    # If the pass raises, the message to the user starts with this title, and the other passes still run.
     title: str
-    run: Callable[[WorkloadRun], dict[str, Any] | None]
-    skip_if: Callable[[WorkloadRun], Any] = lambda _: False
+    run: Callable[[WorkloadRun], PartialMeasurement | None]
+    skip_if: Callable[[WorkloadRun], object] = lambda _: False
 
 
-def run_passes(passes: list[Pass], sides: list[WorkloadRun]) -> None:
+def run_passes(passes: list[Pass], runs: list[WorkloadRun]) -> None:
     for step in passes:
-        for side in sides:
-            if not step.skip_if(side):
-                with side.turn():
-                    side.add(run_optional_step(step.title, step.run, side))
+        for run in runs:
+            if not step.skip_if(run):
+                with run.activate():
+                    run.add_facts(run_optional_step(step.title, step.run, run))
 
 
-def record_output(side: WorkloadRun) -> dict[str, Any]:
-    def synchronous_output() -> OutputSnapshot:
-        side.stopwatch.time(side.call)
-        return OutputSnapshot(side.stopwatch.output)
+def record_output(run: WorkloadRun) -> PartialMeasurement:
+    def call_synchronously() -> OutputSnapshot:
+        run.stopwatch.time(run.call)
+        return OutputSnapshot(run.stopwatch.output)
 
-    timed, phases = OutputSnapshot(side.stopwatch.output), side.workload.phases
+    timed = OutputSnapshot(run.stopwatch.output)
     check = run_optional_step(
-        "Checking the output", check_output, timed, side.first_output, synchronous_output
+        "Checking the output", check_output, timed, run.first_output, call_synchronously
     )
-    digest = {"sha256": timed.sha256, "hashesAll": True} if timed.can_be_verified else {}
-    return {
-        "output": {"check": check or "none", **digest, "notFinite": timed.not_finite()},
-        "phases": phases and {**phases, "readbackMs": timed.readback_ms},
+    output: Output = {
+        "check": check or "none",
+        "sha256": timed.sha256 if timed.can_be_verified else None,
+        "hashesAll": timed.can_be_verified or None,
+        "notFinite": timed.not_finite(),
     }
+    phases = run.workload.phases
+    return {"output": output, "phases": {**phases, "readbackMs": timed.readback_ms} if phases else {}}
 
 
-def record_timeline(side: WorkloadRun) -> dict[str, Any]:
-    say("Recording a timeline under torch.profiler")
-    usual = compute_medians(side.timings)
+def choose_profiled_call_count(run: WorkloadRun) -> int:
+    medians = compute_medians(run.timings)
+    if medians.wall_ms < 1000 and medians.submit_ms < 200:
+        return 3
     # A long call is profiled once, since its trace can take hundreds of megabytes. Under cudnn.benchmark it
     # may be long only because its shapes change, and that takes a second call to see.
-    is_long = usual.wall_ms >= 1000 or usual.submit_ms >= 200
-    calls = (2 if side.facts["execution"].get("cudnnBenchmark") else 1) if is_long else 3
-    side.trace = record_trace(side.stopwatch, side.call, calls)
-    facts = describe_typical_call(side.trace)
-    if facts and facts["execution"]["compiled"]:
-        facts["execution"]["hitRecompileLimit"] = side.limit_hits > 0
+    return 2 if run.facts.get("execution", {}).get("cudnnBenchmark") else 1
+
+
+def record_timeline(run: WorkloadRun) -> PartialMeasurement:
+    say("Recording a timeline under torch.profiler")
+    run.trace = record_trace(run.stopwatch, run.call, choose_profiled_call_count(run))
+    facts = describe_typical_call(run.trace)
+    execution = facts.get("execution", {})
+    if execution.get("compiled"):
+        execution["hitRecompileLimit"] = run.recompile_limit_hits > 0
     return facts
+
+
+def is_under_nsight(run: WorkloadRun) -> bool:
+    return bool(run.facts.get("conditions", {}).get("profiled"))
 
 
 # These come straight after the timed runs, while the card is as hot as it was for them.
@@ -68,7 +85,7 @@ TIMING_PASSES = [
     # The call's time with its launches hidden.
     Pass("Timing the GPU alone", time_gpu_alone),
     # Its time in a loop with no syncs. No hook or flush can come between those calls.
-    Pass("The batch", time_batch, skip_if=lambda side: side.stopwatch.before_each_run),
+    Pass("The batch", time_batch, skip_if=lambda run: run.stopwatch.before_each_run),
 ]
 # These complete the timings.
 CHECKING_PASSES = [
@@ -82,12 +99,12 @@ EXPLAINING_PASSES = [
     # Where the call waits for the GPU, its memory and its modes.
     Pass("Watching a call", watch_call),
     # The user's lines on which the CPU spends the call. Only a built-in workload has phases, and no lines.
-    Pass("Sampling the stack", sample_lines, skip_if=lambda side: side.workload.phases),
-    # Kernels and operators. It is last, because the profiler slows later launches. Nsight rules it out.
-    Pass("The pass under torch.profiler", record_timeline, lambda side: side.facts["conditions"]["profiled"]),
+    Pass("Sampling the stack", sample_lines, skip_if=lambda run: run.workload.phases),
+    # Kernels and operators. It is last, because the profiler slows later launches.
+    Pass("The pass under torch.profiler", record_timeline, skip_if=is_under_nsight),
 ]
 # These add to the timeline, which is saved before them.
 TIMELINE_PASSES = [
     # The GPU's time by module, from one more call under the profiler.
-    Pass("Finding the layers", record_layers, has_no_layers),
+    Pass("Finding the layers", record_layers, skip_if=has_no_layers),
 ]

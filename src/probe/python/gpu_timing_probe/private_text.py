@@ -1,6 +1,6 @@
 """Finds addresses, hosts, data files, keys and long numbers in a text.
 
-formats/private-text.ts and formats/plain-names.ts have the same rules.
+private-text.ts and plain-names.ts in src/recording/sharing/ have the same rules, and a test compares them.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ PRIVATE_ENDINGS = (
     r"csv|tsv|jsonl?|parquet|arrow|txt|np[yz]|pth?|ckpt|safetensors|gguf|onnx|h5|hdf5|pkl|pickle|tfrecords?|"
     r"sqlite|tar|gz|zip|zst|jpe?g|png|tiff?|wav|flac|mp[34]|dcm|nii|xlsx?|docx?|pdf|ya?ml"
 )
-# Long names in this field nearly always hold one of these, and random keys nearly never do.
+# Long names in machine learning nearly always hold one of these stems, and random keys nearly never do.
 COMMON_STEM = re.compile(
     r"attention|attn|norm|conv|embed|forward|backward|coder|linear|layer|block|former|pool|process|loss|kernel|"
     r"gemm|tion|model|head|size|func|data|tensor|config|output|input|image|text|token|scale|sampl|train|grad|"
@@ -35,6 +35,7 @@ MAX_PLAIN_LENGTH, MAX_PLAIN_WORDS = 80, 6
 
 
 def is_word(piece: str) -> bool:
+    """Whether it can be pronounced: it has a vowel, and no five consonants in a row."""
     return not piece.isupper() and bool(
         re.fullmatch(r"(?=.*[aeiouy])(?!.*[^aeiouy]{5})[a-z]{3,}", piece.lower())
     )
@@ -57,6 +58,8 @@ def is_key(run: str) -> bool:
     )
 
 
+# In order, these match: an e-mail address, an IPv4 address, an IPv6 or MAC address, a host or a data file,
+# and a UUID.
 PRIVATE_PATTERNS = (
     r"(?<![\w.+-])[\w.+-]+@[\w.-]+",
     r"(?<!\d)\d{1,3}(\.\d{1,3}){3}(?!\d)",
@@ -71,7 +74,7 @@ def mask_matches(pattern: str, is_private: Callable[[str], bool], text: str) -> 
 
 
 def mask_private_text(text: str) -> str:
-    # A compiler's mangled symbol looks like keys and addresses throughout.
+    # A mangled C++ symbol is left alone, because all of it looks like keys and addresses.
     if not MANGLED_SYMBOL.fullmatch(text):
         for pattern in PRIVATE_PATTERNS:
             text = re.sub(pattern, MASK, text, flags=re.IGNORECASE)
@@ -80,13 +83,13 @@ def mask_private_text(text: str) -> str:
 
 
 def mask_file_name(name: str) -> str:
-    """The name of a source file keeps its ending. Dotted words before that may be a user or a host."""
+    """Keeps the extension. Dotted words before it, as in ivan.petrov.py, may name a user or a host."""
     stem = re.sub(r"\.(py[wx]?|ipynb)$", "", name)
     return re.sub(r"[\w.-]*[^\W\d]\.[^\W\d]{2}[\w.-]*", MASK, mask_private_text(stem)) + name[len(stem) :]
 
 
 def has_grouped_number(name: str) -> bool:
-    """Such as a phone or card number. Sizes, as in "mlp_1024_4096_1024", are small or multiples of 8."""
+    """Finds a phone or card number. The sizes in "mlp_1024_4096_1024" pass, being multiples of 8."""
     numbers = [re.split(r"\D+", number) for number in re.findall(r"\d+(?:[ _,()-]+\d+)+", name)]
     return any(
         len("".join(groups)) >= 9 and any(len(group) > 1 and int(group) % 8 for group in groups)
@@ -94,8 +97,8 @@ def has_grouped_number(name: str) -> bool:
     )
 
 
-def has_broken_key(name: str) -> bool:
-    """A key in base64url is broken up by dashes and underscores."""
+def has_split_key(name: str) -> bool:
+    """Finds a key in base64url, whose dashes and underscores would hide it from is_key()."""
     runs = re.findall(r"[\w-]{16,}", name, flags=re.ASCII)
     return any(
         len(re.findall(r"[a-z\d][A-Z]", run)) >= 3 and is_key(re.sub(r"[_-]", "", run)) for run in runs
@@ -107,7 +110,7 @@ def is_plain_name(name: str) -> bool:
     return (
         0 < len(name) <= MAX_PLAIN_LENGTH
         and len(re.split(r" +(?=[^\W_])", name)) <= MAX_PLAIN_WORDS
-        and all(unicodedata.category(sign)[0] in "LMN" or sign in "_ &+,'()[]#*-" for sign in name)
+        and all(unicodedata.category(char)[0] in "LMN" or char in "_ &+,'()[]#*-" for char in name)
         and mask_private_text(name) == name
-        and not (HOST_OR_CREDENTIAL.search(name) or has_grouped_number(name) or has_broken_key(name))
+        and not (HOST_OR_CREDENTIAL.search(name) or has_grouped_number(name) or has_split_key(name))
     )

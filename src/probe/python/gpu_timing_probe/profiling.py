@@ -17,9 +17,10 @@ from .basics import torch
 from .stopwatch import Stopwatch
 from .trace import CALL_LABEL, UNTIMED_LABEL, Trace
 
-# The name is known in advance, so that the watchdog can remove the file after a kill.
+# The profiler writes its trace here. The name is chosen early, so that the file can be removed after a kill.
 TRACE_DRAFT = Path(tempfile.gettempdir(), f"gpu-timing-trace-{uuid.uuid4().hex}.json")
-# The profiler stays attached and slows later launches. This attribute of torch says so, even after a reload.
+# Once used, the profiler stays attached and slows later launches. That is noted in this attribute of torch,
+# where it survives a reload of the probe.
 PROFILER_MARK = "_gpu_timing_probe_profiled"
 
 
@@ -29,7 +30,7 @@ def remove_trace_draft() -> None:
             file.unlink()
 
 
-def profiler() -> Any:
+def create_profiler() -> Any:
     if not torch.autograd.kineto_available():
         raise RuntimeError("this PyTorch was built without Kineto, which records the GPU's work")
     # This gives the same trace as torch.profiler, which spends seconds on importing the compiler.
@@ -44,10 +45,10 @@ def record_trace(stopwatch: Stopwatch, call: Callable[[], Any], calls: int) -> T
         setattr(sys.modules["torch"], PROFILER_MARK, True)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module=r"torch\.profiler")
-        with profiler() as profile:
+        with create_profiler() as profile:
             for _ in range(calls):
                 with torch.profiler.record_function(UNTIMED_LABEL):
-                    # These markers show which stream is the timed one. There are two, as one can be lost.
+                    # These kernels mark the timed stream. There are two, as the profiler can lose one.
                     torch.cuda._sleep(1)
                     torch.cuda._sleep(1)
                     stopwatch.make_ready()

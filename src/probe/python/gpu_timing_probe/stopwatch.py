@@ -1,4 +1,4 @@
-"""Times one call by three clocks."""
+"""Times one call by three clocks. docs/method.md explains them."""
 
 from __future__ import annotations
 
@@ -10,8 +10,11 @@ from .basics import WINDOWS, torch
 
 
 class Timing(NamedTuple):
+    # The CPU's time until the call returned.
     submit_ms: float
+    # The GPU's time between two CUDA events around the call.
     event_ms: float
+    # The CPU's time until every GPU in use was idle.
     wall_ms: float
 
 
@@ -33,12 +36,13 @@ class Stopwatch:
         self.start = torch.cuda.Event(enable_timing=True)
         self.end = torch.cuda.Event(enable_timing=True)
         self.devices = [device]
+        # The last call's result is kept, so that it is not freed while the clocks run.
         self.output: Any = None
         self.end.record(self.stream)  # PyTorch creates an event at its first record().
 
     def find_devices(self) -> None:
-        """A sync covers one device, and work on another must not escape the wall clock."""
-        unused = [each for each in range(torch.cuda.device_count()) if each not in self.devices]
+        """Adds each GPU that PyTorch has memory on, since a sync waits for only one device."""
+        unused = [device for device in range(torch.cuda.device_count()) if device not in self.devices]
         self.devices += filter(torch.cuda.memory_reserved, unused)
 
     def wait_until_idle(self) -> None:
@@ -56,7 +60,7 @@ class Stopwatch:
         self.wait_until_idle()
 
     def time(self, call: Callable[[], Any], first: bool = False) -> Timing:
-        """Times one call in the pattern that the video teaches."""
+        """Times one call in the pattern that the video teaches. A `first` call may start on another GPU."""
         self.make_ready()
         began = time.perf_counter()
         self.start.record(self.stream)
@@ -73,15 +77,15 @@ class Stopwatch:
         return Timing((returned - called) * 1000, self.start.elapsed_time(self.end), (idle - began) * 1000)
 
     def time_behind_spin(self, call: Callable[[], Any], spin_cycles: float) -> float | None:
-        """The event time of a call that was wholly queued before the GPU reached it. None if it was not."""
+        """Queues the call behind a spinning kernel. Gives its event time, or None if the spin ended first."""
         self.make_ready()
         torch.cuda._sleep(int(spin_cycles))  # It ends by itself, so a sync in the call cannot deadlock.
         self.start.record(self.stream)
         self.output = call()
         self.end.record(self.stream)
-        was_hidden = not self.start.query()
+        was_queued_in_time = not self.start.query()
         self.wait_until_idle()
-        return self.start.elapsed_time(self.end) if was_hidden else None
+        return self.start.elapsed_time(self.end) if was_queued_in_time else None
 
 
 def compute_medians(timings: Sequence[Timing]) -> Timing:

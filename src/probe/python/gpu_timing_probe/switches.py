@@ -1,4 +1,4 @@
-"""Settings of the whole process, which each side of a pair keeps for itself."""
+"""Saves and restores PyTorch's global switches, so that each workload of a pair keeps its own."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ def set_warn_only(warn_only: bool) -> None:
     torch.use_deterministic_algorithms(torch.are_deterministic_algorithms_enabled(), warn_only=warn_only)
 
 
-def autocast_dtype() -> Any:
+def read_autocast_dtype() -> Any:
     is_new = hasattr(torch, "get_autocast_dtype")
     return torch.get_autocast_dtype("cuda") if is_new else torch.get_autocast_gpu_dtype()
 
@@ -26,20 +26,21 @@ def set_autocast_dtype(dtype: Any) -> None:
         torch.set_autocast_gpu_dtype(dtype)
 
 
-def default_device() -> Any:
-    """None if no default device was set. Restoring it as "cpu" would slow every operator."""
+def read_default_device() -> Any:
+    """Gives None if no default device was set. Restoring it as "cpu" would slow every operator."""
     return getattr(sys.modules.get("torch.utils._device"), "CURRENT_DEVICE", None)
 
 
-# A value is a getter and a setter, as functions or names under `torch`. None is for `torch.backends.KEY`.
+# Each switch has a getter and a setter, given as functions or by their names under `torch`. A switch with
+# None is an attribute: "cudnn.benchmark" is torch.backends.cudnn.benchmark.
 # They are set in this order, because the old switches for TF32 overwrite the new ones.
 SWITCHES: dict[str, Any] = {
     "float32_matmul_precision": ("get_float32_matmul_precision", "set_float32_matmul_precision"),
     "grad mode": ("is_grad_enabled", "set_grad_enabled"),
     "autocast": ("is_autocast_enabled", "set_autocast_enabled"),
-    "autocast dtype": (autocast_dtype, set_autocast_dtype),
+    "autocast dtype": (read_autocast_dtype, set_autocast_dtype),
     "anomaly detection": ("is_anomaly_enabled", "set_anomaly_enabled"),
-    "default device": (default_device, "set_default_device"),
+    "default device": (read_default_device, "set_default_device"),
     "default dtype": ("get_default_dtype", "set_default_dtype"),
     "threads": ("get_num_threads", "set_num_threads"),
     "deterministic algorithms": ("are_deterministic_algorithms_enabled", "use_deterministic_algorithms"),
@@ -61,12 +62,12 @@ def resolve_torch_attribute(path: Any) -> Any:
 
 def read_switches() -> dict[str, Any]:
     values = {}
-    for name, functions in SWITCHES.items():
+    for name, accessors in SWITCHES.items():
         # A release lacks some of them, or refuses to read an old one once the new one was set.
         with contextlib.suppress(AttributeError, AssertionError, RuntimeError):
             values[name] = (
-                resolve_torch_attribute(functions[0])()
-                if functions
+                resolve_torch_attribute(accessors[0])()
+                if accessors
                 else resolve_torch_attribute(f"backends.{name}")
             )
     return values
@@ -74,26 +75,27 @@ def read_switches() -> dict[str, Any]:
 
 def write_switches(values: dict[str, Any]) -> None:
     for name, value in values.items():
-        functions = SWITCHES[name]
+        accessors = SWITCHES[name]
         with contextlib.suppress(AttributeError, RuntimeError):
-            if functions and resolve_torch_attribute(functions[0])() == value:
+            if accessors and resolve_torch_attribute(accessors[0])() == value:
                 continue
-        if functions:
-            resolve_torch_attribute(functions[1])(value)
+        if accessors:
+            resolve_torch_attribute(accessors[1])(value)
         else:
             owner, _, attribute = f"backends.{name}".rpartition(".")
             setattr(resolve_torch_attribute(owner), attribute, value)
 
 
 class ProcessState:
-    """What a workload can change for the whole process: PyTorch's switches, and what an import finds."""
+    """Holds what a workload can change for the whole process: PyTorch's switches, and what imports find."""
 
     def __init__(self) -> None:
         self.switches, self.path = read_switches(), list(sys.path)
         self.modules: dict[str, Any] = {}
 
     @contextlib.contextmanager
-    def entered(self) -> Iterator[None]:
+    def apply(self) -> Iterator[None]:
+        """Puts this state in force, and keeps any changes that are made to it in the meantime."""
         outside = ProcessState()
         self.replace(outside)
         try:

@@ -1,212 +1,222 @@
-"""Turns one call of a trace into the timeline that a measurement holds."""
+"""Turns the typical call of a trace into the timeline that a measurement holds."""
 
 from __future__ import annotations
 
 import collections
-import dataclasses
 import json
 import math
 import re
-from dataclasses import dataclass
 from typing import Any, Callable
 
 from .basics import MAX_NAME_LENGTH, drop_unknown_fields
 from .kernel_names import simplify_kernel_name
-from .operators import BACKWARD_EVENT, describe_execution, build_operator_rows
+from .operators import BACKWARD_EVENT, build_operator_rows, describe_execution
+from .schema import PartialMeasurement, Timeline, WaitKind, WorkTotal
+from .timeline_tables import (
+    MAX_STREAMS,
+    TimelineRow,
+    build_span_columns,
+    build_wait_columns,
+    build_work_columns,
+    merge_neighbouring_rows,
+)
 from .trace import (
     API_CATEGORIES,
     Trace,
+    TraceEvent,
+    classify_work,
     read_category,
     read_correlation_id,
     read_end_time,
-    sanitize_name,
     read_stream,
-    classify_work,
+    sanitize_name,
 )
 
-MAX_ROWS, MAX_NAMES, MAX_STREAMS = 2000, 100, 32
+MAX_ROWS, MAX_NAMED_TOTALS = 2000, 100
 # With the layers, the samples, the telemetry and the user's lines, this keeps the file under 200 KB.
 MAX_TIMELINE_BYTES = 125_000
 
 
-@dataclass
-class TimelineRow:
-    """One event or, in a crowded timeline, `count` of them in a row."""
+def classify_wait(
+    api_call: TraceEvent, copy: TraceEvent | None, previous_copy: TraceEvent | None
+) -> WaitKind | None:
+    """Says why this CUDA call held the CPU, if it did.
 
-    lane: Any
-    start: float
-    length: float
-    busy: float
-    # Places in the totals and in the operators.
-    places: tuple[int, int] = (0, 0)
-    launch: float | None = None
-    count: int = 1
+    `copy` is the upload or readback that this call started, and `previous_copy` that of the call before it.
+    """
 
+    def classify_copy(event: TraceEvent) -> WaitKind:
+        return "upload" if classify_work(event) == "upload" else "readback"
 
-def classify_wait(api_call: Any, copy: Any, copy_before: Any) -> str | None:
-    """Why this API call held the CPU. `copy` is its transfer, and `copy_before` that of the call before."""
     name = api_call["name"]
     if copy and "Pageable" in copy["name"]:
-        return "pageable-copy" if 2 * copy["dur"] >= api_call["dur"] else classify_work(copy)
+        # Such a copy always blocks. If it fills under half of the call, the call waited for earlier work.
+        return "pageable-copy" if 2 * copy["dur"] >= api_call["dur"] else classify_copy(copy)
     if copy:
-        return None if "Async" in name else classify_work(copy)
-    if "StreamSynchronize" in name and copy_before:
-        return classify_work(copy_before)
+        return None if "Async" in name else classify_copy(copy)
+    if "StreamSynchronize" in name and previous_copy:  # This is how PyTorch makes a blocking copy.
+        return classify_copy(previous_copy)
     if "Synchronize" in name:
         return "sync"
     return "allocator" if re.fullmatch(r"(cuda|hip|cuMem)Free(Host)?(_v2)?", name) else None
 
 
+def list_api_calls(
+    call: TraceEvent, cpu_events: list[TraceEvent], work: list[TraceEvent]
+) -> list[TraceEvent]:
+    """Lists the CUDA calls of the caller's thread, and of the threads that launch work.
+
+    Any other thread, such as a DataLoader's pin-memory thread, delays nothing by waiting.
+    """
+    api_calls = [event for event in cpu_events if read_category(event) in API_CATEGORIES]
+    launched_ids = set(map(read_correlation_id, work)) - {None}
+    launches = [event for event in api_calls if read_correlation_id(event) in launched_ids]
+    threads = {event.get("tid") for event in [call, *launches]}
+    return [event for event in api_calls if event.get("tid") in threads]
+
+
 def build_cpu_rows(
-    api_calls: list[Any], work: list[Any], origin: float
-) -> tuple[list[TimelineRow], list[TimelineRow]]:
-    launched = set(map(read_correlation_id, work)) - {None}
-    copies = {read_correlation_id(it): it for it in work if classify_work(it) in ("upload", "readback")}
-    launches: list[TimelineRow] = []
-    waits: list[TimelineRow] = []
-    copy_before: dict[Any, Any] = {}
+    api_calls: list[TraceEvent], work: list[TraceEvent], call_start: float
+) -> tuple[list[TimelineRow[None]], list[TimelineRow[WaitKind]]]:
+    """Sorts the CUDA calls into launches and waits, and leaves out the rest."""
+    launched_ids = set(map(read_correlation_id, work)) - {None}
+    copies = (event for event in work if classify_work(event) in ("upload", "readback"))
+    copy_by_id = {read_correlation_id(copy): copy for copy in copies}
+    launches: list[TimelineRow[None]] = []
+    waits: list[TimelineRow[WaitKind]] = []
+    previous_copy: dict[Any, TraceEvent | None] = {}
     busy_until: dict[Any, float] = {}
     for event in api_calls:
-        thread, copy = event.get("tid"), copies.get(read_correlation_id(event))
+        thread, copy = event.get("tid"), copy_by_id.get(read_correlation_id(event))
         if read_end_time(event) <= busy_until.get(thread, -math.inf):
-            continue  # The driver's call inside the runtime's.
-        kind = classify_wait(event, copy, copy_before.get(thread))
-        busy_until[thread], copy_before[thread] = read_end_time(event), copy
-        if kind or read_correlation_id(event) in launched:
-            (waits if kind else launches).append(
-                TimelineRow(kind, event["ts"] - origin, event["dur"], event["dur"])
-            )
+            continue  # This is the driver's call inside the runtime's.
+        kind = classify_wait(event, copy, previous_copy.get(thread))
+        busy_until[thread], previous_copy[thread] = read_end_time(event), copy
+        start, duration = event["ts"] - call_start, event["dur"]
+        if kind:
+            waits.append(TimelineRow(kind, start, duration, duration))
+        elif read_correlation_id(event) in launched_ids:
+            launches.append(TimelineRow(None, start, duration, duration))
     return launches, waits
 
 
-def merge_neighbouring_rows(events: list[TimelineRow], most: int) -> list[TimelineRow]:
-    """Joins neighbours in a lane until the rows fit. A joined row is named after its longest member."""
-    rows, room = events, max(most, MAX_STREAMS)
-    grain = max((it.start + it.length for it in events), default=0) / most / 2
-    while len(rows) > room:
-        rows, grain = [], max(grain * 1.5, 1)
-        open_rows: dict[Any, tuple[TimelineRow, float]] = {}
-        for event in events:
-            if len(rows) > room:
-                break  # This grain is too fine.
-            row, longest = open_rows.get(event.lane, (None, 0))
-            if row is None or event.start + event.length - row.start > grain:
-                row, longest = dataclasses.replace(event, busy=0, count=0), 0
-                rows.append(row)
-            row.length = max(row.length, event.start + event.length - row.start)
-            row.busy, row.count = row.busy + event.busy, row.count + 1
-            row.places = event.places if event.length > longest else row.places
-            open_rows[event.lane] = row, max(longest, event.length)
-    return rows
+def sum_work_by_name(work: list[TraceEvent]) -> tuple[list[WorkTotal], dict[str, int]]:
+    """Gives a total for each symbol, the costliest first, and each symbol's index among those totals.
 
-
-def columns(
-    events: list[TimelineRow], most: int, **more: Callable[[TimelineRow], Any]
-) -> dict[str, list[Any]]:
-    rows = merge_neighbouring_rows(events, most)
-    fields = {"startUs": lambda it: it.start, "durationUs": lambda it: it.length, **more}
-    if len(rows) < len(events):
-        fields.update(count=lambda it: it.count, busyUs=lambda it: it.busy)
-    values = {key: list(map(value_of, rows)) for key, value_of in fields.items()}
-    return {key: [round(it, 2) if isinstance(it, float) else it for it in row] for key, row in values.items()}
-
-
-def sum_work_by_name(work: list[Any]) -> tuple[list[dict[str, Any]], dict[str, int]]:
-    """Exact totals, the costliest first, and each symbol's place among them. The cheapest share an entry."""
-    groups: dict[str, list[Any]] = collections.defaultdict(list)
+    Beyond MAX_NAMED_TOTALS, the remaining symbols share one total for each kind of work.
+    """
+    events_by_symbol: dict[str, list[TraceEvent]] = collections.defaultdict(list)
     for event in work:
-        groups[event["name"]].append(event)
-    entries: dict[Any, dict[str, Any]] = {}
-    places = {}
-    for symbol, events in sorted(groups.items(), key=lambda group: -sum(it["dur"] for it in group[1])):
-        kind, has_room = classify_work(events[0]), len(entries) < MAX_NAMES
-        name = (
-            (simplify_kernel_name(sanitize_name(symbol)) if has_room else "other")
-            if kind == "kernel"
-            else kind
-        )
-        shown = sanitize_name(symbol)[:MAX_NAME_LENGTH] if has_room else None
-        key = symbol if has_room else (kind,)
-        entry = entries.setdefault(key, {"kind": kind, "name": name, "symbol": shown, "count": 0, "sumUs": 0})
-        entry["count"] += len(events)
-        entry["sumUs"] += sum(it["dur"] for it in events)
-        if kind != "kernel":
-            entry["bytes"] = entry.get("bytes", 0) + sum(it.get("args", {}).get("bytes", 0) for it in events)
-        places[symbol] = list(entries).index(key)
-    return list(entries.values()), places
-
-
-def compute_busy_time(events: list[TimelineRow]) -> float:
-    total, reached = 0.0, -math.inf
-    for event in events:
-        total += max(0, event.length - max(0, reached - event.start))
-        reached = max(reached, event.start + event.length)
-    return total
-
-
-def build_saved_timeline(
-    summary: dict[str, Any], work: list[TimelineRow], launches: list[TimelineRow], waits: list[TimelineRow]
-) -> dict[str, Any]:
-    """Adds the three tables, with as many rows as fit."""
-    most = MAX_ROWS
-    while True:
-        timeline = {
-            **summary,
-            "work": columns(
-                work,
-                most,
-                total=lambda it: it.places[0],
-                operator=lambda it: it.places[1],
-                stream=lambda it: it.lane,
-                launchUs=lambda it: it.launch,
-            ),
-            "launches": columns(launches, most),
-            "waits": columns(waits, most // 4, kind=lambda it: it.lane),
+        events_by_symbol[event["name"]].append(event)
+    totals: dict[object, WorkTotal] = {}
+    index_by_symbol: dict[str, int] = {}
+    for symbol, events in sorted(events_by_symbol.items(), key=lambda it: -sum_durations(it[1])):
+        kind, is_named = classify_work(events[0]), len(totals) < MAX_NAMED_TOTALS
+        kernel_name = simplify_kernel_name(sanitize_name(symbol)) if is_named else "other"
+        empty_total: WorkTotal = {
+            "kind": kind,
+            "name": kernel_name if kind == "kernel" else kind,
+            "symbol": sanitize_name(symbol)[:MAX_NAME_LENGTH] if is_named else None,
+            "count": 0,
+            "sumUs": 0,
         }
-        size = len(json.dumps(drop_unknown_fields(timeline)))
-        if size <= MAX_TIMELINE_BYTES or most < 4 * MAX_STREAMS:
-            return timeline
-        most = int(0.85 * most * MAX_TIMELINE_BYTES / size)
+        key = symbol if is_named else ("other", kind)
+        total = totals.setdefault(key, empty_total)
+        total["count"] += len(events)
+        total["sumUs"] += sum_durations(events)
+        if kind != "kernel":
+            moved_bytes = sum(event.get("args", {}).get("bytes", 0) for event in events)
+            total["bytes"] = (total.get("bytes") or 0) + moved_bytes
+        index_by_symbol[symbol] = list(totals).index(key)
+    return list(totals.values()), index_by_symbol
 
 
-def describe_typical_call(trace: Trace) -> dict[str, Any]:
-    """The fields that a trace adds to a measurement."""
-    calls = trace.calls()
-    timed = {id(it) for _, work in calls for it in work}
-    marker = next((it for it in trace.work if id(it) not in timed), None)
+def sum_durations(events: list[TraceEvent]) -> float:
+    return sum(event["dur"] for event in events)
+
+
+def compute_busy_time(rows: list[TimelineRow[int]]) -> float:
+    """Gives the time in which any stream had work, so that overlapping work counts once."""
+    busy, busy_until = 0.0, -math.inf
+    for row in rows:
+        overlap = max(0, busy_until - row.start)
+        busy += max(0, row.duration - overlap)
+        busy_until = max(busy_until, row.start + row.duration)
+    return busy
+
+
+def choose_typical_call(
+    calls: list[tuple[TraceEvent, list[TraceEvent]]],
+) -> tuple[TraceEvent, list[TraceEvent]]:
+    """Takes the shortest call, since stalls only lengthen one. The profiler's start slows the first."""
+
+    def compute_length(call: TraceEvent, work: list[TraceEvent]) -> float:
+        return max(map(read_end_time, [call, *work])) - call["ts"]
+
+    return min(calls[1:] or calls, key=lambda it: compute_length(*it))
+
+
+def describe_typical_call(trace: Trace) -> PartialMeasurement:
+    """Gives the fields that a trace adds to a measurement."""
+    calls = trace.list_calls()
+    timed_ids = {id(event) for _, work in calls for event in work}
+    # record_trace() launches a marker kernel on the timed stream before each call.
+    marker = next((event for event in trace.work if id(event) not in timed_ids), None)
     if not marker:  # The profiler cannot see this GPU.
         return {}
-    # Takes the shortest call after the first, which the profiler's start slows. Stalls only lengthen a call.
-    call, work = min(
-        calls[1:] or calls, key=lambda it: max(map(read_end_time, [it[0], *it[1]])) - it[0]["ts"]
-    )
-    origin, host_events = call["ts"], trace.host_events_during(call)
-    totals, total_of = sum_work_by_name(work)
-    operators, operator_places = build_operator_rows(trace, host_events, work, total_of)
-    streams = {read_stream(marker): 0}
-    rows = []
-    for event, operator in zip(work, operator_places):
-        stream = min(streams.setdefault(read_stream(event), len(streams)), MAX_STREAMS - 1)
-        launch, places = trace.launch_of.get(read_correlation_id(event)), (total_of[event["name"]], operator)
-        start, length = max(0, event["ts"] - origin), event["dur"]
-        rows.append(TimelineRow(stream, start, length, length, places, launch and launch["ts"] - origin))
-    launches, waits = build_cpu_rows(
-        [it for it in host_events if read_category(it) in API_CATEGORIES], work, origin
-    )
-    summary = {
-        "returnUs": call["dur"],
-        "busyUs": compute_busy_time(rows),
-        "totals": totals,
-        "operators": operators,
-    }
-    kernels = [it for it in totals if it["kind"] == "kernel"]
+    call, work = choose_typical_call(calls)
+    cpu_events = trace.list_cpu_events(call)
+    totals, total_index_by_symbol = sum_work_by_name(work)
+    operators, operator_indices = build_operator_rows(trace, cpu_events, work, total_index_by_symbol)
+
+    stream_numbers = {read_stream(marker): 0}
+    work_rows: list[TimelineRow[int]] = []
+    for event, operator_index in zip(work, operator_indices):
+        stream_number = stream_numbers.setdefault(read_stream(event), len(stream_numbers))
+        launch = trace.find_launch(event)
+        row = TimelineRow(
+            lane=min(stream_number, MAX_STREAMS - 1),
+            start=max(0, event["ts"] - call["ts"]),
+            duration=event["dur"],
+            busy=event["dur"],
+            total_index=total_index_by_symbol[event["name"]],
+            operator_index=operator_index,
+            launch=launch["ts"] - call["ts"] if launch else None,
+        )
+        work_rows.append(row)
+    launches, waits = build_cpu_rows(list_api_calls(call, cpu_events, work), work, call["ts"])
+    busy_us = compute_busy_time(work_rows)
+
+    def build_timeline(max_rows: int) -> Timeline:
+        return {
+            "returnUs": call["dur"],
+            "busyUs": busy_us,
+            "totals": totals,
+            "operators": operators,
+            "work": build_work_columns(merge_neighbouring_rows(work_rows, max_rows)),
+            "launches": build_span_columns(merge_neighbouring_rows(launches, max_rows)),
+            "waits": build_wait_columns(merge_neighbouring_rows(waits, max_rows // 4)),
+        }
+
+    kernels = [total for total in totals if total["kind"] == "kernel"]
     return {
         "kernels": {
-            "count": sum(it["count"] for it in kernels),
-            "sumMs": sum(it["sumUs"] for it in kernels) / 1000,
-            "waitMs": sum(it.busy for it in waits) / 1000,
+            "count": sum(total["count"] for total in kernels),
+            "sumMs": sum(total["sumUs"] for total in kernels) / 1000,
+            "waitMs": sum(wait.busy for wait in waits) / 1000,
         },
-        "autograd": {"backward": any(it["name"].startswith(BACKWARD_EVENT) for it in host_events)},
+        "autograd": {"backward": any(event["name"].startswith(BACKWARD_EVENT) for event in cpu_events)},
         "execution": describe_execution(trace),
-        "timeline": build_saved_timeline(summary, rows, launches, waits),
+        "timeline": shrink_to_fit(build_timeline),
     }
+
+
+def shrink_to_fit(build_timeline: Callable[[int], Timeline]) -> Timeline:
+    """Builds the timeline with ever fewer rows, until it is small enough."""
+    max_rows = MAX_ROWS
+    while True:
+        timeline = build_timeline(max_rows)
+        size = len(json.dumps(drop_unknown_fields(timeline)))
+        if size <= MAX_TIMELINE_BYTES or max_rows < 4 * MAX_STREAMS:
+            return timeline
+        max_rows = int(0.85 * max_rows * MAX_TIMELINE_BYTES / size)

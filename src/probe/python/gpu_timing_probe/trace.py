@@ -1,4 +1,7 @@
-"""Reads a torch.profiler trace, by the same rules as formats/trace-events.ts."""
+"""Reads a torch.profiler trace: the GPU's work, and the CUDA calls and operators that launched it.
+
+src/recording/trace/events.ts reads traces by the same rules, and a test runs both on the same cases.
+"""
 
 from __future__ import annotations
 
@@ -8,51 +11,59 @@ import functools
 import json
 import math
 import re
-from typing import Any
+from typing import Any, Dict
 
 from .private_text import mask_private_text
+from .schema import WorkKind
 
+# An event in Chrome's trace format. `ts` is its start and `dur` its duration, both in microseconds.
+TraceEvent = Dict[str, Any]
+
+# profiling.py puts these labels around each call, and around the preparations before it.
 CALL_LABEL, UNTIMED_LABEL = "timed call", "untimed"
 API_CATEGORIES = ("cuda_runtime", "cuda_driver", "runtime")
-WORK_CATEGORIES = {
+WORK_CATEGORIES: dict[str, WorkKind] = {
     "kernel": "kernel",
     "gpu_memcpy": "copy",
     "memcpy": "copy",
     "gpu_memset": "fill",
     "memset": "fill",
 }
-# A path may hold spaces and brackets, so this runs to the last slash, and on to the next closing bracket.
+# A path may hold spaces and brackets, so a match runs to the last slash and on to the next closing bracket.
 PATH_IN_NAME = re.compile(r"(?:(?<=lambda at )|[^\s(<]*[/\\])(?:.*[/\\])?[^)>]*", re.DOTALL)
-# The work of the operators nested inside these counts as theirs, so every backend gives the same rows.
+# These operators get the work of the operators nested inside them, so that every backend gives the same rows.
 WHOLE_OPERATOR = re.compile(r"aten::(convolution|_scaled_dot_product_\w+_attention)(_backward)?")
 
 
-def read_category(event: Any) -> str:
+def read_category(event: TraceEvent) -> str:
     return str(event.get("cat")).lower()
 
 
-def read_correlation_id(event: Any) -> Any:
+def read_correlation_id(event: TraceEvent) -> int | None:
+    """A piece of the GPU's work shares this id with the CUDA call that launched it."""
     return event.get("args", {}).get("correlation")
 
 
-def read_end_time(event: Any) -> float:
+def read_external_id(event: TraceEvent) -> int | None:
+    """A piece of the GPU's work shares this id with the operator that launched it."""
+    return event.get("args", {}).get("External id")
+
+
+def read_end_time(event: TraceEvent) -> float:
     return event["ts"] + event["dur"]
 
 
-def classify_work(event: Any) -> str:
+def read_stream(event: TraceEvent) -> tuple[Any, Any]:
+    """Gives the device and the stream."""
+    return event.get("pid"), event.get("args", {}).get("stream", event.get("tid"))
+
+
+def classify_work(event: TraceEvent) -> WorkKind:
     if re.match(r"Memcpy (Hto[DA]|1)\b|CopyHostToDevice$", event["name"]):
         return "upload"
     if re.match(r"Memcpy ([DA]toH|2)\b|CopyDeviceToHost$", event["name"]):
         return "readback"
     return WORK_CATEGORIES[read_category(event)]
-
-
-def read_stream(event: Any) -> tuple[Any, Any]:
-    return event.get("pid"), event.get("args", {}).get("stream", event.get("tid"))
-
-
-def read_external_id(event: Any) -> Any:
-    return event.get("args", {}).get("External id")
 
 
 @functools.lru_cache(maxsize=4096)
@@ -62,85 +73,89 @@ def sanitize_name(name: str) -> str:
 
 
 class EventStacks:
-    """Finds which of some events are open on a thread at a given time."""
+    """Finds which of some nested events are open on a thread at a given time."""
 
-    def __init__(self, events: list[Any]) -> None:
-        self.threads: dict[Any, tuple[list[float], list[Any]]] = collections.defaultdict(lambda: ([], [[]]))
+    def __init__(self, events: list[TraceEvent]) -> None:
+        # For each thread: when each event starts, and the stack before the first start and after each one.
+        self.starts: dict[Any, list[float]] = collections.defaultdict(list)
+        self.stacks: dict[Any, list[list[TraceEvent]]] = collections.defaultdict(lambda: [[]])
         for event in sorted(events, key=lambda it: (it["ts"], -it["dur"])):
-            stack = [*self.around(event, event["ts"]), event]
-            starts, stacks = self.threads[event.get("tid")]
-            starts.append(event["ts"])
-            stacks.append(stack)
+            thread = event.get("tid")
+            stack = [*self.find_open_events(thread, event["ts"]), event]
+            self.starts[thread].append(event["ts"])
+            self.stacks[thread].append(stack)
 
-    def around(self, on_thread_of: Any, time: float) -> list[Any]:
-        """The outermost comes first."""
-        starts, stacks = self.threads[on_thread_of.get("tid")]
-        return [it for it in stacks[bisect.bisect_right(starts, time)] if time < read_end_time(it)]
+    def find_open_events(self, thread: Any, time: float) -> list[TraceEvent]:
+        """The outermost event comes first."""
+        stack = self.stacks[thread][bisect.bisect_right(self.starts[thread], time)]
+        return [event for event in stack if time < read_end_time(event)]
 
 
 class Trace:
     def __init__(self, document: dict[str, Any]) -> None:
         self.document = document
-        self.events = sorted((it for it in document["traceEvents"] if "dur" in it), key=lambda it: it["ts"])
-        self.work = [it for it in self.events if read_category(it) in WORK_CATEGORIES]
-        self.api_calls = [it for it in self.events if read_category(it) in API_CATEGORIES]
+        timed_events = (event for event in document["traceEvents"] if "dur" in event)
+        self.events: list[TraceEvent] = sorted(timed_events, key=lambda it: it["ts"])
+        self.work = [event for event in self.events if read_category(event) in WORK_CATEGORIES]
+        self.api_calls = [event for event in self.events if read_category(event) in API_CATEGORIES]
         # A runtime call and the driver call inside it share a correlation id. The outer one is the launch.
-        self.launch_of = {
-            read_correlation_id(it): it
-            for it in reversed(self.api_calls)
-            if read_correlation_id(it) is not None
-        }
-        self.operators = {
-            read_external_id(it): it for it in self.events if read_category(it) in ("cpu_op", "operator")
-        }
-        self.whole_operators = EventStacks([it for it in self.events if WHOLE_OPERATOR.fullmatch(it["name"])])
-
-    def launch(self, work: Any) -> Any:
-        return self.launch_of.get(read_correlation_id(work), work)
-
-    def launch_time(self, work: Any) -> float:
-        return self.launch(work)["ts"]
-
-    def operator_behind(self, work: Any) -> Any:
-        """The operator that launched this work. A graph's replay has none, even if an operator started it."""
-        launch, operator = (
-            self.launch_of.get(read_correlation_id(work)),
-            self.operators.get(read_external_id(work)),
+        self.launch_by_id = {read_correlation_id(event): event for event in reversed(self.api_calls)}
+        self.launch_by_id.pop(None, None)
+        operators = (event for event in self.events if read_category(event) in ("cpu_op", "operator"))
+        self.operator_by_id = {read_external_id(event): event for event in operators}
+        self.whole_operators = EventStacks(
+            [event for event in self.events if WHOLE_OPERATOR.fullmatch(event["name"])]
         )
-        if not (launch and operator and read_external_id(work)) or "GraphLaunch" in launch["name"]:
+
+    def find_launch(self, work: TraceEvent) -> TraceEvent | None:
+        """Finds the CUDA call that queued this work. The profiler sometimes misses it."""
+        return self.launch_by_id.get(read_correlation_id(work))
+
+    def find_launch_time(self, work: TraceEvent) -> float:
+        return (self.find_launch(work) or work)["ts"]
+
+    def find_operator(self, work: TraceEvent) -> TraceEvent | None:
+        """Finds the operator that launched this work. The replay of a CUDA graph has none."""
+        launch, external_id = self.find_launch(work), read_external_id(work)
+        operator = self.operator_by_id.get(external_id) if external_id else None
+        if not (launch and operator) or "GraphLaunch" in launch["name"]:
             return None
         if not operator["ts"] <= launch["ts"] <= read_end_time(operator):
             return None
-        return next(iter(self.whole_operators.around(operator, launch["ts"])), operator)
+        enclosing = self.whole_operators.find_open_events(operator.get("tid"), launch["ts"])
+        return enclosing[0] if enclosing else operator
 
-    def host_events_during(self, call: Any) -> list[Any]:
-        during = (it for it in self.events if call["ts"] <= it["ts"] < read_end_time(call))
-        return [it for it in during if read_category(it) not in (*WORK_CATEGORIES, "gpu_user_annotation")]
+    def list_cpu_events(self, call: TraceEvent) -> list[TraceEvent]:
+        """Lists the events of all the CPU's threads that start during this call."""
+        during = (event for event in self.events if call["ts"] <= event["ts"] < read_end_time(call))
+        gpu_categories = (*WORK_CATEGORIES, "gpu_user_annotation")
+        return [event for event in during if read_category(event) not in gpu_categories]
 
-    def labelled(self, label: str) -> list[Any]:
+    def list_labels(self, name: str) -> list[TraceEvent]:
+        """Lists the ranges of record_function(name) on the CPU. The profiler repeats each on the GPU."""
+        named = (event for event in self.events if event["name"] == name)
+        return [event for event in named if read_category(event) != "gpu_user_annotation"]
+
+    def list_calls(self) -> list[tuple[TraceEvent, list[TraceEvent]]]:
+        """Gives each call's event, with the work that was launched before the next call's preparations."""
+        ends = [label["ts"] for label in self.list_labels(UNTIMED_LABEL)[1:]] + [math.inf]
         return [
-            it for it in self.events if it["name"] == label and read_category(it) != "gpu_user_annotation"
+            (call, [work for work in self.work if call["ts"] <= self.find_launch_time(work) < end])
+            for call, end in zip(self.list_labels(CALL_LABEL), ends)
         ]
 
-    def work_from(self, start: float, end: float) -> list[Any]:
-        return [it for it in self.work if start <= self.launch_time(it) < end]
-
-    def calls(self) -> list[tuple[Any, list[Any]]]:
-        """Each call's event on the CPU, and the work that began between it and the next untimed step."""
-        limits = [it["ts"] for it in self.labelled(UNTIMED_LABEL)[1:]] + [math.inf]
-        return [(it, self.work_from(it["ts"], limit)) for it, limit in zip(self.labelled(CALL_LABEL), limits)]
-
     def of_calls_only(self) -> bytes:
-        """The trace as a file, without the probe's own markers, cache flush and hook."""
-        timed = {id(each) for _, work in self.calls() for each in work}
-        untimed = [(it["ts"], read_end_time(it)) for it in self.labelled(UNTIMED_LABEL)]
+        """Gives the file for --save-trace, without the probe's own markers, cache flush and hook."""
+        timed_ids = {id(event) for _, work in self.list_calls() for event in work}
+        untimed_spans = [(label["ts"], read_end_time(label)) for label in self.list_labels(UNTIMED_LABEL)]
 
-        def belongs(event: Any) -> bool:
+        def is_kept(event: TraceEvent) -> bool:
             if read_category(event) in WORK_CATEGORIES:
-                return id(event) in timed
+                return id(event) in timed_ids
             if "dur" not in event or read_category(event) == "trace":
                 return True
-            return event["name"] != UNTIMED_LABEL and not any(a <= event["ts"] < b for a, b in untimed)
+            is_untimed = any(start <= event["ts"] < end for start, end in untimed_spans)
+            return event["name"] != UNTIMED_LABEL and not is_untimed
 
-        events = list(filter(belongs, self.document["traceEvents"]))
+        events = list(filter(is_kept, self.document["traceEvents"]))
         return json.dumps({**self.document, "traceEvents": events}).encode()

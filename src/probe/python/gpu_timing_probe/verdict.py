@@ -1,18 +1,20 @@
-"""The short verdict, for machines without Node: which clock to trust, and what casts doubt on the times."""
+"""Words the short verdict for machines without Node: which clock to trust, and any reason for doubt.
+
+test/probe/timeline.test.ts checks that it agrees with the analysis on every stored recording.
+"""
 
 from __future__ import annotations
 
-from typing import Any
+from .clocks import TOO_SHORT_MS, Clock, choose_clock, is_gpu_shared, usual_ms
+from .schema import Measurement
 
-from .clocks import TOO_SHORT_MS, choose_clock, is_gpu_shared, usual_ms
-
-CLOCK_MEANINGS = {
+CLOCK_MEANINGS: dict[Clock, str] = {
     "submitMs": "a timer with no sync: only how long the call held the CPU",
     "eventMs": "between CUDA events, on the current stream",
     "wallMs": "a timer that waits for the whole GPU",
     "gpuMs": "the GPU alone, with the launches hidden",
 }
-# By the analysis's codes, the gravest first.
+# The reasons to doubt the times, the gravest first. Each key is the code of a finding in src/analysis/.
 DOUBTS = {
     "inconsistent-clocks": "The events show more time than passed on the wall clock. Measure again.",
     "no-gpu-work": "Nothing ran on the GPU. Move the model and its input there with .cuda().",
@@ -28,34 +30,41 @@ DOUBTS = {
 }
 
 
-def find_gravest_doubt(facts: dict[str, Any]) -> str | None:
-    conditions, output, trusted = facts.get("conditions", {}), facts.get("output", {}), choose_clock(facts)
-    kernels, timeline = facts.get("kernels", {}), facts.get("timeline")
-    is_unused = not timeline["totals"] if timeline else kernels.get("count") == 0 == kernels.get("waitMs", 0)
-    found = {
-        "inconsistent-clocks": trusted is None,
-        "no-gpu-work": is_unused,
-        "missed-work": trusted == "wallMs",
-        "output-differs": output.get("check") == "differs",
+def has_no_gpu_work(measurement: Measurement) -> bool:
+    if "timeline" in measurement:
+        return not measurement["timeline"]["totals"]
+    kernels = measurement.get("kernels")
+    return kernels is not None and kernels["count"] == 0 and not kernels.get("waitMs")
+
+
+def find_gravest_doubt(measurement: Measurement) -> str | None:
+    trusted_clock = choose_clock(measurement)
+    conditions, output = measurement.get("conditions", {}), measurement.get("output")
+    applies = {
+        "inconsistent-clocks": trusted_clock is None,
+        "no-gpu-work": has_no_gpu_work(measurement),
+        "missed-work": trusted_clock == "wallMs",
+        "output-differs": output and output["check"] == "differs",
         "launch-blocking": conditions.get("launchBlocking"),
-        "shared-gpu": is_gpu_shared(facts),
+        "shared-gpu": is_gpu_shared(measurement),
         "profiled": conditions.get("profiled"),
-        "not-finite": output.get("notFinite"),
-        "debug-mode": facts.get("execution", {}).get("anomalyMode"),
-        "too-short": usual_ms(facts, "eventMs") < TOO_SHORT_MS,
+        "not-finite": output and output.get("notFinite"),
+        "debug-mode": measurement.get("execution", {}).get("anomalyMode"),
+        "too-short": usual_ms(measurement, "eventMs") < TOO_SHORT_MS,
     }
-    return next((code for code in DOUBTS if found[code]), None)
+    return next((code for code in DOUBTS if applies[code]), None)
 
 
-def format_verdict(facts: dict[str, Any]) -> str:
-    trusted, doubt = choose_clock(facts), find_gravest_doubt(facts)
-    lines = [f"{facts['workload']['name']} on {facts['device']['name']}, medians:"]
-    for clock in facts["samples"]:
-        mark = "  <- trust this one" if clock == trusted else ""
-        lines.append(
-            f"  {clock[:-2]:<7}{f'{usual_ms(facts, clock):.4g} ms':<12}{CLOCK_MEANINGS[clock]}{mark}"
-        )
+def format_verdict(measurement: Measurement) -> str:
+    trusted_clock, doubt = choose_clock(measurement), find_gravest_doubt(measurement)
+    lines = [f"{measurement['workload']['name']} on {measurement['device']['name']}, medians:"]
+    for clock, meaning in CLOCK_MEANINGS.items():
+        if clock in measurement["samples"]:
+            label, median = clock.replace("Ms", ""), f"{usual_ms(measurement, clock):.4g} ms"
+            mark = "  <- trust this one" if clock == trusted_clock else ""
+            lines.append(f"  {label:<7}{median:<12}{meaning}{mark}")
     lines.append(DOUBTS[doubt] if doubt else "Nothing casts doubt on these times.")
-    if facts.get("conditions", {}).get("afterProfiler"):
+    if measurement.get("conditions", {}).get("afterProfiler"):
         lines.append("An earlier measure() left the profiler attached, which slows launches. Restart Python.")
-    return "\n".join([*lines, "Whether the call wastes time is not judged here: the report does that."])
+    lines.append("Whether the call wastes time is not judged here: the report does that.")
+    return "\n".join(lines)

@@ -1,4 +1,4 @@
-"""Watches one call from Python: where it waits, its memory, its modes and what it returns."""
+"""Watches one call from Python: the lines that wait for the GPU, its memory, its modes and its result."""
 
 from __future__ import annotations
 
@@ -9,16 +9,17 @@ import warnings
 from typing import Any, Callable
 
 from .basics import torch
-from .references import list_items, find_captured_modules, find_tensors, walk
 from .call_stack import (
     StackFrame,
+    copy_stack,
+    describe_line,
+    find_user_frames,
     is_probe_file,
     list_public_functions,
-    describe_line,
-    copy_stack,
-    find_user_frames,
 )
 from .library_calls import LibraryCalls
+from .references import find_captured_modules, find_tensors, list_items, walk
+from .schema import PartialMeasurement, SyncSite
 from .workload_run import WorkloadRun
 
 # PyTorch's sync warning misses these functions, so they are watched by name.
@@ -28,8 +29,16 @@ EXPLICIT_SYNCS = {
     "_cuda_emptyCache": "empty_cache",
 }
 MAX_SYNC_SITES = 16
-# The C functions behind the modes that a call may switch on and off again before it returns.
+OLD_NODE_MARK = "from an earlier call"
+# A call may switch a mode on and off again before it returns, so the C functions that do so are watched.
 MODE_SETTERS = ("set_anomaly_enabled", "_set_cudnn_benchmark")
+
+
+def is_users_jax_jit(jit_frame: Any) -> bool:
+    """Whether this is jax.jit, called from outside JAX. JAX itself calls it for each uncompiled operation."""
+    # JAX wraps jit to tidy its tracebacks, and that wrapper is not the caller.
+    modules = [frame.module for frame in copy_stack(jit_frame) if frame.module != "jax._src.traceback_util"]
+    return len(modules) > 1 and modules[0].startswith("jax.") and not modules[1].startswith("jax.")
 
 
 class CallWatch:
@@ -41,27 +50,26 @@ class CallWatch:
     def __init__(self) -> None:
         self.last_seen = time.perf_counter()
         self.last_called: str | None = None
+        # Each wait has its stack, the C function that waited, and its milliseconds.
         self.waits: list[tuple[tuple[StackFrame, ...], str | None, float]] = []
-        self.modes = {"anomalyMode": False, "cudnnBenchmark": False}
-        self.jits = False
+        self.uses_anomaly_mode = self.uses_cudnn_benchmark = self.calls_jax_jit = False
         self.libraries = LibraryCalls()
         self.note_modes()
 
     def note_modes(self) -> None:
-        self.modes["anomalyMode"] |= torch.is_anomaly_enabled()
-        self.modes["cudnnBenchmark"] |= bool(torch.backends.cudnn.benchmark)
+        self.uses_anomaly_mode |= torch.is_anomaly_enabled()
+        self.uses_cudnn_benchmark |= bool(torch.backends.cudnn.benchmark)
 
     def on_python_event(self, frame: Any, event: str, function: Any) -> None:
+        """This is the hook for sys.setprofile(). `function` is given only for the events of C functions."""
         if event == "call":
             self.libraries.on_call(frame)
         if event == "call" and frame.f_code.co_name == "jit":
-            # JAX wraps jit to tidy its tracebacks, and calls it itself for an operation that is not compiled.
-            modules = [it.module for it in copy_stack(frame) if it.module != "jax._src.traceback_util"]
-            self.jits |= [it.startswith("jax.") for it in modules[:2]] == [True, False]
+            self.calls_jax_jit |= is_users_jax_jit(frame)
         if event == "c_return" and function.__name__ in MODE_SETTERS:
             self.note_modes()
         if event == "c_return" and function.__name__ in EXPLICIT_SYNCS:
-            self.note(frame, time.perf_counter())
+            self.note_wait(frame, time.perf_counter())
         elif not (is_probe_file(file := frame.f_code.co_filename) or file.endswith("warnings.py")):
             self.last_called = function.__name__ if event == "c_call" else None
             self.last_seen = time.perf_counter()
@@ -71,9 +79,9 @@ class CallWatch:
         while frame.f_back and frame.f_code.co_filename.endswith("warnings.py"):
             frame = frame.f_back
         if "synchronizing CUDA operation" in str(message):
-            self.note(frame, now)
+            self.note_wait(frame, now)
 
-    def note(self, frame: Any, now: float) -> None:
+    def note_wait(self, frame: Any, now: float) -> None:
         name, wait_ms = self.last_called, (now - self.last_seen) * 1000
         # The backward pass hands its warnings over when it ends, so its time is not a wait.
         if name == "run_backward":
@@ -97,72 +105,77 @@ class CallWatch:
                     sys.setprofile(None)
                 torch.cuda.set_sync_debug_mode(mode)
 
-    def longest_syncs(self, with_text: bool) -> list[dict[str, Any]]:
+    def list_longest_syncs(self, with_text: bool) -> list[SyncSite]:
+        """Groups the waits by the user's line, the library's function under it and the one that waits."""
         sites: dict[tuple[StackFrame, str | None, str | None], list[float]] = collections.defaultdict(list)
-        for stack, call, wait_ms in self.waits:
+        for stack, waiting_function, wait_ms in self.waits:
             if stack:
-                place = next(iter(find_user_frames(stack)), 0)
-                sites[stack[place], next(iter(list_public_functions(stack[:place])), None), call].append(
-                    wait_ms
-                )
-        longest = sorted(sites.items(), key=lambda item: -sum(item[1]))[:MAX_SYNC_SITES]
+                user_index = next(iter(find_user_frames(stack)), 0)
+                library_function = next(iter(list_public_functions(stack[:user_index])), None)
+                sites[stack[user_index], library_function, waiting_function].append(wait_ms)
+        longest = sorted(sites.items(), key=lambda it: -sum(it[1]))[:MAX_SYNC_SITES]
         return [
             {
                 **describe_line(frame, with_text),
-                "inside": inside,
-                "call": call,
-                "count": len(ms),
-                "waitMs": sum(ms),
+                "inside": library_function,
+                "call": waiting_function,
+                "count": len(wait_times),
+                "waitMs": sum(wait_times),
             }
-            for (frame, inside, call), ms in longest
+            for (frame, library_function, waiting_function), wait_times in longest
         ]
 
 
 def find_array_library(output: Any) -> str | None:
-    """The library whose GPU arrays the call returns, if that is not PyTorch."""
+    """Names the library whose GPU arrays the call returns, if that is not PyTorch."""
     for value in walk(output, list_items):
         library = type(value).__module__.partition(".")[0]
-        is_array = any(hasattr(type(value), it) for it in ("__dlpack__", "__cuda_array_interface__"))
+        is_array = any(hasattr(type(value), name) for name in ("__dlpack__", "__cuda_array_interface__"))
         if is_array and library != "numpy" and not torch.is_tensor(value):
             return "jax" if library == "jaxlib" else library
     return None
 
 
 def list_autograd_nodes(output: Any) -> list[Any]:
-    return [each.grad_fn for each in find_tensors(output) if each.grad_fn is not None]
+    return [tensor.grad_fn for tensor in find_tensors(output) if tensor.grad_fn is not None]
 
 
-def watch_call(side: WorkloadRun) -> dict[str, Any]:
-    stopwatch, call = side.stopwatch, side.call
-    # A replayed CUDA graph returns an old result, whose autograd nodes must not count as newly built.
+def watch_call(run: WorkloadRun) -> PartialMeasurement:
+    stopwatch, call = run.stopwatch, run.call
+    # A replayed CUDA graph returns an old result, whose autograd nodes must not count as newly built. The
+    # loop holds no node itself, since that would keep the old graph's memory.
     for metadata in [node.metadata for node in list_autograd_nodes(stopwatch.output)]:
-        metadata["from an earlier call"] = True
+        metadata[OLD_NODE_MARK] = True
     stopwatch.make_ready()
     torch.cuda.reset_peak_memory_stats()
     held_bytes, watcher = torch.cuda.memory_allocated(), CallWatch()
     stopwatch.output = watcher.watch(call)
     stopwatch.wait_until_idle()
     peak_bytes = torch.cuda.max_memory_allocated()
-    flush_bytes = side.flush.buffer.numel() if side.flush else 0
+    flush_bytes = run.flush.buffer.numel() if run.flush else 0
     # What PyTorch has reserved but does not use is free for this call too.
     usable_bytes = torch.cuda.mem_get_info()[0] + torch.cuda.memory_reserved()
-    output, stopwatch.output, roots = stopwatch.output, None, find_captured_modules(call)
+    output, stopwatch.output = stopwatch.output, None
+    models = find_captured_modules(call)
     return {
-        "syncs": watcher.longest_syncs(not side.options.no_source),
+        "syncs": watcher.list_longest_syncs(not run.options.no_source),
         "execution": {
-            **watcher.modes,
-            **watcher.libraries.facts(),
-            "jitsAnew": watcher.jits or None,
+            "anomalyMode": watcher.uses_anomaly_mode,
+            "cudnnBenchmark": watcher.uses_cudnn_benchmark,
+            **watcher.libraries.describe(),
+            "jitsAnew": watcher.calls_jax_jit or None,
             "arrays": find_array_library(output),
         },
         "memory": {
             "callMiB": (peak_bytes - held_bytes) / 2**20,
-            # In a pair, the peak would hold both sides.
-            "peakMiB": None if side.surroundings else (peak_bytes - flush_bytes) / 2**20,
+            # In a pair, the peak would include the other workload's memory.
+            "peakMiB": None if run.process_state else (peak_bytes - flush_bytes) / 2**20,
             "freeMiB": max(0, usable_bytes - peak_bytes + flush_bytes) / 2**20,
         },
         "autograd": {
-            "graph": any("from an earlier call" not in it.metadata for it in list_autograd_nodes(output)),
-            "training": any(it.training for root in roots for it in root.modules()) if roots else None,
+            "graph": any(OLD_NODE_MARK not in node.metadata for node in list_autograd_nodes(output)),
+            "training": any(part.training for model in models for part in model.modules())
+            if models
+            else None,
         },
     }
