@@ -1,4 +1,5 @@
+// Prepares the author's text, or a name from a recording, to be drawn in the video.
 import { toPlainText } from './plain-text';
 
-/** A user's text as one trimmed line, with accents joined to their letters as the fonts expect. */
+/** Returns the text as one trimmed line. Accents are composed with their letters (NFC), as the fonts expect. */
 export const toScreenText = (text = ''): string => toPlainText(text).normalize().trim();

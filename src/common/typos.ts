@@ -1,22 +1,25 @@
+// Finds the name that a user meant to type, for messages of the kind "Did you mean …?".
+import { least } from 'd3-array';
 import damerauLevenshtein from 'damerau-levenshtein';
 
-/** How many letters must be added, dropped, changed or swapped to turn one word into the other. */
-const editDistance = (a: string, b: string): number => damerauLevenshtein(a, b).steps;
+/** Counts the letters that must be added, dropped, changed or swapped to turn one word into the other. */
+const countEdits = (a: string, b: string): number => damerauLevenshtein(a, b).steps;
 
-const LONGEST_NAME = 100;
+/** Only this much of the typed text is compared, so that a huge input does not take long. */
+const MAX_COMPARED_LENGTH = 100;
 
-/** Whether `typed` is too near to `name` to be another word. */
+/** Whether `typed` is so close to `name` that it is probably a misspelling of it, rather than another word. */
 export const isLikelyTypo = (typed: string, name: string): boolean =>
   typed !== name &&
   typed.length < 20 &&
-  editDistance(typed.toLowerCase(), name.toLowerCase()) <= (name.length > 6 ? 2 : 1);
+  countEdits(typed.toLowerCase(), name.toLowerCase()) <= (name.length > 6 ? 2 : 1);
 
-/** The name that was most likely meant. */
+/** Returns the one of `names` that was most likely meant. */
 export function findClosestName(typed: string, names: readonly string[]): string {
-  const distance = (name: string) =>
-    editDistance(typed.slice(0, LONGEST_NAME).toLowerCase(), name.toLowerCase());
-  const closest = names.reduce((best, name) => (distance(name) < distance(best) ? name : best));
-  // "fps" is far from "videoFps" by its letters.
-  const longer = names.findLast((name) => name.toLowerCase().endsWith(typed.toLowerCase()));
-  return distance(closest) > 2 ? (longer ?? closest) : closest;
+  const countEditsTo = (name: string) =>
+    countEdits(typed.slice(0, MAX_COMPARED_LENGTH).toLowerCase(), name.toLowerCase());
+  const closest = least(names, countEditsTo) ?? typed;
+  // Someone who types "fps" means "videoFps", although many edits lie between the two.
+  const endingWithTyped = names.findLast((name) => name.toLowerCase().endsWith(typed.toLowerCase()));
+  return countEditsTo(closest) > 2 ? (endingWithTyped ?? closest) : closest;
 }

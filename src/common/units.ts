@@ -1,8 +1,11 @@
+// Rounds and formats times, numbers and percentages. The report and the films both do so here, and so always
+// show the same figures.
 import { sort, sum } from 'd3-array';
 import { formatLocaleNumber } from './locale-number';
 
 export type TimeUnit = 'us' | 'ms' | 's';
 
+/** How one language writes numbers and units of time. */
 export interface Notation {
   /** A BCP 47 tag; it decides the decimal mark and the grouping of digits. */
   tag: string;
@@ -15,10 +18,12 @@ export const MS_PER_UNIT: Record<TimeUnit, number> = { us: 0.001, ms: 1, s: 1000
 
 const NO_BREAK_SPACE = '\u00a0';
 
+/** Rounds to a number of significant digits. */
 export function roundToDigits(value: number, digits = 3): number {
   return Number(value.toPrecision(digits));
 }
 
+/** Chooses the unit after rounding, so that 999.9 ms is written as "1 s" and not as "1000 ms". */
 export function chooseTimeUnit(ms: number): TimeUnit {
   const rounded = roundToDigits(ms);
   if (rounded >= 1000) return 's';
@@ -29,26 +34,31 @@ export function formatNumber(value: number, notation = ENGLISH_NOTATION, digits 
   return formatLocaleNumber(value, notation.tag, { maximumSignificantDigits: digits, useGrouping: 'min2' });
 }
 
-/** At most three significant digits, in the unit that fits unless one is given. */
+/** Formats a time with at most three significant digits, such as "43.5 ms". By default, its size decides the unit. */
 export function formatDuration(ms: number, notation = ENGLISH_NOTATION, unit = chooseTimeUnit(ms)): string {
   return formatNumber(ms / MS_PER_UNIT[unit], notation) + NO_BREAK_SPACE + notation.units[unit];
 }
 
-/** The most rows in a list of shares. In a longer list, the last row stands for all the rest. */
+/** A list of shares has at most this many rows. If there are more shares, the last row stands for all the rest. */
 export const MAX_SHARE_ROWS = 4;
 
 /**
- * Whole percents that add up to 100, each within a point of its share. A gap left by rounding goes first to the
- * row for the rest. The report and the films both round here, so they show the same figures.
+ * Rounds shares that add up to 1 to whole percents that add up to 100, each within a point of its exact value.
+ * If plain rounding misses 100, the rows that it harms least are moved by a point, starting with the row for the rest.
  */
-export function roundToWholePercents(all: number[]): number[] {
-  const hasRest = all.length > MAX_SHARE_ROWS;
-  const shares = hasRest ? [...all.slice(0, MAX_SHARE_ROWS - 1), sum(all.slice(MAX_SHARE_ROWS - 1))] : all;
+export function roundToWholePercents(allShares: number[]): number[] {
+  const hasRestRow = allShares.length > MAX_SHARE_ROWS;
+  const shares = hasRestRow
+    ? [...allShares.slice(0, MAX_SHARE_ROWS - 1), sum(allShares.slice(MAX_SHARE_ROWS - 1))]
+    : allShares;
   const rows = shares.map((share) => ({ exact: share * 100, whole: Math.round(share * 100) }));
-  const gap = 100 - sum(rows, (it) => it.whole);
-  const errorIfMoved = ({ exact, whole }: (typeof rows)[0]) => Math.abs(whole + Math.sign(gap) - exact);
-  const isSpareRest = (row: (typeof rows)[0]) => hasRest && row === rows.at(-1) && errorIfMoved(row) < 1;
-  const moved = sort(rows, (it) => (isSpareRest(it) ? 0 : errorIfMoved(it))).slice(0, Math.abs(gap));
-  for (const row of moved) row.whole += Math.sign(gap);
-  return rows.map(({ whole }) => whole);
+  const missingPoints = 100 - sum(rows, (row) => row.whole);
+  const step = Math.sign(missingPoints);
+  const leastHarmedFirst = sort(rows, (row) => {
+    const errorIfMoved = Math.abs(row.whole + step - row.exact);
+    const isRestRow = hasRestRow && row === rows.at(-1);
+    return isRestRow && errorIfMoved < 1 ? 0 : errorIfMoved;
+  });
+  for (const row of leastHarmedFirst.slice(0, Math.abs(missingPoints))) row.whole += step;
+  return rows.map((row) => row.whole);
 }

@@ -1,22 +1,21 @@
+// A horizontal bar chart. Each row is a bar, with its name above on the left and its figure above on the right.
 import { pickTextColor, tint } from './colors';
-import { type Box, splitIntoGrid, boxHeight, inset, sliceLeft, middleY, lerp, sliceRows } from './geometry';
-import type { LayoutKit } from './layout-kit';
+import { type Box, boxHeight, inset, lerp, middleY, sliceLeft, sliceRows, splitIntoGrid } from './geometry';
 import type { Lane } from './lanes';
-import { fadeInAfterMorph, easeInOut, lerpBox } from './motion';
-import { widenToHairline } from './timeline/bars';
+import type { LayoutKit } from './layout-kit';
+import { easeInOut, fadeInAfterMorph, lerpBox } from './motion';
 import { computeBarLengths, type Reading } from './readings';
-import { Panel, Rect } from './shapes';
+import { getOutlineStyle, Panel, Rect, widenToHairline } from './shapes';
 import { useTheme } from './theme';
 import { STYLE } from './typography/faces';
 import { Text } from './typography/text';
 import { getLabelBox, type Label, measureMinWidth } from './typography/typesetter';
 
 export interface NotedReading extends Reading {
-  /** A word or two that stand after the bar's end, or inside a bar that leaves no room there. */
+  /** A word or two after the bar's end. If the bar leaves no room there, the note goes inside the bar. */
   note?: string;
 }
 
-/** A bar under its name and its figure. */
 export interface BarRow {
   lane: Lane;
   name: Label;
@@ -24,94 +23,95 @@ export interface BarRow {
   note?: Label;
 }
 
-const TALLEST_ROW = 190;
+const MAX_ROW_HEIGHT = 190;
+/** The share of a row's height that separates it from the next row. */
 const GAP_SHARE = 0.17;
+/** The share of the remaining height that the name and the figure take. */
 const CAPTION_SHARE = 0.5;
 const NOTE_PADDING = 18;
+const BAR_RADIUS = 14;
 
-function noteOf(text: string, { track, filled = 0 }: Lane, { typesetter }: LayoutKit): Label {
-  const end = lerp(track.left, track.right, filled);
+function layOutNote(text: string, { track, filled = 0 }: Lane, { typesetter }: LayoutKit): Label {
+  const barEnd = lerp(track.left, track.right, filled);
   const style = { ...STYLE.label, size: 36 };
-  return measureMinWidth(text, style) + 2 * NOTE_PADDING <= track.right - end
-    ? typesetter.line(text, style, inset({ ...track, left: end }, NOTE_PADDING, 2))
-    : typesetter.line(text, style, inset({ ...track, right: end }, NOTE_PADDING, 2), 'end');
+  const fitsAfterBar = measureMinWidth(text, style) + 2 * NOTE_PADDING <= track.right - barEnd;
+  return fitsAfterBar
+    ? typesetter.line(text, style, inset({ ...track, left: barEnd }, NOTE_PADDING, 2))
+    : typesetter.line(text, style, inset({ ...track, right: barEnd }, NOTE_PADDING, 2), 'end');
 }
 
-/** Up to seven bars on one scale, one under another, in the middle of `room`. A long name is shortened, never a figure. */
+/** Lays out up to seven bars on one scale, centred in `room`. A long name is shortened, but a figure never is. */
 export function layOutBarRows(readings: NotedReading[], room: Box, kit: LayoutKit): BarRow[] {
   const { typesetter, layout } = kit;
-  const pitch = Math.min(TALLEST_ROW * layout.typeScale, boxHeight(room) / (readings.length - GAP_SHARE));
-  const half = (pitch * (readings.length - GAP_SHARE)) / 2;
-  const box = { ...room, top: middleY(room) - half, bottom: middleY(room) + half };
-  const cells = splitIntoGrid(box, 1, readings.length, pitch * GAP_SHARE);
-  const shares = computeBarLengths(readings);
+  // No gap follows the last row.
+  const heightInRows = readings.length - GAP_SHARE;
+  const rowHeight = Math.min(MAX_ROW_HEIGHT * layout.typeScale, boxHeight(room) / heightInRows);
+  const halfHeight = (rowHeight * heightInRows) / 2;
+  const chart = { ...room, top: middleY(room) - halfHeight, bottom: middleY(room) + halfHeight };
+  const cells = splitIntoGrid(chart, 1, readings.length, rowHeight * GAP_SHARE);
+  const barLengths = computeBarLengths(readings);
 
   return readings.map(({ name, shown, color, note }, index) => {
-    const cell = cells[index] ?? box;
+    const cell = cells[index] ?? chart;
     const caption = sliceRows(cell, 0, CAPTION_SHARE);
     const figure = typesetter.figure(shown, STYLE.figure, caption, measureMinWidth(name, STYLE.label) + 25);
-    const lane = { track: sliceRows(cell, CAPTION_SHARE, 1), color, names: [], filled: shares[index] };
+    const lane = { track: sliceRows(cell, CAPTION_SHARE, 1), color, names: [], filled: barLengths[index] };
     return {
       lane,
       name: typesetter.line(name, STYLE.label, { ...caption, right: getLabelBox(figure).left - 24 }),
       figure,
-      note: note ? noteOf(note, lane, kit) : undefined,
+      note: note ? layOutNote(note, lane, kit) : undefined,
     };
   });
 }
 
-const RADIUS = 14;
-
 interface BarRowProps {
   row: BarRow;
-  /** The earlier act's lane that turns into this bar as `morph` runs. Without one, the row fades in. */
+  /** The previous act's lane, which turns into this bar as `morph` runs. Without one, the row fades in. */
   from?: Lane;
   morph?: number;
-  /** Override the bar's length and colour while it is animated. */
+  /** Overrides the bar's length, as a share of its track, so that an act can animate it. */
   filled?: number;
+  /** Overrides the bar's colour. */
   fill?: string;
-  /** Draws the bar dashed, for a time that is estimated and not measured. */
+  /** Draws the bar as a dashed outline, for a time that is estimated rather than measured. */
   isOutline?: boolean;
-  /** The opacity of the figure, and of the note. */
+  /** The opacity of the figure. */
   read?: number;
+  /** The opacity of the note. By default, the note appears with the figure. */
   noted?: number;
 }
 
-export function BarRow({
-  row,
-  from,
-  morph = 1,
-  filled,
-  fill,
-  isOutline,
-  read = 1,
-  noted = read,
-}: BarRowProps) {
-  const theme = useTheme();
+export function BarRow(props: BarRowProps) {
+  const { row, from, morph = 1, filled, fill, isOutline, read = 1, noted = read } = props;
   const { lane, name, figure, note } = row;
-  const [moved, arrived] = [easeInOut(morph), fadeInAfterMorph(morph)];
-  const track = lerpBox((from ?? lane).track, lane.track, moved);
-  const share = filled ?? lane.filled ?? 0;
-  const length = from ? lerp(from.filled ?? 0, share, moved) : share;
-  const color = tint(fill ?? theme[lane.color], moved, theme[(from ?? lane).color]);
+  const theme = useTheme();
+  const easedMorph = easeInOut(morph);
+  const textOpacity = fadeInAfterMorph(morph);
+  const previous = from ?? lane;
+  const track = lerpBox(previous.track, lane.track, easedMorph);
+  const finalLength = filled ?? lane.filled ?? 0;
+  const length = from ? lerp(from.filled ?? 0, finalLength, easedMorph) : finalLength;
+  const color = tint(fill ?? theme[lane.color], easedMorph, theme[previous.color]);
+  const barStyle = isOutline ? getOutlineStyle(color, theme.panel) : { fill: color };
+  const isNoteInsideBar = note?.align === 'end';
   return (
-    <g data-part="row" opacity={from ? 1 : arrived}>
-      <Panel box={track} radius={RADIUS} />
+    <g data-part="row" opacity={from ? 1 : textOpacity}>
+      <Panel box={track} radius={BAR_RADIUS} />
       {length > 0 && (
         <Rect
           box={widenToHairline(sliceLeft(track, length))}
-          radius={RADIUS}
-          fill={isOutline ? tint(color, 0.2, theme.panel) : color}
-          {...(isOutline && { stroke: color, strokeWidth: 4, strokeDasharray: '14 10' })}
+          radius={BAR_RADIUS}
+          {...barStyle}
           data-row-bar
         />
       )}
-      <Text label={name} opacity={arrived} />
-      <Text label={figure} color={theme[lane.color]} opacity={arrived * read} />
+      <Text label={name} opacity={textOpacity} />
+      <Text label={figure} color={theme[lane.color]} opacity={textOpacity * read} />
       <Text
         label={note}
-        color={note?.align === 'end' ? pickTextColor(color) : color}
-        opacity={arrived * noted}
+        color={isNoteInsideBar ? pickTextColor(color) : color}
+        opacity={textOpacity * noted}
       />
     </g>
   );

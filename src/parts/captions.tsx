@@ -1,3 +1,4 @@
+// The captions of an act: its title at the top, and its verdict, which is a badge, a headline and a detail.
 import { type ColorName, pickTextColor } from './colors';
 import { type Box, sliceRows } from './geometry';
 import type { LayoutKit } from './layout-kit';
@@ -8,7 +9,7 @@ import { STYLE } from './typography/faces';
 import { Text, Texts } from './typography/text';
 import { getLabelBox } from './typography/typesetter';
 
-/** Each tone has a colour and a shape of its own. */
+/** Whether a message is good or bad news. The tone sets the colour of a headline and the symbol on its badge. */
 export type Tone = 'info' | 'neutral' | 'wrong' | 'right' | 'caution';
 
 export const TONE_COLOR: Record<Tone, ColorName> = {
@@ -19,9 +20,19 @@ export const TONE_COLOR: Record<Tone, ColorName> = {
   caution: 'timer',
 };
 
-/** All that a viewer must read in an act. In a title, the words up to a colon take the tone's colour. */
+/** The SVG paths of an arrow, three dots, a cross, a tick and an exclamation mark. */
+const TONE_SYMBOL: Record<Tone, string> = {
+  info: 'M-18 0H17M3 -15L18 0L3 15',
+  neutral: 'M-16 0h0.1M0 0h0.1M16 0h0.1',
+  wrong: 'M-14 -14L14 14M14 -14L-14 14',
+  right: 'M-17 1L-5 13L17 -12',
+  caution: 'M0 -12V6M0 21v0.1',
+};
+
+/** All the sentences that a viewer must read in an act. */
 export interface Captions {
   tone: Tone;
+  /** If the title has a colon, the words up to it take the tone's colour. */
   title: string;
   headline?: string;
   detail?: string;
@@ -29,6 +40,7 @@ export interface Captions {
   tips?: string[];
 }
 
+/** A tone's symbol on a coloured shape. `x` and `y` are its centre. */
 export interface Badge {
   tone: Tone;
   x: number;
@@ -38,52 +50,37 @@ export interface Badge {
 
 export type CaptionsScene = ReturnType<typeof layOutCaptions>;
 
-const BADGE = { size: 84, gap: 26 };
+const BADGE_SIZE = 84;
+const BADGE_GAP = 26;
+/** The headline takes this share of the verdict's height, and the detail takes the rest. */
 const HEADLINE_SHARE = 0.57;
 
 export function listCaptionTexts({ title, headline, detail, tips = [] }: Captions): string[] {
-  return [title, headline, detail, ...tips].filter((it) => it !== undefined);
+  return [title, headline, detail, ...tips].filter((text) => text !== undefined);
 }
 
-export function layOutCaptions(
-  captions: Captions,
-  { layout, typesetter }: LayoutKit,
-  box: Box = layout.verdict,
-) {
+export function layOutCaptions(captions: Captions, kit: LayoutKit, verdictBox: Box = kit.layout.verdict) {
+  const { layout, typesetter } = kit;
   const { tone } = captions;
-  const text = tone === 'info' ? box : { ...box, left: box.left + BADGE.size + BADGE.gap };
-  const headline = typesetter.paragraph(
-    captions.headline ?? '',
-    STYLE.headline,
-    sliceRows(text, 0, HEADLINE_SHARE),
-    'end',
-  );
-  const detail = typesetter.paragraph(
-    captions.detail ?? '',
-    STYLE.detail,
-    sliceRows(text, HEADLINE_SHARE, 1),
-    'start',
-  );
-  const lines = [...headline, ...detail].map(getLabelBox);
-  const y = ((lines[0]?.top ?? 0) + (lines.at(-1)?.bottom ?? 0)) / 2;
-  const hasBadge = tone !== 'info' && lines.length > 0;
+  const needsBadge = tone !== 'info';
+  const textBox = needsBadge ? { ...verdictBox, left: verdictBox.left + BADGE_SIZE + BADGE_GAP } : verdictBox;
+  const headlineBox = sliceRows(textBox, 0, HEADLINE_SHARE);
+  const detailBox = sliceRows(textBox, HEADLINE_SHARE, 1);
+  const headline = typesetter.paragraph(captions.headline ?? '', STYLE.headline, headlineBox, 'end');
+  const detail = typesetter.paragraph(captions.detail ?? '', STYLE.detail, detailBox, 'start');
+
+  const lineBoxes = [...headline, ...detail].map(getLabelBox);
+  const textMiddleY = ((lineBoxes[0]?.top ?? 0) + (lineBoxes.at(-1)?.bottom ?? 0)) / 2;
+  const badge: Badge = { tone, x: verdictBox.left + BADGE_SIZE / 2, y: textMiddleY, size: BADGE_SIZE };
   return {
     title: typesetter.paragraph(captions.title, STYLE.title, layout.title),
     headline,
     detail,
-    badge: hasBadge ? { tone, x: box.left + BADGE.size / 2, y, size: BADGE.size } : undefined,
+    badge: needsBadge && lineBoxes.length > 0 ? badge : undefined,
   };
 }
 
-const MARKS: Record<Tone, string> = {
-  info: 'M-18 0H17M3 -15L18 0L3 15',
-  neutral: 'M-16 0h0.1M0 0h0.1M16 0h0.1',
-  wrong: 'M-14 -14L14 14M14 -14L-14 14',
-  right: 'M-17 1L-5 13L17 -12',
-  caution: 'M0 -12V6M0 21v0.1',
-};
-
-/** Tells the tones apart by shape, for viewers who cannot by colour. */
+/** The badge lets viewers who cannot tell the tones apart by colour do so by shape. */
 export function Badge({ scene: { tone, x, y, size }, shown }: { scene: Badge; shown: number }) {
   const color = useTheme()[TONE_COLOR[tone]];
   return (
@@ -93,7 +90,7 @@ export function Badge({ scene: { tone, x, y, size }, shown }: { scene: Badge; sh
       ) : (
         <circle r={40} fill={color} />
       )}
-      <Stroke d={MARKS[tone]} color={pickTextColor(color)} width={9} />
+      <Stroke d={TONE_SYMBOL[tone]} color={pickTextColor(color)} width={9} />
     </g>
   );
 }
@@ -101,35 +98,31 @@ export function Badge({ scene: { tone, x, y, size }, shown }: { scene: Badge; sh
 interface CaptionsProps {
   scene: CaptionsScene;
   tone: Tone;
+  /** The progress of the title's entrance, from 0 to 1. */
   entered: number;
+  /** The progress of the verdict's entrance. */
   concluded: number;
 }
 
-/** An act's title and its verdict. */
-export function Captions({
-  scene: { title, headline, detail, badge },
-  tone,
-  entered,
-  concluded,
-}: CaptionsProps) {
+export function Captions({ scene, tone, entered, concluded }: CaptionsProps) {
   const color = useTheme()[TONE_COLOR[tone]];
   return (
     <>
       <Fade shown={entered} dy={30}>
-        {title.map((label, row) => {
-          const keyword = row === 0 ? label.text.indexOf(':') + 1 : 0;
+        {scene.title.map((label, row) => {
+          const coloredLength = row === 0 ? label.text.indexOf(':') + 1 : 0;
           return (
             <Text key={row} label={label}>
-              <tspan fill={color}>{label.text.slice(0, keyword)}</tspan>
-              {label.text.slice(keyword)}
+              <tspan fill={color}>{label.text.slice(0, coloredLength)}</tspan>
+              {label.text.slice(coloredLength)}
             </Text>
           );
         })}
       </Fade>
       <Fade shown={concluded} dy={24}>
-        {badge && <Badge scene={badge} shown={concluded} />}
-        <Texts labels={headline} color={color} />
-        <Texts labels={detail} />
+        {scene.badge && <Badge scene={scene.badge} shown={concluded} />}
+        <Texts labels={scene.headline} color={color} />
+        <Texts labels={scene.detail} />
       </Fade>
     </>
   );

@@ -1,17 +1,17 @@
+// The cards of the checklist that ends a film. Each has a badge, a short tip, and the figures that support the tip.
 import { Badge, type Tone } from './captions';
-import { type Box, splitIntoGrid, boxHeight, inset, sliceLeft, middleY, lerp, boxWidth } from './geometry';
+import { type Box, boxHeight, boxWidth, inset, middleY, sliceLeft, splitIntoGrid } from './geometry';
 import type { LayoutKit } from './layout-kit';
 import { easeOut } from './motion';
-import { widenToHairline } from './timeline/bars';
 import { computeBarLengths, type Reading } from './readings';
-import { type Samples, layOutScatter, Swarm } from './scatter';
-import { Fade, Panel, Rect } from './shapes';
+import { layOutScatter, type Samples, Swarm } from './scatter';
+import { Fade, Panel, Rect, widenToHairline } from './shapes';
 import { useTheme } from './theme';
 import { STYLE } from './typography/faces';
 import { Text, Texts } from './typography/text';
 import { getLabelBox, measureMinWidth } from './typography/typesetter';
 
-/** A checklist's card: a short line, and the figures that support it. */
+/** The content of one card. Its evidence is either a few small bars or a plot of all the runs. */
 export interface ChecklistItem {
   tone: Tone;
   text: string;
@@ -19,76 +19,87 @@ export interface ChecklistItem {
   samples?: Samples;
 }
 
-export type Card = ReturnType<typeof cardOf>;
+export type Card = ReturnType<typeof layOutCard>;
 
 const GAP = 14;
 const PADDING = 28;
 const BADGE_SIZE = 62;
 const EVIDENCE_WIDTH = 366;
-/** Keeps a narrow card's line from breaking after every word. */
-const LEAST_EMS = 8;
+/** The tip's font shrinks until a line holds this many ems, or a narrow card would have one word on each line. */
+const MIN_LINE_EMS = 8;
 const BAR_HEIGHT = 16;
 
-function rowsOf(readings: Reading[], box: Box, { typesetter }: LayoutKit) {
-  const shares = computeBarLengths(readings);
+function layOutReadings(readings: Reading[], box: Box, { typesetter }: LayoutKit) {
+  const barLengths = computeBarLengths(readings);
   const cells = splitIntoGrid(box, 1, readings.length, 10);
   return readings.map(({ name, shown, color }, index) => {
-    const [cell, share] = [cells[index] ?? box, shares[index]];
-    const caption = share === undefined ? cell : { ...cell, bottom: cell.bottom - BAR_HEIGHT - 4 };
-    const figure = typesetter.figure(
-      shown,
-      STYLE.smallLabel,
-      caption,
-      measureMinWidth(name, STYLE.plainLabel) + 11,
-    );
+    const cell = cells[index] ?? box;
+    const barLength = barLengths[index];
+    const caption = barLength === undefined ? cell : { ...cell, bottom: cell.bottom - BAR_HEIGHT - 4 };
+    const nameWidth = measureMinWidth(name, STYLE.plainLabel) + 11;
+    const figure = typesetter.figure(shown, STYLE.smallLabel, caption, nameWidth);
     return {
       name: typesetter.line(name, STYLE.plainLabel, { ...caption, right: getLabelBox(figure).left - 10 }),
       figure,
       color,
-      bar: share
-        ? { ...cell, top: cell.bottom - BAR_HEIGHT, right: lerp(cell.left, cell.right, share) }
-        : undefined,
+      bar: barLength ? sliceLeft({ ...cell, top: cell.bottom - BAR_HEIGHT }, barLength) : undefined,
     };
   });
 }
 
-function cardOf({ tone, text, readings = [], samples }: ChecklistItem, panel: Box, kit: LayoutKit) {
-  const inner = inset(panel, PADDING, 20);
-  const hasEvidence = readings.length > 0 || samples !== undefined;
-  // A tall card has its evidence under its line, and a low one beside it.
+/** Divides a card between its tip and its evidence. A tall card has the evidence below, and a low one on the right. */
+function splitCard(panel: Box, inner: Box, textLeft: number): { tipBox: Box; evidenceBox: Box } {
   const isTall = boxHeight(panel) > boxWidth(panel) / 3;
-  const split = isTall ? inner.top + boxHeight(inner) * 0.42 : inner.right - EVIDENCE_WIDTH;
-  const textLeft = inner.left + BADGE_SIZE + 22;
-  const evidence = isTall
-    ? { ...inner, left: textLeft, top: split + 12, bottom: inner.bottom - 14 }
-    : inset({ ...inner, left: split }, 0, Math.max(0, boxHeight(inner) / 2 - 84));
-  const room = !hasEvidence ? inner : isTall ? { ...inner, bottom: split } : { ...inner, right: split - 20 };
-  const largest = ((isTall ? inner.right : split - 20) - textLeft) / LEAST_EMS / kit.layout.typeScale;
-  const style = { ...STYLE.tip, size: Math.min(STYLE.tip.size, largest) };
+  if (isTall) {
+    const splitY = inner.top + boxHeight(inner) * 0.42;
+    return {
+      tipBox: { ...inner, bottom: splitY },
+      evidenceBox: { ...inner, left: textLeft, top: splitY + 12, bottom: inner.bottom - 14 },
+    };
+  }
+  const splitX = inner.right - EVIDENCE_WIDTH;
   return {
-    panel,
-    badge: { tone, x: inner.left + BADGE_SIZE / 2, y: middleY(room), size: BADGE_SIZE },
-    lines: kit.typesetter.paragraph(text, style, { ...room, left: textLeft }),
-    rows: rowsOf(readings, evidence, kit),
-    scatter: samples && layOutScatter(samples, inset(evidence, 0, -5), kit),
+    tipBox: { ...inner, right: splitX - 20 },
+    evidenceBox: inset({ ...inner, left: splitX }, 0, Math.max(0, boxHeight(inner) / 2 - 84)),
   };
 }
 
-export function layOutChecklist(claims: ChecklistItem[], kit: LayoutKit): Card[] {
-  const { cards } = kit.layout;
-  const panels = splitIntoGrid(
-    cards,
-    cards.columns,
-    Math.ceil(claims.length / cards.columns),
-    GAP * cards.columns,
-  );
-  return claims.map((claim, index) => cardOf(claim, panels[index] ?? cards, kit));
+function layOutCard({ tone, text, readings = [], samples }: ChecklistItem, panel: Box, kit: LayoutKit) {
+  const inner = inset(panel, PADDING, 20);
+  const textLeft = inner.left + BADGE_SIZE + 22;
+  const { tipBox, evidenceBox } = splitCard(panel, inner, textLeft);
+  const hasEvidence = readings.length > 0 || samples !== undefined;
+  const tipRoom = hasEvidence ? tipBox : inner;
+  const maxFontSize = (tipBox.right - textLeft) / MIN_LINE_EMS / kit.layout.typeScale;
+  const style = { ...STYLE.tip, size: Math.min(STYLE.tip.size, maxFontSize) };
+  return {
+    panel,
+    badge: { tone, x: inner.left + BADGE_SIZE / 2, y: middleY(tipRoom), size: BADGE_SIZE },
+    lines: kit.typesetter.paragraph(text, style, { ...tipRoom, left: textLeft }),
+    rows: layOutReadings(readings, evidenceBox, kit),
+    scatter: samples && layOutScatter(samples, inset(evidenceBox, 0, -5), kit),
+  };
 }
 
-export function Card({ scene, shown, proven }: { scene: Card; shown: number; proven: number }) {
+export function layOutChecklist(items: ChecklistItem[], kit: LayoutKit): Card[] {
+  const { cards } = kit.layout;
+  const rowCount = Math.ceil(items.length / cards.columns);
+  const panels = splitIntoGrid(cards, cards.columns, rowCount, GAP * cards.columns);
+  return items.map((item, index) => layOutCard(item, panels[index] ?? cards, kit));
+}
+
+interface CardProps {
+  scene: Card;
+  /** The progress of the card's entrance, from 0 to 1. */
+  shown: number;
+  /** The progress of its evidence's entrance. */
+  proven: number;
+}
+
+export function Card({ scene, shown, proven }: CardProps) {
   const theme = useTheme();
-  const grown = easeOut(proven);
-  const mean = scene.scatter?.mean;
+  const { scatter } = scene;
+  const barGrowth = easeOut(proven);
   return (
     <Fade shown={shown} dy={30}>
       <Panel box={scene.panel} />
@@ -99,16 +110,18 @@ export function Card({ scene, shown, proven }: { scene: Card; shown: number; pro
           <g key={name.y}>
             <Text label={name} color={theme.accent} />
             <Text label={figure} color={theme[color]} />
-            {bar && <Rect box={widenToHairline(sliceLeft(bar, grown))} radius={6} fill={theme[color]} />}
+            {bar && <Rect box={widenToHairline(sliceLeft(bar, barGrowth))} radius={6} fill={theme[color]} />}
           </g>
         ))}
-        {scene.scatter && (
+        {scatter && (
           <>
-            <Swarm scene={scene.scatter} color={theme.gpu} fallen={proven} marked={proven} />
-            {mean && <path d={`M${mean.x} ${scene.scatter.range.bottom - 8}l9 15h-18z`} fill={theme.timer} />}
-            <Text label={scene.scatter.caption} />
-            <Text label={mean?.caption} color={theme.timer} />
-            <Texts labels={scene.scatter.ends} color={theme.accent} />
+            <Swarm scene={scatter} color={theme.gpu} fallen={proven} marked={proven} />
+            {scatter.mean && (
+              <path d={`M${scatter.mean.x} ${scatter.range.bottom - 8}l9 15h-18z`} fill={theme.timer} />
+            )}
+            <Text label={scatter.caption} />
+            <Text label={scatter.mean?.caption} color={theme.timer} />
+            <Texts labels={scatter.ends} color={theme.accent} />
           </>
         )}
       </Fade>

@@ -1,68 +1,87 @@
-// A drawing is a list of marks as plain data. Each says by which cue it comes, moves and goes.
+// A drawing is an animated picture written as plain data, so an act that uses one needs no component of its own.
+// It is a list of marks. As in Vega or Observable Plot, a mark is one graphic element: a rectangle, a path or a
+// text. Each mark names the cues during which it enters, moves and leaves.
 import { sort } from 'd3-array';
 import { type ColorName, pickTextColor, tint } from './colors';
-import { type Box, boxHeight, middleX, middleY, lerp, progressBetween, boxWidth } from './geometry';
+import { type Box, boxHeight, boxWidth, lerp, middleX, middleY, progressBetween } from './geometry';
 import type { Lane } from './lanes';
 import { easeInOut, lerpBox } from './motion';
-import { Rect, Stroke } from './shapes';
+import { getOutlineStyle, Rect, Stroke } from './shapes';
 import { useTheme } from './theme';
 import { Text } from './typography/text';
 import type { Label } from './typography/typesetter';
 
-/** A cue, or the part of it between two shares of its time. */
+/** A cue, which is a named motion of an act, or a part of one: `['grow', 0.5, 1]` is the second half of `grow`. */
 export type CueRange = [cue: string, from?: number, to?: number];
 
-interface Timed {
+interface BaseMark {
   color: ColorName;
-  /** Without `enters`, the mark appears as the act opens. */
+  /** When the mark appears. By default, it appears as the act opens. */
   enters?: CueRange;
+  /** When the mark fades out. By default, it stays. */
   leaves?: CueRange;
 }
 
-/** A box, which goes through its `moves` in turn. `strength` is its colour's share against the panel's. */
-type Block = Timed & {
+interface RectMark extends BaseMark {
   box: Box;
+  /** The boxes to which the rectangle moves, one after another. */
   moves?: [CueRange, Box][];
   radius?: number;
+  /** At 1, the default, the rectangle has its full colour. At 0 it has the colour of a panel. */
   strength?: number;
+  /** Draws a dashed outline, for what is estimated rather than measured. */
   isOutline?: boolean;
+  /** Draws a square box as a circle. */
   isRound?: boolean;
-};
-/** A line is drawn from its start as it enters. A dashed or a filled one fades in. `from` is a path to morph from. */
-type Line = Timed & {
+}
+
+/** A solid path is drawn gradually from its start as it enters. A dashed or a filled one fades in. */
+interface PathMark extends BaseMark {
   d: string;
   width?: number;
   isDashed?: boolean;
+  /** Fills the path instead of stroking it. The number is the colour's strength, from 0 to 1. */
   fill?: number;
+  /** A path that morphs into `d`. The two may differ only in their numbers. */
   from?: [CueRange, string];
-};
-/** Text, in its colour or, with `isOnIt`, in the ink that reads on that colour. It travels from `from`'s middle. */
-type Note = Timed & { label: Label; isOnIt?: boolean; from?: [CueRange, Box] };
+}
 
-export type Mark = Block | Line | Note;
+interface TextMark extends BaseMark {
+  label: Label;
+  /** The text lies on a shape of `color`, so it is written in a colour that contrasts with that. */
+  isOnIt?: boolean;
+  /** A box from whose middle the text travels to its place. */
+  from?: [CueRange, Box];
+}
 
-/** Staggers `count` motions over a cue, each `share` of it long, and gives the time of one. */
+export type Mark = RectMark | PathMark | TextMark;
+
+const isRectMark = (mark: Mark): mark is RectMark => 'box' in mark;
+
+/** Spreads `count` motions evenly over a cue, each lasting `share` of it, and returns the range of one of them. */
 export function stagger(cue: string, index: number, count: number, share = 1 / count): CueRange {
   const from = ((1 - share) * index) / Math.max(1, count - 1);
   return [cue, from, from + share];
 }
 
-const LEAST_LANE = 200;
-const MOST_LANES = 4;
+/** A rectangle morphs to or from a lane only if one of its sides has at least this many pixels. */
+const MIN_LANE_LENGTH = 200;
+const MAX_LANES = 4;
 
-/** The largest of the long blocks, from the top down. */
-function largestOf(blocks: Block[]): Block[] {
-  const long = blocks.filter(({ box }) => Math.max(boxWidth(box), boxHeight(box)) >= LEAST_LANE);
-  const largest = sort(long, ({ box }) => -boxWidth(box) * boxHeight(box)).slice(0, MOST_LANES);
+/** Picks the rectangles that morph between acts: the largest few, ordered from the top down. */
+function pickLargestRects(rects: RectMark[]): RectMark[] {
+  const longRects = rects.filter(({ box }) => Math.max(boxWidth(box), boxHeight(box)) >= MIN_LANE_LENGTH);
+  const largest = sort(longRects, ({ box }) => -boxWidth(box) * boxHeight(box)).slice(0, MAX_LANES);
   return sort(largest, ({ box }) => box.top);
 }
 
-/** What a drawing leaves for the next act to turn into its own. */
+/** Returns the large rectangles that a drawing ends with, as lanes that the next act can morph from. */
 export function findFinalLanes(marks: Mark[]): Lane[] | undefined {
-  const resting = marks.flatMap((it) =>
-    'box' in it && !it.leaves ? { ...it, box: it.moves?.at(-1)?.[1] ?? it.box } : [],
-  );
-  const lanes = largestOf(resting).map(({ box, color }) => ({
+  const finalRects = marks
+    .filter(isRectMark)
+    .filter((rect) => !rect.leaves)
+    .map((rect) => ({ ...rect, box: rect.moves?.at(-1)?.[1] ?? rect.box }));
+  const lanes = pickLargestRects(finalRects).map(({ box, color }) => ({
     track: box,
     color,
     names: [],
@@ -71,56 +90,81 @@ export function findFinalLanes(marks: Mark[]): Lane[] | undefined {
   return lanes.length > 0 ? lanes : undefined;
 }
 
-/** The large blocks with which a drawing opens start as the lanes that the act before has left. */
+/** Makes the large rectangles that a drawing opens with start as the previous act's lanes, and move from there. */
 export function morphFromLanes(lanes: Lane[] = [], marks: Mark[]): Mark[] {
-  const opening: Mark[] = largestOf(marks.filter((it) => 'box' in it).filter((it) => !it.enters));
+  const openingRects = pickLargestRects(marks.filter(isRectMark).filter((rect) => !rect.enters));
   return marks.map((mark) => {
-    const lane = opening.includes(mark) && (lanes[opening.indexOf(mark)] ?? lanes.at(-1));
-    if (!lane || !('box' in mark)) return mark;
-    const moves: Block['moves'] = [[['rearrange'], mark.box], ...(mark.moves ?? [])];
+    if (!isRectMark(mark) || !openingRects.includes(mark)) return mark;
+    const lane = lanes[openingRects.indexOf(mark)] ?? lanes.at(-1);
+    if (!lane) return mark;
+    const moves: RectMark['moves'] = [[['rearrange'], mark.box], ...(mark.moves ?? [])];
     return { ...mark, box: lane.track, moves, enters: ['clear', 0, 0.1] };
   });
 }
 
-const NUMBER = /-?[\d.]+/g;
+const PATH_NUMBER = /-?[\d.]+/g;
 
-/** The two paths differ only in their numbers. */
-function mixPaths(from: string, to: string, progress: number): string {
-  const starts = from.match(NUMBER)?.map(Number) ?? [];
-  return to.replace(NUMBER, (end) => String(lerp(starts.shift() ?? 0, Number(end), progress)));
+/** Interpolates each number of one SVG path with the number at the same place in the other. */
+function lerpPath(from: string, to: string, progress: number): string {
+  const starts = from.match(PATH_NUMBER)?.map(Number) ?? [];
+  return to.replace(PATH_NUMBER, (end) => String(lerp(starts.shift() ?? 0, Number(end), progress)));
 }
 
-/** Without `cues`, the marks are drawn in their final places. */
-export function Drawing({ marks, cues }: { marks: Mark[]; cues?: Record<string, number> }) {
+interface MarkProps<Kind extends Mark> {
+  mark: Kind;
+  opacity: number;
+  /** Returns the eased progress of a motion in this frame. */
+  getProgress: (when: CueRange) => number;
+}
+
+function TextMarkView({ mark, opacity, getProgress }: MarkProps<TextMark>) {
+  const color = useTheme()[mark.color];
+  let { x, y } = mark.label;
+  if (mark.from) {
+    const [when, startBox] = mark.from;
+    const remaining = 1 - getProgress(when);
+    x = lerp(x, middleX(startBox), remaining);
+    y = lerp(y, middleY(startBox), remaining);
+  }
+  const textColor = mark.isOnIt ? pickTextColor(color) : color;
+  return <Text label={{ ...mark.label, x, y }} color={textColor} opacity={opacity} />;
+}
+
+function PathMarkView(props: MarkProps<PathMark> & { entered: number; staying: number }) {
+  const { mark, opacity, getProgress, entered, staying } = props;
   const theme = useTheme();
-  const progress = ([cue, from = 0, to = 1]: CueRange) => progressBetween(cues?.[cue] ?? 1, from, to);
-  return marks.map((mark, key) => {
-    const [entered, color] = [progress(mark.enters ?? ['enter', 0.4, 1]), theme[mark.color]];
-    const staying = mark.leaves ? 1 - progress(mark.leaves) : 1;
-    const opacity = entered * staying;
-    if (opacity <= 0) return null;
-    if ('label' in mark) {
-      const { label, from } = mark;
-      const away = from ? 1 - easeInOut(progress(from[0])) : 0;
-      const [x, y] = from ? [middleX(from[1]) - label.x, middleY(from[1]) - label.y] : [0, 0];
-      const moved = { ...label, x: label.x + x * away, y: label.y + y * away };
-      return (
-        <Text key={key} label={moved} color={mark.isOnIt ? pickTextColor(color) : color} opacity={opacity} />
-      );
-    }
-    if ('d' in mark) {
-      const { from, width, isDashed, fill } = mark;
-      const d = from ? mixPaths(from[1], mark.d, easeInOut(progress(from[0]))) : mark.d;
-      if (fill) return <path key={key} d={d} fill={tint(color, fill, theme.background)} opacity={opacity} />;
-      const style = isDashed ? { strokeDasharray: '4 14', opacity } : { drawn: entered, opacity: staying };
-      return <Stroke key={key} d={d} color={color} width={width} {...style} />;
-    }
-    const { moves = [], radius, strength = 1, isOutline } = mark;
-    const box = moves.reduce((now, [when, to]) => lerpBox(now, to, easeInOut(progress(when))), mark.box);
-    const paint = isOutline
-      ? { fill: tint(color, 0.2, theme.panel), stroke: color, strokeWidth: 4, strokeDasharray: '14 10' }
-      : { fill: tint(color, strength, theme.panel) };
-    const corners = mark.isRound ? { rx: boxWidth(box) / 2 } : { radius };
-    return <Rect key={key} box={box} opacity={opacity} {...corners} {...paint} />;
+  const color = theme[mark.color];
+  const d = mark.from ? lerpPath(mark.from[1], mark.d, getProgress(mark.from[0])) : mark.d;
+  if (mark.fill) return <path d={d} fill={tint(color, mark.fill, theme.background)} opacity={opacity} />;
+  const style = mark.isDashed ? { strokeDasharray: '4 14', opacity } : { drawn: entered, opacity: staying };
+  return <Stroke d={d} color={color} width={mark.width} {...style} />;
+}
+
+function RectMarkView({ mark, opacity, getProgress }: MarkProps<RectMark>) {
+  const theme = useTheme();
+  const color = theme[mark.color];
+  let { box } = mark;
+  for (const [when, target] of mark.moves ?? []) box = lerpBox(box, target, getProgress(when));
+  const corners = mark.isRound ? { rx: boxWidth(box) / 2 } : { radius: mark.radius };
+  const style = mark.isOutline
+    ? getOutlineStyle(color, theme.panel)
+    : { fill: tint(color, mark.strength ?? 1, theme.panel) };
+  return <Rect box={box} opacity={opacity} {...corners} {...style} />;
+}
+
+/** `cues` holds each cue's progress in this frame. Without it, the drawing is shown as it ends. */
+export function Drawing({ marks, cues }: { marks: Mark[]; cues?: Record<string, number> }) {
+  const getLinearProgress = ([cue, from = 0, to = 1]: CueRange) =>
+    progressBetween(cues?.[cue] ?? 1, from, to);
+  const getProgress = (when: CueRange) => easeInOut(getLinearProgress(when));
+  return marks.map((mark, index) => {
+    const entered = getLinearProgress(mark.enters ?? ['enter', 0.4, 1]);
+    const staying = mark.leaves ? 1 - getLinearProgress(mark.leaves) : 1;
+    const shared = { opacity: entered * staying, getProgress };
+    if (shared.opacity <= 0) return null;
+    if ('label' in mark) return <TextMarkView key={index} mark={mark} {...shared} />;
+    if ('d' in mark)
+      return <PathMarkView key={index} mark={mark} entered={entered} staying={staying} {...shared} />;
+    return <RectMarkView key={index} mark={mark} {...shared} />;
   });
 }

@@ -1,5 +1,7 @@
+// The footer of every frame. It names the GPU and the workload, lists the caveats, and shows the channel and logo.
+import { sort } from 'd3-array';
 import { toScreenText } from '../common/screen-text';
-import { boxHeight, inset, boxWidth } from './geometry';
+import { boxHeight, boxWidth, inset } from './geometry';
 import type { LayoutKit } from './layout-kit';
 import { placeLogo } from './picture/picture';
 import { Logo } from './picture/picture.view';
@@ -8,13 +10,13 @@ import { STYLE } from './typography/faces';
 import { Text, Texts } from './typography/text';
 import { getLabelBox, measureMinWidth } from './typography/typesetter';
 
-/** Whose numbers these are, and how far to trust them. */
+/** The footer's content: what was measured, how far the figures can be trusted, and whose video this is. */
 export interface Credits {
-  /** The GPU, then the work. */
+  /** The GPU's name, and then the workload's. */
   names: string[];
-  /** Caveats that change what a number means. They are never left out. */
+  /** Caveats that change what a figure means. They are never left out. */
   caveats: string[];
-  /** Caveats that the footer shows only where it has room. */
+  /** Caveats that the footer shows only if it has room. */
   minorCaveats: string[];
   channel: string;
 }
@@ -22,76 +24,87 @@ export interface Credits {
 export type FooterScene = ReturnType<typeof layOutFooter>;
 
 export const SEPARATOR = ' · ';
+/** The space between the credits and the logo or the channel's name. */
 const GAP = 24;
+/** The logo reaches this many pixels above and below a footer of one line. */
 const LOGO_OVERHANG = 5;
+/** The share of the footer's width that the channel's name may take. */
 const CHANNEL_SHARE = 0.34;
-const LEAST_NAMES_WIDTH = 200;
+/** With less room than this, the names would be cut beyond recognition, so they are left out. */
+const MIN_NAMES_WIDTH = 200;
 
-const widthOfAll = (parts: string[]) => measureMinWidth(parts.join(SEPARATOR), STYLE.note);
+const measureLine = (texts: string[]) => measureMinWidth(texts.join(SEPARATOR), STYLE.note);
 
-/** Keeps a right-to-left name from reordering its neighbours. */
-const isolated = (name: string) =>
-  /[\p{sc=Arabic}\p{sc=Hebrew}]/u.test(name) ? `\u2068${name}\u2069` : name;
+/** Wraps a right-to-left name in Unicode's isolation marks, so that it cannot reorder the text beside it. */
+function isolateRightToLeft(name: string): string {
+  return /[\p{sc=Arabic}\p{sc=Hebrew}]/u.test(name) ? `\u2068${name}\u2069` : name;
+}
 
-/** "NVIDIA H100 80GB HBM3" is an H100 to the audience. */
+/** Drops the maker and the memory from a GPU's name: "NVIDIA H100 80GB HBM3" becomes "H100". */
 export function shortenGpuName(fullName = ''): string {
   const name = toScreenText(fullName);
   return name.replace(/^NVIDIA (GeForce )?| \d+GB HBM\w+$/g, '') || name;
 }
 
-/** Cuts the names by `excess` pixels in all. The shortest is fitted first, so that the long ones lose the most. */
-function clippedBy(names: string[], excess: number, { typesetter }: LayoutKit): string[] {
-  if (excess <= 0) return names;
-  const room = widthOfAll(names) - excess;
-  if (room < LEAST_NAMES_WIDTH) return [];
-  const fits = new Map<string, string>();
-  let left = room - widthOfAll(names.map(() => '')) - 1;
-  names
-    .toSorted((a, b) => widthOfAll([a]) - widthOfAll([b]))
-    .forEach((name, index) => {
-      const clipped = typesetter.clip(name, STYLE.note, left / (names.length - index));
-      fits.set(name, clipped);
-      left -= widthOfAll([clipped]);
-    });
-  return names.map((name) => fits.get(name) ?? name);
+/**
+ * Shortens the names by `excessWidth` pixels in all. Each name may take an equal share of the room that is left.
+ * The shortest is fitted first, so the room that it does not need goes to the longer ones.
+ */
+function shortenNames(names: string[], excessWidth: number, { typesetter }: LayoutKit): string[] {
+  if (excessWidth <= 0) return names;
+  const room = measureLine(names) - excessWidth;
+  if (room < MIN_NAMES_WIDTH) return [];
+  const separatorsWidth = measureLine(names.map(() => ''));
+  let roomLeft = room - separatorsWidth - 1;
+  const shortNames = new Map<string, string>();
+  for (const [index, name] of sort(names, (it) => measureLine([it])).entries()) {
+    const shortName = typesetter.clip(name, STYLE.note, roomLeft / (names.length - index));
+    shortNames.set(name, shortName);
+    roomLeft -= measureLine([shortName]);
+  }
+  return names.map((name) => shortNames.get(name) ?? name);
 }
 
-/** The footer is one line. If the caveats do not fit in it, they get a second line above. */
-export function layOutFooter(
-  { names, caveats, minorCaveats, ...credits }: Credits,
-  hasLogo: boolean,
-  kit: LayoutKit,
-) {
-  const { typesetter, layout } = kit;
-  const { footer } = layout;
-  const signature = { ...footer, left: footer.right - boxWidth(footer) * CHANNEL_SHARE };
-  const channel = typesetter.line(credits.channel, { ...STYLE.note, face: 'strong' }, signature, 'end');
-  const logoAt = (overhang: number) =>
+/** The caveats follow the names on the lower line. If they do not all fit there, they start an upper line. */
+function distributeCaveats(credits: Credits, upperWidth: number, lowerWidth: number) {
+  const upper: string[] = [];
+  const lower = [...credits.caveats];
+  const fitsUpper = (caveat: string) => measureLine([...upper, caveat]) <= upperWidth;
+  const fitsLower = (...more: string[]) => measureLine([...credits.names, ...lower, ...more]) <= lowerWidth;
+  if (!fitsLower()) {
+    while (lower[0] && fitsUpper(lower[0])) upper.push(...lower.splice(0, 1));
+  }
+  // A minor caveat never starts the upper line by itself.
+  for (const caveat of credits.minorCaveats) {
+    if (upper.length === 0 && fitsLower(caveat)) lower.push(caveat);
+    else if (upper.length > 0 && fitsUpper(caveat)) upper.push(caveat);
+  }
+  return { upper, lower };
+}
+
+export function layOutFooter(credits: Credits, hasLogo: boolean, kit: LayoutKit) {
+  const { typesetter } = kit;
+  const { footer } = kit.layout;
+  const channelBox = { ...footer, left: footer.right - boxWidth(footer) * CHANNEL_SHARE };
+  const channel = typesetter.line(credits.channel, { ...STYLE.note, face: 'strong' }, channelBox, 'end');
+  const layOutLogo = (overhang: number) =>
     hasLogo
       ? placeLogo({ ...inset(footer, 0, -overhang), right: getLabelBox(channel).left - 10 })
       : undefined;
-  const last = { ...footer, right: (logoAt(LOGO_OVERHANG) ?? getLabelBox(channel)).left - GAP };
 
-  const above: string[] = [];
-  const below = [...caveats];
-  if (widthOfAll([...names, ...below]) > boxWidth(last)) {
-    while (below[0] && widthOfAll([...above, below[0]]) <= boxWidth(footer))
-      above.push(...below.splice(0, 1));
-  }
-  for (const caveat of minorCaveats) {
-    if (above.length === 0 && widthOfAll([...names, ...below, caveat]) <= boxWidth(last)) below.push(caveat);
-    else if (above.length > 0 && widthOfAll([...above, caveat]) <= boxWidth(footer)) above.push(caveat);
-  }
-  const subject = clippedBy(names, widthOfAll([...names, ...below]) - boxWidth(last), kit).map(isolated);
-  const upper = { ...footer, top: footer.top - boxHeight(footer), bottom: footer.top };
+  const lowerBox = { ...footer, right: (layOutLogo(LOGO_OVERHANG) ?? getLabelBox(channel)).left - GAP };
+  const upperBox = { ...footer, top: footer.top - boxHeight(footer), bottom: footer.top };
+  const { upper, lower } = distributeCaveats(credits, boxWidth(footer), boxWidth(lowerBox));
+  const excessWidth = measureLine([...credits.names, ...lower]) - boxWidth(lowerBox);
+  const names = shortenNames(credits.names, excessWidth, kit).map(isolateRightToLeft);
   const lines = [
-    typesetter.line(above.join(SEPARATOR), STYLE.note, upper),
-    typesetter.line([...subject, ...below].join(SEPARATOR), STYLE.note, last),
+    typesetter.line(upper.join(SEPARATOR), STYLE.note, upperBox),
+    typesetter.line([...names, ...lower].join(SEPARATOR), STYLE.note, lowerBox),
   ];
   return {
-    lines: lines.filter((it) => it.text),
+    lines: lines.filter((line) => line.text),
     channel,
-    logo: logoAt(above.length > 0 ? 0 : LOGO_OVERHANG),
+    logo: layOutLogo(upper.length > 0 ? 0 : LOGO_OVERHANG),
   };
 }
 

@@ -1,40 +1,42 @@
+// Where the title, the picture, the code and the footer go, in pixels, for each shape of video.
 import type { Box } from './geometry';
 
-/** An act that shows code beside its picture. */
-interface CodedLayout {
+/** The boxes of an act that shows code together with its picture. */
+interface CodeLayout {
   code: Box;
   picture: Box;
   verdict: Box;
 }
 
-/** Where things stand in one shape of video. Scenes place all else inside these boxes. */
+/** The main boxes of one shape of video. An act places everything that it draws inside them. */
 export interface Layout {
   width: number;
   height: number;
-  /** Multiplies every style's size. */
+  /** Multiplies the font size of every text style. */
   typeScale: number;
+  /** The progress bar at the top. */
   chapters: Box;
   title: Box;
-  /** For a picture with no code. */
+  /** The room for the picture of an act that shows no code. */
   stage: Box;
+  /** The room for the headline and the detail with which an act concludes. */
   verdict: Box;
-  shortCode: CodedLayout;
-  longCode: CodedLayout;
+  shortCode: CodeLayout;
+  longCode: CodeLayout;
+  /** The room for the checklist's cards. */
   cards: Box & { columns: number };
-  cover: { topic: Box; hook: Box; bars: Box };
+  cover: { topic: Box; fact: Box; bars: Box };
   /** The footer's bottom line. A second line, if needed, stands above it. */
   footer: Box;
 }
 
-const column = (left: number, right: number) => (top: number, bottom: number) => ({
-  left,
-  top,
-  right,
-  bottom,
-});
+/** Returns a function that makes boxes between these left and right edges. */
+function createColumn(left: number, right: number) {
+  return (top: number, bottom: number): Box => ({ left, top, right, bottom });
+}
 
-function square(): Layout {
-  const rows = column(54, 1026);
+function createSquareLayout(): Layout {
+  const rows = createColumn(54, 1026);
   const verdict = rows(820, 958);
   return {
     width: 1080,
@@ -47,14 +49,14 @@ function square(): Layout {
     shortCode: { code: rows(160, 336), picture: rows(356, 790), verdict },
     longCode: { code: rows(160, 426), picture: rows(466, 780), verdict },
     cards: { ...rows(160, 950), columns: 1 },
-    cover: { topic: rows(56, 130), hook: rows(150, 490), bars: rows(530, 930) },
+    cover: { topic: rows(56, 130), fact: rows(150, 490), bars: rows(530, 930) },
     footer: rows(992, 1026),
   };
 }
 
-/** Shorts and Stories lay their controls over the top, the bottom and the right edge. */
-function vertical(): Layout {
-  const rows = column(54, 954);
+/** The top, the bottom and the right edge stay empty, because Shorts and Stories lay their controls there. */
+function createVerticalLayout(): Layout {
+  const rows = createColumn(54, 954);
   const verdict = rows(1206, 1462);
   return {
     width: 1080,
@@ -67,14 +69,16 @@ function vertical(): Layout {
     shortCode: { code: rows(460, 664), picture: rows(690, 1196), verdict },
     longCode: { code: rows(460, 780), picture: rows(816, 1196), verdict },
     cards: { ...rows(440, 1460), columns: 1 },
-    cover: { topic: rows(256, 356), hook: rows(400, 900), bars: rows(950, 1430) },
+    cover: { topic: rows(256, 356), fact: rows(400, 900), bars: rows(950, 1430) },
     footer: rows(1502, 1540),
   };
 }
 
-/** Time takes the whole width, and the verdict stands beside the code. */
-function wide(): Layout {
-  const [rows, left, right] = [column(96, 1824), column(96, 1096), column(1140, 1824)];
+/** The timeline takes the whole width, so the verdict goes beside the code. */
+function createWideLayout(): Layout {
+  const rows = createColumn(96, 1824);
+  const left = createColumn(96, 1096);
+  const right = createColumn(1140, 1824);
   return {
     width: 1920,
     height: 1080,
@@ -86,12 +90,16 @@ function wide(): Layout {
     shortCode: { code: left(186, 420), picture: rows(456, 950), verdict: right(166, 440) },
     longCode: { code: left(186, 506), picture: rows(550, 950), verdict: right(196, 496) },
     cards: { ...rows(186, 940), columns: 2 },
-    cover: { topic: rows(58, 144), hook: rows(150, 520), bars: rows(540, 936) },
+    cover: { topic: rows(58, 144), fact: rows(150, 520), bars: rows(540, 936) },
     footer: rows(988, 1026),
   };
 }
 
-export const LAYOUTS = { square: square(), vertical: vertical(), wide: wide() };
+export const LAYOUTS = {
+  square: createSquareLayout(),
+  vertical: createVerticalLayout(),
+  wide: createWideLayout(),
+};
 
 export type Shape = keyof typeof LAYOUTS;
 

@@ -1,14 +1,19 @@
+// Easing curves and other helpers for motion. Each takes a progress from 0 to 1.
+// Remotion's `Easing` is not used, because `render` draws the frames without loading Remotion.
 import { type Box, lerp, progressBetween } from './geometry';
 
 export const easeInOut = (progress: number): number => (1 - Math.cos(Math.PI * progress)) / 2;
 
 export const easeOut = (progress: number): number => 1 - (1 - progress) ** 3;
 
-/** Passes its goal a little and settles back. */
+/** This curve overshoots 1 a little, and then settles back. */
 export const easeOutBack = (progress: number): number =>
   1 + 2.7 * (progress - 1) ** 3 + 1.7 * (progress - 1) ** 2;
 
-/** The opacity of new text while the shapes move to their places. It waits until they are nearly there. */
+/**
+ * Returns the opacity of an act's new text. `morph` is the progress of the previous act's shapes on the way to
+ * their new places, and the text stays hidden until they are nearly there.
+ */
 export const fadeInAfterMorph = (morph: number): number => progressBetween(morph, 0.6, 1);
 
 export function lerpBox(from: Box, to: Box, progress: number): Box {

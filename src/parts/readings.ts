@@ -1,28 +1,30 @@
+// A reading is the data of one bar in a bar chart: a name, a formatted figure and an amount.
 import type { ColorName } from './colors';
 
-/** A named figure, such as "GPU works: 43.5 ms". Readings that stand together are drawn as bars on one scale. */
+/** A named figure, such as "GPU works: 43.5 ms". The readings of one list are drawn on one scale. */
 export interface Reading {
   name: string;
+  /** The figure as the viewer reads it, such as "43.5 ms". */
   shown: string;
   color: ColorName;
-  /** Absent for a fact that has no size, such as "autograd: off". */
+  /** Sets the bar's length. A fact that has no size, such as "autograd: off", has no amount and no bar. */
   amount?: number;
-  /** The amount that would fill the bar. Without it, the greatest of the readings does. */
+  /** The amount that would fill the bar's track. By default, the greatest amount in the list fills it. */
   outOf?: number;
 }
 
-/** Returns the function that makes a reading of a time, written by `show`. */
-export const createTimeReader =
-  (show: (ms: number) => string) =>
-  (name: string, ms: number | undefined = 0, color: ColorName): Reading => ({
+/** Returns a function that makes a reading from a time in milliseconds. */
+export function createTimeReader(formatTime: (ms: number) => string) {
+  return (name: string, ms: number | undefined = 0, color: ColorName): Reading => ({
     name,
-    shown: show(ms),
+    shown: formatTime(ms),
     amount: ms,
     color,
   });
+}
 
-/** How much of its track each reading's bar fills, from 0 to 1. */
+/** Returns the share of its track that each reading's bar fills, from 0 to 1. */
 export function computeBarLengths(readings: Reading[]): (number | undefined)[] {
-  const greatest = Math.max(...readings.map((it) => it.outOf ?? it.amount ?? 0)) || 1;
-  return readings.map(({ amount }) => amount && amount / greatest);
+  const fullAmount = Math.max(...readings.map(({ outOf, amount }) => outOf ?? amount ?? 0)) || 1;
+  return readings.map(({ amount }) => amount && amount / fullAmount);
 }

@@ -1,86 +1,102 @@
-import { type Box, boxHeight, inset, middleY, lerp, progressBetween, boxWidth } from './geometry';
+// A strip plot of a measurement's runs: one dot for each run along an axis of time, and a line at the median.
+import { range } from 'd3-array';
+import { type Box, boxHeight, boxWidth, inset, lerp, middleY, progressBetween } from './geometry';
 import type { LayoutKit } from './layout-kit';
 import { easeOut } from './motion';
 import { Stroke } from './shapes';
 import { useTheme } from './theme';
 import { STYLE } from './typography/faces';
-import { measureMinWidth } from './typography/typesetter';
+import { type Label, measureMinWidth } from './typography/typesetter';
 
-/** Times in milliseconds. */
-type Spread = Record<'min' | 'median' | 'max', number> & { samples?: readonly number[] };
+/** The times of the runs, in milliseconds. Some files hold only the statistics, and no samples. */
+interface RunTimes {
+  min: number;
+  median: number;
+  max: number;
+  samples?: readonly number[];
+}
 
+/** The content of a small plot with its own labels, as on a card of the checklist. */
 export interface Samples {
-  clock: Spread;
-  /** Writes the ends of the range. */
+  clock: RunTimes;
+  /** Formats the times at the two ends of the axis. */
   show: (ms: number) => string;
-  /** Names the median's line, such as "median 43.5 ms". */
+  /** The label of the median's line, such as "median 43.5 ms". */
   caption: string;
-  /** Present where the file holds every run. Its caption then replaces the two ends of the range. */
+  /** If the file holds every run, the mean is marked too. Its caption replaces the labels of the two ends. */
   mean?: { ms: number; caption: string };
 }
 
-/** Runs as dots along an axis of time. */
+/** The dots of a strip plot, laid out. */
 export interface Swarm {
-  /** From the fastest run to the slowest. */
+  /** Reaches from the fastest run to the slowest. */
   range: Box;
   medianX: number;
-  /** In the order of the runs. Empty where the file has statistics only. */
+  /** The dots are in the order of the runs. There are none if the file has only statistics. */
   dots: { x: number; y: number }[];
   radius: number;
 }
 
-const MOST_DOTS = 200;
+const MAX_DOTS = 200;
+/** The fractional parts of this number's multiples look random and never cluster, and are the same in every render. */
 const GOLDEN_STEP = 0.618034;
-const LINE = 34;
+const LABEL_HEIGHT = 34;
+/** The share of the whole animation that one dot takes to fall into place. */
+const FALL_SHARE = 0.15;
 
-/** The samples to draw. Of very many, it keeps the two extremes and some from all through the series. */
-function thinned({ samples = [], min, max }: Spread): readonly number[] {
-  if (samples.length <= MOST_DOTS) return samples;
-  // Even steps could always hit, or always miss, a slow run that comes at regular intervals.
-  const at = (index: number) =>
-    Math.floor(((index + ((index * GOLDEN_STEP) % 1)) * samples.length) / MOST_DOTS);
-  return [min, max, ...Array.from({ length: MOST_DOTS - 2 }, (_, index) => samples[at(index)] ?? min)];
+/** Picks the samples to draw. Of a long series, it keeps the two extremes and others from all through it. */
+function pickSamples({ samples = [], min, max }: RunTimes): readonly number[] {
+  if (samples.length <= MAX_DOTS) return samples;
+  const picked = range(MAX_DOTS - 2).map((index) => {
+    // Even steps could always hit, or always miss, a slow run that comes at regular intervals.
+    const jitter = (index * GOLDEN_STEP) % 1;
+    return samples[Math.floor(((index + jitter) * samples.length) / MAX_DOTS)] ?? min;
+  });
+  return [min, max, ...picked];
 }
 
-/** A run to the right of `field` is left out. */
-export function layOutSwarm(clock: Spread, field: Box, xOf: (ms: number) => number): Swarm {
-  const xs = thinned(clock)
-    .map(xOf)
+/** Places the dots in `field`, on the caller's axis. A run that falls beyond the field's right edge is left out. */
+export function layOutSwarm(times: RunTimes, field: Box, timeToX: (ms: number) => number): Swarm {
+  const xs = pickSamples(times)
+    .map(timeToX)
     .filter((x) => x <= field.right + 0.5);
-  const radius = xs.length > 60 && boxHeight(field) < 100 ? 5 : 7;
-  const [top, bottom] = [field.top + radius - 2, field.bottom - radius + 2];
+  const isCrowded = xs.length > 60 && boxHeight(field) < 100;
+  const radius = isCrowded ? 5 : 7;
+  const top = field.top + radius - 2;
+  const bottom = field.bottom - radius + 2;
   return {
-    range: { ...field, left: xOf(clock.min), right: Math.min(field.right, xOf(clock.max)) },
-    medianX: xOf(clock.median),
+    range: { ...field, left: timeToX(times.min), right: Math.min(field.right, timeToX(times.max)) },
+    medianX: timeToX(times.median),
     dots: xs.map((x, index) => ({ x, y: lerp(top, bottom, (0.5 + index * GOLDEN_STEP) % 1) })),
     radius,
   };
 }
 
-/** A swarm on an axis of its own. */
-export function layOutScatter({ clock, show, caption, mean }: Samples, box: Box, { typesetter }: LayoutKit) {
+/** Labels the two ends of the axis. If only one label fits, it is that of the slowest run. */
+function layOutAxisEnds(fastest: string, slowest: string, box: Box, { typesetter }: LayoutKit): Label[] {
+  const style = STYLE.plainLabel;
+  if (fastest === slowest) return [typesetter.line(slowest, style, box, 'middle')];
+  if (measureMinWidth(`${fastest}  ${slowest}`, style) > boxWidth(box)) {
+    return [typesetter.line(slowest, style, box, 'end')];
+  }
+  return [typesetter.line(fastest, style, box), typesetter.line(slowest, style, box, 'end')];
+}
+
+/** Lays out a labelled plot whose axis reaches from the fastest run to the slowest. */
+export function layOutScatter({ clock, show, caption, mean }: Samples, box: Box, kit: LayoutKit) {
+  const { typesetter } = kit;
   const { min, max } = clock;
-  const field = inset(box, 8, LINE + 7);
-  const xOf = (ms: number) => lerp(field.left, field.right, max > min ? (ms - min) / (max - min) : 0.5);
-  const [above, below] = [
-    { ...box, bottom: box.top + LINE },
-    { ...box, top: box.bottom - LINE },
-  ];
-  const [low, high] = [show(min), show(max)];
-  const isCrowded = measureMinWidth(`${low}  ${high}`, STYLE.plainLabel) > boxWidth(box);
-  const ends =
-    low === high
-      ? [typesetter.line(high, STYLE.plainLabel, below, 'middle')]
-      : [
-          ...(isCrowded ? [] : [typesetter.line(low, STYLE.plainLabel, below)]),
-          typesetter.line(high, STYLE.plainLabel, below, 'end'),
-        ];
+  const field = inset(box, 8, LABEL_HEIGHT + 7);
+  const timeToX = (ms: number) => lerp(field.left, field.right, max > min ? (ms - min) / (max - min) : 0.5);
+  const above = { ...box, bottom: box.top + LABEL_HEIGHT };
+  const below = { ...box, top: box.bottom - LABEL_HEIGHT };
+  const ends = layOutAxisEnds(show(min), show(max), below, kit);
   return {
-    ...layOutSwarm(clock, field, xOf),
+    ...layOutSwarm(clock, field, timeToX),
     caption: typesetter.firstFitting([caption], STYLE.plainLabel, above),
     ends: mean ? [] : ends,
     mean: mean && {
-      x: xOf(mean.ms),
+      x: timeToX(mean.ms),
       caption: typesetter.firstFitting([mean.caption], STYLE.plainLabel, below),
     },
   };
@@ -89,38 +105,31 @@ export function layOutScatter({ clock, show, caption, mean }: Samples, box: Box,
 interface SwarmProps {
   scene: Swarm;
   color: string;
-  /** The dots fall in one after another, and then the median is marked. */
+  /** The progress of the dots, which fall into place one after another. */
   fallen: number;
+  /** The opacity of the median's line. */
   marked: number;
 }
 
-/** The share of the time that one dot takes to fall. */
-const FALL = 0.15;
-
-export function Swarm({ scene: { range, medianX, dots, radius }, color, fallen, marked }: SwarmProps) {
+/** Draws the dots. If there are none, a whisker shows the range of the runs instead. */
+export function Swarm({ scene, color, fallen, marked }: SwarmProps) {
+  const { range: extent, medianX, dots, radius } = scene;
   const { text } = useTheme();
-  const whisker = `M${range.left} ${middleY(range) - 14}v28m0 -14H${range.right}m0 -14v28`;
+  const whisker = `M${extent.left} ${middleY(extent) - 14}v28m0 -14H${extent.right}m0 -14v28`;
+  const medianLine = `M${medianX} ${extent.top - 1}V${extent.bottom + 1}`;
   return (
     <g data-part="samples">
       {dots.length === 0 && (
-        <Stroke d={whisker} color={color} width={6} strokeOpacity={progressBetween(fallen, 0, FALL)} />
+        <Stroke d={whisker} color={color} width={6} strokeOpacity={progressBetween(fallen, 0, FALL_SHARE)} />
       )}
       {dots.map(({ x, y }, index) => {
-        const start = (index / dots.length) * (1 - FALL);
-        const landed = easeOut(progressBetween(fallen, start, start + FALL));
-        const cy = y - (y - range.top) * (1 - landed);
-        return (
-          landed > 0 && (
-            <circle key={index} cx={x} cy={cy} r={radius} fill={color} fillOpacity={0.8 * landed} />
-          )
-        );
+        const start = (index / dots.length) * (1 - FALL_SHARE);
+        const landed = easeOut(progressBetween(fallen, start, start + FALL_SHARE));
+        if (landed <= 0) return null;
+        const cy = lerp(y, extent.top, 1 - landed);
+        return <circle key={index} cx={x} cy={cy} r={radius} fill={color} fillOpacity={0.8 * landed} />;
       })}
-      <Stroke
-        d={`M${medianX} ${range.top - 1}V${range.bottom + 1}`}
-        color={text}
-        strokeOpacity={marked}
-        data-median
-      />
+      <Stroke d={medianLine} color={text} strokeOpacity={marked} data-median />
     </g>
   );
 }

@@ -1,22 +1,39 @@
+// The basic SVG components: rectangles, panels, lines, the playhead, and a group that fades in.
 import type { ReactNode, SVGProps } from 'react';
 import { svgPathProperties } from 'svg-path-properties';
-import { type Box, boxHeight, boxesToPath, boxWidth } from './geometry';
+import { tint } from './colors';
+import { type Box, boxesToPath, boxHeight, boxWidth } from './geometry';
 import { easeOut } from './motion';
 import { useTheme } from './theme';
+import { HAIRLINE } from './timeline/merge-spans';
 
 type RectProps = { box: Box; radius?: number } & SVGProps<SVGRectElement>;
 
+/** A rectangle with rounded corners. A small rectangle gets a smaller radius, so that it stays a rectangle. */
 export function Rect({ box, radius = 10, ...rest }: RectProps) {
-  const [width, height] = [Math.max(0, boxWidth(box)), boxHeight(box)];
+  const width = Math.max(0, boxWidth(box));
+  const height = boxHeight(box);
   const rx = Math.min(radius, width / 3, height / 2);
   return <rect x={box.left} y={box.top} width={width} height={height} rx={rx} {...rest} />;
 }
 
+/** Widens a bar that would be too thin to see on a phone. */
+export function widenToHairline(box: Box): Box {
+  return { ...box, right: Math.max(box.right, box.left + HAIRLINE) };
+}
+
+/** Returns the SVG attributes of a dashed outline, which marks a bar as estimated rather than measured. */
+export function getOutlineStyle(color: string, panelColor: string) {
+  return { fill: tint(color, 0.2, panelColor), stroke: color, strokeWidth: 4, strokeDasharray: '14 10' };
+}
+
+/** The bordered surface behind a lane, a card or code. */
 export function Panel(props: RectProps) {
   const { panel, edge } = useTheme();
   return <Rect radius={20} fill={panel} stroke={edge} strokeWidth={2} {...props} />;
 }
 
+/** Many rectangles of one colour, drawn as a single path. */
 export const RectBatch = ({ boxes, color }: { boxes: Box[]; color: string }) => (
   <path d={boxesToPath(boxes)} fill={color} />
 );
@@ -29,13 +46,17 @@ interface StrokeProps extends SVGProps<SVGPathElement> {
   drawn?: number;
 }
 
-/** One dash as long as the drawn part. SVG's own `pathLength` would do this, but resvg ignores it. */
+/**
+ * Shows the start of a path by making it one dash, followed by a gap longer than the rest of the path. SVG's
+ * `pathLength` would spare us measuring the path, but resvg ignores that attribute.
+ */
 function computeDashArray(d: string, drawn: number): string | undefined {
   if (drawn >= 1) return undefined;
   const length = new svgPathProperties(d).getTotalLength();
   return `${drawn * length} ${2 * length}`;
 }
 
+/** A line along an SVG path, which can be drawn gradually from its start. */
 export function Stroke({ color, width = 4, drawn = 1, ...rest }: StrokeProps) {
   return (
     <path
@@ -50,7 +71,7 @@ export function Stroke({ color, width = 4, drawn = 1, ...rest }: StrokeProps) {
   );
 }
 
-/** The present moment, across the lanes in `over`. */
+/** The vertical line that marks the present moment of a replay. It is as tall as the box `over`. */
 export function Playhead({ x, over, opacity }: { x: number; over: Box; opacity: number }) {
   const { text } = useTheme();
   if (opacity <= 0) return null;
@@ -63,18 +84,19 @@ export function Playhead({ x, over, opacity }: { x: number; over: Box; opacity: 
 }
 
 interface FadeProps {
-  /** From 0, absent, to 1, in place. */
+  /** At 0 the children are not drawn, and at 1 they are opaque and in their place. */
   shown: number;
-  /** How far below its place it starts. */
+  /** How many pixels below their place the children start. */
   dy?: number;
   children: ReactNode;
 }
 
+/** Fades its children in, and slides them up into their place. */
 export function Fade({ shown, dy = 0, children }: FadeProps) {
   if (shown <= 0) return null;
-  const away = 1 - easeOut(shown);
+  const offsetY = dy * (1 - easeOut(shown));
   return (
-    <g opacity={Math.min(1, shown * 1.5)} transform={`translate(0 ${dy * away})`}>
+    <g opacity={Math.min(1, shown * 1.5)} transform={`translate(0 ${offsetY})`}>
       {children}
     </g>
   );

@@ -1,5 +1,6 @@
+// The React context through which every component gets the video's colours.
 import { createContext, useContext } from 'react';
-import { type Theme, buildTheme } from './colors';
+import { buildTheme, type Theme } from './colors';
 
 export const ThemeContext = createContext(buildTheme().theme);
 

@@ -1,10 +1,12 @@
+// A listing is a panel of Python in the video. This file fits the code into the panel, and draws it with a
+// highlight that moves from line to line as the code runs.
 import type { ReactNode } from 'react';
 import { toPlainText } from '../../common/plain-text';
 import { shortenTo } from '../../common/shorten';
 import { type ColorName, HIGHLIGHT_TINT, tint } from '../colors';
-import { type Box, splitIntoGrid, boxHeight, inset, lerp, progressBetween, boxWidth } from '../geometry';
+import { type Box, boxHeight, boxWidth, inset, lerp, progressBetween, splitIntoGrid } from '../geometry';
 import type { LayoutKit } from '../layout-kit';
-import { fadeInAfterMorph, easeInOut, lerpBox } from '../motion';
+import { easeInOut, fadeInAfterMorph, lerpBox } from '../motion';
 import { Panel, Rect } from '../shapes';
 import { useTheme } from '../theme';
 import { MIN_FONT_SIZE, STYLE } from '../typography/faces';
@@ -14,13 +16,16 @@ import { getLabelBox, type Label } from '../typography/typesetter';
 import { wrapCode } from './python';
 
 export interface Statement {
-  /** The line lights up on the cue of this name. A name that two listings share keeps its line on screen. */
+  /**
+   * The line is highlighted when the cue of this name starts. If the next act's listing has a line of the same
+   * name, the line stays on screen and moves to its new place.
+   */
   name: string;
   text: string;
-  /** The highlight's colour, which is that of the line's effect in the lanes. */
+  /** The highlight's colour, which matches the bar that the line causes in the timeline. */
   color: ColorName;
   comment?: string;
-  /** The line that the act is about: once lit, it stays lit. */
+  /** Marks the line that the act is about. Once it is highlighted, it stays so. */
   key?: boolean;
 }
 
@@ -36,151 +41,157 @@ export interface Listing {
 }
 
 const PADDING = { x: 26, y: 13 };
-const LARGE_CODE = { ...STYLE.code, size: 44 };
-/** From one line to the next, in ems. */
-const [LEAST_PITCH, PITCH] = [1.25, 1.65];
+const LARGE_CODE_STYLE = { ...STYLE.code, size: 44 };
+/** The distance from one line to the next, in ems. */
+const LINE_HEIGHT = 1.65;
+const MIN_LINE_HEIGHT = 1.25;
+/** The opacity of a line that has not run yet. */
+const UNRUN_OPACITY = 0.62;
 
-/** Listings whose lines travel between acts must be given the same `size`. */
+const getContentBox = (panel: Box) => inset(panel, PADDING.x, PADDING.y);
+
+/** Spreads the statements evenly over a panel. Listings that share lines between acts need the same `fontSize`. */
 export function layOutListing(
   statements: Statement[],
   panel: Box,
-  size: number,
-  { typesetter, layout }: LayoutKit,
+  fontSize: number,
+  kit: LayoutKit,
 ): Listing {
-  const style = { ...STYLE.code, size: size / layout.typeScale };
-  const rows = splitIntoGrid(inset(panel, PADDING.x, PADDING.y), 1, statements.length, 0);
+  const { typesetter, layout } = kit;
+  const style = { ...STYLE.code, size: fontSize / layout.typeScale };
+  const rows = splitIntoGrid(getContentBox(panel), 1, statements.length, 0);
   const lines = statements.map(({ text, comment, ...rest }, index) => {
     const row = rows[index] ?? panel;
     const code = typesetter.line(text, style, row);
-    const after = { ...row, left: getLabelBox(code).right + size * 0.6 };
-    return {
-      ...rest,
-      row,
-      code,
-      comment: typesetter.firstFitting(comment ? [`# ${comment}`] : [], style, after, 'end'),
-    };
+    const commentBox = { ...row, left: getLabelBox(code).right + fontSize * 0.6 };
+    const commentLabel = comment
+      ? typesetter.firstFitting([`# ${comment}`], style, commentBox, 'end')
+      : undefined;
+    return { ...rest, row, code, comment: commentLabel };
   });
   return { panel, lines };
 }
 
-/** The largest size at which `text` fits a panel. */
+/** Returns the largest font size at which a line of code fits a panel. */
 export function fitCodeSize(text: string, panel: Box, { typesetter }: LayoutKit): number {
-  return typesetter.line(text, STYLE.code, inset(panel, PADDING.x, PADDING.y)).size;
+  return typesetter.line(text, STYLE.code, getContentBox(panel)).size;
 }
 
-/** A user's code as lines: tabs become spaces, and the common indent and the blank lines at its ends go. */
+/** Splits the author's code into lines. Tabs become spaces, and the common indent and outer blank lines are dropped. */
 export function splitCodeLines(code: string): string[] {
+  if (!code.trim()) return [];
   const lines = code
     .replace(/^\s*\n|\s+$/g, '')
     .replaceAll('\t', '    ')
     .split(/\r?\n/);
-  const indent = Math.min(...lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
-  return code.trim() ? lines.map((line) => toPlainText(line.slice(indent)).normalize().trimEnd()) : [];
+  const commonIndent = Math.min(...lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
+  return lines.map((line) => toPlainText(line.slice(commonIndent)).normalize().trimEnd());
 }
 
-/** A line in at most `most` rows. One that cannot be shown whole gives way to a comment that says so. */
-export function wrapCodeOrOmit(
-  line: string,
-  columns: number,
-  most: number,
-  { words, warnings }: LayoutKit,
-): string[] {
+/** Wraps a line into at most `maxRows` rows. Code is never cut: a line that does not fit is replaced by a comment. */
+export function wrapCodeOrOmit(line: string, columns: number, maxRows: number, kit: LayoutKit): string[] {
   const rows = wrapCode(line, columns);
-  if (rows && rows.length <= most) return rows;
-  warnings.add(`The line "${shortenTo(line.trim(), 80)}" is too long for the video, and is left out.`);
-  return [`# ${words.comments.longLine}`];
+  if (rows && rows.length <= maxRows) return rows;
+  kit.warnings.add(`The line "${shortenTo(line.trim(), 80)}" is too long for the video, and is left out.`);
+  return [`# ${kit.words.comments.longLine}`];
 }
 
-/** How many characters of code fit across a panel at this size. */
-export const countCodeColumns = (panel: Box, size: number): number =>
-  Math.floor(boxWidth(inset(panel, PADDING.x)) / measureTextWidth('0', 'code', size));
+/** Counts the characters of code that fit across a panel at this font size. */
+export const countCodeColumns = (panel: Box, fontSize: number): number =>
+  Math.floor(boxWidth(getContentBox(panel)) / measureTextWidth('0', 'code', fontSize));
 
-/** How many rows of code fit down a panel at the least size. */
+/** Counts the rows of code that fit down a panel at the smallest font size. */
 export const countCodeRows = (panel: Box): number =>
-  Math.floor(boxHeight(inset(panel, PADDING.x, PADDING.y)) / (MIN_FONT_SIZE.code * LEAST_PITCH));
+  Math.floor(boxHeight(getContentBox(panel)) / (MIN_FONT_SIZE.code * MIN_LINE_HEIGHT));
 
-/** Long lines are wrapped, and a mark stands for the last ones if they do not fit. */
-function wrappedToFit(statements: Statement[], room: Box, kit: LayoutKit): Statement[] {
-  const [columns, most] = [countCodeColumns(room, MIN_FONT_SIZE.code), countCodeRows(room)];
-  const lines = statements.map((it) =>
-    wrapCodeOrOmit(it.text, columns, most, kit).map((text, row) => ({
-      ...it,
-      name: it.name + '+'.repeat(row),
-      text,
-    })),
-  );
-  if (lines.flat().length <= most) return lines.flat();
-  const kept = lines.filter((_, at) => lines.slice(0, at + 1).flat().length < most);
-  kit.warnings.add(`The code has ${lines.length} lines, and only ${kept.length} fit in the video.`);
+/** Wraps the statements into rows. If the panel cannot hold them all, an ellipsis replaces the last statements. */
+function wrapStatements(statements: Statement[], panel: Box, kit: LayoutKit): Statement[] {
+  const columns = countCodeColumns(panel, MIN_FONT_SIZE.code);
+  const maxRows = countCodeRows(panel);
+  const wrapped = statements.map((statement) => {
+    const rows = wrapCodeOrOmit(statement.text, columns, maxRows, kit);
+    // Each row needs a name of its own, so a continuation row gets plus signs after its statement's name.
+    return rows.map((text, row) => ({ ...statement, name: statement.name + '+'.repeat(row), text }));
+  });
+  if (wrapped.flat().length <= maxRows) return wrapped.flat();
+  const kept = wrapped.filter((_, index) => wrapped.slice(0, index + 1).flat().length < maxRows);
+  kit.warnings.add(`The code has ${wrapped.length} lines, and only ${kept.length} fit in the video.`);
   return [...kept.flat(), { name: 'the rest', text: '…', color: 'accent' }];
 }
 
-/** A listing at the top of `room`, as large as its widest line allows and only as tall as it needs. */
+/** Lays out a listing at the top of `room`, in the largest font that fits, on a panel no taller than it needs. */
 export function fitListing(statements: Statement[], room: Box, kit: LayoutKit): Listing {
-  const inner = inset(room, PADDING.x, PADDING.y);
-  const kept = wrappedToFit(statements, room, kit);
-  const row = { ...inner, bottom: inner.top + boxHeight(inner) / kept.length };
-  const size = Math.min(...kept.map(({ text }) => kit.typesetter.line(text, LARGE_CODE, row).size));
-  const bottom = Math.min(room.bottom, room.top + kept.length * size * PITCH + 2 * PADDING.y);
-  return layOutListing(kept, { ...room, bottom }, size, kit);
+  const content = getContentBox(room);
+  const rows = wrapStatements(statements, room, kit);
+  const rowBox = { ...content, bottom: content.top + boxHeight(content) / rows.length };
+  const fontSize = Math.min(
+    ...rows.map(({ text }) => kit.typesetter.line(text, LARGE_CODE_STYLE, rowBox).size),
+  );
+  const bottom = Math.min(room.bottom, room.top + rows.length * fontSize * LINE_HEIGHT + 2 * PADDING.y);
+  return layOutListing(rows, { ...room, bottom }, fontSize, kit);
 }
 
-const NOT_YET_RUN = 0.62;
+const findLine = (listing: Listing, name: string) => listing.lines.find((line) => line.name === name);
+
+function LineHighlight({ line, panel }: { line: CodeLine; panel: Box }) {
+  const theme = useTheme();
+  const box = { ...line.row, left: panel.left + 8, right: panel.right - 8 };
+  return (
+    <g data-lit={line.name}>
+      <Rect box={box} fill={tint(theme[line.color], HIGHLIGHT_TINT, theme.code)} />
+      <Rect box={{ ...box, right: box.left + 8 }} fill={theme[line.color]} />
+    </g>
+  );
+}
 
 interface CodePanelProps {
-  /** The earlier act's code. Without it, the panel fades in. */
+  /** The previous act's listing. Without it, the panel fades in. */
   from?: Listing;
   to: Listing;
-  /** Lines that both listings have travel; the rest fade. */
+  /** The progress from one listing to the other. The lines that both have move, and the others fade. */
   morph?: number;
-  /** A line lights as the cue of its name starts, and stays lit until the next line's does. With no cues, all are bright. */
+  /**
+   * A line runs as the cue of its name starts, and is highlighted until the next line runs. Without cues, all
+   * lines count as run.
+   */
   cues?: Partial<Record<string, number>>;
-  /** Switches the highlight off on all lines but the key one. */
+  /** Switches off the highlight of every line but the key one. */
   settled?: boolean;
-  /** Drawn on the panel, under the code. */
+  /** These are drawn on the panel, under the code. */
   children?: ReactNode;
 }
 
-export function CodePanel({ from: given, to, morph = 1, cues, settled = false, children }: CodePanelProps) {
+export function CodePanel({ from, to, morph = 1, cues, settled = false, children }: CodePanelProps) {
   const theme = useTheme();
-  const from = given ?? to;
-  const moved = easeInOut(morph);
-  const panel = lerpBox(from.panel, to.panel, moved);
-  const named = (listing: Listing, name: string) => listing.lines.find((line) => line.name === name);
-  const run = to.lines.filter(({ name }) => cues?.[name] ?? !cues);
-  const lit = morph < 1 ? [] : run.filter((line) => line.key ?? (cues && line === run.at(-1) && !settled));
+  const previous = from ?? to;
+  const easedMorph = easeInOut(morph);
+  const panel = lerpBox(previous.panel, to.panel, easedMorph);
+  const runLines = cues ? to.lines.filter(({ name }) => cues[name]) : to.lines;
+  const currentLine = cues && !settled ? runLines.at(-1) : undefined;
+  const highlighted = morph < 1 ? [] : runLines.filter((line) => line.key ?? line === currentLine);
+  const removedLines = previous.lines.filter(({ name }) => !findLine(to, name));
 
   return (
-    <g data-part="code" opacity={given ? 1 : progressBetween(morph, 0.3, 1)}>
+    <g data-part="code" opacity={from ? 1 : progressBetween(morph, 0.3, 1)}>
       <Panel box={panel} fill={theme.code} />
       {children}
-      {lit.map(({ name, row, color }) => {
-        const box = { ...row, left: panel.left + 8, right: panel.right - 8 };
-        return (
-          <g key={name} data-lit={name}>
-            <Rect box={box} fill={tint(theme[color], HIGHLIGHT_TINT, theme.code)} />
-            <Rect box={{ ...box, right: box.left + 8 }} fill={theme[color]} />
-          </g>
-        );
-      })}
-      {from.lines
-        .filter(({ name }) => !named(to, name))
-        .map(({ name, code }) => (
-          <CodeText key={name} label={code} opacity={1 - progressBetween(morph, 0, 0.25)} />
-        ))}
+      {highlighted.map((line) => (
+        <LineHighlight key={line.name} line={line} panel={panel} />
+      ))}
+      {removedLines.map(({ name, code }) => (
+        <CodeText key={name} label={code} opacity={1 - progressBetween(morph, 0, 0.25)} />
+      ))}
       {to.lines.map((line) => {
         const { name, code, comment } = line;
-        const earlier = named(from, name)?.code;
-        const brightness = run.includes(line) ? 1 : NOT_YET_RUN;
+        const previousCode = findLine(previous, name)?.code;
+        const hasRun = runLines.includes(line);
+        const y = lerp(previousCode?.y ?? code.y, code.y, easedMorph);
+        const opacity = (hasRun ? 1 : UNRUN_OPACITY) * (previousCode ? 1 : fadeInAfterMorph(morph));
+        const commentColor = highlighted.includes(line) ? theme.syntax.stressed : theme.syntax.comment;
         return (
           <g key={name}>
-            <CodeText
-              label={{ ...code, y: lerp(earlier?.y ?? code.y, code.y, moved) }}
-              opacity={brightness * (earlier ? 1 : fadeInAfterMorph(morph))}
-            />
-            {run.includes(line) && (
-              <Text label={comment} color={theme.syntax[lit.includes(line) ? 'stressed' : 'comment']} />
-            )}
+            <CodeText label={{ ...code, y }} opacity={opacity} />
+            {hasRun && <Text label={comment} color={commentColor} />}
           </g>
         );
       })}

@@ -1,73 +1,109 @@
+// Reads and rewraps single lines of Python. A wrapped line is still valid Python with the same meaning, because
+// viewers copy the code from the video and the post.
 import { measureTextWidth } from '../typography/measure';
 import { fillLines } from '../typography/wrap';
 
 const STRING_OR_COMMENT = /#.*|("""|'''|"|')(?:\\.|[^\\])*?(?:\1|$)/g;
-const CONTINUATION = '    ';
-
-/** The line without its comment, and with each character of a string replaced by a quote, so that indices hold. */
-export const maskStringsAndComment = (line: string): string =>
-  line.replace(STRING_OR_COMMENT, (it) => (it.startsWith('#') ? '' : '"'.repeat(it.length))).trimEnd();
-
-/** How many brackets are open after each character. */
-function depthsIn(syntax: string): number[] {
-  let depth = 0;
-  return syntax
-    .split('')
-    .map((it) => (depth = Math.max(0, depth + Number('([{'.includes(it)) - Number(')]}'.includes(it)))));
-}
-
-const NO_EXPRESSION =
+/** Matches code that is neither an expression nor a plain assignment, or that cannot be moved into a function. */
+const OTHER_STATEMENT =
   /;|^(assert|async|del|for|from|global|if|import|pass|raise|return|try|while|with)\b|\b(await|lambda|yield)\b|:=/;
+/** Matches everything up to the last `=` that assigns, as opposed to the one in `==`, `!=`, `<=` or `>=`. */
+const ASSIGNMENT_TARGET = /^.*(?:<<|>>|[^=!<>])=(?!=) */;
+/** Where a line may break, from the best kind of place to the worst. */
+const BREAK_PATTERNS = [
+  /(?<=[([{])(?![)\]}])|(?<=,)/g, // After an opening bracket or a comma.
+  /(?<=\S) (?! *\\$)/g, // At a space.
+  /(?<=[)\]\p{L}_])\.(?=[\p{L}_])/gu, // Before the dot of an attribute.
+];
+const CONTINUATION_INDENT = '    ';
 
-/** An expression, or an assignment of one, as its two parts. Nothing for any other statement. */
+/**
+ * Drops a line's comment and blanks its strings, so that a search finds only syntax: `f("a,b")` becomes `f(""""")`.
+ * Every character that remains keeps its index.
+ */
+export function maskStringsAndComment(line: string): string {
+  const mask = (match: string) => (match.startsWith('#') ? '' : '"'.repeat(match.length));
+  return line.replace(STRING_OR_COMMENT, mask).trimEnd();
+}
+
+/** Returns how many brackets are open after each character. */
+function listBracketDepths(maskedCode: string): number[] {
+  let depth = 0;
+  return maskedCode.split('').map((character) => {
+    if ('([{'.includes(character)) depth++;
+    if (')]}'.includes(character) && depth > 0) depth--;
+    return depth;
+  });
+}
+
+/**
+ * Splits `y = f(x)` into the target "y = " and the value "f(x)". A bare expression has an empty target, and any
+ * other statement gives undefined. A tuple without brackets gets them.
+ */
 export function parseAssignment(code: string): { target: string; value: string } | undefined {
-  const syntax = maskStringsAndComment(code);
-  const depths = depthsIn(syntax);
-  const outer = syntax.replace(/[^]/g, (it, at: number) => (depths[at] ? '_' : it));
-  if (!outer || NO_EXPRESSION.test(outer)) return undefined;
-  const start = /^.*(?:<<|>>|[^=!<>])=(?!=) */.exec(outer)?.[0].length ?? 0;
-  const value = code.slice(start, syntax.length);
-  return { target: code.slice(0, start), value: outer.includes(',', start) ? `(${value})` : value };
+  const masked = maskStringsAndComment(code);
+  const depths = listBracketDepths(masked);
+  const outsideBrackets = masked.replace(/./gs, (character, index: number) =>
+    depths[index] ? '_' : character,
+  );
+  if (!outsideBrackets || OTHER_STATEMENT.test(outsideBrackets)) return undefined;
+  const valueStart = ASSIGNMENT_TARGET.exec(outsideBrackets)?.[0].length ?? 0;
+  const value = code.slice(valueStart, masked.length);
+  const isBareTuple = outsideBrackets.includes(',', valueStart);
+  return { target: code.slice(0, valueStart), value: isBareTuple ? `(${value})` : value };
 }
 
-const fitsIn = (columns: number, text: string) =>
-  measureTextWidth(text, 'code', 1) <= measureTextWidth('0', 'code', columns) + 1e-6;
-
-const indentOf = (line: string) => /^ */.exec(line)?.[0] ?? '';
-
-function commentRows(comment: string, indent: string, columns: number): string[] {
-  const rowOf = (words: string) => `${indent}# ${words}`;
-  return fillLines(comment.replace(/^#+ */, '').split(/ +/), (it) => fitsIn(columns, rowOf(it))).map(rowOf);
+/** The text is measured rather than counted, because some characters are wider than one column. */
+function canFitColumns(text: string, columns: number): boolean {
+  return measureTextWidth(text, 'code', 1) <= measureTextWidth('0', 'code', columns) + 1e-6;
 }
 
-/** Where a line may break, the best kind first: after a bracket or a comma, at a space, and before a dot. */
-const BREAKS = [/(?<=[([{])(?![)\]}])|(?<=,)/g, /(?<=\S) (?! *\\$)/g, /(?<=[)\]\p{L}_])\.(?=[\p{L}_])/gu];
+const getIndent = (line: string) => /^ */.exec(line)?.[0] ?? '';
 
-function statementRows(code: string, columns: number): string[] {
-  const syntax = maskStringsAndComment(code);
-  const depths = depthsIn(syntax);
-  const breaks = BREAKS.map((kind) => [...syntax.matchAll(kind)].map(({ index }) => index));
+function wrapComment(comment: string, indent: string, columns: number): string[] {
+  const formatRow = (text: string) => `${indent}# ${text}`;
+  const words = comment.replace(/^#+ */, '').split(/ +/);
+  return fillLines(words, (text) => canFitColumns(formatRow(text), columns)).map(formatRow);
+}
+
+/** Breaks each row at the last place that fits, of the best kind of place that it has. */
+function wrapStatement(code: string, columns: number): string[] {
+  const masked = maskStringsAndComment(code);
+  const depths = listBracketDepths(masked);
+  const breaksByKind = BREAK_PATTERNS.map((pattern) =>
+    [...masked.matchAll(pattern)].map(({ index }) => index),
+  );
   const rows: string[] = [];
-  for (let [from, indent] = [indentOf(code).length, indentOf(code)]; ;) {
-    const textTo = (end?: number) => indent + code.slice(from, end).trim();
-    // Outside brackets, only a backslash continues a line.
-    const rowTo = (end: number) => textTo(end) + (depths[end - 1] ? '' : ' \\');
-    const isUsable = (end: number) => end > from + 1 && end <= from + columns && fitsIn(columns, rowTo(end));
-    const cut = breaks.map((ends) => ends.findLast(isUsable)).find(Boolean);
-    if (!cut || fitsIn(columns, textTo())) return [...rows, textTo()];
-    rows.push(rowTo(cut));
-    [from, indent] = [cut, indentOf(code) + CONTINUATION];
+  let indent = getIndent(code);
+  let start = indent.length;
+
+  const formatText = (end?: number) => indent + code.slice(start, end).trim();
+  // Outside brackets, Python continues a line only after a backslash.
+  const formatRow = (end: number) => formatText(end) + (depths[end - 1] ? '' : ' \\');
+  const canBreakAt = (end: number) =>
+    end > start + 1 && end <= start + columns && canFitColumns(formatRow(end), columns);
+
+  while (!canFitColumns(formatText(), columns)) {
+    const end = breaksByKind.map((breaks) => breaks.findLast(canBreakAt)).find(Boolean);
+    if (!end) break;
+    rows.push(formatRow(end));
+    start = end;
+    indent = getIndent(code) + CONTINUATION_INDENT;
   }
+  return [...rows, formatText()];
 }
 
-/** The same Python in rows of at most `columns`. Nothing if a name or a string is wider than that. */
+/**
+ * Wraps a line into rows of at most `columns` characters, and moves its comment above it. Returns undefined if
+ * that cannot be done, because a name or a string is too wide.
+ */
 export function wrapCode(line: string, columns: number): string[] | undefined {
-  if (fitsIn(columns, line)) return [line];
+  if (canFitColumns(line, columns)) return [line];
   const code = line.slice(0, maskStringsAndComment(line).length);
   const comment = line.slice(code.length).trim();
   const rows = [
-    ...(comment ? commentRows(comment, indentOf(line), columns) : []),
-    ...(code ? statementRows(code, columns) : []),
+    ...(comment ? wrapComment(comment, getIndent(line), columns) : []),
+    ...(code ? wrapStatement(code, columns) : []),
   ];
-  return rows.every((row) => fitsIn(columns, row)) ? rows : undefined;
+  return rows.every((row) => canFitColumns(row, columns)) ? rows : undefined;
 }

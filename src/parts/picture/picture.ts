@@ -1,32 +1,34 @@
-// The author's pictures: the logo, and the images on cards.
+// The types, limits and error messages for the author's pictures: the logo, and the images on cards.
+// A picture is always held as a data URL. Node (src/pictures/) and the browser (src/video/) both check it by these rules.
 import { toBinaryString } from '../../common/binary-string';
 import { ExpectedError } from '../../common/errors';
 import { type Box, boxHeight } from '../geometry';
 
+/** The props that can hold a picture. */
 export type PictureProp = 'logo' | 'image';
 
 export interface Picture {
   dataUrl: string;
-  /** How messages call it. */
+  /** The picture's name at the start of a message, such as "The logo a.png". */
   name: string;
 }
 
-/** What a picture's pixels show. */
+/** What the layout needs to know about a picture. It is found by decoding the picture. */
 export interface PictureInfo {
-  /** Its width over its height. */
+  /** The picture's width divided by its height. */
   aspect: number;
-  /** The colour of its corner, if it has a background of its own. */
-  paper?: string;
-  /** The colour of its labels, if it is see-through. */
-  ink?: string;
+  /** For an opaque picture, the colour of its top left corner. */
+  background?: string;
+  /** For a transparent picture, such as a plot, the colour of its labels and axes. */
+  labelColor?: string;
 }
 
-/** Why a picture cannot be drawn, as a clause that starts in lower case. */
+/** The message says why a picture cannot be drawn. It is a clause in lower case, to follow the picture's name. */
 export class PictureError extends Error {}
 
 export const SVG_NAMESPACE = 'http://www.w3.org/2000/svg';
 export const MAX_PICTURE_BYTES = 2_000_000;
-/** A small file can hold more pixels than there is memory for. */
+/** Pixels are limited too, because a small compressed file can hold more of them than fit in memory. */
 export const MAX_PIXELS = 100e6;
 
 export const NO_XMLNS = 'its <svg> has no xmlns';
@@ -37,8 +39,8 @@ export const UNKNOWN_PICTURE =
 export const describeTooManyPixels = (width: number, height: number): string =>
   `it is ${width}×${height}, which is over ${MAX_PIXELS / 1e6} megapixels`;
 
-/** A logo's box is this many times as wide as it is tall. The logo is fitted into it. */
-const WIDEST = 3;
+/** The logo is fitted into a box that is this many times as wide as it is tall. */
+const LOGO_BOX_ASPECT = 3;
 
 export const isEmbedded = (picture: string): boolean => picture.startsWith('data:');
 export const isSvg = (dataUrl: string): boolean => /^data:image\/svg/i.test(dataUrl);
@@ -47,18 +49,19 @@ export const isSvg = (dataUrl: string): boolean => /^data:image\/svg/i.test(data
 export const hasSize = (root: { hasAttribute: (name: string) => boolean }): boolean =>
   root.hasAttribute('viewBox') || (root.hasAttribute('width') && root.hasAttribute('height'));
 
-/** A picture's file as a data URL, metadata and all. `name` is how messages call it. */
+/** Returns a picture's file as a data URL, with its metadata still in it. `name` is the file's name. */
 export function embedPicture(bytes: Uint8Array, name: string, prop: PictureProp = 'logo'): string {
   if (bytes.length > MAX_PICTURE_BYTES)
     throw new ExpectedError(`The ${prop} ${name} is over ${MAX_PICTURE_BYTES / 1e6} MB.`);
-  // A browser knows any bitmap by its first bytes, whatever type it is given.
+  // Every bitmap can be called a PNG, because a browser recognises the real format by the first bytes.
   return `data:image/${/\.svg$/i.test(name) ? 'svg+xml' : 'png'};base64,${btoa(toBinaryString(bytes))}`;
 }
 
+/** Checks that a prop holds a picture, once the file that it named has been embedded. */
 export function parsePictureProp(prop: PictureProp, dataUrl: string, name: string): Picture {
   if (dataUrl.startsWith('data:image/')) return { dataUrl, name: `The ${prop} ${name}` };
   throw new ExpectedError(`Invalid prop "${prop}": it must name a picture, or hold one as a data URL.`);
 }
 
-/** The logo's place: as tall as the box, at its right end. */
-export const placeLogo = (box: Box): Box => ({ ...box, left: box.right - boxHeight(box) * WIDEST });
+/** Returns the room for the logo, which is as tall as the box and at its right end. */
+export const placeLogo = (box: Box): Box => ({ ...box, left: box.right - boxHeight(box) * LOGO_BOX_ASPECT });

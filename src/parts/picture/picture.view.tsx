@@ -1,26 +1,26 @@
+// The components that draw the author's pictures: the logo, and the image on a card.
 import { createContext, useContext, useLayoutEffect, useRef } from 'react';
 import { pickBackdropColor } from '../colors';
-import { type Box, fitAspectRatio, boxHeight, inset, boxWidth } from '../geometry';
-import type { PictureInfo } from './picture';
+import { type Box, boxHeight, boxWidth, fitAspectRatio, inset } from '../geometry';
 import { Panel } from '../shapes';
 import { useTheme } from '../theme';
+import type { PictureInfo } from './picture';
 
-const MARGIN = 14;
+/** The width of the panel's border around a card's image. */
+const IMAGE_MARGIN = 14;
 
 export interface Pictures {
   /** The logo's data URL. */
   logo?: string;
-  /** By data URL. */
+  /** The aspect ratio and the colours of each picture, by its data URL. A picture with no entry is not drawn. */
   looks?: Map<string, PictureInfo>;
-  /** Delays the capture of a frame until the function that it returns is called. */
+  /** Works as Remotion's `delayRender`: the frame is not captured until the function that it returns is called. */
   holdFrame?: () => () => void;
 }
 
 export const PicturesContext = createContext<Pictures>({});
 
-const placeOf = (box: Box) => ({ x: box.left, y: box.top, width: boxWidth(box), height: boxHeight(box) });
-
-/** An image that appears mid-video. The capture of its first frame waits until it has loaded. */
+/** An SVG image that keeps its first frame from being captured until it has loaded, as Remotion's `<Img>` does. */
 export function PreloadedImage({ dataUrl, box }: { dataUrl: string; box: Box }) {
   const { holdFrame } = useContext(PicturesContext);
   const image = useRef<SVGImageElement>(null);
@@ -29,32 +29,38 @@ export function PreloadedImage({ dataUrl, box }: { dataUrl: string; box: Box }) 
     if (release) image.current?.addEventListener('load', release);
     return release;
   }, [holdFrame, dataUrl]);
-  return <image ref={image} href={dataUrl} {...placeOf(box)} />;
-}
-
-/** The logo, as large as fits its place, at the right end. */
-export function Logo({ place }: { place: Box | undefined }) {
-  const { logo = '', looks } = useContext(PicturesContext);
-  const look = looks?.get(logo);
-  if (!place || !look) return null;
-  const box = fitAspectRatio(look.aspect, place);
   return (
-    <PreloadedImage dataUrl={logo} box={{ ...box, left: place.right - boxWidth(box), right: place.right }} />
+    <image
+      ref={image}
+      href={dataUrl}
+      x={box.left}
+      y={box.top}
+      width={boxWidth(box)}
+      height={boxHeight(box)}
+    />
   );
 }
 
-/** A picture as large as fits the room, on a panel of its own shape. */
+/** The logo, as large as fits in `place`, and aligned to its right edge. */
+export function Logo({ place }: { place: Box | undefined }) {
+  const { logo = '', looks } = useContext(PicturesContext);
+  const info = looks?.get(logo);
+  if (!place || !info) return null;
+  const centered = fitAspectRatio(info.aspect, place);
+  const box = { ...centered, left: place.right - boxWidth(centered), right: place.right };
+  return <PreloadedImage dataUrl={logo} box={box} />;
+}
+
+/** A picture, as large as fits in `room`, on a panel that has its shape and a colour that suits it. */
 export function FramedImage({ dataUrl, room }: { dataUrl: string; room: Box }) {
-  const look = useContext(PicturesContext).looks?.get(dataUrl);
+  const info = useContext(PicturesContext).looks?.get(dataUrl);
   const { panel } = useTheme();
-  if (!look) return null;
-  const box = fitAspectRatio(look.aspect, inset(room, MARGIN));
+  if (!info) return null;
+  const box = fitAspectRatio(info.aspect, inset(room, IMAGE_MARGIN));
+  const fill = info.background ?? (info.labelColor ? pickBackdropColor(info.labelColor, panel) : panel);
   return (
     <>
-      <Panel
-        box={inset(box, -MARGIN)}
-        fill={look.paper ?? (look.ink ? pickBackdropColor(look.ink, panel) : panel)}
-      />
+      <Panel box={inset(box, -IMAGE_MARGIN)} fill={fill} />
       <PreloadedImage dataUrl={dataUrl} box={box} />
     </>
   );

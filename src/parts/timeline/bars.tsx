@@ -1,113 +1,142 @@
+// The bars of a timeline. This file maps time to pixels, turns a call's CPU and GPU spans into labelled bars on
+// their lanes, and draws those bars as far as the playhead has come.
+import { greatest, sort } from 'd3-array';
 import { fillValue } from '../../words/placeholders';
-import { type ColorName, pickTextColor, makeLegible, type Theme, tint } from '../colors';
-import { type Box, inset, progressBetween, boxWidth } from '../geometry';
-import type { LayoutKit } from '../layout-kit';
+import { type ColorName, makeLegible, pickTextColor, type Theme, tint } from '../colors';
+import { type Box, boxWidth, inset, progressBetween } from '../geometry';
 import type { Lane, Lanes } from '../lanes';
-import { Rect } from '../shapes';
+import type { LayoutKit } from '../layout-kit';
+import { Rect, widenToHairline } from '../shapes';
 import { useTheme } from '../theme';
 import { STYLE } from '../typography/faces';
 import { Text } from '../typography/text';
 import { getLabelBox, type Label } from '../typography/typesetter';
-import { groupThinWork, HAIRLINE, mergeAdjacentWork, mergeCpuSpans } from './merge-spans';
-import type { DrawnCall, CpuSpan, GpuSpan } from './drawn-call';
+import type { CpuSpan, DrawnCall, GpuSpan } from './drawn-call';
+import { groupThinWork, mergeAdjacentWork, mergeCpuSpans } from './merge-spans';
 
-/** `dim` is the CPU's other work, `outline` is a wait or may be idle, and `fading` has no known start. */
-type BarLook = 'solid' | 'dim' | 'outline' | 'fading';
+/**
+ * How a bar is painted:
+ * - `solid` is for launches and for the GPU's work;
+ * - `dim` is for the CPU's other work;
+ * - `outline` is dashed, for a wait, or for a time in which the GPU may have been idle;
+ * - `fading` is transparent at its left end, for work whose start is unknown.
+ */
+type BarStyle = 'solid' | 'dim' | 'outline' | 'fading';
 
 export interface Bar {
-  /** True to scale, even if too thin to see. `visible` widens it for drawing. */
+  /** The box is true to scale, even if it is too thin to see. It is widened only when it is drawn. */
   box: Box;
-  look: BarLook;
+  look: BarStyle;
   color: ColorName;
-  /** What the bar stands for, such as "launch". The tests check each bar's length by it. */
+  /** What the bar stands for, such as "launch". The tests find a bar by this name to check its length. */
   measures: string;
   label?: Label;
-  /** Where the work was launched. From there until it has run, it is drawn as pending. */
+  /** Where the work was launched. While the playhead is between there and the bar's end, the work is pending. */
   launchX?: number;
   /** Where a fading bar reaches its full colour. */
   solidX?: number;
 }
 
-/** Turns milliseconds into pixels. */
+/** A linear scale from milliseconds to pixels. */
 export interface TimeAxis {
+  /** The x of time 0. */
   origin: number;
+  /** Pixels per millisecond. */
   scale: number;
 }
 
-export const timeToX = ({ origin, scale }: TimeAxis, ms: number): number => origin + ms * scale;
-
+/** The space between the edge of a lane's track and its bars. */
 export const TRACK_PADDING = { x: 12, y: 8 };
 const LABEL_PADDING = 14;
-/** Gives an axis to a measurement of all zeros. */
-const SHORTEST_MS = 0.001;
+/** An axis covers at least this time, so that a measurement of all zeros does not divide by zero. */
+const MIN_AXIS_MS = 0.001;
+/** A `total` is drawn as a low strip along the bottom of its window. */
+const TOTAL_BAR_HEIGHT = 14;
+const DIM_TINT = 0.36;
+const OUTLINE_TINT = 0.12;
+const CPU_BAR_STYLES = { launch: 'solid', busy: 'solid', work: 'dim', wait: 'outline' } as const;
 
-/** The axis on which `ms` fills a lane. */
+export const timeToX = ({ origin, scale }: TimeAxis, ms: number): number => origin + ms * scale;
+
+/** Returns the axis on which a time of `ms` fills the lane. */
 export function fitTimeAxis(lane: Lane, ms: number): TimeAxis {
   const room = inset(lane.track, TRACK_PADDING.x);
-  return { origin: room.left, scale: boxWidth(room) / Math.max(ms, SHORTEST_MS) };
+  return { origin: room.left, scale: boxWidth(room) / Math.max(ms, MIN_AXIS_MS) };
 }
 
-export function getSpanBox(lane: Lane, axis: TimeAxis, from: number, to: number): Box {
-  return { ...inset(lane.track, 0, TRACK_PADDING.y), left: timeToX(axis, from), right: timeToX(axis, to) };
+export function getSpanBox(lane: Lane, axis: TimeAxis, fromMs: number, toMs: number): Box {
+  return {
+    ...inset(lane.track, 0, TRACK_PADDING.y),
+    left: timeToX(axis, fromMs),
+    right: timeToX(axis, toMs),
+  };
 }
 
-/** The first of `texts` that fits, in the middle of the box. */
+/** Centres the first of `texts` that fits in the box. If none fits, the box gets no label. */
 export function fitCenteredLabel(box: Box, texts: string[], { typesetter }: LayoutKit): Label | undefined {
   return typesetter.firstFitting(texts, STYLE.label, inset(box, LABEL_PADDING, 4), 'middle');
 }
 
-const CPU_LOOKS = { launch: 'solid', busy: 'solid', work: 'dim', wait: 'outline' } as const;
-
 export function layOutCpuBar(
-  stretch: CpuSpan,
+  span: CpuSpan,
   lane: Lane,
   axis: TimeAxis,
   texts: string[],
   kit: LayoutKit,
 ): Bar {
-  const box = getSpanBox(lane, axis, stretch.from, stretch.to);
+  const box = getSpanBox(lane, axis, span.from, span.to);
   return {
     box,
-    look: CPU_LOOKS[stretch.doing],
-    color: stretch.doing === 'wait' ? 'timer' : 'cpu',
-    measures: stretch.doing,
+    look: CPU_BAR_STYLES[span.doing],
+    color: span.doing === 'wait' ? 'timer' : 'cpu',
+    measures: span.doing,
     label: fitCenteredLabel(box, texts, kit),
   };
 }
 
-/** Labels for a stretch, the longest first. The first that fits is used. */
-function namesOf({ doing, name }: CpuSpan, launches: number, { words: { labels } }: LayoutKit): string[] {
-  if (doing === 'wait')
-    return [...(name ? [fillValue(labels.waitsIn, name)] : []), labels.waitsForGpu, labels.waits];
-  if (doing === 'work') return [labels.hostWork, labels.hostWorkShort];
-  return [doing === 'busy' ? labels.busy : launches > 1 ? labels.launches : labels.launch];
+/** Lists the possible labels of a CPU span, from the longest to the shortest. */
+function listCpuLabels({ doing, name }: CpuSpan, launchCount: number, kit: LayoutKit): string[] {
+  const { labels } = kit.words;
+  switch (doing) {
+    case 'wait':
+      return [...(name ? [fillValue(labels.waitsIn, name)] : []), labels.waitsForGpu, labels.waits];
+    case 'work':
+      return [labels.hostWork, labels.hostWorkShort];
+    case 'busy':
+      return [labels.busy];
+    case 'launch':
+      return [launchCount > 1 ? labels.launches : labels.launch];
+  }
 }
 
-export function layOutCpuBars(call: DrawnCall, [cpu]: Lanes, axis: TimeAxis, kit: LayoutKit): Bar[] {
-  const bars = mergeCpuSpans(call.cpu, axis.scale).map((it) =>
-    layOutCpuBar(it, cpu, axis, namesOf(it, call.launches, kit), kit),
+export function layOutCpuBars(call: DrawnCall, [cpuLane]: Lanes, axis: TimeAxis, kit: LayoutKit): Bar[] {
+  const bars = mergeCpuSpans(call.cpu, axis.scale).map((span) =>
+    layOutCpuBar(span, cpuLane, axis, listCpuLabels(span, call.launches, kit), kit),
   );
-  // A launch beside a long wait is a hairline, and must not be covered.
-  return bars.toSorted((a, b) => boxWidth(b.box) - boxWidth(a.box));
+  // The widest bars are drawn first, so that a long wait does not cover the thin launch beside it.
+  return sort(bars, (bar) => -boxWidth(bar.box));
 }
 
-const TOTAL_HEIGHT = 14;
-
-function gpuBar({ kind, from, to, launched }: GpuSpan, lane: Lane, axis: TimeAxis, returned: number): Bar {
-  const box = getSpanBox(lane, axis, from, to);
-  const bar = { box, color: 'gpu', measures: kind, launchX: timeToX(axis, launched) } as const;
-  if (kind === 'unseen')
-    return {
-      ...bar,
-      look: 'fading',
-      solidX: Math.max(box.left + 0.01, timeToX(axis, Math.min(returned * 0.7, to * 0.35))),
-    };
-  if (kind === 'window') return { ...bar, look: 'outline', launchX: undefined };
-  if (kind !== 'total') return { ...bar, look: 'solid' };
-  return { ...bar, box: { ...box, top: box.bottom - TOTAL_HEIGHT }, look: 'solid', launchX: undefined };
+function layOutGpuBar(span: GpuSpan, lane: Lane, axis: TimeAxis, returnedMs: number): Bar {
+  const box = getSpanBox(lane, axis, span.from, span.to);
+  const bar = { box, color: 'gpu', measures: span.kind } as const;
+  const launchX = timeToX(axis, span.launched);
+  switch (span.kind) {
+    case 'kernel':
+    case 'copy':
+      return { ...bar, look: 'solid', launchX };
+    case 'unseen': {
+      const solidMs = Math.min(returnedMs * 0.7, span.to * 0.35);
+      return { ...bar, look: 'fading', launchX, solidX: Math.max(box.left + 0.01, timeToX(axis, solidMs)) };
+    }
+    case 'window':
+      return { ...bar, look: 'outline' };
+    case 'total':
+      return { ...bar, look: 'solid', box: { ...box, top: box.bottom - TOTAL_BAR_HEIGHT } };
+  }
 }
 
-/** The GPU's work, with `texts` on its longest bar. */
+/** Lays out the work of all the streams. The longest bar is labelled with the first of `texts` that fits. */
 export function layOutGpuBars(
   call: DrawnCall,
   lanes: Lanes,
@@ -115,17 +144,17 @@ export function layOutGpuBars(
   texts: string[],
   kit: LayoutKit,
 ): Bar[] {
-  const bars = call.streams.flatMap((stream, index) =>
-    mergeAdjacentWork(groupThinWork(stream, axis.scale), axis.scale).map((run) =>
-      gpuBar(run, lanes[index + 1] ?? lanes[1], axis, call.returned),
-    ),
-  );
-  const [longest] = bars
-    .filter((it) => it.measures !== 'total')
-    .sort((a, b) => boxWidth(b.box) - boxWidth(a.box));
+  const bars = call.streams.flatMap((stream, index) => {
+    const lane = lanes[index + 1] ?? lanes[1];
+    const spans = mergeAdjacentWork(groupThinWork(stream, axis.scale), axis.scale);
+    return spans.map((span) => layOutGpuBar(span, lane, axis, call.returned));
+  });
+  const fullHeightBars = bars.filter((bar) => bar.measures !== 'total');
+  const longest = greatest(fullHeightBars, (bar) => boxWidth(bar.box));
   if (longest) {
+    // The label keeps clear of a fading bar's transparent end, and of the strip of a total.
     const { box, solidX = box.left } = longest;
-    const total = bars.find((it) => it.measures === 'total');
+    const total = bars.find((bar) => bar.measures === 'total');
     longest.label = fitCenteredLabel(
       { ...box, left: solidX, bottom: total?.box.top ?? box.bottom },
       texts,
@@ -135,64 +164,63 @@ export function layOutGpuBars(
   return bars;
 }
 
-/** A bar as it is drawn: no thinner than a hairline. */
-export const widenToHairline = (box: Box): Box => ({
-  ...box,
-  right: Math.max(box.right, box.left + HAIRLINE),
-});
-
-const DIM = 0.36;
-const FAINT = 0.12;
-
-/** A label's opacity. It appears only once the playhead has passed it, so that it is never cut. */
+/** Returns a label's opacity. The label appears once the playhead has passed it, so it never overhangs its bar. */
 export function fadeInAfterPlayhead(label: Label, nowX: number): number {
   const { right } = getLabelBox(label);
   return progressBetween(nowX, right + 4, right + 13);
 }
 
-function colorsOf({ look, color: name }: Bar, theme: Theme) {
-  const color = theme[name];
-  if (look === 'solid' || look === 'fading') return { fill: color, ink: pickTextColor(color) };
-  const fill = tint(color, look === 'dim' ? DIM : FAINT, theme.panel);
-  return { fill, ink: makeLegible(look === 'dim' ? theme.text : color, fill) };
+function pickBarColors(bar: Bar, theme: Theme): { fill: string; text: string } {
+  const color = theme[bar.color];
+  if (bar.look === 'solid' || bar.look === 'fading') return { fill: color, text: pickTextColor(color) };
+  const fill = tint(color, bar.look === 'dim' ? DIM_TINT : OUTLINE_TINT, theme.panel);
+  return { fill, text: makeLegible(bar.look === 'dim' ? theme.text : color, fill) };
 }
 
-function Shape({ bar, nowX }: { bar: Bar; nowX: number }) {
+function BarShape({ bar, nowX }: { bar: Bar; nowX: number }) {
   const theme = useTheme();
   const box = widenToHairline({ ...bar.box, right: Math.min(bar.box.right, nowX) });
   const color = theme[bar.color];
-  const shape = { box, fill: colorsOf(bar, theme).fill, 'data-measures': `${bar.color} ${bar.measures}` };
-  if (bar.look === 'outline' && boxWidth(box) > 12) {
-    // The outline starts a little late, so that it does not cover a thin bar before it.
-    const inner = { ...box, left: box.left + 6, right: box.right - 1.5 };
-    return <Rect {...shape} box={inner} stroke={color} strokeWidth={3} strokeDasharray="12 9" />;
+  const shape = {
+    box,
+    fill: pickBarColors(bar, theme).fill,
+    'data-measures': `${bar.color} ${bar.measures}`,
+  };
+  switch (bar.look) {
+    case 'solid':
+      return <Rect {...shape} />;
+    case 'dim':
+      return <Rect {...shape} box={inset(box, 1)} stroke={color} strokeWidth={2} />;
+    case 'outline': {
+      const isTooThinForDashes = boxWidth(box) <= 12;
+      if (isTooThinForDashes) return <Rect {...shape} fill={color} />;
+      // The outline starts a little late, so that it does not cover a thin bar before it.
+      const outline = { ...box, left: box.left + 6, right: box.right - 1.5 };
+      return <Rect {...shape} box={outline} stroke={color} strokeWidth={3} strokeDasharray="12 9" />;
+    }
+    case 'fading': {
+      const id = `fading-${Math.round(box.top)}-${Math.round(bar.solidX ?? 0)}`;
+      return (
+        <>
+          <linearGradient id={id} gradientUnits="userSpaceOnUse" x1={box.left} x2={bar.solidX} y1={0} y2={0}>
+            <stop offset={0} stopColor={color} stopOpacity={0} />
+            <stop offset={1} stopColor={color} />
+          </linearGradient>
+          <Rect {...shape} fill={`url(#${id})`} />
+        </>
+      );
+    }
   }
-  if (bar.look === 'dim') return <Rect {...shape} box={inset(box, 1)} stroke={color} strokeWidth={2} />;
-  if (bar.look !== 'fading') return <Rect {...shape} fill={bar.look === 'outline' ? color : shape.fill} />;
-  const id = `fading-${Math.round(box.top)}-${Math.round(bar.solidX ?? 0)}`;
-  return (
-    <>
-      <linearGradient id={id} gradientUnits="userSpaceOnUse" x1={box.left} x2={bar.solidX} y1={0} y2={0}>
-        <stop offset={0} stopColor={color} stopOpacity={0} />
-        <stop offset={1} stopColor={color} />
-      </linearGradient>
-      <Rect {...shape} fill={`url(#${id})`} />
-    </>
-  );
 }
 
-/** Work that is launched and still to come. */
+/** A pale bar for work that has been launched but has not run yet. */
 export function PendingBar({ box, color, label }: Pick<Bar, 'box' | 'color' | 'label'>) {
   const theme = useTheme();
-  const fill = tint(theme[color], FAINT, theme.panel);
+  const fill = tint(theme[color], OUTLINE_TINT, theme.panel);
+  const stroke = tint(theme[color], 0.7, fill);
   return (
     <>
-      <Rect
-        box={inset(widenToHairline(box), 1)}
-        fill={fill}
-        stroke={tint(theme[color], 0.7, fill)}
-        strokeWidth={2}
-      />
+      <Rect box={inset(widenToHairline(box), 1)} fill={fill} stroke={stroke} strokeWidth={2} />
       <Text label={label} color={makeLegible(theme[color], fill)} />
     </>
   );
@@ -200,26 +228,26 @@ export function PendingBar({ box, color, label }: Pick<Bar, 'box' | 'color' | 'l
 
 interface BarsProps {
   bars: Bar[];
-  /** The playhead. Bars are drawn only as far as here. */
+  /** The playhead's position. The bars are drawn only as far as this. */
   nowX: number;
   labelOpacity?: number;
 }
 
 export function Bars({ bars, nowX, labelOpacity = 1 }: BarsProps) {
   const theme = useTheme();
-  const begun = bars.filter(({ box }) => box.left <= nowX);
+  const startedBars = bars.filter(({ box }) => box.left <= nowX);
   return (
     <>
-      {begun.map((bar, index) => (
-        <Shape key={index} bar={bar} nowX={nowX} />
+      {startedBars.map((bar, index) => (
+        <BarShape key={index} bar={bar} nowX={nowX} />
       ))}
-      {begun.map(
+      {startedBars.map(
         (bar, index) =>
           bar.label && (
             <Text
               key={index}
               label={bar.label}
-              color={colorsOf(bar, theme).ink}
+              color={pickBarColors(bar, theme).text}
               opacity={labelOpacity * fadeInAfterPlayhead(bar.label, nowX)}
             />
           ),

@@ -1,145 +1,189 @@
+// The detailed timeline of one call: the CPU's and the GPU's bars, links from the launches to their work, the
+// kernels' names, and notes such as "idle" in the empty places.
 import { type ColorName, pickTextColor, tint } from '../colors';
-import { type Box, inset, boxWidth } from '../geometry';
-import type { LayoutKit } from '../layout-kit';
+import { type Box, boxWidth, inset } from '../geometry';
 import type { Lanes } from '../lanes';
+import type { LayoutKit } from '../layout-kit';
 import { RectBatch, Stroke } from '../shapes';
 import { useTheme } from '../theme';
 import { STYLE } from '../typography/faces';
 import { Text } from '../typography/text';
 import { getLabelBox, type Label } from '../typography/typesetter';
-import { groupThinWork, HAIRLINE } from './merge-spans';
-import { type DrawnCall, hasKnownTimes, findLongestPause, type GpuSpan } from './drawn-call';
 import {
   type Bar,
   Bars,
+  fadeInAfterPlayhead,
+  fitCenteredLabel,
   getSpanBox,
   layOutCpuBars,
   layOutGpuBars,
-  fitCenteredLabel,
-  fadeInAfterPlayhead,
   type TimeAxis,
   timeToX,
 } from './bars';
-import { isLinkCrossing, getLinkY, linkToPath, type LaunchLink } from './launch-link';
+import { type DrawnCall, findLongestPause, type GpuSpan, hasKnownTimes } from './drawn-call';
+import { getLinkY, isLinkCrossing, type LaunchLink, linkToPath } from './launch-link';
+import { groupThinWork, HAIRLINE, MIN_VISIBLE_PAUSE } from './merge-spans';
 
-/** A call in detail: its bars, and links from its launches to its work. */
-export type CallTimeline = ReturnType<typeof layOutCallTimeline>;
+interface Note {
+  label: Label;
+  color: ColorName;
+}
 
-/** Closer than this, links blur into a wall on a phone. */
-const THREAD_PITCH = 13;
-const MANY_LAUNCHES = 6;
-/** Threads that slant by this share of the lane's width show a queue, and are labelled so. */
-const QUEUE_LEAN = 0.15;
+export interface CallTimeline {
+  bars: Bar[];
+  links: LaunchLink[];
+  /** Thin marks on the CPU's lane where the links start. A call with few launches has none. */
+  ticks: Box[];
+  /** Thin lines that separate kernels which run back to back, and so share one bar. */
+  seams: Box[];
+  /** The names of the kernels that are wide enough to hold them. */
+  names: Label[];
+  notes: Note[];
+}
 
-function spaced(blocks: GpuSpan[], scale: number): GpuSpan[] {
-  let last = -Infinity;
-  return blocks.filter(hasKnownTimes).filter(({ from, to }) => {
-    const isWide = (to - from) * scale >= 3 * THREAD_PITCH;
-    if (!isWide && (from - last) * scale < THREAD_PITCH) return false;
-    last = from;
-    return true;
+/** Links that are fewer pixels apart than this blur into a wall on a phone. */
+const MIN_LINK_SPACING = 13;
+/** From this many visible launches on, each is drawn as a tick on a dim bar. */
+const MIN_TICKS = 6;
+/** Links that slant by more than this share of the lane's width show that work queues up. */
+const QUEUE_SLANT_SHARE = 0.15;
+
+/** Picks the spans that get a link: every wide one, and as many of the narrow ones as have room. */
+function pickLinkedSpans(spans: GpuSpan[], scale: number): GpuSpan[] {
+  const picked: GpuSpan[] = [];
+  for (const span of spans.filter(hasKnownTimes)) {
+    const previous = picked.at(-1);
+    const isWide = (span.to - span.from) * scale >= 3 * MIN_LINK_SPACING;
+    if (!previous || isWide || (span.from - previous.from) * scale >= MIN_LINK_SPACING) picked.push(span);
+  }
+  return picked;
+}
+
+/** Lays out each span of GPU work that gets a link, together with that link. */
+function layOutLinkedWork(call: DrawnCall, lanes: Lanes, axis: TimeAxis, kit: LayoutKit) {
+  const fromY = getSpanBox(lanes[0], axis, 0, 0).bottom;
+  return call.streams.flatMap((stream, index) => {
+    const spans = groupThinWork(stream, axis.scale);
+    return pickLinkedSpans(spans, axis.scale).map((span) => {
+      const box = getSpanBox(lanes[index + 1] ?? lanes[1], axis, span.from, span.to);
+      const previous = spans[spans.indexOf(span) - 1];
+      const toX = box.left + HAIRLINE / 2;
+      const fromX = Math.min(toX, timeToX(axis, span.launched) + HAIRLINE / 2);
+      return {
+        box,
+        name: span.kind === 'copy' ? kit.words.labels.copy : span.name,
+        link: { fromX, fromY, toX, toY: box.top },
+        touchesPrevious: previous !== undefined && (span.from - previous.to) * axis.scale < MIN_VISIBLE_PAUSE,
+      };
+    });
   });
 }
 
-/** Words such as "idle", written in the empty parts of the picture. */
-function notesOf(call: DrawnCall, lanes: Lanes, axis: TimeAxis, links: LaunchLink[], kit: LayoutKit) {
+/** Notes where the CPU is free, where the GPU is idle, and that work queues up. A note that a link crosses is dropped. */
+function layOutNotes(
+  call: DrawnCall,
+  lanes: Lanes,
+  axis: TimeAxis,
+  links: LaunchLink[],
+  kit: LayoutKit,
+): Note[] {
+  const { typesetter } = kit;
   const { labels } = kit.words;
   const [cpu, gpu] = lanes;
-  const pause = getSpanBox(gpu, axis, ...findLongestPause(call.streams[0], call.end));
-  const idle = call.streams.length > 1 && call.streams[0].length === 0 ? labels.emptyStream : labels.idle;
-  const leans = links.filter(({ fromX, toX }) => toX - fromX > boxWidth(cpu.track) * QUEUE_LEAN);
-  const afterCall = inset(getSpanBox(cpu, axis, call.returned, call.end), 24, 0);
-  const corner = { ...inset(cpu.track, 30, 0), top: cpu.track.bottom + 24, bottom: cpu.track.bottom + 84 };
+  const [timedStream] = call.streams;
+  const notes: Note[] = [];
+  function addNote(label: Label | undefined, color: ColorName): void {
+    if (!label) return;
+    const clearance = inset(getLabelBox(label), -8);
+    if (!links.some((link) => isLinkCrossing(link, clearance))) notes.push({ label, color });
+  }
 
-  const notes: [Label | undefined, ColorName][] = [
-    [kit.typesetter.firstFitting([labels.free, labels.freeShort], STYLE.label, afterCall), 'cpu'],
-    [call.streams[0].every(hasKnownTimes) ? fitCenteredLabel(pause, [idle], kit) : undefined, 'gpu'],
-    [
-      leans.length > 1 && corner.bottom < gpu.track.top
-        ? kit.typesetter.line(labels.queue, STYLE.label, corner, 'end')
-        : undefined,
-      'accent',
-    ],
-  ];
-  return notes.flatMap(([label, color]) =>
-    label && !links.some((it) => isLinkCrossing(it, inset(getLabelBox(label), -8))) ? [{ label, color }] : [],
+  const afterCall = inset(getSpanBox(cpu, axis, call.returned, call.end), 24, 0);
+  addNote(typesetter.firstFitting([labels.free, labels.freeShort], STYLE.label, afterCall), 'cpu');
+
+  const idleText = call.streams.length > 1 && timedStream.length === 0 ? labels.emptyStream : labels.idle;
+  if (timedStream.every(hasKnownTimes)) {
+    const pause = getSpanBox(gpu, axis, ...findLongestPause(timedStream, call.end));
+    addNote(fitCenteredLabel(pause, [idleText], kit), 'gpu');
+  }
+
+  const slantedLinks = links.filter(
+    ({ fromX, toX }) => toX - fromX > boxWidth(cpu.track) * QUEUE_SLANT_SHARE,
   );
+  const belowCpu = { ...inset(cpu.track, 30, 0), top: cpu.track.bottom + 24, bottom: cpu.track.bottom + 84 };
+  if (slantedLinks.length > 1 && belowCpu.bottom < gpu.track.top) {
+    addNote(typesetter.line(labels.queue, STYLE.label, belowCpu, 'end'), 'accent');
+  }
+  return notes;
 }
 
-/** `spanTexts` label the GPU's bar where the file does not say when its work ran. */
+/** Lays out the CPU's lane. If there are many launches, their bars turn dim and each launch becomes a tick. */
+function layOutCpuLane(call: DrawnCall, lanes: Lanes, axis: TimeAxis, links: LaunchLink[], kit: LayoutKit) {
+  const bars = layOutCpuBars(call, lanes, axis, kit);
+  const launchXs = [...new Set(links.map(({ fromX }) => Math.round(fromX)))];
+  if (launchXs.length < MIN_TICKS) return { bars, ticks: [] };
+
+  const labelledBars = bars.filter((bar) => bar.measures !== 'launch' && bar.label);
+  const isOnLabelledBar = (x: number) =>
+    labelledBars.some(({ box }) => x > box.left + 6 && x < box.right - 6);
+  const row = getSpanBox(lanes[0], axis, 0, 0);
+  return {
+    bars: bars.map((bar): Bar =>
+      bar.measures === 'launch' ? { ...bar, look: 'dim', label: undefined } : bar,
+    ),
+    ticks: launchXs
+      .filter((x) => !isOnLabelledBar(x))
+      .map((x) => ({ ...row, left: x - HAIRLINE / 2, right: x + HAIRLINE / 2 })),
+  };
+}
+
+/** `spanTexts` are the possible labels of the GPU's bar, if the recording does not say when each kernel ran. */
 export function layOutCallTimeline(
   call: DrawnCall,
   lanes: Lanes,
   axis: TimeAxis,
   spanTexts: string[],
   kit: LayoutKit,
-) {
-  const cpuRow = getSpanBox(lanes[0], axis, 0, 0);
-  const pieces = call.streams.flatMap((stream, index) => {
-    const blocks = groupThinWork(stream, axis.scale);
-    const shown = spaced(blocks, axis.scale);
-    return shown.map((block) => {
-      const box = getSpanBox(lanes[index + 1] ?? lanes[1], axis, block.from, block.to);
-      const before = blocks[blocks.indexOf(block) - 1];
-      const follows = before !== undefined && (block.from - before.to) * axis.scale < HAIRLINE * 0.75;
-      const toX = box.left + HAIRLINE / 2;
-      const fromX = Math.min(toX, timeToX(axis, block.launched) + HAIRLINE / 2);
-      const name = block.kind === 'copy' ? kit.words.labels.copy : block.name;
-      return { box, follows, name, thread: { fromX, fromY: cpuRow.bottom, toX, toY: box.top } };
-    });
-  });
-  const links = pieces.map((it) => it.thread);
-  const origins = [...new Set(links.map(({ fromX }) => Math.round(fromX)))];
-  const hasTicks = origins.length >= MANY_LAUNCHES;
-  const cpu = layOutCpuBars(call, lanes, axis, kit);
-  const isOnALabel = (x: number) =>
-    cpu.some((it) => it.measures !== 'launch' && it.label && x > it.box.left + 6 && x < it.box.right - 6);
-
+): CallTimeline {
+  const linkedWork = layOutLinkedWork(call, lanes, axis, kit);
+  const links = linkedWork.map((work) => work.link);
+  const cpu = layOutCpuLane(call, lanes, axis, links, kit);
   return {
-    bars: [
-      ...cpu.map((bar): Bar =>
-        hasTicks && bar.measures === 'launch' ? { ...bar, look: 'dim', label: undefined } : bar,
-      ),
-      ...layOutGpuBars(call, lanes, axis, links.length > 0 ? [] : spanTexts, kit),
-    ],
+    bars: [...cpu.bars, ...layOutGpuBars(call, lanes, axis, links.length > 0 ? [] : spanTexts, kit)],
     links,
-    // Marks on the CPU's lane, where the links start.
-    ticks: origins
-      .filter((x) => hasTicks && !isOnALabel(x))
-      .map((x) => ({ ...cpuRow, left: x - HAIRLINE / 2, right: x + HAIRLINE / 2 })),
-    // Thin lines that part pieces of work which run back to back.
-    seams: pieces
-      .filter((it) => it.follows)
+    ticks: cpu.ticks,
+    seams: linkedWork
+      .filter((work) => work.touchesPrevious)
       .map(({ box }) => ({ ...box, left: box.left - 1, right: box.left + 2 })),
-    names: pieces.flatMap(({ box, name }) => fitCenteredLabel(box, name ? [name] : [], kit) ?? []),
-    notes: notesOf(call, lanes, axis, links, kit),
+    names: linkedWork.flatMap(({ box, name }) => fitCenteredLabel(box, name ? [name] : [], kit) ?? []),
+    notes: layOutNotes(call, lanes, axis, links, kit),
   };
 }
 
-/** Threads turn from the CPU's colour to the GPU's, and are drawn as far as `nowX`. */
+/** Draws links as far as the playhead at `nowX`, in a gradient from the CPU's colour to the GPU's. */
 export function LaunchLinks({ links, nowX = Infinity }: { links: LaunchLink[]; nowX?: number }) {
   const { cpu, accent, gpu } = useTheme();
-  const [first] = links;
-  if (!first) return null;
-  const [top, bottom] = [first.fromY, Math.max(...links.map((it) => it.toY))];
+  if (!links[0]) return null;
+  const top = links[0].fromY;
+  const bottom = Math.max(...links.map((link) => link.toY));
   const id = `threads-${Math.round(top)}`;
-  const isCut = links.some((it) => it.toX > nowX);
+  const isClipped = links.some((link) => link.toX > nowX);
   return (
-    <g data-part="threads" clipPath={isCut ? `url(#${id}-past)` : undefined}>
+    <g data-part="threads" clipPath={isClipped ? `url(#${id}-past)` : undefined}>
       <linearGradient id={id} gradientUnits="userSpaceOnUse" x1={0} x2={0} y1={top} y2={bottom}>
         <stop offset={0.08} stopColor={cpu} />
         <stop offset={0.5} stopColor={accent} />
         <stop offset={0.92} stopColor={gpu} />
       </linearGradient>
-      {isCut && (
+      {isClipped && (
         <clipPath id={`${id}-past`}>
           <rect y={top} width={Math.max(0, nowX)} height={bottom - top} />
         </clipPath>
       )}
-      {links.map((thread, index) => (
+      {links.map((link, index) => (
         <Stroke
           key={index}
-          d={linkToPath(thread)}
+          d={linkToPath(link)}
           color={`url(#${id})`}
           width={links.length > 24 ? 2.5 : 4}
           strokeLinecap="butt"
@@ -149,16 +193,16 @@ export function LaunchLinks({ links, nowX = Infinity }: { links: LaunchLink[]; n
   );
 }
 
-/** A call, played as far as `nowX`. */
+/** Draws a call as far as the playhead at `nowX`. */
 export function CallTimeline({ scene, nowX }: { scene: CallTimeline; nowX: number }) {
   const theme = useTheme();
-  const past = (boxes: Box[]) => boxes.filter((box) => box.left <= nowX);
+  const hasStarted = (box: Box) => box.left <= nowX;
   return (
     <>
       <LaunchLinks links={scene.links} nowX={nowX} />
       <Bars bars={scene.bars} nowX={nowX} />
-      <RectBatch boxes={past(scene.ticks)} color={theme.cpu} />
-      <RectBatch boxes={past(scene.seams)} color={tint(theme.gpu, 0.45, theme.panel)} />
+      <RectBatch boxes={scene.ticks.filter(hasStarted)} color={theme.cpu} />
+      <RectBatch boxes={scene.seams.filter(hasStarted)} color={tint(theme.gpu, 0.45, theme.panel)} />
       {scene.names.map((label) => (
         <Text
           key={`${label.x} ${label.y}`}
@@ -179,10 +223,10 @@ export function CallTimeline({ scene, nowX }: { scene: CallTimeline; nowX: numbe
   );
 }
 
-/** A bead on the playhead for each piece of work that is queued at that moment. */
+/** Draws a dot wherever the playhead crosses a link. Each dot is work that waits in the queue at that moment. */
 export function QueueDots({ links, nowX }: { links: LaunchLink[]; nowX: number }) {
   const { queue } = useTheme();
   return links
     .filter(({ fromX, toX }) => fromX < nowX && nowX < toX)
-    .map((thread, index) => <circle key={index} cx={nowX} cy={getLinkY(thread, nowX)} r={8} fill={queue} />);
+    .map((link, index) => <circle key={index} cx={nowX} cy={getLinkY(link, nowX)} r={8} fill={queue} />);
 }

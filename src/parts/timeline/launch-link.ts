@@ -1,6 +1,7 @@
+// The geometry of a launch link: the S-shaped curve from a launch on the CPU's lane down to the start of its work
+// on the GPU's lane. It is what a flow arrow is in a profiler. The more it slants, the longer the work was queued.
 import { type Box, lerp, progressBetween } from '../geometry';
 
-/** An S-curve from a launch down to where its work starts. */
 export interface LaunchLink {
   fromX: number;
   fromY: number;
@@ -8,28 +9,29 @@ export interface LaunchLink {
   toY: number;
 }
 
+/** Returns the SVG path of a link: a cubic Bézier curve that leaves and arrives vertically. */
 export function linkToPath({ fromX, fromY, toX, toY }: LaunchLink): string {
-  const bend = (fromY + toY) / 2;
-  return `M${fromX} ${fromY}C${fromX} ${bend} ${toX} ${bend} ${toX} ${toY}`;
+  const controlY = (fromY + toY) / 2;
+  return `M${fromX} ${fromY}C${fromX} ${controlY} ${toX} ${controlY} ${toX} ${toY}`;
 }
 
-export function getPointOnLink(
-  { fromX, fromY, toX, toY }: LaunchLink,
-  along: number,
-): { x: number; y: number } {
+/** Evaluates that Bézier curve at its parameter `t`, which is 0 at the launch and 1 at the work. */
+export function getPointOnLink({ fromX, fromY, toX, toY }: LaunchLink, t: number): { x: number; y: number } {
   return {
-    x: lerp(fromX, toX, along * along * (3 - 2 * along)),
-    y: lerp(fromY, toY, along * (1.5 - 1.5 * along + along * along)),
+    x: lerp(fromX, toX, t * t * (3 - 2 * t)),
+    y: lerp(fromY, toY, t * (1.5 - 1.5 * t + t * t)),
   };
 }
 
-/** Where a thread crosses the upright line at `x`. */
-export function getLinkY(thread: LaunchLink, x: number): number {
-  const across = progressBetween(x, thread.fromX, thread.toX);
-  return getPointOnLink(thread, 0.5 - Math.sin(Math.asin(1 - 2 * across) / 3)).y;
+/** Returns the y at which a link crosses the vertical line at `x`. */
+export function getLinkY(link: LaunchLink, x: number): number {
+  const shareOfWidth = progressBetween(x, link.fromX, link.toX);
+  // The curve's x follows the smoothstep function t²(3 − 2t), and this is its inverse.
+  const t = 0.5 - Math.sin(Math.asin(1 - 2 * shareOfWidth) / 3);
+  return getPointOnLink(link, t).y;
 }
 
-export function isLinkCrossing(thread: LaunchLink, box: Box): boolean {
-  if (thread.toX < box.left || thread.fromX > box.right) return false;
-  return getLinkY(thread, box.left) < box.bottom && getLinkY(thread, box.right) > box.top;
+export function isLinkCrossing(link: LaunchLink, box: Box): boolean {
+  if (link.toX < box.left || link.fromX > box.right) return false;
+  return getLinkY(link, box.left) < box.bottom && getLinkY(link, box.right) > box.top;
 }

@@ -1,4 +1,6 @@
-/** The bundled fonts, by their files under public/. They are TTF, since the rasteriser reads no WOFF. */
+// The video's fonts and text styles.
+
+/** The bundled fonts, by their files under public/. They are TTF, because resvg cannot read WOFF. */
 export const FONT_FILES = {
   display: 'fonts/InterDisplay-ExtraBold.ttf',
   strong: 'fonts/Inter-Bold.ttf',
@@ -8,7 +10,7 @@ export const FONT_FILES = {
 
 export type Face = keyof typeof FONT_FILES;
 
-/** The family that each file names itself. The rasteriser knows a font by no other name. */
+/** The family name that is stored in each file. resvg finds a font only by this name. */
 export const FONT_FAMILIES: Record<Face, string> = {
   display: 'Inter Display ExtraBold',
   strong: 'Inter',
@@ -16,7 +18,7 @@ export const FONT_FAMILIES: Record<Face, string> = {
   code: 'JetBrains Mono Medium',
 };
 
-/** The least size at which each kind of text can be read on a phone. */
+/** The smallest font size, in pixels, at which each kind of text can be read on a phone. */
 export const MIN_FONT_SIZE = { title: 56, sentence: 40, code: 32, label: 30, note: 26 } as const;
 
 type Role = keyof typeof MIN_FONT_SIZE;
@@ -24,7 +26,7 @@ type Role = keyof typeof MIN_FONT_SIZE;
 export interface TextStyle {
   role: Role;
   face: Face;
-  /** Used where there is room; otherwise the text shrinks towards its role's least size. */
+  /** The font size where there is room. Elsewhere the text shrinks, down to its role's smallest size. */
   size: number;
 }
 

@@ -1,17 +1,18 @@
+// The components that draw labels, which the typesetter has already fitted and placed.
 import type { ReactNode } from 'react';
 import { tokenizePython } from '../code/syntax';
 import { useTheme } from '../theme';
 import { FONT_FAMILIES } from './faces';
 import type { Label } from './typesetter';
 
-/** Half a capital's height, in ems. */
+/** SVG places text by its baseline, which is half a capital's height below a label's middle. This is in ems. */
 const MIDDLE_TO_BASELINE = 0.36;
 
 interface TextProps {
   label: Label | undefined;
   color?: string;
   opacity?: number;
-  /** The label's own text, in coloured spans. */
+  /** Replaces the plain text with the same text in coloured `<tspan>` elements. */
   children?: ReactNode;
 }
 
@@ -39,6 +40,7 @@ export function Texts({ labels, ...rest }: { labels: Label[]; color?: string; op
   return labels.map((label, index) => <Text key={index} label={label} {...rest} />);
 }
 
+/** A line of Python with syntax highlighting. */
 export function CodeText({ label, opacity }: { label: Label; opacity?: number }) {
   const { syntax } = useTheme();
   return (

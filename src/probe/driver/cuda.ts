@@ -1,7 +1,8 @@
+// Binds the functions of CUDA's driver API through koffi, and turns their error codes into messages with advice.
 import { ExpectedError } from '../../common/errors';
 import { findFunction, loadLibrary } from './native';
 
-/** Handles are pointers; device addresses are 64-bit numbers. */
+/** Each function's C parameters, as koffi reads them. Handles are pointers, and device addresses are 64-bit numbers. */
 const SIGNATURES = {
   cuInit: 'uint flags',
   cuDriverGetVersion: '_Out_ int *version',
@@ -34,11 +35,12 @@ const SIGNATURES = {
   cuProfilerStop: '',
 };
 
-/** Newer versions, used where the driver has them. They are listed, as some `_v2` take other parameters. */
-const SUCCESSORS: Partial<Record<keyof typeof SIGNATURES, string>> = {
+/** Newer versions are used if the driver has them. They are listed by name, because some `_v2` take other parameters. */
+const NEWER_VERSIONS: Partial<Record<keyof typeof SIGNATURES, string>> = {
   cuEventElapsedTime: 'cuEventElapsedTime_v2',
 };
 
+/** What the user can do about an error, by its CUresult code. */
 const ADVICE: Record<number, string> = {
   2: 'The GPU ran out of memory. Choose a smaller --size, or free the GPU (nvidia-smi lists its users).',
   34: "The CUDA library that was found is the toolkit's stub. Take its stubs folder off the library path.",
@@ -48,10 +50,10 @@ const ADVICE: Record<number, string> = {
   803: "The NVIDIA driver's library and kernel module differ in version. Restart the machine, or reinstall the driver.",
 };
 
-/** A query returns this while the work is still running. It is not a failure. */
+/** cuEventQuery returns this code while the GPU has not reached the event. It is not a failure. */
 export const NOT_READY = 600;
 
-/** The driver's functions. Each throws if it fails. */
+/** The driver's functions. Each throws an ExpectedError if it fails. */
 export type Cuda = Record<keyof typeof SIGNATURES, (...parameters: unknown[]) => number>;
 
 export function loadCuda(): Cuda {
@@ -64,24 +66,24 @@ export function loadCuda(): Cuda {
   }
   const getErrorName = findFunction(library, 'cuGetErrorName', 'int code, _Out_ const char **name');
 
-  function failure(name: string, code: number): ExpectedError {
+  function createError(name: string, code: number): ExpectedError {
     const errorName = [''];
-    const known = getErrorName?.(code, errorName) === 0;
-    const fact = `${name} failed with ${known ? String(errorName[0]) : 'error'} (${code}).`;
+    const isKnown = getErrorName?.(code, errorName) === 0;
+    const fact = `${name} failed with ${isKnown ? String(errorName[0]) : 'error'} (${code}).`;
     return new ExpectedError(code in ADVICE ? `${String(ADVICE[code])} ${fact}` : fact);
   }
 
   const entries = Object.entries(SIGNATURES).map(([name, parameters]) => {
-    const successor = SUCCESSORS[name as keyof Cuda];
+    const newerName = NEWER_VERSIONS[name as keyof Cuda];
     const native =
-      (successor && findFunction(library, successor, parameters)) || findFunction(library, name, parameters);
-    const checked = (...values: unknown[]) => {
+      (newerName && findFunction(library, newerName, parameters)) || findFunction(library, name, parameters);
+    const callChecked = (...values: unknown[]) => {
       if (!native) throw new ExpectedError(`The NVIDIA driver is too old: it lacks ${name}. Update it.`);
       const code = native(...values);
       if (code === 0 || (code === NOT_READY && name === 'cuEventQuery')) return code;
-      throw failure(name, code);
+      throw createError(name, code);
     };
-    return [name, checked];
+    return [name, callChecked];
   });
   return Object.fromEntries(entries) as Cuda;
 }

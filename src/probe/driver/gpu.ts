@@ -1,22 +1,23 @@
+// Wraps one CUDA device: its context, memory, events and kernels, all of which are released when it is closed.
 import koffi from 'koffi';
 import { ExpectedError } from '../../common/errors';
 import { type Cuda, loadCuda, NOT_READY } from './cuda';
 import { readOutParameter, readOutString } from './native';
 
 const DEFAULT_STREAM = null;
-const L2_CACHE_SIZE = 38;
-const CAPABILITY_PARTS = [75, 76];
+/** The codes of CUdevice_attribute that are read here. */
+const ATTRIBUTES = { l2CacheSize: 38, capabilityMajor: 75, capabilityMinor: 76 };
 
 export interface Kernel {
   ptx: string;
   name: string;
   grid: [number, number];
   block: [number, number];
-  /** All are 64 bits wide. */
+  /** The kernel's arguments, each of which must be 64 bits wide. */
   parameters: bigint[];
 }
 
-/** One device, and everything taken from it. */
+/** Use `withGpu` to get one, so that it is always closed. */
 export class Gpu {
   private readonly releases: (() => void)[] = [];
   private device: unknown;
@@ -27,11 +28,11 @@ export class Gpu {
     const { cuda } = this;
     cuda.cuInit(0);
     const count = Number(readOutParameter((slot) => cuda.cuDeviceGetCount(slot)));
-    const devices = Array.from({ length: count }, (_, each) =>
-      readOutParameter((slot) => cuda.cuDeviceGet(slot, each)),
+    const devices = Array.from({ length: count }, (_, ordinal) =>
+      readOutParameter((slot) => cuda.cuDeviceGet(slot, ordinal)),
     );
     if (index >= count) {
-      const present = devices.map((device, each) => `${each} (${this.nameOf(device)})`);
+      const present = devices.map((device, ordinal) => `${ordinal} (${this.readDeviceName(device)})`);
       throw new ExpectedError(
         `There is no GPU ${index}. Choose a device from: ${present.join(', ') || 'none'}.`,
       );
@@ -44,7 +45,7 @@ export class Gpu {
     cuda.cuCtxSetCurrent(context);
   }
 
-  /** Releases everything, the latest first, and returns what failed on the way. */
+  /** Releases every resource, the newest first, and returns the errors that this raised. */
   close(): unknown[] {
     const failures: unknown[] = [];
     for (const release of this.releases.splice(0).reverse()) {
@@ -58,28 +59,30 @@ export class Gpu {
   }
 
   get name(): string {
-    return this.nameOf(this.device);
+    return this.readDeviceName(this.device);
   }
 
-  /** How NVML knows this device: it numbers them in another order. */
+  /** NVML finds the device by this id, because it numbers the devices in another order than CUDA does. */
   get uuid(): string {
     const bytes = Buffer.alloc(16);
     this.cuda.cuDeviceGetUuid(bytes, this.device);
     return bytes.toString('hex').replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
   }
 
-  /** The newest CUDA that the driver supports. */
+  /** The newest version of CUDA that the driver supports. */
   get cudaVersion(): string {
     const version = Number(readOutParameter((slot) => this.cuda.cuDriverGetVersion(slot)));
     return `${Math.floor(version / 1000)}.${(version % 1000) / 10}`;
   }
 
+  /** The size of the L2 cache. */
   get cacheBytes(): number {
-    return this.attribute(L2_CACHE_SIZE);
+    return this.readAttribute(ATTRIBUTES.l2CacheSize);
   }
 
+  /** The compute capability, such as 9.0. */
   get capability(): string {
-    return CAPABILITY_PARTS.map((it) => this.attribute(it)).join('.');
+    return `${this.readAttribute(ATTRIBUTES.capabilityMajor)}.${this.readAttribute(ATTRIBUTES.capabilityMinor)}`;
   }
 
   allocate(bytes: number): bigint {
@@ -109,22 +112,23 @@ export class Gpu {
     const { cuda } = this;
     const module = this.acquire((slot) => cuda.cuModuleLoadData(slot, ptx), cuda.cuModuleUnload);
     const kernel = readOutParameter((slot) => cuda.cuModuleGetFunction(slot, module, name));
-    // The driver wants pointers to the values, so these live outside the JavaScript heap.
+    // The driver takes pointers to the arguments, so they are kept outside the JavaScript heap, where nothing moves them.
     const values = this.acquire((slot) => slot.fill(koffi.alloc('uint64_t', parameters.length)), koffi.free);
     koffi.encode(values, 'uint64_t', parameters, parameters.length);
     const pointers = BigUint64Array.from(parameters, (_, index) => koffi.address(values) + BigInt(8 * index));
-    const launch = [kernel, ...grid, 1, ...block, 1, 0, DEFAULT_STREAM, pointers, null];
-    return () => void cuda.cuLaunchKernel(...launch);
+    const launchArguments = [kernel, ...grid, 1, ...block, 1, 0, DEFAULT_STREAM, pointers, null];
+    return () => void cuda.cuLaunchKernel(...launchArguments);
   }
 
-  private attribute(code: number): number {
+  private readAttribute(code: number): number {
     return Number(readOutParameter((slot) => this.cuda.cuDeviceGetAttribute(slot, code, this.device)));
   }
 
-  private nameOf(device: unknown): string {
+  private readDeviceName(device: unknown): string {
     return readOutString((buffer, length) => this.cuda.cuDeviceGetName(buffer, length, device));
   }
 
+  /** Creates a resource through an output parameter, and remembers how `close` is to release it. */
   private acquire(create: (slot: unknown[]) => void, release: (resource: unknown) => void): unknown {
     const resource = readOutParameter(create);
     this.releases.push(() => release(resource));
@@ -132,6 +136,7 @@ export class Gpu {
   }
 }
 
+/** Opens the device with this index, runs `work` on it, and closes it again. */
 export function withGpu<T>(index: number, work: (gpu: Gpu) => T): T {
   const gpu = new Gpu(loadCuda());
   let result: T;

@@ -1,3 +1,4 @@
+// The driver probe's child process, which launch.ts starts. It reads one request from stdin and prints one reply.
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { ExpectedError } from '../../common/errors';
@@ -10,7 +11,7 @@ import { timeKnownSpins } from './self-test';
 export type DriverRequest =
   { task: 'measure'; options: ProbeOptions } | { task: 'self-test'; device: number };
 
-function answer(request: DriverRequest): Reply {
+function handleRequest(request: DriverRequest): Reply {
   try {
     const result =
       request.task === 'measure'
@@ -25,4 +26,4 @@ function answer(request: DriverRequest): Reply {
 
 const [line] = (await once(createInterface({ input: process.stdin }), 'line')) as [string];
 process.stdin.destroy();
-console.log(REPLY_MARKER + JSON.stringify(answer(JSON.parse(line) as DriverRequest)));
+console.log(REPLY_MARKER + JSON.stringify(handleRequest(JSON.parse(line) as DriverRequest)));

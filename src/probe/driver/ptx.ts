@@ -1,11 +1,13 @@
-/** Old on purpose: any driver since 2016 compiles it, for any card since Maxwell. */
+// The built-in kernels in PTX, NVIDIA's assembly language. The driver compiles it, so no CUDA toolkit is needed.
+
+/** The version is old on purpose: any driver since 2016 compiles it, for any card since Maxwell. */
 const HEADER = `
 .version 5.0
 .target sm_50
 .address_size 64
 `;
 
-/** C = A B for square row-major fp32 matrices, one thread for each element of C. */
+/** Computes C = A B for square row-major fp32 matrices, with one thread for each element of C. */
 export const MATMUL_PTX = `${HEADER}
 .visible .entry matmul(.param .u64 a, .param .u64 b, .param .u64 c, .param .u64 size)
 {

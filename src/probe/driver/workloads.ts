@@ -1,3 +1,4 @@
+// The two built-in workloads: a naive matrix multiplication, and a kernel that spins for a given time.
 import { createHash } from 'node:crypto';
 import { ExpectedError } from '../../common/errors';
 import type { Measurement } from '../../recording/schema/measurement';
@@ -6,25 +7,28 @@ import { isProduct, generateSeededIntegers } from './matrices';
 import { MATMUL_PTX, SPIN_PTX } from './ptx';
 
 const BLOCK_SIDE = 16;
+/** The bit pattern of NaN in fp32. */
 const NAN_BITS = 0x7fc00000;
 
 export interface Workload {
+  /** What the measurement's file says about the workload. */
   facts: Measurement['workload'];
   launch: () => void;
+  /** How long the preparation took. */
   phases: Measurement['phases'];
-  /** Absent where the kernel writes nothing. Both are called when the device is idle. */
+  /** A kernel that writes nothing has no output. Call these two functions only while the GPU is idle. */
   output?: {
-    /** Checks the output against the CPU and returns its hash. Then fills it with NaN, for later calls to overwrite. */
+    /** Checks the output on the CPU and returns its hash. It then fills the output with NaN, which later calls must overwrite. */
     takeReference: () => string;
     readBack: () => { sha256: string; readbackMs: number };
   };
 }
 
-function sha256(...parts: (string | Float32Array)[]): string {
+function computeSha256(...parts: (string | Float32Array)[]): string {
   return parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest('hex');
 }
 
-function timed(work: () => void): number {
+function measureMs(work: () => void): number {
   const started = performance.now();
   work();
   return performance.now() - started;
@@ -50,15 +54,15 @@ export function prepareMatmul(gpu: Gpu, size = 2048): Workload {
     parameters: [onGpu.a, onGpu.b, onGpu.c, BigInt(size)],
   });
   const setupMs = performance.now() - started;
-  const uploadMs = timed(() => {
+  const uploadMs = measureMs(() => {
     cuda.cuMemcpyHtoD_v2(onGpu.a, a, a.byteLength);
     cuda.cuMemcpyHtoD_v2(onGpu.b, b, b.byteLength);
     cuda.cuCtxSynchronize();
   });
 
   function readBack() {
-    const readbackMs = timed(() => cuda.cuMemcpyDtoH_v2(c, onGpu.c, c.byteLength));
-    return { sha256: sha256(c), readbackMs };
+    const readbackMs = measureMs(() => cuda.cuMemcpyDtoH_v2(c, onGpu.c, c.byteLength));
+    return { sha256: computeSha256(c), readbackMs };
   }
 
   function takeReference(): string {
@@ -76,8 +80,8 @@ export function prepareMatmul(gpu: Gpu, size = 2048): Workload {
     name: `Naive matmul ${size}, fp32`,
     size,
     flops: 2 * size ** 3,
-    fingerprint: sha256(MATMUL_PTX, String(size)),
-    inputFingerprint: sha256(a, b),
+    fingerprint: computeSha256(MATMUL_PTX, String(size)),
+    inputFingerprint: computeSha256(a, b),
   };
   return { facts, launch, phases: { setupMs, uploadMs }, output: { takeReference, readBack } };
 }
@@ -96,8 +100,8 @@ export function prepareSpin(gpu: Gpu, ms = 10): Workload {
   const facts = {
     name: `Spin of ${ms} ms`,
     size: ms,
-    fingerprint: sha256(SPIN_PTX, String(nanoseconds)),
-    inputFingerprint: sha256(String(nanoseconds)),
+    fingerprint: computeSha256(SPIN_PTX, String(nanoseconds)),
+    inputFingerprint: computeSha256(String(nanoseconds)),
   };
   return { facts, launch, phases };
 }
