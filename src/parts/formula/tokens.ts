@@ -68,7 +68,10 @@ export interface Segment {
   opener?: string;
 }
 
-/** The segments alternate, and the first and the last are outside delimiters: "$a$ or $b$" gives "", a, " or ", b, "". */
+/**
+ * The segments alternate, and the first and the last are outside delimiters: "$a$ or $b$" gives "", a, " or
+ * ", b, "".
+ */
 export function splitAtDelimiters(text: string): Segment[] {
   const tokens = tokenizeTex(text);
   const segments: Segment[] = [];

@@ -1,5 +1,6 @@
 // The types, limits and error messages for the author's pictures: the logo, and the images on cards.
-// A picture is always held as a data URL. Node (src/pictures/) and the browser (src/video/) both check it by these rules.
+// A picture is always held as a data URL. Node (src/pictures/) and the browser (src/video/) both check it by
+// these rules.
 import { toBinaryString } from '../../common/binary-string';
 import { ExpectedError } from '../../common/errors';
 import { type Box, boxHeight } from '../geometry';

@@ -79,7 +79,10 @@ function layOutLinkedWork(call: DrawnCall, lanes: Lanes, axis: TimeAxis, kit: La
   });
 }
 
-/** Notes where the CPU is free, where the GPU is idle, and that work queues up. A note that a link crosses is dropped. */
+/**
+ * Notes where the CPU is free, where the GPU is idle, and that work queues up. A note that a link crosses is
+ * dropped.
+ */
 function layOutNotes(
   call: DrawnCall,
   lanes: Lanes,

@@ -27,7 +27,10 @@ const WIDTHS: Record<Face, Map<string, number>> = {
   code: readCharacterWidths('code'),
 };
 
-/** Kerning is ignored, as it nearly always tightens a line. This margin covers the few pairs that it widens, as in "77%". */
+/**
+ * Kerning is ignored, as it nearly always tightens a line. This margin covers the few pairs that it widens,
+ * as in "77%".
+ */
 const KERNING_MARGIN_EMS = 0.05;
 
 export function measureTextWidth(text: string, face: Face, size: number): number {

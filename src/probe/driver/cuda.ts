@@ -35,7 +35,10 @@ const SIGNATURES = {
   cuProfilerStop: '',
 };
 
-/** Newer versions are used if the driver has them. They are listed by name, because some `_v2` take other parameters. */
+/**
+ * Newer versions are used if the driver has them. They are listed by name, because some `_v2` take other
+ * parameters.
+ */
 const NEWER_VERSIONS: Partial<Record<keyof typeof SIGNATURES, string>> = {
   cuEventElapsedTime: 'cuEventElapsedTime_v2',
 };

@@ -112,7 +112,8 @@ export class Gpu {
     const { cuda } = this;
     const module = this.acquire((slot) => cuda.cuModuleLoadData(slot, ptx), cuda.cuModuleUnload);
     const kernel = readOutParameter((slot) => cuda.cuModuleGetFunction(slot, module, name));
-    // The driver takes pointers to the arguments, so they are kept outside the JavaScript heap, where nothing moves them.
+    // The driver takes pointers to the arguments, so they are kept outside the JavaScript heap, where
+    // nothing moves them.
     const values = this.acquire((slot) => slot.fill(koffi.alloc('uint64_t', parameters.length)), koffi.free);
     koffi.encode(values, 'uint64_t', parameters, parameters.length);
     const pointers = BigUint64Array.from(parameters, (_, index) => koffi.address(values) + BigInt(8 * index));

@@ -1,6 +1,9 @@
 // Generates the inputs of the built-in matmul, and checks the GPU's product on the CPU.
 
-/** Generates whole numbers from -8 to 7, the same on every machine. Their products add up exactly in fp32, in any order. */
+/**
+ * Generates whole numbers from -8 to 7, the same on every machine. Their products add up exactly in fp32, in
+ * any order.
+ */
 export function generateSeededIntegers(length: number, seed: number): Float32Array {
   const values = new Float32Array(length);
   let state = seed;

@@ -18,7 +18,10 @@ export interface Workload {
   phases: Measurement['phases'];
   /** A kernel that writes nothing has no output. Call these two functions only while the GPU is idle. */
   output?: {
-    /** Checks the output on the CPU and returns its hash. It then fills the output with NaN, which later calls must overwrite. */
+    /**
+     * Checks the output on the CPU and returns its hash. It then fills the output with NaN, which later
+     * calls must overwrite.
+     */
     takeReference: () => string;
     readBack: () => { sha256: string; readbackMs: number };
   };
