@@ -1,48 +1,61 @@
+// Names the pattern that a measurement's three clocks show, and judges what a timer with no sync would read.
 import type { Clock, Run } from '../recording/run';
 import { countEvents } from '../recording/timeline';
 import type { Breakdown } from './breakdown';
-import { HELD_SHARE, QUEUE_DEPTH, TOO_SHORT_MS } from './clocks';
-import { hasNoGpuWork } from './run-breakdown';
+import { hasNoGpuWork, HELD_SHARE, TOO_SHORT_MS } from './clocks';
 
-/** Two times this close, as a share of the true one, agree. */
-const AGREEMENT = 0.05;
+/** Two times agree if they differ by no more than this share of the true one. */
+const AGREEMENT_SHARE = 0.05;
+/** Launches block once about this many are queued. */
+const QUEUE_DEPTH = 1000;
+/** Fewer launches than this do not explain why a call holds the CPU. */
 const MANY_LAUNCHES = 10;
 
-type BlockingCause =
+/** Why a call holds the CPU until the GPU has nearly finished. */
+export type BlockingCause =
   'launch-blocking' | 'no-gpu-work' | 'hidden-sync' | 'full-queue' | 'host-work' | 'many-launches';
 
-/** What the three clocks teach together. All but `asynchronous` are also findings. */
+/**
+ * What the three clocks show together. `report --json` prints it as `lesson`. In the usual pattern,
+ * `asynchronous`, the call returns long before the GPU ends. Each other pattern is a finding of the same name.
+ */
 export type ClockPattern =
   | { kind: 'asynchronous' | 'inconsistent-clocks' | 'missed-work' | 'too-short' }
   | { kind: 'no-early-return'; timersAgree: boolean; cause?: BlockingCause };
 
-const agree = (timerMs: number, trueMs: number) => Math.abs(timerMs - trueMs) <= trueMs * AGREEMENT;
+const isInAgreement = (timerMs: number, trueMs: number) =>
+  Math.abs(timerMs - trueMs) <= trueMs * AGREEMENT_SHARE;
 
 function findBlockingCause(run: Run, breakdown?: Breakdown): BlockingCause | undefined {
-  const { conditions, kernels, submitMs } = run;
+  const { conditions, kernels, submitMs, timeline, gpuMs } = run;
   if (hasNoGpuWork(run)) return 'no-gpu-work';
   if (conditions?.launchBlocking) return 'launch-blocking';
-  if (!breakdown || !kernels) return undefined;
+  if (!breakdown) return undefined;
   const { hiddenSync, starved, cpu, busyMs, totalMs } = breakdown;
-  const isMost = (ms = 0) => ms >= submitMs.median / 2;
-  if (hiddenSync && (isMost(hiddenSync.waitMs) || !starved)) return 'hidden-sync';
-  const gpuIsBusy = busyMs >= totalMs * HELD_SHARE;
-  // Every wait empties the queue, so only the launches between two of them can fill it.
-  const waits = countEvents(run.timeline?.waits ?? []);
-  if (gpuIsBusy && kernels.count / (waits + 1) >= QUEUE_DEPTH && !run.gpuMs) return 'full-queue';
-  if (kernels.count > 0 && (starved?.cause === 'host-work' || isMost(cpu?.otherMs))) return 'host-work';
-  return !gpuIsBusy && kernels.count >= MANY_LAUNCHES ? 'many-launches' : undefined;
+  const isMostOfSubmit = (ms = 0) => ms >= submitMs.median / 2;
+  if (hiddenSync && (isMostOfSubmit(hiddenSync.waitMs) || !starved)) return 'hidden-sync';
+
+  // Only a timeline shows what else the CPU does.
+  if (!timeline || !kernels) return undefined;
+  const isGpuBusy = busyMs >= totalMs * HELD_SHARE;
+  // Every wait empties the queue, so only the launches between two waits can fill it.
+  const kernelsBetweenWaits = kernels.count / (countEvents(timeline.waits) + 1);
+  // To time the GPU alone, the probe queues the whole call first, so a call that has that time fits in the queue.
+  if (isGpuBusy && kernelsBetweenWaits >= QUEUE_DEPTH && !gpuMs) return 'full-queue';
+  if (kernels.count > 0 && (starved?.cause === 'host-work' || isMostOfSubmit(cpu?.otherMs)))
+    return 'host-work';
+  return !isGpuBusy && kernels.count >= MANY_LAUNCHES ? 'many-launches' : undefined;
 }
 
-/** For a run whose events cover its work. */
+/** The pattern of a run whose clocks are consistent, and whose events cover all of its work. */
 export function findClockPattern(run: Run, breakdown?: Breakdown): ClockPattern {
-  const submit = run.submitMs.median;
-  const event = run.eventMs.median;
-  if (event < TOO_SHORT_MS) return { kind: 'too-short' };
-  if (submit < event * HELD_SHARE) return { kind: 'asynchronous' };
+  const submitMs = run.submitMs.median;
+  const eventMs = run.eventMs.median;
+  if (eventMs < TOO_SHORT_MS) return { kind: 'too-short' };
+  if (submitMs < eventMs * HELD_SHARE) return { kind: 'asynchronous' };
   return {
     kind: 'no-early-return',
-    timersAgree: agree(submit, event),
+    timersAgree: isInAgreement(submitMs, eventMs),
     cause: findBlockingCause(run, breakdown),
   };
 }
@@ -51,11 +64,11 @@ export function findClockPattern(run: Run, breakdown?: Breakdown): ClockPattern 
 export type TimerVerdict = 'agrees' | 'too-low' | 'differs';
 
 export function judgeUnsyncedTimer(timerMs: number, trueMs: number): TimerVerdict {
-  if (agree(timerMs, trueMs)) return 'agrees';
+  if (isInAgreement(timerMs, trueMs)) return 'agrees';
   return timerMs > 0 && timerMs < trueMs * HELD_SHARE ? 'too-low' : 'differs';
 }
 
-/** The clock that covers all of a call's work. */
-export function chooseCoveringClock(run: Run, lesson: ClockPattern): Clock {
-  return lesson.kind === 'missed-work' ? run.wallMs : run.eventMs;
+/** The clock that covers all of a call's work: the events or, if they missed some, the wall clock. */
+export function chooseCoveringClock(run: Run, pattern: ClockPattern): Clock {
+  return pattern.kind === 'missed-work' ? run.wallMs : run.eventMs;
 }

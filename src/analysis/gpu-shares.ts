@@ -1,59 +1,97 @@
-// What fills the GPU's time: by sort of work, by phase of a training step and by layer.
+// Divides the GPU's time in three ways: by category of work, by phase of a training step, and by layer.
 import { greatest, groups } from 'd3-array';
-import { countEvents, PHASES } from '../recording/timeline';
-import type { Evidence } from './evidence';
+import { countEvents, type OperatorTotal, type Phase, PHASES } from '../recording/timeline';
+import type { CallFacts } from './call-facts';
 import { listCostlyFarOperations } from './findings/far-from-limit';
-import { listCostlyLayers } from './layers';
-import { computeRates } from './roofline';
-import { sumWorkMs, categorizeWork } from './work-categories';
+import { type Layer, listCostlyLayers } from './layers';
+import { computeRates, type Operation, type Peaks, type Rates } from './roofline';
+import { categorizeWork, sumWorkMs } from './work-categories';
 
 /** From this share of its limit, an operation has little left to gain. */
-const NEAR = 0.8;
+const NEAR_SHARE_OF_LIMIT = 0.8;
 
-function operatorShares({ operators = [], operations = [], peaks }: Partial<Evidence> = {}) {
-  return groups(operators, categorizeWork)
-    .map(([name, part]) => {
-      // The costliest operator of this sort, and its inputs.
-      const { operator, shapes, types } = greatest(part, (it) => it.sumUs) ?? {};
-      const [count, sumMs] = [countEvents(part), sumWorkMs(part)];
-      const own = operations.filter((it) => categorizeWork(it.rows[0]) === name);
-      const share = sumMs / sumWorkMs(operators) || 0;
-      return { name, count, sumMs, share, operator, shapes, types, ...computeRates(own, sumMs, peaks) };
-    })
-    .sort((a, b) => b.sumMs - a.sumMs);
+/** One category of work, such as "matmul". The operator, shapes and types are those of its costliest row. */
+export interface OperatorShare extends Partial<Rates>, Pick<OperatorTotal, 'operator' | 'shapes' | 'types'> {
+  name: string;
+  /** How many kernels or copies it has. */
+  count: number;
+  sumMs: number;
+  share: number;
 }
 
-function arithmeticOf(evidence: Evidence) {
-  const [far, wholeMs] = [new Set(listCostlyFarOperations(evidence)), sumWorkMs(evidence.operators)];
-  return evidence.operations.flatMap((it) => {
-    const rates = computeRates([it], 0, evidence.peaks);
+/** An operation whose FLOPs were counted. */
+export interface ArithmeticShare extends Operation, Rates {
+  /** Its category of work. */
+  name: string;
+  share: number;
+  tflops: number;
+  /** It is costly, and runs far below the card's limit. */
+  isFar: boolean;
+  /** It runs close to the card's limit. */
+  isNear: boolean;
+}
+
+/** Each `share` is of the GPU's time. The lists are empty where the file has no timeline. */
+export interface GpuShares {
+  /** The costliest category comes first. */
+  operators: OperatorShare[];
+  /** The phases in their order, if the call is a training step. */
+  stepPhases?: { name: Phase; sumMs: number; share: number }[];
+  layers: Layer[];
+  /** The costliest operation comes first. */
+  arithmetic: ArithmeticShare[];
+  /** The card's peak rates, where they can be trusted. */
+  peaks?: Peaks;
+  /** The rates of the whole call, in which the GPU's idle time counts too. */
+  limit?: Rates;
+}
+
+function listOperatorShares({ operators, operations, peaks }: CallFacts): OperatorShare[] {
+  const allWorkMs = sumWorkMs(operators);
+  const shares = groups(operators, categorizeWork).map(([name, rows]) => {
+    const { operator, shapes, types } = greatest(rows, (row) => row.sumUs) ?? {};
+    const sumMs = sumWorkMs(rows);
+    const counted = operations.filter((operation) => categorizeWork(operation.rows[0]) === name);
+    const totals = { name, count: countEvents(rows), sumMs, share: sumMs / allWorkMs || 0 };
+    return { ...totals, operator, shapes, types, ...computeRates(counted, sumMs, peaks) };
+  });
+  return shares.sort((a, b) => b.sumMs - a.sumMs);
+}
+
+function listArithmeticShares(facts: CallFacts): ArithmeticShare[] {
+  const farOperations = new Set(listCostlyFarOperations(facts));
+  const allWorkMs = sumWorkMs(facts.operators);
+  return facts.operations.flatMap((operation) => {
+    const rates = computeRates([operation], 0, facts.peaks);
     if (!rates?.tflops) return [];
-    const about = { name: categorizeWork(it.rows[0]), share: it.ms / wholeMs, isFar: far.has(it) };
-    return { ...it, ...rates, ...about, tflops: rates.tflops, isNear: (rates.ofLimit ?? 0) >= NEAR };
+    return {
+      ...operation,
+      ...rates,
+      name: categorizeWork(operation.rows[0]),
+      share: operation.ms / allWorkMs,
+      tflops: rates.tflops,
+      isFar: farOperations.has(operation),
+      isNear: (rates.ofLimit ?? 0) >= NEAR_SHARE_OF_LIMIT,
+    };
   });
 }
 
-export function computeGpuShares(evidence?: Evidence) {
-  const { operators: rows = [], peaks, layers } = evidence ?? {};
-  const phases = PHASES.map((name) => {
-    const sumMs = sumWorkMs(rows.filter((it) => (it.phase ?? 'forward') === name));
-    return { name, sumMs, share: sumMs / sumWorkMs(rows) || 0 };
+function listStepPhases({ operators }: CallFacts): GpuShares['stepPhases'] {
+  if (!operators.some((row) => row.phase === 'backward')) return undefined;
+  return PHASES.flatMap((name) => {
+    const sumMs = sumWorkMs(operators.filter((row) => (row.phase ?? 'forward') === name));
+    return sumMs > 0 ? { name, sumMs, share: sumMs / sumWorkMs(operators) } : [];
   });
-  const isTraining = rows.some((it) => it.phase === 'backward');
+}
+
+export function computeGpuShares(facts: CallFacts): GpuShares {
+  const { operators, operations, layers, peaks, callMs } = facts;
   return {
-    /** The costliest first. Empty where the file has no timeline. */
-    operators: operatorShares(evidence),
-    /** Only of a training step, in its order. */
-    stepPhases: isTraining ? phases.filter((it) => it.sumMs > 0) : undefined,
+    operators: listOperatorShares(facts),
+    stepPhases: listStepPhases(facts),
     layers: listCostlyLayers(layers),
-    /** The operations with counted arithmetic, the costliest first. */
-    arithmetic: evidence ? arithmeticOf(evidence) : [],
-    /** Only where they can be trusted. */
+    arithmetic: listArithmeticShares(facts),
     peaks,
-    /** The rates of the whole call. */
-    limit: evidence?.limit,
+    limit: computeRates(operations, sumWorkMs(operators), peaks, callMs),
   };
 }
-
-export type GpuShares = ReturnType<typeof computeGpuShares>;
-export type OperatorShare = GpuShares['operators'][number];

@@ -1,118 +1,105 @@
-// What two recordings show of the change between them: the switches that were flipped, and how a cure worked.
+// Finds what the recordings of a slow and a fast version show of how the fast one gained.
 import { sum, zip } from 'd3-array';
 import type { Run } from '../recording/run';
-import { countEvents, type OperatorTotal } from '../recording/timeline';
+import type { TunedCure } from '../recording/schema/trials';
+import { countEvents } from '../recording/timeline';
+import type { Finding, WasteCode } from './findings';
+import type { ArithmeticShare } from './gpu-shares';
 import type { Analysis } from './run-analysis';
-import type { Comparison } from './comparison';
 import { TF32_KERNEL } from './work-categories';
 
-/** A sort of kernel has come or gone once its share of the GPU's time has moved by this much. */
-const TELLING_SHARE = 0.05;
-/** A shorter set-up is not worth mentioning. */
-const TELLING_SETUP_SECONDS = 5;
-/** A matrix side that grows by more than this factor was resized, not padded. */
-const MOST_PADDED = 1.1;
+/** A kind of kernel has come or gone once its share of the GPU's time has moved by this much. */
+const LEAST_SHARE_CHANGE = 0.05;
+/** A cure whose set-up is shorter than this is not worth a warning. */
+const SLOW_SETUP_SECONDS = 5;
+/** A side of a matrix that grows by more than this factor was resized, not padded. */
+const MOST_PADDING_FACTOR = 1.1;
 
-export const isSlowSetUp = (seconds: number): boolean => seconds >= TELLING_SETUP_SECONDS;
+export const isSlowSetUp = (seconds: number): boolean => seconds >= SLOW_SETUP_SECONDS;
 
-/** The settings that a measurement records, with the line that changes each from PyTorch's default. */
-const SWITCHES: { line: string; isSet: (run: Run) => boolean | undefined; cures?: string[] }[] = [
-  {
-    line: 'torch.set_float32_matmul_precision("high")',
-    isSet: (it) => it.software?.tf32Matmul,
-    cures: ['tf32'],
-  },
-  {
-    line: 'torch.backends.cudnn.allow_tf32 = False',
-    isSet: ({ software }) => (software?.tf32Cudnn === undefined ? undefined : !software.tf32Cudnn),
-  },
-  { line: 'torch.backends.cudnn.benchmark = True', isSet: (it) => it.execution?.cudnnBenchmark },
-  { line: 'torch.autograd.set_detect_anomaly(True)', isSet: (it) => it.execution?.anomalyMode },
-];
-
-/** The switches that differ. None if the runs differ in more, since a switch would then take another change's credit. */
-export function listChangedSwitches(was: Run, now: Run, { outcome }: Comparison) {
-  const differ = (of: (run: Run) => unknown) =>
-    of(was) !== undefined && of(now) !== undefined && of(was) !== of(now);
-  const isMoreThanSwitch =
-    outcome === 'unlike' ||
-    outcome === 'unpaired' ||
-    was.device.name !== now.device.name ||
-    differ((it) => it.software?.torch) ||
-    differ((it) => it.execution?.compiled) ||
-    differ((it) => it.execution?.graphed);
-  return isMoreThanSwitch ? [] : SWITCHES.filter(({ isSet }) => differ(isSet));
-}
-
-/** The share of the GPU's time in kernels whose name or input types match. NaN with no timeline. */
+/** The share of the GPU's time in kernels whose name or input types match. With no timeline it is NaN. */
 function computeKernelShare({ timeline }: Run, pattern: RegExp): number {
-  const rows: OperatorTotal[] = timeline?.operators ?? [];
+  const rows = timeline?.operators ?? [];
   const matching = rows.filter(({ symbol, types = [] }) => pattern.test([symbol, ...types].join()));
-  return sum(matching, (it) => it.sumUs) / sum(rows, (it) => it.sumUs);
+  return sum(matching, (row) => row.sumUs) / sum(rows, (row) => row.sumUs);
 }
 
-const grows = (pattern: RegExp) => (was: Run, now: Run) =>
-  computeKernelShare(now, pattern) - computeKernelShare(was, pattern) >= TELLING_SHARE;
+function hasShareGrown(pattern: RegExp, before: Run, after: Run): boolean {
+  return computeKernelShare(after, pattern) - computeKernelShare(before, pattern) >= LEAST_SHARE_CHANGE;
+}
 
-export const countRunLaunches = ({ timeline }: Run) => timeline && countEvents(timeline.launches);
+export const countRunLaunches = ({ timeline }: Run): number | undefined =>
+  timeline && countEvents(timeline.launches);
 
-export const hasHalvedLaunches = (was: Run, now: Run) =>
-  (countRunLaunches(now) ?? NaN) <= (countRunLaunches(was) ?? NaN) / 2;
+export const hasHalvedLaunches = (before: Run, after: Run): boolean =>
+  (countRunLaunches(after) ?? NaN) <= (countRunLaunches(before) ?? NaN) / 2;
 
-const replays = (was: Run, now: Run) => now.execution?.graphed !== false && hasHalvedLaunches(was, now);
+const isNowReplayed = (before: Run, after: Run) =>
+  after.execution?.graphed !== false && hasHalvedLaunches(before, after);
 
 /** For each cure of --tune, whether the recordings show it working in the way that it is meant to. */
-const MECHANISMS = {
-  tf32: grows(TF32_KERNEL),
-  bf16: grows(/bf16|bfloat16/i),
-  fp16: grows(/^(?!.*(bf16|bfloat)).*(f16|fp16|half)/i),
-  graph: replays,
-  compile: (was: Run, now: Run) => (now.kernels?.count ?? NaN) < (was.kernels?.count ?? NaN),
-  'reduce-overhead': replays,
-  'channels-last': (was: Run, now: Run) =>
-    grows(/nhwc/i)(was, now) || grows(/nchwToNhwc|nhwcToNchw/)(now, was),
-  'no-grad': (was: Run, now: Run) => was.autograd?.graph && now.autograd?.graph === false,
+const MECHANISMS: Record<TunedCure, (before: Run, after: Run) => boolean | undefined> = {
+  tf32: (before, after) => hasShareGrown(TF32_KERNEL, before, after),
+  bf16: (before, after) => hasShareGrown(/bf16|bfloat16/i, before, after),
+  fp16: (before, after) => hasShareGrown(/^(?!.*(bf16|bfloat)).*(f16|fp16|half)/i, before, after),
+  graph: isNowReplayed,
+  compile: (before, after) => (after.kernels?.count ?? NaN) < (before.kernels?.count ?? NaN),
+  'reduce-overhead': isNowReplayed,
+  // Either kernels for NHWC have come, or conversions between the two layouts have gone.
+  'channels-last': (before, after) =>
+    hasShareGrown(/nhwc/i, before, after) || hasShareGrown(/nchwToNhwc|nhwcToNchw/, after, before),
+  'no-grad': (before, after) => before.autograd?.graph && after.autograd?.graph === false,
 };
 
-/** The cure, if its mechanism is shown. A cure may gain in another way, as when the compiler pads a matrix. */
-export const findShownMechanism = (cure: string | undefined, was: Run, now: Run) =>
-  (Object.keys(MECHANISMS) as (keyof typeof MECHANISMS)[]).find(
-    (it) => it === cure && MECHANISMS[it](was, now),
-  );
-
-/** The slow run's costliest waste, if the fast run, on the same GPU, shows that it is gone. */
-export function findRemovedCause(slow: Analysis, fast: Analysis) {
-  const [cause] = slow.diagnosis.waste;
-  const stays = fast.findings.some((it) => it.code === cause?.code && it.cause === cause.cause);
-  return fast.run.timeline && !stays && slow.run.device.name === fast.run.device.name ? cause : undefined;
+/** Returns the cure if its mechanism shows. A cure may gain in another way, as when the compiler pads a matrix. */
+export function findShownMechanism(cure: string | undefined, before: Run, after: Run): TunedCure | undefined {
+  const known = (Object.keys(MECHANISMS) as TunedCure[]).find((name) => name === cure);
+  return known && MECHANISMS[known](before, after) ? known : undefined;
 }
 
-type Product = Analysis['arithmetic'][number];
+/** The slow run's costliest waste, if the fast run, on the same GPU, shows that it is gone. */
+export function findRemovedCause(slow: Analysis, fast: Analysis): Finding<WasteCode> | undefined {
+  const [waste] = slow.diagnosis.waste;
+  const remains = fast.findings.some(({ code, cause }) => code === waste?.code && cause === waste.cause);
+  return fast.run.timeline && !remains && slow.run.device.name === fast.run.device.name ? waste : undefined;
+}
 
-export const listProductSizes = (product?: Product) => product?.rows[0].shapes?.flat() ?? [];
+/** The sizes of all the inputs of a matrix product, one after another. */
+export const listProductSizes = (product?: ArithmeticShare): number[] =>
+  product?.rows[0].shapes?.flat() ?? [];
 
-/** The same product in another recording, where only its odd sides have grown, and by little. */
-export function findPaddedProduct(slow: Product, other?: Pick<Analysis, 'arithmetic'>) {
-  const isPadded = ([was = 0, now = 0]: number[]) =>
-    now >= was && now <= (was % 8 ? was * MOST_PADDED + 8 : was);
+/** Only a size that is no multiple of 8 may grow, and by little. */
+function isSameOrPadded([before = 0, after = 0]: number[]): boolean {
+  const largest = before % 8 === 0 ? before : before * MOST_PADDING_FACTOR + 8;
+  return after >= before && after <= largest;
+}
+
+/** The same product in another recording, where at most its unaligned sizes were padded. */
+export function findPaddedProduct(
+  product: ArithmeticShare,
+  other?: Pick<Analysis, 'arithmetic'>,
+): ArithmeticShare | undefined {
   return other?.arithmetic.find(
-    (it) =>
-      it.rows[0].operator === slow.rows[0].operator &&
-      zip(listProductSizes(slow), listProductSizes(it)).every(isPadded),
+    (candidate) =>
+      candidate.rows[0].operator === product.rows[0].operator &&
+      zip(listProductSizes(product), listProductSizes(candidate)).every(isSameOrPadded),
   );
 }
 
 /** Padding changes a call's input, and not its task: the same products run, and are no longer unaligned. */
-export const isPaddedVersion = (slow: Analysis, fast: Analysis): boolean =>
-  findRemovedCause(slow, fast)?.cause === 'unaligned' &&
-  slow.arithmetic.length > 0 &&
-  slow.arithmetic.length === fast.arithmetic.length &&
-  slow.arithmetic.every((it) => findPaddedProduct(it, fast));
+export function isPaddedVersion(slow: Analysis, fast: Analysis): boolean {
+  return (
+    findRemovedCause(slow, fast)?.cause === 'unaligned' &&
+    slow.arithmetic.length > 0 &&
+    slow.arithmetic.length === fast.arithmetic.length &&
+    slow.arithmetic.every((product) => findPaddedProduct(product, fast))
+  );
+}
 
-/** The sort of work that costs the most in every recording. Attention counts when it is written by hand, too. */
+/** The category of work that costs the most in every recording. Attention counts when it is written by hand, too. */
 export function findSharedWork(analyses: Analysis[]): string | undefined {
   const [first, ...rest] = analyses.map(({ diagnosis, operators }) =>
     diagnosis.waste[0]?.cause === 'unfused-attention' ? 'attention' : operators[0]?.name,
   );
-  return rest.every((it) => it === first) ? first : undefined;
+  return rest.every((category) => category === first) ? first : undefined;
 }

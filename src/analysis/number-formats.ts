@@ -1,33 +1,34 @@
-// The formats that could replace fp32 or fp64 on this card, and the card's limit in each.
-import type { Evidence } from './evidence';
-import type { Rates } from './roofline';
+// Lists the number formats that could replace fp32 or fp64 on this card, with the card's limit in each.
+import { AMPERE, VOLTA } from './gpu-generation';
+import type { Peaks, Rates } from './roofline';
 
 export type NumberFormat = 'fp64' | 'fp32' | 'TF32' | 'bf16' | 'fp16';
 
 export interface FasterFormats {
   /** The limit that a shorter format would raise. */
   bound: 'compute' | 'memory';
-  /** The longest first. A peak is in TFLOP/s or, for memory, in billions of numbers a second. */
+  /** The format in use comes first. A peak is in TFLOP/s or, for memory, in billions of numbers a second. */
   steps: { format: NumberFormat; peak?: number }[];
 }
 
 export function listFasterFormats(
-  used: 'fp64' | 'fp32',
+  formatInUse: 'fp64' | 'fp32',
   bound: Rates['bound'],
-  evidence: Evidence,
+  { peaks = {}, generation = VOLTA }: { peaks?: Peaks; generation?: number },
 ): FasterFormats {
-  const { peaks = {}, generation = 7 } = evidence;
-  const { gbPerSecond } = peaks;
+  const fp64 = { format: 'fp64', peak: peaks.fp64Tflops } as const;
   const fp32 = { format: 'fp32', peak: peaks.fp32Tflops } as const;
-  const tf32 = generation >= 8 ? [{ format: 'TF32', peak: peaks.tf32Tflops } as const] : [];
-  const half = { format: generation >= 8 ? 'bf16' : 'fp16', peak: peaks.halfTflops } as const;
-  if (used === 'fp32') return { bound: 'compute', steps: [fp32, ...tf32, half] };
+  const tf32 = generation >= AMPERE ? [{ format: 'TF32', peak: peaks.tf32Tflops } as const] : [];
+  const half = { format: generation >= AMPERE ? 'bf16' : 'fp16', peak: peaks.halfTflops } as const;
+  if (formatInUse === 'fp32') return { bound: 'compute', steps: [fp32, ...tf32, half] };
   // A server card multiplies fp64 as fast as fp32, and then only TF32 gains.
-  if (bound === 'compute')
-    return { bound, steps: [{ format: 'fp64', peak: peaks.fp64Tflops }, fp32, ...tf32] };
-  const moved = (format: NumberFormat, bytes: number) => ({
-    format,
-    peak: gbPerSecond && gbPerSecond / bytes,
-  });
-  return { bound: 'memory', steps: [moved('fp64', 8), moved('fp32', 4)] };
+  if (bound === 'compute') return { bound, steps: [fp64, fp32, ...tf32] };
+  const { gbPerSecond } = peaks;
+  return {
+    bound: 'memory',
+    steps: [
+      { format: 'fp64', peak: gbPerSecond && gbPerSecond / 8 },
+      { format: 'fp32', peak: gbPerSecond && gbPerSecond / 4 },
+    ],
+  };
 }

@@ -7,7 +7,7 @@ import { type OperatorCost, computeOperatorCost } from './operator-costs';
 import { sumWorkMs, TF32_KERNEL } from './work-categories';
 
 export type Peaks = NonNullable<Measurement['peaks']>;
-type PeakName = Exclude<keyof Peaks, 'gbPerSecond'>;
+export type PeakName = Exclude<keyof Peaks, 'gbPerSecond'>;
 
 /** Rates are given for a set of work once formulas cover this share of its time. */
 const COVERED_SHARE = 0.7;

@@ -1,38 +1,45 @@
-import type { Run } from '../recording/run';
-import type { Breakdown } from './breakdown';
-import { findClockBeyondWall, isGpuShared, hasMissedWork } from './clocks';
-import { type Diagnosis, diagnose } from './diagnosis';
-import { type Evidence, evidenceOf } from './evidence';
-import type { Finding, FindingCode } from './findings';
-import { type GpuShares, computeGpuShares } from './gpu-shares';
+// Analyzes a measurement. Start reading here: the steps are the breakdown of the call's time, the facts about the
+// call, and the diagnosis that the rules draw from those facts.
+import type { Clock, Run } from '../recording/run';
+import { type Breakdown, isAlwaysBusy } from './breakdown';
+import { collectRunFacts } from './call-facts';
 import {
   chooseCoveringClock,
   type ClockPattern,
   findClockPattern,
-  type TimerVerdict,
   judgeUnsyncedTimer,
+  type TimerVerdict,
 } from './clock-pattern';
-import { type Bottleneck, findBottleneck } from './bottleneck';
-import { isEventTimeAllWork, isMostlyLaunch, hasNoGpuWork, breakDownRun } from './run-breakdown';
-import { type SlowTail, findSlowTail } from './slow-tail';
-import { type Throughput, computeThroughput } from './throughput';
+import { findClockBeyondWall, hasMissedWork } from './clocks';
+import { type CallAnalysis, diagnoseCall } from './diagnosis';
+import type { FindingCode } from './findings';
+import { breakDownRun, isEventTimeAllWork } from './run-breakdown';
+import type { SlowTail } from './slow-tail';
+import { computeThroughput, type Throughput } from './throughput';
 import { judgeTrials, type Trial } from './trials';
-import { type WorkTotals, computeWorkTotals } from './work-totals';
+import { computeWorkTotals, type WorkTotals } from './work-totals';
 
 /** With any of these findings, the event time is not a true measure of this call's work. */
-const NOT_ONLY_WORK: FindingCode[] = ['missed-work', 'shared-gpu', 'profiled', 'output-differs'];
+const EVENT_TIME_DOUBTS: FindingCode[] = ['missed-work', 'shared-gpu', 'profiled', 'output-differs'];
 
-export interface Analysis extends GpuShares {
+/** All that is judged of one measurement. */
+export interface Analysis extends CallAnalysis {
   run: Run;
-  diagnosis: Diagnosis;
+  /** What the three clocks show together. The field has the name under which `report --json` prints it. */
   lesson: ClockPattern;
+  /** The clock that covers all of the work: the events or, if they missed some, the wall clock. */
+  clock: Clock;
   /** How a timer with no sync fares. */
   timer: TimerVerdict;
-  findings: Finding[];
+  /** Whether a timer with a sync reads about the same as the events. */
+  eventsMatchWall: boolean;
   throughput?: Throughput;
+  /** Absent where the file holds only clocks, or where they contradict each other. */
   breakdown?: Breakdown;
-  /** Whether the event time may be called how long the GPU worked. */
+  /** Whether the GPU's own work fills nearly all of the event time. */
   eventIsWork: boolean;
+  /** Like `eventIsWork`, but with no idle time left to print, so that one figure can stand for both times. */
+  isAllGpuWork: boolean;
   slowTail?: SlowTail;
   /** The totals of the call that ran under the profiler. */
   work?: WorkTotals;
@@ -40,46 +47,39 @@ export interface Analysis extends GpuShares {
   trials?: Trial[];
 }
 
-function lessonAndBreakdown(run: Run): Pick<Analysis, 'lesson' | 'breakdown'> {
-  if (findClockBeyondWall(run)) return { lesson: { kind: 'inconsistent-clocks' } };
+function readClocks(run: Run): { pattern: ClockPattern; breakdown?: Breakdown } {
+  if (findClockBeyondWall(run)) return { pattern: { kind: 'inconsistent-clocks' } };
   if (hasMissedWork(run))
-    return { lesson: { kind: 'missed-work' }, breakdown: breakDownRun(run, run.wallMs.median) };
+    return { pattern: { kind: 'missed-work' }, breakdown: breakDownRun(run, run.wallMs.median) };
   const breakdown = breakDownRun(run, run.eventMs.median);
-  return { lesson: findClockPattern(run, breakdown), breakdown };
-}
-
-function paceOfRun(run: Run, lesson: ClockPattern, evidence?: Evidence): Bottleneck {
-  if (evidence && hasNoGpuWork(run)) return 'no-gpu';
-  if (lesson.kind === 'too-short' && isMostlyLaunch(run, evidence?.breakdown)) return 'launch';
-  return evidence ? findBottleneck(evidence) : 'unknown';
+  return { pattern: findClockPattern(run, breakdown), breakdown };
 }
 
 export function analyzeRun(run: Run): Analysis {
-  const { lesson, breakdown } = lessonAndBreakdown(run);
-  const clock = chooseCoveringClock(run, lesson);
-  // On a shared GPU, the measured peaks include the other process's time, and are too low.
-  const peaks = isGpuShared(run) ? undefined : run.peaks;
-  const evidence = breakdown && evidenceOf({ ...run, peaks }, breakdown, run.cpuLines?.usual);
-  const pace = paceOfRun(run, lesson, evidence);
-  const slowTail = lesson.kind === 'inconsistent-clocks' ? undefined : findSlowTail(run, clock);
+  const { pattern, breakdown } = readClocks(run);
+  const facts = collectRunFacts(run, pattern, breakdown);
   const trials = run.trials && judgeTrials(run.trials);
-  const known = { pace, run, lesson, clock, slowTail, breakdown, evidence };
-  const { findings, diagnosis } = diagnose(known, trials);
-  const isOnlyWork = !findings.some(({ code }) => NOT_ONLY_WORK.includes(code));
-  // The time of a graph belongs to the advice to use one.
-  const graph = diagnosis.cures.find(({ code }) => code === 'cuda-graph' || code === 'static-cache');
+  const callAnalysis = diagnoseCall(facts, trials);
+
+  const { findings, diagnosis } = callAnalysis;
+  const clock = chooseCoveringClock(run, pattern);
+  const isEventTimeTrue = !findings.some(({ code }) => EVENT_TIME_DOUBTS.includes(code));
+  const eventIsWork = isEventTimeTrue && breakdown !== undefined && isEventTimeAllWork(run, breakdown);
+  // The time as a CUDA graph is given only together with the advice to use one.
+  const graphCure = diagnosis.cures.find(({ code }) => code === 'cuda-graph' || code === 'static-cache');
   return {
+    ...callAnalysis,
     run,
-    diagnosis,
-    lesson,
+    lesson: pattern,
+    clock,
     timer: judgeUnsyncedTimer(run.submitMs.median, clock.median),
-    findings,
-    throughput: computeThroughput(run, lesson),
-    breakdown: breakdown && { ...breakdown, graphMs: graph?.restMs },
-    eventIsWork: isOnlyWork && breakdown !== undefined && isEventTimeAllWork(run, breakdown),
-    slowTail,
+    eventsMatchWall: judgeUnsyncedTimer(run.wallMs.median, run.eventMs.median) === 'agrees',
+    throughput: computeThroughput(run, pattern),
+    breakdown: breakdown && { ...breakdown, graphMs: graphCure?.restMs },
+    eventIsWork,
+    isAllGpuWork: eventIsWork && isAlwaysBusy(breakdown),
+    slowTail: facts.slowTail,
     work: run.timeline && computeWorkTotals(run.timeline.totals),
-    ...computeGpuShares(evidence),
     trials,
   };
 }

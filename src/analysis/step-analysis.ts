@@ -1,47 +1,38 @@
+// Analyzes one typical step of a trace, by the same rules as a measured call.
 import { groups } from 'd3-array';
-import { countTimelineKernels, US_PER_MS } from '../recording/timeline';
-import { type Breakdown, breakDownTrace } from './breakdown';
-import { type Diagnosis, diagnose } from './diagnosis';
-import { evidenceOf } from './evidence';
-import type { Finding } from './findings';
-import { type GpuShares, computeGpuShares } from './gpu-shares';
 import { mergeSpans, sumIntervalLengths } from '../recording/intervals';
-import { findBottleneck } from './bottleneck';
+import { countTimelineKernels, US_PER_MS } from '../recording/timeline';
 import type { Step } from '../recording/trace/typical-step';
+import type { Breakdown } from './breakdown';
+import { collectStepFacts } from './call-facts';
+import { type CallAnalysis, diagnoseCall } from './diagnosis';
+import { breakDownTrace } from './trace-breakdown';
 
-/** One typical step of a trace, judged by the rules for a measured call. */
-export interface StepAnalysis extends GpuShares {
-  diagnosis: Diagnosis;
-  findings: Finding[];
+export interface StepAnalysis extends CallAnalysis {
   step: {
-    /** How many steps it stands for. */
+    /** How many steps of the trace this one stands for. */
     count: number;
+    /** The step is only what is left of the trace's one call after its set-up. */
     isPartial?: boolean;
     kernels: number;
     breakdown: Breakdown;
-    /** How long each GPU worked in it. */
+    /** How long each GPU works in the step. */
     gpus: { device: string; busyMs: number }[];
   };
 }
 
 export function analyzeStep(step: Step): StepAnalysis {
-  const { timeline, isSetUp } = step;
+  const { timeline, activity, count, isPartial, isSetUp } = step;
   const kernels = countTimelineKernels(timeline);
-  const whole = breakDownTrace(step.activity, kernels > 0);
-  const breakdown = isSetUp ? { ...whole, starved: undefined, hiddenSync: undefined } : whole;
-  const evidence = { ...evidenceOf(step, breakdown, step.cpuCosts), isTrace: true };
-  const byDevice = groups(timeline.work, (it) => it.device);
-  const gpus = byDevice.map(([device, work]) => ({
+  const recorded = breakDownTrace(activity, kernels > 0);
+  // A first call idles and waits while it loads kernels, which says nothing of the calls after it.
+  const breakdown = isSetUp ? { ...recorded, starved: undefined, hiddenSync: undefined } : recorded;
+  const gpus = groups(timeline.work, (work) => work.device).map(([device, work]) => ({
     device,
     busyMs: sumIntervalLengths(mergeSpans(work)) / US_PER_MS,
   }));
   return {
-    ...diagnose({
-      step,
-      breakdown,
-      ...(isSetUp ? { pace: 'set-up' } : { pace: findBottleneck(evidence), evidence }),
-    }),
-    step: { count: step.count, isPartial: step.isPartial, kernels, breakdown, gpus },
-    ...computeGpuShares(evidence),
+    ...diagnoseCall(collectStepFacts(step, breakdown)),
+    step: { count, isPartial, kernels, breakdown, gpus },
   };
 }

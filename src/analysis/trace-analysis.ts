@@ -1,10 +1,11 @@
 import { bisectRight, groups, max, sort, sum } from 'd3-array';
 import { getEndUs, type GpuWork, type Trace, US_PER_MS } from '../recording/timeline';
 import { measureActivity } from '../recording/activity';
-import { type Breakdown, breakDownTrace } from './breakdown';
+import type { Breakdown } from './breakdown';
 import { mergeSpans, sumIntervalLengths } from '../recording/intervals';
 import { type Statistics, summarizeKnown } from '../recording/statistics';
 import { analyzeStep, type StepAnalysis } from './step-analysis';
+import { breakDownTrace } from './trace-breakdown';
 import { sliceTimeline, findTypicalStep, listWarmCalls } from '../recording/trace/typical-step';
 import { type WorkTotals, computeWorkTotals } from './work-totals';
 

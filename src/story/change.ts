@@ -1,7 +1,8 @@
 import { mapDefined } from '../common/map-defined';
 import { toScreenText } from '../common/screen-text';
 import { buildTunedSample } from '../analysis/cures/tuned-samples';
-import { isSlowSetUp, findShownMechanism, listChangedSwitches } from '../analysis/mechanisms';
+import { isSlowSetUp, findShownMechanism } from '../analysis/mechanisms';
+import { listChangedSwitches } from '../analysis/switches';
 import { type TimedTrial, findWinningTrial } from '../analysis/trials';
 import type { Run } from '../recording/run';
 import { countChangedLines, type DiffLine, diffCodeLines, canShowWholeDiff } from '../parts/code/diff';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Analysis } from '../../src/analysis/run-analysis';
 import { compareRuns } from '../../src/analysis/comparison';
-import { breakDownTrace } from '../../src/analysis/breakdown';
+import { breakDownTrace } from '../../src/analysis/trace-breakdown';
 import { analyzeSeries } from '../../src/analysis/series';
 import { measurement, summaryEntry } from '../recording/documents';
 import {

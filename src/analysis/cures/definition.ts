@@ -1,69 +1,61 @@
-import type { SyncSite } from '../../recording/schema/measurement';
-import type { Evidence } from '../evidence';
-import type { Finding, FindingCode } from '../findings';
-import type { Known } from '../findings/known';
+// Says what the definition of a cure holds, and gives the helpers with which the definitions are written.
+import type { TunedCure } from '../../recording/schema/trials';
+import type { CallFacts } from '../call-facts';
+import type { Finding, FindingCode } from '../findings/types';
+import type { CureDetails } from './types';
 
-/** What one recording adds to a cure's words and to its sample. */
-export interface CureDetails {
-  /** What must be done before the cure can work. */
-  needs?: 'remove-sync';
-  /** The wait that `needs` refers to. */
-  site?: SyncSite;
-  /** Each size to pad, and what to pad it to. */
-  sizes?: [from: number, to: number][];
-  /** The class of the optimizer that the call steps. */
-  optimizer?: string;
-  variant?: 'readback' | 'explicit' | '3d' | 'bf16' | 'more';
-}
-
-/** The time that a cure acts on, and what the facts say of the call's time afterwards. */
-export interface CureEstimate {
-  ms: number;
-  /** The call's time after the cure. Absent where no recorded fact gives one. */
+/** What the facts say of the call's time after a cure. */
+export interface TimeAfterCure {
+  /** It is absent where no recorded fact gives that time. */
   restMs?: number;
-  /** The call cannot get faster than `restMs`. Otherwise that time is an estimate, which may be beaten. */
+  /** Whether the call cannot get faster than `restMs`. Otherwise that time is an estimate, which may be beaten. */
   isLimit?: boolean;
 }
 
-/** What a cure may read: the facts of a call that has a breakdown of its time. */
-export type CallFacts = Known & { evidence: Evidence };
+export interface CureEstimate extends TimeAfterCure {
+  /** The part of the call's time that the cure acts on. */
+  affectedMs: number;
+  details?: CureDetails;
+}
 
-/** All that is known of a cure but its words. Those stand under its name in src/words. */
+/** A cure applies if this is true, or holds details for its words and its sample. */
+export type Applies = CureDetails | boolean | undefined;
+
+/** All that is known of a cure but its words, which stand under its code in src/words. */
 export interface CureDefinition {
-  /** Whether it cures this finding, with all that it needs on record. The first record that does is taken. */
-  answers?: (finding: Finding, known: Known) => CureDetails | boolean | undefined;
-  /** Where no finding has a cure that matters: whether this one applies, and the time that it acts on. */
-  mayHelp?: (facts: CallFacts) => (CureEstimate & { details?: CureDetails }) | false;
-  /** What is left of the call once the finding is cured. Without it, only the share at stake is stated. */
-  leaves?: (finding: Finding, facts: CallFacts) => Omit<CureEstimate, 'ms'>;
-  /** It speeds up the kernels, and not their launches or the waits. */
-  speedsKernels?: true;
-  /** The names under which --tune can measure it. */
-  tune?: string[];
-  /** The name under which --tune tries exactly what is advised, if that is not the first of `tune`. */
-  triedAs?: (details: CureDetails) => string | undefined;
+  /** Whether it cures this finding, and the recording holds every fact that it needs. */
+  appliesTo?: (finding: Finding, facts: CallFacts) => Applies;
+  /** The call's time once that finding is cured. Without this, the advice gives only the share that is affected. */
+  estimateTimeAfter?: (finding: Finding, facts: CallFacts) => TimeAfterCure;
+  /** For a cure that can help where no finding explains the call: its estimate, or nothing if it does not apply. */
+  estimateWithoutFinding?: (facts: CallFacts) => CureEstimate | undefined;
+  /** Whether it speeds up the kernels, and not their launches or the waits. The checklist of timing omits these. */
+  speedsKernels?: boolean;
+  /** The cures of --tune that measure it. */
+  tune?: TunedCure[];
+  /** The cure of --tune that is exactly what is advised, where that is not always the first of `tune`. */
+  triedAs?: (details: CureDetails) => TunedCure | undefined;
   /**
-   * A diff on typical code. A line starts with its sign, and `{name}` is a comment from the words. The GPU tests
-   * run both sides of each diff over changing inputs.
+   * A diff on typical code. Each line starts with "+", "-" or a space, and `{name}` stands for a comment from the
+   * words. The GPU tests run both sides of each diff, and compare their results.
    */
   sample: string[] | ((details: CureDetails) => string[]);
 }
 
-/** For `answers`: the findings of one code or, with `holds`, some of them. */
+/** Makes an `appliesTo` for the findings of one code or, with a condition, for some of them. */
 export function forFinding<Code extends FindingCode>(
   code: Code,
-  holds: (finding: Finding<Code>, known: Known) => CureDetails | boolean | undefined = () => true,
-): CureDefinition['answers'] {
-  return (finding, known) => finding.code === code && holds(finding as Finding<Code>, known);
+  condition: (finding: Finding<Code>, facts: CallFacts) => Applies = () => true,
+): CureDefinition['appliesTo'] {
+  return (finding, facts) => finding.code === code && condition(finding as Finding<Code>, facts);
 }
 
-/** For `leaves`: the wasted time goes, and other work may get faster with it. */
-export const aboutTheRest = ({ savedMs = 0 }: Finding, { evidence }: CallFacts) => ({
-  restMs: evidence.breakdown.totalMs - savedMs,
-});
+/** An `estimateTimeAfter` for a cure that removes the wasted time, and may make other work faster too. */
+export function estimateRest({ savedMs = 0 }: Finding, { callMs }: CallFacts): { restMs: number } {
+  return { restMs: callMs - savedMs };
+}
 
-/** For `leaves`: at best the wasted time goes, and all else stays as it was measured. */
-export const atLeastTheRest = (finding: Finding, facts: CallFacts) => ({
-  ...aboutTheRest(finding, facts),
-  isLimit: true,
-});
+/** An `estimateTimeAfter` for a cure that at best removes the wasted time, and leaves all else as it was. */
+export function estimateRestAsLimit(finding: Finding, facts: CallFacts): TimeAfterCure {
+  return { ...estimateRest(finding, facts), isLimit: true };
+}

@@ -1,18 +1,19 @@
-// Cures for what makes the times doubtful.
-import { isTorchCall } from './prerequisites';
+// Defines the cures for what makes the times doubtful.
 import { type CureDefinition, forFinding } from './definition';
+import { isTorchCall } from './prerequisites';
+import type { DoubtCureCode } from './types';
 
-export const DOUBT_CURES = {
+export const DOUBT_CURES: Record<DoubtCureCode, CureDefinition> = {
   'measure-again': {
-    answers: forFinding('inconsistent-clocks'),
+    appliesTo: forFinding('inconsistent-clocks'),
     sample: [' y = model(x)', '+torch.cuda.synchronize()', ' t1 = time.perf_counter()'],
   },
   'move-to-gpu': {
-    answers: forFinding('no-gpu-work', (_, known) => isTorchCall(known)),
+    appliesTo: forFinding('no-gpu-work', (_, facts) => isTorchCall(facts)),
     sample: ['-y = model(x)', '+model.cuda()', '+y = model(x.cuda())'],
   },
   'wait-stream': {
-    answers: forFinding('missed-work', (it) => !it.library),
+    appliesTo: forFinding('missed-work', (finding) => !finding.library),
     sample: [
       '+s.wait_stream(torch.cuda.current_stream())',
       ' with torch.cuda.stream(s):',
@@ -21,35 +22,35 @@ export const DOUBT_CURES = {
     ],
   },
   'block-until-ready': {
-    answers: forFinding('missed-work', (it) => it.library?.startsWith('jax')),
+    appliesTo: forFinding('missed-work', (finding) => finding.library?.startsWith('jax')),
     sample: [' y = f(x)', '+jax.block_until_ready(y)'],
   },
   'find-race': {
-    answers: forFinding('output-differs'),
+    appliesTo: forFinding('output-differs'),
     sample: [' y = model(x)', '+torch.testing.assert_close(y, model(x))'],
   },
   'check-inputs': {
-    answers: forFinding('not-finite', (it) => it.holds === 'nan'),
+    appliesTo: forFinding('not-finite', (finding) => finding.holds === 'nan'),
     sample: ['+assert x.isfinite().all()', ' y = model(x)'],
   },
   'unset-launch-blocking': {
-    answers: forFinding('launch-blocking'),
+    appliesTo: forFinding('launch-blocking'),
     sample: ['-CUDA_LAUNCH_BLOCKING=1 python run.py', '+python run.py'],
   },
   'free-gpu': {
-    answers: forFinding('shared-gpu'),
+    appliesTo: forFinding('shared-gpu'),
     sample: ['+nvidia-smi'],
   },
   'no-profiler': {
-    answers: forFinding('profiled', (it) => !it.isTrace),
+    appliesTo: forFinding('profiled', (finding) => !finding.isTrace),
     sample: ['-nsys profile python run.py', '+python run.py'],
   },
   'warm-up': {
-    answers: forFinding('cold-start', (it) => it.isAllCold),
+    appliesTo: forFinding('cold-start', (finding) => finding.isAllCold),
     sample: ['+for _ in range(3): model(x)', ' with torch.profiler.profile():', '     y = model(x)'],
   },
   'dynamic-shapes': {
-    answers: forFinding('compiling', (it) => it.cause === 'dynamo'),
+    appliesTo: forFinding('compiling', (finding) => finding.cause === 'dynamo'),
     sample: [
       '-fast = torch.compile(model)',
       '+# {ifSizeChanges}',
@@ -58,7 +59,7 @@ export const DOUBT_CURES = {
     ],
   },
   'bucket-key': {
-    answers: forFinding('compiling', (it) => it.cause === 'triton' && it.isSearching),
+    appliesTo: forFinding('compiling', (finding) => finding.cause === 'triton' && finding.isSearching),
     sample: [
       '-@triton.autotune(configs, key=["n"])',
       '+# bucket = triton.next_power_of_2(n)',
@@ -67,7 +68,7 @@ export const DOUBT_CURES = {
     ],
   },
   'jit-once': {
-    answers: forFinding('compiling', (it) => it.jitsAnew),
+    appliesTo: forFinding('compiling', (finding) => finding.jitsAnew),
     sample: [
       '+fast = jax.jit(f)',
       ' for x in batches:',
@@ -76,15 +77,15 @@ export const DOUBT_CURES = {
     ],
   },
   'benchmark-off': {
-    answers: forFinding('compiling', (it) => it.cause === 'cudnn' && it.isSearching),
+    appliesTo: forFinding('compiling', (finding) => finding.cause === 'cudnn' && finding.isSearching),
     sample: ['-torch.backends.cudnn.benchmark = True', ' y = model(x)'],
   },
   'freeze-gc': {
-    answers: forFinding('slow-tail', (it) => it.under === 'gc'),
+    appliesTo: forFinding('slow-tail', (finding) => finding.under === 'gc'),
     sample: [' model = build()', '+gc.freeze()'],
   },
   'find-stall': {
-    answers: forFinding('slow-tail', (it) => !it.under),
+    appliesTo: forFinding('slow-tail', (finding) => !finding.under),
     sample: [
       '+with torch.profiler.profile() as run:',
       '     for x in batches:',
@@ -92,4 +93,4 @@ export const DOUBT_CURES = {
       '+run.export_chrome_trace("trace.json")',
     ],
   },
-} satisfies Record<string, CureDefinition>;
+};

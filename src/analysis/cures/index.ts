@@ -1,103 +1,94 @@
+// Chooses the cures for a call, estimates their gains, and lets the trials of --tune overrule those estimates.
 import { greatest } from 'd3-array';
-import type { Finding } from '../findings';
-import type { Known } from '../findings/known';
-import { isTimed, LEAST_SPEEDUP, type TimedTrial, type Trial, findWinningTrial } from '../trials';
+import type { TunedCure } from '../../recording/schema/trials';
+import type { CallFacts } from '../call-facts';
+import type { Finding } from '../findings/types';
+import { findWinningTrial, isTimed, LEAST_SPEEDUP, type Trial } from '../trials';
+import type { CureDefinition, CureEstimate } from './definition';
 import { DOUBT_CURES } from './doubts';
-import type { CallFacts, CureDetails, CureDefinition, CureEstimate } from './definition';
+import type { Cure, CureCode } from './types';
 import { WAITING_CURES } from './waiting';
 import { WORK_CURES } from './work';
 
-export type CureCode = keyof typeof DOUBT_CURES | keyof typeof WAITING_CURES | keyof typeof WORK_CURES;
+export type { Cure, CureCode } from './types';
 
+/** Where several cures apply to one finding, the first in this table is taken. */
 export const CURES: Record<CureCode, CureDefinition> = { ...DOUBT_CURES, ...WAITING_CURES, ...WORK_CURES };
 export const CURE_CODES = Object.keys(CURES) as CureCode[];
 
-/** A cure as it applies to one recording. */
-export interface Cure extends CureDetails {
-  code: CureCode;
-  /** The share of the call that goes to what it cures, if that is known. */
-  share?: number;
-  /** The call's time after the cure, where the facts give one. */
-  restMs?: number;
-  /** The call's time over `restMs`. It is present only where no cure of this kind can beat that time. */
-  mostGain?: number;
-  /** The trial in which --tune measured its gain. It takes the place of the estimates. */
-  measured?: TimedTrial;
-}
-
 /** A cure that acts on more of the call than this gets no factor, since a small error would change it greatly. */
-const LARGEST_BOUNDED_SHARE = 0.95;
+const LARGEST_SHARE_WITH_FACTOR = 0.95;
 
 /** The cure with its gain, or nothing if it would gain too little. */
-function addGain(
-  cure: Cure,
-  { ms, restMs, isLimit }: CureEstimate,
-  { evidence }: CallFacts,
-): Cure | undefined {
-  const { totalMs } = evidence.breakdown;
-  const gain = totalMs / Math.max(0, restMs ?? totalMs - ms);
-  if (!(gain >= LEAST_SPEEDUP)) return undefined;
-  const share = Math.min(1, ms / totalMs);
-  const hasFactor = isLimit && restMs !== undefined && share <= LARGEST_BOUNDED_SHARE;
-  return { ...cure, share, restMs: restMs || undefined, mostGain: hasFactor ? gain : undefined };
+function buildCure(code: CureCode, estimate: CureEstimate, callMs: number): Cure | undefined {
+  const { affectedMs, restMs, isLimit, details } = estimate;
+  const gain = callMs / Math.max(0, restMs ?? callMs - affectedMs);
+  if (Number.isNaN(gain) || gain < LEAST_SPEEDUP) return undefined;
+  const share = Math.min(1, affectedMs / callMs);
+  const hasFactor = isLimit && restMs !== undefined && share <= LARGEST_SHARE_WITH_FACTOR;
+  return { code, ...details, share, restMs: restMs || undefined, mostGain: hasFactor ? gain : undefined };
 }
 
-function applyCure(code: CureCode, finding: Finding, known: Known): Cure | undefined {
-  const { answers, leaves } = CURES[code];
-  const details = answers?.(finding, known);
-  if (!details) return undefined;
-  const cure = { code, ...(details !== true && details) };
-  const { evidence } = known;
-  if (finding.savedMs === undefined || !evidence) return cure;
-  const facts = { ...known, evidence };
-  return addGain(cure, { ms: finding.savedMs, ...leaves?.(finding, facts) }, facts);
+function matchCure(code: CureCode, finding: Finding, facts: CallFacts): Cure | undefined {
+  const { appliesTo, estimateTimeAfter } = CURES[code];
+  const applies = appliesTo?.(finding, facts);
+  if (!applies) return undefined;
+  const details = applies === true ? {} : applies;
+  if (finding.savedMs === undefined) return { code, ...details };
+  const estimate = { affectedMs: finding.savedMs, details, ...estimateTimeAfter?.(finding, facts) };
+  return buildCure(code, estimate, facts.callMs);
 }
 
-/** The first cure that has all it needs and gains enough. */
-export const chooseCure = (finding: Finding, known: Known): Cure | undefined =>
-  CURE_CODES.map((code) => applyCure(code, finding, known)).find(Boolean);
+/** The first cure for this finding that has the facts it needs and gains enough. */
+export function chooseCure(finding: Finding, facts: CallFacts): Cure | undefined {
+  return CURE_CODES.map((code) => matchCure(code, finding, facts)).find(Boolean);
+}
 
-/** The cures that need no finding. */
-export const listGeneralCures = (facts: CallFacts): Cure[] =>
-  CURE_CODES.flatMap((code) => {
-    const stake = CURES[code].mayHelp?.(facts);
-    return (stake && addGain({ code, ...stake.details }, stake, facts)) || [];
+/** The cures that can help this call with no finding, such as torch.compile for a model with many small kernels. */
+export function listGeneralCures(facts: CallFacts): Cure[] {
+  return CURE_CODES.flatMap((code) => {
+    const estimate = CURES[code].estimateWithoutFinding?.(facts);
+    return (estimate && buildCure(code, estimate, facts.callMs)) ?? [];
   });
+}
 
 /** The name under which --tune tries exactly this advice, if it can. */
-export function findTrialName(cure: Cure): string | undefined {
+export function findTrialName(cure: Cure): TunedCure | undefined {
   const { triedAs, tune } = CURES[cure.code];
   return triedAs ? triedAs(cure) : tune?.[0];
 }
+
+/** A file may name a cure of --tune that this version does not know, so `trialName` is any string. */
+const isMeasuredBy = (code: CureCode, trialName?: string) =>
+  CURES[code].tune?.some((name) => name === trialName);
 
 /**
  * Whether a trial has settled this advice. A loss counts only against a cure that was tried alone, and an output
  * that could not be compared settles nothing.
  */
-export const wasTried = (cure: Cure, trials: Trial[]): boolean =>
-  trials.filter(isTimed).some(({ cures, outcome }) => {
-    const name = findTrialName(cure);
-    if (name === undefined || outcome === 'unverified') return false;
-    return outcome === 'faster'
-      ? cures.some((tried) => CURES[cure.code].tune?.includes(tried))
-      : cures.length === 1 && cures[0] === name;
+export function wasTried(cure: Cure, trials: Trial[]): boolean {
+  const ownName = findTrialName(cure);
+  if (ownName === undefined) return false;
+  return trials.filter(isTimed).some(({ cures, outcome }) => {
+    if (outcome === 'faster') return cures.some((name) => isMeasuredBy(cure.code, name));
+    return outcome !== 'unverified' && cures.length === 1 && cures[0] === ownName;
   });
-
-/** Measured gains overrule estimates: the best trial, if any gained, replaces the cures that --tune settled. */
-export function applyTrials(cures: Cure[], trials: Trial[]): Cure[] {
-  const gaining = trials.filter(isTimed).filter((it) => it.outcome === 'faster');
-  const measured = findWinningTrial(trials) ?? greatest(gaining, (it) => it.speedup);
-  const code = CURE_CODES.find((it) => CURES[it].tune?.includes(measured?.cures[0] ?? ''));
-  const untried = cures.filter((it) => !wasTried(it, trials));
-  const place = cures.findIndex((it) => wasTried(it, trials));
-  return code ? untried.toSpliced(place < 0 ? cures.length : place, 0, { code, measured }) : untried;
 }
 
-/** The diff for a cure. If it depends on another cure, that one's lines come first. */
+/** Drops the cures that --tune has settled. The best trial, if any gained, takes the place of the first of them. */
+export function applyTrials(cures: Cure[], trials: Trial[]): Cure[] {
+  const untried = cures.filter((cure) => !wasTried(cure, trials));
+  const gaining = trials.filter(isTimed).filter((trial) => trial.outcome === 'faster');
+  const best = findWinningTrial(trials) ?? greatest(gaining, (trial) => trial.speedup);
+  const bestCode = CURE_CODES.find((code) => isMeasuredBy(code, best?.cures[0]));
+  if (!bestCode) return untried;
+  const firstTried = cures.findIndex((cure) => wasTried(cure, trials));
+  return untried.toSpliced(firstTried < 0 ? cures.length : firstTried, 0, { code: bestCode, measured: best });
+}
+
+/** The diff that shows a cure. If the cure needs another one, that one's lines come first. */
 export function buildSampleDiff(cure: Cure): string[] {
   const { sample } = CURES[cure.code];
-  return [
-    ...(cure.needs ? buildSampleDiff({ code: cure.needs }) : []),
-    ...(Array.isArray(sample) ? sample : sample(cure)),
-  ];
+  const ownLines = Array.isArray(sample) ? sample : sample(cure);
+  return cure.needs ? [...buildSampleDiff({ code: cure.needs }), ...ownLines] : ownLines;
 }

@@ -1,49 +1,54 @@
-// The cures of --tune as plain code, for where a trial's own lines cannot be shown. '{name}' is a comment.
+// Writes the cures of --tune as plain sample code, for a film that cannot show the lines that a trial really ran.
+// As in the samples of other cures, `{name}` stands for a comment from the words.
+import { TUNED_CURES, type TunedCure } from '../../recording/schema/trials';
 
-/** The lines that run once. Compiling gives `fast`, so that `model` keeps the keys of its checkpoints. */
-const SET_UP: Record<string, string[]> = {
-  'channels-last': ['model.to(memory_format=torch.channels_last)'],
-  tf32: ['torch.set_float32_matmul_precision("high")'],
-  compile: ['fast = torch.compile(model)'],
-  'reduce-overhead': ['fast = torch.compile(', '    model, mode="reduce-overhead")'],
-  graph: ['fast = torch.compile(', '    model, backend="cudagraphs")'],
+/** A cure is either some lines that run once, or a context manager around the call. */
+type TunedSample = { setUp: string[]; context?: never } | { context: string; setUp?: never };
+
+/** Lines are written in this order. Compiling gives `fast`, so that `model` keeps the keys of its checkpoints. */
+const SAMPLES: Record<TunedCure, TunedSample> = {
+  'channels-last': { setUp: ['model.to(memory_format=torch.channels_last)'] },
+  tf32: { setUp: ['torch.set_float32_matmul_precision("high")'] },
+  compile: { setUp: ['fast = torch.compile(model)'] },
+  'reduce-overhead': { setUp: ['fast = torch.compile(', '    model, mode="reduce-overhead")'] },
+  graph: { setUp: ['fast = torch.compile(', '    model, backend="cudagraphs")'] },
+  'no-grad': { context: 'torch.no_grad()' },
+  bf16: { context: 'torch.autocast("cuda", torch.bfloat16)' },
+  fp16: { context: 'torch.autocast("cuda", torch.float16)' },
 };
 
-const CONTEXTS: Record<string, string> = {
-  'no-grad': 'torch.no_grad()',
-  bf16: 'torch.autocast("cuda", torch.bfloat16)',
-  fp16: 'torch.autocast("cuda", torch.float16)',
-};
+export const SAMPLED_CURES = Object.keys(SAMPLES) as TunedCure[];
 
-export const SAMPLED_CURES = [...Object.keys(SET_UP), ...Object.keys(CONTEXTS)];
+const isTunedCure = (name: string): name is TunedCure => TUNED_CURES.some((known) => known === name);
 
-/** What `y = model(x)` becomes. Empty if any cure is unknown, since half of a change would mislead. */
-export function buildTunedSample(tried: string[], trains: boolean): string[] {
-  if (tried.length === 0 || !tried.every((it) => SAMPLED_CURES.includes(it))) return [];
+/** What `y = model(x)` becomes. It is empty if any cure is unknown, since half of a change would mislead. */
+export function buildTunedSample(tried: string[], isTraining: boolean): string[] {
+  if (tried.length === 0 || !tried.every(isTunedCure)) return [];
   // PyTorch has the graph and the compiler together as one mode.
-  const cures = tried.includes('graph') && tried.includes('compile') ? ['reduce-overhead'] : tried;
-  const has = (...names: string[]) => names.some((it) => cures.includes(it));
-  const replays = has('graph', 'reduce-overhead');
+  const isBoth = tried.includes('graph') && tried.includes('compile');
+  const cures = new Set<TunedCure>(isBoth ? ['reduce-overhead'] : tried);
+  const replaysGraph = cures.has('graph') || cures.has('reduce-overhead');
   // A replay overwrites the gradients that a training loop accumulates, though an older --tune tried it there.
-  if (replays && trains) return [];
-  // No graph is replayed while an earlier result waits for its backward pass.
-  const isChosen = (name: string) => has(name) || (replays && name === 'no-grad');
-  const chosen = <Value>(table: Record<string, Value>) =>
-    Object.entries(table).flatMap(([name, value]) => (isChosen(name) ? [value] : []));
-  const contexts = chosen(CONTEXTS);
-  const callee = replays || has('compile') ? 'fast' : 'model';
+  if (replaysGraph && isTraining) return [];
+  // PyTorch replays no graph while an earlier result waits for its backward pass.
+  if (replaysGraph) cures.add('no-grad');
+
+  const samples = SAMPLED_CURES.filter((cure) => cures.has(cure)).map((cure) => SAMPLES[cure]);
+  const contexts = samples.flatMap((sample) => sample.context ?? []);
+  const isCompiled = replaysGraph || cures.has('compile');
   // The caller gets a tensor of its own, in the type and the layout that it had before.
-  const ending = [
-    replays ? '.clone()' : '',
-    has('bf16', 'fp16') ? '.float()' : '',
-    has('channels-last') ? '.contiguous()' : '',
+  const call = [
+    isCompiled ? 'y = fast(x)' : 'y = model(x)',
+    replaysGraph ? '.clone()' : '',
+    cures.has('bf16') || cures.has('fp16') ? '.float()' : '',
+    cures.has('channels-last') ? '.contiguous()' : '',
   ].join('');
-  const block = [...contexts.map((it) => `with ${it}:`), `y = ${callee}(x)${ending}`];
+  const nestedLines = [...contexts.map((context) => `with ${context}:`), call];
   return [
-    ...chosen(SET_UP).flat(),
-    ...(replays ? ['# {overwritten}'] : []),
-    ...block.map((line, depth) => '    '.repeat(depth) + line),
-    ...(trains && (contexts.length > 0 || callee === 'fast') ? ['# {forwardOnly}'] : []),
-    ...(trains && has('fp16') ? ['# {needsScaler}'] : []),
+    ...samples.flatMap((sample) => sample.setUp ?? []),
+    ...(replaysGraph ? ['# {overwritten}'] : []),
+    ...nestedLines.map((line, depth) => '    '.repeat(depth) + line),
+    ...(isTraining && (contexts.length > 0 || isCompiled) ? ['# {forwardOnly}'] : []),
+    ...(isTraining && cures.has('fp16') ? ['# {needsScaler}'] : []),
   ];
 }

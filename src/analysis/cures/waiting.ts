@@ -1,29 +1,29 @@
-// Cures for a CPU and a GPU that wait for each other.
+// Defines the cures for a CPU and a GPU that wait for each other.
 import { greatest, sum } from 'd3-array';
-import { isHostCopy } from '../../recording/timeline';
-import type { Evidence } from '../evidence';
-import type { Finding } from '../findings';
-import { isInLibrary, isGradScalerSync, listUploads, isUploadingWeights } from '../findings/hidden-sync';
-import type { Known } from '../findings/known';
-import { scaleToTimedCallMs } from '../findings/slow-op';
-import { canCompile } from './prerequisites';
+import { countEvents, isHostCopy } from '../../recording/timeline';
+import type { CallFacts } from '../call-facts';
+import { isGradScalerSync, isInLibrary, isUploadingWeights, listUploads } from '../findings/hidden-sync';
+import { scaleToTimedCallMs } from '../findings/operator-rows';
+import type { Finding, IdleReason } from '../findings/types';
 import {
-  aboutTheRest,
-  atLeastTheRest,
-  type CallFacts,
-  type CureDetails,
+  type Applies,
   type CureDefinition,
+  estimateRest,
+  estimateRestAsLimit,
   forFinding,
+  type TimeAfterCure,
 } from './definition';
+import { canCompile } from './prerequisites';
+import type { CureDetails, WaitingCureCode } from './types';
 
 /** These operators wait for the GPU to learn the size of their result. A boolean mask runs `nonzero`. */
 const SIZED_BY_DATA = /::_?(nonzero|masked_select|unique|bincount|nms)/;
-/** The functions that only bring values to the CPU. */
-const READS = ['item', 'tolist', 'cpu', 'to'];
-/** More waits than this may belong to a loop whose length depends on the data. */
+/** These methods of a tensor only bring its values to the CPU. */
+const READ_METHODS = ['item', 'tolist', 'cpu', 'to'];
+/** More waits than this may belong to a loop whose length depends on the data, which a graph cannot hold. */
 const MOST_WAITS_BESIDE_A_GRAPH = 2;
 
-// On the model's own stream, even a pinned copy would wait for its turn.
+/** On the model's own stream, even a pinned copy would wait for its turn. */
 const PINNED_UPLOAD = [
   '+# {pinnedLoader}',
   '+s = torch.cuda.Stream()',
@@ -35,7 +35,7 @@ const PINNED_UPLOAD = [
   '+    main.wait_stream(s)',
   '+    x.record_stream(main)',
 ];
-// PyTorch pins the target of a non-blocking copy. The target holds garbage until the copy has finished.
+/** PyTorch pins the target of a non-blocking copy. The target holds garbage until the copy has finished. */
 const PINNED_READBACK = [
   '-out = y.cpu()',
   '+# {pinnedOutput}',
@@ -43,80 +43,84 @@ const PINNED_READBACK = [
   '+torch.cuda.synchronize()  # {beforeReading}',
 ];
 
-/** Whether the CPU is busy with this, be it in every call or in the slow ones. */
-const isBusyWith = (reason: string, it: Finding) =>
-  (it.code === 'gpu-idle' && it.reason === reason) || (it.code === 'slow-tail' && it.under === reason);
-
-const hasDataDependentSizes = ({ operators }: Evidence) =>
-  operators.some((it) => SIZED_BY_DATA.test(it.operator ?? ''));
-
-/** A graph replays fixed kernels on fixed shapes, so the data must decide neither. */
-function planGraph(known: Known): CureDetails | boolean {
-  const { evidence, run } = known;
-  if (!evidence || !canCompile(known) || hasDataDependentSizes(evidence)) return false;
-  const { syncs, waits, operators } = evidence;
-  // A replay overwrites the gradients of the one before it, so accumulating them raises.
-  if (run?.autograd?.backward === true || operators.some((it) => it.phase === 'backward')) return false;
-  const waitCount = syncs.length > 0 ? sum(syncs, (it) => it.count) : waits;
-  if (waitCount > MOST_WAITS_BESIDE_A_GRAPH || run?.execution?.shapesChange) return false;
-  const site = syncs.find((it) => !isInLibrary(it) && !isGradScalerSync(evidence, it));
-  return site ? { needs: 'remove-sync', site } : true;
+/** Whether the finding shows the CPU busy with this, be it in every call or only in the slow ones. */
+function isCpuBusyWith(reason: IdleReason['reason'], finding: Finding): boolean {
+  if (finding.code === 'slow-tail') return finding.under === reason;
+  return finding.code === 'gpu-idle' && finding.reason === reason;
 }
 
-const asGraph = (_: Finding, { evidence }: CallFacts) => ({ restMs: evidence.breakdown.graphMs });
+const hasDataDependentSizes = ({ operators }: CallFacts) =>
+  operators.some((row) => SIZED_BY_DATA.test(row.operator ?? ''));
 
-function planFusedUpdate(finding: Finding, { run, step }: Known): CureDetails | false {
-  const optimizer = (run ?? step)?.execution?.fusableOptimizer;
-  // A fused Adagrad does not take over GradScaler's check for overflow.
+/** A CUDA graph replays fixed kernels on fixed shapes, so the data must decide neither. */
+function planGraph(facts: CallFacts): Applies {
+  const { run, syncs, operators, execution } = facts;
+  if (!canCompile(facts) || hasDataDependentSizes(facts) || execution.shapesChange) return false;
+  // A replay overwrites the gradients of the one before it, so accumulating them raises an error.
+  if (run?.autograd?.backward || operators.some((row) => row.phase === 'backward')) return false;
+  const waitCount = syncs.length > 0 ? countEvents(syncs) : facts.waitCount;
+  if (waitCount > MOST_WAITS_BESIDE_A_GRAPH) return false;
+  const ownSync = syncs.find((site) => !isInLibrary(site) && !isGradScalerSync(facts, site));
+  return ownSync ? { needs: 'remove-sync', site: ownSync } : true;
+}
+
+function estimateGraphTime(_finding: Finding, { breakdown }: CallFacts): TimeAfterCure {
+  return { restMs: breakdown?.graphMs };
+}
+
+function planFusedUpdate(finding: Finding, { execution }: CallFacts): Applies {
+  const optimizer = execution.fusableOptimizer;
+  // A fused optimizer takes over GradScaler's check for overflow, and so ends its wait. Adagrad does not.
   const endsWait = finding.code === 'hidden-sync' && finding.isScaler && optimizer !== 'Adagrad';
-  const applies = endsWait || finding.cause === 'optimizer' || isBusyWith('optimizer', finding);
-  return applies && optimizer !== undefined && { optimizer };
+  const helps = endsWait || finding.cause === 'optimizer' || isCpuBusyWith('optimizer', finding);
+  return helps && optimizer !== undefined && { optimizer };
 }
 
 /** Only a wait for a value, or an explicit sync, can be put off. Any other gives the call a size that it needs. */
-function planLaterRead(finding: Finding<'hidden-sync'>, { evidence }: Known): CureDetails | boolean {
-  const { kind, site, isScaler, isOutOfReach } = finding;
-  if (isScaler || isOutOfReach || !evidence) return false;
+function planLaterRead(
+  { kind, site, isScaler, isOutOfReach }: Finding<'hidden-sync'>,
+  facts: CallFacts,
+): Applies {
+  if (isScaler || isOutOfReach) return false;
   if (kind === 'sync' || site?.call === 'synchronize') return { variant: 'explicit' };
-  const isRead = site?.call === undefined ? !hasDataDependentSizes(evidence) : READS.includes(site.call);
-  return isRead && (kind === 'readback' || kind === undefined);
+  if (site?.call === undefined) return kind === 'readback' && !hasDataDependentSizes(facts);
+  return READ_METHODS.includes(site.call) && (kind === 'readback' || kind === undefined);
 }
 
-function canKeepWeights(evidence: Evidence): boolean {
-  const uploadedMiB = sum(listUploads(evidence), (it) => it.bytes) / 2 ** 20;
-  return isUploadingWeights(evidence) && uploadedMiB <= (evidence.memory?.freeMiB ?? Infinity);
+function canKeepWeights(facts: CallFacts): boolean {
+  const uploadedMiB = sum(listUploads(facts), (row) => row.bytes) / 2 ** 20;
+  return isUploadingWeights(facts) && uploadedMiB <= (facts.memory?.freeMiB ?? Infinity);
 }
 
-function copyDirection({ evidence }: Known): CureDetails {
-  const copies = evidence?.operators.filter(isHostCopy) ?? [];
-  return { variant: greatest(copies, (it) => it.sumUs)?.kind === 'upload' ? undefined : 'readback' };
+function findCopyDirection({ operators }: CallFacts): CureDetails {
+  const costliestCopy = greatest(operators.filter(isHostCopy), (row) => row.sumUs);
+  return { variant: costliestCopy?.kind === 'upload' ? undefined : 'readback' };
 }
 
-export const WAITING_CURES = {
+export const WAITING_CURES: Record<WaitingCureCode, CureDefinition> = {
   'anomaly-off': {
-    answers: forFinding('debug-mode'),
+    appliesTo: forFinding('debug-mode'),
     sample: ['-torch.autograd.set_detect_anomaly(True)', ' loss.backward()'],
   },
   'fused-optimizer': {
-    answers: planFusedUpdate,
+    appliesTo: planFusedUpdate,
     sample: ({ optimizer = 'AdamW' }) => [
       `-optimizer = ${optimizer}(params, lr)`,
       `+optimizer = ${optimizer}(params, lr, fused=True)`,
     ],
   },
   'keep-weights': {
-    answers: (it, { evidence }) =>
-      ((it.code === 'hidden-sync' && it.isOfWeights) || isBusyWith('loop', it)) &&
-      evidence &&
-      canKeepWeights(evidence),
-    mayHelp: ({ evidence }) =>
-      canKeepWeights(evidence) && { ms: scaleToTimedCallMs(listUploads(evidence), evidence) },
-    leaves: aboutTheRest,
+    appliesTo: (finding, facts) =>
+      ((finding.code === 'hidden-sync' && finding.isOfWeights) || isCpuBusyWith('loop', finding)) &&
+      canKeepWeights(facts),
+    estimateWithoutFinding: (facts) =>
+      canKeepWeights(facts) ? { affectedMs: scaleToTimedCallMs(listUploads(facts), facts) } : undefined,
+    estimateTimeAfter: estimateRest,
     sample: ['-accelerate.cpu_offload(model)', '+model.cuda()  # {ifItFits}', ' y = model(x)'],
   },
   'upload-once': {
-    answers: forFinding('hidden-sync', (it) => it.kind === 'upload' && !it.isOfWeights),
-    leaves: atLeastTheRest,
+    appliesTo: forFinding('hidden-sync', (finding) => finding.kind === 'upload' && !finding.isOfWeights),
+    estimateTimeAfter: estimateRestAsLimit,
     sample: [
       '+mask = mask.cuda()  # {constant}',
       ' for x in batches:',
@@ -125,24 +129,28 @@ export const WAITING_CURES = {
     ],
   },
   'pin-memory': {
-    answers: forFinding('hidden-sync', (it, known) => it.kind === 'pageable-copy' && copyDirection(known)),
+    appliesTo: forFinding(
+      'hidden-sync',
+      (finding, facts) => finding.kind === 'pageable-copy' && findCopyDirection(facts),
+    ),
     // The bus's speed is not recorded, so a time is given only where the compute can hide the whole copy.
-    leaves: (finding, facts) =>
+    estimateTimeAfter: (finding, facts) =>
       finding.code === 'hidden-sync' && finding.computingMs >= finding.copyingMs
-        ? atLeastTheRest(finding, facts)
+        ? estimateRestAsLimit(finding, facts)
         : {},
     sample: ({ variant }) => (variant === 'readback' ? PINNED_READBACK : PINNED_UPLOAD),
   },
   'keep-cache': {
-    answers: (it, { evidence }) =>
-      ((it.code === 'hidden-sync' && it.kind === 'allocator') || isBusyWith('allocator', it)) &&
-      evidence?.syncs.some(({ call }) => call === 'empty_cache'),
-    leaves: atLeastTheRest,
+    appliesTo: (finding, { syncs }) =>
+      ((finding.code === 'hidden-sync' && finding.kind === 'allocator') ||
+        isCpuBusyWith('allocator', finding)) &&
+      syncs.some(({ call }) => call === 'empty_cache'),
+    estimateTimeAfter: estimateRestAsLimit,
     sample: [' y = model(x)', '-torch.cuda.empty_cache()'],
   },
   'remove-sync': {
-    answers: forFinding('hidden-sync', planLaterRead),
-    leaves: atLeastTheRest,
+    appliesTo: forFinding('hidden-sync', planLaterRead),
+    estimateTimeAfter: estimateRestAsLimit,
     sample: ({ variant }) =>
       variant === 'explicit'
         ? [' y = model(x)', '-torch.cuda.synchronize()']
@@ -150,7 +158,10 @@ export const WAITING_CURES = {
           ['-total += loss.item()', '+total += loss.detach().double()', '+# {readLater}'],
   },
   'batch-loop': {
-    answers: forFinding('gpu-idle', (it) => it.reason === 'loop' && !(it.site && isInLibrary(it.site))),
+    appliesTo: forFinding(
+      'gpu-idle',
+      (finding) => finding.reason === 'loop' && !(finding.site && isInLibrary(finding.site)),
+    ),
     sample: [
       '-y = [f(x).item() for x in batch]',
       '+y = [f(x).reshape(()) for x in batch]',
@@ -158,9 +169,9 @@ export const WAITING_CURES = {
     ],
   },
   'static-cache': {
-    answers: (it, known) =>
-      isBusyWith('kernels', it) && known.run?.execution?.staticCacheCompiles && canCompile(known),
-    leaves: asGraph,
+    appliesTo: (finding, facts) =>
+      isCpuBusyWith('kernels', finding) && facts.execution.staticCacheCompiles && canCompile(facts),
+    estimateTimeAfter: estimateGraphTime,
     sample: [
       '-y = model.generate(x)',
       '+# {compilesItself}',
@@ -169,20 +180,19 @@ export const WAITING_CURES = {
     ],
   },
   'cuda-graph': {
-    answers: (it, known) => isBusyWith('kernels', it) && planGraph(known),
-    leaves: asGraph,
+    appliesTo: (finding, facts) => isCpuBusyWith('kernels', finding) && planGraph(facts),
+    estimateTimeAfter: estimateGraphTime,
     tune: ['reduce-overhead', 'graph'],
     sample: [
       '-y = model(x)',
-      '+fast = torch.compile(',
+      '+fast = torch.compile(  # {inferenceOnly}',
       '+    model, mode="reduce-overhead")',
       '+# {overwritten}',
-      '+with torch.no_grad():  # {inferenceOnly}',
-      '+    y = fast(x).clone()',
+      '+y = fast(x).clone()',
     ],
   },
   'compile-more': {
-    answers: (it) => isBusyWith('fixed-cost', it),
+    appliesTo: (finding) => isCpuBusyWith('fixed-cost', finding),
     sample: [
       '-fast = torch.compile(f)',
       '-y = fast(model(x))',
@@ -191,7 +201,8 @@ export const WAITING_CURES = {
     ],
   },
   'keep-workers': {
-    answers: (it, { run }) => isBusyWith('loader-workers', it) && run?.execution?.startsWorkers,
+    appliesTo: (finding, { execution }) =>
+      isCpuBusyWith('loader-workers', finding) && execution.startsWorkers,
     sample: [
       ' loader = DataLoader(  # {madeOnce}',
       '     data, batch_size, num_workers=n,',
@@ -201,9 +212,9 @@ export const WAITING_CURES = {
   },
   'loader-workers': {
     // More workers make a loader slower if it starts them in each call.
-    answers: (it, { run }) =>
-      isBusyWith('loader', it) ||
-      (isBusyWith('loader-workers', it) && run?.execution?.startsWorkers === false && { variant: 'more' }),
+    appliesTo: (finding, { execution }) =>
+      isCpuBusyWith('loader', finding) ||
+      (isCpuBusyWith('loader-workers', finding) && execution.startsWorkers === false && { variant: 'more' }),
     sample: ({ variant }) => [
       ' loader = DataLoader(  # {madeOnce}',
       ...(variant === 'more'
@@ -213,4 +224,4 @@ export const WAITING_CURES = {
       '+# {shards}',
     ],
   },
-} satisfies Record<string, CureDefinition>;
+};

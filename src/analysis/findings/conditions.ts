@@ -1,46 +1,66 @@
-// Findings from what was recorded beside the times: the machine's state, and the call's result.
-import type { Run } from '../../recording/run';
+// The rules for findings about what was recorded beside the times: the machine, the settings and the result.
+import { findBottleneck } from '../bottleneck';
+import type { CallFacts } from '../call-facts';
 import { isGpuShared } from '../clocks';
-import type { Known } from './known';
+import { listSlowdownMasks, listSlowdownReasons } from '../throttling';
 import { detectDrift } from './noise';
+import type { Finding } from './types';
 
-/** NVML's reasons that slow a busy GPU down. The other bits mean idleness or a chosen clock. */
-const SLOWDOWN_REASONS = [
-  [0x04, 'power limit'],
-  [0x08, 'hardware slowdown'],
-  [0x60, 'temperature'],
-  [0x80, 'power brake'],
-] as const;
-
-export function listSlowdownReasons({ telemetry }: Run) {
-  const masks = telemetry?.slowdownMask ?? [];
-  return SLOWDOWN_REASONS.flatMap(([bits, name]) => (masks.some((mask) => (mask ?? 0) & bits) ? name : []));
+export function detectNoGpuWork(facts: CallFacts): Finding<'no-gpu-work'> | undefined {
+  return findBottleneck(facts) === 'no-gpu' ? { code: 'no-gpu-work' } : undefined;
 }
 
-export function detectThrottling(known: Known) {
-  const { run } = known;
-  const masks = run?.telemetry?.slowdownMask?.filter((mask) => mask !== null) ?? [];
-  const slowed = masks.filter((mask) => SLOWDOWN_REASONS.some(([bits]) => mask & bits)).length;
-  if (!run || slowed === 0) return undefined;
-  const [reasons, drifting] = [listSlowdownReasons(run), detectDrift(known)];
+export function detectOutputDiffers({ run }: CallFacts): Finding<'output-differs'> | undefined {
+  return run?.output?.check === 'differs' ? { code: 'output-differs' } : undefined;
+}
+
+export function detectLaunchBlocking({ run }: CallFacts): Finding<'launch-blocking'> | undefined {
+  return run?.conditions?.launchBlocking ? { code: 'launch-blocking' } : undefined;
+}
+
+export function detectSharedGpu({ run }: CallFacts): Finding<'shared-gpu'> | undefined {
+  if (!run || !isGpuShared(run)) return undefined;
+  return { code: 'shared-gpu', others: run.conditions?.otherProcesses ?? 0 };
+}
+
+export function detectProfiler({ run, isTrace }: CallFacts): Finding<'profiled'> | undefined {
+  return isTrace || run?.conditions?.profiled ? { code: 'profiled', isTrace } : undefined;
+}
+
+export function detectColdStart({ step }: CallFacts): Finding<'cold-start'> | undefined {
+  if (step?.setUpMs === undefined) return undefined;
+  return { code: 'cold-start', setUpMs: step.setUpMs, isAllCold: step.isSetUp };
+}
+
+export function detectNotFinite({ run }: CallFacts): Finding<'not-finite'> | undefined {
+  return run?.output?.notFinite && { code: 'not-finite', holds: run.output.notFinite };
+}
+
+export function detectDebugMode({ execution }: CallFacts): Finding<'debug-mode'> | undefined {
+  return execution.anomalyMode ? { code: 'debug-mode' } : undefined;
+}
+
+export function detectAutogradOn({ run }: CallFacts): Finding<'autograd-on'> | undefined {
+  if (!run?.autograd?.graph || run.autograd.backward !== false) return undefined;
+  return { code: 'autograd-on', isTraining: run.autograd.training, callMiB: run.memory?.callMiB };
+}
+
+export function detectAfterProfiler({ run }: CallFacts): Finding<'after-profiler'> | undefined {
+  return run?.conditions?.afterProfiler ? { code: 'after-profiler' } : undefined;
+}
+
+export function detectThrottling(facts: CallFacts): Finding<'throttled'> | undefined {
+  const masks = facts.run ? listSlowdownMasks(facts.run) : [];
+  const reasons = listSlowdownReasons(masks);
+  if (reasons.length === 0) return undefined;
   // Any card under full load reaches its power limit. That matters only if the runs then got slower.
-  const changesTimes = reasons.some((it) => it !== 'power limit') || Boolean(drifting && !drifting.cause);
-  return { reasons, slowed, readings: masks.length, changesTimes };
-}
-
-export function detectSharedGpu({ run }: Known) {
-  return run && isGpuShared(run) && { others: run.conditions?.otherProcesses ?? 0 };
-}
-
-export const detectProfiler = ({ run, step }: Known) =>
-  Boolean(step ?? run?.conditions?.profiled) && { isTrace: step !== undefined };
-
-export const detectColdStart = ({ step }: Known) =>
-  step?.setUpMs !== undefined && { setUpMs: step.setUpMs, isAllCold: step.isSetUp };
-
-export const detectNotFinite = ({ run }: Known) => run?.output?.notFinite && { holds: run.output.notFinite };
-
-export function detectAutogradOn({ run }: Known) {
-  const { graph, backward, training } = run?.autograd ?? {};
-  return graph && backward === false && { isTraining: training, callMiB: run?.memory?.callMiB };
+  const drift = detectDrift(facts);
+  const gotSlower = drift !== undefined && drift.cause !== 'warm-up';
+  return {
+    code: 'throttled',
+    reasons,
+    slowed: masks.filter((mask) => listSlowdownReasons([mask]).length > 0).length,
+    readings: masks.length,
+    changesTimes: gotSlower || reasons.some((reason) => reason !== 'power limit'),
+  };
 }

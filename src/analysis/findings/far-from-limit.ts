@@ -1,56 +1,59 @@
-// Large work that keeps the GPU busy, yet runs at a small share of what the card can do.
+// The rule for `far-from-limit`: large work that keeps the GPU busy, yet runs far below what the card can do.
 import { greatest, groups } from 'd3-array';
-import type { Evidence } from '../evidence';
-import { type Operation, estimatePeaks, computeRates } from '../roofline';
-import { sumWorkMs, categorizeWork } from '../work-categories';
-import type { Known } from './known';
-import { scaleToTimedCallMs, findSlowRows } from './slow-op';
+import type { CallFacts } from '../call-facts';
+import { computeRates, estimatePeaks, type Operation } from '../roofline';
+import { categorizeWork, sumWorkMs } from '../work-categories';
+import { scaleToTimedCallMs } from './operator-rows';
+import { findSlowRows } from './slow-rows';
+import type { Finding } from './types';
 
-/** Healthy norms, attention and convolutions reach from a quarter to a half of the limit. */
-const FAR = 0.12;
-/** Work of one sort that runs below FAR is a finding once it takes this share of the call. */
-const MUCH_SHARE = 0.2;
+/** Work is far from its limit below this share. Healthy norms, attention and convolutions reach 25 to 50%. */
+const FAR_SHARE_OF_LIMIT = 0.12;
+/** The far work of one category is a finding once it takes this share of the call. */
+const COSTLY_SHARE = 0.2;
 
-/** A convolution whose kernel covers its whole input is a matrix product. */
-function isOnePatch({ rows: [{ operator, shapes: [input = [], weight = []] = [], args = [] }] }: Operation) {
-  const isPlain = operator === 'aten::convolution' && /^\[0(, 0)*\]$/.test(args[4] ?? '');
-  return isPlain && args[6] === 'False' && String(input.slice(1)) === String(weight.slice(1));
+/** A convolution with no padding, whose kernel covers its whole input, is only a matrix product. */
+function isOnePatch({ rows: [row] }: Operation): boolean {
+  if (row.operator !== 'aten::convolution') return false;
+  const [input = [], weight = []] = row.shapes ?? [];
+  const [, padding = '', , transposed] = row.args?.slice(3) ?? [];
+  const isPlain = /^\[0(, 0)*\]$/.test(padding) && transposed === 'False';
+  return isPlain && String(input.slice(1)) === String(weight.slice(1));
 }
 
-const choosePeaks = (it: Evidence) => (it.isTrace ? estimatePeaks(it.operations) : it.peaks);
-
-/** The operations that run below FAR, grouped by sort. Only groups that take MUCH_SHARE of the call are kept. */
-function groupFarOperations(operations: Operation[], evidence: Evidence) {
-  const peaks = choosePeaks(evidence);
-  const far = operations.filter((it) => it.isLarge && (computeRates([it], 0, peaks)?.ofLimit ?? 1) < FAR);
-  return groups(far, (it) => categorizeWork(it.rows[0])).flatMap(([name, alike]) => {
-    const rows = alike.flatMap((it) => it.rows);
-    const ms = scaleToTimedCallMs(rows, evidence);
-    return ms >= MUCH_SHARE * evidence.breakdown.totalMs
-      ? { name, alike, rows, ms, ...computeRates(alike, 0, peaks) }
-      : [];
-  });
+/** Groups the far operations by category of work, and keeps the groups that are costly. */
+function groupFarOperations(operations: Operation[], facts: CallFacts) {
+  const peaks = facts.isTrace ? estimatePeaks(facts.operations) : facts.peaks;
+  const isFar = (operation: Operation) =>
+    operation.isLarge && (computeRates([operation], 0, peaks)?.ofLimit ?? 1) < FAR_SHARE_OF_LIMIT;
+  return groups(operations.filter(isFar), (operation) => categorizeWork(operation.rows[0]))
+    .map(([category, members]) => {
+      const rows = members.flatMap((operation) => operation.rows);
+      const ms = scaleToTimedCallMs(rows, facts);
+      return { category, members, rows, ms, rates: computeRates(members, 0, peaks) };
+    })
+    .filter(({ ms }) => ms >= COSTLY_SHARE * facts.callMs);
 }
 
 /** The costly operations that run far from the limit, including those that `slow-op` explains. */
-export const listCostlyFarOperations = (evidence: Evidence): Operation[] =>
-  groupFarOperations(evidence.operations, evidence).flatMap((it) => it.alike);
+export const listCostlyFarOperations = (facts: CallFacts): Operation[] =>
+  groupFarOperations(facts.operations, facts).flatMap((group) => group.members);
 
-/** Work that `slow-op` explains is left to it. */
-export function detectFarFromLimit({ evidence }: Known) {
-  if (!evidence) return undefined;
-  const { operations, operators, isTrace } = evidence;
-  const explained = new Set(findSlowRows(evidence).flatMap(({ rows }) => rows));
-  const unexplained = operations.filter((it) => !explained.has(it.rows[0]));
-  const far = greatest(groupFarOperations(unexplained, evidence), (it) => it.ms);
-  const costliest = far?.alike[0];
-  if (!costliest || far.ofLimit === undefined) return undefined;
-  const { name, rows, ms, ofLimit, bound } = far;
+export function detectFarFromLimit(facts: CallFacts): Finding<'far-from-limit'> | undefined {
+  const { operations, operators, isTrace } = facts;
+  // Work that has a known faster form is left to `slow-op`.
+  const explainedRows = new Set(findSlowRows(facts).flatMap(({ rows }) => rows));
+  const unexplained = operations.filter((operation) => !explainedRows.has(operation.rows[0]));
+  const group = greatest(groupFarOperations(unexplained, facts), ({ ms }) => ms);
+  const costliest = group?.members[0];
+  if (!costliest || group.rates?.ofLimit === undefined) return undefined;
+  const { ofLimit, bound } = group.rates;
   const { operator, shapes, types, layer } = costliest.rows[0];
   return {
-    work: { name, operator, shapes, types, layer },
-    share: sumWorkMs(rows) / sumWorkMs(operators),
-    savedMs: ms * (1 - ofLimit),
+    code: 'far-from-limit',
+    work: { name: group.category, operator, shapes, types, layer },
+    share: sumWorkMs(group.rows) / sumWorkMs(operators),
+    savedMs: group.ms * (1 - ofLimit),
     ofLimit,
     bound,
     isOnePatch: isOnePatch(costliest),

@@ -1,62 +1,72 @@
-// The GPU waits for the CPU. The `cause` is what sets the pace, and the `reason` says what the CPU does.
+// The rule for `gpu-idle`. The GPU waits for the CPU, and the finding's `reason` says what the CPU does meanwhile.
 import { countEvents } from '../../recording/timeline';
-import { CULPRIT_SHARE, type Evidence } from '../evidence';
-import { findIdleCause, isSmallAndCompiled, findSyncLoop } from '../bottleneck';
-import type { Known } from './known';
-import { findUnfusedUpdate } from './slow-op';
+import { findIdleCause, findSyncLoop, type IdleCause, isSmallAndCompiled } from '../bottleneck';
+import type { Breakdown } from '../breakdown';
+import type { CallFacts } from '../call-facts';
+import { findBusyCompiler, LARGE_CPU_SHARE } from '../cpu-costs';
+import { findUnfusedUpdate } from './slow-rows';
+import type { Finding, IdleReason, MeanLaunch } from './types';
 
-/** The mean launch and the mean kernel, where the first is the longer. */
-function meanLaunch({ kernels: count, breakdown: { cpu, busyMs } }: Evidence) {
-  if (!count || !cpu || cpu.launchMs <= busyMs) return undefined;
-  return { count, launchMs: cpu.launchMs / count, kernelMs: busyMs / count };
+function computeMeanLaunch({ kernelCount: count, breakdown }: CallFacts): MeanLaunch | undefined {
+  if (!count || !breakdown?.cpu || breakdown.cpu.launchMs <= breakdown.busyMs) return undefined;
+  return { count, launchMs: breakdown.cpu.launchMs / count, kernelMs: breakdown.busyMs / count };
 }
 
-function launching(evidence: Evidence) {
-  const { graphed, kernels } = evidence;
-  if (graphed) return { reason: 'replays' } as const;
-  if (isSmallAndCompiled(evidence)) return { reason: 'fixed-cost' } as const;
-  const update = findUnfusedUpdate(evidence.operators).filter((it) => !it.operator?.includes('_foreach_'));
-  if (countEvents(update) > evidence.launches / 2)
-    return { reason: 'optimizer', kernels: countEvents(update), mean: meanLaunch(evidence) } as const;
-  return { reason: 'kernels', kernels, mean: meanLaunch(evidence) } as const;
+function explainLaunches(facts: CallFacts): IdleReason {
+  const { isGraphed, operators, kernelCount, launchCount } = facts;
+  if (isGraphed) return { reason: 'replays' };
+  if (isSmallAndCompiled(facts)) return { reason: 'fixed-cost' };
+  const mean = computeMeanLaunch(facts);
+  const perTensorUpdate = findUnfusedUpdate(operators).filter((row) => !row.operator?.includes('_foreach_'));
+  const updateKernels = countEvents(perTensorUpdate);
+  if (updateKernels > launchCount / 2) return { reason: 'optimizer', kernels: updateKernels, mean };
+  return { reason: 'kernels', kernels: kernelCount, mean };
 }
 
-function waitingOften(evidence: Evidence) {
-  if (evidence.breakdown.hiddenSync?.kind === 'allocator') return { reason: 'allocator' } as const;
-  const site = findSyncLoop(evidence);
-  const waits = site?.count ?? evidence.waits;
-  return site?.inside === 'backward'
-    ? ({ reason: 'backward', waits } as const)
-    : ({ reason: 'loop', waits, site } as const);
+function explainWaits(facts: CallFacts): IdleReason {
+  if (facts.breakdown?.hiddenSync?.kind === 'allocator') return { reason: 'allocator' };
+  const site = findSyncLoop(facts);
+  const waits = site?.count ?? facts.waitCount;
+  return site?.inside === 'backward' ? { reason: 'backward', waits } : { reason: 'loop', waits, site };
 }
 
-function working({ breakdown, cpuCosts: [cost], compiler }: Evidence) {
-  if (compiler) return { reason: 'compiler' } as const;
-  const culprit = cost && cost.share >= CULPRIT_SHARE ? cost : undefined;
-  if (culprit?.under === 'loader') return { reason: 'loader' } as const;
-  if (culprit?.under === 'loader-workers') return { reason: 'loader-workers' } as const;
-  const otherMs = breakdown.cpu?.otherMs ?? 0;
-  // A trace names the operator, but does not show what that does with its time.
-  return culprit?.inside !== undefined && culprit.file === undefined
-    ? ({ reason: 'operator', otherMs, operator: culprit.inside, cpuShare: culprit.share } as const)
-    : ({ reason: 'own-code', otherMs } as const);
+function explainHostWork({ breakdown, cpuCosts, execution }: CallFacts): IdleReason {
+  if (findBusyCompiler(cpuCosts, execution)) return { reason: 'compiler' };
+  const topCost = cpuCosts[0] && cpuCosts[0].share >= LARGE_CPU_SHARE ? cpuCosts[0] : undefined;
+  if (topCost?.under === 'loader' || topCost?.under === 'loader-workers') return { reason: topCost.under };
+  if (!breakdown?.cpu) return { reason: 'unknown' };
+  const { otherMs } = breakdown.cpu;
+  // A trace has no lines of code. It names the operator, but does not show what that does with its time.
+  if (topCost?.inside !== undefined && topCost.file === undefined)
+    return { reason: 'operator', otherMs, operator: topCost.inside, cpuShare: topCost.share };
+  return { reason: 'own-code', otherMs };
 }
 
-const REASONS = {
-  launches: launching,
-  waits: waitingOften,
-  'host-work': working,
-  cpu: () => ({ reason: 'unknown' }) as const,
+const EXPLANATIONS: Record<IdleCause, (facts: CallFacts) => IdleReason> = {
+  launches: explainLaunches,
+  waits: explainWaits,
+  'host-work': explainHostWork,
+  cpu: () => ({ reason: 'unknown' }),
 };
 
-export function describeGpuIdle(evidence: Evidence, cause: keyof typeof REASONS) {
-  const { idleShare, idleMs } = evidence.breakdown;
-  const common = { cause: cause === 'cpu' ? undefined : cause, idleShare, savedMs: idleMs };
-  return { ...common, isTrace: evidence.isTrace, ...REASONS[cause](evidence) };
+export function describeGpuIdle(
+  facts: CallFacts,
+  { idleShare, idleMs }: Breakdown,
+  cause: IdleCause,
+): Finding<'gpu-idle'> {
+  return {
+    code: 'gpu-idle',
+    cause: cause === 'cpu' ? undefined : cause,
+    idleShare,
+    savedMs: idleMs,
+    isTrace: facts.isTrace,
+    ...EXPLANATIONS[cause](facts),
+  };
 }
 
-/** Anomaly detection idles the GPU itself, and is blamed instead. */
-export function detectGpuIdle({ evidence }: Known) {
-  const cause = evidence && !evidence.anomalyMode && findIdleCause(evidence);
-  return cause && describeGpuIdle(evidence, cause);
+export function detectGpuIdle(facts: CallFacts): Finding<'gpu-idle'> | undefined {
+  // Anomaly detection idles the GPU itself, so `debug-mode` takes the blame.
+  if (!facts.breakdown || facts.execution.anomalyMode) return undefined;
+  const cause = findIdleCause(facts);
+  return cause && describeGpuIdle(facts, facts.breakdown, cause);
 }

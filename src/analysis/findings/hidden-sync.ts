@@ -1,59 +1,67 @@
+// The rule for `hidden-sync`. The CPU waits for the GPU inside the call, as it does in .item() or .cpu().
 import { sum } from 'd3-array';
 import type { SyncSite } from '../../recording/schema/measurement';
-import { US_PER_MS } from '../../recording/timeline';
-import type { Evidence } from '../evidence';
-import { sumWorkMs } from '../work-categories';
+import { type OperatorTotal, US_PER_MS } from '../../recording/timeline';
 import { findIdleCause } from '../bottleneck';
+import type { CallFacts } from '../call-facts';
 import { LEAST_SPEEDUP } from '../trials';
-import type { Known } from './known';
+import { sumWorkMs } from '../work-categories';
+import type { Finding } from './types';
 
-export const isGradScalerSync = ({ syncs, operators }: Evidence, site = syncs[0]): boolean =>
-  site
-    ? Boolean(site.inside?.startsWith('GradScaler'))
-    : operators.some((it) => it.operator?.includes('_amp_foreach'));
+/** Waste explains why a call is slow only if removing it would make the call 1.1 times as fast. */
+export const MAJOR_WASTE_SHARE = 1 - 1 / 1.1;
 
-/** The user can remove a wait on a line of their own, but not one inside a library. */
+export const isCheapSync = (finding: Finding): boolean =>
+  finding.code === 'hidden-sync' && finding.share < MAJOR_WASTE_SHARE;
+
+/** Whether a wait is GradScaler's check for overflow. A trace has no lines, but shows the scaler's operators. */
+export function isGradScalerSync({ syncs, operators }: CallFacts, site = syncs[0]): boolean {
+  if (site) return Boolean(site.inside?.startsWith('GradScaler'));
+  return operators.some((row) => row.operator?.includes('_amp_foreach'));
+}
+
+/** The user can remove a wait on a line of their own, or GradScaler's, but not one inside another library. */
 export const isInLibrary = ({ inside, call }: Partial<SyncSite> = {}): boolean =>
   inside !== undefined && inside !== call && !inside.startsWith('GradScaler');
 
-export const listUploads = ({ operators }: Evidence) => operators.filter((it) => it.kind === 'upload');
+export const listUploads = ({ operators }: CallFacts): OperatorTotal[] =>
+  operators.filter((row) => row.kind === 'upload');
 
 /** Whether most of the uploads are of the model's own weights. */
-export const isUploadingWeights = (evidence: Evidence): boolean =>
-  sum(evidence.layers, (it) => it.weightsUs) / US_PER_MS > sumWorkMs(listUploads(evidence)) / 2;
+export const isUploadingWeights = (facts: CallFacts): boolean =>
+  sum(facts.layers, (layer) => layer.weightsUs) / US_PER_MS > sumWorkMs(listUploads(facts)) / 2;
 
-/** The CPU waits for the GPU inside the call. Anomaly detection does so itself, and is blamed instead. */
-export function detectHiddenSync({ evidence }: Known) {
-  const sync = evidence?.breakdown.hiddenSync;
-  if (!sync || evidence.anomalyMode) return undefined;
-  const { breakdown, operators, kernels, isTrace } = evidence;
-  const { totalMs, idleMs, busyMs } = breakdown;
-  // A file with no timeline counts no copies, but a wait with no kernel to wait for is one.
-  const kind = sync.kind ?? (kernels === 0 ? 'pageable-copy' : undefined);
-  const isScaler = kind === 'readback' && isGradScalerSync(evidence, sync.site);
-  const isPlainWait = !isScaler && [undefined, 'readback', 'sync'].includes(kind);
+export function detectHiddenSync(facts: CallFacts): Finding<'hidden-sync'> | undefined {
+  const { breakdown, operators, kernelCount, execution, isTrace } = facts;
+  // Anomaly detection waits for every gradient itself, so `debug-mode` takes the blame.
+  if (!breakdown?.hiddenSync || execution.anomalyMode) return undefined;
+  const { totalMs, idleMs, busyMs, hiddenSync } = breakdown;
+  const { kind, site, waitMs } = hiddenSync;
+  const isScaler = kind === 'readback' && isGradScalerSync(facts, site);
+  const isPlainWait = !isScaler && (kind === undefined || kind === 'readback' || kind === 'sync');
   // A loop of such waits is a cause of `gpu-idle`, with a cure of its own.
-  if (isPlainWait && findIdleCause(evidence) === 'waits') return undefined;
-  // Without the wait the GPU can only fill its idle time, unless the wait is for a copy that is slow itself.
-  const copyingMs =
-    kernels === 0 ? busyMs : sumWorkMs(operators.filter((it) => it.symbol?.includes('Pageable')));
-  const isOfWeights = (kind === 'pageable-copy' || kind === 'upload') && isUploadingWeights(evidence);
-  // With the weights on the GPU, the CPU's work of moving them goes too.
-  const savedMs = Math.min(isOfWeights ? totalMs : sync.waitMs, idleMs + copyingMs);
-  const isOutOfReach = isPlainWait && isInLibrary(sync.site);
+  if (isPlainWait && findIdleCause(facts) === 'waits') return undefined;
+
+  const pageableCopies = operators.filter((row) => row.symbol?.includes('Pageable'));
+  const isOnlyCopies = kernelCount === 0 && operators.length > 0;
+  const copyingMs = isOnlyCopies ? busyMs : sumWorkMs(pageableCopies);
+  const isOfWeights = (kind === 'pageable-copy' || kind === 'upload') && isUploadingWeights(facts);
+  // Without the wait, the GPU can fill its idle time, and a slow copy can overlap with other work. With the
+  // weights kept on the GPU, the CPU's work of moving them goes too, so more than the wait can be saved.
+  const savedMs = Math.min(isOfWeights ? totalMs : waitMs, idleMs + copyingMs);
+  const isOutOfReach = isPlainWait && isInLibrary(site);
   return {
-    ...sync,
-    cause: sync.kind,
-    kind,
+    code: 'hidden-sync',
+    ...hiddenSync,
+    cause: kind,
     totalMs,
     savedMs,
+    share: Math.min(1, savedMs / totalMs || 0),
     copyingMs,
     computingMs: Math.max(0, busyMs - copyingMs),
-    share: Math.min(1, savedMs / totalMs || 0),
     isScaler,
     isOfWeights,
     isOutOfReach,
-    /** Otherwise the wait only explains the clocks. */
     isWaste: !isOutOfReach && totalMs >= LEAST_SPEEDUP * (totalMs - savedMs),
     isTrace,
   };

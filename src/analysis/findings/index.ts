@@ -1,9 +1,16 @@
-import { type Cure, chooseCure } from '../cures';
+// Holds the table of the rules for findings, and runs them on the facts of a call.
+import type { CallFacts } from '../call-facts';
+import { chooseCure } from '../cures';
 import { detectInconsistentClocks, detectMissedWork, detectNoEarlyReturn, detectTooShort } from './clocks';
 import {
+  detectAfterProfiler,
   detectAutogradOn,
   detectColdStart,
+  detectDebugMode,
+  detectLaunchBlocking,
+  detectNoGpuWork,
   detectNotFinite,
+  detectOutputDiffers,
   detectProfiler,
   detectSharedGpu,
   detectThrottling,
@@ -11,88 +18,83 @@ import {
 import { detectFarFromLimit } from './far-from-limit';
 import { detectGpuIdle } from './gpu-idle';
 import { detectHiddenSync } from './hidden-sync';
-import type { Known } from './known';
 import { detectDrift, detectFewSamples, detectNoise } from './noise';
 import { detectSlowOps } from './slow-op';
 import { detectCompiling, detectSlowTail } from './stalls';
+import type { Finding, FindingCode } from './types';
 
-/**
- * A `spoiler` makes the times untrue, and a `doubt` changes what true times mean. With `waste` the call could
- * be faster. A `remark` explains the clocks. A `caution` makes the times less exact.
- */
-type Kind = 'spoiler' | 'doubt' | 'waste' | 'remark' | 'caution';
+export type { Finding, FindingCode, SlowCause } from './types';
 
-/** What the figures of any finding may hold. */
-interface Common {
-  cause?: string;
-  /** For slow work, its share of the GPU's time. For `hidden-sync`, the share of the call that a cure can save. */
-  share?: number;
-  /** The most of the call that any cure could save. */
-  savedMs?: number;
+type FindingKind =
+  /** It makes the times untrue. */
+  | 'spoiler'
+  /** The times are true, but it changes what they mean. */
+  | 'doubt'
+  /** The times are true, and the call could be faster. */
+  | 'waste'
+  /** It explains the clocks. */
+  | 'remark'
+  /** It makes the times less exact. A cure for a caution is not listed in the diagnosis. */
+  | 'caution';
+
+interface FindingRule<Code extends FindingCode> {
+  kind: FindingKind;
+  /** Returns one finding, several, or nothing. */
+  detect: (facts: CallFacts) => Finding<Code> | Finding<Code>[] | undefined;
 }
 
-/** A rule returns the figures of what it found: one set, several, or nothing. */
-type Rule = (known: Known) => object | false | undefined;
+/** The gravest finding comes first, and findings are reported in this order. */
+const RULES = {
+  'inconsistent-clocks': { kind: 'spoiler', detect: detectInconsistentClocks },
+  'no-gpu-work': { kind: 'spoiler', detect: detectNoGpuWork },
+  'missed-work': { kind: 'spoiler', detect: detectMissedWork },
+  'output-differs': { kind: 'spoiler', detect: detectOutputDiffers },
+  'launch-blocking': { kind: 'spoiler', detect: detectLaunchBlocking },
+  'shared-gpu': { kind: 'spoiler', detect: detectSharedGpu },
+  profiled: { kind: 'spoiler', detect: detectProfiler },
+  'cold-start': { kind: 'spoiler', detect: detectColdStart },
+  'not-finite': { kind: 'doubt', detect: detectNotFinite },
+  compiling: { kind: 'doubt', detect: detectCompiling },
+  'slow-tail': { kind: 'doubt', detect: detectSlowTail },
+  'debug-mode': { kind: 'waste', detect: detectDebugMode },
+  'gpu-idle': { kind: 'waste', detect: detectGpuIdle },
+  'hidden-sync': { kind: 'waste', detect: detectHiddenSync },
+  'autograd-on': { kind: 'waste', detect: detectAutogradOn },
+  'slow-op': { kind: 'waste', detect: detectSlowOps },
+  'far-from-limit': { kind: 'waste', detect: detectFarFromLimit },
+  'too-short': { kind: 'remark', detect: detectTooShort },
+  'no-early-return': { kind: 'remark', detect: detectNoEarlyReturn },
+  'few-samples': { kind: 'caution', detect: detectFewSamples },
+  drift: { kind: 'caution', detect: detectDrift },
+  noisy: { kind: 'caution', detect: detectNoise },
+  'after-profiler': { kind: 'caution', detect: detectAfterProfiler },
+  throttled: { kind: 'caution', detect: detectThrottling },
+} satisfies { [Code in FindingCode]: FindingRule<Code> };
 
-const whenTrue = (holds: (known: Known) => unknown) => (known: Known) => Boolean(holds(known)) && {};
+export const FINDING_CODES = Object.keys(RULES) as FindingCode[];
 
-/** Every finding by its code, the gravest first. */
-const FINDINGS = {
-  'inconsistent-clocks': ['spoiler', detectInconsistentClocks],
-  'no-gpu-work': ['spoiler', whenTrue(({ pace }) => pace === 'no-gpu')],
-  'missed-work': ['spoiler', detectMissedWork],
-  'output-differs': ['spoiler', whenTrue(({ run }) => run?.output?.check === 'differs')],
-  'launch-blocking': ['spoiler', whenTrue(({ run }) => run?.conditions?.launchBlocking)],
-  'shared-gpu': ['spoiler', detectSharedGpu],
-  profiled: ['spoiler', detectProfiler],
-  'cold-start': ['spoiler', detectColdStart],
-  'not-finite': ['doubt', detectNotFinite],
-  compiling: ['doubt', detectCompiling],
-  'slow-tail': ['doubt', detectSlowTail],
-  'debug-mode': ['waste', whenTrue(({ evidence }) => evidence?.anomalyMode)],
-  'gpu-idle': ['waste', detectGpuIdle],
-  'hidden-sync': ['waste', detectHiddenSync],
-  'autograd-on': ['waste', detectAutogradOn],
-  'slow-op': ['waste', detectSlowOps],
-  'far-from-limit': ['waste', detectFarFromLimit],
-  'too-short': ['remark', detectTooShort],
-  'no-early-return': ['remark', detectNoEarlyReturn],
-  'few-samples': ['caution', detectFewSamples],
-  drift: ['caution', detectDrift],
-  noisy: ['caution', detectNoise],
-  'after-profiler': ['caution', whenTrue(({ run }) => run?.conditions?.afterProfiler)],
-  throttled: ['caution', detectThrottling],
-} as const satisfies Record<string, [Kind, Rule]>;
-
-export type FindingCode = keyof typeof FINDINGS;
-export const FINDING_CODES = Object.keys(FINDINGS) as FindingCode[];
-
-export type CodeOfKind<Of extends Kind> = {
-  [Code in FindingCode]: (typeof FINDINGS)[Code][0] extends Of ? Code : never;
+/** The codes to which the table above gives one of these kinds. */
+export type CodeOfKind<Kind extends FindingKind> = {
+  [Code in FindingCode]: (typeof RULES)[Code]['kind'] extends Kind ? Code : never;
 }[FindingCode];
 export type DoubtCode = CodeOfKind<'spoiler' | 'doubt'>;
+export type WasteCode = CodeOfKind<'waste'>;
 
-type FiguresIn<Found> = Found extends (infer Each)[] ? Each : Exclude<Found, false | undefined>;
+/** Makes a test for `filter` or `find`, as in `findings.filter(isOfKind('waste'))`. */
+export function isOfKind<Kind extends FindingKind>(...kinds: Kind[]) {
+  return (finding: Finding): finding is Finding<CodeOfKind<Kind>> =>
+    kinds.some((kind) => RULES[finding.code].kind === kind);
+}
 
-/** A code, the figures that its rule returned, and the cure if there is one that gains enough. */
-export type Finding<Code extends FindingCode = FindingCode> = {
-  [Each in Code]: { code: Each; cure?: Cure } & Common & FiguresIn<ReturnType<(typeof FINDINGS)[Each][1]>>;
-}[Code];
+export function findFinding<Code extends FindingCode>(findings: Finding[], code: Code) {
+  return findings.find((finding): finding is Finding<Code> => finding.code === code);
+}
 
-export const isOfKind =
-  <Of extends Kind>(...kinds: Of[]) =>
-  (finding: Finding): finding is Extract<Finding, { code: CodeOfKind<Of> }> =>
-    kinds.some((kind) => FINDINGS[finding.code][0] === kind);
-
-export const findFinding = <Code extends FindingCode>(findings: Finding[], code: Code) =>
-  findings.find((it) => it.code === code) as Finding<Code> | undefined;
-
-/** The gravest first. */
-export function detectFindings(known: Known): Finding[] {
-  return FINDING_CODES.flatMap((code) =>
-    [FINDINGS[code][1](known) || []].flat().map((figures) => {
-      const finding = { code, ...figures } as Finding;
-      return { ...finding, cure: chooseCure(finding, known) };
-    }),
-  );
+/** Every finding with its cure, the gravest first. */
+export function detectFindings(facts: CallFacts): Finding[] {
+  // A trace of only a first call says nothing of what the later calls waste.
+  const rules = Object.values(RULES).filter(({ kind }) => kind !== 'waste' || !facts.step?.isSetUp);
+  return rules
+    .flatMap<Finding>(({ detect }) => detect(facts) ?? [])
+    .map((finding) => ({ ...finding, cure: chooseCure(finding, facts) }));
 }

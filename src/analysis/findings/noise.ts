@@ -1,45 +1,52 @@
-// Reasons to trust the median less.
+// The rules for findings that make the median less certain: few runs, drift and scatter.
 import type { Clock } from '../../recording/run';
-import { median, computeMiddleRange } from '../../recording/statistics';
-import type { Known } from './known';
+import { computeMiddleRange, median } from '../../recording/statistics';
+import type { CallFacts } from '../call-facts';
+import type { Finding } from './types';
 
 const ENOUGH_SAMPLES = 10;
+/** The times drift if the first and the last third of the runs differ by this share of the median. */
 const DRIFT_SHARE = 0.05;
+/** The times are noisy if the middle half of the samples spreads over this share of the median. */
 const NOISY_MIDDLE_SHARE = 0.1;
+/** In a file with no samples, they are noisy if the p95 exceeds the median by this share. */
 const NOISY_TAIL_SHARE = 0.25;
 /** Differences this small are the jitter of a launch, however large a share of the time they are. */
 const JITTER_MS = 0.005;
 
-function middleSpread(samples: readonly number[]): number {
+function measureMiddleWidth(samples: readonly number[]): number {
   const [low, high] = computeMiddleRange(samples);
   return high - low;
 }
 
-const exceeds = (differenceMs: number, share: number, clock: Clock) =>
+const isBeyondShare = (differenceMs: number, share: number, clock: Clock) =>
   differenceMs > Math.max(share * clock.median, JITTER_MS);
 
-export function detectFewSamples({ run }: Known) {
+export function detectFewSamples({ run }: CallFacts): Finding<'few-samples'> | undefined {
   const runs = run?.sampleCount ?? Infinity;
-  return runs < ENOUGH_SAMPLES && { runs, enough: ENOUGH_SAMPLES };
+  return runs < ENOUGH_SAMPLES ? { code: 'few-samples', runs, enough: ENOUGH_SAMPLES } : undefined;
 }
 
-export function detectDrift(known: Known) {
-  const { clock } = known;
-  if (!clock?.samples || detectFewSamples(known)) return undefined;
+export function detectDrift(facts: CallFacts): Finding<'drift'> | undefined {
+  const { clock } = facts;
+  if (!clock?.samples || detectFewSamples(facts)) return undefined;
   const third = Math.floor(clock.samples.length / 3);
-  const [first, last] = [clock.samples.slice(0, third), clock.samples.slice(-third)];
-  const [earlyMs, lateMs] = [median(first), median(last)];
-  const change = Math.abs(lateMs - earlyMs);
-  const isDrift =
-    exceeds(change, DRIFT_SHARE, clock) && change > (middleSpread(first) + middleSpread(last)) / 2;
-  return isDrift && { earlyMs, lateMs, cause: lateMs < earlyMs ? ('warm-up' as const) : undefined };
+  const earlyRuns = clock.samples.slice(0, third);
+  const lateRuns = clock.samples.slice(-third);
+  const earlyMs = median(earlyRuns);
+  const lateMs = median(lateRuns);
+  const changeMs = Math.abs(lateMs - earlyMs);
+  // A change that is no larger than the scatter within each third is only noise.
+  const scatterMs = (measureMiddleWidth(earlyRuns) + measureMiddleWidth(lateRuns)) / 2;
+  if (!isBeyondShare(changeMs, DRIFT_SHARE, clock) || changeMs <= scatterMs) return undefined;
+  return { code: 'drift', earlyMs, lateMs, cause: lateMs < earlyMs ? 'warm-up' : undefined };
 }
 
-/** The range is the middle half of the samples or, where a file has none, from the median to the p95. */
-export function detectNoise(known: Known) {
-  const { clock } = known;
-  if (!clock || detectFewSamples(known)) return undefined;
+export function detectNoise(facts: CallFacts): Finding<'noisy'> | undefined {
+  const { clock } = facts;
+  if (!clock || detectFewSamples(facts)) return undefined;
   const [lowMs, highMs] = clock.samples ? computeMiddleRange(clock.samples) : [clock.median, clock.p95];
-  const share = clock.samples ? NOISY_MIDDLE_SHARE : NOISY_TAIL_SHARE;
-  return exceeds(highMs - lowMs, share, clock) && { lowMs, highMs, isMiddle: clock.samples !== undefined };
+  const noisyShare = clock.samples ? NOISY_MIDDLE_SHARE : NOISY_TAIL_SHARE;
+  if (!isBeyondShare(highMs - lowMs, noisyShare, clock)) return undefined;
+  return { code: 'noisy', lowMs, highMs, isMiddle: clock.samples !== undefined };
 }

@@ -1,37 +1,42 @@
-// Runs that take far longer than the rest, and what the CPU does in them.
-import { type Compiler, findBusyCompiler, isLargeCpuShare } from '../evidence';
-import type { Known } from './known';
+// The rules for findings about stalls: compiling inside the timed calls, and runs far slower than the rest.
+import { findBottleneck } from '../bottleneck';
+import type { CallFacts } from '../call-facts';
+import { type CpuCost, findBusyCompiler, isLargeCpuShare } from '../cpu-costs';
+import type { Finding } from './types';
 
-const STALLERS = ['gc', 'loader', 'loader-workers'] as const;
+/** Besides a compiler, these are what the probe can recognize on the stack of a slow run. */
+const STALL_SOURCES = ['gc', 'loader', 'loader-workers'] as const;
 
-/** Where the CPU spends the slow runs or, if its own work sets the pace, the usual ones. */
-function listStallCosts({ run, slowTail, pace }: Known) {
-  const { usual = [], slow = [] } = run?.cpuLines ?? {};
-  return slowTail && slow.length > 0 ? slow : pace === 'host-work' ? usual : [];
+/** Where the CPU spends the slow runs or, if its own work is the bottleneck, the usual ones. */
+function listStallCosts(facts: CallFacts): CpuCost[] {
+  const { usual = [], slow = [] } = facts.run?.cpuLines ?? {};
+  if (facts.slowTail && slow.length > 0) return slow;
+  return findBottleneck(facts) === 'host-work' ? usual : [];
 }
 
-export function detectCompiling(known: Known) {
-  const { run, step } = known;
+export function detectCompiling(facts: CallFacts): Finding<'compiling'> | undefined {
+  const { step, run } = facts;
+  const stallCosts = listStallCosts(facts);
   const recompiles = step?.recompiles ?? run?.execution?.recompiles;
-  const cause: Compiler | undefined = recompiles
-    ? 'dynamo'
-    : findBusyCompiler(listStallCosts(known), run?.execution);
+  const cause = recompiles ? 'dynamo' : findBusyCompiler(stallCosts, run?.execution);
+  if (!cause) return undefined;
   const isSearching =
     cause === 'cudnn'
       ? run?.execution?.cudnnBenchmark
-      : isLargeCpuShare(listStallCosts(known), (it) => it.under === 'triton-autotune');
-  return cause && { cause, isSearching, jitsAnew: cause === 'jax' && run?.execution?.jitsAnew };
+      : isLargeCpuShare(stallCosts, (cost) => cost.under === 'triton-autotune');
+  return { code: 'compiling', cause, isSearching, jitsAnew: cause === 'jax' && run?.execution?.jitsAnew };
 }
 
-export function detectSlowTail(known: Known) {
-  const { slowTail: tail, clock } = known;
-  if (!tail || !clock) return undefined;
-  const under = STALLERS.find((name) => isLargeCpuShare(listStallCosts(known), (it) => it.under === name));
-  const runs = clock.samples?.length ?? 0;
+export function detectSlowTail(facts: CallFacts): Finding<'slow-tail'> | undefined {
+  const { slowTail, clock } = facts;
+  if (!slowTail || !clock) return undefined;
+  const stallCosts = listStallCosts(facts);
+  const source = STALL_SOURCES.find((name) => isLargeCpuShare(stallCosts, (cost) => cost.under === name));
   return {
-    ...tail,
+    code: 'slow-tail',
+    ...slowTail,
     medianMs: clock.median,
-    runs,
-    under: detectCompiling(known) ? ('compiler' as const) : under,
+    runs: clock.samples?.length ?? 0,
+    under: detectCompiling(facts) ? 'compiler' : source,
   };
 }

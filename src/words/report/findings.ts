@@ -2,7 +2,7 @@
 import { toPlainText } from '../../common/plain-text';
 import { formatDuration as time, formatNumber } from '../../common/units';
 import type { Finding, FindingCode } from '../../analysis/findings';
-import type { SlowCause } from '../../analysis/findings/slow-op';
+import type { SlowCause } from '../../analysis/findings';
 import { describeCureAdvice } from './cures';
 import {
   BOUND_NAMES,
