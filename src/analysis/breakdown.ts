@@ -2,6 +2,7 @@
 // matter. run-breakdown.ts fills this in for a measurement, and trace-breakdown.ts for a trace.
 import type { SyncSite } from '../recording/schema/measurement';
 import type { WaitKind } from '../recording/timeline';
+import { HELD_SHARE } from './clocks';
 
 /** Even from a full queue, a kernel starts up to this long after the one before it. */
 export const KERNEL_GAP_MS = 0.002;
@@ -51,6 +52,10 @@ export function splitBusyAndIdle(totalMs: number, busyMs: number): Breakdown {
 }
 
 export const isAlwaysBusy = ({ idleShare }: Breakdown): boolean => idleShare < LEAST_VISIBLE_IDLE_SHARE;
+
+/** Whether the call returns early enough to leave the CPU free for a good part of its time. */
+export const isCpuFreeForRest = ({ cpu, totalMs }: Breakdown): boolean =>
+  cpu !== undefined && cpu.launchMs + cpu.waitMs + cpu.otherMs < HELD_SHARE * totalMs;
 
 /** The most of the CPU's time that so many launches can explain. */
 export function estimateMostLaunchMs(launchCount: number): number {

@@ -1,14 +1,15 @@
-// The figures of two runs side by side, and which of them have moved.
-import type { Analysis } from './run-analysis';
+// Sets the figures of two measurements side by side, such as their launches and memory, and says which have changed.
 import type { Comparison } from './comparison';
 import { countRunLaunches } from './mechanisms';
+import type { Analysis } from './run-analysis';
 
-/** A smaller change counts as none. It is relative to the greater value, but absolute for a share. */
-const LEAST_MOVE = 0.05;
-/** A few launches or kernels more or fewer tell nothing. */
-const TELLING_COUNT = 5;
+/** A smaller change counts as none. For a time or a size it is a share of the greater value. */
+const LEAST_CHANGE = 0.05;
+/** A smaller count of launches or kernels tells nothing, and nor does a smaller change in that count. */
+const LEAST_COUNT = 5;
 
 export interface Difference {
+  /** `work` is the GPU's busy time, `cpu` the submit time, and `tail` the p95. */
   topic: 'launches' | 'idle' | 'work' | 'memory' | 'kernels' | 'cpu' | 'tail';
   kind: 'time' | 'share' | 'size' | 'count';
   values: [was: number, now: number];
@@ -17,7 +18,9 @@ export interface Difference {
   isTelling: boolean;
 }
 
-/** On a shared GPU, a kernel's time holds the other process's turns too. */
+type Figure = [Difference['topic'], Difference['kind'], read: (analysis: Analysis) => number | undefined];
+
+/** On a shared GPU a kernel's time holds the other process's turns too, so the breakdown is of no use. */
 const findUnsharedBreakdown = ({ findings, breakdown }: Analysis) =>
   findings.some(({ code }) => code === 'shared-gpu') ? undefined : breakdown;
 
@@ -27,27 +30,30 @@ export function listDifferences(
   after: Analysis,
   { clock, reason }: Comparison,
 ): Difference[] {
-  const measures: [Difference['topic'], Difference['kind'], (it: Analysis) => number | undefined][] = [
+  const figures: Figure[] = [
     ['launches', 'count', ({ run }) => countRunLaunches(run)],
-    ['idle', 'share', (it) => findUnsharedBreakdown(it)?.idleShare],
-    ['work', 'time', (it) => findUnsharedBreakdown(it)?.busyMs],
+    ['idle', 'share', (analysis) => findUnsharedBreakdown(analysis)?.idleShare],
+    ['work', 'time', (analysis) => findUnsharedBreakdown(analysis)?.busyMs],
     // A zero would mislead: a CUDA graph allocates nothing in the call, but still holds its memory.
     ['memory', 'size', ({ run }) => run.memory?.callMiB || undefined],
     ['kernels', 'count', ({ run }) => run.kernels && Math.round(run.kernels.count)],
     ['cpu', 'time', ({ run }) => run.submitMs.median],
     ['tail', 'time', ({ run }) => run[clock].p95],
   ];
-  return measures.flatMap(([topic, kind, of]): Difference[] => {
-    const [was, now] = [of(before), of(after)];
+  return figures.flatMap(([topic, kind, read]): Difference[] => {
+    const was = read(before);
+    const now = read(after);
     if (was === undefined || now === undefined) return [];
-    const [greater, gap] = [Math.max(was, now), Math.abs(now - was)];
-    if (greater < { count: TELLING_COUNT, share: LEAST_MOVE, time: 0, size: 0 }[kind]) return [];
-    const hasMoved =
-      reason === topic || gap > LEAST_MOVE * { count: 0, share: 1, time: greater, size: greater }[kind];
-    const isFiller = topic === 'cpu' || topic === 'tail' || (kind === 'count' && gap < TELLING_COUNT);
-    const direction = hasMoved ? (now < was ? 'less' : 'more') : 'same';
-    return [
-      { topic, kind, values: [was, now], direction, isTelling: topic === 'work' || (hasMoved && !isFiller) },
-    ];
+    const greater = Math.max(was, now);
+    const leastValue = { count: LEAST_COUNT, share: LEAST_CHANGE, time: 0, size: 0 }[kind];
+    if (greater < leastValue) return [];
+
+    const gap = Math.abs(now - was);
+    const leastGap = LEAST_CHANGE * { count: 0, share: 1, time: greater, size: greater }[kind];
+    const hasChanged = reason === topic || gap > leastGap;
+    const isMinor = topic === 'cpu' || topic === 'tail' || (kind === 'count' && gap < LEAST_COUNT);
+    const direction = hasChanged ? (now < was ? 'less' : 'more') : 'same';
+    const isTelling = topic === 'work' || (hasChanged && !isMinor);
+    return [{ topic, kind, values: [was, now], direction, isTelling }];
   });
 }

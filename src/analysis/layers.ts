@@ -1,49 +1,60 @@
-// The GPU's time by part of the model, at the depth that tells the most.
+// Divides the GPU's time among the parts of the model, each at the depth of nesting that tells the most.
 import { groups, sort, sum } from 'd3-array';
 import { type LayerTotal, US_PER_MS } from '../recording/timeline';
 
-/** A part with this share is nearly the whole model, and tells nothing. */
-const NEARLY_ALL = 0.7;
-/** A part with this share is split into its layers if those have layers too, or if one has most of its time. */
+/** A part with this share is nearly the whole model, so naming it tells nothing. */
+const NEARLY_ALL_SHARE = 0.7;
+/** A part with this share is split into its layers, if those have layers too or one of them dominates. */
 const LARGE_SHARE = 1 / 3;
-const MOST_OF_IT = 0.6;
+/** A layer dominates its parent if it takes this share of the parent's time. */
+const DOMINANT_SHARE = 0.6;
 
 export interface Layer {
+  /** A path such as "layers.*.mlp". */
   name: string;
   /** How many repeated blocks it stands for. */
   count: number;
   ms: number;
-  /** Of all the GPU's work. */
+  /** Its share of all the GPU's work. */
   share: number;
-  /** Its place in the file. A measurement lists layers as they run. */
+  /** Its place in the file. A measurement lists the layers in the order in which they run. */
   order: number;
 }
 
-const sumLayerUs = (rows: LayerTotal[]) => sum(rows, (it) => it.sumUs);
+const sumLayerUs = (rows: LayerTotal[]) => sum(rows, (row) => row.sumUs);
+const splitPath = (row: LayerTotal) => row.name.split('.');
 
-/** The costliest first. Work outside any layer, such as the optimizer's, is left out. */
+/** The costliest comes first. Work outside any layer, such as the optimizer's, is left out. */
 export function listCostlyLayers(totals: LayerTotal[] = []): Layer[] {
-  const wholeUs = sumLayerUs(totals);
-  const pathOf = (row: LayerTotal) => row.name.split('.');
+  const allUs = sumLayerUs(totals);
 
-  function partsOf(rows: LayerTotal[], depth: number): Layer[] {
-    return groups(rows, (it) => pathOf(it).slice(0, depth).join('.')).flatMap(([name, part]) => {
-      const own = part.filter((it) => it.name === name);
-      const inner = part.filter((it) => it.name !== name);
-      const share = sumLayerUs(part) / wholeUs;
-      const isTellingInside = inner.some(
-        (it) => pathOf(it).length > depth + 1 || it.sumUs > MOST_OF_IT * sumLayerUs(part),
+  /** Groups the rows by the first `depth` names of their paths, and goes deeper into each group worth splitting. */
+  function listParts(rows: LayerTotal[], depth: number): Layer[] {
+    return groups(rows, (row) => splitPath(row).slice(0, depth).join('.')).flatMap(([name, partRows]) => {
+      const ownRows = partRows.filter((row) => row.name === name);
+      const innerRows = partRows.filter((row) => row.name !== name);
+      const partUs = sumLayerUs(partRows);
+      const share = partUs / allUs;
+      const hasDetailInside = innerRows.some(
+        (row) => splitPath(row).length > depth + 1 || row.sumUs > DOMINANT_SHARE * partUs,
       );
-      // A list of blocks is never called itself, so it has no row of its own.
-      const opens = own.length === 0 || share > NEARLY_ALL || (share > LARGE_SHARE && isTellingInside);
-      const us = sumLayerUs(opens ? own : part);
-      const order = totals.findIndex((it) => part.includes(it));
-      const layer = { name, count: own[0]?.count ?? 1, ms: us / US_PER_MS, share: us / wholeUs, order };
-      return [...(us > 0 ? [layer] : []), ...(opens ? partsOf(inner, depth + 1) : [])];
+      // A list of blocks, such as a ModuleList, is never called itself, so it has no row of its own.
+      const isSplit =
+        ownRows.length === 0 || share > NEARLY_ALL_SHARE || (share > LARGE_SHARE && hasDetailInside);
+      const shownUs = isSplit ? sumLayerUs(ownRows) : partUs;
+      const layer = {
+        name,
+        count: ownRows[0]?.count ?? 1,
+        ms: shownUs / US_PER_MS,
+        share: shownUs / allUs,
+        order: totals.findIndex((row) => partRows.includes(row)),
+      };
+      return [...(shownUs > 0 ? [layer] : []), ...(isSplit ? listParts(innerRows, depth + 1) : [])];
     });
   }
 
-  const named = totals.filter((it) => it.name !== '');
-  const layers = sort(partsOf(named, 1), (it) => -it.share);
-  return layers.length === 1 && layers.some((it) => it.share > NEARLY_ALL) ? [] : layers;
+  const namedRows = totals.filter((row) => row.name !== '');
+  const layers = sort(listParts(namedRows, 1), (layer) => -layer.share);
+  const isOnlyWholeModel = layers.length === 1 && layers.some((layer) => layer.share > NEARLY_ALL_SHARE);
+  return isOnlyWholeModel ? [] : layers;
 }

@@ -83,3 +83,9 @@ export function analyzeRun(run: Run): Analysis {
     trials,
   };
 }
+
+/** Whether --tune could be run on this call, and has not been. */
+export function canBeTuned({ run, trials }: Analysis): boolean {
+  // The second half of a pair may itself be the winner of --tune, since only the first half holds the trials.
+  return run.source === 'torch' && !trials && run.pair?.side !== 'after';
+}

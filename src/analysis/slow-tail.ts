@@ -1,45 +1,52 @@
-import { mean } from 'd3-array';
+// Finds runs that are so slow, and so many, that the median hides how long the calls take on average.
+import { mean, pairs } from 'd3-array';
 import type { Clock, Run } from '../recording/run';
 import { median } from '../recording/statistics';
 
-const SLOW_RUN = 1.5;
-/** The median misleads once the mean is this far above it. */
-const MISLEADING = { share: 0.25, ms: 0.05 };
+/** A run is slow if it takes this many times the median. */
+const SLOW_RUN_FACTOR = 1.5;
+/** The median misleads once the mean is above it by this share, and by this time. */
+const MISLEADING_GAP = { share: 0.25, ms: 0.05 };
 
 export interface SlowTail {
+  /** How many runs are slow. */
   slowRuns: number;
   /** The median of the slow runs. */
   slowMs: number;
+  /** The mean of all the runs. */
   meanMs: number;
-  /** Where they come at a fixed interval, in runs. */
+  /** Their period, where they are regular: 5 means every fifth run. */
   every?: number;
-  /** Whether the CPU was held for most of the extra time. */
+  /** It is `cpu` if the CPU was held for most of the extra time. */
   where: 'cpu' | 'gpu';
 }
 
-export function findSlowTail(
-  { submitMs, batch }: Run,
-  { samples = [], median: usualMs }: Clock,
-): SlowTail | undefined {
-  const misleads = (ms = 0) =>
-    usualMs > 0 && ms - usualMs > Math.max(MISLEADING.share * usualMs, MISLEADING.ms);
+function findPeriod(runIndexes: number[]): number | undefined {
+  const [gap, ...laterGaps] = pairs(runIndexes, (earlier, later) => later - earlier);
+  const isRegular = laterGaps.length > 0 && laterGaps.every((laterGap) => laterGap === gap);
+  return isRegular && gap !== 1 ? gap : undefined;
+}
+
+export function findSlowTail({ submitMs, batch }: Run, clock: Clock): SlowTail | undefined {
+  const { samples = [], median: usualMs } = clock;
+  const isFarAboveMedian = (ms = 0) =>
+    usualMs > 0 && ms - usualMs > Math.max(MISLEADING_GAP.share * usualMs, MISLEADING_GAP.ms);
   const meanMs = mean(samples) ?? 0;
-  if (!misleads(meanMs)) return undefined;
+  if (!isFarAboveMedian(meanMs)) return undefined;
+
   // A run below the mean does not pull it up, and beside long stalls it is only jitter.
-  const slow = samples.flatMap((ms, run) => (ms > Math.max(SLOW_RUN * usualMs, meanMs) ? [run] : []));
-  // A single slow run may be chance, unless the batch's mean is high too.
-  if (slow.length < (misleads(batch?.wallMs) ? 1 : 2)) return undefined;
-  const intervals = new Set(slow.slice(1).map((run, index) => run - (slow[index] ?? 0)));
-  const [interval = 1] = intervals;
-  // If only the first runs are slow, the warm-up was too short, and `drift` reports that.
-  if (slow.length > 1 && slow.at(-1) === slow.length - 1) return undefined;
-  const inSlowRuns = (series: readonly number[] = []) => median(slow.map((run) => series[run] ?? 0));
-  const slowMs = inSlowRuns(samples);
-  return {
-    slowRuns: slow.length,
-    slowMs,
-    meanMs,
-    every: slow.length > 2 && intervals.size === 1 && interval > 1 ? interval : undefined,
-    where: inSlowRuns(submitMs.samples) - submitMs.median > (slowMs - usualMs) / 2 ? 'cpu' : 'gpu',
-  };
+  const slowAboveMs = Math.max(SLOW_RUN_FACTOR * usualMs, meanMs);
+  const slowIndexes = samples.flatMap((ms, index) => (ms > slowAboveMs ? [index] : []));
+  const slowRuns = slowIndexes.length;
+  // A single slow run may be chance, unless the mean of the separate batch of calls is high too.
+  if (slowRuns < (isFarAboveMedian(batch?.wallMs) ? 1 : 2)) return undefined;
+  // If only the first runs are slow, the warm-up was too short, and the finding `drift` reports that.
+  if (slowRuns > 1 && slowIndexes.at(-1) === slowRuns - 1) return undefined;
+
+  const findSlowMedian = (series: readonly number[] = []) =>
+    median(slowIndexes.map((index) => series[index] ?? 0));
+  const slowMs = findSlowMedian(samples);
+  const extraCpuMs = findSlowMedian(submitMs.samples) - submitMs.median;
+  const where = extraCpuMs > (slowMs - usualMs) / 2 ? 'cpu' : 'gpu';
+  return { slowRuns, slowMs, meanMs, every: findPeriod(slowIndexes), where };
 }

@@ -1,36 +1,39 @@
+// Finds the sweeps among many runs. A sweep is one workload on one GPU, measured at several sizes in one go.
 import { groups, sort } from 'd3-array';
 import type { Run } from '../recording/run';
 
-/** A number that is not part of a word, as in fp32 or ResNet-50. Those of 1024x1024 and seq=1024 count. */
-const NUMBER = /(?<=^|[^\p{L}\d.-]|\dx)\d+(?:\.\d+)?(?=$|[^\p{L}\d]|x\d)/gu;
+/** Matches a number that stands alone, as in "1024x1024" or "seq=1024", but not that of "fp32" or "ResNet-50". */
+const FREE_NUMBER = /(?<=^|[^\p{L}\d.-]|\dx)\d+(?:\.\d+)?(?=$|[^\p{L}\d]|x\d)/gu;
 
 /** Runs with no recording id belong to one sweep only if they were measured this close together. */
 const LONGEST_PAUSE_MS = 15 * 60_000;
 
-/** One workload on one GPU, measured at several sizes. */
 export interface Sweep<Item> {
   /** The workload's name, with N for each number that changes with the size. */
   name: string;
   /** When its last size was measured. */
   measuredAtMs: number;
-  /** In order of size, and each size once. */
+  /** Each size stands once, the smallest first. */
   members: { item: Item; size: number }[];
 }
 
 /** The runs of one sweep share a GPU, a probe, a side of their pairs, and a name but for its numbers. */
 function makeSweepKey({ workload: { name, size }, device, source, pair }: Run): string {
-  // A number after "=" that is not the size is a setting, as in heads=8. Runs that differ in it are two sweeps.
-  const isSetting = (number: string, at: number) => name[at - 1] === '=' && Number(number) !== size;
-  const pattern = name.replace(NUMBER, (number, at: number) => (isSetting(number, at) ? number : 'N'));
-  return JSON.stringify([pattern, device.name, source, pair?.side === 'after']);
+  const namePattern = name.replace(FREE_NUMBER, (number, position: number) => {
+    // A number after "=" that is not the size is a setting, as in heads=8. Runs that differ in it are two sweeps.
+    const isSetting = name[position - 1] === '=' && Number(number) !== size;
+    return isSetting ? number : 'N';
+  });
+  return JSON.stringify([namePattern, device.name, source, pair?.side === 'after']);
 }
 
+/** For "net 8x64" and "net 16x64", this is "net Nx64". */
 function findSharedName(names: string[]): string {
-  const numbers = names.map((name) => name.match(NUMBER) ?? []);
-  let place = -1;
-  return (names[0] ?? '').replace(NUMBER, (number) => {
-    place++;
-    return numbers.every((it) => it[place] === number) ? number : 'N';
+  const numbersByName = names.map((name) => name.match(FREE_NUMBER) ?? []);
+  let index = -1;
+  return (names[0] ?? '').replace(FREE_NUMBER, (number) => {
+    index++;
+    return numbersByName.every((numbers) => numbers[index] === number) ? number : 'N';
   });
 }
 
@@ -42,39 +45,45 @@ export function areSizesOfOneWorkload(runs: Run[]): boolean {
 
 const readMeasuredAtMs = ({ measuredAt }: Run) => (measuredAt === undefined ? 0 : Date.parse(measuredAt));
 
+/** Runs with no recording id can be from one recording only if their software and driver are the same. */
 function makeRecordingKey({ recordingId, software, device }: Run): string {
   return JSON.stringify(recordingId ?? [software, device.driver]);
 }
 
-export const isDuplicateRun = (a: Run, b: Run) =>
+/** Whether two files hold the same measurement, as a file and its copy in the history do. */
+export const isDuplicateRun = (a: Run, b: Run): boolean =>
   a.workload.size === b.workload.size &&
   a.measuredAt === b.measuredAt &&
   a.eventMs.median === b.eventMs.median;
 
-/** Starts a new sweep where a size repeats or, with no recording id, after a long pause. Copies are dropped. */
-function splitIntoSessions<Member extends { run: Run }>(members: Member[]): Member[][] {
-  const sittings: Member[][] = [];
-  for (const member of sort(members, ({ run }) => readMeasuredAtMs(run))) {
-    const { run } = member;
-    if (sittings.flat().some((it) => isDuplicateRun(it.run, run))) continue;
-    const isNear = (other: Run) =>
-      run.recordingId ?? readMeasuredAtMs(run) - readMeasuredAtMs(other) <= LONGEST_PAUSE_MS;
-    const last = sittings.at(-1);
-    if (last?.some((it) => isNear(it.run)) && last.every((it) => it.run.workload.size !== run.workload.size))
-      last.push(member);
-    else sittings.push([member]);
-  }
-  return sittings;
+/** A run starts a new sweep if its size repeats or, where it has no recording id, after a long pause. */
+function canJoinSweep(run: Run, earlierRuns: Run[]): boolean {
+  const isSoonAfter = (earlier: Run) => readMeasuredAtMs(run) - readMeasuredAtMs(earlier) <= LONGEST_PAUSE_MS;
+  const isNewSize = earlierRuns.every(({ workload }) => workload.size !== run.workload.size);
+  return isNewSize && (run.recordingId !== undefined || earlierRuns.some(isSoonAfter));
 }
 
-/** Groups runs into sweeps by their recorded size and their recording. A number in a name is never taken for a size. */
-export function findSweeps<Item>(items: Item[], runOf: (item: Item) => Run): Sweep<Item>[] {
-  const sized = items.flatMap((item) => {
-    const run = runOf(item);
+/** Splits the runs of one workload into the times that it was swept, and drops duplicates. */
+function splitIntoSweeps<Member extends { run: Run }>(members: Member[]): Member[][] {
+  const sweeps: Member[][] = [];
+  for (const member of sort(members, ({ run }) => readMeasuredAtMs(run))) {
+    if (sweeps.flat().some(({ run }) => isDuplicateRun(run, member.run))) continue;
+    const latest = sweeps.at(-1);
+    const latestRuns = latest?.map(({ run }) => run) ?? [];
+    if (latest && canJoinSweep(member.run, latestRuns)) latest.push(member);
+    else sweeps.push([member]);
+  }
+  return sweeps;
+}
+
+/** Only a recorded size counts. A number in a workload's name is never taken for one. */
+export function findSweeps<Item>(items: Item[], getRun: (item: Item) => Run): Sweep<Item>[] {
+  const sizedItems = items.flatMap((item) => {
+    const run = getRun(item);
     return run.workload.size ? { item, run, size: run.workload.size } : [];
   });
-  return groups(sized, ({ run }) => makeSweepKey(run) + makeRecordingKey(run))
-    .flatMap(([, kin]) => splitIntoSessions(kin))
+  return groups(sizedItems, ({ run }) => makeSweepKey(run) + makeRecordingKey(run))
+    .flatMap(([, sameWorkload]) => splitIntoSweeps(sameWorkload))
     .filter((members) => members.length > 1)
     .map((members) => ({
       name: findSharedName(members.map(({ run }) => run.workload.name)),

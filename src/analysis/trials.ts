@@ -1,4 +1,4 @@
-import { greatest } from 'd3-array';
+// Judges the trials of --tune. A trial times the code with and without a cure, and compares the two outputs.
 import {
   type OutputDifference,
   type SavedTrial,
@@ -6,23 +6,30 @@ import {
   type TrialFailure,
   type TrialPair,
 } from '../recording/schema/trials';
-import { toFactorAboveOne, type Speedup, computePairedSpeedup } from './speedup';
 import { median } from '../recording/statistics';
+import { computePairedSpeedup, type Speedup, toFactorAboveOne } from './speedup';
 
-/** How far outputs may differ, as a share of their size. Half precision and TF32 stay within it. */
+/** Outputs may differ by this share of their size. Half precision and TF32 stay within it. */
 export const OUTPUT_TOLERANCE = 0.02;
-/** The same for the updates of the weights, which rounding moves far more. A lost update differs by 1. */
+/** The updates of the weights may differ by more, since rounding moves them far more. A lost update differs by 1. */
 const WEIGHTS_TOLERANCE = 0.3;
 /** A smaller speed-up is not worth a change of code, and two copies of one model can differ by as much. */
 export const LEAST_SPEEDUP = 1.05;
 
-interface Timed {
+/**
+ * Older files mark lines with these helpers as safe to paste, and they are not. The hand-made graph keeps the
+ * addresses of weights that have moved, and the others use a private module of PyTorch.
+ */
+const WITHDRAWN_HELPER = /as_cuda_graph|torch\.utils\._pytree/;
+
+interface TimedResult {
   /** However fast it ran, a trial is `faster` only if its output was checked and agrees. */
   outcome: 'faster' | 'no-gain' | 'slower' | 'output-differs' | 'unverified';
   speedup: number;
   interval?: Speedup['interval'];
-  /** Medians. */
+  /** The median without the cure. */
   beforeMs: number;
+  /** The median with it. */
   afterMs: number;
   output: 'equal' | 'close' | 'differs' | 'unverified';
   /** The largest difference of the outputs, as a share of their size. */
@@ -38,46 +45,64 @@ export type UntimedTrial =
   | { outcome: 'failed'; failure?: TrialFailure; storedReason?: string };
 
 /** A judged trial. Where it was measured again, its figures are those of the fresh pair. */
-export type Trial = (Timed | UntimedTrial) &
+export type Trial = (TimedResult | UntimedTrial) &
   Pick<SavedTrial, 'cures' | 'name' | 'reusable' | 'setupSeconds' | 'memoryMiB'> & {
+    /** The Python that applied the cure. */
     lines: string[];
-    /** Faster in its trial and again in a fresh pair, which is the pair that was saved. */
+    /** Whether it was faster in its trial and again in a fresh pair, which is the pair that was saved. */
     isWinner: boolean;
-    /** The fastest of those that gain and leave the output equal to the last bit. */
+    /** Whether it is the best of the trials that gain and leave the output equal to the last bit. */
     isBestExact: boolean;
   };
 
-export type TimedTrial = Trial & Timed;
+export type TimedTrial = Trial & TimedResult;
 
 export const isTimed = (trial: Trial): trial is TimedTrial => 'speedup' in trial;
 
-export const findWinningTrial = (trials: Trial[] = []) => trials.filter(isTimed).find((it) => it.isWinner);
+export const findWinningTrial = (trials: Trial[] = []): TimedTrial | undefined =>
+  trials.filter(isTimed).find((trial) => trial.isWinner);
 
-export const areOutputsClose = ({ sameShape, relative = Infinity, weights = 0 }: OutputDifference) =>
+/** Lists the timed trials with the winner first, and then the others from the fastest to the slowest. */
+export const rankTimedTrials = (trials: Trial[]): TimedTrial[] =>
+  trials.filter(isTimed).sort((a, b) => Number(b.isWinner) - Number(a.isWinner) || b.speedup - a.speedup);
+
+/** The winner or, if the tuning stopped before a trial was measured again, the fastest trial that gained. */
+export const findFastestGain = (trials: Trial[]): TimedTrial | undefined =>
+  rankTimedTrials(trials).find((trial) => trial.outcome === 'faster');
+
+export const areOutputsClose = ({ sameShape, relative = Infinity, weights = 0 }: OutputDifference): boolean =>
   sameShape && relative <= OUTPUT_TOLERANCE && weights <= WEIGHTS_TOLERANCE;
 
 /** How far the outputs are apart, where that is why they disagree. */
-export const findOutputMismatch = (outputs?: OutputDifference): number | undefined =>
-  outputs?.sameShape && Number.isFinite(outputs.relative) && (outputs.relative ?? 0) > OUTPUT_TOLERANCE
-    ? outputs.relative
-    : undefined;
+export function findOutputMismatch(outputs?: OutputDifference): number | undefined {
+  const relative = outputs?.sameShape ? (outputs.relative ?? NaN) : NaN;
+  return Number.isFinite(relative) && relative > OUTPUT_TOLERANCE ? relative : undefined;
+}
 
-function outputOf({ outputs }: TrialPair): Timed['output'] {
+function judgeOutputs(outputs?: OutputDifference): TimedResult['output'] {
   if (!outputs) return 'unverified';
   if (!areOutputsClose(outputs)) return 'differs';
   return outputs.relative || outputs.weights ? 'close' : 'equal';
 }
 
-function judgePair(pair: TrialPair): Timed | UntimedTrial {
+function chooseOutcome(
+  verdict: Speedup['verdict'],
+  speedup: number,
+  output: TimedResult['output'],
+): TimedResult['outcome'] {
+  if (output === 'differs') return 'output-differs';
+  if (toFactorAboveOne(speedup) < LEAST_SPEEDUP) return 'no-gain';
+  if (verdict === 'faster') return output === 'unverified' ? 'unverified' : 'faster';
+  return verdict === 'slower' ? 'slower' : 'no-gain';
+}
+
+function judgePair(pair: TrialPair): TimedResult | UntimedTrial {
   const { failure, failed, beforeMs = [], afterMs = [], outputs, checked } = pair;
   const { speedup, interval, verdict } = computePairedSpeedup(beforeMs, afterMs);
   if (failure || speedup === undefined) return { outcome: 'failed', failure, storedReason: failed };
-  const output = outputOf(pair);
-  const isClear = verdict === 'faster' || verdict === 'slower';
-  const pace = isClear && toFactorAboveOne(speedup) >= LEAST_SPEEDUP ? verdict : 'no-gain';
+  const output = judgeOutputs(outputs);
   return {
-    outcome:
-      output === 'differs' ? 'output-differs' : output === 'unverified' && pace === 'faster' ? output : pace,
+    outcome: chooseOutcome(verdict, speedup, output),
     speedup,
     interval,
     beforeMs: median(beforeMs),
@@ -89,24 +114,30 @@ function judgePair(pair: TrialPair): Timed | UntimedTrial {
   };
 }
 
-/**
- * Older files call these helpers safe. The hand-made graph keeps the addresses of weights that have moved, and
- * the others use a private module of PyTorch.
- */
-const WITHDRAWN_HELPER = /as_cuda_graph|torch\.utils\._pytree/;
+function judgeTrial(saved: SavedTrial): Trial {
+  const { cures, name, lines = [], setupSeconds, memoryMiB, skipped, again } = saved;
+  const result: TimedResult | UntimedTrial =
+    skipped === undefined ? judgePair(again ?? saved) : { outcome: 'skipped', reason: skipped };
+  return {
+    cures,
+    name,
+    ...result,
+    lines,
+    reusable: saved.reusable && !lines.some((line) => WITHDRAWN_HELPER.test(line)),
+    setupSeconds,
+    memoryMiB,
+    // The best of several trials is biased upwards, so only a fresh pair can make it the winner.
+    isWinner: again !== undefined && result.outcome === 'faster',
+    isBestExact: false,
+  };
+}
 
-/** In the order in which they were tried. */
-export function judgeTrials(saved: SavedTrial[]): Trial[] {
-  const trials = saved.map((trial): Trial => {
-    const { cures, name, lines = [], setupSeconds, memoryMiB, skipped, again } = trial;
-    const reusable = trial.reusable && !lines.some((line) => WITHDRAWN_HELPER.test(line));
-    const result: Timed | UntimedTrial =
-      skipped === undefined ? judgePair(again ?? trial) : { outcome: 'skipped', reason: skipped };
-    const roles = { isWinner: again !== undefined && result.outcome === 'faster', isBestExact: false };
-    return { cures, name, ...result, lines, reusable, setupSeconds, memoryMiB, ...roles };
-  });
-  const exact = trials.filter(isTimed).filter((it) => it.outcome === 'faster' && it.output === 'equal');
-  const bestExact = exact.find((it) => it.isWinner) ?? greatest(exact, (it) => it.speedup);
+/** The trials keep the order in which they were tried. */
+export function judgeTrials(savedTrials: SavedTrial[]): Trial[] {
+  const trials = savedTrials.map(judgeTrial);
+  const bestExact = rankTimedTrials(trials).find(
+    ({ outcome, output }) => outcome === 'faster' && output === 'equal',
+  );
   return trials.map((trial) => ({ ...trial, isBestExact: trial === bestExact }));
 }
 
@@ -114,10 +145,11 @@ export function judgeTrials(saved: SavedTrial[]): Trial[] {
 export type TuningOutcome = 'won' | 'stopped' | 'none-applies' | 'none-ran' | 'unverified' | 'none-helped';
 
 export function judgeTuningOutcome(trials: Trial[]): TuningOutcome {
-  const has = (outcome: Trial['outcome']) => trials.some((it) => it.outcome === outcome);
   if (findWinningTrial(trials)) return 'won';
-  if (has('faster') || trials.some((it) => it.outcome === 'skipped' && it.reason === STOPPED))
-    return 'stopped';
-  if (!trials.some(isTimed)) return has('failed') ? 'none-ran' : 'none-applies';
-  return has('unverified') ? 'unverified' : 'none-helped';
+  const hasOutcome = (outcome: Trial['outcome']) => trials.some((trial) => trial.outcome === outcome);
+  const wasStopped = trials.some((trial) => trial.outcome === 'skipped' && trial.reason === STOPPED);
+  // A trial that gained would have been measured again, had the tuning run to its end.
+  if (wasStopped || hasOutcome('faster')) return 'stopped';
+  if (!trials.some(isTimed)) return hasOutcome('failed') ? 'none-ran' : 'none-applies';
+  return hasOutcome('unverified') ? 'unverified' : 'none-helped';
 }

@@ -1,21 +1,22 @@
+// Adds up a timeline's work by kind (kernels, copies and fills), and lists its costliest kernels.
 import { sort } from 'd3-array';
 import { sumWorkTotals, US_PER_MS, type WorkKind, type WorkTotal } from '../recording/timeline';
 
-const TOP_KERNELS = 5;
+const TOP_KERNEL_COUNT = 5;
 
 export interface Total {
   count: number;
   sumMs: number;
-  /** For copies, where the profiler gives the size of each. */
+  /** The size of copies, where the profiler gives it for each of them. */
   bytes?: number;
 }
 
 export interface KernelShare extends Total {
-  /** The profiler's own name. */
+  /** The profiler's own name for the kernel. */
   name: string;
-  /** For a person, such as "matmul". */
+  /** A name for a person, such as "matmul". */
   label: string;
-  /** Of the kernels' time. */
+  /** Its share of the time of all kernels. */
   share: number;
 }
 
@@ -23,31 +24,33 @@ export interface WorkTotals {
   kernels: Total;
   uploads: Total;
   readbacks: Total;
-  /** Within or between GPUs, or of a direction that the profiler does not name. */
+  /** Copies within or between GPUs, or in a direction that the profiler does not name. */
   otherCopies: Total;
   fills: Total;
   topKernels: KernelShare[];
 }
 
-function totalOf(rows: WorkTotal[]): Total {
+function addUpRows(rows: WorkTotal[]): Total {
   const { count, sumUs, bytes } = sumWorkTotals(rows);
   return { count, sumMs: sumUs / US_PER_MS, bytes };
 }
 
 export function computeWorkTotals(totals: WorkTotal[]): WorkTotals {
-  const ofKind = (kind: WorkKind) => totals.filter((it) => it.kind === kind);
-  const kernelsUs = sumWorkTotals(ofKind('kernel')).sumUs;
-  const shares = sort(ofKind('kernel'), (it) => -it.sumUs).flatMap((it) =>
-    it.symbol === undefined
+  const selectKind = (kind: WorkKind) => totals.filter((row) => row.kind === kind);
+  const kernelRows = selectKind('kernel');
+  const kernelsUs = sumWorkTotals(kernelRows).sumUs;
+  // A row with no symbol is the sum of many cheap kernels.
+  const kernelShares = sort(kernelRows, (row) => -row.sumUs).flatMap((row) =>
+    row.symbol === undefined
       ? []
-      : { name: it.symbol, label: it.name, ...totalOf([it]), share: it.sumUs / kernelsUs || 0 },
+      : { name: row.symbol, label: row.name, ...addUpRows([row]), share: row.sumUs / kernelsUs || 0 },
   );
   return {
-    kernels: totalOf(ofKind('kernel')),
-    uploads: totalOf(ofKind('upload')),
-    readbacks: totalOf(ofKind('readback')),
-    otherCopies: totalOf(ofKind('copy')),
-    fills: totalOf(ofKind('fill')),
-    topKernels: shares.slice(0, TOP_KERNELS),
+    kernels: addUpRows(kernelRows),
+    uploads: addUpRows(selectKind('upload')),
+    readbacks: addUpRows(selectKind('readback')),
+    otherCopies: addUpRows(selectKind('copy')),
+    fills: addUpRows(selectKind('fill')),
+    topKernels: kernelShares.slice(0, TOP_KERNEL_COUNT),
   };
 }

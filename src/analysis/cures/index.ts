@@ -1,9 +1,8 @@
 // Chooses the cures for a call, estimates their gains, and lets the trials of --tune overrule those estimates.
-import { greatest } from 'd3-array';
 import type { TunedCure } from '../../recording/schema/trials';
 import type { CallFacts } from '../call-facts';
 import type { Finding } from '../findings/types';
-import { findWinningTrial, isTimed, LEAST_SPEEDUP, type Trial } from '../trials';
+import { findFastestGain, isTimed, LEAST_SPEEDUP, type Trial } from '../trials';
 import type { CureDefinition, CureEstimate } from './definition';
 import { DOUBT_CURES } from './doubts';
 import type { Cure, CureCode } from './types';
@@ -78,8 +77,7 @@ export function wasTried(cure: Cure, trials: Trial[]): boolean {
 /** Drops the cures that --tune has settled. The best trial, if any gained, takes the place of the first of them. */
 export function applyTrials(cures: Cure[], trials: Trial[]): Cure[] {
   const untried = cures.filter((cure) => !wasTried(cure, trials));
-  const gaining = trials.filter(isTimed).filter((trial) => trial.outcome === 'faster');
-  const best = findWinningTrial(trials) ?? greatest(gaining, (trial) => trial.speedup);
+  const best = findFastestGain(trials);
   const bestCode = CURE_CODES.find((code) => isMeasuredBy(code, best?.cures[0]));
   if (!bestCode) return untried;
   const firstTried = cures.findIndex((cure) => wasTried(cure, trials));

@@ -185,10 +185,11 @@ export const WAITING_CURES: Record<WaitingCureCode, CureDefinition> = {
     tune: ['reduce-overhead', 'graph'],
     sample: [
       '-y = model(x)',
-      '+fast = torch.compile(  # {inferenceOnly}',
+      '+fast = torch.compile(',
       '+    model, mode="reduce-overhead")',
       '+# {overwritten}',
-      '+y = fast(x).clone()',
+      '+with torch.no_grad():  # {inferenceOnly}',
+      '+    y = fast(x).clone()',
     ],
   },
   'compile-more': {

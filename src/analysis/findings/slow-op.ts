@@ -5,7 +5,14 @@ import type { CallFacts } from '../call-facts';
 import { describeMemoryPasses } from '../memory-passes';
 import { listFasterFormats } from '../number-formats';
 import { countBytesPerValue } from '../operator-costs';
-import { computeRates, type Operation, type PeakName, type Peaks } from '../roofline';
+import {
+  computeArithmeticMs,
+  computeMemoryMs,
+  computeRates,
+  type Operation,
+  type PeakName,
+  type Peaks,
+} from '../roofline';
 import { categorizeWork, sumWorkMs } from '../work-categories';
 import { canFuseAttention, explainAttentionFallback, measureAttentionScores } from './attention';
 import { listUnalignedSides, type Rows, selectCategories } from './operator-rows';
@@ -24,8 +31,6 @@ function estimateLeastTimes(
   peaks: Peaks = {},
   fusedBytes = NaN,
 ): Finding<'slow-op'>['leastMs'] {
-  const computeMemoryMs = (bytes: number) => bytes / (peaks.gbPerSecond ?? NaN) / 1e6;
-
   /** `choosePeak` returns nothing for an operation that the format does not change. */
   function estimateInFormat(
     bytesPerValue: number,
@@ -36,8 +41,11 @@ function estimateLeastTimes(
       const peakName = choosePeak(operation);
       if (!peakName) return operation.ms;
       const shrinkage = Math.min(1, bytesPerValue / countBytesPerValue(operation.rows[0].types?.[0]));
-      const arithmeticMs = operation.flops && operation.flops / (peaks[peakName] ?? NaN) / 1e9;
-      return Math.min(operation.ms, Math.max(arithmeticMs, computeMemoryMs(operation.bytes * shrinkage)));
+      const arithmeticMs = computeArithmeticMs(operation.flops, peaks[peakName]);
+      return Math.min(
+        operation.ms,
+        Math.max(arithmeticMs, computeMemoryMs(operation.bytes * shrinkage, peaks)),
+      );
     });
     // Work whose FLOPs and bytes cannot be counted is not promised to get any faster.
     const uncountedMs = sumWorkMs(rows) - sum(operations, (operation) => operation.ms);
@@ -46,7 +54,7 @@ function estimateLeastTimes(
   }
 
   return {
-    fused: keepIfKnown(computeMemoryMs(fusedBytes)),
+    fused: keepIfKnown(computeMemoryMs(fusedBytes, peaks)),
     half: estimateInFormat(2, () => 'halfTflops'),
     tf32: estimateInFormat(4, (operation) => (isConvolution(operation) ? undefined : 'tf32Tflops')),
     // cuDNN runs fp32 convolutions in TF32 by default.
