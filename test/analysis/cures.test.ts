@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { CURE_CODES } from '../../src/analysis/cures';
 import { NEEDING } from '../support/cures';
 import { example, fixture } from '../recording/documents';
 import {
@@ -19,10 +18,6 @@ import {
 import { describeFindingWithAdvice } from '../../src/words/report/findings';
 
 const curesOf = (document) => analyzed(document).diagnosis.cures.map((it) => it.code);
-
-test.each(CURE_CODES.filter((it) => it !== 'warm-up'))('%s comes first where it is needed', (code) => {
-  expect(curesOf(NEEDING[code])[0]).toBe(code);
-});
 
 const fp32On = (device: object, row = FP32_PRODUCT) => gpuBound([{ ...row, ms: 10 }], { device });
 const launchesOn = (execution: object) => starved({ execution });

@@ -10,6 +10,7 @@ import { fixture } from '../recording/documents';
 import { analyzed } from '../recording/made-up';
 import { kernel, label, operator, traceOf } from '../recording/made-up-trace';
 
+const diagnoseTrace = (document: unknown) => reportOf(document)[0].analysis.diagnosis;
 const reported = (document: unknown) => spaced(formatReport(reportOf(document), 10_000));
 
 test.each(Object.entries(EVERYDAY))('%s gets its cause and its cure', (name, expected) => {
@@ -78,7 +79,7 @@ test('in a trace, large work is far from the limit only where like work shows it
   expect(reported(traceOf(fast, slow))).toMatch(
     /Layer +head 67%[^]*Why .* at 6% of the speed that like work reaches .* 4096×4096, in the layer head/,
   );
-  expect(reported(traceOf(slow))).not.toContain('far-from-limit');
+  expect(diagnoseTrace(traceOf(slow)).waste).toEqual([]);
 });
 
 test('a trace of an optimizer that updates one tensor at a time is told to fuse it, if its class can', () => {
@@ -86,11 +87,13 @@ test('a trace of an optimizer that updates one tensor at a time is told to fuse 
     ...operator('aten::mul_', {}, kernel('mul', 1)),
     us: 15,
   }));
-  const reportWith = (optimizer: string) =>
-    reported(traceOf(label(`Optimizer.step#${optimizer}.step`, ...updates)));
-  expect(reportWith('SGD')).toMatch(/Try .*fused=True/);
+  const listCures = (optimizer: string) =>
+    diagnoseTrace(traceOf(label(`Optimizer.step#${optimizer}.step`, ...updates))).cures.map(
+      ({ code }) => code,
+    );
+  expect(listCures('SGD')[0]).toBe('fused-optimizer');
   for (const optimizer of ['Own', 'RMSprop', 'NAdam', 'Adafactor', 'Muon'])
-    expect(reportWith(optimizer)).not.toContain('fused=True');
+    expect(listCures(optimizer)).not.toContain('fused-optimizer');
 });
 
 test.each([

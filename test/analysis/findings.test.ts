@@ -63,11 +63,14 @@ describe('real recordings', () => {
     ['measurements/hidden-sync', undefined, true],
     ['recorded/hidden-sync', 'hidden-sync', true],
     ['recorded/launch-blocking', 'launch-blocking', true],
-    ['recorded/resnet50-b1', 'many-launches', true],
-    ['recorded/launches-5000', 'many-launches', true],
-    ['recorded/full-queue', 'full-queue', false],
-    ['recorded/slow-host', 'full-queue', false],
-  ])('%s held the CPU, and its evidence shows the cause %s', (name, cause, timersAgree) => {
+    ['calls/resnet50-b1', 'many-launches', true],
+    ['calls/full-queue', 'full-queue', false],
+    // These have no timeline, so they do not show whether the CPU launched kernels or did other work.
+    ['recorded/resnet50-b1', undefined, true],
+    ['recorded/launches-5000', undefined, true],
+    ['recorded/full-queue', undefined, false],
+    ['recorded/slow-host', undefined, false],
+  ])('%s held the CPU, and its facts show the cause %s', (name, cause, timersAgree) => {
     expect(analyzeRun(chooseRun(fixture(name), name)).lesson).toEqual({
       kind: 'no-early-return',
       cause,
@@ -106,13 +109,13 @@ describe('the three clocks', () => {
   });
 
   test.each([
-    [{ count: 1, sumMs: 19.9 }, 'hidden-sync'],
+    [{ count: 1, sumMs: 19.9 }, undefined],
     [{ count: 1, sumMs: 0.1, waitMs: 19 }, 'hidden-sync'],
     [{ count: 1, sumMs: 19.9, waitMs: 0 }, undefined],
-    [{ count: 20, sumMs: 0.1, waitMs: 0 }, 'host-work'],
+    [{ count: 20, sumMs: 0.1, waitMs: 0 }, undefined],
     [{ count: 900, sumMs: 19, waitMs: 0 }, undefined],
-    [{ count: 900, sumMs: 2, waitMs: 0.1 }, 'many-launches'],
-  ])('kernels %j show the cause %s', (kernels, cause) => {
+    [{ count: 900, sumMs: 2, waitMs: 0.1 }, undefined],
+  ])('with no timeline, the totals %j show the cause %s', (kernels, cause) => {
     expect(analyzeRun(runWith({ submit: 20 }, { kernels })).lesson).toMatchObject({ cause });
   });
 
@@ -197,7 +200,7 @@ test('an idle or unknown GPU is not a throttled one', () => {
   const findings = (slowdownMask: (number | null)[]) =>
     analyzeRun(runWith({}, { telemetry: { atMs: [0, 100, 200], slowdownMask } })).findings;
   expect(findings([0x01, null, 0x112])).toEqual([]);
-  expect(describeFindingWithAdvice(findings([0, null, 0x44])[0])).toMatch(
-    /1 of 2 readings \(power limit, temperature\)/,
-  );
+  expect(findings([0, null, 0x44])).toMatchObject([
+    { code: 'throttled', slowed: 1, readings: 2, reasons: ['power limit', 'temperature'] },
+  ]);
 });

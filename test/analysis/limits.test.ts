@@ -197,7 +197,7 @@ describe('a product of side 8192, which is 1.1 TFLOP', () => {
 
   test('in 5 ms raises no alarm, and is not called healthy', () => {
     expect(wasteOf(taking(5))).toEqual([]);
-    expect(reported(taking(5))).not.toContain('wasted');
+    expect(analyzed(taking(5)).diagnosis.healthyAt).toBeUndefined();
   });
 
   test('in 20 ms is far from it, with no cure', () => {

@@ -101,9 +101,9 @@ describe('recordings with a timeline', () => {
 
 describe('recordings from before the timeline', () => {
   test.each([
-    ['prepare-then-run', ['gpu-idle host-work']],
-    ['resnet50-eager-1', ['gpu-idle launches']],
-    ['resnet50-eager-2', ['gpu-idle launches']],
+    ['prepare-then-run', ['gpu-idle']],
+    ['resnet50-eager-1', ['gpu-idle']],
+    ['resnet50-eager-2', ['gpu-idle']],
     ['sync-midway', ['hidden-sync']],
     ['pageable-readback', ['hidden-sync']],
     ['left-on-cpu', ['no-gpu-work']],
@@ -120,6 +120,21 @@ describe('recordings from before the timeline', () => {
     ].map((name) => [name, []]),
   ])('%s is judged as far as its facts allow', (name, expected) => {
     expect(mainFindings(analyzed(`measurements/${name}`))).toEqual(expected);
+  });
+
+  test.each(['prepare-then-run', 'resnet50-eager-1', 'sync-midway', 'pageable-readback'])(
+    '%s gets no split of its CPU time, and no cure',
+    (name) => {
+      const { breakdown, diagnosis } = analyzed(`measurements/${name}`);
+      expect([breakdown!.cpu, diagnosis.cures]).toEqual([undefined, []]);
+    },
+  );
+
+  test('a recorded line that waits is still named, and still gets its cure', () => {
+    const { diagnosis } = analyzed('models/lora_step', { timeline: undefined });
+    const waste = { code: 'hidden-sync', site: { call: 'item', text: expect.stringContaining('loss.item()') } };
+    expect(diagnosis.waste).toMatchObject([waste]);
+    expect(diagnosis.cures).toMatchObject([{ code: 'remove-sync' }]);
   });
 
   test('an asynchronous copy, which such a file does not count, is still GPU work', () => {

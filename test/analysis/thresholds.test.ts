@@ -72,7 +72,13 @@ test.each<Row<Analysis>>([
     'the launches that explain 10 ms',
     63,
     58,
-    (count) => starved({ timeline: undefined, kernels: { count, sumMs: 2, waitMs: 0 } }),
+    // Each launch is followed by a pause that is too short to count as other work by itself.
+    (count) => {
+      const document = starved({ work: [{ ...ADD, ms: 2, count }] });
+      const startUs = Array.from({ length: count }, (_, launch) => (launch * 10_000) / count);
+      const launches = { startUs, durationUs: startUs.map(() => 5) };
+      return { ...document, timeline: { ...document.timeline, launches } };
+    },
     paced('host-work'),
   ],
   ['the share of a wait', 1.9, 2.1, (waitMs) => madeUp({ waitMs }), found('hidden-sync')],

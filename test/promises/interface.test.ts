@@ -76,6 +76,9 @@ test.each(['report', '6db7b04/report'])(
   '--json keeps every documented field and value of the released %s',
   async (name) => {
     const before = released(name);
+    // This cause was a guess for a file with no timeline. CHANGELOG.md says that it is no longer given.
+    for (const { file, lesson } of before.results)
+      if (file === 'recorded/resnet50-b1.json') delete lesson.cause;
     const inputs = before.results.map(async ({ file }) => ({
       file,
       recordings: readRecordings(await readDocument(fixturePath(file)), file),

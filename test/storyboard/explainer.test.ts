@@ -151,10 +151,10 @@ test('a file with no timeline is told with what it has', () => {
   expect(saidIn('hidden sync with kernels')[1]).toContain('A sync hides');
   expect(saidIn('side-stream')[1]).toContain('Likely on another stream');
   expect(saidIn('linear', { timings: timed(9.4, 10, 10) })[2]).toContain('9.40 ms instead of 10.0 ms');
-  const notes = ['many launches', 'resnet50-b1'].map(
+  const notes = ['hidden sync with kernels', 'many launches', 'resnet50-b1'].map(
     (name) => boardOf(name, { locale: 'en' }).acts[0].scene.notes[0].text,
   );
-  expect(notes).toEqual(['a diagram, not to scale', 'no timeline: totals only']);
+  expect(notes).toEqual(['a diagram, not to scale', 'no timeline: totals only', 'no timeline: totals only']);
 });
 
 test.each([

@@ -16,8 +16,6 @@ const textsOf = (marks: any[]) => marks.flatMap((it) => (it.label ? spaced(it.la
 const LABELS = {
   // 241 ms of launching and 37.2 ms of work, over 11,464 kernels.
   'models/llama_generate': ['21 µs', 'kernel: 3.2 µs', 'call 246 ms', 'call ≈44.8 ms'],
-  // An older file: 6.26 ms and 0.804 ms, over 218.
-  'measurements/resnet50-eager-1': ['29 µs', 'kernel: 3.7 µs'],
   'models/starved_loader': ['GPU waits 196 ms', 'GPU works 2.98 ms', 'num_workers=8', 'estimate'],
   'field/two_workers': ['GPU waits 28.0 ms', 'Twice the workers', 'estimate'],
   'models/scheduler_lookup': ['GPU works 2.41 ms', 'One operation on the batch'],

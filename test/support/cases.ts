@@ -207,7 +207,9 @@ export const CASES: Record<string, any> = {
   ...Object.fromEntries(Object.entries(CALLS).map(([name, file]) => [name, { timings: recordedCall(file) }])),
   ...Object.fromEntries(REAL.map((name) => [name, { timings: fixture(name) }])),
   'many launches': { timings: { ...fixture('resnet50-b1'), ...kernels(218, 0.828) } },
-  'hidden sync with kernels': { timings: { ...fixture('hidden-sync'), ...kernels(3, 21.4) } },
+  'hidden sync with kernels': {
+    timings: { ...fixture('hidden-sync'), kernels: { count: 3, sumMs: 21.4, waitMs: 20.9 } },
+  },
   'timers differ': { timings: timed(0.0812, 0.104, 0.178, kernels(2, 0.045)) },
   'CPU work with kernels': { timings: timed(30.4, 51.8, 51.82, kernels(1, 21.5)) },
   'held and missed': { timings: timed(100, 1, 100.1) },

@@ -89,7 +89,8 @@ export const OF_ONE_CALL: Record<string, Quantity> = {
     phrases: ['idle share #'],
   },
   "the CPU's waiting": {
-    value: (json) => breakdown(json)?.cpu?.waitMs,
+    // A file with no timeline has no split of the CPU's time, only the waiting that it recorded.
+    value: (json) => breakdown(json)?.cpu?.waitMs ?? json.kernels?.waitMs,
     phrases: [
       '# waiting for the GPU',
       'CPU (?:waiting|in waits) (?:for the GPU, inside the call )?#',

@@ -1,7 +1,7 @@
 // Declares the code of every cure, and what a cure holds once it is chosen. docs/cures.md explains them to users.
 //
 // To add a cure, add its code to one of the three lists. The type checker then asks for its definition and its
-// words, and the test of cures asks for its row in the manual and for a recording that needs it.
+// words, and completeness.test.ts asks for its row in the manual and for a recording that needs it.
 import type { SyncSite } from '../../recording/schema/measurement';
 import type { TimedTrial } from '../trials';
 

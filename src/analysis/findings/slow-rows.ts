@@ -120,6 +120,9 @@ const ROW_PICKERS: Record<RowCause, (rows: Rows, facts: CallFacts) => Rows> = {
   elementwise: findElementwiseChain,
 };
 
+const ROW_CAUSES = Object.keys(ROW_PICKERS) as RowCause[];
+export const SLOW_CAUSES: SlowCause[] = [...ROW_CAUSES, 'recomputation'];
+
 function isCostly(cause: SlowCause, shareOfGpu: number, { breakdown, callMs }: CallFacts): boolean {
   const { ofCall, ofGpu } = LEAST_SHARES[cause] ?? USUAL_LEAST_SHARES;
   const slowMs = shareOfGpu * (breakdown?.busyMs ?? 0);
@@ -129,7 +132,7 @@ function isCostly(cause: SlowCause, shareOfGpu: number, { breakdown, callMs }: C
 export function findSlowRows(facts: CallFacts): SlowRows[] {
   const found: SlowRows[] = [];
   const untaken = new Set(facts.operators);
-  for (const cause of Object.keys(ROW_PICKERS) as RowCause[]) {
+  for (const cause of ROW_CAUSES) {
     const rows = ROW_PICKERS[cause]([...untaken], facts);
     const share = sumWorkMs(rows) / sumWorkMs(facts.operators);
     if (!isCostly(cause, share, facts)) continue;

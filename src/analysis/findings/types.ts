@@ -1,7 +1,7 @@
 // Declares every finding, with the figures that it carries. docs/findings.md explains them to users.
 //
 // To add a finding, declare it here and list it in `AnyFinding`. The type checker then asks for its rule and its
-// words, and the test of findings asks for its line in the manual and for a recording that shows it.
+// words, and completeness.test.ts asks for its line in the manual and for a recording that shows it.
 import type { SyncSite } from '../../recording/schema/measurement';
 import type { OperatorTotal, WaitKind } from '../../recording/timeline';
 import type { HiddenSync } from '../breakdown';
