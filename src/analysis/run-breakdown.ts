@@ -42,14 +42,16 @@ const COPY_METHOD = /^(cuda|cpu|to|copy_)$/;
 const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
 
 function estimateWaitMs({ kernels, syncs = [], submitMs }: Run, activity?: Activity): number {
-  const linesWaitMs = sum(syncs, computeNetWaitMs);
-  if (!activity) return Math.min(submitMs.median, kernels?.waitMs ?? linesWaitMs);
-  const { hostMs, waitMs: profiledWaitMs, awaitedMs } = activity;
+  // The user's lines were timed with no profiler, but none can have waited for longer than the GPU worked.
+  const awaitedMs = activity?.awaitedMs ?? kernels?.sumMs ?? Infinity;
+  const linesWaitMs = Math.min(sum(syncs, computeNetWaitMs), awaitedMs);
+  if (!activity) return Math.min(submitMs.median, Math.max(kernels?.waitMs ?? 0, linesWaitMs));
+  const { hostMs, waitMs: profiledWaitMs } = activity;
   // A hot GPU makes the waits longer. So in a call that mostly waits, whatever the timed runs take beyond the
   // profiled CPU's active time is waiting too.
   const beyondActiveMs = profiledWaitMs > hostMs / 2 ? submitMs.median - (hostMs - profiledWaitMs) : 0;
   const hotWaitMs = Math.min(beyondActiveMs, profiledWaitMs * MOST_GPU_SLOWDOWN);
-  return Math.min(submitMs.median, Math.max(profiledWaitMs, Math.min(linesWaitMs, awaitedMs), hotWaitMs));
+  return Math.min(submitMs.median, Math.max(profiledWaitMs, linesWaitMs, hotWaitMs));
 }
 
 /** The most that a throttled GPU can have idled, where the CPU kept its queue full even under the profiler. */

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { analyzeRun } from '../../src/analysis/run-analysis';
-import { isCaution } from '../../src/analysis/findings';
+import { isOfKind } from '../../src/analysis/findings';
 import { chooseRun } from '../../src/recording/read';
 import { fixture, fixturesIn } from '../recording/documents';
 import { EXPECTED_FINDINGS, mainFindings } from '../support/expected-findings';
@@ -132,14 +132,17 @@ describe('recordings from before the timeline', () => {
 
   test('a recorded line that waits is still named, and still gets its cure', () => {
     const { diagnosis } = analyzed('models/lora_step', { timeline: undefined });
-    const waste = { code: 'hidden-sync', site: { call: 'item', text: expect.stringContaining('loss.item()') } };
+    const waste = {
+      code: 'hidden-sync',
+      site: { call: 'item', text: expect.stringContaining('loss.item()') },
+    };
     expect(diagnosis.waste).toMatchObject([waste]);
     expect(diagnosis.cures).toMatchObject([{ code: 'remove-sync' }]);
   });
 
   test('an asynchronous copy, which such a file does not count, is still GPU work', () => {
     const { findings } = analyzed('calls/pinned-upload', { timeline: undefined });
-    expect(findings.filter((it) => !isCaution(it))).toEqual([]);
+    expect(findings.filter((it) => !isOfKind('caution')(it))).toEqual([]);
   });
 });
 
