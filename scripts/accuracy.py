@@ -20,7 +20,12 @@ from triton.testing import do_bench
 
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "src" / "probe" / "torch"))
-import gpu_timing_probe as probe  # noqa: E402
+from gpu_timing_probe import measure as measure_with_probe  # noqa: E402
+from gpu_timing_probe.built_in import build_linear_workload  # noqa: E402
+from gpu_timing_probe.device import open_device  # noqa: E402
+from gpu_timing_probe.options import Options  # noqa: E402
+from gpu_timing_probe.profiling import record_trace  # noqa: E402
+from gpu_timing_probe.stopwatch import CacheFlush, Stopwatch  # noqa: E402
 
 ALTERNATIONS = 5
 TOLERANCE = 0.03
@@ -41,7 +46,7 @@ def resnet50() -> Callable[[], Any]:
 
 WORKLOADS: dict[str, Callable[[], Callable[[], Any]]] = {
     "matmul 8192, fp32": matmul,
-    "Linear 8192, batch 16384, fp32": lambda: probe.built_in.build_linear_workload().call,
+    "Linear 8192, batch 16384, fp32": lambda: build_linear_workload().call,
     "ResNet-50, batch 256": resnet50,
 }
 
@@ -58,14 +63,14 @@ def short_kernels() -> dict[str, Callable[[], Any]]:
 
 def quietly_measured(call: Callable[[], Any], **options: Any) -> dict[str, Any]:
     with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-        return probe.measure(call, output=None, **options)
+        return measure_with_probe(call, output=None, **options)
 
 
 def one_alternation(call: Callable[[], Any]) -> dict[str, float]:
     measurement = quietly_measured(call)
     event_ms = statistics.median(measurement["samples"]["eventMs"])
     # A card at its power limit slows down within a second, so both must load it equally long.
-    defaults = probe.options.Options()
+    defaults = Options()
     warmup_ms, timed_ms = defaults.warmup_seconds * 1000, defaults.runs * event_ms
     return {
         "probe": event_ms,
@@ -98,10 +103,8 @@ def long_calls_agree() -> bool:
 
 def profiled_kernels_us(call: Callable[[], Any], cache: str) -> float:
     device = torch.cuda.current_device()
-    stopwatch = probe.stopwatch.Stopwatch(
-        device, [probe.stopwatch.CacheFlush(device)] if cache == "cold" else []
-    )
-    calls = probe.profiling.record_trace(stopwatch, call, PROFILED_CALLS).list_calls()
+    stopwatch = Stopwatch(device, [CacheFlush(device)] if cache == "cold" else [])
+    calls = record_trace(stopwatch, call, PROFILED_CALLS).list_calls()
     return statistics.median(sum(kernel["dur"] for kernel in work) for _, work in calls)
 
 
@@ -124,7 +127,7 @@ def short_kernels_agree() -> bool:
 
 def main() -> int:
     checks = {"short": short_kernels_agree, "long": long_calls_agree}
-    probe.device.open_device(None)
+    open_device(None)
     print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}")
     results = [checks[name]() for name in sys.argv[1:] or checks]
     return 0 if all(results) else 1

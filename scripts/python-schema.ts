@@ -35,6 +35,8 @@ const TYPE_NAMES: Record<string, string> = {
   'Output.check': 'OutputCheck',
   'Output.notFinite': 'NotFinite',
   'Conditions.cache': 'CacheState',
+  'GpuAlone.leftOut': 'LeftOutReason',
+  'CpuLine.under': 'CpuActivity',
   'Execution.fusableOptimizer': 'FusableOptimizer',
   'Trial.cures': 'TunedCure',
   'TrialFailure.code': 'FailureCode',
@@ -47,7 +49,20 @@ const TYPE_NAMES: Record<string, string> = {
 };
 
 /** The reader takes any string in these fields, so that a newer file opens. The probe may write only these. */
-const WRITTEN_VALUES: Record<string, readonly string[]> = { 'Trial.cures': TUNED_CURES };
+const WRITTEN_VALUES: Record<string, readonly string[]> = {
+  'Trial.cures': TUNED_CURES,
+  'GpuAlone.leftOut': [
+    'launch-blocking',
+    'profiled',
+    'missed-work',
+    'no-time',
+    'failed',
+    'held',
+    'sync',
+    'full-queue',
+  ],
+  'CpuLine.under': ['loader', 'loader-workers', 'dynamo', 'triton', 'triton-autotune', 'jax', 'gc'],
+};
 
 const SCALAR_TYPES: Record<string, string> = {
   string: 'str',

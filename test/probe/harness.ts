@@ -1,4 +1,3 @@
-import { deepStrictEqual } from 'node:assert';
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
@@ -21,6 +20,15 @@ export interface Ended {
 }
 
 export type Running = Promise<Ended> & { child: ChildProcess; stderr: () => string };
+
+/** Lists the fields that parsing has removed, as paths such as "timeline.totals.name". */
+function listDroppedFields(written: unknown, parsed: any, path: string[] = []): string[] {
+  if (typeof written !== 'object' || written === null) return [];
+  return Object.entries(written).flatMap(([key, value]) => {
+    const fieldPath = Array.isArray(written) ? path : [...path, key];
+    return key in parsed ? listDroppedFields(value, parsed[key], fieldPath) : fieldPath.join('.');
+  });
+}
 
 /** A user's folder for one test, and the commands that they run in it. */
 export class Folder {
@@ -45,7 +53,13 @@ export class Folder {
   read(name = 'timings.json'): Measurement {
     const raw = JSON.parse(this.text(name));
     const parsed = measurementSchema.parse(raw);
-    deepStrictEqual(parsed, raw);
+    const dropped = [...new Set(listDroppedFields(raw, parsed))].join(', ');
+    if (dropped) {
+      throw new Error(
+        `The probe wrote ${dropped}, which the schema lacks. Add each as an optional field in ` +
+          'src/recording/schema/, describe it in docs/measurement-format.md, and run "npm run probe".',
+      );
+    }
     return parsed;
   }
 

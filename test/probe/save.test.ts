@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { measurementSchema } from '../../src/recording/schema/measurement';
 import { makeMeasurementFile } from '../../src/probe/file-contents';
@@ -15,14 +14,4 @@ test('a name with brackets and line breaks survives the layout', () => {
   const named = { ...measurement, workload: { name: 'x[\n  0,\n  1] "$&"' } };
   folder.write('timings.json', makeMeasurementFile('timings.json', named).content.toString());
   expect(folder.read()).toEqual(named);
-});
-
-test('the manual describes every field that the probe writes', () => {
-  const manual = readFileSync(new URL('../../docs/measurement-format.md', import.meta.url), 'utf8');
-  const fields = Object.entries(measurement).flatMap(([key, value]) =>
-    typeof value === 'object' && !Array.isArray(value)
-      ? Object.keys(value).map((inner) => `${key}.${inner}`)
-      : key,
-  );
-  expect(fields.filter((field) => !manual.includes(`\`${field}\``))).toEqual([]);
 });

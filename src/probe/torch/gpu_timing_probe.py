@@ -1279,7 +1279,7 @@ from typing import Any, Callable
 
 from .basics import now_ms, torch
 from .clocks import has_missed_work
-from .schema import PartialMeasurement
+from .schema import LeftOutReason, PartialMeasurement
 from .stopwatch import Stopwatch, compute_medians
 from .timed_runs import EMPTY_CALLS, GPU_ALONE_SHARE
 from .workload_run import WorkloadRun
@@ -1317,7 +1317,7 @@ def time_gpu_alone(run: WorkloadRun) -> PartialMeasurement:
     conditions, medians = run.facts.get("conditions", {}), compute_medians(run.timings)
     spin_ms = SPIN_MARGIN * medians.submit_ms + MIN_SPIN_MS
     allowed_ms = run.options.budget * 1000 * GPU_ALONE_SHARE
-    obstacles = {
+    obstacles: dict[LeftOutReason, bool | None] = {
         "launch-blocking": conditions.get("launchBlocking"),
         "profiled": conditions.get("profiled"),
         "missed-work": has_missed_work(run.build_measurement()),
@@ -3601,7 +3601,7 @@ from .call_stack import (
     find_user_frames,
     list_public_functions,
 )
-from .schema import CpuLine, PartialMeasurement, SourceLine
+from .schema import CpuActivity, CpuLine, PartialMeasurement, SourceLine
 from .stopwatch import Stopwatch, Timing
 from .workload_run import WorkloadRun
 
@@ -3616,7 +3616,7 @@ LEAST_SAMPLES = 10
 MAX_LINES, MAX_CALLERS, LEAST_LINE_SHARE = 5, 3, 0.02
 DATA_LOADER = "torch.utils.data.dataloader"
 # A function whose full name starts like this shows that the CPU is loading data or compiling.
-ACTIVITIES = {
+ACTIVITIES: dict[CpuActivity, tuple[str, ...]] = {
     "loader": (f"{DATA_LOADER}._SingleProcessDataLoaderIter.",),
     "loader-workers": (f"{DATA_LOADER}._MultiProcessingDataLoaderIter.",),
     "dynamo": ("torch._dynamo.convert_frame._compile", "torch._inductor.compile_fx.compile_fx"),
@@ -3681,7 +3681,7 @@ class StackSampler:
         return stopwatch.time(watched_call).wall_ms, samples
 
 
-def find_activity(stack: tuple[StackFrame, ...], in_collector: bool) -> str | None:
+def find_activity(stack: tuple[StackFrame, ...], in_collector: bool) -> CpuActivity | None:
     """Finds the loader or compiler on the stack. The outermost counts, since Dynamo calls Triton."""
     for frame in reversed(stack):
         name = f"{frame.module}.{find_function_name(frame)}"
@@ -3737,7 +3737,9 @@ def find_costliest_lines(samples: Sequence[StackSample], with_text: bool) -> lis
     if total_ms < LEAST_SAMPLES * SAMPLE_INTERVAL_MS:
         return None
     # A line is listed once for each activity, such as once for compiling and once for its plain work.
-    samples_by_line: dict[tuple[StackFrame, str | None], LineSamples] = collections.defaultdict(LineSamples)
+    samples_by_line: dict[tuple[StackFrame, CpuActivity | None], LineSamples] = collections.defaultdict(
+        LineSamples
+    )
     for (stack, in_collector), ms in ms_by_stack.items():
         user_indices = find_user_frames(stack)
         if user_indices:
@@ -3901,9 +3903,14 @@ class Conditions(TypedDict, total=False):
     cache: CacheState | None
 
 
+LeftOutReason = Literal[
+    "launch-blocking", "profiled", "missed-work", "no-time", "failed", "held", "sync", "full-queue"
+]
+
+
 class GpuAlone(TypedDict, total=False):
     emptyMs: float | None
-    leftOut: str | None
+    leftOut: LeftOutReason | None
 
 
 class Memory(TypedDict, total=False):
@@ -3957,6 +3964,9 @@ class SyncSite(TypedDict, total=False):
     waitMs: Required[float]
 
 
+CpuActivity = Literal["loader", "loader-workers", "dynamo", "triton", "triton-autotune", "jax", "gc"]
+
+
 class SourceLine(TypedDict, total=False):
     file: Required[str]
     line: Required[int]
@@ -3971,7 +3981,7 @@ class CpuLine(TypedDict, total=False):
     text: str | None
     share: Required[float]
     inside: str | None
-    under: str | None
+    under: CpuActivity | None
     callers: list[SourceLine] | None
 
 

@@ -11,7 +11,7 @@ from typing import Any, Callable
 
 from .basics import now_ms, torch
 from .clocks import has_missed_work
-from .schema import PartialMeasurement
+from .schema import LeftOutReason, PartialMeasurement
 from .stopwatch import Stopwatch, compute_medians
 from .timed_runs import EMPTY_CALLS, GPU_ALONE_SHARE
 from .workload_run import WorkloadRun
@@ -49,7 +49,7 @@ def time_gpu_alone(run: WorkloadRun) -> PartialMeasurement:
     conditions, medians = run.facts.get("conditions", {}), compute_medians(run.timings)
     spin_ms = SPIN_MARGIN * medians.submit_ms + MIN_SPIN_MS
     allowed_ms = run.options.budget * 1000 * GPU_ALONE_SHARE
-    obstacles = {
+    obstacles: dict[LeftOutReason, bool | None] = {
         "launch-blocking": conditions.get("launchBlocking"),
         "profiled": conditions.get("profiled"),
         "missed-work": has_missed_work(run.build_measurement()),

@@ -20,7 +20,7 @@ from .call_stack import (
     find_user_frames,
     list_public_functions,
 )
-from .schema import CpuLine, PartialMeasurement, SourceLine
+from .schema import CpuActivity, CpuLine, PartialMeasurement, SourceLine
 from .stopwatch import Stopwatch, Timing
 from .workload_run import WorkloadRun
 
@@ -35,7 +35,7 @@ LEAST_SAMPLES = 10
 MAX_LINES, MAX_CALLERS, LEAST_LINE_SHARE = 5, 3, 0.02
 DATA_LOADER = "torch.utils.data.dataloader"
 # A function whose full name starts like this shows that the CPU is loading data or compiling.
-ACTIVITIES = {
+ACTIVITIES: dict[CpuActivity, tuple[str, ...]] = {
     "loader": (f"{DATA_LOADER}._SingleProcessDataLoaderIter.",),
     "loader-workers": (f"{DATA_LOADER}._MultiProcessingDataLoaderIter.",),
     "dynamo": ("torch._dynamo.convert_frame._compile", "torch._inductor.compile_fx.compile_fx"),
@@ -100,7 +100,7 @@ class StackSampler:
         return stopwatch.time(watched_call).wall_ms, samples
 
 
-def find_activity(stack: tuple[StackFrame, ...], in_collector: bool) -> str | None:
+def find_activity(stack: tuple[StackFrame, ...], in_collector: bool) -> CpuActivity | None:
     """Finds the loader or compiler on the stack. The outermost counts, since Dynamo calls Triton."""
     for frame in reversed(stack):
         name = f"{frame.module}.{find_function_name(frame)}"
@@ -156,7 +156,9 @@ def find_costliest_lines(samples: Sequence[StackSample], with_text: bool) -> lis
     if total_ms < LEAST_SAMPLES * SAMPLE_INTERVAL_MS:
         return None
     # A line is listed once for each activity, such as once for compiling and once for its plain work.
-    samples_by_line: dict[tuple[StackFrame, str | None], LineSamples] = collections.defaultdict(LineSamples)
+    samples_by_line: dict[tuple[StackFrame, CpuActivity | None], LineSamples] = collections.defaultdict(
+        LineSamples
+    )
     for (stack, in_collector), ms in ms_by_stack.items():
         user_indices = find_user_frames(stack)
         if user_indices:

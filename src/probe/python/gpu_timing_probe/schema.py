@@ -98,9 +98,14 @@ class Conditions(TypedDict, total=False):
     cache: CacheState | None
 
 
+LeftOutReason = Literal[
+    "launch-blocking", "profiled", "missed-work", "no-time", "failed", "held", "sync", "full-queue"
+]
+
+
 class GpuAlone(TypedDict, total=False):
     emptyMs: float | None
-    leftOut: str | None
+    leftOut: LeftOutReason | None
 
 
 class Memory(TypedDict, total=False):
@@ -154,6 +159,9 @@ class SyncSite(TypedDict, total=False):
     waitMs: Required[float]
 
 
+CpuActivity = Literal["loader", "loader-workers", "dynamo", "triton", "triton-autotune", "jax", "gc"]
+
+
 class SourceLine(TypedDict, total=False):
     file: Required[str]
     line: Required[int]
@@ -168,7 +176,7 @@ class CpuLine(TypedDict, total=False):
     text: str | None
     share: Required[float]
     inside: str | None
-    under: str | None
+    under: CpuActivity | None
     callers: list[SourceLine] | None
 
 
