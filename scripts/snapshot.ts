@@ -8,7 +8,7 @@ import { renderToStaticMarkup } from 'react-dom/server';
 import { ExpectedError } from '../src/common/errors';
 import { Frame } from '../src/frame/frame';
 import { inlineFiles } from '../src/props/inline-files';
-import { parseProps } from '../src/props/props';
+import { parseProps } from '../src/props/parse-props';
 import { computePose, listStillRanges } from '../src/storyboard/schedule';
 import { buildStoryboard } from '../src/storyboard/storyboard';
 import { decodeDocument, readRecordings } from '../src/recording/read';

@@ -3,15 +3,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ExpectedError, getErrorMessage } from '../common/errors';
 import { toPlainText } from '../common/plain-text';
-import {
-  hasAllProps,
-  mergeProps,
-  listMisspeltPropWarnings,
-  parseSomeProps,
-  PROP_NAMES,
-  type Props,
-  type RawProps,
-} from '../props/props';
+import { hasAllProps, PROP_NAMES, type Props, type RawProps } from '../props/props';
+import { mergeProps } from '../props/merge-props';
+import { listMisspeltPropWarnings, parseSomeProps } from '../props/parse-props';
 import { isJsonObject } from '../recording/file/json-values';
 import { cleanPropPictures } from '../pictures/shareable';
 import { PACKAGE_ROOT } from '../system/package-root';

@@ -4,9 +4,9 @@ import { UsageError } from '../common/errors';
 import type { MeasurementKind } from '../storyboard/act';
 import { ACTS, parseActName } from '../storyboard/acts';
 import { checkCardsFitPost, checkCardPlaceholders } from '../storyboard/acts/card/text';
-import { MAX_SERIES_LENGTH } from '../story/build-story';
+import { MAX_SERIES_LENGTH } from '../story/build-series-story';
 import { listCards, type Props } from '../props/props';
-import { FILMS } from '../storyboard/storyboard';
+import { FILMS } from '../storyboard/films';
 import type { MeasurePlan } from '../probe/runner';
 
 /** Throws if no result of `plan` could fill the film and the acts that `props` ask for. */

@@ -16,7 +16,7 @@ export class PropOption extends Option {
 
 /** The schema imports every text of the films. So it loads just before a command runs, and never for --help. */
 export async function parsePropOptions(command: Command): Promise<void> {
-  const { parseSomeProps } = await import('../props/props');
+  const { parseSomeProps } = await import('../props/parse-props');
   for (const option of command.options.filter((it) => it instanceof PropOption)) {
     const { flags, prop, convert } = option;
     const text: unknown = command.getOptionValue(option.attributeName());

@@ -1,4 +1,4 @@
-// One frame of a film, as SVG. Remotion puts it into a browser, and `render` hands its markup to a rasteriser.
+// Draws one frame of a storyboard as SVG. Remotion shows it in a browser, and the `render` command rasterises its markup.
 import type { CSSProperties } from 'react';
 import { mapValues } from '../common/collections';
 import { Captions } from '../parts/captions';
@@ -14,9 +14,10 @@ import { ThemeContext } from '../parts/theme';
 import { ACTS } from '../storyboard/acts';
 import { CardView } from '../storyboard/acts/card/act';
 import { type Pose, serializePose } from '../storyboard/schedule';
-import type { StagedAct, Storyboard } from '../storyboard/storyboard';
+import type { StagedAct } from '../storyboard/act-sequence';
+import type { Storyboard } from '../storyboard/storyboard';
 
-/** An act with its captions. Without `cues`, it is drawn as it stands at its end. */
+/** Draws an act and its captions. Without `cues`, it draws the act's last frame. */
 function ActWithCaptions({
   act,
   cues = mapValues(act.cues, () => 1),
@@ -24,6 +25,7 @@ function ActWithCaptions({
   act: StagedAct;
   cues?: Pose['cues'];
 }) {
+  // Each view takes the scene of its own act, which the compiler cannot follow through `kind`.
   const View = (act.kind === 'card' ? CardView : ACTS[act.kind].View) as (typeof ACTS)['call']['View'];
   return (
     <>
@@ -38,15 +40,19 @@ function ActWithCaptions({
   );
 }
 
-/** The act before fades over the new one, whose objects start where that one left them. */
-function ActTransition({ board: { acts, cover, layout }, pose }: { board: Storyboard; pose: Pose }) {
+/**
+ * Draws the act that is playing. At its start, the previous act or the cover fades out on top of it. At the end of
+ * the video, it fades out itself, and the cover returns.
+ */
+function CurrentAct({ board: { acts, cover, layout }, pose }: { board: Storyboard; pose: Pose }) {
   const { clear = 1, enter = 1 } = pose.cues;
-  const [previous, act] = [acts[pose.act - 1], acts[pose.act]];
-  const staying = 1 - progressBetween(pose.closing, 0, 0.5);
+  const act = acts[pose.act];
+  const previous = acts[pose.act - 1];
+  const actOpacity = 1 - progressBetween(pose.closing, 0, 0.5);
   return (
     <>
-      {act && staying > 0 && (
-        <g opacity={staying}>
+      {act && actOpacity > 0 && (
+        <g opacity={actOpacity}>
           <g opacity={previous ? 1 : clear}>
             <Chapters box={layout.chapters} count={acts.length} reached={pose.act + easeInOut(enter)} />
           </g>
@@ -87,9 +93,9 @@ export function Frame({ board, pose, pictures, style }: FrameProps) {
           textRendering="geometricPrecision"
           xmlSpace="preserve"
         >
-          {/* A new backdrop makes a browser repaint it all. Repainted in parts, edges would depend on earlier frames. */}
+          {/* A new key makes a browser repaint the whole frame. Otherwise anti-aliased edges would depend on earlier frames. */}
           <rect key={serializePose(pose)} width={width} height={height} fill={board.theme.background} />
-          <ActTransition board={board} pose={pose} />
+          <CurrentAct board={board} pose={pose} />
           <Footer scene={board.footer} />
         </svg>
       </PicturesContext>

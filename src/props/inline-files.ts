@@ -1,91 +1,131 @@
+// Replaces the file names in the props with the files' contents, so that the props alone can make the video.
+// Such props may be shared, so each recording keeps only the fields and names that are safe to share.
 import { ExpectedError } from '../common/errors';
-import { isJsonObject } from '../recording/file/json-values';
-import { NameMasker } from '../recording/sharing/name-masker';
-import { decodeDocument } from '../recording/read';
-import { reduceTraceToStep } from '../recording/trace/saved-step';
-import { maskDocument } from '../recording/sharing/mask-recordings';
 import { embedPicture, isEmbedded, type PictureProp } from '../parts/picture/picture';
+import { isJsonObject } from '../recording/file/json-values';
+import { decodeDocument } from '../recording/read';
+import { maskDocument } from '../recording/sharing/mask-recordings';
+import { NameMasker } from '../recording/sharing/name-masker';
+import { reduceTraceToStep } from '../recording/trace/saved-step';
 import type { Props, RawProps } from './props';
 
 /** The props that can name a file. */
 type FileProp = 'timings' | 'versus' | 'series' | PictureProp;
 
+/** What messages need to know about the files, once the props no longer name them. */
 export interface FileNames {
   timings?: string;
   versus?: string;
   series?: (string | undefined)[];
-  /** The key is the picture's data URL. */
+  /** The name of each picture's file, by the picture's data URL. */
   pictures?: Map<string, string>;
-  /** The props came with their measurement inside, as a render saves them. */
+  /** Whether the props came with their recording inside, which is how a render saves them. */
   areSaved?: boolean;
-  /** Why some names in the measurements are not shown. */
+  /** Warnings that say why some names in the recordings are hidden. */
   warnings?: string[];
 }
 
-/** How messages call a measurement that came with no file. */
+/** What messages call a recording that did not come from a file. */
 export const TIMINGS_PROP = 'The "timings" prop';
 export const VERSUS_PROP = 'The "versus" prop';
 
-/** Finds the file that a prop names. `name` is how messages call it. */
+/** Reads the file that a prop names. `name` is what messages call the file. */
 export type OpenFile = (file: string, prop: FileProp) => Promise<{ bytes: Uint8Array; name: string }>;
 
-/** A props file as it stands, with its values unchecked. */
+/** Decodes a props file, without checking its values. */
 export async function decodeProps(bytes: Uint8Array, name: string): Promise<RawProps> {
   const document = await decodeDocument(bytes, name);
   if (isJsonObject(document)) return document;
   throw new ExpectedError(`${name}: Props must be one JSON object.`);
 }
 
-/** A prop may name a file under public/ with or without that folder. */
-export const stripPublicFolder = (file: string): string => file.replace(/^(\.[/\\])?(public[/\\])?/, '');
+/** A prop may name a file in public/ with or without that folder. */
+export function stripPublicFolder(file: string): string {
+  return file.replace(/^(\.[/\\])?(public[/\\])?/, '');
+}
 
-/** Replaces each file's name with its contents. A measurement keeps only the fields that may be shared. */
-export async function inlineFiles(given: Props, open: OpenFile): Promise<{ props: Props; names: FileNames }> {
+type RecordingValue = Props['timings'];
+type InlinedProps = { props: Props; names: FileNames };
+
+/** Loads the file that a prop names. A prop that holds the recording itself has no file name. */
+async function loadRecording(
+  value: RecordingValue,
+  prop: FileProp,
+  open: OpenFile,
+): Promise<{ document: RecordingValue; name?: string }> {
+  if (!value || typeof value !== 'string') return { document: value };
+  const { bytes, name } = await open(value, prop);
+  // A file that holds only `null` or `0` must not pass for a prop that is not set. As `{}`, it gets an error later.
+  return { document: ((await decodeDocument(bytes, name)) || {}) as RecordingValue, name };
+}
+
+async function inlineSeries(
+  given: Props,
+  series: RecordingValue[],
+  open: OpenFile,
+  masker: NameMasker,
+): Promise<InlinedProps> {
+  const files = [];
+  for (const value of series) files.push(await loadRecording(value, 'series', open));
+  // A series replaces `timings` and `versus`, so the saved props must not name their files.
+  const props = {
+    ...given,
+    timings: {},
+    series: files.map(({ document }) => maskDocument(document, masker)),
+  };
+  delete props.versus;
+  // `versus` keeps a name, so that the author can be warned that it is ignored.
+  const versus = given.versus ? VERSUS_PROP : undefined;
+  return { props, names: { series: files.map(({ name }) => name), versus } };
+}
+
+async function inlineTimingsAndVersus(
+  given: Props,
+  open: OpenFile,
+  masker: NameMasker,
+): Promise<InlinedProps> {
+  const timings = await loadRecording(given.timings, 'timings', open);
+  const versus = await loadRecording(given.versus ?? '', 'versus', open);
   const props = { ...given };
-  const names: FileNames = { pictures: new Map(), areSaved: typeof given.timings !== 'string' };
-  const hidden = new NameMasker();
-  async function read(file: Props['timings'], prop: FileProp): Promise<[Props['timings'], string?]> {
-    if (!file || typeof file !== 'string') return [file];
-    const { bytes, name } = await open(file, prop);
-    // A file that holds only `null` or `0` is refused as a measurement, and does not pass for none.
-    return [((await decodeDocument(bytes, name)) || {}) as Props['timings'], name];
-  }
-
-  // Studio's form starts a new item of a list as an empty text.
-  const series = given.series?.filter(Boolean) ?? [];
-  if (series.length > 0) {
-    const files = [];
-    for (const file of series) files.push(await read(file, 'series'));
-    props.series = files.map(([document]) => maskDocument(document, hidden));
-    names.series = files.map(([, name]) => name);
-    // A series replaces `timings` and `versus`, so the saved props must not name their files.
-    props.timings = {};
-    delete props.versus;
-    // The name stays, for the warning that `versus` is ignored.
-    if (given.versus) names.versus = VERSUS_PROP;
+  delete props.series;
+  if (versus.document) {
+    props.versus = maskDocument(versus.document, masker);
+    props.timings = maskDocument(timings.document, masker);
   } else {
-    delete props.series;
-    for (const prop of ['timings', 'versus'] as const) {
-      const [document, name] = await read(given[prop] ?? '', prop);
-      if (name) [props[prop], names[prop]] = [document, name];
-    }
-    if (props.versus) props.versus = maskDocument(props.versus, hidden);
-    else props.timings = reduceTraceToStep(props.timings, names.timings ?? TIMINGS_PROP);
-    props.timings = maskDocument(props.timings, hidden);
+    // A trace may be huge, and a film needs only its typical step.
+    props.timings = maskDocument(reduceTraceToStep(timings.document, timings.name ?? TIMINGS_PROP), masker);
   }
-  names.warnings = hidden.listWarnings();
-  async function embed(file: string | undefined, prop: PictureProp) {
-    if (!file || isEmbedded(file)) return file;
+  return { props, names: { timings: timings.name, versus: versus.name } };
+}
+
+/** Replaces the logo's and the cards' file names in `props` with data URLs. It returns each URL's file name. */
+async function embedPictures(props: Props, open: OpenFile): Promise<Map<string, string>> {
+  const fileNames = new Map<string, string>();
+  async function embed(file: string, prop: PictureProp): Promise<string> {
+    if (isEmbedded(file)) return file;
     const { bytes, name } = await open(file, prop);
     const dataUrl = embedPicture(bytes, name, prop);
-    names.pictures?.set(dataUrl, name);
+    fileNames.set(dataUrl, name);
     return dataUrl;
   }
-  props.logo &&= await embed(given.logo, 'logo');
+  props.logo &&= await embed(props.logo, 'logo');
   props.acts &&= await Promise.all(
     props.acts.map(async (act) =>
       typeof act === 'string' || !act.image ? act : { ...act, image: await embed(act.image, 'image') },
     ),
   );
-  return { props, names };
+  return fileNames;
+}
+
+export async function inlineFiles(given: Props, open: OpenFile): Promise<InlinedProps> {
+  const masker = new NameMasker();
+  // Studio's form starts a new item of a list as an empty text.
+  const series = given.series?.filter(Boolean) ?? [];
+  const { props, names } =
+    series.length > 0
+      ? await inlineSeries(given, series, open, masker)
+      : await inlineTimingsAndVersus(given, open, masker);
+  const pictures = await embedPictures(props, open);
+  const areSaved = typeof given.timings !== 'string';
+  return { props, names: { ...names, pictures, areSaved, warnings: masker.listWarnings() } };
 }

@@ -1,6 +1,8 @@
 // Works out the final props of a video. Our commands, Remotion's commands and Studio all go through this one function.
 import { inlineFiles, type OpenFile } from '../props/inline-files';
-import { hasAllProps, mergeProps, parseProps } from '../props/props';
+import { hasAllProps } from '../props/props';
+import { mergeProps } from '../props/merge-props';
+import { parseProps } from '../props/parse-props';
 import { dropUnsuitedActs } from './saved-acts';
 import { dropOutdatedDescriptions, type PropSources } from './written-for';
 

@@ -1,7 +1,8 @@
 // Some props describe particular recordings, such as `workloadName` and `codeChange`. Once Studio has saved such a
 // description, it must not end up on next week's recording. So for each of them, the `writtenFor` prop holds a
 // digest of its value followed by a digest of each file that it describes, with spaces between.
-import { type Props, type RawProps, RECORDING_PROPS, type RecordingProp } from '../props/props';
+import type { Props, RawProps } from '../props/props';
+import { RECORDING_PROPS, type RecordingProp } from '../props/merge-props';
 
 export interface PropSources {
   /** What Studio has saved, or what its form holds now. */

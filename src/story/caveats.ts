@@ -1,54 +1,57 @@
-import type { Analysis } from '../analysis/run-analysis';
+// Lists the caveats about a measurement, such as "shared GPU", that the footer and the post show.
 import { type Finding, type FindingCode, findFinding, isOfKind } from '../analysis/findings';
+import type { Analysis } from '../analysis/run-analysis';
 import type { Credits } from '../parts/footer';
 import type { Words } from '../words';
+import { hasFinding } from './run-facts';
 
-type Key = keyof Words['caveats'];
+type CaveatKey = keyof Words['caveats'];
 type Caveats = Pick<Credits, 'caveats' | 'minorCaveats'>;
 
 /** The cover states these findings, so the footer need not repeat them. */
-const ON_THE_COVER: FindingCode[] = ['inconsistent-clocks', 'no-gpu-work', 'missed-work', 'slow-tail'];
+const STATED_ON_COVER: FindingCode[] = ['inconsistent-clocks', 'no-gpu-work', 'missed-work', 'slow-tail'];
 
-const slowdownOf = ({ reasons }: Finding<'throttled'>): Key =>
-  reasons.includes('temperature')
-    ? 'overheated'
-    : reasons.includes('power limit')
-      ? 'powerLimit'
-      : 'throttled';
-
-/** What changes the meaning of a measurement's numbers, the gravest first. */
-function graveKeysOf({ run, findings, diagnosis }: Analysis): Key[] {
-  const keys: (Key | false | undefined)[] = [
-    ...diagnosis.doubts.map(({ code }) => !ON_THE_COVER.includes(code) && code),
-    findFinding(findings, 'autograd-on')?.code,
-    run.conditions?.cache === 'cold' && 'coldCache',
-    findFinding(findings, 'after-profiler')?.code,
-    run.source === 'driver' && run.source,
-  ];
-  return keys.filter((it) => typeof it === 'string');
+function chooseThrottlingKey({ reasons }: Finding<'throttled'>): CaveatKey {
+  if (reasons.includes('temperature')) return 'overheated';
+  return reasons.includes('power limit') ? 'powerLimit' : 'throttled';
 }
 
-/** Every caveat, for a film about exact times. The minor ones show only where there is room. */
+/** Lists the caveats that change what the numbers mean, the gravest first. */
+function listGraveKeys(analysis: Analysis): CaveatKey[] {
+  const { run, diagnosis } = analysis;
+  const keys: CaveatKey[] = diagnosis.doubts
+    .map(({ code }) => code)
+    .filter((code) => !STATED_ON_COVER.includes(code));
+  if (hasFinding(analysis, 'autograd-on')) keys.push('autograd-on');
+  if (run.conditions?.cache === 'cold') keys.push('coldCache');
+  if (hasFinding(analysis, 'after-profiler')) keys.push('after-profiler');
+  if (run.source === 'driver') keys.push('driver');
+  return keys;
+}
+
+/** Lists every caveat, for a film about exact times. The minor ones are shown only where there is room. */
 export function listAllCaveats(analysis: Analysis, words: Words): Caveats {
+  const keys = listGraveKeys(analysis);
   const throttled = findFinding(analysis.findings, 'throttled');
-  const minor = analysis.findings
+  if (throttled) keys.push(chooseThrottlingKey(throttled));
+  const minorFindings = analysis.findings
     .filter(isOfKind('caution'))
     .filter(({ code }) => code !== 'throttled' && code !== 'after-profiler');
   return {
-    caveats: [...graveKeysOf(analysis), ...(throttled ? [slowdownOf(throttled)] : [])].map(
-      (key) => words.caveats[key],
-    ),
-    minorCaveats: minor.map(({ code }) => words.caveats[code]),
+    caveats: keys.map((key) => words.caveats[key]),
+    minorCaveats: minorFindings.map(({ code }) => words.caveats[code]),
   };
 }
 
-/** For a film about a cause or a clear gain. It leaves out what is usual for a busy card: power limits and scatter. */
+/**
+ * Lists the caveats for a film about a cause or a clear gain. It leaves out what is normal for a busy GPU and
+ * does not change the conclusion: a power limit, and some scatter in the times.
+ */
 export function listGraveCaveats(analysis: Analysis, words: Words): Caveats {
-  const { findings } = analysis;
-  const keys: Key[] = [...graveKeysOf(analysis)];
-  if (findFinding(findings, 'throttled')?.changesTimes) keys.push('throttled');
+  const keys = listGraveKeys(analysis);
+  if (findFinding(analysis.findings, 'throttled')?.changesTimes) keys.push('throttled');
   return {
     caveats: keys.map((key) => words.caveats[key]),
-    minorCaveats: findFinding(findings, 'few-samples') ? [words.caveats['few-samples']] : [],
+    minorCaveats: hasFinding(analysis, 'few-samples') ? [words.caveats['few-samples']] : [],
   };
 }

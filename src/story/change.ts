@@ -1,121 +1,160 @@
+// The story of a change to the code: the lines that differ between the two sides of a pair, and what they do.
+import { buildTunedSample } from '../analysis/cures/tuned-samples';
+import { findShownMechanism, isSlowSetUp } from '../analysis/mechanisms';
+import { listChangedSwitches } from '../analysis/switches';
+import { findWinningTrial, type TimedTrial } from '../analysis/trials';
+import { ExpectedError } from '../common/errors';
 import { mapDefined } from '../common/map-defined';
 import { toScreenText } from '../common/screen-text';
-import { buildTunedSample } from '../analysis/cures/tuned-samples';
-import { isSlowSetUp, findShownMechanism } from '../analysis/mechanisms';
-import { listChangedSwitches } from '../analysis/switches';
-import { type TimedTrial, findWinningTrial } from '../analysis/trials';
-import type { Run } from '../recording/run';
-import { countChangedLines, type DiffLine, diffCodeLines, canShowWholeDiff } from '../parts/code/diff';
+import { canShowWholeDiff, countChangedLines, diffCodeLines, type DiffLine } from '../parts/code/diff';
 import { splitCodeLines } from '../parts/code/listing';
-import { parseAssignment, maskStringsAndComment } from '../parts/code/python';
+import { maskStringsAndComment, parseAssignment } from '../parts/code/python';
 import type { LayoutKit } from '../parts/layout-kit';
+import type { Props } from '../props/props';
+import type { Run } from '../recording/run';
 import type { Words } from '../words';
-import { formatTinyPercent } from '../words/figures';
-import { type TextFormatter, fillComment } from '../words/placeholders';
+import { formatCounted, formatTinyPercent, formatWholeNumber } from '../words/figures';
+import { fillComment, type TextFormatter } from '../words/placeholders';
 import type { PairStory } from './pair';
+import { isGain } from './pair-wording';
 
-type Cases = Words['comparison']['change'];
+type ChangeTexts = Words['comparison']['change'];
 
-/** What was done to the code between the two sides of a pair. */
 export interface ChangeStory {
   pair: PairStory;
-  /** Where the lines come from. A winner of --tune gives its own (`trial`), or else its cures' `sample`. */
+  /**
+   * Where the lines come from:
+   * - `author`: the `codeChange` prop.
+   * - `trial`: the exact lines that the winner of --tune ran.
+   * - `sample`: a short sample of that winner's cures, if its exact lines are too long to show.
+   * - `switch`: a recorded setting that differs between the two runs, such as TF32.
+   */
   source: 'author' | 'trial' | 'sample' | 'switch';
   lines: DiffLine[];
+  /** The number of changed lines. */
   count: number;
-  /** Keys in `words`, for what the change does and for what became of the output. */
-  effect: keyof Cases['effects'];
-  output: keyof Cases['outputs'];
+  /** The key of the text that says what the change does. */
+  effect: keyof ChangeTexts['effects'];
+  /** The key of the text that says whether the output stayed the same. */
+  output: keyof ChangeTexts['outputs'];
   isSlowToSetUp: boolean;
   say: TextFormatter;
 }
 
-type Found = Pick<ChangeStory, 'source' | 'lines'> & { cures?: string[]; trial?: TimedTrial };
+/** The changed lines, with the cures and the trial that they stand for, if those are known. */
+type CodeChange = Pick<ChangeStory, 'source' | 'lines'> & { cures?: string[]; trial?: TimedTrial };
 
-/** The winner of --tune, if this pair is the one that confirmed it. */
-export const findConfirmedWinner = ({ sides, comparison }: PairStory): TimedTrial | undefined =>
-  comparison.paired ? findWinningTrial(sides[0].trials) : undefined;
-
-/** A trial's own lines around the timed line. Empty if they use `call()` and the timed line cannot become a lambda. */
-function exactLinesOf(trial: TimedTrial, code: string): DiffLine[] {
-  const added = splitCodeLines(trial.lines.join('\n')).map((text): DiffLine => ({ sign: '+', text }));
-  if (!trial.reusable || added.length === 0) return [];
-  const kept = (text: string): DiffLine => ({ sign: ' ', text });
-  if (!added.some(({ text }) => /\bcall\b/.test(maskStringsAndComment(text)))) return [...added, kept(code)];
-  const parts = parseAssignment(code);
-  // A line that names `call` would end up calling itself.
-  if (!parts || /(?<![\w.])call\b/.test(maskStringsAndComment(code))) return [];
-  return [kept(`call = lambda: ${parts.value}`), ...added, kept(`${parts.target}call()`)];
+/** Turns the `codeChange` prop into a diff. */
+export function diffCodeChange(codeChange: Props['codeChange']): DiffLine[] | undefined {
+  const before = splitCodeLines(codeChange?.before ?? '');
+  const after = splitCodeLines(codeChange?.after ?? '');
+  // Studio's form starts both fields as empty texts, which counts as no change being given.
+  if (before.length + after.length === 0) return undefined;
+  const lines = diffCodeLines(before, after);
+  if (countChangedLines(lines) > 0) return lines;
+  throw new ExpectedError('Invalid prop "codeChange": "before" and "after" are the same code.');
 }
 
-function ofTrial(pair: PairStory, { words }: LayoutKit): Found | undefined {
+/** Returns the winner of --tune, if this pair is the one that confirmed it. */
+export function findConfirmedWinner({ sides, comparison }: PairStory): TimedTrial | undefined {
+  return comparison.paired ? findWinningTrial(sides[0].trials) : undefined;
+}
+
+/**
+ * Puts a trial's own lines before the timed line. A trial that wraps `call()` needs the timed line as a lambda
+ * named `call`. The result is empty if the timed line cannot be written that way.
+ */
+function buildExactDiff(trial: TimedTrial, timedLine: string): DiffLine[] {
+  const added = splitCodeLines(trial.lines.join('\n')).map((text): DiffLine => ({ sign: '+', text }));
+  if (!trial.reusable || added.length === 0) return [];
+  const keep = (text: string): DiffLine => ({ sign: ' ', text });
+  const usesCall = added.some(({ text }) => /\bcall\b/.test(maskStringsAndComment(text)));
+  if (!usesCall) return [...added, keep(timedLine)];
+  const assignment = parseAssignment(timedLine);
+  const wouldCallItself = /(?<![\w.])call\b/.test(maskStringsAndComment(timedLine));
+  if (!assignment || wouldCallItself) return [];
+  return [keep(`call = lambda: ${assignment.value}`), ...added, keep(`${assignment.target}call()`)];
+}
+
+function findTunedChange(pair: PairStory, words: Words): CodeChange | undefined {
   const trial = findConfirmedWinner(pair);
   if (!trial) return undefined;
   const { code, mode } = pair.sides[0];
-  const exact = exactLinesOf(trial, code);
-  const sample = buildTunedSample(trial.cures, mode === 'training').map((line) =>
-    fillComment(line, words.profile.cure.comments),
-  );
-  if (exact.length + sample.length === 0) return undefined;
-  const isShort =
-    exact.length > 0 && canShowWholeDiff(exact) && !exact.some(({ text }) => /^\s*def /.test(text));
-  const shown: Found =
-    isShort || sample.length === 0
-      ? { source: 'trial', lines: exact }
-      : {
-          source: 'sample',
-          lines: sample.map((text) => ({ sign: text.trim() === 'y = model(x)' ? ' ' : '+', text })),
-        };
-  return { ...shown, trial, cures: trial.cures };
+  const exactDiff = buildExactDiff(trial, code);
+  const sampleDiff = buildTunedSample(trial.cures, mode === 'training').map((line): DiffLine => {
+    const text = fillComment(line, words.profile.cure.comments);
+    return { sign: text.trim() === 'y = model(x)' ? ' ' : '+', text };
+  });
+  if (exactDiff.length + sampleDiff.length === 0) return undefined;
+  const definesFunction = exactDiff.some(({ text }) => /^\s*def /.test(text));
+  const isExactDiffShort = exactDiff.length > 0 && canShowWholeDiff(exactDiff) && !definesFunction;
+  return isExactDiffShort || sampleDiff.length === 0
+    ? { source: 'trial', lines: exactDiff, trial, cures: trial.cures }
+    : { source: 'sample', lines: sampleDiff, trial, cures: trial.cures };
 }
 
-function ofSwitches({ sides: [before, after], comparison }: PairStory): Found | undefined {
-  const [was, now] = [before.run, after.run];
-  const flipped = listChangedSwitches(was, now, comparison);
-  if (flipped.length === 0) return undefined;
-  const linesOf = (run: Run) => [
-    ...flipped.filter(({ isSet }) => isSet(run)).map((it) => it.line),
+function findSwitchChange({ sides: [before, after], comparison }: PairStory): CodeChange | undefined {
+  const switches = listChangedSwitches(before.run, after.run, comparison);
+  const [firstSwitch] = switches;
+  if (!firstSwitch) return undefined;
+  const listLines = (run: Run) => [
+    ...switches.filter((it) => it.isSet(run)).map((it) => it.line),
     before.code,
   ];
-  const cures = flipped.length === 1 && flipped[0]?.isSet(now) ? flipped[0].cures : undefined;
-  return { source: 'switch', lines: diffCodeLines(linesOf(was), linesOf(now)), cures };
+  const isOneSwitchTurnedOn = switches.length === 1 && firstSwitch.isSet(after.run);
+  return {
+    source: 'switch',
+    lines: diffCodeLines(listLines(before.run), listLines(after.run)),
+    cures: isOneSwitchTurnedOn ? firstSwitch.cures : undefined,
+  };
 }
 
-/** `authors` are the lines of the `codeChange` prop. */
+/** A film names an effect only if the change gained time, and the recordings show the cure's mechanism at work. */
+function chooseEffectKey(
+  { sides: [before, after], wording }: PairStory,
+  cures: string[],
+): ChangeStory['effect'] {
+  if (!isGain(wording)) return 'other';
+  const mechanisms = cures.flatMap((cure) => findShownMechanism(cure, before.run, after.run) ?? []);
+  const lowersPrecision = mechanisms.some((it) => ['tf32', 'bf16', 'fp16'].includes(it));
+  if (lowersPrecision && mechanisms.includes('compile')) return 'together';
+  return mechanisms[0] ?? 'other';
+}
+
+/** `authorsDiff` comes from the `codeChange` prop, and wins over anything that the recordings show. */
 export function buildChangeStory(
   pair: PairStory,
-  authors: DiffLine[] | undefined,
-  kit: LayoutKit,
+  authorsDiff: DiffLine[] | undefined,
+  { words, sayWith }: LayoutKit,
 ): ChangeStory | undefined {
-  const found: Found | undefined = authors
-    ? { source: 'author', lines: authors }
-    : (ofTrial(pair, kit) ?? ofSwitches(pair));
-  if (!found) return undefined;
-  const { source, lines, cures = [], trial } = found;
-  const { words } = kit;
-  const { comparison, sides, wording: story } = pair;
+  const change: CodeChange | undefined = authorsDiff
+    ? { source: 'author', lines: authorsDiff }
+    : (findTunedChange(pair, words) ?? findSwitchChange(pair));
+  if (!change) return undefined;
+  const { source, lines, cures = [], trial } = change;
+  const { comparison, sides } = pair;
   const count = countChangedLines(lines);
-  const error = comparison.paired ? sides[0].run.pair?.outputs?.relative : undefined;
-  const outputs = { same: error ? 'close' : 'same', different: 'differs', unknown: 'unverified' } as const;
+  const outputError = comparison.paired ? sides[0].run.pair?.outputs?.relative : undefined;
+  const outputKeys = {
+    same: outputError ? 'close' : 'same',
+    different: 'differs',
+    unknown: 'unverified',
+  } as const;
   const setupSeconds = trial?.setupSeconds ?? 0;
-  const gains = ['faster', 'seemsFaster'].includes(story.outcome);
-  const shown = cures.flatMap((it) => findShownMechanism(it, sides[0].run, sides[1].run) ?? []);
-  const isRounded = shown.some((it) => ['tf32', 'bf16', 'fp16'].includes(it));
-  const effect = isRounded && shown.includes('compile') ? 'together' : shown[0];
   return {
     pair,
     source,
     lines,
     count,
-    effect: gains && effect ? effect : 'other',
-    output: outputs[comparison.likeness.output],
+    effect: chooseEffectKey(pair, cures),
+    output: outputKeys[comparison.likeness.output],
     isSlowToSetUp: isSlowSetUp(setupSeconds),
-    say: kit.sayWith({
+    say: sayWith({
       ...pair.figures,
-      lines: source === 'sample' ? undefined : words.counts.lines(sides[0].count(count), count),
+      lines: source === 'sample' ? undefined : formatCounted(count, 'lines', words),
       cure: trial && toScreenText(trial.name),
-      error: mapDefined(error, (it) => formatTinyPercent(it, words)),
-      setup: trial && `${sides[0].count(Math.round(setupSeconds))}\u00a0${words.notation.units.s}`,
+      error: mapDefined(outputError, (it) => formatTinyPercent(it, words)),
+      setup: trial && `${formatWholeNumber(Math.round(setupSeconds), words)}\u00a0${words.notation.units.s}`,
     }),
   };
 }

@@ -1,73 +1,80 @@
-import { toScreenText } from '../common/screen-text';
-import { type Cure, buildSampleDiff } from '../analysis/cures';
+// The story of the first cure that the diagnosis offers: its code, and what is known about its gain.
+import { buildSampleDiff, type Cure } from '../analysis/cures';
 import { buildTunedSample } from '../analysis/cures/tuned-samples';
+import { toScreenText } from '../common/screen-text';
 import type { DiffLine } from '../parts/code/diff';
 import type { LayoutKit } from '../parts/layout-kit';
-import { type Reading, createTimeReader } from '../parts/readings';
+import { createTimeReader, type Reading } from '../parts/readings';
 import type { Words } from '../words';
 import { formatSpeedChange, formatWholePercent } from '../words/figures';
-import { type TextFormatter, fillComment } from '../words/placeholders';
+import { fillComment, type TextFormatter } from '../words/placeholders';
+import { chooseCureKey, type CureKey } from './cure-key';
 import type { ProfileStory } from './profile';
 
-export type CureKey = keyof Words['cures'];
-
-/** A cure's words stand under its code, but for the forms of it that must be told otherwise. */
-export function chooseCureKey({ code, needs, variant }: Cure): CureKey {
-  if (needs) return 'launchesAfterSync';
-  if (variant === '3d') return 'channelsLast3d';
-  return variant === 'more' ? 'faster-loader' : code;
-}
-
-/** A cure's sample as a diff, with its comments in the film's language. */
-export function buildCureDiff(cure: Cure, { profile }: Words): DiffLine[] {
-  const tried = cure.measured ? buildTunedSample(cure.measured.cures, cure.measured.checked === 'steps') : [];
-  return (tried.length > 0 ? tried.map((line) => `+${line}`) : buildSampleDiff(cure)).map((line) => ({
-    sign: line[0] as DiffLine['sign'],
-    text: fillComment(line.slice(1), profile.cure.comments),
-  }));
-}
-
-/** The diagnosis's first cure, and what is known of its gain. */
-interface CureStory {
+export interface CureStory {
   key: CureKey;
   lines: DiffLine[];
+  /** The key of the text that says what is known about the gain. */
   gain: keyof Words['profile']['cure']['gains'];
-  /** The time now and, where the facts give one, a time to set beside it. */
+  /** The time now and, if it was measured or can be estimated, the time after the cure. */
   readings: Reading[];
   say: TextFormatter;
 }
 
-export function buildCureStory(profile: ProfileStory, kit: LayoutKit): CureStory | undefined {
-  const { diagnosis, breakdown, slowTail, show } = profile;
-  const [cure] = diagnosis.cures;
-  if (!cure) return undefined;
+/** Returns a cure's code as a diff, with comments in the film's language. A measured cure shows what --tune ran. */
+export function buildCureDiff(cure: Cure, words: Words): DiffLine[] {
+  const { measured } = cure;
+  const tunedLines = measured ? buildTunedSample(measured.cures, measured.checked === 'steps') : [];
+  const diff = tunedLines.length > 0 ? tunedLines.map((line) => `+${line}`) : buildSampleDiff(cure);
+  return diff.map((line) => ({
+    sign: line[0] as DiffLine['sign'],
+    text: fillComment(line.slice(1), words.profile.cure.comments),
+  }));
+}
+
+/** Chooses the best evidence of the gain: a measured time, an estimated time, or only the part that can shrink. */
+function describeGain(cure: Cure, profile: ProfileStory, words: Words): Pick<CureStory, 'gain' | 'readings'> {
+  const { diagnosis, breakdown, slowTail, show: formatTime } = profile;
   const { mostGain, share, restMs, measured } = cure;
   const { totalMs } = breakdown;
-  const names = kit.words.readings;
-  const tail = ['slow-tail', 'compiling'].includes(diagnosis.main?.code ?? '') ? slowTail : undefined;
-  const [bar, estimate] = [createTimeReader(show), createTimeReader((ms) => `≈\u00a0${show(ms)}`)];
+  const labels = words.readings;
+  const readTime = createTimeReader(formatTime);
+  const readEstimate = createTimeReader((ms) => `≈\u00a0${formatTime(ms)}`);
+  // A cure for occasional stalls lowers the mean and leaves the median as it is.
+  const stalls = ['slow-tail', 'compiling'].includes(diagnosis.main?.code ?? '') ? slowTail : undefined;
+  const now = stalls ? readTime(labels.mean, stalls.meanMs, 'faint') : readTime(labels.now, totalMs, 'faint');
 
-  function gainOf(): [CureStory['gain'], ...Reading[]] {
-    if (measured) return ['measured', bar(toScreenText(measured.name), measured.afterMs, 'event')];
-    if (tail) return ['tail', estimate(names.withoutStalls, totalMs, 'event')];
-    if (mostGain && restMs) return ['limit', estimate(names.atBest, restMs, 'event')];
-    if (restMs) return ['rest', estimate(names.withoutIt, restMs, 'event')];
-    return [share ? 'stake' : 'unknown'];
-  }
-  const [gain, ...beside] = gainOf();
-  // The second bar is the time left after the cure. If that is unknown, a single bar shows the part that can shrink.
-  const now = tail ? bar(names.mean, tail.meanMs, 'faint') : bar(names.now, totalMs, 'faint');
-  const atStake = { ...bar(names.atStake, totalMs * (share ?? 0), 'timer'), outOf: totalMs };
-  const factor = measured?.speedup ?? mostGain;
+  if (measured)
+    return {
+      gain: 'measured',
+      readings: [now, readTime(toScreenText(measured.name), measured.afterMs, 'event')],
+    };
+  if (stalls) return { gain: 'tail', readings: [now, readEstimate(labels.withoutStalls, totalMs, 'event')] };
+  if (mostGain && restMs)
+    return { gain: 'limit', readings: [now, readEstimate(labels.atBest, restMs, 'event')] };
+  if (restMs) return { gain: 'rest', readings: [now, readEstimate(labels.withoutIt, restMs, 'event')] };
+  if (share)
+    return {
+      gain: 'stake',
+      readings: [{ ...readTime(labels.atStake, totalMs * share, 'timer'), outOf: totalMs }],
+    };
+  return { gain: 'unknown', readings: [now] };
+}
+
+export function buildCureStory(profile: ProfileStory, { words, sayWith }: LayoutKit): CureStory | undefined {
+  const [cure] = profile.diagnosis.cures;
+  if (!cure) return undefined;
+  const { mostGain, share, restMs, measured } = cure;
+  const speedup = measured?.speedup ?? mostGain;
   return {
+    ...describeGain(cure, profile, words),
+    // The usual sample for pinned memory also copies on a second stream, and this film's text says so.
     key: cure.code === 'pin-memory' && !cure.variant ? 'pinnedStream' : chooseCureKey(cure),
-    lines: buildCureDiff(cure, kit.words),
-    gain,
-    readings: [gain === 'stake' ? atStake : now, ...beside],
-    say: kit.sayWith({
+    lines: buildCureDiff(cure, words),
+    say: sayWith({
       ...profile.figures,
-      change: factor ? formatSpeedChange(factor, kit.words) : undefined,
-      after: restMs ? show(restMs) : undefined,
+      change: speedup ? formatSpeedChange(speedup, words) : undefined,
+      after: restMs ? profile.show(restMs) : undefined,
       share: share ? formatWholePercent(share) : undefined,
       cure: measured && toScreenText(measured.name),
     }),

@@ -1,17 +1,18 @@
-import { formatLocaleNumber } from '../common/locale-number';
+// The story of a sweep: how the time or the throughput of one workload changes with its size.
 import type { Curve, Point } from '../analysis/series';
+import { formatLocaleNumber } from '../common/locale-number';
 import type { LayoutKit } from '../parts/layout-kit';
 import type { Reading } from '../parts/readings';
 import type { Words } from '../words';
-import { formatSpeedChange, formatWholePercent, formatFilmTime, chooseSharedUnit } from '../words/figures';
+import { chooseSharedUnit, formatFilmTime, formatSpeedChange, formatWholePercent } from '../words/figures';
 import { fillValue } from '../words/placeholders';
-import { mapBoth, buildPairSide } from './pair';
+import { type AuthorNames, stripFileName } from './names';
+import { buildPairSide, mapBoth } from './pair';
 import type { BeforeAndAfter } from './pair-wording';
-import { buildRunStory, stripFileName } from './run';
+import { buildRunStory } from './run';
 import { buildSeriesCredits, type SeriesStoryBase } from './series';
-import type { AuthorNames } from './story';
 
-type Cases = Words['series']['curve'];
+type CurveTexts = Words['series']['curve'];
 
 interface LabelledPoint extends Reading {
   point: Point;
@@ -20,43 +21,65 @@ interface LabelledPoint extends Reading {
   time: string;
 }
 
-/** The sizes of one sweep. */
 export interface CurveStory extends SeriesStoryBase {
   kind: 'curve';
   curve: Curve;
   points: LabelledPoint[];
-  /** "Batch" or "size". */
+  /** The word "batch" or "size". */
   sizeName: string;
-  /** Keys in `words`, for the curve's shape and for what sets its pace. */
-  shape: keyof Cases['shapes'];
-  pace: keyof Cases['paces'];
-  /** Writes a value of the curve. */
+  /** The key of the texts about the curve's shape. */
+  shape: keyof CurveTexts['shapes'];
+  /** The key of the texts that say whether the CPU or the GPU is the bottleneck. */
+  pace: keyof CurveTexts['paces'];
+  /** Formats a value of the curve, which is a time or a throughput. */
   show: (value: number) => string;
 }
 
-const SHAPES: Record<Curve['of'], Partial<Record<Curve['shape'], CurveStory['shape']>>> = {
+const SHAPE_KEYS: Record<Curve['of'], Partial<Record<Curve['shape'], CurveStory['shape']>>> = {
   throughput: { grows: 'grows', flat: 'flat', levelsOff: 'levelsOff', falls: 'falls' },
   time: { grows: 'timeGrows', flat: 'timeFlat', holds: 'timeHolds' },
 };
-const ENDS = {
+
+/** The headline for each verdict on the largest size's time against the smallest's. */
+const ENDS_KEYS = {
   slower: 'longer',
   faster: 'noLonger',
   'within-noise': 'noLonger',
   'noise-unknown': 'unclear',
 } as const;
-const COLORS = { cpu: 'cpu', gpu: 'gpu', unknown: 'accent' } as const;
-/** From here on a number is written as "2.07M". */
-const COMPACT = 100_000;
 
-function numberOf(value: number, digits: number, { notation }: Words): string {
-  return value < COMPACT
+const BOTTLENECK_COLORS = { cpu: 'cpu', gpu: 'gpu', unknown: 'accent' } as const;
+
+/** From this value on, a number is written in the compact form, such as "2.07M". */
+const MIN_COMPACT_VALUE = 100_000;
+
+function formatAxisNumber(value: number, digits: number, { notation }: Words): string {
+  return value < MIN_COMPACT_VALUE
     ? formatLocaleNumber(value, notation.tag, { maximumSignificantDigits: digits, useGrouping: 'min2' })
     : formatLocaleNumber(value, notation.tag, { maximumSignificantDigits: 3, notation: 'compact' });
 }
 
-function paceOf({ members, takeover }: Curve): CurveStory['pace'] {
-  const limits = new Set(members.map(({ limit }) => limit));
-  return takeover ? 'takeover' : limits.size > 1 ? 'mixed' : (members[0]?.limit ?? 'unknown');
+function choosePaceKey({ members, takeover }: Curve): CurveStory['pace'] {
+  if (takeover) return 'takeover';
+  const bottlenecks = new Set(members.map(({ limit }) => limit));
+  return bottlenecks.size > 1 ? 'mixed' : (members[0]?.limit ?? 'unknown');
+}
+
+/** The axis shows the size, so a part of the workload's name such as "batch N" is dropped. */
+function nameSweep(curve: Curve): string {
+  return stripFileName(curve.name)
+    .split(', ')
+    .filter((part) => !/^(batch|батч|size|размер)?[ =]?N(×N)?$/i.test(part))
+    .join(', ');
+}
+
+/** Chooses the two points that the headline compares. For some shapes, one of them is where the curve turns. */
+function chooseComparedPoints(
+  { shape, turn }: Curve,
+  [first, last]: BeforeAndAfter<Point>,
+): BeforeAndAfter<Point> {
+  if (shape === 'falls') return [turn, last];
+  return shape === 'holds' ? [first, turn] : [first, last];
 }
 
 export function buildCurveStory(curve: Curve, names: AuthorNames, kit: LayoutKit): CurveStory {
@@ -67,71 +90,67 @@ export function buildCurveStory(curve: Curve, names: AuthorNames, kit: LayoutKit
   const isBatch = members.every(({ analysis, size }) => analysis.run.workload.items === size);
   const sizeName = words.labels[isBatch ? 'batch' : 'size'];
 
-  const show = (value: number) =>
-    curve.of === 'time'
-      ? formatFilmTime(value, unit, words)
-      : fillValue(words.labels.perSecond, numberOf(value, 3, words));
-  function told(point: Point): LabelledPoint {
-    const [tick, time] = [numberOf(point.size, 6, words), formatFilmTime(point.ms, unit, words)];
-    const color = COLORS[point.limit ?? 'unknown'];
-    return { point, tick, time, name: `${sizeName} ${tick}`, shown: show(point.value), color };
+  function formatValue(value: number): string {
+    if (curve.of === 'time') return formatFilmTime(value, unit, words);
+    return fillValue(words.labels.perSecond, formatAxisNumber(value, 3, words));
   }
-  const points = members.map(told);
-  const [first, last] = [told(members[0] ?? turn), told(members.at(-1) ?? turn)];
-  const contrast: BeforeAndAfter<LabelledPoint> =
-    curve.shape === 'falls'
-      ? [told(turn), last]
-      : curve.shape === 'holds'
-        ? [first, told(turn)]
-        : [first, last];
+  function labelPoint(point: Point): LabelledPoint {
+    const tick = formatAxisNumber(point.size, 6, words);
+    return {
+      point,
+      tick,
+      time: formatFilmTime(point.ms, unit, words),
+      name: `${sizeName} ${tick}`,
+      shown: formatValue(point.value),
+      color: BOTTLENECK_COLORS[point.limit ?? 'unknown'],
+    };
+  }
+  const points = members.map(labelPoint);
+  const ends: BeforeAndAfter<Point> = [members[0] ?? turn, members.at(-1) ?? turn];
+  const [first, last] = mapBoth(ends, labelPoint);
 
-  // The axis shows the size, so a part such as "batch N" is dropped from the name.
-  const steady = stripFileName(curve.name)
-    .split(', ')
-    .filter((part) => !/^(batch|батч|size|размер)?[ =]?N(×N)?$/i.test(part));
-  const workload = names.workload || steady.join(', ');
-  const calls = members.map(({ analysis }) => buildRunStory(analysis, names, kit, unit));
+  const workload = names.workload || nameSweep(curve);
+  const runs = members.map(({ analysis }) => buildRunStory(analysis, names, kit, unit));
   const sides = mapBoth([first, last], ({ point: { analysis }, name, color }) =>
     buildPairSide(buildRunStory(analysis, names, kit, unit), analysis.run[curve.clock], [name], color, words),
   );
-
-  const ratioOf = ([from, to]: BeforeAndAfter<LabelledPoint>, of: 'size' | 'value' | 'ms') =>
-    formatSpeedChange(to.point[of] / from.point[of], words);
   const figures = {
     gpu: sides[0].figures.gpu,
     workload,
     size: sizeName,
     smallest: first.tick,
     largest: last.tick,
-    turn: told(turn).tick,
-    takeover: takeover && told(takeover).tick,
+    turn: labelPoint(turn).tick,
+    takeover: takeover && labelPoint(takeover).tick,
     share: formatWholePercent(Math.max(curve.rise, 0.01)),
     before: first.time,
     after: last.time,
   };
-  const sayOf = (two: BeforeAndAfter<LabelledPoint>, of: 'value' | 'ms') =>
-    kit.sayWith({ ...figures, change: ratioOf(two, of), growth: ratioOf(two, 'size') });
-  const sayOfEnds = sayOf([first, last], 'ms');
-  const ends = ENDS[curve.ends];
+  /** Returns a formatter whose {change} and {growth} compare two points. */
+  function sayComparing([from, to]: BeforeAndAfter<Point>, quantity: 'value' | 'ms') {
+    const change = formatSpeedChange(to[quantity] / from[quantity], words);
+    return kit.sayWith({ ...figures, change, growth: formatSpeedChange(to.size / from.size, words) });
+  }
+  const sayAboutEnds = sayComparing(ends, 'ms');
   return {
     kind: 'curve',
     curve,
     points,
     sizeName,
-    shape: SHAPES[curve.of][curve.shape] ?? 'timeVaries',
-    pace: paceOf(curve),
-    show,
-    say: sayOf(contrast, 'value'),
+    shape: SHAPE_KEYS[curve.of][curve.shape] ?? 'timeVaries',
+    pace: choosePaceKey(curve),
+    show: formatValue,
+    say: sayComparing(chooseComparedPoints(curve, ends), 'value'),
     ends: {
       sides,
       captions: {
         tone: 'info',
-        title: sayOfEnds((it) => it.series.curve.ends.title),
-        headline: sayOfEnds((it) => it.series.curve.ends[ends]),
-        detail: sayOfEnds((it) => it.series.curve.ends.detail),
+        title: sayAboutEnds((it) => it.series.curve.ends.title),
+        headline: sayAboutEnds((it) => it.series.curve.ends[ENDS_KEYS[curve.ends]]),
+        detail: sayAboutEnds((it) => it.series.curve.ends.detail),
       },
     },
-    credits: buildSeriesCredits(calls, calls, workload),
+    credits: buildSeriesCredits(runs, runs, workload),
     analyses: points.map(({ name, point }) => [name, point.analysis]),
   };
 }

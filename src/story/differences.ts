@@ -1,95 +1,113 @@
-import { formatNumber } from '../common/units';
+// Lists what differs between the two sides of a pair, such as the number of kernels or the peak memory.
+// The act "changes" shows each difference as a card, and the post lists them.
 import { type Difference, listDifferences } from '../analysis/differences';
+import { formatNumber } from '../common/units';
 import { type Tone, TONE_COLOR } from '../parts/captions';
 import type { ChecklistItem } from '../parts/checklist';
 import type { Words } from '../words';
-import { formatWholePercent, formatTinyPercent, createTimeFormatter } from '../words/figures';
+import {
+  createTimeFormatter,
+  formatTinyPercent,
+  formatWholeNumber,
+  formatWholePercent,
+} from '../words/figures';
 import { mapBoth, type PairStory } from './pair';
 import { isClearChange, type PairWording } from './pair-wording';
 
-const CARDS = 4;
+const MAX_CARDS = 4;
 
-/** A card gets a tick or a cross only if its figure moved the same way as the call's time. */
-function toneOf(variant: string, { tone }: PairWording): Tone {
-  if (variant === 'less' && tone === 'right') return 'right';
-  return variant === 'more' && tone === 'wrong' ? 'wrong' : 'neutral';
+const OUTPUT_TONES = { same: 'right', close: 'right', differs: 'wrong', bitsDiffer: 'caution' } as const;
+
+/** A card says "more" or "less" only if that is certain. Otherwise it gives just the name of the quantity. */
+function chooseDifferenceKey({ kind, direction }: Difference, wording: PairWording) {
+  // A count or a size has no noise, so it only needs both sides to do the same task.
+  const isExact = kind === 'count' || kind === 'size';
+  const isComparable = wording.task === 'same' && wording.outcome !== 'noRatio';
+  return isClearChange(wording) || (isExact && isComparable) ? direction : 'name';
 }
 
-function claimOf(
-  { topic, kind, values, direction }: Difference,
-  { sides, wording: story, say }: PairStory,
-  words: Words,
-): ChecklistItem {
-  // Times that may be noise, or of another task, are shown and not judged.
-  const isExact = kind === 'count' || kind === 'size';
-  const isJudged = isClearChange(story) || (isExact && story.task === 'same' && story.outcome !== 'noRatio');
-  const variant = isJudged ? direction : 'name';
-  const tone = toneOf(variant, story);
-  const write = {
-    time: createTimeFormatter(values, words),
-    share: formatWholePercent,
-    size: (mib: number) => `${formatNumber(mib, words.notation)}\u00a0${words.labels.mebibytes}`,
-    count: sides[0].count,
-  }[kind];
+/** A card gets a tick or a cross only if its figure moved the same way as the call's time. */
+function chooseTone(key: string, { tone }: PairWording): Tone {
+  if (key === 'less' && tone === 'right') return 'right';
+  return key === 'more' && tone === 'wrong' ? 'wrong' : 'neutral';
+}
+
+function formatAmount(amount: number, { kind, values }: Difference, words: Words): string {
+  switch (kind) {
+    case 'time':
+      return createTimeFormatter(values, words)(amount);
+    case 'share':
+      return formatWholePercent(amount);
+    case 'size':
+      return `${formatNumber(amount, words.notation)}\u00a0${words.labels.mebibytes}`;
+    case 'count':
+      return formatWholeNumber(amount, words);
+  }
+}
+
+function buildDifferenceCard(difference: Difference, pair: PairStory, words: Words): ChecklistItem {
+  const { sides, wording, say } = pair;
+  const key = chooseDifferenceKey(difference, wording);
+  const tone = chooseTone(key, wording);
   return {
     tone,
-    text: say((it) => it.comparison.changes[topic][variant]),
-    readings: mapBoth(values, (amount, at) => {
-      const color = at === 0 ? sides[at].color : TONE_COLOR[tone];
-      return {
-        name: sides[at].heading[0] ?? '',
-        shown: write(amount),
-        amount,
-        outOf: kind === 'share' ? 1 : undefined,
-        color,
-      };
-    }),
+    text: say((it) => it.comparison.changes[difference.topic][key]),
+    readings: mapBoth(difference.values, (amount, index) => ({
+      name: sides[index].heading[0] ?? '',
+      shown: formatAmount(amount, difference, words),
+      amount,
+      outOf: difference.kind === 'share' ? 1 : undefined,
+      color: index === 0 ? sides[0].color : TONE_COLOR[tone],
+    })),
   };
 }
 
-function outputClaims(
-  { comparison: { likeness, paired }, sides, wording: story, say }: PairStory,
+/** Builds the card that says whether both sides give the same output, if that is known. */
+function buildOutputCard(
+  { comparison, sides, wording, say }: PairStory,
   words: Words,
-): ChecklistItem[] {
-  if (likeness.output === 'unknown' || story.task === 'unlike' || story.task === 'unpaired') return [];
-  const gap = paired ? sides[0].run.pair?.outputs?.relative : likeness.output === 'same' ? 0 : undefined;
-  const variant = likeness.output === 'same' ? (gap ? 'close' : 'same') : paired ? 'differs' : 'bitsDiffer';
-  const tone = ({ same: 'right', close: 'right', differs: 'wrong', bitsDiffer: 'caution' } as const)[variant];
-  return [
-    {
-      tone,
-      text: say((it) => it.comparison.changes.output[variant]),
-      readings:
-        gap === undefined
-          ? []
-          : [
-              {
-                name: words.evidence.outputGap,
-                shown: formatTinyPercent(gap, words),
-                color: TONE_COLOR[tone],
-              },
-            ],
-    },
-  ];
+): ChecklistItem | undefined {
+  const { likeness, paired } = comparison;
+  if (likeness.output === 'unknown' || wording.task === 'unlike' || wording.task === 'unpaired')
+    return undefined;
+  const isSame = likeness.output === 'same';
+  // A pair compares the values. Runs that were recorded apart have only checksums, which match exactly or not at all.
+  const checksumError = isSame ? 0 : undefined;
+  const error = paired ? sides[0].run.pair?.outputs?.relative : checksumError;
+  const sameKey = error ? 'close' : 'same';
+  const differentKey = paired ? 'differs' : 'bitsDiffer';
+  const key = isSame ? sameKey : differentKey;
+  const tone = OUTPUT_TONES[key];
+  const text = say((it) => it.comparison.changes.output[key]);
+  if (error === undefined) return { tone, text, readings: [] };
+  const reading = {
+    name: words.evidence.outputGap,
+    shown: formatTinyPercent(error, words),
+    color: TONE_COLOR[tone],
+  };
+  return { tone, text, readings: [reading] };
 }
 
-const measuredClaims = (pair: PairStory, words: Words) =>
-  listDifferences(pair.sides[0], pair.sides[1], pair.comparison).map((it) => ({
-    claim: claimOf(it, pair, words),
-    isTelling: it.isTelling,
+function listDifferenceCards(pair: PairStory, words: Words) {
+  return listDifferences(...pair.sides, pair.comparison).map((difference) => ({
+    card: buildDifferenceCard(difference, pair, words),
+    isTelling: difference.isTelling,
   }));
+}
 
-/** Whether the act "changes" has anything to add. The act "after" already tells one difference, as the reason. */
-export const hasSeveralDifferences = (subject: PairStory, words: Words): boolean =>
-  measuredClaims(subject, words).filter(({ claim, isTelling }) => isTelling && claim.tone !== 'neutral')
-    .length > 1;
+/** Whether the act "changes" has anything to add. The act "after" already gives one difference as the reason. */
+export function hasSeveralDifferences(pair: PairStory, words: Words): boolean {
+  const cards = listDifferenceCards(pair, words);
+  return cards.filter(({ card, isTelling }) => isTelling && card.tone !== 'neutral').length > 1;
+}
 
-/** What changed, as far as both files show it, and whether the answer stayed the same. */
-export function listDifferenceClaims(subject: PairStory, words: Words): ChecklistItem[] {
-  const measured = measuredClaims(subject, words);
-  const output = outputClaims(subject, words);
-  const chosen = measured
-    .toSorted((a, b) => Number(b.isTelling) - Number(a.isTelling))
-    .slice(0, CARDS - output.length);
-  return [...measured.filter((it) => chosen.includes(it)).map(({ claim }) => claim), ...output];
+/** Lists the differences, and then whether the output stayed the same. If there are too many, the telling ones stay. */
+export function listDifferenceClaims(pair: PairStory, words: Words): ChecklistItem[] {
+  const differences = listDifferenceCards(pair, words);
+  const outputCard = buildOutputCard(pair, words);
+  const chosen = differences
+    .toSorted((first, second) => Number(second.isTelling) - Number(first.isTelling))
+    .slice(0, outputCard ? MAX_CARDS - 1 : MAX_CARDS);
+  const cards = differences.filter((it) => chosen.includes(it)).map((it) => it.card);
+  return outputCard ? [...cards, outputCard] : cards;
 }

@@ -1,27 +1,49 @@
-import { isGpuKeptBusy, findMainCpuActivity } from '../analysis/clock-summary';
+// Turns one measured call into the spans that the CPU's and the GPU's lanes show.
+import { findMainCpuActivity, isGpuKeptBusy } from '../analysis/clock-summary';
+import type { Analysis } from '../analysis/run-analysis';
 import type { DrawnCall, GpuSpan } from '../parts/timeline/drawn-call';
-import type { RunSummary } from './run-summary';
 import { replayTimeline } from './replay';
+import { getGpuBusyMs, getKernelCount, hasFinding, nameWaitingFunction } from './run-facts';
 
-function streamsOf(quoted: RunSummary): DrawnCall['streams'] {
-  const { event, wall, busy, found } = quoted;
-  const work = (kind: GpuSpan['kind'], from: number, to: number): GpuSpan => ({
-    kind,
-    from,
-    to,
-    launched: 0,
-  });
-  if (found('no-gpu-work')) return [[]];
-  if (found('missed-work')) return [[work('window', 0, event)], [work('unseen', event, wall)]];
-  if (isGpuKeptBusy(quoted)) return [[work('unseen', 0, event)]];
-  return [[work('window', 0, event), ...(busy ? [work('total', Math.max(0, event - busy), event)] : [])]];
+function createSpan(kind: GpuSpan['kind'], from: number, to: number): GpuSpan {
+  return { kind, from, to, launched: 0 };
 }
 
-/** The call to draw: its timeline replayed at the measured pace, or else what the clocks alone show. */
-export function buildDrawnCall(quoted: RunSummary): DrawnCall {
-  const { run, breakdown, submit, event, wall } = quoted;
-  const times = { returned: submit, end: Math.max(submit, event, wall) };
-  if (run.timeline && breakdown) return { ...times, ...replayTimeline(run.timeline, quoted, breakdown) };
-  const cpu = [{ doing: findMainCpuActivity(quoted), from: 0, to: submit, name: quoted.waitName }];
-  return { ...times, cpu, streams: streamsOf(quoted), launches: quoted.kernels ?? 1 };
+/** With no timeline, the clocks show only the window in which the GPU's work lies, and perhaps the sum of that work. */
+function buildStreamsFromClocks(analysis: Analysis): DrawnCall['streams'] {
+  const eventMs = analysis.run.eventMs.median;
+  const window = createSpan('window', 0, eventMs);
+  if (hasFinding(analysis, 'no-gpu-work')) return [[]];
+  if (hasFinding(analysis, 'missed-work'))
+    return [[window], [createSpan('unseen', eventMs, analysis.run.wallMs.median)]];
+  if (isGpuKeptBusy(analysis)) return [[createSpan('unseen', 0, eventMs)]];
+  const busyMs = getGpuBusyMs(analysis);
+  return busyMs ? [[window, createSpan('total', Math.max(0, eventMs - busyMs), eventMs)]] : [[window]];
+}
+
+/** Replays the call's timeline at the measured speed. With no timeline, it draws only what the clocks show. */
+export function buildDrawnCall(analysis: Analysis): DrawnCall {
+  const { run, breakdown, clock } = analysis;
+  const submitMs = run.submitMs.median;
+  const times = { returned: submitMs, end: Math.max(submitMs, run.eventMs.median, run.wallMs.median) };
+  const waitName = nameWaitingFunction(analysis);
+  const kernelCount = getKernelCount(analysis);
+  if (run.timeline && breakdown) {
+    const target = {
+      submitMs,
+      totalMs: clock.median,
+      busyMs: getGpuBusyMs(analysis) ?? 0,
+      kernelCount: kernelCount ?? 0,
+      cpu: breakdown.cpu,
+      hasMissedWork: hasFinding(analysis, 'missed-work'),
+      waitName,
+    };
+    return { ...times, ...replayTimeline(run.timeline, target) };
+  }
+  return {
+    ...times,
+    cpu: [{ doing: findMainCpuActivity(analysis), from: 0, to: submitMs, name: waitName }],
+    streams: buildStreamsFromClocks(analysis),
+    launches: kernelCount ?? 1,
+  };
 }

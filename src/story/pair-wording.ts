@@ -1,65 +1,75 @@
+// Chooses the texts of the comparison film for the analysis's verdict on two measurements.
 import type { Comparison } from '../analysis/comparison';
 import type { Tone } from '../parts/captions';
 import type { Words } from '../words';
-import { chooseFirst } from './choose-first';
 
-type Cases = Words['comparison'];
-export type BeforeAndAfter<Of> = [before: Of, after: Of];
+type ComparisonTexts = Words['comparison'];
+export type BeforeAndAfter<Item> = [before: Item, after: Item];
 
-/** Which lines the comparison says. The analysis has judged the two measurements; this chooses what to tell. */
 export interface PairWording {
-  outcome: keyof Cases['outcomes'];
+  /** The key of the texts that say which side is faster, or why that cannot be said. */
+  outcome: keyof ComparisonTexts['outcomes'];
   tone: Tone;
-  /** What the recordings show of why, where one thing accounts for most of the change. */
-  reason?: keyof Cases['reasons'];
-  noise: Exclude<keyof Cases['noise'], 'title'>;
-  /** How far the two are known to do one task. */
+  /** The key of the texts that say why, if one difference accounts for most of the change. */
+  reason?: keyof ComparisonTexts['reasons'];
+  /** The key of the texts that say how the change compares with the noise. */
+  noise: Exclude<keyof ComparisonTexts['noise'], 'title'>;
+  /** Whether both sides are known to do the same task. Any other value is the key of a caveat. */
   task: 'same' | 'unlike' | 'unpaired' | 'output-differs' | 'bitsDiffer' | 'unverified';
   isOfTwoGpus: boolean;
 }
 
-export const isClearChange = ({ outcome }: Pick<PairWording, 'outcome'>): boolean =>
-  ['faster', 'slower', 'gpuFaster', 'gpuSlower'].includes(outcome);
+/** Whether the film states without reservation that one side is faster. */
+export function isClearChange({ outcome }: Pick<PairWording, 'outcome'>): boolean {
+  return ['faster', 'slower', 'gpuFaster', 'gpuSlower'].includes(outcome);
+}
+
+/** Whether the film says that the code after the change is faster, or seems to be. */
+export function isGain({ outcome }: PairWording): boolean {
+  return outcome === 'faster' || outcome === 'seemsFaster';
+}
+
+function chooseOutcomeKey(comparison: Comparison): PairWording['outcome'] {
+  const { outcome, verdict, unknownBecause, isOfTwoGpus, isInDoubt } = comparison;
+  if (outcome === 'no-ratio') return 'noRatio';
+  if (outcome === 'unlike' || outcome === 'unpaired') return outcome;
+  if (outcome === 'output-differs') return 'outputDiffers';
+  if (unknownBecause === 'host-bound') return 'hostBound';
+  if (verdict === 'within-noise') return 'same';
+  if (verdict === 'noise-unknown') return 'unclear';
+  const isFaster = verdict === 'faster';
+  if (isInDoubt) return isFaster ? 'seemsFaster' : 'seemsSlower';
+  if (isOfTwoGpus) return isFaster ? 'gpuFaster' : 'gpuSlower';
+  return isFaster ? 'faster' : 'slower';
+}
+
+const OUTCOME_TONES: Partial<Record<PairWording['outcome'], Tone>> = {
+  faster: 'right',
+  gpuFaster: 'right',
+  slower: 'wrong',
+  same: 'info',
+  gpuSlower: 'info',
+};
+
+function chooseNoiseKey(comparison: Comparison, outcome: PairWording['outcome']): PairWording['noise'] {
+  const { verdict, paired, unknownBecause, isInDoubt } = comparison;
+  if (['noRatio', 'unlike', 'unpaired'].includes(outcome)) return 'notComparable';
+  if (unknownBecause === 'few-samples') return 'fewRuns';
+  if (unknownBecause === 'recorded-apart' || outcome === 'hostBound') return 'recordedApart';
+  if (verdict === 'noise-unknown') return 'wideSpread';
+  if (verdict === 'within-noise') return paired ? 'withinInterval' : 'withinSpread';
+  if (isInDoubt || outcome === 'outputDiffers') return 'beyondInDoubt';
+  return paired ? 'beyondInterval' : 'beyondSpread';
+}
 
 export function choosePairWording(comparison: Comparison): PairWording {
-  const { verdict, paired, unknownBecause, work, likeness, isOfTwoGpus, isInDoubt } = comparison;
-  const outcome = chooseFirst<PairWording['outcome']>(
-    [
-      ['noRatio', comparison.outcome === 'no-ratio'],
-      ['unlike', comparison.outcome === 'unlike'],
-      ['unpaired', comparison.outcome === 'unpaired'],
-      ['outputDiffers', comparison.outcome === 'output-differs'],
-      ['hostBound', unknownBecause === 'host-bound'],
-      ['same', verdict === 'within-noise'],
-      ['unclear', verdict === 'noise-unknown'],
-      [verdict === 'faster' ? 'seemsFaster' : 'seemsSlower', isInDoubt],
-      [isOfTwoGpus ? 'gpuFaster' : 'faster', verdict === 'faster'],
-    ],
-    isOfTwoGpus ? 'gpuSlower' : 'slower',
-  );
+  const { work, likeness, isOfTwoGpus, isInDoubt } = comparison;
+  const outcome = chooseOutcomeKey(comparison);
   return {
     outcome,
-    tone: chooseFirst<Tone>(
-      [
-        ['caution', isInDoubt],
-        ['right', outcome === 'faster' || outcome === 'gpuFaster'],
-        ['wrong', outcome === 'slower'],
-        ['info', outcome === 'same' || outcome === 'gpuSlower'],
-      ],
-      'caution',
-    ),
+    tone: isInDoubt ? 'caution' : (OUTCOME_TONES[outcome] ?? 'caution'),
     reason: isClearChange({ outcome }) ? comparison.reason : undefined,
-    noise: chooseFirst<PairWording['noise']>(
-      [
-        ['notComparable', ['noRatio', 'unlike', 'unpaired'].includes(outcome)],
-        ['fewRuns', unknownBecause === 'few-samples'],
-        ['recordedApart', unknownBecause === 'recorded-apart' || outcome === 'hostBound'],
-        ['wideSpread', verdict === 'noise-unknown'],
-        [paired ? 'withinInterval' : 'withinSpread', verdict === 'within-noise'],
-        ['beyondInDoubt', isInDoubt || outcome === 'outputDiffers'],
-      ],
-      paired ? 'beyondInterval' : 'beyondSpread',
-    ),
+    noise: chooseNoiseKey(comparison, outcome),
     task: work === 'unverified' && likeness.output === 'different' ? 'bitsDiffer' : work,
     isOfTwoGpus,
   };

@@ -1,43 +1,44 @@
+// The story of two measurements, before and after a change or on two GPUs. The comparison film tells it.
+import { type Comparison, isCloseCall } from '../analysis/comparison';
+import type { Analysis } from '../analysis/run-analysis';
+import { findOutputMismatch } from '../analysis/trials';
 import { distinct } from '../common/collections';
 import { mapDefined } from '../common/map-defined';
 import { toScreenText } from '../common/screen-text';
 import type { TimeUnit } from '../common/units';
-import type { Analysis } from '../analysis/run-analysis';
-import { type Comparison, isCloseCall } from '../analysis/comparison';
-import { findOutputMismatch } from '../analysis/trials';
-import type { Clock } from '../recording/run';
 import { TONE_COLOR } from '../parts/captions';
 import type { ColorName } from '../parts/colors';
 import { type Credits, SEPARATOR, shortenGpuName } from '../parts/footer';
 import type { LayoutKit } from '../parts/layout-kit';
-import { type Reading, createTimeReader } from '../parts/readings';
+import { createTimeReader, type Reading } from '../parts/readings';
+import type { Clock, Run } from '../recording/run';
 import type { Words } from '../words';
 import {
+  chooseSharedUnit,
+  describeOutputMismatch,
   formatSpeedChange,
   formatSpeedupInterval,
-  describeOutputMismatch,
   formatWholePercent,
-  chooseSharedUnit,
 } from '../words/figures';
-import { type Figures, type TextFormatter, fillValue } from '../words/placeholders';
-import { type BeforeAndAfter, type PairWording, choosePairWording } from './pair-wording';
-import { listDistinctNames, type RunStory, buildRunStory } from './run';
-import type { AuthorNames } from './story';
+import { type Figures, fillValue, type TextFormatter } from '../words/placeholders';
+import { type AuthorNames, listDistinctNames } from './names';
+import { type BeforeAndAfter, choosePairWording, type PairWording } from './pair-wording';
+import { buildRunStory, type RunStory } from './run';
 
-/** One of the two measurements, as the explainer would tell it. */
+/** One of the two measurements. */
 export interface PairSide extends RunStory {
-  /** The clock on which the two are compared. */
+  /** The clock on which the two sides are compared. */
   clock: Clock;
-  /** "Before", "after" or its GPU, followed by whatever else tells this side from the other. */
+  /** The parts of the heading: "before", "after" or the GPU, and then whatever else tells this side from the other. */
   heading: string[];
   color: ColorName;
 }
 
-/** Two measurements, ready to be told in one language. Acts, cover, subtitles and post all read from it. */
 export interface PairStory {
   sides: BeforeAndAfter<PairSide>;
   comparison: Comparison;
   wording: PairWording;
+  /** The values that `say` puts into placeholders. */
   figures: Figures;
   say: TextFormatter;
   unit: TimeUnit;
@@ -46,12 +47,15 @@ export interface PairStory {
 
 export const NEEDS_PAIR = 'two measurements: give the second with --versus or the "versus" prop';
 
-const differ = ([a, b]: BeforeAndAfter<unknown>) => a !== b;
+const areDifferent = ([before, after]: BeforeAndAfter<unknown>) => before !== after;
 
-export const mapBoth = <From, To>(
+/** Like `Array.map`, but the result is still known to have exactly two items. */
+export function mapBoth<From, To>(
   [before, after]: BeforeAndAfter<From>,
-  convert: (it: From, at: 0 | 1) => To,
-): BeforeAndAfter<To> => [convert(before, 0), convert(after, 1)];
+  convert: (item: From, index: 0 | 1) => To,
+): BeforeAndAfter<To> {
+  return [convert(before, 0), convert(after, 1)];
+}
 
 export function buildPairSide(
   run: RunStory,
@@ -60,55 +64,93 @@ export function buildPairSide(
   color: ColorName,
   { labels }: Words,
 ): PairSide {
-  // The explainer calls the time of the events "work". Beside another run, that name is for the GPU's busy time.
-  const names =
+  // The explainer may call the event time "work". In a comparison that word means only the GPU's busy time.
+  const gpuNames =
     run.wording.events === 'work' ? [fillValue(labels.byEvents, run.show(clock.median))] : run.gpuNames;
-  // These labels quote the run's own clock, and would contradict a heading that quotes another.
-  return { ...run, clock, heading, color, gpuNames: clock === run.clock ? names : [] };
+  // The labels give the time on the run's own clock, and would contradict a heading that uses another clock.
+  return { ...run, clock, heading, color, gpuNames: clock === run.clock ? gpuNames : [] };
 }
 
-/** The two times under their headings. */
-export const listSideReadings = (sides: BeforeAndAfter<PairSide>): BeforeAndAfter<Reading> =>
-  mapBoth(sides, ({ heading, clock, color, show }) =>
+/** Returns the time of each side under its heading. */
+export function listSideReadings(sides: BeforeAndAfter<PairSide>): BeforeAndAfter<Reading> {
+  return mapBoth(sides, ({ heading, clock, color, show }) =>
     createTimeReader(show)(heading.join(SEPARATOR), clock.median, color),
   );
-
-/** The GPUs' short names, unless those would make two different GPUs look alike. */
-function gpuNamesOf(names: BeforeAndAfter<string | undefined>): BeforeAndAfter<string | undefined> {
-  const short = mapBoth(names, (name) => name && shortenGpuName(name));
-  return differ(names) && !differ(short) ? names : short;
 }
 
-/** "ResNet-50, CUDA graph" after "ResNet-50" is "CUDA graph". */
-function addedTo(first: string, second: string): string {
-  const added = second.startsWith(first) && /^[,;:] *(.+)/.exec(second.slice(first.length))?.[1];
-  return added || second;
+/** Joins the credits of several measurements. A caveat about any of them holds for the whole picture. */
+export function mergeCredits(allCredits: Credits[], names: string[]): Credits {
+  return {
+    channel: allCredits[0]?.channel ?? '',
+    names: names.filter(Boolean),
+    caveats: distinct(allCredits.flatMap((it) => it.caveats)),
+    minorCaveats: distinct(allCredits.flatMap((it) => it.minorCaveats)),
+  };
 }
 
-/** The placeholders {was} and {now}: each side's launches, idle share or work, whichever explains the change. */
-function reasonFigures(sides: BeforeAndAfter<PairSide>, { reason }: PairWording): Figures {
-  const [was, now] = mapBoth(sides, ({ breakdown, call, count, show }) => {
-    const { busyMs = 0, idleShare = 0 } = breakdown ?? {};
-    return (
-      reason &&
-      { launches: count(call.launches), idle: formatWholePercent(idleShare), work: show(busyMs) }[reason]
-    );
-  });
-  return { was, now };
+/** Shortens the names of both GPUs, unless that would make two different GPUs look alike. */
+function shortenGpuNames(names: BeforeAndAfter<string | undefined>): BeforeAndAfter<string | undefined> {
+  const shortNames = mapBoth(names, (name) => name && shortenGpuName(name));
+  return areDifferent(names) && !areDifferent(shortNames) ? names : shortNames;
 }
 
-/** What casts doubt on the ratio itself, the gravest first. */
-function doubtsOf({ doubts }: Comparison, { task }: PairWording, { caveats }: Words): string[] {
-  return [...doubts, ...(task === 'same' ? [] : [task])].map((key) => caveats[key]);
+/** Finds what the second name adds to the first: "ResNet-50, CUDA graph" adds "CUDA graph" to "ResNet-50". */
+function findNameSuffix(first: string, second: string): string | undefined {
+  return second.startsWith(first) ? /^[,;:] *(.+)/.exec(second.slice(first.length))?.[1] : undefined;
 }
 
-/** A caveat of any measurement holds for the whole picture. */
-export const mergeCredits = (all: Credits[], names: string[]): Credits => ({
-  channel: all[0]?.channel ?? '',
-  names: names.filter(Boolean),
-  caveats: distinct(all.flatMap((it) => it.caveats)),
-  minorCaveats: distinct(all.flatMap((it) => it.minorCaveats)),
-});
+/** Names the workload of each side. The second name is empty if both sides go by the first. */
+function nameWorkloads(runs: BeforeAndAfter<Run>, names: AuthorNames): BeforeAndAfter<string> {
+  const [first = '', second = ''] = listDistinctNames(runs);
+  const sharedName = names.workload || first;
+  if (names.versus || first === second) return [sharedName, names.versus];
+  // The `workloadName` prop renames both sides, and the second keeps the suffix that tells it apart.
+  const suffix = findNameSuffix(first, second);
+  if (suffix) return [sharedName, `${sharedName}, ${suffix}`];
+  // That prop also replaces a function's name, but not a name that the user gave when measuring.
+  const isFunctionName = second !== toScreenText(runs[1].workload.name);
+  return [sharedName, names.workload && isFunctionName ? '' : second];
+}
+
+/** Formats the figure that explains the change, for the placeholders {was} and {now}. */
+function formatReasonFigure(
+  { breakdown, call, count, show }: PairSide,
+  { reason }: PairWording,
+): string | undefined {
+  if (reason === 'launches') return count(call.launches);
+  if (reason === 'idle') return formatWholePercent(breakdown?.idleShare ?? 0);
+  return reason && show(breakdown?.busyMs ?? 0);
+}
+
+/** Lists the caveats that cast doubt on the speed-up itself, the gravest first. */
+function listSpeedupCaveats({ doubts }: Comparison, { task }: PairWording, words: Words): string[] {
+  const keys = task === 'same' ? doubts : [...doubts, task];
+  return keys.map((key) => words.caveats[key]);
+}
+
+function formatPairFigures(
+  [before, after]: BeforeAndAfter<PairSide>,
+  { speedup, interval, paired }: Comparison,
+  wording: PairWording,
+  words: Words,
+): Figures {
+  const range = paired && interval ? formatSpeedupInterval(interval, words) : undefined;
+  return {
+    before: before.show(before.clock.median),
+    after: after.show(after.clock.median),
+    change: mapDefined(speedup, (it) => formatSpeedChange(it, words)),
+    interval: range && `${range}×`,
+    speedup: range && fillValue(words.labels[(speedup ?? 1) < 1 ? 'slowdownIs' : 'speedupIs'], range),
+    mismatch: describeOutputMismatch(
+      paired ? findOutputMismatch(before.run.pair?.outputs) : undefined,
+      words,
+    ),
+    was: formatReasonFigure(before, wording),
+    now: formatReasonFigure(after, wording),
+    workload: before.workload,
+    versusName: after.workload,
+  };
+}
 
 export function buildPairStory(
   analyses: BeforeAndAfter<Analysis>,
@@ -117,73 +159,54 @@ export function buildPairStory(
   kit: LayoutKit,
 ): PairStory {
   const { words } = kit;
-  const clocks = mapBoth(analyses, ({ run }) => run[comparison.clock]);
+  const wording = choosePairWording(comparison);
+  const runs = mapBoth(analyses, ({ run }) => run);
+  const clocks = mapBoth(runs, (run) => run[comparison.clock]);
   const medians = clocks.map(({ median }) => median);
   const unit = chooseSharedUnit(Math.min(...medians), Math.max(...medians));
-  const [first = '', second = ''] = listDistinctNames(analyses.map(({ run }) => run));
-  const sharedName = names.workload || first;
-  // `workloadName` renames both sides. The second keeps the suffix that tells it apart, or a name given when measuring.
-  const added = addedTo(first, second);
-  const isOfFunction = second !== toScreenText(analyses[1].run.workload.name);
-  const recorded =
-    added !== second ? `${sharedName}, ${added}` : names.workload && isOfFunction ? '' : second;
-  const ownName = names.versus || (first === second ? '' : recorded);
-  const hasOwnName = Boolean(ownName);
-  const calls = mapBoth(analyses, (analysis, at) =>
-    buildRunStory(analysis, { ...names, workload: at === 1 && hasOwnName ? ownName : sharedName }, kit, unit),
+  const workloads = nameWorkloads(runs, names);
+  const stories = mapBoth(analyses, (analysis, index) =>
+    buildRunStory(analysis, { ...names, workload: workloads[index] || workloads[0] }, kit, unit),
   );
-  const story = choosePairWording(comparison);
 
-  const gpus = gpuNamesOf(mapBoth(calls, (it) => it.gpu));
-  const called = [calls[0].workload, addedTo(calls[0].workload, calls[1].workload)];
-  const sides = mapBoth(calls, (call, at): PairSide => {
-    const [gpu, age] = [
-      differ(gpus) ? gpus[at] : undefined,
-      at === 0 ? words.readings.before : words.readings.after,
-    ];
-    const parts = [story.isOfTwoGpus ? undefined : age, gpu, hasOwnName && called[at]].filter(Boolean);
+  const gpus = shortenGpuNames(mapBoth(stories, (it) => it.gpu));
+  const [firstName, secondName] = mapBoth(stories, (it) => it.workload);
+  const headingNames = workloads[1] ? [firstName, findNameSuffix(firstName, secondName) ?? secondName] : [];
+  const sides = mapBoth(stories, (story, index) => {
+    const order = words.readings[index === 0 ? 'before' : 'after'];
+    const heading = [
+      wording.isOfTwoGpus ? '' : order,
+      areDifferent(gpus) ? (gpus[index] ?? '') : '',
+      headingNames[index] ?? '',
+    ].filter(Boolean);
     return buildPairSide(
-      call,
-      clocks[at],
-      parts.map(String),
-      at === 0 ? 'faint' : TONE_COLOR[story.tone],
+      story,
+      clocks[index],
+      heading,
+      index === 0 ? 'faint' : TONE_COLOR[wording.tone],
       words,
     );
   });
 
-  const [before, after] = sides;
-  const doubts = doubtsOf(comparison, story, words);
-  const cards = distinct(sides.flatMap(({ gpu }) => (gpu ? shortenGpuName(gpu) : [])));
+  const speedupCaveats = listSpeedupCaveats(comparison, wording, words);
+  const footerGpus = distinct(sides.flatMap(({ gpu }) => (gpu ? shortenGpuName(gpu) : [])));
   const credits = mergeCredits(
-    sides.map((it) => (isCloseCall(comparison) ? it.fullCredits : it.credits)),
-    [cards.join(' / '), before.workload],
+    sides.map((side) => (isCloseCall(comparison) ? side.fullCredits : side.credits)),
+    [footerGpus.join(' / '), firstName],
   );
-  const { speedup, interval, paired } = comparison;
-  const range = paired && interval ? formatSpeedupInterval(interval, words) : undefined;
   const figures = {
-    before: before.show(before.clock.median),
-    after: after.show(after.clock.median),
-    change: mapDefined(speedup, (it) => formatSpeedChange(it, words)),
-    interval: range && `${range}×`,
-    speedup: range && fillValue(words.labels[(speedup ?? 1) < 1 ? 'slowdownIs' : 'speedupIs'], range),
-    caveat: doubts[0],
-    mismatch: describeOutputMismatch(
-      paired ? findOutputMismatch(before.run.pair?.outputs) : undefined,
-      words,
-    ),
-    ...reasonFigures(sides, story),
+    ...formatPairFigures(sides, comparison, wording, words),
+    caveat: speedupCaveats[0],
     gpu: gpus[0],
     versusGpu: gpus[1],
-    workload: before.workload,
-    versusName: after.workload,
   };
   return {
     sides,
     comparison,
-    wording: story,
+    wording,
     figures,
     say: kit.sayWith(figures),
     unit,
-    credits: { ...credits, caveats: distinct(doubts, credits.caveats) },
+    credits: { ...credits, caveats: distinct(speedupCaveats, credits.caveats) },
   };
 }

@@ -1,39 +1,43 @@
+// The story of where one call's time goes. The call is a measured one, or the typical step of a trace.
 import type { Breakdown } from '../analysis/breakdown';
 import type { Diagnosis } from '../analysis/diagnosis';
 import type { Finding } from '../analysis/findings';
 import type { GpuShares } from '../analysis/gpu-shares';
 import type { SlowTail } from '../analysis/slow-tail';
 import type { StepAnalysis } from '../analysis/step-analysis';
-import type { Step } from '../recording/trace/typical-step';
 import { type Credits, shortenGpuName } from '../parts/footer';
 import type { LayoutKit } from '../parts/layout-kit';
 import type { DrawnCall } from '../parts/timeline/drawn-call';
+import type { Run } from '../recording/run';
+import type { Step } from '../recording/trace/typical-step';
 import {
-  formatWholeNumber,
-  formatWholePercent,
-  formatFilmTime,
-  createTimeFormatter,
   chooseSharedUnit,
+  createTimeFormatter,
+  formatCounted,
+  formatFilmTime,
+  formatWholePercent,
 } from '../words/figures';
 import type { Figures } from '../words/placeholders';
+import type { AuthorNames } from './names';
 import { replayTimeline } from './replay';
-import { type CallPlayback, buildCallPlayback, type RunStory } from './run';
-import type { AuthorNames } from './story';
+import { buildCallPlayback, type CallPlayback, type RunStory } from './run';
 
-/** Why one call is slow, be it a measurement's or a trace's. */
 export interface ProfileStory extends GpuShares {
   diagnosis: Diagnosis;
   findings: Finding[];
   breakdown: Breakdown;
   slowTail?: SlowTail;
-  /** Absent for a trace. */
-  run?: RunStory['run'];
+  /** The measurement. A trace has none. */
+  run?: Run;
+  /** The call as the CPU's and the GPU's lanes show it. */
   call: DrawnCall;
   played: CallPlayback;
   isTrace: boolean;
-  /** It is only the part of a trace's one step that follows the set-up. */
+  /** Whether the trace has only one step, and the story is about the part of it that follows the set-up. */
   isPartial?: boolean;
+  /** The values for the placeholders of the texts. */
   figures: Figures;
+  /** Formats a time. */
   show: (ms: number) => string;
   credits: Credits;
 }
@@ -41,25 +45,41 @@ export interface ProfileStory extends GpuShares {
 export const NEEDS_PROFILE =
   "a trace, or a measurement that records the GPU's work and not only the clocks, as the torch probe's does";
 
-const timesOf = ({ totalMs, busyMs, idleShare, hiddenSync }: Breakdown, show: ProfileStory['show']) => ({
-  total: show(totalMs),
-  busy: show(busyMs),
-  idle: formatWholePercent(idleShare),
-  wait: hiddenSync && show(hiddenSync.waitMs),
-});
-
-export function buildRunProfile(subject: RunStory, { words }: LayoutKit): ProfileStory | undefined {
-  const { diagnosis, breakdown, slowTail, operators } = subject;
-  if (!breakdown || (operators.length === 0 && diagnosis.cures.length === 0 && !diagnosis.main))
-    return undefined;
-  const played = buildCallPlayback(subject, words);
-  const show = slowTail ? createTimeFormatter([breakdown.totalMs, slowTail.meanMs], words) : subject.show;
-  const figures = {
-    ...subject.figures,
-    ...timesOf(breakdown, show),
-    mean: slowTail && show(slowTail.meanMs),
+function formatBreakdownFigures(breakdown: Breakdown, formatTime: ProfileStory['show']): Figures {
+  const { totalMs, busyMs, idleShare, hiddenSync } = breakdown;
+  return {
+    total: formatTime(totalMs),
+    busy: formatTime(busyMs),
+    idle: formatWholePercent(idleShare),
+    wait: hiddenSync && formatTime(hiddenSync.waitMs),
   };
-  return { ...subject, breakdown, played, isTrace: false, figures, show };
+}
+
+/** Returns nothing if the measurement shows no operators, no cause and no cure, as with clocks alone. */
+export function buildRunProfile(story: RunStory, { words }: LayoutKit): ProfileStory | undefined {
+  const { diagnosis, breakdown, slowTail, operators } = story;
+  const hasSomethingToTell = operators.length > 0 || diagnosis.cures.length > 0 || diagnosis.main;
+  if (!breakdown || !hasSomethingToTell) return undefined;
+  const formatTime = slowTail ? createTimeFormatter([breakdown.totalMs, slowTail.meanMs], words) : story.show;
+  return {
+    ...story,
+    breakdown,
+    played: buildCallPlayback(story, words),
+    isTrace: false,
+    figures: {
+      ...story.figures,
+      ...formatBreakdownFigures(breakdown, formatTime),
+      mean: slowTail && formatTime(slowTail.meanMs),
+    },
+    show: formatTime,
+  };
+}
+
+function replayStep(step: Step, { breakdown, kernels }: StepAnalysis['step']): DrawnCall {
+  const { totalMs, busyMs, cpu } = breakdown;
+  const submitMs = cpu ? Math.min(totalMs, step.activity.hostMs) : 0;
+  const target = { submitMs, totalMs, busyMs, kernelCount: kernels, cpu, hasMissedWork: false };
+  return { returned: submitMs, end: totalMs, ...replayTimeline(step.timeline, target) };
 }
 
 export function buildTraceProfile(
@@ -68,34 +88,29 @@ export function buildTraceProfile(
   names: AuthorNames,
   { words }: LayoutKit,
 ): ProfileStory {
-  const { step: typical, ...judged } = analysis;
-  const { breakdown, kernels, isPartial } = typical;
-  const { totalMs, busyMs, cpu } = breakdown;
-  const submit = cpu ? Math.min(totalMs, step.activity.hostMs) : 0;
-  const pacing = { submit, whole: totalMs, busy: busyMs, kernels, found: () => false };
-  const call = { returned: submit, end: totalMs, ...replayTimeline(step.timeline, pacing, breakdown) };
-
-  const show = (ms: number) => formatFilmTime(ms, chooseSharedUnit(busyMs, totalMs), words);
+  const { breakdown, kernels, isPartial } = analysis.step;
+  const call = replayStep(step, analysis.step);
+  const unit = chooseSharedUnit(breakdown.busyMs, breakdown.totalMs);
+  const formatTime = (ms: number) => formatFilmTime(ms, unit, words);
   const gpu = shortenGpuName(step.device.name);
   const workload = names.workload || words.labels.trace;
   // A cold start is a caveat only if the step that is shown is the cold one, or a part of it.
-  const doubts = judged.diagnosis.doubts.filter(
-    ({ code }) => code !== 'cold-start' || step.isSetUp || isPartial,
-  );
+  const showsColdStep = step.isSetUp || isPartial;
+  const doubts = analysis.diagnosis.doubts.filter(({ code }) => code !== 'cold-start' || showsColdStep);
   return {
-    ...judged,
+    ...analysis,
     breakdown,
     call,
     played: { call, note: isPartial ? words.labels.restOfStep : words.labels.traceStep },
     isTrace: true,
     isPartial,
     figures: {
-      ...timesOf(breakdown, show),
-      kernels: words.counts.kernels(formatWholeNumber(kernels, words), kernels),
+      ...formatBreakdownFigures(breakdown, formatTime),
+      kernels: formatCounted(kernels, 'kernels', words),
       gpu: gpu || undefined,
       workload,
     },
-    show,
+    show: formatTime,
     credits: {
       names: [gpu, workload].filter(Boolean),
       caveats: doubts.map(({ code }) => words.caveats[code]),

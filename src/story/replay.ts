@@ -1,174 +1,119 @@
-// A profiler slows the CPU, so its timeline gives only the order of things. The recorded call is played again
-// here at the pace of the clean runs: the CPU's stretches and the GPU's work each add up to the analysis's times.
-import { bisector, greatest, rollups, sum } from 'd3-array';
+// A profiler slows the CPU down, so its timeline shows the right order of events but the wrong times. This file
+// replays the timeline at the speed of the runs without a profiler, so that the picture agrees with the figures.
+import { greatest, rollups, sum } from 'd3-array';
 import { toScreenText } from '../common/screen-text';
-import type { Breakdown } from '../analysis/breakdown';
-import { mergeSpans, subtractIntervals } from '../recording/intervals';
+import type { DrawnCall, GpuSpan } from '../parts/timeline/drawn-call';
 import {
-  getEndUs,
   countEvents,
+  getEndUs,
   type GpuWork,
   TIMED_STREAM,
   type Timeline,
   US_PER_MS,
   type WorkOrigin,
 } from '../recording/timeline';
-import type { DrawnCall, CpuSpan, GpuSpan } from '../parts/timeline/drawn-call';
-import type { RunSummary } from './run-summary';
+import { type CpuTarget, replayCpu } from './replay-cpu';
 
-/** A pause shorter than this share of the call is drawn with the launches. */
-const NAMED_PAUSE_SHARE = 0.04;
-/** From a launch to its kernel on an idle GPU, at most. */
-const LATENCY_MS = 0.005;
+/** The longest time that is drawn between a launch and its kernel, when the GPU is idle. */
+const MAX_LAUNCH_LATENCY_MS = 0.005;
+/** With this many kernels, the tiny gaps between them add up to a visible part of the call. */
 const MANY_KERNELS = 100;
-const MOST_LANES = 3;
-/** A stream with less of the work than this shares the first lane. */
-const LANE_SHARE = 0.05;
+const MAX_LANES = 3;
+/** A stream with a smaller share of the GPU's work than this is drawn in the first lane. */
+const MIN_LANE_SHARE = 0.05;
 
 export type ReplayedWork = GpuSpan & { origin?: WorkOrigin };
 
-/** The times to which a call is fitted. */
-type Pacing = Pick<RunSummary, 'submit' | 'whole' | 'busy' | 'kernels' | 'found'> & { waitName?: string };
-
-/** A part of the recorded call. The profiler's own stalls take no time in the replay. */
-interface Piece {
-  doing: CpuSpan['doing'] | 'stall';
-  fromUs: number;
-  toUs: number;
+/** The measured call that the replay must match. */
+interface ReplayTarget extends CpuTarget {
+  /** When all of the call's work has ended. */
+  totalMs: number;
+  busyMs: number;
+  kernelCount: number;
+  /** Whether some work ran on a stream that the CUDA events do not cover. */
+  hasMissedWork: boolean;
 }
 
-function piecesOf({ calls, launches, waits, overhead }: Timeline, hasOtherWork: boolean): Piece[] {
-  const returnUs = calls[0]?.returnUs ?? 0;
-  const stalls = mergeSpans(overhead);
-  const waiting = subtractIntervals(mergeSpans(waits), stalls);
-  const pauses = subtractIntervals([[0, returnUs]], mergeSpans([...launches, ...waits, ...overhead])).filter(
-    ([from, to]) => hasOtherWork && to - from > returnUs * NAMED_PAUSE_SHARE,
-  );
-  const launching = [stalls, waiting, pauses].reduce(
-    (rest, taken) => subtractIntervals(rest, taken),
-    [[0, returnUs]],
-  );
-  const kinds = { stall: stalls, wait: waiting, work: pauses, launch: launching };
-  return Object.entries(kinds)
-    .flatMap(([doing, spans]) =>
-      spans.map(([fromUs, toUs]) => ({ doing: doing as Piece['doing'], fromUs, toUs })),
-    )
-    .filter(({ fromUs }) => fromUs < returnUs)
-    .sort((a, b) => a.fromUs - b.fromUs);
+/**
+ * Lists the streams that get a lane of their own. If the events missed work, the picture must show why, so
+ * the timed stream and the busiest other stream each get a lane, however little work they have.
+ */
+function chooseLaneStreams(work: GpuWork[], hasMissedWork: boolean): string[] {
+  const sumBusyUs = (items: GpuWork[]) => sum(items, (it) => it.busyUs);
+  const minBusyUs = sumBusyUs(work) * MIN_LANE_SHARE;
+  const streams = rollups(work, sumBusyUs, (it) => it.stream)
+    .map(([name, busyUs]) => ({ name, busyUs }))
+    .sort((first, second) => second.busyUs - first.busyUs);
+  const hasTimedLane =
+    hasMissedWork || streams.some(({ name, busyUs }) => name === TIMED_STREAM && busyUs >= minBusyUs);
+  const otherStreams = streams
+    .filter(({ name }) => name !== TIMED_STREAM)
+    .filter(({ busyUs }, rank) => busyUs >= minBusyUs || (hasMissedWork && rank === 0))
+    .map(({ name }) => name);
+  return (hasTimedLane ? [TIMED_STREAM, ...otherStreams] : otherStreams).slice(0, MAX_LANES);
 }
 
-/** The CPU's lane, and where a moment of the recording falls on it. */
-function replayCpu(timeline: Timeline, { submit, waitName }: Pacing, { cpu }: Breakdown) {
-  const { waitMs = 0, otherMs = 0 } = cpu ?? {};
-  const pieces = piecesOf(timeline, otherMs > submit * NAMED_PAUSE_SHARE);
-  const recordedUs = (doing: Piece['doing']) =>
-    sum(pieces, (it) => (it.doing === doing ? it.toUs - it.fromUs : 0));
-  const wait = recordedUs('wait') > 0 ? waitMs : 0;
-  const longestMs = recordedUs('work') > recordedUs('launch') ? Infinity : recordedUs('work') / US_PER_MS;
-  const work = recordedUs('launch') > 0 ? Math.min(otherMs, longestMs) : submit - wait;
-  const totals = { wait, work, launch: Math.max(0, submit - wait - work), busy: 0, stall: 0 };
-  const paces = new Map(
-    rollups(
-      pieces,
-      (those) => sum(those, (it) => it.toUs - it.fromUs),
-      (it) => it.doing,
-    ).map(([doing, us]) => [doing, totals[doing] / us || 0]),
-  );
-  // If the CPU's other work lies in many small pauses, it and the launches are drawn together as "busy".
-  const launching = otherMs - work > totals.launch / 2 ? 'busy' : 'launch';
-
-  let now = 0;
-  const played = pieces.map((piece) => {
-    const [from, pace] = [now, paces.get(piece.doing) ?? 0];
-    now += (piece.toUs - piece.fromUs) * pace;
-    return { ...piece, from, to: now, pace };
-  });
-  const stretches = played.flatMap(({ doing, from, to }): CpuSpan[] =>
-    doing === 'stall' ? [] : [{ doing: doing === 'launch' ? launching : doing, from, to, name: waitName }],
-  );
-  const byStart = bisector((piece: Piece) => piece.fromUs);
-  function timeOf(us: number): number {
-    const piece = played[byStart.right(played, us) - 1];
-    return piece ? Math.min(piece.to, piece.from + (us - piece.fromUs) * piece.pace) : 0;
-  }
-  return { stretches, timeOf };
-}
-
-/** The streams that get a lane. If the events missed work, the timed stream gets one even when it is empty. */
-function lanesOf(work: GpuWork[], { found }: Pacing): string[] {
-  const total = sum(work, (it) => it.busyUs);
-  const streams = rollups(
-    work,
-    (those) => sum(those, (it) => it.busyUs),
-    (it) => it.stream,
-  ).sort((a, b) => b[1] - a[1]);
-  const others = streams.filter(([stream]) => stream !== TIMED_STREAM);
-  const matters = ([, us]: [string, number]) => us >= total * LANE_SHARE;
-  const missed = found('missed-work');
-  const hasTimedLane = missed || streams.some((it) => it[0] === TIMED_STREAM && matters(it));
-  const shown = others.filter((it, rank) => matters(it) || (missed && rank === 0)).map(([stream]) => stream);
-  return [...(hasTimedLane ? [TIMED_STREAM] : []), ...shown].slice(0, MOST_LANES);
-}
-
-/** Fits the replay to the measured time: squeezes it if it ends late, or spreads a long queue out. */
-function fitTo(all: GpuSpan[], { whole, submit, kernels = 0 }: Pacing): (work: GpuSpan) => GpuSpan {
-  const last = greatest(all, (it) => it.to);
-  if (last && last.to > whole)
-    return (it) => ({ ...it, from: (it.from * whole) / last.to, to: (it.to * whole) / last.to });
-  if (!last || last.to < submit || kernels < MANY_KERNELS) return (it) => it;
-  return (it) => {
-    const delay = ((whole - last.to) * it.from) / last.from;
-    return { ...it, from: it.from + delay, to: Math.min(whole, it.to + delay) };
+/** Returns a function that moves each span so that the last one ends at the measured time. */
+function createSpanFitter(spans: GpuSpan[], target: ReplayTarget): (span: GpuSpan) => GpuSpan {
+  const { totalMs, submitMs, kernelCount } = target;
+  const last = greatest(spans, (it) => it.to);
+  // A replay that ends late is squeezed.
+  if (last && last.to > totalMs)
+    return (span) => ({ ...span, from: (span.from * totalMs) / last.to, to: (span.to * totalMs) / last.to });
+  if (!last || last.to < submitMs || kernelCount < MANY_KERNELS) return (span) => span;
+  // A long queue that ends early is spread out, which restores the gaps between its kernels.
+  return (span) => {
+    const delayMs = ((totalMs - last.to) * span.from) / last.from;
+    return { ...span, from: span.from + delayMs, to: Math.min(totalMs, span.to + delayMs) };
   };
 }
 
-/** Each piece of work starts after its launch, and after everything that had ended before it in the recording. */
-function replayGpu(timeline: Timeline, pacing: Pacing, timeOf: (us: number) => number): DrawnCall['streams'] {
-  const pace = (pacing.busy ?? 0) / timeline.busyUs || 0;
-  const latest = new Map<string, { recorded: GpuWork; played: GpuSpan }>();
-  const all = timeline.work.map((recorded) => {
+/** Each kernel or copy starts after its launch, and after all the work that had ended before it in the recording. */
+function replayGpuWork(timeline: Timeline, busyMs: number, toReplayedMs: (recordedUs: number) => number) {
+  const msPerUs = busyMs / timeline.busyUs || 0;
+  const latestByStream = new Map<string, { recorded: GpuWork; span: GpuSpan }>();
+  return timeline.work.map((recorded) => {
     const { stream, startUs, launchUs = startUs } = recorded;
-    const launched = timeOf(launchUs);
-    const turns = [...latest.values()].map((it) =>
-      it.recorded.stream === stream || getEndUs(it.recorded) <= startUs ? it.played.to : it.played.from,
-    );
-    const from = Math.max(launched + Math.min(LATENCY_MS, (startUs - launchUs) / US_PER_MS), ...turns);
-    const kind = recorded.kind === 'kernel' || recorded.kind === 'fill' ? 'kernel' : 'copy';
-    const played: ReplayedWork = {
-      kind,
+    const launched = toReplayedMs(launchUs);
+    const latencyMs = Math.min(MAX_LAUNCH_LATENCY_MS, (startUs - launchUs) / US_PER_MS);
+    const earliestStarts = [...latestByStream.values()].map((earlier) => {
+      const mustEndFirst = earlier.recorded.stream === stream || getEndUs(earlier.recorded) <= startUs;
+      return mustEndFirst ? earlier.span.to : earlier.span.from;
+    });
+    const from = Math.max(launched + latencyMs, ...earliestStarts);
+    const span: ReplayedWork = {
+      kind: recorded.kind === 'kernel' || recorded.kind === 'fill' ? 'kernel' : 'copy',
       launched,
       from,
-      to: from + recorded.busyUs * pace,
+      to: from + recorded.busyUs * msPerUs,
       name: toScreenText(recorded.name),
       origin: recorded,
     };
-    latest.set(stream, { recorded, played });
-    return { stream, played };
+    latestByStream.set(stream, { recorded, span });
+    return { stream, span };
   });
-
-  const lanes = lanesOf(timeline.work, pacing);
-  const fit = fitTo(
-    all.map(({ played }) => played),
-    pacing,
-  );
-  const streams: DrawnCall['streams'] = [[], ...lanes.slice(1).map(() => [])];
-  for (const { stream, played } of all) {
-    (streams[lanes.indexOf(stream)] ?? streams[0]).push(fit(played));
-  }
-  return streams;
 }
 
 export function replayTimeline(
   timeline: Timeline,
-  pacing: Pacing,
-  breakdown: Breakdown,
+  target: ReplayTarget,
 ): Pick<DrawnCall, 'cpu' | 'streams' | 'launches'> {
-  const { stretches, timeOf } = replayCpu(timeline, pacing, breakdown);
-  // A trace of the GPU alone has no launches to follow, and keeps its own times.
-  const hasLaunches = breakdown.cpu !== undefined || pacing.submit > 0;
-  return {
-    cpu: stretches,
-    streams: replayGpu(timeline, pacing, hasLaunches ? timeOf : (us) => us / US_PER_MS),
-    launches: countEvents(timeline.launches),
-  };
+  const cpu = replayCpu(timeline, target);
+  // A trace of the GPU alone has no launches for the work to follow, so it keeps its recorded times.
+  const hasLaunches = target.cpu !== undefined || target.submitMs > 0;
+  const work = replayGpuWork(
+    timeline,
+    target.busyMs,
+    hasLaunches ? cpu.toReplayedMs : (us) => us / US_PER_MS,
+  );
+
+  const laneStreams = chooseLaneStreams(timeline.work, target.hasMissedWork);
+  const spans = work.map((it) => it.span);
+  const fitSpan = createSpanFitter(spans, target);
+  const lanes: DrawnCall['streams'] = [[], ...laneStreams.slice(1).map(() => [])];
+  for (const { stream, span } of work) {
+    const lane = lanes[laneStreams.indexOf(stream)] ?? lanes[0];
+    lane.push(fitSpan(span));
+  }
+  return { cpu: cpu.spans, streams: lanes, launches: countEvents(timeline.launches) };
 }

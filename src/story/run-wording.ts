@@ -1,132 +1,127 @@
+// Chooses the texts of the explainer film for one measurement. Each choice is a key of `words`.
+import type { Bottleneck } from '../analysis/bottleneck';
 import { isAlwaysBusy } from '../analysis/breakdown';
 import { CURES } from '../analysis/cures';
+import type { Analysis } from '../analysis/run-analysis';
 import type { Words } from '../words';
-import { chooseFirst } from './choose-first';
-import { type CureKey, chooseCureKey } from './cure';
-import type { RunSummary } from './run-summary';
+import { chooseCureKey, type CureKey } from './cure-key';
+import { getAutogradMode, getGpuBusyMs, getKernelCount, hasFinding } from './run-facts';
 
-type Variant<Group> = Exclude<keyof Group, 'title' | 'cautionTitle' | 'doubtTitle'>;
+/** The keys of an act's texts that describe a case, as opposed to its titles. */
+type CaseKey<ActTexts> = Exclude<keyof ActTexts, 'title' | 'cautionTitle' | 'doubtTitle'>;
 
-/** Which lines the explainer says. The analysis has judged the measurement; this chooses what to tell. */
+/** The keys of the texts for the cover, and for the acts "call", "timer", "events" and "checklist". */
 export interface RunWording {
   cover: keyof Words['cover'];
-  call: Variant<Words['call']>;
-  timer: Variant<Words['timer']>;
-  events: Variant<Words['events']>;
-  /** The checklist's last card. */
+  call: CaseKey<Words['call']>;
+  timer: CaseKey<Words['timer']>;
+  events: CaseKey<Words['events']>;
+  /** The last card of the checklist. */
   card: CureKey;
   /** The diagnosis's cures, in its order. */
   cures: CureKey[];
 }
 
 /** Whether even the snippet with CUDA events fails to show the GPU's time. */
-export const hasMisleadingEvents = ({ events }: RunWording): boolean =>
-  ['tooShort', 'gpuAlone', 'noGpuWork', 'inconsistent'].includes(events);
+export function hasMisleadingEvents({ events }: RunWording): boolean {
+  return ['tooShort', 'gpuAlone', 'noGpuWork', 'inconsistent'].includes(events);
+}
 
-/** Whether the events show the GPU's time, but the measurement's conditions put it in doubt. */
-export const hasDoubtfulEvents = ({ events }: RunWording): boolean =>
-  ['slowTail', 'sharedGpu', 'profiled', 'outputDiffers'].includes(events);
+/** Whether the events show the GPU's time, but the conditions of the measurement put that time in doubt. */
+export function hasDoubtfulEvents({ events }: RunWording): boolean {
+  return ['slowTail', 'sharedGpu', 'profiled', 'outputDiffers'].includes(events);
+}
 
-/** With no more kernels than this, there is no fan of threads to see. */
+/** The picture of a call shows a queue of kernels only if it has more kernels than this. */
 const FEW_KERNELS = 4;
 
-export const IDLE_CALL_KEYS = {
+/** The texts for each bottleneck that leaves the GPU idle. */
+export const IDLE_CALL_KEYS: Partial<Record<Bottleneck, RunWording['call']>> = {
   launches: 'launches',
   waits: 'waits',
   'host-work': 'hostWork',
   cpu: 'gpuIdle',
-} as const;
+};
 
-function callStory(quoted: RunSummary, lanes: number): RunWording['call'] {
-  const { lesson, diagnosis, findings, timer, found, wait, kernels = 0, run } = quoted;
-  const { pace, waste, cures, cheapSyncShare } = diagnosis;
-  const idle = pace in IDLE_CALL_KEYS ? IDLE_CALL_KEYS[pace as keyof typeof IDLE_CALL_KEYS] : undefined;
-  const firstWait = [...waste, ...findings].find(({ code }) => code === 'hidden-sync' || code === 'gpu-idle');
-  const isSync = firstWait?.code === 'hidden-sync';
-  return chooseFirst<RunWording['call']>(
-    [
-      ['inconsistent', found('inconsistent-clocks')],
-      ['noGpuWork', pace === 'no-gpu'],
-      [run.timeline && lanes > 1 ? 'sideStream' : 'missedWork', found('missed-work')],
-      ['launchBlocking', found('launch-blocking')],
-      ['blockingCopy', pace === 'copies' && wait !== undefined],
-      ['copy', pace === 'copies' && lesson.kind === 'asynchronous'],
-      ['tooShort', pace === 'launch'],
-      [cheapSyncShare === undefined ? 'hiddenSync' : 'cheapSync', isSync],
-      // A small compiled call is slow for its fixed cost, so the story of many launches would be wrong.
-      ['gpuIdle', cures.some(({ code }) => code === 'compile-more')],
-      [idle ?? 'gpuIdle', idle !== undefined],
-      ['fullQueue', lesson.kind === 'no-early-return' && lesson.cause === 'full-queue'],
-      ['held', timer !== 'too-low' && quoted.submit > 0],
-      ['queue', run.timeline && kernels > FEW_KERNELS],
-    ],
-    'asynchronous',
-  );
+/** Whether the analysis ranks a hidden sync above an idle GPU, or found only the sync. */
+function isSyncRankedFirst({ diagnosis, findings }: Analysis): boolean {
+  const ranked = [...diagnosis.waste, ...findings];
+  return ranked.find(({ code }) => code === 'hidden-sync' || code === 'gpu-idle')?.code === 'hidden-sync';
 }
 
-function timerStory({ timer }: RunSummary, call: RunWording['call']): RunWording['timer'] {
+function chooseCallKey(analysis: Analysis, laneCount: number): RunWording['call'] {
+  const { run, lesson, diagnosis, breakdown, timer } = analysis;
+  const { pace, cures, cheapSyncShare } = diagnosis;
+  if (hasFinding(analysis, 'inconsistent-clocks')) return 'inconsistent';
+  if (pace === 'no-gpu') return 'noGpuWork';
+  if (hasFinding(analysis, 'missed-work')) return run.timeline && laneCount > 1 ? 'sideStream' : 'missedWork';
+  if (hasFinding(analysis, 'launch-blocking')) return 'launchBlocking';
+  if (pace === 'copies' && breakdown?.hiddenSync) return 'blockingCopy';
+  if (pace === 'copies' && lesson.kind === 'asynchronous') return 'copy';
+  if (pace === 'launch') return 'tooShort';
+  if (isSyncRankedFirst(analysis)) return cheapSyncShare === undefined ? 'hiddenSync' : 'cheapSync';
+  // A small compiled call is slow because of its fixed cost, so the text about many launches would be wrong.
+  if (cures.some(({ code }) => code === 'compile-more')) return 'gpuIdle';
+  const idleKey = IDLE_CALL_KEYS[pace];
+  if (idleKey) return idleKey;
+  if (lesson.kind === 'no-early-return' && lesson.cause === 'full-queue') return 'fullQueue';
+  if (timer !== 'too-low' && run.submitMs.median > 0) return 'held';
+  return run.timeline && (getKernelCount(analysis) ?? 0) > FEW_KERNELS ? 'queue' : 'asynchronous';
+}
+
+function chooseTimerKey({ timer }: Analysis, call: RunWording['call']): RunWording['timer'] {
   if (call === 'inconsistent' || call === 'noGpuWork' || call === 'tooShort') return call;
   return timer === 'too-low' ? 'tooLow' : timer;
 }
 
-function eventsStory(
-  { breakdown, found, busy, isAllWork }: RunSummary,
-  call: RunWording['call'],
-): RunWording['events'] {
+function chooseEventsKey(analysis: Analysis, call: RunWording['call']): RunWording['events'] {
+  const { breakdown, isAllGpuWork } = analysis;
+  const busyMs = getGpuBusyMs(analysis);
   if (call === 'inconsistent' || call === 'noGpuWork') return call;
-  return chooseFirst<RunWording['events']>(
-    [
-      ['missedWork', found('missed-work')],
-      ['outputDiffers', found('output-differs')],
-      ['sharedGpu', found('shared-gpu')],
-      ['profiled', found('profiled')],
-      [busy ? 'gpuAlone' : 'tooShort', call === 'tooShort'],
-      ['slowTail', found('slow-tail')],
-      ['work', isAllWork],
-      ['partlyIdle', Boolean(busy && breakdown && !isAlwaysBusy(breakdown))],
-    ],
-    'span',
-  );
+  if (hasFinding(analysis, 'missed-work')) return 'missedWork';
+  if (hasFinding(analysis, 'output-differs')) return 'outputDiffers';
+  if (hasFinding(analysis, 'shared-gpu')) return 'sharedGpu';
+  if (hasFinding(analysis, 'profiled')) return 'profiled';
+  if (call === 'tooShort') return busyMs ? 'gpuAlone' : 'tooShort';
+  if (hasFinding(analysis, 'slow-tail')) return 'slowTail';
+  if (isAllGpuWork) return 'work';
+  return busyMs && breakdown && !isAlwaysBusy(breakdown) ? 'partlyIdle' : 'span';
 }
 
-/** The checklist is about timing. A cure such as TF32 is left to the post, and a tip takes its card. */
-function cardOf({ diagnosis, mode, run }: RunSummary): CureKey {
-  const [cure] = diagnosis.cures;
+/** The checklist is about timing. So a cure for slow kernels, such as TF32, is left to the post, and a tip takes its card. */
+function chooseCardKey(analysis: Analysis): CureKey {
+  const [cure] = analysis.diagnosis.cures;
   if (cure && !CURES[cure.code].speedsKernels) return chooseCureKey(cure);
-  if (mode === 'inference') return run.autograd?.training ? 'forgotEval' : 'inference';
+  const mode = getAutogradMode(analysis);
+  if (mode === 'inference' && analysis.run.autograd?.training) return 'forgotEval';
   return mode ?? 'ifInference';
 }
 
-function coverStory(
-  { found }: RunSummary,
+function chooseCoverKey(
+  analysis: Analysis,
   call: RunWording['call'],
   timer: RunWording['timer'],
 ): RunWording['cover'] {
   if (call === 'inconsistent' || call === 'noGpuWork') return call;
-  if (found('missed-work')) return 'missedWork';
-  if (found('slow-tail')) return 'slowTail';
+  if (hasFinding(analysis, 'missed-work')) return 'missedWork';
+  if (hasFinding(analysis, 'slow-tail')) return 'slowTail';
   if (call === 'cheapSync') return 'hiddenSync';
   if (call === 'hiddenSync' || call === 'blockingCopy' || call === 'tooShort') return call;
-  return chooseFirst<RunWording['cover']>(
-    [
-      ['gpuIdle', Object.values<string>(IDLE_CALL_KEYS).includes(call)],
-      ['timerLies', timer === 'tooLow'],
-      ['timerAgrees', timer === 'agrees'],
-    ],
-    'timerDiffers',
-  );
+  if (Object.values(IDLE_CALL_KEYS).includes(call)) return 'gpuIdle';
+  if (timer === 'tooLow') return 'timerLies';
+  return timer === 'agrees' ? 'timerAgrees' : 'timerDiffers';
 }
 
-/** `lanes` is how many of the GPU's streams are drawn. */
-export function chooseRunWording(quoted: RunSummary, lanes: number): RunWording {
-  const call = callStory(quoted, lanes);
-  const timer = timerStory(quoted, call);
+/** `laneCount` is the number of GPU streams that the picture shows. */
+export function chooseRunWording(analysis: Analysis, laneCount: number): RunWording {
+  const call = chooseCallKey(analysis, laneCount);
+  const timer = chooseTimerKey(analysis, call);
   return {
-    cover: coverStory(quoted, call, timer),
+    cover: chooseCoverKey(analysis, call, timer),
     call,
     timer,
-    events: eventsStory(quoted, call),
-    card: cardOf(quoted),
-    cures: quoted.diagnosis.cures.map(chooseCureKey),
+    events: chooseEventsKey(analysis, call),
+    card: chooseCardKey(analysis),
+    cures: analysis.diagnosis.cures.map(chooseCureKey),
   };
 }

@@ -1,102 +1,126 @@
+// The story of one measurement: what its timers read, and why. The explainer film tells it, and other films build on it.
+import type { Analysis } from '../analysis/run-analysis';
 import { mapDefined } from '../common/map-defined';
 import { toScreenText } from '../common/screen-text';
 import type { TimeUnit } from '../common/units';
-import type { Analysis } from '../analysis/run-analysis';
-import type { Run } from '../recording/run';
 import { type Credits, shortenGpuName } from '../parts/footer';
 import type { LayoutKit } from '../parts/layout-kit';
 import type { DrawnCall } from '../parts/timeline/drawn-call';
 import type { Words } from '../words';
 import {
-  formatWholeNumber,
-  formatFactor,
-  formatWholePercent,
-  formatFilmTime,
   chooseSharedUnit,
+  formatCounted,
+  formatFactor,
+  formatFilmTime,
+  formatWholeNumber,
+  formatWholePercent,
 } from '../words/figures';
-import { type Figures, type TextFormatter, fillValue } from '../words/placeholders';
+import { type Figures, fillValue, type TextFormatter } from '../words/placeholders';
 import { listAllCaveats, listGraveCaveats } from './caveats';
 import { buildDrawnCall } from './drawn-call';
-import { type RunSummary, summarizeRun } from './run-summary';
-import { type RunWording, chooseRunWording } from './run-wording';
+import { type AuthorNames, stripFileName } from './names';
+import { type AutogradMode, getAutogradMode, getGpuBusyMs, getKernelCount, hasFinding } from './run-facts';
+import { chooseRunWording, type RunWording } from './run-wording';
 import { SKETCHES } from './sketches';
-import type { AuthorNames } from './story';
 
-/** One measurement, ready to be told in one language. Acts, cover, subtitles and post all read from it. */
-export interface RunStory extends RunSummary {
+export interface RunStory extends Analysis {
   wording: RunWording;
+  /** The median of a timer with no sync, in milliseconds like the four times below. */
+  submit: number;
+  /** The median between the CUDA events. */
+  event: number;
+  /** The median of a timer with a sync. */
+  wall: number;
+  /** The median of `clock`, which covers all of the call's work. */
+  whole: number;
+  /** How long the GPU worked, if the recording shows it. */
+  busy?: number;
+  mode?: AutogradMode;
+  kernels?: number;
+  found: (code: Analysis['findings'][number]['code']) => boolean;
+  mean?: number;
+  hostWork?: number;
+  isAllWork: boolean;
+  /** The call as the CPU's and the GPU's lanes show it. */
   call: DrawnCall;
-  /** What `say` puts into placeholders. */
+  /** The values that `say` puts into placeholders. */
   figures: Figures;
   say: TextFormatter;
   unit: TimeUnit;
+  /** Formats a time in `unit`. */
   show: (ms: number) => string;
+  /** Formats a whole number. */
   count: (value: number) => string;
-  /** Labels for the GPU's longest bar, the longest first. `gpuNames` give its time, and `workNames` its code. */
+  /** Labels that give the time of the GPU's longest bar, the longest label first. The first that fits is drawn. */
   gpuNames: string[];
+  /** Labels for the same bar that give its code, if it is known when the work ran. */
   workNames: string[];
+  /** The timed line, such as "model(x)". */
   code: string;
   gpu: string | undefined;
   workload: string;
   credits: Credits;
-  /** With the lesser caveats too, for a film in which the exact times matter. */
+  /** The credits with the minor caveats too, for a film in which the exact times matter. */
   fullCredits: Credits;
-}
-
-/** What the act "call" plays. */
-export interface CallPlayback {
-  /** A recorded call, a sketch of its kind, or the diagram of the queue. */
-  call: DrawnCall | 'diagram';
-  /** Says what kind of picture this is. */
-  note: string;
-  /** The file and line that waits. */
-  site?: string;
-  /** Labels for work whose start is unknown, the longest first. */
-  gpuNames?: string[];
 }
 
 export const NEEDS_RUN = 'a measurement. A trace holds no event timing, and makes the profile film only';
 
-export const [FORWARD_CALL, TRAINING_STEP] = ['model(x)', 'train_step()'];
+/** The default of the `code` prop. */
+export const FORWARD_CALL = 'model(x)';
+const TRAINING_STEP = 'train_step()';
 
-/** The probe calls unnamed work "model.py:make", of which only the function means anything to a viewer. */
-export const stripFileName = (name: string): string => toScreenText(name).replace(/^\S+\.py:(?=\S)/, '');
-
-/** The names of several runs, with their files where only those tell them apart. */
-export function listDistinctNames(runs: Run[]): string[] {
-  const full = runs.map(({ workload }) => toScreenText(workload.name));
-  const short = full.map(stripFileName);
-  return new Set(short).size < new Set(full).size ? full : short;
-}
-
-function gpuNamesOf(
-  { busy, whole }: RunSummary,
+/** Lists the labels of the GPU's longest bar. A time is called the GPU's work only if the recording shows that it is. */
+function listGpuLabels(
+  analysis: Analysis,
+  call: DrawnCall,
   { events }: RunWording,
-  show: RunStory['show'],
+  formatTime: RunStory['show'],
   { labels }: Words,
 ): string[] {
-  if (events === 'missedWork') return [fillValue(labels.wholeCall, show(whole))];
-  const isKnown = busy && ['work', 'partlyIdle', 'gpuAlone'].includes(events);
-  return [isKnown ? fillValue(labels.work, show(busy)) : fillValue(labels.byEvents, show(whole))];
+  const wholeTime = formatTime(analysis.clock.median);
+  if (events === 'missedWork') return [fillValue(labels.wholeCall, wholeTime)];
+  const busyMs = getGpuBusyMs(analysis);
+  if (!busyMs || !['work', 'partlyIdle', 'gpuAlone'].includes(events))
+    return [fillValue(labels.byEvents, wholeTime)];
+  const isOnlySumKnown = events === 'partlyIdle' && call.streams.flat().some(({ kind }) => kind === 'total');
+  const texts = isOnlySumKnown ? [labels.workSomewhere, labels.work] : [labels.work];
+  return texts.map((text) => fillValue(text, formatTime(busyMs)));
 }
 
-function holderOf({ diagnosis: { pace }, breakdown }: Analysis) {
+/** Chooses the label for {held}, which says why the call does not return early. */
+function chooseHeldKey({ diagnosis: { pace }, breakdown }: Analysis) {
   if (pace === 'gpu' || pace === 'copies') return 'cpuWaitedAnyway';
   return breakdown?.starved ? 'allCpuBound' : 'callHoldsCpu';
 }
 
-/** The run's own call. A file with no timeline gets a sketch of its kind of call, if there is one. */
-export function buildCallPlayback(
-  { run, waitSite, wording: story, call, gpuNames }: RunStory,
-  { labels }: Words,
-): CallPlayback {
-  const { timeline } = run;
-  const sketch = timeline ? undefined : SKETCHES[story.call];
-  const note = sketch ? labels.diagram : timeline ? labels.underProfiler : labels.noTimeline;
-  return { call: sketch ?? call, note, site: waitSite, gpuNames };
+function formatRunFigures(
+  analysis: Analysis,
+  wording: RunWording,
+  formatTime: RunStory['show'],
+  words: Words,
+): Figures {
+  const { run, clock, breakdown, diagnosis, slowTail, isAllGpuWork } = analysis;
+  const submitMs = run.submitMs.median;
+  return {
+    timer: formatTime(submitMs),
+    events: formatTime(run.eventMs.median),
+    synced: formatTime(run.wallMs.median),
+    total: formatTime(clock.median),
+    factor: wording.call === 'inconsistent' ? undefined : formatFactor(clock.median, submitMs, words),
+    busy: mapDefined(getGpuBusyMs(analysis), formatTime),
+    idle: mapDefined(isAllGpuWork ? 0 : breakdown?.idleShare, formatWholePercent),
+    wait: mapDefined(breakdown?.hiddenSync?.waitMs, formatTime),
+    // The texts say "saves at most {saving}", so a tiny share is rounded up to 1%.
+    saving: mapDefined(diagnosis.cheapSyncShare, (share) => formatWholePercent(Math.max(share, 0.01))),
+    held: words.labels[chooseHeldKey(analysis)],
+    mean: mapDefined(slowTail?.meanMs, formatTime),
+    kernels: mapDefined(getKernelCount(analysis), (count) => formatCounted(count, 'kernels', words)),
+    runs: mapDefined(run.sampleCount, (count) => formatCounted(count, 'runs', words)),
+  };
 }
 
-/** `sharedUnit` is given by a film that shows this measurement beside another. */
+/** A film that shows this measurement beside others passes the `sharedUnit` of all their times. */
 export function buildRunStory(
   analysis: Analysis,
   names: AuthorNames,
@@ -104,62 +128,73 @@ export function buildRunStory(
   sharedUnit?: TimeUnit,
 ): RunStory {
   const { words } = kit;
-  const known = summarizeRun(analysis);
-  const { run, submit, whole } = known;
-  const call = buildDrawnCall(known);
-  const story = chooseRunWording(known, call.streams.length);
+  const { run, clock } = analysis;
+  const call = buildDrawnCall(analysis);
+  const wording = chooseRunWording(analysis, call.streams.length);
+  const unit = sharedUnit ?? chooseSharedUnit(run.submitMs.median, call.end);
+  const formatTime = (ms: number) => formatFilmTime(ms, unit, words);
 
-  const unit = sharedUnit ?? chooseSharedUnit(submit, call.end);
-  const show = (ms: number) => formatFilmTime(ms, unit, words);
-  const count = (value: number) => formatWholeNumber(value, words);
   const gpu = run.device.name && toScreenText(run.device.name);
   const workload = names.workload || stripFileName(run.workload.name);
   const figures = {
-    timer: show(submit),
-    events: show(known.event),
-    synced: show(known.wall),
-    total: show(whole),
-    factor: story.call === 'inconsistent' ? undefined : formatFactor(whole, submit, words),
-    busy: mapDefined(known.busy, show),
-    idle: mapDefined(known.idleShare, formatWholePercent),
-    wait: mapDefined(known.wait, show),
-    saving: mapDefined(analysis.diagnosis.cheapSyncShare, (share) =>
-      formatWholePercent(Math.max(share, 0.01)),
-    ),
-    held: words.labels[holderOf(analysis)],
-    mean: mapDefined(known.mean, show),
-    kernels: mapDefined(known.kernels, (kernels) => words.counts.kernels(count(kernels), kernels)),
-    runs: mapDefined(run.sampleCount, (runs) => words.counts.runs(count(runs), runs)),
+    ...formatRunFigures(analysis, wording, formatTime, words),
     gpu: gpu && shortenGpuName(gpu),
     workload,
   };
-
-  // A forward pass cannot stand for a step with a backward one.
-  const code = known.mode === 'training' && names.code === FORWARD_CALL ? TRAINING_STEP : names.code;
-  const isTotalOnly = call.streams.flat().some(({ kind }) => kind === 'total');
-  const gpuNames = [
-    ...(isTotalOnly && story.events === 'partlyIdle'
-      ? [fillValue(words.labels.workSomewhere, show(known.busy ?? 0))]
-      : []),
-    ...gpuNamesOf(known, story, show, words),
-  ];
-  const whose = { names: gpu ? [shortenGpuName(gpu), workload] : [workload], channel: names.channel };
-  const isPlaced = call.streams.flat().every(({ kind }) => kind !== 'window');
+  const mode = getAutogradMode(analysis);
+  // The default line is a forward pass, which cannot stand for a step that also runs a backward pass.
+  const code = mode === 'training' && names.code === FORWARD_CALL ? TRAINING_STEP : names.code;
+  const gpuNames = listGpuLabels(analysis, call, wording, formatTime, words);
+  const hasUnknownTimes = call.streams.flat().some(({ kind }) => kind === 'window');
+  const byline = { names: gpu ? [shortenGpuName(gpu), workload] : [workload], channel: names.channel };
   return {
-    ...known,
-    wording: story,
+    ...analysis,
+    wording,
+    submit: run.submitMs.median,
+    event: run.eventMs.median,
+    wall: run.wallMs.median,
+    whole: clock.median,
+    busy: getGpuBusyMs(analysis),
+    mode,
+    kernels: getKernelCount(analysis),
+    found: (code) => hasFinding(analysis, code),
+    mean: analysis.slowTail?.meanMs,
+    hostWork: analysis.breakdown?.cpu?.otherMs,
+    isAllWork: analysis.isAllGpuWork,
     call,
     figures,
     say: kit.sayWith(figures),
     unit,
-    show,
-    count,
+    show: formatTime,
+    count: (value) => formatWholeNumber(value, words),
     gpuNames,
-    workNames: isPlaced ? [code] : gpuNames,
+    workNames: hasUnknownTimes ? gpuNames : [code],
     code,
     gpu,
     workload,
-    credits: { ...whose, ...listGraveCaveats(analysis, words) },
-    fullCredits: { ...whose, ...listAllCaveats(analysis, words) },
+    credits: { ...byline, ...listGraveCaveats(analysis, words) },
+    fullCredits: { ...byline, ...listAllCaveats(analysis, words) },
   };
+}
+
+/** What the act "call" plays. */
+export interface CallPlayback {
+  /** A recorded call, a sketch of a typical call of its kind, or the diagram of the queue. */
+  call: DrawnCall | 'diagram';
+  /** A note that tells the viewer which kind of picture this is. */
+  note: string;
+  /** The place where a hidden sync waits, such as "train.py:30". */
+  site?: string;
+  /** Labels for work whose start is unknown, the longest label first. */
+  gpuNames?: string[];
+}
+
+/** Plays the recorded call. A file with no timeline gets a sketch of its kind of call instead, if there is one. */
+export function buildCallPlayback(story: RunStory, { labels }: Words): CallPlayback {
+  const { run, breakdown, wording, call, gpuNames } = story;
+  const waitSite = breakdown?.hiddenSync?.site;
+  const site = waitSite && toScreenText(`${waitSite.file}:${waitSite.line}`);
+  if (run.timeline) return { call, note: labels.underProfiler, site, gpuNames };
+  const sketch = SKETCHES[wording.call];
+  return { call: sketch ?? call, note: sketch ? labels.diagram : labels.noTimeline, site, gpuNames };
 }

@@ -1,43 +1,37 @@
-import { distinct } from '../common/collections';
+// What the two kinds of series have in common. A series is a ranking of variants, or the curve of a sweep.
 import type { Analysis } from '../analysis/run-analysis';
+import { distinct } from '../common/collections';
 import type { Captions } from '../parts/captions';
 import { type Credits, shortenGpuName } from '../parts/footer';
 import type { TextFormatter } from '../words/placeholders';
-import type { CurveStory } from './curve';
 import { mergeCredits, type PairSide } from './pair';
 import type { BeforeAndAfter, PairWording } from './pair-wording';
-import type { RankingStory } from './ranking';
-
-export type SeriesStory = RankingStory | CurveStory;
 
 export const NEEDS_SERIES = 'several measurements: give them with --series or the "series" prop';
 
-/** Two calls to be played on one scale, and what to say of them. */
+/** The two calls that the act "after" plays on one scale: the slowest and the fastest, or the smallest and the largest. */
 export interface SeriesEnds {
   sides: BeforeAndAfter<PairSide>;
   captions: Captions;
 }
 
-/** What the subjects of a ranking and of a curve have in common. */
 export interface SeriesStoryBase {
   say: TextFormatter;
   ends: SeriesEnds;
-  /** Why the two ends differ, where one thing accounts for it. */
+  /** The key of the texts that say why the two ends differ, if one difference accounts for it. */
   reason?: PairWording['reason'];
   credits: Credits;
-  /** Each measurement, with the name that its notices give it. */
+  /** Each measurement, with the name that notices use for it. */
   analyses: [name: string, analysis: Analysis][];
 }
 
-/** The footer names a GPU only if all share it. Several are named beside their bars. */
+/** The footer names a GPU only if all measurements share it. Otherwise each GPU is named beside its bar. */
 export function buildSeriesCredits(
-  told: { credits: Credits }[],
+  stories: { credits: Credits }[],
   analyses: Analysis[],
   workload: string,
 ): Credits {
   const gpus = distinct(analyses.map(({ run }) => shortenGpuName(run.device.name)));
-  return mergeCredits(
-    told.map((it) => it.credits),
-    [gpus.length === 1 ? gpus.join() : '', workload],
-  );
+  const allCredits = stories.map((it) => it.credits);
+  return mergeCredits(allCredits, gpus.length === 1 ? [...gpus, workload] : [workload]);
 }

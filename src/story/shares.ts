@@ -1,22 +1,27 @@
+// The story of what fills the GPU's time: the phases of a training step, or else the costliest categories of work.
 import { greatest, sum } from 'd3-array';
-import { mapDefined } from '../common/map-defined';
-import { MAX_SHARE_ROWS, roundToWholePercents } from '../common/units';
 import { findFinding } from '../analysis/findings';
 import { categorizeWork } from '../analysis/work-categories';
-import type { WorkOrigin } from '../recording/timeline';
-import type { ColorName } from '../parts/colors';
-import { formatWholeNumber, formatWholePercent, formatNonzeroPercent } from '../words/figures';
-import type { LayoutKit } from '../parts/layout-kit';
+import { mapDefined } from '../common/map-defined';
 import { toScreenText } from '../common/screen-text';
+import { MAX_SHARE_ROWS, roundToWholePercents } from '../common/units';
+import type { ColorName } from '../parts/colors';
+import type { LayoutKit } from '../parts/layout-kit';
+import type { Reading } from '../parts/readings';
+import type { WorkOrigin } from '../recording/timeline';
 import type { Words } from '../words';
+import { formatNonzeroPercent, formatWholeNumber, formatWholePercent } from '../words/figures';
 import type { TextFormatter } from '../words/placeholders';
 import type { ProfileStory } from './profile';
-import { type WorkWording, chooseWorkWording } from './profile-wording';
-import type { Reading } from '../parts/readings';
 
-/** What fills the GPU's time: the phases of a training step, or else three sorts of work and the rest. */
-export interface SharesStory extends WorkWording {
+export interface SharesStory {
+  /** The key of the texts about the GPU's work. */
+  key: keyof Words['profile']['work'];
+  /** The share of the GPU's time that those texts are about. */
+  share: number;
+  /** One bar for each phase or category. */
   groups: (Reading & { amount: number })[];
+  /** Returns the index of the group that a kernel or a copy belongs to. */
   placeOf: (work: WorkOrigin) => number;
   say: TextFormatter;
 }
@@ -24,60 +29,71 @@ export interface SharesStory extends WorkWording {
 const RANK_COLORS: ColorName[] = ['queue', 'accent', 'gpu', 'faint'];
 const PHASE_COLORS = { copy: 'queue', forward: 'gpu', backward: 'accent', optimizer: 'event' } as const;
 
-export function nameWorkCategory(sort: string, { profile }: Words): string {
-  const known: Partial<Record<string, string>> = profile.sorts;
-  return (Object.hasOwn(known, sort) && known[sort]) || toScreenText(sort);
+/** Translates a known category of work, such as "matmul". Any other category is an operator, and keeps its name. */
+export function nameWorkCategory(category: string, words: Words): string {
+  const translations: Partial<Record<string, string>> = words.profile.sorts;
+  return (Object.hasOwn(translations, category) && translations[category]) || toScreenText(category);
 }
 
-export function buildSharesStory(subject: ProfileStory, kit: LayoutKit): SharesStory {
-  const { operators, stepPhases, diagnosis } = subject;
-  const { words } = kit;
-  const named = operators.slice(0, operators.length > MAX_SHARE_ROWS ? MAX_SHARE_ROWS - 1 : undefined);
-  const rest = { name: 'rest', share: sum(operators.slice(named.length), (it) => it.share) };
-  const parts =
-    stepPhases?.map(({ name, share }) => ({
+/** Lists the categories that get a bar of their own. If there are too many, the last bar is kept for the rest. */
+function listOwnCategories({ operators }: ProfileStory) {
+  return operators.length > MAX_SHARE_ROWS ? operators.slice(0, MAX_SHARE_ROWS - 1) : operators;
+}
+
+function listBars(profile: ProfileStory, words: Words): { name: string; share: number; color: ColorName }[] {
+  const { operators, stepPhases } = profile;
+  if (stepPhases)
+    return stepPhases.map(({ name, share }) => ({
       name: words.profile.phases[name],
       share,
       color: PHASE_COLORS[name],
-    })) ??
-    [...named, ...(rest.share > 0 ? [rest] : [])].map(({ name, share }, rank) => ({
-      name: nameWorkCategory(name, words),
-      share,
-      color: RANK_COLORS[rank] ?? 'faint',
     }));
+  const categories = listOwnCategories(profile);
+  const rest = { name: 'rest', share: sum(operators.slice(categories.length), (it) => it.share) };
+  return (rest.share > 0 ? [...categories, rest] : categories).map(({ name, share }, rank) => ({
+    name: nameWorkCategory(name, words),
+    share,
+    color: RANK_COLORS[rank] ?? 'faint',
+  }));
+}
+
+export function buildSharesStory(profile: ProfileStory, { words, sayWith }: LayoutKit): SharesStory {
+  const { operators, stepPhases, diagnosis } = profile;
   const percents = roundToWholePercents((stepPhases ?? operators).map((it) => it.share));
-  const groups = parts.map(({ name, share, color }, at) => ({
+  const groups = listBars(profile, words).map(({ name, share, color }, index) => ({
     name,
     color,
     amount: share,
     outOf: 1,
-    shown: formatNonzeroPercent((percents[at] ?? 0) / 100),
+    shown: formatNonzeroPercent((percents[index] ?? 0) / 100),
   }));
 
-  function placeOf(work: WorkOrigin): number {
-    const place = stepPhases
+  const categories = listOwnCategories(profile);
+  function findGroupIndex(work: WorkOrigin): number {
+    const index = stepPhases
       ? stepPhases.findIndex(({ name }) => name === (work.phase ?? 'forward'))
-      : named.findIndex(({ name }) => name === categorizeWork(work));
-    return place < 0 ? groups.length - 1 : place;
+      : categories.findIndex(({ name }) => name === categorizeWork(work));
+    return index < 0 ? groups.length - 1 : index;
   }
 
-  const fact = chooseWorkWording(subject);
-  // A caption takes the share from its bar, so that the two are rounded alike.
-  const share =
-    groups.find((it) => Math.abs(it.amount - fact.share) < 1e-3)?.shown ?? formatWholePercent(fact.share);
-  const far = findFinding(diagnosis.waste, 'far-from-limit');
-  const topSort = fact.key === 'far-from-limit' ? far?.work.name : operators[0]?.name;
-  const top = topSort && nameWorkCategory(topSort, words);
-  const limit = mapDefined(far?.ofLimit ?? diagnosis.healthyAt, formatNonzeroPercent);
-  const phase = stepPhases && greatest(groups, (it) => it.amount)?.name;
+  const { kind, share } = diagnosis.workFact;
+  // A caption takes its percentage from the matching bar, so that the two are rounded alike.
+  const matchingBar = groups.find((it) => Math.abs(it.amount - share) < 1e-3);
+  const farFromLimit = findFinding(diagnosis.waste, 'far-from-limit');
+  const topCategory = kind === 'far-from-limit' ? farFromLimit?.work.name : operators[0]?.name;
   const [oddSize] = diagnosis.waste.flatMap((it) => (it.code === 'slow-op' ? it.oddSizes : []));
-  const size = mapDefined(oddSize, (it) => formatWholeNumber(it, words));
-  const key = fact.key === 'unaligned' && size ? 'oddSize' : fact.key;
   return {
-    ...fact,
-    key,
+    key: kind === 'unaligned' && oddSize !== undefined ? 'oddSize' : kind,
+    share,
     groups,
-    placeOf,
-    say: kit.sayWith({ ...subject.figures, share, top, size, phase, limit }),
+    placeOf: findGroupIndex,
+    say: sayWith({
+      ...profile.figures,
+      share: matchingBar?.shown ?? formatWholePercent(share),
+      top: topCategory && nameWorkCategory(topCategory, words),
+      size: mapDefined(oddSize, (it) => formatWholeNumber(it, words)),
+      phase: stepPhases && greatest(groups, (it) => it.amount)?.name,
+      limit: mapDefined(farFromLimit?.ofLimit ?? diagnosis.healthyAt, formatNonzeroPercent),
+    }),
   };
 }

@@ -1,43 +1,42 @@
-import type { DrawnCall, CpuSpan, GpuSpan } from '../parts/timeline/drawn-call';
+// Sketches of typical calls, which the act "call" plays for a file that has no timeline. They are not to scale:
+// each lasts from 0 to 1.
+import { range } from 'd3-array';
+import type { CpuSpan, DrawnCall, GpuSpan } from '../parts/timeline/drawn-call';
 import type { RunWording } from './run-wording';
 
-const kernel = (launched: number, from: number, to: number): GpuSpan => ({
-  kind: 'kernel',
-  launched,
-  from,
-  to,
-});
-const cpu = (doing: CpuSpan['doing'], from: number, to: number): CpuSpan => ({ doing, from, to });
-const times = <Item>(count: number, item: (start: number) => Item) =>
-  Array.from({ length: count }, (_, index) => item(index / count));
-
-function sketch(stretches: CpuSpan[], ...streams: DrawnCall['streams']): DrawnCall {
-  return {
-    cpu: stretches,
-    streams,
-    launches: streams.flat().length,
-    returned: stretches.at(-1)?.to ?? 0,
-    end: 1,
-  };
+function sketchKernel(launched: number, from: number, to: number): GpuSpan {
+  return { kind: 'kernel', launched, from, to };
 }
 
-const starved = sketch(
-  [cpu('launch', 0, 1)],
-  times(16, (at) => kernel(at + 0.03, at + 0.03, at + 0.04)),
-);
-const waiting = [cpu('launch', 0, 0.06), cpu('wait', 0.06, 0.94), cpu('launch', 0.94, 1)];
-const hiddenSync = sketch(waiting, [kernel(0.03, 0.06, 0.94)]);
+function sketchCpu(doing: CpuSpan['doing'], from: number, to: number): CpuSpan {
+  return { doing, from, to };
+}
 
-/** A typical call of each kind, for a file that holds no timeline. Not to scale. */
+function sketchCall(cpu: CpuSpan[], kernels: GpuSpan[]): DrawnCall {
+  return { cpu, streams: [kernels], launches: kernels.length, returned: cpu.at(-1)?.to ?? 0, end: 1 };
+}
+
+const HIDDEN_SYNC = sketchCall(
+  [sketchCpu('launch', 0, 0.06), sketchCpu('wait', 0.06, 0.94), sketchCpu('launch', 0.94, 1)],
+  [sketchKernel(0.03, 0.06, 0.94)],
+);
+
+/** With CUDA_LAUNCH_BLOCKING=1, the CPU waits after each launch. The sketch shows three launches. */
+const BLOCKING_STARTS = range(3).map((index) => index / 3);
+
 export const SKETCHES: Partial<Record<RunWording['call'], DrawnCall>> = {
-  launches: starved,
-  hostWork: sketch([cpu('work', 0, 0.52), cpu('launch', 0.52, 0.58)], [kernel(0.55, 0.58, 1)]),
-  hiddenSync,
-  cheapSync: hiddenSync,
-  blockingCopy: sketch(waiting, [{ ...kernel(0.03, 0.06, 0.94), kind: 'copy' }]),
-  tooShort: sketch([cpu('launch', 0, 0.7)], [kernel(0.62, 0.76, 0.86)]),
-  launchBlocking: sketch(
-    times(3, (at) => [cpu('launch', at, at + 0.04), cpu('wait', at + 0.04, at + 1 / 3)]).flat(),
-    times(3, (at) => kernel(at + 0.02, at + 0.04, at + 0.32)),
+  hostWork: sketchCall(
+    [sketchCpu('work', 0, 0.52), sketchCpu('launch', 0.52, 0.58)],
+    [sketchKernel(0.55, 0.58, 1)],
+  ),
+  hiddenSync: HIDDEN_SYNC,
+  cheapSync: HIDDEN_SYNC,
+  tooShort: sketchCall([sketchCpu('launch', 0, 0.7)], [sketchKernel(0.62, 0.76, 0.86)]),
+  launchBlocking: sketchCall(
+    BLOCKING_STARTS.flatMap((start) => [
+      sketchCpu('launch', start, start + 0.04),
+      sketchCpu('wait', start + 0.04, start + 1 / 3),
+    ]),
+    BLOCKING_STARTS.map((start) => sketchKernel(start + 0.02, start + 0.04, start + 0.32)),
   ),
 };

@@ -1,3 +1,5 @@
+// The Python snippets that the explainer shows: the wrong way to time a call, and the right way with CUDA events.
+import { findFinding } from '../analysis/findings';
 import { countCodeColumns, type Statement } from '../parts/code/listing';
 import { parseAssignment, wrapCode } from '../parts/code/python';
 import type { LayoutKit } from '../parts/layout-kit';
@@ -6,48 +8,53 @@ import type { Words } from '../words';
 import type { RunStory } from './run';
 
 const NEW_EVENT = 'torch.cuda.Event(enable_timing=True)';
-const JOIN = 'torch.cuda.current_stream().wait_stream(s)';
+const WAIT_FOR_STREAM = 'torch.cuda.current_stream().wait_stream(s)';
 
-/** The longest line of any snippet. All the snippets take the size at which it fits. */
+/** The longest line of any snippet. All snippets use the font size at which this line fits. */
 export const WIDEST_LINE = `start = ${NEW_EVENT}`;
 
-/** Takes the place of a timed line that is too long to show whole. */
+/** This takes the place of a timed line that is too long to show. */
 export const LONG_CALL_STAND_IN = 'call()';
 
-/** The listings have no spare row to wrap a line into. */
-function callLine(text: string, { layout, words, warnings }: LayoutKit): Statement {
-  if (wrapCode(text, countCodeColumns(layout.longCode.code, MIN_FONT_SIZE.code))?.length === 1)
-    return { name: 'call', text, color: 'cpu' };
+/** The timed line must fit one row, because the snippets have no spare row to wrap it into. */
+function buildCallStatement(timedLine: string, { layout, words, warnings }: LayoutKit): Statement {
+  const columns = countCodeColumns(layout.longCode.code, MIN_FONT_SIZE.code);
+  if (wrapCode(timedLine, columns)?.length === 1) return { name: 'call', text: timedLine, color: 'cpu' };
   warnings.add(`The timed line is too long for the video, so ${LONG_CALL_STAND_IN} stands for it there.`);
   return { name: 'call', text: LONG_CALL_STAND_IN, color: 'cpu', comment: words.comments.longCall };
 }
 
-/** The call, and a line that waits for the work that the events missed. JAX's work needs JAX's own wait. */
-function joined(
-  { wording: story, findings }: RunStory,
-  code: string,
-  words: Words,
-): { call: string; join?: string; comment?: string } {
-  if (story.events !== 'missedWork') return { call: code };
-  const cure = findings.find((it) => it.code === 'missed-work')?.cure?.code;
-  if (cure === 'wait-stream') return { call: code, join: JOIN, comment: `s: ${words.comments.yourStream}` };
-  if (cure !== 'block-until-ready') return { call: code };
-  return parseAssignment(code)?.target === ''
-    ? { call: `y = ${code}`, join: 'jax.block_until_ready(y)' }
-    : { call: code, join: 'jax.block_until_ready(jax.live_arrays())' };
+interface TimedLines {
+  call: string;
+  /** A line after the call that waits for work which the events would miss. */
+  join?: string;
+  joinComment?: string;
 }
 
-export function buildTimerSnippet({ code, wording: story }: RunStory, kit: LayoutKit): Statement[] {
-  const { comments } = kit.words;
-  const comment =
-    story.timer === 'tooLow' ? comments[story.call === 'copy' ? 'stillCopying' : 'stillRunning'] : undefined;
+/** If the events missed work, this adds the line that waits for it: for another stream, or for JAX. */
+function listTimedLines({ wording, findings }: RunStory, timedLine: string, words: Words): TimedLines {
+  const cure = wording.events === 'missedWork' ? findFinding(findings, 'missed-work')?.cure?.code : undefined;
+  if (cure === 'wait-stream')
+    return { call: timedLine, join: WAIT_FOR_STREAM, joinComment: `s: ${words.comments.yourStream}` };
+  if (cure !== 'block-until-ready') return { call: timedLine };
+  const isBareExpression = parseAssignment(timedLine)?.target === '';
+  return isBareExpression
+    ? { call: `y = ${timedLine}`, join: 'jax.block_until_ready(y)' }
+    : { call: timedLine, join: 'jax.block_until_ready(jax.live_arrays())' };
+}
+
+/** Times the call with `time.time()` and no sync. */
+export function buildTimerSnippet({ code, wording }: RunStory, kit: LayoutKit): Statement[] {
+  const commentKey = wording.call === 'copy' ? 'stillCopying' : 'stillRunning';
+  const comment = wording.timer === 'tooLow' ? kit.words.comments[commentKey] : undefined;
   return [
     { name: 'startTimer', text: 't0 = time.time()', color: 'timer' },
-    callLine(code, kit),
+    buildCallStatement(code, kit),
     { name: 'stopTimer', text: 't1 = time.time()', color: 'timer', comment, key: true },
   ];
 }
 
+/** Creates the two events, and waits for earlier work. */
 export function buildSetUpSnippet({ comments }: Words): Statement[] {
   return [
     { name: 'createStart', text: WIDEST_LINE, color: 'event' },
@@ -56,35 +63,38 @@ export function buildSetUpSnippet({ comments }: Words): Statement[] {
   ];
 }
 
-/** The pattern that the probe runs, with the cure where the events missed work. */
-export function buildEventsSnippet(subject: RunStory, kit: LayoutKit): Statement[] {
-  const { comments } = kit.words;
-  const { call, join, comment } = joined(subject, subject.code, kit.words);
+/** Times the call with CUDA events, as the probe does. */
+export function buildEventsSnippet(story: RunStory, kit: LayoutKit): Statement[] {
+  const { call, join, joinComment } = listTimedLines(story, story.code, kit.words);
+  const joinStatements: Statement[] = join
+    ? [{ name: 'join', text: join, color: 'event', comment: joinComment, key: true }]
+    : [];
   return [
     { name: 'recordStart', text: 'start.record()', color: 'event' },
-    callLine(call, kit),
-    ...(join ? [{ name: 'join', text: join, color: 'event', comment, key: true } as const] : []),
+    buildCallStatement(call, kit),
+    ...joinStatements,
     { name: 'recordEnd', text: 'end.record()', color: 'event' },
     {
       name: 'wait',
       text: 'torch.cuda.synchronize()',
       color: 'timer',
-      comment: comments.wait,
-      key: !join || undefined,
+      comment: kit.words.comments.wait,
+      key: join ? undefined : true,
     },
     { name: 'read', text: 'ms = start.elapsed_time(end)', color: 'event' },
   ];
 }
 
-/** A whole benchmark that obeys the tips. It uses only `torch`, the names in `code`, and perhaps `s` or `jax`. */
-export function buildPostSnippet(subject: RunStory, code: string, words: Words): string[] {
-  const { call, join, comment } = joined(subject, code, words);
+/** A whole benchmark for the post. It needs only `torch`, the names in `timedLine`, and perhaps `s` or `jax`. */
+export function buildPostSnippet(story: RunStory, timedLine: string, words: Words): string[] {
+  const { call, join, joinComment } = listTimedLines(story, timedLine, words);
+  const joinLines = join ? [joinComment ? `  ${join}  # ${joinComment}` : `  ${join}`] : [];
   const loop = [
     'for _ in range(60):',
     '  torch.cuda.synchronize()',
     '  start.record()',
     `  ${call}`,
-    ...(join ? [`  ${join}${comment ? `  # ${comment}` : ''}`] : []),
+    ...joinLines,
     '  end.record()',
     '  torch.cuda.synchronize()',
     '  ms += [start.elapsed_time(end)]',
@@ -93,7 +103,7 @@ export function buildPostSnippet(subject: RunStory, code: string, words: Words):
     WIDEST_LINE,
     `end = ${NEW_EVENT}`,
     'ms = []',
-    ...(subject.mode === 'inference' ? ['with torch.no_grad():', ...loop.map((line) => `  ${line}`)] : loop),
+    ...(story.mode === 'inference' ? ['with torch.no_grad():', ...loop.map((line) => `  ${line}`)] : loop),
     `ms = ms[10:]  # ${words.comments.warmUp}`,
     'print(torch.tensor(ms).median())',
   ];

@@ -1,30 +1,32 @@
+// A story is the analysis made ready to tell in one language: its figures are formatted, and its wording is chosen.
+// The cover, the acts, the subtitles and the post all read from it, so they cannot disagree.
+import type { Props } from '../props/props';
 import type { CauseStory } from './cause';
 import type { ChangeStory } from './change';
+import type { CurveStory } from './curve';
 import type { PairStory } from './pair';
 import type { ProfileStory } from './profile';
+import type { RankingStory } from './ranking';
 import type { RunStory } from './run';
-import type { SeriesStory } from './series';
 import type { TrialsStory } from './trials';
 
-/** All that can be told of the input. A film or an act takes the subject that it needs. */
+export type SeriesStory = RankingStory | CurveStory;
+
+/** Everything that can be told about the recordings. A part is absent if they lack the facts for it. */
 export interface Story {
-  /** The film that was asked for, or else the one that suits the input. */
-  film: 'explainer' | 'profile' | 'comparison' | 'series';
-  /** The only measurement, or the first of several. */
+  /** The film that the author asked for, or else the one that suits the recordings. */
+  film: NonNullable<Props['film']>;
+  /** What the timers read for the only measurement, or for the first of several. A trace has none. */
   run?: RunStory;
+  /** Where the time of that measurement's call, or of a trace's step, goes. */
   profile?: ProfileStory;
+  /** The cause that the act "why" draws. */
   cause?: CauseStory;
+  /** The measurements before and after a change. */
   pair?: PairStory;
+  /** The cures that `--tune` tried. */
   trials?: TrialsStory;
+  /** The lines of code that differ between the two sides of `pair`. */
   change?: ChangeStory;
   series?: SeriesStory;
-}
-
-/** What the author calls things, as text for the screen. A name that was not given is empty. */
-export interface AuthorNames {
-  workload: string;
-  versus: string;
-  /** The timed line. */
-  code: string;
-  channel: string;
 }

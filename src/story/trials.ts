@@ -1,101 +1,112 @@
+// The story of the cures that --tune tried, and of how each of them fared.
+import { findOutputMismatch, isTimed, judgeTuningOutcome, type Trial } from '../analysis/trials';
 import { toScreenText } from '../common/screen-text';
-import {
-  type TuningOutcome,
-  judgeTuningOutcome,
-  isTimed,
-  findOutputMismatch,
-  type Trial,
-} from '../analysis/trials';
 import type { ColorName } from '../parts/colors';
 import type { LayoutKit } from '../parts/layout-kit';
 import type { Words } from '../words';
-import { formatSpeedChange, describeOutputMismatch } from '../words/figures';
+import {
+  describeOutputMismatch,
+  formatCounted,
+  formatSpeedChange,
+  formatWholeNumber,
+} from '../words/figures';
 import type { TextFormatter } from '../words/placeholders';
 import type { RunStory } from './run';
 
-type Cases = Words['comparison']['trials'];
+type TrialsTexts = Words['comparison']['trials'];
 
 interface LabelledTrial {
   name: string;
-  /** For a row of the race, where the full names of two cures would not fit. */
+  /** A name for a row of the race, where the full names of two combined cures would not fit. */
   shortName: string;
-  /** Such as "3.7× faster" or "no difference". */
+  /** The result in words, such as "3.7× faster" or "no difference". */
   result: string;
   color: ColorName;
-  /** Its time as a share of the unchanged code's. Each trial has its own baseline, so only such ratios compare. */
+  /** The trial's time as a share of the unchanged code's. Each trial has its own baseline, so only shares compare. */
   share?: number;
-  /** Its place in the order of trying. */
+  /** The trial's index in the order in which --tune ran them. */
   turn: number;
   isWinner: boolean;
 }
 
-/** The cures that --tune ran. */
 export interface TrialsStory {
-  /** The time of the unchanged code. */
+  /** The formatted time of the unchanged code. */
   asItWas: string;
-  /** From the best to those that cannot be used. */
+  /** The trials, from the best to those that cannot be used. */
   trials: LabelledTrial[];
-  helped: keyof Cases['verdicts'];
+  /** The key of the texts that say how many cures helped. */
+  helped: keyof TrialsTexts['verdicts'];
   say: TextFormatter;
 }
 
-/** From the best outcome to the worst. */
-const OUTCOMES: [Trial['outcome'], keyof Cases['results'], ColorName][] = [
-  ['faster', 'faster', 'accent'],
-  ['no-gain', 'noGain', 'faint'],
-  ['slower', 'slower', 'faint'],
-  ['unverified', 'unverified', 'timer'],
-  ['output-differs', 'outputDiffers', 'wrong'],
-  ['failed', 'failed', 'wrong'],
+/** The text and the colour for each outcome of a trial, from the best outcome to the worst. */
+const OUTCOME_STYLES: { outcome: Trial['outcome']; key: keyof TrialsTexts['results']; color: ColorName }[] = [
+  { outcome: 'faster', key: 'faster', color: 'accent' },
+  { outcome: 'no-gain', key: 'noGain', color: 'faint' },
+  { outcome: 'slower', key: 'slower', color: 'faint' },
+  { outcome: 'unverified', key: 'unverified', color: 'timer' },
+  { outcome: 'output-differs', key: 'outputDiffers', color: 'wrong' },
+  { outcome: 'failed', key: 'failed', color: 'wrong' },
 ];
 
-const INCONCLUSIVE: Partial<Record<TuningOutcome, TrialsStory['helped']>> = {
-  stopped: 'stopped',
-  'none-ran': 'noneRan',
-  unverified: 'unverified',
-};
+const getSpeedup = (trial: Trial) => (isTimed(trial) ? trial.speedup : 0);
 
-export function buildTrialsStory(
-  { trials: all = [], figures, count, whole, show }: RunStory,
-  kit: LayoutKit,
-): TrialsStory | undefined {
-  const { words } = kit;
-  const tried = all.filter(({ outcome }) => outcome !== 'skipped');
+/** Sorts the winner first, and the others by their speed-up. */
+function compareTrials(first: Trial, second: Trial): number {
+  return Number(second.isWinner) - Number(first.isWinner) || getSpeedup(second) - getSpeedup(first);
+}
+
+function chooseVerdictKey(
+  allTrials: Trial[],
+  triedCount: number,
+  fasterCount: number,
+): TrialsStory['helped'] {
+  const outcome = judgeTuningOutcome(allTrials);
+  if (outcome === 'stopped' || outcome === 'unverified') return outcome;
+  if (outcome === 'none-ran') return 'noneRan';
+  if (fasterCount === 0) return 'none';
+  if (fasterCount === 1) return 'one';
+  return fasterCount === triedCount ? 'all' : 'some';
+}
+
+export function buildTrialsStory(run: RunStory, { words, sayWith }: LayoutKit): TrialsStory | undefined {
+  const { trials: allTrials = [], figures } = run;
+  const tried = allTrials.filter(({ outcome }) => outcome !== 'skipped');
   if (tried.length === 0) return undefined;
-  const speedupOf = (trial: Trial) => (isTimed(trial) ? trial.speedup : 0);
-  const trials = OUTCOMES.flatMap(([outcome, result, color]) =>
-    tried
-      .filter((it) => it.outcome === outcome)
-      .sort((a, b) => Number(b.isWinner) - Number(a.isWinner) || speedupOf(b) - speedupOf(a))
-      .map((trial): LabelledTrial => {
-        const change = isTimed(trial) ? formatSpeedChange(trial.speedup, words) : undefined;
-        const mismatch = describeOutputMismatch(
-          isTimed(trial) ? findOutputMismatch(trial.outputs) : undefined,
-          words,
-        );
-        return {
-          name: toScreenText(trial.name),
-          shortName: toScreenText(trial.cures.length > 1 ? trial.cures.join(' + ') : trial.name),
-          result: kit.sayWith({ ...figures, change, mismatch })((it) => it.comparison.trials.results[result]),
-          color: trial.isWinner ? 'event' : color,
-          share: isTimed(trial) ? 1 / trial.speedup : undefined,
-          turn: tried.indexOf(trial),
-          isWinner: trial.isWinner,
-        };
-      }),
-  );
-  const gains = tried.filter(({ outcome }) => outcome === 'faster').length;
-  return {
-    asItWas: show(whole),
-    trials,
-    helped:
-      INCONCLUSIVE[judgeTuningOutcome(all)] ??
-      (gains === 0 ? 'none' : gains === 1 ? 'one' : gains === tried.length ? 'all' : 'some'),
-    say: kit.sayWith({
+
+  function labelTrial(trial: Trial, { key, color }: (typeof OUTCOME_STYLES)[number]): LabelledTrial {
+    const timed = isTimed(trial) ? trial : undefined;
+    const say = sayWith({
       ...figures,
-      cure: gains > 0 ? trials[0]?.name : undefined,
-      helped: words.counts.cures(count(gains), gains),
-      tried: count(tried.length),
+      change: timed && formatSpeedChange(timed.speedup, words),
+      mismatch: describeOutputMismatch(timed && findOutputMismatch(timed.outputs), words),
+    });
+    return {
+      name: toScreenText(trial.name),
+      shortName: toScreenText(trial.cures.length > 1 ? trial.cures.join(' + ') : trial.name),
+      result: say((it) => it.comparison.trials.results[key]),
+      color: trial.isWinner ? 'event' : color,
+      share: timed && 1 / timed.speedup,
+      turn: tried.indexOf(trial),
+      isWinner: trial.isWinner,
+    };
+  }
+  const trials = OUTCOME_STYLES.flatMap((style) =>
+    tried
+      .filter(({ outcome }) => outcome === style.outcome)
+      .sort(compareTrials)
+      .map((trial) => labelTrial(trial, style)),
+  );
+  const fasterCount = tried.filter(({ outcome }) => outcome === 'faster').length;
+  return {
+    asItWas: run.show(run.whole),
+    trials,
+    helped: chooseVerdictKey(allTrials, tried.length, fasterCount),
+    say: sayWith({
+      ...figures,
+      cure: fasterCount > 0 ? trials[0]?.name : undefined,
+      helped: formatCounted(fasterCount, 'cures', words),
+      tried: formatWholeNumber(tried.length, words),
     }),
   };
 }

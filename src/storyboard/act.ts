@@ -1,65 +1,68 @@
+// What an act is. A video is a row of acts, and each has a folder in acts/ that gives its `ActDefinition`.
 import type { ReactNode } from 'react';
 import type { Captions } from '../parts/captions';
 import type { Listing } from '../parts/code/listing';
 import type { Box } from '../parts/geometry';
-import type { LayoutKit } from '../parts/layout-kit';
 import type { Lane } from '../parts/lanes';
-import type { Cue } from './schedule';
+import type { LayoutKit } from '../parts/layout-kit';
 import type { Story } from '../story/story';
+import type { Cue } from './schedule';
 
-/** The cues that the player runs: the act before fades, the title enters, and the verdict is given. */
+/** Every act has these cues: the previous act fades out, the title comes in, and the verdict appears. */
 type CommonCue = 'clear' | 'enter' | 'verdict';
 
-/** How an act takes over from the one before. During `rearrange`, the objects that stay move to their new places. */
+/** The cues with which an act starts. During `rearrange`, the objects that it keeps move to their new places. */
 export const OPENING_CUES = { clear: [0, 0.25], rearrange: [0.08, 0.58], enter: [0.17, 0.58] } as const;
 
-/** What an act, or the cover, leaves on the screen. The next act turns it into its own, or else fades in. */
+/** What an act or the cover leaves on the screen. The next act may move these objects, instead of fading its own in. */
 export interface Handover {
-  /** Lanes or bars, from the top down. */
+  /** The lanes or bars, from the top down. */
   lanes?: Lane[];
   listing?: Listing;
   /** One lane for each side of a comparison, under that side's heading. */
   sides?: Lane[];
 }
 
-/** An act as it is laid out. */
+/** An act that has been laid out. */
 export interface Act<Scene = unknown, CueName extends string = never> {
-  /** What Studio's timeline calls the act. */
+  /** The act's name in Studio's timeline. */
   name: string;
-  /** The schedule lengthens an act that would not rest for long enough at its end. */
+  /** The shortest length. The schedule lengthens an act that would not stand still for long enough at its end. */
   seconds: number;
-  /** When each of its motions starts and ends. */
+  /** When each of the act's motions starts and ends. */
   cues: Record<CueName | CommonCue, Cue>;
   captions: Captions;
-  /** Overrides the layout's usual place for the verdict. */
+  /** A place for the verdict, instead of the layout's usual one. */
   verdictBox?: Box;
-  /** Where everything stands, as plain data for the view to draw. */
+  /** Where everything stands, as plain data for the act's view to draw. */
   scene: Scene;
   leaves?: Handover;
 }
 
-/** What a view gets: the scene that `Make` has laid out, and how far each of its cues has run, from 0 to 1. */
-export interface ViewProps<Make extends (...given: never[]) => Act> {
-  scene: ReturnType<Make>['scene'];
-  cues: Record<keyof ReturnType<Make>['cues'], number>;
+/** The props of an act's view: the scene that `LayOut` returned, and the progress of each cue, from 0 to 1. */
+export interface ViewProps<LayOut extends (...args: never[]) => Act> {
+  scene: ReturnType<LayOut>['scene'];
+  cues: Record<keyof ReturnType<LayOut>['cues'], number>;
 }
 
-/** The kind of measurement that an act or a film needs, if it needs one. `regenerate` checks it before measuring. */
+/** The kind of measurement that an act or a film needs. `regenerate` checks this before it starts to measure. */
 export type MeasurementKind = 'pair' | 'sweep' | 'pairOrSweep' | 'trials' | 'apart' | 'torch' | 'timeline';
 
-interface ActDefinition<Subject, Scene, CueName extends string> {
-  /** Completes the sentence 'The act "NAME" needs …'. */
+interface ActDefinition<Content, Scene, CueName extends string> {
+  /** Completes the error message 'The act "NAME" needs …'. */
   needs: string;
   measuredAs?: MeasurementKind;
-  /** It shows a cause or a cure, which a later version's diagnosis may no longer find in the same recording. */
+  /** Set if the act shows a cause or a cure, which a later version may no longer find in the same recording. */
   showsDiagnosis?: true;
-  /** Returns nothing where the input cannot fill the act. */
-  select: (subjects: Story, kit: LayoutKit) => Subject | undefined;
-  layOut: (subject: Subject, kit: LayoutKit, previous: Handover) => Act<Scene, CueName>;
+  /** Takes what the act shows from the story. It returns nothing if the story lacks that. */
+  select: (story: Story, kit: LayoutKit) => Content | undefined;
+  layOut: (content: Content, kit: LayoutKit, previous: Handover) => Act<Scene, CueName>;
   View: (props: { scene: Scene; cues: Record<CueName | CommonCue, number> }) => ReactNode;
 }
 
-/** Has the compiler check that an act's subject, layout and view fit each other. */
-export const defineAct = <Subject, Scene, CueName extends string>(
-  recipe: ActDefinition<Subject, Scene, CueName>,
-) => recipe as ActDefinition<unknown, unknown, string>;
+/** Makes the compiler check that an act's `select`, `layOut` and `View` fit each other. */
+export function defineAct<Content, Scene, CueName extends string>(
+  definition: ActDefinition<Content, Scene, CueName>,
+) {
+  return definition as ActDefinition<unknown, unknown, string>;
+}

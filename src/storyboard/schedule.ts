@@ -1,20 +1,21 @@
+// Turns the acts' times in seconds into frames, and finds how far each motion has run in a given frame.
 import { sum } from 'd3-array';
 import { mapValues } from '../common/collections';
 import { ExpectedError } from '../common/errors';
 import { progressBetween } from '../parts/geometry';
 
-/** When something moves: from and to, in seconds since its act began. */
+/** When a motion starts and ends, in seconds since its act began. */
 export type Cue = readonly [number, number];
 
-/** A range of frames. `to` is the first frame after it. */
 export interface FrameRange {
   from: number;
+  /** The first frame after the range. */
   to: number;
 }
 
 interface ScheduledAct extends FrameRange {
   cues: Record<string, FrameRange>;
-  /** The act's last frame, on which all its motion has ended. */
+  /** The act's last frame, in which all of its motions have ended. */
   rest: number;
 }
 
@@ -22,82 +23,95 @@ export interface Schedule {
   fps: number;
   durationInFrames: number;
   acts: ScheduledAct[];
-  /** The last frames, which return to the cover. */
+  /** The last frames, in which the video returns to its cover. */
   closing: FrameRange;
 }
 
-/** The act that plays in a frame, and how far each cue has run, from 0 to 1. Nothing else decides the picture. */
+/** The state of the video in one frame. The picture depends on the storyboard and the pose, and on nothing else. */
 export interface Pose {
+  /** The index of the act that is playing. */
   act: number;
+  /** The progress of each of that act's cues, from 0 to 1. */
   cues: Record<string, number>;
+  /** The progress of the return to the cover, from 0 to 1. */
   closing: number;
 }
 
-interface Playback {
+interface PlaybackSettings {
   fps: number;
   slowdown: number;
   holdSeconds: number;
 }
 
-/** How long the cover shows. That time counts as part of the first act. */
+/** How long the cover shows at the start. That time counts as a part of the first act. */
 const COVER_SECONDS = 1.08;
+/** How long each act stands still, at least, after its last motion. */
 const REST_SECONDS = 1.5;
 const CLOSING_SECONDS = 0.42;
+/** How fast a viewer can read. */
 export const CHARACTERS_PER_SECOND = 17;
-/** The chapter bar has room for no more. */
+/** The chapter bar has room for no more acts than this. */
 export const MAX_ACTS = 50;
-const MOST_MINUTES = 60;
+const MAX_MINUTES = 60;
+
+function checkDuration(seconds: number): void {
+  const minutes = Math.ceil(seconds / 60);
+  if (minutes <= MAX_MINUTES) return;
+  throw new ExpectedError(
+    `The video would last ${minutes} minutes, and the limit is ${MAX_MINUTES}. Lower "slowdown", "holdSeconds" or the cards' "seconds".`,
+  );
+}
 
 export function buildSchedule(
   acts: { seconds: number; cues: Record<string, Cue> }[],
-  { fps, slowdown, holdSeconds }: Playback,
+  { fps, slowdown, holdSeconds }: PlaybackSettings,
 ): Schedule {
-  const frameAt = (seconds: number) => Math.round(seconds * fps * slowdown);
-  const waitOf = (index: number) => (index === 0 ? COVER_SECONDS : 0);
+  const toFrame = (seconds: number) => Math.round(seconds * fps * slowdown);
+  const isLast = (index: number) => index === acts.length - 1;
+  const getCoverSeconds = (index: number) => (index === 0 ? COVER_SECONDS : 0);
   const lengths = acts.map(({ seconds, cues }, index) => {
-    const settled = waitOf(index) + Math.max(...Object.values(cues).map(([, to]) => to));
-    return Math.max(seconds, settled + REST_SECONDS + (index === acts.length - 1 ? CLOSING_SECONDS : 0));
+    const lastMotionEnd = getCoverSeconds(index) + Math.max(...Object.values(cues).map(([, to]) => to));
+    return Math.max(seconds, lastMotionEnd + REST_SECONDS + (isLast(index) ? CLOSING_SECONDS : 0));
   });
-  const startOf = (index: number) => sum(lengths.slice(0, index));
-  const durationInFrames = frameAt(startOf(acts.length)) + Math.round(holdSeconds * fps);
-  const minutes = Math.ceil(durationInFrames / fps / 60);
-  if (minutes > MOST_MINUTES) {
-    throw new ExpectedError(
-      `The video would last ${minutes} minutes, and the limit is ${MOST_MINUTES}. Lower "slowdown", "holdSeconds" or the cards' "seconds".`,
-    );
-  }
-  const closing = { from: durationInFrames - frameAt(CLOSING_SECONDS), to: durationInFrames };
-  const scheduled = acts.map(({ cues }, index) => {
-    const start = startOf(index) + waitOf(index);
-    const to = index === acts.length - 1 ? durationInFrames : frameAt(startOf(index + 1));
+  const getStartSeconds = (index: number) => sum(lengths.slice(0, index));
+  const durationInFrames = toFrame(sum(lengths)) + Math.round(holdSeconds * fps);
+  checkDuration(durationInFrames / fps);
+
+  const closing = { from: durationInFrames - toFrame(CLOSING_SECONDS), to: durationInFrames };
+  const scheduledActs = acts.map(({ cues }, index) => {
+    const cuesStart = getStartSeconds(index) + getCoverSeconds(index);
+    const to = isLast(index) ? durationInFrames : toFrame(getStartSeconds(index + 1));
     return {
-      from: frameAt(startOf(index)),
+      from: toFrame(getStartSeconds(index)),
       to,
       rest: Math.min(to, closing.from) - 1,
-      cues: mapValues(cues, (cue) => ({ from: frameAt(start + cue[0]), to: frameAt(start + cue[1]) })),
+      cues: mapValues(cues, ([start, end]) => ({
+        from: toFrame(cuesStart + start),
+        to: toFrame(cuesStart + end),
+      })),
     };
   });
-  return { fps, durationInFrames, acts: scheduled, closing };
+  return { fps, durationInFrames, acts: scheduledActs, closing };
 }
 
-/** A cue shows movement on its first frame and is complete on its last. */
 export function computePose({ acts, closing }: Schedule, frame: number): Pose {
-  const progress = ({ from, to }: FrameRange) => progressBetween(frame + 1, from, to);
+  // One is added so that a motion has begun in its first frame, and is complete in its last.
+  const computeProgress = ({ from, to }: FrameRange) => progressBetween(frame + 1, from, to);
   const act = acts.findLastIndex(({ from }) => from <= frame);
-  return { act, cues: mapValues(acts[act]?.cues ?? {}, progress), closing: progress(closing) };
+  return { act, cues: mapValues(acts[act]?.cues ?? {}, computeProgress), closing: computeProgress(closing) };
 }
 
-/** Frames with equal keys show the same picture. */
+/** Two frames whose poses give the same text show the same picture. */
 export const serializePose = (pose: Pose): string => JSON.stringify(pose);
 
-/** The video as runs of frames that show one picture. */
+/** Divides the video into ranges of frames that each show one picture, so that it need be drawn only once. */
 export function listStillRanges(schedule: Schedule): FrameRange[] {
   const starts: number[] = [];
-  let previous = '';
+  let previousPose = '';
   for (let frame = 0; frame < schedule.durationInFrames; frame++) {
-    const key = serializePose(computePose(schedule, frame));
-    if (key !== previous) starts.push(frame);
-    previous = key;
+    const pose = serializePose(computePose(schedule, frame));
+    if (pose !== previousPose) starts.push(frame);
+    previousPose = pose;
   }
   return starts.map((from, index) => ({ from, to: starts[index + 1] ?? schedule.durationInFrames }));
 }

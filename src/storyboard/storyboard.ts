@@ -1,164 +1,110 @@
-// Puts a video together: the props become subjects, the subjects a film, and the film its acts and texts.
-import { ExpectedError } from '../common/errors';
-import { type CaptionsScene, layOutCaptions } from '../parts/captions';
-import { type Theme, buildTheme } from '../parts/colors';
+// Builds the storyboard of a video. The props give a story, the film chooses acts to tell it, and the acts are
+// laid out and scheduled.
+import { buildTheme, type Theme } from '../parts/colors';
 import { type CoverScene, layOutCover } from '../parts/cover';
-import { findFinalLanes } from '../parts/drawing';
 import { type FooterScene, layOutFooter } from '../parts/footer';
 import { type Formulas, typesetFormulas } from '../parts/formula/typeset';
-import { type LayoutKit, createLayoutKit } from '../parts/layout-kit';
 import type { Layout } from '../parts/layout';
-import { type Picture, parsePictureProp, type PictureProp } from '../parts/picture/picture';
-import { listUnusedWordsWarnings } from '../words/overrides';
-import { listOwnLines } from '../words/own-lines';
-import type { Act, Handover } from './act';
-import { type ActName, ACTS, parseActName } from './acts';
-import { layOutCardAct, type PreparedCard } from './acts/card/act';
-import { addCardsToPost, fillCardPlaceholders } from './acts/card/text';
-import { comparisonFilm } from './films/comparison';
-import { buildStory } from '../story/build-story';
-import { explainerFilm } from './films/explainer';
-import type { Film, FilmDefinition, FindIllustration } from './films/film';
+import { createLayoutKit, type LayoutKit } from '../parts/layout-kit';
+import { parsePictureProp, type Picture, type PictureProp } from '../parts/picture/picture';
 import type { FileNames } from '../props/inline-files';
-import { profileFilm } from './films/profile';
-import { fitPost, type FittedPost } from './post';
 import { listCards, type Props } from '../props/props';
-import { type Schedule, buildSchedule } from './schedule';
-import { seriesFilm } from './films/series';
-import type { Story } from '../story/story';
+import { buildStory } from '../story/build-story';
+import { listOwnLines, listUnusedWordsWarnings } from '../words/used-words';
+import {
+  type ActRequest,
+  createContentSelector,
+  dropUnsupportedAdvice,
+  layOutActs,
+  type StagedAct,
+} from './act-sequence';
+import { addCardsToPost, fillCardPlaceholders } from './acts/card/text';
+import { planFilm } from './films';
+import type { Film } from './films/film';
+import { fitPost, type FittedPost } from './post/fit-post';
+import { buildSchedule, type Schedule } from './schedule';
 import { formatSubtitles } from './subtitles';
 import { listReadingTimeWarnings, listUnusedPropWarnings } from './warnings';
 
-export const FILMS: Record<Story['film'], FilmDefinition> = {
-  explainer: explainerFilm,
-  profile: profileFilm,
-  comparison: comparisonFilm,
-  series: seriesFilm,
-};
+const DEFAULT_FPS = 12;
 
-export type StagedAct = Act & { kind: ActName | 'card'; captionsScene: CaptionsScene };
-
-/** Everything that a video shows and when, as plain data whose size does not depend on the measurement's. */
+/** Everything that a video shows and when. It is plain data, and its size does not depend on the recording's. */
 export interface Storyboard extends FittedPost {
   layout: Layout;
   theme: Theme;
   logo?: Picture;
-  /** The logo and the cards' images, for the browser to check. */
+  /** The logo and the cards' images, so that the browser can check that they load. */
   pictures: Picture[];
   cover: CoverScene;
   acts: StagedAct[];
   footer: FooterScene;
   schedule: Schedule;
   silentAudio: boolean;
+  /** The subtitles, in the SubRip format. */
   subtitles: string;
-  /** What the author should know before posting, one line each. */
+  /** The warnings and findings that the author should read before posting, one line each. */
   notices: string[];
-  /** The texts that this film uses, by their keys in the `words` prop, such as "call.title". */
+  /** The texts that this video uses, by their keys in the `words` prop, such as "call.title". */
   lines: Record<string, string>;
 }
 
-type SelectContent = (act: ActName) => unknown;
-
-/** Finds each act's subject once. That of a drawn act is a whole layout, which the cover and the post use too. */
-function createContentSelector(subjects: Story, kit: LayoutKit): SelectContent {
-  const found = new Map<ActName, unknown>();
-  return (act) => {
-    if (!found.has(act)) found.set(act, ACTS[act].select(subjects, kit));
-    return found.get(act);
-  };
+/** `place` tells the author where a picture is, if it did not come from a file. */
+function readPicture(prop: PictureProp, dataUrl: string | undefined, files: FileNames, place: string) {
+  return dataUrl ? parsePictureProp(prop, dataUrl, files.pictures?.get(dataUrl) ?? place) : undefined;
 }
 
-function planFilm(subjects: Story, subjectOf: SelectContent, kit: LayoutKit): Film {
-  const { plan: make, needs } = FILMS[subjects.film];
-  const film = make(subjects, kit, subjectOf as FindIllustration);
-  if (film) return film;
-  throw new ExpectedError(`The film "${subjects.film}" needs ${needs}.`);
-}
-
-/** A stored list of acts must still play after its advice has been withdrawn, so such acts are left out. */
-function dropUnsupportedAdvice(
-  asked: (string | PreparedCard)[],
-  subjectOf: SelectContent,
+/** Reads the `acts` prop. Each of the author's cards gets its figures, its picture and its formula. */
+function readActRequests(
+  props: Props,
+  files: FileNames,
+  film: Film,
   kit: LayoutKit,
-  areSaved?: boolean,
-): (string | PreparedCard)[] {
-  const named = asked.filter((item) => typeof item === 'string').map(parseActName);
-  const unsupported = named.filter((name) => ACTS[name].showsDiagnosis && !subjectOf(name));
-  // A user who asks for nothing else is better served by the error.
-  if (unsupported.length === asked.length && !areSaved) return asked;
-  for (const name of unsupported)
-    kit.warnings.add(`The act "${name}" is left out. It needs ${ACTS[name].needs}.`);
-  return asked.filter((item) => !unsupported.some((name) => name === item));
-}
-
-/** Makes the acts in order, and hands each what the one before has left on the screen. */
-function layOutActs(
-  items: (string | PreparedCard)[],
-  subjectOf: SelectContent,
-  cover: CoverScene,
-  kit: LayoutKit,
-): StagedAct[] {
-  let previous: Handover = {
-    lanes: cover.picture ? findFinalLanes(cover.picture) : cover.bars.map((bar) => bar.lane),
-  };
-  function named(name: string) {
-    const kind = parseActName(name);
-    const subject = subjectOf(kind);
-    if (subject) return { kind, ...ACTS[kind].layOut(subject, kit, previous) };
-    throw new ExpectedError(`The act "${name}" needs ${ACTS[kind].needs}.`);
-  }
-  return items.map((item) => {
-    const act: Omit<StagedAct, 'captionsScene'> =
-      typeof item === 'string' ? named(item) : { kind: 'card', ...layOutCardAct(item, kit, previous) };
-    previous = act.leaves ?? {};
-    return { ...act, leaves: undefined, captionsScene: layOutCaptions(act.captions, kit, act.verdictBox) };
-  });
-}
-
-/**
- * `props` hold the measurements and the pictures themselves, and `names` what messages call them.
- * A caller that needs only the texts and the timing may leave `formulas` out.
- */
-export function buildStoryboard(props: Props, names: FileNames = {}, formulas?: Formulas): Storyboard {
-  const { videoFps: fps = 12, silentAudio } = props;
-  const kit = createLayoutKit(props);
-  const subjects = buildStory(props, names, kit);
-  const subjectOf = createContentSelector(subjects, kit);
-  const film = planFilm(subjects, subjectOf, kit);
-  const pictureOf = (prop: PictureProp, dataUrl: string | undefined, place: string) =>
-    dataUrl ? parsePictureProp(prop, dataUrl, names.pictures?.get(dataUrl) ?? place) : undefined;
-  const logo = pictureOf('logo', props.logo, 'in the "logo" prop');
-  const cover = layOutCover(film.hook, Boolean(logo), kit);
-  const asked = (props.acts ?? []).map((item, at): string | PreparedCard => {
+  formulas?: Formulas,
+): ActRequest[] {
+  return (props.acts ?? []).map((item, index) => {
     if (typeof item === 'string') return item;
-    const picture = pictureOf('image', item.image, `of act ${at + 1}`);
+    const picture = readPicture('image', item.image, files, `of act ${index + 1}`);
     return {
-      ...fillCardPlaceholders(item, film.say, kit.warnings, names.areSaved),
+      ...fillCardPlaceholders(item, film.say, kit.warnings, files.areSaved),
       picture,
       typeset: formulas?.get(item.formula ?? ''),
     };
   });
-  const cards = asked.filter((item) => typeof item !== 'string');
+}
+
+/**
+ * `props` hold the recordings and the pictures themselves, and `files` the names that messages use for them.
+ * A caller that needs only the texts and the timing may leave `formulas` out.
+ */
+export function buildStoryboard(props: Props, files: FileNames = {}, formulas?: Formulas): Storyboard {
+  const kit = createLayoutKit(props);
+  const story = buildStory(props, files, kit);
+  const selectContent = createContentSelector(story, kit);
+  const film = planFilm(story, selectContent, kit);
+  const logo = readPicture('logo', props.logo, files, 'in the "logo" prop');
+  const cover = layOutCover(film.cover, Boolean(logo), kit);
+
+  const requests = readActRequests(props, files, film, kit, formulas);
+  const cards = requests.filter((request) => typeof request !== 'string');
   const listOwnWords = () => listOwnLines(kit.usedLines, props.locale);
   const { post, postRefusal } = fitPost(addCardsToPost(film.post, cards), kit.warnings, listOwnWords);
   if (postRefusal) kit.warnings.add(`No post is written. ${postRefusal}`);
-  const playable = dropUnsupportedAdvice(asked, subjectOf, kit, names.areSaved);
-  // Studio's form starts a list as an empty one, which counts as none.
-  const acts = layOutActs(
-    playable.length > 0 ? playable : film.acts.filter(subjectOf),
-    subjectOf,
-    cover,
-    kit,
-  );
+
+  // Studio's form starts `acts` as an empty list, so an empty list means the film's own acts.
+  const playable = dropUnsupportedAdvice(requests, selectContent, kit.warnings, files.areSaved);
+  const chosen = playable.length > 0 ? playable : film.acts.filter(selectContent);
+  const acts = layOutActs(chosen, selectContent, cover, kit);
   const footer = layOutFooter(film.credits, Boolean(logo), kit);
-  const schedule = buildSchedule(acts, { ...props, fps });
-  const { theme, warnings: ofColors } = buildTheme(props.colors);
+  const schedule = buildSchedule(acts, { ...props, fps: props.videoFps ?? DEFAULT_FPS });
+  const captions = acts.map((act) => act.captions);
+  const { theme, warnings: colorWarnings } = buildTheme(props.colors);
+
   const warnings = [
-    ...(names.warnings ?? []),
+    ...(files.warnings ?? []),
     ...kit.warnings,
-    ...ofColors,
+    ...colorWarnings,
     ...listUnusedWordsWarnings(props, kit.usedLines),
-    ...listUnusedPropWarnings(props, names.versus, subjects, acts),
+    ...listUnusedPropWarnings(props, files, story, acts),
     ...kit.typesetter.warnings(),
     ...listReadingTimeWarnings(acts, schedule),
   ];
@@ -166,17 +112,13 @@ export function buildStoryboard(props: Props, names: FileNames = {}, formulas?: 
     layout: kit.layout,
     theme,
     logo,
-    pictures: [logo, ...cards.map((it) => it.picture)].filter((it) => it !== undefined),
+    pictures: [logo, ...cards.map((card) => card.picture)].filter((it) => it !== undefined),
     cover,
     acts,
     footer,
     schedule,
-    silentAudio,
-    subtitles: formatSubtitles(
-      cover.hook,
-      acts.map((act) => act.captions),
-      schedule,
-    ),
+    silentAudio: props.silentAudio,
+    subtitles: formatSubtitles(cover.hook, captions, schedule),
     post,
     postRefusal,
     lines: Object.fromEntries(kit.usedLines),
@@ -184,20 +126,19 @@ export function buildStoryboard(props: Props, names: FileNames = {}, formulas?: 
   };
 }
 
-export const typesetCardFormulas = (props: Props, areSaved = false): Promise<Formulas> =>
-  typesetFormulas(
-    listCards(props).flatMap(({ formula }) => (formula?.trim() ? formula : [])),
-    buildTheme(props.colors).theme,
-    areSaved,
-  );
+export function typesetCardFormulas(props: Props, arePropsSaved = false): Promise<Formulas> {
+  const formulas = listCards(props).flatMap(({ formula }) => (formula?.trim() ? formula : []));
+  return typesetFormulas(formulas, buildTheme(props.colors).theme, arePropsSaved);
+}
 
-/** The storyboard with its formulas, which MathJax typesets asynchronously. */
-export const prepareStoryboard = async (props: Props, names?: FileNames): Promise<Storyboard> =>
-  buildStoryboard(props, names, await typesetCardFormulas(props, names?.areSaved));
+/** Builds the storyboard with its formulas. It is asynchronous because MathJax is. */
+export async function prepareStoryboard(props: Props, files?: FileNames): Promise<Storyboard> {
+  return buildStoryboard(props, files, await typesetCardFormulas(props, files?.areSaved));
+}
 
-/** What Remotion needs to know to play a storyboard. */
+/** Returns the metadata that Remotion needs to play a storyboard. */
 export function getVideoConfig(board: Storyboard) {
-  const { layout, schedule } = board;
-  const { fps, durationInFrames } = schedule;
-  return { width: layout.width, height: layout.height, fps, durationInFrames, props: { board } };
+  const { width, height } = board.layout;
+  const { fps, durationInFrames } = board.schedule;
+  return { width, height, fps, durationInFrames, props: { board } };
 }

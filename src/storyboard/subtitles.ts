@@ -1,30 +1,39 @@
+// Writes the captions of a video as subtitles, in the SubRip (.srt) format.
 import type { Captions } from '../parts/captions';
 import type { FrameRange, Schedule } from './schedule';
 
-/** SubRip has no way to escape markup, so signs that could open a tag become their look-alikes. */
-const HARMLESS: Record<string, string> = { '<': '‹', '>': '›', '{': '(', '}': ')', '\\': '∖' };
+/** SubRip cannot escape markup, so each character that could open a tag is replaced with one that looks like it. */
+const LOOK_ALIKES: Record<string, string> = { '<': '‹', '>': '›', '{': '(', '}': ')', '\\': '∖' };
 
-const asText = (line: string) => line.replace(/[<>{}\\]/g, (sign) => HARMLESS[sign] ?? sign);
+const replaceMarkup = (line: string) => line.replace(/[<>{}\\]/g, (sign) => LOOK_ALIKES[sign] ?? sign);
 
-/** SubRip text: the hook while the cover shows, then each act's title and its verdict or tips. */
-export function formatSubtitles(hook: string, captions: Captions[], schedule: Schedule): string {
-  const timestamp = (frame: number) =>
-    new Date(Math.round((frame * 1000) / schedule.fps)).toISOString().slice(11, 23).replace('.', ',');
+/** Formats a time as "00:00:01,083". */
+function formatTimestamp(frame: number, fps: number): string {
+  return new Date(Math.round((frame * 1000) / fps)).toISOString().slice(11, 23).replace('.', ',');
+}
 
-  const subtitles = schedule.acts.flatMap(
-    ({ from, to, cues }, index): (FrameRange & { lines: string[] })[] => {
-      const { title = '', headline = '', detail = '', tips } = captions[index] ?? {};
-      const [opens, concludes] = [cues.clear?.from ?? from, cues.verdict?.from ?? to];
-      return [
-        { from, to: opens, lines: [hook] },
-        { from: opens, to: tips ? to : concludes, lines: [title, tips?.join(' · ') ?? ''] },
-        { from: concludes, to, lines: [headline, detail] },
-      ];
-    },
-  );
+function createSubtitle(from: number, to: number, lines: string[]): FrameRange & { text: string } {
+  return { from, to, text: lines.filter(Boolean).map(replaceMarkup).join('\n') };
+}
+
+/** The subtitles are the cover's text while it shows, and then each act's title, followed by its verdict or its tips. */
+export function formatSubtitles(coverText: string, captions: Captions[], { acts, fps }: Schedule): string {
+  const subtitles = acts.flatMap(({ from, to, cues }, index) => {
+    const { title = '', headline = '', detail = '', tips } = captions[index] ?? {};
+    const titleFrame = cues.clear?.from ?? from;
+    const verdictFrame = cues.verdict?.from ?? to;
+    return [
+      // This range is empty for every act but the first, whose cues start after the cover.
+      createSubtitle(from, titleFrame, [coverText]),
+      createSubtitle(titleFrame, tips ? to : verdictFrame, [title, tips?.join(' · ') ?? '']),
+      createSubtitle(verdictFrame, to, [headline, detail]),
+    ];
+  });
   return subtitles
-    .map(({ from, to, lines }) => ({ from, to, text: lines.filter(Boolean).map(asText).join('\n') }))
     .filter(({ from, to, text }) => from < to && text)
-    .map(({ from, to, text }, index) => `${index + 1}\n${timestamp(from)} --> ${timestamp(to)}\n${text}\n`)
+    .map(
+      ({ from, to, text }, index) =>
+        `${index + 1}\n${formatTimestamp(from, fps)} --> ${formatTimestamp(to, fps)}\n${text}\n`,
+    )
     .join('\n');
 }

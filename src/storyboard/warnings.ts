@@ -1,46 +1,51 @@
-// Warnings that only the finished list of acts can give.
+// The warnings that can be given only once all the acts are known.
 import { listCaptionTexts } from '../parts/captions';
-import type { Act } from './act';
-import { type ActName, ACTS } from './acts';
-import { CHARACTERS_PER_SECOND, type Schedule } from './schedule';
+import type { FileNames } from '../props/inline-files';
+import type { Props } from '../props/props';
 import { FORWARD_CALL } from '../story/run';
 import type { Story } from '../story/story';
+import type { StagedAct } from './act-sequence';
+import { type ActName, ACTS } from './acts';
+import { CHARACTERS_PER_SECOND, type Schedule } from './schedule';
 
-/** Names each act that is too short to read. */
-export function listReadingTimeWarnings(acts: Act[], { acts: frames, fps }: Schedule): string[] {
-  return frames.flatMap(({ from, to }, index) => {
+/** Warns about each act that ends before a viewer can read its captions. */
+export function listReadingTimeWarnings(acts: StagedAct[], schedule: Schedule): string[] {
+  return schedule.acts.flatMap(({ from, to }, index) => {
     const captions = acts[index]?.captions;
     const length = captions ? listCaptionTexts(captions).join('').length : 0;
-    const most = Math.floor(((to - from) / fps) * CHARACTERS_PER_SECOND);
-    return length > most
-      ? [`Act ${index + 1} has ${length} characters, and a viewer can read ${most} in its time.`]
-      : [];
+    const readableLength = Math.floor(((to - from) / schedule.fps) * CHARACTERS_PER_SECOND);
+    if (length <= readableLength) return [];
+    return `Act ${index + 1} has ${length} characters, and a viewer can read ${readableLength} in its time.`;
   });
 }
 
-/** Names each prop that was given and that the film does not show. */
+const isAboutPair = (act: ActName) => ['pair', 'pairOrSweep'].includes(ACTS[act].measuredAs ?? '');
+
+/** Warns about each prop that the author gave and that the video does not show. */
 export function listUnusedPropWarnings(
-  props: { code: string; versus?: unknown; versusName?: string; codeChange?: Record<string, string> },
-  versusFile: string | undefined,
+  props: Props,
+  files: FileNames,
   { film, pair, change }: Story,
-  acts: { kind: ActName | 'card' }[],
+  acts: StagedAct[],
 ): string[] {
-  const played = acts.map(({ kind }) => kind).filter((kind) => kind !== 'card');
-  const needsPair = (act: ActName) => ['pair', 'pairOrSweep'].includes(ACTS[act].measuredAs ?? '');
-  const showsPair = pair && (film === 'comparison' || played.some(needsPair));
-  const showsChange = pair && (film === 'comparison' || played.includes('change'));
-  const showsCode =
+  const actNames = acts.map(({ kind }) => kind).filter((kind) => kind !== 'card');
+  const showsPair = pair && (film === 'comparison' || actNames.some(isAboutPair));
+  const showsChange = pair && (film === 'comparison' || actNames.includes('change'));
+  const showsTimedLine =
     film === 'explainer' ||
-    played.some((act) => act === 'timer' || act === 'events') ||
+    actNames.some((act) => act === 'timer' || act === 'events') ||
     change?.source === 'switch' ||
     change?.source === 'trial';
   const { before = '', after = '' } = props.codeChange ?? {};
-  return [
-    !showsCode && props.code !== FORWARD_CALL && 'the timed line, so --code or the "code" prop',
-    !showsPair &&
-      Boolean(versusFile ?? props.versus) &&
-      'a before and after, so --versus or the "versus" prop',
-    !showsPair && props.versusName && 'a before and after, so --versus-name or the "versusName" prop',
-    !showsChange && (before + after).trim() && 'the change in a before and after, so the "codeChange" prop',
-  ].flatMap((unused) => (unused ? `This film does not show ${unused} is ignored.` : []));
+
+  const warnings: string[] = [];
+  const warn = (missing: string, setting: string) =>
+    warnings.push(`This film does not show ${missing}, so ${setting} is ignored.`);
+  if (!showsTimedLine && props.code !== FORWARD_CALL) warn('the timed line', '--code or the "code" prop');
+  if (!showsPair && (files.versus ?? props.versus))
+    warn('a before and after', '--versus or the "versus" prop');
+  if (!showsPair && props.versusName) warn('a before and after', '--versus-name or the "versusName" prop');
+  if (!showsChange && (before + after).trim())
+    warn('the change in a before and after', 'the "codeChange" prop');
+  return warnings;
 }

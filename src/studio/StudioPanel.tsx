@@ -2,7 +2,8 @@
 // Remotion's own form is not used, since it can save only into source code, which an installed package must not touch.
 import { createPortal } from 'react-dom';
 import { PALETTE } from '../common/palette';
-import { resetConflictingProps, type RawProps } from '../props/props';
+import { resetConflictingProps } from '../props/merge-props';
+import type { RawProps } from '../props/props';
 import { isSameJson } from './merge-edits';
 import type { SavedPropsState } from './saved-props-store';
 import { studioFormSchema } from './form-schema';

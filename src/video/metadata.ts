@@ -2,7 +2,8 @@
 // storyboard that the composition plays, with the video's size, frame rate and length.
 import { getInputProps, getStaticFiles, staticFile } from 'remotion';
 import { decodeProps } from '../props/inline-files';
-import { hasAllProps, listMisspeltPropWarnings, parseSomeProps, type RawProps } from '../props/props';
+import { hasAllProps, type RawProps } from '../props/props';
+import { listMisspeltPropWarnings, parseSomeProps } from '../props/parse-props';
 import { migrateActRows } from '../saved-props/act-rows';
 import { SAVED_FILE } from '../saved-props/known-files';
 import { resolveProps } from '../saved-props/resolve-props';

@@ -1,12 +1,15 @@
+// The rules by which a language writes numbers. Unlike its texts, an author cannot change them.
 import type { Notation } from '../common/units';
 
-/** Gets a number as it is shown, and its value, so that the words can agree with it. */
-type Counted = (shown: string, value: number) => string;
+/** Adds words to a formatted number. It also gets the value, so that it can choose the plural form. */
+type Pluralize = (formatted: string, value: number) => string;
 
-/** How a language writes numbers. An author cannot override it. */
 export interface Grammar {
   notation: Notation;
-  factor: Counted;
-  byPercent: (shown: string) => string;
-  counts: Record<'kernels' | 'runs' | 'medianOf' | 'lines' | 'cures' | 'variants' | 'times', Counted>;
+  /** Writes a ratio, such as "4.4×". */
+  factor: Pluralize;
+  /** Writes a change in percent, such as "2%". */
+  byPercent: (formatted: string) => string;
+  /** Each of these writes a count with its noun, such as "218 kernels". */
+  counts: Record<'kernels' | 'runs' | 'medianOf' | 'lines' | 'cures' | 'variants' | 'times', Pluralize>;
 }

@@ -1,3 +1,4 @@
+// Loads the texts of one language, with the author's own texts in place of the built-in ones.
 import { toScreenText } from '../common/screen-text';
 import { en } from './en';
 import type { Grammar } from './grammar';
@@ -8,37 +9,40 @@ export { type Locale, LOCALES } from './locales';
 
 export const LANGUAGES = { ru, en } satisfies Record<Locale, unknown>;
 
-/** Every text of the video, the subtitles and the post in one language, and how it writes numbers. */
+/** Every text of the video, the subtitles and the post in one language, and that language's grammar. */
 export type Words = typeof en.texts & Grammar;
 
-type OnRead = (key: string, text: string) => void;
-
-/** Texts by key, to any depth. */
+/** Texts in nested groups, such as `{ call: { title: "…" } }`. */
 export interface TextTree {
   [key: string]: string | TextTree | undefined;
 }
 
-/** Each text reports its key as it is read, which is how a film knows the lines that it uses. */
-function mergeTexts(base: TextTree, own: TextTree = {}, onRead?: OnRead, path = ''): TextTree {
-  const tree: TextTree = {};
-  for (const [key, value = ''] of Object.entries(base)) {
-    const given = own[key];
+/** Is told the full key, such as "call.title", and the text whenever a text is read. */
+type ReadListener = (key: string, text: string) => void;
+
+/** Every property of the result is a getter, which is how we learn which texts a video uses. */
+function mergeTexts(builtIn: TextTree, own: TextTree = {}, onRead?: ReadListener, prefix = ''): TextTree {
+  const merged: TextTree = {};
+  for (const [key, builtInValue = ''] of Object.entries(builtIn)) {
+    const ownValue = own[key];
     let group: TextTree | undefined;
     function get() {
-      // A film reads few of the groups, so each is made only when it is asked for.
-      if (typeof value === 'object')
-        return (group ??= mergeTexts(value, given as TextTree, onRead, `${path}${key}.`));
-      const text = typeof given === 'string' ? toScreenText(given) : value;
-      onRead?.(path + key, text);
+      if (typeof builtInValue === 'object') {
+        // A video reads few of the groups, so each is merged only when it is first read.
+        group ??= mergeTexts(builtInValue, ownValue as TextTree, onRead, `${prefix}${key}.`);
+        return group;
+      }
+      const text = typeof ownValue === 'string' ? toScreenText(ownValue) : builtInValue;
+      onRead?.(prefix + key, text);
       return text;
     }
-    Object.defineProperty(tree, key, { enumerable: true, get });
+    Object.defineProperty(merged, key, { enumerable: true, get });
   }
-  return tree;
+  return merged;
 }
 
-/** A language's words, with the author's own in place of the built-in ones. */
-export function loadWords(locale: Locale, own?: TextTree, onRead?: OnRead): Words {
+export function loadWords(locale: Locale, ownTexts?: TextTree, onRead?: ReadListener): Words {
   const { grammar, texts } = LANGUAGES[locale];
-  return Object.assign(mergeTexts(texts, own, onRead) as typeof texts, grammar);
+  // A spread would call every getter, so the grammar is assigned instead.
+  return Object.assign(mergeTexts(texts, ownTexts, onRead) as typeof texts, grammar);
 }

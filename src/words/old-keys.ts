@@ -1,8 +1,11 @@
-// Props files are stored data, so the keys of `words` that an earlier release had are renamed as they are read.
+// A saved props file may use keys of `words` that an earlier release had. This file renames or excuses them.
 import { isJsonObject } from '../recording/file/json-values';
 
-/** Old keys and today's, by group. In these groups, any other old key is today's in camel case. */
-const RENAMED: Record<string, Record<string, string | string[]>> = {
+/**
+ * For each group, the old keys and the keys that replace them. Any other old key of these groups only changed its
+ * case: "noGrad", for example, is now "no-grad".
+ */
+const RENAMED_KEYS: Record<string, Record<string, string | string[]>> = {
   cures: {
     inconsistent: 'measure-again',
     noGpuWork: 'move-to-gpu',
@@ -27,8 +30,8 @@ const RENAMED: Record<string, Record<string, string | string[]>> = {
   work: {},
 };
 
-/** The keys, by group, of advice that is no longer given. A file may still hold them, and no film reads them. */
-const RETIRED: Record<string, string[]> = {
+/** For each group, the keys of advice that is no longer given. A file may still hold them, and no film reads them. */
+const RETIRED_KEYS: Record<string, string[]> = {
   cures: [
     'batch-calls',
     'compile-the-rest',
@@ -58,22 +61,30 @@ const RETIRED: Record<string, string[]> = {
   turns: ['own-code'],
 };
 
-const dashed = (key: string) => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+const toKebabCase = (key: string) => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
-/** `path` is that of the key's group, such as "words.en.cures". */
-export const isRetired = (path: string, key: string): boolean =>
-  Object.entries(RETIRED).some(
-    ([group, keys]) => path.endsWith(`.${group}`) && keys.map(dashed).includes(dashed(key)),
+/** `groupPath` is the path of the key's group, such as "words.en.cures". */
+export function isRetired(groupPath: string, key: string): boolean {
+  return Object.entries(RETIRED_KEYS).some(
+    ([group, keys]) => groupPath.endsWith(`.${group}`) && keys.map(toKebabCase).includes(toKebabCase(key)),
   );
+}
 
-/** `builtIn` is the same part of today's words. A text under a new key wins over one under an old key. */
+/** Lists the keys that replace an old key. The list is empty if the key is not an old one. */
+function listNewKeys(key: string, group: string, builtIn: object): string[] {
+  if (!Object.hasOwn(RENAMED_KEYS, group) || key in builtIn) return [];
+  const newKeys = [RENAMED_KEYS[group]?.[key] ?? toKebabCase(key)].flat();
+  return newKeys.some((it) => it in builtIn) ? newKeys : [];
+}
+
+/** Renames the old keys in the author's texts. `builtIn` is the same group of today's texts. */
 export function renameOldKeys(own: unknown, builtIn: unknown, group = ''): unknown {
   if (!isJsonObject(own) || !isJsonObject(builtIn)) return own;
-  const table = Object.hasOwn(RENAMED, group) ? RENAMED[group] : undefined;
   const entries = Object.entries(own).flatMap(([key, value]) => {
-    const keys = table && !(key in builtIn) ? [table[key] ?? dashed(key)].flat() : [];
-    if (!keys.some((it) => it in builtIn)) return [[key, renameOldKeys(value, builtIn[key], key)]];
-    return keys.filter((it) => !(it in own)).map((it) => [it, value]);
+    const newKeys = listNewKeys(key, group, builtIn);
+    if (newKeys.length === 0) return [[key, renameOldKeys(value, builtIn[key], key)]];
+    // If the author has a text under the new key too, that one wins.
+    return newKeys.filter((newKey) => !(newKey in own)).map((newKey) => [newKey, value]);
   });
   return Object.fromEntries(entries);
 }

@@ -1,6 +1,7 @@
+// Fills the placeholders of a text, such as {total} in "The call takes {total}".
 import type { Words } from '.';
 
-/** What a line may name in braces, and what it stands for. */
+/** Every placeholder, with the description that the help of the `words` command prints for it. */
 export const PLACEHOLDERS = {
   timer: 'what a timer with no sync reads',
   events: 'the time between the events',
@@ -56,38 +57,62 @@ export const PLACEHOLDERS = {
   takeover: 'the size from which the GPU sets the pace',
 };
 
+/** The formatted value of each placeholder that a story can fill. */
 export type Figures = Partial<Record<keyof typeof PLACEHOLDERS, string>>;
 
-/** These placeholders hold a user's text, which a post must quote. */
-const NAMES = ['gpu', 'workload', 'versusGpu', 'versusName', 'cure', 'best', 'worst', 'top', 'second'];
+/** These placeholders hold names that came from the user, which a post must escape. */
+const NAME_PLACEHOLDERS = [
+  'gpu',
+  'workload',
+  'versusGpu',
+  'versusName',
+  'cure',
+  'best',
+  'worst',
+  'top',
+  'second',
+];
 
 export const PLACEHOLDER = /\{([^{}]*)\}/g;
 
-/** Picks a text and fills its placeholders. `quote` keeps a user's names as text in a post. */
-export type TextFormatter = (pick: (words: Words) => string, quote?: (name: string) => string) => string;
+/** Lists the names of the placeholders in a text. */
+export function listPlaceholders(text: string): string[] {
+  return [...text.matchAll(PLACEHOLDER)].map(([, name = '']) => name);
+}
 
 /**
- * A text is never said with a figure missing. The author's text then gives way to the built-in one, and if
- * that lacks a figure too, nothing is said. Both get a warning.
+ * Picks a text and fills its placeholders, as in `say((words) => words.call.title)`. A post passes `formatName`
+ * to escape and shorten the user's names.
+ */
+export type TextFormatter = (pick: (words: Words) => string, formatName?: (name: string) => string) => string;
+
+/**
+ * A text is never shown with a figure missing. If the author's text needs a figure that the story lacks, the
+ * built-in text replaces it. If that needs one too, the result is empty. Both cases add a warning.
  */
 export function createTextFormatter(
-  [own, builtIn]: [Words, Words],
+  [ownWords, builtInWords]: [Words, Words],
   figures: Figures,
   warnings: Set<string>,
 ): TextFormatter {
-  const known: Partial<Record<string, string>> = figures;
-  return (pick, quote = String) => {
-    for (const text of new Set([pick(own), pick(builtIn)])) {
-      const lacking = [...text.matchAll(PLACEHOLDER)].find(([, name = '']) => known[name] === undefined);
-      const fill = (_: string, name: string) => (NAMES.includes(name) ? quote : String)(known[name] ?? '');
-      if (!lacking) return text.replace(PLACEHOLDER, fill).trim();
-      const outcome = text === pick(builtIn) ? 'is left out' : 'gives way to the usual line';
-      warnings.add(`This measurement has no ${lacking[0]}, so "${text}" ${outcome}.`);
+  const values: Partial<Record<string, string>> = figures;
+  return (pick, formatName = String) => {
+    function fill(_: string, name: string): string {
+      const value = values[name] ?? '';
+      return NAME_PLACEHOLDERS.includes(name) ? formatName(value) : value;
+    }
+    const builtInText = pick(builtInWords);
+    for (const text of new Set([pick(ownWords), builtInText])) {
+      const missing = listPlaceholders(text).find((name) => values[name] === undefined);
+      if (missing === undefined) return text.replace(PLACEHOLDER, fill).trim();
+      const outcome = text === builtInText ? 'is left out' : 'gives way to the usual line';
+      warnings.add(`This measurement has no {${missing}}, so "${text}" ${outcome}.`);
     }
     return '';
   };
 }
 
+/** Formats the two texts of an act's verdict. */
 export function formatVerdictTexts(
   say: TextFormatter,
   pick: (words: Words) => { headline: string; detail: string },
@@ -95,9 +120,13 @@ export function formatVerdictTexts(
   return { headline: say((it) => pick(it).headline), detail: say((it) => pick(it).detail) };
 }
 
-/** Fills a label's `{value}`. */
-export const fillValue = (label: string, value: string): string => label.replaceAll('{value}', () => value);
+/** Fills the {value} of a label. */
+export function fillValue(label: string, value: string): string {
+  // A function as the replacement keeps "$&" and the like in the value from being expanded.
+  return label.replaceAll('{value}', () => value);
+}
 
-/** Replaces `{name}` in a line of a code sample with the comment of that name. */
-export const fillComment = (line: string, comments: Partial<Record<string, string>>): string =>
-  line.replace(PLACEHOLDER, (whole, name: string) => comments[name] ?? whole);
+/** Replaces each {name} in a line of a code sample with the comment of that name. */
+export function fillComment(line: string, comments: Partial<Record<string, string>>): string {
+  return line.replace(PLACEHOLDER, (placeholder, name: string) => comments[name] ?? placeholder);
+}

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { mean } from 'd3-array';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
-import { parseProps } from '../../src/props/props';
+import { parseProps } from '../../src/props/parse-props';
 import { prepareStoryboard, type Storyboard } from '../../src/storyboard/storyboard';
 import { embedPicture } from '../../src/parts/picture/picture';
 import { cleanPicture, cleanPropPictures } from '../../src/pictures/shareable';

@@ -4,7 +4,7 @@ import { max } from 'd3-array';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { ACT_NAMES } from '../../src/storyboard/acts';
-import { parseProps } from '../../src/props/props';
+import { parseProps } from '../../src/props/parse-props';
 import { listStillRanges } from '../../src/storyboard/schedule';
 import { prepareStoryboard, type Storyboard } from '../../src/storyboard/storyboard';
 import { SHAPES } from '../../src/parts/layout';

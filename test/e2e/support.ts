@@ -11,7 +11,7 @@ import { findBrowser } from '../../src/remotion-cli/browser';
 import { adaptBundleForRender } from '../../src/remotion-cli/bundler-overrides';
 import { runFfmpegTool } from '../../src/render/ffmpeg';
 import { createFrameDrawer } from '../../src/render/stills';
-import { parseProps } from '../../src/props/props';
+import { parseProps } from '../../src/props/parse-props';
 import { fixturePath } from '../support/cases';
 import { temporaryFolders } from '../support/folders';
 

@@ -6,7 +6,8 @@ import { buildStoryboard } from '../../src/storyboard/storyboard';
 import { readRecordings } from '../../src/recording/read';
 import { formatJson } from '../../src/report/json';
 import { buildReport } from '../../src/report/report';
-import { parseProps, parseSomeProps, PROP_NAMES } from '../../src/props/props';
+import { parseProps, parseSomeProps } from '../../src/props/parse-props';
+import { PROP_NAMES } from '../../src/props/props';
 import { readDocument } from '../../src/system/read-file';
 import { fixturePath, recorded } from '../recording/documents';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { readGivenProps, loadCommandProps } from '../../src/cli/command-props';
 import { typesetCardFormulas, buildStoryboard } from '../../src/storyboard/storyboard';
-import { parseProps, parseSomeProps } from '../../src/props/props';
+import { parseProps, parseSomeProps } from '../../src/props/parse-props';
 import { judgeTrials } from '../../src/analysis/trials';
 import { loadWords } from '../../src/words';
 import { fixture, fixturePath } from '../recording/documents';

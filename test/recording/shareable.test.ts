@@ -9,7 +9,7 @@ import { maskCodeLine } from '../../src/recording/sharing/code-lines';
 import { chooseRun, readRecordings } from '../../src/recording/read';
 import { maskDocument, maskRecordings } from '../../src/recording/sharing/mask-recordings';
 import { formatPropsFile } from '../../src/render/props-file';
-import { parseProps } from '../../src/props/props';
+import { parseProps } from '../../src/props/parse-props';
 import { judgeTrials, type UntimedTrial } from '../../src/analysis/trials';
 import { describeUntimedReason } from '../../src/words/report/trial-failures';
 import { DEFAULT_PROPS } from '../support/cases';

@@ -1,5 +1,5 @@
 import { buildStoryboard } from '../../src/storyboard/storyboard';
-import { parseProps } from '../../src/props/props';
+import { parseProps } from '../../src/props/parse-props';
 import { listCaptionTexts } from '../../src/parts/captions';
 import { propsOf } from '../support/cases';
 

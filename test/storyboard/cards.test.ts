@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { inlineFiles } from '../../src/props/inline-files';
-import { parseProps } from '../../src/props/props';
+import { parseProps } from '../../src/props/parse-props';
 import { prepareStoryboard } from '../../src/storyboard/storyboard';
 import { formatPropsFile } from '../../src/render/props-file';
 import { propsOf } from '../support/cases';

@@ -1,7 +1,7 @@
 // What a comparison or a series says, held against figures read straight from the files.
 import { expect, test } from 'vitest';
 import { inlineFiles } from '../../src/props/inline-files';
-import { parseProps } from '../../src/props/props';
+import { parseProps } from '../../src/props/parse-props';
 import { buildStoryboard } from '../../src/storyboard/storyboard';
 import { fixture, measurement } from '../recording/documents';
 import { FILMS, PAIRS, propsOf, trial } from '../support/cases';

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { mergeProps, listMisspeltPropWarnings, parseProps, parseSomeProps } from '../../src/props/props';
+import { mergeProps } from '../../src/props/merge-props';
+import { listMisspeltPropWarnings, parseProps, parseSomeProps } from '../../src/props/parse-props';
 import { DEFAULT_PROPS, fixture, recordedCall, SUMMARY } from '../support/cases';
 
 const defaults = { ...DEFAULT_PROPS, timings: 'timings.json' };

@@ -3,9 +3,9 @@ import { sum } from 'd3-array';
 import { expect, test } from 'vitest';
 import { analyzeRun } from '../../src/analysis/run-analysis';
 import { chooseRun } from '../../src/recording/read';
-import { summarizeRun } from '../../src/story/run-summary';
 import { groupThinWork } from '../../src/parts/timeline/merge-spans';
 import { buildDrawnCall } from '../../src/story/drawn-call';
+import { getGpuBusyMs } from '../../src/story/run-facts';
 import { recordedCall } from '../support/cases';
 import { boardOf } from './board';
 
@@ -15,17 +15,18 @@ const RECORDED = readdirSync('test/fixtures/calls').map((file) => file.replace('
 
 test.each(RECORDED)('%s is drawn on the clean clocks, with no work before its launch', (name) => {
   const analysis = analyzeRun(chooseRun(recordedCall(name), name));
-  const facts = summarizeRun(analysis);
-  const { cpu, streams } = buildDrawnCall(facts);
+  const totalMs = analysis.clock.median;
+  const { cpu, streams } = buildDrawnCall(analysis);
   const work = streams.flat();
-  expect(lengthOf(cpu) / facts.submit).toBeCloseTo(1, 2);
-  expect(Math.max(0, ...work.map((it) => it.to))).toBeLessThanOrEqual(facts.whole * 1.0001);
-  expect(work.filter((it) => it.from < it.launched - facts.whole / 20)).toEqual([]);
-  if (facts.wait) expect(lengthOf(cpu.filter((it) => it.doing === 'wait')) / facts.wait).toBeCloseTo(1, 2);
+  expect(lengthOf(cpu) / analysis.run.submitMs.median).toBeCloseTo(1, 2);
+  expect(Math.max(0, ...work.map((it) => it.to))).toBeLessThanOrEqual(totalMs * 1.0001);
+  expect(work.filter((it) => it.from < it.launched - totalMs / 20)).toEqual([]);
+  const waitMs = analysis.breakdown?.hiddenSync?.waitMs;
+  if (waitMs) expect(lengthOf(cpu.filter((it) => it.doing === 'wait')) / waitMs).toBeCloseTo(1, 2);
   if (streams.length > 1) return;
   // Gathered into visible blocks, a lane is still as full as the GPU was busy.
-  const drawn = lengthOf(groupThinWork(work, 800 / facts.whole));
-  expect(Math.abs(drawn - facts.busy!) / facts.whole).toBeLessThan(0.05);
+  const drawn = lengthOf(groupThinWork(work, 800 / totalMs));
+  expect(Math.abs(drawn - getGpuBusyMs(analysis)!) / totalMs).toBeLessThan(0.05);
 });
 
 test('links lean where work queues up, and stand upright where the GPU starves', () => {
@@ -53,7 +54,7 @@ test('a kernel launched after a wait hangs from that launch, though a small one 
 
 test('a long queue is drawn to the end event, with its small gaps spread along it', () => {
   const analysis = analyzeRun(chooseRun(recordedCall('full-queue'), 'full-queue'));
-  const facts = summarizeRun(analysis);
-  expect(facts.busy! / facts.whole).toBeLessThan(0.95);
-  expect(buildDrawnCall(facts).streams[0].at(-1)!.to / facts.whole).toBeCloseTo(1, 2);
+  const totalMs = analysis.clock.median;
+  expect(getGpuBusyMs(analysis)! / totalMs).toBeLessThan(0.95);
+  expect(buildDrawnCall(analysis).streams[0].at(-1)!.to / totalMs).toBeCloseTo(1, 2);
 });

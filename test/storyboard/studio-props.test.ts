@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { ACTS } from '../../src/storyboard/acts';
-import { mergeProps, type Props } from '../../src/props/props';
-import { FILMS, buildStoryboard } from '../../src/storyboard/storyboard';
+import { mergeProps } from '../../src/props/merge-props';
+import type { Props } from '../../src/props/props';
+import { FILMS } from '../../src/storyboard/films';
+import { buildStoryboard } from '../../src/storyboard/storyboard';
 import { migrateActRows } from '../../src/saved-props/act-rows';
 import { resolveProps } from '../../src/saved-props/resolve-props';
 import { listShownLines } from '../../src/studio/shown-lines';

@@ -1,6 +1,6 @@
 // Reads the figures out of what a person sees: the terminal, the page, a film and its post.
 import { buildStoryboard } from '../../src/storyboard/storyboard';
-import { parseProps } from '../../src/props/props';
+import { parseProps } from '../../src/props/parse-props';
 import { listCaptionTexts } from '../../src/parts/captions';
 import { formatPage } from '../../src/report/html/page';
 import type { Result } from '../../src/report/report';

@@ -1,126 +1,121 @@
-import { judgeUnsyncedTimer } from '../../analysis/clock-pattern';
+// The explainer film: how to time GPU code, told with one measurement.
 import type { Tone } from '../../parts/captions';
 import type { CoverContent } from '../../parts/cover';
 import type { LayoutKit } from '../../parts/layout-kit';
-import { type Reading, createTimeReader } from '../../parts/readings';
+import { createTimeReader, type Reading } from '../../parts/readings';
+import { NEEDS_RUN, type RunStory } from '../../story/run';
+import { hasFinding } from '../../story/run-facts';
+import { hasMisleadingEvents, type RunWording } from '../../story/run-wording';
+import { buildPostSnippet, LONG_CALL_STAND_IN } from '../../story/snippets';
 import type { Words } from '../../words';
 import type { TextFormatter } from '../../words/placeholders';
+import { formatPostCredits, joinSentences, type PostDraft } from '../post/draft';
+import { formatCodeBlock } from '../post/markup';
 import { type FilmDefinition, formatFindingNotices } from './film';
-import { formatCodeBlock, type PostDraft, formatPostCredits } from '../post';
-import { chooseFirst } from '../../story/choose-first';
-import { NEEDS_RUN, type RunStory } from '../../story/run';
-import { hasMisleadingEvents } from '../../story/run-wording';
-import { buildPostSnippet, LONG_CALL_STAND_IN } from '../../story/snippets';
 
-/** The cover: the main fact, over the two times that show it. */
-function buildExplainerCover(subject: RunStory, { readings: names }: Words): CoverContent {
-  const { wording: story, say, show } = subject;
-  const reading = createTimeReader(show);
-  const timer = reading(names.timerNoSync, subject.submit, 'cpu');
-  const events = reading(subject.isAllWork ? names.actualTime : names.startToEnd, subject.event, 'gpu');
-  const whole = reading(names.wholeCall, subject.whole, 'gpu');
-  const gpu = reading(names.gpuWorks, subject.busy, 'gpu');
-  const waiting = reading(names.cpuWaits, subject.wait, 'timer');
+/** The cover states the main fact over two bars, which are the two times that show it. */
+function buildExplainerCover(story: RunStory, { readings: labels }: Words): CoverContent {
+  const { wording, say } = story;
+  const readTime = createTimeReader(story.show);
+  const timer = readTime(labels.timerNoSync, story.submit, 'cpu');
+  const events = readTime(story.isAllGpuWork ? labels.actualTime : labels.startToEnd, story.event, 'gpu');
+  const whole = readTime(labels.wholeCall, story.whole, 'gpu');
+  const gpu = readTime(labels.gpuWorks, story.busy, 'gpu');
+  const wait = readTime(labels.cpuWaits, story.breakdown?.hiddenSync?.waitMs, 'timer');
+  const wholeOnCpu: Reading = { ...whole, color: 'cpu' };
+  const misleadingEvents: Reading = { ...events, color: 'timer' };
 
-  const hooks: Record<typeof story.cover, [Tone, Reading, Reading]> = {
+  const covers: Record<RunWording['cover'], [Tone, Reading, Reading]> = {
     timerLies: ['wrong', timer, events],
     timerAgrees: ['caution', timer, events],
     timerDiffers: ['caution', timer, events],
-    gpuIdle: ['caution', { ...whole, color: 'cpu' }, gpu],
+    gpuIdle: ['caution', wholeOnCpu, gpu],
     // Removing a cheap sync gains little, and a long bar for its wait would suggest otherwise.
-    hiddenSync:
-      story.call === 'cheapSync' ? ['caution', { ...whole, color: 'cpu' }, gpu] : ['caution', waiting, whole],
-    blockingCopy: ['caution', waiting, whole],
-    missedWork: ['wrong', { ...events, color: 'timer' }, whole],
-    noGpuWork: ['wrong', { ...timer, name: names.cpuWorks }, gpu],
-    tooShort:
-      subject.busy === undefined
-        ? ['caution', timer, events]
-        : ['caution', { ...events, color: 'timer' }, gpu],
-    slowTail: ['caution', { ...whole, name: names.median }, reading(names.mean, subject.mean, 'timer')],
+    hiddenSync: wording.call === 'cheapSync' ? ['caution', wholeOnCpu, gpu] : ['caution', wait, whole],
+    blockingCopy: ['caution', wait, whole],
+    missedWork: ['wrong', misleadingEvents, whole],
+    noGpuWork: ['wrong', { ...timer, name: labels.cpuWorks }, gpu],
+    tooShort: story.busy === undefined ? ['caution', timer, events] : ['caution', misleadingEvents, gpu],
+    slowTail: [
+      'caution',
+      { ...whole, name: labels.median },
+      readTime(labels.mean, story.slowTail?.meanMs, 'timer'),
+    ],
     inconsistent: [
       'caution',
-      subject.submit > subject.event ? timer : events,
-      reading(names.timerSynced, subject.wall, 'timer'),
+      story.submit > story.event ? timer : events,
+      readTime(labels.timerSynced, story.wall, 'timer'),
     ],
   };
-  const [tone, ...readings] = hooks[story.cover];
+  const [tone, ...readings] = covers[wording.cover];
   return {
     tone,
     topic: say((it) => it.topic),
-    lead: say((it) => it.cover[story.cover].lead),
-    punch: say((it) => it.cover[story.cover].punch),
+    lead: say((it) => it.cover[wording.cover].lead),
+    punch: say((it) => it.cover[wording.cover].punch),
     readings,
   };
 }
 
-/** What the call does, what the timer made of it, why events do better, and the cure. */
-function draftExplainerPost(subject: RunStory, { words, sayWith }: LayoutKit): PostDraft {
-  const { wording: story, fullCredits: credits, gpu, workload } = subject;
-  const { sampleCount, measuredAt } = subject.run;
-  const misleads = story.events === 'missedWork' || hasMisleadingEvents(story);
-  const why = chooseFirst<Exclude<keyof Words['post'], 'snippet'>>(
-    [
-      ['eventsMislead', misleads],
-      ['whyEventsShort', judgeUnsyncedTimer(subject.wall, subject.event) !== 'agrees'],
-      ['whyEventsIdle', subject.found('gpu-idle')],
-    ],
-    'whyEvents',
-  );
-  const tips = (Object.keys(words.tips) as (keyof Words['tips'])[]).filter(
-    (tip) => subject.mode !== 'training' || !['eval', 'noGrad'].includes(tip),
-  );
+/** Chooses the sentence that says why CUDA events do better than a timer, or why they do not here. */
+function chooseEventsSentence(story: RunStory): Exclude<keyof Words['post'], 'snippet'> {
+  if (story.wording.events === 'missedWork' || hasMisleadingEvents(story.wording)) return 'eventsMislead';
+  if (!story.eventsMatchWall) return 'whyEventsShort';
+  return hasFinding(story, 'gpu-idle') ? 'whyEventsIdle' : 'whyEvents';
+}
 
-  return (quote, brief) => {
-    const say: TextFormatter = (pick) => subject.say(pick, quote.name);
-    const paragraph = [
-      say((it) => it.call[story.call].post),
-      say((it) => it.timer[story.timer].post),
-      say((it) => it.post[why]),
-      ...[...new Set([story.card, ...story.cures.slice(0, brief ? 1 : 2)])].map((key) =>
-        say((it) => it.cures[key].post),
-      ),
-    ];
-    const basis = sampleCount ? [words.counts.medianOf(subject.count(sampleCount), sampleCount)] : [];
-    const names = gpu ? [gpu, workload] : [workload];
-    const calls = [subject.code, `${LONG_CALL_STAND_IN}  # ${words.comments.longCall}`];
-    const snippet = quote.code(
-      ...calls.map((code) => formatCodeBlock('python', buildPostSnippet(subject, code, words))),
+/** The post says what the call does, what the timer read and why events do better. Tips and a benchmark follow. */
+function draftExplainerPost(story: RunStory, { words, sayWith }: LayoutKit): PostDraft {
+  const { wording, fullCredits, gpu, workload } = story;
+  const { sampleCount, measuredAt } = story.run;
+  const allTips = Object.keys(words.tips) as (keyof Words['tips'])[];
+  const tipKeys =
+    story.mode === 'training' ? allTips.filter((it) => it !== 'eval' && it !== 'noGrad') : allTips;
+  const sampleNotes = sampleCount ? [words.counts.medianOf(story.count(sampleCount), sampleCount)] : [];
+  // The post has room for the GPU's full name, which the footer shortens.
+  const names = gpu ? [gpu, workload] : [workload];
+  const credits = { ...fullCredits, names, caveats: [...sampleNotes, ...fullCredits.caveats] };
+
+  return (format, isBrief) => {
+    const say: TextFormatter = (pick) => story.say(pick, format.name);
+    const cureKeys = new Set([wording.card, ...wording.cures.slice(0, isBrief ? 1 : 2)]);
+    const explanation = joinSentences([
+      say((it) => it.call[wording.call].post),
+      say((it) => it.timer[wording.timer].post),
+      say((it) => it.post[chooseEventsSentence(story)]),
+      ...[...cureKeys].map((key) => say((it) => it.cures[key].post)),
+    ]);
+    const timedLines = [story.code, `${LONG_CALL_STAND_IN}  # ${words.comments.longCall}`];
+    const snippet = format.code(
+      ...timedLines.map((line) => formatCodeBlock('python', buildPostSnippet(story, line, words))),
     );
+    const topic = say((it) => it.topic);
+    const tips = tipKeys.map((key) => say((it) => it.tips[key])).filter(Boolean);
     return [
-      [say((it) => it.topic)],
-      [paragraph.filter(Boolean).join(' ')],
-      tips
-        .map((tip) => say((it) => it.tips[tip]))
-        .filter(Boolean)
-        .map((tip, index) => `${index + 1}. ${tip}`),
-      [sayWith({ ...subject.figures, snippet })((it) => it.post.snippet, quote.name)],
-      formatPostCredits(
-        { ...credits, names, caveats: [...basis, ...credits.caveats] },
-        measuredAt,
-        quote,
-        brief,
-      ),
+      [topic],
+      [explanation],
+      tips.map((tip, index) => `${index + 1}. ${tip}`),
+      [sayWith({ ...story.figures, snippet })((it) => it.post.snippet, format.name)],
+      formatPostCredits(credits, measuredAt, format, isBrief),
     ];
   };
 }
 
-const TRY_PROFILE =
+const PROFILE_HINT =
   'Hint: both timers agree on this call, so the explainer has little to show. To see why it is slow, set --film or the "film" prop to profile.';
 
-/** How to time GPU code, told with one measurement. */
 export const explainerFilm: FilmDefinition = {
   needs: NEEDS_RUN,
-  plan: ({ run, profile }, kit) =>
-    run && {
-      hook: buildExplainerCover(run, kit.words),
+  plan({ run, profile }, kit) {
+    if (!run) return undefined;
+    const hints = profile && run.timer === 'agrees' ? [PROFILE_HINT] : [];
+    return {
+      cover: buildExplainerCover(run, kit.words),
       acts: ['call', 'timer', 'events', 'checklist'],
       credits: run.fullCredits,
       say: run.say,
       post: draftExplainerPost(run, kit),
-      findings: [
-        ...(profile && run.timer === 'agrees' ? [TRY_PROFILE] : []),
-        ...formatFindingNotices(run.findings),
-      ],
-    },
+      findings: [...hints, ...formatFindingNotices(run.findings)],
+    };
+  },
 };

@@ -1,39 +1,42 @@
+// What a film is. A film chooses a cover, a list of acts and a post with which to tell a story.
 import type { Finding } from '../../analysis/findings';
 import type { CoverContent } from '../../parts/cover';
 import type { Credits } from '../../parts/footer';
 import type { LayoutKit } from '../../parts/layout-kit';
-import { describeFindingWithAdvice } from '../../words/report/findings';
+import type { Story } from '../../story/story';
 import type { TextFormatter } from '../../words/placeholders';
+import { describeFindingWithAdvice } from '../../words/report/findings';
 import type { MeasurementKind } from '../act';
 import type { ActName } from '../acts';
-import type { PostDraft } from '../post';
+import type { PostDraft } from '../post/draft';
 import type { Illustration } from '../scenes/illustration';
-import type { Story } from '../../story/story';
 
-/** A film opens on a cover with its hook, plays its acts, and closes on the cover again. */
 export interface Film {
-  hook: CoverContent;
-  /** Played unless the author lists others. Those that the subjects cannot fill are dropped. */
+  /** The video opens on the cover, and returns to it after the last act. */
+  cover: CoverContent;
+  /** These acts play unless the author lists others. An act that the story cannot fill is skipped. */
   acts: ActName[];
   credits: Credits;
   post: PostDraft;
-  /** Fills the placeholders of the author's cards. */
+  /** Fills the placeholders in the author's cards. */
   say: TextFormatter;
-  /** What the analysis found, for the author, one line each. */
+  /** What the analysis found, as one line for the author each. */
   findings: string[];
 }
 
-/** Findings as lines for the author. `whose` names the measurement, in a film that has several. */
-export const formatFindingNotices = (findings: Finding[], whose?: string): string[] =>
-  findings.map((it) => `Finding ${it.code}${whose ? `, ${whose}` : ''}: ${describeFindingWithAdvice(it)}`);
-
-/** What a drawn act would teach, for a film to put on its cover and into its post. */
+/** Returns the illustration that an act would draw, so that a film can use it on its cover and in its post. */
 export type FindIllustration = (act: 'why' | 'layers' | 'limit') => Illustration | undefined;
 
 export interface FilmDefinition {
-  /** Completes the sentence 'The film "NAME" needs …'. */
+  /** Completes the error message 'The film "NAME" needs …'. */
   needs: string;
   measuredAs?: MeasurementKind;
-  /** Returns nothing where the subjects cannot fill the film. */
-  plan: (subjects: Story, kit: LayoutKit, lessonOf: FindIllustration) => Film | undefined;
+  /** Returns nothing if the story lacks what the film needs. */
+  plan: (story: Story, kit: LayoutKit, findIllustration: FindIllustration) => Film | undefined;
+}
+
+/** A film of several measurements passes `measurementName`, to say which of them the findings are about. */
+export function formatFindingNotices(findings: Finding[], measurementName?: string): string[] {
+  const suffix = measurementName ? `, ${measurementName}` : '';
+  return findings.map((finding) => `Finding ${finding.code}${suffix}: ${describeFindingWithAdvice(finding)}`);
 }

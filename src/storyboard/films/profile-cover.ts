@@ -1,72 +1,107 @@
+// The cover of the profile film, and the topic that it shares with the post.
+import type { MainFact } from '../../analysis/main-fact';
 import type { CoverContent } from '../../parts/cover';
-import { formatWholePercent } from '../../words/figures';
 import type { LayoutKit } from '../../parts/layout-kit';
-import { type Reading, createTimeReader } from '../../parts/readings';
-import type { Words } from '../../words';
-import type { Illustration } from '../scenes/illustration';
+import { createTimeReader, type Reading } from '../../parts/readings';
 import type { ProfileStory } from '../../story/profile';
-import { type ProfileCoverKey, chooseCoverKey, chooseWorkWording } from '../../story/profile-wording';
-import { buildSharesStory } from '../../story/shares';
+import { buildSharesStory, type SharesStory } from '../../story/shares';
+import type { Words } from '../../words';
+import { formatWholePercent } from '../../words/figures';
+import type { Illustration } from '../scenes/illustration';
 
 /** Whether the call has no clear fault, so that the film only shows where its time goes. */
-const isPlain = (subject: ProfileStory) =>
-  chooseCoverKey(subject) === 'work' && ['plain', 'step'].includes(chooseWorkWording(subject).key);
+function hasNoFault({ diagnosis: { mainFact, workFact } }: ProfileStory): boolean {
+  return mainFact === 'work' && (workFact.kind === 'plain' || workFact.kind === 'step');
+}
 
-export const pickProfileTopic = (subject: ProfileStory, { profile: { topics } }: Words) =>
-  subject.isTrace ? topics.trace : isPlain(subject) ? topics.plain : topics.slow;
+export function pickProfileTopic(profile: ProfileStory, words: Words): string {
+  const { topics } = words.profile;
+  if (profile.isTrace) return topics.trace;
+  return hasNoFault(profile) ? topics.plain : topics.slow;
+}
 
-/** The cover: the main fact over its lesson's picture, or else over two bars, a whole and its part. */
+function pickCoverTexts(
+  fact: MainFact,
+  shares: SharesStory,
+  words: Words,
+): Pick<CoverContent, 'lead' | 'punch'> {
+  switch (fact) {
+    case 'work':
+      return words.profile.work[shares.key];
+    case 'idle':
+      return words.cover.gpuIdle;
+    case 'no-gpu-work':
+      return words.cover.noGpuWork;
+    case 'sync':
+      return words.cover.hiddenSync;
+    case 'slow-tail':
+      return words.cover.slowTail;
+    case 'set-up':
+      return words.profile.covers.setUp;
+    default:
+      return words.profile.covers[fact];
+  }
+}
+
+/** Returns the time of the user's costly line. A busy line's share is of the CPU's time, and any other's of the call. */
+function computeLineMs({ diagnosis: { line }, breakdown: { cpu, totalMs } }: ProfileStory): number {
+  const baseMs = line?.why === 'cpu' && cpu ? cpu.launchMs + cpu.waitMs + cpu.otherMs : totalMs;
+  return baseMs * (line?.share ?? 0);
+}
+
+/** Chooses the cover's two bars. Most are a whole and the part of it that the main fact is about. */
+function chooseBars(
+  fact: MainFact,
+  profile: ProfileStory,
+  shares: SharesStory,
+  words: Words,
+): [Reading, Reading] {
+  const { totalMs, busyMs, hiddenSync } = profile.breakdown;
+  const labels = words.readings;
+  const readTime = createTimeReader(profile.show);
+  const whole = readTime(labels.wholeCall, totalMs, 'cpu');
+  const gpu = readTime(labels.gpuWorks, busyMs, 'gpu');
+  switch (fact) {
+    case 'work': {
+      const partLabel = shares.say((it) => it.profile.work[shares.key].part);
+      return [gpu, readTime(partLabel, busyMs * shares.share, 'queue')];
+    }
+    case 'line':
+      return [whole, readTime(labels.oneLine, computeLineMs(profile), 'timer')];
+    case 'sync':
+      return [whole, readTime(labels.cpuWaits, hiddenSync?.waitMs, 'timer')];
+    case 'slow-tail':
+      return [{ ...whole, name: labels.median }, readTime(labels.mean, profile.slowTail?.meanMs, 'timer')];
+    default:
+      return [whole, gpu];
+  }
+}
+
+/** The cover states the diagnosis's main fact over an illustration, or else over two bars. */
 export function buildProfileCover(
-  subject: ProfileStory,
+  profile: ProfileStory,
   kit: LayoutKit,
-  lesson?: Illustration,
-  isOfLayers = false,
+  illustration?: Illustration,
+  showsLayers = false,
 ): CoverContent {
-  const { breakdown, diagnosis, slowTail, show } = subject;
-  const { totalMs, busyMs, hiddenSync, cpu } = breakdown;
-  const { readings: names } = kit.words;
-  const reading = createTimeReader(show);
-  const [whole, gpu] = [reading(names.wholeCall, totalMs, 'cpu'), reading(names.gpuWorks, busyMs, 'gpu')];
-  const work = buildSharesStory(subject, kit);
-  const { share = 0, why } = diagnosis.line ?? {};
-  const hostMs = why === 'cpu' && cpu ? cpu.launchMs + cpu.waitMs + cpu.otherMs : totalMs;
-  const main = chooseCoverKey(subject);
-  // A lesson's picture shows how long the GPU waits. The line's share would be a second, different figure.
-  const fact = main === 'line' && lesson ? 'idle' : main;
-  const part = fact === 'work' ? work.say((it) => it.profile.work[work.key].part) : '';
-
-  const hooks: Record<
-    ProfileCoverKey,
-    [(words: Words) => Pick<CoverContent, 'lead' | 'punch'>, Reading, Reading]
-  > = {
-    work: [(it) => it.profile.work[work.key], gpu, reading(part, busyMs * work.share, 'queue')],
-    line: [(it) => it.profile.covers.line, whole, reading(names.oneLine, hostMs * share, 'timer')],
-    anomaly: [(it) => it.profile.covers.anomaly, whole, gpu],
-    loader: [(it) => it.profile.covers.loader, whole, gpu],
-    launches: [(it) => it.profile.covers.launches, whole, gpu],
-    gpu: [(it) => it.profile.covers.gpu, whole, gpu],
-    setUp: [(it) => it.profile.covers.setUp, whole, gpu],
-    idle: [(it) => it.cover.gpuIdle, whole, gpu],
-    noGpuWork: [(it) => it.cover.noGpuWork, whole, gpu],
-    sync: [(it) => it.cover.hiddenSync, whole, reading(names.cpuWaits, hiddenSync?.waitMs, 'timer')],
-    slowTail: [
-      (it) => it.cover.slowTail,
-      { ...whole, name: names.median },
-      reading(names.mean, slowTail?.meanMs, 'timer'),
-    ],
-  };
-  const [linesOf, ...readings] = hooks[fact];
-  const ofFact =
-    fact === 'work' ? work.say : kit.sayWith({ ...subject.figures, share: formatWholePercent(share) });
-  // Over a picture of the layers, {top} and {share} must be the costliest layer's.
-  const say = isOfLayers && lesson ? lesson.say : ofFact;
+  const { mainFact, line } = profile.diagnosis;
+  // An illustration shows how long the GPU waits. The line's share above it would be a second, different figure.
+  const fact = mainFact === 'line' && illustration ? 'idle' : mainFact;
+  const shares = buildSharesStory(profile, kit);
+  const sayAboutFact =
+    fact === 'work'
+      ? shares.say
+      : kit.sayWith({ ...profile.figures, share: formatWholePercent(line?.share ?? 0) });
+  // Above a picture of the layers, {top} and {share} must be those of the costliest layer.
+  const say = showsLayers && illustration ? illustration.say : sayAboutFact;
+  const readings = chooseBars(fact, profile, shares, kit.words);
   return {
-    tone: isPlain(subject) ? 'info' : 'caution',
-    topic: say((it) => pickProfileTopic(subject, it)),
-    shortTopic: say((it) => (isPlain(subject) ? it.profile.operators.title : it.profile.topics.short)),
-    lead: say((it) => linesOf(it).lead),
-    punch: say((it) => linesOf(it).punch),
+    tone: hasNoFault(profile) ? 'info' : 'caution',
+    topic: say((it) => pickProfileTopic(profile, it)),
+    shortTopic: say((it) => (hasNoFault(profile) ? it.profile.operators.title : it.profile.topics.short)),
+    lead: say((it) => pickCoverTexts(fact, shares, it).lead),
+    punch: say((it) => pickCoverTexts(fact, shares, it).punch),
     readings,
-    picture: lesson?.coverMarks,
+    picture: illustration?.coverMarks,
   };
 }

@@ -1,69 +1,80 @@
+// The post of the profile film: the bottleneck, what fills the GPU's time, the costly line, and the cure.
 import type { LayoutKit } from '../../parts/layout-kit';
-import { formatCodeBlock, type PostDraft, formatPostCredits } from '../post';
-import { type Illustration, formatIllustrationPost } from '../scenes/illustration';
-import { buildCureStory } from '../../story/cure';
-import { buildLineStory } from '../../story/line';
+import { buildCureStory, type CureStory } from '../../story/cure';
+import { buildLineStory, type LineStory } from '../../story/line';
 import type { ProfileStory } from '../../story/profile';
 import { pickPaceTexts } from '../../story/profile-wording';
-import { buildSharesStory } from '../../story/shares';
+import { buildSharesStory, type SharesStory } from '../../story/shares';
+import type { Words } from '../../words';
+import { formatPostCredits, joinSentences, type PostDraft, type PostFormatter } from '../post/draft';
+import { formatCodeBlock } from '../post/markup';
+import { formatIllustrationPost, type Illustration } from '../scenes/illustration';
 import { pickProfileTopic } from './profile-cover';
 
-/** What sets the pace, what fills the GPU's time, the line that holds it up, and the cure. */
-export function draftProfilePost(
-  subject: ProfileStory,
-  kit: LayoutKit,
-  lesson: Illustration | undefined,
-  hasShares: boolean,
-): PostDraft {
-  const [work, line, cure] = [
-    buildSharesStory(subject, kit),
-    buildLineStory(subject, kit),
-    buildCureStory(subject, kit),
+function chooseOpeningKey({ isPartial, isTrace }: ProfileStory) {
+  if (isPartial) return 'partialPost';
+  return isTrace ? 'tracePost' : 'post';
+}
+
+function chooseNoCureKey({ diagnosis }: ProfileStory) {
+  if (diagnosis.isTuned) return 'noneHelped';
+  return diagnosis.healthyAt ? 'healthy' : 'none';
+}
+
+function writeShares({ groups, say }: SharesStory, format: PostFormatter): string[] {
+  const bullets = groups.map(({ name, shown }) => `• ${format.name(name)}: ${shown}`);
+  return [say((it) => it.profile.operators.post), ...bullets];
+}
+
+function writeLine({ key, code, say }: LineStory, words: Words, format: PostFormatter): string[] {
+  return [
+    say((it) => it.profile.line.cases[key].post),
+    format.code(formatCodeBlock('python', [code]), words.comparison.change.leftOutPost),
   ];
-  const { say } = work;
-  // The lessons on the limit and on the layers name the costliest part themselves.
-  const isInLesson = lesson && (work.key === 'far-from-limit' || (work.key === 'plain' && !hasShares));
-  const isWorkTold = work.groups.length > 0 && !isInLesson;
-  // A slow copy is told in the GPU's time alone. The CPU's wait would be a second figure for the same thing.
-  const isPaceTold = !(lesson && work.key === 'pageable');
-  const areSharesListed = work.groups.length > 1 && (hasShares || !lesson || subject.stepPhases);
-  const { isTuned, healthyAt } = subject.diagnosis;
-  return (quote, brief) => [
-    [say((it) => pickProfileTopic(subject, it), quote.name)],
+}
+
+function writeCure({ key, lines, gain, say }: CureStory): string[] {
+  const diff = lines.map(({ sign, text }) => `${sign} ${text}`);
+  return [
+    say((it) => it.cures[key].post),
+    formatCodeBlock('diff', diff),
+    say((it) => it.profile.cure.gains[gain].post),
+  ];
+}
+
+/** `showsOperators` tells whether the film has the act "operators". */
+export function draftProfilePost(
+  profile: ProfileStory,
+  kit: LayoutKit,
+  illustration: Illustration | undefined,
+  showsOperators: boolean,
+): PostDraft {
+  const shares = buildSharesStory(profile, kit);
+  const line = buildLineStory(profile, kit);
+  const cure = buildCureStory(profile, kit);
+  const { key, groups, say } = shares;
+  // The paragraphs for the acts "limit" and "layers" name the costliest work themselves.
+  const isWorkIllustrated =
+    illustration && (key === 'far-from-limit' || (key === 'plain' && !showsOperators));
+  const describesWork = groups.length > 0 && !isWorkIllustrated;
+  // An illustrated slow copy is given in the GPU's time. The CPU's wait would be a second figure for the same copy.
+  const describesBottleneck = !(illustration && key === 'pageable');
+  const listsShares =
+    groups.length > 1 && key !== 'little' && (showsOperators || !illustration || profile.stepPhases);
+
+  return (format, isBrief) => [
+    [say((it) => pickProfileTopic(profile, it), format.name)],
     [
-      [
-        say(
-          (it) => it.profile.call[subject.isPartial ? 'partialPost' : subject.isTrace ? 'tracePost' : 'post'],
-        ),
-        isPaceTold && say((it) => pickPaceTexts(subject, it).post),
-        ...quote.lesser([isWorkTold && say((it) => it.profile.work[work.key].post, quote.name)]),
-      ]
-        .filter(Boolean)
-        .join(' '),
+      joinSentences([
+        say((it) => it.profile.call[chooseOpeningKey(profile)]),
+        describesBottleneck && say((it) => pickPaceTexts(profile, it).post),
+        ...format.lesser([describesWork && say((it) => it.profile.work[key].post, format.name)]),
+      ]),
     ],
-    quote.lesser([formatIllustrationPost(lesson, quote.name)], 2),
-    areSharesListed && work.key !== 'little' && !brief
-      ? [
-          say((it) => it.profile.operators.post),
-          ...work.groups.map(({ name, shown }) => `• ${quote.name(name)}: ${shown}`),
-        ]
-      : [],
-    line
-      ? [
-          line.say((it) => it.profile.line.cases[line.key].post),
-          quote.code(formatCodeBlock('python', [line.code]), kit.words.comparison.change.leftOutPost),
-        ]
-      : [],
-    cure
-      ? [
-          cure.say((it) => it.cures[cure.key].post),
-          formatCodeBlock(
-            'diff',
-            cure.lines.map(({ sign, text }) => `${sign} ${text}`),
-          ),
-          cure.say((it) => it.profile.cure.gains[cure.gain].post),
-        ]
-      : [say((it) => it.profile.cure[isTuned ? 'noneHelped' : healthyAt ? 'healthy' : 'none'])],
-    formatPostCredits(subject.credits, subject.run?.measuredAt, quote, brief),
+    format.lesser([formatIllustrationPost(illustration, format.name)], 2),
+    listsShares && !isBrief ? writeShares(shares, format) : [],
+    line ? writeLine(line, kit.words, format) : [],
+    cure ? writeCure(cure) : [say((it) => it.profile.cure[chooseNoCureKey(profile)])],
+    formatPostCredits(profile.credits, profile.run?.measuredAt, format, isBrief),
   ];
 }

@@ -1,73 +1,93 @@
-import type { ActName } from '../acts';
-import { type FilmDefinition, type FindIllustration, formatFindingNotices } from './film';
-import type { Illustration } from '../scenes/illustration';
+// The profile film: why a call is slow, told with a measurement or a trace.
 import { NEEDS_PROFILE, type ProfileStory } from '../../story/profile';
-import { chooseWorkWording } from '../../story/profile-wording';
 import { buildSharesStory } from '../../story/shares';
+import type { ActName } from '../acts';
+import type { Illustration } from '../scenes/illustration';
+import { type FilmDefinition, type FindIllustration, formatFindingNotices } from './film';
 import { buildProfileCover } from './profile-cover';
 import { draftProfilePost } from './profile-post';
 
-/** The acts that tell what happens, where and why, and the lesson that the cover and the post take. */
+/** The part of the film that shows what happens and why. The user's line and the cure follow it. */
 interface ProfileOutline {
-  acts: (ActName | false)[];
-  lesson?: Illustration;
-  isOfLayers?: boolean;
+  acts: ActName[];
+  /** The illustration that the cover and the post use. */
+  illustration?: Illustration;
+  /** Whether that illustration shows the model's layers. */
+  showsLayers?: boolean;
 }
 
-/** The act "why" draws the cause. Another act goes before it only to show what "why" does not. */
-function outlineCause(subject: ProfileStory, why: Illustration): ProfileOutline {
-  const { diagnosis, operators, stepPhases } = subject;
-  const { pace, main, line } = diagnosis;
-  // The act "line" draws the whole call itself.
-  if (line) return { acts: ['why'], lesson: why };
-  const isCopy = chooseWorkWording(subject).key === 'pageable';
-  const isWaiting = pace !== 'gpu' || (main?.code === 'hidden-sync' && !isCopy);
-  // Bars would blame one link of an elementwise chain, and a single bar compares nothing.
-  const hasShares = stepPhases !== undefined || (operators.length > 1 && main?.cause !== 'elementwise');
-  return { acts: [isWaiting ? 'call' : hasShares && 'operators', 'why'], lesson: why };
+/** The act "why" draws the cause. Another act goes before it only to show something that "why" does not. */
+function chooseActsForCause({ diagnosis, operators, stepPhases }: ProfileStory): ActName[] {
+  const { pace, main, line, workFact } = diagnosis;
+  // The act "line", which follows, draws the whole call itself.
+  if (line) return ['why'];
+  const isWaiting = pace !== 'gpu' || (main?.code === 'hidden-sync' && workFact.kind !== 'pageable');
+  if (isWaiting) return ['call', 'why'];
+  // The act "operators" compares bars, so it needs at least two. It would also mislead about a chain of elementwise
+  // operators: the whole chain is slow because it is not fused, but the longest bar would blame one operator.
+  const hasUsefulBars = stepPhases !== undefined || (operators.length > 1 && main?.cause !== 'elementwise');
+  return hasUsefulBars ? ['operators', 'why'] : ['why'];
 }
 
-/** A call with no waste shows where its time goes. Then come the operators to cure, or else the card's limit. */
-function outlineHealthyCall(curesOperators: boolean, lessonOf: FindIllustration): ProfileOutline | undefined {
-  const [layers, limit] = [lessonOf('layers'), lessonOf('limit')];
-  if (!layers) return limit && { acts: ['operators', 'limit'], lesson: limit };
+/** For a call with no waste, the film shows where the time goes, and then the operators to cure or the GPU's limit. */
+function outlineHealthyCall(
+  { diagnosis }: ProfileStory,
+  findIllustration: FindIllustration,
+): ProfileOutline | undefined {
+  const layers = findIllustration('layers');
+  const limit = findIllustration('limit');
+  if (!layers) return limit && { acts: ['operators', 'limit'], illustration: limit };
+  // The cure "last-logits" is about one layer, which the act "layers" has already shown.
+  const hasOperatorCure = diagnosis.cures.some((cure) => cure.code !== 'last-logits');
   return {
-    acts: ['layers', limit && !curesOperators ? 'limit' : 'operators'],
-    lesson: layers,
-    isOfLayers: true,
+    acts: ['layers', limit && !hasOperatorCure ? 'limit' : 'operators'],
+    illustration: layers,
+    showsLayers: true,
   };
 }
 
-/** The shortest true story. An act with nothing to tell is left out. */
-function outlineProfile(subject: ProfileStory, lessonOf: FindIllustration): ProfileOutline {
-  const { pace, main, idles, cures } = subject.diagnosis;
-  // The work of a GPU that mostly idles matters little, but with no cure it is all that is left to tell.
-  const plain: ProfileOutline = { acts: ['call', (idles !== 'mostly' || cures.length === 0) && 'operators'] };
-  const why = lessonOf('why');
-  if (why) return outlineCause(subject, why);
-  if (pace !== 'gpu') return plain;
-  const curesOperators = cures.some((it) => it.code !== 'last-logits');
-  if (!main) return outlineHealthyCall(curesOperators, lessonOf) ?? plain;
-  const limit = main.code === 'far-from-limit' && lessonOf('limit');
-  if (!limit) return plain;
-  // "limit" names the slow operation and its share itself. An act goes before it only if no cure follows.
-  const where = cures.length === 0 && (lessonOf('layers') ? 'layers' : 'operators');
-  return { acts: [where, 'limit'], lesson: limit };
+/** The act "limit" names the slow operation and its share itself, so an act goes before it only if no cure follows. */
+function outlineFarFromLimit(
+  { diagnosis }: ProfileStory,
+  findIllustration: FindIllustration,
+): ProfileOutline | undefined {
+  const illustration = findIllustration('limit');
+  if (!illustration) return undefined;
+  if (diagnosis.cures.length > 0) return { acts: ['limit'], illustration };
+  return { acts: [findIllustration('layers') ? 'layers' : 'operators', 'limit'], illustration };
 }
 
-/** Why this model is slow, told with a measurement or a trace. */
+/** With nothing to illustrate, the film plays the call and shows its operators. */
+function outlinePlainCall({ diagnosis }: ProfileStory): ProfileOutline {
+  // The work of a mostly idle GPU matters little, so it is shown only if there is no cure to show instead.
+  const skipsOperators = diagnosis.idles === 'mostly' && diagnosis.cures.length > 0;
+  return { acts: skipsOperators ? ['call'] : ['call', 'operators'] };
+}
+
+/** Chooses the fewest acts that explain the diagnosis. */
+function outlineProfile(profile: ProfileStory, findIllustration: FindIllustration): ProfileOutline {
+  const { pace, main } = profile.diagnosis;
+  const cause = findIllustration('why');
+  if (cause) return { acts: chooseActsForCause(profile), illustration: cause };
+  const plain = outlinePlainCall(profile);
+  if (pace !== 'gpu') return plain;
+  if (!main) return outlineHealthyCall(profile, findIllustration) ?? plain;
+  if (main.code === 'far-from-limit') return outlineFarFromLimit(profile, findIllustration) ?? plain;
+  return plain;
+}
+
 export const profileFilm: FilmDefinition = {
   needs: NEEDS_PROFILE,
   measuredAs: 'torch',
-  plan({ profile }, kit, lessonOf) {
+  plan({ profile }, kit, findIllustration) {
     if (!profile) return undefined;
-    const { acts, lesson, isOfLayers } = outlineProfile(profile, lessonOf);
+    const { acts, illustration, showsLayers } = outlineProfile(profile, findIllustration);
     return {
-      hook: buildProfileCover(profile, kit, lesson, isOfLayers),
-      acts: [...acts.filter((it) => it !== false), 'line', 'cure'],
+      cover: buildProfileCover(profile, kit, illustration, showsLayers),
+      acts: [...acts, 'line', 'cure'],
       credits: profile.credits,
       say: buildSharesStory(profile, kit).say,
-      post: draftProfilePost(profile, kit, lesson, acts.includes('operators')),
+      post: draftProfilePost(profile, kit, illustration, acts.includes('operators')),
       findings: formatFindingNotices(profile.findings),
     };
   },

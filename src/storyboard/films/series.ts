@@ -1,79 +1,97 @@
+// The series film: a ranking of several variants or the curve of a sweep, and then its two ends on one scale.
 import type { CoverContent } from '../../parts/cover';
 import type { LayoutKit } from '../../parts/layout-kit';
+import type { CurveStory } from '../../story/curve';
+import { listSideReadings } from '../../story/pair';
+import type { RankingStory } from '../../story/ranking';
+import { NEEDS_SERIES } from '../../story/series';
+import type { SeriesStory } from '../../story/story';
 import type { Words } from '../../words';
 import type { TextFormatter } from '../../words/placeholders';
-import { type FilmDefinition, formatFindingNotices } from './film';
-import { type PostDraft, formatPostCredits } from '../post';
-import { listSideReadings } from '../../story/pair';
-import { NEEDS_SERIES, type SeriesStory } from '../../story/series';
+import { formatPostCredits, joinSentences, type PostDraft, type PostFormatter } from '../post/draft';
 import { drawCurveChart } from '../scenes/curve-chart';
-import { type Illustration, getCoverPicture, formatIllustrationPost } from '../scenes/illustration';
+import { formatIllustrationPost, getCoverPicture, type Illustration } from '../scenes/illustration';
+import { type FilmDefinition, formatFindingNotices } from './film';
 
-/** The texts of the cover and the post that state a series' main fact. */
-const pickMainFactTexts = (series: SeriesStory, { series: { ranking, curve } }: Words) =>
-  series.kind === 'ranking'
+/** With these shapes, a larger size gets more done in the same time, which is good news. */
+const GAINING_SHAPES: CurveStory['shape'][] = ['grows', 'levelsOff', 'timeFlat', 'timeHolds'];
+/** The post lists about this many sizes of a sweep at most. */
+const MAX_LISTED_SIZES = 12;
+
+/** Picks the texts in which the cover and the post say who won, or what the size does. */
+function pickMainFactTexts(series: SeriesStory, words: Words) {
+  const { ranking, curve } = words.series;
+  return series.kind === 'ranking'
     ? { topic: ranking.topic, ...ranking.outcomes[series.outcome] }
     : { topic: curve.topics[series.curve.of], ...curve.shapes[series.shape] };
+}
 
-/** The cover: who won, over the two ends and their cause, or what the size does, over its curve. */
-function buildSeriesCover(series: SeriesStory, kit: LayoutKit, why?: Illustration): CoverContent {
-  const say = (line: 'topic' | 'lead' | 'punch') => series.say((it) => pickMainFactTexts(series, it)[line]);
-  const hook = {
-    topic: say('topic'),
-    lead: say('lead'),
-    punch: say('punch'),
+/** The cover shows the two ends of the series, over the curve of a sweep or an illustration of why the winner won. */
+function buildSeriesCover(series: SeriesStory, kit: LayoutKit, illustration?: Illustration): CoverContent {
+  const { say } = series;
+  const cover = {
+    topic: say((it) => pickMainFactTexts(series, it).topic),
+    lead: say((it) => pickMainFactTexts(series, it).lead),
+    punch: say((it) => pickMainFactTexts(series, it).punch),
     readings: listSideReadings(series.ends.sides),
   };
   if (series.kind === 'ranking') {
-    const shortTopic = series.say((it) => it.series.ranking.shortTopic);
-    return { ...hook, shortTopic, tone: series.tone, ...getCoverPicture(why) };
+    const shortTopic = say((it) => it.series.ranking.shortTopic);
+    return { ...cover, shortTopic, tone: series.tone, ...getCoverPicture(illustration) };
   }
-  const gains = ['grows', 'levelsOff', 'timeFlat', 'timeHolds'].includes(series.shape);
-  return { ...hook, tone: gains ? 'right' : 'caution', picture: drawCurveChart(series, kit, true) };
+  const tone = GAINING_SHAPES.includes(series.shape) ? 'right' : 'caution';
+  return { ...cover, tone, picture: drawCurveChart(series, kit, true) };
 }
 
-const MOST_SIZES = 12;
+/** Lists the points of a curve. A long sweep is thinned out evenly, and keeps its last point. */
+function listPoints({ points }: CurveStory): string[] {
+  const step = Math.ceil(points.length / MAX_LISTED_SIZES);
+  return points
+    .filter((_, index) => index % step === 0 || index === points.length - 1)
+    .map(({ name, time, shown }) => (shown === time ? `• ${name}: ${time}` : `• ${name}: ${time}, ${shown}`));
+}
 
-/** The main fact and its reason, then every measurement's figures. */
-function draftSeriesPost(series: SeriesStory, lesson?: Illustration): PostDraft {
-  const { credits, reason, analyses } = series;
-  return (quote, brief) => {
-    const say: TextFormatter = (pick) => series.say(pick, quote.name);
-    const why =
-      series.kind === 'curve'
-        ? say((it) => it.series.curve.paces[series.pace].post)
-        : !lesson && reason && say((it) => it.comparison.reasons[reason].post);
-    const list =
-      series.kind === 'curve'
-        ? series.points
-            .filter((_, at, all) => at === all.length - 1 || at % Math.ceil(all.length / MOST_SIZES) === 0)
-            .map(({ name, time, shown }) => `• ${name}: ${[...new Set([time, shown])].join(', ')}`)
-        : series.members.map(
-            ({ name, shown, note }) => `• ${quote.name(name)}: ${shown}${note ? ` (${note})` : ''}`,
-          );
+function listMembers({ members }: RankingStory, format: PostFormatter): string[] {
+  return members.map(
+    ({ name, shown, note }) => `• ${format.name(name)}: ${shown}${note ? ` (${note})` : ''}`,
+  );
+}
+
+/** Gives the reason for the main fact, unless an illustration has a paragraph of its own for that. */
+function writeReason(series: SeriesStory, say: TextFormatter, illustration?: Illustration): string {
+  if (series.kind === 'curve') return say((it) => it.series.curve.paces[series.pace].post);
+  const { reason } = series;
+  return reason && !illustration ? say((it) => it.comparison.reasons[reason].post) : '';
+}
+
+/** The post gives the main fact and its reason, and then the figures of each measurement. */
+function draftSeriesPost(series: SeriesStory, illustration?: Illustration): PostDraft {
+  const measuredAt = series.analyses.at(-1)?.[1].run.measuredAt;
+  return (format, isBrief) => {
+    const say: TextFormatter = (pick) => series.say(pick, format.name);
+    const reason = writeReason(series, say, illustration);
     return [
       [say((it) => pickMainFactTexts(series, it).topic)],
-      [[say((it) => pickMainFactTexts(series, it).post), why].filter(Boolean).join(' ')],
-      quote.lesser([formatIllustrationPost(lesson, quote.name)], 2),
-      list,
-      formatPostCredits(credits, analyses.at(-1)?.[1].run.measuredAt, quote, brief),
+      [joinSentences([say((it) => pickMainFactTexts(series, it).post), reason])],
+      format.lesser([formatIllustrationPost(illustration, format.name)], 2),
+      series.kind === 'curve' ? listPoints(series) : listMembers(series, format),
+      formatPostCredits(series.credits, measuredAt, format, isBrief),
     ];
   };
 }
 
-/** Several measurements: a ranking or a sweep's curve, and then its two ends on one scale. */
 export const seriesFilm: FilmDefinition = {
   needs: NEEDS_SERIES,
   measuredAs: 'sweep',
-  plan({ series }, kit, lessonOf) {
+  plan({ series }, kit, findIllustration) {
     if (!series) return undefined;
-    const why = series.kind === 'curve' ? undefined : lessonOf('why');
+    const illustration = series.kind === 'ranking' ? findIllustration('why') : undefined;
     return {
-      hook: buildSeriesCover(series, kit, why),
+      cover: buildSeriesCover(series, kit, illustration),
       acts: series.kind === 'curve' ? ['curve', 'after'] : ['ranking', 'why', 'after'],
       credits: series.credits,
       say: series.say,
-      post: draftSeriesPost(series, why),
+      post: draftSeriesPost(series, illustration),
       findings: series.analyses.flatMap(([name, { diagnosis }]) =>
         formatFindingNotices(diagnosis.doubts, name),
       ),

@@ -1,4 +1,4 @@
-/** The comparison's act on what --tune tried. */
+// The English texts of the acts "trials" and "change": what --tune tried, and which lines changed.
 export const trials = {
   title: 'What helped, and what did not',
   post: 'What was tried:',
@@ -21,7 +21,6 @@ export const trials = {
   },
 };
 
-/** The comparison's act on the lines that changed. */
 export const change = {
   leadOfOne: 'One line made it',
   lead: '{lines} made it',

@@ -1,4 +1,4 @@
-/** The comments in the samples of code, which the report prints too. */
+// The English texts of the comments in code samples, which the report prints too.
 export const codeComments = {
   overwritten: 'the next call overwrites the output',
   forwardOnly: 'backward() and step() stay outside',

@@ -1,4 +1,4 @@
-/** The comparison: its cover, its acts and its post. */
+// The English texts of the comparison film: its cover, its acts and its post.
 export const comparison = {
   topic: '{workload}: before and after',
   shortTopic: 'Before and after',

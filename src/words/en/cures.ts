@@ -1,4 +1,4 @@
-/** Each cure under its own name, and a few tips that cure nothing: on a card, and as a sentence in the post. */
+// The English texts of each cure, by its code, and of a few general tips. `tip` goes on a card, and `post` in the post.
 export const cures = {
   inference: { tip: 'eval() + no_grad()', post: '' },
   ifInference: { tip: 'Inference: eval() + no_grad()', post: '' },

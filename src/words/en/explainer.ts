@@ -1,4 +1,4 @@
-/** The explainer: its cover, its four acts and its post. */
+// The English texts of the explainer film: its cover, its four acts and its post.
 export const explainer = {
   topic: 'How to time GPU code',
 

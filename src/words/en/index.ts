@@ -1,3 +1,4 @@
+// The English texts and grammar. Every other language must have the same keys.
 import { ENGLISH_NOTATION } from '../../common/units';
 import type { Grammar } from '../grammar';
 import { change, trials } from './change';
@@ -11,25 +12,25 @@ import { profile } from './profile';
 import { series } from './series';
 import { why } from './why';
 
-const counted = (one: string, many: string) => (shown: string, count: number) =>
-  `${shown} ${count === 1 ? one : many}`;
+const pluralize = (one: string, many: string) => (formatted: string, count: number) =>
+  `${formatted} ${count === 1 ? one : many}`;
 
 const grammar: Grammar = {
   notation: ENGLISH_NOTATION,
   factor: (ratio) => `${ratio}×`,
-  byPercent: (shown) => `${shown}%`,
+  byPercent: (formatted) => `${formatted}%`,
   counts: {
-    kernels: counted('kernel', 'kernels'),
-    runs: counted('run', 'runs'),
-    lines: counted('line', 'lines'),
-    cures: counted('fix', 'fixes'),
-    times: counted('time', 'times'),
-    variants: counted('variant', 'variants'),
-    medianOf: (shown, count) => (count === 1 ? 'one run' : `median of ${shown} runs`),
+    kernels: pluralize('kernel', 'kernels'),
+    runs: pluralize('run', 'runs'),
+    lines: pluralize('line', 'lines'),
+    cures: pluralize('fix', 'fixes'),
+    times: pluralize('time', 'times'),
+    variants: pluralize('variant', 'variants'),
+    medianOf: (formatted, count) => (count === 1 ? 'one run' : `median of ${formatted} runs`),
   },
 };
 
-/** The keys of `texts` are those of the `words` prop, so a renamed one needs a row in renamed.ts. */
+/** The keys of `texts` are those of the `words` prop, so a key that you rename needs a row in old-keys.ts. */
 export const en = {
   grammar,
   texts: {

@@ -1,4 +1,4 @@
-/** Short texts in the picture, for every film. They take no placeholder but their own `{value}`. */
+// The English texts of the short labels in every film's pictures. A label takes no placeholder but its own {value}.
 export const labels = {
   labels: {
     cpu: 'CPU',

@@ -1,3 +1,4 @@
+// The English texts of the act "layers", which shows the time of each layer of a model.
 export const layers = {
   labels: {
     inDiagram: 'in the diagram',

@@ -1,3 +1,4 @@
+// The English texts of the act "limit", which shows how near the work comes to the GPU's limit.
 export const limit = {
   titles: {
     near: 'The card is at its limit',

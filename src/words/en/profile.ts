@@ -1,6 +1,6 @@
+// The English texts of the profile film, which shows why a call is slow.
 import { codeComments } from './code-comments';
 
-/** The profile: why this model is slow. */
 export const profile = {
   topics: {
     slow: 'Why {workload} is slow',

@@ -1,4 +1,4 @@
-/** The series: its cover, its acts and its post. */
+// The English texts of the series film: its cover, its acts and its post.
 export const series = {
   ranking: {
     topic: '{workload}: {count} compared',

@@ -1,3 +1,4 @@
+// The Russian texts of the acts "trials" and "change": what --tune tried, and which lines changed.
 import type * as english from '../en/change';
 
 export const trials: typeof english.trials = {

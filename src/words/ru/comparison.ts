@@ -1,3 +1,4 @@
+// The Russian texts of the comparison film: its cover, its acts and its post.
 import type { comparison as english } from '../en/comparison';
 
 export const comparison: typeof english = {

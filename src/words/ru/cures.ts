@@ -1,3 +1,4 @@
+// The Russian texts of each cure, by its code, and of a few general tips. `tip` goes on a card, and `post` in the post.
 import type { cures as english } from '../en/cures';
 
 export const cures: typeof english = {

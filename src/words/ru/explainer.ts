@@ -1,3 +1,4 @@
+// The Russian texts of the explainer film: its cover, its four acts and its post.
 import type { explainer as english } from '../en/explainer';
 
 export const explainer: typeof english = {

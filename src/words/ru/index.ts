@@ -1,3 +1,4 @@
+// The Russian texts and grammar.
 import type { en } from '../en';
 import type { Grammar } from '../grammar';
 import { change, trials } from './change';
@@ -11,25 +12,31 @@ import { profile } from './profile';
 import { series } from './series';
 import { why } from './why';
 
-const plural = new Intl.PluralRules('ru');
+const pluralRules = new Intl.PluralRules('ru');
 
-const counted = (one: string, few: string, many: string) => (shown: string, count: number) =>
-  `${shown} ${{ one, many }[plural.select(count) as string] ?? few}`;
+/** A Russian noun has three forms after a number: as after 1, after 2 and after 5. */
+function pluralize(one: string, few: string, many: string) {
+  // `Intl` calls a fraction "other", and it takes the same form as 2.
+  const forms: Partial<Record<Intl.LDMLPluralRule, string>> = { one, many };
+  return (formatted: string, count: number) => `${formatted} ${forms[pluralRules.select(count)] ?? few}`;
+}
 
 const grammar: Grammar = {
   notation: { tag: 'ru', units: { us: 'мкс', ms: 'мс', s: 'с' } },
-  // В 2 раза, в 8,8 раза, но в 5 раз, в 21 раз.
-  factor: (ratio, value) => `в ${counted('раз', 'раза', 'раз')(ratio, value)}`,
-  byPercent: (shown) => `на ${shown}%`,
+  // For example "в 2 раза" and "в 8,8 раза", but "в 5 раз" and "в 21 раз".
+  factor: (ratio, value) => `в ${pluralize('раз', 'раза', 'раз')(ratio, value)}`,
+  byPercent: (formatted) => `на ${formatted}%`,
   counts: {
-    kernels: counted('кернел', 'кернела', 'кернелов'),
-    runs: counted('прогон', 'прогона', 'прогонов'),
-    lines: counted('строка', 'строки', 'строк'),
-    cures: counted('правка', 'правки', 'правок'),
-    times: counted('раз', 'раза', 'раз'),
-    variants: counted('вариант', 'варианта', 'вариантов'),
-    medianOf: (shown, count) =>
-      count === 1 ? 'один прогон' : `медиана ${counted('прогона', 'прогонов', 'прогонов')(shown, count)}`,
+    kernels: pluralize('кернел', 'кернела', 'кернелов'),
+    runs: pluralize('прогон', 'прогона', 'прогонов'),
+    lines: pluralize('строка', 'строки', 'строк'),
+    cures: pluralize('правка', 'правки', 'правок'),
+    times: pluralize('раз', 'раза', 'раз'),
+    variants: pluralize('вариант', 'варианта', 'вариантов'),
+    medianOf: (formatted, count) =>
+      count === 1
+        ? 'один прогон'
+        : `медиана ${pluralize('прогона', 'прогонов', 'прогонов')(formatted, count)}`,
   },
 };
 

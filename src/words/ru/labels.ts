@@ -1,3 +1,4 @@
+// The Russian texts of the short labels in every film's pictures. A label takes no placeholder but its own {value}.
 import type { labels as english } from '../en/labels';
 
 export const labels: typeof english = {

@@ -1,3 +1,4 @@
+// The Russian texts of the act "layers", which shows the time of each layer of a model.
 import type { layers as english } from '../en/layers';
 
 export const layers: typeof english = {

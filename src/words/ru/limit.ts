@@ -1,3 +1,4 @@
+// The Russian texts of the act "limit", which shows how near the work comes to the GPU's limit.
 import type { limit as english } from '../en/limit';
 
 export const limit: typeof english = {

@@ -1,3 +1,4 @@
+// The Russian texts of the profile film, which shows why a call is slow.
 import type { profile as english } from '../en/profile';
 
 export const profile: typeof english = {

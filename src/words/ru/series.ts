@@ -1,3 +1,4 @@
+// The Russian texts of the series film: its cover, its acts and its post.
 import type { series as english } from '../en/series';
 
 export const series: typeof english = {

@@ -4,7 +4,9 @@ import { isLikelyTypo, findClosestName } from '../../../common/typos';
 import { toScreenText } from '../../../common/screen-text';
 import { splitCodeLines } from '../../../parts/code/listing';
 import { PLACEHOLDERS, type TextFormatter } from '../../../words/placeholders';
-import { formatCodeBlock, type PostDraft, fitPost, type PostFormatter } from '../../post';
+import { formatCodeBlock } from '../../post/markup';
+import type { PostDraft, PostFormatter } from '../../post/draft';
+import { fitPost } from '../../post/fit-post';
 import type { AuthorCard } from './schema';
 
 const NAMES = Object.keys(PLACEHOLDERS);

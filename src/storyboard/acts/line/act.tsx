@@ -32,7 +32,7 @@ import { formatVerdictTexts } from '../../../words/placeholders';
 import { defineAct, type Handover, OPENING_CUES, type ViewProps } from '../../act';
 import { buildLineStory, type LineStory } from '../../../story/line';
 import type { ProfileStory } from '../../../story/profile';
-import { formatCalledName } from '../../../story/run-summary';
+import { formatCalledName } from '../../../story/names';
 import { findLineSpan, buildSlowRunCall } from './line-span';
 
 const CUES = { ...OPENING_CUES, light: [1, 1.33], drop: [1.75, 2.58], verdict: [2.58, 2.92] } as const;

@@ -1,3 +1,4 @@
+// The English texts of the act "why" about many small kernel launches.
 export const launch = {
   title: 'Close up: 4 kernels of {launches}',
   kernels: {

@@ -1,9 +1,17 @@
-import { bits } from './bits';
-import { grid } from './grid';
+// The Russian texts of the act "why", by scene.
+import { precision } from './precision';
+import { alignment } from './alignment';
 import { launch } from './launch';
-import { scores } from './scores';
-import { trips } from './trips';
-import { turns } from './turns';
+import { attention } from './attention';
+import { fusion } from './fusion';
+import { overlap } from './overlap';
 
-/** The lines of the act "why", by scene. */
-export const why = { scores, grid, trips, bits, launch, turns };
+/** The keys are those of the `words` prop, which saved props files rely on. */
+export const why = {
+  scores: attention,
+  grid: alignment,
+  trips: fusion,
+  bits: precision,
+  launch,
+  turns: overlap,
+};

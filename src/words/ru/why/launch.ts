@@ -1,3 +1,4 @@
+// The Russian texts of the act "why" about many small kernel launches.
 import type { launch as english } from '../../en/why/launch';
 
 export const launch: typeof english = {

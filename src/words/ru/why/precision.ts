@@ -1,6 +1,7 @@
-import type { bits as english } from '../../en/why/bits';
+// The Russian texts of the act "why" about number formats, such as fp32 and fp64.
+import type { precision as english } from '../../en/why/precision';
 
-export const bits: typeof english = {
+export const precision: typeof english = {
   fp32: {
     title: 'Почему fp32 — это долго',
     headline: 'Тензорные ядра простаивают',

@@ -1,4 +1,5 @@
-export const grid = {
+// The English texts of the act "why" about matrix sizes that are not aligned.
+export const alignment = {
   title: 'Why the matmul is slow',
   headline: 'The rows slip off the grid',
   detail: 'The fast kernel reads 8 numbers at once',

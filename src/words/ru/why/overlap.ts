@@ -1,6 +1,7 @@
-import type { turns as english } from '../../en/why/turns';
+// The Russian texts of the act "why" about a CPU and a GPU that wait for each other.
+import type { overlap as english } from '../../en/why/overlap';
 
-export const turns: typeof english = {
+export const overlap: typeof english = {
   loader: {
     title: 'GPU ждёт каждый батч',
     headline: 'Батчи готовит один процесс',

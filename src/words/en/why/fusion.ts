@@ -1,4 +1,5 @@
-export const trips = {
+// The English texts of the act "why" about operators that are not fused.
+export const fusion = {
   elementwise: {
     title: 'Each op is a trip to memory',
     headline: 'The GPU mostly hauls data',

@@ -1,4 +1,5 @@
-export const grid = {
+// The Russian texts of the act "why" about matrix sizes that are not aligned.
+export const alignment = {
   title: 'Почему matmul медленный',
   headline: 'Строки съехали с сетки',
   detail: 'Быстрый кернел читает по 8 чисел сразу',

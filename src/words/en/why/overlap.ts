@@ -1,4 +1,5 @@
-export const turns = {
+// The English texts of the act "why" about a CPU and a GPU that wait for each other.
+export const overlap = {
   loader: {
     title: 'The GPU waits for each batch',
     headline: 'One process makes every batch',

@@ -1,6 +1,7 @@
-import type { trips as english } from '../../en/why/trips';
+// The Russian texts of the act "why" about operators that are not fused.
+import type { fusion as english } from '../../en/why/fusion';
 
-export const trips: typeof english = {
+export const fusion: typeof english = {
   elementwise: {
     title: 'Каждый кернел ходит в память',
     headline: 'GPU не считает, а возит',

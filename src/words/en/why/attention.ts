@@ -1,4 +1,5 @@
-export const scores = {
+// The English texts of the act "why" about attention that writes out its whole matrix of scores.
+export const attention = {
   title: 'Why attention is costly',
   headline: 'The whole matrix is stored',
   detail: 'PyTorch’s SDPA keeps one tile at a time',

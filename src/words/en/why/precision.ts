@@ -1,4 +1,5 @@
-export const bits = {
+// The English texts of the act "why" about number formats, such as fp32 and fp64.
+export const precision = {
   fp32: {
     title: 'Why fp32 is slow',
     headline: 'The tensor cores stand idle',

@@ -1,4 +1,5 @@
-export const scores = {
+// The Russian texts of the act "why" about attention that writes out its whole matrix of scores.
+export const attention = {
   title: 'Почему attention дорогой',
   headline: 'Вся матрица лежит в памяти',
   detail: 'SDPA в PyTorch считает её плитками',

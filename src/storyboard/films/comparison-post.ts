@@ -1,0 +1,93 @@
+// The post of the comparison film: the outcome and its reason, the lines that changed, and the evidence.
+import type { ChecklistItem } from '../../parts/checklist';
+import { SEPARATOR } from '../../parts/footer';
+import { type ChangeStory, findConfirmedWinner } from '../../story/change';
+import { listDifferenceClaims } from '../../story/differences';
+import type { PairSide, PairStory } from '../../story/pair';
+import type { Story } from '../../story/story';
+import type { Words } from '../../words';
+import { formatPostCredits, joinSentences, type PostDraft, type PostFormatter } from '../post/draft';
+import { formatCodeBlock } from '../post/markup';
+import { formatIllustrationPost, type Illustration } from '../scenes/illustration';
+import { chooseTopicKey } from './comparison-cover';
+
+/** Formats a diff. In a brief one, "…" stands for the unchanged lines. */
+function formatDiff(lines: ChangeStory['lines'], isBrief: boolean): string {
+  const isKept = (index: number) => !isBrief || lines[index]?.sign !== ' ';
+  const rows = lines.flatMap(({ sign, text }, index) => {
+    if (isKept(index)) return `${sign} ${text}`;
+    return isKept(index - 1) ? '  …' : [];
+  });
+  return formatCodeBlock('diff', rows);
+}
+
+/** A winner of --tune is given as plain code, so that a reader can paste it. Any other change is given as a diff. */
+function formatChange({ source, lines, say }: ChangeStory, format: PostFormatter, isBrief: boolean): string {
+  const leftOutNote = say((it) => it.comparison.change.leftOutPost);
+  if (source === 'author') return format.ownCode(formatDiff(lines, isBrief), leftOutNote);
+  if (source === 'switch') return format.code(formatDiff(lines, isBrief), leftOutNote);
+  const texts = lines.map(({ text }) => text);
+  const code = formatCodeBlock('python', texts);
+  const intro = source === 'sample' ? `${say((it) => it.comparison.change.samplePost)}\n` : '';
+  return format.code(intro + code, leftOutNote);
+}
+
+/** Formats a difference as a bullet, such as "• Fewer launches: 218 → 1". */
+function formatDifference({ text, readings = [] }: ChecklistItem): string {
+  const figures = readings.map(({ name, shown }) => (readings.length > 1 ? shown : `${name} ${shown}`));
+  return figures.length > 0 ? `• ${text}: ${figures.join(' → ')}` : `• ${text}`;
+}
+
+/** Formats one side's time, such as "Before: 5.02 ms (median of 50 runs)". */
+function formatSideTime(side: PairSide, words: Words, format: PostFormatter, isBrief: boolean): string {
+  const { sampleCount } = side.run;
+  const time = `${side.heading.map(format.name).join(SEPARATOR)}: ${side.show(side.clock.median)}`;
+  return sampleCount && !isBrief
+    ? `${time} (${words.counts.medianOf(side.count(sampleCount), sampleCount)})`
+    : time;
+}
+
+export function draftComparisonPost(
+  pair: PairStory,
+  story: Story,
+  words: Words,
+  illustration?: Illustration,
+): PostDraft {
+  const { change } = story;
+  const { outcome, reason, noise } = pair.wording;
+  // The trials are the evidence for a winner of --tune. For any other pair, it is the two times and the differences.
+  const trials = findConfirmedWinner(pair) && story.trials?.trials;
+  const differences = listDifferenceClaims(pair, words).map(formatDifference);
+
+  return (format, isBrief) => {
+    const say = (pick: (texts: Words['comparison']) => string) =>
+      (change ?? pair).say((it) => pick(it.comparison), format.name);
+    const summary = joinSentences([
+      say((it) => it.outcomes[outcome].post),
+      ...format.lesser([reason && say((it) => it.reasons[reason].post), say((it) => it.noise[noise].post)]),
+    ]);
+    const sideEffects =
+      change && trials
+        ? [
+            `${say((it) => it.change.outputs[change.output])}.`,
+            change.isSlowToSetUp && say((it) => it.change.setupPost),
+          ]
+        : [];
+    const listEvidence = () =>
+      trials
+        ? [
+            say((it) => it.trials.post),
+            ...trials.map(({ name, result }) => `• ${format.name(name)}: ${result}`),
+          ]
+        : pair.sides.map((side) => formatSideTime(side, words, format, isBrief));
+    return [
+      [say((it) => it[chooseTopicKey(pair, change)])],
+      [summary],
+      format.lesser([formatIllustrationPost(illustration, format.name)], 2),
+      change ? [formatChange(change, format, isBrief), joinSentences(sideEffects)] : [],
+      format.lesser(listEvidence(), illustration ? 1 : 2),
+      trials || (change && isBrief) ? [] : differences,
+      formatPostCredits(pair.credits, pair.sides[1].run.measuredAt, format, isBrief),
+    ];
+  };
+}
