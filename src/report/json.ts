@@ -1,8 +1,9 @@
-// What `report --json` prints. Scripts rely on each field, so each is named here and in docs/report.md.
+// What `report --json` prints. Scripts rely on every field, so the fields of the analysis are picked by name, and
+// a test holds them equal to the list in docs/report.md. A run's recorded fields follow the file's schema.
 import type { Breakdown } from '../analysis/breakdown';
 import type { Diagnosis } from '../analysis/diagnosis';
 import type { Finding } from '../analysis/findings';
-import { isTimed } from '../analysis/trials';
+import { isTimed, type Trial } from '../analysis/trials';
 import { describeUntimedReason } from '../words/report/trial-failures';
 import { computeSpread, summarizeKnown } from '../recording/statistics';
 import type { Total, WorkTotals } from '../analysis/work-totals';
@@ -10,100 +11,103 @@ import { measurementSchema } from '../recording/schema/measurement';
 import { describeCureAdvice } from '../words/report/cures';
 import { describeFindingWithAdvice } from '../words/report/findings';
 import type { Clock, Run } from '../recording/run';
-import type { Result, RunResult, TraceResult } from './report';
-import { GAUGES } from './figure-tables';
-import { describeResult } from '../words/report/verdict';
+import { CLOCK_KEYS, GAUGE_KEYS } from './recorded-fields';
+import type { Result, RunResult, TraceResult } from './result';
+import { describeResult } from './sections';
 
-/** Control characters that JSON.stringify does not escape, and that a terminal would act on. */
+/** JSON.stringify does not escape these control characters, and a terminal would act on them. */
 const UNSAFE_IN_A_TERMINAL = /[\u007f-\u009f\u2028\u2029\p{Bidi_Control}]/gu;
 
-/** A run repeats these from its file, whose format is public too. */
+/** A run repeats every field of its file's schema, including any new one, except for the two bulky ones. */
 const FILE_FIELDS = measurementSchema.omit({ samples: true, timeline: true }).keyof().options;
 
-const RATES = ['flops', 'bytes', 'tflops', 'gbPerSecond', 'ofLimit', 'bound'] as const;
+const RATE_FIELDS = ['flops', 'bytes', 'tflops', 'gbPerSecond', 'ofLimit', 'bound'] as const;
 
-type KeyOf<T> = T extends unknown ? keyof T & string : never;
+/** The keys of any member of a union. Plain `keyof` gives only those that all the members have. */
+type AnyKey<T> = T extends unknown ? keyof T & string : never;
 
-function pick<T extends object>(from: T | undefined, ...keys: KeyOf<T>[]): object | undefined {
+/** Copies the named fields of an object, if there is one. */
+function pick<T extends object>(from: T | undefined, ...keys: AnyKey<T>[]): object | undefined {
   return from && Object.fromEntries(keys.map((key) => [key, from[key]]));
 }
 
-const clockJson = (clock?: Clock) =>
+const convertClock = (clock?: Clock) =>
   clock && { ...pick(clock, 'min', 'median', 'p95', 'max'), spread: computeSpread(clock) };
 
-const totalJson = (total: Total) => pick(total, 'count', 'sumMs', 'bytes');
+const convertTotal = (total: Total) => pick(total, 'count', 'sumMs', 'bytes');
 
-const breakdownJson = (breakdown?: Breakdown) =>
+const convertBreakdown = (breakdown?: Breakdown) =>
   breakdown && {
     ...pick(breakdown, 'totalMs', 'busyMs', 'idleMs', 'idleShare', 'graphMs'),
     cpu: pick(breakdown.cpu, 'launchMs', 'waitMs', 'otherMs'),
   };
 
-function findingJson(finding: Finding): object {
+function convertFinding(finding: Finding): object {
   const { code, cause, share, cure } = finding;
   return { code, cause, message: describeFindingWithAdvice(finding), share, cure: cure?.code };
 }
 
-function diagnosisJson({ pace, doubts, waste, cures, line }: Diagnosis): object {
+function convertDiagnosis({ pace, doubts, waste, cures, line }: Diagnosis): object {
   return {
     pace,
     doubts: doubts.map((it) => it.code),
     waste: waste.map((it) => it.code),
-    cures: cures.map((it) => ({
-      ...pick(it, 'code', 'mostGain', 'restMs', 'needs'),
-      advice: describeCureAdvice(it),
+    cures: cures.map((cure) => ({
+      ...pick(cure, 'code', 'mostGain', 'restMs', 'needs'),
+      advice: describeCureAdvice(cure),
     })),
     line: pick(line, 'file', 'line', 'function', 'text', 'inside', 'share', 'why', 'waits'),
   };
 }
 
-function workJson(work: WorkTotals): object {
+function convertWork(work: WorkTotals): object {
   return {
-    kernels: totalJson(work.kernels),
-    uploads: totalJson(work.uploads),
-    readbacks: totalJson(work.readbacks),
-    otherCopies: totalJson(work.otherCopies),
-    fills: totalJson(work.fills),
+    kernels: convertTotal(work.kernels),
+    uploads: convertTotal(work.uploads),
+    readbacks: convertTotal(work.readbacks),
+    otherCopies: convertTotal(work.otherCopies),
+    fills: convertTotal(work.fills),
     topKernels: work.topKernels.map((it) => pick(it, 'name', 'label', 'count', 'sumMs', 'share')),
   };
 }
 
-function telemetryJson({ telemetry }: Run): object | undefined {
-  const gauges = Object.fromEntries(GAUGES.map(({ key }) => [key, summarizeKnown(telemetry?.[key])]));
+function convertTelemetry({ telemetry }: Run): object | undefined {
+  const gauges = Object.fromEntries(GAUGE_KEYS.map((key) => [key, summarizeKnown(telemetry?.[key])]));
   return telemetry && { readings: telemetry.atMs.length, ...gauges };
 }
 
-function runJson({ analysis, isBaseline, comparison }: RunResult): object {
+function convertTrial(trial: Trial): object {
+  return {
+    ...pick(trial, 'cures', 'name', 'outcome'),
+    reason: isTimed(trial) ? undefined : describeUntimedReason(trial),
+    ...pick(trial, 'isWinner', 'lines', 'setupSeconds', 'memoryMiB'),
+    ...pick(trial, 'speedup', 'interval', 'beforeMs', 'afterMs', 'output', 'error'),
+  };
+}
+
+function convertRun({ analysis, isBaseline, comparison }: RunResult): object {
   const { run } = analysis;
   return {
     ...pick(run, ...FILE_FIELDS, 'sampleCount'),
-    submitMs: clockJson(run.submitMs),
-    eventMs: clockJson(run.eventMs),
-    wallMs: clockJson(run.wallMs),
-    gpuMs: clockJson(run.gpuMs),
-    telemetry: telemetryJson(run),
+    ...Object.fromEntries(CLOCK_KEYS.map((key) => [key, convertClock(run[key])])),
+    telemetry: convertTelemetry(run),
     ...pick(analysis, 'eventIsWork', 'timer'),
     lesson: pick(analysis.lesson, 'kind', 'cause', 'timersAgree'),
     slowTail: pick(analysis.slowTail, 'slowRuns', 'slowMs', 'meanMs', 'every', 'where'),
     throughput: pick(analysis.throughput, 'tflops', 'itemsPerSecond', 'callsPerSecond'),
-    work: analysis.work && workJson(analysis.work),
-    trials: analysis.trials?.map((it) => ({
-      ...pick(it, 'cures', 'name', 'outcome'),
-      reason: isTimed(it) ? undefined : describeUntimedReason(it),
-      ...pick(it, 'isWinner', 'lines', 'setupSeconds', 'memoryMiB'),
-      ...pick(it, 'speedup', 'interval', 'beforeMs', 'afterMs', 'output', 'error'),
-    })),
+    work: analysis.work && convertWork(analysis.work),
+    trials: analysis.trials?.map(convertTrial),
     isBaseline,
     comparison: pick(comparison, 'speedup', 'interval', 'verdict', 'outcome', 'work', 'likeness', 'clock'),
   };
 }
 
-function traceJson({ analysis }: TraceResult): object {
+function convertTrace({ analysis }: TraceResult): object {
   return {
     ...pick(analysis, 'device', 'spanMs', 'busyMs', 'idleShare', 'deepestQueue'),
-    ...workJson(analysis.work),
+    ...convertWork(analysis.work),
     launchDelayMs: pick(analysis.launchDelayMs, 'min', 'median', 'p95', 'max'),
-    step: { count: analysis.step.count, breakdown: breakdownJson(analysis.step.breakdown) },
+    step: { count: analysis.step.count, breakdown: convertBreakdown(analysis.step.breakdown) },
   };
 }
 
@@ -111,23 +115,23 @@ export function convertResultToJson(result: Result): object {
   const { diagnosis, findings, breakdown, operators, stepPhases, layers, limit } = result.analysis;
   return {
     ...pick(result, 'kind', 'file', 'entry'),
-    ...(result.kind === 'run' ? runJson(result) : traceJson(result)),
-    breakdown: breakdownJson(breakdown),
-    operators: operators.map((it) =>
-      pick(it, 'name', 'count', 'sumMs', 'share', 'operator', 'shapes', 'types', ...RATES),
+    ...(result.kind === 'run' ? convertRun(result) : convertTrace(result)),
+    breakdown: convertBreakdown(breakdown),
+    operators: operators.map((operator) =>
+      pick(operator, 'name', 'count', 'sumMs', 'share', 'operator', 'shapes', 'types', ...RATE_FIELDS),
     ),
     layers: layers.length > 0 ? layers.map((it) => pick(it, 'name', 'count', 'ms', 'share')) : undefined,
-    limit: pick(limit, ...RATES),
+    limit: pick(limit, ...RATE_FIELDS),
     stepPhases: stepPhases?.map((it) => pick(it, 'name', 'sumMs', 'share')),
-    diagnosis: diagnosisJson(diagnosis),
+    diagnosis: convertDiagnosis(diagnosis),
     verdict: describeResult(result).map((it) => pick(it, 'label', 'text')),
-    findings: findings.map(findingJson),
+    findings: findings.map(convertFinding),
   };
 }
 
+const escapeAsUnicode = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
 export function formatJson(results: Result[]): string {
-  return JSON.stringify({ version: 1, results: results.map(convertResultToJson) }, null, 2).replace(
-    UNSAFE_IN_A_TERMINAL,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  const json = JSON.stringify({ version: 1, results: results.map(convertResultToJson) }, null, 2);
+  return json.replace(UNSAFE_IN_A_TERMINAL, escapeAsUnicode);
 }

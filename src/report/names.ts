@@ -1,35 +1,54 @@
-// What the report calls each result: the least that tells it from the others.
+// What the report calls each result, and how its headings say which part of a trace they cover.
 import { groups } from 'd3-array';
-import type { Run } from '../recording/run';
-import { formatAmount } from '../words/report/quantities';
-import type { Result } from './report';
+import { formatSizeName } from '../words/report/phrases';
+import type { Result } from './result';
 import { cutToWidth } from './text-layout';
 
-const LONGEST_PART = 48;
+const WIDEST_NAME_PART = 48;
 
-export const formatOrigin = ({ file, entry }: Result) =>
-  entry === undefined ? file : `${file}, entry ${entry}`;
+/** Writes where a result came from, such as "runs/a.json, entry 2". */
+export function formatOrigin({ file, entry }: Result): string {
+  return entry === undefined ? file : `${file}, entry ${entry}`;
+}
+
+/** Writes the origin without its folders, such as "a.json, entry 2". */
 export const formatShortOrigin = (result: Result) => formatOrigin(result).replace(/^.*[\\/]/, '');
-export const formatSizeName = ({ workload: { size, items } }: Run) =>
-  size === undefined ? '' : `${items === size ? 'batch' : 'size'} ${formatAmount(size)}`;
 
-/** Each aspect is added only to the names that are still equal, and only where it differs between them. */
-export function chooseResultNames(all: Result[]): string[] {
-  const aspects: ((it: Result) => string | false | undefined)[] = [
-    (it) => (it.kind === 'run' ? it.analysis.run.workload.name : formatShortOrigin(it)),
-    (it) => it.kind === 'run' && formatSizeName(it.analysis.run),
-    (it) => it.kind === 'run' && it.analysis.run.device.name,
-    formatShortOrigin,
-    formatOrigin,
-    (it) => `no. ${all.indexOf(it) + 1}`,
+/** Lists what can tell a result from the others, the most telling first. A part that it lacks is empty. */
+function listNameParts(result: Result, index: number): string[] {
+  const run = result.kind === 'run' ? result.analysis.run : undefined;
+  const parts = [
+    run ? run.workload.name : formatShortOrigin(result),
+    run ? formatSizeName(run) : '',
+    run?.device.name ?? '',
+    formatShortOrigin(result),
+    formatOrigin(result),
+    `no. ${index + 1}`,
   ];
-  const names = new Map(all.map((it) => [it, '']));
-  for (const aspect of aspects) {
-    const partOf = (it: Result) => cutToWidth(LONGEST_PART, aspect(it) || '');
-    for (const [name, alike] of groups(all, (it) => names.get(it))) {
-      if (new Set(alike.map(partOf)).size === 1) continue;
-      for (const it of alike) names.set(it, [name, partOf(it)].filter(Boolean).join(', '));
+  return parts.map((part) => cutToWidth(WIDEST_NAME_PART, part));
+}
+
+/**
+ * Gives each result the shortest name that tells it from the others. A part is added only to names that are
+ * still equal, and only if it differs between them. Workloads x, x and y become "x, a.json", "x, b.json" and "y".
+ */
+export function chooseResultNames(results: Result[]): string[] {
+  const drafts = results.map((result, index) => ({ result, parts: listNameParts(result, index), name: '' }));
+  for (const partIndex of drafts[0]?.parts.keys() ?? []) {
+    for (const [name, namesakes] of groups(drafts, (draft) => draft.name)) {
+      const distinctParts = new Set(namesakes.map(({ parts }) => parts[partIndex]));
+      if (distinctParts.size === 1) continue;
+      for (const draft of namesakes) draft.name = [name, draft.parts[partIndex]].filter(Boolean).join(', ');
     }
   }
-  return all.map((it) => names.get(it) || formatShortOrigin(it));
+  return drafts.map(({ result, name }) => name || formatShortOrigin(result));
+}
+
+/** Says in a heading which part of a trace its figures cover. A run needs no such note: all are of one call. */
+export function addTraceScope(
+  heading: string,
+  { kind }: Result,
+  scope: 'one step' | 'the whole trace',
+): string {
+  return kind === 'trace' ? `${heading}, in ${scope}` : heading;
 }

@@ -1,56 +1,29 @@
-import { group, sort } from 'd3-array';
-import { type Analysis, analyzeRun } from '../analysis/run-analysis';
-import { compareRuns, type Comparison } from '../analysis/comparison';
-import { type Curve, analyzeSweeps, hasTime, type Ranking, rankRuns } from '../analysis/series';
-import { analyzeTrace, type TraceAnalysis } from '../analysis/trace-analysis';
-import type { Run } from '../recording/run';
-import type { Trace } from '../recording/timeline';
+// Builds a report's results from the recordings of its files. terminal.ts, json.ts and html/page.ts write them out.
+import { sort } from 'd3-array';
+import { chooseBaseline, findCurvesOrRanking, hasSeveralSizes } from '../analysis/baselines';
+import { compareRuns } from '../analysis/comparison';
+import { analyzeRun } from '../analysis/run-analysis';
+import type { Curve } from '../analysis/curve';
+import type { Ranking } from '../analysis/ranking';
+import { analyzeTrace } from '../analysis/trace-analysis';
+import type { Recording } from '../recording/run';
 import { chooseResultNames } from './names';
-
-interface Origin {
-  file: string;
-  /** Counted from 1, where the file holds several runs. */
-  entry?: number;
-  /** What tables and plots call it. No other result of the report has this name. */
-  name: string;
-}
-
-export interface RunResult extends Origin {
-  kind: 'run';
-  analysis: Analysis;
-  isBaseline?: boolean;
-  /** What `comparison` holds this run against. */
-  baseline?: RunResult;
-  comparison?: Comparison;
-}
-
-export interface TraceResult extends Origin {
-  kind: 'trace';
-  analysis: TraceAnalysis;
-}
-
-export type Result = RunResult | TraceResult;
+import type { Result, RunResult } from './result';
 
 export interface InputFile {
   file: string;
-  recordings: (Run | Trace)[];
+  recordings: Recording[];
 }
 
 export function listRunResults(results: Result[]): RunResult[] {
   return results.filter((result) => result.kind === 'run');
 }
 
-export const hasManySizes = (runs: RunResult[]) =>
-  new Set(runs.flatMap(({ analysis }) => analysis.run.workload.size ?? [])).size > 1;
+export const listRunAnalyses = (results: Result[]) => listRunResults(results).map(({ analysis }) => analysis);
 
-/** A shell lists sizes as 1, 128, 8. Results of one size stay in the order given. */
-export const sortResultsBySize = (results: Result[]) =>
-  hasManySizes(listRunResults(results))
-    ? sort(results, (it) => (it.kind === 'run' && it.analysis.run.workload.size) || 0)
-    : results;
-
+/** Analyses and names each recording, and compares none. */
 export function analyzeFiles(files: InputFile[]): Result[] {
-  const results = files.flatMap(({ file, recordings }) =>
+  const unnamed = files.flatMap(({ file, recordings }) =>
     recordings.map((recording, index): Result => {
       const origin = { file, entry: recordings.length > 1 ? index + 1 : undefined, name: '' };
       return recording.kind === 'run'
@@ -58,40 +31,42 @@ export function analyzeFiles(files: InputFile[]): Result[] {
         : { kind: 'trace', ...origin, analysis: analyzeTrace(recording) };
     }),
   );
-  const names = chooseResultNames(results);
-  return results.map((result, at) => ({ ...result, name: names[at] ?? '' }));
+  const names = chooseResultNames(unnamed);
+  return unnamed.map((result, index) => ({ ...result, name: names[index] ?? '' }));
 }
 
-/** A curve for each sweep among the runs. Three or more files of one size make a ranking. */
-export function findReportSeries(runs: RunResult[]): (Curve | Ranking)[] {
-  const analyses = runs.map((it) => it.analysis);
-  if (hasManySizes(runs)) return analyzeSweeps(analyses);
-  return runs.length > 2 && runs.every((it) => !it.entry && hasTime(it.analysis)) ? [rankRuns(analyses)] : [];
-}
-
-/** The results whose comparison is worth telling. The sizes of one sweep are told as a curve instead. */
-export const listComparedRuns = (results: Result[]) =>
-  listRunResults(results).filter((it) => it.comparison && !it.comparison.isOfOneSweep);
-
-/** A run's baseline is the first run of its size or, if no other has that size, the first run of all. */
+/** Marks each run as a baseline, or adds its comparison with its baseline. */
 export function compareWithBaselines(results: Result[]): Result[] {
-  const runs = listRunResults(results);
-  const all = runs.map(({ analysis }) => analysis.run);
-  const bySize = group(runs, ({ analysis }) => analysis.run.workload.size);
+  const analyses = listRunAnalyses(results);
+  const runs = analyses.map(({ run }) => run);
   return results.map((result) => {
     if (result.kind === 'trace') return result;
-    const { size } = result.analysis.run.workload;
-    const alike = (size !== undefined && bySize.get(size)) || [];
-    const [baseline = result] = alike.length > 1 ? alike : runs;
-    if (result === baseline) return { ...result, isBaseline: true };
-    return { ...result, baseline, comparison: compareRuns(baseline.analysis, result.analysis, all) };
+    const baselineAnalysis = chooseBaseline(result.analysis, analyses);
+    if (baselineAnalysis === result.analysis) return { ...result, isBaseline: true };
+    const baseline = listRunResults(results).find(({ analysis }) => analysis === baselineAnalysis);
+    return { ...result, baseline, comparison: compareRuns(baselineAnalysis, result.analysis, runs) };
   });
 }
 
-/** Runs are compared only if they come from several files: the entries of one file are just listed. */
+/** Runs are compared only if they come from several files. The entries of a single file are just listed. */
 export function buildReport(files: InputFile[]): Result[] {
   const results = analyzeFiles(files);
-  return files.filter((it) => it.recordings[0]?.kind === 'run').length < 2
-    ? results
-    : compareWithBaselines(results);
+  const filesWithRuns = files.filter(({ recordings }) => recordings[0]?.kind === 'run');
+  return filesWithRuns.length > 1 ? compareWithBaselines(results) : results;
+}
+
+/** Puts a sweep in order, since a shell lists its files as 1, 128, 8. Results of one size keep their order. */
+export function sortResultsBySize(results: Result[]): Result[] {
+  if (!hasSeveralSizes(listRunAnalyses(results))) return results;
+  return sort(results, (result) => (result.kind === 'run' ? (result.analysis.run.workload.size ?? 0) : 0));
+}
+
+export function findReportSeries(runs: RunResult[]): (Curve | Ranking)[] {
+  const isEachInOwnFile = runs.every(({ entry }) => entry === undefined);
+  return findCurvesOrRanking(listRunAnalyses(runs), isEachInOwnFile);
+}
+
+/** Lists the runs whose comparison the report tells. The sizes of one sweep are told as a curve instead. */
+export function listComparedRuns(results: Result[]): RunResult[] {
+  return listRunResults(results).filter(({ comparison }) => comparison && !comparison.isOfOneSweep);
 }

@@ -1,68 +1,57 @@
-// What the terminal and the page both show, so that they cannot disagree.
+// The model of a table. The terminal and the page both draw from it, so they cannot disagree.
 import { range } from 'd3-array';
-import type { Curve } from '../analysis/series';
+import type { Cell } from '../words/report/lines';
 
 export interface Table {
   title: string;
-  /** Empty where a table has one column of values. */
+  /** The headings over the values. It is empty if the table has only one column of values. */
   columns: string[];
+  /** A label that starts with spaces is a detail of the row above, and is drawn indented. */
   rows: { label: string; cells: Cell[] }[];
 }
 
-export interface Cell {
-  text: string;
-  tone?: 'strong' | 'good' | 'warning' | 'faint';
-}
+/** What a row shows in one column. It is undefined if that column's recording lacks the value. */
+export type CellValue = string | Cell | undefined;
 
-/** One answer of the few that open a report. */
-export interface VerdictLine extends Cell {
-  label: string;
-}
+/** A row's label, and a function that gives its value for one column, such as for one run. */
+export type RowDefinition<Column> = [label: string, getValue: (column: Column) => CellValue];
 
-/** A few answers under a heading. A tuned run adds the winner's Python, and a sweep a curve for the page to plot. */
-export interface Section {
-  heading: string;
-  lines: VerdictLine[];
-  code?: string[];
-  curve?: Curve;
-  tables?: Table[];
-}
+export const UNKNOWN_CELL: Cell = { text: 'unknown', tone: 'faint' };
 
 export const makeStrongCell = (text: string): Cell => ({ text, tone: 'strong' });
 
-/** Nothing where there is no text. */
-export const makeVerdictLine = (
-  label: string,
-  text: string | false | undefined,
-  tone?: Cell['tone'],
-): VerdictLine[] => (text ? [{ label, text, tone }] : []);
+const toCell = (value: CellValue) => (typeof value === 'string' ? { text: value } : (value ?? UNKNOWN_CELL));
 
-/** A row's label, and its value for one subject: nothing where that was not recorded. */
-export type RowDefinition<T> = [label: string, value: (subject: T) => string | Cell | false | undefined];
-
-export const UNKNOWN: Cell = { text: 'unknown', tone: 'faint' };
-
-/** One column per subject. Leaves out the rows that no subject has, and the table if that is all of them. */
-export function buildTable<T>(
+/** Leaves out each row that no column has a value for. Returns an empty list if that leaves no row. */
+export function buildTable<Column>(
   title: string,
-  facts: RowDefinition<T>[],
-  subjects: T[],
-  columns: string[],
+  definitions: RowDefinition<Column>[],
+  columns: Column[],
+  headings: string[],
 ): Table[] {
-  const rows = facts.flatMap(([label, value]) => {
-    const values = subjects.map(value);
-    if (values.every((it) => it === undefined || it === false)) return [];
-    return { label, cells: values.map((it) => (typeof it === 'string' ? { text: it } : it || UNKNOWN)) };
+  const rows = definitions.flatMap(([label, getValue]) => {
+    const values = columns.map(getValue);
+    return values.every((value) => value === undefined) ? [] : { label, cells: values.map(toCell) };
   });
-  return rows.length > 0 ? [{ title, columns, rows }] : [];
+  return rows.length > 0 ? [{ title, columns: headings, rows }] : [];
 }
 
-/** Splits `count` columns evenly into blocks of at most `most`. Each function returned cuts a table to one block. */
-export function splitColumnsIntoBlocks(count: number, most: number): ((table: Table) => Table)[] {
-  const size = Math.ceil(count / Math.ceil(count / most));
-  return range(0, count, size).map((start) => ({ title, columns, rows }) => ({
+export interface ColumnBlock {
+  start: number;
+  end: number;
+}
+
+/** Splits columns into blocks of about equal size. Five columns with at most four in a block make three and two. */
+export function splitColumnsIntoBlocks(count: number, mostInBlock: number): ColumnBlock[] {
+  const blockCount = Math.ceil(count / mostInBlock);
+  const size = Math.ceil(count / blockCount);
+  return range(0, count, size).map((start) => ({ start, end: start + size }));
+}
+
+export function sliceColumns({ title, columns, rows }: Table, { start, end }: ColumnBlock): Table {
+  return {
     title,
-    columns: columns.slice(start, start + size),
-    rows: rows.map(({ label, cells }) => ({ label, cells: cells.slice(start, start + size) })),
-  }));
+    columns: columns.slice(start, end),
+    rows: rows.map(({ label, cells }) => ({ label, cells: cells.slice(start, end) })),
+  };
 }

@@ -1,53 +1,57 @@
-import { describeFindingWithAdvice } from '../words/report/findings';
+// Writes the report as plain text: the answers, the tables of figures, the costliest kernels and the findings.
 import { toPlainText } from '../common/plain-text';
-import { buildVerdictSections } from './verdict-sections';
+import { describeFindingWithAdvice } from '../words/report/findings';
 import { formatAmount, formatPreciseDuration, formatPrecisePercent } from '../words/report/quantities';
-import { sortResultsBySize, type Result } from './report';
 import { buildFigureTables } from './figure-tables';
-import { buildSeriesSections } from '../words/report/series';
-import type { Section } from './table';
-import { cutToWidth, wrapWithHangingIndent, layOutTables } from './text-layout';
-import { buildTrialSections } from '../words/report/trials';
-import { listKernelRows, addTraceScope } from './work-tables';
+import { addTraceScope } from './names';
+import { sortResultsBySize } from './report';
+import type { Result } from './result';
+import { buildSections, type Section } from './sections';
+import { cutToWidth, layOutTables, type TextBlock, wrapWithHangingIndent } from './text-layout';
+import { listKernelRows } from './work-rows';
 
 const DEFAULT_WIDTH = 100;
 
 /** The heading and the code are neither wrapped nor indented, so that a path or Python can be copied as it is. */
-function sectionBlocks({ heading, lines, code = [], tables = [] }: Section, width: number): string[][] {
+function layOutSection({ heading, lines, code = [], tables = [] }: Section, width: number): TextBlock[] {
   const answers = lines.flatMap(({ label, text }) =>
     wrapWithHangingIndent(`  ${label.padEnd(8)}`, text, width),
   );
   return [[toPlainText(heading), ...answers], code.map(toPlainText), ...layOutTables(tables, width)];
 }
 
-function kernelLines(result: Result, heading: string, width: number): string[] {
+function layOutKernels(result: Result, title: string, width: number): TextBlock {
   const lines = listKernelRows(result).map(({ label, name, count, sumMs, share }) => {
-    const figures = `  ${formatPreciseDuration(sumMs).padStart(8)} ${formatPrecisePercent(share).padStart(6)} ${`${formatAmount(count)}×`.padStart(7)}`;
-    return cutToWidth(width, `${figures}  ${label}${name && `: ${name}`}`);
+    const figures = [
+      formatPreciseDuration(sumMs).padStart(8),
+      formatPrecisePercent(share).padStart(6),
+      `${formatAmount(count)}×`.padStart(7),
+    ];
+    return cutToWidth(width, `  ${figures.join(' ')}  ${name ? `${label}: ${name}` : label}`);
   });
-  return lines.length > 0 ? [addTraceScope(heading, result, 'the whole trace'), ...lines] : [];
+  return lines.length > 0 ? [addTraceScope(title, result, 'the whole trace'), ...lines] : [];
 }
 
-function findingLines(result: Result, title: string, width: number): string[] {
+function layOutFindings(result: Result, title: string, width: number): TextBlock {
   const heading = addTraceScope(title, result, 'one step');
-  const { findings } = result.analysis;
-  const lines = findings.flatMap((it) =>
-    wrapWithHangingIndent('  - ', `${it.code}: ${describeFindingWithAdvice(it)}`, width),
+  const lines = result.analysis.findings.flatMap((finding) =>
+    wrapWithHangingIndent('  - ', `${finding.code}: ${describeFindingWithAdvice(finding)}`, width),
   );
   return lines.length > 0 ? [heading, ...lines] : [`${heading}: none`];
 }
 
-/** The report as plain text of at most `width` columns: the verdict, the tables, and all the findings. */
-export function formatReport(given: Result[], width = DEFAULT_WIDTH): string {
-  const results = sortResultsBySize(given);
-  const heading = (words: string, { name }: Result) => (results.length > 1 ? `${words} of ${name}` : words);
-  const series = buildSeriesSections(results);
-  const sections = [...buildTrialSections(results), ...series, ...buildVerdictSections(results, series)];
+/** `width` is the terminal's width in characters. */
+export function formatReport(unsorted: Result[], width = DEFAULT_WIDTH): string {
+  const results = sortResultsBySize(unsorted);
+  const { trials, series, verdicts } = buildSections(results);
+  const { runTables, traceTables } = buildFigureTables(results);
+  const addName = (title: string, { name }: Result) => (results.length > 1 ? `${title} of ${name}` : title);
   const blocks = [
-    ...sections.flatMap((it) => sectionBlocks(it, width)),
-    ...buildFigureTables(results).flatMap((tables) => layOutTables(tables, width)),
-    ...results.map((it) => kernelLines(it, heading('Costliest kernels', it), width)),
-    results.flatMap((it) => findingLines(it, heading('Findings', it), width)),
+    ...[...trials, ...series, ...verdicts].flatMap((section) => layOutSection(section, width)),
+    ...layOutTables(runTables, width),
+    ...layOutTables(traceTables, width),
+    ...results.map((result) => layOutKernels(result, addName('Costliest kernels', result), width)),
+    results.flatMap((result) => layOutFindings(result, addName('Findings', result), width)),
   ];
   return blocks
     .filter((lines) => lines.length > 0)

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { formatPage } from '../../src/report/html/page';
-import { buildTrialSections } from '../../src/words/report/trials';
+import { buildSections } from '../../src/report/sections';
 import { example, fixture, fixturePath } from '../recording/documents';
 import { gpuBound, patches, PEAKS, product } from '../recording/made-up';
 import { reportOf } from '../report/results';
@@ -88,7 +88,7 @@ test("one click selects the winner's code, and nothing else", async () => {
   await page.setContent(formatPage(results));
   await page.click('pre');
   const selected = await page.evaluate(() => String(getSelection()));
-  expect(selected.trimEnd().split('\n')).toEqual(buildTrialSections(results)[0].code);
+  expect(selected.trimEnd().split('\n')).toEqual(buildSections(results).trials[0].code);
 });
 
 test('the check finds a column out of sight', async () => {

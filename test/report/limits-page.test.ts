@@ -80,8 +80,8 @@ it('shows the layers, with their names as text', () => {
 
 it("lists the card's peaks and its free memory, and doubts the peaks of a shared GPU", () => {
   const rowsOf = (document) =>
-    buildFigureTables(reportOf(document))[0]
-      .filter(({ title }) => /peaks|GPU memory/.test(title))
+    buildFigureTables(reportOf(document))
+      .runTables.filter(({ title }) => /peaks|GPU memory/.test(title))
       .flatMap(({ rows }) =>
         rows.map(({ label, cells }) => `${label}: ${cells[0].text}`.replace(/\s/g, ' ')),
       );

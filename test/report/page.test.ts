@@ -6,7 +6,7 @@ import { buildSweepCharts } from '../../src/report/html/overview-charts';
 import { formatPage } from '../../src/report/html/page';
 import { buildRunCharts } from '../../src/report/html/run-charts';
 import { listRunResults, findReportSeries } from '../../src/report/report';
-import type { Curve } from '../../src/analysis/series';
+import type { Curve } from '../../src/analysis/curve';
 import { findSweeps } from '../../src/analysis/sweeps';
 import { fixture, measurement, SEEDED, summaryEntry, traceEvent } from '../recording/documents';
 import { anyMeasurements, fullMeasurement, HOSTILE_NAME, reportOf } from './results';
@@ -73,7 +73,7 @@ it.each([[[10, 50, 150]], [[1, 4, 16]]])(
   'draws a time in step with the sizes %j as a straight line',
   (sizes) => {
     const [{ x, y }] = timeCharts(...sizes.map((size) => sized(size, size)));
-    const slope = (a: number, b: number) => (y.place(b) - y.place(a)) / (x.place(b) - x.place(a));
+    const slope = (a: number, b: number) => (y.scale(b) - y.scale(a)) / (x.scale(b) - x.scale(a));
     expect(slope(sizes[0], sizes[1])).toBeCloseTo(slope(sizes[1], sizes[2]));
   },
 );

@@ -2,8 +2,11 @@ import fc from 'fast-check';
 import widthOf from 'string-width';
 import { describe, expect, it } from 'vitest';
 import { formatJson } from '../../src/report/json';
-import { formatDurationRange, formatPrecisePercent } from '../../src/words/report/quantities';
-import { formatByteCount } from '../../src/words/report/phrases';
+import {
+  formatByteCount,
+  formatDurationRange,
+  formatPrecisePercent,
+} from '../../src/words/report/quantities';
 import { formatReport } from '../../src/report/terminal';
 import { cutToWidth, wrapToWidth } from '../../src/report/text-layout';
 import {

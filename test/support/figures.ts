@@ -3,7 +3,7 @@ import { buildStoryboard } from '../../src/storyboard/storyboard';
 import { parseProps } from '../../src/props/parse-props';
 import { listCaptionTexts } from '../../src/parts/captions';
 import { formatPage } from '../../src/report/html/page';
-import type { Result } from '../../src/report/report';
+import type { Result } from '../../src/report/result';
 import { formatReport } from '../../src/report/terminal';
 import { DEFAULT_PROPS } from './cases';
 

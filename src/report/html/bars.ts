@@ -1,50 +1,55 @@
+// Draws a list of labelled horizontal bars on one scale that starts at zero.
 import { max } from 'd3-array';
 import { PALETTE } from '../../common/palette';
 import type { Clock } from '../../recording/run';
-import type { Cell } from '../table';
+import type { Cell } from '../../words/report/lines';
 import { formatPreciseDuration } from '../../words/report/quantities';
-import { toCssPercent, allowBreaksAtDots, type Markup, markup } from './markup';
+import { allowBreaksAtDots, type Content, type Markup, markup, toCssPercent } from './markup';
 
-/** As a share of the scale. A shorter whisker would be a smudge, and would hide a tiny bar. */
+/** A whisker shorter than this share of the scale would be only a smudge, and would hide a tiny bar. */
 const SHORTEST_WHISKER = 0.008;
 
 export interface Bar {
   label: string;
+  /** Small print beside the label. */
   detail?: string;
   ms: number;
-  /** Drawn as a whisker over the bar. */
+  /** The ends of a whisker, which is drawn over the bar. */
   rangeMs?: [low: number, high: number];
-  /** The GPU's colour, unless another is given. */
+  /** The default is the GPU's colour. */
   colour?: string;
-  /** Shown in place of the time. The bar then fills `share` of its track. */
+  /** A bar that shows no time gives its text, and the share of the track that it fills. */
   figure?: { text: string; share: number };
+  /** A note under the bar. */
   aside?: Cell;
-  /** A long name: one line of it shows, and a click opens the rest. */
+  /** A long name, such as a kernel's. One line of it shows, and a click opens the rest. */
   fullName?: string;
 }
 
-export const makeClockBar = ({ min, median, p95 }: Clock): Pick<Bar, 'ms' | 'rangeMs'> => ({
-  ms: median,
-  rangeMs: [min, p95],
-});
+export function makeClockBar({ min, median, p95 }: Clock): Pick<Bar, 'ms' | 'rangeMs'> {
+  return { ms: median, rangeMs: [min, p95] };
+}
 
-/** Times as bars on one scale that starts at zero. */
-export function drawBars(bars: Bar[]): Markup {
-  const longest = max(bars, (bar) => bar.rangeMs?.[1] ?? bar.ms) ?? 0;
-  const length = (ms: number): string => toCssPercent(longest > 0 ? ms / longest : 0);
-  const rows = bars.map(({ label, detail, ms, rangeMs, colour = PALETTE.gpu, figure, aside, fullName }) => {
-    const whisker =
-      rangeMs &&
-      rangeMs[1] - rangeMs[0] > longest * SHORTEST_WHISKER &&
-      markup`<u style="left:${length(rangeMs[0])};width:${length(rangeMs[1] - rangeMs[0])}"></u>`;
-    const { text, share } = figure ?? { text: formatPreciseDuration(ms), share: ms / longest };
-    return markup`<li>
+function drawWhisker([lowMs, highMs]: [number, number], longestMs: number): Content {
+  const lengthMs = highMs - lowMs;
+  if (lengthMs <= longestMs * SHORTEST_WHISKER) return false;
+  return markup`<u style="left:${toCssPercent(lowMs / longestMs)};width:${toCssPercent(lengthMs / longestMs)}"></u>`;
+}
+
+function drawBar(bar: Bar, longestMs: number): Markup {
+  const { label, detail, ms, rangeMs, colour = PALETTE.gpu, figure, aside, fullName } = bar;
+  const { text, share } = figure ?? { text: formatPreciseDuration(ms), share: ms / longestMs };
+  const fill = share > 0 && markup`<i style="width:${toCssPercent(share)};background:${colour}"></i>`;
+  return markup`<li>
 <p><b>${allowBreaksAtDots(label)}</b><small class="detail">${detail}</small></p>
 <strong style="color:${colour}">${text}</strong>
-<div class="track">${share > 0 && markup`<i style="width:${toCssPercent(share)};background:${colour}"></i>`}${whisker}</div>
+<div class="track">${fill}${rangeMs && drawWhisker(rangeMs, longestMs)}</div>
 ${aside && markup`<small class="aside ${aside.tone}">${aside.text}</small>`}
 ${fullName && markup`<details><summary>${fullName}</summary></details>`}
 </li>`;
-  });
-  return markup`<ul class="bars">${rows}</ul>`;
+}
+
+export function drawBars(bars: Bar[]): Markup {
+  const longestMs = max(bars, (bar) => bar.rangeMs?.[1] ?? bar.ms) ?? 0;
+  return markup`<ul class="bars">${bars.map((bar) => drawBar(bar, longestMs))}</ul>`;
 }

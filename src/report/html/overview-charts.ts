@@ -1,16 +1,19 @@
+// The charts that show several runs together: their distributions, and a sweep's throughput and time.
 import { quantileSorted, range } from 'd3-array';
-import { PALETTE } from '../../common/palette';
-import type { Curve } from '../../analysis/series';
+import type { Curve } from '../../analysis/curve';
 import type { ComparedClock } from '../../analysis/speedup';
-import { formatSizeName } from '../names';
-import type { RunResult } from '../report';
-import { makeLinearAxis, makeSizeAxis, makeTimeAxisOfAnyRange } from './axis';
-import { type Chart, type Point, type Series, listCoordinates } from './chart';
+import { PALETTE } from '../../common/palette';
+import { formatSizeName } from '../../words/report/phrases';
+import { CLOCKS } from '../recorded-fields';
+import type { RunResult } from '../result';
+import { type Axis, makeLinearAxis, makeSizeAxis, makeTimeAxisOfAnyRange } from './axis';
+import { type Chart, listXValues, listYValues, type Point, type Series } from './chart';
 import { CLOCK_COLOURS, pickSeriesColour } from './style';
 
-const MOST_CURVES = 8;
+/** More lines than this could not be told apart. */
+const MOST_DISTRIBUTIONS = 8;
 
-/** Every run's distribution on one axis: curves that overlap differ by no more than their noise. */
+/** Draws each run's cumulative distribution on one axis. Runs whose lines overlap differ only by their noise. */
 export function buildDistributionCharts(results: RunResult[], clock: ComparedClock): Chart[] {
   const series = results.flatMap((result, index): Series[] => {
     const { samples } = result.analysis.run[clock];
@@ -19,37 +22,47 @@ export function buildDistributionCharts(results: RunResult[], clock: ComparedClo
     const points = range(101).map((percent): Point => [quantileSorted(sorted, percent / 100) ?? 0, percent]);
     return [{ label: result.name, colour: pickSeriesColour(index), points, style: 'line' }];
   });
-  if (series.length < 2 || results.length > MOST_CURVES) return [];
-  const x = makeTimeAxisOfAnyRange(listCoordinates(series, 0), 'time per call');
+  if (series.length < 2 || results.length > MOST_DISTRIBUTIONS) return [];
+  const x = makeTimeAxisOfAnyRange(listXValues(series), 'time per call');
   return [{ title: 'Distributions', x, y: makeLinearAxis([0, 100], '% of runs at or below'), series }];
 }
 
-/** A sweep's throughput, where its files count items or arithmetic, and then its time. */
-export function buildSweepCharts({ members, choice, clock }: Curve): Chart[] {
-  const x = makeSizeAxis(members.map((it) => it.size));
-  function curve(label: string, colour: string, of: (it: Curve['turn']) => number | undefined): Series {
-    return { label, colour, points: members.map((it) => [it.size, of(it) ?? NaN]), style: 'dotted-line' };
-  }
+/** Plots items a second and marks the size to choose. If the files count no items, it plots TFLOP/s. */
+function buildThroughputChart({ members, choice }: Curve, x: Axis): Chart {
   const unit = choice ? 'Items a second' : 'TFLOP/s';
-  const rates = [curve(unit, PALETTE.accent, (it) => (choice ? it.value : it.analysis.throughput?.tflops))];
+  const points = members.map(({ size, value, analysis }): Point => [
+    size,
+    choice ? value : (analysis.throughput?.tflops ?? NaN),
+  ]);
+  const series: Series[] = [{ label: unit, colour: PALETTE.accent, points, style: 'dotted-line' }];
   if (choice) {
     const label = `Choose ${formatSizeName(choice.analysis.run)}`;
-    const points = [0, choice.value].map((value): Point => [choice.size, value]);
-    rates.push({ label, colour: PALETTE.event, points, style: 'dashed-line' });
+    const verticalLine = [0, choice.value].map((value): Point => [choice.size, value]);
+    series.push({ label, colour: PALETTE.event, points: verticalLine, style: 'dashed-line' });
   }
-  const times = [
-    curve(clock === 'wallMs' ? 'Wall' : 'Events', CLOCK_COLOURS[clock], (it) => it.ms),
-    curve('Submit', CLOCK_COLOURS.submitMs, (it) => it.analysis.run.submitMs.median),
-  ];
-  // With only one axis logarithmic, a time that is in step with the size would seem to bend.
-  const y = makeTimeAxisOfAnyRange(listCoordinates(times, 1), 'median', x.isLogarithmic ? 1 : Infinity);
-  return [
-    {
-      title: 'Throughput against size',
-      x,
-      y: makeLinearAxis([0, ...listCoordinates(rates, 1)], unit),
-      series: rates,
-    },
-    { title: 'Time against size', x, y, series: times },
-  ].filter(({ series }) => listCoordinates(series, 1).every(Number.isFinite));
+  return {
+    title: 'Throughput against size',
+    x,
+    y: makeLinearAxis([0, ...listYValues(series)], unit),
+    series,
+  };
+}
+
+function buildTimeChart({ members, clock }: Curve, x: Axis): Chart {
+  const series = [clock, 'submitMs' as const].map((key): Series => ({
+    label: CLOCKS[key].label,
+    colour: CLOCK_COLOURS[key],
+    points: members.map(({ size, analysis }) => [size, analysis.run[key].median]),
+    style: 'dotted-line',
+  }));
+  // Both axes are logarithmic or neither is. Otherwise a time that is proportional to the size would seem to bend.
+  const y = makeTimeAxisOfAnyRange(listYValues(series), 'median', x.isLogarithmic ? 1 : Infinity);
+  return { title: 'Time against size', x, y, series };
+}
+
+/** Leaves out a chart whose values the files do not hold. */
+export function buildSweepCharts(curve: Curve): Chart[] {
+  const x = makeSizeAxis(curve.members.map(({ size }) => size));
+  const charts = [buildThroughputChart(curve, x), buildTimeChart(curve, x)];
+  return charts.filter(({ series }) => listYValues(series).every(Number.isFinite));
 }

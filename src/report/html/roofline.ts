@@ -1,90 +1,125 @@
-import { sort } from 'd3-array';
-import { PALETTE } from '../../common/palette';
+// Draws the roofline chart. Each costly operation is a dot, placed by its arithmetic per byte and its TFLOP/s.
+// The card's limits are the roof above the dots: a slope for the memory, and a flat line for each precision.
+import { greatest, sort } from 'd3-array';
 import type { GpuShares } from '../../analysis/gpu-shares';
-import { formatOperatorInputs } from '../../words/report/phrases';
-import { formatPrecisePercent } from '../../words/report/quantities';
-import { formatBandwidth, PRECISIONS, formatTflops } from '../work-tables';
-import { findExtent, makeLogAxis } from './axis';
-import { drawChart, type Point, type Series, listCoordinates } from './chart';
-import { toCssPercent, allowBreaksAtDots, type Content, markup } from './markup';
+import { PALETTE } from '../../common/palette';
+import { PAGE_NOTES } from '../../words/report/page';
+import { formatOperatorInputs, joinDetails, PRECISION_NAMES } from '../../words/report/phrases';
+import { formatBandwidth, formatPrecisePercent, formatTflops } from '../../words/report/quantities';
+import { addTraceScope } from '../names';
+import type { Result } from '../result';
+import { type Axis, findExtent, makeLogAxis } from './axis';
+import { drawChart, listYValues, type Point, type Series } from './chart';
+import { allowBreaksAtDots, type Content, type Markup, markup, toCssPercent } from './markup';
 
-const MOST_MARKS = 8;
-/** A smaller operation would only stretch the axes. */
-const SMALLEST_SHARE = 0.005;
-/** The room for one mark's number, as a share of a phone's plot. */
+const MOST_DOTS = 8;
+/** An operation with a smaller share of the GPU's work would only stretch the axes. */
+const SMALLEST_SHARE_DRAWN = 0.005;
+/** The axes reach this factor beyond the dots and the roofs' bends, to keep those off the edges. */
+const MARGIN = 1.5;
+/** A dot's number needs this share of the plot's width on a phone. */
 const NUMBER_WIDTH = 0.06;
-const ROOF_COLOURS = [PALETTE.event, PALETTE.cpu, PALETTE.accent, PALETTE.queue];
 
-const HOW_TO_READ =
-  'Each dot is an operation, sized by its time: the further it lies under the slope, or under the flat line of its colour, the more of the card it leaves unused.';
-const NO_ROOF =
-  "Each dot is an operation, sized by its time, and higher if it runs faster. There is no line for the card's limit: that needs a measurement on a GPU that nothing else uses.";
+const PRECISIONS = [
+  { precision: 'halfTflops', colour: PALETTE.event },
+  { precision: 'tf32Tflops', colour: PALETTE.cpu },
+  { precision: 'fp32Tflops', colour: PALETTE.accent },
+  { precision: 'fp64Tflops', colour: PALETTE.queue },
+] as const;
 
 type Operation = GpuShares['arithmetic'][number];
 
-const intensityOf = ({ flops, bytes }: Operation) => flops / bytes;
-const line = (label: string, colour: string, ...points: Point[]): Series => ({
-  label,
-  colour,
-  points,
-  style: 'line',
-});
-
-function drawKey({ name, rows: [row], share, tflops, ofLimit, isFar }: Operation) {
-  const rate =
-    formatTflops(tflops) + (ofLimit === undefined ? '' : `, ${formatPrecisePercent(ofLimit)} of its limit`);
-  const details = [rate, formatOperatorInputs(row), row.phase, row.layer && `mostly in ${row.layer}`]
-    .filter(Boolean)
-    .join(' · ');
-  return markup`<li><b>${name}</b> ${formatPrecisePercent(share)} of the GPU's work${isFar && markup` <b class="far">far from the limit</b>`}<small>${allowBreaksAtDots(details)}</small></li>`;
+/** The card's limit in one precision. */
+interface Roof {
+  precision: keyof typeof PRECISION_NAMES;
+  colour: string;
+  tflops: number;
+  /** The arithmetic per byte at which the memory's slope meets this flat line. */
+  ridge: number;
 }
 
-/** The costliest arithmetic, under a roof for each precision in it. */
-export function drawRoofline(
-  { arithmetic, peaks = {} }: GpuShares,
-  scoped: (title: string) => string,
-): Content {
-  const shown = arithmetic.filter((it) => it.share >= SMALLEST_SHARE).slice(0, MOST_MARKS);
-  if (shown.length === 0) return false;
-  const tbPerSecond = (peaks.gbPerSecond ?? 0) / 1000;
-  const roofs = PRECISIONS.flatMap(({ key, label }, index) => {
-    const [peak, colour = PALETTE.text] = [peaks[key], ROOF_COLOURS[index]];
-    const isUsed = tbPerSecond > 0 && shown.some((it) => it.precision === key);
-    return peak && isUsed ? { key, label, colour, peak, ridge: peak / tbPerSecond } : [];
+const computeIntensity = ({ flops, bytes }: Operation) => flops / bytes;
+
+/** Lists a roof for each precision that the operations use and the probe measured. */
+function listRoofs(operations: Operation[], peaks: GpuShares['peaks'] = {}): Roof[] {
+  const { gbPerSecond } = peaks;
+  if (!gbPerSecond) return [];
+  return PRECISIONS.flatMap(({ precision, colour }) => {
+    const tflops = peaks[precision];
+    const isUsed = operations.some((operation) => operation.precision === precision);
+    return tflops && isUsed ? { precision, colour, tflops, ridge: tflops / (gbPerSecond / 1000) } : [];
   });
-  // The margins keep the dots and the roofs' bends off the edges.
-  const widened = (values: number[]) => values.flatMap((it) => [it / 1.5, it * 1.5]);
+}
+
+function makeLine(label: string, colour: string, from: Point, to: Point): Series {
+  return { label, colour, points: [from, to], style: 'line' };
+}
+
+function buildRoofLines(roofs: Roof[], gbPerSecond: number, x: Axis): Series[] {
+  const highest = greatest(roofs, (roof) => roof.tflops);
+  if (!highest) return [];
+  const [start, end] = findExtent(x.scale.domain());
+  const slope = makeLine(
+    `Limit of the memory: ${formatBandwidth(gbPerSecond)}`,
+    PALETTE.text,
+    [start, start * (gbPerSecond / 1000)],
+    [highest.ridge, highest.tflops],
+  );
+  const flatLines = roofs.map(({ precision, colour, tflops, ridge }) => {
+    const label = `Limit in ${PRECISION_NAMES[precision]}: ${formatTflops(tflops)}`;
+    return makeLine(label, colour, [ridge, tflops], [end, tflops]);
+  });
+  return [slope, ...flatLines];
+}
+
+/** Dots often cover one another, so their numbers stand apart in a row above the plot, each with a leader line. */
+function drawDots(operations: Operation[], roofs: Roof[], x: Axis, y: Axis): Markup[] {
+  let numberLeft = -NUMBER_WIDTH;
+  return sort(operations, computeIntensity).map((operation, index) => {
+    const dotLeft = x.scale(computeIntensity(operation));
+    const roomForLaterNumbers = (operations.length - 1 - index) * NUMBER_WIDTH;
+    numberLeft = Math.min(Math.max(dotLeft, numberLeft + NUMBER_WIDTH), 1 - roomForLaterNumbers);
+    const numberX = toCssPercent(numberLeft);
+    const dotX = toCssPercent(dotLeft);
+    const dotY = toCssPercent(1 - y.scale(operation.tflops));
+    const radius = (3 + 9 * Math.sqrt(operation.share)).toFixed(1);
+    const colour = roofs.find(({ precision }) => precision === operation.precision)?.colour ?? PALETTE.text;
+    return markup`<g class="mark ${operation.isFar && 'far'}" color="${colour}"><line x1="${numberX}" y1="-6" x2="${dotX}" y2="${dotY}"/>
+<circle cx="${dotX}" cy="${dotY}" r="${radius}"/><text x="${numberX}" y="-10" text-anchor="middle">${operations.indexOf(operation) + 1}</text></g>`;
+  });
+}
+
+function drawKeyEntry({ name, rows: [row], share, tflops, ofLimit, isFar }: Operation): Markup {
+  const shareOfLimit = ofLimit === undefined ? '' : `, ${formatPrecisePercent(ofLimit)} of its limit`;
+  const details = joinDetails(
+    formatTflops(tflops) + shareOfLimit,
+    formatOperatorInputs(row),
+    row.phase,
+    row.layer && `mostly in ${row.layer}`,
+  );
+  const alarm = isFar && markup` <b class="far">far from the limit</b>`;
+  return markup`<li><b>${name}</b> ${formatPrecisePercent(share)} of the GPU's work${alarm}<small>${allowBreaksAtDots(details)}</small></li>`;
+}
+
+/** Without trusted peaks, as for a trace or a shared GPU, the chart has the dots and no roof. */
+export function drawRoofline(result: Result): Content {
+  const { arithmetic, peaks } = result.analysis;
+  const operations = arithmetic.filter(({ share }) => share >= SMALLEST_SHARE_DRAWN).slice(0, MOST_DOTS);
+  if (operations.length === 0) return false;
+  const roofs = listRoofs(operations, peaks);
+  const intensities = [...operations.map(computeIntensity), ...roofs.map(({ ridge }) => ridge)];
   const x = makeLogAxis(
-    widened([...shown.map(intensityOf), ...roofs.map((it) => it.ridge)]),
+    intensities.flatMap((intensity) => [intensity / MARGIN, intensity * MARGIN]),
     'Arithmetic per byte moved, FLOP',
   );
-  const [start, end] = findExtent(x.place.domain());
-  const series = roofs.map(({ label, colour, peak, ridge }) =>
-    line(`Limit in ${label}: ${formatTflops(peak)}`, colour, [ridge, peak], [end, peak]),
-  );
-  const [top] = sort(roofs, (it) => -it.peak);
-  if (top) {
-    const label = `Limit of the memory: ${formatBandwidth(tbPerSecond * 1000)}`;
-    series.unshift(line(label, PALETTE.text, [start, start * tbPerSecond], [top.ridge, top.peak]));
-  }
-  const y = makeLogAxis(
-    [...shown.flatMap((it) => [it.tflops / 1.5, it.tflops]), ...listCoordinates(series, 1)],
-    'TFLOP/s',
-  );
+  const series = buildRoofLines(roofs, peaks?.gbPerSecond ?? 0, x);
+  const rates = operations.flatMap(({ tflops }) => [tflops / MARGIN, tflops]);
+  const y = makeLogAxis([...rates, ...listYValues(series)], 'TFLOP/s');
 
-  // Dots often lie on one another, so their numbers stand in a row above the plot, pushed apart.
-  let numberAt = -NUMBER_WIDTH;
-  const drawing = sort(shown, intensityOf).map((it, place) => {
-    const [left, down] = [x.place(intensityOf(it)), toCssPercent(1 - y.place(it.tflops))];
-    numberAt = Math.min(
-      Math.max(left, numberAt + NUMBER_WIDTH),
-      1 - (shown.length - 1 - place) * NUMBER_WIDTH,
-    );
-    const colour = roofs.find(({ key }) => key === it.precision)?.colour ?? PALETTE.text;
-    return markup`<g class="mark ${it.isFar && 'far'}" color="${colour}"><line x1="${toCssPercent(numberAt)}" y1="-6" x2="${toCssPercent(left)}" y2="${down}"/>
-<circle cx="${toCssPercent(left)}" cy="${down}" r="${(3 + 9 * Math.sqrt(it.share)).toFixed(1)}"/><text x="${toCssPercent(numberAt)}" y="-10" text-anchor="middle">${shown.indexOf(it) + 1}</text></g>`;
-  });
-  const key = markup`<p class="note">${top ? HOW_TO_READ : NO_ROOF}</p><ol class="marks">${shown.map(drawKey)}</ol>`;
-  const title = scoped(top ? 'Roofline' : 'Rates of the costliest arithmetic');
-  return markup`<div class="roofline">${drawChart({ title, x, y, series, marks: { drawing, key } })}</div>`;
+  const hasRoof = roofs.length > 0;
+  const title = addTraceScope(hasRoof ? 'Roofline' : 'Rates of the costliest arithmetic', result, 'one step');
+  const note = hasRoof ? PAGE_NOTES.roofline : PAGE_NOTES.rooflineWithoutPeaks;
+  const key = markup`<p class="note">${note}</p><ol class="marks">${operations.map(drawKeyEntry)}</ol>`;
+  const marks = { drawing: drawDots(operations, roofs, x, y), key };
+  return markup`<div class="roofline">${drawChart({ title, x, y, series, marks })}</div>`;
 }

@@ -1,3 +1,4 @@
+// The colours and the style sheet of the page.
 import { PALETTE } from '../../common/palette';
 
 export const CLOCK_COLOURS = {
@@ -10,14 +11,14 @@ export const CLOCK_COLOURS = {
 const SERIES_COLOURS = [PALETTE.accent, PALETTE.event, PALETTE.timer, PALETTE.queue, PALETTE.text, '#5b8cff'];
 
 export function pickSeriesColour(index: number): string {
-  // Steps of the golden angle never come back to a hue.
+  // Beyond the list, each hue is a golden angle (137.5°) from the last, which keeps the hues far apart.
   return SERIES_COLOURS[index] ?? `hsl(${Math.round(index * 137.5 + 235) % 360} 80% 68%)`;
 }
 
-const VARIABLES = Object.entries(PALETTE).map(([name, colour]) => `--${name}: ${colour};`);
+const CSS_VARIABLES = Object.entries(PALETTE).map(([name, colour]) => `--${name}: ${colour};`);
 
 export const STYLE = `
-:root { color-scheme: dark; print-color-adjust: exact; -webkit-print-color-adjust: exact; ${VARIABLES.join(' ')} }
+:root { color-scheme: dark; print-color-adjust: exact; -webkit-print-color-adjust: exact; ${CSS_VARIABLES.join(' ')} }
 * { box-sizing: border-box; margin: 0; padding: 0; }
 body { background: var(--background); color: var(--text); font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere;
   font-variant-numeric: tabular-nums; }

@@ -1,107 +1,135 @@
+// Draws where the time of a run or a trace goes, as groups of bars: by phase, layer, operator and kernel.
+import type { GpuShares } from '../../analysis/gpu-shares';
+import type { Rates } from '../../analysis/roofline';
 import { mapDefined } from '../../common/map-defined';
 import { PALETTE } from '../../common/palette';
-import type { Breakdown } from '../../analysis/breakdown';
-import type { GpuShares, OperatorShare } from '../../analysis/gpu-shares';
-import type { Rates } from '../../analysis/roofline';
-import { formatAmount, formatPreciseDuration, formatPrecisePercent } from '../../words/report/quantities';
-import type { Result } from '../report';
-import { formatOperatorInputs } from '../../words/report/phrases';
-import { COPY_KINDS, CPU_PARTS, listKernelRows, formatRates, addTraceScope } from '../work-tables';
+import { describeCostliestPart } from '../../words/report/page';
+import { BOUND_NAMES, joinDetails } from '../../words/report/phrases';
+import {
+  formatAmount,
+  formatBandwidth,
+  formatPrecisePercent,
+  formatTflops,
+} from '../../words/report/quantities';
+import { addTraceScope } from '../names';
+import type { Result } from '../result';
+import { COPY_KINDS, CPU_PARTS, listKernelRows } from '../work-rows';
 import { type Bar, drawBars } from './bars';
 import { type Content, markup } from './markup';
 import { drawRoofline } from './roofline';
 
-const OPERATORS_SHOWN = 5;
-const LAYERS_SHOWN = 6;
+const MOST_OPERATORS = 5;
+const MOST_LAYERS = 6;
 const CPU_COLOURS = { launchMs: PALETTE.cpu, waitMs: PALETTE.timer, otherMs: PALETTE.accent };
+const KERNELS = { key: 'kernels', label: 'Kernels', detail: 'compute' } as const;
 
-function section(title: string, bars: Bar[]): Content {
-  return bars.length > 0 && markup`<div><h3>${title}</h3>${drawBars(bars)}</div>`;
+function formatRates({ tflops, gbPerSecond, bound }: Partial<Rates>): string {
+  return joinDetails(
+    mapDefined(tflops, formatTflops),
+    mapDefined(gbPerSecond, formatBandwidth),
+    bound && `its limit is ${BOUND_NAMES[bound]}`,
+  );
 }
 
-function breakdownBars({ busyMs, idleMs, cpu }: Breakdown): Bar[] {
-  const cpuBars = CPU_PARTS.map((it) => ({ ...it, ms: cpu?.[it.key] ?? 0, colour: CPU_COLOURS[it.key] }));
+function listBreakdownBars(result: Result): Bar[] {
+  const { breakdown } = result.kind === 'trace' ? result.analysis.step : result.analysis;
+  if (!breakdown) return [];
+  const cpuBars = CPU_PARTS.map((part) => ({
+    ...part,
+    ms: breakdown.cpu?.[part.key] ?? 0,
+    colour: CPU_COLOURS[part.key],
+  }));
   return [
-    { label: 'GPU busy', ms: busyMs },
-    { label: 'GPU idle', detail: 'no work on any stream', ms: idleMs, colour: PALETTE.faint },
-    ...cpuBars.filter((it) => it.ms > 0),
+    { label: 'GPU busy', ms: breakdown.busyMs },
+    { label: 'GPU idle', detail: 'no work on any stream', ms: breakdown.idleMs, colour: PALETTE.faint },
+    ...cpuBars.filter(({ ms }) => ms > 0),
   ];
 }
 
-/** Nothing where all the work is kernels. */
-function workBars({ analysis: { work } }: Result): Bar[] {
-  if (!work || COPY_KINDS.every(({ key }) => work[key].count === 0)) return [];
-  return [{ key: 'kernels', label: 'Kernels', detail: 'compute' } as const, ...COPY_KINDS]
-    .filter(({ key }) => work[key].count > 0)
-    .map((kind) => ({ ...kind, ms: work[kind.key].sumMs }));
+function listPhaseBars({ stepPhases = [] }: GpuShares): Bar[] {
+  return stepPhases.map(({ name, sumMs, share }) => ({
+    label: name,
+    detail: formatPrecisePercent(share),
+    ms: sumMs,
+    colour: PALETTE.accent,
+  }));
 }
 
-function barOf(label: string, part: { sumMs: number; share: number }, ...details: unknown[]): Bar {
+function listLayerBars({ layers }: GpuShares): Bar[] {
+  return layers.slice(0, MOST_LAYERS).map(({ name, count, ms, share }) => ({
+    label: name,
+    detail: joinDetails(formatPrecisePercent(share), count > 1 && `${formatAmount(count)} of them`),
+    ms,
+    colour: PALETTE.queue,
+  }));
+}
+
+function listOperatorBars(shares: GpuShares): Bar[] {
+  // If a file names no operators, these bars would only repeat its kernels.
+  if (!shares.operators.some(({ operator }) => operator)) return [];
+  return shares.operators.slice(0, MOST_OPERATORS).map((category) => {
+    const { name, count, sumMs, share } = category;
+    // With the card's peaks, the rates stand beside the bars of the limit instead.
+    const rates = !shares.peaks && formatRates(category);
+    const costliestPart = describeCostliestPart(category, shares);
+    return {
+      label: name,
+      detail: joinDetails(formatPrecisePercent(share), `${formatAmount(count)}×`, rates),
+      ms: sumMs,
+      aside: costliestPart ? { text: costliestPart } : undefined,
+    };
+  });
+}
+
+function makeLimitBar(label: string, work: Partial<Rates> & { share?: number }): Bar {
+  const { share = 0, ofLimit } = work;
   return {
     label,
-    detail: [formatPrecisePercent(part.share), ...details].filter(Boolean).join(' · '),
-    ms: part.sumMs,
-  };
-}
-
-/** A bar's time is that of a whole sort of work, so a shape stands under it with a time of its own. */
-function operatorBar(sort: OperatorShare, { arithmetic, peaks }: GpuShares): Bar {
-  const top = arithmetic.find(({ name }) => name === sort.name);
-  const part =
-    top &&
-    `Of that, ${formatPreciseDuration(top.ms)} is ${String(top.rows[0].operator)} on ${formatOperatorInputs(top.rows[0])}`;
-  const text = part ?? (sort.operator && `The costliest part is ${sort.operator}`);
-  return {
-    ...barOf(sort.name, sort, `${formatAmount(sort.count)}×`, !peaks && formatRates(sort)),
-    aside: text ? { text } : undefined,
-  };
-}
-
-function limitBar(label: string, part: Partial<Rates> & { share?: number }): Bar {
-  const { share, ofLimit } = part;
-  const details = [share && `${formatPrecisePercent(share)} of the GPU's work`, formatRates(part)];
-  return {
-    label,
-    detail: details.filter(Boolean).join(' · '),
+    detail: joinDetails(share > 0 && `${formatPrecisePercent(share)} of the GPU's work`, formatRates(work)),
     ms: 0,
     figure: { text: mapDefined(ofLimit, formatPrecisePercent) ?? 'unknown', share: ofLimit ?? 0 },
     colour: ofLimit === undefined ? PALETTE.faint : PALETTE.cpu,
   };
 }
 
-function limitBars({ analysis: { peaks, limit, operators } }: Result): Bar[] {
+function listLimitBars({ peaks, limit, operators }: GpuShares): Bar[] {
   if (!peaks || operators.length === 0) return [];
-  const sorts = operators.slice(0, OPERATORS_SHOWN).map((it) => limitBar(it.name, it));
-  return [limitBar('The whole call, idle time included', limit ?? {}), ...sorts];
+  return [
+    makeLimitBar('The whole call, idle time included', limit ?? {}),
+    ...operators.slice(0, MOST_OPERATORS).map((category) => makeLimitBar(category.name, category)),
+  ];
 }
 
-/** Where the time goes, for a measurement and for a trace. */
+/** Sets the kernels beside the copies. If there are no copies, there is nothing to compare. */
+function listWorkKindBars({ analysis: { work } }: Result): Bar[] {
+  if (!work || COPY_KINDS.every(({ key }) => work[key].count === 0)) return [];
+  return [KERNELS, ...COPY_KINDS]
+    .filter(({ key }) => work[key].count > 0)
+    .map((kind) => ({ ...kind, ms: work[kind.key].sumMs }));
+}
+
+function listKernelBars(result: Result): Bar[] {
+  return listKernelRows(result).map(({ label, name, count, sumMs, share }) => ({
+    label,
+    detail: joinDetails(formatPrecisePercent(share), `${formatAmount(count)}×`),
+    ms: sumMs,
+    fullName: name,
+    colour: name ? PALETTE.gpu : PALETTE.faint,
+  }));
+}
+
 export function drawTimeBars(result: Result): Content {
-  const { operators, layers, stepPhases = [] } = result.analysis;
-  const { breakdown } = result.kind === 'trace' ? result.analysis.step : result.analysis;
-  const phases = stepPhases.map((it) => ({ ...barOf(it.name, it), colour: PALETTE.accent }));
-  // Where a file names no operators, these would only repeat its kernels.
-  const named = operators.some((it) => it.operator) ? operators.slice(0, OPERATORS_SHOWN) : [];
-  const sorts = named.map((it) => operatorBar(it, result.analysis));
-  const parts = layers.slice(0, LAYERS_SHOWN).map(({ name, count, ms, share }) => ({
-    ...barOf(name, { sumMs: ms, share }, count > 1 && `${formatAmount(count)} of them`),
-    colour: PALETTE.queue,
-  }));
-  const kernels = listKernelRows(result).map((it) => ({
-    ...barOf(it.label, it, `${formatAmount(it.count)}×`),
-    fullName: it.name,
-    colour: it.name ? PALETTE.gpu : PALETTE.faint,
-  }));
-  const ofStep = (title: string) => addTraceScope(title, result, 'one step');
-  const ofAll = (title: string) => addTraceScope(title, result, 'the whole trace');
+  const { analysis } = result;
+  const drawGroup = (title: string, scope: 'one step' | 'the whole trace', bars: Bar[]) =>
+    bars.length > 0 && markup`<div><h3>${addTraceScope(title, result, scope)}</h3>${drawBars(bars)}</div>`;
   return [
-    section(ofStep('Where the time goes'), breakdown ? breakdownBars(breakdown) : []),
-    section(ofStep("The GPU's time by phase"), phases),
-    section(ofStep('Costliest layers'), parts),
-    section(ofStep('Costliest operators'), sorts),
-    section(ofStep("Share of the card's limit"), limitBars(result)),
-    drawRoofline(result.analysis, ofStep),
-    section(ofAll("The GPU's work under the profiler"), workBars(result)),
-    section(ofAll('Costliest kernels'), kernels),
+    drawGroup('Where the time goes', 'one step', listBreakdownBars(result)),
+    drawGroup("The GPU's time by phase", 'one step', listPhaseBars(analysis)),
+    drawGroup('Costliest layers', 'one step', listLayerBars(analysis)),
+    drawGroup('Costliest operators', 'one step', listOperatorBars(analysis)),
+    drawGroup("Share of the card's limit", 'one step', listLimitBars(analysis)),
+    drawRoofline(result),
+    drawGroup("The GPU's work under the profiler", 'the whole trace', listWorkKindBars(result)),
+    drawGroup('Costliest kernels', 'the whole trace', listKernelBars(result)),
   ];
 }

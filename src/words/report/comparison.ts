@@ -1,46 +1,48 @@
-import { describeFindingFact } from './findings';
-import {
-  type Aspect,
-  ASPECTS,
-  type Comparison,
-  areBothHostBound,
-  type Likeness,
-} from '../../analysis/comparison';
-import { isOutputUnverified } from '../../analysis/series';
+// The report's words for a run that is compared with a baseline: the speed-up, and what qualifies it.
+import { areBothHostBound, type Comparison } from '../../analysis/comparison';
+import { type Aspect, ASPECTS, type Likeness } from '../../analysis/likeness';
+import type { Analysis } from '../../analysis/run-analysis';
+import { isOutputUnverified } from '../../analysis/ranking';
 import { toFactorAboveOne } from '../../analysis/speedup';
 import { OUTPUT_TOLERANCE } from '../../analysis/trials';
-import type { Run } from '../../recording/run';
 import { formatDuration, formatNumber } from '../../common/units';
-import { formatEnglishList } from './phrases';
-import { formatOutputError, formatPrecisePercent } from './quantities';
-import type { RunResult } from '../../report/report';
-import { type Cell, makeVerdictLine, type VerdictLine } from '../../report/table';
+import type { Run } from '../../recording/run';
+import { describeFindingFact } from './findings';
+import { type Cell, makeVerdictLine, type OptionalText, type VerdictLine } from './lines';
+import { formatEnglishList, formatOutputError } from './phrases';
+import { formatPrecisePercent } from './quantities';
 
-/** A caveat that does not apply is `false`. */
-type Caveats = (string | false)[];
+interface NamedRun {
+  name: string;
+  analysis: Analysis;
+}
 
-const WHY_UNKNOWN = {
-  'few-samples': ['too few samples to tell from noise', 'Raise --samples or --budget.'],
-  'recorded-apart': [
-    'but cannot tell: the same code moves this much between processes',
-    'Time both in one process, in alternation: measure --workload a.py:before --versus a.py:after.',
-  ],
-  'wide-spread': [
-    'but cannot tell: the runs spread too widely',
-    'Stop other work on the machine, and raise --samples.',
-  ],
-  'medians-disagree': [
-    'by the ratio within each round, but cannot tell: the two medians do not show it',
-    'Raise --samples.',
-  ],
-  'host-bound': [
-    'but cannot tell: the CPU sets the pace on both GPUs',
-    'Compare the GPUs on a larger batch.',
-  ],
-  'inconsistent-clocks': ['the clocks contradict each other', undefined],
-} as const;
+/** A smaller change reads better as "5% faster" than as "1.05× faster". */
+const SMALLEST_FACTOR_WRITTEN = 1.1;
 
-const WORK_WARNINGS = {
+/** Why a difference cannot be told from noise, and what would settle it. */
+const WHY_UNKNOWN: Record<NonNullable<Comparison['unknownBecause']>, { reason: string; advice?: string }> = {
+  'few-samples': { reason: 'too few samples to tell from noise', advice: 'Raise --samples or --budget.' },
+  'recorded-apart': {
+    reason: 'but cannot tell: the same code moves this much between processes',
+    advice: 'Time both in one process, in alternation: measure --workload a.py:before --versus a.py:after.',
+  },
+  'wide-spread': {
+    reason: 'but cannot tell: the runs spread too widely',
+    advice: 'Stop other work on the machine, and raise --samples.',
+  },
+  'medians-disagree': {
+    reason: 'by the ratio within each round, but cannot tell: the two medians do not show it',
+    advice: 'Raise --samples.',
+  },
+  'host-bound': {
+    reason: 'but cannot tell: the CPU sets the pace on both GPUs',
+    advice: 'Compare the GPUs on a larger batch.',
+  },
+  'inconsistent-clocks': { reason: 'the clocks contradict each other' },
+};
+
+const WORK_DOUBTS: Record<Comparison['work'], string | undefined> = {
   same: undefined,
   unlike: 'unlike work',
   unpaired: 'not a pair',
@@ -48,97 +50,102 @@ const WORK_WARNINGS = {
   unverified: 'work unverified',
 };
 
-const NOT_VERIFIED = 'output not verified';
-
-const REASONS = {
+const REASONS_FOR_CHANGE = {
   work: "The difference is in the GPU's own work.",
   launches: 'The number of launches makes the difference.',
   idle: "The GPU's pauses make the difference.",
 };
 
+const OUTPUT_NOT_VERIFIED = 'output not verified';
 export const WALL_CLOCKS_COMPARED = 'The events missed work in a run, so the wall clocks are compared.';
 export const HOW_TO_VERIFY =
   'To check the outputs, return the result from each variant, and record each against one common variant: measure --workload a.py:variant --versus a.py:common --output variant.json. Then report all those files together.';
-const UNPAIRED =
+const HALF_OF_ANOTHER_PAIR =
   'One of the two is the second half of another pair, and shows a gain only over its own first half. Give that file, or time both together with measure --versus.';
-const OTHER_SWEEP =
+const SIZE_OF_ANOTHER_SWEEP =
   'It was not recorded in one sweep with the baseline, so no curve joins the two. Measure all the sizes with one --size.';
 
-function differenceOf({ speedup, verdict, unknownBecause, outcome, isOfTwoSizes }: Comparison): string {
+/** Writes the size of the change, such as "2× faster" or "1.00×, within noise". */
+function describeRatio({ speedup, verdict, unknownBecause, outcome, isOfTwoSizes }: Comparison): string {
   if (outcome === 'unpaired') return 'no speed-up to tell';
-  const why = unknownBecause && WHY_UNKNOWN[unknownBecause][0];
-  if (speedup === undefined)
-    return `no ratio, as ${unknownBecause === 'inconsistent-clocks' ? String(why) : 'a median is zero'}`;
+  if (speedup === undefined) {
+    const hasBadClocks = unknownBecause === 'inconsistent-clocks';
+    return `no ratio, as ${hasBadClocks ? WHY_UNKNOWN[unknownBecause].reason : 'a median is zero'}`;
+  }
   // A larger size does more work, so its longer call is not a slower one.
   if (isOfTwoSizes) return `${formatNumber(1 / speedup)}× the time`;
   if (verdict === 'within-noise') return `${speedup.toFixed(2)}×, within noise`;
   const factor = toFactorAboveOne(speedup);
-  const size = factor < 1.1 ? formatPrecisePercent(factor - 1) : `${formatNumber(factor)}×`;
-  return `${size} ${speedup > 1 ? 'faster' : 'slower'}${why ? `, ${why}` : ''}`;
+  const size =
+    factor < SMALLEST_FACTOR_WRITTEN ? formatPrecisePercent(factor - 1) : `${formatNumber(factor)}×`;
+  const change = `${size} ${speedup > 1 ? 'faster' : 'slower'}`;
+  return unknownBecause ? `${change}, ${WHY_UNKNOWN[unknownBecause].reason}` : change;
 }
 
-/** What keeps a ratio from comparing like with like. A ranking and a comparison say it in the same words. */
+/** Names what keeps a ratio from comparing like with like, such as "unlike work". */
 export function describeWorkDoubt({ work, likeness }: Comparison): string | undefined {
-  return work === 'unverified' && likeness.output === 'different' ? NOT_VERIFIED : WORK_WARNINGS[work];
+  return work === 'unverified' && likeness.output === 'different' ? OUTPUT_NOT_VERIFIED : WORK_DOUBTS[work];
 }
 
-/** The ratio, with a warning wherever the work may differ or either run is in doubt. */
-export function describeSpeedup(result: RunResult): Cell {
-  const { comparison, baseline } = result;
-  if (!comparison || !baseline) return { text: 'baseline', tone: 'faint' };
-  const difference = differenceOf(comparison) + (comparison.clock === 'wallMs' ? ' (wall clock)' : '');
-  const isSweep = comparison.isOfTwoSizes;
-  const warnings = [
-    ...new Set([isSweep ? undefined : describeWorkDoubt(comparison), ...comparison.doubts]),
-  ].filter(Boolean);
-  const size = comparison.isOfOneSweep ? 'another size' : 'another size, recorded apart';
-  const text = [difference, ...(isSweep ? [size] : []), ...warnings].join('; ');
-  if (warnings.length > 0 || (comparison.verdict === 'noise-unknown' && !isSweep))
-    return { text, tone: 'warning' };
-  return { text, tone: comparison.verdict === 'faster' && !isSweep ? 'good' : 'strong' };
-}
-
-export function formatComparisonInterval({ comparison }: RunResult): string | undefined {
-  if (!comparison?.paired || !comparison.interval) return undefined;
-  const [low, high] = comparison.interval;
-  const ends = high < 1 ? [1 / high, 1 / low] : [low, high];
-  return `${ends.map((it) => it.toFixed(high / low < 1.02 ? 3 : 2)).join('–')}×${high < 1 ? ' slower' : ''}`;
-}
-
-export function describeLikeness({ comparison }: RunResult, aspect: Aspect): Cell {
-  if (!comparison) return { text: '' };
-  const text = comparison.likeness[aspect];
-  if (aspect === 'workload' && text === 'unknown' && comparison.namesDiffer && !comparison.paired) {
-    return { text: 'unknown; the names differ', tone: 'warning' };
+/** Writes the ratio with its warnings, such as "2× faster; shared-gpu". A run with no comparison is the baseline. */
+export function describeSpeedup(comparison: Comparison | undefined): Cell {
+  if (!comparison) return { text: 'baseline', tone: 'faint' };
+  const { clock, doubts, verdict, isOfTwoSizes, isOfOneSweep } = comparison;
+  const ratio = describeRatio(comparison) + (clock === 'wallMs' ? ' (wall clock)' : '');
+  if (isOfTwoSizes) {
+    const size = isOfOneSweep ? 'another size' : 'another size, recorded apart';
+    return { text: [ratio, size, ...doubts].join('; '), tone: doubts.length > 0 ? 'warning' : 'strong' };
   }
-  if (aspect === 'output' && describeWorkDoubt(comparison) === NOT_VERIFIED)
-    return { text: 'not verified', tone: 'warning' };
-  const tones = {
-    same: undefined,
-    different: comparison.work === 'same' ? undefined : 'warning',
-    unknown: 'faint',
-  } as const;
-  return { text, tone: tones[text] };
+  const warnings = [describeWorkDoubt(comparison), ...doubts].filter(Boolean);
+  const text = [ratio, ...warnings].join('; ');
+  if (warnings.length > 0 || verdict === 'noise-unknown') return { text, tone: 'warning' };
+  return { text, tone: verdict === 'faster' ? 'good' : 'strong' };
 }
 
-function outputsOfPair({ pair }: Run, likeness: Likeness): string {
+/** Writes a pair's 99% interval, such as "1.95–2.04×". Runs that were recorded apart get none. */
+export function formatComparisonInterval({ paired, interval }: Comparison): string | undefined {
+  if (!paired || !interval) return undefined;
+  const [low, high] = interval;
+  const isSlower = high < 1;
+  const ends = isSlower ? [1 / high, 1 / low] : [low, high];
+  // A narrow interval needs a third decimal, or its two ends would read the same.
+  const decimals = high / low < 1.02 ? 3 : 2;
+  return `${ends.map((end) => end.toFixed(decimals)).join('–')}×${isSlower ? ' slower' : ''}`;
+}
+
+/** Says whether a run is the same as the baseline in one aspect, such as its input. */
+export function describeLikeness(comparison: Comparison, aspect: Aspect): Cell {
+  const likeness = comparison.likeness[aspect];
+  if (aspect === 'workload' && likeness === 'unknown' && comparison.namesDiffer && !comparison.paired)
+    return { text: 'unknown; the names differ', tone: 'warning' };
+  if (aspect === 'output' && describeWorkDoubt(comparison) === OUTPUT_NOT_VERIFIED)
+    return { text: 'not verified', tone: 'warning' };
+  if (likeness === 'unknown') return { text: likeness, tone: 'faint' };
+  const matters = likeness === 'different' && comparison.work !== 'same';
+  return { text: likeness, tone: matters ? 'warning' : undefined };
+}
+
+function describePairOutputs({ pair }: Run, likeness: Likeness): string {
   const outputs = pair?.outputs;
   if (!outputs) return 'The outputs could not be compared: return the result from both functions.';
   if (!outputs.sameShape)
     return 'The two outputs have different sizes, so these are not two ways to one answer.';
   if (!outputs.relative) return 'The two outputs are equal.';
-  const apart = `The outputs differ by at most ${formatOutputError(outputs)}`;
-  return {
-    same: `${apart}, which rounding explains.`,
-    unknown: `${apart}, but one of them changes with every call, so that shows nothing.`,
-    different: `${apart}. That is over ${formatPrecisePercent(OUTPUT_TOLERANCE)}, and a faster wrong answer is no speed-up.`,
-  }[likeness];
+  const difference = `The outputs differ by at most ${formatOutputError(outputs)}`;
+  switch (likeness) {
+    case 'same':
+      return `${difference}, which rounding explains.`;
+    case 'unknown':
+      return `${difference}, but one of them changes with every call, so that shows nothing.`;
+    case 'different':
+      return `${difference}. That is over ${formatPrecisePercent(OUTPUT_TOLERANCE)}, and a faster wrong answer is no speed-up.`;
+  }
 }
 
-function pairCaveats(run: Run, { likeness, work }: Comparison): Caveats {
+function listPairCaveats(run: Run, { likeness, work }: Comparison): OptionalText[] {
   const switches = run.pair?.switches ?? [];
   return [
-    outputsOfPair(run, likeness.output),
+    describePairOutputs(run, likeness.output),
     work === 'unlike' && 'The two sides have different inputs, so the ratio compares unlike work.',
     switches.length > 0 && `Each side kept its own setting of ${formatEnglishList(switches)}.`,
     switches.includes('cudnn.benchmark') &&
@@ -146,65 +153,69 @@ function pairCaveats(run: Run, { likeness, work }: Comparison): Caveats {
   ];
 }
 
-function apartCaveats(result: RunResult, baseline: RunResult, comparison: Comparison): Caveats {
-  const thatAre = (likeness: Likeness) =>
-    ASPECTS.filter((aspect) => comparison.likeness[aspect] === likeness);
-  const unknown = thatAre('unknown').filter((aspect) => aspect !== 'cache');
+const listAspects = (comparison: Comparison, likeness: Likeness) =>
+  ASPECTS.filter((aspect) => comparison.likeness[aspect] === likeness);
+
+/** Says what is known about whether two runs that were recorded apart do the same work. */
+function describeWorkRecordedApart(baseline: Run, run: Run, comparison: Comparison): OptionalText {
+  const { work, likeness } = comparison;
+  const hasOtherCode = likeness.workload === 'different';
+  if (work === 'unlike')
+    return `It differs from the baseline in ${formatEnglishList(listAspects(comparison, 'different'))}, so the ratio compares unlike work.`;
+  if (work === 'output-differs')
+    return "Its output is not bit for bit the baseline's. Another GPU or library may round differently, but so would another precision, such as TF32.";
+  if (work === 'same' && hasOtherCode)
+    return run.output?.sha256 === baseline.output?.sha256
+      ? 'Its code differs, but its output is the same to the last bit.'
+      : 'Its code differs, but the pairs among these files show that the outputs agree, to within rounding.';
+  if (work !== 'unverified') return undefined;
+  if (likeness.output === 'different')
+    return 'Files recorded apart hold only hashes of their outputs. These are unequal, which rounding would cause as well as a wrong answer.';
+  return hasOtherCode && 'Its code differs, and no output shows that it does the same task.';
+}
+
+/** Lists what a reader must know before trusting a speed-up. */
+function listCaveats(baseline: Analysis, other: Analysis, comparison: Comparison): OptionalText[] {
+  const wallClockNote = comparison.clock === 'wallMs' && WALL_CLOCKS_COMPARED;
+  if (comparison.paired) return [...listPairCaveats(other.run, comparison), wallClockNote];
+  if (comparison.work === 'unpaired') return [HALF_OF_ANOTHER_PAIR];
+  if (comparison.isOfTwoSizes) return [!comparison.isOfOneSweep && SIZE_OF_ANOTHER_SWEEP, wallClockNote];
+  const missing = listAspects(comparison, 'unknown').filter((aspect) => aspect !== 'cache');
   return [
-    comparison.work === 'unlike' &&
-      `It differs from the baseline in ${formatEnglishList(thatAre('different'))}, so the ratio compares unlike work.`,
-    comparison.work === 'output-differs' &&
-      "Its output is not bit for bit the baseline's. Another GPU or library may round differently, but so would another precision, such as TF32.",
-    comparison.work === 'same' &&
-      comparison.likeness.workload === 'different' &&
-      (result.analysis.run.output?.sha256 === baseline.analysis.run.output?.sha256
-        ? 'Its code differs, but its output is the same to the last bit.'
-        : 'Its code differs, but the pairs among these files show that the outputs agree, to within rounding.'),
-    comparison.work === 'unverified' &&
-      (comparison.likeness.output === 'different'
-        ? 'Files recorded apart hold only hashes of their outputs. These are unequal, which rounding would cause as well as a wrong answer.'
-        : comparison.likeness.workload === 'different' &&
-          'Its code differs, and no output shows that it does the same task.'),
-    unknown.length > 0 &&
-      `A fingerprint is missing, so it is unknown whether it has the baseline's ${formatEnglishList(unknown)}.`,
-    areBothHostBound([baseline.analysis, result.analysis], comparison.clock) &&
+    describeWorkRecordedApart(baseline.run, other.run, comparison),
+    missing.length > 0 &&
+      `A fingerprint is missing, so it is unknown whether it has the baseline's ${formatEnglishList(missing)}.`,
+    areBothHostBound([baseline, other], comparison.clock) &&
       "The CPU sets the pace of both, so the ratio follows the hosts' speed as well as the code.",
+    wallClockNote,
   ];
 }
 
-/** What a reader must know before trusting a run's speed-up. */
-function caveatsOf(result: RunResult, baseline: RunResult, comparison: Comparison): Caveats {
-  const onWall = comparison.clock === 'wallMs' && WALL_CLOCKS_COMPARED;
-  if (comparison.paired) return [...pairCaveats(result.analysis.run, comparison), onWall];
-  if (comparison.work === 'unpaired') return [UNPAIRED];
-  if (comparison.isOfTwoSizes) return [!comparison.isOfOneSweep && OTHER_SWEEP, onWall];
-  return [...apartCaveats(result, baseline, comparison), onWall];
+function describeDoubts({ name, analysis }: NamedRun): VerdictLine[] {
+  return analysis.diagnosis.doubts.flatMap((doubt) =>
+    makeVerdictLine('Doubt', `${name}: ${describeFindingFact(doubt)}`, 'warning'),
+  );
 }
 
-/** The answer for a run that is held against the baseline. */
-export function describeComparison(result: RunResult): VerdictLine[] {
-  const { comparison, baseline } = result;
-  if (!comparison || !baseline) return [];
-  const times = [baseline, result].map(({ analysis }) =>
-    formatDuration(analysis.run[comparison.clock].median),
-  );
-  const interval = formatComparisonInterval(result);
-  const { text, tone } = describeSpeedup(result);
-  const cure = comparison.unknownBecause && WHY_UNKNOWN[comparison.unknownBecause][1];
+export function describeComparison(
+  baseline: NamedRun,
+  other: NamedRun,
+  comparison: Comparison,
+): VerdictLine[] {
+  const { clock, reason, unknownBecause, paired, isOfTwoSizes } = comparison;
+  const before = formatDuration(baseline.analysis.run[clock].median);
+  const after = formatDuration(other.analysis.run[clock].median);
+  const speedup = describeSpeedup(comparison);
+  const interval = formatComparisonInterval(comparison);
+  const caveats = listCaveats(baseline.analysis, other.analysis, comparison);
   return [
-    { label: 'Change', text: `${times.join(' to ')}: ${text}.`, tone },
+    ...makeVerdictLine('Change', `${before} to ${after}: ${speedup.text}.`, speedup.tone),
     ...makeVerdictLine('Noise', interval && `Timed in alternation; the 99% interval is ${interval}.`),
-    ...makeVerdictLine('Why', comparison.reason && REASONS[comparison.reason]),
-    ...caveatsOf(result, baseline, comparison).flatMap((caveat) => makeVerdictLine('Note', caveat)),
-    ...[baseline, result].flatMap((side) =>
-      side.analysis.diagnosis.doubts.flatMap((doubt) =>
-        makeVerdictLine('Doubt', `${side.name}: ${describeFindingFact(doubt)}`, 'warning'),
-      ),
-    ),
-    ...makeVerdictLine(
-      'Verify',
-      !comparison.paired && !comparison.isOfTwoSizes && isOutputUnverified(comparison) && HOW_TO_VERIFY,
-    ),
-    ...makeVerdictLine('Try', !comparison.isOfTwoSizes && cure),
+    ...makeVerdictLine('Why', reason && REASONS_FOR_CHANGE[reason]),
+    ...caveats.flatMap((caveat) => makeVerdictLine('Note', caveat)),
+    ...describeDoubts(baseline),
+    ...describeDoubts(other),
+    ...makeVerdictLine('Verify', !paired && !isOfTwoSizes && isOutputUnverified(comparison) && HOW_TO_VERIFY),
+    ...makeVerdictLine('Try', !isOfTwoSizes && unknownBecause && WHY_UNKNOWN[unknownBecause].advice),
   ];
 }

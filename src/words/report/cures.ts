@@ -1,9 +1,15 @@
-// The report's advice for each cure. The films have shorter words under the same names.
-import { formatDuration, formatNumber } from '../../common/units';
+// The report's advice for each cure. The films have shorter words for the same codes.
 import type { Cure, CureCode } from '../../analysis/cures';
-import { formatSyncSite, joinReportSentences, formatRoundedPercent } from './phrases';
+import { formatDuration, formatNumber } from '../../common/units';
+import type { OptionalText } from './lines';
+import { formatSyncSite, joinReportSentences } from './phrases';
+import { formatRoundedPercent } from './quantities';
+
+/** A smaller gain reads better as "saves 20% of the time" than as "1.25 times as fast". */
+const SMALLEST_FACTOR_WRITTEN = 1.5;
 
 const ADVICE: Record<CureCode, string> = {
+  // These make the measurement sound.
   'measure-again':
     'Check how the file was made (its units, and the sync before the wall clock stops), or measure again.',
   'move-to-gpu': 'Move the model and its input to the GPU with .cuda().',
@@ -22,6 +28,7 @@ const ADVICE: Record<CureCode, string> = {
   'freeze-gc': 'Call gc.freeze() after the set-up, and make fewer Python objects in the call.',
   'find-stall': 'Find what the slow runs do that the others do not.',
 
+  // These make the call faster.
   'anomaly-off': 'Turn anomaly detection off: remove detect_anomaly() or set_detect_anomaly(True).',
   'remove-sync':
     'Take the wait out of the call, unless the call itself needs it: keep values on the GPU, and read them once after many calls.',
@@ -71,24 +78,24 @@ const ADVICE: Record<CureCode, string> = {
   compile: 'Let torch.compile fuse the operations that only pass over memory.',
 };
 
-function describeDetails({ code, site, sizes = [], optimizer, variant }: Cure): string | false {
+/** Says how the general advice applies to this call, such as which sizes to pad. */
+function describeDetails({ code, site, sizes = [], optimizer, variant }: Cure): OptionalText {
   if (site) return `A graph cannot hold a sync, so first remove ${formatSyncSite(site)}.`;
   if (optimizer) return `${optimizer} takes it.`;
   if (code === 'channels-last') return `Here that is torch.channels_last${variant === '3d' ? '_3d' : ''}.`;
   if (code === 'autocast')
     return variant === 'bf16' ? 'Use bf16.' : 'Use fp16, with a GradScaler in training.';
-  return sizes.length > 0 && `Here that is ${sizes.map((it) => it.join(' to ')).join(' and ')}.`;
+  const paddings = sizes.map((fromAndTo) => fromAndTo.join(' to '));
+  return paddings.length > 0 && `Here that is ${paddings.join(' and ')}.`;
 }
 
-function describeGain({ mostGain, restMs, share }: Cure): string | false {
-  if (mostGain === undefined)
-    return restMs === undefined
-      ? share !== undefined && `It acts on ${formatRoundedPercent(share)} of the call.`
-      : `That would leave about ${formatDuration(restMs)}.`;
-  // A small gain is easier to grasp as time saved.
-  return mostGain < 1.5
-    ? `That saves ${Math.round((1 - 1 / mostGain) * 100)}% of the time at most.`
-    : `At best, the call gets ${formatNumber(mostGain, undefined, 2)} times as fast.`;
+function describeGain({ mostGain, restMs, share }: Cure): OptionalText {
+  if (mostGain !== undefined)
+    return mostGain < SMALLEST_FACTOR_WRITTEN
+      ? `That saves ${Math.round((1 - 1 / mostGain) * 100)}% of the time at most.`
+      : `At best, the call gets ${formatNumber(mostGain, undefined, 2)} times as fast.`;
+  if (restMs !== undefined) return `That would leave about ${formatDuration(restMs)}.`;
+  return share !== undefined && `It acts on ${formatRoundedPercent(share)} of the call.`;
 }
 
 export function describeCureAdvice(cure: Cure): string {

@@ -1,60 +1,71 @@
-// Small pieces of the report's English.
-import { formatLocaleNumber } from '../../common/locale-number';
+// Phrases that several of the report's sentences share, and the helpers that join them.
 import { toPlainText } from '../../common/plain-text';
-import { formatNumber } from '../../common/units';
+import type { Run } from '../../recording/run';
 import type { SyncSite } from '../../recording/schema/measurement';
+import type { OutputDifference } from '../../recording/schema/trials';
 import type { OperatorTotal } from '../../recording/timeline';
+import type { OptionalText } from './lines';
+import { formatAmount, formatPrecisePercent } from './quantities';
 
-export function formatCountedNoun(count: number, singular: string, plural = `${singular}s`): string {
-  return `${formatLocaleNumber(count, 'en', { maximumFractionDigits: 1 })} ${count === 1 ? singular : plural}`;
+/** The two things that can limit an operation's speed. */
+export const BOUND_NAMES = { compute: 'arithmetic', memory: 'memory' };
+
+/** The precisions in which the probe measures the card's peak rate of arithmetic. */
+export const PRECISION_NAMES = {
+  halfTflops: 'fp16, bf16',
+  tf32Tflops: 'TF32',
+  fp32Tflops: 'fp32',
+  fp64Tflops: 'fp64',
+};
+
+/** The usual names of the types that PyTorch's profiler calls by their C++ names. */
+const TYPE_NAMES = new Map([
+  ['float', 'fp32'],
+  ['double', 'fp64'],
+  ['c10::Half', 'fp16'],
+  ['c10::BFloat16', 'bf16'],
+]);
+
+const ENGLISH_LIST = new Intl.ListFormat('en-GB');
+
+/** Writes "a, b and c". */
+export const formatEnglishList = (items: string[]) => ENGLISH_LIST.format(items);
+
+/** Joins the sentences that apply. */
+export const joinReportSentences = (...sentences: OptionalText[]) => sentences.filter(Boolean).join(' ');
+
+/** Joins the details that apply, as in "60% · 6 of them". */
+export const joinDetails = (...details: OptionalText[]) => details.filter(Boolean).join(' · ');
+
+/** Writes "batch 32" if a run's size is its number of items, and "size 32" otherwise. It is empty with no size. */
+export function formatSizeName({ workload: { size, items } }: Run): string {
+  if (size === undefined) return '';
+  return `${items === size ? 'batch' : 'size'} ${formatAmount(size)}`;
 }
 
-/** In whole percents, and never 100 or 0 for what is not quite all or nothing. */
-export function formatRoundedPercent(share: number): string {
-  if (share > 0 && share < 0.005) return 'under 1%';
-  return share >= 0.995 && share < 1 ? 'over 99%' : `${Math.round(share * 100)}%`;
-}
-
-/** Such as "item() in GradScaler.step at train.py:30". */
+/** Writes where the CPU waits for the GPU, such as "item() in GradScaler.step at train.py:30". */
 export function formatSyncSite({ file, line, inside, call }: SyncSite): string {
   const within = inside !== undefined && inside !== call ? ` in ${inside}` : '';
   return toPlainText(`${call ? `${call}()` : 'a wait'}${within} at ${file}:${line}`);
 }
 
-export const BOUND_NAMES = { compute: 'arithmetic', memory: 'memory' };
-
-const LIST = new Intl.ListFormat('en-GB');
-export const formatEnglishList = (items: string[]) => LIST.format(items);
-
-export const joinReportSentences = (...parts: (string | false | undefined)[]): string =>
-  parts.filter(Boolean).join(' ');
-
-const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
-
-export function formatByteCount(count: number): string {
-  const power = Math.min(BYTE_UNITS.length - 1, Math.floor(Math.log10(Math.max(1, count / 0.9995)) / 3));
-  return `${formatNumber(count / 1000 ** power)} ${BYTE_UNITS[power] ?? ''}`;
+/** Writes "1.5% of their size". A file with no `scale` measured the error against the largest value. */
+export function formatOutputError({ relative = 0, scale }: OutputDifference): string {
+  return `${formatPrecisePercent(relative)} of ${scale ? 'their size' : 'the largest value'}`;
 }
 
-const TYPE_NAMES: Record<string, string> = {
-  float: 'fp32',
-  double: 'fp64',
-  'c10::Half': 'fp16',
-  'c10::BFloat16': 'bf16',
-};
-
-/** Such as "bf16 4096×1024 by 1024×50257". Nothing where the shapes were not recorded. */
-export function formatOperatorInputs({
-  operator = '',
-  shapes = [],
-  types = [],
-}: Pick<OperatorTotal, 'operator' | 'shapes' | 'types'>): string {
-  // Such a product takes its bias first, and that is no factor.
-  const first = /add(b?mm|mv)/.test(operator) ? 1 : 0;
-  const tensors = shapes
-    .flatMap((shape, at) => (at >= first && shape.length > 1 ? { shape, type: types[at] ?? '' } : []))
+/** Writes an operator's first two matrices, such as "bf16 4096×1024 by 1024×50257". It is empty with no shapes. */
+export function formatOperatorInputs(total: Pick<OperatorTotal, 'operator' | 'shapes' | 'types'>): string {
+  const { operator = '', shapes = [], types = [] } = total;
+  // addmm, baddbmm and addmv take their bias first, and the bias is no factor of the product.
+  const firstFactor = /add(b?mm|mv)/.test(operator) ? 1 : 0;
+  const matrices = shapes
+    .map((shape, index) => ({ shape, type: types[index] ?? '' }))
+    .slice(firstFactor)
+    .filter(({ shape }) => shape.length > 1)
     .slice(0, 2);
-  const type = tensors[0]?.type ?? '';
-  const name = Object.hasOwn(TYPE_NAMES, type) ? TYPE_NAMES[type] : type.replace('c10::', '');
-  return [name, [...new Set(tensors.map((it) => it.shape.join('×')))].join(' by ')].filter(Boolean).join(' ');
+  const type = matrices[0]?.type ?? '';
+  const typeName = TYPE_NAMES.get(type) ?? type.replace('c10::', '');
+  const distinctShapes = new Set(matrices.map(({ shape }) => shape.join('×')));
+  return [typeName, [...distinctShapes].join(' by ')].filter(Boolean).join(' ');
 }

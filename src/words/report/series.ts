@@ -1,96 +1,98 @@
-// The answer for many runs: which size of a sweep to choose, or which variant is the fastest.
+// The report's answer for many runs: which size of a sweep to choose, or which variant is the fastest.
+import type { Curve, Point } from '../../analysis/curve';
+import type { RankedRun, Ranking } from '../../analysis/ranking';
 import { formatDuration, formatNumber } from '../../common/units';
-import type { Curve, Point, RankedRun, Ranking } from '../../analysis/series';
-import { formatCountedNoun, formatEnglishList, formatRoundedPercent } from './phrases';
-import { HOW_TO_VERIFY, describeWorkDoubt, WALL_CLOCKS_COMPARED } from './comparison';
-import { chooseResultNames, formatSizeName } from '../../report/names';
-import { formatPreciseDuration } from './quantities';
-import { type Result, type RunResult, listRunResults, findReportSeries } from '../../report/report';
-import { type Cell, makeVerdictLine, type Section, type VerdictLine } from '../../report/table';
+import { describeWorkDoubt, HOW_TO_VERIFY, WALL_CLOCKS_COMPARED } from './comparison';
+import { makeVerdictLine, type VerdictLine } from './lines';
+import { formatEnglishList, formatSizeName } from './phrases';
+import { formatUpperBoundPercent } from './quantities';
 
-const NO_ITEMS = 'To be told which size to choose, set `items` on the function that you time.';
+const HOW_TO_GET_A_CHOICE = 'To be told which size to choose, set `items` on the function that you time.';
 
-const sizeOf = ({ analysis }: Point) => formatSizeName(analysis.run);
+const formatSize = ({ analysis }: Point) => formatSizeName(analysis.run);
 
-function caveatLines({ members, clock }: Curve | Ranking, names: string[]): VerdictLine[] {
-  const doubted = formatEnglishList(names.filter((_, at) => members[at]?.analysis.diagnosis.doubts.length));
+/** `names` has a name for each member of the series, in the members' order. */
+function describeCaveats({ members, clock }: Curve | Ranking, names: string[]): VerdictLine[] {
+  const doubted = formatEnglishList(
+    names.filter((_, index) => members[index]?.analysis.diagnosis.doubts.length),
+  );
   return [
     ...makeVerdictLine('Note', clock === 'wallMs' && WALL_CLOCKS_COMPARED),
     ...makeVerdictLine('Doubt', doubted && `See Trust, below, for ${doubted}.`, 'warning'),
   ];
 }
 
-function shapeText({ members, shape, of, turn, rise }: Curve): string {
-  const [first = turn, last = turn] = [members[0], members.at(-1)];
-  const times = (other: Point) => `${formatNumber(turn.value / other.value)}× the ${of} of ${sizeOf(other)}`;
-  const share = formatRoundedPercent(Math.max(rise, 0.01));
-  if (shape === 'falls') return `The peak is at ${sizeOf(turn)}, with ${times(last)}.`;
-  if (shape === 'grows') return `It is still rising at ${sizeOf(turn)}, with ${times(first)}.`;
-  if (shape === 'levelsOff') return `It has ${times(first)}, and a larger one gains ${share} at most.`;
-  return `From ${sizeOf(first)} to ${sizeOf(turn)}, the ${of} grows by ${share} at most.`;
+function describeShape({ members, shape, of: quantity, turn, rise }: Curve): string {
+  const smallest = members[0] ?? turn;
+  const largest = members.at(-1) ?? turn;
+  const compareWith = (other: Point) =>
+    `${formatNumber(turn.value / other.value)}× the ${quantity} of ${formatSize(other)}`;
+  const gain = formatUpperBoundPercent(rise);
+  switch (shape) {
+    case 'falls':
+      return `The peak is at ${formatSize(turn)}, with ${compareWith(largest)}.`;
+    case 'grows':
+      return `It is still rising at ${formatSize(turn)}, with ${compareWith(smallest)}.`;
+    case 'levelsOff':
+      return `It has ${compareWith(smallest)}, and a larger one gains ${gain} at most.`;
+    case 'flat':
+    case 'holds':
+      return `From ${formatSize(smallest)} to ${formatSize(turn)}, the ${quantity} grows by ${gain} at most.`;
+  }
 }
 
-function curveSection(curve: Curve, heading: string): Section {
+function describeChoice(choice: Point): string {
+  return `${formatSize(choice)}: ${formatNumber(choice.value)} items a second, at ${formatDuration(choice.ms)} a call.`;
+}
+
+export function describeCurve(curve: Curve): VerdictLine[] {
   const { members, choice, takeover } = curve;
-  const rows = members.map((it) => {
-    const texts = [formatPreciseDuration(it.ms), ...(choice ? [formatNumber(it.value)] : [])];
-    return {
-      label: sizeOf(it),
-      cells: texts.map((text): Cell => (it === choice ? { text, tone: 'good' } : { text })),
-    };
-  });
-  const rate =
-    choice && `${formatNumber(choice.value)} items a second, at ${formatDuration(choice.ms)} a call`;
-  const lines = [
-    ...makeVerdictLine('Choose', choice && `${sizeOf(choice)}: ${String(rate)}.`, 'good'),
-    ...makeVerdictLine(choice ? 'Why' : 'Time', shapeText(curve)),
-    ...makeVerdictLine('Pace', takeover && `Below ${sizeOf(takeover)}, the GPU waits for the CPU.`),
-    ...makeVerdictLine('Note', !choice && NO_ITEMS),
-    ...caveatLines(curve, members.map(sizeOf)),
+  return [
+    ...makeVerdictLine('Choose', choice && describeChoice(choice), 'good'),
+    ...makeVerdictLine(choice ? 'Why' : 'Time', describeShape(curve)),
+    ...makeVerdictLine('Pace', takeover && `Below ${formatSize(takeover)}, the GPU waits for the CPU.`),
+    ...makeVerdictLine('Note', !choice && HOW_TO_GET_A_CHOICE),
+    ...describeCaveats(curve, members.map(formatSize)),
   ];
-  const columns = ['Time per call', ...(choice ? ['Items/s'] : [])];
-  return { heading, lines, curve, tables: [{ title: 'Sizes', columns, rows }] };
 }
 
-function gapOf({ comparison, isComparable, isLevel }: RankedRun): string {
+function describeGapToFastest({ comparison, isComparable, isLevel }: RankedRun): string {
   const { outcome, speedup = 1 } = comparison;
   if (!isComparable) return outcome === 'output-differs' ? 'its output differs' : 'not comparable';
   const gap = isLevel ? 'level with the one above' : `${formatNumber(speedup)}× the time of the fastest`;
-  return [gap, describeWorkDoubt(comparison)].filter(Boolean).join('; ');
+  const doubt = describeWorkDoubt(comparison);
+  return doubt ? `${gap}; ${doubt}` : gap;
 }
 
-function rankingSection(ranking: Ranking, runs: RunResult[]): Section {
-  const { members, outcome, leaders, isInDoubt } = ranking;
-  // A variant that was recorded twice takes one place, so it needs no file beside its name here.
-  const names = chooseResultNames(
-    members.flatMap(({ analysis }) => runs.filter((it) => it.analysis === analysis)),
-  );
-  const [best = '', ...rest] = members.map(({ ms }, at) => `${String(names[at])}, at ${formatDuration(ms)}`);
-  const answer = {
-    won: `${best}.`,
-    shared: `${formatEnglishList(names.slice(0, leaders))}, which noise cannot part. First is ${best}.`,
-    tie: `No clear winner: noise could explain the gaps. First is ${best}.`,
-    unlike: `No winner: they do not all do the same job. First is ${best}.`,
-    unpaired: `No winner: ${best}, is the second half of another pair. Add the file of its first half.`,
-  }[outcome];
-  const lines = [
-    ...makeVerdictLine('Fastest', answer, outcome === 'won' && !isInDoubt ? 'good' : 'strong'),
-    ...members.slice(1).flatMap((it, at) => makeVerdictLine('Then', `${String(rest[at])}: ${gapOf(it)}.`)),
-    ...makeVerdictLine('Verify', members.some((it) => it.isUnverified) && HOW_TO_VERIFY, 'warning'),
-    ...caveatLines(ranking, names),
-  ];
-  return { heading: formatCountedNoun(members.length, 'variant'), lines };
+/** `first` is the fastest variant with its time, such as "cuDNN, at 614 µs". */
+function describeWinner({ outcome, leaders }: Ranking, names: string[], first: string): string {
+  switch (outcome) {
+    case 'won':
+      return `${first}.`;
+    case 'shared':
+      return `${formatEnglishList(names.slice(0, leaders))}, which noise cannot part. First is ${first}.`;
+    case 'tie':
+      return `No clear winner: noise could explain the gaps. First is ${first}.`;
+    case 'unlike':
+      return `No winner: they do not all do the same job. First is ${first}.`;
+    case 'unpaired':
+      return `No winner: ${first}, is the second half of another pair. Add the file of its first half.`;
+  }
 }
 
-export function buildSeriesSections(results: Result[]): Section[] {
-  const runs = listRunResults(results);
-  return findReportSeries(runs).map((series, _, all) => {
-    if (series.kind === 'ranking') return rankingSection(series, runs);
-    const first = runs.find((it) => it.analysis === series.members[0]?.analysis);
-    const which = all.length > 1 ? `, from ${String(first?.name)}` : '';
-    return curveSection(
-      series,
-      `${series.name}: ${formatCountedNoun(series.members.length, 'size')}${which}`,
-    );
+/** `names` has a name for each member of the ranking, the fastest first. */
+export function describeRanking(ranking: Ranking, names: string[]): VerdictLine[] {
+  const { members, outcome, isInDoubt } = ranking;
+  const winnerTone = outcome === 'won' && !isInDoubt ? 'good' : 'strong';
+  const places = members.flatMap((member, rank) => {
+    const nameAndTime = `${names[rank] ?? ''}, at ${formatDuration(member.ms)}`;
+    return rank === 0
+      ? makeVerdictLine('Fastest', describeWinner(ranking, names, nameAndTime), winnerTone)
+      : makeVerdictLine('Then', `${nameAndTime}: ${describeGapToFastest(member)}.`);
   });
+  return [
+    ...places,
+    ...makeVerdictLine('Verify', members.some((it) => it.isUnverified) && HOW_TO_VERIFY, 'warning'),
+    ...describeCaveats(ranking, names),
+  ];
 }

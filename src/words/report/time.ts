@@ -1,26 +1,19 @@
-import { type Breakdown, isAlwaysBusy } from '../../analysis/breakdown';
-import { HELD_SHARE } from '../../analysis/clocks';
+// The lines of a verdict that say where the time of one call goes: "GPU", "Work", "Layer", "Limit", "Phases", "CPU".
+import { type Breakdown, isAlwaysBusy, isCpuFreeForRest } from '../../analysis/breakdown';
 import type { Diagnosis } from '../../analysis/diagnosis';
-import type { Layer } from '../../analysis/layers';
-import type { Rates } from '../../analysis/roofline';
-import {
-  BOUND_NAMES,
-  formatByteCount,
-  formatOperatorInputs,
-  joinReportSentences,
-  formatRoundedPercent,
-} from './phrases';
-import type { GpuShares, OperatorShare } from '../../analysis/gpu-shares';
+import type { GpuShares } from '../../analysis/gpu-shares';
+import { hasNotableUncountedWork, type Rates } from '../../analysis/roofline';
 import { toPlainText } from '../../common/plain-text';
 import { formatDuration, formatNumber, roundToWholePercents } from '../../common/units';
-import { makeVerdictLine, type VerdictLine } from '../../report/table';
-import { CPU_PARTS } from '../../report/work-tables';
+import { makeVerdictLine, type OptionalText, type VerdictLine } from './lines';
+import { BOUND_NAMES, formatOperatorInputs, joinReportSentences } from './phrases';
+import { formatByteCount, formatRoundedPercent } from './quantities';
 
-const NAMED = 3;
-/** From this share of the GPU's time, work with no formula lowers the call's rates enough to be mentioned. */
-const NOTABLE_SHARE = 0.05;
+/** To stay short, a line lists at most this many parts, and none with a smaller share than this. */
+const MOST_PARTS_LISTED = 3;
+const SMALLEST_SHARE_LISTED = 0.01;
 
-function gpuTime(breakdown: Breakdown, { pace }: Diagnosis): string {
+function describeGpuTime(breakdown: Breakdown, { pace }: Diagnosis): string {
   const { busyMs, idleMs, idleShare } = breakdown;
   if (busyMs === 0) return 'No work.';
   return joinReportSentences(
@@ -31,79 +24,92 @@ function gpuTime(breakdown: Breakdown, { pace }: Diagnosis): string {
   );
 }
 
-function cpuTime({ cpu, totalMs }: Breakdown): string | undefined {
-  if (!cpu) return undefined;
-  const heldMs = cpu.launchMs + cpu.waitMs + cpu.otherMs;
-  const parts = CPU_PARTS.filter(({ key }) => cpu[key] > heldMs / 100);
-  const text = parts.map(({ key, phrase }) => `${formatDuration(cpu[key])} ${phrase}`).join(', ');
-  return text && `${text}${heldMs < HELD_SHARE * totalMs ? '; free for the rest' : ''}.`;
-}
-
-/** Rounds as a film's bars do, so that the two agree. What would round to 0 or 100 reads "under 1%" or "over 99%". */
-function percentAt(parts: { share: number }[], at: number): string {
-  const [share = 0, whole = 0] = [parts[at]?.share, roundToWholePercents(parts.map((it) => it.share))[at]];
-  return formatRoundedPercent(whole % 100 === 0 ? share : whole / 100);
-}
-
-function costliest(operators: OperatorShare[]): string | undefined {
-  const named = operators.slice(0, NAMED).flatMap((it, rank) => {
-    const inputs = rank === 0 && formatOperatorInputs(it);
-    return it.share < 0.01
-      ? []
-      : `${it.name} ${percentAt(operators, rank)}${inputs ? ` (the costliest is ${inputs})` : ''}`;
-  });
-  return named.length > 0 ? `The GPU's time goes to ${named.join(', ')}.` : undefined;
-}
-
-function layerText(layers: Layer[]): string | undefined {
-  const named = layers
-    .slice(0, NAMED)
-    .filter((it) => it.share >= 0.01)
-    .map(
-      ({ name, count, share }) =>
-        `${toPlainText(name)} ${formatRoundedPercent(share)}${count > 1 ? ` (${count} of them)` : ''}`,
-    );
-  return named.length > 0 ? `${named.join(', ')}.` : undefined;
-}
-
-function ratesText({ tflops, gbPerSecond = 0, ofLimit, bound }: Partial<Rates>): string {
-  const rates = {
-    compute: tflops && `${formatNumber(tflops)} TFLOP/s`,
-    memory: `${formatNumber(gbPerSecond)} GB/s`,
-  };
-  if (ofLimit === undefined || !bound) return Object.values(rates).filter(Boolean).join(' and ');
-  return `${formatRoundedPercent(ofLimit)} of the card's limit, bound by ${BOUND_NAMES[bound]} (${String(rates[bound])})`;
-}
-
-function limitText({ limit, operators: [top] }: GpuShares): string {
-  const work = limit && [
-    limit.flops > 0 && `does ${formatNumber(limit.flops / 1e9)} GFLOP`,
-    `moves ${formatByteCount(limit.bytes)}`,
-  ];
-  return joinReportSentences(
-    limit && `The call ${String(work?.filter(Boolean).join(' and '))}: ${ratesText(limit)}.`,
-    limit &&
-      limit.uncountedShare >= NOTABLE_SHARE &&
-      `That counts nothing for the work with no formula, which takes ${formatRoundedPercent(limit.uncountedShare)} of the GPU's time.`,
-    top?.gbPerSecond !== undefined && `Its costliest work, ${top.name}, runs at ${ratesText(top)}.`,
+function describeCpuTime(breakdown: Breakdown): OptionalText {
+  if (!breakdown.cpu) return undefined;
+  const { launchMs, waitMs, otherMs } = breakdown.cpu;
+  const parts = [
+    { ms: launchMs, activity: 'launching' },
+    { ms: waitMs, activity: 'waiting for the GPU' },
+    { ms: otherMs, activity: 'on other work' },
+  ]
+    .filter(({ ms }) => ms > (launchMs + waitMs + otherMs) * SMALLEST_SHARE_LISTED)
+    .map(({ ms, activity }) => `${formatDuration(ms)} ${activity}`);
+  return (
+    parts.length > 0 && `${parts.join(', ')}${isCpuFreeForRest(breakdown) ? '; free for the rest' : ''}.`
   );
 }
 
-/** Where the time of one call goes. */
+/** Writes the share of one part of a whole. It is rounded as a film's bars are, so that the two agree. */
+function formatShareOfWhole(parts: { share: number }[], index: number): string {
+  const percent = roundToWholePercents(parts.map(({ share }) => share))[index] ?? 0;
+  // Only the exact share can tell "0%" from "under 1%", and "100%" from "over 99%".
+  const needsExactShare = percent === 0 || percent === 100;
+  return formatRoundedPercent(needsExactShare ? (parts[index]?.share ?? 0) : percent / 100);
+}
+
+/** Keeps the start of a list that has the costliest part first. */
+function keepCostliest<Part extends { share: number }>(parts: Part[]): Part[] {
+  return parts.slice(0, MOST_PARTS_LISTED).filter(({ share }) => share >= SMALLEST_SHARE_LISTED);
+}
+
+function describeOperators({ operators }: GpuShares): OptionalText {
+  const parts = keepCostliest(operators).map((operator, rank) => {
+    const text = `${operator.name} ${formatShareOfWhole(operators, rank)}`;
+    const inputs = rank === 0 && formatOperatorInputs(operator);
+    return inputs ? `${text} (the costliest is ${inputs})` : text;
+  });
+  return parts.length > 0 && `The GPU's time goes to ${parts.join(', ')}.`;
+}
+
+function describeLayers({ layers }: GpuShares): OptionalText {
+  const parts = keepCostliest(layers).map(({ name, count, share }) => {
+    const text = `${toPlainText(name)} ${formatRoundedPercent(share)}`;
+    return count > 1 ? `${text} (${count} of them)` : text;
+  });
+  return parts.length > 0 && `${parts.join(', ')}.`;
+}
+
+function describePhases({ stepPhases }: GpuShares): OptionalText {
+  const parts = stepPhases?.map(
+    ({ name, sumMs }, index) => `${name} ${formatDuration(sumMs)} (${formatShareOfWhole(stepPhases, index)})`,
+  );
+  return parts && `On the GPU, under the profiler: ${parts.join(', ')}.`;
+}
+
+/** Writes the share of the card's limit or, if the limit is unknown, the plain rates. */
+function describeRates({ tflops = 0, gbPerSecond = 0, ofLimit, bound }: Partial<Rates>): string {
+  const rates = { compute: `${formatNumber(tflops)} TFLOP/s`, memory: `${formatNumber(gbPerSecond)} GB/s` };
+  if (ofLimit === undefined || !bound) return tflops ? `${rates.compute} and ${rates.memory}` : rates.memory;
+  return `${formatRoundedPercent(ofLimit)} of the card's limit, bound by ${BOUND_NAMES[bound]} (${rates[bound]})`;
+}
+
+function describeCallRates(limit: NonNullable<GpuShares['limit']>): string {
+  const arithmetic = limit.flops > 0 ? `does ${formatNumber(limit.flops / 1e9)} GFLOP and ` : '';
+  return joinReportSentences(
+    `The call ${arithmetic}moves ${formatByteCount(limit.bytes)}: ${describeRates(limit)}.`,
+    hasNotableUncountedWork(limit) &&
+      `That counts nothing for the work with no formula, which takes ${formatRoundedPercent(limit.uncountedShare)} of the GPU's time.`,
+  );
+}
+
+function describeLimit({ limit, operators: [costliest] }: GpuShares): string {
+  return joinReportSentences(
+    limit && describeCallRates(limit),
+    costliest?.gbPerSecond !== undefined &&
+      `Its costliest work, ${costliest.name}, runs at ${describeRates(costliest)}.`,
+  );
+}
+
 export function describeWhereTimeGoes(
   breakdown: Breakdown,
-  shares: GpuShares & { diagnosis: Diagnosis },
+  analysis: GpuShares & { diagnosis: Diagnosis },
 ): VerdictLine[] {
-  const { operators, stepPhases, layers, diagnosis } = shares;
-  const phases = stepPhases?.map(
-    ({ name, sumMs }, at) => `${name} ${formatDuration(sumMs)} (${percentAt(stepPhases, at)})`,
-  );
   return [
-    ...makeVerdictLine('GPU', gpuTime(breakdown, diagnosis)),
-    ...makeVerdictLine('Work', costliest(operators)),
-    ...makeVerdictLine('Layer', layerText(layers)),
-    ...makeVerdictLine('Limit', limitText(shares)),
-    ...makeVerdictLine('Phases', phases && `On the GPU, under the profiler: ${phases.join(', ')}.`),
-    ...makeVerdictLine('CPU', cpuTime(breakdown)),
+    ...makeVerdictLine('GPU', describeGpuTime(breakdown, analysis.diagnosis)),
+    ...makeVerdictLine('Work', describeOperators(analysis)),
+    ...makeVerdictLine('Layer', describeLayers(analysis)),
+    ...makeVerdictLine('Limit', describeLimit(analysis)),
+    ...makeVerdictLine('Phases', describePhases(analysis)),
+    ...makeVerdictLine('CPU', describeCpuTime(breakdown)),
   ];
 }

@@ -1,37 +1,39 @@
-import { greatest } from 'd3-array';
+// The report's words for the trials of --tune: the winner, the code to paste, and the cells of each trial's row.
+import { buildTunedSample } from '../../analysis/cures/tuned-samples';
 import {
-  type TuningOutcome,
-  judgeTuningOutcome,
+  findFastestGain,
+  findWinningTrial,
   isTimed,
+  judgeTuningOutcome,
   type TimedTrial,
   type Trial,
-  findWinningTrial,
+  type TuningOutcome,
+  type UntimedTrial,
 } from '../../analysis/trials';
-import { buildTunedSample } from '../../analysis/cures/tuned-samples';
+import { formatDuration, formatNumber } from '../../common/units';
 import { STOPPED } from '../../recording/schema/trials';
-import { mapDefined } from '../../common/map-defined';
 import { codeComments } from '../en/code-comments';
 import { fillComment } from '../placeholders';
+import { type Cell, makeVerdictLine, type OptionalText, type VerdictLine } from './lines';
+import { formatOutputError, joinReportSentences } from './phrases';
+import { formatAmount, formatPrecisePercent } from './quantities';
 import { describeUntimedReason } from './trial-failures';
-import { formatDuration, formatNumber } from '../../common/units';
-import { formatAmount, formatOutputError, formatPrecisePercent } from './quantities';
-import { formatOrigin } from '../../report/names';
-import { type Result, listRunResults } from '../../report/report';
-import { type Cell, makeVerdictLine, type Section, type Table, type VerdictLine } from '../../report/table';
 
-const CHECKED = {
-  calls: '',
-  seeded: ' The calls drew their random numbers from the same seed.',
-  steps: ' That covers the first steps of training only, with dropout off, and says nothing of convergence.',
+/** What a check of the outputs covered, where that was more or less than plain calls. */
+const OUTPUT_CHECK_NOTES = {
+  calls: undefined,
+  seeded: 'The calls drew their random numbers from the same seed.',
+  steps: 'That covers the first steps of training only, with dropout off, and says nothing of convergence.',
 };
 
-const PASTED_NAMES = {
+/** The names that a winner's Python may use, and what the user must bind each to. */
+const NAMES_IN_PASTED_CODE = {
   call: 'the function that you time',
   model: 'your network',
   models: 'a list of your networks',
 };
 
-const NO_WINNER: Record<Exclude<TuningOutcome, 'won'>, string> = {
+const WHY_NO_WINNER: Record<Exclude<TuningOutcome, 'won'>, string> = {
   stopped: 'None yet: the tuning was stopped before all the cures were tried.',
   'none-applies': 'Nothing was tried: none of the cures applies.',
   'none-ran':
@@ -41,129 +43,100 @@ const NO_WINNER: Record<Exclude<TuningOutcome, 'won'>, string> = {
   'none-helped': 'Nothing helped: no cure that was tried is clearly faster with the same output.',
 };
 
-const times = (ratio: number) => `${ratio < 10 ? ratio.toFixed(2) : formatNumber(ratio)}×`;
-const seconds = (value: number) => (value < 1 ? 'under 1 s' : `${formatAmount(Math.round(value))} s`);
+const formatFactor = (ratio: number) => `${ratio < 10 ? ratio.toFixed(2) : formatNumber(ratio)}×`;
 
-function memoryText({ before, after }: NonNullable<Trial['memoryMiB']>): string {
+export function formatSetUpTime(seconds: number): string {
+  return seconds < 1 ? 'under 1 s' : `${formatAmount(Math.round(seconds))} s`;
+}
+
+export function formatMemoryChange({ before, after }: NonNullable<Trial['memoryMiB']>): string {
   const change = Math.round(after - before);
   return change === 0 ? 'the same' : `${formatAmount(Math.abs(change))} MiB ${change > 0 ? 'more' : 'less'}`;
 }
 
-function outputLine({ output, outputs, checked = 'calls' }: TimedTrial): VerdictLine {
-  const rounding = [
+function describeWinnerOutput({ output, outputs, checked = 'calls' }: TimedTrial): string {
+  const changes = [
     outputs?.relative && `the values by at most ${formatOutputError(outputs)}`,
     outputs?.weights && `the weights' updates by ${formatPrecisePercent(outputs.weights)}`,
   ].filter(Boolean);
-  const likeness =
-    output === 'equal' ? 'Equal to the last bit.' : `Rounding moves ${rounding.join(', and ')}.`;
-  return { label: 'Output', text: likeness + CHECKED[checked] };
+  return joinReportSentences(
+    output === 'equal' ? 'Equal to the last bit.' : `Rounding moves ${changes.join(', and ')}.`,
+    OUTPUT_CHECK_NOTES[checked],
+  );
 }
 
-function howToPaste({ reusable, lines }: TimedTrial): string {
+function describeWinnerCosts({ setupSeconds, memoryMiB }: TimedTrial): string {
+  return joinReportSentences(
+    setupSeconds !== undefined && `Set-up in the first calls: ${formatSetUpTime(setupSeconds)}.`,
+    memoryMiB && `Reserved GPU memory: ${formatMemoryChange(memoryMiB)}.`,
+  );
+}
+
+/** Names the best cure for a user who cannot accept the winner's rounding. */
+function describeBestExactCure(trials: Trial[]): string {
+  const exact = trials.filter(isTimed).find((trial) => trial.isBestExact);
+  if (!exact) return 'No cure gained with an equal output.';
+  return `The best cure with an equal output is ${exact.name}: ${formatFactor(exact.speedup)} faster in its trial.`;
+}
+
+function explainHowToPaste({ reusable, lines }: TimedTrial): string {
   if (!reusable)
     return 'Tune again for lines to paste. Those that an older version ran are unsafe, or use private parts of PyTorch.';
-  const names = Object.entries(PASTED_NAMES).filter(([name]) =>
-    lines.some((it) => new RegExp(`^(for each_model in |def )?${name}\\b`).test(it)),
-  );
-  return `Run these lines once${names.length > 0 ? `, where ${names.map((it) => it.join(' is ')).join(', and ')}` : ''}.`;
+  const isUsed = (name: string) =>
+    lines.some((line) => new RegExp(`^(for each_model in |def )?${name}\\b`).test(line));
+  const meanings = Object.entries(NAMES_IN_PASTED_CODE)
+    .filter(([name]) => isUsed(name))
+    .map(([name, meaning]) => `${name} is ${meaning}`);
+  return `Run these lines once${meanings.length > 0 ? `, where ${meanings.join(', and ')}` : ''}.`;
 }
 
-function winnerLines(winner: TimedTrial, exact?: TimedTrial): VerdictLine[] {
-  const { name, speedup, beforeMs, afterMs, setupSeconds, memoryMiB } = winner;
-  const costs = [
-    mapDefined(setupSeconds, (it) => `Set-up in the first calls: ${seconds(it)}.`),
-    mapDefined(memoryMiB, (it) => `Reserved GPU memory: ${memoryText(it)}.`),
-  ].filter(Boolean);
-  const exactText = exact
-    ? `The best cure with an equal output is ${exact.name}: ${times(exact.speedup)} faster in its trial.`
-    : 'No cure gained with an equal output.';
-  const change = `${formatDuration(beforeMs)} to ${formatDuration(afterMs)}`;
+function explainLackOfWinner(trials: Trial[]): OptionalText {
+  const unconfirmed = findFastestGain(trials);
+  if (unconfirmed)
+    return `None yet. ${unconfirmed.name} read ${formatFactor(unconfirmed.speedup)}, but the tuning was stopped before it was measured again.`;
+  const outcome = judgeTuningOutcome(trials);
+  return outcome !== 'won' && WHY_NO_WINNER[outcome];
+}
+
+export function describeTuning(trials: Trial[]): VerdictLine[] {
+  const winner = findWinningTrial(trials);
+  if (!winner) return makeVerdictLine('Winner', explainLackOfWinner(trials));
+  const times = `from ${formatDuration(winner.beforeMs)} to ${formatDuration(winner.afterMs)}`;
+  const gain = `${winner.name}: ${formatFactor(winner.speedup)} faster, ${times}, in a fresh pair.`;
   return [
-    {
-      label: 'Winner',
-      text: `${name}: ${times(speedup)} faster, from ${change}, in a fresh pair.`,
-      tone: 'good',
-    },
-    outputLine(winner),
-    ...makeVerdictLine('Costs', costs.join(' ')),
-    ...makeVerdictLine('Exact', winner.output === 'close' && exactText),
-    { label: 'Paste', text: howToPaste(winner) },
+    ...makeVerdictLine('Winner', gain, 'good'),
+    ...makeVerdictLine('Output', describeWinnerOutput(winner)),
+    ...makeVerdictLine('Costs', describeWinnerCosts(winner)),
+    ...makeVerdictLine('Exact', winner.output === 'close' && describeBestExactCure(trials)),
+    ...makeVerdictLine('Paste', explainHowToPaste(winner)),
   ];
 }
 
-function noWinnerText(trials: Trial[], ending: Exclude<TuningOutcome, 'won'>): string {
-  const unconfirmed = greatest(
-    trials.filter(isTimed).filter((it) => it.outcome === 'faster'),
-    (it) => it.speedup,
-  );
-  return unconfirmed
-    ? `None yet. ${unconfirmed.name} read ${times(unconfirmed.speedup)}, but the tuning was stopped before it was measured again.`
-    : NO_WINNER[ending];
+/** Lists the Python that the winner ran. If that is unsafe to reuse, a sample of the same cures takes its place. */
+export function listWinnerCode({ reusable, lines, cures, checked }: TimedTrial): string[] {
+  if (reusable) return lines;
+  return buildTunedSample(cures, checked === 'steps').map((line) => fillComment(line, codeComments));
 }
 
-function speedupCell({ outcome, speedup, isWinner }: TimedTrial): Cell {
-  if (outcome === 'faster') return { text: `${times(speedup)} faster`, tone: isWinner ? 'good' : 'strong' };
-  if (outcome === 'slower') return { text: `${times(1 / speedup)} slower` };
-  return { text: `${times(speedup)}, ${outcome === 'no-gain' ? 'no gain' : 'barred'}`, tone: 'faint' };
+export function describeTrialSpeedup({ outcome, speedup, isWinner }: TimedTrial): Cell {
+  if (outcome === 'faster')
+    return { text: `${formatFactor(speedup)} faster`, tone: isWinner ? 'good' : 'strong' };
+  if (outcome === 'slower') return { text: `${formatFactor(1 / speedup)} slower` };
+  return { text: `${formatFactor(speedup)}, ${outcome === 'no-gain' ? 'no gain' : 'barred'}`, tone: 'faint' };
 }
 
-function outputCell({ output, outputs, error = 1 }: TimedTrial): Cell {
-  const weights = outputs?.weights ? `; updates ${formatPrecisePercent(outputs.weights)}` : '';
-  if (output === 'close') return { text: `within ${formatPrecisePercent(error)}${weights}` };
+export function describeTrialOutput({ output, outputs, error = 1 }: TimedTrial): Cell {
   if (output === 'equal') return { text: output };
-  const isMeasured = output === 'differs' && error < 1;
-  return {
-    text: isMeasured ? `differs by ${formatPrecisePercent(error)}${weights}` : output,
-    tone: 'warning',
-  };
+  const updates = outputs?.weights ? `; updates ${formatPrecisePercent(outputs.weights)}` : '';
+  const difference = formatPrecisePercent(error) + updates;
+  if (output === 'close') return { text: `within ${difference}` };
+  // An error of 100% or more says only that the outputs have nothing in common.
+  const hasUsefulError = output === 'differs' && error < 1;
+  return { text: hasUsefulError ? `differs by ${difference}` : output, tone: 'warning' };
 }
 
-function trialTables(trials: Trial[]): Table[] {
-  const timed = trials
-    .filter(isTimed)
-    .sort((a, b) => Number(b.isWinner) - Number(a.isWinner) || b.speedup - a.speedup)
-    .map((trial) => ({
-      label: trial.name,
-      cells: [
-        speedupCell(trial),
-        outputCell(trial),
-        { text: mapDefined(trial.setupSeconds, seconds) ?? '' },
-        { text: mapDefined(trial.memoryMiB, memoryText) ?? '' },
-      ],
-    }));
-  const others = trials.flatMap((trial) => {
-    if (isTimed(trial)) return [];
-    const reason = describeUntimedReason(trial);
-    const text = `${trial.outcome}: ${reason === STOPPED ? 'the tuning was stopped first' : reason}`;
-    const cell: Cell = { text, tone: trial.outcome === 'failed' ? 'warning' : 'faint' };
-    return { label: trial.name, cells: [cell] };
-  });
-  return [
-    { title: 'Trials', columns: ['Speed-up', 'Output', 'Set-up', 'Reserved memory'], rows: timed },
-    { title: 'Not timed', columns: [], rows: others },
-  ].filter(({ rows }) => rows.length > 0);
-}
-
-/** What the report of a tuned run opens with. */
-export function buildTrialSections(results: Result[]): Section[] {
-  return listRunResults(results).flatMap((result) => {
-    const { trials } = result.analysis;
-    if (!trials?.length) return [];
-    const [winner, ending] = [findWinningTrial(trials), judgeTuningOutcome(trials)];
-    const exact = trials.filter(isTimed).find((it) => it.isBestExact);
-    return {
-      heading: `Cures tried on ${formatOrigin(result)}`,
-      lines: winner
-        ? winnerLines(winner, exact)
-        : makeVerdictLine('Winner', ending !== 'won' && noWinnerText(trials, ending)),
-      code:
-        winner &&
-        (winner.reusable
-          ? winner.lines
-          : buildTunedSample(winner.cures, winner.checked === 'steps').map((it) =>
-              fillComment(it, codeComments),
-            )),
-      tables: trialTables(trials),
-    };
-  });
+export function describeUntimedTrial(trial: UntimedTrial): Cell {
+  const isStopped = trial.outcome === 'skipped' && trial.reason === STOPPED;
+  const reason = isStopped ? 'the tuning was stopped first' : describeUntimedReason(trial);
+  return { text: `${trial.outcome}: ${reason}`, tone: trial.outcome === 'failed' ? 'warning' : 'faint' };
 }

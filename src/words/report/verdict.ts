@@ -1,124 +1,134 @@
-import type { Analysis } from '../../analysis/run-analysis';
-import { readCacheState } from '../../analysis/comparison';
-import { findFinding, isOfKind } from '../../analysis/findings';
-import { chooseCoveringClock } from '../../analysis/clock-pattern';
+// The verdict on one run or one trace: its time, where that goes, why, how far to trust it, and what to try.
+import { readCacheState } from '../../analysis/likeness';
+import { findFinding } from '../../analysis/findings';
+import { type Analysis, canBeTuned } from '../../analysis/run-analysis';
 import type { TraceAnalysis } from '../../analysis/trace-analysis';
+import { judgeTrust, type Trust } from '../../analysis/trust';
 import { formatDuration, formatNumber, roundToDigits } from '../../common/units';
-import { describeFindingFact, describeFindingWithAdvice } from './findings';
-import { formatCountedNoun, joinReportSentences, formatRoundedPercent } from './phrases';
+import type { Run } from '../../recording/run';
 import { describeCauses, describeCures } from './diagnosis';
-import type { Result, RunResult } from '../../report/report';
-import { makeVerdictLine, type VerdictLine } from '../../report/table';
+import { describeFindingFact, describeFindingWithAdvice } from './findings';
+import { type Cell, makeVerdictLine, type OptionalText, type VerdictLine } from './lines';
+import { joinReportSentences } from './phrases';
+import { formatCountedNoun, formatRoundedPercent } from './quantities';
 import { describeWhereTimeGoes } from './time';
 
-function callTime({ run, lesson, slowTail, breakdown }: Analysis): string {
+/** A smaller error reads better as "20% too low" than as "1.25 times too low". */
+const SMALLEST_FACTOR_WRITTEN = 1.5;
+
+const FULL_QUEUE = 'The launch queue is full, so each launch waits for a kernel to end.';
+const IDLE_UNDER_PROFILER = 'The GPU idles between launches, but no more than a profiler explains.';
+const TRUST_IN_A_TRACE =
+  'The shape, but not the times: a profiler slows the CPU. For figures to publish, run measure.';
+
+/** Writes "median of 50 runs, warm cache". */
+function describeMethod(run: Run): string {
+  const median = run.sampleCount ? `median of ${formatCountedNoun(run.sampleCount, 'run')}` : 'median';
+  const cache = readCacheState(run);
+  return cache ? `${median}, ${cache} cache` : median;
+}
+
+function describeCallTime({ run, clock, lesson, slowTail, breakdown }: Analysis): string {
   if (lesson.kind === 'inconsistent-clocks') return 'Unknown: the clocks contradict each other.';
-  const time = formatDuration(chooseCoveringClock(run, lesson).median);
-  const method = [
-    run.sampleCount ? `median of ${formatCountedNoun(run.sampleCount, 'run')}` : 'median',
-    ...(readCacheState(run) ? [`${String(readCacheState(run))} cache`] : []),
-  ].join(', ');
-  if (lesson.kind === 'missed-work') {
+  const time = formatDuration(clock.median);
+  const method = describeMethod(run);
+  if (lesson.kind === 'missed-work')
     return `${time} on the wall clock (${method}). The events see only ${formatDuration(run.eventMs.median)}.`;
-  }
   if (lesson.kind === 'too-short' && run.gpuMs) {
-    const [alone, busy] = [run.gpuMs.median, breakdown?.busyMs].map((ms) => ms && formatDuration(ms));
+    const aloneTime = run.gpuMs.median === 0 ? '0' : formatDuration(run.gpuMs.median);
+    const busyTime = breakdown?.busyMs ? formatDuration(breakdown.busyMs) : aloneTime;
     return joinReportSentences(
-      `${String(alone)} on the GPU alone, and ${time} with its launch (${method}).`,
-      Boolean(busy) &&
-        busy !== alone &&
-        `Without the gaps around its kernels, the GPU works for ${String(busy)}.`,
+      `${aloneTime} on the GPU alone, and ${time} with its launch (${method}).`,
+      busyTime !== aloneTime && `Without the gaps around its kernels, the GPU works for ${busyTime}.`,
     );
   }
-  return `${time} (${method})${slowTail ? `, but ${formatDuration(slowTail.meanMs)} on average` : ''}.`;
+  const mean = slowTail ? `, but ${formatDuration(slowTail.meanMs)} on average` : '';
+  return `${time} (${method})${mean}.`;
 }
 
-function naiveTimer({ run, lesson, timer, diagnosis }: Analysis): string | undefined {
+/** Says what time.perf_counter() around the call would show without torch.cuda.synchronize(). */
+function describeUnsyncedTimer({ run, clock, lesson, timer, diagnosis }: Analysis): OptionalText {
   if (lesson.kind === 'inconsistent-clocks') return undefined;
-  const shows = `A timer with no sync shows ${formatDuration(run.submitMs.median)}`;
-  if (diagnosis.pace === 'launch') return `${shows}: that is the launch, and says nothing of the GPU.`;
-  if (diagnosis.pace === 'no-gpu') return `${shows}, which is right: there is nothing to wait for.`;
-  if (timer === 'agrees') return `${shows}, which agrees only because the call holds the CPU to its end.`;
+  const reading = `A timer with no sync shows ${formatDuration(run.submitMs.median)}`;
+  if (diagnosis.pace === 'launch') return `${reading}: that is the launch, and says nothing of the GPU.`;
+  if (diagnosis.pace === 'no-gpu') return `${reading}, which is right: there is nothing to wait for.`;
+  if (timer === 'agrees') return `${reading}, which agrees only because the call holds the CPU to its end.`;
   // The ratio is of the rounded times, so that a reader who divides them gets the same.
-  const ratio = roundToDigits(chooseCoveringClock(run, lesson).median) / roundToDigits(run.submitMs.median);
-  if (!Number.isFinite(ratio)) return `${shows}: it misses the whole call.`;
-  if (ratio <= 1) return `${shows}: that is the CPU's time, and not the GPU's.`;
-  return `${shows}: ${ratio < 1.5 ? formatRoundedPercent(1 - 1 / ratio) : `${formatNumber(ratio)} times`} too low.`;
+  const ratio = roundToDigits(clock.median) / roundToDigits(run.submitMs.median);
+  if (!Number.isFinite(ratio)) return `${reading}: it misses the whole call.`;
+  if (ratio <= 1) return `${reading}: that is the CPU's time, and not the GPU's.`;
+  const error =
+    ratio < SMALLEST_FACTOR_WRITTEN ? formatRoundedPercent(1 - 1 / ratio) : `${formatNumber(ratio)} times`;
+  return `${reading}: ${error} too low.`;
 }
 
-function trust({ findings, diagnosis: { doubts } }: Analysis): VerdictLine[] {
-  const grade = doubts.some(isOfKind('spoiler')) ? 'Not as it stands.' : 'With care.';
-  if (doubts.length > 0)
-    return makeVerdictLine('Trust', [grade, ...doubts.map(describeFindingFact)].join(' '), 'warning');
-  const caution = findings.find(isOfKind('caution'));
-  if (caution?.code === 'throttled')
-    return makeVerdictLine(
-      'Trust',
-      `Yes, for this card under sustained load: its clocks dropped (${caution.reasons.join(', ')}).`,
-    );
-  return caution
-    ? makeVerdictLine('Trust', `Roughly. ${describeFindingWithAdvice(caution)}`)
-    : makeVerdictLine('Trust', 'Yes.', 'good');
+function describeTrust(trust: Trust): Cell {
+  if (trust.grade === 'yes') return { text: 'Yes.', tone: 'good' };
+  if (trust.grade === 'roughly') {
+    const { caution } = trust;
+    const text =
+      caution.code === 'throttled'
+        ? `Yes, for this card under sustained load: its clocks dropped (${caution.reasons.join(', ')}).`
+        : `Roughly. ${describeFindingWithAdvice(caution)}`;
+    return { text };
+  }
+  const answer = trust.grade === 'no' ? 'Not as it stands.' : 'With care.';
+  return { text: joinReportSentences(answer, ...trust.doubts.map(describeFindingFact)), tone: 'warning' };
 }
 
-function runVerdict({ analysis }: RunResult): VerdictLine[] {
-  const { run, lesson, breakdown, diagnosis } = analysis;
-  // The second half of a pair may itself be the winner of --tune: only the first half holds the trials.
-  const canTune = run.source === 'torch' && !analysis.trials && run.pair?.side !== 'after';
+export function describeRun(analysis: Analysis): VerdictLine[] {
+  const { lesson, breakdown, diagnosis } = analysis;
   const isQueueFull = lesson.kind === 'no-early-return' && lesson.cause === 'full-queue';
   return [
-    ...makeVerdictLine('Call', callTime(analysis), 'strong'),
-    ...makeVerdictLine('Timer', naiveTimer(analysis)),
-    // A very short call has its GPU time in the first line.
+    ...makeVerdictLine('Call', describeCallTime(analysis), 'strong'),
+    ...makeVerdictLine('Timer', describeUnsyncedTimer(analysis)),
+    // A very short call already has its GPU time in the "Call" line.
     ...(breakdown && lesson.kind !== 'too-short' ? describeWhereTimeGoes(breakdown, analysis) : []),
     ...describeCauses(diagnosis),
-    ...makeVerdictLine(
-      'Why',
-      isQueueFull && 'The launch queue is full, so each launch waits for a kernel to end.',
-    ),
-    ...trust(analysis),
-    ...describeCures(analysis, canTune),
+    ...makeVerdictLine('Why', isQueueFull && FULL_QUEUE),
+    { label: 'Trust', ...describeTrust(judgeTrust(analysis)) },
+    ...describeCures(analysis, canBeTuned(analysis)),
   ];
 }
 
-function traceVerdict(analysis: TraceAnalysis): VerdictLine[] {
-  const { step, diagnosis, loadingSteps } = analysis;
-  const { breakdown, count, isPartial, kernels, gpus } = step;
-  const size = `${formatCountedNoun(kernels, 'kernel')} in ${formatDuration(breakdown.totalMs)}`;
-  const eachGpu = gpus.map(({ device, busyMs }) => `GPU ${device} is busy for ${formatDuration(busyMs)}`);
-  const isOftenIdle = diagnosis.pace === 'gpu' && diagnosis.idles === 'often' && !breakdown.hiddenSync;
-  const doubts = diagnosis.doubts.filter(({ code }) => code !== 'profiled').map(describeFindingFact);
+/** Says which part of a trace the verdict is about. */
+function describeTypicalStep({ step, diagnosis, loadingSteps }: TraceAnalysis): string {
+  const size = `${formatCountedNoun(step.kernels, 'kernel')} in ${formatDuration(step.breakdown.totalMs)}`;
+  const whichStep = step.count > 1 ? `One typical step of ${step.count}` : 'One step';
   const followsSetUp = findFinding(diagnosis.doubts, 'cold-start')?.isAllCold === false;
-  const shape =
-    'The shape, but not the times: a profiler slows the CPU. For figures to publish, run measure.';
+  return joinReportSentences(
+    step.isPartial
+      ? `After its set-up, the rest of the one step has ${size}. These lines are of that part.`
+      : `${whichStep} has ${size}. These lines are of that step.`,
+    step.count === 1 && followsSetUp && 'Its time in cudaMalloc, if any, is left out as set-up.',
+    loadingSteps > 0 &&
+      `Left out: ${formatCountedNoun(loadingSteps, 'later step')}, in which new kernels load.`,
+  );
+}
+
+function describeSeveralGpus({ step: { gpus } }: TraceAnalysis): OptionalText {
+  const parts = gpus.map(({ device, busyMs }) => `GPU ${device} is busy for ${formatDuration(busyMs)}`);
+  return gpus.length > 1 && `${parts.join('; ')}. Below, they count as busy while any of them works.`;
+}
+
+function describeTrustInTrace({ diagnosis }: TraceAnalysis): Cell {
+  // Every trace has the doubt `profiled`, and the closing sentence already says so.
+  const doubts = diagnosis.doubts.filter(({ code }) => code !== 'profiled');
+  const text = joinReportSentences(...doubts.map(describeFindingFact), TRUST_IN_A_TRACE);
+  return { text, tone: doubts.length > 0 ? 'warning' : undefined };
+}
+
+export function describeTrace(analysis: TraceAnalysis): VerdictLine[] {
+  const { step, diagnosis } = analysis;
+  const idlesWithNoCause =
+    diagnosis.pace === 'gpu' && diagnosis.idles === 'often' && !step.breakdown.hiddenSync;
   return [
-    ...makeVerdictLine(
-      'Trace',
-      joinReportSentences(
-        isPartial
-          ? `After its set-up, the rest of the one step has ${size}. These lines are of that part.`
-          : `${count > 1 ? `One typical step of ${count}` : 'One step'} has ${size}. These lines are of that step.`,
-        count === 1 && followsSetUp && 'Its time in cudaMalloc, if any, is left out as set-up.',
-        loadingSteps > 0 &&
-          `Left out: ${formatCountedNoun(loadingSteps, 'later step')}, in which new kernels load.`,
-      ),
-      'strong',
-    ),
-    ...makeVerdictLine(
-      'GPUs',
-      gpus.length > 1 && `${eachGpu.join('; ')}. Below, they count as busy while any of them works.`,
-    ),
-    ...describeWhereTimeGoes(breakdown, analysis),
+    ...makeVerdictLine('Trace', describeTypicalStep(analysis), 'strong'),
+    ...makeVerdictLine('GPUs', describeSeveralGpus(analysis)),
+    ...describeWhereTimeGoes(step.breakdown, analysis),
     ...describeCauses(diagnosis),
-    ...makeVerdictLine(
-      'Why',
-      isOftenIdle && 'The GPU idles between launches, but no more than a profiler explains.',
-    ),
-    ...makeVerdictLine('Trust', [...doubts, shape].join(' '), doubts.length > 0 ? 'warning' : undefined),
+    ...makeVerdictLine('Why', idlesWithNoCause && IDLE_UNDER_PROFILER),
+    { label: 'Trust', ...describeTrustInTrace(analysis) },
     ...describeCures(analysis, false),
   ];
-}
-
-export function describeResult(result: Result): VerdictLine[] {
-  return result.kind === 'run' ? runVerdict(result) : traceVerdict(result.analysis);
 }
