@@ -4,10 +4,11 @@ import { describe, expect, test } from 'vitest';
 import { buildStoryboard } from '../../src/storyboard/storyboard';
 import { formatPage } from '../../src/report/html/page';
 import { formatJson } from '../../src/report/json';
+import { findReportSeries, listRunResults, sortResultsBySize } from '../../src/report/report';
 import { formatReport } from '../../src/report/terminal';
 import { example, fixture, fixturePath } from '../recording/documents';
 import { gpuBound, product } from '../recording/made-up';
-import { fullMeasurement, reportOf } from './results';
+import { fullMeasurement, listLabels, listSections, listWording, reportOf } from './results';
 
 const plain = (text: string) => text.replace(/&#39;/g, "'").replace(/\s+/g, ' ');
 const pageOf = (...documents) =>
@@ -19,65 +20,98 @@ const batch = (size: number, ms: number) => fullMeasurement(ms, { size, items: s
 const variant = (name: string, ms: number, workload = {}) => fullMeasurement(ms, { name, ...workload });
 const attention = (...names: string[]) => names.map((name) => example(`attention.${name}`));
 
-describe.each([
-  ['the terminal', terminalOf],
-  ['the page', pageOf],
-])('%s, below its title,', (_, textOf) => {
+/** Returns the curve or the ranking of some documents, and the section that puts it into words. */
+function findAnswer(documents: unknown[]) {
+  const results = sortResultsBySize(reportOf(...documents));
+  const [section] = listSections(results);
+  // The terminal and the page must both open with that section, right below their title.
+  const opening = plain(section.lines.map(({ label, text }) => `${label} ${text}`).join(' '));
+  for (const text of [terminalOf(...documents), pageOf(...documents)])
+    expect(text.slice(0, opening.length)).toBe(opening);
+  return { series: findReportSeries(listRunResults(results))[0], section };
+}
+
+describe('the answer for a sweep', () => {
   test('names the batch to choose, in numeric order and with none called slower', () => {
     const sweep = [1, 128, 256, 32, 512, 64, 8].map((size) => fixture(`sweep/resnet50-batch.${size}`));
-    const text = textOf(...sweep);
-    expect(text).toMatch(/^Choose batch 128: 9910 items a second.* gains 15% at most/);
-    expect(postOf(...sweep)).toContain('Past 128 it gains 15% at most');
-    expect(text.match(/(?<=batch )\d+(?= · [a-g]\.json Call)/g)!.join()).toBe('1,8,32,64,128,256,512');
-    expect(text).not.toMatch(/slower|baseline|\[\d\]/);
+    const { series, section } = findAnswer(sweep);
+    expect(series).toMatchObject({
+      shape: 'levelsOff',
+      choice: { size: 128, value: expect.closeTo(9910, -1) },
+      rise: expect.closeTo(0.15),
+    });
+    expect(listWording(section)).toMatchSnapshot();
+    expect(postOf(...sweep)).toMatch(/\b128\b.* 15%/);
+    for (const text of [terminalOf(...sweep), pageOf(...sweep)]) {
+      expect(text.match(/(?<=batch )\d+(?= · [a-g]\.json Call)/g)!.join()).toBe('1,8,32,64,128,256,512');
+      expect(text).not.toMatch(/slower|baseline|\[\d\]/);
+    }
   });
 
   test.each([
-    [[10, 10, 10], /^Choose batch 16:.* still rising at batch 16, with 16× the throughput of batch 1\./],
-    [[10, 10, 80], /^Choose batch 4:.* peak is at batch 4, with 2× the throughput of batch 16\./],
-    [[10, 39, 150], /^Choose batch 1:.* the throughput grows by 7% at most\./],
-  ])('chooses among batches of 1, 4 and 16 that take %j ms', (times, answer) => {
-    expect(textOf(...times.map((ms, at) => batch(4 ** at, ms)))).toMatch(answer);
+    [[10, 10, 10], 'grows', 16],
+    [[10, 10, 80], 'falls', 4],
+    [[10, 39, 150], 'flat', 1],
+  ])('chooses among batches of 1, 4 and 16 that take %j ms', (times, shape, size) => {
+    const { series, section } = findAnswer(times.map((ms, index) => batch(4 ** index, ms)));
+    expect(series).toMatchObject({ shape, choice: { size } });
+    expect(listWording(section)).toMatchSnapshot();
   });
 
   test('chooses no size where the files count no items, and says what is missing', () => {
-    expect(textOf(fullMeasurement(1, { size: 1 }), fullMeasurement(3, { size: 2 }))).toMatch(
-      /^Time .* at size 2, with 3× the time of size 1\. Note .* set `items`/,
-    );
+    const { series, section } = findAnswer([
+      fullMeasurement(1, { size: 1 }),
+      fullMeasurement(3, { size: 2 }),
+    ]);
+    expect(series).toMatchObject({ of: 'time', choice: undefined });
+    expect(listWording(section)).toMatchSnapshot();
   });
+});
 
-  test('names the fastest variant, once, and asks nothing of outputs that pairs have verified', () => {
-    const text = textOf(...attention('by_hand', 'cudnn', 'flash', 'flash.versus'));
-    expect(text).toMatch(
-      /^Fastest cuDNN, at 614 µs\. Then FlashAttention-2, at 949 µs: 1\.55×[^:]* Then softmax/,
-    );
-    expect(text).not.toMatch(/verif|last bit|\[\d\]/i);
+describe('the answer for variants', () => {
+  test('names the fastest, once, and asks nothing of outputs that pairs have verified', () => {
+    const documents = attention('by_hand', 'cudnn', 'flash', 'flash.versus');
+    const { series, section } = findAnswer(documents);
+    expect(series).toMatchObject({
+      outcome: 'won',
+      members: [
+        { ms: expect.closeTo(0.614, 3) },
+        { ms: expect.closeTo(0.949, 3), isUnverified: false },
+        { isUnverified: false },
+      ],
+    });
+    expect(listWording(section)).toMatchSnapshot();
+    expect(terminalOf(...documents) + pageOf(...documents)).not.toMatch(/verif|last bit|\[\d\]/i);
   });
 
   test.each([[['by_hand', 'flash']], [['by_hand', 'flash', 'flash.versus']]])(
     'says once how to verify the outputs of %j',
     (names) => {
-      expect(textOf(...attention(...names)).match(/against one common variant/g)).toHaveLength(1);
+      const documents = attention(...names);
+      const sections = listSections(reportOf(...documents));
+      expect(sections.flatMap(listLabels).filter((label) => label === 'Verify')).toHaveLength(1);
+      const wording = sections.flatMap((section) => listWording(section, ['Verify']));
+      expect(wording).toMatchSnapshot();
+      for (const text of [terminalOf(...documents), pageOf(...documents)])
+        expect(text.split(wording[0].replace('Verify: ', ''))).toHaveLength(2);
     },
   );
 
   test.each([
-    [[variant('a', 40), variant('b', 10), variant('c', 20)], 'b, at 10 ms.', 'The fastest is b'],
+    ['won', [variant('a', 40), variant('b', 10), variant('c', 20)], 'The fastest is b'],
+    ['shared', [variant('a', 40), variant('b', 10), variant('c', 10.01)], 'cannot part b and c'],
+    ['tie', [variant('a', 10), variant('b', 10), variant('c', 10)], 'no clear winner'],
     [
-      [variant('a', 40), variant('b', 10), variant('c', 10.01)],
-      'b and c, which noise',
-      'cannot part b and c',
-    ],
-    [[variant('a', 10), variant('b', 10), variant('c', 10)], 'No clear winner', 'no clear winner'],
-    [
+      'unlike',
       [variant('a', 40), variant('b', 10, { inputFingerprint: 'i2' }), variant('c', 20)],
-      'No winner: they do not all do the same job',
       'not the same job',
     ],
-    [attention('by_hand', 'by_hand', 'flash.versus'), 'No winner: cuDNN', 'half of another comparison'],
-  ])('ranks as the film does (%#)', (series, answer, post) => {
-    expect(textOf(...series)).toMatch(new RegExp(`^Fastest ${answer}`));
-    expect(postOf(...series)).toContain(post);
+    ['unpaired', attention('by_hand', 'by_hand', 'flash.versus'), 'half of another comparison'],
+  ])('ranks as the film does: %s', (outcome, documents, post) => {
+    const { series, section } = findAnswer(documents);
+    expect(series).toMatchObject({ outcome });
+    expect(listWording(section, ['Fastest'])).toMatchSnapshot();
+    expect(postOf(...documents)).toContain(post);
   });
 });
 

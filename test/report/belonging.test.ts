@@ -4,9 +4,11 @@ import { buildStoryboard } from '../../src/storyboard/storyboard';
 import { compareRuns } from '../../src/analysis/comparison';
 import { readRecordings } from '../../src/recording/read';
 import { formatPage } from '../../src/report/html/page';
-import { buildReport } from '../../src/report/report';
+import { buildReport, listRunResults } from '../../src/report/report';
+import { buildSections } from '../../src/report/sections';
 import { formatReport } from '../../src/report/terminal';
 import { analyzed } from '../recording/made-up';
+import { listWording } from './results';
 
 const read = (name: string) => JSON.parse(readFileSync(`test/fixtures/${name}.json`, 'utf8'));
 const reportOf = (...files: object[]) =>
@@ -76,7 +78,8 @@ describe("the second half of last time's pair", () => {
       expect(notices).toContain('its own first half');
     }
     for (const report of [reportOf(timings, after), reportOf(after, timings)]) {
-      expect(formatReport(report, 500)).toMatch(/Change .*no speed-up to tell; not a pair.*\n.*another pair/);
+      expect(listRunResults(report)[1].comparison).toMatchObject({ outcome: 'unpaired', work: 'unpaired' });
+      expect(listWording(buildSections(report).verdicts[0], ['Change', 'Note'])).toMatchSnapshot();
     }
   });
 

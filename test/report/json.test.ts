@@ -2,10 +2,9 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { measurementSchema } from '../../src/recording/schema/measurement';
 import { convertResultToJson } from '../../src/report/json';
-import { formatReport } from '../../src/report/terminal';
 import { example, fixture, traceEvent } from '../recording/documents';
 import { gpuBound, patches, PEAKS, withSlowRuns } from '../recording/made-up';
-import { reportOf } from './results';
+import { listSections, listWording, reportOf } from './results';
 
 const namesIn = (cell: string) => [...cell.matchAll(/`([\w.]+)`/g)].map(([, name]) => name);
 const sections = readFileSync('docs/report.md', 'utf8').split('## JSON')[1].split('### ');
@@ -55,7 +54,11 @@ test.each(rows)('the manual lists exactly the fields in $path', ({ path, where, 
 test('outputs that differ by under a millionth get one figure', () => {
   const outputs = { sameShape: true, absolute: 2e-9, relative: 5e-7 };
   const pair = runs.slice(0, 2).map((run) => ({ ...run, trials: undefined, pair: { ...run.pair, outputs } }));
-  expect(formatReport(reportOf(...pair), 400)).toContain(
-    'The outputs differ by at most 0.00005% of the largest value, which rounding explains.',
-  );
+  const results = reportOf(...pair);
+  expect(convertResultToJson(results[1])).toMatchObject({ comparison: { likeness: { output: 'same' } } });
+  expect(listWording(listSections(results)[0], ['Note'])).toMatchInlineSnapshot(`
+    [
+      "Note: The outputs differ by at most 0.00005% of the largest value, which rounding explains.",
+    ]
+  `);
 });

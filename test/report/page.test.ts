@@ -8,6 +8,7 @@ import { buildRunCharts } from '../../src/report/html/run-charts';
 import { listRunResults, findReportSeries } from '../../src/report/report';
 import type { Curve } from '../../src/analysis/curve';
 import { findSweeps } from '../../src/analysis/sweeps';
+import { PAGE_NOTES } from '../../src/words/report/page';
 import { fixture, measurement, SEEDED, summaryEntry, traceEvent } from '../recording/documents';
 import { anyMeasurements, fullMeasurement, HOSTILE_NAME, reportOf } from './results';
 
@@ -88,7 +89,7 @@ it('says why runs of several sizes get no plot against size', () => {
   const page = formatPage(
     reportOf(fullMeasurement(1, { name: 'small', size: 1 }), fullMeasurement(2, { name: 'large', size: 2 })),
   );
-  expect(page).toContain('There is no plot against size');
+  expect(page).toContain(PAGE_NOTES.noSweep);
 });
 
 const barsOf = (...documents) =>
@@ -123,7 +124,7 @@ it('counts every sample in the histogram, or says that it is off the axis', () =
     'Events: distribution',
   );
   expect(chart.series[0].points.reduce((total, [, count]) => total + count, 0)).toBe(99);
-  expect(chart.note).toBe('Off the axis: 1 slower, up to 500 ms.');
+  expect(chart.note).toMatch(/\b1\b.* 500 ms/);
 });
 
 it('does not plot an unknown reading as zero', () => {

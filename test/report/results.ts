@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { readRecordings } from '../../src/recording/read';
 import { buildReport } from '../../src/report/report';
+import type { Result } from '../../src/report/result';
+import { buildSections, type Section } from '../../src/report/sections';
 import { measurement } from '../recording/documents';
 
 export const HOSTILE_NAME = '</title><script>alert(1)</script>"\'&\x1b[2J\u202e\x9b\nx';
@@ -13,6 +15,20 @@ export function reportOf(...documents: unknown[]) {
     }),
   );
 }
+
+/** Lists the sections that open a report, in the terminal's order. */
+export function listSections(results: Result[]): Section[] {
+  const { trials, series, verdicts } = buildSections(results);
+  return [...trials, ...series, ...verdicts];
+}
+
+export const listLabels = ({ lines }: Section) => lines.map(({ label }) => label);
+
+/** Lists a section's lines for a snapshot. With `labels`, it keeps only those lines. */
+export const listWording = ({ lines }: Section, labels?: string[]) =>
+  lines
+    .filter(({ label }) => labels?.includes(label) ?? true)
+    .map(({ label, text }) => `${label}: ${text}`.replaceAll('\u00a0', ' '));
 
 /** A measurement with all that a probe can record. */
 export function fullMeasurement(medianMs = 40, workload = {}, fields = {}) {

@@ -1,12 +1,14 @@
 import fc from 'fast-check';
 import widthOf from 'string-width';
 import { describe, expect, it } from 'vitest';
+import { judgeTrust } from '../../src/analysis/trust';
 import { formatJson } from '../../src/report/json';
 import {
   formatByteCount,
   formatDurationRange,
   formatPrecisePercent,
 } from '../../src/words/report/quantities';
+import { listRunAnalyses, listRunResults } from '../../src/report/report';
 import { formatReport } from '../../src/report/terminal';
 import { cutToWidth, wrapToWidth } from '../../src/report/text-layout';
 import {
@@ -18,7 +20,15 @@ import {
   summaryEntry,
   traceEvent,
 } from '../recording/documents';
-import { anyMeasurements, fullMeasurement, HOSTILE_NAME, reportOf } from './results';
+import {
+  anyMeasurements,
+  fullMeasurement,
+  HOSTILE_NAME,
+  listLabels,
+  listSections,
+  listWording,
+  reportOf,
+} from './results';
 
 const textOf = (...documents) => formatReport(reportOf(...documents), 200);
 const row = (text, label) =>
@@ -61,67 +71,76 @@ describe('one run', () => {
     expect(text).toMatch(/Findings: none$/);
   });
 
+  it('shows the waiting that a file with no timeline recorded', () => {
+    const run = fullMeasurement(40, {}, { kernels: { count: 3, sumMs: 39, waitMs: 12.5 } });
+    expect(row(textOf(run), 'CPU waiting')).toEqual(['12.5 ms']);
+  });
+
   it('ends with its findings', () => {
     expect(textOf(recorded('side-stream'))).toMatch(/Findings\n {2}- missed-work: /);
   });
 });
 
 describe('the verdict', () => {
-  const opening = (...documents) =>
-    formatReport(reportOf(...documents), 1000)
-      .split('\n\n')[0]
-      .replaceAll('\u00a0', ' ');
-
-  it('opens with its answers', () => {
-    expect(opening(fixture('calls/prepare-then-run')).split('\n')).toEqual([
-      'a.json',
-      '  Call    51.7 ms (median of 50 runs, warm cache).',
-      '  Timer   A timer with no sync shows 30.3 ms: 1.71 times too low.',
-      '  GPU     Busy for 21.4 ms, idle for 30.2 ms (59%).',
-      "  Work    The GPU's time goes to matmul 100%.",
-      '  CPU     30.2 ms on other work; free for the rest.',
-      '  Why     The GPU is idle for 59% of the time, while the CPU spends 30.2 ms on other work than launching.',
-      '  Why     The GPU spends 100% of its time on fp32 products, which do not use the tensor cores.',
-      '  Trust   Yes.',
-      expect.stringMatching(/^ {2}Try +Allow TF32 .* It acts on 41% of the call\.$/),
-      expect.stringMatching(/^ {2}Tune .*--tune/),
-    ]);
+  it('opens the report, with its labels in a column', () => {
+    const [opening] = formatReport(reportOf(fixture('calls/prepare-then-run')), 1000).split('\n\n');
+    expect(opening.replaceAll('\u00a0', ' ')).toMatchSnapshot();
   });
 
   it.each([
-    ['calls/side-stream', /Call +21\.5 ms on the wall clock[^]*Trust +Not as it stands[^]*wait_stream/],
-    ['calls/tiny', /Call +1\.82 µs on the GPU alone, and 15\.1 µs with its launch/],
-    ['calls/fits-in-l2-cold', /cold cache/],
-    ['calls/gc-pauses', /but 18\.8 ms on average[^]*Trust +With care/],
-    ['calls/linear', /175 times too low[^]*power limit[^]*TF32/],
-    ['measurements/linear', /Try +This file has only the three clocks/],
-  ])('of %s', (name, words) => {
-    expect(opening(fixture(name))).toMatch(words);
+    [
+      'calls/side-stream',
+      { lesson: { kind: 'missed-work' }, grade: 'no', cure: 'wait-stream' },
+      ['Call', 'Trust', 'Try'],
+    ],
+    ['calls/tiny', { lesson: { kind: 'too-short' } }, ['Call']],
+    ['calls/fits-in-l2-cold', { run: { conditions: { cache: 'cold' } } }, ['Call']],
+    [
+      'calls/gc-pauses',
+      { slowTail: { meanMs: expect.closeTo(18.8, 1) }, grade: 'with-care' },
+      ['Call', 'Trust'],
+    ],
+    ['calls/linear', { timer: 'too-low', grade: 'roughly', cure: 'tf32' }, ['Timer', 'Trust', 'Try']],
+    ['measurements/linear', { diagnosis: { pace: 'unknown', cures: [] } }, ['Try']],
+  ])('of %s', (name, facts, labels) => {
+    const results = reportOf(fixture(name));
+    const [analysis] = listRunAnalyses(results);
+    const { grade } = judgeTrust(analysis);
+    expect({ ...analysis, grade, cure: analysis.diagnosis.cures[0]?.code }).toMatchObject(facts);
+    expect(listWording(listSections(results)[0], labels)).toMatchSnapshot();
   });
 
   it('has a time, an answer on trust and a next step for every recording', () => {
     for (const { name } of ['calls', 'measurements', 'recorded'].flatMap((it) => fixturesIn(it))) {
-      expect(opening(fixture(name)), name).toMatch(/\n {2}Call +\d[^]*\n {2}Trust +\w[^]*\n {2}Try +\w/);
+      const lines = listWording(listSections(reportOf(fixture(name)))[0], ['Call', 'Trust', 'Try']);
+      expect(lines.slice(0, 3).join('\n'), name).toMatch(/^Call: \d.*\nTrust: \w.*\nTry: \w/);
     }
   });
 
   it("of a comparison carries either side's grave findings", () => {
-    const text = opening(fixture('recorded/shared-gpu'), fixture('recorded/hidden-sync'));
-    expect(text).toMatch(
-      /Change +39\.1 ms to 21\.4 ms: 1\.83× faster;.* shared-gpu\.[^]*Doubt +matmul 8192 on a shared GPU: 1 other process/,
-    );
+    const results = reportOf(fixture('recorded/shared-gpu'), fixture('recorded/hidden-sync'));
+    expect(listRunResults(results)[1].comparison).toMatchObject({
+      speedup: expect.closeTo(1.83),
+      doubts: ['shared-gpu'],
+    });
+    expect(listWording(listSections(results)[0], ['Change', 'Doubt'])).toMatchSnapshot();
   });
 
   it('offers --versus where recordings made apart cannot tell', () => {
-    expect(opening(recorded('resnet50-eager-1'), recorded('resnet50-eager-2'))).toMatch(
-      /cannot tell[^]*Try +.*--versus/,
-    );
+    const results = reportOf(recorded('resnet50-eager-1'), recorded('resnet50-eager-2'));
+    expect(listRunResults(results)[1].comparison).toMatchObject({ unknownBecause: 'recorded-apart' });
+    expect(listWording(listSections(results)[0], ['Change', 'Try'])).toMatchSnapshot();
   });
 
   it('tells two sizes as a sweep, and not as unlike work', () => {
-    const text = textOf(fixture('recorded/sweep.1024'), fixture('recorded/sweep.2048'));
-    expect(text).toMatch(/^.*: 2 sizes\n +Choose +size 1024: /);
-    expect(text).not.toMatch(/unlike|slower/);
+    const results = reportOf(fixture('recorded/sweep.1024'), fixture('recorded/sweep.2048'));
+    const [section] = listSections(results);
+    expect(section).toMatchObject({
+      heading: expect.stringMatching(/: 2 sizes$/),
+      curve: { choice: { size: 1024 } },
+    });
+    expect(listLabels(section)[0]).toBe('Choose');
+    expect(formatReport(results)).not.toMatch(/unlike|slower/);
   });
 });
 
@@ -137,23 +156,43 @@ it('gives the reason for a missing fourth clock, the shares of kernels, and no "
 });
 
 describe('several runs', () => {
-  it.each([
-    [fullMeasurement(20), '2× faster'],
-    [fullMeasurement(42), '5% slower'],
-    [fullMeasurement(40.1), '1.00×, within noise'],
-    [fullMeasurement(20, { fingerprint: 'w2' }), '2× faster'],
-    [fullMeasurement(20, { fingerprint: 'w2' }, { output: undefined }), '2× faster; work unverified'],
-    [fullMeasurement(20, { fingerprint: 'w2' }, { device: { name: 'Other GPU' } }), '2× faster; unlike work'],
-    [fullMeasurement(20, { inputFingerprint: 'i2' }), '2× faster; unlike work'],
-    [fullMeasurement(20, {}, { source: 'driver' }), '2× faster; unlike work'],
-    [fullMeasurement(20, {}, { output: { check: 'matches', sha256: 'o2' } }), '2× faster; output differs'],
-    [fullMeasurement(20, { fingerprint: undefined }), '2× faster; work unverified'],
-    [
-      fullMeasurement(20, {}, { samples: measurement([20]).samples }),
-      '2× faster, too few samples to tell from noise',
-    ],
-  ])('are never ranked silently (%#)', (other, speedup) => {
-    expect(row(textOf(fullMeasurement(40), other), 'Speed-up')).toEqual(['baseline', speedup]);
+  it('are never ranked silently', () => {
+    const faster = (work: string) => ({ verdict: 'faster', speedup: expect.closeTo(2), work });
+    const cases: [name: string, other: object, comparison: object][] = [
+      ['half the time', fullMeasurement(20), faster('same')],
+      ['a little slower', fullMeasurement(42), { verdict: 'slower', speedup: expect.closeTo(1 / 1.05) }],
+      ['nearly equal', fullMeasurement(40.1), { verdict: 'within-noise' }],
+      ['other code', fullMeasurement(20, { fingerprint: 'w2' }), faster('same')],
+      [
+        'other code, no output',
+        fullMeasurement(20, { fingerprint: 'w2' }, { output: undefined }),
+        faster('unverified'),
+      ],
+      [
+        'other code and GPU',
+        fullMeasurement(20, { fingerprint: 'w2' }, { device: { name: 'Other GPU' } }),
+        faster('unlike'),
+      ],
+      ['other input', fullMeasurement(20, { inputFingerprint: 'i2' }), faster('unlike')],
+      ['other probe', fullMeasurement(20, {}, { source: 'driver' }), faster('unlike')],
+      [
+        'other output',
+        fullMeasurement(20, {}, { output: { check: 'matches', sha256: 'o2' } }),
+        faster('output-differs'),
+      ],
+      ['no fingerprint', fullMeasurement(20, { fingerprint: undefined }), faster('unverified')],
+      [
+        'one sample',
+        fullMeasurement(20, {}, { samples: measurement([20]).samples }),
+        { unknownBecause: 'few-samples' },
+      ],
+    ];
+    const wording = cases.map(([name, other, comparison]) => {
+      const results = reportOf(fullMeasurement(40), other);
+      expect(listRunResults(results)[1].comparison, name).toMatchObject(comparison);
+      return `${name}: ${row(formatReport(results, 200), 'Speed-up').join(' | ')}`;
+    });
+    expect(wording).toMatchSnapshot();
   });
 
   it('say unknown where only one has a fact', () => {

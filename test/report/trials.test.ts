@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { judgeTrials } from '../../src/analysis/trials';
+import { judgeTrials, judgeTuningOutcome } from '../../src/analysis/trials';
 import { formatPage } from '../../src/report/html/page';
 import { formatJson } from '../../src/report/json';
+import { listRunAnalyses } from '../../src/report/report';
 import { formatReport } from '../../src/report/terminal';
 import { example } from '../recording/documents';
-import { fullMeasurement, HOSTILE_NAME, reportOf } from './results';
+import { fullMeasurement, HOSTILE_NAME, listLabels, listSections, listWording, reportOf } from './results';
 
 function pair(speedup: number, relative?: number, rounds = 15) {
   const outputs = relative === undefined ? undefined : { sameShape: true, relative };
@@ -51,14 +52,17 @@ describe('the report of a tuned run', () => {
   ];
 
   test("opens with the fresh pair's figure, the costs and the lines, and then lists every trial", () => {
-    const text = textOf(...trials);
-    expect(text).toMatch(
-      /^Cures tried.*\n +Winner +best: 4\.00× faster.*\n.*at most 0\.5.?%.*\n.*21 s.*300 MiB more/,
-    );
-    expect(text).toMatch(
-      /equal output is exact: 1\.50×[^]*\nuse\(best\)\n[^]*wrong +9\.00×, barred +differs by 80%/,
-    );
-    expect(text).toMatch(/broken +failed: .*\n +unfit +skipped: it would break/);
+    const results = tuned(...trials);
+    expect(listRunAnalyses(results)[0].trials).toMatchObject([
+      { isBestExact: true, speedup: expect.closeTo(1.5) },
+      { outcome: 'output-differs', error: 0.8 },
+      { isWinner: true, speedup: expect.closeTo(4), error: 0.005, ...costs },
+      { outcome: 'failed' },
+      { outcome: 'skipped' },
+    ]);
+    const [answer, code, timed, untimed] = formatReport(results, 200).split('\n\n');
+    expect(code).toBe('use(best)');
+    expect([answer, timed, untimed].join('\n\n').replaceAll('\u00a0', ' ')).toMatchSnapshot();
   });
 
   test('is the same on the page and in JSON', () => {
@@ -77,28 +81,32 @@ describe('the report of a tuned run', () => {
   });
 
   test.each([
-    [{ ...pair(2), again: pair(2) }, /None: a cure was faster, but its output could not be checked/],
-    [{ ...pair(2, 0), again: { ...pair(2, 0.001), checked: 'steps' } }, /first steps of training only/],
-    [{ ...pair(2, 0), again: pair(1, 0) }, /Nothing helped: no cure that was tried is clearly faster/],
-    [{ ...pair(2, 0), again: { failed: 'it crashed' } }, /Nothing was tried: no cure could run/],
-    [{ skipped: 'it is so' }, /Nothing was tried: none of the cures applies/],
-    [{ skipped: 'stopped' }, /None yet: the tuning was stopped/],
-    [pair(2, 0), /None yet\. a read 2\.00×, but/],
-  ])('claims no more than was shown, case %#', (fields, words) => {
-    expect(textOf(trial('a', fields))).toMatch(words);
+    ['an unchecked output', { ...pair(2), again: pair(2) }, 'unverified'],
+    ['a check of training steps', { ...pair(2, 0), again: { ...pair(2, 0.001), checked: 'steps' } }, 'won'],
+    ['a gain that did not repeat', { ...pair(2, 0), again: pair(1, 0) }, 'none-helped'],
+    ['a crash', { ...pair(2, 0), again: { failed: 'it crashed' } }, 'none-ran'],
+    ['no cure that applies', { skipped: 'it is so' }, 'none-applies'],
+    ['a stop before the trial', { skipped: 'stopped' }, 'stopped'],
+    ['a stop before the fresh pair', pair(2, 0), 'stopped'],
+  ])('claims no more than was shown after %s', (_, fields, outcome) => {
+    const results = tuned(trial('a', fields));
+    expect(judgeTuningOutcome(listRunAnalyses(results)[0].trials!)).toBe(outcome);
+    expect(listWording(listSections(results)[0], ['Winner', 'Output'])).toMatchSnapshot();
   });
 });
 
 test("an older graph's lines, which ignore a new input, are not printed", () => {
   const lines = ['call = lambda: graph.replay() or result'];
-  const text = textOf({ ...pair(2, 0), again: pair(2, 0), cures: ['graph'], name: 'CUDA graph', lines });
-  expect(text).toMatch(/Tune again[^]*backend="cudagraphs"[^]*clone\(\)/);
-  expect(text).not.toContain('or result');
+  const fields = { ...pair(2, 0), again: pair(2, 0), cures: ['graph'], name: 'CUDA graph', lines };
+  const [section] = listSections(tuned(fields));
+  expect(listWording(section, ['Paste'])).toMatchSnapshot();
+  expect(textOf(fields)).toMatch(/backend="cudagraphs"[^]*clone\(\)/);
+  expect(textOf(fields)).not.toContain('or result');
 });
 
 test('--tune is not offered again for its own winner', () => {
   const [before, after] = ['tuned', 'tuned.versus'].map(example);
-  const offer = 'Measure again with --tune';
-  expect(formatReport(reportOf(before, after), 200)).not.toContain(offer);
-  expect(formatReport(reportOf({ ...before, trials: undefined }, after), 200)).toContain(offer);
+  const listAllLabels = (...documents) => listSections(reportOf(...documents)).flatMap(listLabels);
+  expect(listAllLabels(before, after)).not.toContain('Tune');
+  expect(listAllLabels({ ...before, trials: undefined }, after)).toContain('Tune');
 });
