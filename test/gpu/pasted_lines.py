@@ -214,7 +214,7 @@ def compare(stage, plain_results, cured_results):
 def find_fault(program, cures):
     try:
         patient = probe.workload_facts.WorkloadFacts(
-            {}, probe.traits.find_traits(Program(program).names["call"])
+            {"device": {}}, probe.traits.find_traits(Program(program).names["call"])
         )
         lines = probe.cures.build_lines(cures.split("+"), patient)
         assert not any("torch._" in line or "utils._" in line for line in lines), "a private interface"

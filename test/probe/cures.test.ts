@@ -13,6 +13,7 @@ function launching(submitMs: number, eventMs: number, pauseUs = 0, count = 100) 
   const launches = { startUs: [0, 10 + pauseUs], durationUs: [10, 10] };
   return {
     samples: { submitMs: [submitMs], eventMs: [eventMs], wallMs: [eventMs], gpuMs: [1] },
+    device: {},
     output: { check: 'matches' },
     kernels: { count },
     timeline: { returnUs: 20 + pauseUs, launches, waits: { startUs: [], durationUs: [] } },

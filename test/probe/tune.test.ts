@@ -71,12 +71,13 @@ describe.skipIf(noPython)('--tune', () => {
       'gpu.launch(1); return y',
     ]);
     const { trials, stdout, stderr } = await tuned(folder, 'tf32,bf16,fp16,compile', '--trial-time', '4');
-    expect(Object.values(trials).map((it) => 'reason' in it && it.reason)).toEqual([
-      'it raised ValueError',
-      'its process crashed with status 139',
-      'the GPU ran out of memory',
-      'it took longer than 4 s; raise --trial-time to let it finish',
+    expect(Object.values(trials).map((trial) => 'failure' in trial && trial.failure)).toEqual([
+      { code: 'raised', errorType: 'ValueError' },
+      { code: 'crashed', status: 139 },
+      { code: 'out-of-memory' },
+      { code: 'timed-out', seconds: 4 },
     ]);
+    expect(stderr).toContain('it took longer than 4 s; raise --trial-time to let it finish');
     expect(isRunning(Number(folder.text('pid')))).toBe(false);
     expect(stdout).toContain('Nothing was tried: no cure could run.');
     expect(stderr).toContain('no /home/me/secret/file.py');
@@ -162,10 +163,7 @@ describe.skipIf(noPython)('--tune', () => {
 
   test("a compiler cannot win by folding the CPU's work, or by keeping a stale input", async () => {
     const folds = withModel([`if not ${COMPILED}: time.sleep(0.005)`, 'gpu.launch(1); return y']);
-    expect((await tuned(folds, 'compile')).trials.compile).toHaveProperty(
-      'reason',
-      expect.stringMatching(/left out the CPU's/),
-    );
+    expect((await tuned(folds, 'compile')).trials.compile).toHaveProperty('failure.code', 'drops-cpu-work');
     const stale = withModel(
       ['calls.append(1); gpu.launch(0.2)', `return y if ${COMPILED} or len(calls) < 12 else other`],
       'calls, other = [], torch.rand([4])',

@@ -224,7 +224,7 @@ class StackFrame(NamedTuple):
 
 
 def copy_stack(frame: Any) -> tuple[StackFrame, ...]:
-    """From `frame` outwards, up to the probe's own code."""
+    """Copies the stack from `frame` outwards, up to the probe's own code."""
     stack = []
     while frame and not is_probe_file(frame.f_code.co_filename):
         stack.append(StackFrame(frame.f_code, frame.f_lineno or 0, str(frame.f_globals.get("__name__"))))
@@ -238,7 +238,7 @@ def is_standard_library(frame: StackFrame) -> bool:
 
 
 def find_user_frames(stack: tuple[StackFrame, ...]) -> list[int]:
-    """Where in the stack the user's frames are, the innermost first."""
+    """Gives the indices of the user's frames in the stack, the innermost first."""
     in_pytorch = os.path.dirname(torch.__file__) + os.sep
     packages = {
         place: "".join(INSTALLED.findall(file))
@@ -256,7 +256,7 @@ def keep_if_plain(name: str, form: re.Pattern[str]) -> str:
 
 
 def find_function_name(frame: StackFrame) -> str:
-    """With its class, such as GradScaler.step."""
+    """Gives the name with its class, such as GradScaler.step."""
     name = getattr(frame.code, "co_qualname", None)
     if name is None:  # Before Python 3.11, the class has to be looked for.
         name = frame.code.co_name
@@ -269,7 +269,7 @@ def find_function_name(frame: StackFrame) -> str:
 
 
 def list_public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
-    """Public library functions, the innermost first. A standard one counts only if the user called it."""
+    """Lists the public functions, the innermost first. A standard one counts only if the user called it."""
     return [
         find_function_name(frame)
         for frame in library_frames
@@ -291,7 +291,7 @@ def mask_file(file: str) -> str:
 
 def describe_line(frame: StackFrame, with_text: bool) -> SourceLine:
     file = frame.code.co_filename
-    source = "".join(it.rstrip("\r\n") + "\n" for it in linecache.getlines(file)) if with_text else ""
+    source = "".join(line.rstrip("\r\n") + "\n" for line in linecache.getlines(file)) if with_text else ""
     return {
         "file": mask_file(file),
         "line": frame.line,
@@ -489,7 +489,7 @@ def main() -> int:
     return 0
 '''
 
-SOURCES["cure_lines"] = r'''"""Builds the longer cures' lines. This very text is run in a trial, and printed for the user to paste.
+SOURCES["cure_lines"] = r'''"""Builds the lines of Python that apply a cure. This very text is run in a trial, and printed for the user to paste.
 
 The text must be right in a real program, where inputs change and results are kept. It must not define a name
 that such a program is likely to use, and it may use only the public interfaces of PyTorch.
@@ -536,216 +536,232 @@ ROUNDED_FORWARD = dedent(f"""\
         return rounded""")
 
 
-def with_imports(lines: list[str]) -> list[str]:
+def add_imports(lines: list[str]) -> list[str]:
     needed = [name for name in ("copy", "functools") if any(f"{name}." in line for line in lines)]
     return [*(f"import {name}" for name in needed), *lines]
 
 
-def on_each_model(line: str, it: WorkloadFacts) -> list[str]:
-    if it.has("several-models"):
+def apply_to_each_model(line: str, facts: WorkloadFacts) -> list[str]:
+    if facts.has("several-models"):
         return ["for each_model in models:  # Your networks.", "    " + line.replace("model", "each_model")]
     return [line]
 
 
-def on_forward(wrapper: str, it: WorkloadFacts) -> list[str]:
+def wrap_each_forward(wrapper: str, facts: WorkloadFacts) -> list[str]:
     """Binds the wrapped forward as a method, so that a deep copy of the model runs on its own weights."""
     as_method = f"{wrapper % 'model.forward.__func__'}.__get__(model)"
-    wrapped = wrapper % "model.forward" if it.has("wrapped-forward") else as_method
-    return on_each_model(f"model.forward = {wrapped}", it)
+    wrapped = wrapper % "model.forward" if facts.has("wrapped-forward") else as_method
+    return apply_to_each_model(f"model.forward = {wrapped}", facts)
 
 
-def autocast_lines(name: str, dtype: str, it: WorkloadFacts) -> list[str]:
+def build_autocast_lines(name: str, dtype: str, facts: WorkloadFacts) -> list[str]:
     """The result is widened again, so that the code after it gets the type that it got before."""
 
     def fill(*templates: str) -> list[str]:
         return "\n".join(templates).format(name=name, dtype=dtype).splitlines()
 
-    if it.trains:  # Autocast must not reach the backward pass, so only the forward pass is wrapped.
-        is_simple = it.has("forwards-return-one-tensor")
+    if facts.trains:  # Autocast must not reach the backward pass, so only the forward pass is wrapped.
+        is_simple = facts.has("forwards-return-one-tensor")
         helpers = (
             [ROUNDED_FORWARD % WIDENED] if is_simple else [WIDENING_HELPER, ROUNDED_FORWARD % "to_fp32(y)"]
         )
-        return [*fill(*helpers), *on_forward(f"in_{name}(%s)", it)]
-    if it.lacks("returns-fp32"):
+        return [*fill(*helpers), *wrap_each_forward(f"in_{name}(%s)", facts)]
+    if facts.lacks("returns-fp32"):
         return fill(f"call = {AUTOCAST}(call)")
-    if it.has("returns-one-tensor"):
+    if facts.has("returns-one-tensor"):
         return fill(ROUNDED_CALL % "plain(*args, **kwargs).float()")
     return fill(WIDENING_HELPER, ROUNDED_CALL % "to_fp32(plain(*args, **kwargs))")
 
 
 # Without fallback_random the compiler draws other random numbers, and the outputs cannot be compared.
-def compile_lines(it: WorkloadFacts) -> list[str]:
-    options = ', options={"fallback_random": True}' if it.has("draws") else ""
+def build_compile_lines(facts: WorkloadFacts) -> list[str]:
+    options = ', options={"fallback_random": True}' if facts.has("draws") else ""
     # In training only the forward is compiled, since an optimizer would compile anew for each learning rate.
     return (
-        on_forward(f"torch.compile(%s{options})", it)
-        if it.trains
+        wrap_each_forward(f"torch.compile(%s{options})", facts)
+        if facts.trains
         else [f"call = torch.compile(call{options})"]
     )
 
 
-def replaying_lines(arguments: str, it: WorkloadFacts) -> list[str]:
-    copying = "%s.clone()" if it.has("returns-one-tensor") else "copy.deepcopy(%s)"
+def build_replay_lines(arguments: str, facts: WorkloadFacts) -> list[str]:
+    copying = "%s.clone()" if facts.has("returns-one-tensor") else "copy.deepcopy(%s)"
     return REPLAYED_CALL.format(arguments=arguments, copied=copying % "replay(*args, **kwargs)").splitlines()
 
 
-def reduce_overhead_lines(it: WorkloadFacts) -> list[str]:
+def build_reduce_overhead_lines(facts: WorkloadFacts) -> list[str]:
     seeded = 'options={"triton.cudagraphs": True, "fallback_random": True}'
-    return replaying_lines(seeded if it.has("draws") else 'mode="reduce-overhead"', it)
+    return build_replay_lines(seeded if facts.has("draws") else 'mode="reduce-overhead"', facts)
 
 
-def graph_lines(it: WorkloadFacts) -> list[str]:
-    return replaying_lines('backend="cudagraphs"', it)
+def build_graph_lines(facts: WorkloadFacts) -> list[str]:
+    return build_replay_lines('backend="cudagraphs"', facts)
 '''
 
-SOURCES["cures"] = r'''"""The cures that --tune tries. Each is one record in CURES."""
+SOURCES["cures"] = r'''"""The cures that --tune tries: when each is skipped, and which lines of Python apply it."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Callable, Literal, Sequence
+from typing import Callable, Literal, Sequence
 
 from .cure_lines import (
-    autocast_lines,
-    compile_lines,
-    graph_lines,
-    on_each_model,
-    reduce_overhead_lines,
-    with_imports,
+    add_imports,
+    apply_to_each_model,
+    build_autocast_lines,
+    build_compile_lines,
+    build_graph_lines,
+    build_reduce_overhead_lines,
 )
+from .schema import TunedCure
 from .workload_facts import MUCH_IDLE_SHARE, SOME_IDLE_SHARE, WorkloadFacts
 
-ALREADY = "the code does this already"
-NO_FP32 = "no heavy work that it speeds up is in fp32"
+ALREADY_DONE = "the code does this already"
 OLD_CARD = "it needs an Ampere card or newer"
 NO_CONVOLUTION = "no 2D convolution runs in the default layout"
 NO_MODULE = "the function refers to no nn.Module"
 TRAINS = "it would break a training step"
 NO_RESULT = "the call returns no result, so lost work would go unnoticed"
 NO_FORWARD = f"in training it goes round a forward pass, and {NO_MODULE}"
-# These reasons, like NO_FP32, only say that little is to be gained, so --cures overrules them.
-GPU_BOUND, COVERED = "launches do not set the pace", "a related cure ran in its place"
+
+NO_FP32 = "no heavy work that it speeds up is in fp32"
+GPU_BOUND = "launches do not set the pace"
+COVERED = "a related cure ran in its place"
+# These reasons only say that little is to be gained, so a cure that --cures names is tried in spite of them.
+WEAK_REASONS = (NO_FP32, GPU_BOUND, COVERED)
 
 
 @dataclass(frozen=True)
 class Cure:
     title: str
-    # Two cures combine unless they change the same thing.
+    # Two cures can be combined unless they change the same thing.
     changes: set[Literal["layout", "precision", "launches", "kernels", "autograd"]]
-    # The reasons to skip it, and whether each holds. The first that holds is reported.
-    against: Callable[[WorkloadFacts], dict[str, Any]]
-    lines: Callable[[WorkloadFacts], list[str]]
+    # Gives each reason to skip the cure, and whether it holds. The first that holds is reported.
+    reasons_to_skip: Callable[[WorkloadFacts], dict[str, bool]]
+    build_lines: Callable[[WorkloadFacts], list[str]]
 
 
-def against_graph(it: WorkloadFacts) -> dict[str, Any]:
-    repeats_itself = it.has("repeats-itself") and it.fact("output", "check") == "matches"
+def list_reasons_against_graph(facts: WorkloadFacts) -> dict[str, bool]:
     return {
-        ALREADY: it.fact("execution", "graphed"),
-        TRAINS: it.trains,
-        "the call waits for the GPU, which a graph cannot hold": it.facts.get("syncs"),
-        NO_RESULT: not it.has_result,
-        "the calls may differ from each other, and a graph would repeat one": not repeats_itself,
-        GPU_BOUND: not it.idles(SOME_IDLE_SHARE),
-        "a graph could win by leaving out the CPU's work": not it.only_launches,
+        ALREADY_DONE: facts.is_graphed,
+        TRAINS: facts.trains,
+        "the call waits for the GPU, which a graph cannot hold": bool(facts.measurement.get("syncs")),
+        NO_RESULT: not facts.has_result,
+        "the calls may differ from each other, and a graph would repeat one": not facts.repeats_exactly,
+        GPU_BOUND: not facts.waits_for_launches(SOME_IDLE_SHARE),
+        "a graph could win by leaving out the CPU's work": not facts.only_launches_kernels,
     }
 
 
-def against_compiling(it: WorkloadFacts, done: Literal["compiled", "graphed"]) -> dict[str, Any]:
-    # The compiler deletes work whose result nothing uses, which would look like a great speed-up.
+def list_reasons_against_compiling(facts: WorkloadFacts) -> dict[str, bool]:
     return {
-        ALREADY: it.fact("execution", done),
-        "the call runs none of PyTorch's operators": it.lacks("operators"),
-        NO_RESULT: not (it.has_result or it.trains),
-        NO_FORWARD: it.trains and it.lacks("has-model"),
+        "the call runs none of PyTorch's operators": facts.lacks("operators"),
+        # The compiler deletes work whose result nothing uses, which would look like a great speed-up.
+        NO_RESULT: not (facts.has_result or facts.trains),
+        NO_FORWARD: facts.trains and facts.lacks("has-model"),
     }
 
 
-# In the order in which their lines are joined: a later cure wraps an earlier one.
-CURES = {
+# When two cures are combined, their lines are joined in this order, so the later one wraps the earlier.
+CURES: dict[TunedCure, Cure] = {
     "channels-last": Cure(
         "channels_last",
         changes={"layout"},
-        against=lambda it: {NO_CONVOLUTION: it.lacks("channels-first"), NO_MODULE: it.lacks("has-model")},
-        lines=lambda it: on_each_model("model.to(memory_format=torch.channels_last)", it),
+        reasons_to_skip=lambda facts: {
+            NO_CONVOLUTION: facts.lacks("channels-first"),
+            NO_MODULE: facts.lacks("has-model"),
+        },
+        build_lines=lambda facts: apply_to_each_model("model.to(memory_format=torch.channels_last)", facts),
     ),
     "tf32": Cure(
         "TF32",
         changes={"precision"},
-        against=lambda it: {
-            NO_FP32: it.lacks("fp32-products"),
-            OLD_CARD: it.is_before_ampere,
-            ALREADY: it.fact("software", "tf32Matmul"),
+        reasons_to_skip=lambda facts: {
+            NO_FP32: facts.lacks("fp32-products"),
+            OLD_CARD: facts.is_before_ampere,
+            ALREADY_DONE: facts.allows_tf32,
         },
-        lines=lambda _: ['torch.set_float32_matmul_precision("high")  # For the whole process.'],
+        build_lines=lambda _: ['torch.set_float32_matmul_precision("high")  # For the whole process.'],
     ),
-    "graph": Cure("CUDA graph", changes={"launches"}, against=against_graph, lines=graph_lines),
+    "graph": Cure(
+        "CUDA graph",
+        changes={"launches"},
+        reasons_to_skip=list_reasons_against_graph,
+        build_lines=build_graph_lines,
+    ),
     "reduce-overhead": Cure(
         "reduce-overhead",
         changes={"kernels", "launches"},
-        against=lambda it: {
-            "in training, its graphs would overwrite gradients that are being accumulated": it.trains,
-            **against_compiling(it, "graphed"),
-            GPU_BOUND: not it.idles(MUCH_IDLE_SHARE),
+        reasons_to_skip=lambda facts: {
+            "in training, its graphs would overwrite gradients that are being accumulated": facts.trains,
+            ALREADY_DONE: facts.is_graphed,
+            **list_reasons_against_compiling(facts),
+            GPU_BOUND: not facts.waits_for_launches(MUCH_IDLE_SHARE),
         },
-        lines=reduce_overhead_lines,
+        build_lines=build_reduce_overhead_lines,
     ),
     "compile": Cure(
         "torch.compile",
         changes={"kernels"},
-        against=lambda it: {**against_compiling(it, "compiled"), COVERED: "reduce-overhead" in it.sound},
-        lines=compile_lines,
+        reasons_to_skip=lambda facts: {
+            ALREADY_DONE: facts.is_compiled,
+            **list_reasons_against_compiling(facts),
+            COVERED: "reduce-overhead" in facts.harmless_cures,
+        },
+        build_lines=build_compile_lines,
     ),
     "bf16": Cure(
         "autocast bf16",
         changes={"precision"},
-        against=lambda it: {
-            NO_FP32: it.lacks("fp32-products", "fp32-other"),
-            OLD_CARD: it.is_before_ampere,
-            NO_FORWARD: it.trains and it.lacks("has-model"),
+        reasons_to_skip=lambda facts: {
+            NO_FP32: facts.lacks("fp32-products", "fp32-other"),
+            OLD_CARD: facts.is_before_ampere,
+            NO_FORWARD: facts.trains and facts.lacks("has-model"),
         },
-        lines=lambda it: autocast_lines("bf16", "bfloat16", it),
+        build_lines=lambda facts: build_autocast_lines("bf16", "bfloat16", facts),
     ),
     "fp16": Cure(
         "autocast fp16",
         changes={"precision"},
-        against=lambda it: {
-            NO_FP32: it.lacks("fp32-products", "fp32-other"),
-            "training in fp16 needs a GradScaler": it.trains,
-            COVERED: "bf16" in it.sound,
+        reasons_to_skip=lambda facts: {
+            NO_FP32: facts.lacks("fp32-products", "fp32-other"),
+            "training in fp16 needs a GradScaler": facts.trains,
+            COVERED: "bf16" in facts.harmless_cures,
         },
-        lines=lambda it: autocast_lines("fp16", "float16", it),
+        build_lines=lambda facts: build_autocast_lines("fp16", "float16", facts),
     ),
     "no-grad": Cure(
         "no_grad",
         changes={"autograd"},
-        against=lambda it: {TRAINS: it.trains, ALREADY: it.lacks("autograd")},
-        lines=lambda _: ["call = torch.no_grad()(call)  # Inference only."],
+        reasons_to_skip=lambda facts: {TRAINS: facts.trains, ALREADY_DONE: facts.lacks("autograd")},
+        build_lines=lambda _: ["call = torch.no_grad()(call)  # Inference only."],
     ),
 }
 
 
-def find_reason_to_skip(name: str, patient: WorkloadFacts, was_asked_for: bool) -> str | None:
-    overruled = (GPU_BOUND, COVERED, NO_FP32) if was_asked_for else ()
-    reasons = CURES[name].against(patient)
-    return next((reason for reason in reasons if reasons[reason] and reason not in overruled), None)
+def find_reason_to_skip(name: TunedCure, facts: WorkloadFacts, was_asked_for: bool) -> str | None:
+    for reason, holds in CURES[name].reasons_to_skip(facts).items():
+        if holds and not (was_asked_for and reason in WEAK_REASONS):
+            return reason
+    return None
 
 
-def order_by_promise(names: Sequence[str], patient: WorkloadFacts) -> list[str]:
+def order_by_promise(names: Sequence[TunedCure], facts: WorkloadFacts) -> list[TunedCure]:
     """Cures that need no compiler come first, and among them those that aim at the bottleneck."""
-    target = "launches" if patient.idles(MUCH_IDLE_SHARE) else "precision"
-    return sorted(
-        (name for name in CURES if name in names),
-        key=lambda name: ("kernels" in CURES[name].changes, target not in CURES[name].changes),
-    )
+    bottleneck = "launches" if facts.waits_for_launches(MUCH_IDLE_SHARE) else "precision"
+    chosen: list[TunedCure] = [name for name in CURES if name in names]
+    chosen.sort(key=lambda name: ("kernels" in CURES[name].changes, bottleneck not in CURES[name].changes))
+    return chosen
 
 
-def build_lines(names: Sequence[str], patient: WorkloadFacts) -> list[str]:
+def build_lines(names: Sequence[TunedCure], facts: WorkloadFacts) -> list[str]:
+    """Builds the Python that applies these cures together."""
     if set(names) == {"graph", "compile"}:  # PyTorch has the two together as one mode.
         names = ["reduce-overhead"]
     # PyTorch replays no graph while an earlier result still waits for its backward pass.
-    if any("launches" in CURES[name].changes for name in names) and not patient.lacks("autograd"):
+    if any("launches" in CURES[name].changes for name in names) and not facts.lacks("autograd"):
         names = [*names, "no-grad"]
-    return with_imports([line for name in CURES if name in names for line in CURES[name].lines(patient)])
+    return add_imports([line for name in CURES if name in names for line in CURES[name].build_lines(facts)])
 '''
 
 SOURCES["destination"] = r'''"""Saves the files of one recording when the probe runs without Node, and loses no earlier file.
@@ -1002,7 +1018,10 @@ RUINED_VALUE = 0.1
 
 
 def split_into_size_bands(sizes: Any) -> list[tuple[float, float]]:
-    """Splits magnitudes at gaps. The chance that k values lie g octaves below all others is 2**-(g * k)."""
+    """Splits the magnitudes into bands, at each gap that is too wide to be there by chance.
+
+    An octave is a factor of two. The chance that k values lie g octaves below all others is 2**-(g * k).
+    """
     counts = sizes.log2().histc(len(OCTAVES), OCTAVES.start, OCTAVES.stop).tolist()
     filled = [(octave, count) for octave, count in zip(OCTAVES, counts) if count]
     cuts, below = [0.0], 0
@@ -1014,7 +1033,7 @@ def split_into_size_bands(sizes: Any) -> list[tuple[float, float]]:
 
 
 def measure_slice_error(errors: Any, values: Any, changed_sizes: Any, axis: int) -> float:
-    """The worst error among the slices along one axis that are too small to be so by chance.
+    """Gives the worst error among the rows (or columns) whose values are all small, and not by chance.
 
     A slice's size is compared with the range of the other slices, not with their size. Where all rows are
     alike, as the logits of an untrained network are, some column is always near zero.
@@ -1031,6 +1050,7 @@ def measure_slice_error(errors: Any, values: Any, changed_sizes: Any, axis: int)
 
 
 def measure_band_error(errors: Any, sizes: Any, values: Any, inside: Any) -> float:
+    """Gives the worst error among the values that the mask `inside` picks, as a share of their scale."""
     errors, sizes, members = errors * inside, sizes * inside, values[inside]
     worst = errors.max().item()
     if not worst:
@@ -1064,7 +1084,7 @@ def convert_to_real(tensor: Any) -> Any:
 
 
 def measure_difference(one: Any, other: Any) -> tuple[float, float]:
-    """The largest difference of two values, and the largest error as a share of its group's size."""
+    """Gives the largest difference of two values, and the largest error as a share of its group's size."""
     if not one.numel():
         return 0.0, 0.0
     other = other.reshape(one.shape)
@@ -1073,13 +1093,13 @@ def measure_difference(one: Any, other: Any) -> tuple[float, float]:
         return (one.double() - other.double()).abs().max().item(), 0.0 if (one == other).all() else 1.0
     is_wide = max(convert_to_real(each).element_size() for each in (one, other)) > 4
     one, other = (
-        convert_to_real(it).double() if is_wide else convert_to_real(it).float() for it in (one, other)
+        convert_to_real(side).double() if is_wide else convert_to_real(side).float() for side in (one, other)
     )
     # NaN and the two infinities become 1, 2 and 3, and must be in the same places on both sides.
-    holes = [(it * ~it.isfinite()).nan_to_num(1, 2, 3) for it in (one, other)]
+    non_finite = [(side * ~side.isfinite()).nan_to_num(1, 2, 3) for side in (one, other)]
     one, other = one.nan_to_num(0, 0, 0), other.nan_to_num(0, 0, 0)
     absolute = (one - other).abs().max().item()
-    if not (holes[0] == holes[1]).all() or math.isinf(absolute):
+    if not (non_finite[0] == non_finite[1]).all() or math.isinf(absolute):
         return absolute if math.isfinite(absolute) else 0.0, 1.0
     return absolute, absolute and measure_relative_error(one, other)
 '''
@@ -2592,12 +2612,13 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import math
-from typing import Any, Callable
+from typing import Any, Callable, Literal
 
 from .basics import now_ms
 from .differences import measure_difference, convert_to_real
 from .fingerprints import view_bytes, copy_to_cpu
 from .result_parts import ResultParts
+from .schema import OutputDifference
 from .trial_rules import outputs_differ
 from .whole_numbers import swaps_whole_numbers
 
@@ -2613,15 +2634,15 @@ class OutputSnapshot:
         self.labels, self.has_data, self.is_complete = parts.labels, parts.has_data, parts.is_complete
         self.tensors: list[Any] = []
         started = now_ms()
-        for each in parts.numbers:
+        for tensor in parts.numbers:
             try:
-                self.tensors.append(copy_to_cpu(each))
+                self.tensors.append(copy_to_cpu(tensor))
             except Exception:  # A sparse tensor has no plain bytes, and a subclass may raise anything.
                 self.is_complete = False
         self.readback_ms = now_ms() - started
         digest = hashlib.sha256()
-        for each in self.tensors:
-            digest.update(view_bytes(each))
+        for tensor in self.tensors:
+            digest.update(view_bytes(tensor))
         # Tensors alone are hashed by their bytes alone, so that any other program can repeat the hash.
         if parts.has_labels:
             digest.update(ascii(self.labels).encode())
@@ -2636,11 +2657,11 @@ class OutputSnapshot:
             return False
         return self.sha256 == other.sha256 or all(map(are_close, self.tensors, other.tensors))
 
-    def not_finite(self) -> str | None:
+    def not_finite(self) -> Literal["nan", "infinity"] | None:
         found = None
-        for each in self.tensors:
+        for tensor in self.tensors:
             with contextlib.suppress(RuntimeError, TypeError):  # fp4 has no arithmetic.
-                values = convert_to_real(each)
+                values = convert_to_real(tensor)
                 # max() gives NaN if there is one, and unlike isnan() it makes no copy of a large result.
                 extremes = (values.max().item(), values.min().item())
                 if any(map(math.isnan, extremes)):
@@ -2648,16 +2669,21 @@ class OutputSnapshot:
                 found = "infinity" if any(map(math.isinf, extremes)) else found
         return found
 
-    def difference_from(self, plain: OutputSnapshot) -> dict[str, Any] | None:
+    def difference_from(self, plain: OutputSnapshot) -> OutputDifference | None:
         """Returns None if no difference was found, and yet the two cannot be called alike."""
         if not (self.has_data and plain.has_data):
             return None
-        if [each.numel() for each in self.tensors] != [each.numel() for each in plain.tensors]:
+        if [tensor.numel() for tensor in self.tensors] != [tensor.numel() for tensor in plain.tensors]:
             return {"sameShape": False}
         changed = [] if self.sha256 == plain.sha256 else list(zip(self.tensors, plain.tensors))
         absolute, relative = map(max, zip((0.0, 0.0), *(measure_difference(*pair) for pair in changed)))
         relative = (relative and max(relative, LEAST_ERROR)) if self.labels == plain.labels else 1.0
-        difference = {"sameShape": True, "absolute": absolute, "relative": relative, "scale": "own"}
+        difference: OutputDifference = {
+            "sameShape": True,
+            "absolute": absolute,
+            "relative": relative,
+            "scale": "own",
+        }
         if outputs_differ(difference):
             return difference
         is_certain = self.is_complete and plain.is_complete
@@ -2676,8 +2702,11 @@ def are_close(one: Any, other: Any) -> bool:
 
 def check_output(
     timed: OutputSnapshot, first: OutputSnapshot, reference: Callable[[], OutputSnapshot]
-) -> str:
-    """The timed output counts as wrong only if synchronous calls before and after it agree."""
+) -> Literal["matches", "close", "differs", "unstable", "none"]:
+    """Checks the last timed output against the first call's, and against new synchronous calls (`reference`).
+
+    The timed output counts as wrong only if the calls before and after it agree with each other.
+    """
     if not timed.can_be_verified:
         return "none"
     if timed.sha256 == first.sha256:
@@ -3116,6 +3145,72 @@ def record_trace(stopwatch: Stopwatch, call: Callable[[], Any], calls: int) -> T
     return Trace(json.loads(re.sub(r'(?<=": )-?(inf|nan)\b(?!")', "null", text), strict=False))
 '''
 
+SOURCES["protocol"] = r'''"""The messages between a probe and what started it: the Node runner, or the probe that leads --tune.
+
+A request is one line of JSON on the probe's standard input. Each reply is a marker and one line of JSON on its
+standard output. protocol.ts has the fields that the Node runner reads.
+"""
+
+from __future__ import annotations
+
+from typing import Any, TypedDict
+
+from .schema import Measurement, TrialFailure
+from .traits import Trait
+
+
+class Launcher(TypedDict):
+    """How the Node runner starts the probe. A probe that has no file starts its workers in the same way."""
+
+    arguments: list[str]
+    source: str
+
+
+class TrialJob(TypedDict):
+    """Asks a worker to time the workload with and without these lines of a cure."""
+
+    lines: list[str]
+    hasResult: bool
+    trains: bool
+
+
+class ProbeRequest(TypedDict, total=False):
+    # Starts each line of a reply, which a login banner or the workload's own prints may surround.
+    marker: str
+    # The fields of `Options`.
+    options: dict[str, Any]
+    launcher: Launcher | None
+    wantsTrace: bool
+    # Only a worker of --tune gets this. None asks it to measure the plain code and to find its traits.
+    job: TrialJob | None
+
+
+class TrialCosts(TypedDict, total=False):
+    setupSeconds: float
+    memoryMiB: dict[str, float]
+
+
+class Reply(TypedDict, total=False):
+    # One measurement, or the two of a pair.
+    results: list[Measurement]
+    # Each is gzipped, and then in base64.
+    traces: list[str | None]
+    # A fuller reply follows within this time. If a later pass crashes or hangs, this one is kept.
+    moreWithinSeconds: float | None
+    # The results hold the trials so far, and more trials follow.
+    isUnfinished: bool
+
+    # The probe failed. This text may hold paths, so it is for the terminal only.
+    failure: str
+    # The Node runner adds advice by this code.
+    cause: str
+
+    # These come from a worker of --tune.
+    traits: list[Trait] | None
+    costs: TrialCosts
+    trialFailure: TrialFailure
+'''
+
 SOURCES["recording"] = r'''"""Makes one measurement, or a pair: the warm-up, the timed runs, and then the passes of passes.py."""
 
 from __future__ import annotations
@@ -3320,16 +3415,30 @@ from typing import Any, Callable, Iterator, Sequence
 from .basics import torch
 
 
+def walk(root: Any, list_children: Callable[[Any], Sequence[Any]]) -> Iterator[Any]:
+    """Yields `root` and all that it holds, depth first. An object that is met again is not entered again."""
+    # The objects are kept alive, since the id of a freed one could be given to another.
+    entered: dict[int, Any] = {}
+    stack = [root]
+    while stack:
+        value = stack.pop()
+        yield value
+        if id(value) not in entered:
+            entered[id(value)] = value
+            stack.extend(reversed(list_children(value)))
+
+
 def list_items(value: Any) -> Sequence[Any]:
+    """Lists the values of a list, tuple, dictionary or dataclass. Anything else has none."""
     if isinstance(value, dict):
         return list(value.values())
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return [getattr(value, each.name, None) for each in dataclasses.fields(value)]
+        return [getattr(value, field.name, None) for field in dataclasses.fields(value)]
     return value if isinstance(value, (list, tuple)) else []
 
 
 def list_items_and_captures(value: Any) -> Sequence[Any]:
-    """A container's items, a module's tensors, or what a function refers to."""
+    """Lists a container's items, a module's tensors, or the variables that a function refers to."""
     if isinstance(value, torch.nn.Module):
         return [*value.parameters(), *value.buffers()]
     if isinstance(value, functools.partial):
@@ -3339,58 +3448,45 @@ def list_items_and_captures(value: Any) -> Sequence[Any]:
     if inspect.isfunction(value):
         captured = [value.__defaults__, *(value.__globals__.get(name) for name in value.__code__.co_names)]
         for cell in value.__closure__ or ():
-            with contextlib.suppress(ValueError):  # A variable that is not assigned yet.
+            with contextlib.suppress(ValueError):  # The variable may not be assigned yet.
                 captured.append(cell.cell_contents)
         return captured
     return list_items(value)
 
 
-def walk(root: Any, children: Callable[[Any], Sequence[Any]]) -> Iterator[Any]:
-    """Yields all that `root` holds, depth first. An object met again is yielded, but not entered."""
-    seen: dict[int, Any] = {}
-    stack = [root]
-    while stack:
-        value = stack.pop()
-        yield value
-        if id(value) not in seen:
-            seen[id(value)] = value
-            stack.extend(reversed(children(value)))
+def list_references(value: Any) -> Sequence[Any]:
+    """Lists all of the above, or else the attributes of an object, such as a trainer that holds the model."""
+    if inspect.isclass(value) or inspect.ismodule(value) or torch.is_tensor(value):
+        return []
+    return list_items_and_captures(value) or list(getattr(value, "__dict__", {}).values())
 
 
-def find_tensors(value: Any) -> list[Any]:
-    return list(filter(torch.is_tensor, walk(value, list_items)))
+def find_tensors(result: Any) -> list[Any]:
+    return list(filter(torch.is_tensor, walk(result, list_items)))
 
 
 def find_captured_modules(call: Callable[[], Any]) -> list[Any]:
-    return [each for each in walk(call, list_items_and_captures) if isinstance(each, torch.nn.Module)]
-
-
-def list_items_and_attributes(value: Any) -> Sequence[Any]:
-    """A container's items, or the attributes of any other object, such as a detector's boxes."""
-    is_opaque = callable(value) or torch.is_tensor(value) or inspect.ismodule(value)
-    return list_items(value) or ([] if is_opaque else list(getattr(value, "__dict__", {}).values()))
+    """Finds the modules that `call` names itself, without looking into other objects."""
+    return [value for value in walk(call, list_items_and_captures) if isinstance(value, torch.nn.Module)]
 
 
 def find_reachable(call: Callable[[], Any]) -> list[Any]:
-    """All that `call` refers to, even through an object such as a trainer that holds the model."""
-
-    def children(value: Any) -> Sequence[Any]:
-        if callable(value) and not inspect.isclass(value):
-            return list_items_and_captures(value) or list(getattr(value, "__dict__", {}).values())
-        return list_items_and_attributes(value)
-
-    return list({id(each): each for each in walk(call, children)}.values())
+    """Finds each object that `call` refers to, directly or through other objects."""
+    return list({id(value): value for value in walk(call, list_references)}.values())
 
 
 def find_weights(call: Callable[[], Any]) -> list[Any]:
-    return [it for it in find_reachable(call) if torch.is_tensor(it) and it.requires_grad and not it.grad_fn]
+    """Finds the tensors that a training step can update: the leaves that require a gradient."""
+    tensors = filter(torch.is_tensor, find_reachable(call))
+    return [tensor for tensor in tensors if tensor.requires_grad and not tensor.grad_fn]
 
 
 def find_models(call: Callable[[], Any]) -> list[Any]:
-    """The networks that have weights and are no part of another."""
-    found = [it for it in find_reachable(call) if isinstance(it, torch.nn.Module) and list(it.parameters())]
-    parts = {id(part) for each in found for part in each.modules() if part is not each}
-    return [each for each in found if id(each) not in parts]
+    """Finds the modules that have weights and are not part of another module."""
+    modules = [value for value in find_reachable(call) if isinstance(value, torch.nn.Module)]
+    with_weights = [module for module in modules if list(module.parameters())]
+    inner_ids = {id(inner) for outer in with_weights for inner in outer.modules() if inner is not outer}
+    return [module for module in with_weights if id(module) not in inner_ids]
 '''
 
 SOURCES["result_parts"] = r'''"""Takes a call's result apart into the numbers that a cure may round, and the labels that must stay equal.
@@ -3441,7 +3537,9 @@ def read_attributes(value: Any) -> dict[Any, Any]:
 def read_class_data(cls: type) -> dict[str, Any]:
     """The data in a class that was made at run time. A class that can be imported is known by its name."""
     with contextlib.suppress(AttributeError, KeyError):
-        if functools.reduce(getattr, cls.__qualname__.split("."), sys.modules[cls.__module__]) is cls:
+        module: object = sys.modules[cls.__module__]
+        imported: Any = functools.reduce(getattr, cls.__qualname__.split("."), module)
+        if imported is cls:
             return {}
     public = {name: value for name, value in vars(cls).items() if not name.startswith("_")}
     return {name: value for name, value in public.items() if not hasattr(value, "__get__")}
@@ -4194,7 +4292,7 @@ class PartialMeasurement(TypedDict, total=False):
     timeline: Timeline
 '''
 
-SOURCES["serving"] = r'''"""Answers the Node runner, on this machine or behind ssh."""
+SOURCES["serving"] = r'''"""Answers one request from the Node runner or from the leader of --tune. protocol.py has the messages."""
 
 from __future__ import annotations
 
@@ -4205,23 +4303,25 @@ import os
 import select
 import signal
 import threading
-from typing import Any
+from typing import Callable
 
 from .basics import WINDOWS, say
 from .failures import explain_error
 from .loading import resolve_workloads
 from .options import Options
 from .profiling import remove_trace_draft
+from .protocol import ProbeRequest, Reply
 from .recording import record
 from .trace import Trace
-from .trial import run_job
+from .schema import Measurement
+from .trial import measure_plain_code, run_trial
 from .tuning import tune
 
 SILENCE_LIMIT_SECONDS = 60
 
 
 def die_with_runner(lifeline: int) -> None:
-    """The runner holds `lifeline` open and writes to it. When that ends, so do the probe and its children."""
+    """Kills the probe and its children once `lifeline`, a pipe from the runner, closes or falls silent."""
     if WINDOWS:
 
         def watch() -> None:
@@ -4235,7 +4335,7 @@ def die_with_runner(lifeline: int) -> None:
     if os.getpgrp() != os.getpid():
         os.setpgid(0, 0)
     group = os.getpid()
-    # A process and not a thread: it must outlive a crash, and act while the interpreter is stuck.
+    # The watchdog is a process, because it must outlive a crash and act while the interpreter is stuck.
     if os.fork() == 0:
         try:
             os.setsid()
@@ -4248,47 +4348,57 @@ def die_with_runner(lifeline: int) -> None:
             os._exit(0)
 
 
-def serve(request: dict[str, Any]) -> None:
-    """Answers in marked lines on standard output. The workload's prints go to standard error."""
+def encode_trace(trace: Trace | None) -> str | None:
+    return base64.b64encode(gzip.compress(trace.of_calls_only(), 3)).decode() if trace else None
+
+
+def answer(request: ProbeRequest, send: Callable[[Reply], None]) -> None:
+    options = Options(**request.get("options", {}))
+    if options.tune:
+        results: list[Measurement] = []
+        for results in tune(options, request.get("launcher")):
+            send({"results": results, "isUnfinished": True})
+        send({"results": results})
+        return
+    makers = resolve_workloads(options)
+    say("Loading PyTorch")
+    if "job" in request:
+        job = request["job"]
+        return (
+            run_trial(makers[0], options, job, send) if job else measure_plain_code(makers[0], options, send)
+        )
+
+    encoded_traces: list[str | None] = []
+
+    def send_so_far(
+        results: list[Measurement], patience_seconds: float | None, traces: list[Trace | None]
+    ) -> None:
+        # The traces are large and never change, so they are encoded only once.
+        if request.get("wantsTrace") and not encoded_traces:
+            encoded_traces.extend(map(encode_trace, traces))
+        reply: Reply = {"results": results, "traces": encoded_traces}
+        send(reply if patience_seconds is None else {**reply, "moreWithinSeconds": patience_seconds})
+
+    results, traces = record(makers, options, send_so_far)
+    send_so_far(results, None, traces)
+
+
+def serve(request: ProbeRequest) -> None:
+    """Replies on standard output. The workload's own prints go to standard error, and it gets no input."""
     die_with_runner(os.dup(0))
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
 
-    def reply(**fields: Any) -> None:
-        channel.write(f"\n{request['marker']}{json.dumps(fields)}\n".encode())
+    def send(reply: Reply) -> None:
+        channel.write(f"\n{request.get('marker')}{json.dumps(reply)}\n".encode())
         channel.flush()
 
-    packed: list[str | None] = []
-
-    def pack(traces: list[Trace | None]) -> list[str | None]:
-        if request["wantsTrace"] and not packed:
-            packed.extend(
-                it and base64.b64encode(gzip.compress(it.of_calls_only(), 3)).decode() for it in traces
-            )
-        return packed
-
-    def on_timings(measurements: list[dict[str, Any]], patience_seconds: float, traces: Any) -> None:
-        reply(results=measurements, moreWithinSeconds=patience_seconds, traces=pack(traces))
-
     try:
-        options = Options(**request["options"])
-        if options.tune:
-            results = None
-            for results in tune(options, request["launcher"]):
-                reply(results=results, isUnfinished=True)
-            reply(results=results)
-            return
-        makers = resolve_workloads(options)
-        say("Loading PyTorch")
-        if "job" in request:
-            run_job(makers[0], options, request["job"], reply)
-            return
-        measurements, traces = record(makers, options, on_timings)
-        reply(results=measurements, traces=pack(traces))
+        answer(request, send)
     except (Exception, SystemExit) as error:
         failure = explain_error(error)
-        reply(failure=str(failure), cause=failure.cause)
+        send({"failure": str(failure), "cause": failure.cause})
 '''
 
 SOURCES["standalone"] = r'''"""Measures without the Node runner, as in a notebook: saves the files and prints the verdict."""
@@ -5193,7 +5303,7 @@ class Trace:
         return json.dumps({**self.document, "traceEvents": events}).encode()
 '''
 
-SOURCES["traits"] = r'''"""Follows two calls operator by operator, to learn which cures can apply to them."""
+SOURCES["traits"] = r'''"""Runs a workload twice and follows its operators, to find the traits that decide which cures can apply."""
 
 from __future__ import annotations
 
@@ -5212,19 +5322,19 @@ Trait = Literal[
     "operators",  # It runs some of PyTorch's operators.
     "repeats-itself",  # Two calls gave the same operators the same inputs.
     "draws",  # It draws random numbers.
-    "returns-tensors",
+    "returns-tensors",  # Its result holds a tensor, at any depth.
     "returns-fp32",  # Some tensor in its result is in fp32.
-    "returns-one-tensor",  # The result is a tensor, and no container.
-    "cpu-tensors",
-    "autograd",
-    "trains",
-    "fp32-products",
+    "returns-one-tensor",  # Its result is a tensor, and not a container.
+    "cpu-tensors",  # Some operator takes a tensor that is on the CPU.
+    "autograd",  # Autograd records some operator.
+    "trains",  # It runs a backward pass.
+    "fp32-products",  # Matrix products run in fp32.
     "fp32-other",  # Convolutions, attention or recurrent layers run in fp32.
-    "channels-first",
-    "has-model",
+    "channels-first",  # A 2D convolution uses the default memory layout.
+    "has-model",  # It refers to a module that has weights.
     "several-models",
-    "wrapped-forward",
-    "forwards-return-one-tensor",  # So is the result of each model's forward.
+    "wrapped-forward",  # A model's forward is not a plain method, as after torch.compile(model).
+    "forwards-return-one-tensor",  # Each model's forward returns a tensor, and not a container.
 ]
 
 # Under inference_mode, an operator such as tensordot is seen whole, and not as the products that it runs.
@@ -5243,31 +5353,34 @@ def is_in_backward_pass() -> bool:
 
 
 class OperatorLog:
-    """What the operators of one call were given."""
+    """Records the operators of one call, and the traits that they show."""
 
     def __init__(self) -> None:
-        self.steps: list[Any] = []
-        self.made_here: set[int] = set()
+        # For each operator: its name, its numeric arguments, and the addresses of tensors from outside the call.
+        self.operators: list[Any] = []
+        self.result_addresses: set[int] = set()
+        # How many values the heavy operators took in, by their trait. Work that is not in fp32 is under None.
         self.heavy_values: collections.Counter[Trait | None] = collections.Counter()
         self.traits: set[Trait] = set()
 
     def note(self, name: str, arguments: Any, result: Any) -> None:
         tensors = find_tensors(arguments)
-        numbers = [it for it in walk(arguments, list_items) if isinstance(it, (int, float))]
-        from_outside = [it.data_ptr() for it in tensors if it.data_ptr() not in self.made_here]
-        self.steps.append((name, repr(numbers), from_outside))
-        self.made_here.update(it.data_ptr() for it in find_tensors(result))
-        if any(not it.is_cuda for it in tensors):
+        numbers = [value for value in walk(arguments, list_items) if isinstance(value, (int, float))]
+        addresses = [tensor.data_ptr() for tensor in tensors]
+        from_outside = [address for address in addresses if address not in self.result_addresses]
+        self.operators.append((name, repr(numbers), from_outside))
+        self.result_addresses.update(tensor.data_ptr() for tensor in find_tensors(result))
+        if any(not tensor.is_cuda for tensor in tensors):
             self.traits.add("cpu-tensors")
-        if torch.is_grad_enabled() and any(it.requires_grad for it in tensors):
+        if torch.is_grad_enabled() and any(tensor.requires_grad for tensor in tensors):
             self.traits.add("autograd")
         if "backward" in name or is_in_backward_pass():
             self.traits.add("trains")
         is_product = PRODUCTS.fullmatch(name)
         if tensors and (is_product or OTHER_HEAVY_WORK.search(name)):
-            fp32 = "fp32-products" if is_product else "fp32-other"
-            kind = fp32 if tensors[0].dtype == torch.float32 else None
-            self.heavy_values[kind] += sum(it.numel() for it in tensors)
+            fp32_trait = "fp32-products" if is_product else "fp32-other"
+            trait = fp32_trait if tensors[0].dtype == torch.float32 else None
+            self.heavy_values[trait] += sum(tensor.numel() for tensor in tensors)
         is_2d_convolution = name.startswith("conv") and tensors[0].dim() == 4
         if is_2d_convolution and not tensors[1].is_contiguous(memory_format=torch.channels_last):
             self.traits.add("channels-first")
@@ -5302,35 +5415,35 @@ def note_forward_results(model: Any, are_tensors: list[bool]) -> None:
 
 
 def find_traits(call: Callable[[], Any]) -> list[Trait]:
-    logs, state, output, models = [OperatorLog(), OperatorLog()], read_random_state(), None, find_models(call)
-    is_wrapped = not all(inspect.ismethod(it.forward) for it in models)  # As by torch.compile(model).
-    are_tensors: list[bool] = []
-    for model in [] if is_wrapped else models:
-        note_forward_results(model, are_tensors)
-    for log in logs:
+    models, random_state = find_models(call), read_random_state()
+    is_wrapped = not all(inspect.ismethod(model.forward) for model in models)
+    forwards_return_tensors: list[bool] = []
+    if not is_wrapped:
+        for model in models:
+            note_forward_results(model, forwards_return_tensors)
+    first, second, output = OperatorLog(), OperatorLog(), None
+    for log in (first, second):
         run_before_each_run_hook(call)
         output = log.follow(call)
-    values = logs[1].heavy_values
-    least_values = LEAST_FP32_SHARE * sum(values.values())
-    found: dict[Trait, Any] = {
-        "fp32-products": values["fp32-products"] > least_values,
-        "fp32-other": values["fp32-other"] > least_values,
-        "operators": logs[1].steps,
-        "repeats-itself": logs[0].steps == logs[1].steps,
-        "draws": state != read_random_state(),
+    least_values = LEAST_FP32_SHARE * sum(second.heavy_values.values())
+    holds: dict[Trait, Any] = {
+        "fp32-products": second.heavy_values["fp32-products"] > least_values,
+        "fp32-other": second.heavy_values["fp32-other"] > least_values,
+        "operators": second.operators,
+        "repeats-itself": first.operators == second.operators,
+        "draws": random_state != read_random_state(),
         "returns-tensors": ResultParts(output).tensors,
-        "returns-fp32": any(it.dtype == torch.float32 for it in find_tensors(output)),
+        "returns-fp32": any(tensor.dtype == torch.float32 for tensor in find_tensors(output)),
         "returns-one-tensor": torch.is_tensor(output),
         "has-model": models,
         "wrapped-forward": is_wrapped,
         "several-models": len(models) > 1,
-        "forwards-return-one-tensor": are_tensors and all(are_tensors),
+        "forwards-return-one-tensor": forwards_return_tensors and all(forwards_return_tensors),
     }
-    logs[1].traits.update(trait for trait in found if found[trait])
-    return list(logs[1].traits)
+    return [*second.traits, *(trait for trait in holds if holds[trait])]
 '''
 
-SOURCES["trial"] = r'''"""One process of --tune: it measures the code as it is, or a pair of it with and without a cure."""
+SOURCES["trial"] = r'''"""The work of one process of --tune: it measures the plain code, or times it with and without a cure."""
 
 from __future__ import annotations
 
@@ -5338,25 +5451,37 @@ import contextlib
 import dataclasses
 from typing import Any, Callable
 
-from .trial_outputs import TrialOutput, constant_digest, stands_still, unfitness, worst_difference
-from .basics import SEED, run_optional_step, now_ms, torch, drop_unknown_fields
-from .references import find_models
+from .basics import SEED, drop_unknown_fields, now_ms, run_optional_step, torch
 from .fingerprints import hash_values
 from .loading import seed_generators
 from .options import Options
+from .protocol import Reply, TrialCosts, TrialJob
 from .recording import record
+from .references import find_models
+from .schema import Measurement, OutputDifference, TrialFailure
 from .traits import find_traits
+from .trial_outputs import (
+    TrialOutput,
+    find_constant_hash,
+    find_harm_to_caller,
+    find_worst_difference,
+    has_stopped_training,
+)
 from .trial_rules import outputs_differ
 from .weights import WeightUpdates, without_dropout
 from .workload import Workload, run_before_each_run_hook
 
 # torch.compile's CUDA graphs warm up in the first call, record in the second and replay in the third.
 CHECKED_CALLS = 3
-WHOLLY_DIFFERENT = {"sameShape": True, "relative": 1.0}
+WHOLLY_DIFFERENT: OutputDifference = {"sameShape": True, "relative": 1.0}
+MAX_ERROR_LENGTH = 500
 
 
-class UnfitCure(Exception):
-    """The cure ran, and would harm a real program."""
+class HarmfulCure(Exception):
+    """The cure gave the right values, and would still break the program around the call."""
+
+    def __init__(self, failure: TrialFailure) -> None:
+        self.failure = failure
 
 
 def call_once(workload: Workload) -> Any:
@@ -5367,30 +5492,32 @@ def call_once(workload: Workload) -> Any:
     return output
 
 
-def seeded_answers(workload: Workload, numbers: range) -> list[TrialOutput]:
-    answers, kept = [], None
-    for number in numbers:
+def collect_outputs(workload: Workload, call_numbers: range) -> list[TrialOutput]:
+    """Each call draws its random numbers from a seed of its own, which is the same for both sides."""
+    outputs, last_result = [], None
+    for number in call_numbers:
         seed_generators(SEED + number)
         # The last result stays alive during the call, as a program would keep it.
-        kept = call_once(workload)
-        answers.append(TrialOutput(kept))
-    return answers
+        last_result = call_once(workload)
+        outputs.append(TrialOutput(last_result))
+    return outputs
 
 
-def idle_bytes() -> int:
+def measure_idle_bytes() -> int:
     torch.cuda.empty_cache()
     return torch.cuda.memory_reserved()
 
 
-def call_mebibytes(workload: Workload, held_bytes: int) -> float:
-    """Counts reserved memory, since a graph's pool is not counted as allocated."""
+def measure_call_mebibytes(workload: Workload, idle_bytes: int) -> float:
+    """Counts reserved memory, since PyTorch does not count the pool of a CUDA graph as allocated."""
     torch.cuda.empty_cache()
     torch.cuda.reset_peak_memory_stats()
     call_once(workload)
-    return max(0, torch.cuda.max_memory_reserved() - held_bytes) / 2**20
+    return max(0, torch.cuda.max_memory_reserved() - idle_bytes) / 2**20
 
 
-def with_lines(workload: Workload, lines: list[str]) -> Workload:
+def apply_lines(workload: Workload, lines: list[str]) -> Workload:
+    """Runs a cure's lines as a user would paste them, with the names `call`, `model` and `models` set."""
     models = find_models(workload.call)
     names: dict[str, Any] = {"torch": __import__("torch"), "call": workload.call}
     names.update(models=models, model=next(iter(models), None))
@@ -5403,254 +5530,358 @@ def with_lines(workload: Workload, lines: list[str]) -> Workload:
     return dataclasses.replace(workload, call=names["call"], fingerprint=fingerprint)
 
 
-class CuredPair:
-    """Builds each side anew, so that a cure which changes a model cannot reach the other side's."""
+class CureCheck:
+    """Builds the workload once for each side, and compares their first results.
 
-    def __init__(self, make: Callable[[], Workload], job: dict[str, Any]) -> None:
+    Each side has a copy of its own, so a cure that changes a model cannot reach the other side's.
+    """
+
+    def __init__(self, make: Callable[[], Workload], job: TrialJob) -> None:
         self.make, self.job = make, job
-        self.answers: list[list[TrialOutput]] = []
+        # Each of these lists gets the plain side's entry, and then the cured side's.
+        self.outputs: list[list[TrialOutput]] = []
         self.updates: list[WeightUpdates] = []
-        self.constant_digests: list[str | None] = []
-        self.notes: dict[str, Any] = {"memoryMiB": {}}
+        self.mebibytes: list[float] = []
+        self.constant_hashes: list[str | None] = []
+        self.setup_seconds = 0.0
+        self.difference: OutputDifference | None = None
 
-    def checked_side(self, side: str, lines: list[str]) -> Workload:
-        """The first call has no cure on either side, which shows whether two copies agree at all."""
-        workload = self.make()
-        trains = self.job["trains"]
+    def build_side(self, lines: list[str]) -> Workload:
+        workload, trains = self.make(), self.job["trains"]
         with without_dropout(workload.call) if trains else contextlib.nullcontext():
-            first = seeded_answers(workload, range(1))
+            before_cure = collect_outputs(workload, range(1))
             updates = WeightUpdates(workload.call) if trains else None
-            held_bytes, started_ms = idle_bytes(), now_ms()
-            workload = with_lines(workload, lines) if lines else workload
-            self.answers.append(first + seeded_answers(workload, range(1, 1 + CHECKED_CALLS)))
-        self.notes["setupSeconds"] = (now_ms() - started_ms) / 1000 if lines else None
-        self.updates += [updates.finish()] if updates else []
-        self.notes["memoryMiB"][side] = call_mebibytes(workload, held_bytes)
+            idle_bytes, started_ms = measure_idle_bytes(), now_ms()
+            if lines:
+                workload = apply_lines(workload, lines)
+            self.outputs.append(before_cure + collect_outputs(workload, range(1, 1 + CHECKED_CALLS)))
+        self.setup_seconds = (now_ms() - started_ms) / 1000
+        if updates:
+            self.updates.append(updates.finish())
+        self.mebibytes.append(measure_call_mebibytes(workload, idle_bytes))
         return workload
 
-    def after(self) -> Workload:
-        workload = self.checked_side("after", self.job["lines"])
-        plain, cured = self.answers
-        has_result = any(it[-1].has_data or not it[-1].is_complete for it in self.answers)
-        outputs = worst_difference(plain, cured) if has_result else None
-        if self.updates and (outputs or not has_result):
-            weights = self.updates[1].apart_from(self.updates[0])
-            no_result = {"sameShape": True, "relative": 0.0}
-            outputs = None if weights is None else {**(outputs or no_result), "weights": weights}
-            outputs = WHOLLY_DIFFERENT if stands_still(plain, cured) else outputs
-        elif not (self.job["hasResult"] or outputs_differ(outputs)):
-            outputs = None  # A result that does not depend on the GPU's work agrees whatever the cure did.
-        reason = None if outputs_differ(outputs) else unfitness(plain, cured)
-        if reason:
-            raise UnfitCure(reason)
-        self.notes["outputs"] = outputs
-        self.constant_digests = [constant_digest(it[1:]) for it in self.answers]
-        self.answers, self.updates = [], []
+    def build_plain_side(self) -> Workload:
+        return self.build_side([])
+
+    def build_cured_side(self) -> Workload:
+        workload = self.build_side(self.job["lines"])
+        plain, cured = self.outputs
+        self.difference = self.compare_first_calls(plain, cured)
+        harm = None if outputs_differ(self.difference) else find_harm_to_caller(plain, cured)
+        if harm:
+            raise HarmfulCure(harm)
+        self.constant_hashes = [find_constant_hash(outputs[1:]) for outputs in (plain, cured)]
+        self.outputs, self.updates = [], []  # The copies may be large, and the timed runs need the memory.
         return workload
 
-    def finished(self, before: dict[str, Any], after: dict[str, Any]) -> list[dict[str, Any]]:
-        """Checks the outputs again: the timed runs may show a race, an overflow or stale input."""
-        was, now = before["output"], after["output"]
-        is_erratic = was["check"] == "matches" and now["check"] in ("differs", "unstable")
-        has_moved_on = self.constant_digests[0] not in (None, was.get("sha256")) and was["check"] != "close"
-        is_stale = has_moved_on and self.constant_digests[1] == now.get("sha256")
-        if is_erratic or is_stale or (now.get("notFinite") and not was.get("notFinite")):
-            self.notes["outputs"] = WHOLLY_DIFFERENT
-        elif was.get("notFinite") == "nan" and not outputs_differ(self.notes.get("outputs")):
-            self.notes["outputs"] = None  # Two NaNs agree whatever the cure did.
-        shared = {"outputs": self.notes.get("outputs")}
-        # The first call's time is dropped: the checked calls came before it, so it was not cold.
-        return [
-            drop_unknown_fields({**it, "firstCallMs": None, "pair": {**it["pair"], **shared}})
-            for it in (before, after)
-        ]
+    def compare_first_calls(
+        self, plain: list[TrialOutput], cured: list[TrialOutput]
+    ) -> OutputDifference | None:
+        returns_something = any(
+            output.has_data or not output.is_complete for output in (plain[-1], cured[-1])
+        )
+        difference = find_worst_difference(plain, cured) if returns_something else None
+        if returns_something and difference is None:
+            return None
+        if not self.updates:
+            # A result that does not depend on the GPU's work agrees whatever the cure did.
+            return difference if self.job["hasResult"] or outputs_differ(difference) else None
+        if has_stopped_training(plain, cured):
+            return WHOLLY_DIFFERENT
+        weights_error = self.updates[1].measure_error(self.updates[0])
+        if weights_error is None:
+            return None
+        return {**(difference or {"sameShape": True, "relative": 0.0}), "weights": weights_error}
+
+    def check_timed_runs(self, before: Measurement, after: Measurement) -> None:
+        """The timed runs make many more calls, so they may show a race, an overflow or a stale input."""
+        plain, cured = before.get("output"), after.get("output")
+        if not plain or not cured:
+            return
+        plain_hash, cured_hash = self.constant_hashes
+        is_erratic = plain["check"] == "matches" and cured["check"] in ("differs", "unstable")
+        plain_has_changed = plain_hash not in (None, plain.get("sha256")) and plain["check"] != "close"
+        is_stale = plain_has_changed and cured_hash == cured.get("sha256")
+        if is_erratic or is_stale or (cured.get("notFinite") and not plain.get("notFinite")):
+            self.difference = WHOLLY_DIFFERENT
+        elif plain.get("notFinite") == "nan" and not outputs_differ(self.difference):
+            self.difference = None  # Two NaNs agree whatever the cure did.
+
+    def build_reply(self, measurements: list[Measurement]) -> Reply:
+        self.check_timed_runs(*measurements)
+        for measurement in measurements:
+            # The checked calls came before the first timed one, so that was no cold call.
+            measurement.pop("firstCallMs", None)
+            if "pair" in measurement:
+                measurement["pair"].pop("outputs", None)
+                if self.difference:
+                    measurement["pair"]["outputs"] = self.difference
+        costs: TrialCosts = {
+            "setupSeconds": self.setup_seconds,
+            "memoryMiB": {"before": self.mebibytes[0], "after": self.mebibytes[1]},
+        }
+        return {"results": list(map(drop_unknown_fields, measurements)), "costs": costs}
 
 
-def failure_of(error: BaseException) -> dict[str, str]:
-    """An error's own text may hold a path or a password, so it goes only to the terminal."""
-    if isinstance(error, UnfitCure):
-        return {"failure": str(error)}
-    is_memory = "out of memory" in str(error)
-    failure = "the GPU ran out of memory" if is_memory else f"it raised {type(error).__name__}"
-    return {"failure": failure, "details": str(error).strip().partition("\n")[0][:500]}
+def explain_trial_error(error: BaseException) -> Reply:
+    """An error's own text may hold a path or a password, so only its type goes into the measurement."""
+    if isinstance(error, HarmfulCure):
+        return {"trialFailure": error.failure}
+    first_line = str(error).strip().partition("\n")[0][:MAX_ERROR_LENGTH]
+    if "out of memory" in str(error):
+        return {"trialFailure": {"code": "out-of-memory"}, "failure": first_line}
+    return {"trialFailure": {"code": "raised", "errorType": type(error).__name__}, "failure": first_line}
 
 
-def run_job(
-    make: Callable[[], Workload], options: Options, job: dict[str, Any], reply: Callable[..., None]
+def run_trial(
+    make: Callable[[], Workload], options: Options, job: TrialJob, send: Callable[[Reply], None]
 ) -> None:
-    """An empty `job` measures the plain code. Replies once the timings exist, and again if there is more."""
-    pair, made = CuredPair(make, job), []
+    """Replies as soon as the timings exist, and again after each later pass."""
+    check = CureCheck(make, job)
 
-    def plain() -> Workload:
-        made.append(make())
-        return made[0]
+    def send_so_far(measurements: list[Measurement], patience_seconds: float, _: Any) -> None:
+        send({**check.build_reply(measurements), "moreWithinSeconds": patience_seconds})
 
-    def tell(
-        measurements: list[dict[str, Any]], patience_seconds: float | None = None, *_: Any, **more: Any
-    ) -> None:
-        results = pair.finished(*measurements) if job else measurements
-        reply(results=results, notes=pair.notes, moreWithinSeconds=patience_seconds, **more)
+    try:
+        measurements, _ = record([check.build_plain_side, check.build_cured_side], options, send_so_far)
+        send(check.build_reply(measurements))
+    except (Exception, SystemExit) as error:
+        send(explain_trial_error(error))
 
-    if job:
-        try:
-            tell(record([lambda: pair.checked_side("before", []), pair.after], options, tell)[0])
-        except (Exception, SystemExit) as error:
-            reply(**failure_of(error))
-        return
-    measurements = record([plain], options, tell)[0]
-    tell(measurements, options.trial_seconds)
-    with torch.cuda.device(options.device or 0), made[0].grad_mode():
-        tell(measurements, traits=run_optional_step("Following the operators", find_traits, made[0].call))
+
+def measure_plain_code(make: Callable[[], Workload], options: Options, send: Callable[[Reply], None]) -> None:
+    """Measures the workload as it is, and then finds the traits that decide which cures to try."""
+    workloads: list[Workload] = []
+
+    def make_and_keep() -> Workload:
+        workloads.append(make())
+        return workloads[0]
+
+    def send_so_far(measurements: list[Measurement], patience_seconds: float, _: Any) -> None:
+        send({"results": measurements, "moreWithinSeconds": patience_seconds})
+
+    measurements, _ = record([make_and_keep], options, send_so_far)
+    send_so_far(measurements, options.trial_seconds, None)
+    with torch.cuda.device(options.device or 0), workloads[0].grad_mode():
+        traits = run_optional_step("Following the operators", find_traits, workloads[0].call)
+    send({"results": measurements, "traits": traits})
 '''
 
-SOURCES["trial_outputs"] = r'''"""Compares the results of the first calls under a cure with those of the plain code."""
+SOURCES["trial_outputs"] = r'''"""Compares the results of the first calls under a cure with those of the plain code.
+
+Each function takes two lists of results: `plain`, from one copy of the workload, and `cured`, from another.
+The first call in both lists had no cure. It shows whether two copies of the workload agree at all.
+"""
 
 from __future__ import annotations
 
 from typing import Any
 
-from .references import find_tensors
 from .outputs import OutputSnapshot
+from .references import find_tensors
 from .result_parts import ResultParts
-from .trial_rules import outputs_differ
+from .schema import OutputDifference, TrialFailure
+from .trial_rules import get_relative_error, outputs_differ
 
-# A result with no more values than this is taken for a training step's losses and metrics.
+# A tensor with no more values than this is taken for a training step's losses and metrics.
 MOST_LOSSES = 256
 
 
 class TrialOutput(OutputSnapshot):
-    """A snapshot that also notes the types and addresses of the result's tensors."""
+    """A snapshot that also notes the types and the addresses of the result's tensors."""
 
     def __init__(self, output: Any) -> None:
         super().__init__(output)
-        # An object such as a KV cache may keep its own tensors in the type that autocast gives them.
-        self.types = [[each.dtype for each in find_tensors(output)], [each.shape for each in self.tensors]]
-        tensors = ResultParts(output).tensors if self.is_complete else []
-        self.addresses = {each.data_ptr() for each in tensors if each.numel()}
+        # This leaves out the tensors inside an object. A KV cache may keep the type that autocast gives it.
+        self.dtypes = [tensor.dtype for tensor in find_tensors(output)]
+        self.shapes = [tensor.shape for tensor in self.tensors]
+        originals = ResultParts(output).tensors if self.is_complete else []
+        self.addresses = {tensor.data_ptr() for tensor in originals if tensor.numel()}
 
 
-def apart_or_missing(one: TrialOutput, other: TrialOutput) -> dict[str, Any] | None:
-    return {"sameShape": False} if one.has_data != other.has_data else one.difference_from(other)
+def compare_outputs(output: TrialOutput, expected: TrialOutput) -> OutputDifference | None:
+    if output.has_data != expected.has_data:
+        return {"sameShape": False}
+    return output.difference_from(expected)
 
 
-def agree(one: TrialOutput, other: TrialOutput) -> bool:
-    difference = apart_or_missing(one, other)
-    return difference is not None and not outputs_differ(difference)
-
-
-def worst_difference(plain: list[TrialOutput], cured: list[TrialOutput]) -> dict[str, Any] | None:
-    """Both lists start with a call that had no cure. Returns None if any call cannot be verified."""
+def find_worst_difference(plain: list[TrialOutput], cured: list[TrialOutput]) -> OutputDifference | None:
+    """Returns None if no call is known to differ, and yet one cannot be verified."""
     expected = plain[1:]
-    if outputs_differ(apart_or_missing(cured[0], plain[0])):
-        if not agree(plain[1], plain[0]):
+    if outputs_differ(compare_outputs(cured[0], plain[0])):
+        between_calls = compare_outputs(plain[1], plain[0])
+        if between_calls is None or outputs_differ(between_calls):
             return None
-        # The two copies of the workload differ, but each repeats itself, so the cured one is its own control.
+        # The two copies differ, but each repeats itself. So the cured copy is compared with its own first call.
         expected = [cured[0]] * len(expected)
-    distinct = {repr((a.sha256, a.labels, b.sha256, b.labels)): (a, b) for a, b in zip(cured[1:], expected)}
-    differences = [apart_or_missing(one, other) for one, other in distinct.values()]
-    worst = max(filter(None, differences), key=lambda it: it.get("relative", 2), default=None)
-    is_verified = None not in differences and all(each.is_complete for each in plain + cured)
+    # Comparing large tensors is slow, and most calls return the same as the one before.
+    distinct_pairs = {
+        repr([(each.sha256, each.labels) for each in pair]): pair for pair in zip(cured[1:], expected)
+    }
+    differences = [compare_outputs(*pair) for pair in distinct_pairs.values()]
+    worst = max(filter(None, differences), key=get_relative_error, default=None)
+    is_verified = None not in differences and all(output.is_complete for output in plain + cured)
     return worst if is_verified or outputs_differ(worst) else None
 
 
-def stands_still(plain: list[TrialOutput], cured: list[TrialOutput]) -> bool:
-    """Whether the cure has stopped the training: its losses repeat, while the plain code's change."""
+def has_stopped_training(plain: list[TrialOutput], cured: list[TrialOutput]) -> bool:
+    """Whether the losses under the cure repeat, while those of the plain code change."""
 
-    def distinct_losses(answers: list[TrialOutput]) -> int:
-        small = [it for answer in answers[1:] for it in answer.tensors if it.numel() <= MOST_LOSSES]
-        return len({value for it in small for value in it.flatten().tolist()})
+    def count_distinct_losses(outputs: list[TrialOutput]) -> int:
+        small = [
+            tensor for output in outputs[1:] for tensor in output.tensors if tensor.numel() <= MOST_LOSSES
+        ]
+        return len({value for tensor in small for value in tensor.flatten().tolist()})
 
-    return 2 * distinct_losses(cured) < distinct_losses(plain)
-
-
-def unfitness(plain: list[TrialOutput], cured: list[TrialOutput]) -> str | None:
-    """Why the cure would break the program around the call, though its values are right."""
-    if cured[-1].types != plain[-1].types:
-        return "it changes the type or the shape of the result"
-    shared_before, shared_now = (len(it[-1].addresses & it[-2].addresses) for it in (plain, cured))
-    return "each call would overwrite the result of the last" if shared_now > shared_before else None
+    return 2 * count_distinct_losses(cured) < count_distinct_losses(plain)
 
 
-def constant_digest(answers: list[TrialOutput]) -> str | None:
-    is_constant = all(it.can_be_verified and it.sha256 == answers[0].sha256 for it in answers)
-    return answers[0].sha256 if is_constant else None
+def find_harm_to_caller(plain: list[TrialOutput], cured: list[TrialOutput]) -> TrialFailure | None:
+    """Finds why the cure would break the program around the call, even though its values are right."""
+    if (cured[-1].dtypes, cured[-1].shapes) != (plain[-1].dtypes, plain[-1].shapes):
+        return {"code": "changes-result-type"}
+
+    def count_reused_addresses(outputs: list[TrialOutput]) -> int:
+        return len(outputs[-1].addresses & outputs[-2].addresses)
+
+    if count_reused_addresses(cured) > count_reused_addresses(plain):
+        return {"code": "overwrites-result"}
+    return None
+
+
+def find_constant_hash(outputs: list[TrialOutput]) -> str | None:
+    """Gives the hash that all of these outputs have, if they have the same one."""
+    is_constant = all(output.can_be_verified and output.sha256 == outputs[0].sha256 for output in outputs)
+    return outputs[0].sha256 if is_constant else None
 '''
 
-SOURCES["trial_rules"] = r'''"""Judges a trial, to choose what to try next. A test holds these rules to analysis/trials.ts."""
+SOURCES["trial_rules"] = r'''"""Judges a trial of --tune, to choose what to try next. A test holds these rules equal to analysis/trials.ts."""
 
 from __future__ import annotations
 
 import math
 import statistics
-from typing import Any
+from typing import Literal
 
-# analysis/trials.ts and analysis/speedup.ts say where each of these comes from.
-OUTPUT_TOLERANCE, WEIGHTS_TOLERANCE, LEAST_SPEEDUP, CONFIDENCE, BORNE_OUT = 0.02, 0.3, 1.05, 0.99, 1 / 3
+from .schema import OutputDifference, Trial, TrialFailure, TrialPair
+
+# analysis/trials.ts and analysis/speedup.ts say where each of these values comes from.
+OUTPUT_TOLERANCE = 0.02
+WEIGHTS_TOLERANCE = 0.3
+LEAST_SPEEDUP = 1.05
+CONFIDENCE = 0.99
+# The medians of the two sides must show at least this share of the speed-up that the rounds show.
+LEAST_SHARE_IN_MEDIANS = 1 / 3
+
+Outcome = Literal["faster", "no-gain", "slower", "output-differs", "unverified", "skipped", "failed"]
+
+FAILURE_TEXTS = {
+    "raised": "it raised {errorType}",
+    "could-not-start": "it could not start",
+    "changes-result-type": "it changes the type or the shape of the result",
+    "overwrites-result": "each call would overwrite the result of the last",
+    "out-of-memory": "the GPU ran out of memory",
+    "crashed": "its process crashed with status {status}",
+    "timed-out": "it took longer than {seconds:g} s; raise --trial-time to let it finish",
+    "drops-cpu-work": "it left out the CPU's own work, which new input would need",
+}
 
 
-def outputs_differ(outputs: dict[str, Any] | None) -> bool:
-    return outputs is not None and (
-        outputs.get("relative", math.inf) > OUTPUT_TOLERANCE or outputs.get("weights", 0) > WEIGHTS_TOLERANCE
-    )
+def describe_failure(failure: TrialFailure) -> str:
+    return FAILURE_TEXTS[failure["code"]].format(**failure)
 
 
-def compute_round_ratios(pair: dict[str, Any]) -> list[float]:
-    return [a / b for a, b in zip(pair.get("beforeMs", []), pair.get("afterMs", [])) if a and b]
+def get_relative_error(outputs: OutputDifference) -> float:
+    """An error is missing when it is not finite, or when the two results have different shapes."""
+    relative = outputs.get("relative")
+    return math.inf if relative is None else relative
 
 
-def compute_speedup(pair: dict[str, Any]) -> float:
+def outputs_differ(outputs: OutputDifference | None) -> bool:
+    """Outputs that could not be compared are None. They are not known to differ, nor to agree."""
+    if outputs is None:
+        return False
+    return get_relative_error(outputs) > OUTPUT_TOLERANCE or (outputs.get("weights") or 0) > WEIGHTS_TOLERANCE
+
+
+def get_round_times(pair: Trial | TrialPair) -> tuple[list[float], list[float]]:
+    return pair.get("beforeMs") or [], pair.get("afterMs") or []
+
+
+def compute_round_ratios(pair: Trial | TrialPair) -> list[float]:
+    """Gives the speed-up of each round. A round times the code once without the cure, and once with it."""
+    rounds = zip(*get_round_times(pair))
+    return [before / after for before, after in rounds if before and after]
+
+
+def compute_speedup(pair: Trial | TrialPair) -> float:
     return math.exp(statistics.median(map(math.log, compute_round_ratios(pair))))
 
 
-def judge_pair(pair: dict[str, Any]) -> str:
-    ratios = compute_round_ratios(pair)
-    if not ratios:
+def is_beyond_noise(pair: Trial | TrialPair) -> bool:
+    """The sign test: if the two sides were alike, would so few rounds go against the speed-up by chance?"""
+    ratios, speedup = compute_round_ratios(pair), compute_speedup(pair)
+    contrary_rounds = sum(ratio <= 1 if speedup > 1 else ratio >= 1 for ratio in ratios)
+    chance = sum(math.comb(len(ratios), count) for count in range(contrary_rounds + 1)) / 2 ** len(ratios)
+    return chance <= (1 - CONFIDENCE) / 2
+
+
+def judge_pair(pair: Trial | TrialPair) -> Outcome:
+    if not compute_round_ratios(pair):
         return "skipped" if "skipped" in pair else "failed"
     if outputs_differ(pair.get("outputs")):
         return "output-differs"
-    speedup, rounds = compute_speedup(pair), len(ratios)
-    against = sum(each <= 1 if speedup > 1 else each >= 1 for each in ratios)
-    # The sign test: the chance that so few rounds would disagree if the two sides were alike.
-    chance = sum(math.comb(rounds, each) for each in range(against + 1)) / 2**rounds
-    if chance > (1 - CONFIDENCE) / 2 or max(speedup, 1 / speedup) < LEAST_SPEEDUP:
+    speedup = compute_speedup(pair)
+    if not is_beyond_noise(pair) or max(speedup, 1 / speedup) < LEAST_SPEEDUP:
         return "no-gain"
-    before, after = (statistics.median(pair[side]) for side in ("beforeMs", "afterMs"))
-    if math.log(before / after) / math.log(speedup) < BORNE_OUT:  # The medians barely show the gain.
+    before_ms, after_ms = get_round_times(pair)
+    ratio_of_medians = statistics.median(before_ms) / statistics.median(after_ms)
+    if math.log(ratio_of_medians) / math.log(speedup) < LEAST_SHARE_IN_MEDIANS:
         return "no-gain"
-    return "slower" if speedup < 1 else "faster" if pair.get("outputs") else "unverified"
+    if speedup < 1:
+        return "slower"
+    return "faster" if pair.get("outputs") else "unverified"
 
 
-def rank_candidates(trials: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """The best first. Two cures together must beat each alone by enough to be worth the second."""
-    faster = [each for each in trials if judge_pair(each) == "faster"]
-    return sorted(faster, key=lambda it: -compute_speedup(it) / LEAST_SPEEDUP ** len(it["cures"]))
+def rank_candidates(trials: list[Trial]) -> list[Trial]:
+    """Lists the faster trials, the best first. A second cure must gain 5% more to be worth its lines."""
+    faster = [trial for trial in trials if judge_pair(trial) == "faster"]
+    return sorted(faster, key=lambda trial: -compute_speedup(trial) / LEAST_SPEEDUP ** len(trial["cures"]))
 
 
-def describe_pair(pair: dict[str, Any]) -> str:
-    outcome = judge_pair(pair)
-    if outcome in ("skipped", "failed"):
-        return f"{outcome}: {pair[outcome]}"
+def describe_pair(pair: Trial | TrialPair) -> str:
+    """Describes a trial in one line, such as "2.10x, faster, output within 0.4%"."""
+    if "skipped" in pair:
+        return f"skipped: {pair.get('skipped')}"
+    failure = pair.get("failure")
+    if failure:
+        return f"failed: {describe_failure(failure)}"
+    outcome, speedup = judge_pair(pair), f"{compute_speedup(pair):.2f}x"
     if outcome in ("output-differs", "unverified"):
-        fault = "differs" if outcome == "output-differs" else "cannot be checked"
-        return f"{compute_speedup(pair):.2f}x, but the output {fault}"
-    outputs = pair.get("outputs") or {}
-    errors = {"output": outputs.get("relative"), "weights' updates": outputs.get("weights")}
-    known = [
-        f"{what} within {100 * error:.2g}%" if error else f"{what} equal"
-        for what, error in errors.items()
-        if error is not None
-    ]
-    return ", ".join([f"{compute_speedup(pair):.2f}x", outcome.replace("-", " "), *known])
+        return (
+            f"{speedup}, but the output {'differs' if outcome == 'output-differs' else 'cannot be checked'}"
+        )
+    parts = [speedup, outcome.replace("-", " ")]
+    outputs = pair.get("outputs")
+    errors = (
+        {"output": outputs.get("relative"), "weights' updates": outputs.get("weights")} if outputs else {}
+    )
+    for what, error in errors.items():
+        if error is not None:
+            parts.append(f"{what} within {100 * error:.2g}%" if error else f"{what} equal")
+    return ", ".join(parts)
 
 
-def format_trials_verdict(trials: list[dict[str, Any]]) -> str:
+def format_trials_verdict(trials: list[Trial]) -> str:
     for trial in trials:
-        if judge_pair(trial.get("again", {})) == "faster":
-            heading = f"The winner is {trial['name']}: {describe_pair(trial['again'])}."
-            return "\n    ".join([f"{heading} Run these lines once:", *trial["lines"]])
-    outcomes = {judge_pair(it) for it in trials}
-    is_unconfirmed = any("again" not in it for it in rank_candidates(trials))
-    if is_unconfirmed or any(it.get("skipped") == "stopped" for it in trials):
+        fresh_pair = trial.get("again")
+        if fresh_pair and judge_pair(fresh_pair) == "faster":
+            heading = f"The winner is {trial['name']}: {describe_pair(fresh_pair)}."
+            return "\n    ".join([f"{heading} Run these lines once:", *(trial.get("lines") or [])])
+    outcomes = set(map(judge_pair, trials))
+    is_unconfirmed = any("again" not in trial for trial in rank_candidates(trials))
+    if is_unconfirmed or any(trial.get("skipped") == "stopped" for trial in trials):
         return "Stopped before a winner was confirmed."
     if outcomes <= {"skipped", "failed"}:
         return f"Nothing was tried: {'no cure could run' if 'failed' in outcomes else 'no cure applies'}."
@@ -5662,157 +5893,180 @@ def format_trials_verdict(trials: list[dict[str, Any]]) -> str:
     return "Nothing helped."
 '''
 
-SOURCES["tuning"] = r'''"""Leads --tune: measures the code, tries each cure that can apply, and measures the best one again."""
+SOURCES["tuning"] = r'''"""Leads --tune: measures the code, tries each cure that can apply, and measures the best one again.
+
+Every measurement runs in a worker process (workers.py), whose side of the work is in trial.py.
+"""
 
 from __future__ import annotations
 
 import dataclasses
 import math
-from typing import Any, Iterator, Sequence
+from typing import Iterator, Sequence
 
-from .basics import ProbeError, say, drop_unknown_fields
+from .basics import ProbeError, drop_unknown_fields, say
 from .clocks import has_missed_work, usual_ms
-from .cures import CURES, order_by_promise, build_lines, find_reason_to_skip
+from .cures import CURES, build_lines, find_reason_to_skip, order_by_promise
 from .loading import resolve_workloads
 from .options import Options
-from .workload_facts import WorkloadFacts
-from .trial_rules import rank_candidates, judge_pair, compute_speedup, describe_pair
+from .protocol import Launcher, Reply, TrialJob
+from .schema import Measurement, Trial, TrialPair, TunedCure
+from .trial_rules import compute_speedup, describe_failure, describe_pair, judge_pair, rank_candidates
 from .workers import ask_worker
+from .workload_facts import WorkloadFacts
 
 # The sign test needs 8 rounds that agree. With 15 rounds, it allows two that disagree.
 TRIAL_ROUNDS = 15
-# A round makes four calls, so a budget of this many calls leaves a slow workload enough rounds.
-BUDGET_IN_CALLS, LEAST_BUDGET_SECONDS = 60, 2
+# A round makes four calls, so a budget of this many calls leaves even a slow workload enough rounds.
+BUDGET_IN_CALLS = 60
+LEAST_BUDGET_SECONDS = 2
 REPEATS_NOTICE = (
     "--tune builds your workload twice for each trial, and calls it up to thousands of times, also under "
     "cures that turn out wrong. Whatever it writes, such as a checkpoint, is written again each time."
 )
 
 
-def chosen_cures(options: Options) -> list[str]:
-    names = list(CURES) if options.cures is None else [it.strip() for it in options.cures.split(",")]
-    for name in names:
+def read_cures_option(options: Options) -> list[TunedCure]:
+    if options.cures is None:
+        return list(CURES)
+    typed_names = [name.strip() for name in options.cures.split(",")]
+    for name in typed_names:
         if name not in CURES:
             raise ProbeError(f'There is no cure "{name}". Choose from: {", ".join(CURES)}.')
-    return names
+    return [name for name in CURES if name in typed_names]
 
 
-def new_trial(names: Sequence[str]) -> dict[str, Any]:
+def create_trial(cures: Sequence[TunedCure]) -> Trial:
     """A trial counts as stopped until it has run, so that a file saved at any moment tells the truth."""
-    return {"cures": list(names), "name": " + ".join(CURES[it].title for it in names), "skipped": "stopped"}
+    return {
+        "cures": list(cures),
+        "name": " + ".join(CURES[cure].title for cure in cures),
+        "skipped": "stopped",
+    }
 
 
-def choose_combination(trials: list[dict[str, Any]]) -> list[str]:
-    """The best cure and a partner for it. torch.compile counts even if it gained nothing alone."""
-    best = [it["cures"][0] for it in rank_candidates(trials)[:1]]
-    harmless = sorted((it for it in trials if judge_pair(it) in ("faster", "no-gain")), key=compute_speedup)
-    for trial in reversed(harmless if best else []):
-        [name] = trial["cures"]
-        can_combine = CURES[best[0]].changes.isdisjoint(CURES[name].changes)
-        if can_combine and (judge_pair(trial) == "faster" or name == "compile"):
-            return [*best, name]
+def choose_combination(trials: list[Trial]) -> list[TunedCure]:
+    """Chooses the best cure and the best one that can join it. Gives none if there are no such two."""
+    candidates = rank_candidates(trials)
+    if not candidates:
+        return []
+    [best] = candidates[0]["cures"]
+    harmless = [trial for trial in trials if judge_pair(trial) in ("faster", "no-gain")]
+    for trial in reversed(sorted(harmless, key=compute_speedup)):
+        [partner] = trial["cures"]
+        can_combine = CURES[best].changes.isdisjoint(CURES[partner].changes)
+        # torch.compile often gains only once another cure has made the products fast.
+        if can_combine and (judge_pair(trial) == "faster" or partner == "compile"):
+            return [best, partner]
     return []
 
 
-class Tuning:
-    def __init__(self, options: Options, cures: list[str], launcher: Any) -> None:
+class Tuner:
+    """Holds the measurement and the trials so far. The constructor measures the plain code."""
+
+    def __init__(self, options: Options, cures: list[TunedCure], launcher: Launcher | None) -> None:
         self.options, self.launcher = options, launcher
-        self.plain = dataclasses.replace(options, tune=False, cures=None, trial_time=None)
-        reply = ask_worker(self.request(self.plain, {}), math.inf, in_full=True, quietly=False)
-        if "failure" in reply:
-            failure = reply["failure"] if "cause" in reply else f"The workload failed: {reply['failure']}."
-            raise ProbeError(failure, reply.get("cause", "other"))
-        self.measurements: list[dict[str, Any]] = reply["results"]
-        self.patient = WorkloadFacts(self.measurements[0], reply.get("traits"))
-        self.trials = [new_trial([it]) for it in order_by_promise(cures, self.patient)]
+        self.worker_options = dataclasses.replace(options, tune=False, cures=None, trial_time=None)
+        reply = ask_worker(launcher, self.worker_options, None, math.inf, wants_all_passes=True)
+        if "trialFailure" in reply:
+            raise ProbeError(f"The workload failed: {describe_failure(reply['trialFailure'])}.")
+        if "results" not in reply:
+            raise ProbeError(reply.get("failure", ""), reply.get("cause", "other"))
+        self.measurements = reply["results"]
+        self.facts = WorkloadFacts(self.measurements[0], reply.get("traits"))
+        self.trials = [create_trial([cure]) for cure in order_by_promise(cures, self.facts)]
 
-    def request(self, options: Options, job: dict[str, Any]) -> dict[str, Any]:
-        return {"launcher": self.launcher, "options": dataclasses.asdict(options), "job": job}
-
-    def results(self) -> list[dict[str, Any]]:
+    def build_results(self) -> list[Measurement]:
         first, *others = self.measurements
         return [{**first, "trials": drop_unknown_fields(self.trials)}, *others]
 
-    def measure_pair(self, trial: dict[str, Any], in_full: bool) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The pair's facts as a trial holds them, and the worker's whole reply."""
-        patient, options = self.patient, self.plain
-        if not in_full:
+    def choose_pair_options(self, is_confirmation: bool) -> Options:
+        """A first trial is brief. The pair that confirms a winner is saved, so it gets the user's options."""
+        options = self.worker_options
+        if not is_confirmation:
             warmup_time, budget = options.warmup_seconds / 3, options.budget / 6
             options = dataclasses.replace(
                 options, samples=1, warmup=2, warmup_time=warmup_time, budget=budget
             )
-        budget = max(options.budget, LEAST_BUDGET_SECONDS, BUDGET_IN_CALLS * patient.call_ms / 1000)
-        options = dataclasses.replace(options, samples=max(options.runs, TRIAL_ROUNDS), budget=budget)
-        checked = "steps" if patient.trains else "seeded" if patient.has("draws") else "calls"
-        job = {"lines": trial["lines"], "hasResult": patient.has_result, "trains": patient.trains}
-        seconds = self.options.trial_seconds + (options.budget if in_full else 0)
-        reply = ask_worker(self.request(options, job), seconds, in_full=in_full, quietly=True)
-        if "failure" in reply:
-            # A failure with a cause came before the trial, and its text is for the terminal only.
-            details = reply["failure"] if "cause" in reply else reply.get("details")
-            if details:
-                say(f"  {details}")
-            return {"failed": "it could not start" if "cause" in reply else reply["failure"]}, reply
-        if patient.loses_cpu_work(usual_ms(reply["results"][1], "submitMs")):
-            return {"failed": "it left out the CPU's own work, which new input would need"}, reply
-        clock = "wallMs" if any(map(has_missed_work, reply["results"])) else "eventMs"
-        before, after = (it["samples"][clock] for it in reply["results"])
-        outputs = reply["notes"].get("outputs")
-        comparison = {"outputs": outputs, "checked": checked} if outputs else {}
-        return {"beforeMs": before, "afterMs": after, **comparison}, reply
+        budget = max(options.budget, LEAST_BUDGET_SECONDS, BUDGET_IN_CALLS * self.facts.call_ms / 1000)
+        return dataclasses.replace(options, samples=max(options.runs, TRIAL_ROUNDS), budget=budget)
 
-    def attempt_trial(self, trial: dict[str, Any]) -> None:
-        place = f"[{self.trials.index(trial) + 1}/{len(self.trials)}] {trial['name']}"
-        name, *partners = trial["cures"]
-        if not partners and (
-            reason := find_reason_to_skip(name, self.patient, self.options.cures is not None)
-        ):
+    def measure_pair(self, lines: list[str], is_confirmation: bool) -> Reply:
+        options = self.choose_pair_options(is_confirmation)
+        job: TrialJob = {"lines": lines, "hasResult": self.facts.has_result, "trains": self.facts.trains}
+        seconds = self.options.trial_seconds + (options.budget if is_confirmation else 0)
+        reply = ask_worker(self.launcher, options, job, seconds, wants_all_passes=is_confirmation)
+        if reply.get("failure"):
+            say(f"  {reply.get('failure')}")
+        return reply
+
+    def summarize_pair(self, reply: Reply) -> TrialPair:
+        """Reduces a worker's reply to what a trial stores: the times of each round, and the outputs."""
+        if "results" not in reply:
+            return {"failure": reply.get("trialFailure", {"code": "could-not-start"})}
+        before, after = reply["results"]
+        if self.facts.loses_cpu_work(usual_ms(after, "submitMs")):
+            return {"failure": {"code": "drops-cpu-work"}}
+        clock = "wallMs" if has_missed_work(before) or has_missed_work(after) else "eventMs"
+        pair: TrialPair = {"beforeMs": before["samples"][clock], "afterMs": after["samples"][clock]}
+        if "pair" in before and "outputs" in before["pair"]:
+            pair["outputs"] = before["pair"]["outputs"]
+            pair["checked"] = (
+                "steps" if self.facts.trains else "seeded" if self.facts.has("draws") else "calls"
+            )
+        return pair
+
+    def run_trial(self, trial: Trial) -> None:
+        heading = f"[{self.trials.index(trial) + 1}/{len(self.trials)}] {trial['name']}"
+        cure, *partners = trial["cures"]
+        # The cures of a combination have each run alone already.
+        reason = None if partners else find_reason_to_skip(cure, self.facts, self.options.cures is not None)
+        if reason:
             trial["skipped"] = reason
-            say(f"{place}: {describe_pair(trial)}")
-            return
-        say(f"{place}: trying")
-        trial.update(lines=build_lines(trial["cures"], self.patient), reusable=True)
-        pair, reply = self.measure_pair(trial, in_full=False)
-        costs = {key: reply.get("notes", {}).get(key) for key in ("setupSeconds", "memoryMiB")}
-        del trial["skipped"]
-        trial.update({**costs, **pair})
-        if judge_pair(trial) in ("faster", "no-gain"):
-            self.patient.sound.update(trial["cures"])
-        say(f"{place}: {describe_pair(trial)}")
+        else:
+            say(f"{heading}: trying")
+            lines = build_lines(trial["cures"], self.facts)
+            trial["lines"], trial["reusable"] = lines, True
+            reply = self.measure_pair(lines, is_confirmation=False)
+            trial.pop("skipped")
+            trial.update({**reply.get("costs", {}), **self.summarize_pair(reply)})
+            if judge_pair(trial) in ("faster", "no-gain"):
+                self.facts.harmless_cures.update(trial["cures"])
+        say(f"{heading}: {describe_pair(trial)}")
 
-    def confirm(self, trial: dict[str, Any]) -> bool:
+    def confirm_winner(self, trial: Trial) -> bool:
         """The best of several trials is biased upwards, so only a fresh pair can make it the winner."""
         say(f"Measuring {trial['name']} again, in a fresh pair")
-        trial["again"], reply = self.measure_pair(trial, in_full=True)
+        reply = self.measure_pair(trial.get("lines") or [], is_confirmation=True)
+        trial["again"] = self.summarize_pair(reply)
         say(f"{trial['name']}: {describe_pair(trial['again'])}")
-        if judge_pair(trial["again"]) != "faster":
+        if "results" not in reply or judge_pair(trial["again"]) != "faster":
             return False
-        before, after = reply["results"]
+        before, after = self.measurements = reply["results"]
         after["workload"]["name"] = f"{before['workload']['name']}, {trial['name']}"
-        self.measurements = [before, after]
         return True
 
 
-def tune(options: Options, launcher: Any = None) -> Iterator[list[dict[str, Any]]]:
+def tune(options: Options, launcher: Launcher | None = None) -> Iterator[list[Measurement]]:
     """Yields what there is to save after each step: one measurement, or in the end the winner's pair."""
-    cures = chosen_cures(options)
-    resolve_workloads(options)  # Refuses a mistyped workload before any process starts.
+    cures = read_cures_option(options)
+    resolve_workloads(options)  # This refuses a mistyped workload before any process starts.
     say(REPEATS_NOTICE)
-    tuning = Tuning(options, cures, launcher)
-    yield tuning.results()
+    tuner = Tuner(options, cures, launcher)
+    yield tuner.build_results()
     say(f"Trying the cures, for at most {options.trial_seconds:g} s each. Ctrl-C keeps the finished trials.")
-    for trial in tuning.trials:
-        tuning.attempt_trial(trial)
-        yield tuning.results()
-    together = choose_combination(tuning.trials)
-    if together:
-        tuning.trials.append(new_trial(together))
-        yield tuning.results()
-        tuning.attempt_trial(tuning.trials[-1])
-        yield tuning.results()
-    for trial in rank_candidates(tuning.trials):
-        has_won = tuning.confirm(trial)
-        yield tuning.results()
+    for trial in tuner.trials:
+        tuner.run_trial(trial)
+        yield tuner.build_results()
+    combination = choose_combination(tuner.trials)
+    if combination:
+        tuner.trials.append(create_trial(combination))
+        yield tuner.build_results()
+        tuner.run_trial(tuner.trials[-1])
+        yield tuner.build_results()
+    for trial in rank_candidates(tuner.trials):
+        has_won = tuner.confirm_winner(trial)
+        yield tuner.build_results()
         if has_won:
             return
 '''
@@ -6072,7 +6326,7 @@ def watch_call(run: WorkloadRun) -> PartialMeasurement:
     }
 '''
 
-SOURCES["weights"] = r'''"""Follows what training steps do to the weights, which a loss that barely moves does not show."""
+SOURCES["weights"] = r'''"""Follows what training steps do to the weights. A loss can barely move while the updates are all wrong."""
 
 from __future__ import annotations
 
@@ -6080,32 +6334,40 @@ import contextlib
 import statistics
 from typing import Any, Callable, Iterator
 
-from .references import find_models, find_weights
 from .fingerprints import copy_to_cpu
+from .references import find_models, find_weights
 
 SAMPLED_VALUES = 2**16
+# Two updates that point in opposite directions are this far apart, as a share of their size.
+LARGEST_ERROR = 2.0
+
+
+def is_dropout_rate(module: Any, attribute: str) -> bool:
+    """Dropout layers call their rate `p`, and attention layers use a name such as `attention_dropout`."""
+    name = type(module).__name__.lower() if attribute == "p" else attribute
+    return "drop" in name and isinstance(vars(module)[attribute], float)
 
 
 @contextlib.contextmanager
 def without_dropout(call: Callable[[], Any]) -> Iterator[None]:
-    """Turns dropout off: another dtype or kernel draws another mask, and all the updates would differ."""
+    """Turns dropout off. Another dtype or kernel draws another mask, and then all the updates would differ."""
+    modules = [module for model in find_models(call) for module in model.modules()]
     rates = [
-        (module, name, rate)
-        for model in find_models(call)
-        for module in model.modules()
-        for name, rate in vars(module).items()
-        if isinstance(rate, float) and "drop" in (type(module).__name__.lower() if name == "p" else name)
+        (module, attribute, rate)
+        for module in modules
+        for attribute, rate in vars(module).items()
+        if is_dropout_rate(module, attribute)
     ]
-    for module, name, _ in rates:
-        setattr(module, name, 0.0)
+    for module, attribute, _ in rates:
+        setattr(module, attribute, 0.0)
     yield
-    for module, name, rate in rates:
-        setattr(module, name, rate)
+    for module, attribute, rate in rates:
+        setattr(module, attribute, rate)
 
 
 def sample_values(tensor: Any) -> Any:
-    """Values from all over a tensor. The step is odd, so that they do not all come from one column."""
-    values = tensor.detach().flatten()
+    """Takes values from all over a tensor. The stride is odd, so that they do not all come from one column."""
+    values = (tensor.to_dense() if tensor.is_sparse else tensor).detach().flatten()
     return copy_to_cpu(values[:: values.numel() // SAMPLED_VALUES | 1]).double()
 
 
@@ -6114,38 +6376,45 @@ def compute_norm(vector: Any) -> float:
 
 
 class WeightUpdates:
-    """How a call's weights change between the constructor and `finish`."""
+    """Records how a call's weights change between the constructor and `finish`."""
 
     def __init__(self, call: Callable[[], Any]) -> None:
         self.weights = find_weights(call)
-        self.is_matrix = [len(it.shape) > 1 for it in self.weights]
-        self.changes = list(map(sample_values, self.weights))
+        self.is_matrix = [len(weight.shape) > 1 for weight in self.weights]
+        self.start_values = list(map(sample_values, self.weights))
+        self.updates: list[Any] = []
 
     def finish(self) -> WeightUpdates:
-        self.changes = [sample_values(it) - start for it, start in zip(self.weights, self.changes)]
-        if not any(map(compute_norm, self.changes)):  # With no optimizer, the gradients are the step's work.
-            self.changes = [
-                change
-                if it.grad is None
-                else sample_values(it.grad.to_dense() if it.grad.is_sparse else it.grad)
-                for it, change in zip(self.weights, self.changes)
+        self.updates = [
+            sample_values(weight) - start for weight, start in zip(self.weights, self.start_values)
+        ]
+        if not any(map(compute_norm, self.updates)):  # With no optimizer, the gradients are the step's work.
+            self.updates = [
+                update if weight.grad is None else sample_values(weight.grad)
+                for weight, update in zip(self.weights, self.updates)
             ]
-        self.weights = []
+        self.weights, self.start_values = [], []
         return self
 
-    def apart_from(self, other: WeightUpdates) -> float | None:
-        """Each tensor's error as a share of its own update: the worst matrix, or the median of the rest.
+    def measure_error(self, expected: WeightUpdates) -> float | None:
+        """Gives the error of the worst matrix, or the median error of the vectors if that is larger.
 
-        The median ignores biases whose true gradient is zero, where Adam turns rounding into full steps.
+        Each error is a share of that tensor's own update. The median ignores biases whose true gradient is
+        zero, where Adam turns rounding noise into full steps.
         """
-        errors: dict[bool, list[float]] = {True: [], False: []}
-        for mine, theirs, is_matrix in zip(self.changes, other.changes, self.is_matrix):
-            length = max(compute_norm(mine), compute_norm(theirs))
-            if length:
-                error = compute_norm(mine - theirs) / length
-                errors[is_matrix].append(error if error <= 2 else 2.0)  # Also for NaN.
-        of_the_rest = [statistics.median(errors[False])] if errors[False] else []
-        return max([*errors[True], *of_the_rest], default=None)
+        matrix_errors: list[float] = []
+        vector_errors: list[float] = []
+        for update, expected_update, is_matrix in zip(self.updates, expected.updates, self.is_matrix):
+            size = max(compute_norm(update), compute_norm(expected_update))
+            if size:
+                error = compute_norm(update - expected_update) / size
+                # NaN fails this comparison too, and so counts as the largest error.
+                (matrix_errors if is_matrix else vector_errors).append(
+                    error if error <= LARGEST_ERROR else LARGEST_ERROR
+                )
+        if vector_errors:
+            matrix_errors.append(statistics.median(vector_errors))
+        return max(matrix_errors, default=None)
 '''
 
 SOURCES["whole_numbers"] = r'''"""Finds whole numbers that are held as floats and have changed, such as the class in a detector's row.
@@ -6215,6 +6484,7 @@ SOURCES["workers"] = r'''"""Runs one job of --tune in a process of its own, so t
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import json
 import queue
 import subprocess
@@ -6226,12 +6496,14 @@ from typing import Any
 
 from .basics import WINDOWS
 from .call_stack import PROBE_FOLDER
+from .options import Options
+from .protocol import Launcher, ProbeRequest, Reply, TrialJob
 
 WORKER_MARKER = "@gpu-timing-worker "
 
 
 def build_probe_command() -> list[str]:
-    """The command that starts this probe again, and not another copy that lies in the working folder."""
+    """Builds the command that starts this probe again, and not another copy that lies in the working folder."""
     if Path(PROBE_FOLDER).is_file():
         return [sys.executable, "-u", PROBE_FOLDER]
     path = f"sys.path[:] = [*filter(None, sys.path), {str(Path(PROBE_FOLDER).parent)!r}]"
@@ -6243,17 +6515,33 @@ def build_probe_command() -> list[str]:
     ]
 
 
-def ask_worker(request: dict[str, Any], seconds: float, *, in_full: bool, quietly: bool) -> dict[str, Any]:
-    """The worker's first reply, or with `in_full` its last. After a failure, any earlier reply is kept."""
-    launcher = request["launcher"]  # The runner's way to start the probe, where the probe has no file.
+def ask_worker(
+    launcher: Launcher | None,
+    options: Options,
+    job: TrialJob | None,
+    seconds: float,
+    *,
+    wants_all_passes: bool,
+) -> Reply:
+    """Returns the worker's first reply, which has the timings, or with `wants_all_passes` its last.
+
+    If the worker fails after a reply, as when the profiler crashes, that reply is returned.
+    """
+    request: ProbeRequest = {
+        "marker": WORKER_MARKER,
+        "launcher": launcher,
+        "options": dataclasses.asdict(options),
+        "job": job,
+    }
     worker: Any = subprocess.Popen(
         [sys.executable, *launcher["arguments"]] if launcher else [*build_probe_command(), "--serve"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL if quietly else None,
+        # The progress of each trial would bury the lines that tell how it went.
+        stderr=subprocess.DEVNULL if job else None,
         start_new_session=not WINDOWS,
     )
-    replies: queue.Queue[dict[str, Any]] = queue.Queue()
+    replies: queue.Queue[Reply] = queue.Queue()
 
     def listen() -> None:
         for line in worker.stdout:
@@ -6265,26 +6553,27 @@ def ask_worker(request: dict[str, Any], seconds: float, *, in_full: bool, quietl
             worker.stdin.write(f"{line}\n".encode())
             worker.stdin.flush()
 
-    listener = threading.Thread(target=listen, daemon=True)
-    listener.start()
-    kept, deadline = None, time.monotonic() + seconds
+    threading.Thread(target=listen, daemon=True).start()
+    last_reply: Reply | None = None
+    deadline = time.monotonic() + seconds
     try:
-        send(json.dumps({**request, "marker": WORKER_MARKER}))
+        send(json.dumps(request))
         while time.monotonic() < deadline:
             has_ended = worker.poll() is not None
             try:
                 reply = replies.get(timeout=0.5)
             except queue.Empty:
                 if has_ended:
-                    return kept or {"failure": f"its process crashed with status {worker.returncode}"}
+                    return last_reply or {"trialFailure": {"code": "crashed", "status": worker.returncode}}
                 send("")  # A worker that hears nothing takes this process for dead.
                 continue
-            if "failure" in reply:
-                return kept or reply
-            if not (in_full and reply.get("moreWithinSeconds")):
+            if "results" not in reply:
+                return last_reply or reply
+            patience_seconds = reply.get("moreWithinSeconds")
+            if not (wants_all_passes and patience_seconds):
                 return reply
-            kept, deadline = reply, time.monotonic() + reply["moreWithinSeconds"]
-        return kept or {"failure": f"it took longer than {seconds:g} s; raise --trial-time to let it finish"}
+            last_reply, deadline = reply, time.monotonic() + patience_seconds
+        return last_reply or {"trialFailure": {"code": "timed-out", "seconds": seconds}}
     finally:
         # The end of its input makes the worker's watchdog kill all that the worker started.
         with contextlib.suppress(OSError):
@@ -6341,98 +6630,129 @@ def run_before_each_run_hook(call: Callable[[], Any]) -> None:
     getattr(call, "before_each_run", lambda: None)()
 '''
 
-SOURCES["workload_facts"] = r'''"""What is known of the code before a cure is tried, in the terms that the cures' rules ask for."""
+SOURCES["workload_facts"] = r'''"""Answers what the rules in cures.py ask about a workload, from its measurement and its traits."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any, Sequence
+from typing import Sequence
 
 from .clocks import has_missed_work, usual_ms
+from .schema import Measurement, TunedCure
 from .traits import Trait
 
-# A graph is tried once the GPU idles for this share of a call.
+# A CUDA graph is tried once the GPU idles for this share of a call.
 SOME_IDLE_SHARE = 0.05
-# From this share on, launches set the pace, and the cures for them are tried first.
+# From this share on, launches are the bottleneck, and the cures for them are tried first.
 MUCH_IDLE_SHARE = 0.3
-# A longer pause between two launches, or a slower launch, is the user's own CPU work and not PyTorch's.
-PAUSE_US, SLOWEST_LAUNCH_MS = 500, 0.1
+# A longer pause between two launches is the user's own CPU work, and not PyTorch's.
+PAUSE_US = 500
+# So is any time beyond this for each launch.
+SLOWEST_LAUNCH_MS = 0.1
+AMPERE_CAPABILITY = 8
 
 
 @dataclass
 class WorkloadFacts:
-    facts: dict[str, Any]
-    # From survey(), or None where that failed.
+    measurement: Measurement
+    # This is None if finding the traits failed. The workload then neither has nor lacks any.
     traits: Sequence[Trait] | None
-    # The cures that have run so far and kept the output.
-    sound: set[str] = field(default_factory=set)
-
-    def fact(self, group: str, key: str) -> Any:
-        return self.facts.get(group, {}).get(key)
+    # The cures that have run so far without changing the output or slowing the call.
+    harmless_cures: set[TunedCure] = field(default_factory=set)
 
     def has(self, trait: Trait) -> bool:
         return trait in (self.traits or ())
 
     def lacks(self, *traits: Trait) -> bool:
+        """Whether the workload is known to have none of these traits."""
         return self.traits is not None and not any(map(self.has, traits))
 
-    def usual(self, clock: str) -> float:
-        return usual_ms(self.facts, clock)
+    @property
+    def submit_ms(self) -> float:
+        return usual_ms(self.measurement, "submitMs")
 
     @property
     def call_ms(self) -> float:
-        return self.usual("wallMs" if has_missed_work(self.facts) else "eventMs")
+        return usual_ms(self.measurement, "wallMs" if has_missed_work(self.measurement) else "eventMs")
 
     @property
-    def busy_ms(self) -> float:
-        if self.fact("samples", "gpuMs"):
-            return self.usual("gpuMs")
-        return self.fact("timeline", "busyUs") / 1000 if "timeline" in self.facts else self.call_ms
-
-    def idles(self, share: float) -> bool:
-        """Whether the GPU waits this share of the call for launches."""
-        # In a loop, a launch that is much shorter than the GPU's work overlaps the call before it.
-        is_launch_brief = self.usual("submitMs") < self.busy_ms / 2
-        return not is_launch_brief and self.call_ms - self.busy_ms - self.cpu_work_ms > share * self.call_ms
+    def gpu_busy_ms(self) -> float:
+        if self.measurement["samples"].get("gpuMs"):
+            return usual_ms(self.measurement, "gpuMs")
+        timeline = self.measurement.get("timeline")
+        return timeline["busyUs"] / 1000 if timeline else self.call_ms
 
     @property
     def cpu_work_ms(self) -> float:
-        """The long pauses in which the CPU neither launches nor waits."""
-        timeline = self.facts.get("timeline")
+        """The time of the long pauses in which the CPU neither launches work nor waits for the GPU."""
+        timeline = self.measurement.get("timeline")
         if not timeline:
             return 0
-        rows = [zip(timeline[it]["startUs"], timeline[it]["durationUs"]) for it in ("launches", "waits")]
-        pauses_us = reached = 0
-        for start, length in sorted([*rows[0], *rows[1], (timeline["returnUs"], 0)]):
-            pauses_us += start - reached if start - reached > PAUSE_US else 0
-            reached = max(reached, start + length)
-        return min(pauses_us / 1000, self.usual("submitMs"))
+        cuda_calls: list[tuple[float, float]] = [(timeline["returnUs"], 0)]
+        for table in (timeline["launches"], timeline["waits"]):
+            cuda_calls += zip(table["startUs"], table["durationUs"])
+        pauses_us = last_end_us = 0.0
+        for start_us, duration_us in sorted(cuda_calls):
+            if start_us - last_end_us > PAUSE_US:
+                pauses_us += start_us - last_end_us
+            last_end_us = max(last_end_us, start_us + duration_us)
+        return min(pauses_us / 1000, self.submit_ms)
+
+    def waits_for_launches(self, share: float) -> bool:
+        """Whether the GPU waits for launches during more than this share of the call."""
+        # In a loop, launches that take far less time than the GPU's work overlap the call before.
+        if self.submit_ms < self.gpu_busy_ms / 2:
+            return False
+        return self.call_ms - self.gpu_busy_ms - self.cpu_work_ms > share * self.call_ms
 
     @property
-    def only_launches(self) -> bool:
+    def only_launches_kernels(self) -> bool:
         """Whether a replayed graph would do all that the call does."""
-        if "timeline" not in self.facts or self.has("cpu-tensors") or has_missed_work(self.facts):
+        kernels = self.measurement.get("kernels")
+        if not kernels or "timeline" not in self.measurement:
             return False
-        launching_ms = SLOWEST_LAUNCH_MS * (self.fact("kernels", "count") + 1)
-        return self.cpu_work_ms <= SOME_IDLE_SHARE * self.busy_ms and self.usual("submitMs") <= launching_ms
+        if self.has("cpu-tensors") or has_missed_work(self.measurement):
+            return False
+        launching_ms = SLOWEST_LAUNCH_MS * (kernels["count"] + 1)
+        return self.cpu_work_ms <= SOME_IDLE_SHARE * self.gpu_busy_ms and self.submit_ms <= launching_ms
 
     def loses_cpu_work(self, cured_submit_ms: float) -> bool:
-        """The compiler may drop CPU work on constants, such as tokenising, that real input would need."""
+        """Whether a cure skips CPU work that new input needs. A compiler may tokenise a constant only once."""
         return self.cpu_work_ms > max(2 * cured_submit_ms, MUCH_IDLE_SHARE * self.call_ms)
 
     @property
     def trains(self) -> bool:
-        return self.has("trains") or bool(self.fact("autograd", "backward"))
+        autograd = self.measurement.get("autograd")
+        return self.has("trains") or bool(autograd and autograd.get("backward"))
 
     @property
     def has_result(self) -> bool:
         """Whether the result depends on the GPU's work: it holds tensors, or the call read values back."""
-        reads_back = any(it.get("call") != "synchronize" for it in self.facts.get("syncs", []))
+        reads_back = any(sync.get("call") != "synchronize" for sync in self.measurement.get("syncs", []))
         return reads_back or not self.lacks("returns-tensors")
 
     @property
+    def repeats_exactly(self) -> bool:
+        """Whether each call runs the same operators on the same inputs, and returns the same bits."""
+        output = self.measurement.get("output")
+        return self.has("repeats-itself") and bool(output and output["check"] == "matches")
+
+    @property
+    def is_compiled(self) -> bool:
+        return bool(self.measurement.get("execution", {}).get("compiled"))
+
+    @property
+    def is_graphed(self) -> bool:
+        return bool(self.measurement.get("execution", {}).get("graphed"))
+
+    @property
+    def allows_tf32(self) -> bool:
+        return bool(self.measurement.get("software", {}).get("tf32Matmul"))
+
+    @property
     def is_before_ampere(self) -> bool:
-        return float(self.fact("device", "capability") or 8) < 8
+        capability = self.measurement["device"].get("capability")
+        return bool(capability and float(capability) < AMPERE_CAPABILITY)
 '''
 
 SOURCES["workload_run"] = r'''"""Holds one workload while it is measured: its stopwatch, its timings and the facts found so far."""

@@ -41,7 +41,7 @@ class StackFrame(NamedTuple):
 
 
 def copy_stack(frame: Any) -> tuple[StackFrame, ...]:
-    """From `frame` outwards, up to the probe's own code."""
+    """Copies the stack from `frame` outwards, up to the probe's own code."""
     stack = []
     while frame and not is_probe_file(frame.f_code.co_filename):
         stack.append(StackFrame(frame.f_code, frame.f_lineno or 0, str(frame.f_globals.get("__name__"))))
@@ -55,7 +55,7 @@ def is_standard_library(frame: StackFrame) -> bool:
 
 
 def find_user_frames(stack: tuple[StackFrame, ...]) -> list[int]:
-    """Where in the stack the user's frames are, the innermost first."""
+    """Gives the indices of the user's frames in the stack, the innermost first."""
     in_pytorch = os.path.dirname(torch.__file__) + os.sep
     packages = {
         place: "".join(INSTALLED.findall(file))
@@ -73,7 +73,7 @@ def keep_if_plain(name: str, form: re.Pattern[str]) -> str:
 
 
 def find_function_name(frame: StackFrame) -> str:
-    """With its class, such as GradScaler.step."""
+    """Gives the name with its class, such as GradScaler.step."""
     name = getattr(frame.code, "co_qualname", None)
     if name is None:  # Before Python 3.11, the class has to be looked for.
         name = frame.code.co_name
@@ -86,7 +86,7 @@ def find_function_name(frame: StackFrame) -> str:
 
 
 def list_public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
-    """Public library functions, the innermost first. A standard one counts only if the user called it."""
+    """Lists the public functions, the innermost first. A standard one counts only if the user called it."""
     return [
         find_function_name(frame)
         for frame in library_frames
@@ -108,7 +108,7 @@ def mask_file(file: str) -> str:
 
 def describe_line(frame: StackFrame, with_text: bool) -> SourceLine:
     file = frame.code.co_filename
-    source = "".join(it.rstrip("\r\n") + "\n" for it in linecache.getlines(file)) if with_text else ""
+    source = "".join(line.rstrip("\r\n") + "\n" for line in linecache.getlines(file)) if with_text else ""
     return {
         "file": mask_file(file),
         "line": frame.line,

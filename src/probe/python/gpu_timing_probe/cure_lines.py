@@ -1,4 +1,4 @@
-"""Builds the longer cures' lines. This very text is run in a trial, and printed for the user to paste.
+"""Builds the lines of Python that apply a cure. This very text is run in a trial, and printed for the user to paste.
 
 The text must be right in a real program, where inputs change and results are kept. It must not define a name
 that such a program is likely to use, and it may use only the public interfaces of PyTorch.
@@ -45,63 +45,63 @@ ROUNDED_FORWARD = dedent(f"""\
         return rounded""")
 
 
-def with_imports(lines: list[str]) -> list[str]:
+def add_imports(lines: list[str]) -> list[str]:
     needed = [name for name in ("copy", "functools") if any(f"{name}." in line for line in lines)]
     return [*(f"import {name}" for name in needed), *lines]
 
 
-def on_each_model(line: str, it: WorkloadFacts) -> list[str]:
-    if it.has("several-models"):
+def apply_to_each_model(line: str, facts: WorkloadFacts) -> list[str]:
+    if facts.has("several-models"):
         return ["for each_model in models:  # Your networks.", "    " + line.replace("model", "each_model")]
     return [line]
 
 
-def on_forward(wrapper: str, it: WorkloadFacts) -> list[str]:
+def wrap_each_forward(wrapper: str, facts: WorkloadFacts) -> list[str]:
     """Binds the wrapped forward as a method, so that a deep copy of the model runs on its own weights."""
     as_method = f"{wrapper % 'model.forward.__func__'}.__get__(model)"
-    wrapped = wrapper % "model.forward" if it.has("wrapped-forward") else as_method
-    return on_each_model(f"model.forward = {wrapped}", it)
+    wrapped = wrapper % "model.forward" if facts.has("wrapped-forward") else as_method
+    return apply_to_each_model(f"model.forward = {wrapped}", facts)
 
 
-def autocast_lines(name: str, dtype: str, it: WorkloadFacts) -> list[str]:
+def build_autocast_lines(name: str, dtype: str, facts: WorkloadFacts) -> list[str]:
     """The result is widened again, so that the code after it gets the type that it got before."""
 
     def fill(*templates: str) -> list[str]:
         return "\n".join(templates).format(name=name, dtype=dtype).splitlines()
 
-    if it.trains:  # Autocast must not reach the backward pass, so only the forward pass is wrapped.
-        is_simple = it.has("forwards-return-one-tensor")
+    if facts.trains:  # Autocast must not reach the backward pass, so only the forward pass is wrapped.
+        is_simple = facts.has("forwards-return-one-tensor")
         helpers = (
             [ROUNDED_FORWARD % WIDENED] if is_simple else [WIDENING_HELPER, ROUNDED_FORWARD % "to_fp32(y)"]
         )
-        return [*fill(*helpers), *on_forward(f"in_{name}(%s)", it)]
-    if it.lacks("returns-fp32"):
+        return [*fill(*helpers), *wrap_each_forward(f"in_{name}(%s)", facts)]
+    if facts.lacks("returns-fp32"):
         return fill(f"call = {AUTOCAST}(call)")
-    if it.has("returns-one-tensor"):
+    if facts.has("returns-one-tensor"):
         return fill(ROUNDED_CALL % "plain(*args, **kwargs).float()")
     return fill(WIDENING_HELPER, ROUNDED_CALL % "to_fp32(plain(*args, **kwargs))")
 
 
 # Without fallback_random the compiler draws other random numbers, and the outputs cannot be compared.
-def compile_lines(it: WorkloadFacts) -> list[str]:
-    options = ', options={"fallback_random": True}' if it.has("draws") else ""
+def build_compile_lines(facts: WorkloadFacts) -> list[str]:
+    options = ', options={"fallback_random": True}' if facts.has("draws") else ""
     # In training only the forward is compiled, since an optimizer would compile anew for each learning rate.
     return (
-        on_forward(f"torch.compile(%s{options})", it)
-        if it.trains
+        wrap_each_forward(f"torch.compile(%s{options})", facts)
+        if facts.trains
         else [f"call = torch.compile(call{options})"]
     )
 
 
-def replaying_lines(arguments: str, it: WorkloadFacts) -> list[str]:
-    copying = "%s.clone()" if it.has("returns-one-tensor") else "copy.deepcopy(%s)"
+def build_replay_lines(arguments: str, facts: WorkloadFacts) -> list[str]:
+    copying = "%s.clone()" if facts.has("returns-one-tensor") else "copy.deepcopy(%s)"
     return REPLAYED_CALL.format(arguments=arguments, copied=copying % "replay(*args, **kwargs)").splitlines()
 
 
-def reduce_overhead_lines(it: WorkloadFacts) -> list[str]:
+def build_reduce_overhead_lines(facts: WorkloadFacts) -> list[str]:
     seeded = 'options={"triton.cudagraphs": True, "fallback_random": True}'
-    return replaying_lines(seeded if it.has("draws") else 'mode="reduce-overhead"', it)
+    return build_replay_lines(seeded if facts.has("draws") else 'mode="reduce-overhead"', facts)
 
 
-def graph_lines(it: WorkloadFacts) -> list[str]:
-    return replaying_lines('backend="cudagraphs"', it)
+def build_graph_lines(facts: WorkloadFacts) -> list[str]:
+    return build_replay_lines('backend="cudagraphs"', facts)

@@ -26,7 +26,10 @@ RUINED_VALUE = 0.1
 
 
 def split_into_size_bands(sizes: Any) -> list[tuple[float, float]]:
-    """Splits magnitudes at gaps. The chance that k values lie g octaves below all others is 2**-(g * k)."""
+    """Splits the magnitudes into bands, at each gap that is too wide to be there by chance.
+
+    An octave is a factor of two. The chance that k values lie g octaves below all others is 2**-(g * k).
+    """
     counts = sizes.log2().histc(len(OCTAVES), OCTAVES.start, OCTAVES.stop).tolist()
     filled = [(octave, count) for octave, count in zip(OCTAVES, counts) if count]
     cuts, below = [0.0], 0
@@ -38,7 +41,7 @@ def split_into_size_bands(sizes: Any) -> list[tuple[float, float]]:
 
 
 def measure_slice_error(errors: Any, values: Any, changed_sizes: Any, axis: int) -> float:
-    """The worst error among the slices along one axis that are too small to be so by chance.
+    """Gives the worst error among the rows (or columns) whose values are all small, and not by chance.
 
     A slice's size is compared with the range of the other slices, not with their size. Where all rows are
     alike, as the logits of an untrained network are, some column is always near zero.
@@ -55,6 +58,7 @@ def measure_slice_error(errors: Any, values: Any, changed_sizes: Any, axis: int)
 
 
 def measure_band_error(errors: Any, sizes: Any, values: Any, inside: Any) -> float:
+    """Gives the worst error among the values that the mask `inside` picks, as a share of their scale."""
     errors, sizes, members = errors * inside, sizes * inside, values[inside]
     worst = errors.max().item()
     if not worst:
@@ -88,7 +92,7 @@ def convert_to_real(tensor: Any) -> Any:
 
 
 def measure_difference(one: Any, other: Any) -> tuple[float, float]:
-    """The largest difference of two values, and the largest error as a share of its group's size."""
+    """Gives the largest difference of two values, and the largest error as a share of its group's size."""
     if not one.numel():
         return 0.0, 0.0
     other = other.reshape(one.shape)
@@ -97,12 +101,12 @@ def measure_difference(one: Any, other: Any) -> tuple[float, float]:
         return (one.double() - other.double()).abs().max().item(), 0.0 if (one == other).all() else 1.0
     is_wide = max(convert_to_real(each).element_size() for each in (one, other)) > 4
     one, other = (
-        convert_to_real(it).double() if is_wide else convert_to_real(it).float() for it in (one, other)
+        convert_to_real(side).double() if is_wide else convert_to_real(side).float() for side in (one, other)
     )
     # NaN and the two infinities become 1, 2 and 3, and must be in the same places on both sides.
-    holes = [(it * ~it.isfinite()).nan_to_num(1, 2, 3) for it in (one, other)]
+    non_finite = [(side * ~side.isfinite()).nan_to_num(1, 2, 3) for side in (one, other)]
     one, other = one.nan_to_num(0, 0, 0), other.nan_to_num(0, 0, 0)
     absolute = (one - other).abs().max().item()
-    if not (holes[0] == holes[1]).all() or math.isinf(absolute):
+    if not (non_finite[0] == non_finite[1]).all() or math.isinf(absolute):
         return absolute if math.isfinite(absolute) else 0.0, 1.0
     return absolute, absolute and measure_relative_error(one, other)

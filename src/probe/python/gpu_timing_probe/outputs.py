@@ -5,12 +5,13 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import math
-from typing import Any, Callable
+from typing import Any, Callable, Literal
 
 from .basics import now_ms
 from .differences import measure_difference, convert_to_real
 from .fingerprints import view_bytes, copy_to_cpu
 from .result_parts import ResultParts
+from .schema import OutputDifference
 from .trial_rules import outputs_differ
 from .whole_numbers import swaps_whole_numbers
 
@@ -26,15 +27,15 @@ class OutputSnapshot:
         self.labels, self.has_data, self.is_complete = parts.labels, parts.has_data, parts.is_complete
         self.tensors: list[Any] = []
         started = now_ms()
-        for each in parts.numbers:
+        for tensor in parts.numbers:
             try:
-                self.tensors.append(copy_to_cpu(each))
+                self.tensors.append(copy_to_cpu(tensor))
             except Exception:  # A sparse tensor has no plain bytes, and a subclass may raise anything.
                 self.is_complete = False
         self.readback_ms = now_ms() - started
         digest = hashlib.sha256()
-        for each in self.tensors:
-            digest.update(view_bytes(each))
+        for tensor in self.tensors:
+            digest.update(view_bytes(tensor))
         # Tensors alone are hashed by their bytes alone, so that any other program can repeat the hash.
         if parts.has_labels:
             digest.update(ascii(self.labels).encode())
@@ -49,11 +50,11 @@ class OutputSnapshot:
             return False
         return self.sha256 == other.sha256 or all(map(are_close, self.tensors, other.tensors))
 
-    def not_finite(self) -> str | None:
+    def not_finite(self) -> Literal["nan", "infinity"] | None:
         found = None
-        for each in self.tensors:
+        for tensor in self.tensors:
             with contextlib.suppress(RuntimeError, TypeError):  # fp4 has no arithmetic.
-                values = convert_to_real(each)
+                values = convert_to_real(tensor)
                 # max() gives NaN if there is one, and unlike isnan() it makes no copy of a large result.
                 extremes = (values.max().item(), values.min().item())
                 if any(map(math.isnan, extremes)):
@@ -61,16 +62,21 @@ class OutputSnapshot:
                 found = "infinity" if any(map(math.isinf, extremes)) else found
         return found
 
-    def difference_from(self, plain: OutputSnapshot) -> dict[str, Any] | None:
+    def difference_from(self, plain: OutputSnapshot) -> OutputDifference | None:
         """Returns None if no difference was found, and yet the two cannot be called alike."""
         if not (self.has_data and plain.has_data):
             return None
-        if [each.numel() for each in self.tensors] != [each.numel() for each in plain.tensors]:
+        if [tensor.numel() for tensor in self.tensors] != [tensor.numel() for tensor in plain.tensors]:
             return {"sameShape": False}
         changed = [] if self.sha256 == plain.sha256 else list(zip(self.tensors, plain.tensors))
         absolute, relative = map(max, zip((0.0, 0.0), *(measure_difference(*pair) for pair in changed)))
         relative = (relative and max(relative, LEAST_ERROR)) if self.labels == plain.labels else 1.0
-        difference = {"sameShape": True, "absolute": absolute, "relative": relative, "scale": "own"}
+        difference: OutputDifference = {
+            "sameShape": True,
+            "absolute": absolute,
+            "relative": relative,
+            "scale": "own",
+        }
         if outputs_differ(difference):
             return difference
         is_certain = self.is_complete and plain.is_complete
@@ -89,8 +95,11 @@ def are_close(one: Any, other: Any) -> bool:
 
 def check_output(
     timed: OutputSnapshot, first: OutputSnapshot, reference: Callable[[], OutputSnapshot]
-) -> str:
-    """The timed output counts as wrong only if synchronous calls before and after it agree."""
+) -> Literal["matches", "close", "differs", "unstable", "none"]:
+    """Checks the last timed output against the first call's, and against new synchronous calls (`reference`).
+
+    The timed output counts as wrong only if the calls before and after it agree with each other.
+    """
     if not timed.can_be_verified:
         return "none"
     if timed.sha256 == first.sha256:

@@ -11,16 +11,30 @@ from typing import Any, Callable, Iterator, Sequence
 from .basics import torch
 
 
+def walk(root: Any, list_children: Callable[[Any], Sequence[Any]]) -> Iterator[Any]:
+    """Yields `root` and all that it holds, depth first. An object that is met again is not entered again."""
+    # The objects are kept alive, since the id of a freed one could be given to another.
+    entered: dict[int, Any] = {}
+    stack = [root]
+    while stack:
+        value = stack.pop()
+        yield value
+        if id(value) not in entered:
+            entered[id(value)] = value
+            stack.extend(reversed(list_children(value)))
+
+
 def list_items(value: Any) -> Sequence[Any]:
+    """Lists the values of a list, tuple, dictionary or dataclass. Anything else has none."""
     if isinstance(value, dict):
         return list(value.values())
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return [getattr(value, each.name, None) for each in dataclasses.fields(value)]
+        return [getattr(value, field.name, None) for field in dataclasses.fields(value)]
     return value if isinstance(value, (list, tuple)) else []
 
 
 def list_items_and_captures(value: Any) -> Sequence[Any]:
-    """A container's items, a module's tensors, or what a function refers to."""
+    """Lists a container's items, a module's tensors, or the variables that a function refers to."""
     if isinstance(value, torch.nn.Module):
         return [*value.parameters(), *value.buffers()]
     if isinstance(value, functools.partial):
@@ -30,55 +44,42 @@ def list_items_and_captures(value: Any) -> Sequence[Any]:
     if inspect.isfunction(value):
         captured = [value.__defaults__, *(value.__globals__.get(name) for name in value.__code__.co_names)]
         for cell in value.__closure__ or ():
-            with contextlib.suppress(ValueError):  # A variable that is not assigned yet.
+            with contextlib.suppress(ValueError):  # The variable may not be assigned yet.
                 captured.append(cell.cell_contents)
         return captured
     return list_items(value)
 
 
-def walk(root: Any, children: Callable[[Any], Sequence[Any]]) -> Iterator[Any]:
-    """Yields all that `root` holds, depth first. An object met again is yielded, but not entered."""
-    seen: dict[int, Any] = {}
-    stack = [root]
-    while stack:
-        value = stack.pop()
-        yield value
-        if id(value) not in seen:
-            seen[id(value)] = value
-            stack.extend(reversed(children(value)))
+def list_references(value: Any) -> Sequence[Any]:
+    """Lists all of the above, or else the attributes of an object, such as a trainer that holds the model."""
+    if inspect.isclass(value) or inspect.ismodule(value) or torch.is_tensor(value):
+        return []
+    return list_items_and_captures(value) or list(getattr(value, "__dict__", {}).values())
 
 
-def find_tensors(value: Any) -> list[Any]:
-    return list(filter(torch.is_tensor, walk(value, list_items)))
+def find_tensors(result: Any) -> list[Any]:
+    return list(filter(torch.is_tensor, walk(result, list_items)))
 
 
 def find_captured_modules(call: Callable[[], Any]) -> list[Any]:
-    return [each for each in walk(call, list_items_and_captures) if isinstance(each, torch.nn.Module)]
-
-
-def list_items_and_attributes(value: Any) -> Sequence[Any]:
-    """A container's items, or the attributes of any other object, such as a detector's boxes."""
-    is_opaque = callable(value) or torch.is_tensor(value) or inspect.ismodule(value)
-    return list_items(value) or ([] if is_opaque else list(getattr(value, "__dict__", {}).values()))
+    """Finds the modules that `call` names itself, without looking into other objects."""
+    return [value for value in walk(call, list_items_and_captures) if isinstance(value, torch.nn.Module)]
 
 
 def find_reachable(call: Callable[[], Any]) -> list[Any]:
-    """All that `call` refers to, even through an object such as a trainer that holds the model."""
-
-    def children(value: Any) -> Sequence[Any]:
-        if callable(value) and not inspect.isclass(value):
-            return list_items_and_captures(value) or list(getattr(value, "__dict__", {}).values())
-        return list_items_and_attributes(value)
-
-    return list({id(each): each for each in walk(call, children)}.values())
+    """Finds each object that `call` refers to, directly or through other objects."""
+    return list({id(value): value for value in walk(call, list_references)}.values())
 
 
 def find_weights(call: Callable[[], Any]) -> list[Any]:
-    return [it for it in find_reachable(call) if torch.is_tensor(it) and it.requires_grad and not it.grad_fn]
+    """Finds the tensors that a training step can update: the leaves that require a gradient."""
+    tensors = filter(torch.is_tensor, find_reachable(call))
+    return [tensor for tensor in tensors if tensor.requires_grad and not tensor.grad_fn]
 
 
 def find_models(call: Callable[[], Any]) -> list[Any]:
-    """The networks that have weights and are no part of another."""
-    found = [it for it in find_reachable(call) if isinstance(it, torch.nn.Module) and list(it.parameters())]
-    parts = {id(part) for each in found for part in each.modules() if part is not each}
-    return [each for each in found if id(each) not in parts]
+    """Finds the modules that have weights and are not part of another module."""
+    modules = [value for value in find_reachable(call) if isinstance(value, torch.nn.Module)]
+    with_weights = [module for module in modules if list(module.parameters())]
+    inner_ids = {id(inner) for outer in with_weights for inner in outer.modules() if inner is not outer}
+    return [module for module in with_weights if id(module) not in inner_ids]

@@ -46,7 +46,9 @@ def read_attributes(value: Any) -> dict[Any, Any]:
 def read_class_data(cls: type) -> dict[str, Any]:
     """The data in a class that was made at run time. A class that can be imported is known by its name."""
     with contextlib.suppress(AttributeError, KeyError):
-        if functools.reduce(getattr, cls.__qualname__.split("."), sys.modules[cls.__module__]) is cls:
+        module: object = sys.modules[cls.__module__]
+        imported: Any = functools.reduce(getattr, cls.__qualname__.split("."), module)
+        if imported is cls:
             return {}
     public = {name: value for name, value in vars(cls).items() if not name.startswith("_")}
     return {name: value for name, value in public.items() if not hasattr(value, "__get__")}

@@ -1,4 +1,4 @@
-"""Answers the Node runner, on this machine or behind ssh."""
+"""Answers one request from the Node runner or from the leader of --tune. protocol.py has the messages."""
 
 from __future__ import annotations
 
@@ -9,23 +9,25 @@ import os
 import select
 import signal
 import threading
-from typing import Any
+from typing import Callable
 
 from .basics import WINDOWS, say
 from .failures import explain_error
 from .loading import resolve_workloads
 from .options import Options
 from .profiling import remove_trace_draft
+from .protocol import ProbeRequest, Reply
 from .recording import record
 from .trace import Trace
-from .trial import run_job
+from .schema import Measurement
+from .trial import measure_plain_code, run_trial
 from .tuning import tune
 
 SILENCE_LIMIT_SECONDS = 60
 
 
 def die_with_runner(lifeline: int) -> None:
-    """The runner holds `lifeline` open and writes to it. When that ends, so do the probe and its children."""
+    """Kills the probe and its children once `lifeline`, a pipe from the runner, closes or falls silent."""
     if WINDOWS:
 
         def watch() -> None:
@@ -39,7 +41,7 @@ def die_with_runner(lifeline: int) -> None:
     if os.getpgrp() != os.getpid():
         os.setpgid(0, 0)
     group = os.getpid()
-    # A process and not a thread: it must outlive a crash, and act while the interpreter is stuck.
+    # The watchdog is a process, because it must outlive a crash and act while the interpreter is stuck.
     if os.fork() == 0:
         try:
             os.setsid()
@@ -52,44 +54,54 @@ def die_with_runner(lifeline: int) -> None:
             os._exit(0)
 
 
-def serve(request: dict[str, Any]) -> None:
-    """Answers in marked lines on standard output. The workload's prints go to standard error."""
+def encode_trace(trace: Trace | None) -> str | None:
+    return base64.b64encode(gzip.compress(trace.of_calls_only(), 3)).decode() if trace else None
+
+
+def answer(request: ProbeRequest, send: Callable[[Reply], None]) -> None:
+    options = Options(**request.get("options", {}))
+    if options.tune:
+        results: list[Measurement] = []
+        for results in tune(options, request.get("launcher")):
+            send({"results": results, "isUnfinished": True})
+        send({"results": results})
+        return
+    makers = resolve_workloads(options)
+    say("Loading PyTorch")
+    if "job" in request:
+        job = request["job"]
+        return (
+            run_trial(makers[0], options, job, send) if job else measure_plain_code(makers[0], options, send)
+        )
+
+    encoded_traces: list[str | None] = []
+
+    def send_so_far(
+        results: list[Measurement], patience_seconds: float | None, traces: list[Trace | None]
+    ) -> None:
+        # The traces are large and never change, so they are encoded only once.
+        if request.get("wantsTrace") and not encoded_traces:
+            encoded_traces.extend(map(encode_trace, traces))
+        reply: Reply = {"results": results, "traces": encoded_traces}
+        send(reply if patience_seconds is None else {**reply, "moreWithinSeconds": patience_seconds})
+
+    results, traces = record(makers, options, send_so_far)
+    send_so_far(results, None, traces)
+
+
+def serve(request: ProbeRequest) -> None:
+    """Replies on standard output. The workload's own prints go to standard error, and it gets no input."""
     die_with_runner(os.dup(0))
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
 
-    def reply(**fields: Any) -> None:
-        channel.write(f"\n{request['marker']}{json.dumps(fields)}\n".encode())
+    def send(reply: Reply) -> None:
+        channel.write(f"\n{request.get('marker')}{json.dumps(reply)}\n".encode())
         channel.flush()
 
-    packed: list[str | None] = []
-
-    def pack(traces: list[Trace | None]) -> list[str | None]:
-        if request["wantsTrace"] and not packed:
-            packed.extend(
-                it and base64.b64encode(gzip.compress(it.of_calls_only(), 3)).decode() for it in traces
-            )
-        return packed
-
-    def on_timings(measurements: list[dict[str, Any]], patience_seconds: float, traces: Any) -> None:
-        reply(results=measurements, moreWithinSeconds=patience_seconds, traces=pack(traces))
-
     try:
-        options = Options(**request["options"])
-        if options.tune:
-            results = None
-            for results in tune(options, request["launcher"]):
-                reply(results=results, isUnfinished=True)
-            reply(results=results)
-            return
-        makers = resolve_workloads(options)
-        say("Loading PyTorch")
-        if "job" in request:
-            run_job(makers[0], options, request["job"], reply)
-            return
-        measurements, traces = record(makers, options, on_timings)
-        reply(results=measurements, traces=pack(traces))
+        answer(request, send)
     except (Exception, SystemExit) as error:
         failure = explain_error(error)
-        reply(failure=str(failure), cause=failure.cause)
+        send({"failure": str(failure), "cause": failure.cause})

@@ -1,4 +1,4 @@
-"""Follows two calls operator by operator, to learn which cures can apply to them."""
+"""Runs a workload twice and follows its operators, to find the traits that decide which cures can apply."""
 
 from __future__ import annotations
 
@@ -17,19 +17,19 @@ Trait = Literal[
     "operators",  # It runs some of PyTorch's operators.
     "repeats-itself",  # Two calls gave the same operators the same inputs.
     "draws",  # It draws random numbers.
-    "returns-tensors",
+    "returns-tensors",  # Its result holds a tensor, at any depth.
     "returns-fp32",  # Some tensor in its result is in fp32.
-    "returns-one-tensor",  # The result is a tensor, and no container.
-    "cpu-tensors",
-    "autograd",
-    "trains",
-    "fp32-products",
+    "returns-one-tensor",  # Its result is a tensor, and not a container.
+    "cpu-tensors",  # Some operator takes a tensor that is on the CPU.
+    "autograd",  # Autograd records some operator.
+    "trains",  # It runs a backward pass.
+    "fp32-products",  # Matrix products run in fp32.
     "fp32-other",  # Convolutions, attention or recurrent layers run in fp32.
-    "channels-first",
-    "has-model",
+    "channels-first",  # A 2D convolution uses the default memory layout.
+    "has-model",  # It refers to a module that has weights.
     "several-models",
-    "wrapped-forward",
-    "forwards-return-one-tensor",  # So is the result of each model's forward.
+    "wrapped-forward",  # A model's forward is not a plain method, as after torch.compile(model).
+    "forwards-return-one-tensor",  # Each model's forward returns a tensor, and not a container.
 ]
 
 # Under inference_mode, an operator such as tensordot is seen whole, and not as the products that it runs.
@@ -48,31 +48,34 @@ def is_in_backward_pass() -> bool:
 
 
 class OperatorLog:
-    """What the operators of one call were given."""
+    """Records the operators of one call, and the traits that they show."""
 
     def __init__(self) -> None:
-        self.steps: list[Any] = []
-        self.made_here: set[int] = set()
+        # For each operator: its name, its numeric arguments, and the addresses of tensors from outside the call.
+        self.operators: list[Any] = []
+        self.result_addresses: set[int] = set()
+        # How many values the heavy operators took in, by their trait. Work that is not in fp32 is under None.
         self.heavy_values: collections.Counter[Trait | None] = collections.Counter()
         self.traits: set[Trait] = set()
 
     def note(self, name: str, arguments: Any, result: Any) -> None:
         tensors = find_tensors(arguments)
-        numbers = [it for it in walk(arguments, list_items) if isinstance(it, (int, float))]
-        from_outside = [it.data_ptr() for it in tensors if it.data_ptr() not in self.made_here]
-        self.steps.append((name, repr(numbers), from_outside))
-        self.made_here.update(it.data_ptr() for it in find_tensors(result))
-        if any(not it.is_cuda for it in tensors):
+        numbers = [value for value in walk(arguments, list_items) if isinstance(value, (int, float))]
+        addresses = [tensor.data_ptr() for tensor in tensors]
+        from_outside = [address for address in addresses if address not in self.result_addresses]
+        self.operators.append((name, repr(numbers), from_outside))
+        self.result_addresses.update(tensor.data_ptr() for tensor in find_tensors(result))
+        if any(not tensor.is_cuda for tensor in tensors):
             self.traits.add("cpu-tensors")
-        if torch.is_grad_enabled() and any(it.requires_grad for it in tensors):
+        if torch.is_grad_enabled() and any(tensor.requires_grad for tensor in tensors):
             self.traits.add("autograd")
         if "backward" in name or is_in_backward_pass():
             self.traits.add("trains")
         is_product = PRODUCTS.fullmatch(name)
         if tensors and (is_product or OTHER_HEAVY_WORK.search(name)):
-            fp32 = "fp32-products" if is_product else "fp32-other"
-            kind = fp32 if tensors[0].dtype == torch.float32 else None
-            self.heavy_values[kind] += sum(it.numel() for it in tensors)
+            fp32_trait = "fp32-products" if is_product else "fp32-other"
+            trait = fp32_trait if tensors[0].dtype == torch.float32 else None
+            self.heavy_values[trait] += sum(tensor.numel() for tensor in tensors)
         is_2d_convolution = name.startswith("conv") and tensors[0].dim() == 4
         if is_2d_convolution and not tensors[1].is_contiguous(memory_format=torch.channels_last):
             self.traits.add("channels-first")
@@ -107,29 +110,29 @@ def note_forward_results(model: Any, are_tensors: list[bool]) -> None:
 
 
 def find_traits(call: Callable[[], Any]) -> list[Trait]:
-    logs, state, output, models = [OperatorLog(), OperatorLog()], read_random_state(), None, find_models(call)
-    is_wrapped = not all(inspect.ismethod(it.forward) for it in models)  # As by torch.compile(model).
-    are_tensors: list[bool] = []
-    for model in [] if is_wrapped else models:
-        note_forward_results(model, are_tensors)
-    for log in logs:
+    models, random_state = find_models(call), read_random_state()
+    is_wrapped = not all(inspect.ismethod(model.forward) for model in models)
+    forwards_return_tensors: list[bool] = []
+    if not is_wrapped:
+        for model in models:
+            note_forward_results(model, forwards_return_tensors)
+    first, second, output = OperatorLog(), OperatorLog(), None
+    for log in (first, second):
         run_before_each_run_hook(call)
         output = log.follow(call)
-    values = logs[1].heavy_values
-    least_values = LEAST_FP32_SHARE * sum(values.values())
-    found: dict[Trait, Any] = {
-        "fp32-products": values["fp32-products"] > least_values,
-        "fp32-other": values["fp32-other"] > least_values,
-        "operators": logs[1].steps,
-        "repeats-itself": logs[0].steps == logs[1].steps,
-        "draws": state != read_random_state(),
+    least_values = LEAST_FP32_SHARE * sum(second.heavy_values.values())
+    holds: dict[Trait, Any] = {
+        "fp32-products": second.heavy_values["fp32-products"] > least_values,
+        "fp32-other": second.heavy_values["fp32-other"] > least_values,
+        "operators": second.operators,
+        "repeats-itself": first.operators == second.operators,
+        "draws": random_state != read_random_state(),
         "returns-tensors": ResultParts(output).tensors,
-        "returns-fp32": any(it.dtype == torch.float32 for it in find_tensors(output)),
+        "returns-fp32": any(tensor.dtype == torch.float32 for tensor in find_tensors(output)),
         "returns-one-tensor": torch.is_tensor(output),
         "has-model": models,
         "wrapped-forward": is_wrapped,
         "several-models": len(models) > 1,
-        "forwards-return-one-tensor": are_tensors and all(are_tensors),
+        "forwards-return-one-tensor": forwards_return_tensors and all(forwards_return_tensors),
     }
-    logs[1].traits.update(trait for trait in found if found[trait])
-    return list(logs[1].traits)
+    return [*second.traits, *(trait for trait in holds if holds[trait])]

@@ -1,4 +1,4 @@
-"""One process of --tune: it measures the code as it is, or a pair of it with and without a cure."""
+"""The work of one process of --tune: it measures the plain code, or times it with and without a cure."""
 
 from __future__ import annotations
 
@@ -6,25 +6,37 @@ import contextlib
 import dataclasses
 from typing import Any, Callable
 
-from .trial_outputs import TrialOutput, constant_digest, stands_still, unfitness, worst_difference
-from .basics import SEED, run_optional_step, now_ms, torch, drop_unknown_fields
-from .references import find_models
+from .basics import SEED, drop_unknown_fields, now_ms, run_optional_step, torch
 from .fingerprints import hash_values
 from .loading import seed_generators
 from .options import Options
+from .protocol import Reply, TrialCosts, TrialJob
 from .recording import record
+from .references import find_models
+from .schema import Measurement, OutputDifference, TrialFailure
 from .traits import find_traits
+from .trial_outputs import (
+    TrialOutput,
+    find_constant_hash,
+    find_harm_to_caller,
+    find_worst_difference,
+    has_stopped_training,
+)
 from .trial_rules import outputs_differ
 from .weights import WeightUpdates, without_dropout
 from .workload import Workload, run_before_each_run_hook
 
 # torch.compile's CUDA graphs warm up in the first call, record in the second and replay in the third.
 CHECKED_CALLS = 3
-WHOLLY_DIFFERENT = {"sameShape": True, "relative": 1.0}
+WHOLLY_DIFFERENT: OutputDifference = {"sameShape": True, "relative": 1.0}
+MAX_ERROR_LENGTH = 500
 
 
-class UnfitCure(Exception):
-    """The cure ran, and would harm a real program."""
+class HarmfulCure(Exception):
+    """The cure gave the right values, and would still break the program around the call."""
+
+    def __init__(self, failure: TrialFailure) -> None:
+        self.failure = failure
 
 
 def call_once(workload: Workload) -> Any:
@@ -35,30 +47,32 @@ def call_once(workload: Workload) -> Any:
     return output
 
 
-def seeded_answers(workload: Workload, numbers: range) -> list[TrialOutput]:
-    answers, kept = [], None
-    for number in numbers:
+def collect_outputs(workload: Workload, call_numbers: range) -> list[TrialOutput]:
+    """Each call draws its random numbers from a seed of its own, which is the same for both sides."""
+    outputs, last_result = [], None
+    for number in call_numbers:
         seed_generators(SEED + number)
         # The last result stays alive during the call, as a program would keep it.
-        kept = call_once(workload)
-        answers.append(TrialOutput(kept))
-    return answers
+        last_result = call_once(workload)
+        outputs.append(TrialOutput(last_result))
+    return outputs
 
 
-def idle_bytes() -> int:
+def measure_idle_bytes() -> int:
     torch.cuda.empty_cache()
     return torch.cuda.memory_reserved()
 
 
-def call_mebibytes(workload: Workload, held_bytes: int) -> float:
-    """Counts reserved memory, since a graph's pool is not counted as allocated."""
+def measure_call_mebibytes(workload: Workload, idle_bytes: int) -> float:
+    """Counts reserved memory, since PyTorch does not count the pool of a CUDA graph as allocated."""
     torch.cuda.empty_cache()
     torch.cuda.reset_peak_memory_stats()
     call_once(workload)
-    return max(0, torch.cuda.max_memory_reserved() - held_bytes) / 2**20
+    return max(0, torch.cuda.max_memory_reserved() - idle_bytes) / 2**20
 
 
-def with_lines(workload: Workload, lines: list[str]) -> Workload:
+def apply_lines(workload: Workload, lines: list[str]) -> Workload:
+    """Runs a cure's lines as a user would paste them, with the names `call`, `model` and `models` set."""
     models = find_models(workload.call)
     names: dict[str, Any] = {"torch": __import__("torch"), "call": workload.call}
     names.update(models=models, model=next(iter(models), None))
@@ -71,101 +85,139 @@ def with_lines(workload: Workload, lines: list[str]) -> Workload:
     return dataclasses.replace(workload, call=names["call"], fingerprint=fingerprint)
 
 
-class CuredPair:
-    """Builds each side anew, so that a cure which changes a model cannot reach the other side's."""
+class CureCheck:
+    """Builds the workload once for each side, and compares their first results.
 
-    def __init__(self, make: Callable[[], Workload], job: dict[str, Any]) -> None:
+    Each side has a copy of its own, so a cure that changes a model cannot reach the other side's.
+    """
+
+    def __init__(self, make: Callable[[], Workload], job: TrialJob) -> None:
         self.make, self.job = make, job
-        self.answers: list[list[TrialOutput]] = []
+        # Each of these lists gets the plain side's entry, and then the cured side's.
+        self.outputs: list[list[TrialOutput]] = []
         self.updates: list[WeightUpdates] = []
-        self.constant_digests: list[str | None] = []
-        self.notes: dict[str, Any] = {"memoryMiB": {}}
+        self.mebibytes: list[float] = []
+        self.constant_hashes: list[str | None] = []
+        self.setup_seconds = 0.0
+        self.difference: OutputDifference | None = None
 
-    def checked_side(self, side: str, lines: list[str]) -> Workload:
-        """The first call has no cure on either side, which shows whether two copies agree at all."""
-        workload = self.make()
-        trains = self.job["trains"]
+    def build_side(self, lines: list[str]) -> Workload:
+        workload, trains = self.make(), self.job["trains"]
         with without_dropout(workload.call) if trains else contextlib.nullcontext():
-            first = seeded_answers(workload, range(1))
+            before_cure = collect_outputs(workload, range(1))
             updates = WeightUpdates(workload.call) if trains else None
-            held_bytes, started_ms = idle_bytes(), now_ms()
-            workload = with_lines(workload, lines) if lines else workload
-            self.answers.append(first + seeded_answers(workload, range(1, 1 + CHECKED_CALLS)))
-        self.notes["setupSeconds"] = (now_ms() - started_ms) / 1000 if lines else None
-        self.updates += [updates.finish()] if updates else []
-        self.notes["memoryMiB"][side] = call_mebibytes(workload, held_bytes)
+            idle_bytes, started_ms = measure_idle_bytes(), now_ms()
+            if lines:
+                workload = apply_lines(workload, lines)
+            self.outputs.append(before_cure + collect_outputs(workload, range(1, 1 + CHECKED_CALLS)))
+        self.setup_seconds = (now_ms() - started_ms) / 1000
+        if updates:
+            self.updates.append(updates.finish())
+        self.mebibytes.append(measure_call_mebibytes(workload, idle_bytes))
         return workload
 
-    def after(self) -> Workload:
-        workload = self.checked_side("after", self.job["lines"])
-        plain, cured = self.answers
-        has_result = any(it[-1].has_data or not it[-1].is_complete for it in self.answers)
-        outputs = worst_difference(plain, cured) if has_result else None
-        if self.updates and (outputs or not has_result):
-            weights = self.updates[1].apart_from(self.updates[0])
-            no_result = {"sameShape": True, "relative": 0.0}
-            outputs = None if weights is None else {**(outputs or no_result), "weights": weights}
-            outputs = WHOLLY_DIFFERENT if stands_still(plain, cured) else outputs
-        elif not (self.job["hasResult"] or outputs_differ(outputs)):
-            outputs = None  # A result that does not depend on the GPU's work agrees whatever the cure did.
-        reason = None if outputs_differ(outputs) else unfitness(plain, cured)
-        if reason:
-            raise UnfitCure(reason)
-        self.notes["outputs"] = outputs
-        self.constant_digests = [constant_digest(it[1:]) for it in self.answers]
-        self.answers, self.updates = [], []
+    def build_plain_side(self) -> Workload:
+        return self.build_side([])
+
+    def build_cured_side(self) -> Workload:
+        workload = self.build_side(self.job["lines"])
+        plain, cured = self.outputs
+        self.difference = self.compare_first_calls(plain, cured)
+        harm = None if outputs_differ(self.difference) else find_harm_to_caller(plain, cured)
+        if harm:
+            raise HarmfulCure(harm)
+        self.constant_hashes = [find_constant_hash(outputs[1:]) for outputs in (plain, cured)]
+        self.outputs, self.updates = [], []  # The copies may be large, and the timed runs need the memory.
         return workload
 
-    def finished(self, before: dict[str, Any], after: dict[str, Any]) -> list[dict[str, Any]]:
-        """Checks the outputs again: the timed runs may show a race, an overflow or stale input."""
-        was, now = before["output"], after["output"]
-        is_erratic = was["check"] == "matches" and now["check"] in ("differs", "unstable")
-        has_moved_on = self.constant_digests[0] not in (None, was.get("sha256")) and was["check"] != "close"
-        is_stale = has_moved_on and self.constant_digests[1] == now.get("sha256")
-        if is_erratic or is_stale or (now.get("notFinite") and not was.get("notFinite")):
-            self.notes["outputs"] = WHOLLY_DIFFERENT
-        elif was.get("notFinite") == "nan" and not outputs_differ(self.notes.get("outputs")):
-            self.notes["outputs"] = None  # Two NaNs agree whatever the cure did.
-        shared = {"outputs": self.notes.get("outputs")}
-        # The first call's time is dropped: the checked calls came before it, so it was not cold.
-        return [
-            drop_unknown_fields({**it, "firstCallMs": None, "pair": {**it["pair"], **shared}})
-            for it in (before, after)
-        ]
+    def compare_first_calls(
+        self, plain: list[TrialOutput], cured: list[TrialOutput]
+    ) -> OutputDifference | None:
+        returns_something = any(
+            output.has_data or not output.is_complete for output in (plain[-1], cured[-1])
+        )
+        difference = find_worst_difference(plain, cured) if returns_something else None
+        if returns_something and difference is None:
+            return None
+        if not self.updates:
+            # A result that does not depend on the GPU's work agrees whatever the cure did.
+            return difference if self.job["hasResult"] or outputs_differ(difference) else None
+        if has_stopped_training(plain, cured):
+            return WHOLLY_DIFFERENT
+        weights_error = self.updates[1].measure_error(self.updates[0])
+        if weights_error is None:
+            return None
+        return {**(difference or {"sameShape": True, "relative": 0.0}), "weights": weights_error}
+
+    def check_timed_runs(self, before: Measurement, after: Measurement) -> None:
+        """The timed runs make many more calls, so they may show a race, an overflow or a stale input."""
+        plain, cured = before.get("output"), after.get("output")
+        if not plain or not cured:
+            return
+        plain_hash, cured_hash = self.constant_hashes
+        is_erratic = plain["check"] == "matches" and cured["check"] in ("differs", "unstable")
+        plain_has_changed = plain_hash not in (None, plain.get("sha256")) and plain["check"] != "close"
+        is_stale = plain_has_changed and cured_hash == cured.get("sha256")
+        if is_erratic or is_stale or (cured.get("notFinite") and not plain.get("notFinite")):
+            self.difference = WHOLLY_DIFFERENT
+        elif plain.get("notFinite") == "nan" and not outputs_differ(self.difference):
+            self.difference = None  # Two NaNs agree whatever the cure did.
+
+    def build_reply(self, measurements: list[Measurement]) -> Reply:
+        self.check_timed_runs(*measurements)
+        for measurement in measurements:
+            # The checked calls came before the first timed one, so that was no cold call.
+            measurement.pop("firstCallMs", None)
+            if "pair" in measurement:
+                measurement["pair"].pop("outputs", None)
+                if self.difference:
+                    measurement["pair"]["outputs"] = self.difference
+        costs: TrialCosts = {
+            "setupSeconds": self.setup_seconds,
+            "memoryMiB": {"before": self.mebibytes[0], "after": self.mebibytes[1]},
+        }
+        return {"results": list(map(drop_unknown_fields, measurements)), "costs": costs}
 
 
-def failure_of(error: BaseException) -> dict[str, str]:
-    """An error's own text may hold a path or a password, so it goes only to the terminal."""
-    if isinstance(error, UnfitCure):
-        return {"failure": str(error)}
-    is_memory = "out of memory" in str(error)
-    failure = "the GPU ran out of memory" if is_memory else f"it raised {type(error).__name__}"
-    return {"failure": failure, "details": str(error).strip().partition("\n")[0][:500]}
+def explain_trial_error(error: BaseException) -> Reply:
+    """An error's own text may hold a path or a password, so only its type goes into the measurement."""
+    if isinstance(error, HarmfulCure):
+        return {"trialFailure": error.failure}
+    first_line = str(error).strip().partition("\n")[0][:MAX_ERROR_LENGTH]
+    if "out of memory" in str(error):
+        return {"trialFailure": {"code": "out-of-memory"}, "failure": first_line}
+    return {"trialFailure": {"code": "raised", "errorType": type(error).__name__}, "failure": first_line}
 
 
-def run_job(
-    make: Callable[[], Workload], options: Options, job: dict[str, Any], reply: Callable[..., None]
+def run_trial(
+    make: Callable[[], Workload], options: Options, job: TrialJob, send: Callable[[Reply], None]
 ) -> None:
-    """An empty `job` measures the plain code. Replies once the timings exist, and again if there is more."""
-    pair, made = CuredPair(make, job), []
+    """Replies as soon as the timings exist, and again after each later pass."""
+    check = CureCheck(make, job)
 
-    def plain() -> Workload:
-        made.append(make())
-        return made[0]
+    def send_so_far(measurements: list[Measurement], patience_seconds: float, _: Any) -> None:
+        send({**check.build_reply(measurements), "moreWithinSeconds": patience_seconds})
 
-    def tell(
-        measurements: list[dict[str, Any]], patience_seconds: float | None = None, *_: Any, **more: Any
-    ) -> None:
-        results = pair.finished(*measurements) if job else measurements
-        reply(results=results, notes=pair.notes, moreWithinSeconds=patience_seconds, **more)
+    try:
+        measurements, _ = record([check.build_plain_side, check.build_cured_side], options, send_so_far)
+        send(check.build_reply(measurements))
+    except (Exception, SystemExit) as error:
+        send(explain_trial_error(error))
 
-    if job:
-        try:
-            tell(record([lambda: pair.checked_side("before", []), pair.after], options, tell)[0])
-        except (Exception, SystemExit) as error:
-            reply(**failure_of(error))
-        return
-    measurements = record([plain], options, tell)[0]
-    tell(measurements, options.trial_seconds)
-    with torch.cuda.device(options.device or 0), made[0].grad_mode():
-        tell(measurements, traits=run_optional_step("Following the operators", find_traits, made[0].call))
+
+def measure_plain_code(make: Callable[[], Workload], options: Options, send: Callable[[Reply], None]) -> None:
+    """Measures the workload as it is, and then finds the traits that decide which cures to try."""
+    workloads: list[Workload] = []
+
+    def make_and_keep() -> Workload:
+        workloads.append(make())
+        return workloads[0]
+
+    def send_so_far(measurements: list[Measurement], patience_seconds: float, _: Any) -> None:
+        send({"results": measurements, "moreWithinSeconds": patience_seconds})
+
+    measurements, _ = record([make_and_keep], options, send_so_far)
+    send_so_far(measurements, options.trial_seconds, None)
+    with torch.cuda.device(options.device or 0), workloads[0].grad_mode():
+        traits = run_optional_step("Following the operators", find_traits, workloads[0].call)
+    send({"results": measurements, "traits": traits})

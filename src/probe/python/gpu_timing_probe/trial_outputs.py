@@ -1,71 +1,86 @@
-"""Compares the results of the first calls under a cure with those of the plain code."""
+"""Compares the results of the first calls under a cure with those of the plain code.
+
+Each function takes two lists of results: `plain`, from one copy of the workload, and `cured`, from another.
+The first call in both lists had no cure. It shows whether two copies of the workload agree at all.
+"""
 
 from __future__ import annotations
 
 from typing import Any
 
-from .references import find_tensors
 from .outputs import OutputSnapshot
+from .references import find_tensors
 from .result_parts import ResultParts
-from .trial_rules import outputs_differ
+from .schema import OutputDifference, TrialFailure
+from .trial_rules import get_relative_error, outputs_differ
 
-# A result with no more values than this is taken for a training step's losses and metrics.
+# A tensor with no more values than this is taken for a training step's losses and metrics.
 MOST_LOSSES = 256
 
 
 class TrialOutput(OutputSnapshot):
-    """A snapshot that also notes the types and addresses of the result's tensors."""
+    """A snapshot that also notes the types and the addresses of the result's tensors."""
 
     def __init__(self, output: Any) -> None:
         super().__init__(output)
-        # An object such as a KV cache may keep its own tensors in the type that autocast gives them.
-        self.types = [[each.dtype for each in find_tensors(output)], [each.shape for each in self.tensors]]
-        tensors = ResultParts(output).tensors if self.is_complete else []
-        self.addresses = {each.data_ptr() for each in tensors if each.numel()}
+        # This leaves out the tensors inside an object. A KV cache may keep the type that autocast gives it.
+        self.dtypes = [tensor.dtype for tensor in find_tensors(output)]
+        self.shapes = [tensor.shape for tensor in self.tensors]
+        originals = ResultParts(output).tensors if self.is_complete else []
+        self.addresses = {tensor.data_ptr() for tensor in originals if tensor.numel()}
 
 
-def apart_or_missing(one: TrialOutput, other: TrialOutput) -> dict[str, Any] | None:
-    return {"sameShape": False} if one.has_data != other.has_data else one.difference_from(other)
+def compare_outputs(output: TrialOutput, expected: TrialOutput) -> OutputDifference | None:
+    if output.has_data != expected.has_data:
+        return {"sameShape": False}
+    return output.difference_from(expected)
 
 
-def agree(one: TrialOutput, other: TrialOutput) -> bool:
-    difference = apart_or_missing(one, other)
-    return difference is not None and not outputs_differ(difference)
-
-
-def worst_difference(plain: list[TrialOutput], cured: list[TrialOutput]) -> dict[str, Any] | None:
-    """Both lists start with a call that had no cure. Returns None if any call cannot be verified."""
+def find_worst_difference(plain: list[TrialOutput], cured: list[TrialOutput]) -> OutputDifference | None:
+    """Returns None if no call is known to differ, and yet one cannot be verified."""
     expected = plain[1:]
-    if outputs_differ(apart_or_missing(cured[0], plain[0])):
-        if not agree(plain[1], plain[0]):
+    if outputs_differ(compare_outputs(cured[0], plain[0])):
+        between_calls = compare_outputs(plain[1], plain[0])
+        if between_calls is None or outputs_differ(between_calls):
             return None
-        # The two copies of the workload differ, but each repeats itself, so the cured one is its own control.
+        # The two copies differ, but each repeats itself. So the cured copy is compared with its own first call.
         expected = [cured[0]] * len(expected)
-    distinct = {repr((a.sha256, a.labels, b.sha256, b.labels)): (a, b) for a, b in zip(cured[1:], expected)}
-    differences = [apart_or_missing(one, other) for one, other in distinct.values()]
-    worst = max(filter(None, differences), key=lambda it: it.get("relative", 2), default=None)
-    is_verified = None not in differences and all(each.is_complete for each in plain + cured)
+    # Comparing large tensors is slow, and most calls return the same as the one before.
+    distinct_pairs = {
+        repr([(each.sha256, each.labels) for each in pair]): pair for pair in zip(cured[1:], expected)
+    }
+    differences = [compare_outputs(*pair) for pair in distinct_pairs.values()]
+    worst = max(filter(None, differences), key=get_relative_error, default=None)
+    is_verified = None not in differences and all(output.is_complete for output in plain + cured)
     return worst if is_verified or outputs_differ(worst) else None
 
 
-def stands_still(plain: list[TrialOutput], cured: list[TrialOutput]) -> bool:
-    """Whether the cure has stopped the training: its losses repeat, while the plain code's change."""
+def has_stopped_training(plain: list[TrialOutput], cured: list[TrialOutput]) -> bool:
+    """Whether the losses under the cure repeat, while those of the plain code change."""
 
-    def distinct_losses(answers: list[TrialOutput]) -> int:
-        small = [it for answer in answers[1:] for it in answer.tensors if it.numel() <= MOST_LOSSES]
-        return len({value for it in small for value in it.flatten().tolist()})
+    def count_distinct_losses(outputs: list[TrialOutput]) -> int:
+        small = [
+            tensor for output in outputs[1:] for tensor in output.tensors if tensor.numel() <= MOST_LOSSES
+        ]
+        return len({value for tensor in small for value in tensor.flatten().tolist()})
 
-    return 2 * distinct_losses(cured) < distinct_losses(plain)
-
-
-def unfitness(plain: list[TrialOutput], cured: list[TrialOutput]) -> str | None:
-    """Why the cure would break the program around the call, though its values are right."""
-    if cured[-1].types != plain[-1].types:
-        return "it changes the type or the shape of the result"
-    shared_before, shared_now = (len(it[-1].addresses & it[-2].addresses) for it in (plain, cured))
-    return "each call would overwrite the result of the last" if shared_now > shared_before else None
+    return 2 * count_distinct_losses(cured) < count_distinct_losses(plain)
 
 
-def constant_digest(answers: list[TrialOutput]) -> str | None:
-    is_constant = all(it.can_be_verified and it.sha256 == answers[0].sha256 for it in answers)
-    return answers[0].sha256 if is_constant else None
+def find_harm_to_caller(plain: list[TrialOutput], cured: list[TrialOutput]) -> TrialFailure | None:
+    """Finds why the cure would break the program around the call, even though its values are right."""
+    if (cured[-1].dtypes, cured[-1].shapes) != (plain[-1].dtypes, plain[-1].shapes):
+        return {"code": "changes-result-type"}
+
+    def count_reused_addresses(outputs: list[TrialOutput]) -> int:
+        return len(outputs[-1].addresses & outputs[-2].addresses)
+
+    if count_reused_addresses(cured) > count_reused_addresses(plain):
+        return {"code": "overwrites-result"}
+    return None
+
+
+def find_constant_hash(outputs: list[TrialOutput]) -> str | None:
+    """Gives the hash that all of these outputs have, if they have the same one."""
+    is_constant = all(output.can_be_verified and output.sha256 == outputs[0].sha256 for output in outputs)
+    return outputs[0].sha256 if is_constant else None

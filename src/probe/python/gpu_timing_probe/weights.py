@@ -1,4 +1,4 @@
-"""Follows what training steps do to the weights, which a loss that barely moves does not show."""
+"""Follows what training steps do to the weights. A loss can barely move while the updates are all wrong."""
 
 from __future__ import annotations
 
@@ -6,32 +6,40 @@ import contextlib
 import statistics
 from typing import Any, Callable, Iterator
 
-from .references import find_models, find_weights
 from .fingerprints import copy_to_cpu
+from .references import find_models, find_weights
 
 SAMPLED_VALUES = 2**16
+# Two updates that point in opposite directions are this far apart, as a share of their size.
+LARGEST_ERROR = 2.0
+
+
+def is_dropout_rate(module: Any, attribute: str) -> bool:
+    """Dropout layers call their rate `p`, and attention layers use a name such as `attention_dropout`."""
+    name = type(module).__name__.lower() if attribute == "p" else attribute
+    return "drop" in name and isinstance(vars(module)[attribute], float)
 
 
 @contextlib.contextmanager
 def without_dropout(call: Callable[[], Any]) -> Iterator[None]:
-    """Turns dropout off: another dtype or kernel draws another mask, and all the updates would differ."""
+    """Turns dropout off. Another dtype or kernel draws another mask, and then all the updates would differ."""
+    modules = [module for model in find_models(call) for module in model.modules()]
     rates = [
-        (module, name, rate)
-        for model in find_models(call)
-        for module in model.modules()
-        for name, rate in vars(module).items()
-        if isinstance(rate, float) and "drop" in (type(module).__name__.lower() if name == "p" else name)
+        (module, attribute, rate)
+        for module in modules
+        for attribute, rate in vars(module).items()
+        if is_dropout_rate(module, attribute)
     ]
-    for module, name, _ in rates:
-        setattr(module, name, 0.0)
+    for module, attribute, _ in rates:
+        setattr(module, attribute, 0.0)
     yield
-    for module, name, rate in rates:
-        setattr(module, name, rate)
+    for module, attribute, rate in rates:
+        setattr(module, attribute, rate)
 
 
 def sample_values(tensor: Any) -> Any:
-    """Values from all over a tensor. The step is odd, so that they do not all come from one column."""
-    values = tensor.detach().flatten()
+    """Takes values from all over a tensor. The stride is odd, so that they do not all come from one column."""
+    values = (tensor.to_dense() if tensor.is_sparse else tensor).detach().flatten()
     return copy_to_cpu(values[:: values.numel() // SAMPLED_VALUES | 1]).double()
 
 
@@ -40,35 +48,42 @@ def compute_norm(vector: Any) -> float:
 
 
 class WeightUpdates:
-    """How a call's weights change between the constructor and `finish`."""
+    """Records how a call's weights change between the constructor and `finish`."""
 
     def __init__(self, call: Callable[[], Any]) -> None:
         self.weights = find_weights(call)
-        self.is_matrix = [len(it.shape) > 1 for it in self.weights]
-        self.changes = list(map(sample_values, self.weights))
+        self.is_matrix = [len(weight.shape) > 1 for weight in self.weights]
+        self.start_values = list(map(sample_values, self.weights))
+        self.updates: list[Any] = []
 
     def finish(self) -> WeightUpdates:
-        self.changes = [sample_values(it) - start for it, start in zip(self.weights, self.changes)]
-        if not any(map(compute_norm, self.changes)):  # With no optimizer, the gradients are the step's work.
-            self.changes = [
-                change
-                if it.grad is None
-                else sample_values(it.grad.to_dense() if it.grad.is_sparse else it.grad)
-                for it, change in zip(self.weights, self.changes)
+        self.updates = [
+            sample_values(weight) - start for weight, start in zip(self.weights, self.start_values)
+        ]
+        if not any(map(compute_norm, self.updates)):  # With no optimizer, the gradients are the step's work.
+            self.updates = [
+                update if weight.grad is None else sample_values(weight.grad)
+                for weight, update in zip(self.weights, self.updates)
             ]
-        self.weights = []
+        self.weights, self.start_values = [], []
         return self
 
-    def apart_from(self, other: WeightUpdates) -> float | None:
-        """Each tensor's error as a share of its own update: the worst matrix, or the median of the rest.
+    def measure_error(self, expected: WeightUpdates) -> float | None:
+        """Gives the error of the worst matrix, or the median error of the vectors if that is larger.
 
-        The median ignores biases whose true gradient is zero, where Adam turns rounding into full steps.
+        Each error is a share of that tensor's own update. The median ignores biases whose true gradient is
+        zero, where Adam turns rounding noise into full steps.
         """
-        errors: dict[bool, list[float]] = {True: [], False: []}
-        for mine, theirs, is_matrix in zip(self.changes, other.changes, self.is_matrix):
-            length = max(compute_norm(mine), compute_norm(theirs))
-            if length:
-                error = compute_norm(mine - theirs) / length
-                errors[is_matrix].append(error if error <= 2 else 2.0)  # Also for NaN.
-        of_the_rest = [statistics.median(errors[False])] if errors[False] else []
-        return max([*errors[True], *of_the_rest], default=None)
+        matrix_errors: list[float] = []
+        vector_errors: list[float] = []
+        for update, expected_update, is_matrix in zip(self.updates, expected.updates, self.is_matrix):
+            size = max(compute_norm(update), compute_norm(expected_update))
+            if size:
+                error = compute_norm(update - expected_update) / size
+                # NaN fails this comparison too, and so counts as the largest error.
+                (matrix_errors if is_matrix else vector_errors).append(
+                    error if error <= LARGEST_ERROR else LARGEST_ERROR
+                )
+        if vector_errors:
+            matrix_errors.append(statistics.median(vector_errors))
+        return max(matrix_errors, default=None)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import json
 import queue
 import subprocess
@@ -14,12 +15,14 @@ from typing import Any
 
 from .basics import WINDOWS
 from .call_stack import PROBE_FOLDER
+from .options import Options
+from .protocol import Launcher, ProbeRequest, Reply, TrialJob
 
 WORKER_MARKER = "@gpu-timing-worker "
 
 
 def build_probe_command() -> list[str]:
-    """The command that starts this probe again, and not another copy that lies in the working folder."""
+    """Builds the command that starts this probe again, and not another copy that lies in the working folder."""
     if Path(PROBE_FOLDER).is_file():
         return [sys.executable, "-u", PROBE_FOLDER]
     path = f"sys.path[:] = [*filter(None, sys.path), {str(Path(PROBE_FOLDER).parent)!r}]"
@@ -31,17 +34,33 @@ def build_probe_command() -> list[str]:
     ]
 
 
-def ask_worker(request: dict[str, Any], seconds: float, *, in_full: bool, quietly: bool) -> dict[str, Any]:
-    """The worker's first reply, or with `in_full` its last. After a failure, any earlier reply is kept."""
-    launcher = request["launcher"]  # The runner's way to start the probe, where the probe has no file.
+def ask_worker(
+    launcher: Launcher | None,
+    options: Options,
+    job: TrialJob | None,
+    seconds: float,
+    *,
+    wants_all_passes: bool,
+) -> Reply:
+    """Returns the worker's first reply, which has the timings, or with `wants_all_passes` its last.
+
+    If the worker fails after a reply, as when the profiler crashes, that reply is returned.
+    """
+    request: ProbeRequest = {
+        "marker": WORKER_MARKER,
+        "launcher": launcher,
+        "options": dataclasses.asdict(options),
+        "job": job,
+    }
     worker: Any = subprocess.Popen(
         [sys.executable, *launcher["arguments"]] if launcher else [*build_probe_command(), "--serve"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL if quietly else None,
+        # The progress of each trial would bury the lines that tell how it went.
+        stderr=subprocess.DEVNULL if job else None,
         start_new_session=not WINDOWS,
     )
-    replies: queue.Queue[dict[str, Any]] = queue.Queue()
+    replies: queue.Queue[Reply] = queue.Queue()
 
     def listen() -> None:
         for line in worker.stdout:
@@ -53,26 +72,27 @@ def ask_worker(request: dict[str, Any], seconds: float, *, in_full: bool, quietl
             worker.stdin.write(f"{line}\n".encode())
             worker.stdin.flush()
 
-    listener = threading.Thread(target=listen, daemon=True)
-    listener.start()
-    kept, deadline = None, time.monotonic() + seconds
+    threading.Thread(target=listen, daemon=True).start()
+    last_reply: Reply | None = None
+    deadline = time.monotonic() + seconds
     try:
-        send(json.dumps({**request, "marker": WORKER_MARKER}))
+        send(json.dumps(request))
         while time.monotonic() < deadline:
             has_ended = worker.poll() is not None
             try:
                 reply = replies.get(timeout=0.5)
             except queue.Empty:
                 if has_ended:
-                    return kept or {"failure": f"its process crashed with status {worker.returncode}"}
+                    return last_reply or {"trialFailure": {"code": "crashed", "status": worker.returncode}}
                 send("")  # A worker that hears nothing takes this process for dead.
                 continue
-            if "failure" in reply:
-                return kept or reply
-            if not (in_full and reply.get("moreWithinSeconds")):
+            if "results" not in reply:
+                return last_reply or reply
+            patience_seconds = reply.get("moreWithinSeconds")
+            if not (wants_all_passes and patience_seconds):
                 return reply
-            kept, deadline = reply, time.monotonic() + reply["moreWithinSeconds"]
-        return kept or {"failure": f"it took longer than {seconds:g} s; raise --trial-time to let it finish"}
+            last_reply, deadline = reply, time.monotonic() + patience_seconds
+        return last_reply or {"trialFailure": {"code": "timed-out", "seconds": seconds}}
     finally:
         # The end of its input makes the worker's watchdog kill all that the worker started.
         with contextlib.suppress(OSError):

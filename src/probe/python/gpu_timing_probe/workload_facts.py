@@ -1,92 +1,123 @@
-"""What is known of the code before a cure is tried, in the terms that the cures' rules ask for."""
+"""Answers what the rules in cures.py ask about a workload, from its measurement and its traits."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any, Sequence
+from typing import Sequence
 
 from .clocks import has_missed_work, usual_ms
+from .schema import Measurement, TunedCure
 from .traits import Trait
 
-# A graph is tried once the GPU idles for this share of a call.
+# A CUDA graph is tried once the GPU idles for this share of a call.
 SOME_IDLE_SHARE = 0.05
-# From this share on, launches set the pace, and the cures for them are tried first.
+# From this share on, launches are the bottleneck, and the cures for them are tried first.
 MUCH_IDLE_SHARE = 0.3
-# A longer pause between two launches, or a slower launch, is the user's own CPU work and not PyTorch's.
-PAUSE_US, SLOWEST_LAUNCH_MS = 500, 0.1
+# A longer pause between two launches is the user's own CPU work, and not PyTorch's.
+PAUSE_US = 500
+# So is any time beyond this for each launch.
+SLOWEST_LAUNCH_MS = 0.1
+AMPERE_CAPABILITY = 8
 
 
 @dataclass
 class WorkloadFacts:
-    facts: dict[str, Any]
-    # From survey(), or None where that failed.
+    measurement: Measurement
+    # This is None if finding the traits failed. The workload then neither has nor lacks any.
     traits: Sequence[Trait] | None
-    # The cures that have run so far and kept the output.
-    sound: set[str] = field(default_factory=set)
-
-    def fact(self, group: str, key: str) -> Any:
-        return self.facts.get(group, {}).get(key)
+    # The cures that have run so far without changing the output or slowing the call.
+    harmless_cures: set[TunedCure] = field(default_factory=set)
 
     def has(self, trait: Trait) -> bool:
         return trait in (self.traits or ())
 
     def lacks(self, *traits: Trait) -> bool:
+        """Whether the workload is known to have none of these traits."""
         return self.traits is not None and not any(map(self.has, traits))
 
-    def usual(self, clock: str) -> float:
-        return usual_ms(self.facts, clock)
+    @property
+    def submit_ms(self) -> float:
+        return usual_ms(self.measurement, "submitMs")
 
     @property
     def call_ms(self) -> float:
-        return self.usual("wallMs" if has_missed_work(self.facts) else "eventMs")
+        return usual_ms(self.measurement, "wallMs" if has_missed_work(self.measurement) else "eventMs")
 
     @property
-    def busy_ms(self) -> float:
-        if self.fact("samples", "gpuMs"):
-            return self.usual("gpuMs")
-        return self.fact("timeline", "busyUs") / 1000 if "timeline" in self.facts else self.call_ms
-
-    def idles(self, share: float) -> bool:
-        """Whether the GPU waits this share of the call for launches."""
-        # In a loop, a launch that is much shorter than the GPU's work overlaps the call before it.
-        is_launch_brief = self.usual("submitMs") < self.busy_ms / 2
-        return not is_launch_brief and self.call_ms - self.busy_ms - self.cpu_work_ms > share * self.call_ms
+    def gpu_busy_ms(self) -> float:
+        if self.measurement["samples"].get("gpuMs"):
+            return usual_ms(self.measurement, "gpuMs")
+        timeline = self.measurement.get("timeline")
+        return timeline["busyUs"] / 1000 if timeline else self.call_ms
 
     @property
     def cpu_work_ms(self) -> float:
-        """The long pauses in which the CPU neither launches nor waits."""
-        timeline = self.facts.get("timeline")
+        """The time of the long pauses in which the CPU neither launches work nor waits for the GPU."""
+        timeline = self.measurement.get("timeline")
         if not timeline:
             return 0
-        rows = [zip(timeline[it]["startUs"], timeline[it]["durationUs"]) for it in ("launches", "waits")]
-        pauses_us = reached = 0
-        for start, length in sorted([*rows[0], *rows[1], (timeline["returnUs"], 0)]):
-            pauses_us += start - reached if start - reached > PAUSE_US else 0
-            reached = max(reached, start + length)
-        return min(pauses_us / 1000, self.usual("submitMs"))
+        cuda_calls: list[tuple[float, float]] = [(timeline["returnUs"], 0)]
+        for table in (timeline["launches"], timeline["waits"]):
+            cuda_calls += zip(table["startUs"], table["durationUs"])
+        pauses_us = last_end_us = 0.0
+        for start_us, duration_us in sorted(cuda_calls):
+            if start_us - last_end_us > PAUSE_US:
+                pauses_us += start_us - last_end_us
+            last_end_us = max(last_end_us, start_us + duration_us)
+        return min(pauses_us / 1000, self.submit_ms)
+
+    def waits_for_launches(self, share: float) -> bool:
+        """Whether the GPU waits for launches during more than this share of the call."""
+        # In a loop, launches that take far less time than the GPU's work overlap the call before.
+        if self.submit_ms < self.gpu_busy_ms / 2:
+            return False
+        return self.call_ms - self.gpu_busy_ms - self.cpu_work_ms > share * self.call_ms
 
     @property
-    def only_launches(self) -> bool:
+    def only_launches_kernels(self) -> bool:
         """Whether a replayed graph would do all that the call does."""
-        if "timeline" not in self.facts or self.has("cpu-tensors") or has_missed_work(self.facts):
+        kernels = self.measurement.get("kernels")
+        if not kernels or "timeline" not in self.measurement:
             return False
-        launching_ms = SLOWEST_LAUNCH_MS * (self.fact("kernels", "count") + 1)
-        return self.cpu_work_ms <= SOME_IDLE_SHARE * self.busy_ms and self.usual("submitMs") <= launching_ms
+        if self.has("cpu-tensors") or has_missed_work(self.measurement):
+            return False
+        launching_ms = SLOWEST_LAUNCH_MS * (kernels["count"] + 1)
+        return self.cpu_work_ms <= SOME_IDLE_SHARE * self.gpu_busy_ms and self.submit_ms <= launching_ms
 
     def loses_cpu_work(self, cured_submit_ms: float) -> bool:
-        """The compiler may drop CPU work on constants, such as tokenising, that real input would need."""
+        """Whether a cure skips CPU work that new input needs. A compiler may tokenise a constant only once."""
         return self.cpu_work_ms > max(2 * cured_submit_ms, MUCH_IDLE_SHARE * self.call_ms)
 
     @property
     def trains(self) -> bool:
-        return self.has("trains") or bool(self.fact("autograd", "backward"))
+        autograd = self.measurement.get("autograd")
+        return self.has("trains") or bool(autograd and autograd.get("backward"))
 
     @property
     def has_result(self) -> bool:
         """Whether the result depends on the GPU's work: it holds tensors, or the call read values back."""
-        reads_back = any(it.get("call") != "synchronize" for it in self.facts.get("syncs", []))
+        reads_back = any(sync.get("call") != "synchronize" for sync in self.measurement.get("syncs", []))
         return reads_back or not self.lacks("returns-tensors")
 
     @property
+    def repeats_exactly(self) -> bool:
+        """Whether each call runs the same operators on the same inputs, and returns the same bits."""
+        output = self.measurement.get("output")
+        return self.has("repeats-itself") and bool(output and output["check"] == "matches")
+
+    @property
+    def is_compiled(self) -> bool:
+        return bool(self.measurement.get("execution", {}).get("compiled"))
+
+    @property
+    def is_graphed(self) -> bool:
+        return bool(self.measurement.get("execution", {}).get("graphed"))
+
+    @property
+    def allows_tf32(self) -> bool:
+        return bool(self.measurement.get("software", {}).get("tf32Matmul"))
+
+    @property
     def is_before_ampere(self) -> bool:
-        return float(self.fact("device", "capability") or 8) < 8
+        capability = self.measurement["device"].get("capability")
+        return bool(capability and float(capability) < AMPERE_CAPABILITY)
