@@ -81,7 +81,9 @@ test("either side's caveats stay, and its findings are told to the author", () =
 
 test('both calls stand on one scale, and their lengths follow the clean times', () => {
   const { rows, play } = boardOf('a CUDA graph', PLAIN_ACTS).acts[1].scene;
-  const [before, after] = rows.map(({ fan }) => Math.max(...fan.bars.map((bar) => bar.box.right)) - play[0]);
+  const [before, after] = rows.map(
+    ({ timeline }) => Math.max(...timeline.bars.map((bar) => bar.box.right)) - play[0],
+  );
   expect(before / after).toBeCloseTo(3.59 / 0.825, 0);
   expect((rows[0].finishX - play[0]) / (rows[1].finishX - play[0])).toBeCloseTo(3.59 / 0.825, 1);
 });

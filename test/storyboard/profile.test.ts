@@ -39,12 +39,12 @@ test('tells the pace, the work, the line and the cure', () => {
 test.each([
   ['eager attention', ['copies and casts 31%', 'softmax 22%', 'additions 18%', 'all the rest 29%']],
   ['a tutorial step', ['copying 35%', 'forward 21%', 'backward 44%', 'optimizer <1%']],
-])('the lane of %s gathers into bars, each with its share of the pieces', (name, bars) => {
-  const { rows, pieces } = boardOf(name, { locale: 'en', acts: ['operators'] }).acts[0].scene;
+])('the lane of %s gathers into bars, each with its share of the strips', (name, bars) => {
+  const { rows, strips } = boardOf(name, { locale: 'en', acts: ['operators'] }).acts[0].scene;
   expect(rows.map((it) => `${it.name.text} ${it.figure.text}`)).toEqual(bars);
   const whole = sum(rows, (it: any) => it.lane.filled);
   for (const [group, { lane }] of rows.entries())
-    expect(pieces.filter((it) => it.group === group).length / pieces.length).toBeCloseTo(
+    expect(strips.filter((it) => it.group === group).length / strips.length).toBeCloseTo(
       lane.filled / whole,
       1.5,
     );

@@ -10,7 +10,7 @@ import { recordedCall } from '../support/cases';
 import { boardOf } from './board';
 
 const lengthOf = (spans: { from: number; to: number }[]) => sum(spans, (it) => it.to - it.from);
-const fanOf = (name: string) => boardOf(name, { locale: 'en' }).acts[0].scene.picture.fan;
+const findTimeline = (name: string) => boardOf(name, { locale: 'en' }).acts[0].scene.picture.timeline;
 const RECORDED = readdirSync('test/fixtures/calls').map((file) => file.replace('.json', ''));
 
 test.each(RECORDED)('%s is drawn on the clean clocks, with no work before its launch', (name) => {
@@ -30,25 +30,25 @@ test.each(RECORDED)('%s is drawn on the clean clocks, with no work before its la
 });
 
 test('links lean where work queues up, and stand upright where the GPU starves', () => {
-  const leans = (name: string) => fanOf(name).links.map((it) => it.toX - it.fromX);
+  const leans = (name: string) => findTimeline(name).links.map((it) => it.toX - it.fromX);
   expect(Math.max(...leans('a queue'))).toBeGreaterThan(600);
   expect(leans('small launches').length).toBeGreaterThan(20);
   expect(Math.max(...leans('small launches'))).toBeLessThan(20);
 });
 
 test('waits and other work are named, and a side stream has its own lane', () => {
-  const labels = (name: string) => fanOf(name).bars.flatMap((it) => it.label?.text ?? []);
+  const labels = (name: string) => findTimeline(name).bars.flatMap((it) => it.label?.text ?? []);
   expect(labels('a sync inside')).toEqual(['waits in .item()']);
   expect(labels('CPU work first')).toEqual(['runs its own code']);
   const { lanes, picture } = boardOf('a side stream').acts[0].scene;
   expect(lanes).toHaveLength(3);
   expect(
-    picture.fan.bars.filter((it) => it.color === 'gpu').map((it) => it.box.top > lanes[2].track.top),
+    picture.timeline.bars.filter((it) => it.color === 'gpu').map((it) => it.box.top > lanes[2].track.top),
   ).toEqual([true]);
 });
 
 test('a kernel launched after a wait hangs from that launch, though a small one runs just before it', () => {
-  const { links } = fanOf('a sync inside');
+  const { links } = findTimeline('a sync inside');
   expect(links.map(({ fromX, toX }) => toX - fromX < 10)).toEqual([true, true]);
 });
 

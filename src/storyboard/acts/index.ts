@@ -1,3 +1,4 @@
+// The list of all acts by name. An act is one part of a film, with a title, a picture and a verdict.
 import { ExpectedError } from '../../common/errors';
 import { findClosestName } from '../../common/typos';
 import { toPlainText } from '../../common/plain-text';
@@ -46,6 +47,7 @@ export type ActName = keyof typeof ACTS;
 
 export const ACT_NAMES = Object.keys(ACTS) as [ActName, ...ActName[]];
 
+/** Throws for an unknown name, and suggests the closest known one. */
 export function parseActName(name: string): ActName {
   if (Object.hasOwn(ACTS, name)) return name as ActName;
   throw new ExpectedError(

@@ -1,106 +1,128 @@
-import { least, range, sum } from 'd3-array';
+// Fits a diff into a code panel: it chooses the font size, wraps long lines, and leaves out what has no room.
+import { least, range, sort, sum } from 'd3-array';
 import type { DiffLine } from '../../parts/code/diff';
 import { wrapCodeOrOmit } from '../../parts/code/listing';
 import { wrapCode } from '../../parts/code/python';
-import { type Box, splitIntoGrid, boxHeight, inset, middleY, boxWidth } from '../../parts/geometry';
+import { type Box, boxHeight, boxWidth, inset, middleY, splitIntoGrid } from '../../parts/geometry';
 import type { LayoutKit } from '../../parts/layout-kit';
 import { MIN_FONT_SIZE, STYLE } from '../../parts/typography/faces';
 import { measureTextWidth } from '../../parts/typography/measure';
 
 export type DiffPanel = ReturnType<typeof layOutDiffPanel>;
 
-type Piece = DiffLine & { continues?: boolean };
+/** One row on the screen. A long line is wrapped into several, and only the first of them shows its sign. */
+type DiffRow = DiffLine & { isContinuation?: boolean };
 
 const PADDING = { x: 24, y: 16 };
-const LARGEST_SIZE = 46;
-/** The width of the margin for + and -, in characters. */
-const GUTTER = 1.7;
-/** From one line to the next, in ems. */
-const [LEAST_PITCH, PITCH] = [1.25, 1.7];
-/** Even one line gets this much of the room, so that the picture is not left half empty. */
-const LEAST_SHARE = 0.7;
-/** Unchanged lines farther than this from a change are not shown in a diff that is cut. */
-const REACH = 2;
-const GAP: Piece = { sign: ' ', text: '…' };
+const MAX_FONT_SIZE = 46;
+/** The margin for the signs + and - is this many characters wide. */
+const GUTTER_COLUMNS = 1.7;
+/** Line heights are in ems. */
+const LINE_HEIGHT = 1.7;
+const MIN_LINE_HEIGHT = 1.25;
+/** Even a diff of one line takes this share of the room, so that the picture is not left half empty. */
+const MIN_PANEL_SHARE = 0.7;
+/** A diff that is cut shows an unchanged line only if it is at most this far from a changed one. */
+const CONTEXT_LINES = 2;
 
-/** The height that holds so many rows at the least size. */
-export const computeDiffHeight = (rows: number) => rows * MIN_FONT_SIZE.code * LEAST_PITCH + 2 * PADDING.y;
+/** Returns the height of a panel that holds so many rows in the smallest type. */
+export const computeDiffHeight = (rows: number) =>
+  rows * MIN_FONT_SIZE.code * MIN_LINE_HEIGHT + 2 * PADDING.y;
 
-/** The lines' indices in the order in which they get room: two added for each removed, then the nearest unchanged. */
-function byWorth(lines: DiffLine[]): number[] {
-  const placesOf = (sign: string) => lines.flatMap((line, at) => (line.sign === sign ? at : []));
-  const [added, removed] = [placesOf('+'), placesOf('-')];
-  const turnOf = (at: number) => Math.max(added.indexOf(at), removed.indexOf(at) * 2);
-  const changed = [...added, ...removed].sort((a, b) => turnOf(a) - turnOf(b));
-  const distance = (at: number) => Math.min(...changed.map((it) => Math.abs(it - at)));
-  const near = placesOf(' ').filter((at) => distance(at) <= REACH);
-  return [...changed, ...near.sort((a, b) => distance(a) - distance(b))];
+/**
+ * Returns the lines' indices in the order in which they get room. The changed lines come first, two added
+ * ones for each removed one. The unchanged lines follow, the nearest to a change first.
+ */
+function rankLinesByImportance(lines: DiffLine[]): number[] {
+  const findIndices = (sign: DiffLine['sign']) =>
+    lines.flatMap((line, index) => (line.sign === sign ? index : []));
+  const added = findIndices('+');
+  const removed = findIndices('-');
+  const changed = sort([...added, ...removed], (index) =>
+    Math.max(added.indexOf(index), removed.indexOf(index) * 2),
+  );
+  const measureDistance = (index: number) => Math.min(...changed.map((other) => Math.abs(other - index)));
+  const context = findIndices(' ').filter((index) => measureDistance(index) <= CONTEXT_LINES);
+  return [...changed, ...sort(context, measureDistance)];
 }
 
-/** At most `most` rows. Only whole lines are left out, and a mark stands for each run of them. */
-function piecesOf(lines: DiffLine[], columns: number, most: number, kit: LayoutKit): Piece[] {
-  // A line leaves room for a mark on either side of it.
-  const room = lines.length > 1 ? most - 2 : most;
-  const wrapped = lines.map(({ sign, text }) =>
-    wrapCodeOrOmit(text, columns, room, kit).map((part, row): Piece => ({
+/**
+ * Wraps the lines into at most `maxRows` rows. Only whole lines are left out, and "…" stands for each run of
+ * them.
+ */
+function wrapDiff(lines: DiffLine[], columns: number, maxRows: number, kit: LayoutKit): DiffRow[] {
+  // One line among several leaves room for a "…" above it and below it.
+  const maxRowsOfLine = lines.length > 1 ? maxRows - 2 : maxRows;
+  const rowsByLine = lines.map(({ sign, text }) =>
+    wrapCodeOrOmit(text, columns, maxRowsOfLine, kit).map((rowText, index): DiffRow => ({
       sign,
-      text: part,
-      continues: row > 0,
+      text: rowText,
+      isContinuation: index > 0,
     })),
   );
-  if (wrapped.flat().length <= most) return wrapped.flat();
-  const kept = new Set<number>();
-  const shown = () =>
-    wrapped.flatMap((rows, at) => (kept.has(at) ? rows : at === 0 || kept.has(at - 1) ? { ...GAP } : []));
-  for (const at of byWorth(lines)) {
-    kept.add(at);
-    if (shown().length > most) kept.delete(at);
+  if (rowsByLine.flat().length <= maxRows) return rowsByLine.flat();
+
+  const keptLines = new Set<number>();
+  const listKeptRows = () =>
+    rowsByLine.flatMap((rows, index): DiffRow[] => {
+      if (keptLines.has(index)) return rows;
+      const startsOmission = index === 0 || keptLines.has(index - 1);
+      return startsOmission ? [{ sign: ' ', text: '…' }] : [];
+    });
+  for (const index of rankLinesByImportance(lines)) {
+    keptLines.add(index);
+    if (listKeptRows().length > maxRows) keptLines.delete(index);
   }
-  const changed = lines.flatMap(({ sign }, at) => (sign === ' ' ? [] : at));
-  const fit = changed.filter((at) => kept.has(at)).length;
-  if (fit < changed.length)
-    kit.warnings.add(`The change takes ${changed.length} lines, and only ${fit} fit in the video.`);
-  return shown();
+
+  const changed = lines.flatMap(({ sign }, index) => (sign === ' ' ? [] : index));
+  const keptCount = changed.filter((index) => keptLines.has(index)).length;
+  if (keptCount < changed.length)
+    kit.warnings.add(`The change takes ${changed.length} lines, and only ${keptCount} fit in the video.`);
+  return listKeptRows();
 }
 
-/** A diff's panel at the top of `room`, in the largest type that fits. */
+const measureCharacter = (fontSize: number) => measureTextWidth('0', 'code', fontSize);
+const countColumns = (box: Box, fontSize: number) =>
+  Math.floor(boxWidth(box) / measureCharacter(fontSize) - GUTTER_COLUMNS);
+const countRows = (box: Box, fontSize: number) => Math.floor(boxHeight(box) / (fontSize * MIN_LINE_HEIGHT));
+
+/** A wrapped line reads worse than a smaller one, so this is the largest size that needs the fewest rows. */
+function chooseFontSize(lines: DiffLine[], box: Box, typeScale: number): number {
+  const countNeededRows = (size: number) =>
+    sum(lines, ({ text }) => wrapCode(text, countColumns(box, size))?.length ?? Infinity);
+  const sizes = range(Math.round(MAX_FONT_SIZE * typeScale), MIN_FONT_SIZE.code - 1, -1);
+  const fittingSizes = sizes.filter((size) => countNeededRows(size) <= countRows(box, size));
+  return least(fittingSizes, countNeededRows) ?? MIN_FONT_SIZE.code;
+}
+
+/** Lays out the diff's panel at the top of `room`. */
 export function layOutDiffPanel(lines: DiffLine[], room: Box, kit: LayoutKit) {
   const { typesetter, layout } = kit;
-  const inner = inset(room, PADDING.x, PADDING.y);
-  const columnsAt = (size: number) =>
-    Math.floor(boxWidth(inner) / measureTextWidth('0', 'code', size) - GUTTER);
-  const mostAt = (size: number) => Math.floor(boxHeight(inner) / (size * LEAST_PITCH));
-  const rowsAt = (size: number) =>
-    sum(lines, ({ text }) => wrapCode(text, columnsAt(size))?.length ?? Infinity);
-  const sizes = range(Math.round(LARGEST_SIZE * layout.typeScale), MIN_FONT_SIZE.code - 1, -1);
-  // A broken line reads worse than a smaller one.
-  const size =
-    least(
-      sizes.filter((it) => rowsAt(it) <= mostAt(it)),
-      rowsAt,
-    ) ?? MIN_FONT_SIZE.code;
-  const pieces = piecesOf(lines, columnsAt(size), mostAt(size), kit);
+  const textRoom = inset(room, PADDING.x, PADDING.y);
+  const fontSize = chooseFontSize(lines, textRoom, layout.typeScale);
+  const diffRows = wrapDiff(lines, countColumns(textRoom, fontSize), countRows(textRoom, fontSize), kit);
 
-  const height = Math.min(boxHeight(inner), pieces.length * size * PITCH);
-  const padding = Math.max(PADDING.y, (boxHeight(room) * LEAST_SHARE - height) / 2);
-  const panel = { ...room, bottom: room.top + height + 2 * padding };
-  const boxes = splitIntoGrid(inset(panel, PADDING.x, padding), 1, pieces.length, 0);
-  const style = { ...STYLE.code, size: size / layout.typeScale };
-  const old = pieces.filter(({ sign }) => sign !== '+');
-  const rows = pieces.map((piece, row) => {
-    const { sign, text, continues } = piece;
-    const box = boxes[row] ?? panel;
-    const oldY = middleY(panel) + (old.indexOf(piece) - (old.length - 1) / 2) * boxHeight(box);
+  const textHeight = Math.min(boxHeight(textRoom), diffRows.length * fontSize * LINE_HEIGHT);
+  const paddingY = Math.max(PADDING.y, (boxHeight(room) * MIN_PANEL_SHARE - textHeight) / 2);
+  const panel = { ...room, bottom: room.top + textHeight + 2 * paddingY };
+  const boxes = splitIntoGrid(inset(panel, PADDING.x, paddingY), 1, diffRows.length, 0);
+  const style = { ...STYLE.code, size: fontSize / layout.typeScale };
+  const oldRows = diffRows.filter(({ sign }) => sign !== '+');
+
+  const rows = diffRows.map((row, index) => {
+    const { sign, text, isContinuation } = row;
+    const box = boxes[index] ?? panel;
+    // Until the added lines are there, the old ones stand together in the middle of the panel.
+    const startY = middleY(panel) + (oldRows.indexOf(row) - (oldRows.length - 1) / 2) * boxHeight(box);
     return {
       sign,
       box: { ...box, left: panel.left + 8, right: panel.right - 8 },
-      mark: sign === ' ' || continues ? undefined : typesetter.line(sign, style, box),
+      mark: sign === ' ' || isContinuation ? undefined : typesetter.line(sign, style, box),
       code: typesetter.line(text, style, {
         ...box,
-        left: box.left + GUTTER * measureTextWidth('0', 'code', size),
+        left: box.left + GUTTER_COLUMNS * measureCharacter(fontSize),
       }),
-      // How far below its place the row stands until the added lines are there.
-      offset: sign === '+' ? 0 : oldY - middleY(box),
+      startOffsetY: sign === '+' ? 0 : startY - middleY(box),
     };
   });
   return { panel, rows };

@@ -1,56 +1,63 @@
-// The acts "why", "layers" and "limit" each draw a lesson. A lesson also gives the cover a picture, and the post a paragraph.
+// An illustration is an animated picture given as plain data, so it needs no view of its own. The acts "why",
+// "layers" and "limit" each play one. It also gives the cover a still picture, and the post a paragraph.
 import type { CoverContent } from '../../parts/cover';
-import { Drawing, morphFromLanes, findFinalLanes, type Mark } from '../../parts/drawing';
-import type { LayoutKit } from '../../parts/layout-kit';
+import { Drawing, findFinalLanes, type Mark, morphFromLanes } from '../../parts/drawing';
 import type { Words } from '../../words';
 import { formatVerdictTexts, type TextFormatter } from '../../words/placeholders';
 import { type Handover, OPENING_CUES, type ViewProps } from '../act';
 import type { Cue } from '../schedule';
 
 export interface Illustration {
-  /** When each motion runs, from 0.6 s on. `verdict` brings in the headline, and ends by 6 s. */
+  /**
+   * When each motion runs, in seconds from 0.6 on. The cue `verdict` brings in the headline, and ends by 6.
+   */
   cues: Record<string, Cue> & { verdict: Cue };
-  /** Laid out in the layout's `stage`. */
+  /** The animated picture, laid out in `layout.stage`. */
   marks: Mark[];
-  /** The cover's still picture, laid out in the layout's `cover.bars`. */
+  /** The cover's still picture, laid out in `layout.cover.bars`. */
   coverMarks: Mark[];
   /** Set if the cover shows the cured side of a pair too. */
   coverShows?: CoverContent['shows'];
+  /** Picks the captions and the post's paragraph, whose placeholders `say` then fills. */
   pickTexts: (words: Words) => Record<'title' | 'headline' | 'detail' | 'post', string>;
   say: TextFormatter;
 }
 
-/** At this length, a film of two drawn acts lasts 15 seconds. */
-const LEAST_SECONDS = 7.5;
+/** At this length, a film of two illustrations lasts 15 seconds. */
+const MIN_SECONDS = 7.5;
+const SECONDS_AFTER_VERDICT = 3;
 
-export const layOutIllustration =
-  (name: string) => (lesson: Illustration, _: LayoutKit, previous: Handover) => {
-    const { cues, marks, pickTexts: lines, say } = lesson;
-    const captions = {
-      tone: 'info',
-      title: say((it) => lines(it).title),
-      ...formatVerdictTexts(say, lines),
-    } as const;
-    return {
-      name,
-      seconds: Math.max(LEAST_SECONDS, cues.verdict[1] + 3),
-      cues: { ...OPENING_CUES, ...cues },
-      captions,
-      scene: morphFromLanes(previous.sides ?? previous.lanes, marks),
-      leaves: { lanes: findFinalLanes(marks) },
-    };
+export function layOutIllustration(name: string, illustration: Illustration, previous: Handover) {
+  const { cues, marks, pickTexts, say } = illustration;
+  const [, verdictEnd] = cues.verdict;
+  const captions = {
+    tone: 'info',
+    title: say((texts) => pickTexts(texts).title),
+    ...formatVerdictTexts(say, pickTexts),
+  } as const;
+  return {
+    name,
+    seconds: Math.max(MIN_SECONDS, verdictEnd + SECONDS_AFTER_VERDICT),
+    cues: { ...OPENING_CUES, ...cues },
+    captions,
+    scene: morphFromLanes(previous.sides ?? previous.lanes, marks),
+    leaves: { lanes: findFinalLanes(marks) },
   };
+}
 
-/** The fields that put a lesson's picture on the cover of a comparison or a ranking. */
-export const getCoverPicture = (lesson?: Illustration) =>
-  lesson && { picture: lesson.coverMarks, shows: lesson.coverShows ?? 'first' };
+export function IllustrationView({ scene, cues }: ViewProps<typeof layOutIllustration>) {
+  return <Drawing marks={scene} cues={cues} />;
+}
 
-/** The lesson as a sentence or two of a post. */
-export const formatIllustrationPost = (
-  lesson: Illustration | undefined,
+/** Returns the fields that put an illustration on the cover of a comparison or a ranking. */
+export function getCoverPicture(illustration?: Illustration) {
+  return illustration && { picture: illustration.coverMarks, shows: illustration.coverShows ?? 'first' };
+}
+
+/** Returns the illustration's paragraph for the post, or an empty text if there is no illustration. */
+export function formatIllustrationPost(
+  illustration: Illustration | undefined,
   quote: (name: string) => string,
-): string => lesson?.say((it) => lesson.pickTexts(it).post, quote) ?? '';
-
-export const IllustrationView = ({ scene, cues }: ViewProps<ReturnType<typeof layOutIllustration>>) => (
-  <Drawing marks={scene} cues={cues} />
-);
+): string {
+  return illustration?.say((texts) => illustration.pickTexts(texts).post, quote) ?? '';
+}

@@ -1,23 +1,27 @@
+// A race of bars, for the acts "ranking" and "trials". All bars grow at one speed, each stops at its own
+// time, and then they change rows to line up in the order of the list.
 import { BarRow, layOutBarRows, type NotedReading } from '../../parts/bar-rows';
-import type { Captions } from '../../parts/captions';
+import { Captions } from '../../parts/captions';
 import { tint } from '../../parts/colors';
 import { progressBetween } from '../../parts/geometry';
-import type { LayoutKit } from '../../parts/layout-kit';
 import { clearLaneFill } from '../../parts/lanes';
+import type { LayoutKit } from '../../parts/layout-kit';
 import { easeInOut } from '../../parts/motion';
 import { useTheme } from '../../parts/theme';
 import { type Handover, OPENING_CUES, type ViewProps } from '../act';
 
 const CUES = { ...OPENING_CUES, race: [0.92, 2.92], sort: [3.17, 3.75], verdict: [3.67, 4] } as const;
 
+/** A bar that has stopped takes on its colour and its figure within this share of the race. */
+const FINISH_DURATION = 0.08;
+
 export interface Racer extends NotedReading {
-  /** The row in which it runs. After the race it moves to its place in the list. */
-  start: number;
-  /** Marks the two bars that the next act takes over: 0 for before, and 1 for after. */
-  side?: 0 | 1;
+  /** The bar races in this row, and afterwards moves to its place in the list. */
+  startRow: number;
+  /** Set on the two bars that the next act takes over as the sides of a pair. */
+  side?: 'before' | 'after';
 }
 
-/** Bars grow at one pace, each stops at its time, and they line up in the order of the list. */
 export function layOutRace(
   name: string,
   racers: Racer[],
@@ -27,15 +31,18 @@ export function layOutRace(
 ) {
   const { stage } = kit.layout;
   const rows = layOutBarRows(racers, { ...stage, top: stage.top - 16 }, kit);
-  const lanes = previous.sides ?? previous.lanes;
-  const topOf = (row: number) => rows[row]?.lane.track.top ?? 0;
-  const runners = rows.map((row, at) => {
-    const start = racers[at]?.start ?? at;
-    const from = lanes?.[Math.floor((start * lanes.length) / rows.length)];
-    // `offset` is how far below its place a row runs.
-    return { row, from: from && clearLaneFill(from), offset: topOf(start) - topOf(at) };
+  const previousLanes = previous.sides ?? previous.lanes;
+  const getRowTop = (index: number) => rows[index]?.lane.track.top ?? 0;
+
+  const runners = rows.map((row, index) => {
+    const startRow = racers[index]?.startRow ?? index;
+    // There may be more bars than lanes, so each lane of the act before splits into the rows nearest to it.
+    const from = previousLanes?.[Math.floor((startRow * previousLanes.length) / rows.length)];
+    return { row, from: from && clearLaneFill(from), startOffsetY: getRowTop(startRow) - getRowTop(index) };
   });
-  const sides = [0, 1].flatMap((side) => rows[racers.findIndex((it) => it.side === side)]?.lane ?? []);
+  const sides = ['before', 'after'].flatMap(
+    (side) => rows[racers.findIndex((racer) => racer.side === side)]?.lane ?? [],
+  );
   return {
     name,
     seconds: 7.5,
@@ -46,27 +53,25 @@ export function layOutRace(
   };
 }
 
-/** The share of the race in which a bar that has stopped takes its colour and its figure. */
-const FINISH = 0.08;
-
-export function RaceView({ scene: { runners }, cues }: ViewProps<typeof layOutRace>) {
+export function RaceView({ scene, cues }: ViewProps<typeof layOutRace>) {
   const theme = useTheme();
-  const now = cues.race * (1 + FINISH);
-  return runners.map(({ row, from, offset }, index) => {
+  const raced = cues.race * (1 + FINISH_DURATION);
+  return scene.runners.map(({ row, from, startOffsetY }, index) => {
     const { filled = 0, color } = row.lane;
-    const finished = progressBetween(now, filled, filled + FINISH);
-    const shift = offset * (1 - easeInOut(cues.sort));
-    const lane = from && {
+    const finished = progressBetween(raced, filled, filled + FINISH_DURATION);
+    const offsetY = startOffsetY * (1 - easeInOut(cues.sort));
+    // The whole row is shifted, so the lane that it morphs from is shifted back to where it really was.
+    const shiftedFrom = from && {
       ...from,
-      track: { ...from.track, top: from.track.top - shift, bottom: from.track.bottom - shift },
+      track: { ...from.track, top: from.track.top - offsetY, bottom: from.track.bottom - offsetY },
     };
     return (
-      <g key={index} transform={`translate(0 ${shift})`}>
+      <g key={index} transform={`translate(0 ${offsetY})`}>
         <BarRow
           row={row}
-          from={lane}
+          from={shiftedFrom}
           morph={cues.rearrange}
-          filled={Math.min(filled, now)}
+          filled={Math.min(filled, raced)}
           fill={tint(theme[color], finished, theme.faint)}
           read={finished}
           noted={progressBetween(cues.sort, 0.7, 1)}

@@ -1,34 +1,37 @@
+// The act "call" opens the explainer and the profile film. It plays what the CPU and the GPU do during one
+// call.
 import type { LayoutKit } from '../../../parts/layout-kit';
-import { formatVerdictTexts } from '../../../words/placeholders';
-import { defineAct, type Handover } from '../../act';
-import { layOutCallScene, CallView } from '../../scenes/call';
 import type { ProfileStory } from '../../../story/profile';
 import { pickPaceTexts } from '../../../story/profile-wording';
-import { type CallPlayback, buildCallPlayback, type RunStory } from '../../../story/run';
+import { buildCallPlayback, type CallPlayback, type RunStory } from '../../../story/run';
+import { formatVerdictTexts } from '../../../words/placeholders';
+import { defineAct, type Handover } from '../../act';
+import { CallView, layOutCallScene } from '../../scenes/call';
 
-/** The explainer's first act: what the CPU and the GPU do during one call. */
-function callAct(subject: RunStory, kit: LayoutKit, previous: Handover) {
-  const { wording: story, say, call } = subject;
-  const isDiagram =
-    story.call === 'inconsistent' || (story.call === 'asynchronous' && call.streams.length === 1);
+/** In the explainer, the captions tell how a call can return before the GPU has done its work. */
+function layOutExplainerCall(story: RunStory, kit: LayoutKit, previous: Handover) {
+  const { wording, say, call } = story;
   const captions = {
-    tone: ['asynchronous', 'queue', 'copy'].includes(story.call) ? 'info' : 'caution',
-    title: say((it) => it.call.title),
-    ...formatVerdictTexts(say, (it) => it.call[story.call]),
+    tone: ['asynchronous', 'queue', 'copy'].includes(wording.call) ? 'info' : 'caution',
+    title: say((texts) => texts.call.title),
+    ...formatVerdictTexts(say, (texts) => texts.call[wording.call]),
   } as const;
-  const played: CallPlayback = isDiagram
+  // The diagram of the queue stands in for the plainest kind of call, and for one whose clocks disagree.
+  const showsDiagram =
+    wording.call === 'inconsistent' || (wording.call === 'asynchronous' && call.streams.length === 1);
+  const playback: CallPlayback = showsDiagram
     ? { call: 'diagram', note: kit.words.labels.diagram }
-    : buildCallPlayback(subject, kit.words);
-  return layOutCallScene(played, captions, kit, previous);
+    : buildCallPlayback(story, kit.words);
+  return layOutCallScene(playback, captions, kit, previous);
 }
 
-/** The profile's first act: the same picture, with captions on what sets the call's pace. */
-function paceAct(profile: ProfileStory, kit: LayoutKit, previous: Handover) {
+/** In the profile film, the captions tell what sets the call's pace. */
+function layOutProfileCall(profile: ProfileStory, kit: LayoutKit, previous: Handover) {
   const say = kit.sayWith(profile.figures);
   const captions = {
     tone: 'info',
-    title: say((it) => it.profile.call[profile.isTrace ? 'traceTitle' : 'title']),
-    ...formatVerdictTexts(say, (it) => pickPaceTexts(profile, it)),
+    title: say((texts) => texts.profile.call[profile.isTrace ? 'traceTitle' : 'title']),
+    ...formatVerdictTexts(say, (texts) => pickPaceTexts(profile, texts)),
   } as const;
   return { ...layOutCallScene(profile.played, captions, kit, previous), seconds: 7 };
 }
@@ -36,7 +39,7 @@ function paceAct(profile: ProfileStory, kit: LayoutKit, previous: Handover) {
 export const call = defineAct({
   needs: 'a measurement or a trace',
   select: ({ film, run, profile }) => (film === 'profile' ? profile : run),
-  layOut: (subject, kit, previous) =>
-    'played' in subject ? paceAct(subject, kit, previous) : callAct(subject, kit, previous),
+  layOut: (story, kit, previous) =>
+    'played' in story ? layOutProfileCall(story, kit, previous) : layOutExplainerCall(story, kit, previous),
   View: CallView,
 });

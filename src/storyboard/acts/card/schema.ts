@@ -1,3 +1,4 @@
+// The schema of a card, which is an act that the author writes in the `acts` prop.
 import * as z from 'zod';
 
 export const authorCardSchema = z
@@ -7,7 +8,7 @@ export const authorCardSchema = z
     code: z.string().max(2000).optional(),
     /** A file's name, or the picture itself as a data URL. */
     image: z.string().optional(),
-    /** In TeX. */
+    /** A formula, written in TeX. */
     formula: z.string().max(1000).optional(),
     /** Puts the title, the text and the code into the post too. */
     post: z.boolean().optional(),

@@ -1,14 +1,16 @@
-import { defineAct } from '../../act';
-import { layOutClaimCards, ClaimCardsView } from '../../scenes/claim-cards';
+// The act "checklist" ends the explainer with four tips on timing, each beside this measurement's own
+// figures.
 import { NEEDS_RUN } from '../../../story/run';
+import { defineAct } from '../../act';
+import { ClaimCardsView, layOutClaimCards } from '../../scenes/claim-cards';
 import { listChecklistClaims } from './claims';
 
 export const checklist = defineAct({
   needs: NEEDS_RUN,
   select: ({ run }) => run,
-  layOut(run, kit) {
-    const title = run.say((it) => it.checklist.title);
-    return layOutClaimCards('The checklist', title, listChecklistClaims(run, kit.words), kit);
+  layOut(story, kit) {
+    const title = story.say((texts) => texts.checklist.title);
+    return layOutClaimCards('The checklist', title, listChecklistClaims(story, kit.words), kit);
   },
   View: ClaimCardsView,
 });

@@ -1,48 +1,21 @@
+// The four items of the checklist: what each says, and which of the measurement's figures stand beside it.
 import { mean } from 'd3-array';
-import { mapDefined } from '../../../common/map-defined';
 import { isSlowFirstCall } from '../../../analysis/clock-summary';
+import { mapDefined } from '../../../common/map-defined';
 import type { Tone } from '../../../parts/captions';
 import type { ChecklistItem } from '../../../parts/checklist';
 import type { ColorName } from '../../../parts/colors';
-import { type Reading, createTimeReader } from '../../../parts/readings';
+import { createTimeReader, type Reading } from '../../../parts/readings';
+import type { RunStory } from '../../../story/run';
+import { hasMisleadingEvents, type RunWording } from '../../../story/run-wording';
 import type { Words } from '../../../words';
 import { createTimeFormatter } from '../../../words/figures';
 import { fillValue } from '../../../words/placeholders';
-import type { RunStory } from '../../../story/run';
-import { hasMisleadingEvents } from '../../../story/run-wording';
 
-/** Two times to one scale, or nothing where either is unknown. */
-function pair(words: Words, ...rows: [name: string, ms: number | undefined, color: ColorName][]): Reading[] {
-  const times = rows.flatMap(([, ms]) => ms ?? []);
-  if (times.length < rows.length) return [];
-  const reading = createTimeReader(createTimeFormatter(times, words));
-  return rows.map((row) => reading(...row));
-}
+type NamedTime = [name: string, ms: number | undefined, color: ColorName];
 
-function warmUpEvidence(subject: RunStory, words: Words): Reading[] {
-  const { evidence, counts } = words;
-  const { run, whole } = subject;
-  const { firstCallMs = 0, warmupRuns } = run;
-  if (isSlowFirstCall(firstCallMs, whole)) {
-    return pair(words, [evidence.firstCall, firstCallMs, 'accent'], [evidence.later, whole, 'gpu']);
-  }
-  return warmupRuns
-    ? [{ name: evidence.warmUp, shown: counts.runs(subject.count(warmupRuns), warmupRuns), color: 'text' }]
-    : [];
-}
-
-function inferenceEvidence(subject: RunStory, { evidence }: Words): Reading[] {
-  const fact = (name: string, isWrong: boolean | undefined, wrong: string, right: string): Reading[] =>
-    isWrong === undefined
-      ? []
-      : [{ name, shown: isWrong ? wrong : right, color: isWrong ? 'wrong' : 'event' }];
-  return [
-    ...fact(evidence.autograd, subject.found('autograd-on'), evidence.on, evidence.off),
-    ...fact(evidence.mode, subject.run.autograd?.training, 'train', 'eval'),
-  ];
-}
-
-const CURE_TONES: Partial<Record<RunStory['wording']['card'], Tone>> = {
+/** The last item has the tone "info", unless it is about autograd. Those items praise or blame the call. */
+const AUTOGRAD_TONES: Partial<Record<RunWording['card'], Tone>> = {
   inference: 'right',
   training: 'right',
   'eval-no-grad': 'wrong',
@@ -50,81 +23,148 @@ const CURE_TONES: Partial<Record<RunStory['wording']['card'], Tone>> = {
   forgotEval: 'wrong',
 };
 
-/** The figures on the last card: those of the finding that its cure answers. */
-function cureEvidence(subject: RunStory, words: Words): Reading[] {
-  const { wording: story } = subject;
+/** Returns the times as bars on one scale, or no bars if any of the times is unknown. */
+function listTimeBars(words: Words, ...times: NamedTime[]): Reading[] {
+  const knownMs = times.flatMap(([, ms]) => ms ?? []);
+  if (knownMs.length < times.length) return [];
+  const toReading = createTimeReader(createTimeFormatter(knownMs, words));
+  return times.map((time) => toReading(...time));
+}
+
+function listWarmUpEvidence(story: RunStory, words: Words): Reading[] {
+  const { evidence, counts } = words;
+  const { firstCallMs = 0, warmupRuns } = story.run;
+  if (isSlowFirstCall(firstCallMs, story.whole))
+    return listTimeBars(
+      words,
+      [evidence.firstCall, firstCallMs, 'accent'],
+      [evidence.later, story.whole, 'gpu'],
+    );
+  if (!warmupRuns) return [];
+  return [{ name: evidence.warmUp, shown: counts.runs(story.count(warmupRuns), warmupRuns), color: 'text' }];
+}
+
+/** Shows whether autograd was on, and whether the model was in training mode, as far as each was recorded. */
+function listAutogradEvidence(story: RunStory, { evidence }: Words): Reading[] {
+  function showSetting(name: string, isWrong: boolean | undefined, wrong: string, right: string): Reading[] {
+    if (isWrong === undefined) return [];
+    return [{ name, shown: isWrong ? wrong : right, color: isWrong ? 'wrong' : 'event' }];
+  }
+  return [
+    ...showSetting(evidence.autograd, story.found('autograd-on'), evidence.on, evidence.off),
+    ...showSetting(evidence.mode, story.run.autograd?.training, 'train', 'eval'),
+  ];
+}
+
+/** The last item gives a cure, so its figures are those of the finding that the cure answers. */
+function listCureEvidence(story: RunStory, words: Words): Reading[] {
   const { evidence } = words;
-  const counted = (name: string, count?: number): Reading[] =>
-    count ? [{ name, shown: subject.count(count), color: 'text' }] : [];
-  const inCall = (name: string, ms: number | undefined, color: ColorName) =>
-    pair(words, [evidence.call, subject.whole, 'accent'], [name, ms, color]);
-  if (story.card === 'training')
+  const { card } = story.wording;
+  const showCount = (name: string, count?: number): Reading[] =>
+    count ? [{ name, shown: story.count(count), color: 'text' }] : [];
+  const compareWithCall = (time: NamedTime) =>
+    listTimeBars(words, [evidence.call, story.whole, 'accent'], time);
+
+  if (card === 'training')
     return [
       { name: 'backward', shown: evidence.on, color: 'event' },
-      ...counted(evidence.kernels, subject.kernels),
+      ...showCount(evidence.kernels, story.kernels),
     ];
-  if (story.card in CURE_TONES) return inferenceEvidence(subject, words);
-  if (story.card === 'ifInference') return [];
-  const { main } = subject.diagnosis;
-  switch (main?.code) {
+  if (card in AUTOGRAD_TONES) return listAutogradEvidence(story, words);
+  if (card === 'ifInference') return [];
+
+  const finding = story.diagnosis.main;
+  switch (finding?.code) {
     case 'hidden-sync':
-      return inCall(evidence.wait, main.waitMs, 'timer');
+      return compareWithCall([evidence.wait, finding.waitMs, 'timer']);
     case 'inconsistent-clocks': {
-      const name = main.longer === 'eventMs' ? evidence.events : evidence.timer;
-      return pair(words, [name, main.longerMs, 'accent'], [evidence.synced, main.wallMs, 'timer']);
+      const name = finding.longer === 'eventMs' ? evidence.events : evidence.timer;
+      return listTimeBars(
+        words,
+        [name, finding.longerMs, 'accent'],
+        [evidence.synced, finding.wallMs, 'timer'],
+      );
     }
     case 'missed-work':
-      return pair(words, [evidence.events, main.eventMs, 'event'], [evidence.synced, main.wallMs, 'gpu']);
+      return listTimeBars(
+        words,
+        [evidence.events, finding.eventMs, 'event'],
+        [evidence.synced, finding.wallMs, 'gpu'],
+      );
     case 'shared-gpu':
-      return counted(evidence.others, main.others);
+      return showCount(evidence.others, finding.others);
     case 'output-differs':
     case 'launch-blocking':
     case 'profiled':
     case 'not-finite':
     case 'compiling':
     case 'slow-tail':
-      return pair(words, [evidence.median, subject.whole, 'gpu'], [evidence.mean, subject.mean, 'timer']);
+      return listTimeBars(words, [evidence.median, story.whole, 'gpu'], [evidence.mean, story.mean, 'timer']);
     default:
-      return main?.cause === 'host-work'
-        ? inCall(evidence.hostWork, subject.hostWork, 'cpu')
-        : inCall(evidence.gpuAlone, subject.busy, 'gpu');
+      return finding?.cause === 'host-work'
+        ? compareWithCall([evidence.hostWork, story.hostWork, 'cpu'])
+        : compareWithCall([evidence.gpuAlone, story.busy, 'gpu']);
   }
 }
 
-/** Three tips, then what this call needs most. */
-export function listChecklistClaims(subject: RunStory, words: Words): ChecklistItem[] {
-  const { wording: story, say, show } = subject;
-  const { evidence, labels } = words;
-  const hasTail = subject.found('slow-tail');
-  const isCold = subject.findings.some(({ code, cause }) => code === 'drift' && cause === 'warm-up');
-  const isMissed = story.events === 'missedWork';
-  const catchOfEvents = isMissed ? 'missedWork' : hasMisleadingEvents(story) ? 'eventsMislead' : undefined;
-  const meanMs = mean(subject.clock.samples ?? []);
+function buildWarmUpItem(story: RunStory, words: Words): ChecklistItem {
+  const isStillWarmingUp = story.findings.some(({ code, cause }) => code === 'drift' && cause === 'warm-up');
+  return {
+    tone: isStillWarmingUp ? 'caution' : 'right',
+    text: story.say((texts) => (isStillWarmingUp ? texts.checklist.shortWarmUp : texts.tips.warmUp)),
+    readings: listWarmUpEvidence(story, words),
+  };
+}
+
+function buildEventsItem(story: RunStory, words: Words): ChecklistItem {
+  const { wording } = story;
+  const { evidence } = words;
+  const isWorkMissed = wording.events === 'missedWork';
+  const caveat = isWorkMissed ? 'missedWork' : hasMisleadingEvents(wording) ? 'eventsMislead' : undefined;
+  return {
+    tone: caveat ? 'caution' : 'right',
+    text: story.say((texts) => (caveat ? texts.checklist[caveat] : texts.tips.events)),
+    readings: listTimeBars(
+      words,
+      [evidence.timer, story.submit, 'cpu'],
+      [evidence.events, story.event, 'gpu'],
+    ),
+  };
+}
+
+function buildMedianItem(story: RunStory, { labels }: Words): ChecklistItem {
+  const { clock, show } = story;
+  const hasSlowTail = story.found('slow-tail');
+  const meanMs = mean(clock.samples ?? []);
+  return {
+    tone: hasSlowTail ? 'caution' : 'right',
+    text: story.say((texts) => (hasSlowTail ? texts.checklist.slowTail : texts.tips.median)),
+    samples: {
+      clock,
+      show,
+      caption: fillValue(labels.medianIs, show(story.whole)),
+      mean: mapDefined(meanMs, (ms) => ({ ms, caption: fillValue(labels.meanIs, show(ms)) })),
+    },
+  };
+}
+
+function buildCureItem(story: RunStory, words: Words): ChecklistItem {
+  const { card } = story.wording;
+  return {
+    tone: AUTOGRAD_TONES[card] ?? 'info',
+    text: story.say((texts) => texts.cures[card].tip),
+    readings: listCureEvidence(story, words),
+  };
+}
+
+/**
+ * Three tips hold for any call: warm up, use CUDA events, and take the median. The fourth is this call's own.
+ */
+export function listChecklistClaims(story: RunStory, words: Words): ChecklistItem[] {
   return [
-    {
-      tone: isCold ? 'caution' : 'right',
-      text: say((it) => (isCold ? it.checklist.shortWarmUp : it.tips.warmUp)),
-      readings: warmUpEvidence(subject, words),
-    },
-    {
-      tone: catchOfEvents ? 'caution' : 'right',
-      text: say((it) => (catchOfEvents ? it.checklist[catchOfEvents] : it.tips.events)),
-      readings: pair(words, [evidence.timer, subject.submit, 'cpu'], [evidence.events, subject.event, 'gpu']),
-    },
-    {
-      tone: hasTail ? 'caution' : 'right',
-      text: say((it) => (hasTail ? it.checklist.slowTail : it.tips.median)),
-      samples: {
-        clock: subject.clock,
-        show,
-        caption: fillValue(labels.medianIs, show(subject.whole)),
-        mean: mapDefined(meanMs, (ms) => ({ ms, caption: fillValue(labels.meanIs, show(ms)) })),
-      },
-    },
-    {
-      tone: CURE_TONES[story.card] ?? 'info',
-      text: say((it) => it.cures[story.card].tip),
-      readings: cureEvidence(subject, words),
-    },
+    buildWarmUpItem(story, words),
+    buildEventsItem(story, words),
+    buildMedianItem(story, words),
+    buildCureItem(story, words),
   ];
 }

@@ -1,8 +1,8 @@
-import { defineAct } from '../../act';
-import { layOutDiffScene, DiffView } from '../../scenes/diff';
+// The act "cure": the advised change as a diff, over the call's time before and after it.
 import { buildCureStory } from '../../../story/cure';
+import { defineAct } from '../../act';
+import { DiffView, layOutDiffScene } from '../../scenes/diff';
 
-/** The one thing to do, as code. Its bar is only an outline, unless --tune has measured it. */
 export const cure = defineAct({
   needs: 'a call for which the diagnosis has a cure. The report says why this one has none',
   measuredAs: 'torch',
@@ -11,11 +11,12 @@ export const cure = defineAct({
   layOut({ key, lines, gain, readings, say }, kit, previous) {
     const captions = {
       tone: 'info',
-      title: say((it) => it.profile.cure.title),
-      headline: say((it) => it.cures[key].tip),
-      detail: say((it) => it.profile.cure.gains[gain].detail),
+      title: say((texts) => texts.profile.cure.title),
+      headline: say((texts) => texts.cures[key].tip),
+      detail: say((texts) => texts.profile.cure.gains[gain].detail),
     } as const;
     const act = layOutDiffScene(lines, readings, captions, kit, previous);
+    // The time after the cure is an estimate, unless --tune has measured it.
     return { ...act, name: 'The cure', seconds: 8, scene: { ...act.scene, isEstimate: gain !== 'measured' } };
   },
   View: DiffView,

@@ -1,18 +1,21 @@
+// The act "limit" draws the card's roofline, and shows how far below it the call's main operation runs.
 import { range } from 'd3-array';
 import { mapDefined } from '../../../common/map-defined';
-import { formatNumber } from '../../../common/units';
 import { toScreenText } from '../../../common/screen-text';
-import { findFinding } from '../../../analysis/findings';
+import { formatNumber } from '../../../common/units';
+import type { RatedOperation, RooflineFact } from '../../../analysis/roofline-fact';
 import type { Mark } from '../../../parts/drawing';
+import type { Box } from '../../../parts/geometry';
 import type { LayoutKit } from '../../../parts/layout-kit';
 import { STYLE } from '../../../parts/typography/faces';
+import type { Align } from '../../../parts/typography/typesetter';
+import type { Story } from '../../../story/story';
 import { formatFactor, formatNonzeroPercent } from '../../../words/figures';
 import { fillValue } from '../../../words/placeholders';
 import { defineAct } from '../../act';
-import { layOutIllustration, IllustrationView, type Illustration } from '../../scenes/illustration';
-import type { ProfileStory } from '../../../story/profile';
-import type { Story } from '../../../story/story';
-import { type JudgedOperation, type Roof, layOutRoofline } from './roofline';
+import { type Illustration, IllustrationView, layOutIllustration } from '../../scenes/illustration';
+import { createNotePlacer } from './notes';
+import { layOutRoofline, type RooflineChart } from './roofline';
 
 const CUES = {
   slope: [0.6, 1.3],
@@ -21,164 +24,172 @@ const CUES = {
   sink: [3.2, 4.1],
   verdict: [4.1, 4.45],
 } as const;
-const BRIEF_SINKING = { sink: [3, 3.4], verdict: [3.4, 3.75] } as const;
+/** An operation near its limit has hardly any way to sink, so the verdict comes sooner. */
+const CUES_NEAR_LIMIT = { ...CUES, sink: [3, 3.4], verdict: [3.4, 3.75] } as const;
 
-const MOST_DOTS = 6;
-const [AXIS_WIDTH, NOTE_HEIGHT] = [84, 42];
-const TYPES = { halfTflops: 'fp16/bf16', tf32Tflops: 'TF32', fp32Tflops: 'fp32', fp64Tflops: 'fp64' };
+const MAX_DOTS = 6;
+const Y_AXIS_WIDTH = 84;
+const NOTE_HEIGHT = 42;
+const PRECISION_NAMES = {
+  halfTflops: 'fp16/bf16',
+  tf32Tflops: 'TF32',
+  fp32Tflops: 'fp32',
+  fp64Tflops: 'fp64',
+};
 
-function nameOf({ name, rows: [{ shapes }] }: JudgedOperation): string {
-  const sides = (shapes?.[0]?.length ?? 0) - 2;
-  return name === 'convolution' && sides > 0 ? `Conv${sides}d` : toScreenText(name);
+/** The diagnosis's roofline, cut down to what the picture has room for. */
+interface ShownRoofline extends RooflineFact {
+  /** If `top` is far from its limit, this operation shows that the card can do better. */
+  healthy?: RatedOperation;
+  /** How many times slower than its limit `top` runs, in words. It is absent if `top` is near its limit. */
+  slowdown?: string;
 }
 
-/** The operation that is far from its limit, or else the costliest, with the others of its precision. */
-function factsOf({ arithmetic, diagnosis, peaks = {} }: ProfileStory) {
-  const judged = arithmetic.filter((it): it is JudgedOperation => Boolean(it.ofLimit) && it.share >= 0.005);
-  const far = findFinding(diagnosis.waste, 'far-from-limit');
-  const named = judged.find((it) => it.isFar && it.rows[0].shapes === far?.work.shapes);
-  // The finding sums up all the far work of one sort, and the cover and the post quote its figures.
-  const top =
-    named && far
-      ? { ...named, share: far.share, ofLimit: far.ofLimit }
-      : (judged.find((it) => it.isFar) ?? judged[0]);
-  const [tflops, { gbPerSecond, halfTflops = 0 }] = [top?.precision && peaks[top.precision], peaks];
-  if (!top?.precision || !tflops || !gbPerSecond) return undefined;
-  const others = judged
-    .filter((it) => it.rows !== top.rows && it.precision === top.precision)
-    .slice(0, MOST_DOTS - 1);
-  // A second roof is drawn only where it stands clear of the first.
-  const hasHigher = top.isNear && top.bound === 'compute' && halfTflops > 1.5 * tflops;
-  const roof: Roof = { tflops, tbPerSecond: gbPerSecond / 1000, higher: hasHigher ? halfTflops : undefined };
-  const beside = top.isFar ? others.find((it) => it.isNear) : undefined;
-  // The post of a healthy call gives this share, so the picture shows it beside that of its one operation.
-  const wholeCall = diagnosis.healthyAt;
-  return { top, others, beside, roof, wholeCall, type: TYPES[top.precision] };
+/**
+ * A convolution is named by its rank, such as Conv3d. Two of its input's sizes are the batch and the
+ * channels.
+ */
+function nameOperation({ name, rows: [{ shapes }] }: RatedOperation): string {
+  const rank = (shapes?.[0]?.length ?? 0) - 2;
+  return name === 'convolution' && rank > 0 ? `Conv${rank}d` : toScreenText(name);
 }
 
-type Facts = NonNullable<ReturnType<typeof factsOf>>;
+function drawAxes(roofline: RooflineFact, chart: RooflineChart, area: Box, kit: LayoutKit): Mark[] {
+  const { typesetter, words } = kit;
+  const { stage } = kit.layout;
+  const { peakTflops, halfPeakTflops } = roofline;
+  const { placeRate, lowestTflops } = chart;
+  function drawText(text: string, left: number, right: number, y: number, align: Align): Mark {
+    const box = { left, right, top: y - NOTE_HEIGHT / 2, bottom: y + NOTE_HEIGHT / 2 };
+    return { label: typesetter.line(text, STYLE.note, box, align), color: 'faint' };
+  }
 
-function stageOf(
-  { top, others, beside, roof, wholeCall, type }: Facts,
-  gap: string | undefined,
-  kit: LayoutKit,
-): Mark[] {
-  const { layout, typesetter, words } = kit;
-  const { stage, typeScale } = layout;
-  const { labels } = words.limit;
+  // The y axis marks the peaks, and each power of ten that keeps clear of them.
+  const powersOfTen = range(Math.ceil(Math.log10(lowestTflops)), Math.log10(peakTflops))
+    .map((exponent) => 10 ** exponent)
+    .filter((rate) => rate >= 0.1 && placeRate(rate) - placeRate(peakTflops) > NOTE_HEIGHT);
+  const rates = [peakTflops, ...(halfPeakTflops ? [halfPeakTflops] : []), ...powersOfTen];
+  const belowChartY = stage.bottom - NOTE_HEIGHT / 2 + 4;
+  return [
+    drawText('TFLOP/s', stage.left, stage.right, area.top + NOTE_HEIGHT / 2, 'start'),
+    ...rates.map((rate) => {
+      const y = Math.min(placeRate(rate), area.bottom - 14);
+      return drawText(formatNumber(rate, words.notation), stage.left, area.left - 14, y, 'end');
+    }),
+    drawText(words.labels.logScales, area.left, stage.right, belowChartY, 'start'),
+    drawText(words.limit.labels.intensity, area.left, stage.right, belowChartY, 'end'),
+  ];
+}
+
+/**
+ * `healthyAt` is the whole call's share of the card's limit. The post of a healthy call gives it, so it is
+ * shown too.
+ */
+function drawStage(roofline: ShownRoofline, healthyAt: number | undefined, kit: LayoutKit): Mark[] {
+  const { top, others, healthy, slowdown } = roofline;
+  const { stage, typeScale } = kit.layout;
+  const { labels } = kit.words.limit;
   const area = {
     ...stage,
-    left: stage.left + AXIS_WIDTH,
+    left: stage.left + Y_AXIS_WIDTH,
     top: stage.top - 16,
     bottom: stage.bottom - NOTE_HEIGHT - 4,
   };
-  const operations = [top, ...others];
-  const { marks, spots, noteBy, y, lowest } = layOutRoofline(roof, operations, area, 92 * typeScale, kit);
-  const number = (value: number) => formatNumber(value, words.notation);
-  const note = (text: string, left: number, right: number, middle: number, align: 'start' | 'end'): Mark => {
-    const box = { left, right, top: middle - NOTE_HEIGHT / 2, bottom: middle + NOTE_HEIGHT / 2 };
-    return { color: 'faint', label: typesetter.line(text, STYLE.note, box, align) };
-  };
-  const peaks = [roof.tflops, roof.higher ?? []].flat();
-  const tens = range(Math.ceil(Math.log10(lowest)), Math.log10(roof.tflops)).map((it) => 10 ** it);
-  const ticks = [...peaks, ...tens.filter((it) => it >= 0.1 && y(it) - y(roof.tflops) > NOTE_HEIGHT)];
-  const below = stage.bottom - NOTE_HEIGHT / 2 + 4;
-  function dotNote(it: JudgedOperation, second: string, size: number): Mark[] {
-    const spot = spots.dots[operations.indexOf(it)] ?? spots.gap;
-    return noteBy(spot, [nameOf(it), second], size, it === top ? 'gpu' : 'accent', ['verdict']);
+  const chart = layOutRoofline(roofline, [top, ...others], area, 92 * typeScale);
+  const { anchors } = chart;
+  const marks = [...drawAxes(roofline, chart, area, kit), ...chart.marks];
+
+  // Each note takes the nearest free place, so the most important ones are added first.
+  const placeNote = createNotePlacer(area, chart.obstacles, kit);
+  const timeShare = fillValue(labels.ofTime, formatNonzeroPercent(top.share));
+  marks.push(...placeNote(anchors.findDot(top), [nameOperation(top), timeShare], 44, 'gpu', ['verdict']));
+  if (healthy) {
+    const limitShare = fillValue(labels.ofLimit, formatNonzeroPercent(healthy.ofLimit));
+    marks.push(
+      ...placeNote(anchors.findDot(healthy), [nameOperation(healthy), limitShare], 34, 'accent', ['verdict']),
+    );
   }
-  const compute = fillValue(labels.compute, type !== TYPES.halfTflops ? `, ${type}` : '');
-  const bandwidth = fillValue(labels.bandwidth, number(roof.tbPerSecond));
-  return [
-    note('TFLOP/s', stage.left, stage.right, area.top + NOTE_HEIGHT / 2, 'start'),
-    ...ticks.map((it) =>
-      note(number(it), stage.left, area.left - 14, Math.min(y(it), area.bottom - 14), 'end'),
-    ),
-    note(words.labels.logScales, area.left, stage.right, below, 'start'),
-    note(labels.intensity, area.left, stage.right, below, 'end'),
-    ...marks,
-    ...dotNote(top, fillValue(labels.ofTime, formatNonzeroPercent(top.share)), 44),
-    ...(beside ? dotNote(beside, fillValue(labels.ofLimit, formatNonzeroPercent(beside.ofLimit)), 34) : []),
-    ...(gap ? noteBy(spots.gap, [gap, labels.slower], 48, 'timer', ['verdict']) : []),
-    ...noteBy(spots.flat, [compute], 34, 'event', ['flat']),
-    ...noteBy(spots.slope, [labels.memory, bandwidth], 34, 'event', ['slope', 0.4]),
-    ...(wholeCall
-      ? noteBy(
-          [area.right, area.bottom - 90],
-          [fillValue(labels.wholeCall, formatNonzeroPercent(wholeCall))],
-          36,
-          'text',
-          ['verdict'],
-        )
-      : []),
-    ...(roof.higher ? noteBy(spots.higher, [TYPES.halfTflops], 34, 'faint', ['sink', 0.5]) : []),
-  ];
-}
+  if (slowdown) marks.push(...placeNote(anchors.gap, [slowdown, labels.slower], 48, 'timer', ['verdict']));
 
-function coverOf({ top, beside, roof }: Facts, gap: string | undefined, kit: LayoutKit): Mark[] {
-  const { marks, spots, noteBy } = layOutRoofline(
-    roof,
-    [top, beside ?? []].flat(),
-    kit.layout.cover.bars,
-    76,
-    kit,
+  const precision = top.precision === 'halfTflops' ? '' : `, ${PRECISION_NAMES[top.precision]}`;
+  const bandwidth = fillValue(
+    labels.bandwidth,
+    formatNumber(roofline.gbPerSecond / 1000, kit.words.notation),
   );
+  marks.push(...placeNote(anchors.flat, [fillValue(labels.compute, precision)], 34, 'event', ['flat']));
+  marks.push(...placeNote(anchors.slope, [labels.memory, bandwidth], 34, 'event', ['slope', 0.4]));
+  if (healthyAt) {
+    const wholeCall = fillValue(labels.wholeCall, formatNonzeroPercent(healthyAt));
+    marks.push(...placeNote([area.right, area.bottom - 90], [wholeCall], 36, 'text', ['verdict']));
+  }
+  if (roofline.halfPeakTflops)
+    marks.push(...placeNote(anchors.halfPeak, [PRECISION_NAMES.halfTflops], 34, 'faint', ['sink', 0.5]));
+  return marks;
+}
+
+/** The cover has no axes, and names only the main operation and the part of the roofline that limits it. */
+function drawCover(roofline: ShownRoofline, kit: LayoutKit): Mark[] {
+  const { top, healthy, slowdown } = roofline;
   const { labels } = kit.words.limit;
-  const isOnSlope = top.bound === 'memory';
+  const area = kit.layout.cover.bars;
+  const { marks, anchors, obstacles } = layOutRoofline(roofline, healthy ? [top, healthy] : [top], area, 76);
+  const placeNote = createNotePlacer(area, obstacles, kit);
   return [
     ...marks,
-    ...noteBy(spots.dots[0] ?? spots.gap, [nameOf(top)], 56, 'gpu', ['verdict']),
-    ...(gap ? noteBy(spots.gap, [gap, labels.slower], 56, 'timer', ['verdict']) : []),
-    ...noteBy(spots[isOnSlope ? 'slope' : 'flat'], [isOnSlope ? labels.memory : labels.card], 44, 'event', [
-      'verdict',
-    ]),
+    ...placeNote(anchors.findDot(top), [nameOperation(top)], 56, 'gpu', ['verdict']),
+    ...(slowdown ? placeNote(anchors.gap, [slowdown, labels.slower], 56, 'timer', ['verdict']) : []),
+    ...(top.bound === 'memory'
+      ? placeNote(anchors.slope, [labels.memory], 44, 'event', ['verdict'])
+      : placeNote(anchors.flat, [labels.card], 44, 'event', ['verdict'])),
   ];
 }
 
-function caseOf({ top, beside, roof }: Facts, whole = 0) {
-  if (top.isNear) return roof.higher ? 'lowRoof' : (top.bound ?? 'compute');
-  if (beside) return 'beside';
-  return !top.isFar &&
-    whole > top.ofLimit &&
-    formatNonzeroPercent(whole) !== formatNonzeroPercent(top.ofLimit)
-    ? 'partly'
-    : 'below';
+/**
+ * Chooses the captions' key in `words.limit`. `callOfLimit` is the whole call's share of the card's limit.
+ */
+function chooseCaptionKey({ top, healthy, halfPeakTflops }: ShownRoofline, callOfLimit = 0) {
+  if (top.isNear) return halfPeakTflops ? 'lowRoof' : (top.bound ?? 'compute');
+  if (healthy) return 'beside';
+  const doesCallReadHigher =
+    callOfLimit > top.ofLimit && formatNonzeroPercent(callOfLimit) !== formatNonzeroPercent(top.ofLimit);
+  return !top.isFar && doesCallReadHigher ? 'partly' : 'below';
 }
 
-function limitLessonOf({ profile }: Story, kit: LayoutKit): Illustration | undefined {
-  const facts = profile && factsOf(profile);
-  if (!facts) return undefined;
-  const { top, beside, roof } = facts;
-  const gap = top.isNear ? undefined : formatFactor(1, top.ofLimit, kit.words);
-  const whole = profile.limit?.ofLimit;
-  const key = caseOf(facts, whole);
+function illustrateLimit({ profile }: Story, kit: LayoutKit): Illustration | undefined {
+  if (!profile?.diagnosis.roofline) return undefined;
+  const { roofline, healthyAt, cures } = profile.diagnosis;
+  const { top, peakTflops, halfPeakTflops } = roofline;
+  const others = roofline.others.slice(0, MAX_DOTS - 1);
+  const healthy = top.isFar ? others.find((operation) => operation.isNear) : undefined;
+  const slowdown = top.isNear ? undefined : formatFactor(1, top.ofLimit, kit.words);
+  const shown = { ...roofline, others, healthy, slowdown };
+  const callOfLimit = profile.limit?.ofLimit;
   return {
-    cues: top.isNear ? { ...CUES, ...BRIEF_SINKING } : CUES,
-    marks: stageOf(facts, gap, kit),
-    coverMarks: coverOf(facts, gap, kit),
-    pickTexts: (it) => ({
-      title: it.limit.titles[top.isNear ? 'near' : top.isFar ? 'far' : 'between'],
-      ...it.limit[key],
-      ...(profile.diagnosis.cures[0]?.code === 'patches-as-product' && { detail: it.limit.onePatch }),
+    cues: top.isNear ? CUES_NEAR_LIMIT : CUES,
+    marks: drawStage(shown, healthyAt, kit),
+    coverMarks: drawCover(shown, kit),
+    pickTexts: ({ limit: texts }) => ({
+      title: texts.titles[top.isNear ? 'near' : top.isFar ? 'far' : 'between'],
+      ...texts[chooseCaptionKey(shown, callOfLimit)],
+      ...(cures[0]?.code === 'patches-as-product' && { detail: texts.onePatch }),
     }),
     say: kit.sayWith({
       ...profile.figures,
-      top: nameOf(top),
+      top: nameOperation(top),
       share: formatNonzeroPercent(top.share),
       limit: formatNonzeroPercent(top.ofLimit),
-      change: roof.higher ? formatFactor(roof.higher, roof.tflops, kit.words) : gap,
-      second: beside && nameOf(beside),
-      secondShare: mapDefined(beside?.ofLimit ?? whole, formatNonzeroPercent),
+      change: halfPeakTflops ? formatFactor(halfPeakTflops, peakTflops, kit.words) : slowdown,
+      second: healthy && nameOperation(healthy),
+      secondShare: mapDefined(healthy?.ofLimit ?? callOfLimit, formatNonzeroPercent),
     }),
   };
 }
 
-/** The card's roof, and how far under it the costliest arithmetic runs. */
 export const limit = defineAct({
   needs:
     "the card's limits and some counted arithmetic, which the torch probe records on a GPU that nothing else uses",
   measuredAs: 'timeline',
-  select: limitLessonOf,
-  layOut: layOutIllustration('The limit'),
+  select: illustrateLimit,
+  layOut: (illustration, _kit, previous) => layOutIllustration('The limit', illustration, previous),
   View: IllustrationView,
 });

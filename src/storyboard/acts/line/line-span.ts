@@ -1,34 +1,38 @@
-import { mergeCpuSpans } from '../../../parts/timeline/merge-spans';
+// Finds where in the CPU's lane the act "line" draws the costly line. The line's share of the call is
+// measured, but its place in the call is not.
+import { sort } from 'd3-array';
 import type { DrawnCall } from '../../../parts/timeline/drawn-call';
+import { mergeCpuSpans } from '../../../parts/timeline/merge-spans';
 import type { LineStory } from '../../../story/line';
 import type { ProfileStory } from '../../../story/profile';
 
-/** About a lane's width, in pixels. */
-const DETAIL = 800;
+/** A lane is about this many pixels wide. Spans too thin to see at that width are merged. */
+const LANE_WIDTH = 800;
 
-/** A slow run has no timeline, so it is drawn as a stall with the usual work after it. */
+/** The rare slow runs of a call have no timeline, so one is drawn as a stall with the usual work after it. */
 export function buildSlowRunCall({ slowTail, call, breakdown }: ProfileStory): DrawnCall {
   const end = Math.max(slowTail?.slowMs ?? 0, call.end);
-  const from = end - breakdown.busyMs;
+  const stallEnd = end - breakdown.busyMs;
   return {
-    cpu: [{ doing: 'work', from: 0, to: from }],
-    streams: [[{ kind: 'kernel', from, to: end, launched: from }]],
+    cpu: [{ doing: 'work', from: 0, to: stallEnd }],
+    streams: [[{ kind: 'kernel', from: stallEnd, to: end, launched: stallEnd }]],
     launches: 1,
-    returned: from,
+    returned: stallEnd,
     end,
   };
 }
 
 /**
- * The line's share of the call, as a span of the CPU's lane. The share is measured and its place is not, so it
- * starts at the stretch that fits it best: a wait or other work, and for an upload the first of those.
+ * A line that waits for the GPU starts at the CPU's longest wait, and any other line at its longest span of
+ * work. A line that uploads starts at the first wait, because inputs are uploaded before they are used.
  */
 export function findLineSpan(call: DrawnCall, { why, share, key }: LineStory): [from: number, to: number] {
-  const ms = Math.min(call.returned, share * (why === 'waits' ? call.end : call.returned));
-  const fitting = mergeCpuSpans(call.cpu, DETAIL / call.end).filter(
-    ({ doing }) => doing === (why === 'waits' ? 'wait' : 'work'),
+  const isWaiting = why === 'waits';
+  const lineMs = Math.min(call.returned, share * (isWaiting ? call.end : call.returned));
+  const spans = mergeCpuSpans(call.cpu, LANE_WIDTH / call.end).filter(
+    ({ doing }) => doing === (isWaiting ? 'wait' : 'work'),
   );
-  const [best] = key === 'copy' ? fitting : fitting.toSorted((a, b) => b.to - b.from - (a.to - a.from));
-  const from = Math.min(best?.from ?? 0, call.returned - ms);
-  return [from, from + ms];
+  const [likeliest] = key === 'copy' ? spans : sort(spans, ({ from, to }) => -(to - from));
+  const from = Math.min(likeliest?.from ?? 0, call.returned - lineMs);
+  return [from, from + lineMs];
 }

@@ -1,18 +1,20 @@
+// The act "operators" shows where the GPU's time goes. The work in the GPU's lane closes up, takes the colour
+// of its group (such as matrix products), and falls into one bar for each group.
 import { BarRow, layOutBarRows } from '../../../parts/bar-rows';
 import { tint } from '../../../parts/colors';
-import { type Box, inset, sliceLeft, lerp, progressBetween } from '../../../parts/geometry';
-import type { LayoutKit } from '../../../parts/layout-kit';
+import { type Box, inset, lerp, progressBetween, sliceLeft } from '../../../parts/geometry';
 import { Lanes, layOutLanes } from '../../../parts/lanes';
-import { fadeInAfterMorph, easeInOut, lerpBox } from '../../../parts/motion';
-import { mergeStreams } from '../../../parts/timeline/drawn-call';
-import { TRACK_PADDING } from '../../../parts/timeline/bars';
+import type { LayoutKit } from '../../../parts/layout-kit';
+import { easeInOut, fadeInAfterMorph, lerpBox } from '../../../parts/motion';
 import { RectBatch } from '../../../parts/shapes';
 import { useTheme } from '../../../parts/theme';
-import { formatVerdictTexts } from '../../../words/placeholders';
-import { defineAct, type Handover, OPENING_CUES, type ViewProps } from '../../act';
+import { TRACK_PADDING } from '../../../parts/timeline/bars';
+import { mergeStreams } from '../../../parts/timeline/drawn-call';
 import type { ProfileStory } from '../../../story/profile';
 import { buildSharesStory } from '../../../story/shares';
-import { type WorkStrip, cutIntoStrips } from './strips';
+import { formatVerdictTexts } from '../../../words/placeholders';
+import { defineAct, type Handover, OPENING_CUES, type ViewProps } from '../../act';
+import { cutIntoStrips, type WorkStrip } from './strips';
 
 const CUES = {
   ...OPENING_CUES,
@@ -24,71 +26,83 @@ const CUES = {
 
 const LANE_HEIGHT = 112;
 const GAP = 20;
+/** One group gathers in this share of the cue `gather`. */
+const GROUP_DURATION = 0.5;
+/** One strip falls in this share of its group's time. */
+const FALL_DURATION = 0.7;
+/** Neighbouring strips overlap by this many pixels, so that no seam shows between them. */
+const STRIP_OVERLAP = 0.7;
 
-/** The GPU's lane takes colours, and its pieces slide down and gather into bars. */
-function operatorsAct(profile: ProfileStory, kit: LayoutKit, previous: Handover) {
+function layOutOperatorsAct(profile: ProfileStory, kit: LayoutKit, previous: Handover) {
   const { stage } = kit.layout;
   const shares = buildSharesStory(profile, kit);
   const { groups, key, say } = shares;
-  // Few bars leave room for a taller lane.
-  const [top, height] = [stage.top - 8, LANE_HEIGHT * (groups.length > 2 ? 1 : 2)];
+
+  // One or two bars leave room for a taller lane.
+  const height = LANE_HEIGHT * (groups.length > 2 ? 1 : 2);
+  const top = stage.top - 8;
+  // Lanes are laid out in pairs. The CPU's lane is put above the stage, and dropped.
   const [, lane] = layOutLanes({ ...stage, top: top - height, bottom: top + height }, 1, 0, kit);
   const rows = layOutBarRows(groups, { ...stage, top: lane.track.bottom + GAP }, kit);
-  const title = profile.stepPhases && profile.diagnosis.pace === 'gpu' ? 'stepTitle' : 'title';
+  const strips = cutIntoStrips(mergeStreams(profile.call).streams[0], profile.call.end, shares, lane.track);
+
+  const titleKey = profile.stepPhases && profile.diagnosis.pace === 'gpu' ? 'stepTitle' : 'title';
+  const captions = {
+    tone: 'info',
+    title: say((texts) => texts.profile.operators[titleKey]),
+    ...formatVerdictTexts(say, (texts) => texts.profile.work[key]),
+  } as const;
   return {
     name: 'The operators',
     seconds: 8,
     cues: CUES,
-    captions: {
-      tone: 'info',
-      title: say((it) => it.profile.operators[title]),
-      ...formatVerdictTexts(say, (it) => it.profile.work[key]),
-    } as const,
-    scene: {
-      from: previous.lanes?.[1],
-      lane,
-      pieces: cutIntoStrips(mergeStreams(profile.call).streams[0], profile.call.end, shares, lane.track),
-      rows,
-    },
+    captions,
+    scene: { from: previous.lanes?.[1], lane, strips, rows },
     leaves: { lanes: [lane, lane] },
   };
 }
 
-/** The share of the gathering that one group takes, and the share of that which one piece does. */
-const [GROUP_TIME, PIECE_TIME] = [0.5, 0.7];
-
-/** Neighbours overlap a little, so that no seam shows between them. */
-function across(box: Box, [from, to]: WorkStrip['packed']): Box {
-  return { ...box, left: lerp(box.left, box.right, from), right: lerp(box.left, box.right, to) + 0.7 };
+function placeStrip(box: Box, [from, to]: WorkStrip['packed']): Box {
+  return {
+    ...box,
+    left: lerp(box.left, box.right, from),
+    right: lerp(box.left, box.right, to) + STRIP_OVERLAP,
+  };
 }
 
-function OperatorsView({ scene, cues }: ViewProps<typeof operatorsAct>) {
+function OperatorsView({ scene, cues }: ViewProps<typeof layOutOperatorsAct>) {
   const theme = useTheme();
-  const { from, lane, pieces, rows } = scene;
+  const { from, lane, strips, rows } = scene;
   const track = lerpBox((from ?? lane).track, lane.track, easeInOut(cues.rearrange));
   const room = inset(track, TRACK_PADDING.x, TRACK_PADDING.y);
-  const onLane = (it: WorkStrip) =>
-    lerpBox(across(room, it.inCall), across(room, it.packed), easeInOut(cues.pack));
-  const isPainted = ({ packed }: WorkStrip) => packed[0] < cues.paint;
-  const groups = rows.map((row, group) => {
-    const start = ((1 - GROUP_TIME) * group) / Math.max(1, rows.length - 1);
-    const own = pieces.filter((it) => it.group === group);
+  const placeOnLane = (strip: WorkStrip) =>
+    lerpBox(placeStrip(room, strip.inCall), placeStrip(room, strip.packed), easeInOut(cues.pack));
+  // The paint sweeps across the lane from left to right.
+  const isPainted = ({ packed: [start] }: WorkStrip) => start < cues.paint;
+
+  const groups = rows.map((row, index) => {
+    const start = ((1 - GROUP_DURATION) * index) / Math.max(1, rows.length - 1);
     // The group "rest" is drawn paler than the named ones.
-    const color = tint(theme[row.lane.color], row.lane.color === 'faint' ? 0.5 : 1, theme.panel);
-    return { row, own, color, gathered: progressBetween(cues.gather, start, start + GROUP_TIME) };
+    const strength = row.lane.color === 'faint' ? 0.5 : 1;
+    return {
+      row,
+      ownStrips: strips.filter((strip) => strip.group === index),
+      color: tint(theme[row.lane.color], strength, theme.panel),
+      gathered: progressBetween(cues.gather, start, start + GROUP_DURATION),
+    };
   });
   return (
     <>
       <Lanes lanes={[lane]} from={from && [from]} morph={cues.rearrange} />
       <g opacity={from?.names.length ? 1 : fadeInAfterMorph(cues.rearrange)}>
-        <RectBatch boxes={pieces.filter((it) => !isPainted(it)).map(onLane)} color={theme.gpu} />
-        {groups.map(({ own, color }, group) => (
-          <RectBatch key={group} boxes={own.filter(isPainted).map(onLane)} color={color} />
+        <RectBatch boxes={strips.filter((strip) => !isPainted(strip)).map(placeOnLane)} color={theme.gpu} />
+        {groups.map(({ ownStrips, color }, index) => (
+          <RectBatch key={index} boxes={ownStrips.filter(isPainted).map(placeOnLane)} color={color} />
         ))}
       </g>
-      {groups.map(({ row, color, gathered }, group) => (
+      {groups.map(({ row, color, gathered }, index) => (
         <BarRow
-          key={group}
+          key={index}
           row={row}
           fill={color}
           morph={progressBetween(cues.paint, 0, 0.6)}
@@ -96,14 +110,14 @@ function OperatorsView({ scene, cues }: ViewProps<typeof operatorsAct>) {
           read={progressBetween(gathered, 0.8, 1)}
         />
       ))}
-      {groups.map(({ row: { lane }, own, color, gathered }, group) => {
-        const bar = sliceLeft(lane.track, lane.filled ?? 0);
-        const falling = own.map((it) => {
-          const start = (1 - PIECE_TIME) * it.inBar[0];
-          const fallen = easeInOut(progressBetween(gathered, start, start + PIECE_TIME));
-          return lerpBox(onLane(it), across(bar, it.inBar), fallen);
+      {groups.map(({ row, ownStrips, color, gathered }, index) => {
+        const bar = sliceLeft(row.lane.track, row.lane.filled ?? 0);
+        const falling = ownStrips.map((strip) => {
+          const start = (1 - FALL_DURATION) * strip.inBar[0];
+          const fallen = easeInOut(progressBetween(gathered, start, start + FALL_DURATION));
+          return lerpBox(placeOnLane(strip), placeStrip(bar, strip.inBar), fallen);
         });
-        return gathered > 0 && gathered < 1 && <RectBatch key={group} boxes={falling} color={color} />;
+        return gathered > 0 && gathered < 1 && <RectBatch key={index} boxes={falling} color={color} />;
       })}
     </>
   );
@@ -113,6 +127,6 @@ export const operators = defineAct({
   needs: "a trace, or a measurement with a timeline of the GPU's work, which the torch probe records",
   measuredAs: 'timeline',
   select: ({ profile }) => (profile?.operators.length ? profile : undefined),
-  layOut: operatorsAct,
+  layOut: layOutOperatorsAct,
   View: OperatorsView,
 });

@@ -1,66 +1,86 @@
+// Cuts the GPU's work into strips of equal time, which the act "operators" colours and sorts into bars.
 import { maxIndex, rollup, sum } from 'd3-array';
-import { type Box, lerp, boxWidth } from '../../../parts/geometry';
+import { type Box, boxWidth, lerp } from '../../../parts/geometry';
 import { HAIRLINE } from '../../../parts/timeline/merge-spans';
 import type { ReplayedWork } from '../../../story/replay';
 import type { SharesStory } from '../../../story/shares';
 
-/** A start and an end, as shares of a lane's width. */
-type Extent = [number, number];
+/** A start and an end, as shares of a width. */
+type Extent = [from: number, to: number];
 
-/** A strip of the GPU's work that belongs to one group. */
+/** A strip of the GPU's work, with the three places that it takes in turn. */
 export interface WorkStrip {
+  /** The index of its group, which is also that of its bar. */
   group: number;
-  /** Where it lies in the call, and once the pauses are squeezed out. */
+  /** Where it lies in the lane at first, at its time within the call. */
   inCall: Extent;
+  /** Where it lies in the lane once the GPU's pauses are squeezed out. */
   packed: Extent;
   /** Where it ends up within its group's bar. */
   inBar: Extent;
 }
 
 /** Thinner strips would blur into one colour on a phone. */
-const STRIP = 2 * HAIRLINE;
+const STRIP_WIDTH = 2 * HAIRLINE;
 
 /**
- * Cuts the work into strips of equal time. Most kernels are far thinner than a strip, so each strip goes to the
- * group that is furthest behind its share. That keeps both the order of the work and each group's share.
+ * Gives each kernel its group, and a weight such that a group's weights add up to its true amount. The times
+ * would not: a crowded timeline names only the costliest kernel of each row, which overstates the costly
+ * groups.
+ */
+function weighKernels(work: ReplayedWork[], { groups, placeOf }: SharesStory) {
+  const kernels = work.flatMap(({ from, to, origin }) =>
+    origin ? { from, ms: to - from, group: placeOf(origin) } : [],
+  );
+  const msByGroup = rollup(
+    kernels,
+    (members) => sum(members, (kernel) => kernel.ms),
+    (kernel) => kernel.group,
+  );
+  return kernels.map((kernel) => {
+    const shareOfGroup = kernel.ms / (msByGroup.get(kernel.group) ?? 1);
+    return { ...kernel, weight: shareOfGroup * (groups[kernel.group]?.amount ?? 0) || 0 };
+  });
+}
+
+const getExtent = (index: number, count: number): Extent => [index / count, (index + 1) / count];
+
+/**
+ * Most kernels are far thinner than a strip, so each strip goes to the group that is furthest behind its
+ * share. That keeps both the order of the work and each group's share.
  */
 export function cutIntoStrips(
   work: ReplayedWork[],
   endMs: number,
-  { groups, placeOf }: SharesStory,
+  shares: SharesStory,
   lane: Box,
 ): WorkStrip[] {
-  const timed = work.flatMap(({ from, to, origin }) =>
-    origin ? { from, ms: to - from, group: placeOf(origin) } : [],
-  );
-  // A crowded timeline names only the costliest kernel of each row, which overstates the costly groups.
-  const recorded = rollup(
-    timed,
-    (those) => sum(those, (it) => it.ms),
-    (it) => it.group,
-  );
-  const weightOf = ({ group, ms }: (typeof timed)[0]) =>
-    (ms / (recorded.get(group) ?? 1)) * (groups[group]?.amount ?? 0) || 0;
-  const count = Math.floor(boxWidth(lane) / STRIP);
-  const stripsPerWeight = count / sum(timed, weightOf);
+  const kernels = weighKernels(work, shares);
+  const stripsPerWeight = Math.floor(boxWidth(lane) / STRIP_WIDTH) / sum(kernels, (kernel) => kernel.weight);
 
-  const owed = groups.map(() => 0);
+  const stripsOwed = shares.groups.map(() => 0);
   const strips: Pick<WorkStrip, 'group' | 'inCall'>[] = [];
-  let due = 0.5;
-  for (const each of timed) {
-    const earned = weightOf(each) * stripsPerWeight;
-    owed[each.group] = (owed[each.group] ?? 0) + earned;
-    const made = Math.floor((due += earned)) - strips.length;
-    const timeAt = (strip: number) => lerp(each.from, each.from + each.ms, strip / made) / endMs;
-    for (let strip = 0; strip < made; strip++) {
-      const group = maxIndex(owed);
-      owed[group] = (owed[group] ?? 0) - 1;
-      strips.push({ group, inCall: [timeAt(strip), timeAt(strip + 1)] });
+  // Starting from a half rounds the running total to the nearest whole strip.
+  let stripsDue = 0.5;
+  for (const kernel of kernels) {
+    const earned = kernel.weight * stripsPerWeight;
+    stripsOwed[kernel.group] = (stripsOwed[kernel.group] ?? 0) + earned;
+    stripsDue += earned;
+    const count = Math.floor(stripsDue) - strips.length;
+    const findEdge = (index: number) => lerp(kernel.from, kernel.from + kernel.ms, index / count) / endMs;
+    for (let index = 0; index < count; index++) {
+      const group = maxIndex(stripsOwed);
+      stripsOwed[group] = (stripsOwed[group] ?? 0) - 1;
+      strips.push({ group, inCall: [findEdge(index), findEdge(index + 1)] });
     }
   }
-  return strips.map((strip, at) => {
-    const kin = strips.filter(({ group }) => group === strip.group);
-    const extent = (place: number, of: number): Extent => [place / of, (place + 1) / of];
-    return { ...strip, packed: extent(at, strips.length), inBar: extent(kin.indexOf(strip), kin.length) };
+
+  return strips.map((strip, index) => {
+    const sameGroup = strips.filter(({ group }) => group === strip.group);
+    return {
+      ...strip,
+      packed: getExtent(index, strips.length),
+      inBar: getExtent(sameGroup.indexOf(strip), sameGroup.length),
+    };
   });
 }

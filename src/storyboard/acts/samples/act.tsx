@@ -1,111 +1,124 @@
+// The act "samples" draws every timed run of both sides of a pair as a dot on one axis, to show whether the
+// difference between them is more than noise.
 import { ticks } from 'd3-array';
 import { formatDuration } from '../../../common/units';
-import type { Clock } from '../../../recording/run';
-import { type Box, inset, lerp } from '../../../parts/geometry';
-import type { LayoutKit } from '../../../parts/layout-kit';
+import { inset, lerp } from '../../../parts/geometry';
 import { Lanes } from '../../../parts/lanes';
+import type { LayoutKit } from '../../../parts/layout-kit';
 import { fadeInAfterMorph } from '../../../parts/motion';
-import { Swarm, layOutSwarm } from '../../../parts/scatter';
+import { layOutSwarm, Swarm } from '../../../parts/scatter';
 import { Stroke } from '../../../parts/shapes';
 import { useTheme } from '../../../parts/theme';
 import { STYLE } from '../../../parts/typography/faces';
 import { Texts } from '../../../parts/typography/text';
-import { formatVerdictTexts, fillValue } from '../../../words/placeholders';
-import { defineAct, type Handover, OPENING_CUES, type ViewProps } from '../../act';
-import { SideHeading, layOutSideRows } from '../../scenes/side-rows';
+import type { Clock } from '../../../recording/run';
 import { mapBoth, NEEDS_PAIR, type PairStory } from '../../../story/pair';
+import { fillValue, formatVerdictTexts } from '../../../words/placeholders';
+import { defineAct, type Handover, OPENING_CUES, type ViewProps } from '../../act';
+import { layOutSideRows, SideHeading } from '../../scenes/side-rows';
 
 const CUES = { ...OPENING_CUES, runs: [0.58, 2.5], median: [2.5, 2.83], verdict: [2.83, 3.17] } as const;
 
-/** A narrower axis would make a trifle look large, and need a fourth digit. */
-const LEAST_SPAN = 0.06;
-/** For slow outliers, the axis grows by at most this share of the ordinary runs' range. */
-const TAIL_ROOM = 0.6;
-/** Half of the widest tick's label. */
-const PADDING = 76;
+/**
+ * The axis spans at least this share of its highest time. A narrower one would make a tiny difference look
+ * large, and its ticks would need a fourth digit.
+ */
+const MIN_AXIS_SPAN = 0.06;
+/** To show slow outliers, the axis grows by at most this share of the ordinary runs' range. */
+const OUTLIER_ROOM = 0.6;
+const HALF_TICK_WIDTH = 76;
+const MAX_TICKS = 5;
 const NOTE_HEIGHT = 44;
 
-function rangeOf(clocks: Clock[]): [low: number, high: number] {
-  const low = Math.min(...clocks.map(({ min }) => min));
-  const usual = Math.max(...clocks.map(({ p95 }) => p95));
-  const high = Math.min(Math.max(...clocks.map(({ max }) => max)), usual + (usual - low) * TAIL_ROOM);
-  const margin = Math.max(0, high * LEAST_SPAN - (high - low)) / 2;
-  return [low - margin, Math.max(high + margin, 0.001)];
+function chooseAxisRange(clocks: Clock[]): [lowMs: number, highMs: number] {
+  const fastest = Math.min(...clocks.map((clock) => clock.min));
+  const slowest = Math.max(...clocks.map((clock) => clock.max));
+  const slowestOrdinary = Math.max(...clocks.map((clock) => clock.p95));
+  const high = Math.min(slowest, slowestOrdinary + (slowestOrdinary - fastest) * OUTLIER_ROOM);
+  const margin = Math.max(0, high * MIN_AXIS_SPAN - (high - fastest)) / 2;
+  return [fastest - margin, Math.max(high + margin, 0.001)];
 }
 
-/** Every run of both sides on one axis, to show whether the difference is more than noise. */
-function samplesAct(subject: PairStory, kit: LayoutKit, previous: Handover) {
-  const { sides, wording: story, say, unit } = subject;
-  const { layout, typesetter, words } = kit;
-  const [low, high] = rangeOf(sides.map(({ clock }) => clock));
-  const across = inset(layout.stage, PADDING * layout.typeScale);
-  const xOf = (ms: number) => lerp(across.left, across.right, (ms - low) / (high - low));
+/** d3 takes a count of ticks as a hint only, so smaller hints are tried until the ticks are few enough. */
+function chooseTickTimes(lowMs: number, highMs: number): number[] {
+  const candidates = [5, 4, 3, 2].map((hint) => ticks(lowMs, highMs, hint));
+  return candidates.find((times) => times.length <= MAX_TICKS) ?? [];
+}
 
-  const rows = mapBoth(layOutSideRows(sides, kit), (row, at) => {
+function layOutSamplesAct({ sides, wording, say, unit }: PairStory, kit: LayoutKit, previous: Handover) {
+  const { layout, typesetter, words } = kit;
+  const [lowMs, highMs] = chooseAxisRange(sides.map(({ clock }) => clock));
+  const plot = inset(layout.stage, HALF_TICK_WIDTH * layout.typeScale);
+  const placeTime = (ms: number) => lerp(plot.left, plot.right, (ms - lowMs) / (highMs - lowMs));
+
+  const rows = mapBoth(layOutSideRows(sides, kit), (row, index) => {
     const { color, body } = row;
-    const { clock, run, count } = sides[at];
-    const runs = run.sampleCount;
-    const beyond = clock.samples?.filter((ms) => ms > high).length;
-    const line: Box = { ...inset(body, 22, 6), bottom: body.top + NOTE_HEIGHT };
-    const what = clock.samples && runs ? words.counts.runs(count(runs), runs) : words.evidence.range;
+    const { clock, run, count } = sides[index];
+    const runCount = run.sampleCount;
+    const offAxisCount = clock.samples?.filter((ms) => ms > highMs).length;
+    const legend =
+      clock.samples && runCount ? words.counts.runs(count(runCount), runCount) : words.evidence.range;
+    const offAxisNote = offAxisCount ? fillValue(words.labels.beyond, count(offAxisCount)) : '';
+    const noteRow = { ...inset(body, 22, 6), bottom: body.top + NOTE_HEIGHT };
     return {
       ...row,
       panel: { track: body, color, names: [] },
-      from: previous.sides?.slice(at, at + 1).map((lane) => ({ ...lane, names: [] })),
-      swarm: layOutSwarm(clock, { ...across, top: line.bottom + 6, bottom: body.bottom - 18 }, xOf),
-      // What the dots are, and how many lie past the edge.
+      from: previous.sides?.slice(index, index + 1).map((lane) => ({ ...lane, names: [] })),
+      swarm: layOutSwarm(clock, { ...plot, top: noteRow.bottom + 6, bottom: body.bottom - 18 }, placeTime),
       notes: [
-        typesetter.line(what, STYLE.note, line),
-        typesetter.line(beyond ? fillValue(words.labels.beyond, count(beyond)) : '', STYLE.note, line, 'end'),
+        typesetter.line(legend, STYLE.note, noteRow),
+        typesetter.line(offAxisNote, STYLE.note, noteRow, 'end'),
       ],
     };
   });
 
-  const under = { top: rows[1].body.bottom + 8, bottom: layout.stage.bottom };
-  const style = { ...STYLE.plainLabel, size: 30 / layout.typeScale };
-  const tick = (ms: number) => {
+  const tickRow = { top: rows[1].body.bottom + 8, bottom: layout.stage.bottom };
+  const tickStyle = { ...STYLE.plainLabel, size: 30 / layout.typeScale };
+  const tickLabels = chooseTickTimes(lowMs, highMs).map((ms) => {
     const text = ms === 0 ? '0' : formatDuration(ms, words.notation, unit);
-    return typesetter.line(text, style, { ...under, left: xOf(ms) - 100, right: xOf(ms) + 100 }, 'middle');
-  };
-  const marks = [5, 4, 3, 2].map((most) => ticks(low, high, most)).find((it) => it.length <= 5) ?? [];
+    const x = placeTime(ms);
+    return typesetter.line(text, tickStyle, { ...tickRow, left: x - 100, right: x + 100 }, 'middle');
+  });
 
-  const isClear = story.noise.startsWith('beyond') && story.tone !== 'caution';
+  const isBeyondNoise = wording.noise.startsWith('beyond') && wording.tone !== 'caution';
   const captions = {
-    tone: isClear ? 'right' : story.tone,
-    title: say((it) => it.comparison.noise.title),
-    ...formatVerdictTexts(say, (it) => it.comparison.noise[story.noise]),
+    tone: isBeyondNoise ? 'right' : wording.tone,
+    title: say((texts) => texts.comparison.noise.title),
+    ...formatVerdictTexts(say, (texts) => texts.comparison.noise[wording.noise]),
   } as const;
   return {
     name: 'The runs',
     seconds: 6.5,
     cues: CUES,
     captions,
-    scene: { rows, ticks: marks.map(tick) },
+    scene: { rows, ticks: tickLabels },
     leaves: { sides: rows.map(({ panel }) => panel) },
   };
 }
 
 /** The GPU's lanes grow into panels, and the runs fall into them in the order in which they were timed. */
-function SamplesView({ scene: { rows, ticks }, cues }: ViewProps<typeof samplesAct>) {
+function SamplesView({ scene, cues }: ViewProps<typeof layOutSamplesAct>) {
   const theme = useTheme();
   const arrived = fadeInAfterMorph(cues.rearrange);
   return (
     <>
-      {rows.map((row, index) => {
+      {scene.rows.map((row, index) => {
         const { top, bottom } = row.swarm.range;
-        const grid = ticks.map(({ x }) => `M${x} ${top}V${bottom + 16}`).join('');
+        const gridLines = scene.ticks.map(({ x }) => `M${x} ${top}V${bottom + 16}`).join('');
+        // A heading that the act before has left on the screen does not fade in again.
+        const headingOpacity = row.from ? 1 : arrived;
         return (
           <g key={index} data-side={index}>
-            <SideHeading row={row} named={row.from ? 1 : arrived} timed={row.from ? 1 : arrived} />
+            <SideHeading row={row} nameOpacity={headingOpacity} timeOpacity={headingOpacity} />
             <Lanes lanes={[row.panel]} from={row.from} morph={cues.rearrange} />
-            <Stroke d={grid} color={theme.edge} width={2} strokeOpacity={arrived} />
+            <Stroke d={gridLines} color={theme.edge} width={2} strokeOpacity={arrived} />
             <Swarm scene={row.swarm} color={theme[row.color]} fallen={cues.runs} marked={cues.median} />
             <Texts labels={row.notes} color={theme.faint} opacity={cues.median} />
           </g>
         );
       })}
       <g data-part="axis">
-        <Texts labels={ticks} color={theme.faint} opacity={arrived} />
+        <Texts labels={scene.ticks} color={theme.faint} opacity={arrived} />
       </g>
     </>
   );
@@ -115,6 +128,6 @@ export const samples = defineAct({
   needs: NEEDS_PAIR,
   measuredAs: 'pair',
   select: ({ pair }) => pair,
-  layOut: samplesAct,
+  layOut: layOutSamplesAct,
   View: SamplesView,
 });

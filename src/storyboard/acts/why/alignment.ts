@@ -1,173 +1,284 @@
-// An odd size: rows whose length is no multiple of 8 push each other off the grid. Padded with zeros, they snap back.
+// The scene for a matrix whose rows' length is no multiple of 8. On the left, each row pushes the next off
+// the 8-element grid that fast kernels need. On the right, the rows are padded with zeros and snap back onto
+// it. Its texts are under `why.grid` in the words.
 import { range } from 'd3-array';
-import { formatNumber } from '../../../common/units';
 import { findPaddedProduct, listProductSizes } from '../../../analysis/mechanisms';
+import { formatNumber } from '../../../common/units';
 import type { ColorName } from '../../../parts/colors';
-import { stagger, type Mark, type CueRange } from '../../../parts/drawing';
-import { type Box, splitIntoGrid as cellsOf, inset, lerp, sliceRows } from '../../../parts/geometry';
+import { type CueRange, type Mark, stagger } from '../../../parts/drawing';
+import { type Box, inset, lerp, sliceRows } from '../../../parts/geometry';
+import type { LayoutKit } from '../../../parts/layout-kit';
 import { STYLE, type TextStyle } from '../../../parts/typography/faces';
+import type { CauseStory } from '../../../story/cause';
 import { formatWholeNumber } from '../../../words/figures';
 import { fillValue } from '../../../words/placeholders';
-import type { IllustrateCause } from './scene';
+import type { Illustration } from '../../scenes/illustration';
+import { splitIntoHalves } from './halves';
 
-const [STEP, COLUMNS, ROWS] = [8, 24, 6];
-const FIGURE: TextStyle = { ...STYLE.figure, face: 'display', size: 64 };
+const CUES = {
+  drift: [0.8, 2.9],
+  copy: [3.4, 3.8],
+  pad: [3.9, 4.4],
+  snap: [4.6, 5.2],
+  verdict: [5.2, 5.6],
+} as const;
 
-/** The cells of one row, from one column to another. */
-function span(box: Box, row: number, from: number, to: number): Box {
-  const [left = 0, right = 0] = [from, to].map((it) => lerp(box.left, box.right, it / COLUMNS));
-  return { ...inset(sliceRows(box, row / ROWS, (row + 1) / ROWS), 0, 6), left, right };
+const ALIGNMENT = 8;
+const COLUMNS = 24;
+const ROWS = 6;
+const FIGURE_STYLE: TextStyle = { ...STYLE.figure, face: 'display', size: 64 };
+
+/** The rows as they are drawn. All figures are in columns. */
+interface DrawnRows {
+  /** How far past a line of the grid each row starts. */
+  starts: number[];
+  length: number;
+  paddedLength: number;
 }
 
-/** The room for a label over the rows, up to a column. */
-const above = (box: Box, to: number): Box => ({
-  ...span(box, 0, 0, to),
-  top: box.top - 48,
-  bottom: box.top - 8,
-});
+/** A drawn row is short, but it overhangs the grid by as much as a real row of this size does. */
+function planRows(size = 1): DrawnRows {
+  const overhang = size % ALIGNMENT;
+  const starts = range(ROWS).map((row) => (row * overhang) % ALIGNMENT);
+  // A row has two whole groups of 8, or only one if a shifted row would then leave the picture.
+  const alignedPart = Math.max(...starts) + overhang > ALIGNMENT ? ALIGNMENT : 2 * ALIGNMENT;
+  return { starts, length: alignedPart + overhang, paddedLength: alignedPart + ALIGNMENT };
+}
+
+const placeColumn = (matrix: Box, column: number) => lerp(matrix.left, matrix.right, column / COLUMNS);
+
+/** Returns the cells of one row, from one column to another. */
+function placeCells(matrix: Box, row: number, from: number, to: number): Box {
+  const rowBox = inset(sliceRows(matrix, row / ROWS, (row + 1) / ROWS), 0, 6);
+  return { ...rowBox, left: placeColumn(matrix, from), right: placeColumn(matrix, to) };
+}
+
+/** Returns the room for a label over the matrix, from its left edge to a column. */
+function placeAbove(matrix: Box, column: number): Box {
+  return {
+    left: matrix.left,
+    right: placeColumn(matrix, column),
+    top: matrix.top - 48,
+    bottom: matrix.top - 8,
+  };
+}
 
 /** Thin gaps cut the rows into cells of one number each, and every eighth gap is a line of the grid. */
-function ruling(box: Box, enters?: CueRange): Mark[] {
-  const lines = (every: number, beyond: number) =>
-    range(0, COLUMNS + 1, every)
-      .map((it) => `M${span(box, 0, it, it).left} ${box.top - beyond}V${box.bottom + beyond}`)
+function drawGrid(matrix: Box, enters?: CueRange): Mark[] {
+  const traceLines = (step: number, overshoot: number) =>
+    range(0, COLUMNS + 1, step)
+      .map(
+        (column) => `M${placeColumn(matrix, column)} ${matrix.top - overshoot}V${matrix.bottom + overshoot}`,
+      )
       .join('');
   return [
-    { d: lines(1, 0), color: 'background', width: 4, enters },
-    { d: lines(STEP, 4), color: 'timer', width: 4, enters },
+    { d: traceLines(1, 0), color: 'background', width: 4, enters },
+    { d: traceLines(ALIGNMENT, 4), color: 'timer', width: 4, enters },
   ];
 }
 
-export const illustrateAlignment: IllustrateCause = (
-  { finding, profile, cured },
-  { layout, typesetter, words, sayWith },
-) => {
-  if (finding.code !== 'slow-op' || finding.cause !== 'unaligned') return undefined;
-  const { labels } = words.why.grid;
-  // The last odd size is shown, because the first may be the number of rows, which needs no alignment.
-  const size = finding.oddSizes.at(-1);
-  const slow = profile.arithmetic.find(
-    (it) => it.name === 'matmul' && size && listProductSizes(it).includes(size),
+/**
+ * Rows follow each other in memory, so the tail of each row wraps around and shifts the next one to the
+ * right.
+ */
+function drawUnalignedRows(
+  { starts, length }: DrawnRows,
+  matrix: Box,
+  { typesetter, words }: LayoutKit,
+): Mark[] {
+  const rows = starts.flatMap((start, row): Mark[] => {
+    const shifts = stagger('drift', Math.max(0, row - 1), ROWS - 1);
+    const shifted = placeCells(matrix, row, start, start + length);
+    const bar: Mark = {
+      box: placeCells(matrix, row, 0, length),
+      moves: [[shifts, shifted]],
+      color: 'gpu',
+      radius: 0,
+    };
+    if (start === 0) return [bar];
+
+    const endAbove = (starts[row - 1] ?? 0) + length;
+    const tailAbove = placeCells(matrix, row - 1, endAbove - start, endAbove);
+    const wrappedTail = placeCells(matrix, row, 0, start);
+    const [, from = 0, to = 1] = shifts;
+    const liftsOff: CueRange = ['drift', from, from + 0.02];
+    const lands: CueRange = ['drift', to - 0.03, to];
+    return [
+      bar,
+      { box: wrappedTail, color: 'gpu', strength: 0.25, radius: 0, enters: lands },
+      {
+        box: tailAbove,
+        moves: [[shifts, wrappedTail]],
+        color: 'timer',
+        radius: 0,
+        enters: liftsOff,
+        leaves: lands,
+      },
+    ];
+  });
+  const gridLabel = typesetter.line(
+    words.why.grid.labels.step,
+    STYLE.smallLabel,
+    placeAbove(matrix, 2 * ALIGNMENT),
   );
-  const fast = slow && findPaddedProduct(slow, cured);
-  const padded =
-    listProductSizes(fast)[listProductSizes(slow).indexOf(size ?? 0)] ?? finding.cure?.sizes?.at(-1)?.[1];
-  const rate = (tflops: number, digits?: number) =>
+  return [...rows, ...drawGrid(matrix), { label: gridLabel, color: 'timer' }];
+}
+
+/** Copies of the shifted rows come over from `source`, grow a tail of zeros, and snap to the grid. */
+function drawPaddedRows(
+  drawnRows: DrawnRows,
+  matrix: Box,
+  source: Box,
+  { typesetter, words }: LayoutKit,
+): Mark[] {
+  const { starts, length, paddedLength } = drawnRows;
+  const rows = starts.flatMap((start, row): Mark[] => {
+    const end = start + length;
+    const original = placeCells(source, row, start, end);
+    const shifted = placeCells(matrix, row, start, end);
+    const snap: [CueRange, Box] = [['snap'], placeCells(matrix, row, 0, length)];
+    const copyMoves: [CueRange, Box][] = [[['copy'], shifted], snap];
+    const zerosMoves: [CueRange, Box][] = [
+      [['pad'], placeCells(matrix, row, end, Math.min(COLUMNS, start + paddedLength))],
+      [['snap'], placeCells(matrix, row, length, paddedLength)],
+    ];
+    return [
+      {
+        box: original,
+        moves: copyMoves,
+        color: 'gpu',
+        radius: 0,
+        enters: ['copy', 0, 0.1],
+        leaves: ['snap', 0.95],
+      },
+      { box: shifted, moves: [snap], color: 'event', radius: 0, enters: ['snap', 0.5] },
+      {
+        box: placeCells(matrix, row, end, end),
+        moves: zerosMoves,
+        color: 'text',
+        radius: 0,
+        enters: ['pad', 0, 0.1],
+      },
+    ];
+  });
+  const zerosLabel = typesetter.line(
+    words.why.grid.labels.zeros,
+    STYLE.smallLabel,
+    placeAbove(matrix, paddedLength),
+    'end',
+  );
+  return [
+    ...rows,
+    ...drawGrid(matrix, ['copy']),
+    { label: zerosLabel, color: 'text', enters: ['snap', 0.5] },
+  ];
+}
+
+export function illustrateAlignment(
+  { finding, profile, cured }: CauseStory,
+  kit: LayoutKit,
+): Illustration | undefined {
+  if (finding.code !== 'slow-op' || finding.cause !== 'unaligned') return undefined;
+  const { layout, typesetter, words } = kit;
+  const { labels } = words.why.grid;
+
+  // The last odd size is shown, because the first may be the number of rows, which needs no alignment.
+  const oddSize = finding.oddSizes.at(-1);
+  const slowProduct = profile.arithmetic.find(
+    (operation) => operation.name === 'matmul' && oddSize && listProductSizes(operation).includes(oddSize),
+  );
+  // The padded size and its rate are measured if there is a cured recording, and else they are the advice's.
+  const paddedProduct = slowProduct && findPaddedProduct(slowProduct, cured);
+  const oddSizeIndex = listProductSizes(slowProduct).indexOf(oddSize ?? 0);
+  const paddedSize = listProductSizes(paddedProduct)[oddSizeIndex] ?? finding.cure?.sizes?.at(-1)?.[1];
+  const oddText = oddSize ? formatWholeNumber(oddSize, words) : `≠ ${ALIGNMENT} × n`;
+  const paddedText = paddedSize ? formatWholeNumber(paddedSize, words) : `${ALIGNMENT} × n`;
+  const formatRate = (tflops: number, digits?: number) =>
     `${formatNumber(tflops, words.notation, digits)}\u00a0TFLOP/s`;
-  const peak = slow && profile.peaks?.halfTflops;
+  function formatPaddedRate(): string | undefined {
+    if (paddedProduct) return formatRate(paddedProduct.tflops);
+    const peak = slowProduct && profile.peaks?.halfTflops;
+    return peak ? fillValue(labels.atMost, formatRate(peak, 2)) : undefined;
+  }
 
-  // A drawn row is short, but overhangs the grid by as much as the real one.
-  const overhang = (size ?? 1) % STEP;
-  const starts = range(ROWS).map((row) => (row * overhang) % STEP);
-  const length = overhang + (Math.max(...starts) + overhang > STEP ? STEP : 2 * STEP);
-  const paddedLength = length - overhang + STEP;
-
-  const text = (
-    line: string | undefined,
+  const rows = planRows(oddSize);
+  function drawText(
+    text: string | undefined,
     style: TextStyle,
     box: Box,
     color: ColorName,
     enters?: CueRange,
-  ): Mark[] => (line ? [{ label: typesetter.line(line, style, box), color, enters }] : []);
-
-  function drifting(box: Box): Mark[] {
-    const rows = starts.flatMap((start, row): Mark[] => {
-      const turn = stagger('drift', Math.max(0, row - 1), ROWS - 1);
-      const moved = span(box, row, start, start + length);
-      const bar: Mark = { box: span(box, row, 0, length), moves: [[turn, moved]], color: 'gpu', radius: 0 };
-      const end = (starts[row - 1] ?? 0) + length;
-      const tail = span(box, row - 1, end - start, end);
-      const [gap, [, from = 0, to = 1]] = [span(box, row, 0, start), turn];
-      const lands: CueRange = ['drift', to - 0.03, to];
-      const tails: Mark[] = [
-        { box: gap, color: 'gpu', strength: 0.25, radius: 0, enters: lands },
-        {
-          box: tail,
-          moves: [[turn, gap]],
-          color: 'timer',
-          radius: 0,
-          enters: ['drift', from, from + 0.02],
-          leaves: lands,
-        },
-      ];
-      return start > 0 ? [bar, ...tails] : [bar];
-    });
-    return [...rows, ...ruling(box), ...text(labels.step, STYLE.smallLabel, above(box, 2 * STEP), 'timer')];
+  ): Mark[] {
+    return text ? [{ label: typesetter.line(text, style, box), color, enters }] : [];
   }
-
-  function snapping(box: Box, from: Box): Mark[] {
-    const rows = starts.flatMap((start, row): Mark[] => {
-      const [before, snapped] = [span(box, row, start, start + length), span(box, row, 0, length)];
-      const snap: [CueRange, Box] = [['snap'], snapped];
-      const end = start + length;
-      const zeros: [CueRange, Box][] = [
-        [['pad'], span(box, row, end, Math.min(COLUMNS, start + paddedLength))],
-        [['snap'], span(box, row, length, paddedLength)],
-      ];
-      const copied = { box: span(from, row, start, end), enters: ['copy', 0, 0.1] as CueRange };
-      return [
-        { ...copied, moves: [[['copy'], before], snap], color: 'gpu', radius: 0, leaves: ['snap', 0.95] },
-        { box: before, moves: [snap], color: 'event', radius: 0, enters: ['snap', 0.5] },
-        { box: span(box, row, end, end), moves: zeros, color: 'text', radius: 0, enters: ['pad', 0, 0.1] },
-      ];
-    });
-    const note = typesetter.line(labels.zeros, STYLE.smallLabel, above(box, paddedLength), 'end');
-    return [...rows, ...ruling(box, ['copy']), { label: note, color: 'text', enters: ['snap', 0.5] }];
-  }
-
-  const [left, right] = cellsOf(layout.stage, 2, 1, layout.stage.left) as [Box, Box];
-  const [before, after] = [sliceRows(left, 0.27, 0.79), sliceRows(right, 0.27, 0.79)];
-  const around = (
-    box: Box,
-    color: ColorName,
-    lines: (string | undefined)[],
-    named?: CueRange,
-    rated?: CueRange,
-  ) => [
-    ...text(lines[0], STYLE.smallLabel, sliceRows(box, 0, 0.06), 'text', named),
-    ...text(lines[1], FIGURE, sliceRows(box, 0.06, 0.18), color, named),
-    ...text(lines[2], STYLE.smallLabel, sliceRows(box, 0.81, 0.875), 'text', rated),
-    ...text(lines[3], FIGURE, sliceRows(box, 0.875, 0.99), color, rated),
+  const drawRowSize = (half: Box, caption: string, size: string, color: ColorName, enters?: CueRange) => [
+    ...drawText(caption, STYLE.smallLabel, sliceRows(half, 0, 0.06), 'text', enters),
+    ...drawText(size, FIGURE_STYLE, sliceRows(half, 0.06, 0.18), color, enters),
   ];
-  const schematic = (box: Box): Mark => ({
+  const drawRate = (
+    half: Box,
+    caption: string,
+    rate: string | undefined,
+    color: ColorName,
+    enters: CueRange,
+  ) => [
+    ...drawText(caption, STYLE.smallLabel, sliceRows(half, 0.81, 0.875), 'text', enters),
+    ...drawText(rate, FIGURE_STYLE, sliceRows(half, 0.875, 0.99), color, enters),
+  ];
+  const drawSchematicNote = (box: Box): Mark => ({
     label: typesetter.line(labels.schematic, STYLE.note, box, 'end'),
     color: 'faint',
   });
-  const odd = size ? formatWholeNumber(size, words) : `≠ ${STEP} × n`;
-  const even = padded ? formatWholeNumber(padded, words) : `${STEP} × n`;
-  const hoped = fast ? rate(fast.tflops) : peak ? fillValue(labels.atMost, rate(peak, 2)) : undefined;
-  const { bars } = layout.cover;
-  const [slipped, padding] = cellsOf(bars, 2, 1, layout.stage.left) as [Box, Box];
-  const rowsIn = (box: Box) => sliceRows(box, 0.14, 0.8);
-  const sideBySide = [
-    ...drifting(rowsIn(slipped)),
-    ...snapping(rowsIn(padding), rowsIn(padding)),
-    schematic(above(rowsIn(slipped), COLUMNS)),
-    ...text(fillValue(labels.rowOf, odd), FIGURE, sliceRows(slipped, 0.83, 1), 'gpu'),
-    ...text(fillValue(labels.rowOf, even), FIGURE, sliceRows(padding, 0.83, 1), 'event'),
-  ];
-  const indivisible = typesetter.line(
-    fillValue(labels.indivisible, odd),
-    STYLE.figure,
-    sliceRows(bars, 0.02, 0.17),
-    'end',
-  );
-  const alone = [...drifting(sliceRows(bars, 0.2, 0.89)), schematic(sliceRows(bars, 0.91, 1))];
+
+  function drawStage(): Mark[] {
+    const [left, right] = splitIntoHalves(layout.stage, kit);
+    const unaligned = sliceRows(left, 0.27, 0.79);
+    return [
+      ...drawPaddedRows(rows, sliceRows(right, 0.27, 0.79), unaligned, kit),
+      ...drawUnalignedRows(rows, unaligned, kit),
+      drawSchematicNote(placeAbove(unaligned, COLUMNS)),
+      ...drawRowSize(left, labels.row, oddText, 'gpu'),
+      ...drawRate(left, labels.slow, slowProduct && formatRate(slowProduct.tflops), 'gpu', ['drift', 0.85]),
+      ...drawRowSize(right, labels.paddedRow, paddedText, 'event', ['pad']),
+      ...drawRate(right, labels.fast, formatPaddedRate(), 'event', ['verdict']),
+    ];
+  }
+
+  function drawPairCover(): Mark[] {
+    const [left, right] = splitIntoHalves(layout.cover.bars, kit);
+    const unaligned = sliceRows(left, 0.14, 0.8);
+    const padded = sliceRows(right, 0.14, 0.8);
+    return [
+      ...drawUnalignedRows(rows, unaligned, kit),
+      ...drawPaddedRows(rows, padded, padded, kit),
+      drawSchematicNote(placeAbove(unaligned, COLUMNS)),
+      ...drawText(fillValue(labels.rowOf, oddText), FIGURE_STYLE, sliceRows(left, 0.83, 1), 'gpu'),
+      ...drawText(fillValue(labels.rowOf, paddedText), FIGURE_STYLE, sliceRows(right, 0.83, 1), 'event'),
+    ];
+  }
+
+  function drawSingleCover(): Mark[] {
+    const { bars } = layout.cover;
+    const marks = [
+      ...drawUnalignedRows(rows, sliceRows(bars, 0.2, 0.89), kit),
+      drawSchematicNote(sliceRows(bars, 0.91, 1)),
+    ];
+    if (!oddSize) return marks;
+    const label = typesetter.line(
+      fillValue(labels.indivisible, oddText),
+      STYLE.figure,
+      sliceRows(bars, 0.02, 0.17),
+      'end',
+    );
+    return [...marks, { label, color: 'gpu' }];
+  }
+
   return {
-    cues: { drift: [0.8, 2.9], copy: [3.4, 3.8], pad: [3.9, 4.4], snap: [4.6, 5.2], verdict: [5.2, 5.6] },
-    marks: [
-      ...snapping(after, before),
-      ...drifting(before),
-      schematic(above(before, COLUMNS)),
-      ...around(left, 'gpu', [labels.row, odd, labels.slow, slow && rate(slow.tflops)], undefined, [
-        'drift',
-        0.85,
-      ]),
-      ...around(right, 'event', [labels.paddedRow, even, labels.fast, hoped], ['pad'], ['verdict']),
-    ],
+    cues: CUES,
+    marks: drawStage(),
+    coverMarks: cured ? drawPairCover() : drawSingleCover(),
     coverShows: cured && 'halves',
-    coverMarks: cured ? sideBySide : size ? [...alone, { label: indivisible, color: 'gpu' }] : alone,
-    pickTexts: (it) => it.why.grid,
-    say: sayWith(profile.figures),
+    pickTexts: (texts) => texts.why.grid,
+    say: kit.sayWith(profile.figures),
   };
-};
+}

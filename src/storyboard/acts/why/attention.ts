@@ -1,212 +1,275 @@
-// Attention's matrix of scores is written to memory whole. Then one tile sweeps it, and nothing is kept.
+// The scene for unfused attention. On the left, the whole matrix of scores is written to the GPU's memory. On
+// the right, as in FlashAttention, one tile sweeps the matrix and no score is kept. Its texts are under
+// `why.scores`.
+import { mapDefined } from '../../../common/map-defined';
 import type { ColorName } from '../../../parts/colors';
-import { stagger, type Mark, type CueRange } from '../../../parts/drawing';
+import { type CueRange, type Mark, stagger } from '../../../parts/drawing';
 import {
   type Box,
-  splitIntoGrid,
+  boxesToPath,
   boxHeight,
+  boxWidth,
   inset,
-  sliceLeft,
   middleX,
   middleY,
-  boxesToPath,
+  sliceLeft,
   sliceRows,
-  boxWidth,
+  splitIntoGrid,
 } from '../../../parts/geometry';
+import type { LayoutKit } from '../../../parts/layout-kit';
 import { STYLE, type TextStyle } from '../../../parts/typography/faces';
-import { getLabelBox } from '../../../parts/typography/typesetter';
-import { formatWholeNumber, formatMemorySize } from '../../../words/figures';
-import { fillValue } from '../../../words/placeholders';
+import { getLabelBox, type Label } from '../../../parts/typography/typesetter';
+import type { CauseStory } from '../../../story/cause';
 import { mapBoth } from '../../../story/pair';
-import type { IllustrateCause } from './scene';
+import { formatMemorySize, formatWholeNumber } from '../../../words/figures';
+import { fillValue } from '../../../words/placeholders';
+import type { Illustration } from '../../scenes/illustration';
+import { splitIntoHalves } from './halves';
 
-const [CELLS, TILES] = [12, 6];
+const CUES = { fill: [0.6, 2.2], copy: [2.8, 3.2], sweep: [3.2, 4.9], verdict: [4.9, 5.3] } as const;
+
+const CELLS_PER_SIDE = 12;
+const TILES_PER_SIDE = 6;
+const CELL_GAP = 3;
+/** A score is drawn in one of these strengths of colour. The last is for the diagonal. */
 const SHADES = [0.4, 0.62, 0.9];
-/** Q and K are thin beside the matrix that they span. */
-const EDGE = 48;
+/** Q and K are drawn as thin strips along the matrix that they span. */
+const STRIP_WIDTH = 48;
 const MEMORY_HEIGHT = 184;
-const FIGURE: TextStyle = { ...STYLE.figure, face: 'display', size: 120 };
+const FIGURE_STYLE: TextStyle = { ...STYLE.figure, face: 'display', size: 120 };
+const TILE_LOOK = { color: 'event', radius: 4 } as const;
 
-const turnOf = (row: number) => stagger('fill', row, CELLS, 0.35);
+/** What one half of the scene says about memory. */
+interface MemoryUse {
+  caption: string;
+  /** Such as "4 GB", or "nothing". */
+  amount: string;
+}
 
-const scoresIn = (matrix: Box) =>
-  splitIntoGrid(matrix, 1, CELLS, 3).flatMap((box, row) =>
-    SHADES.map((fill, shade): Mark => {
-      // Tokens attend most to themselves, which lights the diagonal.
-      const shadeOf = (column: number) =>
-        column === row ? 2 : ((row * 7 + column * column * 3 + row * column) % 5) % 2;
-      const own = splitIntoGrid(box, CELLS, 1, 3).filter((_, column) => shadeOf(column) === shade);
-      return { d: boxesToPath(own), color: 'gpu', fill, enters: turnOf(row) };
-    }),
-  );
+type Half = ReturnType<typeof layOutHalf>;
 
 /** The memory stands under the matrix, or beside it where there is room. */
-function placesIn(box: Box) {
+function layOutHalf(box: Box) {
   const isBeside = boxWidth(box) > 1.4 * boxHeight(box);
-  const side = Math.min(
-    boxHeight(box) - (isBeside ? 0 : MEMORY_HEIGHT),
-    boxWidth(box) * (isBeside ? 0.52 : 1),
-  );
-  const [right, bottom] = [box.left + side, box.top + side];
-  const matrix = { left: box.left + EDGE, top: box.top + EDGE, right, bottom };
+  const side = isBeside
+    ? Math.min(boxHeight(box), boxWidth(box) * 0.52)
+    : Math.min(boxHeight(box) - MEMORY_HEIGHT, boxWidth(box));
+  const right = box.left + side;
+  const bottom = box.top + side;
+  const matrix = { left: box.left + STRIP_WIDTH, top: box.top + STRIP_WIDTH, right, bottom };
   const memory = isBeside
     ? { ...inset(matrix, 0, side * 0.05), left: right + 70, right: box.right }
     : { ...box, top: bottom, bottom: bottom + MEMORY_HEIGHT };
-  const tray = sliceRows(memory, 0.32, 0.56);
+  const memoryBar = sliceRows(memory, 0.32, 0.56);
   return {
     matrix,
-    tray,
     Q: { ...matrix, left: box.left, right: matrix.left - 8 },
     K: { ...matrix, top: box.top, bottom: matrix.top - 8 },
     caption: sliceRows(memory, 0.08, 0.3),
-    figure: sliceRows(memory, 0.58, 0.98),
-    arrow: isBeside
-      ? `M${right + 12} ${middleY(tray)}h44m-15 -15l15 15l-15 15`
+    memoryBar,
+    amount: sliceRows(memory, 0.58, 0.98),
+    arrowToMemory: isBeside
+      ? `M${right + 12} ${middleY(memoryBar)}h44m-15 -15l15 15l-15 15`
       : `M${right - 16} ${bottom + 10}v38m-15 -15l15 15l15 -15`,
   };
 }
 
-type Places = ReturnType<typeof placesIn>;
+const whileRowFills = (row: number) => stagger('fill', row, CELLS_PER_SIDE, 0.35);
 
-export const illustrateAttention: IllustrateCause = (
-  { finding, profile, cured },
-  { layout, typesetter, words, sayWith },
-) => {
-  if (finding.code !== 'slow-op' || finding.cause !== 'unfused-attention') return undefined;
-  const { labels } = words.why.scores;
-  const [was = 0, now = Infinity] = [profile, cured].map((it) => it?.run?.memory?.callMiB);
-  const isMeasured = now < was;
-  const mib = isMeasured ? was : finding.scores?.mib;
-  const size = finding.scores?.sides.map((it) => formatWholeNumber(it, words)).join(' × ');
-  const matrices = finding.scores?.matrices ?? 1;
-  const counted =
-    matrices > 1 ? fillValue(labels.matrices, formatWholeNumber(matrices, words)) : labels.memory;
-  const stored = isMeasured ? labels.callMemory : counted;
-  const much = mib ? formatMemorySize(mib, words) : labels.everything;
-  const little = isMeasured ? formatMemorySize(now, words) : labels.nothing;
+/**
+ * Tokens attend most to themselves, which lights the diagonal. The other cells only have to look irregular.
+ */
+function chooseShade(row: number, column: number): number {
+  return column === row ? 2 : ((row * 7 + column * column * 3 + row * column) % 5) % 2;
+}
 
-  const text = (line: string, style: TextStyle, box: Box, color: ColorName, enters?: CueRange): Mark => ({
-    label: typesetter.line(line, style, box),
-    color,
-    enters,
+function drawScores(matrix: Box): Mark[] {
+  return splitIntoGrid(matrix, 1, CELLS_PER_SIDE, CELL_GAP).flatMap((rowBox, row) => {
+    const cells = splitIntoGrid(rowBox, CELLS_PER_SIDE, 1, CELL_GAP);
+    return SHADES.map((fill, shade): Mark => {
+      const cellsOfShade = cells.filter((_, column) => chooseShade(row, column) === shade);
+      return { d: boxesToPath(cellsOfShade), color: 'gpu', fill, enters: whileRowFills(row) };
+    });
   });
+}
 
-  const frame = (at: Places, enters?: CueRange, from = at): Mark[] => [
-    { d: boxesToPath(splitIntoGrid(at.matrix, CELLS, CELLS, 3)), color: 'edge', fill: 0.6, enters },
-    { box: at.tray, color: 'edge', strength: 0.6, enters },
+function drawEmptyCells(matrix: Box, enters?: CueRange): Mark {
+  const cells = splitIntoGrid(matrix, CELLS_PER_SIDE, CELLS_PER_SIDE, CELL_GAP);
+  return { d: boxesToPath(cells), color: 'edge', fill: 0.6, enters };
+}
+
+/**
+ * Draws the empty matrix, the empty memory, and Q and K. During `enters`, Q and K come over from `source`.
+ */
+function drawEmptyHalf(half: Half, { typesetter }: LayoutKit, enters?: CueRange, source = half): Mark[] {
+  return [
+    drawEmptyCells(half.matrix, enters),
+    { box: half.memoryBar, color: 'edge', strength: 0.6, enters },
     ...(['Q', 'K'] as const).flatMap((name): Mark[] => {
-      const label = typesetter.line(name, STYLE.smallLabel, at[name], 'middle');
+      const label = typesetter.line(name, STYLE.smallLabel, half[name], 'middle');
       return [
-        { box: from[name], moves: enters && [[enters, at[name]]], color: 'accent', enters },
-        { label, from: enters && [enters, from[name]], color: 'accent', isOnIt: true, enters },
+        { box: source[name], moves: enters && [[enters, half[name]]], color: 'accent', enters },
+        { label, from: enters && [enters, source[name]], color: 'accent', isOnIt: true, enters },
       ];
     }),
   ];
+}
 
-  function plate(
-    matrix: Box,
-    line: string,
-    color: ColorName,
-    enters?: CueRange,
-    style: TextStyle = STYLE.label,
-  ): Mark[] {
-    const label = typesetter.line(line, style, inset(matrix, 24), 'middle');
-    return [
-      { box: inset(getLabelBox(label), -14, -8), color: 'background', enters },
-      { label, color, enters },
-    ];
-  }
+/** Puts a plain background behind a label, so that it can be read over the matrix. */
+function drawOnPlate(label: Label, color: ColorName, enters?: CueRange): Mark[] {
+  return [
+    { box: inset(getLabelBox(label), -14, -8), color: 'background', enters },
+    { label, color, enters },
+  ];
+}
 
-  function whole(at: Places): Mark[] {
-    const rows = splitIntoGrid(at.matrix, 1, CELLS, 3);
-    const written = splitIntoGrid(at.tray, CELLS, 1, 3).map((slot, row): Mark => {
-      const [cue, from = 0] = turnOf(row);
-      const moves: [CueRange, Box][] = [[turnOf(row), slot]];
-      return { box: rows[row] ?? slot, moves, radius: 4, color: 'gpu', enters: [cue, from, from + 0.03] };
-    });
-    return [
-      ...frame(at),
-      ...scoresIn(at.matrix),
-      text(stored, STYLE.label, at.caption, 'text'),
-      ...written,
-      { d: at.arrow, color: 'gpu', width: 6, enters: ['fill', 0, 0.2] },
-      ...(size ? plate(at.matrix, size, 'text', ['fill', 0.85]) : []),
-      text(much, FIGURE, at.figure, 'gpu', ['fill', 0.85]),
-    ];
-  }
+const centerOnMatrix = (text: string, style: TextStyle, matrix: Box, { typesetter }: LayoutKit) =>
+  typesetter.line(text, style, inset(matrix, 24), 'middle');
 
-  function tiled(at: Places, from: Places): Mark[] {
-    const route = splitIntoGrid(at.matrix, 1, TILES, 3).flatMap((row, index) =>
-      index % 2 ? splitIntoGrid(row, TILES, 1, 3) : splitIntoGrid(row, TILES, 1, 3).reverse(),
-    );
-    const step = (index: number, steps = 1): CueRange => [
-      'sweep',
-      index / route.length,
-      Math.min(1, (index + steps) / route.length),
-    ];
-    const tile = { color: 'event', radius: 4 } as const;
-    const kept = sliceLeft(at.tray, Math.max(now / was, 6 / boxWidth(at.tray)));
-    return [
-      ...frame(at, ['copy'], from),
-      text(isMeasured ? labels.callMemory : labels.memory, STYLE.label, at.caption, 'text', ['copy']),
-      {
-        d: `M${route.map((it) => `${middleX(it)} ${middleY(it)}`).join('L')}`,
-        color: 'event',
-        isDashed: true,
-        enters: ['verdict'],
-      },
-      ...route.slice(0, -1).map((box, index) => ({
-        ...tile,
-        box,
-        strength: 0.5,
-        enters: step(index),
-        leaves: step(index + 1, 4),
-      })),
-      {
-        ...tile,
-        box: route[0] ?? at.matrix,
-        moves: route.map((box, index) => [step(index), box]),
-        enters: ['copy', 0.8],
-      },
-      ...plate(at.matrix, labels.dropped, 'event', ['verdict']),
-      ...(isMeasured ? [{ ...tile, box: kept, enters: step(0, route.length) }] : []),
-      text(little, FIGURE, at.figure, 'event', ['verdict']),
-    ];
-  }
+/**
+ * The rows of scores fill in one after another, and each goes to memory. `shape` is such as "4096 × 4096".
+ */
+function drawUnfusedHalf(half: Half, memory: MemoryUse, shape: string | undefined, kit: LayoutKit): Mark[] {
+  const { typesetter } = kit;
+  const rows = splitIntoGrid(half.matrix, 1, CELLS_PER_SIDE, CELL_GAP);
+  const storedRows = splitIntoGrid(half.memoryBar, CELLS_PER_SIDE, 1, CELL_GAP).map((slot, row): Mark => {
+    const [, start = 0] = whileRowFills(row);
+    const moves: [CueRange, Box][] = [[whileRowFills(row), slot]];
+    return { box: rows[row] ?? slot, moves, radius: 4, color: 'gpu', enters: ['fill', start, start + 0.03] };
+  });
+  return [
+    ...drawEmptyHalf(half, kit),
+    ...drawScores(half.matrix),
+    { label: typesetter.line(memory.caption, STYLE.label, half.caption), color: 'text' },
+    ...storedRows,
+    { d: half.arrowToMemory, color: 'gpu', width: 6, enters: ['fill', 0, 0.2] },
+    ...(shape
+      ? drawOnPlate(centerOnMatrix(shape, STYLE.label, half.matrix, kit), 'text', ['fill', 0.85])
+      : []),
+    {
+      label: typesetter.line(memory.amount, FIGURE_STYLE, half.amount),
+      color: 'gpu',
+      enters: ['fill', 0.85],
+    },
+  ];
+}
 
-  /** The whole matrix beside one tile of it, each with the memory that it takes. */
-  function sideBySide(): Mark[] {
-    const halves = splitIntoGrid(layout.cover.bars, 2, 1, layout.stage.left) as [Box, Box];
-    const [full, empty] = mapBoth(halves, (it) => {
-      const side = Math.min(boxWidth(it), boxHeight(it) * 0.86);
-      return { ...it, right: it.left + side, bottom: it.top + side };
-    });
-    return [
-      ...scoresIn(full),
-      ...plate(full, much, 'text', undefined, { ...FIGURE, size: 72 }),
-      text(labels.allStored, STYLE.label, sliceRows(halves[0], 0.88, 1), 'gpu'),
-      { d: boxesToPath(splitIntoGrid(empty, CELLS, CELLS, 3)), color: 'edge', fill: 0.6 },
-      { box: splitIntoGrid(empty, TILES, TILES, 3)[TILES + 1] ?? empty, color: 'event', radius: 4 },
-      ...plate(empty, little, 'event', undefined, { ...FIGURE, size: 72 }),
-      text(labels.tileStored, STYLE.label, sliceRows(halves[1], 0.88, 1), 'event'),
-    ];
-  }
+/**
+ * One tile snakes through the matrix, with a fading trail. `keptShare` is the measured share of memory still
+ * used.
+ */
+function drawTiledHalf(
+  half: Half,
+  source: Half,
+  memory: MemoryUse,
+  keptShare: number | undefined,
+  kit: LayoutKit,
+): Mark[] {
+  const { typesetter, words } = kit;
+  const route = splitIntoGrid(half.matrix, 1, TILES_PER_SIDE, CELL_GAP).flatMap((row, index) => {
+    const tiles = splitIntoGrid(row, TILES_PER_SIDE, 1, CELL_GAP);
+    return index % 2 ? tiles : tiles.toReversed();
+  });
+  const duringSteps = (first: number, count = 1): CueRange => [
+    'sweep',
+    first / route.length,
+    Math.min(1, (first + count) / route.length),
+  ];
+  const routeLine = `M${route.map((tile) => `${middleX(tile)} ${middleY(tile)}`).join('L')}`;
+  const trail = route.slice(0, -1).map((box, step): Mark => ({
+    ...TILE_LOOK,
+    box,
+    strength: 0.5,
+    enters: duringSteps(step),
+    leaves: duringSteps(step + 1, 4),
+  }));
+  const moves = route.map((box, step): [CueRange, Box] => [duringSteps(step), box]);
+  const keptMemory = mapDefined(keptShare, (share): Mark => {
+    const box = sliceLeft(half.memoryBar, Math.max(share, 6 / boxWidth(half.memoryBar)));
+    return { ...TILE_LOOK, box, enters: duringSteps(0, route.length) };
+  });
+  const droppedLabel = centerOnMatrix(words.why.scores.labels.dropped, STYLE.label, half.matrix, kit);
+  return [
+    ...drawEmptyHalf(half, kit, ['copy'], source),
+    { label: typesetter.line(memory.caption, STYLE.label, half.caption), color: 'text', enters: ['copy'] },
+    { d: routeLine, color: 'event', isDashed: true, enters: ['verdict'] },
+    ...trail,
+    { ...TILE_LOOK, box: route[0] ?? half.matrix, moves, enters: ['copy', 0.8] },
+    ...drawOnPlate(droppedLabel, 'event', ['verdict']),
+    ...(keptMemory ? [keptMemory] : []),
+    { label: typesetter.line(memory.amount, FIGURE_STYLE, half.amount), color: 'event', enters: ['verdict'] },
+  ];
+}
 
-  const [left, right] = splitIntoGrid(layout.stage, 2, 1, layout.stage.left) as [Box, Box];
-  const [before, after] = [left, right].map((it) => placesIn(sliceRows(it, 0.085, 1))) as [Places, Places];
+/** A comparison's cover shows the whole matrix beside one tile of it, each with the memory that it takes. */
+function drawPairCover(unfused: MemoryUse, tiled: MemoryUse, kit: LayoutKit): Mark[] {
+  const { layout, typesetter, words } = kit;
+  const { labels } = words.why.scores;
+  const [left, right] = splitIntoHalves(layout.cover.bars, kit);
+  const [full, empty] = mapBoth([left, right], (box) => {
+    const side = Math.min(boxWidth(box), boxHeight(box) * 0.86);
+    return { ...box, right: box.left + side, bottom: box.top + side };
+  });
+  const amountStyle = { ...FIGURE_STYLE, size: 72 };
+  const tiles = splitIntoGrid(empty, TILES_PER_SIDE, TILES_PER_SIDE, CELL_GAP);
+  return [
+    ...drawScores(full),
+    ...drawOnPlate(centerOnMatrix(unfused.amount, amountStyle, full, kit), 'text'),
+    { label: typesetter.line(labels.allStored, STYLE.label, sliceRows(left, 0.88, 1)), color: 'gpu' },
+    drawEmptyCells(empty),
+    { ...TILE_LOOK, box: tiles[TILES_PER_SIDE + 1] ?? empty },
+    ...drawOnPlate(centerOnMatrix(tiled.amount, amountStyle, empty, kit), 'event'),
+    { label: typesetter.line(labels.tileStored, STYLE.label, sliceRows(right, 0.88, 1)), color: 'event' },
+  ];
+}
+
+export function illustrateAttention(
+  { finding, profile, cured }: CauseStory,
+  kit: LayoutKit,
+): Illustration | undefined {
+  if (finding.code !== 'slow-op' || finding.cause !== 'unfused-attention') return undefined;
+  const { layout, typesetter, words } = kit;
+  const { labels } = words.why.scores;
+  const { scores } = finding;
+  const shape = scores?.sides.map((side) => formatWholeNumber(side, words)).join(' × ');
+
+  // If a pair has measured that the call's memory fell, those two amounts are shown. Otherwise the scores'
+  // size is.
+  const mibBefore = profile.run?.memory?.callMiB ?? 0;
+  const mibAfter = cured?.run?.memory?.callMiB ?? Infinity;
+  const isMeasured = mibAfter < mibBefore;
+  const matrixCount = scores?.matrices ?? 1;
+  const unfused: MemoryUse = isMeasured
+    ? { caption: labels.callMemory, amount: formatMemorySize(mibBefore, words) }
+    : {
+        caption:
+          matrixCount > 1 ? fillValue(labels.matrices, formatWholeNumber(matrixCount, words)) : labels.memory,
+        amount: scores?.mib ? formatMemorySize(scores.mib, words) : labels.everything,
+      };
+  const tiled: MemoryUse = isMeasured
+    ? { caption: labels.callMemory, amount: formatMemorySize(mibAfter, words) }
+    : { caption: labels.memory, amount: labels.nothing };
+
+  const [left, right] = splitIntoHalves(layout.stage, kit);
+  const unfusedHalf = layOutHalf(sliceRows(left, 0.085, 1));
+  const tiledHalf = layOutHalf(sliceRows(right, 0.085, 1));
+  const layOutTitle = (text: string, box: Box) =>
+    typesetter.line(text, STYLE.figure, sliceRows(box, -0.01, 0.07));
   const note = typesetter.line(labels.schematic, STYLE.note, sliceRows(right, 0, 0.07), 'end');
   return {
-    cues: { fill: [0.6, 2.2], copy: [2.8, 3.2], sweep: [3.2, 4.9], verdict: [4.9, 5.3] },
+    cues: CUES,
     marks: [
-      text(labels.whole, STYLE.figure, sliceRows(left, -0.01, 0.07), 'gpu'),
-      text(labels.tiled, STYLE.figure, sliceRows(right, -0.01, 0.07), 'event', ['copy']),
+      { label: layOutTitle(labels.whole, left), color: 'gpu' },
+      { label: layOutTitle(labels.tiled, right), color: 'event', enters: ['copy'] },
       { label: note, color: 'faint', enters: ['copy'] },
-      ...whole(before),
-      ...tiled(after, before),
+      ...drawUnfusedHalf(unfusedHalf, unfused, shape, kit),
+      ...drawTiledHalf(tiledHalf, unfusedHalf, tiled, isMeasured ? mibAfter / mibBefore : undefined, kit),
     ],
-    coverMarks: cured ? sideBySide() : whole(placesIn(layout.cover.bars)),
+    coverMarks: cured
+      ? drawPairCover(unfused, tiled, kit)
+      : drawUnfusedHalf(layOutHalf(layout.cover.bars), unfused, shape, kit),
     coverShows: cured && 'halves',
-    pickTexts: (it) => it.why.scores,
-    say: sayWith(profile.figures),
+    pickTexts: (texts) => texts.why.scores,
+    say: kit.sayWith(profile.figures),
   };
-};
+}

@@ -1,204 +1,266 @@
-// Trips to memory: each kernel fetches its data and takes it back. The cure fuses the trips, or drops them.
+// The scene for needless memory traffic. On the left, each kernel makes a trip to the GPU's memory: it reads
+// its data and writes it back. On the right, the cure has fused a chain of kernels into one, or has dropped
+// the kernels that only copy. Its texts are under `why.trips` in the words.
+import { range } from 'd3-array';
 import { formatNumber } from '../../../common/units';
-import { stagger, type Mark, type CueRange } from '../../../parts/drawing';
+import type { ColorName } from '../../../parts/colors';
+import { type CueRange, type Mark, stagger } from '../../../parts/drawing';
 import {
   type Box,
-  splitIntoGrid,
-  inset,
-  sliceLeft,
-  middleX,
-  sliceRows,
-  squareAround,
   boxWidth,
+  inset,
+  lerp,
+  middleX,
+  sliceLeft,
+  sliceRows,
+  splitIntoGrid,
+  squareAround,
 } from '../../../parts/geometry';
 import type { LayoutKit } from '../../../parts/layout-kit';
 import { STYLE } from '../../../parts/typography/faces';
+import type { Align } from '../../../parts/typography/typesetter';
+import type { CauseStory } from '../../../story/cause';
+import type { ProfileStory } from '../../../story/profile';
+import type { Words } from '../../../words';
 import { formatWholeNumber } from '../../../words/figures';
 import { fillValue } from '../../../words/placeholders';
-import type { IllustrateCause } from './scene';
+import type { Illustration } from '../../scenes/illustration';
+
+const CUES = {
+  trips: [0.6, 2.8],
+  slide: [2.8, 3.6],
+  join: [3.6, 3.8],
+  curedTrips: [3.8, 4.5],
+  verdict: [4.4, 4.8],
+} as const;
 
 const CAUSES = ['elementwise', 'optimizer', 'casts', 'layout'] as const;
-const SIGNS: Partial<Record<string, string>> = {
-  ...{ mul: '×', add: '+', sub: '−', div: '÷', pow: 'x²', sqrt: '√', rsqrt: '√', tanh: 'th' },
-  ...{ sigmoid: 'σ', sum: 'Σ', mean: 'Σ', addcmul: '+×', addcdiv: '+÷', copy: '.to' },
+/** A kernel's block is too narrow for most operators' names, so it shows a sign where there is one. */
+const OPERATOR_SIGNS: Partial<Record<string, string>> = {
+  mul: '×',
+  add: '+',
+  sub: '−',
+  div: '÷',
+  pow: 'x²',
+  sqrt: '√',
+  rsqrt: '√',
+  tanh: 'th',
+  sigmoid: 'σ',
+  sum: 'Σ',
+  mean: 'Σ',
+  addcmul: '+×',
+  addcdiv: '+÷',
+  copy: '.to',
 };
 const GAP = 8;
-const FIGURE = { ...STYLE.headline, size: 88 };
+const FIGURE_STYLE = { ...STYLE.headline, size: 88 };
 
 interface Kernel {
   name: string;
-  /** A wasteful kernel has the GPU's colour. */
-  color?: Mark['color'];
+  color: ColorName;
 }
 
-const arrow = (x: number, from: number, to: number) => {
-  const back = to + Math.sign(from - to) * 14;
-  return `M${x} ${from}V${to}l-9 ${back - to}L${x} ${to}l9 ${back - to}`;
-};
+/** The sum under one side of the picture, such as "9 kernels" over "1.2 GB". */
+interface Total {
+  caption: string;
+  figure: string;
+}
 
-function block(
-  text: string,
+const WASTEFUL_COLOR = 'gpu';
+const NEEDED_COLOR = 'accent';
+const isNeeded = (kernel: Kernel) => kernel.color === NEEDED_COLOR;
+
+/**
+ * `operators` are the recorded steps of an elementwise chain. The other causes have a schematic row of
+ * kernels.
+ */
+function listKernels(cause: (typeof CAUSES)[number], operators: string[], words: Words): Kernel[] {
+  const { labels } = words.why.trips;
+  const wasteful = (name: string): Kernel => ({ name, color: WASTEFUL_COLOR });
+  const needed = (name: string): Kernel => ({ name, color: NEEDED_COLOR });
+  if (cause === 'layout') return [wasteful(labels.toNhwc), needed(labels.convolution), wasteful(labels.back)];
+  if (cause === 'casts') return range(2).flatMap(() => [wasteful(labels.copy), needed(labels.compute)]);
+  return operators.map((operator) => wasteful(OPERATOR_SIGNS[operator] ?? (operator || 'f')));
+}
+
+function traceArrow(x: number, fromY: number, toY: number): string {
+  const barbY = Math.sign(fromY - toY) * 14;
+  return `M${x} ${fromY}V${toY}l-9 ${barbY}L${x} ${toY}l9 ${barbY}`;
+}
+
+/** Draws a named block. A name that does not fit becomes "f", for any function. */
+function drawBlock(
+  name: string,
   box: Box,
-  color: Mark['color'],
+  color: ColorName,
   { typesetter }: LayoutKit,
   enters?: CueRange,
 ): Mark[] {
-  const label = typesetter.firstFitting(
-    [text, 'f'],
-    STYLE.figure,
-    inset(box, Math.min(14, boxWidth(box) / 16)),
-    'middle',
-  );
+  const room = inset(box, Math.min(14, boxWidth(box) / 16));
+  const label = typesetter.firstFitting([name, 'f'], STYLE.figure, room, 'middle');
   return [{ box, color, enters }, ...(label ? [{ label, color, isOnIt: true, enters }] : [])];
 }
 
-/** Data comes down from memory and goes back up, and leaves two arrows as its trail. */
-function trip(memory: Box, box: Box, color: Mark['color'], [cue, from = 0, to = 1]: CueRange): Mark[] {
-  const during = (start: number, end: number): CueRange => [
-    cue,
-    from + (to - from) * start,
-    from + (to - from) * end,
-  ];
-  const leg = (x: number, start: number, end: number, at: number): Mark[] => [
-    { d: arrow(x, start, end), color, width: 5, enters: during(at + 0.1, at + 0.5) },
+/**
+ * A square of data comes down from memory to the kernel and goes back up. It leaves two arrows as its trail.
+ */
+function drawTrip(memory: Box, kernel: Box, color: ColorName, [cue, from = 0, to = 1]: CueRange): Mark[] {
+  const during = (start: number, end: number): CueRange => [cue, lerp(from, to, start), lerp(from, to, end)];
+  const drawLeg = (x: number, fromY: number, toY: number, start: number): Mark[] => [
+    { d: traceArrow(x, fromY, toY), color, width: 5, enters: during(start + 0.1, start + 0.5) },
     {
-      box: squareAround(x, start, 20),
-      moves: [[during(at, at + 0.45), squareAround(x, end, 20)]],
+      box: squareAround(x, fromY, 20),
+      moves: [[during(start, start + 0.45), squareAround(x, toY, 20)]],
       color: 'queue',
       radius: 6,
-      enters: during(at, at + 0.05),
-      leaves: during(at + 0.45, at + 0.5),
+      enters: during(start, start + 0.05),
+      leaves: during(start + 0.45, start + 0.5),
     },
   ];
-  const [x, top, bottom] = [middleX(box), memory.bottom + 10, box.top - 10];
-  return [...leg(x - 15, top, bottom, 0), ...leg(x + 15, bottom, top, 0.5)];
+  const x = middleX(kernel);
+  const top = memory.bottom + 10;
+  const bottom = kernel.top - 10;
+  return [...drawLeg(x - 15, top, bottom, 0), ...drawLeg(x + 15, bottom, top, 0.5)];
 }
 
-/** Kernels in a row, each of which makes its trip in turn. */
-function row(
+/** Draws kernels in a row. They make their trips one after another during the cue. */
+function drawKernels(
   kernels: Kernel[],
   memory: Box,
-  box: Box,
+  row: Box,
   cue: string,
   kit: LayoutKit,
   enters?: CueRange,
 ): Mark[] {
-  const cells = splitIntoGrid(box, kernels.length, 1, GAP);
-  const share = Math.min(1, 2.5 / (kernels.length + 1));
-  return kernels.flatMap((it, index) => [
-    ...block(it.name, cells[index] ?? box, it.color ?? 'gpu', kit, enters),
-    ...trip(memory, cells[index] ?? box, it.color ?? 'gpu', stagger(cue, index, kernels.length, share)),
-  ]);
+  const cells = splitIntoGrid(row, kernels.length, 1, GAP);
+  const tripDuration = Math.min(1, 2.5 / (kernels.length + 1));
+  return kernels.flatMap(({ name, color }, index) => {
+    const cell = cells[index] ?? row;
+    return [
+      ...drawBlock(name, cell, color, kit, enters),
+      ...drawTrip(memory, cell, color, stagger(cue, index, kernels.length, tripDuration)),
+    ];
+  });
 }
 
-export const illustrateFusion: IllustrateCause = ({ finding, profile, cured }, kit) => {
-  const cause = CAUSES.find((it) => it === finding.cause);
+/**
+ * What survives the cure slides across: the needed kernels to their new places, or a whole chain into one
+ * block.
+ */
+function drawSlidingKernels(kernels: Kernel[], isChain: boolean, fromRow: Box, toRow: Box): Mark[] {
+  const cells = splitIntoGrid(fromRow, kernels.length, 1, GAP);
+  const sources = isChain ? cells : cells.filter((_, index) => kernels[index]?.color === NEEDED_COLOR);
+  const targets = splitIntoGrid(toRow, sources.length, 1, isChain ? 0 : GAP);
+  return sources.map((box, index) => ({
+    box,
+    color: 'event',
+    moves: [[stagger('slide', sources.length - 1 - index, sources.length, 0.7), targets[index] ?? box]],
+    enters: ['slide', 0, 0.05],
+    leaves: ['join', 0.8],
+  }));
+}
+
+function drawTotals(before: Total, after: Total, { layout, typesetter }: LayoutKit): Mark[] {
+  const { stage } = layout;
+  const drawTotal = (
+    { caption, figure }: Total,
+    column: Box,
+    align: Align,
+    color: ColorName,
+    enters: CueRange,
+  ): Mark[] => [
+    {
+      label: typesetter.line(caption, STYLE.label, sliceRows(column, 0.73, 0.82), align),
+      color: 'text',
+      enters,
+    },
+    { label: typesetter.line(figure, FIGURE_STYLE, sliceRows(column, 0.82, 0.98), align), color, enters },
+  ];
+  return [
+    ...drawTotal(before, sliceLeft(stage, 0.58), 'start', 'gpu', ['trips', 0.75]),
+    ...drawTotal(after, { ...stage, left: sliceLeft(stage, 0.6).right }, 'end', 'event', [
+      'curedTrips',
+      0.75,
+    ]),
+  ];
+}
+
+function formatTraffic(bytes: number, words: Words): string {
+  const { labels } = words.why.trips;
+  return bytes < 1e9
+    ? fillValue(labels.megabytes, formatNumber(bytes / 1e6, words.notation))
+    : fillValue(labels.gigabytes, formatNumber(bytes / 1e9, words.notation));
+}
+
+export function illustrateFusion(
+  { finding, profile, cured }: CauseStory,
+  kit: LayoutKit,
+): Illustration | undefined {
+  const cause = CAUSES.find((name) => name === finding.cause);
   if (finding.code !== 'slow-op' || !cause) return undefined;
   const { layout, typesetter, words } = kit;
   const { labels } = words.why.trips;
   const { passes, leastFusedBytes } = finding.trips;
 
-  const chain: Kernel[] = passes.map((it) => ({ name: SIGNS[it] ?? (it || 'f') }));
-  const copyAndUse: Kernel[] = [{ name: labels.copy }, { name: labels.compute, color: 'accent' }];
-  const around: Kernel[] = [
-    { name: labels.toNhwc },
-    { name: labels.convolution, color: 'accent' },
-    { name: labels.back },
-  ];
-  const before = {
-    elementwise: chain,
-    optimizer: chain,
-    casts: [...copyAndUse, ...copyAndUse],
-    layout: around,
-  }[cause];
-  const kept = before.filter((it) => it.color);
-  const after = (kept[0] ? kept : [{ name: labels.fused }]).map(({ name }): Kernel => ({
-    name,
-    color: 'event',
-  }));
+  const kernels = listKernels(cause, passes, words);
+  const isChain = !kernels.some(isNeeded);
+  const curedNames = isChain ? [labels.fused] : kernels.filter(isNeeded).map(({ name }) => name);
+  const curedKernels = curedNames.map((name): Kernel => ({ name, color: 'event' }));
+
+  // A pair shows each side's measured kernels and time. A single recording shows its traffic, and the least
+  // possible.
+  const describeMeasured = ({ figures, breakdown }: ProfileStory): Total => ({
+    caption: fillValue(labels.inAll, figures.kernels ?? ''),
+    figure: profile.show(breakdown.busyMs),
+  });
+  const causeLabels = words.why.trips[cause].labels;
+  const kernelCount = words.counts.kernels(formatWholeNumber(finding.kernels, words), finding.kernels);
+  const totals = cured?.figures.kernels
+    ? drawTotals(describeMeasured(profile), describeMeasured(cured), kit)
+    : drawTotals(
+        {
+          caption: fillValue(causeLabels.fault, kernelCount),
+          figure: finding.bytes ? formatTraffic(finding.bytes, words) : profile.show(finding.savedMs),
+        },
+        {
+          caption: causeLabels.cure,
+          figure:
+            leastFusedBytes && isChain
+              ? fillValue(labels.atLeast, formatTraffic(leastFusedBytes, words))
+              : causeLabels.result,
+        },
+        kit,
+      );
 
   const { stage } = layout;
-  const [memory, kernels] = [sliceRows(stage, 0.08, 0.22), sliceRows(stage, 0.55, 0.71)];
-  const left = (box: Box) => sliceLeft(box, 0.67);
-  const right = (box: Box) => ({ ...box, left: sliceLeft(box, 0.73).right });
-  // What survives the cure slides across: the needed kernels to their new places, or all of a chain into one.
-  const sources = splitIntoGrid(left(kernels), before.length, 1, GAP).filter(
-    (_, at) => !kept[0] || before[at]?.color,
-  );
-  const places = splitIntoGrid(right(kernels), sources.length, 1, kept[0] ? GAP : 0);
-  const sliding = sources.map((box, index): Mark => {
-    const move = stagger('slide', sources.length - 1 - index, sources.length, 0.7);
-    return {
-      box,
-      color: 'event',
-      moves: [[move, places[index] ?? box]],
-      enters: ['slide', 0, 0.05],
-      leaves: ['join', 0.8],
-    };
-  });
-
-  const size = (bytes: number) =>
-    bytes < 1e9
-      ? fillValue(labels.megabytes, formatNumber(bytes / 1e6, words.notation))
-      : fillValue(labels.gigabytes, formatNumber(bytes / 1e9, words.notation));
-  const counted = words.counts.kernels(formatWholeNumber(finding.kernels, words), finding.kernels);
-  const own = words.why.trips[cause].labels;
-  const [was, now] = cured?.figures.kernels
-    ? [profile, cured].map((it) => [
-        fillValue(labels.inAll, it.figures.kernels ?? ''),
-        profile.show(it.breakdown.busyMs),
-      ])
-    : [
-        [fillValue(own.fault, counted), finding.bytes ? size(finding.bytes) : profile.show(finding.savedMs)],
-        [
-          own.cure,
-          leastFusedBytes && !kept[0] ? fillValue(labels.atLeast, size(leastFusedBytes)) : own.result,
-        ],
-      ];
-  const total = ([caption = '', figure = '']: string[] = [], isCured: boolean): Mark[] => {
-    const whole = (box: Box) =>
-      isCured ? { ...box, left: sliceLeft(box, 0.6).right } : sliceLeft(box, 0.58);
-    const align = isCured ? 'end' : 'start';
-    const enters: CueRange = [isCured ? 'once' : 'trips', 0.75];
-    return [
-      {
-        label: typesetter.line(caption, STYLE.label, whole(sliceRows(stage, 0.73, 0.82)), align),
-        color: 'text',
-        enters,
-      },
-      {
-        label: typesetter.line(figure, FIGURE, whole(sliceRows(stage, 0.82, 0.98)), align),
-        color: isCured ? 'event' : 'gpu',
-        enters,
-      },
-    ];
-  };
-
-  const { bars } = layout.cover;
-  const [legend, coverMemory] = [sliceRows(stage, 0, 0.07), sliceRows(bars, 0, 0.24)];
+  const legendRow = sliceRows(stage, 0, 0.07);
+  const memory = sliceRows(stage, 0.08, 0.22);
+  const kernelRow = sliceRows(stage, 0.55, 0.71);
+  const curedLeft = sliceLeft(stage, 0.73).right;
+  const faultRow = sliceLeft(kernelRow, 0.67);
+  const curedRow = { ...kernelRow, left: curedLeft };
+  const divider = `M${sliceLeft(stage, 0.7).right} ${memory.bottom + 16}V${kernelRow.bottom}`;
+  const coverMemory = sliceRows(layout.cover.bars, 0, 0.24);
   return {
-    cues: { trips: [0.6, 2.8], slide: [2.8, 3.6], join: [3.6, 3.8], once: [3.8, 4.5], verdict: [4.4, 4.8] },
+    cues: CUES,
     marks: [
-      { label: typesetter.line(labels.legend, STYLE.plainLabel, sliceLeft(legend, 0.7)), color: 'faint' },
-      { label: typesetter.line(labels.diagram, STYLE.note, right(legend), 'end'), color: 'faint' },
-      ...block(labels.memory, memory, 'queue', kit),
-      ...row(before, memory, left(kernels), 'trips', kit),
+      { label: typesetter.line(labels.legend, STYLE.plainLabel, sliceLeft(legendRow, 0.7)), color: 'faint' },
       {
-        d: `M${sliceLeft(stage, 0.7).right} ${memory.bottom + 16}V${kernels.bottom}`,
+        label: typesetter.line(labels.diagram, STYLE.note, { ...legendRow, left: curedLeft }, 'end'),
         color: 'faint',
-        isDashed: true,
-        enters: ['join'],
       },
-      ...sliding,
-      ...row(after, memory, right(kernels), 'once', kit, ['join', 0, 0.8]),
-      ...total(was, false),
-      ...total(now, true),
+      ...drawBlock(labels.memory, memory, 'queue', kit),
+      ...drawKernels(kernels, memory, faultRow, 'trips', kit),
+      { d: divider, color: 'faint', isDashed: true, enters: ['join'] },
+      ...drawSlidingKernels(kernels, isChain, faultRow, curedRow),
+      ...drawKernels(curedKernels, memory, curedRow, 'curedTrips', kit, ['join', 0, 0.8]),
+      ...totals,
     ],
     coverMarks: [
-      ...block(labels.memory, coverMemory, 'queue', kit),
-      ...row(before, coverMemory, sliceRows(bars, 0.72, 1), 'trips', kit),
+      ...drawBlock(labels.memory, coverMemory, 'queue', kit),
+      ...drawKernels(kernels, coverMemory, sliceRows(layout.cover.bars, 0.72, 1), 'trips', kit),
     ],
-    pickTexts: (it) => it.why.trips[cause],
+    pickTexts: (texts) => texts.why.trips[cause],
     say: kit.sayWith(profile.figures),
   };
-};
+}

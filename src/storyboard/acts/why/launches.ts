@@ -1,167 +1,260 @@
-// Too many launches: the view zooms in until each stands beside its kernel. Then the kernels slide together.
+// The scene for a call that is bound by its launches. The view zooms in until each launch stands beside its
+// far shorter kernel. Then the kernels slide together, as a CUDA graph or a fused optimizer runs them. Its
+// texts are under `why.launch` in the words.
 import { range } from 'd3-array';
 import { formatDuration, roundToDigits } from '../../../common/units';
-import { stagger, type Mark, type CueRange } from '../../../parts/drawing';
-import { type Box, splitIntoGrid, sliceLeft } from '../../../parts/geometry';
+import type { ColorName } from '../../../parts/colors';
+import { type CueRange, type Mark, stagger } from '../../../parts/drawing';
+import { type Box, sliceLeft, splitIntoGrid } from '../../../parts/geometry';
+import type { LayoutKit } from '../../../parts/layout-kit';
 import { STYLE } from '../../../parts/typography/faces';
+import type { CauseStory } from '../../../story/cause';
+import type { ProfileStory } from '../../../story/profile';
+import type { Words } from '../../../words';
 import { formatWholeNumber } from '../../../words/figures';
 import { fillValue } from '../../../words/placeholders';
-import type { IllustrateCause } from './scene';
+import type { Illustration } from '../../scenes/illustration';
 import {
+  type CoverFigure,
   CURE_CUES,
+  drawBlockLabel,
   drawCoverFigure,
-  createLaneDrawers,
-  splitIntoRows,
-  planDropAndSlide,
-  placeOnTrack,
-  getTrackBox,
+  drawGapLabel,
+  drawHeading,
+  drawLane,
   invertEaseInOut,
+  placeOnTrack,
+  planDropAndSlide,
+  splitIntoRows,
 } from './lane-marks';
 
-const CLOSE_UP = 4;
-const BARCODE = 48;
-const MOST_IN_RANKS = 80;
-const FAULT = { heading: 58, cpu: 92, links: 44, gpu: 92, kernel: 58 };
-const CURE = { gap: 22, cure: 58, launch: 52, link: 14, ranks: 92, note: 46 };
+const CUES = { run: [0.6, 1], zoom: [1.2, 2.2], name: [2.2, 2.5], ...CURE_CUES } as const;
 
-export const illustrateLaunches: IllustrateCause = ({ finding, profile, cured }, kit) => {
-  if (finding.code !== 'gpu-idle' || !('mean' in finding) || !finding.mean) return undefined;
-  const { count, launchMs, kernelMs } = finding.mean;
-  // The second half draws a cure, so there must be one: advised, or measured in the other recording.
-  if (count < CLOSE_UP || !(finding.cure ?? cured)) return undefined;
+const LAUNCHES_IN_CLOSE_UP = 4;
+const MAX_LAUNCHES_BEFORE_ZOOM = 48;
+const MAX_CURED_KERNELS = 80;
+const ROW_WEIGHTS = {
+  heading: 58,
+  cpu: 92,
+  links: 44,
+  gpu: 92,
+  kernelTime: 58,
+  gap: 22,
+  curedHeading: 58,
+  curedCpu: 52,
+  curedGap: 14,
+  curedGpu: 92,
+  note: 46,
+};
+
+/** How many launches a call makes, and the mean time of one launch and of one kernel. */
+interface MeanLaunch {
+  count: number;
+  launchMs: number;
+  kernelMs: number;
+}
+
+/** The close-up of a few launches. The two lengths are shares of the track. */
+interface CloseUp extends MeanLaunch {
+  rows: Record<keyof typeof ROW_WEIGHTS, Box>;
+  launchLength: number;
+  kernelLength: number;
+}
+
+const formatBriefly = (ms: number, words: Words) => formatDuration(roundToDigits(ms, 2), words.notation);
+
+function planCloseUp(mean: MeanLaunch, stage: Box): CloseUp {
+  const { launchMs, kernelMs } = mean;
+  const launchLength = launchMs / (LAUNCHES_IN_CLOSE_UP * launchMs + kernelMs);
+  const kernelLength = (launchLength * kernelMs) / launchMs;
+  return { ...mean, rows: splitIntoRows(stage, ROW_WEIGHTS), launchLength, kernelLength };
+}
+
+/** Launches follow each other with no pause. A `scale` below 1 gives the place before the zoom. */
+function placeLaunch({ launchLength }: CloseUp, row: Box, index: number, scale = 1): Box {
+  return placeOnTrack(row, index * launchLength * scale, (index + 1) * launchLength * scale);
+}
+
+/** A kernel starts as its launch ends. */
+function placeKernel({ launchLength, kernelLength }: CloseUp, row: Box, index: number, scale = 1): Box {
+  const start = (index + 1) * launchLength;
+  return placeOnTrack(row, start * scale, (start + kernelLength) * scale);
+}
+
+/**
+ * Many thin blocks fill the lane. The zoom widens them, and all but the first few fade as they leave the
+ * track.
+ */
+function drawZoomingBlocks(closeUp: CloseUp, place: typeof placeLaunch, row: Box, color: ColorName): Mark[] {
+  const count = Math.min(closeUp.count, MAX_LAUNCHES_BEFORE_ZOOM);
+  const scaleBeforeZoom = 1 / (count * closeUp.launchLength + closeUp.kernelLength);
+  return range(count).map((index) => {
+    const box = place(closeUp, row, index, scaleBeforeZoom);
+    const zoomed = place(closeUp, row, index);
+    const leavesTrackAt = invertEaseInOut((row.right - box.right) / (zoomed.right - box.right));
+    const leaves: CueRange | undefined =
+      index < LAUNCHES_IN_CLOSE_UP
+        ? undefined
+        : ['zoom', Math.max(0, leavesTrackAt - 0.05), leavesTrackAt + 0.01];
+    return { box, color, moves: [[['zoom'], zoomed]], enters: stagger('run', index, count, 0.1), leaves };
+  });
+}
+
+/**
+ * In the close-up, each launch gets its time and a link to its kernel, and each pause of the GPU gets a
+ * label.
+ */
+function drawCloseUpLabels(closeUp: CloseUp, kit: LayoutKit): Mark[] {
+  const { rows, launchMs } = closeUp;
+  return range(LAUNCHES_IN_CLOSE_UP).flatMap((index): Mark[] => {
+    const enters = stagger('name', index, LAUNCHES_IN_CLOSE_UP, 0.4);
+    const { left, right } = placeKernel(closeUp, rows.gpu, index);
+    const link = `M${left - 10} ${rows.links.top}L${(left + Math.min(right, left + 24)) / 2} ${rows.links.bottom - 4}`;
+    const pause = { ...rows.gpu, left: placeKernel(closeUp, rows.gpu, index - 1).right, right: left };
+    return [
+      { d: link, color: 'cpu', enters },
+      ...drawBlockLabel(
+        placeLaunch(closeUp, rows.cpu, index),
+        [formatBriefly(launchMs, kit.words), 'cpu'],
+        kit,
+        enters,
+      ),
+      ...(index > 0 ? drawGapLabel(pause, [kit.words.why.launch.labels.waits, 'timer'], kit, enters) : []),
+    ];
+  });
+}
+
+function drawFault(closeUp: CloseUp, profile: ProfileStory, kit: LayoutKit): Mark[] {
+  const { rows, kernelMs } = closeUp;
+  const { labels } = kit.words.why.launch;
+  const callTime = fillValue(labels.call, profile.show(profile.breakdown.totalMs));
+  const kernelTime = fillValue(labels.kernel, formatBriefly(kernelMs, kit.words));
+  const underKernel = { ...rows.kernelTime, left: placeKernel(closeUp, rows.gpu, 0).left };
+  return [
+    ...drawHeading(rows.heading, [labels.launching, 'cpu'], [callTime, 'text'], kit),
+    ...drawLane(rows.cpu, ['CPU', 'cpu'], kit),
+    ...drawLane(rows.gpu, ['GPU', 'gpu'], kit),
+    ...drawZoomingBlocks(closeUp, placeLaunch, rows.cpu, 'cpu'),
+    ...drawZoomingBlocks(closeUp, placeKernel, rows.gpu, 'gpu'),
+    ...drawCloseUpLabels(closeUp, kit),
+    {
+      label: kit.typesetter.line(kernelTime, STYLE.label, underKernel),
+      color: 'gpu',
+      enters: ['name', 0, 0.4],
+    },
+  ];
+}
+
+/** The kernels drop to the cure's lane and slide together, until they start `pitch` apart. */
+function drawCuredKernels(closeUp: CloseUp, pitch: number, isFused: boolean, isMeasured: boolean): Mark[] {
+  const { rows, count, launchLength, kernelLength } = closeUp;
+  const row = rows.curedGpu;
+  const shownCount = Math.min(count, Math.ceil((1 - launchLength) / pitch - 0.1));
+  return range(shownCount).map((index) => {
+    const start = launchLength + index * pitch;
+    const block = placeOnTrack(row, start, Math.min(1, start + Math.min(kernelLength, pitch)));
+    // A fused update is one long kernel, so its pieces leave no seams.
+    const final = isFused && !isMeasured ? { ...block, right: Math.min(row.right, block.right + 5) } : block;
+    const original = index < LAUNCHES_IN_CLOSE_UP ? placeKernel(closeUp, rows.gpu, index) : undefined;
+    const motion = planDropAndSlide(original, placeKernel(closeUp, row, index), final, row.right);
+    return { ...motion, color: 'gpu', radius: isFused ? 0 : 6 };
+  });
+}
+
+/** The cured call's few launches are spread evenly over its kernels. */
+function drawCuredLaunches(closeUp: CloseUp, pitch: number, launchCount: number): Mark[] {
+  const { rows, count, launchLength } = closeUp;
+  if (launchCount === 0) return [];
+  const spacing = Math.max(launchLength, (pitch * count) / launchCount);
+  return range(Math.ceil((1 - launchLength) / spacing)).map((index) => ({
+    box: placeLaunch(closeUp, rows.curedCpu, (index * spacing) / launchLength),
+    color: 'cpu',
+    enters: ['drop'],
+  }));
+}
+
+function drawCure(
+  closeUp: CloseUp,
+  { finding, profile, cured }: CauseStory,
+  isFused: boolean,
+  kit: LayoutKit,
+): Mark[] {
+  const { rows, count, launchMs, launchLength, kernelLength } = closeUp;
+  const { labels } = kit.words.why.launch;
+  const curedMs = cured?.breakdown.totalMs ?? finding.cure?.restMs;
+  // The cured call's time sets how far apart its kernels start. With no such time, they touch.
+  const pitch = Math.max(
+    curedMs ? (launchLength * curedMs) / count / launchMs : kernelLength,
+    1 / MAX_CURED_KERNELS,
+  );
+
+  // An advised cure makes one launch. A file with no timeline counts its kernels as launches, so a measured
+  // cure's launches are drawn only if their number fell.
+  let launchCount = 1;
+  if (cured) launchCount = cured.call.launches < count ? cured.call.launches : 0;
+
+  function chooseTitle(): string {
+    if (!cured) return isFused ? labels.fused : labels.graph;
+    return launchCount ? fillValue(labels.fewer, formatWholeNumber(launchCount, kit.words)) : labels.cured;
+  }
+  const callTime = curedMs
+    ? fillValue(labels.call, (cured ? '' : '≈') + profile.show(curedMs))
+    : labels.estimate;
+  const note = profile.isTrace ? labels.traceNote : labels.note;
+  return [
+    ...(launchCount ? drawLane(rows.curedCpu, ['CPU', 'cpu'], kit, ['drop']) : []),
+    ...drawLane(rows.curedGpu, ['GPU', 'gpu'], kit, ['drop']),
+    ...drawCuredLaunches(closeUp, pitch, launchCount),
+    ...drawCuredKernels(closeUp, pitch, isFused, Boolean(cured)),
+    ...drawHeading(rows.curedHeading, [chooseTitle(), 'event'], [callTime, 'event'], kit, ['slide', 0, 0.3]),
+    { label: kit.typesetter.line(note, STYLE.note, rows.note, 'end'), color: 'faint' },
+  ];
+}
+
+/** The cover shows one launch beside its kernel, to scale, and how many launches there are. */
+function drawCover({ count, launchMs, kernelMs }: MeanLaunch, kit: LayoutKit): Mark[] {
   const { layout, typesetter, words } = kit;
   const { labels } = words.why.launch;
-  const { lane, heading, within } = createLaneDrawers(kit);
-  const short = (ms: number) => formatDuration(roundToDigits(ms, 2), words.notation);
-  const call = (time: string) => fillValue(labels.call, time);
-  // `step` is one launch and `work` one kernel, as shares of a track's length.
-  const step = launchMs / (CLOSE_UP * launchMs + kernelMs);
-  const work = (step * kernelMs) / launchMs;
-  const launchAt = (row: Box, at: number, zoom = 1) =>
-    placeOnTrack(row, at * step * zoom, (at + 1) * step * zoom);
-  const kernelAt = (row: Box, at: number, zoom = 1) =>
-    placeOnTrack(row, (at + 1) * step * zoom, ((at + 1) * step + work) * zoom);
-
-  const rows = splitIntoRows(layout.stage, { ...FAULT, ...CURE });
-
-  function fault(): Mark[] {
-    const bars = Math.min(count, BARCODE);
-    const far = 1 / (bars * step + work);
-    const zoomed = (place: typeof launchAt, row: Box, color: 'cpu' | 'gpu') =>
-      range(bars).map((at): Mark => {
-        const [box, to] = [place(row, at, far), place(row, at)];
-        const out = invertEaseInOut((row.right - box.right) / (to.right - box.right));
-        const leaves: CueRange | undefined =
-          at < CLOSE_UP ? undefined : ['zoom', Math.max(0, out - 0.05), out + 0.01];
-        return { box, color, moves: [[['zoom'], to]], enters: stagger('run', at, bars, 0.1), leaves };
-      });
-    const closeUp = range(CLOSE_UP).flatMap((at): Mark[] => {
-      const [enters, { left, right }] = [stagger('name', at, CLOSE_UP, 0.4), kernelAt(rows.gpu, at)];
-      const idle = {
-        ...rows.gpu,
-        left: at ? kernelAt(rows.gpu, at - 1).right : getTrackBox(rows.gpu).left,
-        right: left,
-      };
-      const arrow = `M${left - 10} ${rows.links.top}L${(left + Math.min(right, left + 24)) / 2} ${rows.links.bottom - 4}`;
-      return [
-        { d: arrow, color: 'cpu', enters },
-        ...within(launchAt(rows.cpu, at), [short(launchMs), 'cpu'], enters),
-        ...(at ? within(idle, [labels.waits, 'timer'], enters, false) : []),
-      ];
-    });
-    const under = { ...rows.kernel, left: kernelAt(rows.gpu, 0).left };
-    return [
-      ...heading(
-        rows.heading,
-        [labels.launching, 'cpu'],
-        [call(profile.show(profile.breakdown.totalMs)), 'text'],
-      ),
-      ...lane('CPU', rows.cpu, 'cpu'),
-      ...lane('GPU', rows.gpu, 'gpu'),
-      ...zoomed(launchAt, rows.cpu, 'cpu'),
-      ...zoomed(kernelAt, rows.gpu, 'gpu'),
-      ...closeUp,
-      {
-        label: typesetter.line(fillValue(labels.kernel, short(kernelMs)), STYLE.label, under),
-        color: 'gpu',
-        enters: ['name', 0, 0.4],
-      },
-    ];
-  }
-
-  /** One launch beside its kernel, to scale, and how many such pairs there are. */
-  function cover(): Mark[] {
-    const { names, blocks, times } = splitIntoRows(layout.cover.bars, {
-      names: 150,
-      blocks: 130,
-      times: 120,
-    });
-    const split = sliceLeft(blocks, launchMs / (launchMs + kernelMs)).right;
-    const [{ left, right, top }, [first = names, last = names]] = [times, splitIntoGrid(names, 2, 1, 40)];
-    const many = `× ${formatWholeNumber(count, words)}`;
-    return [
-      ...drawCoverFigure(
-        { name: labels.oneLaunch, time: short(launchMs), color: 'cpu' },
-        first,
-        'start',
-        kit,
-      ),
-      ...drawCoverFigure({ name: labels.oneKernel, time: short(kernelMs), color: 'gpu' }, last, 'end', kit),
-      { box: { ...blocks, right: split - 8 }, color: 'cpu' },
-      { box: { ...blocks, left: Math.min(split, right - 5) }, color: 'gpu' },
-      { d: `M${left + 3} ${top + 14}v18H${split - 11}v-18`, color: 'faint', width: 5 },
-      {
-        label: typesetter.line(many, STYLE.headline, { ...times, top: top + 40, right: split }, 'middle'),
-        color: 'text',
-      },
-    ];
-  }
-
-  const isFused = finding.reason === 'optimizer';
-  const curedMs = cured?.breakdown.totalMs ?? finding.cure?.restMs;
-  const pitch = Math.max(curedMs ? (step * curedMs) / count / launchMs : work, 1 / MOST_IN_RANKS);
-  const inRanks = Math.min(count, Math.ceil((1 - step) / pitch - 0.1));
-  const ranks = range(inRanks).map((at): Mark => {
-    const from = step + at * pitch;
-    const place = placeOnTrack(rows.ranks, from, Math.min(1, from + Math.min(work, pitch)));
-    // A fused update is one long kernel, so its pieces leave no seams.
-    const to = isFused && !cured ? { ...place, right: Math.min(rows.ranks.right, place.right + 5) } : place;
-    const original = at < CLOSE_UP ? kernelAt(rows.gpu, at) : undefined;
-    return {
-      ...planDropAndSlide(original, kernelAt(rows.ranks, at), to, rows.ranks.right),
-      color: 'gpu',
-      radius: isFused ? 0 : 6,
-    };
+  const { figures, blocks, below } = splitIntoRows(layout.cover.bars, {
+    figures: 150,
+    blocks: 130,
+    below: 120,
   });
-  // A file with no timeline counts its kernels as launches, so launches are drawn only if their number fell.
-  const launches = !cured ? 1 : cured.call.launches < count ? cured.call.launches : 0;
-  const apart = Math.max(step, (pitch * count) / launches);
-  const fewer = range(launches && Math.ceil((1 - step) / apart)).map((at) =>
-    launchAt(rows.launch, (at * apart) / step),
-  );
-  const measured = launches ? fillValue(labels.fewer, formatWholeNumber(launches, words)) : labels.cured;
-  const cure = cured ? measured : labels[isFused ? 'fused' : 'graph'];
-  const after = curedMs ? call((cured ? '' : '≈') + profile.show(curedMs)) : labels.estimate;
-  const enters: CueRange = ['drop'];
-  const note = labels[profile.isTrace ? 'traceNote' : 'note'];
+  const [launchFigure = figures, kernelFigure = figures] = splitIntoGrid(figures, 2, 1, 40);
+  const launchEnd = sliceLeft(blocks, launchMs / (launchMs + kernelMs)).right;
+  const countRoom = { ...below, top: below.top + 40, right: launchEnd };
+  const launch: CoverFigure = { name: labels.oneLaunch, time: formatBriefly(launchMs, words), color: 'cpu' };
+  const kernel: CoverFigure = { name: labels.oneKernel, time: formatBriefly(kernelMs, words), color: 'gpu' };
+  return [
+    ...drawCoverFigure(launch, launchFigure, 'start', kit),
+    ...drawCoverFigure(kernel, kernelFigure, 'end', kit),
+    { box: { ...blocks, right: launchEnd - 8 }, color: 'cpu' },
+    { box: { ...blocks, left: Math.min(launchEnd, below.right - 5) }, color: 'gpu' },
+    { d: `M${below.left + 3} ${below.top + 14}v18H${launchEnd - 11}v-18`, color: 'faint', width: 5 },
+    {
+      label: typesetter.line(`× ${formatWholeNumber(count, words)}`, STYLE.headline, countRoom, 'middle'),
+      color: 'text',
+    },
+  ];
+}
+
+export function illustrateLaunches(cause: CauseStory, kit: LayoutKit): Illustration | undefined {
+  const { finding, profile, cured } = cause;
+  if (finding.code !== 'gpu-idle' || !('mean' in finding) || !finding.mean) return undefined;
+  const { mean, reason } = finding;
+  // The second half draws a cure, so there must be one: advised, or measured in the other recording.
+  if (mean.count < LAUNCHES_IN_CLOSE_UP || !(finding.cure ?? cured)) return undefined;
+  const closeUp = planCloseUp(mean, kit.layout.stage);
   return {
-    cues: { run: [0.6, 1], zoom: [1.2, 2.2], name: [2.2, 2.5], ...CURE_CUES },
-    marks: [
-      ...fault(),
-      ...(launches ? lane('CPU', rows.launch, 'cpu', enters) : []),
-      ...lane('GPU', rows.ranks, 'gpu', enters),
-      ...fewer.map((box): Mark => ({ box, color: 'cpu', enters })),
-      ...ranks,
-      ...heading(rows.cure, [cure, 'event'], [after, 'event'], ['slide', 0, 0.3]),
-      { label: typesetter.line(note, STYLE.note, rows.note, 'end'), color: 'faint' },
-    ],
-    coverMarks: cover(),
-    pickTexts: (it) => ({ title: it.why.launch.title, ...it.why.launch[finding.reason] }),
+    cues: CUES,
+    marks: [...drawFault(closeUp, profile, kit), ...drawCure(closeUp, cause, reason === 'optimizer', kit)],
+    coverMarks: drawCover(mean, kit),
+    pickTexts: (texts) => ({ title: texts.why.launch.title, ...texts.why.launch[reason] }),
     say: kit.sayWith({
       ...profile.figures,
-      launches: formatWholeNumber(count, words),
-      launch: short(launchMs),
-      kernel: short(kernelMs),
+      launches: formatWholeNumber(mean.count, kit.words),
+      launch: formatBriefly(mean.launchMs, kit.words),
+      kernel: formatBriefly(mean.kernelMs, kit.words),
     }),
   };
-};
+}

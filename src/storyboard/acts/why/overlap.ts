@@ -1,165 +1,338 @@
-// Two stages take turns, to this recording's proportions. Then the same blocks slide over each other.
+// The scene for a GPU that takes turns with whatever feeds it: a DataLoader, a copy, or Python code that
+// waits for each result. A few rounds are drawn to this recording's proportions. Then the same blocks slide
+// together, until the feeder and the GPU work at the same time. Its texts are under `why.turns` in the words.
 import { range } from 'd3-array';
 import type { ColorName } from '../../../parts/colors';
-import type { Mark, CueRange } from '../../../parts/drawing';
-import { type Box, splitIntoGrid, boxHeight } from '../../../parts/geometry';
+import type { CueRange, Mark } from '../../../parts/drawing';
+import { type Box, boxHeight, splitIntoGrid } from '../../../parts/geometry';
+import type { LayoutKit } from '../../../parts/layout-kit';
 import { STYLE } from '../../../parts/typography/faces';
+import type { CauseStory } from '../../../story/cause';
+import type { ProfileStory } from '../../../story/profile';
+import type { Words } from '../../../words';
 import { formatWholeNumber } from '../../../words/figures';
 import { fillValue } from '../../../words/placeholders';
-import type { CauseStory } from '../../../story/cause';
-import type { IllustrateCause } from './scene';
-import { CURE_CUES, createLaneDrawers, splitIntoRows, planDropAndSlide, placeOnTrack } from './lane-marks';
+import type { Illustration } from '../../scenes/illustration';
+import {
+  type CoverFigure,
+  CURE_CUES,
+  drawBlockLabel,
+  drawGapLabel,
+  drawHeading,
+  drawLane,
+  placeOnTrack,
+  planDropAndSlide,
+  splitIntoRows,
+} from './lane-marks';
 import { drawFunnelCover, drawRingCover } from './overlap-covers';
 
-/** How many rounds are drawn, and on how many lanes the first stage runs, now and with the cure's sample. */
-const KINDS = {
-  loader: { rounds: 3, lanesNow: 1, lanesThen: 8, color: 'queue' },
-  'loader-workers': { rounds: 4, lanesNow: 2, lanesThen: 4, color: 'queue' },
-  loop: { rounds: 4, lanesNow: 1, lanesThen: 1, color: 'cpu' },
-  copy: { rounds: 3, lanesNow: 1, lanesThen: 1, color: 'queue' },
-  readback: { rounds: 3, lanesNow: 1, lanesThen: 1, color: 'cpu' },
+/**
+ * For each kind of feeder: how many rounds are drawn, and on how many lanes it runs before and after the
+ * cure.
+ */
+const FEEDERS = {
+  loader: { rounds: 3, lanes: 1, curedLanes: 8, color: 'queue' },
+  'loader-workers': { rounds: 4, lanes: 2, curedLanes: 4, color: 'queue' },
+  loop: { rounds: 4, lanes: 1, curedLanes: 1, color: 'cpu' },
+  copy: { rounds: 3, lanes: 1, curedLanes: 1, color: 'queue' },
+  readback: { rounds: 3, lanes: 1, curedLanes: 1, color: 'cpu' },
 } as const;
-const MOST_ROUNDS = 40;
+const MAX_CURED_ROUNDS = 40;
 
-function kindOf({ finding }: CauseStory): keyof typeof KINDS | undefined {
+type FeederKind = keyof typeof FEEDERS;
+
+/** A part of the call's time. */
+interface TimePart extends CoverFigure {
+  ms: number;
+}
+
+/** The call's time in parts that add up to it. Only a call that is held up by a copy has `copying`. */
+interface CallParts {
+  copying?: TimePart;
+  busy: TimePart;
+  idle: TimePart;
+}
+
+/** The geometry of the scene. Its times are in rounds: a round is as long as the recorded call. */
+interface Plan {
+  kind: FeederKind;
+  rows: ReturnType<typeof layOutRows>;
+  feederName: string;
+  /** The length of the whole track. */
+  end: number;
+  feederLength: number;
+  /** The GPU's block starts this long after the feeder's. */
+  gpuDelay: number;
+  gpuLength: number;
+}
+
+function findFeederKind({ finding }: CauseStory): FeederKind | undefined {
+  // These two cures drop the feeder's work, and do not overlap it with the GPU's.
   if (!finding.cure || ['keep-weights', 'keep-workers'].includes(finding.cure.code)) return undefined;
   if (finding.code === 'gpu-idle')
-    return (['loader', 'loader-workers', 'loop'] as const).find((it) => it === finding.reason);
+    return (['loader', 'loader-workers', 'loop'] as const).find((kind) => kind === finding.reason);
   if (finding.code !== 'hidden-sync' || !finding.computingMs) return undefined;
   if (finding.kind === 'pageable-copy') return finding.copyingMs ? 'copy' : undefined;
   return finding.kind === 'readback' ? 'readback' : undefined;
 }
 
-export const illustrateOverlap: IllustrateCause = (cause, kit) => {
-  const kind = kindOf(cause);
-  if (!kind) return undefined;
-  const { finding, profile, cured } = cause;
-  const { layout, typesetter, words } = kit;
-  const { lane, heading, within } = createLaneDrawers(kit);
-  const [{ totalMs, busyMs, idleMs, cpu }, { show }] = [profile.breakdown, profile];
-  const { rounds, color, lanesNow, lanesThen } = KINDS[kind];
-  const [{ labels }, own] = [words.why.turns, words.why.turns[kind].labels];
-  const copy = kind === 'copy' && finding.code === 'hidden-sync' ? finding : undefined;
-  const isWaiting = kind === 'loop' || kind === 'readback';
-  const call = (ms: number) => fillValue(labels.call, show(ms));
-  // The stages' times add up to the call's.
-  const stage = (name: string, ms: number, color: ColorName) => ({ name, ms, color, time: show(ms) });
-  const idle = stage(copy ? labels.pauses : labels.idle, idleMs, 'timer');
-  const lost = copy ? stage(own.block, copy.copyingMs, color) : idle;
-  const busy = stage(copy ? labels.computing : labels.busy, copy?.computingMs ?? busyMs, 'gpu');
+/** These feeders spend the rest of each round in a wait for the GPU's result. */
+const isWaitingFeeder = (kind: FeederKind) => kind === 'loop' || kind === 'readback';
 
-  // From here on, times are in rounds. In each round, the GPU's block starts `lead` after the first stage's.
-  const work = busy.ms / totalMs;
-  const lead = lanesNow - work;
-  const first = copy ? copy.copyingMs / totalMs : isWaiting ? 1 - (cpu?.waitMs ?? busyMs) / totalMs : lead;
-  const end = rounds + lanesNow - 1;
-  const span = (row: Box, from: number, length: number) =>
-    placeOnTrack(row, from / end, (from + length) / end);
-  const laneOf = (row: Box, lanes: number, at: number) =>
-    splitIntoGrid(row, 1, lanes, lanes > 4 ? 3 : 5)[at % lanes] ?? row;
-  const firstAt = (row: Box, at: number) => span(laneOf(row, lanesNow, at), at, first);
+function splitCallTime({ finding, profile }: CauseStory, kind: FeederKind, words: Words): CallParts {
+  const { labels } = words.why.turns;
+  const { busyMs, idleMs } = profile.breakdown;
+  const buildPart = (name: string, ms: number, color: ColorName) => ({
+    name,
+    ms,
+    color,
+    time: profile.show(ms),
+  });
+  if (kind !== 'copy' || finding.code !== 'hidden-sync')
+    return { busy: buildPart(labels.busy, busyMs, 'gpu'), idle: buildPart(labels.idle, idleMs, 'timer') };
+  return {
+    copying: buildPart(words.why.turns.copy.labels.block, finding.copyingMs, FEEDERS.copy.color),
+    busy: buildPart(labels.computing, finding.computingMs, 'gpu'),
+    idle: buildPart(labels.pauses, idleMs, 'timer'),
+  };
+}
 
-  function fault(): Mark[] {
-    function grown(row: Box, from: number, length: number, ink: Mark['color'], text: string): Mark[] {
-      const [box, when]: [Box, CueRange] = [
-        span(row, from, length),
-        ['run', from / end, (from + length) / end],
-      ];
-      const block: Mark = { box: { ...box, right: box.left }, moves: [[when, box]], color: ink, radius: 6 };
-      return [
-        block,
-        ...within(box, [text, ink], ['run', (from + length * 0.8) / end, (from + length) / end]),
-      ];
-    }
-    const blocks = range(rounds).flatMap((at) => [
-      ...grown(laneOf(rows.first, lanesNow, at), at, first, color, own.block),
-      ...(isWaiting ? grown(rows.first, at + first, 1 - first, 'timer', labels.waits) : []),
-      ...grown(rows.gpu, at + lead, work, 'gpu', labels.works),
-      ...within(
-        span(rows.gpu, at + lead + work - 1, 1 - work),
-        [labels.waits, 'timer'],
-        ['run', (at + lead - 0.1) / end, (at + lead) / end],
-        false,
-      ),
-    ]);
-    const parts = [lost, busy, ...(copy ? [idle] : [])];
-    const cells = splitIntoGrid(rows.figures, parts.length, 1, 16);
-    return [
-      ...heading(rows.heading, [own.now, isWaiting ? 'timer' : color], [call(totalMs), 'text']),
-      ...lane(copy ? own.block : 'CPU', rows.first, color),
-      ...lane('GPU', rows.gpu, 'gpu'),
-      ...blocks,
-      ...parts.map(({ name, time, color }, at): Mark => {
-        const align = at === 0 ? 'start' : at === parts.length - 1 ? 'end' : 'middle';
-        const label = typesetter.line(`${name} ${time}`, STYLE.smallLabel, cells[at] ?? rows.figures, align);
-        return { label, color, enters: ['run', 0.8, 1] };
-      }),
-    ];
-  }
-
-  // A cured recording shows the GPU's new pace, but not how the first stage now keeps up with it.
-  const stack = cured ? 0 : lanesThen > 1 ? 128 : 72;
-  const rows = splitIntoRows(layout.stage, {
+/**
+ * A cured recording shows the GPU's new pace but not how the feeder keeps up, so the feeder then gets no
+ * lane.
+ */
+function layOutRows(stage: Box, kind: FeederKind, isMeasured: boolean) {
+  const { lanes, curedLanes } = FEEDERS[kind];
+  const curedFeederWeight = curedLanes > 1 ? 128 : 72;
+  return splitIntoRows(stage, {
     heading: 58,
-    first: 80 + 36 * (lanesNow - 1),
-    link: 12,
+    feeder: 80 + 36 * (lanes - 1),
+    laneGap: 12,
     gpu: 80,
     figures: 58,
     gap: 20,
-    cure: 58,
-    stack,
-    joint: 12,
-    packed: 72,
+    curedHeading: 58,
+    curedFeeder: isMeasured ? 0 : curedFeederWeight,
+    curedLaneGap: 12,
+    curedGpu: 72,
     note: 42,
   });
-  const estimate =
-    kind === 'loop' ? work : Math.max(work, kind === 'loader-workers' ? 1 / 2 : first / lanesThen);
-  // A loop's rounds are parts of one call, so they merge into one block. Other rounds go on to the track's end.
-  const isMerged = kind === 'loop';
-  const curedPace = cured ? cured.breakdown.totalMs / totalMs : estimate;
-  const pace = isMerged ? curedPace : Math.max(curedPace, end / MOST_ROUNDS);
-  const curedWork = cured && !copy && !isMerged ? cured.breakdown.busyMs / totalMs : work;
-  const firstPace = isMerged ? 0 : kind === 'readback' ? first : pace;
-  /** The blocks of one stage slide together on the cure's lane, until they start `pitch` apart. */
-  function slid(ink: Mark['color'], text: string, start: number, length: number, pitch: number): Mark[] {
-    const isGpu = ink === 'gpu';
-    const count = isMerged ? rounds : Math.ceil((end - start) / pitch - (isGpu ? 0.02 : 0.3));
-    return range(count).flatMap((at) => {
-      const [row, from] = [isGpu ? rows.packed : laneOf(rows.stack, lanesThen, at), start + at * pitch];
-      const to =
-        isMerged && isGpu ? span(row, start, rounds * pitch) : span(row, from, Math.min(length, end - from));
-      const original = isGpu ? span(rows.gpu, lead + at, work) : firstAt(rows.first, at);
-      const turn = span(row, start + at, length);
-      const block: Mark = {
-        ...planDropAndSlide(at < rounds ? original : undefined, turn, to, row.right),
-        color: ink,
-        radius: Math.min(6, boxHeight(to) / 3),
-      };
-      return [block, ...(!isMerged || at === count - 1 ? within(to, [text, ink], ['slide', 0.9, 1]) : [])];
-    });
+}
+
+function planScene({ profile, cured }: CauseStory, kind: FeederKind, parts: CallParts, kit: LayoutKit): Plan {
+  const { totalMs, busyMs, cpu } = profile.breakdown;
+  const { rounds, lanes } = FEEDERS[kind];
+  const gpuLength = parts.busy.ms / totalMs;
+  const gpuDelay = lanes - gpuLength;
+  let feederLength = gpuDelay;
+  if (parts.copying) feederLength = parts.copying.ms / totalMs;
+  else if (isWaitingFeeder(kind)) feederLength = 1 - (cpu?.waitMs ?? busyMs) / totalMs;
+  return {
+    kind,
+    rows: layOutRows(kit.layout.stage, kind, Boolean(cured)),
+    feederName: parts.copying?.name ?? 'CPU',
+    end: rounds + lanes - 1,
+    feederLength,
+    gpuDelay,
+    gpuLength,
+  };
+}
+
+const placeBlock = ({ end }: Plan, row: Box, start: number, length: number) =>
+  placeOnTrack(row, start / end, (start + length) / end);
+
+/** A feeder with several workers has a thin lane for each, and they take the rounds in turn. */
+function pickWorkerLane(row: Box, laneCount: number, round: number): Box {
+  return splitIntoGrid(row, 1, laneCount, laneCount > 4 ? 3 : 5)[round % laneCount] ?? row;
+}
+
+/**
+ * Draws one round: the feeder's block, its wait if it has one, the GPU's block, and the GPU's pause before
+ * that.
+ */
+function drawRound(plan: Plan, round: number, kit: LayoutKit): Mark[] {
+  const { kind, rows, end, feederLength, gpuDelay, gpuLength } = plan;
+  const { lanes, color: feederColor } = FEEDERS[kind];
+  const texts = kit.words.why.turns;
+  const during = (from: number, to: number): CueRange => ['run', from / end, to / end];
+  function drawGrowingBlock(row: Box, start: number, length: number, text: string, color: ColorName): Mark[] {
+    const box = placeBlock(plan, row, start, length);
+    return [
+      { box: { ...box, right: box.left }, moves: [[during(start, start + length), box]], color, radius: 6 },
+      ...drawBlockLabel(box, [text, color], kit, during(start + length * 0.8, start + length)),
+    ];
   }
-  const enters: CueRange = ['drop'];
-  const after = cured ? call(cured.breakdown.totalMs) : labels.estimate;
-  const waits = 'waits' in finding ? finding.waits : undefined;
+
+  const gpuStart = round + gpuDelay;
+  const pause = placeBlock(plan, rows.gpu, gpuStart + gpuLength - 1, 1 - gpuLength);
+  const feederLane = pickWorkerLane(rows.feeder, lanes, round);
+  return [
+    ...drawGrowingBlock(feederLane, round, feederLength, texts[kind].labels.block, feederColor),
+    ...(isWaitingFeeder(kind)
+      ? drawGrowingBlock(rows.feeder, round + feederLength, 1 - feederLength, texts.labels.waits, 'timer')
+      : []),
+    ...drawGrowingBlock(rows.gpu, gpuStart, gpuLength, texts.labels.works, 'gpu'),
+    ...drawGapLabel(pause, [texts.labels.waits, 'timer'], kit, during(gpuStart - 0.1, gpuStart)),
+  ];
+}
+
+function drawCallParts({ copying, busy, idle }: CallParts, row: Box, { typesetter }: LayoutKit): Mark[] {
+  const parts = copying ? [copying, busy, idle] : [idle, busy];
+  const cells = splitIntoGrid(row, parts.length, 1, 16);
+  return parts.map(({ name, time, color }, index) => {
+    const align = index === 0 ? 'start' : index === parts.length - 1 ? 'end' : 'middle';
+    const label = typesetter.line(`${name} ${time}`, STYLE.smallLabel, cells[index] ?? row, align);
+    return { label, color, enters: ['run', 0.8, 1] };
+  });
+}
+
+function drawFault(plan: Plan, parts: CallParts, profile: ProfileStory, kit: LayoutKit): Mark[] {
+  const { kind, rows } = plan;
+  const { rounds, color } = FEEDERS[kind];
+  const texts = kit.words.why.turns;
+  const titleColor = isWaitingFeeder(kind) ? 'timer' : color;
+  const callTime = fillValue(texts.labels.call, profile.show(profile.breakdown.totalMs));
+  return [
+    ...drawHeading(rows.heading, [texts[kind].labels.now, titleColor], [callTime, 'text'], kit),
+    ...drawLane(rows.feeder, [plan.feederName, color], kit),
+    ...drawLane(rows.gpu, ['GPU', 'gpu'], kit),
+    ...range(rounds).flatMap((round) => drawRound(plan, round, kit)),
+    ...drawCallParts(parts, rows.figures, kit),
+  ];
+}
+
+/**
+ * Returns how far apart the GPU's blocks start after the cure. It is a sketch, unless a pair has measured it.
+ */
+function computeCuredPitch(
+  { kind, end, gpuLength, feederLength }: Plan,
+  { profile, cured }: CauseStory,
+): number {
+  const measured = cured && cured.breakdown.totalMs / profile.breakdown.totalMs;
+  if (kind === 'loop') return measured ?? gpuLength;
+  // With overlap, the slower of the two sets the pace. Twice as many workers feed twice as fast.
+  const feederPitch = kind === 'loader-workers' ? 1 / 2 : feederLength / FEEDERS[kind].curedLanes;
+  return Math.max(measured ?? Math.max(gpuLength, feederPitch), end / MAX_CURED_ROUNDS);
+}
+
+/**
+ * The blocks of the feeder or of the GPU after the cure. The first begins at `start`, and the rest `pitch`
+ * apart.
+ */
+interface CuredBlocks {
+  owner: 'feeder' | 'gpu';
+  start: number;
+  length: number;
+  pitch: number;
+}
+
+function drawCuredBlocks(plan: Plan, { owner, start, length, pitch }: CuredBlocks, kit: LayoutKit): Mark[] {
+  const { kind, rows, end } = plan;
+  const { rounds, lanes, curedLanes } = FEEDERS[kind];
+  const texts = kit.words.why.turns;
+  const isGpu = owner === 'gpu';
+  const color = isGpu ? 'gpu' : FEEDERS[kind].color;
+  const text = isGpu ? texts.labels.works : texts[kind].labels.block;
+  // A loop's rounds are parts of one call, so they merge into one block. Other rounds go on to the track's
+  // end, where a last block is drawn only if enough of it shows.
+  const isMerged = kind === 'loop';
+  const count = isMerged ? rounds : Math.ceil((end - start) / pitch - (isGpu ? 0.02 : 0.3));
+
+  return range(count).flatMap((round): Mark[] => {
+    const row = isGpu ? rows.curedGpu : pickWorkerLane(rows.curedFeeder, curedLanes, round);
+    const original = isGpu
+      ? placeBlock(plan, rows.gpu, plan.gpuDelay + round, plan.gpuLength)
+      : placeBlock(plan, pickWorkerLane(rows.feeder, lanes, round), round, plan.feederLength);
+    const dropped = placeBlock(plan, row, start + round, length);
+    const finalStart = start + round * pitch;
+    const final =
+      isMerged && isGpu
+        ? placeBlock(plan, row, start, rounds * pitch)
+        : placeBlock(plan, row, finalStart, Math.min(length, end - finalStart));
+    const motion = planDropAndSlide(round < rounds ? original : undefined, dropped, final, row.right);
+    const hasLabel = !isMerged || round === count - 1;
+    return [
+      { ...motion, color, radius: Math.min(6, boxHeight(final) / 3) },
+      ...(hasLabel ? drawBlockLabel(final, [text, color], kit, ['slide', 0.9, 1]) : []),
+    ];
+  });
+}
+
+/** The advised cure is a sketch, in which the feeder runs ahead of the GPU. */
+function drawAdvisedCure(plan: Plan, pitch: number, kit: LayoutKit): Mark[] {
+  const { kind, rows, feederLength, gpuDelay, gpuLength } = plan;
+  const texts = kit.words.why.turns;
+  // A loop's blocks become one. A CPU that no longer reads results back runs with no pause. Others keep the
+  // GPU's pace.
+  const feederPitch = kind === 'loop' ? 0 : kind === 'readback' ? feederLength : pitch;
+  return [
+    ...drawLane(rows.curedFeeder, [plan.feederName, FEEDERS[kind].color], kit, ['drop']),
+    ...drawLane(rows.curedGpu, ['GPU', 'gpu'], kit, ['drop']),
+    ...drawCuredBlocks(plan, { owner: 'feeder', start: 0, length: feederLength, pitch: feederPitch }, kit),
+    ...drawCuredBlocks(
+      plan,
+      { owner: 'gpu', start: gpuDelay, length: Math.min(gpuLength, pitch), pitch },
+      kit,
+    ),
+    ...drawHeading(
+      rows.curedHeading,
+      [texts[kind].labels.cure, 'event'],
+      [texts.labels.estimate, 'event'],
+      kit,
+      ['slide', 0, 0.3],
+    ),
+  ];
+}
+
+function drawMeasuredCure(
+  plan: Plan,
+  pitch: number,
+  profile: ProfileStory,
+  cured: ProfileStory,
+  kit: LayoutKit,
+): Mark[] {
+  const { kind, rows } = plan;
+  const { labels } = kit.words.why.turns;
+  // The cured call's busy time includes its copies, and a loop's blocks merge, so those two keep their old
+  // length.
+  const keepsLength = kind === 'copy' || kind === 'loop';
+  const length = keepsLength ? plan.gpuLength : cured.breakdown.busyMs / profile.breakdown.totalMs;
+  const callTime = fillValue(labels.call, profile.show(cured.breakdown.totalMs));
+  return [
+    ...drawLane(rows.curedGpu, ['GPU', 'gpu'], kit, ['drop']),
+    ...drawCuredBlocks(plan, { owner: 'gpu', start: 0, length: Math.min(length, pitch), pitch }, kit),
+    ...drawHeading(rows.curedHeading, [labels.cured, 'event'], [callTime, 'event'], kit, ['slide', 0, 0.3]),
+  ];
+}
+
+export function illustrateOverlap(cause: CauseStory, kit: LayoutKit): Illustration | undefined {
+  const kind = findFeederKind(cause);
+  if (!kind) return undefined;
+  const { finding, profile, cured } = cause;
+  const { typesetter, words } = kit;
+  const parts = splitCallTime(cause, kind, words);
+  const plan = planScene(cause, kind, parts, kit);
+  const pitch = computeCuredPitch(plan, cause);
+  const lost = parts.copying ?? parts.idle;
+  const waitCount = 'waits' in finding ? finding.waits : undefined;
   return {
     cues: { run: [0.6, 2.4], ...CURE_CUES },
     marks: [
-      ...fault(),
-      ...(cured ? [] : lane(copy ? own.block : 'CPU', rows.stack, color, enters)),
-      ...lane('GPU', rows.packed, 'gpu', enters),
-      ...(cured ? [] : slid(color, own.block, 0, first, firstPace)),
-      ...slid('gpu', labels.works, cured ? 0 : lead, Math.min(curedWork, pace), pace),
-      ...heading(rows.cure, [cured ? labels.cured : own.cure, 'event'], [after, 'event'], ['slide', 0, 0.3]),
-      { label: typesetter.line(labels.note, STYLE.note, rows.note, 'end'), color: 'faint' },
+      ...drawFault(plan, parts, profile, kit),
+      ...(cured ? drawMeasuredCure(plan, pitch, profile, cured, kit) : drawAdvisedCure(plan, pitch, kit)),
+      {
+        label: typesetter.line(words.why.turns.labels.note, STYLE.note, plan.rows.note, 'end'),
+        color: 'faint',
+      },
     ],
     coverMarks:
       kind === 'loader' || kind === 'loader-workers'
-        ? drawFunnelCover(words.why.turns[kind].labels.neck, idle, kit)
-        : drawRingCover(lost, busy, lost.ms / (lost.ms + busy.ms), kit),
-    pickTexts: (it) => it.why.turns[kind],
+        ? drawFunnelCover(words.why.turns[kind].labels.neck, parts.idle, kit)
+        : drawRingCover(lost, parts.busy, lost.ms / (lost.ms + parts.busy.ms), kit),
+    pickTexts: (texts) => texts.why.turns[kind],
     say: kit.sayWith({
       ...profile.figures,
-      times: waits ? words.counts.times(formatWholeNumber(waits, words), waits) : undefined,
+      times: waitCount ? words.counts.times(formatWholeNumber(waitCount, words), waitCount) : undefined,
     }),
   };
-};
+}

@@ -1,146 +1,86 @@
-// Bits and tensor cores: a number is cut shorter, and the card's rate grows.
-import { max, range, sum } from 'd3-array';
-import { formatNumber } from '../../../common/units';
-import { findShownMechanism } from '../../../analysis/mechanisms';
+// The scene for work in fp32 or fp64. Each row shows the bits of a number format over a bar for its speed.
+// From row to row the number loses bits, and the bar grows. Its texts are under `why.bits` in the words.
+import { range, sum } from 'd3-array';
+import { findFormatChange } from '../../../analysis/format-change';
 import type { FasterFormats, NumberFormat } from '../../../analysis/number-formats';
-import type { Mark, CueRange } from '../../../parts/drawing';
+import { formatNumber } from '../../../common/units';
+import type { ColorName } from '../../../parts/colors';
+import type { CueRange, Mark } from '../../../parts/drawing';
 import {
   type Box,
-  splitIntoGrid,
   boxHeight,
-  inset,
-  sliceLeft,
-  lerp,
-  sliceRows,
   boxWidth,
+  inset,
+  lerp,
+  sliceLeft,
+  sliceRows,
+  splitIntoGrid,
 } from '../../../parts/geometry';
 import type { LayoutKit } from '../../../parts/layout-kit';
 import { STYLE } from '../../../parts/typography/faces';
 import { getLabelBox } from '../../../parts/typography/typesetter';
+import type { CauseStory } from '../../../story/cause';
+import type { ProfileStory } from '../../../story/profile';
+import type { Words } from '../../../words';
 import { formatFactor } from '../../../words/figures';
 import { fillValue } from '../../../words/placeholders';
-import type { ProfileStory } from '../../../story/profile';
-import type { IllustrateCause } from './scene';
+import type { Illustration } from '../../scenes/illustration';
+import type { Cue } from '../../schedule';
 
-/** The bits of the sign, the exponent and the mantissa. */
-const FIELDS = { fp64: [1, 11, 52], fp32: [1, 8, 23], TF32: [1, 8, 10], bf16: [1, 8, 7], fp16: [1, 5, 10] };
+/** How many bits a format gives to the sign, the exponent and the mantissa. */
+const FIELD_BITS = {
+  fp64: [1, 11, 52],
+  fp32: [1, 8, 23],
+  TF32: [1, 8, 10],
+  bf16: [1, 8, 7],
+  fp16: [1, 5, 10],
+} as const;
 const FIELD_COLORS = ['faint', 'accent', 'cpu'] as const;
+/** The formats' names take this share of the width. */
 const NAME_SHARE = 0.17;
 
-interface Step {
+interface FormatSpeed {
   format: NumberFormat;
   /** The length of its bar, in any unit. */
   speed: number;
+  /** The speed in words, such as "67 TFLOP/s". It is empty where the speed is only a sketch. */
   rate: string;
+}
+
+interface FormatRow extends FormatSpeed {
+  /** A second text for the bar, such as "tensor cores". It may be empty. */
   remark: string;
 }
 
-const bitsOf = (format: NumberFormat) =>
-  FIELDS[format].flatMap((count, field) => range(count).map((place) => ({ field, id: `${field} ${place}` })));
-const pastNames = (box: Box) => ({ ...box, left: sliceLeft(box, NAME_SHARE).right });
+const countBits = (format: NumberFormat) => sum(FIELD_BITS[format]);
+const skipNameColumn = (box: Box) => ({ ...box, left: sliceLeft(box, NAME_SHARE).right });
 
-/** Two steps with the measured speeds of a pair, if the cured side shows which format it used. */
-function measuredSteps(used: NumberFormat, sides: ProfileStory[], { words }: LayoutKit) {
-  const [was = [], now = []] = sides.map(({ operators }) =>
-    operators.filter((it) => used === 'fp64' || /^(matmul|convolution)$/.test(it.name)),
+/** A bit has the same `id` in every format that has it, so that it can move from one row to the next. */
+function listBits(format: NumberFormat) {
+  return FIELD_BITS[format].flatMap((count, field) =>
+    range(count).map((place) => ({ id: `${field} ${place}`, color: FIELD_COLORS[field] ?? 'cpu' })),
   );
-  const isTf32 = sides[1]?.arithmetic[0]?.precision === 'tf32Tflops';
-  const byType = { 'c10::BFloat16': 'bf16', 'c10::Half': 'fp16', float: isTf32 ? 'TF32' : 'fp32' } as const;
-  const [slow, fast] = sides.map((it) => it.run);
-  // Kernels' names show the format even in a file that has no types.
-  const format =
-    (['bf16', 'fp16', 'TF32'] as const).find(
-      (it) => slow && fast && findShownMechanism(it.toLowerCase(), slow, fast),
-    ) ?? Object.entries(byType).find(([type]) => type === now[0]?.types?.[0])?.[1];
-  const [wasMs, nowMs] = [sum(was, (it) => it.sumMs), sum(now, (it) => it.sumMs)];
-  const factor = formatFactor(wasMs, nowMs, words);
-  if (!format || format === used || !factor) return undefined;
+}
+
+/** The speeds that a pair has measured, if its cured side shows which format it used. */
+function listMeasuredSpeeds(used: 'fp32' | 'fp64', slow: ProfileStory, cured: ProfileStory, words: Words) {
+  const change = findFormatChange(used, slow, cured);
+  const factor = change && formatFactor(change.msBefore, change.msAfter, words);
+  if (!factor) return undefined;
   return [
-    { format: used, speed: 1 / wasMs, rate: '' },
-    { format, speed: 1 / nowMs, rate: fillValue(words.why.bits.labels.faster, factor) },
+    { format: used, speed: 1 / change.msBefore, rate: '' },
+    {
+      format: change.format,
+      speed: 1 / change.msAfter,
+      rate: fillValue(words.why.bits.labels.faster, factor),
+    },
   ];
 }
 
-/** The rate stands in the bar or just after it, and the remark at the end of whichever has room. */
-function bar(
-  { rate, remark }: Step,
-  track: Box,
-  share: number,
-  color: Mark['color'],
-  enters: CueRange,
-  kit: LayoutKit,
-) {
-  const fill = sliceLeft(track, share);
-  const rooms = [inset(fill, 18, 0), inset({ ...track, left: fill.right }, 18, 0)];
-  return [rate, remark].filter(Boolean).flatMap((text, index): Mark[] => {
-    const style = index === 0 && !(rate && remark) ? STYLE.figure : STYLE.label;
-    const room = rooms.reduce((a, b) => (boxWidth(b) > boxWidth(a) && (index > 0 || share < 0.4) ? b : a));
-    const label = kit.typesetter.firstFitting([text], style, room, index === 0 ? 'start' : 'end');
-    if (label) room.left = getLabelBox(label).right + 24;
-    return label ? [{ label, color, isOnIt: room === rooms[0], enters }] : [];
-  });
-}
-
-/** Each step copies the number above it, drops the bits that it lacks, and stretches the bar. */
-function ladder(steps: Step[], area: Box, kit: LayoutKit): Mark[] {
-  const rows = splitIntoGrid(area, 1, steps.length, 34);
-  const longest = sum(FIELDS[steps[0]?.format ?? 'fp32']);
-  const cellsOf = (row: Box) =>
-    splitIntoGrid(pastNames(sliceRows(row, 0, 0.4)), longest, 1, longest > 32 ? 3 : 5);
-  const shareOf = ({ speed }: Step) => Math.max(0.01, speed / (max(steps, (it) => it.speed) ?? 1));
-  return rows.flatMap((row, index) => {
-    const [step, above] = [steps[index], steps[index - 1]];
-    if (!step) return [];
-    const during = (from: number, to: number): CueRange => [`step${index}`, from, to];
-    const enters = above && during(0, 0.15);
-    const [cells, cellsAbove, bits] = [cellsOf(row), cellsOf(rows[index - 1] ?? row), bitsOf(step.format)];
-    const moving = bitsOf((above ?? step).format).map(({ field, id }, at): Mark => {
-      const [cell = row, kept] = [cells[at], cells[bits.findIndex((it) => it.id === id)]];
-      const moves: [CueRange, Box][] = [
-        [during(0, 0.3), cell],
-        [during(0.35, 0.6), kept ?? sliceRows(cell, 1, 1.4)],
-      ];
-      const color = FIELD_COLORS[field] ?? 'cpu';
-      return {
-        box: cellsAbove[at] ?? row,
-        moves,
-        color,
-        radius: 4,
-        enters,
-        leaves: kept ? undefined : during(0.4, 0.6),
-      };
-    });
-    const [track, color] = [
-      pastNames(sliceRows(row, 0.48, 1)),
-      step.speed > (steps[0]?.speed ?? 0) ? 'event' : 'gpu',
-    ] as const;
-    const name = sliceLeft(row, NAME_SHARE - 0.015);
-    const length = kit.words.why.bits.labels[step.format];
-    const grown = sliceLeft(track, shareOf(step));
-    return [
-      { label: kit.typesetter.line(step.format, STYLE.headline, sliceRows(name, 0, 0.4)), color, enters },
-      {
-        label: kit.typesetter.line(length, STYLE.smallLabel, sliceRows(name, 0.42, 0.72)),
-        color: 'faint',
-        enters: during(0.4, 0.6),
-      },
-      ...cells.slice(bits.length).map((box): Mark => ({ box, color: 'panel', radius: 4, enters })),
-      { box: track, color: 'panel', enters },
-      {
-        box: sliceLeft(track, above ? shareOf(above) : 0),
-        moves: [[during(0.55, 0.9), grown]],
-        color,
-        enters: during(0.5, 0.6),
-      },
-      ...moving,
-      ...bar(step, track, shareOf(step), color, during(0.85, 1), kit),
-    ] satisfies Mark[];
-  });
-}
-
-function peakSteps({ bound, steps }: FasterFormats, { words }: LayoutKit) {
+/** The card's peak speed in each format, if all of them are known. */
+function listPeakSpeeds({ bound, steps }: FasterFormats, words: Words): FormatSpeed[] | undefined {
   const unit = words.why.bits.labels[bound === 'memory' ? 'numbersASecond' : 'tflops'];
-  if (!steps.every((it) => it.peak)) return undefined;
+  if (!steps.every((step) => step.peak)) return undefined;
   return steps.map(({ format, peak = 0 }) => ({
     format,
     speed: peak,
@@ -148,59 +88,177 @@ function peakSteps({ bound, steps }: FasterFormats, { words }: LayoutKit) {
   }));
 }
 
-export const illustratePrecision: IllustrateCause = ({ finding, profile, cured }, kit) => {
+/** With no speeds to show, the bars are a sketch and carry no figures. */
+function listSketchedSpeeds({ bound, steps }: FasterFormats): FormatSpeed[] {
+  return steps.map(({ format }, index) => ({
+    format,
+    speed: (bound === 'memory' ? 1 : 0.2) + index,
+    rate: '',
+  }));
+}
+
+/**
+ * The first text stands at the start of the bar, or after a short bar. The second takes the wider room left.
+ */
+function drawBarTexts(
+  row: FormatRow,
+  track: Box,
+  share: number,
+  color: ColorName,
+  enters: CueRange,
+  kit: LayoutKit,
+) {
+  const texts = [row.rate, row.remark].filter(Boolean);
+  const style = texts.length === 1 ? STYLE.figure : STYLE.label;
+  const bar = sliceLeft(track, share);
+  const onBar = inset(bar, 18, 0);
+  const afterBar = inset({ ...track, left: bar.right }, 18, 0);
+  return texts.flatMap((text, index): Mark[] => {
+    const canLeaveBar = index > 0 || share < 0.4;
+    const room = canLeaveBar && boxWidth(afterBar) > boxWidth(onBar) ? afterBar : onBar;
+    const label = kit.typesetter.firstFitting([text], style, room, index === 0 ? 'start' : 'end');
+    if (!label) return [];
+    room.left = getLabelBox(label).right + 24;
+    return [{ label, color, isOnIt: room === onBar, enters }];
+  });
+}
+
+/** Each row copies the number above it, drops the bits that its format lacks, and stretches the bar. */
+function drawFormatRows(rows: FormatRow[], area: Box, kit: LayoutKit): Mark[] {
+  const [slowest] = rows;
+  if (!slowest) return [];
+  const boxes = splitIntoGrid(area, 1, rows.length, 34);
+  const maxBits = countBits(slowest.format);
+  const layOutBitCells = (box: Box) =>
+    splitIntoGrid(skipNameColumn(sliceRows(box, 0, 0.4)), maxBits, 1, maxBits > 32 ? 3 : 5);
+  const topSpeed = Math.max(...rows.map(({ speed }) => speed));
+  const computeBarShare = ({ speed }: FormatRow) => Math.max(0.01, speed / topSpeed);
+
+  return rows.flatMap((row, index): Mark[] => {
+    const box = boxes[index] ?? area;
+    const rowAbove = rows[index - 1];
+    const during = (from: number, to: number): CueRange => [`row${index}`, from, to];
+    const enters = rowAbove && during(0, 0.15);
+
+    const bits = listBits(row.format);
+    const cells = layOutBitCells(box);
+    const cellsAbove = layOutBitCells(boxes[index - 1] ?? box);
+    const movingBits = listBits((rowAbove ?? row).format).map(({ id, color }, place): Mark => {
+      const copiedCell = cells[place] ?? box;
+      const finalCell = cells[bits.findIndex((bit) => bit.id === id)];
+      // A bit that this format lacks falls out of the row and fades.
+      const moves: [CueRange, Box][] = [
+        [during(0, 0.3), copiedCell],
+        [during(0.35, 0.6), finalCell ?? sliceRows(copiedCell, 1, 1.4)],
+      ];
+      const leaves = finalCell ? undefined : during(0.4, 0.6);
+      return { box: cellsAbove[place] ?? box, moves, color, radius: 4, enters, leaves };
+    });
+
+    const color = row.speed > slowest.speed ? 'event' : 'gpu';
+    const nameColumn = sliceLeft(box, NAME_SHARE - 0.015);
+    const name = kit.typesetter.line(row.format, STYLE.headline, sliceRows(nameColumn, 0, 0.4));
+    const lengthText = kit.words.why.bits.labels[row.format];
+    const length = kit.typesetter.line(lengthText, STYLE.smallLabel, sliceRows(nameColumn, 0.42, 0.72));
+    const track = skipNameColumn(sliceRows(box, 0.48, 1));
+    const barAtFirst = sliceLeft(track, rowAbove ? computeBarShare(rowAbove) : 0);
+    const bar = sliceLeft(track, computeBarShare(row));
+    return [
+      { label: name, color, enters },
+      { label: length, color: 'faint', enters: during(0.4, 0.6) },
+      ...cells
+        .slice(bits.length)
+        .map((emptyCell): Mark => ({ box: emptyCell, color: 'panel', radius: 4, enters })),
+      { box: track, color: 'panel', enters },
+      { box: barAtFirst, moves: [[during(0.55, 0.9), bar]], color, enters: during(0.5, 0.6) },
+      ...movingBits,
+      ...drawBarTexts(row, track, computeBarShare(row), color, during(0.85, 1), kit),
+    ];
+  });
+}
+
+/** Over the first row, the legend says that the exponent gives the range, and the mantissa the precision. */
+function drawLegend(format: NumberFormat, box: Box, { typesetter, words }: LayoutKit): Mark[] {
+  const { labels } = words.why.bits;
+  const [signBits, exponentBits] = FIELD_BITS[format];
+  const overExponent = sliceLeft(box, (signBits + exponentBits) / countBits(format));
+  const overMantissa = { ...box, left: overExponent.right + 4 };
+  return [
+    { label: typesetter.line(labels.range, STYLE.plainLabel, overExponent), color: 'accent' },
+    { label: typesetter.line(labels.precision, STYLE.plainLabel, overMantissa), color: 'cpu' },
+  ];
+}
+
+export function illustratePrecision(
+  { finding, profile, cured }: CauseStory,
+  kit: LayoutKit,
+): Illustration | undefined {
   if (finding.code !== 'slow-op' || !finding.formats) return undefined;
   const { formats } = finding;
   const { layout, typesetter, words } = kit;
   const { labels } = words.why.bits;
   const used = finding.cause === 'fp64' ? 'fp64' : 'fp32';
-  const isMemory = formats.bound === 'memory';
-  const [measured, peaks] = [cured && measuredSteps(used, [profile, cured], kit), peakSteps(formats, kit)];
-  const sketch = formats.steps.map(({ format }, at) => ({
-    format,
-    speed: isMemory ? 1 + at : 0.2 + at,
-    rate: '',
-  }));
-  const steps = (measured ?? peaks ?? sketch).map((step, at): Step => {
-    const cores = at > 0 ? labels.tensorCores : labels.plainCores;
-    const size = sum(FIELDS[step.format]) / 8;
-    const ofFp64 = step.rate ? '' : fillValue(size > 4 ? labels.manyBytes : labels.fewBytes, String(size));
-    return { ...step, remark: used === 'fp32' ? cores : isMemory ? ofFp64 : '' };
-  });
+  const isMemoryBound = formats.bound === 'memory';
 
+  // From fp32, the gain comes from tensor cores. From fp64, memory-bound work gains by moving fewer bytes.
+  function chooseRemark({ format, rate }: FormatSpeed, index: number): string {
+    if (used === 'fp32') return index > 0 ? labels.tensorCores : labels.plainCores;
+    if (!isMemoryBound || rate) return '';
+    const bytes = countBits(format) / 8;
+    return fillValue(bytes > 4 ? labels.manyBytes : labels.fewBytes, String(bytes));
+  }
+  const measured = cured && listMeasuredSpeeds(used, profile, cured, words);
+  const peaks = listPeakSpeeds(formats, words);
+  const speeds = measured ?? peaks ?? listSketchedSpeeds(formats);
+  const rows = speeds.map((speed, index) => ({ ...speed, remark: chooseRemark(speed, index) }));
+
+  // A note under the rows says where their speeds come from.
+  function chooseNote(): string {
+    if (measured) return used === 'fp32' ? labels.productsMeasured : labels.workMeasured;
+    if (peaks) return isMemoryBound ? labels.memoryLimit : labels.computeLimit;
+    return labels.sketch;
+  }
   const { stage } = layout;
-  const line = boxHeight(stage) * 0.075;
-  const legend = pastNames({ ...stage, bottom: stage.top + line });
-  const exponent = sliceLeft(legend, (1 + (FIELDS[used][1] ?? 0)) / sum(FIELDS[used]));
-  const ofPeaks = isMemory ? labels.memoryLimit : labels.computeLimit;
-  const ofMeasured = used === 'fp32' ? labels.productsMeasured : labels.workMeasured;
-  const note = measured ? ofMeasured : peaks ? ofPeaks : labels.sketch;
-  const noted = (shown: Step[], box: Box): Mark[] => {
-    const below = pastNames({ ...box, top: box.bottom - line - 4, bottom: box.bottom - 4 });
-    const label = typesetter.line(note, STYLE.plainLabel, below);
-    return [...ladder(shown, { ...box, bottom: below.top - 8 }, kit), { label, color: 'faint' }];
-  };
-  // A comparison's cover shows no format that the faster side is not known to use.
-  const ends = cured && !measured ? steps.slice(0, 1) : [...steps.slice(0, 1), ...steps.slice(-1)];
-  // The cover gives the whole call's speed-up, so the products' own is left off it.
-  const onCover = measured ? ends.map((it) => ({ ...it, rate: '' })) : ends;
-  const startOf = (step: number) => lerp(0.6, 4.5, step / steps.length);
+  const lineHeight = boxHeight(stage) * 0.075;
+  function drawRowsWithNote(shownRows: FormatRow[], box: Box): Mark[] {
+    const noteRow = skipNameColumn({ ...box, top: box.bottom - lineHeight - 4, bottom: box.bottom - 4 });
+    const label = typesetter.line(chooseNote(), STYLE.plainLabel, noteRow);
+    return [
+      ...drawFormatRows(shownRows, { ...box, bottom: noteRow.top - 8 }, kit),
+      { label, color: 'faint' },
+    ];
+  }
+
+  function drawCover(): Mark[] {
+    const { bars } = layout.cover;
+    // The cover gives the whole call's speed-up, so the products' own is left off it.
+    if (measured)
+      return drawFormatRows(
+        rows.map((row) => ({ ...row, rate: '' })),
+        bars,
+        kit,
+      );
+    // A comparison's cover shows no format that the faster side is not known to use.
+    const endRows = [...rows.slice(0, 1), ...(cured ? [] : rows.slice(-1))];
+    return peaks ? drawFormatRows(endRows, bars, kit) : drawRowsWithNote(endRows, bars);
+  }
+
+  const legendRow = skipNameColumn({ ...stage, bottom: stage.top + lineHeight });
+  const computeRowStart = (index: number) => lerp(0.6, 4.5, index / rows.length);
+  const rowCues = rows.map((_, index): [string, Cue] => [
+    `row${index}`,
+    [computeRowStart(index), computeRowStart(index + 1)],
+  ]);
   return {
-    cues: {
-      ...Object.fromEntries(steps.map((_, at) => [`step${at}`, [startOf(at), startOf(at + 1)]])),
-      verdict: [4.4, 4.8],
-    },
+    cues: { ...Object.fromEntries(rowCues), verdict: [4.4, 4.8] },
     marks: [
-      { label: typesetter.line(labels.range, STYLE.plainLabel, exponent), color: 'accent' },
-      {
-        label: typesetter.line(labels.precision, STYLE.plainLabel, { ...legend, left: exponent.right + 4 }),
-        color: 'cpu',
-      },
-      ...noted(steps, { ...stage, top: legend.bottom }),
+      ...drawLegend(used, legendRow, kit),
+      ...drawRowsWithNote(rows, { ...stage, top: legendRow.bottom }),
     ],
-    coverMarks: measured || peaks ? ladder(onCover, layout.cover.bars, kit) : noted(ends, layout.cover.bars),
+    coverMarks: drawCover(),
     coverShows: measured && 'both',
-    pickTexts: (it) => it.why.bits[used === 'fp32' ? used : isMemory ? 'fp64Memory' : 'fp64Compute'],
+    pickTexts: (texts) =>
+      texts.why.bits[used === 'fp32' ? 'fp32' : isMemoryBound ? 'fp64Memory' : 'fp64Compute'],
     say: kit.sayWith(profile.figures),
   };
-};
+}
