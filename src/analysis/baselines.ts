@@ -1,4 +1,5 @@
-// Decides how the runs of one report relate: which is whose baseline, and whether they make curves or a ranking.
+// Decides how the runs of one report relate: which is whose baseline, and whether they make curves or a
+// ranking.
 import type { Analysis } from './run-analysis';
 import type { Curve } from './curve';
 import { type Ranking, rankRuns } from './ranking';
@@ -12,7 +13,9 @@ export function hasSeveralSizes(analyses: Analysis[]): boolean {
   return new Set(sizes).size > 1;
 }
 
-/** A run's baseline is the first run of its size. If no other run has that size, it is the first run of all. */
+/**
+ * A run's baseline is the first run of its size. If no other run has that size, it is the first run of all.
+ */
 export function chooseBaseline(analysis: Analysis, all: Analysis[]): Analysis {
   const { size } = analysis.run.workload;
   const ofSameSize = size === undefined ? [] : all.filter(({ run }) => run.workload.size === size);

@@ -1,5 +1,6 @@
-// What `report --json` prints. Scripts rely on every field, so the fields of the analysis are picked by name, and
-// a test holds them equal to the list in docs/report.md. A run's recorded fields follow the file's schema.
+// What `report --json` prints. Scripts rely on every field, so the fields of the analysis are picked by name,
+// and a test holds them equal to the list in docs/report.md. A run's recorded fields follow the file's
+// schema.
 import type { Breakdown } from '../analysis/breakdown';
 import type { Diagnosis } from '../analysis/diagnosis';
 import type { Finding } from '../analysis/findings';

@@ -30,7 +30,8 @@ function listNameParts(result: Result, index: number): string[] {
 
 /**
  * Gives each result the shortest name that tells it from the others. A part is added only to names that are
- * still equal, and only if it differs between them. Workloads x, x and y become "x, a.json", "x, b.json" and "y".
+ * still equal, and only if it differs between them. Workloads x, x and y become "x, a.json", "x, b.json" and
+ * "y".
  */
 export function chooseResultNames(results: Result[]): string[] {
   const drafts = results.map((result, index) => ({ result, parts: listNameParts(result, index), name: '' }));
@@ -44,7 +45,9 @@ export function chooseResultNames(results: Result[]): string[] {
   return drafts.map(({ result, name }) => name || formatShortOrigin(result));
 }
 
-/** Says in a heading which part of a trace its figures cover. A run needs no such note: all are of one call. */
+/**
+ * Says in a heading which part of a trace its figures cover. A run needs no such note: all are of one call.
+ */
 export function addTraceScope(
   heading: string,
   { kind }: Result,

@@ -2,8 +2,8 @@
 //
 //   'memory.reservedMiB': ['GPU memory', 'Reserved', formatMebibytes],
 //
-// The terminal and the page both draw that row. The JSON repeats the file's fields and needs no change. Until a
-// new field of the schema has a row or is listed in FieldWithoutRow, `tsc` fails here and names the field.
+// The terminal and the page both draw that row. The JSON repeats the file's fields and needs no change. Until
+// a new field of the schema has a row or is listed in FieldWithoutRow, `tsc` fails here and names the field.
 import { readCacheState } from '../analysis/likeness';
 import type { Run } from '../recording/run';
 import type { Measurement } from '../recording/schema/measurement';
@@ -45,7 +45,9 @@ const keepText = (text: string) => text;
 const shortenHash = (hash: string) => hash.slice(0, 12);
 const formatToMinute = (isoTime: string) => isoTime.replace(/T(\d\d:\d\d).*/, ' $1 UTC');
 
-/** Each row is [table, label, format]. A table shows its rows in this order, and only those that a file has. */
+/**
+ * Each row is [table, label, format]. A table shows its rows in this order, and only those that a file has.
+ */
 const FIELD_ROWS: FieldRows = {
   'workload.name': ['Measurement', 'Workload', keepText],
   'workload.size': ['Measurement', 'Size', formatAmount],
@@ -59,7 +61,8 @@ const FIELD_ROWS: FieldRows = {
 
   'kernels.count': ['Under the profiler', 'Kernels', formatAmount],
   'kernels.sumMs': ['Under the profiler', 'Kernel time', formatPreciseDuration],
-  // With a timeline, "Where the time goes" has the waiting of the timed calls, and a second figure would confuse.
+  // With a timeline, "Where the time goes" has the waiting of the timed calls, and a second figure would
+  // confuse.
   'kernels.waitMs': [
     'Under the profiler',
     'CPU waiting',
@@ -108,7 +111,10 @@ const FIELD_ROWS: FieldRows = {
   'conditions.otherProcesses': ['Environment', 'Other processes', formatAmount],
 };
 
-/** These fields are in the JSON, and reach the terminal and the page only through what the analysis makes of them. */
+/**
+ * These fields are in the JSON, and reach the terminal and the page only through what the analysis makes of
+ * them.
+ */
 type FieldWithoutRow =
   | 'version'
   | 'recordingId'
@@ -157,7 +163,9 @@ type FieldRow<Value> = [
   ifMissing?: (run: Run) => CellValue,
 ];
 
-/** Lists the fields of nested objects with their types, such as `{ path: 'memory.callMiB'; value: number }`. */
+/**
+ * Lists the fields of nested objects with their types, such as `{ path: 'memory.callMiB'; value: number }`.
+ */
 type ListFields<Group, Prefix extends string = ''> = {
   [Key in keyof Group & string]: NonNullable<Group[Key]> extends string | number | boolean | unknown[]
     ? { path: `${Prefix}${Key}`; value: NonNullable<Group[Key]> }

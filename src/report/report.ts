@@ -1,4 +1,5 @@
-// Builds a report's results from the recordings of its files. terminal.ts, json.ts and html/page.ts write them out.
+// Builds a report's results from the recordings of its files. terminal.ts, json.ts and html/page.ts write
+// them out.
 import { sort } from 'd3-array';
 import { chooseBaseline, findCurvesOrRanking, hasSeveralSizes } from '../analysis/baselines';
 import { compareRuns } from '../analysis/comparison';
@@ -55,7 +56,9 @@ export function buildReport(files: InputFile[]): Result[] {
   return filesWithRuns.length > 1 ? compareWithBaselines(results) : results;
 }
 
-/** Puts a sweep in order, since a shell lists its files as 1, 128, 8. Results of one size keep their order. */
+/**
+ * Puts a sweep in order, since a shell lists its files as 1, 128, 8. Results of one size keep their order.
+ */
 export function sortResultsBySize(results: Result[]): Result[] {
   if (!hasSeveralSizes(listRunAnalyses(results))) return results;
   return sort(results, (result) => (result.kind === 'run' ? (result.analysis.run.workload.size ?? 0) : 0));

@@ -1,4 +1,5 @@
-// `report --fail-slower PERCENT`, which fails a CI job if a run is slower than its baseline by more than that.
+// `report --fail-slower PERCENT`, which fails a CI job if a run is slower than its baseline by more than
+// that.
 import { judgeRegression } from '../analysis/comparison';
 import { UsageError } from '../common/errors';
 import { describeFailedCheck, describeUndecidedCheck, NOTHING_TO_CHECK } from '../words/report/slower-check';

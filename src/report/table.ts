@@ -41,7 +41,10 @@ export interface ColumnBlock {
   end: number;
 }
 
-/** Splits columns into blocks of about equal size. Five columns with at most four in a block make three and two. */
+/**
+ * Splits columns into blocks of about equal size. Five columns with at most four in a block make three and
+ * two.
+ */
 export function splitColumnsIntoBlocks(count: number, mostInBlock: number): ColumnBlock[] {
   const blockCount = Math.ceil(count / mostInBlock);
   const size = Math.ceil(count / blockCount);

@@ -1,4 +1,5 @@
-// Writes the report as plain text: the answers, the tables of figures, the costliest kernels and the findings.
+// Writes the report as plain text: the answers, the tables of figures, the costliest kernels and the
+// findings.
 import { toPlainText } from '../common/plain-text';
 import { describeFindingWithAdvice } from '../words/report/findings';
 import { formatAmount, formatPreciseDuration, formatPrecisePercent } from '../words/report/quantities';
@@ -12,7 +13,9 @@ import { listKernelRows } from './work-rows';
 
 const DEFAULT_WIDTH = 100;
 
-/** The heading and the code are neither wrapped nor indented, so that a path or Python can be copied as it is. */
+/**
+ * The heading and the code are neither wrapped nor indented, so that a path or Python can be copied as it is.
+ */
 function layOutSection({ heading, lines, code = [], tables = [] }: Section, width: number): TextBlock[] {
   const answers = lines.flatMap(({ label, text }) =>
     wrapWithHangingIndent(`  ${label.padEnd(8)}`, text, width),

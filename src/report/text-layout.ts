@@ -1,4 +1,5 @@
-// Fits text and tables to a terminal. Widths count the terminal's cells, of which a Chinese character takes two.
+// Fits text and tables to a terminal. Widths count the terminal's cells, of which a Chinese character takes
+// two.
 import { max, range, sort } from 'd3-array';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
@@ -12,7 +13,10 @@ const GAP = '  ';
 const NARROWEST_COLUMN = 16;
 /** A longer text is cut to this many characters: nobody reads it, and measuring its width is slow. */
 const LONGEST_TEXT = 2000;
-/** Each of these characters is one cell wide. Nearly every text has no others, and skips the slow `stringWidth`. */
+/**
+ * Each of these characters is one cell wide. Nearly every text has no others, and skips the slow
+ * `stringWidth`.
+ */
 const ONLY_NARROW_CHARACTERS = /^[ -~\u00a0µ×–]*$/;
 
 const measureWidth = (text: string) => (ONLY_NARROW_CHARACTERS.test(text) ? text.length : stringWidth(text));
@@ -75,7 +79,9 @@ function measureWidestCell(tables: Table[], headings: string[]): number {
   return measureWidest([...headings, ...cells.map(({ text }) => makePrintable(text))]);
 }
 
-/** Returns a block for each table. Columns that do not fit continue in further blocks, after all the tables. */
+/**
+ * Returns a block for each table. Columns that do not fit continue in further blocks, after all the tables.
+ */
 export function layOutTables(tables: Table[], width: number): TextBlock[] {
   const labels = tables.flatMap(({ title, rows }) => [title, ...rows.map(({ label }) => GAP + label)]);
   const labelWidth = measureWidest(labels);

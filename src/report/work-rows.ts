@@ -1,5 +1,5 @@
-// The rows that come from a profiler, which a run and a trace have in common: the split of the time, the copies
-// and the costliest kernels. The tables and the page's bars both take their labels from here.
+// The rows that come from a profiler, which a run and a trace have in common: the split of the time, the
+// copies and the costliest kernels. The tables and the page's bars both take their labels from here.
 import { sum } from 'd3-array';
 import type { KernelShare, Total } from '../analysis/work-totals';
 import { mapDefined } from '../common/map-defined';

@@ -14,7 +14,8 @@ const plain = (text: string) => text.replace(/&#39;/g, "'").replace(/\s+/g, ' ')
 const pageOf = (...documents) =>
   plain(formatPage(reportOf(...documents)).replace(/^[^]*?<\/header>|<[^>]*>/g, ' ')).trim();
 const terminalOf = (...documents) => plain(formatReport(reportOf(...documents), 500).replace(/^.*\n +/, ''));
-const postOf = (...series) => plain(buildStoryboard({ timings: {}, locale: 'en', series }).post);
+const postOf = (...series) =>
+  plain(buildStoryboard({ timings: {}, locale: 'en', slowdown: 1, holdSeconds: 0, series }).post);
 
 const batch = (size: number, ms: number) => fullMeasurement(ms, { size, items: size });
 const variant = (name: string, ms: number, workload = {}) => fullMeasurement(ms, { name, ...workload });

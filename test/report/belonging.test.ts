@@ -15,7 +15,13 @@ const reportOf = (...files: object[]) =>
   buildReport(files.map((it, at) => ({ file: `${at}.json`, recordings: readRecordings(it, 'test') })));
 
 function told(props: object) {
-  const { post, notices } = buildStoryboard({ timings: {}, locale: 'en', ...props });
+  const { post, notices } = buildStoryboard({
+    timings: {},
+    locale: 'en',
+    slowdown: 1,
+    holdSeconds: 0,
+    ...props,
+  });
   return { post: post.replaceAll('\u00a0', ' '), notices: notices.join('\n') };
 }
 

@@ -7,7 +7,10 @@ import { formatPreciseDuration } from '../../words/report/quantities';
 
 /** About this many steps between ticks fit across a phone. */
 const TICK_STEPS = { linear: 4, logarithmic: 5 };
-/** If the largest value is more than this many times the smallest, a linear axis squeezes the small ones to zero. */
+/**
+ * If the largest value is more than this many times the smallest, a linear axis squeezes the small ones to
+ * zero.
+ */
 const WIDEST_LINEAR_RATIO = 20;
 
 export interface Axis {
@@ -58,7 +61,9 @@ export function makeTimeAxis(timesMs: readonly number[], title: string): Axis {
   return makeLinearAxis(timesMs, `${title}, ${ENGLISH_NOTATION.units[unit]}`, MS_PER_UNIT[unit]);
 }
 
-/** The ticks stand at whole powers only. d3's own ticks also fall between them, too close together for labels. */
+/**
+ * The ticks stand at whole powers only. d3's own ticks also fall between them, too close together for labels.
+ */
 export function makeLogAxis(
   values: readonly number[],
   title: string,
@@ -77,7 +82,9 @@ function isWiderThan(ratio: number, values: readonly number[]): boolean {
   return low > 0 && high > low * ratio;
 }
 
-/** The axis is logarithmic if the longest time is more than `ratio` times the shortest, and linear otherwise. */
+/**
+ * The axis is logarithmic if the longest time is more than `ratio` times the shortest, and linear otherwise.
+ */
 export function makeTimeAxisOfAnyRange(
   timesMs: readonly number[],
   title: string,

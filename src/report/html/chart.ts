@@ -1,5 +1,6 @@
-// Draws a chart as SVG: its grid, its lines or columns, and its legend. Positions are percentages, and no viewBox
-// surrounds the text, so a chart stretches to any width while its labels keep their size. That needs no script.
+// Draws a chart as SVG: its grid, its lines or columns, and its legend. Positions are percentages, and no
+// viewBox surrounds the text, so a chart stretches to any width while its labels keep their size. That needs
+// no script.
 import { greatest, least, range } from 'd3-array';
 import type { Axis } from './axis';
 import { type Content, type Markup, markup, toCssPercent } from './markup';
@@ -35,7 +36,9 @@ export interface Chart {
 export const listXValues = (series: Series[]) => series.flatMap(({ points }) => points.map(([x]) => x));
 export const listYValues = (series: Series[]) => series.flatMap(({ points }) => points.map(([, y]) => y));
 
-/** Keeps the lowest and the highest point of each stretch, so that the page stays small and no spike is lost. */
+/**
+ * Keeps the lowest and the highest point of each stretch, so that the page stays small and no spike is lost.
+ */
 export function thinOutPoints(points: Point[]): Point[] {
   if (points.length <= 2 * LINE_STRETCHES) return points;
   const stretchLength = Math.ceil(points.length / LINE_STRETCHES);

@@ -1,4 +1,5 @@
-// Builds HTML from templates. Every value is escaped on its way in, so a name from a file cannot become a tag.
+// Builds HTML from templates. Every value is escaped on its way in, so a name from a file cannot become a
+// tag.
 import { toPlainText } from '../../common/plain-text';
 
 /** Text that is already HTML, and so is not escaped again. */

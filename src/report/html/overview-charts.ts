@@ -13,7 +13,9 @@ import { CLOCK_COLOURS, pickSeriesColour } from './style';
 /** More lines than this could not be told apart. */
 const MOST_DISTRIBUTIONS = 8;
 
-/** Draws each run's cumulative distribution on one axis. Runs whose lines overlap differ only by their noise. */
+/**
+ * Draws each run's cumulative distribution on one axis. Runs whose lines overlap differ only by their noise.
+ */
 export function buildDistributionCharts(results: RunResult[], clock: ComparedClock): Chart[] {
   const series = results.flatMap((result, index): Series[] => {
     const { samples } = result.analysis.run[clock];
@@ -55,7 +57,8 @@ function buildTimeChart({ members, clock }: Curve, x: Axis): Chart {
     points: members.map(({ size, analysis }) => [size, analysis.run[key].median]),
     style: 'dotted-line',
   }));
-  // Both axes are logarithmic or neither is. Otherwise a time that is proportional to the size would seem to bend.
+  // Both axes are logarithmic or neither is. Otherwise a time that is proportional to the size would seem to
+  // bend.
   const y = makeTimeAxisOfAnyRange(listYValues(series), 'median', x.isLogarithmic ? 1 : Infinity);
   return { title: 'Time against size', x, y, series };
 }

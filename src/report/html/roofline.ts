@@ -1,5 +1,6 @@
-// Draws the roofline chart. Each costly operation is a dot, placed by its arithmetic per byte and its TFLOP/s.
-// The card's limits are the roof above the dots: a slope for the memory, and a flat line for each precision.
+// Draws the roofline chart. Each costly operation is a dot, placed by its arithmetic per byte and its
+// TFLOP/s. The card's limits are the roof above the dots: a slope for the memory, and a flat line for each
+// precision.
 import { greatest, sort } from 'd3-array';
 import type { GpuShares } from '../../analysis/gpu-shares';
 import { PALETTE } from '../../common/palette';
@@ -72,7 +73,10 @@ function buildRoofLines(roofs: Roof[], gbPerSecond: number, x: Axis): Series[] {
   return [slope, ...flatLines];
 }
 
-/** Dots often cover one another, so their numbers stand apart in a row above the plot, each with a leader line. */
+/**
+ * Dots often cover one another, so their numbers stand apart in a row above the plot, each with a leader
+ * line.
+ */
 function drawDots(operations: Operation[], roofs: Roof[], x: Axis, y: Axis): Markup[] {
   let numberLeft = -NUMBER_WIDTH;
   return sort(operations, computeIntensity).map((operation, index) => {

@@ -11,7 +11,10 @@ import { CLOCK_COLOURS } from './style';
 
 const FEWEST_BINS = 10;
 const MOST_BINS = 40;
-/** Samples this many times (p95 - min) above p95 are left out: they would squeeze the histogram into one column. */
+/**
+ * Samples this many times (p95 - min) above p95 are left out: they would squeeze the histogram into one
+ * column.
+ */
 const OUTLIER_WIDTHS = 3;
 
 function buildHistogram({ samples = [], min, p95, max }: Clock, label: string, colour: string): Chart {
@@ -71,7 +74,9 @@ function buildGaugeChart(title: string, unit: string, gauges: Series[], note?: s
   return [{ title, x, y: makeLinearAxis(listYValues(series), unit), series, note }];
 }
 
-/** A steady memory clock gets only a note. On one axis with it, the SM clock's dips would be too small to see. */
+/**
+ * A steady memory clock gets only a note. On one axis with it, the SM clock's dips would be too small to see.
+ */
 function buildClockRateChart(run: Run): Chart[] {
   const title = 'Clocks over the run';
   const sm = buildGaugeSeries(run, 'smClockMHz', PALETTE.event);

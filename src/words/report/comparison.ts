@@ -87,7 +87,10 @@ export function describeWorkDoubt({ work, likeness }: Comparison): string | unde
   return work === 'unverified' && likeness.output === 'different' ? OUTPUT_NOT_VERIFIED : WORK_DOUBTS[work];
 }
 
-/** Writes the ratio with its warnings, such as "2× faster; shared-gpu". A run with no comparison is the baseline. */
+/**
+ * Writes the ratio with its warnings, such as "2× faster; shared-gpu". A run with no comparison is the
+ * baseline.
+ */
 export function describeSpeedup(comparison: Comparison | undefined): Cell {
   if (!comparison) return { text: 'baseline', tone: 'faint' };
   const { clock, doubts, verdict, isOfTwoSizes, isOfOneSweep } = comparison;

@@ -16,7 +16,8 @@ function describeLineCost({ share, why, waits = 1 }: CostlyLine, pace: Bottlenec
   if (why === 'cpu') return `takes ${percent} of the CPU's time`;
   if (why === 'slow-runs') return `takes ${percent} of the CPU's time in the slow runs`;
   const times = waits > 1 ? ` ${formatCountedNoun(waits, 'time')}` : '';
-  // The share of a line that waits in a loop includes its launches, so it exceeds the call's time spent waiting.
+  // The share of a line that waits in a loop includes its launches, so it exceeds the call's time spent
+  // waiting.
   const launches = pace === 'waits' ? ', its launches included' : '';
   return `waits for the GPU${times} and takes ${percent} of the call${launches}`;
 }

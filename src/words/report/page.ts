@@ -26,7 +26,9 @@ export function describeSamplesOffAxis(count: number, slowestMs: number): string
 export const describeSteadyMemoryClock = (mhz: number) =>
   `The memory clock held at ${formatAmount(mhz)} MHz.`;
 
-/** A bar shows a whole category of work, such as all matmuls, so its costliest shape gets a time of its own. */
+/**
+ * A bar shows a whole category of work, such as all matmuls, so its costliest shape gets a time of its own.
+ */
 export function describeCostliestPart(
   category: OperatorShare,
   { arithmetic }: GpuShares,

@@ -37,7 +37,10 @@ export const joinReportSentences = (...sentences: OptionalText[]) => sentences.f
 /** Joins the details that apply, as in "60% · 6 of them". */
 export const joinDetails = (...details: OptionalText[]) => details.filter(Boolean).join(' · ');
 
-/** Writes "batch 32" if a run's size is its number of items, and "size 32" otherwise. It is empty with no size. */
+/**
+ * Writes "batch 32" if a run's size is its number of items, and "size 32" otherwise. It is empty with no
+ * size.
+ */
 export function formatSizeName({ workload: { size, items } }: Run): string {
   if (size === undefined) return '';
   return `${items === size ? 'batch' : 'size'} ${formatAmount(size)}`;
@@ -54,7 +57,10 @@ export function formatOutputError({ relative = 0, scale }: OutputDifference): st
   return `${formatPrecisePercent(relative)} of ${scale ? 'their size' : 'the largest value'}`;
 }
 
-/** Writes an operator's first two matrices, such as "bf16 4096×1024 by 1024×50257". It is empty with no shapes. */
+/**
+ * Writes an operator's first two matrices, such as "bf16 4096×1024 by 1024×50257". It is empty with no
+ * shapes.
+ */
 export function formatOperatorInputs(total: Pick<OperatorTotal, 'operator' | 'shapes' | 'types'>): string {
   const { operator = '', shapes = [], types = [] } = total;
   // addmm, baddbmm and addmv take their bias first, and the bias is no factor of the product.

@@ -2,7 +2,9 @@
 import { formatLocaleNumber } from '../../common/locale-number';
 import { chooseTimeUnit, ENGLISH_NOTATION, formatNumber, MS_PER_UNIT } from '../../common/units';
 
-/** Tables show one digit more than sentences do, since the clocks of one run often differ only in the fourth. */
+/**
+ * Tables show one digit more than sentences do, since the clocks of one run often differ only in the fourth.
+ */
 const TABLE_DIGITS = 4;
 const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
 
@@ -38,7 +40,10 @@ export function formatPrecisePercent(share: number): string {
   return `${formatNumber(share * 100, ENGLISH_NOTATION, share < 0.1 ? 2 : 3)}%`;
 }
 
-/** Writes a share for a sentence, in whole percents. Only exactly nothing is "0%", and only everything is "100%". */
+/**
+ * Writes a share for a sentence, in whole percents. Only exactly nothing is "0%", and only everything is
+ * "100%".
+ */
 export function formatRoundedPercent(share: number): string {
   if (share > 0 && share < 0.005) return 'under 1%';
   if (share >= 0.995 && share < 1) return 'over 99%';

@@ -1,4 +1,5 @@
-// The lines of a verdict that say where the time of one call goes: "GPU", "Work", "Layer", "Limit", "Phases", "CPU".
+// The lines of a verdict that say where the time of one call goes: "GPU", "Work", "Layer", "Limit", "Phases",
+// "CPU".
 import { type Breakdown, isAlwaysBusy, isCpuFreeForRest } from '../../analysis/breakdown';
 import type { Diagnosis } from '../../analysis/diagnosis';
 import type { GpuShares } from '../../analysis/gpu-shares';

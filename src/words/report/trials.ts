@@ -1,4 +1,5 @@
-// The report's words for the trials of --tune: the winner, the code to paste, and the cells of each trial's row.
+// The report's words for the trials of --tune: the winner, the code to paste, and the cells of each trial's
+// row.
 import { buildTunedSample } from '../../analysis/cures/tuned-samples';
 import {
   findFastestGain,
@@ -112,7 +113,10 @@ export function describeTuning(trials: Trial[]): VerdictLine[] {
   ];
 }
 
-/** Lists the Python that the winner ran. If that is unsafe to reuse, a sample of the same cures takes its place. */
+/**
+ * Lists the Python that the winner ran. If that is unsafe to reuse, a sample of the same cures takes its
+ * place.
+ */
 export function listWinnerCode({ reusable, lines, cures, checked }: TimedTrial): string[] {
   if (reusable) return lines;
   return buildTunedSample(cures, checked === 'steps').map((line) => fillComment(line, codeComments));
