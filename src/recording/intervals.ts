@@ -1,18 +1,19 @@
+// Arithmetic on stretches of time: merging those that overlap, subtracting some from others, and adding them up.
 import { sum } from 'd3-array';
 import { getEndUs, type Span } from './timeline';
 
 type Interval = [start: number, end: number];
-/** In order, with no two touching. */
+/** The intervals are in order, and no two of them touch. */
 export type Intervals = Interval[];
 
 export function mergeIntervals(intervals: Interval[]): Intervals {
-  const joined: Intervals = [];
+  const merged: Intervals = [];
   for (const [start, end] of intervals.toSorted((a, b) => a[0] - b[0])) {
-    const last = joined.at(-1);
+    const last = merged.at(-1);
     if (last && start <= last[1]) last[1] = Math.max(last[1], end);
-    else joined.push([start, end]);
+    else merged.push([start, end]);
   }
-  return joined;
+  return merged;
 }
 
 /** The time in which any of the spans ran. */
@@ -20,19 +21,22 @@ export function mergeSpans(spans: Span[]): Intervals {
   return mergeIntervals(spans.map((span) => [span.startUs, getEndUs(span)]));
 }
 
-export function subtractIntervals(whole: Intervals, holes: Intervals): Intervals {
-  const rest: Intervals = [];
-  let next = 0;
-  for (const [start, end] of whole) {
+/** The parts of `intervals` that lie outside all the `holes`. */
+export function subtractIntervals(intervals: Intervals, holes: Intervals): Intervals {
+  const remaining: Intervals = [];
+  let holeIndex = 0;
+  for (const [start, end] of intervals) {
     let from = start;
-    for (let hole = holes[next]; hole && hole[0] < end; hole = holes[++next]) {
-      if (hole[0] > from) rest.push([from, hole[0]]);
-      from = Math.max(from, hole[1]);
+    for (let hole = holes[holeIndex]; hole && hole[0] < end; hole = holes[++holeIndex]) {
+      const [holeStart, holeEnd] = hole;
+      if (holeStart > from) remaining.push([from, holeStart]);
+      from = Math.max(from, holeEnd);
+      // A hole that reaches beyond this interval may cut into the next one too, so it is not passed over.
       if (from > end) break;
     }
-    if (from < end) rest.push([from, end]);
+    if (from < end) remaining.push([from, end]);
   }
-  return rest;
+  return remaining;
 }
 
 export function sumIntervalLengths(intervals: Intervals): number {

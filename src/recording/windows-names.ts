@@ -10,52 +10,73 @@ export function normalizeType(type: string): string {
     .replace(/^short$/, 'short int');
 }
 
-/** One part of a mangled name, other than an identifier: a number, a back-reference, a lambda or a letter. */
-const PART = /L[a-z]n?\d+E|[ST][\dA-Z]*_|S[a-z]|A\d+_|Ul|./y;
-const LENGTH = /\d+/y;
+/** One token of a mangled name, other than an identifier: a number, a back-reference, a lambda or a letter. */
+const TOKEN = /L[a-z]n?\d+E|[ST][\dA-Z]*_|S[a-z]|A\d+_|Ul|./y;
+const DIGITS = /\d+/y;
+/** A template argument that is a number, such as "Li128E", or "Lin1E" for -1. */
+const NUMBER = /^L.+E$/;
+/** The tokens that open a group, which an E closes. N opens a nested name, I template arguments, and Ul a lambda. */
+const GROUP_START = /^([NIJXZF]|Ul)$/;
 const TYPES: Partial<Record<string, string>> = { f: 'float', d: 'double' };
 
-function matchAt(pattern: RegExp, text: string, at: number): string {
-  pattern.lastIndex = at;
+function matchAt(pattern: RegExp, text: string, offset: number): string {
+  pattern.lastIndex = offset;
   return pattern.exec(text)?.[0] ?? '';
 }
 
 /**
- * The identifiers and the template arguments of a name in the Itanium ABI's form, which CUDA uses on every
- * system. It leaves out back-references and parameters, and accepts a name that was cut short.
+ * Spells out the identifiers and template arguments of a name that is mangled by the Itanium ABI, which CUDA uses on
+ * every system. "_ZN2at4fillIfEEv" gives "at::fill<float>". Unlike a full demangler, this leaves out back-references
+ * and parameters, and it accepts a name that was cut short.
  */
 function outlineMangledName(symbol: string): string {
-  /** What each open part began with: N for a nested name, I for template arguments. */
-  const open: string[] = [];
-  let [text, continuesName] = ['', false];
-  function add(word: string) {
-    text += (continuesName ? '::' : /(^|<)$/.test(text) ? '' : ', ') + word;
-    continuesName = open.at(-1) === 'N';
+  const openGroups: string[] = [];
+  let text = '';
+  let continuesName = false;
+  function append(word: string): void {
+    const isFirstInList = text === '' || text.endsWith('<');
+    if (continuesName) text += '::';
+    else if (!isFirstInList) text += ', ';
+    text += word;
+    continuesName = openGroups.at(-1) === 'N';
   }
 
-  for (let at = '_Z'.length; at < symbol.length;) {
-    const length = matchAt(LENGTH, symbol, at);
-    const part = length ? symbol.slice(at, at + length.length + Number(length)) : matchAt(PART, symbol, at);
-    at += part.length || 1;
-    if (length) add(part.slice(length.length).replace(/^_GLOBAL__N_.*/, '(anonymous namespace)'));
-    else if (/^L.+E$/.test(part)) add(part.slice(2, -1).replace('n', '-'));
-    else if (/^([NIJXZF]|Ul)$/.test(part) || (part === 'L' && symbol[at] === 'N')) {
-      open.push(part);
+  let offset = '_Z'.length;
+  while (offset < symbol.length) {
+    // An identifier follows its length, as in "4fill".
+    const length = matchAt(DIGITS, symbol, offset);
+    if (length) {
+      const start = offset + length.length;
+      offset = start + Number(length);
+      append(symbol.slice(start, offset).replace(/^_GLOBAL__N_.*/, '(anonymous namespace)'));
+      continue;
+    }
+    const token = matchAt(TOKEN, symbol, offset);
+    offset += token.length || 1;
+    const startsEnumValue = token === 'L' && symbol[offset] === 'N';
+    if (NUMBER.test(token)) {
+      append(token.slice(2, -1).replace('n', '-'));
+    } else if (GROUP_START.test(token) || startsEnumValue) {
+      openGroups.push(token);
       continuesName = false;
-      if (part === 'I') text += '<';
-    } else if (part === 'E') {
-      const closed = open.pop();
+      if (token === 'I') text += '<';
+    } else if (token === 'E') {
+      const closed = openGroups.pop();
       if (closed === 'I') text += '>';
       // A lambda's number and an enumeration's value follow their types, and are no identifier's length.
-      if (closed === 'Ul' || open.at(-1) === 'L') at += matchAt(LENGTH, symbol, at).length;
-      continuesName = closed === 'I' && open.at(-1) === 'N';
-      if (open.length === 0) break;
-    } else if (open.length === 0 && part !== 'L') break;
-    else if (open.at(-1) === 'I' && TYPES[part]) add(TYPES[part]);
+      if (closed === 'Ul' || openGroups.at(-1) === 'L') offset += matchAt(DIGITS, symbol, offset).length;
+      continuesName = closed === 'I' && openGroups.at(-1) === 'N';
+      if (openGroups.length === 0) break;
+    } else if (openGroups.length === 0 && token !== 'L') {
+      // The name is over, and its parameters follow.
+      break;
+    } else if (openGroups.at(-1) === 'I' && TYPES[token]) {
+      append(TYPES[token]);
+    }
   }
   return text || symbol;
 }
 
-/** A mangled name in a readable form. Any other name stays as it is. */
+/** Makes a mangled symbol readable. Any other symbol is returned as it is. */
 export const normalizeSymbol = (symbol: string): string =>
   /^_Z[NL\d]/.test(symbol) ? outlineMangledName(symbol) : symbol;

@@ -33,14 +33,20 @@ export const times = <Each>(length: number, make: (at: number) => Each) =>
 
 export function traceOf(...parts: Part[]) {
   let now = 0;
-  function eventsOf({ cat, name, inside, args, us = 1 }: Part, outerThread: number): object[] {
+  function eventsOf({ cat, name, inside, args, us = 1 }: Part, outerThread: number, outerId = 0): object[] {
     const tid = name.startsWith('autograd::') ? 2 : outerThread;
     const start = now;
     now += us;
-    const inner = inside.flatMap((it) => eventsOf(it, tid));
-    if (cat !== 'kernel') return [{ ...traceEvent(cat, name, start, now - start, args), tid }, ...inner];
+    // The profiler gives a kernel the "External id" of the innermost operator around its launch.
+    const id = cat === 'cpu_op' ? start + 1 : outerId;
+    const inner = inside.flatMap((it) => eventsOf(it, tid, id));
+    const event = traceEvent(cat, name, start, now - start, { ...args, 'External id': id });
+    if (cat !== 'kernel') return [{ ...event, tid }, ...inner];
     const launch = traceEvent('cuda_runtime', 'cudaLaunchKernel', start, 1, { correlation: start });
-    return [{ ...launch, tid }, traceEvent(cat, name, start, us, launch.args)];
+    return [
+      { ...launch, tid },
+      { ...event, args: { ...event.args, ...launch.args } },
+    ];
   }
   return { traceEvents: parts.flatMap((it) => eventsOf(it, 1)) };
 }

@@ -106,6 +106,12 @@ test.each(MASKED_SYMBOLS)('the symbol %s is shared as %s', async (symbol, masked
   expect((await share(traceOf(kernel(symbol, 500)))).everything).not.toMatch(PLANTED);
 });
 
+test('a measurement loses a key inside a mangled symbol', async () => {
+  const document = fixture('models/tutorial_step');
+  document.timeline.totals[0].symbol = `_ZN3lib${KEYS[0]!.length}${KEYS[0]}Ev`;
+  expect((await share(document)).everything).not.toMatch(PLANTED);
+});
+
 test.each(FILE_NAMES)('the source file %s is shared as %s', (name, masked) => {
   expect(maskFileName(name)).toBe(masked);
 });

@@ -1,12 +1,14 @@
+// The errors that tell a user what is wrong with a file, and where in it.
 import type { z } from 'zod';
 import { ExpectedError } from '../../common/errors';
 import { toPlainText } from '../../common/plain-text';
 
+/** The keys and indices that lead to a value inside a document. */
 export type JsonPath = readonly PropertyKey[];
 
 const MAX_ISSUES_SHOWN = 3;
-const QUOTED_LENGTH = 40;
-const PATH_STEPS_SHOWN = 8;
+const MAX_QUOTED_LENGTH = 40;
+const MAX_PATH_STEPS_SHOWN = 8;
 
 const TYPE_NAMES: Record<string, string> = {
   number: 'a finite number',
@@ -17,19 +19,19 @@ const TYPE_NAMES: Record<string, string> = {
   object: 'an object',
 };
 
-/** A fault in a file. `cause` goes on from the file's name, and may quote the file. */
-export function createFileError(name: string, cause: string): ExpectedError {
-  return new ExpectedError(toPlainText(`${name} ${cause}`));
+/** The error for a bad file. `cause` goes on from the file's name, as in "is empty.", and may quote the file. */
+export function createFileError(fileName: string, cause: string): ExpectedError {
+  return new ExpectedError(toPlainText(`${fileName} ${cause}`));
 }
 
 export function shortenQuote(text: string): string {
-  return text.length > QUOTED_LENGTH ? `${text.slice(0, QUOTED_LENGTH)}…` : text;
+  return text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH)}…` : text;
 }
 
-/** As in JavaScript: samples.eventMs[3]. */
+/** Writes a path as JavaScript does, such as samples.eventMs[3]. */
 export function formatJsonPath(path: JsonPath): string {
   const steps = path
-    .slice(0, PATH_STEPS_SHOWN)
+    .slice(0, MAX_PATH_STEPS_SHOWN)
     .map((step) => (typeof step === 'number' ? `[${step}]` : `.${shortenQuote(String(step))}`));
   return steps.join('').replace(/^\./, '');
 }
@@ -38,9 +40,11 @@ export function describeValue(value: unknown): string {
   if (Array.isArray(value)) return 'a list';
   if (typeof value === 'object' && value !== null) return 'an object';
   if (typeof value !== 'string') return String(value);
+  // repair-json.ts has turned these numbers into strings.
   return /^(NaN|-?Infinity)$/.test(value) ? value : `the text ${JSON.stringify(shortenQuote(value))}`;
 }
 
+/** Words one of Zod's issues. The text goes on from the path of the value. */
 function describeIssue(issue: z.core.$ZodIssue): string {
   if (issue.input === undefined && issue.code !== 'custom') return 'is missing';
   const mustBe = (wanted: string): string => `is ${describeValue(issue.input)}, but must be ${wanted}`;
@@ -61,8 +65,13 @@ function describeIssue(issue: z.core.$ZodIssue): string {
   return `is wrong: ${issue.message}`;
 }
 
-/** Checks `value`, which stands at `path` in its file, and names the first few faults by their places. */
-export function validateWithSchema<T>(schema: z.ZodType<T>, value: unknown, name: string, path: JsonPath): T {
+/** Validates `value`, which stands at `path` in its file. The error names the first few faults by their paths. */
+export function validateWithSchema<T>(
+  schema: z.ZodType<T>,
+  value: unknown,
+  fileName: string,
+  path: JsonPath,
+): T {
   const parsed = schema.safeParse(value, { reportInput: true });
   if (parsed.success) return parsed.data;
   const { issues } = parsed.error;
@@ -70,5 +79,5 @@ export function validateWithSchema<T>(schema: z.ZodType<T>, value: unknown, name
     .slice(0, MAX_ISSUES_SHOWN)
     .map((issue) => `${formatJsonPath([...path, ...issue.path]) || 'its content'} ${describeIssue(issue)}`);
   if (issues.length > MAX_ISSUES_SHOWN) faults.push(`and ${issues.length - MAX_ISSUES_SHOWN} more`);
-  throw createFileError(name, `is not valid: ${faults.join('; ')}.`);
+  throw createFileError(fileName, `is not valid: ${faults.join('; ')}.`);
 }

@@ -1,3 +1,5 @@
+// Helpers for JSON values that are not validated yet.
+
 export type JsonObject = Record<string, unknown>;
 
 export function isJsonObject(value: unknown): value is JsonObject {
@@ -8,7 +10,10 @@ export function isList(value: unknown): value is unknown[] {
   return Array.isArray(value);
 }
 
-/** Python and PowerShell write null where a value is absent. No format has fields deeper than `depth`. */
+/**
+ * Python and PowerShell write null where a value is absent, so such fields are dropped. `depth` stops the walk,
+ * because an unknown field may be nested without end.
+ */
 export function removeNulls(fields: JsonObject, depth = 3): JsonObject {
   return Object.fromEntries(
     Object.entries(fields)
@@ -17,7 +22,7 @@ export function removeNulls(fields: JsonObject, depth = 3): JsonObject {
   );
 }
 
-/** One spelling for names that look alike: macOS splits accents off, and web pages bring no-break spaces. */
+/** Gives one spelling to names that look alike: macOS splits accents off, and web pages bring no-break spaces. */
 export function normalizeName(name: string): string {
   return name
     .normalize('NFC')

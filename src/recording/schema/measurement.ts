@@ -1,8 +1,9 @@
 // The measurement format, version 1: the file that `measure` writes. docs/measurement-format.md describes it.
 //
 // A new field must be optional, because every released file must still open. Declare a string with `text(kind)`,
-// and give a nested object an `id`, which names its type in Python. The field then reaches `Run`, the saved props
-// and `report --json`. test/recording/schema.test.ts says what to edit where it does not.
+// and run `npm run probe`, which writes Python's types from this schema and names them after the `id`s. The field
+// then reaches `Run`, the saved props and `report --json`. Where it does not, test/recording/schema.test.ts fails
+// and says what to edit.
 import * as z from 'zod';
 import { savedTimelineSchema } from './timeline';
 import { outputDifferenceSchema, savedTrialSchema } from './trials';

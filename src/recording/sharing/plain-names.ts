@@ -1,5 +1,6 @@
 // Tells a plain name, in any alphabet, from a label that may give something away. For a name with no dot, the
 // probe's private_text.py has the same rules.
+import { pairs } from 'd3-array';
 import { findPrivateText, isKey, MASK, maskPrivateText } from './private-text';
 
 /** The operators and annotations that PyTorch names itself. */
@@ -16,8 +17,10 @@ const MAX_LENGTH = 80;
 const MAX_WORDS = 6;
 const PLAIN_CHARACTERS = /^[\p{L}\p{M}\p{N}_ .&+,'()[\]#*…-]+$/u;
 
+/** Such as "ip-10-20-3-4" or "node-17". */
 const HOST =
   /\b(ip|ec2)[-_]\d+[-_]\d|(?<!\d)\d{1,3}(-\d{1,3}){3}(?!\d)|\b(node|host|server|srv|dgx|pod|vm)-?\d\d|localhost/i;
+/** Such as "Bearer abc", or a licence key in four groups. */
 const CREDENTIAL = /(bearer|passw(or)?d|secret|api[ _-]?key)[ _-]+\w|([A-Z\d]{4,5}-){3}[A-Z\d]{4}/i;
 
 /** Words of which module paths and qualified functions are made. None of them is a common given name. */
@@ -34,55 +37,80 @@ const CODE_WORDS = new Set(
     'unet up update upsample vae val validation vision vit'
   ).split(' '),
 );
-/** After a word of code, as in "model.bin", these still make a file or a host. */
+/** These endings make the name of a file or a host even after a word of code, as in "model.bin". */
 const DOUBTFUL_ENDING = /\.(local|cloud|cluster|dev|app|home|info|bin|log|db|dat|mat|py)(?![\p{L}\w])/iu;
 const DOTTED_NAME = /(?<![\p{L}\p{M}\w*.-])[\p{L}\p{M}\w*-]+(\.[\p{L}\p{M}\w*-]+)+/gu;
 
-const isCodeWord = (word = '') =>
-  CODE_WORDS.has(word.toLowerCase()) || CODE_WORDS.has(word.toLowerCase().replace(/s$/, ''));
+/** Before a dot, these are signs of code: an index, a class name in camel case, "net", or a numbered foreign word. */
+const CODE_BEFORE_DOT = /^[\d*]+$|^[A-Z]\w*[a-z\d][A-Z]|^net$|\P{ASCII}\d+$/u;
+/** After a dot, these are: an index, a name such as "q_proj" or "_run", or a numbered foreign word. */
+const CODE_AFTER_DOT = /^[\d*]|^[qkvoc]?_|\P{ASCII}\d+$/u;
+const LAST_WORD = /([A-Z]?[a-z]+|[A-Z]+)[\d_*]*$/;
+const FIRST_WORD = /^([A-Z]?[a-z]+|[A-Z]+)/;
 
-/** Nothing in its spelling tells "ivan.petrov" from "model.encoder", so each dot needs a sign of code beside it. */
-function isCodePath(name: string): boolean {
-  const parts = name.split('.');
-  const isCodeDot = (before: string, after: string) =>
-    /^[\d*]+$|^[A-Z]\w*[a-z\d][A-Z]|^net$|\P{ASCII}\d+$/u.test(before) ||
-    /^[\d*]|^[qkvoc]?_|\P{ASCII}\d+$/u.test(after) ||
-    isCodeWord(/([A-Z]?[a-z]+|[A-Z]+)[\d_*]*$/.exec(before)?.[1]) ||
-    isCodeWord(/^([A-Z]?[a-z]+|[A-Z]+)/.exec(after)?.[1]);
+function isCodeWord(word = ''): boolean {
+  const lowerCase = word.toLowerCase();
+  return CODE_WORDS.has(lowerCase) || CODE_WORDS.has(lowerCase.replace(/s$/, ''));
+}
+
+function isDotInCode([before, after]: [string, string]): boolean {
   return (
-    !DOUBTFUL_ENDING.test(name) && parts.slice(1).every((after, at) => isCodeDot(parts[at] ?? '', after))
+    CODE_BEFORE_DOT.test(before) ||
+    CODE_AFTER_DOT.test(after) ||
+    isCodeWord(LAST_WORD.exec(before)?.[1]) ||
+    isCodeWord(FIRST_WORD.exec(after)?.[1])
   );
 }
 
-const maskDottedNames = (text: string) =>
-  text.replace(DOTTED_NAME, (name) => (isCodePath(name) ? name : MASK));
+/** Nothing in its form tells "ivan.petrov" from "model.encoder", so each dot needs a sign of code beside it. */
+function isCodePath(name: string): boolean {
+  return !DOUBTFUL_ENDING.test(name) && pairs(name.split('.')).every(isDotInCode);
+}
 
-/** A kernel's symbol with only its private parts masked, since the rest tells what it does. */
-export const maskSymbol = (symbol: string): string => maskDottedNames(maskPrivateText(symbol));
+function maskDottedNames(text: string): string {
+  return text.replace(DOTTED_NAME, (name) => (isCodePath(name) ? name : MASK));
+}
 
-/** Such as a phone's or a card's number. Sizes, as in "mlp_1024_4096_1024", are small or multiples of 8. */
+/** Masks only the private parts of a kernel's symbol, because the rest tells what the kernel does. */
+export function maskSymbol(symbol: string): string {
+  return maskDottedNames(maskPrivateText(symbol));
+}
+
+/**
+ * Whether a name has a long number in groups, as a phone's or a card's number is written. Sizes, as in
+ * "mlp_1024_4096_1024", do not count: they are single digits or multiples of 8.
+ */
 function hasGroupedNumber(name: string): boolean {
   const numbers = (name.match(/\d+([ _,()-]+\d+)+/g) ?? []).map((number) => number.split(/\D+/));
   const isSize = (group: string) => group.length === 1 || Number(group) % 8 === 0;
   return numbers.some((groups) => groups.join('').length >= 9 && !groups.every(isSize));
 }
 
-/** A key in base64url is broken up by dashes and underscores. */
-const hasBrokenKey = (name: string) =>
-  (name.match(/[\w-]{16,}/g) ?? []).some(
-    (run) => (run.match(/[a-z\d][A-Z]/g) ?? []).length >= 3 && isKey(run.replace(/[_-]/g, '')),
-  );
+/** Whether a name has a key in base64url, whose dashes and underscores break it into short, harmless runs. */
+function hasBase64UrlKey(name: string): boolean {
+  return (name.match(/[\w-]{16,}/g) ?? []).some((run) => {
+    const caseChanges = (run.match(/[a-z\d][A-Z]/g) ?? []).length;
+    return caseChanges >= 3 && isKey(run.replace(/[_-]/g, ''));
+  });
+}
 
-/** Why a name may not be shared, as in "it may hold a key". It is undefined for a plain name. */
+/** Says what a name may give away, such as "a path". */
+function findPrivatePart(name: string): string | undefined {
+  if (/[/\\]/.test(name)) return 'a path';
+  const privateText = findPrivateText(name);
+  if (privateText) return privateText;
+  if (HOST.test(name)) return 'the name of a host';
+  if (CREDENTIAL.test(name) || hasBase64UrlKey(name)) return 'a key';
+  if (hasGroupedNumber(name)) return 'a long number';
+  return maskDottedNames(name) === name ? undefined : 'the name of a user, a host or a file';
+}
+
+/** Says why a name may not be shared, as in "it may hold a key". It returns undefined for a plain name. */
 export function findReasonToHide(name: string): string | undefined {
   if (name.length > MAX_LENGTH) return 'it is too long for a name';
-  const found =
-    (/[/\\]/.test(name) ? 'a path' : findPrivateText(name)) ??
-    (HOST.test(name) ? 'the name of a host' : undefined) ??
-    (CREDENTIAL.test(name) || hasBrokenKey(name) ? 'a key' : undefined) ??
-    (hasGroupedNumber(name) ? 'a long number' : undefined) ??
-    (maskDottedNames(name) === name ? undefined : 'the name of a user, a host or a file');
-  if (found) return `it may hold ${found}`;
+  const privatePart = findPrivatePart(name);
+  if (privatePart) return `it may hold ${privatePart}`;
   if (!PLAIN_CHARACTERS.test(name)) return "it has signs other than _ . , & + - ' # * and brackets";
-  return name.split(/ +(?=[\p{L}\p{N}])/u).length > MAX_WORDS ? 'it is too long for a name' : undefined;
+  const wordCount = name.split(/ +(?=[\p{L}\p{N}])/u).length;
+  return wordCount > MAX_WORDS ? 'it is too long for a name' : undefined;
 }

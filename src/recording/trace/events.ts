@@ -1,12 +1,12 @@
+// Picks the events that matter out of a trace's `traceEvents`, and sorts them into lists by what they are.
+// A trace may have millions of events, of which few fields are used, so they are checked by hand and not by a schema.
 import { min } from 'd3-array';
-import { type Span, createSpan, type WorkKind } from '../timeline';
 import { createFileError, describeValue, formatJsonPath } from '../file/errors';
-import { type JsonObject, isJsonObject, isList } from '../file/json-values';
-import { normalizeSymbol, normalizeType } from '../windows-names';
+import { isJsonObject, type JsonObject } from '../file/json-values';
+import { createSpan, type Span, type WorkKind } from '../timeline';
+import { normalizeSymbol } from '../windows-names';
 
-// A trace has up to millions of events, of which few fields matter, so they are checked by hand.
-
-/** In lower case: older files write Kernel, Memcpy, Memset and Runtime. ROCm uses the same categories. */
+/** Categories are compared in lower case, because older files write Kernel, Memcpy, Memset and Runtime. */
 const WORK_CATEGORIES = new Map<string, WorkKind>([
   ['kernel', 'kernel'],
   ['gpu_memcpy', 'copy'],
@@ -17,32 +17,34 @@ const WORK_CATEGORIES = new Map<string, WorkKind>([
 const API_CATEGORIES = new Set(['cuda_runtime', 'cuda_driver', 'runtime']);
 const HOST_CATEGORIES = new Set(['cpu_op', 'operator', 'user_annotation']);
 
-/** Some ROCm releases spell the direction out, and some give the number of its hipMemcpyKind. */
+/** Some ROCm releases spell out the direction of a copy, and some give the number of its hipMemcpyKind. */
 const UPLOAD = /^(?:Memcpy (?:Hto[DA]|1)\b|CopyHostToDevice$)/;
 const READBACK = /^(?:Memcpy (?:[DA]toH|2)\b|CopyDeviceToHost$)/;
 
-const MODULE = 'nn.Module: ';
+const MODULE_PREFIX = 'nn.Module: ';
 
-/** Far beyond any clock, and small enough for every sum to stay finite. */
-const LATEST_US = 1e20;
+/** This is far beyond any clock, and small enough for every sum to stay finite. */
+const MAX_TIME_US = 1e20;
 
+/** A kernel, copy or fill on the GPU. */
 export interface WorkEvent extends Span {
   kind: WorkKind;
   symbol: string;
   device: string;
   stream: string;
-  /** Shared with the API call that launched it. */
+  /** The API call that launched the work has the same correlation id. */
   correlation?: string;
   bytes?: number;
 }
 
+/** A call to CUDA's runtime or driver, such as cudaLaunchKernel. */
 export interface ApiCall extends Span {
   name: string;
   thread?: string;
   correlation?: string;
 }
 
-/** An operator, or an annotation such as the optimizer's or the user's own. */
+/** An operator on the CPU, or a label that PyTorch or the user gave to record_function. */
 export interface HostEvent extends Span {
   name: string;
   thread?: string;
@@ -50,30 +52,20 @@ export interface HostEvent extends Span {
   args: JsonObject;
 }
 
-/** An operator's inputs, where the profiler was asked to record them. A list of tensors gets an empty shape. */
-export function readOperatorInputs({ args }: HostEvent): { shapes?: number[][]; types?: string[] } {
-  const [shapes, types] = [args['Input Dims'], args['Input type']];
-  const isShape = (it: unknown): it is number[] => isList(it) && it.every((size) => typeof size === 'number');
-  if (!isList(shapes) || !isList(types)) return {};
-  return {
-    shapes: shapes.map((it) => (isShape(it) ? it : [])),
-    types: types.map((it) => normalizeType(readId(it) ?? '')),
-  };
-}
-
-/** The events that matter, each list in order of start. */
+/** Each list is in order of start, and times count from the first event. */
 export interface TraceEvents {
   work: WorkEvent[];
   apiCalls: ApiCall[];
-  /** The calls of this project's probe, which labels them. */
-  timedCalls: Span[];
+  /** The calls that our own probe has labelled. */
+  timedCalls: HostEvent[];
   /** The steps of a profiler's schedule. */
   steps: Span[];
+  /** Where the profiler held up the CPU for its own purposes. */
   overhead: Span[];
   /** Where CUDA loads a module or a kernel at its first use. */
   loading: Span[];
   hostEvents: HostEvent[];
-  /** The calls of modules, named like "Linear_3". Only a trace made with_stack has them. */
+  /** The calls of modules, with names such as "Linear_3". Only a trace made with with_stack=True has them. */
   modules: HostEvent[];
 }
 
@@ -84,6 +76,7 @@ function classifyWork(category: string, name: string): WorkKind | undefined {
   return READBACK.test(name) ? 'readback' : kind;
 }
 
+/** The profiler writes an id as a number in some releases, and as text in others. */
 export function readId(value: unknown): string | undefined {
   return typeof value === 'number' || typeof value === 'string' ? String(value) : undefined;
 }
@@ -92,20 +85,35 @@ const isCount = (value: unknown): value is number => Number.isSafeInteger(value)
 
 function readMicroseconds(written: unknown): number | undefined {
   const value = typeof written === 'string' && written.trim() !== '' ? Number(written) : written;
-  return typeof value === 'number' && value >= 0 && value < LATEST_US ? value : undefined;
+  return typeof value === 'number' && value >= 0 && value < MAX_TIME_US ? value : undefined;
 }
 
-/** Times count from the first event: added to a Unix time in microseconds, a duration would lose its fraction. */
-function shiftToFirstEvent(events: TraceEvents): TraceEvents {
+/** Adds an event that is neither GPU work nor an API call to the list that it belongs in, if there is one. */
+function addOtherEvent(events: TraceEvents, category: string, event: HostEvent): void {
+  const { name } = event;
+  const toSpan = () => createSpan(event.startUs, event.durationUs);
+  if (name === 'timed call') events.timedCalls.push(event);
+  else if (name.startsWith('ProfilerStep#')) events.steps.push(toSpan());
+  else if (HOST_CATEGORIES.has(category)) events.hostEvents.push(event);
+  else if (category === 'python_function') {
+    if (name.startsWith(MODULE_PREFIX))
+      events.modules.push({ ...event, name: name.slice(MODULE_PREFIX.length) });
+  } else if (/Module Loading|Lazy Function Loading/.test(name)) events.loading.push(toSpan());
+  // The profiler lists a full launch queue as its overhead too, but that wait is the program's own.
+  else if (category === 'overhead' && !name.includes('Command Buffer Full')) events.overhead.push(toSpan());
+}
+
+/** Times are counted from the first event, because a duration added to a Unix time would lose its fraction. */
+function sortAndShiftToZero(events: TraceEvents): void {
   const lists = Object.values(events) as Span[][];
   for (const list of lists) list.sort((a, b) => a.startUs - b.startUs || b.durationUs - a.durationUs);
-  const origin = min(lists, (list) => list[0]?.startUs) ?? 0;
-  for (const list of lists) for (const span of list) span.startUs -= origin;
-  return events;
+  const firstUs = min(lists, (list) => list[0]?.startUs) ?? 0;
+  for (const list of lists) for (const span of list) span.startUs -= firstUs;
 }
 
-export function readEvents(written: unknown[], fileName: string, path: string[]): TraceEvents {
-  const required = (event: JsonObject, key: 'ts' | 'dur', index: number): number => {
+/** `path` is where the list of events stands in its file, for messages. */
+export function readEvents(traceEvents: unknown[], fileName: string, path: string[]): TraceEvents {
+  function requireTime(event: JsonObject, key: 'ts' | 'dur', index: number): number {
     const value = readMicroseconds(event[key]);
     if (value !== undefined) return value;
     const found = event[key] === undefined ? 'missing' : describeValue(event[key]);
@@ -114,7 +122,7 @@ export function readEvents(written: unknown[], fileName: string, path: string[])
       fileName,
       `is not valid: ${place} is ${found}, but must be a finite time, not negative.`,
     );
-  };
+  }
 
   const events: TraceEvents = {
     work: [],
@@ -126,44 +134,38 @@ export function readEvents(written: unknown[], fileName: string, path: string[])
     hostEvents: [],
     modules: [],
   };
-  const symbols = new Map<string, string>();
-  for (const [index, event] of written.entries()) {
+  const demangledSymbols = new Map<string, string>();
+  for (const [index, event] of traceEvents.entries()) {
+    // The phase "X" marks an event with a start and a duration.
     if (!isJsonObject(event) || event.ph !== 'X' || typeof event.cat !== 'string') continue;
     const category = event.cat.toLowerCase();
     const args = isJsonObject(event.args) ? event.args : {};
     const name = typeof event.name === 'string' ? event.name : '';
-    const kind = classifyWork(category, name);
+    const thread = readId(event.tid);
     const correlation = readId(args.correlation);
-    const [startUs, durationUs] = [readMicroseconds(event.ts), readMicroseconds(event.dur) ?? 0];
+    const startUs = readMicroseconds(event.ts);
+    const durationUs = readMicroseconds(event.dur) ?? 0;
+    const kind = classifyWork(category, name);
     if (kind) {
-      if (!symbols.has(name)) symbols.set(name, normalizeSymbol(name));
+      const symbol = demangledSymbols.get(name) ?? normalizeSymbol(name);
+      demangledSymbols.set(name, symbol);
       events.work.push({
         kind,
-        symbol: symbols.get(name) ?? name,
+        symbol,
         device: readId(args.device) ?? readId(event.pid) ?? '0',
-        stream: readId(args.stream) ?? readId(event.tid) ?? '',
+        stream: readId(args.stream) ?? thread ?? '',
         correlation,
         bytes: isCount(args.bytes) ? args.bytes : undefined,
-        ...createSpan(required(event, 'ts', index), required(event, 'dur', index)),
+        ...createSpan(requireTime(event, 'ts', index), requireTime(event, 'dur', index)),
       });
     } else if (API_CATEGORIES.has(category) && (correlation !== undefined || startUs !== undefined)) {
-      const span = createSpan(required(event, 'ts', index), durationUs);
-      events.apiCalls.push({ name, thread: readId(event.tid), correlation, ...span });
+      const span = createSpan(requireTime(event, 'ts', index), durationUs);
+      events.apiCalls.push({ name, thread, correlation, ...span });
     } else if (startUs !== undefined && category !== 'gpu_user_annotation') {
-      const span = createSpan(startUs, durationUs);
-      if (name === 'timed call') events.timedCalls.push(span);
-      else if (name.startsWith('ProfilerStep#')) events.steps.push(span);
-      else if (HOST_CATEGORIES.has(category)) {
-        const isOperator = category !== 'user_annotation';
-        events.hostEvents.push({ name, thread: readId(event.tid), isOperator, args, ...span });
-      } else if (category === 'python_function') {
-        if (!name.startsWith(MODULE)) continue;
-        const module = { name: name.slice(MODULE.length), isOperator: false };
-        events.modules.push({ ...module, thread: readId(event.tid), args, ...span });
-      } else if (/Module Loading|Lazy Function Loading/.test(name)) events.loading.push(span);
-      // The profiler lists a full queue as its overhead too, but that wait is the program's own.
-      else if (category === 'overhead' && !name.includes('Command Buffer Full')) events.overhead.push(span);
+      const isOperator = category === 'cpu_op' || category === 'operator';
+      addOtherEvent(events, category, { name, thread, isOperator, args, ...createSpan(startUs, durationUs) });
     }
   }
-  return shiftToFirstEvent(events);
+  sortAndShiftToZero(events);
+  return events;
 }

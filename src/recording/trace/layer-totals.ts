@@ -1,42 +1,68 @@
-// Sums up a trace's work by layer.
+// Sums up the work of a trace by layer.
 import { group, sort, sum } from 'd3-array';
 import type { GpuWork, LayerTotal } from '../timeline';
 
 /** Beyond this many layers, the cheapest are counted in their parents. */
-const MOST_LAYERS = 120;
+const MAX_LAYERS = 120;
+
+/** A layer together with all the layers inside it. */
+interface Subtree {
+  sumUs: number;
+  /** One entry for each module that the layer's path stands for. */
+  instances: Set<number | undefined>;
+}
 
 /** "a.b.c" gives "a", "a.b" and "a.b.c". */
-const listAncestorPaths = (layer: string) =>
-  layer.split('.').map((_, at, parts) => parts.slice(0, at + 1).join('.'));
-const sumDurations = (work: GpuWork[]) => sum(work, (it) => it.durationUs);
+function listAncestorPaths(layer: string): string[] {
+  const parts = layer.split('.');
+  return parts.map((_, depth) => parts.slice(0, depth + 1).join('.'));
+}
 
-/** `rowNames` says in which row each layer's work counts. A layer that only holds others has a row of no time. */
+const sumDurations = (work: GpuWork[]) => sum(work, (piece) => piece.durationUs);
+const getLayer = (work: GpuWork) => work.place?.layer ?? '';
+
+function sumSubtrees(workByLayer: Map<string, GpuWork[]>): Map<string, Subtree> {
+  const subtrees = new Map<string, Subtree>();
+  for (const [layer, ownWork] of workByLayer) {
+    for (const [depth, path] of listAncestorPaths(layer).entries()) {
+      const subtree = subtrees.get(path) ?? { sumUs: 0, instances: new Set() };
+      subtree.sumUs += sumDurations(ownWork);
+      for (const { place } of ownWork) subtree.instances.add(place?.instances[depth]);
+      subtrees.set(path, subtree);
+    }
+  }
+  return subtrees;
+}
+
+/**
+ * Returns a row for each of the costliest layers. A layer that only holds other layers has a row with no time.
+ * `rowNames` gives, for each layer, the name of the row in which its work is counted.
+ */
 export function sumWorkByLayer(work: GpuWork[]): {
   layers?: LayerTotal[];
   rowNames: Map<string, string | undefined>;
 } {
-  const byLayer = group(work, (it) => it.place?.layer ?? '');
-  byLayer.delete('');
-  if (byLayer.size === 0) return { rowNames: new Map() };
-  const wholes = new Map<string, { sumUs: number; instances: Set<unknown> }>();
-  for (const [layer, own] of byLayer) {
-    for (const [depth, path] of listAncestorPaths(layer).entries()) {
-      const { sumUs = 0, instances = new Set() } = wholes.get(path) ?? {};
-      for (const { place } of own) instances.add(place?.instances[depth]);
-      wholes.set(path, { sumUs: sumUs + sumDurations(own), instances });
-    }
-  }
+  const workByLayer = group(work, getLayer);
+  workByLayer.delete('');
+  if (workByLayer.size === 0) return { rowNames: new Map() };
+
+  const subtrees = sumSubtrees(workByLayer);
   // The sort is stable, so a parent comes before its child, and no layer is kept without its parent.
-  const costliest = sort(wholes, ([, it]) => -it.sumUs).slice(0, MOST_LAYERS);
-  const kept = new Set(costliest.map(([path]) => path));
-  const rowNames = new Map(
-    [...byLayer.keys()].map((it) => [it, listAncestorPaths(it).findLast((path) => kept.has(path))]),
-  );
-  const byRow = group(work, (it) => rowNames.get(it.place?.layer ?? '') ?? '');
-  const layers = [...new Set([...kept, ...byRow.keys()])].map((name) => {
-    const own = byRow.get(name) ?? [];
-    const recomputedUs = sumDurations(own.filter((it) => it.place?.isRecomputed)) || undefined;
-    return { name, count: wholes.get(name)?.instances.size ?? 1, sumUs: sumDurations(own), recomputedUs };
+  const costliest = sort(subtrees, ([, subtree]) => -subtree.sumUs).slice(0, MAX_LAYERS);
+  const keptPaths = new Set(costliest.map(([path]) => path));
+  const findRowName = (layer: string) => listAncestorPaths(layer).findLast((path) => keptPaths.has(path));
+  const rowNames = new Map([...workByLayer.keys()].map((layer) => [layer, findRowName(layer)]));
+
+  const workByRow = group(work, (piece) => rowNames.get(getLayer(piece)) ?? '');
+  const layers = [...new Set([...keptPaths, ...workByRow.keys()])].map((name) => {
+    const ownWork = workByRow.get(name) ?? [];
+    const recomputedUs = sumDurations(ownWork.filter((piece) => piece.place?.isRecomputed)) || undefined;
+    return {
+      name,
+      count: subtrees.get(name)?.instances.size ?? 1,
+      sumUs: sumDurations(ownWork),
+      recomputedUs,
+    };
   });
-  return { layers: sort(layers, (it) => -it.sumUs), rowNames };
+  return { layers: sort(layers, (layer) => -layer.sumUs), rowNames };
 }

@@ -1,91 +1,100 @@
 // Finds where the work of a trace repeats: exactly, or with the small changes of a loop whose input grows.
+// A round is one pass through such a loop. `launched` is the GPU's work in order of launch.
 import { bisectLeft, group, median, pairs, range, rollup, sort, sum } from 'd3-array';
 import type { GpuWork } from '../timeline';
 import type { HostEvent } from './events';
 
-/** A shorter pattern of kernels is a loop inside a call, and not the call again. */
-const SHORTEST_PERIOD = 8;
-/** Two rounds of a loop have this share of their operators in common. */
+/** A pattern of fewer launches is a loop inside a call, and not a repeat of the call. */
+const MIN_PERIOD = 8;
+/** Two rounds are alike if they have this share of their operators in common. */
 const ALIKE_SHARE = 0.8;
-/** The rounds that are alike must hold this share of all the work. */
+/** The rounds that are alike must hold this share of all the launches. */
 const COVERED_SHARE = 0.7;
-/** A trace opens with a round if so many of its first operators come again in that order. */
-const OPENING = 4;
+/** A trace opens with a round if this many of its first operators come again in the same order. */
+const OPENING_LENGTH = 4;
 
-/** The length of the shortest pattern of kernels that the list repeats, at least twice in full. */
+/** The length of the shortest pattern of kernels that the list repeats at least twice in full. */
 export function findExactPeriod(launched: GpuWork[]): number | undefined {
+  const symbols = launched.map((piece) => piece.details?.symbol);
   // The Knuth-Morris-Pratt table: for each prefix, the length of the longest shorter prefix that it ends with.
-  const symbols = launched.map((it) => it.details?.symbol);
-  const borders = [0];
-  for (let at = 1, border = 0; at < symbols.length; at++) {
-    while (border > 0 && symbols[at] !== symbols[border]) border = borders[border - 1] ?? 0;
-    borders.push(symbols[at] === symbols[border] ? ++border : border);
+  const overlaps = [0];
+  let overlap = 0;
+  for (let index = 1; index < symbols.length; index++) {
+    while (overlap > 0 && symbols[index] !== symbols[overlap]) overlap = overlaps[overlap - 1] ?? 0;
+    if (symbols[index] === symbols[overlap]) overlap += 1;
+    overlaps.push(overlap);
   }
-  const period = symbols.length - (borders.at(-1) ?? 0);
-  return period >= SHORTEST_PERIOD && 2 * period <= symbols.length ? period : undefined;
+  const period = symbols.length - overlap;
+  return period >= MIN_PERIOD && 2 * period <= symbols.length ? period : undefined;
 }
 
-/** A library picks other kernels as an input grows, so work is told by its operator where it has one. */
+/** A library picks other kernels as an input grows, so work is known by its operator where it has one. */
 const nameWork = (work: GpuWork) => work.operator ?? work.name;
 
 function countNames(names: string[]): Map<string, number> {
   return rollup(
     names,
-    (alike) => alike.length,
+    (equalNames) => equalNames.length,
     (name) => name,
   );
 }
 
-/** Whether cutting `names` at these places gives rounds that are alike, and that hold most of the work. */
-function hasSimilarRounds(names: string[], places: number[]): boolean {
-  const rounds = pairs(places);
-  const [from = 0, to = 0] = rounds[Math.floor(rounds.length / 2)] ?? [];
-  if (to - from < SHORTEST_PERIOD) return false;
-  const usual = countNames(names.slice(from, to));
-  const alike = rounds.filter(([start, end]) => {
-    if (end - start < ALIKE_SHARE * (to - from) || ALIKE_SHARE * (end - start) > to - from) return false;
+/** Whether cutting `names` at these indices gives rounds that are alike, and that hold most of the launches. */
+function hasSimilarRounds(names: string[], cuts: number[]): boolean {
+  const rounds = pairs(cuts);
+  // Each round is compared with the one in the middle of the trace.
+  const [usualStart = 0, usualEnd = 0] = rounds[Math.floor(rounds.length / 2)] ?? [];
+  const usualLength = usualEnd - usualStart;
+  if (usualLength < MIN_PERIOD) return false;
+  const usualCounts = countNames(names.slice(usualStart, usualEnd));
+  const similarRounds = rounds.filter(([start, end]) => {
+    const length = end - start;
+    const neededInCommon = ALIKE_SHARE * Math.max(length, usualLength);
+    if (Math.min(length, usualLength) < neededInCommon) return false;
     const counts = countNames(names.slice(start, end));
-    const shared = sum(counts, ([name, count]) => Math.min(count, usual.get(name) ?? 0));
-    return shared >= ALIKE_SHARE * Math.max(end - start, to - from);
+    return sum(counts, ([name, count]) => Math.min(count, usualCounts.get(name) ?? 0)) >= neededInCommon;
   });
-  // The cuts leave one round in two parts, at the two ends of the trace.
-  const coveredWork = sum(alike, ([start, end]) => end - start) + (to - from);
-  return alike.length >= 2 && coveredWork >= COVERED_SHARE * names.length;
+  // One more round is counted, because the cuts leave it in two parts at the two ends of the trace.
+  const coveredLength = sum(similarRounds, ([start, end]) => end - start) + usualLength;
+  return similarRounds.length >= 2 && coveredLength >= COVERED_SHARE * names.length;
 }
 
 /**
- * The layers of one forward pass repeat too. Rounds are steps only if each takes an input of its own: the trace
- * opens with one of them, or each looks up its tokens.
+ * The layers of one forward pass repeat too, so rounds are steps only if each takes an input of its own. There are
+ * two signs of that: each round looks up tokens in an embedding, or the trace opens as its rounds do.
  */
-function hasInputPerRound(launched: GpuWork[], places: number[], hostEvents: HostEvent[]): boolean {
+function hasInputPerRound(launched: GpuWork[], cuts: number[], hostEvents: HostEvent[]): boolean {
+  const lookUpTimes = hostEvents.filter((event) => event.name === 'aten::embedding').map((it) => it.startUs);
+  const countLookUpsBefore = (index: number) => bisectLeft(lookUpTimes, launched[index]?.launchUs ?? 0);
+  if (pairs(cuts).every(([start, end]) => countLookUpsBefore(end) > countLookUpsBefore(start))) return true;
+
   const names = launched.map(nameWork);
-  const lookUps = hostEvents.filter((event) => event.name === 'aten::embedding').map((it) => it.startUs);
-  const countLookUps = (place: number) => bisectLeft(lookUps, launched[place]?.launchUs ?? 0);
-  const opensAt = (place: number) => range(OPENING).every((at) => names[place + at] === names[at]);
-  const [first = 0, second = 0] = places;
-  return (
-    pairs(places).every(([start, end]) => countLookUps(end) > countLookUps(start)) ||
-    (first < second - first && range(first + 1, second + 1).some(opensAt))
-  );
+  const repeatsOpening = (index: number) =>
+    range(OPENING_LENGTH).every((offset) => names[index + offset] === names[offset]);
+  const [firstCut = 0, secondCut = 0] = cuts;
+  return firstCut < secondCut - firstCut && range(firstCut + 1, secondCut + 1).some(repeatsOpening);
 }
 
-/** The place of the last launch in each round but the last, where the rounds are nearly alike. */
+const measurePeriod = (cuts: number[]) => median(pairs(cuts), ([start, end]) => end - start) ?? 0;
+
+/** The index of the last launch in each round but the last, where the rounds are nearly alike. */
 export function findRoundEnds(launched: GpuWork[], hostEvents: HostEvent[]): number[] {
   const names = launched.map(nameWork);
-  const placesByName = group(range(names.length), (place) => names[place]).values();
-  const measurePeriod = (places: number[]) => median(pairs(places), ([start, end]) => end - start) ?? 0;
+  // An operator that runs once in each round cuts the trace into rounds, so each operator is a candidate.
+  const cutsByName = group(range(names.length), (index) => names[index]);
   // The longest rounds are the steps. Shorter ones may be the layers inside them.
-  const candidates = sort(placesByName, (places) => -measurePeriod(places));
-  const period = measurePeriod(candidates.find((places) => hasSimilarRounds(names, places)) ?? []);
+  const candidates = sort(cutsByName.values(), (cuts) => -measurePeriod(cuts));
+  const period = measurePeriod(candidates.find((cuts) => hasSimilarRounds(names, cuts)) ?? []);
   if (period === 0) return [];
-  const likely = candidates.filter((places) => measurePeriod(places) >= ALIKE_SHARE * period);
-  // Some operators are missing from a step or two, so the marker is one that the most steps have.
-  const marker = sort(
-    likely,
-    (places) => -places.length,
-    (places) => -(places.at(-1) ?? 0),
-  ).find((places) => hasSimilarRounds(names, places));
-  if (!marker || !hasInputPerRound(launched, marker, hostEvents)) return [];
-  const tail = launched.length - 1 - (marker.at(-1) ?? 0);
-  return marker.slice(0, -1).map((place) => place + (tail < period ? tail : 0));
+
+  // Some operators are missing from a step or two. The best one is in the most steps, and comes latest in them.
+  const bestCuts = sort(
+    candidates.filter((cuts) => measurePeriod(cuts) >= ALIKE_SHARE * period),
+    (cuts) => -cuts.length,
+    (cuts) => -(cuts.at(-1) ?? 0),
+  ).find((cuts) => hasSimilarRounds(names, cuts));
+  if (!bestCuts || !hasInputPerRound(launched, bestCuts, hostEvents)) return [];
+  // The trace ends with a round, so the launches after the last cut show how far after its cut each round ends.
+  const launchesAfterCut = launched.length - 1 - (bestCuts.at(-1) ?? 0);
+  return bestCuts.slice(0, -1).map((cut) => cut + (launchesAfterCut < period ? launchesAfterCut : 0));
 }

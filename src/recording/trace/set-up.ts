@@ -1,76 +1,108 @@
+// Finds the set-up in a trace, which is the work that only the first calls do: loading kernels, starting libraries
+// and compiling. Calls that hold set-up are cold, and the others are warm.
 import { max, median } from 'd3-array';
-import { mergeSpans, sumIntervalLengths, subtractIntervals } from '../intervals';
-import { type Call, getEndUs, type GpuWork, type HostWork, type Span } from '../timeline';
+import { mergeSpans, subtractIntervals, sumIntervalLengths } from '../intervals';
+import {
+  type Call,
+  getEndUs,
+  getLaunchUs,
+  type GpuWork,
+  type HostWork,
+  measureCallUs,
+  type Span,
+} from '../timeline';
 import type { ApiCall, TraceEvents } from './events';
 
 /** The first launch of a kernel takes this long only if it loads the kernel's code. */
-const LOADING_US = 5000;
+const KERNEL_LOADING_US = 5000;
 /** Any other call to CUDA takes this long on an idle GPU only while a library starts up. */
-const STARTING_US = 100_000;
+const LIBRARY_START_US = 100_000;
+/** Set-up may last for this many calls, because a compiler's first graph is often not its last. */
+const MAX_COLD_CALLS = 3;
+/** Fewer launches after the set-up show too little to be judged. */
+const MIN_WARM_LAUNCHES = 8;
+/** A later call that loads a kernel counts as cold if it takes this many times as long as the usual call. */
+const LOADING_SLOWDOWN = 2;
 
 /** The stretches in which CUDA, a library or the compiler did what is needed only once. */
 export function findSetUpSpans({ apiCalls, work, loading }: TraceEvents, hostWork: HostWork[]): Span[] {
-  const firstLaunches = new Set(new Map(work.toReversed().map((it) => [it.symbol, it.correlation])).values());
-  const isLong = ({ name, correlation, durationUs }: ApiCall) =>
-    !/Synchronize|Memcpy|GraphLaunch/.test(name) &&
-    durationUs >= (correlation !== undefined && firstLaunches.has(correlation) ? LOADING_US : STARTING_US);
-  const long = apiCalls.filter(isLong);
-  const busy = long.length > 0 ? mergeSpans(work) : [];
-  // A long call on a busy GPU is no set-up: it waits for a full queue, or for earlier work.
-  const onIdleGpu = long.filter(
-    (it) => sumIntervalLengths(subtractIntervals(mergeSpans([it]), busy)) > it.durationUs / 2,
-  );
-  return [...onIdleGpu, ...loading, ...hostWork.filter((it) => it.under === 'dynamo')];
+  // A Map keeps the last value of each key, so the reversed list leaves the first launch of each symbol.
+  const firstLaunchBySymbol = new Map(work.toReversed().map((event) => [event.symbol, event.correlation]));
+  const firstLaunches = new Set(firstLaunchBySymbol.values());
+  const slowCalls = apiCalls.filter(({ name, correlation, durationUs }) => {
+    const isFirstLaunch = correlation !== undefined && firstLaunches.has(correlation);
+    const isSlowByNature = /Synchronize|Memcpy|GraphLaunch/.test(name);
+    return !isSlowByNature && durationUs >= (isFirstLaunch ? KERNEL_LOADING_US : LIBRARY_START_US);
+  });
+  // A slow call on a busy GPU is no set-up: it waits for a full queue, or for earlier work.
+  const gpuBusy = slowCalls.length > 0 ? mergeSpans(work) : [];
+  const isGpuMostlyIdle = (call: ApiCall) =>
+    sumIntervalLengths(subtractIntervals(mergeSpans([call]), gpuBusy)) > call.durationUs / 2;
+  const compiling = hostWork.filter((span) => span.under === 'dynamo');
+  return [...slowCalls.filter(isGpuMostlyIdle), ...loading, ...compiling];
 }
 
-/** Set-up may last for this many calls: a compiler's first graph is often not its last. */
-const COLD_CALLS = 3;
-/** Fewer launches after the set-up show too little to be judged. */
-const LEAST_WARM_LAUNCHES = 8;
-/** A later call that loads a kernel is set-up too once it takes this many times as long as the usual call. */
-const LOADING_SLOWDOWN = 2;
-
-/** When the set-up is over. A stall after a warm call is not set-up. */
-function findSetUpEnd(spans: Span[], calls: Call[]): number | undefined {
-  const before = (call: number) => spans.filter((it) => it.startUs < (calls[call]?.startUs ?? Infinity));
-  if (before(1).length === 0) return undefined;
-  let warm = 1;
-  while (warm < Math.min(COLD_CALLS, calls.length - 1) && before(warm + 1).length > before(warm).length)
-    warm++;
-  return max(before(warm), getEndUs);
+/** When the set-up is over, if the first call holds any. A stall after a warm call is not set-up. */
+function findSetUpEnd(setUp: Span[], calls: Call[]): number | undefined {
+  const listSetUpBefore = (callIndex: number) =>
+    setUp.filter((span) => span.startUs < (calls[callIndex]?.startUs ?? Infinity));
+  if (listSetUpBefore(1).length === 0) return undefined;
+  const holdsSetUp = (callIndex: number) =>
+    listSetUpBefore(callIndex + 1).length > listSetUpBefore(callIndex).length;
+  let firstWarmIndex = 1;
+  while (firstWarmIndex < Math.min(MAX_COLD_CALLS, calls.length - 1) && holdsSetUp(firstWarmIndex)) {
+    firstWarmIndex += 1;
+  }
+  return max(listSetUpBefore(firstWarmIndex), getEndUs);
 }
 
-/** The only call of a trace, cut in two where its set-up ends, if most of its launches come after that. */
+/** Cuts the only call of a trace in two where its set-up ends, if most of its launches come after that. */
 function splitOffSetUp(call: Call, untilUs: number, work: GpuWork[]): Call[] {
-  const [cold, warm] = [true, false].map((isCold) =>
-    work.filter((it) => (it.launchUs ?? it.startUs) < untilUs === isCold),
-  );
-  if (!cold || !warm || warm.length < Math.max(LEAST_WARM_LAUNCHES, cold.length)) return [call];
-  const endUs = Math.max(untilUs, max(cold, getEndUs) ?? 0);
+  const coldWork = work.filter((piece) => getLaunchUs(piece) < untilUs);
+  const warmCount = work.length - coldWork.length;
+  if (warmCount < Math.max(MIN_WARM_LAUNCHES, coldWork.length)) return [call];
+  const coldEndUs = Math.max(untilUs, max(coldWork, getEndUs) ?? 0);
   return [
-    { ...call, returnUs: untilUs, endUs },
-    { ...call, startUs: untilUs, queuedUntilUs: endUs, isPartial: true },
+    { ...call, returnUs: untilUs, endUs: coldEndUs },
+    { ...call, startUs: untilUs, queuedUntilUs: coldEndUs, isPartial: true },
   ];
 }
 
-/** Tells the warm calls from the set-up. `allocations` is set-up inside the only warm call. */
-export function separateSetUp(spans: Span[], found: Call[], work: GpuWork[], { apiCalls }: TraceEvents) {
-  const untilUs = findSetUpEnd(spans, found);
-  const [first] = found;
-  const isAllCold = first && untilUs !== undefined && found.length === 1;
-  const calls = isAllCold ? splitOffSetUp(first, untilUs, work) : found;
-  const warm = calls.filter((call) => call.startUs >= (untilUs ?? 0));
-  const lengthUs = (call: Call) => call.endUs - Math.max(call.startUs, call.queuedUntilUs ?? 0);
-  const slowUs = LOADING_SLOWDOWN * (median(warm, lengthUs) ?? Infinity);
-  const isIn = (call: Call) => (span: Span) => call.startUs <= span.startUs && span.startUs < call.returnUs;
-  const loads = spans.filter((span) => !('under' in span));
+const startsDuring = (span: Span, call: Call) => call.startUs <= span.startUs && span.startUs < call.returnUs;
+
+interface SeparatedSetUp {
+  /** When the set-up of the first calls is over. */
+  untilUs?: number;
+  calls: Call[];
+  /** The only warm call of a trace may still be filling the allocator's cache, which a later call would not. */
+  allocations: Span[];
+}
+
+/** Tells the warm calls from the cold ones. */
+export function separateSetUp(
+  setUp: Span[],
+  foundCalls: Call[],
+  work: GpuWork[],
+  apiCalls: ApiCall[],
+): SeparatedSetUp {
+  const untilUs = findSetUpEnd(setUp, foundCalls);
+  const onlyCall = foundCalls.length === 1 ? foundCalls[0] : undefined;
+  const calls = onlyCall && untilUs !== undefined ? splitOffSetUp(onlyCall, untilUs, work) : foundCalls;
+  const isAfterSetUp = (call: Call) => call.startUs >= (untilUs ?? 0);
+  const warmCalls = calls.filter(isAfterSetUp);
+
+  // The compiler's spans have `under`. Compiling again in a later call is a fault to report, and no set-up.
+  const loads = setUp.filter((span) => !('under' in span));
+  const slowCallUs = LOADING_SLOWDOWN * (median(warmCalls, measureCallUs) ?? Infinity);
   const loadsKernel = (call: Call) =>
-    call.startUs >= (untilUs ?? 0) && lengthUs(call) > slowUs && loads.some(isIn(call));
-  // The only call after the set-up may still be filling the allocator's cache, which a later call would not.
-  const [only] = untilUs !== undefined && warm.length === 1 ? warm : [];
+    isAfterSetUp(call) && measureCallUs(call) > slowCallUs && loads.some((load) => startsDuring(load, call));
+
+  const onlyWarmCall = untilUs !== undefined && warmCalls.length === 1 ? warmCalls[0] : undefined;
   return {
     untilUs,
     calls: calls.map((call) => (loadsKernel(call) ? { ...call, loadsKernel: true } : call)),
-    allocations: only ? apiCalls.filter((it) => /Malloc/.test(it.name)).filter(isIn(only)) : [],
+    allocations: onlyWarmCall
+      ? apiCalls.filter((apiCall) => apiCall.name.includes('Malloc') && startsDuring(apiCall, onlyWarmCall))
+      : [],
   };
 }
