@@ -327,8 +327,7 @@ SLACK_SHARE, SLACK_MS = 0.05, 0.02
 TOO_SHORT_MS = 0.05
 
 
-def usual_ms(measurement: Measurement, clock: Clock) -> float:
-    """Gives the median of one clock's samples."""
+def compute_median_ms(measurement: Measurement, clock: Clock) -> float:
     return statistics.median(measurement["samples"].get(clock) or [])
 
 
@@ -342,7 +341,9 @@ def has_missed_work(measurement: Measurement) -> bool:
     """Whether the GPU kept working after the end event, as it does with work on another stream."""
     gaps = compute_clock_gaps(measurement)
     empty_call_ms = measurement["emptyCall"]["wallMs"] if "emptyCall" in measurement else 0
-    allowance_ms = max(SYNC_ALLOWANCE_MS, usual_ms(measurement, "eventMs") * CLOCK_SKEW, 2 * empty_call_ms)
+    allowance_ms = max(
+        SYNC_ALLOWANCE_MS, compute_median_ms(measurement, "eventMs") * CLOCK_SKEW, 2 * empty_call_ms
+    )
 
     def do_gaps_exceed(limit_ms: float) -> bool:
         # A busy host returns late from some syncs, while missed work lengthens nearly all of them.
@@ -373,8 +374,8 @@ def is_gpu_shared(measurement: Measurement) -> bool:
 
 def choose_clock(measurement: Measurement) -> Clock | None:
     """Gives None where the clocks contradict each other: the wall time must enclose the other two."""
-    event_ms, wall_ms = usual_ms(measurement, "eventMs"), usual_ms(measurement, "wallMs")
-    if max(usual_ms(measurement, "submitMs"), event_ms) > wall_ms * (1 + SLACK_SHARE) + SLACK_MS:
+    event_ms, wall_ms = compute_median_ms(measurement, "eventMs"), compute_median_ms(measurement, "wallMs")
+    if max(compute_median_ms(measurement, "submitMs"), event_ms) > wall_ms * (1 + SLACK_SHARE) + SLACK_MS:
         return None
     if has_missed_work(measurement):
         return "wallMs"
@@ -4349,7 +4350,7 @@ def die_with_runner(lifeline: int) -> None:
 
 
 def encode_trace(trace: Trace | None) -> str | None:
-    return base64.b64encode(gzip.compress(trace.of_calls_only(), 3)).decode() if trace else None
+    return base64.b64encode(gzip.compress(trace.serialize_timed_calls(), 3)).decode() if trace else None
 
 
 def answer(request: ProbeRequest, send: Callable[[Reply], None]) -> None:
@@ -4488,7 +4489,7 @@ def record_to_files(
     def save_traces(traces: list[Trace | None]) -> None:
         for index, trace in enumerate(traces):
             if trace and index in unsaved_traces:
-                files.save_trace(unsaved_traces.pop(index), trace.of_calls_only())
+                files.save_trace(unsaved_traces.pop(index), trace.serialize_timed_calls())
 
     def on_timings(
         measurements: list[Measurement], patience_seconds: float, traces: list[Trace | None]
@@ -5286,7 +5287,7 @@ class Trace:
             for call, end in zip(self.list_labels(CALL_LABEL), ends)
         ]
 
-    def of_calls_only(self) -> bytes:
+    def serialize_timed_calls(self) -> bytes:
         """Gives the file for --save-trace, without the probe's own markers, cache flush and hook."""
         timed_ids = {id(event) for _, work in self.list_calls() for event in work}
         untimed_spans = [(label["ts"], read_end_time(label)) for label in self.list_labels(UNTIMED_LABEL)]
@@ -5905,7 +5906,7 @@ import math
 from typing import Iterator, Sequence
 
 from .basics import ProbeError, drop_unknown_fields, say
-from .clocks import has_missed_work, usual_ms
+from .clocks import compute_median_ms, has_missed_work
 from .cures import CURES, build_lines, find_reason_to_skip, order_by_promise
 from .loading import resolve_workloads
 from .options import Options
@@ -6005,7 +6006,7 @@ class Tuner:
         if "results" not in reply:
             return {"failure": reply.get("trialFailure", {"code": "could-not-start"})}
         before, after = reply["results"]
-        if self.facts.loses_cpu_work(usual_ms(after, "submitMs")):
+        if self.facts.loses_cpu_work(compute_median_ms(after, "submitMs")):
             return {"failure": {"code": "drops-cpu-work"}}
         clock = "wallMs" if has_missed_work(before) or has_missed_work(after) else "eventMs"
         pair: TrialPair = {"beforeMs": before["samples"][clock], "afterMs": after["samples"][clock]}
@@ -6078,7 +6079,7 @@ test/probe/timeline.test.ts checks that it agrees with the analysis on every sto
 
 from __future__ import annotations
 
-from .clocks import TOO_SHORT_MS, Clock, choose_clock, is_gpu_shared, usual_ms
+from .clocks import TOO_SHORT_MS, Clock, choose_clock, compute_median_ms, is_gpu_shared
 from .schema import Measurement
 
 CLOCK_MEANINGS: dict[Clock, str] = {
@@ -6123,7 +6124,7 @@ def find_gravest_doubt(measurement: Measurement) -> str | None:
         "profiled": conditions.get("profiled"),
         "not-finite": output and output.get("notFinite"),
         "debug-mode": measurement.get("execution", {}).get("anomalyMode"),
-        "too-short": usual_ms(measurement, "eventMs") < TOO_SHORT_MS,
+        "too-short": compute_median_ms(measurement, "eventMs") < TOO_SHORT_MS,
     }
     return next((code for code in DOUBTS if applies[code]), None)
 
@@ -6133,7 +6134,7 @@ def format_verdict(measurement: Measurement) -> str:
     lines = [f"{measurement['workload']['name']} on {measurement['device']['name']}, medians:"]
     for clock, meaning in CLOCK_MEANINGS.items():
         if clock in measurement["samples"]:
-            label, median = clock.replace("Ms", ""), f"{usual_ms(measurement, clock):.4g} ms"
+            label, median = clock.replace("Ms", ""), f"{compute_median_ms(measurement, clock):.4g} ms"
             mark = "  <- trust this one" if clock == trusted_clock else ""
             lines.append(f"  {label:<7}{median:<12}{meaning}{mark}")
     lines.append(DOUBTS[doubt] if doubt else "Nothing casts doubt on these times.")
@@ -6637,7 +6638,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Sequence
 
-from .clocks import has_missed_work, usual_ms
+from .clocks import compute_median_ms, has_missed_work
 from .schema import Measurement, TunedCure
 from .traits import Trait
 
@@ -6669,16 +6670,18 @@ class WorkloadFacts:
 
     @property
     def submit_ms(self) -> float:
-        return usual_ms(self.measurement, "submitMs")
+        return compute_median_ms(self.measurement, "submitMs")
 
     @property
     def call_ms(self) -> float:
-        return usual_ms(self.measurement, "wallMs" if has_missed_work(self.measurement) else "eventMs")
+        return compute_median_ms(
+            self.measurement, "wallMs" if has_missed_work(self.measurement) else "eventMs"
+        )
 
     @property
     def gpu_busy_ms(self) -> float:
         if self.measurement["samples"].get("gpuMs"):
-            return usual_ms(self.measurement, "gpuMs")
+            return compute_median_ms(self.measurement, "gpuMs")
         timeline = self.measurement.get("timeline")
         return timeline["busyUs"] / 1000 if timeline else self.call_ms
 

@@ -25,8 +25,7 @@ SLACK_SHARE, SLACK_MS = 0.05, 0.02
 TOO_SHORT_MS = 0.05
 
 
-def usual_ms(measurement: Measurement, clock: Clock) -> float:
-    """Gives the median of one clock's samples."""
+def compute_median_ms(measurement: Measurement, clock: Clock) -> float:
     return statistics.median(measurement["samples"].get(clock) or [])
 
 
@@ -40,7 +39,9 @@ def has_missed_work(measurement: Measurement) -> bool:
     """Whether the GPU kept working after the end event, as it does with work on another stream."""
     gaps = compute_clock_gaps(measurement)
     empty_call_ms = measurement["emptyCall"]["wallMs"] if "emptyCall" in measurement else 0
-    allowance_ms = max(SYNC_ALLOWANCE_MS, usual_ms(measurement, "eventMs") * CLOCK_SKEW, 2 * empty_call_ms)
+    allowance_ms = max(
+        SYNC_ALLOWANCE_MS, compute_median_ms(measurement, "eventMs") * CLOCK_SKEW, 2 * empty_call_ms
+    )
 
     def do_gaps_exceed(limit_ms: float) -> bool:
         # A busy host returns late from some syncs, while missed work lengthens nearly all of them.
@@ -71,8 +72,8 @@ def is_gpu_shared(measurement: Measurement) -> bool:
 
 def choose_clock(measurement: Measurement) -> Clock | None:
     """Gives None where the clocks contradict each other: the wall time must enclose the other two."""
-    event_ms, wall_ms = usual_ms(measurement, "eventMs"), usual_ms(measurement, "wallMs")
-    if max(usual_ms(measurement, "submitMs"), event_ms) > wall_ms * (1 + SLACK_SHARE) + SLACK_MS:
+    event_ms, wall_ms = compute_median_ms(measurement, "eventMs"), compute_median_ms(measurement, "wallMs")
+    if max(compute_median_ms(measurement, "submitMs"), event_ms) > wall_ms * (1 + SLACK_SHARE) + SLACK_MS:
         return None
     if has_missed_work(measurement):
         return "wallMs"

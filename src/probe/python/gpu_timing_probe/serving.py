@@ -55,7 +55,7 @@ def die_with_runner(lifeline: int) -> None:
 
 
 def encode_trace(trace: Trace | None) -> str | None:
-    return base64.b64encode(gzip.compress(trace.of_calls_only(), 3)).decode() if trace else None
+    return base64.b64encode(gzip.compress(trace.serialize_timed_calls(), 3)).decode() if trace else None
 
 
 def answer(request: ProbeRequest, send: Callable[[Reply], None]) -> None:

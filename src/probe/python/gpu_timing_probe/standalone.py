@@ -85,7 +85,7 @@ def record_to_files(
     def save_traces(traces: list[Trace | None]) -> None:
         for index, trace in enumerate(traces):
             if trace and index in unsaved_traces:
-                files.save_trace(unsaved_traces.pop(index), trace.of_calls_only())
+                files.save_trace(unsaved_traces.pop(index), trace.serialize_timed_calls())
 
     def on_timings(
         measurements: list[Measurement], patience_seconds: float, traces: list[Trace | None]

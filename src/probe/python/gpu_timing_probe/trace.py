@@ -144,7 +144,7 @@ class Trace:
             for call, end in zip(self.list_labels(CALL_LABEL), ends)
         ]
 
-    def of_calls_only(self) -> bytes:
+    def serialize_timed_calls(self) -> bytes:
         """Gives the file for --save-trace, without the probe's own markers, cache flush and hook."""
         timed_ids = {id(event) for _, work in self.list_calls() for event in work}
         untimed_spans = [(label["ts"], read_end_time(label)) for label in self.list_labels(UNTIMED_LABEL)]

@@ -10,7 +10,7 @@ import math
 from typing import Iterator, Sequence
 
 from .basics import ProbeError, drop_unknown_fields, say
-from .clocks import has_missed_work, usual_ms
+from .clocks import compute_median_ms, has_missed_work
 from .cures import CURES, build_lines, find_reason_to_skip, order_by_promise
 from .loading import resolve_workloads
 from .options import Options
@@ -110,7 +110,7 @@ class Tuner:
         if "results" not in reply:
             return {"failure": reply.get("trialFailure", {"code": "could-not-start"})}
         before, after = reply["results"]
-        if self.facts.loses_cpu_work(usual_ms(after, "submitMs")):
+        if self.facts.loses_cpu_work(compute_median_ms(after, "submitMs")):
             return {"failure": {"code": "drops-cpu-work"}}
         clock = "wallMs" if has_missed_work(before) or has_missed_work(after) else "eventMs"
         pair: TrialPair = {"beforeMs": before["samples"][clock], "afterMs": after["samples"][clock]}

@@ -5,7 +5,7 @@ test/probe/timeline.test.ts checks that it agrees with the analysis on every sto
 
 from __future__ import annotations
 
-from .clocks import TOO_SHORT_MS, Clock, choose_clock, is_gpu_shared, usual_ms
+from .clocks import TOO_SHORT_MS, Clock, choose_clock, compute_median_ms, is_gpu_shared
 from .schema import Measurement
 
 CLOCK_MEANINGS: dict[Clock, str] = {
@@ -50,7 +50,7 @@ def find_gravest_doubt(measurement: Measurement) -> str | None:
         "profiled": conditions.get("profiled"),
         "not-finite": output and output.get("notFinite"),
         "debug-mode": measurement.get("execution", {}).get("anomalyMode"),
-        "too-short": usual_ms(measurement, "eventMs") < TOO_SHORT_MS,
+        "too-short": compute_median_ms(measurement, "eventMs") < TOO_SHORT_MS,
     }
     return next((code for code in DOUBTS if applies[code]), None)
 
@@ -60,7 +60,7 @@ def format_verdict(measurement: Measurement) -> str:
     lines = [f"{measurement['workload']['name']} on {measurement['device']['name']}, medians:"]
     for clock, meaning in CLOCK_MEANINGS.items():
         if clock in measurement["samples"]:
-            label, median = clock.replace("Ms", ""), f"{usual_ms(measurement, clock):.4g} ms"
+            label, median = clock.replace("Ms", ""), f"{compute_median_ms(measurement, clock):.4g} ms"
             mark = "  <- trust this one" if clock == trusted_clock else ""
             lines.append(f"  {label:<7}{median:<12}{meaning}{mark}")
     lines.append(DOUBTS[doubt] if doubt else "Nothing casts doubt on these times.")

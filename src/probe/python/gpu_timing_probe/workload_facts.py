@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Sequence
 
-from .clocks import has_missed_work, usual_ms
+from .clocks import compute_median_ms, has_missed_work
 from .schema import Measurement, TunedCure
 from .traits import Trait
 
@@ -37,16 +37,18 @@ class WorkloadFacts:
 
     @property
     def submit_ms(self) -> float:
-        return usual_ms(self.measurement, "submitMs")
+        return compute_median_ms(self.measurement, "submitMs")
 
     @property
     def call_ms(self) -> float:
-        return usual_ms(self.measurement, "wallMs" if has_missed_work(self.measurement) else "eventMs")
+        return compute_median_ms(
+            self.measurement, "wallMs" if has_missed_work(self.measurement) else "eventMs"
+        )
 
     @property
     def gpu_busy_ms(self) -> float:
         if self.measurement["samples"].get("gpuMs"):
-            return usual_ms(self.measurement, "gpuMs")
+            return compute_median_ms(self.measurement, "gpuMs")
         timeline = self.measurement.get("timeline")
         return timeline["busyUs"] / 1000 if timeline else self.call_ms
 
