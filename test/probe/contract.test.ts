@@ -40,10 +40,12 @@ function writePasses(bodies: string[]): string {
 
 /**
  * Pyright checks the key of `facts["memory"]`, but accepts any key in `facts.get("memory")` and in
- * `"memory" in facts`. The copy that is checked here has a subscript in the place of each.
+ * `"memory" in facts`. The copy that is checked here has a subscript in the place of each. A subscript needs its key
+ * in every member of a union, so `Trial | TrialPair` becomes `Trial`, which has the fields of both.
  */
 function turnLookupsIntoSubscripts(source: string): string {
   return source
+    .replaceAll('Trial | TrialPair', 'Trial')
     .replace(/\.(?:get|pop)\(("\w+")(?:, [^()]*)?\)/g, '[$1]')
     .replace(/("\w+") (?:not )?in ((?:[\w.]|\["\w+"\])+)(?![\w.([])/g, 'bool($2[$1])');
 }
