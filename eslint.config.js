@@ -33,7 +33,7 @@ const LAYERS = {
     [...REMOTION, ...REACT],
   ],
   'saved-props': [['props', 'storyboard'], PLAIN],
-  video: [['words', 'parts', 'props', 'saved-props', 'storyboard', 'frame', 'studio'], NODE],
+  video: [['words', 'parts', 'props', 'saved-props', 'storyboard', 'frame'], NODE],
   studio: [['words', 'parts', 'props', 'saved-props', 'storyboard', 'video'], NODE],
   render: [['system', 'parts', 'props', 'storyboard', 'frame', 'pictures'], []],
   'remotion-cli': [['system', 'render'], REACT],
@@ -56,7 +56,7 @@ function restrictImports(layer, files = '**', more = []) {
     (name) => ![layer, 'common', ...allowed].includes(name),
   );
   const patterns = [
-    { regex: `^(\\.\\./)+(${others.join('|')})/`, message: 'See the layers in docs/architecture.md.' },
+    { regex: `^(\\.\\./)+(${others.join('|')})/`, message: 'See the folders in docs/architecture.md.' },
     ...(packages.length > 0 ? [{ group: packages, message: 'This folder must work without it.' }] : []),
     ...more,
   ];
