@@ -33,7 +33,7 @@ export type MainFact =
   | 'gpu';
 
 /** These kinds of waste are about the CPU. Every other kind is a fact about the GPU's work. */
-const CPU_WASTE_CODES = ['debug-mode', 'gpu-idle', 'hidden-sync'] as const;
+export const CPU_WASTE_CODES = ['debug-mode', 'gpu-idle', 'hidden-sync'] as const;
 type GpuWasteCode = Exclude<WasteCode, (typeof CPU_WASTE_CODES)[number]>;
 
 /** What matters most about the GPU's own work. */

@@ -1,10 +1,12 @@
-// Asks for each part of a finding or a cure that the type checker cannot ask for. Each failure says what to add.
+// Asks for the parts of a finding or a cure that the type checker cannot ask for, or not plainly. Each failure says what to add.
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { CURE_CODES, CURES } from '../../src/analysis/cures';
-import { FINDING_CODES, type FindingCode } from '../../src/analysis/findings';
+import { FINDING_CODES, type FindingCode, isOfKind } from '../../src/analysis/findings';
 import { SLOW_CAUSES } from '../../src/analysis/findings/slow-rows';
+import { CPU_WASTE_CODES } from '../../src/analysis/main-fact';
 import { TUNED_CURES } from '../../src/recording/schema/trials';
+import { loadWords, LOCALES } from '../../src/words';
 import { harnessOf, NOT_RUNNABLE } from '../gpu/samples-cases';
 import { fixture, measurement, traceEvent } from '../recording/documents';
 import { FAST_PRODUCT, gpuBound } from '../recording/made-up';
@@ -60,6 +62,17 @@ describe.each(FINDING_CODES)('the finding %s', (code) => {
     expect(hasLine, `Add a line "- \`${code}\`: ..." to docs/findings.md`).toBe(true);
   });
 
+  test.each(LOCALES)('has the words that the films need, in %s', (locale) => {
+    const words = loadWords(locale);
+    const finding = { code } as any;
+    if (isOfKind('spoiler', 'doubt', 'caution')(finding))
+      expect(words.caveats[code], `Add "${code}" to \`caveats\` in src/words/${locale}/`).toBeDefined();
+    if (isOfKind('waste')(finding) && ![...CPU_WASTE_CODES, 'slow-op'].includes(code)) {
+      const advice = `Add "${code}" to \`profile.work\` in src/words/${locale}/, or to CPU_WASTE_CODES in main-fact.ts`;
+      expect(words.profile.work[code], advice).toBeDefined();
+    }
+  });
+
   test('is found in a recording that shows it, and not in a healthy one', () => {
     expect(SHOWING[code], `Add a recording that shows "${code}" to SHOWING in this file`).toBeDefined();
     const listCodes = (document: unknown) => analyze(document).findings.map((finding) => finding.code);
@@ -88,6 +101,10 @@ describe.each(CURE_CODES)('the cure %s', (code) => {
     const why =
       'A cure needs `appliesTo` or `estimateWithoutFinding`, a gain of 5%, and no earlier cure that applies';
     expect(analyze(document).diagnosis.cures[0]?.code, why).toBe(code);
+  });
+
+  test.each(LOCALES)('has its tip and its line for the post, in %s', (locale) => {
+    expect(loadWords(locale).cures[code], `Add "${code}" to src/words/${locale}/cures.ts`).toBeDefined();
   });
 
   test('has a term that its words must mention', () => {
