@@ -26,8 +26,6 @@ import {
 } from './speedup';
 import { areSizesOfOneWorkload, findSweeps, isDuplicateRun } from './sweeps';
 
-export { type Aspect, ASPECTS, isAfterWithoutBefore, type Likeness, readCacheState } from './likeness';
-
 /** The GPU's idle time varies so much that it is not named as the reason for a change below this share. */
 const LEAST_CHANGE_FROM_IDLING = 0.1;
 /** Beyond this ratio nobody asks whether the difference is noise. */

@@ -11,8 +11,6 @@ import { findHeadlineFacts, type HeadlineFacts, type IdleLevel } from './main-fa
 import { findRooflineFact, type RooflineFact } from './roofline-fact';
 import { isTimed, type Trial } from './trials';
 
-export type { CostlyLine };
-
 /** A call with no known waste is called healthy only from this share of the card's limit. */
 const HEALTHY_SHARE_OF_LIMIT = 0.5;
 /** Each level of idling holds above its share of the call. */

@@ -5,10 +5,6 @@ import { type Ranking, rankRuns } from './ranking';
 import type { Analysis } from './run-analysis';
 import { areSizesOfOneWorkload, findSweeps } from './sweeps';
 
-export { chooseCommonClock } from './comparison';
-export type { Curve, Point } from './curve';
-export { isOutputUnverified, type RankedRun, type Ranking, rankRuns } from './ranking';
-
 /** Whether a run has a time to set beside others: its clocks neither read zero nor contradict each other. */
 export const hasTime = ({ throughput, run }: Analysis): boolean =>
   throughput !== undefined && Math.min(run.eventMs.median, run.wallMs.median) > 0;

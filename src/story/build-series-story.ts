@@ -1,6 +1,8 @@
 // Checks that several measurements can be shown together, and builds their story: a curve or a ranking.
-import { isAfterWithoutBefore } from '../analysis/comparison';
-import { analyzeSeries, type Curve, hasTime, type Ranking } from '../analysis/series';
+import { isAfterWithoutBefore } from '../analysis/likeness';
+import type { Curve } from '../analysis/curve';
+import type { Ranking } from '../analysis/ranking';
+import { analyzeSeries, hasTime } from '../analysis/series';
 import { ExpectedError } from '../common/errors';
 import type { LayoutKit } from '../parts/layout-kit';
 import type { NamedAnalysis } from './analyze-files';

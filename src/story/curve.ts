@@ -1,5 +1,5 @@
 // The story of a sweep: how the time or the throughput of one workload changes with its size.
-import type { Curve, Point } from '../analysis/series';
+import type { Curve, Point } from '../analysis/curve';
 import { formatLocaleNumber } from '../common/locale-number';
 import type { LayoutKit } from '../parts/layout-kit';
 import type { Reading } from '../parts/readings';

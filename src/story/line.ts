@@ -1,5 +1,5 @@
 // The story of the line in the user's code that holds the call up.
-import type { CostlyLine } from '../analysis/diagnosis';
+import type { CostlyLine } from '../analysis/costly-line';
 import { toScreenText } from '../common/screen-text';
 import type { LayoutKit } from '../parts/layout-kit';
 import type { Words } from '../words';

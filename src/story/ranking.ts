@@ -1,7 +1,7 @@
 // The story of a ranking: several variants of one task, the fastest first.
 import { findSharedWork } from '../analysis/mechanisms';
 import type { Analysis } from '../analysis/run-analysis';
-import type { Ranking } from '../analysis/series';
+import type { Ranking } from '../analysis/ranking';
 import type { NotedReading } from '../parts/bar-rows';
 import { type Captions, type Tone, TONE_COLOR } from '../parts/captions';
 import type { LayoutKit } from '../parts/layout-kit';

@@ -1,7 +1,8 @@
 // The lines of a verdict that say why a call is slow ("Why", "Line") and what to try ("Try", "Then", "Tune").
 import type { Bottleneck } from '../../analysis/bottleneck';
 import { findTrialName } from '../../analysis/cures';
-import type { CostlyLine, Diagnosis } from '../../analysis/diagnosis';
+import type { CostlyLine } from '../../analysis/costly-line';
+import type { Diagnosis } from '../../analysis/diagnosis';
 import type { Analysis } from '../../analysis/run-analysis';
 import type { TraceAnalysis } from '../../analysis/trace-analysis';
 import { describeCureAdvice } from './cures';
