@@ -21,7 +21,5 @@ try {
   else if (error instanceof ExpectedError) {
     console.error(`Error: ${error.message}`);
     process.exitCode = error instanceof UsageError ? 2 : 1;
-    // Work that the failure interrupted must not keep the process alive.
-    setTimeout(() => process.exit(), 1000).unref();
   } else throw error;
 }

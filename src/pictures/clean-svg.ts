@@ -62,7 +62,7 @@ function removeUndrawnNodes(element: Element): void {
   }
 }
 
-/** Cleans the pictures in `url(data:…)`. An SVG in a video cannot load other files, so their addresses are emptied. */
+/** Cleans the pictures in `url(data:…)`. Other addresses are emptied, since an SVG in a video cannot load them. */
 async function cleanUrls(css: string, cleanEmbedded: CleanEmbedded): Promise<string> {
   let cleaned = css;
   for (const [whole, ...spellings] of css.matchAll(CSS_URL)) {

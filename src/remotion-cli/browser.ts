@@ -10,7 +10,7 @@ export const HOW_TO_GET_A_BROWSER =
   'Install Google Chrome or Chromium (on Debian: apt-get install chromium-headless-shell), ' +
   `or set ${BROWSER_VARIABLE} to the path of one.`;
 
-export interface Browser {
+interface Browser {
   browserExecutable: string;
   /** A headless shell has only Chrome's old headless mode, and a full browser has only the new one. */
   chromeMode: 'headless-shell' | 'chrome-for-testing';

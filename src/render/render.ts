@@ -10,7 +10,7 @@ import { formatPropsFile } from './props-file';
 import { createFrameDrawer, type DrawFrame, drawStills } from './stills';
 import { verifyVideo } from './verify';
 
-export interface RenderJob {
+interface RenderJob {
   board: Storyboard;
   /** The props that the storyboard was made from, with their files inline. */
   props: Props;

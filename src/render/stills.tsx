@@ -18,7 +18,7 @@ const FONTS = {
   fontFiles: Object.values(FONT_FILES).map((file) => join(PACKAGE_ROOT, 'public', file)),
 };
 
-/** V8 does not know how large resvg's images are, so it would free them too late. We start the collections. */
+/** V8 does not know how large resvg's images are, and would free them too late. So we collect garbage ourselves. */
 const PIXELS_BETWEEN_COLLECTIONS = 8e6;
 setFlagsFromString('--expose-gc');
 const collectGarbage = runInNewContext('gc') as () => void;
@@ -29,8 +29,11 @@ export type DrawFrame = (frame: number, zoom?: number) => Promise<RenderedImage>
 /** Throws if the logo or a card's image cannot be drawn. */
 export async function createFrameDrawer(board: Storyboard): Promise<DrawFrame> {
   const looks = new Map<string, PictureInfo>();
-  for (const picture of board.pictures)
-    looks.set(picture.dataUrl, await (await import('../pictures/pixels')).inspectPicture(picture));
+  for (const picture of board.pictures) {
+    // sharp is loaded only here, since most videos have no picture.
+    const { inspectPicture } = await import('../pictures/pixels');
+    looks.set(picture.dataUrl, await inspectPicture(picture));
+  }
   const inlineBitmaps = createBitmapInliner();
   let uncollectedPixels = 0;
   return async (frame, zoom = 1) => {
