@@ -76,14 +76,22 @@ interface BarRowProps {
   fill?: string;
   /** Draws the bar as a dashed outline, for a time that is estimated rather than measured. */
   isOutline?: boolean;
-  /** The opacity of the figure. */
-  read?: number;
-  /** The opacity of the note. By default, the note appears with the figure. */
-  noted?: number;
+  figureOpacity?: number;
+  /** By default, the note appears with the figure. */
+  noteOpacity?: number;
 }
 
 export function BarRow(props: BarRowProps) {
-  const { row, from, morph = 1, filled, fill, isOutline, read = 1, noted = read } = props;
+  const {
+    row,
+    from,
+    morph = 1,
+    filled,
+    fill,
+    isOutline,
+    figureOpacity = 1,
+    noteOpacity = figureOpacity,
+  } = props;
   const { lane, name, figure, note } = row;
   const theme = useTheme();
   const easedMorph = easeInOut(morph);
@@ -107,11 +115,11 @@ export function BarRow(props: BarRowProps) {
         />
       )}
       <Text label={name} opacity={textOpacity} />
-      <Text label={figure} color={theme[lane.color]} opacity={textOpacity * read} />
+      <Text label={figure} color={theme[lane.color]} opacity={textOpacity * figureOpacity} />
       <Text
         label={note}
         color={isNoteInsideBar ? pickTextColor(color) : color}
-        opacity={textOpacity * noted}
+        opacity={textOpacity * noteOpacity}
       />
     </g>
   );

@@ -93,19 +93,19 @@ interface CardProps {
   /** The progress of the card's entrance, from 0 to 1. */
   shown: number;
   /** The progress of its evidence's entrance. */
-  proven: number;
+  evidenceShown: number;
 }
 
-export function Card({ scene, shown, proven }: CardProps) {
+export function Card({ scene, shown, evidenceShown }: CardProps) {
   const theme = useTheme();
   const { scatter } = scene;
-  const barGrowth = easeOut(proven);
+  const barGrowth = easeOut(evidenceShown);
   return (
     <Fade shown={shown} dy={30}>
       <Panel box={scene.panel} />
       <Badge scene={scene.badge} shown={shown} />
       <Texts labels={scene.lines} />
-      <Fade shown={proven}>
+      <Fade shown={evidenceShown}>
         {scene.rows.map(({ name, figure, bar, color }) => (
           <g key={name.y}>
             <Text label={name} color={theme.accent} />
@@ -115,7 +115,12 @@ export function Card({ scene, shown, proven }: CardProps) {
         ))}
         {scatter && (
           <>
-            <Swarm scene={scatter} color={theme.gpu} fallen={proven} marked={proven} />
+            <Swarm
+              scene={scatter}
+              color={theme.gpu}
+              dotsProgress={evidenceShown}
+              medianOpacity={evidenceShown}
+            />
             {scatter.mean && (
               <path d={`M${scatter.mean.x} ${scatter.range.bottom - 8}l9 15h-18z`} fill={theme.timer} />
             )}

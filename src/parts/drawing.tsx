@@ -49,7 +49,7 @@ interface PathMark extends BaseMark {
 interface TextMark extends BaseMark {
   label: Label;
   /** The text lies on a shape of `color`, so it is written in a colour that contrasts with that. */
-  isOnIt?: boolean;
+  isOnFill?: boolean;
   /** A box from whose middle the text travels to its place. */
   from?: [CueRange, Box];
 }
@@ -126,7 +126,7 @@ function TextMarkView({ mark, opacity, getProgress }: MarkProps<TextMark>) {
     x = lerp(x, middleX(startBox), remaining);
     y = lerp(y, middleY(startBox), remaining);
   }
-  const textColor = mark.isOnIt ? pickTextColor(color) : color;
+  const textColor = mark.isOnFill ? pickTextColor(color) : color;
   return <Text label={{ ...mark.label, x, y }} color={textColor} opacity={opacity} />;
 }
 

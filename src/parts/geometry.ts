@@ -9,6 +9,9 @@ export interface Box {
   bottom: number;
 }
 
+/** The thinnest line that a phone shows, in pixels. */
+export const HAIRLINE = 4;
+
 /** Linear interpolation: returns `from` at progress 0, and `to` at progress 1. */
 export const lerp = (from: number, to: number, progress: number): number => from + (to - from) * progress;
 

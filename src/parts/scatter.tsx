@@ -106,13 +106,12 @@ interface SwarmProps {
   scene: Swarm;
   color: string;
   /** The progress of the dots, which fall into place one after another. */
-  fallen: number;
-  /** The opacity of the median's line. */
-  marked: number;
+  dotsProgress: number;
+  medianOpacity: number;
 }
 
 /** Draws the dots. If there are none, a whisker shows the range of the runs instead. */
-export function Swarm({ scene, color, fallen, marked }: SwarmProps) {
+export function Swarm({ scene, color, dotsProgress, medianOpacity }: SwarmProps) {
   const { range: extent, medianX, dots, radius } = scene;
   const { text } = useTheme();
   const whisker = `M${extent.left} ${middleY(extent) - 14}v28m0 -14H${extent.right}m0 -14v28`;
@@ -120,16 +119,21 @@ export function Swarm({ scene, color, fallen, marked }: SwarmProps) {
   return (
     <g data-part="samples">
       {dots.length === 0 && (
-        <Stroke d={whisker} color={color} width={6} strokeOpacity={progressBetween(fallen, 0, FALL_SHARE)} />
+        <Stroke
+          d={whisker}
+          color={color}
+          width={6}
+          strokeOpacity={progressBetween(dotsProgress, 0, FALL_SHARE)}
+        />
       )}
       {dots.map(({ x, y }, index) => {
         const start = (index / dots.length) * (1 - FALL_SHARE);
-        const landed = easeOut(progressBetween(fallen, start, start + FALL_SHARE));
+        const landed = easeOut(progressBetween(dotsProgress, start, start + FALL_SHARE));
         if (landed <= 0) return null;
         const cy = lerp(y, extent.top, 1 - landed);
         return <circle key={index} cx={x} cy={cy} r={radius} fill={color} fillOpacity={0.8 * landed} />;
       })}
-      <Stroke d={medianLine} color={text} strokeOpacity={marked} data-median />
+      <Stroke d={medianLine} color={text} strokeOpacity={medianOpacity} data-median />
     </g>
   );
 }

@@ -2,10 +2,9 @@
 import type { ReactNode, SVGProps } from 'react';
 import { svgPathProperties } from 'svg-path-properties';
 import { tint } from './colors';
-import { type Box, boxesToPath, boxHeight, boxWidth } from './geometry';
+import { type Box, boxesToPath, boxHeight, boxWidth, HAIRLINE } from './geometry';
 import { easeOut } from './motion';
 import { useTheme } from './theme';
-import { HAIRLINE } from './timeline/merge-spans';
 
 type RectProps = { box: Box; radius?: number } & SVGProps<SVGRectElement>;
 

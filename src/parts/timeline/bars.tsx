@@ -1,5 +1,5 @@
-// The bars of a timeline. This file maps time to pixels, turns a call's CPU and GPU spans into labelled bars on
-// their lanes, and draws those bars as far as the playhead has come.
+// The bars of a timeline. This file turns a call's CPU and GPU spans into labelled bars on their lanes, and draws
+// those bars as far as the playhead has come.
 import { greatest, sort } from 'd3-array';
 import { fillValue } from '../../words/placeholders';
 import { type ColorName, makeLegible, pickTextColor, type Theme, tint } from '../colors';
@@ -13,6 +13,7 @@ import { Text } from '../typography/text';
 import { getLabelBox, type Label } from '../typography/typesetter';
 import type { CpuSpan, DrawnCall, GpuSpan } from './drawn-call';
 import { groupThinWork, mergeAdjacentWork, mergeCpuSpans } from './merge-spans';
+import { getSpanBox, type TimeAxis, timeToX } from './time-axis';
 
 /**
  * How a bar is painted:
@@ -37,40 +38,12 @@ export interface Bar {
   solidX?: number;
 }
 
-/** A linear scale from milliseconds to pixels. */
-export interface TimeAxis {
-  /** The x of time 0. */
-  origin: number;
-  /** Pixels per millisecond. */
-  scale: number;
-}
-
-/** The space between the edge of a lane's track and its bars. */
-export const TRACK_PADDING = { x: 12, y: 8 };
 const LABEL_PADDING = 14;
-/** An axis covers at least this time, so that a measurement of all zeros does not divide by zero. */
-const MIN_AXIS_MS = 0.001;
 /** A `total` is drawn as a low strip along the bottom of its window. */
 const TOTAL_BAR_HEIGHT = 14;
 const DIM_TINT = 0.36;
 const OUTLINE_TINT = 0.12;
 const CPU_BAR_STYLES = { launch: 'solid', busy: 'solid', work: 'dim', wait: 'outline' } as const;
-
-export const timeToX = ({ origin, scale }: TimeAxis, ms: number): number => origin + ms * scale;
-
-/** Returns the axis on which a time of `ms` fills the lane. */
-export function fitTimeAxis(lane: Lane, ms: number): TimeAxis {
-  const room = inset(lane.track, TRACK_PADDING.x);
-  return { origin: room.left, scale: boxWidth(room) / Math.max(ms, MIN_AXIS_MS) };
-}
-
-export function getSpanBox(lane: Lane, axis: TimeAxis, fromMs: number, toMs: number): Box {
-  return {
-    ...inset(lane.track, 0, TRACK_PADDING.y),
-    left: timeToX(axis, fromMs),
-    right: timeToX(axis, toMs),
-  };
-}
 
 /** Centres the first of `texts` that fits in the box. If none fits, the box gets no label. */
 export function fitCenteredLabel(box: Box, texts: string[], { typesetter }: LayoutKit): Label | undefined {

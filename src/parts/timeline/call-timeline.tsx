@@ -1,7 +1,7 @@
 // The detailed timeline of one call: the CPU's and the GPU's bars, links from the launches to their work, the
 // kernels' names, and notes such as "idle" in the empty places.
 import { type ColorName, pickTextColor, tint } from '../colors';
-import { type Box, boxWidth, inset } from '../geometry';
+import { type Box, boxWidth, inset, HAIRLINE } from '../geometry';
 import type { Lanes } from '../lanes';
 import type { LayoutKit } from '../layout-kit';
 import { RectBatch, Stroke } from '../shapes';
@@ -9,20 +9,11 @@ import { useTheme } from '../theme';
 import { STYLE } from '../typography/faces';
 import { Text } from '../typography/text';
 import { getLabelBox, type Label } from '../typography/typesetter';
-import {
-  type Bar,
-  Bars,
-  fadeInAfterPlayhead,
-  fitCenteredLabel,
-  getSpanBox,
-  layOutCpuBars,
-  layOutGpuBars,
-  type TimeAxis,
-  timeToX,
-} from './bars';
+import { type Bar, Bars, fadeInAfterPlayhead, fitCenteredLabel, layOutCpuBars, layOutGpuBars } from './bars';
+import { getSpanBox, type TimeAxis, timeToX } from './time-axis';
 import { type DrawnCall, findLongestPause, type GpuSpan, hasKnownTimes } from './drawn-call';
 import { getLinkY, isLinkCrossing, type LaunchLink, linkToPath } from './launch-link';
-import { groupThinWork, HAIRLINE, MIN_VISIBLE_PAUSE } from './merge-spans';
+import { groupThinWork, MIN_VISIBLE_PAUSE } from './merge-spans';
 
 interface Note {
   label: Label;

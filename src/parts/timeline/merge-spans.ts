@@ -1,9 +1,8 @@
 // A call can have thousands of spans, most of them narrower than a pixel. These functions merge them into bars
 // that can be seen. In all of them, `scale` is in pixels per millisecond.
+import { HAIRLINE } from '../geometry';
 import { type CpuSpan, type GpuSpan, hasKnownTimes } from './drawn-call';
 
-/** The thinnest line that a phone shows, in pixels. */
-export const HAIRLINE = 4;
 /** A pause of fewer pixels than this between two bars cannot be seen. */
 export const MIN_VISIBLE_PAUSE = HAIRLINE * 0.75;
 /** Thin spans that start further apart than this many pixels are not grouped. */

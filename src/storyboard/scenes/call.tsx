@@ -7,7 +7,7 @@ import type { LayoutKit } from '../../parts/layout-kit';
 import { fadeInAfterMorph } from '../../parts/motion';
 import { Playhead } from '../../parts/shapes';
 import { useTheme } from '../../parts/theme';
-import { fitTimeAxis, timeToX } from '../../parts/timeline/bars';
+import { fitTimeAxis, timeToX } from '../../parts/timeline/time-axis';
 import { CallTimeline, layOutCallTimeline, QueueDots } from '../../parts/timeline/call-timeline';
 import { STYLE } from '../../parts/typography/faces';
 import { Texts } from '../../parts/typography/text';

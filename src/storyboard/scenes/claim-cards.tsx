@@ -21,7 +21,7 @@ export function ClaimCardsView({ scene: cards, cues }: ViewProps<typeof layOutCl
       key={index}
       scene={card}
       shown={staggerCard(cues.cards, index)}
-      proven={staggerCard(cues.verdict, index)}
+      evidenceShown={staggerCard(cues.verdict, index)}
     />
   ));
 }

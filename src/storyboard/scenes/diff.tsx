@@ -99,7 +99,7 @@ export function DiffView({ scene, cues }: ViewProps<typeof layOutDiffScene>) {
           filled={lerp(lengthBefore, row.lane.filled ?? 0, shrunk)}
           fill={tint(theme[row.lane.color], shrunk, theme.faint)}
           isOutline={isEstimate && index > 0}
-          read={index === 0 ? 1 : progressBetween(cues.shrink, 0.7, 1)}
+          figureOpacity={index === 0 ? 1 : progressBetween(cues.shrink, 0.7, 1)}
         />
       ))}
     </>

@@ -8,15 +8,8 @@ import type { LayoutKit } from '../../parts/layout-kit';
 import { easeInOut } from '../../parts/motion';
 import { Rect, Stroke } from '../../parts/shapes';
 import { useTheme } from '../../parts/theme';
-import {
-  type Bar,
-  Bars,
-  fitCenteredLabel,
-  fitTimeAxis,
-  getSpanBox,
-  PendingBar,
-  timeToX,
-} from '../../parts/timeline/bars';
+import { type Bar, Bars, fitCenteredLabel, PendingBar } from '../../parts/timeline/bars';
+import { fitTimeAxis, getSpanBox, timeToX } from '../../parts/timeline/time-axis';
 import { LaunchLinks } from '../../parts/timeline/call-timeline';
 import { getPointOnLink, linkToPath } from '../../parts/timeline/launch-link';
 import { STYLE } from '../../parts/typography/faces';

@@ -73,8 +73,8 @@ export function RaceView({ scene, cues }: ViewProps<typeof layOutRace>) {
           morph={cues.rearrange}
           filled={Math.min(filled, raced)}
           fill={tint(theme[color], finished, theme.faint)}
-          read={finished}
-          noted={progressBetween(cues.sort, 0.7, 1)}
+          figureOpacity={finished}
+          noteOpacity={progressBetween(cues.sort, 0.7, 1)}
         />
       </g>
     );

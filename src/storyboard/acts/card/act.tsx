@@ -1,7 +1,8 @@
 // A card is an act that the author writes in the `acts` prop: a title over a picture, a formula, code and
 // text, in that order. Any of them may be left out.
 import { toScreenText } from '../../../common/screen-text';
-import { CodePanel, fitListing, splitCodeLines, type Statement } from '../../../parts/code/listing';
+import { fitListing, splitCodeLines, type Statement } from '../../../parts/code/listing';
+import { CodePanel } from '../../../parts/code/code-panel';
 import type { Formula } from '../../../parts/formula/typeset';
 import { type Box, boxHeight, boxWidth, inset } from '../../../parts/geometry';
 import type { LayoutKit } from '../../../parts/layout-kit';

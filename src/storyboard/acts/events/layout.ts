@@ -7,14 +7,11 @@ import type { LayoutKit } from '../../../parts/layout-kit';
 import {
   type Bar,
   fitCenteredLabel,
-  fitTimeAxis,
-  getSpanBox,
   layOutCpuBar,
   layOutCpuBars,
   layOutGpuBars,
-  type TimeAxis,
-  timeToX,
 } from '../../../parts/timeline/bars';
+import { fitTimeAxis, getSpanBox, type TimeAxis, timeToX } from '../../../parts/timeline/time-axis';
 import type { LaunchLink } from '../../../parts/timeline/launch-link';
 import { STYLE } from '../../../parts/typography/faces';
 import { getLabelBox, type Label } from '../../../parts/typography/typesetter';

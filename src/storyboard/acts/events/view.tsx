@@ -1,5 +1,5 @@
 // Draws one frame of the act "events".
-import { CodePanel } from '../../../parts/code/listing';
+import { CodePanel } from '../../../parts/code/code-panel';
 import { lerp, progressBetween } from '../../../parts/geometry';
 import { getLanesBox, Lanes } from '../../../parts/lanes';
 import { easeInOut, easeOut } from '../../../parts/motion';

@@ -99,11 +99,11 @@ function drawModelDiagram(parts: ModelPart[], area: Box, nameSize: number, { typ
         { box: cell, color: 'edge', enters: built },
         { label: name, color: 'text', enters: built, leaves: isCostliest ? lit : undefined },
         ...ifCostliest({ box: cell, color: 'timer', enters: lit }),
-        ...ifCostliest({ label: name, color: 'timer', isOnIt: true, enters: lit }),
+        ...ifCostliest({ label: name, color: 'timer', isOnFill: true, enters: lit }),
         {
           label: percent,
           color: isCostliest ? 'timer' : isRest ? 'text' : 'accent',
-          isOnIt: !isThin && !isRest,
+          isOnFill: !isThin && !isRest,
           enters: ['read'],
         },
       ];

@@ -2,13 +2,13 @@
 // the part of the CPU's lane that the line takes.
 import { shortenTo } from '../../../common/shorten';
 import {
-  CodePanel,
   countCodeColumns,
   countCodeRows,
   fitListing,
   type Statement,
   wrapCodeOrOmit,
 } from '../../../parts/code/listing';
+import { CodePanel } from '../../../parts/code/code-panel';
 import { wrapCode } from '../../../parts/code/python';
 import { HIGHLIGHT_TINT, tint } from '../../../parts/colors';
 import { type Box, lerp, progressBetween, sliceLeft, sliceRows } from '../../../parts/geometry';
@@ -17,16 +17,8 @@ import type { LayoutKit } from '../../../parts/layout-kit';
 import { easeInOut, lerpBox } from '../../../parts/motion';
 import { Rect } from '../../../parts/shapes';
 import { useTheme } from '../../../parts/theme';
-import {
-  type Bar,
-  Bars,
-  fitCenteredLabel,
-  fitTimeAxis,
-  getSpanBox,
-  layOutCpuBars,
-  layOutGpuBars,
-  type TimeAxis,
-} from '../../../parts/timeline/bars';
+import { type Bar, Bars, fitCenteredLabel, layOutCpuBars, layOutGpuBars } from '../../../parts/timeline/bars';
+import { fitTimeAxis, getSpanBox, type TimeAxis } from '../../../parts/timeline/time-axis';
 import { type DrawnCall, findLongestPause, mergeStreams } from '../../../parts/timeline/drawn-call';
 import { MIN_FONT_SIZE, STYLE } from '../../../parts/typography/faces';
 import { Text } from '../../../parts/typography/text';

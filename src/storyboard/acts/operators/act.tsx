@@ -8,7 +8,7 @@ import type { LayoutKit } from '../../../parts/layout-kit';
 import { easeInOut, fadeInAfterMorph, lerpBox } from '../../../parts/motion';
 import { RectBatch } from '../../../parts/shapes';
 import { useTheme } from '../../../parts/theme';
-import { TRACK_PADDING } from '../../../parts/timeline/bars';
+import { TRACK_PADDING } from '../../../parts/timeline/time-axis';
 import { mergeStreams } from '../../../parts/timeline/drawn-call';
 import type { ProfileStory } from '../../../story/profile';
 import { buildSharesStory } from '../../../story/shares';
@@ -107,7 +107,7 @@ function OperatorsView({ scene, cues }: ViewProps<typeof layOutOperatorsAct>) {
           fill={color}
           morph={progressBetween(cues.paint, 0, 0.6)}
           filled={gathered < 1 ? 0 : undefined}
-          read={progressBetween(gathered, 0.8, 1)}
+          figureOpacity={progressBetween(gathered, 0.8, 1)}
         />
       ))}
       {groups.map(({ row, ownStrips, color, gathered }, index) => {

@@ -1,7 +1,6 @@
 // Cuts the GPU's work into strips of equal time, which the act "operators" colours and sorts into bars.
 import { maxIndex, rollup, sum } from 'd3-array';
-import { type Box, boxWidth, lerp } from '../../../parts/geometry';
-import { HAIRLINE } from '../../../parts/timeline/merge-spans';
+import { type Box, boxWidth, lerp, HAIRLINE } from '../../../parts/geometry';
 import type { ReplayedWork } from '../../../story/replay';
 import type { SharesStory } from '../../../story/shares';
 

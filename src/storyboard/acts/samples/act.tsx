@@ -112,7 +112,12 @@ function SamplesView({ scene, cues }: ViewProps<typeof layOutSamplesAct>) {
             <SideHeading row={row} nameOpacity={headingOpacity} timeOpacity={headingOpacity} />
             <Lanes lanes={[row.panel]} from={row.from} morph={cues.rearrange} />
             <Stroke d={gridLines} color={theme.edge} width={2} strokeOpacity={arrived} />
-            <Swarm scene={row.swarm} color={theme[row.color]} fallen={cues.runs} marked={cues.median} />
+            <Swarm
+              scene={row.swarm}
+              color={theme[row.color]}
+              dotsProgress={cues.runs}
+              medianOpacity={cues.median}
+            />
             <Texts labels={row.notes} color={theme.faint} opacity={cues.median} />
           </g>
         );

@@ -4,15 +4,8 @@ import { fitCodeSize, layOutListing } from '../../../parts/code/listing';
 import { inset } from '../../../parts/geometry';
 import { Lanes, layOutLanes } from '../../../parts/lanes';
 import type { LayoutKit } from '../../../parts/layout-kit';
-import {
-  type Bar,
-  fitCenteredLabel,
-  fitTimeAxis,
-  getSpanBox,
-  layOutCpuBars,
-  layOutGpuBars,
-  timeToX,
-} from '../../../parts/timeline/bars';
+import { type Bar, fitCenteredLabel, layOutCpuBars, layOutGpuBars } from '../../../parts/timeline/bars';
+import { fitTimeAxis, getSpanBox, timeToX } from '../../../parts/timeline/time-axis';
 import type { DrawnCall } from '../../../parts/timeline/drawn-call';
 import { STYLE, type TextStyle } from '../../../parts/typography/faces';
 import type { RunStory } from '../../../story/run';

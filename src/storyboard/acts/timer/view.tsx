@@ -1,5 +1,5 @@
 // Draws one frame of the act "timer".
-import { CodePanel } from '../../../parts/code/listing';
+import { CodePanel } from '../../../parts/code/code-panel';
 import { pickTextColor } from '../../../parts/colors';
 import { boxWidth, lerp, middleX, progressBetween } from '../../../parts/geometry';
 import { getLanesBox, Lanes } from '../../../parts/lanes';

@@ -3,7 +3,7 @@
 import { range, tickStep } from 'd3-array';
 import { formatDuration, type Notation, type TimeUnit } from '../../../common/units';
 import { progressBetween } from '../../../parts/geometry';
-import type { TimeAxis } from '../../../parts/timeline/bars';
+import type { TimeAxis } from '../../../parts/timeline/time-axis';
 
 /** In the close-up, the call takes this share of the lane. */
 const CLOSE_UP_SHARE = 0.66;

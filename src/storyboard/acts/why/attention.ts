@@ -109,7 +109,7 @@ function drawEmptyHalf(half: Half, { typesetter }: LayoutKit, enters?: CueRange,
       const label = typesetter.line(name, STYLE.smallLabel, half[name], 'middle');
       return [
         { box: source[name], moves: enters && [[enters, half[name]]], color: 'accent', enters },
-        { label, from: enters && [enters, source[name]], color: 'accent', isOnIt: true, enters },
+        { label, from: enters && [enters, source[name]], color: 'accent', isOnFill: true, enters },
       ];
     }),
   ];

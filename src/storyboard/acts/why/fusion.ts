@@ -98,7 +98,7 @@ function drawBlock(
 ): Mark[] {
   const room = inset(box, Math.min(14, boxWidth(box) / 16));
   const label = typesetter.firstFitting([name, 'f'], STYLE.figure, room, 'middle');
-  return [{ box, color, enters }, ...(label ? [{ label, color, isOnIt: true, enters }] : [])];
+  return [{ box, color, enters }, ...(label ? [{ label, color, isOnFill: true, enters }] : [])];
 }
 
 /**

@@ -106,12 +106,12 @@ export function drawBlockLabel(
   enters: CueRange,
 ): Mark[] {
   const label = kit.typesetter.firstFitting([text], STYLE.label, inset(box, 14, 4), 'middle');
-  return label && label.size * 1.3 < boxHeight(box) ? [{ label, color, enters, isOnIt: true }] : [];
+  return label && label.size * 1.3 < boxHeight(box) ? [{ label, color, enters, isOnFill: true }] : [];
 }
 
 /** Draws a coloured text in the gap between two blocks, if it fits there. */
 export function drawGapLabel(box: Box, text: ColoredText, kit: LayoutKit, enters: CueRange): Mark[] {
-  return drawBlockLabel(box, text, kit, enters).map((mark) => ({ ...mark, isOnIt: false }));
+  return drawBlockLabel(box, text, kit, enters).map((mark) => ({ ...mark, isOnFill: false }));
 }
 
 /** A named time on a cover, such as "one launch" over "12 µs". */

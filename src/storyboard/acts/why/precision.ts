@@ -119,7 +119,7 @@ function drawBarTexts(
     const label = kit.typesetter.firstFitting([text], style, room, index === 0 ? 'start' : 'end');
     if (!label) return [];
     room.left = getLabelBox(label).right + 24;
-    return [{ label, color, isOnIt: room === onBar, enters }];
+    return [{ label, color, isOnFill: room === onBar, enters }];
   });
 }
 

@@ -1,17 +1,11 @@
-// A listing is a panel of Python in the video. This file fits the code into the panel, and draws it with a
-// highlight that moves from line to line as the code runs.
-import type { ReactNode } from 'react';
+// A listing is a panel of Python in the video. This file fits the code into the panel, and code-panel.tsx draws it.
 import { toPlainText } from '../../common/plain-text';
 import { shortenTo } from '../../common/shorten';
-import { type ColorName, HIGHLIGHT_TINT, tint } from '../colors';
-import { type Box, boxHeight, boxWidth, inset, lerp, progressBetween, splitIntoGrid } from '../geometry';
+import type { ColorName } from '../colors';
+import { type Box, boxHeight, boxWidth, inset, splitIntoGrid } from '../geometry';
 import type { LayoutKit } from '../layout-kit';
-import { easeInOut, fadeInAfterMorph, lerpBox } from '../motion';
-import { Panel, Rect } from '../shapes';
-import { useTheme } from '../theme';
 import { MIN_FONT_SIZE, STYLE } from '../typography/faces';
 import { measureTextWidth } from '../typography/measure';
-import { CodeText, Text } from '../typography/text';
 import { getLabelBox, type Label } from '../typography/typesetter';
 import { wrapCode } from './python';
 
@@ -29,7 +23,7 @@ export interface Statement {
   key?: boolean;
 }
 
-interface CodeLine extends Omit<Statement, 'text' | 'comment'> {
+export interface CodeLine extends Omit<Statement, 'text' | 'comment'> {
   row: Box;
   code: Label;
   comment?: Label;
@@ -45,8 +39,6 @@ const LARGE_CODE_STYLE = { ...STYLE.code, size: 44 };
 /** The distance from one line to the next, in ems. */
 const LINE_HEIGHT = 1.65;
 const MIN_LINE_HEIGHT = 1.25;
-/** The opacity of a line that has not run yet. */
-const UNRUN_OPACITY = 0.62;
 
 const getContentBox = (panel: Box) => inset(panel, PADDING.x, PADDING.y);
 
@@ -129,72 +121,4 @@ export function fitListing(statements: Statement[], room: Box, kit: LayoutKit): 
   );
   const bottom = Math.min(room.bottom, room.top + rows.length * fontSize * LINE_HEIGHT + 2 * PADDING.y);
   return layOutListing(rows, { ...room, bottom }, fontSize, kit);
-}
-
-const findLine = (listing: Listing, name: string) => listing.lines.find((line) => line.name === name);
-
-function LineHighlight({ line, panel }: { line: CodeLine; panel: Box }) {
-  const theme = useTheme();
-  const box = { ...line.row, left: panel.left + 8, right: panel.right - 8 };
-  return (
-    <g data-lit={line.name}>
-      <Rect box={box} fill={tint(theme[line.color], HIGHLIGHT_TINT, theme.code)} />
-      <Rect box={{ ...box, right: box.left + 8 }} fill={theme[line.color]} />
-    </g>
-  );
-}
-
-interface CodePanelProps {
-  /** The previous act's listing. Without it, the panel fades in. */
-  from?: Listing;
-  to: Listing;
-  /** The progress from one listing to the other. The lines that both have move, and the others fade. */
-  morph?: number;
-  /**
-   * A line runs as the cue of its name starts, and is highlighted until the next line runs. Without cues, all
-   * lines count as run.
-   */
-  cues?: Partial<Record<string, number>>;
-  /** Switches off the highlight of every line but the key one. */
-  settled?: boolean;
-  /** These are drawn on the panel, under the code. */
-  children?: ReactNode;
-}
-
-export function CodePanel({ from, to, morph = 1, cues, settled = false, children }: CodePanelProps) {
-  const theme = useTheme();
-  const previous = from ?? to;
-  const easedMorph = easeInOut(morph);
-  const panel = lerpBox(previous.panel, to.panel, easedMorph);
-  const runLines = cues ? to.lines.filter(({ name }) => cues[name]) : to.lines;
-  const currentLine = cues && !settled ? runLines.at(-1) : undefined;
-  const highlighted = morph < 1 ? [] : runLines.filter((line) => line.key ?? line === currentLine);
-  const removedLines = previous.lines.filter(({ name }) => !findLine(to, name));
-
-  return (
-    <g data-part="code" opacity={from ? 1 : progressBetween(morph, 0.3, 1)}>
-      <Panel box={panel} fill={theme.code} />
-      {children}
-      {highlighted.map((line) => (
-        <LineHighlight key={line.name} line={line} panel={panel} />
-      ))}
-      {removedLines.map(({ name, code }) => (
-        <CodeText key={name} label={code} opacity={1 - progressBetween(morph, 0, 0.25)} />
-      ))}
-      {to.lines.map((line) => {
-        const { name, code, comment } = line;
-        const previousCode = findLine(previous, name)?.code;
-        const hasRun = runLines.includes(line);
-        const y = lerp(previousCode?.y ?? code.y, code.y, easedMorph);
-        const opacity = (hasRun ? 1 : UNRUN_OPACITY) * (previousCode ? 1 : fadeInAfterMorph(morph));
-        const commentColor = highlighted.includes(line) ? theme.syntax.stressed : theme.syntax.comment;
-        return (
-          <g key={name}>
-            <CodeText label={{ ...code, y }} opacity={opacity} />
-            {hasRun && <Text label={comment} color={commentColor} />}
-          </g>
-        );
-      })}
-    </g>
-  );
 }
