@@ -18,6 +18,8 @@ const FAMILIES: [name: string, pattern: RegExp][] = [
   ['concat', /catarray/],
 ];
 
+export const isKernelFamily = (name: string): boolean => FAMILIES.some(([family]) => family === name);
+
 /** Words of a symbol that say nothing about what the kernel does. */
 const FILLER_WORD = new RegExp(
   '^(void|kernel|impl|cuda|cudafunctor|cudakernel|functor|gpu|elementwise|vectorized|unrolled|nocast|direct|' +

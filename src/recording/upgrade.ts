@@ -1,7 +1,7 @@
 // Brings a file into today's shape, whether an older probe or a probe on Windows wrote it. Code that gets a `Run`
 // therefore needs no second path for such files.
 import { isJsonObject, isList, type JsonObject } from './file/json-values';
-import { nameKernel } from './kernel-names';
+import { isKernelFamily, nameKernel } from './kernel-names';
 import type { SavedTimeline, WorkTotal } from './schema/timeline';
 import type { TrialFailure } from './schema/trials';
 import { normalizeSymbol, normalizeType } from './windows-names';
@@ -49,10 +49,14 @@ export function upgradeMeasurement(measurement: JsonObject): JsonObject {
   return { ...measurement, trials: measurement.trials.map(upgradeTrial) };
 }
 
-/** The probe made the kernel's short name from the mangled symbol, so the name is made again too. */
+/**
+ * The probe made the kernel's short name from the mangled symbol, so the name is made again too. The name of a
+ * family stays, because the probe found it in the whole symbol, and the file holds only the symbol's start.
+ */
 function demangleKernel(total: WorkTotal): WorkTotal {
   const symbol = total.symbol && normalizeSymbol(total.symbol);
-  return symbol && symbol !== total.symbol ? { ...total, symbol, name: nameKernel(symbol) } : total;
+  if (!symbol || symbol === total.symbol) return total;
+  return { ...total, symbol, name: isKernelFamily(total.name) ? total.name : nameKernel(symbol) };
 }
 
 /** Spells the kernels and the types of a timeline from Windows as they are spelt on Linux. */

@@ -146,6 +146,27 @@ const MADE_UP: Record<string, Case> = {
     ),
     expected: { phases: { forward: 1, backward: 1, optimizer: 1 } },
   },
+  'zeroing the gradients belongs to the optimizer': {
+    events: timedCall(
+      label('Optimizer.zero_grad#SGD.zero_grad', compute('aten::zero_')),
+      compute('aten::mm'),
+      backward(1, compute('aten::mm')),
+    ),
+    expected: { phases: { forward: 1, backward: 1, optimizer: 1 } },
+  },
+  'clipping before the update belongs to the optimizer': {
+    events: timedCall(
+      compute('aten::mm'),
+      backward(1, compute('aten::mm')),
+      compute('aten::linalg_vector_norm'),
+      label('Optimizer.step#SGD.step', compute('aten::add_')),
+    ),
+    expected: { phases: { forward: 1, backward: 1, optimizer: 2 } },
+  },
+  'an update by hand belongs to the optimizer': {
+    events: timedCall(compute('aten::mm'), backward(1, compute('aten::mm')), compute('aten::sub_')),
+    expected: { phases: { forward: 1, backward: 1, optimizer: 1 } },
+  },
   'accumulated gradients have a second forward pass': {
     events: timedCall(
       ...[1, 2].flatMap((pass) => [compute('aten::mm'), backward(pass, compute('aten::mm'))]),
@@ -170,12 +191,7 @@ function listRecordedCases(): [string, Case][] {
   });
 }
 
-/** The readers differ on these: in the phase of work after the backward pass, and in the name of a long kernel. */
-const DIFFERING = ['traces/amp-training', 'traces/tutorial-step'];
-const CASES = [
-  ...Object.entries(MADE_UP),
-  ...listRecordedCases().filter(([name]) => !DIFFERING.includes(name)),
-];
+const CASES = [...Object.entries(MADE_UP), ...listRecordedCases()];
 
 const readWithTypeScript = (events: object[]) => summarize(readTrace({ traceEvents: events }, 'trace'));
 

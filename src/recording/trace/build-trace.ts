@@ -11,6 +11,7 @@ import { readLayers } from './layers';
 import { readOperatorDetails, readStacks, type StackEntry } from './operators';
 import { findSetUpSpans, separateSetUp } from './set-up';
 import { sumTraceWork } from './totals';
+import { markUpdateWork } from './update-phase';
 
 const COMPILED_CODE = /^(Torch-Compiled Region|CompiledFunction)/;
 
@@ -70,9 +71,10 @@ export function buildTrace(events: TraceEvents): Omit<Trace, 'kind' | 'device'> 
   const isTraining =
     [...stackByCall.values()].some((stack) => stack.phase === 'backward') ||
     hostEvents.some((event) => event.name.startsWith('Optimizer.step'));
-  const work = describeWork(events, launchByCorrelation, stackByCall, isTraining);
+  const describedWork = describeWork(events, launchByCorrelation, stackByCall, isTraining);
   const setUpSpans = findSetUpSpans(events, hostWork);
-  const { calls, waits } = splitIntoCalls(events, work, allWaits, setUpSpans);
+  const { calls, waits } = splitIntoCalls(events, describedWork, allWaits, setUpSpans);
+  const work = markUpdateWork(describedWork, calls, hostEvents);
   const setUp = separateSetUp(setUpSpans, calls, work, events.apiCalls);
   return {
     timeline: {
