@@ -38,87 +38,26 @@ test('Russian counts agree, and times keep their zeros', () => {
   );
 });
 
-test.each([
-  [
+test('the cover and each act say the main fact, and the last line the cure', async () => {
+  const names = [
     'a plain call',
-    /off by \d+×/,
-    /does not wait.*queue/,
-    /× too low/,
-    /how long the GPU worked/,
-    /eval\(\) \+ no_grad\(\)$/,
-  ],
-  [
     'a queue',
-    /off by 7.5×/,
-    /through 245 kernels/,
-    /4.58 ms instead of 34.2 ms/,
-    /34.2 ms.*worked for 3[34]\.\d ms of that/,
-    /no_grad/,
-  ],
-  [
     'small launches',
-    /idle 78%/,
-    /idle 78%.*218 kernels/,
-    /It agrees: the CPU (sets the pace|waited anyway)/,
-    /3.69 ms.*worked for 0.804 ms/,
-    /CUDA graph$/,
-  ],
-  [
     'CPU work first',
-    /idle 59%/,
-    /its own code/,
-    /30.3 ms instead of 51.7 ms/,
-    /worked for 21.4 ms/,
-    /no_grad\(\)$/,
-  ],
-  ['a sync inside', /hides a sync/, /saves 1% at most/, /2× too low/, /43.1 ms/, /no_grad\(\)$/],
-  [
+    'a sync inside',
     'a side stream',
-    /misses work/,
-    /another stream/,
-    /instead of 21.5 ms/,
-    /21.5 ms.*wait_stream.*0.0579 ms/,
-    /every stream$/,
-  ],
-  [
     'a blocking copy',
-    /on a copy/,
-    /copy.*CPU waits/,
-    /It agrees: the CPU (sets the pace|waited anyway)/,
-    /5.35 ms/,
-    /pinned memory$/,
-  ],
-  ['a pinned copy', /off by/, /copy.*does not wait/, /too low/, /Right/, /no_grad\(\)$/],
-  [
+    'a pinned copy',
     'left on the CPU',
-    /not on the GPU/,
-    /does nothing/,
-    /all CPU time/,
-    /Careful.*no GPU work/,
-    /model to the GPU$/,
-  ],
-  [
     'a short kernel',
-    /the launch/,
-    /outlasts/,
-    /only the launch/,
-    /mostly the launch.*0.864 µs/,
-    /no_grad\(\)$/,
-  ],
-  ['a slow tail', /slow runs/, /does not wait/, /too low/, /mean is 18.8 ms/, /hides slow runs.*stalls it$/],
-  ['a training step', /off by/, /works through \d+ kernels/, /too low/, /Right/, /whole step$/],
-  [
+    'a slow tail',
+    'a training step',
     'a scaled training step',
-    /hides a sync/,
-    /saves 6% at most/,
-    /It agrees: the CPU (sets the pace|waited anyway)/,
-    /worked for 28.4 ms/,
-    /whole step$/,
-  ],
-  ['autograd on', /off by/, /works through \d+ kernels/, /too low/, /Right/, /Add eval\(\) and no_grad\(\)$/],
-  ['a full queue', /timer/, /queue is full/, /CPU’s time/, /Right/, /no_grad/],
-])('%s: the cover and each act say the main fact, and the last line the cure', (name, ...patterns) => {
-  expect(saidIn(name)).toEqual(patterns.map((pattern) => expect.stringMatching(pattern)));
+    'autograd on',
+    'a full queue',
+  ];
+  const texts = names.map((name) => [name, ...saidIn(name)].join('\n  '));
+  await expect(`${texts.join('\n')}\n`).toMatchFileSnapshot('explainer-captions.txt');
 });
 
 test('the last card is ticked or crossed by what was recorded, and by nothing else', () => {
