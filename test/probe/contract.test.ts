@@ -28,6 +28,7 @@ const MISSPELLINGS = [
   ['print(run.facts["samples"]["evntMs"])', 'evntMs', 'eventMs'],
   ['print(run.facts.get("execution", {}).get("graphd"))', 'graphd', 'graphed'],
   ['print(run.facts.get("conditions", {}).get("cache") == "cool")', 'cool', 'cold'],
+  ['print("timelin" in run.facts)', 'timelin', 'timeline'],
 ] as const;
 
 function writePasses(bodies: string[]): string {
@@ -42,12 +43,13 @@ function writePasses(bodies: string[]): string {
  * Pyright checks the key of `facts["memory"]`, but accepts any key in `facts.get("memory")` and in
  * `"memory" in facts`. The copy that is checked here has a subscript in the place of each. A subscript needs its key
  * in every member of a union, so `Trial | TrialPair` becomes `Trial`, which has the fields of both.
+ * str() keeps pyright from taking one branch of an `if` for unreachable, and leaving it unchecked.
  */
 function turnLookupsIntoSubscripts(source: string): string {
   return source
     .replaceAll('Trial | TrialPair', 'Trial')
     .replace(/\.(?:get|pop)\(("\w+")(?:, [^()]*)?\)/g, '[$1]')
-    .replace(/("\w+") (?:not )?in ((?:[\w.]|\["\w+"\])+)(?![\w.([])/g, 'bool($2[$1])');
+    .replace(/("\w+") (?:not )?in ((?:[\w.]|\["\w+"\])+)(?![\w.([])/g, 'str($2[$1])');
 }
 
 interface Diagnostic {
