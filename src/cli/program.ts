@@ -1,6 +1,6 @@
 // Declares the commands and their help. A command's code loads only when it runs, so that the others start quickly.
 import { Command, Option } from 'commander';
-import { FILM_NAMES } from '../storyboard/film-names';
+import { FILM_NAMES } from '../props/film-names';
 import { LOCALES } from '../words/locales';
 import { PLACEHOLDERS } from '../words/placeholders';
 import { guardFlags } from './flag-guards';

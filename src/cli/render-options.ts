@@ -1,6 +1,6 @@
 // Declares the flags that `render` and `regenerate` share.
 import { type Command, Option } from 'commander';
-import { FILM_NAMES } from '../storyboard/film-names';
+import { FILM_NAMES } from '../props/film-names';
 import type { Props } from '../props/props';
 import { SHAPES } from '../parts/layout';
 import { CONCURRENCY, MAX_CONCURRENCY } from '../render/settings';

@@ -7,7 +7,7 @@ import { findClosestName, isLikelyTypo } from '../common/typos';
 import { COLOR_NAMES } from '../parts/colors';
 import { isJsonObject } from '../recording/file/json-values';
 import { isRecordingDocument } from '../recording/read';
-import { authorCardSchema } from '../storyboard/acts/card/schema';
+import { authorCardSchema } from './card-schema';
 import { PROP_NAMES, type Props, propsSchema, type RawProps } from './props';
 
 /** A measurement may have a list that is named like a prop, such as `"shape": [1, 3, 224, 224]`. That is no prop. */

@@ -2,9 +2,9 @@
 import * as z from 'zod';
 import { COLOR_NAMES, isOpaqueColor } from '../parts/colors';
 import { SHAPES } from '../parts/layout';
-import { type AuthorCard, authorCardSchema } from '../storyboard/acts/card/schema';
-import { FILM_NAMES } from '../storyboard/film-names';
-import { MAX_ACTS } from '../storyboard/schedule';
+import { type AuthorCard, authorCardSchema } from './card-schema';
+import { FILM_NAMES } from './film-names';
+import { MAX_ACTS } from './max-acts';
 import { type Locale, LOCALES, type TextTree } from '../words';
 import { renameOldKeys } from '../words/old-keys';
 import { ALL_TEXTS, listWordsErrors } from '../words/overrides';

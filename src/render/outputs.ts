@@ -2,7 +2,7 @@
 // as NAME.srt and NAME.cover.png, are called its companions.
 import { copyFileSync, existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { MAX_ACTS } from '../storyboard/schedule';
+import { MAX_ACTS } from '../props/max-acts';
 import { explainWriteErrors } from '../system/file-errors';
 import { withFolderLock } from '../system/folder-lock';
 import type { History, NewFile } from '../system/history';

@@ -34,7 +34,7 @@ export function buildCureDiff(cure: Cure, words: Words): DiffLine[] {
 
 /** Chooses the best evidence of the gain: a measured time, an estimated time, or only the part that can shrink. */
 function describeGain(cure: Cure, profile: ProfileStory, words: Words): Pick<CureStory, 'gain' | 'readings'> {
-  const { diagnosis, breakdown, slowTail, show: formatTime } = profile;
+  const { diagnosis, breakdown, slowTail, formatTime } = profile;
   const { mostGain, share, restMs, measured } = cure;
   const { totalMs } = breakdown;
   const labels = words.readings;
@@ -74,7 +74,7 @@ export function buildCureStory(profile: ProfileStory, { words, sayWith }: Layout
     say: sayWith({
       ...profile.figures,
       change: speedup ? formatSpeedChange(speedup, words) : undefined,
-      after: restMs ? profile.show(restMs) : undefined,
+      after: restMs ? profile.formatTime(restMs) : undefined,
       share: share ? formatWholePercent(share) : undefined,
       cure: measured && toScreenText(measured.name),
     }),

@@ -32,7 +32,7 @@ export interface CurveStory extends SeriesStoryBase {
   /** The key of the texts that say whether the CPU or the GPU is the bottleneck. */
   pace: keyof CurveTexts['paces'];
   /** Formats a value of the curve, which is a time or a throughput. */
-  show: (value: number) => string;
+  formatValue: (value: number) => string;
 }
 
 const SHAPE_KEYS: Record<Curve['of'], Partial<Record<Curve['shape'], CurveStory['shape']>>> = {
@@ -139,7 +139,7 @@ export function buildCurveStory(curve: Curve, names: AuthorNames, kit: LayoutKit
     sizeName,
     shape: SHAPE_KEYS[curve.of][curve.shape] ?? 'timeVaries',
     pace: choosePaceKey(curve),
-    show: formatValue,
+    formatValue,
     say: sayComparing(chooseComparedPoints(curve, ends), 'value'),
     ends: {
       sides,

@@ -65,16 +65,18 @@ export function buildPairSide(
   { labels }: Words,
 ): PairSide {
   // The explainer may call the event time "work". In a comparison that word means only the GPU's busy time.
-  const gpuNames =
-    run.wording.events === 'work' ? [fillValue(labels.byEvents, run.show(clock.median))] : run.gpuNames;
+  const gpuLabels =
+    run.wording.events === 'work'
+      ? [fillValue(labels.byEvents, run.formatTime(clock.median))]
+      : run.gpuLabels;
   // The labels give the time on the run's own clock, and would contradict a heading that uses another clock.
-  return { ...run, clock, heading, color, gpuNames: clock === run.clock ? gpuNames : [] };
+  return { ...run, clock, heading, color, gpuLabels: clock === run.clock ? gpuLabels : [] };
 }
 
 /** Returns the time of each side under its heading. */
 export function listSideReadings(sides: BeforeAndAfter<PairSide>): BeforeAndAfter<Reading> {
-  return mapBoth(sides, ({ heading, clock, color, show }) =>
-    createTimeReader(show)(heading.join(SEPARATOR), clock.median, color),
+  return mapBoth(sides, ({ heading, clock, color, formatTime }) =>
+    createTimeReader(formatTime)(heading.join(SEPARATOR), clock.median, color),
   );
 }
 
@@ -114,12 +116,12 @@ function nameWorkloads(runs: BeforeAndAfter<Run>, names: AuthorNames): BeforeAnd
 
 /** Formats the figure that explains the change, for the placeholders {was} and {now}. */
 function formatReasonFigure(
-  { breakdown, call, count, show }: PairSide,
+  { breakdown, call, formatCount, formatTime }: PairSide,
   { reason }: PairWording,
 ): string | undefined {
-  if (reason === 'launches') return count(call.launches);
+  if (reason === 'launches') return formatCount(call.launches);
   if (reason === 'idle') return formatWholePercent(breakdown?.idleShare ?? 0);
-  return reason && show(breakdown?.busyMs ?? 0);
+  return reason && formatTime(breakdown?.busyMs ?? 0);
 }
 
 /** Lists the caveats that cast doubt on the speed-up itself, the gravest first. */
@@ -136,8 +138,8 @@ function formatPairFigures(
 ): Figures {
   const range = paired && interval ? formatSpeedupInterval(interval, words) : undefined;
   return {
-    before: before.show(before.clock.median),
-    after: after.show(after.clock.median),
+    before: before.formatTime(before.clock.median),
+    after: after.formatTime(after.clock.median),
     change: mapDefined(speedup, (it) => formatSpeedChange(it, words)),
     interval: range && `${range}×`,
     speedup: range && fillValue(words.labels[(speedup ?? 1) < 1 ? 'slowdownIs' : 'speedupIs'], range),

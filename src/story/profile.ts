@@ -38,14 +38,14 @@ export interface ProfileStory extends GpuShares {
   /** The values for the placeholders of the texts. */
   figures: Figures;
   /** Formats a time. */
-  show: (ms: number) => string;
+  formatTime: (ms: number) => string;
   credits: Credits;
 }
 
 export const NEEDS_PROFILE =
   "a trace, or a measurement that records the GPU's work and not only the clocks, as the torch probe's does";
 
-function formatBreakdownFigures(breakdown: Breakdown, formatTime: ProfileStory['show']): Figures {
+function formatBreakdownFigures(breakdown: Breakdown, formatTime: ProfileStory['formatTime']): Figures {
   const { totalMs, busyMs, idleShare, hiddenSync } = breakdown;
   return {
     total: formatTime(totalMs),
@@ -60,7 +60,9 @@ export function buildRunProfile(story: RunStory, { words }: LayoutKit): ProfileS
   const { diagnosis, breakdown, slowTail, operators } = story;
   const hasSomethingToTell = operators.length > 0 || diagnosis.cures.length > 0 || diagnosis.main;
   if (!breakdown || !hasSomethingToTell) return undefined;
-  const formatTime = slowTail ? createTimeFormatter([breakdown.totalMs, slowTail.meanMs], words) : story.show;
+  const formatTime = slowTail
+    ? createTimeFormatter([breakdown.totalMs, slowTail.meanMs], words)
+    : story.formatTime;
   return {
     ...story,
     breakdown,
@@ -71,7 +73,7 @@ export function buildRunProfile(story: RunStory, { words }: LayoutKit): ProfileS
       ...formatBreakdownFigures(breakdown, formatTime),
       mean: slowTail && formatTime(slowTail.meanMs),
     },
-    show: formatTime,
+    formatTime,
   };
 }
 
@@ -110,7 +112,7 @@ export function buildTraceProfile(
       gpu: gpu || undefined,
       workload,
     },
-    show: formatTime,
+    formatTime,
     credits: {
       names: [gpu, workload].filter(Boolean),
       caveats: doubts.map(({ code }) => words.caveats[code]),

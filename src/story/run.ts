@@ -19,28 +19,24 @@ import { type Figures, fillValue, type TextFormatter } from '../words/placeholde
 import { listAllCaveats, listGraveCaveats } from './caveats';
 import { buildDrawnCall } from './drawn-call';
 import { type AuthorNames, stripFileName } from './names';
-import { type AutogradMode, getAutogradMode, getGpuBusyMs, getKernelCount, hasFinding } from './run-facts';
+import { type AutogradMode, getAutogradMode, getGpuBusyMs, getKernelCount } from './run-facts';
 import { chooseRunWording, type RunWording } from './run-wording';
 import { SKETCHES } from './sketches';
 
 export interface RunStory extends Analysis {
   wording: RunWording;
-  /** The median of a timer with no sync, in milliseconds like the four times below. */
-  submit: number;
+  /** The median of a timer with no sync. */
+  submitMs: number;
   /** The median between the CUDA events. */
-  event: number;
+  eventMs: number;
   /** The median of a timer with a sync. */
-  wall: number;
+  wallMs: number;
   /** The median of `clock`, which covers all of the call's work. */
-  whole: number;
+  totalMs: number;
   /** How long the GPU worked, if the recording shows it. */
-  busy?: number;
+  busyMs?: number;
   mode?: AutogradMode;
-  kernels?: number;
-  found: (code: Analysis['findings'][number]['code']) => boolean;
-  mean?: number;
-  hostWork?: number;
-  isAllWork: boolean;
+  kernelCount?: number;
   /** The call as the CPU's and the GPU's lanes show it. */
   call: DrawnCall;
   /** The values that `say` puts into placeholders. */
@@ -48,13 +44,13 @@ export interface RunStory extends Analysis {
   say: TextFormatter;
   unit: TimeUnit;
   /** Formats a time in `unit`. */
-  show: (ms: number) => string;
+  formatTime: (ms: number) => string;
   /** Formats a whole number. */
-  count: (value: number) => string;
+  formatCount: (value: number) => string;
   /** Labels that give the time of the GPU's longest bar, the longest label first. The first that fits is drawn. */
-  gpuNames: string[];
+  gpuLabels: string[];
   /** Labels for the same bar that give its code, if it is known when the work ran. */
-  workNames: string[];
+  codeLabels: string[];
   /** The timed line, such as "model(x)". */
   code: string;
   gpu: string | undefined;
@@ -75,7 +71,7 @@ function listGpuLabels(
   analysis: Analysis,
   call: DrawnCall,
   { events }: RunWording,
-  formatTime: RunStory['show'],
+  formatTime: RunStory['formatTime'],
   { labels }: Words,
 ): string[] {
   const wholeTime = formatTime(analysis.clock.median);
@@ -97,7 +93,7 @@ function chooseHeldKey({ diagnosis: { pace }, breakdown }: Analysis) {
 function formatRunFigures(
   analysis: Analysis,
   wording: RunWording,
-  formatTime: RunStory['show'],
+  formatTime: RunStory['formatTime'],
   words: Words,
 ): Figures {
   const { run, clock, breakdown, diagnosis, slowTail, isAllGpuWork } = analysis;
@@ -144,31 +140,27 @@ export function buildRunStory(
   const mode = getAutogradMode(analysis);
   // The default line is a forward pass, which cannot stand for a step that also runs a backward pass.
   const code = mode === 'training' && names.code === FORWARD_CALL ? TRAINING_STEP : names.code;
-  const gpuNames = listGpuLabels(analysis, call, wording, formatTime, words);
+  const gpuLabels = listGpuLabels(analysis, call, wording, formatTime, words);
   const hasUnknownTimes = call.streams.flat().some(({ kind }) => kind === 'window');
   const byline = { names: gpu ? [shortenGpuName(gpu), workload] : [workload], channel: names.channel };
   return {
     ...analysis,
     wording,
-    submit: run.submitMs.median,
-    event: run.eventMs.median,
-    wall: run.wallMs.median,
-    whole: clock.median,
-    busy: getGpuBusyMs(analysis),
+    submitMs: run.submitMs.median,
+    eventMs: run.eventMs.median,
+    wallMs: run.wallMs.median,
+    totalMs: clock.median,
+    busyMs: getGpuBusyMs(analysis),
     mode,
-    kernels: getKernelCount(analysis),
-    found: (code) => hasFinding(analysis, code),
-    mean: analysis.slowTail?.meanMs,
-    hostWork: analysis.breakdown?.cpu?.otherMs,
-    isAllWork: analysis.isAllGpuWork,
+    kernelCount: getKernelCount(analysis),
     call,
     figures,
     say: kit.sayWith(figures),
     unit,
-    show: formatTime,
-    count: (value) => formatWholeNumber(value, words),
-    gpuNames,
-    workNames: hasUnknownTimes ? gpuNames : [code],
+    formatTime,
+    formatCount: (value) => formatWholeNumber(value, words),
+    gpuLabels,
+    codeLabels: hasUnknownTimes ? gpuLabels : [code],
     code,
     gpu,
     workload,
@@ -186,15 +178,15 @@ export interface CallPlayback {
   /** The place where a hidden sync waits, such as "train.py:30". */
   site?: string;
   /** Labels for work whose start is unknown, the longest label first. */
-  gpuNames?: string[];
+  gpuLabels?: string[];
 }
 
 /** Plays the recorded call. A file with no timeline gets a sketch of its kind of call instead, if there is one. */
 export function buildCallPlayback(story: RunStory, { labels }: Words): CallPlayback {
-  const { run, breakdown, wording, call, gpuNames } = story;
+  const { run, breakdown, wording, call, gpuLabels } = story;
   const waitSite = breakdown?.hiddenSync?.site;
   const site = waitSite && toScreenText(`${waitSite.file}:${waitSite.line}`);
-  if (run.timeline) return { call, note: labels.underProfiler, site, gpuNames };
+  if (run.timeline) return { call, note: labels.underProfiler, site, gpuLabels };
   const sketch = SKETCHES[wording.call];
-  return { call: sketch ?? call, note: sketch ? labels.diagram : labels.noTimeline, site, gpuNames };
+  return { call: sketch ?? call, note: sketch ? labels.diagram : labels.noTimeline, site, gpuLabels };
 }

@@ -22,7 +22,7 @@ export interface SharesStory {
   /** One bar for each phase or category. */
   groups: (Reading & { amount: number })[];
   /** Returns the index of the group that a kernel or a copy belongs to. */
-  placeOf: (work: WorkOrigin) => number;
+  findGroupIndex: (work: WorkOrigin) => number;
   say: TextFormatter;
 }
 
@@ -86,7 +86,7 @@ export function buildSharesStory(profile: ProfileStory, { words, sayWith }: Layo
     key: kind === 'unaligned' && oddSize !== undefined ? 'oddSize' : kind,
     share,
     groups,
-    placeOf: findGroupIndex,
+    findGroupIndex,
     say: sayWith({
       ...profile.figures,
       share: matchingBar?.shown ?? formatWholePercent(share),

@@ -25,17 +25,17 @@ interface LabelledTrial {
   /** The trial's time as a share of the unchanged code's. Each trial has its own baseline, so only shares compare. */
   share?: number;
   /** The trial's index in the order in which --tune ran them. */
-  turn: number;
+  runOrder: number;
   isWinner: boolean;
 }
 
 export interface TrialsStory {
   /** The formatted time of the unchanged code. */
-  asItWas: string;
+  baselineTime: string;
   /** The trials, from the best to those that cannot be used. */
   trials: LabelledTrial[];
   /** The key of the texts that say how many cures helped. */
-  helped: keyof TrialsTexts['verdicts'];
+  verdict: keyof TrialsTexts['verdicts'];
   say: TextFormatter;
 }
 
@@ -60,7 +60,7 @@ function chooseVerdictKey(
   allTrials: Trial[],
   triedCount: number,
   fasterCount: number,
-): TrialsStory['helped'] {
+): TrialsStory['verdict'] {
   const outcome = judgeTuningOutcome(allTrials);
   if (outcome === 'stopped' || outcome === 'unverified') return outcome;
   if (outcome === 'none-ran') return 'noneRan';
@@ -87,7 +87,7 @@ export function buildTrialsStory(run: RunStory, { words, sayWith }: LayoutKit): 
       result: say((it) => it.comparison.trials.results[key]),
       color: trial.isWinner ? 'event' : color,
       share: timed && 1 / timed.speedup,
-      turn: tried.indexOf(trial),
+      runOrder: tried.indexOf(trial),
       isWinner: trial.isWinner,
     };
   }
@@ -99,9 +99,9 @@ export function buildTrialsStory(run: RunStory, { words, sayWith }: LayoutKit): 
   );
   const fasterCount = tried.filter(({ outcome }) => outcome === 'faster').length;
   return {
-    asItWas: run.show(run.whole),
+    baselineTime: run.formatTime(run.totalMs),
     trials,
-    helped: chooseVerdictKey(allTrials, tried.length, fasterCount),
+    verdict: chooseVerdictKey(allTrials, tried.length, fasterCount),
     say: sayWith({
       ...figures,
       cure: fasterCount > 0 ? trials[0]?.name : undefined,

@@ -50,8 +50,6 @@ const REST_SECONDS = 1.5;
 const CLOSING_SECONDS = 0.42;
 /** How fast a viewer can read. */
 export const CHARACTERS_PER_SECOND = 17;
-/** The chapter bar has room for no more acts than this. */
-export const MAX_ACTS = 50;
 const MAX_MINUTES = 60;
 
 function checkDuration(seconds: number): void {

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { mapValues } from '../common/collections';
 import { PALETTE } from '../common/palette';
 import { ACT_NAMES } from '../storyboard/acts';
-import { authorCardSchema } from '../storyboard/acts/card/schema';
+import { authorCardSchema } from '../props/card-schema';
 import { propsSchema } from '../props/props';
 import type { TextTree } from '../words';
 import { ALL_TEXTS } from '../words/overrides';

@@ -5,7 +5,7 @@ import { addMeasureOptions } from '../../src/cli/measure-options';
 import { buildMeasurePlan } from '../../src/cli/measure-plan';
 import { checkPlanSuitsFilm } from '../../src/cli/planned-film';
 import { ACT_NAMES } from '../../src/storyboard/acts';
-import { FILM_NAMES } from '../../src/storyboard/film-names';
+import { FILM_NAMES } from '../../src/props/film-names';
 import { parseProps } from '../../src/props/parse-props';
 import { buildStoryboard } from '../../src/storyboard/storyboard';
 import { example, fixture } from '../recording/documents';

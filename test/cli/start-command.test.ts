@@ -23,7 +23,7 @@ async function listLoadedCode(args: string[]): Promise<string[]> {
 }
 
 const FOR_FILMS =
-  /node_modules\/(@?remotion|react|culori|sharp|@resvg|mathjax)|^src\/((video|studio|frame|story|props)\/|storyboard\/(?!film-names)|words\/(ru|en\/(?!code-comments)))/;
+  /node_modules\/(@?remotion|react|culori|sharp|@resvg|mathjax)|^src\/((video|studio|frame|story|storyboard)\/|props\/(?!film-names)|words\/(ru|en\/(?!code-comments)))/;
 const FOR_BUILDING = /node_modules\/(esbuild|tsx|webpack|@rspack|@remotion\/bundler)\//;
 
 test.each([

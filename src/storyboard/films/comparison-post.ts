@@ -41,9 +41,9 @@ function formatDifference({ text, readings = [] }: ChecklistItem): string {
 /** Formats one side's time, such as "Before: 5.02 ms (median of 50 runs)". */
 function formatSideTime(side: PairSide, words: Words, format: PostFormatter, isBrief: boolean): string {
   const { sampleCount } = side.run;
-  const time = `${side.heading.map(format.name).join(SEPARATOR)}: ${side.show(side.clock.median)}`;
+  const time = `${side.heading.map(format.name).join(SEPARATOR)}: ${side.formatTime(side.clock.median)}`;
   return sampleCount && !isBrief
-    ? `${time} (${words.counts.medianOf(side.count(sampleCount), sampleCount)})`
+    ? `${time} (${words.counts.medianOf(side.formatCount(sampleCount), sampleCount)})`
     : time;
 }
 
@@ -64,7 +64,7 @@ export function draftComparisonPost(
       (change ?? pair).say((it) => pick(it.comparison), format.name);
     const summary = joinSentences([
       say((it) => it.outcomes[outcome].post),
-      ...format.lesser([reason && say((it) => it.reasons[reason].post), say((it) => it.noise[noise].post)]),
+      ...format.optional([reason && say((it) => it.reasons[reason].post), say((it) => it.noise[noise].post)]),
     ]);
     const sideEffects =
       change && trials
@@ -83,9 +83,9 @@ export function draftComparisonPost(
     return [
       [say((it) => it[chooseTopicKey(pair, change)])],
       [summary],
-      format.lesser([formatIllustrationPost(illustration, format.name)], 2),
+      format.optional([formatIllustrationPost(illustration, format.name)], 2),
       change ? [formatChange(change, format, isBrief), joinSentences(sideEffects)] : [],
-      format.lesser(listEvidence(), illustration ? 1 : 2),
+      format.optional(listEvidence(), illustration ? 1 : 2),
       trials || (change && isBrief) ? [] : differences,
       formatPostCredits(pair.credits, pair.sides[1].run.measuredAt, format, isBrief),
     ];

@@ -16,11 +16,11 @@ import { type FilmDefinition, formatFindingNotices } from './film';
 /** The cover states the main fact over two bars, which are the two times that show it. */
 function buildExplainerCover(story: RunStory, { readings: labels }: Words): CoverContent {
   const { wording, say } = story;
-  const readTime = createTimeReader(story.show);
-  const timer = readTime(labels.timerNoSync, story.submit, 'cpu');
-  const events = readTime(story.isAllGpuWork ? labels.actualTime : labels.startToEnd, story.event, 'gpu');
-  const whole = readTime(labels.wholeCall, story.whole, 'gpu');
-  const gpu = readTime(labels.gpuWorks, story.busy, 'gpu');
+  const readTime = createTimeReader(story.formatTime);
+  const timer = readTime(labels.timerNoSync, story.submitMs, 'cpu');
+  const events = readTime(story.isAllGpuWork ? labels.actualTime : labels.startToEnd, story.eventMs, 'gpu');
+  const whole = readTime(labels.wholeCall, story.totalMs, 'gpu');
+  const gpu = readTime(labels.gpuWorks, story.busyMs, 'gpu');
   const wait = readTime(labels.cpuWaits, story.breakdown?.hiddenSync?.waitMs, 'timer');
   const wholeOnCpu: Reading = { ...whole, color: 'cpu' };
   const misleadingEvents: Reading = { ...events, color: 'timer' };
@@ -35,7 +35,7 @@ function buildExplainerCover(story: RunStory, { readings: labels }: Words): Cove
     blockingCopy: ['caution', wait, whole],
     missedWork: ['wrong', misleadingEvents, whole],
     noGpuWork: ['wrong', { ...timer, name: labels.cpuWorks }, gpu],
-    tooShort: story.busy === undefined ? ['caution', timer, events] : ['caution', misleadingEvents, gpu],
+    tooShort: story.busyMs === undefined ? ['caution', timer, events] : ['caution', misleadingEvents, gpu],
     slowTail: [
       'caution',
       { ...whole, name: labels.median },
@@ -43,8 +43,8 @@ function buildExplainerCover(story: RunStory, { readings: labels }: Words): Cove
     ],
     inconsistent: [
       'caution',
-      story.submit > story.event ? timer : events,
-      readTime(labels.timerSynced, story.wall, 'timer'),
+      story.submitMs > story.eventMs ? timer : events,
+      readTime(labels.timerSynced, story.wallMs, 'timer'),
     ],
   };
   const [tone, ...readings] = covers[wording.cover];
@@ -71,7 +71,7 @@ function draftExplainerPost(story: RunStory, { words, sayWith }: LayoutKit): Pos
   const allTips = Object.keys(words.tips) as (keyof Words['tips'])[];
   const tipKeys =
     story.mode === 'training' ? allTips.filter((it) => it !== 'eval' && it !== 'noGrad') : allTips;
-  const sampleNotes = sampleCount ? [words.counts.medianOf(story.count(sampleCount), sampleCount)] : [];
+  const sampleNotes = sampleCount ? [words.counts.medianOf(story.formatCount(sampleCount), sampleCount)] : [];
   // The post has room for the GPU's full name, which the footer shortens.
   const names = gpu ? [gpu, workload] : [workload];
   const credits = { ...fullCredits, names, caveats: [...sampleNotes, ...fullCredits.caveats] };

@@ -58,7 +58,7 @@ function chooseBars(
 ): [Reading, Reading] {
   const { totalMs, busyMs, hiddenSync } = profile.breakdown;
   const labels = words.readings;
-  const readTime = createTimeReader(profile.show);
+  const readTime = createTimeReader(profile.formatTime);
   const whole = readTime(labels.wholeCall, totalMs, 'cpu');
   const gpu = readTime(labels.gpuWorks, busyMs, 'gpu');
   switch (fact) {

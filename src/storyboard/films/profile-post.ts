@@ -68,10 +68,10 @@ export function draftProfilePost(
       joinSentences([
         say((it) => it.profile.call[chooseOpeningKey(profile)]),
         describesBottleneck && say((it) => pickPaceTexts(profile, it).post),
-        ...format.lesser([describesWork && say((it) => it.profile.work[key].post, format.name)]),
+        ...format.optional([describesWork && say((it) => it.profile.work[key].post, format.name)]),
       ]),
     ],
-    format.lesser([formatIllustrationPost(illustration, format.name)], 2),
+    format.optional([formatIllustrationPost(illustration, format.name)], 2),
     listsShares && !isBrief ? writeShares(shares, format) : [],
     line ? writeLine(line, kit.words, format) : [],
     cure ? writeCure(cure) : [say((it) => it.profile.cure[chooseNoCureKey(profile)])],

@@ -73,7 +73,7 @@ function draftSeriesPost(series: SeriesStory, illustration?: Illustration): Post
     return [
       [say((it) => pickMainFactTexts(series, it).topic)],
       [joinSentences([say((it) => pickMainFactTexts(series, it).post), reason])],
-      format.lesser([formatIllustrationPost(illustration, format.name)], 2),
+      format.optional([formatIllustrationPost(illustration, format.name)], 2),
       series.kind === 'curve' ? listPoints(series) : listMembers(series, format),
       formatPostCredits(series.credits, measuredAt, format, isBrief),
     ];

@@ -9,7 +9,7 @@ export interface PostFormatter {
   /** Formats a line that the author wrote. It always stays, and only the words that Telegram would act on are escaped. */
   prose: (text: string) => string;
   /** Marks lines that a long post drops before it drops its code. Rank 1 is dropped before rank 2. */
-  lesser: <Line>(lines: Line[], rank?: 1 | 2) => Line[];
+  optional: <Line>(lines: Line[], rank?: 1 | 2) => Line[];
   /** Picks one of up to three versions of our own code, given from the fullest to the shortest. Code is never cut. */
   code: (...versions: string[]) => string;
   /** Marks the author's code. `standIn` replaces it only if it does not fit even without the built-in text. */

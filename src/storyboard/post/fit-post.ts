@@ -19,7 +19,7 @@ type OwnWording = [key: string, text: string];
 interface Shortening {
   isBrief: boolean;
   nameLength: number;
-  /** The lesser lines are dropped up to this rank. */
+  /** The optional lines are dropped up to this rank. */
   droppedRanks: number;
   /** The index of the version of our own code, from 0 for the fullest. */
   codeVersion: number;
@@ -76,7 +76,7 @@ function composePost(draft: PostDraft, shortening: Shortening, ownWordings: OwnW
   const format: PostFormatter = {
     name: (text) => escapeText(shortenTo(text, shortening.nameLength)),
     prose: (text) => markAsOwn(text.replace(/[^ ]+/g, escapeText)),
-    lesser: (lines, rank = 1) => (rank <= shortening.droppedRanks ? lines.filter(isOwn) : lines),
+    optional: (lines, rank = 1) => (rank <= shortening.droppedRanks ? lines.filter(isOwn) : lines),
     code: (...versions) => versions[shortening.codeVersion] ?? versions.at(-1) ?? '',
     ownCode: (code, standIn = '') => (shortening.dropsOwnCode ? standIn : markAsOwn(code)),
   };
@@ -137,7 +137,7 @@ export interface FittedPost {
 }
 
 /**
- * Tries these steps in turn until the post fits: a brief draft, shorter names, no lesser lines, a shorter version
+ * Tries these steps in turn until the post fits: a brief draft, shorter names, no optional lines, a shorter version
  * of our code, and fewer paragraphs of built-in text. `listOwnWords` is a function because a text is known to be
  * in use only after the draft has read it.
  */

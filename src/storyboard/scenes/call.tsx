@@ -37,7 +37,7 @@ export function layOutCallScene(
   kit: LayoutKit,
   previous: Handover,
 ) {
-  const { call, site, gpuNames = [] } = playback;
+  const { call, site, gpuLabels = [] } = playback;
   const { layout, typesetter, words } = kit;
   const isDiagram = call === 'diagram';
 
@@ -47,7 +47,7 @@ export function layOutCallScene(
   const axis = fitTimeAxis(lanes[0], duration);
   const picture = isDiagram
     ? { diagram: layOutQueueDiagram(lanes, kit) }
-    : { timeline: layOutCallTimeline(call, lanes, axis, gpuNames, kit) };
+    : { timeline: layOutCallTimeline(call, lanes, axis, gpuLabels, kit) };
 
   // The small print under the lanes says what kind of picture this is, and which line of code waits.
   const noteRow = { ...lanes[0].track, top: laneRoom.bottom + 8, bottom: layout.stage.bottom };

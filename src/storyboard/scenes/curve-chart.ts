@@ -82,7 +82,11 @@ function chooseYTicks(values: number[], isLogarithmic: boolean): number[] {
   return exponents.filter(Number.isInteger).map((exponent) => 10 ** exponent);
 }
 
-function layOutChart({ curve, points, show }: CurveStory, { layout }: LayoutKit, isCover: boolean): Chart {
+function layOutChart(
+  { curve, points, formatValue }: CurveStory,
+  { layout }: LayoutKit,
+  isCover: boolean,
+): Chart {
   const { typeScale } = layout;
   const sizes = points.map(({ point }) => point.size);
   const values = points.map(({ point }) => point.value);
@@ -96,7 +100,7 @@ function layOutChart({ curve, points, show }: CurveStory, { layout }: LayoutKit,
   const area = isCover ? layout.cover.bars : layout.stage;
   const field = {
     ...area,
-    left: area.left + (max(tickValues, (value) => measureMinWidth(show(value), STYLE.note) + 20) ?? 0),
+    left: area.left + (max(tickValues, (value) => measureMinWidth(formatValue(value), STYLE.note) + 20) ?? 0),
     top: area.top - 12,
     bottom: area.bottom - (TICKS_HEIGHT + NOTE_HEIGHT) * typeScale + 12,
   };
@@ -270,12 +274,16 @@ function drawZone({ box, color, name }: Zone, chart: Chart): Mark[] {
   ];
 }
 
-function drawYAxis({ show }: CurveStory, { area, field, yTicks }: Chart, { typesetter }: LayoutKit): Mark[] {
+function drawYAxis(
+  { formatValue }: CurveStory,
+  { area, field, yTicks }: Chart,
+  { typesetter }: LayoutKit,
+): Mark[] {
   return yTicks.flatMap(({ value, y }): Mark[] => {
     const room = { left: area.left, right: field.left - 16, top: y - 16, bottom: y + 16 };
     return [
       { d: `M${field.left - 8} ${y}h16`, color: 'faint' },
-      { label: typesetter.line(value ? show(value) : '0', STYLE.note, room, 'end'), color: 'faint' },
+      { label: typesetter.line(value ? formatValue(value) : '0', STYLE.note, room, 'end'), color: 'faint' },
     ];
   });
 }

@@ -34,10 +34,10 @@ export function layOutSideRows(sides: BeforeAndAfter<PairSide>, { layout, typese
     2,
     GAP,
   );
-  return mapBoth(sides, ({ heading, clock, color, show }, index): SideRow => {
+  return mapBoth(sides, ({ heading, clock, color, formatTime }, index): SideRow => {
     const cell = cells[index] ?? stage;
     const headingRow = { ...cell, bottom: cell.top + HEADING_HEIGHT * typeScale - 6 };
-    const figure = typesetter.line(show(clock.median), TIME_STYLE, headingRow, 'end');
+    const figure = typesetter.line(formatTime(clock.median), TIME_STYLE, headingRow, 'end');
     const nameRoom = { ...headingRow, right: getLabelBox(figure).left - 24 };
     const name = typesetter.line(heading.join(SEPARATOR), STYLE.label, nameRoom);
     return { name, figure, color, body: { ...cell, top: headingRow.bottom + 6 } };

@@ -45,7 +45,7 @@ function layOutAfterAct({ sides, captions, isOfSeries }: TwoCalls, kit: LayoutKi
   const longestMs = Math.max(...sides.map(({ call }) => call.end));
 
   const rows = mapBoth(layOutSideRows(sides, kit), (row, index) => {
-    const { call, clock, gpuNames } = sides[index];
+    const { call, clock, gpuLabels } = sides[index];
     const lanes = layOutLanes(row.body, 1, LANE_GAP_SHARE, kit);
     const axis = fitTimeAxis(lanes[0], longestMs);
     const afterCall = inset({ ...lanes[1].track, left: timeToX(axis, call.end) }, 24, 0);
@@ -55,7 +55,7 @@ function layOutAfterAct({ sides, captions, isOfSeries }: TwoCalls, kit: LayoutKi
       ...row,
       from: previous.sides?.slice(index, index + 1) ?? singleCallLanes,
       lanes,
-      timeline: layOutCallTimeline(mergeStreams(call), lanes, axis, gpuNames, kit),
+      timeline: layOutCallTimeline(mergeStreams(call), lanes, axis, gpuLabels, kit),
       // The playhead is here when this call finishes.
       finishX: timeToX(axis, clock.median),
       done: typesetter.firstFitting([words.labels.done], STYLE.label, afterCall),

@@ -7,7 +7,7 @@ import { defineAct, type Handover } from '../../act';
 import { CallView, layOutCallScene } from '../../scenes/call';
 
 function layOutBeforeAct({ sides: [side], wording, say }: PairStory, kit: LayoutKit, previous: Handover) {
-  const isSimplyBusy = side.isAllWork && ['asynchronous', 'queue'].includes(side.wording.call);
+  const isSimplyBusy = side.isAllGpuWork && ['asynchronous', 'queue'].includes(side.wording.call);
   const captions = {
     tone: 'info',
     title: say((texts) => texts.comparison.before[wording.isOfTwoGpus ? 'gpuTitle' : 'title']),

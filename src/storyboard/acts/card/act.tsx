@@ -14,7 +14,7 @@ import { Texts } from '../../../parts/typography/text';
 import { getLabelBox } from '../../../parts/typography/typesetter';
 import { type Handover, OPENING_CUES, type ViewProps } from '../../act';
 import { CHARACTERS_PER_SECOND } from '../../schedule';
-import type { AuthorCard } from './schema';
+import type { AuthorCard } from '../../../props/card-schema';
 import { listCardParagraphs } from './text';
 
 const CUES = { ...OPENING_CUES, formula: [0.25, 0.67], verdict: [0.42, 0.83] } as const;

@@ -7,7 +7,7 @@ import { PLACEHOLDERS, type TextFormatter } from '../../../words/placeholders';
 import type { PostDraft, PostFormatter } from '../../post/draft';
 import { fitPost } from '../../post/fit-post';
 import { formatCodeBlock } from '../../post/markup';
-import type { AuthorCard } from './schema';
+import type { AuthorCard } from '../../../props/card-schema';
 
 const PLACEHOLDER_NAMES = Object.keys(PLACEHOLDERS);
 /** Matches a word in doubled braces or in single ones. Other braces, as in {x} or {a, b}, are plain text. */

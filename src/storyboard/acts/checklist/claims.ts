@@ -7,6 +7,7 @@ import type { ChecklistItem } from '../../../parts/checklist';
 import type { ColorName } from '../../../parts/colors';
 import { createTimeReader, type Reading } from '../../../parts/readings';
 import type { RunStory } from '../../../story/run';
+import { hasFinding } from '../../../story/run-facts';
 import { hasMisleadingEvents, type RunWording } from '../../../story/run-wording';
 import type { Words } from '../../../words';
 import { createTimeFormatter } from '../../../words/figures';
@@ -34,14 +35,16 @@ function listTimeBars(words: Words, ...times: NamedTime[]): Reading[] {
 function listWarmUpEvidence(story: RunStory, words: Words): Reading[] {
   const { evidence, counts } = words;
   const { firstCallMs = 0, warmupRuns } = story.run;
-  if (isSlowFirstCall(firstCallMs, story.whole))
+  if (isSlowFirstCall(firstCallMs, story.totalMs))
     return listTimeBars(
       words,
       [evidence.firstCall, firstCallMs, 'accent'],
-      [evidence.later, story.whole, 'gpu'],
+      [evidence.later, story.totalMs, 'gpu'],
     );
   if (!warmupRuns) return [];
-  return [{ name: evidence.warmUp, shown: counts.runs(story.count(warmupRuns), warmupRuns), color: 'text' }];
+  return [
+    { name: evidence.warmUp, shown: counts.runs(story.formatCount(warmupRuns), warmupRuns), color: 'text' },
+  ];
 }
 
 /** Shows whether autograd was on, and whether the model was in training mode, as far as each was recorded. */
@@ -51,7 +54,7 @@ function listAutogradEvidence(story: RunStory, { evidence }: Words): Reading[] {
     return [{ name, shown: isWrong ? wrong : right, color: isWrong ? 'wrong' : 'event' }];
   }
   return [
-    ...showSetting(evidence.autograd, story.found('autograd-on'), evidence.on, evidence.off),
+    ...showSetting(evidence.autograd, hasFinding(story, 'autograd-on'), evidence.on, evidence.off),
     ...showSetting(evidence.mode, story.run.autograd?.training, 'train', 'eval'),
   ];
 }
@@ -61,14 +64,14 @@ function listCureEvidence(story: RunStory, words: Words): Reading[] {
   const { evidence } = words;
   const { card } = story.wording;
   const showCount = (name: string, count?: number): Reading[] =>
-    count ? [{ name, shown: story.count(count), color: 'text' }] : [];
+    count ? [{ name, shown: story.formatCount(count), color: 'text' }] : [];
   const compareWithCall = (time: NamedTime) =>
-    listTimeBars(words, [evidence.call, story.whole, 'accent'], time);
+    listTimeBars(words, [evidence.call, story.totalMs, 'accent'], time);
 
   if (card === 'training')
     return [
       { name: 'backward', shown: evidence.on, color: 'event' },
-      ...showCount(evidence.kernels, story.kernels),
+      ...showCount(evidence.kernels, story.kernelCount),
     ];
   if (card in AUTOGRAD_TONES) return listAutogradEvidence(story, words);
   if (card === 'ifInference') return [];
@@ -99,11 +102,15 @@ function listCureEvidence(story: RunStory, words: Words): Reading[] {
     case 'not-finite':
     case 'compiling':
     case 'slow-tail':
-      return listTimeBars(words, [evidence.median, story.whole, 'gpu'], [evidence.mean, story.mean, 'timer']);
+      return listTimeBars(
+        words,
+        [evidence.median, story.totalMs, 'gpu'],
+        [evidence.mean, story.slowTail?.meanMs, 'timer'],
+      );
     default:
       return finding?.cause === 'host-work'
-        ? compareWithCall([evidence.hostWork, story.hostWork, 'cpu'])
-        : compareWithCall([evidence.gpuAlone, story.busy, 'gpu']);
+        ? compareWithCall([evidence.hostWork, story.breakdown?.cpu?.otherMs, 'cpu'])
+        : compareWithCall([evidence.gpuAlone, story.busyMs, 'gpu']);
   }
 }
 
@@ -126,24 +133,24 @@ function buildEventsItem(story: RunStory, words: Words): ChecklistItem {
     text: story.say((texts) => (caveat ? texts.checklist[caveat] : texts.tips.events)),
     readings: listTimeBars(
       words,
-      [evidence.timer, story.submit, 'cpu'],
-      [evidence.events, story.event, 'gpu'],
+      [evidence.timer, story.submitMs, 'cpu'],
+      [evidence.events, story.eventMs, 'gpu'],
     ),
   };
 }
 
 function buildMedianItem(story: RunStory, { labels }: Words): ChecklistItem {
-  const { clock, show } = story;
-  const hasSlowTail = story.found('slow-tail');
+  const { clock, formatTime } = story;
+  const hasSlowTail = hasFinding(story, 'slow-tail');
   const meanMs = mean(clock.samples ?? []);
   return {
     tone: hasSlowTail ? 'caution' : 'right',
     text: story.say((texts) => (hasSlowTail ? texts.checklist.slowTail : texts.tips.median)),
     samples: {
       clock,
-      show,
-      caption: fillValue(labels.medianIs, show(story.whole)),
-      mean: mapDefined(meanMs, (ms) => ({ ms, caption: fillValue(labels.meanIs, show(ms)) })),
+      show: formatTime,
+      caption: fillValue(labels.medianIs, formatTime(story.totalMs)),
+      mean: mapDefined(meanMs, (ms) => ({ ms, caption: fillValue(labels.meanIs, formatTime(ms)) })),
     },
   };
 }

@@ -109,16 +109,16 @@ function layOutMarkers(
  * The CPU waits in `synchronize()` from the call's return until the GPU is done. A very short wait gets no
  * bar.
  */
-function layOutWaitBars({ call, wall }: RunStory, lanes: Lanes, axis: TimeAxis, kit: LayoutKit): Bar[] {
+function layOutWaitBars({ call, wallMs }: RunStory, lanes: Lanes, axis: TimeAxis, kit: LayoutKit): Bar[] {
   const { waitsIn, waits } = kit.words.labels;
   const names = [fillValue(waitsIn, 'synchronize()'), waits];
-  const bar = layOutCpuBar({ doing: 'wait', from: call.returned, to: wall }, lanes[0], axis, names, kit);
+  const bar = layOutCpuBar({ doing: 'wait', from: call.returned, to: wallMs }, lanes[0], axis, names, kit);
   return boxWidth(bar.box) > MIN_WAIT_WIDTH ? [{ ...bar, measures: 'synchronize' }] : [];
 }
 
 /** After `wait_stream()`, the timed stream stands still until the side stream is done. */
-function layOutJoinBar({ call, wall }: RunStory, lanes: Lanes, axis: TimeAxis, kit: LayoutKit): Bar {
-  const box = getSpanBox(lanes[1], axis, call.streams[0].at(-1)?.to ?? 0, wall);
+function layOutJoinBar({ call, wallMs }: RunStory, lanes: Lanes, axis: TimeAxis, kit: LayoutKit): Bar {
+  const box = getSpanBox(lanes[1], axis, call.streams[0].at(-1)?.to ?? 0, wallMs);
   const label = fitCenteredLabel(box, [kit.words.labels.waitsForStream], kit);
   return { box, look: 'outline', color: 'event', measures: 'join', label };
 }
@@ -147,7 +147,7 @@ export function layOutEventsAct(story: RunStory, kit: LayoutKit, previous: Hando
   const axis = fitTimeAxis(lanes[0], call.end);
   const returnedX = timeToX(axis, call.returned);
   const waitBars = layOutWaitBars(story, lanes, axis, kit);
-  const gpuBars = layOutGpuBars(call, lanes, axis, story.workNames, kit);
+  const gpuBars = layOutGpuBars(call, lanes, axis, story.codeLabels, kit);
   const joinsSideStream = story.wording.events === 'missedWork' && call.streams.length > 1;
 
   return {
@@ -169,7 +169,7 @@ export function layOutEventsAct(story: RunStory, kit: LayoutKit, previous: Hando
       startX: axis.origin,
       returnedX,
       endX: timeToX(axis, call.end),
-      markers: layOutMarkers(lanes, axis.origin - 4, returnedX, timeToX(axis, story.whole) + 4, kit),
+      markers: layOutMarkers(lanes, axis.origin - 4, returnedX, timeToX(axis, story.totalMs) + 4, kit),
       idle: gpuBars.length === 0 ? fitCenteredLabel(lanes[1].track, [idle], kit) : undefined,
     },
     leaves: { lanes, listing: listings.folded },

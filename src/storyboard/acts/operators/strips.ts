@@ -27,9 +27,9 @@ const STRIP_WIDTH = 2 * HAIRLINE;
  * would not: a crowded timeline names only the costliest kernel of each row, which overstates the costly
  * groups.
  */
-function weighKernels(work: ReplayedWork[], { groups, placeOf }: SharesStory) {
+function weighKernels(work: ReplayedWork[], { groups, findGroupIndex }: SharesStory) {
   const kernels = work.flatMap(({ from, to, origin }) =>
-    origin ? { from, ms: to - from, group: placeOf(origin) } : [],
+    origin ? { from, ms: to - from, group: findGroupIndex(origin) } : [],
   );
   const msByGroup = rollup(
     kernels,

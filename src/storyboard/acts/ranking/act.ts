@@ -13,7 +13,7 @@ function layOutRankingAct(story: RankingStory, kit: LayoutKit, previous: Handove
   // The members come fastest first. The next act plays the slowest as "before" and the fastest as "after".
   const racers = members.map((member, rank): Racer => ({
     ...member,
-    startRow: member.given,
+    startRow: member.givenIndex,
     side: rank === 0 ? 'after' : rank === members.length - 1 ? 'before' : undefined,
   }));
   const captions = {

@@ -53,12 +53,12 @@ function layOutSamplesAct({ sides, wording, say, unit }: PairStory, kit: LayoutK
 
   const rows = mapBoth(layOutSideRows(sides, kit), (row, index) => {
     const { color, body } = row;
-    const { clock, run, count } = sides[index];
+    const { clock, run, formatCount } = sides[index];
     const runCount = run.sampleCount;
     const offAxisCount = clock.samples?.filter((ms) => ms > highMs).length;
     const legend =
-      clock.samples && runCount ? words.counts.runs(count(runCount), runCount) : words.evidence.range;
-    const offAxisNote = offAxisCount ? fillValue(words.labels.beyond, count(offAxisCount)) : '';
+      clock.samples && runCount ? words.counts.runs(formatCount(runCount), runCount) : words.evidence.range;
+    const offAxisNote = offAxisCount ? fillValue(words.labels.beyond, formatCount(offAxisCount)) : '';
     const noteRow = { ...inset(body, 22, 6), bottom: body.top + NOTE_HEIGHT };
     return {
       ...row,

@@ -68,7 +68,7 @@ function buildCaptions({ wording, say }: RunStory): Captions {
 }
 
 export function layOutTimerAct(story: RunStory, kit: LayoutKit, previous: Handover) {
-  const { call, show } = story;
+  const { call, formatTime } = story;
   const { layout, typesetter, words } = kit;
   const { code, picture, verdict } = layout.shortCode;
 
@@ -79,7 +79,7 @@ export function layOutTimerAct(story: RunStory, kit: LayoutKit, previous: Handov
   const zoom = planZoom(axis, cpuLane.track.right, call.returned, words.notation, story.unit);
   const hasZoom = zoom.closeUpScale > zoom.scale;
   const cpuBars = layOutCpuBars(call, lanes, axis, kit);
-  const gpuBars = layOutGpuBars(call, lanes, axis, story.gpuNames, kit);
+  const gpuBars = layOutGpuBars(call, lanes, axis, story.gpuLabels, kit);
 
   const captions = buildCaptions(story);
   const listing = layOutListing(
@@ -111,7 +111,7 @@ export function layOutTimerAct(story: RunStory, kit: LayoutKit, previous: Handov
       offScreenX: layout.width + 20,
       // The view copies this label for every tick, with the tick's own text and place.
       axis: { y: laneRoom.bottom + 10, label: typesetter.line('0', tickStyle, belowLanes, 'middle') },
-      reading: typesetter.line(`t1 − t0 = ${show(call.returned)}`, READING_STYLE, aboveLanes),
+      reading: typesetter.line(`t1 − t0 = ${formatTime(call.returned)}`, READING_STYLE, aboveLanes),
       bracketY: laneRoom.top - 22,
       closeUp: hasZoom ? layOutCloseUp(call, lanes, zoom, gpuBars, kit) : undefined,
       // After the zoom the call is too thin to carry its name, so this label points at it.

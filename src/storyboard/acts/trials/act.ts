@@ -8,14 +8,18 @@ import { layOutRace, type Racer, RaceView } from '../../scenes/race';
 /** A phone can show seven rows, and one of them goes to the unchanged code. */
 const MAX_TRIALS = 6;
 
-function layOutTrialsAct({ asItWas, trials, helped, say }: TrialsStory, kit: LayoutKit, previous: Handover) {
+function layOutTrialsAct(
+  { baselineTime, trials, verdict, say }: TrialsStory,
+  kit: LayoutKit,
+  previous: Handover,
+) {
   const shownTrials = trials.slice(0, MAX_TRIALS);
   if (shownTrials.length < trials.length)
     kit.warnings.add(`The video shows the best ${MAX_TRIALS} of ${trials.length} trials.`);
 
   const unchanged: Racer = {
     name: kit.words.readings.asItWas,
-    shown: asItWas,
+    shown: baselineTime,
     color: 'faint',
     amount: 1,
     startRow: 0,
@@ -27,13 +31,13 @@ function layOutTrialsAct({ asItWas, trials, helped, say }: TrialsStory, kit: Lay
     color: trial.color,
     amount: trial.share,
     // The cures start in the order in which they were tried.
-    startRow: 1 + shownTrials.filter((other) => other.turn < trial.turn).length,
+    startRow: 1 + shownTrials.filter((other) => other.runOrder < trial.runOrder).length,
     side: trial.isWinner ? 'after' : undefined,
   }));
   const captions = {
     tone: trials.some((trial) => trial.isWinner) ? 'right' : 'neutral',
     title: say((texts) => texts.comparison.trials.title),
-    ...formatVerdictTexts(say, (texts) => texts.comparison.trials.verdicts[helped]),
+    ...formatVerdictTexts(say, (texts) => texts.comparison.trials.verdicts[verdict]),
   } as const;
   return layOutRace('The trials', [unchanged, ...cures], captions, kit, previous);
 }

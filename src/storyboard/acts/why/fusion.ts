@@ -211,7 +211,7 @@ export function illustrateFusion(
   // possible.
   const describeMeasured = ({ figures, breakdown }: ProfileStory): Total => ({
     caption: fillValue(labels.inAll, figures.kernels ?? ''),
-    figure: profile.show(breakdown.busyMs),
+    figure: profile.formatTime(breakdown.busyMs),
   });
   const causeLabels = words.why.trips[cause].labels;
   const kernelCount = words.counts.kernels(formatWholeNumber(finding.kernels, words), finding.kernels);
@@ -220,7 +220,7 @@ export function illustrateFusion(
     : drawTotals(
         {
           caption: fillValue(causeLabels.fault, kernelCount),
-          figure: finding.bytes ? formatTraffic(finding.bytes, words) : profile.show(finding.savedMs),
+          figure: finding.bytes ? formatTraffic(finding.bytes, words) : profile.formatTime(finding.savedMs),
         },
         {
           caption: causeLabels.cure,

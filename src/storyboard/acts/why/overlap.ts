@@ -86,7 +86,7 @@ function splitCallTime({ finding, profile }: CauseStory, kind: FeederKind, words
     name,
     ms,
     color,
-    time: profile.show(ms),
+    time: profile.formatTime(ms),
   });
   if (kind !== 'copy' || finding.code !== 'hidden-sync')
     return { busy: buildPart(labels.busy, busyMs, 'gpu'), idle: buildPart(labels.idle, idleMs, 'timer') };
@@ -191,7 +191,7 @@ function drawFault(plan: Plan, parts: CallParts, profile: ProfileStory, kit: Lay
   const { rounds, color } = FEEDERS[kind];
   const texts = kit.words.why.turns;
   const titleColor = isWaitingFeeder(kind) ? 'timer' : color;
-  const callTime = fillValue(texts.labels.call, profile.show(profile.breakdown.totalMs));
+  const callTime = fillValue(texts.labels.call, profile.formatTime(profile.breakdown.totalMs));
   return [
     ...drawHeading(rows.heading, [texts[kind].labels.now, titleColor], [callTime, 'text'], kit),
     ...drawLane(rows.feeder, [plan.feederName, color], kit),
@@ -297,7 +297,7 @@ function drawMeasuredCure(
   // length.
   const keepsLength = kind === 'copy' || kind === 'loop';
   const length = keepsLength ? plan.gpuLength : cured.breakdown.busyMs / profile.breakdown.totalMs;
-  const callTime = fillValue(labels.call, profile.show(cured.breakdown.totalMs));
+  const callTime = fillValue(labels.call, profile.formatTime(cured.breakdown.totalMs));
   return [
     ...drawLane(rows.curedGpu, ['GPU', 'gpu'], kit, ['drop']),
     ...drawCuredBlocks(plan, { owner: 'gpu', start: 0, length: Math.min(length, pitch), pitch }, kit),
