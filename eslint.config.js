@@ -18,7 +18,7 @@ const LAYERS = {
   analysis: [['recording'], PLAIN],
   words: [['recording', 'analysis'], PLAIN],
   parts: [['words'], DRAWING],
-  props: [['recording', 'words', 'parts', 'storyboard'], PLAIN],
+  props: [['recording', 'words', 'parts'], PLAIN],
   story: [['recording', 'analysis', 'words', 'parts', 'props'], PLAIN],
   storyboard: [['recording', 'analysis', 'words', 'parts', 'props', 'story'], DRAWING],
   frame: [['parts', 'storyboard'], DRAWING],

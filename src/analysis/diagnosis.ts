@@ -91,7 +91,7 @@ export function diagnoseCall(facts: CallFacts, trials: Trial[] = []): CallAnalys
   const findings = detectFindings(facts);
   const doubts = findings.filter(isOfKind('spoiler', 'doubt'));
   const waste = findings
-    .filter(isOfKind('waste'))
+    .filter(isOfKind('cpu-waste', 'gpu-waste'))
     // A wait whose removal gains nothing explains the clocks, and is no cause.
     .filter((finding) => finding.code !== 'hidden-sync' || finding.isWaste)
     .sort((a, b) => weighWaste(b, bottleneck, facts.callMs) - weighWaste(a, bottleneck, facts.callMs));

@@ -4,7 +4,14 @@ import type { Bottleneck } from './bottleneck';
 import type { CallFacts } from './call-facts';
 import type { CostlyLine } from './costly-line';
 import type { Cure } from './cures';
-import { type Finding, findFinding, type SlowCause, type WasteCode } from './findings';
+import {
+  type CodeOfKind,
+  type Finding,
+  findFinding,
+  isOfKind,
+  type SlowCause,
+  type WasteCode,
+} from './findings';
 import type { GpuShares } from './gpu-shares';
 import { HOST_COPY_CATEGORIES } from './work-categories';
 
@@ -32,14 +39,10 @@ export type MainFact =
   /** The GPU is the bottleneck, and the file does not show its work. */
   | 'gpu';
 
-/** These kinds of waste are about the CPU. Every other kind is a fact about the GPU's work. */
-export const CPU_WASTE_CODES = ['debug-mode', 'gpu-idle', 'hidden-sync'] as const;
-type GpuWasteCode = Exclude<WasteCode, (typeof CPU_WASTE_CODES)[number]>;
-
 /** What matters most about the GPU's own work. */
 export interface WorkFact {
   kind:
-    | Exclude<GpuWasteCode, 'slow-op'>
+    | Exclude<CodeOfKind<'gpu-waste'>, 'slow-op'>
     | SlowCause
     /** The model's weights are uploaded in every call. */
     | 'weights'
@@ -74,9 +77,6 @@ interface Conclusions {
   line?: CostlyLine;
 }
 
-const isGpuWaste = (finding: Finding<WasteCode>): finding is Finding<GpuWasteCode> =>
-  !CPU_WASTE_CODES.some((code) => code === finding.code);
-
 function findWorkFact(conclusions: Conclusions, { operators, stepPhases }: GpuShares): WorkFact {
   const { pace, waste, main, idles, cures } = conclusions;
   const copyShare = sum(operators, ({ name, share }) => (HOST_COPY_CATEGORIES.includes(name) ? share : 0));
@@ -84,10 +84,11 @@ function findWorkFact(conclusions: Conclusions, { operators, stepPhases }: GpuSh
   if (cures[0]?.code === 'keep-weights') return { kind: 'weights', share: copyShare };
   if (idles === 'mostly' && pace !== 'set-up') return { kind: 'little', share: topShare };
   if (main?.cure?.code === 'pin-memory' && copyShare > 0) return { kind: 'pageable', share: copyShare };
-  const gpuWaste = waste.find(isGpuWaste);
+  const gpuWaste = waste.find(isOfKind('gpu-waste'));
   if (!gpuWaste) return { kind: stepPhases ? 'step' : 'plain', share: topShare };
-  const kind = gpuWaste.code === 'slow-op' ? gpuWaste.cause : gpuWaste.code;
-  return { kind, share: gpuWaste.share ?? topShare };
+  // Autograd slows no work in particular. All other waste on the GPU must declare its `share`.
+  if (gpuWaste.code === 'autograd-on') return { kind: gpuWaste.code, share: topShare };
+  return { kind: gpuWaste.code === 'slow-op' ? gpuWaste.cause : gpuWaste.code, share: gpuWaste.share };
 }
 
 export function findHeadlineFacts(

@@ -12,6 +12,7 @@ export const adaptBundleForRender: RspackOverrideFn = (config) =>
   skipParsingMathJax({
     ...config,
     devtool: config.devtool && 'cheap-source-map',
+    // Both are names by which Remotion's own code imports Studio.
     externals: { './internals.mjs': 'var undefined', '@remotion/studio': 'var undefined' },
   });
 

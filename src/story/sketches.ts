@@ -16,7 +16,8 @@ function sketchCall(cpu: CpuSpan[], kernels: GpuSpan[]): DrawnCall {
   return { cpu, streams: [kernels], launches: kernels.length, returned: cpu.at(-1)?.to ?? 0, end: 1 };
 }
 
-const HIDDEN_SYNC = sketchCall(
+/** The CPU waits for the GPU inside the call. It looks the same whether or not the wait costs much. */
+const SYNC_INSIDE_CALL = sketchCall(
   [sketchCpu('launch', 0, 0.06), sketchCpu('wait', 0.06, 0.94), sketchCpu('launch', 0.94, 1)],
   [sketchKernel(0.03, 0.06, 0.94)],
 );
@@ -29,8 +30,8 @@ export const SKETCHES: Partial<Record<RunWording['call'], DrawnCall>> = {
     [sketchCpu('work', 0, 0.52), sketchCpu('launch', 0.52, 0.58)],
     [sketchKernel(0.55, 0.58, 1)],
   ),
-  hiddenSync: HIDDEN_SYNC,
-  cheapSync: HIDDEN_SYNC,
+  hiddenSync: SYNC_INSIDE_CALL,
+  cheapSync: SYNC_INSIDE_CALL,
   tooShort: sketchCall([sketchCpu('launch', 0, 0.7)], [sketchKernel(0.62, 0.76, 0.86)]),
   launchBlocking: sketchCall(
     BLOCKING_STARTS.flatMap((start) => [

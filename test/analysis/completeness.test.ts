@@ -4,7 +4,6 @@ import { describe, expect, test } from 'vitest';
 import { CURE_CODES, CURES } from '../../src/analysis/cures';
 import { FINDING_CODES, type FindingCode, isOfKind } from '../../src/analysis/findings';
 import { SLOW_CAUSES } from '../../src/analysis/findings/slow-rows';
-import { CPU_WASTE_CODES } from '../../src/analysis/main-fact';
 import { TUNED_CURES } from '../../src/recording/schema/trials';
 import { loadWords, LOCALES } from '../../src/words';
 import { harnessOf, NOT_RUNNABLE } from '../gpu/samples-cases';
@@ -67,8 +66,8 @@ describe.each(FINDING_CODES)('the finding %s', (code) => {
     const finding = { code } as any;
     if (isOfKind('spoiler', 'doubt', 'caution')(finding))
       expect(words.caveats[code], `Add "${code}" to \`caveats\` in src/words/${locale}/`).toBeDefined();
-    if (isOfKind('waste')(finding) && ![...CPU_WASTE_CODES, 'slow-op'].includes(code)) {
-      const advice = `Add "${code}" to \`profile.work\` in src/words/${locale}/, or to CPU_WASTE_CODES in main-fact.ts`;
+    if (isOfKind('gpu-waste')(finding) && code !== 'slow-op') {
+      const advice = `Add "${code}" to \`profile.work\` in src/words/${locale}/`;
       expect(words.profile.work[code], advice).toBeDefined();
     }
   });

@@ -30,8 +30,10 @@ type FindingKind =
   | 'spoiler'
   /** The times are true, but it changes what they mean. */
   | 'doubt'
-  /** The times are true, and the call could be faster. */
-  | 'waste'
+  /** The call could be faster if the CPU did less, or waited less. A film shows it through its cure. */
+  | 'cpu-waste'
+  /** The call could be faster if the GPU's own work changed. Its `share` is that work's share of the GPU's time. */
+  | 'gpu-waste'
   /** It explains the clocks. */
   | 'remark'
   /** It makes the times less exact. A cure for a caution is not listed in the diagnosis. */
@@ -56,12 +58,12 @@ const RULES = {
   'not-finite': { kind: 'doubt', detect: detectNotFinite },
   compiling: { kind: 'doubt', detect: detectCompiling },
   'slow-tail': { kind: 'doubt', detect: detectSlowTail },
-  'debug-mode': { kind: 'waste', detect: detectDebugMode },
-  'gpu-idle': { kind: 'waste', detect: detectGpuIdle },
-  'hidden-sync': { kind: 'waste', detect: detectHiddenSync },
-  'autograd-on': { kind: 'waste', detect: detectAutogradOn },
-  'slow-op': { kind: 'waste', detect: detectSlowOps },
-  'far-from-limit': { kind: 'waste', detect: detectFarFromLimit },
+  'debug-mode': { kind: 'cpu-waste', detect: detectDebugMode },
+  'gpu-idle': { kind: 'cpu-waste', detect: detectGpuIdle },
+  'hidden-sync': { kind: 'cpu-waste', detect: detectHiddenSync },
+  'autograd-on': { kind: 'gpu-waste', detect: detectAutogradOn },
+  'slow-op': { kind: 'gpu-waste', detect: detectSlowOps },
+  'far-from-limit': { kind: 'gpu-waste', detect: detectFarFromLimit },
   'too-short': { kind: 'remark', detect: detectTooShort },
   'no-early-return': { kind: 'remark', detect: detectNoEarlyReturn },
   'few-samples': { kind: 'caution', detect: detectFewSamples },
@@ -78,9 +80,9 @@ export type CodeOfKind<Kind extends FindingKind> = {
   [Code in FindingCode]: (typeof RULES)[Code]['kind'] extends Kind ? Code : never;
 }[FindingCode];
 export type DoubtCode = CodeOfKind<'spoiler' | 'doubt'>;
-export type WasteCode = CodeOfKind<'waste'>;
+export type WasteCode = CodeOfKind<'cpu-waste' | 'gpu-waste'>;
 
-/** Makes a test for `filter` or `find`, as in `findings.filter(isOfKind('waste'))`. */
+/** Makes a test for `filter` or `find`, as in `findings.filter(isOfKind('caution'))`. */
 export function isOfKind<Kind extends FindingKind>(...kinds: Kind[]) {
   return (finding: Finding): finding is Finding<CodeOfKind<Kind>> =>
     kinds.some((kind) => RULES[finding.code].kind === kind);
@@ -93,8 +95,9 @@ export function findFinding<Code extends FindingCode>(findings: Finding[], code:
 /** Every finding with its cure, the gravest first. */
 export function detectFindings(facts: CallFacts): Finding[] {
   // A trace of only a first call says nothing of what the later calls waste.
-  const rules = Object.values(RULES).filter(({ kind }) => kind !== 'waste' || !facts.step?.isSetUp);
-  return rules
+  const skippedKinds: FindingKind[] = facts.step?.isSetUp ? ['cpu-waste', 'gpu-waste'] : [];
+  return Object.values(RULES)
+    .filter(({ kind }) => !skippedKinds.includes(kind))
     .flatMap<Finding>(({ detect }) => detect(facts) ?? [])
     .map((finding) => ({ ...finding, cure: chooseCure(finding, facts) }));
 }

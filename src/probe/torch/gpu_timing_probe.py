@@ -490,7 +490,9 @@ def main() -> int:
     return 0
 '''
 
-SOURCES["cure_lines"] = r'''"""Builds the lines of Python that apply a cure. This very text is run in a trial, and printed for the user to paste.
+SOURCES["cure_lines"] = r'''"""Builds the lines of Python that apply a cure.
+
+This very text is run in a trial, and printed for the user to paste.
 
 The text must be right in a real program, where inputs change and results are kept. It must not define a name
 that such a program is likely to use, and it may use only the public interfaces of PyTorch.
@@ -2616,8 +2618,8 @@ import math
 from typing import Any, Callable, Literal
 
 from .basics import now_ms
-from .differences import measure_difference, convert_to_real
-from .fingerprints import view_bytes, copy_to_cpu
+from .differences import convert_to_real, measure_difference
+from .fingerprints import copy_to_cpu, view_bytes
 from .result_parts import ResultParts
 from .schema import OutputDifference
 from .trial_rules import outputs_differ
@@ -2671,7 +2673,7 @@ class OutputSnapshot:
         return found
 
     def difference_from(self, plain: OutputSnapshot) -> OutputDifference | None:
-        """Returns None if no difference was found, and yet the two cannot be called alike."""
+        """Returns None if the comparison proves nothing, such as when part of a result is unreadable."""
         if not (self.has_data and plain.has_data):
             return None
         if [tensor.numel() for tensor in self.tensors] != [tensor.numel() for tensor in plain.tensors]:
@@ -3148,8 +3150,8 @@ def record_trace(stopwatch: Stopwatch, call: Callable[[], Any], calls: int) -> T
 
 SOURCES["protocol"] = r'''"""The messages between a probe and what started it: the Node runner, or the probe that leads --tune.
 
-A request is one line of JSON on the probe's standard input. Each reply is a marker and one line of JSON on its
-standard output. protocol.ts has the fields that the Node runner reads.
+A request is one line of JSON on the probe's standard input. Each reply is a marker and one line of JSON on
+its standard output. protocol.ts has the fields that the Node runner reads.
 """
 
 from __future__ import annotations
@@ -4313,8 +4315,8 @@ from .options import Options
 from .profiling import remove_trace_draft
 from .protocol import ProbeRequest, Reply
 from .recording import record
-from .trace import Trace
 from .schema import Measurement
+from .trace import Trace
 from .trial import measure_plain_code, run_trial
 from .tuning import tune
 
@@ -5315,7 +5317,7 @@ import re
 from typing import Any, Callable, Literal
 
 from .basics import torch
-from .references import list_items, find_models, find_tensors, walk
+from .references import find_models, find_tensors, list_items, walk
 from .result_parts import ResultParts
 from .workload import run_before_each_run_hook
 
@@ -5357,7 +5359,8 @@ class OperatorLog:
     """Records the operators of one call, and the traits that they show."""
 
     def __init__(self) -> None:
-        # For each operator: its name, its numeric arguments, and the addresses of tensors from outside the call.
+        # Each entry holds an operator's name, its numeric arguments, and the addresses of the tensors that
+        # it takes from outside the call.
         self.operators: list[Any] = []
         self.result_addresses: set[int] = set()
         # How many values the heavy operators took in, by their trait. Work that is not in fp32 is under None.
@@ -5714,7 +5717,8 @@ def find_worst_difference(plain: list[TrialOutput], cured: list[TrialOutput]) ->
         between_calls = compare_outputs(plain[1], plain[0])
         if between_calls is None or outputs_differ(between_calls):
             return None
-        # The two copies differ, but each repeats itself. So the cured copy is compared with its own first call.
+        # The two copies differ, but each repeats itself.
+        # So the cured copy is compared with its own first call.
         expected = [cured[0]] * len(expected)
     # Comparing large tensors is slow, and most calls return the same as the one before.
     distinct_pairs = {
@@ -5757,7 +5761,10 @@ def find_constant_hash(outputs: list[TrialOutput]) -> str | None:
     return outputs[0].sha256 if is_constant else None
 '''
 
-SOURCES["trial_rules"] = r'''"""Judges a trial of --tune, to choose what to try next. A test holds these rules equal to analysis/trials.ts."""
+SOURCES["trial_rules"] = r'''"""Judges a trial of --tune, to choose what to try next.
+
+A test holds these rules equal to those of analysis/trials.ts.
+"""
 
 from __future__ import annotations
 
@@ -6351,7 +6358,7 @@ def is_dropout_rate(module: Any, attribute: str) -> bool:
 
 @contextlib.contextmanager
 def without_dropout(call: Callable[[], Any]) -> Iterator[None]:
-    """Turns dropout off. Another dtype or kernel draws another mask, and then all the updates would differ."""
+    """Turns dropout off. Another dtype or kernel draws another mask, so all the updates would differ."""
     modules = [module for model in find_models(call) for module in model.modules()]
     rates = [
         (module, attribute, rate)
@@ -6367,7 +6374,7 @@ def without_dropout(call: Callable[[], Any]) -> Iterator[None]:
 
 
 def sample_values(tensor: Any) -> Any:
-    """Takes values from all over a tensor. The stride is odd, so that they do not all come from one column."""
+    """Takes values from all over a tensor. The stride is odd, so they do not all come from one column."""
     values = (tensor.to_dense() if tensor.is_sparse else tensor).detach().flatten()
     return copy_to_cpu(values[:: values.numel() // SAMPLED_VALUES | 1]).double()
 
@@ -6504,7 +6511,7 @@ WORKER_MARKER = "@gpu-timing-worker "
 
 
 def build_probe_command() -> list[str]:
-    """Builds the command that starts this probe again, and not another copy that lies in the working folder."""
+    """Builds the command that starts this probe again, and not another copy in the working folder."""
     if Path(PROBE_FOLDER).is_file():
         return [sys.executable, "-u", PROBE_FOLDER]
     path = f"sys.path[:] = [*filter(None, sys.path), {str(Path(PROBE_FOLDER).parent)!r}]"
@@ -6720,7 +6727,7 @@ class WorkloadFacts:
         return self.cpu_work_ms <= SOME_IDLE_SHARE * self.gpu_busy_ms and self.submit_ms <= launching_ms
 
     def loses_cpu_work(self, cured_submit_ms: float) -> bool:
-        """Whether a cure skips CPU work that new input needs. A compiler may tokenise a constant only once."""
+        """Whether a cure skips CPU work that new input needs. A compiler may tokenise a text only once."""
         return self.cpu_work_ms > max(2 * cured_submit_ms, MUCH_IDLE_SHARE * self.call_ms)
 
     @property

@@ -1,5 +1,5 @@
-// Tells a plain name, in any alphabet, from a label that may give something away. For a name with no dot, the
-// probe's private_text.py has the same rules.
+// Tells a plain name, in any alphabet, from a label that may give something away, and masks such a label.
+// For a name with no dot, the probe's private_text.py has the same rules.
 import { pairs } from 'd3-array';
 import { findPrivateText, isKey, MASK, maskPrivateText } from './private-text';
 
@@ -41,9 +41,9 @@ const CODE_WORDS = new Set(
 const DOUBTFUL_ENDING = /\.(local|cloud|cluster|dev|app|home|info|bin|log|db|dat|mat|py)(?![\p{L}\w])/iu;
 const DOTTED_NAME = /(?<![\p{L}\p{M}\w*.-])[\p{L}\p{M}\w*-]+(\.[\p{L}\p{M}\w*-]+)+/gu;
 
-/** Before a dot, these are signs of code: an index, a class name in camel case, "net", or a numbered foreign word. */
+/** Before a dot, these are signs of code: an index, a class name in camel case, "net", or a name like "слой1". */
 const CODE_BEFORE_DOT = /^[\d*]+$|^[A-Z]\w*[a-z\d][A-Z]|^net$|\P{ASCII}\d+$/u;
-/** After a dot, these are: an index, a name such as "q_proj" or "_run", or a numbered foreign word. */
+/** After a dot, these are: an index, a name such as "q_proj" or "_run", or a name like "слой1". */
 const CODE_AFTER_DOT = /^[\d*]|^[qkvoc]?_|\P{ASCII}\d+$/u;
 const LAST_WORD = /([A-Z]?[a-z]+|[A-Z]+)[\d_*]*$/;
 const FIRST_WORD = /^([A-Z]?[a-z]+|[A-Z]+)/;

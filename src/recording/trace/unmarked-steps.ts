@@ -37,8 +37,10 @@ function findExactStepEnds(launched: GpuWork[], setUp: Span[], events: TraceEven
   const repeating = findExactPeriod(launched) ? launched : afterSetUp;
   const period = findExactPeriod(repeating);
   if (!period || !isWholeStep(period, launched, events)) return [];
-  // All that comes before the repeats is the first call, which gets at least half a step.
-  const earliestEnd = Math.max(period / 2, launched.length - repeating.length - 2);
+  // The launches before the repeats belong to the first call, and it needs at least half a step's launches.
+  // `range` stops short of its bound, so the bound is one below the last launch before the repeats.
+  const lastBeforeRepeats = launched.length - repeating.length - 1;
+  const earliestEnd = Math.max(period / 2, lastBeforeRepeats - 1);
   return range(launched.length - period - 1, earliestEnd, -period).reverse();
 }
 

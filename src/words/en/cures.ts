@@ -1,4 +1,5 @@
-// The English texts of each cure, by its code, and of a few general tips. `tip` goes on a card, and `post` in the post.
+// The English texts of each cure, by its code, and of a few general tips.
+// The acts "cure" and "checklist" show `tip`. `post` is the line in the post, where an empty text adds nothing.
 export const cures = {
   inference: { tip: 'eval() + no_grad()', post: '' },
   ifInference: { tip: 'Inference: eval() + no_grad()', post: '' },

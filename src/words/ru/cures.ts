@@ -1,4 +1,5 @@
-// The Russian texts of each cure, by its code, and of a few general tips. `tip` goes on a card, and `post` in the post.
+// The Russian texts of each cure, by its code, and of a few general tips.
+// The acts "cure" and "checklist" show `tip`. `post` is the line in the post, where an empty text adds nothing.
 import type { cures as english } from '../en/cures';
 
 export const cures: typeof english = {

@@ -1,4 +1,6 @@
-"""Builds the lines of Python that apply a cure. This very text is run in a trial, and printed for the user to paste.
+"""Builds the lines of Python that apply a cure.
+
+This very text is run in a trial, and printed for the user to paste.
 
 The text must be right in a real program, where inputs change and results are kept. It must not define a name
 that such a program is likely to use, and it may use only the public interfaces of PyTorch.

@@ -8,8 +8,8 @@ import math
 from typing import Any, Callable, Literal
 
 from .basics import now_ms
-from .differences import measure_difference, convert_to_real
-from .fingerprints import view_bytes, copy_to_cpu
+from .differences import convert_to_real, measure_difference
+from .fingerprints import copy_to_cpu, view_bytes
 from .result_parts import ResultParts
 from .schema import OutputDifference
 from .trial_rules import outputs_differ
@@ -63,7 +63,7 @@ class OutputSnapshot:
         return found
 
     def difference_from(self, plain: OutputSnapshot) -> OutputDifference | None:
-        """Returns None if no difference was found, and yet the two cannot be called alike."""
+        """Returns None if the comparison proves nothing, such as when part of a result is unreadable."""
         if not (self.has_data and plain.has_data):
             return None
         if [tensor.numel() for tensor in self.tensors] != [tensor.numel() for tensor in plain.tensors]:

@@ -1,7 +1,7 @@
 """The messages between a probe and what started it: the Node runner, or the probe that leads --tune.
 
-A request is one line of JSON on the probe's standard input. Each reply is a marker and one line of JSON on its
-standard output. protocol.ts has the fields that the Node runner reads.
+A request is one line of JSON on the probe's standard input. Each reply is a marker and one line of JSON on
+its standard output. protocol.ts has the fields that the Node runner reads.
 """
 
 from __future__ import annotations

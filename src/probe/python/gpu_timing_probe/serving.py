@@ -18,8 +18,8 @@ from .options import Options
 from .profiling import remove_trace_draft
 from .protocol import ProbeRequest, Reply
 from .recording import record
-from .trace import Trace
 from .schema import Measurement
+from .trace import Trace
 from .trial import measure_plain_code, run_trial
 from .tuning import tune
 

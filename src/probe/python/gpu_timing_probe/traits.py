@@ -9,7 +9,7 @@ import re
 from typing import Any, Callable, Literal
 
 from .basics import torch
-from .references import list_items, find_models, find_tensors, walk
+from .references import find_models, find_tensors, list_items, walk
 from .result_parts import ResultParts
 from .workload import run_before_each_run_hook
 
@@ -51,7 +51,8 @@ class OperatorLog:
     """Records the operators of one call, and the traits that they show."""
 
     def __init__(self) -> None:
-        # For each operator: its name, its numeric arguments, and the addresses of tensors from outside the call.
+        # Each entry holds an operator's name, its numeric arguments, and the addresses of the tensors that
+        # it takes from outside the call.
         self.operators: list[Any] = []
         self.result_addresses: set[int] = set()
         # How many values the heavy operators took in, by their trait. Work that is not in fp32 is under None.

@@ -43,7 +43,8 @@ def find_worst_difference(plain: list[TrialOutput], cured: list[TrialOutput]) ->
         between_calls = compare_outputs(plain[1], plain[0])
         if between_calls is None or outputs_differ(between_calls):
             return None
-        # The two copies differ, but each repeats itself. So the cured copy is compared with its own first call.
+        # The two copies differ, but each repeats itself.
+        # So the cured copy is compared with its own first call.
         expected = [cured[0]] * len(expected)
     # Comparing large tensors is slow, and most calls return the same as the one before.
     distinct_pairs = {

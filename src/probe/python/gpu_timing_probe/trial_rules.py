@@ -1,4 +1,7 @@
-"""Judges a trial of --tune, to choose what to try next. A test holds these rules equal to analysis/trials.ts."""
+"""Judges a trial of --tune, to choose what to try next.
+
+A test holds these rules equal to those of analysis/trials.ts.
+"""
 
 from __future__ import annotations
 

@@ -22,7 +22,7 @@ def is_dropout_rate(module: Any, attribute: str) -> bool:
 
 @contextlib.contextmanager
 def without_dropout(call: Callable[[], Any]) -> Iterator[None]:
-    """Turns dropout off. Another dtype or kernel draws another mask, and then all the updates would differ."""
+    """Turns dropout off. Another dtype or kernel draws another mask, so all the updates would differ."""
     modules = [module for model in find_models(call) for module in model.modules()]
     rates = [
         (module, attribute, rate)
@@ -38,7 +38,7 @@ def without_dropout(call: Callable[[], Any]) -> Iterator[None]:
 
 
 def sample_values(tensor: Any) -> Any:
-    """Takes values from all over a tensor. The stride is odd, so that they do not all come from one column."""
+    """Takes values from all over a tensor. The stride is odd, so they do not all come from one column."""
     values = (tensor.to_dense() if tensor.is_sparse else tensor).detach().flatten()
     return copy_to_cpu(values[:: values.numel() // SAMPLED_VALUES | 1]).double()
 

@@ -22,7 +22,7 @@ WORKER_MARKER = "@gpu-timing-worker "
 
 
 def build_probe_command() -> list[str]:
-    """Builds the command that starts this probe again, and not another copy that lies in the working folder."""
+    """Builds the command that starts this probe again, and not another copy in the working folder."""
     if Path(PROBE_FOLDER).is_file():
         return [sys.executable, "-u", PROBE_FOLDER]
     path = f"sys.path[:] = [*filter(None, sys.path), {str(Path(PROBE_FOLDER).parent)!r}]"

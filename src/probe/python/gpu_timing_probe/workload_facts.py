@@ -87,7 +87,7 @@ class WorkloadFacts:
         return self.cpu_work_ms <= SOME_IDLE_SHARE * self.gpu_busy_ms and self.submit_ms <= launching_ms
 
     def loses_cpu_work(self, cured_submit_ms: float) -> bool:
-        """Whether a cure skips CPU work that new input needs. A compiler may tokenise a constant only once."""
+        """Whether a cure skips CPU work that new input needs. A compiler may tokenise a text only once."""
         return self.cpu_work_ms > max(2 * cured_submit_ms, MUCH_IDLE_SHARE * self.call_ms)
 
     @property

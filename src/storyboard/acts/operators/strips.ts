@@ -23,9 +23,9 @@ export interface WorkStrip {
 const STRIP_WIDTH = 2 * HAIRLINE;
 
 /**
- * Gives each kernel its group, and a weight such that a group's weights add up to its true amount. The times
- * would not: a crowded timeline names only the costliest kernel of each row, which overstates the costly
- * groups.
+ * Gives each kernel its group, and a weight. A group's weights add up to its true amount.
+ * The kernels' own times cannot serve as weights. A crowded timeline merges neighbours under the name of the
+ * costliest, so their times would overstate the costly groups.
  */
 function weighKernels(work: ReplayedWork[], { groups, findGroupIndex }: SharesStory) {
   const kernels = work.flatMap(({ from, to, origin }) =>
