@@ -86,9 +86,8 @@ function findWorkFact(conclusions: Conclusions, { operators, stepPhases }: GpuSh
   if (main?.cure?.code === 'pin-memory' && copyShare > 0) return { kind: 'pageable', share: copyShare };
   const gpuWaste = waste.find(isOfKind('gpu-waste'));
   if (!gpuWaste) return { kind: stepPhases ? 'step' : 'plain', share: topShare };
-  // Autograd slows no work in particular. All other waste on the GPU must declare its `share`.
-  if (gpuWaste.code === 'autograd-on') return { kind: gpuWaste.code, share: topShare };
-  return { kind: gpuWaste.code === 'slow-op' ? gpuWaste.cause : gpuWaste.code, share: gpuWaste.share };
+  const kind = gpuWaste.code === 'slow-op' ? gpuWaste.cause : gpuWaste.code;
+  return { kind, share: gpuWaste.share ?? topShare };
 }
 
 export function findHeadlineFacts(

@@ -11,19 +11,42 @@ interface TorchSwitch {
   cures?: string[];
 }
 
-const SWITCHES: TorchSwitch[] = [
-  {
+type Settings = Required<NonNullable<Run['software']> & NonNullable<Run['execution']>>;
+type RecordedFlag = {
+  [Name in keyof Settings]: Settings[Name] extends boolean ? Name : never;
+}[keyof Settings];
+
+/** These flags describe the call, and no line of Python switches them. Every other flag needs a row below. */
+type DescriptiveFlag =
+  | 'compiled'
+  | 'graphed'
+  | 'shapesChange'
+  | 'hitRecompileLimit'
+  | 'jitsAnew'
+  | 'staticCacheCompiles'
+  | 'takesLogitsToKeep'
+  | 'startsWorkers'
+  | 'hasTriton';
+
+const SWITCHES: Record<Exclude<RecordedFlag, DescriptiveFlag>, TorchSwitch> = {
+  tf32Matmul: {
     line: 'torch.set_float32_matmul_precision("high")',
     isSet: ({ software }) => software?.tf32Matmul,
     cures: ['tf32'],
   },
-  {
+  tf32Cudnn: {
     line: 'torch.backends.cudnn.allow_tf32 = False',
     isSet: ({ software }) => (software?.tf32Cudnn === undefined ? undefined : !software.tf32Cudnn),
   },
-  { line: 'torch.backends.cudnn.benchmark = True', isSet: ({ execution }) => execution?.cudnnBenchmark },
-  { line: 'torch.autograd.set_detect_anomaly(True)', isSet: ({ execution }) => execution?.anomalyMode },
-];
+  cudnnBenchmark: {
+    line: 'torch.backends.cudnn.benchmark = True',
+    isSet: ({ execution }) => execution?.cudnnBenchmark,
+  },
+  anomalyMode: {
+    line: 'torch.autograd.set_detect_anomaly(True)',
+    isSet: ({ execution }) => execution?.anomalyMode,
+  },
+};
 
 /** Lists none if the runs differ in more than switches, since a switch would then take another change's credit. */
 export function listChangedSwitches(before: Run, after: Run, { outcome }: Comparison): TorchSwitch[] {
@@ -36,5 +59,5 @@ export function listChangedSwitches(before: Run, after: Run, { outcome }: Compar
     hasChanged((run) => run.software?.torch) ||
     hasChanged((run) => run.execution?.compiled) ||
     hasChanged((run) => run.execution?.graphed);
-  return hasOtherChange ? [] : SWITCHES.filter(({ isSet }) => hasChanged(isSet));
+  return hasOtherChange ? [] : Object.values(SWITCHES).filter(({ isSet }) => hasChanged(isSet));
 }

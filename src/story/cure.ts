@@ -1,4 +1,4 @@
-// The story of the first cure that the diagnosis offers: its code, and what is known about its gain.
+// The story of the first cure that the diagnosis offers: its lines of Python, and what is known about its gain.
 import { buildSampleDiff, type Cure } from '../analysis/cures';
 import { buildTunedSample } from '../analysis/cures/tuned-samples';
 import { toScreenText } from '../common/screen-text';
@@ -21,7 +21,7 @@ export interface CureStory {
   say: TextFormatter;
 }
 
-/** Returns a cure's code as a diff, with comments in the film's language. A measured cure shows what --tune ran. */
+/** Returns a cure's Python as a diff, with comments in the film's language. A measured cure shows what --tune ran. */
 export function buildCureDiff(cure: Cure, words: Words): DiffLine[] {
   const { measured } = cure;
   const tunedLines = measured ? buildTunedSample(measured.cures, measured.checked === 'steps') : [];
@@ -32,7 +32,11 @@ export function buildCureDiff(cure: Cure, words: Words): DiffLine[] {
   }));
 }
 
-/** Chooses the best evidence of the gain: a measured time, an estimated time, or only the part that can shrink. */
+/**
+ * Chooses the best evidence of the gain. In order, that is a time that --tune measured, the time without stalls
+ * ('tail'), the best time that the cure could reach ('limit'), the time without the waste ('rest'), or only the
+ * part of the call that can shrink ('stake').
+ */
 function describeGain(cure: Cure, profile: ProfileStory, words: Words): Pick<CureStory, 'gain' | 'readings'> {
   const { diagnosis, breakdown, slowTail, formatTime } = profile;
   const { mostGain, share, restMs, measured } = cure;

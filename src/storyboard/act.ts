@@ -36,6 +36,7 @@ export interface Act<Scene = unknown, CueName extends string = never> {
   verdictBox?: Box;
   /** Where everything stands, as plain data for the act's view to draw. */
   scene: Scene;
+  /** What the act leaves on the screen for the next one. */
   leaves?: Handover;
 }
 
@@ -51,6 +52,7 @@ export type MeasurementKind = 'pair' | 'sweep' | 'pairOrSweep' | 'trials' | 'apa
 interface ActDefinition<Content, Scene, CueName extends string> {
   /** Completes the error message 'The act "NAME" needs …'. */
   needs: string;
+  /** How the measurement must be made for this act, such as with --tune for 'trials'. */
   measuredAs?: MeasurementKind;
   /** Set if the act shows a cause or a cure, which a later version may no longer find in the same recording. */
   showsDiagnosis?: true;

@@ -81,6 +81,29 @@ describe.each(FINDING_CODES)('the finding %s', (code) => {
   });
 });
 
+// A film has one share of the GPU's time: the finding's own, or else that of the costliest category, {top}.
+// far-from-limit names its own category, and slow-op has words for each of its causes.
+const GPU_WASTE = FINDING_CODES.filter((code) => isOfKind('gpu-waste')({ code } as any));
+test.each(GPU_WASTE.filter((code) => code !== 'far-from-limit'))(
+  'the words of %s do not give one thing the share of another',
+  (code) => {
+    const finding = analyze(SHOWING[code]).findings.find((found) => found.code === code);
+    for (const locale of LOCALES) {
+      const { work } = loadWords(locale).profile;
+      for (const texts of (code === 'slow-op' ? SLOW_CAUSES : [code]).map((key) => work[key])) {
+        if (finding?.share === undefined) {
+          const why =
+            'This finding has no `share`, so its words must omit {share}, and its `part` must be {top}';
+          expect([JSON.stringify(texts).includes('{share}'), texts.part], why).toEqual([false, '{top}']);
+        } else {
+          const why = "`part` labels a bar as long as this finding's `share`, so it must not be {top}";
+          expect(texts.part, why).not.toContain('{top}');
+        }
+      }
+    }
+  },
+);
+
 test.each(SLOW_CAUSES)('the cause %s of slow-op has a line in the manual', (cause) => {
   const hasLine = new RegExp(`\n  - [^:\n]*\`${cause}\``).test(findingsPage);
   expect(hasLine, `Add a line "- \`${cause}\`: ..." under slow-op in docs/findings.md`).toBe(true);

@@ -32,7 +32,7 @@ type FindingKind =
   | 'doubt'
   /** The call could be faster if the CPU did less, or waited less. A film shows it through its cure. */
   | 'cpu-waste'
-  /** The call could be faster if the GPU's own work changed. Its `share` is that work's share of the GPU's time. */
+  /** The call could be faster if the GPU's own work changed. Its `share`, if known, is of the GPU's time. */
   | 'gpu-waste'
   /** It explains the clocks. */
   | 'remark'

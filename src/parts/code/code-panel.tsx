@@ -35,7 +35,7 @@ interface CodePanelProps {
    * lines count as run.
    */
   cues?: Partial<Record<string, number>>;
-  /** Switches off the highlight of every line but the key one. */
+  /** Switches off the highlight of every line but the one that the act is about, whose `key` is set. */
   settled?: boolean;
   /** These are drawn on the panel, under the code. */
   children?: ReactNode;

@@ -8,7 +8,7 @@ const MAX_LAYERS = 120;
 /** A layer together with all the layers inside it. */
 interface Subtree {
   sumUs: number;
-  /** One entry for each module that the layer's path stands for. */
+  /** A path such as "layers.*.mlp" stands for several modules. This has one entry for each. */
   instances: Set<number | undefined>;
 }
 

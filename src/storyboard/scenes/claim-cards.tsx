@@ -4,7 +4,7 @@ import { progressBetween } from '../../parts/geometry';
 import type { LayoutKit } from '../../parts/layout-kit';
 import { OPENING_CUES, type ViewProps } from '../act';
 
-/** The cards come in one after another during `cards`, and their evidence follows during `verdict`. */
+/** The cards come in one after another during `cards`, and their evidence follows during `verdict`. Times are seconds. */
 const CUES = { ...OPENING_CUES, cards: [0.17, 0.92], verdict: [0.5, 1.25] } as const;
 
 export function layOutClaimCards(name: string, title: string, claims: ChecklistItem[], kit: LayoutKit) {

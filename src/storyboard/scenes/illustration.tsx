@@ -9,7 +9,8 @@ import type { Cue } from '../schedule';
 
 export interface Illustration {
   /**
-   * When each motion runs, in seconds from 0.6 on. The cue `verdict` brings in the headline, and ends by 6.
+   * When each motion runs, in seconds. None should start before 0.6, when the act's opening motions have ended.
+   * The cue `verdict` brings in the headline.
    */
   cues: Record<string, Cue> & { verdict: Cue };
   /** The animated picture, laid out in `layout.stage`. */
@@ -40,6 +41,7 @@ export function layOutIllustration(name: string, illustration: Illustration, pre
     seconds: Math.max(MIN_SECONDS, verdictEnd + SECONDS_AFTER_VERDICT),
     cues: { ...OPENING_CUES, ...cues },
     captions,
+    // The lanes that the act before left on the screen move into this picture. This act hands its own on too.
     scene: morphFromLanes(previous.sides ?? previous.lanes, marks),
     leaves: { lanes: findFinalLanes(marks) },
   };

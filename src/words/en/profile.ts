@@ -63,6 +63,8 @@ export const profile = {
     rest: 'all the rest',
   },
 
+  // `lead` and `punch` are the cover's two lines. `part` labels the cover's bar, whose length is {share} of the GPU's
+  // time. That share is the finding's own. If the finding has none, it is the share of {top}, the costliest category.
   work: {
     fp32: {
       lead: '{share} of the GPU’s time:',
