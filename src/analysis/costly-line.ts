@@ -5,7 +5,7 @@ import { type CpuCost, LARGE_CPU_SHARE } from './cpu-costs';
 import { type Finding, findFinding } from './findings';
 import { isCheapSync } from './findings/hidden-sync';
 
-/** A line that waits for a starved GPU is named once its waits take this share of the call. */
+/** Where the GPU often idles, a line that syncs is named once its waits take this share of the call. */
 const LONG_WAIT_SHARE = 0.15;
 /** A line such as `y = model(x)`, which has this share and only calls a library, tells the user nothing. */
 const WHOLE_CALL_SHARE = 0.9;

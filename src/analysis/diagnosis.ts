@@ -54,11 +54,13 @@ export interface CallAnalysis extends GpuShares {
 }
 
 /** How much a finding of waste matters: the share of the call that it wastes, or all of it if that is unknown. */
-function weighWaste({ code, cure, savedMs }: Finding, bottleneck: Bottleneck, callMs: number): number {
+function weighWaste(finding: Finding, bottleneck: Bottleneck, callMs: number): number {
+  const { code, cure, savedMs } = finding;
   // Autograd's graph costs memory and the CPU's time, but launches no kernel.
   if (cure?.code === 'no-grad' && bottleneck === 'gpu') return 0;
   // Faster kernels gain little until the GPU no longer waits.
-  if ((code === 'slow-op' || code === 'far-from-limit') && bottleneck !== 'gpu') return 0;
+  const costsOnlyGpuTime = isOfKind('gpu-waste')(finding) && code !== 'autograd-on';
+  if (costsOnlyGpuTime && bottleneck !== 'gpu') return 0;
   return savedMs === undefined ? 1 : savedMs / callMs;
 }
 

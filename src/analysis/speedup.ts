@@ -14,7 +14,7 @@ const LEAST_DIFFERENCE = 0.01;
 const LEAST_HOST_DIFFERENCE = 0.02;
 /** Two times are not called equal if they may differ by more than this factor. */
 const WIDEST_TIE = 1.1;
-/** The ratio of a pair's two medians must show this share of its speed-up, on a log scale. */
+/** The two medians must confirm a pair's speed-up. For 8× from the rounds, they must differ by 8^(1/3) = 2×. */
 const LEAST_SHARE_IN_MEDIANS = 1 / 3;
 /** Below six samples, not even their whole range holds the true median with 95% confidence. */
 const SAMPLES_TO_JUDGE = 6;
@@ -37,7 +37,7 @@ interface TimedRun {
 export interface Speedup {
   /** The baseline's time divided by this run's. It is absent where either is zero. */
   speedup?: number;
-  /** For a pair, the 99% interval. Otherwise what noise and another process could make of the speed-up. */
+  /** For a pair, the 99% interval. Otherwise what noise, and measuring again in a new process, could make of the speed-up. */
   interval?: Range;
   verdict: 'faster' | 'slower' | 'within-noise' | 'noise-unknown';
   /** Why the verdict is `noise-unknown`. */
@@ -80,7 +80,7 @@ function computeNoiseBand({ samples, min, p95 }: Clock): Range {
   return computeMiddleRange(samples, Math.max(0, Math.min(0.25, shareBelowInterval)));
 }
 
-/** The noise band, and that band widened to where another process might have put the median. */
+/** The noise band, and that band widened to where a rerun in a new process might put the median. */
 function computeBands(timed: TimedRun, clock: ComparedClock): { noise: Range; process: Range } {
   const noise = computeNoiseBand(timed.run[clock]);
   const medianMs = timed.run[clock].median;

@@ -7,6 +7,7 @@ const CATEGORIES = {
   communication: /^NCCL$|nccl|c10d::|record_param_comms/,
   attention: /attention|flash_attn/,
   convolution: /conv(?!ert)/,
+  // "Cijk" starts the name of a matrix product on AMD's cards.
   matmul: /(^|::|_)(add|(b?add)?b)?mm(_activation|_v2|_)?$|matmul|linear$|::((add)?mv_?|v?dot)$|^cijk /,
   softmax: /softmax/,
   'batch norm': /batch.norm/,

@@ -149,3 +149,9 @@ test('the check against the CPU finds any one wrong element', () => {
     for (const wrong of [value + 1, NaN]) expect(isProduct(c.with(at, wrong), a, b, size)).toBe(false);
   });
 });
+
+test('the warm-up goes on past its least number of runs, until its least time is over', async () => {
+  const { folder } = withCuda();
+  await succeeded(folder.measure(...DRIVER, '--size', '33', '--warmup', '0', '--warmup-time', '0.2'));
+  expect(folder.read().warmupRuns).toBeGreaterThan(0);
+});

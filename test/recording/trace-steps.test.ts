@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { analyzeTrace } from '../../src/analysis/trace-analysis';
 import { readTrace } from '../../src/recording/trace/read-trace';
 import { boardOf, spaced } from '../storyboard/board';
-import { fixturePath, read } from './documents';
+import { fixturePath, read, traceEvent } from './documents';
 import { kernel, label, module, operator, times, traceOf } from './made-up-trace';
 
 const analyze = (...parts: any[]) => analyzeTrace(readTrace(traceOf(...parts), 'trace'));
@@ -68,4 +68,20 @@ test('the only warm call is judged without its time in cudaMalloc', () => {
     label('ProfilerStep#1', ...layers(1), allocating, ...layers(1)),
   );
   expect([step.count, diagnosis.pace, step.breakdown.totalMs]).toEqual([1, 'gpu', expect.closeTo(2, 1)]);
+});
+
+test("a launch of 10 ms is set-up only if it is its kernel's first", () => {
+  const findSetUp = (slowLaunch: number) => {
+    const traceEvents = [1, 2].flatMap((correlation) => {
+      const [startUs, launchUs] = [correlation * 20_000, correlation === slowLaunch ? 10_000 : 5];
+      return [
+        traceEvent('cuda_runtime', 'cudaLaunchKernel', startUs, launchUs, { correlation }),
+        traceEvent('kernel', 'gemm', startUs + launchUs, 100, { correlation, device: 0, stream: 7 }),
+      ];
+    });
+    return analyzeTrace(readTrace({ traceEvents }, 'trace')).findings.some(
+      ({ code }) => code === 'cold-start',
+    );
+  };
+  expect([findSetUp(1), findSetUp(2)]).toEqual([true, false]);
 });

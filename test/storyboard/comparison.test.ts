@@ -137,3 +137,19 @@ test.each(Object.values(CALLS))('%s against itself is no change', (name) => {
   const timings = recordedCall(name);
   expect(saidIn('linear', { timings, versus: timings })[0]).toBe('Which is faster? A tie');
 });
+
+test.each([
+  ['a CUDA graph', 'right'],
+  ['another output', 'caution'],
+])('the runs of %s, whose difference is beyond noise, get the tone "%s"', (name, tone) => {
+  expect(boardOf(name, { acts: ['samples'] }).acts[0].captions.tone).toBe(tone);
+});
+
+test('no count is called lower where the clocks of one side contradict each other', () => {
+  const { timings, versus } = PAIRS['a CUDA graph'] as any;
+  const samples = { ...timings.samples, eventMs: timings.samples.wallMs.map((ms: number) => 10 * ms) };
+  const listCards = (before: object) =>
+    JSON.stringify(boardOf('', { timings: before, versus, acts: ['changes'], locale: 'en' }).acts[0].scene);
+  expect(listCards(timings)).toMatch(/fewer/i);
+  expect(listCards({ ...timings, samples })).not.toMatch(/fewer/i);
+});

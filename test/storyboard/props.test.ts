@@ -75,3 +75,8 @@ test.each([
 ])("the flag's name %s leads to the prop %s", (flag, prop) => {
   expect(() => parseSomeProps({ [flag]: 1 })).toThrow(`Did you mean "${prop}"?`);
 });
+
+test('a second side alone leaves a saved series in place, because there is no first side to pair it with', () => {
+  const saved = { series: ['a', 'b'], film: 'series' as const };
+  expect(mergeProps(saved, { versus: 'c' })).toMatchObject(saved);
+});

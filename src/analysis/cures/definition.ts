@@ -29,7 +29,7 @@ export interface CureDefinition {
   estimateTimeAfter?: (finding: Finding, facts: CallFacts) => TimeAfterCure;
   /** For a cure that can help where no finding explains the call: its estimate, or nothing if it does not apply. */
   estimateWithoutFinding?: (facts: CallFacts) => CureEstimate | undefined;
-  /** Whether it speeds up the kernels, and not their launches or the waits. The checklist of timing omits these. */
+  /** Whether it speeds up the kernels, and not their launches or the waits. The act "checklist" gives such a cure no card. */
   speedsKernels?: boolean;
   /** The cures of --tune that measure it. */
   tune?: TunedCure[];

@@ -6,7 +6,7 @@ import { escapeFormatting } from './markup';
 export interface PostFormatter {
   /** Formats a name that came from the user, such as a workload's. A long post shortens it. */
   name: (text: string) => string;
-  /** Formats a line that the author wrote. It always stays, and only the words that Telegram would act on are escaped. */
+  /** Formats a line that the author wrote. It always stays, and only what Telegram would turn into markup or a link is escaped. */
   prose: (text: string) => string;
   /** Marks lines that a long post drops before it drops its code. Rank 1 is dropped before rank 2. */
   optional: <Line>(lines: Line[], rank?: 1 | 2) => Line[];

@@ -28,6 +28,7 @@ export const precision = {
     precision: 'precision',
     plainCores: 'plain cores',
     tensorCores: 'tensor cores',
+    // Russian needs one form of the word for 8 bytes, and another for 2 or 4.
     manyBytes: '{value} bytes a number',
     fewBytes: '{value} bytes a number',
     tflops: '{value}\u00a0TFLOP/s',
