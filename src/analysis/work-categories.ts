@@ -19,6 +19,9 @@ const CATEGORIES = {
 };
 const COPY_CATEGORIES = { upload: 'uploads', readback: 'read-backs', copy: 'copies and casts' };
 
+/** The categories that we name. Any other work is a category of its own, under its operator's name. */
+export type KnownCategory = keyof typeof CATEGORIES | 'uploads' | 'read-backs' | 'fused kernels';
+
 /** The categories of copies between the CPU and the GPU. */
 export const HOST_COPY_CATEGORIES = [COPY_CATEGORIES.upload, COPY_CATEGORIES.readback];
 

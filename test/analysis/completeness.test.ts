@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { CURE_CODES, CURES } from '../../src/analysis/cures';
-import { FINDING_CODES, type FindingCode, isOfKind } from '../../src/analysis/findings';
+import { FINDING_CODES, type FindingCode, isNegligible, isOfKind } from '../../src/analysis/findings';
 import { SLOW_CAUSES } from '../../src/analysis/findings/slow-rows';
 import { TUNED_CURES } from '../../src/recording/schema/trials';
 import { loadWords, LOCALES } from '../../src/words';
@@ -87,6 +87,7 @@ const GPU_WASTE = FINDING_CODES.filter((code) => isOfKind('gpu-waste')({ code } 
 test.each(GPU_WASTE.filter((code) => code !== 'far-from-limit'))(
   'the words of %s do not give one thing the share of another',
   (code) => {
+    expect(SHOWING[code], `Add a recording that shows "${code}" to SHOWING in this file`).toBeDefined();
     const finding = analyze(SHOWING[code]).findings.find((found) => found.code === code);
     for (const locale of LOCALES) {
       const { work } = loadWords(locale).profile;
@@ -101,6 +102,17 @@ test.each(GPU_WASTE.filter((code) => code !== 'far-from-limit'))(
         }
       }
     }
+  },
+);
+
+test.each(GPU_WASTE)(
+  '%s is negligible below 5% of the GPU’s time, and not where its share is unknown',
+  (code) => {
+    expect([0.049, 0.05, undefined].map((share) => isNegligible({ code, share } as any))).toEqual([
+      true,
+      false,
+      false,
+    ]);
   },
 );
 

@@ -1,4 +1,5 @@
-// Offers the cure for launches where the GPU is the bottleneck, yet still waits for launches for part of the call.
+// A GPU that is busy for most of a call can still idle between small kernels, too briefly for the finding `gpu-idle`.
+// This offers the same cure as that finding would, such as a CUDA graph.
 import { FEW_LAUNCHES, findBottleneck } from '../bottleneck';
 import type { CallFacts } from '../call-facts';
 import { describeGpuIdle } from '../findings/gpu-idle';

@@ -92,6 +92,14 @@ export function findFinding<Code extends FindingCode>(findings: Finding[], code:
   return findings.find((finding): finding is Finding<Code> => finding.code === code);
 }
 
+/** Even without this much of its work, a GPU would be only 5% faster, which is too little to advise. */
+const LEAST_GPU_WASTE_SHARE = 0.05;
+
+/** Whether a finding is about so little of the GPU's work that it cannot explain a slow call. */
+export function isNegligible(finding: Finding): boolean {
+  return isOfKind('gpu-waste')(finding) && (finding.share ?? 1) < LEAST_GPU_WASTE_SHARE;
+}
+
 /** Every finding with its cure, the gravest first. */
 export function detectFindings(facts: CallFacts): Finding[] {
   // A trace of only a first call says nothing of what the later calls waste.
@@ -99,5 +107,6 @@ export function detectFindings(facts: CallFacts): Finding[] {
   return Object.values(RULES)
     .filter(({ kind }) => !skippedKinds.includes(kind))
     .flatMap<Finding>(({ detect }) => detect(facts) ?? [])
+    .filter((finding) => !isNegligible(finding))
     .map((finding) => ({ ...finding, cure: chooseCure(finding, facts) }));
 }

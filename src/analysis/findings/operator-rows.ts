@@ -1,7 +1,7 @@
 // Answers small questions about the rows of a timeline. A row is all the work of one kernel under one operator.
 import { type OperatorTotal, US_PER_MS } from '../../recording/timeline';
 import type { CallFacts } from '../call-facts';
-import { categorizeWork, sumWorkMs } from '../work-categories';
+import { categorizeWork, type KnownCategory, sumWorkMs } from '../work-categories';
 
 export type Rows = OperatorTotal[];
 
@@ -10,8 +10,8 @@ export function scaleToTimedCallMs(rows: Rows, { operators, breakdown }: CallFac
   return (sumWorkMs(rows) / sumWorkMs(operators)) * (breakdown?.busyMs ?? 0);
 }
 
-export const selectCategories = (rows: Rows, ...categories: string[]): Rows =>
-  rows.filter((row) => categories.includes(categorizeWork(row)));
+export const selectCategories = (rows: Rows, ...categories: KnownCategory[]): Rows =>
+  rows.filter((row) => categories.some((category) => category === categorizeWork(row)));
 
 /** The work that tensor cores can do. */
 export const selectProducts = (rows: Rows): Rows =>

@@ -30,6 +30,7 @@ export type FindIllustration = (act: 'why' | 'layers' | 'limit') => Illustration
 export interface FilmDefinition {
   /** Completes the error message 'The film "NAME" needs …'. */
   needs: string;
+  /** How the measurement must be made for this film, such as with --versus for 'pair'. */
   measuredAs?: MeasurementKind;
   /** Returns nothing if the story lacks what the film needs. */
   plan: (story: Story, kit: LayoutKit, findIllustration: FindIllustration) => Film | undefined;

@@ -23,7 +23,8 @@ class TimelineRow(Generic[Lane]):
     duration: float
     # This is the sum of the events' own durations, without the gaps between them.
     busy: float
-    # Only the GPU's work has these three: indices into the totals and the operators, and its launch's start.
+    # Only the GPU's work has these three: its indices in the timeline's lists `totals` and `operators`, and
+    # the start of its launch.
     total_index: int = 0
     operator_index: int = 0
     launch: float | None = None
