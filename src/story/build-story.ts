@@ -1,4 +1,5 @@
-// Builds the story of a video from its props. The recordings decide which parts the story has.
+// Builds the story: the figures and wording of a video, with no layout yet (see story.ts).
+// The recordings decide which parts the story has.
 import { compareRuns } from '../analysis/comparison';
 import type { Analysis } from '../analysis/run-analysis';
 import { analyzeStep } from '../analysis/step-analysis';

@@ -16,7 +16,7 @@ interface ProfileOutline {
   showsLayers?: boolean;
 }
 
-/** The act "why" draws the cause. Another act goes before it only to show something that "why" does not. */
+/** The act "why" draws the cause. An act such as "line" is added only where it would not repeat that picture. */
 function chooseActsForCause({ diagnosis, operators, stepPhases }: ProfileStory): ActName[] {
   const { pace, main, line, workFact } = diagnosis;
   // The act "line", which follows, draws the whole call itself.
