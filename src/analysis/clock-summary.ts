@@ -1,5 +1,5 @@
 // Sums up a call from its clocks and its recorded waits, for a film that has no timeline to draw.
-import type { FindingCode } from './findings';
+import { hasFinding } from './findings';
 import type { Analysis } from './run-analysis';
 
 /** The CPU's time is called waiting if recorded waits fill at least this share of it. */
@@ -10,9 +10,6 @@ const ONLY_LAUNCH_MS = 0.3;
 const EARLY_RETURN_SHARE = 0.25;
 /** A first call shows the need to warm up only if it is slower than the later ones by this factor. */
 const SLOW_FIRST_CALL_FACTOR = 1.2;
-
-const hasFinding = ({ findings }: Analysis, ...codes: FindingCode[]) =>
-  findings.some(({ code }) => codes.includes(code));
 
 /** What the CPU does until the call returns. It is just `busy` where the file does not show more. */
 export function findMainCpuActivity(analysis: Analysis): 'launch' | 'wait' | 'work' | 'busy' {

@@ -139,3 +139,8 @@ export function computeRates(
   const [bound] = greatest(byBound, ([, times]) => sum(times, (time) => time.leastMs)) ?? [];
   return { ...rates, ofLimit: Math.min(1, leastMs / ms), bound };
 }
+
+/** The arithmetic intensity in FLOP per byte, which is an operation's place on a roofline's horizontal axis. */
+export function computeIntensity({ flops, bytes }: Pick<Operation, 'flops' | 'bytes'>): number {
+  return flops / bytes;
+}

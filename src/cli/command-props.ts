@@ -6,7 +6,7 @@ import { toPlainText } from '../common/plain-text';
 import { hasAllProps, PROP_NAMES, type Props, type RawProps } from '../props/props';
 import { mergeProps } from '../props/merge-props';
 import { listMisspeltPropWarnings, parseSomeProps } from '../props/parse-props';
-import { isJsonObject } from '../recording/file/json-values';
+import { isJsonObject } from '../common/json-values';
 import { cleanPropPictures } from '../pictures/shareable';
 import { PACKAGE_ROOT } from '../system/package-root';
 import { readDocument } from '../system/read-file';

@@ -1,6 +1,6 @@
 // Turns a new measurement or trace into the bytes of its file.
 import { gzipSync } from 'node:zlib';
-import { isJsonObject } from '../recording/file/json-values';
+import { isJsonObject } from '../common/json-values';
 import type { Measurement } from '../recording/schema/measurement';
 import type { NewFile } from '../system/history';
 

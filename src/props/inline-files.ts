@@ -2,7 +2,7 @@
 // Such props may be shared, so each recording keeps only the fields and names that are safe to share.
 import { ExpectedError } from '../common/errors';
 import { embedPicture, isEmbedded, type PictureProp } from '../parts/picture/picture';
-import { isJsonObject } from '../recording/file/json-values';
+import { isJsonObject } from '../common/json-values';
 import { decodeDocument } from '../recording/read';
 import { maskDocument } from '../recording/sharing/mask-recordings';
 import { NameMasker } from '../recording/sharing/name-masker';

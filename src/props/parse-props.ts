@@ -5,7 +5,7 @@ import { ExpectedError } from '../common/errors';
 import { toPlainText } from '../common/plain-text';
 import { findClosestName, isLikelyTypo } from '../common/typos';
 import { COLOR_NAMES } from '../parts/colors';
-import { isJsonObject } from '../recording/file/json-values';
+import { isJsonObject } from '../common/json-values';
 import { isRecordingDocument } from '../recording/read';
 import { authorCardSchema } from './card-schema';
 import { PROP_NAMES, type Props, propsSchema, type RawProps } from './props';

@@ -1,7 +1,7 @@
 // Reads the format that `measure` writes into a `Run`. People also write it by hand or from their own scripts, so
 // harmless slips, such as a null or a loosely written date, are accepted.
 import { createFileError, formatJsonPath, type JsonPath, validateWithSchema } from './file/errors';
-import { isJsonObject, isList, type JsonObject, normalizeName, removeNulls } from './file/json-values';
+import { isJsonObject, isList, type JsonObject, normalizeName, removeNulls } from '../common/json-values';
 import { MAX_SAMPLES } from './file/limits';
 import { readSavedTimeline } from './read-timeline';
 import type { Clock, Run } from './run';

@@ -1,7 +1,7 @@
 // Finds the runs in a document that is not a trace. The document may be one run, an object that lists runs under
 // `results`, or a list of either. Each run is a measurement or an entry of a summary.
 import { createFileError, describeValue, formatJsonPath, type JsonPath, shortenQuote } from './file/errors';
-import { isJsonObject, isList, type JsonObject } from './file/json-values';
+import { isJsonObject, isList, type JsonObject } from '../common/json-values';
 import { MAX_ENTRIES } from './file/limits';
 import { isMeasurement, readMeasurement } from './read-measurement';
 import { isSummaryEntry, nameEntries, readSummaryEntry } from './read-summary';

@@ -1,6 +1,6 @@
 // Reads one entry of a summary into a `Run`. The format has no names, so the entries are named after their fields.
 import { type JsonPath, validateWithSchema } from './file/errors';
-import { type JsonObject, normalizeName, removeNulls } from './file/json-values';
+import { type JsonObject, normalizeName, removeNulls } from '../common/json-values';
 import type { Run } from './run';
 import { type SummaryClock, summaryEntrySchema } from './schema/summary';
 import type { Statistics } from './statistics';

@@ -10,7 +10,7 @@ import { ExpectedError } from '../common/errors';
 import { formatDuration } from '../common/units';
 import { decodeText, decompress } from './file/bytes';
 import { createFileError } from './file/errors';
-import { isJsonObject, normalizeName } from './file/json-values';
+import { isJsonObject, normalizeName } from '../common/json-values';
 import { type OnRepeatedKey, parseJson } from './file/parse-json';
 import { formatLineAndColumn } from './file/syntax-errors';
 import { hasRuns, readRuns } from './read-runs';

@@ -120,6 +120,10 @@ export function createSpan(startUs: number, durationUs: number): Span {
   return { startUs, durationUs, count: 1, busyUs: durationUs };
 }
 
+export function sumDurations(work: GpuWork[]): number {
+  return sum(work, (piece) => piece.durationUs);
+}
+
 export function getEndUs({ startUs, durationUs }: Pick<Span, 'startUs' | 'durationUs'>): number {
   return startUs + durationUs;
 }

@@ -1,6 +1,6 @@
 // Brings a file into today's shape, whether an older probe or a probe on Windows wrote it. Code that gets a `Run`
 // therefore needs no second path for such files.
-import { isJsonObject, isList, type JsonObject } from './file/json-values';
+import { isJsonObject, isList, type JsonObject } from '../common/json-values';
 import { isKernelFamily, nameKernel } from './kernel-names';
 import type { SavedTimeline, WorkTotal } from './schema/timeline';
 import type { TrialFailure } from './schema/trials';

@@ -1,9 +1,8 @@
 // Lists the caveats about a measurement, such as "shared GPU", that the footer and the post show.
-import { type Finding, type FindingCode, findFinding, isOfKind } from '../analysis/findings';
+import { findFinding, type Finding, type FindingCode, hasFinding, isOfKind } from '../analysis/findings';
 import type { Analysis } from '../analysis/run-analysis';
 import type { Credits } from '../parts/footer';
 import type { Words } from '../words';
-import { hasFinding } from './run-facts';
 
 type CaveatKey = keyof Words['caveats'];
 type Caveats = Pick<Credits, 'caveats' | 'minorCaveats'>;

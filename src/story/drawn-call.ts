@@ -1,9 +1,10 @@
 // Turns one measured call into the spans that the CPU's and the GPU's lanes show.
+import { hasFinding } from '../analysis/findings';
 import { findMainCpuActivity, isGpuKeptBusy } from '../analysis/clock-summary';
 import type { Analysis } from '../analysis/run-analysis';
 import type { DrawnCall, GpuSpan } from '../parts/timeline/drawn-call';
 import { replayTimeline } from './replay';
-import { getGpuBusyMs, getKernelCount, hasFinding, nameWaitingFunction } from './run-facts';
+import { getGpuBusyMs, getKernelCount, nameWaitingFunction } from './run-facts';
 
 function createSpan(kind: GpuSpan['kind'], from: number, to: number): GpuSpan {
   return { kind, from, to, launched: 0 };

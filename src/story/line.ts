@@ -1,4 +1,5 @@
 // The story of the line in the user's code that holds the call up.
+import { hasFinding } from '../analysis/findings';
 import type { CostlyLine } from '../analysis/costly-line';
 import { toScreenText } from '../common/screen-text';
 import type { LayoutKit } from '../parts/layout-kit';
@@ -6,7 +7,6 @@ import type { Words } from '../words';
 import { formatCounted, formatWholePercent } from '../words/figures';
 import type { TextFormatter } from '../words/placeholders';
 import type { ProfileStory } from './profile';
-import { hasFinding } from './run-facts';
 
 export interface LineStory extends CostlyLine {
   /** The file and the line number, such as "train.py:30". */

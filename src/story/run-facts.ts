@@ -1,11 +1,6 @@
 // Looks up the facts about one measurement that several parts of its story need.
-import type { FindingCode } from '../analysis/findings';
 import type { Analysis } from '../analysis/run-analysis';
 import { formatCalledName } from './names';
-
-export function hasFinding({ findings }: Pick<Analysis, 'findings'>, code: FindingCode): boolean {
-  return findings.some((finding) => finding.code === code);
-}
 
 /** Returns how long the GPU worked. If it never paused, this is the event time, so a film shows one figure and not two. */
 export function getGpuBusyMs({ isAllGpuWork, run, breakdown }: Analysis): number | undefined {

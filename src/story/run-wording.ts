@@ -1,11 +1,12 @@
 // Chooses the texts of the explainer film for one measurement. Each choice is a key of `words`.
+import { hasFinding } from '../analysis/findings';
 import type { Bottleneck } from '../analysis/bottleneck';
 import { isAlwaysBusy } from '../analysis/breakdown';
 import { CURES } from '../analysis/cures';
 import type { Analysis } from '../analysis/run-analysis';
 import type { Words } from '../words';
 import { chooseCureKey, type CureKey } from './cure-key';
-import { getAutogradMode, getGpuBusyMs, getKernelCount, hasFinding } from './run-facts';
+import { getAutogradMode, getGpuBusyMs, getKernelCount } from './run-facts';
 
 /** The keys of an act's texts that describe a case, as opposed to its titles. */
 type CaseKey<ActTexts> = Exclude<keyof ActTexts, 'title' | 'cautionTitle' | 'doubtTitle'>;

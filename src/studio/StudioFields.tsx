@@ -2,7 +2,7 @@
 import { type ChangeEvent, useState } from 'react';
 import * as z from 'zod';
 import type { RawProps } from '../props/props';
-import { isJsonObject } from './merge-edits';
+import { isJsonObject } from '../common/json-values';
 
 interface FieldProps<Schema = z.ZodType, Value = unknown> {
   /** The field's place in the props, such as "acts.2.title". */

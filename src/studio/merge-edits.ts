@@ -1,10 +1,7 @@
 // Studio's form and a text editor may both change the saved file. A three-way merge keeps the edits of both.
-import type { RawProps } from '../props/props';
+import { isJsonObject } from '../common/json-values';
 
 export const isSameJson = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.stringify(other);
-
-export const isJsonObject = (value: unknown): value is RawProps =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /**
  * `base` is the version that both started from. Where both have changed the same value, the form wins, and

@@ -2,7 +2,7 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { constants, gunzipSync } from 'node:zlib';
-import { type JsonObject, isJsonObject } from '../recording/file/json-values';
+import { type JsonObject, isJsonObject } from '../common/json-values';
 import { readDocument } from './read-file';
 
 const HEAD_BYTES = 100_000;

@@ -1,5 +1,5 @@
 // A saved props file may use keys of `words` that an earlier release had. This file renames or excuses them.
-import { isJsonObject } from '../recording/file/json-values';
+import { isJsonObject } from '../common/json-values';
 
 /**
  * For each group, the old keys and the keys that replace them. Any other old key of these groups only changed its

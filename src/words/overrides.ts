@@ -2,7 +2,7 @@
 import { toPlainText } from '../common/plain-text';
 import { shortenTo } from '../common/shorten';
 import { findClosestName } from '../common/typos';
-import { isJsonObject } from '../recording/file/json-values';
+import { isJsonObject } from '../common/json-values';
 import { LANGUAGES, type TextTree } from '.';
 import { isRetired } from './old-keys';
 import { listPlaceholders, PLACEHOLDERS } from './placeholders';

@@ -92,6 +92,11 @@ export function findFinding<Code extends FindingCode>(findings: Finding[], code:
   return findings.find((finding): finding is Finding<Code> => finding.code === code);
 }
 
+/** Whether an analysis holds any of these findings. */
+export function hasFinding({ findings }: { findings: Finding[] }, ...codes: FindingCode[]): boolean {
+  return findings.some(({ code }) => codes.includes(code));
+}
+
 /** Even without this much of its work, a GPU would be only 5% faster, which is too little to advise. */
 const LEAST_GPU_WASTE_SHARE = 0.05;
 

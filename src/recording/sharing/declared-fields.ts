@@ -1,6 +1,6 @@
 // Reads off a schema which fields a document may have, and which kind of string each string field holds.
 import * as z from 'zod';
-import { isJsonObject, isList } from '../file/json-values';
+import { isJsonObject, isList } from '../../common/json-values';
 import { declaredStringKinds, type StringKind } from '../schema/values';
 
 /** The kinds of the strings in a value, nested as the value is. A list has the kinds of its items. */

@@ -2,7 +2,7 @@
 // trace's labels, or in fields of the user's own. The terminal shows a file whole. Everything that is made to be
 // shared (a video, its post, its props and a page) is made from what these functions let through.
 import type * as z from 'zod';
-import { isJsonObject, isList, type JsonObject } from '../file/json-values';
+import { isJsonObject, isList, type JsonObject } from '../../common/json-values';
 import { readRecordings } from '../read';
 import { replaceRuns } from '../read-runs';
 import { isSummaryEntry } from '../read-summary';

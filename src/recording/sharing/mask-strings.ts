@@ -1,5 +1,5 @@
 // The rule for each kind of string that a schema can declare, and the walk that applies the rules to a value.
-import { isJsonObject, isList } from '../file/json-values';
+import { isJsonObject, isList } from '../../common/json-values';
 import { nameKernel, removePaths } from '../kernel-names';
 import type { StringKind } from '../schema/values';
 import { maskCodeLine } from './code-lines';

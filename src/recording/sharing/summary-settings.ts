@@ -1,6 +1,6 @@
 // An entry of a summary may have fields of the user's own, which no schema declares. Those that its name needs
 // are shared, if they look like plain settings.
-import type { JsonObject } from '../file/json-values';
+import type { JsonObject } from '../../common/json-values';
 import { findDistinguishingKeys, isScalar } from '../read-summary';
 import { findPrivateText } from './private-text';
 

@@ -2,7 +2,7 @@
 // A trace may have millions of events, of which few fields are used, so they are checked by hand and not by a schema.
 import { min } from 'd3-array';
 import { createFileError, describeValue, formatJsonPath } from '../file/errors';
-import { isJsonObject, type JsonObject } from '../file/json-values';
+import { isJsonObject, type JsonObject } from '../../common/json-values';
 import { createSpan, type Span, type WorkKind } from '../timeline';
 import { normalizeSymbol } from '../windows-names';
 

@@ -1,6 +1,6 @@
 // Sums up the work of a trace by layer.
-import { group, sort, sum } from 'd3-array';
-import type { GpuWork, LayerTotal } from '../timeline';
+import { group, sort } from 'd3-array';
+import { type GpuWork, type LayerTotal, sumDurations } from '../timeline';
 
 /** Beyond this many layers, the cheapest are counted in their parents. */
 const MAX_LAYERS = 120;
@@ -18,7 +18,6 @@ function listAncestorPaths(layer: string): string[] {
   return parts.map((_, depth) => parts.slice(0, depth + 1).join('.'));
 }
 
-const sumDurations = (work: GpuWork[]) => sum(work, (piece) => piece.durationUs);
 const getLayer = (work: GpuWork) => work.place?.layer ?? '';
 
 function sumSubtrees(workByLayer: Map<string, GpuWork[]>): Map<string, Subtree> {

@@ -1,7 +1,7 @@
 // Finds the operator behind each of the CPU's calls to CUDA: it is the one that the call's thread was inside.
 // The profiler's "External id" would say the same, but older traces have wrong ids or none.
 import { group, sort } from 'd3-array';
-import { isList } from '../file/json-values';
+import { isList } from '../../common/json-values';
 import { maskOperatorSetting } from '../sharing/private-text';
 import { createSpan, getEndUs, type GpuWork, type HostWork, type Phase } from '../timeline';
 import { normalizeType } from '../windows-names';

@@ -1,7 +1,7 @@
 // The entry to this folder. It reads what torch.profiler's export_chrome_trace writes into a `Trace`.
 import { distinct } from '../../common/collections';
 import { createFileError, describeValue } from '../file/errors';
-import { isJsonObject, isList, type JsonObject, normalizeName } from '../file/json-values';
+import { isJsonObject, isList, type JsonObject, normalizeName } from '../../common/json-values';
 import type { Trace } from '../timeline';
 import { buildTrace } from './build-trace';
 import { readEvents, readId, type WorkEvent } from './events';

@@ -2,7 +2,7 @@
 // with the timeline compressed.
 import { greatest, groups, groupSort, max, min, sum } from 'd3-array';
 import { validateWithSchema } from '../file/errors';
-import { isJsonObject } from '../file/json-values';
+import { isJsonObject } from '../../common/json-values';
 import { readSavedTimeline } from '../read-timeline';
 import type { SavedTimeline } from '../schema/timeline';
 import { type SavedStep, savedStepSchema } from '../schema/trace-step';

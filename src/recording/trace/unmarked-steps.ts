@@ -1,13 +1,11 @@
 // Finds the borders between the steps of a trace that has no labels, ProfilerStep marks or syncs to show them.
 // In this file, `launched` is the GPU's work in order of launch.
-import { bisector, max, permute, range, sum } from 'd3-array';
-import { getEndUs, getLaunchUs, type GpuWork, type Span } from '../timeline';
+import { bisector, max, permute, range } from 'd3-array';
+import { getEndUs, getLaunchUs, type GpuWork, type Span, sumDurations } from '../timeline';
 import type { HostEvent, TraceEvents } from './events';
 import { findExactPeriod, findRoundEnds } from './repeats';
 
 const byLaunch = bisector(getLaunchUs);
-
-const sumDurations = (work: GpuWork[]) => sum(work, (piece) => piece.durationUs);
 
 /** Whether the last `launchCount` launches are a whole step, and not one round of a loop inside a step. */
 function isWholeStep(

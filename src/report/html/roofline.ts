@@ -2,6 +2,7 @@
 // TFLOP/s. The card's limits are the roof above the dots: a slope for the memory, and a flat line for each
 // precision.
 import { greatest, sort } from 'd3-array';
+import { computeIntensity } from '../../analysis/roofline';
 import type { GpuShares } from '../../analysis/gpu-shares';
 import { PALETTE } from '../../common/palette';
 import { PAGE_NOTES } from '../../words/report/page';
@@ -38,8 +39,6 @@ interface Roof {
   /** The arithmetic per byte at which the memory's slope meets this flat line. */
   ridge: number;
 }
-
-const computeIntensity = ({ flops, bytes }: Operation) => flops / bytes;
 
 /** Lists a roof for each precision that the operations use and the probe measured. */
 function listRoofs(operations: Operation[], peaks: GpuShares['peaks'] = {}): Roof[] {

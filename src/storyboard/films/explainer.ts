@@ -1,10 +1,10 @@
 // The explainer film: how to time GPU code, told with one measurement.
+import { hasFinding } from '../../analysis/findings';
 import type { Tone } from '../../parts/captions';
 import type { CoverContent } from '../../parts/cover';
 import type { LayoutKit } from '../../parts/layout-kit';
 import { createTimeReader, type Reading } from '../../parts/readings';
 import { NEEDS_RUN, type RunStory } from '../../story/run';
-import { hasFinding } from '../../story/run-facts';
 import { hasMisleadingEvents, type RunWording } from '../../story/run-wording';
 import { buildPostSnippet, LONG_CALL_STAND_IN } from '../../story/snippets';
 import type { Words } from '../../words';

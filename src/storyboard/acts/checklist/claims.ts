@@ -1,5 +1,6 @@
 // The four items of the checklist: what each says, and which of the measurement's figures stand beside it.
 import { mean } from 'd3-array';
+import { hasFinding } from '../../../analysis/findings';
 import { isSlowFirstCall } from '../../../analysis/clock-summary';
 import { mapDefined } from '../../../common/map-defined';
 import type { Tone } from '../../../parts/captions';
@@ -7,7 +8,6 @@ import type { ChecklistItem } from '../../../parts/checklist';
 import type { ColorName } from '../../../parts/colors';
 import { createTimeReader, type Reading } from '../../../parts/readings';
 import type { RunStory } from '../../../story/run';
-import { hasFinding } from '../../../story/run-facts';
 import { hasMisleadingEvents, type RunWording } from '../../../story/run-wording';
 import type { Words } from '../../../words';
 import { createTimeFormatter } from '../../../words/figures';

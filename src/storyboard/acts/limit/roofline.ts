@@ -2,6 +2,7 @@
 // card's memory, its flat part is the limit of its arithmetic, and the two meet at the ridge. Each operation
 // is a dot.
 import { max, min, pairs, range } from 'd3-array';
+import { computeIntensity } from '../../../analysis/roofline';
 import type { RatedOperation, RooflineFact } from '../../../analysis/roofline-fact';
 import type { ColorName } from '../../../parts/colors';
 import { type Mark, stagger } from '../../../parts/drawing';
@@ -19,7 +20,6 @@ interface DotPlaces {
 
 const OBSTACLE_STEP = 12;
 
-const computeIntensity = ({ flops, bytes }: RatedOperation) => flops / bytes;
 const traceLine = (...points: Point[]) => `M${points.join('L')}`;
 const findCenter = (box: Box): Point => [middleX(box), middleY(box)];
 
