@@ -36,7 +36,7 @@ const TYPE_NAMES: Record<string, string> = {
   'Output.notFinite': 'NotFinite',
   'Conditions.cache': 'CacheState',
   'GpuAlone.leftOut': 'LeftOutReason',
-  'CpuLine.under': 'CpuActivity',
+  'SavedLine.under': 'CpuActivity',
   'Execution.fusableOptimizer': 'FusableOptimizer',
   'Trial.cures': 'TunedCure',
   'TrialFailure.code': 'FailureCode',
@@ -61,7 +61,17 @@ const WRITTEN_VALUES: Record<string, readonly string[]> = {
     'sync',
     'full-queue',
   ],
-  'CpuLine.under': ['loader', 'loader-workers', 'dynamo', 'triton', 'triton-autotune', 'jax', 'gc'],
+  'SavedLine.under': [
+    'loader',
+    'loader-workers',
+    'dynamo',
+    'triton',
+    'triton-autotune',
+    'jax',
+    'optimizer',
+    'gc',
+  ],
+  'LineCosts.leftOut': ['debugger'],
 };
 
 const SCALAR_TYPES: Record<string, string> = {

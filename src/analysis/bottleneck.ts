@@ -1,6 +1,6 @@
 // Finds what limits the speed of a call: the GPU's work, copies, or something that the CPU does.
 import { greatest, groups, sum } from 'd3-array';
-import type { SyncSite } from '../recording/schema/measurement';
+import type { SyncSite } from '../recording/schema/lines';
 import { countEvents } from '../recording/timeline';
 import type { CallFacts } from './call-facts';
 import { hasNoGpuWork } from './clocks';

@@ -1,15 +1,11 @@
 // Defines how the time of a call divides between the GPU and the CPU, and when either waits long enough to
 // matter. run-breakdown.ts fills this in for a measurement, and trace-breakdown.ts for a trace.
-import type { SyncSite } from '../recording/schema/measurement';
+import type { SyncSite } from '../recording/schema/lines';
 import type { WaitKind } from '../recording/timeline';
 import { HELD_SHARE } from './clocks';
 
 /** Even from a full queue, a kernel starts up to this long after the one before it. */
 export const KERNEL_GAP_MS = 0.002;
-/** A framework spends 5 to 50 µs on a launch. Far above that, the CPU is doing something else. */
-const SLOWEST_LAUNCH_MS = 0.1;
-/** After a long wait the CPU's caches are cold, which costs as much as this many more launches. */
-const COLD_START_LAUNCHES = 2;
 /** The GPU is starved if a faster CPU would save more than this share of the call, and more than this time. */
 const LEAST_STARVATION = { share: 0.25, ms: 0.1 };
 /** The CPU's waits are a hidden sync if they take more than this share of the call, and more than this time. */
@@ -56,11 +52,6 @@ export const isAlwaysBusy = ({ idleShare }: Breakdown): boolean => idleShare < L
 /** Whether the call returns early enough to leave the CPU free for a good part of its time. */
 export const isCpuFreeForRest = ({ cpu, totalMs }: Breakdown): boolean =>
   cpu !== undefined && cpu.launchMs + cpu.waitMs + cpu.otherMs < HELD_SHARE * totalMs;
-
-/** The most of the CPU's time that so many launches can explain. */
-export function estimateMostLaunchMs(launchCount: number): number {
-  return (launchCount + COLD_START_LAUNCHES) * SLOWEST_LAUNCH_MS;
-}
 
 /** `starvedMs` is the idle time that a faster CPU would save, and `hostWorkMs` the CPU's other work in that time. */
 export function judgeStarvation(

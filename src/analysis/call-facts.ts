@@ -1,7 +1,7 @@
 // Gathers all that is known of one call, be it a measurement's or a typical step of a trace. The rules for
 // findings and cures read nothing else, so each rule serves both kinds of recording.
 import type { Clock, Run } from '../recording/run';
-import type { SyncSite } from '../recording/schema/measurement';
+import type { SyncSite } from '../recording/schema/lines';
 import {
   countEvents,
   countTimelineKernels,
@@ -12,14 +12,15 @@ import type { Step } from '../recording/trace/typical-step';
 import type { Breakdown } from './breakdown';
 import { chooseCoveringClock, type ClockPattern } from './clock-pattern';
 import { isGpuShared } from './clocks';
-import type { CpuCost } from './cpu-costs';
+import { type CpuCost, listCpuCosts } from './cpu-costs';
 import { findGpuGeneration } from './gpu-generation';
 import { shareOutWaits } from './line-waits';
+import { type CallLine, type CallLines, listSlowLines, listUsualLines } from './lines';
 import { listOperations, type Operation, type Peaks } from './roofline';
 import { findSlowTail, type SlowTail } from './slow-tail';
 
 /** A fact that the recording lacks is absent or an empty list, and a rule that needs it then finds nothing. */
-export interface CallFacts {
+export interface CallFacts extends CallLines {
   /** The measurement, with every field of its file. A trace has none. */
   run?: Run;
   /** What the measurement's three clocks show together. */
@@ -49,6 +50,8 @@ export interface CallFacts {
   syncs: SyncSite[];
   /** Where the CPU spends a usual call, the costliest place first. */
   cpuCosts: CpuCost[];
+  /** The user's lines in one of the slow calls. */
+  slowLines: CallLine[];
 
   /** How the call runs, as recorded. A trace records only a few of these facts. */
   execution: NonNullable<Run['execution']>;
@@ -85,6 +88,9 @@ function collectCommonFacts(recorded: Recorded, breakdown?: Breakdown) {
     launchCount,
     waitCount: countEvents(timeline?.waits ?? syncs),
     syncs,
+    lines: [],
+    lineSpans: [],
+    slowLines: [],
     execution,
     isCompiled: execution.compiled ?? operators.some((row) => INDUCTOR_KERNEL.test(row.symbol ?? '')),
     isGraphed: execution.graphed ?? (launchCount > 0 && (kernelCount ?? 0) > 2 * launchCount),
@@ -100,11 +106,15 @@ export function collectRunFacts(run: Run, clockPattern: ClockPattern, breakdown?
   // Where the clocks contradict each other, there is no true time for the other facts to explain.
   if (clockPattern.kind === 'inconsistent-clocks')
     return { ...timing, ...collectCommonFacts({ device: run.device }), cpuCosts: [] };
+  const common = collectCommonFacts(run, breakdown);
+  const usual = listUsualLines(run, common.syncs, breakdown);
   return {
     ...timing,
-    ...collectCommonFacts(run, breakdown),
+    ...common,
+    ...usual,
+    slowLines: listSlowLines(run),
     slowTail: findSlowTail(run, clock),
-    cpuCosts: run.cpuLines?.usual ?? [],
+    cpuCosts: listCpuCosts(usual.lines),
     // On a shared GPU, the peaks were measured while the other process took its turns, so they are too low.
     peaks: isGpuShared(run) ? undefined : run.peaks,
   };

@@ -1,10 +1,16 @@
-// Reads the places where the CPU spends its time: sampled lines in a measurement, and operators in a trace.
-import { sum } from 'd3-array';
+// Reads the places where the CPU spends its time: the user's lines in a measurement, and operators in a trace.
+import { sort, sum } from 'd3-array';
 import type { Run } from '../recording/run';
-import type { CpuLine } from '../recording/schema/measurement';
+import type { CallLine } from './lines';
 
 /** A share of the CPU's time. A measurement gives the user's line, and a trace only the operator, as `inside`. */
-export type CpuCost = Pick<CpuLine, 'share'> & Partial<CpuLine>;
+export type CpuCost = { share: number } & Partial<Pick<CallLine, 'file' | 'inside' | 'under'>>;
+
+/** The costliest comes first. */
+export function listCpuCosts(lines: CallLine[]): CpuCost[] {
+  const costs = lines.map(({ cpuShare, file, inside, under }) => ({ share: cpuShare, file, inside, under }));
+  return sort(costs, (cost) => -cost.share);
+}
 
 /** A line, an operator or a library is named as a cause once it takes this share of the CPU's time. */
 export const LARGE_CPU_SHARE = 0.3;

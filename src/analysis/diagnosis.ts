@@ -1,12 +1,13 @@
 // Draws the conclusions from the facts of a call: what is wrong, what matters most, and what to try first.
 import { type Bottleneck, findBottleneck } from './bottleneck';
 import type { CallFacts } from './call-facts';
-import { type CostlyLine, findCostlyLine } from './costly-line';
+import { type CostlyLine, findCostlyLine, rankLines } from './costly-line';
 import { applyTrials, type Cure, listGeneralCures, wasTried } from './cures';
 import { chooseLaunchCure } from './cures/launch-cure';
 import { detectFindings, type DoubtCode, type Finding, isOfKind, type WasteCode } from './findings';
 import { isCheapSync, MAJOR_WASTE_SHARE } from './findings/hidden-sync';
 import { computeGpuShares, type GpuShares } from './gpu-shares';
+import type { CallLines } from './lines';
 import { findHeadlineFacts, type HeadlineFacts, type IdleLevel } from './main-fact';
 import { findRooflineFact, type RooflineFact } from './roofline-fact';
 import { isTimed, type Trial } from './trials';
@@ -38,7 +39,7 @@ export interface Diagnosis extends HeadlineFacts {
   healthyAt?: number;
   /** Whether --tune has timed any cure on this call. */
   isTuned: boolean;
-  /** The line of the user's code that holds the call up. */
+  /** The line of the user's code to change or, where nothing is wrong, the costliest. */
   line?: CostlyLine;
   /** The share of the call that removing a sync could save, where that sync explains the clocks but costs little. */
   cheapSyncShare?: number;
@@ -47,21 +48,23 @@ export interface Diagnosis extends HeadlineFacts {
 }
 
 /** What the analyses of a measurement and of a trace have in common. */
-export interface CallAnalysis extends GpuShares {
+export interface CallAnalysis extends GpuShares, CallLines {
   /** Every finding, the gravest first. */
   findings: Finding[];
   diagnosis: Diagnosis;
 }
 
 /** How much a finding of waste matters: the share of the call that it wastes, or all of it if that is unknown. */
-function weighWaste(finding: Finding, bottleneck: Bottleneck, callMs: number): number {
+function weighWaste(finding: Finding, bottleneck: Bottleneck, { callMs, breakdown }: CallFacts): number {
   const { code, cure, savedMs } = finding;
   // Autograd's graph costs memory and the CPU's time, but launches no kernel.
   if (cure?.code === 'no-grad' && bottleneck === 'gpu') return 0;
   // Faster kernels gain little until the GPU no longer waits.
   const costsOnlyGpuTime = isOfKind('gpu-waste')(finding) && code !== 'autograd-on';
   if (costsOnlyGpuTime && bottleneck !== 'gpu') return 0;
-  return savedMs === undefined ? 1 : savedMs / callMs;
+  // A line that leaves the GPU idle is the reason for `gpu-idle`, so it does not rank below that.
+  const explainsIdleMs = !costsOnlyGpuTime && finding.lineId !== undefined ? (breakdown?.idleMs ?? 0) : 0;
+  return savedMs === undefined ? 1 : Math.max(savedMs, explainsIdleMs) / callMs;
 }
 
 const listOwnCures = (findings: Finding[]) => findings.flatMap((finding) => finding.cure ?? []);
@@ -96,19 +99,20 @@ export function diagnoseCall(facts: CallFacts, trials: Trial[] = []): CallAnalys
     .filter(isOfKind('cpu-waste', 'gpu-waste'))
     // A wait whose removal gains nothing explains the clocks, and is no cause.
     .filter((finding) => finding.code !== 'hidden-sync' || finding.isWaste)
-    .sort((a, b) => weighWaste(b, bottleneck, facts.callMs) - weighWaste(a, bottleneck, facts.callMs));
+    .sort((a, b) => weighWaste(b, bottleneck, facts) - weighWaste(a, bottleneck, facts));
   const estimatedCures = listCuresInOrder(doubts, [...waste, ...findings.filter(isOfKind('remark'))], facts);
   const shareOfLimit = shares.limit?.ofLimit ?? 0;
+  const main = chooseMainFinding(doubts, waste, estimatedCures);
   const conclusions = {
     pace: bottleneck,
     doubts,
     waste,
-    main: chooseMainFinding(doubts, waste, estimatedCures),
+    main,
     idles: IDLE_LEVELS.find(([, share]) => (facts.breakdown?.idleShare ?? 0) > share)?.[0],
     cures: applyTrials(estimatedCures, trials),
     healthyAt: waste.length === 0 && shareOfLimit >= HEALTHY_SHARE_OF_LIMIT ? shareOfLimit : undefined,
     isTuned: trials.some(isTimed),
-    line: findCostlyLine(facts, bottleneck, findings),
+    line: findCostlyLine(facts, bottleneck, findings, main),
     cheapSyncShare: findings.find(isCheapSync)?.share,
     roofline: findRooflineFact(shares, waste),
   };
@@ -117,6 +121,9 @@ export function diagnoseCall(facts: CallFacts, trials: Trial[] = []): CallAnalys
     finding.cure && wasTried(finding.cure, trials) ? { ...finding, cure: undefined } : finding;
   return {
     ...shares,
+    lines: rankLines(facts.lines, conclusions.line),
+    restOfLines: facts.restOfLines,
+    lineSpans: facts.lineSpans,
     findings: findings.map(dropTriedCure),
     diagnosis: { ...conclusions, ...findHeadlineFacts(conclusions, shares, facts) },
   };

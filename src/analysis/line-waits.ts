@@ -1,6 +1,6 @@
 // Works out how much of a call's waiting belongs to each line of the user's code.
 import { sum } from 'd3-array';
-import type { SyncSite } from '../recording/schema/measurement';
+import type { SyncSite } from '../recording/schema/lines';
 
 /** A read-back costs the CPU this much even when there is nothing to wait for. */
 const SYNC_COST_MS = 0.03;

@@ -108,7 +108,10 @@ export function findHeadlineFacts(
     ['anomaly', findFinding(waste, 'debug-mode') !== undefined],
     ['work', workFact.kind === 'weights'],
     ['loader', isWaitingForLoader],
-    ['line', line !== undefined && (pace === 'host-work' || pace === 'waits')],
+    [
+      'line',
+      line?.isCause === true && (pace === 'host-work' || pace === 'waits' || main?.code === 'python-loop'),
+    ],
     ['launches', idleReason === 'kernels'],
     ['idle', pace !== 'gpu' && pace !== 'copies' && pace !== 'unknown'],
     ['sync', main?.code === 'hidden-sync' && workFact.kind !== 'pageable'],

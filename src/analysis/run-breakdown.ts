@@ -7,7 +7,7 @@
 // 1. The CPU's waits (`estimateWaitMs`). The rest of the submit time is the CPU's active time.
 // 2. The GPU's busy time (`estimateBusyMs`). The GPU can starve only while the CPU is active, so it is busy for
 //    at least the rest of the call, up to the slowdown that a hot card shows.
-// 3. The CPU's other work (`estimateHostWork`): its long pauses, or the active time that launches cannot explain.
+// 3. The CPU's other work (`measureHostWork`): what the user's lines did beside launching and waiting.
 // 4. The GPU is starved if the call takes far longer than its work would from a full queue.
 //
 // Step 3 needs a timeline. Without one, the breakdown says that the GPU starves, but not why.
@@ -17,7 +17,6 @@ import type { Run } from '../recording/run';
 import { US_PER_MS, type WaitKind } from '../recording/timeline';
 import {
   type Breakdown,
-  estimateMostLaunchMs,
   type HiddenSync,
   isLongWait,
   judgeStarvation,
@@ -26,14 +25,13 @@ import {
 } from './breakdown';
 import { hasNoGpuWork, HELD_SHARE } from './clocks';
 import { computeNetWaitMs, shareOutWaits } from './line-waits';
+import { sumTracedCall } from './lines';
 import { listSlowdownMasks, listSlowdownReasons } from './throttling';
 
 /** On an idle GPU, the end event follows this long after the call's return. */
 const EVENT_LATENCY_MS = 0.01;
 /** A card at its power limit has run up to 18% slower than under the profiler. This factor leaves a margin. */
 const MOST_GPU_SLOWDOWN = 1.3;
-/** A profiler slows the CPU's launches by this factor at most. */
-const MOST_PROFILER_SLOWDOWN = 3;
 /** The event time may be called the GPU's work if the busy time fills this share of it. */
 const ALL_WORK_SHARE = 0.95;
 /** The methods of a tensor that copy it to or from the GPU. */
@@ -82,15 +80,16 @@ function estimateBusyMs(run: Run, totalMs: number, activeMs: number, activity?: 
 }
 
 /** The CPU's work that is not launching: all of it, and the part during which the GPU is idle. */
-function estimateHostWork(activity: Activity, activeMs: number) {
-  const { launches, hostMs, waitMs, pauseMs, longPauseMs, idlePauseMs } = activity;
-  const profiledActiveMs = hostMs - waitMs;
-  // Work that fills most of the profiled call may take longer still in the timed ones, as a loader's can.
-  const mostPauseMs = longPauseMs > profiledActiveMs / 2 ? Infinity : pauseMs;
-  const unexplainedMs = Math.min(mostPauseMs, activeMs - estimateMostLaunchMs(launches));
-  const leastLaunchMs = (profiledActiveMs - longPauseMs) / MOST_PROFILER_SLOWDOWN;
-  const otherMs = Math.max(unexplainedMs, Math.min(longPauseMs, activeMs - leastLaunchMs), 0);
-  return { otherMs, whileIdleMs: Math.max(unexplainedMs, Math.min(idlePauseMs, otherMs)) };
+function measureHostWork({ lineCosts, submitMs }: Run, activity: Activity, activeMs: number) {
+  const { hostMs, waitMs, longPauseMs, idlePauseMs } = activity;
+  const traced = lineCosts?.usual?.rest.otherMs === undefined ? undefined : lineCosts.usual;
+  // With no traced lines, only the timeline's long pauses show such work. A profiler slows launches and hardly any
+  // long work, so it takes at least its profiled time and at least its profiled share.
+  const recordedMs = traced
+    ? (submitMs.median * sumTracedCall(traced, 'otherMs')) / sumTracedCall(traced, 'cpuMs')
+    : longPauseMs * Math.max(1, activeMs / (hostMs - waitMs));
+  const otherMs = Math.min(recordedMs || 0, activeMs);
+  return { otherMs, whileIdleMs: Math.max(0, otherMs - (longPauseMs - idlePauseMs)) };
 }
 
 /** Adds the user's line that waits the longest, if the recorded lines explain the waiting. */
@@ -115,7 +114,7 @@ export function breakDownRun(run: Run, totalMs: number): Breakdown | undefined {
   const busyMs = estimateBusyMs(run, totalMs, activeMs, activity);
   if (busyMs === undefined) return undefined;
 
-  const hostWork = activity && estimateHostWork(activity, activeMs);
+  const hostWork = activity && measureHostWork(run, activity, activeMs);
   const fullQueueMs = run.gpuMs?.median ?? busyMs + ((run.kernels?.count ?? 0) * KERNEL_GAP_MS) / 2;
   const canStarve = run.kernels?.count !== 0 && !run.conditions?.launchBlocking;
   const starvedMs = Math.min(totalMs - fullQueueMs, activeMs);

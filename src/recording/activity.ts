@@ -1,5 +1,5 @@
 // Adds up how long the GPU was busy in a timeline, and how long the CPU launched, waited and did other things.
-import { greatest, groups, sum } from 'd3-array';
+import { greatest, groups, quantile, sum } from 'd3-array';
 import {
   type Intervals,
   mergeIntervals,
@@ -14,6 +14,10 @@ export type { Activity };
 
 /** Under a profiler, a framework takes 5 to 150 µs between two launches. A pause this long is other work. */
 const LONG_PAUSE_US = 500;
+/** A slow host is slow in its launches too, so a pause must also be as long as this many of its quicker ones. */
+const LAUNCHES_IN_A_PAUSE = 100;
+/** Among fewer launches than this, most may be cold, and so say nothing of the host. */
+const LEAST_LAUNCHES = 50;
 
 const sumMs = (intervals: Intervals) => sumIntervalLengths(intervals) / US_PER_MS;
 
@@ -29,8 +33,12 @@ function findPauses(timeline: Timeline): Intervals {
 }
 
 /** The pauses that are too long to be the preparation of a launch. */
-export function findLongPauses(timeline: Timeline, pauses = findPauses(timeline)): Intervals {
-  return pauses.filter(([start, end]) => end - start > LONG_PAUSE_US);
+export function findLongPauses(timeline: Timeline): Intervals {
+  const { launches } = timeline;
+  const quickLaunchUs =
+    launches.length < LEAST_LAUNCHES ? 0 : quantile(launches, 0.25, (it) => it.busyUs / it.count);
+  const leastUs = Math.max(LONG_PAUSE_US, LAUNCHES_IN_A_PAUSE * (quickLaunchUs ?? 0));
+  return findPauses(timeline).filter(([start, end]) => end - start > leastUs);
 }
 
 /** A pageable copy counts double. It is waste in itself, while other waits are for work that must be done. */
@@ -45,8 +53,7 @@ export function measureActivity(timeline: Timeline): Activity {
   // The profiler's overhead lengthens a call only while the GPU has nothing to do.
   const stalls = subtractIntervals(mergeSpans(overhead), gpuBusy);
   const hostMs = sumMs(findCpuIntervals(timeline));
-  const pauses = findPauses(timeline);
-  const longPauses = findLongPauses(timeline, pauses);
+  const longPauses = findLongPauses(timeline);
   const beforeFirstCall: Intervals = [[-Infinity, callTimes[0]?.[0] ?? 0]];
   const idlePauses = subtractIntervals(subtractIntervals(longPauses, gpuBusy), beforeFirstCall);
   const waitsByKind = groups(waits, (wait) => wait.kind);
@@ -59,7 +66,6 @@ export function measureActivity(timeline: Timeline): Activity {
     launches: countEvents(launches),
     hostMs,
     waitMs: Math.min(hostMs, sum(waits, (wait) => wait.busyUs) / US_PER_MS),
-    pauseMs: sumMs(pauses),
     longPauseMs: sumMs(longPauses),
     idlePauseMs: sumMs(idlePauses),
     waitKind: greatest(waitsByKind, ([, waitsOfKind]) => sum(waitsOfKind, weighWait))?.[0],

@@ -3,6 +3,7 @@
 import { createFileError, formatJsonPath, type JsonPath, validateWithSchema } from './file/errors';
 import { isJsonObject, isList, type JsonObject, normalizeName, removeNulls } from '../common/json-values';
 import { MAX_SAMPLES } from './file/limits';
+import { readLineCosts } from './read-lines';
 import { readSavedTimeline } from './read-timeline';
 import type { Clock, Run } from './run';
 import { type Measurement, measurementSchema } from './schema/measurement';
@@ -92,13 +93,15 @@ export function readMeasurement(written: JsonObject, fileName: string, path: Jso
   checkLengths(written.telemetry, TELEMETRY_KEYS, fileName, [...path, 'telemetry']);
   const upgraded = upgradeMeasurement(normalizeMeasurement(written));
   const { samples, timeline, ...facts } = validateWithSchema(measurementSchema, upgraded, fileName, path);
+  const submitMs = buildClock(samples.submitMs);
   return {
     kind: 'run',
     kernels: timeline && sumKernels(timeline.totals),
     ...facts,
     measuredAt: new Date(facts.measuredAt).toISOString(),
     sampleCount: samples.eventMs.length,
-    submitMs: buildClock(samples.submitMs),
+    lineCosts: readLineCosts(facts, submitMs.median),
+    submitMs,
     eventMs: buildClock(samples.eventMs),
     wallMs: buildClock(samples.wallMs),
     gpuMs: samples.gpuMs && buildClock(samples.gpuMs),

@@ -4,6 +4,7 @@
 import type { Breakdown } from '../analysis/breakdown';
 import type { Diagnosis } from '../analysis/diagnosis';
 import type { Finding } from '../analysis/findings';
+import type { CallLine } from '../analysis/lines';
 import { isTimed, type Trial } from '../analysis/trials';
 import { describeUntimedReason } from '../words/report/trial-failures';
 import { computeSpread, summarizeKnown } from '../recording/statistics';
@@ -19,8 +20,10 @@ import { describeResult } from './sections';
 /** JSON.stringify does not escape these control characters, and a terminal would act on them. */
 const UNSAFE_IN_A_TERMINAL = /[\u007f-\u009f\u2028\u2029\p{Bidi_Control}]/gu;
 
-/** A run repeats every field of its file's schema, including any new one, except for the two bulky ones. */
-const FILE_FIELDS = measurementSchema.omit({ samples: true, timeline: true }).keyof().options;
+/** A run repeats every field of its file's schema, including any new one, except for the three bulky ones. */
+const FILE_FIELDS = measurementSchema
+  .omit({ samples: true, timeline: true, lineCosts: true })
+  .keyof().options;
 
 const RATE_FIELDS = ['flops', 'bytes', 'tflops', 'gbPerSecond', 'ofLimit', 'bound'] as const;
 
@@ -48,6 +51,17 @@ function convertFinding(finding: Finding): object {
   return { code, cause, message: describeFindingWithAdvice(finding), share, cure: cure?.code };
 }
 
+function convertLine(line: CallLine): object {
+  return {
+    ...pick(line, 'file', 'line', 'function', 'text', 'runs', 'cpuMs', 'gpuMs', 'kernels'),
+    ...pick(line, 'waits', 'uploads', 'readbacks', 'cpuTensorMs', 'model'),
+    loops:
+      line.loops.length > 0
+        ? line.loops.map((loop) => pick(loop, 'file', 'line', 'text', 'runs'))
+        : undefined,
+  };
+}
+
 function convertDiagnosis({ pace, doubts, waste, cures, line }: Diagnosis): object {
   return {
     pace,
@@ -57,7 +71,7 @@ function convertDiagnosis({ pace, doubts, waste, cures, line }: Diagnosis): obje
       ...pick(cure, 'code', 'mostGain', 'restMs', 'needs'),
       advice: describeCureAdvice(cure),
     })),
-    line: pick(line, 'file', 'line', 'function', 'text', 'inside', 'share', 'why', 'waits'),
+    line: line && { ...convertLine(line), ...pick(line, 'inside', 'share', 'why', 'isCause') },
   };
 }
 
@@ -92,6 +106,17 @@ function convertRun({ analysis, isBaseline, comparison }: RunResult): object {
     ...pick(run, ...FILE_FIELDS, 'sampleCount'),
     ...Object.fromEntries(CLOCK_KEYS.map((key) => [key, convertClock(run[key])])),
     telemetry: convertTelemetry(run),
+    lines: analysis.restOfLines && analysis.lines.map(convertLine),
+    restOfLines: pick(
+      analysis.restOfLines,
+      'cpuMs',
+      'gpuMs',
+      'kernels',
+      'waits',
+      'uploads',
+      'readbacks',
+      'cpuTensorMs',
+    ),
     ...pick(analysis, 'eventIsWork', 'timer'),
     lesson: pick(analysis.lesson, 'kind', 'cause', 'timersAgree'),
     slowTail: pick(analysis.slowTail, 'slowRuns', 'slowMs', 'meanMs', 'every', 'where'),

@@ -108,6 +108,7 @@ const FIELD_ROWS: FieldRows = {
   'device.powerLimitW': ['Environment', 'Power limit', (watts) => `${formatAmount(watts)} W`],
   'conditions.launchBlocking': ['Environment', 'Launch blocking', formatOnOrOff],
   'conditions.profiled': ['Environment', 'Profiler', formatOnOrOff],
+  'lineCosts.leftOut': ['Environment', 'Lines', (reason) => `not traced (${reason})`],
   'conditions.otherProcesses': ['Environment', 'Other processes', formatAmount],
 };
 
@@ -129,6 +130,8 @@ type FieldWithoutRow =
   | `execution.${'staticCacheCompiles' | 'takesLogitsToKeep' | 'startsWorkers'}`
   | 'syncs'
   | `cpuLines.${'usual' | 'slow'}`
+  | `lineCosts.${'usual' | 'slow'}.${string}`
+  | 'lineCosts.order'
   | `pair.${'id' | 'side' | 'switches' | `outputs.${string}`}`
   | 'trials';
 

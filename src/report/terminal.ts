@@ -4,6 +4,7 @@ import { toPlainText } from '../common/plain-text';
 import { describeFindingWithAdvice } from '../words/report/findings';
 import { formatAmount, formatPreciseDuration, formatPrecisePercent } from '../words/report/quantities';
 import { buildFigureTables } from './figure-tables';
+import { listLineRows } from './line-rows';
 import { addTraceScope } from './names';
 import { sortResultsBySize } from './report';
 import type { Result } from './result';
@@ -21,6 +22,11 @@ function layOutSection({ heading, lines, code = [], tables = [] }: Section, widt
     wrapWithHangingIndent(`  ${label.padEnd(8)}`, text, width),
   );
   return [[toPlainText(heading), ...answers], code.map(toPlainText), ...layOutTables(tables, width)];
+}
+
+function layOutLines(result: Result, title: string, width: number): TextBlock {
+  const rows = listLineRows(result).map((row) => cutToWidth(width, row));
+  return rows.length > 0 ? [title, ...rows] : [];
 }
 
 function layOutKernels(result: Result, title: string, width: number): TextBlock {
@@ -51,6 +57,7 @@ export function formatReport(unsorted: Result[], width = DEFAULT_WIDTH): string 
   const addName = (title: string, { name }: Result) => (results.length > 1 ? `${title} of ${name}` : title);
   const blocks = [
     ...[...trials, ...series, ...verdicts].flatMap((section) => layOutSection(section, width)),
+    ...results.map((result) => layOutLines(result, addName('Costliest lines', result), width)),
     ...layOutTables(runTables, width),
     ...layOutTables(traceTables, width),
     ...results.map((result) => layOutKernels(result, addName('Costliest kernels', result), width)),

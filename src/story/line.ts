@@ -21,6 +21,9 @@ export interface LineStory extends CostlyLine {
 
 function chooseLineKey({ why, under }: CostlyLine, profile: ProfileStory): LineStory['key'] {
   const { pace, main } = profile.diagnosis;
+  if (why === 'gpu') return 'gpu';
+  if (why === 'cpu' && main?.code === 'python-loop') return 'rounds';
+  if (why === 'cpu' && main?.code === 'cpu-tensors') return 'cpuTensors';
   if (why === 'waits' && pace === 'waits') return 'loop';
   if (why === 'waits') return main?.cause === 'pageable-copy' ? 'copy' : 'waits';
   if (why === 'slow-runs') return hasFinding(profile, 'compiling') ? 'compiles' : 'stalls';
@@ -33,7 +36,8 @@ function chooseLineKey({ why, under }: CostlyLine, profile: ProfileStory): LineS
 export function buildLineStory(profile: ProfileStory, { words, sayWith }: LayoutKit): LineStory | undefined {
   const { line } = profile.diagnosis;
   if (!line) return undefined;
-  const { file, text, inside, callers = [], share, waits = 1 } = line;
+  const { file, text, inside, callers, share, waits = 1 } = line;
+  const { main } = profile.diagnosis;
   const caller = callers.find((it) => it.text && it.text !== text)?.text;
   return {
     ...line,
@@ -45,7 +49,7 @@ export function buildLineStory(profile: ProfileStory, { words, sayWith }: Layout
     say: sayWith({
       ...profile.figures,
       share: formatWholePercent(share),
-      times: formatCounted(waits, 'times', words),
+      times: formatCounted(main?.code === 'python-loop' ? main.rounds : waits, 'times', words),
     }),
   };
 }

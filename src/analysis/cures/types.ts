@@ -2,7 +2,7 @@
 //
 // To add a cure, add its code to one of the three lists. The type checker then asks for its definition and its
 // words, and completeness.test.ts asks for its row in the manual and for a recording that needs it.
-import type { SyncSite } from '../../recording/schema/measurement';
+import type { SyncSite } from '../../recording/schema/lines';
 import type { TimedTrial } from '../trials';
 
 /** The cures for what makes the times doubtful. They are defined in doubts.ts. */
@@ -27,6 +27,8 @@ export type DoubtCureCode =
 /** The cures for a CPU and a GPU that wait for each other. They are defined in waiting.ts. */
 export type WaitingCureCode =
   | 'anomaly-off'
+  | 'remove-loop'
+  | 'compute-on-gpu'
   | 'fused-optimizer'
   | 'keep-weights'
   | 'upload-once'
@@ -57,6 +59,7 @@ export type WorkCureCode =
   | 'channels-last'
   | 'no-checkpointing'
   | 'patches-as-product'
+  | 'larger-products'
   | 'kv-cache';
 
 export type CureCode = DoubtCureCode | WaitingCureCode | WorkCureCode;
@@ -76,6 +79,10 @@ export interface CureDetails {
     | 'readback'
     /** `remove-sync` for a call of synchronize(), and not a read of a value. */
     | 'explicit'
+    /** `remove-loop` for a loop that calls a model in each round. */
+    | 'model'
+    /** `remove-loop` for a loop whose rounds depend on each other. */
+    | 'sequential'
     /** `channels-last` for 3D convolutions. */
     | '3d'
     /** `autocast` to bf16, and not to fp16. */

@@ -2,7 +2,13 @@
 import { greatest, sum } from 'd3-array';
 import { countEvents, isHostCopy } from '../../recording/timeline';
 import type { CallFacts } from '../call-facts';
-import { isGradScalerSync, isInLibrary, isUploadingWeights, listUploads } from '../findings/hidden-sync';
+import {
+  isGradScalerSync,
+  isInLibrary,
+  isSizedByData,
+  isUploadingWeights,
+  listUploads,
+} from '../findings/hidden-sync';
 import { scaleToTimedCallMs } from '../findings/operator-rows';
 import type { Finding, IdleReason } from '../findings/types';
 import {
@@ -16,8 +22,6 @@ import {
 import { canCompile } from './prerequisites';
 import type { CureDetails, WaitingCureCode } from './types';
 
-/** These operators wait for the GPU to learn the size of their result. A boolean mask runs `nonzero`. */
-const SIZED_BY_DATA = /::_?(nonzero|masked_select|unique|bincount|nms)/;
 /** These methods of a tensor only bring its values to the CPU. */
 const READ_METHODS = ['item', 'tolist', 'cpu', 'to'];
 /** More waits than this may belong to a loop whose length depends on the data, which a graph cannot hold. */
@@ -49,8 +53,7 @@ function isCpuBusyWith(reason: IdleReason['reason'], finding: Finding): boolean 
   return finding.code === 'gpu-idle' && finding.reason === reason;
 }
 
-const hasDataDependentSizes = ({ operators }: CallFacts) =>
-  operators.some((row) => SIZED_BY_DATA.test(row.operator ?? ''));
+const hasDataDependentSizes = ({ operators }: CallFacts) => operators.some(isSizedByData);
 
 /** A CUDA graph replays fixed kernels on fixed shapes, so the data must decide neither. */
 function planGraph(facts: CallFacts): Applies {
@@ -97,10 +100,40 @@ function findCopyDirection({ operators }: CallFacts): CureDetails {
   return { variant: costliestCopy?.kind === 'upload' ? undefined : 'readback' };
 }
 
+function planLoopRemoval({ isSequential, model, rounds, waits, hides }: Finding<'python-loop'>): Applies {
+  // Nothing shows whether the calls that a library makes depend on each other.
+  if (hides?.kind === 'model') return false;
+  // A loop that waits in each round gets `batch-loop`, which says more.
+  if (!isSequential) return waits < rounds && { variant: model && 'model' };
+  // No stock operation feeds a model's answer back to it through the CPU.
+  return !(model && waits > 0) && { variant: 'sequential' };
+}
+
+const LOOP_SAMPLES = {
+  plain: [
+    '-for k in range(n):',
+    '-    counts[k] = (x == k).sum()',
+    '+k = torch.arange(n, device=x.device)',
+    '+counts = (x[:, None] == k).sum(0)',
+  ],
+  model: ['-y = [model(x[None]) for x in batch]', '-y = torch.cat(y)', '+y = model(batch)'],
+  sequential: ['-for t in range(1, len(x)):', '-    x[t] += x[t - 1]', '+x = x.cumsum(0)'],
+};
+
 export const WAITING_CURES: Record<WaitingCureCode, CureDefinition> = {
   'anomaly-off': {
     appliesTo: forFinding('debug-mode'),
     sample: ['-torch.autograd.set_detect_anomaly(True)', ' loss.backward()'],
+  },
+  'remove-loop': {
+    appliesTo: forFinding('python-loop', planLoopRemoval),
+    sample: ({ variant }) =>
+      LOOP_SAMPLES[variant === 'model' || variant === 'sequential' ? variant : 'plain'],
+  },
+  'compute-on-gpu': {
+    // An optimizer works on the CPU on purpose, to save the GPU's memory.
+    appliesTo: forFinding('cpu-tensors', ({ line }) => line.under !== 'optimizer'),
+    sample: ['-mask = torch.ones(n, n).tril().cuda()', '+mask = torch.ones(n, n, device="cuda").tril()'],
   },
   'fused-optimizer': {
     appliesTo: planFusedUpdate,
@@ -158,10 +191,10 @@ export const WAITING_CURES: Record<WaitingCureCode, CureDefinition> = {
           ['-total += loss.item()', '+total += loss.detach().double()', '+# {readLater}'],
   },
   'batch-loop': {
-    appliesTo: forFinding(
-      'gpu-idle',
-      (finding) => finding.reason === 'loop' && !(finding.site && isInLibrary(finding.site)),
-    ),
+    appliesTo: (finding) =>
+      finding.code === 'python-loop'
+        ? !finding.isSequential && finding.hides?.kind !== 'model' && finding.waits >= finding.rounds
+        : finding.code === 'gpu-idle' && finding.reason === 'loop' && !isInLibrary(finding.site),
     sample: [
       '-y = [f(x).item() for x in batch]',
       '+y = [f(x).reshape(()) for x in batch]',

@@ -291,6 +291,11 @@ export const WORK_CURES: Record<WorkCureCode, CureDefinition & { speedsKernels: 
       '+y = F.linear(x.flatten(1), w, conv.bias)',
     ],
   },
+  'larger-products': {
+    appliesTo: forFinding('far-from-limit', (finding) => finding.isTinyProducts),
+    speedsKernels: true,
+    sample: ['-y = (m[:, None] @ x[..., None])[..., 0]', '+y = x @ m.transpose(1, 2)'],
+  },
   'kv-cache': {
     appliesTo: forFinding('slow-op', (finding) => finding.cause === 'no-cache'),
     speedsKernels: true,

@@ -1,9 +1,10 @@
 // The rule for `far-from-limit`: large work that keeps the GPU busy, yet runs far below what the card can do.
 import { greatest, groups } from 'd3-array';
 import type { CallFacts } from '../call-facts';
+import { findLaunchingLine } from '../lines';
 import { computeRates, estimatePeaks, type Operation } from '../roofline';
 import { categorizeWork, sumWorkMs } from '../work-categories';
-import { scaleToTimedCallMs } from './operator-rows';
+import { isBatchedProduct, listMatrixSides, scaleToTimedCallMs } from './operator-rows';
 import { findSlowRows } from './slow-rows';
 import type { Finding } from './types';
 
@@ -11,6 +12,8 @@ import type { Finding } from './types';
 const FAR_SHARE_OF_LIMIT = 0.12;
 /** The far work of one category is a finding once it takes this share of the call. */
 const COSTLY_SHARE = 0.2;
+/** A matrix with no longer side fills only a corner of the smallest tile that a kernel computes. */
+const TINY_SIDE = 16;
 
 /** A convolution with no padding, whose kernel covers its whole input, is only a matrix product. */
 function isOnePatch({ rows: [row] }: Operation): boolean {
@@ -20,6 +23,9 @@ function isOnePatch({ rows: [row] }: Operation): boolean {
   const isPlain = /^\[0(, 0)*\]$/.test(padding) && transposed === 'False';
   return isPlain && String(input.slice(1)) === String(weight.slice(1));
 }
+
+const isBatchOfTinyProducts = ({ rows: [row] }: Operation): boolean =>
+  isBatchedProduct(row) && listMatrixSides(row).every((side) => side <= TINY_SIDE);
 
 /** Groups the far operations by category of work, and keeps the groups that are costly. */
 function groupFarOperations(operations: Operation[], facts: CallFacts) {
@@ -51,12 +57,14 @@ export function detectFarFromLimit(facts: CallFacts): Finding<'far-from-limit'> 
   const { operator, shapes, types, layer } = costliest.rows[0];
   return {
     code: 'far-from-limit',
+    lineId: findLaunchingLine(group.rows),
     work: { name: group.category, operator, shapes, types, layer },
     share: sumWorkMs(group.rows) / sumWorkMs(operators),
     savedMs: group.ms * (1 - ofLimit),
     ofLimit,
     bound,
     isOnePatch: isOnePatch(costliest),
+    isTinyProducts: isBatchOfTinyProducts(costliest),
     isTrace,
   };
 }

@@ -1,5 +1,5 @@
 // The rule for `gpu-idle`. The GPU waits for the CPU, and the finding's `reason` says what the CPU does meanwhile.
-import { countEvents } from '../../recording/timeline';
+import { countEvents, US_PER_MS } from '../../recording/timeline';
 import { findIdleCause, findSyncLoop, type IdleCause, isSmallAndCompiled } from '../bottleneck';
 import type { Breakdown } from '../breakdown';
 import type { CallFacts } from '../call-facts';
@@ -7,9 +7,17 @@ import { findBusyCompiler, LARGE_CPU_SHARE } from '../cpu-costs';
 import { findUnfusedUpdate } from './slow-rows';
 import type { Finding, IdleReason, MeanLaunch } from './types';
 
-function computeMeanLaunch({ kernelCount: count, breakdown }: CallFacts): MeanLaunch | undefined {
+/** PyTorch spends 5 to 50 µs on a launch. Among fewer kernels than this, the first launch distorts the mean. */
+const SLOW_LAUNCH = { ms: 0.05, leastKernels: 100 };
+
+function computeMeanLaunch({ kernelCount: count, breakdown, run }: CallFacts): MeanLaunch | undefined {
   if (!count || !breakdown?.cpu || breakdown.cpu.launchMs <= breakdown.busyMs) return undefined;
-  return { count, launchMs: breakdown.cpu.launchMs / count, kernelMs: breakdown.busyMs / count };
+  const launchMs = breakdown.cpu.launchMs / count;
+  // A slow host is slow under the profiler too. Otherwise something else held the timed runs up.
+  const profiledMs = (run?.timeline?.calls[0]?.returnUs ?? 0) / US_PER_MS;
+  const isSlow =
+    count >= SLOW_LAUNCH.leastKernels && launchMs > SLOW_LAUNCH.ms && profiledMs > breakdown.cpu.launchMs;
+  return { count, launchMs, kernelMs: breakdown.busyMs / count, isSlow };
 }
 
 function explainLaunches(facts: CallFacts): IdleReason {
@@ -33,7 +41,9 @@ function explainWaits(facts: CallFacts): IdleReason {
 function explainHostWork({ breakdown, cpuCosts, execution }: CallFacts): IdleReason {
   if (findBusyCompiler(cpuCosts, execution)) return { reason: 'compiler' };
   const topCost = cpuCosts[0] && cpuCosts[0].share >= LARGE_CPU_SHARE ? cpuCosts[0] : undefined;
-  if (topCost?.under === 'loader' || topCost?.under === 'loader-workers') return { reason: topCost.under };
+  if (topCost?.under === 'loader') return { reason: 'loader' };
+  if (topCost?.under === 'loader-workers')
+    return { reason: 'loader-workers', areStarted: execution.startsWorkers };
   if (!breakdown?.cpu) return { reason: 'unknown' };
   const { otherMs } = breakdown.cpu;
   // A trace has no lines of code. It names the operator, but does not show what that does with its time.

@@ -1,7 +1,7 @@
 // The rule for `hidden-sync`. The CPU waits for the GPU inside the call, as it does in .item() or .cpu().
 import { sum } from 'd3-array';
-import type { SyncSite } from '../../recording/schema/measurement';
-import { type OperatorTotal, US_PER_MS } from '../../recording/timeline';
+import type { SyncSite } from '../../recording/schema/lines';
+import { countEvents, type OperatorTotal, US_PER_MS } from '../../recording/timeline';
 import { findIdleCause } from '../bottleneck';
 import type { CallFacts } from '../call-facts';
 import { LEAST_SPEEDUP } from '../trials';
@@ -23,6 +23,15 @@ export function isGradScalerSync({ syncs, operators }: CallFacts, site = syncs[0
 /** The user can remove a wait on a line of their own, or GradScaler's, but not one inside another library. */
 export const isInLibrary = ({ inside, call }: Partial<SyncSite> = {}): boolean =>
   inside !== undefined && inside !== call && !inside.startsWith('GradScaler');
+
+/** These operators wait for the GPU to learn the size of their result. A boolean mask runs `nonzero`. */
+export const isSizedByData = (row: OperatorTotal): boolean =>
+  /::_?(nonzero|masked_select|unique|bincount|nms)/.test(row.operator ?? '');
+
+export function isWaitingForSizes({ operators }: CallFacts): boolean {
+  const readbacks = operators.filter((row) => row.kind === 'readback');
+  return countEvents(readbacks.filter(isSizedByData)) > countEvents(readbacks) / 2;
+}
 
 export const listUploads = ({ operators }: CallFacts): OperatorTotal[] =>
   operators.filter((row) => row.kind === 'upload');
@@ -60,6 +69,7 @@ export function detectHiddenSync(facts: CallFacts): Finding<'hidden-sync'> | und
     copyingMs,
     computingMs: Math.max(0, busyMs - copyingMs),
     isScaler,
+    isForSize: kind === 'readback' && isWaitingForSizes(facts),
     isOfWeights,
     isOutOfReach,
     isWaste: !isOutOfReach && totalMs >= LEAST_SPEEDUP * (totalMs - savedMs),

@@ -15,10 +15,12 @@ import {
   detectSharedGpu,
   detectThrottling,
 } from './conditions';
+import { detectCpuTensors } from './cpu-tensors';
 import { detectFarFromLimit } from './far-from-limit';
 import { detectGpuIdle } from './gpu-idle';
 import { detectHiddenSync } from './hidden-sync';
 import { detectDrift, detectFewSamples, detectNoise } from './noise';
+import { detectPythonLoop } from './python-loop';
 import { detectSlowOps } from './slow-op';
 import { detectCompiling, detectSlowTail } from './stalls';
 import type { Finding, FindingCode } from './types';
@@ -59,6 +61,8 @@ const RULES = {
   compiling: { kind: 'doubt', detect: detectCompiling },
   'slow-tail': { kind: 'doubt', detect: detectSlowTail },
   'debug-mode': { kind: 'cpu-waste', detect: detectDebugMode },
+  'python-loop': { kind: 'cpu-waste', detect: detectPythonLoop },
+  'cpu-tensors': { kind: 'cpu-waste', detect: detectCpuTensors },
   'gpu-idle': { kind: 'cpu-waste', detect: detectGpuIdle },
   'hidden-sync': { kind: 'cpu-waste', detect: detectHiddenSync },
   'autograd-on': { kind: 'gpu-waste', detect: detectAutogradOn },

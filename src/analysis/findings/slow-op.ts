@@ -2,6 +2,7 @@
 import { greatest, sum } from 'd3-array';
 import { countEvents } from '../../recording/timeline';
 import type { CallFacts } from '../call-facts';
+import { findLaunchingLine } from '../lines';
 import { describeMemoryPasses } from '../memory-passes';
 import { listFasterFormats } from '../number-formats';
 import { countBytesPerValue } from '../operator-costs';
@@ -78,6 +79,7 @@ function describeSlowOp({ cause, rows, share }: SlowRows, facts: CallFacts): Fin
   return {
     code: 'slow-op',
     cause,
+    lineId: findLaunchingLine(rows),
     share,
     savedMs: share * (breakdown?.busyMs ?? 0),
     leastMs: estimateLeastTimes(rows, operations, peaks, passes.leastFusedBytes),

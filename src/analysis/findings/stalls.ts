@@ -1,7 +1,7 @@
 // The rules for findings about stalls: compiling inside the timed calls, and runs far slower than the rest.
 import { findBottleneck } from '../bottleneck';
 import type { CallFacts } from '../call-facts';
-import { type CpuCost, findBusyCompiler, isLargeCpuShare } from '../cpu-costs';
+import { type CpuCost, findBusyCompiler, isLargeCpuShare, listCpuCosts } from '../cpu-costs';
 import type { Finding } from './types';
 
 /** Besides a compiler, these are what the probe can recognize on the stack of a slow run. */
@@ -9,9 +9,8 @@ const STALL_SOURCES = ['gc', 'loader', 'loader-workers'] as const;
 
 /** Where the CPU spends the slow runs or, if its own work is the bottleneck, the usual ones. */
 function listStallCosts(facts: CallFacts): CpuCost[] {
-  const { usual = [], slow = [] } = facts.run?.cpuLines ?? {};
-  if (facts.slowTail && slow.length > 0) return slow;
-  return findBottleneck(facts) === 'host-work' ? usual : [];
+  if (facts.slowTail && facts.slowLines.length > 0) return listCpuCosts(facts.slowLines);
+  return !facts.isTrace && findBottleneck(facts) === 'host-work' ? facts.cpuCosts : [];
 }
 
 export function detectCompiling(facts: CallFacts): Finding<'compiling'> | undefined {

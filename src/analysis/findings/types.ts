@@ -2,12 +2,13 @@
 //
 // To add a finding, declare it here and list it in `AnyFinding`. The type checker then asks for its rule and its
 // words, and completeness.test.ts asks for its line in the manual and for a recording that shows it.
-import type { SyncSite } from '../../recording/schema/measurement';
+import type { SyncSite } from '../../recording/schema/lines';
 import type { OperatorTotal, WaitKind } from '../../recording/timeline';
 import type { HiddenSync } from '../breakdown';
 import type { BlockingCause } from '../clock-pattern';
 import type { Compiler } from '../cpu-costs';
 import type { Cure } from '../cures/types';
+import type { LineFacts } from '../lines';
 import type { MemoryPasses } from '../memory-passes';
 import type { FasterFormats } from '../number-formats';
 import type { Rates } from '../roofline';
@@ -22,6 +23,10 @@ interface BaseFinding {
   share?: number;
   /** The most of the call's time that any cure could save. Waste without it is ranked as if it took the whole call. */
   savedMs?: number;
+  /** Whether a caution is so grave that the median does not stand for the call. */
+  voidsMedian?: boolean;
+  /** The `id` of the user's line to change, where the rule knows it. */
+  lineId?: number;
   /** The first cure that has the facts it needs and gains enough. `detectFindings` adds it, and no rule does. */
   cure?: Cure;
 }
@@ -121,6 +126,39 @@ interface DebugMode extends BaseFinding {
   code: 'debug-mode';
 }
 
+/** A loop repeats work that is too small for the GPU. */
+interface PythonLoop extends BaseFinding {
+  code: 'python-loop';
+  /** The line that starts the loop, or that hides it. */
+  start: LineFacts;
+  /** How many rounds the loop makes in one call. */
+  rounds: number;
+  /** What a line calls in each round, where the loop is not written out, as in sum(tensor). */
+  hides?: { kind: 'model' | 'operator'; name: string };
+  /** Whether each round uses a value from the round before. */
+  isSequential: boolean;
+  /** The module that each round calls. */
+  model?: LineFacts['model'];
+  /** The kernels and the waits of all the rounds together. */
+  kernels: number;
+  waits: number;
+  /** Whether the waits are for the size of a result, as with a boolean mask. */
+  isForSize: boolean;
+  /** `savedMs` as a share of the call. */
+  share: number;
+  savedMs: number;
+}
+
+/** PyTorch computes on CPU tensors while the GPU waits. */
+interface CpuTensors extends BaseFinding {
+  code: 'cpu-tensors';
+  /** The line that does the most of that work. */
+  line: LineFacts;
+  /** That work on all lines, as a share of the call. */
+  share: number;
+  savedMs: number;
+}
+
 export type GpuIdleCause = 'launches' | 'waits' | 'host-work';
 
 /** The mean time of one launch and of one kernel, over `count` kernels. */
@@ -128,6 +166,8 @@ export interface MeanLaunch {
   count: number;
   launchMs: number;
   kernelMs: number;
+  /** Whether the launches take longer than they do on a usual host. */
+  isSlow: boolean;
 }
 
 /** What the CPU does while the GPU idles. Each `mean` is present only where a launch takes longer than a kernel. */
@@ -150,8 +190,8 @@ export type IdleReason =
   | { reason: 'compiler' }
   /** It prepares a batch in a DataLoader that has no workers. */
   | { reason: 'loader' }
-  /** It waits for the workers of a DataLoader. */
-  | { reason: 'loader-workers' }
+  /** It waits for the workers of a DataLoader, which it may also start. */
+  | { reason: 'loader-workers'; areStarted?: boolean }
   /** It spends `otherMs` on other work than launching, and `cpuShare` of all its time in this operator. */
   | { reason: 'operator'; otherMs: number; operator: string; cpuShare: number }
   /** It spends `otherMs` on other work than launching. */
@@ -187,6 +227,8 @@ interface HiddenSyncFinding extends BaseFinding, HiddenSync {
   computingMs: number;
   /** Whether the wait is GradScaler's check for overflow. */
   isScaler: boolean;
+  /** Whether it is for the size of a result, as with a boolean mask. */
+  isForSize: boolean;
   /** Whether the wait is for uploads of the model's own weights. */
   isOfWeights: boolean;
   /** Whether the wait is inside a library, where the user cannot remove it. */
@@ -288,6 +330,8 @@ interface FarFromLimit extends BaseFinding {
   bound: Rates['bound'];
   /** Whether it is a convolution whose kernel covers its whole input. */
   isOnePatch: boolean;
+  /** Whether it is a batch of products of tiny matrices. */
+  isTinyProducts: boolean;
   /** A trace has no peaks, so its limit is the speed of its own fastest work. */
   isTrace: boolean;
 }
@@ -340,8 +384,10 @@ interface Drift extends BaseFinding {
   cause?: 'warm-up';
   /** The median of the first third of the runs. */
   earlyMs: number;
-  /** The median of the last third. */
+  /** The median of the last third. With `voidsMedian`, these are of all the runs and of the calls after them. */
   lateMs: number;
+  /** Whether the CPU sets the pace, so that the GPU's heat cannot be the cause. */
+  isOfCpu: boolean;
 }
 
 /** The times scatter widely. */
@@ -386,6 +432,8 @@ type AnyFinding =
   | Compiling
   | SlowTailFinding
   | DebugMode
+  | PythonLoop
+  | CpuTensors
   | (GpuIdle & IdleReason)
   | HiddenSyncFinding
   | AutogradOn

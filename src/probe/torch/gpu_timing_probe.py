@@ -186,7 +186,6 @@ SOURCES["call_stack"] = r'''"""Tells the user's frames of a stack from the libra
 from __future__ import annotations
 
 import inspect
-import linecache
 import os
 import re
 import sys
@@ -194,9 +193,10 @@ import sysconfig
 from typing import Any, NamedTuple
 
 from .basics import MAX_NAME_LENGTH, torch
-from .masking import mask_source_lines
+from .masking import mask_statement
 from .private_text import mask_file_name, mask_private_text
 from .schema import SourceLine
+from .statements import read_source, read_statements
 
 STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 INSTALLED = re.compile(r"(?:site|dist)-packages[/\\][^/\\]+")
@@ -237,15 +237,17 @@ def is_standard_library(frame: StackFrame) -> bool:
     return file.startswith((STANDARD_LIBRARY, "<frozen ")) and not INSTALLED.search(file)
 
 
+def find_package(frame: StackFrame) -> str | None:
+    """Names the installed package of this code, or is empty outside any. None means that no user wrote it."""
+    file, in_pytorch = frame.code.co_filename, os.path.dirname(torch.__file__) + os.sep
+    if GENERATED_CODE.search(file) or file.startswith(in_pytorch) or is_standard_library(frame):
+        return None
+    return "".join(INSTALLED.findall(file))
+
+
 def find_user_frames(stack: tuple[StackFrame, ...]) -> list[int]:
     """Gives the indices of the user's frames in the stack, the innermost first."""
-    in_pytorch = os.path.dirname(torch.__file__) + os.sep
-    packages = {
-        place: "".join(INSTALLED.findall(file))
-        for place, frame in enumerate(stack)
-        if not (GENERATED_CODE.search(file := frame.code.co_filename) or file.startswith(in_pytorch))
-        and not is_standard_library(frame)
-    }
+    packages = {place: name for place, name in enumerate(map(find_package, stack)) if name is not None}
     # If all the code is installed, the user's package is the one that the timed function belongs to.
     users_package = "" if "" in packages.values() else next(reversed(packages.values()), "")
     return [place for place, package in packages.items() if package == users_package]
@@ -268,15 +270,17 @@ def find_function_name(frame: StackFrame) -> str:
     return mask_private_text(keep_if_plain(name.rpartition("<locals>.")[2], FUNCTION_NAME))
 
 
+def is_public_function(frame: StackFrame) -> bool:
+    is_generated = GENERATED_CODE.search(frame.code.co_filename.replace("<frozen ", ""))
+    return not (frame.code.co_name[0] in "_<" or frame.code.co_flags & inspect.CO_NESTED or is_generated)
+
+
 def list_public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
     """Lists the public functions, the innermost first. A standard one counts only if the user called it."""
     return [
         find_function_name(frame)
         for frame in library_frames
-        if frame.code.co_name[0] not in "_<"
-        and not frame.code.co_flags & inspect.CO_NESTED
-        and not GENERATED_CODE.search(frame.code.co_filename.replace("<frozen ", ""))
-        and (frame is library_frames[-1] or not is_standard_library(frame))
+        if is_public_function(frame) and (frame is library_frames[-1] or not is_standard_library(frame))
     ]
 
 
@@ -290,14 +294,113 @@ def mask_file(file: str) -> str:
 
 
 def describe_line(frame: StackFrame, with_text: bool) -> SourceLine:
+    """Describes the whole statement that the frame is in, under the number of its first line."""
     file = frame.code.co_filename
-    source = "".join(line.rstrip("\r\n") + "\n" for line in linecache.getlines(file)) if with_text else ""
+    statement = read_statements(file)[frame.line]
     return {
         "file": mask_file(file),
-        "line": frame.line,
+        "line": statement.first_line,
         "function": find_function_name(frame),
-        "text": mask_source_lines(source).get(frame.line),
+        "text": mask_statement(read_source(file), statement.first_line, statement.last_line)
+        if with_text
+        else None,
     }
+'''
+
+SOURCES["call_tree"] = r'''"""Holds what a traced call did, as a tree of the user's lines and the library functions that they called.
+
+A line that runs again in the same place adds to the same node, so the tree does not grow with the runs.
+"""
+
+from __future__ import annotations
+
+from typing import Iterator, NamedTuple
+
+from .call_stack import StackFrame, find_function_name
+from .schema import CpuActivity
+from .statements import Statement
+
+DATA_LOADER = "torch.utils.data.dataloader"
+# A function whose full name starts like this shows what the CPU is busy with.
+ACTIVITIES: dict[CpuActivity, tuple[str, ...]] = {
+    "loader": (f"{DATA_LOADER}._SingleProcessDataLoaderIter.",),
+    "loader-workers": (f"{DATA_LOADER}._MultiProcessingDataLoaderIter.",),
+    "dynamo": ("torch._dynamo.convert_frame._compile", "torch._inductor.compile_fx.compile_fx"),
+    "triton": ("triton.compiler.compiler.compile",),
+    "triton-autotune": ("triton.runtime.autotuner.Autotuner._bench",),
+    "jax": ("jax._src.compiler.", "jax._src.interpreters.mlir.", "jax._src.interpreters.partial_eval.trace_"),
+}
+
+
+def find_activity(frame: StackFrame) -> CpuActivity | None:
+    if frame.module == "torch.optim.optimizer":  # PyTorch wraps the step of every optimizer in this function.
+        return "optimizer" if frame.code.co_name == "wrapper" else None
+    if not frame.module.startswith(("torch.", "triton.", "jax.")):
+        return None
+    name = f"{frame.module}.{find_function_name(frame)}"
+    return next((activity for activity, prefixes in ACTIVITIES.items() if name.startswith(prefixes)), None)
+
+
+class LibraryCall(NamedTuple):
+    # A private function has no name.
+    name: str | None
+    activity: CpuActivity | None
+
+
+class ModelCall(NamedTuple):
+    module_id: int
+    name: str
+    batch: int | None
+
+
+class CallNode:
+    __slots__ = (
+        "activity",
+        "children",
+        "depth",
+        "in_model",
+        "label",
+        "line",
+        "parent",
+        "repeats",
+        "runs",
+        "seconds",
+    )
+
+    def __init__(self, parent: CallNode | None, label: Statement | LibraryCall | ModelCall | None) -> None:
+        self.parent, self.label = parent, label
+        self.children: dict[object, CallNode] = {}
+        self.depth: int = parent.depth + 1 if parent else 0
+        # This is the node of the innermost of the user's lines, which may be this node itself.
+        self.line: CallNode | None = self if isinstance(label, Statement) else parent and parent.line
+        # The outermost activity counts, since Dynamo calls Triton.
+        self.activity: CpuActivity | None = (parent and parent.activity) or getattr(label, "activity", None)
+        # Whether a module is running under the innermost line.
+        self.in_model: bool = isinstance(label, ModelCall) or bool(
+            parent and parent.in_model and self.line is not self
+        )
+        # The time is without that of the children. A repeat is a round of a loop within one statement.
+        self.seconds, self.runs, self.repeats = 0.0, 0, 0
+
+    def find_child(self, label: Statement | LibraryCall | ModelCall) -> CallNode:
+        return self.children.get(label) or self.children.setdefault(label, CallNode(self, label))
+
+    def walk(self) -> Iterator[CallNode]:
+        yield self
+        for child in self.children.values():
+            yield from child.walk()
+
+    def list_path(self) -> Iterator[CallNode]:
+        """Lists this node and those above it, the innermost first."""
+        node: CallNode | None = self
+        while node:
+            yield node
+            node = node.parent
+
+    @property
+    def statement(self) -> Statement | None:
+        """The innermost of the user's statements."""
+        return self.line.label if self.line and isinstance(self.line.label, Statement) else None
 '''
 
 SOURCES["clocks"] = r'''"""Decides which of a measurement's clocks to trust.
@@ -1947,6 +2050,635 @@ class LibraryCalls:
         }
 '''
 
+SOURCES["line_costs"] = r'''"""Adds up a traced call by line, joins that with the profiled call, and keeps the costliest lines for the file."""
+
+from __future__ import annotations
+
+import collections
+import itertools
+from dataclasses import dataclass, field
+from typing import Callable, TypeVar
+
+from .call_stack import FUNCTION_NAME, StackFrame, describe_line, keep_if_plain
+from .call_tree import CallNode, LibraryCall, ModelCall
+from .line_work import CallWork, Line, LineWork
+from .private_text import mask_private_text
+from .schema import CpuActivity, LineChange, LineTotals, ModelCalls, SavedLine, TracedCall
+from .statements import Statement
+from .trace import sanitize_name
+
+MAX_COSTLY_LINES, MAX_CALLERS, MAX_LOOPS = 30, 3, 4
+# A line is listed if it has this share of the CPU's time or of the GPU's.
+LEAST_SHARE = 0.002
+# The order of the lines is saved for this many equal parts of the call.
+ORDER_PARTS = 200
+
+Key = TypeVar("Key")
+
+
+@dataclass
+class LineTime:
+    """One line in the traced call, wherever it was called from."""
+
+    ms: float = 0
+    runs: int = 0
+    repeats: int = 0
+    ms_by_place: dict[CallNode, float] = field(default_factory=lambda: collections.defaultdict(float))
+    ms_by_activity: dict[CpuActivity, float] = field(default_factory=lambda: collections.defaultdict(float))
+    # A function's time includes that of the functions that it calls.
+    ms_by_function: dict[str, float] = field(default_factory=lambda: collections.defaultdict(float))
+    model_calls: collections.Counter[ModelCall] = field(default_factory=collections.Counter)
+
+    def find_major_part(self, ms_by_part: dict[Key, float]) -> Key | None:
+        """Finds the smallest of the parts that take over half of the line's time, which is the innermost."""
+        return min(
+            (it for it, ms in ms_by_part.items() if ms > self.ms / 2),
+            key=ms_by_part.__getitem__,
+            default=None,
+        )
+
+
+def sum_by_line(root: CallNode) -> dict[Line, LineTime]:
+    times: dict[Line, LineTime] = collections.defaultdict(LineTime)
+    for node in root.walk():
+        line, ms = times[node.statement], node.seconds * 1000
+        line.ms += ms
+        line.ms_by_place[node.line or root] += ms
+        if node.activity:
+            line.ms_by_activity[node.activity] += ms
+        under_line = itertools.takewhile(lambda it: it is not it.line, node.list_path())
+        names = (it.label.name for it in under_line if isinstance(it.label, LibraryCall))
+        for name in dict.fromkeys(filter(None, names)):
+            line.ms_by_function[name] += ms
+        if isinstance(node.label, ModelCall):
+            line.model_calls[node.label] += node.runs
+        elif node is node.line:
+            line.runs, line.repeats = line.runs + node.runs, line.repeats + node.repeats
+    return times
+
+
+def describe_model_calls(calls: collections.Counter[ModelCall]) -> ModelCalls | None:
+    calls_by_module: collections.Counter[int] = collections.Counter()
+    for call, count in calls.items():
+        calls_by_module[call.module_id] += count
+    for module_id, count in calls_by_module.most_common(1):
+        _, name, batch = next(call for call, _ in calls.most_common() if call.module_id == module_id)
+        return {"name": mask_private_text(keep_if_plain(name, FUNCTION_NAME)), "calls": count, "batch": batch}
+    return None
+
+
+class LineTable:
+    """All the lines of a call. `work` is None where no call could be profiled."""
+
+    def __init__(self, root: CallNode, work: CallWork | None = None) -> None:
+        self.times, self.work = sum_by_line(root), work
+        # A line that ran only in the profiled call still has its kernels counted.
+        lines = {*self.times, *(work.by_line if work else ())}
+        self.cpu_ms = {line: self.times[line].ms for line in lines}
+        self.profiled_ms = {line: self.find_work(line).duration / 1000 for line in lines}
+        for starter in lines:
+            self.charge_backward_pass(starter)
+        self.listed = self.choose_lines()
+        self.index_by_line: dict[Line, int] = {line: index for index, line in enumerate(self.listed)}
+
+    def find_work(self, line: Line) -> LineWork:
+        return (self.work and self.work.by_line.get(line)) or LineWork()
+
+    def charge_backward_pass(self, starter: Line) -> None:
+        """Moves time from a line such as `loss.backward()` to the forward lines, in the profiled proportions."""
+        work = self.find_work(starter)
+        for line, microseconds in work.backward_time.items():
+            share = microseconds / max(work.duration, sum(work.backward_time.values()), 1)
+            for times, whole in (
+                (self.cpu_ms, self.times[starter].ms),
+                (self.profiled_ms, work.duration / 1000),
+            ):
+                times[starter] -= share * whole
+                times[line] = times.get(line, 0) + share * whole
+
+    def list_callers(self, line: Statement) -> list[Statement]:
+        places = self.times[line].ms_by_place
+        path = max(places, key=places.__getitem__).list_path() if places else ()
+        return [it for it in dict.fromkeys(node.statement for node in path) if it and it is not line]
+
+    def is_loop(self, line: Statement) -> bool:
+        return bool(line.loop or self.times[line].repeats)
+
+    def list_loops(self, line: Statement) -> list[Statement]:
+        loops = [*line.loops]
+        for caller in self.list_callers(line):
+            loops += [caller, *caller.loops] if self.is_loop(caller) else caller.loops
+        return [loop for loop in dict.fromkeys(loops) if self.times[loop].ms and loop is not line][:MAX_LOOPS]
+
+    def choose_lines(self) -> list[Statement]:
+        """Takes the costliest lines, and then their loops and callers."""
+        cpu_ms = sum(self.cpu_ms.values()) or 1
+        gpu_time = sum(self.find_work(line).gpu_time for line in self.cpu_ms) or 1
+        shares = {
+            line: max(ms / cpu_ms, self.find_work(line).gpu_time / gpu_time)
+            for line, ms in self.cpu_ms.items()
+            if line
+        }
+        ranked = sorted(shares, key=lambda it: -shares[it])[:MAX_COSTLY_LINES]
+        costly = [line for line in ranked if shares[line] >= LEAST_SHARE or self.find_work(line).waits]
+        around = [
+            it for line in costly for it in (*self.list_loops(line), *self.list_callers(line)[:MAX_CALLERS])
+        ]
+        return list(dict.fromkeys([*costly, *around]))[: 2 * MAX_COSTLY_LINES]
+
+    def split_off_other_work(self, line: Line) -> tuple[float, float]:
+        """Gives the line's time in which it neither launches nor waits, and the part of that on CPU tensors."""
+        work, cpu_ms = self.find_work(line), max(0.0, self.cpu_ms[line])
+        # A profiler slows launches and hardly any long work, but that work may have been quick in its one call.
+        scale = max(1, cpu_ms / (self.profiled_ms[line] or 1)) / 1000
+        tensor_ms = min(cpu_ms, work.cpu_tensor_time * scale)
+        only_makes_views = work.has_operators and not work.cpu_tensor_time
+        if not (work.work or work.waits or only_makes_views):
+            return cpu_ms, tensor_ms
+        activities = self.times[line].ms_by_activity
+        activity_ms = sum(ms for name, ms in activities.items() if name != "optimizer")
+        # The pauses of an optimizer and of autograd are PyTorch's own preparation for launches.
+        pause_ms = 0 if "optimizer" in activities or work.backward_time else work.pause_time * scale
+        return min(cpu_ms, max(activity_ms, tensor_ms + pause_ms)), tensor_ms
+
+    def add_up(self, lines: list[Line]) -> LineTotals:
+        totals: LineTotals = {"cpuMs": max(0, sum(self.cpu_ms.get(line, 0) for line in lines))}
+        if not self.work:
+            return totals
+        works, splits = list(map(self.find_work, lines)), list(map(self.split_off_other_work, lines))
+        return {
+            **totals,
+            "otherMs": sum(other_ms for other_ms, _ in splits),
+            "cpuTensorMs": sum(tensor_ms for _, tensor_ms in splits),
+            "gpuMs": sum(work.gpu_time for work in works) / 1000,
+            "kernels": sum(work.work["kernel"] for work in works),
+            "waits": sum(work.waits for work in works),
+            "uploads": sum(work.work["upload"] for work in works),
+            "readbacks": sum(work.work["readback"] for work in works),
+        }
+
+    def describe(self, find_frame: Callable[[Statement], StackFrame], with_text: bool) -> TracedCall:
+        def list_indices(lines: list[Statement]) -> list[int] | None:
+            return [self.index_by_line[line] for line in lines if line in self.index_by_line] or None
+
+        def describe_statement(line: Statement) -> SavedLine:
+            time, operators = self.times[line], self.find_work(line).launching_operators.most_common(1)
+            return {
+                **describe_line(find_frame(line), with_text),
+                **self.add_up([line]),
+                "runs": time.repeats or time.runs,
+                "loop": line.loop or ("independent" if time.repeats else None),
+                "inside": time.find_major_part(time.ms_by_function),
+                "under": time.find_major_part(time.ms_by_activity),
+                "model": describe_model_calls(time.model_calls),
+                "repeats": next(
+                    ({"name": sanitize_name(name), "calls": calls} for name, calls in operators), None
+                ),
+                "callers": list_indices(self.list_callers(line)[:MAX_CALLERS]),
+                "loops": list_indices(self.list_loops(line)),
+            }
+
+        others = [line for line in self.cpu_ms if line not in self.index_by_line]
+        return {"lines": list(map(describe_statement, self.listed)), "rest": self.add_up(others)}
+
+    def describe_order(self, spans: list[tuple[Line, float, float]]) -> list[LineChange]:
+        """Gives each part of the profiled call to the line that runs the longest of those that start in it."""
+        part_us = sum(length for _, _, length in spans) / ORDER_PARTS or 1
+        changes: list[LineChange] = []
+        for _, group in itertools.groupby(spans, key=lambda it: it[1] // part_us):
+            part = list(group)
+            time_by_line: dict[Line, float] = collections.defaultdict(float)
+            for line, _, length in part:
+                time_by_line[line] += length
+            index = self.index_by_line.get(max(time_by_line, key=time_by_line.__getitem__))
+            if not changes or changes[-1].get("line") != index:
+                changes.append({"atUs": round(max(0, part[0][1]), 1), "line": index})
+        return changes
+'''
+
+SOURCES["line_tracer"] = r'''"""Follows one call with sys.settrace(), and notes which of the user's lines is running at each moment."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import inspect
+import os
+import sys
+import time
+from array import array
+from typing import Any, Dict, Iterator, Union
+
+from .basics import torch
+from .call_stack import (
+    StackFrame,
+    find_function_name,
+    find_package,
+    is_probe_file,
+    is_public_function,
+    is_standard_library,
+)
+from .call_tree import CallNode, LibraryCall, ModelCall, find_activity
+from .statements import Statement, read_statements
+
+# Below this depth, as in a recursion, all the time goes to the deepest node.
+MAX_DEPTH = 60
+# A line that is shorter than this has called no operator, so the order of the lines leaves it out.
+SHORTEST_KEPT_SECONDS = 1e-6
+MAX_LINE_CHANGES = 500_000
+COLLECTOR = LibraryCall(None, "gc")
+
+# The user's code has its file's statements. Code that is None is not followed.
+CodeRole = Union[Dict[int, Statement], LibraryCall, "type[ModelCall]", None]
+
+
+class CodeIndex:
+    """Decides once for each function how to follow it. All the traced calls of a workload share one."""
+
+    def __init__(self) -> None:
+        # The key is the code's id, which is quick to look up. The code is kept so that the id stays its own.
+        self.roles: dict[int, tuple[CodeRole, Any]] = {}
+        self.frame_by_statement: dict[Statement, StackFrame] = {}
+        # If all the code is installed, the user's package is the one that the timed function belongs to.
+        self.users_package: str | None = None
+
+    def add(self, frame: Any) -> tuple[CodeRole, Any]:
+        place = StackFrame(frame.f_code, frame.f_lineno, str(frame.f_globals.get("__name__")))
+        return self.roles.setdefault(id(place.code), (self.find_role(place), place.code))
+
+    def find_role(self, frame: StackFrame) -> CodeRole:
+        # Dynamo's code keeps the user's file name, but one of its lines runs a whole graph.
+        compiled_code = getattr(sys.modules.get("torch._dynamo.utils"), "orig_code_map", ())
+        if is_probe_file(frame.code.co_filename) or frame.code in compiled_code:
+            return None
+        package = find_package(frame)
+        if self.users_package is None:
+            self.users_package = package
+        if package is not None and package in ("", self.users_package):
+            return read_statements(frame.code.co_filename)
+        if frame.code is getattr(torch.nn.Module, "_call_impl", torch.nn.Module.__call__).__code__:
+            return ModelCall
+        is_named = is_public_function(frame) and not is_standard_library(frame)
+        call = LibraryCall(find_function_name(frame) if is_named else None, find_activity(frame))
+        return call if any(call) else None
+
+
+def describe_model_call(frame: Any) -> ModelCall:
+    arguments = inspect.getargvalues(frame)
+    values = arguments.locals
+    inputs = [*values.get(arguments.varargs or "", ()), *values.get(arguments.keywords or "", {}).values()]
+    sizes = next(
+        (
+            value.shape
+            for value in inputs
+            if torch.is_tensor(value) and not getattr(value, "is_nested", False)
+        ),
+        (),
+    )
+    return ModelCall(
+        id(values["self"]), type(values["self"]).__name__, int(sizes[0]) if len(sizes) > 1 else None
+    )
+
+
+class LineOrder:
+    """Remembers when each line began. Once it is full, it forgets the shortest lines."""
+
+    def __init__(self) -> None:
+        self.starts = array("d")
+        self.statements: list[Statement | None] = []
+        self.shortest_seconds = SHORTEST_KEPT_SECONDS
+
+    def add(self, start: float, statement: Statement | None) -> None:
+        if self.starts and start - self.starts[-1] < self.shortest_seconds:
+            self.starts.pop()
+            self.statements.pop()
+        if not self.statements or self.statements[-1] is not statement:
+            self.starts.append(start)
+            self.statements.append(statement)
+        if len(self.starts) > MAX_LINE_CHANGES:
+            changes = zip(self.starts, self.statements)
+            self.starts, self.statements, self.shortest_seconds = array("d"), [], 2 * self.shortest_seconds
+            for change in changes:
+                self.add(*change)
+
+
+class OpenFrame:
+    """A function that is being followed. Only the user's functions have `statements`."""
+
+    __slots__ = ("caller", "frame", "instruction", "node", "statements")
+
+    def __init__(self, frame: Any, caller: CallNode, statements: dict[int, Statement] | None) -> None:
+        self.frame, self.caller, self.statements = frame, caller, statements
+        self.node: CallNode | None = None
+        self.instruction: int = frame.f_lasti
+
+
+class LineTracer:
+    """Builds the tree of one call. The time that the tracer itself takes is left out of it."""
+
+    def __init__(self, index: CodeIndex, order: LineOrder | None = None) -> None:
+        self.index, self.order = index, order
+        self.root = self.current = CallNode(None, None)
+        self.open_frames: list[OpenFrame] = []
+        self.resumed_at = self.collecting_since = 0.0
+        self.error: Exception | None = None
+
+    def move_to(self, node: CallNode, now: float) -> None:
+        self.current.seconds += now - self.resumed_at
+        if self.order is not None and node.line is not self.current.line:
+            self.order.add(now, node.statement)
+        self.current = node
+        self.resumed_at = time.perf_counter()
+
+    def give_up(self, error: Exception) -> None:
+        """An error that left the tracer would be raised inside the user's code."""
+        self.error = error
+        sys.settrace(None)
+
+    def on_call(self, frame: Any, _event: str, _argument: Any) -> Any:
+        try:
+            role, _ = self.index.roles.get(id(frame.f_code)) or self.index.add(frame)
+            return None if role is None else self.enter(frame, role)
+        except Exception as error:
+            return self.give_up(error)
+
+    def enter(self, frame: Any, role: CodeRole) -> Any:
+        caller = node = self.current
+        if caller.depth > MAX_DEPTH:
+            return None
+        now = time.perf_counter()
+        if isinstance(role, dict):
+            opened = OpenFrame(frame, caller, role)
+            # A generator goes on in the middle of a line, which Python does not report again.
+            if frame.f_code.co_flags & inspect.CO_GENERATOR:
+                node = opened.node = self.find_line_node(opened, role[frame.f_lineno])
+        elif caller.activity or (role is ModelCall and caller.in_model):
+            return None
+        else:
+            opened, frame.f_trace_lines = OpenFrame(frame, caller, None), False
+            node = caller.find_child(role if isinstance(role, LibraryCall) else describe_model_call(frame))
+            node.runs += 1
+        self.open_frames.append(opened)
+        self.move_to(node, now)
+        return self.on_frame_event
+
+    def on_frame_event(self, frame: Any, event: str, _argument: Any) -> None:
+        now = time.perf_counter()
+        # A generator that outlives the traced call keeps reporting to this method.
+        if not self.open_frames or (opened := self.open_frames[-1]).frame is not frame:
+            return
+        try:
+            if event == "return":
+                self.move_to(self.open_frames.pop().caller, now)
+            elif event == "line" and opened.statements is not None:
+                self.move_to(self.count_run(opened, opened.statements[frame.f_lineno or 0]), now)
+        except Exception as error:
+            self.give_up(error)
+
+    def find_line_node(self, opened: OpenFrame, statement: Statement) -> CallNode:
+        if statement not in self.index.frame_by_statement:
+            self.index.frame_by_statement[statement] = StackFrame(
+                opened.frame.f_code, statement.first_line, str(opened.frame.f_globals.get("__name__"))
+            )
+        return opened.caller.find_child(statement)
+
+    def count_run(self, opened: OpenFrame, statement: Statement) -> CallNode:
+        """Counts the run that a line's report stands for, if any, and gives the line's node."""
+        previous, instruction = opened.node, opened.frame.f_lasti
+        has_jumped_back, opened.instruction = instruction <= opened.instruction, instruction
+        if previous and previous.label is statement:
+            previous.repeats += has_jumped_back and not statement.body
+            return previous
+        node = opened.node = opened.caller.children.get(statement) or self.find_line_node(opened, statement)
+        node.runs += not statement.body
+        # A loop or a `with` runs once each time that it enters its body.
+        if previous and isinstance(previous.label, Statement) and statement.first_line in previous.label.body:
+            previous.runs += 1
+        return node
+
+    def on_collection(self, phase: str, _details: Any) -> None:
+        now = time.perf_counter()
+        if phase == "start":
+            self.collecting_since = now
+        else:
+            self.current.find_child(COLLECTOR).seconds += now - self.collecting_since
+            self.resumed_at += now - self.collecting_since
+
+    def raise_error(self) -> None:
+        """Raises the error that ended the tracing early, if one did."""
+        if self.error:
+            raise self.error
+
+    @contextlib.contextmanager
+    def trace(self) -> Iterator[None]:
+        # An older Dynamo would try to compile any of the tracer's functions that holds a tensor.
+        skip_code = getattr(sys.modules.get("torch._dynamo.eval_frame"), "skip_code", lambda _: None)
+        for function in (LineTracer.on_frame_event, describe_model_call):
+            skip_code(function.__code__)
+        gc.callbacks.append(self.on_collection)
+        self.resumed_at = time.perf_counter()
+        sys.settrace(self.on_call)
+        try:
+            yield
+            if sys.gettrace() != self.on_call and not self.error:
+                self.error = RuntimeError("the code called sys.settrace() itself")
+        finally:
+            sys.settrace(None)
+            self.move_to(self.root, time.perf_counter())
+            gc.callbacks.remove(self.on_collection)
+            self.open_frames.clear()
+            # Around a function of the user's, all that happens is that tracing starts and stops.
+            if any(isinstance(label, Statement) for label in self.root.children):
+                self.root.seconds = 0
+
+
+def stop_tracing_in_child() -> None:
+    """A DataLoader's worker is forked from the traced thread, and would stay slow for all its life."""
+    if isinstance(getattr(sys.gettrace(), "__self__", None), LineTracer):
+        sys.settrace(None)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=stop_tracing_in_child)
+'''
+
+SOURCES["line_work"] = r'''"""Charges what a profiled call did (its kernels, copies, waits and CPU work) to the lines that caused it."""
+
+from __future__ import annotations
+
+import bisect
+import collections
+import math
+import re
+from dataclasses import dataclass, field
+from typing import Iterable, Iterator, Optional
+
+from .line_tracer import LineOrder
+from .operators import BACKWARD_EVENT
+from .statements import Statement
+from .trace import (
+    API_CATEGORIES,
+    Trace,
+    TraceEvent,
+    classify_work,
+    read_category,
+    read_end_time,
+    read_external_id,
+    read_middle_time,
+)
+
+# These operators only make views or allocate, so they compute nothing, whatever their device.
+BOOKKEEPING = re.compile(
+    r"aten::_?(new_|unsafe_)?(empty|resize|set_|as_strided|view|reshape|select|slice|narrow|t$|numpy_T|m[TH]$|transpose|"
+    r"permute|movedim|swapaxes|expand|broadcast_t|(un)?squeeze|(un)?flatten|unfold|diagonal|unbind|split|chunk|"
+    r"meshgrid|detach|alias|lift|to$|type_as|contiguous|dropout|resolve_|result_type|record_stream|is_)"
+)
+# On a line that launches work, a shorter operator on the CPU only prepares a number for the GPU.
+LEAST_CPU_OPERATOR_US = 30
+# Python takes 5 to 50 us between two operators, so a pause this long is other work. On a slow host it must also be
+# as long as this many of the quicker launches, if there are enough to tell. src/recording/activity.ts agrees.
+LEAST_PAUSE_US, LAUNCHES_IN_A_PAUSE, LEAST_LAUNCHES = 500, 100, 50
+
+# None stands for the time outside the user's code.
+Line = Optional[Statement]
+
+
+@dataclass
+class LineWork:
+    """What one line did under the profiler. Times are in microseconds."""
+
+    duration: float = 0
+    gpu_time: float = 0
+    cpu_tensor_time: float = 0
+    pause_time: float = 0
+    waits: int = 0
+    has_operators: bool = False
+    # The GPU's work by its kind, such as "kernel".
+    work: collections.Counter[str] = field(default_factory=collections.Counter)
+    launching_operators: collections.Counter[str] = field(default_factory=collections.Counter)
+    # If the line starts a backward pass, this is that pass's time for each line of the forward pass.
+    backward_time: dict[Line, float] = field(default_factory=lambda: collections.defaultdict(float))
+
+
+def keep_outermost(events: Iterable[TraceEvent]) -> list[TraceEvent]:
+    outermost: list[TraceEvent] = []
+    for event in sorted(events, key=lambda it: (it["ts"], -it["dur"])):
+        if not outermost or event["ts"] >= read_end_time(outermost[-1]):
+            outermost.append(event)
+    return outermost
+
+
+class LineFinder:
+    """Finds the line behind an event. A node of the backward pass belongs to the line that it differentiates.
+
+    The tracer's clock and the profiler's agree to a few microseconds, so an event goes by its middle.
+    """
+
+    def __init__(
+        self, trace: Trace, call: TraceEvent, cpu_events: list[TraceEvent], order: LineOrder
+    ) -> None:
+        self.starts = [-math.inf, *map(trace.make_clock_converter(), order.starts), math.inf]
+        self.lines: list[Line] = [None, *order.statements]
+        self.nodes = keep_outermost(it for it in cpu_events if it["name"].startswith(BACKWARD_EVENT))
+        self.node_starts = [node["ts"] for node in self.nodes]
+        # The profiler gives a node the number of the forward operator that made it: the last with that number.
+        self.line_by_number: dict[int, Line] = {}
+        for event in cpu_events:
+            number = event.get("args", {}).get("Sequence number")
+            if number is not None and event.get("tid") == call.get("tid") and not self.find_node(event):
+                # A custom Function may hold several of the user's lines, and belongs to the one that calls it.
+                time = read_middle_time(event) if event["name"].startswith("aten::") else event["ts"]
+                self.line_by_number[number] = self.find_running_line(time)
+
+    def find_running_line(self, time: float) -> Line:
+        return self.lines[bisect.bisect_right(self.starts, time) - 1]
+
+    def find_node(self, event: TraceEvent) -> TraceEvent | None:
+        index = bisect.bisect_right(self.node_starts, event["ts"]) - 1
+        return self.nodes[index] if index >= 0 and event["ts"] < read_end_time(self.nodes[index]) else None
+
+    def find_line(self, event: TraceEvent) -> Line:
+        number = (self.find_node(event) or {}).get("args", {}).get("Sequence number")
+        return self.line_by_number.get(number) or self.find_running_line(read_middle_time(event))
+
+    def split_by_line(self, start: float, end: float) -> Iterator[tuple[Line, float, float]]:
+        """Gives each line that ran between two moments, with its start and its length."""
+        for index in range(bisect.bisect_right(self.starts, start) - 1, bisect.bisect_left(self.starts, end)):
+            line_start = max(start, self.starts[index])
+            yield self.lines[index], line_start, min(end, self.starts[index + 1]) - line_start
+
+
+class CallWork:
+    """Adds up one profiled call by line."""
+
+    def __init__(self, trace: Trace, call: TraceEvent, work: list[TraceEvent], order: LineOrder) -> None:
+        cpu_events = trace.list_cpu_events(call)
+        finder = self.finder = LineFinder(trace, call, cpu_events, order)
+        self.by_line: dict[Line, LineWork] = collections.defaultdict(LineWork)
+        self.spans = [
+            (line, start - call["ts"], length)
+            for line, start, length in finder.split_by_line(call["ts"], read_end_time(call))
+        ]
+        for line, _, length in self.spans:
+            self.by_line[line].duration += length
+        # The profiler sometimes misses a launch, and the operator then stands for it.
+        launches = [trace.find_launch(it) or trace.operator_by_id.get(read_external_id(it)) for it in work]
+        self.line_by_work = [finder.find_line(launch) if launch else None for launch in launches]
+        for event, line in zip(work, self.line_by_work):
+            self.by_line[line].gpu_time += event["dur"]
+            self.by_line[line].work[classify_work(event)] += 1
+        for node in finder.nodes:
+            starter = self.by_line[finder.find_running_line(read_middle_time(node))]
+            starter.backward_time[finder.find_line(node)] += node["dur"]
+
+        # Another thread, such as a DataLoader's for pinning, does not hold the caller's line up.
+        threads = {event.get("tid") for event in (call, *finder.nodes)}
+        own_events = [event for event in cpu_events if event.get("tid") in threads]
+        api_calls = [event for event in own_events if read_category(event) in API_CATEGORIES]
+        operators = [event for event in own_events if event["name"].startswith("aten::")]
+        known_launches = [launch for launch in launches if launch]
+        for wait in keep_outermost(event for event in api_calls if "Synchronize" in event["name"]):
+            self.by_line[finder.find_line(wait)].waits += 1
+        self.add_operators(operators, api_calls, known_launches)
+        self.add_pauses(call, [*operators, *api_calls, *finder.nodes], known_launches)
+
+    def add_operators(
+        self, operators: list[TraceEvent], api_calls: list[TraceEvent], launches: list[TraceEvent]
+    ) -> None:
+        launch_times = sorted(event["ts"] for event in launches)
+        cuda_times = sorted([*launch_times, *(event["ts"] for event in api_calls)])
+
+        def holds_any(event: TraceEvent, times: list[float]) -> bool:
+            return bisect.bisect_left(times, event["ts"]) < bisect.bisect_right(times, read_end_time(event))
+
+        for event in keep_outermost(operators):
+            line = self.by_line[self.finder.find_line(event)]
+            line.has_operators = True
+            if holds_any(event, launch_times) and not self.finder.find_node(event):
+                line.launching_operators[event["name"]] += 1
+        on_cpu = (it for it in operators if not (holds_any(it, cuda_times) or BOOKKEEPING.match(it["name"])))
+        for event in keep_outermost(on_cpu):
+            line = self.by_line[self.finder.find_line(event)]
+            if event["dur"] >= LEAST_CPU_OPERATOR_US or not line.work:
+                line.cpu_tensor_time += event["dur"]
+
+    def add_pauses(
+        self, call: TraceEvent, pytorch_events: list[TraceEvent], launches: list[TraceEvent]
+    ) -> None:
+        durations = sorted(launch["dur"] for launch in launches)
+        quick_launch = durations[len(durations) // 4] if len(durations) >= LEAST_LAUNCHES else 0
+        least_pause = max(LEAST_PAUSE_US, LAUNCHES_IN_A_PAUSE * quick_launch)
+        busy_until = call["ts"]
+        for event in [
+            *sorted(pytorch_events, key=lambda it: it["ts"]),
+            {"ts": read_end_time(call), "dur": 0},
+        ]:
+            if event["ts"] - busy_until > least_pause:
+                for line, _, length in self.finder.split_by_line(busy_until, event["ts"]):
+                    self.by_line[line].pause_time += length
+            busy_until = max(busy_until, read_end_time(event))
+'''
+
 SOURCES["loading"] = r'''"""Turns the text of --workload into a workload."""
 
 from __future__ import annotations
@@ -2183,6 +2915,20 @@ def mask_source_lines(source: str) -> dict[int, str]:
     except (tokenize.TokenError, SyntaxError, ValueError, RecursionError):
         return {}
     return {row: text for row, text in lines.items() if len(text) <= MAX_LINE_LENGTH}
+
+
+def mask_statement(source: str, first_line: int, last_line: int) -> str | None:
+    """Gives a statement as one line. If that would be too long, it gives only the start."""
+    lines = mask_source_lines(source)
+    text = lines.get(first_line)
+    for part in filter(None, map(lines.get, range(first_line + 1, last_line + 1))):
+        if text is None or len(text) + len(part) >= MAX_LINE_LENGTH:
+            return text and f"{text} {MASK}"
+        if text.endswith(MASKED_STRING) and MASKED_STRING in part[: len(MASKED_STRING) + 2]:
+            text += part.partition(MASKED_STRING)[2]  # The string goes on from the line before.
+        else:
+            text += part if text[-1] in "([{" or part[0] in ".)]}" else f" {part}"
+    return text
 '''
 
 SOURCES["nvml"] = r'''"""Reads the card's clocks, power and other users from NVML, the library behind nvidia-smi."""
@@ -2732,7 +3478,8 @@ one, write that function and put it in one of the lists at the end of this file.
 
 from __future__ import annotations
 
-from typing import Callable, NamedTuple
+import contextlib
+from typing import Callable, ContextManager, NamedTuple
 
 from .basics import run_optional_step, say
 from .device import describe_software
@@ -2740,7 +3487,9 @@ from .gpu_alone import time_gpu_alone
 from .layers import has_no_layers, record_layers
 from .outputs import OutputSnapshot, check_output
 from .profiling import record_trace
-from .sampling import sample_lines
+from .line_tracer import LineOrder, LineTracer
+from .traced_calls import charge_lines, trace_lines
+from .trace import TraceEvent
 from .schema import Output, PartialMeasurement
 from .stopwatch import compute_medians
 from .timed_runs import time_batch
@@ -2794,8 +3543,22 @@ def choose_profiled_call_count(run: WorkloadRun) -> int:
 
 def record_timeline(run: WorkloadRun) -> PartialMeasurement:
     say("Recording a timeline under torch.profiler")
-    run.trace = record_trace(run.stopwatch, run.call, choose_profiled_call_count(run))
-    facts = describe_typical_call(run.trace)
+    # The lines are traced in the timeline's own call, so that their kernels add up to the timeline's.
+    tracers: list[LineTracer] = []
+
+    def trace_call() -> ContextManager[None]:
+        if not run.usual_call:
+            return contextlib.nullcontext()
+        tracers.append(LineTracer(run.code_index, LineOrder()))
+        return tracers[-1].trace()
+
+    trace = run.trace = record_trace(run.stopwatch, run.call, choose_profiled_call_count(run), trace_call)
+
+    def find_lines(number: int, event: TraceEvent, work: list[TraceEvent]) -> list[int | None] | None:
+        title = "Charging the work to lines"
+        return run_optional_step(title, charge_lines, run, trace, event, work, tracers[number])
+
+    facts = describe_typical_call(trace, find_lines if tracers else None)
     execution = facts.get("execution", {})
     if execution.get("compiled"):
         execution["hitRecompileLimit"] = run.recompile_limit_hits > 0
@@ -2824,8 +3587,8 @@ CHECKING_PASSES = [
 EXPLAINING_PASSES = [
     # Where the call waits for the GPU, its memory and its modes.
     Pass("Watching a call", watch_call),
-    # The user's lines on which the CPU spends the call. Only a built-in workload has phases, and no lines.
-    Pass("Sampling the stack", sample_lines, skip_if=lambda run: run.workload.phases),
+    # The CPU's time on each of the user's lines. Only a built-in workload has phases, and no lines.
+    Pass("Tracing the lines", trace_lines, skip_if=lambda run: run.workload.phases),
     # Kernels and operators. It is last, because the profiler slows later launches.
     Pass("The pass under torch.profiler", record_timeline, skip_if=is_under_nsight),
 ]
@@ -3090,20 +3853,22 @@ import os
 import re
 import sys
 import tempfile
+import time
 import uuid
 import warnings
 from pathlib import Path
-from typing import Any, Callable
+from typing import Any, Callable, ContextManager
 
 from .basics import torch
 from .stopwatch import Stopwatch
-from .trace import CALL_LABEL, UNTIMED_LABEL, Trace
+from .trace import CALL_LABEL, CLOCK_LABEL, UNTIMED_LABEL, Trace
 
 # The profiler writes its trace here. The name is chosen early, so that the file can be removed after a kill.
 TRACE_DRAFT = Path(tempfile.gettempdir(), f"gpu-timing-trace-{uuid.uuid4().hex}.json")
 # Once used, the profiler stays attached and slows later launches. That is noted in this attribute of torch,
 # where it survives a reload of the probe.
 PROFILER_MARK = "_gpu_timing_probe_profiled"
+CLOCK_READINGS = 10
 
 
 def remove_trace_draft() -> None:
@@ -3122,21 +3887,35 @@ def create_profiler() -> Any:
     return torch.profiler.profile(activities=[activity.CPU, activity.CUDA], record_shapes=True)
 
 
-def record_trace(stopwatch: Stopwatch, call: Callable[[], Any], calls: int) -> Trace:
+def record_trace(
+    stopwatch: Stopwatch,
+    call: Callable[[], Any],
+    calls: int,
+    around_call: Callable[[], ContextManager[Any]] = contextlib.nullcontext,
+) -> Trace:
     if os.environ.get("TEARDOWN_CUPTI") != "1":
         setattr(sys.modules["torch"], PROFILER_MARK, True)
+    clock_readings: list[float] = []
+
+    def read_clock() -> None:
+        for _ in range(CLOCK_READINGS):
+            with torch.profiler.record_function(CLOCK_LABEL):
+                clock_readings.append(time.perf_counter())
+
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module=r"torch\.profiler")
         with create_profiler() as profile:
+            read_clock()
             for _ in range(calls):
                 with torch.profiler.record_function(UNTIMED_LABEL):
                     # These kernels mark the timed stream. There are two, as the profiler can lose one.
                     torch.cuda._sleep(1)
                     torch.cuda._sleep(1)
                     stopwatch.make_ready()
-                with torch.profiler.record_function(CALL_LABEL):
+                with around_call(), torch.profiler.record_function(CALL_LABEL):
                     stopwatch.output = call()
                 stopwatch.wait_until_idle()
+            read_clock()
     stopwatch.output = None
     try:
         profile.export_chrome_trace(str(TRACE_DRAFT))
@@ -3145,7 +3924,9 @@ def record_trace(stopwatch: Stopwatch, call: Callable[[], Any], calls: int) -> T
         remove_trace_draft()
     # The profiler leaves a Windows path unescaped, and writes rates that it could not compute as inf or nan.
     text = re.sub(r'"traceName": *".*"', '"traceName": ""', text)
-    return Trace(json.loads(re.sub(r'(?<=": )-?(inf|nan)\b(?!")', "null", text), strict=False))
+    return Trace(
+        json.loads(re.sub(r'(?<=": )-?(inf|nan)\b(?!")', "null", text), strict=False), clock_readings
+    )
 '''
 
 SOURCES["protocol"] = r'''"""The messages between a probe and what started it: the Node runner, or the probe that leads --tune.
@@ -3680,230 +4461,6 @@ class ResultParts:
         self.has_data = True
 '''
 
-SOURCES["sampling"] = r'''"""Finds the user's lines on which the CPU spends the call, by sampling the stack from another thread."""
-
-from __future__ import annotations
-
-import collections
-import contextlib
-import gc
-import statistics
-import sys
-import threading
-import time
-from typing import Any, Callable, Iterator, NamedTuple, Sequence
-
-from .basics import now_ms
-from .call_stack import (
-    StackFrame,
-    copy_stack,
-    describe_line,
-    find_function_name,
-    find_user_frames,
-    list_public_functions,
-)
-from .schema import CpuActivity, CpuLine, PartialMeasurement, SourceLine
-from .stopwatch import Stopwatch, Timing
-from .workload_run import WorkloadRun
-
-SAMPLE_INTERVAL_MS = 0.5
-# By default Python makes a thread wait 5 ms for the interpreter, and samples would then gather in C calls.
-SWITCH_INTERVAL_SECONDS = 2e-5
-# Sampling takes this share of the time budget, up to this limit.
-SAMPLING_SHARE, SAMPLING_MS = 0.025, 1000
-# If some timed runs were slow, it may go on for this long, until it has caught a few slow calls.
-SLOW_SAMPLING_SHARE, SLOW_SAMPLING_MS, WANTED_SLOW_CALLS = 0.25, 10_000, 2
-LEAST_SAMPLES = 10
-MAX_LINES, MAX_CALLERS, LEAST_LINE_SHARE = 5, 3, 0.02
-DATA_LOADER = "torch.utils.data.dataloader"
-# A function whose full name starts like this shows that the CPU is loading data or compiling.
-ACTIVITIES: dict[CpuActivity, tuple[str, ...]] = {
-    "loader": (f"{DATA_LOADER}._SingleProcessDataLoaderIter.",),
-    "loader-workers": (f"{DATA_LOADER}._MultiProcessingDataLoaderIter.",),
-    "dynamo": ("torch._dynamo.convert_frame._compile", "torch._inductor.compile_fx.compile_fx"),
-    "triton": ("triton.compiler.compiler.compile",),
-    "triton-autotune": ("triton.runtime.autotuner.Autotuner._bench",),
-    "jax": ("jax._src.compiler.", "jax._src.interpreters.mlir.", "jax._src.interpreters.partial_eval.trace_"),
-}
-
-
-class StackSample(NamedTuple):
-    stack: tuple[StackFrame, ...]
-    in_collector: bool
-    # A sample stands for the time since the last one, which is long if C code has held the GIL.
-    weight_ms: float
-
-
-def on_collection(_phase: str, _info: Any) -> None:
-    """A garbage collection holds the GIL, so the sampler can see it only by catching this empty callback."""
-
-
-class StackSampler:
-    def __init__(self) -> None:
-        self.thread_id, self.is_done = threading.get_ident(), False
-        self.current_call: list[StackSample] | None = None
-
-    def sample_until_done(self) -> None:
-        last_ms = now_ms()
-        while not self.is_done:
-            time.sleep(SAMPLE_INTERVAL_MS / 1000)
-            samples, frame = self.current_call, sys._current_frames()[self.thread_id]
-            in_collector = frame.f_code is on_collection.__code__
-            stack = copy_stack(frame.f_back if in_collector else frame)
-            del frame  # A frame that is kept would keep its tensors alive.
-            if samples is not None and stack:
-                samples.append(StackSample(stack, in_collector, now_ms() - last_ms))
-            last_ms = now_ms()
-
-    @contextlib.contextmanager
-    def keep_sampling(self) -> Iterator[None]:
-        thread, interval = threading.Thread(target=self.sample_until_done), sys.getswitchinterval()
-        thread.start()
-        try:
-            sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
-            gc.callbacks.append(on_collection)
-            yield
-        finally:
-            self.is_done = True
-            thread.join()
-            gc.callbacks.remove(on_collection)
-            sys.setswitchinterval(interval)
-
-    def sample_call(self, stopwatch: Stopwatch, call: Callable[[], Any]) -> tuple[float, list[StackSample]]:
-        """Gives one call's wall time, and the samples that were taken during it."""
-        samples: list[StackSample] = []
-
-        def watched_call() -> Any:
-            self.current_call = samples
-            output = call()
-            self.current_call = None
-            return output
-
-        return stopwatch.time(watched_call).wall_ms, samples
-
-
-def find_activity(stack: tuple[StackFrame, ...], in_collector: bool) -> CpuActivity | None:
-    """Finds the loader or compiler on the stack. The outermost counts, since Dynamo calls Triton."""
-    for frame in reversed(stack):
-        name = f"{frame.module}.{find_function_name(frame)}"
-        for activity, prefixes in ACTIVITIES.items():
-            if name.startswith(prefixes):
-                return activity
-    return "gc" if in_collector else None
-
-
-class LineSamples:
-    """Adds up the time of the samples that fell on one of the user's lines."""
-
-    def __init__(self) -> None:
-        self.total_ms = 0.0
-        # Both keys are parts of a stack, the innermost first: the user's frames above the line, and the
-        # library's functions below it.
-        self.ms_by_callers: dict[tuple[StackFrame, ...], float] = collections.defaultdict(float)
-        self.ms_by_functions: dict[tuple[str, ...], float] = collections.defaultdict(float)
-
-    def add(self, callers: tuple[StackFrame, ...], functions: tuple[str, ...], ms: float) -> None:
-        self.total_ms += ms
-        self.ms_by_callers[callers] += ms
-        self.ms_by_functions[functions] += ms
-
-    def find_usual_callers(self) -> tuple[StackFrame, ...]:
-        return max(self.ms_by_callers, key=lambda it: self.ms_by_callers[it])
-
-    def find_costly_function(self) -> str | None:
-        """Finds the innermost of the library's functions that hold over half of the line's time."""
-        ms_by_function: dict[str, float] = collections.defaultdict(float)
-        for functions, ms in self.ms_by_functions.items():
-            for function in set(functions):
-                ms_by_function[function] += ms
-        for functions in sorted(self.ms_by_functions, key=lambda it: -self.ms_by_functions[it]):
-            for function in functions:
-                if ms_by_function[function] > self.total_ms / 2:
-                    return function
-        return None
-
-
-def describe_callers(frames: tuple[StackFrame, ...], line: SourceLine, with_text: bool) -> list[SourceLine]:
-    """Only one caller keeps its text: the nearest that reads differently from the line, for the video."""
-    callers = [describe_line(frame, with_text) for frame in frames]
-    shown = next((caller for caller in callers if caller.get("text") not in (None, line.get("text"))), None)
-    return [caller if caller is shown else {**caller, "text": None} for caller in callers]
-
-
-def find_costliest_lines(samples: Sequence[StackSample], with_text: bool) -> list[CpuLine] | None:
-    ms_by_stack: dict[tuple[tuple[StackFrame, ...], bool], float] = collections.defaultdict(float)
-    for stack, in_collector, weight_ms in samples:
-        ms_by_stack[stack, in_collector] += weight_ms
-    total_ms = sum(ms_by_stack.values())
-    if total_ms < LEAST_SAMPLES * SAMPLE_INTERVAL_MS:
-        return None
-    # A line is listed once for each activity, such as once for compiling and once for its plain work.
-    samples_by_line: dict[tuple[StackFrame, CpuActivity | None], LineSamples] = collections.defaultdict(
-        LineSamples
-    )
-    for (stack, in_collector), ms in ms_by_stack.items():
-        user_indices = find_user_frames(stack)
-        if user_indices:
-            innermost, *outer = user_indices
-            callers = tuple(stack[index] for index in outer[:MAX_CALLERS])
-            functions = tuple(list_public_functions(stack[:innermost]))
-            samples_by_line[stack[innermost], find_activity(stack, in_collector)].add(callers, functions, ms)
-
-    lines: list[CpuLine] = []
-    costliest = sorted(samples_by_line.items(), key=lambda it: -it[1].total_ms)[:MAX_LINES]
-    for (frame, activity), line_samples in costliest:
-        if line_samples.total_ms >= LEAST_LINE_SHARE * total_ms:
-            line = describe_line(frame, with_text)
-            lines.append(
-                {
-                    **line,
-                    "callers": describe_callers(line_samples.find_usual_callers(), line, with_text) or None,
-                    "share": min(1.0, round(line_samples.total_ms / total_ms, 3)),
-                    "inside": line_samples.find_costly_function(),
-                    "under": activity,
-                }
-            )
-    return lines or None
-
-
-def find_slow_call_threshold(timings: Sequence[Timing]) -> float | None:
-    """Gives the wall time above which a call counts as slow, or None unless slow calls pull the mean up."""
-    wall_times = [timing.wall_ms for timing in timings]
-    median_ms = statistics.median(wall_times)
-    slow_times = [ms for ms in wall_times if ms > 1.5 * median_ms]
-    if not slow_times or statistics.mean(wall_times) - median_ms <= max(0.2 * median_ms, 0.05):
-        return None
-    return (median_ms + statistics.median(slow_times)) / 2
-
-
-def sample_lines(run: WorkloadRun) -> PartialMeasurement:
-    timings, budget_ms = run.timings, run.options.budget * 1000
-    slow_ms = find_slow_call_threshold(timings)
-    usual_limit_ms = min(SAMPLING_MS, budget_ms * SAMPLING_SHARE)
-    limit_ms = min(SLOW_SAMPLING_MS, budget_ms * SLOW_SAMPLING_SHARE) if slow_ms else usual_limit_ms
-    share_on_cpu = sum(timing.submit_ms for timing in timings) / sum(timing.wall_ms for timing in timings)
-    if share_on_cpu * limit_ms < LEAST_SAMPLES * SAMPLE_INTERVAL_MS:
-        return {}  # The call returns so early that no sample would fall inside it.
-    sampler, started_ms, slow_calls = StackSampler(), now_ms(), 0
-    all_samples: list[StackSample] = []
-    slow_samples: list[StackSample] = []
-    with sampler.keep_sampling():
-        while now_ms() - started_ms < (limit_ms if slow_calls < WANTED_SLOW_CALLS else usual_limit_ms):
-            wall_ms, samples = sampler.sample_call(run.stopwatch, run.call)
-            all_samples += samples
-            if slow_ms and wall_ms > slow_ms:
-                slow_samples += samples
-                slow_calls += 1
-    run.stopwatch.output = None
-    with_text = not run.options.no_source
-    return {
-        "cpuLines": {
-            "usual": find_costliest_lines(all_samples, with_text),
-            "slow": find_costliest_lines(slow_samples, with_text),
-        }
-    }
-'''
-
 SOURCES["schema"] = r'''"""The fields of a measurement, as types. docs/measurement-format.md says what each field means.
 
 `npm run probe` generates this file from the Zod schemas in src/recording/schema/. Edit those, not this.
@@ -4065,7 +4622,71 @@ class SyncSite(TypedDict, total=False):
     waitMs: Required[float]
 
 
-CpuActivity = Literal["loader", "loader-workers", "dynamo", "triton", "triton-autotune", "jax", "gc"]
+CpuActivity = Literal[
+    "loader", "loader-workers", "dynamo", "triton", "triton-autotune", "jax", "optimizer", "gc"
+]
+
+
+class ModelCalls(TypedDict, total=False):
+    name: Required[str]
+    calls: Required[int]
+    batch: int | None
+
+
+class OperatorCalls(TypedDict, total=False):
+    name: Required[str]
+    calls: Required[int]
+
+
+class SavedLine(TypedDict, total=False):
+    file: Required[str]
+    line: Required[int]
+    function: str | None
+    text: str | None
+    cpuMs: Required[float]
+    otherMs: float | None
+    cpuTensorMs: float | None
+    gpuMs: float | None
+    kernels: int | None
+    waits: int | None
+    uploads: int | None
+    readbacks: int | None
+    runs: int | None
+    loop: Literal["independent", "sequential"] | None
+    inside: str | None
+    under: CpuActivity | None
+    model: ModelCalls | None
+    repeats: OperatorCalls | None
+    callers: list[int] | None
+    loops: list[int] | None
+
+
+class LineTotals(TypedDict, total=False):
+    cpuMs: Required[float]
+    otherMs: float | None
+    cpuTensorMs: float | None
+    gpuMs: float | None
+    kernels: int | None
+    waits: int | None
+    uploads: int | None
+    readbacks: int | None
+
+
+class TracedCall(TypedDict, total=False):
+    lines: Required[list[SavedLine]]
+    rest: Required[LineTotals]
+
+
+class LineChange(TypedDict, total=False):
+    atUs: Required[float]
+    line: int | None
+
+
+class LineCosts(TypedDict, total=False):
+    usual: TracedCall | None
+    slow: TracedCall | None
+    order: list[LineChange] | None
+    leftOut: Literal["debugger"] | None
 
 
 class SourceLine(TypedDict, total=False):
@@ -4082,7 +4703,7 @@ class CpuLine(TypedDict, total=False):
     text: str | None
     share: Required[float]
     inside: str | None
-    under: CpuActivity | None
+    under: str | None
     callers: list[SourceLine] | None
 
 
@@ -4185,6 +4806,7 @@ class OperatorRow(TypedDict, total=False):
     args: list[str] | None
     calls: int | None
     layer: str | None
+    line: int | None
 
 
 class LayerTotal(TypedDict, total=False):
@@ -4259,6 +4881,7 @@ class Measurement(TypedDict, total=False):
     autograd: Autograd
     execution: Execution
     syncs: list[SyncSite]
+    lineCosts: LineCosts
     cpuLines: CpuLines
     pair: Pair
     trials: list[Trial]
@@ -4289,6 +4912,7 @@ class PartialMeasurement(TypedDict, total=False):
     autograd: Autograd
     execution: Execution
     syncs: list[SyncSite]
+    lineCosts: LineCosts
     cpuLines: CpuLines
     pair: Pair
     trials: list[Trial]
@@ -4548,6 +5172,126 @@ def measure(
     ]
     measurements = record_to_files(makers, settings, Destination(output, save_trace, len(makers)))
     return measurements[0] if versus is None else tuple(measurements)
+'''
+
+SOURCES["statements"] = r'''"""Reads from the user's source which statement each line belongs to, and which loops enclose it."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import linecache
+import warnings
+from dataclasses import dataclass
+from typing import Iterator, Literal
+
+LOOPS = (ast.For, ast.AsyncFor, ast.While)
+# Python reports the first line of these again after their body, which must not count as another run.
+BLOCKS = (*LOOPS, ast.With, ast.AsyncWith)
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+
+@dataclass(eq=False)
+class Statement:
+    # These leave out the body of an `if`, a loop or the like.
+    first_line: int
+    last_line: int
+    # The loops around it in its own function, the innermost first.
+    loops: tuple[Statement, ...] = ()
+    # The lines of the body of a loop or a `with`.
+    body: range = range(0)
+    loop: Literal["independent", "sequential"] | None = None
+
+
+def list_round_inputs(statement: ast.AST) -> Iterator[ast.AST]:
+    """Lists a loop's parts in the order in which a round evaluates them, and leaves out mere accumulation."""
+    if isinstance(statement, ast.Assign):
+        value, target = statement.value, statement.targets[0]
+        operands = [value.left, value.right] if isinstance(value, ast.BinOp) else [value]
+        # In `total = total + loss`, no round depends on the total so far.
+        is_sum = len(operands) == 2 and isinstance(target, ast.Name)
+        parts = [it for it in operands if not (is_sum and getattr(it, "id", "") == getattr(target, "id", ""))]
+        parts += statement.targets
+    else:
+        yield statement
+        parts = [] if isinstance(statement, ast.AugAssign) else list(ast.iter_child_nodes(statement))
+        parts += [statement.value] if isinstance(statement, ast.AugAssign) else []
+    for part in parts:
+        yield from list_round_inputs(part)
+
+
+def is_sequential(loop: ast.For | ast.AsyncFor | ast.While) -> bool:
+    """Whether a round reads what an earlier one wrote, as in `x = layer(x)` or `out[t] = out[t - 1] * k`."""
+    start = loop.test if isinstance(loop, ast.While) else loop.target
+    parts = [part for statement in (start, *loop.body) for part in list_round_inputs(statement)]
+    written: set[str] = set()
+    inherited: list[str] = []
+    for name in (part for part in parts if isinstance(part, ast.Name)):
+        if isinstance(name.ctx, ast.Store):
+            written.add(name.id)
+        elif name.id not in written:
+            inherited.append(name.id)
+    attributes = (part for part in parts if isinstance(part, ast.Attribute))
+    appended = [getattr(part.value, "id", "") for part in attributes if part.attr == "append"]
+    items = [
+        (part.ctx, ast.dump(part.value), ast.dump(part.slice))
+        for part in parts
+        if isinstance(part, ast.Subscript)
+    ]
+    stored = {(owner, index) for context, owner, index in items if isinstance(context, ast.Store)}
+    return (
+        not written.isdisjoint(inherited)
+        or any(inherited.count(name) > appended.count(name) for name in appended)
+        or any(owner in dict(stored) and (owner, index) not in stored for _, owner, index in items)
+    )
+
+
+def add_statements(node: ast.AST, loops: tuple[Statement, ...], by_line: dict[int, Statement]) -> None:
+    for child in ast.iter_child_nodes(node):
+        inner_loops = loops
+        # A second statement on one line, as in `if done: break`, counts as a part of the first.
+        if isinstance(child, (ast.stmt, ast.ExceptHandler)) and child.lineno not in by_line:
+            body: list[ast.stmt] = getattr(child, "body", [])
+            has_own_body = bool(body) and body[0].lineno > child.lineno
+            last_line = body[0].lineno - 1 if has_own_body else child.end_lineno or child.lineno
+            statement = Statement(child.lineno, last_line, loops)
+            by_line.update(dict.fromkeys(range(child.lineno, last_line + 1), statement))
+            if has_own_body and isinstance(child, BLOCKS):
+                statement.body = range(body[0].lineno, (body[-1].end_lineno or 0) + 1)
+            if isinstance(child, LOOPS):
+                statement.loop = "sequential" if is_sequential(child) else "independent"
+                inner_loops = (statement, *loops)
+            if isinstance(child, DEFINITIONS):
+                inner_loops = ()
+        if not isinstance(child, ast.expr):
+            add_statements(child, inner_loops, by_line)
+
+
+class SourceFile(dict):  # type: ignore[type-arg]
+    """Maps a line's number to its statement. A line whose source cannot be read is a statement by itself."""
+
+    def __missing__(self, line: int) -> Statement:
+        return self.setdefault(line, Statement(line, line))
+
+
+@functools.lru_cache(maxsize=256)
+def parse_source(_file: str, source: str) -> SourceFile:
+    statements = SourceFile()
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            add_statements(ast.parse(source), (), statements)
+    except (SyntaxError, ValueError, RecursionError):
+        statements.clear()
+    return statements
+
+
+def read_source(file: str) -> str:
+    return "".join(line.rstrip("\r\n") + "\n" for line in linecache.getlines(file))
+
+
+def read_statements(file: str) -> dict[int, Statement]:
+    return parse_source(file, read_source(file))
 '''
 
 SOURCES["stopwatch"] = r'''"""Times one call by three clocks. docs/method.md explains them."""
@@ -4841,7 +5585,7 @@ from typing import Any, Callable
 from .basics import MAX_NAME_LENGTH, drop_unknown_fields
 from .kernel_names import simplify_kernel_name
 from .operators import BACKWARD_EVENT, build_operator_rows, describe_execution
-from .schema import PartialMeasurement, Timeline, WaitKind, WorkTotal
+from .schema import OperatorRow, PartialMeasurement, Timeline, WaitKind, WorkTotal
 from .timeline_tables import (
     MAX_STREAMS,
     TimelineRow,
@@ -4864,7 +5608,7 @@ from .trace import (
 
 MAX_ROWS, MAX_NAMED_TOTALS = 2000, 100
 # With the layers, the samples, the telemetry and the user's lines, this keeps the file under 200 KB.
-MAX_TIMELINE_BYTES = 125_000
+MAX_TIMELINE_BYTES = 110_000
 
 
 def classify_wait(
@@ -4975,29 +5719,49 @@ def compute_busy_time(rows: list[TimelineRow[int]]) -> float:
     return busy
 
 
-def choose_typical_call(
-    calls: list[tuple[TraceEvent, list[TraceEvent]]],
-) -> tuple[TraceEvent, list[TraceEvent]]:
-    """Takes the shortest call, since stalls only lengthen one. The profiler's start slows the first."""
+def choose_typical_call(calls: list[tuple[TraceEvent, list[TraceEvent]]]) -> int:
+    """Gives the index of the shortest call, since stalls only lengthen one. The profiler's start slows the first."""
 
     def compute_length(call: TraceEvent, work: list[TraceEvent]) -> float:
         return max(map(read_end_time, [call, *work])) - call["ts"]
 
-    return min(calls[1:] or calls, key=lambda it: compute_length(*it))
+    return min(range(1, len(calls)), key=lambda it: compute_length(*calls[it]), default=0)
 
 
-def describe_typical_call(trace: Trace) -> PartialMeasurement:
-    """Gives the fields that a trace adds to a measurement."""
+def assign_lines(
+    rows: list[OperatorRow], row_indices: list[int], lines: list[int | None], work: list[TraceEvent]
+) -> None:
+    """Gives each row the line that launched most of its work."""
+    times: dict[int, dict[int | None, float]] = collections.defaultdict(
+        lambda: collections.defaultdict(float)
+    )
+    for row_index, line, event in zip(row_indices, lines, work):
+        times[row_index][line] += event["dur"]
+    for row_index, time_by_line in times.items():
+        rows[row_index]["line"] = max(time_by_line, key=time_by_line.__getitem__)
+
+
+def describe_typical_call(
+    trace: Trace,
+    find_lines: Callable[[int, TraceEvent, list[TraceEvent]], list[int | None] | None] | None = None,
+) -> PartialMeasurement:
+    """Gives the fields that a trace adds to a measurement.
+
+    `find_lines` gets the call's index, its event and its work, and gives the user's line for each piece of that.
+    """
     calls = trace.list_calls()
     timed_ids = {id(event) for _, work in calls for event in work}
     # record_trace() launches a marker kernel on the timed stream before each call.
     marker = next((event for event in trace.work if id(event) not in timed_ids), None)
     if not marker:  # The profiler cannot see this GPU.
         return {}
-    call, work = choose_typical_call(calls)
+    call_index = choose_typical_call(calls)
+    call, work = calls[call_index]
     cpu_events = trace.list_cpu_events(call)
     totals, total_index_by_symbol = sum_work_by_name(work)
     operators, operator_indices = build_operator_rows(trace, cpu_events, work, total_index_by_symbol)
+    if find_lines:
+        assign_lines(operators, operator_indices, find_lines(call_index, call, work) or [], work)
 
     stream_numbers = {read_stream(marker): 0}
     work_rows: list[TimelineRow[int]] = []
@@ -5157,7 +5921,7 @@ import functools
 import json
 import math
 import re
-from typing import Any, Dict
+from typing import Any, Callable, Dict, Sequence
 
 from .private_text import mask_private_text
 from .schema import WorkKind
@@ -5167,6 +5931,8 @@ TraceEvent = Dict[str, Any]
 
 # profiling.py puts these labels around each call, and around the preparations before it.
 CALL_LABEL, UNTIMED_LABEL = "timed call", "untimed"
+# It reads Python's clock inside each label of this name, several times before the calls and as often after them.
+CLOCK_LABEL = "reading the clock"
 API_CATEGORIES = ("cuda_runtime", "cuda_driver", "runtime")
 WORK_CATEGORIES: dict[str, WorkKind] = {
     "kernel": "kernel",
@@ -5197,6 +5963,10 @@ def read_external_id(event: TraceEvent) -> int | None:
 
 def read_end_time(event: TraceEvent) -> float:
     return event["ts"] + event["dur"]
+
+
+def read_middle_time(event: TraceEvent) -> float:
+    return event["ts"] + event["dur"] / 2
 
 
 def read_stream(event: TraceEvent) -> tuple[Any, Any]:
@@ -5238,8 +6008,8 @@ class EventStacks:
 
 
 class Trace:
-    def __init__(self, document: dict[str, Any]) -> None:
-        self.document = document
+    def __init__(self, document: dict[str, Any], clock_readings: Sequence[float] = ()) -> None:
+        self.document, self.clock_readings = document, clock_readings
         timed_events = (event for event in document["traceEvents"] if "dur" in event)
         self.events: list[TraceEvent] = sorted(timed_events, key=lambda it: it["ts"])
         self.work = [event for event in self.events if read_category(event) in WORK_CATEGORIES]
@@ -5282,6 +6052,16 @@ class Trace:
         named = (event for event in self.events if event["name"] == name)
         return [event for event in named if read_category(event) != "gpu_user_annotation"]
 
+    def make_clock_converter(self) -> Callable[[float], float]:
+        """Gives a function from time.perf_counter() to the trace's time. The shortest labels pin it best."""
+        pairs = list(zip(self.list_labels(CLOCK_LABEL), self.clock_readings))
+        (start, start_reading), (end, end_reading) = (
+            min(half, key=lambda it: it[0]["dur"])
+            for half in (pairs[: len(pairs) // 2], pairs[len(pairs) // 2 :])
+        )
+        rate = (read_middle_time(end) - read_middle_time(start)) / (end_reading - start_reading)
+        return lambda reading: read_middle_time(start) + (reading - start_reading) * rate
+
     def list_calls(self) -> list[tuple[TraceEvent, list[TraceEvent]]]:
         """Gives each call's event, with the work that was launched before the next call's preparations."""
         ends = [label["ts"] for label in self.list_labels(UNTIMED_LABEL)[1:]] + [math.inf]
@@ -5301,10 +6081,103 @@ class Trace:
             if "dur" not in event or read_category(event) == "trace":
                 return True
             is_untimed = any(start <= event["ts"] < end for start, end in untimed_spans)
-            return event["name"] != UNTIMED_LABEL and not is_untimed
+            return event["name"] not in (UNTIMED_LABEL, CLOCK_LABEL) and not is_untimed
 
         events = list(filter(is_kept, self.document["traceEvents"]))
         return json.dumps({**self.document, "traceEvents": events}).encode()
+'''
+
+SOURCES["traced_calls"] = r'''"""Traces a few calls with no profiler, for the CPU's time on each line of a usual call and of a slow one."""
+
+from __future__ import annotations
+
+import statistics
+import sys
+from typing import Sequence
+
+from .basics import now_ms, say
+from .call_tree import CallNode
+from .line_costs import LineTable
+from .line_tracer import LineTracer
+from .line_work import CallWork
+from .schema import LineCosts, PartialMeasurement, TracedCall
+from .stopwatch import Timing, compute_medians
+from .trace import Trace, TraceEvent
+from .workload_run import WorkloadRun
+
+# Up to this many calls are traced within this share of the time budget, and one is kept.
+USUAL_CALLS, USUAL_SHARE = 7, 0.02
+# If some timed runs were slow, tracing may go on for this share, until it has caught this many slow calls.
+SLOW_CALLS, SLOW_SHARE = 2, 0.25
+
+
+def find_slow_excess_ms(timings: Sequence[Timing]) -> float | None:
+    """Gives how far above the usual time a call counts as slow, or None unless slow calls pull the mean up."""
+    wall_times = [timing.wall_ms for timing in timings]
+    median_ms = statistics.median(wall_times)
+    slow_times = [ms for ms in wall_times if ms > 1.5 * median_ms]
+    if not slow_times or statistics.mean(wall_times) - median_ms <= max(0.2 * median_ms, 0.05):
+        return None
+    return (statistics.median(slow_times) - median_ms) / 2
+
+
+def sum_tree_ms(root: CallNode) -> float:
+    return sum(node.seconds for node in root.walk()) * 1000
+
+
+def describe_table(run: WorkloadRun, table: LineTable) -> TracedCall:
+    return table.describe(run.code_index.frame_by_statement.__getitem__, not run.options.no_source)
+
+
+def trace_lines(run: WorkloadRun) -> PartialMeasurement:
+    if sys.gettrace():
+        say("A debugger or a coverage tool is tracing this code, so the cost of each line stays unknown.")
+        return {"lineCosts": {"leftOut": "debugger"}}
+    started_ms = now_ms()
+
+    def trace_once() -> CallNode:
+        tracer = LineTracer(run.code_index)
+        run.stopwatch.make_ready()
+        with tracer.trace():
+            run.stopwatch.output = run.call()
+        run.stopwatch.wait_until_idle()
+        tracer.raise_error()
+        return tracer.root
+
+    def has_time(share_of_budget: float) -> bool:
+        return now_ms() - started_ms < share_of_budget * run.options.budget * 1000
+
+    excess_ms, timed_ms = find_slow_excess_ms(run.timings), compute_medians(run.timings).submit_ms
+    calls = [trace_once()]
+    while len(calls) < USUAL_CALLS and has_time(SLOW_SHARE if excess_ms else USUAL_SHARE):
+        calls.append(trace_once())
+    # Tracing only ever slows a call, so the shortest that is not well below the timed ones is the truest.
+    calls.sort(key=sum_tree_ms)
+    usual = next((root for root in calls if sum_tree_ms(root) > timed_ms / 2), calls[-1])
+    costs: LineCosts = {"usual": describe_table(run, LineTable(usual))}
+    if excess_ms:
+        slow_above_ms = sum_tree_ms(usual) + excess_ms
+        slow_calls = [root for root in calls if sum_tree_ms(root) > slow_above_ms]
+        while len(slow_calls) < SLOW_CALLS and has_time(SLOW_SHARE):
+            slow_calls += [root for root in [trace_once()] if sum_tree_ms(root) > slow_above_ms]
+        if slow_calls:
+            costs["slow"] = describe_table(run, LineTable(max(slow_calls, key=sum_tree_ms)))
+    run.stopwatch.output, run.usual_call = None, usual
+    return {"lineCosts": costs}
+
+
+def charge_lines(
+    run: WorkloadRun, trace: Trace, call: TraceEvent, work: list[TraceEvent], tracer: LineTracer
+) -> list[int | None]:
+    """Adds the profiled call's work to the run's lines. Gives the line's index for each piece of work."""
+    tracer.raise_error()
+    assert run.usual_call and tracer.order
+    call_work = CallWork(trace, call, work, tracer.order)
+    table = LineTable(run.usual_call, call_work)
+    run.add_facts(
+        {"lineCosts": {"usual": describe_table(run, table), "order": table.describe_order(call_work.spans)}}
+    )
+    return [table.index_by_line.get(line) for line in call_work.line_by_work]
 '''
 
 SOURCES["traits"] = r'''"""Runs a workload twice and follows its operators, to find the traits that decide which cures can apply."""
@@ -6656,8 +7529,8 @@ SOME_IDLE_SHARE = 0.05
 MUCH_IDLE_SHARE = 0.3
 # A longer pause between two launches is the user's own CPU work, and not PyTorch's.
 PAUSE_US = 500
-# So is any time beyond this for each launch.
-SLOWEST_LAUNCH_MS = 0.1
+# A graph would skip whatever the user's lines do beside launching, so that must be under this share of their time.
+MOST_OTHER_SHARE = 0.25
 AMPERE_CAPABILITY = 8
 
 
@@ -6719,13 +7592,16 @@ class WorkloadFacts:
     @property
     def only_launches_kernels(self) -> bool:
         """Whether a replayed graph would do all that the call does."""
-        kernels = self.measurement.get("kernels")
-        if not kernels or "timeline" not in self.measurement:
+        if "timeline" not in self.measurement:
             return False
         if self.has("cpu-tensors") or has_missed_work(self.measurement):
             return False
-        launching_ms = SLOWEST_LAUNCH_MS * (kernels["count"] + 1)
-        return self.cpu_work_ms <= SOME_IDLE_SHARE * self.gpu_busy_ms and self.submit_ms <= launching_ms
+        traced = self.measurement.get("lineCosts", {}).get("usual")
+        lines = [*traced["lines"], traced["rest"]] if traced else []
+        other_ms, cpu_ms = sum(it.get("otherMs") or 0 for it in lines), sum(it["cpuMs"] for it in lines)
+        return (
+            self.cpu_work_ms <= SOME_IDLE_SHARE * self.gpu_busy_ms and other_ms <= MOST_OTHER_SHARE * cpu_ms
+        )
 
     def loses_cpu_work(self, cured_submit_ms: float) -> bool:
         """Whether a cure skips CPU work that new input needs. A compiler may tokenise a text only once."""
@@ -6775,6 +7651,8 @@ import statistics
 from typing import Any, Callable, ContextManager, Iterator, cast
 
 from .basics import ProbeError, drop_unknown_fields
+from .call_tree import CallNode
+from .line_tracer import CodeIndex
 from .device import count_dynamo_compilations, count_recompile_limit_hits
 from .options import Options
 from .outputs import OutputSnapshot
@@ -6816,6 +7694,9 @@ class WorkloadRun:
         self.stopwatch = Stopwatch(device, [step for step in (hook, flush) if step is not None])
         self.timings: list[Timing] = []
         self.trace: Trace | None = None
+        self.code_index = CodeIndex()
+        # This is a usual call under the line tracer, once that pass has run.
+        self.usual_call: CallNode | None = None
         self.compilations = 0
         with self.activate():
             self.first_call_ms = self.stopwatch.time(self.call, first=True).wall_ms

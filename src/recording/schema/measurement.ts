@@ -5,6 +5,7 @@
 // then reaches `Run`, the saved props and `report --json`. Where it does not, test/recording/schema.test.ts fails
 // and says what to edit.
 import * as z from 'zod';
+import { lineCostsSchema, sampledLinesSchema, syncSiteSchema } from './lines';
 import { savedTimelineSchema } from './timeline';
 import { outputDifferenceSchema, savedTrialSchema } from './trials';
 import { milliseconds, nonNegativeNumber, text, timestamp, wholeNumber } from './values';
@@ -182,52 +183,6 @@ const executionSchema = z
   .partial()
   .meta({ id: 'Execution' });
 
-/** A line of the user's code. */
-const sourceLineSchema = z
-  .object({
-    /** The file's base name. */
-    file: text('file name'),
-    line: wholeNumber,
-    function: text('python name').optional(),
-    /** `--no-source` leaves this out. */
-    text: text('code line').optional(),
-  })
-  .meta({ id: 'SourceLine' });
-
-/** A line that waits for the GPU, found in one call that was made with no profiler. */
-const syncSiteSchema = sourceLineSchema
-  .extend({
-    /** The library function that the line calls, such as GradScaler.step. */
-    inside: text('python name').optional(),
-    /** The function that waits, such as item. */
-    call: text('python name').optional(),
-    count: wholeNumber,
-    waitMs: milliseconds,
-  })
-  .meta({ id: 'SyncSite' });
-
-/** A line on which the CPU spends a large share of the call, found by sampling the stack. */
-const cpuLineSchema = sourceLineSchema
-  .extend({
-    share: z.number().min(0).max(1),
-    /** The library function that the line calls, such as Image.resize. */
-    inside: text('python name').optional(),
-    /** What else was on the stack: a DataLoader, a compiler or the garbage collector. */
-    under: text('keyword').optional(),
-    /** The user's lines that led to this one, the innermost first. */
-    callers: z.array(sourceLineSchema).optional(),
-  })
-  .meta({ id: 'CpuLine' });
-
-const cpuLinesSchema = z
-  .object({
-    usual: z.array(cpuLineSchema),
-    /** The lines of the slow runs alone, where the times have a slow tail. */
-    slow: z.array(cpuLineSchema),
-  })
-  .partial()
-  .meta({ id: 'CpuLines' });
-
 /** Two workloads that were timed in alternation have the same `pair`, apart from `side`. */
 const pairSchema = z
   .object({
@@ -265,7 +220,8 @@ export const measurementSchema = z
     autograd: autogradSchema.optional(),
     execution: executionSchema.optional(),
     syncs: z.array(syncSiteSchema).optional(),
-    cpuLines: cpuLinesSchema.optional(),
+    lineCosts: lineCostsSchema.optional(),
+    cpuLines: sampledLinesSchema.optional(),
     pair: pairSchema.optional(),
     trials: z.array(savedTrialSchema).optional(),
     timeline: savedTimelineSchema.optional(),
@@ -273,5 +229,3 @@ export const measurementSchema = z
   .meta({ id: 'Measurement' });
 
 export type Measurement = z.infer<typeof measurementSchema>;
-export type SyncSite = z.infer<typeof syncSiteSchema>;
-export type CpuLine = z.infer<typeof cpuLineSchema>;

@@ -42,6 +42,8 @@ const operatorRowSchema = z
     calls: wholeNumber.optional(),
     /** The layer in which most of this work ran. */
     layer: text('layer path').optional(),
+    /** The user's line that launched most of this work, as an index into `lineCosts.usual.lines`. */
+    line: wholeNumber.optional(),
   })
   .meta({ id: 'OperatorRow' });
 

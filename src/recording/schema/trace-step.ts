@@ -11,12 +11,10 @@ const activitySchema = z.object({
   /** The number of kernels, copies and fills. */
   pieces: nonNegativeNumber,
   launches: nonNegativeNumber,
-  /** The CPU's time inside the calls. `waitMs` and `pauseMs` are parts of it. */
+  /** The CPU's time inside the calls. `waitMs` and `longPauseMs` are parts of it. */
   hostMs: milliseconds,
   waitMs: milliseconds,
-  /** The CPU's time outside any CUDA call: the framework's work for a launch, or something else. */
-  pauseMs: milliseconds,
-  /** The part of `pauseMs` in pauses that are too long to be the preparation of a launch. */
+  /** Its pauses between CUDA calls that are too long to be the preparation of a launch. */
   longPauseMs: milliseconds,
   /** The part of `longPauseMs` in which the GPU had nothing to do. */
   idlePauseMs: milliseconds,

@@ -73,7 +73,7 @@ export function draftProfilePost(
     ],
     format.optional([formatIllustrationPost(illustration, format.name)], 2),
     listsShares && !isBrief ? writeShares(shares, format) : [],
-    line ? writeLine(line, kit.words, format) : [],
+    line?.isCause ? writeLine(line, kit.words, format) : [],
     cure ? writeCure(cure) : [say((it) => it.profile.cure[chooseNoCureKey(profile)])],
     formatPostCredits(profile.credits, profile.run?.measuredAt, format, isBrief),
   ];

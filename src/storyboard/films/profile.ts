@@ -20,7 +20,7 @@ interface ProfileOutline {
 function chooseActsForCause({ diagnosis, operators, stepPhases }: ProfileStory): ActName[] {
   const { pace, main, line, workFact } = diagnosis;
   // The act "line", which follows, draws the whole call itself.
-  if (line) return ['why'];
+  if (line?.isCause) return ['why'];
   const isWaiting = pace !== 'gpu' || (main?.code === 'hidden-sync' && workFact.kind !== 'pageable');
   if (isWaiting) return ['call', 'why'];
   // The act "operators" compares bars, so it needs at least two. It would also mislead about a chain of elementwise
@@ -84,7 +84,7 @@ export const profileFilm: FilmDefinition = {
     const { acts, illustration, showsLayers } = outlineProfile(profile, findIllustration);
     return {
       cover: buildProfileCover(profile, kit, illustration, showsLayers),
-      acts: [...acts, 'line', 'cure'],
+      acts: profile.diagnosis.line?.isCause ? [...acts, 'line', 'cure'] : [...acts, 'cure'],
       credits: profile.credits,
       say: buildSharesStory(profile, kit).say,
       post: draftProfilePost(profile, kit, illustration, acts.includes('operators')),

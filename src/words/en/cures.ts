@@ -46,6 +46,22 @@ export const cures = {
     tip: 'No sync inside a loop',
     post: 'If its rounds are independent, replace the loop with one operation on the batch.',
   },
+  'remove-loop': {
+    tip: 'One operation, no loop',
+    post: 'Remove the loop: do all its rounds in one operation.',
+  },
+  sequentialLoop: {
+    tip: 'Find a stock operation',
+    post: 'Each round needs the one before, so look for a stock operation that replaces the whole loop.',
+  },
+  'compute-on-gpu': {
+    tip: 'Compute it on the GPU',
+    post: 'Make those tensors on the GPU, with device="cuda".',
+  },
+  'larger-products': {
+    tip: 'Fewer, larger products',
+    post: 'Where one matrix serves many vectors, stack those as rows and multiply once.',
+  },
   'upload-once': {
     tip: 'Upload before the call',
     post: 'If the tensor is constant, upload it before the call.',

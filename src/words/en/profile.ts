@@ -228,6 +228,21 @@ export const profile = {
         detail: 'It takes {share} of the CPU’s time',
         post: 'One line takes {share} of the CPU’s time:',
       },
+      rounds: {
+        headline: 'The loop runs {times}',
+        detail: 'Each round is too small for the GPU',
+        post: 'A loop runs {times} in one call, on work too small for the GPU:',
+      },
+      cpuTensors: {
+        headline: 'This line computes on the CPU',
+        detail: 'The GPU waits meanwhile',
+        post: 'This line computes on CPU tensors, and takes {share} of the CPU’s time:',
+      },
+      gpu: {
+        headline: 'This line loads the GPU',
+        detail: 'It takes {share} of the GPU’s time',
+        post: 'One line takes {share} of the GPU’s time:',
+      },
       loader: {
         headline: 'Each batch is held up here',
         detail: 'This line takes {share} of the CPU’s time',

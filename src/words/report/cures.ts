@@ -34,6 +34,11 @@ const ADVICE: Record<CureCode, string> = {
     'Take the wait out of the call, unless the call itself needs it: keep values on the GPU, and read them once after many calls.',
   'upload-once':
     'If the tensor never changes, upload it once, before the call. Otherwise upload it from pinned memory with non_blocking=True.',
+  'remove-loop': 'Remove the loop: do the work of all its rounds in one operation.',
+  'compute-on-gpu':
+    'Make those tensors on the GPU (device="cuda"), or move them there before the work. If the result never changes, compute it once, before the call.',
+  'larger-products':
+    'Make the products larger. Where one matrix serves many vectors, stack those as rows and multiply once. Otherwise multiply elementwise and sum.',
   'fused-optimizer': 'Give the optimizer fused=True, in place of any foreach setting.',
   'pin-memory':
     'Pin the host tensor (pin_memory=True) and copy with non_blocking=True. Sync before the CPU reads or reuses it. On a stream of its own, the copy overlaps with compute.',
@@ -81,6 +86,9 @@ const ADVICE: Record<CureCode, string> = {
 /** Says how the general advice applies to this call, such as which sizes to pad. */
 function describeDetails({ code, site, sizes = [], optimizer, variant }: Cure): OptionalText {
   if (site) return `A graph cannot hold a sync, so first remove ${formatSyncSite(site)}.`;
+  if (variant === 'model') return 'Stack the inputs, and call the model once.';
+  if (variant === 'sequential')
+    return 'Each round needs the one before, so look for a stock operation that does the whole loop, such as cumsum, nn.LSTM or torchvision.ops.nms.';
   if (optimizer) return `${optimizer} takes it.`;
   if (code === 'channels-last') return `Here that is torch.channels_last${variant === '3d' ? '_3d' : ''}.`;
   if (code === 'autocast')

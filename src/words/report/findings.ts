@@ -2,6 +2,7 @@
 import { toPlainText } from '../../common/plain-text';
 import { formatDuration, formatNumber } from '../../common/units';
 import type { Finding, FindingCode, SlowCause } from '../../analysis/findings';
+import { formatPlace, formatTimes } from './costly-line';
 import { describeCureAdvice } from './cures';
 import { BOUND_NAMES, formatOperatorInputs, formatSyncSite, joinReportSentences } from './phrases';
 import {
@@ -76,6 +77,8 @@ const WAIT_KINDS = {
   sync: 'an explicit sync',
 };
 
+const WAIT_FOR_SIZE = 'a boolean mask or the like, whose size only the GPU knows';
+
 const BLOCKING_CAUSES = {
   'launch-blocking': 'CUDA_LAUNCH_BLOCKING makes every launch wait for its kernel.',
   'no-gpu-work': 'The profiler saw no kernel.',
@@ -106,7 +109,10 @@ function explainIdleGpu(finding: Finding<'gpu-idle'>): string {
   switch (finding.reason) {
     case 'kernels': {
       const kernels = finding.kernels ? formatCountedNoun(finding.kernels, 'kernel') : 'its kernels';
-      return `: it runs ${kernels} faster than the CPU can launch them`;
+      const slowHost = finding.mean?.isSlow
+        ? `. This host launches slowly: ${formatDuration(finding.mean.launchMs)} a kernel, where 5 to 50 µs is usual`
+        : '';
+      return `: it runs ${kernels} faster than the CPU can launch them${slowHost}`;
     }
     case 'optimizer':
       return `, while the optimizer launches ${formatCountedNoun(finding.kernels, 'small kernel')}, one tensor at a time`;
@@ -125,7 +131,9 @@ function explainIdleGpu(finding: Finding<'gpu-idle'>): string {
     case 'loader':
       return ', while a DataLoader with no workers prepares the batch';
     case 'loader-workers':
-      return ", while the CPU waits for a DataLoader's workers";
+      return finding.areStarted
+        ? ', while a DataLoader starts its workers in every call, and waits for them'
+        : ", while the CPU waits for a DataLoader's workers";
     case 'own-code':
       return describeOtherCpuWork(finding.otherMs);
     case 'operator':
@@ -144,7 +152,8 @@ function describeWaitPlace({ site, siteWaitMs, isScaler }: Finding<'hidden-sync'
 
 function describeHiddenSync(finding: Finding<'hidden-sync'>): string {
   const time = `${formatDuration(finding.waitMs)} of ${formatDuration(finding.totalMs)}`;
-  const kind = finding.kind ? `, in ${WAIT_KINDS[finding.kind]}` : '';
+  const kindName = finding.isForSize ? WAIT_FOR_SIZE : finding.kind && WAIT_KINDS[finding.kind];
+  const kind = kindName ? `, in ${kindName}` : '';
   const whyHarmless = finding.isOutOfReach
     ? 'The wait belongs to the library, and removing it'
     : 'The GPU works all the while, so removing the wait';
@@ -153,6 +162,23 @@ function describeHiddenSync(finding: Finding<'hidden-sync'>): string {
     finding.isOfWeights && "The model's own weights are uploaded in every call.",
     finding.isTrace && UNDER_A_PROFILER,
     !finding.isWaste && `${whyHarmless} saves ${formatUpperBoundPercent(finding.share)} at most.`,
+  );
+}
+
+function describePythonLoop(finding: Finding<'python-loop'>): string {
+  const { start, rounds, hides, kernels, waits, isForSize, share } = finding;
+  const repetition = hides
+    ? `${formatPlace(start)} hides a loop: it calls ${hides.name} ${formatTimes(rounds)} a call`
+    : `The loop at ${formatPlace(start)} runs ${formatTimes(rounds)} a call`;
+  const kernelsInRound = Math.round(kernels / rounds);
+  return toPlainText(
+    joinReportSentences(
+      `${repetition}${waits >= rounds ? `, and waits for the GPU in each round${isForSize ? `, in ${WAIT_FOR_SIZE}` : ''}` : ''}.`,
+      kernelsInRound > 0
+        ? `Each round launches ${formatCountedNoun(kernelsInRound, 'kernel')} on work that is too small for the GPU,`
+        : 'Each round does very little,',
+      `and together they take ${formatRoundedPercent(share)} of the call.`,
+    ),
   );
 }
 
@@ -202,6 +228,11 @@ const FINDING_SENTENCES: { [Code in FindingCode]: (finding: Finding<Code>) => Fi
     ),
   'debug-mode': () =>
     'Anomaly detection is on: it saves a stack for every operation, and waits to check every gradient.',
+  'python-loop': describePythonLoop,
+  'cpu-tensors': ({ line, share }) =>
+    toPlainText(
+      `PyTorch computes on CPU tensors for ${formatRoundedPercent(share)} of the call while the GPU waits, mostly at ${formatPlace(line)}.`,
+    ),
   'gpu-idle': (finding) =>
     joinReportSentences(
       `The GPU is idle for ${formatRoundedPercent(finding.idleShare)} of the time${explainIdleGpu(finding)}.`,
@@ -235,15 +266,19 @@ const FINDING_SENTENCES: { [Code in FindingCode]: (finding: Finding<Code>) => Fi
     fact: `With ${formatCountedNoun(runs, 'timed run')}, the median may be chance.`,
     advice: `Take at least ${enough}: raise --samples or --budget.`,
   }),
-  drift: ({ earlyMs, lateMs, cause }) => ({
-    fact: `The median moved from ${formatDuration(earlyMs)} in the first third of the runs to ${formatDuration(lateMs)} in the last.`,
+  drift: ({ earlyMs, lateMs, cause, isOfCpu, voidsMedian }) => ({
+    fact: voidsMedian
+      ? `The timed runs took ${formatDuration(earlyMs)}, but the calls straight after them only ${formatDuration(lateMs)}, so the median is of a warm-up.`
+      : `The median moved from ${formatDuration(earlyMs)} in the first third of the runs to ${formatDuration(lateMs)} in the last.`,
     advice: cause
       ? 'The warm-up was too short: raise --warmup.'
-      : 'The GPU may be heating up, or the work growing: raise --warmup until the times settle.',
+      : isOfCpu
+        ? 'The CPU sets the pace, and its time varies: look for other load on the host, or for work that grows.'
+        : 'The GPU may be heating up, or the work growing: raise --warmup until the times settle.',
   }),
-  noisy: ({ lowMs, highMs, isMiddle }) => ({
+  noisy: ({ lowMs, highMs, isMiddle, voidsMedian }) => ({
     fact: isMiddle
-      ? `The middle half of the runs took from ${formatDuration(lowMs)} to ${formatDuration(highMs)}, so the median is uncertain.`
+      ? `The middle half of the runs took from ${formatDuration(lowMs)} to ${formatDuration(highMs)}, so the median ${voidsMedian ? 'means nothing' : 'is uncertain'}.`
       : `One run in twenty took ${formatDuration(highMs)} or more, against a median of ${formatDuration(lowMs)}, so the median is uncertain.`,
     advice: 'Stop other work on the CPU and the GPU, and raise --samples.',
   }),

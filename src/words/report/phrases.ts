@@ -1,7 +1,7 @@
 // Phrases that several of the report's sentences share, and the helpers that join them.
 import { toPlainText } from '../../common/plain-text';
 import type { Run } from '../../recording/run';
-import type { SyncSite } from '../../recording/schema/measurement';
+import type { SyncSite } from '../../recording/schema/lines';
 import type { OutputDifference } from '../../recording/schema/trials';
 import type { OperatorTotal } from '../../recording/timeline';
 import type { OptionalText } from './lines';

@@ -1,4 +1,4 @@
-// The verdict on one run or one trace: its time, where that goes, why, how far to trust it, and what to try.
+// The verdict on one run or one trace: first its time and the answer, then how far to trust it and where the time goes.
 import { readCacheState } from '../../analysis/likeness';
 import { findFinding } from '../../analysis/findings';
 import { type Analysis, canBeTuned } from '../../analysis/run-analysis';
@@ -6,7 +6,7 @@ import type { TraceAnalysis } from '../../analysis/trace-analysis';
 import { judgeTrust, type Trust } from '../../analysis/trust';
 import { formatDuration, formatNumber, roundToDigits } from '../../common/units';
 import type { Run } from '../../recording/run';
-import { describeCauses, describeCures } from './diagnosis';
+import { describeAnswer } from './diagnosis';
 import { describeFindingFact, describeFindingWithAdvice } from './findings';
 import { type Cell, makeVerdictLine, type OptionalText, type VerdictLine } from './lines';
 import { joinReportSentences } from './phrases';
@@ -77,17 +77,21 @@ function describeTrust(trust: Trust): Cell {
 }
 
 export function describeRun(analysis: Analysis): VerdictLine[] {
-  const { lesson, breakdown, diagnosis } = analysis;
+  const { lesson, breakdown } = analysis;
   const isQueueFull = lesson.kind === 'no-early-return' && lesson.cause === 'full-queue';
+  const trust = judgeTrust(analysis);
+  const trustLine = { label: 'Trust', ...describeTrust(trust) };
+  const answer = describeAnswer(analysis, canBeTuned(analysis));
   return [
     ...makeVerdictLine('Call', describeCallTime(analysis), 'strong'),
-    ...makeVerdictLine('Timer', describeUnsyncedTimer(analysis)),
+    // A doubt changes what the answer means, so it must be read first.
+    ...('doubts' in trust ? [trustLine, ...answer] : [...answer, trustLine]),
+    ...makeVerdictLine(
+      'Timer',
+      joinReportSentences(describeUnsyncedTimer(analysis), isQueueFull && FULL_QUEUE),
+    ),
     // A very short call already has its GPU time in the "Call" line.
     ...(breakdown && lesson.kind !== 'too-short' ? describeWhereTimeGoes(breakdown, analysis) : []),
-    ...describeCauses(diagnosis),
-    ...makeVerdictLine('Why', isQueueFull && FULL_QUEUE),
-    { label: 'Trust', ...describeTrust(judgeTrust(analysis)) },
-    ...describeCures(analysis, canBeTuned(analysis)),
   ];
 }
 
@@ -124,11 +128,10 @@ export function describeTrace(analysis: TraceAnalysis): VerdictLine[] {
     diagnosis.pace === 'gpu' && diagnosis.idles === 'often' && !step.breakdown.hiddenSync;
   return [
     ...makeVerdictLine('Trace', describeTypicalStep(analysis), 'strong'),
+    ...makeVerdictLine('Why', idlesWithNoCause && IDLE_UNDER_PROFILER),
+    ...describeAnswer(analysis, false),
+    { label: 'Trust', ...describeTrustInTrace(analysis) },
     ...makeVerdictLine('GPUs', describeSeveralGpus(analysis)),
     ...describeWhereTimeGoes(step.breakdown, analysis),
-    ...describeCauses(diagnosis),
-    ...makeVerdictLine('Why', idlesWithNoCause && IDLE_UNDER_PROFILER),
-    { label: 'Trust', ...describeTrustInTrace(analysis) },
-    ...describeCures(analysis, false),
   ];
 }

@@ -222,6 +222,21 @@ export const profile: typeof english = {
         detail: 'На неё уходит {share} времени CPU',
         post: '{share} времени CPU уходит на одну строку:',
       },
+      rounds: {
+        headline: 'Цикл крутится {times}',
+        detail: 'Каждый шаг слишком мал для GPU',
+        post: 'Цикл крутится {times} за вызов, и каждый шаг слишком мал для GPU:',
+      },
+      cpuTensors: {
+        headline: 'Эта строка считает на CPU',
+        detail: 'А GPU в это время ждёт',
+        post: 'Эта строка считает на CPU и занимает {share} его времени:',
+      },
+      gpu: {
+        headline: 'GPU занят этой строкой',
+        detail: 'На неё уходит {share} времени GPU',
+        post: '{share} времени GPU уходит на одну строку:',
+      },
       loader: {
         headline: 'Батч застревает здесь',
         detail: 'На эту строку уходит {share} времени CPU',

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import linecache
 import os
 import re
 import sys
@@ -11,9 +10,10 @@ import sysconfig
 from typing import Any, NamedTuple
 
 from .basics import MAX_NAME_LENGTH, torch
-from .masking import mask_source_lines
+from .masking import mask_statement
 from .private_text import mask_file_name, mask_private_text
 from .schema import SourceLine
+from .statements import read_source, read_statements
 
 STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 INSTALLED = re.compile(r"(?:site|dist)-packages[/\\][^/\\]+")
@@ -54,15 +54,17 @@ def is_standard_library(frame: StackFrame) -> bool:
     return file.startswith((STANDARD_LIBRARY, "<frozen ")) and not INSTALLED.search(file)
 
 
+def find_package(frame: StackFrame) -> str | None:
+    """Names the installed package of this code, or is empty outside any. None means that no user wrote it."""
+    file, in_pytorch = frame.code.co_filename, os.path.dirname(torch.__file__) + os.sep
+    if GENERATED_CODE.search(file) or file.startswith(in_pytorch) or is_standard_library(frame):
+        return None
+    return "".join(INSTALLED.findall(file))
+
+
 def find_user_frames(stack: tuple[StackFrame, ...]) -> list[int]:
     """Gives the indices of the user's frames in the stack, the innermost first."""
-    in_pytorch = os.path.dirname(torch.__file__) + os.sep
-    packages = {
-        place: "".join(INSTALLED.findall(file))
-        for place, frame in enumerate(stack)
-        if not (GENERATED_CODE.search(file := frame.code.co_filename) or file.startswith(in_pytorch))
-        and not is_standard_library(frame)
-    }
+    packages = {place: name for place, name in enumerate(map(find_package, stack)) if name is not None}
     # If all the code is installed, the user's package is the one that the timed function belongs to.
     users_package = "" if "" in packages.values() else next(reversed(packages.values()), "")
     return [place for place, package in packages.items() if package == users_package]
@@ -85,15 +87,17 @@ def find_function_name(frame: StackFrame) -> str:
     return mask_private_text(keep_if_plain(name.rpartition("<locals>.")[2], FUNCTION_NAME))
 
 
+def is_public_function(frame: StackFrame) -> bool:
+    is_generated = GENERATED_CODE.search(frame.code.co_filename.replace("<frozen ", ""))
+    return not (frame.code.co_name[0] in "_<" or frame.code.co_flags & inspect.CO_NESTED or is_generated)
+
+
 def list_public_functions(library_frames: tuple[StackFrame, ...]) -> list[str]:
     """Lists the public functions, the innermost first. A standard one counts only if the user called it."""
     return [
         find_function_name(frame)
         for frame in library_frames
-        if frame.code.co_name[0] not in "_<"
-        and not frame.code.co_flags & inspect.CO_NESTED
-        and not GENERATED_CODE.search(frame.code.co_filename.replace("<frozen ", ""))
-        and (frame is library_frames[-1] or not is_standard_library(frame))
+        if is_public_function(frame) and (frame is library_frames[-1] or not is_standard_library(frame))
     ]
 
 
@@ -107,11 +111,14 @@ def mask_file(file: str) -> str:
 
 
 def describe_line(frame: StackFrame, with_text: bool) -> SourceLine:
+    """Describes the whole statement that the frame is in, under the number of its first line."""
     file = frame.code.co_filename
-    source = "".join(line.rstrip("\r\n") + "\n" for line in linecache.getlines(file)) if with_text else ""
+    statement = read_statements(file)[frame.line]
     return {
         "file": mask_file(file),
-        "line": frame.line,
+        "line": statement.first_line,
         "function": find_function_name(frame),
-        "text": mask_source_lines(source).get(frame.line),
+        "text": mask_statement(read_source(file), statement.first_line, statement.last_line)
+        if with_text
+        else None,
     }

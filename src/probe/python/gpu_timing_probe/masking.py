@@ -74,3 +74,17 @@ def mask_source_lines(source: str) -> dict[int, str]:
     except (tokenize.TokenError, SyntaxError, ValueError, RecursionError):
         return {}
     return {row: text for row, text in lines.items() if len(text) <= MAX_LINE_LENGTH}
+
+
+def mask_statement(source: str, first_line: int, last_line: int) -> str | None:
+    """Gives a statement as one line. If that would be too long, it gives only the start."""
+    lines = mask_source_lines(source)
+    text = lines.get(first_line)
+    for part in filter(None, map(lines.get, range(first_line + 1, last_line + 1))):
+        if text is None or len(text) + len(part) >= MAX_LINE_LENGTH:
+            return text and f"{text} {MASK}"
+        if text.endswith(MASKED_STRING) and MASKED_STRING in part[: len(MASKED_STRING) + 2]:
+            text += part.partition(MASKED_STRING)[2]  # The string goes on from the line before.
+        else:
+            text += part if text[-1] in "([{" or part[0] in ".)]}" else f" {part}"
+    return text

@@ -6,7 +6,8 @@ one, write that function and put it in one of the lists at the end of this file.
 
 from __future__ import annotations
 
-from typing import Callable, NamedTuple
+import contextlib
+from typing import Callable, ContextManager, NamedTuple
 
 from .basics import run_optional_step, say
 from .device import describe_software
@@ -14,7 +15,9 @@ from .gpu_alone import time_gpu_alone
 from .layers import has_no_layers, record_layers
 from .outputs import OutputSnapshot, check_output
 from .profiling import record_trace
-from .sampling import sample_lines
+from .line_tracer import LineOrder, LineTracer
+from .traced_calls import charge_lines, trace_lines
+from .trace import TraceEvent
 from .schema import Output, PartialMeasurement
 from .stopwatch import compute_medians
 from .timed_runs import time_batch
@@ -68,8 +71,22 @@ def choose_profiled_call_count(run: WorkloadRun) -> int:
 
 def record_timeline(run: WorkloadRun) -> PartialMeasurement:
     say("Recording a timeline under torch.profiler")
-    run.trace = record_trace(run.stopwatch, run.call, choose_profiled_call_count(run))
-    facts = describe_typical_call(run.trace)
+    # The lines are traced in the timeline's own call, so that their kernels add up to the timeline's.
+    tracers: list[LineTracer] = []
+
+    def trace_call() -> ContextManager[None]:
+        if not run.usual_call:
+            return contextlib.nullcontext()
+        tracers.append(LineTracer(run.code_index, LineOrder()))
+        return tracers[-1].trace()
+
+    trace = run.trace = record_trace(run.stopwatch, run.call, choose_profiled_call_count(run), trace_call)
+
+    def find_lines(number: int, event: TraceEvent, work: list[TraceEvent]) -> list[int | None] | None:
+        title = "Charging the work to lines"
+        return run_optional_step(title, charge_lines, run, trace, event, work, tracers[number])
+
+    facts = describe_typical_call(trace, find_lines if tracers else None)
     execution = facts.get("execution", {})
     if execution.get("compiled"):
         execution["hitRecompileLimit"] = run.recompile_limit_hits > 0
@@ -98,8 +115,8 @@ CHECKING_PASSES = [
 EXPLAINING_PASSES = [
     # Where the call waits for the GPU, its memory and its modes.
     Pass("Watching a call", watch_call),
-    # The user's lines on which the CPU spends the call. Only a built-in workload has phases, and no lines.
-    Pass("Sampling the stack", sample_lines, skip_if=lambda run: run.workload.phases),
+    # The CPU's time on each of the user's lines. Only a built-in workload has phases, and no lines.
+    Pass("Tracing the lines", trace_lines, skip_if=lambda run: run.workload.phases),
     # Kernels and operators. It is last, because the profiler slows later launches.
     Pass("The pass under torch.profiler", record_timeline, skip_if=is_under_nsight),
 ]

@@ -159,7 +159,71 @@ class SyncSite(TypedDict, total=False):
     waitMs: Required[float]
 
 
-CpuActivity = Literal["loader", "loader-workers", "dynamo", "triton", "triton-autotune", "jax", "gc"]
+CpuActivity = Literal[
+    "loader", "loader-workers", "dynamo", "triton", "triton-autotune", "jax", "optimizer", "gc"
+]
+
+
+class ModelCalls(TypedDict, total=False):
+    name: Required[str]
+    calls: Required[int]
+    batch: int | None
+
+
+class OperatorCalls(TypedDict, total=False):
+    name: Required[str]
+    calls: Required[int]
+
+
+class SavedLine(TypedDict, total=False):
+    file: Required[str]
+    line: Required[int]
+    function: str | None
+    text: str | None
+    cpuMs: Required[float]
+    otherMs: float | None
+    cpuTensorMs: float | None
+    gpuMs: float | None
+    kernels: int | None
+    waits: int | None
+    uploads: int | None
+    readbacks: int | None
+    runs: int | None
+    loop: Literal["independent", "sequential"] | None
+    inside: str | None
+    under: CpuActivity | None
+    model: ModelCalls | None
+    repeats: OperatorCalls | None
+    callers: list[int] | None
+    loops: list[int] | None
+
+
+class LineTotals(TypedDict, total=False):
+    cpuMs: Required[float]
+    otherMs: float | None
+    cpuTensorMs: float | None
+    gpuMs: float | None
+    kernels: int | None
+    waits: int | None
+    uploads: int | None
+    readbacks: int | None
+
+
+class TracedCall(TypedDict, total=False):
+    lines: Required[list[SavedLine]]
+    rest: Required[LineTotals]
+
+
+class LineChange(TypedDict, total=False):
+    atUs: Required[float]
+    line: int | None
+
+
+class LineCosts(TypedDict, total=False):
+    usual: TracedCall | None
+    slow: TracedCall | None
+    order: list[LineChange] | None
+    leftOut: Literal["debugger"] | None
 
 
 class SourceLine(TypedDict, total=False):
@@ -176,7 +240,7 @@ class CpuLine(TypedDict, total=False):
     text: str | None
     share: Required[float]
     inside: str | None
-    under: CpuActivity | None
+    under: str | None
     callers: list[SourceLine] | None
 
 
@@ -279,6 +343,7 @@ class OperatorRow(TypedDict, total=False):
     args: list[str] | None
     calls: int | None
     layer: str | None
+    line: int | None
 
 
 class LayerTotal(TypedDict, total=False):
@@ -353,6 +418,7 @@ class Measurement(TypedDict, total=False):
     autograd: Autograd
     execution: Execution
     syncs: list[SyncSite]
+    lineCosts: LineCosts
     cpuLines: CpuLines
     pair: Pair
     trials: list[Trial]
@@ -383,6 +449,7 @@ class PartialMeasurement(TypedDict, total=False):
     autograd: Autograd
     execution: Execution
     syncs: list[SyncSite]
+    lineCosts: LineCosts
     cpuLines: CpuLines
     pair: Pair
     trials: list[Trial]

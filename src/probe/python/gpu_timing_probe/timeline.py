@@ -11,7 +11,7 @@ from typing import Any, Callable
 from .basics import MAX_NAME_LENGTH, drop_unknown_fields
 from .kernel_names import simplify_kernel_name
 from .operators import BACKWARD_EVENT, build_operator_rows, describe_execution
-from .schema import PartialMeasurement, Timeline, WaitKind, WorkTotal
+from .schema import OperatorRow, PartialMeasurement, Timeline, WaitKind, WorkTotal
 from .timeline_tables import (
     MAX_STREAMS,
     TimelineRow,
@@ -34,7 +34,7 @@ from .trace import (
 
 MAX_ROWS, MAX_NAMED_TOTALS = 2000, 100
 # With the layers, the samples, the telemetry and the user's lines, this keeps the file under 200 KB.
-MAX_TIMELINE_BYTES = 125_000
+MAX_TIMELINE_BYTES = 110_000
 
 
 def classify_wait(
@@ -145,29 +145,49 @@ def compute_busy_time(rows: list[TimelineRow[int]]) -> float:
     return busy
 
 
-def choose_typical_call(
-    calls: list[tuple[TraceEvent, list[TraceEvent]]],
-) -> tuple[TraceEvent, list[TraceEvent]]:
-    """Takes the shortest call, since stalls only lengthen one. The profiler's start slows the first."""
+def choose_typical_call(calls: list[tuple[TraceEvent, list[TraceEvent]]]) -> int:
+    """Gives the index of the shortest call, since stalls only lengthen one. The profiler's start slows the first."""
 
     def compute_length(call: TraceEvent, work: list[TraceEvent]) -> float:
         return max(map(read_end_time, [call, *work])) - call["ts"]
 
-    return min(calls[1:] or calls, key=lambda it: compute_length(*it))
+    return min(range(1, len(calls)), key=lambda it: compute_length(*calls[it]), default=0)
 
 
-def describe_typical_call(trace: Trace) -> PartialMeasurement:
-    """Gives the fields that a trace adds to a measurement."""
+def assign_lines(
+    rows: list[OperatorRow], row_indices: list[int], lines: list[int | None], work: list[TraceEvent]
+) -> None:
+    """Gives each row the line that launched most of its work."""
+    times: dict[int, dict[int | None, float]] = collections.defaultdict(
+        lambda: collections.defaultdict(float)
+    )
+    for row_index, line, event in zip(row_indices, lines, work):
+        times[row_index][line] += event["dur"]
+    for row_index, time_by_line in times.items():
+        rows[row_index]["line"] = max(time_by_line, key=time_by_line.__getitem__)
+
+
+def describe_typical_call(
+    trace: Trace,
+    find_lines: Callable[[int, TraceEvent, list[TraceEvent]], list[int | None] | None] | None = None,
+) -> PartialMeasurement:
+    """Gives the fields that a trace adds to a measurement.
+
+    `find_lines` gets the call's index, its event and its work, and gives the user's line for each piece of that.
+    """
     calls = trace.list_calls()
     timed_ids = {id(event) for _, work in calls for event in work}
     # record_trace() launches a marker kernel on the timed stream before each call.
     marker = next((event for event in trace.work if id(event) not in timed_ids), None)
     if not marker:  # The profiler cannot see this GPU.
         return {}
-    call, work = choose_typical_call(calls)
+    call_index = choose_typical_call(calls)
+    call, work = calls[call_index]
     cpu_events = trace.list_cpu_events(call)
     totals, total_index_by_symbol = sum_work_by_name(work)
     operators, operator_indices = build_operator_rows(trace, cpu_events, work, total_index_by_symbol)
+    if find_lines:
+        assign_lines(operators, operator_indices, find_lines(call_index, call, work) or [], work)
 
     stream_numbers = {read_stream(marker): 0}
     work_rows: list[TimelineRow[int]] = []

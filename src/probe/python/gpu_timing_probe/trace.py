@@ -11,7 +11,7 @@ import functools
 import json
 import math
 import re
-from typing import Any, Dict
+from typing import Any, Callable, Dict, Sequence
 
 from .private_text import mask_private_text
 from .schema import WorkKind
@@ -21,6 +21,8 @@ TraceEvent = Dict[str, Any]
 
 # profiling.py puts these labels around each call, and around the preparations before it.
 CALL_LABEL, UNTIMED_LABEL = "timed call", "untimed"
+# It reads Python's clock inside each label of this name, several times before the calls and as often after them.
+CLOCK_LABEL = "reading the clock"
 API_CATEGORIES = ("cuda_runtime", "cuda_driver", "runtime")
 WORK_CATEGORIES: dict[str, WorkKind] = {
     "kernel": "kernel",
@@ -51,6 +53,10 @@ def read_external_id(event: TraceEvent) -> int | None:
 
 def read_end_time(event: TraceEvent) -> float:
     return event["ts"] + event["dur"]
+
+
+def read_middle_time(event: TraceEvent) -> float:
+    return event["ts"] + event["dur"] / 2
 
 
 def read_stream(event: TraceEvent) -> tuple[Any, Any]:
@@ -92,8 +98,8 @@ class EventStacks:
 
 
 class Trace:
-    def __init__(self, document: dict[str, Any]) -> None:
-        self.document = document
+    def __init__(self, document: dict[str, Any], clock_readings: Sequence[float] = ()) -> None:
+        self.document, self.clock_readings = document, clock_readings
         timed_events = (event for event in document["traceEvents"] if "dur" in event)
         self.events: list[TraceEvent] = sorted(timed_events, key=lambda it: it["ts"])
         self.work = [event for event in self.events if read_category(event) in WORK_CATEGORIES]
@@ -136,6 +142,16 @@ class Trace:
         named = (event for event in self.events if event["name"] == name)
         return [event for event in named if read_category(event) != "gpu_user_annotation"]
 
+    def make_clock_converter(self) -> Callable[[float], float]:
+        """Gives a function from time.perf_counter() to the trace's time. The shortest labels pin it best."""
+        pairs = list(zip(self.list_labels(CLOCK_LABEL), self.clock_readings))
+        (start, start_reading), (end, end_reading) = (
+            min(half, key=lambda it: it[0]["dur"])
+            for half in (pairs[: len(pairs) // 2], pairs[len(pairs) // 2 :])
+        )
+        rate = (read_middle_time(end) - read_middle_time(start)) / (end_reading - start_reading)
+        return lambda reading: read_middle_time(start) + (reading - start_reading) * rate
+
     def list_calls(self) -> list[tuple[TraceEvent, list[TraceEvent]]]:
         """Gives each call's event, with the work that was launched before the next call's preparations."""
         ends = [label["ts"] for label in self.list_labels(UNTIMED_LABEL)[1:]] + [math.inf]
@@ -155,7 +171,7 @@ class Trace:
             if "dur" not in event or read_category(event) == "trace":
                 return True
             is_untimed = any(start <= event["ts"] < end for start, end in untimed_spans)
-            return event["name"] != UNTIMED_LABEL and not is_untimed
+            return event["name"] not in (UNTIMED_LABEL, CLOCK_LABEL) and not is_untimed
 
         events = list(filter(is_kept, self.document["traceEvents"]))
         return json.dumps({**self.document, "traceEvents": events}).encode()

@@ -15,8 +15,8 @@ SOME_IDLE_SHARE = 0.05
 MUCH_IDLE_SHARE = 0.3
 # A longer pause between two launches is the user's own CPU work, and not PyTorch's.
 PAUSE_US = 500
-# So is any time beyond this for each launch.
-SLOWEST_LAUNCH_MS = 0.1
+# A graph would skip whatever the user's lines do beside launching, so that must be under this share of their time.
+MOST_OTHER_SHARE = 0.25
 AMPERE_CAPABILITY = 8
 
 
@@ -78,13 +78,16 @@ class WorkloadFacts:
     @property
     def only_launches_kernels(self) -> bool:
         """Whether a replayed graph would do all that the call does."""
-        kernels = self.measurement.get("kernels")
-        if not kernels or "timeline" not in self.measurement:
+        if "timeline" not in self.measurement:
             return False
         if self.has("cpu-tensors") or has_missed_work(self.measurement):
             return False
-        launching_ms = SLOWEST_LAUNCH_MS * (kernels["count"] + 1)
-        return self.cpu_work_ms <= SOME_IDLE_SHARE * self.gpu_busy_ms and self.submit_ms <= launching_ms
+        traced = self.measurement.get("lineCosts", {}).get("usual")
+        lines = [*traced["lines"], traced["rest"]] if traced else []
+        other_ms, cpu_ms = sum(it.get("otherMs") or 0 for it in lines), sum(it["cpuMs"] for it in lines)
+        return (
+            self.cpu_work_ms <= SOME_IDLE_SHARE * self.gpu_busy_ms and other_ms <= MOST_OTHER_SHARE * cpu_ms
+        )
 
     def loses_cpu_work(self, cured_submit_ms: float) -> bool:
         """Whether a cure skips CPU work that new input needs. A compiler may tokenise a text only once."""

@@ -7,6 +7,8 @@ import statistics
 from typing import Any, Callable, ContextManager, Iterator, cast
 
 from .basics import ProbeError, drop_unknown_fields
+from .call_tree import CallNode
+from .line_tracer import CodeIndex
 from .device import count_dynamo_compilations, count_recompile_limit_hits
 from .options import Options
 from .outputs import OutputSnapshot
@@ -48,6 +50,9 @@ class WorkloadRun:
         self.stopwatch = Stopwatch(device, [step for step in (hook, flush) if step is not None])
         self.timings: list[Timing] = []
         self.trace: Trace | None = None
+        self.code_index = CodeIndex()
+        # This is a usual call under the line tracer, once that pass has run.
+        self.usual_call: CallNode | None = None
         self.compilations = 0
         with self.activate():
             self.first_call_ms = self.stopwatch.time(self.call, first=True).wall_ms

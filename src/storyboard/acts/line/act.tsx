@@ -181,7 +181,7 @@ function LineView({ scene, cues }: ViewProps<typeof layOutLineAct>) {
 
 export const line = defineAct({
   needs:
-    'a measurement in which one line of your code holds the call up. A trace, or an older file, names no lines',
+    'a measurement that shows which line of your code costs the most. A trace or a built-in workload has no lines',
   measuredAs: 'torch',
   select({ profile }, kit) {
     const costlyLine = profile && buildLineStory(profile, kit);

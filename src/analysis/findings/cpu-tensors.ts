@@ -1,0 +1,32 @@
+// The rule for `cpu-tensors`. PyTorch computes on the CPU while the GPU has nothing to do.
+import { greatest, sum } from 'd3-array';
+import type { CallFacts } from '../call-facts';
+import type { CallLine } from '../lines';
+import type { Finding } from './types';
+
+/** Work on CPU tensors is the cause once it takes this share of the call. */
+const COSTLY_SHARE = 0.2;
+/** Work that takes less in each run would gain nothing on the GPU, where a launch costs about as much. */
+const LEAST_RUN_MS = 0.03;
+
+/** A DataLoader is meant to work on the CPU, and has a cure of its own. */
+const computesOnCpu = ({ cpuTensorMs = 0, runs = 1, under }: CallLine) =>
+  cpuTensorMs > LEAST_RUN_MS * runs && !under?.startsWith('loader');
+
+export function detectCpuTensors({
+  breakdown,
+  lines,
+  callMs,
+}: CallFacts): Finding<'cpu-tensors'> | undefined {
+  const computing = lines.filter(computesOnCpu);
+  const line = greatest(computing, (it) => it.cpuTensorMs);
+  const tensorMs = sum(computing, (it) => it.cpuTensorMs);
+  if (!line || !breakdown?.starved || tensorMs < COSTLY_SHARE * callMs) return undefined;
+  return {
+    code: 'cpu-tensors',
+    lineId: line.id,
+    line,
+    share: Math.min(1, tensorMs / callMs),
+    savedMs: Math.min(tensorMs, breakdown.idleMs),
+  };
+}

@@ -1,0 +1,91 @@
+"""Traces a few calls with no profiler, for the CPU's time on each line of a usual call and of a slow one."""
+
+from __future__ import annotations
+
+import statistics
+import sys
+from typing import Sequence
+
+from .basics import now_ms, say
+from .call_tree import CallNode
+from .line_costs import LineTable
+from .line_tracer import LineTracer
+from .line_work import CallWork
+from .schema import LineCosts, PartialMeasurement, TracedCall
+from .stopwatch import Timing, compute_medians
+from .trace import Trace, TraceEvent
+from .workload_run import WorkloadRun
+
+# Up to this many calls are traced within this share of the time budget, and one is kept.
+USUAL_CALLS, USUAL_SHARE = 7, 0.02
+# If some timed runs were slow, tracing may go on for this share, until it has caught this many slow calls.
+SLOW_CALLS, SLOW_SHARE = 2, 0.25
+
+
+def find_slow_excess_ms(timings: Sequence[Timing]) -> float | None:
+    """Gives how far above the usual time a call counts as slow, or None unless slow calls pull the mean up."""
+    wall_times = [timing.wall_ms for timing in timings]
+    median_ms = statistics.median(wall_times)
+    slow_times = [ms for ms in wall_times if ms > 1.5 * median_ms]
+    if not slow_times or statistics.mean(wall_times) - median_ms <= max(0.2 * median_ms, 0.05):
+        return None
+    return (statistics.median(slow_times) - median_ms) / 2
+
+
+def sum_tree_ms(root: CallNode) -> float:
+    return sum(node.seconds for node in root.walk()) * 1000
+
+
+def describe_table(run: WorkloadRun, table: LineTable) -> TracedCall:
+    return table.describe(run.code_index.frame_by_statement.__getitem__, not run.options.no_source)
+
+
+def trace_lines(run: WorkloadRun) -> PartialMeasurement:
+    if sys.gettrace():
+        say("A debugger or a coverage tool is tracing this code, so the cost of each line stays unknown.")
+        return {"lineCosts": {"leftOut": "debugger"}}
+    started_ms = now_ms()
+
+    def trace_once() -> CallNode:
+        tracer = LineTracer(run.code_index)
+        run.stopwatch.make_ready()
+        with tracer.trace():
+            run.stopwatch.output = run.call()
+        run.stopwatch.wait_until_idle()
+        tracer.raise_error()
+        return tracer.root
+
+    def has_time(share_of_budget: float) -> bool:
+        return now_ms() - started_ms < share_of_budget * run.options.budget * 1000
+
+    excess_ms, timed_ms = find_slow_excess_ms(run.timings), compute_medians(run.timings).submit_ms
+    calls = [trace_once()]
+    while len(calls) < USUAL_CALLS and has_time(SLOW_SHARE if excess_ms else USUAL_SHARE):
+        calls.append(trace_once())
+    # Tracing only ever slows a call, so the shortest that is not well below the timed ones is the truest.
+    calls.sort(key=sum_tree_ms)
+    usual = next((root for root in calls if sum_tree_ms(root) > timed_ms / 2), calls[-1])
+    costs: LineCosts = {"usual": describe_table(run, LineTable(usual))}
+    if excess_ms:
+        slow_above_ms = sum_tree_ms(usual) + excess_ms
+        slow_calls = [root for root in calls if sum_tree_ms(root) > slow_above_ms]
+        while len(slow_calls) < SLOW_CALLS and has_time(SLOW_SHARE):
+            slow_calls += [root for root in [trace_once()] if sum_tree_ms(root) > slow_above_ms]
+        if slow_calls:
+            costs["slow"] = describe_table(run, LineTable(max(slow_calls, key=sum_tree_ms)))
+    run.stopwatch.output, run.usual_call = None, usual
+    return {"lineCosts": costs}
+
+
+def charge_lines(
+    run: WorkloadRun, trace: Trace, call: TraceEvent, work: list[TraceEvent], tracer: LineTracer
+) -> list[int | None]:
+    """Adds the profiled call's work to the run's lines. Gives the line's index for each piece of work."""
+    tracer.raise_error()
+    assert run.usual_call and tracer.order
+    call_work = CallWork(trace, call, work, tracer.order)
+    table = LineTable(run.usual_call, call_work)
+    run.add_facts(
+        {"lineCosts": {"usual": describe_table(run, table), "order": table.describe_order(call_work.spans)}}
+    )
+    return [table.index_by_line.get(line) for line in call_work.line_by_work]
