@@ -2050,7 +2050,7 @@ class LibraryCalls:
         }
 '''
 
-SOURCES["line_costs"] = r'''"""Adds up a traced call by line, joins that with the profiled call, and keeps the costliest lines for the file."""
+SOURCES["line_costs"] = r'''"""Averages the traced calls by line, joins that with the profiled call, and keeps the costliest lines for the file."""
 
 from __future__ import annotations
 
@@ -2078,16 +2078,16 @@ Key = TypeVar("Key")
 
 @dataclass
 class LineTime:
-    """One line in the traced call, wherever it was called from."""
+    """One line in an average traced call, wherever it was called from."""
 
     ms: float = 0
-    runs: int = 0
-    repeats: int = 0
+    runs: float = 0
+    repeats: float = 0
     ms_by_place: dict[CallNode, float] = field(default_factory=lambda: collections.defaultdict(float))
     ms_by_activity: dict[CpuActivity, float] = field(default_factory=lambda: collections.defaultdict(float))
     # A function's time includes that of the functions that it calls.
     ms_by_function: dict[str, float] = field(default_factory=lambda: collections.defaultdict(float))
-    model_calls: collections.Counter[ModelCall] = field(default_factory=collections.Counter)
+    model_calls: dict[ModelCall, float] = field(default_factory=lambda: collections.defaultdict(float))
 
     def find_major_part(self, ms_by_part: dict[Key, float]) -> Key | None:
         """Finds the smallest of the parts that take over half of the line's time, which is the innermost."""
@@ -2098,10 +2098,10 @@ class LineTime:
         )
 
 
-def sum_by_line(root: CallNode) -> dict[Line, LineTime]:
+def average_by_line(roots: list[CallNode]) -> dict[Line, LineTime]:
     times: dict[Line, LineTime] = collections.defaultdict(LineTime)
-    for node in root.walk():
-        line, ms = times[node.statement], node.seconds * 1000
+    for root, node in ((root, node) for root in roots for node in root.walk()):
+        line, ms = times[node.statement], node.seconds * 1000 / len(roots)
         line.ms += ms
         line.ms_by_place[node.line or root] += ms
         if node.activity:
@@ -2111,27 +2111,29 @@ def sum_by_line(root: CallNode) -> dict[Line, LineTime]:
         for name in dict.fromkeys(filter(None, names)):
             line.ms_by_function[name] += ms
         if isinstance(node.label, ModelCall):
-            line.model_calls[node.label] += node.runs
+            line.model_calls[node.label] += node.runs / len(roots)
         elif node is node.line:
-            line.runs, line.repeats = line.runs + node.runs, line.repeats + node.repeats
+            line.runs += node.runs / len(roots)
+            line.repeats += node.repeats / len(roots)
     return times
 
 
-def describe_model_calls(calls: collections.Counter[ModelCall]) -> ModelCalls | None:
-    calls_by_module: collections.Counter[int] = collections.Counter()
+def describe_model_calls(calls: dict[ModelCall, float]) -> ModelCalls | None:
+    if not calls:
+        return None
+    calls_by_module: dict[int, float] = collections.defaultdict(float)
     for call, count in calls.items():
         calls_by_module[call.module_id] += count
-    for module_id, count in calls_by_module.most_common(1):
-        _, name, batch = next(call for call, _ in calls.most_common() if call.module_id == module_id)
-        return {"name": mask_private_text(keep_if_plain(name, FUNCTION_NAME)), "calls": count, "batch": batch}
-    return None
+    module_id, name, batch = max(calls, key=lambda it: (calls_by_module[it.module_id], calls[it]))
+    shown_name = mask_private_text(keep_if_plain(name, FUNCTION_NAME))
+    return {"name": shown_name, "calls": max(1, round(calls_by_module[module_id])), "batch": batch}
 
 
 class LineTable:
     """All the lines of a call. `work` is None where no call could be profiled."""
 
-    def __init__(self, root: CallNode, work: CallWork | None = None) -> None:
-        self.times, self.work = sum_by_line(root), work
+    def __init__(self, roots: list[CallNode], work: CallWork | None = None) -> None:
+        self.times, self.work = average_by_line(roots), work
         # A line that ran only in the profiled call still has its kernels counted.
         lines = {*self.times, *(work.by_line if work else ())}
         self.cpu_ms = {line: self.times[line].ms for line in lines}
@@ -2199,7 +2201,7 @@ class LineTable:
         activity_ms = sum(ms for name, ms in activities.items() if name != "optimizer")
         # The pauses of an optimizer and of autograd are PyTorch's own preparation for launches.
         pause_ms = 0 if "optimizer" in activities or work.backward_time else work.pause_time * scale
-        return min(cpu_ms, max(activity_ms, tensor_ms + pause_ms)), tensor_ms
+        return min(cpu_ms, max(activity_ms, tensor_ms, pause_ms)), tensor_ms
 
     def add_up(self, lines: list[Line]) -> LineTotals:
         totals: LineTotals = {"cpuMs": max(0, sum(self.cpu_ms.get(line, 0) for line in lines))}
@@ -2226,7 +2228,7 @@ class LineTable:
             return {
                 **describe_line(find_frame(line), with_text),
                 **self.add_up([line]),
-                "runs": time.repeats or time.runs,
+                "runs": round(time.repeats or time.runs),
                 "loop": line.loop or ("independent" if time.repeats else None),
                 "inside": time.find_major_part(time.ms_by_function),
                 "under": time.find_major_part(time.ms_by_activity),
@@ -2365,12 +2367,14 @@ class LineOrder:
 class OpenFrame:
     """A function that is being followed. Only the user's functions have `statements`."""
 
-    __slots__ = ("caller", "frame", "instruction", "node", "statements")
+    __slots__ = ("caller", "frame", "instruction", "line", "node", "statements")
 
     def __init__(self, frame: Any, caller: CallNode, statements: dict[int, Statement] | None) -> None:
         self.frame, self.caller, self.statements = frame, caller, statements
         self.node: CallNode | None = None
+        # These are of the last line that Python reported.
         self.instruction: int = frame.f_lasti
+        self.line: int | None = None
 
 
 class LineTracer:
@@ -2444,8 +2448,9 @@ class LineTracer:
 
     def count_run(self, opened: OpenFrame, statement: Statement) -> CallNode:
         """Counts the run that a line's report stands for, if any, and gives the line's node."""
-        previous, instruction = opened.node, opened.frame.f_lasti
-        has_jumped_back, opened.instruction = instruction <= opened.instruction, instruction
+        previous, instruction, line = opened.node, opened.frame.f_lasti, opened.frame.f_lineno
+        has_jumped_back = instruction <= opened.instruction or line == opened.line
+        opened.instruction, opened.line = instruction, line
         if previous and previous.label is statement:
             previous.repeats += has_jumped_back and not statement.body
             return previous
@@ -3547,7 +3552,7 @@ def record_timeline(run: WorkloadRun) -> PartialMeasurement:
     tracers: list[LineTracer] = []
 
     def trace_call() -> ContextManager[None]:
-        if not run.usual_call:
+        if not run.usual_calls:
             return contextlib.nullcontext()
         tracers.append(LineTracer(run.code_index, LineOrder()))
         return tracers[-1].trace()
@@ -6091,6 +6096,7 @@ SOURCES["traced_calls"] = r'''"""Traces a few calls with no profiler, for the CP
 
 from __future__ import annotations
 
+import math
 import statistics
 import sys
 from typing import Sequence
@@ -6105,8 +6111,10 @@ from .stopwatch import Timing, compute_medians
 from .trace import Trace, TraceEvent
 from .workload_run import WorkloadRun
 
-# Up to this many calls are traced within this share of the time budget, and one is kept.
-USUAL_CALLS, USUAL_SHARE = 7, 0.02
+# Up to this many calls are traced within this share of the time budget, and they are averaged.
+USUAL_CALLS, USUAL_SHARE = 8, 0.02
+# A call that takes longer than this many usual ones would distort that average.
+USUAL_FACTOR = 2.5
 # If some timed runs were slow, tracing may go on for this share, until it has caught this many slow calls.
 SLOW_CALLS, SLOW_SHARE = 2, 0.25
 
@@ -6151,18 +6159,18 @@ def trace_lines(run: WorkloadRun) -> PartialMeasurement:
     calls = [trace_once()]
     while len(calls) < USUAL_CALLS and has_time(SLOW_SHARE if excess_ms else USUAL_SHARE):
         calls.append(trace_once())
-    # Tracing only ever slows a call, so the shortest that is not well below the timed ones is the truest.
-    calls.sort(key=sum_tree_ms)
-    usual = next((root for root in calls if sum_tree_ms(root) > timed_ms / 2), calls[-1])
-    costs: LineCosts = {"usual": describe_table(run, LineTable(usual))}
-    if excess_ms:
-        slow_above_ms = sum_tree_ms(usual) + excess_ms
-        slow_calls = [root for root in calls if sum_tree_ms(root) > slow_above_ms]
-        while len(slow_calls) < SLOW_CALLS and has_time(SLOW_SHARE):
-            slow_calls += [root for root in [trace_once()] if sum_tree_ms(root) > slow_above_ms]
-        if slow_calls:
-            costs["slow"] = describe_table(run, LineTable(max(slow_calls, key=sum_tree_ms)))
-    run.stopwatch.output, run.usual_call = None, usual
+    # Tracing slows a call, so even the shortest may be longer than a timed one.
+    usual_ms = max(timed_ms, min(map(sum_tree_ms, calls)))
+    slow_above_ms = usual_ms + (excess_ms or math.inf)
+    usual_calls = [root for root in calls if sum_tree_ms(root) <= min(slow_above_ms, USUAL_FACTOR * usual_ms)]
+    slow_calls = [root for root in calls if sum_tree_ms(root) > slow_above_ms]
+    while excess_ms and len(slow_calls) < SLOW_CALLS and has_time(SLOW_SHARE):
+        slow_calls += [root for root in [trace_once()] if sum_tree_ms(root) > slow_above_ms]
+    run.stopwatch.output, run.usual_calls = None, usual_calls
+    costs: LineCosts = {
+        "usual": describe_table(run, LineTable(usual_calls)),
+        "slow": describe_table(run, LineTable(slow_calls)) if slow_calls else None,
+    }
     return {"lineCosts": costs}
 
 
@@ -6171,9 +6179,9 @@ def charge_lines(
 ) -> list[int | None]:
     """Adds the profiled call's work to the run's lines. Gives the line's index for each piece of work."""
     tracer.raise_error()
-    assert run.usual_call and tracer.order
+    assert tracer.order
     call_work = CallWork(trace, call, work, tracer.order)
-    table = LineTable(run.usual_call, call_work)
+    table = LineTable(run.usual_calls, call_work)
     run.add_facts(
         {"lineCosts": {"usual": describe_table(run, table), "order": table.describe_order(call_work.spans)}}
     )
@@ -7695,8 +7703,8 @@ class WorkloadRun:
         self.timings: list[Timing] = []
         self.trace: Trace | None = None
         self.code_index = CodeIndex()
-        # This is a usual call under the line tracer, once that pass has run.
-        self.usual_call: CallNode | None = None
+        # These are the usual calls under the line tracer, once that pass has run.
+        self.usual_calls: list[CallNode] = []
         self.compilations = 0
         with self.activate():
             self.first_call_ms = self.stopwatch.time(self.call, first=True).wall_ms

@@ -1,4 +1,4 @@
-"""Adds up a traced call by line, joins that with the profiled call, and keeps the costliest lines for the file."""
+"""Averages the traced calls by line, joins that with the profiled call, and keeps the costliest lines for the file."""
 
 from __future__ import annotations
 
@@ -26,16 +26,16 @@ Key = TypeVar("Key")
 
 @dataclass
 class LineTime:
-    """One line in the traced call, wherever it was called from."""
+    """One line in an average traced call, wherever it was called from."""
 
     ms: float = 0
-    runs: int = 0
-    repeats: int = 0
+    runs: float = 0
+    repeats: float = 0
     ms_by_place: dict[CallNode, float] = field(default_factory=lambda: collections.defaultdict(float))
     ms_by_activity: dict[CpuActivity, float] = field(default_factory=lambda: collections.defaultdict(float))
     # A function's time includes that of the functions that it calls.
     ms_by_function: dict[str, float] = field(default_factory=lambda: collections.defaultdict(float))
-    model_calls: collections.Counter[ModelCall] = field(default_factory=collections.Counter)
+    model_calls: dict[ModelCall, float] = field(default_factory=lambda: collections.defaultdict(float))
 
     def find_major_part(self, ms_by_part: dict[Key, float]) -> Key | None:
         """Finds the smallest of the parts that take over half of the line's time, which is the innermost."""
@@ -46,10 +46,10 @@ class LineTime:
         )
 
 
-def sum_by_line(root: CallNode) -> dict[Line, LineTime]:
+def average_by_line(roots: list[CallNode]) -> dict[Line, LineTime]:
     times: dict[Line, LineTime] = collections.defaultdict(LineTime)
-    for node in root.walk():
-        line, ms = times[node.statement], node.seconds * 1000
+    for root, node in ((root, node) for root in roots for node in root.walk()):
+        line, ms = times[node.statement], node.seconds * 1000 / len(roots)
         line.ms += ms
         line.ms_by_place[node.line or root] += ms
         if node.activity:
@@ -59,27 +59,29 @@ def sum_by_line(root: CallNode) -> dict[Line, LineTime]:
         for name in dict.fromkeys(filter(None, names)):
             line.ms_by_function[name] += ms
         if isinstance(node.label, ModelCall):
-            line.model_calls[node.label] += node.runs
+            line.model_calls[node.label] += node.runs / len(roots)
         elif node is node.line:
-            line.runs, line.repeats = line.runs + node.runs, line.repeats + node.repeats
+            line.runs += node.runs / len(roots)
+            line.repeats += node.repeats / len(roots)
     return times
 
 
-def describe_model_calls(calls: collections.Counter[ModelCall]) -> ModelCalls | None:
-    calls_by_module: collections.Counter[int] = collections.Counter()
+def describe_model_calls(calls: dict[ModelCall, float]) -> ModelCalls | None:
+    if not calls:
+        return None
+    calls_by_module: dict[int, float] = collections.defaultdict(float)
     for call, count in calls.items():
         calls_by_module[call.module_id] += count
-    for module_id, count in calls_by_module.most_common(1):
-        _, name, batch = next(call for call, _ in calls.most_common() if call.module_id == module_id)
-        return {"name": mask_private_text(keep_if_plain(name, FUNCTION_NAME)), "calls": count, "batch": batch}
-    return None
+    module_id, name, batch = max(calls, key=lambda it: (calls_by_module[it.module_id], calls[it]))
+    shown_name = mask_private_text(keep_if_plain(name, FUNCTION_NAME))
+    return {"name": shown_name, "calls": max(1, round(calls_by_module[module_id])), "batch": batch}
 
 
 class LineTable:
     """All the lines of a call. `work` is None where no call could be profiled."""
 
-    def __init__(self, root: CallNode, work: CallWork | None = None) -> None:
-        self.times, self.work = sum_by_line(root), work
+    def __init__(self, roots: list[CallNode], work: CallWork | None = None) -> None:
+        self.times, self.work = average_by_line(roots), work
         # A line that ran only in the profiled call still has its kernels counted.
         lines = {*self.times, *(work.by_line if work else ())}
         self.cpu_ms = {line: self.times[line].ms for line in lines}
@@ -147,7 +149,7 @@ class LineTable:
         activity_ms = sum(ms for name, ms in activities.items() if name != "optimizer")
         # The pauses of an optimizer and of autograd are PyTorch's own preparation for launches.
         pause_ms = 0 if "optimizer" in activities or work.backward_time else work.pause_time * scale
-        return min(cpu_ms, max(activity_ms, tensor_ms + pause_ms)), tensor_ms
+        return min(cpu_ms, max(activity_ms, tensor_ms, pause_ms)), tensor_ms
 
     def add_up(self, lines: list[Line]) -> LineTotals:
         totals: LineTotals = {"cpuMs": max(0, sum(self.cpu_ms.get(line, 0) for line in lines))}
@@ -174,7 +176,7 @@ class LineTable:
             return {
                 **describe_line(find_frame(line), with_text),
                 **self.add_up([line]),
-                "runs": time.repeats or time.runs,
+                "runs": round(time.repeats or time.runs),
                 "loop": line.loop or ("independent" if time.repeats else None),
                 "inside": time.find_major_part(time.ms_by_function),
                 "under": time.find_major_part(time.ms_by_activity),

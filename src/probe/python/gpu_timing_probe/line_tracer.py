@@ -107,12 +107,14 @@ class LineOrder:
 class OpenFrame:
     """A function that is being followed. Only the user's functions have `statements`."""
 
-    __slots__ = ("caller", "frame", "instruction", "node", "statements")
+    __slots__ = ("caller", "frame", "instruction", "line", "node", "statements")
 
     def __init__(self, frame: Any, caller: CallNode, statements: dict[int, Statement] | None) -> None:
         self.frame, self.caller, self.statements = frame, caller, statements
         self.node: CallNode | None = None
+        # These are of the last line that Python reported.
         self.instruction: int = frame.f_lasti
+        self.line: int | None = None
 
 
 class LineTracer:
@@ -186,8 +188,9 @@ class LineTracer:
 
     def count_run(self, opened: OpenFrame, statement: Statement) -> CallNode:
         """Counts the run that a line's report stands for, if any, and gives the line's node."""
-        previous, instruction = opened.node, opened.frame.f_lasti
-        has_jumped_back, opened.instruction = instruction <= opened.instruction, instruction
+        previous, instruction, line = opened.node, opened.frame.f_lasti, opened.frame.f_lineno
+        has_jumped_back = instruction <= opened.instruction or line == opened.line
+        opened.instruction, opened.line = instruction, line
         if previous and previous.label is statement:
             previous.repeats += has_jumped_back and not statement.body
             return previous

@@ -75,7 +75,7 @@ def record_timeline(run: WorkloadRun) -> PartialMeasurement:
     tracers: list[LineTracer] = []
 
     def trace_call() -> ContextManager[None]:
-        if not run.usual_call:
+        if not run.usual_calls:
             return contextlib.nullcontext()
         tracers.append(LineTracer(run.code_index, LineOrder()))
         return tracers[-1].trace()

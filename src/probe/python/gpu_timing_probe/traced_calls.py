@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import statistics
 import sys
 from typing import Sequence
@@ -16,8 +17,10 @@ from .stopwatch import Timing, compute_medians
 from .trace import Trace, TraceEvent
 from .workload_run import WorkloadRun
 
-# Up to this many calls are traced within this share of the time budget, and one is kept.
-USUAL_CALLS, USUAL_SHARE = 7, 0.02
+# Up to this many calls are traced within this share of the time budget, and they are averaged.
+USUAL_CALLS, USUAL_SHARE = 8, 0.02
+# A call that takes longer than this many usual ones would distort that average.
+USUAL_FACTOR = 2.5
 # If some timed runs were slow, tracing may go on for this share, until it has caught this many slow calls.
 SLOW_CALLS, SLOW_SHARE = 2, 0.25
 
@@ -62,18 +65,18 @@ def trace_lines(run: WorkloadRun) -> PartialMeasurement:
     calls = [trace_once()]
     while len(calls) < USUAL_CALLS and has_time(SLOW_SHARE if excess_ms else USUAL_SHARE):
         calls.append(trace_once())
-    # Tracing only ever slows a call, so the shortest that is not well below the timed ones is the truest.
-    calls.sort(key=sum_tree_ms)
-    usual = next((root for root in calls if sum_tree_ms(root) > timed_ms / 2), calls[-1])
-    costs: LineCosts = {"usual": describe_table(run, LineTable(usual))}
-    if excess_ms:
-        slow_above_ms = sum_tree_ms(usual) + excess_ms
-        slow_calls = [root for root in calls if sum_tree_ms(root) > slow_above_ms]
-        while len(slow_calls) < SLOW_CALLS and has_time(SLOW_SHARE):
-            slow_calls += [root for root in [trace_once()] if sum_tree_ms(root) > slow_above_ms]
-        if slow_calls:
-            costs["slow"] = describe_table(run, LineTable(max(slow_calls, key=sum_tree_ms)))
-    run.stopwatch.output, run.usual_call = None, usual
+    # Tracing slows a call, so even the shortest may be longer than a timed one.
+    usual_ms = max(timed_ms, min(map(sum_tree_ms, calls)))
+    slow_above_ms = usual_ms + (excess_ms or math.inf)
+    usual_calls = [root for root in calls if sum_tree_ms(root) <= min(slow_above_ms, USUAL_FACTOR * usual_ms)]
+    slow_calls = [root for root in calls if sum_tree_ms(root) > slow_above_ms]
+    while excess_ms and len(slow_calls) < SLOW_CALLS and has_time(SLOW_SHARE):
+        slow_calls += [root for root in [trace_once()] if sum_tree_ms(root) > slow_above_ms]
+    run.stopwatch.output, run.usual_calls = None, usual_calls
+    costs: LineCosts = {
+        "usual": describe_table(run, LineTable(usual_calls)),
+        "slow": describe_table(run, LineTable(slow_calls)) if slow_calls else None,
+    }
     return {"lineCosts": costs}
 
 
@@ -82,9 +85,9 @@ def charge_lines(
 ) -> list[int | None]:
     """Adds the profiled call's work to the run's lines. Gives the line's index for each piece of work."""
     tracer.raise_error()
-    assert run.usual_call and tracer.order
+    assert tracer.order
     call_work = CallWork(trace, call, work, tracer.order)
-    table = LineTable(run.usual_call, call_work)
+    table = LineTable(run.usual_calls, call_work)
     run.add_facts(
         {"lineCosts": {"usual": describe_table(run, table), "order": table.describe_order(call_work.spans)}}
     )

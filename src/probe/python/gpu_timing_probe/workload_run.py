@@ -51,8 +51,8 @@ class WorkloadRun:
         self.timings: list[Timing] = []
         self.trace: Trace | None = None
         self.code_index = CodeIndex()
-        # This is a usual call under the line tracer, once that pass has run.
-        self.usual_call: CallNode | None = None
+        # These are the usual calls under the line tracer, once that pass has run.
+        self.usual_calls: list[CallNode] = []
         self.compilations = 0
         with self.activate():
             self.first_call_ms = self.stopwatch.time(self.call, first=True).wall_ms
