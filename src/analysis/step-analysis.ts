@@ -1,7 +1,7 @@
 // Analyzes one typical step of a trace, by the same rules as a measured call.
 import { groups } from 'd3-array';
 import { mergeSpans, sumIntervalLengths } from '../recording/intervals';
-import { countTimelineKernels, US_PER_MS } from '../recording/timeline';
+import { countTimelineKernels, type Timeline, US_PER_MS } from '../recording/timeline';
 import type { Step } from '../recording/trace/typical-step';
 import type { Breakdown } from './breakdown';
 import { collectStepFacts } from './call-facts';
@@ -16,6 +16,7 @@ export interface StepAnalysis extends CallAnalysis {
     isPartial?: boolean;
     kernels: number;
     breakdown: Breakdown;
+    timeline: Timeline;
     /** How long each GPU works in the step. */
     gpus: { device: string; busyMs: number }[];
   };
@@ -33,6 +34,6 @@ export function analyzeStep(step: Step): StepAnalysis {
   }));
   return {
     ...diagnoseCall(collectStepFacts(step, breakdown)),
-    step: { count, isPartial, kernels, breakdown, gpus },
+    step: { count, isPartial, kernels, breakdown, timeline, gpus },
   };
 }

@@ -9,7 +9,7 @@ import { findSlowRows } from './slow-rows';
 import type { Finding } from './types';
 
 /** Work is far from its limit below this share. Healthy norms, attention and convolutions reach 25 to 50%. */
-const FAR_SHARE_OF_LIMIT = 0.12;
+export const FAR_SHARE_OF_LIMIT = 0.12;
 /** The far work of one category is a finding once it takes this share of the call. */
 const COSTLY_SHARE = 0.2;
 /** A matrix with no longer side fills only a corner of the smallest tile that a kernel computes. */
