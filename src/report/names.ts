@@ -1,10 +1,31 @@
 // What the report calls each result, and how its headings say which part of a trace they cover.
-import { groups } from 'd3-array';
+import { groups, max } from 'd3-array';
 import { formatSizeName } from '../words/report/phrases';
 import type { Result } from './result';
 import { cutToWidth } from './text-layout';
 
 const WIDEST_NAME_PART = 48;
+
+/** Splits a workload's name or a kernel's symbol into words, each with the punctuation that follows it. */
+const splitWords = (name: string) => name.split(/(?<=[\s_:<(/])(?![\s:])/);
+
+const trimPunctuation = (word = '') => word.replace(/[\s,]+$/, '');
+
+/** It is -1 if the other name has all of these words, as an equal name does. */
+const findFirstOwnWord = (words: string[], otherWords: string[]) =>
+  words.findIndex((word, index) => trimPunctuation(word) !== trimPunctuation(otherWords[index]));
+
+/**
+ * Drops all but the first of the words with which another name also starts, so that cutting off the end keeps
+ * the difference: "BERT-base, …autocast bf16 + torch.compile".
+ */
+export function skipSharedStart(name: string, allNames: string[]): string {
+  const words = splitWords(name);
+  const firstOwn = max(allNames, (other) => findFirstOwnWord(words, splitWords(other))) ?? 0;
+  // A number means little without the word before it, as in "batch 64".
+  const start = /^\d/.test(words[firstOwn] ?? '') ? firstOwn - 1 : firstOwn;
+  return start > 1 ? `${words[0] ?? ''}…${words.slice(start).join('')}` : name;
+}
 
 /** Writes where a result came from, such as "runs/a.json, entry 2". */
 export function formatOrigin({ file, entry }: Result): string {
@@ -17,7 +38,7 @@ export const formatShortOrigin = (result: Result) => formatOrigin(result).replac
 /** Lists what can tell a result from the others, the most telling first. A part that it lacks is empty. */
 function listNameParts(result: Result, index: number): string[] {
   const run = result.kind === 'run' ? result.analysis.run : undefined;
-  const parts = [
+  return [
     run ? run.workload.name : formatShortOrigin(result),
     run ? formatSizeName(run) : '',
     run?.device.name ?? '',
@@ -25,7 +46,12 @@ function listNameParts(result: Result, index: number): string[] {
     formatOrigin(result),
     `no. ${index + 1}`,
   ];
-  return parts.map((part) => cutToWidth(WIDEST_NAME_PART, part));
+}
+
+/** `rivals` are the same part of every result's name. */
+function shortenNamePart(part: string, rivals: string[]): string {
+  const fits = cutToWidth(WIDEST_NAME_PART, part) === part;
+  return fits ? part : cutToWidth(WIDEST_NAME_PART, skipSharedStart(part, rivals));
 }
 
 /**
@@ -34,7 +60,12 @@ function listNameParts(result: Result, index: number): string[] {
  * "y".
  */
 export function chooseResultNames(results: Result[]): string[] {
-  const drafts = results.map((result, index) => ({ result, parts: listNameParts(result, index), name: '' }));
+  const allParts = results.map(listNameParts);
+  const listRivals = (partIndex: number) => allParts.map((parts) => parts[partIndex] ?? '');
+  const drafts = results.map((result, index) => {
+    const parts = (allParts[index] ?? []).map((part, at) => shortenNamePart(part, listRivals(at)));
+    return { result, parts, name: '' };
+  });
   for (const partIndex of drafts[0]?.parts.keys() ?? []) {
     for (const [name, namesakes] of groups(drafts, (draft) => draft.name)) {
       const distinctParts = new Set(namesakes.map(({ parts }) => parts[partIndex]));

@@ -1,6 +1,9 @@
 import { expect, it } from 'vitest';
+import { readRoofline } from '../../src/analysis/roofline-reading';
 import { formatPage } from '../../src/report/html/page';
 import { buildFigureTables } from '../../src/report/figure-tables';
+import { LOW_RATE_EXCUSES } from '../../src/words/report/page';
+import { fixture } from '../recording/documents';
 import { ADD, besideBusyProcess, gpuBound, patches, PEAKS, product } from '../recording/made-up';
 import { HOSTILE_NAME, reportOf } from './results';
 
@@ -21,14 +24,32 @@ it('places a dot and the roof', () => {
   expect(page).toMatch(/points="0.0,199.0 150.5,48.5"[^]*points="150.5,48.5 1000.0,48.5"/);
 });
 
-it('draws a roof for each precision in the costly work, and for no other', () => {
-  expect(
-    textOf(
-      measured([square(), square(2, 'float'), product('gemm', 'double', [8, 8, 8], 0.002)], {
-        peaks: { ...PEAKS, fp64Tflops: 30 },
-      }),
-    ).match(/Limit in .+?\/s/g),
-  ).toEqual(['Limit in fp16, bf16: 800 TFLOP/s', 'Limit in fp32: 50 TFLOP/s']);
+it.each([
+  ['c10::BFloat16', ['fp16, bf16: 800 TFLOP/s']],
+  ['float', ['fp16, bf16: 800 TFLOP/s, not used', 'TF32: 400 TFLOP/s, not used', 'fp32: 50 TFLOP/s']],
+])('draws the roof of costly work in %s, and those of shorter formats', (type, roofs) => {
+  const work = [square(2, type), product('gemm', 'double', [8, 8, 8], 0.002)];
+  const text = textOf(measured(work, { peaks: { ...PEAKS, fp64Tflops: 60 } }));
+  expect(text.match(/(?<=Limit in ).+?\/s(, not used)?/g)).toEqual(roofs);
+});
+
+it.each([
+  ['fresh/tiny_matmuls', 'far', /^Dot 1, matmul, reaches [34]\.\d% .* memory/],
+  ['fresh/builtin_sum', 'starved', /waits for the CPU/],
+  ['everyday/sorted_vocabulary', 'elsewhere', /no dot/],
+  ['everyday/linear_fp32', 'needs-half', /^Dot 1, matmul, reaches 100% .* lower precision/],
+  ['everyday/healthy_decode', 'near', /^Dot 1, matmul, reaches 9\d.* fewer bytes/],
+  ['everyday/square_blur', 'between', /^Dot 1, convolution, reaches 1\d/],
+])('reads the roofline of %s as %s, above the chart', (name, kind, sentence) => {
+  expect(readRoofline(reportOf(fixture(name))[0].analysis)?.kind).toBe(kind);
+  expect(/Roofline<\/figcaption>\s*<p class="lead">(.*?)</.exec(pageOf(fixture(name)))![1]).toMatch(sentence);
+});
+
+it('says how much of the work the roofline leaves out', () => {
+  const tiny = product('gemm', 'c10::Half', [8, 8, 8], 0.04);
+  expect(textOf(measured([square(6), tiny, { ...ADD, ms: 3.96 }]))).toMatch(
+    /dots hold 60% .* Smaller operations take 0.4%\. .* not counted.* takes 39.6%/,
+  );
 });
 
 it('points out only the work that is far from the limit', () => {
@@ -39,11 +60,14 @@ it('points out only the work that is far from the limit', () => {
   expect(pageOf(document).match(/class="mark far"/g)).toHaveLength(1);
 });
 
-it('raises no alarm over far work that takes little of the call', () => {
+it('raises no alarm over far work that takes little of the call, and says why', () => {
   const text = textOf(
     measured([patches(5), product('gemm', 'c10::Half', [20_000, 20_000, 40_000], 45)], { ms: 50 }),
   );
   expect(text).toContain("convolution 10% of the GPU's work 23.2 TFLOP/s, 2.9% of its limit");
+  expect(text.match(/[\d.]+% of its limit \(low.*?\)/g)).toEqual([
+    `2.9% of its limit (${LOW_RATE_EXCUSES.cheap})`,
+  ]);
   expect(text).not.toContain('far from the limit');
 });
 
@@ -76,6 +100,27 @@ it('shows the layers, with their names as text', () => {
   expect(textOf(document)).toMatch(/Costliest layers blocks\. \* 60% · 6 of them 6 ms .*alert.* 40% 4 ms/);
   expect(pageOf(document)).toContain('blocks.<wbr>*');
   expect(pageOf(document)).not.toContain('<script');
+});
+
+it("tells a parent's own time from its whole, and brings the layers up to 100%", () => {
+  const inner = [...'abcdef'].map((name, rank) => ({
+    name: `blocks.*.${name}`,
+    count: 2,
+    sumUs: 1400 - rank * 100,
+  }));
+  const layers = [{ name: 'blocks.*', count: 2, sumUs: 1800 }, ...inner, { name: '', count: 1, sumUs: 1300 }];
+  const text = textOf(measured([square(10)], { layers }));
+  expect(text).toMatch(/blocks\. \* itself 18% · 2 of them 1.8 ms [^%]* 87%\./);
+  expect(text).toContain('e 10% · 2 of them 1 ms 1 other layer 9% 900 µs Outside any layer 13% 1.3 ms');
+});
+
+it('has a bar for the operators beyond the costliest', () => {
+  const work = [...'abcdefg'].map((name, rank) => ({
+    symbol: name,
+    operator: `my::${name}`,
+    ms: rank < 5 ? 1.8 : 0.5,
+  }));
+  expect(textOf(measured(work))).toMatch(/Costliest operators .* 2 others 10% 1 ms Share of/);
 });
 
 it("lists the card's peaks and its free memory, and doubts the peaks of a shared GPU", () => {

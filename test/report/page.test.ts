@@ -9,7 +9,7 @@ import { listRunResults, findReportSeries } from '../../src/report/report';
 import type { Curve } from '../../src/analysis/curve';
 import { findSweeps } from '../../src/analysis/sweeps';
 import { PAGE_NOTES } from '../../src/words/report/page';
-import { fixture, measurement, SEEDED, summaryEntry, traceEvent } from '../recording/documents';
+import { example, fixture, measurement, SEEDED, summaryEntry, traceEvent } from '../recording/documents';
 import { anyMeasurements, fullMeasurement, HOSTILE_NAME, reportOf } from './results';
 
 const captions = (...documents) => formatPage(reportOf(...documents)).match(/(?<=<figcaption>)[^<]+/g) ?? [];
@@ -116,6 +116,31 @@ it('has a bar for every kind of work, and for the kernels beyond the costliest',
 it('draws the bars on the clock that the ratio was taken from', () => {
   const bars = barsOf(fixture('recorded/shared-gpu-driver'), fixture('recorded/side-stream'));
   expect(Object.values(bars).slice(0, 2)).toEqual(['6.659 ms', '21.44 ms']);
+});
+
+it('draws one bar for a variant that was recorded twice', () => {
+  const documents = ['by_hand', 'cudnn', 'flash', 'flash.versus'].map((it) => example(`attention.${it}`));
+  const page = formatPage(reportOf(...documents));
+  const [overview] = /<h2>Time per call[^]*?<\/ul>/.exec(page)!;
+  expect(page).toContain('<h1>3 variants');
+  expect(overview.match(/(?<=<b>).*?(?=<\/b>)/g)).toEqual(['cuDNN', 'FlashAttention-2', 'softmax(QK)V']);
+});
+
+it('keeps the part in which long names differ', () => {
+  const start = 'Llama 3 8B Instruct with a static cache and grouped queries, bf16';
+  const namesOf = (...names) =>
+    reportOf(...names.map((name) => fullMeasurement(1, { name }))).map((it) => it.name);
+  expect(namesOf(`${start}, eager`, `${start}, flash`)).toEqual(['Llama …eager', 'Llama …flash']);
+  expect(namesOf(`${start}, batch 8`, `${start}, batch 64`)).toEqual(['Llama …batch 8', 'Llama …batch 64']);
+  expect(namesOf('BERT-base, batch 64', 'BERT-base, batch 64, autocast bf16 + torch.compile')).toEqual([
+    'BERT-base, batch 64',
+    'BERT-base, …autocast bf16 + torch.compile',
+  ]);
+  const symbols = ['Gelu', 'Silu'].map((it) => `at::native::vectorized_kernel<4, at::native::${it}Impl>`);
+  const page = formatPage(
+    reportOf(symbols.map((symbol, at) => traceEvent('kernel', symbol, at * 10, 5 - at))),
+  );
+  expect(page.match(/(?<=<summary>at::)[^&]*/g)).toEqual(['…GeluImpl', '…SiluImpl']);
 });
 
 it('counts every sample in the histogram, or says that it is off the axis', () => {

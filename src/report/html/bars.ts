@@ -22,8 +22,8 @@ export interface Bar {
   figure?: { text: string; share: number };
   /** A note under the bar. */
   aside?: Cell;
-  /** A long name, such as a kernel's. One line of it shows, and a click opens the rest. */
-  fullName?: string;
+  /** A long name, such as a kernel's. One line of its telling part shows, and a click opens the whole. */
+  longName?: { whole: string; telling: string };
 }
 
 export function makeClockBar({ min, median, p95 }: Clock): Pick<Bar, 'ms' | 'rangeMs'> {
@@ -37,7 +37,7 @@ function drawWhisker([lowMs, highMs]: [number, number], longestMs: number): Cont
 }
 
 function drawBar(bar: Bar, longestMs: number): Markup {
-  const { label, detail, ms, rangeMs, colour = PALETTE.gpu, figure, aside, fullName } = bar;
+  const { label, detail, ms, rangeMs, colour = PALETTE.gpu, figure, aside, longName } = bar;
   const { text, share } = figure ?? { text: formatPreciseDuration(ms), share: ms / longestMs };
   const fill = share > 0 && markup`<i style="width:${toCssPercent(share)};background:${colour}"></i>`;
   return markup`<li>
@@ -45,7 +45,7 @@ function drawBar(bar: Bar, longestMs: number): Markup {
 <strong style="color:${colour}">${text}</strong>
 <div class="track">${fill}${rangeMs && drawWhisker(rangeMs, longestMs)}</div>
 ${aside && markup`<small class="aside ${aside.tone}">${aside.text}</small>`}
-${fullName && markup`<details><summary>${fullName}</summary></details>`}
+${longName && markup`<details><summary>${longName.telling}</summary>${longName.whole}</details>`}
 </li>`;
 }
 

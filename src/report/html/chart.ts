@@ -23,6 +23,8 @@ export interface Series {
 
 export interface Chart {
   title: string;
+  /** A sentence above the plot that says what it shows. */
+  lead?: string;
   x: Axis;
   y: Axis;
   series: Series[];
@@ -97,13 +99,14 @@ function drawLegend({ series, marks }: Chart): Content {
 }
 
 export function drawChart(chart: Chart): Markup {
-  const { title, x, y, note, marks } = chart;
+  const { title, lead, x, y, note, marks } = chart;
   const drawings = chart.series.map((series) =>
     series.style === 'columns' ? drawColumns(chart, series) : drawLine(chart, series),
   );
   const longestLabel = Math.max(2, ...y.ticks.map(({ label }) => label.length));
   return markup`<figure class="chart">
 <figcaption>${title}</figcaption>
+${lead && markup`<p class="lead">${lead}</p>`}
 <p class="axis-title">${y.title}</p>
 <div class="plot" style="margin-left:calc(${longestLabel}ch + 10px)">
 <svg role="img" aria-label="${title}: ${y.title} against ${x.title}">${drawGrid(chart)}${drawings}${marks?.drawing}</svg>

@@ -4,13 +4,14 @@ import { hasSeveralSizes } from '../../analysis/baselines';
 import { chooseCommonClock } from '../../analysis/comparison';
 import { describeSpeedup } from '../../words/report/comparison';
 import { describeFindingWithAdvice } from '../../words/report/findings';
-import { PAGE_NOTES } from '../../words/report/page';
+import { describeRepeatedRuns, PAGE_NOTES } from '../../words/report/page';
 import { joinDetails, joinReportSentences } from '../../words/report/phrases';
 import { buildFigureTables, listRecordedClocks } from '../figure-tables';
 import { addTraceScope, formatOrigin, formatShortOrigin } from '../names';
-import { listRunAnalyses, listRunResults, sortResultsBySize } from '../report';
+import { findReportSeries, listRunAnalyses, listRunResults, sortResultsBySize } from '../report';
 import type { Result, RunResult } from '../result';
-import { buildSections, type Section } from '../sections';
+import { buildSections, describeResult, type Section } from '../sections';
+import { drawVerdict, pickAnswer } from './answers';
 import { type Bar, drawBars, makeClockBar } from './bars';
 import { type Chart, drawChart } from './chart';
 import { type Content, Markup, markup } from './markup';
@@ -19,6 +20,9 @@ import { buildRunCharts } from './run-charts';
 import { CLOCK_COLOURS, pickSeriesColour, STYLE } from './style';
 import { drawNarrowTables, drawScrollingTables, drawWideTables } from './tables';
 import { drawTimeBars } from './time-bars';
+
+/** With more results than this, as in a sweep, the timeline and the listing of each are folded too. */
+const MOST_CALLS_SHOWN = 2;
 
 function formatGpuAndOrigin(result: Result): string {
   const { device } = result.kind === 'run' ? result.analysis.run : result.analysis;
@@ -46,11 +50,11 @@ function drawCode(code: string[]): Markup {
   return markup`<div><pre tabindex="0">${lines}</pre><p class="note">${PAGE_NOTES.copyCode}</p></div>`;
 }
 
+const drawFold = (summary: string, content: Content) =>
+  markup`<details class="fold"><summary>${summary}</summary><div>${content}</div></details>`;
+
 function drawSection({ heading, lines, code = [], curve, tables }: Section, hasHeading: boolean): Markup {
-  const answers = lines.map(
-    ({ label, text, tone }) => markup`<dt>${label}</dt><dd class="${tone}">${text}</dd>`,
-  );
-  return markup`<div>${hasHeading && markup`<h2>${heading}</h2>`}<dl class="verdict">${answers}</dl></div>
+  return markup`<div>${hasHeading && markup`<h2>${heading}</h2>`}${drawVerdict(lines, 'plain')}</div>
 ${code.length > 0 && drawCode(code)}
 ${curve && drawCharts(buildSweepCharts(curve))}
 ${tables && drawScrollingTables(tables)}`;
@@ -71,15 +75,42 @@ ${drawFindings(result)}
 ${drawCharts(buildRunCharts(result.analysis))}`;
 }
 
-/** Draws the bars, the findings and the charts of one result. */
-function drawDetails(result: Result, hasHeading: boolean): Markup {
-  const heading = hasHeading && markup`<header><h2>${result.name}</h2>${drawSubtitle(result)}</header>`;
-  const body = result.kind === 'run' ? drawRunDetails(result) : [drawTimeBars(result), drawFindings(result)];
-  return markup`<section>${heading}${body}</section>`;
+/**
+ * Draws a result: its answer, its call, and then the details. The more results a page has, the more of each is
+ * folded. `section` has the whole verdict or, among many results, only its first line and its warnings.
+ */
+function drawResult(result: Result, section: Section, resultCount: number): Markup {
+  const isOneOfMany = resultCount > MOST_CALLS_SHOWN;
+  const opening = isOneOfMany ? section.lines : pickAnswer(section.lines);
+  const rest = describeResult(result).filter(({ text }) => !opening.some((line) => line.text === text));
+  const source = result.analysis.diagnosis.line?.text?.trim();
+  const answer = drawVerdict(opening, isOneOfMany ? 'plain' : 'answer', source);
+  const call: Content = [];
+  const verdict = rest.length > 0 && drawVerdict(rest, 'plain', source);
+  const details =
+    result.kind === 'run' ? drawRunDetails(result) : [drawTimeBars(result), drawFindings(result)];
+  if (resultCount === 1)
+    return markup`<section aria-label="Verdict">${answer}${call}</section>
+<section><h2>In detail</h2>${verdict}${details}</section>`;
+  const folded = drawFold(PAGE_NOTES.unfoldResult, [
+    drawSubtitle(result),
+    isOneOfMany && call,
+    verdict,
+    details,
+  ]);
+  return markup`<section aria-label="Verdict"><div><h2>${section.heading}</h2>${answer}</div>${!isOneOfMany && call}${folded}</section>`;
+}
+
+/** A variant that was recorded twice takes one place in a ranking, and so gets one bar. */
+function dropRepeatedRuns(runs: RunResult[]): RunResult[] {
+  const [series] = findReportSeries(runs);
+  if (series?.kind !== 'ranking') return runs;
+  return runs.filter((run) => series.members.some(({ analysis }) => analysis === run.analysis));
 }
 
 /** Draws a bar for each run. The shortest comes first, unless the runs are of several sizes. */
-function drawOverview(runs: RunResult[]): Markup {
+function drawOverview(allRuns: RunResult[]): Markup {
+  const runs = dropRepeatedRuns(allRuns);
   const analyses = listRunAnalyses(runs);
   const clock = chooseCommonClock(analyses);
   const bars = runs.map((result, index): Bar => ({
@@ -92,16 +123,25 @@ function drawOverview(runs: RunResult[]): Markup {
   }));
   const areOfSeveralSizes = hasSeveralSizes(analyses);
   const orderedBars = areOfSeveralSizes ? bars : sort(bars, ({ ms }) => ms);
+  const note = joinReportSentences(
+    PAGE_NOTES.bars,
+    areOfSeveralSizes && PAGE_NOTES.noSweep,
+    runs.length < allRuns.length && describeRepeatedRuns(allRuns.length - runs.length),
+  );
   return markup`<section><h2>Time per call</h2>
-<div>${drawBars(orderedBars)}<p class="note">${PAGE_NOTES.bars} ${areOfSeveralSizes && PAGE_NOTES.noSweep}</p></div>
+<div>${drawBars(orderedBars)}<p class="note">${note}</p></div>
 ${drawCharts(buildDistributionCharts(runs, clock))}
 </section>`;
 }
 
 function drawFigures(results: Result[]): Markup {
   const { runTables, traceTables } = buildFigureTables(results);
-  const drawTables = results.length === 1 ? drawNarrowTables : drawWideTables;
-  return markup`<section><h2>All figures</h2>${drawTables([...runTables, ...traceTables])}</section>`;
+  const tables = [...runTables, ...traceTables];
+  const body =
+    results.length === 1
+      ? drawNarrowTables(tables)
+      : drawFold(PAGE_NOTES.unfoldFigures, drawWideTables(tables));
+  return markup`<section><h2>All figures</h2>${body}</section>`;
 }
 
 function chooseTitle(results: Result[], series: Section[]): string {
@@ -122,9 +162,12 @@ export function formatPage(unsorted: Result[]): string {
   const hasSweep = series.some(({ curve }) => curve);
 
   const overview = runs.length > 1 && !hasSweep && drawOverview(runs);
-  const opening = markup`<section aria-label="Verdict">${verdicts.map((it) => drawSection(it, !onlyResult))}</section>`;
-  const details = results.map((result) => drawDetails(result, !onlyResult));
-  const figures = drawFigures(results);
+  const comparisons = verdicts.slice(0, -results.length).map((it) => drawSection(it, true));
+  const compared =
+    comparisons.length > 0 && markup`<section aria-label="Comparison">${comparisons}</section>`;
+  const eachResult = verdicts
+    .slice(-results.length)
+    .map((section, index) => results[index] && drawResult(results[index], section, results.length));
   return markup`<!doctype html>
 <html lang="en">
 <head>
@@ -138,8 +181,9 @@ export function formatPage(unsorted: Result[]): string {
 <header><p class="kicker">GPU timing report</p><h1>${title}</h1>${onlyResult && drawSubtitle(onlyResult)}</header>
 ${trials.map((it) => markup`<section aria-label="Trials">${drawSection(it, true)}</section>`)}
 ${series.map((it) => markup`<section aria-label="Answer">${drawSection(it, series.length > 1)}</section>`)}
-${series.length > 0 ? [overview, opening] : [opening, overview]}
-${runs.length > 1 ? [figures, details] : [details, figures]}
+${series.length > 0 ? [overview, compared] : [compared, overview]}
+${eachResult}
+${drawFigures(results)}
 <footer>${PAGE_NOTES.footer}</footer>
 </main></body>
 </html>

@@ -1,11 +1,17 @@
 // Draws the roofline chart. Each costly operation is a dot, placed by its arithmetic per byte and its
 // TFLOP/s. The card's limits are the roof above the dots: a slope for the memory, and a flat line for each
 // precision.
-import { greatest, sort } from 'd3-array';
+import { greatest, min, sort, sum } from 'd3-array';
 import { computeIntensity } from '../../analysis/roofline';
 import type { GpuShares } from '../../analysis/gpu-shares';
+import { excuseLowRate, readRoofline } from '../../analysis/roofline-reading';
 import { PALETTE } from '../../common/palette';
-import { PAGE_NOTES } from '../../words/report/page';
+import {
+  describeRooflineOmissions,
+  describeRooflineReading,
+  LOW_RATE_EXCUSES,
+  PAGE_NOTES,
+} from '../../words/report/page';
 import { formatOperatorInputs, joinDetails, PRECISION_NAMES } from '../../words/report/phrases';
 import { formatBandwidth, formatPrecisePercent, formatTflops } from '../../words/report/quantities';
 import { addTraceScope } from '../names';
@@ -13,6 +19,7 @@ import type { Result } from '../result';
 import { type Axis, findExtent, makeLogAxis } from './axis';
 import { drawChart, listYValues, type Point, type Series } from './chart';
 import { allowBreaksAtDots, type Content, type Markup, markup, toCssPercent } from './markup';
+import { BLUE } from './style';
 
 const MOST_DOTS = 8;
 /** An operation with a smaller share of the GPU's work would only stretch the axes. */
@@ -22,11 +29,12 @@ const MARGIN = 1.5;
 /** A dot's number needs this share of the plot's width on a phone. */
 const NUMBER_WIDTH = 0.06;
 
+/** None is green or red, which would read as a verdict on the dot. */
 const PRECISIONS = [
-  { precision: 'halfTflops', colour: PALETTE.event },
-  { precision: 'tf32Tflops', colour: PALETTE.cpu },
+  { precision: 'halfTflops', colour: PALETTE.cpu },
+  { precision: 'tf32Tflops', colour: BLUE },
   { precision: 'fp32Tflops', colour: PALETTE.accent },
-  { precision: 'fp64Tflops', colour: PALETTE.queue },
+  { precision: 'fp64Tflops', colour: PALETTE.timer },
 ] as const;
 
 type Operation = GpuShares['arithmetic'][number];
@@ -38,17 +46,22 @@ interface Roof {
   tflops: number;
   /** The arithmetic per byte at which the memory's slope meets this flat line. */
   ridge: number;
+  isUsed: boolean;
 }
 
-/** Lists a roof for each precision that the operations use and the probe measured. */
+/** Lists a roof for each precision that the operations use, and for each shorter one that would be faster. */
 function listRoofs(operations: Operation[], peaks: GpuShares['peaks'] = {}): Roof[] {
   const { gbPerSecond } = peaks;
   if (!gbPerSecond) return [];
-  return PRECISIONS.flatMap(({ precision, colour }) => {
+  const measured = PRECISIONS.flatMap(({ precision, colour }) => {
     const tflops = peaks[precision];
     const isUsed = operations.some((operation) => operation.precision === precision);
-    return tflops && isUsed ? { precision, colour, tflops, ridge: tflops / (gbPerSecond / 1000) } : [];
+    return tflops ? { precision, colour, tflops, isUsed, ridge: tflops / (gbPerSecond / 1000) } : [];
   });
+  const lowestUsed = min(measured, ({ isUsed, tflops }) => (isUsed ? tflops : undefined)) ?? Infinity;
+  return measured.filter(
+    ({ isUsed, tflops, precision }) => isUsed || (tflops > lowestUsed && precision !== 'fp64Tflops'),
+  );
 }
 
 function makeLine(label: string, colour: string, from: Point, to: Point): Series {
@@ -65,9 +78,10 @@ function buildRoofLines(roofs: Roof[], gbPerSecond: number, x: Axis): Series[] {
     [start, start * (gbPerSecond / 1000)],
     [highest.ridge, highest.tflops],
   );
-  const flatLines = roofs.map(({ precision, colour, tflops, ridge }) => {
+  const flatLines = roofs.map(({ precision, colour, tflops, ridge, isUsed }): Series => {
     const label = `Limit in ${PRECISION_NAMES[precision]}: ${formatTflops(tflops)}`;
-    return makeLine(label, colour, [ridge, tflops], [end, tflops]);
+    const line = makeLine(label, colour, [ridge, tflops], [end, tflops]);
+    return isUsed ? line : { ...line, label: `${label}, not used`, style: 'dashed-line' };
   });
   return [slope, ...flatLines];
 }
@@ -92,10 +106,13 @@ function drawDots(operations: Operation[], roofs: Roof[], x: Axis, y: Axis): Mar
   });
 }
 
-function drawKeyEntry({ name, rows: [row], share, tflops, ofLimit, isFar }: Operation): Markup {
+function drawKeyEntry(operation: Operation): Markup {
+  const { name, rows, share, tflops, ofLimit, isFar } = operation;
+  const [row] = rows;
+  const excuse = excuseLowRate(operation);
   const shareOfLimit = ofLimit === undefined ? '' : `, ${formatPrecisePercent(ofLimit)} of its limit`;
   const details = joinDetails(
-    formatTflops(tflops) + shareOfLimit,
+    formatTflops(tflops) + shareOfLimit + (excuse ? ` (${LOW_RATE_EXCUSES[excuse]})` : ''),
     formatOperatorInputs(row),
     row.phase,
     row.layer && `mostly in ${row.layer}`,
@@ -107,13 +124,17 @@ function drawKeyEntry({ name, rows: [row], share, tflops, ofLimit, isFar }: Oper
 /** Without trusted peaks, as for a trace or a shared GPU, the chart has the dots and no roof. */
 export function drawRoofline(result: Result): Content {
   const { arithmetic, peaks } = result.analysis;
-  const operations = arithmetic.filter(({ share }) => share >= SMALLEST_SHARE_DRAWN).slice(0, MOST_DOTS);
+  const reading = readRoofline(result.analysis);
+  const operations = arithmetic.filter(
+    (operation, rank) =>
+      operation === reading?.operation || (rank < MOST_DOTS && operation.share >= SMALLEST_SHARE_DRAWN),
+  );
   if (operations.length === 0) return false;
   const roofs = listRoofs(operations, peaks);
   const intensities = [...operations.map(computeIntensity), ...roofs.map(({ ridge }) => ridge)];
   const x = makeLogAxis(
     intensities.flatMap((intensity) => [intensity / MARGIN, intensity * MARGIN]),
-    'Arithmetic per byte moved, FLOP',
+    'FLOP per byte moved',
   );
   const series = buildRoofLines(roofs, peaks?.gbPerSecond ?? 0, x);
   const rates = operations.flatMap(({ tflops }) => [tflops / MARGIN, tflops]);
@@ -121,8 +142,11 @@ export function drawRoofline(result: Result): Content {
 
   const hasRoof = roofs.length > 0;
   const title = addTraceScope(hasRoof ? 'Roofline' : 'Rates of the costliest arithmetic', result, 'one step');
-  const note = hasRoof ? PAGE_NOTES.roofline : PAGE_NOTES.rooflineWithoutPeaks;
-  const key = markup`<p class="note">${note}</p><ol class="marks">${operations.map(drawKeyEntry)}</ol>`;
+  const lead = reading && describeRooflineReading(reading, operations.indexOf(reading.operation) + 1);
+  const drawnShare = sum(operations, ({ share }) => share);
+  const omissions = describeRooflineOmissions(drawnShare, sum(arithmetic, ({ share }) => share) - drawnShare);
+  const key = markup`<p class="note">${PAGE_NOTES.rooflineAxes} ${hasRoof ? PAGE_NOTES.roofs : PAGE_NOTES.noRoofs}</p>
+<ol class="marks">${operations.map(drawKeyEntry)}</ol>`;
   const marks = { drawing: drawDots(operations, roofs, x, y), key };
-  return markup`<div class="roofline">${drawChart({ title, x, y, series, marks })}</div>`;
+  return markup`<div class="roofline">${drawChart({ title, lead, x, y, series, marks, note: omissions })}</div>`;
 }

@@ -8,7 +8,8 @@ export const CLOCK_COLOURS = {
   gpuMs: PALETTE.event,
 };
 
-const SERIES_COLOURS = [PALETTE.accent, PALETTE.event, PALETTE.timer, PALETTE.queue, PALETTE.text, '#5b8cff'];
+export const BLUE = '#5b8cff';
+const SERIES_COLOURS = [PALETTE.accent, PALETTE.event, PALETTE.timer, PALETTE.queue, PALETTE.text, BLUE];
 
 export function pickSeriesColour(index: number): string {
   // Beyond the list, each hue is a golden angle (137.5°) from the last, which keeps the hues far apart.
@@ -23,9 +24,9 @@ export const STYLE = `
 body { background: var(--background); color: var(--text); font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere;
   font-variant-numeric: tabular-nums; }
 main { display: grid; gap: 20px; grid-template-columns: minmax(0, 1fr); max-width: 1080px; margin: auto;
-  padding: clamp(20px, 5vw, 48px) clamp(10px, 3vw, 24px); }
+  padding: clamp(14px, 3vw, 32px) clamp(10px, 3vw, 24px); }
 main > header, footer { padding: 0 6px; }
-h1 { font-size: clamp(24px, 4.5vw, 36px); line-height: 1.2; margin: 4px 0; }
+h1 { font-size: clamp(18px, 3.5vw, 26px); line-height: 1.2; margin: 4px 0; }
 h2 { font-size: 20px; line-height: 1.3; }
 h3, figcaption { font-size: 15px; font-weight: 600; }
 ul { list-style: none; }
@@ -35,8 +36,11 @@ small, .note, footer { font-size: 13px; }
 .strong, .good { font-weight: 600; }
 .good { color: var(--event); }
 .warning { color: var(--timer); }
-section { display: grid; gap: 22px; grid-template-columns: minmax(0, 1fr); padding: clamp(14px, 3vw, 28px);
-  background: var(--panel); border: 1px solid var(--edge); border-radius: 14px; }
+section, .fold > div { display: grid; gap: 22px; grid-template-columns: minmax(0, 1fr); }
+section { padding: clamp(14px, 3vw, 28px); background: var(--panel); border: 1px solid var(--edge); border-radius: 14px; }
+.fold { margin-top: -10px; }
+.fold > summary { color: var(--accent); cursor: pointer; }
+.fold > div { margin-top: 14px; }
 
 .bars { display: grid; gap: 14px; grid-template-columns: minmax(0, 1fr); }
 .bars li { display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 3px 10px; align-items: baseline; }
@@ -46,15 +50,21 @@ section { display: grid; gap: 22px; grid-template-columns: minmax(0, 1fr); paddi
 .bars + .note, pre + .note, h3 + .bars, h3 + .findings { margin-top: 10px; }
 .bars details { color: var(--faint); font: 12px/1.5 ui-monospace, monospace; }
 .bars summary { overflow: hidden; white-space: nowrap; text-overflow: ellipsis; cursor: pointer; }
-.bars [open] summary { white-space: normal; }
 .track, .aside, .bars details { grid-column: 1 / -1; }
 .track { position: relative; height: 14px; border-radius: 4px; background: var(--background); }
 .track i { display: block; height: 100%; min-width: 2px; border-radius: 4px; }
 .track u { position: absolute; top: 2px; height: 10px; border: solid #fff; border-width: 0 1px;
   background: linear-gradient(#fff, #fff) center / 100% 2px no-repeat; filter: drop-shadow(0 0 1px #000); }
 
-.verdict { display: grid; grid-template-columns: minmax(3.8em, auto) minmax(0, 1fr); gap: 6px 16px; align-items: start; font-size: 16px; }
+.verdict { display: grid; grid-template-columns: minmax(3.8em, auto) minmax(0, 1fr); gap: 6px 16px; align-items: baseline; }
 .verdict dt { color: var(--faint); overflow-wrap: normal; }
+.verdict small { font-weight: 400; color: var(--faint); }
+.verdict code { display: block; width: fit-content; margin-top: 4px; padding: 3px 8px; border-radius: 6px; background: var(--code); color: var(--text); font: 14px/1.5 ui-monospace, monospace; }
+.answer { gap: 10px 16px; font-size: 17px; }
+.answer dt { font-size: 15px; }
+.answer [data-label="Try"] { padding: 8px 12px; border-left: 3px solid var(--event); border-radius: 4px; background: #4ade801a; font-weight: 600; }
+section:first-of-type dd:first-of-type { font-size: clamp(19px, 3vw, 26px); line-height: 1.25; }
+section:first-of-type [data-label="Trace"]:first-of-type { font-size: 19px; }
 h2:has(+ .verdict) { font-size: 17px; }
 h2 + .verdict { margin-top: 10px; }
 pre { -webkit-user-select: all; user-select: all; cursor: copy; padding: 12px 14px; overflow-x: auto; border-radius: 8px; background: var(--background); font: 14px/1.5 ui-monospace, monospace; }
@@ -80,6 +90,7 @@ pre { -webkit-user-select: all; user-select: all; cursor: copy; padding: 12px 14
 .legend i { display: inline-block; width: 16px; margin-right: 6px; border-top: 3px solid; vertical-align: middle; }
 .legend .dashed-line { border-top: 2px dashed; }
 .roofline .plot { height: clamp(220px, 30vw, 300px); margin-top: 30px; }
+.lead { margin: 4px 0 10px; }
 .roofline .legend, .roofline .note { margin-top: 8px; }
 .mark line { stroke: currentColor; opacity: .45; }
 .mark circle { stroke: var(--panel); fill-opacity: .85; }
@@ -114,7 +125,10 @@ section { container-type: inline-size; }
 @media (max-width: 560px) {
   @container (width < 402px) { .of-3 { display: block; } }
   @container (width < 498px) { .of-4 { display: block; } }
-  .verdict { gap: 6px 10px; font-size: 15px; }
+  .verdict { gap: 6px 10px; }
+  .answer { display: block; font-size: 15px; }
+  .answer dt { margin-top: 10px; font-size: 12px; }
+  .answer dt:first-child { margin-top: 0; }
   table { font-size: 13px; }
   th, td { padding-right: 8px; }
   .tables { --label: 114px; --column: 96px; }
@@ -126,6 +140,6 @@ section { container-type: inline-size; }
   .note.wide-hint { display: none; }
   .scroll table { min-width: 0; }
   table, figure, .bars li { break-inside: avoid; }
-  .bars summary { white-space: normal; }
+  ::details-content { content-visibility: visible; }
 }
 `;

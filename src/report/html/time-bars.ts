@@ -1,17 +1,20 @@
 // Draws where the time of a run or a trace goes, as groups of bars: by phase, layer, operator and kernel.
+import { sum } from 'd3-array';
+import { isCpuFreeForRest } from '../../analysis/breakdown';
 import type { GpuShares } from '../../analysis/gpu-shares';
 import type { Rates } from '../../analysis/roofline';
 import { mapDefined } from '../../common/map-defined';
 import { PALETTE } from '../../common/palette';
-import { describeCostliestPart } from '../../words/report/page';
+import { describeCostliestPart, describeOwnTime } from '../../words/report/page';
 import { BOUND_NAMES, joinDetails } from '../../words/report/phrases';
 import {
   formatAmount,
   formatBandwidth,
+  formatCountedNoun,
   formatPrecisePercent,
   formatTflops,
 } from '../../words/report/quantities';
-import { addTraceScope } from '../names';
+import { addTraceScope, skipSharedStart } from '../names';
 import type { Result } from '../result';
 import { COPY_KINDS, CPU_PARTS, listKernelRows } from '../work-rows';
 import { type Bar, drawBars } from './bars';
@@ -20,6 +23,8 @@ import { drawRoofline } from './roofline';
 
 const MOST_OPERATORS = 5;
 const MOST_LAYERS = 6;
+/** A smaller remainder is only an error of rounding. */
+const LEAST_REST_SHARE = 1e-6;
 const CPU_COLOURS = { launchMs: PALETTE.cpu, waitMs: PALETTE.timer, otherMs: PALETTE.accent };
 const KERNELS = { key: 'kernels', label: 'Kernels', detail: 'compute' } as const;
 
@@ -39,10 +44,13 @@ function listBreakdownBars(result: Result): Bar[] {
     ms: breakdown.cpu?.[part.key] ?? 0,
     colour: CPU_COLOURS[part.key],
   }));
+  const freeMs = breakdown.totalMs - sum(cpuBars, ({ ms }) => ms);
+  const free = { label: 'CPU free', detail: 'after the call returns', ms: freeMs, colour: PALETTE.faint };
   return [
     { label: 'GPU busy', ms: breakdown.busyMs },
     { label: 'GPU idle', detail: 'no work on any stream', ms: breakdown.idleMs, colour: PALETTE.faint },
     ...cpuBars.filter(({ ms }) => ms > 0),
+    ...(isCpuFreeForRest(breakdown) ? [free] : []),
   ];
 }
 
@@ -55,19 +63,39 @@ function listPhaseBars({ stepPhases = [] }: GpuShares): Bar[] {
   }));
 }
 
+/** Makes the bar that brings a list up to its whole, or none if nothing is left. */
+function listRestBar(label: string, share: number, wholeMs: number): Bar[] {
+  const bar = { label, detail: formatPrecisePercent(share), ms: share * wholeMs, colour: PALETTE.faint };
+  return share > LEAST_REST_SHARE ? [bar] : [];
+}
+
+const sumShares = (parts: { share: number }[]) => sum(parts, ({ share }) => share);
+
 function listLayerBars({ layers }: GpuShares): Bar[] {
-  return layers.slice(0, MOST_LAYERS).map(({ name, count, ms, share }) => ({
-    label: name,
-    detail: joinDetails(formatPrecisePercent(share), count > 1 && `${formatAmount(count)} of them`),
-    ms,
-    colour: PALETTE.queue,
-  }));
+  if (!layers[0]) return [];
+  const bars = layers.slice(0, MOST_LAYERS).map(({ name, count, ms, share }): Bar => {
+    const innerShare = sumShares(layers.filter((layer) => layer.name.startsWith(`${name}.`)));
+    return {
+      label: innerShare > 0 ? `${name} itself` : name,
+      detail: joinDetails(formatPrecisePercent(share), count > 1 && `${formatAmount(count)} of them`),
+      ms,
+      colour: PALETTE.queue,
+      aside: innerShare > 0 ? { text: describeOwnTime(share + innerShare) } : undefined,
+    };
+  });
+  const others = layers.slice(MOST_LAYERS);
+  const wholeMs = layers[0].ms / layers[0].share;
+  return [
+    ...bars,
+    ...listRestBar(formatCountedNoun(others.length, 'other layer'), sumShares(others), wholeMs),
+    ...listRestBar('Outside any layer', 1 - sumShares(layers), wholeMs),
+  ];
 }
 
 function listOperatorBars(shares: GpuShares): Bar[] {
   // If a file names no operators, these bars would only repeat its kernels.
   if (!shares.operators.some(({ operator }) => operator)) return [];
-  return shares.operators.slice(0, MOST_OPERATORS).map((category) => {
+  const bars = shares.operators.slice(0, MOST_OPERATORS).map((category) => {
     const { name, count, sumMs, share } = category;
     // With the card's peaks, the rates stand beside the bars of the limit instead.
     const rates = !shares.peaks && formatRates(category);
@@ -79,6 +107,9 @@ function listOperatorBars(shares: GpuShares): Bar[] {
       aside: costliestPart ? { text: costliestPart } : undefined,
     };
   });
+  const others = shares.operators.slice(MOST_OPERATORS);
+  const wholeMs = sum(shares.operators, ({ sumMs }) => sumMs);
+  return [...bars, ...listRestBar(formatCountedNoun(others.length, 'other'), sumShares(others), wholeMs)];
 }
 
 function makeLimitBar(label: string, work: Partial<Rates> & { share?: number }): Bar {
@@ -109,11 +140,13 @@ function listWorkKindBars({ analysis: { work } }: Result): Bar[] {
 }
 
 function listKernelBars(result: Result): Bar[] {
-  return listKernelRows(result).map(({ label, name, count, sumMs, share }) => ({
+  const rows = listKernelRows(result);
+  const names = rows.map(({ name }) => name);
+  return rows.map(({ label, name, count, sumMs, share }) => ({
     label,
     detail: joinDetails(formatPrecisePercent(share), `${formatAmount(count)}×`),
     ms: sumMs,
-    fullName: name,
+    longName: name ? { whole: name, telling: skipSharedStart(name, names) } : undefined,
     colour: name ? PALETTE.gpu : PALETTE.faint,
   }));
 }

@@ -1,23 +1,72 @@
 // The sentences that only the HTML page has: the notes under its charts and bars.
 import type { GpuShares, OperatorShare } from '../../analysis/gpu-shares';
-import { formatOperatorInputs } from './phrases';
-import { formatAmount, formatPreciseDuration } from './quantities';
+import type { LowRateExcuse, RooflineReading } from '../../analysis/roofline-reading';
+import { BOUND_NAMES, formatOperatorInputs, joinReportSentences } from './phrases';
+import { formatAmount, formatCountedNoun, formatPreciseDuration, formatPrecisePercent } from './quantities';
 
 export const PAGE_NOTES = {
   bars: 'Bars are medians; whiskers run from the minimum to the 95th percentile.',
   noSamples: 'The file holds statistics only, so there are no samples to plot.',
   noSweep:
     'There is no plot against size: that needs runs on one GPU that were measured together with --size, and whose names differ only in their numbers.',
-  roofline:
-    'Each dot is an operation, sized by its time: the further it lies under the slope, or under the flat line of its colour, the more of the card it leaves unused.',
-  rooflineWithoutPeaks:
-    "Each dot is an operation, sized by its time, and higher if it runs faster. There is no line for the card's limit: that needs a measurement on a GPU that nothing else uses.",
+  rooflineAxes:
+    'Each dot is an operation, sized by its time. It lies further right if it does more arithmetic for each byte that it reads or writes, and higher if it runs faster.',
+  roofs:
+    "The slope is the limit of the card's memory, and a flat line is its limit in one precision, whose dots have the same colour. A red ring marks work that is both far below its limit and a large part of the call.",
+  noRoofs: "There is no line for the card's limit: that needs a measurement on a GPU that nothing else uses.",
+  unfoldResult: 'Where its time goes',
+  unfoldFigures: 'The tables, side by side',
   copyCode: 'One click selects all the lines, ready to copy.',
   swipe: 'Swipe sideways for the other columns.',
   noFindings: 'None.',
   footer:
     'Written by gpu-timing-explainer. Spread is the width of the middle half of the samples, as a share of their median.',
 };
+
+export const LOW_RATE_EXCUSES: Record<LowRateExcuse, string> = {
+  short: 'low, but each run of it is too short to reach a limit',
+  cheap: 'low, but too little of the call to matter',
+};
+
+/** Says what the roofline means for this call. `number` is that of the operation's dot. */
+export function describeRooflineReading({ kind, operation }: RooflineReading, number: number): string {
+  const { name, ofLimit = 0, bound = 'compute' } = operation;
+  const reach = `Dot ${number}, ${name}, reaches ${formatPrecisePercent(ofLimit)} of what the card's ${BOUND_NAMES[bound]} allows`;
+  switch (kind) {
+    case 'far':
+      return `${reach}, so the same work could run several times faster with another shape, layout or kernel.`;
+    case 'starved':
+      return 'The GPU waits for the CPU in this call, so raising these dots would gain little until that is cured.';
+    case 'elsewhere':
+      return "Most of the GPU's time goes to work that has no dot, so raising these dots would gain little.";
+    case 'needs-half':
+      return `${reach} in its precision. To run faster, it needs a lower precision, whose limit is higher.`;
+    case 'near':
+      return `${reach}, so only ${bound === 'memory' ? 'moving fewer bytes' : 'less arithmetic'} or a faster card would speed it up much.`;
+    case 'between':
+      return `${reach}. A better shape or kernel could win some of the rest.`;
+  }
+}
+
+/** The shares are of the GPU's work: that of the dots, and that of the counted operations too small to draw. */
+export function describeRooflineOmissions(drawnShare: number, smallShare: number): string {
+  const uncountedShare = 1 - drawnShare - smallShare;
+  const formatVisible = (share: number) => share >= 0.0005 && formatPrecisePercent(share);
+  const [small, uncounted] = [smallShare, uncountedShare].map(formatVisible);
+  return joinReportSentences(
+    `The dots hold ${formatPrecisePercent(drawnShare)} of the GPU's work, and leave out any idle time.`,
+    small && `Smaller operations take ${small}.`,
+    uncounted &&
+      `Work whose arithmetic is not counted, such as elementwise kernels, norms and copies, takes ${uncounted}.`,
+  );
+}
+
+/** A layer whose inner layers have bars of their own shows only the work outside them. */
+export const describeOwnTime = (shareWithInner: number) =>
+  `Its own work only. With the layers inside it, it takes ${formatPrecisePercent(shareWithInner)}.`;
+
+export const describeRepeatedRuns = (count: number) =>
+  `Not drawn: ${formatCountedNoun(count, 'more recording')} of a variant that has a bar.`;
 
 export function describeSamplesOffAxis(count: number, slowestMs: number): string {
   return `Off the axis: ${formatAmount(count)} slower, up to ${formatPreciseDuration(slowestMs)}.`;
