@@ -14,6 +14,7 @@ import { buildSections, describeResult, type Section } from '../sections';
 import { drawVerdict, pickAnswer } from './answers';
 import { type Bar, drawBars, makeClockBar } from './bars';
 import { type Chart, drawChart } from './chart';
+import { drawLanes } from './lanes';
 import { type Content, Markup, markup } from './markup';
 import { buildDistributionCharts, buildSweepCharts } from './overview-charts';
 import { buildRunCharts } from './run-charts';
@@ -85,7 +86,7 @@ function drawResult(result: Result, section: Section, resultCount: number): Mark
   const rest = describeResult(result).filter(({ text }) => !opening.some((line) => line.text === text));
   const source = result.analysis.diagnosis.line?.text?.trim();
   const answer = drawVerdict(opening, isOneOfMany ? 'plain' : 'answer', source);
-  const call: Content = [];
+  const call = [drawLanes(result)];
   const verdict = rest.length > 0 && drawVerdict(rest, 'plain', source);
   const details =
     result.kind === 'run' ? drawRunDetails(result) : [drawTimeBars(result), drawFindings(result)];

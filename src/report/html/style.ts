@@ -62,12 +62,18 @@ section { padding: clamp(14px, 3vw, 28px); background: var(--panel); border: 1px
 .verdict code { display: block; width: fit-content; margin-top: 4px; padding: 3px 8px; border-radius: 6px; background: var(--code); color: var(--text); font: 14px/1.5 ui-monospace, monospace; }
 .answer { gap: 10px 16px; font-size: 17px; }
 .answer dt { font-size: 15px; }
-.answer [data-label="Try"] { padding: 8px 12px; border-left: 3px solid var(--event); border-radius: 4px; background: #4ade801a; font-weight: 600; }
+.answer [data-label="Try"] { padding: 8px 12px; border-left: 3px solid var(--accent); border-radius: 4px; background: #a8a8ff22; font-weight: 600; }
 section:first-of-type dd:first-of-type { font-size: clamp(19px, 3vw, 26px); line-height: 1.25; }
 section:first-of-type [data-label="Trace"]:first-of-type { font-size: 19px; }
 h2:has(+ .verdict) { font-size: 17px; }
 h2 + .verdict { margin-top: 10px; }
 pre { -webkit-user-select: all; user-select: all; cursor: copy; padding: 12px 14px; overflow-x: auto; border-radius: 8px; background: var(--background); font: 14px/1.5 ui-monospace, monospace; }
+
+.lanes { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 5px 10px; align-items: center; margin: 8px 0; font-size: 13px; }
+.lanes > :not(b) { position: relative; width: 100%; height: 28px; border-radius: 4px; background: var(--code); overflow: hidden; }
+.lanes path { stroke-width: 2; shape-rendering: crispEdges; }
+.lanes .cpu { color: var(--cpu); }
+.lanes .gpu { color: var(--gpu); }
 
 .findings { display: grid; gap: 8px; }
 .findings li { padding: 10px 14px; border-left: 3px solid var(--timer); border-radius: 4px; background: var(--background); }

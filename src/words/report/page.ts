@@ -14,6 +14,8 @@ export const PAGE_NOTES = {
   roofs:
     "The slope is the limit of the card's memory, and a flat line is its limit in one precision, whose dots have the same colour. A red ring marks work that is both far below its limit and a large part of the call.",
   noRoofs: "There is no line for the card's limit: that needs a measurement on a GPU that nothing else uses.",
+  lanes:
+    'One call from start to end, under the profiler, which slows the CPU. The darker a lane, the more it idles.',
   unfoldResult: 'Where its time goes',
   unfoldFigures: 'The tables, side by side',
   copyCode: 'One click selects all the lines, ready to copy.',
@@ -21,6 +23,13 @@ export const PAGE_NOTES = {
   noFindings: 'None.',
   footer:
     'Written by gpu-timing-explainer. Spread is the width of the middle half of the samples, as a share of their median.',
+};
+
+export const LANE_KEYS = {
+  running: 'CPU in Python or PyTorch',
+  launching: 'CPU launching',
+  waiting: 'CPU waiting for the GPU',
+  working: 'GPU working',
 };
 
 export const LOW_RATE_EXCUSES: Record<LowRateExcuse, string> = {
