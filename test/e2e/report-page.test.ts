@@ -10,9 +10,12 @@ import { openPage } from './support';
 
 const browser = openPage();
 
+const unfold = (html: string) => html.replaceAll('<details', '<details open');
 const named = (name: string) => ({ ...fixture('calls/resnet50-b1'), workload: { name } });
 const PAGES = {
   'one call': () => [fixture('calls/amp-training')],
+  'a loop': () => [fixture('lines/handwritten_nms')],
+  'a listing with every column': () => [fixture('lines/grid_on_cpu')],
   'a long name': () => [named('A model with a very long name, '.repeat(6) + 'W'.repeat(60))],
   'a roofline with dots on one another': () => {
     const alike = [1, 2, 3, 4, 5, 6, 7].map((it) =>
@@ -69,7 +72,7 @@ function faultsOfPage() {
 }
 
 describe.each(Object.entries(PAGES))("the report's page of %s", (_, documents) => {
-  beforeAll(() => browser.page.setContent(formatPage(reportOf(...documents()))));
+  beforeAll(() => browser.page.setContent(unfold(formatPage(reportOf(...documents())))));
 
   test.each([360, 620, 1280])('can be read whole at %d px, and opens with the answer', async (width) => {
     const { page } = browser;
@@ -82,6 +85,29 @@ describe.each(Object.entries(PAGES))("the report's page of %s", (_, documents) =
   });
 });
 
+test.each(['handwritten_nms', 'confusion_loop', 'tiny_matmuls'])(
+  "the time, the line and the advice of %s fit on a phone's first screen",
+  async (name) => {
+    const { page } = browser;
+    await page.setViewportSize({ width: 360, height: 740 });
+    await page.setContent(formatPage(reportOf(fixture(`lines/${name}`))));
+    expect(await page.locator('.answer dt').allTextContents()).toEqual(['Call', 'Line', 'Try']);
+    const { y, height } = (await page.locator('.answer').boundingBox())!;
+    expect(y + height).toBeLessThan(740);
+  },
+);
+
+test('a sweep is a few screens long, and a click unfolds one size', async () => {
+  const { page } = browser;
+  await page.setViewportSize({ width: 1280, height: 800 });
+  const sizes = [1, 8, 32, 64, 128, 256, 512].map((size) => fixture(`sweep/resnet50-batch.${size}`));
+  await page.setContent(formatPage(reportOf(...sizes)));
+  expect(await page.evaluate(() => document.body.scrollHeight)).toBeLessThan(4000);
+  expect(await page.locator('.lanes:visible').count()).toBe(0);
+  await page.locator('.fold > summary').first().click();
+  expect(await page.locator('.lanes:visible').count()).toBe(1);
+});
+
 test("one click selects the winner's code, and nothing else", async () => {
   const { page } = browser;
   const results = reportOf(example('tuned'));
@@ -92,7 +118,7 @@ test("one click selects the winner's code, and nothing else", async () => {
 });
 
 test('the check finds a column out of sight', async () => {
-  await browser.page.setContent(formatPage(reportOf(fixture('calls/tiny'))));
+  await browser.page.setContent(unfold(formatPage(reportOf(fixture('calls/tiny')))));
   await browser.page.addStyleTag({ content: 'table { min-width: 3000px }' });
   expect(await browser.page.evaluate(faultsOfPage)).toContainEqual(expect.stringContaining('out of sight'));
 });

@@ -3,13 +3,14 @@ import type { VerdictLine } from '../../words/report/lines';
 import { type Content, type Markup, markup } from './markup';
 
 /**
- * Picks the time, any doubt about it, the line to change and the first thing to try. Where no line is named,
- * the first cause stands in its place.
+ * Picks the time, any doubt about it, the line to change and the first thing to try. A line that is only the
+ * costliest explains nothing, so the first cause takes its place, if there is one.
  */
-export function pickAnswer(lines: VerdictLine[]): VerdictLine[] {
+export function pickAnswer(lines: VerdictLine[], isLineCause = false): VerdictLine[] {
   const findLine = (label: string) => lines.find((line) => line.label === label);
   const doubt = lines.find(({ label, tone }) => label === 'Trust' && tone === 'warning');
-  return [lines[0], doubt, findLine('Line') ?? findLine('Why'), findLine('Try')].flatMap((it) => it ?? []);
+  const cause = isLineCause ? findLine('Line') : (findLine('Why') ?? findLine('Line'));
+  return [lines[0], doubt, cause, findLine('Try')].flatMap((line) => line ?? []);
 }
 
 /** Sets a quoted line of source as code, and the method in brackets after a time in small print. */

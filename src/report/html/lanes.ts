@@ -2,9 +2,10 @@
 import { groups, max, range } from 'd3-array';
 import { PALETTE } from '../../common/palette';
 import { createSpan, getEndUs, type Span, type Timeline } from '../../recording/timeline';
-import { LANE_KEYS, PAGE_NOTES } from '../../words/report/page';
+import { describeIdleShare, LANE_KEYS, PAGE_NOTES } from '../../words/report/page';
 import { addTraceScope } from '../names';
 import type { Result } from '../result';
+import { drawLineLane, type TimeScale } from './line-lane';
 import { type Content, type Markup, markup } from './markup';
 
 /** A lane is cut into this many columns, so that its size does not grow with the number of kernels. */
@@ -13,9 +14,6 @@ const COLUMNS = 500;
 const SHADES = 5;
 /** The CPU's colour, dimmed so that launches and waits show on it. */
 const RUNNING_COLOUR = '#12607a';
-
-/** Gives a moment's position, from 0 at the start of the call to 1 at its end. */
-type TimeScale = (atUs: number) => number;
 
 /** Returns how much of each column the spans fill. Work on several streams can take that above 1. */
 function measureColumns(spans: Span[], scale: TimeScale): number[] {
@@ -76,7 +74,13 @@ export function drawLanes(result: Result): Content {
     ({ label, colour, spans }) =>
       spans.length > 0 && markup`<li><i style="color:${colour}"></i>${label}</li>`,
   );
-  return markup`<div><h3>${addTraceScope('Timeline', result, 'one step')}</h3>
-<div class="lanes">${drawLane('CPU', drawings.slice(0, -1))}${drawLane('GPU', drawings.slice(-1))}</div>
+  const { lineSpans, diagnosis } = result.analysis;
+  const lineLane = lineSpans.some(({ line }) => line) && drawLineLane(lineSpans, scale, diagnosis.line);
+  const { breakdown } = result.kind === 'run' ? result.analysis : result.analysis.step;
+  const idling =
+    breakdown?.starved &&
+    markup`<p class="lead">${describeIdleShare(breakdown.idleShare, result.kind === 'run')}</p>`;
+  return markup`<div><h3>${addTraceScope('Timeline', result, 'one step')}</h3>${idling}
+<div class="lanes">${lineLane}${drawLane('CPU', drawings.slice(0, -1))}${drawLane('GPU', drawings.slice(-1))}</div>
 <ul class="legend">${keys}</ul><p class="note">${PAGE_NOTES.lanes}</p></div>`;
 }

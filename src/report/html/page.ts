@@ -15,6 +15,7 @@ import { drawVerdict, pickAnswer } from './answers';
 import { type Bar, drawBars, makeClockBar } from './bars';
 import { type Chart, drawChart } from './chart';
 import { drawLanes } from './lanes';
+import { drawListing } from './listing';
 import { type Content, Markup, markup } from './markup';
 import { buildDistributionCharts, buildSweepCharts } from './overview-charts';
 import { buildRunCharts } from './run-charts';
@@ -81,12 +82,13 @@ ${drawCharts(buildRunCharts(result.analysis))}`;
  * folded. `section` has the whole verdict or, among many results, only its first line and its warnings.
  */
 function drawResult(result: Result, section: Section, resultCount: number): Markup {
+  const { line } = result.analysis.diagnosis;
   const isOneOfMany = resultCount > MOST_CALLS_SHOWN;
-  const opening = isOneOfMany ? section.lines : pickAnswer(section.lines);
-  const rest = describeResult(result).filter(({ text }) => !opening.some((line) => line.text === text));
-  const source = result.analysis.diagnosis.line?.text?.trim();
+  const opening = isOneOfMany ? section.lines : pickAnswer(section.lines, line?.isCause);
+  const rest = describeResult(result).filter(({ text }) => !opening.some((shown) => shown.text === text));
+  const source = line?.text?.trim();
   const answer = drawVerdict(opening, isOneOfMany ? 'plain' : 'answer', source);
-  const call = [drawLanes(result)];
+  const call = [drawLanes(result), drawListing(result.analysis)];
   const verdict = rest.length > 0 && drawVerdict(rest, 'plain', source);
   const details =
     result.kind === 'run' ? drawRunDetails(result) : [drawTimeBars(result), drawFindings(result)];
@@ -137,12 +139,9 @@ ${drawCharts(buildDistributionCharts(runs, clock))}
 
 function drawFigures(results: Result[]): Markup {
   const { runTables, traceTables } = buildFigureTables(results);
-  const tables = [...runTables, ...traceTables];
-  const body =
-    results.length === 1
-      ? drawNarrowTables(tables)
-      : drawFold(PAGE_NOTES.unfoldFigures, drawWideTables(tables));
-  return markup`<section><h2>All figures</h2>${body}</section>`;
+  const drawTables = results.length === 1 ? drawNarrowTables : drawWideTables;
+  const tables = drawFold(PAGE_NOTES.unfoldFigures, drawTables([...runTables, ...traceTables]));
+  return markup`<section><h2>All figures</h2>${tables}</section>`;
 }
 
 function chooseTitle(results: Result[], series: Section[]): string {

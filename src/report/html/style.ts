@@ -58,15 +58,15 @@ section { padding: clamp(14px, 3vw, 28px); background: var(--panel); border: 1px
 
 .verdict { display: grid; grid-template-columns: minmax(3.8em, auto) minmax(0, 1fr); gap: 6px 16px; align-items: baseline; }
 .verdict dt { color: var(--faint); overflow-wrap: normal; }
-.verdict small { font-weight: 400; color: var(--faint); }
+.verdict small { display: inline-block; font-weight: 400; color: var(--faint); }
 .verdict code { display: block; width: fit-content; margin-top: 4px; padding: 3px 8px; border-radius: 6px; background: var(--code); color: var(--text); font: 14px/1.5 ui-monospace, monospace; }
 .answer { gap: 10px 16px; font-size: 17px; }
 .answer dt { font-size: 15px; }
-.answer [data-label="Try"] { padding: 8px 12px; border-left: 3px solid var(--accent); border-radius: 4px; background: #a8a8ff22; font-weight: 600; }
+.answer [data-label="Try"] { padding: 8px 12px; border-left: 3px solid var(--accent); border-radius: 4px; background: #a8a8ff2e; color: #fff; font-weight: 500; }
 section:first-of-type dd:first-of-type { font-size: clamp(19px, 3vw, 26px); line-height: 1.25; }
 section:first-of-type [data-label="Trace"]:first-of-type { font-size: 19px; }
-h2:has(+ .verdict) { font-size: 17px; }
-h2 + .verdict { margin-top: 10px; }
+div > h2:has(+ .verdict) { font-size: 17px; }
+div > h2 + .verdict { margin-top: 10px; }
 pre { -webkit-user-select: all; user-select: all; cursor: copy; padding: 12px 14px; overflow-x: auto; border-radius: 8px; background: var(--background); font: 14px/1.5 ui-monospace, monospace; }
 
 .lanes { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 5px 10px; align-items: center; margin: 8px 0; font-size: 13px; }
@@ -74,6 +74,15 @@ pre { -webkit-user-select: all; user-select: all; cursor: copy; padding: 12px 14
 .lanes path { stroke-width: 2; shape-rendering: crispEdges; }
 .lanes .cpu { color: var(--cpu); }
 .lanes .gpu { color: var(--gpu); }
+.line-lane p { position: absolute; display: flex; gap: 6px; justify-content: center; align-items: center; height: 100%; container-type: inline-size;
+  overflow: hidden; white-space: nowrap; border-radius: 4px; box-shadow: inset -1px 0 var(--code); background: #4a4f8c; font: 12px ui-monospace, monospace; }
+.line-lane .cause { background: var(--accent); color: var(--code); }
+.line-lane small { padding-left: 3px; color: inherit; font: inherit; }
+.line-lane b { padding-right: 4px; }
+.line-lane code { overflow: hidden; text-overflow: ellipsis; font: inherit; }
+@container (width < 130px) { .line-lane code { display: none; } }
+@container (width < 76px) { .line-lane b { display: none; } }
+@container (width < 28px) { .line-lane small { display: none; } }
 
 .findings { display: grid; gap: 8px; }
 .findings li { padding: 10px 14px; border-left: 3px solid var(--timer); border-radius: 4px; background: var(--background); }
@@ -123,6 +132,29 @@ tr > :first-child { position: sticky; left: 0; width: var(--label); background: 
 .scroll table { min-width: calc(var(--label) + var(--count) * var(--column)); }
 .narrow thead th { white-space: nowrap; }
 .narrow .headed { --label: 20%; }
+.listing { display: block; margin: 8px 0; padding: 6px 8px; border-radius: 8px; background: var(--code); font-size: 13px; }
+.listing > * { display: block; }
+.listing tr { display: grid; grid-template-columns: minmax(0, 1fr) repeat(var(--count), 70px); align-items: baseline; margin-top: 2px; }
+.listing tr > * { position: static; width: auto; padding: 3px 4px 3px 0; border: 0; background: none; color: inherit; font-weight: 400; text-align: right; }
+.listing thead tr { align-items: end; color: var(--faint); overflow-wrap: normal; }
+.listing tr > :first-child { display: flex; align-items: baseline; text-align: left; }
+.listing [scope="rowgroup"] { grid-column: 1 / -1; color: var(--accent); }
+.listing tbody [scope="row"] { background: linear-gradient(90deg, color-mix(in srgb, var(--lit) 32%, transparent) var(--share), transparent 0); }
+.listing small { flex: none; width: 5ch; padding-left: 4px; }
+.listing span { padding-left: calc(var(--indents) * 3ch + 2ch); text-indent: -2ch; }
+.listing code { font-family: ui-monospace, monospace; }
+.listing .cause { border-radius: 3px; outline: 1px solid var(--timer); outline-offset: 1px; }
+.listing mark { background: none; color: var(--timer); font-weight: 600; white-space: nowrap; }
+.listing tfoot { margin-top: 6px; border-top: 1px solid var(--edge); color: var(--faint); }
+@media (max-width: 800px) {
+  .listing { font-size: 12px; }
+  .listing tr { display: flex; flex-wrap: wrap; justify-content: end; column-gap: 10px; }
+  .listing tr > :first-child { width: 100%; }
+  .listing thead, .listing td:empty { display: none; }
+  .listing tbody tr + tr { border-top: 1px solid var(--edge); }
+  .listing td { padding-top: 0; }
+  .listing td::after { content: " " attr(data-unit); color: var(--faint); }
+}
 section { container-type: inline-size; }
 @media (min-width: 561px) {
   @container (width < 570px) { .of-3 { display: block; } }

@@ -2,7 +2,13 @@
 import type { GpuShares, OperatorShare } from '../../analysis/gpu-shares';
 import type { LowRateExcuse, RooflineReading } from '../../analysis/roofline-reading';
 import { BOUND_NAMES, formatOperatorInputs, joinReportSentences } from './phrases';
-import { formatAmount, formatCountedNoun, formatPreciseDuration, formatPrecisePercent } from './quantities';
+import {
+  formatAmount,
+  formatCountedNoun,
+  formatPreciseDuration,
+  formatPrecisePercent,
+  formatRoundedPercent,
+} from './quantities';
 
 export const PAGE_NOTES = {
   bars: 'Bars are medians; whiskers run from the minimum to the 95th percentile.',
@@ -17,7 +23,7 @@ export const PAGE_NOTES = {
   lanes:
     'One call from start to end, under the profiler, which slows the CPU. The darker a lane, the more it idles.',
   unfoldResult: 'Where its time goes',
-  unfoldFigures: 'The tables, side by side',
+  unfoldFigures: 'Clocks, memory, settings and the machine',
   copyCode: 'One click selects all the lines, ready to copy.',
   swipe: 'Swipe sideways for the other columns.',
   noFindings: 'None.',
@@ -26,14 +32,31 @@ export const PAGE_NOTES = {
 };
 
 export const LANE_KEYS = {
-  running: 'CPU in Python or PyTorch',
-  launching: 'CPU launching',
-  waiting: 'CPU waiting for the GPU',
+  running: 'CPU running',
+  launching: 'launching',
+  waiting: 'waiting for the GPU',
   working: 'GPU working',
 };
 
+/** A measurement's idle share is of its timed runs, whose proportions differ from those of the lanes. */
+export function describeIdleShare(share: number, isOfTimedRuns: boolean): string {
+  return `${isOfTimedRuns ? 'In the timed runs, the' : 'The'} GPU is idle for ${formatRoundedPercent(share)} of the time.`;
+}
+
+export const LINE_MARKS = { cause: 'change this', stalls: 'stalls the slow runs' };
+
+/** `isTraced` is false for an older file, which sampled only the CPU's time. */
+export function describeListing(litBy: 'cpu' | 'gpu', isTraced: boolean, hasRest: boolean): string {
+  return joinReportSentences(
+    `A line is lit by its share of the ${litBy.toUpperCase()}'s time.`,
+    'Its figures leave out the functions of yours that it calls.',
+    isTraced && 'They include its part of any backward pass.',
+    hasRest && 'The rest is the cheap lines, and any time outside your code.',
+  );
+}
+
 export const LOW_RATE_EXCUSES: Record<LowRateExcuse, string> = {
-  short: 'low, but each run of it is too short to reach a limit',
+  short: 'low, but too brief to reach it',
   cheap: 'low, but too little of the call to matter',
 };
 
