@@ -1,8 +1,10 @@
 // The top of the page: the answer, the timeline of one call, and the listing of the user's code.
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
 import { range, sum } from 'd3-array';
 import { describe, expect, it } from 'vitest';
 import { formatPage } from '../../src/report/html/page';
-import { fixture, measurement, traceEvent } from '../recording/documents';
+import { fixture, fixturePath, measurement, traceEvent } from '../recording/documents';
 import { ADD, gpuBound, madeUp } from '../recording/made-up';
 import { HOSTILE_NAME, reportOf } from './results';
 
@@ -72,6 +74,18 @@ describe('the timeline', () => {
       { mark: '', width: expect.any(Number), label: expect.stringMatching(/^85 raw = model/) },
       { mark: 'cause', width: expect.closeTo(87, -1), label: '63 while len(waiting): × 97' },
     ]);
+  });
+
+  it('joins a loop even if one of its lines fills it', () => {
+    const marked = readLineBars(fixture('lines/confusion_loop')).filter(({ mark }) => mark);
+    expect(marked.map(({ label }) => label)).toEqual(['10 for value in range(bins): × 1444']);
+  });
+
+  it("does not show a GPU as idle while it runs a trace's earlier steps", () => {
+    const trace = JSON.parse(
+      gunzipSync(readFileSync(fixturePath('traces/resnet50-b256.json.gz'))).toString(),
+    );
+    expect(readStrokes(readLane(trace, 'GPU'))).toContainEqual(expect.stringMatching(/^1 M0 1h22\d$/));
   });
 
   it('is left out of a file that has only clocks', () => {

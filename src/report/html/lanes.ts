@@ -59,6 +59,8 @@ export function drawLanes(result: Result): Content {
   const endUs = Math.max(call.endUs, max(timeline.work, getEndUs) ?? 0);
   const scale = (atUs: number) =>
     Math.min(1, Math.max(0, (atUs - call.startUs) / (endUs - call.startUs) || 0));
+  const queuedUs = (call.queuedUntilUs ?? 0) - call.startUs;
+  const earlierWork = queuedUs > 0 ? [createSpan(call.startUs, queuedUs)] : [];
   const parts = [
     {
       label: LANE_KEYS.running,
@@ -68,6 +70,7 @@ export function drawLanes(result: Result): Content {
     { label: LANE_KEYS.launching, colour: PALETTE.cpu, spans: timeline.launches },
     { label: LANE_KEYS.waiting, colour: PALETTE.timer, spans: timeline.waits },
     { label: LANE_KEYS.working, colour: PALETTE.gpu, spans: timeline.work },
+    { label: LANE_KEYS.earlier, colour: PALETTE.faint, spans: earlierWork },
   ];
   const drawings = parts.map(({ spans, colour }) => drawSpans(spans, colour, scale));
   const keys = parts.map(
@@ -81,6 +84,6 @@ export function drawLanes(result: Result): Content {
     breakdown?.starved &&
     markup`<p class="lead">${describeIdleShare(breakdown.idleShare, result.kind === 'run')}</p>`;
   return markup`<div><h3>${addTraceScope('Timeline', result, 'one step')}</h3>${idling}
-<div class="lanes">${lineLane}${drawLane('CPU', drawings.slice(0, -1))}${drawLane('GPU', drawings.slice(-1))}</div>
+<div class="lanes">${lineLane}${drawLane('CPU', drawings.slice(0, -2))}${drawLane('GPU', drawings.slice(-2))}</div>
 <ul class="legend">${keys}</ul><p class="note">${PAGE_NOTES.lanes}</p></div>`;
 }

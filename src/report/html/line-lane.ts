@@ -6,8 +6,8 @@ import { formatPlace } from '../../words/report/costly-line';
 import { formatAmount } from '../../words/report/quantities';
 import { type Markup, markup, toCssPercent } from './markup';
 
-/** A span with this share of the axis has room for a label, and keeps its own bar even inside a loop. */
-const WIDE_SPAN = 0.1;
+/** A loop with fewer rounds has room to show the lines of each. */
+const FEWEST_JOINED_ROUNDS = 4;
 /** A gap with a smaller share of the axis, in which unlisted lines run, does not break a bar. */
 const NARROW_GAP = 0.02;
 
@@ -22,10 +22,12 @@ interface LineBar {
   ids: Set<number>;
 }
 
+const isRepeated = ({ runs = 1 }: LineFacts) => runs >= FEWEST_JOINED_ROUNDS;
+
 /** A line can also be repeated by a library's loop, as in nn.Sequential. Its caller then stands for that loop. */
 function findRepeatingLine(line: CallLine): LineFacts {
-  const isRepeated = (line.runs ?? 1) > 1 && !line.loop;
-  return line.loops.at(-1) ?? (isRepeated ? line.callers.at(-1) : undefined) ?? line;
+  const caller = isRepeated(line) && !line.loop ? line.callers.at(-1) : undefined;
+  return line.loops.findLast(isRepeated) ?? caller ?? line;
 }
 
 function joinLineSpans(spans: LineSpan[], scale: TimeScale): LineBar[] {
@@ -33,7 +35,7 @@ function joinLineSpans(spans: LineSpan[], scale: TimeScale): LineBar[] {
   for (const span of spans) {
     if (!span.line) continue;
     const [start, end] = [scale(span.startUs), scale(getEndUs(span))];
-    const line = end - start >= WIDE_SPAN ? span.line : findRepeatingLine(span.line);
+    const line = findRepeatingLine(span.line);
     const last = bars.at(-1);
     if (last?.line.id === line.id && start - last.end < NARROW_GAP) {
       last.end = end;

@@ -144,7 +144,7 @@ tr > :first-child { position: sticky; left: 0; width: var(--label); background: 
 .listing span { padding-left: calc(var(--indents) * 3ch + 2ch); text-indent: -2ch; }
 .listing code { font-family: ui-monospace, monospace; }
 .listing .cause { border-radius: 3px; outline: 1px solid var(--timer); outline-offset: 1px; }
-.listing mark { background: none; color: var(--timer); font-weight: 600; white-space: nowrap; }
+.listing mark { margin-left: 1ch; background: none; color: var(--timer); font-weight: 600; white-space: nowrap; }
 .listing tfoot { margin-top: 6px; border-top: 1px solid var(--edge); color: var(--faint); }
 @media (max-width: 800px) {
   .listing { font-size: 12px; }

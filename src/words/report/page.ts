@@ -36,6 +36,7 @@ export const LANE_KEYS = {
   launching: 'launching',
   waiting: 'waiting for the GPU',
   working: 'GPU working',
+  earlier: 'still on earlier steps',
 };
 
 /** A measurement's idle share is of its timed runs, whose proportions differ from those of the lanes. */
