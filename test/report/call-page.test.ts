@@ -41,7 +41,7 @@ describe('the timeline', () => {
   const readLane = (document, name: string) =>
     new RegExp(`aria-label="${name}">(.*?)</svg>`).exec(pageOf(document))![1];
   const readStrokes = (lane: string) =>
-    listMatches(lane, /opacity="(.*?)" d="(.*?)"/g).map((it) => it.join(' '));
+    listMatches(lane, /--fill:(.*?)" d="(.*?)"/g).map((it) => it.join(' '));
   const readLineBars = (document) =>
     listMatches(pageOf(document), /<p class="(\w*)" style="left:.*?width:(.*?)%.*?>(.*?)<\/p>/g).map(
       ([mark, width, label]) => ({ mark, width: Number(width), label: stripTags(label) }),

@@ -41,7 +41,7 @@ function drawSpans(spans: Span[], colour: string, scale: TimeScale): Markup {
   }
   const paths = groups(strokes, ({ shade }) => shade).map(([shade, ofShade]) => {
     const path = ofShade.map(({ start, length }) => `M${start} 1h${length}`).join('');
-    return shade > 0 && markup`<path opacity="${shade / SHADES}" d="${path}"/>`;
+    return shade > 0 && markup`<path style="--fill:${shade / SHADES}" d="${path}"/>`;
   });
   return markup`<g stroke="${colour}">${paths}</g>`;
 }

@@ -71,7 +71,9 @@ pre { -webkit-user-select: all; user-select: all; cursor: copy; padding: 12px 14
 
 .lanes { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 5px 10px; align-items: center; margin: 8px 0; font-size: 13px; }
 .lanes > :not(b) { position: relative; width: 100%; height: 28px; border-radius: 4px; background: var(--code); overflow: hidden; }
-.lanes path { stroke-width: 2; shape-rendering: crispEdges; }
+.lanes path { stroke-width: 2; opacity: var(--fill); shape-rendering: crispEdges; }
+/* A pale yellow over the CPU's blue would look green, so short waits are drawn thinner instead. */
+.lanes [stroke="${PALETTE.timer}"] path { stroke-width: calc(2px * var(--fill)); opacity: 1; }
 .lanes .cpu { color: var(--cpu); }
 .lanes .gpu { color: var(--gpu); }
 .line-lane p { position: absolute; display: flex; gap: 6px; justify-content: center; align-items: center; height: 100%; container-type: inline-size;
