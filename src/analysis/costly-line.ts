@@ -50,9 +50,10 @@ function findStallingLine({ slowTail, slowLines, lines }: CallFacts): CostlyLine
 }
 
 function findBusiestLine({ lines }: CallFacts, bottleneck: Bottleneck): CostlyLine | undefined {
-  const line = greatest(lines, ({ cpuMs, otherMs = cpuMs }) =>
-    bottleneck === 'host-work' ? otherMs : cpuMs,
-  );
+  const isOtherWork = ({ cpuMs, otherMs = cpuMs, cpuShare }: CallLine) =>
+    (otherMs / cpuMs) * cpuShare >= LARGE_CPU_SHARE;
+  const otherWork = bottleneck === 'host-work' ? lines.filter(isOtherWork) : [];
+  const line = greatest(otherWork.length > 0 ? otherWork : lines, ({ cpuMs }) => cpuMs);
   if (!line) return undefined;
   const callsLibrary = (line.inside ?? line.model) !== undefined && line.callers.length === 0;
   const isWholeCall = bottleneck === 'launches' && callsLibrary && line.cpuShare >= WHOLE_CALL_SHARE;
@@ -87,6 +88,7 @@ export function findCostlyLine(
   const stalling = findStallingLine(facts);
   if (stalling) return stalling;
   const ofFinding = lines.find(({ id }) => id === main?.lineId);
+  if (main?.code === 'python-loop' && ofFinding) return { ...blameCpu(ofFinding), share: main.lineShare };
   if (main && ofFinding) return isOfKind('gpu-waste')(main) ? blameGpu(ofFinding, true) : blameCpu(ofFinding);
 
   const busiest = breakdown?.starved && findBusiestLine(facts, bottleneck);

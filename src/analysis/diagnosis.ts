@@ -1,4 +1,6 @@
 // Draws the conclusions from the facts of a call: what is wrong, what matters most, and what to try first.
+import { sort } from 'd3-array';
+import { isSameLine } from '../recording/read-lines';
 import { type Bottleneck, findBottleneck } from './bottleneck';
 import type { CallFacts } from './call-facts';
 import { type CostlyLine, findCostlyLine, rankLines } from './costly-line';
@@ -55,16 +57,34 @@ export interface CallAnalysis extends GpuShares, CallLines {
 }
 
 /** How much a finding of waste matters: the share of the call that it wastes, or all of it if that is unknown. */
-function weighWaste(finding: Finding, bottleneck: Bottleneck, { callMs, breakdown }: CallFacts): number {
+function weighWaste(finding: Finding, bottleneck: Bottleneck, callMs: number): number {
   const { code, cure, savedMs } = finding;
   // Autograd's graph costs memory and the CPU's time, but launches no kernel.
   if (cure?.code === 'no-grad' && bottleneck === 'gpu') return 0;
   // Faster kernels gain little until the GPU no longer waits.
   const costsOnlyGpuTime = isOfKind('gpu-waste')(finding) && code !== 'autograd-on';
   if (costsOnlyGpuTime && bottleneck !== 'gpu') return 0;
-  // A line that leaves the GPU idle is the reason for `gpu-idle`, so it does not rank below that.
-  const explainsIdleMs = !costsOnlyGpuTime && finding.lineId !== undefined ? (breakdown?.idleMs ?? 0) : 0;
-  return savedMs === undefined ? 1 : Math.max(savedMs, explainsIdleMs) / callMs;
+  // Nothing shows that such work can reach the limit at all, so any major waste with a cure comes before it.
+  const mostWeight = code === 'far-from-limit' && !cure ? MAJOR_WASTE_SHARE : 1;
+  return Math.min(mostWeight, savedMs === undefined ? 1 : savedMs / callMs);
+}
+
+/** The costliest comes first, but a line that holds the GPU up goes before the idling and the waits that it causes. */
+function rankWaste(
+  waste: Finding<WasteCode>[],
+  bottleneck: Bottleneck,
+  callMs: number,
+): Finding<WasteCode>[] {
+  const ranked = sort(waste, (finding) => -weighWaste(finding, bottleneck, callMs));
+  const cause = ranked.find(({ code }) => code === 'python-loop' || code === 'cpu-tensors');
+  const isCausedByIt = (finding: Finding) =>
+    finding.code === 'gpu-idle' ||
+    (finding.code === 'hidden-sync' &&
+      cause?.code === 'cpu-tensors' &&
+      finding.site &&
+      isSameLine(finding.site, cause.line));
+  const place = ranked.findIndex((finding) => finding === cause || isCausedByIt(finding));
+  return cause ? ranked.filter((finding) => finding !== cause).toSpliced(place, 0, cause) : ranked;
 }
 
 const listOwnCures = (findings: Finding[]) => findings.flatMap((finding) => finding.cure ?? []);
@@ -95,11 +115,11 @@ export function diagnoseCall(facts: CallFacts, trials: Trial[] = []): CallAnalys
   const shares = computeGpuShares(facts);
   const findings = detectFindings(facts);
   const doubts = findings.filter(isOfKind('spoiler', 'doubt'));
-  const waste = findings
+  // A wait whose removal gains nothing explains the clocks, and is no cause.
+  const causes = findings
     .filter(isOfKind('cpu-waste', 'gpu-waste'))
-    // A wait whose removal gains nothing explains the clocks, and is no cause.
-    .filter((finding) => finding.code !== 'hidden-sync' || finding.isWaste)
-    .sort((a, b) => weighWaste(b, bottleneck, facts) - weighWaste(a, bottleneck, facts));
+    .filter((finding) => finding.code !== 'hidden-sync' || finding.isWaste);
+  const waste = rankWaste(causes, bottleneck, facts.callMs);
   const estimatedCures = listCuresInOrder(doubts, [...waste, ...findings.filter(isOfKind('remark'))], facts);
   const shareOfLimit = shares.limit?.ofLimit ?? 0;
   const main = chooseMainFinding(doubts, waste, estimatedCures);

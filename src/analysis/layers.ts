@@ -17,6 +17,8 @@ export interface Layer {
   ms: number;
   /** Its share of all the GPU's work. */
   share: number;
+  /** Whether the layers inside it are listed by themselves, so that its time leaves theirs out. */
+  isOwnTime: boolean;
   /** Its place in the file. A measurement lists the layers in the order in which they run. */
   order: number;
 }
@@ -47,6 +49,7 @@ export function listCostlyLayers(totals: LayerTotal[] = []): Layer[] {
         count: ownRows[0]?.count ?? 1,
         ms: shownUs / US_PER_MS,
         share: shownUs / allUs,
+        isOwnTime: isSplit && innerRows.length > 0,
         order: totals.findIndex((row) => partRows.includes(row)),
       };
       return [...(shownUs > 0 ? [layer] : []), ...(isSplit ? listParts(innerRows, depth + 1) : [])];

@@ -32,6 +32,8 @@ import { listSlowdownMasks, listSlowdownReasons } from './throttling';
 const EVENT_LATENCY_MS = 0.01;
 /** A card at its power limit has run up to 18% slower than under the profiler. This factor leaves a margin. */
 const MOST_GPU_SLOWDOWN = 1.3;
+/** A profiler slows the CPU's launches by this factor at most. */
+const MOST_PROFILER_SLOWDOWN = 3;
 /** The event time may be called the GPU's work if the busy time fills this share of it. */
 const ALL_WORK_SHARE = 0.95;
 /** The methods of a tensor that copy it to or from the GPU. */
@@ -87,8 +89,11 @@ function measureHostWork({ lineCosts, submitMs }: Run, activity: Activity, activ
   // long work, so it takes at least its profiled time and at least its profiled share.
   const recordedMs = traced
     ? (submitMs.median * sumTracedCall(traced, 'otherMs')) / sumTracedCall(traced, 'cpuMs')
-    : longPauseMs * Math.max(1, activeMs / (hostMs - waitMs));
-  const otherMs = Math.min(recordedMs || 0, activeMs);
+    : Math.min(
+        longPauseMs * Math.max(1, activeMs / (hostMs - waitMs)),
+        activeMs - (hostMs - waitMs - longPauseMs) / MOST_PROFILER_SLOWDOWN,
+      );
+  const otherMs = clamp(recordedMs || 0, 0, activeMs);
   return { otherMs, whileIdleMs: Math.max(0, otherMs - (longPauseMs - idlePauseMs)) };
 }
 

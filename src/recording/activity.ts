@@ -32,12 +32,15 @@ function findPauses(timeline: Timeline): Intervals {
   return subtractIntervals(findCpuIntervals(timeline), mergeSpans([...timeline.launches, ...timeline.waits]));
 }
 
+/** How long the quicker launches take inside CUDA, which shows the host's speed. It is 0 if they are too few to tell. */
+export function measureQuickLaunchUs({ launches }: Timeline): number {
+  if (launches.length < LEAST_LAUNCHES) return 0;
+  return quantile(launches, 0.25, (launch) => launch.busyUs / launch.count) ?? 0;
+}
+
 /** The pauses that are too long to be the preparation of a launch. */
 export function findLongPauses(timeline: Timeline): Intervals {
-  const { launches } = timeline;
-  const quickLaunchUs =
-    launches.length < LEAST_LAUNCHES ? 0 : quantile(launches, 0.25, (it) => it.busyUs / it.count);
-  const leastUs = Math.max(LONG_PAUSE_US, LAUNCHES_IN_A_PAUSE * (quickLaunchUs ?? 0));
+  const leastUs = Math.max(LONG_PAUSE_US, LAUNCHES_IN_A_PAUSE * measureQuickLaunchUs(timeline));
   return findPauses(timeline).filter(([start, end]) => end - start > leastUs);
 }
 

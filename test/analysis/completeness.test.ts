@@ -38,6 +38,8 @@ const SHOWING: Record<FindingCode, unknown> = {
   compiling: NEEDING['dynamic-shapes'],
   'slow-tail': NEEDING['find-stall'],
   'debug-mode': NEEDING['anomaly-off'],
+  'python-loop': NEEDING['remove-loop'],
+  'cpu-tensors': NEEDING['compute-on-gpu'],
   'gpu-idle': NEEDING['cuda-graph'],
   'hidden-sync': NEEDING['remove-sync'],
   'autograd-on': NEEDING['no-grad'],

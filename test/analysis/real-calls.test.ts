@@ -83,16 +83,9 @@ describe('recordings with a timeline', () => {
   });
 
   test("CPU work spread between many launches is the host's, not the launches'", () => {
-    const { timeline, samples } = fixture('calls/resnet50-b1');
-    const stretched = (table) => ({ ...table, startUs: table.startUs.map((us) => us * 10) });
-    const slow = samples.eventMs.map(() => 60);
     const { breakdown } = analyzed('calls/resnet50-b1', {
-      samples: { ...samples, submitMs: slow, eventMs: slow, wallMs: slow },
-      timeline: {
-        ...timeline,
-        returnUs: timeline.returnUs * 10,
-        launches: stretched(timeline.launches),
-        work: stretched(timeline.work),
+      lineCosts: {
+        usual: { lines: [{ file: 'a.py', line: 1, cpuMs: 4, otherMs: 4 }], rest: { cpuMs: 1, otherMs: 0 } },
       },
     });
     expect(breakdown!.starved).toEqual({ cause: 'host-work' });

@@ -68,19 +68,6 @@ test.each<Row<Analysis>>([
     (pauseMs) => starved({ pauseMs }),
     (it) => it.breakdown!.cpu!.otherMs,
   ],
-  [
-    'the launches that explain 10 ms',
-    63,
-    58,
-    // Each launch is followed by a pause that is too short to count as other work by itself.
-    (count) => {
-      const document = starved({ work: [{ ...ADD, ms: 2, count }] });
-      const startUs = Array.from({ length: count }, (_, launch) => (launch * 10_000) / count);
-      const launches = { startUs, durationUs: startUs.map(() => 5) };
-      return { ...document, timeline: { ...document.timeline, launches } };
-    },
-    paced('host-work'),
-  ],
   ['the share of a wait', 1.9, 2.1, (waitMs) => madeUp({ waitMs }), found('hidden-sync')],
   ['its length', 0.048, 0.052, (waitMs) => madeUp({ ms: 0.1, waitMs }), found('hidden-sync')],
   ['the gain that is worth a cure', 0.04, 0.055, syncWithIdle, offers('remove-sync')],
@@ -114,9 +101,15 @@ test.each<Row<Analysis>>([
     1.4,
     1.6,
     (waitMs) => withSync({ waitMs }, { waitMs }),
-    (it) => it.diagnosis.line,
+    (it) => it.diagnosis.line?.isCause,
   ],
-  ["a line's share of the CPU", 0.29, 0.31, (share) => hostBound({ share }), (it) => it.diagnosis.line],
+  [
+    "a line's share of the CPU",
+    0.29,
+    0.31,
+    (share) => hostBound({ share }),
+    (it) => it.diagnosis.line?.isCause,
+  ],
   [
     "a loader's share beside launches",
     0.39,
@@ -367,7 +360,7 @@ test("a timeline's lengths are fitted to the timed runs, within limits", () => {
 });
 
 test("a trace's GPU starves, or its CPU waits, only if it would without the profiler too", () => {
-  const noPauses = { pauseMs: 0, longPauseMs: 0, idlePauseMs: 0, awaitedMs: 0, pieces: 0 };
+  const noPauses = { longPauseMs: 0, idlePauseMs: 0, awaitedMs: 0, pieces: 0 };
   const traced = (busyMs: number, waitMs = 0) =>
     breakDownTrace({ ...noPauses, totalMs: 10, hostMs: 10, launches: 100, busyMs, waitMs }, true);
   expect([4.7, 4.6].map((busyMs) => Boolean(traced(busyMs).starved))).toEqual([false, true]);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { EVERYDAY, expectCause, FIELD } from '../support/expected-causes';
+import { EVERYDAY, expectCause, THREADS, TRACED_FIELD } from '../support/expected-causes';
 import { EXPECTED_FINDINGS, mainFindings } from '../support/expected-findings';
 import { recordMany, workload, WORKLOADS } from './recording';
 
@@ -42,11 +42,14 @@ test('each call gets its one cause, and a healthy one gets none', async () => {
   expect(analyzed('tiny').run.gpuMs!.median).toBeLessThan(0.005);
 });
 
-test('each workload from the field gets its cause, its cure and its line', async () => {
-  const file = WORKLOADS.replace('workloads.py', 'field_workloads.py');
-  const runs = Object.keys(FIELD).map((name) => [name, ['--workload', `${file}:${name}`]]);
+test.each([
+  ['field_workloads.py', TRACED_FIELD],
+  ['thread_workloads.py', THREADS],
+])('each workload of %s gets its cause, its cure and its line', async (name, answers) => {
+  const file = WORKLOADS.replace('workloads.py', name);
+  const runs = Object.keys(answers).map((it) => [it, ['--workload', `${file}:${it}`]]);
   const analyzed = await recordMany(Object.fromEntries(runs));
-  for (const [name, expected] of Object.entries(FIELD)) expectCause(analyzed(name), expected, name);
+  for (const [it, expected] of Object.entries(answers)) expectCause(analyzed(it), expected, it);
 });
 
 test('100,000 kernels in a call', async () => {

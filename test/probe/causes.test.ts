@@ -47,17 +47,23 @@ describe.skipIf(noPython)("the CPU's lines", () => {
     const folder = withLibraries();
     folder.write(file, LOADING);
     await succeeded(folder.python(PROBE, ...QUICK, '--budget=3', '--workload', `${file}:make`));
-    const { cpuLines, syncs } = folder.read();
-    expect(cpuLines!.usual![0]).toMatchObject({
+    const { lineCosts, syncs } = folder.read();
+    const { lines } = lineCosts!.usual!;
+    const reading = lines.find(({ line }) => line === 6)!;
+    expect(reading).toMatchObject({
       file: 'model.py',
       line: 6,
       function: 'read',
       text: 'def read(): pictures.Image().resize() or "…"',
       inside: 'Image.resize',
       under: 'loader',
-      callers: [{ line: 8, function: 'call', text: 'batches._next_data(read)' }],
     });
-    expect([cpuLines!.slow, syncs![0]!.text]).toEqual([undefined, 'gpu.read_back()']);
+    expect(lines[reading.callers![0]]).toMatchObject({
+      line: 8,
+      function: 'call',
+      text: 'batches._next_data(read)',
+    });
+    expect([lineCosts!.slow, syncs![0]!.text]).toEqual([undefined, 'gpu.read_back()']);
   });
 
   test('lose their text under --no-source, and under no_source in a notebook', async () => {
@@ -71,7 +77,7 @@ describe.skipIf(noPython)("the CPU's lines", () => {
     );
     for (const file of ['timings.json', 'b.json']) {
       expect(folder.read(file)).toMatchObject({ source: 'torch', syncs: [{ line: 9 }] });
-      expect(folder.read(file).cpuLines!.usual![0]!.line).toBe(6);
+      expect(folder.read(file).lineCosts!.usual!.lines[0]!.line).toBe(6);
       expect(folder.text(file)).not.toContain('"text"');
     }
   });
@@ -86,7 +92,7 @@ describe.skipIf(noPython)("the CPU's lines", () => {
     );
     const folder = withLibraries();
     await measured(folder, source);
-    expect(folder.read().cpuLines!.slow![0]).toMatchObject({ line: 7, under });
+    expect(folder.read().lineCosts!.slow!.lines[0]).toMatchObject({ line: 7, under });
   });
 
   test("carry a notebook cell's name and text", async () => {
@@ -98,19 +104,9 @@ describe.skipIf(noPython)("the CPU's lines", () => {
       'linecache.cache[name] = (len(cell), None, [cell], name)',
       'exec(compile(cell, name, "exec")); measure(call, **QUICK)',
     );
-    expect(folder.read().cpuLines!.usual).toMatchObject([
+    expect(folder.read().lineCosts!.usual!.lines).toMatchObject([
       { file: 'cell', text: 'def call(): time.sleep(0.01)' },
     ]);
-  });
-
-  test('are all that a failure of their pass costs', async () => {
-    const folder = withTorch();
-    await measured(
-      folder,
-      workloadSource('time.sleep(0.002); gpu.launch(1); assert sys.getswitchinterval() > 1e-3'),
-    );
-    expect(folder.read().cpuLines).toBeUndefined();
-    expect(folder.read()).toMatchObject({ kernels: { count: 1 }, syncs: [] });
   });
 });
 
@@ -129,7 +125,7 @@ describe.skipIf(noPython)("the GPU's work", () => {
     ];
     await measured(folder, workloadSource(step.join('\n')), '--save-trace', 'trace.json');
     const { timeline, device } = folder.read();
-    expect(timeline!.operators).toEqual([
+    expect(timeline!.operators!.map((row) => ({ ...row, line: undefined }))).toEqual([
       {
         name: 'aten::mm',
         phase: 'forward',

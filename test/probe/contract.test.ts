@@ -113,7 +113,10 @@ describe.skipIf(noPython)('the fields that the probe writes', () => {
     expect(own.timeline?.layers).toBeDefined();
     // A new pass that this workload does not reach would go unchecked. tune.test.ts reads the trials.
     const unwritten = Object.keys(measurementSchema.shape).filter((key) => !(key in own || key in builtIn));
-    expect(unwritten, 'Extend the workload above, so that the probe writes these').toEqual(['trials']);
+    expect(unwritten, 'Extend the workload above, so that the probe writes these').toEqual([
+      'cpuLines',
+      'trials',
+    ]);
   });
 
   test('fail any test that reads them if they are not, with what to add', async () => {

@@ -9,13 +9,14 @@ const FP32 = [...PLAIN, 'fp32-products'];
 const call = (name: string, changes = {}) => ({ ...fixture(`calls/${name}`), ...changes });
 
 /** Kernels of 1 ms in all, with one pause between their launches. */
-function launching(submitMs: number, eventMs: number, pauseUs = 0, count = 100) {
+function launching(submitMs: number, eventMs: number, pauseUs = 0, otherMs = 0) {
   const launches = { startUs: [0, 10 + pauseUs], durationUs: [10, 10] };
   return {
     samples: { submitMs: [submitMs], eventMs: [eventMs], wallMs: [eventMs], gpuMs: [1] },
     device: {},
     output: { check: 'matches' },
-    kernels: { count },
+    kernels: { count: 100 },
+    lineCosts: { usual: { lines: [{ cpuMs: 1, otherMs }], rest: { cpuMs: 0 } } },
     timeline: { returnUs: 20 + pauseUs, launches, waits: { startUs: [], durationUs: [] } },
   };
 }
@@ -52,8 +53,8 @@ describe.skipIf(noPython)('the rules of --tune', () => {
       ['a longer launch', launching(0.51, 1.2), PLAIN, 'graph compile'],
       ['a short pause', launching(3, 3, 490), PLAIN, 'graph reduce-overhead compile'],
       ['a long pause', launching(3, 3, 510), PLAIN, 'reduce-overhead compile'],
-      ['slow launches', launching(0.99, 1.2, 0, 9), PLAIN, 'graph compile'],
-      ['too slow for launches', launching(1.01, 1.2, 0, 9), PLAIN, 'compile'],
+      ['a little work between launches', launching(1, 1.2, 0, 0.24), PLAIN, 'graph compile'],
+      ['much work between launches', launching(1, 1.2, 0, 0.26), PLAIN, 'compile'],
     ];
     const order = 'probe.cures.order_by_promise(probe.cures.CURES, probe.workload_facts.WorkloadFacts(*it))';
     const picked = await inPython(

@@ -94,14 +94,15 @@ describe.skipIf(noPython)('the probe', () => {
     ];
     const folder = withTorch();
     await measured(folder, workloadSource('gpu.launch(1); near(); wait()', setup.join('\n')));
-    const { cpuLines, syncs } = folder.read();
+    const { lineCosts, syncs } = folder.read();
     expect(folder.text('timings.json')).not.toContain(SECRET);
     expect(syncs).toHaveLength(1);
-    const { text, callers } = cpuLines!.usual![0]!;
-    expect([text, ...callers!.map((it) => it.text)]).toEqual([
+    const { lines } = lineCosts!.usual!;
+    const { text, callers } = lines.find((it) => it.function === 'load')!;
+    expect([text, ...callers!.map((it) => lines[it].text)]).toEqual([
       'def load(url): time.sleep(0.01) or f"…"',
       'def near(): load(b"…")',
-      undefined,
+      'gpu.launch(1); near(); wait()',
     ]);
   });
 

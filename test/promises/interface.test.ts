@@ -80,6 +80,14 @@ test.each(['report', '6db7b04/report'])(
     // This cause was a guess for a file with no timeline. CHANGELOG.md says that it is no longer given.
     for (const { file, lesson } of before.results)
       if (file === 'recorded/resnet50-b1.json') delete lesson.cause;
+    // The other work of this call was what an allowance for each launch left over. CHANGELOG.md says that too.
+    for (const { file, breakdown } of before.results)
+      if (file === 'traces/sync-midway.json.gz')
+        breakdown.cpu = {
+          ...breakdown.cpu,
+          launchMs: breakdown.cpu.launchMs + breakdown.cpu.otherMs,
+          otherMs: 0,
+        };
     const inputs = before.results.map(async ({ file }) => ({
       file,
       recordings: readRecordings(await readDocument(fixturePath(file)), file),

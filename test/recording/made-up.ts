@@ -105,6 +105,25 @@ export const waiting = (more = {}, sync = {}) =>
   });
 export const gpuBound = (work: object[], more = {}) => madeUp({ work, submitMs: 0.1, ...more });
 
+/** A starved call whose lines were traced. The rest of its 10 ms is outside them. */
+export function withLines(lines: any[], more = {}) {
+  const totals = { otherMs: 0, cpuTensorMs: 0, gpuMs: 0, kernels: 0, waits: 0, uploads: 0, readbacks: 0 };
+  const rest = {
+    ...totals,
+    cpuMs: 10 - sum(lines, (it) => it.cpuMs),
+    gpuMs: 2 - sum(lines, (it) => it.gpuMs),
+  };
+  const listed = lines.map((it, index) => ({ file: 'model.py', line: index + 1, ...totals, ...it }));
+  return starved({ lineCosts: { usual: { lines: listed, rest } }, ...more });
+}
+
+/** A loop of 100 rounds around one line that takes most of the call. */
+export const looping = (loop = {}, body = {}) =>
+  withLines([
+    { text: 'for k in range(n):', loop: 'independent', runs: 100, cpuMs: 0.01, ...loop },
+    { text: 'y[k] = f(k)', loops: [0], runs: 100, cpuMs: 8, gpuMs: 1, kernels: 200, ...body },
+  ]);
+
 export function withSlowRuns(cost?: object, more = {}) {
   const stalled = (usual: number) => Array.from({ length: 20 }, (_, run) => usual + (run % 5 === 4 ? 50 : 0));
   const samples = { submitMs: stalled(0.1), eventMs: stalled(10), wallMs: stalled(10.01) };

@@ -78,6 +78,7 @@ test('every field of a measurement reaches report --json, except for those that 
     'samples',
     'telemetry.atMs',
     'telemetry.slowdownMask',
+    'lineCosts',
     // The JSON holds the judgement of a trial, and this trial was skipped.
     ...['failure', 'failed', 'beforeMs', 'afterMs', 'outputs', 'checked', 'skipped', 'reusable', 'again'].map(
       (key) => `trials.${key}`,

@@ -34,7 +34,12 @@ const results: any[] = reportOf(...runs, trace).map(convertResultToJson);
 const resultsIn = (where: string) => results.filter(({ kind }) => where === 'all' || where === `${kind}s`);
 
 test.each([
-  ['runs', Object.keys(measurementSchema.shape).filter((name) => !['samples', 'timeline'].includes(name))],
+  [
+    'runs',
+    Object.keys(measurementSchema.shape).filter(
+      (name) => !['samples', 'timeline', 'lineCosts'].includes(name),
+    ),
+  ],
   ['traces', []],
 ])('the manual lists exactly the fields of %s', (where, ofFile) => {
   const listed = rows.filter((it) => ['all', where].includes(it.where) && !it.path.includes('.'));

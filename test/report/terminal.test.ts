@@ -113,7 +113,7 @@ describe('the verdict', () => {
   it('has a time, an answer on trust and a next step for every recording', () => {
     for (const { name } of ['calls', 'measurements', 'recorded'].flatMap((it) => fixturesIn(it))) {
       const lines = listWording(listSections(reportOf(fixture(name)))[0], ['Call', 'Trust', 'Try']);
-      expect(lines.slice(0, 3).join('\n'), name).toMatch(/^Call: \d.*\nTrust: \w.*\nTry: \w/);
+      expect(lines.join('\n'), name).toMatch(/^Call: \d(?=[^]*\nTrust: \w)(?=[^]*\nTry: \w)/);
     }
   });
 

@@ -107,7 +107,9 @@ test('a file with no text for its lines still shows which one it is', () => {
 test('an older file gets the acts that it can fill, and is told what it lacks for the others', () => {
   const old = fixture('calls/resnet50-b256');
   expect(namesOf(profileOf(old))).toEqual(['operators', 'cause']);
-  expect(() => profileOf(old, { acts: ['line'] })).toThrow(/"line" needs a measurement in which one line/);
+  expect(() => profileOf(old, { acts: ['line'] })).toThrow(
+    /"line" needs a measurement that shows which line/,
+  );
   expect(() => profileOf(fixture('measurements/linear'))).toThrow(
     /"profile" needs a trace, or a measurement that records/,
   );

@@ -50,13 +50,13 @@ describe('what --tune measured overrules an estimate', () => {
   });
 });
 
-test('a line that is the whole call is not named, and one that is a part of it is', () => {
+test('a line that is the whole call is not blamed, and one that is a part of it is', () => {
   const line = { file: 'run.py', line: 3, text: 'model.generate(x)', inside: 'Norm.forward', share: 1 };
   const lineOf = (more: object) =>
     analyzed(starved({ cpuLines: { usual: [{ ...line, ...more }] } })).diagnosis.line;
-  expect(lineOf({})).toBeUndefined();
-  expect(lineOf({ share: 0.89 })).toMatchObject({ line: 3 });
-  expect(lineOf({ callers: [{ file: 'run.py', line: 9 }] })).toMatchObject({ line: 3 });
+  expect(lineOf({})).toMatchObject({ line: 3, isCause: false });
+  expect(lineOf({ share: 0.89 })).toMatchObject({ line: 3, isCause: true });
+  expect(lineOf({ callers: [{ file: 'run.py', line: 9 }] })).toMatchObject({ line: 3, isCause: true });
 });
 
 test.each(['shared-gpu', 'launch-blocking', 'race'])(

@@ -62,6 +62,44 @@ export const EVERYDAY: Record<string, Expected> = {
   healthy_reranker: [undefined, undefined],
 };
 
+/** For the recordings in fixtures/lines, whose lines were traced. */
+export const LINES: Record<string, Expected> = {
+  confusion_loop: ['python-loop', 'remove-loop', 'counts[value] ='],
+  handwritten_nms: ['python-loop', 'remove-loop', 'waiting = others['],
+  builtin_sum: ['python-loop', 'remove-loop', 'sum(self.log_scale)'],
+  grid_on_cpu: ['cpu-tensors', 'compute-on-gpu', 'pixels ='],
+  'grid_on_cpu.cold': ['cpu-tensors', 'compute-on-gpu', 'pixels ='],
+  tiny_matmuls: ['far-from-limit', 'larger-products', 'moved ='],
+  workers_restart: ['gpu-idle host-work', 'keep-workers', 'in loader'],
+  healthy_autoencoder: [undefined, undefined, 'loss ='],
+  gradient_norms: ['python-loop', 'batch-loop', '.item()'],
+  collects_garbage: ['slow-tail', 'freeze-gc', 'gc.collect()'],
+  two_workers: ['gpu-idle host-work', 'loader-workers', 'next(batches)'],
+  anomaly_mode: ['debug-mode', 'anomaly-off', 'loss ='],
+  llama_generate: ['gpu-idle launches', 'static-cache', 'model.generate'],
+};
+
+/** For gpu/thread_workloads.py. */
+export const THREADS: Record<string, Expected> = {
+  atari_ppo: ['hidden-sync pageable-copy', 'pin-memory', 'torch.from_numpy(value)'],
+  image_denoiser: ['far-from-limit', undefined, 'F.conv2d(x, window'],
+  ranker_validation: ['python-loop', 'batch-loop', '_dcg('],
+  relation_gcn: ['python-loop', 'batch-loop', 'int(heads['],
+  speaker_encoder: ['python-loop', 'remove-loop', 'scores[j, :, k]'],
+  speech_recognizer: ['python-loop', 'batch-loop', 'lengths[row]'],
+  translation_decoder: ['python-loop', 'batch-loop'],
+  patch_classifier: [undefined, undefined],
+  two_tower_step: [undefined, undefined],
+};
+
+/** A new recording has traced lines, so these workloads of the field get a better answer than their fixtures. */
+export const TRACED_FIELD: Record<string, Expected> = {
+  ...FIELD,
+  moving_average: ['python-loop', 'remove-loop', 'average.mul_'],
+  mask_on_the_cpu: ['cpu-tensors', 'compute-on-gpu', 'triu('],
+  gradient_norms: LINES.gradient_norms,
+};
+
 export function expectCause({ diagnosis }: Analysis, [cause, cure, line]: Expected, name: string) {
   const [first] = [...diagnosis.doubts, ...diagnosis.waste];
   const found = first && [first.code, first.cause].join(' ').trim();

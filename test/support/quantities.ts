@@ -157,7 +157,7 @@ export const OF_ONE_CALL: Record<string, Quantity> = {
       json.findings.find((finding) => finding.code === 'slow-op' && SLOW_WORK[finding.cause]?.test(name))
         ?.share,
     phrases: [
-      'The GPU spends # of its time on (?<name>fp32|.*float64|attention that|.*elementwise)',
+      'The GPU spends # of its time on (?<name>fp32|[^.]*float64|attention that|[^.]*elementwise)',
       "# of the GPU's time goes to (?<name>fp32|work in float64|attention built|elementwise)",
       '# (?<name>is products in fp32|runs in float64)',
     ],
@@ -195,12 +195,15 @@ export const OF_ONE_CALL: Record<string, Quantity> = {
     value: (json) => json.layers?.[1]?.share,
     phrases: ['Next is .+?: #', 'together: #'],
   },
+  'the time as a CUDA graph': {
+    value: (json) => json.breakdown?.graphMs,
+    phrases: ['As a CUDA graph about #'],
+  },
   'the time that is left after the first cure': {
     value: (json) => firstCure(json)?.restMs,
     phrases: [
       'call ≈#',
       'Try .*That would leave about #',
-      'As a CUDA graph about #',
       '(?:At best|Could become) \\| ≈ #',
       'about # would be left',
     ],

@@ -104,19 +104,20 @@ function planLoopRemoval({ isSequential, model, rounds, waits, hides }: Finding<
   // Nothing shows whether the calls that a library makes depend on each other.
   if (hides?.kind === 'model') return false;
   // A loop that waits in each round gets `batch-loop`, which says more.
-  if (!isSequential) return waits < rounds && { variant: model && 'model' };
+  if (!isSequential) return waits < rounds && { variant: hides ? 'hidden' : model && 'model' };
   // No stock operation feeds a model's answer back to it through the CPU.
   return !(model && waits > 0) && { variant: 'sequential' };
 }
 
-const LOOP_SAMPLES = {
-  plain: [
-    '-for k in range(n):',
-    '-    counts[k] = (x == k).sum()',
-    '+k = torch.arange(n, device=x.device)',
-    '+counts = (x[:, None] == k).sum(0)',
-  ],
+const PLAIN_LOOP_SAMPLE = [
+  '-for k in range(n):',
+  '-    counts[k] = (x == k).sum()',
+  '+k = torch.arange(n, device=x.device)',
+  '+counts = (x[:, None] == k).sum(0)',
+];
+const LOOP_SAMPLES: Record<string, string[]> = {
   model: ['-y = [model(x[None]) for x in batch]', '-y = torch.cat(y)', '+y = model(batch)'],
+  hidden: ['-total = sum(x)', '+total = x.sum(0)'],
   sequential: ['-for t in range(1, len(x)):', '-    x[t] += x[t - 1]', '+x = x.cumsum(0)'],
 };
 
@@ -127,8 +128,7 @@ export const WAITING_CURES: Record<WaitingCureCode, CureDefinition> = {
   },
   'remove-loop': {
     appliesTo: forFinding('python-loop', planLoopRemoval),
-    sample: ({ variant }) =>
-      LOOP_SAMPLES[variant === 'model' || variant === 'sequential' ? variant : 'plain'],
+    sample: ({ variant = '' }) => LOOP_SAMPLES[variant] ?? PLAIN_LOOP_SAMPLE,
   },
   'compute-on-gpu': {
     // An optimizer works on the CPU on purpose, to save the GPU's memory.

@@ -2,10 +2,12 @@
 import { greatest, sum } from 'd3-array';
 import type { CallFacts } from '../call-facts';
 import type { CallLine } from '../lines';
+import { listUploads, MAJOR_WASTE_SHARE } from './hidden-sync';
+import { scaleToTimedCallMs } from './operator-rows';
 import type { Finding } from './types';
 
-/** Work on CPU tensors is the cause once it takes this share of the call. */
-const COSTLY_SHARE = 0.2;
+/** Work on CPU tensors is a cause once it takes this share of the call. */
+const COSTLY_SHARE = 0.15;
 /** Work that takes less in each run would gain nothing on the GPU, where a launch costs about as much. */
 const LEAST_RUN_MS = 0.03;
 
@@ -13,20 +15,16 @@ const LEAST_RUN_MS = 0.03;
 const computesOnCpu = ({ cpuTensorMs = 0, runs = 1, under }: CallLine) =>
   cpuTensorMs > LEAST_RUN_MS * runs && !under?.startsWith('loader');
 
-export function detectCpuTensors({
-  breakdown,
-  lines,
-  callMs,
-}: CallFacts): Finding<'cpu-tensors'> | undefined {
+export function detectCpuTensors(facts: CallFacts): Finding<'cpu-tensors'> | undefined {
+  const { breakdown, lines, callMs } = facts;
   const computing = lines.filter(computesOnCpu);
   const line = greatest(computing, (it) => it.cpuTensorMs);
   const tensorMs = sum(computing, (it) => it.cpuTensorMs);
-  if (!line || !breakdown?.starved || tensorMs < COSTLY_SHARE * callMs) return undefined;
-  return {
-    code: 'cpu-tensors',
-    lineId: line.id,
-    line,
-    share: Math.min(1, tensorMs / callMs),
-    savedMs: Math.min(tensorMs, breakdown.idleMs),
-  };
+  if (!line || !breakdown?.busyMs || tensorMs < COSTLY_SHARE * callMs) return undefined;
+  // Work that the GPU does itself needs no upload, and no wait for one.
+  const uploads = listUploads(facts).filter((row) => computing.some(({ id }) => id === row.line));
+  const heldMs = tensorMs + sum(computing, (it) => it.waitMs);
+  const savedMs = Math.min(heldMs, breakdown.idleMs) + scaleToTimedCallMs(uploads, facts);
+  if (savedMs < MAJOR_WASTE_SHARE * callMs) return undefined;
+  return { code: 'cpu-tensors', lineId: line.id, line, share: Math.min(1, tensorMs / callMs), savedMs };
 }

@@ -1,22 +1,21 @@
 // The rule for `gpu-idle`. The GPU waits for the CPU, and the finding's `reason` says what the CPU does meanwhile.
-import { countEvents, US_PER_MS } from '../../recording/timeline';
+import { measureQuickLaunchUs } from '../../recording/activity';
+import { countEvents } from '../../recording/timeline';
 import { findIdleCause, findSyncLoop, type IdleCause, isSmallAndCompiled } from '../bottleneck';
 import type { Breakdown } from '../breakdown';
 import type { CallFacts } from '../call-facts';
-import { findBusyCompiler, LARGE_CPU_SHARE } from '../cpu-costs';
+import { findBusyCompiler, isLargeCpuShare, LARGE_CPU_SHARE } from '../cpu-costs';
 import { findUnfusedUpdate } from './slow-rows';
 import type { Finding, IdleReason, MeanLaunch } from './types';
 
-/** PyTorch spends 5 to 50 µs on a launch. Among fewer kernels than this, the first launch distorts the mean. */
-const SLOW_LAUNCH = { ms: 0.05, leastKernels: 100 };
+/** A usual host spends 5 to 50 µs on a launch, and 3 to 7 µs of that inside CUDA. A slow one exceeds both. */
+const SLOW_LAUNCH = { ms: 0.05, insideCudaUs: 10 };
 
 function computeMeanLaunch({ kernelCount: count, breakdown, run }: CallFacts): MeanLaunch | undefined {
   if (!count || !breakdown?.cpu || breakdown.cpu.launchMs <= breakdown.busyMs) return undefined;
   const launchMs = breakdown.cpu.launchMs / count;
-  // A slow host is slow under the profiler too. Otherwise something else held the timed runs up.
-  const profiledMs = (run?.timeline?.calls[0]?.returnUs ?? 0) / US_PER_MS;
-  const isSlow =
-    count >= SLOW_LAUNCH.leastKernels && launchMs > SLOW_LAUNCH.ms && profiledMs > breakdown.cpu.launchMs;
+  const insideCudaUs = run?.timeline ? measureQuickLaunchUs(run.timeline) : 0;
+  const isSlow = launchMs > SLOW_LAUNCH.ms && insideCudaUs > SLOW_LAUNCH.insideCudaUs;
   return { count, launchMs, kernelMs: breakdown.busyMs / count, isSlow };
 }
 
@@ -40,10 +39,10 @@ function explainWaits(facts: CallFacts): IdleReason {
 
 function explainHostWork({ breakdown, cpuCosts, execution }: CallFacts): IdleReason {
   if (findBusyCompiler(cpuCosts, execution)) return { reason: 'compiler' };
+  const isUnder = (activity: string) => isLargeCpuShare(cpuCosts, ({ under }) => under === activity);
+  if (isUnder('loader')) return { reason: 'loader' };
+  if (isUnder('loader-workers')) return { reason: 'loader-workers', areStarted: execution.startsWorkers };
   const topCost = cpuCosts[0] && cpuCosts[0].share >= LARGE_CPU_SHARE ? cpuCosts[0] : undefined;
-  if (topCost?.under === 'loader') return { reason: 'loader' };
-  if (topCost?.under === 'loader-workers')
-    return { reason: 'loader-workers', areStarted: execution.startsWorkers };
   if (!breakdown?.cpu) return { reason: 'unknown' };
   const { otherMs } = breakdown.cpu;
   // A trace has no lines of code. It names the operator, but does not show what that does with its time.

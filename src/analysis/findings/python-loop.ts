@@ -1,5 +1,5 @@
 // The rule for `python-loop`. Python repeats work that is too small for the GPU, and so sets the pace itself.
-import { greatest, sum } from 'd3-array';
+import { greatest, max, sum } from 'd3-array';
 import type { CallFacts } from '../call-facts';
 import type { CallLine } from '../lines';
 import { isWaitingForSizes } from './hidden-sync';
@@ -52,8 +52,11 @@ function computeOverheadMs({ cpuMs, otherMs = 0, runs = 1 }: CallLine): number {
   return otherMs < TINY_RUN_MS * runs ? cpuMs : cpuMs - otherMs;
 }
 
-function isCostly({ members, rounds }: Repetition, { callMs }: CallFacts): boolean {
-  const overheadMs = sum(members, computeOverheadMs);
+const sumOverheadMs = ({ members }: Repetition) => sum(members, computeOverheadMs);
+
+function isCostly(loop: Repetition, { callMs }: CallFacts): boolean {
+  const { members, rounds } = loop;
+  const overheadMs = sumOverheadMs(loop);
   return (
     rounds >= LEAST_ROUNDS &&
     overheadMs >= COSTLY_SHARE * callMs &&
@@ -63,14 +66,24 @@ function isCostly({ members, rounds }: Repetition, { callMs }: CallFacts): boole
   );
 }
 
+const sumShareWithCallees = (line: CallLine, members: CallLine[]) =>
+  sum(members, (other) =>
+    other === line || other.callers.some(({ id }) => id === line.id) ? other.cpuShare : 0,
+  );
+
 /** The line to change is written in the loop itself, even if the time goes to a function that it calls. */
 function findHotLine({ start, members }: Repetition): CallLine {
-  const isInBody = (line: CallLine) => line.file === start.file && line.function === start.function;
-  const sumWithCallees = (line: CallLine) =>
-    sum(members, (other) =>
-      other === line || other.callers.some(({ id }) => id === line.id) ? other.cpuMs : 0,
-    );
-  return greatest(members.filter(isInBody), sumWithCallees) ?? start;
+  const body = members.filter((line) => line.file === start.file && line.function === start.function);
+  return greatest(body, (line) => sumShareWithCallees(line, members)) ?? start;
+}
+
+/** Of loops inside each other, this takes the innermost that still has most of their time. */
+function chooseLoop(loops: Repetition[]): Repetition | undefined {
+  const mostMs = max(loops, sumOverheadMs) ?? 0;
+  return greatest(
+    loops.filter((loop) => sumOverheadMs(loop) > mostMs / 2),
+    (loop) => loop.rounds,
+  );
 }
 
 export function detectPythonLoop(facts: CallFacts): Finding<'python-loop'> | undefined {
@@ -79,18 +92,15 @@ export function detectPythonLoop(facts: CallFacts): Finding<'python-loop'> | und
   const repetitions = lines.flatMap((line) =>
     [findHiddenLoop(line, facts) ?? [], findWrittenLoop(line, facts) ?? []].flat(),
   );
-  // Of loops inside each other, the innermost has the most rounds.
-  const loop = greatest(
-    repetitions.filter((it) => isCostly(it, facts)),
-    (it) => it.rounds,
-  );
+  const loop = chooseLoop(repetitions.filter((it) => isCostly(it, facts)));
   if (!loop) return undefined;
   const { start, members, rounds, hides } = loop;
-  const savedMs = Math.min(callMs, sum(members, computeOverheadMs));
+  const savedMs = Math.min(callMs, sumOverheadMs(loop));
   const hotLine = findHotLine(loop);
   return {
     code: 'python-loop',
     lineId: hotLine.id,
+    lineShare: sumShareWithCallees(hotLine, members),
     start,
     rounds,
     hides,

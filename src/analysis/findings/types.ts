@@ -131,6 +131,8 @@ interface PythonLoop extends BaseFinding {
   code: 'python-loop';
   /** The line that starts the loop, or that hides it. */
   start: LineFacts;
+  /** The share of the CPU's time that the line to change takes, with the user's functions that it calls. */
+  lineShare: number;
   /** How many rounds the loop makes in one call. */
   rounds: number;
   /** What a line calls in each round, where the loop is not written out, as in sum(tensor). */

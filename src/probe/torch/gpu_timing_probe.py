@@ -2050,7 +2050,7 @@ class LibraryCalls:
         }
 '''
 
-SOURCES["line_costs"] = r'''"""Averages the traced calls by line, joins that with the profiled call, and keeps the costliest lines for the file."""
+SOURCES["line_costs"] = r'''"""Averages the traced calls by line, adds the profiled call's facts, and keeps the costliest lines."""
 
 from __future__ import annotations
 
@@ -2100,10 +2100,10 @@ class LineTime:
 
 def average_by_line(roots: list[CallNode]) -> dict[Line, LineTime]:
     times: dict[Line, LineTime] = collections.defaultdict(LineTime)
-    for root, node in ((root, node) for root in roots for node in root.walk()):
+    for node in (node for root in roots for node in root.walk()):
         line, ms = times[node.statement], node.seconds * 1000 / len(roots)
         line.ms += ms
-        line.ms_by_place[node.line or root] += ms
+        line.ms_by_place[node.line or node] += ms
         if node.activity:
             line.ms_by_activity[node.activity] += ms
         under_line = itertools.takewhile(lambda it: it is not it.line, node.list_path())
@@ -2147,7 +2147,7 @@ class LineTable:
         return (self.work and self.work.by_line.get(line)) or LineWork()
 
     def charge_backward_pass(self, starter: Line) -> None:
-        """Moves time from a line such as `loss.backward()` to the forward lines, in the profiled proportions."""
+        """Moves time from `loss.backward()` to the forward lines, in the profiled proportions."""
         work = self.find_work(starter)
         for line, microseconds in work.backward_time.items():
             share = microseconds / max(work.duration, sum(work.backward_time.values()), 1)
@@ -2189,9 +2189,10 @@ class LineTable:
         return list(dict.fromkeys([*costly, *around]))[: 2 * MAX_COSTLY_LINES]
 
     def split_off_other_work(self, line: Line) -> tuple[float, float]:
-        """Gives the line's time in which it neither launches nor waits, and the part of that on CPU tensors."""
+        """Gives the time in which the line neither launches nor waits, and its part on CPU tensors."""
         work, cpu_ms = self.find_work(line), max(0.0, self.cpu_ms[line])
-        # A profiler slows launches and hardly any long work, but that work may have been quick in its one call.
+        # A profiler slows launches and hardly any long work, but that work may have been quick in its one
+        # call.
         scale = max(1, cpu_ms / (self.profiled_ms[line] or 1)) / 1000
         tensor_ms = min(cpu_ms, work.cpu_tensor_time * scale)
         only_makes_views = work.has_operators and not work.cpu_tensor_time
@@ -2244,7 +2245,7 @@ class LineTable:
         return {"lines": list(map(describe_statement, self.listed)), "rest": self.add_up(others)}
 
     def describe_order(self, spans: list[tuple[Line, float, float]]) -> list[LineChange]:
-        """Gives each part of the profiled call to the line that runs the longest of those that start in it."""
+        """Gives each part of the profiled call to the longest of the lines that start in it."""
         part_us = sum(length for _, _, length in spans) / ORDER_PARTS or 1
         changes: list[LineChange] = []
         for _, group in itertools.groupby(spans, key=lambda it: it[1] // part_us):
@@ -2337,9 +2338,10 @@ def describe_model_call(frame: Any) -> ModelCall:
         ),
         (),
     )
-    return ModelCall(
-        id(values["self"]), type(values["self"]).__name__, int(sizes[0]) if len(sizes) > 1 else None
-    )
+    module = values["self"]
+    # Recurrent layers and attention take the batch second, unless they are told otherwise.
+    batch = int(sizes[vars(module).get("batch_first") is False]) if len(sizes) > 1 else None
+    return ModelCall(id(module), type(module).__name__, batch)
 
 
 class LineOrder:
@@ -2416,7 +2418,8 @@ class LineTracer:
             # A generator goes on in the middle of a line, which Python does not report again.
             if frame.f_code.co_flags & inspect.CO_GENERATOR:
                 node = opened.node = self.find_line_node(opened, role[frame.f_lineno])
-        elif caller.activity or (role is ModelCall and caller.in_model):
+        # The inside of a compiler is large and of no use here, unlike that of a DataLoader.
+        elif caller.activity not in (None, "loader") or (role is ModelCall and caller.in_model):
             return None
         else:
             opened, frame.f_trace_lines = OpenFrame(frame, caller, None), False
@@ -2540,8 +2543,9 @@ BOOKKEEPING = re.compile(
 )
 # On a line that launches work, a shorter operator on the CPU only prepares a number for the GPU.
 LEAST_CPU_OPERATOR_US = 30
-# Python takes 5 to 50 us between two operators, so a pause this long is other work. On a slow host it must also be
-# as long as this many of the quicker launches, if there are enough to tell. src/recording/activity.ts agrees.
+# Python takes 5 to 50 us between two operators, so a pause this long is other work. On a slow host it must
+# also be as long as this many of the quicker launches, if there are enough to tell. src/recording/activity.ts
+# agrees.
 LEAST_PAUSE_US, LAUNCHES_IN_A_PAUSE, LEAST_LAUNCHES = 500, 100, 50
 
 # None stands for the time outside the user's code.
@@ -2586,12 +2590,14 @@ class LineFinder:
         self.lines: list[Line] = [None, *order.statements]
         self.nodes = keep_outermost(it for it in cpu_events if it["name"].startswith(BACKWARD_EVENT))
         self.node_starts = [node["ts"] for node in self.nodes]
-        # The profiler gives a node the number of the forward operator that made it: the last with that number.
+        # The profiler gives a node the number of the forward operator that made it: the last with that
+        # number.
         self.line_by_number: dict[int, Line] = {}
         for event in cpu_events:
             number = event.get("args", {}).get("Sequence number")
             if number is not None and event.get("tid") == call.get("tid") and not self.find_node(event):
-                # A custom Function may hold several of the user's lines, and belongs to the one that calls it.
+                # A custom Function may hold several of the user's lines, and belongs to the one that calls
+                # it.
                 time = read_middle_time(event) if event["name"].startswith("aten::") else event["ts"]
                 self.line_by_number[number] = self.find_running_line(time)
 
@@ -2642,10 +2648,15 @@ class CallWork:
         api_calls = [event for event in own_events if read_category(event) in API_CATEGORIES]
         operators = [event for event in own_events if event["name"].startswith("aten::")]
         known_launches = [launch for launch in launches if launch]
-        for wait in keep_outermost(event for event in api_calls if "Synchronize" in event["name"]):
+        waits = keep_outermost(event for event in api_calls if "Synchronize" in event["name"])
+        for wait in waits:
             self.by_line[finder.find_line(wait)].waits += 1
         self.add_operators(operators, api_calls, known_launches)
-        self.add_pauses(call, [*operators, *api_calls, *finder.nodes], known_launches)
+        # A pause may lie inside an operator too, as when cuDNN searches for an algorithm.
+        moments = [
+            time for event in (*operators, *finder.nodes) for time in (event["ts"], read_end_time(event))
+        ]
+        self.add_pauses(call, moments, known_launches, waits)
 
     def add_operators(
         self, operators: list[TraceEvent], api_calls: list[TraceEvent], launches: list[TraceEvent]
@@ -2668,20 +2679,23 @@ class CallWork:
                 line.cpu_tensor_time += event["dur"]
 
     def add_pauses(
-        self, call: TraceEvent, pytorch_events: list[TraceEvent], launches: list[TraceEvent]
+        self, call: TraceEvent, moments: list[float], launches: list[TraceEvent], waits: list[TraceEvent]
     ) -> None:
+        """Finds the long stretches with no launch, no wait, and no start or end of an operator."""
         durations = sorted(launch["dur"] for launch in launches)
         quick_launch = durations[len(durations) // 4] if len(durations) >= LEAST_LAUNCHES else 0
         least_pause = max(LEAST_PAUSE_US, LAUNCHES_IN_A_PAUSE * quick_launch)
+        spans = [(event["ts"], read_end_time(event)) for event in (*launches, *waits)]
         busy_until = call["ts"]
-        for event in [
-            *sorted(pytorch_events, key=lambda it: it["ts"]),
-            {"ts": read_end_time(call), "dur": 0},
-        ]:
-            if event["ts"] - busy_until > least_pause:
-                for line, _, length in self.finder.split_by_line(busy_until, event["ts"]):
-                    self.by_line[line].pause_time += length
-            busy_until = max(busy_until, read_end_time(event))
+        for start, end in sorted([*spans, *((time, time) for time in (*moments, read_end_time(call)))]):
+            if start - busy_until > least_pause:
+                pause = {"ts": busy_until, "dur": start - busy_until}
+                if self.finder.find_node(pause):
+                    self.by_line[self.finder.find_line(pause)].pause_time += pause["dur"]
+                else:
+                    for line, _, length in self.finder.split_by_line(busy_until, start):
+                        self.by_line[line].pause_time += length
+            busy_until = max(busy_until, end)
 '''
 
 SOURCES["loading"] = r'''"""Turns the text of --workload into a workload."""
@@ -3490,15 +3504,15 @@ from .basics import run_optional_step, say
 from .device import describe_software
 from .gpu_alone import time_gpu_alone
 from .layers import has_no_layers, record_layers
+from .line_tracer import LineOrder, LineTracer
 from .outputs import OutputSnapshot, check_output
 from .profiling import record_trace
-from .line_tracer import LineOrder, LineTracer
-from .traced_calls import charge_lines, trace_lines
-from .trace import TraceEvent
 from .schema import Output, PartialMeasurement
 from .stopwatch import compute_medians
 from .timed_runs import time_batch
 from .timeline import describe_typical_call
+from .trace import TraceEvent
+from .traced_calls import charge_lines, trace_lines
 from .watch import watch_call
 from .workload_run import WorkloadRun
 
@@ -5219,8 +5233,9 @@ def list_round_inputs(statement: ast.AST) -> Iterator[ast.AST]:
         parts += statement.targets
     else:
         yield statement
-        parts = [] if isinstance(statement, ast.AugAssign) else list(ast.iter_child_nodes(statement))
-        parts += [statement.value] if isinstance(statement, ast.AugAssign) else []
+        parts = list(ast.iter_child_nodes(statement))
+        if isinstance(statement, ast.AugAssign):
+            parts = [statement.value, statement.target]
     for part in parts:
         yield from list_round_inputs(part)
 
@@ -5725,7 +5740,7 @@ def compute_busy_time(rows: list[TimelineRow[int]]) -> float:
 
 
 def choose_typical_call(calls: list[tuple[TraceEvent, list[TraceEvent]]]) -> int:
-    """Gives the index of the shortest call, since stalls only lengthen one. The profiler's start slows the first."""
+    """Picks the shortest call, since stalls only lengthen one. The profiler's start slows the first."""
 
     def compute_length(call: TraceEvent, work: list[TraceEvent]) -> float:
         return max(map(read_end_time, [call, *work])) - call["ts"]
@@ -5752,7 +5767,7 @@ def describe_typical_call(
 ) -> PartialMeasurement:
     """Gives the fields that a trace adds to a measurement.
 
-    `find_lines` gets the call's index, its event and its work, and gives the user's line for each piece of that.
+    `find_lines` gets the call's index, event and work, and gives the user's line for each piece of work.
     """
     calls = trace.list_calls()
     timed_ids = {id(event) for _, work in calls for event in work}
@@ -5936,7 +5951,8 @@ TraceEvent = Dict[str, Any]
 
 # profiling.py puts these labels around each call, and around the preparations before it.
 CALL_LABEL, UNTIMED_LABEL = "timed call", "untimed"
-# It reads Python's clock inside each label of this name, several times before the calls and as often after them.
+# It reads Python's clock inside each label of this name, several times before the calls and as often after
+# them.
 CLOCK_LABEL = "reading the clock"
 API_CATEGORIES = ("cuda_runtime", "cuda_driver", "runtime")
 WORK_CATEGORIES: dict[str, WorkKind] = {
@@ -6120,7 +6136,7 @@ SLOW_CALLS, SLOW_SHARE = 2, 0.25
 
 
 def find_slow_excess_ms(timings: Sequence[Timing]) -> float | None:
-    """Gives how far above the usual time a call counts as slow, or None unless slow calls pull the mean up."""
+    """Gives how far above the usual time a call is slow, or None unless slow calls pull the mean up."""
     wall_times = [timing.wall_ms for timing in timings]
     median_ms = statistics.median(wall_times)
     slow_times = [ms for ms in wall_times if ms > 1.5 * median_ms]
@@ -7537,7 +7553,8 @@ SOME_IDLE_SHARE = 0.05
 MUCH_IDLE_SHARE = 0.3
 # A longer pause between two launches is the user's own CPU work, and not PyTorch's.
 PAUSE_US = 500
-# A graph would skip whatever the user's lines do beside launching, so that must be under this share of their time.
+# A graph would skip whatever the user's lines do beside launching, so that must be under this share of their
+# time.
 MOST_OTHER_SHARE = 0.25
 AMPERE_CAPABILITY = 8
 
@@ -7660,8 +7677,8 @@ from typing import Any, Callable, ContextManager, Iterator, cast
 
 from .basics import ProbeError, drop_unknown_fields
 from .call_tree import CallNode
-from .line_tracer import CodeIndex
 from .device import count_dynamo_compilations, count_recompile_limit_hits
+from .line_tracer import CodeIndex
 from .options import Options
 from .outputs import OutputSnapshot
 from .schema import Measurement, PartialMeasurement

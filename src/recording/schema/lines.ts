@@ -51,7 +51,7 @@ const modelCallsSchema = z
     /** The module's class. */
     name: text('python name'),
     calls: wholeNumber,
-    /** The first size of its first input. */
+    /** The batch size of its first input. */
     batch: wholeNumber.optional(),
   })
   .meta({ id: 'ModelCalls' });

@@ -34,6 +34,7 @@ function describeShare({ why, share, waits = 1, inside, model, operator, cpuShar
     case 'gpu':
       return addPlace(`takes ${percent} of the GPU's time`, operator && describeOperator(operator));
     case 'cpu':
+      if (share > cpuShare) return `takes ${percent} of the CPU's time, with the functions that it calls`;
       // The innermost function of a whole model says less than how often the model ran.
       return addPlace(`takes ${percent} of the CPU's time`, model ? undefined : inside);
     case 'slow-runs':

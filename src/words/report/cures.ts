@@ -86,6 +86,8 @@ const ADVICE: Record<CureCode, string> = {
 /** Says how the general advice applies to this call, such as which sizes to pad. */
 function describeDetails({ code, site, sizes = [], optimizer, variant }: Cure): OptionalText {
   if (site) return `A graph cannot hold a sync, so first remove ${formatSyncSite(site)}.`;
+  if (variant === 'hidden')
+    return "The loop is inside a function that this line calls. Python's own sum(), max() and the like walk over a tensor, so use PyTorch's.";
   if (variant === 'model') return 'Stack the inputs, and call the model once.';
   if (variant === 'sequential')
     return 'Each round needs the one before, so look for a stock operation that does the whole loop, such as cumsum, nn.LSTM or torchvision.ops.nms.';

@@ -63,8 +63,8 @@ function describeOperators({ operators }: GpuShares): OptionalText {
 }
 
 function describeLayers({ layers }: GpuShares): OptionalText {
-  const parts = keepCostliest(layers).map(({ name, count, share }) => {
-    const text = `${toPlainText(name)} ${formatRoundedPercent(share)}`;
+  const parts = keepCostliest(layers).map(({ name, count, share, isOwnTime }) => {
+    const text = `${toPlainText(name)}${isOwnTime ? ' itself' : ''} ${formatRoundedPercent(share)}`;
     return count > 1 ? `${text} (${count} of them)` : text;
   });
   return parts.length > 0 && `${parts.join(', ')}.`;

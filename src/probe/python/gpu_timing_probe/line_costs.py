@@ -1,4 +1,4 @@
-"""Averages the traced calls by line, joins that with the profiled call, and keeps the costliest lines for the file."""
+"""Averages the traced calls by line, adds the profiled call's facts, and keeps the costliest lines."""
 
 from __future__ import annotations
 
@@ -48,10 +48,10 @@ class LineTime:
 
 def average_by_line(roots: list[CallNode]) -> dict[Line, LineTime]:
     times: dict[Line, LineTime] = collections.defaultdict(LineTime)
-    for root, node in ((root, node) for root in roots for node in root.walk()):
+    for node in (node for root in roots for node in root.walk()):
         line, ms = times[node.statement], node.seconds * 1000 / len(roots)
         line.ms += ms
-        line.ms_by_place[node.line or root] += ms
+        line.ms_by_place[node.line or node] += ms
         if node.activity:
             line.ms_by_activity[node.activity] += ms
         under_line = itertools.takewhile(lambda it: it is not it.line, node.list_path())
@@ -95,7 +95,7 @@ class LineTable:
         return (self.work and self.work.by_line.get(line)) or LineWork()
 
     def charge_backward_pass(self, starter: Line) -> None:
-        """Moves time from a line such as `loss.backward()` to the forward lines, in the profiled proportions."""
+        """Moves time from `loss.backward()` to the forward lines, in the profiled proportions."""
         work = self.find_work(starter)
         for line, microseconds in work.backward_time.items():
             share = microseconds / max(work.duration, sum(work.backward_time.values()), 1)
@@ -137,9 +137,10 @@ class LineTable:
         return list(dict.fromkeys([*costly, *around]))[: 2 * MAX_COSTLY_LINES]
 
     def split_off_other_work(self, line: Line) -> tuple[float, float]:
-        """Gives the line's time in which it neither launches nor waits, and the part of that on CPU tensors."""
+        """Gives the time in which the line neither launches nor waits, and its part on CPU tensors."""
         work, cpu_ms = self.find_work(line), max(0.0, self.cpu_ms[line])
-        # A profiler slows launches and hardly any long work, but that work may have been quick in its one call.
+        # A profiler slows launches and hardly any long work, but that work may have been quick in its one
+        # call.
         scale = max(1, cpu_ms / (self.profiled_ms[line] or 1)) / 1000
         tensor_ms = min(cpu_ms, work.cpu_tensor_time * scale)
         only_makes_views = work.has_operators and not work.cpu_tensor_time
@@ -192,7 +193,7 @@ class LineTable:
         return {"lines": list(map(describe_statement, self.listed)), "rest": self.add_up(others)}
 
     def describe_order(self, spans: list[tuple[Line, float, float]]) -> list[LineChange]:
-        """Gives each part of the profiled call to the line that runs the longest of those that start in it."""
+        """Gives each part of the profiled call to the longest of the lines that start in it."""
         part_us = sum(length for _, _, length in spans) / ORDER_PARTS or 1
         changes: list[LineChange] = []
         for _, group in itertools.groupby(spans, key=lambda it: it[1] // part_us):

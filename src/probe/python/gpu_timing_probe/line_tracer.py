@@ -77,9 +77,10 @@ def describe_model_call(frame: Any) -> ModelCall:
         ),
         (),
     )
-    return ModelCall(
-        id(values["self"]), type(values["self"]).__name__, int(sizes[0]) if len(sizes) > 1 else None
-    )
+    module = values["self"]
+    # Recurrent layers and attention take the batch second, unless they are told otherwise.
+    batch = int(sizes[vars(module).get("batch_first") is False]) if len(sizes) > 1 else None
+    return ModelCall(id(module), type(module).__name__, batch)
 
 
 class LineOrder:
@@ -156,7 +157,8 @@ class LineTracer:
             # A generator goes on in the middle of a line, which Python does not report again.
             if frame.f_code.co_flags & inspect.CO_GENERATOR:
                 node = opened.node = self.find_line_node(opened, role[frame.f_lineno])
-        elif caller.activity or (role is ModelCall and caller.in_model):
+        # The inside of a compiler is large and of no use here, unlike that of a DataLoader.
+        elif caller.activity not in (None, "loader") or (role is ModelCall and caller.in_model):
             return None
         else:
             opened, frame.f_trace_lines = OpenFrame(frame, caller, None), False

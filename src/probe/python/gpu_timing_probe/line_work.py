@@ -31,8 +31,9 @@ BOOKKEEPING = re.compile(
 )
 # On a line that launches work, a shorter operator on the CPU only prepares a number for the GPU.
 LEAST_CPU_OPERATOR_US = 30
-# Python takes 5 to 50 us between two operators, so a pause this long is other work. On a slow host it must also be
-# as long as this many of the quicker launches, if there are enough to tell. src/recording/activity.ts agrees.
+# Python takes 5 to 50 us between two operators, so a pause this long is other work. On a slow host it must
+# also be as long as this many of the quicker launches, if there are enough to tell. src/recording/activity.ts
+# agrees.
 LEAST_PAUSE_US, LAUNCHES_IN_A_PAUSE, LEAST_LAUNCHES = 500, 100, 50
 
 # None stands for the time outside the user's code.
@@ -77,12 +78,14 @@ class LineFinder:
         self.lines: list[Line] = [None, *order.statements]
         self.nodes = keep_outermost(it for it in cpu_events if it["name"].startswith(BACKWARD_EVENT))
         self.node_starts = [node["ts"] for node in self.nodes]
-        # The profiler gives a node the number of the forward operator that made it: the last with that number.
+        # The profiler gives a node the number of the forward operator that made it: the last with that
+        # number.
         self.line_by_number: dict[int, Line] = {}
         for event in cpu_events:
             number = event.get("args", {}).get("Sequence number")
             if number is not None and event.get("tid") == call.get("tid") and not self.find_node(event):
-                # A custom Function may hold several of the user's lines, and belongs to the one that calls it.
+                # A custom Function may hold several of the user's lines, and belongs to the one that calls
+                # it.
                 time = read_middle_time(event) if event["name"].startswith("aten::") else event["ts"]
                 self.line_by_number[number] = self.find_running_line(time)
 
@@ -133,10 +136,15 @@ class CallWork:
         api_calls = [event for event in own_events if read_category(event) in API_CATEGORIES]
         operators = [event for event in own_events if event["name"].startswith("aten::")]
         known_launches = [launch for launch in launches if launch]
-        for wait in keep_outermost(event for event in api_calls if "Synchronize" in event["name"]):
+        waits = keep_outermost(event for event in api_calls if "Synchronize" in event["name"])
+        for wait in waits:
             self.by_line[finder.find_line(wait)].waits += 1
         self.add_operators(operators, api_calls, known_launches)
-        self.add_pauses(call, [*operators, *api_calls, *finder.nodes], known_launches)
+        # A pause may lie inside an operator too, as when cuDNN searches for an algorithm.
+        moments = [
+            time for event in (*operators, *finder.nodes) for time in (event["ts"], read_end_time(event))
+        ]
+        self.add_pauses(call, moments, known_launches, waits)
 
     def add_operators(
         self, operators: list[TraceEvent], api_calls: list[TraceEvent], launches: list[TraceEvent]
@@ -159,17 +167,20 @@ class CallWork:
                 line.cpu_tensor_time += event["dur"]
 
     def add_pauses(
-        self, call: TraceEvent, pytorch_events: list[TraceEvent], launches: list[TraceEvent]
+        self, call: TraceEvent, moments: list[float], launches: list[TraceEvent], waits: list[TraceEvent]
     ) -> None:
+        """Finds the long stretches with no launch, no wait, and no start or end of an operator."""
         durations = sorted(launch["dur"] for launch in launches)
         quick_launch = durations[len(durations) // 4] if len(durations) >= LEAST_LAUNCHES else 0
         least_pause = max(LEAST_PAUSE_US, LAUNCHES_IN_A_PAUSE * quick_launch)
+        spans = [(event["ts"], read_end_time(event)) for event in (*launches, *waits)]
         busy_until = call["ts"]
-        for event in [
-            *sorted(pytorch_events, key=lambda it: it["ts"]),
-            {"ts": read_end_time(call), "dur": 0},
-        ]:
-            if event["ts"] - busy_until > least_pause:
-                for line, _, length in self.finder.split_by_line(busy_until, event["ts"]):
-                    self.by_line[line].pause_time += length
-            busy_until = max(busy_until, read_end_time(event))
+        for start, end in sorted([*spans, *((time, time) for time in (*moments, read_end_time(call)))]):
+            if start - busy_until > least_pause:
+                pause = {"ts": busy_until, "dur": start - busy_until}
+                if self.finder.find_node(pause):
+                    self.by_line[self.finder.find_line(pause)].pause_time += pause["dur"]
+                else:
+                    for line, _, length in self.finder.split_by_line(busy_until, start):
+                        self.by_line[line].pause_time += length
+            busy_until = max(busy_until, end)

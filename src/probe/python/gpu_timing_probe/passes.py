@@ -13,15 +13,15 @@ from .basics import run_optional_step, say
 from .device import describe_software
 from .gpu_alone import time_gpu_alone
 from .layers import has_no_layers, record_layers
+from .line_tracer import LineOrder, LineTracer
 from .outputs import OutputSnapshot, check_output
 from .profiling import record_trace
-from .line_tracer import LineOrder, LineTracer
-from .traced_calls import charge_lines, trace_lines
-from .trace import TraceEvent
 from .schema import Output, PartialMeasurement
 from .stopwatch import compute_medians
 from .timed_runs import time_batch
 from .timeline import describe_typical_call
+from .trace import TraceEvent
+from .traced_calls import charge_lines, trace_lines
 from .watch import watch_call
 from .workload_run import WorkloadRun
 

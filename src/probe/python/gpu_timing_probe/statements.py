@@ -38,8 +38,9 @@ def list_round_inputs(statement: ast.AST) -> Iterator[ast.AST]:
         parts += statement.targets
     else:
         yield statement
-        parts = [] if isinstance(statement, ast.AugAssign) else list(ast.iter_child_nodes(statement))
-        parts += [statement.value] if isinstance(statement, ast.AugAssign) else []
+        parts = list(ast.iter_child_nodes(statement))
+        if isinstance(statement, ast.AugAssign):
+            parts = [statement.value, statement.target]
     for part in parts:
         yield from list_round_inputs(part)
 

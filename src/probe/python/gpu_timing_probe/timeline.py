@@ -146,7 +146,7 @@ def compute_busy_time(rows: list[TimelineRow[int]]) -> float:
 
 
 def choose_typical_call(calls: list[tuple[TraceEvent, list[TraceEvent]]]) -> int:
-    """Gives the index of the shortest call, since stalls only lengthen one. The profiler's start slows the first."""
+    """Picks the shortest call, since stalls only lengthen one. The profiler's start slows the first."""
 
     def compute_length(call: TraceEvent, work: list[TraceEvent]) -> float:
         return max(map(read_end_time, [call, *work])) - call["ts"]
@@ -173,7 +173,7 @@ def describe_typical_call(
 ) -> PartialMeasurement:
     """Gives the fields that a trace adds to a measurement.
 
-    `find_lines` gets the call's index, its event and its work, and gives the user's line for each piece of that.
+    `find_lines` gets the call's index, event and work, and gives the user's line for each piece of work.
     """
     calls = trace.list_calls()
     timed_ids = {id(event) for _, work in calls for event in work}

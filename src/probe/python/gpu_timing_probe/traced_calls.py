@@ -26,7 +26,7 @@ SLOW_CALLS, SLOW_SHARE = 2, 0.25
 
 
 def find_slow_excess_ms(timings: Sequence[Timing]) -> float | None:
-    """Gives how far above the usual time a call counts as slow, or None unless slow calls pull the mean up."""
+    """Gives how far above the usual time a call is slow, or None unless slow calls pull the mean up."""
     wall_times = [timing.wall_ms for timing in timings]
     median_ms = statistics.median(wall_times)
     slow_times = [ms for ms in wall_times if ms > 1.5 * median_ms]

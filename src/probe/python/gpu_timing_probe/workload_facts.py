@@ -15,7 +15,8 @@ SOME_IDLE_SHARE = 0.05
 MUCH_IDLE_SHARE = 0.3
 # A longer pause between two launches is the user's own CPU work, and not PyTorch's.
 PAUSE_US = 500
-# A graph would skip whatever the user's lines do beside launching, so that must be under this share of their time.
+# A graph would skip whatever the user's lines do beside launching, so that must be under this share of their
+# time.
 MOST_OTHER_SHARE = 0.25
 AMPERE_CAPABILITY = 8
 

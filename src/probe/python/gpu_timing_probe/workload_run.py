@@ -8,8 +8,8 @@ from typing import Any, Callable, ContextManager, Iterator, cast
 
 from .basics import ProbeError, drop_unknown_fields
 from .call_tree import CallNode
-from .line_tracer import CodeIndex
 from .device import count_dynamo_compilations, count_recompile_limit_hits
+from .line_tracer import CodeIndex
 from .options import Options
 from .outputs import OutputSnapshot
 from .schema import Measurement, PartialMeasurement

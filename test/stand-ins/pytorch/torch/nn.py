@@ -26,8 +26,8 @@ class Module:
         self.training = False
         return self
 
-    def __call__(self, batch):
-        return self.forward(batch)
+    def __call__(self, *inputs):
+        return self.forward(*inputs)
 
     def forward(self, batch):
         assert not self.training and not gpu.state["grad"], "inference must run under eval() and no_grad()"
