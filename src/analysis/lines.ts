@@ -85,7 +85,7 @@ function buildLines(
   syncs: SyncSite[],
   operators: OperatorTotal[],
 ): CallLine[] {
-  const facts = call.lines.map(({ callers: _callers, loops: _loops, ...line }, id): LineFacts => {
+  const facts = call.lines.map((line, id): LineFacts => {
     const sites = syncs.filter((site) => isSameLine(site, line));
     return {
       ...scaleCost(line, call, scales),
