@@ -25,6 +25,7 @@ from gpu_timing_probe.built_in import build_linear_workload  # noqa: E402
 from gpu_timing_probe.device import open_device  # noqa: E402
 from gpu_timing_probe.options import Options  # noqa: E402
 from gpu_timing_probe.profiling import record_trace  # noqa: E402
+from gpu_timing_probe.steps import finish  # noqa: E402
 from gpu_timing_probe.stopwatch import CacheFlush, Stopwatch  # noqa: E402
 
 ALTERNATIONS = 5
@@ -104,7 +105,7 @@ def long_calls_agree() -> bool:
 def profiled_kernels_us(call: Callable[[], Any], cache: str) -> float:
     device = torch.cuda.current_device()
     stopwatch = Stopwatch(device, [CacheFlush(device)] if cache == "cold" else [])
-    calls = record_trace(stopwatch, call, PROFILED_CALLS).list_calls()
+    calls = finish(record_trace(stopwatch, call, PROFILED_CALLS)).list_calls()
     return statistics.median(sum(kernel["dur"] for kernel in work) for _, work in calls)
 
 

@@ -36,6 +36,7 @@ const TYPE_NAMES: Record<string, string> = {
   'Output.notFinite': 'NotFinite',
   'Conditions.cache': 'CacheState',
   'GpuAlone.leftOut': 'LeftOutReason',
+  'Script.border': 'StepBorder',
   'SavedLine.under': 'CpuActivity',
   'Execution.fusableOptimizer': 'FusableOptimizer',
   'Trial.cures': 'TunedCure',

@@ -70,5 +70,5 @@ export function judgeUnsyncedTimer(timerMs: number, trueMs: number): TimerVerdic
 
 /** The clock that covers all of a call's work: the events or, if they missed some, the wall clock. */
 export function chooseCoveringClock(run: Run, pattern: ClockPattern): Clock {
-  return pattern.kind === 'missed-work' ? run.wallMs : run.eventMs;
+  return run.freeMs ?? (pattern.kind === 'missed-work' ? run.wallMs : run.eventMs);
 }

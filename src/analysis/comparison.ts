@@ -23,6 +23,7 @@ import {
   makeUnknownVerdict,
   type Speedup,
   toFactorAboveOne,
+  readClock,
 } from './speedup';
 import { areSizesOfOneWorkload, findSweeps, isDuplicateRun } from './sweeps';
 
@@ -57,9 +58,11 @@ export interface Comparison extends Speedup {
   namesDiffer: boolean;
 }
 
-/** Runs that stand together share one clock: the wall clock, if the events of any of them missed work. */
-export const chooseCommonClock = (analyses: Analysis[]): ComparedClock =>
-  analyses.some(({ lesson }) => lesson.kind === 'missed-work') ? 'wallMs' : 'eventMs';
+/** Runs that stand together share one clock: the pace of scripts, or the wall clock if any events missed work. */
+export function chooseCommonClock(analyses: Analysis[]): ComparedClock {
+  if (analyses.every(({ run }) => run.freeMs)) return 'freeMs';
+  return analyses.some(({ lesson }) => lesson.kind === 'missed-work') ? 'wallMs' : 'eventMs';
+}
 
 /** Whether the CPU is the bottleneck of both runs. Their ratio then says as much of the hosts as of the code. */
 export function areBothHostBound(analyses: Analysis[], clock: ComparedClock): boolean {
@@ -67,12 +70,12 @@ export function areBothHostBound(analyses: Analysis[], clock: ComparedClock): bo
 }
 
 function findReason(baseline: Analysis, other: Analysis, clock: ComparedClock): Comparison['reason'] {
-  const isBaselineSlower = baseline.run[clock].median > other.run[clock].median;
+  const isBaselineSlower = readClock(baseline.run, clock).median > readClock(other.run, clock).median;
   const [slow, fast] = isBaselineSlower ? [baseline, other] : [other, baseline];
   if (!slow.breakdown || !fast.breakdown) return undefined;
-  const gapMs = slow.run[clock].median - fast.run[clock].median;
+  const gapMs = readClock(slow.run, clock).median - readClock(fast.run, clock).median;
   if (slow.breakdown.busyMs - fast.breakdown.busyMs >= gapMs / 2) return 'work';
-  if (gapMs < LEAST_CHANGE_FROM_IDLING * slow.run[clock].median) return undefined;
+  if (gapMs < LEAST_CHANGE_FROM_IDLING * readClock(slow.run, clock).median) return undefined;
   return slow.diagnosis.pace === 'launches' && hasHalvedLaunches(slow.run, fast.run) ? 'launches' : 'idle';
 }
 
@@ -104,8 +107,8 @@ function computeSpeedup(
   const isHostBound = areBothHostBound([baseline, other], clock);
   if (arePaired(baseline.run, other.run))
     return computePairedSpeedup(
-      baseline.run[clock].samples ?? [],
-      other.run[clock].samples ?? [],
+      readClock(baseline.run, clock).samples ?? [],
+      readClock(other.run, clock).samples ?? [],
       isHostBound,
     );
   const speedup = computeUnpairedSpeedup(baseline, other, clock);

@@ -2,7 +2,7 @@
 import { greatest, max } from 'd3-array';
 import { chooseCommonClock, compareRuns, type Comparison } from './comparison';
 import type { Analysis } from './run-analysis';
-import type { ComparedClock } from './speedup';
+import { type ComparedClock, readClock } from './speedup';
 import type { Sweep } from './sweeps';
 
 /** A curve counts as level while its values stay within this factor of each other. */
@@ -79,7 +79,7 @@ export function analyzeSweep(sweep: Sweep<Analysis>): Curve {
   const clock = chooseCommonClock(analyses);
   const quantity = analyses.every(({ run }) => run.workload.items) ? 'throughput' : 'time';
   const points = sweep.members.map(({ item: analysis, size }): Point => {
-    const ms = analysis.run[clock].median;
+    const ms = readClock(analysis.run, clock).median;
     const value = quantity === 'time' ? ms : ((analysis.run.workload.items ?? 0) * 1000) / ms;
     return { analysis, size, ms, value, limit: findLimitingSide(analysis) };
   }) as Points;

@@ -1,4 +1,5 @@
 // Sets the figures of two measurements side by side, such as their launches and memory, and says which have changed.
+import { readClock } from './speedup';
 import type { Comparison } from './comparison';
 import { countRunLaunches } from './mechanisms';
 import type { Analysis } from './run-analysis';
@@ -38,7 +39,7 @@ export function listDifferences(
     ['memory', 'size', ({ run }) => run.memory?.callMiB || undefined],
     ['kernels', 'count', ({ run }) => run.kernels && Math.round(run.kernels.count)],
     ['cpu', 'time', ({ run }) => run.submitMs.median],
-    ['tail', 'time', ({ run }) => run[clock].p95],
+    ['tail', 'time', ({ run }) => readClock(run, clock).p95],
   ];
   return figures.flatMap(([topic, kind, read]): Difference[] => {
     const was = read(before);

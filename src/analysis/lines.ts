@@ -1,7 +1,7 @@
 // Scales what the user's lines did in the traced call to a timed call, so that they add up to its figures.
 import { greatest, groups, pairs, sum } from 'd3-array';
 import { isSameLine } from '../recording/read-lines';
-import type { Run } from '../recording/run';
+import { getCpuMs, type Run } from '../recording/run';
 import type { LineTotals, SavedLine, SyncSite, TracedCall } from '../recording/schema/lines';
 import { countEvents, type OperatorTotal, US_PER_MS } from '../recording/timeline';
 import type { Breakdown } from './breakdown';
@@ -112,7 +112,7 @@ export function listUsualLines(run: Run, syncs: SyncSite[], breakdown?: Breakdow
   const { lineCosts: { usual, order = [] } = {}, timeline } = run;
   if (!usual?.lines.length) return { lines: [], lineSpans: [] };
   const scales = {
-    cpu: run.submitMs.median / sumTracedCall(usual, 'cpuMs') || 0,
+    cpu: getCpuMs(run) / sumTracedCall(usual, 'cpuMs') || 0,
     gpu: breakdown && timeline?.busyUs ? (breakdown.busyMs * US_PER_MS) / timeline.busyUs : 1,
   };
   const lines = buildLines(usual, scales, syncs, timeline?.operators ?? []);

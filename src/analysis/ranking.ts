@@ -3,7 +3,7 @@ import { sort } from 'd3-array';
 import { chooseCommonClock, compareRuns, type Comparison } from './comparison';
 import { isAfterWithoutBefore } from './likeness';
 import type { Analysis } from './run-analysis';
-import type { ComparedClock } from './speedup';
+import { type ComparedClock, readClock } from './speedup';
 import { areSizesOfOneWorkload } from './sweeps';
 
 export interface RankedRun {
@@ -72,7 +72,7 @@ export const isOutputUnverified = ({ work, likeness }: Comparison): boolean =>
 export function rankRuns(analyses: Analysis[]): Ranking {
   const clock = chooseCommonClock(analyses);
   const allRuns = analyses.map(({ run }) => run);
-  const fastestFirst = sort(dropRepeatedBaselines(analyses), ({ run }) => run[clock].median);
+  const fastestFirst = sort(dropRepeatedBaselines(analyses), ({ run }) => readClock(run, clock).median);
   const [fastest] = fastestFirst;
 
   let currentTie: Analysis[] = [];
@@ -83,7 +83,14 @@ export function rankRuns(analyses: Analysis[]): Ranking {
     const comparison = compareRuns(analysis, fastest ?? analysis, allRuns);
     const isComparable = place === 0 || !(isUnlike(comparison) || comparison.outcome === 'unpaired');
     const isUnverified = place > 0 && isComparable && isOutputUnverified(comparison);
-    return { analysis, ms: analysis.run[clock].median, isLevel, comparison, isComparable, isUnverified };
+    return {
+      analysis,
+      ms: readClock(analysis.run, clock).median,
+      isLevel,
+      comparison,
+      isComparable,
+      isUnverified,
+    };
   });
 
   const firstBehind = members.findIndex(({ isLevel }, place) => place > 0 && !isLevel);

@@ -14,7 +14,7 @@ import { findClockBeyondWall, hasMissedWork } from './clocks';
 import { type CallAnalysis, diagnoseCall } from './diagnosis';
 import type { FindingCode } from './findings';
 import { breakDownRun, isEventTimeAllWork } from './run-breakdown';
-import type { SlowTail } from './slow-tail';
+import { findSlowRuns, type SlowTail } from './slow-tail';
 import { computeThroughput, type Throughput } from './throughput';
 import { judgeTrials, type Trial } from './trials';
 import { computeWorkTotals, type WorkTotals } from './work-totals';
@@ -27,7 +27,7 @@ export interface Analysis extends CallAnalysis {
   run: Run;
   /** What the three clocks show together. The field has the name under which `report --json` prints it. */
   lesson: ClockPattern;
-  /** The clock that covers all of the work: the events or, if they missed some, the wall clock. */
+  /** The clock that covers all of the work: a script's free pace, the events or, if they missed some, the wall clock. */
   clock: Clock;
   /** How a timer with no sync fares. */
   timer: TimerVerdict;
@@ -41,6 +41,8 @@ export interface Analysis extends CallAnalysis {
   /** Like `eventIsWork`, but with no idle time left to print, so that one figure can stand for both times. */
   isAllGpuWork: boolean;
   slowTail?: SlowTail;
+  /** A script's slow steps, such as those with validation, where they are too few to be a `slowTail`. */
+  slowSteps?: SlowTail;
   /** The totals of the call that ran under the profiler. */
   work?: WorkTotals;
   /** The cures that `--tune` tried. */
@@ -50,8 +52,11 @@ export interface Analysis extends CallAnalysis {
 function readClocks(run: Run): { pattern: ClockPattern; breakdown?: Breakdown } {
   if (findClockBeyondWall(run)) return { pattern: { kind: 'inconsistent-clocks' } };
   if (hasMissedWork(run))
-    return { pattern: { kind: 'missed-work' }, breakdown: breakDownRun(run, run.wallMs.median) };
-  const breakdown = breakDownRun(run, run.eventMs.median);
+    return {
+      pattern: { kind: 'missed-work' },
+      breakdown: breakDownRun(run, (run.freeMs ?? run.wallMs).median),
+    };
+  const breakdown = breakDownRun(run, (run.freeMs ?? run.eventMs).median);
   return { pattern: findClockPattern(run, breakdown), breakdown };
 }
 
@@ -79,6 +84,7 @@ export function analyzeRun(run: Run): Analysis {
     eventIsWork,
     isAllGpuWork: eventIsWork && isAlwaysBusy(breakdown),
     slowTail: facts.slowTail,
+    slowSteps: run.script && !facts.slowTail ? findSlowRuns(run, clock) : undefined,
     work: run.timeline && computeWorkTotals(run.timeline.totals),
     trials,
   };
@@ -87,5 +93,5 @@ export function analyzeRun(run: Run): Analysis {
 /** Whether --tune could be run on this call, and has not been. */
 export function canBeTuned({ run, trials }: Analysis): boolean {
   // The second half of a pair may itself be the winner of --tune, since only the first half holds the trials.
-  return run.source === 'torch' && !trials && run.pair?.side !== 'after';
+  return run.source === 'torch' && !run.script && !trials && run.pair?.side !== 'after';
 }

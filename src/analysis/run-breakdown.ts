@@ -13,7 +13,7 @@
 // Step 3 needs a timeline. Without one, the breakdown says that the GPU starves, but not why.
 import { greatest, sum } from 'd3-array';
 import { type Activity, measureActivity } from '../recording/activity';
-import type { Run } from '../recording/run';
+import { getCpuMs, type Run } from '../recording/run';
 import { US_PER_MS, type WaitKind } from '../recording/timeline';
 import {
   type Breakdown,
@@ -82,13 +82,14 @@ function estimateBusyMs(run: Run, totalMs: number, activeMs: number, activity?: 
 }
 
 /** The CPU's work that is not launching: all of it, and the part during which the GPU is idle. */
-function measureHostWork({ lineCosts, submitMs }: Run, activity: Activity, activeMs: number) {
+function measureHostWork(run: Run, activity: Activity, activeMs: number) {
+  const { lineCosts } = run;
   const { hostMs, waitMs, longPauseMs, idlePauseMs } = activity;
   const traced = lineCosts?.usual?.rest.otherMs === undefined ? undefined : lineCosts.usual;
   // With no traced lines, only the timeline's long pauses show such work. A profiler slows launches and hardly any
   // long work, so it takes at least its profiled time and at least its profiled share.
   const recordedMs = traced
-    ? (submitMs.median * sumTracedCall(traced, 'otherMs')) / sumTracedCall(traced, 'cpuMs')
+    ? (getCpuMs(run) * sumTracedCall(traced, 'otherMs')) / sumTracedCall(traced, 'cpuMs')
     : Math.min(
         longPauseMs * Math.max(1, activeMs / (hostMs - waitMs)),
         activeMs - (hostMs - waitMs - longPauseMs) / MOST_PROFILER_SLOWDOWN,
@@ -110,11 +111,11 @@ function locateHiddenSync({ syncs = [] }: Run, waitMs: number, kind?: WaitKind):
 
 /** Where a call of `totalMs` spends its time. Returns nothing where the file holds only the three clocks. */
 export function breakDownRun(run: Run, totalMs: number): Breakdown | undefined {
-  const submitMs = run.submitMs.median;
+  const submitMs = getCpuMs(run);
   if (hasNoGpuWork(run))
     return { ...splitBusyAndIdle(totalMs, 0), cpu: { launchMs: 0, waitMs: 0, otherMs: submitMs } };
   const activity = run.timeline && measureActivity(run.timeline);
-  const waitMs = estimateWaitMs(run, activity);
+  const waitMs = Math.min(submitMs, estimateWaitMs(run, activity));
   const activeMs = submitMs - waitMs;
   const busyMs = estimateBusyMs(run, totalMs, activeMs, activity);
   if (busyMs === undefined) return undefined;

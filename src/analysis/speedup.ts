@@ -26,7 +26,10 @@ const HOST_VARIATION = 0.3;
 /** A call that returns early waits for the host only until its first launch, which takes this long at most. */
 const FIRST_LAUNCH_MS = 0.1;
 
-export type ComparedClock = 'eventMs' | 'wallMs';
+export type ComparedClock = 'eventMs' | 'wallMs' | 'freeMs';
+
+/** Only a script has `freeMs`, and it is compared only where every run has it. */
+export const readClock = (run: Run, clock: ComparedClock): Clock => run[clock] ?? run.eventMs;
 type Range = [low: number, high: number];
 
 interface TimedRun {
@@ -65,8 +68,8 @@ export const isNegligible = (speedup: number, isHostBound = false): boolean =>
 /** The share of a call's time that the host's speed decides. */
 export function estimateHostShare({ run, breakdown }: TimedRun, clock: ComparedClock): number {
   if (breakdown) return breakdown.idleShare;
-  const heldShare = run.submitMs.median / run[clock].median || 0;
-  return heldShare >= HELD_SHARE ? 1 : Math.min(heldShare, FIRST_LAUNCH_MS / run[clock].median);
+  const heldShare = run.submitMs.median / readClock(run, clock).median || 0;
+  return heldShare >= HELD_SHARE ? 1 : Math.min(heldShare, FIRST_LAUNCH_MS / readClock(run, clock).median);
 }
 
 /**
@@ -82,8 +85,8 @@ function computeNoiseBand({ samples, min, p95 }: Clock): Range {
 
 /** The noise band, and that band widened to where a rerun in a new process might put the median. */
 function computeBands(timed: TimedRun, clock: ComparedClock): { noise: Range; process: Range } {
-  const noise = computeNoiseBand(timed.run[clock]);
-  const medianMs = timed.run[clock].median;
+  const noise = computeNoiseBand(readClock(timed.run, clock));
+  const medianMs = readClock(timed.run, clock).median;
   const variationMs = medianMs * (GPU_VARIATION + HOST_VARIATION * estimateHostShare(timed, clock));
   return {
     noise,
@@ -102,8 +105,8 @@ const hasOverlap = (a: Range, b: Range) => Math.max(a[0] - b[1], b[0] - a[1]) <=
 
 /** For two runs that were recorded apart. */
 export function computeUnpairedSpeedup(baseline: TimedRun, other: TimedRun, clock: ComparedClock): Speedup {
-  const baselineMs = baseline.run[clock].median;
-  const otherMs = other.run[clock].median;
+  const baselineMs = readClock(baseline.run, clock).median;
+  const otherMs = readClock(other.run, clock).median;
   const baselineBands = computeBands(baseline, clock);
   const otherBands = computeBands(other, clock);
   const speedup = baselineMs / otherMs;

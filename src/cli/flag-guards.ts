@@ -34,7 +34,8 @@ function checkFlagsKeptByNpm(command: Command): void {
 
 /** Commander's own message would only say how many arguments are too many. This one names the first. */
 function checkStrayArguments({ args: [word], registeredArguments, options }: Command): void {
-  if (word === undefined || registeredArguments.length > 0) return;
+  const takes = registeredArguments[0]?.name();
+  if (word === undefined || takes === 'file' || (takes === 'script' && word.endsWith('.py'))) return;
   const flags = options
     .map(({ long }) => long)
     .filter((flag) => flag === '--timings' || flag === '--workload');

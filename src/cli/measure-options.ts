@@ -11,7 +11,7 @@ import {
 } from '../probe/options';
 import { createCountParser, createNumberParser, createTextParser, parseNonEmpty } from './flag-parsers';
 
-type OptionWithDefault = 'device' | 'cache' | 'warmup' | 'budget';
+type OptionWithDefault = 'cache' | 'warmup' | 'budget';
 
 export interface MeasureOptions
   extends Pick<ProbeOptions, OptionWithDefault>, Partial<Omit<ProbeOptions, OptionWithDefault | 'size'>> {
@@ -22,6 +22,8 @@ export interface MeasureOptions
   remoteDir?: string;
   saveTrace?: string;
 }
+
+const MAX_JOBS = 64;
 
 const parseWhole = createNumberParser((it) => Number.isInteger(it) && it >= 0, 'a whole number, 0 or more');
 const parsePositive = createNumberParser((it) => it > 0, 'a number above 0');
@@ -34,12 +36,21 @@ const parseHost = createTextParser(
 );
 
 export function addMeasureOptions(command: Command): Command {
-  const { samples, pairedSamples, warmup, warmupTime, budget, trialTime } = DEFAULTS;
+  const { samples, pairedSamples, warmup, warmupTime, budget, trialTime, wait } = DEFAULTS;
   const source = new Option('--source <probe>', 'PyTorch, or the CUDA driver API with no Python');
   const cache = new Option('--cache <state>', "cold flushes the GPU's L2 cache before each run");
   const noSource = new Option('--no-source', 'keep the text of your lines out of the file');
   noSource.negate = false; // It is a flag of its own, not the opposite of --source.
   return command
+    .argument('[script]', 'an unedited Python script: some of its steps are measured, and then it is ended')
+    .argument('[arguments...]', "the script's own arguments, so give the options before the script")
+    .passThroughOptions()
+    .option(
+      '--step <file:line>',
+      "a script's step lasts from one run of this line to the next",
+      parseNonEmpty,
+    )
+    .option('--wait <seconds>', `how long to wait for a script's step (default: ${wait})`, parsePositive)
     .addOption(source.choices(Object.keys(BUILT_IN_WORKLOADS)).default('torch'))
     .option(
       '--workload <name>',
@@ -56,11 +67,16 @@ export function addMeasureOptions(command: Command): Command {
     .option('--cures <list>', 'try only these, such as tf32,bf16,channels-last,graph,compile', parseNonEmpty)
     .option('--trial-time <seconds>', `time limit of one trial (default: ${trialTime})`, parsePositive)
     .option(
+      '--jobs <n>',
+      'most trials to prepare at once (default: by the cores and the memory)',
+      createCountParser(MAX_JOBS),
+    )
+    .option(
       '--size <n...>',
       "linear's width, conv's batch, matmul's side, spin's ms, or your function's argument",
       parseSizes,
     )
-    .option('--device <index>', 'which GPU', parseWhole, 0)
+    .option('--device <index>', 'which GPU (default: 0, or the one that a script uses)', parseWhole)
     .addOption(cache.choices(CACHE_STATES).default('warm'))
     .option(
       '--samples <n>',

@@ -37,6 +37,7 @@ function checkCombination(options: MeasureOptions): void {
     options.versusName && !versus && '--versus-name needs --versus.',
     options.cures && !tune && '--cures needs --tune.',
     options.trialTime && !tune && '--trial-time needs --tune.',
+    options.jobs && !tune && '--jobs needs --tune.',
     clashesWithTune && '--tune makes its own pair, so it takes no --versus, --save-trace or --nsight.',
     remoteDir && !ssh && '--remote-dir needs --ssh.',
     saveTrace && nsight && '--save-trace cannot be used with --nsight: CUDA serves one profiler at a time.',
@@ -44,19 +45,46 @@ function checkCombination(options: MeasureOptions): void {
   if (fault) throw new UsageError(fault);
 }
 
+function checkScriptFlags(options: MeasureOptions, hasScript: boolean): void {
+  const { source, tune, versus, workload, size, cache, nsight, step, wait } = options;
+  const findGiven = (flags: Record<string, unknown>) => Object.keys(flags).find((flag) => flags[flag]);
+  const forScript = findGiven({ step, wait });
+  const forFunction = findGiven({
+    tune,
+    versus,
+    workload,
+    size,
+    nsight,
+    'cache cold': cache === 'cold',
+    'source driver': source === 'driver',
+  });
+  if (!hasScript && forScript)
+    throw new UsageError(`--${forScript} needs a script, as in: measure --step train.py:42 train.py`);
+  if (hasScript && forFunction)
+    throw new UsageError(
+      `--${forFunction} does not work on a script. Move the set-up into a make() that returns one step as a function, ` +
+        'and give --workload FILE.py:make in place of the script. docs/measuring.md has an example.',
+    );
+}
+
 /** With --ssh, the paths of Python and of the workload belong to the server, so they are passed on as typed. */
-export function buildMeasurePlan(outputPath: string, options: MeasureOptions): MeasurePlan {
+export function buildMeasurePlan(
+  outputPath: string,
+  options: MeasureOptions,
+  scriptCommand: string[] = [],
+): MeasurePlan {
   const { source, name, device, warmup, budget, cache, noSource, python, ssh, size: sizes = [] } = options;
-  const { versus, versusName, tune, cures, trialTime, nsight = false } = options;
+  const { versus, versusName, tune, cures, trialTime, jobs, step, wait, nsight = false } = options;
+  const script = scriptCommand.length > 0 ? scriptCommand : undefined;
+  checkScriptFlags(options, script !== undefined);
   const workload = options.workload ?? BUILT_IN_WORKLOADS[source][0];
   checkCombination(options);
   checkWorkload('--workload', source, workload);
   if (versus) checkWorkload('--versus', source, versus);
   for (const size of sizes) checkSize(workload, size);
   const warmupTime = options.warmupTime ?? (warmup === 0 ? 0 : DEFAULTS.warmupTime);
-  const samples = options.samples ?? (versus ? DEFAULTS.pairedSamples : DEFAULTS.samples);
-  const work = { workload, name, versus, versusName, tune, cures, trialTime };
-  const timing = { device, samples, warmup, warmupTime, budget, cache, nsight, noSource };
+  const work = { workload, name, versus, versusName, tune, cures, trialTime, jobs, script, step, wait };
+  const timing = { device, samples: options.samples, warmup, warmupTime, budget, cache, nsight, noSource };
   // A bare name, such as python3, is looked up on PATH.
   const localPython = python && /[\\/]/.test(python) ? resolveUserPath(python) : python;
   const place = ssh

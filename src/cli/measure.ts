@@ -40,20 +40,26 @@ export async function measureAndReport(plan: MeasurePlan): Promise<SavedMeasurem
 function checkSelfTestFlags(command: Command, { source }: MeasureOptions): void {
   const allowed = ['self-test', 'device', ...(source === 'driver' ? ['source'] : [])];
   const typed = command.options.filter((it) => command.getOptionValueSource(it.attributeName()) === 'cli');
-  const extra = typed.find((it) => !allowed.includes(it.name()))?.name();
+  const flag = typed.find((it) => !allowed.includes(it.name()))?.name();
+  const extra = flag ? `--${flag}` : command.args.length > 0 && 'script';
   if (extra)
     throw new UsageError(
-      `--self-test times its own spins through this machine's driver, and takes no --${extra}.`,
+      `--self-test times its own spins through this machine's driver, and takes no ${extra}.`,
     );
 }
 
-export async function run(options: MeasureOptions & { output?: string; selfTest?: true }, command: Command) {
+export async function run(
+  _script: string | undefined,
+  _arguments: string[],
+  options: MeasureOptions & { output?: string; selfTest?: true },
+  command: Command,
+) {
   exitOnSignals();
   if (options.selfTest) {
     checkSelfTestFlags(command, options);
-    await printSelfTest(options.device);
+    await printSelfTest(options.device ?? 0);
   } else {
     const outputPath = resolveUserPath(options.output ?? defaultPaths.timings);
-    await measureAndReport(buildMeasurePlan(outputPath, options));
+    await measureAndReport(buildMeasurePlan(outputPath, options, command.args));
   }
 }

@@ -14,6 +14,7 @@ const TIMINGS_DEFAULT = `(default: ${formatUserPath(defaultPaths.timings)})`;
 
 const MEASURE_HELP = `
 Examples:
+  measure train.py --epochs 3
   measure --workload model.py:make --name "My model"
   measure --workload model.py:before --versus model.py:after
   measure --workload model.py:make --tune
@@ -34,6 +35,7 @@ Examples:
 const REGENERATE_HELP = `
 Examples:
   regenerate --workload model.py:make --name "My model" --code "net(images)"
+  regenerate --film profile train.py
   regenerate --workload model.py:make --tune
   regenerate --workload model.py:before --versus model.py:after
   regenerate --workload model.py:make --size 1 8 64`;
@@ -74,11 +76,12 @@ export function createProgram(): Command {
       'Finds why a PyTorch model is slow on a GPU, tries the cures, and explains the result in a report or a short video.',
     )
     .showHelpAfterError('Add --help to see the options.')
+    .enablePositionalOptions()
     .exitOverride();
   const addCommand = (name: string, help: string) => program.command(name).addHelpText('after', help);
 
   const measure = addCommand('measure', MEASURE_HELP)
-    .description('time a workload on a GPU, say why it is slow, and save the measurement')
+    .description('time a script or a function on a GPU, say why it is slow, and save the measurement')
     .option('--output <file>', `where to write ${TIMINGS_DEFAULT}`, parseNonEmpty)
     .action(runLazily(() => import('./measure')));
   addMeasureOptions(measure).option(

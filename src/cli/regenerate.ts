@@ -1,4 +1,5 @@
 // The `regenerate` command: `measure` followed by `render`.
+import type { Command } from 'commander';
 import { UsageError } from '../common/errors';
 import { typesetCardFormulas } from '../storyboard/storyboard';
 import { makeVersusPath } from '../probe/file-names';
@@ -17,9 +18,14 @@ import type { RenderOptions } from './render-options';
 /** The film is unknown before measuring, so with --cards, the paths of this many cards are checked. */
 const USUAL_ACT_COUNT = 4;
 
-export async function run(options: MeasureOptions & RenderOptions): Promise<void> {
+export async function run(
+  _script: string | undefined,
+  _arguments: string[],
+  options: MeasureOptions & RenderOptions,
+  command: Command,
+): Promise<void> {
   const timings = resolveUserPath(options.timings ?? defaultPaths.timings);
-  const plan = buildMeasurePlan(timings, options);
+  const plan = buildMeasurePlan(timings, options, command.args);
   const isSweep = plan.sizes.length > 1;
   if (isSweep && (options.versus || options.tune))
     throw new UsageError(
@@ -42,7 +48,8 @@ export async function run(options: MeasureOptions & RenderOptions): Promise<void
   await checkTargets([...targets, ...plannedFiles], inputPaths);
 
   // With --tune, the second file is the winning trial, if there is one.
-  const [, winner] = await measureAndReport(plan);
+  const [measured, winner] = await measureAndReport(plan);
+  if (!measured) return; // Under torchrun, only rank 0 records.
   await renderGivenProps(options, {
     ...given,
     ...(options.tune && { versus: winner?.path }),

@@ -13,6 +13,7 @@ export const DEFAULTS = {
   warmupTime: 1,
   budget: 30,
   trialTime: 300,
+  wait: 120,
 };
 
 /** Beyond this a matrix outgrows the kernel's 32-bit offsets and the host's buffers. */
@@ -44,6 +45,14 @@ export interface ProbeOptions {
   cures?: string;
   /** In seconds. */
   trialTime?: number;
+  /** The most trials to prepare at once. */
+  jobs?: number;
+  /** An unedited script to measure in place of `workload`: its path, and then its arguments. Torch only. */
+  script?: string[];
+  /** FILE:LINE, where each of the script's steps begins. */
+  step?: string;
+  /** How long to wait for a step, in seconds. */
+  wait?: number;
 }
 
 /** Where the torch probe's Python runs. */
@@ -54,3 +63,7 @@ export interface PythonLocation {
   /** The working folder, on that machine. */
   folder?: string;
 }
+
+/** The torch probe chooses these itself where the user has not: a script's GPU, and the runs of --tune. */
+export type TorchOptions = Omit<ProbeOptions, 'device' | 'samples'> &
+  Partial<Pick<ProbeOptions, 'device' | 'samples'>>;

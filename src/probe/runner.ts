@@ -7,14 +7,14 @@ import type { History } from '../system/history';
 import { checkTargets, type Target } from '../system/targets';
 import { runDriverProbe } from './driver/launch';
 import { findEarlierTags, findEarlierTraces, insertTag, makeVersusPath } from './file-names';
-import type { PythonLocation, ProbeOptions, ProbeKind } from './options';
+import { DEFAULTS, type ProbeKind, type PythonLocation, type TorchOptions } from './options';
 import { makeMeasurementFile, makeTraceFile } from './file-contents';
 import { runTorchProbe } from './torch/launch';
 
 /** Everything that one `measure` does. Local paths are absolute. */
 export interface MeasurePlan {
   source: ProbeKind;
-  options: Omit<ProbeOptions, 'size'>;
+  options: Omit<TorchOptions, 'size'>;
   /** This is empty for the workload's own size, and has several sizes for a sweep. */
   sizes: number[];
   place: PythonLocation;
@@ -74,7 +74,7 @@ function saveMeasurements({ history }: MeasurePlan, saved: SavedMeasurement[], o
 /** A tuning that is stopped, or that loses its connection, still saves the trials that it has finished. */
 async function runKeepingTrials(
   plan: MeasurePlan,
-  options: ProbeOptions,
+  options: TorchOptions,
   saveResults: (results: unknown[]) => void,
 ) {
   let unfinished: unknown[] = [];
@@ -125,7 +125,17 @@ export async function measureAndSave(
     const { results, traces } =
       plan.source === 'torch'
         ? await runKeepingTrials(plan, options, saveResults)
-        : { results: [await runDriverProbe(options)], traces: [] };
+        : {
+            results: [
+              await runDriverProbe({
+                ...options,
+                device: options.device ?? 0,
+                samples: options.samples ?? DEFAULTS.samples,
+              }),
+            ],
+            traces: [],
+          };
+    if (results.length === 0) return; // Under torchrun, only rank 0 records.
     const traceFiles = tracePaths.flatMap((path, side) =>
       traces[side] ? makeTraceFile(path, traces[side]) : [],
     );

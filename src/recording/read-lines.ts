@@ -11,7 +11,11 @@ function convertSampledLines(sampled: SampledLine[], callMs: number): TracedCall
   const costly = groups(sampled, ({ file, line }) => `${file}:${line}`).flatMap(([, rows]) =>
     rows[0] ? { ...rows[0], share: sum(rows, (row) => row.share) } : [],
   );
-  const lines: SavedLine[] = costly.map(({ share, ...line }) => ({ ...line, callers: undefined, cpuMs: share * callMs }));
+  const lines: SavedLine[] = costly.map(({ share, ...line }) => ({
+    ...line,
+    callers: undefined,
+    cpuMs: share * callMs,
+  }));
   const findOrAdd = (caller: SourceLine) => {
     const index = lines.findIndex((line) => isSameLine(line, caller));
     return index < 0 ? lines.push({ ...caller, cpuMs: 0 }) - 1 : index;

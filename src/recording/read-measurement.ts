@@ -89,7 +89,8 @@ export function readMeasurement(written: JsonObject, fileName: string, path: Jso
     );
   }
   checkLengths(written.samples, ['submitMs', 'eventMs', 'wallMs'], fileName, [...path, 'samples']);
-  checkLengths(written.samples, ['gpuMs'], fileName, [...path, 'samples']);
+  for (const clock of ['gpuMs', 'freeMs'])
+    checkLengths(written.samples, [clock], fileName, [...path, 'samples']);
   checkLengths(written.telemetry, TELEMETRY_KEYS, fileName, [...path, 'telemetry']);
   const upgraded = upgradeMeasurement(normalizeMeasurement(written));
   const { samples, timeline, ...facts } = validateWithSchema(measurementSchema, upgraded, fileName, path);
@@ -105,6 +106,7 @@ export function readMeasurement(written: JsonObject, fileName: string, path: Jso
     eventMs: buildClock(samples.eventMs),
     wallMs: buildClock(samples.wallMs),
     gpuMs: samples.gpuMs && buildClock(samples.gpuMs),
+    freeMs: samples.freeMs && buildClock(samples.freeMs),
     timeline: timeline && readSavedTimeline(timeline),
   };
 }

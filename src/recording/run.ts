@@ -30,8 +30,14 @@ export interface Run extends StoredFields {
   wallMs: Clock;
   /** The GPU alone: the call with its launches hidden. It is timed in other runs than the three clocks above. */
   gpuMs?: Clock;
+  /** A script's steps as its loop runs free. The other clocks are of steps with a sync at each border. */
+  freeMs?: Clock;
   /** One typical call under a profiler. */
   timeline?: Timeline;
 }
 
 export type Recording = Run | Trace;
+
+/** How long the call holds the CPU. A step of a loop that runs free cannot hold it for longer than it lasts. */
+export const getCpuMs = ({ submitMs, freeMs }: Run): number =>
+  Math.min(submitMs.median, freeMs?.median ?? Infinity);

@@ -120,6 +120,7 @@ function convertRun({ analysis, isBaseline, comparison }: RunResult): object {
     ...pick(analysis, 'eventIsWork', 'timer'),
     lesson: pick(analysis.lesson, 'kind', 'cause', 'timersAgree'),
     slowTail: pick(analysis.slowTail, 'slowRuns', 'slowMs', 'meanMs', 'every', 'where'),
+    slowSteps: pick(analysis.slowSteps, 'slowRuns', 'slowMs', 'meanMs', 'every'),
     throughput: pick(analysis.throughput, 'tflops', 'itemsPerSecond', 'callsPerSecond'),
     work: analysis.work && convertWork(analysis.work),
     trials: analysis.trials?.map(convertTrial),

@@ -128,6 +128,7 @@ type FieldWithoutRow =
   | `execution.${'compiled' | 'graphed' | 'recompiles' | 'hitRecompileLimit' | 'hasTriton' | 'jitsAnew'}`
   | `execution.${'anomalyMode' | 'cudnnBenchmark' | 'shapesChange' | 'fusableOptimizer' | 'arrays'}`
   | `execution.${'staticCacheCompiles' | 'takesLogitsToKeep' | 'startsWorkers'}`
+  | `script.${string}`
   | 'syncs'
   | `cpuLines.${'usual' | 'slow'}`
   | `lineCosts.${'usual' | 'slow'}.${string}`
@@ -141,6 +142,7 @@ export const CLOCKS: Record<ClockKey, { label: string; detail: string }> = {
   eventMs: { label: 'Events', detail: 'the time between the CUDA events' },
   wallMs: { label: 'Wall', detail: 'a host timer that waits for the GPU' },
   gpuMs: { label: 'GPU alone', detail: 'the call with its launches hidden' },
+  freeMs: { label: 'Free', detail: "a step as the script's loop runs free" },
 };
 
 /** Each series under `telemetry` in the file is a gauge, and the report shows its median and its range. */

@@ -1,4 +1,5 @@
 // The story of a sweep: how the time or the throughput of one workload changes with its size.
+import { readClock } from '../analysis/speedup';
 import type { Curve, Point } from '../analysis/curve';
 import { formatLocaleNumber } from '../common/locale-number';
 import type { LayoutKit } from '../parts/layout-kit';
@@ -112,7 +113,13 @@ export function buildCurveStory(curve: Curve, names: AuthorNames, kit: LayoutKit
   const workload = names.workload || nameSweep(curve);
   const runs = members.map(({ analysis }) => buildRunStory(analysis, names, kit, unit));
   const sides = mapBoth([first, last], ({ point: { analysis }, name, color }) =>
-    buildPairSide(buildRunStory(analysis, names, kit, unit), analysis.run[curve.clock], [name], color, words),
+    buildPairSide(
+      buildRunStory(analysis, names, kit, unit),
+      readClock(analysis.run, curve.clock),
+      [name],
+      color,
+      words,
+    ),
   );
   const figures = {
     gpu: sides[0].figures.gpu,

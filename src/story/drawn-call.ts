@@ -3,6 +3,7 @@ import { hasFinding } from '../analysis/findings';
 import { findMainCpuActivity, isGpuKeptBusy } from '../analysis/clock-summary';
 import type { Analysis } from '../analysis/run-analysis';
 import type { DrawnCall, GpuSpan } from '../parts/timeline/drawn-call';
+import { getCpuMs } from '../recording/run';
 import { replayTimeline } from './replay';
 import { getGpuBusyMs, getKernelCount, nameWaitingFunction } from './run-facts';
 
@@ -25,8 +26,11 @@ function buildStreamsFromClocks(analysis: Analysis): DrawnCall['streams'] {
 /** Replays the call's timeline at the measured speed. With no timeline, it draws only what the clocks show. */
 export function buildDrawnCall(analysis: Analysis): DrawnCall {
   const { run, breakdown, clock } = analysis;
-  const submitMs = run.submitMs.median;
-  const times = { returned: submitMs, end: Math.max(submitMs, run.eventMs.median, run.wallMs.median) };
+  const submitMs = getCpuMs(run);
+  const times = {
+    returned: submitMs,
+    end: run.freeMs?.median ?? Math.max(submitMs, run.eventMs.median, run.wallMs.median),
+  };
   const waitName = nameWaitingFunction(analysis);
   const kernelCount = getKernelCount(analysis);
   if (run.timeline && breakdown) {

@@ -1,4 +1,5 @@
 // The story of two measurements, before and after a change or on two GPUs. The comparison film tells it.
+import { readClock } from '../analysis/speedup';
 import { type Comparison, isCloseCall } from '../analysis/comparison';
 import type { Analysis } from '../analysis/run-analysis';
 import { findOutputMismatch } from '../analysis/trials';
@@ -163,7 +164,7 @@ export function buildPairStory(
   const { words } = kit;
   const wording = choosePairWording(comparison);
   const runs = mapBoth(analyses, ({ run }) => run);
-  const clocks = mapBoth(runs, (run) => run[comparison.clock]);
+  const clocks = mapBoth(runs, (run) => readClock(run, comparison.clock));
   const medians = clocks.map(({ median }) => median);
   const unit = chooseSharedUnit(Math.min(...medians), Math.max(...medians));
   const workloads = nameWorkloads(runs, names);

@@ -10,7 +10,8 @@ import { chooseRun } from '../../src/recording/read';
 import { PACKAGE_ROOT } from '../../src/system/package-root';
 import { COMMAND } from '../support/command';
 
-export const PYTHON = process.platform === 'win32' ? 'python' : 'python3';
+/** TEST_PYTHON names another, since the probe follows a script's lines in one way before Python 3.12. */
+export const PYTHON = process.env.TEST_PYTHON ?? (process.platform === 'win32' ? 'python' : 'python3');
 export const PROBE = join(PACKAGE_ROOT, 'src/probe/torch/gpu_timing_probe.py');
 
 export interface Ended {

@@ -57,9 +57,44 @@ describe.skipIf(noPython)('--tune', () => {
       /^call = torch.compile\(call\)\ndef call\(.*\n +with torch.autocast.*cache_enabled=False\):\n.*\.float\(\)$/,
     );
     expect(stderr).toMatch(
-      /builds your workload twice[^]*Preparing[^]*at most 300 s each[^]*\[1\/8\] TF32: trying/,
+      /builds your workload twice[^]*Preparing[^]*To try: TF32, .* may take 300 s[^]*\[1\/4\] TF32: trying[^]*\[4\/4\][^]*Last step/,
     );
     expect(readdirSync(folder.path)).toEqual(['model.py', 'out', 'timings.json', 'timings.versus.json']);
+  });
+
+  test('prepares trials side by side, pauses them all while one is timed, and retries alone without memory', async () => {
+    const folder = withModel(
+      [
+        // A trial's first six calls are its checks, and all later ones are timed.
+        'calls.append(1); log = open("calls", "a")',
+        'print(os.getpid(), len(calls) > 6, file=log, flush=True)',
+        `if ${BF16} and not os.path.exists("tried"): open("tried", "w"); torch.empty([10**9])`,
+        `if ${COMPILED} and len(calls) < 5: [(time.sleep(0.02), print(os.getpid(), False, file=log, flush=True)) for _ in range(25)]`,
+        `gpu.launch(2 if ${TF32} else 4); return y`,
+      ],
+      'calls = []',
+    );
+    const { trials, stderr } = await tuned(folder, 'tf32,bf16,compile', '--jobs', '4');
+    expect(trials).toMatchObject({ tf32: { outcome: 'faster' }, bf16: { outcome: 'no-gain' } });
+    expect(stderr).toContain('one at a time');
+    const calls = folder
+      .text('calls')
+      .trim()
+      .split('\n')
+      .map((line) => line.split(' '));
+    const timedPids = new Set(calls.flatMap(([pid, isTimed]) => (isTimed === 'True' ? pid : [])));
+    for (const pid of timedPids) {
+      const lastCalls = calls.slice(0, calls.findLastIndex(([it]) => it === pid) + 1).slice(-30);
+      expect(new Set(lastCalls.map(([it]) => it))).toEqual(new Set([pid]));
+    }
+    const turns = calls.filter(([pid], at) => pid !== calls[at - 1]?.[0]).length;
+    expect(turns).toBeGreaterThan(new Set(calls.map(([pid]) => pid)).size);
+  });
+
+  test('ends a clear trial after eight rounds, and an unclear one after fifteen', async () => {
+    const folder = withModel([`gpu.launch(20 if ${TF32} else 36 if ${BF16} else 40); return y`]);
+    await tuned(folder, 'tf32,bf16', '--budget', '30');
+    expect(folder.read().trials!.map(({ beforeMs }) => beforeMs!.length)).toEqual([8, 15]);
   });
 
   test('a failure, a crash, a hang and a lack of memory each cost one trial', async () => {

@@ -90,12 +90,16 @@ def drop_unknown_fields(facts: T) -> T:
     return clean(facts)
 
 
+def say_step_failed(title: str, error: Exception) -> None:
+    say(f"{title} failed, so that part stays unknown: {error}")
+
+
 def run_optional_step(title: str, step: Callable[..., T], *arguments: Any) -> T | None:
     """If the step fails, the user is told, and the measurement goes on without its result."""
     try:
         return step(*arguments)
     except Exception as error:
-        say(f"{title} failed, so that part stays unknown: {error}")
+        say_step_failed(title, error)
         return None
 '''
 
@@ -190,9 +194,9 @@ import os
 import re
 import sys
 import sysconfig
-from typing import Any, NamedTuple
+from typing import Any, Iterator, NamedTuple
 
-from .basics import MAX_NAME_LENGTH, torch
+from .basics import MAX_NAME_LENGTH
 from .masking import mask_statement
 from .private_text import mask_file_name, mask_private_text
 from .schema import SourceLine
@@ -223,11 +227,23 @@ class StackFrame(NamedTuple):
     module: str
 
 
+def copy_frame(frame: Any) -> StackFrame:
+    return StackFrame(frame.f_code, frame.f_lineno or 0, str(frame.f_globals.get("__name__")))
+
+
+def list_frames(frame: Any) -> Iterator[Any]:
+    """Lists the running frames from `frame` outwards, up to the script's top level."""
+    while frame:
+        yield frame
+        is_script = frame.f_code.co_name == "<module>" and frame.f_globals is vars(sys.modules["__main__"])
+        frame = None if is_script else frame.f_back
+
+
 def copy_stack(frame: Any) -> tuple[StackFrame, ...]:
     """Copies the stack from `frame` outwards, up to the probe's own code."""
     stack = []
     while frame and not is_probe_file(frame.f_code.co_filename):
-        stack.append(StackFrame(frame.f_code, frame.f_lineno or 0, str(frame.f_globals.get("__name__"))))
+        stack.append(copy_frame(frame))
         frame = frame.f_back
     return tuple(stack)
 
@@ -239,8 +255,9 @@ def is_standard_library(frame: StackFrame) -> bool:
 
 def find_package(frame: StackFrame) -> str | None:
     """Names the installed package of this code, or is empty outside any. None means that no user wrote it."""
-    file, in_pytorch = frame.code.co_filename, os.path.dirname(torch.__file__) + os.sep
-    if GENERATED_CODE.search(file) or file.startswith(in_pytorch) or is_standard_library(frame):
+    # This goes by the module's name, because a script may not have imported PyTorch yet.
+    file, is_pytorch = frame.code.co_filename, frame.module.partition(".")[0] == "torch"
+    if GENERATED_CODE.search(file) or is_pytorch or is_standard_library(frame):
         return None
     return "".join(INSTALLED.findall(file))
 
@@ -403,6 +420,45 @@ class CallNode:
         return self.line.label if self.line and isinstance(self.line.label, Statement) else None
 '''
 
+SOURCES["checkpoints"] = r'''"""Keeps the checkpoint that a measured script overwrites, since its barely trained model would replace it."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from .basics import say
+from .history import reserve_dated_path
+
+
+def keep_earlier_checkpoints(history: Path) -> None:
+    """From now on, torch.save() copies a file to `history` before it first overwrites it.
+
+    This wraps the function that opens the file, because the script may have imported `save` already.
+    """
+    serialization: Any = sys.modules.get("torch.serialization")
+    open_writer: Any = getattr(serialization, "_open_zipfile_writer", None)
+    seen: set[Path] = set()
+
+    def keep_and_open(target: Any, *args: Any, **kwargs: Any) -> Any:
+        path = Path(target).resolve() if isinstance(target, (str, os.PathLike)) else None
+        if path and path not in seen and path.is_file():
+            # If this fails, so does the save, and the earlier file stays.
+            copy = reserve_dated_path(history, path.name, time.time())
+            shutil.copy2(path, copy)
+            say(f"The script overwrites {path}, so the earlier file is kept as {copy}")
+        if path:
+            seen.add(path)
+        return open_writer(target, *args, **kwargs)
+
+    if open_writer:
+        serialization._open_zipfile_writer = keep_and_open
+'''
+
 SOURCES["clocks"] = r'''"""Decides which of a measurement's clocks to trust.
 
 These rules repeat src/analysis/clocks.ts, which explains each threshold, for machines without Node.
@@ -416,7 +472,7 @@ from typing import Literal
 
 from .schema import Measurement
 
-Clock = Literal["submitMs", "eventMs", "wallMs", "gpuMs"]
+Clock = Literal["submitMs", "eventMs", "wallMs", "gpuMs", "freeMs"]
 
 # The wall time may exceed the event time by the cost of a sync, and by the drift between two crystals.
 SYNC_ALLOWANCE_MS, CLOCK_SKEW = 0.15, 100e-6
@@ -503,9 +559,9 @@ from .cures import CURES
 from .destination import Destination
 from .failures import explain_error
 from .loading import resolve_workloads
-from .options import PAIRED_SAMPLES, SAMPLES, TRIAL_SECONDS, Options
+from .options import PAIRED_SAMPLES, SAMPLES, TRIAL_SECONDS, WAIT_SECONDS, Options
 from .serving import serve
-from .standalone import record_to_files, tune_to_files
+from .standalone import record_script_to_files, record_to_files, tune_to_files
 from .workers import build_probe_command
 
 
@@ -534,6 +590,14 @@ def build_argument_parser() -> argparse.ArgumentParser:
     add("--tune", action="store_true", help="try the cures, and save the winner as NAME.versus.json")
     add("--cures", metavar="LIST", help=f"try only these, with commas between: {', '.join(CURES)}")
     add("--trial-time", type=float, metavar="SECONDS", help=f"limit of one trial (default: {TRIAL_SECONDS})")
+    add("--jobs", type=int, metavar="N", help="most trials to prepare at once (default: by the cores)")
+    add("--step", metavar="FILE:LINE", help="a script's step lasts from one run of this line to the next")
+    add(
+        "--wait",
+        type=float,
+        metavar="SECONDS",
+        help=f"limit of the wait for a step (default: {WAIT_SECONDS})",
+    )
     add("--cache", choices=["warm", "cold"], help="cold flushes L2 before each run")
     add("--samples", type=int, help=f"timed runs (default: {SAMPLES}; {PAIRED_SAMPLES} with --versus)")
     add("--warmup", type=int, help=f"least warm-up runs (default: {Options.warmup})")
@@ -542,6 +606,7 @@ def build_argument_parser() -> argparse.ArgumentParser:
     add("--no-source", action="store_true", help="keep the text of your lines out of the file")
     add("--save-trace", metavar="FILE", help="keep the torch.profiler trace")
     add("--nsight", action="store_true", help="start and stop the CUDA profiler around the timed runs")
+    add("script", nargs=argparse.REMAINDER, help="an unedited script to measure, and then its own arguments")
     # run_sweep() gives each of its processes the sweep's id, and the one size to measure.
     add("--sweep-step", nargs=2, help=argparse.SUPPRESS)
     return parser
@@ -559,8 +624,12 @@ def main() -> int:
         return 0
     parser = build_argument_parser()
     given = {key: value for key, value in vars(parser.parse_args()).items() if value is not None}
+    script = given["script"] = given["script"][given["script"][:1] == ["--"] :] or None
+    if script and not script[0].endswith(".py"):
+        parser.error(f"{script[0]} belongs to no option, and is no script. A function goes after --workload")
+    own_arguments = sys.argv[: len(sys.argv) - len(script or ())]
     for flag in ("--workload", "--versus", "--output", "--save-trace"):
-        if [argument.partition("=")[0] for argument in sys.argv].count(flag) > 1:
+        if [argument.partition("=")[0] for argument in own_arguments].count(flag) > 1:
             parser.error(f"{flag} is given twice, and takes one value")
     sizes = list(dict.fromkeys(size for group in given.pop("size", []) for size in group))
     recording_id, sweep_size = given.pop("sweep_step", (uuid.uuid4().hex, None))
@@ -580,6 +649,8 @@ def main() -> int:
             return run_sweep(sizes)
         workload_count = 2 if options.tune or options.versus else 1
         files = Destination(output, trace, workload_count, recording_id, options.size if sweep_size else None)
+        if options.script:
+            return record_script_to_files(options, files)
         if options.tune:
             tune_to_files(options, files)
         else:
@@ -1220,7 +1291,7 @@ from .basics import ProbeError
 from .call_stack import is_probe_file
 
 
-def explain_error(error: BaseException) -> ProbeError:
+def explain_error(error: BaseException, heading: str = "The workload failed.") -> ProbeError:
     """Adds a traceback that has the user's frames, and none of the probe's."""
     if isinstance(error, ProbeError):
         return error
@@ -1234,7 +1305,7 @@ def explain_error(error: BaseException) -> ProbeError:
     if "CUDA out of memory" in str(error) or "CUDA error: out of memory" in str(error):
         advice = "Choose a smaller --size, or free the GPU (nvidia-smi lists its users)."
         return ProbeError(f"The GPU ran out of memory. {advice}\n{details}")
-    return ProbeError(f"The workload failed.\n{details}")
+    return ProbeError(f"{heading}\n{details}")
 '''
 
 SOURCES["files"] = r'''"""Writes files whole or not at all, and never over a file of another kind."""
@@ -1390,6 +1461,47 @@ def hash_inputs(call: Callable[[], Any]) -> str | None:
     except (RuntimeError, TypeError, ValueError):  # Sparse, quantized and lazy tensors have no plain bytes.
         return None
     return digest.hexdigest() if tensors else None
+'''
+
+SOURCES["free_run"] = r'''"""Times a script's steps as its loop runs free. A sync at each border would end the overlap between steps."""
+
+from __future__ import annotations
+
+import contextlib
+from typing import Any
+
+from .basics import now_ms, torch
+from .schema import PartialMeasurement
+from .steps import NoMoreSteps, Steps, run_step
+from .workload_run import WorkloadRun
+
+# The loop runs free for the first share of --budget, or up to the second if it has not yet made enough steps.
+FREE_SHARE, LONGEST_FREE_SHARE = 0.1, 0.4
+LEAST_STEPS, MAX_STEPS = 10, 1000
+# The first steps after a sync start from an empty queue, and from a loader that has had time to fill up.
+SKIPPED_STEPS = 2
+# The CPU may run this many steps ahead. That never starves the GPU, and keeps the time limit true.
+MOST_STEPS_AHEAD = 8
+
+
+def time_free_run(run: WorkloadRun) -> Steps[PartialMeasurement | None]:
+    events: list[Any] = []
+    started_ms, budget_ms = now_ms(), run.options.budget * 1000
+    with contextlib.suppress(NoMoreSteps):
+        while True:
+            events.append(torch.cuda.Event(enable_timing=True))
+            events[-1].record(run.stopwatch.stream)
+            steps = len(events) - 1 - SKIPPED_STEPS
+            share = FREE_SHARE if steps >= LEAST_STEPS else LONGEST_FREE_SHARE
+            if steps >= MAX_STEPS or (steps > 0 and now_ms() - started_ms > share * budget_ms):
+                break
+            if len(events) > MOST_STEPS_AHEAD:
+                events[-MOST_STEPS_AHEAD].synchronize()
+            yield from run_step(run.call)
+    run.stopwatch.wait_until_idle()
+    borders = events[SKIPPED_STEPS:]
+    free_ms = [start.elapsed_time(end) for start, end in zip(borders, borders[1:])]
+    return {"samples": {**run.facts["samples"], "freeMs": free_ms}} if free_ms else None
 '''
 
 SOURCES["gpu_alone"] = r'''"""Times the GPU's work without the CPU's launches.
@@ -1654,11 +1766,12 @@ import collections
 import contextlib
 import inspect
 import re
-from typing import Any, Callable, Iterator, Tuple
+from typing import Any, Iterator, Tuple
 
 from .basics import say
 from .private_text import is_plain_name, mask_private_text
 from .references import find_models
+from .workload import Workload
 
 # A path holds the root's name, and then the name of each module on the way down. Work outside any layer has
 # the empty path.
@@ -1688,20 +1801,24 @@ def name_children(module: Any, hidden_names: list[str]) -> Iterator[tuple[str, A
             yield name, child
 
 
-def find_variable_names(call: Callable[[], Any]) -> dict[int, str]:
-    """Gives the names of the variables that `call` uses, by the id of their values."""
-    # getclosurevars() raises if `call` is not a function, or if one of its variables is not assigned yet.
+def find_variable_names(workload: Workload) -> dict[int, str]:
+    """Gives the names of the variables that the workload uses, by the id of their values."""
+    variables = dict(workload.named_models)
+    # getclosurevars() raises if the call is not a function, or if one of its variables is not assigned yet.
     with contextlib.suppress(TypeError, ValueError):
-        closure = inspect.getclosurevars(call)
-        variables = {**closure.globals, **closure.nonlocals}
-        return {id(value): name for name, value in variables.items() if is_plain_name(name)}
-    return {}
+        closure = inspect.getclosurevars(workload.call)
+        variables.update({**closure.globals, **closure.nonlocals})
+    return {id(value): name for name, value in variables.items() if is_plain_name(name)}
 
 
-def find_layer_paths(call: Callable[[], Any], called_modules: list[Any]) -> dict[int, LayerPath]:
+def find_layer_paths(workload: Workload, called_modules: list[Any]) -> dict[int, LayerPath]:
     """Gives each module's path by its id. A called module that is no part of a known model is a root."""
     called_ids = set(map(id, called_modules))
-    models = [model for model in find_models(call) if not called_ids.isdisjoint(map(id, model.modules()))]
+    models = [
+        model
+        for model in find_models(workload.named_models or workload.call)
+        if not called_ids.isdisjoint(map(id, model.modules()))
+    ]
     root_and_path: dict[int, tuple[Any, LayerPath]] = {}
     hidden_names: list[str] = []
 
@@ -1720,7 +1837,7 @@ def find_layer_paths(call: Callable[[], Any], called_modules: list[Any]) -> dict
         )
     # Two roots may be of one class, as a teacher and a student are, so they are named by their variables.
     has_several_roots = len({id(root) for root, _ in root_and_path.values()}) > 1
-    variable_names = find_variable_names(call) if has_several_roots else {}
+    variable_names = find_variable_names(workload) if has_several_roots else {}
     return {
         module_id: (variable_names.get(id(root), read_class_name(root)), *path)
         for module_id, (root, path) in root_and_path.items()
@@ -1742,22 +1859,27 @@ innermost label around its launch.
 from __future__ import annotations
 
 import collections
+import contextlib
 import functools
 from dataclasses import dataclass
-from typing import Any, Callable
+from typing import Any, Callable, Iterator
 
 from .basics import torch
 from .layer_names import LayerPath, find_layer_paths, format_layer_name
 from .operators import BACKWARD_EVENT, COMPILED_EVENTS, find_origins
 from .profiling import record_trace
 from .schema import LayerTotal, OperatorRow, PartialMeasurement
+from .steps import Steps
 from .trace import EventStacks, Trace, TraceEvent, classify_work
+from .workload import Workload
 from .workload_run import WorkloadRun
 
 MODULE_LABEL = "gpu-timing module "
 MAX_LAYERS, MAX_LAYER_NAME_LENGTH = 120, 100
 # A call with more kernels is not profiled a second time.
 MAX_KERNELS = 20_000
+# A script's step with this many times the timeline's kernels and copies holds something more.
+UNUSUAL_WORK_FACTOR = 1.1
 
 
 def has_no_layers(run: WorkloadRun) -> bool:
@@ -1770,7 +1892,8 @@ def has_no_layers(run: WorkloadRun) -> bool:
     return uses_dynamo or not any(row.get("name") for row in timeline.get("operators") or [])
 
 
-def call_with_labels(call: Callable[[], Any], module_by_label: dict[str, Any]) -> Any:
+@contextlib.contextmanager
+def label_modules(module_by_label: dict[str, Any]) -> Iterator[None]:
     """Labels each call of a module for the profiler, and notes the module in `module_by_label`.
 
     Forward hooks would not do: checkpointing stops a forward pass early, by an exception that skips them.
@@ -1785,7 +1908,7 @@ def call_with_labels(call: Callable[[], Any], module_by_label: dict[str, Any]) -
 
     torch.nn.Module.__call__ = call_module_with_label
     try:
-        return call()
+        yield
     finally:
         torch.nn.Module.__call__ = plain_call
 
@@ -1891,11 +2014,11 @@ def make_layer_merger(
 
 
 def assign_layers(
-    operators: list[OperatorRow], trace: Trace, call: Callable[[], Any], module_by_label: dict[str, Any]
+    operators: list[OperatorRow], trace: Trace, workload: Workload, module_by_label: dict[str, Any]
 ) -> tuple[list[OperatorRow], list[LayerTotal]]:
     """Gives the timeline's operators, each with the layer in which it mostly ran, and the layers' totals."""
     called_modules = list(module_by_label.values())
-    path_by_id = find_layer_paths(call, called_modules)
+    path_by_id = find_layer_paths(workload, called_modules)
     by_layer, by_operator = sum_layer_times(trace, module_by_label, path_by_id)
     called_counts = collections.Counter(path_by_id[id(module)] for module in called_modules)
     find_saved_layer = make_layer_merger(list(called_counts), by_layer)
@@ -1927,17 +2050,26 @@ def assign_layers(
     return [{**row, "layer": find_main_layer(row)} for row in operators], layers
 
 
-def record_layers(run: WorkloadRun) -> PartialMeasurement | None:
-    module_by_label: dict[str, Any] = {}
-    trace = record_trace(run.stopwatch, lambda: call_with_labels(run.call, module_by_label), 1)
+def record_layers(run: WorkloadRun) -> Steps[PartialMeasurement | None]:
     timeline = run.facts.get("timeline")
-    if not (timeline and module_by_label):
+    if not timeline:
         return None
-    _, work = trace.list_calls()[0]
-    if not work:
-        return None
-    operators, layers = assign_layers(timeline.get("operators") or [], trace, run.call, module_by_label)
-    return {"timeline": {**timeline, "operators": operators, "layers": layers}}
+    usual_work = sum(total["count"] for total in timeline["totals"])
+    # A script's step may happen to hold validation too, and the next one then serves better.
+    for _ in range(2 if run.workload.script else 1):
+        module_by_label: dict[str, Any] = {}
+        trace = yield from record_trace(
+            run.stopwatch, run.call, 1, functools.partial(label_modules, module_by_label)
+        )
+        _, work = trace.list_calls()[0]
+        if not (work and module_by_label):
+            return None
+        if not run.workload.script or len(work) <= UNUSUAL_WORK_FACTOR * usual_work:
+            operators, layers = assign_layers(
+                timeline.get("operators") or [], trace, run.workload, module_by_label
+            )
+            return {"timeline": {**timeline, "operators": operators, "layers": layers}}
+    return None
 '''
 
 SOURCES["library_calls"] = r'''"""Notes how a call uses optimizers, transformers and DataLoaders, so that advice on them rests on facts."""
@@ -2259,6 +2391,79 @@ class LineTable:
         return changes
 '''
 
+SOURCES["line_events"] = r'''"""Reports a few chosen lines of a running script, and slows the rest of it as little as Python allows."""
+
+from __future__ import annotations
+
+import sys
+from types import CodeType
+from typing import Any, Callable
+
+# The numbers 0 to 2 and 5 are set aside for debuggers, coverage tools, profilers and optimizers.
+TOOL_ID = 4
+
+
+class LineEvents:
+    """Uses sys.monitoring, which costs nothing on the other lines. It came with Python 3.12.
+
+    `watches` is asked once for each function, and says whether any of its lines are of interest.
+    `on_line` gets the frame at each of that function's lines, until it answers False for the line.
+    """
+
+    def __init__(self, watches: Callable[[Any], bool], on_line: Callable[[Any], bool]) -> None:
+        self.watches, self.on_line = watches, on_line
+
+    def start(self) -> None:
+        monitoring: Any = vars(sys)["monitoring"]
+
+        def on_start(code: CodeType, _offset: int) -> Any:
+            if self.watches(sys._getframe(1)):
+                monitoring.set_local_events(TOOL_ID, code, monitoring.events.LINE)
+            return monitoring.DISABLE
+
+        def on_line(_code: CodeType, _line: int) -> Any:
+            return None if self.on_line(sys._getframe(1)) else monitoring.DISABLE
+
+        monitoring.use_tool_id(TOOL_ID, "gpu-timing-probe")
+        monitoring.register_callback(TOOL_ID, monitoring.events.PY_START, on_start)
+        monitoring.register_callback(TOOL_ID, monitoring.events.LINE, on_line)
+        monitoring.set_events(TOOL_ID, monitoring.events.PY_START)
+
+    def stop(self) -> None:
+        """Nothing is left to do here, since each line and each function switches itself off."""
+
+
+class TracedLineEvents(LineEvents):
+    """Does the same with sys.settrace for an older Python, whose own code then runs slower."""
+
+    def start(self) -> None:
+        # The code is kept, so that its id stays its own.
+        self.answers: dict[int, tuple[bool, CodeType]] = {}
+        sys.settrace(self.on_call)
+
+    def on_call(self, frame: Any, _event: str, _argument: Any) -> Any:
+        if id(frame.f_code) not in self.answers:
+            self.answers[id(frame.f_code)] = self.watches(frame), frame.f_code
+        return self.on_frame_event if self.answers[id(frame.f_code)][0] else None
+
+    def on_frame_event(self, frame: Any, event: str, _argument: Any) -> None:
+        if event == "line":
+            self.on_line(frame)
+
+    def stop(self) -> None:
+        sys.settrace(None)
+
+
+def create_line_events(watches: Callable[[Any], bool], on_line: Callable[[Any], bool]) -> LineEvents:
+    return (LineEvents if hasattr(sys, "monitoring") else TracedLineEvents)(watches, on_line)
+
+
+def find_traced_events() -> TracedLineEvents | None:
+    """Python allows one tracer, so the tracer of the lines must pass its events on to this one."""
+    owner = getattr(sys.gettrace(), "__self__", None)
+    return owner if isinstance(owner, TracedLineEvents) else None
+'''
+
 SOURCES["line_tracer"] = r'''"""Follows one call with sys.settrace(), and notes which of the user's lines is running at each moment."""
 
 from __future__ import annotations
@@ -2275,13 +2480,16 @@ from typing import Any, Dict, Iterator, Union
 from .basics import torch
 from .call_stack import (
     StackFrame,
+    copy_frame,
     find_function_name,
     find_package,
     is_probe_file,
     is_public_function,
     is_standard_library,
+    list_frames,
 )
 from .call_tree import CallNode, LibraryCall, ModelCall, find_activity
+from .line_events import find_traced_events
 from .statements import Statement, read_statements
 
 # Below this depth, as in a recursion, all the time goes to the deepest node.
@@ -2306,22 +2514,29 @@ class CodeIndex:
         self.users_package: str | None = None
 
     def add(self, frame: Any) -> tuple[CodeRole, Any]:
-        place = StackFrame(frame.f_code, frame.f_lineno, str(frame.f_globals.get("__name__")))
-        return self.roles.setdefault(id(place.code), (self.find_role(place), place.code))
+        place = copy_frame(frame)
+        return self.roles.get(id(place.code)) or self.roles.setdefault(
+            id(place.code), (self.find_role(place), place.code)
+        )
 
-    def find_role(self, frame: StackFrame) -> CodeRole:
-        # Dynamo's code keeps the user's file name, but one of its lines runs a whole graph.
-        compiled_code = getattr(sys.modules.get("torch._dynamo.utils"), "orig_code_map", ())
-        if is_probe_file(frame.code.co_filename) or frame.code in compiled_code:
-            return None
-        package = find_package(frame)
+    def find_statements(self, frame: StackFrame) -> dict[int, Statement] | None:
+        """Gives the statements of the frame's file, if the code is the user's own."""
+        package = None if is_probe_file(frame.code.co_filename) else find_package(frame)
         if self.users_package is None:
             self.users_package = package
-        if package is not None and package in ("", self.users_package):
-            return read_statements(frame.code.co_filename)
-        if frame.code is getattr(torch.nn.Module, "_call_impl", torch.nn.Module.__call__).__code__:
+        # Dynamo's code keeps the user's file name, but one of its lines runs a whole graph.
+        compiled_code = getattr(sys.modules.get("torch._dynamo.utils"), "orig_code_map", ())
+        if package is None or package not in ("", self.users_package) or frame.code in compiled_code:
+            return None
+        return read_statements(frame.code.co_filename)
+
+    def find_role(self, frame: StackFrame) -> CodeRole:
+        statements = self.find_statements(frame)
+        if statements is not None or is_probe_file(frame.code.co_filename):
+            return statements
+        if frame.code.co_name == "_call_impl" and frame.module.startswith("torch.nn"):
             return ModelCall
-        is_named = is_public_function(frame) and not is_standard_library(frame)
+        is_named = is_public_function(frame) and find_package(frame) != "" and not is_standard_library(frame)
         call = LibraryCall(find_function_name(frame) if is_named else None, find_activity(frame))
         return call if any(call) else None
 
@@ -2388,6 +2603,7 @@ class LineTracer:
         self.open_frames: list[OpenFrame] = []
         self.resumed_at = self.collecting_since = 0.0
         self.error: Exception | None = None
+        self.outer = find_traced_events()
 
     def move_to(self, node: CallNode, now: float) -> None:
         self.current.seconds += now - self.resumed_at
@@ -2398,13 +2614,17 @@ class LineTracer:
 
     def give_up(self, error: Exception) -> None:
         """An error that left the tracer would be raised inside the user's code."""
-        self.error = error
-        sys.settrace(None)
+        self.error, self.open_frames = error, []
+        self.release_hook()
+
+    def release_hook(self) -> None:
+        sys.settrace(self.outer and self.outer.on_call)
 
     def on_call(self, frame: Any, _event: str, _argument: Any) -> Any:
         try:
             role, _ = self.index.roles.get(id(frame.f_code)) or self.index.add(frame)
-            return None if role is None else self.enter(frame, role)
+            hook = None if role is None else self.enter(frame, role)
+            return hook or (self.outer and self.outer.on_call(frame, _event, _argument))
         except Exception as error:
             return self.give_up(error)
 
@@ -2432,21 +2652,20 @@ class LineTracer:
     def on_frame_event(self, frame: Any, event: str, _argument: Any) -> None:
         now = time.perf_counter()
         # A generator that outlives the traced call keeps reporting to this method.
-        if not self.open_frames or (opened := self.open_frames[-1]).frame is not frame:
-            return
+        opened = self.open_frames[-1] if self.open_frames and self.open_frames[-1].frame is frame else None
         try:
-            if event == "return":
+            if opened and event == "return":
                 self.move_to(self.open_frames.pop().caller, now)
-            elif event == "line" and opened.statements is not None:
+            elif opened and event == "line" and opened.statements is not None:
                 self.move_to(self.count_run(opened, opened.statements[frame.f_lineno or 0]), now)
         except Exception as error:
             self.give_up(error)
+        if self.outer and self.outer.on_call(frame, event, _argument):
+            self.outer.on_frame_event(frame, event, _argument)
 
     def find_line_node(self, opened: OpenFrame, statement: Statement) -> CallNode:
         if statement not in self.index.frame_by_statement:
-            self.index.frame_by_statement[statement] = StackFrame(
-                opened.frame.f_code, statement.first_line, str(opened.frame.f_globals.get("__name__"))
-            )
+            self.index.frame_by_statement[statement] = copy_frame(opened.frame)
         return opened.caller.find_child(statement)
 
     def count_run(self, opened: OpenFrame, statement: Statement) -> CallNode:
@@ -2477,21 +2696,33 @@ class LineTracer:
         if self.error:
             raise self.error
 
+    def enter_running_frames(self) -> None:
+        """A script's step begins inside functions that are already running."""
+        for frame in reversed(list(list_frames(sys._getframe()))):
+            role, _ = self.index.add(frame)
+            if isinstance(role, dict):
+                opened = OpenFrame(frame, self.current, role)
+                self.open_frames.append(opened)
+                self.move_to(self.find_line_node(opened, role[frame.f_lineno or 0]), self.resumed_at)
+                frame.f_trace = self.on_frame_event
+
     @contextlib.contextmanager
-    def trace(self) -> Iterator[None]:
+    def trace(self, is_script: bool = False) -> Iterator[None]:
         # An older Dynamo would try to compile any of the tracer's functions that holds a tensor.
         skip_code = getattr(sys.modules.get("torch._dynamo.eval_frame"), "skip_code", lambda _: None)
         for function in (LineTracer.on_frame_event, describe_model_call):
             skip_code(function.__code__)
         gc.callbacks.append(self.on_collection)
         self.resumed_at = time.perf_counter()
+        if is_script:
+            self.enter_running_frames()
         sys.settrace(self.on_call)
         try:
             yield
             if sys.gettrace() != self.on_call and not self.error:
                 self.error = RuntimeError("the code called sys.settrace() itself")
         finally:
-            sys.settrace(None)
+            self.release_hook()
             self.move_to(self.root, time.perf_counter())
             gc.callbacks.remove(self.on_collection)
             self.open_frames.clear()
@@ -3310,6 +3541,11 @@ from .schema import CacheState
 MAX_SAMPLES = 1_000_000
 SAMPLES, PAIRED_SAMPLES = 50, 200
 TRIAL_SECONDS = 300
+WAIT_SECONDS = 120
+NEEDS_FUNCTION = (
+    "--tune, --versus, --workload, --size, --cache cold and --nsight need a function, and not a script. "
+    "Move the set-up into a make() that returns one step as a function, and give --workload FILE.py:make"
+)
 
 
 @dataclass(frozen=True)
@@ -3332,6 +3568,15 @@ class Options:
     tune: bool = False
     cures: str | None = None
     trial_time: float | None = None
+    jobs: int | None = None
+    # The script's path, and then its arguments.
+    script: list[str] | None = None
+    step: str | None = None
+    wait: float | None = None
+    # These two are no flags. --tune ends a pair after this many rounds if its result is clear, and a brief
+    # pair is never saved, so it needs only its timed runs and its checks.
+    rounds_if_clear: int | None = None
+    is_brief: bool = False
 
     def __post_init__(self) -> None:
         rules = [
@@ -3346,15 +3591,28 @@ class Options:
             (self.warmup_time is None or self.warmup_time >= 0, "the warm-up time must be 0 or more"),
             (0 < self.budget < math.inf, "budget must be a number of seconds above 0"),
             (
-                self.tune or (self.cures, self.trial_time) == (None, None),
-                "cures and a trial time need --tune",
+                self.tune or (self.cures, self.trial_time, self.jobs) == (None, None, None),
+                "cures, jobs and a trial time need --tune",
             ),
             (not (self.tune and (self.versus or self.nsight)), "--tune cannot go with --versus or --nsight"),
             (0 < self.trial_seconds < math.inf, "the trial time must be a number of seconds above 0"),
+            (self.jobs is None or self.jobs >= 1, "jobs must be 1 or more"),
+            (self.script or (self.step, self.wait) == (None, None), "--step and --wait need a script"),
+            (0 < self.wait_seconds < math.inf, "the wait must be a number of seconds above 0"),
+            (not (self.script and self.needs_function), NEEDS_FUNCTION),
         ]
         for holds, rule in rules:
             if not holds:
                 raise ValueError(rule)
+
+    @property
+    def needs_function(self) -> bool:
+        is_given = self.workload != Options.workload or self.size is not None or self.cache == "cold"
+        return bool(is_given or self.tune or self.versus or self.nsight)
+
+    @property
+    def wait_seconds(self) -> float:
+        return WAIT_SECONDS if self.wait is None else self.wait
 
     @property
     def runs(self) -> int:
@@ -3492,25 +3750,29 @@ def check_output(
 SOURCES["passes"] = r'''"""Lists the passes that follow the timed runs.
 
 A pass is a function that takes a WorkloadRun and returns the fields that it adds to the measurement. To add
-one, write that function and put it in one of the lists at the end of this file.
+one, write that function and put it in one of the lists at the end of this file. A pass that runs the workload
+is a generator, so that it serves scripts too: steps.py explains how.
 """
 
 from __future__ import annotations
 
 import contextlib
-from typing import Callable, ContextManager, NamedTuple
+from typing import Callable, ContextManager, Generator, NamedTuple
 
-from .basics import run_optional_step, say
+from .basics import run_optional_step, say, say_step_failed
 from .device import describe_software
+from .free_run import time_free_run
 from .gpu_alone import time_gpu_alone
 from .layers import has_no_layers, record_layers
 from .line_tracer import LineOrder, LineTracer
 from .outputs import OutputSnapshot, check_output
+from .process_end import read_rank
 from .profiling import record_trace
 from .schema import Output, PartialMeasurement
+from .steps import NoMoreSteps, Steps
 from .stopwatch import compute_medians
 from .timed_runs import time_batch
-from .timeline import describe_typical_call
+from .timeline import describe_typical_call, measure_collective_share
 from .trace import TraceEvent
 from .traced_calls import charge_lines, trace_lines
 from .watch import watch_call
@@ -3520,16 +3782,26 @@ from .workload_run import WorkloadRun
 class Pass(NamedTuple):
     # If the pass raises, the message to the user starts with this title, and the other passes still run.
     title: str
-    run: Callable[[WorkloadRun], PartialMeasurement | None]
+    run: Callable[[WorkloadRun], Steps[PartialMeasurement | None] | PartialMeasurement | None]
     skip_if: Callable[[WorkloadRun], object] = lambda _: False
 
 
-def run_passes(passes: list[Pass], runs: list[WorkloadRun]) -> None:
+def run_pass(step: Pass, run: WorkloadRun) -> Steps[None]:
+    try:
+        facts = step.run(run)
+        run.add_facts((yield from facts) if isinstance(facts, Generator) else facts)
+    except NoMoreSteps:
+        pass
+    except Exception as error:
+        say_step_failed(step.title, error)
+
+
+def run_passes(passes: list[Pass], runs: list[WorkloadRun]) -> Steps[None]:
     for step in passes:
         for run in runs:
             if not step.skip_if(run):
                 with run.activate():
-                    run.add_facts(run_optional_step(step.title, step.run, run))
+                    yield from run_pass(step, run)
 
 
 def record_output(run: WorkloadRun) -> PartialMeasurement:
@@ -3560,7 +3832,7 @@ def choose_profiled_call_count(run: WorkloadRun) -> int:
     return 2 if run.facts.get("execution", {}).get("cudnnBenchmark") else 1
 
 
-def record_timeline(run: WorkloadRun) -> PartialMeasurement:
+def record_timeline(run: WorkloadRun) -> Steps[PartialMeasurement]:
     say("Recording a timeline under torch.profiler")
     # The lines are traced in the timeline's own call, so that their kernels add up to the timeline's.
     tracers: list[LineTracer] = []
@@ -3569,9 +3841,11 @@ def record_timeline(run: WorkloadRun) -> PartialMeasurement:
         if not run.usual_calls:
             return contextlib.nullcontext()
         tracers.append(LineTracer(run.code_index, LineOrder()))
-        return tracers[-1].trace()
+        return tracers[-1].trace(is_script(run))
 
-    trace = run.trace = record_trace(run.stopwatch, run.call, choose_profiled_call_count(run), trace_call)
+    trace = run.trace = yield from record_trace(
+        run.stopwatch, run.call, choose_profiled_call_count(run), trace_call
+    )
 
     def find_lines(number: int, event: TraceEvent, work: list[TraceEvent]) -> list[int | None] | None:
         title = "Charging the work to lines"
@@ -3581,7 +3855,18 @@ def record_timeline(run: WorkloadRun) -> PartialMeasurement:
     execution = facts.get("execution", {})
     if execution.get("compiled"):
         execution["hitRecompileLimit"] = run.recompile_limit_hits > 0
+    ranks = read_rank()[1]
+    if run.workload.script and ranks > 1:
+        facts["script"] = {
+            **run.workload.script,
+            "ranks": ranks,
+            "collectiveShare": measure_collective_share(trace),
+        }
     return facts
+
+
+def is_script(run: WorkloadRun) -> bool:
+    return run.workload.script is not None
 
 
 def is_under_nsight(run: WorkloadRun) -> bool:
@@ -3591,14 +3876,16 @@ def is_under_nsight(run: WorkloadRun) -> bool:
 # These come straight after the timed runs, while the card is as hot as it was for them.
 TIMING_PASSES = [
     # The call's time with its launches hidden.
-    Pass("Timing the GPU alone", time_gpu_alone),
+    Pass("Timing the GPU alone", time_gpu_alone, skip_if=is_script),
     # Its time in a loop with no syncs. No hook or flush can come between those calls.
-    Pass("The batch", time_batch, skip_if=lambda run: run.stopwatch.before_each_run),
+    Pass("The batch", time_batch, skip_if=lambda run: is_script(run) or run.stopwatch.before_each_run),
+    # The same for a script, step by step.
+    Pass("The free run", time_free_run, skip_if=lambda run: not is_script(run)),
 ]
 # These complete the timings.
 CHECKING_PASSES = [
     # Whether the timed calls returned what a synchronous call returns.
-    Pass("Reading the output", record_output),
+    Pass("Reading the output", record_output, skip_if=is_script),
     # Versions, and the precision that was in force.
     Pass("Describing the software", lambda _: {"software": describe_software()}),
 ]
@@ -3862,6 +4149,113 @@ def is_plain_name(name: str) -> bool:
     )
 '''
 
+SOURCES["process_end"] = r'''"""Ends a script in mid-run, with everything that it started, and without running any more of its code.
+
+An exception would run its `finally` blocks and exit handlers, and those often save a checkpoint.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import datetime
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import Any, Callable, NoReturn
+
+from .basics import WINDOWS, torch
+from .profiling import remove_trace_draft
+
+END_KEY, ENDED_KEY = "gpu-timing/end", "gpu-timing/ended"
+RANKS_END_SECONDS = 10
+
+
+def read_rank() -> tuple[int, int]:
+    """Gives this process's rank and the number of ranks, as torchrun sets them."""
+    is_launched = "TORCHELASTIC_RUN_ID" in os.environ
+    return (int(os.environ["RANK"]), int(os.environ["WORLD_SIZE"])) if is_launched else (0, 1)
+
+
+def list_descendants() -> list[int]:
+    if WINDOWS:
+        return [child.pid for child in multiprocessing.active_children() if child.pid]
+    parents: dict[int, int] = {}
+    for file in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):  # The process has just ended.
+            parents[int(file.parent.name)] = int(file.read_bytes().rpartition(b")")[2].split()[1])
+    family = [os.getpid()]
+    for member in family:
+        family += [child for child, parent in parents.items() if parent == member]
+    return family[1:]
+
+
+def kill_descendants() -> None:
+    # This helper of multiprocessing frees shared memory once the others have ended, and then ends by itself.
+    tracker = getattr(sys.modules.get("multiprocessing.resource_tracker"), "_resource_tracker", None)
+    for child in list_descendants():
+        if child != getattr(tracker, "_pid", None):
+            with contextlib.suppress(OSError):
+                os.kill(child, signal.SIGTERM if WINDOWS else signal.SIGKILL)
+
+
+def connect_ranks() -> Any:
+    address, port = os.environ["MASTER_ADDR"], int(os.environ["MASTER_PORT"])
+    return torch.distributed.TCPStore(
+        address, port, is_master=False, timeout=datetime.timedelta(seconds=RANKS_END_SECONDS)
+    )
+
+
+def end_other_ranks() -> None:
+    """They must end first. Otherwise their next collective would raise an error, and run their `finally`."""
+    rank, ranks = read_rank()
+    if rank == 0 and ranks > 1:
+        store, deadline = connect_ranks(), time.monotonic() + RANKS_END_SECONDS
+        store.set(END_KEY, "now")
+        while store.add(ENDED_KEY, 0) < ranks - 1 and time.monotonic() < deadline:
+            time.sleep(0.05)
+        time.sleep(0.2)  # A rank reports just before it ends.
+
+
+def end_with_rank_zero(before_exit: Callable[[], None]) -> None:
+    """Has this rank, which records nothing, end when rank 0 does."""
+
+    def wait() -> None:
+        # The script must be the first to import PyTorch, since it may set the environment beforehand.
+        while "torch.distributed" not in sys.modules or getattr(
+            sys.modules["torch"].__spec__, "_initializing", False
+        ):
+            time.sleep(0.2)
+        store = connect_ranks()
+        while not store.check([END_KEY]):
+            time.sleep(0.1)
+        before_exit()
+        store.add(ENDED_KEY, 1)
+        end_process(0)
+
+    threading.Thread(target=wait, daemon=True).start()
+
+
+def end_process(status: int) -> NoReturn:
+    try:
+        for stream in (sys.stdout, sys.stderr):
+            with contextlib.suppress(Exception):
+                stream.flush()
+        remove_trace_draft()
+        with contextlib.suppress(Exception):
+            end_other_ranks()
+        # PyTorch raises an error in the main thread when a DataLoader's worker dies.
+        loader = sys.modules.get("torch.utils.data._utils.signal_handling")
+        if loader:
+            vars(loader)["_error_if_any_worker_fails"] = lambda: None
+        kill_descendants()
+    finally:
+        os._exit(status)
+'''
+
 SOURCES["profiling"] = r'''"""Records a trace under torch.profiler."""
 
 from __future__ import annotations
@@ -3879,6 +4273,7 @@ from pathlib import Path
 from typing import Any, Callable, ContextManager
 
 from .basics import torch
+from .steps import Steps, run_step
 from .stopwatch import Stopwatch
 from .trace import CALL_LABEL, CLOCK_LABEL, UNTIMED_LABEL, Trace
 
@@ -3911,7 +4306,7 @@ def record_trace(
     call: Callable[[], Any],
     calls: int,
     around_call: Callable[[], ContextManager[Any]] = contextlib.nullcontext,
-) -> Trace:
+) -> Steps[Trace]:
     if os.environ.get("TEARDOWN_CUPTI") != "1":
         setattr(sys.modules["torch"], PROFILER_MARK, True)
     clock_readings: list[float] = []
@@ -3932,7 +4327,7 @@ def record_trace(
                     torch.cuda._sleep(1)
                     stopwatch.make_ready()
                 with around_call(), torch.profiler.record_function(CALL_LABEL):
-                    stopwatch.output = call()
+                    stopwatch.output = yield from run_step(call)
                 stopwatch.wait_until_idle()
             read_clock()
     stopwatch.output = None
@@ -3986,6 +4381,8 @@ class ProbeRequest(TypedDict, total=False):
     wantsTrace: bool
     # Only a worker of --tune gets this. None asks it to measure the plain code and to find its traits.
     job: TrialJob | None
+    # A worker reads from this file descriptor its job, if it has none yet, and then the word to start timing.
+    ordersPipe: int | None
 
 
 class TrialCosts(TypedDict, total=False):
@@ -4009,7 +4406,10 @@ class Reply(TypedDict, total=False):
     cause: str
 
     # These come from a worker of --tune.
+    isReady: bool
     traits: list[Trait] | None
+    # When the cure's set-up began and ended, by time.time(). The worker may have been paused in between.
+    setupSpan: list[float]
     costs: TrialCosts
     trialFailure: TrialFailure
 '''
@@ -4019,11 +4419,12 @@ SOURCES["recording"] = r'''"""Makes one measurement, or a pair: the warm-up, the
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import random
 import time
 import uuid
-from typing import Callable
+from typing import Callable, NamedTuple
 
 from .basics import now_ms, run_optional_step, say, torch
 from .device import open_device
@@ -4033,9 +4434,10 @@ from .passes import CHECKING_PASSES, EXPLAINING_PASSES, TIMELINE_PASSES, TIMING_
 from .peaks import measure_peaks
 from .profiling import PROFILER_MARK
 from .schema import Conditions, Device, Measurement, Pair, Samples, WorkloadInfo
+from .steps import NoMoreSteps, Steps, finish
 from .stopwatch import CacheFlush, Stopwatch, Timing, compute_medians
 from .switches import SWITCHES
-from .timed_runs import BATCH_SHARE, EMPTY_CALLS, run_timed_rounds, warm_up
+from .timed_runs import BATCH_SHARE, EMPTY_CALLS, has_enough_rounds, run_timed_rounds, warm_up
 from .trace import Trace
 from .workload import Workload
 from .workload_run import WorkloadRun
@@ -4048,50 +4450,76 @@ PROFILER_VARIABLES = (
 )
 
 
-def record(
-    workload_makers: list[Callable[[], Workload]],
-    options: Options,
-    on_timings: Callable[[list[Measurement], float, list[Trace | None]], None],
-) -> tuple[list[Measurement], list[Trace | None]]:
-    """Gives a measurement and a trace for each workload.
+class Recorded(NamedTuple):
+    # Each workload has a measurement and, once the timeline is recorded, a trace.
+    measurements: list[Measurement]
+    traces: list[Trace | None]
 
-    The later passes may crash or hang, so `on_timings` can save what is known before them. It is called once
-    before the timeline is recorded and once after, with the measurements so far, the seconds that the next
-    passes may take, and any traces.
-    """
-    # These are read first, because CUDA reads the environment once, before a workload could change it.
-    conditions: Conditions = {
+
+# This gets what is recorded so far, and the seconds that the next passes may take.
+OnTimings = Callable[[Recorded, float], None]
+
+
+def read_conditions(options: Options) -> Conditions:
+    return {
         "launchBlocking": os.environ.get("CUDA_LAUNCH_BLOCKING", "0") not in ("", "0"),
         "profiled": options.nsight or any(map(os.environ.get, PROFILER_VARIABLES)),
         "cache": options.cache,
+        "afterProfiler": getattr(torch, PROFILER_MARK, None),
     }
+
+
+def record(
+    workload_makers: list[Callable[[], Workload]],
+    options: Options,
+    on_timings: OnTimings,
+    before_timing: Callable[[], None] = lambda: None,
+) -> Recorded:
+    """Records one function, or a pair."""
     device = open_device(options.device)
-    conditions["afterProfiler"] = getattr(torch, PROFILER_MARK, None)
-    with torch.cuda.device(device), contextlib.closing(Nvml(device)) as nvml:
+    with torch.cuda.device(device):
+        return finish(record_steps(workload_makers, options, device, on_timings, before_timing))
+
+
+def record_steps(
+    workload_makers: list[Callable[[], Workload]],
+    options: Options,
+    device: int,
+    on_timings: OnTimings,
+    before_timing: Callable[[], None] = lambda: None,
+) -> Steps[Recorded]:
+    """Later passes may crash or hang, so `on_timings` is called before the timeline and after it."""
+    # These are read first, because CUDA reads the environment once, before a workload could change it.
+    conditions = read_conditions(options)
+    with contextlib.closing(Nvml(device)) as nvml:
         say(f"Preparing the workload on {torch.cuda.get_device_name(device)}")
         torch.cuda.synchronize()  # This creates the CUDA context, which must not count as the first call.
         flush = CacheFlush(device) if options.cache == "cold" else None
         is_paired = len(workload_makers) > 1
         runs = [WorkloadRun(make, options, device, flush, is_paired) for make in workload_makers]
-        time_and_check(runs, options, device, nvml, conditions)
+        before_timing()
+        yield from time_and_check(runs, options, device, nvml, conditions)
+
+        def collect(traces: list[Trace | None]) -> Recorded:
+            return Recorded([run.build_measurement() for run in runs], traces)
 
         patience_seconds = estimate_pass_seconds(runs, options)
-        on_timings([run.build_measurement() for run in runs], patience_seconds, [])
-        run_passes(EXPLAINING_PASSES, runs)
+        on_timings(collect([]), patience_seconds)
+        yield from run_passes(EXPLAINING_PASSES, runs)
         traces = [run.trace for run in runs]
         if any("timeline" in run.facts for run in runs):
-            on_timings([run.build_measurement() for run in runs], patience_seconds, traces)
-            run_passes(TIMELINE_PASSES, runs)
+            on_timings(collect(traces), patience_seconds)
+            yield from run_passes(TIMELINE_PASSES, runs)
             add_peaks(runs)
-        return [run.build_measurement() for run in runs], traces
+        return collect(traces)
 
 
 def time_and_check(
     runs: list[WorkloadRun], options: Options, device: int, nvml: Nvml, conditions: Conditions
-) -> None:
+) -> Steps[None]:
     """Gives each run its timings, and the facts that say whether they can be trusted."""
     others_before = nvml.count_other_processes()
-    warmup_runs, telemetry = time_workloads(runs, options, nvml)
+    warmup_runs, telemetry = yield from time_workloads(runs, options, nvml)
     other_counts = [count for count in (others_before, nvml.count_other_processes()) if count is not None]
     idle_stopwatch = Stopwatch(device)
     empty_call = compute_medians([idle_stopwatch.time(lambda: None) for _ in range(EMPTY_CALLS)])
@@ -4109,37 +4537,54 @@ def time_and_check(
             "execution": {"recompiles": run.compilations},
             "conditions": {**conditions, "otherProcesses": max(other_counts, default=None)},
         }
-    run_passes(TIMING_PASSES, runs)
+    for run in runs:
+        run.add_facts({"script": run.workload.script} if run.workload.script else None)
+    yield from run_passes([] if options.is_brief else TIMING_PASSES, runs)
     telemetry.read_if_due()
     readings = telemetry.join_readings()
     for run in runs:
         run.add_facts({"telemetry": readings} if readings else None)
-    run_passes(CHECKING_PASSES, runs)
+    yield from run_passes(CHECKING_PASSES, runs)
     if len(runs) > 1:
         record_pair(*runs)
 
 
-def time_workloads(runs: list[WorkloadRun], options: Options, nvml: Nvml) -> tuple[int, TelemetryRecorder]:
+def time_workloads(
+    runs: list[WorkloadRun], options: Options, nvml: Nvml
+) -> Steps[tuple[int, TelemetryRecorder]]:
     """Warms up and makes the timed runs. Gives the number of warm-up runs, and the card's readings."""
     order = random.Random()
 
-    def run_round() -> None:
+    def run_round() -> Steps[None]:
         # The order is random, so that nothing periodic in the host or the card can favour one workload.
         for run in order.sample(runs, len(runs)):
-            run.time_once()
+            yield from run.time_once()
 
     say("Warming up")
-    deadline_ms = now_ms() + options.budget * 1000 * (1 - BATCH_SHARE)
-    warmup_runs = warm_up(run_round, options)
-    say(f"Timing {options.runs} runs" + (" of each, in alternation" if len(runs) > 1 else ""))
-    for run in runs:
-        run.timings, run.compilations = [], 0
-    telemetry = TelemetryRecorder(nvml)
-    with contextlib.ExitStack() as afterwards:
-        if options.nsight:
-            torch.cuda.profiler.start()
-            afterwards.callback(torch.cuda.profiler.stop)
-        run_timed_rounds(run_round, options.runs, deadline_ms, telemetry)
+    deadline_ms, telemetry = now_ms() + options.budget * 1000 * (1 - BATCH_SHARE), TelemetryRecorder(nvml)
+    warmup_runs, warmup_timings = 0, runs[0].timings
+    try:
+        warmup_runs = yield from warm_up(run_round, options)
+        say(
+            f"Timing {'the steps' if options.script else f'{options.runs} runs'}"
+            + (" of each, in alternation" if len(runs) > 1 else "")
+        )
+        for run in runs:
+            run.timings, run.compilations = [], 0
+        telemetry = TelemetryRecorder(nvml)
+        with contextlib.ExitStack() as afterwards:
+            if options.nsight:
+                torch.cuda.profiler.start()
+                afterwards.callback(torch.cuda.profiler.stop)
+            has_enough = functools.partial(has_enough_rounds, runs, options)
+            yield from run_timed_rounds(run_round, options.runs, deadline_ms, telemetry, has_enough)
+    except NoMoreSteps:
+        if not runs[0].timings or runs[0].timings is warmup_timings:
+            # The script ended before the timed runs, so the later half of the warm-up stands in for them.
+            warmup_runs = len(warmup_timings) // 2
+            runs[0].timings = warmup_timings[warmup_runs:]
+        if not runs[0].timings:
+            raise
     return warmup_runs, telemetry
 
 
@@ -4273,7 +4718,7 @@ def find_captured_modules(call: Callable[[], Any]) -> list[Any]:
     return [value for value in walk(call, list_items_and_captures) if isinstance(value, torch.nn.Module)]
 
 
-def find_reachable(call: Callable[[], Any]) -> list[Any]:
+def find_reachable(call: object) -> list[Any]:
     """Finds each object that `call` refers to, directly or through other objects."""
     return list({id(value): value for value in walk(call, list_references)}.values())
 
@@ -4284,7 +4729,7 @@ def find_weights(call: Callable[[], Any]) -> list[Any]:
     return [tensor for tensor in tensors if tensor.requires_grad and not tensor.grad_fn]
 
 
-def find_models(call: Callable[[], Any]) -> list[Any]:
+def find_models(call: object) -> list[Any]:
     """Finds the modules that have weights and are not part of another module."""
     modules = [value for value in find_reachable(call) if isinstance(value, torch.nn.Module)]
     with_weights = [module for module in modules if list(module.parameters())]
@@ -4510,11 +4955,29 @@ class WorkloadInfo(TypedDict, total=False):
     inputFingerprint: str | None
 
 
+StepBorder = Literal["optimizer", "loop", "line"]
+
+
+class SourceLine(TypedDict, total=False):
+    file: Required[str]
+    line: Required[int]
+    function: str | None
+    text: str | None
+
+
+class Script(TypedDict, total=False):
+    border: Required[StepBorder]
+    step: SourceLine | None
+    ranks: int | None
+    collectiveShare: float | None
+
+
 class Samples(TypedDict, total=False):
     submitMs: Required[list[float]]
     eventMs: Required[list[float]]
     wallMs: Required[list[float]]
     gpuMs: list[float] | None
+    freeMs: list[float] | None
 
 
 class EmptyCall(TypedDict, total=False):
@@ -4708,13 +5171,6 @@ class LineCosts(TypedDict, total=False):
     leftOut: Literal["debugger"] | None
 
 
-class SourceLine(TypedDict, total=False):
-    file: Required[str]
-    line: Required[int]
-    function: str | None
-    text: str | None
-
-
 class CpuLine(TypedDict, total=False):
     file: Required[str]
     line: Required[int]
@@ -4883,6 +5339,7 @@ class Measurement(TypedDict, total=False):
     recordingId: str | None
     device: Required[Device]
     workload: Required[WorkloadInfo]
+    script: Script
     warmupRuns: int | None
     firstCallMs: float | None
     samples: Required[Samples]
@@ -4914,6 +5371,7 @@ class PartialMeasurement(TypedDict, total=False):
     recordingId: str | None
     device: Device
     workload: WorkloadInfo
+    script: Script
     warmupRuns: int | None
     firstCallMs: float | None
     samples: Samples
@@ -4938,6 +5396,214 @@ class PartialMeasurement(TypedDict, total=False):
     timeline: Timeline
 '''
 
+SOURCES["script"] = r'''"""Runs an unedited script as `python train.py` would, records some of its steps, and ends it."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import importlib.machinery
+import os
+import shlex
+import signal
+import sys
+import threading
+import time
+import types
+from pathlib import Path
+from typing import Any, Callable, NamedTuple
+
+from .basics import ProbeError, say, torch
+from .call_stack import PROBE_FOLDER, describe_line, list_frames
+from .checkpoints import keep_earlier_checkpoints
+from .device import open_device
+from .failures import explain_error
+from .options import Options
+from .private_text import mask_file_name
+from .process_end import end_process, end_with_rank_zero, read_rank
+from .recording import OnTimings, Recorded, record_steps
+from .schema import Script
+from .step_finder import Border, StepFinder
+from .steps import NoMoreSteps, Steps, finish, script_step
+from .workload import Workload
+
+STEP_DESCRIPTIONS = {
+    "optimizer": "from one optimizer step to the next",
+    "loop": "one round of the loop",
+    "line": "from one run of the line to the next",
+}
+USE_STEP = "Name a line that runs once in each step with --step FILE:LINE."
+
+
+class Listeners(NamedTuple):
+    """The script is ended as soon as it is recorded, so its outcome cannot be returned."""
+
+    on_timings: OnTimings
+    on_result: Callable[[Recorded], None]
+    on_failure: Callable[[ProbeError], None]
+
+
+def run_as_main(path: str, arguments: list[str]) -> None:
+    """The script must be the module __main__, or pickling and spawned workers would not find its names."""
+    absolute_path = os.path.abspath(path)
+    loader = importlib.machinery.SourceFileLoader("__main__", absolute_path)
+    main = sys.modules["__main__"] = types.ModuleType("__main__")
+    main.__file__, main.__loader__, sys.argv = absolute_path, loader, [path, *arguments]
+    if sys.path[0] == os.path.dirname(os.path.realpath(PROBE_FOLDER)):
+        del sys.path[0]
+    sys.path.insert(0, os.path.dirname(os.path.realpath(path)))
+    exec(compile(loader.get_data(absolute_path), absolute_path, "exec", dont_inherit=True), vars(main))
+
+
+def find_script_device(options: Options) -> int:
+    """A script may use "cuda:1" without making it current, so its memory shows which GPU it uses."""
+    current = open_device(options.device)
+    if options.device is not None:
+        return current
+    return max([current, *range(torch.cuda.device_count())], key=torch.cuda.memory_reserved)
+
+
+class ScriptRecorder:
+    """Advances the recording by one step at each border."""
+
+    def __init__(self, name: str, options: Options, listeners: Listeners) -> None:
+        self.name, self.options, self.listeners = name, options, listeners
+        self.border: Border | None = None
+        self.steps: Steps[Recorded] | None = None
+        self.device = 0
+        self.recorded_so_far: Recorded | None = None
+        # This is None while the recorder itself is at work, which may take long.
+        self.waiting_since: float | None = time.monotonic()
+        self.process_id = os.getpid()
+
+    def start(self, border: Border, frame: Any) -> Steps[Recorded]:
+        step = border.place and describe_line(border.place, not self.options.no_source)
+        place = f", at {step['file']}:{step['line']}" if step else ""
+        say(f"Found {'a better' if self.border else 'the'} step: {STEP_DESCRIPTIONS[border.kind]}{place}")
+        script: Script = {"border": border.kind, "step": step}
+        workload = Workload(script_step, self.name, script=script, named_models=find_named_models(frame))
+        self.border, self.device = border, find_script_device(self.options)
+
+        def on_timings(recorded: Recorded, patience_seconds: float) -> None:
+            self.recorded_so_far = recorded
+            self.listeners.on_timings(recorded, patience_seconds)
+
+        return record_steps([lambda: workload], self.options, self.device, on_timings)
+
+    def on_border(self, border: Border, frame: Any) -> None:
+        if os.getpid() != self.process_id:  # A forked worker may run the same loop.
+            return
+        self.waiting_since = None
+        try:
+            if border is not self.border or not self.steps:
+                if self.steps:
+                    self.steps.close()
+                self.steps = self.start(border, frame)
+            with torch.cuda.device(self.device):
+                next(self.steps)
+        except StopIteration as end:
+            recorded = end.value
+            end_process(self.report(lambda: recorded))
+        except BaseException as error:  # Nothing may be raised into the script.
+            end_process(self.report_failure(error))
+        self.waiting_since = time.monotonic()
+
+    def report_failure(self, error: BaseException) -> int:
+        self.listeners.on_failure(explain_error(error, "The script failed."))
+        return 1
+
+    def report(self, get_result: Callable[[], Recorded]) -> int:
+        """Gives the exit status."""
+        try:
+            self.listeners.on_result(get_result())
+        except Exception as error:
+            return self.report_failure(error)
+        return 0
+
+    def finish_early(self) -> Recorded:
+        if not self.steps:
+            raise ProbeError(f"The script ended before a step was found. {USE_STEP}")
+        say("The script ended before all was recorded, so the measurement holds only what was seen.")
+        try:
+            with torch.cuda.device(self.device):
+                return finish(self.steps, has_started=True)
+        except NoMoreSteps:
+            raise ProbeError(
+                f"The script ended before a whole step was timed. Let it run longer. {USE_STEP}"
+            ) from None
+
+    def give_up(self) -> Recorded:
+        seconds = f"{self.options.wait_seconds:g} s"
+        if self.recorded_so_far:
+            say(f"No step has ended for {seconds}, so the measurement holds only what was seen.")
+            return self.recorded_so_far
+        what = "No further step came" if self.steps else "No step was found"
+        raise ProbeError(
+            f"{what} within {seconds}. {USE_STEP} If the script only needs longer, raise --wait."
+        )
+
+    def watch_for_silence(self) -> None:
+        while not (self.waiting_since and time.monotonic() - self.waiting_since > self.options.wait_seconds):
+            time.sleep(0.2)
+        end_process(self.report(self.give_up))
+
+
+def find_named_models(frame: Any) -> dict[str, Any]:
+    """Gives the modules that the script holds in variables. Their layers are named after those."""
+    in_script = (it for it in list_frames(frame) if it.f_globals is vars(sys.modules["__main__"]))
+    variables = {name: value for it in in_script for name, value in it.f_locals.items()}
+    return {name: value for name, value in variables.items() if issubclass(type(value), torch.nn.Module)}
+
+
+def stop_at_once(number: int, _frame: Any) -> None:
+    say("Stopped.")
+    end_process(128 + number)
+
+
+def run_script(options: Options, listeners: Listeners) -> int:
+    """Returns the exit status only if the script ends by itself."""
+    path, *arguments = options.script or [""]
+    path = os.path.expanduser(path)
+    if not os.path.isfile(path):
+        raise ProbeError(f"There is no script {os.path.abspath(path)}.")
+    recorder = ScriptRecorder(mask_file_name(os.path.basename(path)), options, listeners)
+    finder = StepFinder(
+        options.step,
+        recorder.on_border,
+        functools.partial(keep_earlier_checkpoints, Path("out/history").absolute()),
+    )
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop_at_once)
+    report_nothing = functools.partial(listeners.on_result, Recorded([], []))
+    is_recorded = read_rank()[0] == 0
+    if is_recorded:
+        say(
+            f"Running {shlex.join([path, *arguments])}. It will really run, for about ten seconds after its "
+            "first step, and whatever it writes meanwhile, such as a checkpoint, is really written. Then it "
+            "is ended, with no `finally` block or exit handler. "
+            f"Waiting up to {options.wait_seconds:g} s for a step."
+        )
+        threading.Thread(target=recorder.watch_for_silence, daemon=True).start()
+        finder.events.start()
+    else:
+        end_with_rank_zero(report_nothing)
+    failure = None
+    try:
+        run_as_main(path, arguments)
+    except BaseException as error:
+        is_plain_exit = isinstance(error, SystemExit) and not error.code
+        failure = None if is_plain_exit else error
+    if os.getpid() != recorder.process_id:  # The script has forked, and this is its child.
+        os._exit(1 if failure else 0)
+    finder.is_paused, recorder.waiting_since = True, None
+    if failure:
+        if recorder.steps:
+            with contextlib.suppress(Exception):
+                recorder.steps.close()
+        return recorder.report_failure(failure)
+    return recorder.report(recorder.finish_early if is_recorded else lambda: Recorded([], []))
+'''
+
 SOURCES["serving"] = r'''"""Answers one request from the Node runner or from the leader of --tune. protocol.py has the messages."""
 
 from __future__ import annotations
@@ -4957,11 +5623,12 @@ from .loading import resolve_workloads
 from .options import Options
 from .profiling import remove_trace_draft
 from .protocol import ProbeRequest, Reply
-from .recording import record
+from .recording import Recorded, record
 from .schema import Measurement
+from .script import Listeners, run_script
 from .trace import Trace
-from .trial import measure_plain_code, run_trial
 from .tuning import tune
+from .worker_jobs import work_for_leader
 
 SILENCE_LIMIT_SECONDS = 60
 
@@ -5006,27 +5673,28 @@ def answer(request: ProbeRequest, send: Callable[[Reply], None]) -> None:
             send({"results": results, "isUnfinished": True})
         send({"results": results})
         return
-    makers = resolve_workloads(options)
-    say("Loading PyTorch")
-    if "job" in request:
-        job = request["job"]
-        return (
-            run_trial(makers[0], options, job, send) if job else measure_plain_code(makers[0], options, send)
-        )
-
     encoded_traces: list[str | None] = []
 
-    def send_so_far(
-        results: list[Measurement], patience_seconds: float | None, traces: list[Trace | None]
-    ) -> None:
+    def send_so_far(recorded: Recorded, patience_seconds: float | None = None) -> None:
         # The traces are large and never change, so they are encoded only once.
         if request.get("wantsTrace") and not encoded_traces:
-            encoded_traces.extend(map(encode_trace, traces))
-        reply: Reply = {"results": results, "traces": encoded_traces}
+            encoded_traces.extend(map(encode_trace, recorded.traces))
+        reply: Reply = {"results": recorded.measurements, "traces": encoded_traces}
         send(reply if patience_seconds is None else {**reply, "moreWithinSeconds": patience_seconds})
 
-    results, traces = record(makers, options, send_so_far)
-    send_so_far(results, None, traces)
+    if options.script:
+        run_script(options, Listeners(send_so_far, send_so_far, lambda error: send(describe_failure(error))))
+    elif "job" in request or "ordersPipe" in request:
+        work_for_leader(request, send)
+    else:
+        makers = resolve_workloads(options)
+        say("Loading PyTorch")
+        send_so_far(record(makers, options, send_so_far))
+
+
+def describe_failure(error: BaseException) -> Reply:
+    failure = explain_error(error)
+    return {"failure": str(failure), "cause": failure.cause}
 
 
 def serve(request: ProbeRequest) -> None:
@@ -5043,8 +5711,7 @@ def serve(request: ProbeRequest) -> None:
     try:
         answer(request, send)
     except (Exception, SystemExit) as error:
-        failure = explain_error(error)
-        send({"failure": str(failure), "cause": failure.cause})
+        send(describe_failure(error))
 '''
 
 SOURCES["standalone"] = r'''"""Measures without the Node runner, as in a notebook: saves the files and prints the verdict."""
@@ -5061,9 +5728,10 @@ from typing import Any, Callable, Iterator
 from .basics import ProbeError, say
 from .destination import Destination
 from .options import Options
-from .profiling import remove_trace_draft
-from .recording import record
+from .process_end import end_process
+from .recording import Recorded, record
 from .schema import Measurement
+from .script import Listeners, run_script
 from .trace import Trace
 from .trial_rules import format_trials_verdict
 from .tuning import tune
@@ -5071,7 +5739,7 @@ from .verdict import format_verdict
 from .workload import Workload, wrap_callable
 
 PROFILER_HANG = "The pass under torch.profiler hangs, so the timings stay without a timeline."
-LATE_HANG = "A last pass hangs, so the timeline stays without its layers and the card's watchdog."
+LATE_HANG = "A last pass hangs, so the timeline stays without its layers and the card's limits."
 
 
 @contextlib.contextmanager
@@ -5079,8 +5747,7 @@ def exit_after_timeout(seconds: float, warning: str, before_exit: Callable[[], N
     def give_up() -> None:
         say(warning)
         before_exit()
-        remove_trace_draft()
-        os._exit(0)
+        end_process(0)
 
     timer = threading.Timer(seconds, give_up)
     timer.start()
@@ -5118,50 +5785,67 @@ def tune_to_files(options: Options, files: Destination) -> None:
         files.raise_failure()
 
 
+class FileSaver:
+    """Saves a recording as it grows. With `may_exit`, a pass that hangs ends the process."""
+
+    def __init__(self, files: Destination, options: Options, may_exit: bool) -> None:
+        if files.traces and options.nsight:
+            raise ProbeError("A trace cannot be saved under Nsight: CUDA serves one profiler at a time.")
+        self.files, self.may_exit = files, may_exit
+        self.unsaved_traces = dict(enumerate(files.traces))
+        self.watchdog = contextlib.ExitStack()
+
+    def conclude(self, measurements: list[Measurement]) -> None:
+        self.files.copy_to_history()
+        print("\n".join(map(format_verdict, measurements)), flush=True)
+        purpose = "the speed-up and its interval" if len(measurements) > 1 else "all its findings"
+        print_next_step(self.files, len(measurements), purpose)
+
+    def save_traces(self, traces: list[Trace | None]) -> None:
+        for index, trace in enumerate(traces):
+            if trace and index in self.unsaved_traces:
+                self.files.save_trace(self.unsaved_traces.pop(index), trace.serialize_timed_calls())
+
+    def on_timings(self, recorded: Recorded, patience_seconds: float) -> None:
+        self.watchdog.close()
+        self.files.save_measurements(recorded.measurements)
+        self.save_traces(recorded.traces)
+        if self.files.outputs and not recorded.traces:
+            say(self.files.format_failure() if self.files.failure else "The timings are saved")
+        if self.may_exit:
+            warning = LATE_HANG if recorded.traces else PROFILER_HANG
+            conclude = functools.partial(self.conclude, recorded.measurements)
+            self.watchdog.enter_context(exit_after_timeout(patience_seconds, warning, conclude))
+
+    def on_result(self, recorded: Recorded) -> None:
+        self.watchdog.close()
+        if not recorded.measurements:  # Under torchrun, only rank 0 records.
+            return
+        self.files.save_measurements(recorded.measurements)
+        self.conclude(recorded.measurements)
+        self.save_traces(recorded.traces)
+        self.files.raise_failure()
+        for path in self.unsaved_traces.values():
+            raise ProbeError(f"torch.profiler gave no trace, so {path} was not written.")
+
+
 def record_to_files(
     makers: list[Callable[[], Workload]], options: Options, files: Destination, may_exit: bool = False
 ) -> list[Measurement]:
-    """With `may_exit`, a pass that hangs ends the process. A notebook must not allow that."""
+    """A notebook must not allow `may_exit`."""
+    saver = FileSaver(files, options, may_exit)
+    with saver.watchdog:
+        recorded = record(makers, options, saver.on_timings)
+    saver.on_result(recorded)
+    return recorded.measurements
 
-    def conclude(measurements: list[Measurement]) -> None:
-        files.copy_to_history()
-        print("\n".join(map(format_verdict, measurements)), flush=True)
-        purpose = "the speed-up and its interval" if len(makers) > 1 else "all its findings"
-        print_next_step(files, len(makers), purpose)
 
-    unsaved_traces = dict(enumerate(files.traces))
-
-    def save_traces(traces: list[Trace | None]) -> None:
-        for index, trace in enumerate(traces):
-            if trace and index in unsaved_traces:
-                files.save_trace(unsaved_traces.pop(index), trace.serialize_timed_calls())
-
-    def on_timings(
-        measurements: list[Measurement], patience_seconds: float, traces: list[Trace | None]
-    ) -> None:
-        watchdog.close()
-        files.save_measurements(measurements)
-        save_traces(traces)
-        if files.outputs and not traces:
-            say(files.format_failure() if files.failure else "The timings are saved")
-        if may_exit:
-            warning = LATE_HANG if traces else PROFILER_HANG
-            watchdog.enter_context(
-                exit_after_timeout(patience_seconds, warning, lambda: conclude(measurements))
-            )
-
-    if files.traces and options.nsight:
-        raise ProbeError("A trace cannot be saved under Nsight: CUDA serves one profiler at a time.")
-    with contextlib.ExitStack() as watchdog:
-        measurements, traces = record(makers, options, on_timings)
-    files.save_measurements(measurements)
-    conclude(measurements)
-    save_traces(traces)
-    files.raise_failure()
-    if unsaved_traces:
-        path = next(iter(unsaved_traces.values()))
-        raise ProbeError(f"torch.profiler gave no trace, so {path} was not written.")
-    return measurements
+def record_script_to_files(options: Options, files: Destination) -> int:
+    saver = FileSaver(files, options, may_exit=True)
+    with saver.watchdog:
+        return run_script(
+            options, Listeners(saver.on_timings, saver.on_result, lambda error: say(f"Error: {error}"))
+        )
 
 
 def measure(
@@ -5183,6 +5867,8 @@ def measure(
     if not all(map(callable, calls)):
         raise TypeError("measure() takes the function to time, such as `lambda: model(x)`, not its result.")
     settings = Options(name=name, versus=None if versus is None else f"{name}, changed", **options)
+    if settings.script:
+        raise ValueError("A script is measured from the command line.")
     if settings.tune:
         raise ValueError("Each trial builds the model anew, so run --tune with --workload FILE.py:FUNCTION.")
     makers: list[Callable[[], Workload]] = [
@@ -5314,6 +6000,245 @@ def read_statements(file: str) -> dict[int, Statement]:
     return parse_source(file, read_source(file))
 '''
 
+SOURCES["step_finder"] = r'''"""Finds the step of a running script: from one optimizer step to the next, or one round of its main loop."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+import time
+from dataclasses import dataclass
+from typing import Any, Callable, Iterator
+
+from .basics import ProbeError, torch
+from .call_stack import StackFrame, copy_frame, copy_stack, find_user_frames
+from .line_events import create_line_events
+from .line_tracer import CodeIndex
+from .schema import StepBorder
+from .statements import Statement, read_statements
+
+# Something counts as the step once it has repeated this often.
+LEAST_ROUNDS = 3
+# An inner loop waits this long for the loop around it to repeat, and any loop this long for an optimizer.
+OUTER_LOOP_SECONDS, OPTIMIZER_SECONDS = 3, 10
+# Another loop takes over once the chosen one has been silent for this long, and for this many of its rounds.
+SILENT_SECONDS, SILENT_ROUNDS = 1, 10
+# Asking PyTorch whether a loop uses the GPU takes time, so it is asked this often at most.
+CHECK_SECONDS = 0.01
+
+
+@dataclass(eq=False)
+class Border:
+    """A place that the script passes again and again. One of these ends each step."""
+
+    kind: StepBorder
+    # This is the loop, the line of --step, or the user's line that leads to the optimizer.
+    place: StackFrame | None
+    first_at: float
+    last_at: float = 0
+    rounds: int = 0
+    # Python reports some lines twice in one run, such as a `with`. Only the report from this instruction
+    # counts.
+    instruction: tuple[int, int] | None = None
+    # In how many checks in a row a loop had allocated on the GPU, and the count and the time of the last
+    # check.
+    busy_checks: int = 0
+    allocations: int = 0
+    checked_at: float = 0
+
+
+def parse_step_line(text: str) -> tuple[str, Statement]:
+    """Gives the file and the statement that --step names."""
+    file, _, number = text.rpartition(":")
+    if not (file and number.isdecimal()):
+        raise ProbeError(f"--step must be FILE:LINE, such as train.py:42, not {text}.")
+    path = os.path.realpath(os.path.expanduser(file))
+    if not os.path.isfile(path):
+        raise ProbeError(f"--step names {path}, but there is no such file.")
+    statement = read_statements(path).get(int(number))
+    if not statement:
+        raise ProbeError(f"--step names line {number} of {file}, which holds no statement.")
+    return path, statement
+
+
+def count_gpu_allocations() -> int:
+    """Reads the count without importing PyTorch or starting CUDA, which is the script's own business."""
+    cuda = sys.modules.get("torch.cuda")
+    if not (hasattr(cuda, "memory_stats") and torch.cuda.is_initialized()):
+        return 0
+    stats = map(torch.cuda.memory_stats, range(torch.cuda.device_count()))
+    return sum(device.get("allocation.all.allocated", 0) for device in stats)
+
+
+def list_open_loops(frame: Any) -> Iterator[Statement]:
+    """Lists the user's loops that the script is in, the innermost first."""
+    stack = copy_stack(frame)
+    for index in find_user_frames(stack):
+        yield from read_statements(stack[index].code.co_filename)[stack[index].line].loops
+
+
+class StepFinder:
+    """Calls `on_border` at the end of each step. A better step, if one is found later, has a new border."""
+
+    def __init__(
+        self, step_line: str | None, on_border: Callable[[Border, Any], None], on_torch: Callable[[], None]
+    ) -> None:
+        self.given_line = parse_step_line(step_line) if step_line else None
+        self.on_border = on_border
+        # This is called once, when the script has imported enough of PyTorch to save a file.
+        self.on_torch: Callable[[], None] | None = on_torch
+        self.chosen: Border | None = None
+        self.code_index = CodeIndex()
+        self.loops: dict[Statement, Border] = {}
+        self.optimizers: dict[int, Border] = {}
+        self.loops_by_first_line: dict[str, dict[int, Statement]] = {}
+        self.has_optimizer = self.is_paused = False
+        self.events = create_line_events(self.watches, self.on_line)
+
+    def watches(self, frame: Any) -> bool:
+        code, file = frame.f_code, frame.f_code.co_filename
+        if self.on_torch and hasattr(sys.modules.get("torch.serialization"), "load"):
+            self.on_torch, on_torch = None, self.on_torch
+            on_torch()
+        is_optimizer = (
+            code.co_name == "__init__" and frame.f_globals.get("__name__") == "torch.optim.optimizer"
+        )
+        if is_optimizer and not (self.has_optimizer or self.given_line):
+            # This hook came with PyTorch 2.0. Before that, the loop is found as in inference.
+            register = frame.f_globals.get("register_optimizer_step_post_hook")
+            self.has_optimizer = bool(register and register(self.on_optimizer_step))
+        if self.given_line:
+            return (
+                os.path.basename(file) == os.path.basename(self.given_line[0])
+                and os.path.realpath(file) == self.given_line[0]
+            )
+        statements = self.code_index.find_statements(copy_frame(frame))
+        # A loop in a module's forward goes over its layers.
+        if statements is None or code.co_name == "forward":
+            return False
+        if file not in self.loops_by_first_line:
+            self.loops_by_first_line[file] = {
+                it.body.start: it for it in statements.values() if it.loop and it.body
+            }
+        return True
+
+    def find_watched_statement(self, frame: Any) -> Statement | None:
+        """A loop is watched at the first line of its body, which runs once in each round."""
+        if self.given_line:
+            statement = self.given_line[1]
+            line = statement.body.start if statement.loop and statement.body else statement.first_line
+            return statement if frame.f_lineno == line else None
+        return self.loops_by_first_line.get(frame.f_code.co_filename, {}).get(frame.f_lineno)
+
+    def on_line(self, frame: Any) -> bool:
+        statement = self.find_watched_statement(frame)
+        if not statement or (self.chosen and self.chosen.kind == "optimizer"):
+            return False
+        if self.is_paused or threading.current_thread() is not threading.main_thread():
+            return True
+        now, instruction = time.perf_counter(), (id(frame.f_code), frame.f_lasti)
+        if statement not in self.loops:
+            place = copy_frame(frame)._replace(line=statement.first_line)
+            self.loops[statement] = Border(
+                "line" if self.given_line else "loop", place, now, instruction=instruction
+            )
+        border = self.loops[statement]
+        if instruction != border.instruction:
+            return True
+        border.rounds, border.last_at = border.rounds + 1, now
+        if self.given_line or border is self.chosen:
+            self.pass_border(border, frame)
+        elif self.chosen and any(self.loops.get(loop) is self.chosen for loop in list_open_loops(frame)):
+            # This loop is a part of the step, and watching it would only slow the step.
+            del self.loops_by_first_line[frame.f_code.co_filename][frame.f_lineno]
+            return False
+        elif now - border.checked_at > CHECK_SECONDS and self.is_main_loop(border, frame):
+            self.pass_border(border, frame)
+        return True
+
+    def is_main_loop(self, border: Border, frame: Any) -> bool:
+        now, allocations = border.last_at, count_gpu_allocations()
+        border.busy_checks = border.busy_checks + 1 if allocations > border.allocations else 0
+        border.allocations, border.checked_at = allocations, now
+        if border.busy_checks < LEAST_ROUNDS:
+            return False
+        if self.chosen:
+            round_seconds = (self.chosen.last_at - self.chosen.first_at) / self.chosen.rounds
+            if now - self.chosen.last_at < max(SILENT_SECONDS, SILENT_ROUNDS * round_seconds):
+                return False
+        is_outermost = len(list(list_open_loops(frame))) == 1
+        patience = OPTIMIZER_SECONDS if self.has_optimizer else 0 if is_outermost else OUTER_LOOP_SECONDS
+        return now - border.first_at >= patience
+
+    def on_optimizer_step(self, optimizer: Any, *_: Any) -> None:
+        if self.is_paused or threading.current_thread() is not threading.main_thread():
+            return
+        now, frame = time.perf_counter(), sys._getframe(1)
+        if id(optimizer) not in self.optimizers:
+            stack = copy_stack(frame)
+            place = next((stack[index] for index in find_user_frames(stack)), None)
+            self.optimizers[id(optimizer)] = Border("optimizer", place, now)
+        border = self.optimizers[id(optimizer)]
+        border.rounds, border.last_at = border.rounds + 1, now
+        if border is self.chosen or self.ends_whole_step(border):
+            self.pass_border(border, frame)
+
+    def ends_whole_step(self, border: Border) -> bool:
+        """The last optimizer to begin steps the most rarely, as a GAN's generator does."""
+        is_newest = border is list(self.optimizers.values())[-1]
+        if is_newest and border.rounds == 2:
+            self.events.stop()
+            return True
+        return False
+
+    def pass_border(self, border: Border, frame: Any) -> None:
+        # The recorder steps an optimizer of its own, which must not count.
+        self.chosen, self.is_paused = border, True
+        try:
+            self.on_border(border, frame)
+        finally:
+            self.is_paused = False
+'''
+
+SOURCES["steps"] = r'''"""Lets one recorder serve both a function, which it calls, and a script, which calls it.
+
+Whatever needs the workload to run is a generator. For a function it simply makes the call. For a script it
+yields, the script runs one step, and the border of that step resumes the generator.
+"""
+
+from __future__ import annotations
+
+from typing import Any, Callable, Generator, TypeVar
+
+T = TypeVar("T")
+Steps = Generator[None, None, T]
+
+
+class NoMoreSteps(Exception):
+    """The script has ended. This is raised at each `yield` that asks for another step."""
+
+
+def script_step() -> None:
+    """Stands in the place of the function to time, where the workload is a script."""
+    raise NoMoreSteps
+
+
+def run_step(call: Callable[[], Any]) -> Steps[Any]:
+    return (yield) if call is script_step else call()
+
+
+def finish(steps: Steps[T], has_started: bool = False) -> T:
+    """Runs a generator to its end with no script, as for a function or once the script has ended."""
+    try:
+        if not has_started:
+            next(steps)
+        while True:
+            steps.throw(NoMoreSteps())
+    except StopIteration as end:
+        return end.value
+'''
+
 SOURCES["stopwatch"] = r'''"""Times one call by three clocks. docs/method.md explains them."""
 
 from __future__ import annotations
@@ -5323,6 +6248,7 @@ import time
 from typing import Any, Callable, NamedTuple, Sequence
 
 from .basics import WINDOWS, torch
+from .steps import Steps, finish, script_step
 
 
 class Timing(NamedTuple):
@@ -5376,6 +6302,9 @@ class Stopwatch:
         self.wait_until_idle()
 
     def time(self, call: Callable[[], Any], first: bool = False) -> Timing:
+        return finish(self.time_step(call, first))
+
+    def time_step(self, call: Callable[[], Any], first: bool = False) -> Steps[Timing]:
         """Times one call in the pattern that the video teaches. A `first` call may start on another GPU."""
         self.make_ready()
         began = time.perf_counter()
@@ -5383,7 +6312,8 @@ class Stopwatch:
         if WINDOWS:  # The Windows driver holds the event back until something flushes the queue.
             self.stream.query()
         called = time.perf_counter()
-        self.output = call()
+        # This is run_step() written out, since making its generator would count in the time.
+        self.output = (yield) if call is script_step else call()
         returned = time.perf_counter()
         self.end.record(self.stream)
         if first:
@@ -5527,6 +6457,7 @@ SOURCES["timed_runs"] = r'''"""Runs the warm-up, the timed runs and the batch, a
 
 from __future__ import annotations
 
+import math
 import statistics
 from typing import Any, Callable
 
@@ -5534,6 +6465,7 @@ from .basics import now_ms, say
 from .nvml import TelemetryRecorder
 from .options import Options
 from .schema import PartialMeasurement
+from .steps import Steps
 from .workload_run import WorkloadRun
 
 # These are shares of --budget. The timed runs get what the warm-up and the batch leave, and timing the GPU
@@ -5541,36 +6473,58 @@ from .workload_run import WorkloadRun
 WARMUP_SHARE, BATCH_SHARE, GPU_ALONE_SHARE = 0.25, 0.1, 0.1
 MAX_BATCH_MS, MAX_BATCH_CALLS = 1000, 100
 PROGRESS_INTERVAL_MS = 2000
+# A script's steps are timed with a sync at each border for this share of --budget, and at least this many.
+SYNCED_STEPS_SHARE, LEAST_SYNCED_STEPS = 0.03, 10
+# A trial of --tune is clear if every round gains more than the first factor, or none gains the second.
+CLEAR_GAIN, CLEAR_NO_GAIN = 1.2, 1.03
 # The cost of timing itself is the median of this many calls that do nothing.
 EMPTY_CALLS = 21
 
 
-def warm_up(run_round: Callable[[], Any], options: Options) -> int:
+def warm_up(run_round: Callable[[], Steps[None]], options: Options) -> Steps[int]:
     """Gives the number of rounds that it ran. A round calls each workload once."""
     started_ms, rounds = now_ms(), 0
     while (seconds := (now_ms() - started_ms) / 1000) < options.budget * WARMUP_SHARE:
         if rounds >= options.warmup and seconds >= options.warmup_seconds:
             break
-        run_round()
+        yield from run_round()
         rounds += 1
     return rounds
 
 
 def run_timed_rounds(
-    run_round: Callable[[], Any], wanted: int, deadline_ms: float, telemetry: TelemetryRecorder
-) -> None:
+    run_round: Callable[[], Steps[None]],
+    wanted: int,
+    deadline_ms: float,
+    telemetry: TelemetryRecorder,
+    has_enough: Callable[[], bool],
+) -> Steps[None]:
     last_progress_ms = now_ms()
     for done in range(1, wanted + 1):
         started_ms = now_ms()
-        run_round()
+        yield from run_round()
         round_ms = now_ms() - started_ms
         telemetry.read_if_due()
+        if has_enough():
+            return
         if done < wanted and now_ms() + round_ms > deadline_ms:
             say(f"The time budget allowed {done} of {wanted} runs. Raise --budget for more.")
             return
         if now_ms() - last_progress_ms >= PROGRESS_INTERVAL_MS:
             say(f"  {done} of {wanted}")
             last_progress_ms = now_ms()
+
+
+def has_enough_rounds(runs: list[WorkloadRun], options: Options) -> bool:
+    """Whether the timed runs can stop before there are as many as --samples asks for."""
+    timings = runs[0].timings
+    if options.script:  # Its pace comes from the free run.
+        spent_ms = sum(timing.wall_ms for timing in timings)
+        return len(timings) >= LEAST_SYNCED_STEPS and spent_ms > SYNCED_STEPS_SHARE * options.budget * 1000
+    if len(runs) == 1 or len(timings) < (options.rounds_if_clear or math.inf):
+        return False
+    ratios = [before.wall_ms / after.wall_ms for before, after in zip(timings, runs[1].timings)]
+    return min(ratios) > CLEAR_GAIN or max(ratios) < CLEAR_NO_GAIN
 
 
 def time_batch(run: WorkloadRun) -> PartialMeasurement | None:
@@ -5834,6 +6788,18 @@ def shrink_to_fit(build_timeline: Callable[[int], Timeline]) -> Timeline:
         if size <= MAX_TIMELINE_BYTES or max_rows < 4 * MAX_STREAMS:
             return timeline
         max_rows = int(0.85 * max_rows * MAX_TIMELINE_BYTES / size)
+
+
+def measure_collective_share(trace: Trace) -> float | None:
+    """Gives the share of the typical call with a collective: NCCL's on the GPU, or Gloo's on the CPU."""
+    calls = trace.list_calls()
+    call, work = calls[choose_typical_call(calls)]
+    on_cpu = [event for event in trace.list_cpu_events(call) if event["name"].startswith("gloo:")]
+    collectives = sorted(
+        [*on_cpu, *(event for event in work if "nccl" in event["name"])], key=lambda it: it["ts"]
+    )
+    busy_us = compute_busy_time([TimelineRow(0, it["ts"], it["dur"], it["dur"]) for it in collectives])
+    return min(1, busy_us / (max(map(read_end_time, [call, *work])) - call["ts"]))
 '''
 
 SOURCES["timeline_tables"] = r'''"""Stores a timeline's events as tables by column, and joins neighbouring events where there are too many."""
@@ -6115,15 +7081,16 @@ from __future__ import annotations
 import math
 import statistics
 import sys
-from typing import Sequence
 
 from .basics import now_ms, say
 from .call_tree import CallNode
 from .line_costs import LineTable
+from .line_events import find_traced_events
 from .line_tracer import LineTracer
 from .line_work import CallWork
 from .schema import LineCosts, PartialMeasurement, TracedCall
-from .stopwatch import Timing, compute_medians
+from .steps import Steps, run_step
+from .stopwatch import compute_medians
 from .trace import Trace, TraceEvent
 from .workload_run import WorkloadRun
 
@@ -6135,12 +7102,15 @@ USUAL_FACTOR = 2.5
 SLOW_CALLS, SLOW_SHARE = 2, 0.25
 
 
-def find_slow_excess_ms(timings: Sequence[Timing]) -> float | None:
+def find_slow_excess_ms(run: WorkloadRun) -> float | None:
     """Gives how far above the usual time a call is slow, or None unless slow calls pull the mean up."""
-    wall_times = [timing.wall_ms for timing in timings]
+    samples = run.facts["samples"]
+    wall_times = samples.get("freeMs") or samples["wallMs"]
+    # A script's slow steps are expected, and matter only if they take as long as all the others together.
+    least_share = 1 if run.workload.script else 0.2
     median_ms = statistics.median(wall_times)
     slow_times = [ms for ms in wall_times if ms > 1.5 * median_ms]
-    if not slow_times or statistics.mean(wall_times) - median_ms <= max(0.2 * median_ms, 0.05):
+    if not slow_times or statistics.mean(wall_times) - median_ms <= max(least_share * median_ms, 0.05):
         return None
     return (statistics.median(slow_times) - median_ms) / 2
 
@@ -6153,17 +7123,17 @@ def describe_table(run: WorkloadRun, table: LineTable) -> TracedCall:
     return table.describe(run.code_index.frame_by_statement.__getitem__, not run.options.no_source)
 
 
-def trace_lines(run: WorkloadRun) -> PartialMeasurement:
-    if sys.gettrace():
+def trace_lines(run: WorkloadRun) -> Steps[PartialMeasurement]:
+    if sys.gettrace() and not find_traced_events():
         say("A debugger or a coverage tool is tracing this code, so the cost of each line stays unknown.")
         return {"lineCosts": {"leftOut": "debugger"}}
     started_ms = now_ms()
 
-    def trace_once() -> CallNode:
+    def trace_once() -> Steps[CallNode]:
         tracer = LineTracer(run.code_index)
         run.stopwatch.make_ready()
-        with tracer.trace():
-            run.stopwatch.output = run.call()
+        with tracer.trace(run.workload.script is not None):
+            run.stopwatch.output = yield from run_step(run.call)
         run.stopwatch.wait_until_idle()
         tracer.raise_error()
         return tracer.root
@@ -6171,17 +7141,18 @@ def trace_lines(run: WorkloadRun) -> PartialMeasurement:
     def has_time(share_of_budget: float) -> bool:
         return now_ms() - started_ms < share_of_budget * run.options.budget * 1000
 
-    excess_ms, timed_ms = find_slow_excess_ms(run.timings), compute_medians(run.timings).submit_ms
-    calls = [trace_once()]
+    excess_ms, timed_ms = find_slow_excess_ms(run), compute_medians(run.timings).submit_ms
+    calls = [(yield from trace_once())]
     while len(calls) < USUAL_CALLS and has_time(SLOW_SHARE if excess_ms else USUAL_SHARE):
-        calls.append(trace_once())
+        calls.append((yield from trace_once()))
     # Tracing slows a call, so even the shortest may be longer than a timed one.
     usual_ms = max(timed_ms, min(map(sum_tree_ms, calls)))
     slow_above_ms = usual_ms + (excess_ms or math.inf)
     usual_calls = [root for root in calls if sum_tree_ms(root) <= min(slow_above_ms, USUAL_FACTOR * usual_ms)]
     slow_calls = [root for root in calls if sum_tree_ms(root) > slow_above_ms]
     while excess_ms and len(slow_calls) < SLOW_CALLS and has_time(SLOW_SHARE):
-        slow_calls += [root for root in [trace_once()] if sum_tree_ms(root) > slow_above_ms]
+        root = yield from trace_once()
+        slow_calls += [root] if sum_tree_ms(root) > slow_above_ms else []
     run.stopwatch.output, run.usual_calls = None, usual_calls
     costs: LineCosts = {
         "usual": describe_table(run, LineTable(usual_calls)),
@@ -6351,14 +7322,15 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+import time
 from typing import Any, Callable
 
-from .basics import SEED, drop_unknown_fields, now_ms, run_optional_step, torch
+from .basics import SEED, drop_unknown_fields, run_optional_step, torch
 from .fingerprints import hash_values
 from .loading import seed_generators
 from .options import Options
 from .protocol import Reply, TrialCosts, TrialJob
-from .recording import record
+from .recording import Recorded, record
 from .references import find_models
 from .schema import Measurement, OutputDifference, TrialFailure
 from .traits import find_traits
@@ -6445,7 +7417,7 @@ class CureCheck:
         self.updates: list[WeightUpdates] = []
         self.mebibytes: list[float] = []
         self.constant_hashes: list[str | None] = []
-        self.setup_seconds = 0.0
+        self.setup_span: list[float] = []
         self.difference: OutputDifference | None = None
 
     def build_side(self, lines: list[str]) -> Workload:
@@ -6453,11 +7425,11 @@ class CureCheck:
         with without_dropout(workload.call) if trains else contextlib.nullcontext():
             before_cure = collect_outputs(workload, range(1))
             updates = WeightUpdates(workload.call) if trains else None
-            idle_bytes, started_ms = measure_idle_bytes(), now_ms()
+            idle_bytes, started_at = measure_idle_bytes(), time.time()
             if lines:
                 workload = apply_lines(workload, lines)
             self.outputs.append(before_cure + collect_outputs(workload, range(1, 1 + CHECKED_CALLS)))
-        self.setup_seconds = (now_ms() - started_ms) / 1000
+        self.setup_span = [started_at, time.time()]
         if updates:
             self.updates.append(updates.finish())
         self.mebibytes.append(measure_call_mebibytes(workload, idle_bytes))
@@ -6520,10 +7492,13 @@ class CureCheck:
                 if self.difference:
                     measurement["pair"]["outputs"] = self.difference
         costs: TrialCosts = {
-            "setupSeconds": self.setup_seconds,
             "memoryMiB": {"before": self.mebibytes[0], "after": self.mebibytes[1]},
         }
-        return {"results": list(map(drop_unknown_fields, measurements)), "costs": costs}
+        return {
+            "results": list(map(drop_unknown_fields, measurements)),
+            "costs": costs,
+            "setupSpan": self.setup_span,
+        }
 
 
 def explain_trial_error(error: BaseException) -> Reply:
@@ -6537,22 +7512,33 @@ def explain_trial_error(error: BaseException) -> Reply:
 
 
 def run_trial(
-    make: Callable[[], Workload], options: Options, job: TrialJob, send: Callable[[Reply], None]
+    make: Callable[[], Workload],
+    options: Options,
+    job: TrialJob,
+    send: Callable[[Reply], None],
+    wait_for_turn: Callable[[], None],
 ) -> None:
     """Replies as soon as the timings exist, and again after each later pass."""
     check = CureCheck(make, job)
 
-    def send_so_far(measurements: list[Measurement], patience_seconds: float, _: Any) -> None:
-        send({**check.build_reply(measurements), "moreWithinSeconds": patience_seconds})
+    def send_so_far(recorded: Recorded, patience_seconds: float) -> None:
+        send({**check.build_reply(recorded.measurements), "moreWithinSeconds": patience_seconds})
 
     try:
-        measurements, _ = record([check.build_plain_side, check.build_cured_side], options, send_so_far)
+        measurements, _ = record(
+            [check.build_plain_side, check.build_cured_side], options, send_so_far, wait_for_turn
+        )
         send(check.build_reply(measurements))
     except (Exception, SystemExit) as error:
         send(explain_trial_error(error))
 
 
-def measure_plain_code(make: Callable[[], Workload], options: Options, send: Callable[[Reply], None]) -> None:
+def measure_plain_code(
+    make: Callable[[], Workload],
+    options: Options,
+    send: Callable[[Reply], None],
+    wait_for_turn: Callable[[], None],
+) -> None:
     """Measures the workload as it is, and then finds the traits that decide which cures to try."""
     workloads: list[Workload] = []
 
@@ -6560,14 +7546,14 @@ def measure_plain_code(make: Callable[[], Workload], options: Options, send: Cal
         workloads.append(make())
         return workloads[0]
 
-    def send_so_far(measurements: list[Measurement], patience_seconds: float, _: Any) -> None:
-        send({"results": measurements, "moreWithinSeconds": patience_seconds})
+    def send_so_far(recorded: Recorded, patience_seconds: float) -> None:
+        send({"results": recorded.measurements, "moreWithinSeconds": patience_seconds})
 
-    measurements, _ = record([make_and_keep], options, send_so_far)
-    send_so_far(measurements, options.trial_seconds, None)
+    recorded = record([make_and_keep], options, send_so_far, wait_for_turn)
+    send_so_far(recorded, options.trial_seconds)
     with torch.cuda.device(options.device or 0), workloads[0].grad_mode():
         traits = run_optional_step("Following the operators", find_traits, workloads[0].call)
-    send({"results": measurements, "traits": traits})
+    send({"results": recorded.measurements, "traits": traits})
 '''
 
 SOURCES["trial_outputs"] = r'''"""Compares the results of the first calls under a cure with those of the plain code.
@@ -6657,6 +7643,56 @@ def find_constant_hash(outputs: list[TrialOutput]) -> str | None:
     """Gives the hash that all of these outputs have, if they have the same one."""
     is_constant = all(output.can_be_verified and output.sha256 == outputs[0].sha256 for output in outputs)
     return outputs[0].sha256 if is_constant else None
+'''
+
+SOURCES["trial_plan"] = r'''"""Guesses which trials --tune will need, and how many it can prepare at once."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+from typing import Sequence
+
+from .basics import WINDOWS
+from .cures import CURES, find_reason_to_skip
+from .options import Options
+from .schema import Measurement, TunedCure
+from .workload_facts import WorkloadFacts
+
+MAX_JOBS, CORES_FOR_A_JOB = 6, 2
+# A worker holds two copies of the workload and CUDA's own data. A cure may need more than the plain code.
+COPIES_OF_PEAK, CONTEXT_MIB = 3, 1024
+
+
+def count_jobs(options: Options) -> int:
+    if WINDOWS:
+        return 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return options.jobs or max(1, min(MAX_JOBS, cores // CORES_FOR_A_JOB))
+
+
+def count_fitting_jobs(measurement: Measurement) -> int:
+    memory = measurement.get("memory")
+    peak_mib, free_mib = (memory.get("peakMiB") or 0, memory.get("freeMiB") or 0) if memory else (0, 0)
+    return max(1, int(free_mib / (COPIES_OF_PEAK * peak_mib + CONTEXT_MIB)))
+
+
+def predict_trials(cures: Sequence[TunedCure], facts: WorkloadFacts, was_asked_for: bool) -> list[TunedCure]:
+    """Lists the cures that will be tried if each turns out harmless."""
+    hoped = dataclasses.replace(facts, harmless_cures=set(facts.harmless_cures))
+    likely: list[TunedCure] = []
+    for cure in cures:
+        if not find_reason_to_skip(cure, hoped, was_asked_for):
+            likely.append(cure)
+            hoped.harmless_cures.add(cure)
+    return likely
+
+
+def predict_combination(likely: list[TunedCure]) -> list[TunedCure]:
+    """A compiler is slow to prepare, so its partner is guessed: the lowest precision, or a layout."""
+    compilers: list[TunedCure] = [cure for cure in likely if "kernels" in CURES[cure].changes]
+    partners: list[TunedCure] = [cure for cure in ("bf16", "fp16", "tf32", "channels-last") if cure in likely]
+    return [partners[0], compilers[0]] if partners and compilers else []
 '''
 
 SOURCES["trial_rules"] = r'''"""Judges a trial of --tune, to choose what to try next.
@@ -6808,7 +7844,9 @@ from __future__ import annotations
 
 import dataclasses
 import math
-from typing import Iterator, Sequence
+import signal
+import time
+from typing import FrozenSet, Iterator, Sequence, Tuple
 
 from .basics import ProbeError, drop_unknown_fields, say
 from .clocks import compute_median_ms, has_missed_work
@@ -6817,18 +7855,23 @@ from .loading import resolve_workloads
 from .options import Options
 from .protocol import Launcher, Reply, TrialJob
 from .schema import Measurement, Trial, TrialPair, TunedCure
+from .trial_plan import count_fitting_jobs, count_jobs, predict_combination, predict_trials
 from .trial_rules import compute_speedup, describe_failure, describe_pair, judge_pair, rank_candidates
-from .workers import ask_worker
+from .workers import Worker, WorkerPool
 from .workload_facts import WorkloadFacts
 
 # The sign test needs 8 rounds that agree. With 15 rounds, it allows two that disagree.
-TRIAL_ROUNDS = 15
+TRIAL_ROUNDS, CLEAR_TRIAL_ROUNDS = 15, 8
+# Unless --samples says otherwise, the plain code gets this many runs, and so does a winner whose gain is
+# clear.
+SAVED_RUNS = 20
 # A round makes four calls, so a budget of this many calls leaves even a slow workload enough rounds.
 BUDGET_IN_CALLS = 60
 LEAST_BUDGET_SECONDS = 2
 REPEATS_NOTICE = (
-    "--tune builds your workload twice for each trial, and calls it up to thousands of times, also under "
-    "cures that turn out wrong. Whatever it writes, such as a checkpoint, is written again each time."
+    "--tune builds your workload twice for each trial, in several processes at once, and calls it hundreds "
+    "of times, also under cures that turn out wrong. Whatever it writes, such as a checkpoint, is written "
+    "again each time."
 )
 
 
@@ -6851,6 +7894,10 @@ def create_trial(cures: Sequence[TunedCure]) -> Trial:
     }
 
 
+def is_compiled(cures: Sequence[TunedCure]) -> bool:
+    return any(CURES[cure].changes & {"kernels", "launches"} for cure in cures)
+
+
 def choose_combination(trials: list[Trial]) -> list[TunedCure]:
     """Chooses the best cure and the best one that can join it. Gives none if there are no such two."""
     candidates = rank_candidates(trials)
@@ -6867,13 +7914,22 @@ def choose_combination(trials: list[Trial]) -> list[TunedCure]:
     return []
 
 
+# This stands for one pair: its cures, and whether it is the fresh pair that confirms a winner.
+Pairing = Tuple[FrozenSet[TunedCure], bool]
+
+
 class Tuner:
     """Holds the measurement and the trials so far. The constructor measures the plain code."""
 
-    def __init__(self, options: Options, cures: list[TunedCure], launcher: Launcher | None) -> None:
-        self.options, self.launcher = options, launcher
-        self.worker_options = dataclasses.replace(options, tune=False, cures=None, trial_time=None)
-        reply = ask_worker(launcher, self.worker_options, None, math.inf, wants_all_passes=True)
+    def __init__(self, options: Options, cures: list[TunedCure], pool: WorkerPool) -> None:
+        self.options, self.pool, self.started_at = options, pool, time.monotonic()
+        self.worker_options = dataclasses.replace(options, tune=False, cures=None, trial_time=None, jobs=None)
+        plain = pool.prepare(
+            dataclasses.replace(self.worker_options, samples=options.samples or SAVED_RUNS), None
+        )
+        self.jobs = count_jobs(options)
+        pool.start_ahead(min(self.jobs, len(cures) + 2) if self.jobs > 1 else 0, options)
+        reply = pool.time(plain, math.inf, wants_all_passes=True)
         if "trialFailure" in reply:
             raise ProbeError(f"The workload failed: {describe_failure(reply['trialFailure'])}.")
         if "results" not in reply:
@@ -6881,6 +7937,46 @@ class Tuner:
         self.measurements = reply["results"]
         self.facts = WorkloadFacts(self.measurements[0], reply.get("traits"))
         self.trials = [create_trial([cure]) for cure in order_by_promise(cures, self.facts)]
+        self.jobs = min(self.jobs, count_fitting_jobs(self.measurements[0]))
+        self.prepared: dict[Pairing, Worker] = {}
+
+    def list_likely_trials(self) -> list[list[TunedCure]]:
+        """Lists the cures of each trial that has run or is likely to, in their order."""
+        singles = [trial for trial in self.trials if len(trial["cures"]) == 1]
+        done: list[TunedCure] = [trial["cures"][0] for trial in singles if "skipped" not in trial]
+        waiting: list[TunedCure] = [
+            trial["cures"][0] for trial in singles if trial.get("skipped") == "stopped"
+        ]
+        likely: list[TunedCure] = [
+            *done,
+            *predict_trials(waiting, self.facts, self.options.cures is not None),
+        ]
+        combination = (
+            self.trials[-1]["cures"] if len(singles) < len(self.trials) else predict_combination(likely)
+        )
+        return [*([cure] for cure in likely), *filter(None, [combination])]
+
+    def prepare(self, cures: Sequence[TunedCure], is_confirmation: bool) -> Worker:
+        pairing = frozenset(cures), is_confirmation
+        if pairing not in self.prepared:
+            lines = build_lines(cures, self.facts)
+            job: TrialJob = {"lines": lines, "hasResult": self.facts.has_result, "trains": self.facts.trains}
+            self.prepared[pairing] = self.pool.prepare(self.choose_pair_options(is_confirmation), job)
+        return self.prepared[pairing]
+
+    def prepare_ahead(self) -> None:
+        """Gives the free workers the trials to come, and then the fresh pairs of the likeliest winners."""
+        done = [set(trial["cures"]) for trial in self.trials if "skipped" not in trial]
+        coming = [cures for cures in self.list_likely_trials() if set(cures) not in done]
+        contenders = [cures for cures in coming if len(cures) > 1] + [
+            it["cures"] for it in rank_candidates(self.trials)[:1]
+        ]
+        for cures, is_confirmation in [*((it, False) for it in coming), *((it, True) for it in contenders)]:
+            if len(self.pool.busy) < self.jobs:
+                self.prepare(cures, is_confirmation)
+
+    def report(self, text: str) -> None:
+        say(f"{time.monotonic() - self.started_at:4.0f} s  {text}")
 
     def build_results(self) -> list[Measurement]:
         first, *others = self.measurements
@@ -6889,22 +7985,49 @@ class Tuner:
     def choose_pair_options(self, is_confirmation: bool) -> Options:
         """A first trial is brief. The pair that confirms a winner is saved, so it gets the user's options."""
         options = self.worker_options
-        if not is_confirmation:
-            warmup_time, budget = options.warmup_seconds / 3, options.budget / 6
-            options = dataclasses.replace(
-                options, samples=1, warmup=2, warmup_time=warmup_time, budget=budget
-            )
+        if is_confirmation:
+            options = dataclasses.replace(options, rounds_if_clear=None if options.samples else SAVED_RUNS)
+        else:
+            brief = {
+                "samples": 1,
+                "warmup": 2,
+                "warmup_time": options.warmup_seconds / 3,
+                "budget": options.budget / 6,
+            }
+            options = dataclasses.replace(options, **brief, rounds_if_clear=CLEAR_TRIAL_ROUNDS, is_brief=True)
         budget = max(options.budget, LEAST_BUDGET_SECONDS, BUDGET_IN_CALLS * self.facts.call_ms / 1000)
         return dataclasses.replace(options, samples=max(options.runs, TRIAL_ROUNDS), budget=budget)
 
-    def measure_pair(self, lines: list[str], is_confirmation: bool) -> Reply:
-        options = self.choose_pair_options(is_confirmation)
-        job: TrialJob = {"lines": lines, "hasResult": self.facts.has_result, "trains": self.facts.trains}
-        seconds = self.options.trial_seconds + (options.budget if is_confirmation else 0)
-        reply = ask_worker(self.launcher, options, job, seconds, wants_all_passes=is_confirmation)
+    def measure_pair(self, cures: Sequence[TunedCure], is_confirmation: bool) -> Reply:
+        worker = self.prepare(cures, is_confirmation)
+        others = [it for it in self.pool.busy if it is not worker]
+        # The saved pair must not see other processes on the GPU, and a guess must not take a needed place.
+        if is_confirmation or len(others) >= self.jobs:
+            self.drop_prepared(others)
+        seconds = self.options.trial_seconds + (
+            self.choose_pair_options(True).budget if is_confirmation else 0
+        )
+        reply = self.pool.time(worker, seconds, wants_all_passes=is_confirmation)
+        del self.prepared[frozenset(cures), is_confirmation]
+        failure = reply.get("trialFailure", {})
+        if self.jobs > 1 and (
+            failure.get("code") == "out-of-memory" or failure.get("status") == -signal.SIGKILL
+        ):
+            self.report("Memory ran out, so from now on the trials run one at a time")
+            self.jobs = 1
+            self.drop_prepared([*self.pool.busy, *self.pool.idle])
+            return self.measure_pair(cures, is_confirmation)
         if reply.get("failure"):
             say(f"  {reply.get('failure')}")
+        if "costs" in reply and "setupSpan" in reply:
+            reply["costs"]["setupSeconds"] = worker.count_active_seconds(*reply["setupSpan"])
         return reply
+
+    def drop_prepared(self, workers: list[Worker]) -> None:
+        self.pool.end(workers)
+        self.prepared = {
+            pairing: worker for pairing, worker in self.prepared.items() if worker not in workers
+        }
 
     def summarize_pair(self, reply: Reply) -> TrialPair:
         """Reduces a worker's reply to what a trial stores: the times of each round, and the outputs."""
@@ -6923,29 +8046,31 @@ class Tuner:
         return pair
 
     def run_trial(self, trial: Trial) -> None:
-        heading = f"[{self.trials.index(trial) + 1}/{len(self.trials)}] {trial['name']}"
         cure, *partners = trial["cures"]
         # The cures of a combination have each run alone already.
         reason = None if partners else find_reason_to_skip(cure, self.facts, self.options.cures is not None)
         if reason:
             trial["skipped"] = reason
-        else:
-            say(f"{heading}: trying")
-            lines = build_lines(trial["cures"], self.facts)
-            trial["lines"], trial["reusable"] = lines, True
-            reply = self.measure_pair(lines, is_confirmation=False)
-            trial.pop("skipped")
-            trial.update({**reply.get("costs", {}), **self.summarize_pair(reply)})
-            if judge_pair(trial) in ("faster", "no-gain"):
-                self.facts.harmless_cures.update(trial["cures"])
-        say(f"{heading}: {describe_pair(trial)}")
+            return
+        number = 1 + sum("skipped" not in it for it in self.trials)
+        heading = f"[{number}/{max(number, len(self.list_likely_trials()))}] {trial['name']}"
+        self.report(f"{heading}: {'compiling, then timing' if is_compiled(trial['cures']) else 'trying'}")
+        trial["lines"], trial["reusable"] = build_lines(trial["cures"], self.facts), True
+        self.prepare(trial["cures"], is_confirmation=False)
+        self.prepare_ahead()
+        reply = self.measure_pair(trial["cures"], is_confirmation=False)
+        trial.pop("skipped")
+        trial.update({**reply.get("costs", {}), **self.summarize_pair(reply)})
+        if judge_pair(trial) in ("faster", "no-gain"):
+            self.facts.harmless_cures.update(trial["cures"])
+        self.report(f"{heading}: {describe_pair(trial)}")
 
     def confirm_winner(self, trial: Trial) -> bool:
         """The best of several trials is biased upwards, so only a fresh pair can make it the winner."""
-        say(f"Measuring {trial['name']} again, in a fresh pair")
-        reply = self.measure_pair(trial.get("lines") or [], is_confirmation=True)
+        self.report(f"Last step: measuring {trial['name']} again, in a fresh pair")
+        reply = self.measure_pair(trial["cures"], is_confirmation=True)
         trial["again"] = self.summarize_pair(reply)
-        say(f"{trial['name']}: {describe_pair(trial['again'])}")
+        self.report(f"{trial['name']}: {describe_pair(trial['again'])}")
         if "results" not in reply or judge_pair(trial["again"]) != "faster":
             return False
         before, after = self.measurements = reply["results"]
@@ -6958,9 +8083,21 @@ def tune(options: Options, launcher: Launcher | None = None) -> Iterator[list[Me
     cures = read_cures_option(options)
     resolve_workloads(options)  # This refuses a mistyped workload before any process starts.
     say(REPEATS_NOTICE)
-    tuner = Tuner(options, cures, launcher)
+    pool = WorkerPool(launcher)
+    try:
+        yield from run_trials(Tuner(options, cures, pool))
+    finally:
+        pool.end([*pool.idle, *pool.busy])
+
+
+def run_trials(tuner: Tuner) -> Iterator[list[Measurement]]:
     yield tuner.build_results()
-    say(f"Trying the cures, for at most {options.trial_seconds:g} s each. Ctrl-C keeps the finished trials.")
+    names = (
+        ", ".join(create_trial(cures)["name"] for cures in tuner.list_likely_trials()) or "nothing applies"
+    )
+    tuner.report(
+        f"To try: {names}. Each may take {tuner.options.trial_seconds:g} s. Ctrl-C keeps the finished trials."
+    )
     for trial in tuner.trials:
         tuner.run_trial(trial)
         yield tuner.build_results()
@@ -6992,6 +8129,7 @@ CLOCK_MEANINGS: dict[Clock, str] = {
     "eventMs": "between CUDA events, on the current stream",
     "wallMs": "a timer that waits for the whole GPU",
     "gpuMs": "the GPU alone, with the launches hidden",
+    "freeMs": "a step as the script's loop runs free",
 }
 # The reasons to doubt the times, the gravest first. Each key is the code of a finding in src/analysis/.
 DOUBTS = {
@@ -7036,6 +8174,8 @@ def find_gravest_doubt(measurement: Measurement) -> str | None:
 
 def format_verdict(measurement: Measurement) -> str:
     trusted_clock, doubt = choose_clock(measurement), find_gravest_doubt(measurement)
+    if "freeMs" in measurement["samples"]:
+        trusted_clock = "freeMs"
     lines = [f"{measurement['workload']['name']} on {measurement['device']['name']}, medians:"]
     for clock, meaning in CLOCK_MEANINGS.items():
         if clock in measurement["samples"]:
@@ -7059,7 +8199,7 @@ import time
 import warnings
 from typing import Any, Callable
 
-from .basics import torch
+from .basics import now_ms, torch
 from .call_stack import (
     StackFrame,
     copy_stack,
@@ -7071,6 +8211,7 @@ from .call_stack import (
 from .library_calls import LibraryCalls
 from .references import find_captured_modules, find_tensors, list_items, walk
 from .schema import PartialMeasurement, SyncSite
+from .steps import Steps, run_step
 from .workload_run import WorkloadRun
 
 # PyTorch's sync warning misses these functions, so they are watched by name.
@@ -7140,7 +8281,7 @@ class CallWatch:
         self.waits.append((copy_stack(frame), EXPLICIT_SYNCS.get(name or "", name), wait_ms))
         self.last_seen = time.perf_counter()
 
-    def watch(self, call: Callable[[], Any]) -> Any:
+    def watch(self, call: Callable[[], Any]) -> Steps[Any]:
         mode, python_profiler = torch.cuda.get_sync_debug_mode(), sys.getprofile()
         with warnings.catch_warnings():
             warnings.simplefilter("always")
@@ -7150,7 +8291,7 @@ class CallWatch:
                 sys.setprofile(self.on_python_event)
             try:
                 self.last_seen = time.perf_counter()
-                return call()
+                return (yield from run_step(call))
             finally:
                 if python_profiler is None:
                     sys.setprofile(None)
@@ -7191,7 +8332,17 @@ def list_autograd_nodes(output: Any) -> list[Any]:
     return [tensor.grad_fn for tensor in find_tensors(output) if tensor.grad_fn is not None]
 
 
-def watch_call(run: WorkloadRun) -> PartialMeasurement:
+def watch_call(run: WorkloadRun) -> Steps[PartialMeasurement]:
+    """A script's step may happen to hold validation or a checkpoint too, so the shorter of two is taken."""
+    watched: list[tuple[float, PartialMeasurement]] = []
+    for _ in range(2 if run.workload.script else 1):
+        started_ms = now_ms()
+        facts = yield from watch_one_call(run)
+        watched.append((now_ms() - started_ms, facts))
+    return min(watched, key=lambda it: it[0])[1]
+
+
+def watch_one_call(run: WorkloadRun) -> Steps[PartialMeasurement]:
     stopwatch, call = run.stopwatch, run.call
     # A replayed CUDA graph returns an old result, whose autograd nodes must not count as newly built. The
     # loop holds no node itself, since that would keep the old graph's memory.
@@ -7200,7 +8351,7 @@ def watch_call(run: WorkloadRun) -> PartialMeasurement:
     stopwatch.make_ready()
     torch.cuda.reset_peak_memory_stats()
     held_bytes, watcher = torch.cuda.memory_allocated(), CallWatch()
-    stopwatch.output = watcher.watch(call)
+    stopwatch.output = yield from watcher.watch(call)
     stopwatch.wait_until_idle()
     peak_bytes = torch.cuda.max_memory_allocated()
     flush_bytes = run.flush.buffer.numel() if run.flush else 0
@@ -7385,20 +8536,97 @@ def swaps_whole_numbers(changed: Any, plain: Any) -> bool:
     return expected < LEAST_EXPECTED or lies_in_whole_slice(swapped, is_whole, chances)
 '''
 
-SOURCES["workers"] = r'''"""Runs one job of --tune in a process of its own, so that a crash or a hang costs only that job."""
+SOURCES["worker_jobs"] = r'''"""The worker's side of workers.py: it imports ahead, takes a job, and waits for its turn to be timed."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import importlib
+import json
+import os
+from pathlib import Path
+from typing import Callable
+
+from .loading import resolve_workloads
+from .options import Options
+from .protocol import ProbeRequest, Reply
+from .trial import measure_plain_code, run_trial
+
+
+def list_leading_imports(path: Path) -> list[str]:
+    """Lists the libraries that the file imports before it does anything else, such as set a variable."""
+    names: list[str] = []
+    for statement in ast.parse(path.read_bytes()).body:
+        if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant):
+            continue
+        if isinstance(statement, ast.Import):
+            modules = [alias.name for alias in statement.names]
+        elif isinstance(statement, ast.ImportFrom) and statement.module:
+            modules = [f"{statement.module}:{alias.name}" for alias in statement.names]
+        else:
+            break
+        tops = {name.replace(":", ".").partition(".")[0] for name in modules}
+        # The user's own modules may do anything, and the file that imports them must find them itself.
+        if any(any(folder.glob(f"{top}*")) for top in tops for folder in (path.parent, Path.cwd())):
+            break
+        names += modules
+    return names
+
+
+def import_ahead(workload: str) -> None:
+    """Importing takes most of a trial's time. Any error comes again when the workload itself is loaded."""
+    with contextlib.suppress(Exception):
+        file = Path(os.path.expanduser(workload.rpartition(":")[0]))
+        for name in [
+            "torch",
+            *(list_leading_imports(file) if file.is_file() else []),
+            "torch._inductor.compile_fx",
+        ]:
+            module, _, attribute = name.partition(":")
+            getattr(importlib.import_module(module), attribute, None)
+
+
+def work_for_leader(request: ProbeRequest, send: Callable[[Reply], None]) -> None:
+    pipe = request.get("ordersPipe")
+    orders = None if pipe is None else os.fdopen(pipe, "rb")
+    if orders and "job" not in request:
+        import_ahead(request.get("options", {})["workload"])
+        request = json.loads(orders.readline())
+    options, job = Options(**request.get("options", {})), request.get("job")
+    [make] = resolve_workloads(options)
+
+    def wait_for_turn() -> None:
+        send({"isReady": True})
+        if orders:
+            orders.readline()
+
+    if job:
+        run_trial(make, options, job, send, wait_for_turn)
+    else:
+        measure_plain_code(make, options, send, wait_for_turn)
+'''
+
+SOURCES["workers"] = r'''"""Runs each job of --tune in a process of its own, so that a crash or a hang costs only that job.
+
+Several workers import, build and compile side by side. Only timing needs the GPU and the CPU to itself, so
+the others are paused while one is timed. Windows cannot pause a process, and has one worker at a time.
+"""
 
 from __future__ import annotations
 
 import contextlib
 import dataclasses
 import json
+import os
 import queue
+import signal
 import subprocess
 import sys
 import threading
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, Iterator
 
 from .basics import WINDOWS
 from .call_stack import PROBE_FOLDER
@@ -7406,6 +8634,7 @@ from .options import Options
 from .protocol import Launcher, ProbeRequest, Reply, TrialJob
 
 WORKER_MARKER = "@gpu-timing-worker "
+HEARTBEAT_SECONDS = 2
 
 
 def build_probe_command() -> list[str]:
@@ -7421,71 +8650,156 @@ def build_probe_command() -> list[str]:
     ]
 
 
-def ask_worker(
-    launcher: Launcher | None,
-    options: Options,
-    job: TrialJob | None,
-    seconds: float,
-    *,
-    wants_all_passes: bool,
-) -> Reply:
-    """Returns the worker's first reply, which has the timings, or with `wants_all_passes` its last.
+class Worker:
+    """One process. If `request` has no job, it only imports, until `give_job` is called."""
 
-    If the worker fails after a reply, as when the profiler crashes, that reply is returned.
-    """
-    request: ProbeRequest = {
-        "marker": WORKER_MARKER,
-        "launcher": launcher,
-        "options": dataclasses.asdict(options),
-        "job": job,
-    }
-    worker: Any = subprocess.Popen(
-        [sys.executable, *launcher["arguments"]] if launcher else [*build_probe_command(), "--serve"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        # The progress of each trial would bury the lines that tell how it went.
-        stderr=subprocess.DEVNULL if job else None,
-        start_new_session=not WINDOWS,
-    )
-    replies: queue.Queue[Reply] = queue.Queue()
+    def __init__(self, launcher: Launcher | None, request: ProbeRequest) -> None:
+        reading_end, writing_end = (None, None) if WINDOWS else os.pipe()
+        self.orders = None if writing_end is None else os.fdopen(writing_end, "wb")
+        self.process: Any = subprocess.Popen(
+            [sys.executable, *launcher["arguments"]] if launcher else [*build_probe_command(), "--serve"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            # The progress of each trial would bury the lines that tell how it went.
+            stderr=None if request.get("job", True) is None else subprocess.DEVNULL,
+            start_new_session=not WINDOWS,
+            pass_fds=() if reading_end is None else (reading_end,),
+        )
+        if reading_end is not None:
+            os.close(reading_end)
+        # Each reply comes with its time. None means that the output has ended.
+        self.replies: queue.Queue[tuple[Reply | None, float]] = queue.Queue()
+        self.job_given_at = time.time()
+        self.pauses: list[tuple[float, float]] = []
+        first_line = {**request, "marker": WORKER_MARKER, "launcher": launcher, "ordersPipe": reading_end}
+        threading.Thread(target=self.listen, daemon=True).start()
+        threading.Thread(target=self.keep_alive, args=(json.dumps(first_line),), daemon=True).start()
 
-    def listen() -> None:
-        for line in worker.stdout:
+    def listen(self) -> None:
+        for line in self.process.stdout:
             with contextlib.suppress(ValueError):
-                replies.put(json.loads(line.decode().partition(WORKER_MARKER)[2]))
+                self.replies.put((json.loads(line.decode().partition(WORKER_MARKER)[2]), time.time()))
+        self.replies.put((None, time.time()))
 
-    def send(line: str) -> None:
-        with contextlib.suppress(OSError):
-            worker.stdin.write(f"{line}\n".encode())
-            worker.stdin.flush()
+    def keep_alive(self, line: str) -> None:
+        """Sends the request, then empty lines. A worker that hears nothing takes this process for dead."""
+        with contextlib.suppress(OSError, ValueError):
+            while True:
+                self.process.stdin.write(f"{line}\n".encode())
+                self.process.stdin.flush()
+                line = ""
+                time.sleep(HEARTBEAT_SECONDS)
 
-    threading.Thread(target=listen, daemon=True).start()
-    last_reply: Reply | None = None
-    deadline = time.monotonic() + seconds
-    try:
-        send(json.dumps(request))
-        while time.monotonic() < deadline:
-            has_ended = worker.poll() is not None
-            try:
-                reply = replies.get(timeout=0.5)
-            except queue.Empty:
-                if has_ended:
-                    return last_reply or {"trialFailure": {"code": "crashed", "status": worker.returncode}}
-                send("")  # A worker that hears nothing takes this process for dead.
-                continue
-            if "results" not in reply:
-                return last_reply or reply
-            patience_seconds = reply.get("moreWithinSeconds")
-            if not (wants_all_passes and patience_seconds):
-                return reply
-            last_reply, deadline = reply, time.monotonic() + patience_seconds
-        return last_reply or {"trialFailure": {"code": "timed-out", "seconds": seconds}}
-    finally:
-        # The end of its input makes the worker's watchdog kill all that the worker started.
+    def order(self, line: str) -> None:
+        if self.orders:
+            with contextlib.suppress(OSError):
+                self.orders.write(f"{line}\n".encode())
+                self.orders.flush()
+
+    def give_job(self, request: ProbeRequest) -> None:
+        self.job_given_at = time.time()
+        self.order(json.dumps(request))
+
+    def count_active_seconds(self, start: float, end: float) -> float:
+        return (
+            end
+            - start
+            - sum(max(0, min(end, resumed) - max(start, paused)) for paused, resumed in self.pauses)
+        )
+
+    def receive(self, seconds: float) -> tuple[Reply | None, float]:
+        """Gives the next reply and its time, or None if the worker has ended or `seconds` have passed."""
+        deadline = time.time() + seconds
+        while True:
+            # A child of the worker may hold its output open, so the end of that is not the only sign.
+            has_ended = self.process.poll() is not None
+            with contextlib.suppress(queue.Empty):
+                return self.replies.get(timeout=0.5)
+            if has_ended or time.time() > deadline:
+                return None, time.time()
+
+    def signal_group(self, number: int) -> None:
         with contextlib.suppress(OSError):
-            worker.stdin.close()
-        worker.kill()
-        worker.wait()
+            os.killpg(self.process.pid, number)
+
+    def end(self) -> None:
+        if not WINDOWS:
+            self.signal_group(signal.SIGKILL)
+        self.process.kill()
+        for pipe in filter(None, (self.process.stdin, self.orders)):
+            with contextlib.suppress(OSError):
+                pipe.close()
+
+
+class WorkerPool:
+    def __init__(self, launcher: Launcher | None) -> None:
+        self.launcher = launcher
+        self.idle: list[Worker] = []
+        self.busy: list[Worker] = []
+
+    def start_ahead(self, count: int, options: Options) -> None:
+        self.idle += [
+            Worker(self.launcher, {"options": {"workload": options.workload}}) for _ in range(count)
+        ]
+
+    def prepare(self, options: Options, job: TrialJob | None) -> Worker:
+        """Has a worker build the job's workload and check its cure. It then waits to be timed."""
+        request: ProbeRequest = {"options": dataclasses.asdict(options), "job": job}
+        if job and self.idle:
+            self.busy.append(self.idle.pop(0))
+            self.busy[-1].give_job(request)
+        else:
+            self.busy.append(Worker(self.launcher, request))
+        return self.busy[-1]
+
+    def end(self, workers: list[Worker]) -> None:
+        """Returns once their memory on the GPU is free."""
+        self.idle, self.busy = ([it for it in group if it not in workers] for group in (self.idle, self.busy))
+        for worker in workers:
+            worker.end()
+        for worker in workers:
+            worker.process.wait()
+
+    @contextlib.contextmanager
+    def pause_all_but(self, timed: Worker) -> Iterator[None]:
+        others, paused_at = [it for it in (*self.idle, *self.busy) if it is not timed], time.time()
+        for worker in others:
+            worker.signal_group(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            for worker in others:
+                worker.pauses.append((paused_at, time.time()))
+                worker.signal_group(signal.SIGCONT)
+
+    def time(self, worker: Worker, seconds: float, *, wants_all_passes: bool) -> Reply:
+        """Returns the worker's first reply with timings, or with `wants_all_passes` its last, and ends it.
+
+        If the worker fails after a reply, as when the profiler crashes, that reply is returned.
+        """
+
+        def count_seconds_left(now: float) -> float:
+            return seconds - worker.count_active_seconds(worker.job_given_at, now)
+
+        def explain_silence() -> Reply:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                return {"trialFailure": {"code": "crashed", "status": worker.process.wait(0.5)}}
+            return {"trialFailure": {"code": "timed-out", "seconds": seconds}}
+
+        try:
+            reply, ready_at = worker.receive(count_seconds_left(time.time()))
+            if not (reply and reply.get("isReady")):
+                return reply or explain_silence()
+            with self.pause_all_but(worker):
+                worker.order("go")
+                last_reply, patience_seconds = None, count_seconds_left(ready_at)
+                while (reply := worker.receive(patience_seconds)[0]) and "results" in reply:
+                    last_reply, patience_seconds = reply, reply.get("moreWithinSeconds")
+                    if not (wants_all_passes and patience_seconds):
+                        break
+            return last_reply or reply or explain_silence()
+        finally:
+            self.end([worker])
 '''
 
 SOURCES["workload"] = r'''"""Holds the function to time, with what is known about it before it is called."""
@@ -7499,7 +8813,7 @@ from typing import Any, Callable
 
 from .basics import torch
 from .fingerprints import hash_inputs
-from .schema import Phases
+from .schema import Phases, Script
 
 
 @dataclass
@@ -7515,6 +8829,9 @@ class Workload:
     input_fingerprint: str | None = None
     # Only a built-in workload times its own set-up.
     phases: Phases | None = None
+    # Only a script has these. It has no function through which its models could be found.
+    script: Script | None = None
+    named_models: dict[str, Any] = field(default_factory=dict)
     # These are the user's own modules. A pair's other workload may have different ones of the same names.
     modules: dict[str, Any] = field(default_factory=dict)
 
@@ -7682,6 +8999,7 @@ from .line_tracer import CodeIndex
 from .options import Options
 from .outputs import OutputSnapshot
 from .schema import Measurement, PartialMeasurement
+from .steps import Steps
 from .stopwatch import CacheFlush, Stopwatch, Timing
 from .switches import ProcessState
 from .trace import Trace
@@ -7723,9 +9041,12 @@ class WorkloadRun:
         # These are the usual calls under the line tracer, once that pass has run.
         self.usual_calls: list[CallNode] = []
         self.compilations = 0
-        with self.activate():
-            self.first_call_ms = self.stopwatch.time(self.call, first=True).wall_ms
-            self.first_output = OutputSnapshot(self.stopwatch.output)
+        # A script made its first call before its step was found.
+        self.first_call_ms: float | None = None
+        if not self.workload.script:
+            with self.activate():
+                self.first_call_ms = self.stopwatch.time(self.call, first=True).wall_ms
+        self.first_output = OutputSnapshot(self.stopwatch.output)
         # Dynamo counts for the whole process, so each workload of a pair takes only what it has added.
         self.recompile_limit_hits = count_recompile_limit_hits() - hits_before
 
@@ -7738,12 +9059,12 @@ class WorkloadRun:
         with self.enter_process_state(), self.workload.grad_mode():
             yield
 
-    def time_once(self) -> None:
+    def time_once(self) -> Steps[None]:
         compilations_before, hits_before = count_dynamo_compilations(), count_recompile_limit_hits()
         with self.activate():
             if self.process_state:  # The pair's other workload has just evicted this one from the caches.
                 self.stopwatch.time(self.call)
-            self.timings.append(self.stopwatch.time(self.call))
+            self.timings.append((yield from self.stopwatch.time_step(self.call)))
         self.compilations += count_dynamo_compilations() - compilations_before
         self.recompile_limit_hits += count_recompile_limit_hits() - hits_before
 

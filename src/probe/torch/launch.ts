@@ -3,7 +3,7 @@ import { gunzipSync } from 'node:zlib';
 import { ExpectedError } from '../../common/errors';
 import { getErrorCode } from '../../system/file-errors';
 import { type ProbeCommand, type ProbeOutcome, requireResult, runProbe } from '../child-process';
-import type { PythonLocation, ProbeOptions } from '../options';
+import type { PythonLocation, TorchOptions } from '../options';
 import { REPLY_MARKER } from '../protocol';
 import { packProbe } from './single-file';
 import { COMMAND_MISSING, FOLDER_MISSING, SSH_FAILED, buildSshArguments } from './ssh';
@@ -88,7 +88,7 @@ async function runOverSsh(
 }
 
 export async function runTorchProbe(
-  options: ProbeOptions,
+  options: TorchOptions,
   place: PythonLocation,
   wantsTrace: boolean,
   onUnfinished?: ProbeRequest['onUnfinished'],

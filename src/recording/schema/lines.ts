@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { microseconds, milliseconds, text, wholeNumber } from './values';
 
 /** A line of the user's code. A statement that is written on several lines counts as its first line. */
-const sourceLineSchema = z
+export const sourceLineSchema = z
   .object({
     /** The file's base name. */
     file: text('file name'),

@@ -5,7 +5,7 @@
 // then reaches `Run`, the saved props and `report --json`. Where it does not, test/recording/schema.test.ts fails
 // and says what to edit.
 import * as z from 'zod';
-import { lineCostsSchema, sampledLinesSchema, syncSiteSchema } from './lines';
+import { lineCostsSchema, sampledLinesSchema, sourceLineSchema, syncSiteSchema } from './lines';
 import { savedTimelineSchema } from './timeline';
 import { outputDifferenceSchema, savedTrialSchema } from './trials';
 import { milliseconds, nonNegativeNumber, text, timestamp, wholeNumber } from './values';
@@ -35,7 +35,13 @@ const workloadSchema = z
   .meta({ id: 'WorkloadInfo' });
 
 const samplesSchema = z
-  .object({ submitMs: timePerRun, eventMs: timePerRun, wallMs: timePerRun, gpuMs: timePerRun.optional() })
+  .object({
+    submitMs: timePerRun,
+    eventMs: timePerRun,
+    wallMs: timePerRun,
+    gpuMs: timePerRun.optional(),
+    freeMs: timePerRun.optional(),
+  })
   .refine(
     ({ submitMs, eventMs, wallMs }) => submitMs.length === eventMs.length && wallMs.length === eventMs.length,
     { error: 'submitMs, eventMs and wallMs must have one entry per run, but their lengths differ' },
@@ -183,6 +189,20 @@ const executionSchema = z
   .partial()
   .meta({ id: 'Execution' });
 
+/** The workload is a script, and a call is one of its steps. */
+const scriptSchema = z
+  .object({
+    /** What ends a step: an optimizer's step, a round of a loop, or the line that --step names. */
+    border: z.enum(['optimizer', 'loop', 'line']),
+    /** The user's line at which that happens. */
+    step: sourceLineSchema.optional(),
+    /** How many processes torchrun started. The measurement is of rank 0. */
+    ranks: wholeNumber.optional(),
+    /** The share of the profiled step in which a collective, such as an all-reduce, is under way. */
+    collectiveShare: z.number().min(0).max(1).optional(),
+  })
+  .meta({ id: 'Script' });
+
 /** Two workloads that were timed in alternation have the same `pair`, apart from `side`. */
 const pairSchema = z
   .object({
@@ -203,6 +223,7 @@ export const measurementSchema = z
     recordingId: text('hash').optional(),
     device: deviceSchema,
     workload: workloadSchema,
+    script: scriptSchema.optional(),
     warmupRuns: wholeNumber.optional(),
     firstCallMs: milliseconds.optional(),
     samples: samplesSchema,

@@ -1,7 +1,7 @@
 // The charts that show several runs together: their distributions, and a sweep's throughput and time.
 import { quantileSorted, range } from 'd3-array';
 import type { Curve } from '../../analysis/curve';
-import type { ComparedClock } from '../../analysis/speedup';
+import { type ComparedClock, readClock } from '../../analysis/speedup';
 import { PALETTE } from '../../common/palette';
 import { formatSizeName } from '../../words/report/phrases';
 import { CLOCKS } from '../recorded-fields';
@@ -18,7 +18,7 @@ const MOST_DISTRIBUTIONS = 8;
  */
 export function buildDistributionCharts(results: RunResult[], clock: ComparedClock): Chart[] {
   const series = results.flatMap((result, index): Series[] => {
-    const { samples } = result.analysis.run[clock];
+    const { samples } = readClock(result.analysis.run, clock);
     if (!samples) return [];
     const sorted = [...new Float64Array(samples).sort()];
     const points = range(101).map((percent): Point => [quantileSorted(sorted, percent / 100) ?? 0, percent]);
@@ -54,7 +54,7 @@ function buildTimeChart({ members, clock }: Curve, x: Axis): Chart {
   const series = [clock, 'submitMs' as const].map((key): Series => ({
     label: CLOCKS[key].label,
     colour: CLOCK_COLOURS[key],
-    points: members.map(({ size, analysis }) => [size, analysis.run[key].median]),
+    points: members.map(({ size, analysis }) => [size, analysis.run[key]?.median ?? 0]),
     style: 'dotted-line',
   }));
   // Both axes are logarithmic or neither is. Otherwise a time that is proportional to the size would seem to

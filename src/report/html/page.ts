@@ -1,4 +1,5 @@
 // Writes the report as one HTML page, which needs no network and runs no script.
+import { readClock } from '../../analysis/speedup';
 import { sort } from 'd3-array';
 import { hasSeveralSizes } from '../../analysis/baselines';
 import { chooseCommonClock } from '../../analysis/comparison';
@@ -117,7 +118,7 @@ function drawOverview(allRuns: RunResult[]): Markup {
   const analyses = listRunAnalyses(runs);
   const clock = chooseCommonClock(analyses);
   const bars = runs.map((result, index): Bar => ({
-    ...makeClockBar(result.analysis.run[clock]),
+    ...makeClockBar(readClock(result.analysis.run, clock)),
     // The detail names the file, so the label need not.
     label: result.name.replace(`, ${formatShortOrigin(result)}`, ''),
     detail: joinDetails(formatGpuAndOrigin(result), clock === 'wallMs' && 'wall clock'),

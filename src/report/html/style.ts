@@ -6,6 +6,7 @@ export const CLOCK_COLOURS = {
   eventMs: PALETTE.gpu,
   wallMs: PALETTE.accent,
   gpuMs: PALETTE.event,
+  freeMs: PALETTE.queue,
 };
 
 export const BLUE = '#5b8cff';

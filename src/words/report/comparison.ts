@@ -3,7 +3,7 @@ import { areBothHostBound, type Comparison } from '../../analysis/comparison';
 import { type Aspect, ASPECTS, type Likeness } from '../../analysis/likeness';
 import type { Analysis } from '../../analysis/run-analysis';
 import { isOutputUnverified } from '../../analysis/ranking';
-import { toFactorAboveOne } from '../../analysis/speedup';
+import { toFactorAboveOne, readClock } from '../../analysis/speedup';
 import { OUTPUT_TOLERANCE } from '../../analysis/trials';
 import { formatDuration, formatNumber } from '../../common/units';
 import type { Run } from '../../recording/run';
@@ -206,8 +206,8 @@ export function describeComparison(
   comparison: Comparison,
 ): VerdictLine[] {
   const { clock, reason, unknownBecause, paired, isOfTwoSizes } = comparison;
-  const before = formatDuration(baseline.analysis.run[clock].median);
-  const after = formatDuration(other.analysis.run[clock].median);
+  const before = formatDuration(readClock(baseline.analysis.run, clock).median);
+  const after = formatDuration(readClock(other.analysis.run, clock).median);
   const speedup = describeSpeedup(comparison);
   const interval = formatComparisonInterval(comparison);
   const caveats = listCaveats(baseline.analysis, other.analysis, comparison);

@@ -224,7 +224,7 @@ const FINDING_SENTENCES: { [Code in FindingCode]: (finding: Finding<Code>) => Fi
     joinReportSentences(
       `${slowRuns} of ${formatCountedNoun(runs, 'run')}${every ? `, one in every ${every},` : ''} took about ${formatDuration(slowMs)}, ${formatNumber(slowMs / medianMs, undefined, 2)} times the median.`,
       `The mean is ${formatDuration(meanMs)}, so the rate that is sustained is ${formatNumber(1000 / meanMs)} calls a second, not ${formatNumber(1000 / medianMs)}.`,
-      where === 'cpu' ? 'The CPU stalls in those runs.' : 'The GPU takes longer in those runs.',
+      where && (where === 'cpu' ? 'The CPU stalls in those runs.' : 'The GPU takes longer in those runs.'),
     ),
   'debug-mode': () =>
     'Anomaly detection is on: it saves a stack for every operation, and waits to check every gradient.',

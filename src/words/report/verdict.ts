@@ -11,6 +11,7 @@ import { describeFindingFact, describeFindingWithAdvice } from './findings';
 import { type Cell, makeVerdictLine, type OptionalText, type VerdictLine } from './lines';
 import { joinReportSentences } from './phrases';
 import { formatCountedNoun, formatRoundedPercent } from './quantities';
+import { describePace, describeScript } from './script';
 import { describeWhereTimeGoes } from './time';
 
 /** A smaller error reads better as "20% too low" than as "1.25 times too low". */
@@ -48,7 +49,8 @@ function describeCallTime({ run, clock, lesson, slowTail, breakdown }: Analysis)
 
 /** Says what time.perf_counter() around the call would show without torch.cuda.synchronize(). */
 function describeUnsyncedTimer({ run, clock, lesson, timer, diagnosis }: Analysis): OptionalText {
-  if (lesson.kind === 'inconsistent-clocks') return undefined;
+  // In a loop that runs free, such a timer reads whatever the queue lets it.
+  if (lesson.kind === 'inconsistent-clocks' || run.freeMs) return undefined;
   const reading = `A timer with no sync shows ${formatDuration(run.submitMs.median)}`;
   if (diagnosis.pace === 'launch') return `${reading}: that is the launch, and says nothing of the GPU.`;
   if (diagnosis.pace === 'no-gpu') return `${reading}, which is right: there is nothing to wait for.`;
@@ -83,7 +85,8 @@ export function describeRun(analysis: Analysis): VerdictLine[] {
   const trustLine = { label: 'Trust', ...describeTrust(trust) };
   const answer = describeAnswer(analysis, canBeTuned(analysis));
   return [
-    ...makeVerdictLine('Call', describeCallTime(analysis), 'strong'),
+    ...makeVerdictLine('Call', describePace(analysis) ?? describeCallTime(analysis), 'strong'),
+    ...describeScript(analysis),
     // A doubt changes what the answer means, so it must be read first.
     ...('doubts' in trust ? [trustLine, ...answer] : [...answer, trustLine]),
     ...makeVerdictLine(

@@ -54,10 +54,14 @@ def drop_unknown_fields(facts: T) -> T:
     return clean(facts)
 
 
+def say_step_failed(title: str, error: Exception) -> None:
+    say(f"{title} failed, so that part stays unknown: {error}")
+
+
 def run_optional_step(title: str, step: Callable[..., T], *arguments: Any) -> T | None:
     """If the step fails, the user is told, and the measurement goes on without its result."""
     try:
         return step(*arguments)
     except Exception as error:
-        say(f"{title} failed, so that part stays unknown: {error}")
+        say_step_failed(title, error)
         return None

@@ -7,9 +7,9 @@ import os
 import re
 import sys
 import sysconfig
-from typing import Any, NamedTuple
+from typing import Any, Iterator, NamedTuple
 
-from .basics import MAX_NAME_LENGTH, torch
+from .basics import MAX_NAME_LENGTH
 from .masking import mask_statement
 from .private_text import mask_file_name, mask_private_text
 from .schema import SourceLine
@@ -40,11 +40,23 @@ class StackFrame(NamedTuple):
     module: str
 
 
+def copy_frame(frame: Any) -> StackFrame:
+    return StackFrame(frame.f_code, frame.f_lineno or 0, str(frame.f_globals.get("__name__")))
+
+
+def list_frames(frame: Any) -> Iterator[Any]:
+    """Lists the running frames from `frame` outwards, up to the script's top level."""
+    while frame:
+        yield frame
+        is_script = frame.f_code.co_name == "<module>" and frame.f_globals is vars(sys.modules["__main__"])
+        frame = None if is_script else frame.f_back
+
+
 def copy_stack(frame: Any) -> tuple[StackFrame, ...]:
     """Copies the stack from `frame` outwards, up to the probe's own code."""
     stack = []
     while frame and not is_probe_file(frame.f_code.co_filename):
-        stack.append(StackFrame(frame.f_code, frame.f_lineno or 0, str(frame.f_globals.get("__name__"))))
+        stack.append(copy_frame(frame))
         frame = frame.f_back
     return tuple(stack)
 
@@ -56,8 +68,9 @@ def is_standard_library(frame: StackFrame) -> bool:
 
 def find_package(frame: StackFrame) -> str | None:
     """Names the installed package of this code, or is empty outside any. None means that no user wrote it."""
-    file, in_pytorch = frame.code.co_filename, os.path.dirname(torch.__file__) + os.sep
-    if GENERATED_CODE.search(file) or file.startswith(in_pytorch) or is_standard_library(frame):
+    # This goes by the module's name, because a script may not have imported PyTorch yet.
+    file, is_pytorch = frame.code.co_filename, frame.module.partition(".")[0] == "torch"
+    if GENERATED_CODE.search(file) or is_pytorch or is_standard_library(frame):
         return None
     return "".join(INSTALLED.findall(file))
 

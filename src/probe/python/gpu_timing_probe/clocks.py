@@ -11,7 +11,7 @@ from typing import Literal
 
 from .schema import Measurement
 
-Clock = Literal["submitMs", "eventMs", "wallMs", "gpuMs"]
+Clock = Literal["submitMs", "eventMs", "wallMs", "gpuMs", "freeMs"]
 
 # The wall time may exceed the event time by the cost of a sync, and by the drift between two crystals.
 SYNC_ALLOWANCE_MS, CLOCK_SKEW = 0.15, 100e-6

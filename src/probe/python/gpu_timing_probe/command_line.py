@@ -16,9 +16,9 @@ from .cures import CURES
 from .destination import Destination
 from .failures import explain_error
 from .loading import resolve_workloads
-from .options import PAIRED_SAMPLES, SAMPLES, TRIAL_SECONDS, Options
+from .options import PAIRED_SAMPLES, SAMPLES, TRIAL_SECONDS, WAIT_SECONDS, Options
 from .serving import serve
-from .standalone import record_to_files, tune_to_files
+from .standalone import record_script_to_files, record_to_files, tune_to_files
 from .workers import build_probe_command
 
 
@@ -47,6 +47,14 @@ def build_argument_parser() -> argparse.ArgumentParser:
     add("--tune", action="store_true", help="try the cures, and save the winner as NAME.versus.json")
     add("--cures", metavar="LIST", help=f"try only these, with commas between: {', '.join(CURES)}")
     add("--trial-time", type=float, metavar="SECONDS", help=f"limit of one trial (default: {TRIAL_SECONDS})")
+    add("--jobs", type=int, metavar="N", help="most trials to prepare at once (default: by the cores)")
+    add("--step", metavar="FILE:LINE", help="a script's step lasts from one run of this line to the next")
+    add(
+        "--wait",
+        type=float,
+        metavar="SECONDS",
+        help=f"limit of the wait for a step (default: {WAIT_SECONDS})",
+    )
     add("--cache", choices=["warm", "cold"], help="cold flushes L2 before each run")
     add("--samples", type=int, help=f"timed runs (default: {SAMPLES}; {PAIRED_SAMPLES} with --versus)")
     add("--warmup", type=int, help=f"least warm-up runs (default: {Options.warmup})")
@@ -55,6 +63,7 @@ def build_argument_parser() -> argparse.ArgumentParser:
     add("--no-source", action="store_true", help="keep the text of your lines out of the file")
     add("--save-trace", metavar="FILE", help="keep the torch.profiler trace")
     add("--nsight", action="store_true", help="start and stop the CUDA profiler around the timed runs")
+    add("script", nargs=argparse.REMAINDER, help="an unedited script to measure, and then its own arguments")
     # run_sweep() gives each of its processes the sweep's id, and the one size to measure.
     add("--sweep-step", nargs=2, help=argparse.SUPPRESS)
     return parser
@@ -72,8 +81,12 @@ def main() -> int:
         return 0
     parser = build_argument_parser()
     given = {key: value for key, value in vars(parser.parse_args()).items() if value is not None}
+    script = given["script"] = given["script"][given["script"][:1] == ["--"] :] or None
+    if script and not script[0].endswith(".py"):
+        parser.error(f"{script[0]} belongs to no option, and is no script. A function goes after --workload")
+    own_arguments = sys.argv[: len(sys.argv) - len(script or ())]
     for flag in ("--workload", "--versus", "--output", "--save-trace"):
-        if [argument.partition("=")[0] for argument in sys.argv].count(flag) > 1:
+        if [argument.partition("=")[0] for argument in own_arguments].count(flag) > 1:
             parser.error(f"{flag} is given twice, and takes one value")
     sizes = list(dict.fromkeys(size for group in given.pop("size", []) for size in group))
     recording_id, sweep_size = given.pop("sweep_step", (uuid.uuid4().hex, None))
@@ -93,6 +106,8 @@ def main() -> int:
             return run_sweep(sizes)
         workload_count = 2 if options.tune or options.versus else 1
         files = Destination(output, trace, workload_count, recording_id, options.size if sweep_size else None)
+        if options.script:
+            return record_script_to_files(options, files)
         if options.tune:
             tune_to_files(options, files)
         else:

@@ -8,7 +8,7 @@ from .basics import ProbeError
 from .call_stack import is_probe_file
 
 
-def explain_error(error: BaseException) -> ProbeError:
+def explain_error(error: BaseException, heading: str = "The workload failed.") -> ProbeError:
     """Adds a traceback that has the user's frames, and none of the probe's."""
     if isinstance(error, ProbeError):
         return error
@@ -22,4 +22,4 @@ def explain_error(error: BaseException) -> ProbeError:
     if "CUDA out of memory" in str(error) or "CUDA error: out of memory" in str(error):
         advice = "Choose a smaller --size, or free the GPU (nvidia-smi lists its users)."
         return ProbeError(f"The GPU ran out of memory. {advice}\n{details}")
-    return ProbeError(f"The workload failed.\n{details}")
+    return ProbeError(f"{heading}\n{details}")

@@ -6,11 +6,12 @@ import collections
 import contextlib
 import inspect
 import re
-from typing import Any, Callable, Iterator, Tuple
+from typing import Any, Iterator, Tuple
 
 from .basics import say
 from .private_text import is_plain_name, mask_private_text
 from .references import find_models
+from .workload import Workload
 
 # A path holds the root's name, and then the name of each module on the way down. Work outside any layer has
 # the empty path.
@@ -40,20 +41,24 @@ def name_children(module: Any, hidden_names: list[str]) -> Iterator[tuple[str, A
             yield name, child
 
 
-def find_variable_names(call: Callable[[], Any]) -> dict[int, str]:
-    """Gives the names of the variables that `call` uses, by the id of their values."""
-    # getclosurevars() raises if `call` is not a function, or if one of its variables is not assigned yet.
+def find_variable_names(workload: Workload) -> dict[int, str]:
+    """Gives the names of the variables that the workload uses, by the id of their values."""
+    variables = dict(workload.named_models)
+    # getclosurevars() raises if the call is not a function, or if one of its variables is not assigned yet.
     with contextlib.suppress(TypeError, ValueError):
-        closure = inspect.getclosurevars(call)
-        variables = {**closure.globals, **closure.nonlocals}
-        return {id(value): name for name, value in variables.items() if is_plain_name(name)}
-    return {}
+        closure = inspect.getclosurevars(workload.call)
+        variables.update({**closure.globals, **closure.nonlocals})
+    return {id(value): name for name, value in variables.items() if is_plain_name(name)}
 
 
-def find_layer_paths(call: Callable[[], Any], called_modules: list[Any]) -> dict[int, LayerPath]:
+def find_layer_paths(workload: Workload, called_modules: list[Any]) -> dict[int, LayerPath]:
     """Gives each module's path by its id. A called module that is no part of a known model is a root."""
     called_ids = set(map(id, called_modules))
-    models = [model for model in find_models(call) if not called_ids.isdisjoint(map(id, model.modules()))]
+    models = [
+        model
+        for model in find_models(workload.named_models or workload.call)
+        if not called_ids.isdisjoint(map(id, model.modules()))
+    ]
     root_and_path: dict[int, tuple[Any, LayerPath]] = {}
     hidden_names: list[str] = []
 
@@ -72,7 +77,7 @@ def find_layer_paths(call: Callable[[], Any], called_modules: list[Any]) -> dict
         )
     # Two roots may be of one class, as a teacher and a student are, so they are named by their variables.
     has_several_roots = len({id(root) for root, _ in root_and_path.values()}) > 1
-    variable_names = find_variable_names(call) if has_several_roots else {}
+    variable_names = find_variable_names(workload) if has_several_roots else {}
     return {
         module_id: (variable_names.get(id(root), read_class_name(root)), *path)
         for module_id, (root, path) in root_and_path.items()

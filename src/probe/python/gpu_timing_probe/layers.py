@@ -7,22 +7,27 @@ innermost label around its launch.
 from __future__ import annotations
 
 import collections
+import contextlib
 import functools
 from dataclasses import dataclass
-from typing import Any, Callable
+from typing import Any, Callable, Iterator
 
 from .basics import torch
 from .layer_names import LayerPath, find_layer_paths, format_layer_name
 from .operators import BACKWARD_EVENT, COMPILED_EVENTS, find_origins
 from .profiling import record_trace
 from .schema import LayerTotal, OperatorRow, PartialMeasurement
+from .steps import Steps
 from .trace import EventStacks, Trace, TraceEvent, classify_work
+from .workload import Workload
 from .workload_run import WorkloadRun
 
 MODULE_LABEL = "gpu-timing module "
 MAX_LAYERS, MAX_LAYER_NAME_LENGTH = 120, 100
 # A call with more kernels is not profiled a second time.
 MAX_KERNELS = 20_000
+# A script's step with this many times the timeline's kernels and copies holds something more.
+UNUSUAL_WORK_FACTOR = 1.1
 
 
 def has_no_layers(run: WorkloadRun) -> bool:
@@ -35,7 +40,8 @@ def has_no_layers(run: WorkloadRun) -> bool:
     return uses_dynamo or not any(row.get("name") for row in timeline.get("operators") or [])
 
 
-def call_with_labels(call: Callable[[], Any], module_by_label: dict[str, Any]) -> Any:
+@contextlib.contextmanager
+def label_modules(module_by_label: dict[str, Any]) -> Iterator[None]:
     """Labels each call of a module for the profiler, and notes the module in `module_by_label`.
 
     Forward hooks would not do: checkpointing stops a forward pass early, by an exception that skips them.
@@ -50,7 +56,7 @@ def call_with_labels(call: Callable[[], Any], module_by_label: dict[str, Any]) -
 
     torch.nn.Module.__call__ = call_module_with_label
     try:
-        return call()
+        yield
     finally:
         torch.nn.Module.__call__ = plain_call
 
@@ -156,11 +162,11 @@ def make_layer_merger(
 
 
 def assign_layers(
-    operators: list[OperatorRow], trace: Trace, call: Callable[[], Any], module_by_label: dict[str, Any]
+    operators: list[OperatorRow], trace: Trace, workload: Workload, module_by_label: dict[str, Any]
 ) -> tuple[list[OperatorRow], list[LayerTotal]]:
     """Gives the timeline's operators, each with the layer in which it mostly ran, and the layers' totals."""
     called_modules = list(module_by_label.values())
-    path_by_id = find_layer_paths(call, called_modules)
+    path_by_id = find_layer_paths(workload, called_modules)
     by_layer, by_operator = sum_layer_times(trace, module_by_label, path_by_id)
     called_counts = collections.Counter(path_by_id[id(module)] for module in called_modules)
     find_saved_layer = make_layer_merger(list(called_counts), by_layer)
@@ -192,14 +198,23 @@ def assign_layers(
     return [{**row, "layer": find_main_layer(row)} for row in operators], layers
 
 
-def record_layers(run: WorkloadRun) -> PartialMeasurement | None:
-    module_by_label: dict[str, Any] = {}
-    trace = record_trace(run.stopwatch, lambda: call_with_labels(run.call, module_by_label), 1)
+def record_layers(run: WorkloadRun) -> Steps[PartialMeasurement | None]:
     timeline = run.facts.get("timeline")
-    if not (timeline and module_by_label):
+    if not timeline:
         return None
-    _, work = trace.list_calls()[0]
-    if not work:
-        return None
-    operators, layers = assign_layers(timeline.get("operators") or [], trace, run.call, module_by_label)
-    return {"timeline": {**timeline, "operators": operators, "layers": layers}}
+    usual_work = sum(total["count"] for total in timeline["totals"])
+    # A script's step may happen to hold validation too, and the next one then serves better.
+    for _ in range(2 if run.workload.script else 1):
+        module_by_label: dict[str, Any] = {}
+        trace = yield from record_trace(
+            run.stopwatch, run.call, 1, functools.partial(label_modules, module_by_label)
+        )
+        _, work = trace.list_calls()[0]
+        if not (work and module_by_label):
+            return None
+        if not run.workload.script or len(work) <= UNUSUAL_WORK_FACTOR * usual_work:
+            operators, layers = assign_layers(
+                timeline.get("operators") or [], trace, run.workload, module_by_label
+            )
+            return {"timeline": {**timeline, "operators": operators, "layers": layers}}
+    return None

@@ -14,13 +14,16 @@ from typing import Any, Dict, Iterator, Union
 from .basics import torch
 from .call_stack import (
     StackFrame,
+    copy_frame,
     find_function_name,
     find_package,
     is_probe_file,
     is_public_function,
     is_standard_library,
+    list_frames,
 )
 from .call_tree import CallNode, LibraryCall, ModelCall, find_activity
+from .line_events import find_traced_events
 from .statements import Statement, read_statements
 
 # Below this depth, as in a recursion, all the time goes to the deepest node.
@@ -45,22 +48,29 @@ class CodeIndex:
         self.users_package: str | None = None
 
     def add(self, frame: Any) -> tuple[CodeRole, Any]:
-        place = StackFrame(frame.f_code, frame.f_lineno, str(frame.f_globals.get("__name__")))
-        return self.roles.setdefault(id(place.code), (self.find_role(place), place.code))
+        place = copy_frame(frame)
+        return self.roles.get(id(place.code)) or self.roles.setdefault(
+            id(place.code), (self.find_role(place), place.code)
+        )
 
-    def find_role(self, frame: StackFrame) -> CodeRole:
-        # Dynamo's code keeps the user's file name, but one of its lines runs a whole graph.
-        compiled_code = getattr(sys.modules.get("torch._dynamo.utils"), "orig_code_map", ())
-        if is_probe_file(frame.code.co_filename) or frame.code in compiled_code:
-            return None
-        package = find_package(frame)
+    def find_statements(self, frame: StackFrame) -> dict[int, Statement] | None:
+        """Gives the statements of the frame's file, if the code is the user's own."""
+        package = None if is_probe_file(frame.code.co_filename) else find_package(frame)
         if self.users_package is None:
             self.users_package = package
-        if package is not None and package in ("", self.users_package):
-            return read_statements(frame.code.co_filename)
-        if frame.code is getattr(torch.nn.Module, "_call_impl", torch.nn.Module.__call__).__code__:
+        # Dynamo's code keeps the user's file name, but one of its lines runs a whole graph.
+        compiled_code = getattr(sys.modules.get("torch._dynamo.utils"), "orig_code_map", ())
+        if package is None or package not in ("", self.users_package) or frame.code in compiled_code:
+            return None
+        return read_statements(frame.code.co_filename)
+
+    def find_role(self, frame: StackFrame) -> CodeRole:
+        statements = self.find_statements(frame)
+        if statements is not None or is_probe_file(frame.code.co_filename):
+            return statements
+        if frame.code.co_name == "_call_impl" and frame.module.startswith("torch.nn"):
             return ModelCall
-        is_named = is_public_function(frame) and not is_standard_library(frame)
+        is_named = is_public_function(frame) and find_package(frame) != "" and not is_standard_library(frame)
         call = LibraryCall(find_function_name(frame) if is_named else None, find_activity(frame))
         return call if any(call) else None
 
@@ -127,6 +137,7 @@ class LineTracer:
         self.open_frames: list[OpenFrame] = []
         self.resumed_at = self.collecting_since = 0.0
         self.error: Exception | None = None
+        self.outer = find_traced_events()
 
     def move_to(self, node: CallNode, now: float) -> None:
         self.current.seconds += now - self.resumed_at
@@ -137,13 +148,17 @@ class LineTracer:
 
     def give_up(self, error: Exception) -> None:
         """An error that left the tracer would be raised inside the user's code."""
-        self.error = error
-        sys.settrace(None)
+        self.error, self.open_frames = error, []
+        self.release_hook()
+
+    def release_hook(self) -> None:
+        sys.settrace(self.outer and self.outer.on_call)
 
     def on_call(self, frame: Any, _event: str, _argument: Any) -> Any:
         try:
             role, _ = self.index.roles.get(id(frame.f_code)) or self.index.add(frame)
-            return None if role is None else self.enter(frame, role)
+            hook = None if role is None else self.enter(frame, role)
+            return hook or (self.outer and self.outer.on_call(frame, _event, _argument))
         except Exception as error:
             return self.give_up(error)
 
@@ -171,21 +186,20 @@ class LineTracer:
     def on_frame_event(self, frame: Any, event: str, _argument: Any) -> None:
         now = time.perf_counter()
         # A generator that outlives the traced call keeps reporting to this method.
-        if not self.open_frames or (opened := self.open_frames[-1]).frame is not frame:
-            return
+        opened = self.open_frames[-1] if self.open_frames and self.open_frames[-1].frame is frame else None
         try:
-            if event == "return":
+            if opened and event == "return":
                 self.move_to(self.open_frames.pop().caller, now)
-            elif event == "line" and opened.statements is not None:
+            elif opened and event == "line" and opened.statements is not None:
                 self.move_to(self.count_run(opened, opened.statements[frame.f_lineno or 0]), now)
         except Exception as error:
             self.give_up(error)
+        if self.outer and self.outer.on_call(frame, event, _argument):
+            self.outer.on_frame_event(frame, event, _argument)
 
     def find_line_node(self, opened: OpenFrame, statement: Statement) -> CallNode:
         if statement not in self.index.frame_by_statement:
-            self.index.frame_by_statement[statement] = StackFrame(
-                opened.frame.f_code, statement.first_line, str(opened.frame.f_globals.get("__name__"))
-            )
+            self.index.frame_by_statement[statement] = copy_frame(opened.frame)
         return opened.caller.find_child(statement)
 
     def count_run(self, opened: OpenFrame, statement: Statement) -> CallNode:
@@ -216,21 +230,33 @@ class LineTracer:
         if self.error:
             raise self.error
 
+    def enter_running_frames(self) -> None:
+        """A script's step begins inside functions that are already running."""
+        for frame in reversed(list(list_frames(sys._getframe()))):
+            role, _ = self.index.add(frame)
+            if isinstance(role, dict):
+                opened = OpenFrame(frame, self.current, role)
+                self.open_frames.append(opened)
+                self.move_to(self.find_line_node(opened, role[frame.f_lineno or 0]), self.resumed_at)
+                frame.f_trace = self.on_frame_event
+
     @contextlib.contextmanager
-    def trace(self) -> Iterator[None]:
+    def trace(self, is_script: bool = False) -> Iterator[None]:
         # An older Dynamo would try to compile any of the tracer's functions that holds a tensor.
         skip_code = getattr(sys.modules.get("torch._dynamo.eval_frame"), "skip_code", lambda _: None)
         for function in (LineTracer.on_frame_event, describe_model_call):
             skip_code(function.__code__)
         gc.callbacks.append(self.on_collection)
         self.resumed_at = time.perf_counter()
+        if is_script:
+            self.enter_running_frames()
         sys.settrace(self.on_call)
         try:
             yield
             if sys.gettrace() != self.on_call and not self.error:
                 self.error = RuntimeError("the code called sys.settrace() itself")
         finally:
-            sys.settrace(None)
+            self.release_hook()
             self.move_to(self.root, time.perf_counter())
             gc.callbacks.remove(self.on_collection)
             self.open_frames.clear()

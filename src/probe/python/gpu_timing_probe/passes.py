@@ -1,25 +1,29 @@
 """Lists the passes that follow the timed runs.
 
 A pass is a function that takes a WorkloadRun and returns the fields that it adds to the measurement. To add
-one, write that function and put it in one of the lists at the end of this file.
+one, write that function and put it in one of the lists at the end of this file. A pass that runs the workload
+is a generator, so that it serves scripts too: steps.py explains how.
 """
 
 from __future__ import annotations
 
 import contextlib
-from typing import Callable, ContextManager, NamedTuple
+from typing import Callable, ContextManager, Generator, NamedTuple
 
-from .basics import run_optional_step, say
+from .basics import run_optional_step, say, say_step_failed
 from .device import describe_software
+from .free_run import time_free_run
 from .gpu_alone import time_gpu_alone
 from .layers import has_no_layers, record_layers
 from .line_tracer import LineOrder, LineTracer
 from .outputs import OutputSnapshot, check_output
+from .process_end import read_rank
 from .profiling import record_trace
 from .schema import Output, PartialMeasurement
+from .steps import NoMoreSteps, Steps
 from .stopwatch import compute_medians
 from .timed_runs import time_batch
-from .timeline import describe_typical_call
+from .timeline import describe_typical_call, measure_collective_share
 from .trace import TraceEvent
 from .traced_calls import charge_lines, trace_lines
 from .watch import watch_call
@@ -29,16 +33,26 @@ from .workload_run import WorkloadRun
 class Pass(NamedTuple):
     # If the pass raises, the message to the user starts with this title, and the other passes still run.
     title: str
-    run: Callable[[WorkloadRun], PartialMeasurement | None]
+    run: Callable[[WorkloadRun], Steps[PartialMeasurement | None] | PartialMeasurement | None]
     skip_if: Callable[[WorkloadRun], object] = lambda _: False
 
 
-def run_passes(passes: list[Pass], runs: list[WorkloadRun]) -> None:
+def run_pass(step: Pass, run: WorkloadRun) -> Steps[None]:
+    try:
+        facts = step.run(run)
+        run.add_facts((yield from facts) if isinstance(facts, Generator) else facts)
+    except NoMoreSteps:
+        pass
+    except Exception as error:
+        say_step_failed(step.title, error)
+
+
+def run_passes(passes: list[Pass], runs: list[WorkloadRun]) -> Steps[None]:
     for step in passes:
         for run in runs:
             if not step.skip_if(run):
                 with run.activate():
-                    run.add_facts(run_optional_step(step.title, step.run, run))
+                    yield from run_pass(step, run)
 
 
 def record_output(run: WorkloadRun) -> PartialMeasurement:
@@ -69,7 +83,7 @@ def choose_profiled_call_count(run: WorkloadRun) -> int:
     return 2 if run.facts.get("execution", {}).get("cudnnBenchmark") else 1
 
 
-def record_timeline(run: WorkloadRun) -> PartialMeasurement:
+def record_timeline(run: WorkloadRun) -> Steps[PartialMeasurement]:
     say("Recording a timeline under torch.profiler")
     # The lines are traced in the timeline's own call, so that their kernels add up to the timeline's.
     tracers: list[LineTracer] = []
@@ -78,9 +92,11 @@ def record_timeline(run: WorkloadRun) -> PartialMeasurement:
         if not run.usual_calls:
             return contextlib.nullcontext()
         tracers.append(LineTracer(run.code_index, LineOrder()))
-        return tracers[-1].trace()
+        return tracers[-1].trace(is_script(run))
 
-    trace = run.trace = record_trace(run.stopwatch, run.call, choose_profiled_call_count(run), trace_call)
+    trace = run.trace = yield from record_trace(
+        run.stopwatch, run.call, choose_profiled_call_count(run), trace_call
+    )
 
     def find_lines(number: int, event: TraceEvent, work: list[TraceEvent]) -> list[int | None] | None:
         title = "Charging the work to lines"
@@ -90,7 +106,18 @@ def record_timeline(run: WorkloadRun) -> PartialMeasurement:
     execution = facts.get("execution", {})
     if execution.get("compiled"):
         execution["hitRecompileLimit"] = run.recompile_limit_hits > 0
+    ranks = read_rank()[1]
+    if run.workload.script and ranks > 1:
+        facts["script"] = {
+            **run.workload.script,
+            "ranks": ranks,
+            "collectiveShare": measure_collective_share(trace),
+        }
     return facts
+
+
+def is_script(run: WorkloadRun) -> bool:
+    return run.workload.script is not None
 
 
 def is_under_nsight(run: WorkloadRun) -> bool:
@@ -100,14 +127,16 @@ def is_under_nsight(run: WorkloadRun) -> bool:
 # These come straight after the timed runs, while the card is as hot as it was for them.
 TIMING_PASSES = [
     # The call's time with its launches hidden.
-    Pass("Timing the GPU alone", time_gpu_alone),
+    Pass("Timing the GPU alone", time_gpu_alone, skip_if=is_script),
     # Its time in a loop with no syncs. No hook or flush can come between those calls.
-    Pass("The batch", time_batch, skip_if=lambda run: run.stopwatch.before_each_run),
+    Pass("The batch", time_batch, skip_if=lambda run: is_script(run) or run.stopwatch.before_each_run),
+    # The same for a script, step by step.
+    Pass("The free run", time_free_run, skip_if=lambda run: not is_script(run)),
 ]
 # These complete the timings.
 CHECKING_PASSES = [
     # Whether the timed calls returned what a synchronous call returns.
-    Pass("Reading the output", record_output),
+    Pass("Reading the output", record_output, skip_if=is_script),
     # Versions, and the precision that was in force.
     Pass("Describing the software", lambda _: {"software": describe_software()}),
 ]

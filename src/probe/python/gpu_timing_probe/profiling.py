@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, Callable, ContextManager
 
 from .basics import torch
+from .steps import Steps, run_step
 from .stopwatch import Stopwatch
 from .trace import CALL_LABEL, CLOCK_LABEL, UNTIMED_LABEL, Trace
 
@@ -47,7 +48,7 @@ def record_trace(
     call: Callable[[], Any],
     calls: int,
     around_call: Callable[[], ContextManager[Any]] = contextlib.nullcontext,
-) -> Trace:
+) -> Steps[Trace]:
     if os.environ.get("TEARDOWN_CUPTI") != "1":
         setattr(sys.modules["torch"], PROFILER_MARK, True)
     clock_readings: list[float] = []
@@ -68,7 +69,7 @@ def record_trace(
                     torch.cuda._sleep(1)
                     stopwatch.make_ready()
                 with around_call(), torch.profiler.record_function(CALL_LABEL):
-                    stopwatch.output = call()
+                    stopwatch.output = yield from run_step(call)
                 stopwatch.wait_until_idle()
             read_clock()
     stopwatch.output = None

@@ -36,6 +36,8 @@ class ProbeRequest(TypedDict, total=False):
     wantsTrace: bool
     # Only a worker of --tune gets this. None asks it to measure the plain code and to find its traits.
     job: TrialJob | None
+    # A worker reads from this file descriptor its job, if it has none yet, and then the word to start timing.
+    ordersPipe: int | None
 
 
 class TrialCosts(TypedDict, total=False):
@@ -59,6 +61,9 @@ class Reply(TypedDict, total=False):
     cause: str
 
     # These come from a worker of --tune.
+    isReady: bool
     traits: list[Trait] | None
+    # When the cure's set-up began and ended, by time.time(). The worker may have been paused in between.
+    setupSpan: list[float]
     costs: TrialCosts
     trialFailure: TrialFailure

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import random
 import time
 import uuid
-from typing import Callable
+from typing import Callable, NamedTuple
 
 from .basics import now_ms, run_optional_step, say, torch
 from .device import open_device
@@ -17,9 +18,10 @@ from .passes import CHECKING_PASSES, EXPLAINING_PASSES, TIMELINE_PASSES, TIMING_
 from .peaks import measure_peaks
 from .profiling import PROFILER_MARK
 from .schema import Conditions, Device, Measurement, Pair, Samples, WorkloadInfo
+from .steps import NoMoreSteps, Steps, finish
 from .stopwatch import CacheFlush, Stopwatch, Timing, compute_medians
 from .switches import SWITCHES
-from .timed_runs import BATCH_SHARE, EMPTY_CALLS, run_timed_rounds, warm_up
+from .timed_runs import BATCH_SHARE, EMPTY_CALLS, has_enough_rounds, run_timed_rounds, warm_up
 from .trace import Trace
 from .workload import Workload
 from .workload_run import WorkloadRun
@@ -32,50 +34,76 @@ PROFILER_VARIABLES = (
 )
 
 
-def record(
-    workload_makers: list[Callable[[], Workload]],
-    options: Options,
-    on_timings: Callable[[list[Measurement], float, list[Trace | None]], None],
-) -> tuple[list[Measurement], list[Trace | None]]:
-    """Gives a measurement and a trace for each workload.
+class Recorded(NamedTuple):
+    # Each workload has a measurement and, once the timeline is recorded, a trace.
+    measurements: list[Measurement]
+    traces: list[Trace | None]
 
-    The later passes may crash or hang, so `on_timings` can save what is known before them. It is called once
-    before the timeline is recorded and once after, with the measurements so far, the seconds that the next
-    passes may take, and any traces.
-    """
-    # These are read first, because CUDA reads the environment once, before a workload could change it.
-    conditions: Conditions = {
+
+# This gets what is recorded so far, and the seconds that the next passes may take.
+OnTimings = Callable[[Recorded, float], None]
+
+
+def read_conditions(options: Options) -> Conditions:
+    return {
         "launchBlocking": os.environ.get("CUDA_LAUNCH_BLOCKING", "0") not in ("", "0"),
         "profiled": options.nsight or any(map(os.environ.get, PROFILER_VARIABLES)),
         "cache": options.cache,
+        "afterProfiler": getattr(torch, PROFILER_MARK, None),
     }
+
+
+def record(
+    workload_makers: list[Callable[[], Workload]],
+    options: Options,
+    on_timings: OnTimings,
+    before_timing: Callable[[], None] = lambda: None,
+) -> Recorded:
+    """Records one function, or a pair."""
     device = open_device(options.device)
-    conditions["afterProfiler"] = getattr(torch, PROFILER_MARK, None)
-    with torch.cuda.device(device), contextlib.closing(Nvml(device)) as nvml:
+    with torch.cuda.device(device):
+        return finish(record_steps(workload_makers, options, device, on_timings, before_timing))
+
+
+def record_steps(
+    workload_makers: list[Callable[[], Workload]],
+    options: Options,
+    device: int,
+    on_timings: OnTimings,
+    before_timing: Callable[[], None] = lambda: None,
+) -> Steps[Recorded]:
+    """Later passes may crash or hang, so `on_timings` is called before the timeline and after it."""
+    # These are read first, because CUDA reads the environment once, before a workload could change it.
+    conditions = read_conditions(options)
+    with contextlib.closing(Nvml(device)) as nvml:
         say(f"Preparing the workload on {torch.cuda.get_device_name(device)}")
         torch.cuda.synchronize()  # This creates the CUDA context, which must not count as the first call.
         flush = CacheFlush(device) if options.cache == "cold" else None
         is_paired = len(workload_makers) > 1
         runs = [WorkloadRun(make, options, device, flush, is_paired) for make in workload_makers]
-        time_and_check(runs, options, device, nvml, conditions)
+        before_timing()
+        yield from time_and_check(runs, options, device, nvml, conditions)
+
+        def collect(traces: list[Trace | None]) -> Recorded:
+            return Recorded([run.build_measurement() for run in runs], traces)
 
         patience_seconds = estimate_pass_seconds(runs, options)
-        on_timings([run.build_measurement() for run in runs], patience_seconds, [])
-        run_passes(EXPLAINING_PASSES, runs)
+        on_timings(collect([]), patience_seconds)
+        yield from run_passes(EXPLAINING_PASSES, runs)
         traces = [run.trace for run in runs]
         if any("timeline" in run.facts for run in runs):
-            on_timings([run.build_measurement() for run in runs], patience_seconds, traces)
-            run_passes(TIMELINE_PASSES, runs)
+            on_timings(collect(traces), patience_seconds)
+            yield from run_passes(TIMELINE_PASSES, runs)
             add_peaks(runs)
-        return [run.build_measurement() for run in runs], traces
+        return collect(traces)
 
 
 def time_and_check(
     runs: list[WorkloadRun], options: Options, device: int, nvml: Nvml, conditions: Conditions
-) -> None:
+) -> Steps[None]:
     """Gives each run its timings, and the facts that say whether they can be trusted."""
     others_before = nvml.count_other_processes()
-    warmup_runs, telemetry = time_workloads(runs, options, nvml)
+    warmup_runs, telemetry = yield from time_workloads(runs, options, nvml)
     other_counts = [count for count in (others_before, nvml.count_other_processes()) if count is not None]
     idle_stopwatch = Stopwatch(device)
     empty_call = compute_medians([idle_stopwatch.time(lambda: None) for _ in range(EMPTY_CALLS)])
@@ -93,37 +121,54 @@ def time_and_check(
             "execution": {"recompiles": run.compilations},
             "conditions": {**conditions, "otherProcesses": max(other_counts, default=None)},
         }
-    run_passes(TIMING_PASSES, runs)
+    for run in runs:
+        run.add_facts({"script": run.workload.script} if run.workload.script else None)
+    yield from run_passes([] if options.is_brief else TIMING_PASSES, runs)
     telemetry.read_if_due()
     readings = telemetry.join_readings()
     for run in runs:
         run.add_facts({"telemetry": readings} if readings else None)
-    run_passes(CHECKING_PASSES, runs)
+    yield from run_passes(CHECKING_PASSES, runs)
     if len(runs) > 1:
         record_pair(*runs)
 
 
-def time_workloads(runs: list[WorkloadRun], options: Options, nvml: Nvml) -> tuple[int, TelemetryRecorder]:
+def time_workloads(
+    runs: list[WorkloadRun], options: Options, nvml: Nvml
+) -> Steps[tuple[int, TelemetryRecorder]]:
     """Warms up and makes the timed runs. Gives the number of warm-up runs, and the card's readings."""
     order = random.Random()
 
-    def run_round() -> None:
+    def run_round() -> Steps[None]:
         # The order is random, so that nothing periodic in the host or the card can favour one workload.
         for run in order.sample(runs, len(runs)):
-            run.time_once()
+            yield from run.time_once()
 
     say("Warming up")
-    deadline_ms = now_ms() + options.budget * 1000 * (1 - BATCH_SHARE)
-    warmup_runs = warm_up(run_round, options)
-    say(f"Timing {options.runs} runs" + (" of each, in alternation" if len(runs) > 1 else ""))
-    for run in runs:
-        run.timings, run.compilations = [], 0
-    telemetry = TelemetryRecorder(nvml)
-    with contextlib.ExitStack() as afterwards:
-        if options.nsight:
-            torch.cuda.profiler.start()
-            afterwards.callback(torch.cuda.profiler.stop)
-        run_timed_rounds(run_round, options.runs, deadline_ms, telemetry)
+    deadline_ms, telemetry = now_ms() + options.budget * 1000 * (1 - BATCH_SHARE), TelemetryRecorder(nvml)
+    warmup_runs, warmup_timings = 0, runs[0].timings
+    try:
+        warmup_runs = yield from warm_up(run_round, options)
+        say(
+            f"Timing {'the steps' if options.script else f'{options.runs} runs'}"
+            + (" of each, in alternation" if len(runs) > 1 else "")
+        )
+        for run in runs:
+            run.timings, run.compilations = [], 0
+        telemetry = TelemetryRecorder(nvml)
+        with contextlib.ExitStack() as afterwards:
+            if options.nsight:
+                torch.cuda.profiler.start()
+                afterwards.callback(torch.cuda.profiler.stop)
+            has_enough = functools.partial(has_enough_rounds, runs, options)
+            yield from run_timed_rounds(run_round, options.runs, deadline_ms, telemetry, has_enough)
+    except NoMoreSteps:
+        if not runs[0].timings or runs[0].timings is warmup_timings:
+            # The script ended before the timed runs, so the later half of the warm-up stands in for them.
+            warmup_runs = len(warmup_timings) // 2
+            runs[0].timings = warmup_timings[warmup_runs:]
+        if not runs[0].timings:
+            raise
     return warmup_runs, telemetry
 
 

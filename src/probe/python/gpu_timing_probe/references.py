@@ -66,7 +66,7 @@ def find_captured_modules(call: Callable[[], Any]) -> list[Any]:
     return [value for value in walk(call, list_items_and_captures) if isinstance(value, torch.nn.Module)]
 
 
-def find_reachable(call: Callable[[], Any]) -> list[Any]:
+def find_reachable(call: object) -> list[Any]:
     """Finds each object that `call` refers to, directly or through other objects."""
     return list({id(value): value for value in walk(call, list_references)}.values())
 
@@ -77,7 +77,7 @@ def find_weights(call: Callable[[], Any]) -> list[Any]:
     return [tensor for tensor in tensors if tensor.requires_grad and not tensor.grad_fn]
 
 
-def find_models(call: Callable[[], Any]) -> list[Any]:
+def find_models(call: object) -> list[Any]:
     """Finds the modules that have weights and are not part of another module."""
     modules = [value for value in find_reachable(call) if isinstance(value, torch.nn.Module)]
     with_weights = [module for module in modules if list(module.parameters())]

@@ -28,11 +28,29 @@ class WorkloadInfo(TypedDict, total=False):
     inputFingerprint: str | None
 
 
+StepBorder = Literal["optimizer", "loop", "line"]
+
+
+class SourceLine(TypedDict, total=False):
+    file: Required[str]
+    line: Required[int]
+    function: str | None
+    text: str | None
+
+
+class Script(TypedDict, total=False):
+    border: Required[StepBorder]
+    step: SourceLine | None
+    ranks: int | None
+    collectiveShare: float | None
+
+
 class Samples(TypedDict, total=False):
     submitMs: Required[list[float]]
     eventMs: Required[list[float]]
     wallMs: Required[list[float]]
     gpuMs: list[float] | None
+    freeMs: list[float] | None
 
 
 class EmptyCall(TypedDict, total=False):
@@ -226,13 +244,6 @@ class LineCosts(TypedDict, total=False):
     leftOut: Literal["debugger"] | None
 
 
-class SourceLine(TypedDict, total=False):
-    file: Required[str]
-    line: Required[int]
-    function: str | None
-    text: str | None
-
-
 class CpuLine(TypedDict, total=False):
     file: Required[str]
     line: Required[int]
@@ -401,6 +412,7 @@ class Measurement(TypedDict, total=False):
     recordingId: str | None
     device: Required[Device]
     workload: Required[WorkloadInfo]
+    script: Script
     warmupRuns: int | None
     firstCallMs: float | None
     samples: Required[Samples]
@@ -432,6 +444,7 @@ class PartialMeasurement(TypedDict, total=False):
     recordingId: str | None
     device: Device
     workload: WorkloadInfo
+    script: Script
     warmupRuns: int | None
     firstCallMs: float | None
     samples: Samples

@@ -17,11 +17,12 @@ from .loading import resolve_workloads
 from .options import Options
 from .profiling import remove_trace_draft
 from .protocol import ProbeRequest, Reply
-from .recording import record
+from .recording import Recorded, record
 from .schema import Measurement
+from .script import Listeners, run_script
 from .trace import Trace
-from .trial import measure_plain_code, run_trial
 from .tuning import tune
+from .worker_jobs import work_for_leader
 
 SILENCE_LIMIT_SECONDS = 60
 
@@ -66,27 +67,28 @@ def answer(request: ProbeRequest, send: Callable[[Reply], None]) -> None:
             send({"results": results, "isUnfinished": True})
         send({"results": results})
         return
-    makers = resolve_workloads(options)
-    say("Loading PyTorch")
-    if "job" in request:
-        job = request["job"]
-        return (
-            run_trial(makers[0], options, job, send) if job else measure_plain_code(makers[0], options, send)
-        )
-
     encoded_traces: list[str | None] = []
 
-    def send_so_far(
-        results: list[Measurement], patience_seconds: float | None, traces: list[Trace | None]
-    ) -> None:
+    def send_so_far(recorded: Recorded, patience_seconds: float | None = None) -> None:
         # The traces are large and never change, so they are encoded only once.
         if request.get("wantsTrace") and not encoded_traces:
-            encoded_traces.extend(map(encode_trace, traces))
-        reply: Reply = {"results": results, "traces": encoded_traces}
+            encoded_traces.extend(map(encode_trace, recorded.traces))
+        reply: Reply = {"results": recorded.measurements, "traces": encoded_traces}
         send(reply if patience_seconds is None else {**reply, "moreWithinSeconds": patience_seconds})
 
-    results, traces = record(makers, options, send_so_far)
-    send_so_far(results, None, traces)
+    if options.script:
+        run_script(options, Listeners(send_so_far, send_so_far, lambda error: send(describe_failure(error))))
+    elif "job" in request or "ordersPipe" in request:
+        work_for_leader(request, send)
+    else:
+        makers = resolve_workloads(options)
+        say("Loading PyTorch")
+        send_so_far(record(makers, options, send_so_far))
+
+
+def describe_failure(error: BaseException) -> Reply:
+    failure = explain_error(error)
+    return {"failure": str(failure), "cause": failure.cause}
 
 
 def serve(request: ProbeRequest) -> None:
@@ -103,5 +105,4 @@ def serve(request: ProbeRequest) -> None:
     try:
         answer(request, send)
     except (Exception, SystemExit) as error:
-        failure = explain_error(error)
-        send({"failure": str(failure), "cause": failure.cause})
+        send(describe_failure(error))

@@ -12,9 +12,10 @@ from typing import Any, Callable, Iterator
 from .basics import ProbeError, say
 from .destination import Destination
 from .options import Options
-from .profiling import remove_trace_draft
-from .recording import record
+from .process_end import end_process
+from .recording import Recorded, record
 from .schema import Measurement
+from .script import Listeners, run_script
 from .trace import Trace
 from .trial_rules import format_trials_verdict
 from .tuning import tune
@@ -22,7 +23,7 @@ from .verdict import format_verdict
 from .workload import Workload, wrap_callable
 
 PROFILER_HANG = "The pass under torch.profiler hangs, so the timings stay without a timeline."
-LATE_HANG = "A last pass hangs, so the timeline stays without its layers and the card's watchdog."
+LATE_HANG = "A last pass hangs, so the timeline stays without its layers and the card's limits."
 
 
 @contextlib.contextmanager
@@ -30,8 +31,7 @@ def exit_after_timeout(seconds: float, warning: str, before_exit: Callable[[], N
     def give_up() -> None:
         say(warning)
         before_exit()
-        remove_trace_draft()
-        os._exit(0)
+        end_process(0)
 
     timer = threading.Timer(seconds, give_up)
     timer.start()
@@ -69,50 +69,67 @@ def tune_to_files(options: Options, files: Destination) -> None:
         files.raise_failure()
 
 
+class FileSaver:
+    """Saves a recording as it grows. With `may_exit`, a pass that hangs ends the process."""
+
+    def __init__(self, files: Destination, options: Options, may_exit: bool) -> None:
+        if files.traces and options.nsight:
+            raise ProbeError("A trace cannot be saved under Nsight: CUDA serves one profiler at a time.")
+        self.files, self.may_exit = files, may_exit
+        self.unsaved_traces = dict(enumerate(files.traces))
+        self.watchdog = contextlib.ExitStack()
+
+    def conclude(self, measurements: list[Measurement]) -> None:
+        self.files.copy_to_history()
+        print("\n".join(map(format_verdict, measurements)), flush=True)
+        purpose = "the speed-up and its interval" if len(measurements) > 1 else "all its findings"
+        print_next_step(self.files, len(measurements), purpose)
+
+    def save_traces(self, traces: list[Trace | None]) -> None:
+        for index, trace in enumerate(traces):
+            if trace and index in self.unsaved_traces:
+                self.files.save_trace(self.unsaved_traces.pop(index), trace.serialize_timed_calls())
+
+    def on_timings(self, recorded: Recorded, patience_seconds: float) -> None:
+        self.watchdog.close()
+        self.files.save_measurements(recorded.measurements)
+        self.save_traces(recorded.traces)
+        if self.files.outputs and not recorded.traces:
+            say(self.files.format_failure() if self.files.failure else "The timings are saved")
+        if self.may_exit:
+            warning = LATE_HANG if recorded.traces else PROFILER_HANG
+            conclude = functools.partial(self.conclude, recorded.measurements)
+            self.watchdog.enter_context(exit_after_timeout(patience_seconds, warning, conclude))
+
+    def on_result(self, recorded: Recorded) -> None:
+        self.watchdog.close()
+        if not recorded.measurements:  # Under torchrun, only rank 0 records.
+            return
+        self.files.save_measurements(recorded.measurements)
+        self.conclude(recorded.measurements)
+        self.save_traces(recorded.traces)
+        self.files.raise_failure()
+        for path in self.unsaved_traces.values():
+            raise ProbeError(f"torch.profiler gave no trace, so {path} was not written.")
+
+
 def record_to_files(
     makers: list[Callable[[], Workload]], options: Options, files: Destination, may_exit: bool = False
 ) -> list[Measurement]:
-    """With `may_exit`, a pass that hangs ends the process. A notebook must not allow that."""
+    """A notebook must not allow `may_exit`."""
+    saver = FileSaver(files, options, may_exit)
+    with saver.watchdog:
+        recorded = record(makers, options, saver.on_timings)
+    saver.on_result(recorded)
+    return recorded.measurements
 
-    def conclude(measurements: list[Measurement]) -> None:
-        files.copy_to_history()
-        print("\n".join(map(format_verdict, measurements)), flush=True)
-        purpose = "the speed-up and its interval" if len(makers) > 1 else "all its findings"
-        print_next_step(files, len(makers), purpose)
 
-    unsaved_traces = dict(enumerate(files.traces))
-
-    def save_traces(traces: list[Trace | None]) -> None:
-        for index, trace in enumerate(traces):
-            if trace and index in unsaved_traces:
-                files.save_trace(unsaved_traces.pop(index), trace.serialize_timed_calls())
-
-    def on_timings(
-        measurements: list[Measurement], patience_seconds: float, traces: list[Trace | None]
-    ) -> None:
-        watchdog.close()
-        files.save_measurements(measurements)
-        save_traces(traces)
-        if files.outputs and not traces:
-            say(files.format_failure() if files.failure else "The timings are saved")
-        if may_exit:
-            warning = LATE_HANG if traces else PROFILER_HANG
-            watchdog.enter_context(
-                exit_after_timeout(patience_seconds, warning, lambda: conclude(measurements))
-            )
-
-    if files.traces and options.nsight:
-        raise ProbeError("A trace cannot be saved under Nsight: CUDA serves one profiler at a time.")
-    with contextlib.ExitStack() as watchdog:
-        measurements, traces = record(makers, options, on_timings)
-    files.save_measurements(measurements)
-    conclude(measurements)
-    save_traces(traces)
-    files.raise_failure()
-    if unsaved_traces:
-        path = next(iter(unsaved_traces.values()))
-        raise ProbeError(f"torch.profiler gave no trace, so {path} was not written.")
-    return measurements
+def record_script_to_files(options: Options, files: Destination) -> int:
+    saver = FileSaver(files, options, may_exit=True)
+    with saver.watchdog:
+        return run_script(
+            options, Listeners(saver.on_timings, saver.on_result, lambda error: say(f"Error: {error}"))
+        )
 
 
 def measure(
@@ -134,6 +151,8 @@ def measure(
     if not all(map(callable, calls)):
         raise TypeError("measure() takes the function to time, such as `lambda: model(x)`, not its result.")
     settings = Options(name=name, versus=None if versus is None else f"{name}, changed", **options)
+    if settings.script:
+        raise ValueError("A script is measured from the command line.")
     if settings.tune:
         raise ValueError("Each trial builds the model anew, so run --tune with --workload FILE.py:FUNCTION.")
     makers: list[Callable[[], Workload]] = [

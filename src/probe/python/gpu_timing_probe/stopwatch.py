@@ -7,6 +7,7 @@ import time
 from typing import Any, Callable, NamedTuple, Sequence
 
 from .basics import WINDOWS, torch
+from .steps import Steps, finish, script_step
 
 
 class Timing(NamedTuple):
@@ -60,6 +61,9 @@ class Stopwatch:
         self.wait_until_idle()
 
     def time(self, call: Callable[[], Any], first: bool = False) -> Timing:
+        return finish(self.time_step(call, first))
+
+    def time_step(self, call: Callable[[], Any], first: bool = False) -> Steps[Timing]:
         """Times one call in the pattern that the video teaches. A `first` call may start on another GPU."""
         self.make_ready()
         began = time.perf_counter()
@@ -67,7 +71,8 @@ class Stopwatch:
         if WINDOWS:  # The Windows driver holds the event back until something flushes the queue.
             self.stream.query()
         called = time.perf_counter()
-        self.output = call()
+        # This is run_step() written out, since making its generator would count in the time.
+        self.output = (yield) if call is script_step else call()
         returned = time.perf_counter()
         self.end.record(self.stream)
         if first:

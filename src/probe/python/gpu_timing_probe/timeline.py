@@ -240,3 +240,15 @@ def shrink_to_fit(build_timeline: Callable[[int], Timeline]) -> Timeline:
         if size <= MAX_TIMELINE_BYTES or max_rows < 4 * MAX_STREAMS:
             return timeline
         max_rows = int(0.85 * max_rows * MAX_TIMELINE_BYTES / size)
+
+
+def measure_collective_share(trace: Trace) -> float | None:
+    """Gives the share of the typical call with a collective: NCCL's on the GPU, or Gloo's on the CPU."""
+    calls = trace.list_calls()
+    call, work = calls[choose_typical_call(calls)]
+    on_cpu = [event for event in trace.list_cpu_events(call) if event["name"].startswith("gloo:")]
+    collectives = sorted(
+        [*on_cpu, *(event for event in work if "nccl" in event["name"])], key=lambda it: it["ts"]
+    )
+    busy_us = compute_busy_time([TimelineRow(0, it["ts"], it["dur"], it["dur"]) for it in collectives])
+    return min(1, busy_us / (max(map(read_end_time, [call, *work])) - call["ts"]))

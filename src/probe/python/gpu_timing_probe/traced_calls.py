@@ -5,15 +5,16 @@ from __future__ import annotations
 import math
 import statistics
 import sys
-from typing import Sequence
 
 from .basics import now_ms, say
 from .call_tree import CallNode
 from .line_costs import LineTable
+from .line_events import find_traced_events
 from .line_tracer import LineTracer
 from .line_work import CallWork
 from .schema import LineCosts, PartialMeasurement, TracedCall
-from .stopwatch import Timing, compute_medians
+from .steps import Steps, run_step
+from .stopwatch import compute_medians
 from .trace import Trace, TraceEvent
 from .workload_run import WorkloadRun
 
@@ -25,12 +26,15 @@ USUAL_FACTOR = 2.5
 SLOW_CALLS, SLOW_SHARE = 2, 0.25
 
 
-def find_slow_excess_ms(timings: Sequence[Timing]) -> float | None:
+def find_slow_excess_ms(run: WorkloadRun) -> float | None:
     """Gives how far above the usual time a call is slow, or None unless slow calls pull the mean up."""
-    wall_times = [timing.wall_ms for timing in timings]
+    samples = run.facts["samples"]
+    wall_times = samples.get("freeMs") or samples["wallMs"]
+    # A script's slow steps are expected, and matter only if they take as long as all the others together.
+    least_share = 1 if run.workload.script else 0.2
     median_ms = statistics.median(wall_times)
     slow_times = [ms for ms in wall_times if ms > 1.5 * median_ms]
-    if not slow_times or statistics.mean(wall_times) - median_ms <= max(0.2 * median_ms, 0.05):
+    if not slow_times or statistics.mean(wall_times) - median_ms <= max(least_share * median_ms, 0.05):
         return None
     return (statistics.median(slow_times) - median_ms) / 2
 
@@ -43,17 +47,17 @@ def describe_table(run: WorkloadRun, table: LineTable) -> TracedCall:
     return table.describe(run.code_index.frame_by_statement.__getitem__, not run.options.no_source)
 
 
-def trace_lines(run: WorkloadRun) -> PartialMeasurement:
-    if sys.gettrace():
+def trace_lines(run: WorkloadRun) -> Steps[PartialMeasurement]:
+    if sys.gettrace() and not find_traced_events():
         say("A debugger or a coverage tool is tracing this code, so the cost of each line stays unknown.")
         return {"lineCosts": {"leftOut": "debugger"}}
     started_ms = now_ms()
 
-    def trace_once() -> CallNode:
+    def trace_once() -> Steps[CallNode]:
         tracer = LineTracer(run.code_index)
         run.stopwatch.make_ready()
-        with tracer.trace():
-            run.stopwatch.output = run.call()
+        with tracer.trace(run.workload.script is not None):
+            run.stopwatch.output = yield from run_step(run.call)
         run.stopwatch.wait_until_idle()
         tracer.raise_error()
         return tracer.root
@@ -61,17 +65,18 @@ def trace_lines(run: WorkloadRun) -> PartialMeasurement:
     def has_time(share_of_budget: float) -> bool:
         return now_ms() - started_ms < share_of_budget * run.options.budget * 1000
 
-    excess_ms, timed_ms = find_slow_excess_ms(run.timings), compute_medians(run.timings).submit_ms
-    calls = [trace_once()]
+    excess_ms, timed_ms = find_slow_excess_ms(run), compute_medians(run.timings).submit_ms
+    calls = [(yield from trace_once())]
     while len(calls) < USUAL_CALLS and has_time(SLOW_SHARE if excess_ms else USUAL_SHARE):
-        calls.append(trace_once())
+        calls.append((yield from trace_once()))
     # Tracing slows a call, so even the shortest may be longer than a timed one.
     usual_ms = max(timed_ms, min(map(sum_tree_ms, calls)))
     slow_above_ms = usual_ms + (excess_ms or math.inf)
     usual_calls = [root for root in calls if sum_tree_ms(root) <= min(slow_above_ms, USUAL_FACTOR * usual_ms)]
     slow_calls = [root for root in calls if sum_tree_ms(root) > slow_above_ms]
     while excess_ms and len(slow_calls) < SLOW_CALLS and has_time(SLOW_SHARE):
-        slow_calls += [root for root in [trace_once()] if sum_tree_ms(root) > slow_above_ms]
+        root = yield from trace_once()
+        slow_calls += [root] if sum_tree_ms(root) > slow_above_ms else []
     run.stopwatch.output, run.usual_calls = None, usual_calls
     costs: LineCosts = {
         "usual": describe_table(run, LineTable(usual_calls)),

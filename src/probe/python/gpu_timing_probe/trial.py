@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+import time
 from typing import Any, Callable
 
-from .basics import SEED, drop_unknown_fields, now_ms, run_optional_step, torch
+from .basics import SEED, drop_unknown_fields, run_optional_step, torch
 from .fingerprints import hash_values
 from .loading import seed_generators
 from .options import Options
 from .protocol import Reply, TrialCosts, TrialJob
-from .recording import record
+from .recording import Recorded, record
 from .references import find_models
 from .schema import Measurement, OutputDifference, TrialFailure
 from .traits import find_traits
@@ -98,7 +99,7 @@ class CureCheck:
         self.updates: list[WeightUpdates] = []
         self.mebibytes: list[float] = []
         self.constant_hashes: list[str | None] = []
-        self.setup_seconds = 0.0
+        self.setup_span: list[float] = []
         self.difference: OutputDifference | None = None
 
     def build_side(self, lines: list[str]) -> Workload:
@@ -106,11 +107,11 @@ class CureCheck:
         with without_dropout(workload.call) if trains else contextlib.nullcontext():
             before_cure = collect_outputs(workload, range(1))
             updates = WeightUpdates(workload.call) if trains else None
-            idle_bytes, started_ms = measure_idle_bytes(), now_ms()
+            idle_bytes, started_at = measure_idle_bytes(), time.time()
             if lines:
                 workload = apply_lines(workload, lines)
             self.outputs.append(before_cure + collect_outputs(workload, range(1, 1 + CHECKED_CALLS)))
-        self.setup_seconds = (now_ms() - started_ms) / 1000
+        self.setup_span = [started_at, time.time()]
         if updates:
             self.updates.append(updates.finish())
         self.mebibytes.append(measure_call_mebibytes(workload, idle_bytes))
@@ -173,10 +174,13 @@ class CureCheck:
                 if self.difference:
                     measurement["pair"]["outputs"] = self.difference
         costs: TrialCosts = {
-            "setupSeconds": self.setup_seconds,
             "memoryMiB": {"before": self.mebibytes[0], "after": self.mebibytes[1]},
         }
-        return {"results": list(map(drop_unknown_fields, measurements)), "costs": costs}
+        return {
+            "results": list(map(drop_unknown_fields, measurements)),
+            "costs": costs,
+            "setupSpan": self.setup_span,
+        }
 
 
 def explain_trial_error(error: BaseException) -> Reply:
@@ -190,22 +194,33 @@ def explain_trial_error(error: BaseException) -> Reply:
 
 
 def run_trial(
-    make: Callable[[], Workload], options: Options, job: TrialJob, send: Callable[[Reply], None]
+    make: Callable[[], Workload],
+    options: Options,
+    job: TrialJob,
+    send: Callable[[Reply], None],
+    wait_for_turn: Callable[[], None],
 ) -> None:
     """Replies as soon as the timings exist, and again after each later pass."""
     check = CureCheck(make, job)
 
-    def send_so_far(measurements: list[Measurement], patience_seconds: float, _: Any) -> None:
-        send({**check.build_reply(measurements), "moreWithinSeconds": patience_seconds})
+    def send_so_far(recorded: Recorded, patience_seconds: float) -> None:
+        send({**check.build_reply(recorded.measurements), "moreWithinSeconds": patience_seconds})
 
     try:
-        measurements, _ = record([check.build_plain_side, check.build_cured_side], options, send_so_far)
+        measurements, _ = record(
+            [check.build_plain_side, check.build_cured_side], options, send_so_far, wait_for_turn
+        )
         send(check.build_reply(measurements))
     except (Exception, SystemExit) as error:
         send(explain_trial_error(error))
 
 
-def measure_plain_code(make: Callable[[], Workload], options: Options, send: Callable[[Reply], None]) -> None:
+def measure_plain_code(
+    make: Callable[[], Workload],
+    options: Options,
+    send: Callable[[Reply], None],
+    wait_for_turn: Callable[[], None],
+) -> None:
     """Measures the workload as it is, and then finds the traits that decide which cures to try."""
     workloads: list[Workload] = []
 
@@ -213,11 +228,11 @@ def measure_plain_code(make: Callable[[], Workload], options: Options, send: Cal
         workloads.append(make())
         return workloads[0]
 
-    def send_so_far(measurements: list[Measurement], patience_seconds: float, _: Any) -> None:
-        send({"results": measurements, "moreWithinSeconds": patience_seconds})
+    def send_so_far(recorded: Recorded, patience_seconds: float) -> None:
+        send({"results": recorded.measurements, "moreWithinSeconds": patience_seconds})
 
-    measurements, _ = record([make_and_keep], options, send_so_far)
-    send_so_far(measurements, options.trial_seconds, None)
+    recorded = record([make_and_keep], options, send_so_far, wait_for_turn)
+    send_so_far(recorded, options.trial_seconds)
     with torch.cuda.device(options.device or 0), workloads[0].grad_mode():
         traits = run_optional_step("Following the operators", find_traits, workloads[0].call)
-    send({"results": measurements, "traits": traits})
+    send({"results": recorded.measurements, "traits": traits})

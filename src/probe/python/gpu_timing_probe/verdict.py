@@ -13,6 +13,7 @@ CLOCK_MEANINGS: dict[Clock, str] = {
     "eventMs": "between CUDA events, on the current stream",
     "wallMs": "a timer that waits for the whole GPU",
     "gpuMs": "the GPU alone, with the launches hidden",
+    "freeMs": "a step as the script's loop runs free",
 }
 # The reasons to doubt the times, the gravest first. Each key is the code of a finding in src/analysis/.
 DOUBTS = {
@@ -57,6 +58,8 @@ def find_gravest_doubt(measurement: Measurement) -> str | None:
 
 def format_verdict(measurement: Measurement) -> str:
     trusted_clock, doubt = choose_clock(measurement), find_gravest_doubt(measurement)
+    if "freeMs" in measurement["samples"]:
+        trusted_clock = "freeMs"
     lines = [f"{measurement['workload']['name']} on {measurement['device']['name']}, medians:"]
     for clock, meaning in CLOCK_MEANINGS.items():
         if clock in measurement["samples"]:

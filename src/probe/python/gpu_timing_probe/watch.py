@@ -8,7 +8,7 @@ import time
 import warnings
 from typing import Any, Callable
 
-from .basics import torch
+from .basics import now_ms, torch
 from .call_stack import (
     StackFrame,
     copy_stack,
@@ -20,6 +20,7 @@ from .call_stack import (
 from .library_calls import LibraryCalls
 from .references import find_captured_modules, find_tensors, list_items, walk
 from .schema import PartialMeasurement, SyncSite
+from .steps import Steps, run_step
 from .workload_run import WorkloadRun
 
 # PyTorch's sync warning misses these functions, so they are watched by name.
@@ -89,7 +90,7 @@ class CallWatch:
         self.waits.append((copy_stack(frame), EXPLICIT_SYNCS.get(name or "", name), wait_ms))
         self.last_seen = time.perf_counter()
 
-    def watch(self, call: Callable[[], Any]) -> Any:
+    def watch(self, call: Callable[[], Any]) -> Steps[Any]:
         mode, python_profiler = torch.cuda.get_sync_debug_mode(), sys.getprofile()
         with warnings.catch_warnings():
             warnings.simplefilter("always")
@@ -99,7 +100,7 @@ class CallWatch:
                 sys.setprofile(self.on_python_event)
             try:
                 self.last_seen = time.perf_counter()
-                return call()
+                return (yield from run_step(call))
             finally:
                 if python_profiler is None:
                     sys.setprofile(None)
@@ -140,7 +141,17 @@ def list_autograd_nodes(output: Any) -> list[Any]:
     return [tensor.grad_fn for tensor in find_tensors(output) if tensor.grad_fn is not None]
 
 
-def watch_call(run: WorkloadRun) -> PartialMeasurement:
+def watch_call(run: WorkloadRun) -> Steps[PartialMeasurement]:
+    """A script's step may happen to hold validation or a checkpoint too, so the shorter of two is taken."""
+    watched: list[tuple[float, PartialMeasurement]] = []
+    for _ in range(2 if run.workload.script else 1):
+        started_ms = now_ms()
+        facts = yield from watch_one_call(run)
+        watched.append((now_ms() - started_ms, facts))
+    return min(watched, key=lambda it: it[0])[1]
+
+
+def watch_one_call(run: WorkloadRun) -> Steps[PartialMeasurement]:
     stopwatch, call = run.stopwatch, run.call
     # A replayed CUDA graph returns an old result, whose autograd nodes must not count as newly built. The
     # loop holds no node itself, since that would keep the old graph's memory.
@@ -149,7 +160,7 @@ def watch_call(run: WorkloadRun) -> PartialMeasurement:
     stopwatch.make_ready()
     torch.cuda.reset_peak_memory_stats()
     held_bytes, watcher = torch.cuda.memory_allocated(), CallWatch()
-    stopwatch.output = watcher.watch(call)
+    stopwatch.output = yield from watcher.watch(call)
     stopwatch.wait_until_idle()
     peak_bytes = torch.cuda.max_memory_allocated()
     flush_bytes = run.flush.buffer.numel() if run.flush else 0

@@ -9,7 +9,7 @@ from typing import Any, Callable
 
 from .basics import torch
 from .fingerprints import hash_inputs
-from .schema import Phases
+from .schema import Phases, Script
 
 
 @dataclass
@@ -25,6 +25,9 @@ class Workload:
     input_fingerprint: str | None = None
     # Only a built-in workload times its own set-up.
     phases: Phases | None = None
+    # Only a script has these. It has no function through which its models could be found.
+    script: Script | None = None
+    named_models: dict[str, Any] = field(default_factory=dict)
     # These are the user's own modules. A pair's other workload may have different ones of the same names.
     modules: dict[str, Any] = field(default_factory=dict)
 

@@ -13,6 +13,7 @@ from .line_tracer import CodeIndex
 from .options import Options
 from .outputs import OutputSnapshot
 from .schema import Measurement, PartialMeasurement
+from .steps import Steps
 from .stopwatch import CacheFlush, Stopwatch, Timing
 from .switches import ProcessState
 from .trace import Trace
@@ -54,9 +55,12 @@ class WorkloadRun:
         # These are the usual calls under the line tracer, once that pass has run.
         self.usual_calls: list[CallNode] = []
         self.compilations = 0
-        with self.activate():
-            self.first_call_ms = self.stopwatch.time(self.call, first=True).wall_ms
-            self.first_output = OutputSnapshot(self.stopwatch.output)
+        # A script made its first call before its step was found.
+        self.first_call_ms: float | None = None
+        if not self.workload.script:
+            with self.activate():
+                self.first_call_ms = self.stopwatch.time(self.call, first=True).wall_ms
+        self.first_output = OutputSnapshot(self.stopwatch.output)
         # Dynamo counts for the whole process, so each workload of a pair takes only what it has added.
         self.recompile_limit_hits = count_recompile_limit_hits() - hits_before
 
@@ -69,12 +73,12 @@ class WorkloadRun:
         with self.enter_process_state(), self.workload.grad_mode():
             yield
 
-    def time_once(self) -> None:
+    def time_once(self) -> Steps[None]:
         compilations_before, hits_before = count_dynamo_compilations(), count_recompile_limit_hits()
         with self.activate():
             if self.process_state:  # The pair's other workload has just evicted this one from the caches.
                 self.stopwatch.time(self.call)
-            self.timings.append(self.stopwatch.time(self.call))
+            self.timings.append((yield from self.stopwatch.time_step(self.call)))
         self.compilations += count_dynamo_compilations() - compilations_before
         self.recompile_limit_hits += count_recompile_limit_hits() - hits_before
 

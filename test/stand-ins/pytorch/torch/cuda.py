@@ -1,3 +1,4 @@
+import time
 import types
 
 from . import gpu
@@ -99,3 +100,14 @@ class Event:
         if end.at > gpu.now():
             raise RuntimeError("CUDA error: device not ready")
         return end.at - self.at
+
+    def synchronize(self):
+        time.sleep(max(0, self.at - gpu.now()) / 1000)
+
+
+def is_initialized():
+    return bool(gpu.idle_at)
+
+
+def memory_stats(index):
+    return {"allocation.all.allocated": sum(event["cat"] == "kernel" for event in gpu.trace)}

@@ -26,8 +26,10 @@ class Module:
         self.training = False
         return self
 
-    def __call__(self, *inputs):
+    def _call_impl(self, *inputs):
         return self.forward(*inputs)
+
+    __call__ = _call_impl
 
     def forward(self, batch):
         assert not self.training and not gpu.state["grad"], "inference must run under eval() and no_grad()"
