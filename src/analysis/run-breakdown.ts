@@ -94,7 +94,10 @@ function measureHostWork(run: Run, activity: Activity, activeMs: number) {
         longPauseMs * Math.max(1, activeMs / (hostMs - waitMs)),
         activeMs - (hostMs - waitMs - longPauseMs) / MOST_PROFILER_SLOWDOWN,
       );
-  const otherMs = clamp(recordedMs || 0, 0, activeMs);
+  // A collective that runs on the CPU holds up a backward pass, whose time otherwise counts as launching.
+  const idleMs = getCpuMs(run) - activity.busyMs;
+  const collectiveMs = Math.min(idleMs, (run.script?.collectiveShare ?? 0) * getCpuMs(run));
+  const otherMs = clamp(Math.max(recordedMs || 0, collectiveMs), 0, activeMs);
   return { otherMs, whileIdleMs: Math.max(0, otherMs - (longPauseMs - idlePauseMs)) };
 }
 

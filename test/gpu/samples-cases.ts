@@ -110,7 +110,7 @@ scaler.update()`,
   'remove-loop model': { each: 'batch = x', tolerance: 0.001 },
   'remove-loop hidden': { keep: 'total', tolerance: 0.001 },
   'remove-loop sequential': { each: 'x = x.clone()', keep: 'x', tolerance: 0.001 },
-  'compute-on-gpu': { given: 'n = 8', keep: 'mask', holds: 'mask.is_cuda' },
+  'compute-on-gpu': { given: 'n = 8', keep: 'mask * x.sum()', holds: 'mask.is_cuda' },
   'larger-products': {
     given: 'm, batches = randn(3, 4, 4), [randn(3, 9, 4) for _ in batches]',
     tolerance: 0.001,

@@ -30,6 +30,20 @@ async function serverWith(model: string) {
 }
 
 describe.skipIf(noPython || lacks(SSHD, '-?') || lacks('ssh', '-V'))('measure --ssh', () => {
+  test("measures the server's script, with its arguments as typed", async () => {
+    const { laptop, server } = await serverWith('');
+    const loop = 'optimizer = Optimizer()\nwhile True: gpu.launch(len(sys.argv[1])); optimizer.step()';
+    server.write(
+      `${PROJECT}/train.py`,
+      `import sys; from torch import gpu; from torch.optim.optimizer import Optimizer\n${loop}`,
+    );
+    await succeeded(laptop.measure(...QUICK, '--budget', '3', ...REMOTE, 'train.py', '$(id)'));
+    expect(laptop.read()).toMatchObject({
+      script: { border: 'optimizer' },
+      kernels: { sumMs: expect.closeTo(5.1) },
+    });
+  });
+
   test('times a two-file model with its weights, and leaves nothing on the server', async () => {
     const setup = 'import layers\nweights = torch.tensor([float(open("weights.txt").read())])';
     const { laptop, server } = await serverWith(workloadSource('layers.forward()\nreturn weights', setup));

@@ -79,6 +79,14 @@ export const LINES: Record<string, Expected> = {
   llama_generate: ['gpu-idle launches', 'static-cache', 'model.generate'],
 };
 
+/** For the recordings in fixtures/scripts. */
+export const SCRIPTS: Record<string, Expected> = {
+  plain_loop: ['python-loop', 'batch-loop', 'right = sum('],
+  inference_loop: ['gpu-idle host-work', undefined, '.resize('],
+  trainer: ['python-loop', 'remove-loop', 'ids[n, place] = token'],
+  compiled_lightning: [undefined, undefined, 'self.net(x)'],
+};
+
 /** For gpu/thread_workloads.py. */
 export const THREADS: Record<string, Expected> = {
   atari_ppo: ['hidden-sync pageable-copy', 'pin-memory', 'torch.from_numpy(value)'],

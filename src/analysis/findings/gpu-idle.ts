@@ -37,8 +37,9 @@ function explainWaits(facts: CallFacts): IdleReason {
   return site?.inside === 'backward' ? { reason: 'backward', waits } : { reason: 'loop', waits, site };
 }
 
-function explainHostWork({ breakdown, cpuCosts, execution }: CallFacts): IdleReason {
+function explainHostWork({ breakdown, cpuCosts, execution, run }: CallFacts): IdleReason {
   if (findBusyCompiler(cpuCosts, execution)) return { reason: 'compiler' };
+  if ((run?.script?.collectiveShare ?? 0) >= LARGE_CPU_SHARE) return { reason: 'collectives' };
   const isUnder = (activity: string) => isLargeCpuShare(cpuCosts, ({ under }) => under === activity);
   if (isUnder('loader')) return { reason: 'loader' };
   if (isUnder('loader-workers')) return { reason: 'loader-workers', areStarted: execution.startsWorkers };

@@ -9,6 +9,8 @@ import type { Finding } from './types';
 const LEAST_ROUNDS = 16;
 /** A loop is the cause once the overhead of its rounds takes this share of the call. */
 const COSTLY_SHARE = 0.25;
+/** Less is enough if each round waits, because that also empties the GPU's queue for the code after the loop. */
+const COSTLY_SHARE_WITH_WAITS = 0.15;
 /** Its work is too small for the GPU if that needs under this share of the time that the CPU spends on it. */
 const SMALL_WORK_SHARE = 0.75;
 /** A line that launches nothing and takes longer than this in each run does real work, such as decoding an image. */
@@ -59,7 +61,8 @@ function isCostly(loop: Repetition, { callMs }: CallFacts): boolean {
   const overheadMs = sumOverheadMs(loop);
   return (
     rounds >= LEAST_ROUNDS &&
-    overheadMs >= COSTLY_SHARE * callMs &&
+    overheadMs >=
+      (sum(members, (line) => line.waits) >= rounds ? COSTLY_SHARE_WITH_WAITS : COSTLY_SHARE) * callMs &&
     sum(members, (line) => line.gpuMs) < SMALL_WORK_SHARE * overheadMs &&
     // Each step of training needs the weights from the step before, and an optimizer has its own cure.
     !members.some(({ under }) => under === 'optimizer')

@@ -188,6 +188,8 @@ export type IdleReason =
   | { reason: 'backward'; waits: number }
   /** It waits for the GPU this often, at this line if the line was recorded. */
   | { reason: 'loop'; waits: number; site?: SyncSite }
+  /** It waits for the other ranks in a collective, such as an all-reduce. */
+  | { reason: 'collectives' }
   /** It compiles kernels. */
   | { reason: 'compiler' }
   /** It prepares a batch in a DataLoader that has no workers. */

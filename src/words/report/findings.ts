@@ -126,6 +126,8 @@ function explainIdleGpu(finding: Finding<'gpu-idle'>): string {
       return `: the CPU stops to wait for it ${formatCountedNoun(finding.waits, 'time')} in the backward pass`;
     case 'loop':
       return `: the CPU stops to wait for it ${formatCountedNoun(finding.waits, 'time')}${finding.site ? toPlainText(` at ${finding.site.file}:${finding.site.line}`) : ''}`;
+    case 'collectives':
+      return ', while the ranks exchange data in collectives';
     case 'compiler':
       return ', while the CPU compiles';
     case 'loader':

@@ -29,6 +29,11 @@ from .traced_calls import charge_lines, trace_lines
 from .watch import watch_call
 from .workload_run import WorkloadRun
 
+# The profiler takes seconds to record the operators of the first number of runs, and gigabytes for the
+# second.
+MANY_LINE_RUNS, MAX_LINE_RUNS = 4000, 500_000
+SHORTEST_OPERATOR_MS = 0.001
+
 
 class Pass(NamedTuple):
     # If the pass raises, the message to the user starts with this title, and the other passes still run.
@@ -74,9 +79,16 @@ def record_output(run: WorkloadRun) -> PartialMeasurement:
     return {"output": output, "phases": {**phases, "readbackMs": timed.readback_ms} if phases else {}}
 
 
+def count_operator_runs(run: WorkloadRun) -> int:
+    """Counts the runs of the user's lines that are long enough to call an operator."""
+    traced = run.facts.get("lineCosts", {}).get("usual")
+    runs_and_times = [(line.get("runs") or 0, line["cpuMs"]) for line in traced["lines"]] if traced else []
+    return sum(runs for runs, ms in runs_and_times if ms > runs * SHORTEST_OPERATOR_MS)
+
+
 def choose_profiled_call_count(run: WorkloadRun) -> int:
     medians = compute_medians(run.timings)
-    if medians.wall_ms < 1000 and medians.submit_ms < 200:
+    if medians.wall_ms < 1000 and medians.submit_ms < 200 and count_operator_runs(run) < MANY_LINE_RUNS:
         return 3
     # A long call is profiled once, since its trace can take hundreds of megabytes. Under cudnn.benchmark it
     # may be long only because its shapes change, and that takes a second call to see.
@@ -84,6 +96,8 @@ def choose_profiled_call_count(run: WorkloadRun) -> int:
 
 
 def record_timeline(run: WorkloadRun) -> Steps[PartialMeasurement]:
+    if count_operator_runs(run) > MAX_LINE_RUNS:
+        raise MemoryError(f"over {MAX_LINE_RUNS:,} runs of lines would take the profiler gigabytes")
     say("Recording a timeline under torch.profiler")
     # The lines are traced in the timeline's own call, so that their kernels add up to the timeline's.
     tracers: list[LineTracer] = []
