@@ -111,9 +111,10 @@ describe.skipIf(noPython)('the fields that the probe writes', () => {
 
     const [own, builtIn] = [folder.read(), folder.read('timings.versus.json')];
     expect(own.timeline?.layers).toBeDefined();
-    // A new pass that this workload does not reach would go unchecked. tune.test.ts reads the trials.
+    // A new pass that this workload does not reach would go unchecked. Other tests read scripts and trials.
     const unwritten = Object.keys(measurementSchema.shape).filter((key) => !(key in own || key in builtIn));
     expect(unwritten, 'Extend the workload above, so that the probe writes these').toEqual([
+      'script',
       'cpuLines',
       'trials',
     ]);

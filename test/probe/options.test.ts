@@ -48,9 +48,9 @@ test('sizes come with spaces, commas or repeats', () => {
   expect(plan('--source driver --workload spin --size 0.5').sizes).toEqual([0.5]);
 });
 
-test('a pair gets more runs, unless their number is given', () => {
+test('the probe chooses the number of runs, unless it is given', () => {
   const lines = ['--cache warm', '--versus a.py:f', '--versus a.py:f --samples 50'];
-  expect(lines.map((line) => plan(line).options.samples)).toEqual([50, 200, 50]);
+  expect(lines.map((line) => plan(line).options.samples)).toEqual([undefined, undefined, 50]);
 });
 
 test('--warmup 0 means no warm-up, unless a time is given', () => {

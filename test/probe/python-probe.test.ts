@@ -110,6 +110,7 @@ describe.skipIf(noPython)('the Python probe by itself', () => {
     expect(defaults).toEqual([
       0,
       DEFAULTS.trialTime,
+      DEFAULTS.wait,
       DEFAULTS.samples,
       DEFAULTS.warmup,
       DEFAULTS.warmupTime,

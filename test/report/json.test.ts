@@ -27,6 +27,7 @@ const runs = [
   example('tuned'),
   example('tuned.versus'),
   fixture('models/tutorial_step'),
+  fixture('scripts/plain_loop'),
   withSlowRuns(),
   layered,
 ];

@@ -10,10 +10,9 @@ export interface Quantity {
 }
 
 const breakdown = (json: any) => json.step?.breakdown ?? json.breakdown;
+const clockMs = (json: any) => json[json.lesson?.kind === 'missed-work' ? 'wallMs' : 'eventMs']?.median;
 const callMs = (json: any) =>
-  json.kind === 'trace'
-    ? breakdown(json).totalMs
-    : json[json.lesson.kind === 'missed-work' ? 'wallMs' : 'eventMs'].median;
+  json.kind === 'trace' ? breakdown(json).totalMs : (json.freeMs?.median ?? clockMs(json));
 const findFinding = (json: any, code: string) => json.findings.find((finding) => finding.code === code);
 const findNamed = (parts: any[] | undefined, name: string) => parts?.find((part) => part.name === name);
 const firstCure = (json: any) => json.diagnosis.cures[0];
@@ -43,9 +42,12 @@ export const OF_ONE_CALL: Record<string, Quantity> = {
       'It works for .+? of #',
       'inside the call for .+? of #',
       String.raw`\| call #`,
-      'From start to end: #',
-      '(?:read|^).* instead of #',
     ],
+  },
+  // A script's loop runs free, so its pace may differ from the time of one step between two syncs.
+  "the time of one call by itself": {
+    value: clockMs,
+    phrases: ['From start to end: #', '(?:read|^).* instead of #', 'end: #', 'done: #'],
   },
   "the GPU's busy time": {
     value: (json) => breakdown(json)?.busyMs,
