@@ -35,6 +35,7 @@ function ActWithCaptions({
         tone={act.captions.tone}
         entered={cues.enter ?? 1}
         concluded={cues.verdict ?? 1}
+        led={cues.lead ?? 1}
       />
     </>
   );

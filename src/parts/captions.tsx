@@ -1,6 +1,6 @@
 // The captions of an act: its title at the top, and its verdict, which is a badge, a headline and a detail.
 import { type ColorName, pickTextColor } from './colors';
-import { type Box, sliceRows } from './geometry';
+import { type Box, progressBetween, sliceRows } from './geometry';
 import type { LayoutKit } from './layout-kit';
 import { easeOutBack } from './motion';
 import { Fade, Stroke } from './shapes';
@@ -38,6 +38,8 @@ export interface Captions {
   detail?: string;
   /** The texts on an act's cards. The act draws them itself, and they are listed here for the subtitles. */
   tips?: string[];
+  /** These stand in the place of the title and the verdict while the act plays, and leave as the verdict comes. */
+  lead?: Partial<Pick<Captions, 'title' | 'headline' | 'detail'>>;
 }
 
 /** A tone's symbol on a coloured shape. `x` and `y` are its centre. */
@@ -55,8 +57,8 @@ const BADGE_GAP = 26;
 /** The headline takes this share of the verdict's height, and the detail takes the rest. */
 const HEADLINE_SHARE = 0.57;
 
-export function listCaptionTexts({ title, headline, detail, tips = [] }: Captions): string[] {
-  return [title, headline, detail, ...tips].filter((text) => text !== undefined);
+export function listCaptionTexts({ title, headline, detail, tips = [], lead = {} }: Captions): string[] {
+  return [...Object.values(lead), title, headline, detail, ...tips].filter((text) => text !== undefined);
 }
 
 export function layOutCaptions(captions: Captions, kit: LayoutKit, verdictBox: Box = kit.layout.verdict) {
@@ -72,7 +74,23 @@ export function layOutCaptions(captions: Captions, kit: LayoutKit, verdictBox: B
   const lineBoxes = [...headline, ...detail].map(getLabelBox);
   const textMiddleY = ((lineBoxes[0]?.top ?? 0) + (lineBoxes.at(-1)?.bottom ?? 0)) / 2;
   const badge: Badge = { tone, x: verdictBox.left + BADGE_SIZE / 2, y: textMiddleY, size: BADGE_SIZE };
+  const { lead } = captions;
   return {
+    lead: lead && {
+      title: typesetter.paragraph(lead.title ?? '', STYLE.title, layout.title),
+      headline: typesetter.paragraph(
+        lead.headline ?? '',
+        STYLE.headline,
+        sliceRows(verdictBox, 0, HEADLINE_SHARE),
+        'end',
+      ),
+      detail: typesetter.paragraph(
+        lead.detail ?? '',
+        STYLE.detail,
+        sliceRows(verdictBox, HEADLINE_SHARE, 1),
+        'start',
+      ),
+    },
     title: typesetter.paragraph(captions.title, STYLE.title, layout.title),
     headline,
     detail,
@@ -102,13 +120,30 @@ interface CaptionsProps {
   entered: number;
   /** The progress of the verdict's entrance. */
   concluded: number;
+  /** The progress of the lead's entrance. */
+  led: number;
 }
 
-export function Captions({ scene, tone, entered, concluded }: CaptionsProps) {
+export function Captions({ scene, tone, entered, concluded, led }: CaptionsProps) {
   const color = useTheme()[TONE_COLOR[tone]];
+  const { lead } = scene;
+  // The lead leaves before the verdict comes, so that the two never lie over each other.
+  const leadOpacity = 1 - progressBetween(concluded, 0, 0.4);
+  const verdictShown = lead ? progressBetween(concluded, 0.4, 1) : concluded;
   return (
     <>
-      <Fade shown={entered} dy={30}>
+      {lead && leadOpacity > 0 && (
+        <g opacity={leadOpacity}>
+          <Fade shown={entered} dy={30}>
+            <Texts labels={lead.title} />
+          </Fade>
+          <Fade shown={led} dy={24}>
+            <Texts labels={lead.headline} color={color} />
+            <Texts labels={lead.detail} />
+          </Fade>
+        </g>
+      )}
+      <Fade shown={lead?.title.length ? verdictShown : entered} dy={30}>
         {scene.title.map((label, row) => {
           const coloredLength = row === 0 ? label.text.indexOf(':') + 1 : 0;
           return (
@@ -119,8 +154,8 @@ export function Captions({ scene, tone, entered, concluded }: CaptionsProps) {
           );
         })}
       </Fade>
-      <Fade shown={concluded} dy={24}>
-        {scene.badge && <Badge scene={scene.badge} shown={concluded} />}
+      <Fade shown={verdictShown} dy={24}>
+        {scene.badge && <Badge scene={scene.badge} shown={verdictShown} />}
         <Texts labels={scene.headline} color={color} />
         <Texts labels={scene.detail} />
       </Fade>

@@ -1,22 +1,29 @@
 // The cards of the checklist that ends a film. Each has a badge, a short tip, and the figures that support the tip.
 import { Badge, type Tone } from './captions';
-import { type Box, boxHeight, boxWidth, inset, middleY, sliceLeft, splitIntoGrid } from './geometry';
+import {
+  type Box,
+  boxHeight,
+  boxWidth,
+  inset,
+  middleY,
+  progressBetween,
+  sliceLeft,
+  splitIntoGrid,
+} from './geometry';
 import type { LayoutKit } from './layout-kit';
 import { easeOut } from './motion';
 import { computeBarLengths, type Reading } from './readings';
-import { layOutScatter, type Samples, Swarm } from './scatter';
 import { Fade, Panel, Rect, widenToHairline } from './shapes';
 import { useTheme } from './theme';
 import { STYLE } from './typography/faces';
 import { Text, Texts } from './typography/text';
 import { getLabelBox, measureMinWidth } from './typography/typesetter';
 
-/** The content of one card. Its evidence is either a few small bars or a plot of all the runs. */
+/** The content of one card. Its evidence is a few figures, with bars where they have amounts. */
 export interface ChecklistItem {
   tone: Tone;
   text: string;
   readings?: Reading[];
-  samples?: Samples;
 }
 
 export type Card = ReturnType<typeof layOutCard>;
@@ -64,11 +71,11 @@ function splitCard(panel: Box, inner: Box, textLeft: number): { tipBox: Box; evi
   };
 }
 
-function layOutCard({ tone, text, readings = [], samples }: ChecklistItem, panel: Box, kit: LayoutKit) {
-  const inner = inset(panel, PADDING, 20);
+function layOutCard({ tone, text, readings = [] }: ChecklistItem, panel: Box, kit: LayoutKit) {
+  const inner = inset(panel, PADDING, Math.min(20, boxHeight(panel) / 10));
   const textLeft = inner.left + BADGE_SIZE + 22;
   const { tipBox, evidenceBox } = splitCard(panel, inner, textLeft);
-  const hasEvidence = readings.length > 0 || samples !== undefined;
+  const hasEvidence = readings.length > 0;
   const tipRoom = hasEvidence ? tipBox : inner;
   const maxFontSize = (tipBox.right - textLeft) / MIN_LINE_EMS / kit.layout.typeScale;
   const style = { ...STYLE.tip, size: Math.min(STYLE.tip.size, maxFontSize) };
@@ -77,12 +84,10 @@ function layOutCard({ tone, text, readings = [], samples }: ChecklistItem, panel
     badge: { tone, x: inner.left + BADGE_SIZE / 2, y: middleY(tipRoom), size: BADGE_SIZE },
     lines: kit.typesetter.paragraph(text, style, { ...tipRoom, left: textLeft }),
     rows: layOutReadings(readings, evidenceBox, kit),
-    scatter: samples && layOutScatter(samples, inset(evidenceBox, 0, -5), kit),
   };
 }
 
-export function layOutChecklist(items: ChecklistItem[], kit: LayoutKit): Card[] {
-  const { cards } = kit.layout;
+export function layOutChecklist(items: ChecklistItem[], kit: LayoutKit, cards = kit.layout.cards): Card[] {
   const rowCount = Math.ceil(items.length / cards.columns);
   const panels = splitIntoGrid(cards, cards.columns, rowCount, GAP * cards.columns);
   return items.map((item, index) => layOutCard(item, panels[index] ?? cards, kit));
@@ -96,9 +101,8 @@ interface CardProps {
   evidenceShown: number;
 }
 
-export function Card({ scene, shown, evidenceShown }: CardProps) {
+function Card({ scene, shown, evidenceShown }: CardProps) {
   const theme = useTheme();
-  const { scatter } = scene;
   const barGrowth = easeOut(evidenceShown);
   return (
     <Fade shown={shown} dy={30}>
@@ -113,23 +117,21 @@ export function Card({ scene, shown, evidenceShown }: CardProps) {
             {bar && <Rect box={widenToHairline(sliceLeft(bar, barGrowth))} radius={6} fill={theme[color]} />}
           </g>
         ))}
-        {scatter && (
-          <>
-            <Swarm
-              scene={scatter}
-              color={theme.gpu}
-              dotsProgress={evidenceShown}
-              medianOpacity={evidenceShown}
-            />
-            {scatter.mean && (
-              <path d={`M${scatter.mean.x} ${scatter.range.bottom - 8}l9 15h-18z`} fill={theme.timer} />
-            )}
-            <Text label={scatter.caption} />
-            <Text label={scatter.mean?.caption} color={theme.timer} />
-            <Texts labels={scatter.ends} color={theme.accent} />
-          </>
-        )}
       </Fade>
     </Fade>
   );
+}
+
+/** Each card starts one step after the card above it, and takes three steps. */
+export function Cards({ cards, shown, evidenceShown }: { cards: Card[] } & Omit<CardProps, 'scene'>) {
+  const stagger = (progress: number, index: number) =>
+    progressBetween(progress * (cards.length + 2), index, index + 3);
+  return cards.map((card, index) => (
+    <Card
+      key={index}
+      scene={card}
+      shown={stagger(shown, index)}
+      evidenceShown={stagger(evidenceShown, index)}
+    />
+  ));
 }

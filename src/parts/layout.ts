@@ -21,8 +21,9 @@ export interface Layout {
   stage: Box;
   /** The room for the headline and the detail with which an act concludes. */
   verdict: Box;
-  shortCode: CodeLayout;
-  longCode: CodeLayout;
+  withCode: CodeLayout;
+  /** The explainer's last act has a picture and a few low cards. */
+  summary: { picture: Box; cards: Layout['cards'] };
   /** The room for the checklist's cards. */
   cards: Box & { columns: number };
   cover: { topic: Box; fact: Box; bars: Box };
@@ -46,8 +47,8 @@ function createSquareLayout(): Layout {
     title: rows(56, 134),
     stage: rows(172, 800),
     verdict,
-    shortCode: { code: rows(160, 336), picture: rows(356, 790), verdict },
-    longCode: { code: rows(160, 426), picture: rows(466, 780), verdict },
+    withCode: { code: rows(146, 452), picture: rows(472, 816), verdict },
+    summary: { picture: rows(146, 548), cards: { ...rows(570, 962), columns: 1 } },
     cards: { ...rows(160, 950), columns: 1 },
     cover: { topic: rows(56, 130), fact: rows(150, 490), bars: rows(530, 930) },
     footer: rows(992, 1026),
@@ -66,8 +67,8 @@ function createVerticalLayout(): Layout {
     title: rows(256, 438),
     stage: rows(470, 1200),
     verdict,
-    shortCode: { code: rows(460, 664), picture: rows(690, 1196), verdict },
-    longCode: { code: rows(460, 780), picture: rows(816, 1196), verdict },
+    withCode: { code: rows(452, 782), picture: rows(806, 1200), verdict },
+    summary: { picture: rows(450, 930), cards: { ...rows(960, 1460), columns: 1 } },
     cards: { ...rows(440, 1460), columns: 1 },
     cover: { topic: rows(256, 356), fact: rows(400, 900), bars: rows(950, 1430) },
     footer: rows(1502, 1540),
@@ -87,8 +88,8 @@ function createWideLayout(): Layout {
     title: rows(58, 152),
     stage: rows(186, 776),
     verdict: rows(786, 950),
-    shortCode: { code: left(186, 420), picture: rows(456, 950), verdict: right(166, 440) },
-    longCode: { code: left(186, 506), picture: rows(550, 950), verdict: right(196, 496) },
+    withCode: { code: left(176, 512), picture: rows(536, 956), verdict: right(196, 456) },
+    summary: { picture: rows(176, 616), cards: { ...rows(646, 950), columns: 3 } },
     cards: { ...rows(186, 940), columns: 2 },
     cover: { topic: rows(58, 144), fact: rows(150, 520), bars: rows(540, 936) },
     footer: rows(988, 1026),

@@ -1,12 +1,9 @@
 // A strip plot of a measurement's runs: one dot for each run along an axis of time, and a line at the median.
 import { range } from 'd3-array';
-import { type Box, boxHeight, boxWidth, inset, lerp, middleY, progressBetween } from './geometry';
-import type { LayoutKit } from './layout-kit';
+import { type Box, boxHeight, lerp, middleY, progressBetween } from './geometry';
 import { easeOut } from './motion';
 import { Stroke } from './shapes';
 import { useTheme } from './theme';
-import { STYLE } from './typography/faces';
-import { type Label, measureMinWidth } from './typography/typesetter';
 
 /** The times of the runs, in milliseconds. Some files hold only the statistics, and no samples. */
 interface RunTimes {
@@ -14,17 +11,6 @@ interface RunTimes {
   median: number;
   max: number;
   samples?: readonly number[];
-}
-
-/** The content of a small plot with its own labels, as on a card of the checklist. */
-export interface Samples {
-  clock: RunTimes;
-  /** Formats the times at the two ends of the axis. */
-  show: (ms: number) => string;
-  /** The label of the median's line, such as "median 43.5 ms". */
-  caption: string;
-  /** If the file holds every run, the mean is marked too. Its caption replaces the labels of the two ends. */
-  mean?: { ms: number; caption: string };
 }
 
 /** The dots of a strip plot, laid out. */
@@ -40,7 +26,6 @@ export interface Swarm {
 const MAX_DOTS = 200;
 /** The fractional parts of this number's multiples look random and never cluster, and are the same in every render. */
 const GOLDEN_STEP = 0.618034;
-const LABEL_HEIGHT = 34;
 /** The share of the whole animation that one dot takes to fall into place. */
 const FALL_SHARE = 0.15;
 
@@ -69,36 +54,6 @@ export function layOutSwarm(times: RunTimes, field: Box, timeToX: (ms: number) =
     medianX: timeToX(times.median),
     dots: xs.map((x, index) => ({ x, y: lerp(top, bottom, (0.5 + index * GOLDEN_STEP) % 1) })),
     radius,
-  };
-}
-
-/** Labels the two ends of the axis. If only one label fits, it is that of the slowest run. */
-function layOutAxisEnds(fastest: string, slowest: string, box: Box, { typesetter }: LayoutKit): Label[] {
-  const style = STYLE.plainLabel;
-  if (fastest === slowest) return [typesetter.line(slowest, style, box, 'middle')];
-  if (measureMinWidth(`${fastest}  ${slowest}`, style) > boxWidth(box)) {
-    return [typesetter.line(slowest, style, box, 'end')];
-  }
-  return [typesetter.line(fastest, style, box), typesetter.line(slowest, style, box, 'end')];
-}
-
-/** Lays out a labelled plot whose axis reaches from the fastest run to the slowest. */
-export function layOutScatter({ clock, show, caption, mean }: Samples, box: Box, kit: LayoutKit) {
-  const { typesetter } = kit;
-  const { min, max } = clock;
-  const field = inset(box, 8, LABEL_HEIGHT + 7);
-  const timeToX = (ms: number) => lerp(field.left, field.right, max > min ? (ms - min) / (max - min) : 0.5);
-  const above = { ...box, bottom: box.top + LABEL_HEIGHT };
-  const below = { ...box, top: box.bottom - LABEL_HEIGHT };
-  const ends = layOutAxisEnds(show(min), show(max), below, kit);
-  return {
-    ...layOutSwarm(clock, field, timeToX),
-    caption: typesetter.firstFitting([caption], STYLE.plainLabel, above),
-    ends: mean ? [] : ends,
-    mean: mean && {
-      x: timeToX(mean.ms),
-      caption: typesetter.firstFitting([mean.caption], STYLE.plainLabel, below),
-    },
   };
 }
 

@@ -9,7 +9,7 @@ import { chooseCureKey, type CureKey } from './cure-key';
 import { getAutogradMode, getGpuBusyMs, getKernelCount } from './run-facts';
 
 /** The keys of an act's texts that describe a case, as opposed to its titles. */
-type CaseKey<ActTexts> = Exclude<keyof ActTexts, 'title' | 'cautionTitle' | 'doubtTitle'>;
+type CaseKey<ActTexts> = Exclude<keyof ActTexts, 'title' | 'cautionTitle' | 'doubtTitle' | 'lead'>;
 
 /** The keys of the texts for the cover, and for the acts "call", "timer", "events" and "checklist". */
 export interface RunWording {
@@ -19,7 +19,7 @@ export interface RunWording {
   events: CaseKey<Words['events']>;
   /** The last card of the checklist. */
   card: CureKey;
-  /** The diagnosis's cures, in its order. */
+  /** The diagnosis's cures, in its order, but for those of slow kernels. */
   cures: CureKey[];
 }
 
@@ -89,7 +89,7 @@ function chooseEventsKey(analysis: Analysis, call: RunWording['call']): RunWordi
   return busyMs && breakdown && !isAlwaysBusy(breakdown) ? 'partlyIdle' : 'span';
 }
 
-/** The checklist is about timing. So a cure for slow kernels, such as TF32, is left to the post, and a tip takes its card. */
+/** The checklist is about timing. So a cure for slow kernels, such as TF32, is left to the profile, and a tip takes its card. */
 function chooseCardKey(analysis: Analysis): CureKey {
   const [cure] = analysis.diagnosis.cures;
   if (cure && !CURES[cure.code].speedsKernels) return chooseCureKey(cure);
@@ -123,6 +123,6 @@ export function chooseRunWording(analysis: Analysis, laneCount: number): RunWord
     timer,
     events: chooseEventsKey(analysis, call),
     card: chooseCardKey(analysis),
-    cures: analysis.diagnosis.cures.map(chooseCureKey),
+    cures: analysis.diagnosis.cures.filter(({ code }) => !CURES[code].speedsKernels).map(chooseCureKey),
   };
 }

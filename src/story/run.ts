@@ -171,8 +171,8 @@ export function buildRunStory(
 
 /** What the act "call" plays. */
 export interface CallPlayback {
-  /** A recorded call, a sketch of a typical call of its kind, or the diagram of the queue. */
-  call: DrawnCall | 'diagram';
+  /** A recorded call, or a sketch of a typical call of its kind. */
+  call: DrawnCall;
   /** A note that tells the viewer which kind of picture this is. */
   note: string;
   /** The place where a hidden sync waits, such as "train.py:30". */

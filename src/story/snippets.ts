@@ -10,15 +10,15 @@ import type { RunStory } from './run';
 const NEW_EVENT = 'torch.cuda.Event(enable_timing=True)';
 const WAIT_FOR_STREAM = 'torch.cuda.current_stream().wait_stream(s)';
 
-/** The longest line of any snippet. All snippets use the font size at which this line fits. */
+/** The longest line of any snippet. The events' snippet has the font size at which this line fits. */
 export const WIDEST_LINE = `start = ${NEW_EVENT}`;
 
 /** This takes the place of a timed line that is too long to show. */
 export const LONG_CALL_STAND_IN = 'call()';
 
 /** The timed line must fit one row, because the snippets have no spare row to wrap it into. */
-function buildCallStatement(timedLine: string, { layout, words, warnings }: LayoutKit): Statement {
-  const columns = countCodeColumns(layout.longCode.code, MIN_FONT_SIZE.code);
+export function buildCallStatement(timedLine: string, { layout, words, warnings }: LayoutKit): Statement {
+  const columns = countCodeColumns(layout.withCode.code, MIN_FONT_SIZE.code);
   if (wrapCode(timedLine, columns)?.length === 1) return { name: 'call', text: timedLine, color: 'cpu' };
   warnings.add(`The timed line is too long for the video, so ${LONG_CALL_STAND_IN} stands for it there.`);
   return { name: 'call', text: LONG_CALL_STAND_IN, color: 'cpu', comment: words.comments.longCall };
@@ -54,33 +54,23 @@ export function buildTimerSnippet({ code, wording }: RunStory, kit: LayoutKit): 
   ];
 }
 
-/** Creates the two events, and waits for earlier work. */
-export function buildSetUpSnippet({ comments }: Words): Statement[] {
-  return [
-    { name: 'createStart', text: WIDEST_LINE, color: 'event' },
-    { name: 'createEnd', text: `end = ${NEW_EVENT}`, color: 'event' },
-    { name: 'drain', text: 'torch.cuda.synchronize()', color: 'timer', comment: comments.drain },
-  ];
-}
-
-/** Times the call with CUDA events, as the probe does. */
+/** Times the call with CUDA events. A line that joins another stream takes the room of those that create them. */
 export function buildEventsSnippet(story: RunStory, kit: LayoutKit): Statement[] {
   const { call, join, joinComment } = listTimedLines(story, story.code, kit.words);
-  const joinStatements: Statement[] = join
+  const creation: Statement[] = [
+    { name: 'createStart', text: WIDEST_LINE, color: 'event' },
+    { name: 'createEnd', text: `end = ${NEW_EVENT}`, color: 'event' },
+  ];
+  const joining: Statement[] = join
     ? [{ name: 'join', text: join, color: 'event', comment: joinComment, key: true }]
     : [];
   return [
+    ...(story.wording.events === 'missedWork' ? [] : creation),
     { name: 'recordStart', text: 'start.record()', color: 'event' },
     buildCallStatement(call, kit),
-    ...joinStatements,
+    ...joining,
     { name: 'recordEnd', text: 'end.record()', color: 'event' },
-    {
-      name: 'wait',
-      text: 'torch.cuda.synchronize()',
-      color: 'timer',
-      comment: kit.words.comments.wait,
-      key: join ? undefined : true,
-    },
+    { name: 'wait', text: 'torch.cuda.synchronize()', color: 'timer', comment: kit.words.comments.wait },
     { name: 'read', text: 'ms = start.elapsed_time(end)', color: 'event' },
   ];
 }

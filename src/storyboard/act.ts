@@ -1,12 +1,12 @@
 // What an act is. A video is a row of acts, and each has a folder in acts/ that gives its `ActDefinition`.
 import type { ReactNode } from 'react';
-import type { Captions } from '../parts/captions';
+import { type Captions, listCaptionTexts } from '../parts/captions';
 import type { Listing } from '../parts/code/listing';
 import type { Box } from '../parts/geometry';
 import type { Lane } from '../parts/lanes';
 import type { LayoutKit } from '../parts/layout-kit';
 import type { Story } from '../story/story';
-import type { Cue } from './schedule';
+import { CHARACTERS_PER_SECOND, type Cue } from './schedule';
 
 /** Every act has these cues: the previous act fades out, the title comes in, and the verdict appears. */
 type CommonCue = 'clear' | 'enter' | 'verdict';
@@ -19,6 +19,8 @@ export interface Handover {
   /** The lanes or bars, from the top down. */
   lanes?: Lane[];
   listing?: Listing;
+  /** Whether the queue stands between the lanes. */
+  hasQueue?: boolean;
   /** One lane for each side of a comparison, under that side's heading. */
   sides?: Lane[];
 }
@@ -38,6 +40,12 @@ export interface Act<Scene = unknown, CueName extends string = never> {
   scene: Scene;
   /** What the act leaves on the screen for the next one. */
   leaves?: Handover;
+}
+
+/** A lead is a help and no finding, so an act whose other texts leave no time to read it goes without. */
+export function addLeadIfReadable(captions: Captions, lead: Captions['lead'], seconds: number): Captions {
+  const withLead = { ...captions, lead };
+  return listCaptionTexts(withLead).join('').length <= seconds * CHARACTERS_PER_SECOND ? withLead : captions;
 }
 
 /** The props of an act's view: the scene that `LayOut` returned, and the progress of each cue, from 0 to 1. */

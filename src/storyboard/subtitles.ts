@@ -16,17 +16,22 @@ function createSubtitle(from: number, to: number, lines: string[]): FrameRange &
   return { from, to, text: lines.filter(Boolean).map(replaceMarkup).join('\n') };
 }
 
-/** The subtitles are the cover's text while it shows, and then each act's title, followed by its verdict or its tips. */
+/** The subtitles are the cover's text while it shows, and then each act's title, its lead, and its verdict or its tips. */
 export function formatSubtitles(coverText: string, captions: Captions[], { acts, fps }: Schedule): string {
   const subtitles = acts.flatMap(({ from, to, cues }, index) => {
-    const { title = '', headline = '', detail = '', tips } = captions[index] ?? {};
+    const { title = '', headline = '', detail = '', tips, lead } = captions[index] ?? {};
     const titleFrame = cues.clear?.from ?? from;
     const verdictFrame = cues.verdict?.from ?? to;
+    const leadFrame = (lead && cues.lead?.from) ?? verdictFrame;
+    const tipsFrame = lead ? verdictFrame : titleFrame;
     return [
       // This range is empty for every act but the first, whose cues start after the cover.
       createSubtitle(from, titleFrame, [coverText]),
-      createSubtitle(titleFrame, tips ? to : verdictFrame, [title, tips?.join(' · ') ?? '']),
-      createSubtitle(verdictFrame, to, [headline, detail]),
+      createSubtitle(titleFrame, tips && !lead ? titleFrame : leadFrame, [lead?.title ?? title]),
+      createSubtitle(leadFrame, verdictFrame, [lead?.headline ?? lead?.title ?? '', lead?.detail ?? '']),
+      tips
+        ? createSubtitle(tipsFrame, to, [title, tips.join(' · ')])
+        : createSubtitle(verdictFrame, to, [headline, detail]),
     ];
   });
   return subtitles

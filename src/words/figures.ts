@@ -19,7 +19,11 @@ export function chooseSharedUnit(shortestMs: number, longestMs: number): TimeUni
 }
 
 /** Formats a time with three digits, zeros included: "5.00 ms". A time that is far too long for the unit gets its own. */
-export function formatFilmTime(ms: number, preferredUnit: TimeUnit, { notation }: Words): string {
+export function formatFilmTime(
+  ms: number,
+  preferredUnit: TimeUnit,
+  { notation }: Pick<Words, 'notation'>,
+): string {
   const unit = ms / MS_PER_UNIT[preferredUnit] < FIVE_DIGITS ? preferredUnit : chooseTimeUnit(ms);
   const number = formatLocaleNumber(ms / MS_PER_UNIT[unit], notation.tag, {
     minimumSignificantDigits: ms > 0 ? 3 : 1,

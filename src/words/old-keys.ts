@@ -27,10 +27,11 @@ const RENAMED_KEYS: Record<string, Record<string, string | string[]>> = {
     inconsistent: 'inconsistent-clocks',
     wallClock: 'missed-work',
   },
+  labels: { running: 'stillQueued' },
   work: {},
 };
 
-/** For each group, the keys of advice that is no longer given. A file may still hold them, and no film reads them. */
+/** For each group, the keys of advice and labels that are no longer shown. A file may still hold them, and no film reads them. */
 const RETIRED_KEYS: Record<string, string[]> = {
   cures: [
     'batch-calls',
@@ -59,6 +60,9 @@ const RETIRED_KEYS: Record<string, string[]> = {
     'rowsApart',
   ],
   turns: ['own-code'],
+  labels: ['medianIs', 'meanIs'],
+  evidence: ['warmUp', 'off', 'kernels'],
+  comments: ['drain'],
 };
 
 const toKebabCase = (key: string) => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);

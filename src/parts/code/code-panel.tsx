@@ -35,19 +35,17 @@ interface CodePanelProps {
    * lines count as run.
    */
   cues?: Partial<Record<string, number>>;
-  /** Switches off the highlight of every line but the one that the act is about, whose `key` is set. */
-  settled?: boolean;
   /** These are drawn on the panel, under the code. */
   children?: ReactNode;
 }
 
-export function CodePanel({ from, to, morph = 1, cues, settled = false, children }: CodePanelProps) {
+export function CodePanel({ from, to, morph = 1, cues, children }: CodePanelProps) {
   const theme = useTheme();
   const previous = from ?? to;
   const easedMorph = easeInOut(morph);
   const panel = lerpBox(previous.panel, to.panel, easedMorph);
-  const runLines = cues ? to.lines.filter(({ name }) => cues[name]) : to.lines;
-  const currentLine = cues && !settled ? runLines.at(-1) : undefined;
+  const runLines = cues ? to.lines.filter(({ name, cue = name }) => cues[cue]) : to.lines;
+  const currentLine = cues && runLines.at(-1);
   const highlighted = morph < 1 ? [] : runLines.filter((line) => line.key ?? line === currentLine);
   const removedLines = previous.lines.filter(({ name }) => !findLine(to, name));
 
@@ -66,11 +64,12 @@ export function CodePanel({ from, to, morph = 1, cues, settled = false, children
         const previousCode = findLine(previous, name)?.code;
         const hasRun = runLines.includes(line);
         const y = lerp(previousCode?.y ?? code.y, code.y, easedMorph);
+        const size = lerp(previousCode?.size ?? code.size, code.size, easedMorph);
         const opacity = (hasRun ? 1 : UNRUN_OPACITY) * (previousCode ? 1 : fadeInAfterMorph(morph));
         const commentColor = highlighted.includes(line) ? theme.syntax.stressed : theme.syntax.comment;
         return (
           <g key={name}>
-            <CodeText label={{ ...code, y }} opacity={opacity} />
+            <CodeText label={{ ...code, y, size }} opacity={opacity} />
             {hasRun && <Text label={comment} color={commentColor} />}
           </g>
         );

@@ -15,6 +15,8 @@ export interface Statement {
    * name, the line stays on screen and moves to its new place.
    */
   name: string;
+  /** A cue that highlights the line, in place of the cue of its name. */
+  cue?: string;
   text: string;
   /** The highlight's colour, which matches the bar that the line causes in the timeline. */
   color: ColorName;

@@ -32,8 +32,6 @@ export interface Bar {
   /** What the bar stands for, such as "launch". The tests find a bar by this name to check its length. */
   measures: string;
   label?: Label;
-  /** Where the work was launched. While the playhead is between there and the bar's end, the work is pending. */
-  launchX?: number;
   /** Where a fading bar reaches its full colour. */
   solidX?: number;
 }
@@ -93,14 +91,13 @@ export function layOutCpuBars(call: DrawnCall, [cpuLane]: Lanes, axis: TimeAxis,
 function layOutGpuBar(span: GpuSpan, lane: Lane, axis: TimeAxis, returnedMs: number): Bar {
   const box = getSpanBox(lane, axis, span.from, span.to);
   const bar = { box, color: 'gpu', measures: span.kind } as const;
-  const launchX = timeToX(axis, span.launched);
   switch (span.kind) {
     case 'kernel':
     case 'copy':
-      return { ...bar, look: 'solid', launchX };
+      return { ...bar, look: 'solid' };
     case 'unseen': {
       const solidMs = Math.min(returnedMs * 0.7, span.to * 0.35);
-      return { ...bar, look: 'fading', launchX, solidX: Math.max(box.left + 0.01, timeToX(axis, solidMs)) };
+      return { ...bar, look: 'fading', solidX: Math.max(box.left + 0.01, timeToX(axis, solidMs)) };
     }
     case 'window':
       return { ...bar, look: 'outline' };
@@ -186,27 +183,23 @@ function BarShape({ bar, nowX }: { bar: Bar; nowX: number }) {
   }
 }
 
-/** A pale bar for work that has been launched but has not run yet. */
-export function PendingBar({ box, color, label }: Pick<Bar, 'box' | 'color' | 'label'>) {
-  const theme = useTheme();
-  const fill = tint(theme[color], OUTLINE_TINT, theme.panel);
-  const stroke = tint(theme[color], 0.7, fill);
-  return (
-    <>
-      <Rect box={inset(widenToHairline(box), 1)} fill={fill} stroke={stroke} strokeWidth={2} />
-      <Text label={label} color={makeLegible(theme[color], fill)} />
-    </>
-  );
+/** A label appears as soon as its growing bar can hold it, and follows the bar's edge until it is in its place. */
+function placeGrowingLabel({ label, box, solidX = box.left }: Bar, nowX: number): Label | undefined {
+  if (!label) return undefined;
+  const { left, right } = getLabelBox(label);
+  const behind = nowX >= box.right ? 0 : Math.max(0, right + LABEL_PADDING - nowX);
+  return behind === 0 || left - behind >= solidX + LABEL_PADDING
+    ? { ...label, x: label.x - behind }
+    : undefined;
 }
 
 interface BarsProps {
   bars: Bar[];
   /** The playhead's position. The bars are drawn only as far as this. */
   nowX: number;
-  labelOpacity?: number;
 }
 
-export function Bars({ bars, nowX, labelOpacity = 1 }: BarsProps) {
+export function Bars({ bars, nowX }: BarsProps) {
   const theme = useTheme();
   const startedBars = bars.filter(({ box }) => box.left <= nowX);
   return (
@@ -214,17 +207,9 @@ export function Bars({ bars, nowX, labelOpacity = 1 }: BarsProps) {
       {startedBars.map((bar, index) => (
         <BarShape key={index} bar={bar} nowX={nowX} />
       ))}
-      {startedBars.map(
-        (bar, index) =>
-          bar.label && (
-            <Text
-              key={index}
-              label={bar.label}
-              color={pickBarColors(bar, theme).text}
-              opacity={labelOpacity * fadeInAfterPlayhead(bar.label, nowX)}
-            />
-          ),
-      )}
+      {startedBars.map((bar, index) => (
+        <Text key={index} label={placeGrowingLabel(bar, nowX)} color={pickBarColors(bar, theme).text} />
+      ))}
     </>
   );
 }

@@ -1,7 +1,7 @@
 // The detailed timeline of one call: the CPU's and the GPU's bars, links from the launches to their work, the
 // kernels' names, and notes such as "idle" in the empty places.
 import { type ColorName, pickTextColor, tint } from '../colors';
-import { type Box, boxWidth, inset, HAIRLINE } from '../geometry';
+import { type Box, boxWidth, inset, HAIRLINE, progressBetween } from '../geometry';
 import type { Lanes } from '../lanes';
 import type { LayoutKit } from '../layout-kit';
 import { RectBatch, Stroke } from '../shapes';
@@ -18,6 +18,8 @@ import { groupThinWork, MIN_VISIBLE_PAUSE } from './merge-spans';
 interface Note {
   label: Label;
   color: ColorName;
+  /** The note appears as the playhead passes this, instead of once it has passed the whole text. */
+  fromX?: number;
 }
 
 export interface CallTimeline {
@@ -155,7 +157,7 @@ export function layOutCallTimeline(
 }
 
 /** Draws links as far as the playhead at `nowX`, in a gradient from the CPU's colour to the GPU's. */
-export function LaunchLinks({ links, nowX = Infinity }: { links: LaunchLink[]; nowX?: number }) {
+function LaunchLinks({ links, nowX }: { links: LaunchLink[]; nowX: number }) {
   const { cpu, accent, gpu } = useTheme();
   if (!links[0]) return null;
   const top = links[0].fromY;
@@ -205,12 +207,12 @@ export function CallTimeline({ scene, nowX }: { scene: CallTimeline; nowX: numbe
           opacity={fadeInAfterPlayhead(label, nowX)}
         />
       ))}
-      {scene.notes.map(({ label, color }) => (
+      {scene.notes.map(({ label, color, fromX }) => (
         <Text
           key={label.text}
           label={label}
           color={theme[color]}
-          opacity={fadeInAfterPlayhead(label, nowX)}
+          opacity={fromX ? progressBetween(nowX, fromX, fromX + 40) : fadeInAfterPlayhead(label, nowX)}
         />
       ))}
     </>

@@ -16,7 +16,7 @@ export function linkToPath({ fromX, fromY, toX, toY }: LaunchLink): string {
 }
 
 /** Evaluates that Bézier curve at its parameter `t`, which is 0 at the launch and 1 at the work. */
-export function getPointOnLink({ fromX, fromY, toX, toY }: LaunchLink, t: number): { x: number; y: number } {
+function getPointOnLink({ fromX, fromY, toX, toY }: LaunchLink, t: number): { x: number; y: number } {
   return {
     x: lerp(fromX, toX, t * t * (3 - 2 * t)),
     y: lerp(fromY, toY, t * (1.5 - 1.5 * t + t * t)),

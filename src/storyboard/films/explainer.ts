@@ -2,6 +2,7 @@
 import { hasFinding } from '../../analysis/findings';
 import type { Tone } from '../../parts/captions';
 import type { CoverContent } from '../../parts/cover';
+import type { Credits } from '../../parts/footer';
 import type { LayoutKit } from '../../parts/layout-kit';
 import { createTimeReader, type Reading } from '../../parts/readings';
 import { NEEDS_RUN, type RunStory } from '../../story/run';
@@ -64,9 +65,15 @@ function chooseEventsSentence(story: RunStory): Exclude<keyof Words['post'], 'sn
   return hasFinding(story, 'gpu-idle') ? 'whyEventsIdle' : 'whyEvents';
 }
 
+/** A busy GPU often runs at its power limit, which does not bear on how to time it. Scatter in the times does. */
+function listCredits({ credits, fullCredits }: RunStory): Credits {
+  return { ...credits, minorCaveats: fullCredits.minorCaveats };
+}
+
 /** The post says what the call does, what the timer read and why events do better. Tips and a benchmark follow. */
 function draftExplainerPost(story: RunStory, { words, sayWith }: LayoutKit): PostDraft {
-  const { wording, fullCredits, gpu, workload } = story;
+  const { wording, gpu, workload } = story;
+  const byline = listCredits(story);
   const { sampleCount, measuredAt } = story.run;
   const allTips = Object.keys(words.tips) as (keyof Words['tips'])[];
   const tipKeys =
@@ -74,7 +81,7 @@ function draftExplainerPost(story: RunStory, { words, sayWith }: LayoutKit): Pos
   const sampleNotes = sampleCount ? [words.counts.medianOf(story.formatCount(sampleCount), sampleCount)] : [];
   // The post has room for the GPU's full name, which the footer shortens.
   const names = gpu ? [gpu, workload] : [workload];
-  const credits = { ...fullCredits, names, caveats: [...sampleNotes, ...fullCredits.caveats] };
+  const credits = { ...byline, names, caveats: [...sampleNotes, ...byline.caveats] };
 
   return (format, isBrief) => {
     const say: TextFormatter = (pick) => story.say(pick, format.name);
@@ -112,7 +119,7 @@ export const explainerFilm: FilmDefinition = {
     return {
       cover: buildExplainerCover(run, kit.words),
       acts: ['call', 'timer', 'events', 'checklist'],
-      credits: run.fullCredits,
+      credits: listCredits(run),
       say: run.say,
       post: draftExplainerPost(run, kit),
       findings: [...hints, ...formatFindingNotices(run.findings)],

@@ -1,6 +1,5 @@
-// A list of short claims, each on a card beside its evidence, for the acts "checklist" and "changes".
-import { Card, type ChecklistItem, layOutChecklist } from '../../parts/checklist';
-import { progressBetween } from '../../parts/geometry';
+// A list of short claims, each on a card beside its evidence, for the act "changes".
+import { Cards, type ChecklistItem, layOutChecklist } from '../../parts/checklist';
 import type { LayoutKit } from '../../parts/layout-kit';
 import { OPENING_CUES, type ViewProps } from '../act';
 
@@ -13,15 +12,5 @@ export function layOutClaimCards(name: string, title: string, claims: ChecklistI
 }
 
 export function ClaimCardsView({ scene: cards, cues }: ViewProps<typeof layOutClaimCards>) {
-  // Each card starts one step after the card above it, and takes three steps.
-  const staggerCard = (progress: number, index: number) =>
-    progressBetween(progress * (cards.length + 2), index, index + 3);
-  return cards.map((card, index) => (
-    <Card
-      key={index}
-      scene={card}
-      shown={staggerCard(cues.cards, index)}
-      evidenceShown={staggerCard(cues.verdict, index)}
-    />
-  ));
+  return <Cards cards={cards} shown={cues.cards} evidenceShown={cues.verdict} />;
 }

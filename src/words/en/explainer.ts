@@ -17,7 +17,7 @@ export const explainer = {
   },
 
   call: {
-    title: 'What a call really does',
+    title: 'What a call does',
     asynchronous: {
       headline: 'The CPU does not wait',
       detail: 'A call only puts work in a queue',
@@ -113,6 +113,7 @@ export const explainer = {
   timer: {
     title: 'Wrong: a timer with no sync',
     cautionTitle: 'Risky: a timer with no sync',
+    lead: 'The timer stops too soon',
     tooLow: {
       headline: 'The time is {factor} too low',
       detail: '{timer} instead of {total}',
@@ -149,7 +150,8 @@ export const explainer = {
     title: 'Right: cuda.Event + sync',
     cautionTitle: 'Careful: events mislead here',
     doubtTitle: 'cuda.Event + sync, with a catch',
-    work: { headline: 'From start to end: {events}', detail: 'That is how long the GPU worked' },
+    lead: { headline: 'Events join the same queue', detail: 'end cannot pass the work' },
+    work: { headline: 'The GPU stamps them', detail: 'From start to end: {events}' },
     partlyIdle: { headline: 'From start to end: {events}', detail: 'The GPU worked for {busy} of that' },
     span: { headline: 'From start to end: {events}', detail: 'Any pauses of the GPU count too' },
     slowTail: { headline: 'From start to end: {events}', detail: 'That is the median; the mean is {mean}' },
@@ -165,6 +167,9 @@ export const explainer = {
 
   checklist: {
     title: 'Timing checklist',
+    bothTitle: 'What each clock sees',
+    gap: 'They are {factor} apart',
+    timer: 'time.time(), no sync',
     slowTail: 'The median hides slow runs',
     shortWarmUp: 'Warm up for longer',
     eventsMislead: 'Events mislead here',
@@ -183,7 +188,7 @@ export const explainer = {
 
   post: {
     whyEvents:
-      'Events are stamped on the GPU itself: {events}. A timer with synchronize() reads nearly the same.',
+      'Events wait in the same queue, and the GPU itself stamps them: {events}. A timer with synchronize() reads nearly the same.',
     whyEventsIdle:
       'Events are stamped on the GPU itself: {events}, pauses included. A timer with synchronize() reads nearly the same.',
     whyEventsShort:

@@ -19,7 +19,7 @@ export const explainer: typeof english = {
   },
 
   call: {
-    title: 'Как идёт вызов на самом деле',
+    title: 'Что делает вызов',
     asynchronous: {
       headline: 'CPU не ждёт GPU',
       detail: 'Вызов лишь ставит работу в очередь',
@@ -115,6 +115,7 @@ export const explainer: typeof english = {
   timer: {
     title: 'Неправильно: замер без sync',
     cautionTitle: 'Ненадёжно: замер без sync',
+    lead: 'Таймер встал, GPU считает',
     tooLow: {
       headline: 'Время занижено {factor}',
       detail: '{timer} вместо {total}',
@@ -151,7 +152,8 @@ export const explainer: typeof english = {
     title: 'Правильно: cuda.Event + sync',
     cautionTitle: 'Осторожно: тут врёт и Event',
     doubtTitle: 'С оговоркой: cuda.Event + sync',
-    work: { headline: 'От start до end: {events}', detail: 'Это и есть время работы GPU' },
+    lead: { headline: 'Метки стоят в той же очереди', detail: 'end не обгонит работу' },
+    work: { headline: 'Время ставит сам GPU', detail: 'От start до end: {events}' },
     partlyIdle: { headline: 'От start до end: {events}', detail: 'Из них GPU работал {busy}' },
     span: { headline: 'От start до end: {events}', detail: 'Вместе с паузами GPU, если они были' },
     slowTail: { headline: 'От start до end: {events}', detail: 'Это медиана, а среднее — {mean}' },
@@ -167,6 +169,9 @@ export const explainer: typeof english = {
 
   checklist: {
     title: 'Чек-лист замера',
+    bothTitle: 'Что видит каждый замер',
+    gap: 'Разница — {factor}',
+    timer: 'time.time() без sync',
     slowTail: 'Медиана прячет тормоза',
     shortWarmUp: 'Прогревай дольше',
     eventsMislead: 'Тут врёт и Event',
@@ -184,7 +189,8 @@ export const explainer: typeof english = {
   },
 
   post: {
-    whyEvents: 'cuda.Event ставит метки прямо на GPU: {events}. Таймер с synchronize() покажет почти то же.',
+    whyEvents:
+      'Метки cuda.Event стоят в той же очереди, и время им ставит сам GPU: {events}. Таймер с synchronize() покажет почти то же.',
     whyEventsIdle:
       'cuda.Event ставит метки прямо на GPU: {events} с простоем. Таймер с synchronize() покажет почти то же.',
     whyEventsShort: 'Таймер с sync учёл бы и сам sync, а cuda.Event ставит метки прямо на GPU: {events}.',

@@ -1,4 +1,4 @@
-// The act "before" plays the first call of a pair, as the act "call" does, but with no diagram of the queue.
+// The act "before" plays the first call of a pair, as the act "call" does in a profile.
 import { clearLaneFill } from '../../../parts/lanes';
 import type { LayoutKit } from '../../../parts/layout-kit';
 import { NEEDS_PAIR, type PairStory } from '../../../story/pair';

@@ -1,17 +1,14 @@
-// The four items of the checklist: what each says, and which of the measurement's figures stand beside it.
-import { mean } from 'd3-array';
+// The three cards of the checklist: what each says, and the figures that stand beside it where they make its point.
 import { hasFinding } from '../../../analysis/findings';
 import { isSlowFirstCall } from '../../../analysis/clock-summary';
-import { mapDefined } from '../../../common/map-defined';
 import type { Tone } from '../../../parts/captions';
 import type { ChecklistItem } from '../../../parts/checklist';
 import type { ColorName } from '../../../parts/colors';
 import { createTimeReader, type Reading } from '../../../parts/readings';
 import type { RunStory } from '../../../story/run';
-import { hasMisleadingEvents, type RunWording } from '../../../story/run-wording';
+import type { RunWording } from '../../../story/run-wording';
 import type { Words } from '../../../words';
 import { createTimeFormatter } from '../../../words/figures';
-import { fillValue } from '../../../words/placeholders';
 
 type NamedTime = [name: string, ms: number | undefined, color: ColorName];
 
@@ -24,38 +21,27 @@ const AUTOGRAD_TONES: Partial<Record<RunWording['card'], Tone>> = {
   forgotEval: 'wrong',
 };
 
-/** Returns the times as bars on one scale, or no bars if any of the times is unknown. */
-function listTimeBars(words: Words, ...times: NamedTime[]): Reading[] {
+/** Returns the times as figures, or none if any of them is unknown. The cards are too low for bars. */
+function listTimes(words: Words, ...times: NamedTime[]): Reading[] {
   const knownMs = times.flatMap(([, ms]) => ms ?? []);
   if (knownMs.length < times.length) return [];
   const toReading = createTimeReader(createTimeFormatter(knownMs, words));
-  return times.map((time) => toReading(...time));
+  return times.map((time) => ({ ...toReading(...time), amount: undefined }));
 }
 
-function listWarmUpEvidence(story: RunStory, words: Words): Reading[] {
-  const { evidence, counts } = words;
-  const { firstCallMs = 0, warmupRuns } = story.run;
-  if (isSlowFirstCall(firstCallMs, story.totalMs))
-    return listTimeBars(
-      words,
-      [evidence.firstCall, firstCallMs, 'accent'],
-      [evidence.later, story.totalMs, 'gpu'],
-    );
-  if (!warmupRuns) return [];
-  return [
-    { name: evidence.warmUp, shown: counts.runs(story.formatCount(warmupRuns), warmupRuns), color: 'text' },
-  ];
+function listWarmUpEvidence({ run: { firstCallMs = 0 }, totalMs }: RunStory, words: Words): Reading[] {
+  const { firstCall, later } = words.evidence;
+  if (!isSlowFirstCall(firstCallMs, totalMs)) return [];
+  return listTimes(words, [firstCall, firstCallMs, 'timer'], [later, totalMs, 'gpu']);
 }
 
-/** Shows whether autograd was on, and whether the model was in training mode, as far as each was recorded. */
+/** Names what was recorded as wrong for inference: autograd that is on, or a model in training mode. */
 function listAutogradEvidence(story: RunStory, { evidence }: Words): Reading[] {
-  function showSetting(name: string, isWrong: boolean | undefined, wrong: string, right: string): Reading[] {
-    if (isWrong === undefined) return [];
-    return [{ name, shown: isWrong ? wrong : right, color: isWrong ? 'wrong' : 'event' }];
-  }
+  const autograd: Reading = { name: evidence.autograd, shown: evidence.on, color: 'wrong' };
+  const mode: Reading = { name: evidence.mode, shown: 'train', color: 'wrong' };
   return [
-    ...showSetting(evidence.autograd, hasFinding(story, 'autograd-on'), evidence.on, evidence.off),
-    ...showSetting(evidence.mode, story.run.autograd?.training, 'train', 'eval'),
+    ...(hasFinding(story, 'autograd-on') ? [autograd] : []),
+    ...(story.run.autograd?.training ? [mode] : []),
   ];
 }
 
@@ -66,15 +52,10 @@ function listCureEvidence(story: RunStory, words: Words): Reading[] {
   const showCount = (name: string, count?: number): Reading[] =>
     count ? [{ name, shown: story.formatCount(count), color: 'text' }] : [];
   const compareWithCall = (time: NamedTime) =>
-    listTimeBars(words, [evidence.call, story.totalMs, 'accent'], time);
+    listTimes(words, [evidence.call, story.totalMs, 'accent'], time);
 
-  if (card === 'training')
-    return [
-      { name: 'backward', shown: evidence.on, color: 'event' },
-      ...showCount(evidence.kernels, story.kernelCount),
-    ];
+  if (card === 'training' || card === 'ifInference') return [];
   if (card in AUTOGRAD_TONES) return listAutogradEvidence(story, words);
-  if (card === 'ifInference') return [];
 
   const finding = story.diagnosis.main;
   switch (finding?.code) {
@@ -82,14 +63,10 @@ function listCureEvidence(story: RunStory, words: Words): Reading[] {
       return compareWithCall([evidence.wait, finding.waitMs, 'timer']);
     case 'inconsistent-clocks': {
       const name = finding.longer === 'eventMs' ? evidence.events : evidence.timer;
-      return listTimeBars(
-        words,
-        [name, finding.longerMs, 'accent'],
-        [evidence.synced, finding.wallMs, 'timer'],
-      );
+      return listTimes(words, [name, finding.longerMs, 'accent'], [evidence.synced, finding.wallMs, 'timer']);
     }
     case 'missed-work':
-      return listTimeBars(
+      return listTimes(
         words,
         [evidence.events, finding.eventMs, 'event'],
         [evidence.synced, finding.wallMs, 'gpu'],
@@ -102,11 +79,7 @@ function listCureEvidence(story: RunStory, words: Words): Reading[] {
     case 'not-finite':
     case 'compiling':
     case 'slow-tail':
-      return listTimeBars(
-        words,
-        [evidence.median, story.totalMs, 'gpu'],
-        [evidence.mean, story.slowTail?.meanMs, 'timer'],
-      );
+      return [];
     default:
       return finding?.cause === 'host-work'
         ? compareWithCall([evidence.hostWork, story.breakdown?.cpu?.otherMs, 'cpu'])
@@ -123,35 +96,15 @@ function buildWarmUpItem(story: RunStory, words: Words): ChecklistItem {
   };
 }
 
-function buildEventsItem(story: RunStory, words: Words): ChecklistItem {
-  const { wording } = story;
+/** The mean stands beside the median only where slow runs have pulled it away. */
+function buildMedianItem(story: RunStory, words: Words): ChecklistItem {
   const { evidence } = words;
-  const isWorkMissed = wording.events === 'missedWork';
-  const caveat = isWorkMissed ? 'missedWork' : hasMisleadingEvents(wording) ? 'eventsMislead' : undefined;
-  return {
-    tone: caveat ? 'caution' : 'right',
-    text: story.say((texts) => (caveat ? texts.checklist[caveat] : texts.tips.events)),
-    readings: listTimeBars(
-      words,
-      [evidence.timer, story.submitMs, 'cpu'],
-      [evidence.events, story.eventMs, 'gpu'],
-    ),
-  };
-}
-
-function buildMedianItem(story: RunStory, { labels }: Words): ChecklistItem {
-  const { clock, formatTime } = story;
   const hasSlowTail = hasFinding(story, 'slow-tail');
-  const meanMs = mean(clock.samples ?? []);
+  const meanMs = hasSlowTail ? story.slowTail?.meanMs : undefined;
   return {
     tone: hasSlowTail ? 'caution' : 'right',
     text: story.say((texts) => (hasSlowTail ? texts.checklist.slowTail : texts.tips.median)),
-    samples: {
-      clock,
-      show: formatTime,
-      caption: fillValue(labels.medianIs, formatTime(story.totalMs)),
-      mean: mapDefined(meanMs, (ms) => ({ ms, caption: fillValue(labels.meanIs, formatTime(ms)) })),
-    },
+    readings: listTimes(words, [evidence.median, story.totalMs, 'gpu'], [evidence.mean, meanMs, 'timer']),
   };
 }
 
@@ -164,14 +117,7 @@ function buildCureItem(story: RunStory, words: Words): ChecklistItem {
   };
 }
 
-/**
- * Three tips hold for any call: warm up, use CUDA events, and take the median. The fourth is this call's own.
- */
+/** Two tips hold for any call: warm up, and take the median. The third is this call's own. */
 export function listChecklistClaims(story: RunStory, words: Words): ChecklistItem[] {
-  return [
-    buildWarmUpItem(story, words),
-    buildEventsItem(story, words),
-    buildMedianItem(story, words),
-    buildCureItem(story, words),
-  ];
+  return [buildWarmUpItem(story, words), buildMedianItem(story, words), buildCureItem(story, words)];
 }

@@ -1,8 +1,8 @@
-// Lays out the act "events": the timing code, the lanes of the CPU and the GPU, and the two events' markers.
-import { Captions } from '../../../parts/captions';
-import { fitCodeSize, layOutListing } from '../../../parts/code/listing';
-import { boxWidth } from '../../../parts/geometry';
-import { getLanesBox, Lanes, layOutLanes } from '../../../parts/lanes';
+// Lays out the act "events": the two CUDA events ride the queue around the call's work, and the GPU stamps each.
+import type { Captions } from '../../../parts/captions';
+import { fitCodeSize } from '../../../parts/code/listing';
+import { type Box, boxWidth, lerp, progressBetween } from '../../../parts/geometry';
+import { getLanesBox, type Lanes } from '../../../parts/lanes';
 import type { LayoutKit } from '../../../parts/layout-kit';
 import {
   type Bar,
@@ -11,104 +11,87 @@ import {
   layOutCpuBars,
   layOutGpuBars,
 } from '../../../parts/timeline/bars';
-import { fitTimeAxis, getSpanBox, type TimeAxis, timeToX } from '../../../parts/timeline/time-axis';
-import type { LaunchLink } from '../../../parts/timeline/launch-link';
+import type { DrawnCall } from '../../../parts/timeline/drawn-call';
+import { fitQueueLabel, layOutQueuedWork, type QueuedWork } from '../../../parts/timeline/queue';
+import { getSpanBox, type TimeAxis, timeToX } from '../../../parts/timeline/time-axis';
 import { STYLE } from '../../../parts/typography/faces';
 import { getLabelBox, type Label } from '../../../parts/typography/typesetter';
 import type { RunStory } from '../../../story/run';
 import { hasDoubtfulEvents, hasMisleadingEvents } from '../../../story/run-wording';
-import { buildEventsSnippet, buildSetUpSnippet, WIDEST_LINE } from '../../../story/snippets';
+import { buildEventsSnippet, WIDEST_LINE } from '../../../story/snippets';
 import { fillValue, formatVerdictTexts } from '../../../words/placeholders';
-import { type Handover, OPENING_CUES } from '../../act';
+import { addLeadIfReadable, type Handover, OPENING_CUES } from '../../act';
+import { getStagedCall, layOutStage, leaveStage, type Stage } from '../../scenes/stage';
 
-/** The CPU records a CUDA event, the event waits in the queue, and the GPU stamps it with the time. */
+/** A CUDA event. It waits in the queue, and becomes a line across the GPU's lanes when the GPU stamps it. */
 export interface EventMarker {
-  /** The curve from where the CPU records the event to where the GPU stamps it. */
-  link: LaunchLink;
-  /** The lower end of the event's line across the GPU's lanes. */
-  bottom: number;
-  name: Label;
+  name: string;
+  queued: QueuedWork;
+  line: Box;
+  stamp: Label;
 }
 
-/** The row under the lanes holds the events' names, "start" and "end". */
-const NAMES_HEIGHT = 56;
-const LANE_GAP_SHARE = 0.25;
+const SECONDS = 7.5;
+const EVENT_WIDTH = 104;
+const LINE_WIDTH = 8;
 const MIN_WAIT_WIDTH = 8;
-const MIN_ARROW_WIDTH = 60;
+/** A call that takes less of the lane than this has returned before the GPU's progress can be seen. */
+const QUICK_CALL_SHARE = 0.03;
 
-/** The call takes `callShare` of the lane before it returns, and it plays for longer the larger that is. */
+/** After a quick call, both events and the work wait in the queue together. A slow call runs beside the GPU. */
 function planCues(callShare: number) {
-  const returned = 2.58 + callShare;
+  const isQuick = callShare < QUICK_CALL_SHARE;
+  const stamped = isQuick ? 3.17 : 1.58;
+  const called = isQuick ? 1.58 : 1.92;
+  const returned = isQuick ? 2.08 : called + 0.42 + 2 * callShare;
+  const recorded = returned + 0.58;
   return {
     ...OPENING_CUES,
-    createStart: [0.5, 0.58],
-    createEnd: [0.67, 0.75],
-    drain: [0.83, 0.92],
-    fold: [1.67, 2.08],
-    recordStart: [2.08, 2.33],
-    call: [2.33, returned],
-    join: [returned, returned + 0.17],
-    recordEnd: [returned + 0.08, returned + 0.5],
-    wait: [returned + 0.5, 4.25],
-    read: [4.25, 4.58],
-    verdict: [4.25, 4.58],
+    createStart: [0.58, 0.67],
+    createEnd: [0.83, 0.92],
+    recordStart: [1.08, 1.5],
+    call: [called, returned],
+    join: [returned, returned + 0.08],
+    recordEnd: [returned + 0.08, recorded],
+    lead: [1.58, 1.92],
+    stampStart: [stamped, stamped + 0.33],
+    wait: [isQuick ? 3.08 : recorded, 5.25],
+    work: [isQuick ? 3.5 : recorded, 5.25],
+    stampEnd: [5.25, 5.58],
+    read: [5.58, 5.67],
+    verdict: [5.5, 5.92],
   } as const;
 }
 
-/**
- * The code first shows how the events are created, and then folds those lines away to make room for the
- * lanes.
- */
-function layOutListings(story: RunStory, kit: LayoutKit) {
-  const { code, picture } = kit.layout.longCode;
-  const size = fitCodeSize(WIDEST_LINE, code, kit);
-  const timedLines = buildEventsSnippet(story, kit);
-  const allLines = [...buildSetUpSnippet(kit.words), ...timedLines];
-  const unfoldedRoom = { ...code, bottom: Math.min(picture.bottom, code.top + allLines.length * size * 2.1) };
+function layOutMarkers(story: RunStory, { lanes, axis, queue, foot }: Stage, { typesetter }: LayoutKit) {
+  const { top, bottom } = getLanesBox([lanes[1], lanes.at(-1) ?? lanes[1]]);
+  function buildMarker(name: string, left: number, launchX: number, x: number, stamp: Label): EventMarker {
+    const box = { ...queue.row, left, right: left + EVENT_WIDTH };
+    const line = { left: x - LINE_WIDTH / 2, right: x + LINE_WIDTH / 2, top: top - 6, bottom: bottom + 10 };
+    return { name, queued: { box, launchX, label: fitQueueLabel(box, [name], typesetter) }, line, stamp };
+  }
+
+  // Where the events did not time the whole call, no stamp that they gave stands for the picture's end.
+  const hasStamps = !['missedWork', 'inconsistent'].includes(story.wording.events);
+  const [startText, endText] = hasStamps
+    ? ['start: 0', `end: ${story.formatTime(story.eventMs)}`]
+    : ['start', 'end'];
+  const row = { ...foot, top: foot.top + 4 };
+  const endX = timeToX(axis, story.totalMs) + 4;
+  const startStamp = typesetter.line(startText, STYLE.label, { ...row, left: axis.origin - 8 });
+  const afterStart = { ...row, left: getLabelBox(startStamp).right + 30 };
+  const endStamp =
+    typesetter.firstFitting([endText], STYLE.label, { ...afterStart, right: endX + 4 }, 'end') ??
+    typesetter.line(endText, STYLE.label, afterStart);
+  const endLeft = Math.max(queue.row.left + EVENT_WIDTH, Math.min(queue.row.right, endX) - EVENT_WIDTH);
+  const recordedX = Math.min(timeToX(axis, story.call.returned), endLeft);
   return {
-    folded: layOutListing(timedLines, code, size, kit),
-    withSetUp: layOutListing(allLines, unfoldedRoom, size, kit),
+    start: buildMarker('start', queue.row.left, axis.origin, axis.origin - 4, startStamp),
+    end: buildMarker('end', endLeft, recordedX, endX, endStamp),
   };
 }
 
-/** The GPU stamps the two events at `startX` and `endX`. The CPU records the second at `returnedX`. */
-function layOutMarkers(
-  lanes: Lanes,
-  startX: number,
-  returnedX: number,
-  endX: number,
-  { typesetter }: LayoutKit,
-) {
-  const { bottom, left, right } = getLanesBox(lanes);
-  const row = { left, right, top: bottom + 10, bottom: bottom + NAMES_HEIGHT };
-  const buildMarker = (fromX: number, toX: number, name: Label): EventMarker => ({
-    link: { fromX, fromY: lanes[0].track.bottom - 8, toX, toY: lanes[1].track.top },
-    bottom: row.bottom - 4,
-    name,
-  });
-
-  const startName = typesetter.line('start', STYLE.label, { ...row, left: startX + 14 });
-  const afterStartName = getLabelBox(startName).right + 16;
-  // The name "end" stands to the left of its line if it fits there, and else to the right.
-  const betweenMarkers = { ...row, left: afterStartName + 20, right: endX - 14 };
-  const endName =
-    typesetter.firstFitting(['end'], STYLE.label, betweenMarkers, 'end') ??
-    typesetter.line('end', STYLE.label, { ...row, left: Math.max(afterStartName, endX + 14) });
-
-  const end = buildMarker(Math.min(returnedX, endX), endX, endName);
-  const arrow = { left: afterStartName, right: getLabelBox(endName).left - 16, y: startName.y + 2 };
-  return {
-    start: buildMarker(startX, startX, startName),
-    // An end marker close to the start is cut short, or it would cross the word "start".
-    end: endX < afterStartName ? { ...end, bottom } : end,
-    arrow: arrow.right - arrow.left > MIN_ARROW_WIDTH ? arrow : undefined,
-  };
-}
-
-/**
- * The CPU waits in `synchronize()` from the call's return until the GPU is done. A very short wait gets no
- * bar.
- */
+/** The CPU waits in `synchronize()` from the call's return until the GPU is done. A very short wait gets no bar. */
 function layOutWaitBars({ call, wallMs }: RunStory, lanes: Lanes, axis: TimeAxis, kit: LayoutKit): Bar[] {
   const { waitsIn, waits } = kit.words.labels;
   const names = [fillValue(waitsIn, 'synchronize()'), waits];
@@ -117,10 +100,29 @@ function layOutWaitBars({ call, wallMs }: RunStory, lanes: Lanes, axis: TimeAxis
 }
 
 /** After `wait_stream()`, the timed stream stands still until the side stream is done. */
-function layOutJoinBar({ call, wallMs }: RunStory, lanes: Lanes, axis: TimeAxis, kit: LayoutKit): Bar {
+function layOutJoinBar(call: DrawnCall, wallMs: number, { lanes, axis }: Stage, kit: LayoutKit): Bar {
   const box = getSpanBox(lanes[1], axis, call.streams[0].at(-1)?.to ?? 0, wallMs);
   const label = fitCenteredLabel(box, [kit.words.labels.waitsForStream], kit);
   return { box, look: 'outline', color: 'event', measures: 'join', label };
+}
+
+/** The events take room in the queue but no time, so the work there is squeezed into the `gap` between them. */
+function layOutWorkBetween(
+  gap: [number, number],
+  story: RunStory,
+  stage: Stage,
+  kit: LayoutKit,
+): QueuedWork[] {
+  const { axis, queue } = stage;
+  const squeeze = (x: number) => lerp(...gap, progressBetween(x, axis.origin, timeToX(axis, story.totalMs)));
+  return layOutQueuedWork(getStagedCall(story).streams[0], axis, queue).map(({ box, launchX }) => {
+    const squeezed = { ...box, left: squeeze(box.left), right: squeeze(box.right) };
+    return {
+      box: squeezed,
+      launchX: squeeze(launchX),
+      label: fitQueueLabel(squeezed, [story.code], kit.typesetter),
+    };
+  });
 }
 
 function buildCaptions({ wording, say }: RunStory): Captions {
@@ -129,49 +131,51 @@ function buildCaptions({ wording, say }: RunStory): Captions {
     : hasDoubtfulEvents(wording)
       ? 'doubtTitle'
       : 'title';
-  return {
+  const captions: Captions = {
     tone: titleKey === 'title' ? 'right' : 'caution',
     title: say((texts) => texts.events[titleKey]),
     ...formatVerdictTexts(say, (texts) => texts.events[wording.events]),
   };
+  if (wording.events === 'missedWork' || hasMisleadingEvents(wording)) return captions;
+  return addLeadIfReadable(
+    captions,
+    formatVerdictTexts(say, (texts) => texts.events.lead),
+    SECONDS,
+  );
 }
 
 export function layOutEventsAct(story: RunStory, kit: LayoutKit, previous: Handover) {
-  const { call } = story;
-  const { picture, verdict } = kit.layout.longCode;
-  const { idle } = kit.words.labels;
-  const listings = layOutListings(story, kit);
-
-  const laneRoom = { ...picture, bottom: picture.bottom - NAMES_HEIGHT };
-  const lanes = layOutLanes(laneRoom, call.streams.length, LANE_GAP_SHARE, kit);
-  const axis = fitTimeAxis(lanes[0], call.end);
-  const returnedX = timeToX(axis, call.returned);
-  const waitBars = layOutWaitBars(story, lanes, axis, kit);
+  const fontSize = fitCodeSize(WIDEST_LINE, kit.layout.withCode.code, kit);
+  const stage = layOutStage(story, buildEventsSnippet(story, kit), fontSize, kit, previous);
+  const { lanes, axis } = stage;
+  const call = getStagedCall(story);
+  const callShare = call.returned / (call.end || 1);
   const gpuBars = layOutGpuBars(call, lanes, axis, story.codeLabels, kit);
-  const joinsSideStream = story.wording.events === 'missedWork' && call.streams.length > 1;
-
+  const markers = layOutMarkers(story, stage, kit);
+  const gap: [number, number] = [markers.start.queued.box.right, markers.end.queued.box.left];
   return {
     name: 'The right measurement',
-    seconds: 6.5,
-    cues: planCues(call.returned / (call.end || 1)),
+    seconds: SECONDS,
+    cues: planCues(callShare),
     captions: buildCaptions(story),
-    verdictBox: verdict,
+    verdictBox: stage.verdictBox,
     scene: {
-      listings: { from: previous.listing, ...listings },
-      lanes,
-      bars: [
-        ...waitBars,
-        ...layOutCpuBars(call, lanes, axis, kit),
-        ...(joinsSideStream ? [layOutJoinBar(story, lanes, axis, kit)] : []),
+      stage,
+      cpuBars: [...layOutWaitBars(story, lanes, axis, kit), ...layOutCpuBars(call, lanes, axis, kit)],
+      gpuBars: [
+        ...(call.streams.length > 1 ? [layOutJoinBar(call, story.wallMs, stage, kit)] : []),
         ...gpuBars,
       ],
-      // The playhead is at these places at the start, when the call returns, and at the end.
-      startX: axis.origin,
-      returnedX,
+      markers,
+      gap,
+      queued: layOutWorkBetween(gap, story, stage, kit),
+      isQuick: callShare < QUICK_CALL_SHARE,
+      // The playhead is at these places when the call returns, when the GPU is done, and at the end.
+      returnedX: timeToX(axis, call.returned),
+      doneX: timeToX(axis, story.totalMs),
       endX: timeToX(axis, call.end),
-      markers: layOutMarkers(lanes, axis.origin - 4, returnedX, timeToX(axis, story.totalMs) + 4, kit),
-      idle: gpuBars.length === 0 ? fitCenteredLabel(lanes[1].track, [idle], kit) : undefined,
+      idle: gpuBars.length === 0 ? fitCenteredLabel(lanes[1].track, [kit.words.labels.idle], kit) : undefined,
     },
-    leaves: { lanes, listing: listings.folded },
+    leaves: leaveStage(stage),
   };
 }

@@ -1,123 +1,95 @@
-// Lays out the act "timer": the timing code, the timer's reading, and the lanes both close up and zoomed out.
-import { Captions } from '../../../parts/captions';
-import { fitCodeSize, layOutListing } from '../../../parts/code/listing';
-import { inset } from '../../../parts/geometry';
-import { Lanes, layOutLanes } from '../../../parts/lanes';
+// Lays out the act "timer": the timing code, a stopwatch for each lane, and the lanes both close up and zoomed out.
+import type { Captions } from '../../../parts/captions';
 import type { LayoutKit } from '../../../parts/layout-kit';
-import { type Bar, fitCenteredLabel, layOutCpuBars, layOutGpuBars } from '../../../parts/timeline/bars';
-import { fitTimeAxis, getSpanBox, timeToX } from '../../../parts/timeline/time-axis';
-import type { DrawnCall } from '../../../parts/timeline/drawn-call';
-import { STYLE, type TextStyle } from '../../../parts/typography/faces';
+import { layOutStopwatch } from '../../../parts/stopwatch';
+import { fitCenteredLabel, layOutCpuBars, layOutGpuBars } from '../../../parts/timeline/bars';
+import { layOutQueuedWork } from '../../../parts/timeline/queue';
+import { STYLE } from '../../../parts/typography/faces';
 import type { RunStory } from '../../../story/run';
-import { buildTimerSnippet, WIDEST_LINE } from '../../../story/snippets';
-import { formatVerdictTexts } from '../../../words/placeholders';
-import { type Handover, OPENING_CUES } from '../../act';
-import { planZoom, type Zoom } from './zoom';
+import { buildTimerSnippet } from '../../../story/snippets';
+import { fillValue, formatVerdictTexts } from '../../../words/placeholders';
+import { addLeadIfReadable, type Handover, OPENING_CUES } from '../../act';
+import { getStagedCall, layOutStage, leaveStage } from '../../scenes/stage';
+import { planZoom } from './zoom';
 
-const READING_STYLE: TextStyle = { role: 'label', face: 'strong', size: 54 };
-const READING_HEIGHT = 104;
-const AXIS_HEIGHT = 62;
-const LANE_GAP_SHARE = 0.18;
+const SECONDS = 6;
+const CODE_SIZE = 44;
 
-/**
- * Where there is no zoom, the call takes `callShare` of the lane, and it plays for longer the larger that is.
- */
+/** Where there is no zoom, the call takes `callShare` of the lane, and it plays for longer the larger that is. */
 function planCues(hasZoom: boolean, callShare: number) {
-  const returned = hasZoom ? 1.42 : 1 + 1.5 * callShare;
-  const settled = hasZoom ? 3.75 : 3;
+  const returned = hasZoom ? 1.58 : 1.08 + 2.5 * callShare;
+  const zoomed = hasZoom ? 3.42 : returned;
   return {
     ...OPENING_CUES,
     startTimer: [0.58, 0.83],
     call: [0.83, returned],
-    stopTimer: [returned, returned + 0.33],
-    overrun: [returned + 0.08, hasZoom ? 1.92 : settled],
-    zoom: [hasZoom ? 2.17 : settled, settled],
-    result: [settled - 0.25, settled + 0.08],
-    verdict: [settled - 0.08, settled + 0.25],
+    stopTimer: [returned, returned + 0.25],
+    lead: [returned + 0.08, returned + 0.42],
+    zoom: [hasZoom ? 1.75 : zoomed, zoomed],
+    overrun: [zoomed, 4.17],
+    verdict: [4.08, 4.5],
   } as const;
 }
 
-/** Before the zoom, the CPU's bars are wide enough for their names, and the GPU's work runs off the frame. */
-function layOutCloseUp(call: DrawnCall, lanes: Lanes, zoom: Zoom, gpuBars: Bar[], kit: LayoutKit) {
-  const closeUpAxis = { origin: zoom.origin, scale: zoom.closeUpScale };
-  const lastVisibleMs = (zoom.right - zoom.origin) / zoom.closeUpScale;
-  const nearReturnMs = call.returned * 0.9;
-  // The kernel that runs from before the call's return to beyond the frame is labelled as still running.
-  const overrunningBar = gpuBars.find(
-    ({ box }) => box.left < timeToX(zoom, nearReturnMs) && box.right > timeToX(zoom, lastVisibleMs),
-  );
-  const labelRoom = overrunningBar && {
-    ...overrunningBar.box,
-    left: timeToX(closeUpAxis, nearReturnMs),
-    right: zoom.right,
-  };
-  return {
-    cpuBars: layOutCpuBars(call, lanes, closeUpAxis, kit),
-    stillRunning:
-      labelRoom && kit.typesetter.firstFitting([kit.words.labels.running], STYLE.label, labelRoom, 'end'),
-  };
-}
-
-function buildCaptions({ wording, say }: RunStory): Captions {
+function buildCaptions({ wording, say }: RunStory, hasZoom: boolean): Captions {
   const isWrong = wording.timer === 'tooLow';
-  return {
+  const captions: Captions = {
     tone: isWrong ? 'wrong' : 'caution',
     title: say((texts) => texts.timer[isWrong ? 'title' : 'cautionTitle']),
     ...formatVerdictTexts(say, (texts) => texts.timer[wording.timer]),
   };
+  if (!isWrong || !hasZoom) return captions;
+  return addLeadIfReadable(captions, { headline: say((texts) => texts.timer.lead) }, SECONDS);
 }
 
 export function layOutTimerAct(story: RunStory, kit: LayoutKit, previous: Handover) {
-  const { call, formatTime } = story;
-  const { layout, typesetter, words } = kit;
-  const { code, picture, verdict } = layout.shortCode;
-
-  const laneRoom = { ...picture, top: picture.top + READING_HEIGHT, bottom: picture.bottom - AXIS_HEIGHT };
-  const lanes = layOutLanes(laneRoom, call.streams.length, LANE_GAP_SHARE, kit);
-  const [cpuLane, gpuLane] = lanes;
-  const axis = fitTimeAxis(cpuLane, call.end);
-  const zoom = planZoom(axis, cpuLane.track.right, call.returned, words.notation, story.unit);
+  const { formatTime } = story;
+  const { layout, typesetter } = kit;
+  const { labels, notation } = kit.words;
+  const stage = layOutStage(story, buildTimerSnippet(story, kit), CODE_SIZE, kit, previous);
+  const { lanes, axis, queue, foot } = stage;
+  const call = getStagedCall(story);
+  const zoom = planZoom(axis, lanes[0].track.right, call.returned, notation, story.unit);
   const hasZoom = zoom.closeUpScale > zoom.scale;
-  const cpuBars = layOutCpuBars(call, lanes, axis, kit);
-  const gpuBars = layOutGpuBars(call, lanes, axis, story.gpuLabels, kit);
-
-  const captions = buildCaptions(story);
-  const listing = layOutListing(
-    buildTimerSnippet(story, kit),
-    code,
-    fitCodeSize(WIDEST_LINE, code, kit),
-    kit,
-  );
-  const aboveLanes = { ...cpuLane.track, left: axis.origin - 4, top: picture.top, bottom: laneRoom.top - 32 };
-  const belowLanes = { ...cpuLane.track, top: laneRoom.bottom + 24, bottom: picture.bottom };
-  const afterCall = inset(getSpanBox(cpuLane, axis, call.returned, call.end), 22, 0);
+  const gpuBars = layOutGpuBars(call, lanes, axis, [], kit);
+  const busyLane = lanes.at(-1) ?? lanes[1];
+  const isTimerWrong = story.wording.timer === 'tooLow';
+  const doneTime = formatTime(story.totalMs);
   const tickStyle = { ...STYLE.plainLabel, size: 30 / layout.typeScale };
   return {
     name: 'The wrong measurement',
-    seconds: 6.5,
+    seconds: SECONDS,
     cues: planCues(hasZoom, call.returned / (call.end || 1)),
-    captions,
-    verdictBox: verdict,
+    captions: buildCaptions(story, hasZoom),
+    verdictBox: stage.verdictBox,
     scene: {
-      from: previous.lanes,
-      lanes,
-      listing,
+      stage,
       zoom,
-      // These are the bars as they stand once the view has zoomed out.
-      bars: [...cpuBars, ...gpuBars],
+      // The bars and the queue are laid out as they stand once the view has zoomed out.
+      cpuBars: layOutCpuBars(call, lanes, axis, kit),
+      gpuBars,
+      queued: layOutQueuedWork(call.streams[0], axis, queue),
+      // Before the zoom, the CPU's bars are wide enough for their names.
+      closeUpBars: hasZoom
+        ? layOutCpuBars(call, lanes, { ...axis, scale: zoom.closeUpScale }, kit)
+        : undefined,
+      queueLabel: typesetter.firstFitting([labels.stillQueued], STYLE.smallLabel, queue.row, 'middle'),
       returnedMs: call.returned,
+      doneMs: story.totalMs,
       endMs: call.end,
-      // Magnified bars are cut here, beyond the frame's right edge.
-      offScreenX: layout.width + 20,
+      cpuWatch: layOutStopwatch(fillValue(labels.stoppedAt, formatTime(story.submitMs)), lanes[0].track, kit),
+      cpuReading: formatTime(story.submitMs),
+      isTimerWrong,
+      gpuWatch:
+        gpuBars.length > 0
+          ? layOutStopwatch(isTimerWrong ? fillValue(labels.doneAt, doneTime) : doneTime, busyLane.track, kit)
+          : undefined,
+      idle: gpuBars.length === 0 ? fitCenteredLabel(busyLane.track, [labels.idle], kit) : undefined,
+      // A running stopwatch formats its own reading.
+      format: { unit: story.unit, notation },
       // The view copies this label for every tick, with the tick's own text and place.
-      axis: { y: laneRoom.bottom + 10, label: typesetter.line('0', tickStyle, belowLanes, 'middle') },
-      reading: typesetter.line(`t1 − t0 = ${formatTime(call.returned)}`, READING_STYLE, aboveLanes),
-      bracketY: laneRoom.top - 22,
-      closeUp: hasZoom ? layOutCloseUp(call, lanes, zoom, gpuBars, kit) : undefined,
-      // After the zoom the call is too thin to carry its name, so this label points at it.
-      pointer: hasZoom ? typesetter.firstFitting([words.labels.timerSaw], STYLE.label, afterCall) : undefined,
-      idle: gpuBars.length === 0 ? fitCenteredLabel(gpuLane.track, [words.labels.idle], kit) : undefined,
+      tickLabel: typesetter.line('0', tickStyle, { ...foot, top: foot.top + 14 }, 'middle'),
     },
-    leaves: { lanes, listing },
+    leaves: leaveStage(stage),
   };
 }

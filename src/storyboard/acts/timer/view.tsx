@@ -1,138 +1,141 @@
 // Draws one frame of the act "timer".
-import { CodePanel } from '../../../parts/code/code-panel';
-import { pickTextColor } from '../../../parts/colors';
-import { boxWidth, lerp, middleX, progressBetween } from '../../../parts/geometry';
-import { getLanesBox, Lanes } from '../../../parts/lanes';
-import { easeInOut, easeOut, fadeInAfterMorph } from '../../../parts/motion';
-import { Fade, Playhead, Stroke } from '../../../parts/shapes';
+import { areOverlapping, type Box, boxWidth, lerp, middleX, progressBetween } from '../../../parts/geometry';
+import { easeInOut, fadeInAfterMorph } from '../../../parts/motion';
+import { Fade, Stroke } from '../../../parts/shapes';
+import { measureStopwatch, Stopwatch } from '../../../parts/stopwatch';
 import { useTheme } from '../../../parts/theme';
 import { type Bar, Bars } from '../../../parts/timeline/bars';
+import { QueueItems } from '../../../parts/timeline/queue';
 import { Text } from '../../../parts/typography/text';
+import { getLabelBox } from '../../../parts/typography/typesetter';
+import { formatFilmTime } from '../../../words/figures';
 import type { ViewProps } from '../../act';
-import { layOutTimerAct } from './layout';
-import { computeZoomScale, listRulerLines, listVisibleTicks } from './zoom';
+import { StageView } from '../../scenes/stage';
+import type { layOutTimerAct } from './layout';
+import { computeZoomScale, listVisibleTicks, type Zoom } from './zoom';
 
 type TimerProps = ViewProps<typeof layOutTimerAct>;
 
-/** A narrower bracket would be a blot, so an arrowhead points at the call instead. */
-const MIN_BRACKET_WIDTH = 22;
+/** While the view zooms out, the GPU gets through this share of its work. */
+const ZOOMED_SHARE = 0.3;
+/** The space between a lane's bars and the stopwatch that follows them. */
+const WATCH_GAP = 10;
+const END_IN_VIEW = 44;
 
-/** The zoom slows down early, because the end of the GPU's work comes into view only near its finish. */
-const easeZoom = (progress: number) => easeInOut(1 - (1 - progress) ** 1.35);
-
-/** The bracket encloses what the timer saw, from t0 to t1. */
-function Bracket({ scene, cues, stopX }: TimerProps & { stopX: number }) {
-  const color = useTheme().timer;
-  const { bracketY: top, zoom, lanes } = scene;
-  const left = zoom.origin - 2;
-  const right = Math.max(stopX, zoom.origin + 4) + 2;
-  const isWideEnough = right - left > MIN_BRACKET_WIDTH;
-  const bottom = isWideEnough ? lanes[0].track.bottom + 10 : top;
-  const traceLeg = (x: number, drawn: number) =>
-    drawn > 0 ? `M${x} ${top}V${lerp(top, bottom, easeOut(drawn))}` : '';
-  const crossbar = cues.stopTimer > 0 ? `M${left} ${top}H${lerp(left, right, easeOut(cues.stopTimer))}` : '';
-  return (
-    <>
-      <Stroke
-        d={traceLeg(left, cues.startTimer) + traceLeg(right, cues.stopTimer) + crossbar}
-        color={color}
-      />
-      {cues.stopTimer > 0 && !isWideEnough && (
-        <path d={`M${(left + right) / 2 - 17} ${top - 6}h34l-17 26z`} fill={color} />
-      )}
-    </>
-  );
+/** Returns the time that the playhead has reached: the timer's stop, then a little more during the zoom, then the end. */
+function computeNowMs({ scene: { returnedMs, endMs, closeUpBars }, cues }: TimerProps): number {
+  if (cues.call < 1) return returnedMs * cues.call;
+  if (!closeUpBars) return lerp(returnedMs, endMs, cues.overrun);
+  const zoomedMs = Math.max(returnedMs, endMs * ZOOMED_SHARE);
+  return lerp(returnedMs * (zoomedMs / returnedMs) ** easeInOut(cues.zoom), endMs, cues.overrun);
 }
 
-/**
- * The time axis lies under the lanes. During the zoom, a ruler shows between the lanes too, because a bar
- * that fills its lane would otherwise not seem to move.
- */
-function Axis({ scene, cues, scale }: TimerProps & { scale: number }) {
-  const { accent, faint } = useTheme();
-  const { axis, zoom } = scene;
-  const [cpuLane, gpuLane] = scene.lanes;
-  const rulerOpacity = progressBetween(cues.zoom, 0, 0.12) * (1 - progressBetween(cues.zoom, 0.7, 0.9));
+/** Returns a box as it looks from `factor` times closer, cut at the end of the lane. */
+function magnify(box: Box, factor: number, { origin, right }: Zoom): Box {
+  const magnifyX = (x: number) => Math.min(right - 8, origin + (x - origin) * factor);
+  return { ...box, left: magnifyX(box.left), right: magnifyX(box.right) };
+}
+
+/** A magnified bar keeps its label for as long as that fits. */
+function magnifyBar(bar: Bar, factor: number, zoom: Zoom): Bar {
+  const box = magnify(bar.box, factor, zoom);
+  const label =
+    bar.label && bar.label.width + 20 < boxWidth(box) ? { ...bar.label, x: middleX(box) } : undefined;
+  return { ...bar, box, label, solidX: bar.solidX && zoom.origin + (bar.solidX - zoom.origin) * factor };
+}
+
+function Axis({ scene: { stage, zoom, tickLabel }, scale }: { scene: TimerProps['scene']; scale: number }) {
+  const { faint } = useTheme();
+  const { left, right, top } = stage.foot;
   const ticks = [{ x: zoom.origin, text: '0', opacity: 1 }, ...listVisibleTicks(zoom, scale)];
   return (
     <g data-part="axis">
-      {rulerOpacity > 0 &&
-        listRulerLines(zoom, scale).map(({ x, opacity }, index) => (
-          <Stroke
-            key={index}
-            d={`M${x} ${cpuLane.track.bottom + 8}V${gpuLane.track.top - 8}`}
-            color={accent}
-            width={3}
-            strokeOpacity={opacity * rulerOpacity * 0.7}
-          />
-        ))}
-      <Stroke
-        d={`M${cpuLane.track.left} ${axis.y}H${cpuLane.track.right}`}
-        color={faint}
-        width={2}
-        strokeOpacity={0.6}
-      />
+      <Stroke d={`M${left} ${top}H${right}`} color={faint} width={2} strokeOpacity={0.6} />
       {ticks.map(({ x, text, opacity }, index) => (
         <g key={index}>
-          <Stroke d={`M${x} ${axis.y}v9`} color={faint} width={3} strokeOpacity={opacity} />
-          <Text label={{ ...axis.label, text, x }} color={faint} opacity={opacity} />
+          <Stroke d={`M${x} ${top}v9`} color={faint} width={3} strokeOpacity={opacity} />
+          <Text label={{ ...tickLabel, text, x }} color={faint} opacity={opacity} />
         </g>
       ))}
     </g>
   );
 }
 
-/** Returns the bar as it looks from `factor` times closer. It keeps its label for as long as that fits. */
-function magnifyBar(bar: Bar, factor: number, { zoom, offScreenX }: TimerProps['scene']): Bar {
-  const magnifyX = (x: number) => Math.min(offScreenX, zoom.origin + (x - zoom.origin) * factor);
-  const box = { ...bar.box, left: magnifyX(bar.box.left), right: magnifyX(bar.box.right) };
-  const label =
-    bar.label && bar.label.width + 20 < boxWidth(box)
-      ? { ...bar.label, x: bar.look === 'fading' ? bar.label.x : middleX(box) }
-      : undefined;
-  return { ...bar, box, label, solidX: bar.solidX && magnifyX(bar.solidX) };
+/** A stopwatch follows its lane's bars. On bars that fill the lane, it leaves their end in view. */
+function placeWatch(watch: Stopwatch, text: string, barsEndX: number): Box {
+  const width = measureStopwatch(watch, text);
+  const left = Math.min(barsEndX + WATCH_GAP, watch.track.right - width - END_IN_VIEW);
+  return { ...watch.track, left, right: left + width };
 }
 
-const isGpuBar = (bar: Bar) => bar.color === 'gpu';
+/** The timer's stopwatch says that it has stopped, unless those words would push it over the CPU's bars. */
+function chooseCpuReading({ scene, cues }: TimerProps, running: string, barsEndX: number): string {
+  const { cpuWatch, cpuReading } = scene;
+  if (cues.call < 1) return running;
+  const coversBars = placeWatch(cpuWatch, cpuWatch.label.text, barsEndX).left < barsEndX;
+  return coversBars ? cpuReading : cpuWatch.label.text;
+}
 
 export function TimerView({ scene, cues }: TimerProps) {
   const theme = useTheme();
-  const { zoom, lanes, closeUp } = scene;
-  const scale = computeZoomScale(zoom, easeZoom(cues.zoom));
-  const placeTime = (ms: number) => Math.min(scene.offScreenX, zoom.origin + ms * scale);
-  const stopX = placeTime(scene.returnedMs);
-  // The playhead runs to where the timer stops, and then on to the end of the GPU's work.
-  const duringCallX = lerp(zoom.origin, stopX, cues.call);
-  const nowX = cues.call > 0 ? lerp(duringCallX, placeTime(scene.endMs), cues.overrun) : -1;
-  const isPlaying = cues.call > 0 && cues.overrun < 1 && cues.result <= 0;
+  const { stage, zoom, closeUpBars, gpuWatch, format } = scene;
+  const scale = computeZoomScale(zoom, easeInOut(cues.zoom));
+  const factor = scale / zoom.scale;
+  const nowMs = computeNowMs({ scene, cues });
+  const nowX = cues.call > 0 ? zoom.origin + nowMs * scale : -1;
+  const isDone = cues.overrun >= 1;
+  const reading = formatFilmTime(Math.min(nowMs, scene.doneMs), format.unit, format);
 
-  const cpuBars =
-    closeUp && cues.zoom < 1
-      ? closeUp.cpuBars.map((bar) => magnifyBar(bar, scale / zoom.closeUpScale, scene))
-      : scene.bars.filter((bar) => !isGpuBar(bar));
-  const gpuBars = scene.bars.filter(isGpuBar).map((bar) => magnifyBar(bar, scale / zoom.scale, scene));
+  const cpuEndX = zoom.origin + Math.min(nowMs, scene.returnedMs) * scale;
+  const cpuReading = chooseCpuReading({ scene, cues }, reading, cpuEndX);
+  const cpuWatchBox = placeWatch(scene.cpuWatch, cpuReading, cpuEndX);
+  const cpuBars = (
+    closeUpBars && cues.zoom < 1
+      ? closeUpBars.map((bar) => magnifyBar(bar, scale / zoom.closeUpScale, zoom))
+      : scene.cpuBars
+  ).map((bar) =>
+    bar.label && areOverlapping(getLabelBox(bar.label), cpuWatchBox) ? { ...bar, label: undefined } : bar,
+  );
+  const queued = scene.queued.map(({ box, launchX }) => ({
+    box: magnify(box, factor, zoom),
+    launchX: zoom.origin + (launchX - zoom.origin) * factor,
+    label: scene.queueLabel,
+  }));
+  const gpuReading = isDone && gpuWatch ? gpuWatch.label.text : `${reading}…`;
+  const gpuBars = scene.gpuBars.map((bar) => magnifyBar(bar, factor, zoom));
+  const gpuEndX = Math.max(...gpuBars.map(({ box }) => box.right));
+  const hasGpuStarted = (scene.gpuBars[0]?.box.left ?? 0) <= zoom.origin + nowMs * zoom.scale;
 
   return (
     <>
-      <Lanes lanes={lanes} from={scene.from} morph={cues.rearrange} />
+      <StageView stage={stage} cues={cues} />
       <Fade shown={fadeInAfterMorph(cues.rearrange)}>
-        <CodePanel to={scene.listing} cues={cues} />
-        <Axis scene={scene} scale={scale} cues={cues} />
+        <Axis scene={scene} scale={scale} />
       </Fade>
       <Bars bars={cpuBars} nowX={nowX} />
-      <Bars bars={gpuBars} nowX={nowX} labelOpacity={cues.result} />
-      <Text
-        label={closeUp?.stillRunning}
-        color={pickTextColor(theme.gpu)}
-        opacity={progressBetween(cues.overrun, 0.9, 1) * (1 - progressBetween(cues.zoom, 0, 0.15))}
-      />
-      <Text label={scene.pointer} color={theme.cpu} opacity={cues.result} />
-      <Text label={scene.idle} color={theme.gpu} opacity={cues.result} />
-      <Bracket scene={scene} cues={cues} stopX={stopX} />
-      <Fade shown={cues.stopTimer} dy={20}>
-        <Text label={scene.reading} color={theme.timer} />
+      <Bars bars={gpuBars} nowX={nowX} />
+      {!isDone && <QueueItems queue={stage.queue} items={queued} nowX={nowX} />}
+      <Text label={scene.idle} color={theme.gpu} opacity={cues.verdict} />
+      <Fade shown={cues.startTimer}>
+        <Stopwatch
+          scene={scene.cpuWatch}
+          left={cpuWatchBox.left}
+          text={cpuReading}
+          turns={0.12 * cues.call}
+          color={scene.isTimerWrong && cues.stopTimer > 0 ? 'wrong' : 'timer'}
+        />
       </Fade>
-      <Playhead x={nowX} over={getLanesBox(lanes)} opacity={isPlaying ? 1 : 0} />
+      {gpuWatch && (hasGpuStarted || isDone) && (
+        <Fade shown={progressBetween(cues.stopTimer, 0, 0.5)}>
+          <Stopwatch
+            scene={gpuWatch}
+            left={placeWatch(gpuWatch, gpuReading, Math.min(nowX, gpuEndX)).left}
+            text={gpuReading}
+            turns={0.12 + 2 * (cues.zoom + cues.overrun) + 0.6 * cues.overrun}
+            color="text"
+          />
+        </Fade>
+      )}
     </>
   );
 }

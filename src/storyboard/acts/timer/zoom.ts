@@ -1,14 +1,14 @@
 // The zoom of the act "timer", from a close-up of the call out to all of the GPU's work, and the axis's ticks
 // on the way. A scale is in pixels per millisecond.
-import { range, tickStep } from 'd3-array';
+import { tickStep } from 'd3-array';
 import { formatDuration, type Notation, type TimeUnit } from '../../../common/units';
 import { progressBetween } from '../../../parts/geometry';
 import type { TimeAxis } from '../../../parts/timeline/time-axis';
 
 /** In the close-up, the call takes this share of the lane. */
-const CLOSE_UP_SHARE = 0.66;
-/** There is a zoom only if the lane is at least this many times as long as the call. */
-const MIN_ZOOM = 2;
+const CLOSE_UP_SHARE = 0.5;
+/** There is a zoom only if the close-up magnifies by at least this much. */
+const MIN_ZOOM = 1.5;
 /** Ticks at rest are at least this many pixels apart, where the lane has room for five of them. */
 const MIN_TICK_GAP = 185;
 /** During the zoom, the labels of ticks that are closer than this would touch. */
@@ -60,7 +60,7 @@ export function planZoom(
 
   const ticks = listEvenTicks(axis.scale);
   const closeUpScale = ((right - axis.origin) * CLOSE_UP_SHARE) / callMs;
-  if (closeUpScale < axis.scale * MIN_ZOOM * CLOSE_UP_SHARE || !Number.isFinite(closeUpScale))
+  if (closeUpScale < axis.scale * MIN_ZOOM || !Number.isFinite(closeUpScale))
     return { ...axis, right, closeUpScale: axis.scale, ticks, passingTicks: [] };
 
   // Ticks at 1, 2 and 5 times each power of ten keep a label in view at any scale between the two.
@@ -98,17 +98,4 @@ export function listVisibleTicks(zoom: Zoom, scale: number) {
   for (const tick of candidates)
     if (visible.every((other) => Math.abs(other.x - tick.x) >= CROWDED_TICK_GAP - 10)) visible.push(tick);
   return visible;
-}
-
-/** The ruler has lines at 1 to 9 times each power of ten. They stream towards zero as the view zooms out. */
-export function listRulerLines({ origin, right }: Zoom, scale: number): { x: number; opacity: number }[] {
-  const finestMs = 10 ** Math.ceil(Math.log10(8 / scale));
-  return [finestMs, finestMs * 10, finestMs * 100].flatMap((stepMs) =>
-    range(1, 10)
-      .map((multiple) => ({
-        x: origin + stepMs * multiple * scale,
-        opacity: progressBetween(stepMs * scale, 8, 58),
-      }))
-      .filter((line) => line.x < right),
-  );
 }
