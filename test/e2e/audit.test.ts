@@ -23,8 +23,8 @@ import { boardFrom, capture, drawFrames, openStage } from './support';
 
 const stage = openStage();
 const wordsOf = (sight: Sight) => sight.texts.map((it) => it.text.replace(/\u00a0/g, ' ')).join('\n');
-const SECONDS = [6, 6.5, 6.5, 6];
-const CLOSE_UP = 97;
+const SECONDS = [5, 6, 7.5, 6.5];
+const CLOSE_UP = 82;
 
 function clocksOf(name: string) {
   const { run, lesson, breakdown, slowTail, eventIsWork } = analyzeRun(
@@ -79,6 +79,7 @@ function auditExplainer(name: string, props: any, sights: Sight[]) {
   ]).toEqual([]);
   const lanesInUse = name === 'left on the CPU' ? 1 : 2;
   expect(Math.min(timer.bars.length, events.bars.length)).toBeGreaterThanOrEqual(lanesInUse);
+  expect(checklist.bars.length).toBeGreaterThanOrEqual(lanesInUse);
   expect(Object.keys(events.markers)).toEqual(['start', 'end']);
   expect(cover.logos).toHaveLength(props.logo ? 2 : 0);
 
@@ -190,18 +191,26 @@ test('the close-up keeps the rules too, and gives its time as the verdict will',
   expect([...textFaults(closeUp, 'ru'), ...barFaults(closeUp, closeUp, clocksOf('linear'), 'ru')]).toEqual(
     [],
   );
-  expect(wordsOf(closeUp)).toMatch(/ещё работает[^]*0,0647 мс/);
+  expect(wordsOf(closeUp)).toMatch(/ещё не посчитано[^]*0,0647 мс/);
+});
+
+test.each(LOCALES)('in %s, the moments between the rests keep the rules too', async (locale) => {
+  // These are the running stopwatches, the event that waits behind the work, and the picture of both clocks.
+  const sights = await look(stage, propsOf('a plain call', { locale }), [104, 180, 250]);
+  expect(
+    sights.flatMap((sight) => textFaults(sight, locale)).filter((it) => !/^contrast: (t|ms)\w*[. ]/.test(it)),
+  ).toEqual([]);
 });
 
 test('in motion, text keeps its margin and is never cut, the zoom keeps its ticks, and the lines light in order', async () => {
-  const frames = Array.from({ length: 97 }, (_, index) => 14 + 2 * index);
+  const frames = Array.from({ length: 104 }, (_, index) => 14 + 2 * index);
   const sights = await look(stage, propsOf('a sync inside'), frames);
   expect(sights.flatMap(marginFaults)).toEqual([]);
   const playing = sights.filter((_, index) =>
     [
-      [20, 70],
-      [80, 148],
-      [176, 206],
+      [20, 58],
+      [68, 130],
+      [140, 220],
     ].some(([from, to]) => from <= frames[index] && frames[index] <= to),
   );
   expect(
@@ -209,18 +218,18 @@ test('in motion, text keeps its margin and is never cut, the zoom keeps its tick
   ).toEqual([]);
   const lit = sights.map((it) => it.lit).filter((line, index, all) => line && line !== all[index - 1]);
   expect(lit.join(' ')).toBe(
-    'startTimer call stopTimer createStart createEnd drain recordStart call recordEnd wait read wait',
+    'call startTimer call stopTimer createStart createEnd recordStart call recordEnd wait read',
   );
 
-  const zoom = await look(stage, propsOf('linear'), [100, 103, 106, 109, 112, 115]);
+  const zoom = await look(stage, propsOf('linear'), [84, 87, 90, 93, 96, 99]);
   expect(
     Math.min(...zoom.map(({ texts }) => texts.filter((it) => it.part === 'axis').length)),
   ).toBeGreaterThan(1);
 });
 
 test('two measurements give different captions and bars', async () => {
-  const [linear] = await look(stage, propsOf('linear'), [149]);
-  const [resnet] = await look(stage, propsOf('resnet50-b256'), [149]);
+  const [linear] = await look(stage, propsOf('linear'), [131]);
+  const [resnet] = await look(stage, propsOf('resnet50-b256'), [131]);
   expect(wordsOf(linear)).toContain('Время занижено в 672 раза\n0,0647 мс вместо 43,5 мс');
   expect(wordsOf(resnet)).toContain('Время занижено в 8,8 раза\n4,62 мс вместо 40,8 мс');
   const callWidth = ({ bars }: Sight) =>
@@ -228,13 +237,14 @@ test('two measurements give different captions and bars', async () => {
   expect(callWidth(resnet)).toBeGreaterThan(10 * callWidth(linear));
 });
 
-test('right and wrong differ by shape, dots are real samples, and names stay text', async () => {
-  const [timer, events, checklist] = await look(stage, propsOf('markup'), [149, 227, 294]);
-  expect([timer.marks, events.marks, checklist.dots]).toEqual([['wrong'], ['right'], 21]);
+test('right and wrong differ by shape, and names stay text', async () => {
+  const [timer, events, checklist] = await look(stage, propsOf('markup'), [131, 221, 294]);
+  expect([timer.marks, events.marks, checklist.marks.slice(0, 2)]).toEqual([
+    ['wrong'],
+    ['right'],
+    ['wrong', 'right'],
+  ]);
   expect(wordsOf(events)).toContain(`<b>"A" & 'B'</b> · <b>"A" & 'B'</b>`);
-  const [summary] = await look(stage, propsOf('summary'), [294]);
-  expect(summary.dots).toBe(0);
-  expect(wordsOf(summary)).toMatch(/42,6 мс\n46,5 мс/);
 });
 
 describe('the audit', () => {
@@ -258,13 +268,13 @@ describe('the audit', () => {
   let sights: Sight[];
   beforeAll(async () => {
     const plants = PLANTS.map(([, plant]) => `${NAMES}; ${plant}`);
-    sights = await look(stage, propsOf('linear'), Array(PLANTS.length + 1).fill(149), ...plants);
+    sights = await look(stage, propsOf('linear'), Array(PLANTS.length + 1).fill(131), ...plants);
   });
   const rulesBrokenIn = (sight: Sight) =>
     [
       ...textFaults(sight, 'ru'),
       ...barFaults(sight, sight, clocksOf('linear'), 'ru'),
-      ...readingFaults(sight, 6.5),
+      ...readingFaults(sight, 6),
     ].map((it) => it.split(':')[0]);
 
   test.each(PLANTS.map(([rule], at) => [rule, at] as const))('finds a planted fault of %s', (rule, at) => {

@@ -148,7 +148,7 @@ describe('from a tarball', () => {
     expect(stderr).toContain('the bundled measurement');
     expect(existsSync(join(project, 'node_modules', '.remotion'))).toBe(false);
     expect(await probe(join(home, 'out', 'gpu-timing.mp4'))).toMatchObject([
-      { height: 1920, nb_read_frames: '72' },
+      { height: 1920, nb_read_frames: '82' },
     ]);
     expect(readFileSync(join(home, 'out', 'gpu-timing.props.json'), 'utf8')).toContain(
       '"logo": "data:image/svg',

@@ -63,11 +63,11 @@ describe('npx remotion render, after our render to the same name', () => {
     const places = [
       [0, 20, 600, 'background'],
       [0, 500, 880, 'gpu'],
-      [71, 205, 195, 'cpu'],
-      [149, 800, 500, 'panel'],
-      [149, 900, 200, 'code'],
-      [149, 68, 890, 'wrong'],
-      [227, 96, 860, 'event'],
+      [59, 240, 490, 'cpu'],
+      [131, 900, 515, 'panel'],
+      [131, 900, 180, 'code'],
+      [131, 68, 890, 'wrong'],
+      [221, 96, 860, 'event'],
     ] as const;
     const errors: number[] = [];
     for (const [frame, x, y, name] of places) {
@@ -81,9 +81,9 @@ describe('npx remotion render, after our render to the same name', () => {
   test('our cover is the first and the last frame, and our cards are the acts at rest', async () => {
     const endings = new Map([
       [0, 'cover'],
-      [71, '1'],
-      [149, '2'],
-      [227, '3'],
+      [59, '1'],
+      [131, '2'],
+      [221, '3'],
       [294, '4'],
       [299, 'cover'],
     ]);
@@ -196,7 +196,7 @@ describe('npx remotion render, with props', () => {
       site,
       'GpuTiming',
       picture,
-      '--frame=227',
+      '--frame=221',
       `--props=${props}`,
     );
     expect({ status, said: stdout + stderr }).toEqual({

@@ -25,16 +25,17 @@ test('an act takes over what the one before leaves, and otherwise has nothing to
   const [events, timer, , again] = boardOf('linear', {
     acts: ['events', 'timer', 'checklist', 'timer'],
   }).acts;
-  expect(timer.scene.from).toEqual(events.scene.lanes);
-  expect([events.scene.listings.from, again.scene.from]).toEqual([undefined, undefined]);
+  const { lanes, listing } = events.scene.stage;
+  expect(timer.scene.stage.from).toEqual({ lanes, listing, hasQueue: true });
+  expect([events.scene.stage.from.listing, again.scene.stage.from]).toEqual([undefined, {}]);
 });
 
 test("the author's card keeps its lines, its indents and its time, and is in the subtitles", () => {
   const { acts, schedule, subtitles } = boardOf('linear', { acts: ['call', { ...CARD, seconds: 5 }] });
   expect(acts[1].scene.listing.lines.map((it) => it.code.text)).toEqual(['if x:', '    y = f(x)']);
   expect(acts[1].scene.lines.map((it) => it.text)).toEqual(['One line', 'And another']);
-  expect(schedule.durationInFrames).toBe(11 * 12);
-  expect(subtitles).toMatch(/00:00:06,000 --> 00:00:11,000\nTry it\nOne line · And another\n$/);
+  expect(schedule.durationInFrames).toBe(10 * 12);
+  expect(subtitles).toMatch(/00:00:05,000 --> 00:00:10,000\nTry it\nOne line · And another\n$/);
 });
 
 test.each([
@@ -55,8 +56,8 @@ test('a pair can be told as the explainer of its first side', () => {
 test('a line is never said with a figure missing', () => {
   const words = { en: { call: { title: 'Idle {idle}' }, labels: { queue: 'line' } } };
   const board = boardOf('linear', { locale: 'en', words, timings: timed(0.06, 40, 40) });
-  expect(board.acts[0].captions.title).toBe('What a call really does');
-  expect(board.acts[0].scene.picture.diagram.queueLabel.text).toBe('line');
+  expect(board.acts[0].captions.title).toBe('What a call does');
+  expect(board.acts[0].scene.stage.queue.name.text).toBe('line');
   expect(() => boardOf('linear', { words: { en: { labels: { queue: '{gpu}' } } } })).toThrow('It takes none');
   const warnings = new Set<string>();
   const say = createTextFormatter([loadWords('en'), loadWords('en')], {}, warnings);

@@ -1,6 +1,7 @@
 // The report and the films put one diagnosis into words, so they cannot disagree.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { CURES } from '../../src/analysis/cures';
 import { checkSlower } from '../../src/report/slower-check';
 import { listRunResults } from '../../src/report/report';
 import { formatReport } from '../../src/report/terminal';
@@ -71,7 +72,8 @@ function expectOneCure(timings: unknown) {
   if (!cure) return expect(films[1]?.acts.at(-1).name).not.toBe('The cure');
   const [term] = CURE_TERMS[cure.code];
   expect(/ Try (.*?) (Then|Tune|Measurement) /.exec(report)?.[1]).toMatch(term);
-  for (const film of films) expect(said(film)).toMatch(term);
+  // The explainer is about timing, and leaves a cure for slow kernels to the profile.
+  for (const film of films.slice(CURES[cure.code].speedsKernels ? 1 : 0)) expect(said(film)).toMatch(term);
 }
 
 /** What a text claims of a pair, by its own words. */
@@ -138,7 +140,7 @@ describe('where they once differed', () => {
   );
 
   test('a warm-up that was too short gets no tick', () => {
-    const [card] = filmOf({ timings: fixture('calls/resnet50-b1') }).acts[3].scene;
+    const [card] = filmOf({ timings: fixture('calls/resnet50-b1') }).acts[3].scene.cards;
     expect(card.badge.tone).toBe('caution');
   });
 

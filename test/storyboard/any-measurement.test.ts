@@ -34,8 +34,8 @@ function expectSound(board: any) {
   expect(JSON.stringify([board.acts, board.cover, board.post])).not.toMatch(
     /null|NaN[^ ]|∞|Infinity|undefined/,
   );
-  const { zoom, bars } = board.acts[1].scene;
-  expect(Math.max(...bars.map((bar) => bar.box.right))).toBeLessThanOrEqual(zoom.right);
+  const { zoom, cpuBars, gpuBars } = board.acts[1].scene;
+  expect(Math.max(...[...cpuBars, ...gpuBars].map((bar) => bar.box.right))).toBeLessThanOrEqual(zoom.right);
   for (let step = 0; step <= 20; step++) {
     expect(listVisibleTicks(zoom, computeZoomScale(zoom, step / 20)).length).toBeGreaterThanOrEqual(
       step % 20 === 0 ? 2 : 1,

@@ -47,16 +47,17 @@ test("the author's words reach the cover, the acts, the subtitles and the post, 
 
 test('a line whose number this measurement lacks gives way to the usual one, with a warning', () => {
   const board = boardOf('linear', { words: { ru: { call: { title: 'Простой {idle}' } } } });
-  expect(board.acts[0].captions.title).toBe('Как идёт вызов на самом деле');
+  expect(board.acts[0].captions.title).toBe('Что делает вызов');
   expect(warningsOf(board)).toEqual([expect.stringContaining('no {idle}')]);
 });
 
 test('words that cannot be read in time get a warning, and the tips count', () => {
   const tips = {
     warmUp: 'Сначала как следует прогрей свой GPU',
-    events: 'Потом замеряй его через cuda.Event',
+    median: 'Потом повтори замер и возьми медиану',
   };
-  expect(warningsOf(boardOf('linear', { words: { ru: { tips } } }))).toEqual([
+  const checklist = { title: 'Что сделать перед замером' };
+  expect(warningsOf(boardOf('linear', { words: { ru: { tips, checklist } } }))).toEqual([
     expect.stringContaining('Act 4 has'),
   ]);
 });

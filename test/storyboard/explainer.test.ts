@@ -5,7 +5,7 @@ import { loadWords } from '../../src/words';
 import { CASES, recordedCall, timed } from '../support/cases';
 import { boardOf, footerOf, saidIn, spaced } from './board';
 
-const lastCard = (name: string, props = {}) => boardOf(name, props).acts[3].scene[3];
+const lastCard = (name: string, props = {}) => boardOf(name, props).acts[3].scene.cards[2];
 
 test.each([
   [2, 'в 2 раза'],
@@ -69,8 +69,9 @@ test('the last card is ticked or crossed by what was recorded, and by nothing el
   expect(saidIn('a training step').join()).not.toContain('no_grad');
 });
 
-test('the event time is called how long the GPU worked only where the file bears that out', () => {
-  const claims = (name: string, props = {}) => /how long the GPU worked/.test(saidIn(name, props)[3]);
+test('the event time goes with no word of pauses only where the file bears that out', () => {
+  const claims = (name: string, props = {}) =>
+    /stamps them \/ From start to end: [^/]*$/.test(saidIn(name, props)[3]);
   expect(claims('linear', { timings: timed(0.06, 40, 40, { kernels: { count: 1, sumMs: 39.5 } }) })).toBe(
     true,
   );
@@ -107,9 +108,9 @@ test.each([
   );
 });
 
-test('the snippet has five lines, and a sixth where it must join a stream', () => {
-  const lines = (name: string) => boardOf(name).acts[2].scene.listings.folded.lines.map((it) => it.code.text);
-  expect(lines('a plain call')).toHaveLength(5);
+test('the snippet creates its events, but gives those lines up where it must join a stream', () => {
+  const lines = (name: string) => boardOf(name).acts[2].scene.stage.listing.lines.map((it) => it.code.text);
+  expect(lines('a plain call').filter((line) => line.includes('enable_timing=True'))).toHaveLength(2);
   expect(lines('a side stream').slice(1, 4)).toEqual([
     'model(x)',
     expect.stringContaining('wait_stream'),
@@ -117,19 +118,49 @@ test('the snippet has five lines, and a sixth where it must join a stream', () =
   ]);
 });
 
-test('the first call is evidence for warming up only where it was slow', () => {
-  const rows = (firstCallMs?: number) =>
-    boardOf('linear', {
-      locale: 'en',
-      timings: timed(0.06, 40, 40, { firstCallMs }),
-    }).acts[3].scene[0].rows.map((it) => it.name.text);
-  expect([rows(200), rows(39), rows(undefined)]).toEqual([['first call', 'later'], ['warm-up'], ['warm-up']]);
+test.each(Object.keys(CASES))('%s keeps its lanes, its queue and its panel through three acts', (name) => {
+  const stages = boardOf(name)
+    .acts.slice(0, 3)
+    .map(({ scene: { stage } }) => [stage.lanes, stage.queue, stage.listing.panel]);
+  expect(stages.slice(1)).toEqual([stages[0], stages[0]]);
 });
 
-test('the footer is one line, with the cause of throttling', () => {
-  expect(footerOf(boardOf('a plain call'))).toEqual([
-    'H200 · Linear 8192, batch 16384, fp32 · лимит мощности',
-  ]);
+test('the queue holds work ahead of a busy GPU, and next to none where the GPU starves', () => {
+  const longestWait = (name: string) =>
+    Math.max(...boardOf(name).acts[1].scene.queued.map((it) => it.box.left - it.launchX));
+  expect(longestWait('a queue')).toBeGreaterThan(600);
+  expect(longestWait('small launches')).toBeLessThan(20);
+});
+
+test.each(['a plain call', 'a queue', 'a sync inside', 'a full queue'])(
+  'in %s the work stands between the events, and starts before synchronize() runs',
+  (name) => {
+    const { scene, cues } = boardOf(name).acts[2];
+    const { start, end } = scene.markers;
+    expect(Math.min(...scene.queued.map((it) => it.box.left))).toBeGreaterThanOrEqual(start.queued.box.right);
+    expect(Math.max(...scene.queued.map((it) => it.box.right))).toBeLessThanOrEqual(end.queued.box.left);
+    expect(cues.stampStart[1]).toBeLessThanOrEqual(cues.call[0]);
+    expect(cues.work[0]).toBeLessThan(cues.wait[0]);
+    expect(cues.stampEnd[0]).toBeGreaterThanOrEqual(cues.work[1]);
+  },
+);
+
+test('a card has figures only where they make its point', () => {
+  const rows = (name: string, card: number, props = {}) =>
+    boardOf(name, { locale: 'en', ...props }).acts[3].scene.cards[card].rows.map(
+      (it) => it.name.text || spaced(it.figure.text),
+    );
+  const warmUp = (firstCallMs?: number) =>
+    rows('linear', 0, { timings: timed(0.06, 40, 40, { firstCallMs }) });
+  expect([warmUp(200), warmUp(39), warmUp(undefined)]).toEqual([['first call', 'later'], [], []]);
+  expect([rows('a slow tail', 1), rows('markup', 1)]).toEqual([['median', 'mean'], ['21 runs']]);
+  expect([rows('autograd on', 2), rows('a plain call', 2)]).toEqual([['autograd', 'mode'], []]);
+});
+
+test('a power limit and a cure for slow kernels are no part of how to time a call', () => {
+  const board = boardOf('a plain call');
+  expect(footerOf(board)).toEqual(['H200 · Linear 8192, batch 16384, fp32']);
+  expect(board.post).not.toMatch(/TF32|лимит/);
 });
 
 test('long names cost no caveat, and every finding is a notice', () => {
@@ -146,8 +177,4 @@ test('what a file lacks is left out', () => {
   const board = boardOf('summary', { gpuName: undefined });
   expect(footerOf(board)).toEqual(['3840×2160']);
   expect(board.notices.join()).toContain('--gpu-name');
-  expect(board.acts[3].scene[2].scatter.dots).toEqual([]);
-  expect(boardOf('100,000 samples').acts[3].scene[2].scatter.dots.length).toBeLessThan(
-    CASES['100,000 samples'].timings.samples.eventMs.length / 100,
-  );
 });

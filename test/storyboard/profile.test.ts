@@ -79,7 +79,8 @@ test('a profile names lowered clocks only where they change the times', () => {
   );
   expect(footer({})).not.toMatch(/power|throttled/);
   expect(footer({ samples: slowing })).toMatch(/throttled/);
-  expect(footer({}, 'explainer')).toMatch(/power limit/);
+  expect(footer({}, 'explainer')).not.toMatch(/power|throttled/);
+  expect(footer({ samples: slowing }, 'explainer')).toMatch(/throttled/);
 });
 
 test('a drawing grows out of the lanes before it, and the cure out of the drawing', () => {

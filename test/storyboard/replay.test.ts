@@ -10,7 +10,8 @@ import { recordedCall } from '../support/cases';
 import { boardOf } from './board';
 
 const lengthOf = (spans: { from: number; to: number }[]) => sum(spans, (it) => it.to - it.from);
-const findTimeline = (name: string) => boardOf(name, { locale: 'en' }).acts[0].scene.picture.timeline;
+const findTimeline = (name: string) =>
+  boardOf(name, { locale: 'en', film: 'profile', acts: ['call'] }).acts[0].scene.timeline;
 const RECORDED = readdirSync('test/fixtures/calls').map((file) => file.replace('.json', ''));
 
 test.each(RECORDED)('%s is drawn on the clean clocks, with no work before its launch', (name) => {
@@ -40,10 +41,13 @@ test('waits and other work are named, and a side stream has its own lane', () =>
   const labels = (name: string) => findTimeline(name).bars.flatMap((it) => it.label?.text ?? []);
   expect(labels('a sync inside')).toEqual(['waits in .item()']);
   expect(labels('CPU work first')).toEqual(['runs its own code']);
-  const { lanes, picture } = boardOf('a side stream').acts[0].scene;
+  const {
+    stage: { lanes },
+    timeline,
+  } = boardOf('a side stream').acts[0].scene;
   expect(lanes).toHaveLength(3);
   expect(
-    picture.timeline.bars.filter((it) => it.color === 'gpu').map((it) => it.box.top > lanes[2].track.top),
+    timeline.bars.filter((it) => it.color === 'gpu').map((it) => it.box.top > lanes[2].track.top),
   ).toEqual([true]);
 });
 

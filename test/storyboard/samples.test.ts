@@ -128,7 +128,7 @@ describe('long code', () => {
 
   test('in the explainer has a stand-in in the video, and is whole in a post that has room', () => {
     const { acts, post } = boardOf('linear', { locale: 'en', code: LONG });
-    expect(textsOf(acts.find((it) => it.kind === 'timer').scene.listing)[1]).toBe('call()');
+    expect(textsOf(acts.find((it) => it.kind === 'timer').scene.stage.listing)[1]).toBe('call()');
     expect(post).toContain(LONG);
   });
 

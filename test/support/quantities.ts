@@ -42,13 +42,12 @@ export const OF_ONE_CALL: Record<string, Quantity> = {
       'It works for .+? of #',
       'inside the call for .+? of #',
       String.raw`\| call #`,
+      '(?:read|^).* instead of #',
+      'done: #',
     ],
   },
-  // A script's loop runs free, so its pace may differ from the time of one step between two syncs.
-  "the time of one call by itself": {
-    value: clockMs,
-    phrases: ['From start to end: #', '(?:read|^).* instead of #', 'end: #', 'done: #'],
-  },
+  // A script's loop runs free, so its pace may differ from the time of one step between two events.
+  'the time between the events': { value: clockMs, phrases: ['end: #'] },
   "the GPU's busy time": {
     value: (json) => breakdown(json)?.busyMs,
     phrases: [
@@ -66,7 +65,7 @@ export const OF_ONE_CALL: Record<string, Quantity> = {
       'GPU works \\| #',
       '\\| work: #',
       'Actual time \\| #',
-      'end: #\nThat is how long the GPU worked',
+      'The GPU stamps them\nFrom start to end: #',
     ],
     slack: (_, json) => (breakdown(json).idleShare < 0.005 ? breakdown(json).idleMs : 0),
   },

@@ -98,6 +98,33 @@ export function QueueItem({ queue, work, arrived, doneX = 0, color = 'queue' }: 
   );
 }
 
+/** A pale copy of something that has left the queue. */
+export function QueueTrace({
+  work,
+  color,
+  shown,
+}: {
+  work: Omit<QueuedWork, 'launchX'>;
+  color: ColorName;
+  shown: number;
+}) {
+  const theme = useTheme();
+  const fill = tint(theme[color], 0.16, theme.background);
+  if (shown <= 0) return null;
+  return (
+    <g opacity={shown}>
+      <Rect
+        box={inset(work.box, 3, 1)}
+        radius={12}
+        fill={fill}
+        stroke={tint(theme[color], 0.6, fill)}
+        strokeWidth={2}
+      />
+      <Text label={work.label} color={makeLegible(theme[color], fill)} />
+    </g>
+  );
+}
+
 /** Draws all the work that waits while the playhead is at `nowX`. */
 export function QueueItems({ queue, items, nowX }: { queue: Queue; items: QueuedWork[]; nowX: number }) {
   return items.map((work, index) => {

@@ -150,7 +150,7 @@ export const explainer = {
     title: 'Right: cuda.Event + sync',
     cautionTitle: 'Careful: events mislead here',
     doubtTitle: 'cuda.Event + sync, with a catch',
-    lead: { headline: 'Events join the same queue', detail: 'end cannot pass the work' },
+    lead: { headline: 'Events share the queue', detail: 'end waits behind the work' },
     work: { headline: 'The GPU stamps them', detail: 'From start to end: {events}' },
     partlyIdle: { headline: 'From start to end: {events}', detail: 'The GPU worked for {busy} of that' },
     span: { headline: 'From start to end: {events}', detail: 'Any pauses of the GPU count too' },

@@ -24,6 +24,7 @@ export const labels = {
     stillQueued: 'still to do',
     stoppedAt: '{value}: stopped',
     doneAt: 'done: {value}',
+    timerWithSync: 'time.time() with a sync reads about the same',
     timerSaw: '← all the timer saw',
     work: 'work: {value}',
     workSomewhere: 'work somewhere in here: {value}',

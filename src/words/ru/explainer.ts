@@ -115,7 +115,7 @@ export const explainer: typeof english = {
   timer: {
     title: 'Неправильно: замер без sync',
     cautionTitle: 'Ненадёжно: замер без sync',
-    lead: 'Таймер встал, GPU считает',
+    lead: 'Таймер остановлен рано',
     tooLow: {
       headline: 'Время занижено {factor}',
       detail: '{timer} вместо {total}',
@@ -152,8 +152,8 @@ export const explainer: typeof english = {
     title: 'Правильно: cuda.Event + sync',
     cautionTitle: 'Осторожно: тут врёт и Event',
     doubtTitle: 'С оговоркой: cuda.Event + sync',
-    lead: { headline: 'Метки стоят в той же очереди', detail: 'end не обгонит работу' },
-    work: { headline: 'Время ставит сам GPU', detail: 'От start до end: {events}' },
+    lead: { headline: 'Event идёт в ту же очередь', detail: 'end ждёт конца работы' },
+    work: { headline: 'Время засекает сам GPU', detail: 'От start до end: {events}' },
     partlyIdle: { headline: 'От start до end: {events}', detail: 'Из них GPU работал {busy}' },
     span: { headline: 'От start до end: {events}', detail: 'Вместе с паузами GPU, если они были' },
     slowTail: { headline: 'От start до end: {events}', detail: 'Это медиана, а среднее — {mean}' },
@@ -190,7 +190,7 @@ export const explainer: typeof english = {
 
   post: {
     whyEvents:
-      'Метки cuda.Event стоят в той же очереди, и время им ставит сам GPU: {events}. Таймер с synchronize() покажет почти то же.',
+      'Метки cuda.Event стоят в той же очереди, а время засекает сам GPU: {events}. Таймер с synchronize() покажет почти то же.',
     whyEventsIdle:
       'cuda.Event ставит метки прямо на GPU: {events} с простоем. Таймер с synchronize() покажет почти то же.',
     whyEventsShort: 'Таймер с sync учёл бы и сам sync, а cuda.Event ставит метки прямо на GPU: {events}.',

@@ -26,6 +26,7 @@ export const labels: typeof english = {
     stillQueued: 'ещё не посчитано',
     stoppedAt: '{value} — стоп',
     doneAt: 'готово: {value}',
+    timerWithSync: 'time.time() с sync покажет почти то же',
     timerSaw: '← таймер видит только это',
     work: 'работа: {value}',
     workSomewhere: 'где-то здесь работа: {value}',

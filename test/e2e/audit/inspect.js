@@ -116,7 +116,9 @@ async function inspect() {
             : rgbOf(style.stroke),
       };
     }),
-    markers: Object.fromEntries(all('[data-marker]').map((it) => [it.dataset.marker, it.getBBox().x])),
+    markers: Object.fromEntries(
+      all('[data-marker]').map((it) => [it.dataset.marker, it.getBBox().x + it.getBBox().width / 2]),
+    ),
     medians: all('[data-median]').map((it) => it.getBBox().x),
     rows: all('[data-row-bar]').map((bar) => ({
       figure: bar.parentElement.querySelectorAll('text')[1]?.textContent ?? '',
@@ -124,7 +126,6 @@ async function inspect() {
     })),
     logos: all('image').map(boxOf),
     marks: all('[data-mark]').map((element) => element.dataset.mark),
-    dots: all('[data-part=samples] circle').length,
     lit: all('[data-lit]').at(-1)?.dataset.lit,
   };
 }

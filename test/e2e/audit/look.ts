@@ -14,7 +14,6 @@ export interface Sight {
   logos: any[];
   marks: string[];
   rows: { figure: string; width: number }[];
-  dots: number;
   lit?: string;
 }
 

@@ -19,16 +19,18 @@ type BothClocks = ReturnType<typeof layOutBothClocks>;
 
 const FIGURE_STYLE: TextStyle = { ...STYLE.title, role: 'label', size: 68 };
 const NAME_STYLE: TextStyle = { ...STYLE.figure, size: 46 };
-const HEADING_HEIGHT = 84;
-const HEADING_GAP = 22;
+const HEADING_HEIGHT = 80;
+const HEADING_GAP = 18;
 const BADGE_SIZE = 62;
+const TEXT_INDENT = BADGE_SIZE + 22;
+const NOTE_HEIGHT = 30;
 const LANE_GAP_SHARE = 0.12;
 /** A frame stands this far outside the bars that it encloses. */
 const FRAME_MARGIN = 9;
 
 /** A heading names a clock and gives its reading. */
 function layOutHeading(name: string, reading: string, tone: Tone, row: Box, { typesetter }: LayoutKit) {
-  const text = { ...row, left: row.left + BADGE_SIZE + 22 };
+  const text = { ...row, left: row.left + TEXT_INDENT };
   const figure = typesetter.figure(reading, FIGURE_STYLE, text, measureMinWidth(name, NAME_STYLE) + 24);
   return {
     badge: { tone, x: row.left + BADGE_SIZE / 2, y: middleY(row), size: BADGE_SIZE },
@@ -37,17 +39,21 @@ function layOutHeading(name: string, reading: string, tone: Tone, row: Box, { ty
   };
 }
 
-export function layOutBothClocks(story: RunStory, box: Box, kit: LayoutKit) {
+export function layOutBothClocks(story: RunStory, room: Box, kit: LayoutKit) {
   const { wording, say, formatTime } = story;
   const { labels } = kit.words;
   const call = mergeStreams(story.call);
+  const areEventsRight = wording.events !== 'missedWork' && !hasMisleadingEvents(wording);
+  // The snippet changes two things at once, so a note says what the sync alone does for the timer.
+  const hasNote = areEventsRight && wording.timer === 'tooLow' && story.eventsMatchWall;
+  const box = { ...room, bottom: room.bottom - (hasNote ? NOTE_HEIGHT : 0) };
+  const noteRow = { ...room, left: room.left + TEXT_INDENT, top: box.bottom - 10 };
   const lanes = layOutLanes(inset(box, 0, HEADING_HEIGHT + HEADING_GAP), 1, LANE_GAP_SHARE, kit);
   const axis = fitTimeAxis(lanes[0], call.end);
   const frameUntil = (lane: Lane, ms: number) => inset(getSpanBox(lane, axis, 0, ms), -FRAME_MARGIN);
   const above = { ...box, bottom: box.top + HEADING_HEIGHT };
   const below = { ...box, top: box.bottom - HEADING_HEIGHT };
   const isTimerWrong = wording.timer === 'tooLow';
-  const areEventsRight = wording.events !== 'missedWork' && !hasMisleadingEvents(wording);
   const timerFrame = frameUntil(lanes[0], story.submitMs);
   const afterTimer = inset({ ...lanes[0].track, left: timerFrame.right }, 18, 0);
   const timerName = say((texts) => texts.checklist.timer);
@@ -74,6 +80,9 @@ export function layOutBothClocks(story: RunStory, box: Box, kit: LayoutKit) {
       frame: frameUntil(lanes[1], story.eventMs),
       stem: [frameUntil(lanes[1], 0).bottom, below.top] as const,
     },
+    note: hasNote
+      ? kit.typesetter.firstFitting([labels.timerWithSync], STYLE.plainLabel, noteRow)
+      : undefined,
     pointer: isTimerWrong
       ? kit.typesetter.firstFitting([labels.timerSaw], STYLE.label, afterTimer)
       : undefined,
@@ -111,7 +120,7 @@ interface BothClocksProps {
 }
 
 export function BothClocksView({ scene, from, cues }: BothClocksProps) {
-  const { wrong } = useTheme();
+  const { wrong, faint } = useTheme();
   return (
     <>
       <Lanes lanes={scene.lanes} from={from} morph={cues.rearrange} />
@@ -121,6 +130,7 @@ export function BothClocksView({ scene, from, cues }: BothClocksProps) {
       <Clock scene={scene.timer} shown={cues.timer} />
       <Text label={scene.pointer} color={wrong} opacity={cues.timer} />
       <Clock scene={scene.events} shown={cues.events} />
+      <Text label={scene.note} color={faint} opacity={cues.events} />
     </>
   );
 }

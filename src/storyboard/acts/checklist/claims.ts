@@ -96,15 +96,24 @@ function buildWarmUpItem(story: RunStory, words: Words): ChecklistItem {
   };
 }
 
-/** The mean stands beside the median only where slow runs have pulled it away. */
+/** The mean stands beside the median only where slow runs have pulled it away. Elsewhere the number of runs does. */
 function buildMedianItem(story: RunStory, words: Words): ChecklistItem {
   const { evidence } = words;
-  const hasSlowTail = hasFinding(story, 'slow-tail');
-  const meanMs = hasSlowTail ? story.slowTail?.meanMs : undefined;
+  if (hasFinding(story, 'slow-tail'))
+    return {
+      tone: 'caution',
+      text: story.say((texts) => texts.checklist.slowTail),
+      readings: listTimes(
+        words,
+        [evidence.median, story.totalMs, 'gpu'],
+        [evidence.mean, story.slowTail?.meanMs, 'timer'],
+      ),
+    };
+  const { runs } = story.figures;
   return {
-    tone: hasSlowTail ? 'caution' : 'right',
-    text: story.say((texts) => (hasSlowTail ? texts.checklist.slowTail : texts.tips.median)),
-    readings: listTimes(words, [evidence.median, story.totalMs, 'gpu'], [evidence.mean, meanMs, 'timer']),
+    tone: 'right',
+    text: story.say((texts) => texts.tips.median),
+    readings: runs ? [{ name: '', shown: runs, color: 'accent' }] : [],
   };
 }
 

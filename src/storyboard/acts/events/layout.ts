@@ -38,25 +38,25 @@ const MIN_WAIT_WIDTH = 8;
 /** A call that takes less of the lane than this has returned before the GPU's progress can be seen. */
 const QUICK_CALL_SHARE = 0.03;
 
-/** After a quick call, both events and the work wait in the queue together. A slow call runs beside the GPU. */
+/**
+ * The GPU takes each thing as soon as it is queued, and is at work before `synchronize()` runs. Otherwise that line
+ * would seem to start the work. The call takes `callShare` of the lane, and plays for longer the larger that is.
+ */
 function planCues(callShare: number) {
-  const isQuick = callShare < QUICK_CALL_SHARE;
-  const stamped = isQuick ? 3.17 : 1.58;
-  const called = isQuick ? 1.58 : 1.92;
-  const returned = isQuick ? 2.08 : called + 0.42 + 2 * callShare;
+  const returned = 2.33 + 2 * callShare;
   const recorded = returned + 0.58;
   return {
     ...OPENING_CUES,
     createStart: [0.58, 0.67],
-    createEnd: [0.83, 0.92],
-    recordStart: [1.08, 1.5],
-    call: [called, returned],
+    createEnd: [0.75, 0.83],
+    recordStart: [0.92, 1.33],
+    lead: [1.5, 1.83],
+    stampStart: [1.58, 1.92],
+    call: [1.92, returned],
     join: [returned, returned + 0.08],
     recordEnd: [returned + 0.08, recorded],
-    lead: [1.58, 1.92],
-    stampStart: [stamped, stamped + 0.33],
-    wait: [isQuick ? 3.08 : recorded, 5.25],
-    work: [isQuick ? 3.5 : recorded, 5.25],
+    work: [returned, 5.25],
+    wait: [Math.min(5, recorded + 0.42), 5.25],
     stampEnd: [5.25, 5.58],
     read: [5.58, 5.67],
     verdict: [5.5, 5.92],
@@ -153,6 +153,8 @@ export function layOutEventsAct(story: RunStory, kit: LayoutKit, previous: Hando
   const gpuBars = layOutGpuBars(call, lanes, axis, story.codeLabels, kit);
   const markers = layOutMarkers(story, stage, kit);
   const gap: [number, number] = [markers.start.queued.box.right, markers.end.queued.box.left];
+  const queued = layOutWorkBetween(gap, story, stage, kit);
+  const between = { ...stage.queue.row, left: gap[0], right: gap[1] };
   return {
     name: 'The right measurement',
     seconds: SECONDS,
@@ -168,7 +170,12 @@ export function layOutEventsAct(story: RunStory, kit: LayoutKit, previous: Hando
       ],
       markers,
       gap,
-      queued: layOutWorkBetween(gap, story, stage, kit),
+      queued,
+      // A pale copy of the work stays in the queue, so that the act's last picture still shows the order.
+      trace:
+        queued.length > 0
+          ? { box: between, label: fitQueueLabel(between, [story.code], kit.typesetter) }
+          : undefined,
       isQuick: callShare < QUICK_CALL_SHARE,
       // The playhead is at these places when the call returns, when the GPU is done, and at the end.
       returnedX: timeToX(axis, call.returned),

@@ -4,7 +4,7 @@ import { easeInOut, lerpBox } from '../../../parts/motion';
 import { Fade, Rect } from '../../../parts/shapes';
 import { useTheme } from '../../../parts/theme';
 import { Bars } from '../../../parts/timeline/bars';
-import { type Queue, QueueItem, QueueItems } from '../../../parts/timeline/queue';
+import { type Queue, QueueItem, QueueItems, QueueTrace } from '../../../parts/timeline/queue';
 import { Text } from '../../../parts/typography/text';
 import type { ViewProps } from '../../act';
 import { StageView } from '../../scenes/stage';
@@ -24,6 +24,7 @@ function Marker({ marker, queue, recorded, stamped }: MarkerProps) {
   const box = lerpBox(marker.queued.box, marker.line, easeInOut(stamped));
   return (
     <>
+      <QueueTrace work={marker.queued} color="event" shown={stamped} />
       <Rect box={box} fill={color} data-marker={marker.name} />
       <Fade shown={progressBetween(stamped, 0.5, 1)} dy={-12}>
         <Text label={marker.stamp} color={color} />
@@ -32,24 +33,29 @@ function Marker({ marker, queue, recorded, stamped }: MarkerProps) {
   );
 }
 
+/** The work starts slowly, so that most of it is still in the queue when `end` gets there. */
+const easeWork = (progress: number) => progress ** 1.5;
+
 export function EventsView({ scene, cues }: ViewProps<typeof layOutEventsAct>) {
   const theme = useTheme();
   const { stage, markers, queued, gap, isQuick } = scene;
   const { queue, axis } = stage;
   // The playhead runs to the call's return, and then on through the wait.
   const duringCallX = lerp(axis.origin, scene.returnedX, cues.call);
-  const nowX = cues.call > 0 ? lerp(duringCallX, scene.endX, cues.work) : -1;
-  const gpuX = isQuick && cues.work <= 0 ? -1 : nowX;
-  const queueX = gpuX < 0 ? -1 : lerp(...gap, progressBetween(gpuX, axis.origin, scene.doneX));
+  const nowX = cues.call > 0 ? lerp(duringCallX, scene.endX, easeWork(cues.work)) : -1;
+  const queueX = nowX < 0 ? -1 : lerp(...gap, progressBetween(nowX, axis.origin, scene.doneX));
   return (
     <>
       <StageView stage={stage} cues={cues} />
       <Bars
-        bars={scene.cpuBars.filter((bar) => bar.measures !== 'synchronize' || cues.work > 0)}
+        bars={scene.cpuBars.filter((bar) => bar.measures !== 'synchronize' || cues.wait > 0)}
         nowX={nowX}
       />
-      <Bars bars={scene.gpuBars} nowX={gpuX} />
+      <Bars bars={scene.gpuBars} nowX={nowX} />
       <Text label={scene.idle} color={theme.gpu} opacity={cues.verdict} />
+      {scene.trace && (
+        <QueueTrace work={scene.trace} color="queue" shown={progressBetween(cues.work, 0.99, 1)} />
+      )}
       {isQuick || cues.call >= 1 ? (
         queued.map((work, index) => (
           <QueueItem key={index} queue={queue} work={work} arrived={cues.call} doneX={queueX} />

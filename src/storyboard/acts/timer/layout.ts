@@ -25,7 +25,7 @@ function planCues(hasZoom: boolean, callShare: number) {
     call: [0.83, returned],
     stopTimer: [returned, returned + 0.25],
     lead: [returned + 0.08, returned + 0.42],
-    zoom: [hasZoom ? 1.75 : zoomed, zoomed],
+    zoom: [hasZoom ? 1.92 : zoomed, zoomed],
     overrun: [zoomed, 4.17],
     verdict: [4.08, 4.5],
   } as const;

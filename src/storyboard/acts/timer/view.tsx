@@ -1,5 +1,5 @@
 // Draws one frame of the act "timer".
-import { areOverlapping, type Box, boxWidth, lerp, middleX, progressBetween } from '../../../parts/geometry';
+import { areOverlapping, type Box, boxWidth, lerp, middleX } from '../../../parts/geometry';
 import { easeInOut, fadeInAfterMorph } from '../../../parts/motion';
 import { Fade, Stroke } from '../../../parts/shapes';
 import { measureStopwatch, Stopwatch } from '../../../parts/stopwatch';
@@ -104,7 +104,6 @@ export function TimerView({ scene, cues }: TimerProps) {
   const gpuReading = isDone && gpuWatch ? gpuWatch.label.text : `${reading}…`;
   const gpuBars = scene.gpuBars.map((bar) => magnifyBar(bar, factor, zoom));
   const gpuEndX = Math.max(...gpuBars.map(({ box }) => box.right));
-  const hasGpuStarted = (scene.gpuBars[0]?.box.left ?? 0) <= zoom.origin + nowMs * zoom.scale;
 
   return (
     <>
@@ -125,13 +124,13 @@ export function TimerView({ scene, cues }: TimerProps) {
           color={scene.isTimerWrong && cues.stopTimer > 0 ? 'wrong' : 'timer'}
         />
       </Fade>
-      {gpuWatch && (hasGpuStarted || isDone) && (
-        <Fade shown={progressBetween(cues.stopTimer, 0, 0.5)}>
+      {gpuWatch && (
+        <Fade shown={cues.startTimer}>
           <Stopwatch
             scene={gpuWatch}
-            left={placeWatch(gpuWatch, gpuReading, Math.min(nowX, gpuEndX)).left}
+            left={placeWatch(gpuWatch, gpuReading, Math.min(zoom.origin + nowMs * scale, gpuEndX)).left}
             text={gpuReading}
-            turns={0.12 + 2 * (cues.zoom + cues.overrun) + 0.6 * cues.overrun}
+            turns={0.12 * cues.call + 2 * (cues.zoom + cues.overrun) + 0.6 * cues.overrun}
             color="text"
           />
         </Fade>
