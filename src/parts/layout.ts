@@ -88,7 +88,7 @@ function createWideLayout(): Layout {
     title: rows(58, 152),
     stage: rows(186, 776),
     verdict: rows(786, 950),
-    withCode: { code: left(176, 512), picture: rows(536, 956), verdict: right(196, 456) },
+    withCode: { code: left(176, 512), picture: rows(532, 944), verdict: right(196, 456) },
     summary: { picture: rows(176, 616), cards: { ...rows(646, 950), columns: 3 } },
     cards: { ...rows(186, 940), columns: 2 },
     cover: { topic: rows(58, 144), fact: rows(150, 520), bars: rows(540, 936) },

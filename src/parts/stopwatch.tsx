@@ -1,5 +1,5 @@
 // A stopwatch with its reading, on a dark plate that keeps it legible over a lane's bars.
-import type { ColorName } from './colors';
+import { type ColorName, makeLegible } from './colors';
 import { type Box, boxHeight, inset, middleY } from './geometry';
 import type { LayoutKit } from './layout-kit';
 import { Rect, Stroke } from './shapes';
@@ -43,7 +43,7 @@ interface StopwatchProps {
 export function Stopwatch({ scene, left, text = scene.label.text, turns, color }: StopwatchProps) {
   const theme = useTheme();
   const box = { ...scene.track, left, right: left + measureStopwatch(scene, text) };
-  const ink = theme[color];
+  const ink = makeLegible(theme[color], theme.code);
   return (
     <g data-part="stopwatch">
       <Rect box={box} radius={16} fill={theme.code} />

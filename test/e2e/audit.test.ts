@@ -188,15 +188,16 @@ describe('the comparison', () => {
 
 test('the close-up keeps the rules too, and gives its time as the verdict will', async () => {
   const [closeUp] = await look(stage, propsOf('linear'), [CLOSE_UP]);
-  expect([...textFaults(closeUp, 'ru'), ...barFaults(closeUp, closeUp, clocksOf('linear'), 'ru')]).toEqual(
-    [],
-  );
+  // The timer has just stopped, so the GPU's work has come exactly as far.
+  const clocks = { ...clocksOf('linear'), whole: clocksOf('linear').submit };
+  expect([...textFaults(closeUp, 'ru'), ...barFaults(closeUp, closeUp, clocks, 'ru')]).toEqual([]);
   expect(wordsOf(closeUp)).toMatch(/ещё не посчитано[^]*0,0647 мс/);
 });
 
 test.each(LOCALES)('in %s, the moments between the rests keep the rules too', async (locale) => {
   // These are the running stopwatches, the event that waits behind the work, and the picture of both clocks.
   const sights = await look(stage, propsOf('a plain call', { locale }), [104, 180, 250]);
+  // A line of code that has not run yet is dimmed on purpose.
   expect(
     sights.flatMap((sight) => textFaults(sight, locale)).filter((it) => !/^contrast: (t|ms)\w*[. ]/.test(it)),
   ).toEqual([]);

@@ -99,20 +99,11 @@ export function QueueItem({ queue, work, arrived, doneX = 0, color = 'queue' }: 
 }
 
 /** A pale copy of something that has left the queue. */
-export function QueueTrace({
-  work,
-  color,
-  shown,
-}: {
-  work: Omit<QueuedWork, 'launchX'>;
-  color: ColorName;
-  shown: number;
-}) {
+export function QueueTrace({ work, color }: { work: Omit<QueuedWork, 'launchX'>; color: ColorName }) {
   const theme = useTheme();
   const fill = tint(theme[color], 0.16, theme.background);
-  if (shown <= 0) return null;
   return (
-    <g opacity={shown}>
+    <g>
       <Rect
         box={inset(work.box, 3, 1)}
         radius={12}

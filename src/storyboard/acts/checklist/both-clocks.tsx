@@ -23,7 +23,7 @@ const HEADING_HEIGHT = 80;
 const HEADING_GAP = 18;
 const BADGE_SIZE = 62;
 const TEXT_INDENT = BADGE_SIZE + 22;
-const NOTE_HEIGHT = 30;
+const NOTE_HEIGHT = 38;
 const LANE_GAP_SHARE = 0.12;
 /** A frame stands this far outside the bars that it encloses. */
 const FRAME_MARGIN = 9;
@@ -47,7 +47,7 @@ export function layOutBothClocks(story: RunStory, room: Box, kit: LayoutKit) {
   // The snippet changes two things at once, so a note says what the sync alone does for the timer.
   const hasNote = areEventsRight && wording.timer === 'tooLow' && story.eventsMatchWall;
   const box = { ...room, bottom: room.bottom - (hasNote ? NOTE_HEIGHT : 0) };
-  const noteRow = { ...room, left: room.left + TEXT_INDENT, top: box.bottom - 10 };
+  const noteRow = { ...room, left: room.left + TEXT_INDENT, top: box.bottom };
   const lanes = layOutLanes(inset(box, 0, HEADING_HEIGHT + HEADING_GAP), 1, LANE_GAP_SHARE, kit);
   const axis = fitTimeAxis(lanes[0], call.end);
   const frameUntil = (lane: Lane, ms: number) => inset(getSpanBox(lane, axis, 0, ms), -FRAME_MARGIN);

@@ -24,7 +24,7 @@ function Marker({ marker, queue, recorded, stamped }: MarkerProps) {
   const box = lerpBox(marker.queued.box, marker.line, easeInOut(stamped));
   return (
     <>
-      <QueueTrace work={marker.queued} color="event" shown={stamped} />
+      {stamped >= 1 && <QueueTrace work={marker.queued} color="event" />}
       <Rect box={box} fill={color} data-marker={marker.name} />
       <Fade shown={progressBetween(stamped, 0.5, 1)} dy={-12}>
         <Text label={marker.stamp} color={color} />
@@ -53,9 +53,7 @@ export function EventsView({ scene, cues }: ViewProps<typeof layOutEventsAct>) {
       />
       <Bars bars={scene.gpuBars} nowX={nowX} />
       <Text label={scene.idle} color={theme.gpu} opacity={cues.verdict} />
-      {scene.trace && (
-        <QueueTrace work={scene.trace} color="queue" shown={progressBetween(cues.work, 0.99, 1)} />
-      )}
+      {scene.trace && cues.work >= 1 && <QueueTrace work={scene.trace} color="queue" />}
       {isQuick || cues.call >= 1 ? (
         queued.map((work, index) => (
           <QueueItem key={index} queue={queue} work={work} arrived={cues.call} doneX={queueX} />
