@@ -1,7 +1,9 @@
 // Reads and rewraps single lines of Python. A wrapped line is still valid Python with the same meaning, because
 // viewers copy the code from the video and the post.
+import { least } from 'd3-array';
 import { measureTextWidth } from '../typography/measure';
 import { fillLines } from '../typography/wrap';
+import { type LineBreak, listLineBreaks } from './line-breaks';
 
 const STRING_OR_COMMENT = /#.*|("""|'''|"|')(?:\\.|[^\\])*?(?:\1|$)/g;
 /** Matches code that is neither an expression nor a plain assignment, or that cannot be moved into a function. */
@@ -9,12 +11,6 @@ const OTHER_STATEMENT =
   /;|^(assert|async|del|for|from|global|if|import|pass|raise|return|try|while|with)\b|\b(await|lambda|yield)\b|:=/;
 /** Matches everything up to the last `=` that assigns, as opposed to the one in `==`, `!=`, `<=` or `>=`. */
 const ASSIGNMENT_TARGET = /^.*(?:<<|>>|[^=!<>])=(?!=) */;
-/** Where a line may break, from the best kind of place to the worst. */
-const BREAK_PATTERNS = [
-  /(?<=[([{])(?![)\]}])|(?<=,)/g, // After an opening bracket or a comma.
-  /(?<=\S) (?! *\\$)/g, // At a space.
-  /(?<=[)\]\p{L}_])\.(?=[\p{L}_])/gu, // Before the dot of an attribute.
-];
 const CONTINUATION_INDENT = '    ';
 
 /**
@@ -66,31 +62,44 @@ function wrapComment(comment: string, indent: string, columns: number): string[]
   return fillLines(words, (text) => canFitColumns(formatRow(text), columns)).map(formatRow);
 }
 
-/** Breaks each row at the last place that fits, of the best kind of place that it has. */
-function wrapStatement(code: string, columns: number): string[] {
-  const masked = maskStringsAndComment(code);
-  const depths = listBracketDepths(masked);
-  const breaksByKind = BREAK_PATTERNS.map((pattern) =>
-    [...masked.matchAll(pattern)].map(({ index }) => index),
-  );
-  const rows: string[] = [];
-  let indent = getIndent(code);
-  let start = indent.length;
-
-  const formatText = (end?: number) => indent + code.slice(start, end).trim();
-  // Outside brackets, Python continues a line only after a backslash.
-  const formatRow = (end: number) => formatText(end) + (depths[end - 1] ? '' : ' \\');
-  const canBreakAt = (end: number) =>
-    end > start + 1 && end <= start + columns && canFitColumns(formatRow(end), columns);
-
-  while (!canFitColumns(formatText(), columns)) {
-    const end = breaksByKind.map((breaks) => breaks.findLast(canBreakAt)).find(Boolean);
-    if (!end) break;
-    rows.push(formatRow(end));
-    start = end;
-    indent = getIndent(code) + CONTINUATION_INDENT;
+/** Chooses the breaks that cost the least in all. Of equal choices, the one that fills the first rows wins. */
+function chooseBreaks(breaks: LineBreak[], canFitRow: (start?: LineBreak, end?: LineBreak) => boolean) {
+  const bestAfter = new Map<LineBreak | undefined, { cost: number; chosen: LineBreak[] }>();
+  for (const start of [...breaks.toReversed(), undefined]) {
+    const choices = [...bestAfter].flatMap(([end, rest]) =>
+      end && canFitRow(start, end) ? { cost: end.cost + rest.cost, chosen: [end, ...rest.chosen] } : [],
+    );
+    const best = canFitRow(start) ? { cost: 0, chosen: [] } : least(choices, ({ cost }) => cost);
+    if (best) bestAfter.set(start, best);
   }
-  return [...rows, formatText()];
+  return bestAfter.get(undefined)?.chosen ?? [];
+}
+
+/** Counts the indents of each row. A row hangs one deeper than the row on which its bracket opened. */
+function listHangingLevels(breaks: LineBreak[]): number[] {
+  const levels = [0];
+  for (const { opening = 0 } of breaks)
+    levels.push((levels[breaks.findIndex(({ index }) => index > opening)] ?? 0) + 1);
+  return levels;
+}
+
+function wrapStatement(code: string, columns: number): string[] {
+  function formatRow(start?: LineBreak, end?: LineBreak, level = start ? 1 : 0): string {
+    // Outside brackets, Python continues a line only after a backslash.
+    const backslash = end && end.opening === undefined ? ' \\' : '';
+    const indent = getIndent(code) + CONTINUATION_INDENT.repeat(level);
+    return indent + code.slice(start?.index, end?.index).trim() + backslash;
+  }
+  const canFitRow = (start?: LineBreak, end?: LineBreak) =>
+    (end?.index ?? code.length) - (start?.index ?? 0) <= columns + 1 &&
+    canFitColumns(formatRow(start, end), columns);
+
+  const breaks = chooseBreaks(listLineBreaks(maskStringsAndComment(code)), canFitRow);
+  const nested = listHangingLevels(breaks).map((level, row) =>
+    formatRow(breaks[row - 1], breaks[row], level),
+  );
+  if (nested.every((row) => canFitColumns(row, columns))) return nested;
+  return nested.map((_, row) => formatRow(breaks[row - 1], breaks[row]));
 }
 
 /**
