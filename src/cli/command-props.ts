@@ -46,6 +46,7 @@ export async function readGivenProps(options: Partial<RenderOptions>): Promise<P
   delete props.cover;
   return mergeProps(props, {
     ...Object.fromEntries(Object.entries(options).filter(([name]) => PROP_NAMES.includes(name))),
+    cards: undefined,
     timings: options.timings && resolveUserPath(options.timings),
     versus: options.versus && resolveUserPath(options.versus),
     series: options.series?.map(resolveUserPath),

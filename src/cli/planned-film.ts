@@ -1,6 +1,7 @@
 // Lets `regenerate` refuse a film or an act that its measurement could never fill, before it spends the GPU's time.
 // test/cli/regenerate-command.test.ts checks these predictions against the acts themselves.
 import { UsageError } from '../common/errors';
+import { mapDefined } from '../common/map-defined';
 import type { MeasurementKind } from '../storyboard/act';
 import { ACTS, parseActName } from '../storyboard/acts';
 import { checkCardsFitPost, checkCardPlaceholders } from '../storyboard/acts/card/text';
@@ -32,8 +33,8 @@ export function checkPlanSuitsFilm({ source, sizes, options }: MeasurePlan, prop
     if (!isMet) throw new UsageError(`The ${asked} needs ${advice}.`);
   }
   if (film) check(`film "${film}"`, FILMS[film]);
-  for (const act of acts)
-    if (typeof act === 'string') check(`act "${act}"`, ACTS[parseActName(act)]);
-    else checkCardPlaceholders(act);
+  for (const act of acts) if (typeof act === 'string') check(`act "${act}"`, ACTS[parseActName(act)]);
+  for (const { after, before } of props.cards ?? []) mapDefined(after ?? before, parseActName);
+  listCards(props).forEach(checkCardPlaceholders);
   checkCardsFitPost(listCards(props), props.channel);
 }

@@ -44,7 +44,8 @@ export async function run(
   checkPlanSuitsFilm(plan, props);
   await typesetCardFormulas(props);
   exitOnSignals();
-  const { targets } = planRenderOutputs(options, props, props.acts?.length ?? USUAL_ACT_COUNT);
+  const actCount = (props.acts?.length ?? USUAL_ACT_COUNT) + (props.cards?.length ?? 0);
+  const { targets } = planRenderOutputs(options, props, actCount);
   await checkTargets([...targets, ...plannedFiles], inputPaths);
 
   // With --tune, the second file is the winning trial, if there is one.

@@ -10,7 +10,7 @@ import { defaultPaths, formatUserPath } from './paths';
 import { parsePropOptions, PropOption } from './prop-option';
 
 /** A flag that has a prop's name sets that prop. `fps` and `name` set `videoFps` and `workloadName`. */
-export interface RenderOptions extends Partial<Props> {
+export interface RenderOptions extends Partial<Omit<Props, 'cards'>> {
   timings?: string;
   versus?: string;
   series?: string[];
@@ -18,6 +18,7 @@ export interface RenderOptions extends Partial<Props> {
   props?: string;
   fps?: number;
   name?: string;
+  /** This flag asks for a picture of each act, and does not set the prop of its name. */
   cards?: boolean;
   concurrency: number;
 }

@@ -1,7 +1,7 @@
 // Removes the metadata from the logo and the cards' images, because they go into NAME.props.json, which people share.
 // The video shows the same cleaned copies, so that the props file makes exactly that video again.
 import { ExpectedError } from '../common/errors';
-import type { Props } from '../props/props';
+import { type Props, replaceCardImages } from '../props/props';
 import { isSvg, PictureError, parsePictureProp, type PictureProp } from '../parts/picture/picture';
 import { decodeDataUrl } from './data-url';
 
@@ -40,12 +40,6 @@ export async function cleanPropPictures(given: Props, fileNames?: Map<string, st
 
   const props = { ...given };
   props.logo &&= await clean(props.logo, 'logo', 'in the "logo" prop');
-  props.acts &&= await Promise.all(
-    props.acts.map(async (act, at) =>
-      typeof act === 'string' || !act.image
-        ? act
-        : { ...act, image: await clean(act.image, 'image', `of act ${at + 1}`) },
-    ),
-  );
+  await replaceCardImages(props, (image, place) => clean(image, 'image', place));
   return props;
 }

@@ -1,4 +1,4 @@
-// The schema of a card, which is an act that the author writes in the `acts` prop.
+// The schema of a card, which is an act that the author writes in the `cards` or the `acts` prop.
 import * as z from 'zod';
 
 export const authorCardSchema = z
@@ -20,3 +20,10 @@ export const authorCardSchema = z
   );
 
 export type AuthorCard = z.infer<typeof authorCardSchema>;
+
+/** A card of the `cards` prop names the act beside which it stands. The name is checked with those of `acts`. */
+export const addedCardSchema = authorCardSchema
+  .safeExtend({ after: z.string().optional(), before: z.string().optional() })
+  .refine(({ after, before }) => !(after && before), 'a card takes "after" or "before", and not both');
+
+export type AddedCard = z.infer<typeof addedCardSchema>;

@@ -7,7 +7,7 @@ import { decodeDocument } from '../recording/read';
 import { maskDocument } from '../recording/sharing/mask-recordings';
 import { NameMasker } from '../recording/sharing/name-masker';
 import { reduceTraceToStep } from '../recording/trace/saved-step';
-import type { Props, RawProps } from './props';
+import { type Props, type RawProps, replaceCardImages } from './props';
 
 /** The props that can name a file. */
 type FileProp = 'timings' | 'versus' | 'series' | PictureProp;
@@ -109,11 +109,7 @@ async function embedPictures(props: Props, open: OpenFile): Promise<Map<string, 
     return dataUrl;
   }
   props.logo &&= await embed(props.logo, 'logo');
-  props.acts &&= await Promise.all(
-    props.acts.map(async (act) =>
-      typeof act === 'string' || !act.image ? act : { ...act, image: await embed(act.image, 'image') },
-    ),
-  );
+  await replaceCardImages(props, (image) => embed(image, 'image'));
   return fileNames;
 }
 

@@ -7,13 +7,14 @@ import { findClosestName, isLikelyTypo } from '../common/typos';
 import { COLOR_NAMES } from '../parts/colors';
 import { isJsonObject } from '../common/json-values';
 import { isRecordingDocument } from '../recording/read';
-import { authorCardSchema } from './card-schema';
+import { addedCardSchema, authorCardSchema } from './card-schema';
 import { PROP_NAMES, type Props, propsSchema, type RawProps } from './props';
 
 /** A measurement may have a list that is named like a prop, such as `"shape": [1, 3, 224, 224]`. That is no prop. */
 function isProp([name, value]: [string, unknown]): boolean {
   if (!Array.isArray(value) || name === 'timings' || name === 'versus') return PROP_NAMES.includes(name);
   if (name === 'series') return value.every((item) => typeof item === 'string' || isRecordingDocument(item));
+  if (name === 'cards') return value.every(isJsonObject);
   return name === 'acts' && value.every((item) => typeof item === 'string' || isJsonObject(item));
 }
 
@@ -37,12 +38,15 @@ const NESTED_KEYS: Record<string, { noun: string; names: string[] }> = {
   colors: { noun: 'colour', names: COLOR_NAMES },
   codeChange: { noun: 'key', names: ['before', 'after'] },
   acts: { noun: 'card key', names: Object.keys(authorCardSchema.shape) },
+  cards: { noun: 'card key', names: Object.keys(addedCardSchema.shape) },
 };
 
 function describeUnknownKeys({ path, keys }: z.core.$ZodIssueUnrecognizedKeys): string {
   const { noun, names } = NESTED_KEYS[String(path[0])] ?? { noun: 'prop', names: PROP_NAMES };
   const sentences = keys.map((key) => {
-    const suggestion = key === 'cards' || key === 'slides' ? 'acts' : findClosestName(key, names);
+    if (path[0] === 'acts' && key in addedCardSchema.shape)
+      return `A card with "${key}" belongs in the "cards" prop, and not in "acts".`;
+    const suggestion = key === 'slides' ? 'cards' : findClosestName(key, names);
     return `Unknown ${noun} "${toPlainText(key)}". Did you mean "${suggestion}"?`;
   });
   return `${sentences.join(' ')} The ${noun}s are: ${names.join(', ')}.`;

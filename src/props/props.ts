@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { COLOR_NAMES, isOpaqueColor } from '../parts/colors';
 import { SHAPES } from '../parts/layout';
-import { type AuthorCard, authorCardSchema } from './card-schema';
+import { addedCardSchema, type AuthorCard, authorCardSchema } from './card-schema';
 import { FILM_NAMES } from './film-names';
 import { MAX_ACTS } from './max-acts';
 import { type Locale, LOCALES, type TextTree } from '../words';
@@ -49,6 +49,8 @@ export const propsSchema = z.strictObject({
     .array(z.union([z.string(), authorCardSchema]))
     .max(MAX_ACTS)
     .optional(),
+  /** Cards to add to the acts, which then need not be listed. */
+  cards: z.array(addedCardSchema).max(MAX_ACTS).optional(),
   channel: lineSchema,
   /** The timed line in the snippets, such as "model(x)". */
   code: lineSchema.regex(/\S/, 'must not be blank'),
@@ -86,7 +88,22 @@ export function hasAllProps(props: Partial<Props>): boolean {
   return propsSchema.safeParse(props).success;
 }
 
-/** Lists the author's own cards among the acts. */
-export function listCards({ acts = [] }: Props): AuthorCard[] {
-  return acts.filter((act) => typeof act !== 'string');
+/** Lists the author's own cards: those among the acts, and then the added ones. */
+export function listCards({ acts = [], cards = [] }: Props): AuthorCard[] {
+  return [...acts.filter((act) => typeof act !== 'string'), ...cards];
+}
+
+/** Replaces each card's image in `props`. `place` is how a message names the card, such as "of act 2". */
+export async function replaceCardImages(
+  props: Props,
+  replace: (image: string, place: string) => Promise<string>,
+): Promise<void> {
+  const replaceImage = async <Card extends AuthorCard>(card: Card, place: string) =>
+    card.image ? { ...card, image: await replace(card.image, place) } : card;
+  props.acts &&= await Promise.all(
+    props.acts.map(async (act, at) =>
+      typeof act === 'string' ? act : replaceImage(act, `of act ${at + 1}`),
+    ),
+  );
+  props.cards &&= await Promise.all(props.cards.map((card, at) => replaceImage(card, `of card ${at + 1}`)));
 }

@@ -30,7 +30,7 @@ export function dropUnsuitedActs(
   const withOwnActs = { ...props, acts: undefined };
   // `regenerate` checks its props before it measures, with an empty measurement. Only cards can be checked then.
   const isUnmeasured = JSON.stringify(given.timings) === '{}' && !props.series;
-  if (isUnmeasured) return { ...props, acts: listCards(props) };
+  if (isUnmeasured) return { ...props, acts: listCards({ ...props, cards: [] }) };
   const isSameFilm = guessFilmName(saved) === guessFilmName(props);
   // If the film fails with its own acts too, the saved acts are not the cause.
   if (isSameFilm && (canPlay(props, names) || !canPlay(withOwnActs, names))) return props;

@@ -7,17 +7,14 @@ import { type Formulas, typesetFormulas } from '../parts/formula/typeset';
 import type { Layout } from '../parts/layout';
 import { createLayoutKit, type LayoutKit } from '../parts/layout-kit';
 import { parsePictureProp, type Picture, type PictureProp } from '../parts/picture/picture';
+import type { AuthorCard } from '../props/card-schema';
 import type { FileNames } from '../props/inline-files';
 import { listCards, type Props } from '../props/props';
 import { buildStory } from '../story/build-story';
 import { listOwnLines, listUnusedWordsWarnings } from '../words/used-words';
-import {
-  type ActRequest,
-  createContentSelector,
-  dropUnsupportedAdvice,
-  layOutActs,
-  type StagedAct,
-} from './act-sequence';
+import { createContentSelector, dropUnsupportedAdvice, layOutActs, type StagedAct } from './act-sequence';
+import type { PreparedCard } from './acts/card/act';
+import { insertCards } from './acts/card/place';
 import { addCardsToPost, fillCardPlaceholders } from './acts/card/text';
 import { planFilm } from './films';
 import type { Film } from './films/film';
@@ -53,23 +50,18 @@ function readPicture(prop: PictureProp, dataUrl: string | undefined, files: File
   return dataUrl ? parsePictureProp(prop, dataUrl, files.pictures?.get(dataUrl) ?? place) : undefined;
 }
 
-/** Reads the `acts` prop. Each of the author's cards gets its figures, its picture and its formula. */
-function readActRequests(
-  props: Props,
-  files: FileNames,
-  film: Film,
-  kit: LayoutKit,
-  formulas?: Formulas,
-): ActRequest[] {
-  return (props.acts ?? []).map((item, index) => {
-    if (typeof item === 'string') return item;
-    const picture = readPicture('image', item.image, files, `of act ${index + 1}`);
-    return {
-      ...fillCardPlaceholders(item, film.say, kit.warnings, files.areSaved),
-      picture,
-      typeset: formulas?.get(item.formula ?? ''),
-    };
+/** Reads the `acts` and `cards` props. Each of the author's cards gets its figures, its picture and its formula. */
+function readActRequests(props: Props, files: FileNames, film: Film, kit: LayoutKit, formulas?: Formulas) {
+  const prepareCard = (card: AuthorCard, place: string): PreparedCard => ({
+    ...fillCardPlaceholders(card, film.say, kit.warnings, files.areSaved),
+    picture: readPicture('image', card.image, files, place),
+    typeset: formulas?.get(card.formula ?? ''),
   });
+  const { acts = [], cards = [] } = props;
+  return {
+    listed: acts.map((act, at) => (typeof act === 'string' ? act : prepareCard(act, `of act ${at + 1}`))),
+    added: cards.map((card, at) => prepareCard(card, `of card ${at + 1}`)),
+  };
 }
 
 /**
@@ -84,15 +76,20 @@ export function buildStoryboard(props: Props, files: FileNames = {}, formulas?: 
   const logo = readPicture('logo', props.logo, files, 'in the "logo" prop');
   const cover = layOutCover(film.cover, Boolean(logo), kit);
 
-  const requests = readActRequests(props, files, film, kit, formulas);
-  const cards = requests.filter((request) => typeof request !== 'string');
+  const { listed, added } = readActRequests(props, files, film, kit, formulas);
+  // Studio's form starts `acts` as an empty list, so an empty list means the film's own acts.
+  const playable = dropUnsupportedAdvice(listed, selectContent, kit.warnings, files.areSaved);
+  const chosen = insertCards(
+    playable.length > 0 ? playable : film.acts.filter(selectContent),
+    added,
+    kit.warnings,
+  );
+  const cards = chosen.filter((request) => typeof request !== 'string');
+
   const listOwnWords = () => listOwnLines(kit.usedLines, props.locale);
-  const { post, postRefusal } = fitPost(addCardsToPost(film.post, cards), kit.warnings, listOwnWords);
+  const { post, postRefusal } = fitPost(addCardsToPost(film.post, chosen), kit.warnings, listOwnWords);
   if (postRefusal) kit.warnings.add(`No post is written. ${postRefusal}`);
 
-  // Studio's form starts `acts` as an empty list, so an empty list means the film's own acts.
-  const playable = dropUnsupportedAdvice(requests, selectContent, kit.warnings, files.areSaved);
-  const chosen = playable.length > 0 ? playable : film.acts.filter(selectContent);
   const acts = layOutActs(chosen, selectContent, cover, kit);
   const footer = layOutFooter(film.credits, Boolean(logo), kit);
   const schedule = buildSchedule(acts, { ...props, fps: props.videoFps ?? DEFAULT_FPS });

@@ -12,7 +12,7 @@ interface FieldProps<Schema = z.ZodType, Value = unknown> {
   onChange: (value: unknown) => void;
 }
 
-const MULTILINE_PATH = /^(acts\.\d+\.(text|code)|codeChange\..*|words\..*)$/;
+const MULTILINE_PATH = /^((acts|cards)\.\d+\.(text|code)|codeChange\..*|words\..*)$/;
 const getLastKey = (path: string) => path.split('.').at(-1);
 const isBlank = (value: unknown) => value === undefined || value === '';
 
@@ -78,13 +78,12 @@ function Group({ path, schema, value = {}, onChange }: FieldProps<z.ZodObject, R
   );
 }
 
-/** Edits the files of `series`, or the acts and cards of `acts`. A card cannot be turned into an act, and so lost. */
+/** Edits the files of `series`, the `cards`, or the `acts`. A card cannot be turned into an act, and so lost. */
 function List({ path, schema, value = [], onChange }: FieldProps<z.ZodArray, unknown[] | undefined>) {
   const { element } = schema;
-  const [nameSchema, cardSchema] = (element instanceof z.ZodUnion ? element.options : [element]) as [
-    z.ZodType,
-    z.ZodObject?,
-  ];
+  const itemSchemas = (element instanceof z.ZodUnion ? element.options : [element]) as z.ZodType[];
+  const cardSchema = itemSchemas.find((it) => it instanceof z.ZodObject);
+  const nameSchema = itemSchemas.find((it) => it !== cardSchema);
   const move = (from: number, to: number) => onChange(value.toSpliced(from, 1).toSpliced(to, 0, value[from]));
   const remove = (index: number) => onChange(value.length > 1 ? value.toSpliced(index, 1) : undefined);
   const add = (item: unknown) => onChange([...value, item]);
@@ -100,7 +99,12 @@ function List({ path, schema, value = [], onChange }: FieldProps<z.ZodArray, unk
             {isCard ? (
               <b>card</b>
             ) : (
-              <Field path={itemPath} schema={nameSchema} value={item} onChange={setItem} />
+              <Field
+                path={itemPath}
+                schema={nameSchema ?? (element as z.ZodType)}
+                value={item}
+                onChange={setItem}
+              />
             )}
             <button title="Move up" disabled={index === 0} onClick={() => move(index, index - 1)}>
               ↑
@@ -128,10 +132,16 @@ function List({ path, schema, value = [], onChange }: FieldProps<z.ZodArray, unk
           </div>
         );
       })}
-      <button onClick={() => add(cardSchema ? 'call' : '')}>
-        {cardSchema ? 'Add an act' : 'Add a file'}
-      </button>
-      {cardSchema && <button onClick={() => add({ title: 'New card' })}>Add a card</button>}
+      {nameSchema && (
+        <button onClick={() => add(cardSchema ? 'call' : '')}>
+          {cardSchema ? 'Add an act' : 'Add a file'}
+        </button>
+      )}
+      {cardSchema && (
+        <button onClick={() => add({ title: 'New card' })}>
+          {nameSchema ? 'Add a card' : 'Insert a card'}
+        </button>
+      )}
     </fieldset>
   );
 }

@@ -56,7 +56,8 @@ function StudioRoot({ folder }: { folder: PublicFolder }) {
     const seenFiles: SeenFiles = new Map();
     try {
       const metadata = await computeMetadata(defaultProps.fromStudio, folder, { seenFiles, onChecked });
-      if (isUpToDate() && !previewed?.acts) setPlayingActs(metadata.props.board.acts.map(({ kind }) => kind));
+      if (isUpToDate() && !previewed?.acts)
+        setPlayingActs(metadata.props.board.acts.flatMap(({ kind }) => (kind === 'card' ? [] : kind)));
       return metadata;
     } catch (error) {
       throw stripStackTrace(error);

@@ -21,6 +21,8 @@ function buildTreeSchema(tree: TextTree): z.ZodType {
   return z.object(fields).optional();
 }
 
+const actNameSchema = z.enum(ACT_NAMES).optional();
+
 const { locale, shape, videoFps, ...others } = propsSchema.omit({ cover: true, writtenFor: true }).shape;
 
 /** The form shows the fields in this order. It names a measurement's file, and never holds the measurement itself. */
@@ -31,6 +33,7 @@ export const studioFormSchema: z.ZodObject = z.object({
   versus: z.string().optional(),
   series: z.array(z.string()).optional(),
   acts: z.array(z.union([z.enum(ACT_NAMES), authorCardSchema])).optional(),
+  cards: z.array(authorCardSchema.safeExtend({ after: actNameSchema, before: actNameSchema })).optional(),
   shape: shape.unwrap(),
   videoFps: videoFps.unwrap(),
   colors: buildTreeSchema(PALETTE),

@@ -135,7 +135,10 @@ export function testStudio({ home, publicFolder, command, studioScript, env }: L
       cpSync('examples/card.json', file);
       await expectPage().toMatch(/3\. Amdahl's law[^]*no cuda_graph\.json here, so this is the bundled/);
       const { status, stderr } = await run('render', '--output', 'out/card.mp4');
-      expect({ status, stderr }).toEqual({ status: 0, stderr: expect.stringContaining('before,after,card') });
+      expect({ status, stderr }).toEqual({
+        status: 0,
+        stderr: expect.stringContaining('before,why,card,after'),
+      });
     });
 
     test("a picture that is dropped on Assets is the user's own file at once", async () => {

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { readGivenProps } from '../../src/cli/command-props';
 import { inlineFiles } from '../../src/props/inline-files';
 import { parseProps } from '../../src/props/parse-props';
 import { prepareStoryboard } from '../../src/storyboard/storyboard';
@@ -138,4 +139,50 @@ describe('an image', () => {
 test('a video of over an hour is refused', () => {
   const acts = Array(7).fill({ title: 'Long', seconds: 60 });
   expect(() => boardOf('linear', { acts, slowdown: 10 })).toThrow(/70 minutes, and the limit is 60/);
+});
+
+describe('the "cards" prop', () => {
+  const card = { title: 'My card', post: true };
+  const boardWith = (name: string, ...cards: object[]) => boardOf(name, { locale: 'en', cards });
+  const kindsOf = (board: any) => board.acts.map(({ kind }) => kind).join(' ');
+
+  test.each([
+    [{}, 'why trials change card', /once\.\n\nMy card\n\nH100/],
+    [{ after: 'why' }, 'why card trials change', /speed\.\n\nMy card\n\nWhat was tried/],
+    [{ before: 'change' }, 'why trials card change', /no difference\n\nMy card\n\nThe fix/],
+    [{ before: 'why' }, 'card why trials change', /My card\n\nIn fp32/],
+  ])('%j has the same place in the film and in the post', (place, kinds, post) => {
+    const board = boardWith('a tuned BERT', { ...card, ...place });
+    expect(kindsOf(board)).toBe(kinds);
+    expect(board.post).toMatch(post);
+  });
+
+  test('a card among the acts has its place in the post too', () => {
+    const { post } = boardOf('a tuned BERT', { locale: 'en', acts: ['why', card, 'trials'] });
+    expect(post).toContain('My card\n\nWhat was tried');
+  });
+
+  test('a list of acts that holds only a card still plays only that', () => {
+    expect(kindsOf(boardOf('linear', { acts: [card] }))).toBe('card');
+  });
+
+  test('a card goes last if its act does not play', () => {
+    const board = boardWith('a tuned BERT', { ...card, after: 'timer' });
+    expect(kindsOf(board)).toBe('why trials change card');
+    expect(warningsOf(board).join()).toContain(
+      'no act "timer", so its card goes last. The acts are: why, trials',
+    );
+  });
+
+  test('the flag --cards leaves it alone', async () => {
+    expect((await readGivenProps({ props: 'examples/card.json', cards: true })).cards).toHaveLength(1);
+  });
+
+  test('a wrong place is refused', () => {
+    expect(() => boardWith('linear', { ...card, after: 'timr' })).toThrow(
+      'Unknown act "timr". Did you mean "timer"?',
+    );
+    expect(() => boardWith('linear', { ...card, after: 'call', before: 'timer' })).toThrow('not both');
+    expect(() => boardOf('linear', { acts: [{ ...card, after: 'call' }] })).toThrow('in the "cards" prop');
+  });
 });

@@ -169,6 +169,7 @@ const seriesOf = (...paths: string[]) => ({
 export const FILMS: Record<string, any> = {
   'every kind of trial': { ...GRAPH, timings: { ...GRAPH.timings, trials: TRIALS } },
   'a tuned BERT': pair('examples/tuned'),
+  'an added card': { ...pair('examples/tuned'), cards: [{ title: 'bf16', text: '{change}', after: 'why' }] },
   'eager attention': profileOf('llama_eager_attention'),
   'a tutorial step': profileOf('tutorial_step'),
   'a starved loader': profileOf('starved_loader'),

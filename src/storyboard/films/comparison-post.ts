@@ -6,7 +6,13 @@ import { listDifferenceClaims } from '../../story/differences';
 import type { PairSide, PairStory } from '../../story/pair';
 import type { Story } from '../../story/story';
 import type { Words } from '../../words';
-import { formatPostCredits, joinSentences, type PostDraft, type PostFormatter } from '../post/draft';
+import {
+  formatPostCredits,
+  joinSentences,
+  type PostDraft,
+  type PostFormatter,
+  retelling,
+} from '../post/draft';
 import { formatCodeBlock } from '../post/markup';
 import { formatIllustrationPost, type Illustration } from '../scenes/illustration';
 import { chooseTopicKey } from './comparison-cover';
@@ -22,7 +28,11 @@ function formatDiff(lines: ChangeStory['lines'], isBrief: boolean): string {
 }
 
 /** A winner of --tune is given as plain code, so that a reader can paste it. Any other change is given as a diff. */
-function formatChange({ source, lines, say }: ChangeStory, format: PostFormatter, isBrief: boolean): string {
+export function formatChange(
+  { source, lines, say }: ChangeStory,
+  format: PostFormatter,
+  isBrief: boolean,
+): string {
   const leftOutNote = say((it) => it.comparison.change.leftOutPost);
   if (source === 'author') return format.ownCode(formatDiff(lines, isBrief), leftOutNote);
   if (source === 'switch') return format.code(formatDiff(lines, isBrief), leftOutNote);
@@ -80,13 +90,21 @@ export function draftComparisonPost(
             ...trials.map(({ name, result }) => `• ${format.name(name)}: ${result}`),
           ]
         : pair.sides.map((side) => formatSideTime(side, words, format, isBrief));
+    const code = retelling(
+      ['change'],
+      change ? [formatChange(change, format, isBrief), joinSentences(sideEffects)] : [],
+    );
+    const evidence = retelling(
+      trials ? ['trials'] : ['after', 'samples'],
+      format.optional(listEvidence(), illustration ? 1 : 2),
+    );
     return [
       [say((it) => it[chooseTopicKey(pair, change)])],
       [summary],
-      format.optional([formatIllustrationPost(illustration, format.name)], 2),
-      change ? [formatChange(change, format, isBrief), joinSentences(sideEffects)] : [],
-      format.optional(listEvidence(), illustration ? 1 : 2),
-      trials || (change && isBrief) ? [] : differences,
+      retelling(['why'], format.optional([formatIllustrationPost(illustration, format.name)], 2)),
+      // The trials come before their winner's code, as in the film.
+      ...(trials ? [evidence, code] : [code, evidence]),
+      retelling(['changes'], trials || (change && isBrief) ? [] : differences),
       formatPostCredits(pair.credits, pair.sides[1].run.measuredAt, format, isBrief),
     ];
   };

@@ -8,7 +8,13 @@ import { NEEDS_SERIES } from '../../story/series';
 import type { SeriesStory } from '../../story/story';
 import type { Words } from '../../words';
 import type { TextFormatter } from '../../words/placeholders';
-import { formatPostCredits, joinSentences, type PostDraft, type PostFormatter } from '../post/draft';
+import {
+  formatPostCredits,
+  joinSentences,
+  type PostDraft,
+  type PostFormatter,
+  retelling,
+} from '../post/draft';
 import { drawCurveChart } from '../scenes/curve-chart';
 import { formatIllustrationPost, getCoverPicture, type Illustration } from '../scenes/illustration';
 import { type FilmDefinition, formatFindingNotices } from './film';
@@ -64,7 +70,7 @@ function writeReason(series: SeriesStory, say: TextFormatter, illustration?: Ill
   return reason && !illustration ? say((it) => it.comparison.reasons[reason].post) : '';
 }
 
-/** The post gives the main fact and its reason, and then the figures of each measurement. */
+/** The post gives the main fact and its reason, the figures of each measurement, and then why the winner won. */
 function draftSeriesPost(series: SeriesStory, illustration?: Illustration): PostDraft {
   const measuredAt = series.analyses.at(-1)?.[1].run.measuredAt;
   return (format, isBrief) => {
@@ -73,8 +79,11 @@ function draftSeriesPost(series: SeriesStory, illustration?: Illustration): Post
     return [
       [say((it) => pickMainFactTexts(series, it).topic)],
       [joinSentences([say((it) => pickMainFactTexts(series, it).post), reason])],
-      format.optional([formatIllustrationPost(illustration, format.name)], 2),
-      series.kind === 'curve' ? listPoints(series) : listMembers(series, format),
+      retelling(
+        ['ranking', 'curve'],
+        series.kind === 'curve' ? listPoints(series) : listMembers(series, format),
+      ),
+      retelling(['why'], format.optional([formatIllustrationPost(illustration, format.name)], 2)),
       formatPostCredits(series.credits, measuredAt, format, isBrief),
     ];
   };

@@ -1,5 +1,6 @@
 // A film writes its Telegram post as a draft: a function that can be called again to get a shorter text.
 import { type Credits, SEPARATOR } from '../../parts/footer';
+import type { ActName } from '../acts';
 import { escapeFormatting } from './markup';
 
 /** A draft passes its parts through these functions, which escape them and shorten them as far as the post needs. */
@@ -16,11 +17,16 @@ export interface PostFormatter {
   ownCode: (code: string, standIn?: string) => string;
 }
 
+/** The lines of a paragraph. `acts` are the acts that it retells, so that a card can stand in the same place. */
+export type Paragraph = string[] & { acts?: ActName[] };
+
+export const retelling = (acts: ActName[], lines: string[]): Paragraph => Object.assign([...lines], { acts });
+
 /**
  * Returns the paragraphs of a post, each as a list of lines. Empty lines are dropped. The first paragraph is the
  * topic and the last is the credits, and those two always stay. If `isBrief` is set, the draft leaves out details.
  */
-export type PostDraft = (format: PostFormatter, isBrief: boolean) => string[][];
+export type PostDraft = (format: PostFormatter, isBrief: boolean) => Paragraph[];
 
 /** Writes the last paragraph of a post: the GPU, the workload, the caveats and the date, and then the channel. */
 export function formatPostCredits(

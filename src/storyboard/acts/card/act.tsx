@@ -1,4 +1,4 @@
-// A card is an act that the author writes in the `acts` prop: a title over a picture, a formula, code and
+// A card is an act that the author writes in the props: a title over a picture, a formula, code and
 // text, in that order. Any of them may be left out.
 import { toScreenText } from '../../../common/screen-text';
 import { fitListing, splitCodeLines, type Statement } from '../../../parts/code/listing';

@@ -4,10 +4,12 @@ import { toScreenText } from '../../../common/screen-text';
 import { findClosestName, isLikelyTypo } from '../../../common/typos';
 import { splitCodeLines } from '../../../parts/code/listing';
 import { PLACEHOLDERS, type TextFormatter } from '../../../words/placeholders';
+import type { ActRequest } from '../../act-sequence';
 import type { PostDraft, PostFormatter } from '../../post/draft';
 import { fitPost } from '../../post/fit-post';
 import { formatCodeBlock } from '../../post/markup';
 import type { AuthorCard } from '../../../props/card-schema';
+import { findCardParagraph } from './place';
 
 const PLACEHOLDER_NAMES = Object.keys(PLACEHOLDERS);
 /** Matches a word in doubled braces or in single ones. Other braces, as in {x} or {a, b}, are plain text. */
@@ -75,11 +77,18 @@ function formatCardForPost(card: AuthorCard, quote: PostFormatter): string[] {
   ];
 }
 
-/** Puts the cards that have `post: true` into the post, above its last paragraph. */
-export function addCardsToPost(draft: PostDraft, cards: AuthorCard[]): PostDraft {
-  const postedCards = cards.filter((card) => card.post);
-  return (quote, brief) =>
-    draft(quote, brief).toSpliced(-1, 0, ...postedCards.map((card) => formatCardForPost(card, quote)));
+/** Puts the cards that have `post: true` into the post, where they stand among the film's `acts`. */
+export function addCardsToPost(draft: PostDraft, acts: ActRequest[]): PostDraft {
+  return (quote, brief) => {
+    const paragraphs = draft(quote, brief);
+    const listCardsAbove = (index: number) =>
+      acts.flatMap((card, position) =>
+        typeof card !== 'string' && card.post && findCardParagraph(paragraphs, acts, position) === index
+          ? [formatCardForPost(card, quote)]
+          : [],
+      );
+    return paragraphs.flatMap((paragraph, index) => [...listCardsAbove(index), paragraph]);
+  };
 }
 
 /**
