@@ -10,7 +10,7 @@ import { hasMisleadingEvents, type RunWording } from '../../story/run-wording';
 import { buildPostSnippet, LONG_CALL_STAND_IN } from '../../story/snippets';
 import type { Words } from '../../words';
 import type { TextFormatter } from '../../words/placeholders';
-import { formatPostCredits, joinSentences, type PostDraft } from '../post/draft';
+import { formatPostCredits, joinSentences, type PostDraft, retelling } from '../post/draft';
 import { formatCodeBlock } from '../post/markup';
 import { type FilmDefinition, formatFindingNotices } from './film';
 
@@ -100,8 +100,11 @@ function draftExplainerPost(story: RunStory, { words, sayWith }: LayoutKit): Pos
     const tips = tipKeys.map((key) => say((it) => it.tips[key])).filter(Boolean);
     return [
       [topic],
-      [explanation],
-      tips.map((tip, index) => `${index + 1}. ${tip}`),
+      retelling(['call', 'timer', 'events'], [explanation]),
+      retelling(
+        ['checklist'],
+        tips.map((tip, index) => `${index + 1}. ${tip}`),
+      ),
       [sayWith({ ...story.figures, snippet })((it) => it.post.snippet, format.name)],
       formatPostCredits(credits, measuredAt, format, isBrief),
     ];

@@ -6,7 +6,13 @@ import type { ProfileStory } from '../../story/profile';
 import { pickPaceTexts } from '../../story/profile-wording';
 import { buildSharesStory, type SharesStory } from '../../story/shares';
 import type { Words } from '../../words';
-import { formatPostCredits, joinSentences, type PostDraft, type PostFormatter } from '../post/draft';
+import {
+  formatPostCredits,
+  joinSentences,
+  type PostDraft,
+  type PostFormatter,
+  retelling,
+} from '../post/draft';
 import { formatCodeBlock } from '../post/markup';
 import { formatIllustrationPost, type Illustration } from '../scenes/illustration';
 import { pickProfileTopic } from './profile-cover';
@@ -71,10 +77,13 @@ export function draftProfilePost(
         ...format.optional([describesWork && say((it) => it.profile.work[key].post, format.name)]),
       ]),
     ],
-    format.optional([formatIllustrationPost(illustration, format.name)], 2),
-    listsShares && !isBrief ? writeShares(shares, format) : [],
-    line?.isCause ? writeLine(line, kit.words, format) : [],
-    cure ? writeCure(cure) : [say((it) => it.profile.cure[chooseNoCureKey(profile)])],
+    retelling(['operators'], listsShares && !isBrief ? writeShares(shares, format) : []),
+    retelling(
+      ['why', 'layers', 'limit'],
+      format.optional([formatIllustrationPost(illustration, format.name)], 2),
+    ),
+    retelling(['line'], line?.isCause ? writeLine(line, kit.words, format) : []),
+    retelling(['cure'], cure ? writeCure(cure) : [say((it) => it.profile.cure[chooseNoCureKey(profile)])]),
     formatPostCredits(profile.credits, profile.run?.measuredAt, format, isBrief),
   ];
 }
