@@ -8,6 +8,9 @@ import type { Label } from './typesetter';
 /** SVG places text by its baseline, which is half a capital's height below a label's middle. This is in ems. */
 const MIDDLE_TO_BASELINE = 0.36;
 
+/** Kerning makes the mark in "7,1" touch both digits. Text is fitted without kerning, so it fits with none. */
+const DECIMAL_FRACTION = /\d[.,]\d/;
+
 interface TextProps {
   label: Label | undefined;
   color?: string;
@@ -29,7 +32,7 @@ export function Text({ label, color, opacity = 1, children }: TextProps) {
       fontSize={label.size}
       fill={color ?? theme.text}
       fillOpacity={opacity}
-      style={{ whiteSpace: 'pre' }}
+      style={{ whiteSpace: 'pre', fontKerning: DECIMAL_FRACTION.test(label.text) ? 'none' : undefined }}
     >
       {children ?? label.text}
     </text>
