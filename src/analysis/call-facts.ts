@@ -5,6 +5,7 @@ import type { SyncSite } from '../recording/schema/lines';
 import {
   countEvents,
   countTimelineKernels,
+  type GpuWork,
   type LayerTotal,
   type OperatorTotal,
 } from '../recording/timeline';
@@ -38,6 +39,8 @@ export interface CallFacts extends CallLines {
 
   /** The GPU's work, with one row for each kernel under each operator. */
   operators: OperatorTotal[];
+  /** The same work, in the order in which it ran. */
+  work: GpuWork[];
   /** The part of that work whose FLOPs and bytes can be counted. */
   operations: Operation[];
   layers: LayerTotal[];
@@ -82,6 +85,7 @@ function collectCommonFacts(recorded: Recorded, breakdown?: Breakdown) {
   return {
     breakdown,
     operators,
+    work: timeline?.work ?? [],
     operations: listOperations(operators),
     layers: timeline?.layers ?? [],
     kernelCount,

@@ -1,12 +1,11 @@
 // Describes the passes over memory that some work makes, and the bytes that one fused kernel would move instead.
-import { range, rollups, sum } from 'd3-array';
-import type { OperatorTotal } from '../recording/timeline';
+import type { GpuWork, OperatorTotal } from '../recording/timeline';
 import { computeOperatorCost } from './operator-costs';
 
 const MOST_PASSES_LISTED = 9;
 
 export interface MemoryPasses {
-  /** A sample of the operators, such as "mul" and "add". The recorded totals do not keep their order. */
+  /** The first operators, such as "mul" and "add", in the order in which they ran. */
   passes: string[];
   /** It is known only if the whole call is one elementwise chain on tensors of one shape and type. */
   leastFusedBytes?: number;
@@ -25,18 +24,26 @@ function countLeastFusedBytes(chain: OperatorTotal[], allRows: OperatorTotal[]):
   return computeOperatorCost({ ...chain[0], ...tensors[0], operator: 'aten::neg' })?.bytes;
 }
 
-export function describeMemoryPasses(rows: OperatorTotal[], allRows: OperatorTotal[]): MemoryPasses {
-  const callsByOperator = rollups(
-    rows,
-    (ownRows) => sum(ownRows, (row) => row.calls ?? row.count),
+/** A long chain lists an operator once for each unbroken run of its kernels, so that more of the chain shows. */
+function listPasses(rows: OperatorTotal[], work: GpuWork[]): string[] {
+  const rowsInOrder = work.flatMap(
+    ({ name, operator, phase }) =>
+      rows.find(
+        (row) => row.name === name && (!operator || (row.operator === operator && row.phase === phase)),
+      ) ?? [],
+  );
+  // A crowded timeline merges neighbouring kernels, and may have kept none of these by name.
+  const all = (rowsInOrder.length > 0 ? rowsInOrder : rows).map(
     (row) => row.operator?.replace(/^aten::(_foreach_)?|_$/g, '') ?? '',
   );
-  // Each operator is listed once before any is listed again, so that the sample shows as many as it can.
-  const inTurns = range(MOST_PASSES_LISTED).flatMap((turn) =>
-    callsByOperator.filter(([, calls]) => calls > turn),
-  );
-  return {
-    passes: inTurns.slice(0, MOST_PASSES_LISTED).map(([operator]) => operator),
-    leastFusedBytes: countLeastFusedBytes(rows, allRows),
-  };
+  const runs = all.filter((operator, index) => operator !== all[index - 1]);
+  return (all.length > MOST_PASSES_LISTED && runs.length > 2 ? runs : all).slice(0, MOST_PASSES_LISTED);
+}
+
+export function describeMemoryPasses(
+  rows: OperatorTotal[],
+  allRows: OperatorTotal[],
+  work: GpuWork[],
+): MemoryPasses {
+  return { passes: listPasses(rows, work), leastFusedBytes: countLeastFusedBytes(rows, allRows) };
 }

@@ -32,6 +32,7 @@ const RENAMED_KEYS: Record<string, Record<string, string | string[]>> = {
 };
 
 /** For each group, the keys of advice and labels that are no longer shown. A file may still hold them, and no film reads them. */
+/** For each group, the keys of texts that are no longer shown. A file may still hold them, and no film reads them. */
 const RETIRED_KEYS: Record<string, string[]> = {
   cures: [
     'batch-calls',
@@ -59,6 +60,7 @@ const RETIRED_KEYS: Record<string, string[]> = {
     'pinnedInput',
     'rowsApart',
   ],
+  'bits.labels': ['tflops', 'numbersASecond'],
   turns: ['own-code'],
   labels: ['medianIs', 'meanIs'],
   evidence: ['warmUp', 'off', 'kernels'],

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { boxWidth } from '../../src/parts/geometry';
 import { SHAPES } from '../../src/parts/layout';
 import { boardOf, spaced, warningsOf } from './board';
 
@@ -19,13 +20,13 @@ const SHOWN = {
   'everyday/unfused_adamw': ['112 kernels', 'fused=True'],
   'field/autocast_decoder': ['no copies'],
   'models/resnet_nchw': ['to NHWC', 'channels_last'],
-  'everyday/linear_fp32': ['49 TFLOP/s', '397 TFLOP/s', '780 TFLOP/s', 'plain cores', 'tensor cores'],
-  // 3005 GB/s, over 8 bytes and over 4.
-  'everyday/spectrogram_features': ['376 billion numbers/s', '751 billion numbers/s'],
+  'everyday/linear_fp32': ['44.1 ms', '≥ 5.53 ms', '≥ 2.82 ms', 'plain cores', 'tensor cores'],
+  'everyday/spectrogram_features': ['8 bytes a number', 'times are a diagram, not to scale'],
   'field/spectrogram_features': ['8 bytes a number', '4 bytes a number'],
-  '../../examples/tuned': ['49 TFLOP/s', '349 TFLOP/s', '794 TFLOP/s'],
+  '../../examples/tuned': ['67.0 ms', 'TF32', 'bf16'],
+  'cases/doubles_from_numpy': ['5.30 ms', 'TF32', 'after .float()', '≥ 0.454 ms'],
   // This file holds no peaks.
-  'released/6311218/tuned': ['plain cores', 'tensor cores', 'speeds are a diagram, not to scale'],
+  'released/6311218/tuned': ['plain cores', 'tensor cores', 'times are a diagram, not to scale'],
 };
 
 test.each(Object.entries(SHOWN))('%s is drawn with its own figures, and fits', (name, shown) => {
@@ -49,4 +50,30 @@ test('a comparison shows the format that the cure took, and the gain that was me
   // The products took 55.4 ms, and then 4.1.
   expect(labelsOf(board)).toEqual(expect.arrayContaining(['bf16', '13× faster']));
   expect(labelsOf(board)).not.toContain('TF32');
+});
+
+test('the faster format has the shorter bar, as the faster code has in the acts that follow', () => {
+  const { scene } = boardOf('a tuned BERT').acts[0];
+  const [slow, fast] = ['gpu', 'event'].map((color) =>
+    boxWidth(scene.find((it) => it.moves && it.color === color).moves.at(-1)[1]),
+  );
+  expect(slow / fast).toBeCloseTo(13.4, 0);
+});
+
+test.each(['cases/doubles_from_numpy', 'everyday/linear_fp32'])(
+  'the cause of %s shows the time that its cure then promises',
+  (name) => {
+    const board = whyOf(recording(name), { acts: ['why', 'cure'] });
+    const promised = spaced(board.acts[1].scene.bars[1].row.figure.text);
+    expect(labelsOf(board)).toContain(promised.replace('≈', '≥'));
+  },
+);
+
+test('convolutions in fp64 are told that cuDNN takes TF32', () => {
+  expect(whyOf(recording('cases/doubles_from_numpy')).post).toContain('cuDNN runs fp32 convolutions in TF32');
+});
+
+test('the kernels of a chain stand in the order in which they ran', () => {
+  // 0.5 * x * (1 + tanh(0.79788456 * (x + 0.044715 * x * x * x)))
+  expect(labelsOf(whyOf(read('examples/gelu'))).join(' ')).toContain('× × × × + × th + ×');
 });

@@ -181,6 +181,7 @@ export const FILMS: Record<string, any> = {
   'a costly layer': { ...profileOf('../everyday/all_logits'), acts: ['layers', 'limit'] },
   'a chain of passes': profileOf('../everyday/recompile_limit'),
   'double precision': profileOf('../everyday/spectrogram_features'),
+  'convolutions in fp64': profileOf('../cases/doubles_from_numpy'),
   checkpointing: profileOf('../everyday/checkpointing_on'),
   'uploaded weights': profileOf('../everyday/offloaded_weights'),
   'a trace': { timings: reduceTraceToStep(trace('tutorial-step'), 'trace') },

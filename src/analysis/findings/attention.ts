@@ -19,6 +19,8 @@ import type { AttentionFallback, AttentionScores } from './types';
 const SOFTMAX_SHARE = 0.1;
 /** Flash attention takes no larger head than this. */
 const LARGEST_FLASH_HEAD = 256;
+/** Beside its copies of the scores, a call holds smaller tensors, such as its output. */
+const COPIES_TOLERANCE = 0.1;
 
 /**
  * For a trace with no shapes. Attention shows as a costly softmax with two batched products for each of its calls.
@@ -91,10 +93,11 @@ export function explainAttentionFallback(facts: CallFacts): AttentionFallback | 
 }
 
 /** Reads the scores off the input of the costliest softmax. */
-export function measureAttentionScores(rows: Rows): AttentionScores | undefined {
+export function measureAttentionScores(rows: Rows, callMiB = 0): AttentionScores | undefined {
   const softmax = greatest(selectCategories(rows, 'softmax'), (row) => row.sumUs);
   const shape = softmax?.shapes?.[0] ?? [];
   const mib = (countElements(shape) * countBytesPerValue(softmax?.types?.[0])) / 2 ** 20;
   if (shape.length < 3 || !mib) return undefined;
-  return { sides: shape.slice(-2), matrices: countElements(shape.slice(0, -2)), mib };
+  const copies = [2, 3, 4].find((count) => Math.abs(callMiB / mib - count) < COPIES_TOLERANCE);
+  return { sides: shape.slice(-2), stack: shape.slice(0, -2), mib, copies };
 }

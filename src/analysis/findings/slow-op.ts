@@ -74,28 +74,42 @@ function listCostliestUnalignedSides(rows: Rows): number[] {
 function describeSlowOp({ cause, rows, share }: SlowRows, facts: CallFacts): Finding<'slow-op'> {
   const { operators, breakdown, peaks, isCompiled, memory } = facts;
   const operations = facts.operations.filter((operation) => rows.includes(operation.rows[0]));
-  const passes = describeMemoryPasses(rows, operators);
+  const passes = describeMemoryPasses(rows, operators, facts.work);
+  const savedMs = share * (breakdown?.busyMs ?? 0);
+  const leastMs = estimateLeastTimes(rows, operations, peaks, passes.leastFusedBytes);
+  const isMostly = (category: 'matmul' | 'convolution') =>
+    sumWorkMs(selectCategories(rows, category)) > sumWorkMs(rows) / 2;
   const isAttention = cause === 'unfused-attention';
   return {
     code: 'slow-op',
     cause,
     lineId: findLaunchingLine(rows),
     share,
-    savedMs: share * (breakdown?.busyMs ?? 0),
-    leastMs: estimateLeastTimes(rows, operations, peaks, passes.leastFusedBytes),
+    savedMs,
+    leastMs,
     kernels: countEvents(rows),
     // A layout change is recorded under its convolution, whose bytes are not its own.
     bytes: cause === 'layout' ? undefined : computeRates(operations, sumWorkMs(rows))?.bytes,
     trips: passes,
     formats:
       cause === 'fp32' || cause === 'fp64'
-        ? listFasterFormats(cause, computeRates(operations, 0, peaks)?.bound, facts)
+        ? listFasterFormats(
+            {
+              format: cause,
+              bound: computeRates(operations, 0, peaks)?.bound,
+              callMs: facts.callMs,
+              savedMs,
+              leastMs,
+              isMostlyConvolution: isMostly('convolution'),
+            },
+            facts.generation,
+          )
         : undefined,
-    isMostlyMatmul: sumWorkMs(selectCategories(rows, 'matmul')) > sumWorkMs(rows) / 2,
+    isMostlyMatmul: isMostly('matmul'),
     oddSizes: cause === 'unaligned' ? listCostliestUnalignedSides(rows) : [],
     fallback: isAttention ? explainAttentionFallback(facts) : undefined,
     suitsFusedAttention: isAttention && canFuseAttention(rows, facts),
-    scores: isAttention ? measureAttentionScores(rows) : undefined,
+    scores: isAttention ? measureAttentionScores(rows, memory?.callMiB) : undefined,
     isCompiled,
     freeMiB: memory?.freeMiB,
   };

@@ -282,9 +282,12 @@ export interface AttentionFallback {
 export interface AttentionScores {
   /** The numbers of queries and of keys. */
   sides: number[];
-  matrices: number;
+  /** The sizes along which the matrices are stacked: the batch and the heads. */
+  stack: number[];
   /** The size of all the matrices together. */
   mib: number;
+  /** How many times that size the call holds at its peak, if it is a small whole number. */
+  copies?: number;
 }
 
 /** Work on the GPU that has a known faster form. */

@@ -1,6 +1,7 @@
 // The scene for unfused attention. On the left, the whole matrix of scores is written to the GPU's memory. On
 // the right, as in FlashAttention, one tile sweeps the matrix and no score is kept. Its texts are under
 // `why.scores`.
+import type { AttentionScores } from '../../../analysis/findings/types';
 import { mapDefined } from '../../../common/map-defined';
 import type { ColorName } from '../../../parts/colors';
 import { type CueRange, type Mark, stagger } from '../../../parts/drawing';
@@ -21,6 +22,7 @@ import { STYLE, type TextStyle } from '../../../parts/typography/faces';
 import { getLabelBox, type Label } from '../../../parts/typography/typesetter';
 import type { CauseStory } from '../../../story/cause';
 import { mapBoth } from '../../../story/pair';
+import type { Words } from '../../../words';
 import { formatMemorySize, formatWholeNumber } from '../../../words/figures';
 import { fillValue } from '../../../words/placeholders';
 import type { Illustration } from '../../scenes/illustration';
@@ -36,6 +38,7 @@ const SHADES = [0.4, 0.62, 0.9];
 /** Q and K are drawn as thin strips along the matrix that they span. */
 const STRIP_WIDTH = 48;
 const MEMORY_HEIGHT = 184;
+const SHAPE_LINE_HEIGHT = 44;
 const FIGURE_STYLE: TextStyle = { ...STYLE.figure, face: 'display', size: 120 };
 const TILE_LOOK = { color: 'event', radius: 4 } as const;
 
@@ -44,6 +47,12 @@ interface MemoryUse {
   caption: string;
   /** Such as "4 GB", or "nothing". */
   amount: string;
+}
+
+interface ShapeLine {
+  text: string;
+  style: TextStyle;
+  color: ColorName;
 }
 
 type Half = ReturnType<typeof layOutHalf>;
@@ -98,18 +107,16 @@ function drawEmptyCells(matrix: Box, enters?: CueRange): Mark {
   return { d: boxesToPath(cells), color: 'edge', fill: 0.6, enters };
 }
 
-/**
- * Draws the empty matrix, the empty memory, and Q and K. During `enters`, Q and K come over from `source`.
- */
-function drawEmptyHalf(half: Half, { typesetter }: LayoutKit, enters?: CueRange, source = half): Mark[] {
+/** Draws the empty matrix, the empty memory, and Q and K. They fade in, as no lane of another act is like them. */
+function drawEmptyHalf(half: Half, { typesetter }: LayoutKit, enters: CueRange): Mark[] {
   return [
     drawEmptyCells(half.matrix, enters),
     { box: half.memoryBar, color: 'edge', strength: 0.6, enters },
     ...(['Q', 'K'] as const).flatMap((name): Mark[] => {
       const label = typesetter.line(name, STYLE.smallLabel, half[name], 'middle');
       return [
-        { box: source[name], moves: enters && [[enters, half[name]]], color: 'accent', enters },
-        { label, from: enters && [enters, source[name]], color: 'accent', isOnFill: true, enters },
+        { box: half[name], color: 'accent', enters },
+        { label, color: 'accent', isOnFill: true, enters },
       ];
     }),
   ];
@@ -126,26 +133,53 @@ function drawOnPlate(label: Label, color: ColorName, enters?: CueRange): Mark[] 
 const centerOnMatrix = (text: string, style: TextStyle, matrix: Box, { typesetter }: LayoutKit) =>
   typesetter.line(text, style, inset(matrix, 24), 'middle');
 
-/**
- * The rows of scores fill in one after another, and each goes to memory. `shape` is such as "4096 × 4096".
- */
-function drawUnfusedHalf(half: Half, memory: MemoryUse, shape: string | undefined, kit: LayoutKit): Mark[] {
-  const { typesetter } = kit;
-  const rows = splitIntoGrid(half.matrix, 1, CELLS_PER_SIDE, CELL_GAP);
-  const storedRows = splitIntoGrid(half.memoryBar, CELLS_PER_SIDE, 1, CELL_GAP).map((slot, row): Mark => {
-    const [, start = 0] = whileRowFills(row);
-    const moves: [CueRange, Box][] = [[whileRowFills(row), slot]];
-    return { box: rows[row] ?? slot, moves, radius: 4, color: 'gpu', enters: ['fill', start, start + 0.03] };
+/** Writes lines of text on one plate, in the middle of the matrix. */
+function drawShape(lines: ShapeLine[], matrix: Box, { typesetter, layout }: LayoutKit): Mark[] {
+  const enters: CueRange = ['fill', 0.85];
+  const height = Math.min(boxHeight(matrix), lines.length * SHAPE_LINE_HEIGHT * layout.typeScale);
+  const block = inset(matrix, 18, (boxHeight(matrix) - height) / 2);
+  const rows = splitIntoGrid(block, 1, lines.length, 0);
+  const texts = lines.map(({ text, style, color }, index) => {
+    return { label: typesetter.line(text, style, rows[index] ?? block, 'middle'), color, enters };
   });
+  if (texts.length === 0) return [];
+  const width = Math.max(...texts.map(({ label }) => boxWidth(getLabelBox(label))));
   return [
-    ...drawEmptyHalf(half, kit),
+    { box: inset(block, (boxWidth(block) - width) / 2 - 10, -6), color: 'background', enters },
+    ...texts,
+  ];
+}
+
+/** Multiplies out the size of the scores: one matrix, times the batch and the heads. */
+function listShapeLines(scores: AttentionScores | undefined, showsSize: boolean, words: Words): ShapeLine[] {
+  if (!scores) return [];
+  const { labels } = words.why.scores;
+  const multiply = (sizes: number[]) => sizes.map((size) => formatWholeNumber(size, words)).join(' × ');
+  const figure = (text: string): ShapeLine => ({ text, style: STYLE.label, color: 'text' });
+  return [
+    figure(multiply(scores.sides)),
+    figure(fillValue(labels.matrices, multiply(scores.stack))),
+    { text: labels.batchAndHeads, style: STYLE.note, color: 'faint' },
+    ...(showsSize ? [figure(`= ${formatMemorySize(scores.mib, words)}`)] : []),
+  ];
+}
+
+/** The rows of scores fill in one after another, and the memory fills in step with them. */
+function drawUnfusedHalf(half: Half, memory: MemoryUse, shape: ShapeLine[], kit: LayoutKit): Mark[] {
+  const { typesetter } = kit;
+  const storedRows = splitIntoGrid(half.memoryBar, CELLS_PER_SIDE, 1, CELL_GAP).map((box, row): Mark => ({
+    box,
+    radius: 4,
+    color: 'gpu',
+    enters: whileRowFills(row),
+  }));
+  return [
+    ...drawEmptyHalf(half, kit, ['enter', 0.4]),
     ...drawScores(half.matrix),
     { label: typesetter.line(memory.caption, STYLE.label, half.caption), color: 'text' },
     ...storedRows,
     { d: half.arrowToMemory, color: 'gpu', width: 6, enters: ['fill', 0, 0.2] },
-    ...(shape
-      ? drawOnPlate(centerOnMatrix(shape, STYLE.label, half.matrix, kit), 'text', ['fill', 0.85])
-      : []),
+    ...drawShape(shape, half.matrix, kit),
     {
       label: typesetter.line(memory.amount, FIGURE_STYLE, half.amount),
       color: 'gpu',
@@ -158,13 +192,7 @@ function drawUnfusedHalf(half: Half, memory: MemoryUse, shape: string | undefine
  * One tile snakes through the matrix, with a fading trail. `keptShare` is the measured share of memory still
  * used.
  */
-function drawTiledHalf(
-  half: Half,
-  source: Half,
-  memory: MemoryUse,
-  keptShare: number | undefined,
-  kit: LayoutKit,
-): Mark[] {
+function drawTiledHalf(half: Half, memory: MemoryUse, keptShare: number | undefined, kit: LayoutKit): Mark[] {
   const { typesetter, words } = kit;
   const route = splitIntoGrid(half.matrix, 1, TILES_PER_SIDE, CELL_GAP).flatMap((row, index) => {
     const tiles = splitIntoGrid(row, TILES_PER_SIDE, 1, CELL_GAP);
@@ -190,7 +218,7 @@ function drawTiledHalf(
   });
   const droppedLabel = centerOnMatrix(words.why.scores.labels.dropped, STYLE.label, half.matrix, kit);
   return [
-    ...drawEmptyHalf(half, kit, ['copy'], source),
+    ...drawEmptyHalf(half, kit, ['copy']),
     { label: typesetter.line(memory.caption, STYLE.label, half.caption), color: 'text', enters: ['copy'] },
     { d: routeLine, color: 'event', isDashed: true, enters: ['verdict'] },
     ...trail,
@@ -231,21 +259,17 @@ export function illustrateAttention(
   const { layout, typesetter, words } = kit;
   const { labels } = words.why.scores;
   const { scores } = finding;
-  const shape = scores?.sides.map((side) => formatWholeNumber(side, words)).join(' × ');
 
   // If a pair has measured that the call's memory fell, those two amounts are shown. Otherwise the scores'
   // size is.
   const mibBefore = profile.run?.memory?.callMiB ?? 0;
   const mibAfter = cured?.run?.memory?.callMiB ?? Infinity;
   const isMeasured = mibAfter < mibBefore;
-  const matrixCount = scores?.matrices ?? 1;
+  const shape = listShapeLines(scores, isMeasured, words);
+  const copies = mapDefined(scores?.copies, (count) => fillValue(labels.copies, String(count)));
   const unfused: MemoryUse = isMeasured
-    ? { caption: labels.callMemory, amount: formatMemorySize(mibBefore, words) }
-    : {
-        caption:
-          matrixCount > 1 ? fillValue(labels.matrices, formatWholeNumber(matrixCount, words)) : labels.memory,
-        amount: scores?.mib ? formatMemorySize(scores.mib, words) : labels.everything,
-      };
+    ? { caption: copies ?? labels.callMemory, amount: formatMemorySize(mibBefore, words) }
+    : { caption: labels.memory, amount: scores ? formatMemorySize(scores.mib, words) : labels.everything };
   const tiled: MemoryUse = isMeasured
     ? { caption: labels.callMemory, amount: formatMemorySize(mibAfter, words) }
     : { caption: labels.memory, amount: labels.nothing };
@@ -263,7 +287,7 @@ export function illustrateAttention(
       { label: layOutTitle(labels.tiled, right), color: 'event', enters: ['copy'] },
       { label: note, color: 'faint', enters: ['copy'] },
       ...drawUnfusedHalf(unfusedHalf, unfused, shape, kit),
-      ...drawTiledHalf(tiledHalf, unfusedHalf, tiled, isMeasured ? mibAfter / mibBefore : undefined, kit),
+      ...drawTiledHalf(tiledHalf, tiled, isMeasured ? mibAfter / mibBefore : undefined, kit),
     ],
     coverMarks: cured
       ? drawPairCover(unfused, tiled, kit)

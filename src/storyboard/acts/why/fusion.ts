@@ -250,9 +250,10 @@ export function illustrateFusion(
         color: 'faint',
       },
       ...drawBlock(labels.memory, memory, 'queue', kit),
+      // These are drawn first, so that they slide out from behind the kernels and hide no name.
+      ...drawSlidingKernels(kernels, isChain, faultRow, curedRow),
       ...drawKernels(kernels, memory, faultRow, 'trips', kit),
       { d: divider, color: 'faint', isDashed: true, enters: ['join'] },
-      ...drawSlidingKernels(kernels, isChain, faultRow, curedRow),
       ...drawKernels(curedKernels, memory, curedRow, 'curedTrips', kit, ['join', 0, 0.8]),
       ...totals,
     ],

@@ -1,9 +1,9 @@
-// The scene for work in fp32 or fp64. Each row shows the bits of a number format over a bar for its speed.
-// From row to row the number loses bits, and the bar grows. Its texts are under `why.bits` in the words.
+// The scene for work in fp32 or fp64. Each row shows the bits of a number format over a bar for the time in it.
+// From row to row the number loses bits, and the bar shrinks: in every act, a shorter bar is faster.
+// Its texts are under `why.bits` in the words.
 import { range, sum } from 'd3-array';
 import { findFormatChange } from '../../../analysis/format-change';
 import type { FasterFormats, NumberFormat } from '../../../analysis/number-formats';
-import { formatNumber } from '../../../common/units';
 import type { ColorName } from '../../../parts/colors';
 import type { CueRange, Mark } from '../../../parts/drawing';
 import {
@@ -18,7 +18,7 @@ import {
 } from '../../../parts/geometry';
 import type { LayoutKit } from '../../../parts/layout-kit';
 import { STYLE } from '../../../parts/typography/faces';
-import { getLabelBox } from '../../../parts/typography/typesetter';
+import { getLabelBox, measureMinWidth } from '../../../parts/typography/typesetter';
 import type { CauseStory } from '../../../story/cause';
 import type { ProfileStory } from '../../../story/profile';
 import type { Words } from '../../../words';
@@ -39,15 +39,16 @@ const FIELD_COLORS = ['faint', 'accent', 'cpu'] as const;
 /** The formats' names take this share of the width. */
 const NAME_SHARE = 0.17;
 
-interface FormatSpeed {
+interface FormatTime {
   format: NumberFormat;
   /** The length of its bar, in any unit. */
-  speed: number;
-  /** The speed in words, such as "67 TFLOP/s". It is empty where the speed is only a sketch. */
-  rate: string;
+  time: number;
+  /** The time in words, such as "55 ms". It is empty where the bar is only a sketch. */
+  shown: string;
+  isEstimate?: boolean;
 }
 
-interface FormatRow extends FormatSpeed {
+interface FormatRow extends FormatTime {
   /** A second text for the bar, such as "tensor cores". It may be empty. */
   remark: string;
 }
@@ -55,50 +56,55 @@ interface FormatRow extends FormatSpeed {
 const countBits = (format: NumberFormat) => sum(FIELD_BITS[format]);
 const skipNameColumn = (box: Box) => ({ ...box, left: sliceLeft(box, NAME_SHARE).right });
 
-/** A bit has the same `id` in every format that has it, so that it can move from one row to the next. */
+/** A bit has the same `id` in every format that has it, so that it can be followed from one row to the next. */
 function listBits(format: NumberFormat) {
   return FIELD_BITS[format].flatMap((count, field) =>
     range(count).map((place) => ({ id: `${field} ${place}`, color: FIELD_COLORS[field] ?? 'cpu' })),
   );
 }
 
-/** The speeds that a pair has measured, if its cured side shows which format it used. */
-function listMeasuredSpeeds(used: 'fp32' | 'fp64', slow: ProfileStory, cured: ProfileStory, words: Words) {
+/** The times that a pair has measured, if its cured side shows which format it used. */
+function listMeasuredTimes(
+  used: 'fp32' | 'fp64',
+  slow: ProfileStory,
+  cured: ProfileStory,
+  words: Words,
+): FormatTime[] | undefined {
   const change = findFormatChange(used, slow, cured);
   const factor = change && formatFactor(change.msBefore, change.msAfter, words);
   if (!factor) return undefined;
   return [
-    { format: used, speed: 1 / change.msBefore, rate: '' },
-    {
-      format: change.format,
-      speed: 1 / change.msAfter,
-      rate: fillValue(words.why.bits.labels.faster, factor),
-    },
+    { format: used, time: change.msBefore, shown: slow.formatTime(change.msBefore) },
+    { format: change.format, time: change.msAfter, shown: fillValue(words.why.bits.labels.faster, factor) },
   ];
 }
 
-/** The card's peak speed in each format, if all of them are known. */
-function listPeakSpeeds({ bound, steps }: FasterFormats, words: Words): FormatSpeed[] | undefined {
-  const unit = words.why.bits.labels[bound === 'memory' ? 'numbersASecond' : 'tflops'];
-  if (!steps.every((step) => step.peak)) return undefined;
-  return steps.map(({ format, peak = 0 }) => ({
+/** The measured time, and then the least one in each shorter format, if all of them are known. */
+function listLeastTimes(
+  { steps }: FasterFormats,
+  { formatTime }: ProfileStory,
+  words: Words,
+): FormatTime[] | undefined {
+  if (!steps.every((step) => step.ms)) return undefined;
+  return steps.map(({ format, ms = 0 }, index) => ({
     format,
-    speed: peak,
-    rate: fillValue(unit, formatNumber(peak, words.notation, peak < 100 ? 2 : 3)),
+    time: ms,
+    shown: index > 0 ? fillValue(words.why.bits.labels.atLeast, formatTime(ms)) : formatTime(ms),
+    isEstimate: index > 0,
   }));
 }
 
-/** With no speeds to show, the bars are a sketch and carry no figures. */
-function listSketchedSpeeds({ bound, steps }: FasterFormats): FormatSpeed[] {
+/** With no times to show, the bars are a sketch and carry no figures. */
+function listSketchedTimes({ bound, steps }: FasterFormats): FormatTime[] {
   return steps.map(({ format }, index) => ({
     format,
-    speed: (bound === 'memory' ? 1 : 0.2) + index,
-    rate: '',
+    time: 1 / (1 + index * (bound === 'memory' ? 1 : 3)),
+    shown: '',
   }));
 }
 
 /**
- * The first text stands at the start of the bar, or after a short bar. The second takes the wider room left.
+ * The first text stands on the bar if it fits there. Any other takes the wider room that is left.
  */
 function drawBarTexts(
   row: FormatRow,
@@ -108,22 +114,22 @@ function drawBarTexts(
   enters: CueRange,
   kit: LayoutKit,
 ) {
-  const texts = [row.rate, row.remark].filter(Boolean);
+  const texts = [row.shown, row.remark].filter(Boolean);
   const style = texts.length === 1 ? STYLE.figure : STYLE.label;
   const bar = sliceLeft(track, share);
   const onBar = inset(bar, 18, 0);
   const afterBar = inset({ ...track, left: bar.right }, 18, 0);
   return texts.flatMap((text, index): Mark[] => {
-    const canLeaveBar = index > 0 || share < 0.4;
-    const room = canLeaveBar && boxWidth(afterBar) > boxWidth(onBar) ? afterBar : onBar;
+    const staysOnBar = index === 0 && measureMinWidth(text, style) <= boxWidth(onBar);
+    const room = !staysOnBar && boxWidth(afterBar) > boxWidth(onBar) ? afterBar : onBar;
     const label = kit.typesetter.firstFitting([text], style, room, index === 0 ? 'start' : 'end');
     if (!label) return [];
     room.left = getLabelBox(label).right + 24;
-    return [{ label, color, isOnFill: room === onBar, enters }];
+    return [{ label, color, isOnFill: room === onBar && !row.isEstimate, enters }];
   });
 }
 
-/** Each row copies the number above it, drops the bits that its format lacks, and stretches the bar. */
+/** Each row repeats the one above it, drops the bits that its format lacks, and shortens the bar. Nothing leaves its row. */
 function drawFormatRows(rows: FormatRow[], area: Box, kit: LayoutKit): Mark[] {
   const [slowest] = rows;
   if (!slowest) return [];
@@ -131,8 +137,7 @@ function drawFormatRows(rows: FormatRow[], area: Box, kit: LayoutKit): Mark[] {
   const maxBits = countBits(slowest.format);
   const layOutBitCells = (box: Box) =>
     splitIntoGrid(skipNameColumn(sliceRows(box, 0, 0.4)), maxBits, 1, maxBits > 32 ? 3 : 5);
-  const topSpeed = Math.max(...rows.map(({ speed }) => speed));
-  const computeBarShare = ({ speed }: FormatRow) => Math.max(0.01, speed / topSpeed);
+  const computeBarShare = ({ time }: FormatRow) => Math.max(0.01, time / slowest.time);
 
   return rows.flatMap((row, index): Mark[] => {
     const box = boxes[index] ?? area;
@@ -142,20 +147,18 @@ function drawFormatRows(rows: FormatRow[], area: Box, kit: LayoutKit): Mark[] {
 
     const bits = listBits(row.format);
     const cells = layOutBitCells(box);
-    const cellsAbove = layOutBitCells(boxes[index - 1] ?? box);
     const movingBits = listBits((rowAbove ?? row).format).map(({ id, color }, place): Mark => {
-      const copiedCell = cells[place] ?? box;
+      const cell = cells[place] ?? box;
       const finalCell = cells[bits.findIndex((bit) => bit.id === id)];
-      // A bit that this format lacks falls out of the row and fades.
-      const moves: [CueRange, Box][] = [
-        [during(0, 0.3), copiedCell],
-        [during(0.35, 0.6), finalCell ?? sliceRows(copiedCell, 1, 1.4)],
-      ];
-      const leaves = finalCell ? undefined : during(0.4, 0.6);
-      return { box: cellsAbove[place] ?? box, moves, color, radius: 4, enters, leaves };
+      // A bit that this format lacks flattens and fades, and then the others close up.
+      const move: [CueRange, Box] = finalCell
+        ? [during(0.4, 0.6), finalCell]
+        : [during(0.25, 0.45), sliceRows(cell, 0.9, 1)];
+      const leaves = finalCell ? undefined : during(0.35, 0.45);
+      return { box: cell, moves: [move], color, radius: 4, enters, leaves };
     });
 
-    const color = row.speed > slowest.speed ? 'event' : 'gpu';
+    const color = row.time < slowest.time ? 'event' : 'gpu';
     const nameColumn = sliceLeft(box, NAME_SHARE - 0.015);
     const name = kit.typesetter.line(row.format, STYLE.headline, sliceRows(nameColumn, 0, 0.4));
     const lengthText = kit.words.why.bits.labels[row.format];
@@ -165,12 +168,18 @@ function drawFormatRows(rows: FormatRow[], area: Box, kit: LayoutKit): Mark[] {
     const bar = sliceLeft(track, computeBarShare(row));
     return [
       { label: name, color, enters },
-      { label: length, color: 'faint', enters: during(0.4, 0.6) },
+      { label: length, color: 'faint', enters: rowAbove && during(0.4, 0.6) },
       ...cells
         .slice(bits.length)
         .map((emptyCell): Mark => ({ box: emptyCell, color: 'panel', radius: 4, enters })),
       { box: track, color: 'panel', enters },
-      { box: barAtFirst, moves: [[during(0.55, 0.9), bar]], color, enters: during(0.5, 0.6) },
+      {
+        box: barAtFirst,
+        moves: [[during(rowAbove ? 0.5 : 0, 0.85), bar]],
+        color,
+        isOutline: row.isEstimate,
+        enters: during(0, 0.15),
+      },
       ...movingBits,
       ...drawBarTexts(row, track, computeBarShare(row), color, during(0.85, 1), kit),
     ];
@@ -201,21 +210,22 @@ export function illustratePrecision(
   const isMemoryBound = formats.bound === 'memory';
 
   // From fp32, the gain comes from tensor cores. From fp64, memory-bound work gains by moving fewer bytes.
-  function chooseRemark({ format, rate }: FormatSpeed, index: number): string {
+  function chooseRemark({ format }: FormatTime, index: number): string {
     if (used === 'fp32') return index > 0 ? labels.tensorCores : labels.plainCores;
-    if (!isMemoryBound || rate) return '';
+    if (format === 'TF32' && !measured) return formats.getsTf32Unasked ? labels.afterFloat : labels.ifAllowed;
+    if (!isMemoryBound) return '';
     const bytes = countBits(format) / 8;
     return fillValue(bytes > 4 ? labels.manyBytes : labels.fewBytes, String(bytes));
   }
-  const measured = cured && listMeasuredSpeeds(used, profile, cured, words);
-  const peaks = listPeakSpeeds(formats, words);
-  const speeds = measured ?? peaks ?? listSketchedSpeeds(formats);
-  const rows = speeds.map((speed, index) => ({ ...speed, remark: chooseRemark(speed, index) }));
+  const measured = cured && listMeasuredTimes(used, profile, cured, words);
+  const least = listLeastTimes(formats, profile, words);
+  const times = measured ?? least ?? listSketchedTimes(formats);
+  const rows = times.map((time, index) => ({ ...time, remark: chooseRemark(time, index) }));
 
-  // A note under the rows says where their speeds come from.
+  // A note under the rows says where their times come from.
   function chooseNote(): string {
     if (measured) return used === 'fp32' ? labels.productsMeasured : labels.workMeasured;
-    if (peaks) return isMemoryBound ? labels.memoryLimit : labels.computeLimit;
+    if (least) return isMemoryBound ? labels.memoryLimit : labels.computeLimit;
     return labels.sketch;
   }
   const { stage } = layout;
@@ -231,20 +241,24 @@ export function illustratePrecision(
 
   function drawCover(): Mark[] {
     const { bars } = layout.cover;
-    // The cover gives the whole call's speed-up, so the products' own is left off it.
+    // The cover gives the whole call's speed-up, so the products' own figures are left off it.
     if (measured)
       return drawFormatRows(
-        rows.map((row) => ({ ...row, rate: '' })),
+        rows.map((row) => ({ ...row, shown: '' })),
         bars,
         kit,
       );
     // A comparison's cover shows no format that the faster side is not known to use.
     const endRows = [...rows.slice(0, 1), ...(cured ? [] : rows.slice(-1))];
-    return peaks ? drawFormatRows(endRows, bars, kit) : drawRowsWithNote(endRows, bars);
+    return least ? drawFormatRows(endRows, bars, kit) : drawRowsWithNote(endRows, bars);
   }
 
+  const computeKey =
+    formats.getsTf32Unasked && rows.at(-1)?.format === 'TF32' ? 'fp64Convolution' : 'fp64Compute';
+  const fp64Key = isMemoryBound ? 'fp64Memory' : computeKey;
   const legendRow = skipNameColumn({ ...stage, bottom: stage.top + lineHeight });
-  const computeRowStart = (index: number) => lerp(0.6, 4.5, index / rows.length);
+  const computeRowStart = (index: number) =>
+    index === 0 ? 0.6 : lerp(1.8, 4.5, (index - 1) / (rows.length - 1));
   const rowCues = rows.map((_, index): [string, Cue] => [
     `row${index}`,
     [computeRowStart(index), computeRowStart(index + 1)],
@@ -257,8 +271,7 @@ export function illustratePrecision(
     ],
     coverMarks: drawCover(),
     coverShows: measured && 'both',
-    pickTexts: (texts) =>
-      texts.why.bits[used === 'fp32' ? 'fp32' : isMemoryBound ? 'fp64Memory' : 'fp64Compute'],
+    pickTexts: (texts) => texts.why.bits[used === 'fp32' ? 'fp32' : fp64Key],
     say: kit.sayWith(profile.figures),
   };
 }

@@ -7,7 +7,9 @@ export const attention = {
   labels: {
     whole: 'All at once',
     tiled: 'Tile by tile',
-    matrices: '{value} of these stored',
+    matrices: '× {value}',
+    batchAndHeads: 'batch and heads',
+    copies: '{value} copies at once',
     dropped: 'use it, drop it',
     memory: 'in GPU memory',
     callMemory: 'memory per call',

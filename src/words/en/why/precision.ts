@@ -2,8 +2,8 @@
 export const precision = {
   fp32: {
     title: 'Why fp32 is slow',
-    headline: 'The tensor cores stand idle',
-    detail: 'They need shorter numbers',
+    headline: 'Shorter numbers, faster math',
+    detail: 'Plain fp32 never uses the tensor cores',
     post: 'In fp32 the plain cores multiply the matrices, and the tensor cores stand idle: they need shorter numbers. Giving up some precision buys speed.',
   },
   fp64Memory: {
@@ -18,6 +18,12 @@ export const precision = {
     detail: 'The fastest cores need short numbers',
     post: 'A number in fp64 has 64 bits, and a GPU multiplies short numbers fastest. Such precision is seldom needed.',
   },
+  fp64Convolution: {
+    title: 'Why fp64 is slow',
+    headline: 'The gain comes from TF32',
+    detail: 'cuDNN picks it for fp32 convolutions',
+    post: 'By default cuDNN runs fp32 convolutions in TF32, with 19 bits and on the tensor cores. That is where the gain comes from.',
+  },
   labels: {
     fp64: '64 bits',
     fp32: '32 bits',
@@ -31,13 +37,14 @@ export const precision = {
     // Russian needs one form of the word for 8 bytes, and another for 2 or 4.
     manyBytes: '{value} bytes a number',
     fewBytes: '{value} bytes a number',
-    tflops: '{value}\u00a0TFLOP/s',
-    numbersASecond: '{value}\u00a0billion numbers/s',
+    afterFloat: 'after .float()',
+    ifAllowed: 'if switched on',
+    atLeast: '≥\u00a0{value}',
     faster: '{value} faster',
-    computeLimit: "this card's top speed, as measured",
-    memoryLimit: "the top speed of this card's memory",
-    productsMeasured: 'the measured speed of the products alone',
-    workMeasured: 'the measured speed of the kernels',
-    sketch: 'speeds are a diagram, not to scale',
+    computeLimit: "time per call; dashed: the card's limit",
+    memoryLimit: "time per call; dashed: the memory's limit",
+    productsMeasured: 'the measured time of the products alone',
+    workMeasured: 'the measured time of the kernels',
+    sketch: 'times are a diagram, not to scale',
   },
 };

@@ -7,7 +7,9 @@ export const attention = {
   labels: {
     whole: 'Целиком',
     tiled: 'Плитками',
-    matrices: 'таких в памяти: {value}',
+    matrices: '× {value}',
+    batchAndHeads: 'батч и головы',
+    copies: 'в памяти {value} копии',
     dropped: 'посчитал и забыл',
     memory: 'в памяти GPU',
     callMemory: 'память на вызов',

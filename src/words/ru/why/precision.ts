@@ -4,8 +4,8 @@ import type { precision as english } from '../../en/why/precision';
 export const precision: typeof english = {
   fp32: {
     title: 'Почему fp32 — это долго',
-    headline: 'Тензорные ядра простаивают',
-    detail: 'Им нужны числа покороче',
+    headline: 'Короче числа — быстрее счёт',
+    detail: 'Чистый fp32 идёт мимо тензорных ядер',
     post: 'В fp32 матрицы перемножают обычные ядра, а тензорные простаивают: им нужны числа покороче. Отдаёшь часть точности — получаешь скорость.',
   },
   fp64Memory: {
@@ -20,6 +20,12 @@ export const precision: typeof english = {
     detail: 'Самые быстрые ядра — для коротких чисел',
     post: 'В fp64 у числа 64 бита, а быстрее всего GPU перемножает короткие числа. Такая точность нужна редко.',
   },
+  fp64Convolution: {
+    title: 'Почему fp64 — это долго',
+    headline: 'Выигрыш даёт TF32',
+    detail: 'Для свёрток в fp32 cuDNN включает его сам',
+    post: 'Свёртки в fp32 cuDNN по умолчанию считает в TF32: это 19 бит и тензорные ядра. Отсюда и выигрыш.',
+  },
   labels: {
     fp64: '64 бита',
     fp32: '32 бита',
@@ -32,13 +38,14 @@ export const precision: typeof english = {
     tensorCores: 'тензорные ядра',
     manyBytes: '{value} байт на число',
     fewBytes: '{value} байта на число',
-    tflops: '{value}\u00a0TFLOP/s',
-    numbersASecond: '{value}\u00a0млрд чисел/с',
+    afterFloat: 'после .float()',
+    ifAllowed: 'если включить',
+    atLeast: 'от {value}',
     faster: '{value} быстрее',
-    computeLimit: 'предельная скорость этой карты, по замеру',
-    memoryLimit: 'предельная скорость памяти этой карты',
-    productsMeasured: 'скорость одних умножений матриц, по замеру',
-    workMeasured: 'скорость кернелов, по замеру',
-    sketch: 'скорость — схема, не в масштабе',
+    computeLimit: 'время вызова; пунктир — предел карты',
+    memoryLimit: 'время вызова; пунктир — предел памяти',
+    productsMeasured: 'время одних умножений матриц, по замеру',
+    workMeasured: 'время кернелов, по замеру',
+    sketch: 'время — схема, не в масштабе',
   },
 };
