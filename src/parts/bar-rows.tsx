@@ -76,6 +76,7 @@ interface BarRowProps {
   fill?: string;
   /** Draws the bar as a dashed outline, for a time that is estimated rather than measured. */
   isOutline?: boolean;
+  nameOpacity?: number;
   figureOpacity?: number;
   /** By default, the note appears with the figure. */
   noteOpacity?: number;
@@ -89,6 +90,7 @@ export function BarRow(props: BarRowProps) {
     filled,
     fill,
     isOutline,
+    nameOpacity = 1,
     figureOpacity = 1,
     noteOpacity = figureOpacity,
   } = props;
@@ -114,7 +116,7 @@ export function BarRow(props: BarRowProps) {
           data-row-bar
         />
       )}
-      <Text label={name} opacity={textOpacity} />
+      <Text label={name} opacity={textOpacity * nameOpacity} />
       <Text label={figure} color={theme[lane.color]} opacity={textOpacity * figureOpacity} />
       <Text
         label={note}

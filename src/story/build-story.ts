@@ -62,8 +62,11 @@ function buildStoryForSeries(
   const first = members[0] && buildRunParts(members[0].analysis, names, kit);
   if (film === 'profile' || series.kind === 'curve') return { ...first, film, series };
   // A ranking explains only what its winner has cured.
-  const cause = series.outcome === 'won' ? findCuredCause(series.ends.sides, names, kit) : undefined;
-  return { ...first, film, series, cause };
+  const hasWinner = series.outcome === 'won';
+  const cause = hasWinner ? findCuredCause(series.ends.sides, names, kit) : undefined;
+  const authorsDiff = diffCodeChange(props.codeChange);
+  const change = hasWinner || authorsDiff ? buildChangeStory(series.endsPair, authorsDiff, kit) : undefined;
+  return { ...first, film, series, cause, change };
 }
 
 /** `props` hold the recordings themselves. `files` are the names that messages use for them. */

@@ -1,6 +1,7 @@
 // The story of a change to the code: the lines that differ between the two sides of a pair, and what they do.
+import { buildBackendSample, findAttentionBackend } from '../analysis/attention-backend';
 import { buildTunedSample } from '../analysis/cures/tuned-samples';
-import { findShownMechanism, isSlowSetUp } from '../analysis/mechanisms';
+import { findSharedWork, findShownMechanism, isSlowSetUp } from '../analysis/mechanisms';
 import { listChangedSwitches } from '../analysis/switches';
 import { findWinningTrial, type TimedTrial } from '../analysis/trials';
 import { ExpectedError } from '../common/errors';
@@ -28,8 +29,9 @@ export interface ChangeStory {
    * - `trial`: the exact lines that the winner of --tune ran.
    * - `sample`: a short sample of that winner's cures, if its exact lines are too long to show.
    * - `switch`: a recorded setting that differs between the two runs, such as TF32.
+   * - `backend`: a sample that chooses the backend of attention on which the faster side ran.
    */
-  source: 'author' | 'trial' | 'sample' | 'switch';
+  source: 'author' | 'trial' | 'sample' | 'switch' | 'backend';
   lines: DiffLine[];
   /** The number of changed lines. */
   count: number;
@@ -109,6 +111,13 @@ function findSwitchChange({ sides: [before, after], comparison }: PairStory): Co
   };
 }
 
+function findBackendChange({ sides, wording }: PairStory): CodeChange | undefined {
+  const [before, after] = sides.map(({ run }) => findAttentionBackend(run));
+  if (!after || after === before || !isGain(wording) || findSharedWork(sides) !== 'attention')
+    return undefined;
+  return { source: 'backend', lines: buildBackendSample(after).map((text) => ({ sign: '+', text })) };
+}
+
 /** A film names an effect only if the change gained time, and the recordings show the cure's mechanism at work. */
 function chooseEffectKey(
   { sides: [before, after], wording }: PairStory,
@@ -129,7 +138,7 @@ export function buildChangeStory(
 ): ChangeStory | undefined {
   const change: CodeChange | undefined = authorsDiff
     ? { source: 'author', lines: authorsDiff }
-    : (findTunedChange(pair, words) ?? findSwitchChange(pair));
+    : (findTunedChange(pair, words) ?? findSwitchChange(pair) ?? findBackendChange(pair));
   if (!change) return undefined;
   const { source, lines, cures = [], trial } = change;
   const { comparison, sides } = pair;
@@ -137,7 +146,8 @@ export function buildChangeStory(
   const outputError = comparison.paired ? sides[0].run.pair?.outputs?.relative : undefined;
   const outputKeys = {
     same: outputError ? 'close' : 'same',
-    different: 'differs',
+    // Recordings that were made apart have only hashes, which rounding alone makes unequal.
+    different: comparison.work === 'output-differs' ? 'differs' : 'unverified',
     unknown: 'unverified',
   } as const;
   const setupSeconds = trial?.setupSeconds ?? 0;
@@ -151,7 +161,7 @@ export function buildChangeStory(
     isSlowToSetUp: isSlowSetUp(setupSeconds),
     say: sayWith({
       ...pair.figures,
-      lines: source === 'sample' ? undefined : formatCounted(count, 'lines', words),
+      lines: source === 'sample' || source === 'backend' ? undefined : formatCounted(count, 'lines', words),
       cure: trial && toScreenText(trial.name),
       error: mapDefined(outputError, (it) => formatTinyPercent(it, words)),
       setup: trial && `${formatWholeNumber(Math.round(setupSeconds), words)}\u00a0${words.notation.units.s}`,

@@ -17,8 +17,10 @@ import { nameWorkCategory } from './shares';
 
 export interface RankingStory extends SeriesStoryBase {
   kind: 'ranking';
-  /** The bars, the fastest first. `givenIndex` is a member's index in the author's list. */
-  members: (NotedReading & { givenIndex: number })[];
+  /** The bars, the fastest first. */
+  members: NotedReading[];
+  /** The slowest member against the fastest. */
+  endsPair: PairStory;
   /** The key of the texts that say who won, if anyone did. */
   outcome: keyof Words['series']['ranking']['outcomes'];
   tone: Tone;
@@ -83,7 +85,6 @@ export function buildRankingStory(
     amount: member.ms,
     color: rank < ranking.leaders ? TONE_COLOR[tone] : ('faint' as const),
     note: describeGapToLeader(member, followerPairs[rank - 1]),
-    givenIndex: analyses.indexOf(member.analysis),
   }));
 
   const workload = names.workload || sharedName || nameSharedWork(analyses, words);
@@ -102,6 +103,7 @@ export function buildRankingStory(
   return {
     kind: 'ranking',
     members,
+    endsPair: { ...endsPair, sides },
     outcome: ranking.outcome,
     tone,
     say,

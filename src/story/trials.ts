@@ -24,8 +24,6 @@ interface LabelledTrial {
   color: ColorName;
   /** The trial's time as a share of the unchanged code's. Each trial has its own baseline, so only shares compare. */
   share?: number;
-  /** The trial's index in the order in which --tune ran them. */
-  runOrder: number;
   isWinner: boolean;
 }
 
@@ -87,7 +85,6 @@ export function buildTrialsStory(run: RunStory, { words, sayWith }: LayoutKit): 
       result: say((it) => it.comparison.trials.results[key]),
       color: trial.isWinner ? 'event' : color,
       share: timed && 1 / timed.speedup,
-      runOrder: tried.indexOf(trial),
       isWinner: trial.isWinner,
     };
   }

@@ -30,7 +30,7 @@ export function listUnusedPropWarnings(
 ): string[] {
   const actNames = acts.map(({ kind }) => kind).filter((kind) => kind !== 'card');
   const showsPair = pair && (film === 'comparison' || actNames.some(isAboutPair));
-  const showsChange = pair && (film === 'comparison' || actNames.includes('change'));
+  const showsChange = (pair && film === 'comparison') || actNames.includes('change');
   const showsTimedLine =
     film === 'explainer' ||
     actNames.some((act) => act === 'timer' || act === 'events') ||

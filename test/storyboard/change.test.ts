@@ -30,7 +30,7 @@ test('an older tuned pair tells what was tried, a sample of what won, and what i
     'compile: failed to run',
   ]);
   expect(spaced(board.post)).toMatch(
-    /typical call:\n```python\n[^`]*backend="cudagraphs"[^`]*y = fast\(x\).clone\(\)\n```\n.*21 s[^]*• bf16: 2× slower/,
+    /• bf16: 2× slower[^]*typical call:\n```python\n[^`]*backend="cudagraphs"[^`]*y = fast\(x\).clone\(\)\n```\n.*21 s/,
   );
   expect(warningsOf(board).join()).toMatch(/--code.*is ignored/);
   expect(board.schedule.durationInFrames).toBeLessThanOrEqual(30 * 12);

@@ -89,7 +89,7 @@ describe("a winner's own lines", () => {
     'with a helper of %d lines give way to the sample, in the film and the post',
     (count) => {
       const board = boardOf(TUNED, wonBy(helper(count)));
-      expect(board.post).toMatch(/typical call:\n```python\nwith torch.autocast[^]*What was tried/);
+      expect(board.post).toMatch(/What was tried[^]*typical call:\n```python\nwith torch.autocast/);
       expect([board.post.includes('def wrap'), warningsOf(board)]).toEqual([false, []]);
       expect(saidIn(TUNED, wonBy(helper(count))).join()).toMatch(/^The same job.*The fix, in short/);
     },

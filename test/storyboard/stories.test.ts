@@ -7,6 +7,7 @@ const profile = (name: string) => ({ film: 'profile', timings: fixture(name) });
 const pair = (before: string, after: string) => ({ timings: example(before), versus: example(after) });
 
 test.each([
+  ['convolutions in fp64', profile('cases/doubles_from_numpy'), 'why cure', 'считает в TF32'],
   ['a chain of passes', profile('everyday/gelu_by_hand'), 'why cure', 'поход в память'],
   ['far work', profile('everyday/conv3d_patches'), 'limit cure', '3% от предела'],
   ['a costly layer', profile('everyday/all_logits'), 'layers limit cure', 'logits_to_keep=1'],
@@ -29,7 +30,7 @@ test.each([
   [
     'variants',
     { series: ['by_hand', 'flash'].map((it) => example(`attention.${it}`)) },
-    'ranking why after',
+    'ranking why change',
     'плитками',
   ],
 ])('%s is told in 15 to 30 seconds, with its lesson in the post', (_, props, kinds, lesson) => {

@@ -20,11 +20,15 @@ const CASES: Record<string, [name: string, props: object, shown: string[]]> = {
   'scores in bf16': [
     'linear',
     profile(read('examples/attention.by_hand')),
-    ['4096 × 4096', '64 of these stored', '2 GiB', 'no matrix'],
+    ['4096 × 4096', '× 4 × 16', 'batch and heads', '2 GiB', 'no matrix'],
   ],
   // 8 × 4096 × 4096 values of 4 bytes.
   'scores in fp32': ['linear', profile(everyday('attention_fallback')), ['512 MiB']],
-  'scores with their cure': ['three variants', {}, ['memory per call', '4 GiB', '32 MiB']],
+  'scores with their cure': [
+    'three variants',
+    {},
+    ['× 4 × 16', '= 2 GiB', '2 copies at once', '4 GiB', '32 MiB'],
+  ],
   'scores with no shapes': ['linear', withoutShapes('llama_eager_attention'), ['all of it', 'no matrix']],
   // 2 × 4096 × 1024 × 50257 operations in 4.254 ms.
   'an odd row': [
@@ -53,4 +57,16 @@ test.each(Object.entries(CASES))('draws %s', (_, [name, props, shown]) => {
   expect(texts).toEqual(expect.arrayContaining(shown));
   for (const locale of LOCALES)
     for (const shape of SHAPES) expect(warningsOf(board({ locale, shape }))).toEqual([]);
+});
+
+test('a ranking of attentions ends with the code that chooses its winner', () => {
+  const { acts, post } = boardOf('three variants');
+  expect(acts.at(-1).kind).toBe('change');
+  expect(post).toContain('backend = SDPBackend.CUDNN_ATTENTION\nwith sdpa_kernel(backend):');
+});
+
+test("the author's own change wins over that code", () => {
+  const board = boardOf('three variants', { codeChange: { before: 'y = slow(x)', after: 'y = fast(x)' } });
+  expect(board.post).toContain('- y = slow(x)\n+ y = fast(x)');
+  expect(warningsOf(board)).toEqual([]);
 });

@@ -27,7 +27,7 @@ function formatDiff(lines: ChangeStory['lines'], isBrief: boolean): string {
   return formatCodeBlock('diff', rows);
 }
 
-/** A winner of --tune is given as plain code, so that a reader can paste it. Any other change is given as a diff. */
+/** A winner of --tune or a backend is given as plain code, so that a reader can paste it. Any other change is given as a diff. */
 export function formatChange(
   { source, lines, say }: ChangeStory,
   format: PostFormatter,
@@ -38,7 +38,7 @@ export function formatChange(
   if (source === 'switch') return format.code(formatDiff(lines, isBrief), leftOutNote);
   const texts = lines.map(({ text }) => text);
   const code = formatCodeBlock('python', texts);
-  const intro = source === 'sample' ? `${say((it) => it.comparison.change.samplePost)}\n` : '';
+  const intro = source === 'trial' ? '' : `${say((it) => it.comparison.change[`${source}Post`])}\n`;
   return format.code(intro + code, leftOutNote);
 }
 

@@ -1,6 +1,7 @@
 // The series film: a ranking of several variants or the curve of a sweep, and then its two ends on one scale.
 import type { CoverContent } from '../../parts/cover';
 import type { LayoutKit } from '../../parts/layout-kit';
+import type { ChangeStory } from '../../story/change';
 import type { CurveStory } from '../../story/curve';
 import { listSideReadings } from '../../story/pair';
 import type { RankingStory } from '../../story/ranking';
@@ -17,6 +18,7 @@ import {
 } from '../post/draft';
 import { drawCurveChart } from '../scenes/curve-chart';
 import { formatIllustrationPost, getCoverPicture, type Illustration } from '../scenes/illustration';
+import { formatChange } from './comparison-post';
 import { type FilmDefinition, formatFindingNotices } from './film';
 
 /** With these shapes, a larger size gets more done in the same time, which is good news. */
@@ -71,7 +73,7 @@ function writeReason(series: SeriesStory, say: TextFormatter, illustration?: Ill
 }
 
 /** The post gives the main fact and its reason, the figures of each measurement, and then why the winner won. */
-function draftSeriesPost(series: SeriesStory, illustration?: Illustration): PostDraft {
+function draftSeriesPost(series: SeriesStory, illustration?: Illustration, change?: ChangeStory): PostDraft {
   const measuredAt = series.analyses.at(-1)?.[1].run.measuredAt;
   return (format, isBrief) => {
     const say: TextFormatter = (pick) => series.say(pick, format.name);
@@ -84,6 +86,7 @@ function draftSeriesPost(series: SeriesStory, illustration?: Illustration): Post
         series.kind === 'curve' ? listPoints(series) : listMembers(series, format),
       ),
       retelling(['why'], format.optional([formatIllustrationPost(illustration, format.name)], 2)),
+      retelling(['change'], change ? [formatChange(change, format, isBrief)] : []),
       formatPostCredits(series.credits, measuredAt, format, isBrief),
     ];
   };
@@ -92,15 +95,15 @@ function draftSeriesPost(series: SeriesStory, illustration?: Illustration): Post
 export const seriesFilm: FilmDefinition = {
   needs: NEEDS_SERIES,
   measuredAs: 'sweep',
-  plan({ series }, kit, findIllustration) {
+  plan({ series, change }, kit, findIllustration) {
     if (!series) return undefined;
     const illustration = series.kind === 'ranking' ? findIllustration('why') : undefined;
     return {
       cover: buildSeriesCover(series, kit, illustration),
-      acts: series.kind === 'curve' ? ['curve', 'after'] : ['ranking', 'why', 'after'],
+      acts: series.kind === 'curve' ? ['curve', 'after'] : ['ranking', 'why', change ? 'change' : 'after'],
       credits: series.credits,
       say: series.say,
-      post: draftSeriesPost(series, illustration),
+      post: draftSeriesPost(series, illustration, change),
       findings: series.analyses.flatMap(([name, { diagnosis }]) =>
         formatFindingNotices(diagnosis.doubts, name),
       ),

@@ -2,6 +2,7 @@
 // of its group (such as matrix products), and falls into one bar for each group.
 import { BarRow, layOutBarRows } from '../../../parts/bar-rows';
 import { tint } from '../../../parts/colors';
+import { stagger } from '../../../parts/drawing';
 import { type Box, inset, lerp, progressBetween, sliceLeft } from '../../../parts/geometry';
 import { Lanes, layOutLanes } from '../../../parts/lanes';
 import type { LayoutKit } from '../../../parts/layout-kit';
@@ -20,7 +21,7 @@ const CUES = {
   ...OPENING_CUES,
   pack: [0.58, 1.08],
   paint: [0.83, 1.58],
-  gather: [1.83, 3.83],
+  gather: [1.58, 3.83],
   verdict: [3.83, 4.17],
 } as const;
 
@@ -28,6 +29,8 @@ const LANE_HEIGHT = 112;
 const GAP = 20;
 /** One group gathers in this share of the cue `gather`. */
 const GROUP_DURATION = 0.5;
+/** Its name and figure then fade in, in this share of the cue. */
+const NAMING_DURATION = 0.125;
 /** One strip falls in this share of its group's time. */
 const FALL_DURATION = 0.7;
 /** Neighbouring strips overlap by this many pixels, so that no seam shows between them. */
@@ -81,14 +84,17 @@ function OperatorsView({ scene, cues }: ViewProps<typeof layOutOperatorsAct>) {
   const isPainted = ({ packed: [start] }: WorkStrip) => start < cues.paint;
 
   const groups = rows.map((row, index) => {
-    const start = ((1 - GROUP_DURATION) * index) / Math.max(1, rows.length - 1);
+    // The bars fill from the bottom up, and each is named once it is full, so that no strip falls across a label.
+    const [, start = 0, end = 1] = stagger('gather', rows.length - 1 - index, rows.length, GROUP_DURATION);
+    const progress = cues.gather * (1 + NAMING_DURATION);
     // The group "rest" is drawn paler than the named ones.
     const strength = row.lane.color === 'faint' ? 0.5 : 1;
     return {
       row,
       ownStrips: strips.filter((strip) => strip.group === index),
       color: tint(theme[row.lane.color], strength, theme.panel),
-      gathered: progressBetween(cues.gather, start, start + GROUP_DURATION),
+      gathered: progressBetween(progress, start, end),
+      named: progressBetween(progress, end, end + NAMING_DURATION),
     };
   });
   return (
@@ -100,14 +106,15 @@ function OperatorsView({ scene, cues }: ViewProps<typeof layOutOperatorsAct>) {
           <RectBatch key={index} boxes={ownStrips.filter(isPainted).map(placeOnLane)} color={color} />
         ))}
       </g>
-      {groups.map(({ row, color, gathered }, index) => (
+      {groups.map(({ row, color, gathered, named }, index) => (
         <BarRow
           key={index}
           row={row}
           fill={color}
           morph={progressBetween(cues.paint, 0, 0.6)}
           filled={gathered < 1 ? 0 : undefined}
-          figureOpacity={progressBetween(gathered, 0.8, 1)}
+          nameOpacity={named}
+          figureOpacity={named}
         />
       ))}
       {groups.map(({ row, ownStrips, color, gathered }, index) => {

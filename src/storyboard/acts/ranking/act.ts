@@ -1,5 +1,4 @@
-// The act "ranking": several measurements race as bars in the author's order, and then line up by their
-// times.
+// The act "ranking": several measurements race as bars, the fastest on top.
 import type { LayoutKit } from '../../../parts/layout-kit';
 import type { RankingStory } from '../../../story/ranking';
 import { formatVerdictTexts } from '../../../words/placeholders';
@@ -13,7 +12,6 @@ function layOutRankingAct(story: RankingStory, kit: LayoutKit, previous: Handove
   // The members come fastest first. The next act plays the slowest as "before" and the fastest as "after".
   const racers = members.map((member, rank): Racer => ({
     ...member,
-    startRow: member.givenIndex,
     side: rank === 0 ? 'after' : rank === members.length - 1 ? 'before' : undefined,
   }));
   const captions = {

@@ -22,7 +22,6 @@ function layOutTrialsAct(
     shown: baselineTime,
     color: 'faint',
     amount: 1,
-    startRow: 0,
     side: 'before',
   };
   const cures = shownTrials.map((trial): Racer => ({
@@ -30,8 +29,6 @@ function layOutTrialsAct(
     shown: trial.result,
     color: trial.color,
     amount: trial.share,
-    // The cures start in the order in which they were tried.
-    startRow: 1 + shownTrials.filter((other) => other.runOrder < trial.runOrder).length,
     side: trial.isWinner ? 'after' : undefined,
   }));
   const captions = {
