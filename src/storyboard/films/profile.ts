@@ -25,7 +25,9 @@ function chooseActsForCause({ diagnosis, operators, stepPhases }: ProfileStory):
   if (isWaiting) return ['call', 'why'];
   // The act "operators" compares bars, so it needs at least two. It would also mislead about a chain of elementwise
   // operators: the whole chain is slow because it is not fused, but the longest bar would blame one operator.
-  const hasUsefulBars = stepPhases !== undefined || (operators.length > 1 && main?.cause !== 'elementwise');
+  // Likewise fp64 slows every operator, whichever of them is the longest.
+  const blamesAll = main?.cause === 'elementwise' || main?.cause === 'fp64';
+  const hasUsefulBars = stepPhases !== undefined || (operators.length > 1 && !blamesAll);
   return hasUsefulBars ? ['operators', 'why'] : ['why'];
 }
 
