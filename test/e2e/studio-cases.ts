@@ -184,6 +184,17 @@ export function testStudio({ home, publicFolder, command, studioScript, env }: L
   });
 
   describe('acts and cards', () => {
+    test('an inserted card stands after its act, and the film still chooses the acts', async () => {
+      await startFrom({ timings: 'runs/before.json' });
+      await expectPage().toMatch(/4\. The checklist/);
+      await press('Insert a card');
+      await type('cards.0.title', 'My card');
+      await field('cards.0.after').selectOption('call');
+      await expectSaved().toMatchObject({ cards: [{ title: 'My card', after: 'call' }] });
+      await expectSaved().not.toHaveProperty('acts');
+      await expectPage().toMatch(/2\. My card/);
+    });
+
     test('a finished card moves whole, and no menu can turn it into an act', async () => {
       await startFrom({ timings: 'runs/before.json' });
       await expectPage().toMatch(/4\. The checklist/);
