@@ -135,7 +135,7 @@ test.each([
   } = await open(...names.map((name) => `examples/attention.${name}.json`));
   const { terminal, page } = readReport(results);
   // The act "change" tells of the winner's output, which is another one.
-  const { 'series, act change': _, ...places } = readFilm('series', { timings: series[0], series });
+  const places = { ...readFilm('series', { timings: series[0], series }), 'series, act change': '' };
   const film = Object.values(places).join('\n');
   const ofFlash = `${terminal}\n${page}`.match(
     /^.*FlashAttention-2(, at .*| against .*(\n+ ?(Change|Why|Note) .*)+| .*×.*)/gm,

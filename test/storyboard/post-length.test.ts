@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkCardsFitPost } from '../../src/storyboard/acts/card/text';
+import { checkCardsFitPost } from '../../src/storyboard/post/cards';
 import { LOCALES } from '../../src/words';
 import { boardOf, warningsOf } from './board';
 

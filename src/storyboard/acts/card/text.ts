@@ -1,19 +1,13 @@
-// The text of an author's card: filling its placeholders, such as {gpu}, and putting it into the post.
+// The text of an author's card: filling its placeholders, such as {gpu}, and splitting it into paragraphs.
 import { ExpectedError } from '../../../common/errors';
 import { toScreenText } from '../../../common/screen-text';
 import { findClosestName, isLikelyTypo } from '../../../common/typos';
-import { splitCodeLines } from '../../../parts/code/listing';
 import { PLACEHOLDERS, type TextFormatter } from '../../../words/placeholders';
-import type { ActRequest } from '../../act-sequence';
-import type { PostDraft, PostFormatter } from '../../post/draft';
-import { fitPost } from '../../post/fit-post';
-import { formatCodeBlock } from '../../post/markup';
 import type { AuthorCard } from '../../../props/card-schema';
-import { findCardParagraph } from './place';
 
 const PLACEHOLDER_NAMES = Object.keys(PLACEHOLDERS);
 /** Matches a word in doubled braces or in single ones. Other braces, as in {x} or {a, b}, are plain text. */
-const BRACED_WORD = /\{(\{\p{L}[\p{L}\w]+\})\}|\{(\p{L}[\p{L}\w]+)\}/gu;
+export const BRACED_WORD = /\{(\{\p{L}[\p{L}\w]+\})\}|\{(\p{L}[\p{L}\w]+)\}/gu;
 /** A Russian figure brings its own preposition, as in «в 7 раз», which the author may have typed too. */
 const PLACEHOLDER_AFTER_PREPOSITION = /(?<!\p{L})(в|на)\s(\{\w+\})/giu;
 const HOW_TO_ESCAPE = 'To show the braces themselves, double them.';
@@ -68,39 +62,3 @@ export function fillCardPlaceholders(
 
 export const listCardParagraphs = ({ text = '' }: AuthorCard): string[] =>
   text.split('\n').map(toScreenText).filter(Boolean);
-
-function formatCardForPost(card: AuthorCard, quote: PostFormatter): string[] {
-  const code = splitCodeLines(card.code ?? '');
-  return [
-    ...[toScreenText(card.title), ...listCardParagraphs(card)].map(quote.prose),
-    code.length > 0 ? quote.ownCode(formatCodeBlock('python', code)) : '',
-  ];
-}
-
-/** Puts the cards that have `post: true` into the post, where they stand among the film's `acts`. */
-export function addCardsToPost(draft: PostDraft, acts: ActRequest[]): PostDraft {
-  return (quote, brief) => {
-    const paragraphs = draft(quote, brief);
-    const listCardsAbove = (index: number) =>
-      acts.flatMap((card, position) =>
-        typeof card !== 'string' && card.post && findCardParagraph(paragraphs, acts, position) === index
-          ? [formatCardForPost(card, quote)]
-          : [],
-      );
-    return paragraphs.flatMap((paragraph, index) => [...listCardsAbove(index), paragraph]);
-  };
-}
-
-/**
- * Throws if the cards and the channel's name alone are too long for a post. This check needs no measurement.
- */
-export function checkCardsFitPost(cards: AuthorCard[], channel: string): void {
-  const cardsWithoutFigures = cards.map((card) => ({
-    ...card,
-    title: card.title?.replace(BRACED_WORD, ''),
-    text: card.text?.replace(BRACED_WORD, ''),
-  }));
-  const shortestPost: PostDraft = () => [[], [toScreenText(channel)]];
-  const { postRefusal } = fitPost(addCardsToPost(shortestPost, cardsWithoutFigures), new Set());
-  if (postRefusal) throw new ExpectedError(postRefusal);
-}
