@@ -31,7 +31,6 @@ const RENAMED_KEYS: Record<string, Record<string, string | string[]>> = {
   work: {},
 };
 
-/** For each group, the keys of advice and labels that are no longer shown. A file may still hold them, and no film reads them. */
 /** For each group, the keys of texts that are no longer shown. A file may still hold them, and no film reads them. */
 const RETIRED_KEYS: Record<string, string[]> = {
   cures: [

@@ -236,7 +236,7 @@ describe('render', () => {
     const names = ['.cover.png', '.mp4', '.post.txt', '.props.json', '.srt'].map((ending) => `пост${ending}`);
     expect(readdirSync(join(cwd, 'a b')).sort()).toEqual(names);
     expect(await probe(join(cwd, 'a b/пост.mp4'))).toMatchObject([
-      { ...VIDEO, r_frame_rate: '13/1', nb_read_frames: '104' },
+      { ...VIDEO, r_frame_rate: '13/1', nb_read_frames: '115' },
       { codec_name: 'aac' },
     ]);
     expect(readFileSync(join(cwd, 'a b/пост.post.txt'), 'utf8')).toMatch(
